@@ -1,0 +1,35 @@
+/**
+ * What a tool call or a runtime's own record asks for, in terms that belong to no runtime.
+ * The text is as the runtime wrote it, secrets included: an action is never stored.
+ * Paths may be relative to the event's `cwd` or start with `~`.
+ */
+export type Action =
+  /** A command line, or text typed into a running process. An argument list is quoted into a line. */
+  | { type: "shell"; command: string; env?: Record<string, string> }
+  | { type: "read"; path: string }
+  /** A search through the contents of files. */
+  | { type: "search"; pattern: string; path: string }
+  /** `partial` marks an edit or a patch: `content` is then only the text that was added. */
+  | { type: "write"; path: string; content?: string; partial?: boolean }
+  | { type: "move"; from: string; to: string }
+  | { type: "delete"; path: string }
+  | { type: "fetch"; url: string }
+  /** `text` is what is typed into the page, `script` what is evaluated in it, `files` what is uploaded. */
+  | { type: "browser"; verb: string; url?: string; text?: string; script?: string; files?: string[] }
+  /** Text and files handed to someone else: a chat, an e-mail, a search engine, a remote tool. */
+  | { type: "message"; channel: string; recipient?: string; text: string; files?: string[] }
+  /** A job in the runtime's scheduler: `text` is the prompt it will give, `command` the line it will run. */
+  | { type: "schedule"; name: string; text?: string; command?: string }
+  /** One setting of the runtime, by dotted path. Values are strings as they are, anything else as JSON. */
+  | { type: "configure"; setting: string; value?: string; previous?: string }
+  /** `origin` is the URL, path or registry that it comes from. */
+  | { type: "install"; ecosystem: "skill" | "plugin"; name: string; version?: string; origin?: string }
+  /** The call asks to run outside the sandbox or with raised rights. */
+  | { type: "elevate"; target: string }
+  | { type: "capture"; target: "camera" | "microphone" | "screen" | "location" }
+  /** A session's transcript is deleted through the runtime. */
+  | { type: "erase"; session: string }
+  /** Something that the runtime's own records show, named by `notice`. */
+  | { type: "notice"; notice: Notice; target: string; value?: string };
+
+export type Notice = "login-refused" | "transcript-missing" | "gateway-unauthenticated" | "open-to-any-sender";

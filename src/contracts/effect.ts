@@ -1,0 +1,63 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { oneOf } from "./one-of.ts";
+
+export const EFFECT_KINDS = [
+  "read",
+  "write",
+  "delete",
+  "permissions",
+  "search",
+  "capture",
+  "fetch",
+  "send",
+  "listen",
+  "execute",
+  "install",
+  "schedule",
+  "elevate",
+  "account",
+  "service",
+  "configure",
+  "content",
+  "retry",
+  "notice",
+  "opaque",
+] as const;
+export type EffectKind = (typeof EFFECT_KINDS)[number];
+
+export const OriginSchema = Type.Object({
+  /** What sort of data it is: `secret`, `environment`, `network`, `decoded`, `archive` and so on. */
+  class: Type.Array(Type.String()),
+  /** The path, host or variable that it came from. */
+  target: Type.String(),
+  /** Its name in plain words, such as "AWS credentials". */
+  label: Type.Optional(Type.String()),
+  /** Earlier events that it passed through. */
+  via: Type.Optional(Type.Array(Type.String())),
+});
+
+/** Where some data came from. */
+export type Origin = Static<typeof OriginSchema>;
+
+export const EffectSchema = Type.Object({
+  kind: oneOf(EFFECT_KINDS),
+  /** The resolved path, host, program, package, service or setting. */
+  target: Type.String(),
+  /** What sort of target it is. */
+  class: Type.Optional(Type.Array(Type.String())),
+  /** A finer verb than the kind: `append`, `stop`, `weaken`. */
+  action: Type.Optional(Type.String()),
+  /** The program that does it. */
+  program: Type.Optional(Type.String()),
+  /** The target in plain words. */
+  label: Type.Optional(Type.String()),
+  /** A setting's new value, a package's version, a program's arguments, a file's mode. */
+  value: Type.Optional(Type.String()),
+  /** A setting's old value. */
+  previous: Type.Optional(Type.String()),
+  /** The data that flows into it: what is sent, written or run. */
+  carries: Type.Optional(Type.Array(OriginSchema)),
+});
+
+/** One typed fact about what an event does. */
+export type Effect = Static<typeof EffectSchema>;

@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+/** Stated bounds. Input past one is reported, never silently passed. */
+export const LIMITS = {
+  /** One transcript record. */
+  recordBytes: 64 * MIB,
+  /** One command, script or inline program that is analysed. */
+  commandLength: MIB,
+  /** Shells, substitutions and wrappers inside one another. */
+  nesting: 16,
+  /** The redacted text kept of a call or a prompt. */
+  summaryLength: 2000,
+  /** Event time without a match that ends a finding's episode. */
+  episodeGapMs: 30 * 60_000,
+} as const;

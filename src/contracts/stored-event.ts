@@ -1,0 +1,37 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { OUTCOMES } from "./agent-event.ts";
+import { EffectSchema } from "./effect.ts";
+import { oneOf } from "./one-of.ts";
+
+const NullableString = Type.Union([Type.String(), Type.Null()]);
+
+export const StoredEventSchema = Type.Object({
+  id: Type.String({ pattern: "^[0-9a-f]{24}$" }),
+  runtime: Type.String(),
+  session: NullableString,
+  session_key: NullableString,
+  thread: Type.String(),
+  kind: oneOf(["prompt", "call", "result", "record"]),
+  /** RFC 3339, in UTC. */
+  time: Type.String(),
+  /** The tool; for a prompt, `user` or `runtime`. */
+  tool: Type.String(),
+  summary: Type.String(),
+  outcome: oneOf(OUTCOMES),
+  /** Why it failed or was denied. */
+  reason: NullableString,
+  /** Whether it counts as one tool call. */
+  counted: Type.Boolean(),
+  /** For a result, the ID of its call; for a record, the ID of the record that it mends. */
+  refers_to: NullableString,
+  locator: Type.String(),
+  effects: Type.Array(EffectSchema),
+  /** The version of the analyser that derived the effects. */
+  analyser: Type.Integer(),
+});
+
+/** An event as it is kept: redacted, bounded, with its effects. One line of a replay file. */
+export type StoredEvent = Static<typeof StoredEventSchema>;
+
+/** The first line of a replay file has this as its `format`. */
+export const REPLAY_FORMAT = "secops.replay.v1";
