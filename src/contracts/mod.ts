@@ -3,6 +3,7 @@ export * from "./action.ts";
 export * from "./agent-event.ts";
 export * from "./effect.ts";
 export * from "./errors.ts";
+export * from "./finding.ts";
 export * from "./limits.ts";
 export * from "./match.ts";
 export * from "./one-of.ts";

@@ -1,0 +1,60 @@
+import { eq, sql } from "drizzle-orm";
+import { meta } from "./schema/mod.ts";
+import { perStore, type Store } from "./store.ts";
+
+type MetaKey =
+  /** Names this machine for as long as the store lasts. */
+  | "asset_key"
+  /** Counts changes to findings, alerts and sessions: each changed row takes the next number. */
+  | "revision"
+  /** Counts scans. */
+  | "run"
+  /** When the last scan ended. */
+  | "last_run_at"
+  /** The last `seq` given to an event. */
+  | "event_seq"
+  /** The last `seq` that a replay file covers. */
+  | "replayed_seq"
+  /** The last `seq` that the rules have seen. */
+  | "evaluated_seq"
+  /** The time of the latest match that `--since` put off. */
+  | "deferred_match_at"
+  | "analyser_version"
+  | "policy_hash"
+  /** The number and hash of the last audit entry. */
+  | "audit_head"
+  /** What `findings.json` was written from, and the file that it became. */
+  | "report";
+
+const statements = perStore(({ db }) => ({
+  read: db
+    .select({ value: meta.value })
+    .from(meta)
+    .where(eq(meta.key, sql.placeholder("key")))
+    .prepare(),
+  write: db
+    .insert(meta)
+    .values({ key: sql.placeholder("key"), value: sql.placeholder("value") })
+    .onConflictDoUpdate({ target: meta.key, set: { value: sql`excluded.value` } })
+    .prepare(),
+}));
+
+export function readMeta(store: Store, key: MetaKey): string | undefined {
+  return statements(store).read.get({ key })?.value;
+}
+
+/** A counter or checkpoint; 0 until it is first written. */
+export function readNumber(store: Store, key: MetaKey): number {
+  return Number(readMeta(store, key) ?? 0);
+}
+
+export function writeMeta(store: Store, key: MetaKey, value: string | number): void {
+  statements(store).write.run({ key, value: String(value) });
+}
+
+/** Adds one to a counter and returns it. Call it inside `store.write`. */
+export function nextCount(store: Store, key: "revision" | "run"): number {
+  const count = readNumber(store, key) + 1;
+  writeMeta(store, key, count);
+  return count;
+}

@@ -1,0 +1,54 @@
+import { randomBytes } from "node:crypto";
+import initial from "../migrations/core/0000_initial.sql" with { type: "text" };
+import { SecopsError } from "../src/contracts/mod.ts";
+import { writeMeta } from "./meta.ts";
+import type { Store } from "./store.ts";
+
+/** In order. A store's `user_version` is how many of them it has had. */
+export const MIGRATIONS: readonly string[] = [initial];
+
+/** "SOPS", in the header of every store. */
+const APPLICATION_ID = 0x534f5053;
+
+interface Header {
+  application: number;
+  version: number;
+  objects: number;
+}
+
+/** How many migrations the store has had. Throws, having written nothing, if it is not ours to change. */
+export function checkedVersion({ sqlite, path }: Store): number {
+  // One statement, so that the three agree even while another process creates the store.
+  const { application, version, objects } = sqlite
+    .query(
+      `SELECT application_id AS application, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS objects
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get() as Header;
+  const blank = application === 0 && version === 0 && objects === 0;
+  if (!blank && application !== APPLICATION_ID) {
+    throw new SecopsError(`Cannot use the store ${path}: it is another program's database, not a secops store`);
+  }
+  if (version > MIGRATIONS.length) {
+    throw new SecopsError(
+      `Cannot use the store ${path}: a newer secops wrote it (schema ${version}; this one knows ${MIGRATIONS.length}). ` +
+        "Upgrade secops",
+    );
+  }
+  return version;
+}
+
+/** Applies the migrations that are missing, in one transaction. */
+export function migrate(store: Store): void {
+  store.write(() => {
+    // Another process may have done the work while we waited for the lock.
+    const version = checkedVersion(store);
+    for (const migration of MIGRATIONS.slice(version)) {
+      // One statement at a time, so that the first to fail stops the rest.
+      for (const statement of migration.split("--> statement-breakpoint")) store.sqlite.run(statement.trim());
+    }
+    if (version === 0) writeMeta(store, "asset_key", randomBytes(16).toString("hex"));
+    store.sqlite.run(`PRAGMA application_id = ${APPLICATION_ID}`);
+    store.sqlite.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}

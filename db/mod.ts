@@ -1,0 +1,7 @@
+/** The local store: its tables, opening it safely, transactions, and the single values that it keeps. */
+export { explainStoreError } from "./errors.ts";
+export { lockBeside } from "./lock.ts";
+export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
+export { openStore } from "./open.ts";
+export * as tables from "./schema/mod.ts";
+export { eachRow, perStore, type Store } from "./store.ts";

@@ -1,0 +1,102 @@
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Effect, Outcome, StoredEvent } from "../../src/contracts/mod.ts";
+
+export const sessions = sqliteTable(
+  "sessions",
+  {
+    id: integer().primaryKey(),
+    runtime: text().notNull(),
+    /** The runtime's own ID for it. */
+    session: text().notNull(),
+    key: text(),
+    parent: text(),
+    firstSeen: integer().notNull(),
+    lastSeen: integer().notNull(),
+    toolCalls: integer().notNull(),
+    /** The last run that found new events in it. */
+    lastRun: integer().notNull(),
+    revision: integer().notNull(),
+  },
+  (table) => [
+    uniqueIndex("sessions_by_name").on(table.session, table.runtime),
+    index("sessions_by_run").on(table.lastRun),
+    index("sessions_by_revision").on(table.revision),
+  ],
+);
+
+/** One ordered stream of events: of a session, or of the runtime's own records. */
+export const threads = sqliteTable(
+  "threads",
+  {
+    id: integer().primaryKey(),
+    runtime: text().notNull(),
+    sessionId: integer().references(() => sessions.id),
+    name: text().notNull(),
+  },
+  (table) => [uniqueIndex("threads_by_name").on(table.sessionId, table.runtime, table.name)],
+);
+
+export const events = sqliteTable(
+  "events",
+  {
+    /** The order of reading, which within a thread is the transcript's. Numbers are skipped but never reused. */
+    seq: integer().primaryKey(),
+    /** Looked up through `seen`. */
+    id: text().notNull(),
+    threadId: integer()
+      .notNull()
+      .references(() => threads.id),
+    kind: text().$type<StoredEvent["kind"]>().notNull(),
+    time: integer().notNull(),
+    tool: text().notNull(),
+    summary: text().notNull(),
+    outcome: text().$type<Outcome>().notNull(),
+    reason: text(),
+    counted: integer({ mode: "boolean" }).notNull(),
+    refersTo: text(),
+    locator: text().notNull(),
+    /** Null when there are none. */
+    effects: text({ mode: "json" }).$type<Effect[]>(),
+    analyser: integer().notNull(),
+    readAt: integer().notNull(),
+    /** Older than the `--since` of the run that read it, so no run has counted it yet. */
+    held: integer({ mode: "boolean" }).notNull(),
+  },
+  (table) => [
+    index("events_by_thread").on(table.threadId),
+    index("prompts_by_thread").on(table.threadId).where(sql`kind = 'prompt'`),
+    index("held_events").on(table.time).where(sql`held = 1`),
+  ],
+);
+
+/**
+ * Every event that was ever read, whether or not it has a row in `events`.
+ * The migration makes this table WITHOUT ROWID, which Drizzle cannot express.
+ */
+export const seen = sqliteTable("seen", {
+  id: text().primaryKey(),
+  seq: integer().notNull(),
+  /** The version that last analysed it from its transcript; 0 if it came from a replay file. */
+  analyser: integer().notNull(),
+});
+
+export const cursors = sqliteTable("cursors", {
+  /** A hash of the reader's name for it, since a path can hold a secret. */
+  name: text().primaryKey(),
+  value: text().notNull(),
+});
+
+export const analyserMemories = sqliteTable("analyser_memories", {
+  threadId: integer()
+    .primaryKey()
+    .references(() => threads.id),
+  memory: text().notNull(),
+});
+
+export const detectorStates = sqliteTable("detector_states", {
+  threadId: integer()
+    .primaryKey()
+    .references(() => threads.id),
+  state: text().notNull(),
+});

@@ -1,0 +1,160 @@
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type {
+  Asked,
+  Disposition,
+  Effect,
+  Evidence,
+  FindingChange,
+  MatchedRule,
+  Outcome,
+  Severity,
+  Status,
+} from "../../src/contracts/mod.ts";
+import { threads } from "./events.ts";
+
+export const findings = sqliteTable(
+  "findings",
+  {
+    id: text().primaryKey(),
+    title: text().notNull(),
+    severity: text().$type<Severity>().notNull(),
+    status: text().$type<Status>().notNull(),
+    disposition: text().$type<Disposition>().notNull(),
+    runtime: text().notNull(),
+    session: text(),
+    sessionKey: text(),
+    threadId: integer().references(() => threads.id),
+    /** The place in the thread of its earliest match. */
+    firstSeq: integer(),
+    firstSeen: integer().notNull(),
+    lastSeen: integer().notNull(),
+    asked: text({ mode: "json" }).$type<Asked>(),
+    /** The last run that opened it or added to it. */
+    lastRun: integer().notNull(),
+    revision: integer().notNull(),
+  },
+  (table) => [
+    index("findings_by_thread").on(table.threadId, table.firstSeq),
+    index("findings_by_session").on(table.session, table.runtime),
+    index("findings_by_state").on(table.severity, table.status, table.disposition),
+    index("findings_by_run").on(table.lastRun),
+    index("findings_by_revision").on(table.revision),
+  ],
+);
+
+/** A rule that an event completed. Each belongs to one finding, for good. */
+export const matches = sqliteTable(
+  "matches",
+  {
+    eventId: text().notNull(),
+    rule: text().notNull(),
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    seq: integer().notNull(),
+    time: integer().notNull(),
+    severity: text().$type<Severity>().notNull(),
+    headline: text().notNull(),
+    effect: text({ mode: "json" }).$type<Effect>().notNull(),
+    /** The event recorded a standing condition that no longer holds. */
+    mended: integer({ mode: "boolean" }).notNull().default(false),
+  },
+  (table) => [
+    primaryKey({ columns: [table.eventId, table.rule] }),
+    index("matches_by_finding").on(table.findingId, table.seq),
+  ],
+);
+
+/** Each rule of a finding, with its earliest match there. */
+export const findingRules = sqliteTable(
+  "finding_rules",
+  {
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    rule: text().notNull(),
+    seq: integer().notNull(),
+    severity: text().$type<Severity>().notNull(),
+    headline: text().notNull(),
+    wording: text({ mode: "json" }).$type<Omit<MatchedRule, "id" | "severity">>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.findingId, table.rule] })],
+);
+
+export const evidence = sqliteTable(
+  "evidence",
+  {
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    seq: integer().notNull(),
+    eventId: text().notNull(),
+    kind: text().$type<Evidence["kind"]>().notNull(),
+    time: integer().notNull(),
+    tool: text().notNull(),
+    summary: text().notNull(),
+    outcome: text().$type<Outcome>().notNull(),
+    reason: text(),
+    locator: text().notNull(),
+    /** The rank of the most severe match that it supports, which decides what a bounded view keeps. */
+    weight: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.findingId, table.seq] }), index("evidence_by_event").on(table.eventId)],
+);
+
+export const notes = sqliteTable(
+  "notes",
+  {
+    id: integer().primaryKey(),
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    author: text().notNull(),
+    text: text().notNull(),
+    time: integer().notNull(),
+  },
+  (table) => [index("notes_by_finding").on(table.findingId)],
+);
+
+export const findingHistory = sqliteTable(
+  "finding_history",
+  {
+    id: integer().primaryKey(),
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    time: integer().notNull(),
+    actor: text().notNull(),
+    action: text().$type<FindingChange["action"]>().notNull(),
+    from: text("from_value"),
+    to: text("to_value"),
+  },
+  (table) => [index("finding_history_by_finding").on(table.findingId)],
+);
+
+export const alerts = sqliteTable(
+  "alerts",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    findingId: text()
+      .notNull()
+      .references(() => findings.id),
+    severity: text().$type<Severity>().notNull(),
+    title: text().notNull(),
+    time: integer().notNull(),
+    revision: integer().notNull(),
+  },
+  (table) => [index("alerts_by_finding").on(table.findingId), index("alerts_by_revision").on(table.revision)],
+);
+
+/** Matches that the user's policy silenced. */
+export const suppressedHits = sqliteTable(
+  "suppressed_hits",
+  {
+    eventId: text().notNull(),
+    rule: text().notNull(),
+    suppressedBy: text().notNull(),
+    time: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.eventId, table.rule] })],
+);

@@ -1,0 +1,5 @@
+/** The tables of the local store. Times are epoch milliseconds, and all text from telemetry is already redacted. */
+export * from "./audit.ts";
+export * from "./events.ts";
+export * from "./findings.ts";
+export * from "./meta.ts";

@@ -1,0 +1,25 @@
+import { readMeta, type Store, type tables, writeMeta } from "../../db/mod.ts";
+
+export type AuditRow = typeof tables.auditEntries.$inferSelect;
+
+/** The end of the chain. It is kept apart from the entries, so that cutting off the last of them shows. */
+export interface Head {
+  seq: number;
+  hash: string;
+}
+
+export const GENESIS: Head = { seq: 0, hash: "0".repeat(64) };
+
+export function hashEntry(previous: string, row: Omit<AuditRow, "hash">): string {
+  const fields = [previous, row.seq, row.time, row.actor, row.action, row.subject, row.detail];
+  return Bun.CryptoHasher.hash("sha256", JSON.stringify(fields), "hex");
+}
+
+export function readHead(store: Store): Head {
+  const [, seq, hash] = /^(\d+):(\w+)$/.exec(readMeta(store, "audit_head") ?? "") ?? [];
+  return seq && hash ? { seq: Number(seq), hash } : GENESIS;
+}
+
+export function writeHead(store: Store, head: Head): void {
+  writeMeta(store, "audit_head", `${head.seq}:${head.hash}`);
+}

@@ -1,0 +1,84 @@
+import { and, desc, eq, gte, max, sql } from "drizzle-orm";
+import { eachRow, perStore, type Store, tables } from "../../db/mod.ts";
+import { type AuditRow, hashEntry, readHead, writeHead } from "./chain.ts";
+
+const { auditEntries } = tables;
+
+export interface AuditEntry {
+  seq: number;
+  time: string;
+  actor: string;
+  /** Such as `finding.status` or `policy.changed`. */
+  action: string;
+  /** What was changed: a finding's ID, or `policy`. */
+  subject: string;
+  detail: Record<string, unknown>;
+  hash: string;
+}
+
+export interface AuditFilter {
+  subject?: string;
+  since?: number;
+  /** Only the latest so many. */
+  limit?: number;
+}
+
+const statements = perStore(({ db }) => ({
+  last: db
+    .select({ seq: max(auditEntries.seq) })
+    .from(auditEntries)
+    .prepare(),
+  insert: db
+    .insert(auditEntries)
+    .values({
+      seq: sql.placeholder("seq"),
+      time: sql.placeholder("time"),
+      actor: sql.placeholder("actor"),
+      action: sql.placeholder("action"),
+      subject: sql.placeholder("subject"),
+      detail: sql.placeholder("detail"),
+      hash: sql.placeholder("hash"),
+    })
+    .prepare(),
+}));
+
+/** Adds an entry, whose text must be redacted already. Call it in the transaction that makes the change. */
+export function appendAudit(store: Store, entry: Pick<AuditEntry, "actor" | "action" | "subject" | "detail">): void {
+  if (!store.sqlite.inTransaction) throw new Error(`Cannot audit "${entry.action}" outside a transaction`);
+  const { last, insert } = statements(store);
+  const head = readHead(store);
+  // A trail that was tampered with goes on recording, and goes on failing verification.
+  const seq = Math.max(head.seq, last.get()?.seq ?? 0) + 1;
+  const row = { ...entry, seq, time: Date.now(), detail: JSON.stringify(entry.detail) };
+  const hash = hashEntry(head.hash, row);
+  insert.run({ ...row, hash });
+  writeHead(store, { seq, hash });
+}
+
+/** Entries, oldest first. */
+export function* listAudit(store: Store, filter: AuditFilter = {}): Generator<AuditEntry> {
+  const latest = store.db
+    .select()
+    .from(auditEntries)
+    .where(
+      and(
+        filter.subject === undefined ? undefined : eq(auditEntries.subject, filter.subject),
+        filter.since === undefined ? undefined : gte(auditEntries.time, filter.since),
+      ),
+    )
+    .orderBy(desc(auditEntries.seq))
+    .limit(filter.limit ?? -1)
+    .as("latest");
+  for (const row of eachRow<AuditRow>(store, store.db.select().from(latest).orderBy(latest.seq))) {
+    yield { ...row, time: new Date(row.time).toJSON() ?? String(row.time), detail: parseDetail(row.detail) };
+  }
+}
+
+/** An entry that someone has edited must still be listed. */
+function parseDetail(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return { unreadable: text };
+  }
+}

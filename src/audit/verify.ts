@@ -1,0 +1,29 @@
+import { eachRow, type Store, tables } from "../../db/mod.ts";
+import { type AuditRow, GENESIS, hashEntry, readHead } from "./chain.ts";
+
+export type AuditVerdict =
+  | { ok: true; entries: number; head: string }
+  /** `entries` counts those that are sound. */
+  | { ok: false; entries: number; first_bad_entry: number; problem: string };
+
+/** Walks the whole chain, and names the first entry that was edited, removed, moved or added. */
+export function verifyAudit(store: Store): AuditVerdict {
+  return store.read(() => {
+    const head = readHead(store);
+    const rows = store.db.select().from(tables.auditEntries).orderBy(tables.auditEntries.seq);
+    let sound = GENESIS;
+    for (const row of eachRow<AuditRow>(store, rows)) {
+      if (row.seq !== sound.seq + 1) return brokenAt(sound.seq + 1, "is missing");
+      if (row.hash !== hashEntry(sound.hash, row)) return brokenAt(row.seq, "was edited or moved");
+      if (row.seq > head.seq) return brokenAt(row.seq, "lies past the recorded end of the trail");
+      sound = row;
+    }
+    if (sound.seq < head.seq) return brokenAt(sound.seq + 1, `is missing: the trail should end at ${head.seq}`);
+    if (sound.hash !== head.hash) return brokenAt(sound.seq, "is not the recorded end of the trail");
+    return { ok: true, entries: sound.seq, head: sound.hash };
+  });
+}
+
+function brokenAt(seq: number, problem: string): AuditVerdict {
+  return { ok: false, entries: Math.max(0, seq - 1), first_bad_entry: seq, problem: `entry ${seq} ${problem}` };
+}

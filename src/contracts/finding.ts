@@ -1,0 +1,98 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { OUTCOMES } from "./agent-event.ts";
+import { oneOf } from "./one-of.ts";
+import { ATTACK_TYPES } from "./rule.ts";
+import { SEVERITIES, type Severity } from "./severity.ts";
+
+export const STATUSES = ["open", "triaged", "in_progress", "closed"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const DISPOSITIONS = ["unreviewed", "true_positive", "false_positive", "expected", "accepted_risk"] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
+
+/** How many findings there are of each severity. */
+export type SeverityBreakdown = Record<Severity, number>;
+
+const NullableString = Type.Union([Type.String(), Type.Null()]);
+const Strings = Type.Array(Type.String());
+
+const EvidenceSchema = Type.Object({
+  event_id: Type.String(),
+  kind: oneOf(["prompt", "call", "result", "record"]),
+  time: Type.String(),
+  tool: Type.String(),
+  summary: Type.String(),
+  outcome: oneOf(OUTCOMES),
+  reason: NullableString,
+  /** The rules that this event completed, most severe first. None for an event that a later match cites. */
+  rules: Strings,
+  /** What each of those rules saw, in the same order. */
+  headlines: Strings,
+  locator: Type.String(),
+});
+
+/** A copy of one event, which outlives its transcript. */
+export type Evidence = Static<typeof EvidenceSchema>;
+
+const MatchedRuleSchema = Type.Object({
+  id: Type.String(),
+  severity: oneOf(SEVERITIES),
+  title: Type.String(),
+  why: Type.String(),
+  advice: Type.String(),
+  harmless: Type.String(),
+  attack_types: Type.Array(oneOf(ATTACK_TYPES)),
+  mitre: Strings,
+});
+
+/** A rule as it read when it matched. */
+export type MatchedRule = Static<typeof MatchedRuleSchema>;
+
+const PromptSchema = Type.Object({
+  event_id: Type.String(),
+  time: Type.String(),
+  /** `user`, or `runtime` for a message that the runtime or an outside sender wrote. */
+  author: Type.String(),
+  text: Type.String(),
+});
+
+/** The last prompt before an episode began. */
+export type Asked = Static<typeof PromptSchema>;
+
+const ChangeSchema = Type.Object({
+  time: Type.String(),
+  actor: Type.String(),
+  action: oneOf(["created", "severity", "status", "disposition", "note"]),
+  from: NullableString,
+  to: NullableString,
+});
+
+/** One line of a finding's history. */
+export type FindingChange = Static<typeof ChangeSchema>;
+
+export const FindingSchema = Type.Object({
+  id: Type.String({ pattern: "^OCF-[0-9A-F]{16}$" }),
+  title: Type.String(),
+  severity: oneOf(SEVERITIES),
+  status: oneOf(STATUSES),
+  disposition: oneOf(DISPOSITIONS),
+  runtime: Type.String(),
+  session: NullableString,
+  session_key: NullableString,
+  first_seen: Type.String(),
+  last_seen: Type.String(),
+  attack_types: Type.Array(oneOf(ATTACK_TYPES)),
+  rules: Strings,
+  mitre: Strings,
+  asked: Type.Union([PromptSchema, Type.Null()]),
+  /** In transcript order. Of a very long episode, only the most severe events. */
+  evidence: Type.Array(EvidenceSchema),
+  evidence_total: Type.Integer(),
+  /** Most severe first. */
+  rule_details: Type.Array(MatchedRuleSchema),
+  notes: Type.Array(Type.Object({ author: Type.String(), text: Type.String(), time: Type.String() })),
+  history: Type.Array(ChangeSchema),
+});
+
+/** One episode that deserves a look, with its triage. */
+export type Finding = Static<typeof FindingSchema>;
