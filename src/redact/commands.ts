@@ -1,0 +1,114 @@
+import { type Finder, matchAt, scan } from "./finder.ts";
+import { pairSecrets } from "./headers.ts";
+import type { Secret } from "./secret.ts";
+import { readValue, secretIn, type Value, valueFrom } from "./value.ts";
+
+/** Picks the secrets out of a flag's argument. */
+type Picker = (text: string, value: Value) => Secret | Secret[] | undefined;
+
+function whole(text: string, value: Value): Secret | undefined {
+  return secretIn(text, value, "password");
+}
+
+/** For `user:password` and the like. */
+function after(separator: string): (text: string, value: Value) => Secret | undefined {
+  return (text, value) => {
+    const offset = value.text.indexOf(separator) + 1;
+    if (offset === 0) return undefined;
+    // `curl -u KEY:` sends an API key as the user name.
+    const isKey = offset === value.text.length && offset > 16;
+    return whole(text, isKey ? { ...value, text: value.text.slice(0, -1) } : valueFrom(value, offset));
+  };
+}
+
+function cookies(text: string, value: Value): Secret[] {
+  return pairSecrets(text, value.start);
+}
+
+/** Where the simple command that goes on at `offset` ends. */
+function endOfCommand(text: string, offset: number): number {
+  for (let at = offset; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (char === "\\") at++;
+    else if (char === '"' || char === "'") at = Math.max(at, text.indexOf(char, at + 1));
+    else if (";|&\n".includes(char)) return at;
+  }
+  return text.length;
+}
+
+/** `flag` matches up to the argument, and is looked for in the rest of each command that runs one of `programs`. */
+function flagOf(programs: string[], flag: RegExp, pick: Picker = whole): Finder {
+  const program = new RegExp(String.raw`(?<=^|[^\w-]|\\n)(?:${programs.join("|")})(?=\s)`, "g");
+  const pattern = new RegExp(flag.source, "g");
+  return {
+    cues: programs.map((name) => `${name} `),
+    find(text) {
+      let searched = 0;
+      return scan(text, program, (start) => {
+        if (start < searched) return undefined;
+        searched = endOfCommand(text, start);
+        const command = text.slice(start, searched);
+        return scan(command, pattern, (end) => {
+          const value = readValue(command, end);
+          return value && (value.quote || !value.text.startsWith("-")) ? pick(command, value) : undefined;
+        }).map((secret) => ({ ...secret, start: start + secret.start, end: start + secret.end }));
+      });
+    },
+  };
+}
+
+const PRINTER = /\b(?:echo(?: -[neE]{1,2})?|printf(?: ["']%s(?:\\n)?["'])?) {1,8}/g;
+const INTO_CHPASSWD = / {0,8}\| {0,8}(?:sudo )?chpasswd/y;
+const INTO_PROMPT =
+  / {0,8}\| {0,8}(?:sudo(?: -\w{1,8}){0,3} (?:-[a-z]{0,3}S|--stdin)|(?:sudo )?(?:passwd|smbpasswd|cryptsetup|su)\b|[^|;&\n]{0,160}(?:--password-stdin|--with-token|--passphrase-fd|secret put))/y;
+
+function pipedSecret(text: string, offset: number): Secret | undefined {
+  const value = readValue(text, offset);
+  if (!value) return undefined;
+  if (matchAt(text, value.next, INTO_CHPASSWD)) return after(":")(text, value);
+  return matchAt(text, value.next, INTO_PROMPT) ? whole(text, value) : undefined;
+}
+
+/** Secrets that only the program tells apart: `-p` is a password to `sshpass` and a port to `ssh`. */
+export const COMMANDS: Finder[] = [
+  flagOf(["curl"], /\s(?:-[a-zA-Z]{0,6}[uU] {0,8}|--(?:proxy-)?user[ =])/, after(":")),
+  flagOf(["curl"], /\s(?:-b|--cookie) {1,8}/, cookies),
+  flagOf(["curl"], /\s--oauth2-bearer {1,8}/),
+  flagOf(["http", "https"], /\s(?:-a|--auth)[ =]/, after(":")),
+  flagOf(["lftp"], /\s-u {1,8}/, after(",")),
+  flagOf(["smbclient", "rpcclient"], /\s(?:-U ?|--user[ =])/, after("%")),
+  flagOf(["sshpass"], /^(?: -[ev]| -P \S{1,32})? {1,8}-p {0,8}/),
+  flagOf(["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump"], /\s-p/),
+  flagOf(["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "useradd", "usermod", "twine"], /\s-p {1,8}/),
+  flagOf(["docker login", "podman login", "buildah login", "registry login", "az login", "oc login"], /\s-p[ =]?/),
+  flagOf(["redis-cli", "valkey-cli"], /\s(?:-a|AUTH|auth|requirepass) {1,8}/),
+  flagOf(["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"], /\s-P {0,8}/),
+  flagOf(["7z", "7za", "7zz", "rar", "unrar"], /\s-h?p/),
+  flagOf(["ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami", "add-generic-password"], /\s-w {1,8}/),
+  flagOf(["unlock-keychain", "create-keychain"], /\s-p {1,8}/),
+  flagOf(["openssl"], /\s(?:-[kK]|-hmac) {1,8}|\s-pass(?:in|out|word)? {1,8}(?=["']?pass:)/, (text, value) =>
+    whole(text, value.text.startsWith("pass:") ? valueFrom(value, "pass:".length) : value),
+  ),
+  flagOf(["ssh-keygen"], /\s-[NP] {1,8}/),
+  flagOf(
+    ["htpasswd"],
+    /^ -[a-zA-Z]{0,3}(?:nb|bn)[a-zA-Z]{0,3} \S{1,64} |^ -(?![a-zA-Z]{0,4}n)[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,256} \S{1,64} /,
+  ),
+  flagOf(["gh secret set"], /\s(?:-b|--body)[ =]/),
+  flagOf(["vault login", "add-authtoken"], /^ {1,8}(?![\w-]{1,32}=)/),
+  flagOf(["sudo -S"], /<<< {0,8}/),
+  flagOf(["chpasswd"], /<<< {0,8}/, after(":")),
+  {
+    cues: [
+      "sudo ",
+      "passwd",
+      "cryptsetup",
+      "| su ",
+      "--password-stdin",
+      "--with-token",
+      "--passphrase-fd",
+      "secret put",
+    ],
+    find: (text) => scan(text, PRINTER, (end) => pipedSecret(text, end)),
+  },
+];

@@ -1,0 +1,41 @@
+import type { Secret } from "./secret.ts";
+
+/** Finds one family of secrets. */
+export interface Finder {
+  /** Strings of three characters or more, in any letter case. A text that holds none of them is not searched. */
+  cues: string[];
+  find(text: string): Secret[];
+}
+
+/**
+ * Asks `read` about each match of the global `pattern`, passing the offset at which the match ends.
+ * The search goes on after each secret, so that a long one is read only once.
+ */
+export function scan(
+  text: string,
+  pattern: RegExp,
+  read: (end: number, match: RegExpExecArray) => Secret | Secret[] | undefined,
+): Secret[] {
+  const secrets: Secret[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const found = read(pattern.lastIndex, match);
+    if (!found) continue;
+    for (const secret of Array.isArray(found) ? found : [found]) {
+      secrets.push(secret);
+      pattern.lastIndex = Math.max(pattern.lastIndex, secret.end);
+    }
+  }
+  return secrets;
+}
+
+/** What the sticky `pattern` matches at `offset`. */
+export function matchAt(text: string, offset: number, pattern: RegExp): string | undefined {
+  pattern.lastIndex = offset;
+  return pattern.exec(text)?.[0];
+}
+
+/** The few characters before `offset`: enough to judge a context, and bounded so that time stays linear. */
+export function before(text: string, offset: number): string {
+  return text.slice(Math.max(0, offset - 48), offset);
+}

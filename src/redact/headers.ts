@@ -1,0 +1,56 @@
+import { type Finder, matchAt, scan } from "./finder.ts";
+import type { Secret } from "./secret.ts";
+import { bareValue, readValue, secretIn } from "./value.ts";
+
+const KIND = "header";
+/** From a header's name to its value, in HTTP, JSON or code. */
+const TO_VALUE = String.raw`(?:(?:\\{0,7}["']\]?)? ?[:=]|["'],) {0,8}(?:f?\\{0,7}["'\`])?`;
+const AUTHORIZATION = new RegExp(`authorization${TO_VALUE}`, "gi");
+const COOKIE = new RegExp(`cookie${TO_VALUE}`, "gi");
+const BEARER = /\bBearer {1,8}/gi;
+
+const SCHEME = /[A-Za-z][\w-]{1,23} {1,8}(?=[^\s"'|&;-])(?!https?:)/y;
+const KNOWN_SCHEME = /^(?:basic|bearer|token|bot|api-?key|key|negotiate|ntlm) /i;
+const CREDENTIAL = bareValue(";&|<>),}");
+const PAIR_NAME = /[;,]? ?[\w.-]{1,64}=(?=[^\s=])(?!["'](?:[\s,})]|$))/y;
+const PUBLIC_PAIR = /\b(?:path|domain|expires|max-age|samesite|realm|uri|qop|algorithm|signedheaders)=/i;
+
+/** The values of a list such as `a=1; b=2`. The names stay, as they say whose session it was. */
+export function pairSecrets(text: string, offset: number): Secret[] {
+  const secrets: Secret[] = [];
+  for (let at = offset, pairs = 0; pairs < 64; pairs++) {
+    const name = matchAt(text, at, PAIR_NAME);
+    const value = name && (pairs === 0 || /^[;,]/.test(name)) && readValue(text, at + name.length, CREDENTIAL);
+    if (!name || !value) break;
+    const secret = PUBLIC_PAIR.test(name) ? undefined : secretIn(text, value, KIND);
+    if (secret) secrets.push(secret);
+    at = Math.max(value.next, secret?.end ?? 0);
+  }
+  return secrets;
+}
+
+/** Tells a credential from the next word of a sentence about headers. */
+function isWord(text: string): boolean {
+  return /^[A-Za-z][a-z]{0,14}(?:[-/][a-z]{1,14}){0,3}[.:]?$/.test(text) || /^[a-z][\w.]*\(/.test(text);
+}
+
+function authorizationSecrets(text: string, offset: number): Secret | Secret[] | undefined {
+  const scheme = matchAt(text, offset, SCHEME) ?? "";
+  const hasScheme = /^(?:[A-Za-z-]+|AWS4-[\w-]+|SCRAM-[\w-]+) +$/.test(scheme);
+  const start = hasScheme ? offset + scheme.length : offset;
+  if (hasScheme && matchAt(text, start, PAIR_NAME)) return pairSecrets(text, start);
+  const value = readValue(text, start, CREDENTIAL);
+  return value && (KNOWN_SCHEME.test(scheme) || !isWord(value.text)) ? secretIn(text, value, KIND) : undefined;
+}
+
+function bearerSecret(text: string, offset: number): Secret | undefined {
+  const value = readValue(text, offset, CREDENTIAL);
+  return value && /^[\w.~+/=-]{12,}$/.test(value.text) && !isWord(value.text) ? secretIn(text, value, KIND) : undefined;
+}
+
+/** HTTP headers with a syntax of their own. `X-Api-Key` and its like are found as assignments. */
+export const HEADERS: Finder[] = [
+  { cues: ["authorization"], find: (text) => scan(text, AUTHORIZATION, (end) => authorizationSecrets(text, end)) },
+  { cues: ["cookie"], find: (text) => scan(text, COOKIE, (end) => pairSecrets(text, end)) },
+  { cues: ["bearer "], find: (text) => scan(text, BEARER, (end) => bearerSecret(text, end)) },
+];
