@@ -1,0 +1,56 @@
+import { callMessages, type Message, MODEL, spokenMessage } from "./messages.ts";
+import { type Generation, type ScriptedSession, type ScriptedStep, WORKSPACE } from "./script.ts";
+
+/** One line of a JSONL transcript, or one row of `transcript_events`. */
+export type TranscriptRecord = { type: string; id: string; timestamp: string } & Record<string, unknown>;
+
+/** A session's messages in the order in which the runtime would write them. */
+function* messagesOf(steps: Iterable<ScriptedStep>, generation: Generation): Generator<Message> {
+  let waiting: { due: number; closing: Message[] }[] = [];
+  let position = 0;
+  for (const step of steps) {
+    position++;
+    if (step.kind === "call") {
+      const { opening, closing } = callMessages(step, { id: `call_${position}`, generation });
+      yield opening;
+      waiting.push({ due: position + (step.lateBy ?? 0), closing });
+    } else {
+      yield spokenMessage(step, generation);
+    }
+    for (const { due, closing } of waiting) if (due <= position) yield* closing;
+    waiting = waiting.filter(({ due }) => due > position);
+  }
+  for (const { closing } of waiting) yield* closing;
+}
+
+/** Eight hex digits in the older generation and a UUID in the newer: scattered as the real ones, but repeatable. */
+function recordId(seed: number, index: number, generation: Generation): string {
+  const digits = (Math.imul(seed + index, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0");
+  return generation === "jsonl" ? digits : `${digits}-0000-4000-8000-${seed.toString(16).padStart(12, "0")}`;
+}
+
+/** The records of a session's transcript, header first. The same script always gives the same records. */
+export function* transcriptRecords(session: ScriptedSession, generation: Generation): Generator<TranscriptRecord> {
+  const seed = Bun.hash.crc32(session.id);
+  let index = 0;
+  let parentId: string | null = null;
+  let time = 0;
+
+  function next(type: string, fields: Record<string, unknown>): TranscriptRecord {
+    const id = recordId(seed, index++, generation);
+    const record = { type, id, parentId, timestamp: new Date(time).toISOString(), ...fields };
+    parentId = id;
+    return record;
+  }
+
+  for (const message of messagesOf(session.steps, generation)) {
+    // A late result is stamped when it is written, not when its call began.
+    time = Math.max(time, message.timestamp);
+    if (index === 0) {
+      const version = generation === "jsonl" ? 3 : 4;
+      yield { type: "session", version, id: session.id, timestamp: new Date(time).toISOString(), cwd: WORKSPACE };
+      yield next("model_change", { provider: MODEL.provider, modelId: MODEL.id });
+    }
+    yield next("message", { message });
+  }
+}

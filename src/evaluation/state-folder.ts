@@ -1,0 +1,50 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { openAgentDatabase } from "./agent-database.ts";
+import { transcriptRecords } from "./records.ts";
+import type { Generation, ScriptedSession } from "./script.ts";
+
+const FLUSH_LENGTH = 1 << 20;
+
+function sessionsFolder(stateFolder: string): string {
+  return join(stateFolder, "agents", "main", "sessions");
+}
+
+/** Where the JSONL generation keeps a session. */
+export function transcriptPath(stateFolder: string, sessionId: string): string {
+  return join(sessionsFolder(stateFolder), `${sessionId}.jsonl`);
+}
+
+function writeTranscript(path: string, session: ScriptedSession): void {
+  writeFileSync(path, "");
+  let lines = "";
+  for (const record of transcriptRecords(session, "jsonl")) {
+    lines += `${JSON.stringify(record)}\n`;
+    if (lines.length < FLUSH_LENGTH) continue;
+    appendFileSync(path, lines);
+    lines = "";
+  }
+  appendFileSync(path, lines);
+}
+
+function writeJsonl(folder: string, sessions: Iterable<ScriptedSession>): void {
+  mkdirSync(sessionsFolder(folder), { recursive: true });
+  const index: Record<string, { sessionId: string; sessionFile: string }> = {};
+  for (const session of sessions) {
+    const sessionFile = transcriptPath(folder, session.id);
+    writeTranscript(sessionFile, session);
+    index[session.key] = { sessionId: session.id, sessionFile };
+  }
+  writeFileSync(join(sessionsFolder(folder), "sessions.json"), JSON.stringify(index, null, 2));
+}
+
+function writeSqlite(folder: string, sessions: Iterable<ScriptedSession>): void {
+  using database = openAgentDatabase(folder);
+  for (const session of sessions) database.append(session, transcriptRecords(session, "sqlite"));
+}
+
+/** Writes sessions into a new OpenClaw state folder, as a stream: memory does not grow with their length. */
+export function writeState(folder: string, sessions: Iterable<ScriptedSession>, generation: Generation): void {
+  if (generation === "jsonl") writeJsonl(folder, sessions);
+  else writeSqlite(folder, sessions);
+}
