@@ -14,17 +14,19 @@ const OPERATOR =
 /** Between two arguments, on a command line or in a JSON list. */
 const NEXT_ARGUMENT = /(?:\\{0,7}["'], ?(?=\\{0,7}["'])|["']?[ \t]{1,8}(?:\\\n[ \t]{0,32})?)(?!["']?-)/y;
 /** Kubernetes and others: `name: DB_PASSWORD`, then `value: …`. */
-const VALUE_FIELD = /\\{0,7}["']?,?\s{0,32}\\{0,7}["']?value\\{0,7}["']?: ?/y;
+const VALUE_FIELD = /\\{0,7}["']?,?(?:\\n)?\s{0,32}\\{0,7}["']?value\\{0,7}["']?: ?/y;
 /** What takes a name and then its value: `config set`, `setenv`, Dockerfile's `ENV`, PHP's `define(`. */
 const SETTER =
-  /(?:\b(?:set|setx|setenv|config|ENV)(?:["']?,? ?["']?--?[a-zA-Z]+){0,2}\\*["']?[ ,] ?|(?:define|[sS]etenv|setProperty|[hH]eader|\.set)\()\\*["']?$/;
+  /(?:(?:\b|\\n)(?:set|setx|setenv|config|ENV)(?:["']?,? ?["']?--?[a-zA-Z]+){0,2}\\*["']?[ ,] ?|(?:define|[sS]etenv|setProperty|[hH]eader|\.set)\()\\*["']?$/;
+/** "to set credentials explicitly" is a sentence, and "config set password x" is not. */
+const SENTENCE_SET = /(?<!config|configure) set $/;
 
 const FIELD_VALUE = bareValue(";&|<>),}");
 const ELEMENT_TEXT = bareValue("<");
 /** In a settings file the value is the rest of the line, whatever a shell would make of it. */
-const REST_OF_ENV_LINE = /[^\s"'`\\]{1,128}(?=\r?\n|$)/y;
-const REST_OF_SETTING_LINE = /[\w!@%^*+.?-]{1,64}(?: [\w!@%^*+.?-]{1,32}){1,11}(?=\r?\n|$)/y;
-const LINE_START = /(?:^|\n)[ \t]*(?:export |- )?$/;
+const REST_OF_ENV_LINE = /[^\s"'`\\]{1,128}(?=\r?\n|\\n|$)/y;
+const REST_OF_SETTING_LINE = /[\w!@%^*+.?-]{1,64}(?: [\w!@%^*+.?-]{1,32}){1,11}(?=\r?\n|\\n|$)/y;
+const LINE_START = /(?:^|\n|\\n)[ \t]*(?:export |- )?$/;
 const LINE_END = /[ \t]{0,8}(?:\r?\n|\\n|["'#]|$)/y;
 const EXPRESSION = /^[*&!]?[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)*(?:[([]|\.[A-Za-z_]+!?$|\.[A-Z][A-Z\d_]+!?$)/;
 
@@ -70,6 +72,7 @@ function followingValue(text: string, start: number, end: number): Value | undef
     const value = readValue(text, end + 1, ELEMENT_TEXT);
     return value && text.startsWith("</", value.next) ? value : undefined;
   }
+  if (/^[a-z]+$/.test(text.slice(start, end)) && SENTENCE_SET.test(before(text, start))) return undefined;
   // npm writes a registry before the name: `//host/:_authToken`.
   const takesArgument = text[start] === "-" || text.startsWith(":_", start - 1) || SETTER.test(before(text, start));
   const gap = (takesArgument && matchAt(text, end, NEXT_ARGUMENT)) || matchAt(text, end, VALUE_FIELD);

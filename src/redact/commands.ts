@@ -1,4 +1,4 @@
-import { type Finder, matchAt, scan } from "./finder.ts";
+import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 import { pairSecrets } from "./headers.ts";
 import type { Secret } from "./secret.ts";
 import { readValue, secretIn, type Value, valueFrom } from "./value.ts";
@@ -29,8 +29,10 @@ function cookies(text: string, value: Value): Secret[] {
 function endOfCommand(text: string, offset: number): number {
   for (let at = offset; at < text.length; at++) {
     const char = text.charAt(at);
-    if (char === "\\") at++;
-    else if (char === '"' || char === "'") at = Math.max(at, text.indexOf(char, at + 1));
+    if (char === "\\") {
+      // In JSON, a line break is written `\n`.
+      if (text[++at] === "n") return at - 1;
+    } else if (char === '"' || char === "'") at = Math.max(at, text.indexOf(char, at + 1));
     else if (";|&\n".includes(char)) return at;
   }
   return text.length;
@@ -57,7 +59,7 @@ function flagOf(programs: string[], flag: RegExp, pick: Picker = whole): Finder 
   };
 }
 
-const PRINTER = /\b(?:echo(?: -[neE]{1,2})?|printf(?: ["']%s(?:\\n)?["'])?) {1,8}/g;
+const PRINTER = wordPattern(/(?:echo(?: -[neE]{1,2})?|printf(?: ["']%s(?:\\n)?["'])?) {1,8}/);
 const INTO_CHPASSWD = / {0,8}\| {0,8}(?:sudo )?chpasswd/y;
 const INTO_PROMPT =
   / {0,8}\| {0,8}(?:sudo(?: -\w{1,8}){0,3} (?:-[a-z]{0,3}S|--stdin)|(?:sudo )?(?:passwd|smbpasswd|cryptsetup|su)\b|[^|;&\n]{0,160}(?:--password-stdin|--with-token|--passphrase-fd|secret put))/y;

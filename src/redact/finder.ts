@@ -29,6 +29,11 @@ export function scan(
   return secrets;
 }
 
+/** A global pattern for `shape` at the start of a word, which `\b` would miss after an escape such as `\n` or `%3D`. */
+export function wordPattern(shape: RegExp): RegExp {
+  return new RegExp(String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})(?:${shape.source})`, `g${shape.flags}`);
+}
+
 /** What the sticky `pattern` matches at `offset`. */
 export function matchAt(text: string, offset: number, pattern: RegExp): string | undefined {
   pattern.lastIndex = offset;

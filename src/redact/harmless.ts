@@ -13,7 +13,7 @@ const ALREADY_MASKED = /^[\w-]{0,12}(?:…|\*\*\*|\.\.\.)\w{0,6}$/;
 const WORDS = new Set(
   `true false yes no on off none null nil undefined empty unset enabled disabled required optional auto default always
   never include omit same-origin inherit read write basic bearer oauth token password secret stdin prompt string str
-  number int bool boolean bytes any unknown await new`.split(/\s+/),
+  number int bool boolean bytes any unknown async await new the`.split(/\s+/),
 );
 
 /** Base64 can begin with a slash. A path has a dot or a dash, a known first folder, or no such mix of characters. */

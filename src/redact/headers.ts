@@ -1,4 +1,4 @@
-import { type Finder, matchAt, scan } from "./finder.ts";
+import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 import type { Secret } from "./secret.ts";
 import { bareValue, readValue, secretIn } from "./value.ts";
 
@@ -7,7 +7,7 @@ const KIND = "header";
 const TO_VALUE = String.raw`(?:(?:\\{0,7}["']\]?)? ?[:=]|["'],) {0,8}(?:f?\\{0,7}["'\`])?`;
 const AUTHORIZATION = new RegExp(`authorization${TO_VALUE}`, "gi");
 const COOKIE = new RegExp(`cookie${TO_VALUE}`, "gi");
-const BEARER = /\bBearer {1,8}/gi;
+const BEARER = wordPattern(/Bearer {1,8}/i);
 
 const SCHEME = /[A-Za-z][\w-]{1,23} {1,8}(?=[^\s"'|&;-])(?!https?:)/y;
 const KNOWN_SCHEME = /^(?:basic|bearer|token|bot|api-?key|key|negotiate|ntlm) /i;

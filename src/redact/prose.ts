@@ -1,13 +1,14 @@
-import { before, type Finder, matchAt, scan } from "./finder.ts";
+import { before, type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
 import type { Secret } from "./secret.ts";
 import { bareValue, readValue, secretIn, type Value } from "./value.ts";
 
-const STATEMENT =
-  /\b(?:(pass(?:word|phrase|code))|token|secret|key)(?: (?:for|of|to|on)(?: [\w@.:/-]{1,40}){1,3}?(?= is))?( is(?: now)?:?| was| to)? {1,4}`?/gi;
-const SQL = /\bIDENTIFIED(?: WITH \w{1,32})? BY /gi;
+const STATEMENT = wordPattern(
+  /(?:(pass(?:word|phrase|code))|token|secret|key)(?: (?:for|of|to|on)(?: [\w@.:/-]{1,40}){1,3}?(?= is))?( is(?: now)?:?| was| to)? {1,4}`?/i,
+);
+const SQL = wordPattern(/IDENTIFIED(?: WITH \w{1,32})? BY /i);
 const WORD = bareValue("<>|");
-const NETRC_BEFORE = /\b(?:login|machine) \S+\s+$/;
+const NETRC_BEFORE = /(?:login|machine) \S+(?:\s|\\[nt])+$/;
 const LINE_END = /\r?\n|\\n|$/y;
 
 /** What is said about a password, rather than being one. */
@@ -28,7 +29,7 @@ function statedSecret(text: string, end: number, match: RegExpExecArray): Secret
 
   const lead = before(text, match.index);
   const isNetrc = !verb && NETRC_BEFORE.test(lead);
-  const isSetting = !verb && /(?:^|\n)[ \t]*$/.test(lead) && matchAt(text, read.next, LINE_END) !== undefined;
+  const isSetting = !verb && /(?:^|\n|\\n)[ \t]*$/.test(lead) && matchAt(text, read.next, LINE_END) !== undefined;
   if (isNetrc) return secretIn(text, read, "password");
 
   const isStated = isSetting || (verb?.toLowerCase().startsWith(" is") ?? false);

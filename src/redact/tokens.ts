@@ -1,14 +1,11 @@
-import { type Finder, scan } from "./finder.ts";
-
-/** The start of a word, also just after an escape such as `\n` or `%3D`. */
-const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
+import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 
 /**
  * A shape whose prefix could also end an ordinary word, as `sk-` ends `task-`, or begin an ordinary name, as in
  * `sk-learn-compatible-estimator`. It must start a word and hold a digit or a capital.
  */
 function wordToken(kind: string, cues: string[], shape: RegExp): Finder {
-  const pattern = new RegExp(WORD_START + shape.source, "g");
+  const pattern = wordPattern(shape);
   return {
     cues,
     find: (text) =>
@@ -16,12 +13,20 @@ function wordToken(kind: string, cues: string[], shape: RegExp): Finder {
   };
 }
 
+/** A token is masked to the end of its word, in case its provider has widened the alphabet. */
+const REST_OF_WORD = /\w+/y;
+
 /** A shape that is a secret wherever it stands. With a group, only the group, which ends the match, is secret. */
 function token(kind: string, cues: string[], shape: RegExp): Finder {
   const pattern = new RegExp(shape.source, "g");
   return {
     cues,
-    find: (text) => scan(text, pattern, (end, match) => ({ start: end - (match[1] ?? match[0]).length, end, kind })),
+    find: (text) =>
+      scan(text, pattern, (end, match) => ({
+        start: end - (match[1] ?? match[0]).length,
+        end: end + (matchAt(text, end, REST_OF_WORD)?.length ?? 0),
+        kind,
+      })),
   };
 }
 
@@ -102,7 +107,7 @@ export const TOKENS: Finder[] = [
   token(
     "password-hash",
     ["$1$", "$5$", "$6$", "$y$", "$2a$", "$2b$", "$2y$", "$apr1$"],
-    /\$(?:[156y]|2[aby]|apr1)\$[\w./=]{1,24}\$[\w./$]{20,}/,
+    /\$(?:[156y]|2[aby]|apr1)(?:\$[\w./=]{1,24}){1,2}\$[\w./]{20,}/,
   ),
   {
     cues: ["eyJ"],
