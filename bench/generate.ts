@@ -1,0 +1,15 @@
+/** Writes the benchmark's input: `bun bench/generate.ts FOLDER jsonl|sqlite CALLS`. Also handy for profiling. */
+import { GENERATIONS, writeState } from "../src/evaluation/mod.ts";
+import { loadCorpus } from "./corpus.ts";
+import { workload } from "./workload.ts";
+
+const [folder, name, count] = process.argv.slice(2);
+const generation = GENERATIONS.find((known) => known === name);
+const calls = Number(count);
+if (!folder || !generation || !Number.isInteger(calls) || calls < 1) {
+  throw new Error("Usage: bun bench/generate.ts FOLDER jsonl|sqlite CALLS");
+}
+
+const corpus = loadCorpus();
+writeState(folder, workload(corpus.sessions, calls), generation);
+console.log(`Wrote ${calls} calls as ${generation}, with ${corpus.source}`);
