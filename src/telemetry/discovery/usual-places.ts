@@ -1,0 +1,55 @@
+import { readdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+/** A runtime's folder, and the parts of it that hold telemetry. The rest is workspaces, caches and credentials. */
+export interface UsualPlace {
+  folder: string;
+  parts: string[];
+}
+
+const OPENCLAW_PARTS = ["agents", "sessions", "logs", "state"];
+const OPENCLAW_FOLDER = /^\.(?:openclaw|clawdbot)-./;
+
+/** Overrides add to the defaults: the runtime may well be started with another environment than ours. */
+export function usualPlaces(env: Record<string, string | undefined>, home: string): UsualPlace[] {
+  const openClawHome = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
+  const profile = env.OPENCLAW_PROFILE?.trim();
+  const openClaw = [
+    ...[env.OPENCLAW_STATE_DIR, env.CLAWDBOT_STATE_DIR].flatMap((value) => pathIn(value, openClawHome)),
+    ...[env.OPENCLAW_CONFIG_PATH, env.CLAWDBOT_CONFIG_PATH]
+      .flatMap((value) => pathIn(value, openClawHome))
+      .map(dirname),
+    ...(profile && profile !== "default" ? [join(openClawHome, `.openclaw-${profile}`)] : []),
+    ...[...new Set([openClawHome, home])].flatMap(stateFoldersIn),
+  ];
+  return [
+    ...places(openClaw, OPENCLAW_PARTS),
+    ...places([...pathIn(env.CLAUDE_CONFIG_DIR, home), join(home, ".claude")], ["projects"]),
+    ...places([...pathIn(env.CODEX_HOME, home), join(home, ".codex")], ["sessions", "archived_sessions"]),
+  ];
+}
+
+function places(folders: string[], parts: string[]): UsualPlace[] {
+  return [...new Set(folders)].map((folder) => ({ folder, parts }));
+}
+
+/** The path in a variable, if it has one. */
+function pathIn(value: string | undefined, home: string): string[] {
+  const path = value?.trim();
+  if (!path) return [];
+  return [resolve(path === "~" || path.startsWith("~/") ? home + path.slice(1) : path)];
+}
+
+function stateFoldersIn(home: string): string[] {
+  return [".openclaw", ...profilesIn(home), ".clawdbot", ".moldbot"].map((name) => join(home, name));
+}
+
+function profilesIn(home: string): string[] {
+  try {
+    return readdirSync(home)
+      .filter((name) => OPENCLAW_FOLDER.test(name))
+      .sort();
+  } catch {
+    return [];
+  }
+}

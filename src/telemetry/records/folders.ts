@@ -1,0 +1,28 @@
+import { posix } from "node:path";
+import { stringOf } from "./json.ts";
+
+const LONGEST_PATH = 4096;
+const ABOVE_STATE = /^(.+?)[/\\]\.(?:openclaw|clawdbot|moldbot)(?:-[^/\\]+)?(?:[/\\]|$)/;
+const USUAL_HOME = /^(\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\\Users\\[^\\]+)(?:[/\\]|$)/;
+const ROOTED = /^(?:[/~\\]|[A-Za-z]:[/\\])/;
+
+/** Where a session's calls run. */
+export interface Folders {
+  cwd?: string;
+  home?: string;
+}
+
+/** Follows a recorded working folder. The home comes from it alone: ours may be another account's or machine's. */
+export function moveTo(folders: Folders, recorded: unknown): void {
+  const cwd = stringOf(recorded);
+  if (cwd === undefined || cwd === folders.cwd || cwd.length > LONGEST_PATH) return;
+  folders.cwd = cwd;
+  folders.home = ABOVE_STATE.exec(cwd)?.[1] ?? folders.home ?? USUAL_HOME.exec(cwd)?.[1];
+}
+
+/** The folder of one call, which may name its own. */
+export function folderOfCall({ cwd, home }: Folders, workdir: string | undefined): string | undefined {
+  if (workdir === undefined) return cwd;
+  if (home !== undefined && (workdir === "~" || workdir.startsWith("~/"))) return home + workdir.slice(1);
+  return cwd === undefined || ROOTED.test(workdir) ? workdir : posix.join(cwd, workdir);
+}

@@ -1,0 +1,19 @@
+const LONGEST_ID = 128;
+
+/** 64 bits in base 36. Keys and cursors are made of these, so the algorithm is named, not left to Bun's default. */
+export function shortHash(data: string | Uint8Array): string {
+  return Bun.hash.xxHash3(data).toString(36);
+}
+
+/** An ID from a record, fit for a key or a cursor: one of absurd length is replaced by its hash. */
+export function idOf(value: unknown): string | undefined {
+  if (typeof value === "number") return String(value);
+  if (typeof value !== "string" || value === "") return undefined;
+  return value.length <= LONGEST_ID ? value : shortHash(value);
+}
+
+/** Whether an ID is long and varied enough to have been drawn at random, unlike `call_1` or `toolu_000000000007`. */
+export function looksRandom(id: string): boolean {
+  const tail = id.slice(id.lastIndexOf("_") + 1);
+  return tail.length >= 20 && /\d|[a-z][A-Z]/.test(tail) && !/[.:]|(.)\1{5}/.test(tail);
+}

@@ -1,0 +1,19 @@
+import { isFields, parseJson } from "../records/json.ts";
+
+/** Raise it when a parser's state changes shape: older cursors are then ignored, and their sources read again. */
+const VERSION = 1;
+
+/** `finished` is the stamp of a source that was read to its end. It leads, so that a rerun parses nothing. */
+export function encodeCursor(cursor: object, finished = ""): string {
+  return `${VERSION} ${finished} ${JSON.stringify(cursor)}`;
+}
+
+export function isFinished(encoded: string | undefined, stamp: string): boolean {
+  return encoded?.startsWith(`${VERSION} ${stamp} `) ?? false;
+}
+
+export function decodeCursor<T extends object>(encoded: string | undefined): T | undefined {
+  if (!encoded?.startsWith(`${VERSION} `)) return undefined;
+  const cursor = parseJson(encoded.slice(encoded.indexOf("{")));
+  return isFields(cursor) ? (cursor as T) : undefined;
+}

@@ -1,0 +1,93 @@
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { shortHash } from "../records/hash.ts";
+import { type Chunks, dropBytes, encodingOf, toUtf8 } from "./encodings.ts";
+
+const CHUNK_BYTES = 2 ** 20;
+const ENCODED_CHUNK_BYTES = 64 * 1024;
+const FINGERPRINT_BYTES = 4096;
+
+/** Lines of JSON, wherever they are kept and however they are encoded. Offsets count bytes of UTF-8. */
+export interface Input {
+  /** Changes whenever the content does. */
+  stamp: string;
+  /** As it is stored. */
+  size: number;
+  /** Nothing will be appended, so a cut last line is damage and not a write in progress. */
+  sealed: boolean;
+  chunks(offset: number): Chunks;
+  /** Stays the same for as long as what comes before the offset does. */
+  fingerprint(offset: number): string;
+}
+
+export interface FileInput extends Input, Disposable {
+  /** The first bytes, as they are stored. */
+  head: Buffer;
+}
+
+export function stampOf(stats: Stats): string {
+  return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+}
+
+/** Opens a regular file, as it is now: what is appended later is left for the next run. */
+export function openFile(path: string): FileInput {
+  // Without O_NONBLOCK, a file swapped for a FIFO since it was found would hang the scan.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return fileInput(file);
+  } catch (error) {
+    closeSync(file);
+    throw error;
+  }
+}
+
+export function blobInput(blob: Buffer, stamp: string): Input {
+  const chunks = (offset: number): Chunks => dropBytes(toUtf8([blob], encodingOf(blob), blob.length), offset);
+  return { stamp, size: blob.length, sealed: true, chunks, fingerprint: () => stamp };
+}
+
+function fileInput(file: number): FileInput {
+  const stats = fstatSync(file);
+  if (!stats.isFile()) throw new Error("not a regular file");
+  const { size } = stats;
+  const stamp = stampOf(stats);
+  const head = readRange(file, 0, Math.min(size, FINGERPRINT_BYTES));
+  const encoding = encodingOf(head);
+  const isPlain = encoding === "utf-8";
+  return {
+    stamp,
+    size,
+    head,
+    sealed: encoding === "zstd",
+    chunks: (offset) =>
+      isPlain ? plainChunks(file, offset, size) : dropBytes(toUtf8(ownChunks(file, size), encoding, size), offset),
+    // An offset into decoded text says nothing of the stored bytes, so any change starts such a file again.
+    fingerprint: (offset) => (isPlain ? fingerprint(file, offset) : stamp),
+    [Symbol.dispose]: () => closeSync(file),
+  };
+}
+
+function* plainChunks(file: number, offset: number, size: number): Iterable<Buffer> {
+  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, size - offset)));
+  for (let at = offset; at < size; ) {
+    const count = readSync(file, buffer, 0, Math.min(buffer.length, size - at), at);
+    if (count === 0) return;
+    at += count;
+    yield buffer.subarray(0, count);
+  }
+}
+
+function* ownChunks(file: number, size: number): Iterable<Buffer> {
+  for (let at = 0; at < size; at += ENCODED_CHUNK_BYTES) {
+    yield readRange(file, at, Math.min(ENCODED_CHUNK_BYTES, size - at));
+  }
+}
+
+function fingerprint(file: number, offset: number): string {
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  return `${shortHash(readRange(file, 0, length))}:${shortHash(readRange(file, offset - length, length))}`;
+}
+
+function readRange(file: number, start: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(file, buffer, 0, length, start));
+}
