@@ -15,6 +15,8 @@ export type Format = "openclaw" | "config-audit" | "claude-code" | "codex" | "re
 const SQLITE_MAGIC = "SQLite format 3\0";
 /** How far to look for a record that we know, past damage and records that we do not. */
 const MOST_LINES = 200;
+/** For a file that nothing but its content speaks for: a workspace may hold huge documents of JSON. */
+const MOST_BYTES = 2 ** 20;
 /** These first records run to tens of kilobytes; how they open is enough, and spares a rerun from reading them. */
 const OPENINGS: [opening: RegExp, format: Format][] = [
   [/^\{"timestamp":"[^"]*",(?:"\w+":\d+,)?"type":"session_meta","payload":\{/, "codex"],
@@ -34,7 +36,7 @@ export async function sniff(input: FileInput, likely: boolean): Promise<Format |
     if (format !== undefined) return format;
     if (!likely && !/^(?:\xEF\xBB\xBF)?\s*\{ ?"/.test(head)) return undefined;
   }
-  for await (const record of firstRecords(input)) {
+  for await (const record of firstRecords(input, likely ? Number.POSITIVE_INFINITY : MOST_BYTES)) {
     const format = formatOf(record);
     if (format !== undefined) return format;
   }
@@ -57,9 +59,12 @@ function formatOf(record: Fields): Format | undefined {
   return isConfigAuditRecord(record) ? "config-audit" : undefined;
 }
 
-async function* firstRecords(input: Input): AsyncIterable<Fields> {
+async function* firstRecords(input: Input, mostBytes = Number.POSITIVE_INFINITY): AsyncIterable<Fields> {
   const splitter = new LineSplitter();
+  let bytes = 0;
   for await (const chunk of input.chunks(0)) {
+    if (bytes >= mostBytes) return;
+    bytes += chunk.length;
     splitter.push(chunk);
     for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
       yield* recordsIn(line.text);

@@ -15,6 +15,7 @@ const STATE_FILE = "openclaw.sqlite";
 /** The schema numbers from which transcripts and the audit are known to be in the databases. */
 const FIRST_WITH_TRANSCRIPTS = 14;
 const FIRST_WITH_AUDIT = 18;
+const OTHER_ENCODING = /^event_(?!(?:json|zstd|utf8_bytes|id|type)$)/;
 
 /** The columns without which a table's records would be missed. */
 const REQUIRED: Record<string, string[]> = {
@@ -48,8 +49,10 @@ export function classifyDatabase(schema: Schema, path: string): DatabaseKind {
       const missing = tables.has(table) ? columns.filter((column) => !hasColumns(schema, table, [column])) : [];
       if (missing.length > 0) return unknown(`${table} has no ${missing.join(", ")}`);
     }
-    const isHalfKnown = hasColumns(schema, EVENTS, ["event_utf8_bytes"]) && !hasColumns(schema, EVENTS, ["event_zstd"]);
-    if (isHalfKnown) return unknown(`${EVENTS} has no event_zstd`);
+    const hasStranger = [...(schema.columns.get(EVENTS) ?? [])].some((column) => OTHER_ENCODING.test(column));
+    if (hasStranger && !hasColumns(schema, EVENTS, ["event_zstd"])) {
+      return unknown(`${EVENTS} has no event_zstd, but another column that may hold events`);
+    }
     return { kind: tables.has(EVENTS) ? "agent" : "state" };
   }
   if (tables.has(WINDOWS) || (name === AGENT_FILE && !predatesTranscripts(schema, path))) {

@@ -18,7 +18,8 @@ interface Connection {
 /** Changes whenever the database or its write-ahead log does. */
 export function databaseStamp(path: string): string {
   const log = statSync(`${path}-wal`, { throwIfNoEntry: false });
-  return `${stampOf(statSync(path))}+${log === undefined ? "" : stampOf(log)}`;
+  // Not the log's ctime: under root, SQLite sets the log's owner on opening it, though to the one it already has.
+  return `${stampOf(statSync(path))}+${log === undefined ? "" : `${log.size}:${log.mtimeMs}`}`;
 }
 
 export function hasLog(path: string): boolean {

@@ -1,5 +1,4 @@
-import { isFields, parseJson } from "../records/json.ts";
-import { feed, type Parser, type ParserFactory } from "../records/parser.ts";
+import { feed, leadingRecords, type Parser, type ParserFactory } from "../records/parser.ts";
 import type { Batch } from "../source.ts";
 import { emptyBatch, isFull } from "./batch.ts";
 import { decodeCursor, encodeCursor } from "./cursor.ts";
@@ -66,7 +65,7 @@ export async function* readLines(input: Input, { name, cursor, createParser }: L
   }
 
   const last = splitter.rest();
-  if (last !== undefined && (input.sealed || isFields(parseJson(last.text?.trim() ?? "")))) {
+  if (last !== undefined && (input.sealed || isComplete(last))) {
     readLine(parser, last, name, batch);
     splitter.consumeRest();
   }
@@ -80,6 +79,11 @@ function resumable(cursor: LineCursor | undefined, input: Input): LineCursor | u
   // A change that added nothing was no append, and may lie between the two ends that the fingerprint covers.
   const hasGrown = input.size > cursor.size;
   return hasGrown && input.fingerprint(cursor.position.offset) === cursor.fingerprint ? cursor : undefined;
+}
+
+/** Whether a line without its newline holds only whole records. A file with bare CRs for line ends is one such line. */
+function isComplete(line: Line): boolean {
+  return line.text !== undefined && leadingRecords(line.text).rest === "";
 }
 
 function readLine(parser: Parser, line: Line, name: string, batch: Batch): void {

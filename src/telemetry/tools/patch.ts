@@ -30,6 +30,8 @@ function sectionsOf(patch: string): Section[] {
       current?.added.push(line.slice(1));
       continue;
     }
+    // Within an update, an indented line is the file's own text, whatever it looks like.
+    if (line.startsWith(" ") && current?.verb === "Update File") continue;
     const [, verb, path] = HEADING.exec(line) ?? [];
     if (verb === undefined || path === undefined) continue;
     if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [] });
