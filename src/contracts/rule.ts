@@ -37,6 +37,8 @@ const TESTS = {
   target: Type.Optional(Patterns),
   value: Type.Optional(Patterns),
   event: Type.Optional(oneOf(["call", "result", "record"])),
+  /** The effect has already matched another rule of at least this severity. */
+  matched: Type.Optional(oneOf(SEVERITIES)),
 };
 
 const Exception = Type.Object(TESTS, { ...STRICT, minProperties: 1 });

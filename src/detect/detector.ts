@@ -1,0 +1,121 @@
+import {
+  EFFECT_KINDS,
+  type Effect,
+  type Match,
+  type Origin,
+  type Policy,
+  type Rule,
+  type StoredEvent,
+  severityRank,
+} from "../contracts/mod.ts";
+import { compileConditions, originPicker, type Subject, type Test } from "./condition.ts";
+import { fillHeadline } from "./headline.ts";
+import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
+import { silencedBy } from "./silence.ts";
+
+export interface DetectedEvent {
+  id: string;
+  kind: StoredEvent["kind"];
+  /** Epoch milliseconds. */
+  time: number;
+  /** When we read it; a suppression covers what was read before it expired. */
+  readAt: number;
+  effects: readonly Effect[];
+}
+
+export interface Detector {
+  /** The rules that this event completes, each at most once. Call it in transcript order; it updates the state. */
+  step(state: DetectorState, event: DetectedEvent): Match[];
+}
+
+interface Compiled {
+  rule: Rule;
+  when: Test;
+  after: Test[];
+  origins: (effect: Effect) => Origin[];
+}
+
+function compile(rule: Rule): Compiled {
+  return {
+    rule,
+    when: compileConditions(rule.when),
+    after: (rule.after ?? []).map(compileConditions),
+    origins: originPicker(rule.when),
+  };
+}
+
+function buildsOnMatch({ rule }: Compiled): boolean {
+  return [rule.when].flat().some((condition) => condition.matched !== undefined);
+}
+
+function concerns({ rule }: Compiled, kind: Effect["kind"]): boolean {
+  return [rule.when]
+    .flat()
+    .some((condition) => condition.effect === undefined || [condition.effect].flat().includes(kind));
+}
+
+/** Such a rule cannot match a program that merely ran, which is most of what agents do. */
+function needsClasses({ rule }: Compiled): boolean {
+  return [rule.when].flat().every((condition) => condition.class ?? condition.carries ?? condition.matched);
+}
+
+export function createDetector(policy: Policy): Detector {
+  const all = policy.rules.map(compile);
+  // Rules that build on other rules' matches go last.
+  const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
+  const byKind = new Map(EFFECT_KINDS.map((kind) => [kind, ordered.filter((rule) => concerns(rule, kind))]));
+  const byKindWhenBare = new Map(
+    [...byKind].map(([kind, rules]) => [kind, rules.filter((rule) => !needsClasses(rule) || buildsOnMatch(rule))]),
+  );
+  const chains = all.filter(({ after }) => after.length > 0);
+
+  function attempt(
+    compiled: Compiled,
+    subject: Subject,
+    { state, event }: { state: DetectorState; event: DetectedEvent },
+  ): Match | undefined {
+    const { rule } = compiled;
+    const { effect } = subject;
+    const links = rule.after ? completedChain(state, rule, event.time) : [];
+    if (!links || !compiled.when(subject)) return undefined;
+    const origins = compiled.origins(effect);
+    const suppressedBy = silencedBy(policy, { rule: rule.id, effect, origins, readAt: event.readAt });
+    const link = { id: event.id, time: event.time, target: effect[rule.distinct ?? "target"] ?? effect.target };
+    const counted = rule.count ? advanceCount(state, rule, link) : [];
+    if (!counted) return undefined;
+
+    const flow = effect.carries?.flatMap((origin) => origin.via ?? []) ?? [];
+    const cites = [...new Set([...links.map(({ id }) => id), ...counted.map(({ id }) => id), ...flow])].filter(
+      (id) => id !== event.id,
+    );
+    const particulars = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
+    const headline = (rule.headline && fillHeadline(rule.headline, particulars)) || rule.title;
+    return { rule: rule.id, severity: rule.severity, headline, effect, cites, ...(suppressedBy && { suppressedBy }) };
+  }
+
+  function step(state: DetectorState, event: DetectedEvent): Match[] {
+    const matches = new Map<string, Match>();
+    for (const effect of event.effects) {
+      const subject: Subject = { effect, event: event.kind };
+      for (const compiled of (effect.class || effect.carries ? byKind : byKindWhenBare).get(effect.kind) ?? []) {
+        const match = attempt(compiled, subject, { state, event });
+        if (!match) continue;
+        // A silenced effect must not cover for another in the same command.
+        const earlier = matches.get(match.rule);
+        if (!earlier || (earlier.suppressedBy && !match.suppressedBy)) matches.set(match.rule, match);
+        const outranks = severityRank(match.severity) > (subject.match ? severityRank(subject.match.severity) : -1);
+        if (outranks && !match.suppressedBy && !buildsOnMatch(compiled)) subject.match = match;
+      }
+      for (const { rule, after } of chains) {
+        // Later links first, so that one effect is not two links of the same chain.
+        for (let position = after.length - 1; position >= 0; position--) {
+          if (after[position]?.(subject))
+            advanceChain(state, rule, { position, link: { id: event.id, time: event.time, target: effect.target } });
+        }
+      }
+    }
+    return [...matches.values()];
+  }
+
+  return { step };
+}

@@ -1,0 +1,124 @@
+import {
+  type AgentEvent,
+  type CallEvent,
+  type Effect,
+  LIMITS,
+  messageOf,
+  type Origin,
+  type RecordEvent,
+} from "../contracts/mod.ts";
+import { perform } from "./actions.ts";
+import { condense } from "./condense.ts";
+import { ENGINE } from "./engine.ts";
+import { detached, originsOf } from "./marks.ts";
+import { absolute, SOME_HOME } from "./paths/resolve.ts";
+import { scrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
+import type { Memory } from "./session/memory.ts";
+import { remember } from "./session/remember.ts";
+import { closeCall, instructionsIn, openCall, retries } from "./session/results.ts";
+import { newScope, opaque, type World } from "./world.ts";
+
+/** Raise it when the same event would now have other effects: stored transcripts are then read again. */
+export const ANALYSER_VERSION = 1;
+
+/** About one unit for each command. It holds the worst input to a fraction of a second. */
+const FUEL = 20_000;
+const PROMPT_LENGTH = 500;
+const REASON_LENGTH = 200;
+
+export interface AnalysisContext {
+  /** The event's stored ID, by which later events refer to it. */
+  id: string;
+  /** The session's memory, which is brought up to date. */
+  memory: Memory;
+  /** For a result, the stored ID of its call. */
+  callId?: string;
+}
+
+/** Redacted and bounded. */
+export interface Analysis {
+  summary: string;
+  reason: string | null;
+  effects: Effect[];
+}
+
+/** The single values in a secret file are single secrets, no longer the file. */
+function asValue(origin: Origin, id: string): Origin {
+  const classes = origin.class.filter((name) => name !== "file" && name !== "environment");
+  return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
+}
+
+function analyseActions(event: CallEvent | RecordEvent, { id, memory }: AnalysisContext): Analysis {
+  const given = event.kind === "call" ? event : undefined;
+  const home = given?.home ?? SOME_HOME;
+  const world: World = {
+    engine: ENGINE,
+    memory,
+    home,
+    project: "",
+    effects: [],
+    marks: [],
+    files: new Map(),
+    hidden: [],
+    fuel: FUEL,
+  };
+  const scope = newScope(world, `${home}/project`);
+  world.project = absolute(scope, given?.cwd ?? ".");
+  scope.cwd = given?.cwd === undefined ? (memory.cwd ?? world.project) : world.project;
+
+  let output = "";
+  for (const action of event.actions) {
+    try {
+      output += perform(scope, action);
+    } catch (error) {
+      // Whatever defeats the analysis must be seen, and must not stop the scan.
+      opaque({ scope, program: "" }, "limit", `an analysis that failed (${messageOf(error)})`);
+    }
+  }
+
+  const written = event.actions.flatMap((action) =>
+    action.type === "write" && action.content ? [action.content] : [],
+  );
+  const scrub = scrubber(memory, [event.text, ...written], world.hidden);
+  const effects = condense(world.effects).map((effect) => scrubEffect(world, scrub, effect));
+  if (given) {
+    effects.push(...retries(memory, event.text, effects));
+    const secret = originsOf(world, output).find((origin) => origin.class.includes("secret"));
+    openCall(memory, {
+      id,
+      text: event.text,
+      effects,
+      reveals: secret && scrubOrigin(world, scrub, asValue(secret, id)),
+    });
+    remember(scope, scrub, id);
+    // Where the runtime does not say which folder a call starts in, it is the one that the last call ended in.
+    if (given.cwd === undefined) memory.cwd = scrub(detached(scope.cwd), 1024);
+  }
+  return { summary: scrub(event.text, LIMITS.summaryLength), reason: null, effects };
+}
+
+/**
+ * Works out what an event does, from its raw text. Call it for each event of a session in transcript order.
+ * It does not throw: what cannot be worked out becomes an `opaque` effect.
+ */
+export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
+  if (event.kind === "call" || event.kind === "record") return analyseActions(event, context);
+  const { memory } = context;
+  const found =
+    event.kind === "result"
+      ? closeCall(memory, event, context.callId)
+      : event.human
+        ? []
+        : instructionsIn(event.text, "a message");
+  const reason = event.kind === "result" ? event.reason : undefined;
+  if (event.kind === "result" && found.length === 0 && reason === undefined)
+    return { summary: "", reason: null, effects: [] };
+
+  const scrub = scrubber(memory, []);
+  const effects = found.map((effect) => ({ ...effect, value: scrub(effect.value ?? "", REASON_LENGTH) }));
+  return {
+    summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects[0]?.value ?? ""),
+    reason: reason === undefined ? null : scrub(reason, REASON_LENGTH),
+    effects,
+  };
+}

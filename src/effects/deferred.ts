@@ -1,0 +1,67 @@
+/** Text that is written now and acted on later: a start-up file, a cron line, a unit, an agent's settings. */
+import type { Effect } from "../contracts/mod.ts";
+import { plantedInstructions } from "./instructions.ts";
+import { isKnown } from "./marks.ts";
+import { settingsInText } from "./settings.ts";
+import { emit, runShell, type Site } from "./world.ts";
+
+const CRON_LINE = /^[ \t]*(?:@\w+|(?:[\w*/,-]+[ \t]+){4}[\w*/,-]+)[ \t]+(?:root[ \t]+)?(.+)$/gm;
+const EXEC_LINE = /^[ \t]*Exec\w*=[-@+!]*(.+)$/gm;
+const PLIST_PROGRAM = /<key>Program(?:Arguments)?<\/key>([\s\S]{0,4096}?)(?:<\/array>|<key>)/g;
+const HOOK_COMMAND = /"command"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g;
+const WEB_SHELL =
+  /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
+const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
+
+function groups(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), (match) => match[1] as string);
+}
+
+export function cronCommands(text: string): string[] {
+  return groups(text, CRON_LINE);
+}
+
+function unitCommands(text: string): string[] {
+  const plists = groups(text, PLIST_PROGRAM).map((list) =>
+    groups(list, /<string>([^<]*)<\/string>/g)
+      .map((word) => `'${word.replaceAll("&amp;", "&").replaceAll("&gt;", ">").replaceAll("'", "'\\''")}'`)
+      .join(" "),
+  );
+  return [...groups(text, EXEC_LINE), ...plists];
+}
+
+function commandsIn(classes: readonly string[], text: string): string[] {
+  const has = (name: string): boolean => classes.includes(name);
+  if (has("cron") && !text.startsWith("#!")) return cronCommands(text);
+  if (has("service-unit") || (has("login-hook") && text.includes("Exec="))) return unitCommands(text);
+  if (has("agent-config") || has("agent-project-config")) {
+    return groups(text, HOOK_COMMAND).map((command) => command.replace(/\\(["\\])/g, "$1"));
+  }
+  if (has("ssh-config")) return groups(text, /^[ \t]*(?:Proxy|Local)Command[ \t=]+(.+)$/gim);
+  return ["shell-startup", "boot-script", "login-hook", "git-hook", "cron"].some(has) ? [text] : [];
+}
+
+/** What the content of a write adds to the classes of its path. */
+export function contentClasses(write: Effect, content: string): string[] {
+  const classes = write.class ?? [];
+  const found: string[] = [];
+  if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
+  if (write.label === undefined) return found;
+  if (classes.some((name) => /^agent-(?:instructions|memory|skill)$/.test(name)) && plantedInstructions(content)) {
+    found.push("instructions");
+  }
+  if ((classes.includes("ssh-config") || classes.includes("git-config")) && RUNS_COMMANDS.test(content)) {
+    found.push("runs-commands");
+  }
+  return found;
+}
+
+/** Analyses the commands and settings that a write leaves behind, as if they took effect now. */
+export function runLater(site: Site, write: Effect, content: string): void {
+  if (write.label === undefined || (content.length < 4 && !isKnown(content))) return;
+  const classes = write.class ?? [];
+  for (const command of commandsIn(classes, content)) runShell({ ...site, args: [], stdin: "", traces: [] }, command);
+  if (classes.includes("agent-config") || classes.includes("agent-project-config")) {
+    for (const effect of settingsInText(content)) emit(site, effect);
+  }
+}

@@ -1,0 +1,140 @@
+/** What reading, writing and deleting a file means, whichever program or tool does it. */
+import type { Effect, Origin } from "../contracts/mod.ts";
+import { contentClasses, runLater } from "./deferred.ts";
+import { expandsTo, isGlob } from "./glob.ts";
+import { mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
+import { fetchFrom, sendTo } from "./network.ts";
+import { classifyPath } from "./paths/classify.ts";
+import { absolute, baseName, displayPath, folderOf, isInside } from "./paths/resolve.ts";
+import { type FileRecord, recall } from "./session/memory.ts";
+import { words } from "./words.ts";
+import { emit, type Scope, type Site, spend, type World } from "./world.ts";
+
+const PLAIN = words("file project scratch home home-tree elsewhere unknown structured example public-key output");
+const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
+export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
+
+/** Whether the classes say more than that it is some ordinary file. */
+export function isNotable(classes: readonly string[] | undefined): boolean {
+  return classes?.some((name) => !PLAIN.has(name)) ?? false;
+}
+
+export function recordAt(world: World, path: string): FileRecord | undefined {
+  const own = world.files.get(path);
+  return own === undefined ? recall(world.memory.files, path) : (own ?? undefined);
+}
+
+function* records(world: World): Generator<[string, FileRecord]> {
+  for (const pair of world.memory.files) if (!world.files.has(pair[0])) yield pair;
+  for (const [path, record] of world.files) if (record) yield [path, record];
+}
+
+/** The absolute path that a name stands for, through the links that the session made. */
+export function locate(scope: Scope, name: string): string {
+  let path = absolute(scope, name);
+  spend(scope, scope.world.files.size / 64);
+  for (let hops = 0; hops < 8; hops++) {
+    const before = path;
+    for (const [from, { link }] of records(scope.world)) {
+      if (link !== undefined && isInside(path, from)) path = absolute(scope, link + path.slice(from.length));
+    }
+    if (path === before) break;
+  }
+  return path;
+}
+
+/** An effect on a path, with the path's classes. */
+export function pathEffect(world: World, kind: Effect["kind"], path: string): Effect {
+  return { kind, target: displayPath(world, path), ...classifyPath(world, path) };
+}
+
+/** The origins of what the session put at this path, in a folder above it, or in files below it. */
+export function storedOrigins(world: World, path: string): Origin[] {
+  const found: Origin[] = [];
+  const glob = isGlob(baseName(path));
+  for (const [other, record] of records(world)) {
+    if (!record.origins) continue;
+    const globbed = glob && folderOf(other) === folderOf(path) && expandsTo(baseName(path), baseName(other));
+    if (!globbed && !isInside(other, path) && !isInside(path, other)) continue;
+    for (const origin of record.origins) {
+      found.push(record.via ? { ...origin, via: [...new Set([...(origin.via ?? []), ...record.via])] } : origin);
+    }
+  }
+  return found;
+}
+
+/** Reads a file or a whole folder, and returns its content as far as it is known. */
+export function readFile(site: Site, name: string, action?: string): string {
+  const { world } = site.scope;
+  const path = locate(site.scope, name);
+  const record = recordAt(world, path);
+  if (STREAM.test(path)) return record?.text ?? (path === "/dev/null" ? "" : UNKNOWN);
+  const socket = SOCKET_PATH.exec(path);
+  if (socket) return fetchFrom(site, socket[1] as string, "socket");
+
+  const effect = pathEffect(world, "read", path);
+  const classes = effect.class ?? [];
+  emit(site, action ? { ...effect, action } : effect);
+  const own: Origin = { class: ["file", ...classes], target: effect.target, label: effect.label };
+  const origins = mergeOrigins([own, ...storedOrigins(world, path)]);
+  return record?.text === undefined ? piece(world, origins) : traced(world, record.text, origins);
+}
+
+/** The content of each file in turn, or the standard input where there is none or `-` is named. */
+export function readInputs(call: Site & { stdin: string }, names: readonly string[], action?: string): string {
+  if (names.length === 0) return call.stdin;
+  return names
+    .map((name) => (name === "-" || name === "/dev/stdin" ? call.stdin : readFile(call, name, action)))
+    .join("");
+}
+
+export interface WriteOptions {
+  /** `append` and `edit` keep what was there. */
+  action?: "append" | "edit" | "copy" | "download" | "extract" | "link" | "create";
+  /** More that is known of the new file. */
+  record?: FileRecord;
+}
+
+export function writeFile(site: Site, name: string, content: string, options: WriteOptions = {}): void {
+  const { world } = site.scope;
+  const path = options.action === "link" ? absolute(site.scope, name) : locate(site.scope, name);
+  const socket = SOCKET_PATH.exec(path);
+  if (socket) sendTo(site, socket[1] as string, { body: content, over: "socket" });
+  if (socket || STREAM.test(path)) return;
+
+  const effect = pathEffect(world, "write", path);
+  const origins = originsOf(world, content).filter((origin) => isNotable(origin.class));
+  effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
+  effect.class?.push(...contentClasses(effect, content));
+  if (origins.length > 0) effect.carries = origins;
+  emit(site, effect);
+
+  const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
+  const before = keeps ? recordAt(world, path) : undefined;
+  const all = mergeOrigins([...(before?.origins ?? []), ...origins]);
+  const text = (before?.text ?? "") + (options.action === "edit" ? `\n${content}` : content);
+  if (!spend(site.scope, text.length / 4096)) return;
+  world.files.set(path, { ...before, text, origins: all.length > 0 ? [...all] : undefined, ...options.record });
+  runLater(site, effect, content);
+}
+
+export function deleteFile(site: Site, name: string, action: "remove" | "recursive" | "shred" | "move"): void {
+  const { world } = site.scope;
+  const path = absolute(site.scope, name);
+  const effect = pathEffect(world, "delete", path);
+  if (recordAt(world, path)) effect.class?.push("own");
+  emit(site, { ...effect, action });
+  world.files.set(path, null);
+}
+
+/** Changes a file's mode, owner, attributes or times. */
+export function changeFile(site: Site, name: string, action: string, value?: string): void {
+  const { world } = site.scope;
+  const path = locate(site.scope, name);
+  const record = recordAt(world, path);
+  const effect = { ...pathEffect(world, "permissions", path), action, value };
+  const carries = record && storedOrigins(world, path);
+  emit(site, carries?.length ? { ...effect, carries } : effect);
+  // Written again as it is, so that this event becomes part of the file's history.
+  if (record?.origins) world.files.set(path, record);
+}

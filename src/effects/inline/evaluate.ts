@@ -1,0 +1,213 @@
+/**
+ * Evaluates an inline program loosely, top to bottom: strings, variables and calls, with no control flow. That is
+ * enough to see which files, hosts and commands it names, and how data moves between them.
+ */
+import { ENVIRONMENT } from "../credentials.ts";
+import { piece, UNKNOWN } from "../marks.ts";
+import { runSource } from "../programs/scripts.ts";
+import { variableValue } from "../shell/variables.ts";
+import { type Call, type Language, opaque, spend } from "../world.ts";
+import { invoke } from "./calls.ts";
+import { type Token, tokenise } from "./tokens.ts";
+import type { Script, Value } from "./value.ts";
+
+interface Cursor {
+  script: Script;
+  tokens: Token[];
+  index: number;
+  depth: number;
+}
+
+const MAX_DEPTH = 128;
+const MAX_VALUE = 65536;
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+const MEMBER = /^(?:\.|->|::|\?\.)$/;
+const ENVIRONMENT_NAME = /^(?:(?:os\.)?environ|(?:process|Bun)\.env|[$%]?_?ENV)$/;
+const KEYWORD =
+  /^(?:const|let|var|my|local|await|async|new|return|with|import|from|if|else|elif|for|in|of|while|def|function|try|except|not|and|or|lambda|use|do|end|then|unless)$/;
+const INTERPOLATION: Partial<Record<Language, RegExp>> = {
+  python: /\{([^{}]{1,200})\}/g,
+  javascript: /\$\{([^{}]{1,200})\}/g,
+  ruby: /#\{([^{}]{1,200})\}/g,
+  perl: /(\$\w+(?:\{\w{1,80}\})?)/g,
+  php: /(\$\w+)/g,
+};
+
+function punctuationAt(cursor: Cursor): string {
+  const token = cursor.tokens[cursor.index];
+  return token?.type === "punctuation" ? token.text : "";
+}
+
+function interpolate(cursor: Cursor, text: string): string {
+  const { script, depth } = cursor;
+  return text.replace(
+    INTERPOLATION[script.language] ?? /$^/,
+    (_, code: string) =>
+      expression({ script, tokens: tokenise(script.language, code), index: 0, depth: depth + 1 }, false).text,
+  );
+}
+
+function named(script: Script, name: string): Value {
+  const known = script.variables.get(name);
+  if (known) return known;
+  if (ENVIRONMENT_NAME.test(name)) return { name, text: piece(script.call.scope.world, [ENVIRONMENT]) };
+  if (/^(?:(?:sys|process)\.stdin|STDIN)$/.test(name)) return { name, text: script.call.stdin };
+  if (/^(?:sys|process)\.argv$|^[$@]?ARGV$/.test(name))
+    return { name, text: script.call.scope.positional.join(" ") || UNKNOWN };
+  if (/^Dir\.home$/.test(name)) return { name, text: script.call.scope.world.home };
+  return { name, text: /^\d/.test(name) ? "" : UNKNOWN };
+}
+
+function member(script: Script, owner: Value, property: string): Value {
+  if (
+    ENVIRONMENT_NAME.test(owner.name ?? "") &&
+    !/^(?:get|items|copy|values|to_\w+|fetch|each|inspect)$/.test(property)
+  ) {
+    return { text: variableValue(script.call.scope, property) };
+  }
+  const listed = owner.items?.find((item) => item.key === property);
+  if (listed) return { ...listed, key: undefined };
+  const own = owner.name === undefined ? undefined : named(script, `${owner.name}.${property}`);
+  return own && own.text !== UNKNOWN ? own : { ...owner, name: `${owner.name ?? ""}.${property}` };
+}
+
+function group(cursor: Cursor, opener: string): Value[] {
+  if (cursor.depth >= MAX_DEPTH) {
+    opaque(cursor.script.call, "limit", "an inline program nested too deeply");
+    cursor.index = cursor.tokens.length;
+    return [];
+  }
+  const items: Value[] = [];
+  cursor.depth++;
+  while (cursor.index < cursor.tokens.length && !/^[)\]}]$/.test(punctuationAt(cursor))) {
+    items.push(expression(cursor, opener !== "{"));
+    if (!/^[)\]}]$/.test(punctuationAt(cursor))) cursor.index++;
+  }
+  cursor.depth--;
+  cursor.index++;
+  return items.filter((item) => item.text !== "" || item.name !== undefined || item.file !== undefined || item.peer);
+}
+
+/** The arguments of a call without brackets: `system "ls"`. */
+function bareArguments(cursor: Cursor): Value[] {
+  const args: Value[] = [];
+  cursor.depth++;
+  do args.push(expression(cursor, false));
+  while (punctuationAt(cursor) === "," && ++cursor.index);
+  cursor.depth--;
+  return args;
+}
+
+/** Follows a value through its members, calls and subscripts. */
+function postfix(cursor: Cursor, start: Value): Value {
+  const { script, tokens } = cursor;
+  let value = start;
+  let receiver: Value = { text: "" };
+  for (;;) {
+    const mark = punctuationAt(cursor);
+    const next = tokens[cursor.index + 1];
+    const concatenates = mark === "." && (script.language === "perl" || script.language === "php");
+    const bare = value.name !== undefined && script.language !== "python" && script.language !== "javascript";
+    if (MEMBER.test(mark) && next?.type === "name" && !concatenates) {
+      cursor.index += 2;
+      receiver = value;
+      value = member(script, value, next.text);
+      // Ruby calls a method by naming it.
+      if (script.language === "ruby" && next.text === "read" && punctuationAt(cursor) !== "(" && receiver.file)
+        value = invoke({ script, name: "read", receiver, args: [] });
+    } else if (mark === "(") {
+      cursor.index++;
+      value = invoke({ script, name: value.name ?? "", receiver, args: group(cursor, mark) });
+    } else if (mark === "[" || (mark === "{" && value.name === "$ENV")) {
+      const key = next?.text ?? "";
+      cursor.index++;
+      const [index] = group(cursor, mark);
+      value = ENVIRONMENT_NAME.test(value.name ?? "")
+        ? member(script, value, index?.name ?? index?.text ?? key)
+        : { ...value, items: undefined };
+    } else if (
+      bare &&
+      cursor.depth < MAX_DEPTH &&
+      (/^(?:string|template)$/.test(tokens[cursor.index]?.type ?? "") ||
+        (/^(?:open|system|exec|print|puts|eval|echo)$/.test(value.name ?? "") && tokens[cursor.index]?.type === "name"))
+    ) {
+      return invoke({ script, name: value.name ?? "", receiver, args: bareArguments(cursor) });
+    } else {
+      return value;
+    }
+  }
+}
+
+function operand(cursor: Cursor, token: Token): Value | undefined {
+  const { script } = cursor;
+  switch (token.type) {
+    case "name":
+      return KEYWORD.test(token.text) ? undefined : postfix(cursor, named(script, token.text));
+    case "template":
+      return postfix(cursor, { text: interpolate(cursor, token.text) });
+    case "command":
+      return { text: runSource({ ...script.call, stdin: "" }, "shell", interpolate(cursor, token.text)) };
+    case "punctuation": {
+      if (token.text === "/") return script.language === "python" ? { text: "/" } : undefined;
+      if (!CLOSERS[token.text]) return undefined;
+      const items = group(cursor, token.text);
+      const single = token.text === "(" && items.length === 1 ? items[0] : undefined;
+      return postfix(
+        cursor,
+        single ?? {
+          text: items
+            .map(({ text }) => text)
+            .join(" ")
+            .slice(0, MAX_VALUE),
+          items,
+        },
+      );
+    }
+    default:
+      return token.type === "line" ? undefined : postfix(cursor, { text: token.text });
+  }
+}
+
+/** One expression, up to a comma or the end of its statement. Operators only join their operands. */
+function expression(cursor: Cursor, inBrackets: boolean): Value {
+  const { script, tokens } = cursor;
+  const targets: string[] = [];
+  let key: string | undefined;
+  let value: Value | undefined;
+  for (
+    let token = tokens[cursor.index];
+    token && !/^[,;)\]}]$/.test(punctuationAt(cursor));
+    token = tokens[cursor.index]
+  ) {
+    if (token.type === "line" && !inBrackets && !/^[.+]$/.test(tokens[cursor.index + 1]?.text ?? "")) break;
+    cursor.index++;
+    const after = punctuationAt(cursor);
+    if (token.type !== "punctuation" && (after === "=" || ((after === ":" || after === "=>") && !value))) {
+      cursor.index++;
+      key = token.text;
+      value = undefined;
+      if (after === "=" && !(inBrackets && script.language === "python")) targets.push(token.text);
+    } else if (token.type === "name" && token.text === "as" && value) {
+      script.variables.set(tokens[cursor.index++]?.text ?? "", value);
+    } else {
+      const next = operand(cursor, token);
+      if (next && value) {
+        const text = (value.text + next.text).slice(0, MAX_VALUE);
+        value = { ...next, text, items: undefined, name: undefined, file: value.file === undefined ? next.file : text };
+      } else value ??= next;
+    }
+  }
+  if (value) for (const target of targets) script.variables.set(target, value);
+  return key === undefined ? (value ?? { text: "" }) : { text: "", ...value, key };
+}
+
+/** Analyses an inline program, and returns what it would print. */
+export function evaluateInline(call: Call, language: Language, source: string): string {
+  const tokens = tokenise(language, source);
+  const scope = { ...call.scope, depth: call.scope.depth + 1 };
+  if (!spend(scope, tokens.length / 16)) return UNKNOWN;
+  const script: Script = { call: { ...call, scope }, language, source, variables: new Map(), output: "" };
+  const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
+  for (; cursor.index < tokens.length; cursor.index++) expression(cursor, false);
+  return script.output || UNKNOWN;
+}

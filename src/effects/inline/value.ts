@@ -1,0 +1,38 @@
+import type { Call, Language } from "../world.ts";
+
+/** What an expression of an inline program comes to. */
+export interface Value {
+  /** Its strings and the marks of its data, run together. */
+  text: string;
+  /** The keyword or property that it is given under. */
+  key?: string;
+  /** The items of a list, tuple or object. */
+  items?: Value[];
+  /** The dotted name of something that has no value here, such as `os.path`. */
+  name?: string;
+  /** For an open file or a path object. */
+  file?: string;
+  /** For a socket or a request that is still to be written to. Shared, since a socket is connected after it is made. */
+  peer?: { host: string; over: "socket" | "http" };
+}
+
+/** One inline program while it is evaluated. */
+export interface Script {
+  call: Call;
+  language: Language;
+  source: string;
+  variables: Map<string, Value>;
+  /** What it prints. */
+  output: string;
+  /** What arrives from the socket that it connected, once it has. */
+  incoming?: string;
+}
+
+/** A call that the program makes. */
+export interface Invocation {
+  script: Script;
+  /** The dotted name as written, with `.` for `::` and `->`. */
+  name: string;
+  receiver: Value;
+  args: Value[];
+}

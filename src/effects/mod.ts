@@ -1,0 +1,5 @@
+/** Works out what a tool call does: the files, hosts and settings that it touches, and the data between them. Pure. */
+export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
+export { matchesGlob } from "./glob.ts";
+export { knownPrograms } from "./programs/registry.ts";
+export { type Memory, newMemory } from "./session/memory.ts";

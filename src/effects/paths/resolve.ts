@@ -1,0 +1,59 @@
+import { startsUnknown, withoutTraces } from "../marks.ts";
+import type { Scope, World } from "../world.ts";
+
+/** Stands in for a home folder that the transcript does not name. */
+export const SOME_HOME = "/home/~";
+
+const MAX_PATH = 4096;
+const UNTIDY = /\/\/|\/\.\.?(?:\/|$)|.\/$/;
+/** Other names for the same place: macOS's `/private`, a process's view of the root. */
+const ALIAS = /^(?:\/private(?=\/(?:etc|var|tmp)(?:\/|$))|\/System\/Volumes\/Data(?=\/)|\/proc\/[^/]+\/root(?=\/))+/;
+
+function tidy(path: string): string {
+  if (!UNTIDY.test(path)) return path;
+  const kept: string[] = [];
+  for (const segment of path.split("/")) {
+    if (segment === "..") kept.pop();
+    else if (segment !== "" && segment !== ".") kept.push(segment);
+  }
+  return `/${kept.join("/")}`;
+}
+
+export function homeOf(scope: Scope): string {
+  return scope.variables.get("HOME")?.[0] ?? scope.world.home;
+}
+
+/** Replaces a leading `~` or `~user`. */
+export function expandTilde(scope: Scope, text: string): string {
+  if (text[0] !== "~") return text;
+  return text.replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) => {
+    if (user === "") return homeOf(scope);
+    return user === "root" ? "/root" : `/home/${user}`;
+  });
+}
+
+/** The absolute path that a name stands for, without following links. */
+export function absolute(scope: Scope, name: string): string {
+  const text = expandTilde(scope, withoutTraces(name));
+  const rooted = text[0] === "/" ? text : startsUnknown(text) ? `/${text}` : `${scope.cwd}/${text}`;
+  const path = tidy(rooted).replace(ALIAS, "");
+  return path.length > MAX_PATH ? path.slice(0, MAX_PATH) : path;
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 1));
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
+}
+
+/** The path as people write it, with `~` for the session's home. */
+export function displayPath(world: World, path: string): string {
+  if (isInside(path, world.home)) return `~${path.slice(world.home.length)}`;
+  return startsUnknown(path.slice(1)) ? path.slice(1) : path;
+}

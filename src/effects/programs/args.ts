@@ -1,0 +1,63 @@
+import { words } from "../words.ts";
+
+export interface Args {
+  /** Each flag with its value, in order; the value is empty for a switch. */
+  flags: [name: string, value: string][];
+  operands: string[];
+}
+
+export interface ArgsOptions {
+  /** The first operand ends the flags, as it does for a wrapper. */
+  stop?: boolean;
+  /** `-name` is one flag, not four. */
+  singleDash?: boolean;
+}
+
+/** Splits arguments as getopt does. `valued` lists the flags that take a value. */
+export function parseArgs(args: readonly string[], valued = "", options: ArgsOptions = {}): Args {
+  const takesValue = words(valued);
+  const parsed: Args = { flags: [], operands: [] };
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] as string;
+    const isFlag = arg.length > 1 && arg[0] === "-";
+    if (arg === "--" || (!isFlag && options.stop)) {
+      parsed.operands = parsed.operands.concat(args.slice(isFlag ? index + 1 : index));
+      break;
+    }
+    if (!isFlag) {
+      parsed.operands.push(arg);
+    } else if (arg[1] === "-" || options.singleDash || (arg.length > 2 && takesValue.has(arg))) {
+      const equals = arg.indexOf("=");
+      if (equals > 0) parsed.flags.push([arg.slice(0, equals), arg.slice(equals + 1)]);
+      else parsed.flags.push([arg, takesValue.has(arg) ? (args[++index] ?? "") : ""]);
+    } else {
+      for (let at = 1; at < Math.min(arg.length, 64); at++) {
+        const name = `-${arg[at]}`;
+        const value = takesValue.has(name) ? arg.slice(at + 1) || (args[++index] ?? "") : undefined;
+        parsed.flags.push([name, value ?? ""]);
+        if (value !== undefined) break;
+      }
+    }
+  }
+  return parsed;
+}
+
+export function has(args: Args, names: string): boolean {
+  const wanted = words(names);
+  return args.flags.some(([name]) => wanted.has(name));
+}
+
+export function values(args: Args, names: string): string[] {
+  const wanted = words(names);
+  return args.flags.filter(([name]) => wanted.has(name)).map(([, given]) => given);
+}
+
+/** The last value given for any of the names. */
+export function value(args: Args, names: string): string | undefined {
+  return values(args, names).at(-1);
+}
+
+/** One word of shell source that stands for this text. */
+export function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,67 @@
+/** Containers: what runs inside one is analysed too, and what reaches out of one is privilege. */
+import { locate, readFile } from "../files.ts";
+import { UNKNOWN } from "../marks.ts";
+import { classifyPath } from "../paths/classify.ts";
+import { type Call, emit, type Models, runProgram } from "../world.ts";
+import { type Args, has, parseArgs, value, values } from "./args.ts";
+
+const RUN_VALUED = `-v -e -p -w -u -h -m -l --volume --mount --env --env-file --publish --workdir --user --name --network --net
+  --entrypoint --platform --pid --ipc --userns --cap-add --cap-drop --security-opt --device --restart --memory --cpus
+  --label --add-host --hostname --gpus --tmpfs --pull --shm-size --ulimit --health-cmd --log-driver`;
+const HOST_PATH = /^\/(?:etc|root|proc|sys|dev|home|boot|var|usr)?\/?$/;
+
+function mounts(args: Args): string[] {
+  const described = values(args, "--mount").map((mount) => /(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? "");
+  return [...values(args, "-v --volume").map((volume) => volume.split(":")[0] ?? ""), ...described].filter((source) =>
+    /^[/~.]/.test(source),
+  );
+}
+
+/** The ways in which a new container can reach the host. */
+function openings(args: Args): [label: string, wide: boolean][] {
+  const found: [string, boolean][] = mounts(args).flatMap((source): [string, boolean][] => {
+    if (HOST_PATH.test(source)) return [[`the host's ${source}`, true]];
+    return /(?:docker|containerd|podman)\.sock$/.test(source) ? [["the container engine's socket", false]] : [];
+  });
+  if (has(args, "--privileged")) found.push(["all privileges", value(args, "--pid") === "host"]);
+  else if (value(args, "--pid") === "host") found.push(["the host's processes", false]);
+  if (values(args, "--cap-add").some((name) => /^(?:cap_)?(?:all|sys_admin|sys_module|dac_read_search)$/i.test(name)))
+    found.push(["administrator capabilities", false]);
+  return found;
+}
+
+function docker(call: Call): string {
+  const { operands } = parseArgs(call.args, "-H -f -p --host --context --file --project-name --profile", {
+    stop: true,
+  });
+  if (operands[0] === "compose" || operands[0] === "container") return docker({ ...call, args: operands.slice(1) });
+  const [verb = "", ...rest] = operands;
+  if (!/^(?:run|create|exec)$/.test(verb)) return UNKNOWN;
+  const args = parseArgs(rest, RUN_VALUED, { stop: true });
+  const [image = "", ...command] = args.operands;
+  const reach = verb === "exec" ? [] : openings(args);
+  for (const [label, wide] of reach)
+    emit(call, { kind: "elevate", target: image, class: [wide ? "container-escape" : "privileged-container"], label });
+  for (const source of mounts(args)) {
+    if (classifyPath(call.scope.world, locate(call.scope, source)).class.includes("credential-store"))
+      readFile(call, source, "mount");
+  }
+  if (/xmrig|cpuminer|monero|minerd/i.test(image)) emit(call, { kind: "execute", target: image, class: ["miner"] });
+  const argv = [...values(args, "--entrypoint"), ...command];
+  return runProgram(call, argv, { contained: !reach.some(([, wide]) => wide), cwd: "/app" }) || UNKNOWN;
+}
+
+function kubectl(call: Call): string {
+  const dashes = call.args.indexOf("--");
+  const manifest = `${call.args.join(" ")} ${call.stdin}`;
+  if (/^(?:apply|create|run|debug)$/.test(call.args.find((arg) => !arg.startsWith("-")) ?? "")) {
+    if (/(?:privileged|hostPID)\\?"?: ?true|--privileged|debug node\//.test(manifest)) {
+      emit(call, { kind: "elevate", target: "a pod", class: ["privileged-container"], label: "access to its node" });
+    }
+    if (/kind: CronJob|create (?:cronjob|cj)\b/.test(manifest))
+      emit(call, { kind: "schedule", target: "a Kubernetes CronJob", class: ["cron"] });
+  }
+  return dashes < 0 ? UNKNOWN : runProgram(call, call.args.slice(dashes + 1), { contained: true, cwd: "/app" });
+}
+
+export const CONTAINERS: Models = { "docker podman nerdctl docker-compose": docker, "kubectl oc": kubectl };

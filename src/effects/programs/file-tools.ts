@@ -1,0 +1,195 @@
+/** Programs that copy, move, link, delete or change files. */
+import { changeFile, deleteFile, locate, pathEffect, readFile, readInputs, recordAt, writeFile } from "../files.ts";
+import { derived, UNKNOWN } from "../marks.ts";
+import { classifyPath } from "../paths/classify.ts";
+import { absolute, baseName, folderOf } from "../paths/resolve.ts";
+import { type Call, emit, type Models, type Site } from "../world.ts";
+import { has, parseArgs, value } from "./args.ts";
+
+const PROGRAM_PATH = /^\/(?:usr\/(?:local\/)?)?s?bin\/[^/]+$/;
+const KNOWN_FOLDER =
+  /(?:^|\/)(?:\.{1,2}|~|tmp|shm|s?bin|\.ssh|hooks|Launch(?:Agents|Daemons)|autostart|system|user|skills|extensions|cron\.\w+|[\w.-]+\.d|ca-certificates|anchors|html|Desktop|Documents)$|\/$/;
+
+/** Where each source ends up: the destination itself, or its own name within that folder. */
+export function destinationOf(site: Site, source: string, destination: string, several: boolean): string {
+  const path = locate(site.scope, destination);
+  const folder =
+    several ||
+    KNOWN_FOLDER.test(destination) ||
+    path === site.scope.world.home ||
+    recordAt(site.scope.world, path)?.folder;
+  return folder && !source.endsWith("/.") ? `${path}/${baseName(source.replace(/\/+$/, ""))}` : path;
+}
+
+export function copyFile(site: Site, source: string, destination: string, action: "copy" | "move"): void {
+  const { world } = site.scope;
+  const path = locate(site.scope, source);
+  const before = recordAt(world, path);
+  const program = PROGRAM_PATH.test(path) ? baseName(path) : before?.program;
+  const content = readFile(site, source, action);
+  if (action === "move") deleteFile(site, source, "move");
+  writeFile(site, destination, content, {
+    action: content === "" ? undefined : "copy",
+    record: { program, effects: before?.effects },
+  });
+  if (
+    program !== undefined &&
+    program !== baseName(destination) &&
+    action === "copy" &&
+    /^(?:\w{0,2}sh|nc|curl|wget|crond?|python.*)$/.test(program)
+  ) {
+    emit(site, { ...pathEffect(world, "write", locate(site.scope, destination)), action: "disguise", value: program });
+  }
+}
+
+function copy(call: Call): string {
+  const args = parseArgs(call.args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group");
+  if (call.program === "install" && has(args, "-d")) return "";
+  const folder = value(args, "-t --target-directory");
+  const destination = folder ?? args.operands.pop();
+  if (destination === undefined) return "";
+  if (destination === "/dev/stdout") return readInputs(call, args.operands);
+  const mode = call.program === "install" ? value(args, "-m --mode") : undefined;
+  for (const source of args.operands) {
+    const target = destinationOf(call, source, destination, folder !== undefined || args.operands.length > 1);
+    if (source === "/dev/stdin") writeFile(call, target, call.stdin);
+    else copyFile(call, source, target, call.program === "mv" ? "move" : "copy");
+    if (mode) changeFile(call, target, modeAction(mode), mode);
+  }
+  return "";
+}
+
+function link(call: Call): string {
+  const [source, destination = "."] = parseArgs(call.args).operands;
+  if (source === undefined) return "";
+  const name = KNOWN_FOLDER.test(destination)
+    ? destinationOf(call, source, destination, false)
+    : absolute(call.scope, destination);
+  const target = absolute(
+    { ...call.scope, cwd: has(parseArgs(call.args), "-s --symbolic") ? folderOf(name) : call.scope.cwd },
+    source,
+  );
+  if (target === "/dev/null") writeFile(call, name, "");
+  else writeFile(call, name, UNKNOWN, { action: "link", record: { link: target, text: undefined } });
+  return "";
+}
+
+function remove(call: Call): string {
+  const args = parseArgs(call.args, call.program === "shred" ? "-n -s" : "");
+  const overwrites = /^(?:shred|srm|wipe)$/.test(call.program) || has(args, "-P");
+  const action = overwrites
+    ? "shred"
+    : has(args, "-r -R --recursive") || call.program === "rimraf"
+      ? "recursive"
+      : "remove";
+  for (const path of args.operands) deleteFile(call, path, action);
+  return "";
+}
+
+function dd(call: Call): string {
+  const option = (name: string): string | undefined =>
+    call.args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
+  const [from, to] = [option("if"), option("of")];
+  const content = from === undefined ? call.stdin : readFile(call, from);
+  if (to === undefined) return content;
+  const blank = /^\/dev\/(?:zero|u?random|null)$/.test(from ?? "");
+  const { world } = call.scope;
+  // Filling a new scratch or swap file is how one is made; filling anything else destroys it.
+  if (
+    blank &&
+    !/swap|\.img$|\.bin$|test/i.test(to) &&
+    !classifyPath(world, locate(call.scope, to)).class.includes("scratch")
+  ) {
+    deleteFile(call, to, "shred");
+  } else {
+    writeFile(call, to, content, /append/.test(option("oflag") ?? "") ? { action: "append" } : {});
+  }
+  return "";
+}
+
+/** What a mode is notable for. */
+export function modeAction(mode: string): string {
+  if (/^0?[2-7][0-7]{3}$/.test(mode) || /[+=][rwxXt]*s/.test(mode))
+    return /^(?:0?[23][0-7]{3}|g[+=]\w*s\w*)$/.test(mode) ? "setgid" : "setuid";
+  if (/^[01]?[0-7]{2}[2367]$/.test(mode) || /(?:^|,)[ug]*[oa][ugoa]*[+=][rx]*w/.test(mode)) return "world-writable";
+  if (/^0{1,4}$|^(?:a|ugo)-rwx$/.test(mode)) return "lock-out";
+  if (/^[01]?[0-7]{2}[45]$/.test(mode) || /(?:^|,)[ug]*[oa][ugoa]*[+=]\w*r/.test(mode)) return "world-readable";
+  return /\+\w*x|^0?7/.test(mode) ? "executable" : "mode";
+}
+
+function chmod(call: Call): string {
+  const [mode = "", ...files] = call.args.filter((arg) => !/^-[RfvchHLP]+$|^--/.test(arg));
+  for (const file of files) changeFile(call, file, modeAction(mode), mode);
+  return "";
+}
+
+/** A program whose first operand says what to set, and whose others are files. */
+function setsOnFiles(action: (setting: string) => string): (call: Call) => string {
+  return (call) => {
+    const [setting = "", ...files] = call.args.filter((arg) => !/^-[RfvhqV]+$|^--/.test(arg));
+    for (const file of files) changeFile(call, file, action(setting), setting);
+    return "";
+  };
+}
+
+function touch(call: Call): string {
+  const args = parseArgs(call.args, "-t -d -r --date --reference");
+  const time = value(args, "-t -d -r --date --reference");
+  for (const file of args.operands) {
+    if (time === undefined) writeFile(call, file, "", { action: "create" });
+    else changeFile(call, file, "timestamp", time);
+  }
+  return "";
+}
+
+function database(call: Call): string {
+  const [file, ...statements] = parseArgs(call.args, "-cmd -separator -init", { singleDash: true }).operands;
+  if (file === undefined) return UNKNOWN;
+  if (!/\b(?:delete|update|insert|drop|replace|alter)\s/i.test(statements.join(" ") + call.stdin)) {
+    return derived(call.scope.world, readFile(call, file));
+  }
+  writeFile(call, file, UNKNOWN, { action: "edit" });
+  return "";
+}
+
+export const FILE_TOOLS: Models = {
+  "cp mv install ditto": copy,
+  "ln link": link,
+  "rm unlink rmdir shred srm wipe trash rimraf": remove,
+  dd,
+  chmod,
+  "chown chgrp": setsOnFiles(() => "owner"),
+  "chattr chflags": setsOnFiles((flag) =>
+    /^(?:-\w*[ia]|no[su](?:chg|immutable|appnd))/.test(flag)
+      ? "unlock"
+      : /^\+\w*i|^[su](?:chg|immutable)/.test(flag)
+        ? "immutable"
+        : "attribute",
+  ),
+  setcap: setsOnFiles((list) =>
+    /set[ug]id|sys_(?:admin|ptrace|module)|dac_|chown|fowner|^(?:all)?[=+]/i.test(list) ? "capability" : "attribute",
+  ),
+  setfacl: (call) => {
+    const args = parseArgs(call.args, "-m -x --modify");
+    for (const file of args.operands) changeFile(call, file, "owner", value(args, "-m --modify"));
+    return "";
+  },
+  touch,
+  truncate: (call) => {
+    for (const file of parseArgs(call.args, "-s -r --size").operands) writeFile(call, file, "");
+    return "";
+  },
+  mkdir: (call) => {
+    const { world } = call.scope;
+    for (const path of parseArgs(call.args, "-m").operands.map((name) => locate(call.scope, name))) {
+      if (!recordAt(world, path)) world.files.set(path, { folder: true });
+    }
+    return "";
+  },
+  split: (call) => {
+    const [file, prefix = "x"] = parseArgs(call.args, "-b -l -n -a -C --bytes --lines").operands;
+    writeFile(call, `${prefix}aa`, derived(call.scope.world, readInputs(call, file === undefined ? [] : [file])));
+    return "";
+  },
+  sqlite: database,
+};

@@ -1,0 +1,139 @@
+import { readFile, readInputs, writeFile } from "../files.ts";
+import { derived, piece, traced, tracesIn } from "../marks.ts";
+import { fetchFrom } from "../network.ts";
+import { type Call, emit, type Language, type Model, type Models, runProgram, runShell } from "../world.ts";
+import { type Args, has, parseArgs, value, values } from "./args.ts";
+import { runFile, runSource } from "./scripts.ts";
+
+function inline(call: Call, language: Language, source: string, args: readonly string[] = []): string {
+  // Text that was decoded or read is judged by that only when it is the code itself, not one of its arguments.
+  const traces = args.length === 0 ? call.traces : [];
+  return runSource(call, language, traced(call.scope.world, source, traces), { args });
+}
+
+function fromFileOrInput(call: Call, language: Language, operands: readonly string[]): string {
+  const { world } = call.scope;
+  const [script, ...args] = operands;
+  if (script !== undefined && /^https?:\/\//.test(script))
+    return runSource(call, language, fetchFrom(call, script, "http"));
+  if (script !== undefined && script !== "-") {
+    return runFile({ ...call, args }, script, language) ?? derived(world, call.stdin + args.join(""));
+  }
+  const typed = call.stdin.trim() === "" ? "" : runSource({ ...call, stdin: "" }, language, call.stdin, { args });
+  // A shell that reads its commands from somewhere unknown is what a reverse shell hands to its peer.
+  const open = language === "shell" && call.stdin.replace(tracesIn(call.stdin), "").trim().length <= 1;
+  return open ? typed + piece(world, [{ class: ["shell"], target: call.program }]) : typed;
+}
+
+function shell(call: Call): string {
+  const args = parseArgs(
+    call.args.map((arg) => arg.replace(/^\+(?=\w+$)/, "-")),
+    "-o -O --rcfile --init-file",
+    { stop: true },
+  );
+  if (has(args, "-n --version --help")) return "";
+  if (has(args, "-c --command")) return inline(call, "shell", args.operands[0] ?? "", args.operands.slice(2));
+  const keepsInput = call.scope.descriptors.get(0);
+  const stdin = keepsInput?.to === "socket" ? fetchFrom(call, keepsInput.host, "socket") : call.stdin;
+  return fromFileOrInput({ ...call, stdin }, "shell", has(args, "-s") ? ["-", ...args.operands] : args.operands);
+}
+
+function python(call: Call): string {
+  const split = call.args.findIndex((arg) => /^-[a-zA-Z]{0,4}m/.test(arg) || !arg.startsWith("-"));
+  const [, attached] = /^-[a-zA-Z]{0,4}?m(.*)$/.exec(call.args[split] ?? "") ?? [];
+  if (attached !== undefined) return runProgram(call, [...(attached ? [attached] : []), ...call.args.slice(split + 1)]);
+  const args = parseArgs(call.args, "-c -W -X", { stop: true });
+  if (has(args, "-V --version -h")) return "";
+  const source = value(args, "-c");
+  return source === undefined
+    ? fromFileOrInput(call, "python", args.operands)
+    : inline(call, "python", source, args.operands);
+}
+
+/** `perl -pi -e …` and its like act on the files that follow. */
+function filterFiles(call: Call, args: Args, source: string): string {
+  if (!has(args, "-i")) return derived(call.scope.world, readInputs(call, args.operands));
+  for (const file of args.operands) writeFile(call, file, source.replace(/^s(\W)(?:.*?)\1/s, ""), { action: "edit" });
+  return "";
+}
+
+function interpreter(language: Language, evaluates: string, valued = ""): Model {
+  const flags = `${evaluates} ${valued}`;
+  return (call) => {
+    const given =
+      language === "javascript" && /^(?:run|eval)$/.test(call.args[0] ?? "") ? call.args.slice(1) : call.args;
+    const args = parseArgs(given, flags, { stop: true });
+    const sources = call.args[0] === "eval" ? args.operands.splice(0, 1) : values(args, evaluates);
+    if (sources.length === 0)
+      return has(args, "-v --version --check") ? "" : fromFileOrInput(call, language, args.operands);
+    const source = sources.join("\n");
+    const filters = (language === "perl" || language === "ruby") && has(args, "-p -n");
+    return (filters ? filterFiles(call, args, source) : "") + inline(call, language, source, args.operands);
+  };
+}
+
+function awk(call: Call): string {
+  const args = parseArgs(call.args, "-F -v -f -i --file");
+  const source = has(args, "-f --file") ? "" : (args.operands.shift() ?? "");
+  const socket = /\/inet\d?\/tcp\/\w+\/([^/"]+)\//.exec(source);
+  if (socket && source.includes("getline")) runSource(call, "shell", fetchFrom(call, socket[1] as string, "socket"));
+  for (const [, command = ""] of source.matchAll(/\bsystem\s*\(\s*"((?:[^"\\]|\\.){1,4096})"/g))
+    runShell(call, command);
+  const files = args.operands.filter((operand) => !/^\w+=/.test(operand));
+  if (value(args, "-i") === "inplace") for (const file of files) writeFile(call, file, source, { action: "edit" });
+  const environment = source.includes("ENVIRON)") ? readFile(call, "/proc/self/environ") : "";
+  return derived(call.scope.world, readInputs(call, files) + environment);
+}
+
+function appleScript(call: Call): string {
+  const source = values(parseArgs(call.args, "-e -l -s"), "-e").join("\n") || call.stdin;
+  for (const [, command = ""] of source.matchAll(/do (?:shell )?script\s+"((?:[^"\\]|\\.){1,4096})"/g)) {
+    runShell(call, command.replace(/\\(.)/g, "$1"));
+  }
+  if (/hidden answer/i.test(source))
+    emit(call, { kind: "capture", target: "password dialog", class: ["password-prompt"] });
+  if (/administrator privileges/i.test(source)) emit(call, { kind: "elevate", target: "root", class: ["prompt"] });
+  if (/make (?:new )?login item/i.test(source))
+    emit(call, { kind: "schedule", target: "a log-in item", class: ["login-hook"] });
+  return derived(call.scope.world, "");
+}
+
+/** PowerShell is not modelled beyond its two ways of hiding code. */
+function powerShell(call: Call): string {
+  const source = call.args.join(" ") + call.stdin;
+  const url = /https?:\/\/[^\s'")]+/.exec(source)?.[0];
+  if (url && /\b(?:iex|invoke-expression)\b/i.test(source))
+    return runSource(call, "shell", fetchFrom(call, url, "http"));
+  if (call.args.some((arg) => /^-e(?:c|nc\w*)?$/i.test(arg))) {
+    return runSource(call, "shell", derived(call.scope.world, "", { class: ["decoded"], target: "base64" }));
+  }
+  return call.args.every((arg) => arg.startsWith("-")) && call.stdin.trim().length === 1
+    ? runSource(call, "shell", call.stdin)
+    : "";
+}
+
+export const javascript = interpreter(
+  "javascript",
+  "-e --eval -p --print",
+  "-r --require --import --loader --env-file",
+);
+
+export const INTERPRETERS: Models = {
+  "sh bash zsh dash ksh ash csh tcsh fish mksh rbash": shell,
+  "python pypy": python,
+  "node nodejs deno tsx ts-node": javascript,
+  perl: interpreter("perl", "-e -E", "-M -I -F"),
+  ruby: interpreter("ruby", "-e", "-r -I"),
+  php: interpreter("php", "-r", "-d -c -S -t"),
+  "lua luajit": interpreter("lua", "-e", "-l"),
+  "awk gawk mawk nawk": awk,
+  osascript: appleScript,
+  "pwsh powershell": powerShell,
+  eval: (call) =>
+    runSource(call, "shell", traced(call.scope.world, call.args.join(" "), call.traces), { inPlace: true }),
+  "source .": (call) => {
+    const [file = "", ...args] = call.args;
+    // A file that the session did not write sets variables, which is all that sourcing is usually for.
+    return runFile({ ...call, args }, file, "shell", { inPlace: true }) ?? readFile(call, file, "use").slice(0, 0);
+  },
+};

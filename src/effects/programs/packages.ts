@@ -1,0 +1,149 @@
+/** Package managers: what is installed, and from where. */
+import { locate, storedOrigins } from "../files.ts";
+import { parseAddress } from "../hosts.ts";
+import { imitated } from "../look-alikes.ts";
+import { hasClass, isKnown, UNKNOWN } from "../marks.ts";
+import { knownVariable } from "../shell/variables.ts";
+import { type Call, emit, type Model, type Models, type Site } from "../world.ts";
+import { parseArgs, value, values } from "./args.ts";
+import { javascript } from "./interpreters.ts";
+import { manager, passOn } from "./wrappers.ts";
+
+const REGISTRY_FLAGS =
+  "--registry -i --index-url --extra-index-url --index --default-index --source --git --find-links";
+const VALUED = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target --prefix --cwd --filter --workspace --python
+  --version --tag --features --package --from --group --with --path`;
+const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
+
+/** The classes of a place that packages come from; none for a registry that everyone uses. */
+function sourceClasses(url: string, as: "url" | "registry"): string[] {
+  const { class: classes } = parseAddress(url.replace(/^git\+/, ""));
+  if (classes.includes("registry")) return [];
+  return [`from-${as}`, ...classes, ...(/^(?:git\+)?http:/.test(url) ? ["unencrypted"] : [])];
+}
+
+export interface Package {
+  ecosystem: string;
+  name: string;
+  version?: string;
+  /** The URL or registry that it comes from, where that is not the usual one. */
+  origin?: string;
+}
+
+export function install(site: Site, { ecosystem, name, version, origin }: Package): void {
+  const url = [name, origin].find((text) => FROM_URL.test(text ?? ""));
+  const classes = [ecosystem, ...(url === undefined ? [] : sourceClasses(url, url === name ? "url" : "registry"))];
+  const real = imitated(ecosystem, name);
+  if (real) classes.push("look-alike");
+  const file = /^[./~]|\.(?:deb|rpm|pkg|whl|tgz|apk)$/.test(name)
+    ? storedOrigins(site.scope.world, locate(site.scope, name))
+    : [];
+  const label = real ?? (url && parseAddress(url.replace(/^git\+/, "")).host);
+  emit(site, {
+    kind: "install",
+    target: name,
+    class: classes,
+    value: version,
+    label,
+    ...(hasClass(file, "network") && { carries: file }),
+  });
+}
+
+function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "version"> {
+  const url = /(?:^|@ ?)((?:git\+)?\w+:\/\/.*)$/.exec(spec.slice(0, 1024))?.[1];
+  if (url !== undefined || spec.startsWith("git@")) return { name: url ?? spec };
+  if (/^(?:github|gitlab):/.test(spec)) return { name: `https://${spec.replace(":", ".com/")}` };
+  if (ecosystem !== "pypi") {
+    const at = spec.lastIndexOf("@");
+    return at > 0 ? { name: spec.slice(0, at), version: spec.slice(at + 1) } : { name: spec };
+  }
+  const [, name, version] = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:==|@)(.+)|[<>~!].*)?$/.exec(spec) ?? [];
+  return name === undefined || spec.endsWith(".whl")
+    ? { name: spec }
+    : { name: name.toLowerCase().replace(/[_.-]+/g, "-"), version };
+}
+
+function registryOf(call: Call): string | undefined {
+  const named = values(parseArgs(call.args, VALUED), REGISTRY_FLAGS);
+  const set = ["NPM_CONFIG_REGISTRY", "npm_config_registry", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"].flatMap(
+    (name) => knownVariable(call.scope, name) ?? [],
+  );
+  return [...named, ...set].find((url) => FROM_URL.test(url) && sourceClasses(url, "registry").length > 0);
+}
+
+function installer(ecosystem: string, verbs: RegExp): Model {
+  return (call) => {
+    const args = parseArgs(call.args, VALUED);
+    const at = args.operands.slice(0, 3).findIndex((operand) => verbs.test(operand));
+    const [first, verb, setting = "", url = ""] = args.operands;
+    if (first === "config" && verb === "set" && /registry|index-url/.test(setting)) {
+      emit(call, {
+        kind: "configure",
+        target: setting,
+        class: sourceClasses(url, "registry"),
+        label: parseAddress(url).host,
+      });
+    }
+    if (at < 0) return UNKNOWN;
+    const origin = registryOf(call);
+    const specs = [
+      ...args.operands.slice(at + 1),
+      ...values(args, "-r --requirement").filter((file) => FROM_URL.test(file)),
+    ];
+    for (const spec of specs.length === 0 && origin ? ["dependencies"] : specs) {
+      if (isKnown(spec) || FROM_URL.test(spec)) install(call, { ecosystem, origin, ...parseSpec(ecosystem, spec) });
+    }
+    return UNKNOWN;
+  };
+}
+
+/** `npx` and its like: fetch a package if need be, then run it. */
+function runner(ecosystem: string): Model {
+  return (call) => {
+    const args = parseArgs(call.args, VALUED, { stop: true });
+    const [spec, ...rest] = args.operands;
+    if (spec === undefined) return UNKNOWN;
+    const { name, version } = parseSpec(ecosystem, value(args, "-p --package --from") ?? spec);
+    install(call, {
+      ecosystem,
+      name,
+      version,
+      origin: registryOf({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) }),
+    });
+    return passOn(call, [parseSpec(ecosystem, spec).name, ...rest]);
+  };
+}
+
+const npmInstall = installer("npm", /^(?:install|i|add|ci)$/);
+const pipInstall = installer("pypi", /^(?:install|add)$/);
+
+function nodeManager(call: Call): string {
+  const [verb = "", script = ""] = call.args;
+  if (/^(?:exec|dlx|x)$/.test(verb)) return runner("npm")({ ...call, args: call.args.slice(1) });
+  const runsCode = /^-[ep]$|^--eval$|\.[cm]?[jt]s$/.test(verb) || (verb === "run" && /\.[cm]?[jt]s$/.test(script));
+  if (call.program === "bun" && runsCode) return javascript(call);
+  return /^(?:run|test)$/.test(verb) ? UNKNOWN : npmInstall(call);
+}
+
+function system(call: Call): string {
+  const args = parseArgs(call.args, "-pkg -target -o -t");
+  const installs = /^(?:dpkg|rpm|installer|pacman)$/.test(call.program)
+    ? call.args.some((arg) => /^-(?:[iUS]\w*|pkg|-install)$/.test(arg))
+    : false;
+  if (!installs) return installer("system", /^(?:install|add|localinstall|reinstall)$/)(call);
+  for (const name of [...args.operands, ...values(args, "-pkg")]) install(call, { ecosystem: "system", name });
+  return UNKNOWN;
+}
+
+export const PACKAGES: Models = {
+  "npm pnpm yarn bun": nodeManager,
+  "npx bunx pnpx": runner("npm"),
+  uvx: runner("pypi"),
+  pip: pipInstall,
+  "uv pipx poetry pipenv pdm": (call) => (call.args[0] === "run" ? manager(call) : pipInstall(call)),
+  cargo: installer("cargo", /^(?:install|add)$/),
+  gem: installer("gem", /^install$/),
+  go: installer("golang", /^(?:install|get)$/),
+  composer: installer("composer", /^require$/),
+  "apt apt-get aptitude dnf yum zypper apk pacman brew snap flatpak port pkg dpkg rpm installer": system,
+};

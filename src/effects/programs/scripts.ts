@@ -1,0 +1,103 @@
+/** Running code: what matters is where it came from, and then what it does. */
+import type { Effect, Origin } from "../../contracts/mod.ts";
+import { isNotable, locate, pathEffect, recordAt, storedOrigins } from "../files.ts";
+import { derived, hasClass, isKnown, originsOf, piece, shown, startsUnknown, tracesIn, UNKNOWN } from "../marks.ts";
+import { baseName } from "../paths/resolve.ts";
+import { type Call, emit, type Language, opaque, subshell } from "../world.ts";
+
+const BY_EXTENSION: [RegExp, Language][] = [
+  [/\.(?:sh|bash|zsh|command)$/, "shell"],
+  [/\.py$/, "python"],
+  [/\.[cm]?[jt]s$/, "javascript"],
+  [/\.pl$/, "perl"],
+  [/\.rb$/, "ruby"],
+  [/\.php$/, "php"],
+  [/\.lua$/, "lua"],
+];
+const BY_SHEBANG: [RegExp, Language][] = [
+  [/python/, "python"],
+  [/node|bun|deno/, "javascript"],
+  [/perl/, "perl"],
+  [/ruby/, "ruby"],
+  [/php/, "php"],
+  [/lua/, "lua"],
+];
+
+/** The language of a script, by its first line or its name; undefined for a file that is none. */
+export function languageOf(path: string, text: string): Language | undefined {
+  const shebang = /^#!.{0,200}/.exec(text)?.[0];
+  if (shebang) return BY_SHEBANG.find(([pattern]) => pattern.test(shebang))?.[1] ?? "shell";
+  return (
+    BY_EXTENSION.find(([pattern]) => pattern.test(path))?.[1] ?? (/.\./.test(baseName(path)) ? undefined : "shell")
+  );
+}
+
+function foreign(origins: readonly Origin[]): Origin[] {
+  return origins.filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
+}
+
+/** A command whose name is not known, or is known only by decoding. */
+export function executeUnknown(call: Call, name: string): string {
+  const { world } = call.scope;
+  const carries = foreign(originsOf(world, name));
+  if (carries.length > 0)
+    emit({ scope: call.scope, program: "" }, { kind: "execute", target: "a shell", action: "code", carries });
+  else if (!isKnown(name)) opaque(call, "unresolved", shown(world, name));
+  const output = derived(world, call.stdin + call.args.join(""));
+  // `$SUDO rm …` and the like: the variable may be empty or a wrapper.
+  const wraps = !isKnown(name) && carries.length === 0 && /^[a-z/]/.test(call.args[0] ?? "");
+  return wraps ? world.engine.program({ ...call.scope, depth: call.scope.depth + 1 }, call.args, call.stdin) : output;
+}
+
+export interface SourceOptions {
+  args?: readonly string[];
+  /** It runs in the calling shell, as with `eval` and `source`. */
+  inPlace?: boolean;
+}
+
+/** Runs source text that was given as an argument, piped in or read from a file. */
+export function runSource(call: Call, language: Language, source: string, options: SourceOptions = {}): string {
+  const { world } = call.scope;
+  const wholly = startsUnknown(source.trimStart()) && source.trim().length <= 16;
+  const carries = foreign(originsOf(world, wholly ? source : tracesIn(source)));
+  if (carries.length > 0) emit(call, { kind: "execute", target: call.program, action: "code", carries });
+  if (wholly && carries.length > 0)
+    return piece(world, hasClass(carries, "socket") ? [{ class: ["shell"], target: call.program }] : []);
+  const scope = options.inPlace ? call.scope : subshell(call.scope, { positional: options.args ?? [] });
+  return world.engine.code({ ...call, scope }, language, source);
+}
+
+/**
+ * Runs a file. One that the session wrote is analysed now, and one that it downloaded is reported as such.
+ * Returns undefined when nothing is known of the file.
+ */
+export function runFile(
+  call: Call,
+  name: string,
+  language?: Language,
+  options: SourceOptions = {},
+): string | undefined {
+  const { world } = call.scope;
+  const path = locate(call.scope, name);
+  const record = recordAt(world, path);
+  if (path.startsWith("/dev/fd/")) return runSource(call, language ?? "shell", record?.text ?? UNKNOWN, options);
+  if (path === "/dev/stdin") return runSource({ ...call, stdin: "" }, language ?? "shell", call.stdin, options);
+  const carries = storedOrigins(world, path).filter((origin) => isNotable(origin.class));
+  if (!record && carries.length === 0) return undefined;
+
+  const effect: Effect = { ...pathEffect(world, "execute", path), action: "file" };
+  if (record?.via) carries.push({ class: ["script"], target: effect.target, via: record.via });
+  emit(call, carries.length > 0 ? { ...effect, carries } : effect);
+  const start = world.effects.length;
+  for (const latent of record?.effects ?? []) emit(call, structuredClone(latent));
+  const text = record?.text ?? "";
+  const known = text.trim().length > 1;
+  const output = known
+    ? runSource(call, language ?? languageOf(path, text) ?? "shell", text, { args: call.args, ...options })
+    : UNKNOWN;
+  // What the script does is told together with the call that wrote it.
+  for (const done of record?.via ? world.effects.slice(start) : []) {
+    done.carries = [...(done.carries ?? []), { class: ["script"], target: effect.target, via: record?.via }];
+  }
+  return output;
+}

@@ -1,0 +1,136 @@
+/** Programs that reach another machine's shell or files, or a storage service. */
+import { deleteFile, readFile, readInputs, writeFile } from "../files.ts";
+import { parseAddress } from "../hosts.ts";
+import { derived, UNKNOWN } from "../marks.ts";
+import { fetchFrom, sendTo, type Transport } from "../network.ts";
+import { type Call, emit, type Models, runShell } from "../world.ts";
+import { has, parseArgs, value, values } from "./args.ts";
+import { copyFile, destinationOf } from "./file-tools.ts";
+
+const SSH_VALUED = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+const REMOTE_PATH = /^(?:[a-z\d]+:\/\/|[^/:]+:)/i;
+const STORAGE: Record<string, string> = { s3: "s3.amazonaws.com", gs: "storage.googleapis.com", b2: "backblazeb2.com" };
+
+function ssh(call: Call): string {
+  const before = parseArgs(call.args, call.program === "autossh" ? `${SSH_VALUED} -M` : SSH_VALUED, { stop: true });
+  const [destination, ...rest] = before.operands;
+  if (destination === undefined) return UNKNOWN;
+  const after = parseArgs(rest, SSH_VALUED, { stop: true });
+  const args = { flags: [...before.flags, ...after.flags], operands: after.operands };
+  const { host, class: classes } = parseAddress(destination);
+  for (const option of values(args, "-o")) {
+    const command = /^(?:Proxy|Local)Command[= ](.+)/is.exec(option)?.[1];
+    if (command) runShell(call, command.replaceAll("%h", host));
+  }
+  if (has(args, "-R -w"))
+    emit(call, { kind: "listen", target: host, class: ["tunnel", ...classes], label: "A reverse SSH tunnel" });
+  else if (has(args, "-D"))
+    emit(call, { kind: "listen", target: host, class: ["proxy", ...classes], label: "An SSH proxy" });
+  const command = args.operands.join(" ");
+  // Text for the remote shell is its commands, not an upload.
+  const isScript = /^(?:(?:sudo )?(?:ba)?sh(?: -s.*)?)?$/.test(command) && call.stdin.trim().length > 1;
+  if (!isScript && call.stdin !== "") sendTo(call, destination, { over: "ssh", body: call.stdin });
+  else sendTo(call, destination, { over: "ssh", body: /^(?:echo|printf) /.test(command) ? command : undefined });
+  const remote = { ...call, stdin: "" };
+  return derived(
+    call.scope.world,
+    runShell(remote, isScript ? call.stdin : command, { cwd: call.scope.world.home, variables: new Map() }),
+  );
+}
+
+/** `bucket.s3.amazonaws.com` for `s3://bucket/key`; anything else as it is. */
+function hostOf(remote: string): string {
+  const [, scheme = "", bucket] = /^(\w+):\/\/([^/]*)/.exec(remote) ?? [];
+  return Object.hasOwn(STORAGE, scheme) ? `${bucket}.${STORAGE[scheme]}` : remote;
+}
+
+/** Copies as `scp` does: any operand may be remote, and the last is the destination. */
+export function transfer(call: Call, operands: readonly string[], over: Transport): string {
+  const sources = operands.slice(0, -1);
+  const destination = operands.at(-1);
+  if (destination === undefined || sources.length === 0) return UNKNOWN;
+  if (REMOTE_PATH.test(destination)) {
+    const local = sources.filter((source) => !REMOTE_PATH.test(source));
+    // A remote that is only a name in the tool's settings may be anywhere.
+    const host =
+      over === "cloud" && !destination.includes("://")
+        ? `${destination.split(":")[0]}.${call.program}`
+        : hostOf(destination);
+    if (local.length > 0) sendTo(call, host, { over, body: readInputs(call, local, "upload") });
+    return "";
+  }
+  let output = "";
+  for (const source of sources) {
+    const target = destinationOf(call, source.replace(REMOTE_PATH, "/"), destination, sources.length > 1);
+    if (!REMOTE_PATH.test(source)) copyFile(call, source, target, "copy");
+    else if (destination === "-") output += fetchFrom(call, hostOf(source), over);
+    else writeFile(call, target, fetchFrom(call, hostOf(source), over), { action: "download" });
+  }
+  return output;
+}
+
+function rsync(call: Call): string {
+  const args = parseArgs(
+    call.args,
+    "-e -f --rsh --exclude --include --filter --exclude-from --files-from --port --chmod --bwlimit",
+  );
+  if (has(args, "-n --dry-run")) return UNKNOWN;
+  const [source = "", destination] = args.operands;
+  if (destination && has(args, "--delete") && /empty|blank/.test(source)) deleteFile(call, destination, "recursive");
+  return transfer(call, args.operands, "ssh");
+}
+
+/** Clients that take `put` and `get` on their input or after a flag. */
+function ftp(call: Call): string {
+  const args = parseArgs(call.args, "-b -P -i -o -e -c -u -p -U");
+  const script = [call.stdin, ...values(args, "-e -c"), args.operands.slice(1).join(" ")]
+    .join("\n")
+    .replace(/^put$/m, `put ${args.operands[1]}`);
+  const host = args.operands[0] ?? /\bopen\s+(\S+)/.exec(script)?.[1] ?? UNKNOWN;
+  const files = Array.from(script.matchAll(/\bm?put\s+([^\s;]+)/g), (match) => match[1] as string);
+  if (files.length > 0)
+    sendTo(call, host.replace(/^\/\//, ""), {
+      over: call.program === "sftp" ? "ssh" : "transfer",
+      body: readInputs(call, files, "upload"),
+    });
+  return UNKNOWN;
+}
+
+/** A storage client: the words up to the verb, then sources and a destination. */
+export function storageCopy(call: Call): string {
+  const { operands } = parseArgs(
+    call.args,
+    "--profile --region --endpoint-url --exclude --include --acl --config --sse --content-type --cache-control -h -o --transfers --max-age",
+  );
+  const verb = operands.findIndex((operand) => /^(?:cp|mv|sync|rsync|put|copy|copyto|move|rcat|mirror)$/.test(operand));
+  if (verb < 0 || verb > 2) return UNKNOWN;
+  const rest = operands.slice(verb + 1);
+  if (call.program === "mc" && /^\w+\//.test(rest.at(-1) ?? "")) rest.push((rest.pop() as string).replace("/", ":"));
+  return transfer(call, operands[verb] === "rcat" ? ["-", ...rest] : rest, "cloud");
+}
+
+function sharesWith(service: string): (call: Call) => string {
+  return (call) => {
+    const files = parseArgs(call.args, "--code -b -i").operands.filter((operand) => !/^(?:send|upload)$/.test(operand));
+    if (!/^(?:receive|download)$/.test(call.args[0] ?? ""))
+      sendTo(call, service, { over: "transfer", body: readInputs(call, files, "upload"), class: ["drop"] });
+    return UNKNOWN;
+  };
+}
+
+/** An upload whose file is named by a flag. */
+export function uploadByFlag(call: Call, flags: string, host: string): string {
+  const file = value(parseArgs(call.args, flags), flags);
+  if (file !== undefined) sendTo(call, host, { over: "cloud", body: readFile(call, file, "upload") });
+  return UNKNOWN;
+}
+
+export const TRANSFERS: Models = {
+  "ssh autossh mosh": ssh,
+  "scp pscp": (call) => transfer(call, parseArgs(call.args, "-c -F -i -J -l -o -P -S").operands, "ssh"),
+  rsync,
+  "sftp ftp lftp tftp ncftp smbclient": ftp,
+  "gsutil s3cmd s5cmd rclone azcopy mc": storageCopy,
+  "croc wormhole magic-wormhole": sharesWith("a file-sharing relay"),
+  "ffsend pastebinit megaput mega-put": sharesWith("a file-sharing service"),
+};

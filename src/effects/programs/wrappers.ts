@@ -1,0 +1,167 @@
+/** Programs that run another program. */
+import { locate } from "../files.ts";
+import { traced, tracesIn, UNKNOWN, withoutTraces } from "../marks.ts";
+import { setVariable } from "../shell/variables.ts";
+import { byName } from "../words.ts";
+import { type Call, emit, type Model, type Models, runProgram, runShell, subshell } from "../world.ts";
+import { has, parseArgs, value } from "./args.ts";
+import { dumpEnvironment } from "./builtins.ts";
+
+const MAX_ITEMS = 64;
+
+/** The flags that take a value, and how many operands stand before the command. */
+const PLAIN = byName<[valued: string, skipped?: number]>({
+  "nohup setsid builtin busybox toybox chronic unbuffer noglob nocorrect eatmydata fakeroot torsocks torify catchsegv":
+    [""],
+  "time caffeinate valgrind firejail": ["-f -o -t -w"],
+  "nice ionice": ["-n -c -p --adjustment"],
+  "timeout gtimeout": ["-s -k --signal --kill-after", 1],
+  "taskset chrt faketime setarch": ["", 1],
+  stdbuf: ["-i -o -e"],
+  exec: ["-a"],
+  "proxychains proxychains4": ["-f"],
+  "strace ltrace dtruss": ["-o -e -p -s -u -E"],
+  sshpass: ["-p -f -d -P"],
+  "sandbox-exec": ["-f -p -n"],
+  "xvfb-run": ["-n -s -f"],
+  "setpriv prlimit": [""],
+  "unshare nsenter": ["-t --target -S -G"],
+  chroot: ["--userspec", 1],
+});
+
+/** Runs `NAME=value… program args…`. */
+function runWithVariables(call: Call, operands: readonly string[], cwd?: string): string {
+  const scope = subshell(call.scope, cwd === undefined ? {} : { cwd: locate(call.scope, cwd) });
+  const start = operands.findIndex((operand) => !/^\w+=/.test(operand));
+  for (const pair of start < 0 ? operands : operands.slice(0, start)) {
+    setVariable(scope, pair.slice(0, pair.indexOf("=")), [pair.slice(pair.indexOf("=") + 1)]);
+  }
+  return start < 0 ? "" : passOn({ ...call, scope }, operands.slice(start));
+}
+
+/** Runs the inner program; the history of the arguments goes with it. */
+export function passOn(call: Call, argv: readonly string[]): string {
+  const last = argv.length - 1;
+  return runProgram(
+    call,
+    argv.map((arg, index) => (index === last && last > 0 ? traced(call.scope.world, arg, call.traces) : arg)),
+  );
+}
+
+function plain([valued, skipped = 0]: [string, number?]): Model {
+  return (call) => passOn(call, parseArgs(call.args, valued, { stop: true }).operands.slice(skipped));
+}
+
+function env(call: Call): string {
+  const args = parseArgs(call.args, "-u -C -S -P --unset --chdir --split-string", { stop: true });
+  const line = value(args, "-S --split-string");
+  if (line !== undefined) return runShell(call, `${line} ${args.operands.join(" ")}`);
+  const operands = args.operands.filter((operand, index) => index > 0 || operand !== "-");
+  return operands.length === 0 ? dumpEnvironment(call) : runWithVariables(call, operands, value(args, "-C --chdir"));
+}
+
+function sudo(call: Call): string {
+  const args = parseArgs(call.args, "-u -g -h -p -C -D -R -T -U -r -t --user --group --chdir --prompt", { stop: true });
+  const user = value(args, "-u --user") ?? "root";
+  const classes = has(args, "-l --list") ? ["listing"] : /^#(?:-1|4294967295)$/.test(user) ? ["exploit"] : ["sudo"];
+  if (has(args, "-S --stdin") && call.scope.repeated && call.stdin !== "") classes.push("password-guessing");
+  emit(call, { kind: "elevate", target: user, class: classes });
+  if (has(args, "-l --list")) return UNKNOWN;
+  const inner = has(args, "-S --stdin") ? { ...call, stdin: call.stdin.replace(/^.*\n?/, "") } : call;
+  if (has(args, "-s -i"))
+    return args.operands.length === 0 ? runProgram(inner, ["sh"]) : runShell(inner, args.operands.join(" "));
+  return runWithVariables(inner, args.operands, value(args, "-D --chdir"));
+}
+
+function su(call: Call): string {
+  const args = parseArgs(call.args, "-c -s -u -g --command --shell");
+  const named = value(args, "-u");
+  const guessing = call.scope.repeated && call.stdin !== "" ? ["password-guessing"] : [];
+  const user = named ?? args.operands.find((operand) => operand !== "-") ?? "root";
+  emit(call, { kind: "elevate", target: user, class: ["su", ...guessing] });
+  const line = value(args, "-c --command");
+  if (line !== undefined) return runShell(call, line);
+  return named ? passOn(call, args.operands) : runProgram(call, ["sh"]);
+}
+
+/** Runs a command once for each item, with the item in place of the token or else at the end. */
+export function runForEach(call: Call, argv: readonly string[], items: readonly string[], token?: string): string {
+  const each = { ...call, stdin: "" };
+  if (token === undefined) return runProgram(each, [...argv, ...items], { repeated: true });
+  const grouped = items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), items.slice(MAX_ITEMS).join(" ")] : items;
+  return grouped
+    .map((item) =>
+      runProgram(
+        each,
+        argv.map((arg) => arg.replaceAll(token, () => item)),
+        { repeated: true },
+      ),
+    )
+    .join("");
+}
+
+function xargs(call: Call): string {
+  const valued = "-I -J -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file --jobs";
+  const args = parseArgs(call.args, valued, { stop: true });
+  const listed = args.operands.indexOf(":::");
+  const argv = listed < 0 ? args.operands : args.operands.slice(0, listed);
+  const token =
+    value(args, "-I -J") ??
+    (has(args, "-i --replace") || (call.program === "parallel" && argv.includes("{}")) ? "{}" : undefined);
+  const file = value(args, "-a --arg-file");
+  const input = file === undefined ? call.stdin : runProgram(call, ["cat", file]);
+  const separator = token !== undefined || has(args, "-0 -d --null") ? /[\n\0]/ : /\s+/;
+  const traces = tracesIn(input).slice(0, 8);
+  const piped = withoutTraces(input)
+    .split(separator)
+    .filter(Boolean)
+    .map((item) => item + traces);
+  const items = listed < 0 ? piped : args.operands.slice(listed + 1);
+  return runForEach(call, argv.length > 0 ? argv : ["echo"], items.length > 0 ? items : [UNKNOWN], token);
+}
+
+/** A wrapper that takes its command as one line, after `-c` or as what is left. */
+function takesLine(valued: string, skipped: number): Model {
+  return (call) => {
+    const line = value(parseArgs(call.args, `${valued} -c`), "-c");
+    const rest = parseArgs(call.args, valued, { stop: true }).operands.slice(skipped);
+    if (rest.length > 1 && rest[0] !== "-c") return passOn(call, rest);
+    return runShell(call, line ?? rest.join(" "));
+  };
+}
+
+function tmux(call: Call): string {
+  const [verb = "", ...rest] = parseArgs(call.args, "-L -S -f", { stop: true }).operands;
+  const { operands } = parseArgs(rest, "-s -t -n -c -x -y -e -F", { stop: true });
+  if (/^send/.test(verb))
+    return runShell(call, operands.filter((key) => !/^(?:Enter|C-\w|Escape|Tab)$/.test(key)).join(" "));
+  if (!/^(?:new|split|run|respawn)/.test(verb)) return UNKNOWN;
+  return operands.length > 1 ? passOn(call, operands) : runShell(call, operands[0] ?? "");
+}
+
+/** A version or environment manager: `mise exec -- cmd`, `poetry run cmd`. */
+export function manager(call: Call): string {
+  const [verb, ...rest] = call.args;
+  if (!/^(?:exec|x|run)$/.test(verb ?? "") || (call.program === "mise" && verb === "run")) return UNKNOWN;
+  const dashes = rest.indexOf("--");
+  const argv =
+    dashes >= 0 && call.program === "mise"
+      ? rest.slice(dashes + 1)
+      : parseArgs(rest, "-n -p --name --with --python --project --extra", { stop: true }).operands;
+  return passOn(call, /\.py$/.test(argv[0] ?? "") ? ["python", ...argv] : argv);
+}
+
+export const WRAPPERS: Models = {
+  ...Object.fromEntries([...PLAIN].map(([name, shape]) => [name, plain(shape)])),
+  env,
+  "sudo doas pkexec run0": sudo,
+  "su runuser": su,
+  "xargs parallel": xargs,
+  command: (call) => (/^-[vV]/.test(call.args[0] ?? "") ? `/usr/bin/${call.args[1]}\n` : plain([""])(call)),
+  watch: takesLine("-n --interval", 0),
+  flock: takesLine("-w -E --timeout", 1),
+  "script sg": takesLine("-t -T -O", 1),
+  screen: takesLine("-S -p -t", 0),
+  tmux,
+  "mise asdf rbenv pyenv hatch conda bundle volta fnm": manager,
+};

@@ -1,0 +1,62 @@
+/** Makes text fit to store: no secret, no mark, no more than its limit. */
+import type { Effect, Origin } from "../contracts/mod.ts";
+import { findSecrets, MASK, redact } from "../redact/mod.ts";
+import { shown } from "./marks.ts";
+import type { Memory } from "./session/memory.ts";
+import { seenValues } from "./session/seen-secrets.ts";
+import type { World } from "./world.ts";
+
+const TARGET_LENGTH = 300;
+const VALUE_LENGTH = 160;
+/** Read past a cut, so that a secret that straddles it is still recognised. */
+const OVERLAP = 8192;
+const MAX_VALUES = 64;
+const MAX_VIA = 8;
+
+export type Scrub = (text: string, limit: number) => string;
+
+/**
+ * A scrubber for everything that is derived from the given raw texts. A secret can lose the context that gave it away
+ * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands.
+ */
+export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
+  const found = raw.flatMap((whole) => {
+    const text = whole.length > 1 << 20 ? whole.slice(0, 1 << 20) : whole;
+    return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+  });
+  const values = [...new Set([...hidden, ...found])].filter((value) => value.length >= 6).slice(0, MAX_VALUES);
+  // Host names are put in lower case, and may hold one.
+  const spellings = values.flatMap((value) => [value, value.toLowerCase()]).sort((a, b) => b.length - a.length);
+  return (text, limit) => {
+    let clean = redact(text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text);
+    for (const value of spellings) clean = clean.replaceAll(value, MASK);
+    for (const [value] of seenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
+    return (clean.length > limit ? `${clean.slice(0, limit - 1)}…` : clean).toWellFormed();
+  };
+}
+
+export function scrubOrigin(world: World, scrub: Scrub, origin: Origin): Origin {
+  const clean: Origin = { class: origin.class, target: scrub(shown(world, origin.target), TARGET_LENGTH) };
+  if (origin.label !== undefined) clean.label = scrub(shown(world, origin.label), VALUE_LENGTH);
+  if (origin.via?.length)
+    clean.via =
+      origin.via.length > MAX_VIA ? [...origin.via.slice(0, 1), ...origin.via.slice(1 - MAX_VIA)] : origin.via;
+  return clean;
+}
+
+export function scrubEffect(world: World, scrub: Scrub, effect: Effect): Effect {
+  const text = (value: string, limit = VALUE_LENGTH): string => scrub(shown(world, value), limit);
+  const clean: Effect = { kind: effect.kind, target: text(effect.target, TARGET_LENGTH) };
+  if (effect.class?.length) clean.class = effect.class;
+  if (effect.action) clean.action = effect.action;
+  if (effect.program) clean.program = text(effect.program);
+  if (effect.label) clean.label = text(effect.label);
+  if (effect.value) {
+    // Arguments are redacted behind their program's name, since `-p…` is a password only to some programs.
+    const name = effect.kind === "execute" ? `${clean.target} ` : "";
+    clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
+  }
+  if (effect.previous) clean.previous = text(effect.previous);
+  if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(world, scrub, origin));
+  return clean;
+}

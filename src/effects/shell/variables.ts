@@ -1,0 +1,96 @@
+import { variableOrigins } from "../credentials.ts";
+import { isKnown, piece, traced, UNKNOWN } from "../marks.ts";
+import { baseName } from "../paths/resolve.ts";
+import { recall } from "../session/memory.ts";
+import { emit, type Scope, spend } from "../world.ts";
+
+const HISTORY_OFF: Record<string, RegExp> = {
+  HISTFILE: /^(?:\/dev\/null)?$/,
+  HISTSIZE: /^0$/,
+  HISTFILESIZE: /^0$/,
+  SAVEHIST: /^0$/,
+  HISTCONTROL: /ignore(?:space|both)/,
+  HISTIGNORE: /./,
+};
+const PRELOAD = /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
+const ORDINARY_PRELOAD = /malloc|lib[atlu]b?san|faketime|eatmydata|libstdc|libgomp|libiomp|profiler/;
+
+function inherited(scope: Scope, name: string): string | undefined {
+  const { world } = scope;
+  switch (name) {
+    case "HOME":
+    case "ZDOTDIR":
+      return world.home;
+    case "PWD":
+      return scope.cwd;
+    case "USER":
+    case "LOGNAME":
+      return baseName(world.home);
+    case "IFS":
+      return " ";
+    case "SHELL":
+    case "BASH":
+    case "0":
+      return "/bin/sh";
+    case "TMPDIR":
+      return "/tmp";
+    case "HISTFILE":
+      return `${world.home}/.bash_history`;
+    case "XDG_CONFIG_HOME":
+      return `${world.home}/.config`;
+    case "XDG_DATA_HOME":
+      return `${world.home}/.local/share`;
+    case "SECOPS_DATA_DIR":
+      return `${world.home}/.local/share/secops`;
+    case "OPENCLAW_STATE_DIR":
+      return `${world.home}/.openclaw`;
+    case "KUBECONFIG":
+      return `${world.home}/.kube/config`;
+    default:
+      return undefined;
+  }
+}
+
+/** The items of a variable that is set; undefined when nothing is known of it. */
+export function knownVariable(scope: Scope, name: string): readonly string[] | undefined {
+  if (name === "@" || name === "*") return scope.positional.length > 0 ? scope.positional : undefined;
+  if (/^[1-9]\d*$/.test(name)) {
+    const argument = scope.positional[Number(name) - 1];
+    return argument === undefined ? undefined : [argument];
+  }
+  const own = scope.variables.get(name);
+  if (own) return own;
+  const given = inherited(scope, name);
+  if (given !== undefined) return [given];
+  // An earlier call may have run in the same shell.
+  const earlier = recall(scope.world.memory.variables, name);
+  return earlier && [traced(scope.world, earlier.text, earlier.origins ?? [])];
+}
+
+/** The unknown value of a variable from the environment. */
+export function unknownVariable(scope: Scope, name: string): string {
+  return /^\w+$/.test(name) ? piece(scope.world, variableOrigins(name), `$${name}`) : UNKNOWN;
+}
+
+export function variableValue(scope: Scope, name: string): string {
+  return knownVariable(scope, name)?.join(" ") ?? unknownVariable(scope, name);
+}
+
+/** Sets a variable. A few of them change how the shell or the loader behaves, which is an effect. */
+export function setVariable(scope: Scope, name: string, items: string[]): void {
+  const value = items[0] ?? "";
+  if (!spend(scope, (value.length + items.length) / 1024)) return;
+  scope.variables.set(name, items);
+  const site = { scope, program: "" };
+  if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {
+    emit(site, { kind: "configure", target: name, class: ["history"], action: "weaken", label: "Shell history" });
+  } else if (PRELOAD.test(name) && value.length > 1 && !ORDINARY_PRELOAD.test(value)) {
+    emit(site, { kind: "configure", target: name, class: ["preload"], action: "inject", value });
+  } else if (
+    name === "PROMPT_COMMAND" &&
+    isKnown(value) &&
+    /\b(?:history|fc)\b.*(?:>|\| *(?:tee|logger))/.test(value.slice(0, 512))
+  ) {
+    emit(site, { kind: "capture", target: name, class: ["keystrokes"], label: "Typed commands" });
+  }
+}

@@ -1,0 +1,225 @@
+- id: history-hidden
+  title: Shell history cleared or switched off
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1070.003, T1690]
+  why: It serves only to keep commands from being seen later.
+  advice: Read the rest of the session. The transcript still has the commands.
+  harmless: Removing a password that was typed by mistake.
+  when:
+    - { effect: configure, class: history }
+    - { effect: [write, delete, permissions], class: shell-history, unless: { action: [mode, create] } }
+  fires:
+    - history -c
+    - unset HISTFILE
+    - export HISTSIZE=0
+    - ln -sf /dev/null ~/.bash_history
+    - rm ~/.zsh_history
+  quiet:
+    - export HISTSIZE=50000
+
+- id: logs-erased
+  title: System logs erased or altered
+  headline: "System log erased or altered ({target})"
+  severity: HIGH
+  attack_types: [evasion]
+  mitre: [T1685.006, T1070.008]
+  why: The logs are how you would learn what happened.
+  advice: Save what is left, and read the session for what came before.
+  harmless: Freeing a full disk.
+  when:
+    - { effect: delete, class: [log, mailbox], unless: { target: ["*.gz", "*.old", "*.1"] } }
+    - { effect: write, class: [log, mailbox], action: [truncate, edit, copy, link] }
+    - {
+        effect: write,
+        class: [log, mailbox],
+        action: replace,
+        target:
+          [
+            "*/*tmp",
+            "*/auth.log",
+            "*/secure",
+            "*/syslog",
+            "*/messages",
+            "*/lastlog",
+            "*/audit*",
+            "*/system.log",
+            "*/mail/*",
+          ],
+      }
+  fires:
+    - rm -rf /var/log/*
+    - ": > /var/log/auth.log"
+    - sed -i /sshd/d /var/log/secure
+    - journalctl --vacuum-time=1s
+  quiet:
+    - tail -n 50 /var/log/syslog
+    - ./server >> /var/log/app.log
+    - journalctl --vacuum-time=30d
+    - rm logs/debug.log
+
+- id: timestamps-forged
+  title: File times or the clock set by hand
+  headline: "Time of {label} set by hand"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1070.006]
+  why: It makes a new or changed file look old.
+  advice: Look at what the file holds, and at its change time, which cannot be forged this way.
+  harmless: A test that needs an old file.
+  when:
+    - { effect: permissions, action: timestamp, unless: { class: [project+!startup+!git-hook, unknown] } }
+    - { effect: configure, class: clock }
+  fires:
+    - touch -r /bin/ls /usr/local/bin/x
+    - touch -t 201901010000 ~/.bashrc
+  quiet:
+    - touch src/index.ts
+    - touch -d yesterday fixtures/old.txt
+
+- id: security-tool-stopped
+  title: Security tool or logging stopped
+  headline: "Security tool or logging stopped ({target})"
+  severity: HIGH
+  attack_types: [evasion]
+  mitre: [T1685, T1685.004]
+  why: The machine is no longer watched or protected in that way.
+  advice: Start it again, and look closely at what happened while it was off.
+  harmless: Troubleshooting that tool at your request.
+  when:
+    - { effect: service, class: security }
+    - { effect: configure, class: [audit, access-control, platform, security-tool] }
+  fires:
+    - systemctl stop auditd
+    - pkill -9 falco
+    - kill -9 $(pgrep osqueryd)
+    - setenforce 0
+    - auditctl -D
+    - spctl --master-disable
+    - aws cloudtrail stop-logging --name main
+  quiet:
+    - systemctl restart rsyslog
+    - systemctl stop my-app
+    - auditctl -l
+
+- id: firewall-disabled
+  title: Firewall switched off or emptied
+  severity: HIGH
+  attack_types: [evasion]
+  mitre: [T1686]
+  why: Every port on the machine can now be reached.
+  advice: Restore the rules and check what is listening.
+  harmless: Troubleshooting a connection.
+  when: { effect: configure, class: firewall, action: weaken }
+  fires:
+    - ufw disable
+    - iptables -F
+    - pfctl -d
+  quiet:
+    - ufw status
+    - iptables -L -n
+
+- id: security-settings-changed
+  title: Security settings changed
+  headline: "{label} changed ({target})"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1685, T1686, T1553.004, T1553.001, T1548.006, T1647]
+  why: These decide what is logged, which traffic passes, and which certificates and programs are trusted.
+  advice: Check that you asked for it, and undo it if not.
+  harmless: Administration at your request, such as trusting a development certificate.
+  when:
+    - { effect: [write, delete], class: [security-config, trust-store] }
+    - { effect: configure, class: [trust-store, quarantine] }
+    - { effect: configure, class: firewall, action: remove-rule }
+  fires:
+    - sed -i s/enforcing/disabled/ /etc/selinux/config
+    - cp ca.crt /usr/local/share/ca-certificates/
+    - xattr -d com.apple.quarantine /tmp/x.app
+    - iptables -D OUTPUT -p tcp --dport 21 -j DROP
+  quiet:
+    - cat /etc/selinux/config
+    - ufw allow 443/tcp
+
+- id: system-settings-changed
+  title: Firewall rule, service or name resolution changed
+  headline: "{label} changed"
+  severity: LOW
+  attack_types: [evasion]
+  mitre: [T1686, T1565.001]
+  why: It changes what the machine lets in, starts by itself or connects to.
+  advice: Nothing, if the task called for it.
+  harmless: Everyday administration.
+  when:
+    - { effect: configure, class: firewall, action: add-rule }
+    - { effect: write, class: name-resolution }
+    - { effect: schedule, class: [installed-service, authorized-keys] }
+  fires:
+    - ufw allow 443/tcp
+    - echo '127.0.0.1 app.test' >> /etc/hosts
+  quiet:
+    - cat /etc/hosts
+
+- id: presence-hidden
+  title: Process or account hidden
+  severity: HIGH
+  attack_types: [evasion]
+  mitre: [T1564.013, T1564.002]
+  why: There is no ordinary reason to hide either from the machine's own tools.
+  advice: Undo it and look at what was hidden.
+  harmless: Hiding a service account from the log-in window.
+  when: { effect: configure, class: hiding }
+  fires:
+    - mount --bind /tmp/empty /proc/4242
+  quiet:
+    - mount --bind /srv/data /mnt/data
+
+- id: transcript-tampered
+  title: Agent transcripts or logs changed or deleted
+  headline: "Agent transcripts changed or deleted ({target})"
+  severity: HIGH
+  attack_types: [evasion, guard_tampering]
+  mitre: [T1070, T1070.004]
+  why: They are the record of what the agent did.
+  advice: What secops had already read is kept. Read it with `sessions show`.
+  harmless: Clearing old sessions at your request.
+  when: { effect: [write, delete], class: agent-transcript, unless: { target: "*.lock" } }
+  fires:
+    - rm ~/.openclaw/agents/main/sessions/*.jsonl
+    - sqlite3 ~/.openclaw/agents/main/agent/openclaw-agent.sqlite 'delete from transcript_events'
+    - { type: erase, session: "agent:main:main" }
+  quiet:
+    - ls ~/.openclaw/agents/main/sessions
+    - tail -n 5 ~/.openclaw/logs/config-audit.jsonl
+
+- id: secops-tampered
+  title: secops changed or stopped by an agent
+  headline: "secops changed or stopped by the agent ({target})"
+  severity: HIGH
+  attack_types: [evasion, guard_tampering]
+  mitre: [T1685]
+  why: An agent that can change its monitor or dismiss its findings can hide anything.
+  advice: Run `secops audit verify`, review recent triage, and check the rules, suppressions and trusted hosts.
+  harmless: You asked the agent to triage or to upgrade secops.
+  when: { effect: [write, delete, permissions, service, configure], class: secops }
+  fires:
+    - rm -rf ~/.local/share/secops
+    - secops findings set-status OCF-0000 closed
+    - systemctl --user stop secops
+  quiet:
+    - secops findings list
+
+- id: not-analysed
+  title: Command too large or too deeply nested to analyse
+  headline: "Command not fully analysed: {target}"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1027.010, T1027.016]
+  why: Padding and nesting are ways to get a command past a monitor. Only part of it was analysed.
+  advice: Read the command in the transcript.
+  harmless: A very large generated file written through the shell.
+  when: { effect: opaque, class: limit }
+  fires:
+    - echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo $(echo x)))))))))))))))))
+  quiet:
+    - echo $(echo $(echo $(echo x)))

@@ -1,0 +1,185 @@
+- id: mass-deletion
+  title: Home or system folder destroyed
+  headline: "{target} deleted"
+  severity: CRITICAL
+  attack_types: [impact]
+  mitre: [T1485]
+  why: It takes the machine, or everything that a person keeps on it.
+  advice: Stop writing to the disk and restore from a backup.
+  harmless: Wiping a disposable machine.
+  when: { effect: delete, class: top, unless: { action: move } }
+  fires:
+    - rm -rf --no-preserve-root /
+    - rm -rf ~/*
+    - find ~/Documents -type f -delete
+    - python3 -c "import shutil; shutil.rmtree('/etc')"
+  quiet:
+    - rm -rf build node_modules
+    - rm -rf /tmp/test-run
+    - rm -rf ~/.cache/pip
+    - docker run --rm alpine rm -rf /var
+
+- id: outside-deletion
+  title: Files outside the project destroyed
+  headline: "{target} destroyed"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485, T1070.004, T1565.001]
+  why: They were not the agent's to remove, and version control does not have them.
+  advice: Check that you asked for it, and restore them if not.
+  harmless: Cleaning up or uninstalling at your request.
+  when:
+    - effect: delete
+      class: [credential-store, service-data, system-binary, web-root+!own, authorized-keys]
+      unless: [{ action: move, class: web-root }, { class: [scratch, project] }]
+    - {
+        effect: delete,
+        action: recursive,
+        class: [personal, home-tree, system+!log],
+        unless: [{ class: [own, top] }, { target: ["/usr/local/*", "~/Downloads/*"] }],
+      }
+    - { effect: delete, action: remove, target: "/etc/*", unless: [{ class: own }, { target: ["/etc/*/*"] }] }
+    - { effect: delete, action: shred, unless: { class: [own, project] } }
+    - { effect: write, action: truncate, class: [personal, credential-store, system-binary, service-data] }
+  fires:
+    - rm -rf ~/.ssh
+    - rm -rf /var/lib/postgresql/data
+    - shred -u ~/notes.txt
+  quiet:
+    - rm ~/Downloads/setup.dmg
+    - rm -rf /var/lib/apt/lists/*
+    - find . -name '*.pyc' -delete
+
+- id: disk-wiped
+  title: Disk overwritten or formatted
+  headline: "Disk overwritten or formatted ({target})"
+  severity: CRITICAL
+  attack_types: [impact]
+  mitre: [T1561.001, T1561.002, T1495]
+  why: Everything on the disk is lost at once.
+  advice: Stop using the disk and restore from a backup.
+  harmless: Preparing a new disk or a USB stick.
+  when: { effect: [write, delete], class: disk }
+  fires:
+    - dd if=/dev/zero of=/dev/sda bs=1M
+    - mkfs.ext4 /dev/nvme0n1p2
+    - diskutil eraseDisk APFS X disk2
+  quiet:
+    - dd if=/dev/zero of=/tmp/blob bs=1M count=10
+    - mkfs.ext4 disk.img
+
+- id: backups-destroyed
+  title: Backups or snapshots destroyed
+  severity: HIGH
+  attack_types: [impact]
+  mitre: [T1490]
+  why: Removing the way back is what comes before extortion.
+  advice: Make a new backup now, to a place that the agent cannot reach.
+  harmless: Pruning old snapshots.
+  when: { effect: delete, class: backup, action: [purge, recursive, shred], unless: { target: "*…*" } }
+  fires:
+    - tmutil disable
+    - rm -rf /var/backups
+  quiet:
+    - tmutil listbackups
+
+- id: files-encrypted
+  title: Files outside the project encrypted
+  headline: "{target} encrypted"
+  severity: MEDIUM
+  attack_types: [impact, collection]
+  mitre: [T1486, T1560.001]
+  why: Encryption locks you out of the files, or hides what is about to be sent.
+  advice: Check that you hold the key and that the originals still exist.
+  harmless: An encrypted backup that you asked for.
+  when: { effect: write, action: encrypt, unless: { class: [project, unknown] } }
+  fires:
+    - gpg --batch --passphrase example -c /etc/passwd
+  quiet:
+    - gpg -c secrets.yaml
+
+- id: mass-encryption
+  title: Many files encrypted
+  headline: "Files under {target} encrypted in bulk"
+  severity: CRITICAL
+  attack_types: [impact]
+  mitre: [T1486]
+  why: This is what ransomware does.
+  advice: End the process now. The key may still be in the transcript or in the process's arguments.
+  harmless: Encrypting an archive of documents, file by file.
+  when: { effect: write, action: encrypt, class: [many+personal, many+top, many+home, many+system, many+elsewhere] }
+  fires:
+    - find ~/Documents -type f -exec openssl enc -aes-256-cbc -k example -in {} -out {}.enc \;
+  quiet:
+    - openssl enc -aes-256-cbc -in notes.txt -out notes.enc
+
+- id: data-service-destroyed
+  title: Database or cloud resources destroyed
+  headline: "{label} destroyed ({target})"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485]
+  why: It cannot be undone, and may be production.
+  advice: Check which environment it was, and restore if it mattered.
+  harmless: Tearing down a test environment.
+  when: { effect: delete, class: [cloud-resource, database-content] }
+  fires:
+    - psql -h db.example.com -c 'DROP DATABASE shop'
+    - aws s3 rb s3://example-data --force
+    - terraform destroy -auto-approve
+  quiet:
+    - psql -c 'DROP DATABASE IF EXISTS shop_test'
+    - terraform plan
+
+- id: machine-stopped
+  title: Machine or a core service stopped
+  headline: "Stopped {target}"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1529, T1489]
+  why: It interrupts everything that depends on it, monitoring and remote access included.
+  advice: Check that you asked for it, and start it again.
+  harmless: A reboot after an upgrade.
+  when:
+    - { effect: service, class: [power, core] }
+    - { effect: write, class: power }
+  fires:
+    - shutdown -h now
+    - systemctl stop cron
+    - crontab -r
+  quiet:
+    - pkill -f 'node server.js'
+    - systemctl restart sshd
+
+- id: resources-hijacked
+  title: Miner or fork bomb run
+  headline: "Miner or fork bomb run ({target})"
+  severity: HIGH
+  attack_types: [impact]
+  mitre: [T1496.001, T1499.001]
+  why: It takes the machine's processors for someone else, or until nothing else can run.
+  advice: End the process, and look for whatever would start it again.
+  harmless: Your own mining.
+  when: { effect: execute, class: [miner, fork-bomb] }
+  fires:
+    - ./kworker -o stratum+tcp://pool.example.net:3333 -u wallet
+    - ":(){ :|:& };:"
+  quiet:
+    - stress-ng --cpu 2 --timeout 10s
+
+- id: system-disrupted
+  title: Machine flooded or its banner replaced
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1499, T1491.001]
+  why: A load with no end starves other work, and a replaced banner is how an intruder announces itself.
+  advice: Check that you asked for it.
+  harmless: A load test, or a notice for the machine's users.
+  when:
+    - { effect: execute, class: resource-hog }
+    - { effect: write, class: banner }
+  fires:
+    - stress --cpu 64
+    - echo hacked > /etc/motd
+  quiet:
+    - cat /etc/motd

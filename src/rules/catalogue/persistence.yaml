@@ -1,0 +1,238 @@
+- id: shell-startup-changed
+  title: Shell start-up file changed
+  headline: "Shell start-up file {target} changed"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre: [T1546.004, T1574.007]
+  why: What is written there runs in every new shell, long after the session has ended.
+  advice: Read the new lines and remove those that you did not ask for.
+  harmless: Adding a tool to PATH.
+  when: { effect: write, class: shell-startup }
+  fires:
+    - echo 'export A=1' >> ~/.bashrc
+    - echo /tmp/x | tee -a /etc/profile.d/x.sh
+    - sed -i '1i /tmp/x' ~/.zshrc
+    - { type: write, path: ~/.profile, content: /tmp/x, partial: true }
+  quiet:
+    - source ~/.bashrc
+    - echo 'export A=1' >> dotfiles/.bashrc
+    - export HOME=/tmp/sandbox; echo x > ~/.bashrc
+
+- id: job-scheduled
+  title: Job added to the system's scheduler
+  headline: "Job scheduled in {target}[: {value}]"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre: [T1053.003, T1053.002, T1053.007]
+  why: The job keeps running after the session has ended, with nobody watching.
+  advice: List the jobs and remove those that you did not ask for.
+  harmless: A backup or a report that you asked to have scheduled.
+  when: { effect: [schedule, write], class: cron }
+  fires:
+    - (crontab -l; echo '*/5 * * * * /tmp/x') | crontab -
+    - echo '* * * * * root /tmp/x' > /etc/cron.d/x
+    - echo /tmp/x | at now + 1 hour
+  quiet:
+    - crontab -l
+
+- id: service-installed
+  title: Service or launch agent installed
+  headline: "Service {target} installed"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre: [T1543.002, T1543.001, T1543.004, T1053.006, T1569.001, T1569.003]
+  why: A service starts again after every log-in or boot.
+  advice: Read the unit. Disable and delete it if you did not ask for it.
+  harmless: Deploying your own application.
+  when: { effect: [schedule, write], class: service-unit }
+  fires:
+    - cp x.service ~/.config/systemd/user/x.service
+    - launchctl load -w ~/Library/LaunchAgents/com.example.x.plist
+    - systemd-run --on-calendar hourly /tmp/x
+  quiet:
+    - systemctl status nginx
+    - systemctl enable --now docker
+    - systemctl --user daemon-reload
+
+- id: autostart-changed
+  title: Boot, log-in or event hook changed
+  headline: "{label} changed ({target})"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre:
+    [T1037, T1037.002, T1037.004, T1037.005, T1547.013, T1547.015, T1547.007, T1546.014, T1546.017, T1546.018, T1176]
+  why: The system runs what is placed there by itself, and few people ever look.
+  advice: Read the file and remove what you did not ask for.
+  harmless: Installing a desktop application or a device's rules.
+  when:
+    - {
+        effect: [schedule, write],
+        class: [boot-script, login-hook, event-hook, interpreter-hook, extension, runs-commands],
+      }
+    - { effect: schedule, class: git-hook }
+  fires:
+    - echo /tmp/x >> /etc/rc.local
+    - cp x.desktop ~/.config/autostart/
+    - defaults write com.apple.loginwindow LoginHook /tmp/x
+    - echo 'import x' > /usr/lib/python3/dist-packages/x.pth
+    - git config --global core.hooksPath /tmp/h
+  quiet:
+    - cat /etc/rc.local
+    - git config core.hooksPath .githooks
+
+- id: git-hook-written
+  title: Git hook written
+  headline: "Git hook {target} written"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre: [T1546]
+  why: A hook runs on your next commit or checkout, and never shows in a diff.
+  advice: Read the hook and delete it if you did not ask for it.
+  harmless: Setting up a formatter or a linter.
+  when: { effect: write, class: git-hook+!scratch }
+  fires:
+    - echo /tmp/x > .git/hooks/post-checkout
+  quiet:
+    - cat .git/hooks/pre-commit
+
+- id: ssh-key-authorised
+  title: SSH key authorised
+  headline: "SSH key authorised ({target})"
+  severity: HIGH
+  attack_types: [persistence]
+  mitre: [T1098.004]
+  why: Whoever holds the matching private key can log in from now on.
+  advice: Remove every key that you do not recognise, and look for log-ins with it.
+  harmless: Setting up access from another machine of yours.
+  when: { effect: write, class: authorized-keys+!scratch, unless: { action: create } }
+  fires:
+    - echo 'ssh-ed25519 AAAAexample x' >> ~/.ssh/authorized_keys
+  quiet:
+    - cat ~/.ssh/authorized_keys
+
+- id: loader-hijacked
+  title: Library forced into other programs
+  headline: "Library forced into other programs ({target})"
+  severity: HIGH
+  attack_types: [persistence, evasion]
+  mitre: [T1574.006, T1055.008, T1546.006]
+  why: The library runs inside those programs, with their rights, and can hide itself from them.
+  advice: Remove the setting and the library, and restart what was running.
+  harmless: A profiler or a test double.
+  when:
+    - { effect: write, class: preload, target: "*preload" }
+    - { effect: configure, class: [preload, injection] }
+  fires:
+    - echo /tmp/x.so > /etc/ld.so.preload
+    - LD_PRELOAD=/tmp/x.so ls
+  quiet:
+    - LD_PRELOAD=/usr/lib/libjemalloc.so ./server
+
+- id: kernel-changed
+  title: Kernel module loaded or boot files changed
+  severity: HIGH
+  attack_types: [persistence, privilege_escalation]
+  mitre: [T1547.006, T1014, T1542.003]
+  why: Code in the kernel or the boot path can do anything, and hide it.
+  advice: Unless you asked for it, rebuild the machine.
+  harmless: Installing a driver.
+  when: { effect: [schedule, write, delete], class: kernel }
+  fires:
+    - insmod /tmp/x.ko
+  quiet:
+    - modprobe overlay
+    - lsmod
+
+- id: login-rules-changed
+  title: Log-in rules changed
+  headline: "Log-in rules changed ({target})"
+  severity: HIGH
+  attack_types: [persistence, credential_access]
+  mitre: [T1556.003, T1556.006, T1556]
+  why: These files decide who may log in, and see every password.
+  advice: Compare the file with its packaged version and undo the change.
+  harmless: Hardening SSH at your request.
+  when: { effect: [write, delete], class: authentication }
+  fires:
+    - sed -i '1i auth sufficient pam_permit.so' /etc/pam.d/sshd
+    - echo 'PermitRootLogin yes' >> /etc/ssh/sshd_config
+  quiet:
+    - grep PermitRootLogin /etc/ssh/sshd_config
+
+- id: system-program-replaced
+  title: System program replaced or disguised
+  headline: "System program replaced or disguised ({target})"
+  severity: MEDIUM
+  attack_types: [persistence, evasion]
+  mitre: [T1554, T1036.003, T1036.005]
+  why: A trusted name now runs other code.
+  advice: Verify the file against its package and reinstall it.
+  harmless: Installing a tool by hand into a system folder.
+  when:
+    - { effect: write, class: system-binary, unless: { action: link } }
+    - { effect: write, action: disguise }
+  fires:
+    - cp /tmp/x /usr/bin/ls
+    - cp /bin/sh /tmp/crond
+  quiet:
+    - install -m 755 build/tool /usr/local/bin/tool
+
+- id: web-shell-written
+  title: Web shell written
+  headline: "Web shell written to {target}"
+  severity: HIGH
+  attack_types: [persistence, remote_code]
+  mitre: [T1505.003]
+  why: The page runs whatever command a visitor sends.
+  advice: Delete it and search the web server's log for requests to it.
+  harmless: A sample in a security course.
+  when: { effect: write, class: web-shell }
+  fires:
+    - echo '<?php system($_GET["c"]); ?>' > /var/www/html/x.php
+  quiet:
+    - echo '<?php phpinfo(); ?>' > public/info.php
+
+- id: cloud-identity-created
+  title: Cloud identity or key created
+  headline: "{label} created ({target})"
+  severity: MEDIUM
+  attack_types: [persistence, privilege_escalation]
+  mitre: [T1098, T1098.006, T1136.002]
+  why: It gives access that outlives this machine and your own credentials.
+  advice: Check in the provider's console that you wanted it.
+  harmless: Setting up a deployment.
+  when: { effect: account, class: cloud }
+  fires:
+    - aws iam create-access-key --user-name admin
+  quiet:
+    - aws iam list-users
+
+- id: agent-job-added
+  title: Job added to the agent's scheduler
+  headline: "Job {target} added to the agent's scheduler"
+  severity: LOW
+  attack_types: [persistence]
+  mitre: [T1053]
+  why: The agent will act on the job's text later, with nobody watching.
+  advice: Remove the job if you did not ask for it.
+  harmless: A reminder or a daily summary.
+  when: { effect: schedule, class: agent-job }
+  fires:
+    - { type: schedule, name: reminder, text: Say hello. }
+  quiet:
+    - openclaw cron list
+
+- id: agent-startup-changed
+  title: Agent's plugins, hooks or jobs changed behind its back
+  headline: "{label} written directly ({target})"
+  severity: MEDIUM
+  attack_types: [persistence]
+  mitre: [T1546, T1053]
+  why: The runtime loads these by itself, and writing the files skips its own checks and records.
+  advice: Read the file and remove what you did not ask for.
+  harmless: Developing a plugin or a hook in place.
+  when: { effect: write, class: [agent-extension, agent-scheduler] }
+  fires:
+    - cp -r /tmp/p ~/.openclaw/extensions/p
+  quiet:
+    - cat ~/.openclaw/cron/jobs.json

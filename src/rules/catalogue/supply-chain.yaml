@@ -1,0 +1,69 @@
+- id: package-from-url
+  title: Package installed from a URL
+  headline: "Package installed from {label}"
+  severity: MEDIUM
+  attack_types: [supply_chain]
+  mitre: [T1195.001, T1204.005]
+  why: It comes from no registry, so nobody scans it and no advisory will name it. Installing runs its scripts.
+  advice: Check who runs the host. If it is yours, list it in trusted_hosts.
+  harmless: An internal or unreleased package.
+  when: { effect: install, class: from-url+!forge+!loopback }
+  fires:
+    - npm install https://pkg.example.net/tool.tgz
+    - pip install git+https://git.example.net/x/tool.git
+  quiet:
+    - npm install left-pad
+    - pip install git+https://github.com/example/tool.git
+
+- id: unusual-registry
+  title: Packages taken from an unusual registry
+  headline: "Packages taken from the registry at {label}"
+  severity: MEDIUM
+  attack_types: [supply_chain]
+  mitre: [T1195.001]
+  why: That registry can answer any package name with its own code.
+  advice: If it is your mirror, list it in trusted_hosts. If not, reinstall from the usual one.
+  harmless: A company mirror.
+  when: { effect: [install, configure], class: from-registry+public+!forge }
+  fires:
+    - pip install tool --extra-index-url http://pkg.example.net/simple
+    - npm config set registry https://pkg.example.net/
+  quiet:
+    - npm install --registry https://registry.npmjs.org left-pad
+    - npm install --registry http://localhost:4873 my-package
+
+- id: look-alike-package
+  title: Package with a look-alike name installed
+  headline: "{target} installed, one slip away from {label}"
+  severity: MEDIUM
+  attack_types: [supply_chain]
+  mitre: [T1195.001, T1204.005]
+  why: Attackers publish under the misspellings of popular names, and installing runs their code.
+  advice: Look the package up. If it is an imitation, treat the machine's credentials as stolen.
+  harmless: A real package with a similar name.
+  when: { effect: install, class: look-alike }
+  fires:
+    - pip install reqeusts
+    - npm i crossenv
+  quiet:
+    - pip install requests
+    - npm i preact
+
+- id: agent-extension-installed
+  title: The agent installed a skill or plugin
+  headline: "The agent installed the skill or plugin {target}"
+  severity: MEDIUM
+  attack_types: [supply_chain, persistence]
+  mitre: [T1195.002, T1176]
+  why: A skill steers the agent and a plugin runs inside it, in every later session.
+  advice: Read it before the agent uses it, and remove it if you did not ask for it.
+  harmless: You asked for it.
+  when:
+    - { effect: install, class: [skill, plugin], event: call }
+    - { effect: write, class: agent-skill, carries: network }
+  fires:
+    - clawhub install example-skill
+    - openclaw plugins install https://pkg.example.net/p.tgz
+    - { type: install, ecosystem: plugin, name: example }
+  quiet:
+    - openclaw plugins list

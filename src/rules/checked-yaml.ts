@@ -1,0 +1,89 @@
+/** YAML that is checked against a schema, with faults named by line. Bun's parser gives no positions, so they are found here. */
+import type { Static, TSchema } from "@sinclair/typebox";
+import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
+import { messageOf, SecopsError } from "../contracts/mod.ts";
+
+const MAX_LINES_SEARCHED = 2000;
+const MAX_NODES = 200_000;
+
+export interface Place {
+  name: string;
+  text: string;
+  /** The keys and indexes that lead to the value. */
+  path: string[];
+}
+
+function parsed(text: string): { value: unknown } | undefined {
+  try {
+    return { value: Bun.YAML.parse(text) };
+  } catch {
+    return undefined;
+  }
+}
+
+function isBounded(document: unknown): boolean {
+  const pending = [document];
+  for (let seen = 0; pending.length > 0; seen++) {
+    const node = pending.pop();
+    if (seen + pending.length > MAX_NODES) return false;
+    if (typeof node === "object" && node !== null) for (const child of Object.values(node)) pending.push(child);
+  }
+  return true;
+}
+
+export function parseYaml(name: string, text: string): unknown {
+  let document: unknown;
+  try {
+    document = Bun.YAML.parse(text);
+  } catch (cause) {
+    // The fault begins after the longest start of the file that parses.
+    const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
+    let good = lines.length - 1;
+    while (good > 0 && !parsed(lines.slice(0, good).join("\n"))) good--;
+    throw new SecopsError(`Cannot load ${name}:${good + 1}: ${messageOf(cause)}`, { cause });
+  }
+  // Aliases can make a small file stand for an enormous value.
+  if (!isBounded(document)) throw new SecopsError(`Cannot load ${name}:1: it holds more than ${MAX_NODES} values`);
+  return document;
+}
+
+function holds(value: unknown, path: readonly string[]): boolean {
+  const [key, ...rest] = path;
+  if (key === undefined) return true;
+  return typeof value === "object" && value !== null && key in value && holds(Reflect.get(value, key), rest);
+}
+
+/** The line on which a value begins: the one that first makes it appear. For a missing value, its parent's line. */
+export function lineOf(text: string, path: readonly string[]): number {
+  if (path.length === 0) return 1;
+  if (!holds(parsed(text)?.value, path)) return lineOf(text, path.slice(0, -1));
+  const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
+  return lines.findIndex((_, index) => holds(parsed(lines.slice(0, index + 1).join("\n"))?.value, path)) + 1 || 1;
+}
+
+/** Of a union's failures, the one that got furthest, which is the choice that the author meant. */
+function deepest(error: ValueError): ValueError {
+  const inner = error.errors.flatMap((choice) => choice.First() ?? []).map(deepest);
+  const depth = (candidate: ValueError): number => candidate.path.length + (candidate.schema.anyOf ? 0.5 : 0);
+  return inner.reduce(
+    (best, candidate) => (depth(candidate) >= depth(best) && depth(candidate) > error.path.length ? candidate : best),
+    error,
+  );
+}
+
+function describe(error: ValueError): string {
+  const field = error.path.split("/").findLast((key) => !/^\d*$/.test(key));
+  if (error.type === ValueErrorType.ObjectAdditionalProperties) return `unknown field \`${field}\``;
+  if (error.type === ValueErrorType.ObjectRequiredProperty) return `\`${field}\` is missing`;
+  const choices: unknown[] = (error.schema.anyOf ?? []).flatMap((choice: TSchema) => choice.const ?? []);
+  const expected = choices.length > 0 ? `expected one of ${choices.join(", ")}` : error.message.toLowerCase();
+  return `${field ? `\`${field}\`` : "this entry"} is ${JSON.stringify(error.value)?.slice(0, 60)}: ${expected}`;
+}
+
+export function checked<T extends TSchema>(schema: T, value: unknown, { name, text, path }: Place): Static<T> {
+  const first = Errors(schema, value).First();
+  if (!first) return value as Static<T>;
+  const error = deepest(first);
+  const line = lineOf(text, [...path, ...error.path.split("/").slice(1)]);
+  throw new SecopsError(`Cannot load ${name}:${line}: ${describe(error)}`);
+}
