@@ -3,5 +3,6 @@ export { explainStoreError } from "./errors.ts";
 export { lockBeside } from "./lock.ts";
 export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { openStore } from "./open.ts";
+export { placeholders } from "./placeholders.ts";
 export * as tables from "./schema/mod.ts";
 export { eachRow, perStore, type Store } from "./store.ts";

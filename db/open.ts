@@ -36,7 +36,7 @@ function storeOn(sqlite: Database, path: string): Store {
     db: drizzle({ client: sqlite, casing: "snake_case" }),
     write: <T>(work: () => T) => transaction.immediate(work) as T,
     read: <T>(work: () => T) => transaction.deferred(work) as T,
-    [Symbol.dispose]: () => sqlite.close(),
+    [Symbol.dispose]: () => sqlite.close(true),
   };
 }
 

@@ -1,5 +1,5 @@
-import { and, desc, eq, gte, max, sql } from "drizzle-orm";
-import { eachRow, perStore, type Store, tables } from "../../db/mod.ts";
+import { and, desc, eq, gte, max } from "drizzle-orm";
+import { eachRow, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { type AuditRow, hashEntry, readHead, writeHead } from "./chain.ts";
 
 const { auditEntries } = tables;
@@ -30,15 +30,7 @@ const statements = perStore(({ db }) => ({
     .prepare(),
   insert: db
     .insert(auditEntries)
-    .values({
-      seq: sql.placeholder("seq"),
-      time: sql.placeholder("time"),
-      actor: sql.placeholder("actor"),
-      action: sql.placeholder("action"),
-      subject: sql.placeholder("subject"),
-      detail: sql.placeholder("detail"),
-      hash: sql.placeholder("hash"),
-    })
+    .values(placeholders("seq", "time", "actor", "action", "subject", "detail", "hash"))
     .prepare(),
 }));
 

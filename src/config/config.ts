@@ -24,7 +24,7 @@ export interface Config {
 /** Finds the data folder and reads its two settings files. It creates nothing. */
 export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   const home = env.HOME || homedir();
-  const dataDir = absolute(flags.dataDir || env.SECOPS_DATA_DIR || defaultDataDir(env, home), home);
+  const dataDir = findDataDir(flags, env);
   const envFile = readEnvFile(join(dataDir, "secops.env"));
   const settings = readSettings(dataDir);
   return {
@@ -34,6 +34,12 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
     env,
     setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),
   };
+}
+
+/** The flag, else `SECOPS_DATA_DIR`, else `secops` in the XDG data folder. */
+export function findDataDir(flags: ConfigFlags, env: Environment): string {
+  const home = env.HOME || homedir();
+  return absolute(flags.dataDir || env.SECOPS_DATA_DIR || defaultDataDir(env, home), home);
 }
 
 function defaultDataDir(env: Environment, home: string): string {

@@ -12,7 +12,6 @@ import {
 import { basename, dirname, join } from "node:path";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 
-const WRITE_CHARACTERS = 64 * 1024;
 const TEMPORARY = /^\..+\.(\d+)\.secops-tmp$/;
 
 /** Creates a folder that only its owner can enter. One that already holds files keeps the mode that it was given. */
@@ -27,7 +26,7 @@ export function makePrivateFolder(path: string): void {
 }
 
 /** Streams text to a temporary name and renames it, so that a reader sees the old file or the new one, whole. */
-export function replaceFile(path: string, chunks: Iterable<string>): void {
+export function replaceFile(path: string, chunks: Iterable<string | Uint8Array>): void {
   const folder = dirname(path);
   const temporary = join(folder, `.${basename(path)}.${process.pid}.secops-tmp`);
   makePrivateFolder(folder);
@@ -60,17 +59,10 @@ export function createStampedFile(folder: string, extension: string): string {
   }
 }
 
-function writeChunks(path: string, chunks: Iterable<string>): void {
+function writeChunks(path: string, chunks: Iterable<string | Uint8Array>): void {
   const file = openSync(path, "wx", 0o600);
   try {
-    let pending = "";
-    for (const chunk of chunks) {
-      pending += chunk;
-      if (pending.length < WRITE_CHARACTERS) continue;
-      writeFileSync(file, pending);
-      pending = "";
-    }
-    writeFileSync(file, pending);
+    for (const chunk of chunks) writeFileSync(file, chunk);
     fsyncSync(file);
   } finally {
     closeSync(file);

@@ -11,3 +11,4 @@ export * from "./policy.ts";
 export * from "./rule.ts";
 export * from "./severity.ts";
 export * from "./stored-event.ts";
+export * from "./visible.ts";

@@ -1,0 +1,4 @@
+/** What the tools share: how one is defined and run, and how typed values are read. */
+export { type Context, defineTool } from "./context.ts";
+export { EXIT, runTool } from "./run.ts";
+export { parseCount, parseTime, parseWord, parseWords } from "./values.ts";

@@ -1,0 +1,43 @@
+import { UsageError } from "../../src/contracts/mod.ts";
+import { didYouMean } from "./suggest.ts";
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** One of a fixed list of words, in any case and with `-` for `_`. */
+export function parseWord<Word extends string>(typed: string, words: readonly Word[], what: string): Word {
+  const wanted = typed.trim().toLowerCase().replaceAll("-", "_");
+  const word = words.find((candidate) => candidate.toLowerCase() === wanted);
+  if (word !== undefined) return word;
+  throw new UsageError(`Unknown ${what} "${typed}": it is one of ${words.join(", ")}.${didYouMean(wanted, words)}`);
+}
+
+/** The same, for a flag that takes several with commas between. */
+export function parseWords<Word extends string>(
+  typed: string | undefined,
+  words: readonly Word[],
+  what: string,
+): Word[] | undefined {
+  return typed?.split(",").map((part) => parseWord(part, words, what));
+}
+
+export function parseCount(typed: string | undefined, flag: string): number | undefined {
+  if (typed === undefined) return undefined;
+  if (/^\d{1,15}$/.test(typed)) return Number(typed);
+  throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a whole number, 0 or more.`);
+}
+
+/** A date, an RFC 3339 time, or an age such as `24h`, as epoch milliseconds. With no zone it is in UTC. */
+export function parseTime(typed: string | undefined, flag: string, now = Date.now()): number | undefined {
+  if (typed === undefined) return undefined;
+  const [, amount, unit = ""] = /^(\d{1,9})([smhdw])$/.exec(typed.toLowerCase()) ?? [];
+  if (amount) return now - Number(amount) * (UNIT_MS[unit] ?? 0);
+
+  const [, date, clock = "00:00", zone = "Z"] = TIMESTAMP.exec(typed.toUpperCase()) ?? [];
+  const time = Date.parse(`${date}T${clock}${zone}`);
+  // `Date` would take the 30th of February for a day in March.
+  if (date && !Number.isNaN(time) && new Date(date).toISOString().startsWith(date)) return time;
+  throw new UsageError(
+    `Cannot use "${typed}" for ${flag}: it takes a date (2026-03-01), a time (2026-03-01T09:00:00Z) or an age (24h, 7d).`,
+  );
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bun
+import { defineCommand } from "citty";
+import { runTool } from "./cli/mod.ts";
+
+const secops = defineCommand({
+  meta: { description: "Find out what your AI agents did that deserves attention, and triage it" },
+  subCommands: {
+    live: async () => (await import("./live.ts")).live,
+    daily: async () => (await import("./daily.ts")).daily,
+    demo: async () => (await import("./demo.ts")).demo,
+    findings: async () => (await import("./findings.ts")).findings,
+    sessions: async () => (await import("./sessions.ts")).sessions,
+    audit: async () => (await import("./audit.ts")).audit,
+  },
+});
+
+await runTool(secops);

@@ -1,0 +1,34 @@
+import { type Finding, visible } from "../contracts/mod.ts";
+
+const COLUMNS = [
+  "id",
+  "severity",
+  "status",
+  "disposition",
+  "title",
+  "runtime",
+  "session",
+  "session_key",
+  "first_seen",
+  "last_seen",
+  "attack_types",
+  "rules",
+  "mitre",
+  "evidence_total",
+] as const satisfies (keyof Finding)[];
+
+/** A spreadsheet starts a formula at one of these signs, after any spaces, and may take a semicolon to end a cell. */
+const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
+
+/** A header, then a line for each finding. Lists are separated by spaces. */
+export function* findingsCsv(findings: Iterable<Finding>): Generator<string> {
+  yield COLUMNS.join(",");
+  for (const finding of findings) {
+    yield COLUMNS.map((column) => cell([finding[column] ?? ""].flat().join(" "))).join(",");
+  }
+}
+
+function cell(value: string): string {
+  const text = visible(value).replace(FORMULA_START, "$1'");
+  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

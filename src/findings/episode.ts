@@ -1,0 +1,131 @@
+import { and, asc, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
+import { perStore, placeholders, readMeta, type Store, tables } from "../../db/mod.ts";
+import type { Asked, Disposition, Match, Status } from "../contracts/mod.ts";
+import { continuesEpisode } from "../detect/mod.ts";
+
+const { events, findings, matches, sessions, threads } = tables;
+
+/** An event, by its place in its thread. */
+export interface Place {
+  id: string;
+  threadId: number;
+  seq: number;
+  time: number;
+}
+
+const statements = perStore(({ db }) => {
+  const { id, threadId, seq } = placeholders("id", "threadId", "seq");
+  const triage = { id: findings.id, status: findings.status, disposition: findings.disposition };
+  return {
+    before: db
+      .select(triage)
+      .from(findings)
+      .where(and(eq(findings.threadId, threadId), lte(findings.firstSeq, seq)))
+      .orderBy(desc(findings.firstSeq), desc(sql`rowid`))
+      .limit(1)
+      .prepare(),
+    after: db
+      .select({ ...triage, firstSeen: findings.firstSeen })
+      .from(findings)
+      .where(and(eq(findings.threadId, threadId), gt(findings.firstSeq, seq)))
+      .orderBy(asc(findings.firstSeq))
+      .limit(1)
+      .prepare(),
+    lastMatch: db
+      .select({ time: matches.time })
+      .from(matches)
+      .where(and(eq(matches.findingId, id), lte(matches.seq, seq)))
+      .orderBy(desc(matches.seq))
+      .limit(1)
+      .prepare(),
+    prompt: db
+      .select({ id: events.id, time: events.time, author: events.tool, text: events.summary })
+      .from(events)
+      .where(and(eq(events.threadId, threadId), sql`kind = 'prompt'`, lt(events.seq, seq)))
+      .orderBy(desc(events.seq))
+      .limit(1)
+      .prepare(),
+    owner: db
+      .select({ runtime: threads.runtime, session: sessions.session, sessionKey: sessions.key })
+      .from(threads)
+      .leftJoin(sessions, eq(sessions.id, threads.sessionId))
+      .where(eq(threads.id, threadId))
+      .prepare(),
+    exists: db.select({ id: findings.id }).from(findings).where(eq(findings.id, id)).prepare(),
+    insert: db
+      .insert(findings)
+      .values({
+        ...placeholders("id", "title", "severity", "runtime", "session", "sessionKey", "threadId", "firstSeq"),
+        ...placeholders("firstSeen", "lastSeen"),
+        asked: sql`${sql.placeholder("asked")}`,
+        status: "open",
+        disposition: "unreviewed",
+        lastRun: 0,
+        revision: 0,
+      })
+      .prepare(),
+  };
+});
+
+/** A verdict covers what the analyst saw, so nothing more may join the finding. A note is no verdict. */
+export function isSealed(finding: { status: Status; disposition: Disposition }): boolean {
+  return finding.status !== "open" || finding.disposition !== "unreviewed";
+}
+
+/**
+ * The finding that a match at this place belongs to, if there is one. It depends on the store alone, so the way that
+ * a transcript was split into runs makes no difference.
+ */
+export function findEpisode(store: Store, place: Place): string | undefined {
+  const { before, after, lastMatch } = statements(store);
+  const { threadId, seq, time } = place;
+  const earlier = before.get({ threadId, seq });
+  if (earlier && !isSealed(earlier)) {
+    const last = lastMatch.get({ id: earlier.id, seq });
+    if (last && continuesEpisode(last.time, time)) return earlier.id;
+  }
+  // There is a later finding only when history is evaluated again.
+  const later = after.get({ threadId, seq });
+  if (!later || isSealed(later) || !continuesEpisode(time, later.firstSeen)) return undefined;
+  store.db
+    .update(findings)
+    .set({ firstSeq: seq, asked: askedBefore(store, place) })
+    .where(eq(findings.id, later.id))
+    .run();
+  return later.id;
+}
+
+/** Opens a finding on its first match, and returns its ID. */
+export function openEpisode(store: Store, place: Place, match: Match): string {
+  const { owner, exists, insert } = statements(store);
+  const { threadId, seq, time } = place;
+  const origin = owner.get({ threadId });
+  if (!origin) throw new Error(`Cannot open a finding on event ${place.id}: its thread is not stored`);
+  const parts = [origin.runtime, origin.session ?? readMeta(store, "asset_key"), place.id];
+  const plain = findingId(parts);
+  // Taken when a new rule matches the event on which a sealed finding began.
+  const id = exists.get({ id: plain }) ? findingId([...parts, match.rule]) : plain;
+  const asked = askedBefore(store, place);
+  insert.run({
+    ...origin,
+    id,
+    title: match.headline,
+    severity: match.severity,
+    threadId,
+    firstSeq: seq,
+    firstSeen: time,
+    lastSeen: time,
+    asked: asked && JSON.stringify(asked),
+  });
+  return id;
+}
+
+function findingId(parts: unknown[]): string {
+  return `OCF-${Bun.CryptoHasher.hash("sha256", JSON.stringify(parts), "hex").slice(0, 16).toUpperCase()}`;
+}
+
+function askedBefore(store: Store, { threadId, seq }: Place): Asked | null {
+  const prompt = statements(store).prompt.get({ threadId, seq });
+  if (!prompt) return null;
+  return { event_id: prompt.id, time: new Date(prompt.time).toISOString(), author: prompt.author, text: prompt.text };
+}

@@ -1,0 +1,30 @@
+import { perStore, type Store } from "../../db/mod.ts";
+import { type Outcome, type Severity, severityRank } from "../contracts/mod.ts";
+import { revise } from "./history.ts";
+
+const statements = perStore(({ sqlite }) => ({
+  copy: sqlite.prepare<void, [finding: string, weight: number, event: string]>(
+    `INSERT INTO evidence (finding_id, seq, event_id, kind, time, tool, summary, outcome, reason, locator, weight)
+     SELECT ?, events.seq, events.id, kind, time, tool, summary, outcome, reason, locator, ?
+     FROM seen JOIN events USING (seq) WHERE seen.id = ?
+     ON CONFLICT DO UPDATE SET weight = excluded.weight WHERE excluded.weight > weight`,
+  ),
+  settle: sqlite.prepare<{ finding_id: string }, [Outcome, string | null, string]>(
+    `UPDATE evidence SET outcome = ?1, reason = ?2
+     WHERE event_id = ?3 AND (outcome <> ?1 OR reason IS NOT ?2) RETURNING finding_id`,
+  ),
+}));
+
+/** Copies events into a finding, once each. One that is no longer stored is left out. */
+export function copyEvidence(store: Store, findingId: string, support: { events: string[]; severity: Severity }): void {
+  const { copy } = statements(store);
+  for (const eventId of support.events) copy.run(findingId, severityRank(support.severity), eventId);
+}
+
+/** Carries a late result into every copy of its call, in the caller's transaction. Triage does not stop it. */
+export function updateEvidenceOutcome(
+  store: Store,
+  call: { id: string; outcome: Outcome; reason: string | null },
+): void {
+  for (const row of statements(store).settle.all(call.outcome, call.reason, call.id)) revise(store, row.finding_id);
+}

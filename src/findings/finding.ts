@@ -1,0 +1,120 @@
+import { and, between, count, desc, eq, sql } from "drizzle-orm";
+import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { type Evidence, type Finding, SecopsError } from "../contracts/mod.ts";
+import { bySeverity } from "./severity-order.ts";
+
+const { evidence, findingHistory, findingRules, findings, matches, notes } = tables;
+
+const EVIDENCE_LIMIT = 200;
+const CANDIDATES_SHOWN = 5;
+
+const statements = perStore(({ db }) => {
+  const { id, seq, limit } = placeholders("id", "seq", "limit");
+  return {
+    finding: db.select().from(findings).where(eq(findings.id, id)).prepare(),
+    rules: db
+      .select({ id: findingRules.rule, severity: findingRules.severity, wording: findingRules.wording })
+      .from(findingRules)
+      .where(eq(findingRules.findingId, id))
+      .orderBy(bySeverity(findingRules.severity), findingRules.seq, findingRules.rule)
+      .prepare(),
+    // Each rule's own event comes first, so that a flood of one kind cannot push another kind out of view.
+    evidence: db
+      .select()
+      .from(evidence)
+      .where(eq(evidence.findingId, id))
+      .orderBy(
+        desc(sql`${evidence.seq} IN (SELECT seq FROM ${findingRules} WHERE finding_id = ${id})`),
+        desc(evidence.weight),
+        evidence.seq,
+      )
+      .limit(limit)
+      .prepare(),
+    evidenceTotal: db.select({ total: count() }).from(evidence).where(eq(evidence.findingId, id)).prepare(),
+    completed: db
+      .select({ rule: matches.rule, headline: matches.headline })
+      .from(matches)
+      .where(and(eq(matches.findingId, id), eq(matches.seq, seq)))
+      .orderBy(bySeverity(matches.severity), matches.rule)
+      .prepare(),
+    notes: db.select().from(notes).where(eq(notes.findingId, id)).orderBy(notes.id).prepare(),
+    history: db
+      .select()
+      .from(findingHistory)
+      .where(eq(findingHistory.findingId, id))
+      .orderBy(findingHistory.id)
+      .prepare(),
+  };
+});
+
+/** The ID that a person means by `typed`: any unique start of it, in any case, with or without `OCF-`. */
+export function resolveFindingId(store: Store, typed: string): string {
+  const digits = typed
+    .trim()
+    .toUpperCase()
+    .replace(/^OCF[-_]?/, "");
+  if (!/^[0-9A-F]{1,16}$/.test(digits)) {
+    throw new SecopsError(`Cannot find finding "${typed}": an ID looks like OCF-3F2A9C01B7D45E68, or a start of one`);
+  }
+  const candidates = store.db
+    .select({ id: findings.id })
+    .from(findings)
+    .where(between(findings.id, `OCF-${digits}`, `OCF-${digits.padEnd(16, "F")}`))
+    .orderBy(findings.id)
+    .limit(CANDIDATES_SHOWN + 1)
+    .all()
+    .map(({ id }) => id);
+  const [only] = candidates;
+  if (only === undefined) throw new SecopsError(`Cannot find finding "${typed}": no ID starts that way`);
+  if (candidates.length === 1) return only;
+  const list = candidates.slice(0, CANDIDATES_SHOWN).join(", ") + (candidates.length > CANDIDATES_SHOWN ? ", …" : "");
+  throw new SecopsError(`Cannot tell which finding "${typed}" means: ${list}`);
+}
+
+/** One whole finding, by its full ID. */
+export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE_LIMIT } = {}): Finding {
+  const read = statements(store);
+  return store.read(() => {
+    const row = read.finding.get({ id });
+    if (!row) throw new SecopsError(`Cannot find finding ${id}`);
+    const rules = read.rules.all({ id }).map(({ wording, ...rule }) => ({ ...rule, ...wording }));
+    return {
+      id,
+      title: row.title,
+      severity: row.severity,
+      status: row.status,
+      disposition: row.disposition,
+      runtime: row.runtime,
+      session: row.session,
+      session_key: row.sessionKey,
+      first_seen: iso(row.firstSeen),
+      last_seen: iso(row.lastSeen),
+      attack_types: [...new Set(rules.flatMap((rule) => rule.attack_types))],
+      rules: rules.map((rule) => rule.id),
+      mitre: [...new Set(rules.flatMap((rule) => rule.mitre))],
+      asked: row.asked,
+      evidence: readEvidence(store, id, evidenceLimit),
+      evidence_total: read.evidenceTotal.get({ id })?.total ?? 0,
+      rule_details: rules,
+      notes: read.notes.all({ id }).map(({ author, text, time }) => ({ author, text, time: iso(time) })),
+      history: read.history
+        .all({ id })
+        .map(({ time, actor, action, from, to }) => ({ time: iso(time), actor, action, from, to })),
+    };
+  });
+}
+
+function readEvidence(store: Store, id: string, limit: number): Evidence[] {
+  const read = statements(store);
+  const kept = read.evidence.all({ id, limit }).sort((a, b) => a.seq - b.seq);
+  return kept.map(({ seq, eventId, kind, time, tool, summary, outcome, reason, locator }) => {
+    const completed = read.completed.all({ id, seq });
+    const rules = completed.map(({ rule }) => rule);
+    const headlines = completed.map(({ headline }) => headline);
+    return { event_id: eventId, kind, time: iso(time), tool, summary, outcome, reason, rules, headlines, locator };
+  });
+}
+
+function iso(time: number): string {
+  return new Date(time).toISOString();
+}

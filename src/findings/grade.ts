@@ -1,0 +1,64 @@
+import { eq, sql } from "drizzle-orm";
+import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { atLeast, type Severity, severityRank } from "../contracts/mod.ts";
+import { leadingMatch } from "../detect/mod.ts";
+import { recordChange, SYSTEM_ACTOR } from "./history.ts";
+
+const { alerts, findingRules, findings } = tables;
+
+/** What a batch of matches did to one finding. */
+export interface Growth {
+  opened: boolean;
+  /** The times of the earliest and the latest of them. */
+  from: number;
+  to: number;
+}
+
+const statements = perStore(({ db }) => {
+  const { id, title, severity } = placeholders("id", "title", "severity");
+  const { from, to, run, revision } = placeholders("from", "to", "run", "revision");
+  return {
+    severity: db.select({ severity: findings.severity }).from(findings).where(eq(findings.id, id)).prepare(),
+    rules: db
+      .select({ rule: findingRules.rule, severity: findingRules.severity, headline: findingRules.headline })
+      .from(findingRules)
+      .where(eq(findingRules.findingId, id))
+      .orderBy(findingRules.seq, sql`rowid`)
+      .prepare(),
+    update: db
+      .update(findings)
+      .set({
+        title: sql`${title}`,
+        severity: sql`${severity}`,
+        firstSeen: sql`min(${findings.firstSeen}, ${from})`,
+        lastSeen: sql`max(${findings.lastSeen}, ${to})`,
+        lastRun: sql`${run}`,
+        revision: sql`${revision}`,
+      })
+      .where(eq(findings.id, id))
+      .prepare(),
+  };
+});
+
+/**
+ * Gives a finding the title and severity of its leading match, and records and alerts on what changed.
+ * It runs once for a batch, so that an incident read in one go raises one alert and not one for each step up.
+ */
+export function grade(store: Store, id: string, growth: Growth & { run: number }): void {
+  const { severity: current, rules, update } = statements(store);
+  const previous = growth.opened ? null : (current.get({ id })?.severity ?? null);
+  const { severity, headline: title } = leadingMatch(rules.all({ id }));
+  update.run({ ...growth, id, title, severity, revision: nextCount(store, "revision") });
+  if (severity === previous) return;
+  const action = growth.opened ? "created" : "severity";
+  recordChange(store, id, { actor: SYSTEM_ACTOR, action, from: previous, to: severity, detail: { title } });
+  const rose = previous === null || severityRank(severity) > severityRank(previous);
+  if (rose && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });
+}
+
+function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {
+  store.db
+    .insert(alerts)
+    .values({ ...alert, time: Date.now(), revision: nextCount(store, "revision") })
+    .run();
+}

@@ -1,0 +1,38 @@
+import { eq, sql } from "drizzle-orm";
+import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { appendAudit } from "../audit/mod.ts";
+import type { FindingChange } from "../contracts/mod.ts";
+
+const { findingHistory, findings } = tables;
+
+/** The actor of the changes that a scan makes. */
+export const SYSTEM_ACTOR = "secops";
+
+interface Change extends Omit<FindingChange, "time"> {
+  /** More for the audit trail than the history keeps. */
+  detail?: Record<string, unknown>;
+}
+
+const statements = perStore(({ db }) => ({
+  insert: db
+    .insert(findingHistory)
+    .values(placeholders("findingId", "time", "actor", "action", "from", "to"))
+    .prepare(),
+  revise: db
+    .update(findings)
+    .set({ revision: sql`${sql.placeholder("revision")}` })
+    .where(eq(findings.id, sql.placeholder("id")))
+    .prepare(),
+}));
+
+/** Writes a change into the finding's history and the audit trail, in the caller's transaction. */
+export function recordChange(store: Store, findingId: string, change: Change): void {
+  const { actor, action, from, to, detail } = change;
+  statements(store).insert.run({ findingId, time: Date.now(), actor, action, from, to });
+  appendAudit(store, { actor, action: `finding.${action}`, subject: findingId, detail: { from, to, ...detail } });
+}
+
+/** Marks the finding as changed, for whoever follows the store by revision. */
+export function revise(store: Store, id: string): void {
+  statements(store).revise.run({ id, revision: nextCount(store, "revision") });
+}

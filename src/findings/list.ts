@@ -1,0 +1,91 @@
+import { and, count, desc, eq, gte, inArray, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { eachRow, type Store, tables } from "../../db/mod.ts";
+import type { Disposition, Finding, Severity, SeverityBreakdown, Status } from "../contracts/mod.ts";
+import { readFinding } from "./finding.ts";
+import { bySeverity } from "./severity-order.ts";
+
+const { evidence, findingRules, findings, notes } = tables;
+
+/** All of the fields that are given must hold. A list means any of its values. */
+export interface FindingFilter {
+  severities?: readonly Severity[];
+  statuses?: readonly Status[];
+  dispositions?: readonly Disposition[];
+  rules?: readonly string[];
+  /** Not closed, and not judged a false positive, expected or an accepted risk. */
+  needsAttention?: boolean;
+  /** Last seen at or after this time. */
+  since?: number;
+  /** Text in the ID, title, session, rules, evidence or notes, whatever its case. */
+  search?: string;
+  /** The start of the session's ID, or its whole key. */
+  session?: string;
+  /** Opened or added to by the scan of this number. */
+  run?: number;
+  limit?: number;
+}
+
+export function emptyBreakdown(): SeverityBreakdown {
+  return { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0, INFO: 0 };
+}
+
+/** Streams findings from one snapshot: the most severe first, and among equals the latest. */
+export function* listFindings(store: Store, filter: FindingFilter = {}): Generator<Finding> {
+  const ids = store.db
+    .select({ id: findings.id })
+    .from(findings)
+    .where(conditions(filter))
+    .orderBy(bySeverity(findings.severity), desc(findings.lastSeen), findings.id)
+    .limit(filter.limit ?? -1);
+  for (const { id } of eachRow<{ id: string }>(store, ids)) yield readFinding(store, id);
+}
+
+/** How many findings pass the filter, whatever its `limit`. */
+export function countFindings(store: Store, filter: FindingFilter = {}): SeverityBreakdown {
+  const rows = store.db
+    .select({ severity: findings.severity, total: count() })
+    .from(findings)
+    .where(conditions(filter))
+    .groupBy(findings.severity)
+    .all();
+  const breakdown = emptyBreakdown();
+  for (const { severity, total } of rows) breakdown[severity] = total;
+  return breakdown;
+}
+
+function conditions(filter: FindingFilter): SQL | undefined {
+  const { severities, statuses, dispositions, rules, needsAttention, since, search, session, run } = filter;
+  const all: (SQL | undefined)[] = [];
+  if (severities) all.push(inArray(findings.severity, [...severities]));
+  if (statuses) all.push(inArray(findings.status, [...statuses]));
+  if (dispositions) all.push(inArray(findings.disposition, [...dispositions]));
+  if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
+  if (needsAttention) {
+    all.push(ne(findings.status, "closed"), inArray(findings.disposition, ["unreviewed", "true_positive"]));
+  }
+  if (since !== undefined) all.push(gte(findings.lastSeen, since));
+  if (session !== undefined) {
+    all.push(or(sql`instr(lower(${findings.session}), lower(${session})) = 1`, eq(findings.sessionKey, session)));
+  }
+  if (run !== undefined) all.push(eq(findings.lastRun, run));
+  if (search !== undefined) {
+    all.push(
+      or(
+        mentions(search, [findings.id, findings.title, findings.session, findings.sessionKey]),
+        has(findingRules, mentions(search, [findingRules.rule, findingRules.headline])),
+        has(evidence, mentions(search, [evidence.summary])),
+        has(notes, mentions(search, [notes.text])),
+      ),
+    );
+  }
+  return and(...all);
+}
+
+function has(table: typeof evidence | typeof findingRules | typeof notes, condition: SQL | undefined): SQL {
+  return sql`EXISTS (SELECT 1 FROM ${table} WHERE ${and(eq(table.findingId, findings.id), condition)})`;
+}
+
+/** `instr` and not LIKE, so that `%` and `_` are only text. */
+function mentions(text: string, columns: SQLWrapper[]): SQL | undefined {
+  return or(...columns.map((column) => sql`instr(lower(${column}), lower(${text})) > 0`));
+}

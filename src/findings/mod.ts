@@ -1,0 +1,11 @@
+/** The finding store: matches gathered into episodes, their evidence and sessions, triage, queries and reports. */
+export { cleanText } from "./clean-text.ts";
+export { findingsCsv } from "./csv.ts";
+export { updateEvidenceOutcome } from "./evidence.ts";
+export { readFinding, resolveFindingId } from "./finding.ts";
+export { countFindings, type FindingFilter, listFindings } from "./list.ts";
+export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
+export { findingsJson, type Report, writeReport } from "./report.ts";
+export { findSession, listSessions, type Session } from "./sessions.ts";
+export { eventsAround, sessionEvents, type TimelineEvent } from "./timeline.ts";
+export { addNote, setDisposition, setStatus, type TriageResult } from "./triage.ts";

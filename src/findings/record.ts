@@ -1,0 +1,96 @@
+import { and, eq } from "drizzle-orm";
+import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
+import { findEpisode, isSealed, openEpisode, type Place } from "./episode.ts";
+import { copyEvidence } from "./evidence.ts";
+import { type Growth, grade } from "./grade.ts";
+import { revise } from "./history.ts";
+import { findRecorded, saveMatch } from "./matches.ts";
+import { mend } from "./mend.ts";
+
+const { findings, suppressedHits } = tables;
+
+/** A stored event, with the rules that it completed. */
+export interface MatchedEvent extends Place {
+  kind: StoredEvent["kind"];
+  /** For a result, its call; for a record, the record that it mends. */
+  refersTo: string | null;
+  matches: Match[];
+}
+
+interface RecordOptions {
+  rules: ReadonlyMap<string, Rule>;
+  /** The number of the scan. */
+  run: number;
+}
+
+const statements = perStore(({ db }) => ({
+  suppress: db
+    .insert(suppressedHits)
+    .values(placeholders("eventId", "rule", "suppressedBy", "time"))
+    .onConflictDoNothing()
+    .returning({ rule: suppressedHits.rule })
+    .prepare(),
+}));
+
+/**
+ * Gathers matches, in transcript order, into findings, in the caller's transaction. Recording the same again changes
+ * nothing. Returns how many findings it opened and how many hits were newly suppressed.
+ */
+export function recordMatches(
+  store: Store,
+  events: MatchedEvent[],
+  { rules, run }: RecordOptions,
+): { opened: number; suppressed: number } {
+  const grown = new Map<string, Growth>();
+  const counts = { opened: 0, suppressed: 0 };
+
+  function gradeGrown(): void {
+    for (const [id, growth] of grown) grade(store, id, { ...growth, run });
+    grown.clear();
+  }
+
+  function record(event: MatchedEvent, match: Match): void {
+    const rule = rules.get(match.rule);
+    if (!rule) throw new Error(`Cannot record a match of "${match.rule}": the policy has no such rule`);
+    const recorded = findRecorded(store, event.id, match.rule);
+    const unchanged = recorded?.severity === match.severity && recorded.headline === match.headline;
+    if (recorded && (unchanged || isSealed(recorded))) return;
+
+    const existing = recorded?.findingId ?? findEpisode(store, event);
+    const id = existing ?? openEpisode(store, event, match);
+    if (!existing) counts.opened++;
+    saveMatch(store, id, { place: event, match, rule });
+    const call = event.kind === "result" && event.refersTo ? [event.refersTo] : [];
+    copyEvidence(store, id, { events: [...match.cites, ...call, event.id], severity: match.severity });
+    const { opened, from, to } = grown.get(id) ?? { opened: !existing, from: event.time, to: event.time };
+    grown.set(id, { opened, from: Math.min(from, event.time), to: Math.max(to, event.time) });
+  }
+
+  for (const event of events) {
+    if (event.kind === "record" && event.refersTo) {
+      gradeGrown();
+      mend(store, event.refersTo);
+    }
+    for (const match of event.matches) {
+      if (match.suppressedBy === undefined) record(event, match);
+      else if (statements(store).suppress.get({ ...match, eventId: event.id, time: event.time })) counts.suppressed++;
+    }
+  }
+  gradeGrown();
+  return counts;
+}
+
+/** Gives a session's findings the readable name that has only now turned up, in the caller's transaction. */
+export function renameSession(
+  store: Store,
+  { runtime, session, key }: Record<"runtime" | "session" | "key", string>,
+): void {
+  const renamed = store.db
+    .update(findings)
+    .set({ sessionKey: key })
+    .where(and(eq(findings.session, session), eq(findings.runtime, runtime)))
+    .returning({ id: findings.id })
+    .all();
+  for (const { id } of renamed) revise(store, id);
+}

@@ -1,0 +1,84 @@
+import { and, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
+import { eachRow, type Store, tables } from "../../db/mod.ts";
+import { SecopsError, type Severity } from "../contracts/mod.ts";
+import { bySeverity } from "./severity-order.ts";
+
+const { findings, sessions } = tables;
+
+const CANDIDATES_SHOWN = 5;
+
+export interface Session {
+  /** The runtime's own ID for it. */
+  id: string;
+  key: string | null;
+  runtime: string;
+  parent: string | null;
+  first_seen: string;
+  last_seen: string;
+  tool_calls: number;
+  /** How many findings it has, and the most severe of them. */
+  findings: number;
+  severity: Severity | null;
+}
+
+interface SessionFilter {
+  runtime?: string;
+  /** Last active at or after this time. */
+  since?: number;
+  limit?: number;
+}
+
+type Row = Omit<Session, "first_seen" | "last_seen"> & { first_seen: number; last_seen: number };
+
+/** Streams sessions, the last active first. */
+export function listSessions(store: Store, { runtime, since, limit }: SessionFilter = {}): Generator<Session> {
+  const where = and(
+    runtime === undefined ? undefined : eq(sessions.runtime, runtime),
+    since === undefined ? undefined : gte(sessions.lastSeen, since),
+  );
+  return select(store, where, limit);
+}
+
+/** The session that a person means: by its ID, a unique start of that, or its key. A reused key means its latest. */
+export function findSession(store: Store, typed: string): Session {
+  const named = [...select(store, or(eq(sessions.session, typed), eq(sessions.key, typed)), 1)];
+  const starts = sql`instr(lower(${sessions.session}), lower(${typed})) = 1`;
+  const candidates = named.length > 0 || typed === "" ? named : [...select(store, starts, CANDIDATES_SHOWN)];
+  const [only] = candidates;
+  if (!only) throw new SecopsError(`Cannot find session "${typed}": give its key, its ID or a start of that`);
+  if (candidates.length === 1) return only;
+  throw new SecopsError(`Cannot tell which session "${typed}" means: ${candidates.map(({ id }) => id).join(", ")}`);
+}
+
+function* select(store: Store, where: SQL | undefined, limit = -1): Generator<Session> {
+  const { db } = store;
+  const own = and(eq(findings.session, sessions.session), eq(findings.runtime, sessions.runtime));
+  const worst = db
+    .select({ severity: findings.severity })
+    .from(findings)
+    .where(own)
+    .orderBy(bySeverity(findings.severity));
+  const query = db
+    .select({
+      id: sql`${sessions.session}`.as("id"),
+      key: sessions.key,
+      runtime: sessions.runtime,
+      parent: sessions.parent,
+      firstSeen: sessions.firstSeen,
+      lastSeen: sessions.lastSeen,
+      toolCalls: sessions.toolCalls,
+      findings: sql`${db.$count(findings, own)}`.as("findings"),
+      severity: sql`${worst.limit(1)}`.as("severity"),
+    })
+    .from(sessions)
+    .where(where)
+    .orderBy(desc(sessions.lastSeen), sessions.session)
+    .limit(limit);
+  for (const row of eachRow<Row>(store, query)) {
+    yield {
+      ...row,
+      first_seen: new Date(row.first_seen).toISOString(),
+      last_seen: new Date(row.last_seen).toISOString(),
+    };
+  }
+}

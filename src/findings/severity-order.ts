@@ -1,0 +1,7 @@
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { SEVERITIES } from "../contracts/mod.ts";
+
+/** An ORDER BY term that puts the most severe first. */
+export function bySeverity(column: SQLWrapper): SQL {
+  return sql`instr(${SEVERITIES.join(" ")}, ${column})`;
+}

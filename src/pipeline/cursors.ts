@@ -1,0 +1,31 @@
+import { eq, sql } from "drizzle-orm";
+import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { sha256 } from "./event-id.ts";
+
+const { cursors } = tables;
+
+const statements = perStore(({ db }) => ({
+  read: db
+    .select({ value: cursors.value })
+    .from(cursors)
+    .where(eq(cursors.name, sql.placeholder("name")))
+    .prepare(),
+  write: db
+    .insert(cursors)
+    .values(placeholders("name", "value"))
+    .onConflictDoUpdate({ target: cursors.name, set: { value: sql`excluded.value` } })
+    .prepare(),
+}));
+
+export function readCursor(store: Store, name: string): string | undefined {
+  return statements(store).read.get({ name: storedName(name) })?.value;
+}
+
+/** Call it in the transaction that stores the events which the cursors have passed. */
+export function writeCursors(store: Store, moved: ReadonlyMap<string, string>): void {
+  for (const [name, value] of moved) statements(store).write.run({ name: storedName(name), value });
+}
+
+function storedName(name: string): string {
+  return sha256(name).slice(0, 32);
+}

@@ -1,0 +1,119 @@
+import { eq, sql } from "drizzle-orm";
+import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { appendAudit } from "../audit/mod.ts";
+import type { Policy } from "../contracts/mod.ts";
+import { createDetector, type DetectorState, newDetectorState } from "../detect/mod.ts";
+import { type MatchedEvent, recordMatches } from "../findings/mod.ts";
+import type { Scan } from "./scan.ts";
+
+const { detectorStates } = tables;
+
+/** How far `seq` advances in one transaction. */
+const PAGE = 2000;
+
+type Row = Omit<MatchedEvent, "matches"> & { effects: string | null; readAt: number };
+
+export interface Evaluated {
+  newFindings: number;
+  suppressed: number;
+}
+
+const statements = perStore(({ db, sqlite }) => ({
+  page: sqlite.prepare<Row, [number, number]>(
+    `SELECT seq, id, thread_id AS threadId, kind, time, refers_to AS refersTo, effects, read_at AS readAt
+     FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
+  ),
+  state: db
+    .select()
+    .from(detectorStates)
+    .where(eq(detectorStates.threadId, sql.placeholder("threadId")))
+    .prepare(),
+  saveState: db
+    .insert(detectorStates)
+    .values(placeholders("threadId", "state"))
+    .onConflictDoUpdate({ target: detectorStates.threadId, set: { state: sql`excluded.state` } })
+    .prepare(),
+}));
+
+/** Makes the next evaluation start from the first stored event. Findings and their triage stay. */
+export function rewindEvaluation(store: Store): void {
+  store.db.delete(detectorStates).run();
+  writeMeta(store, "evaluated_seq", 0);
+  writeMeta(store, "deferred_match_at", "");
+}
+
+/** Notices a policy that differs from the last run's: audits it, and has history evaluated under it. */
+export function adoptPolicy(store: Store, { policy, hash }: { policy: Policy; hash: string }, scan: Scan): void {
+  const previous = readMeta(store, "policy_hash") ?? null;
+  if (previous === hash) return;
+  if (previous) scan.observer.notice?.("The rules or their settings have changed, so history is evaluated again");
+  const detail = {
+    from: previous,
+    to: hash,
+    rules: policy.rules.length,
+    trusted_hosts: policy.trustedHosts.length,
+    trusted_paths: policy.trustedPaths.length,
+    suppressions: policy.suppressions.length,
+  };
+  store.write(() => {
+    appendAudit(store, {
+      actor: "secops",
+      action: `policy.${previous ? "changed" : "set"}`,
+      subject: "policy",
+      detail,
+    });
+    writeMeta(store, "policy_hash", hash);
+    rewindEvaluation(store);
+  });
+}
+
+/** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */
+export function evaluate(store: Store, policy: Policy, scan: Scan): Evaluated {
+  const deferredAt = readMeta(store, "deferred_match_at");
+  if (deferredAt && Number(deferredAt) >= scan.since) store.write(() => rewindEvaluation(store));
+
+  const result = { newFindings: 0, suppressed: 0 };
+  const start = readNumber(store, "evaluated_seq");
+  const end = readNumber(store, "event_seq");
+  if (start >= end) return result;
+  const detector = createDetector(policy);
+  const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
+
+  for (let from = start; from < end; from += PAGE) {
+    const to = Math.min(from + PAGE, end);
+    const states = new Map<number, DetectorState>();
+    const matched: MatchedEvent[] = [];
+    for (const row of statements(store).page.all(from, to)) {
+      const { id, kind, time, readAt, threadId } = row;
+      const state = states.get(threadId) ?? loadState(store, threadId);
+      states.set(threadId, state);
+      const matches = row.effects
+        ? detector.step(state, { id, kind, time, readAt, effects: JSON.parse(row.effects) })
+        : [];
+      if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
+    }
+    store.write(() => {
+      const { opened, suppressed } = recordMatches(store, deferOlder(store, matched, scan), { rules, run: scan.run });
+      result.newFindings += opened;
+      result.suppressed += suppressed;
+      for (const [threadId, state] of states)
+        statements(store).saveState.run({ threadId, state: JSON.stringify(state) });
+      writeMeta(store, "evaluated_seq", to);
+    });
+    scan.observer.progress?.("evaluate", (to - start) / (end - start));
+  }
+  return result;
+}
+
+function loadState(store: Store, threadId: number): DetectorState {
+  const stored = statements(store).state.get({ threadId });
+  return stored ? JSON.parse(stored.state) : newDetectorState();
+}
+
+/** Leaves out the matches from before `--since`, and notes that a run which reaches further back has work to do. */
+function deferOlder(store: Store, matched: MatchedEvent[], { since }: Scan): MatchedEvent[] {
+  const times = matched.map((event) => event.time).filter((time) => time < since);
+  if (times.length === 0) return matched;
+  writeMeta(store, "deferred_match_at", Math.max(readNumber(store, "deferred_match_at"), ...times));
+  return matched.filter((event) => event.time >= since);
+}

@@ -1,0 +1,104 @@
+import type { SQLQueryBindings } from "bun:sqlite";
+import { perStore, type Store } from "../../db/mod.ts";
+import type { Effect, Outcome, StoredEvent } from "../contracts/mod.ts";
+import type { Thread } from "./threads.ts";
+
+/** An event on its way into the store. */
+export interface EventRow {
+  seq: number;
+  id: string;
+  thread: Thread;
+  kind: StoredEvent["kind"];
+  time: number;
+  tool: string;
+  summary: string;
+  outcome: Outcome;
+  reason: string | null;
+  counted: boolean;
+  refersTo: string | null;
+  locator: string;
+  effects: Effect[];
+  analyser: number;
+  held: boolean;
+}
+
+/** The mark that an event has been read. */
+export interface Seen {
+  seq: number;
+  analyser: number;
+}
+
+/** As much of a call as its result needs. */
+export type Call = Pick<EventRow, "seq" | "id" | "tool" | "outcome" | "reason">;
+
+// These run for every event, where Drizzle's mapping of names and values would cost more than SQLite's own work.
+const statements = perStore(({ sqlite }) => ({
+  findSeen: sqlite.prepare<Seen, [string]>("SELECT seq, analyser FROM seen WHERE id = ?"),
+  markSeen: sqlite.prepare<void, [string, number, number]>(
+    "INSERT OR REPLACE INTO seen (id, seq, analyser) VALUES (?, ?, ?)",
+  ),
+  findCall: sqlite.prepare<Call, [string]>(
+    "SELECT seq, events.id, tool, outcome, reason FROM seen JOIN events USING (seq) WHERE seen.id = ?",
+  ),
+  insert: sqlite.prepare<void, SQLQueryBindings[]>(
+    `INSERT INTO events (seq, id, thread_id, kind, time, tool, summary, outcome, reason, counted, refers_to, locator,
+       effects, analyser, read_at, held)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ),
+  reanalyse: sqlite.prepare<void, [string, string | null, number, number]>(
+    "UPDATE events SET summary = ?, effects = ?, analyser = ? WHERE seq = ?",
+  ),
+  settle: sqlite.prepare<void, [Outcome, string | null, number]>(
+    "UPDATE events SET outcome = ?, reason = ? WHERE seq = ?",
+  ),
+}));
+
+export function findSeen(store: Store, id: string): Seen | undefined {
+  return statements(store).findSeen.get(id) ?? undefined;
+}
+
+export function markSeen(store: Store, marks: ReadonlyMap<string, Seen>): void {
+  const { markSeen } = statements(store);
+  for (const [id, { seq, analyser }] of marks) markSeen.run(id, seq, analyser);
+}
+
+export function findCall(store: Store, id: string): Call | undefined {
+  return statements(store).findCall.get(id) ?? undefined;
+}
+
+export function insertEvents(store: Store, rows: EventRow[], readAt: number): void {
+  const { insert } = statements(store);
+  for (const row of rows) {
+    insert.run(
+      row.seq,
+      row.id,
+      row.thread.id ?? null,
+      row.kind,
+      row.time,
+      row.tool,
+      row.summary,
+      row.outcome,
+      row.reason,
+      row.counted,
+      row.refersTo,
+      row.locator,
+      effectsJson(row),
+      row.analyser,
+      readAt,
+      row.held,
+    );
+  }
+}
+
+/** Replaces what an older analyser made of an event. False if the event has no row. */
+export function reanalyseEvent(store: Store, row: EventRow): boolean {
+  return statements(store).reanalyse.run(row.summary, effectsJson(row), row.analyser, row.seq).changes > 0;
+}
+
+export function settleCall(store: Store, call: Call): void {
+  statements(store).settle.run(call.outcome, call.reason, call.seq);
+}
+
+function effectsJson({ effects }: EventRow): string | null {
+  return effects.length > 0 ? JSON.stringify(effects) : null;
+}

@@ -1,0 +1,36 @@
+import { and, eq, gte, inArray, sql } from "drizzle-orm";
+import { type Store, tables } from "../../db/mod.ts";
+import type { NewEvents } from "./batch-writer.ts";
+import type { Scan } from "./scan.ts";
+
+const { events, sessions, threads } = tables;
+
+const PAGE = 5000;
+
+/** Counts as new the events that an earlier run's `--since` held back, and that this run reaches back to. */
+export function releaseHeld(store: Store, scan: Scan): NewEvents {
+  const { db } = store;
+  const released = { events: 0, toolCalls: 0 };
+  const page = db
+    .select({ seq: events.seq })
+    .from(events)
+    .where(and(sql`held = 1`, gte(events.time, scan.since)))
+    .limit(PAGE);
+  while (page.get()) {
+    store.write(() => {
+      const rows = db
+        .update(events)
+        .set({ held: false })
+        .where(inArray(events.seq, page))
+        .returning({ threadId: events.threadId, counted: events.counted })
+        .all();
+      released.events += rows.length;
+      released.toolCalls += rows.filter((row) => row.counted).length;
+      for (const threadId of new Set(rows.map((row) => row.threadId))) {
+        const owner = db.select({ id: threads.sessionId }).from(threads).where(eq(threads.id, threadId));
+        db.update(sessions).set({ lastRun: scan.run }).where(inArray(sessions.id, owner)).run();
+      }
+    });
+  }
+  return released;
+}

@@ -1,0 +1,117 @@
+import { count, eq } from "drizzle-orm";
+import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import type { Config } from "../config/mod.ts";
+import { SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
+import { countFindings, writeReport } from "../findings/mod.ts";
+import { loadPolicy } from "../rules/mod.ts";
+import { type Discovery, discover } from "../telemetry/mod.ts";
+import { cleanLocator } from "./clean.ts";
+import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
+import { type Ingested, ingest } from "./ingest.ts";
+import { writeReplayFiles } from "./replay.ts";
+import type { Observer, Scan } from "./scan.ts";
+
+export interface LiveOptions {
+  /** State folders, folders of transcripts, or files. With none, the runtimes' usual places. */
+  paths?: string[];
+  /** Read nothing, and evaluate all that is stored. */
+  skipExport?: boolean;
+  /** Count and report only events from this time on. The older ones wait in the store for a later run. */
+  since?: number;
+  observer?: Observer;
+}
+
+/** What one run did. The counts are its own, not the store's. */
+export interface LiveRun {
+  /** Sessions with new events. */
+  sessions: number;
+  tool_calls: number;
+  new_events: number;
+  new_findings: number;
+  /** The findings that it opened or added to. */
+  severity_breakdown: SeverityBreakdown;
+  /** All the findings in the store that are neither closed nor dismissed. */
+  needs_attention: SeverityBreakdown;
+  /** Matches that the policy silenced. */
+  suppressed: number;
+  /** The first 1,000 of `skipped_total`. */
+  skipped: Skip[];
+  skipped_total: number;
+  /** Why it is no clean bill of health. Whatever else could be read was. */
+  errors: Skip[];
+  /** How many files and databases were recognised, by runtime. */
+  sources: Record<string, number>;
+  /** The places that were searched. */
+  looked: string[];
+  /** The path of `findings.json`; null when there was nothing to check, which leaves the last report to age. */
+  report: string | null;
+  /** The number of this run in the store. */
+  run: number;
+}
+
+const NOTHING_FOUND: Discovery = { sources: [], skipped: [], errors: [], looked: [] };
+const NOTHING_READ: Ingested = { events: 0, toolCalls: 0, readable: 0, skipped: [], skippedTotal: 0, errors: [] };
+
+/** Scans, waiting first for any other scan of the same store to end. */
+export async function runLive(store: Store, config: Config, options: LiveOptions = {}): Promise<LiveRun> {
+  const { paths = [], skipExport = false, since = 0, observer = {} } = options;
+  const { dataDir, env, home } = config;
+  using _lock = await lockBeside(store, "scan", () =>
+    observer.notice?.("Another scan is running; waiting for it to end"),
+  );
+  if (skipExport && readNumber(store, "event_seq") === 0) {
+    throw new SecopsError(`Cannot skip the export: ${store.path} holds no events yet, so nothing would be checked`);
+  }
+  const loaded = await loadPolicy(dataDir);
+  using _speed = relaxSyncing(store);
+  const scan: Scan = { run: store.write(() => nextCount(store, "run")), since, observer };
+
+  observer.progress?.("ingest", 0);
+  const discovery = skipExport ? NOTHING_FOUND : await discover(paths, { env, home, exclude: [dataDir] });
+  const read = skipExport ? NOTHING_READ : await ingest(store, discovery, scan);
+  writeReplayFiles(store, dataDir, scan);
+
+  adoptPolicy(store, loaded, scan);
+  if (skipExport) store.write(() => rewindEvaluation(store));
+  const { newFindings, suppressed } = evaluate(store, loaded.policy, scan);
+  observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
+
+  let report: string | null = null;
+  if (skipExport || read.readable > 0) {
+    observer.progress?.("report", 0);
+    report = writeReport(store, dataDir, { reuse: true }).path;
+    store.write(() => writeMeta(store, "last_run_at", Date.now()));
+  }
+
+  const sources: Record<string, number> = {};
+  for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
+  return {
+    sessions: countSessions(store, scan),
+    tool_calls: read.toolCalls,
+    new_events: read.events,
+    new_findings: newFindings,
+    severity_breakdown: countFindings(store, { run: scan.run }),
+    needs_attention: countFindings(store, { needsAttention: true }),
+    suppressed,
+    skipped: read.skipped,
+    skipped_total: read.skippedTotal,
+    errors: read.errors,
+    sources,
+    looked: discovery.looked.map(cleanLocator),
+    report,
+    run: scan.run,
+  };
+}
+
+/**
+ * A scan need not wait for the disk at each commit: a power cut can lose only its last batches, cursors and all, and
+ * the next scan reads them again. Triage cannot be redone that way, so it does wait.
+ */
+function relaxSyncing({ sqlite }: Store): Disposable {
+  sqlite.run("PRAGMA synchronous = NORMAL");
+  return { [Symbol.dispose]: () => sqlite.run("PRAGMA synchronous = FULL") };
+}
+
+function countSessions({ db }: Store, { run }: Scan): number {
+  return db.select({ total: count() }).from(tables.sessions).where(eq(tables.sessions.lastRun, run)).get()?.total ?? 0;
+}

@@ -1,0 +1,20 @@
+export type Stage = "ingest" | "replay" | "evaluate" | "report";
+
+/** Follows a run as it goes. All the text that it is given is redacted. */
+export interface Observer {
+  /** `fraction` runs from 0 to 1 within each stage. */
+  progress?(stage: Stage, fraction: number): void;
+  /** Something that a person who is waiting should know. */
+  notice?(message: string): void;
+  /** A step of the work, for a log. */
+  detail?(message: string): void;
+}
+
+/** One run, as its stages need to know it. */
+export interface Scan {
+  /** Its number. */
+  run: number;
+  /** Older events are stored, but neither counted nor reported until a run reaches back to them. */
+  since: number;
+  observer: Observer;
+}

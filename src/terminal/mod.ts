@@ -1,0 +1,11 @@
+/** How things look on a terminal. Every view spells out the control characters in the text that it is given. */
+export { Output } from "./output.ts";
+export { createProgress, type Progress } from "./progress.ts";
+export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts";
+export { auditTable } from "./views/audit-table.ts";
+export { findingNote } from "./views/finding-note.ts";
+export { findingTable } from "./views/finding-table.ts";
+export type { ViewOptions } from "./views/parts.ts";
+export { runSummary } from "./views/run-summary.ts";
+export { sessionHeading, sessionTable, timeline } from "./views/session-views.ts";
+export { breakdownText, counted } from "./words.ts";
