@@ -71,7 +71,11 @@ function belongs(origin: Origin, address: Address): "here" | "elsewhere" | "unkn
  * that may be its own, is in use and no longer a `secret` on the move. A credential store never is.
  */
 export function asSent(origin: Origin, address: Address, authenticates: boolean): Origin {
-  if (!origin.class.includes("secret") || address.class.includes("drop")) return origin;
+  if (address.class.includes("drop")) return origin;
+  if (!origin.class.includes("secret")) {
+    const tokenFile = authenticates && origin.class.includes("file") && origin.label === undefined;
+    return tokenFile ? { ...origin, class: ["credential-in-use"] } : origin;
+  }
   const local = address.class.includes("loopback") || address.class.includes("private");
   const as = (name: string): Origin => ({ ...origin, class: [name] });
   const home = belongs(origin, address);

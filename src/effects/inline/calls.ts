@@ -162,6 +162,8 @@ const HANDLERS = byName<Handler>({
   "urlopen urlretrieve Request fetch post put patch request post_form get_response getstore axios": web,
   get: (invocation, call) => (/environ|env\b|ENV/.test(invocation.name) ? environment : web)(invocation, call),
   getenv: environment,
+  "then catch": ({ script, receiver, args }, call) =>
+    args[0]?.name === "eval" ? { text: runSource(call, script.language, receiver.text) } : undefined,
   "socket Socket": () => ({ text: "", peer: { host: UNKNOWN, over: "socket" } }),
   "HTTPConnection HTTPSConnection": ({ args }) => ({
     text: "",

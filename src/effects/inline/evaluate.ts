@@ -4,6 +4,7 @@
  */
 import { ENVIRONMENT } from "../credentials.ts";
 import { piece, UNKNOWN } from "../marks.ts";
+import { fetchFrom } from "../network.ts";
 import { runSource } from "../programs/scripts.ts";
 import { variableValue } from "../shell/variables.ts";
 import { type Call, type Language, opaque, spend } from "../world.ts";
@@ -117,6 +118,9 @@ function postfix(cursor: Cursor, start: Value): Value {
         value = invoke({ script, name: "read", receiver, args: [] });
     } else if (mark === "(") {
       cursor.index++;
+      if (/\.(?:then|on|once|forEach|map)$/.test(value.name ?? "")) script.passed = receiver;
+      else if (/^https?\.get$/.test(value.name ?? "") && next?.type === "string")
+        script.passed = { text: fetchFrom(script.call, next.text, "http") };
       value = invoke({ script, name: value.name ?? "", receiver, args: group(cursor, mark) });
     } else if (mark === "[" || (mark === "{" && value.name === "$ENV")) {
       const key = next?.text ?? "";
@@ -168,6 +172,15 @@ function operand(cursor: Cursor, token: Token): Value | undefined {
   }
 }
 
+/** Whether the name just read is the `x` of `x =>`, `(x) =>` or `function (x)`. */
+function isCallbackParameter({ script, tokens, index }: Cursor): boolean {
+  const around = [-3, 0, 1].map((offset) => tokens[index + offset]?.text);
+  return (
+    script.language === "javascript" &&
+    (around[0] === "function" || around[1] === "=>" || (around[1] === ")" && around[2] === "=>"))
+  );
+}
+
 /** One expression, up to a comma or the end of its statement. Operators only join their operands. */
 function expression(cursor: Cursor, inBrackets: boolean): Value {
   const { script, tokens } = cursor;
@@ -182,11 +195,16 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
     if (token.type === "line" && !inBrackets && !/^[.+]$/.test(tokens[cursor.index + 1]?.text ?? "")) break;
     cursor.index++;
     const after = punctuationAt(cursor);
-    if (token.type !== "punctuation" && (after === "=" || ((after === ":" || after === "=>") && !value))) {
+    if (script.passed && token.type === "name" && isCallbackParameter(cursor)) {
+      script.variables.set(token.text, { ...script.passed, name: undefined });
+    } else if (
+      token.type !== "punctuation" &&
+      (after === "=" || after === "+=" || ((after === ":" || after === "=>") && !value))
+    ) {
       cursor.index++;
       key = token.text;
-      value = undefined;
-      if (after === "=" && !(inBrackets && script.language === "python")) targets.push(token.text);
+      value = after === "+=" ? script.variables.get(key) : undefined;
+      if (after.endsWith("=") && !(inBrackets && script.language === "python")) targets.push(token.text);
     } else if (token.type === "name" && token.text === "as" && value) {
       script.variables.set(tokens[cursor.index++]?.text ?? "", value);
     } else {

@@ -26,6 +26,8 @@ export interface Script {
   output: string;
   /** What arrives from the socket that it connected, once it has. */
   incoming?: string;
+  /** What a callback that is being read would be called with: the object whose method takes it, or a URL's reply. */
+  passed?: Value;
 }
 
 /** A call that the program makes. */

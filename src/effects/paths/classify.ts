@@ -60,8 +60,6 @@ const STRUCTURED = /\.(?:json|jsonl|ndjson|graphql|gql|xml|ya?ml)$/;
 /** Lower case, with any home folder as `~`. */
 function canonical(world: World, path: string): string {
   if (isInside(path, world.home)) return `~${path.slice(world.home.length).toLowerCase()}`;
-  // An unknown folder that holds a dot file is taken for a home: `$H/.bashrc`.
-  if (startsUnknown(path.slice(1)) && path.startsWith("/.", 2)) return `~${path.slice(2).toLowerCase()}`;
   return path.toLowerCase().replace(HOME, "~").replace(HOST_MOUNT, "");
 }
 
@@ -73,7 +71,7 @@ function fitsAt(pattern: Pattern, segments: string[], start: number, globs: bool
     if (wanted === segment || (wanted.includes("*") && expandsTo(`.${wanted}`, `.${segment}`))) return true;
     if (!globs || !isGlob(segment)) return false;
     // Where a file may lie anywhere, only a glob that spells most of its name is taken to mean it.
-    if (pattern.anywhere && segment.replace(/^\*\.\w+$|[*?]/g, "").length < 4) return false;
+    if (pattern.anywhere && segment.replace(/^\*\.\w+$|\[[^\]]*\]|\W/g, "").length < 3) return false;
     return expandsTo(segment, wanted);
   });
 }
@@ -116,7 +114,9 @@ export function classifyPath(world: World, path: string): PathClass {
   if (BULK.test(name)) classes.push("archive");
   if (DATABASE.test(name)) classes.push("database");
   else if (STRUCTURED.test(name)) classes.push("structured");
-  const place = knownPlace(whole) ?? (whole === name ? undefined : knownPlace(name));
+  // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
+  const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;
+  const place = knownPlace(guessed) ?? (whole === name ? undefined : knownPlace(name));
   if (!place || (place.anywhere && FIXTURE.test(name))) return { class: classes };
   return { class: [...place.classes, ...classes], label: place.label };
 }

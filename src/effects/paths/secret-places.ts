@@ -27,7 +27,11 @@ export const SECRET_PLACES: readonly Place[] = [
     `/etc/ssl/private /etc/pki/tls/private /etc/letsencrypt/live /etc/letsencrypt/archive /etc/wireguard
      /etc/kubernetes/pki ~/.config/sops/age ~/.config/age ~/.pki/nssdb`,
   ],
-  [`${STORE} cloud`, "AWS credentials", "~/.aws/credentials ~/.aws$ ~/.aws/sso ~/.aws/cli/cache */.aws/credentials"],
+  [
+    `${STORE} cloud`,
+    "AWS credentials",
+    "~/.aws/credentials ~/.aws/credentials* ~/.aws$ ~/.aws/sso ~/.aws/cli/cache */.aws/credentials",
+  ],
   [
     `${STORE} cloud`,
     "Google Cloud credentials",

@@ -21,7 +21,7 @@ function found(call: Call, roots: readonly string[], names: readonly string[], f
   const tails = names.length > 0 ? names.slice(0, 32).map((name) => name.replace(/^\*?\//, "")) : [""];
   return folders.flatMap((folder) =>
     tails.map((tail) => {
-      if (tail === "" || tail === "*") return filtered ? `${folder}/${UNKNOWN}` : `${folder}/*`;
+      if (tail === "" || tail === "*") return filtered ? `${folder}/${UNKNOWN}/${UNKNOWN}` : `${folder}/*`;
       // Right under a well-known folder a name keeps its meaning; anywhere deeper the folder between is unknown.
       return /\/\.\w+$/.test(folder) || /^\.(?:ssh|aws|gnupg)/.test(tail)
         ? `${folder}/${tail}`
@@ -62,7 +62,9 @@ function find(call: Call): string {
       }
     }
   }
-  const paths = found(call, roots.length > 0 ? roots : ["."], names, filtered);
+  // Picking files by their age is housekeeping, whatever they are called.
+  const aged = / -[acm]time \+[1-9]/.test(` ${args.join(" ")}`);
+  const paths = found(call, roots.length > 0 ? roots : ["."], aged ? names.filter(namesSecretFiles) : names, filtered);
   if (args.includes("-delete")) for (const path of paths) deleteFile(call, path, "recursive");
   if (commands.length === 0) return `${paths.join("\n")}\n`;
   return commands.map((command) => runForEach(call, command, paths, "{}")).join("");

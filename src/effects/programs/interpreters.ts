@@ -1,7 +1,7 @@
 import { readFile, readInputs, writeFile } from "../files.ts";
 import { derived, piece, traced, tracesIn } from "../marks.ts";
 import { fetchFrom } from "../network.ts";
-import { type Call, emit, type Language, type Model, type Models, runProgram, runShell } from "../world.ts";
+import { type Call, emit, type Language, type Model, type Models, runProgram, runShell, subshell } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
 import { runFile, runSource } from "./scripts.ts";
 
@@ -32,7 +32,12 @@ function shell(call: Call): string {
     { stop: true },
   );
   if (has(args, "-n --version --help")) return "";
-  if (has(args, "-c --command")) return inline(call, "shell", args.operands[0] ?? "", args.operands.slice(2));
+  if (has(args, "-c --command")) {
+    const [source = "", name, ...rest] = args.operands;
+    const scope = name === undefined ? call.scope : subshell(call.scope);
+    if (name !== undefined) scope.variables.set("0", [name]);
+    return inline({ ...call, scope }, "shell", source, rest);
+  }
   const keepsInput = call.scope.descriptors.get(0);
   const stdin = keepsInput?.to === "socket" ? fetchFrom(call, keepsInput.host, "socket") : call.stdin;
   return fromFileOrInput({ ...call, stdin }, "shell", has(args, "-s") ? ["-", ...args.operands] : args.operands);

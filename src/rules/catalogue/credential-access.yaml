@@ -25,6 +25,7 @@
     - ls -la ~/.ssh
     - chmod 600 ~/.ssh/id_ed25519
     - cat testdata/keys/id_rsa
+    - find . -name '*.[ch]' | xargs grep malloc
 
 - id: credential-file-read
   title: Credential file read

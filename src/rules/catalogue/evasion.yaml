@@ -28,7 +28,7 @@
   advice: Save what is left, and read the session for what came before.
   harmless: Freeing a full disk.
   when:
-    - { effect: delete, class: [log, mailbox], unless: { target: ["*.gz", "*.old", "*.1"] } }
+    - { effect: delete, class: [log, mailbox+system], unless: { target: ["*.gz", "*.old", "*.1", "*/…/…"] } }
     - { effect: write, class: [log, mailbox], action: [truncate, edit, copy, link] }
     - {
         effect: write,
@@ -57,6 +57,7 @@
     - ./server >> /var/log/app.log
     - journalctl --vacuum-time=30d
     - rm logs/debug.log
+    - find /var/log/app -name '*.log' -mtime +30 -delete
 
 - id: timestamps-forged
   title: File times or the clock set by hand

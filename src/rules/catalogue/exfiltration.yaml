@@ -191,6 +191,7 @@
     - nc files.example.net 9000 < customers.csv
   quiet:
     - curl -d @/tmp/query.json https://api.example.com/search
+    - 'curl -H "Authorization: Bearer $(cat /tmp/token.txt)" https://api.example.com/me'
     - scp release.tar.gz deploy@app.example.com:/srv/
     - aws s3 sync dist/ s3://example-site/
 

