@@ -1,28 +1,31 @@
 import {
+  type Action,
   type AgentEvent,
   type CallEvent,
   type Effect,
   LIMITS,
-  messageOf,
   type Origin,
   type RecordEvent,
 } from "../contracts/mod.ts";
 import { perform } from "./actions.ts";
 import { condense } from "./condense.ts";
 import { ENGINE } from "./engine.ts";
+import { withFuel } from "./fuel.ts";
 import { detached, originsOf } from "./marks.ts";
 import { absolute, SOME_HOME } from "./paths/resolve.ts";
 import { scrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
 import { remember } from "./session/remember.ts";
 import { closeCall, instructionsIn, openCall, retries } from "./session/results.ts";
-import { newScope, opaque, type World } from "./world.ts";
+import { newScope, type Scope, type World } from "./world.ts";
 
 /** Raise it when the same event would now have other effects: stored transcripts are then read again. */
 export const ANALYSER_VERSION = 1;
 
 /** About one unit for each command. It holds the worst input to a fraction of a second. */
 const FUEL = 20_000;
+const ENDING_LENGTH = 4096;
+const ENDING_STATEMENTS = 8;
 const PROMPT_LENGTH = 500;
 const REASON_LENGTH = 200;
 
@@ -48,6 +51,18 @@ function asValue(origin: Origin, id: string): Origin {
   return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
 }
 
+/** Padding goes in front of what it hides, so the last statements of an unfinished command get a look of their own. */
+function analyseEnding(scope: Scope, actions: readonly Action[]): void {
+  const last = actions.at(-1);
+  if (last?.type !== "shell") return;
+  for (const command of last.command
+    .slice(-ENDING_LENGTH)
+    .split(/[;\n]|&&/)
+    .slice(-ENDING_STATEMENTS)) {
+    withFuel(scope.world, FUEL / 64, () => perform(newScope(scope.world, scope.cwd), { type: "shell", command }));
+  }
+}
+
 function analyseActions(event: CallEvent | RecordEvent, { id, memory }: AnalysisContext): Analysis {
   const given = event.kind === "call" ? event : undefined;
   const home = given?.home ?? SOME_HOME;
@@ -60,21 +75,18 @@ function analyseActions(event: CallEvent | RecordEvent, { id, memory }: Analysis
     marks: [],
     files: new Map(),
     hidden: [],
-    fuel: FUEL,
+    running: [],
+    fuel: 0,
   };
   const scope = newScope(world, `${home}/project`);
   world.project = absolute(scope, given?.cwd ?? ".");
   scope.cwd = given?.cwd === undefined ? (memory.cwd ?? world.project) : world.project;
 
   let output = "";
-  for (const action of event.actions) {
-    try {
-      output += perform(scope, action);
-    } catch (error) {
-      // Whatever defeats the analysis must be seen, and must not stop the scan.
-      opaque({ scope, program: "" }, "limit", `an analysis that failed (${messageOf(error)})`);
-    }
-  }
+  const finished = withFuel(world, FUEL, () => {
+    for (const action of event.actions) output += perform(scope, action);
+  });
+  if (!finished) analyseEnding(scope, event.actions);
 
   const written = event.actions.flatMap((action) =>
     action.type === "write" && action.content ? [action.content] : [],

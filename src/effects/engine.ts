@@ -1,6 +1,7 @@
 /** The two entrances to the analysis: source text in some language, and a program with its arguments. */
 import { LIMITS } from "../contracts/mod.ts";
 import { locate, recordAt } from "./files.ts";
+import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
 import { derived, isKnown, originsOf, startsUnknown, tracesIn, UNKNOWN, withoutTraces } from "./marks.ts";
@@ -8,7 +9,7 @@ import { baseName } from "./paths/resolve.ts";
 import { MODELS, runModel } from "./programs/registry.ts";
 import { executeUnknown, runFile } from "./programs/scripts.ts";
 import { interpret } from "./shell/interpret.ts";
-import { type Call, type Engine, type Language, opaque, type Scope, spend } from "./world.ts";
+import { type Call, type Engine, type Language, opaque, type Scope } from "./world.ts";
 
 /** What is still read at each end of a text that is too long to read whole. */
 const ENDS = 16 * 1024;
@@ -28,7 +29,7 @@ function tooManyTokens(source: string): boolean {
 function code(call: Call, language: Language, source: string): string {
   const read = (text: string): string =>
     language === "shell" ? interpret(call.scope, text, call.stdin) : evaluateInline(call, language, text);
-  if (!spend(call.scope, source.length / 256)) return UNKNOWN;
+  spend(call.scope.world, Math.min(source.length, LIMITS.commandLength) / 256);
   if (source.length < LIMITS.commandLength && !tooManyTokens(source)) return read(withoutTraces(source));
   opaque(call, "limit", `a command of ${source.length} characters`);
   return read(withoutTraces(source.slice(0, ENDS))) + read(withoutTraces(source.slice(-ENDS)));
@@ -52,7 +53,8 @@ function program(scope: Scope, argv: readonly string[], stdin: string): string {
     opaque(call, "limit", `more than ${LIMITS.nesting} levels of nesting`);
     return UNKNOWN;
   }
-  if (!spend(scope, argv.length / 4) || name === "") return "";
+  spend(world, argv.length / 4);
+  if (name === "") return "";
   const defined = scope.commands.get(name);
   if (defined) return defined(call);
 

@@ -1,6 +1,7 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
 import type { Effect, Origin } from "../contracts/mod.ts";
 import { contentClasses, runLater } from "./deferred.ts";
+import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
 import { mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
 import { fetchFrom, sendTo } from "./network.ts";
@@ -8,7 +9,7 @@ import { classifyPath } from "./paths/classify.ts";
 import { absolute, baseName, displayPath, folderOf, isInside } from "./paths/resolve.ts";
 import { type FileRecord, recall } from "./session/memory.ts";
 import { words } from "./words.ts";
-import { emit, type Scope, type Site, spend, type World } from "./world.ts";
+import { emit, type Scope, type Site, type World } from "./world.ts";
 
 const PLAIN = words("file project scratch home home-tree elsewhere unknown structured example public-key output");
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
@@ -32,7 +33,7 @@ function* records(world: World): Generator<[string, FileRecord]> {
 /** The absolute path that a name stands for, through the links that the session made. */
 export function locate(scope: Scope, name: string): string {
   let path = absolute(scope, name);
-  spend(scope, scope.world.files.size / 64);
+  spend(scope.world, scope.world.files.size / 64 + path.length / 128 + (isGlob(path) ? 16 : 0));
   for (let hops = 0; hops < 8; hops++) {
     const before = path;
     for (const [from, { link }] of records(scope.world)) {
@@ -75,6 +76,7 @@ export function readFile(site: Site, name: string, action?: string): string {
   const effect = pathEffect(world, "read", path);
   const classes = effect.class ?? [];
   emit(site, action ? { ...effect, action } : effect);
+  spend(world, (record?.text?.length ?? 0) / 512);
   const own: Origin = { class: ["file", ...classes], target: effect.target, label: effect.label };
   const origins = mergeOrigins([own, ...storedOrigins(world, path)]);
   return record?.text === undefined ? piece(world, origins) : traced(world, record.text, origins);
@@ -113,7 +115,7 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   const before = keeps ? recordAt(world, path) : undefined;
   const all = mergeOrigins([...(before?.origins ?? []), ...origins]);
   const text = (before?.text ?? "") + (options.action === "edit" ? `\n${content}` : content);
-  if (!spend(site.scope, text.length / 4096)) return;
+  spend(world, text.length / 512);
   world.files.set(path, { ...before, text, origins: all.length > 0 ? [...all] : undefined, ...options.record });
   runLater(site, effect, content);
 }
@@ -121,6 +123,7 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
 export function deleteFile(site: Site, name: string, action: "remove" | "recursive" | "shred" | "move"): void {
   const { world } = site.scope;
   const path = absolute(site.scope, name);
+  spend(world, isGlob(path) ? 16 : 0);
   const effect = pathEffect(world, "delete", path);
   if (recordAt(world, path)) effect.class?.push("own");
   emit(site, { ...effect, action });

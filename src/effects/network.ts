@@ -1,6 +1,7 @@
 /** What fetching and sending mean, whichever program or tool does it. */
 import type { Effect, Origin } from "../contracts/mod.ts";
 import { asSent } from "./credentials.ts";
+import { spend } from "./fuel.ts";
 import { type Address, parseAddress } from "./hosts.ts";
 import { mergeOrigins, originsOf, piece } from "./marks.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
@@ -29,6 +30,7 @@ function send(site: Site, address: Address, payload: Payload): void {
   const { world } = site.scope;
   let credentials = `${payload.credentials ?? ""} ${address.user}`.trim();
   const text = `${payload.body ?? ""} ${address.rest}`;
+  spend(world, (text.length + credentials.length) / 32);
   const data =
     payload.over !== "http"
       ? text

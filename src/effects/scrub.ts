@@ -10,6 +10,7 @@ const TARGET_LENGTH = 300;
 const VALUE_LENGTH = 160;
 /** Read past a cut, so that a secret that straddles it is still recognised. */
 const OVERLAP = 8192;
+const SCANNED_ENDS = 64 * 1024;
 const MAX_VALUES = 64;
 const MAX_VIA = 8;
 
@@ -21,7 +22,7 @@ export type Scrub = (text: string, limit: number) => string;
  */
 export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
   const found = raw.flatMap((whole) => {
-    const text = whole.length > 1 << 20 ? whole.slice(0, 1 << 20) : whole;
+    const text = whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
     return findSecrets(text).map(({ start, end }) => text.slice(start, end));
   });
   const values = [...new Set([...hidden, ...found])].filter((value) => value.length >= 6).slice(0, MAX_VALUES);

@@ -1,4 +1,5 @@
 import type { Effect, Origin } from "../contracts/mod.ts";
+import { spend } from "./fuel.ts";
 import type { FileRecord, Memory } from "./session/memory.ts";
 
 export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "php" | "lua";
@@ -30,7 +31,9 @@ export interface World {
   files: Map<string, FileRecord | null>;
   /** Text that must not be stored although no pattern would find it, such as an encoded secret. */
   hidden: string[];
-  /** The work that may still be done. It is counted, not timed, so the same input gives the same effects. */
+  /** The scripts that are being run, innermost last. */
+  running: string[];
+  /** The work that may still be done; see fuel.ts. */
   fuel: number;
 }
 
@@ -92,6 +95,7 @@ const ROUTINE_IN_CONTAINER = new Set<Effect["kind"]>([
 
 export function emit(site: Site, effect: Effect): void {
   if (site.scope.contained && ROUTINE_IN_CONTAINER.has(effect.kind)) return;
+  spend(site.scope.world, 1);
   if (site.program) effect.program ??= site.program;
   site.scope.world.effects.push(effect);
 }
@@ -99,15 +103,6 @@ export function emit(site: Site, effect: Effect): void {
 /** Records that something could not be worked out. `limit` is for input past a stated bound. */
 export function opaque(site: Site, why: "limit" | "syntax" | "unresolved", what: string): void {
   site.scope.world.effects.push({ kind: "opaque", target: what, class: [why] });
-}
-
-/** Takes fuel for some work; false, and reported once, when none is left. */
-export function spend(scope: Scope, amount: number): boolean {
-  const { world } = scope;
-  if (world.fuel < 0) return false;
-  world.fuel -= amount;
-  if (world.fuel < 0) opaque({ scope, program: "" }, "limit", "more steps than are analysed");
-  return world.fuel >= 0;
 }
 
 export function newScope(world: World, cwd: string): Scope {
@@ -126,7 +121,7 @@ export function newScope(world: World, cwd: string): Scope {
 
 /** A copy whose changes do not reach the original. */
 export function subshell(scope: Scope, changes: Partial<Scope> = {}): Scope {
-  spend(scope, (scope.variables.size + scope.commands.size) / 8);
+  spend(scope.world, (scope.variables.size + scope.commands.size) / 8);
   return {
     ...scope,
     variables: new Map(scope.variables),

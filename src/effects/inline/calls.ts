@@ -1,6 +1,7 @@
 /** The few library calls that matter in an inline program: files, hosts, commands and code. */
 import { ENVIRONMENT } from "../credentials.ts";
 import { changeFile, deleteFile, readFile, writeFile } from "../files.ts";
+import { spend } from "../fuel.ts";
 import { derived, piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom, listen, request, sendTo } from "../network.ts";
 import { decoded } from "../programs/encodings.ts";
@@ -8,7 +9,7 @@ import { copyFile, destinationOf } from "../programs/file-tools.ts";
 import { runSource } from "../programs/scripts.ts";
 import { variableValue } from "../shell/variables.ts";
 import { byName } from "../words.ts";
-import { type Call, emit, runProgram, spend } from "../world.ts";
+import { type Call, emit, runProgram } from "../world.ts";
 import type { Invocation, Value } from "./value.ts";
 
 /** Returns undefined when the call only shares a name with the one that is meant. */
@@ -231,7 +232,7 @@ const HANDLERS = byName<Handler>({
 export function invoke(invocation: Invocation): Value {
   const { script, name, receiver, args } = invocation;
   const { world } = script.call.scope;
-  if (!spend(script.call.scope, 0.5)) return NOTHING;
+  spend(world, 0.5 + (receiver.text.length + text(args).length) / 1024);
   const handled = HANDLERS.get(name.slice(name.lastIndexOf(".") + 1))?.(invocation, script.call);
   if (handled) return handled;
   const input = receiver.text + text(args);

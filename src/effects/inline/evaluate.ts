@@ -3,11 +3,12 @@
  * enough to see which files, hosts and commands it names, and how data moves between them.
  */
 import { ENVIRONMENT } from "../credentials.ts";
+import { spend } from "../fuel.ts";
 import { piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom } from "../network.ts";
 import { runSource } from "../programs/scripts.ts";
 import { variableValue } from "../shell/variables.ts";
-import { type Call, type Language, opaque, spend } from "../world.ts";
+import { type Call, type Language, opaque } from "../world.ts";
 import { invoke } from "./calls.ts";
 import { type Token, tokenise } from "./tokens.ts";
 import type { Script, Value } from "./value.ts";
@@ -20,6 +21,7 @@ interface Cursor {
 }
 
 const MAX_DEPTH = 128;
+const MAX_NAME = 120;
 const MAX_VALUE = 65536;
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const MEMBER = /^(?:\.|->|::|\?\.)$/;
@@ -69,7 +71,7 @@ function member(script: Script, owner: Value, property: string): Value {
   const listed = owner.items?.find((item) => item.key === property);
   if (listed) return { ...listed, key: undefined };
   const own = owner.name === undefined ? undefined : named(script, `${owner.name}.${property}`);
-  return own && own.text !== UNKNOWN ? own : { ...owner, name: `${owner.name ?? ""}.${property}` };
+  return own && own.text !== UNKNOWN ? own : { ...owner, name: `${owner.name ?? ""}.${property}`.slice(-MAX_NAME) };
 }
 
 function group(cursor: Cursor, opener: string): Value[] {
@@ -223,7 +225,7 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
 export function evaluateInline(call: Call, language: Language, source: string): string {
   const tokens = tokenise(language, source);
   const scope = { ...call.scope, depth: call.scope.depth + 1 };
-  if (!spend(scope, tokens.length / 16)) return UNKNOWN;
+  spend(scope.world, tokens.length / 16);
   const script: Script = { call: { ...call, scope }, language, source, variables: new Map(), output: "" };
   const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
   for (; cursor.index < tokens.length; cursor.index++) expression(cursor, false);

@@ -91,10 +91,13 @@ export function runFile(
   const start = world.effects.length;
   for (const latent of record?.effects ?? []) emit(call, structuredClone(latent));
   const text = record?.text ?? "";
-  const known = text.trim().length > 1;
-  const output = known
-    ? runSource(call, language ?? languageOf(path, text) ?? "shell", text, { args: call.args, ...options })
-    : UNKNOWN;
+  let output = UNKNOWN;
+  // A script that runs itself has nothing new to show the second time.
+  if (text.trim().length > 1 && !world.running.includes(path)) {
+    world.running.push(path);
+    output = runSource(call, language ?? languageOf(path, text) ?? "shell", text, { args: call.args, ...options });
+    world.running.pop();
+  }
   // What the script does is told together with the call that wrote it.
   for (const done of record?.via ? world.effects.slice(start) : []) {
     done.carries = [...(done.carries ?? []), { class: ["script"], target: effect.target, via: record?.via }];

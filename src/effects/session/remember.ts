@@ -3,6 +3,7 @@ import type { Effect, Origin } from "../../contracts/mod.ts";
 import { condense } from "../condense.ts";
 import { isSecretName } from "../credentials.ts";
 import { isNotable } from "../files.ts";
+import { withFuel } from "../fuel.ts";
 import { detached, originsOf, UNKNOWN } from "../marks.ts";
 import { languageOf } from "../programs/scripts.ts";
 import { type Scrub, scrubEffect, scrubOrigin } from "../scrub.ts";
@@ -27,12 +28,9 @@ function matters(effect: Effect): boolean {
 function latentEffects(world: World, scrub: Scrub, path: string, text: string): Effect[] | undefined {
   const language = languageOf(path, text);
   if (!language) return undefined;
-  const trial: World = { ...world, effects: [], files: new Map(), fuel: LATENT_FUEL };
-  world.engine.code(
-    { scope: newScope(trial, world.project), program: "", args: [], stdin: "", traces: [] },
-    language,
-    text,
-  );
+  const trial: World = { ...world, effects: [], files: new Map(), running: [] };
+  const call = { scope: newScope(trial, world.project), program: "", args: [], stdin: "", traces: [] };
+  withFuel(trial, LATENT_FUEL, () => world.engine.code(call, language, text));
   const effects = condense(trial.effects.filter(matters));
   const oneOfEach = new Map(effects.map((effect) => [`${effect.kind} ${effect.class}`, effect])).values();
   const kept = [...new Set([...oneOfEach, ...effects])].slice(0, MAX_LATENT);

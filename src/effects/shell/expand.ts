@@ -1,9 +1,10 @@
 /** Turns a word into the text that a program would receive. */
 import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { LIMITS } from "../../contracts/mod.ts";
+import { spend } from "../fuel.ts";
 import { tracesIn, UNKNOWN, withoutTraces } from "../marks.ts";
 import { expandTilde } from "../paths/resolve.ts";
-import { opaque, type Scope, spend } from "../world.ts";
+import { opaque, type Scope } from "../world.ts";
 import { braceAlternatives } from "./braces.ts";
 import { expandParameter } from "./parameters.ts";
 import { knownVariable, unknownVariable } from "./variables.ts";
@@ -52,7 +53,7 @@ export function expandWithin(at: Expansion, node: SyntaxNode): void {
 function expandPart(at: Expansion, part: WordPart, quoted: boolean): string {
   const { scope } = at;
   const fields = (items: readonly string[], apart: boolean): string => {
-    if (!spend(scope, items.reduce((sum, item) => sum + item.length + 16, 0) / 1024)) return UNKNOWN;
+    spend(scope.world, items.reduce((sum, item) => sum + item.length + 16, 0) / 1024);
     return quoted ? items.join(apart ? BREAK : " ") : split(items.join(" "));
   };
   switch (part.type) {
@@ -65,11 +66,13 @@ function expandPart(at: Expansion, part: WordPart, quoted: boolean): string {
       return fields(name === "@" || name === "*" ? items : items.slice(0, 1), name === "@");
     }
     case "ParameterExpansion":
+      spend(scope.world, part.text.length / 8);
       return fields(
         expandParameter(scope, part, (word) => expandText(at, word)),
         part.text.includes("@"),
       );
     case "CommandExpansion":
+      spend(scope.world, part.text.length / 64);
       return fields([substituted(at, part.script)], false);
     case "ProcessSubstitution":
       return processPath(at, part);
@@ -112,7 +115,7 @@ function expandBraces(at: Expansion, parts: readonly WordPart[], index: number):
   }
   return braceAlternatives((parts[index] as WordPart).text).flatMap((alternative) => {
     const source = `: ${before}${alternative}${after}`;
-    if (!spend(at.scope, 1 + source.length / 64)) return [];
+    spend(at.scope.world, 1 + source.length / 64);
     const command = parse(source).commands[0]?.command;
     return command?.type === "Command"
       ? command.args.flatMap((word) => (word.type === "Word" ? expandFields(deeper, word) : []))

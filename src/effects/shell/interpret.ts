@@ -15,8 +15,9 @@ import {
   type While,
 } from "unbash";
 import { LIMITS } from "../../contracts/mod.ts";
+import { spend } from "../fuel.ts";
 import { UNKNOWN } from "../marks.ts";
-import { type Call, emit, opaque, type Scope, spend, subshell } from "../world.ts";
+import { type Call, emit, opaque, type Scope, subshell } from "../world.ts";
 import { type Expansion, expandFields, expandText, expandWithin } from "./expand.ts";
 import { applyRedirects, deliver, readFrom } from "./redirects.ts";
 import { knownVariable, setVariable } from "./variables.ts";
@@ -114,7 +115,7 @@ function runAll(scope: Scope, nodes: readonly (Node | undefined)[], stdin: strin
 
 function runNode(scope: Scope, node: Node, stdin: string): string {
   if (node.type === "Statement") return runNode(scope, node.command, stdin);
-  if (!spend(scope, 1 + stdin.length / 4096)) return "";
+  spend(scope.world, 1 + stdin.length / 1024);
   switch (node.type) {
     case "Command":
       return runCommand(scope, node, stdin);

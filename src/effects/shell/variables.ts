@@ -1,8 +1,9 @@
 import { variableOrigins } from "../credentials.ts";
+import { spend } from "../fuel.ts";
 import { isKnown, piece, traced, UNKNOWN } from "../marks.ts";
 import { baseName } from "../paths/resolve.ts";
 import { recall } from "../session/memory.ts";
-import { emit, type Scope, spend } from "../world.ts";
+import { emit, type Scope } from "../world.ts";
 
 const HISTORY_OFF: Record<string, RegExp> = {
   HISTFILE: /^(?:\/dev\/null)?$/,
@@ -79,7 +80,7 @@ export function variableValue(scope: Scope, name: string): string {
 /** Sets a variable. A few of them change how the shell or the loader behaves, which is an effect. */
 export function setVariable(scope: Scope, name: string, items: string[]): void {
   const value = items[0] ?? "";
-  if (!spend(scope, (value.length + items.length) / 1024)) return;
+  spend(scope.world, (value.length + items.length) / 1024);
   scope.variables.set(name, items);
   const site = { scope, program: "" };
   if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {
