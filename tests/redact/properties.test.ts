@@ -19,8 +19,8 @@ const jumble = fc
   .array(fc.tuple(line, fc.nat(90), fc.constantFrom("", " ", "\n", "\\n", '"', "'", "=", ": ", "; ")), { maxLength: 6 })
   .map((parts) => parts.map(([text, length, glue]) => text.slice(0, length) + glue).join(""));
 
-test("findSecrets() gives sorted spans that are not empty and do not overlap", () => {
-  fc.assert(
+test("findSecrets() gives sorted spans that are not empty and do not overlap", async () => {
+  await fc.assert(
     fc.property(jumble, (text) => {
       let offset = -1;
       for (const { start, end } of findSecrets(text)) {
@@ -32,8 +32,8 @@ test("findSecrets() gives sorted spans that are not empty and do not overlap", (
   );
 });
 
-test("redact() changes nothing the second time", () => {
-  fc.assert(
+test("redact() changes nothing the second time", async () => {
+  await fc.assert(
     fc.property(jumble, (text) => {
       const once = redact(text);
       expect(redact(once)).toBe(once);
@@ -42,8 +42,8 @@ test("redact() changes nothing the second time", () => {
   );
 });
 
-test("redact() finds a token whatever stands around it", () => {
-  fc.assert(
+test("redact() finds a token whatever stands around it", async () => {
+  await fc.assert(
     fc.property(jumble, token, jumble, (lead, text, tail) => {
       expect(redact(`${lead} ${text} ${tail}`)).not.toContain(` ${text} `);
     }),
@@ -51,8 +51,8 @@ test("redact() finds a token whatever stands around it", () => {
   );
 });
 
-test("redact() finds a secret in its place among other lines, also inside JSON", () => {
-  fc.assert(
+test("redact() finds a secret in its place among other lines, also inside JSON", async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...HARMLESS), fc.constantFrom(...PLACES), secret, (other, place, value) => {
       const text = `${other}\n${place.replaceAll("§", value)}\n${other}`;
       expect(redact(text)).not.toContain(value);
