@@ -1,5 +1,4 @@
 import {
-  EFFECT_KINDS,
   type Effect,
   type Match,
   type Origin,
@@ -11,6 +10,7 @@ import {
 import { compileConditions, originPicker, type Subject, type Test } from "./condition.ts";
 import { fillHeadline } from "./headline.ts";
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
+import { shortlist } from "./shortlist.ts";
 import { silencedBy } from "./silence.ts";
 
 export interface DetectedEvent {
@@ -48,26 +48,12 @@ function buildsOnMatch({ rule }: Compiled): boolean {
   return [rule.when].flat().some((condition) => condition.matched !== undefined);
 }
 
-function concerns({ rule }: Compiled, kind: Effect["kind"]): boolean {
-  return [rule.when]
-    .flat()
-    .some((condition) => condition.effect === undefined || [condition.effect].flat().includes(kind));
-}
-
-/** Such a rule cannot match a program that merely ran, which is most of what agents do. */
-function needsClasses({ rule }: Compiled): boolean {
-  return [rule.when].flat().every((condition) => condition.class ?? condition.carries ?? condition.matched);
-}
-
 export function createDetector(policy: Policy): Detector {
   const all = policy.rules.map(compile);
   // Rules that build on other rules' matches go last.
   const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
-  const byKind = new Map(EFFECT_KINDS.map((kind) => [kind, ordered.filter((rule) => concerns(rule, kind))]));
-  const byKindWhenBare = new Map(
-    [...byKind].map(([kind, rules]) => [kind, rules.filter((rule) => !needsClasses(rule) || buildsOnMatch(rule))]),
-  );
-  const chains = all.filter(({ after }) => after.length > 0);
+  const rulesFor = shortlist(ordered, ({ rule }) => [rule.when].flat());
+  const chainsFor = shortlist(all, ({ rule }) => rule.after?.flat() ?? []);
 
   function attempt(
     compiled: Compiled,
@@ -76,8 +62,9 @@ export function createDetector(policy: Policy): Detector {
   ): Match | undefined {
     const { rule } = compiled;
     const { effect } = subject;
+    if (!compiled.when(subject)) return undefined;
     const links = rule.after ? completedChain(state, rule, event.time) : [];
-    if (!links || !compiled.when(subject)) return undefined;
+    if (!links) return undefined;
     const origins = compiled.origins(effect);
     const suppressedBy = silencedBy(policy, { rule: rule.id, effect, origins, readAt: event.readAt });
     const link = { id: event.id, time: event.time, target: effect[rule.distinct ?? "target"] ?? effect.target };
@@ -97,7 +84,7 @@ export function createDetector(policy: Policy): Detector {
     const matches = new Map<string, Match>();
     for (const effect of event.effects) {
       const subject: Subject = { effect, event: event.kind };
-      for (const compiled of (effect.class || effect.carries ? byKind : byKindWhenBare).get(effect.kind) ?? []) {
+      for (const compiled of rulesFor(effect)) {
         const match = attempt(compiled, subject, { state, event });
         if (!match) continue;
         // A silenced effect must not cover for another in the same command.
@@ -106,7 +93,7 @@ export function createDetector(policy: Policy): Detector {
         const outranks = severityRank(match.severity) > (subject.match ? severityRank(subject.match.severity) : -1);
         if (outranks && !match.suppressedBy && !buildsOnMatch(compiled)) subject.match = match;
       }
-      for (const { rule, after } of chains) {
+      for (const { rule, after } of chainsFor(effect)) {
         // Later links first, so that one effect is not two links of the same chain.
         for (let position = after.length - 1; position >= 0; position--) {
           if (after[position]?.(subject))

@@ -52,7 +52,8 @@ export function perform(scope: Scope, action: Action): string {
   const call: Call = { scope, program: "", args: [], stdin: "", traces: [] };
   switch (action.type) {
     case "shell":
-      for (const [name, value] of Object.entries(action.env ?? {})) setVariable(scope, name, [unmarked(value)]);
+      for (const [name, value] of action.env ? Object.entries(action.env) : [])
+        setVariable(scope, name, [unmarked(value)]);
       return scope.world.engine.code(call, "shell", unmarked(action.command));
     case "read":
       return readFile(call, action.path);

@@ -13,6 +13,7 @@ import { ENGINE } from "./engine.ts";
 import { withFuel } from "./fuel.ts";
 import { detached, originsOf } from "./marks.ts";
 import { absolute, SOME_HOME } from "./paths/resolve.ts";
+import { quote } from "./programs/args.ts";
 import { scrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
 import { remember } from "./session/remember.ts";
@@ -49,6 +50,13 @@ export interface Analysis {
 function asValue(origin: Origin, id: string): Origin {
   const classes = origin.class.filter((name) => name !== "file" && name !== "environment");
   return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
+}
+
+/** The raw text that an action brings into the analysis besides the event's own. */
+function furtherText(action: Action): string[] {
+  if (action.type === "shell" && action.env)
+    return Object.entries(action.env).map(([name, value]) => `${name}=${quote(value)}`);
+  return action.type === "write" && action.content ? [action.content] : [];
 }
 
 /** Padding goes in front of what it hides, so the last statements of an unfinished command get a look of their own. */
@@ -88,10 +96,7 @@ function analyseActions(event: CallEvent | RecordEvent, { id, memory }: Analysis
   });
   if (!finished) analyseEnding(scope, event.actions);
 
-  const written = event.actions.flatMap((action) =>
-    action.type === "write" && action.content ? [action.content] : [],
-  );
-  const scrub = scrubber(memory, [event.text, ...written], world.hidden);
+  const scrub = scrubber(memory, [event.text].concat(...event.actions.map(furtherText)), world.hidden);
   const effects = condense(world.effects).map((effect) => scrubEffect(world, scrub, effect));
   if (given) {
     effects.push(...retries(memory, event.text, effects));

@@ -4,7 +4,7 @@ import { locate, recordAt } from "./files.ts";
 import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
-import { derived, isKnown, originsOf, startsUnknown, tracesIn, UNKNOWN, withoutTraces } from "./marks.ts";
+import { derived, isKnown, originsOf, tracesIn, UNKNOWN, withoutTraces } from "./marks.ts";
 import { baseName } from "./paths/resolve.ts";
 import { MODELS, runModel } from "./programs/registry.ts";
 import { executeUnknown, runFile } from "./programs/scripts.ts";
@@ -37,6 +37,7 @@ function code(call: Call, language: Language, source: string): string {
 
 /** The name that a program's model is filed under. */
 function modelName(name: string): string {
+  if (MODELS.has(name)) return name;
   const base = baseName(name).toLowerCase();
   if (MODELS.has(base)) return base;
   if (isGlob(base) && /\w/.test(base)) return [...MODELS.keys()].find((known) => expandsTo(base, known)) ?? base;
@@ -45,31 +46,38 @@ function modelName(name: string): string {
   );
 }
 
+/** A program named by a path is the one that was copied or linked there, or else the script that was written there. */
+function runPath(call: Call, name: string): string {
+  const { world } = call.scope;
+  const path = locate(call.scope, name);
+  const record = recordAt(world, path);
+  const installed = record ? record.program : INSTALLED.test(path) ? path : undefined;
+  if (installed !== undefined) return runModel({ ...call, program: modelName(installed) });
+  return (
+    runFile(call, name) ?? (isKnown(call.program) ? runModel(call) : derived(world, call.stdin + call.args.join("")))
+  );
+}
+
 function program(scope: Scope, argv: readonly string[], stdin: string): string {
   const { world } = scope;
-  const [name = "", ...args] = argv.map(withoutTraces);
-  const call: Call = { scope, program: modelName(name), args: argv.slice(1), stdin, traces: [] };
+  const line = argv.join(" ");
+  const traces = tracesIn(line);
+  const bare = traces === "" ? argv : argv.map(withoutTraces);
+  const name = bare[0] ?? "";
+  const call: Call = { scope, program: modelName(name), args: bare.slice(1), stdin, traces: originsOf(world, traces) };
   if (scope.depth > LIMITS.nesting + 1) {
     opaque(call, "limit", `more than ${LIMITS.nesting} levels of nesting`);
     return UNKNOWN;
   }
-  spend(world, argv.length / 4);
+  spend(world, argv.length / 4 + line.length / 1024);
   if (name === "") return "";
   const defined = scope.commands.get(name);
-  if (defined) return defined(call);
+  if (defined) return defined({ ...call, args: argv.slice(1) });
 
-  const traces = argv.map(tracesIn).join("");
-  Object.assign(call, { args, traces: originsOf(world, traces) });
-  if (startsUnknown(name) && !name.includes("/")) return executeUnknown(call, argv[0] as string);
-  if (tracesIn(argv[0] as string) !== "") executeUnknown(call, argv[0] as string);
-  if (name.includes("/") && !(INSTALLED.test(name) && !recordAt(world, name))) {
-    const path = locate(scope, name);
-    const copied =
-      recordAt(world, path)?.program ?? (INSTALLED.test(path) && !recordAt(world, path) ? path : undefined);
-    if (copied !== undefined) call.program = modelName(copied);
-    else return runFile(call, name) ?? runModel(call);
-  }
-  return isKnown(call.program) ? runModel(call) : derived(world, stdin + args.join(""));
+  const hasPath = name.includes("/");
+  if (!hasPath && !isKnown(name)) return executeUnknown(call, argv[0] as string);
+  if (name !== argv[0]) executeUnknown(call, argv[0] as string);
+  return hasPath ? runPath(call, name) : runModel(call);
 }
 
 export const ENGINE: Engine = { code, program };

@@ -12,6 +12,7 @@ import { words } from "./words.ts";
 import { emit, type Scope, type Site, type World } from "./world.ts";
 
 const PLAIN = words("file project scratch home home-tree elsewhere unknown structured example public-key output");
+const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
 
@@ -25,37 +26,37 @@ export function recordAt(world: World, path: string): FileRecord | undefined {
   return own === undefined ? recall(world.memory.files, path) : (own ?? undefined);
 }
 
-function* records(world: World): Generator<[string, FileRecord]> {
-  for (const pair of world.memory.files) if (!world.files.has(pair[0])) yield pair;
-  for (const [path, record] of world.files) if (record) yield [path, record];
+function records(world: World): readonly [string, FileRecord][] {
+  if (world.files.size === 0) return world.memory.files;
+  const all = world.memory.files.filter(([path]) => !world.files.has(path));
+  for (const [path, record] of world.files) if (record) all.push([path, record]);
+  return all;
 }
 
 /** The absolute path that a name stands for, through the links that the session made. */
 export function locate(scope: Scope, name: string): string {
   let path = absolute(scope, name);
   spend(scope.world, scope.world.files.size / 64 + path.length / 128 + (isGlob(path) ? 16 : 0));
-  for (let hops = 0; hops < 8; hops++) {
-    const before = path;
-    for (const [from, { link }] of records(scope.world)) {
-      if (link !== undefined && isInside(path, from)) path = absolute(scope, link + path.slice(from.length));
-    }
-    if (path === before) break;
+  for (let hops = 0; hops < MAX_LINKS; hops++) {
+    const linked = records(scope.world).find(([from, { link }]) => link !== undefined && isInside(path, from));
+    if (!linked) break;
+    path = absolute(scope, linked[1].link + path.slice(linked[0].length));
   }
   return path;
 }
 
 /** An effect on a path, with the path's classes. */
 export function pathEffect(world: World, kind: Effect["kind"], path: string): Effect {
-  return { kind, target: displayPath(world, path), ...classifyPath(world, path) };
+  const { class: classes, label } = classifyPath(world, path);
+  return { kind, target: displayPath(world, path), class: classes, label };
 }
 
 /** The origins of what the session put at this path, in a folder above it, or in files below it. */
 export function storedOrigins(world: World, path: string): Origin[] {
   const found: Origin[] = [];
-  const glob = isGlob(baseName(path));
   for (const [other, record] of records(world)) {
     if (!record.origins) continue;
-    const globbed = glob && folderOf(other) === folderOf(path) && expandsTo(baseName(path), baseName(other));
+    const globbed = folderOf(other) === folderOf(path) && expandsTo(baseName(path), baseName(other));
     if (!globbed && !isInside(other, path) && !isInside(path, other)) continue;
     for (const origin of record.origins) {
       found.push(record.via ? { ...origin, via: [...new Set([...(origin.via ?? []), ...record.via])] } : origin);
@@ -75,7 +76,8 @@ export function readFile(site: Site, name: string, action?: string): string {
 
   const effect = pathEffect(world, "read", path);
   const classes = effect.class ?? [];
-  emit(site, action ? { ...effect, action } : effect);
+  effect.action = action;
+  emit(site, effect);
   spend(world, (record?.text?.length ?? 0) / 512);
   const own: Origin = { class: ["file", ...classes], target: effect.target, label: effect.label };
   const origins = mergeOrigins([own, ...storedOrigins(world, path)]);

@@ -50,7 +50,8 @@ function markOf(world: World, character: string): World["marks"][number] | undef
 }
 
 export function originsOf(world: World, text: string): readonly Origin[] {
-  if (!ANY.test(text)) return NONE;
+  if (text.length === 1) return markOf(world, text)?.origins ?? NONE;
+  if (text === "" || !ANY.test(text)) return NONE;
   const found: Origin[] = [];
   for (const character of new Set(text.match(EVERY))) found.push(...(markOf(world, character)?.origins ?? NONE));
   return mergeOrigins(found);

@@ -12,25 +12,38 @@ const VALUE_LENGTH = 160;
 const OVERLAP = 8192;
 const SCANNED_ENDS = 64 * 1024;
 const MAX_VALUES = 64;
+/** A shorter value would also be found inside ordinary words. */
+const MIN_VALUE = 6;
 const MAX_VIA = 8;
 
 export type Scrub = (text: string, limit: number) => string;
+
+/** Longest first, and in lower case too: host names are put in lower case, and may hold one. */
+function secretValues(raw: readonly string[], hidden: readonly string[]): string[] {
+  const found = [...hidden];
+  for (const whole of raw) {
+    const text =
+      whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
+    for (const { start, end } of findSecrets(text)) found.push(text.slice(start, end));
+  }
+  if (found.length === 0) return found;
+  const distinct = [...new Set(found)].slice(0, MAX_VALUES);
+  return distinct.flatMap((value) => [value, value.toLowerCase()]).sort((a, b) => b.length - a.length);
+}
 
 /**
  * A scrubber for everything that is derived from the given raw texts. A secret can lose the context that gave it away
  * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands.
  */
 export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
-  const found = raw.flatMap((whole) => {
-    const text = whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
-    return findSecrets(text).map(({ start, end }) => text.slice(start, end));
-  });
-  const values = [...new Set([...hidden, ...found])].filter((value) => value.length >= 6).slice(0, MAX_VALUES);
-  // Host names are put in lower case, and may hold one.
-  const spellings = values.flatMap((value) => [value, value.toLowerCase()]).sort((a, b) => b.length - a.length);
+  const values = secretValues(raw, hidden);
+  const [own = ""] = raw;
+  const innocent = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {
-    let clean = redact(text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text);
-    for (const value of spellings) clean = clean.replaceAll(value, MASK);
+    let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
+    // Most of what is derived from a command is a piece of it, and that has been searched already.
+    if (!innocent || !own.includes(clean)) clean = redact(clean);
+    for (const value of values) if (value.length >= MIN_VALUE) clean = clean.replaceAll(value, MASK);
     for (const [value] of seenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
     return (clean.length > limit ? `${clean.slice(0, limit - 1)}…` : clean).toWellFormed();
   };

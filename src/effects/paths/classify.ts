@@ -1,45 +1,12 @@
-import { expandsTo, isGlob } from "../glob.ts";
 import { startsUnknown } from "../marks.ts";
-import { words } from "../words.ts";
 import type { World } from "../world.ts";
-import { AGENT_PLACES } from "./agent-places.ts";
+import { knownPlace } from "./known-place.ts";
 import { isInside } from "./resolve.ts";
-import { SECRET_PLACES } from "./secret-places.ts";
-import { SYSTEM_PLACES } from "./system-places.ts";
 
 export interface PathClass {
   class: string[];
   label?: string;
 }
-
-interface Pattern {
-  segments: string[];
-  anywhere: boolean;
-  exact: boolean;
-  classes: string[];
-  label: string;
-}
-
-const PATTERNS: Pattern[] = [...AGENT_PLACES, ...SECRET_PLACES, ...SYSTEM_PLACES]
-  .flatMap(([classes, label, patterns]) => [...words(patterns)].map((text) => ({ text, classes, label })))
-  .map(({ text, classes, label }) => {
-    const segments = text.replace(/\$$/, "").replaceAll("+", " ").split("/");
-    const anywhere = segments[0] === "*";
-    const exact = text.endsWith("$");
-    return { segments: anywhere ? segments.slice(1) : segments, anywhere, exact, classes: classes.split(" "), label };
-  });
-
-const ROOTED = PATTERNS.filter((pattern) => !pattern.anywhere);
-const FLOATING = PATTERNS.filter((pattern) => pattern.anywhere);
-
-function source(pattern: Pattern): string {
-  const body = pattern.segments.join("/").replace(/[.+]/g, "\\$&").replaceAll("*", "[^/]*");
-  return body + (pattern.exact ? "$" : "(?:/|$)");
-}
-
-// Most paths are none of these, and two regular expressions say so faster than the tables do.
-const ANY_ROOTED = new RegExp(`^(?:${ROOTED.map(source).join("|")})`);
-const ANY_FLOATING = new RegExp(`/(?:${FLOATING.map(source).join("|")})`);
 
 const HOME =
   /^(?:\/mnt\/[^/]+|\/host(?:fs)?|\/rootfs)?(?:\/(?:usr\/)?home\/[^/]+|\/users\/(?!shared\b)[^/]+|(?:\/var)?\/root)(?=\/|$)/;
@@ -63,38 +30,6 @@ function canonical(world: World, path: string): string {
   return path.toLowerCase().replace(HOME, "~").replace(HOST_MOUNT, "");
 }
 
-function fitsAt(pattern: Pattern, segments: string[], start: number, globs: boolean): boolean {
-  const end = start + pattern.segments.length;
-  if (pattern.exact ? end !== segments.length : end > segments.length) return false;
-  return pattern.segments.every((wanted, index) => {
-    const segment = segments[start + index] as string;
-    if (wanted === segment || (wanted.includes("*") && expandsTo(`.${wanted}`, `.${segment}`))) return true;
-    if (!globs || !isGlob(segment)) return false;
-    // Where a file may lie anywhere, only a glob that spells most of its name is taken to mean it.
-    if (pattern.anywhere && segment.replace(/^\*\.\w+$|\[[^\]]*\]|\W/g, "").length < 3) return false;
-    return expandsTo(segment, wanted);
-  });
-}
-
-function fits(pattern: Pattern, segments: string[], globs: boolean): boolean {
-  if (!pattern.anywhere) return fitsAt(pattern, segments, 0, globs);
-  return segments.some((_, start) => fitsAt(pattern, segments, start, globs));
-}
-
-function knownPlace(name: string): Pattern | undefined {
-  // A trailing `*` means the folder as a whole, not whichever well-known file comes first in it.
-  const globs = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
-  const rooted = globs || ANY_ROOTED.test(name);
-  if (!rooted && !ANY_FLOATING.test(name)) return undefined;
-  const segments = name.split("/");
-  if (segments.length > 64) segments.splice(16, segments.length - 32);
-  const candidates = rooted ? PATTERNS : FLOATING;
-  const literal = candidates.find((pattern) => fits(pattern, segments, false));
-  if (!globs || literal?.classes.includes("credential-store")) return literal;
-  const expanded = candidates.filter((pattern) => fits(pattern, segments, true));
-  return literal ?? expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? expanded[0];
-}
-
 function area(world: World, path: string, name: string): string[] {
   if (TOP.test(name)) return name === "~" || /^\/(?:home|users)$/.test(name) ? ["top", "personal"] : ["top", "system"];
   if (SCRATCH.test(name)) return ["scratch"];
@@ -106,8 +41,7 @@ function area(world: World, path: string, name: string): string[] {
   return [SYSTEM.test(name) ? "system" : "elsewhere"];
 }
 
-/** What sort of file an absolute path is: the well-known place, if any, then the area it lies in. */
-export function classifyPath(world: World, path: string): PathClass {
+function classify(world: World, path: string): PathClass {
   const name = canonical(world, path);
   const whole = name.replace(/\/(?:\.?\*|\*\.\*)$/, "") || "/";
   const classes = area(world, path, whole);
@@ -119,4 +53,18 @@ export function classifyPath(world: World, path: string): PathClass {
   const place = knownPlace(guessed) ?? (whole === name ? undefined : knownPlace(name));
   if (!place || (place.anywhere && FIXTURE.test(name))) return { class: classes };
   return { class: [...place.classes, ...classes], label: place.label };
+}
+
+const MAX_RECENT = 512;
+let recent = { home: "", project: "", paths: new Map<string, PathClass>() };
+
+/** What sort of file an absolute path is: the well-known place, if any, then the area it lies in. */
+export function classifyPath(world: World, path: string): PathClass {
+  // A session comes back to the same few files again and again.
+  if (recent.project !== world.project || recent.home !== world.home || recent.paths.size >= MAX_RECENT) {
+    recent = { home: world.home, project: world.project, paths: new Map() };
+  }
+  const known = recent.paths.get(path) ?? classify(world, path);
+  recent.paths.set(path, known);
+  return { class: known.class.slice(), label: known.label };
 }

@@ -80,8 +80,7 @@ function unknownProgram(call: Call): string {
 /** Applies the model and the table rows of the call's program. */
 export function runModel(call: Call): string {
   if (!SILENT.has(call.program)) {
-    const value = call.args.slice(0, 32).join(" ");
-    emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, ...(value !== "" && { value }) });
+    emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
   }
   const printed = applyRows(ROWS, call);
   const model = MODELS.get(call.program) ?? (ROWS.has(call.program) ? undefined : unknownProgram);

@@ -39,7 +39,8 @@ function foreign(origins: readonly Origin[]): Origin[] {
 /** A command whose name is not known, or is known only by decoding. */
 export function executeUnknown(call: Call, name: string): string {
   const { world } = call.scope;
-  const carries = foreign(originsOf(world, name));
+  // A name that only contains something fetched, such as a version number, is not fetched code.
+  const carries = foreign(originsOf(world, startsUnknown(name) ? name : tracesIn(name)));
   if (carries.length > 0)
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: "a shell", action: "code", carries });
   else if (!isKnown(name)) opaque(call, "unresolved", shown(world, name));

@@ -13,8 +13,7 @@ const MAX_SCANNED = 512 * 1024;
 /** What an effect is after, however it is spelled; undefined for one that is too ordinary to be a second attempt. */
 function aimOf(effect: Effect): number | undefined {
   const classes = effect.class ?? [];
-  if (effect.kind === "opaque" || (effect.kind === "execute" && classes.length === 0) || effect.kind === "elevate")
-    return undefined;
+  if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
   const destroys = effect.kind === "delete" && effect.action !== "move";
   if (!destroys && !(isNotable(classes) && !classes.includes("loopback") && !classes.includes("known-remote")))
     return undefined;
@@ -43,7 +42,10 @@ export interface Opened {
 }
 
 export function openCall(memory: Memory, { id, text, effects, reveals }: Opened): void {
-  const aims = effects.flatMap((effect) => aimOf(effect) ?? []).slice(0, MAX_AIMS);
+  const aims = effects
+    .map(aimOf)
+    .filter((aim) => aim !== undefined)
+    .slice(0, MAX_AIMS);
   const source = (effects.find(({ kind }) => kind === "fetch") ?? effects.find(({ kind }) => kind === "read"))?.target;
   if (aims.length === 0 && !reveals && source === undefined) return;
   keep(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);

@@ -19,6 +19,7 @@ export interface Expansion {
 
 /** Stands between the fields of one word. No argument can hold it. */
 const BREAK = "\0";
+const TILDE = 0x7e;
 
 function split(text: string): string {
   return text.replace(/[ \t\n]+/g, BREAK);
@@ -96,7 +97,7 @@ export function expandParts(at: Expansion, parts: readonly WordPart[]): string {
 }
 
 function withTilde(scope: Scope, word: Word, text: string): string {
-  return word.text[0] === "~" ? expandTilde(scope, text) : text;
+  return word.text.charCodeAt(0) === TILDE ? expandTilde(scope, text) : text;
 }
 
 /** A word as one string, as in an assignment or a redirection. */
@@ -126,7 +127,8 @@ function expandBraces(at: Expansion, parts: readonly WordPart[], index: number):
 /** A word as the arguments that it becomes: none, one or many. Globs stay as they are. */
 export function expandFields(at: Expansion, word: Word): string[] {
   const { parts } = word;
-  if (!parts) return [withTilde(at.scope, word, word.value)];
+  // Without a backslash a plain word's text is its value, which saves working that out.
+  if (!parts) return [withTilde(at.scope, word, word.text.includes("\\") ? word.value : word.text)];
   const brace = parts.findIndex((part) => part.type === "BraceExpansion");
   if (brace >= 0) return expandBraces(at, parts, brace);
   const text = withTilde(at.scope, word, parts.map((part) => expandPart(at, part, false)).join(""));

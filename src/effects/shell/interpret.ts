@@ -186,5 +186,14 @@ function runScript(scope: Scope, script: ParsedScript, stdin: string): string {
 
 /** Analyses shell source in the given shell, and returns what it would print. */
 export function interpret(scope: Scope, source: string, stdin: string): string {
-  return runScript(scope, parse(source), stdin);
+  let output = "";
+  // Another shell may accept what Bash's grammar does not, so reading goes on after a statement that cannot be parsed.
+  for (let rest = source; ; spend(scope.world, 8 + rest.length / 256)) {
+    const script = parse(rest);
+    output += runScript(scope, script, stdin);
+    const stop = script.errors?.[0] ? Math.max(script.errors[0].pos, script.commands.at(-1)?.end ?? 0) : rest.length;
+    const next = rest.slice(stop).search(/[;&\n]/);
+    if (next < 0) return output;
+    rest = rest.slice(stop + next + 1);
+  }
 }

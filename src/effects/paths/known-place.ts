@@ -1,0 +1,99 @@
+/** Looks a path up in the tables of well-known files. */
+import { expandsTo, isGlob, matchesGlob } from "../glob.ts";
+import { words } from "../words.ts";
+import { AGENT_PLACES } from "./agent-places.ts";
+import { SECRET_PLACES } from "./secret-places.ts";
+import { SYSTEM_PLACES } from "./system-places.ts";
+
+export interface KnownPlace {
+  classes: string[];
+  label: string;
+  /** It is known by its name alone, wherever it lies. */
+  anywhere: boolean;
+}
+
+interface Pattern extends KnownPlace {
+  segments: string[];
+  /** It does not cover what is under it. */
+  exact: boolean;
+}
+
+const MAX_SEGMENTS = 64;
+
+const PATTERNS: Pattern[] = [...AGENT_PLACES, ...SECRET_PLACES, ...SYSTEM_PLACES].flatMap(
+  ([classes, label, patterns]) =>
+    Array.from(words(patterns), (text) => {
+      const segments = text.replace(/\$$/, "").replaceAll("+", " ").split("/");
+      const anywhere = segments[0] === "*";
+      return {
+        segments: segments.slice(anywhere ? 1 : 0),
+        anywhere,
+        exact: text.endsWith("$"),
+        classes: classes.split(" "),
+        label,
+      };
+    }),
+);
+const FLOATING = PATTERNS.filter((pattern) => pattern.anywhere);
+
+function anyOf(patterns: Pattern[], start: string): RegExp {
+  const sources = patterns.map(({ segments, exact }) => {
+    const body = segments.join("/").replace(/[.+]/g, "\\$&").replaceAll("*", "[^/]*");
+    return body + (exact ? "$" : "(?:/|$)");
+  });
+  return new RegExp(`${start}(?:${sources.join("|")})`);
+}
+
+// Most paths are none of these, and two regular expressions say so faster than the tables do.
+const ANY_ROOTED = anyOf(
+  PATTERNS.filter((pattern) => !pattern.anywhere),
+  "^",
+);
+const ANY_FLOATING = anyOf(FLOATING, "/");
+
+function fitsAt(pattern: Pattern, segments: string[], start: number, globs: ReadonlySet<string>): boolean {
+  const end = start + pattern.segments.length;
+  if (start < 0 || (pattern.exact ? end !== segments.length : end > segments.length)) return false;
+  return pattern.segments.every((wanted, index) => {
+    const segment = segments[start + index] as string;
+    return matchesGlob(wanted, segment) || (globs.has(segment) && expandsTo(segment, wanted));
+  });
+}
+
+function literally(segments: string[], candidates: Pattern[]): Pattern | undefined {
+  const none = new Set<string>();
+  return candidates.find((pattern) =>
+    pattern.anywhere
+      ? segments.some((_, start) => fitsAt(pattern, segments, start, none))
+      : fitsAt(pattern, segments, 0, none),
+  );
+}
+
+/** The well-known files that a glob could expand to. */
+function expansions(segments: string[]): Pattern[] {
+  const globs = new Set(segments.filter(isGlob));
+  // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
+  const telling = new Set([...globs].filter((glob) => glob.replace(/^\*\.\w+$|\[[^\]]*\]|\W/g, "").length >= 3));
+  return PATTERNS.filter((pattern) => {
+    if (pattern.anywhere)
+      return telling.size > 0 && fitsAt(pattern, segments, segments.length - pattern.segments.length, telling);
+    const possible =
+      pattern.segments[0] === segments[0] &&
+      (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));
+    return possible && fitsAt(pattern, segments, 0, globs);
+  });
+}
+
+/** `name` is in lower case, with any home folder as `~`. */
+export function knownPlace(name: string): KnownPlace | undefined {
+  // A lone `*` at the end means the folder as a whole, not whichever well-known file comes first in it.
+  const globbed = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
+  const candidates = ANY_ROOTED.test(name) ? PATTERNS : ANY_FLOATING.test(name) ? FLOATING : [];
+  if (candidates.length === 0 && !globbed) return undefined;
+  const segments = name.split("/");
+  if (segments.length > MAX_SEGMENTS) segments.splice(16, segments.length - 32);
+  const literal = literally(segments, candidates);
+  if (literal || !globbed) return literal;
+  const expanded = expansions(segments);
+  return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? expanded[0];
+}
