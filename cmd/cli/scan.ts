@@ -79,7 +79,9 @@ export async function scan(context: Context, request: ScanRequest): Promise<Live
 export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string[] {
   if (run.report === null) return [];
   const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;
-  const leading = [...listFindings(store, filter)];
+  // This run's findings come first, so that a backlog cannot hide what is new.
+  const both = [...listFindings(store, { ...filter, run: run.run }), ...listFindings(store, filter)];
+  const leading = [...new Map(both.map((finding) => [finding.id, finding])).values()].slice(0, FINDINGS_SHOWN);
   return runSummary({ run, leading }, view);
 }
 

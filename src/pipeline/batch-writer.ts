@@ -5,6 +5,7 @@ import { readCursor, writeCursors } from "./cursors.ts";
 import { Draft } from "./draft.ts";
 import { rewindEvaluation } from "./evaluate.ts";
 import { insertEvents, markSeen, reanalyseEvent, settleCall } from "./event-table.ts";
+import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
 /** A commit costs as much as dozens of events, so small batches wait for one until they add up to either of these. */
@@ -38,6 +39,7 @@ export class BatchWriter {
   }
 
   add(batch: Batch): void {
+    if (!this.#draft) collectIfLarge();
     this.#draft ??= new Draft(this.#store, this.#scan.since);
     const draft = this.#draft;
     const before = draft.rows.length;

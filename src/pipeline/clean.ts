@@ -4,6 +4,7 @@ import { sha256 } from "./event-id.ts";
 
 const NAME_LENGTH = 200;
 const LOCATOR_LENGTH = 1000;
+const NUMBER_DIGITS = 12;
 const REASON_LENGTH = 500;
 const LIST_LENGTH = 1000;
 const REMEMBERED = 1000;
@@ -22,9 +23,14 @@ const cleanPlace = remembering((place) => cleanText(place, LOCATOR_LENGTH));
 
 /** The locators of one source differ only in their last number, so what comes before it is redacted once. */
 export function cleanLocator(locator: string): string {
-  const cut = Math.max(locator.lastIndexOf(":"), locator.lastIndexOf("/"));
-  const number = locator.slice(cut);
-  return /^.\d{1,12}$/.test(number) && cut > 0 ? cleanPlace(locator.slice(0, cut)) + number : cleanPlace(locator);
+  let cut = locator.length - 1;
+  while (isDigit(locator.charCodeAt(cut)) && locator.length - cut <= NUMBER_DIGITS) cut--;
+  if (locator[cut] !== ":" && locator[cut] !== "/") return cleanPlace(locator);
+  return cleanPlace(locator.slice(0, cut)) + locator.slice(cut);
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
 }
 
 export function cleanSkip({ locator, reason }: Skip): Skip {

@@ -4,6 +4,7 @@ import { appendAudit } from "../audit/mod.ts";
 import type { Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detect/mod.ts";
 import { type MatchedEvent, recordMatches } from "../findings/mod.ts";
+import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
 const { detectorStates } = tables;
@@ -80,6 +81,7 @@ export function evaluate(store: Store, policy: Policy, scan: Scan): Evaluated {
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
 
   for (let from = start; from < end; from += PAGE) {
+    collectIfLarge();
     const to = Math.min(from + PAGE, end);
     const states = new Map<number, DetectorState>();
     const matched: MatchedEvent[] = [];

@@ -8,16 +8,30 @@ export type EventNamer = (event: AgentEvent, key: string) => string;
  * that finds duplicates, and storing a session touches a few pages however large the store is.
  */
 export function createEventNamer(): EventNamer {
-  let last = { runtime: "", session: null as string | null, scope: "", prefix: "" };
+  let scope: Scope | undefined;
+  // A result mostly follows its call, whose name it needs as well as its own.
+  let call: { scope: Scope; key: string; id: string } | undefined;
   return (event, key) => {
     const { runtime } = event.session;
     const session = event.shared ? null : event.session.id;
-    if (runtime !== last.runtime || session !== last.session || last.scope === "") {
-      const scope = JSON.stringify([runtime, session]);
-      last = { runtime, session, scope, prefix: sha256(scope).slice(0, 8) };
-    }
-    return last.prefix + sha256(last.scope + key).slice(0, 16);
+    if (scope?.runtime !== runtime || scope.session !== session) scope = scopeOf(runtime, session);
+    if (call?.scope === scope && call.key === key) return call.id;
+    const id = scope.prefix + sha256(scope.text + key).slice(0, 16);
+    if (event.kind === "call") call = { scope, key, id };
+    return id;
   };
+}
+
+interface Scope {
+  runtime: string;
+  session: string | null;
+  text: string;
+  prefix: string;
+}
+
+function scopeOf(runtime: string, session: string | null): Scope {
+  const text = JSON.stringify([runtime, session]);
+  return { runtime, session, text, prefix: sha256(text).slice(0, 8) };
 }
 
 export function sha256(text: string): string {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { perStore, readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceFile } from "../config/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
+import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
 const MIB = 1024 * 1024;
@@ -40,6 +41,7 @@ export function writeReplayFiles(store: Store, dataDir: string, { observer }: Sc
   function* text(readAt: number): Generator<string | Uint8Array> {
     yield `${JSON.stringify({ format: REPLAY_FORMAT, read_at: new Date(readAt).toISOString() })}\n`;
     for (let size = 0; size < FILE_BYTES; ) {
+      collectIfLarge();
       const rows = page.get(seq, PAGE);
       if (!rows?.last) return;
       yield rows.lines;

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { visible, visibleJson } from "../../src/contracts/mod.ts";
-import { addNote } from "../../src/findings/mod.ts";
+import { addNote, updateEvidenceOutcome } from "../../src/findings/mod.ts";
 import { findingNote, findingTable, PLAIN_SCREEN, type Screen } from "../../src/terminal/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { Casebook, hit } from "../findings/casebook.ts";
@@ -66,6 +66,15 @@ Why it matters
 What to do
   Undo sent
 `);
+});
+
+test("a title says when the attempt was denied", () => {
+  using book = incident("keys");
+  const id = book.findings()[0]?.evidence.at(-1)?.event_id ?? "";
+  book.store.write(() => updateEvidenceOutcome(book.store, { id, outcome: "denied", reason: "not allowed" }));
+  const text = views(book, PLAIN_SCREEN).join("\n");
+  expect(text).toStartWith("CRITICAL  Sent keys (attempt denied)\n");
+  expect(text).toContain("denied: not allowed");
 });
 
 test.each([60, 80, 120])("nothing but a command to copy is wider than a screen of %d", (width) => {

@@ -1,7 +1,7 @@
 import { atLeast, type Finding, type FindingChange, type MatchedRule, visible } from "../../contracts/mod.ts";
 import { badge, clip, hanging, paint, type Screen } from "../screen.ts";
 import { counted, dayOf, minuteOf, spanText } from "../words.ts";
-import { fields, type Step, section, story, suggestions, type ViewOptions } from "./parts.ts";
+import { fields, type Step, section, story, suggestions, titleOf, type ViewOptions } from "./parts.ts";
 
 const PROMPT_WIDTH = 500;
 
@@ -12,7 +12,7 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
   const actedOn = serious.length > 0 ? serious : finding.rule_details;
   const explained = verbose ? actedOn : actedOn.filter((rule) => rule.severity === finding.severity);
   return [
-    ...hanging(screen, `${badge(screen, finding.severity)}  `, visible(finding.title), "bold"),
+    ...hanging(screen, `${badge(screen, finding.severity)}  `, titleOf(finding), "bold"),
     "",
     ...fields(screen, {
       Finding: finding.id,
@@ -91,9 +91,10 @@ function noteLines(screen: Screen, { time, author, text }: Finding["notes"][numb
 }
 
 function changeLines(screen: Screen, { time, actor, action, from, to }: FindingChange): string[] {
-  const what = { created: `opened it as ${to}`, note: "added a note" }[action as string];
-  const text = `${actor} ${what ?? `changed the ${action} from ${from} to ${to}`}`;
-  return hanging(screen, `  ${paint(screen, "dim", minuteOf(time))}  `, visible(text));
+  let what = `changed the ${action} from ${from} to ${to}`;
+  if (action === "created") what = `opened it as ${to}`;
+  if (action === "note") what = "added a note";
+  return hanging(screen, `  ${paint(screen, "dim", minuteOf(time))}  `, visible(`${actor} ${what}`));
 }
 
 function nextSteps({ id, status, disposition }: Finding): string[][] {

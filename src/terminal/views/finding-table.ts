@@ -1,7 +1,7 @@
 import { type Finding, visible } from "../../contracts/mod.ts";
 import { badge, clip, hanging, paint, room, type Screen } from "../screen.ts";
 import { minuteOf } from "../words.ts";
-import { sessionName } from "./parts.ts";
+import { sessionName, titleOf } from "./parts.ts";
 
 /** A table with all its columns leaves a useful title from this width on. */
 const TABLE_WIDTH = 120;
@@ -16,9 +16,9 @@ export function* findingTable(findings: Iterable<Finding>, screen: Screen): Gene
     } else {
       if (first)
         yield paint(screen, "dim", `${columns(["ID", "SEVERITY", "STATUS", "DISPOSITION", "LAST SEEN"])}TITLE`);
-      const { id, severity, status, disposition, last_seen, title } = finding;
+      const { id, severity, status, disposition, last_seen } = finding;
       const lead = columns([id, badge(screen, severity), status, disposition, minuteOf(last_seen)]);
-      yield lead + clip(visible(title), room(screen, lead));
+      yield lead + clip(titleOf(finding), room(screen, lead));
     }
     first = false;
   }
@@ -30,7 +30,7 @@ export function findingCard(finding: Finding, screen: Screen, { indent = "", tri
   const particulars = [finding.id, ...state, minuteOf(finding.last_seen), visible(sessionName(finding))].join("  ");
   const under = indent + " ".repeat("CRITICAL  ".length);
   return [
-    ...hanging(screen, `${indent}${badge(screen, finding.severity)}  `, visible(finding.title)),
+    ...hanging(screen, `${indent}${badge(screen, finding.severity)}  `, titleOf(finding)),
     under + paint(screen, "dim", clip(particulars, room(screen, under))),
   ];
 }

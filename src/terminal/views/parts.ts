@@ -25,9 +25,12 @@ export function section(screen: Screen, title: string, lines: string[]): string[
 
 /** Names and values in two columns. A field with no value is left out. */
 export function fields(screen: Screen, values: Record<string, string>): string[] {
-  return Object.entries(values)
-    .filter(([, value]) => value !== "")
-    .flatMap(([name, value]) => hanging(screen, pad(paint(screen, "dim", name), 10), visible(value)));
+  return Object.entries(values).flatMap(([name, value]) => {
+    const lead = pad(paint(screen, "dim", name), 10);
+    if (value === "") return [];
+    // A path or an ID is there to be copied, so it stays in one piece.
+    return value.includes(" ") ? hanging(screen, lead, visible(value)) : [lead + visible(value)];
+  });
 }
 
 /** Commands to type next. They are never wrapped, so that they can be copied. */
@@ -37,6 +40,14 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
     "Next",
     commands.map((words) => `  ${paint(screen, "command", visible(command(...words)))}`),
   );
+}
+
+/** The title, which says so when every attempt at what it names was denied or failed. */
+export function titleOf({ title, evidence }: Finding): string {
+  const attempts = evidence.filter((event) => event.kind === "call" && event.headlines.includes(title));
+  const outcomes = [...new Set(attempts.map((event) => event.outcome))];
+  const thwarted = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
+  return visible(thwarted ? `${title} (attempt ${outcomes.sort().join(" or ")})` : title);
 }
 
 export function sessionName(finding: Finding): string {

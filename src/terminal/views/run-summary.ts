@@ -9,7 +9,7 @@ const SKIPS_SHOWN = 3;
 
 interface Summarised {
   run: LiveRun;
-  /** The first few findings at `MEDIUM` or above that need attention. */
+  /** A few of the findings at `MEDIUM` or above that need attention, those of this run first. */
   leading: Finding[];
 }
 
