@@ -9,7 +9,7 @@ import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
 /** A commit costs as much as dozens of events, so small batches wait for one until they add up to either of these. */
-const COMMIT_RECORDS = 2000;
+const COMMIT_RECORDS = 1000;
 const COMMIT_CHARACTERS = 4_000_000;
 
 export interface NewEvents {

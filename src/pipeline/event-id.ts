@@ -9,7 +9,7 @@ export type EventNamer = (event: AgentEvent, key: string) => string;
  */
 export function createEventNamer(): EventNamer {
   let scope: Scope | undefined;
-  // A result mostly follows its call, whose name it needs as well as its own.
+  // A result mostly follows its call, whose name it needs.
   let call: { scope: Scope; key: string; id: string } | undefined;
   return (event, key) => {
     const { runtime } = event.session;

@@ -40,6 +40,7 @@ const statements = perStore(({ sqlite }) => ({
   findCall: sqlite.prepare<Call, [string]>(
     "SELECT seq, events.id, tool, outcome, reason FROM seen JOIN events USING (seq) WHERE seen.id = ?",
   ),
+  taken: sqlite.prepare<{ seq: number }, [number]>("SELECT seq FROM events WHERE seq = ?"),
   insert: sqlite.prepare<void, SQLQueryBindings[]>(
     `INSERT INTO events (seq, id, thread_id, kind, time, tool, summary, outcome, reason, counted, refers_to, locator,
        effects, analyser, read_at, held)
@@ -64,6 +65,10 @@ export function markSeen(store: Store, marks: ReadonlyMap<string, Seen>): void {
 
 export function findCall(store: Store, id: string): Call | undefined {
   return statements(store).findCall.get(id) ?? undefined;
+}
+
+export function isFree(store: Store, seq: number): boolean {
+  return statements(store).taken.get(seq) === null;
 }
 
 export function insertEvents(store: Store, rows: EventRow[], readAt: number): void {

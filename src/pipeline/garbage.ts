@@ -2,8 +2,8 @@ const MIB = 1024 * 1024;
 
 /** The larger the process, the more of its time it may spend on collecting. */
 const PRESSURES = [
-  { above: 192 * MIB, share: 0.15 },
-  { above: 160 * MIB, share: 0.06 },
+  { above: 208 * MIB, share: 0.15 },
+  { above: 184 * MIB, share: 0.04 },
 ];
 
 let last = { end: 0, pause: 0 };

@@ -16,14 +16,15 @@ const statements = perStore(({ sqlite }) => ({
     "SELECT seq, read_at FROM events WHERE seq > ? ORDER BY seq LIMIT 1",
   ),
   // SQLite writes the lines of `StoredEvent` itself, so no event is ever built as an object or decoded as text.
+  // The effects are JSON already, and are spliced in unparsed.
   page: sqlite.prepare<{ last: number | null; lines: Uint8Array }, [number, number]>(
     `SELECT max(seq) AS last, CAST(group_concat(line, char(10)) || char(10) AS BLOB) AS lines FROM (
-       SELECT seq, json_object(
+       SELECT seq, rtrim(json_object(
          'id', events.id, 'runtime', threads.runtime, 'session', session, 'session_key', key, 'thread', name,
          'kind', kind, 'time', strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch'), 'tool', tool,
          'summary', summary, 'outcome', outcome, 'reason', reason,
          'counted', json(CASE WHEN counted THEN 'true' ELSE 'false' END), 'refers_to', refers_to, 'locator', locator,
-         'effects', json(coalesce(effects, '[]')), 'analyser', analyser) AS line
+         'analyser', analyser), '}') || ',"effects":' || coalesce(effects, '[]') || '}' AS line
        FROM events CROSS JOIN threads ON threads.id = thread_id LEFT JOIN sessions ON sessions.id = session_id
        WHERE seq > ? ORDER BY seq LIMIT ?)`,
   ),

@@ -16,6 +16,8 @@ export interface Thread {
   parent: string | null;
   /** Unset until the thread is first stored. */
   id: number | undefined;
+  /** Nothing of its session was stored before this draft. */
+  firstSight: boolean;
   /** Unset until an event is analysed. */
   memory: Memory | undefined;
   /** What the draft adds. */
@@ -115,9 +117,10 @@ export class DraftThreads {
     const fullName = JSON.stringify([runtime, session, name]);
     let thread = this.#byName.get(fullName);
     if (!thread) {
-      const { inSession, sessionless } = statements(this.#store);
+      const { inSession, sessionless, session: stored } = statements(this.#store);
       const id = (session === null ? sessionless : inSession).get({ runtime, session, name })?.id;
-      thread = { runtime, session, name, key: null, parent: null, id, memory: undefined, added: undefined };
+      const firstSight = id === undefined && session !== null && !stored.get({ runtime, session });
+      thread = { runtime, session, name, key: null, parent: null, id, firstSight, memory: undefined, added: undefined };
       this.#byName.set(fullName, thread);
     }
     this.#last = { ref, thread };

@@ -63,9 +63,9 @@ function outcomes({ db }: Store): string[] {
     .map(({ kind, outcome }) => `${kind} ${outcome}`);
 }
 
-test("a result settles its call, unknown never overwrites, and a reread stores nothing", async () => {
+test("the first known outcome settles a call, and a reread stores nothing", async () => {
   using store = newStore();
-  const events = [call("a"), result("a", "succeeded"), result("a", "failed"), result("a", "unknown")];
+  const events = [call("a"), result("a", "unknown"), result("a", "failed"), result("a", "succeeded")];
   expect(await read(store, source({ events }))).toMatchObject({ events: 1, toolCalls: 1 });
   replay(store);
   expect(await read(store, source({ events }))).toMatchObject({ events: 0, toolCalls: 0 });
