@@ -1,20 +1,28 @@
+import type { EffectKind } from "./effect.ts";
 import type { Rule } from "./rule.ts";
 
-/** Silences one rule for one target, until a date. */
-export interface Suppression {
-  id: string;
+/** One rule on one act. Each field must be the effect's own, exactly; one that is absent must be absent there too. */
+export interface SuppressionScope {
   rule: string;
-  /** The effect's target, exactly. */
+  effect: EffectKind;
   target: string;
+  action?: string;
+  program?: string;
+  value?: string;
   /** The targets of all the data that the effect carried; an effect that carries anything else is not covered. */
   sources: string[];
-  /** The program that did it, where one did. */
-  program?: string;
-  /** The value that was set, for a setting. */
-  value?: string;
+  /** The whole redacted text of the call, where the effect alone does not tell one act from another. */
+  call?: string;
+}
+
+/** Silences what is in its scope, until a date. */
+export interface Suppression extends SuppressionScope {
+  id: string;
   reason: string;
   /** RFC 3339. It covers events read before this time. */
   until: string;
+  /** The finding that it was made from. */
+  finding?: string;
 }
 
 /** Everything that decides what is reported. */

@@ -11,11 +11,15 @@ export interface Place {
   text: string;
   /** The keys and indexes that lead to the value. */
   path: string[];
+  /** For a text that is not YAML. */
+  parse?: Parse;
 }
 
-function parsed(text: string): { value: unknown } | undefined {
+type Parse = (text: string) => unknown;
+
+function parsed(text: string, parse: Parse = Bun.YAML.parse): { value: unknown } | undefined {
   try {
-    return { value: Bun.YAML.parse(text) };
+    return { value: parse(text) };
   } catch {
     return undefined;
   }
@@ -54,11 +58,32 @@ function holds(value: unknown, path: readonly string[]): boolean {
 }
 
 /** The line on which a value begins: the one that first makes it appear. For a missing value, its parent's line. */
-export function lineOf(text: string, path: readonly string[]): number {
+export function lineOf(place: Place): number {
+  const { text, path, parse } = place;
   if (path.length === 0) return 1;
-  if (!holds(parsed(text)?.value, path)) return lineOf(text, path.slice(0, -1));
+  if (!holds(parsed(text, parse)?.value, path)) return lineOf({ ...place, path: path.slice(0, -1) });
   const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
-  return lines.findIndex((_, index) => holds(parsed(lines.slice(0, index + 1).join("\n"))?.value, path)) + 1 || 1;
+  // A value that spans lines appears only at its end, and began after the last start of the file that parsed.
+  let whole = 0;
+  for (let count = 1; count <= lines.length; count++) {
+    const start = parsed(lines.slice(0, count).join("\n"), parse);
+    if (holds(start?.value, path)) break;
+    if (start) whole = count;
+  }
+  return whole + 1;
+}
+
+/** The place of a value inside another. */
+export function inside(place: Place, ...keys: (string | number)[]): Place {
+  return { ...place, path: [...place.path, ...keys.map(String)] };
+}
+
+export function fault(place: Place, problem: string): SecopsError {
+  return new SecopsError(`Cannot load ${place.name}:${lineOf(place)}: ${problem}`);
+}
+
+export function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Of a union's failures, the one that got furthest, which is the choice that the author meant. */
@@ -80,10 +105,9 @@ function describe(error: ValueError): string {
   return `${field ? `\`${field}\`` : "this entry"} is ${JSON.stringify(error.value)?.slice(0, 60)}: ${expected}`;
 }
 
-export function checked<T extends TSchema>(schema: T, value: unknown, { name, text, path }: Place): Static<T> {
+export function checked<T extends TSchema>(schema: T, value: unknown, place: Place): Static<T> {
   const first = Errors(schema, value).First();
   if (!first) return value as Static<T>;
   const error = deepest(first);
-  const line = lineOf(text, [...path, ...error.path.split("/").slice(1)]);
-  throw new SecopsError(`Cannot load ${name}:${line}: ${describe(error)}`);
+  throw fault(inside(place, ...error.path.split("/").slice(1)), describe(error));
 }

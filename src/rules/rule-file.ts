@@ -1,5 +1,5 @@
-import { type Rule, RuleSchema, SecopsError } from "../contracts/mod.ts";
-import { checked, lineOf, parseYaml } from "./checked-yaml.ts";
+import { type Rule, RuleSchema } from "../contracts/mod.ts";
+import { checked, fault, inside, isTable, type Place, parseYaml } from "./checked-yaml.ts";
 
 export interface RuleFile {
   /** A built-in file's tactic, or the path of a user's file. */
@@ -7,26 +7,40 @@ export interface RuleFile {
   rules: Rule[];
 }
 
-/** What the schema cannot say. */
-function inconsistency(rule: Rule): [field: string, problem: string] | undefined {
-  if (rule.count !== undefined && rule.within === undefined) return ["count", "a count needs `within`, such as 10m"];
-  if (rule.distinct !== undefined && rule.count === undefined) return ["distinct", "`distinct` needs a `count`"];
-  if (rule.within !== undefined && rule.count === undefined && rule.after === undefined) {
-    return ["within", "`within` needs a `count` or an `after`"];
-  }
-  return undefined;
+/** One rule as it was written, not yet checked. */
+export interface Entry {
+  value: unknown;
+  place: Place;
 }
 
-/** Reads a list of rules, or a single rule. A fault is named with its file and line. */
+/** Throws on what the schema cannot say. */
+export function checkConsistent(rule: Rule, place: Place): Rule {
+  const { count, within, distinct, after } = rule;
+  if (count && !within) throw fault(inside(place, "count"), "a count needs `within`, such as 10m");
+  if (distinct && !count) throw fault(inside(place, "distinct"), "`distinct` needs a `count`");
+  if (within && !count && !after) throw fault(inside(place, "within"), "`within` needs a `count` or an `after`");
+  return rule;
+}
+
+function entriesIn(value: unknown, place: Place): Entry[] {
+  if (value === null || value === undefined) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => entriesIn(item, inside(place, index)));
+  if (isTable(value) && Object.keys(value).join() === "rules") return entriesIn(value.rules, inside(place, "rules"));
+  return [{ value, place }];
+}
+
+/** The rules of a file: one, a list, a list under `rules:`, or several documents of these. */
+export function entriesOf(name: string, text: string): Entry[] {
+  // With one more document the parser always gives a list of them, so a path is the same in every start of the file.
+  const extended = (start: string): string => `${start}\n---\n~`;
+  const parse = (start: string): unknown => Bun.YAML.parse(extended(start));
+  return entriesIn(parseYaml(name, extended(text)), { name, text, path: [], parse });
+}
+
+/** Reads rules that give every field. A fault is named with its file and line. */
 export function parseRuleFile(name: string, text: string): RuleFile {
-  const document = parseYaml(name, text) ?? [];
-  const listed = Array.isArray(document);
-  const rules = (listed ? document : [document]).map((item: unknown, index) => {
-    const path = listed ? [String(index)] : [];
-    const rule = checked(RuleSchema, item, { name, text, path });
-    const [field, problem] = inconsistency(rule) ?? [];
-    if (field) throw new SecopsError(`Cannot load ${name}:${lineOf(text, [...path, field])}: ${problem}`);
-    return rule;
-  });
+  const rules = entriesOf(name, text).map(({ value, place }) =>
+    checkConsistent(checked(RuleSchema, value, place), place),
+  );
   return { name, rules };
 }

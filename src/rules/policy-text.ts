@@ -1,0 +1,24 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf, SecopsError } from "../contracts/mod.ts";
+
+const KIB = 1024;
+
+function decode(bytes: Buffer): string {
+  // Windows PowerShell writes UTF-16.
+  const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** The text of one of the user's files as any editor may have saved it; undefined when there is no such file. */
+export function readPolicyText(path: string, maxKib: number): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Reading a pipe or a device would never end.
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > maxKib * KIB) throw new Error(`it is larger than ${maxKib} KiB`);
+    return decode(readFileSync(path));
+  } catch (cause) {
+    throw new SecopsError(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { Type } from "@sinclair/typebox";
+import { replaceFile } from "../config/mod.ts";
+import { EFFECT_KINDS, oneOf, SecopsError, type Suppression, visible } from "../contracts/mod.ts";
+import { checked, fault, inside, parseYaml } from "./checked-yaml.ts";
+import { readPolicyText } from "./policy-text.ts";
+import { refuseRepeatedKeys } from "./repeated-keys.ts";
+
+const MAX_KIB = 2048;
+const HEADER = `# Matches that secops counts but does not report. Each entry covers one rule on one act, exactly as written.
+# "secops rules suppress" and "unsuppress" rewrite this file without your comments. An edit by hand is audited too.
+`;
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+const Text = Type.String({ minLength: 1 });
+const EntrySchema = Type.Object(
+  {
+    id: Text,
+    reason: Text,
+    until: Text,
+    finding: Type.Optional(Text),
+    rule: Text,
+    effect: oneOf(EFFECT_KINDS),
+    target: Type.String(),
+    action: Type.Optional(Text),
+    program: Type.Optional(Text),
+    value: Type.Optional(Text),
+    sources: Type.Optional(Type.Array(Type.String())),
+    call: Type.Optional(Type.String()),
+  },
+  { additionalProperties: false },
+);
+const FIELDS = Object.keys(EntrySchema.properties) as (keyof Suppression)[];
+
+export function suppressionsPath(dataDir: string): string {
+  return join(dataDir, "suppressions.yaml");
+}
+
+/** A date or a time as RFC 3339; with no zone it is in UTC. */
+function asTime(text: string): string | undefined {
+  const [, date, clock = "00:00", zone = "Z"] = TIME.exec(text.toUpperCase()) ?? [];
+  const time = new Date(`${date}T${clock}${zone}`).toJSON();
+  // `Date` would take the 30th of February for a day in March.
+  return date && time && new Date(date).toJSON().startsWith(date) ? time.replace(".000", "") : undefined;
+}
+
+export function readSuppressions(dataDir: string): Suppression[] {
+  const name = suppressionsPath(dataDir);
+  const text = readPolicyText(name, MAX_KIB) ?? "";
+  const place = { name, text, path: [] };
+  const entries = parseYaml(name, text) ?? [];
+  refuseRepeatedKeys(name, text);
+  const ids = new Set<string>();
+  return checked(Type.Array(EntrySchema), entries, place).map((entry, index) => {
+    const until = asTime(entry.until);
+    if (!until) throw fault(inside(place, index, "until"), `\`until\` is "${entry.until}": expected YYYY-MM-DD`);
+    if (ids.has(entry.id)) throw fault(inside(place, index, "id"), `the ID ${entry.id} is used twice`);
+    ids.add(entry.id);
+    return { ...entry, sources: entry.sources ?? [], until };
+  });
+}
+
+/** Text from telemetry stays one scalar on one line, with nothing hidden in it. */
+function scalar(text: string): string {
+  const isPlain = /^[A-Za-z~/][\w.~/-]+(?: [\w.~/-]+)*$/.test(text) && Bun.YAML.parse(text) === text;
+  if (isPlain) return text;
+  const escaped = visible(text.replace(/["\\]/g, "\\$&"));
+  // YAML spells a character beyond four digits differently.
+  return `"${escaped.replace(/\\\\|\\u\{(\w+)\}/g, (all, hex?: string) => (hex ? `\\U${hex.padStart(8, "0")}` : all))}"`;
+}
+
+function entryText(suppression: Suppression): string {
+  const lines = FIELDS.flatMap((field) => {
+    const value = suppression[field];
+    if (typeof value === "string") return `${field}: ${scalar(value)}`;
+    return value?.length ? [`${field}:`, ...value.map((item) => `  - ${scalar(item)}`)] : [];
+  });
+  return `\n- ${lines.join("\n  ")}\n`;
+}
+
+/** Replaces the file in one step. The caller holds the lock. */
+export function writeSuppressions(dataDir: string, suppressions: readonly Suppression[]): void {
+  const path = suppressionsPath(dataDir);
+  const text = HEADER + suppressions.map(entryText).join("");
+  if (Buffer.byteLength(text) > MAX_KIB * 1024) {
+    throw new SecopsError(`Cannot write ${path}: it would be larger than ${MAX_KIB} KiB. Remove some suppressions`);
+  }
+  replaceFile(path, [text]);
+}
