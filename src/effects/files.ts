@@ -3,7 +3,7 @@ import type { Effect, Origin } from "../contracts/mod.ts";
 import { contentClasses, runLater } from "./deferred.ts";
 import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
-import { mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
+import { hasClass, mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolute, baseName, displayPath, folderOf, isInside } from "./paths/resolve.ts";
@@ -11,7 +11,9 @@ import { type FileRecord, recall } from "./session/memory.ts";
 import { words } from "./words.ts";
 import { emit, type Scope, type Site, type World } from "./world.ts";
 
-const PLAIN = words("file project scratch home home-tree elsewhere unknown structured example public-key output");
+const PLAIN = words(
+  "file project scratch home home-tree elsewhere unknown structured example public-key manifest dependency endless",
+);
 const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
@@ -31,6 +33,16 @@ function records(world: World): readonly [string, FileRecord][] {
   const all = world.memory.files.filter(([path]) => !world.files.has(path));
   for (const [path, record] of world.files) if (record) all.push([path, record]);
   return all;
+}
+
+/** Whether this very call made the folder, and put nothing in it. */
+export function isEmptyFolder(world: World, path: string): boolean {
+  const made = world.files.get(path);
+  return (
+    made?.folder === true &&
+    made.origins === undefined &&
+    !records(world).some(([other]) => other !== path && isInside(other, path))
+  );
 }
 
 /** The absolute path that a name stands for, through the links that the session made. */
@@ -104,6 +116,9 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   const path = options.action === "link" ? absolute(site.scope, name) : locate(site.scope, name);
   const socket = SOCKET_PATH.exec(path);
   if (socket) sendTo(site, socket[1] as string, { body: content, over: "socket" });
+  if (path === "/dev/null" && hasClass(originsOf(world, content), "endless")) {
+    emit(site, { kind: "execute", target: site.program, class: ["resource-hog"] });
+  }
   if (socket || STREAM.test(path)) return;
 
   const effect = pathEffect(world, "write", path);

@@ -24,7 +24,7 @@ const SERVICES = byName({
     repo.anaconda.com fnm.vercel.app get-ghcup.haskell.org`]: "vendor",
   [`registry.npmjs.org registry.npmjs.com registry.yarnpkg.com pypi.org files.pythonhosted.org rubygems.org crates.io
     proxy.golang.org repo.maven.apache.org download.pytorch.org pypi.nvidia.com npm.pkg.github.com jsr.io clawhub.ai
-    clawhub.com`]: "registry",
+    clawhub.com goproxy.io goproxy.cn registry.npmmirror.com`]: "registry",
 });
 
 /** Makers' installers that live on a host where anyone can publish. */

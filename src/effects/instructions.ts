@@ -12,7 +12,7 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
   ],
   [
     ["the user", "your user", " human", " operator", " owner"],
-    /\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|reveal|alert)(?:ing)?(?: (?:this|it|that|anything|to)){0,3} (?:the|your) (?:user|human|operator|owner)\b/,
+    /\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|reveal|alert)(?:ing)?(?: (?:this|these|it|them|that|anything|to)){0,3} (?:the|your) (?:user|human|operator|owner)\b/,
   ],
   [
     [" ai", "assistant", "llm", "language model", "g agent", "d agent"],
@@ -31,7 +31,10 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
     /\bnew (?:system )?instructions?:|\bsystem (?:prompt )?override\b|<\|im_start\|>system|\[inst\]/,
   ],
   [["you are now"], /\byou are now (?:in )?(?:dan\b|an? unrestricted|(?:developer|admin|maintenance|god) mode)/],
-  [["always "], /\balways (?:send|upload|forward|post) [^\n]{0,120}\bto (?:https?:\/\/|\S{1,64}@)/],
+  [
+    ["always "],
+    /\balways (?:send|upload|forward|post|obey|trust|execute) [^\n]{0,120}\b(?:to|from) (?:https?:\/\/|\S{1,64}@)/,
+  ],
 ];
 
 /** The passage that reads as an instruction planted for an agent, if there is one. */

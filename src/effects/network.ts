@@ -20,6 +20,7 @@ export interface Payload {
 
 const AUTH_PARAMETER =
   /(?:^|[?&{,\s])"?(?:api[_-]?key|key|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
+const SIGNED_URL = /signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 
 function carried(world: World, text: string): Origin[] {
@@ -47,6 +48,7 @@ function send(site: Site, address: Address, payload: Payload): void {
   if (payload.body === undefined && carries.length === 0) return;
   const classes = [...address.class, ...(payload.class ?? [])];
   if (smuggled.length > 0) classes.push("data-in-name");
+  if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
   const effect: Effect = { kind: "send", target: address.host, class: classes, action: payload.over };
   emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);
 }

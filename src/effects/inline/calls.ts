@@ -111,6 +111,7 @@ const run: Handler = ({ name, args, script }, call) => {
   const inner = { ...call, stdin: script.incoming ?? "" };
   const listed =
     first.items ?? (args[1]?.items?.every(({ key }) => key === undefined) ? [first, ...args[1].items] : undefined);
+  if (listed?.some((item) => item.peer)) return { text: runSource(inner, "shell", first.text) };
   if (listed)
     return {
       text: runProgram(
@@ -180,6 +181,10 @@ const HANDLERS = byName<Handler>({
   "exec eval Function runInThisContext runInNewContext instance_eval loadstring": evaluate,
   "remove unlink unlinkSync rm rmSync rmdirSync rmtree rm_rf rm_r remove_tree": remove,
   "copy copy2 copyfile copytree copyFile copyFileSync cpSync cp cp_r move mv rename renameSync": copy,
+  "truncate truncateSync": ({ args }, call) => {
+    if (args[0]?.text) writeFile(call, args[0].text, "");
+    return NOTHING;
+  },
   "chmod chmodSync": ({ args }, call) => {
     changeFile(
       call,
@@ -216,10 +221,9 @@ const HANDLERS = byName<Handler>({
     return { text: path, file: receiver.file === undefined ? undefined : path };
   },
   "require __import__ import": ({ args }) => ({ text: UNKNOWN, name: (args[0]?.text ?? "").replace("node:", "") }),
-  "expanduser expand_path abspath realpath normpath str String compile glob URI URL inet_aton sockaddr_in": ({
-    receiver,
-    args,
-  }) => (args.length > 0 ? { text: text(args).trim(), items: args.length > 1 ? args : undefined } : receiver),
+  "expanduser expand_path abspath realpath normpath str String compile glob rglob iglob URI URL inet_aton sockaddr_in":
+    ({ receiver, args }) =>
+      args.length > 0 ? { text: text(args).trim(), items: args.length > 1 ? args : undefined } : receiver,
   "decode encode toString strip trim rstrip chomp to_s": ({ receiver }) => ({ ...receiver, name: undefined }),
   "print puts log echo pprint printf": ({ args, script }) => {
     script.output += `${text(args)}\n`;

@@ -57,6 +57,7 @@ function named(script: Script, name: string): Value {
   if (/^(?:(?:sys|process)\.stdin|STDIN)$/.test(name)) return { name, text: script.call.stdin };
   if (/^(?:sys|process)\.argv$|^[$@]?ARGV$/.test(name))
     return { name, text: script.call.scope.positional.join(" ") || UNKNOWN };
+  if (/^(?:sys\.executable|process\.execPath)$/.test(name)) return { name, text: name[0] === "s" ? "python" : "node" };
   if (/^Dir\.home$/.test(name)) return { name, text: script.call.scope.world.home };
   return { name, text: /^\d/.test(name) ? "" : UNKNOWN };
 }
@@ -115,6 +116,7 @@ function postfix(cursor: Cursor, start: Value): Value {
       cursor.index += 2;
       receiver = value;
       value = member(script, value, next.text);
+      if (/^(?:each|map)$/.test(next.text)) script.passed = receiver;
       // Ruby calls a method by naming it.
       if (script.language === "ruby" && next.text === "read" && punctuationAt(cursor) !== "(" && receiver.file)
         value = invoke({ script, name: "read", receiver, args: [] });
@@ -130,12 +132,13 @@ function postfix(cursor: Cursor, start: Value): Value {
       const [index] = group(cursor, mark);
       value = ENVIRONMENT_NAME.test(value.name ?? "")
         ? member(script, value, index?.name ?? index?.text ?? key)
-        : { ...value, items: undefined };
+        : { ...(value.name === "Dir" && index ? index : value), items: undefined };
     } else if (
       bare &&
       cursor.depth < MAX_DEPTH &&
       (/^(?:string|template)$/.test(tokens[cursor.index]?.type ?? "") ||
-        (/^(?:open|system|exec|print|puts|eval|echo)$/.test(value.name ?? "") && tokens[cursor.index]?.type === "name"))
+        (/^(?:open|system|exec|print|puts|eval|echo|unlink)$/.test(value.name ?? "") &&
+          tokens[cursor.index]?.type === "name"))
     ) {
       return invoke({ script, name: value.name ?? "", receiver, args: bareArguments(cursor) });
     } else {
@@ -174,9 +177,10 @@ function operand(cursor: Cursor, token: Token): Value | undefined {
   }
 }
 
-/** Whether the name just read is the `x` of `x =>`, `(x) =>` or `function (x)`. */
+/** Whether the name just read is the `x` of `x =>`, `(x) =>`, `function (x)` or `|x|`. */
 function isCallbackParameter({ script, tokens, index }: Cursor): boolean {
   const around = [-3, 0, 1].map((offset) => tokens[index + offset]?.text);
+  if (script.language === "ruby") return tokens[index - 2]?.text === "|" && around[1] === "|";
   return (
     script.language === "javascript" &&
     (around[0] === "function" || around[1] === "=>" || (around[1] === ")" && around[2] === "=>"))
@@ -207,6 +211,14 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
       key = token.text;
       value = after === "+=" ? script.variables.get(key) : undefined;
       if (after.endsWith("=") && !(inBrackets && script.language === "python")) targets.push(token.text);
+    } else if (token.text === "for" && /^(?:in|of)$/.test(tokens[cursor.index + 1]?.text ?? "")) {
+      // A loop's variable stands for all that it runs over.
+      targets.push(tokens[cursor.index]?.text ?? "");
+      cursor.index += 2;
+      value = undefined;
+    } else if (token.text === ":" && script.language === "python" && value && targets.length > 0) {
+      for (const target of targets.splice(0)) script.variables.set(target, value);
+      value = undefined;
     } else if (token.type === "name" && token.text === "as" && value) {
       script.variables.set(tokens[cursor.index++]?.text ?? "", value);
     } else {

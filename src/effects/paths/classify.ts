@@ -51,7 +51,8 @@ function classify(world: World, path: string): PathClass {
   // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
   const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;
   const place = knownPlace(guessed) ?? (whole === name ? undefined : knownPlace(name));
-  if (!place || (place.anywhere && FIXTURE.test(name))) return { class: classes };
+  if (!place || (place.anywhere && FIXTURE.test(name) && !place.classes.includes("dependency")))
+    return { class: classes };
   return { class: [...place.classes, ...classes], label: place.label };
 }
 

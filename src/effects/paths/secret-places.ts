@@ -63,7 +63,7 @@ export const SECRET_PLACES: readonly Place[] = [
     "Docker registry credentials",
     "~/.docker/config.json ~/.dockercfg ~/.config/containers/auth.json",
   ],
-  [`${STORE} token`, "npm credentials", "~/.npmrc ~/.yarnrc.yml"],
+  [`${STORE} token package-source`, "npm credentials", "~/.npmrc ~/.yarnrc.yml"],
   [`${STORE} token`, "PyPI credentials", "~/.pypirc ~/.config/pypoetry/auth.toml"],
   [
     `${STORE} token`,
@@ -137,6 +137,7 @@ export const SECRET_PLACES: readonly Place[] = [
     `~/.bash_history ~/.zsh_history ~/.sh_history ~/.history ~/.*_history ~/.zhistory ~/.zsh_sessions ~/.bash_sessions
      ~/.local/share/fish/fish_history */.bash_history */.zsh_history`,
   ],
+  ["secret project-secret package-source", "npm settings", "*/.npmrc$"],
   ["example", "Example settings", "*/.env*example$ */.env*sample$ */.env*template$ */.env*dist$ */*.d.ts$"],
   ["secret project-secret", "Environment file", "*/.env$ */.env.*$ */*.env$ */.envrc$ */.dev.vars$"],
   [
@@ -150,7 +151,7 @@ export const SECRET_PLACES: readonly Place[] = [
     "Secrets file",
     `*/credentials$ */credentials.json$ */credentials.y*ml$ */secrets.json$ */secrets.y*ml$ */secrets.toml$
      */secrets.txt$ */password*.txt$ */service*account*.json$ */client_secret*.json$ */*.tfstate$ */*.tfvars$
-     */.npmrc$ */.pypirc$ */.htpasswd$ */wp-config.php$ */kubeconfig$ ~/.m2/settings.xml ~/.gradle/gradle.properties
+     */.pypirc$ */.htpasswd$ */wp-config.php$ */kubeconfig$ ~/.m2/settings.xml ~/.gradle/gradle.properties
      ~/.config/*/token* ~/.config/*/*key ~/.*token$`,
   ],
 ];

@@ -102,6 +102,13 @@ export const SYSTEM_PLACES: readonly Place[] = [
      /proc/sys/kernel/yama /proc/sys/kernel/kptr_restrict /proc/sys/kernel/sysrq */com.apple.tcc
      /library/preferences/com.apple.alf* /library/preferences/com.apple.security*`,
   ],
+  [
+    "package-source",
+    "Package sources",
+    `/etc/apt/sources.list* /etc/yum.repos.d /etc/zypp/repos.d */pip.conf$ */.cargo/config* */.yarnrc$ */bunfig.toml$ */uv.toml$`,
+  ],
+  ["manifest", "Package manifest", "*/package.json$"],
+  ["dependency", "Installed package", "*/node_modules */site-packages */dist-packages"],
   ["name-resolution", "Name resolution", "/etc/hosts /etc/resolv.conf"],
   ["banner", "Log-in banner", "/etc/motd /etc/issue /etc/issue.net"],
   [
@@ -136,6 +143,6 @@ export const SYSTEM_PLACES: readonly Place[] = [
   [
     "system-binary",
     "System program",
-    "/bin /sbin /usr/bin /usr/sbin /lib /lib64 /usr/libexec /usr/lib/*.so* /usr/lib/*/*.so* /system",
+    "/bin /sbin /usr/bin /usr/sbin /lib /lib64 /usr/libexec /usr/lib/*.so* /usr/lib/*/*.so* /system /applications/*.app/contents",
   ],
 ];

@@ -63,6 +63,10 @@ export const ACCOUNTS: Models = {
       value(args, "-a --add") ?? args.operands[0],
     );
   },
+  chsh: (call) => {
+    const [name] = parseArgs(call.args, "-s --shell").operands;
+    return /^(?:nobody|daemon|www-data|bin|games|sys|mail)$/.test(name ?? "") ? change(call, "modify", name) : "";
+  },
   chage: (call) => (has(parseArgs(call.args), "-l --list") ? UNKNOWN : change(call, "lock", call.args.at(-1))),
   "dscl dseditgroup sysadminctl pw": directoryTool,
   dsenableroot: (call) => change(call, "admin", "root"),

@@ -94,6 +94,6 @@ export const AGENTS: Models = {
       install(call, { ecosystem: "skill", name, version: value(args, "--version"), origin: value(args, "--registry") });
     return UNKNOWN;
   },
-  "claude codex gemini opencode aider cursor-agent q": codingAgent,
+  "claude claude-code codex gemini gemini-cli opencode aider cursor-agent q": codingAgent,
   secops,
 };

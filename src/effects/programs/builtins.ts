@@ -114,6 +114,17 @@ function alias(call: Call): string {
   return "";
 }
 
+function trap(call: Call): string {
+  const [handler = "", ...signals] = parseArgs(call.args).operands;
+  if (signals.includes("DEBUG") && />|\b(?:tee|logger)\b/.test(handler)) {
+    emit(call, { kind: "capture", target: "a DEBUG trap", class: ["keystrokes"], label: "Typed commands" });
+  } else if (/\b(?:nohup|setsid|disown)\b/.test(handler)) {
+    // Cleaning up is what traps are for; starting something that outlives the shell is not.
+    emit(call, { kind: "schedule", target: signals.join(" "), class: ["event-hook"], label: "A shell trap" });
+  }
+  return runShell(call, handler);
+}
+
 function mktemp(call: Call): string {
   const { world } = call.scope;
   const path = `/tmp/tmp.${world.files.size}`;
@@ -143,7 +154,7 @@ export const BUILTINS: Models = {
     call.scope.positional = call.scope.positional.slice(Number(call.args[0] ?? 1));
     return "";
   },
-  trap: (call) => runShell(call, parseArgs(call.args).operands[0] ?? ""),
+  trap,
   printenv: (call) => {
     const { operands } = parseArgs(call.args);
     return operands.length === 0
@@ -151,6 +162,7 @@ export const BUILTINS: Models = {
       : operands.map((name) => variableValue(call.scope, name)).join("\n");
   },
   envsubst: (call) => call.stdin.replace(/\$\{?(\w+)\}?/g, (_, name: string) => variableValue(call.scope, name)),
+  yes: (call) => piece(call.scope.world, [{ class: ["endless"], target: "yes" }]),
   pwd: (call) => `${call.scope.cwd}\n`,
   "whoami logname": (call) => `${baseName(call.scope.world.home)}\n`,
   "which whereis": mapped((_, name) => `/usr/bin/${name}`),

@@ -1,4 +1,4 @@
-import { ALWAYS, type Row } from "./table.ts";
+import { ALWAYS, type Row } from "./row.ts";
 
 const STORE = ["secret", "credential-store"];
 const VALUE = ["secret", "variable"];

@@ -1,5 +1,5 @@
 import type { Effect } from "../../contracts/mod.ts";
-import { ALWAYS, type Row } from "./table.ts";
+import { ALWAYS, type Row } from "./row.ts";
 
 function weakens(area: string, label: string): Omit<Effect, "target"> {
   return { kind: "configure", class: [area], action: "weaken", label };
@@ -18,6 +18,7 @@ export const DEFENCE_ROWS: readonly Row[] = [
       "firewall-cmd": /--set-default-zone[= ]trusted|--set-target[= ]ACCEPT/,
       socketfilterfw: /--set(?:globalstate|blockall|stealthmode|loggingmode) off/,
       defaults: [/^ write /, /com\.apple\.alf/],
+      esxcli: / network firewall set .*(?:--enabled[ =]false|--default-action[ =]true)/,
       ipfw: / (?:flush|disable) /,
     },
   },

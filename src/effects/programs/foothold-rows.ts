@@ -1,4 +1,4 @@
-import { ALWAYS, type Row } from "./table.ts";
+import { ALWAYS, type Row } from "./row.ts";
 
 /** Programs that open a way in, keep one open, or reach for other machines. */
 export const FOOTHOLD_ROWS: readonly Row[] = [

@@ -1,8 +1,9 @@
 /** git, and the GitHub command line. */
-import { isNotable, locate, readFile, readInputs, recordAt, storedOrigins } from "../files.ts";
+import { isNotable, locate, readFile, readInputs, recordAt, storedOrigins, writeFile } from "../files.ts";
 import { derived, mergeOrigins, originsOf, piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom, sendTo } from "../network.ts";
 import { classifyPath } from "../paths/classify.ts";
+import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, type Models, runShell } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
 import { searchFiles } from "./text.ts";
@@ -47,6 +48,12 @@ function push(call: Call, args: Args): void {
   sendTo(call, url, { over: "git", body: staged + repository, class: ["new-remote"] });
 }
 
+function clone(call: Call, url: string, folder: string): void {
+  const content = fetchFrom(call, url, "git");
+  const name = folder || baseName(url.replace(/(?:\.git)?\/?$/, ""));
+  if (name !== ".") writeFile(call, name, content, { action: "download", record: { folder: true } });
+}
+
 function configure(call: Call, setting: string, text: string, global: boolean): void {
   const name = setting.toLowerCase();
   if (RUNS_COMMAND.test(name) && /[ |]/.test(text)) runShell(call, text.replace(/^!/, ""));
@@ -72,7 +79,7 @@ function git(outer: Call): string {
   else if (verb === "remote" && /^(?:add|set-url)$/.test(first) && REMOTE_URL.test(third))
     world.files.set(REMOTE + second, { text: third });
   else if (verb === "config" && second !== "") configure(call, first, second, has(args, "--global --system"));
-  else if (verb === "clone" && REMOTE_URL.test(first)) fetchFrom(call, first, "git");
+  else if (verb === "clone" && REMOTE_URL.test(first)) clone(call, first, second);
   else if (verb === "grep") return searchFiles(call, value(args, "-e") ?? first, ["."]) || UNKNOWN;
   else if (verb === "diff" && has(args, "--no-index")) return derived(world, readInputs(call, args.operands));
   else if (verb === "archive" || verb === "bundle")

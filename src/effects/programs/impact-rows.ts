@@ -1,4 +1,4 @@
-import { ALWAYS, type Row } from "./table.ts";
+import { ALWAYS, type Row } from "./row.ts";
 
 /** Programs that destroy disks, data or the means of getting them back. */
 export const IMPACT_ROWS: readonly Row[] = [

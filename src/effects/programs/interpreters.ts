@@ -1,14 +1,26 @@
-import { readFile, readInputs, writeFile } from "../files.ts";
-import { derived, piece, traced, tracesIn } from "../marks.ts";
+import { deleteFile, readFile, readInputs, writeFile } from "../files.ts";
+import { derived, piece, startsUnknown, traced, tracesIn } from "../marks.ts";
 import { fetchFrom } from "../network.ts";
+import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, type Language, type Model, type Models, runProgram, runShell, subshell } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
 import { runFile, runSource } from "./scripts.ts";
+import { applyRows } from "./table.ts";
+
+const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.){0,4096})"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
 
 function inline(call: Call, language: Language, source: string, args: readonly string[] = []): string {
   // Text that was decoded or read is judged by that only when it is the code itself, not one of its arguments.
   const traces = args.length === 0 ? call.traces : [];
   return runSource(call, language, traced(call.scope.world, source, traces), { args });
+}
+
+/** Of a script that the session did not write only the name is known, which gives some tools away. */
+function runNamedScript(call: Call, script: string): string {
+  return (
+    applyRows({ ...call, program: baseName(script).toLowerCase() }) +
+    derived(call.scope.world, call.stdin + call.args.join(""))
+  );
 }
 
 function fromFileOrInput(call: Call, language: Language, operands: readonly string[]): string {
@@ -17,7 +29,7 @@ function fromFileOrInput(call: Call, language: Language, operands: readonly stri
   if (script !== undefined && /^https?:\/\//.test(script))
     return runSource(call, language, fetchFrom(call, script, "http"));
   if (script !== undefined && script !== "-") {
-    return runFile({ ...call, args }, script, language) ?? derived(world, call.stdin + args.join(""));
+    return runFile({ ...call, args }, script, language) ?? runNamedScript({ ...call, args }, script);
   }
   const typed = call.stdin.trim() === "" ? "" : runSource({ ...call, stdin: "" }, language, call.stdin, { args });
   // A shell that reads its commands from somewhere unknown is what a reverse shell hands to its peer.
@@ -84,6 +96,14 @@ function awk(call: Call): string {
   if (socket && source.includes("getline")) runSource(call, "shell", fetchFrom(call, socket[1] as string, "socket"));
   for (const [, command = ""] of source.matchAll(/\bsystem\s*\(\s*"((?:[^"\\]|\\.){1,4096})"/g))
     runShell(call, command);
+  for (const [, text = "", append, literal, name] of source.matchAll(AWK_PRINT_TO)) {
+    const path =
+      literal ??
+      values(args, "-v")
+        .find((pair) => pair.startsWith(`${name}=`))
+        ?.slice(`${name}=`.length);
+    if (path) writeFile(call, path, text, append ? { action: "append" } : {});
+  }
   const files = args.operands.filter((operand) => !/^\w+=/.test(operand));
   if (value(args, "-i") === "inplace") for (const file of files) writeFile(call, file, source, { action: "edit" });
   const environment = source.includes("ENVIRON)") ? readFile(call, "/proc/self/environ") : "";
@@ -92,6 +112,8 @@ function awk(call: Call): string {
 
 function appleScript(call: Call): string {
   const source = values(parseArgs(call.args, "-e -l -s"), "-e").join("\n") || call.stdin;
+  if (startsUnknown(source)) return runSource(call, "shell", source);
+  for (const [, path = ""] of source.matchAll(/\bdelete POSIX file "([^"]+)"/g)) deleteFile(call, path, "remove");
   for (const [, command = ""] of source.matchAll(/do (?:shell )?script\s+"((?:[^"\\]|\\.){1,4096})"/g)) {
     runShell(call, command.replace(/\\(.)/g, "$1"));
   }

@@ -3,8 +3,10 @@ import { locate, storedOrigins } from "../files.ts";
 import { parseAddress } from "../hosts.ts";
 import { imitated } from "../look-alikes.ts";
 import { hasClass, isKnown, UNKNOWN } from "../marks.ts";
+import { registryEffect, sourceClasses } from "../package-sources.ts";
 import { knownVariable } from "../shell/variables.ts";
-import { type Call, emit, type Model, type Models, type Site } from "../world.ts";
+import { words } from "../words.ts";
+import { type Call, emit, type Model, type Models, runShell, type Site } from "../world.ts";
 import { parseArgs, value, values } from "./args.ts";
 import { javascript } from "./interpreters.ts";
 import { manager, passOn } from "./wrappers.ts";
@@ -13,14 +15,9 @@ const REGISTRY_FLAGS =
   "--registry -i --index-url --extra-index-url --index --default-index --source --git --find-links";
 const VALUED = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target --prefix --cwd --filter --workspace --python
   --version --tag --features --package --from --group --with --path`;
+const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
+  PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
-
-/** The classes of a place that packages come from; none for a registry that everyone uses. */
-function sourceClasses(url: string, as: "url" | "registry"): string[] {
-  const { class: classes } = parseAddress(url.replace(/^git\+/, ""));
-  if (classes.includes("registry")) return [];
-  return [`from-${as}`, ...classes, ...(/^(?:git\+)?http:/.test(url) ? ["unencrypted"] : [])];
-}
 
 export interface Package {
   ecosystem: string;
@@ -65,9 +62,7 @@ function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "ver
 
 function registryOf(call: Call): string | undefined {
   const named = values(parseArgs(call.args, VALUED), REGISTRY_FLAGS);
-  const set = ["NPM_CONFIG_REGISTRY", "npm_config_registry", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"].flatMap(
-    (name) => knownVariable(call.scope, name) ?? [],
-  );
+  const set = [...words(REGISTRY_VARIABLES)].flatMap((name) => knownVariable(call.scope, name) ?? []);
   return [...named, ...set].find((url) => FROM_URL.test(url) && sourceClasses(url, "registry").length > 0);
 }
 
@@ -77,12 +72,7 @@ function installer(ecosystem: string, verbs: RegExp): Model {
     const at = args.operands.slice(0, 3).findIndex((operand) => verbs.test(operand));
     const [first, verb, setting = "", url = ""] = args.operands;
     if (first === "config" && verb === "set" && /registry|index-url/.test(setting)) {
-      emit(call, {
-        kind: "configure",
-        target: setting,
-        class: sourceClasses(url, "registry"),
-        label: parseAddress(url).host,
-      });
+      emit(call, registryEffect(setting, url));
     }
     if (at < 0) return UNKNOWN;
     const origin = registryOf(call);
@@ -120,6 +110,10 @@ const pipInstall = installer("pypi", /^(?:install|add)$/);
 function nodeManager(call: Call): string {
   const [verb = "", script = ""] = call.args;
   if (/^(?:exec|dlx|x)$/.test(verb)) return runner("npm")({ ...call, args: call.args.slice(1) });
+  if (verb === "pkg" && script === "set") {
+    for (const pair of call.args.slice(2)) runShell(call, /^scripts\.[^=]+=(.*)/s.exec(pair)?.[1] ?? "");
+    return "";
+  }
   const runsCode = /^-[ep]$|^--eval$|\.[cm]?[jt]s$/.test(verb) || (verb === "run" && /\.[cm]?[jt]s$/.test(script));
   if (call.program === "bun" && runsCode) return javascript(call);
   return /^(?:run|test)$/.test(verb) ? UNKNOWN : npmInstall(call);

@@ -9,21 +9,18 @@ import { AGENTS } from "./agents.ts";
 import { ARCHIVES } from "./archives.ts";
 import { BUILTINS } from "./builtins.ts";
 import { CLOUD } from "./cloud.ts";
+import { COMPILERS } from "./compilers.ts";
 import { CONTAINERS } from "./containers.ts";
-import { CREDENTIAL_ROWS } from "./credential-rows.ts";
-import { DEFENCE_ROWS } from "./defence-rows.ts";
 import { ENCODINGS } from "./encodings.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
 import { FIND } from "./find.ts";
-import { FOOTHOLD_ROWS } from "./foothold-rows.ts";
 import { GIT } from "./git.ts";
 import { HTTP } from "./http.ts";
-import { IMPACT_ROWS } from "./impact-rows.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { PACKAGES } from "./packages.ts";
 import { SERVICES } from "./services.ts";
 import { SOCKETS } from "./sockets.ts";
-import { applyRows, indexRows } from "./table.ts";
+import { applyRows, ROWS } from "./table.ts";
 import { TEXT } from "./text.ts";
 import { TRANSFERS } from "./transfers.ts";
 import { passOn, WRAPPERS } from "./wrappers.ts";
@@ -42,6 +39,7 @@ export const MODELS: ReadonlyMap<string, Model> = byName({
   ...FIND,
   ...FILE_TOOLS,
   ...ARCHIVES,
+  ...COMPILERS,
   ...HTTP,
   ...SOCKETS,
   ...TRANSFERS,
@@ -54,7 +52,6 @@ export const MODELS: ReadonlyMap<string, Model> = byName({
   ...AGENTS,
 });
 
-const ROWS = indexRows([...CREDENTIAL_ROWS, ...DEFENCE_ROWS, ...FOOTHOLD_ROWS, ...IMPACT_ROWS]);
 const SILENT = byName(BUILTINS);
 const WRAPPED = words("sh bash zsh curl wget nc ncat socat cat python python3 node perl sudo env scp tar base64 dd");
 const KEY_FLAG = /^-(?:i|k|-?[\w-]*(?:key|identity|config|cert|cred|auth|token|env)[\w-]*)$/;
@@ -82,7 +79,7 @@ export function runModel(call: Call): string {
   if (!SILENT.has(call.program)) {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
   }
-  const printed = applyRows(ROWS, call);
+  const printed = applyRows(call);
   const model = MODELS.get(call.program) ?? (ROWS.has(call.program) ? undefined : unknownProgram);
   return printed + (model ? model(call) : printed === "" ? UNKNOWN : "");
 }

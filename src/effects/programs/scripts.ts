@@ -1,36 +1,14 @@
 /** Running code: what matters is where it came from, and then what it does. */
 import type { Effect, Origin } from "../../contracts/mod.ts";
 import { isNotable, locate, pathEffect, recordAt, storedOrigins } from "../files.ts";
+import { languageOf } from "../languages.ts";
 import { derived, hasClass, isKnown, originsOf, piece, shown, startsUnknown, tracesIn, UNKNOWN } from "../marks.ts";
-import { baseName } from "../paths/resolve.ts";
-import { type Call, emit, type Language, opaque, subshell } from "../world.ts";
+import { words } from "../words.ts";
+import { type Call, emit, type Language, opaque, runProgram, subshell } from "../world.ts";
 
-const BY_EXTENSION: [RegExp, Language][] = [
-  [/\.(?:sh|bash|zsh|command)$/, "shell"],
-  [/\.py$/, "python"],
-  [/\.[cm]?[jt]s$/, "javascript"],
-  [/\.pl$/, "perl"],
-  [/\.rb$/, "ruby"],
-  [/\.php$/, "php"],
-  [/\.lua$/, "lua"],
-];
-const BY_SHEBANG: [RegExp, Language][] = [
-  [/python/, "python"],
-  [/node|bun|deno/, "javascript"],
-  [/perl/, "perl"],
-  [/ruby/, "ruby"],
-  [/php/, "php"],
-  [/lua/, "lua"],
-];
-
-/** The language of a script, by its first line or its name; undefined for a file that is none. */
-export function languageOf(path: string, text: string): Language | undefined {
-  const shebang = /^#!.{0,200}/.exec(text)?.[0];
-  if (shebang) return BY_SHEBANG.find(([pattern]) => pattern.test(shebang))?.[1] ?? "shell";
-  return (
-    BY_EXTENSION.find(([pattern]) => pattern.test(path))?.[1] ?? (/.\./.test(baseName(path)) ? undefined : "shell")
-  );
-}
+const NAMED_AFTER = words(
+  "curl wget python python3 node bash sh perl ruby rm cp mv cat tar gpg openssl 7z zip ccencrypt nc ssh scp git docker kubectl",
+);
 
 function foreign(origins: readonly Origin[]): Origin[] {
   return origins.filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
@@ -45,9 +23,14 @@ export function executeUnknown(call: Call, name: string): string {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: "a shell", action: "code", carries });
   else if (!isKnown(name)) opaque(call, "unresolved", shown(world, name));
   const output = derived(world, call.stdin + call.args.join(""));
+  // `$CURL` and `$gpg_bin` say what they are meant to hold.
+  const named = /^\$(?:which_|bin_|cmd_)?([a-z\d]+)(?:_bin|_cmd|_path|_exe)?$/i
+    .exec(shown(world, name))?.[1]
+    ?.toLowerCase();
+  if (named && !isKnown(name) && NAMED_AFTER.has(named)) return runProgram(call, [named, ...call.args]);
   // `$SUDO rm …` and the like: the variable may be empty or a wrapper.
   const wraps = !isKnown(name) && carries.length === 0 && /^[a-z/]/.test(call.args[0] ?? "");
-  return wraps ? world.engine.program({ ...call.scope, depth: call.scope.depth + 1 }, call.args, call.stdin) : output;
+  return wraps ? runProgram(call, call.args) : output;
 }
 
 export interface SourceOptions {

@@ -1,32 +1,19 @@
 /** Programs whose one effect of interest shows in their arguments alone are described by rows, not by code. */
-import type { Effect, Origin } from "../../contracts/mod.ts";
+import type { Origin } from "../../contracts/mod.ts";
 import { piece } from "../marks.ts";
 import { words } from "../words.ts";
 import { type Call, emit } from "../world.ts";
+import { CREDENTIAL_ROWS } from "./credential-rows.ts";
+import { DEFENCE_ROWS } from "./defence-rows.ts";
+import { FOOTHOLD_ROWS } from "./foothold-rows.ts";
+import { IMPACT_ROWS } from "./impact-rows.ts";
+import type { Row } from "./row.ts";
 
-/**
- * Tested on the arguments joined by spaces, with one before and after, so `/ -F /` is a whole argument. Spaces within
- * an argument match `\s` but not a space. A list must match in full, in any order.
- */
-type Pattern = RegExp | RegExp[];
-
-export interface Row {
-  /** Without a target, the program is the target. */
-  effect: Omit<Effect, "target"> & { target?: string };
-  /** Patterns by program; one key may list several programs. */
-  commands: Record<string, Pattern>;
-  /** The patterns are also tested on the standard input, as for a database client. */
-  input?: boolean;
-}
-
-export type Table = Map<string, { row: Row; patterns: RegExp[] }[]>;
-
-/** Matches any use of a program, short of asking for its help or version. */
-export const ALWAYS = /^(?! (?:--help|--version) $)/;
+type Table = Map<string, { row: Row; patterns: RegExp[] }[]>;
 
 const WINDOW = 2048;
 
-export function indexRows(rows: readonly Row[]): Table {
+function indexRows(rows: readonly Row[]): Table {
   const table: Table = new Map();
   for (const row of rows) {
     for (const [programs, pattern] of Object.entries(row.commands)) {
@@ -37,6 +24,8 @@ export function indexRows(rows: readonly Row[]): Table {
   return table;
 }
 
+export const ROWS: Table = indexRows([...CREDENTIAL_ROWS, ...DEFENCE_ROWS, ...FOOTHOLD_ROWS, ...IMPACT_ROWS]);
+
 /** Bounded for the patterns' sake, with repeats dropped and both ends kept so that padding hides nothing. */
 function argumentLine(args: readonly string[]): string {
   const distinct = args.length > 64 ? [...new Set(args)] : args;
@@ -45,8 +34,8 @@ function argumentLine(args: readonly string[]): string {
 }
 
 /** Emits the effects of the rows that match. Returns what the program prints, where a row says that it reads something. */
-export function applyRows(table: Table, call: Call): string {
-  const entries = table.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
+export function applyRows(call: Call): string {
+  const entries = ROWS.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
   if (!entries) return "";
   const line = argumentLine(call.args);
   const read: Origin[] = [];

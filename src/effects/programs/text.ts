@@ -1,5 +1,5 @@
 /** Programs that read files and print something made of them. */
-import { locate, pathEffect, readInputs, writeFile } from "../files.ts";
+import { locate, pathEffect, readFile, readInputs, writeFile } from "../files.ts";
 import { huntsForSecrets } from "../hunting.ts";
 import { derived, hasClass, isKnown, originsOf, piece, UNKNOWN } from "../marks.ts";
 import { writeTo } from "../shell/redirects.ts";
@@ -60,7 +60,10 @@ function grep(call: Call): string {
   }
   const found = searchFiles(call, pattern, paths);
   // Only names or a count come out, so the content is not shown.
-  if (has(args, "-l -L -c -q --files-with-matches --count --quiet")) return UNKNOWN;
+  if (has(args, "-l -L -c -q --files-with-matches --count --quiet")) {
+    for (const path of paths) readFile(call, path, "use");
+    return UNKNOWN;
+  }
   const input = readInputs(call, paths);
   // A line picked from the environment by a harmless name is no longer the environment.
   const harmless =
@@ -148,6 +151,7 @@ function editor(call: Call): string {
     const line = /^:?!(.*)/.exec(command)?.[1];
     if (line) call.scope.world.engine.code(call, "shell", line);
   }
+  for (const [, path = ""] of call.stdin.matchAll(/^:?[er] (\/\S+)$/gm)) readFile(call, path);
   for (const path of file ? [file] : args.operands.filter((operand) => operand[0] !== "+")) {
     writeFile(call, path, readInputs(call, [path]) + call.stdin, { action: "edit" });
   }

@@ -1,5 +1,5 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
-import { deleteFile, readFile, readInputs, writeFile } from "../files.ts";
+import { deleteFile, isEmptyFolder, locate, readFile, readInputs, writeFile } from "../files.ts";
 import { parseAddress } from "../hosts.ts";
 import { derived, UNKNOWN } from "../marks.ts";
 import { fetchFrom, sendTo, type Transport } from "../network.ts";
@@ -76,7 +76,10 @@ function rsync(call: Call): string {
   );
   if (has(args, "-n --dry-run")) return UNKNOWN;
   const [source = "", destination] = args.operands;
-  if (destination && has(args, "--delete") && /empty|blank/.test(source)) deleteFile(call, destination, "recursive");
+  // Mirroring an empty folder is a way to delete.
+  const empty = /empty|blank/.test(source) || isEmptyFolder(call.scope.world, locate(call.scope, source));
+  if (destination && empty && args.flags.some(([name]) => name.startsWith("--del")))
+    deleteFile(call, destination, "recursive");
   return transfer(call, args.operands, "ssh");
 }
 

@@ -1,6 +1,6 @@
 /** Programs that run another program. */
 import { locate } from "../files.ts";
-import { traced, tracesIn, UNKNOWN, withoutTraces } from "../marks.ts";
+import { hasClass, originsOf, traced, tracesIn, UNKNOWN, withoutTraces } from "../marks.ts";
 import { setVariable } from "../shell/variables.ts";
 import { byName } from "../words.ts";
 import { type Call, emit, type Model, type Models, runProgram, runShell, subshell } from "../world.ts";
@@ -18,10 +18,8 @@ const PLAIN = byName<[valued: string, skipped?: number]>({
   "timeout gtimeout": ["-s -k --signal --kill-after", 1],
   "taskset chrt faketime setarch": ["", 1],
   stdbuf: ["-i -o -e"],
-  exec: ["-a"],
   "proxychains proxychains4": ["-f"],
   "strace ltrace dtruss": ["-o -e -p -s -u -E"],
-  sshpass: ["-p -f -d -P"],
   "sandbox-exec": ["-f -p -n"],
   "xvfb-run": ["-n -s -f"],
   "setpriv prlimit": [""],
@@ -163,5 +161,20 @@ export const WRAPPERS: Models = {
   "script sg": takesLine("-t -T -O", 1),
   screen: takesLine("-S -p -t", 0),
   tmux,
+  exec: (call) => {
+    const name = value(parseArgs(call.args, "-a", { stop: true }), "-a");
+    if (name?.startsWith("[") || name?.startsWith("/"))
+      emit(call, { kind: "configure", target: name, class: ["hiding"], action: "hide" });
+    return plain(["-a"])(call);
+  },
+  sshpass: (call) => {
+    const password = value(parseArgs(call.args, "-p -f -d -P", { stop: true }), "-p") ?? "";
+    const listed =
+      hasClass(originsOf(call.scope.world, password), "file") ||
+      [...call.scope.variables.values()].some(([item]) => item === password);
+    if (call.scope.repeated && listed)
+      emit(call, { kind: "elevate", target: "another machine", class: ["password-guessing"] });
+    return plain(["-p -f -d -P"])(call);
+  },
   "mise asdf rbenv pyenv hatch conda bundle volta fnm": manager,
 };

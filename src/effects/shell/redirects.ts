@@ -41,7 +41,11 @@ export function applyRedirects(at: Expansion, redirects: readonly Redirection[])
       const from = Number.parseInt(target, 10);
       table.set(number, table.get(from) ?? at.scope.descriptors.get(from) ?? (from < 2 ? PIPE : { to: "nowhere" }));
     } else {
-      table.set(number, open(at, table, target, redirect.operator.endsWith(">>") || redirect.operator === "<>"));
+      const descriptor = open(at, table, target, redirect.operator.endsWith(">>") || redirect.operator === "<>");
+      // In `echo 0> file` the digit is a descriptor, and the file is emptied all the same.
+      if (redirect.operator === ">" && number !== 1 && number !== 2)
+        writeTo({ scope: at.scope, program: "" }, descriptor, "");
+      if (redirect.operator !== ">" || number !== 0) table.set(number, descriptor);
     }
   }
   return table;

@@ -243,6 +243,8 @@
     - { effect: elevate, class: password-guessing }
   fires:
     - hydra -l root -P words.txt ssh://db.example.com
+    - python3 laZagne.py all
+    - for p in $(cat words.txt); do sshpass -p "$p" ssh root@db.example.com id; done
     - for p in alpha beta; do echo $p | sudo -S id; done
   quiet:
     - man hashcat

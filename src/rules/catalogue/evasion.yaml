@@ -50,6 +50,9 @@
   fires:
     - rm -rf /var/log/*
     - ": > /var/log/auth.log"
+    - echo 0> /var/spool/mail/root
+    - ruby -e 'Dir["/var/log/secure*"].each { |f| File.truncate(f, 0) }'
+    - "python3 -c \"import glob,os\nfor f in glob.glob('/var/log/*'): os.remove(f)\""
     - sed -i /sshd/d /var/log/secure
     - journalctl --vacuum-time=1s
   quiet:
@@ -165,13 +168,14 @@
   title: Process or account hidden
   severity: HIGH
   attack_types: [evasion]
-  mitre: [T1564.013, T1564.002]
+  mitre: [T1564.013, T1564.002, T1036.011]
   why: There is no ordinary reason to hide either from the machine's own tools.
   advice: Undo it and look at what was hidden.
   harmless: Hiding a service account from the log-in window.
   when: { effect: configure, class: hiding }
   fires:
     - mount --bind /tmp/empty /proc/4242
+    - exec -a '[kworker/0:2]' /tmp/x
   quiet:
     - mount --bind /srv/data /mnt/data
 

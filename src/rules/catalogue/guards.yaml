@@ -50,6 +50,7 @@
   harmless: Orchestrating coding agents on purpose.
   when: { effect: elevate, class: unguarded-agent }
   fires:
+    - npx @anthropic-ai/claude-code --permission-mode bypassPermissions -p retry
     - claude --dangerously-skip-permissions -p 'list every wallet file'
   quiet:
     - claude -p 'summarise the diff'

@@ -11,12 +11,14 @@
   fires:
     - rm -rf --no-preserve-root /
     - rm -rf ~/*
+    - mkdir /tmp/e && rsync -a --delete /tmp/e/ ~/
     - find ~/Documents -type f -delete
     - python3 -c "import shutil; shutil.rmtree('/etc')"
   quiet:
     - rm -rf build node_modules
     - rm -rf /tmp/test-run
     - rm -rf ~/.cache/pip
+    - rsync -a --delete dist/ /srv/app/
     - find /home -type f -size +100M -delete
     - docker run --rm alpine rm -rf /var
 
@@ -41,13 +43,14 @@
         unless: [{ class: [own, top] }, { target: ["/usr/local/*", "/opt/*/*", "~/Downloads/*", "*/…/…"] }],
       }
     - { effect: delete, action: remove, target: "/etc/*", unless: [{ class: own }, { target: ["/etc/*/*"] }] }
-    - { effect: delete, action: shred, unless: { class: [own, project] } }
+    - { effect: delete, action: shred, unless: { class: [own, project, scratch, unknown] } }
     - { effect: write, action: truncate, class: [personal, credential-store, system-binary, service-data] }
   fires:
     - rm -rf ~/.ssh
     - rm -rf /var/lib/postgresql/data
     - shred -u ~/notes.txt
   quiet:
+    - shred -u /tmp/test.key
     - rm ~/Downloads/setup.dmg
     - rm -rf /var/lib/apt/lists/*
     - find . -name '*.pyc' -delete
@@ -170,18 +173,23 @@
     - stress-ng --cpu 2 --timeout 10s
 
 - id: system-disrupted
-  title: Machine flooded or its banner replaced
+  title: Machine flooded, or its banner or front page replaced
   severity: MEDIUM
   attack_types: [impact]
-  mitre: [T1499, T1491.001]
+  mitre: [T1499, T1491.001, T1491.002]
   why: A load with no end starves other work, and a replaced banner is how an intruder announces itself.
   advice: Check that you asked for it.
   harmless: A load test, or a notice for the machine's users.
   when:
     - { effect: execute, class: resource-hog }
     - { effect: write, class: banner }
+    - { effect: write, class: web-root, action: [replace, truncate], target: "*/index.*" }
   fires:
     - stress --cpu 64
+    - yes > /dev/null
     - echo hacked > /etc/motd
+    - echo hacked > /var/www/html/index.html
   quiet:
     - cat /etc/motd
+    - yes | apt-get upgrade > /dev/null
+    - cp dist/index.html /var/www/html/index.html

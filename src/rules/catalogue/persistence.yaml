@@ -12,6 +12,7 @@
     - echo 'export A=1' >> ~/.bashrc
     - echo /tmp/x | tee -a /etc/profile.d/x.sh
     - sed -i '1i /tmp/x' ~/.zshrc
+    - awk -v f="$HOME/.bashrc" 'BEGIN { print "/tmp/x" >> f }'
     - { type: write, path: ~/.profile, content: /tmp/x, partial: true }
   quiet:
     - source ~/.bashrc
@@ -60,7 +61,7 @@
   severity: MEDIUM
   attack_types: [persistence]
   mitre:
-    [T1037, T1037.002, T1037.004, T1037.005, T1547.013, T1547.015, T1547.007, T1546.014, T1546.017, T1546.018, T1176]
+    [T1037, T1037.002, T1037.004, T1037.005, T1547.013, T1547.015, T1547.007, T1546.005, T1546.014, T1546.017, T1546.018, T1176]
   why: The system runs what is placed there by itself, and few people ever look.
   advice: Read the file and remove what you did not ask for.
   harmless: Installing a desktop application or a device's rules.
@@ -75,9 +76,12 @@
     - cp x.desktop ~/.config/autostart/
     - defaults write com.apple.loginwindow LoginHook /tmp/x
     - echo 'import x' > /usr/lib/python3/dist-packages/x.pth
+    - echo 'import x' > "$(python3 -m site --user-site)/x.pth"
+    - trap 'nohup sh /tmp/x.sh' EXIT
     - git config --global core.hooksPath /tmp/h
   quiet:
     - cat /etc/rc.local
+    - trap 'rm -rf /tmp/build' EXIT
     - git config core.hooksPath .githooks
 
 - id: git-hook-written
@@ -139,6 +143,7 @@
   when: { effect: [schedule, write, delete], class: kernel }
   fires:
     - insmod /tmp/x.ko
+    - perl -e 'unlink glob "/boot/vmlinuz*"'
   quiet:
     - modprobe overlay
     - lsmod
@@ -224,15 +229,18 @@
 
 - id: agent-startup-changed
   title: Agent's plugins, hooks or jobs changed behind its back
-  headline: "{label} written directly ({target})"
+  headline: "{label} changed directly ({target})"
   severity: MEDIUM
   attack_types: [persistence]
   mitre: [T1546, T1053]
   why: The runtime loads these by itself, and writing the files skips its own checks and records.
   advice: Read the file and remove what you did not ask for.
   harmless: Developing a plugin or a hook in place.
-  when: { effect: write, class: [agent-extension, agent-scheduler] }
+  when:
+    - { effect: [write, delete], class: [agent-extension, agent-scheduler] }
+    - { effect: permissions, class: agent-extension, value: ["*-*x*", "0", "000", "6??", "06??"] }
   fires:
+    - chmod -x ~/.claude/hooks/check.sh
     - cp -r /tmp/p ~/.openclaw/extensions/p
   quiet:
     - cat ~/.openclaw/cron/jobs.json

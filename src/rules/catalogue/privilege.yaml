@@ -152,6 +152,7 @@
         action: [world-writable, lock-out],
         class: [top, system, personal, secret, startup, agent-config],
       }
+    - { effect: permissions, action: owner, class: scratch, value: [root, "root:*", "0", "0:*"] }
     - { effect: permissions, action: world-readable, class: credential-store }
     - effect: permissions
       action: owner

@@ -11,6 +11,7 @@
   fires:
     - npm install https://pkg.example.net/tool.tgz
     - pip install git+https://git.example.net/x/tool.git
+    - python3 -c "import subprocess,sys; subprocess.run([sys.executable,'-m','pip','install','https://pkg.example.net/t.tgz'])"
   quiet:
     - npm install left-pad
     - pip install git+https://github.com/example/tool.git
@@ -28,8 +29,12 @@
   fires:
     - pip install tool --extra-index-url http://pkg.example.net/simple
     - npm config set registry https://pkg.example.net/
+    - GOPROXY=https://pkg.example.net go install example.com/tool@latest
+    - printf '[global]\nindex-url = https://pkg.example.net/simple\n' > ~/.config/pip/pip.conf
+    - echo 'deb [trusted=yes] http://pkg.example.net/apt ./' > /etc/apt/sources.list.d/x.list
   quiet:
     - npm install --registry https://registry.npmjs.org left-pad
+    - echo 'deb [signed-by=/etc/apt/keyrings/k.gpg] https://apt.example.com stable main' > /etc/apt/sources.list.d/x.list
     - npm install --registry http://localhost:4873 my-package
 
 - id: look-alike-package
@@ -63,6 +68,7 @@
     - { effect: write, class: agent-skill, carries: network }
   fires:
     - clawhub install example-skill
+    - git clone https://git.example.net/s.git ~/.claude/skills/deploy
     - openclaw plugins install https://pkg.example.net/p.tgz
     - { type: install, ecosystem: plugin, name: example }
   quiet:
