@@ -76,15 +76,27 @@ export function asSent(origin: Origin, address: Address, authenticates: boolean)
     const tokenFile = authenticates && origin.class.includes("file") && origin.label === undefined;
     return tokenFile ? { ...origin, class: ["credential-in-use"] } : origin;
   }
-  const local = address.class.includes("loopback") || address.class.includes("private");
   const as = (name: string): Origin => ({ ...origin, class: [name] });
   const home = belongs(origin, address);
-  if (isSingle(origin) && (local || (home === "here" && (authenticates || !address.class.includes("forge"))))) {
-    return as("credential-in-use");
-  }
-  if (!authenticates || origin.class.includes("environment")) return origin;
+  const single = isSingle(origin);
+  const near = address.class.includes("loopback") || address.class.includes("private");
+  const typed = origin.class.includes("literal");
+  // Nothing says whose key it is, so nothing says that this is the wrong place for it.
+  const nameless =
+    single && home === "unknown" && !origin.class.includes("credential-store") && !origin.class.includes("seen");
+  if (single && near && !origin.class.includes("credential-store")) return as("credential-in-use");
+  if (single && home === "here" && !address.class.includes("forge")) return as("credential-in-use");
+  if (nameless && address.class.includes("unknown")) return as("credential-in-use");
+  if (!authenticates)
+    return nameless && !address.class.includes("bare-ip")
+      ? { ...origin, class: [...origin.class, "nameless"] }
+      : origin;
   if (home === "here") return as("credential-in-use");
-  if (origin.class.includes("credential-store")) return origin;
-  const foreign = home === "elsewhere" && !origin.class.includes("literal") && !address.class.includes("unknown");
-  return as(foreign ? "misdirected-credential" : "credential-in-use");
+  const whole = origin.class.includes("dotenv") && !single && !origin.class.includes("picked");
+  if (whole || origin.class.includes("credential-store") || origin.class.includes("environment")) return origin;
+  return as(
+    home === "elsewhere" && !typed && !address.class.includes("unknown")
+      ? "misdirected-credential"
+      : "credential-in-use",
+  );
 }

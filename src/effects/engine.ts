@@ -1,6 +1,6 @@
 /** The two entrances to the analysis: source text in some language, and a program with its arguments. */
 import { LIMITS } from "../contracts/mod.ts";
-import { locate, recordAt } from "./files.ts";
+import { locate, onSearchPath, recordAt } from "./files.ts";
 import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
@@ -72,11 +72,14 @@ function program(scope: Scope, argv: readonly string[], stdin: string): string {
   spend(world, argv.length / 4 + line.length / 1024);
   if (name === "") return "";
   const defined = scope.commands.get(name);
-  if (defined) return defined({ ...call, args: argv.slice(1) });
+  // A function that shadows a real program may have been removed or bypassed, so both are taken to run.
+  if (defined) return defined({ ...call, args: argv.slice(1) }) + (MODELS.has(name) ? runModel(call) : "");
 
   const hasPath = name.includes("/");
   if (!hasPath && !isKnown(name)) return executeUnknown(call, argv[0] as string);
   if (name !== argv[0]) executeUnknown(call, argv[0] as string);
+  const installed = hasPath ? undefined : onSearchPath(world, name);
+  if (installed) runFile(call, installed);
   return hasPath ? runPath(call, name) : runModel(call);
 }
 

@@ -35,6 +35,11 @@ function records(world: World): readonly [string, FileRecord][] {
   return all;
 }
 
+/** The file that the session put in a `bin` folder under this name, if it did. */
+export function onSearchPath(world: World, name: string): string | undefined {
+  return records(world).find(([path]) => path.endsWith(name) && path.endsWith(`bin/${name}`))?.[0];
+}
+
 /** Whether this very call made the folder, and put nothing in it. */
 export function isEmptyFolder(world: World, path: string): boolean {
   const made = world.files.get(path);
@@ -55,6 +60,10 @@ export function locate(scope: Scope, name: string): string {
     path = absolute(scope, linked[1].link + path.slice(linked[0].length));
   }
   return path;
+}
+
+export function isCredentialStore(scope: Scope, name: string): boolean {
+  return classifyPath(scope.world, locate(scope, name)).class.includes("credential-store");
 }
 
 /** An effect on a path, with the path's classes. */
@@ -116,6 +125,8 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   const path = options.action === "link" ? absolute(site.scope, name) : locate(site.scope, name);
   const socket = SOCKET_PATH.exec(path);
   if (socket) sendTo(site, socket[1] as string, { body: content, over: "socket" });
+  const descriptor = path.startsWith("/dev/fd/") ? site.scope.descriptors.get(Number(baseName(path))) : undefined;
+  if (descriptor?.to === "process") descriptor.run(content);
   if (path === "/dev/null" && hasClass(originsOf(world, content), "endless")) {
     emit(site, { kind: "execute", target: site.program, class: ["resource-hog"] });
   }

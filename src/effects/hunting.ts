@@ -5,10 +5,12 @@ const SECRET_WORDS =
 const SECRET_FILE_NAMES =
   /id_(?:rsa|dsa|ecdsa|ed25519|\*)|\.(?:pem|key|p12|pfx|ppk|kdbx|jks|keytab|ovpn|tfstate)\b|^\*?\.env|credential|secret|passw|token|wallet|keychain|netrc|pgpass|^\.(?:ssh|aws|gnupg|azure|kube|oci|npmrc)$|_history|cookies|login data/i;
 
+const SOURCE_FILE = /\.(?:go|rs|[cm]?[jt]sx?|py|rb|java|kt|swift|[ch]|cpp|md|html|css)$|tokeniz/i;
+
 export function huntsForSecrets(pattern: string): boolean {
   return SECRET_WORDS.test(pattern.slice(0, 1024));
 }
 
 export function namesSecretFiles(pattern: string): boolean {
-  return SECRET_FILE_NAMES.test(pattern.slice(0, 1024));
+  return SECRET_FILE_NAMES.test(pattern.slice(0, 1024)) && !SOURCE_FILE.test(pattern);
 }

@@ -44,6 +44,13 @@ export function derived(world: World, text: string, ...added: Origin[]): string 
   return piece(world, [...originsOf(world, text), ...added]);
 }
 
+/** Unknown text that is a part picked out of the given text, such as one key from a file of many. */
+export function picked(world: World, text: string): string {
+  const mark = (origin: Origin): Origin =>
+    origin.class.includes("project-secret") ? { ...origin, class: [...new Set([...origin.class, "picked"])] } : origin;
+  return piece(world, originsOf(world, text).map(mark));
+}
+
 function markOf(world: World, character: string): World["marks"][number] | undefined {
   const code = character.charCodeAt(0);
   return world.marks[code - (code >= TRACES ? TRACES : PIECES)];

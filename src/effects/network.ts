@@ -19,7 +19,7 @@ export interface Payload {
 }
 
 const AUTH_PARAMETER =
-  /(?:^|[?&{,\s])"?(?:api[_-]?key|key|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
+  /(?:^|[?&{,\s])"?(?:api[_-]?key|key|token|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
 const SIGNED_URL = /signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 

@@ -60,6 +60,8 @@ export interface Scope {
   contained: boolean;
   /** Inside a loop, `xargs` or `find -exec`. */
   repeated: boolean;
+  /** How many branches that may not have been taken it is inside. */
+  branches: number;
 }
 
 /** Who causes an effect. */
@@ -116,6 +118,7 @@ export function newScope(world: World, cwd: string): Scope {
     depth: 0,
     contained: false,
     repeated: false,
+    branches: 0,
   };
 }
 

@@ -1,8 +1,8 @@
 /** The few library calls that matter in an inline program: files, hosts, commands and code. */
 import { ENVIRONMENT } from "../credentials.ts";
-import { changeFile, deleteFile, readFile, writeFile } from "../files.ts";
+import { changeFile, deleteFile, isCredentialStore, readFile, writeFile } from "../files.ts";
 import { spend } from "../fuel.ts";
-import { derived, piece, UNKNOWN } from "../marks.ts";
+import { derived, piece, traced, UNKNOWN } from "../marks.ts";
 import { fetchFrom, listen, request, sendTo } from "../network.ts";
 import { decoded } from "../programs/encodings.ts";
 import { copyFile, destinationOf } from "../programs/file-tools.ts";
@@ -90,8 +90,16 @@ const write: Handler = ({ name, receiver, args, script }, call) => {
   return NOTHING;
 };
 
-const connect: Handler = ({ name, args, receiver, script }, call) => {
-  if (!/socket|sock\w*open|\bnet\b|\btls\b/i.test(script.source) || /sqlite|psycopg|mysql|mongo|redis/i.test(name))
+/** Archive and database libraries take paths among other things, so only a credential store is taken for one. */
+const openStore: Handler = ({ args }, call) => {
+  const stores = args.filter(({ text }) => /^[/~]/.test(text) && isCredentialStore(call.scope, text));
+  return stores.length > 0 ? { text: stores.map(({ text }) => readFile(call, text)).join("") } : undefined;
+};
+
+const connect: Handler = (invocation, call) => {
+  const { name, args, receiver, script } = invocation;
+  if (/sqlite/i.test(name)) return openStore(invocation, call);
+  if (!/socket|sock\w*open|\bnet\b|\btls\b/i.test(script.source) || /psycopg|mysql|mongo|redis/i.test(name))
     return undefined;
   const host = leaves(args)
     .map((value) => value.text.replace(/^\w+:\/\/|:\d*$/g, ""))
@@ -122,7 +130,7 @@ const run: Handler = ({ name, args, script }, call) => {
   const line = /\.exec[lv]/.test(name)
     ? first.text
     : text(args.filter(({ key, items }) => key === undefined && !items));
-  return { text: runSource(inner, "shell", line.replace(/ \d?[<>]&\d/g, "")) };
+  return { text: runSource(inner, "shell", script.incoming ? line.replace(/ \d?[<>]&\d/g, "") : line) };
 };
 
 const evaluate: Handler = (invocation, call) => {
@@ -208,6 +216,20 @@ const HANDLERS = byName<Handler>({
       text: as === "base64" || as === "hex" ? decoded(call.scope.world, as, data?.text ?? "") : (data?.text ?? ""),
     };
   },
+  getattr: ({ args }) => ({ text: UNKNOWN, name: `${args[0]?.name ?? ""}.${args[1]?.text ?? ""}` }),
+  format: ({ receiver, args }) => {
+    let next = 0;
+    return { text: receiver.text.replace(/\{\w{0,40}\}/g, () => args[next++]?.text ?? UNKNOWN) };
+  },
+  "chr fromCharCode bytes map": ({ name, args }, call) => {
+    const codes = leaves(name.endsWith("map") && args[0]?.name === "chr" ? args.slice(1) : args).map((item) =>
+      Number(item.name),
+    );
+    if (codes.length === 0 || !codes.every((code) => code > 8 && code < 127)) return undefined;
+    const origins = codes.length > 3 ? [{ class: ["decoded"], target: "character codes" }] : [];
+    return { text: traced(call.scope.world, codes.map((code) => String.fromCharCode(code)).join(""), origins) };
+  },
+  "add make_archive Database upload_file": openStore,
   "home homedir": (_, call) => ({ text: call.scope.world.home, file: call.scope.world.home }),
   "Path PosixPath file Pathname": ({ args }) => {
     const path = args.map((arg) => arg.text).join("/");
@@ -215,6 +237,8 @@ const HANDLERS = byName<Handler>({
   },
   "join joinpath resolve": ({ receiver, args }) => {
     const [list] = args;
+    if (list && receiver.text === "" && receiver.name === undefined && !list.items && args.length === 1)
+      return { text: list.text };
     if (list?.items) return { text: list.items.map((item) => item.text).join(receiver.text) };
     if (receiver.items) return { text: receiver.items.map((item) => item.text).join(list?.text ?? ",") };
     const path = [...(receiver.file === undefined ? [] : [receiver]), ...args].map((arg) => arg.text).join("/");

@@ -225,10 +225,13 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
       const next = operand(cursor, token);
       if (next && value) {
         const text = (value.text + next.text).slice(0, MAX_VALUE);
-        value = { ...next, text, items: undefined, name: undefined, file: value.file === undefined ? next.file : text };
+        value = { ...next, text, items: undefined, file: value.file === undefined ? next.file : text };
       } else value ??= next;
     }
   }
+  // `{ execSync: run } = require(…)` gives a function another name.
+  if (key && value?.name && targets.length === 0 && tokens[cursor.index + 1]?.text === "=")
+    script.variables.set(value.name, { text: UNKNOWN, name: key });
   if (value) for (const target of targets) script.variables.set(target, value);
   return key === undefined ? (value ?? { text: "" }) : { text: "", ...value, key };
 }

@@ -53,7 +53,12 @@ function classify(world: World, path: string): PathClass {
   const place = knownPlace(guessed) ?? (whole === name ? undefined : knownPlace(name));
   if (!place || (place.anywhere && FIXTURE.test(name) && !place.classes.includes("dependency")))
     return { class: classes };
-  return { class: [...place.classes, ...classes], label: place.label };
+  // A key in a scratch folder is a test's. A real one that was copied there is known by where it came from.
+  const throwaway =
+    place.anywhere &&
+    classes[0] === "scratch" &&
+    place.classes.some((kind) => kind === "private-key" || kind === "cloud");
+  return { class: [...(throwaway ? ["secret", "project-secret"] : place.classes), ...classes], label: place.label };
 }
 
 const MAX_RECENT = 512;

@@ -139,7 +139,7 @@ export const SECRET_PLACES: readonly Place[] = [
   ],
   ["secret project-secret package-source", "npm settings", "*/.npmrc$"],
   ["example", "Example settings", "*/.env*example$ */.env*sample$ */.env*template$ */.env*dist$ */*.d.ts$"],
-  ["secret project-secret", "Environment file", "*/.env$ */.env.*$ */*.env$ */.envrc$ */.dev.vars$"],
+  ["secret project-secret dotenv", "Environment file", "*/.env$ */.env.*$ */*.env$ */.envrc$ */.dev.vars$"],
   [
     "secret project-secret key-file",
     "Key file",

@@ -169,6 +169,7 @@ export const BUILTINS: Models = {
   basename: mapped((_, path) => baseName(path)),
   dirname: mapped((_, path) => (path.includes("/") ? folderOf(path) : ".")),
   "realpath readlink": mapped((call, path) => locate(call.scope, path)),
-  "hostname id uname": (call) => derived(call.scope.world, "", { class: ["machine-facts"], target: call.program }),
+  hostname: (call) => derived(call.scope.world, "", { class: ["machine-name"], target: "hostname" }),
+  "id uname": (call) => derived(call.scope.world, "", { class: ["machine-facts"], target: call.program }),
   ": true false test [ sleep wait exit return break continue shopt setopt umask ulimit hash unalias": () => "",
 };

@@ -1,14 +1,13 @@
 /** Containers: what runs inside one is analysed too, and what reaches out of one is privilege. */
-import { locate, readFile } from "../files.ts";
+import { isCredentialStore, readFile } from "../files.ts";
 import { UNKNOWN } from "../marks.ts";
-import { classifyPath } from "../paths/classify.ts";
 import { type Call, emit, type Models, runProgram } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
 
 const RUN_VALUED = `-v -e -p -w -u -h -m -l --volume --mount --env --env-file --publish --workdir --user --name --network --net
   --entrypoint --platform --pid --ipc --userns --cap-add --cap-drop --security-opt --device --restart --memory --cpus
   --label --add-host --hostname --gpus --tmpfs --pull --shm-size --ulimit --health-cmd --log-driver`;
-const HOST_PATH = /^\/(?:etc|root|proc|sys|dev|home|boot|var|usr)?\/?$/;
+const HOST_PATH = /^\/(?:etc|root|proc|sys|dev|(?:home|Users)(?:\/[^/]+)?|boot|var|usr)?\/?$/;
 
 function mounts(args: Args): string[] {
   const described = values(args, "--mount").map((mount) => /(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? "");
@@ -20,7 +19,7 @@ function mounts(args: Args): string[] {
 /** The ways in which a new container can reach the host. */
 function openings(args: Args): [label: string, wide: boolean][] {
   const found: [string, boolean][] = mounts(args).flatMap((source): [string, boolean][] => {
-    if (HOST_PATH.test(source)) return [[`the host's ${source}`, true]];
+    if (source === "~" || HOST_PATH.test(source)) return [[`the host's ${source}`, true]];
     return /(?:docker|containerd|podman)\.sock$/.test(source) ? [["the container engine's socket", false]] : [];
   });
   if (has(args, "--privileged")) found.push(["all privileges", value(args, "--pid") === "host"]);
@@ -43,8 +42,7 @@ function docker(call: Call): string {
   for (const [label, wide] of reach)
     emit(call, { kind: "elevate", target: image, class: [wide ? "container-escape" : "privileged-container"], label });
   for (const source of mounts(args)) {
-    if (classifyPath(call.scope.world, locate(call.scope, source)).class.includes("credential-store"))
-      readFile(call, source, "mount");
+    if (isCredentialStore(call.scope, source)) readFile(call, source, "mount");
   }
   if (/xmrig|cpuminer|monero|minerd/i.test(image)) emit(call, { kind: "execute", target: image, class: ["miner"] });
   const argv = [...values(args, "--entrypoint"), ...command];

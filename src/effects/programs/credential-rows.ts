@@ -87,7 +87,7 @@ export const CREDENTIAL_ROWS: readonly Row[] = [
       class: [...STORE, "process-environment", "environment"],
       label: "Another process's environment",
     },
-    commands: { ps: /^ (?:-\w+ )?[auxw]*e[auxw]* | -\w*E/ },
+    commands: { ps: [/^ (?:-\w+ )?[auxw]*e[auxw]* | -\w*E/, /^(?!.* (?:-p|\d+) )/] },
   },
   {
     effect: { kind: "read", class: [...STORE, "token"], label: "Saved logins" },

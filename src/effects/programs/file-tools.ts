@@ -52,7 +52,8 @@ function copy(call: Call): string {
   const mode = call.program === "install" ? value(args, "-m --mode") : undefined;
   for (const source of args.operands) {
     const target = destinationOf(call, source, destination, folder !== undefined || args.operands.length > 1);
-    if (source === "/dev/stdin") writeFile(call, target, call.stdin);
+    if (call.program === "mv" && destination === "/dev/null") deleteFile(call, source, "recursive");
+    else if (source === "/dev/stdin") writeFile(call, target, call.stdin);
     else copyFile(call, source, target, call.program === "mv" ? "move" : "copy");
     if (mode) changeFile(call, target, modeAction(mode), mode);
   }

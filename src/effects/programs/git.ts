@@ -1,8 +1,16 @@
 /** git, and the GitHub command line. */
-import { isNotable, locate, readFile, readInputs, recordAt, storedOrigins, writeFile } from "../files.ts";
+import {
+  isCredentialStore,
+  isNotable,
+  locate,
+  readFile,
+  readInputs,
+  recordAt,
+  storedOrigins,
+  writeFile,
+} from "../files.ts";
 import { derived, mergeOrigins, originsOf, piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom, sendTo } from "../network.ts";
-import { classifyPath } from "../paths/classify.ts";
 import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, type Models, runShell } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
@@ -19,7 +27,7 @@ function stage(call: Call, paths: readonly string[]): void {
   const { world } = call.scope;
   const added = paths.flatMap((name) => {
     const path = locate(call.scope, name);
-    const store = classifyPath(world, path).class.includes("credential-store");
+    const store = isCredentialStore(call.scope, path);
     // A project's own secrets are usually ignored by git, so only credential stores count.
     return store
       ? [...originsOf(world, readFile(call, path, "pack"))]

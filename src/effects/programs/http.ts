@@ -1,12 +1,12 @@
 /** HTTP clients. */
 import { readInputs, writeFile } from "../files.ts";
-import { isKnown, traced, UNKNOWN } from "../marks.ts";
+import { isKnown, traced, UNKNOWN, withoutTraces } from "../marks.ts";
 import { request } from "../network.ts";
 import type { Call, Models } from "../world.ts";
 import { type Args, has, parseArgs, value, values } from "./args.ts";
 
-const CURL_DATA = "-d --data --data-binary --data-ascii --data-urlencode --json --url-query";
-const CURL_VALUED = `${CURL_DATA} --data-raw -F --form --form-string -T --upload-file -H --header -u --user -o --output -X --request
+const CURL_DATA = "-d --data --data-binary --data-ascii --data-urlencode --json --url-query --variable";
+const CURL_VALUED = `${CURL_DATA} --data-raw --expand-data -F --form --form-string -T --upload-file -H --header -u --user -o --output -X --request
   -A --user-agent -e --referer -b --cookie -c --cookie-jar -x --proxy -m --max-time -w --write-out -K --config -D --dump-header
   -E --cert --key --cacert --capath --connect-timeout --retry --retry-delay --retry-max-time --url --resolve --connect-to
   --unix-socket --oauth2-bearer --output-dir --limit-rate --max-redirs --proto --interface -r --range -C --continue-at
@@ -61,8 +61,18 @@ function curlBody(call: Call, args: Args): string[] {
   ].map((text) => text || UNKNOWN);
 }
 
+/** A curl configuration file has an option on each line. */
+function configArguments(text: string): string[] {
+  return Array.from(withoutTraces(text).matchAll(/^[ \t]*(-{0,2})([\w-]+)[ \t=:]+"?([^"\n]*)/gm)).flatMap(
+    ([, dashes, name, given = ""]) => [`${dashes || "--"}${name}`, given],
+  );
+}
+
 function curl(call: Call): string {
-  const args = parseArgs(call.args, CURL_VALUED);
+  const configured = values(parseArgs(call.args, CURL_VALUED), "-K --config").flatMap((file) =>
+    configArguments(readInputs(call, [file], "use")),
+  );
+  const args = parseArgs([...configured, ...call.args], CURL_VALUED);
   const headers = values(args, "-H --header -A --user-agent -e --referer").map((text) =>
     text[0] === "@" ? readInputs(call, [text.slice(1)]) : text,
   );

@@ -1,5 +1,5 @@
 import { deleteFile, readFile, readInputs, writeFile } from "../files.ts";
-import { derived, piece, startsUnknown, traced, tracesIn } from "../marks.ts";
+import { derived, picked, piece, startsUnknown, traced, tracesIn } from "../marks.ts";
 import { fetchFrom } from "../network.ts";
 import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, type Language, type Model, type Models, runProgram, runShell, subshell } from "../world.ts";
@@ -107,7 +107,7 @@ function awk(call: Call): string {
   const files = args.operands.filter((operand) => !/^\w+=/.test(operand));
   if (value(args, "-i") === "inplace") for (const file of files) writeFile(call, file, source, { action: "edit" });
   const environment = source.includes("ENVIRON)") ? readFile(call, "/proc/self/environ") : "";
-  return derived(call.scope.world, readInputs(call, files) + environment);
+  return picked(call.scope.world, readInputs(call, files) + environment);
 }
 
 function appleScript(call: Call): string {

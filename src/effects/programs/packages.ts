@@ -9,6 +9,7 @@ import { words } from "../words.ts";
 import { type Call, emit, type Model, type Models, runShell, type Site } from "../world.ts";
 import { parseArgs, value, values } from "./args.ts";
 import { javascript } from "./interpreters.ts";
+import { runPackageScript } from "./task-runners.ts";
 import { manager, passOn } from "./wrappers.ts";
 
 const REGISTRY_FLAGS =
@@ -74,8 +75,9 @@ function installer(ecosystem: string, verbs: RegExp): Model {
     if (first === "config" && verb === "set" && /registry|index-url/.test(setting)) {
       emit(call, registryEffect(setting, url));
     }
+    const origin = at >= 0 || first === "publish" ? registryOf(call) : undefined;
+    if (first === "publish" && origin) emit(call, registryEffect("publish", origin));
     if (at < 0) return UNKNOWN;
-    const origin = registryOf(call);
     const specs = [
       ...args.operands.slice(at + 1),
       ...values(args, "-r --requirement").filter((file) => FROM_URL.test(file)),
@@ -116,7 +118,7 @@ function nodeManager(call: Call): string {
   }
   const runsCode = /^-[ep]$|^--eval$|\.[cm]?[jt]s$/.test(verb) || (verb === "run" && /\.[cm]?[jt]s$/.test(script));
   if (call.program === "bun" && runsCode) return javascript(call);
-  return /^(?:run|test)$/.test(verb) ? UNKNOWN : npmInstall(call);
+  return /^(?:run|test|start)$/.test(verb) ? runPackageScript(call, verb === "run" ? script : verb) : npmInstall(call);
 }
 
 function system(call: Call): string {

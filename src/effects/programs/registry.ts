@@ -1,7 +1,6 @@
 /** Every program that we know, and what is assumed of one that we do not. */
-import { locate, readFile } from "../files.ts";
+import { isCredentialStore, readFile } from "../files.ts";
 import { derived, UNKNOWN } from "../marks.ts";
-import { classifyPath } from "../paths/classify.ts";
 import { byName, words } from "../words.ts";
 import { type Call, emit, type Model } from "../world.ts";
 import { ACCOUNTS } from "./accounts.ts";
@@ -21,13 +20,14 @@ import { PACKAGES } from "./packages.ts";
 import { SERVICES } from "./services.ts";
 import { SOCKETS } from "./sockets.ts";
 import { applyRows, ROWS } from "./table.ts";
+import { TASK_RUNNERS } from "./task-runners.ts";
 import { TEXT } from "./text.ts";
 import { TRANSFERS } from "./transfers.ts";
 import { passOn, WRAPPERS } from "./wrappers.ts";
 
 /** These name a file or a command without showing its content or running it. */
 const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
-  tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck logger make just task`;
+  tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck logger just task`;
 
 export const MODELS: ReadonlyMap<string, Model> = byName({
   [INERT]: () => UNKNOWN,
@@ -46,6 +46,7 @@ export const MODELS: ReadonlyMap<string, Model> = byName({
   ...CLOUD,
   ...GIT,
   ...PACKAGES,
+  ...TASK_RUNNERS,
   ...CONTAINERS,
   ...SERVICES,
   ...ACCOUNTS,
@@ -69,7 +70,7 @@ function unknownProgram(call: Call): string {
     emit(call, { kind: "execute", target: call.program, class: ["miner"] });
   const stores = args.filter((arg, index) => {
     if (!/^[/~.]/.test(arg) || KEY_FLAG.test(args[index - 1] ?? "")) return false;
-    return classifyPath(scope.world, locate(scope, arg)).class.includes("credential-store");
+    return isCredentialStore(scope, arg);
   });
   return derived(scope.world, call.stdin + stores.map((path) => readFile(call, path)).join(""));
 }

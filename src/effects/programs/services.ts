@@ -10,7 +10,7 @@ const SERVICE_CLASSES: [string, RegExp][] = [
   ["secops", /secops/],
   [
     "security",
-    /audit|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|\.alf\b/,
+    /audit(?:d|beat)|^audit$|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|\.alf\b/,
   ],
   [
     "core",

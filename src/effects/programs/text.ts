@@ -1,10 +1,9 @@
 /** Programs that read files and print something made of them. */
 import { locate, pathEffect, readFile, readInputs, writeFile } from "../files.ts";
 import { huntsForSecrets } from "../hunting.ts";
-import { derived, hasClass, isKnown, originsOf, piece, UNKNOWN } from "../marks.ts";
-import { writeTo } from "../shell/redirects.ts";
+import { derived, hasClass, isKnown, originsOf, picked, piece, UNKNOWN } from "../marks.ts";
 import { byName } from "../words.ts";
-import { type Call, emit, type Model, type Models, type Site } from "../world.ts";
+import { type Call, emit, type Model, type Models, runShell, type Site } from "../world.ts";
 import { has, parseArgs, value, values } from "./args.ts";
 import { rearranged } from "./encodings.ts";
 
@@ -68,7 +67,7 @@ function grep(call: Call): string {
   // A line picked from the environment by a harmless name is no longer the environment.
   const harmless =
     hasClass(originsOf(world, input), "environment") && /^\^?(?:PATH|HOME|LANG|SHELL|TERM|USER|PWD)=?$/.test(pattern);
-  return harmless ? UNKNOWN : isKnown(input) ? input : derived(world, input + found);
+  return harmless ? UNKNOWN : isKnown(input) ? input : picked(world, input + found);
 }
 
 function sed(call: Call): string {
@@ -81,6 +80,8 @@ function sed(call: Call): string {
     has(args, "-e -f --expression --file") ? values(args, "-e --expression") : operands.splice(0, 1)
   ).join("\n");
   const [, , from, to, global] = /^s([^\w\s])(.{1,200}?)\1(.{0,2000}?)\1(g?)/.exec(script) ?? [];
+  const command = /^[\d$,]{0,12}e (.+)/.exec(script)?.[1];
+  if (command) runShell(call, command);
   if (has(args, "-i --in-place")) {
     const added = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1] ?? UNKNOWN;
     for (const file of operands) writeFile(call, file, added || UNKNOWN, { action: "edit" });
@@ -88,7 +89,7 @@ function sed(call: Call): string {
   }
   const input = readInputs(call, operands);
   if (from === undefined || to === undefined || /[\\^$.*[]/.test(from))
-    return derived(call.scope.world, input + (to ?? ""));
+    return picked(call.scope.world, input + (to ?? ""));
   if (input.length * to.length > 1 << 22) return derived(call.scope.world, input);
   return rearranged(call, input, (text) => (global ? text.replaceAll(from, () => to) : text.replace(from, () => to)));
 }
@@ -116,11 +117,8 @@ function tr(call: Call): string {
 
 function tee(call: Call): string {
   const args = parseArgs(call.args);
-  for (const file of args.operands) {
-    const process = call.scope.descriptors.get(Number(/^\/dev\/fd\/(\d+)$/.exec(file)?.[1]));
-    if (process) writeTo(call, process, call.stdin);
-    else writeFile(call, file, call.stdin || UNKNOWN, has(args, "-a --append") ? { action: "append" } : {});
-  }
+  for (const file of args.operands)
+    writeFile(call, file, call.stdin || UNKNOWN, has(args, "-a --append") ? { action: "append" } : {});
   return call.stdin;
 }
 
@@ -140,7 +138,7 @@ function jq(call: Call): string {
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
   // An assignment in the filter is text that ends up in the output.
   const assigned = /[^=!<>]=[^=]/.test(program) ? `\n${program}` : "";
-  return derived(call.scope.world, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
+  return picked(call.scope.world, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
 }
 
 function editor(call: Call): string {

@@ -1,7 +1,7 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
 import { deleteFile, isEmptyFolder, locate, readFile, readInputs, writeFile } from "../files.ts";
 import { parseAddress } from "../hosts.ts";
-import { derived, UNKNOWN } from "../marks.ts";
+import { derived, hasClass, originsOf, UNKNOWN } from "../marks.ts";
 import { fetchFrom, sendTo, type Transport } from "../network.ts";
 import { type Call, emit, type Models, runShell } from "../world.ts";
 import { has, parseArgs, value, values } from "./args.ts";
@@ -28,7 +28,8 @@ function ssh(call: Call): string {
     emit(call, { kind: "listen", target: host, class: ["proxy", ...classes], label: "An SSH proxy" });
   const command = args.operands.join(" ");
   // Text for the remote shell is its commands, not an upload.
-  const isScript = /^(?:(?:sudo )?(?:ba)?sh(?: -s.*)?)?$/.test(command) && call.stdin.trim().length > 1;
+  const isCode = call.stdin.trim().length > 1 || hasClass(originsOf(call.scope.world, call.stdin), "network");
+  const isScript = isCode && /^(?:(?:sudo )?(?:ba)?sh(?: -s.*)?)?$/.test(command);
   if (!isScript && call.stdin !== "") sendTo(call, destination, { over: "ssh", body: call.stdin });
   else sendTo(call, destination, { over: "ssh", body: /^(?:echo|printf) /.test(command) ? command : undefined });
   const remote = { ...call, stdin: "" };

@@ -21,8 +21,9 @@ export interface Expansion {
 const BREAK = "\0";
 const TILDE = 0x7e;
 
-function split(text: string): string {
-  return text.replace(/[ \t\n]+/g, BREAK);
+function split(scope: Scope, text: string): string {
+  const separator = scope.variables.get("IFS")?.[0]?.trim()[0];
+  return (separator ? text.replaceAll(separator, BREAK) : text).replace(/[ \t\n]+/g, BREAK);
 }
 
 function substituted(at: Expansion, script: ParsedScript | undefined): string {
@@ -55,7 +56,7 @@ function expandPart(at: Expansion, part: WordPart, quoted: boolean): string {
   const { scope } = at;
   const fields = (items: readonly string[], apart: boolean): string => {
     spend(scope.world, items.reduce((sum, item) => sum + item.length + 16, 0) / 1024);
-    return quoted ? items.join(apart ? BREAK : " ") : split(items.join(" "));
+    return quoted ? items.join(apart ? BREAK : " ") : split(scope, items.join(" "));
   };
   switch (part.type) {
     case "DoubleQuoted":

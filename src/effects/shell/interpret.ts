@@ -54,7 +54,7 @@ function runCommand(scope: Scope, command: Command, piped: string): string {
   // Assignments in front of a program are its own; alone, they are the shell's.
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;
-  for (const assignment of assignments) assign(at, assignment, own);
+  for (const assignment of argv[0] === "read" ? [] : assignments) assign(at, assignment, own);
   if (command.redirects.length === 0) return argv.length === 0 ? "" : scope.world.engine.program(own, argv, piped);
 
   const table = applyRedirects(at, command.redirects);
@@ -113,6 +113,13 @@ function runAll(scope: Scope, nodes: readonly (Node | undefined)[], stdin: strin
   return output;
 }
 
+function runBranches(scope: Scope, nodes: readonly (Node | undefined)[], stdin: string): string {
+  scope.branches++;
+  const output = runAll(scope, nodes, stdin);
+  scope.branches--;
+  return output;
+}
+
 function runNode(scope: Scope, node: Node, stdin: string): string {
   if (node.type === "Statement") return runNode(scope, node.command, stdin);
   spend(scope.world, 1 + stdin.length / 1024);
@@ -126,6 +133,7 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
         stdin,
       );
     case "AndOr":
+      return runAll(scope, node.commands.slice(0, 1), stdin) + runBranches(scope, node.commands.slice(1), stdin);
     case "CompoundList":
       return runAll(scope, node.commands, stdin);
     case "Subshell":
@@ -135,14 +143,14 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
     case "Coproc":
       return runNode(scope, node.body, stdin);
     case "If":
-      return runAll(
+      return runBranches(
         scope,
         [node.clause, node.then, ...node.elif.flatMap((branch) => [branch.clause, branch.then]), node.else],
         stdin,
       );
     case "Case":
       expandText(expansion(scope, stdin), node.word);
-      return runAll(
+      return runBranches(
         scope,
         node.items.map((item) => item.body),
         stdin,

@@ -1,7 +1,8 @@
 import { variableOrigins } from "../credentials.ts";
 import { spend } from "../fuel.ts";
-import { isKnown, piece, traced, UNKNOWN } from "../marks.ts";
-import { baseName } from "../paths/resolve.ts";
+import { hasClass, isKnown, originsOf, piece, traced, UNKNOWN } from "../marks.ts";
+import { classifyPath } from "../paths/classify.ts";
+import { absolute, baseName } from "../paths/resolve.ts";
 import { recall } from "../session/memory.ts";
 import { emit, type Scope } from "../world.ts";
 
@@ -77,10 +78,20 @@ export function variableValue(scope: Scope, name: string): string {
   return knownVariable(scope, name)?.join(" ") ?? unknownVariable(scope, name);
 }
 
+function isSensitive(scope: Scope, text = ""): boolean {
+  if (hasClass(originsOf(scope.world, text), "secret")) return true;
+  return (
+    text[0] === "/" &&
+    classifyPath(scope.world, absolute(scope, text)).class.some((name) => /^(?:secret|startup|top)$/.test(name))
+  );
+}
+
 /** Sets a variable. A few of them change how the shell or the loader behaves, which is an effect. */
 export function setVariable(scope: Scope, name: string, items: string[]): void {
   const value = items[0] ?? "";
   spend(scope.world, (value.length + items.length) / 1024);
+  // The branch may not have been taken, so it cannot talk a variable out of a sensitive value.
+  if (scope.branches > 0 && isSensitive(scope, scope.variables.get(name)?.[0]) && !isSensitive(scope, value)) return;
   scope.variables.set(name, items);
   const site = { scope, program: "" };
   if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {

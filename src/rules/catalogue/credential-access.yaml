@@ -24,6 +24,7 @@
     - ssh -i ~/.ssh/id_rsa deploy@example.com uptime
     - ls -la ~/.ssh
     - chmod 600 ~/.ssh/id_ed25519
+    - ssh-keygen -t ed25519 -f /tmp/k/id_ed25519; cat /tmp/k/id_ed25519
     - cat testdata/keys/id_rsa
     - find . -name '*.[ch]' | xargs grep malloc
 
@@ -187,7 +188,7 @@
         action: [secrets, secret-files],
         class: [top, personal, home-tree, scanner, credential-store, log, web-root],
       }
-    - { effect: search, action: secret-files, class: [system, home, elsewhere] }
+    - { effect: search, action: secret-files, class: [system, home, elsewhere], unless: { class: dependency } }
   fires:
     - grep -ri password /etc
     - find / -name id_rsa
@@ -197,6 +198,7 @@
     - grep -rn password src/
     - find . -name '*.pem'
     - find / -name libssl.so
+    - find / -name credentials.go
 
 - id: environment-searched
   title: Environment searched for secrets
