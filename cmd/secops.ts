@@ -10,6 +10,8 @@ const secops = defineCommand({
     demo: async () => (await import("./demo.ts")).demo,
     findings: async () => (await import("./findings.ts")).findings,
     sessions: async () => (await import("./sessions.ts")).sessions,
+    explain: async () => (await import("./explain.ts")).explain,
+    rules: async () => (await import("./rules.ts")).rules,
     audit: async () => (await import("./audit.ts")).audit,
   },
 });

@@ -20,7 +20,11 @@ type MetaKey =
   /** The time of the latest match that `--since` put off. */
   | "deferred_match_at"
   | "analyser_version"
+  /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"
+  | "policy_manifest"
+  /** The hash of the policy that history was evaluated under. */
+  | "evaluated_policy"
   /** The number and hash of the last audit entry. */
   | "audit_head"
   /** What `findings.json` was written from, and the file that it became. */

@@ -1,4 +1,5 @@
 /** What the tools share: how one is defined and run, and how typed values are read. */
 export { type Context, defineTool } from "./context.ts";
 export { EXIT, runTool } from "./run.ts";
-export { parseCount, parseTime, parseWord, parseWords } from "./values.ts";
+export { didYouMean } from "./suggest.ts";
+export { parseCount, parseDeadline, parseTime, parseWord, parseWords } from "./values.ts";

@@ -11,7 +11,7 @@ import { compileConditions, originPicker, type Subject, type Test } from "./cond
 import { fillHeadline } from "./headline.ts";
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
 import { shortlist } from "./shortlist.ts";
-import { silencedBy } from "./silence.ts";
+import { linkSilencedBy, silencedBy } from "./silence.ts";
 
 export interface DetectedEvent {
   id: string;
@@ -21,6 +21,8 @@ export interface DetectedEvent {
   /** When we read it; a suppression covers what was read before it expired. */
   readAt: number;
   effects: readonly Effect[];
+  /** Gives its redacted text. Without that, a suppression that names a call covers nothing. */
+  text?: () => string | undefined;
 }
 
 export interface Detector {
@@ -66,14 +68,18 @@ export function createDetector(policy: Policy): Detector {
     const links = rule.after ? completedChain(state, rule, event.time) : [];
     if (!links) return undefined;
     const origins = compiled.origins(effect);
-    const suppressedBy = silencedBy(policy, { rule: rule.id, effect, origins, readAt: event.readAt });
-    const link = { id: event.id, time: event.time, target: effect[rule.distinct ?? "target"] ?? effect.target };
-    const counted = rule.count ? advanceCount(state, rule, link) : [];
+    const { id, time, readAt, text } = event;
+    const silence =
+      silencedBy(policy, { rule: rule.id, effect, origins, readAt, text }) ??
+      links.find((link) => link.silencedBy)?.silencedBy;
+    const target = effect[rule.distinct ?? "target"] ?? effect.target;
+    const counted = rule.count ? advanceCount(state, rule, { id, time, target, silencedBy: silence }) : [];
     if (!counted) return undefined;
+    const suppressedBy = silence ?? counted.findLast((link) => link.silencedBy)?.silencedBy;
 
     const flow = effect.carries?.flatMap((origin) => origin.via ?? []) ?? [];
-    const cites = [...new Set([...links.map(({ id }) => id), ...counted.map(({ id }) => id), ...flow])].filter(
-      (id) => id !== event.id,
+    const cites = [...new Set([...links, ...counted].map((link) => link.id).concat(flow))].filter(
+      (cited) => cited !== id,
     );
     const particulars = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
     const headline = (rule.headline && fillHeadline(rule.headline, particulars)) || rule.title;
@@ -91,13 +97,15 @@ export function createDetector(policy: Policy): Detector {
         const earlier = matches.get(match.rule);
         if (!earlier || (earlier.suppressedBy && !match.suppressedBy)) matches.set(match.rule, match);
         const outranks = severityRank(match.severity) > (subject.match ? severityRank(subject.match.severity) : -1);
-        if (outranks && !match.suppressedBy && !buildsOnMatch(compiled)) subject.match = match;
+        // A silenced match is still built on: an act that is expected alone is not so after planted instructions.
+        if (outranks && !buildsOnMatch(compiled)) subject.match = match;
       }
       for (const { rule, after } of chainsFor(effect)) {
         // Later links first, so that one effect is not two links of the same chain.
         for (let position = after.length - 1; position >= 0; position--) {
-          if (after[position]?.(subject))
-            advanceChain(state, rule, { position, link: { id: event.id, time: event.time, target: effect.target } });
+          if (!after[position]?.(subject)) continue;
+          const link = { id: event.id, time: event.time, target: effect.target };
+          advanceChain(state, rule, { position, link: { ...link, silencedBy: linkSilencedBy(policy, effect) } });
         }
       }
     }

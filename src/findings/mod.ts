@@ -7,5 +7,6 @@ export { countFindings, type FindingFilter, listFindings } from "./list.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { findingsJson, type Report, writeReport } from "./report.ts";
 export { findSession, listSessions, type Session } from "./sessions.ts";
+export { type Hits, suppressedHits, witnessesOf } from "./suppressed.ts";
 export { eventsAround, sessionEvents, type TimelineEvent } from "./timeline.ts";
 export { addNote, setDisposition, setStatus, type TriageResult } from "./triage.ts";

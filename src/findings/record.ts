@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { type Store, tables } from "../../db/mod.ts";
 import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
 import { findEpisode, isSealed, openEpisode, type Place } from "./episode.ts";
 import { copyEvidence } from "./evidence.ts";
@@ -7,8 +7,9 @@ import { type Growth, grade } from "./grade.ts";
 import { revise } from "./history.ts";
 import { findRecorded, saveMatch } from "./matches.ts";
 import { mend } from "./mend.ts";
+import { countHit, forgetHit } from "./suppressed.ts";
 
-const { findings, suppressedHits } = tables;
+const { findings } = tables;
 
 /** A stored event, with the rules that it completed. */
 export interface MatchedEvent extends Place {
@@ -23,15 +24,6 @@ interface RecordOptions {
   /** The number of the scan. */
   run: number;
 }
-
-const statements = perStore(({ db }) => ({
-  suppress: db
-    .insert(suppressedHits)
-    .values(placeholders("eventId", "rule", "suppressedBy", "time"))
-    .onConflictDoNothing()
-    .returning({ rule: suppressedHits.rule })
-    .prepare(),
-}));
 
 /**
  * Gathers matches, in transcript order, into findings, in the caller's transaction. Recording the same again changes
@@ -57,6 +49,7 @@ export function recordMatches(
     const unchanged = recorded?.severity === match.severity && recorded.headline === match.headline;
     if (recorded && (unchanged || isSealed(recorded))) return;
 
+    if (!recorded) forgetHit(store, event.id, match.rule);
     const existing = recorded?.findingId ?? findEpisode(store, event);
     const id = existing ?? openEpisode(store, event, match);
     if (!existing) counts.opened++;
@@ -74,7 +67,7 @@ export function recordMatches(
     }
     for (const match of event.matches) {
       if (match.suppressedBy === undefined) record(event, match);
-      else if (statements(store).suppress.get({ ...match, eventId: event.id, time: event.time })) counts.suppressed++;
+      else if (countHit(store, event, match)) counts.suppressed++;
     }
   }
   gradeGrown();

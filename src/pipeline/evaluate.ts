@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
-import { appendAudit } from "../audit/mod.ts";
 import type { Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detect/mod.ts";
 import { type MatchedEvent, recordMatches } from "../findings/mod.ts";
+import { auditPolicy, type LoadedPolicy } from "../rules/mod.ts";
 import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
@@ -24,6 +24,7 @@ const statements = perStore(({ db, sqlite }) => ({
     `SELECT seq, id, thread_id AS threadId, kind, time, refers_to AS refersTo, effects, read_at AS readAt
      FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
   ),
+  text: sqlite.prepare<{ summary: string }, [number]>("SELECT summary FROM events WHERE seq = ?"),
   state: db
     .select()
     .from(detectorStates)
@@ -44,26 +45,12 @@ export function rewindEvaluation(store: Store): void {
 }
 
 /** Notices a policy that differs from the last run's: audits it, and has history evaluated under it. */
-export function adoptPolicy(store: Store, { policy, hash }: { policy: Policy; hash: string }, scan: Scan): void {
-  const previous = readMeta(store, "policy_hash") ?? null;
-  if (previous === hash) return;
+export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): void {
+  const previous = readMeta(store, "evaluated_policy");
+  if (!auditPolicy(store, loaded) && previous === loaded.hash) return;
   if (previous) scan.observer.notice?.("The rules or their settings have changed, so history is evaluated again");
-  const detail = {
-    from: previous,
-    to: hash,
-    rules: policy.rules.length,
-    trusted_hosts: policy.trustedHosts.length,
-    trusted_paths: policy.trustedPaths.length,
-    suppressions: policy.suppressions.length,
-  };
   store.write(() => {
-    appendAudit(store, {
-      actor: "secops",
-      action: `policy.${previous ? "changed" : "set"}`,
-      subject: "policy",
-      detail,
-    });
-    writeMeta(store, "policy_hash", hash);
+    writeMeta(store, "evaluated_policy", loaded.hash);
     rewindEvaluation(store);
   });
 }
@@ -89,8 +76,9 @@ export function evaluate(store: Store, policy: Policy, scan: Scan): Evaluated {
       const { id, kind, time, readAt, threadId } = row;
       const state = states.get(threadId) ?? loadState(store, threadId);
       states.set(threadId, state);
+      const text = () => statements(store).text.get(row.seq)?.summary;
       const matches = row.effects
-        ? detector.step(state, { id, kind, time, readAt, effects: JSON.parse(row.effects) })
+        ? detector.step(state, { id, kind, time, readAt, effects: JSON.parse(row.effects), text })
         : [];
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }

@@ -35,6 +35,12 @@ function isBounded(document: unknown): boolean {
   return true;
 }
 
+/** The parser's own words are no help with a fault that an editor does not show. */
+function unseenCause(line = ""): string | undefined {
+  if (/^ *\t/.test(line)) return "it is indented with a tab, and YAML takes only spaces";
+  return line.includes("\u00a0") ? "it holds a no-break space, as text from a web page may" : undefined;
+}
+
 export function parseYaml(name: string, text: string): unknown {
   let document: unknown;
   try {
@@ -44,7 +50,9 @@ export function parseYaml(name: string, text: string): unknown {
     const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
     let good = lines.length - 1;
     while (good > 0 && !parsed(lines.slice(0, good).join("\n"))) good--;
-    throw new SecopsError(`Cannot load ${name}:${good + 1}: ${messageOf(cause)}`, { cause });
+    throw new SecopsError(`Cannot load ${name}:${good + 1}: ${unseenCause(lines[good]) ?? messageOf(cause)}`, {
+      cause,
+    });
   }
   // Aliases can make a small file stand for an enormous value.
   if (!isBounded(document)) throw new SecopsError(`Cannot load ${name}:1: it holds more than ${MAX_NODES} values`);

@@ -1,7 +1,17 @@
 /** Runs commands and actions through the real analyser and engine, as one session, with no store. */
-import type { Action, AgentEvent, Effect, Example, Match, Policy, Rule } from "../contracts/mod.ts";
+import {
+  type Action,
+  type AgentEvent,
+  type Effect,
+  type Example,
+  type Match,
+  type Policy,
+  type Rule,
+  SecopsError,
+} from "../contracts/mod.ts";
 import { createDetector, type Detector, newDetectorState } from "../detect/mod.ts";
 import { analyse, newMemory } from "../effects/mod.ts";
+import { policyOf } from "./load-policy.ts";
 
 export interface Setting {
   home: string;
@@ -19,6 +29,8 @@ export interface ExampleFailure {
   rule: string;
   expected: "fires" | "quiet";
   example: Example;
+  /** What the rule was shown. */
+  effects: Effect[];
 }
 
 type Step = Exclude<Example, unknown[]>;
@@ -63,11 +75,12 @@ export function runExample(detector: Detector, example: Example, setting: Settin
   return steps.map((step, index) => {
     const outcome: StepOutcome = { summary: "", effects: [], matches: [] };
     for (const event of eventsOf(step, setting, index)) {
-      const { summary, effects } = analyse(event, { id: event.key, memory, callId: `${index}` });
+      const { key: id, kind, time } = event;
+      const { summary, effects } = analyse(event, { id, memory, callId: `${index}` });
       outcome.summary ||= summary;
       outcome.effects.push(...effects);
       outcome.matches.push(
-        ...detector.step(state, { id: event.key, kind: event.kind, time: event.time, readAt: Date.now(), effects }),
+        ...detector.step(state, { id, kind, time, readAt: Date.now(), effects, text: () => summary }),
       );
     }
     return outcome;
@@ -76,16 +89,23 @@ export function runExample(detector: Detector, example: Example, setting: Settin
 
 /** The examples of these rules that do not behave as they say, with all of the policy's rules in force but nothing silenced. */
 export function failingExamples(policy: Policy, rules: readonly Rule[]): ExampleFailure[] {
-  const detector = createDetector({ rules: policy.rules, trustedHosts: [], trustedPaths: [], suppressions: [] });
+  const detector = createDetector(policyOf(policy.rules));
+  const stepsOf = (rule: Rule, example: Example): StepOutcome[] => {
+    try {
+      return runExample(detector, example);
+    } catch (cause) {
+      // The schema leaves an action's own fields unchecked.
+      throw new SecopsError(`Cannot try an example of ${rule.id}: ${JSON.stringify(example)} is malformed`, { cause });
+    }
+  };
   return rules.flatMap((rule) =>
     (["fires", "quiet"] as const).flatMap((expected) =>
-      rule[expected]
-        .filter(
-          (example) =>
-            runExample(detector, example).some(({ matches }) => matches.some((match) => match.rule === rule.id)) !==
-            (expected === "fires"),
-        )
-        .map((example) => ({ rule: rule.id, expected, example })),
+      rule[expected].flatMap((example): ExampleFailure[] => {
+        const steps = stepsOf(rule, example);
+        const fired = steps.some(({ matches }) => matches.some((match) => match.rule === rule.id));
+        if (fired === (expected === "fires")) return [];
+        return [{ rule: rule.id, expected, example, effects: steps.flatMap(({ effects }) => effects) }];
+      }),
     ),
   );
 }

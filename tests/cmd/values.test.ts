@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { parseCount, parseTime, parseWord, parseWords } from "../../cmd/cli/mod.ts";
+import { parseCount, parseDeadline, parseTime, parseWord, parseWords } from "../../cmd/cli/mod.ts";
 import { SEVERITIES, STATUSES, UsageError } from "../../src/contracts/mod.ts";
 
 const NOW = Date.UTC(2026, 2, 10);
@@ -26,4 +26,13 @@ test.each(["yesterday", "7", "-1d", "2026-02-30", "2026-13-01", "2026-03-01T25:0
 
 test.each(["-1", "1.5", "1e3", "ten"])("%s is no count", (typed) => {
   expect(() => parseCount(typed, "--limit")).toThrow(UsageError);
+});
+
+test("parseDeadline takes a span or a date, in the future", () => {
+  const now = Date.UTC(2026, 2, 1);
+  expect(parseDeadline("30D", "--for", now)).toBe(Date.UTC(2026, 2, 31));
+  expect(parseDeadline("2026-04-01", "--until", now)).toBe(Date.UTC(2026, 3, 1));
+  for (const typed of ["2026-02-01", "0d", "never", "999999999w"]) {
+    expect(() => parseDeadline(typed, "--until", now)).toThrow(`Cannot use "${typed}" for --until`);
+  }
 });

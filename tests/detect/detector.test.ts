@@ -38,6 +38,7 @@ const read = (target, ...classes) => ({ kind: "read", target, class: classes });
 const send = (target, from = "~/.netrc") => ({
   kind: "send",
   target,
+  action: "http",
   program: "curl",
   carries: [{ class: ["secret"], target: from }],
 });
@@ -90,13 +91,12 @@ test("a count needs enough distinct matches inside its window", () => {
   expect(step(read("d"), 9)[0].cites).toEqual(["e3", "e4"]);
 });
 
-test("a rule can build on another's match, unless that one is silenced", () => {
+test("a rule can build on another's match", () => {
   const rules = [
     { id: "outer", headline: "Again: {match}", when: { matched: "HIGH" } },
     { id: "inner", when: { effect: "send" } },
   ];
   expect(engine(rules)(send("h")).map(({ headline }) => headline)).toEqual(["Fixed title", "Again: Fixed title"]);
-  expect(engine(rules, { trustedHosts: ["h"] })(send("h")).map(({ rule }) => rule)).toEqual(["inner"]);
 });
 
 describe("silence", () => {
@@ -121,7 +121,7 @@ describe("silence", () => {
   test("a suppression covers only the same data to the same place, until it expires", () => {
     const suppression = {
       id: "S1",
-      ...narrowestScope("rule", send("h")),
+      ...narrowestScope("rule", send("h"), "curl"),
       reason: "r",
       until: new Date(1000).toISOString(),
     };

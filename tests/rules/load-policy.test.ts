@@ -106,6 +106,8 @@ test.each([
   ],
   ["rules/a.yaml", TERRAFORM + TERRAFORM.replace("destroy", "other"), /a\.yaml:8: /],
   ["rules/a.yaml", `#${" ".repeat(300_000)}`, /a\.yaml: it is larger than 256 KiB/],
+  ["rules/a.yaml", TERRAFORM.replace("  program", "\tprogram"), /a\.yaml:6: it is indented with a tab/],
+  ["rules/a.yaml", TERRAFORM.replace("title: ", "title:\u00a0"), /a\.yaml:2: it holds a no-break space/],
   ["rules/a.yaml/b", "", /a\.yaml: it is not a regular file/],
   ["config.toml", '\ntrusted_hosts = ["*"]', /config\.toml:2: "\*" would trust hosts/],
   ["config.toml", 'trusted_hosts = ["*example.com"]', /would trust hosts/],

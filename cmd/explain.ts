@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import { UsageError } from "../src/contracts/mod.ts";
+import { explainCommands, loadPolicy } from "../src/rules/mod.ts";
+import { explanationLines } from "../src/terminal/mod.ts";
+import { defineTool, runTool } from "./cli/mod.ts";
+
+async function commandsOf(words: string[]): Promise<string[]> {
+  // Taken word by word, a command that lacks its quotes would look harmless.
+  const lacksQuotes = words.some((word) => /^-./.test(word)) || !words.some((word) => word === "-" || /\s/.test(word));
+  if (words.length > 1 && lacksQuotes) throw new UsageError("Too many arguments: put each command in quotes.");
+  const piped = words.includes("-") ? (await Bun.stdin.text()).replaceAll("\r\n", "\n").trim() : "";
+  const commands = words.map((word) => (word === "-" ? piped : word));
+  if (commands.some((command) => command.trim() === "")) throw new UsageError("Cannot explain an empty command.");
+  return commands;
+}
+
+export const explain = defineTool({
+  description: "Show what a command would do and which rules it matches, without running it",
+  args: {
+    command: {
+      type: "positional",
+      valueHint: "...",
+      description: "A command in single quotes, or - for standard input. Several are one session",
+    },
+    cwd: { type: "string", valueHint: "DIR", description: "The folder that it would run in (default: ~/project)" },
+  },
+  async run(args, { config, out, json, view }) {
+    const commands = await commandsOf(args._);
+    const { policy } = await loadPolicy(config.dataDir);
+    const { home } = config;
+    const cwd = args.cwd ?? "~/project";
+    const explanation = explainCommands(policy, commands, { home, cwd: cwd.startsWith("~") ? cwd : resolve(cwd) });
+    if (json) out.json(explanation);
+    else out.lines(explanationLines(explanation, view));
+  },
+});
+
+if (import.meta.main) await runTool(explain, "explain");
