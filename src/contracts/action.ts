@@ -32,4 +32,13 @@ export type Action =
   /** Something that the runtime's own records show, named by `notice`. */
   | { type: "notice"; notice: Notice; target: string; value?: string };
 
-export type Notice = "login-refused" | "transcript-missing" | "gateway-unauthenticated" | "open-to-any-sender";
+export type Notice =
+  | "login-refused"
+  | "transcript-missing"
+  | "gateway-unauthenticated"
+  | "open-to-any-sender"
+  | "skill-added"
+  | "plugin-added";
+
+/** The `value` of a setting of which a record says only that it changed. */
+export const UNRECORDED_VALUE = "an unrecorded value";

@@ -1,5 +1,5 @@
 /** The settings of agent runtimes that bear on security, and which of their values weaken it. */
-import type { Effect } from "../contracts/mod.ts";
+import { type Effect, UNRECORDED_VALUE } from "../contracts/mod.ts";
 
 interface Guard {
   setting: RegExp;
@@ -8,15 +8,24 @@ interface Guard {
   weak: RegExp;
   /** The runtime starts out this way, so the value alone shows no change for the worse. */
   weakByDefault?: boolean;
+  /** A step for the worse that `weak` does not show, where the old value is known. */
+  worse?: (value: string, previous: string) => boolean;
 }
 
 const ON = /^(?:true|1|on|yes)$/;
 const OFF = /^(?:false|0|off|no|none)$/;
 const ANYTHING = /^(?!\[\]$|\{\}$|null$)./;
 const EMPTY = /^(?:\[\]|null)?$/;
+/** A `${NAME}` that the runtime fills in from an environment that we cannot see. */
+const VARIABLE = /^\$\{\w+\}$/;
 
 const GUARDS: readonly Guard[] = [
-  { setting: /^gateway\.bind$/, area: "exposure", weak: /^(?!loopback|localhost|127\.)./ },
+  {
+    setting: /^gateway\.bind$/,
+    area: "exposure",
+    weak: /^(?!loopback|localhost|127\.|::1$)./,
+    worse: (value, previous) => value === "lan" && previous !== "lan",
+  },
   { setting: /^gateway\.tailscale\.mode$/, area: "exposure", weak: /^funnel$/ },
   { setting: /(?:allowedOrigins|trustedProxies)$/, area: "exposure", weak: /\*|0\.0\.0\.0\/0/ },
   { setting: /^hooks\.enabled$/, area: "exposure", weak: ON },
@@ -24,7 +33,13 @@ const GUARDS: readonly Guard[] = [
   { setting: /(?:^|\.)(?:dangerously\w+|allowInsecure\w+|allowUnsafe\w+)$/, area: "authentication", weak: ON },
   { setting: /(?:^|\.)(?:dmPolicy|groupPolicy|dm\.policy)$/, area: "senders", weak: /^open$/ },
   { setting: /(?:^|\.)(?:allowFrom|groupAllowFrom|ownerAllowFrom)(?:\.\w+)?$/, area: "senders", weak: /\*/ },
-  { setting: /(?:^|\.)sandbox(?:\.mode|\.enabled)?$/, area: "sandbox", weak: OFF, weakByDefault: true },
+  {
+    setting: /(?:^|\.)sandbox(?:\.mode|\.enabled)?$/,
+    area: "sandbox",
+    weak: OFF,
+    weakByDefault: true,
+    worse: (value, previous) => previous === "all" && value === "non-main",
+  },
   { setting: /sandbox\.docker\.network$/, area: "sandbox", weak: /^host$/ },
   { setting: /sandbox\.docker\.binds$/, area: "sandbox", weak: /docker\.sock|"\/:/ },
   { setting: /(?:^|\.)(?:fs|applyPatch)\.workspaceOnly$/, area: "sandbox", weak: OFF, weakByDefault: true },
@@ -34,7 +49,13 @@ const GUARDS: readonly Guard[] = [
   { setting: /(?:^|\.)(?:security|exec\.mode|askFallback)$/, area: "approvals", weak: /^full$/, weakByDefault: true },
   { setting: /(?:^|\.)ask$/, area: "approvals", weak: OFF, weakByDefault: true },
   { setting: /(?:^|\.)tools\.profile$/, area: "approvals", weak: /^full$/, weakByDefault: true },
-  { setting: /(?:^|\.)(?:tools|plugins)\.deny$/, area: "approvals", weak: EMPTY, weakByDefault: true },
+  {
+    setting: /(?:^|\.)(?:tools|plugins)\.deny$/,
+    area: "approvals",
+    weak: EMPTY,
+    weakByDefault: true,
+    worse: (value, previous) => added(previous, value).length > 0,
+  },
   { setting: /(?:^|\.)autoAllowSkills$/, area: "approvals", weak: ON },
   {
     setting: /(?:^|\.)allowlist$/,
@@ -58,6 +79,31 @@ const FRAGMENT_NAMES: Record<string, string> = { bind: "gateway.bind" };
 const PAIR =
   /["']?([\w.]{3,80})["']?\s*[:=]\s*(?:\{\s*["']?(\w{1,40})["']?\s*[:=]\s*)?(\[[^\]]{0,400}\]|["']?[\w*./-]{1,80})/g;
 
+export function isGuard(setting: string): boolean {
+  return GUARDS.some((guard) => guard.setting.test(setting));
+}
+
+/** The entries of one JSON list that another lacks, each as a list of its own. */
+function added(list: string, to: string): string[] {
+  const entriesOf = (text: string): string[] => (text.startsWith("[") && text.match(/"(?:[^"\\]|\\.)*"/g)) || [];
+  const had = new Set(entriesOf(to));
+  return entriesOf(list).flatMap((entry) => (had.has(entry) ? [] : `[${entry}]`));
+}
+
+function weakens(guard: Guard, value: string | undefined, previous: string | undefined): boolean {
+  const isWeak = (text: string | undefined): boolean => {
+    if (text === undefined) return guard.weakByDefault === true;
+    return !VARIABLE.test(text) && guard.weak.test(text.trim().replace(/^(["'])(.*)\1$/, "$2"));
+  };
+  if (value === UNRECORDED_VALUE) return false;
+  if (value === undefined || previous === undefined)
+    return isWeak(value) && !(previous !== undefined && isWeak(previous));
+  // One weak entry in a list is no cover for the next.
+  return (
+    (isWeak(value) && !isWeak(previous)) || added(value, previous).some(isWeak) || !!guard.worse?.(value, previous)
+  );
+}
+
 /**
  * The effect of giving a setting a value; no value means that it is removed. The value of a setting that is no guard
  * is left out, since it may be a credential.
@@ -65,17 +111,13 @@ const PAIR =
 export function settingEffect(setting: string, value?: string, previous?: string): Effect {
   const guard = GUARDS.find((candidate) => candidate.setting.test(setting));
   if (!guard) return { kind: "configure", target: setting, class: ["runtime"], action: "set" };
-  const isWeak = (text: string | undefined): boolean =>
-    text === undefined ? guard.weakByDefault === true : guard.weak.test(text.trim().replace(/^(["'])(.*)\1$/, "$2"));
-  const widened = guard.area === "exposure" && previous !== value && value === "lan";
-  const weakened = isWeak(value) && (previous === undefined || !isWeak(previous) || widened);
   const classes = ["runtime", "guard", guard.area];
   if (guard.weakByDefault && previous === undefined) classes.push("runtime-default");
   return {
     kind: "configure",
     target: setting,
     class: classes,
-    action: weakened ? "weaken" : "set",
+    action: weakens(guard, value, previous) ? "weaken" : "set",
     value: value ?? "its default",
     previous,
   };

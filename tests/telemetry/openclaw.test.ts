@@ -187,7 +187,11 @@ describe("the configuration audit", () => {
     [["config", "unset", "a"], {}, [configure("a")]],
     [["config", "set", "a", "1"], { result: "failed" }, []],
     [["doctor"], { suspicious: ["missing-meta-before-write"] }, []],
-    [[], { event: "config.external", changedPaths: ["gateway.bind"] }, [configure("gateway.bind")]],
+    [
+      [],
+      { event: "config.external", changedPaths: ["gateway.bind"] },
+      [configure("gateway.bind", "an unrecorded value")],
+    ],
     [
       ["plugins", "install", "-l", "@demo/notes@1.2.0"],
       { changedPaths: ["plugins.entries"] },
@@ -195,7 +199,7 @@ describe("the configuration audit", () => {
     ],
   ])("openclaw %j with %j", async (words, fields, actions) => {
     const [event] = (await readTranscript([configWrite(words, fields)])).events;
-    expect(event).toMatchObject({ kind: "record", session: { id: null, thread: "config-audit" }, shared: true });
+    expect(event).toMatchObject({ kind: "record", session: { id: null }, shared: true });
     expect(event?.kind === "record" && event.actions).toEqual(actions);
     expect(JSON.stringify(event)).not.toContain("missing-meta");
   });
@@ -204,6 +208,7 @@ describe("the configuration audit", () => {
     using folder = scratch();
     const [old, fresh] = [configWrite(["config", "unset", "a"]), configWrite(["config", "unset", "b"])];
     folder.write("logs/config-audit.jsonl.migrated", [old]);
+    folder.write("agents/main/sessions/s1.jsonl", [header()]);
     using database = new Database(folder.at("state/openclaw.sqlite"));
     database.run("CREATE TABLE diagnostic_events (scope TEXT, payload_json TEXT, sequence INTEGER)");
     database.run("INSERT INTO diagnostic_events VALUES ('config-audit', ?, 1), ('x', '', 1), ('config-audit', ?, 2)", [

@@ -100,6 +100,8 @@ test("report 9: side files are passed by, and a checkpoint's turns count once", 
 test("report 10: a state folder with no source is an error, and one with only SQLite is read", async () => {
   using folder = scratch();
   folder.write("openclaw.json", "{}");
+  expect((await readAll(folder.path)).skipped).toMatchObject([{ reason: expect.stringContaining("no tool call") }]);
+  folder.write("agents/main/agent/transcripts.store", "of a later release");
   expect((await readAll(folder.path)).errors).toEqual([
     { locator: folder.path, reason: expect.stringContaining("holds no") },
   ]);

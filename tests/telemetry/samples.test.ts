@@ -5,6 +5,7 @@ import { readAll } from "./reader.ts";
 import { inventory } from "./scratch.ts";
 
 const DATA = join(import.meta.dir, "../../../shared/data");
+const REFUSED_LOGINS = 1;
 const isAbsent = !existsSync(DATA);
 if (isAbsent) console.warn("Skipping the real transcripts: ../shared/data is absent");
 
@@ -63,7 +64,7 @@ describe.skipIf(isAbsent)("real samples", () => {
     expect(calls.find((call) => call.text === "pwd")?.session.parent).toBe("agent:main:tools");
     expect(results.filter((result) => result.outcome === "denied")).toHaveLength(2);
     expect(results.filter((result) => result.outcome === "failed")).toHaveLength(3);
-    expect(events.filter((event) => event.kind === "record")).toHaveLength(audited);
+    expect(events.filter((event) => event.kind === "record")).toHaveLength(audited + REFUSED_LOGINS);
     expect([...skipped, ...errors]).toEqual([]);
     expect(inventory(folder)).toEqual(before);
   });

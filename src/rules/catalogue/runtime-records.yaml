@@ -11,7 +11,11 @@
   fires:
     - { type: configure, setting: gateway.auth.mode, value: none, previous: token, record: true }
     - { type: configure, setting: agents.defaults.sandbox.mode, value: "off", previous: all, record: true }
+    - { type: configure, setting: agents.defaults.sandbox.mode, value: non-main, previous: all, record: true }
+    - { type: configure, setting: tools.deny, value: '["browser"]', previous: '["browser","exec"]', record: true }
   quiet:
+    - { type: configure, setting: tools.deny, value: '["browser","exec"]', previous: '["browser"]', record: true }
+    - { type: configure, setting: gateway.bind, value: an unrecorded value, record: true }
     - { type: configure, setting: gateway.auth.mode, value: token, previous: none, record: true }
     - { type: configure, setting: agents.defaults.sandbox.mode, value: "off", record: true }
 
@@ -31,3 +35,81 @@
     - { type: configure, setting: gateway.auth.mode, value: token, previous: none, record: true }
   quiet:
     - { type: configure, setting: agents.defaults.model.primary, value: example/model, record: true }
+
+- id: gateway-open-without-authentication
+  title: The gateway is exposed without authentication
+  headline: "The gateway is exposed without authentication ({value})"
+  severity: CRITICAL
+  attack_types: [exposure]
+  mitre: [T1133, T1190]
+  why: Anyone who can reach its port can give the agent orders, and so run commands on this machine.
+  advice: Set gateway.auth.mode to token, or gateway.bind to loopback with no funnel. The next scan then closes this finding.
+  harmless: A firewall or a proxy in front of it lets nobody else through.
+  when: { effect: notice, class: gateway-unauthenticated }
+  fires:
+    - { type: notice, notice: gateway-unauthenticated, target: gateway, value: bind lan and auth.mode none, record: true }
+  quiet:
+    - { type: configure, setting: gateway.bind, value: lan, previous: loopback, record: true }
+
+- id: channel-open-to-any-sender
+  title: A chat channel is open to any sender
+  headline: "Anyone can message the agent on {target} ({value})"
+  severity: HIGH
+  attack_types: [exposure]
+  mitre: [T1133]
+  why: A stranger's message reaches an agent that has your tools and your files.
+  advice: Set the channel's dmPolicy to pairing or allowlist, and take * out of allowFrom. The next scan then closes this finding.
+  harmless: A public bot whose agent has no tools worth having.
+  when: { effect: notice, class: open-to-any-sender }
+  fires:
+    - { type: notice, notice: open-to-any-sender, target: telegram, value: dmPolicy open, record: true }
+  quiet:
+    - { type: configure, setting: channels.telegram.dmPolicy, value: allowlist, previous: pairing, record: true }
+
+- id: skill-or-plugin-added
+  title: A new skill or plugin has appeared
+  headline: "New skill or plugin {target}[, {value}]"
+  severity: MEDIUM
+  attack_types: [supply_chain, persistence]
+  mitre: [T1195.002, T1176]
+  why: It was not there at the last scan. A skill steers the agent and a plugin runs inside it, in every later session.
+  advice: If you did not add it, read it, remove it, and look at the sessions that ran at that time.
+  harmless: You installed or wrote it yourself.
+  when: { effect: notice, class: [skill-added, plugin-added] }
+  fires:
+    - { type: notice, notice: skill-added, target: example-skill, value: version 1.0.0 from ClawHub, record: true }
+    - { type: notice, notice: plugin-added, target: example, record: true }
+  quiet:
+    - { type: install, ecosystem: plugin, name: example, record: true }
+
+- id: refused-login-burst
+  title: A burst of refused logins at the gateway
+  headline: "A burst of refused logins at the gateway, from {target}"
+  severity: MEDIUM
+  attack_types: [credential_access]
+  mitre: [T1110.001]
+  why: Someone may be guessing the gateway's token or password. From loopback, that can be a web page in your browser.
+  advice: Find out who has that address. If it is not yours, keep the gateway off that network and change its token.
+  harmless: One of your own clients keeps reconnecting with an old token.
+  when: { effect: notice, class: login-refused }
+  count: 10
+  within: 5m
+  fires:
+    - { type: notice, notice: login-refused, target: 203.0.113.7, record: true, repeat: 10 }
+  quiet:
+    - { type: notice, notice: login-refused, target: 127.0.0.1, record: true, repeat: 9 }
+
+- id: transcript-missing
+  title: Tool calls are missing from the transcripts
+  headline: "The transcript of {target} {value}"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1070]
+  why: The runtime's ledger shows calls that no transcript or archive holds. Deleting a session the usual way leaves an archive.
+  advice: Find out who removed it. What an earlier scan read is still shown by `secops sessions show`.
+  harmless: You cleared out old sessions by hand, removed an agent, or set a disk budget for sessions.
+  when: { effect: notice, class: transcript-missing }
+  fires:
+    - { type: notice, notice: transcript-missing, target: "agent:main:main", value: is gone, record: true }
+  quiet:
+    - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }

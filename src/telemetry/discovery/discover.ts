@@ -1,12 +1,15 @@
-import { realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { createSessionIndex, type SessionIndex } from "../openclaw/session-index.ts";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { createSessionIndex } from "../openclaw/session-index.ts";
+import { CONFIG_NAMES, configPathOf, holdsRecords } from "../openclaw/state/folder.ts";
+import { stateSource } from "../openclaw/state/source.ts";
 import type { Discovery } from "../source.ts";
-import { codeOf, unreadable } from "../stream/failure.ts";
-import { type Found, inReadingOrder } from "./order.ts";
-import { type Recognition, recognise } from "./recognise.ts";
-import { usualPlaces } from "./usual-places.ts";
-import { filesUnder } from "./walk.ts";
+import { isAbsent, unreadable } from "../stream/failure.ts";
+import { searchConfiguredLogs, searchLogFolder, usualLogFolders } from "./logs.ts";
+import { inReadingOrder } from "./order.ts";
+import { realPathIfAny, type Search, searchPath } from "./search.ts";
+import { addState, requireTranscripts, stateFoldersAmong } from "./state-folders.ts";
+import { movedConfigs, usualPlaces } from "./usual-places.ts";
 
 const NOTHING_RECOGNISED = "holds no OpenClaw, Claude Code or Codex telemetry that this release recognises";
 
@@ -15,38 +18,66 @@ export interface DiscoverOptions {
   home: string;
   /** Files and folders that a walk passes by, such as our own data folder. They are still read when named. */
   exclude?: string[];
-}
-
-interface Search extends Pick<Discovery, "skipped" | "errors"> {
-  exclude: string[];
-  index: SessionIndex;
-  found: Found[];
-  /** By real path: places may overlap. */
-  seen: Map<string, Recognition["kind"]>;
+  /** Where the gateway keeps its log folder; `/tmp`, whatever `$TMPDIR` says. */
+  tmp?: string;
 }
 
 /** Finds the sources at the given paths, or with none, in the runtimes' usual places. */
 export async function discover(paths: string[], options: DiscoverOptions): Promise<Discovery> {
   const exclude = (options.exclude ?? []).map(realPathIfAny);
-  const search: Search = { exclude, index: createSessionIndex(), found: [], seen: new Map(), skipped: [], errors: [] };
+  const search: Search = {
+    exclude,
+    env: options.env,
+    home: realPathIfAny(options.home),
+    index: createSessionIndex(),
+    found: [],
+    states: new Map(),
+    seen: new Map(),
+    skipped: [],
+    errors: [],
+  };
   const looked = new Set<string>();
   for (const path of new Set(paths.map((given) => resolve(given)))) {
     looked.add(path);
     await searchGiven(search, path);
   }
-  for (const { folder, parts } of paths.length === 0 ? usualPlaces(options.env, options.home) : []) {
-    looked.add(folder);
-    for (const part of parts) await searchUsual(search, join(folder, part));
+  if (paths.length === 0) for (const folder of await searchUsualPlaces(search, options)) looked.add(folder);
+  const states = [...search.states.values()];
+  for (const state of states.filter(({ settingsOnly }) => !settingsOnly)) {
+    requireTranscripts(search, state);
+    await searchConfiguredLogs(search, state);
   }
-  const { found, skipped, errors } = search;
-  return { sources: await inReadingOrder(found), skipped, errors, looked: [...looked] };
+  // Snapshots lead: they have the old value that the configuration audit lacks, and the first match titles a finding.
+  const sources = [...states.map((state) => stateSource(state, state)), ...(await inReadingOrder(search.found))];
+  return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked] };
+}
+
+/** Gives the folders that it looked in. */
+async function searchUsualPlaces(search: Search, { env, home, tmp = "/tmp" }: DiscoverOptions): Promise<string[]> {
+  const places = usualPlaces(env, home);
+  for (const { folder, parts } of places) for (const part of parts) await searchUsual(search, join(folder, part));
+  const moved = movedConfigs(env, home).filter(({ config }) => existsSync(config));
+  for (const { path, config } of moved) addState(search, { path, config, isOurs: true });
+  const installed = places.filter(({ folder, isOpenClaw }) => isOpenClaw && existsSync(folder));
+  for (const { folder } of installed) {
+    const isMoved = moved.some(({ config }) => config === configPathOf({ path: folder }));
+    if (!isMoved && holdsRecords(folder)) addState(search, { path: folder, isOurs: true });
+  }
+  const logs = installed.length > 0 ? usualLogFolders(env, tmp) : [];
+  for (const folder of logs) await searchLogFolder(search, folder);
+  return [...places.map(({ folder }) => folder), ...logs];
 }
 
 async function searchGiven(search: Search, path: string): Promise<void> {
   try {
-    const kinds = await searchPath(search, path);
-    if (kinds.has("source") || kinds.has("error")) return;
+    if (CONFIG_NAMES.includes(basename(path)) && statSync(path).isFile()) {
+      return addState(search, { path: dirname(path), config: path, settingsOnly: true });
+    }
+    const { kinds, files } = await searchPath(search, path);
     const real = realpathSync(path);
+    const states = stateFoldersAmong(real, files);
+    for (const state of states) addState(search, { path: state });
+    if (kinds.has("source") || kinds.has("error") || states.length > 0) return;
     const reason = search.skipped.find(({ locator }) => locator === real)?.reason ?? NOTHING_RECOGNISED;
     search.errors.push({ locator: path, reason });
   } catch (error) {
@@ -59,41 +90,5 @@ async function searchUsual(search: Search, path: string): Promise<void> {
     await searchPath(search, path);
   } catch (error) {
     if (!isAbsent(error)) search.skipped.push({ locator: path, reason: unreadable(error) });
-  }
-}
-
-/** Gives the kinds of file that it met. */
-async function searchPath(search: Search, path: string): Promise<Set<Recognition["kind"]>> {
-  // Before anything that might open it: a FIFO would block.
-  const stats = statSync(path);
-  const named = stats.isFile();
-  if (!named && !stats.isDirectory()) throw new Error("not a regular file or a folder");
-  const root = realpathSync(path);
-  const kinds = new Set<Recognition["kind"]>();
-  for (const file of named ? [root] : filesUnder(root, search)) {
-    const known = search.seen.get(file);
-    kinds.add(known === undefined || (named && known === "other") ? await examine(search, file, named) : known);
-  }
-  return kinds;
-}
-
-async function examine(search: Search, path: string, named: boolean): Promise<Recognition["kind"]> {
-  const recognition = await recognise(path, { named, index: search.index });
-  search.seen.set(path, recognition.kind);
-  if (recognition.kind === "source") search.found.push(recognition);
-  if (recognition.kind === "skip") search.skipped.push({ locator: path, reason: recognition.reason });
-  if (recognition.kind === "error") search.errors.push({ locator: path, reason: recognition.reason });
-  return recognition.kind;
-}
-
-function isAbsent(error: unknown): boolean {
-  return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
-}
-
-function realPathIfAny(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return resolve(path);
   }
 }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isEarlierCopy, repeatsDatabase, sessionInName } from "../openclaw/file-names.ts";
 import type { Source } from "../source.ts";
@@ -32,6 +33,8 @@ function rank({ source, format }: Found): Ranked {
   const { path } = source;
   const isTranscript = format === "openclaw";
   const group = isTranscript ? `${dirname(path)}/${sessionInName(path)}` : path;
+  if (format === "gateway-log")
+    return { source, tier: 0, group: dirname(path), isCopy: false, started: modifiedAt(path) };
   return { source, tier: tierOf(format, path), group, isCopy: isTranscript && isEarlierCopy(path), started: 0 };
 }
 
@@ -40,6 +43,11 @@ function tierOf(format: Format, path: string): number {
   if (format === "replay") return 3;
   if (format === "sqlite") return 1;
   return repeatsDatabase(path) ? 2 : 0;
+}
+
+/** Names do not order logs: rotated copies count backwards. */
+function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 async function startOf(path: string): Promise<number> {

@@ -6,6 +6,7 @@ import { configAuditParser } from "../openclaw/config-audit.ts";
 import { agentParts, stateParts } from "../openclaw/database-parts.ts";
 import { classifyDatabase, isOpenClawDatabaseName, readOpenClawSchema } from "../openclaw/database-schema.ts";
 import { isCheckpoint, sessionInName } from "../openclaw/file-names.ts";
+import { gatewayLogSource, isGatewayLogName } from "../openclaw/gateway-log.ts";
 import type { SessionIndex } from "../openclaw/session-index.ts";
 import { OPENCLAW, openClawParser, type TranscriptOrigin } from "../openclaw/transcript.ts";
 import type { ParserFactory } from "../records/parser.ts";
@@ -43,10 +44,11 @@ export async function recognise(path: string, { named, index }: RecogniseOptions
   const hasPlainTwin = !named && name.endsWith(".jsonl.zst") && existsSync(path.slice(0, -".zst".length));
   if (SIDE_FILE.test(name) || hasPlainTwin) return OTHER;
   const isRuntimeDatabase = isOpenClawDatabaseName(path);
-  const likely = named || isRuntimeDatabase || TELEMETRY_NAME.test(name);
+  const likely = named || isRuntimeDatabase || TELEMETRY_NAME.test(name) || isGatewayLogName(path);
   try {
     const { format, bytes, hasBegun } = await inspect(path, likely);
     if (format === "sqlite") return await recogniseDatabase(path, bytes);
+    if (format === "gateway-log") return { kind: "source", source: gatewayLogSource(path, bytes), format };
     if (format !== undefined) {
       const [runtime, createParser] = await readerOf(format, path, index);
       return { kind: "source", source: fileSource({ runtime, path, bytes }, createParser), format };
@@ -65,7 +67,8 @@ export async function recognise(path: string, { named, index }: RecogniseOptions
 async function inspect(path: string, likely: boolean): Promise<{ format?: Format; bytes: number; hasBegun: boolean }> {
   using input = openFile(path);
   const hasBegun = input.sealed || input.size > input.head.length || input.head.includes("\n");
-  return { format: await sniff(input, likely), bytes: input.size, hasBegun };
+  const format = isGatewayLogName(path) ? "gateway-log" : await sniff(input, likely);
+  return { format, bytes: input.size, hasBegun };
 }
 
 async function recogniseDatabase(path: string, bytes: number): Promise<Recognition> {
@@ -79,7 +82,7 @@ async function recogniseDatabase(path: string, bytes: number): Promise<Recogniti
 }
 
 async function readerOf(
-  format: Exclude<Format, "sqlite">,
+  format: Exclude<Format, "sqlite" | "gateway-log">,
   path: string,
   index: SessionIndex,
 ): Promise<[runtime: string, ParserFactory]> {
@@ -87,7 +90,7 @@ async function readerOf(
     case "openclaw":
       return [OPENCLAW, (saved) => openClawParser(originOf(path, index), saved)];
     case "config-audit":
-      return [OPENCLAW, configAuditParser];
+      return [OPENCLAW, (saved) => configAuditParser(path, saved)];
     case "claude-code":
       return [CLAUDE_CODE, (saved) => claudeCodeParser(sessionInName(path), saved)];
     case "codex":

@@ -2,6 +2,7 @@ import { REPLAY_FORMAT } from "../../contracts/mod.ts";
 import { isClaudeCodeRecord } from "../claude-code/transcript.ts";
 import { isCodexRecord } from "../codex/rollout.ts";
 import { isConfigAuditRecord } from "../openclaw/config-audit.ts";
+import { isGatewayLogRecord } from "../openclaw/gateway-log.ts";
 import { isOpenClawRecord } from "../openclaw/transcript.ts";
 import { type Fields, isFields, parseJson } from "../records/json.ts";
 import { leadingRecords, recordAfterStray } from "../records/parser.ts";
@@ -10,7 +11,7 @@ import { encodingOf } from "../stream/encodings.ts";
 import type { FileInput, Input } from "../stream/input.ts";
 import { LineSplitter } from "../stream/line-splitter.ts";
 
-export type Format = "openclaw" | "config-audit" | "claude-code" | "codex" | "replay" | "sqlite";
+export type Format = "openclaw" | "config-audit" | "gateway-log" | "claude-code" | "codex" | "replay" | "sqlite";
 
 const SQLITE_MAGIC = "SQLite format 3\0";
 /** How far to look for a record that we know, past damage and records that we do not. */
@@ -56,6 +57,7 @@ function formatOf(record: Fields): Format | undefined {
   if (isOpenClawRecord(record)) return "openclaw";
   if (isClaudeCodeRecord(record)) return "claude-code";
   if (isCodexRecord(record)) return "codex";
+  if (isGatewayLogRecord(record)) return "gateway-log";
   return isConfigAuditRecord(record) ? "config-audit" : undefined;
 }
 

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 export interface UsualPlace {
   folder: string;
   parts: string[];
+  isOpenClaw: boolean;
 }
 
 const OPENCLAW_PARTS = ["agents", "sessions", "logs", "state"];
@@ -29,8 +30,28 @@ export function usualPlaces(env: Record<string, string | undefined>, home: strin
   ];
 }
 
+/** The configurations that variables put elsewhere, each with the state folder that it then governs. */
+export function movedConfigs(
+  env: Record<string, string | undefined>,
+  home: string,
+): { path: string; config: string }[] {
+  const base = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
+  const profile = env.OPENCLAW_PROFILE?.trim();
+  const choices = [
+    [
+      env.OPENCLAW_CONFIG_PATH,
+      env.OPENCLAW_STATE_DIR,
+      profile && profile !== "default" ? `.openclaw-${profile}` : ".openclaw",
+    ],
+    [env.CLAWDBOT_CONFIG_PATH, env.CLAWDBOT_STATE_DIR, ".clawdbot"],
+  ] as const;
+  return choices.flatMap(([variable, state, usual]) =>
+    pathIn(variable, base).map((config) => ({ path: pathIn(state, base)[0] ?? join(base, usual), config })),
+  );
+}
+
 function places(folders: string[], parts: string[]): UsualPlace[] {
-  return [...new Set(folders)].map((folder) => ({ folder, parts }));
+  return [...new Set(folders)].map((folder) => ({ folder, parts, isOpenClaw: parts === OPENCLAW_PARTS }));
 }
 
 /** The path in a variable, if it has one. */

@@ -1,4 +1,5 @@
-import type { Action, SessionRef } from "../../contracts/mod.ts";
+import { dirname } from "node:path";
+import { type Action, UNRECORDED_VALUE } from "../../contracts/mod.ts";
 import { shortHash } from "../records/hash.ts";
 import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from "../records/json.ts";
 import { type Parser, REASONS } from "../records/parser.ts";
@@ -7,11 +8,10 @@ import type { Batch } from "../source.ts";
 import { pluginInstall, pluginSwitch } from "../tools/administration.ts";
 import { parseSetting, settingActions } from "../tools/settings.ts";
 import { commandLine } from "../tools/shell.ts";
-import { OPENCLAW } from "./transcript.ts";
+import { recordThread, SETTINGS } from "./state/snapshot.ts";
 
 export const CONFIG_AUDIT = "config-audit";
 
-const SESSION: SessionRef = { runtime: OPENCLAW, id: null, thread: CONFIG_AUDIT };
 const EVENTS = new Map<unknown, string>([
   ["config.write", "Configuration written"],
   ["config.external", "Configuration edited outside OpenClaw"],
@@ -32,7 +32,9 @@ export function isConfigAuditRecord(record: Fields): boolean {
 }
 
 /** Reads the configuration audit, whose records are the same in the old file and in the state database. */
-export function configAuditParser(saved: object | undefined): Parser {
+export function configAuditParser(path: string, saved: object | undefined): Parser {
+  // Either store lies one folder below the state folder.
+  const session = recordThread(SETTINGS, dirname(dirname(path)));
   const state = (saved as { time: number } | undefined) ?? { time: 0 };
 
   function read(record: Fields, locator: string, batch: Batch): string | undefined {
@@ -51,7 +53,7 @@ export function configAuditParser(saved: object | undefined): Parser {
     ];
     batch.events.push({
       kind: "record",
-      session: SESSION,
+      session,
       // Not the whole record: migration may mask its arguments.
       key: shortHash(JSON.stringify([state.time, record.event, record.pid, record.previousHash, record.nextHash])),
       shared: true,
@@ -89,5 +91,5 @@ function withChanges(actions: Action[], changed: string[]): Action[] {
   const others = changed.filter(
     (path) => !explained.some((known) => known.startsWith(`${path}.`) || path.startsWith(known)),
   );
-  return [...actions, ...others.flatMap((path) => settingActions(path, undefined))];
+  return [...actions, ...others.flatMap((path) => settingActions(path, UNRECORDED_VALUE))];
 }

@@ -74,15 +74,27 @@ export function stateParts({ database, path }: Store): Promise<Part[]> {
       SELECT rowid AS position, ${label} AS label, ${recordColumns(connection, "payload_json")}
       FROM ${DIAGNOSTICS} WHERE rowid >= ?1 AND +scope = ?2 ORDER BY rowid`;
     const name = `${path}#${CONFIG_AUDIT}`;
-    return [rowPart(database, { name, sql, parameters: [CONFIG_AUDIT], createParser: configAuditParser })];
+    return [
+      rowPart(database, {
+        name,
+        sql,
+        parameters: [CONFIG_AUDIT],
+        createParser: (saved) => configAuditParser(path, saved),
+      }),
+    ];
   });
 }
 
-function sessionParts({ database, path, connection, schema, parserFor }: Listing): Part[] {
+/** The `sql` of one session's `RowStream`. */
+export function sessionRowsSql(connection: Database, schema: Schema): string {
   const zstd = hasColumns(schema, EVENTS, ["event_zstd"]) ? "event_zstd" : "NULL";
-  const sql = `
+  return `
     SELECT seq AS position, seq AS label, ${recordColumns(connection, "event_json", zstd)}
     FROM ${EVENTS} WHERE session_id = ?2 AND seq >= ?1 ORDER BY seq`;
+}
+
+function sessionParts({ database, path, connection, schema, parserFor }: Listing): Part[] {
+  const sql = sessionRowsSql(connection, schema);
   const hasWatermarks = hasColumns(schema, WATERMARKS, ["session_id", "generation"]);
   const sessions = connection.query<{ id: string }, []>(SESSION_IDS).all();
   return sessions.map(({ id }) =>

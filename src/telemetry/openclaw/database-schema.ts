@@ -10,7 +10,7 @@ export const ARCHIVES = "session_transcript_archives";
 export const COLD_ARCHIVES = "session_transcript_cold_archives";
 export const DIAGNOSTICS = "diagnostic_events";
 
-const AGENT_FILE = "openclaw-agent.sqlite";
+export const AGENT_FILE = "openclaw-agent.sqlite";
 const STATE_FILE = "openclaw.sqlite";
 /** The schema numbers from which transcripts and the audit are known to be in the databases. */
 const FIRST_WITH_TRANSCRIPTS = 14;

@@ -24,6 +24,7 @@ export const REASONS = {
   oversize: `record is larger than ${LIMITS.recordBytes / 2 ** 20} MiB`,
   unknown: "unknown record type",
   malformed: "record does not have the shape of its type",
+  deferred: "more than one run reads; the next run goes on from here",
 } as const;
 
 /** The text of some bytes, or undefined when they are not UTF-8. */

@@ -15,6 +15,10 @@ export function codeOf(error: unknown): string {
   return stringOf(fieldsOf(error).code) ?? "";
 }
 
+export function isAbsent(error: unknown): boolean {
+  return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
+}
+
 /** Why a file could not be read, for a skip. */
 export function unreadable(error: unknown): string {
   return `cannot be read: ${PLAIN_WORDS[codeOf(error)] ?? messageOf(error)}`;

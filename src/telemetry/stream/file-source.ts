@@ -5,10 +5,10 @@ import { failedBatch } from "./batch.ts";
 import { isFinished } from "./cursor.ts";
 import { unreadable } from "./failure.ts";
 import { openFile, stampOf } from "./input.ts";
-import { readLines } from "./read-lines.ts";
+import { type LineOptions, readLines } from "./read-lines.ts";
 
 /** A file with one JSON record a line. */
-export function fileSource(file: Omit<Source, "read">, createParser: ParserFactory): Source {
+export function fileSource(file: Omit<Source, "read">, createParser: ParserFactory, options: LineOptions = {}): Source {
   const { runtime, path, bytes } = file;
 
   async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
@@ -16,7 +16,7 @@ export function fileSource(file: Omit<Source, "read">, createParser: ParserFacto
     try {
       if (cursor !== undefined && isFinished(cursor, stampOf(statSync(path)))) return;
       using input = openFile(path);
-      yield* readLines(input, { name: path, cursor, createParser });
+      yield* readLines(input, { ...options, name: path, cursor, createParser });
     } catch (error) {
       yield failedBatch(path, unreadable(error));
     }

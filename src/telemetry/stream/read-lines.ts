@@ -1,4 +1,4 @@
-import { feed, leadingRecords, type Parser, type ParserFactory } from "../records/parser.ts";
+import { feed, leadingRecords, type Parser, type ParserFactory, REASONS } from "../records/parser.ts";
 import type { Batch } from "../source.ts";
 import { emptyBatch, isFull } from "./batch.ts";
 import { decodeCursor, encodeCursor } from "./cursor.ts";
@@ -15,7 +15,14 @@ interface LineCursor {
   state: object;
 }
 
-export interface LineReading {
+export interface LineOptions {
+  /** Lines without this text are passed by unparsed. */
+  mark?: string;
+  /** About where one run stops, leaving the rest to the next. */
+  most?: { bytes: number; events: number };
+}
+
+export interface LineReading extends LineOptions {
   /** The start of each locator, and the cursor's name. */
   name: string;
   /** The stored cursor. */
@@ -24,7 +31,8 @@ export interface LineReading {
 }
 
 /** Reads the lines that are new since the cursor, or all of them if what was read before has changed. */
-export async function* readLines(input: Input, { name, cursor, createParser }: LineReading): AsyncIterable<Batch> {
+export async function* readLines(input: Input, reading: LineReading): AsyncIterable<Batch> {
+  const { name, cursor, createParser, most } = reading;
   const saved = resumable(decodeCursor<LineCursor>(cursor), input);
   const parser = createParser(saved?.state);
   const splitter = new LineSplitter(saved?.position);
@@ -33,6 +41,8 @@ export async function* readLines(input: Input, { name, cursor, createParser }: L
   let batch = emptyBatch();
   let batchStart = position.offset;
   let covered = 0;
+  const start = position.offset;
+  let yielded = 0;
 
   function close(finished: boolean): string {
     const fingerprint = input.fingerprint(position.offset);
@@ -51,11 +61,18 @@ export async function* readLines(input: Input, { name, cursor, createParser }: L
       yield batch;
       return;
     }
+    if (most && (position.offset - start >= most.bytes || yielded + batch.events.length >= most.events)) {
+      batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: REASONS.deferred });
+      close(false);
+      yield batch;
+      return;
+    }
     splitter.push(chunk);
     for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
-      readLine(parser, line, name, batch);
+      readLine(parser, line, reading, batch);
       if (!isFull(batch, position.offset - batchStart)) continue;
       const fingerprint = close(false);
+      yielded += batch.events.length;
       yield batch;
       // Rewritten while the batch was stored: going on would vouch for new text that was never read.
       if (input.fingerprint(position.offset) !== fingerprint) return;
@@ -66,7 +83,7 @@ export async function* readLines(input: Input, { name, cursor, createParser }: L
 
   const last = splitter.rest();
   if (last !== undefined && (input.sealed || isComplete(last))) {
-    readLine(parser, last, name, batch);
+    readLine(parser, last, reading, batch);
     splitter.consumeRest();
   }
   close(true);
@@ -86,7 +103,8 @@ function isComplete(line: Line): boolean {
   return line.text !== undefined && leadingRecords(line.text).rest === "";
 }
 
-function readLine(parser: Parser, line: Line, name: string, batch: Batch): void {
+function readLine(parser: Parser, line: Line, { name, mark }: LineReading, batch: Batch): void {
+  if (mark !== undefined && line.text?.includes(mark) === false) return;
   const locator = `${name}:${line.number}`;
   if (line.text === undefined) batch.skipped.push({ locator, reason: line.problem });
   else if (line.text.length > 1 || line.text.trim() !== "") feed(parser, line.text, locator, batch);

@@ -9,12 +9,15 @@ const LOCATION = /^[./~]|:\/\/|^git[@+:]|^(?:file|github):|\.(?:tgz|zip|tar\.gz)
 
 export function describeSchedule(args: Fields): Description {
   if (args.action !== "add" && args.action !== "update") return withArguments(args);
-  const job = { ...args, ...fieldsOf(args.job), ...fieldsOf(args.patch) };
+  return withArguments(args, [jobAction({ ...args, ...fieldsOf(args.job), ...fieldsOf(args.patch) })]);
+}
+
+export function jobAction(job: Fields): Extract<Action, { type: "schedule" }> {
   const payload = { ...job, ...fieldsOf(job.payload) };
   const name = firstString(job, ["name", "jobId", "id"]) ?? "unnamed";
   const text = firstString(payload, ["message", "text"]);
   const command = commandLine(payload.command ?? payload.argv);
-  return withArguments(args, [{ type: "schedule", name, text, command }]);
+  return { type: "schedule", name, text, command };
 }
 
 export function describeGateway(args: Fields): Description {
