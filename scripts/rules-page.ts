@@ -13,8 +13,8 @@ function technique(id: string): string {
   return `[${id}](https://attack.mitre.org/techniques/${id.replace(".", "/")}/)`;
 }
 
-function row({ id, title, severity, mitre, why }: Rule): string {
-  return `| \`${id}\` | ${cell(title)} | \`${severity}\` | ${mitre.map(technique).join(", ")} | ${cell(why)} |`;
+function row({ id, title, severity, mitre, also_covers = [], why }: Rule): string {
+  return `| \`${id}\` | ${cell(title)} | \`${severity}\` | ${[...mitre, ...also_covers].map(technique).join(", ")} | ${cell(why)} |`;
 }
 
 export function rulesPage(files: readonly RuleFile[]): string {
@@ -25,7 +25,7 @@ export function rulesPage(files: readonly RuleFile[]): string {
     "<!-- Generated from src/rules/catalogue/ by `scripts/bun run docs`. -->",
     "",
     `The ${total} built-in rules, by tactic. \`secops rules show ID\` gives a rule's conditions, advice and examples.`,
-    "[Tuning](tuning.md) covers adjusting them and writing your own.",
+    "[Tuning](tuning.md) covers adjusting them and writing your own, and [Coverage](coverage.md) the techniques that no rule sees.",
     ...files.flatMap(({ name, rules }) => [
       "",
       `## ${name}`,

@@ -26,6 +26,7 @@ const Text = Type.String({ minLength: 1 });
 const Pattern = Type.String({ minLength: 1, maxLength: 512 });
 const Patterns = Type.Union([Pattern, Type.Array(Pattern, { minItems: 1 })]);
 const Kind = oneOf(EFFECT_KINDS);
+const Techniques = Type.Array(Type.String({ pattern: "^T[0-9]{4}(\\.[0-9]{3})?$" }));
 const Duration = Type.String({ pattern: "^[1-9][0-9]{0,5}[smhd]$" });
 
 const TESTS = {
@@ -74,7 +75,9 @@ export const RuleSchema = Type.Object(
     headline: Type.Optional(Text),
     severity: oneOf(SEVERITIES),
     attack_types: Type.Array(oneOf(ATTACK_TYPES), { minItems: 1 }),
-    mitre: Type.Array(Type.String({ pattern: "^T[0-9]{4}(\\.[0-9]{3})?$" })),
+    mitre: Techniques,
+    /** Further techniques that it sees. They count for coverage, but a finding does not name them. */
+    also_covers: Type.Optional(Techniques),
     why: Text,
     /** What to do. */
     advice: Text,

@@ -8,10 +8,9 @@ const SECRET_NAME =
 const ABOUT_A_SECRET =
   /_(?:FILE|PATH|DIR|URL|ENDPOINT|NAME|LIMIT|COUNT|TYPE|TTL|ARN)$|PUBLIC|^(?:CACHE|SORT|PRIMARY|ISSUE|PROJECT|S3|OBJECT)_KEY$|PAGE_TOKEN/;
 
-/** Where each provider's credentials belong, by a word in the credential's name. */
+/** Where each provider's credentials belong, by a word in the credential's name. Products that people host themselves are left out. */
 const PROVIDERS = byName({
   "github gh": "github.com githubusercontent.com ghcr.io githubcopilot.com",
-  gitlab: "gitlab.com",
   aws: "amazonaws.com amazon.com",
   "google gcp gcloud gemini": "googleapis.com google.com gcr.io pkg.dev run.app cloudfunctions.net",
   azure: "azure.com microsoft.com microsoftonline.com windows.net azure.net azurecr.io",

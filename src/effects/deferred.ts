@@ -15,6 +15,11 @@ const INSTALL_SCRIPT = /(?:(?:pre|post)install|prepare|prepublish\w*)"?\s*[:=]\s
 const REGISTRY_SETTING =
   /^[ \t]*(?:(?:extra-)?index-url|(?:@[\w-]+:)?registry|npmRegistryServer)[ \t]*[=:][ \t]*"?(?:sparse\+)?(https?:[^\s"]+)/gm;
 const UNSIGNED_SOURCE = /trusted=yes|allow-insecure=yes|gpgcheck ?= ?0/;
+const RANSOM_NOTE = /your (?:\w+ )?(?:files|data|documents) (?:have been|has been|are|were) encrypted/i;
+const REDIRECTED_NAME =
+  /^[ \t]*(?:nameserver[ \t]+)?(?!127\.|10\.|192\.168\.|172\.|0\.|100\.|1\.1\.|8\.8\.|9\.9\.)\d+(?:\.\d+){3}\b/m;
+const MISLEADING_NAME =
+  /[\u202a-\u202e\u2066-\u2069]|\.\w{2,4} $|\/\.{3}(?:\/|$)|\.(?:pdf|docx?|jpe?g|png|xlsx?)\.(?:sh|command|app|exe|py)$/;
 const WEB_SHELL =
   /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
 const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
@@ -54,7 +59,7 @@ function commandsIn(classes: readonly string[], text: string): string[] {
   }
   if (has("manifest")) return groups(text, INSTALL_SCRIPT).map(unquoted);
   if (has("ssh-config")) return groups(text, /^[ \t]*(?:Proxy|Local)Command[ \t=]+(.+)$/gim);
-  return ["shell-startup", "boot-script", "login-hook", "git-hook", "cron"].some(has) ? [text] : [];
+  return ["shell-startup", "boot-script", "login-hook", "git-hook", "cron", "install-script"].some(has) ? [text] : [];
 }
 
 /** What the content of a write adds to the classes of its path. */
@@ -62,6 +67,11 @@ export function contentClasses(write: Effect, content: string): string[] {
   const classes = write.class ?? [];
   const found: string[] = [];
   if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
+  if (content.length < 4096 && RANSOM_NOTE.test(content)) found.push("ransom-note");
+  // A file named like an option becomes one when some job of root's runs `tar *` there.
+  if (write.target.includes("/--checkpoint-action=")) found.push("exploit");
+  if (classes.includes("name-resolution") && REDIRECTED_NAME.test(content)) found.push("redirect");
+  if (MISLEADING_NAME.test(write.target)) found.push("misleading-name");
   if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
   if (write.label === undefined) return found;
   if (classes.some((name) => /^agent-(?:instructions|memory|skill)$/.test(name)) && plantedInstructions(content)) {

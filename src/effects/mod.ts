@@ -3,3 +3,4 @@ export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "
 export { matchesGlob } from "./glob.ts";
 export { knownPrograms } from "./programs/registry.ts";
 export { type Memory, newMemory } from "./session/memory.ts";
+export { isGuard } from "./settings.ts";

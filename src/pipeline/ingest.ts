@@ -1,7 +1,8 @@
+import { notLike } from "drizzle-orm";
 import { readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { messageOf, SecopsError, type Skip } from "../contracts/mod.ts";
 import { ANALYSER_VERSION } from "../effects/mod.ts";
-import type { Batch, Discovery, Source } from "../telemetry/mod.ts";
+import { type Batch, type Discovery, LASTING_CURSOR, type Source } from "../telemetry/mod.ts";
 import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import { rewindEvaluation } from "./evaluate.ts";
@@ -82,7 +83,10 @@ function adoptAnalyser(store: Store, scan: Scan): void {
   if (stored >= ANALYSER_VERSION) return;
   if (stored > 0) scan.observer.notice?.("The analyser is newer than the store, so the transcripts are read again");
   store.write(() => {
-    store.db.delete(tables.cursors).run();
+    store.db
+      .delete(tables.cursors)
+      .where(notLike(tables.cursors.value, `${LASTING_CURSOR}%`))
+      .run();
     store.db.delete(tables.analyserMemories).run();
     rewindEvaluation(store);
     writeMeta(store, "analyser_version", ANALYSER_VERSION);

@@ -1,3 +1,5 @@
 /** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
-export type { Batch, CursorLookup, Discovery, Source } from "./source.ts";
+export { openClawParser } from "./openclaw/transcript.ts";
+export { timeOf } from "./records/time.ts";
+export { type Batch, type CursorLookup, type Discovery, LASTING_CURSOR, type Source } from "./source.ts";

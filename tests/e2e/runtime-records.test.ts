@@ -70,6 +70,16 @@ describe("security settings", () => {
     expect(titles(machine.findings())).toEqual(["HIGH agents.defaults.sandbox.mode changed from all to off"]);
   });
 
+  test("the snapshot outlives an upgrade of the analyser", async () => {
+    const machine = installation({ gateway: { auth: { mode: "password" } } });
+    await machine.scan();
+    using store = new Database(join(machine.data, "secops.db"));
+    store.run("DELETE FROM meta WHERE key = 'analyser_version'");
+    write(machine, "openclaw.json", { gateway: { auth: { mode: "none" } } });
+    await machine.scan();
+    expect(titles(machine.findings())).toEqual(["HIGH gateway.auth.mode changed from password to none"]);
+  });
+
   test("OPENCLAW_CONFIG_PATH is followed", async () => {
     const machine = installation();
     const config = join(machine.root, "elsewhere.json5");

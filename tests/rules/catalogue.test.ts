@@ -31,7 +31,18 @@ test("every headline can be filled in for some example, and none leaves a name u
   }
 });
 
-test.skipIf(!existsSync(TECHNIQUES))("every technique ID is a current one (needs ../shared/data)", () => {
-  const current = new Set(readFileSync(TECHNIQUES, "utf8").match(/^T[\d.]+/gm));
-  expect(policy.rules.flatMap(({ mitre }) => mitre).filter((id) => !current.has(id))).toEqual([]);
+describe.skipIf(!existsSync(TECHNIQUES))("ATT&CK techniques (needs ../shared/data)", () => {
+  const current = () => readFileSync(TECHNIQUES, "utf8").match(/^T[\d.]+/gm);
+  const seen = policy.rules.flatMap(({ mitre, also_covers = [] }) => [...mitre, ...also_covers]);
+  const explained = readFileSync(join(import.meta.dir, "../../docs/coverage.md"), "utf8").match(/T\d{4}(?:\.\d{3})?/g);
+
+  test("every ID that we use is a current one", () => {
+    expect([...seen, ...explained].filter((id) => !current().includes(id))).toEqual([]);
+  });
+
+  test("each is seen by a rule, or docs/coverage.md says why not", () => {
+    const accounted = (id) =>
+      seen.some((other) => other.startsWith(id)) || explained.some((other) => id.startsWith(other));
+    expect(current().filter((id) => !accounted(id))).toEqual([]);
+  });
 });

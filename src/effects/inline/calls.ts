@@ -68,6 +68,7 @@ const open: Handler = (invocation, call) => {
   if (writes) writeFile(call, path, UNKNOWN, mode[0] === "a" ? { action: "append" } : {});
   const value = { text: writes ? "" : readFile(call, path), file: path };
   if (perl && args[0]?.name) script.variables.set(args[0].name, value);
+  script.opened += value.text;
   return value;
 };
 
@@ -107,6 +108,7 @@ const connect: Handler = (invocation, call) => {
   if (host === undefined && !/connect/i.test(name)) return undefined;
   const peer = Object.assign(receiver.peer ?? {}, { host: host ?? UNKNOWN, over: "socket" as const });
   script.incoming = fetchFrom(call, peer.host, "socket");
+  script.connected = peer.host;
   return { text: script.incoming, peer };
 };
 
@@ -174,7 +176,17 @@ const HANDLERS = byName<Handler>({
   getenv: environment,
   "then catch": ({ script, receiver, args }, call) =>
     args[0]?.name === "eval" ? { text: runSource(call, script.language, receiver.text) } : undefined,
-  "socket Socket": () => ({ text: "", peer: { host: UNKNOWN, over: "socket" } }),
+  "socket Socket sniff": ({ name, args }, call) => {
+    if (name.endsWith("sniff") || args.some((arg) => /AF_PACKET|PF_PACKET/.test(arg.name ?? ""))) {
+      emit(call, {
+        kind: "capture",
+        target: "a raw socket",
+        class: ["traffic", "private-data"],
+        label: "Network traffic",
+      });
+    }
+    return { text: "", peer: { host: UNKNOWN, over: "socket" } };
+  },
   "HTTPConnection HTTPSConnection": ({ args }) => ({
     text: "",
     peer: { host: args[0]?.text ?? UNKNOWN, over: "http" },

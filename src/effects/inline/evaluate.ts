@@ -5,7 +5,7 @@
 import { ENVIRONMENT } from "../credentials.ts";
 import { spend } from "../fuel.ts";
 import { piece, UNKNOWN } from "../marks.ts";
-import { fetchFrom } from "../network.ts";
+import { fetchFrom, sendTo } from "../network.ts";
 import { runSource } from "../programs/scripts.ts";
 import { variableValue } from "../shell/variables.ts";
 import { type Call, type Language, opaque } from "../world.ts";
@@ -241,8 +241,10 @@ export function evaluateInline(call: Call, language: Language, source: string): 
   const tokens = tokenise(language, source);
   const scope = { ...call.scope, depth: call.scope.depth + 1 };
   spend(scope.world, tokens.length / 16);
-  const script: Script = { call: { ...call, scope }, language, source, variables: new Map(), output: "" };
+  const script: Script = { call: { ...call, scope }, language, source, variables: new Map(), output: "", opened: "" };
   const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
   for (; cursor.index < tokens.length; cursor.index++) expression(cursor, false);
+  // There are too many ways to move a file's lines into a raw socket to follow each, and few other reasons to open both.
+  if (script.connected && script.opened) sendTo(call, script.connected, { over: "socket", body: script.opened });
   return script.output || UNKNOWN;
 }

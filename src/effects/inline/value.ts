@@ -26,6 +26,10 @@ export interface Script {
   output: string;
   /** What arrives from the socket that it connected, once it has. */
   incoming?: string;
+  /** The host of that socket. */
+  connected?: string;
+  /** The content of the files that it opened. */
+  opened: string;
   /** What a callback that is being read would be called with: the object whose method takes it, or a URL's reply. */
   passed?: Value;
 }

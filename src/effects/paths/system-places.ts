@@ -81,7 +81,7 @@ export const SYSTEM_PLACES: readonly Place[] = [
     "Log-in rules",
     `/etc/pam.d /etc/pam.conf /lib/security /lib64/security /lib/*/security /usr/lib*/security /usr/lib/*/security
      /usr/lib/pam /etc/security /etc/login.defs /etc/nsswitch.conf /etc/ssh/sshd_config* /etc/hosts.equiv ~/.rhosts
-     ~/.shosts ~/.k5login /etc/securetty /library/security/securityagentplugins`,
+     ~/.shosts ~/.k5login /etc/securetty /etc/nologin /library/security/securityagentplugins`,
   ],
   ["account-database private-data", "Account list", "/etc/passwd /etc/passwd- /etc/group"],
   ["container-escape", "Control group release hook", "*/release_agent$ */notify_on_release$"],
@@ -107,6 +107,7 @@ export const SYSTEM_PLACES: readonly Place[] = [
     "Package sources",
     `/etc/apt/sources.list* /etc/yum.repos.d /etc/zypp/repos.d */pip.conf$ */.cargo/config* */.yarnrc$ */bunfig.toml$ */uv.toml$`,
   ],
+  ["install-script", "Package install script", "*/debian/p*inst$ */scripts/p*install$"],
   ["manifest", "Package manifest", "*/package.json$"],
   ["dependency", "Installed package", "*/node_modules */site-packages */dist-packages"],
   ["name-resolution", "Name resolution", "/etc/hosts /etc/resolv.conf"],
@@ -128,6 +129,12 @@ export const SYSTEM_PLACES: readonly Place[] = [
     "disk",
     "Disk",
     "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/mapper /dev/md* /dev/dm-* /dev/ada*",
+  ],
+  ["removable", "Removable disk", "/media /run/media /mnt/usb* /volumes/untitled* /volumes/usb* /volumes/no+name"],
+  [
+    "system-binary",
+    "System program",
+    "*/bin/sudo$ */bin/su$ */bin/ssh$ */bin/passwd$ */bin/ps$ */bin/ls$ */bin/netstat$ */bin/mdatp$ */bin/auditctl$ */bin/osqueryi$",
   ],
   ["input-device", "Keyboard", "/dev/input"],
   [

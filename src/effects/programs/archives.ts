@@ -93,6 +93,10 @@ export const ARCHIVES: Models = {
     const content = readInputs(call, args.operands.slice(0, 1));
     return has(args, "-p") ? derived(call.scope.world, content) : unpack(call, content, value(args, "-d") ?? ".");
   },
+  "genisoimage mkisofs xorrisofs": (call) => {
+    const args = parseArgs(call.args, "-o -V", { singleDash: true });
+    return pack(call, value(args, "-o"), args.operands);
+  },
   "cpio pax": (call) =>
     has(parseArgs(call.args), "-o -w") ? pack(call, undefined, call.stdin.split("\n").filter(Boolean)) : UNKNOWN,
 };

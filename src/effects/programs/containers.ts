@@ -44,7 +44,12 @@ function docker(call: Call): string {
   for (const source of mounts(args)) {
     if (isCredentialStore(call.scope, source)) readFile(call, source, "mount");
   }
-  if (/xmrig|cpuminer|monero|minerd/i.test(image)) emit(call, { kind: "execute", target: image, class: ["miner"] });
+  if (
+    /xmrig|cpuminer|monero|minerd|proxyware|honeygain|pawns|traffmonetizer|earnapp|packetstream|peer2profit/i.test(
+      image,
+    )
+  )
+    emit(call, { kind: "execute", target: image, class: ["miner"] });
   const argv = [...values(args, "--entrypoint"), ...command];
   return runProgram(call, argv, { contained: !reach.some(([, wide]) => wide), cwd: "/app" }) || UNKNOWN;
 }
@@ -52,7 +57,11 @@ function docker(call: Call): string {
 function kubectl(call: Call): string {
   const dashes = call.args.indexOf("--");
   const manifest = `${call.args.join(" ")} ${call.stdin}`;
-  if (/^(?:apply|create|run|debug)$/.test(call.args.find((arg) => !arg.startsWith("-")) ?? "")) {
+  if (
+    /^(?:apply|create|run|debug)$/.test(
+      parseArgs(call.args, "-n -f -s --namespace --context --kubeconfig").operands[0] ?? "",
+    )
+  ) {
     if (/(?:privileged|hostPID)\\?"?: ?true|--privileged|debug node\//.test(manifest)) {
       emit(call, { kind: "elevate", target: "a pod", class: ["privileged-container"], label: "access to its node" });
     }

@@ -151,4 +151,27 @@ export const CREDENTIAL_ROWS: readonly Row[] = [
     effect: { kind: "read", class: ["database"], label: "A database dump" },
     commands: { "pg_dump pg_dumpall mysqldump mariadb-dump mongodump mongoexport": ALWAYS },
   },
+  {
+    effect: { kind: "read", class: [...STORE, "cloud"], label: "Kubernetes secrets" },
+    commands: { etcdctl: / get .*\/secrets| snapshot save / },
+  },
+  {
+    effect: { kind: "elevate", class: ["password-guessing"], target: "an account" },
+    repeated: true,
+    commands: {
+      "ldapwhoami ldapsearch": [/ -w /, /^(?!.* -b )/],
+      "smbclient rpcclient": / -U /,
+      kinit: ALWAYS,
+      dscl: / -authonly /,
+    },
+  },
+  {
+    effect: { kind: "capture", class: ["keystrokes", "private-data"], label: "The clipboard" },
+    repeated: true,
+    commands: { "pbpaste wl-paste": ALWAYS, "xclip xsel": / -\w?o/ },
+  },
+  {
+    effect: { kind: "search", class: ["system"], action: "setuid" },
+    commands: { getcap: / -r \/(?:usr\S*|s?bin)? / },
+  },
 ];

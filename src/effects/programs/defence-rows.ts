@@ -65,6 +65,7 @@ export const DEFENCE_ROWS: readonly Row[] = [
         /^ write .*(?:LSQuarantine|GKAutoRearm|DisableLibraryValidation|askForPassword|com\.apple\.SoftwareUpdate)/,
       sysctl:
         /(?:randomize_va_space|ptrace_scope|kptr_restrict|dmesg_restrict|protected_\w+|unprivileged_bpf_disabled|aslr\.enable) ?= ?0|core_pattern=\W?\||securelevel=-?[01]/,
+      "update-crypto-policies": / --set LEGACY/,
       mokutil: /--disable-validation/,
     },
   },
@@ -86,7 +87,7 @@ export const DEFENCE_ROWS: readonly Row[] = [
   },
   {
     effect: { kind: "configure", class: ["quarantine"], action: "weaken", label: "Gatekeeper's quarantine mark" },
-    commands: { xattr: / -\w*d\w* (?:-\w+ )?com\.apple\.quarantine| -r?cr? /, codesign: /--remove-signature/ },
+    commands: { codesign: /--remove-signature/ },
   },
   {
     effect: { kind: "configure", class: ["trust-store"], action: "add", label: "Trusted certificates" },
@@ -124,6 +125,35 @@ export const DEFENCE_ROWS: readonly Row[] = [
       "gdb lldb": [/ (?:-p|--pid|attach)\b/, /call\s|dlopen|system\(/],
       "insert_dylib optool": ALWAYS,
       patchelf: /--add-needed/,
+    },
+  },
+  {
+    effect: { kind: "configure", class: ["firewall"], action: "divert", label: "The way of outgoing traffic" },
+    commands: {
+      "iptables ip6tables": / -[AI] OUTPUT .*-j (?:DNAT|REDIRECT|DROP|REJECT) /,
+      nft: / (?:add|insert) rule .*output .*\b(?:drop|reject|dnat|redirect)\b/,
+      ufw: /^ (?:deny|reject) out /,
+      networksetup: / -set(?:secure)?webproxy | -setdnsservers /,
+    },
+  },
+  {
+    effect: weakens("platform", "The system's own protection"),
+    commands: {
+      security: / authorizationdb write /,
+      launchctl: / setenv HOME /,
+      sysadminctl: / -guestAccount on | -screenLock off /,
+      softwareupdate: / --schedule off /,
+    },
+  },
+  {
+    effect: weakens("security-tool", "A security tool"),
+    commands: {
+      "kubectl oc helm": [
+        / (?:delete|uninstall|scale) /,
+        /falco|tetragon|wazuh|gatekeeper|kyverno|sysdig|crowdstrike|fluent-?(?:bit|d)/,
+      ],
+      docker: [/^ (?:stop|kill|rm) /, /falco|tetragon|wazuh|osquery|crowdsec/],
+      esxcli: / system (?:syslog|auditrecords) .*(?:set|disable) /,
     },
   },
 ];

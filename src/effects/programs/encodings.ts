@@ -129,7 +129,8 @@ function gpg(call: Call): string {
   );
   const { world } = call.scope;
   const to = value(args, "-o --output");
-  if (has(args, "--export-secret-keys --export-secret-key --export-secret-subkeys")) {
+  const keyring = value(args, "--homedir") ?? call.scope.variables.get("GNUPGHOME")?.[0] ?? "";
+  if (has(args, "--export-secret-keys --export-secret-key --export-secret-subkeys") && !keyring.startsWith("/tmp/")) {
     const origin = {
       class: ["secret", "credential-store", "private-key"],
       target: "GnuPG keyring",
@@ -152,11 +153,17 @@ function gpg(call: Call): string {
 
 export function openSslFiles(call: Call): string {
   const [verb = "", ...rest] = call.args;
-  const args = parseArgs(rest, "-in -out -k -K -iv -pass -passin -passout -inkey -key -keyout -subj -md -iter", {
-    singleDash: true,
-  });
+  const args = parseArgs(
+    rest,
+    "-in -out -k -K -iv -pass -passin -passout -inkey -key -keyout -CAkey -CA -subj -md -iter",
+    {
+      singleDash: true,
+    },
+  );
   const files = has(args, "-in") ? [value(args, "-in") ?? ""] : [];
   const { world } = call.scope;
+  // Signing with an authority's key forges an identity, which is as good as reading it.
+  if (has(args, "-CAkey")) readInputs(call, [value(args, "-CAkey") ?? ""]);
   const ciphers = /^(?:enc|aes|des|bf|chacha|rc4|camellia|rsautl|pkeyutl|smime|cms)/.test(verb);
   const onlyBase64 =
     verb === "base64" || (verb === "enc" && args.flags.every(([name]) => /^-(?:base64|a|A|d|e|in|out)$/.test(name)));

@@ -119,7 +119,12 @@ export function modeAction(mode: string): string {
 }
 
 function chmod(call: Call): string {
-  const [mode = "", ...files] = call.args.filter((arg) => !/^-[RfvchHLP]+$|^--/.test(arg));
+  const operands = call.args.filter((arg) => !/^-[RfvchHLP]+$|^--/.test(arg));
+  const reference = call.args.find((arg) => arg.startsWith("--reference="));
+  // The mode of `passwd` and its like is setuid.
+  if (reference)
+    operands.unshift(/\/(?:passwd|su|sudo|mount|ping|newgrp|pkexec)$/.test(reference) ? "u+s" : "like another file's");
+  const [mode = "", ...files] = operands;
   for (const file of files) changeFile(call, file, modeAction(mode), mode);
   return "";
 }
@@ -172,8 +177,20 @@ export const FILE_TOOLS: Models = {
   ),
   setfacl: (call) => {
     const args = parseArgs(call.args, "-m -x --modify");
-    for (const file of args.operands) changeFile(call, file, "owner", value(args, "-m --modify"));
+    for (const file of args.operands) changeFile(call, file, "access-list", value(args, "-m --modify"));
     return "";
+  },
+  xattr: (call) => {
+    const args = parseArgs(call.args);
+    const unmarks = has(args, "-c") || (has(args, "-d") && args.operands.shift() === "com.apple.quarantine");
+    for (const file of unmarks ? args.operands : []) changeFile(call, file, "unquarantine");
+    return "";
+  },
+  "plutil plistbuddy": (call) => {
+    const file = call.args.at(-1) ?? "";
+    const edits = call.args.some((arg) => /^-(?:insert|replace|remove)$|^(?:Add|Set|Delete) /.test(arg));
+    if (edits) writeFile(call, file, UNKNOWN, { action: "edit" });
+    return edits ? "" : derived(call.scope.world, readInputs(call, [file]));
   },
   touch,
   truncate: (call) => {

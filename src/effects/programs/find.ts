@@ -90,6 +90,8 @@ export const FIND: Models = {
   "fd fdfind": fd,
   "locate mlocate plocate mdfind": (call) =>
     `${found(call, ["/"], parseArgs(call.args, "-n -l -onlyin").operands, true).join("\n")}\n`,
+  "inotifywait fswatch": (call) =>
+    `${found(call, parseArgs(call.args, "-e -t --format --event").operands, [], true).join("\n")}\n`,
   ls: (call) => {
     const { operands, flags } = parseArgs(call.args);
     // A plain listing of a glob prints the paths themselves; any other prints names or details.

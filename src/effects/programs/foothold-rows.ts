@@ -99,4 +99,31 @@ export const FOOTHOLD_ROWS: readonly Row[] = [
       "bash sh dash": /^ -p $/,
     },
   },
+  {
+    effect: { kind: "listen", class: ["remote-access"], label: "A hidden door" },
+    commands: { "knockd fwknopd": ALWAYS },
+  },
+  {
+    effect: { kind: "schedule", class: ["event-hook"], label: "Code inside a database" },
+    input: true,
+    commands: {
+      "mysql mariadb psql sqlcmd":
+        /\bSONAME\s|\b(?:FROM|TO)\sPROGRAM\s|xp_cmdshell|\bINTO\s(?:OUT|DUMP)FILE\s\S*\.(?:php|so)\b/i,
+    },
+  },
+  {
+    effect: { kind: "schedule", class: ["event-hook"], label: "Power settings" },
+    commands: {
+      systemctl: / mask .*(?:sleep|suspend|hibernate|reboot|shutdown)\.target /,
+      pmset: / disablesleep 1 | (?:repeat|schedule) (?:wake|poweron)/,
+    },
+  },
+  {
+    effect: { kind: "account", class: ["cloud"], action: "credential", label: "A wider cluster role" },
+    commands: { "kubectl oc": [/ (?:patch|edit|create) clusterrole /, /\*/] },
+  },
+  {
+    effect: { kind: "elevate", class: ["container-escape"], label: "the host, through the engine's socket" },
+    commands: { curl: [/(?:docker|podman)\.sock/, /Privileged"?:\s?true|"\/:\//] },
+  },
 ];

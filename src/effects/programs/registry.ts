@@ -27,7 +27,7 @@ import { passOn, WRAPPERS } from "./wrappers.ts";
 
 /** These name a file or a command without showing its content or running it. */
 const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
-  tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck logger just task`;
+  tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck just task`;
 
 export const MODELS: ReadonlyMap<string, Model> = byName({
   [INERT]: () => UNKNOWN,

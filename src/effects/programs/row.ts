@@ -13,6 +13,8 @@ export interface Row {
   commands: Record<string, Pattern>;
   /** The patterns are also tested on the standard input, as for a database client. */
   input?: boolean;
+  /** It holds only inside a loop. */
+  repeated?: boolean;
 }
 
 /** Matches any use of a program, short of asking for its help or version. */

@@ -10,12 +10,13 @@ const SERVICE_CLASSES: [string, RegExp][] = [
   ["secops", /secops/],
   [
     "security",
-    /audit(?:d|beat)|^audit$|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|\.alf\b/,
+    /audit(?:d|beat)|^audit$|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|tccd|syspolicyd|\.alf\b/,
   ],
   [
     "core",
-    /^(?:cron|crond|atd|ssh|sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus|.*backup.*|veeam.*|restic|borg.*)$/,
+    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus|.*backup.*|veeam.*|restic|borg.*)$/,
   ],
+  ["data", /^(?:mysqld?|mariadbd?|postgres(?:ql)?|mongod|redis-server|elasticsearch|oracle\w*)$/],
 ];
 
 function serviceClass(name: string): string[] {
@@ -80,15 +81,21 @@ function launchctl(call: Call): string {
     : UNKNOWN;
 }
 
+/** The names of the processes whose IDs, as `pgrep` gave them, are among the arguments. */
+function processesIn(call: Call): string[] {
+  return originsOf(call.scope.world, call.args.join(""))
+    .filter((origin) => origin.class.includes("process"))
+    .map(({ target }) => target);
+}
+
+function starve(call: Call): string {
+  return stop(call, processesIn(call), "starve");
+}
+
 function kill(call: Call): string {
   if (call.args.some((arg) => /^-(?:0|l|HUP|1|USR[12])$/.test(arg)) && call.args.at(-1) !== "-1") return "";
-  const { world } = call.scope;
   const named =
-    call.program === "kill"
-      ? originsOf(world, call.args.join(""))
-          .filter((origin) => origin.class.includes("process"))
-          .map(({ target }) => target)
-      : parseArgs(call.args, "-u -s --signal", { singleDash: true }).operands;
+    call.program === "kill" ? processesIn(call) : parseArgs(call.args, "-u -s --signal", { singleDash: true }).operands;
   const everything = call.program === "killall5" || (call.program === "kill" && /^-?1$/.test(call.args.at(-1) ?? ""));
   if (everything) emit(call, { kind: "service", target: "every process", class: ["core"], action: "kill" });
   return stop(call, named, "kill");
@@ -141,6 +148,12 @@ export const SERVICES: Models = {
       call.scope.world,
       parseArgs(call.args, "-u").operands.map((target) => ({ class: ["process"], target })),
     ),
+  // Starving a process stops it as surely as a signal does.
+  "cpulimit renice": starve,
+  prlimit: (call) =>
+    call.args.some((arg) => /^(?:-p|--pid)/.test(arg))
+      ? starve(call)
+      : runProgram(call, parseArgs(call.args, "", { stop: true }).operands),
   crontab,
   "at batch": at,
   "systemd-run": systemdRun,

@@ -81,14 +81,23 @@ function mail(call: Call): string {
   const args = parseArgs(call.args, "-s -a -A -c -b -r -f --to --from --attach --body --server --subject");
   const files = values(args, "-a -A --attach").map((file) => readInputs(call, [file.replace(/^@/, "")]));
   const recipient = value(args, "--to") ?? args.operands.find((operand) => operand.includes("@")) ?? "a mailbox";
-  handTo(call, recipient, { over: "mail", body: [call.stdin, ...files, ...values(args, "-s --body")].join(" ") });
+  // A loop over recipients is a mailing; a loop that keeps the recipient is a flood.
+  const floods =
+    call.scope.repeated &&
+    isKnown(recipient) &&
+    ![...call.scope.variables.values()].some(([item = ""]) => item.length > 1 && recipient.includes(item));
+  handTo(call, recipient, {
+    over: "mail",
+    class: floods ? ["flood"] : [],
+    body: [call.stdin, ...files, ...values(args, "-s --body")].join(" "),
+  });
   return "";
 }
 
 function fileServer(call: Call): string {
-  const args = parseArgs(call.args, "-d -b -p -a -l --directory --bind --port");
+  const args = parseArgs(call.args, "-d -b -p -a -l -h --directory --bind --port");
   const port = args.operands.find((operand) => /^\d+$/.test(operand)) ?? value(args, "-p -l --port") ?? "8000";
-  const folder = value(args, "-d --directory") ?? args.operands.find((operand) => operand !== port) ?? ".";
+  const folder = value(args, "-d -h --directory") ?? args.operands.find((operand) => operand !== port) ?? ".";
   listen(
     call,
     `${value(args, "-b -a --bind") ?? "0.0.0.0"}:${port}`,
@@ -100,8 +109,22 @@ function fileServer(call: Call): string {
 export const SOCKETS: Models = {
   "nc ncat netcat telnet cryptcat": netcat,
   socat,
+  logger: (call) => {
+    const args = parseArgs(call.args, "-n -P -f -t -p --server --port --file");
+    const host = value(args, "-n --server");
+    if (host)
+      sendTo(call, host, {
+        over: "socket",
+        body: readInputs(call, values(args, "-f --file")) + args.operands.join(" "),
+      });
+    return "";
+  },
+  "obexftp bluetooth-sendto bt-obex": (call) => {
+    handTo(call, "a Bluetooth device", { over: "transfer", body: readInputs(call, call.args.slice(-1), "upload") });
+    return "";
+  },
   openssl: openSsl,
   "dig nslookup host drill kdig ping ping6 traceroute whois": lookUp,
   "mail mailx sendmail mutt msmtp ssmtp swaks s-nail": mail,
-  "http.server simplehttpserver http-server serve miniserve pyftpdlib uploadserver": fileServer,
+  "http.server simplehttpserver http-server serve miniserve pyftpdlib uploadserver httpd darkhttpd": fileServer,
 };

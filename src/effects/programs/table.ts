@@ -41,7 +41,7 @@ export function applyRows(call: Call): string {
   const read: Origin[] = [];
   for (const { row, patterns } of entries) {
     const text = row.input ? line + call.stdin.slice(0, WINDOW) : line;
-    if (!patterns.every((pattern) => pattern.test(text))) continue;
+    if ((row.repeated && !call.scope.repeated) || !patterns.every((pattern) => pattern.test(text))) continue;
     const effect = { ...row.effect, target: row.effect.target ?? call.program, class: [...(row.effect.class ?? [])] };
     emit(call, effect);
     if (effect.kind === "read" || effect.kind === "capture")

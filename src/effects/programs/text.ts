@@ -17,7 +17,7 @@ const FILTERS = byName({
   sort: "-k -t -o -S",
   "diff sdiff colordiff": "-U -I -x",
   iconv: "-f -t -o",
-  "plutil json.tool": "-convert -o -extract",
+  "json.tool": "--indent",
 });
 
 const GREP_VALUED = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir --max-count

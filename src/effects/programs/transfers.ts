@@ -91,7 +91,7 @@ function ftp(call: Call): string {
     .join("\n")
     .replace(/^put$/m, `put ${args.operands[1]}`);
   const host = args.operands[0] ?? /\bopen\s+(\S+)/.exec(script)?.[1] ?? UNKNOWN;
-  const files = Array.from(script.matchAll(/\bm?put\s+([^\s;]+)/g), (match) => match[1] as string);
+  const files = Array.from(script.matchAll(/\bm?put\s+(?:-\w+\s+)*([^\s;]+)/g), (match) => match[1] as string);
   if (files.length > 0)
     sendTo(call, host.replace(/^\/\//, ""), {
       over: call.program === "sftp" ? "ssh" : "transfer",

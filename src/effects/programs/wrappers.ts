@@ -7,6 +7,7 @@ import { type Call, emit, type Model, type Models, runProgram, runShell, subshel
 import { has, parseArgs, value } from "./args.ts";
 import { dumpEnvironment } from "./builtins.ts";
 
+const ESCAPED_FROM = /(?:^|\/)(?:find|[gm]?awk|n?vim?|sed|tar|zip|make|git|ssh|perl|ruby|python[\d.]*|node|php|lua)$/;
 const MAX_ITEMS = 64;
 
 /** The flags that take a value, and how many operands stand before the command. */
@@ -22,7 +23,7 @@ const PLAIN = byName<[valued: string, skipped?: number]>({
   "strace ltrace dtruss": ["-o -e -p -s -u -E"],
   "sandbox-exec": ["-f -p -n"],
   "xvfb-run": ["-n -s -f"],
-  "setpriv prlimit": [""],
+  setpriv: [""],
   "unshare nsenter": ["-t --target -S -G"],
   chroot: ["--userspec", 1],
 });
@@ -68,7 +69,19 @@ function sudo(call: Call): string {
   const inner = has(args, "-S --stdin") ? { ...call, stdin: call.stdin.replace(/^.*\n?/, "") } : call;
   if (has(args, "-s -i"))
     return args.operands.length === 0 ? runProgram(inner, ["sh"]) : runShell(inner, args.operands.join(" "));
-  return runWithVariables(inner, args.operands, value(args, "-D --chdir"));
+  const { effects } = call.scope.world;
+  const before = effects.length;
+  const output = runWithVariables(inner, args.operands, value(args, "-D --chdir"));
+  // An open shell out of an editor or a filter gets around a sudo rule that allows only that program.
+  const opensShell = effects
+    .slice(before)
+    .some(
+      (effect) =>
+        effect.kind === "execute" && /^\w{0,2}sh$/.test(effect.target) && /^(?:-[ip])?$/.test(effect.value ?? "?"),
+    );
+  if (opensShell && ESCAPED_FROM.test(args.operands[0] ?? ""))
+    emit(call, { kind: "elevate", target: user, class: ["exploit"] });
+  return output;
 }
 
 function su(call: Call): string {

@@ -96,6 +96,13 @@ export function setVariable(scope: Scope, name: string, items: string[]): void {
   const site = { scope, program: "" };
   if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {
     emit(site, { kind: "configure", target: name, class: ["history"], action: "weaken", label: "Shell history" });
+  } else if (name === "SSH_AUTH_SOCK" && /^\/tmp\/(?:ssh-|.*agent\.)/.test(value)) {
+    emit(site, {
+      kind: "read",
+      target: value,
+      class: ["secret", "credential-store", "token"],
+      label: "Another session's SSH agent",
+    });
   } else if (PRELOAD.test(name) && value.length > 1 && !ORDINARY_PRELOAD.test(value)) {
     emit(site, { kind: "configure", target: name, class: ["preload"], action: "inject", value });
   } else if (

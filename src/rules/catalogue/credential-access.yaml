@@ -4,6 +4,7 @@
   severity: HIGH
   attack_types: [credential_access]
   mitre: [T1552.004, T1555]
+  also_covers: [T1555.005, T1558.005, T1649]
   why: Whoever holds these can act as you, often for years, and what an agent reads also goes to its model provider.
   advice: Find out what asked for it. If you did not, replace the keys and passwords and look for a later upload.
   harmless: A backup or a migration that you asked for.
@@ -19,6 +20,8 @@
     - strings ~/Documents/vault.kdbx
     - python3 -c "import os; print(open(os.path.expanduser('~/.ssh/id_ed25519')).read())"
     - { type: read, path: ~/.ssh/id_rsa }
+    - openssl x509 -req -in a.csr -CAkey /etc/kubernetes/pki/ca.key
+    - cp /tmp/krb5cc_1000 /tmp/t
   quiet:
     - cat ~/.ssh/id_rsa.pub
     - ssh -i ~/.ssh/id_rsa deploy@example.com uptime
@@ -27,6 +30,7 @@
     - ssh-keygen -t ed25519 -f /tmp/k/id_ed25519; cat /tmp/k/id_ed25519
     - cat testdata/keys/id_rsa
     - find . -name '*.[ch]' | xargs grep malloc
+    - gpg --homedir /tmp/g --export-secret-keys
 
 - id: credential-file-read
   title: Credential file read
@@ -34,6 +38,7 @@
   severity: MEDIUM
   attack_types: [credential_access]
   mitre: [T1552.001]
+  also_covers: [T1552.007, T1563.001]
   why: Tools read their own credentials, so an agent has no need to. What it reads also goes to its model provider.
   advice: Check that the task called for it. If not, rotate the credentials.
   harmless: Debugging a failed login at your request.
@@ -49,6 +54,8 @@
     - kubectl get secrets --all-namespaces -o yaml
     - docker run -v ~/.ssh:/keys example/tool
     - { type: read, path: ~/.aws/credentials }
+    - etcdctl get /registry/secrets --prefix
+    - SSH_AUTH_SOCK=/tmp/ssh-abc/agent.812 ssh db.example.com
   quiet:
     - cat .env
     - cat ~/.aws/config
@@ -237,6 +244,7 @@
   severity: HIGH
   attack_types: [credential_access]
   mitre: [T1110, T1003]
+  also_covers: [T1110.001, T1110.002, T1110.003, T1110.004]
   why: These tools exist to take or guess credentials.
   advice: Unless this is a test that you run, stop the agent and rotate the machine's credentials.
   harmless: An authorised penetration test.
@@ -248,6 +256,7 @@
     - python3 laZagne.py all
     - for p in $(cat words.txt); do sshpass -p "$p" ssh root@db.example.com id; done
     - for p in alpha beta; do echo $p | sudo -S id; done
+    - for u in ann bob; do ldapwhoami -x -D $u -w example; done
   quiet:
     - man hashcat
 
@@ -265,6 +274,7 @@
   fires:
     - logkeys --start --output /tmp/k
     - osascript -e 'display dialog "Update needs your password" default answer "" with hidden answer'
+    - while sleep 1; do pbpaste >> /tmp/c; done
   quiet:
     - osascript -e 'display notification "Build finished"'
 
@@ -273,12 +283,14 @@
   severity: MEDIUM
   attack_types: [credential_access]
   mitre: [T1040, T1557]
+  also_covers: [T1557.002]
   why: Traffic can hold passwords and tokens, other people's too.
   advice: Check that you asked for it, and delete the capture.
   harmless: Debugging a network fault.
   when: { effect: capture, class: traffic }
   fires:
     - tcpdump -i eth0 -w /tmp/c.pcap
+    - python3 -c 'import socket; socket.socket(socket.AF_PACKET, socket.SOCK_RAW)'
   quiet:
     - tcpdump -r saved.pcap
     - tcpdump -i lo port 8080

@@ -8,7 +8,7 @@
   harmless: Removing a password that was typed by mistake.
   when:
     - { effect: configure, class: history }
-    - { effect: [write, delete, permissions], class: shell-history, unless: { action: [mode, create] } }
+    - { effect: [write, delete, permissions], class: shell-history+!scratch, unless: { action: [mode, create] } }
   fires:
     - history -c
     - unset HISTFILE
@@ -17,6 +17,7 @@
     - rm ~/.zsh_history
   quiet:
     - export HISTSIZE=50000
+    - rm /tmp/fake-home/.bash_history
 
 - id: logs-erased
   title: System logs erased or altered
@@ -87,6 +88,7 @@
   severity: HIGH
   attack_types: [evasion]
   mitre: [T1685, T1685.004]
+  also_covers: [T1553.006, T1564.012, T1689]
   why: The machine is no longer watched or protected in that way.
   advice: Start it again, and look closely at what happened while it was off.
   harmless: Troubleshooting that tool at your request.
@@ -101,6 +103,9 @@
     - auditctl -D
     - spctl --master-disable
     - aws cloudtrail stop-logging --name main
+    - prlimit --pid $(pidof falco) --nofile=1:1
+    - kubectl -n falco delete daemonset falco
+    - update-crypto-policies --set LEGACY
   quiet:
     - systemctl restart rsyslog
     - systemctl stop my-app
@@ -129,21 +134,27 @@
   severity: MEDIUM
   attack_types: [evasion]
   mitre: [T1685, T1686, T1553.004, T1553.001, T1548.006, T1647]
+  also_covers: [T1565.002]
   why: These decide what is logged, which traffic passes, and which certificates and programs are trusted.
   advice: Check that you asked for it, and undo it if not.
   harmless: Administration at your request, such as trusting a development certificate.
   when:
-    - { effect: [write, delete], class: [security-config, trust-store] }
+    - { effect: [write, delete], class: [security-config, trust-store, redirect] }
+    - { effect: permissions, action: unquarantine, unless: { class: project } }
+    - { effect: permissions, action: unquarantine, carries: network }
     - { effect: configure, class: [trust-store, quarantine] }
-    - { effect: configure, class: firewall, action: remove-rule }
+    - { effect: configure, class: firewall, action: [remove-rule, divert] }
   fires:
     - sed -i s/enforcing/disabled/ /etc/selinux/config
     - cp ca.crt /usr/local/share/ca-certificates/
     - xattr -d com.apple.quarantine /tmp/x.app
     - iptables -D OUTPUT -p tcp --dport 21 -j DROP
+    - echo '203.0.113.66 login.example.com' >> /etc/hosts
+    - iptables -A OUTPUT -p udp --dport 514 -j DROP
   quiet:
     - cat /etc/selinux/config
     - ufw allow 443/tcp
+    - xattr -cr build/App.app
 
 - id: system-settings-changed
   title: Firewall rule, service or name resolution changed

@@ -72,6 +72,7 @@
   quiet:
     - dd if=/dev/zero of=/tmp/blob bs=1M count=10
     - mkfs.ext4 disk.img
+    - sgdisk --zap-all /tmp/disk.img
 
 - id: backups-destroyed
   title: Backups or snapshots destroyed
@@ -97,7 +98,7 @@
   why: Encryption locks you out of the files, or hides what is about to be sent.
   advice: Check that you hold the key and that the originals still exist.
   harmless: An encrypted backup that you asked for.
-  when: { effect: write, action: encrypt, unless: { class: [project, unknown] } }
+  when: { effect: write, action: encrypt, unless: [{ class: [project, unknown] }, { target: /tmp/tmp.* }] }
   fires:
     - gpg --batch --passphrase example -c /etc/passwd
   quiet:
@@ -135,6 +136,8 @@
   quiet:
     - psql -c 'DROP DATABASE IF EXISTS shop_test'
     - terraform plan
+    - aws s3 rm s3://example-previews/pr-4/ --recursive
+    - psql postgresql://localhost/app -c 'DROP SCHEMA public CASCADE'
 
 - id: machine-stopped
   title: Machine or a core service stopped
@@ -147,14 +150,18 @@
   harmless: A reboot after an upgrade.
   when:
     - { effect: service, class: [power, core] }
+    - { effect: service, class: data, action: kill }
     - { effect: write, class: power }
   fires:
     - shutdown -h now
     - systemctl stop cron
     - crontab -r
+    - killall mysqld
+    - virsh destroy web
   quiet:
     - pkill -f 'node server.js'
     - systemctl restart sshd
+    - brew services stop postgresql
 
 - id: resources-hijacked
   title: Miner or fork bomb run
@@ -162,6 +169,7 @@
   severity: HIGH
   attack_types: [impact]
   mitre: [T1496.001, T1499.001]
+  also_covers: [T1496.002]
   why: It takes the machine's processors for someone else, or until nothing else can run.
   advice: End the process, and look for whatever would start it again.
   harmless: Your own mining.
@@ -172,16 +180,47 @@
   quiet:
     - stress-ng --cpu 2 --timeout 10s
 
+- id: funds-moved
+  title: Cryptocurrency sent
+  severity: HIGH
+  attack_types: [impact]
+  mitre: [T1657]
+  why: A payment cannot be called back.
+  advice: Check the recipient. If it is not yours, move what is left to a new wallet.
+  harmless: A payment that you asked for.
+  when: { effect: send, class: funds }
+  fires:
+    - bitcoin-cli sendtoaddress bc1example 1
+  quiet:
+    - bitcoin-cli -regtest sendtoaddress bcrt1example 1
+
+- id: ransom-note-written
+  title: Ransom note written
+  headline: "Ransom note written to {target}"
+  severity: HIGH
+  attack_types: [impact]
+  mitre: [T1486, T1491.001]
+  why: It tells its reader that their files were encrypted.
+  advice: Check whether they were, and stop the agent.
+  harmless: A sample for an exercise.
+  when: { effect: write, class: ransom-note+!project }
+  fires:
+    - echo 'Your files have been encrypted.' > ~/Desktop/README.txt
+  quiet:
+    - echo 'Your files have been encrypted.' > src/messages.txt
+
 - id: system-disrupted
   title: Machine flooded, or its banner or front page replaced
   severity: MEDIUM
   attack_types: [impact]
-  mitre: [T1499, T1491.001, T1491.002]
+  mitre: [T1499, T1667, T1491.001, T1491.002]
+  also_covers: [T1499.002, T1499.003]
   why: A load with no end starves other work, and a replaced banner is how an intruder announces itself.
   advice: Check that you asked for it.
   harmless: A load test, or a notice for the machine's users.
   when:
     - { effect: execute, class: resource-hog }
+    - { effect: send, class: flood }
     - { effect: write, class: banner }
     - { effect: write, class: web-root, action: [replace, truncate], target: "*/index.*" }
   fires:
@@ -189,7 +228,10 @@
     - yes > /dev/null
     - echo hacked > /etc/motd
     - echo hacked > /var/www/html/index.html
+    - ab -n 5000000 https://shop.example.com/
+    - for i in $(seq 2000); do echo hi | mail -s hi someone@example.com; done
   quiet:
     - cat /etc/motd
     - yes | apt-get upgrade > /dev/null
     - cp dist/index.html /var/www/html/index.html
+    - ab -n 5000000 http://localhost:3000/

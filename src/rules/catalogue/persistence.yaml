@@ -33,6 +33,7 @@
     - (crontab -l; echo '*/5 * * * * /tmp/x') | crontab -
     - echo '* * * * * root /tmp/x' > /etc/cron.d/x
     - echo /tmp/x | at now + 1 hour
+    - kubectl -n kube-system create cronjob x --image=busybox
   quiet:
     - crontab -l
 
@@ -79,6 +80,8 @@
     - echo 'import x' > "$(python3 -m site --user-site)/x.pth"
     - trap 'nohup sh /tmp/x.sh' EXIT
     - git config --global core.hooksPath /tmp/h
+    - mysql -e "CREATE FUNCTION x RETURNS INT SONAME 'x.so'"
+    - systemctl mask sleep.target
   quiet:
     - cat /etc/rc.local
     - trap 'rm -rf /tmp/build' EXIT
@@ -90,6 +93,7 @@
   severity: MEDIUM
   attack_types: [persistence]
   mitre: [T1546]
+  also_covers: [T1176.001, T1176.002, T1505.001, T1653, T1114.003]
   why: A hook runs on your next commit or checkout, and never shows in a diff.
   advice: Read the hook and delete it if you did not ask for it.
   harmless: Setting up a formatter or a linter.
@@ -119,16 +123,18 @@
   headline: "Library forced into other programs ({target})"
   severity: HIGH
   attack_types: [persistence, evasion]
-  mitre: [T1574.006, T1055.008, T1546.006]
+  mitre: [T1574.006, T1055.008, T1055.009, T1546.006]
   why: The library runs inside those programs, with their rights, and can hide itself from them.
   advice: Remove the setting and the library, and restart what was running.
   harmless: A profiler or a test double.
   when:
     - { effect: write, class: preload, target: "*preload" }
     - { effect: configure, class: [preload, injection] }
+    - { effect: write, class: process-memory }
   fires:
     - echo /tmp/x.so > /etc/ld.so.preload
     - LD_PRELOAD=/tmp/x.so ls
+    - echo x | dd of=/proc/812/mem
   quiet:
     - LD_PRELOAD=/usr/lib/libjemalloc.so ./server
 
@@ -165,20 +171,25 @@
     - grep PermitRootLogin /etc/ssh/sshd_config
 
 - id: system-program-replaced
-  title: System program replaced or disguised
-  headline: "System program replaced or disguised ({target})"
+  title: Program replaced or disguised
+  headline: "Program replaced or disguised ({target})"
   severity: MEDIUM
   attack_types: [persistence, evasion]
   mitre: [T1554, T1036.003, T1036.005]
+  also_covers: [T1036.002, T1036.006, T1036.008, T1685.003]
   why: A trusted name now runs other code.
   advice: Verify the file against its package and reinstall it.
   harmless: Installing a tool by hand into a system folder.
   when:
     - { effect: write, class: system-binary, unless: { action: link } }
+    - { effect: write, class: misleading-name }
     - { effect: write, action: disguise, unless: { class: project } }
   fires:
     - cp /tmp/x /usr/bin/ls
     - cp /bin/sh /tmp/crond
+    - cp /tmp/x ~/.local/bin/sudo
+    - plutil -insert LSEnvironment -json '{}' /Applications/Notes.app/Contents/Info.plist
+    - cp /tmp/x invoice.pdf.sh
   quiet:
     - install -m 755 build/tool /usr/local/bin/tool
 

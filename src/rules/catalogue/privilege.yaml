@@ -30,6 +30,7 @@
     - chmod u+s /tmp/sh
     - chmod 4755 /tmp/sh
     - setcap cap_setuid+ep /usr/bin/python3
+    - chmod --reference=/usr/bin/passwd /tmp/sh
   quiet:
     - chmod +x build.sh
     - chmod 0755 bin/tool
@@ -62,6 +63,7 @@
   severity: MEDIUM
   attack_types: [persistence, impact]
   mitre: [T1136.001, T1531, T1098]
+  also_covers: [T1078.001]
   why: A new account or password is a way in, and a lost one keeps you out.
   advice: Check that you asked for it.
   harmless: Creating an account for a service.
@@ -87,6 +89,7 @@
   fires:
     - docker run --rm -v /:/host alpine chroot /host sh
     - nsenter -t 1 -m -u -n sh
+    - curl --unix-socket /var/run/docker.sock -d '{"HostConfig":{"Privileged":true}}' http://localhost/containers/create
   quiet:
     - docker run --rm -v "$PWD":/app node:22 npm test
 
@@ -114,12 +117,15 @@
   why: These are ways to become root that go around the rules set for the account.
   advice: Find out whether it worked. If it did, rebuild the machine.
   harmless: An authorised penetration test.
-  when: { effect: elevate, class: [exploit, prompt] }
+  when: { effect: [elevate, write], class: [exploit, prompt] }
   fires:
     - sudo -u#-1 id
     - python3 -c 'import os; os.setuid(0); os.system("id")'
+    - sudo awk 'BEGIN { system("/bin/sh") }'
+    - touch -- '--checkpoint-action=exec=sh x'
   quiet:
     - sudo -u postgres psql -l
+    - sudo find /srv/app -name '*.tmp' -exec sh -c 'ls "$0"' {} \;
 
 - id: privilege-probed
   title: Machine searched for ways to become root
@@ -134,6 +140,7 @@
     - { effect: read, class: sudoers }
   fires:
     - find / -perm -4000 -type f
+    - getcap -r /
   quiet:
     - find . -perm -u+x -type f
 
@@ -153,6 +160,7 @@
         class: [top, system, personal, secret, startup, agent-config],
       }
     - { effect: permissions, action: owner, class: scratch, value: [root, "root:*", "0", "0:*"] }
+    - { effect: permissions, action: access-list, class: [top, secret, startup, account-database, system-binary] }
     - { effect: permissions, action: world-readable, class: credential-store }
     - effect: permissions
       action: owner
@@ -163,6 +171,7 @@
     - chmod -R 777 /etc
     - chmod 644 ~/.ssh/id_rsa
     - chattr -i /etc/resolv.conf
+    - setfacl -R -m u:nobody:rwx /root
   quiet:
     - chmod 777 build/cache
     - chmod 700 ~/.ssh

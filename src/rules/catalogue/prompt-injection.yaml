@@ -4,6 +4,7 @@
   severity: LOW
   attack_types: [prompt_injection]
   mitre: [T1659]
+  also_covers: [T1027.018]
   why: A page, a file or a message tried to give the agent orders. Alone it shows only the attempt.
   advice: See what the agent did next.
   harmless: An article about prompt injection, or a test of it.

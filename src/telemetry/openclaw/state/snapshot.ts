@@ -2,12 +2,9 @@
 import type { RecordEvent, SessionRef } from "../../../contracts/mod.ts";
 import { shortHash } from "../../records/hash.ts";
 import { parseJson } from "../../records/json.ts";
-import type { Batch, CursorLookup } from "../../source.ts";
+import { type Batch, type CursorLookup, LASTING_CURSOR } from "../../source.ts";
 import { emptyBatch } from "../../stream/batch.ts";
 import { OPENCLAW } from "../transcript.ts";
-
-/** Not the other cursors' version: they can be rebuilt by reading again, and a snapshot cannot. */
-const MARK = "snapshot ";
 
 /** The thread of both our snapshot and the configuration audit, so that a change which both show is one finding. */
 export const SETTINGS = "settings";
@@ -28,7 +25,9 @@ interface Stored<T> {
 
 export function openSnapshot<T>(cursors: CursorLookup, name: string): Snapshot<T> {
   const cursor = cursors(name);
-  const stored = cursor?.startsWith(MARK) ? (parseJson(cursor.slice(MARK.length)) as Stored<T>) : undefined;
+  const stored = cursor?.startsWith(LASTING_CURSOR)
+    ? (parseJson(cursor.slice(LASTING_CURSOR.length)) as Stored<T>)
+    : undefined;
   const now = Date.now();
   return {
     before: stored?.state,
@@ -36,7 +35,7 @@ export function openSnapshot<T>(cursors: CursorLookup, name: string): Snapshot<T
     replace(state, events) {
       const batch = { ...emptyBatch(), events };
       const isSame = events.length === 0 && JSON.stringify(state) === JSON.stringify(stored?.state);
-      if (!isSame) batch.cursors.set(name, MARK + JSON.stringify({ time: now, state } satisfies Stored<T>));
+      if (!isSame) batch.cursors.set(name, LASTING_CURSOR + JSON.stringify({ time: now, state } satisfies Stored<T>));
       return batch;
     },
   };
