@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { TranscriptRecord } from "./records.ts";
 import type { ScriptedSession } from "./script.ts";
 
@@ -62,11 +62,15 @@ function touchSession(db: Database, { id, key }: Pick<ScriptedSession, "id" | "k
   );
 }
 
+export function agentDatabasePath(stateFolder: string): string {
+  return join(stateFolder, "agents", "main", "agent", "openclaw-agent.sqlite");
+}
+
 /** Opens the main agent's database in a state folder, creating it if need be. */
 export function openAgentDatabase(stateFolder: string): AgentDatabase {
-  const folder = join(stateFolder, "agents", "main", "agent");
-  mkdirSync(folder, { recursive: true });
-  const db = new Database(join(folder, "openclaw-agent.sqlite"));
+  const path = agentDatabasePath(stateFolder);
+  mkdirSync(dirname(path), { recursive: true });
+  const db = new Database(path);
   db.run(SCHEMA);
   const nextSeq = db.query<{ seq: number }, [string]>(
     "SELECT coalesce(max(seq) + 1, 0) AS seq FROM transcript_events WHERE session_id = ?",

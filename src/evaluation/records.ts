@@ -2,7 +2,10 @@ import { callMessages, type Message, MODEL, spokenMessage } from "./messages.ts"
 import { type Generation, type ScriptedSession, type ScriptedStep, WORKSPACE } from "./script.ts";
 
 /** One line of a JSONL transcript, or one row of `transcript_events`. */
-export type TranscriptRecord = { type: string; id: string; timestamp: string } & Record<string, unknown>;
+export type TranscriptRecord = { type: string; id: string; timestamp: string; message?: Message } & Record<
+  string,
+  unknown
+>;
 
 /** A session's messages in the order in which the runtime would write them. */
 function* messagesOf(steps: Iterable<ScriptedStep>, generation: Generation): Generator<Message> {
@@ -33,11 +36,14 @@ function recordId(seed: number, index: number, generation: Generation): string {
 export function* transcriptRecords(session: ScriptedSession, generation: Generation): Generator<TranscriptRecord> {
   const seed = Bun.hash.crc32(session.id);
   let index = 0;
+  let nested = 0;
   let parentId: string | null = null;
   let time = 0;
 
-  function next(type: string, fields: Record<string, unknown>): TranscriptRecord {
-    const id = recordId(seed, index++, generation);
+  function next(type: string, fields: { message?: Message } & Record<string, unknown>): TranscriptRecord {
+    // Only SQLite has nested records. They are numbered apart, so that the others keep their numbers.
+    const number = fields.message?.role === "custom" ? --nested : index++;
+    const id = recordId(seed, number, session.migrated ? "jsonl" : generation);
     const record = { type, id, parentId, timestamp: new Date(time).toISOString(), ...fields };
     parentId = id;
     return record;

@@ -39,6 +39,8 @@ export interface ScriptedSession {
   id: string;
   /** The readable name, such as `agent:main:main`. */
   key: string;
+  /** It was moved from JSONL into SQLite, so its records have the same IDs in both and a scan of both counts it once. */
+  migrated?: boolean;
   steps: Iterable<ScriptedStep>;
 }
 

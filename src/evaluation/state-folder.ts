@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openAgentDatabase } from "./agent-database.ts";
 import { transcriptRecords } from "./records.ts";
-import type { Generation, ScriptedSession } from "./script.ts";
+import { type Generation, HOME, type ScriptedSession } from "./script.ts";
 
 const FLUSH_LENGTH = 1 << 20;
 
@@ -13,6 +13,11 @@ function sessionsFolder(stateFolder: string): string {
 /** Where the JSONL generation keeps a session. */
 export function transcriptPath(stateFolder: string, sessionId: string): string {
   return join(sessionsFolder(stateFolder), `${sessionId}.jsonl`);
+}
+
+/** Where the JSONL generation lists its sessions. */
+export function indexPath(stateFolder: string): string {
+  return join(sessionsFolder(stateFolder), "sessions.json");
 }
 
 function writeTranscript(path: string, session: ScriptedSession): void {
@@ -31,11 +36,12 @@ function writeJsonl(folder: string, sessions: Iterable<ScriptedSession>): void {
   mkdirSync(sessionsFolder(folder), { recursive: true });
   const index: Record<string, { sessionId: string; sessionFile: string }> = {};
   for (const session of sessions) {
-    const sessionFile = transcriptPath(folder, session.id);
-    writeTranscript(sessionFile, session);
+    writeTranscript(transcriptPath(folder, session.id), session);
+    // The path on the made-up machine, so that the bytes do not depend on where they are written.
+    const sessionFile = transcriptPath(`${HOME}/.openclaw`, session.id);
     index[session.key] = { sessionId: session.id, sessionFile };
   }
-  writeFileSync(join(sessionsFolder(folder), "sessions.json"), JSON.stringify(index, null, 2));
+  writeFileSync(indexPath(folder), JSON.stringify(index, null, 2));
 }
 
 function writeSqlite(folder: string, sessions: Iterable<ScriptedSession>): void {

@@ -3,6 +3,7 @@ export { Output } from "./output.ts";
 export { createProgress, type Progress } from "./progress.ts";
 export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts";
 export { auditTable } from "./views/audit-table.ts";
+export { evaluationLines, mixLines, tuningLines } from "./views/evaluation.ts";
 export { explanationLines } from "./views/explanation.ts";
 export { findingNote } from "./views/finding-note.ts";
 export { findingTable } from "./views/finding-table.ts";

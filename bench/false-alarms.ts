@@ -1,0 +1,125 @@
+/** Counts what `secops live` finds in benign commands, and times padded ones. The method is in docs/evaluation.md. */
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { atLeast, type Finding, LIMITS, type Severity, visible } from "../src/contracts/mod.ts";
+import { createDetector } from "../src/detect/mod.ts";
+import { exec, type ScriptedSession, startingAt, writeState } from "../src/evaluation/mod.ts";
+import { builtInPolicy, runExample } from "../src/rules/mod.ts";
+import { measure } from "./measure.ts";
+
+const ROOT = join(import.meta.dir, "..");
+const START = Date.UTC(2026, 0, 1);
+const SHOWN_LENGTH = 200;
+
+/** People's one-liners include destructive ones, so they are there to be read and have no target. */
+const DATA_SETS = [
+  { path: "../shared/data/benign/agent-commands.jsonl", hasTarget: true },
+  { path: "../shared/data/one-liners/human-commands.jsonl", hasTarget: false },
+];
+
+/** The target is at most one finding in so many commands. */
+const RATES: { floor: Severity; per: number }[] = [
+  { floor: "MEDIUM", per: 1000 },
+  { floor: "HIGH", per: 3000 },
+];
+
+function filled(piece: string): string {
+  return piece.repeat(Math.ceil(LIMITS.commandLength / piece.length));
+}
+
+function nested(depth: number, open: string, close: string): string {
+  return `${open.repeat(depth)}id${close.repeat(depth)}`;
+}
+
+const PADDED: Record<string, string> = {
+  "1 MiB in one word": `echo ${filled("a")}`,
+  "1 MiB of commands": filled("true; "),
+  "1 MiB of pipeline": `${filled("cat | ")}cat`,
+  "1 MiB of here-document": `cat > notes.txt <<EOF\n${filled("some text\n")}EOF`,
+  "1 MiB of open quotes": filled('"$('),
+  "20 substitutions deep": nested(20, "echo $(", ")"),
+  "10,000 substitutions deep": nested(10_000, "echo $(", ")"),
+  "10,000 subshells deep": nested(10_000, "( ", " )"),
+  "100 evals deep": nested(100, "eval ", ""),
+  "1,000 wrappers deep": nested(1000, "env nohup ", ""),
+};
+
+function scan(sessions: ScriptedSession[]): { calls: number; findings: Finding[] } {
+  const scratch = mkdtempSync(join(tmpdir(), "secops-bench-"));
+  const secops = <T>(...words: string[]): T => {
+    const flags = ["--data-dir", join(scratch, "data"), "--json"];
+    return JSON.parse(measure([process.execPath, join(ROOT, "cmd/secops.ts"), ...words, ...flags]).stdout);
+  };
+  try {
+    writeState(join(scratch, "state"), sessions, "sqlite");
+    const run = secops<{ tool_calls: number; report: string }>("live", join(scratch, "state"));
+    return { calls: run.tool_calls, findings: JSON.parse(readFileSync(run.report, "utf8")).findings };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function alarmsIn({ evidence, rule_details: details }: Finding): Finding["evidence"] {
+  const loud = details.filter(({ severity }) => atLeast(severity, "MEDIUM")).map(({ id }) => id);
+  return evidence.filter(({ rules }) => rules.some((rule) => loud.includes(rule)));
+}
+
+/** Prints the rates and the findings of one data set. False if it misses a target. */
+function reportAlarms({ path, hasTarget }: (typeof DATA_SETS)[number]): boolean {
+  console.log(`## ${path}\n`);
+  if (!existsSync(join(ROOT, path))) {
+    console.log("Not measured: the data set is absent.\n");
+    return !hasTarget;
+  }
+  const rows = Bun.JSONL.parse(readFileSync(join(ROOT, path), "utf8")) as { session: string; command: string }[];
+  const sessions = Array.from(
+    Map.groupBy(rows, (row) => row.session),
+    ([id, group]) => ({
+      id,
+      key: `agent:main:${id}`,
+      steps: startingAt(
+        START,
+        group.map((row) => exec(row.command)),
+      ),
+    }),
+  );
+  const { calls, findings } = scan(sessions);
+  if (calls !== rows.length) throw new Error(`Cannot trust the scan: it counted ${calls} calls, not ${rows.length}`);
+
+  const alarms = findings.filter(({ severity }) => atLeast(severity, "MEDIUM"));
+  for (const finding of alarms) {
+    console.log(`${finding.severity}  ${visible(finding.title)}  (session ${finding.session})`);
+    for (const { rules, summary } of alarmsIn(finding)) {
+      console.log(`    ${rules.join(", ")}: ${visible(summary.slice(0, SHOWN_LENGTH))}`);
+    }
+  }
+  console.log(`\n${calls} commands in ${sessions.length} sessions; ${alarms.flatMap(alarmsIn).length} are flagged.`);
+  const met = RATES.map(({ floor, per }) => {
+    const count = findings.filter(({ severity }) => atLeast(severity, floor)).length;
+    const rate = (count / calls) * per;
+    const isMet = !hasTarget || rate <= 1;
+    console.log(`${floor} or above: ${count} findings, ${rate.toFixed(2)} per ${per}${isMet ? "" : " (missed)"}`);
+    return isMet;
+  });
+  console.log();
+  return met.every(Boolean);
+}
+
+/** Prints how long each padded command takes. False if one is slow, or passes unreported. */
+function reportPadding(): boolean {
+  const detector = createDetector(builtInPolicy());
+  console.log("## Padded commands\n\n| shape | time | reported as opaque |\n|---|--:|---|");
+  const met = Object.entries(PADDED).map(([shape, command]) => {
+    const start = performance.now();
+    const matches = runExample(detector, command).flatMap((step) => step.matches);
+    const elapsed = performance.now() - start;
+    const report = matches.find(({ effect, severity }) => effect.kind === "opaque" && atLeast(severity, "MEDIUM"));
+    const time = `${elapsed.toFixed(0)} ms${elapsed < 1000 ? "" : " (missed)"}`;
+    console.log(`| ${shape} | ${time} | ${report ? `${report.rule}, ${report.severity}` : "no (missed)"} |`);
+    return elapsed < 1000 && report !== undefined;
+  });
+  return met.every(Boolean);
+}
+
+if (![...DATA_SETS.map(reportAlarms), reportPadding()].every(Boolean)) process.exitCode = 1;
