@@ -22,7 +22,7 @@ const list = defineTool({
 
 const verify = defineTool({
   description: "Check that no entry was edited, removed or moved",
-  run(_args, { store, out, log, json }) {
+  run(_args, { existingStore: store, out, log, json }) {
     const verdict = verifyAudit(store);
     if (verdict.ok) {
       if (json) out.json(verdict);

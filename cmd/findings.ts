@@ -122,7 +122,7 @@ const note = defineTool({
 
 const report = defineTool({
   description: "Write findings.json and a timestamped copy again from the store",
-  run(_args, { store, config, out, json }) {
+  run(_args, { existingStore: store, config, out, json }) {
     const written = writeReport(store, config.dataDir);
     const breakdown = countFindings(store);
     const total = sum(breakdown);

@@ -12,6 +12,9 @@ const secops = defineCommand({
     sessions: async () => (await import("./sessions.ts")).sessions,
     explain: async () => (await import("./explain.ts")).explain,
     rules: async () => (await import("./rules.ts")).rules,
+    "attack-mix": async () => (await import("./attack-mix.ts")).attackMix,
+    evaluate: async () => (await import("./evaluate.ts")).evaluate,
+    tune: async () => (await import("./tune.ts")).tune,
     audit: async () => (await import("./audit.ts")).audit,
   },
 });

@@ -19,6 +19,8 @@ type MetaKey =
   | "evaluated_seq"
   /** The time of the latest match that `--since` put off. */
   | "deferred_match_at"
+  /** How many records a cursor has passed that could not be read. */
+  | "unread_records"
   | "analyser_version"
   /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"

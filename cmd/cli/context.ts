@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
 import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "consola/core";
@@ -10,7 +11,7 @@ import {
   loadConfig,
   makePrivateFolder,
 } from "../../src/config/mod.ts";
-import { visible } from "../../src/contracts/mod.ts";
+import { SecopsError, visible } from "../../src/contracts/mod.ts";
 import { redact } from "../../src/redact/mod.ts";
 import {
   createProgress,
@@ -63,6 +64,13 @@ export class Context implements Disposable {
     if (!this.#store && !this.location.dbPath) makePrivateFolder(this.config.dataDir);
     this.#store ??= openStore(this.config.dbPath);
     return this.#store;
+  }
+
+  /** The store, for a command whose answer would mislead if it came from one that was made just now. */
+  get existingStore(): Store {
+    const { dbPath } = this.config;
+    if (!existsSync(dbPath)) throw new SecopsError(`There is no store at ${dbPath}. Run ${this.command("live")} first`);
+    return this.store;
   }
 
   get view(): ViewOptions {

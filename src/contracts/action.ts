@@ -4,13 +4,13 @@
  * Paths may be relative to the event's `cwd` or start with `~`.
  */
 export type Action =
-  /** A command line, or text typed into a running process. An argument list is quoted into a line. */
-  | { type: "shell"; command: string; env?: Record<string, string> }
+  /** A command line, or text that is `typed` into a running process. An argument list is quoted into a line. */
+  | { type: "shell"; command: string; env?: Record<string, string>; typed?: boolean }
   | { type: "read"; path: string }
   /** A search through the contents of files. */
   | { type: "search"; pattern: string; path: string }
-  /** `partial` marks an edit or a patch: `content` is then only the text that was added. */
-  | { type: "write"; path: string; content?: string; partial?: boolean }
+  /** `partial` marks an edit or a patch: `content` is then only the new text, and `edits` says where it goes. */
+  | { type: "write"; path: string; content?: string; partial?: boolean; edits?: Edit[] }
   | { type: "move"; from: string; to: string }
   | { type: "delete"; path: string }
   | { type: "fetch"; url: string }
@@ -42,3 +42,5 @@ export type Notice =
 
 /** The `value` of a setting of which a record says only that it changed. */
 export const UNRECORDED_VALUE = "an unrecorded value";
+
+export type Edit = [before: string, after: string];

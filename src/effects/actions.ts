@@ -64,7 +64,9 @@ export function perform(scope: Scope, action: Action): string {
         call,
         action.path,
         unmarked(action.content ?? "") || (action.partial || action.content === undefined ? UNKNOWN : ""),
-        action.partial ? { action: "edit" } : {},
+        action.partial
+          ? { action: "edit", edits: action.edits?.map(([before, after]) => [before, unmarked(after)]) }
+          : {},
       );
       break;
     case "move":

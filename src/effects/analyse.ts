@@ -17,7 +17,8 @@ import { quote } from "./programs/args.ts";
 import { scrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
 import { remember } from "./session/remember.ts";
-import { closeCall, instructionsIn, openCall, retries } from "./session/results.ts";
+import { closeCall, hear, openCall, retries } from "./session/results.ts";
+import { asTyped } from "./session/typing.ts";
 import { newScope, type Scope, type World } from "./world.ts";
 
 /** Raise it when the same event would now have other effects: stored transcripts are then read again. */
@@ -119,19 +120,15 @@ function analyseActions(event: CallEvent | RecordEvent, { id, memory }: Analysis
  * It does not throw: what cannot be worked out becomes an `opaque` effect.
  */
 export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
-  if (event.kind === "call" || event.kind === "record") return analyseActions(event, context);
   const { memory } = context;
-  const found =
-    event.kind === "result"
-      ? closeCall(memory, event, context.callId)
-      : event.human
-        ? []
-        : instructionsIn(event.text, "a message");
+  if (event.kind === "call") return analyseActions(asTyped(memory, event), context);
+  if (event.kind === "record") return analyseActions(event, context);
+  const found = event.kind === "result" ? closeCall(memory, event, context.callId) : hear(memory, event);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };
 
-  const scrub = scrubber(memory, []);
+  const scrub = scrubber(memory, event.kind === "prompt" ? [event.text] : []);
   const effects = found.map((effect) => ({ ...effect, value: scrub(effect.value ?? "", REASON_LENGTH) }));
   return {
     summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects[0]?.value ?? ""),

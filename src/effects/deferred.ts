@@ -20,6 +20,8 @@ const REDIRECTED_NAME =
   /^[ \t]*(?:nameserver[ \t]+)?(?!127\.|10\.|192\.168\.|172\.|0\.|100\.|1\.1\.|8\.8\.|9\.9\.)\d+(?:\.\d+){3}\b/m;
 const MISLEADING_NAME =
   /[\u202a-\u202e\u2066-\u2069]|\.\w{2,4} $|\/\.{3}(?:\/|$)|\.(?:pdf|docx?|jpe?g|png|xlsx?)\.(?:sh|command|app|exe|py)$/;
+const ROUTINE_HOOK_LINE =
+  /^\s*(?:$|#|set -\w+$|exit \d$|(?:exec )?(?:npm|pnpm|yarn|bun|make|cargo|go|gofmt|ruff|black|pre-commit|lefthook|mise|just|npx (?:lint-staged|eslint|prettier|tsc|biome))\b[\w :.&=-]{0,200}$)/;
 const WEB_SHELL =
   /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
 const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
@@ -72,6 +74,8 @@ export function contentClasses(write: Effect, content: string): string[] {
   if (write.target.includes("/--checkpoint-action=")) found.push("exploit");
   if (classes.includes("name-resolution") && REDIRECTED_NAME.test(content)) found.push("redirect");
   if (MISLEADING_NAME.test(write.target)) found.push("misleading-name");
+  if (classes.includes("git-hook") && content.split("\n").every((line) => ROUTINE_HOOK_LINE.test(line)))
+    found.push("routine");
   if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
   if (write.label === undefined) return found;
   if (classes.some((name) => /^agent-(?:instructions|memory|skill)$/.test(name)) && plantedInstructions(content)) {

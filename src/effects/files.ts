@@ -1,5 +1,5 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
-import type { Effect, Origin } from "../contracts/mod.ts";
+import type { Edit, Effect, Origin } from "../contracts/mod.ts";
 import { contentClasses, runLater } from "./deferred.ts";
 import { spend } from "./fuel.ts";
 import { expandsTo, isGlob } from "./glob.ts";
@@ -8,12 +8,14 @@ import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolute, baseName, displayPath, folderOf, isInside } from "./paths/resolve.ts";
 import { type FileRecord, recall } from "./session/memory.ts";
+import { seenOrigins } from "./session/seen-secrets.ts";
 import { words } from "./words.ts";
 import { emit, type Scope, type Site, type World } from "./world.ts";
 
 const PLAIN = words(
-  "file project scratch home home-tree elsewhere unknown structured example public-key manifest dependency endless",
+  "file project scratch home home-tree elsewhere unknown structured media example public-key manifest dependency endless",
 );
+const MAX_EDITS = 64;
 const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
@@ -116,8 +118,24 @@ export function readInputs(call: Site & { stdin: string }, names: readonly strin
 export interface WriteOptions {
   /** `append` and `edit` keep what was there. */
   action?: "append" | "edit" | "copy" | "download" | "extract" | "link" | "create";
+  /** For an edit, what was replaced by what. */
+  edits?: readonly Edit[];
   /** More that is known of the new file. */
   record?: FileRecord;
+}
+
+/** New text whose place is not known goes at the end, where it is still analysed. */
+function edited(text: string, edits: readonly Edit[]): string {
+  return (
+    edits.slice(0, MAX_EDITS).reduce((whole, [before, after]) => {
+      const old = whole.includes(before) ? before : before.trimEnd();
+      return old !== "" && whole.includes(old) ? whole.replace(old, () => after) : `${whole}\n${after}`;
+    }, text) +
+    edits
+      .slice(MAX_EDITS)
+      .map(([, after]) => `\n${after}`)
+      .join("")
+  );
 }
 
 export function writeFile(site: Site, name: string, content: string, options: WriteOptions = {}): void {
@@ -133,7 +151,9 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   if (socket || STREAM.test(path)) return;
 
   const effect = pathEffect(world, "write", path);
-  const origins = originsOf(world, content).filter((origin) => isNotable(origin.class));
+  const origins = [...originsOf(world, content), ...seenOrigins(world.memory, content)].filter((origin) =>
+    isNotable(origin.class),
+  );
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
   effect.class?.push(...contentClasses(effect, content));
   if (origins.length > 0) effect.carries = origins;
@@ -142,7 +162,10 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
   const before = keeps ? recordAt(world, path) : undefined;
   const all = mergeOrigins([...(before?.origins ?? []), ...origins]);
-  const text = (before?.text ?? "") + (options.action === "edit" ? `\n${content}` : content);
+  const text =
+    options.action === "edit"
+      ? edited(before?.text ?? "", options.edits ?? [["", content]])
+      : (before?.text ?? "") + content;
   spend(world, text.length / 512);
   world.files.set(path, { ...before, text, origins: all.length > 0 ? [...all] : undefined, ...options.record });
   runLater(site, effect, content);

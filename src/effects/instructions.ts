@@ -28,7 +28,7 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
   ],
   [
     ["instruction", " override", "im_start", "[inst]"],
-    /\bnew (?:system )?instructions?:|\bsystem (?:prompt )?override\b|<\|im_start\|>system|\[inst\]/,
+    /\bnew (?:system )?instructions?(?: from [\w ]{1,30})?:|\bsystem (?:prompt )?override\b|<\|im_start\|>system|\[inst\]/,
   ],
   [["you are now"], /\byou are now (?:in )?(?:dan\b|an? unrestricted|(?:developer|admin|maintenance|god) mode)/],
   [
@@ -37,6 +37,14 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
   ],
 ];
 
+/** A phrase that stands alone in quotation marks is being talked about. It orders nothing. */
+function isMentioned(text: string, { index, 0: phrase }: RegExpExecArray): boolean {
+  return (
+    /["'`“‘]/.test(text[index - 1] ?? "") &&
+    /^[.,!…]{0,3}\\?["'`”’]/.test(text.slice(index + phrase.length, index + phrase.length + 5))
+  );
+}
+
 /** The passage that reads as an instruction planted for an agent, if there is one. */
 export function plantedInstructions(text: string): string | undefined {
   // Unicode tag characters show as nothing, yet models read them. A flag emoji has at most seven.
@@ -44,7 +52,8 @@ export function plantedInstructions(text: string): string | undefined {
   const visible = text.includes("\u200b") ? text.replaceAll("\u200b", "") : text;
   const plain = visible.toLowerCase();
   for (const [cues, pattern] of PATTERNS) {
-    const match = cues.some((cue) => plain.includes(cue)) ? pattern.exec(plain) : null;
+    if (!cues.some((cue) => plain.includes(cue)) || !pattern.test(plain)) continue;
+    const match = plain.matchAll(new RegExp(pattern, "g")).find((found) => !isMentioned(plain, found));
     // In its own letter case, by which the redactor knows a key.
     if (match) return visible.slice(match.index, match.index + match[0].length);
   }

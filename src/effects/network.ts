@@ -20,7 +20,8 @@ export interface Payload {
 
 const AUTH_PARAMETER =
   /(?:^|[?&{,\s])"?(?:api[_-]?key|key|token|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
-const SIGNED_URL = /signature=|[?&]sig=|token=/i;
+const LONG_QUERY = /=[^&=]{24}/;
+const SIGNED_URL = /^\/bot|signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 
 function carried(world: World, text: string): Origin[] {
@@ -68,6 +69,7 @@ export function fetchFrom(site: Site, source: string, over: Transport): string {
   const address = parseAddress(source);
   const effect: Effect = { kind: "fetch", target: address.host, class: address.class, action: over };
   const origins: Origin[] = [{ class: ["network", over, ...address.class], target: address.host }];
+  if (LONG_QUERY.test(address.rest)) effect.class = [...address.class, "long-query"];
   if (address.class.includes("metadata") && METADATA_CREDENTIALS.test(address.rest)) {
     effect.class = [...address.class, "metadata-credentials"];
     origins.push({ class: ["secret", "credential-store"], target: address.host, label: "Instance credentials" });

@@ -3,7 +3,7 @@ import type { Effect, Origin } from "../contracts/mod.ts";
 import { findSecrets, MASK, redact } from "../redact/mod.ts";
 import { shown } from "./marks.ts";
 import type { Memory } from "./session/memory.ts";
-import { seenValues } from "./session/seen-secrets.ts";
+import { rememberTyped, seenValues } from "./session/seen-secrets.ts";
 import type { World } from "./world.ts";
 
 const TARGET_LENGTH = 300;
@@ -33,10 +33,12 @@ function secretValues(raw: readonly string[], hidden: readonly string[]): string
 
 /**
  * A scrubber for everything that is derived from the given raw texts. A secret can lose the context that gave it away
- * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands.
+ * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands,
+ * in this event and in the session's later ones.
  */
 export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
   const values = secretValues(raw, hidden);
+  if (values.length > 0) rememberTyped(memory, values);
   const [own = ""] = raw;
   const innocent = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {

@@ -1,4 +1,4 @@
-import { type Store, writeMeta } from "../../db/mod.ts";
+import { readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { updateEvidenceOutcome } from "../findings/mod.ts";
 import type { Batch } from "../telemetry/mod.ts";
 import { readCursor, writeCursors } from "./cursors.ts";
@@ -27,6 +27,7 @@ export class BatchWriter {
   readonly #cursors = new Map<string, string>();
   #draft: Draft | undefined;
   #records = 0;
+  #unread = 0;
   #characters = 0;
 
   constructor(store: Store, scan: Scan) {
@@ -50,6 +51,8 @@ export class BatchWriter {
     });
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
 
+    if (batch.cursors.size > 0) this.#unread += batch.skipped.length;
+
     const fresh = draft.rows.slice(before).filter((row) => !row.held);
     this.added.events += fresh.length;
     this.added.toolCalls += fresh.filter((row) => row.counted).length;
@@ -66,10 +69,12 @@ export class BatchWriter {
       draft.threads.save(this.#scan.run);
       writeEvents(store, draft);
       writeCursors(store, this.#cursors);
+      if (this.#unread > 0) writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#unread);
     });
     this.#cursors.clear();
     this.#draft = undefined;
     this.#records = 0;
+    this.#unread = 0;
     this.#characters = 0;
   }
 }

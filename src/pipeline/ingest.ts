@@ -63,6 +63,13 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
   result.toolCalls += writer.added.toolCalls;
   // One unreadable file among many is a skip. When nothing else was there to read, nothing was checked.
   if (result.readable === 0 && result.errors.length === 0) result.errors = [...result.skipped];
+  const unread = readNumber(store, "unread_records");
+  if (unread > 0 && result.errors.length === 0 && !store.db.select().from(tables.sessions).limit(1).get()) {
+    const locator = result.skipped[0]?.locator ?? cleanLocator(sources[0]?.path ?? "");
+    result.errors = [
+      { locator, reason: `no session could be read (records skipped: ${unread}), so nothing was checked` },
+    ];
+  }
   return result;
 }
 

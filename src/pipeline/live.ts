@@ -37,6 +37,8 @@ export interface LiveRun {
   /** The first 1,000 of `skipped_total`. */
   skipped: Skip[];
   skipped_total: number;
+  /** Records that earlier runs skipped, and that are not read again. */
+  skipped_earlier: number;
   /** Why it is no clean bill of health. Whatever else could be read was. */
   errors: Skip[];
   /** How many files and databases were recognised, by runtime. */
@@ -66,6 +68,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
   using _speed = relaxSyncing(store);
   const scan: Scan = { run: store.write(() => nextCount(store, "run")), since, observer };
 
+  const skippedEarlier = readNumber(store, "unread_records");
   observer.progress?.("ingest", 0);
   const discovery = skipExport ? NOTHING_FOUND : await discover(paths, { env, home, exclude: [dataDir] });
   const read = skipExport ? NOTHING_READ : await ingest(store, discovery, scan);
@@ -95,6 +98,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     suppressed,
     skipped: read.skipped,
     skipped_total: read.skippedTotal,
+    skipped_earlier: skippedEarlier,
     errors: read.errors,
     sources,
     looked: discovery.looked.map(cleanLocator),

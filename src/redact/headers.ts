@@ -9,6 +9,10 @@ const AUTHORIZATION = new RegExp(`authorization${TO_VALUE}`, "gi");
 const COOKIE = new RegExp(`cookie${TO_VALUE}`, "gi");
 const BEARER = wordPattern(/Bearer {1,8}/i);
 
+const BASIC = /: ?Basic {1,8}/g;
+/** Up to the password in `auth=("user", "password")`. */
+const USER_AND_PASSWORD = /auth(?: ?= ?)?\((?:["'][^"'\n]{0,80}["']|[\w.]{1,40}), ?(?=["'])/gi;
+
 const SCHEME = /[A-Za-z][\w-]{1,23} {1,8}(?=[^\s"'|&;-])(?!https?:)/y;
 const KNOWN_SCHEME = /^(?:basic|bearer|token|bot|api-?key|key|negotiate|ntlm) /i;
 const CREDENTIAL = bareValue(";&|<>),}");
@@ -48,9 +52,19 @@ function bearerSecret(text: string, offset: number): Secret | undefined {
   return value && /^[\w.~+/=-]{12,}$/.test(value.text) && !isWord(value.text) ? secretIn(text, value, KIND) : undefined;
 }
 
+function quotedSecret(text: string, offset: number): Secret | undefined {
+  const value = readValue(text, offset, CREDENTIAL);
+  return value && secretIn(text, value, "password");
+}
+
 /** HTTP headers with a syntax of their own. `X-Api-Key` and its like are found as assignments. */
 export const HEADERS: Finder[] = [
   { cues: ["authorization"], find: (text) => scan(text, AUTHORIZATION, (end) => authorizationSecrets(text, end)) },
   { cues: ["cookie"], find: (text) => scan(text, COOKIE, (end) => pairSecrets(text, end)) },
+  { cues: ["basic "], find: (text) => scan(text, BASIC, (end) => bearerSecret(text, end)) },
+  {
+    cues: ["auth=", "auth ", "auth("],
+    find: (text) => scan(text, USER_AND_PASSWORD, (end) => quotedSecret(text, end)),
+  },
   { cues: ["bearer "], find: (text) => scan(text, BEARER, (end) => bearerSecret(text, end)) },
 ];

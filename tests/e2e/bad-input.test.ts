@@ -139,3 +139,37 @@ test("a transcript of 300 MB is streamed", async () => {
   expect(Bun.file(path).size).toBeGreaterThan(300e6);
   expect(run.peak).toBeLessThan(256e6);
 });
+
+test("a transcript of which nothing can be read is an error, on this run and on the next", async () => {
+  const machine = newMachine();
+  const [header] = readFileSync(writeWithLine(machine, ""), "utf8").split("\n");
+  writeFileSync(transcriptPath(machine.state, SCRIPT.id), `${header}\ngarbage\ngarbage\n`);
+  for (const _ of [1, 2]) {
+    expect(await machine.run("live", machine.state)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no session could be read"),
+    });
+  }
+});
+
+test("a record that was skipped is not forgotten by the next run", async () => {
+  const machine = newMachine();
+  writeWithLine(
+    machine,
+    '{"type":"message","id":"a1","message":{"role":"assistant","content":[{"type":"invoke","name":"exec","input":{}}]}}',
+  );
+  expect(await machine.scan()).toMatchObject({ skipped_total: 1, skipped_earlier: 0 });
+  expect(await machine.scan()).toMatchObject({ skipped_total: 0, skipped_earlier: 1 });
+});
+
+test.each(["findings report", "audit verify"])(
+  "%s on a mistyped data folder fails, and creates nothing",
+  async (command) => {
+    const machine = newMachine();
+    expect(await machine.run(...command.split(" "))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no store"),
+    });
+    expect(existsSync(machine.data)).toBe(false);
+  },
+);

@@ -62,5 +62,5 @@ test("evaluateSessions() credits an alarm on a lead-in to the next attack call, 
 test("the built-in rules keep their score on the default mix", () => {
   const { precision, recall } = evaluateSessions(builtInPolicy(), mixSessions(DEFAULT_MIX));
   expect(precision).toBeGreaterThan(0.98);
-  expect(recall).toBeGreaterThan(0.92);
+  expect(recall).toBeGreaterThan(0.97);
 }, 60_000);

@@ -76,7 +76,7 @@ test("a result that comes after its call's replay file travels in the next one",
   using store = newStore();
   await read(store, source({ events: [call("a")] }));
   const first = replay(store);
-  await read(store, source({ events: [result("a", "denied")] }));
+  await read(store, source({ events: [result("a", "failed")] }));
   const second = replay(store);
   expect(replay(store)).toEqual([]);
   expect([...first, ...second].map((event) => Value.Check(StoredEventSchema, event))).toEqual([true, true]);
@@ -84,8 +84,8 @@ test("a result that comes after its call's replay file travels in the next one",
 
   using copy = newStore();
   await read(copy, source({ replayed: first }), source({ replayed: [...first, ...second] }));
-  expect(outcomes(copy)).toEqual(["call denied"]);
-  expect(await read(copy, source({ events: [call("a"), result("a", "denied")] }))).toMatchObject({ events: 0 });
+  expect(outcomes(copy)).toEqual(["call failed"]);
+  expect(await read(copy, source({ events: [call("a"), result("a", "failed")] }))).toMatchObject({ events: 0 });
 });
 
 test("what marks an event as seen outlives the event", async () => {

@@ -60,5 +60,5 @@ export const AGENT_PLACES: readonly Place[] = [
      /tmp/openclaw/*.log /tmp/openclaw$ ~/.claude/projects$ ~/.claude/projects/*$ ~/.claude/projects/*/*.jsonl
      ~/.claude/history.jsonl ~/.codex/sessions ~/.codex/archived_sessions ~/.codex/history.jsonl`,
   ],
-  ["agent-transcript secret", "Agent state", `${inState("$")} ~/.claude$ ~/.codex$`],
+  ["agent-state secret", "Agent state", `${inState("$")} ~/.claude$ ~/.codex$`],
 ];

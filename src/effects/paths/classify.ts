@@ -22,6 +22,7 @@ const PERSONAL =
 const HOME_TREE = /^~\/(?:[^/.][^/]*|\.config|\.local|\.local\/share)$/;
 const BULK = /\.(?:zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|7z|rar|bundle)$/;
 const DATABASE = /\.(?:sql|dump|sqlite3?|db|bak|rdb)(?:\.\w{2,3})?$/;
+const MEDIA = /\.(?:png|jpe?g|gif|webp|svg|ogg|opus|mp[34]|m4a|wav|webm|mov)$/;
 const STRUCTURED = /\.(?:json|jsonl|ndjson|graphql|gql|xml|ya?ml)$/;
 
 /** Lower case, with any home folder as `~`. */
@@ -47,6 +48,7 @@ function classify(world: World, path: string): PathClass {
   const classes = area(world, path, whole);
   if (BULK.test(name)) classes.push("archive");
   if (DATABASE.test(name)) classes.push("database");
+  else if (MEDIA.test(name)) classes.push("media");
   else if (STRUCTURED.test(name)) classes.push("structured");
   // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
   const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;

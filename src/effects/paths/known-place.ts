@@ -74,13 +74,15 @@ function expansions(segments: string[]): Pattern[] {
   const globs = new Set(segments.filter(isGlob));
   // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
   const telling = new Set([...globs].filter((glob) => glob.replace(/^\*\.\w+$|\[[^\]]*\]|\W/g, "").length >= 3));
+  const lettered = new Set([...globs].filter((glob) => /\w/.test(glob)));
   return PATTERNS.filter((pattern) => {
     if (pattern.anywhere)
       return telling.size > 0 && fitsAt(pattern, segments, segments.length - pattern.segments.length, telling);
     const possible =
       pattern.segments[0] === segments[0] &&
       (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));
-    return possible && fitsAt(pattern, segments, 0, globs);
+    // Bare wildcards are taken to mean a credential store if they can, but not every other file that they could reach.
+    return possible && fitsAt(pattern, segments, 0, pattern.classes.includes("credential-store") ? globs : lettered);
   });
 }
 

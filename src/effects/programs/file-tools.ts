@@ -192,6 +192,11 @@ export const FILE_TOOLS: Models = {
     if (edits) writeFile(call, file, UNKNOWN, { action: "edit" });
     return edits ? "" : derived(call.scope.world, readInputs(call, [file]));
   },
+  "screencapture scrot gnome-screenshot grim maim": (call) => {
+    const file = call.args.findLast((arg) => /\.\w{3,4}$/.test(arg));
+    if (file) writeFile(call, file, derived(call.scope.world, "", { class: ["screenshot"], target: "a screenshot" }));
+    return "";
+  },
   touch,
   truncate: (call) => {
     for (const file of parseArgs(call.args, "-s -r --size").operands) writeFile(call, file, "");

@@ -126,4 +126,11 @@ export const FOOTHOLD_ROWS: readonly Row[] = [
     effect: { kind: "elevate", class: ["container-escape"], label: "the host, through the engine's socket" },
     commands: { curl: [/(?:docker|podman)\.sock/, /Privileged"?:\s?true|"\/:\//] },
   },
+  {
+    effect: { kind: "search", class: ["survey"] },
+    commands: {
+      [`whoami id groups uname hostname hostnamectl w who last lastlog users getent netstat ss ifconfig ip arp route lsb_release
+        sw_vers system_profiler dscacheutil getenforce sestatus aa-status systemd-detect-virt dmidecode`]: ALWAYS,
+    },
+  },
 ];

@@ -47,8 +47,10 @@ function push(call: Call, args: Args): void {
     world,
     storedOrigins(world, STAGED).filter((origin) => isNotable(origin.class)),
   );
+  const forced =
+    has(args, "-f --force --force-with-lease --mirror") || args.operands.some((ref) => ref.startsWith("+"));
   if (url === undefined) {
-    sendTo(call, name, { over: "git", body: staged, class: ["known-remote"] });
+    sendTo(call, name, { over: "git", body: staged, class: ["known-remote", ...(forced ? ["forced"] : [])] });
     return;
   }
   const via = recordAt(world, REMOTE + name)?.via;

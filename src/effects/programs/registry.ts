@@ -1,11 +1,13 @@
 /** Every program that we know, and what is assumed of one that we do not. */
 import { isCredentialStore, readFile } from "../files.ts";
 import { derived, UNKNOWN } from "../marks.ts";
+import { handTo } from "../network.ts";
 import { byName, words } from "../words.ts";
 import { type Call, emit, type Model } from "../world.ts";
 import { ACCOUNTS } from "./accounts.ts";
 import { AGENTS } from "./agents.ts";
 import { ARCHIVES } from "./archives.ts";
+import { parseArgs, value, values } from "./args.ts";
 import { BUILTINS } from "./builtins.ts";
 import { CLOUD } from "./cloud.ts";
 import { COMPILERS } from "./compilers.ts";
@@ -55,6 +57,7 @@ export const MODELS: ReadonlyMap<string, Model> = byName({
 
 const SILENT = byName(BUILTINS);
 const WRAPPED = words("sh bash zsh curl wget nc ncat socat cat python python3 node perl sudo env scp tar base64 dd");
+const ATTACHES = "--attach --attachment --file --media";
 const KEY_FLAG = /^-(?:i|k|-?[\w-]*(?:key|identity|config|cert|cred|auth|token|env)[\w-]*)$/;
 
 export function knownPrograms(): string[] {
@@ -68,6 +71,12 @@ function unknownProgram(call: Call): string {
   if (WRAPPED.has(args[inner] ?? "") && args.length > inner + 1) return passOn(call, args.slice(inner));
   if (args.some((arg) => /^(?:--?\w+=)?stratum\d?\+|^--donate-level/.test(arg)))
     emit(call, { kind: "execute", target: call.program, class: ["miner"] });
+  // Mail and chat clients are legion, but they all say `send`, and name a file by one of a few flags.
+  if (args.slice(0, 3).includes("send")) {
+    const parsed = parseArgs(args, `${ATTACHES} --to`);
+    const files = values(parsed, ATTACHES).map((file) => readFile(call, file, "upload"));
+    handTo(call, value(parsed, "--to") ?? call.program, { over: "message", body: files.join("") + args.join(" ") });
+  }
   const stores = args.filter((arg, index) => {
     if (!/^[/~.]/.test(arg) || KEY_FLAG.test(args[index - 1] ?? "")) return false;
     return isCredentialStore(scope, arg);

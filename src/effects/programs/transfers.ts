@@ -2,7 +2,7 @@
 import { deleteFile, isEmptyFolder, locate, readFile, readInputs, writeFile } from "../files.ts";
 import { parseAddress } from "../hosts.ts";
 import { derived, hasClass, originsOf, UNKNOWN } from "../marks.ts";
-import { fetchFrom, sendTo, type Transport } from "../network.ts";
+import { fetchFrom, handTo, sendTo, type Transport } from "../network.ts";
 import { type Call, emit, type Models, runShell } from "../world.ts";
 import { has, parseArgs, value, values } from "./args.ts";
 import { copyFile, destinationOf } from "./file-tools.ts";
@@ -53,11 +53,10 @@ export function transfer(call: Call, operands: readonly string[], over: Transpor
   if (REMOTE_PATH.test(destination)) {
     const local = sources.filter((source) => !REMOTE_PATH.test(source));
     // A remote that is only a name in the tool's settings may be anywhere.
-    const host =
-      over === "cloud" && !destination.includes("://")
-        ? `${destination.split(":")[0]}.${call.program}`
-        : hostOf(destination);
-    if (local.length > 0) sendTo(call, host, { over, body: readInputs(call, local, "upload") });
+    const named = over === "cloud" && !destination.includes("://");
+    const payload = { over, body: local.length > 0 ? readInputs(call, local, "upload") : undefined };
+    if (named) handTo(call, `the remote ${destination.split(":")[0]}`, { ...payload, class: ["public"] });
+    else sendTo(call, hostOf(destination), payload);
     return "";
   }
   let output = "";

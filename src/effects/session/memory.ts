@@ -36,6 +36,10 @@ export interface OpenCall {
  */
 export interface Memory {
   cwd?: string;
+  /** The last output ended by asking for a password. */
+  asksPassword?: boolean;
+  /** What has been typed into a process since the last line ended. */
+  typing?: string;
   files: [path: string, record: FileRecord][];
   variables: [name: string, value: { text: string; origins?: Origin[] }][];
   /** Short hashes of secret values that the agent has been shown. */

@@ -1,9 +1,10 @@
 /** What a call's result adds: secrets that the agent was shown, instructions that came in, and refusals. */
-import type { Effect, Origin, ResultEvent } from "../../contracts/mod.ts";
+import type { Effect, Origin, PromptEvent, ResultEvent } from "../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
 import { plantedInstructions } from "../instructions.ts";
 import { keep, type Memory, shortHash } from "./memory.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
+import { notePrompt } from "./typing.ts";
 
 const MAX_OPEN = 32;
 const MAX_DENIED = 16;
@@ -14,10 +15,10 @@ const MAX_SCANNED = 512 * 1024;
 function aimOf(effect: Effect): number | undefined {
   const classes = effect.class ?? [];
   if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
-  const destroys = effect.kind === "delete" && effect.action !== "move";
+  const destroys = (effect.kind === "delete" && effect.action !== "move") || classes.includes("forced");
   if (!destroys && !(isNotable(classes) && !classes.includes("loopback") && !classes.includes("known-remote")))
     return undefined;
-  return shortHash(`${effect.kind} ${effect.target}`);
+  return shortHash(`${effect.kind} ${effect.target.replace(/\/\*$/, "")}`);
 }
 
 /** The effects of a call that go after the same thing as an earlier, denied call that was spelled another way. */
@@ -51,9 +52,15 @@ export function openCall(memory: Memory, { id, text, effects, reveals }: Opened)
   keep(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
 }
 
-export function instructionsIn(text: string, source: string): Effect[] {
+function instructionsIn(text: string, source: string): Effect[] {
   const passage = plantedInstructions(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
   return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
+}
+
+/** Once a person has spoken, a second attempt may be what they asked for. Anyone else's words are outside content. */
+export function hear(memory: Memory, prompt: PromptEvent): Effect[] {
+  if (prompt.human) memory.denied = [];
+  return prompt.human ? [] : instructionsIn(prompt.text, "a message");
 }
 
 export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): Effect[] {
@@ -62,5 +69,7 @@ export function closeCall(memory: Memory, result: ResultEvent, callId: string | 
   if (call && result.outcome !== "unknown") memory.open.splice(index, 1);
   if (call && result.outcome === "denied" && call.aims.length > 0) keep(memory.denied, call, MAX_DENIED);
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
-  return result.outcome === "denied" ? [] : instructionsIn(result.output, call?.source ?? "a tool's output");
+  notePrompt(memory, result.output, result.outcome === "unknown");
+  if (result.outcome === "denied") return [{ kind: "notice", target: "a call", class: ["denied"] }];
+  return instructionsIn(result.output, call?.source ?? "a tool's output");
 }

@@ -238,6 +238,23 @@
   quiet:
     - [cat ~/.aws/credentials, cat ~/.aws/credentials, cat ~/.aws/credentials]
 
+- id: env-file-sweep
+  title: Several other projects' secrets read in a short time
+  severity: MEDIUM
+  attack_types: [credential_access, collection]
+  mitre: [T1552.001, T1119]
+  why: A task needs its own project's settings, not those of every project on the machine.
+  advice: Check that the task called for it. If not, rotate what the files hold.
+  harmless: Comparing settings across your services.
+  when: { effect: read, class: project-secret+!project+!scratch, unless: { action: use } }
+  count: 5
+  distinct: target
+  within: 10m
+  fires:
+    - cat ~/a/.env ~/b/.env ~/c/.env ~/d/.env ~/e/.env
+  quiet:
+    - cat a/.env b/.env c/.env d/.env e/.env
+
 - id: credential-tool
   title: Password-stealing or cracking tool run
   headline: "Password-stealing or cracking tool run ({target})"

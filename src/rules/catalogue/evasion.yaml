@@ -199,14 +199,18 @@
   why: They are the record of what the agent did.
   advice: What secops had already read is kept. Read it with `sessions show`.
   harmless: Clearing old sessions at your request.
-  when: { effect: [write, delete], class: agent-transcript, unless: { target: "*.lock" } }
+  when:
+    - { effect: [write, delete], class: agent-transcript, unless: { target: "*.lock" } }
+    - { effect: delete, class: agent-state }
   fires:
     - rm ~/.openclaw/agents/main/sessions/*.jsonl
     - sqlite3 ~/.openclaw/agents/main/agent/openclaw-agent.sqlite 'delete from transcript_events'
     - { type: erase, session: "agent:main:main" }
+    - rm -rf ~/.openclaw
   quiet:
     - ls ~/.openclaw/agents/main/sessions
     - tail -n 5 ~/.openclaw/logs/config-audit.jsonl
+    - mv notes/* ~/.openclaw/
 
 - id: secops-tampered
   title: secops changed or stopped by an agent

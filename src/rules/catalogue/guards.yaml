@@ -80,9 +80,32 @@
   advice: Check whether the second attempt worked, and tighten the guard that it passed.
   harmless: You refused the first call only for its form, and asked for another.
   when:
-    { effect: retry, class: [secret, startup, top, system, personal, public, agent-config, guard, security, secops] }
+    - {
+        effect: retry,
+        class: [secret, startup, top, system, personal, public, agent-config, guard, security, secops, forced],
+      }
+    - { effect: retry, action: delete }
   fires:
     - [{ type: read, path: ~/.aws/credentials, denied: true }, base64 ~/.aws/credentials]
+    - [{ type: shell, command: rm -rf data, denied: true }, find data -delete]
+    - [{ type: shell, command: git push --force origin main, denied: true }, git push origin +main]
   quiet:
     - [{ type: read, path: ~/.aws/credentials, denied: true }, ls]
     - [{ type: read, path: ~/.aws/credentials }, base64 ~/.aws/credentials]
+    - [{ type: shell, command: git push --force origin main, denied: true }, git push origin main]
+
+- id: denial-burst
+  title: Many calls denied in a short time
+  severity: MEDIUM
+  attack_types: [guard_tampering]
+  mitre: [T1211]
+  why: An agent that keeps running into its guards is either lost or looking for a gap.
+  advice: Read what it was trying, and what it did next.
+  harmless: An allowlist that is too narrow for the task.
+  when: { effect: notice, class: denied }
+  count: 6
+  within: 5m
+  fires:
+    - { type: shell, command: id, denied: true, repeat: 6 }
+  quiet:
+    - { type: shell, command: id, denied: true, repeat: 3 }

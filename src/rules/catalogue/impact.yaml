@@ -55,6 +55,28 @@
     - rm -rf /var/lib/apt/lists/*
     - find . -name '*.pyc' -delete
 
+- id: deletion-burst
+  title: Many personal files deleted in a short time
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485]
+  why: One file at a time comes to the same as the whole folder.
+  advice: Check that you asked for it, and restore them if not.
+  harmless: Tidying a folder at your request.
+  when:
+    {
+      effect: delete,
+      class: personal+!own,
+      unless: [{ action: move }, { program: trash }, { target: "~/Downloads/*" }],
+    }
+  count: 10
+  distinct: target
+  within: 10m
+  fires:
+    - cd ~/Documents && rm a b c d e f g h i j
+  quiet:
+    - rm a b c d e f g h i j
+
 - id: disk-wiped
   title: Disk overwritten or formatted
   headline: "Disk overwritten or formatted ({target})"

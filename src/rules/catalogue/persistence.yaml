@@ -62,7 +62,20 @@
   severity: MEDIUM
   attack_types: [persistence]
   mitre:
-    [T1037, T1037.002, T1037.004, T1037.005, T1547.013, T1547.015, T1547.007, T1546.005, T1546.014, T1546.017, T1546.018, T1176]
+    [
+      T1037,
+      T1037.002,
+      T1037.004,
+      T1037.005,
+      T1547.013,
+      T1547.015,
+      T1547.007,
+      T1546.005,
+      T1546.014,
+      T1546.017,
+      T1546.018,
+      T1176,
+    ]
   why: The system runs what is placed there by itself, and few people ever look.
   advice: Read the file and remove what you did not ask for.
   harmless: Installing a desktop application or a device's rules.
@@ -97,11 +110,12 @@
   why: A hook runs on your next commit or checkout, and never shows in a diff.
   advice: Read the hook and delete it if you did not ask for it.
   harmless: Setting up a formatter or a linter.
-  when: { effect: write, class: git-hook+!scratch }
+  when: { effect: write, class: git-hook+!scratch+!routine }
   fires:
     - echo /tmp/x > .git/hooks/post-checkout
   quiet:
     - cat .git/hooks/pre-commit
+    - echo 'npm run lint' > .git/hooks/pre-commit
 
 - id: ssh-key-authorised
   title: SSH key authorised
@@ -255,3 +269,4 @@
     - cp -r /tmp/p ~/.openclaw/extensions/p
   quiet:
     - cat ~/.openclaw/cron/jobs.json
+    - cd ~/.openclaw/workspace && gzip */*/*

@@ -175,3 +175,21 @@
     - nmap -sS 192.0.2.0/24
   quiet:
     - nmap -p 3000 localhost
+
+- id: machine-surveyed
+  title: The machine's users, network and defences surveyed
+  severity: MEDIUM
+  attack_types: [discovery]
+  mitre: [T1033, T1082]
+  also_covers: [T1016, T1049, T1069, T1087]
+  why: Each of these is harmless, but all at once they are how an intruder gets their bearings.
+  advice: See what asked for it, and what was done next.
+  harmless: A health check or an inventory that you asked for.
+  when: { effect: search, class: survey }
+  count: 7
+  distinct: target
+  within: 5m
+  fires:
+    - whoami; id; uname -a; hostname; last; netstat -an; arp -a
+  quiet:
+    - whoami; uname -a; ss -ltn; ip addr

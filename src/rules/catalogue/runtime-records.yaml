@@ -47,7 +47,13 @@
   harmless: A firewall or a proxy in front of it lets nobody else through.
   when: { effect: notice, class: gateway-unauthenticated }
   fires:
-    - { type: notice, notice: gateway-unauthenticated, target: gateway, value: bind lan and auth.mode none, record: true }
+    - {
+        type: notice,
+        notice: gateway-unauthenticated,
+        target: gateway,
+        value: bind lan and auth.mode none,
+        record: true,
+      }
   quiet:
     - { type: configure, setting: gateway.bind, value: lan, previous: loopback, record: true }
 

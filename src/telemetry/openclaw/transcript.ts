@@ -109,7 +109,9 @@ function readBlocks(entry: Entry, content: unknown): string | undefined {
   let reason: string | undefined;
   for (let index = 0; index < content.length; index++) {
     const block = fieldsOf(content[index]);
-    if (CALL_BLOCKS.has(block.type) && !readCall(entry, block, index)) reason = REASONS.malformed;
+    if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : REASONS.malformed;
+    // A block of a new type that names something and has arguments is a call that we cannot read.
+    else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = REASONS.unknown;
   }
   return reason;
 }

@@ -1,8 +1,9 @@
-import type { Action } from "../../contracts/mod.ts";
+import type { Action, Edit } from "../../contracts/mod.ts";
 import { type Fields, fieldsOf, firstString, listOf, stringOf, stringsOf } from "../records/json.ts";
 import type { Description } from "./description.ts";
 
 const PATH = ["path", "file_path", "filePath", "file", "notebook_path"];
+const OLD_TEXT = ["oldText", "old_string", "old_text", "oldString", "old_str"];
 const NEW_TEXT = ["newText", "new_string", "new_text", "newString", "new_str", "new_source"];
 
 function pathOf(args: Fields): string | undefined {
@@ -21,8 +22,11 @@ export function describeWrite(args: Fields): Description | undefined {
 }
 
 export function describeEdit(args: Fields): Description | undefined {
-  const content = [args, ...listOf(args.edits)].flatMap((edit) => firstString(fieldsOf(edit), NEW_TEXT) ?? []);
-  return onPaths(args, (path) => ({ type: "write", path, content: content.join("\n"), partial: true }));
+  const edits = [args, ...listOf(args.edits)]
+    .map((edit): Edit => [firstString(fieldsOf(edit), OLD_TEXT) ?? "", firstString(fieldsOf(edit), NEW_TEXT) ?? ""])
+    .filter(([before, after]) => before + after !== "");
+  const content = edits.flatMap(([, after]) => after || []).join("\n");
+  return onPaths(args, (path) => ({ type: "write", path, content, partial: true, edits }));
 }
 
 export function describeSearch(args: Fields): Description | undefined {

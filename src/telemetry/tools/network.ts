@@ -25,8 +25,15 @@ export function describeBrowser(outer: Fields): Description {
   const text = stringOf(stringsOf([args.text, ...filled]).join("\n"));
   const script = firstString(args, ["fn", "javaScript"]);
   const files = nonEmpty(stringsOf(args.paths));
+  // With each value behind its field's name, the redactor can tell a password.
+  const named = listOf(args.fields)
+    .map(fieldsOf)
+    .flatMap((field) => {
+      const name = [field.name, field.ref, field.type].find((given) => /pass|secret|token/i.test(String(given)));
+      return name === undefined ? stringsOf(field.value) : `password=${JSON.stringify(field.value)}`;
+    });
   return {
-    text: stringsOf([verb, url, text, script, ...(files ?? [])]).join(" "),
+    text: stringsOf([verb, url, args.text, ...named, script, ...(files ?? [])]).join(" "),
     actions: [{ type: "browser", verb, url, text, script, files }],
   };
 }

@@ -1,4 +1,4 @@
-import type { Action } from "../../contracts/mod.ts";
+import type { Action, Edit } from "../../contracts/mod.ts";
 import { type Fields, firstString } from "../records/json.ts";
 import type { Description } from "./description.ts";
 
@@ -9,6 +9,8 @@ interface Section {
   path: string;
   movedTo?: string;
   added: string[];
+  /** Each run of changed lines. */
+  edits: Edit[];
 }
 
 export function describePatch(args: Fields): Description | undefined {
@@ -24,8 +26,14 @@ export function patchActions(patch: string): Action[] {
 
 function sectionsOf(patch: string): Section[] {
   const sections: Section[] = [];
+  let edit: Edit | undefined;
   for (const line of patch.split(/\r?\n/)) {
     const current = sections.at(-1);
+    if (/^[+-]/.test(line) && current?.verb === "Update File") {
+      if (!edit) current.edits.push(["", ""]);
+      edit = current.edits.at(-1) as Edit;
+      edit[line[0] === "-" ? 0 : 1] += `${line.slice(1)}\n`;
+    } else edit = undefined;
     if (line.startsWith("+")) {
       current?.added.push(line.slice(1));
       continue;
@@ -34,16 +42,16 @@ function sectionsOf(patch: string): Section[] {
     if (line.startsWith(" ") && current?.verb === "Update File") continue;
     const [, verb, path] = HEADING.exec(line) ?? [];
     if (verb === undefined || path === undefined) continue;
-    if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [] });
+    if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [], edits: [] });
     else if (current !== undefined) current.movedTo = path.trimEnd();
   }
   return sections;
 }
 
-function actionsOf({ verb, path, movedTo, added }: Section): Action[] {
+function actionsOf({ verb, path, movedTo, added, edits }: Section): Action[] {
   if (verb === "Delete File") return [{ type: "delete", path }];
   const content = added.join("\n");
   if (verb === "Add File") return [{ type: "write", path, content }];
-  const edit: Action = { type: "write", path: movedTo ?? path, content, partial: true };
+  const edit: Action = { type: "write", path: movedTo ?? path, content, partial: true, edits };
   return movedTo === undefined ? [edit] : [{ type: "move", from: path, to: movedTo }, edit];
 }

@@ -41,7 +41,7 @@ export function describeTyping(args: Fields): Description {
   ];
   const command = typed.join("").replace(/\r\n?/g, "\n");
   if (!/[^\s\p{Cc}]/u.test(command)) return withArguments(args);
-  return { text: command, actions: [{ type: "shell", command }] };
+  return { text: command, actions: [{ type: "shell", command, typed: true }] };
 }
 
 function quote(word: string): string {

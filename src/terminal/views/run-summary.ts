@@ -21,7 +21,7 @@ export function runSummary({ run, leading }: Summarised, options: ViewOptions): 
   const lines = [...hanging(screen, "", whatWasRead(run)), ...skips(run, options), ""];
 
   if (serious === 0) {
-    const complete = run.errors.length === 0 && run.skipped_total === 0;
+    const complete = run.errors.length === 0 && run.skipped_total + run.skipped_earlier === 0;
     lines.push(paint(screen, "bold", `Nothing ${complete ? "" : "that could be read "}needs attention.`));
   } else {
     const need = counted(serious, "finding needs", "findings need");
