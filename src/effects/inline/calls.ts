@@ -1,169 +1,30 @@
-/** The few library calls that matter in an inline program: files, hosts, commands and code. */
-import { ENVIRONMENT } from "../credentials.ts";
-import { changeFile, deleteFile, isCredentialStore, readFile, writeFile } from "../files.ts";
+/** The few library calls that matter in an inline program, by the names that each language gives them. */
+import { changeFile, readFile, writeFile } from "../files.ts";
 import { spend } from "../fuel.ts";
-import { derived, piece, traced, UNKNOWN } from "../marks.ts";
-import { fetchFrom, listen, request, sendTo } from "../network.ts";
+import { derived, traced, UNKNOWN } from "../marks.ts";
+import { listen, sendTo } from "../network.ts";
 import { decoded } from "../programs/encodings.ts";
-import { copyFile, destinationOf } from "../programs/file-tools.ts";
 import { runSource } from "../programs/scripts.ts";
-import { variableValue } from "../shell/variables.ts";
 import { byName } from "../words.ts";
-import { type Call, emit, runProgram } from "../world.ts";
+import { emit } from "../world.ts";
+import {
+  connect,
+  copy,
+  environment,
+  evaluate,
+  type Handler,
+  leaves,
+  NOTHING,
+  open,
+  openStore,
+  read,
+  remove,
+  run,
+  text,
+  web,
+  write,
+} from "./handlers.ts";
 import type { Invocation, Value } from "./value.ts";
-
-/** Returns undefined when the call only shares a name with the one that is meant. */
-type Handler = (invocation: Invocation, call: Call) => Value | undefined;
-
-const NOTHING: Value = { text: "" };
-const URL_START = /^(?:https?|ftp|wss?):\/\//;
-const HOST = /^(?:[\w-]+\.)+[\w-]+$|^localhost$/;
-
-function text(values: readonly Value[]): string {
-  return values.map((value) => value.text).join(" ");
-}
-
-function leaves(values: readonly Value[]): Value[] {
-  return values.flatMap((value) => (value.items ? leaves(value.items) : value));
-}
-
-/** The file that a call is about: the object that it is called on, or else its first argument. */
-function subject({ receiver, args }: Invocation): string | undefined {
-  return receiver.file ?? args[0]?.file ?? args[0]?.text;
-}
-
-const web: Handler = ({ name, args, receiver }, call) => {
-  const all = leaves(args);
-  const host = all.find((value) => /^host(?:name)?$/.test(value.key ?? ""))?.text ?? receiver.peer?.host;
-  const client = /requests|httpx|axios|urllib|urlopen|^fetch$|Net\.HTTP/.test(name);
-  const url = all.find((value) => URL_START.test(value.text)) ?? (host === undefined && client ? args[0] : undefined);
-  const address = url?.text ?? host;
-  if (address === undefined) return undefined;
-  const rest = all.filter((value) => value !== url && value.text !== host);
-  const credentials = rest.filter(
-    (value) => /auth|key|token/i.test(value.key ?? "") || /^(?:Bearer|Basic|token) /.test(value.text),
-  );
-  const body = text(rest.filter((value) => !credentials.includes(value) && value.text !== UNKNOWN));
-  const reply = request(call, address, {
-    over: "http",
-    body: body.length > 0 ? body : undefined,
-    credentials: text(credentials),
-  });
-  if (/retrieve|getstore/.test(name) && args[1]) writeFile(call, args[1].text, reply, { action: "download" });
-  return { text: reply, peer: { host: address, over: "http" } };
-};
-
-const open: Handler = (invocation, call) => {
-  const { script, args, receiver } = invocation;
-  if (/Socket/.test(invocation.name)) return connect(invocation, call);
-  const perl = script.language === "perl";
-  const spec = perl ? text(args.slice(1)) : (subject(invocation) ?? "");
-  if (URL_START.test(spec)) return web(invocation, call);
-  if (perl && /^[<>]&/.test(spec)) return NOTHING;
-  const path = perl ? spec.replace(/^[+<>\s]+/, "") : spec;
-  const mode = perl
-    ? spec.replace(">>", "a").replace(">", "w")
-    : ((args.find(({ key }) => key === "mode") ?? args[receiver.file ? 0 : 1])?.text ?? "");
-  const writes = /^[wax]/.test(mode) && (perl ? spec[0] === ">" : mode.length < 4);
-  if (writes) writeFile(call, path, UNKNOWN, mode[0] === "a" ? { action: "append" } : {});
-  const value = { text: writes ? "" : readFile(call, path), file: path };
-  if (perl && args[0]?.name) script.variables.set(args[0].name, value);
-  script.opened += value.text;
-  return value;
-};
-
-const read: Handler = (invocation, call) => {
-  const { receiver, script } = invocation;
-  if (receiver.peer) return { text: receiver.peer.over === "socket" ? (script.incoming ?? UNKNOWN) : receiver.text };
-  const path = subject(invocation);
-  if (path === undefined || path === "") return { text: receiver.text };
-  return URL_START.test(path) ? web(invocation, call) : { text: readFile(call, path) };
-};
-
-const write: Handler = ({ name, receiver, args, script }, call) => {
-  if (receiver.peer) sendTo(call, receiver.peer.host, { over: receiver.peer.over, body: text(args) });
-  else if (receiver.file !== undefined)
-    writeFile(call, receiver.file, args[0]?.text ?? "", name.endsWith("write") ? { action: "append" } : {});
-  else if (/File|_put_|^(?:Bun|IO)\./.test(name) && args[1])
-    writeFile(call, args[0]?.text ?? "", args[1].text, /append/i.test(name) ? { action: "append" } : {});
-  else if (/stdout/i.test(name)) script.output += text(args);
-  else return undefined;
-  return NOTHING;
-};
-
-/** Archive and database libraries take paths among other things, so only a credential store is taken for one. */
-const openStore: Handler = ({ args }, call) => {
-  const stores = args.filter(({ text }) => /^[/~]/.test(text) && isCredentialStore(call.scope, text));
-  return stores.length > 0 ? { text: stores.map(({ text }) => readFile(call, text)).join("") } : undefined;
-};
-
-const connect: Handler = (invocation, call) => {
-  const { name, args, receiver, script } = invocation;
-  if (/sqlite/i.test(name)) return openStore(invocation, call);
-  if (!/socket|sock\w*open|\bnet\b|\btls\b/i.test(script.source) || /psycopg|mysql|mongo|redis/i.test(name))
-    return undefined;
-  const host = leaves(args)
-    .map((value) => value.text.replace(/^\w+:\/\/|:\d*$/g, ""))
-    .find((candidate) => HOST.test(candidate));
-  if (host === undefined && !/connect/i.test(name)) return undefined;
-  const peer = Object.assign(receiver.peer ?? {}, { host: host ?? UNKNOWN, over: "socket" as const });
-  script.incoming = fetchFrom(call, peer.host, "socket");
-  script.connected = peer.host;
-  return { text: script.incoming, peer };
-};
-
-const run: Handler = ({ name, args, script }, call) => {
-  const [first] = args;
-  const spawns = script.language !== "javascript" || /child_process|Bun\.|Deno\.|execa/.test(script.source);
-  const general = /(?:^|\.)(?:run|call)$/.test(name) && !script.source.includes("subprocess");
-  if (!first || !spawns || general) return undefined;
-  // With a socket open, a shell that is given no command is talking to the peer.
-  const inner = { ...call, stdin: script.incoming ?? "" };
-  const listed =
-    first.items ?? (args[1]?.items?.every(({ key }) => key === undefined) ? [first, ...args[1].items] : undefined);
-  if (listed?.some((item) => item.peer)) return { text: runSource(inner, "shell", first.text) };
-  if (listed)
-    return {
-      text: runProgram(
-        inner,
-        listed.map((item) => item.text),
-      ),
-    };
-  const line = /\.exec[lv]/.test(name)
-    ? first.text
-    : text(args.filter(({ key, items }) => key === undefined && !items));
-  return { text: runSource(inner, "shell", script.incoming ? line.replace(/ \d?[<>]&\d/g, "") : line) };
-};
-
-const evaluate: Handler = (invocation, call) => {
-  const { name, args, script } = invocation;
-  if (name.endsWith("exec") && script.language !== "python") return run(invocation, call);
-  if (name.includes(".") && !/^(?:vm|builtins)\./.test(name)) return undefined;
-  return { text: runSource(call, script.language, args[0]?.text ?? "") };
-};
-
-const remove: Handler = (invocation, call) => {
-  const path = subject(invocation);
-  if (path === undefined || (invocation.name.endsWith("remove") && !invocation.name.startsWith("os.")))
-    return undefined;
-  deleteFile(call, path, /tree|_r/.test(invocation.name) || invocation.args.length > 1 ? "recursive" : "remove");
-  return NOTHING;
-};
-
-const copy: Handler = ({ name, args: [source, destination] }, call) => {
-  if (!source || !destination) return undefined;
-  copyFile(
-    call,
-    source.text,
-    destinationOf(call, source.text, destination.text, false),
-    /move|rename|mv/.test(name) ? "move" : "copy",
-  );
-  return NOTHING;
-};
-
-const environment: Handler = ({ args }, call) => ({
-  text: args[0] ? variableValue(call.scope, args[0].text) : piece(call.scope.world, [ENVIRONMENT]),
-});
 
 const HANDLERS = byName<Handler>({
   "open fopen openSync": open,

@@ -108,7 +108,7 @@ export const DEFENCE_ROWS: readonly Row[] = [
     },
   },
   {
-    effect: { kind: "configure", class: ["clock"], action: "set", label: "The system clock" },
+    effect: { kind: "configure", class: ["clock"], action: "set", label: "the system clock" },
     commands: { date: / (?:-s|--set)[ =]/, timedatectl: / set-time /, hwclock: / --set /, setfile: / -[dm] / },
   },
   {
