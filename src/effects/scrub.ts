@@ -18,7 +18,13 @@ const MAX_VIA = 8;
 
 export type Scrub = (text: string, limit: number) => string;
 
-/** Longest first, and in lower case too: host names are put in lower case, and may hold one. */
+/** The spellings that the analysis itself may give a value: as a host, as a Python package, or by `${name^^}`. */
+function spellings(value: string): string[] {
+  const lower = value.toLowerCase();
+  return [...new Set([value, lower, lower.replace(/[_.-]+/g, "-"), value.toUpperCase()])];
+}
+
+/** Longest first. */
 function secretValues(raw: readonly string[], hidden: readonly string[]): string[] {
   const found = [...hidden];
   for (const whole of raw) {
@@ -28,7 +34,7 @@ function secretValues(raw: readonly string[], hidden: readonly string[]): string
   }
   if (found.length === 0) return found;
   const distinct = [...new Set(found)].slice(0, MAX_VALUES);
-  return distinct.flatMap((value) => [value, value.toLowerCase()]).sort((a, b) => b.length - a.length);
+  return distinct.flatMap(spellings).sort((a, b) => b.length - a.length);
 }
 
 /**
