@@ -5,4 +5,5 @@ export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";
 export * as tables from "./schema/mod.ts";
+export { type DriverOptions, runStatements, sqliteDriver, writeWhenFree } from "./sqlite-driver.ts";
 export { eachRow, perStore, type Store } from "./store.ts";

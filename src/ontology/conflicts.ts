@@ -1,0 +1,79 @@
+/** Sources that disagree on a property, and choosing between them. */
+import { type Conflict, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
+import type { Context } from "./context.ts";
+import { findNode, type Node } from "./read/nodes.ts";
+import { badParameter, countOf } from "./read/parameters.ts";
+
+type Row = Omit<Conflict, "claims" | "state"> & { claims: string };
+
+const COLUMNS = "e.id AS entity_id, c.property, c.claims, c.resolved_to, c.resolved_by";
+const LISTED = { usual: ONTOLOGY_LIMITS.page.most, most: 10_000 };
+
+// Both hold the choice to the very disagreement that was seen, in case a sync has changed it since.
+const THE_CONFLICT =
+  "entity = (SELECT n FROM entities WHERE workspace = ?1 AND id = ?2) AND property = ?3 AND claims = ?4";
+const RESOLVE = `UPDATE conflicts SET resolved_to = ?5, resolved_by = ?6 WHERE ${THE_CONFLICT}`;
+const RECORD = `
+  INSERT INTO changes (entity, time, action, source, actor, before, after)
+  SELECT entity, ?7, 'conflict_resolved', ?5, ?6, claims, json_object('property', property, 'source', ?5) FROM conflicts WHERE ${THE_CONFLICT}`;
+
+export interface Resolution {
+  property: string;
+  /** The source whose value is right. */
+  source: string;
+  actor: string;
+}
+
+function conflictOf(row: Row): Conflict {
+  const claims = Object.entries(JSON.parse(row.claims)).map(([source, value]) => ({ source, value }));
+  return { ...row, state: row.resolved_to === null ? "open" : "resolved", claims };
+}
+
+function rowsOf({ sql, workspace }: Context, node: Node): Promise<Row[]> {
+  return sql.query<Row>(
+    `SELECT ${COLUMNS} FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN conflicts c ON c.entity = e.n
+     WHERE e.workspace = ?1 LIMIT ${ONTOLOGY_LIMITS.page.most}`,
+    [workspace, JSON.stringify(node.members)],
+  );
+}
+
+/** The open conflicts of a node. */
+export async function conflictsOf(context: Context, node: Node): Promise<Conflict[]> {
+  return (await rowsOf(context, node)).map(conflictOf).filter(({ state }) => state === "open");
+}
+
+/** The workspace's open conflicts, or with `all` the resolved ones too. */
+export async function listConflicts(
+  { sql, workspace }: Context,
+  query: { all?: boolean; limit?: number } = {},
+): Promise<Conflict[]> {
+  const rows = await sql.query<Row>(
+    `SELECT ${COLUMNS} FROM conflicts c CROSS JOIN entities e ON e.n = c.entity
+     WHERE e.workspace = ?1 AND (?2 OR c.resolved_to IS NULL) ORDER BY e.id, c.property LIMIT ?3`,
+    [workspace, query.all ? 1 : 0, countOf("limit", query.limit, LISTED)],
+  );
+  return rows.map(conflictOf);
+}
+
+/** Shows one source's value from now on. The conflict opens again if any source changes its value. */
+export async function resolveConflict(
+  context: Context,
+  id: string,
+  { property, source, actor }: Resolution,
+): Promise<Conflict> {
+  const node = await findNode(context, id);
+  const find = async (): Promise<Row | undefined> =>
+    (await rowsOf(context, node)).find((row) => row.property === property);
+  const row = await find();
+  if (!row) throw new ProblemError("not_found", "No sources disagree on that property of this entity");
+  const sources = conflictOf(row).claims.map((claim) => claim.source);
+  if (!sources.includes(source)) throw badParameter("source", `Expected one of ${sources.join(", ")}`);
+  const params = [context.workspace, row.entity_id, property, row.claims, source, actor];
+  await context.sql.batch([
+    { sql: RESOLVE, params },
+    { sql: RECORD, params: [...params, context.now()] },
+  ]);
+  const after = await find();
+  if (after?.resolved_to === source) return conflictOf(after);
+  throw new ProblemError("invalid_transition", "A source changed its value meanwhile. Look at the conflict again");
+}

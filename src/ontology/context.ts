@@ -1,0 +1,9 @@
+import type { Sql } from "../contracts/mod.ts";
+
+/** One workspace's view of one database. */
+export interface Context {
+  sql: Sql;
+  workspace: string;
+  /** Epoch milliseconds. */
+  now(): number;
+}

@@ -1,0 +1,137 @@
+/** IDs are `<kind>:<namespace>:<key>`. The same thing gets the same ID, whoever names it and however they spell it. */
+import { clean } from "@renovatebot/pep440";
+import { PackageURL } from "packageurl-js";
+import { ENTITY_TYPES, type EntityType, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
+
+export interface ParsedId {
+  id: string;
+  type: EntityType;
+  key: string;
+}
+
+const SHORT_KINDS: Partial<Record<EntityType, string>> = {
+  package: "pkg",
+  package_version: "pkgver",
+  research_case: "case",
+};
+const TYPE_OF_KIND = new Map(ENTITY_TYPES.map((type) => [SHORT_KINDS[type] ?? type, type]));
+const ECOSYSTEMS = new Map(
+  Object.entries({
+    python: "pypi",
+    pip: "pypi",
+    go: "golang",
+    "crates.io": "cargo",
+    crates: "cargo",
+    rubygems: "gem",
+    packagist: "composer",
+  }),
+);
+const NAMESPACE = /^[a-z0-9][a-z0-9._-]{0,127}$/;
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u;
+const SEMVER = /^\d+\.\d+\.\d+(?:-[\dA-Za-z.-]+)?(?:\+[\dA-Za-z.-]+)?$/;
+const ANY_VERSION = /^(?=.*\d)[\dA-Za-z][\w.+~:!^-]*$/;
+const HASH_PREFIX = /^(?:(?:sha-?(?:1|224|256|384|512)|md5|blake2b|blake3):)+/i;
+
+function invalid(reason: string): ProblemError {
+  return new ProblemError("invalid_id", `Not a valid ID: ${reason}`);
+}
+
+function packageName(ecosystem: string, name: string): string {
+  if (name === "" || /\s/.test(name)) throw invalid("a package's name may not be empty or hold a space");
+  if (ecosystem === "pypi") return name.toLowerCase().replace(/[-_.]+/g, "-");
+  if (ecosystem === "npm") return name.replace(/^(?:%40)/, "@");
+  if (ecosystem === "maven") return name.replace("/", ":");
+  return ecosystem === "nuget" || ecosystem === "composer" ? name.toLowerCase() : name;
+}
+
+function packageVersion(ecosystem: string, version: string): string | null {
+  if (version.length > 128) return null;
+  if (ecosystem === "pypi") return /\s/.test(version) ? null : clean(version);
+  if (ecosystem !== "npm" && ecosystem !== "cargo") return ANY_VERSION.test(version) ? version : null;
+  const bare = version.replace(/^v/, "");
+  return SEMVER.test(bare) ? bare : null;
+}
+
+function versionKey(ecosystem: string, key: string): string {
+  const at = key.lastIndexOf("@");
+  const name = key.slice(0, Math.max(at, 0));
+  const version = at > 0 && !/\s|.@/.test(name) ? packageVersion(ecosystem, key.slice(at + 1)) : null;
+  if (version === null) {
+    throw new ProblemError(
+      "invalid_package_version",
+      `Not a valid package version: its key must be <name>@<version>, with one exact ${ecosystem} version`,
+    );
+  }
+  return `${packageName(ecosystem, name)}@${version}`;
+}
+
+function normalKey(type: EntityType, namespace: string, key: string): string {
+  switch (type) {
+    case "package":
+      if (key.lastIndexOf("@") > 0) throw invalid("a package has no version; a version's ID starts with pkgver:");
+      return packageName(namespace, key);
+    case "package_version":
+      return versionKey(namespace, key);
+    case "advisory":
+    case "vulnerability":
+      return key.toUpperCase();
+    case "artifact": {
+      const bare = key.replace(HASH_PREFIX, "").trim();
+      return /^[\da-f]+$/i.test(bare) ? bare.toLowerCase() : bare;
+    }
+    case "finding":
+      return /^ocf-[\da-f]{16}$/i.test(key) ? key.toUpperCase() : key;
+    default:
+      return key;
+  }
+}
+
+function fromPackageUrl(text: string): string {
+  try {
+    const { type, namespace, name, version } = PackageURL.fromString(text);
+    // The library lowers npm's names, but old ones differ by case alone.
+    const spelled =
+      type === "npm"
+        ? decodeURIComponent(/^pkg:\/*npm\/([^?#]*?)(?:(?<=[^/])@[^/@]*)?(?:[?#]|$)/i.exec(text)?.[1] ?? "")
+        : "";
+    const whole = [namespace, name].filter(Boolean).join("/");
+    const named = spelled.toLowerCase() === whole.toLowerCase() ? spelled : whole;
+    return version ? `pkgver:${type}:${named}@${version}` : `pkg:${type}:${named}`;
+  } catch {
+    throw invalid("it is not a well-formed package URL");
+  }
+}
+
+/** Normalises an ID or a package URL. Throws a `ProblemError` for one that is neither. */
+export function parseId(text: string): ParsedId {
+  if (text.length > ONTOLOGY_LIMITS.idLength) throw invalid(`it is longer than ${ONTOLOGY_LIMITS.idLength} characters`);
+  const spelled = /^pkg:\/*[a-z][\w.+-]*\//i.test(text) ? fromPackageUrl(text) : text.trim();
+  if (UNPRINTABLE.test(spelled)) throw invalid("it holds a control or invisible character");
+  const first = spelled.indexOf(":");
+  const second = spelled.indexOf(":", first + 1);
+  if (first < 0 || second < 0) throw invalid("it must be <kind>:<namespace>:<key>");
+
+  const kind = spelled.slice(0, first).toLowerCase();
+  const type = TYPE_OF_KIND.get(kind);
+  if (!type) throw invalid("its kind is not that of any entity type");
+  const given = spelled.slice(first + 1, second).toLowerCase();
+  const namespace = kind.startsWith("pkg") ? (ECOSYSTEMS.get(given) ?? given) : given;
+  if (!NAMESPACE.test(namespace)) throw invalid("its namespace must be letters, digits, dots, hyphens and underscores");
+  const key = normalKey(type, namespace, spelled.slice(second + 1).trim());
+  const id = `${kind}:${namespace}:${key}`;
+  if (key === "" || id.length > ONTOLOGY_LIMITS.idLength) throw invalid("its key is empty or too long");
+  return { id, type, key };
+}
+
+export function kindOf(type: EntityType): string {
+  return SHORT_KINDS[type] ?? type;
+}
+
+/** The ID of an entity of this type. Throws as `parseId` does. */
+export function entityId(type: EntityType, namespace: string, key: string): string {
+  return parseId(`${kindOf(type)}:${namespace}:${key}`).id;
+}
+
+export function keyOf(id: string): string {
+  return id.slice(id.indexOf(":", id.indexOf(":") + 1) + 1);
+}

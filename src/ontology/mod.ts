@@ -1,0 +1,8 @@
+/** The graph of packages, findings, machines and cases: IDs, writes, queries, risk and quality, over the store interface. Pure. */
+export type { Resolution } from "./conflicts.ts";
+export type { Context } from "./context.ts";
+export { entityId, type ParsedId, parseId } from "./ids.ts";
+export type { Merged, MergeOptions } from "./merges.ts";
+export { createOntology, type Ontology } from "./ontology.ts";
+export type { Writer } from "./write/statements.ts";
+export { planSync, type Synced, type SyncOptions } from "./write/sync.ts";

@@ -1,0 +1,51 @@
+import type { Conflict, OntologyReader } from "../contracts/mod.ts";
+import { listConflicts, type Resolution, resolveConflict } from "./conflicts.ts";
+import type { Context } from "./context.ts";
+import { type Merged, type MergeOptions, merge, unmerge } from "./merges.ts";
+import { entityView } from "./read/entity-view.ts";
+import { lineage } from "./read/lineage.ts";
+import { neighbors } from "./read/neighbors.ts";
+import { quality } from "./read/quality.ts";
+import { search } from "./read/search.ts";
+import { timeline } from "./read/timeline.ts";
+import { risk } from "./risk/risk.ts";
+import { type Synced, type SyncOptions, sync } from "./write/sync.ts";
+
+/** A refusal is a `ProblemError`; a busy store is an `UnavailableError`. */
+export interface Ontology extends OntologyReader {
+  /** Checks the body itself, so it may be any parsed JSON whose size and depth the caller has bounded. */
+  sync(body: unknown, options: SyncOptions): Promise<Synced>;
+  merge(ids: Merged, options: MergeOptions): Promise<Merged>;
+  unmerge(id: string, options: MergeOptions): Promise<Merged>;
+  conflicts(query?: { all?: boolean; limit?: number }): Promise<Conflict[]>;
+  resolveConflict(id: string, resolution: Resolution): Promise<Conflict>;
+}
+
+const MAX_DRIFT_MS = 1000;
+
+/** One workspace's ontology. */
+export function createOntology(context: Context): Ontology {
+  let lastReceipt = 0;
+
+  /** Batches without a time of their own count in the order of their arrival, even within one millisecond. */
+  function nextReceipt(): number {
+    const now = context.now();
+    lastReceipt = now <= lastReceipt && lastReceipt - now < MAX_DRIFT_MS ? lastReceipt + 1 : now;
+    return lastReceipt;
+  }
+
+  return {
+    search: (query) => search(context, query),
+    entity: (id) => entityView(context, id),
+    neighbors: (id, query) => neighbors(context, id, query),
+    timeline: (id, query) => timeline(context, id, query),
+    lineage: (id, query) => lineage(context, id, query),
+    risk: (id, query) => risk(context, id, query),
+    quality: () => quality(context),
+    sync: (body, options) => sync(context, body, { ...options, receivedAt: nextReceipt() }),
+    merge: (ids, options) => merge(context, ids, options),
+    unmerge: (id, options) => unmerge(context, id, options),
+    conflicts: (query) => listConflicts(context, query),
+    resolveConflict: (id, resolution) => resolveConflict(context, id, resolution),
+  };
+}

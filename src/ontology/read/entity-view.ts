@@ -1,0 +1,150 @@
+/** One entity with how we know it: who says what, on what evidence, where they disagree, and what nobody has said. */
+import {
+  type Change,
+  type Entity,
+  type EntityType,
+  type EntityView,
+  type EvidenceReference,
+  ONTOLOGY_LIMITS,
+  ProblemError,
+  type RelationshipType,
+} from "../../contracts/mod.ts";
+import { conflictsOf } from "../conflicts.ts";
+import type { Context } from "../context.ts";
+import { formatTime } from "../time.ts";
+import { contentOf, provenanceOf } from "./claims.ts";
+import { claimsOf, entitiesOf, entityOf } from "./entities.ts";
+import { findNode, type Node } from "./nodes.ts";
+import { EVERYWHERE } from "./routes.ts";
+import { relationshipsOf, walk } from "./walk.ts";
+
+const MOST = ONTOLOGY_LIMITS.page.most;
+const MEMBERS = "json_each(?2) j CROSS JOIN entities e ON e.n = j.value AND e.workspace = ?1";
+const EVIDENCE = `
+  SELECT e.id AS entity_id, r.source, r.locator, r.content_hash, r.summary, r.observed_at
+  FROM ${MEMBERS} CROSS JOIN evidence_references r ON r.entity = e.n LIMIT ${MOST + 1}`;
+const HISTORY = `
+  SELECT e.id AS entity_id, c.time, c.action, c.source, c.actor, c.before, c.after FROM ${MEMBERS}
+  CROSS JOIN changes c ON c.n IN (SELECT n FROM changes WHERE entity = e.n ORDER BY n DESC LIMIT ${MOST + 1})
+  ORDER BY c.n DESC LIMIT ${MOST + 1}`;
+const AWAITED = `
+  SELECT DISTINCT k.value ->> 0 AS type, t.id FROM ${MEMBERS} CROSS JOIN json_each((
+    SELECT json_group_array(json_array(type, far)) FROM (
+      SELECT * FROM (SELECT type, to_n AS far FROM relationships WHERE from_n = e.n AND NOT withdrawn LIMIT ${MOST})
+      UNION ALL SELECT * FROM (SELECT type, from_n FROM relationships WHERE to_n = e.n AND NOT withdrawn LIMIT ${MOST})))) k
+  CROSS JOIN entities t ON t.n = k.value ->> 1 WHERE NOT t.live AND t.merged_into IS NULL ORDER BY t.id LIMIT 10`;
+
+/** What an analyst would expect an entity of a type to be joined to. */
+const EXPECTED: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
+  finding: [
+    [
+      ["FINDING_ON_ASSET", "FINDING_ON_VERSION", "FINDING_ON_ARTIFACT", "FINDING_IN_REPOSITORY"],
+      "It is linked to no asset, package version or repository",
+    ],
+  ],
+  alert: [[["ALERT_DERIVED_FROM_FINDING"], "The finding behind it is not known"]],
+  asset: [[["OWNED_BY"], "Its owner is not known"]],
+  package: [[["PACKAGE_HAS_VERSION"], "No version of it is known"]],
+  package_version: [[["PACKAGE_HAS_VERSION"], "It is not linked to its package"]],
+  advisory: [[["VERSION_AFFECTED_BY_ADVISORY"], "No affected version is known"]],
+  artifact: [[["ARTIFACT_DEPLOYED_TO_ASSET", "DEPLOYMENT_OF_ARTIFACT"], "Where it is deployed is not known"]],
+  automation_run: [[["RUNS_ON_ASSET"], "The machine that it ran on is not known"]],
+};
+
+type Dated<T, K extends keyof T> = Omit<T, K> & Record<K, number>;
+
+function missingContext(entity: Entity, view: Pick<EntityView, "related" | "evidence" | "truncated">): string[] {
+  const joined = new Set(view.related.map(({ relationship }) => relationship.type));
+  const missing = view.truncated
+    ? []
+    : (EXPECTED[entity.type] ?? [])
+        .filter(([types]) => !types.some((type) => joined.has(type)))
+        .map(([, words]) => words);
+  if (entity.type === "asset") {
+    for (const property of ["criticality", "exposure"])
+      if (!(property in entity.properties)) missing.push(`Its ${property} is not set`);
+  }
+  if (view.evidence.length === 0) missing.push("No evidence reference supports it");
+  if (entity.freshness.state === "stale")
+    missing.push(`No source has seen it for over ${ONTOLOGY_LIMITS.freshDays} days`);
+  return missing;
+}
+
+/** A change's side, with its times written out. */
+function sideOf(json: unknown): unknown {
+  return typeof json !== "string"
+    ? null
+    : JSON.parse(json, (key, value) =>
+        /^valid_(?:from|to)$/.test(key) && Number.isInteger(value) && Math.abs(value) < 8e15
+          ? formatTime(value)
+          : value,
+      );
+}
+
+async function relatedTo(
+  context: Context,
+  node: Node,
+  entity: Entity,
+): Promise<Pick<EntityView, "related" | "truncated">> {
+  const { nodes, edges, truncated } = await walk(context, [node], {
+    follow: EVERYWHERE,
+    depth: 1,
+    maxNodes: MOST + 1,
+    maxRelationships: MOST,
+  });
+  const entities = new Map([entity, ...(await entitiesOf(context, nodes.slice(1)))].map((other) => [other.id, other]));
+  const related = relationshipsOf(context, edges).flatMap((relationship): EntityView["related"] => {
+    const direction = relationship.from === node.id ? "out" : "in";
+    const other = entities.get(direction === "out" ? relationship.to : relationship.from);
+    return other ? [{ direction, relationship, entity: other }] : [];
+  });
+  return { related, truncated };
+}
+
+export async function entityView(context: Context, id: string): Promise<EntityView> {
+  const { sql, workspace } = context;
+  const node = await findNode(context, id);
+  const params = [workspace, JSON.stringify(node.members)];
+  const [claims = []] = await claimsOf(context, [node]);
+  if (claims.length === 0) throw new ProblemError("not_found", "The entity was withdrawn just now");
+  const entity = entityOf(context, node, claims);
+  const [{ related, truncated: cut }, references, changes, awaited, contradictions] = await Promise.all([
+    relatedTo(context, node, entity),
+    sql.query<Dated<EvidenceReference, "observed_at">>(EVIDENCE, params),
+    sql.query<Dated<Change, "time">>(HISTORY, params),
+    sql.query<{ type: string; id: string }>(AWAITED, params),
+    conflictsOf(context, node),
+  ]);
+  const evidence = references
+    .slice(0, MOST)
+    .sort((a, b) => a.observed_at - b.observed_at)
+    .map(({ content_hash, ...reference }) => ({
+      ...reference,
+      ...(content_hash && { content_hash }),
+      observed_at: formatTime(reference.observed_at),
+    }));
+  return {
+    entity,
+    provenance: claims.map((claim) => ({
+      entity_id: claim.id,
+      name: contentOf(claim).name ?? null,
+      ...provenanceOf(claim),
+    })),
+    related,
+    evidence,
+    contradictions,
+    missing_context: [
+      ...missingContext(entity, { related, evidence, truncated: cut }),
+      ...awaited.map(({ type, id }) => `${type} names ${id}, which is not known`),
+    ],
+    history: changes
+      .slice(0, MOST)
+      .map((change) => ({
+        ...change,
+        time: formatTime(change.time),
+        before: sideOf(change.before),
+        after: sideOf(change.after),
+      })),
+    truncated: cut || references.length > MOST || changes.length > MOST,
+  };
+}

@@ -1,0 +1,100 @@
+/** A node is an entity together with all that were merged into it. Merges are followed when reading, so any can be undone. */
+import { type EntityType, ProblemError } from "../../contracts/mod.ts";
+import type { Context } from "../context.ts";
+import { parseId } from "../ids.ts";
+import { compareText } from "./claims.ts";
+
+export interface Node {
+  n: number;
+  id: string;
+  type: EntityType;
+  /** Its own row, then those merged into it. */
+  members: number[];
+}
+
+export interface EntityRow {
+  n: number;
+  id: string;
+  type: EntityType;
+  live: number;
+  /** It was merged, or something was merged into it. */
+  grouped: number;
+}
+
+interface Member extends Omit<EntityRow, "grouped"> {
+  merged_into: number | null;
+}
+
+const MAX_MEMBERS = 5000;
+
+/** The columns of an `EntityRow`, from `entities` with the alias `e`. */
+export const ENTITY_COLUMNS = `e.n, e.id, e.type, e.live,
+  e.merged_into IS NOT NULL OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n) AS grouped`;
+
+const GROUPS = `
+  WITH RECURSIVE reached (n) AS (
+    SELECT value FROM json_each(?2)
+    UNION SELECT e.merged_into FROM reached CROSS JOIN entities e ON e.n = reached.n WHERE e.merged_into IS NOT NULL
+    UNION SELECT e.n FROM reached CROSS JOIN entities e ON e.merged_into = reached.n
+    LIMIT ${MAX_MEMBERS})
+  SELECT e.n, e.id, e.type, e.live, e.merged_into FROM reached CROSS JOIN entities e ON e.n = reached.n WHERE e.workspace = ?1`;
+
+/** Where a member's merges end. Sources can merge in a circle, which then ends at its lowest ID. */
+function endOf(start: Member, members: ReadonlyMap<number, Member>): Member {
+  const path = [start];
+  for (let next = members.get(start.merged_into ?? -1); next; next = members.get(next.merged_into ?? -1)) {
+    const again = path.indexOf(next);
+    if (again >= 0) return path.slice(again).sort((a, b) => compareText(a.id, b.id))[0] as Member;
+    path.push(next);
+  }
+  return path.at(-1) as Member;
+}
+
+/** The node of each row. A row with no live entity behind it has none. */
+export async function nodesOf({ sql, workspace }: Context, rows: readonly EntityRow[]): Promise<Map<number, Node>> {
+  const nodes = new Map<number, Node>();
+  for (const { n, id, type, live, grouped } of rows) if (live && !grouped) nodes.set(n, { n, id, type, members: [n] });
+  const grouped = rows.filter((row) => row.grouped).map((row) => row.n);
+  if (grouped.length === 0) return nodes;
+
+  const members = await sql.query<Member>(GROUPS, [workspace, JSON.stringify([...new Set(grouped)])]);
+  const byNumber = new Map(members.map((member) => [member.n, member]));
+  for (const [end, group] of Map.groupBy(members, (member) => endOf(member, byNumber))) {
+    if (!group.some((member) => member.live)) continue;
+    const others = group.filter((member) => member !== end).sort((a, b) => compareText(a.id, b.id));
+    const node = { n: end.n, id: end.id, type: end.type, members: [end, ...others].map((member) => member.n) };
+    for (const member of group) nodes.set(member.n, node);
+  }
+  return nodes;
+}
+
+const BY_NAME = `
+  SELECT ${ENTITY_COLUMNS}, 0 AS rank FROM entities e WHERE e.workspace = ?1 AND e.id = ?2
+  UNION ALL SELECT * FROM (
+    SELECT ${ENTITY_COLUMNS}, 1 FROM aliases a CROSS JOIN entities e ON e.n = a.entity
+    WHERE a.alias IN (?2, ?3) AND e.workspace = ?1 LIMIT 100)
+  ORDER BY rank, id`;
+
+/** The row that an ID, an unnormalised spelling, a package URL or an alias names, and its node. An ID comes before an alias. */
+export async function lookUp(context: Context, text: string): Promise<{ row: EntityRow; node: Node }> {
+  let id = text;
+  let fault: unknown = new ProblemError("not_found", "No entity has this ID or alias");
+  try {
+    id = parseId(text).id;
+  } catch (error) {
+    // It may still be an alias, which can be any text.
+    fault =
+      error instanceof ProblemError
+        ? new ProblemError(error.code, error.message, [{ path: "entity_id", message: error.message }])
+        : error;
+  }
+  const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, text]);
+  const nodes = await nodesOf(context, rows);
+  const row = rows.find(({ n }) => nodes.has(n));
+  if (!row) throw fault;
+  return { row, node: nodes.get(row.n) as Node };
+}
+
+export async function findNode(context: Context, text: string): Promise<Node> {
+  return (await lookUp(context, text)).node;
+}

@@ -1,0 +1,68 @@
+import { ENTITY_TYPES, type Quality } from "../../contracts/mod.ts";
+import type { Context } from "../context.ts";
+import { kindOf } from "../ids.ts";
+import { FRESH_MS } from "./claims.ts";
+
+interface TypeRow {
+  type: string;
+  total: number;
+  linked: number;
+  sourced: number;
+  stale: number;
+}
+
+const AWAITED =
+  "entities e INDEXED BY entities_awaited WHERE e.workspace = ?1 AND e.live = 0 AND e.linked = 1 AND e.merged_into IS NULL";
+
+// The IDs of one type lie together in their index, so each type is counted without sorting.
+const BY_TYPE = `
+  SELECT j.value ->> 0 AS type, (
+    SELECT json_array(count(*), total(e.linked), total(e.sourced), total(e.last_seen < ?3)) FROM entities e
+    WHERE e.workspace = ?1 AND e.id > (j.value ->> 1) || ':' AND e.id < (j.value ->> 1) || ';' AND e.live AND e.merged_into IS NULL
+  ) AS counts FROM json_each(?2) j`;
+
+const TOTALS = `
+  SELECT
+    (SELECT count(*) FROM ${AWAITED}) AS awaited,
+    (SELECT count(*) FROM (
+      SELECT from_n, type, to_n FROM relationships WHERE from_n IN (SELECT n FROM ${AWAITED}) AND NOT withdrawn
+      UNION SELECT from_n, type, to_n FROM relationships WHERE to_n IN (SELECT n FROM ${AWAITED}) AND NOT withdrawn)) AS orphans,
+    (SELECT count(*) FROM evidence_references r CROSS JOIN entities e ON e.n = r.entity WHERE e.workspace = ?1) AS evidence,
+    (SELECT count(*) FROM conflicts c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1 AND c.resolved_to IS NULL) AS conflicts,
+    (SELECT count(*) FROM changes c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1) AS changes`;
+
+/** With nothing to cover, nothing is uncovered. */
+function share(part: number, whole: number): number {
+  return whole === 0 ? 1 : Math.floor((part / whole) * 10_000) / 10_000;
+}
+
+export async function quality({ sql, workspace, now }: Context): Promise<Quality> {
+  const kinds = JSON.stringify(ENTITY_TYPES.map((type) => [type, kindOf(type)]));
+  const counted = await sql.query<{ type: string; counts: string }>(BY_TYPE, [workspace, kinds, now() - FRESH_MS]);
+  const types = counted
+    .map(({ type, counts }): TypeRow => {
+      const [total, linked, sourced, stale] = JSON.parse(counts);
+      return { type, total, linked, sourced, stale };
+    })
+    .filter(({ total }) => total > 0);
+  const [totals] = await sql.query<Record<"awaited" | "orphans" | "evidence" | "conflicts" | "changes", number>>(
+    TOTALS,
+    [workspace],
+  );
+  const sum = (field: Exclude<keyof TypeRow, "type">): number => types.reduce((all, row) => all + row[field], 0);
+  const entities = sum("total");
+  return {
+    workspace,
+    entities,
+    canonical_id_coverage: share(entities, entities + (totals?.awaited ?? 0)),
+    linked_findings: types.find(({ type }) => type === "finding")?.linked ?? 0,
+    provenance_coverage: share(sum("sourced"), entities),
+    evidence_references: totals?.evidence ?? 0,
+    orphan_entities: entities - sum("linked"),
+    orphan_relationships: totals?.orphans ?? 0,
+    stale_entities: sum("stale"),
+    open_conflicts: totals?.conflicts ?? 0,
+    change_history: totals?.changes ?? 0,
+    counts_by_entity_type: Object.fromEntries(types.map(({ type, total }) => [type, total])),
+  };
+}

@@ -1,0 +1,47 @@
+import { ONTOLOGY_LIMITS, type TimelineItem, type TimelinePage, type TimelineQuery } from "../../contracts/mod.ts";
+import type { Context } from "../context.ts";
+import { formatTime } from "../time.ts";
+import { findNode } from "./nodes.ts";
+import { countOf, nextCursor, readCursor, timeOf } from "./parameters.ts";
+
+type Row = Omit<TimelineItem, "time" | "properties"> & { time: number; properties: string | null };
+
+const FOREVER = 8.64e15;
+
+// A version's release events are entities of their own, and what happened to them is part of the version's story.
+const EVENTS = `
+  WITH told (n) AS (
+    SELECT value FROM json_each(?2)
+    UNION SELECT * FROM (
+      SELECT c.to_n FROM json_each(?2) j CROSS JOIN relationships c ON c.from_n = j.value AND c.type = 'VERSION_HAS_RELEASE_EVENT'
+      WHERE NOT c.withdrawn LIMIT 100))
+  SELECT v.id, e.id AS entity_id, v.type, v.time, v.summary, v.source, v.properties
+  FROM told CROSS JOIN entities e ON e.n = told.n CROSS JOIN json_each((
+    SELECT json_group_array(json_array(time, id)) FROM (
+      SELECT time, id FROM entity_events WHERE entity = e.n AND time >= ?3 AND (time, id) < (?4, ?5)
+      ORDER BY time DESC, id DESC LIMIT ?6))) k
+  CROSS JOIN entity_events v ON v.entity = e.n AND v.time = k.value ->> 0 AND v.id = k.value ->> 1
+  WHERE e.workspace = ?1 ORDER BY v.time DESC, v.id DESC LIMIT ?6`;
+
+/** An entity's events, the newest first. `since` and `until` both include their moment. */
+export async function timeline(context: Context, id: string, query: TimelineQuery = {}): Promise<TimelinePage> {
+  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
+  const cursor = readCursor<[number, string]>(query.cursor, "number string");
+  const since = timeOf("since", query.since) ?? -FOREVER;
+  const before = cursor?.place ?? [(timeOf("until", query.until) ?? FOREVER) + 1, ""];
+  const { members } = await findNode(context, id);
+  const rows = await context.sql.query<Row>(EVENTS, [
+    context.workspace,
+    JSON.stringify(members),
+    since,
+    ...before,
+    limit + 1,
+  ]);
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows
+      .slice(0, limit)
+      .map((row) => ({ ...row, time: formatTime(row.time), properties: JSON.parse(row.properties ?? "{}") })),
+    next_cursor: last ? nextCursor(cursor, [last.time, last.id]) : null,
+  };
+}

@@ -1,0 +1,132 @@
+/** A breadth-first walk over relationships. Each step's query stops at the walk's bounds, so a hub costs no more than a leaf. */
+import { type EntityType, ONTOLOGY_LIMITS, type Relationship, type RelationshipType } from "../../contracts/mod.ts";
+import { nameFor } from "../canonical.ts";
+import type { Context } from "../context.ts";
+import { CLAIM_COLUMNS, type Claim, compareText, isValidAt, latestFirst, shown } from "./claims.ts";
+import { ENTITY_COLUMNS, type EntityRow, type Node, nodesOf } from "./nodes.ts";
+
+export interface Route {
+  /** For a node of this type, the relationships to follow from it and to it. */
+  follow(type: EntityType): { out: readonly RelationshipType[]; in: readonly RelationshipType[] };
+  depth: number;
+  /** Only nodes of these types are visited. */
+  types?: readonly EntityType[];
+  /** Only relationships that are valid at this time are followed. */
+  validAt?: number;
+  maxNodes?: number;
+  maxRelationships?: number;
+}
+
+export interface Edge {
+  type: RelationshipType;
+  from: Node;
+  to: Node;
+  claims: Claim[];
+}
+
+export interface Walk {
+  /** The starting nodes, then the others by distance and ID. */
+  nodes: Node[];
+  edges: Edge[];
+  truncated: boolean;
+}
+
+interface Step extends EntityRow, Claim {
+  near: number;
+  relationship: RelationshipType;
+}
+
+/** Several sources may claim one relationship, so a step reads this many rows for each that it still has room for. */
+const ROWS_EACH = 2;
+
+function stepQuery(near: string, far: string): string {
+  return `
+  SELECT j.value ->> 0 AS near, c.type AS relationship, ${ENTITY_COLUMNS}, ${CLAIM_COLUMNS}
+  FROM json_each(?2) j CROSS JOIN relationships c ON c.${near} = j.value ->> 0 AND c.type = j.value ->> 1 CROSS JOIN entities e ON e.n = c.${far}
+  WHERE e.workspace = ?1 AND NOT c.withdrawn
+    AND (e.live OR e.merged_into IS NOT NULL OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n))
+    AND (?3 IS NULL OR e.type IN (SELECT value FROM json_each(?3)))
+  LIMIT ?4`;
+}
+
+const STEPS = { out: stepQuery("from_n", "to_n"), in: stepQuery("to_n", "from_n") };
+
+export async function walk(context: Context, start: readonly Node[], route: Route): Promise<Walk> {
+  const { maxNodes = ONTOLOGY_LIMITS.traversal.nodes, maxRelationships = ONTOLOGY_LIMITS.traversal.relationships } =
+    route;
+  const nodes = new Map(start.map((node) => [node.n, node]));
+  const edges = new Map<string, Edge>();
+  let truncated = false;
+
+  /** The relationships on one side of the frontier, each with all of its claims. */
+  async function step(frontier: readonly Node[], side: "out" | "in"): Promise<Edge[]> {
+    const pairs = frontier.flatMap((node) =>
+      route.follow(node.type)[side].flatMap((type) => node.members.map((n) => [n, type])),
+    );
+    if (pairs.length === 0) return [];
+    // The rows that lead back to what is already known take room too.
+    const limit =
+      edges.size +
+      (Math.min(maxRelationships - edges.size, 2 * (maxNodes - nodes.size) + frontier.length) + 1) * ROWS_EACH;
+    const rows = await context.sql.query<Step>(STEPS[side], [
+      context.workspace,
+      JSON.stringify(pairs),
+      route.types ? JSON.stringify(route.types) : null,
+      limit,
+    ]);
+    truncated ||= rows.length === limit;
+    const far = await nodesOf(context, rows);
+    const near = new Map(frontier.flatMap((node) => node.members.map((n) => [n, node] as const)));
+    const found = new Map<string, Edge>();
+    for (const row of rows) {
+      const ends = [near.get(row.near), far.get(row.n)];
+      const [from, to] = side === "out" ? ends : ends.reverse();
+      if (!from || !to) continue;
+      const key = `${from.n} ${row.relationship} ${to.n}`;
+      const edge = found.get(key) ?? { type: row.relationship, from, to, claims: [] };
+      edge.claims.push(row);
+      found.set(key, edge);
+    }
+    const { validAt } = route;
+    for (const edge of found.values()) edge.claims.sort(latestFirst);
+    return [...found.values()].filter((edge) => validAt === undefined || isValidAt(edge.claims[0] as Claim, validAt));
+  }
+
+  let frontier = [...start];
+  const order = [...start];
+  for (let hop = 0; hop < route.depth && frontier.length > 0 && !truncated; hop++) {
+    const reached: Node[] = [];
+    for (const side of ["out", "in"] as const) {
+      for (const edge of await step(frontier, side)) {
+        const key = `${edge.from.n} ${edge.type} ${edge.to.n}`;
+        const far = side === "out" ? edge.to : edge.from;
+        if (edges.has(key)) continue;
+        if (edges.size >= maxRelationships || (!nodes.has(far.n) && nodes.size >= maxNodes)) {
+          truncated = true;
+          continue;
+        }
+        edges.set(key, edge);
+        if (!nodes.has(far.n)) reached.push(far);
+        nodes.set(far.n, far);
+      }
+    }
+    frontier = reached.sort((a, b) => compareText(a.id, b.id));
+    order.push(...frontier);
+  }
+  return { nodes: order, edges: [...edges.values()], truncated };
+}
+
+/** The edges as relationships, in a fixed order. */
+export function relationshipsOf(context: Context, edges: readonly Edge[]): Relationship[] {
+  const now = context.now();
+  const named = new Map(edges.map((edge) => [`${edge.from.id} ${edge.type} ${edge.to.id}`, edge]));
+  return [...named]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, { type, from, to, claims }]) => ({
+      id: `rel:svc:${nameFor(name)}`,
+      type,
+      from: from.id,
+      to: to.id,
+      ...shown(claims, context.workspace, now),
+    }));
+}

@@ -1,0 +1,134 @@
+/** The six factors of risk. Each is the worst that the entities around one say, with who says it; null where none does. */
+import type { Entity, RiskFactor } from "../../contracts/mod.ts";
+import { isAdvisory } from "../read/routes.ts";
+
+/** An entity, and those that bear on its risk. */
+export interface Surroundings {
+  subject: Entity;
+  /** Findings, alerts and advisories that concern it. */
+  threats: Entity[];
+  /** The assets that it reaches. */
+  assets: Entity[];
+  evidence: number;
+}
+
+type Reading = [value: number, words: string] | undefined;
+
+const SEVERITY = scale({ critical: 1, high: 0.8, medium: 0.5, moderate: 0.5, low: 0.25, info: 0.05 });
+const CRITICALITY = scale({ critical: 1, high: 0.75, medium: 0.5, low: 0.25 });
+const EXPOSURE = scale({ internet: 1, public: 1, external: 1, internal: 0.6, private: 0.6, isolated: 0.3 });
+const OUTCOME = scale({ succeeded: 1, failed: 0.5, denied: 0.2 });
+/** What being on an asset is worth while the asset's exposure is not set. */
+const PRESENT = 0.6;
+const ENOUGH_EVIDENCE = 3;
+const FRESHNESS = { fresh: 1, stale: 0.5, expired: 0.2 };
+
+function scale(words: Record<string, number>): (given: unknown) => number | undefined {
+  const values = new Map(Object.entries(words));
+  return (given) => (typeof given === "string" ? values.get(given.toLowerCase()) : undefined);
+}
+
+function fraction(given: unknown, whole = 1): number | undefined {
+  return typeof given === "number" && given >= 0 && given <= whole ? given / whole : undefined;
+}
+
+/** An analyst has said that there is nothing to it, or nothing more to do. */
+export function isDismissed({ properties }: Entity): boolean {
+  return (
+    properties.status === "closed" ||
+    properties.disposition === "false_positive" ||
+    properties.disposition === "expected"
+  );
+}
+
+function worst(entities: readonly Entity[], read: (entity: Entity) => Reading, unknown: string): RiskFactor {
+  let factor: RiskFactor = { value: null, reason: unknown };
+  for (const entity of entities) {
+    const [value, words] = read(entity) ?? [];
+    if (value !== undefined && value > (factor.value ?? -1)) factor = { value, reason: `${entity.id} ${words}` };
+  }
+  return factor;
+}
+
+function severityOf(entity: Entity): Reading {
+  const { severity, cvss, malicious, status, disposition } = entity.properties;
+  if (isDismissed(entity)) return [0, `was triaged as ${status === "closed" ? status : disposition}`];
+  if (malicious === true) return [1, "reports malicious code"];
+  const named = SEVERITY(severity);
+  if (named !== undefined) return [named, `is of ${String(severity).toUpperCase()} severity`];
+  const scored = fraction(cvss ?? severity, 10);
+  return scored === undefined ? undefined : [scored, `has a CVSS score of ${cvss ?? severity}`];
+}
+
+function exploitabilityOf({ properties }: Entity): Reading {
+  if (properties.kev === true) return [1, "is known to be exploited"];
+  if (properties.malicious === true) return [1, "needs no exploit: the code itself is malicious"];
+  const outcome = OUTCOME(properties.outcome);
+  if (outcome !== undefined)
+    return [
+      outcome,
+      properties.outcome === "denied" ? "is an attempt that was denied" : `is an act that ${properties.outcome}`,
+    ];
+  const chance = fraction(properties.epss) ?? fraction(properties.exploitability);
+  return chance === undefined ? undefined : [chance, `has a chance of ${chance} of being exploited`];
+}
+
+function criticalityOf({ properties: { criticality } }: Entity): Reading {
+  const value = CRITICALITY(criticality) ?? fraction(criticality);
+  return value === undefined ? undefined : [value, `has criticality ${criticality}`];
+}
+
+export function exposureOf({ properties: { exposure } }: Entity): Reading {
+  const value = EXPOSURE(exposure);
+  return value === undefined ? undefined : [value, `has exposure ${exposure}`];
+}
+
+export function factorsOf({
+  subject,
+  threats,
+  assets,
+  evidence,
+}: Surroundings): Record<
+  "severity" | "exploitability" | "asset_criticality" | "reachability" | "evidence" | "freshness",
+  RiskFactor
+> {
+  // A finding or an advisory that states its own severity has been judged as a whole.
+  const judged =
+    (subject.type === "finding" || subject.type === "alert" || isAdvisory(subject.type)) && severityOf(subject);
+  const open = [subject, ...threats.filter((threat) => !isDismissed(threat))];
+  const reached = (asset: Entity): Reading =>
+    exposureOf(asset) ?? (asset === subject ? undefined : [PRESENT, "is reached, and its exposure is not set"]);
+  const { state } = subject.freshness;
+  return {
+    severity: worst(
+      judged ? [subject] : [subject, ...threats],
+      severityOf,
+      "No finding or advisory with a severity concerns it",
+    ),
+    exploitability: worst(open, exploitabilityOf, "Nothing says whether it can be or was exploited"),
+    asset_criticality: worst(
+      assets,
+      criticalityOf,
+      assets.length > 0 ? "No asset that it reaches has a criticality set" : "It is not known to reach any asset",
+    ),
+    reachability: worst(
+      assets,
+      reached,
+      assets.length > 0 ? "Its exposure is not set" : "It is not known to be deployed or to have run anywhere",
+    ),
+    evidence: {
+      value: Math.round(Math.min(evidence / ENOUGH_EVIDENCE, 1) * 100) / 100,
+      reason:
+        evidence >= ENOUGH_EVIDENCE
+          ? `${ENOUGH_EVIDENCE} or more evidence references support it`
+          : `${evidence} of ${ENOUGH_EVIDENCE} evidence references that would count in full`,
+    },
+    freshness: {
+      value: FRESHNESS[state],
+      reason:
+        state === "expired"
+          ? `It ceased to be valid at ${subject.valid_to}`
+          : `It is ${state}: last seen at ${subject.last_seen}`,
+    },
+  };
+}

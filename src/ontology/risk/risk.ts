@@ -1,0 +1,118 @@
+/** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
+import { type Entity, ONTOLOGY_LIMITS, ProblemError, type Risk } from "../../contracts/mod.ts";
+import type { Context } from "../context.ts";
+import { compareText } from "../read/claims.ts";
+import { entitiesOf } from "../read/entities.ts";
+import { streamsOf } from "../read/lineage.ts";
+import { findNode, type Node } from "../read/nodes.ts";
+import { timeOf } from "../read/parameters.ts";
+import { following, isAdvisory } from "../read/routes.ts";
+import { walk } from "../read/walk.ts";
+import { formatTime } from "../time.ts";
+import { exposureOf, factorsOf, type Surroundings } from "./factors.ts";
+import { proposalFor } from "./proposal.ts";
+
+const WEIGHTS = { exploitability: 0.3, asset_criticality: 0.25, reachability: 0.25, evidence: 0.1, freshness: 0.1 };
+const LEVELS = [
+  [80, "CRITICAL"],
+  [60, "HIGH"],
+  [35, "MEDIUM"],
+  [10, "LOW"],
+] as const;
+
+const TO_THREATS = following((type, _, far) =>
+  far === "to"
+    ? type === "VERSION_AFFECTED_BY_ADVISORY" || type === "ADVISORY_DESCRIBES_VULNERABILITY"
+    : type === "FINDING_ON_VERSION",
+);
+const TO_ASSETS = following((type, _, far) => type === "FINDING_ON_ASSET" && far === "to");
+
+const EVIDENCE = `
+  SELECT count(*) AS total FROM (
+    SELECT 1 FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN evidence_references r ON r.entity = e.n
+    WHERE e.workspace = ?1 LIMIT 100)`;
+
+function isThreat({ type }: Node): boolean {
+  return type === "finding" || isAdvisory(type);
+}
+
+function isAsset({ type }: Node): boolean {
+  return type === "asset" || type === "service";
+}
+
+function distinct(nodes: readonly Node[], but: Node): Node[] {
+  return [...new Map(nodes.map((node) => [node.n, node])).values()]
+    .filter(({ n }) => n !== but.n)
+    .sort((a, b) => compareText(a.id, b.id));
+}
+
+async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
+  const validAt = context.now();
+  const { upstream, downstream, truncated } = await streamsOf(context, root, ONTOLOGY_LIMITS.traversal.hops);
+  // What threatens a version threatens all that was built from it, but one finding is no threat to another.
+  const carriers = [root, ...upstream]
+    .filter(({ type }) => type === "package_version" || type === "advisory")
+    .slice(0, 100);
+  const inherited = await walk(context, carriers, { follow: TO_THREATS, depth: 2, validAt, maxNodes: 250 });
+  const threats = distinct([...upstream, ...downstream, ...inherited.nodes], root).filter((node) =>
+    isThreat(root) ? isAdvisory(node.type) : isThreat(node),
+  );
+  // An alert or a case lies below its findings, and reaches what they reach.
+  const above = await walk(
+    context,
+    isAsset(root) ? [] : upstream.filter(({ type }) => type === "finding").slice(0, 100),
+    { follow: TO_ASSETS, depth: 1, validAt, maxNodes: 200 },
+  );
+  const assets = distinct([...downstream, ...above.nodes], root).filter(isAsset);
+
+  const valid = (entity: Entity): boolean => entity.freshness.state !== "expired";
+  const [subject] = await entitiesOf(context, [root]);
+  if (!subject) throw new ProblemError("not_found", "The entity was withdrawn just now");
+  const [counted] = await context.sql.query<{ total: number }>(EVIDENCE, [
+    context.workspace,
+    JSON.stringify([root, ...threats].flatMap((node) => node.members)),
+  ]);
+  return {
+    subject,
+    threats: (await entitiesOf(context, threats)).filter(valid),
+    assets: [...(isAsset(root) ? [subject] : []), ...(await entitiesOf(context, assets)).filter(valid)],
+    evidence: Math.max(counted?.total ?? 0, downstream.filter(({ type }) => type === "evidence").length),
+    truncated: truncated || inherited.truncated || above.truncated,
+  };
+}
+
+/** Severity sets the ceiling. The other factors, as far as they are known, decide how much of its upper half is reached. */
+function scoreOf(factors: Risk["factors"]): number {
+  const known = Object.entries(WEIGHTS).flatMap(([name, weight]) => {
+    const { value } = factors[name as keyof typeof WEIGHTS];
+    return value === null ? [] : [{ value, weight }];
+  });
+  const mean =
+    known.reduce((sum, { value, weight }) => sum + value * weight, 0) /
+    known.reduce((sum, { weight }) => sum + weight, 0);
+  return Math.round(100 * (factors.severity.value ?? 0) * (0.5 + 0.5 * mean));
+}
+
+export async function risk(base: Context, id: string, query: { as_of?: string } = {}): Promise<Risk> {
+  const asOf = timeOf("as_of", query.as_of) ?? base.now();
+  const context = { ...base, now: () => asOf };
+  const around = await surroundingsOf(context, await findNode(context, id));
+  const factors = factorsOf(around);
+  const score = scoreOf(factors);
+  const missing = Object.entries(factors).flatMap(([name, { value, reason }]) =>
+    value === null ? `${name}: ${reason}` : [],
+  );
+  if (factors.reachability.value !== null && !around.assets.some(exposureOf))
+    missing.push("reachability: No asset that it reaches has an exposure set");
+  if (around.evidence === 0) missing.push("evidence: No evidence reference supports it");
+  if (around.truncated) missing.push("It is connected to more than one walk covers, so the factors may be too low");
+  return {
+    entity_id: around.subject.id,
+    as_of: formatTime(asOf),
+    score,
+    level: factors.severity.value === null ? "UNKNOWN" : (LEVELS.find(([floor]) => score >= floor)?.[1] ?? "INFO"),
+    factors,
+    missing_context: missing,
+    proposal: proposalFor(around.subject, score > 0),
+  };
+}

@@ -1,0 +1,39 @@
+import { ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
+import { MASK, redact } from "../../redact/mod.ts";
+import { canonicalJson } from "../canonical.ts";
+import { refusal } from "./check.ts";
+
+const { keys, bytes, levels } = ONTOLOGY_LIMITS.properties;
+
+/** Redacted, and free of what SQLite's text cannot hold. */
+export function cleanText(text: string): string {
+  return redact(text).toWellFormed().replaceAll("\0", "\ufffd");
+}
+
+function cleanValue(value: unknown, key: string, path: string, level: number): unknown {
+  if (typeof value === "string") {
+    const clean = cleanText(value);
+    // Under a name such as `password`, any value is a secret.
+    const pair = `${JSON.stringify(key)}: ${JSON.stringify(clean)}`;
+    return clean === value && redact(pair) !== pair ? MASK : clean;
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (level > levels) throw refusal("invalid_request", path, `Properties may be nested ${levels} levels deep at most`);
+  if (Array.isArray(value)) return value.map((item) => cleanValue(item, key, path, level + 1));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [cleanText(name), cleanValue(item, name, path, level + 1)]),
+  );
+}
+
+/** The properties within their bounds and without secrets; undefined when there are none. */
+export function cleanProperties(properties: object | undefined, path: string): unknown {
+  const count = properties ? Object.keys(properties).length : 0;
+  if (count === 0) return undefined;
+  if (count > keys) throw refusal("invalid_request", path, `There may be ${keys} properties at most`);
+  const clean = cleanValue(properties, "", path, 1);
+  const text = canonicalJson(properties);
+  if (text.length * 3 > bytes && new TextEncoder().encode(text).length > bytes) {
+    throw refusal("invalid_request", path, `Properties may take ${bytes} bytes at most`);
+  }
+  return clean;
+}

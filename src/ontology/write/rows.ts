@@ -1,0 +1,244 @@
+/** Turns a checked body into the rows that the statements read. The first bad record refuses the whole batch. */
+import {
+  ENTITY_TYPES,
+  type EntityInput,
+  type EntityType,
+  type EventInput,
+  type EvidenceInput,
+  type MergeInput,
+  ProblemError,
+  RELATIONSHIPS,
+  type RelationshipInput,
+  type RelationshipRule,
+  type RelationshipType,
+  type SqlValue,
+  type SyncBody,
+  type WithdrawalInput,
+} from "../../contracts/mod.ts";
+import { findSecrets } from "../../redact/mod.ts";
+import { canonicalJson, nameFor, valueHash } from "../canonical.ts";
+import { type ParsedId, parseId } from "../ids.ts";
+import { parseTime } from "../time.ts";
+import { refusal } from "./check.ts";
+import { cleanProperties, cleanText } from "./properties.ts";
+
+/** Each row is a list of values, in the order in which its statement reads them. */
+export interface Rows {
+  /** Every ID that the batch names, with its type. */
+  named: Map<string, EntityType>;
+  claims: SqlValue[][];
+  relationships: SqlValue[][];
+  aliases: SqlValue[][];
+  terms: SqlValue[][];
+  evidence: SqlValue[][];
+  events: SqlValue[][];
+  merges: SqlValue[][];
+}
+
+/** A batch while its rows are made. */
+interface Work {
+  body: SyncBody;
+  /** The batch's time. */
+  observedAt: number;
+  rows: Rows;
+  parsed: Map<string, ParsedId>;
+}
+
+/** Above any hash of content, so that a withdrawal wins a tie in time. */
+const WITHDRAWN_HASH = 2 ** 52;
+const KNOWN_TYPES: ReadonlySet<string> = new Set(ENTITY_TYPES);
+/** The kinds of secret that are known by their own shape. In an ID, `token:abc` is no assignment. */
+const SHAPED_SECRET = /-(?:token|key)$|^jwt$/;
+
+function timeAt(text: string | null | undefined, path: string): number | undefined {
+  if (text === undefined || text === null) return undefined;
+  const time = parseTime(text);
+  if (time === undefined)
+    throw refusal("invalid_request", path, "Expected an RFC 3339 time, such as 2026-01-31T12:00:00Z");
+  return time;
+}
+
+function idAt(work: Work, text: string, path: string): ParsedId {
+  let parsed = work.parsed.get(text);
+  if (parsed) return parsed;
+  try {
+    parsed = parseId(text);
+  } catch (error) {
+    throw error instanceof ProblemError ? refusal(error.code, path, error.message) : error;
+  }
+  const holdsSecret =
+    findSecrets(parsed.id).some(({ kind }) => SHAPED_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
+  if (holdsSecret) throw refusal("invalid_id", path, "Not a valid ID: it holds a secret");
+  work.parsed.set(text, parsed);
+  work.rows.named.set(parsed.id, parsed.type);
+  return parsed;
+}
+
+function sourced(work: Work, record: { source?: string; observed_at?: string }, path: string): [string, number] {
+  return [
+    cleanText(record.source ?? work.body.source),
+    timeAt(record.observed_at, `${path}/observed_at`) ?? work.observedAt,
+  ];
+}
+
+/** The columns that claims of entities and of relationships share. */
+function claim(work: Work, record: Omit<EntityInput, "id" | "type">, path: string): SqlValue[] {
+  const [source, observedAt] = sourced(work, record, path);
+  const [firstSeen, lastSeen, from, to] = (["first_seen", "last_seen", "valid_from", "valid_to"] as const).map(
+    (field) => (record[field] ? timeAt(record[field], `${path}/${field}`) : undefined),
+  );
+  if (from !== undefined && to !== undefined && to < from)
+    throw refusal("invalid_request", `${path}/valid_to`, "It is before valid_from");
+  const content = canonicalJson({
+    name: record.name && cleanText(record.name),
+    source_record_id: record.source_record_id ? cleanText(record.source_record_id) : undefined,
+    confidence: record.confidence === 1 ? undefined : record.confidence,
+    properties: cleanProperties(record.properties, `${path}/properties`),
+  });
+  const last = lastSeen ?? Math.max(observedAt, firstSeen ?? observedAt);
+  const seen = [Math.min(firstSeen ?? observedAt, last), last];
+  return [
+    source,
+    observedAt,
+    valueHash(`${content} ${from} ${to}`),
+    0,
+    ...seen,
+    from ?? null,
+    to ?? null,
+    content === "{}" ? null : content,
+  ];
+}
+
+function addEntity(work: Work, entity: EntityInput, path: string): void {
+  if (!KNOWN_TYPES.has(entity.type)) throw refusal("unknown_entity_type", `${path}/type`, "This is not an entity type");
+  const { id, type, key } = idAt(work, entity.id, `${path}/id`);
+  if (type !== entity.type)
+    throw refusal("invalid_id", `${path}/id`, `This is the ID of a ${type}, not of a ${entity.type}`);
+  const { claims, aliases, terms } = work.rows;
+  claims.push([id, ...claim(work, entity, path)]);
+
+  const others = [entity.id, ...(entity.aliases ?? [])].filter((alias) => alias !== id).map(cleanText);
+  for (const alias of others) aliases.push([id, alias]);
+  const lowered = id.toLowerCase();
+  const names = [id, key, ...(entity.name ? [cleanText(entity.name)] : []), ...others].map((name) =>
+    name.toLowerCase(),
+  );
+  for (const term of new Set(names)) terms.push([id, term, term === lowered || !lowered.includes(term) ? 1 : 0]);
+}
+
+function ends(
+  work: Work,
+  { type, from, to }: Pick<RelationshipInput, "type" | "from" | "to">,
+  path: string,
+): [string, string, string] {
+  if (!Object.hasOwn(RELATIONSHIPS, type))
+    throw refusal("unknown_relationship_type", `${path}/type`, "This is not a relationship type");
+  const rule: RelationshipRule = RELATIONSHIPS[type as RelationshipType];
+  const end = (side: "from" | "to", text: string): string => {
+    const parsed = idAt(work, text, `${path}/${side}`);
+    if (rule[side].includes(parsed.type)) return parsed.id;
+    throw refusal(
+      "invalid_request",
+      `${path}/${side}`,
+      `${type} goes ${side} ${rule[side].join(" or ")}, not ${side} ${parsed.type}`,
+    );
+  };
+  return [end("from", from), type, end("to", to)];
+}
+
+function addRelationship(work: Work, relationship: RelationshipInput, path: string): void {
+  work.rows.relationships.push([
+    ...ends(work, relationship, path),
+    ...claim(work, { ...relationship, name: undefined }, path),
+  ]);
+}
+
+function addEvidence(work: Work, evidence: EvidenceInput, path: string): void {
+  const { id } = idAt(work, evidence.entity_id, `${path}/entity_id`);
+  const [source, observedAt] = sourced(work, evidence, path);
+  const content = [evidence.content_hash ? cleanText(evidence.content_hash) : null, cleanText(evidence.summary)];
+  work.rows.evidence.push([
+    id,
+    source,
+    cleanText(evidence.locator),
+    observedAt,
+    valueHash(content.join(" ")),
+    ...content,
+  ]);
+}
+
+function addEvent(work: Work, event: EventInput, path: string): void {
+  const { id } = idAt(work, event.entity_id, `${path}/entity_id`);
+  const [source, observedAt] = sourced(work, event, path);
+  const properties = cleanProperties(event.properties, `${path}/properties`);
+  const content = [
+    cleanText(event.type ?? "event"),
+    source,
+    cleanText(event.summary ?? ""),
+    properties ? canonicalJson(properties) : null,
+  ];
+  const time = timeAt(event.time, `${path}/time`) ?? observedAt;
+  // Named by its content, so that sending it again adds nothing.
+  work.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
+}
+
+function addMerge(work: Work, merge: MergeInput, path: string): void {
+  const from = idAt(work, merge.from, `${path}/from`);
+  const into = merge.into === null ? undefined : idAt(work, merge.into, `${path}/into`);
+  if (into && (into.type !== from.type || into.id === from.id)) {
+    throw refusal("invalid_request", `${path}/into`, "An entity can be merged only into another of its own type");
+  }
+  const reason = merge.reason ? cleanText(merge.reason) : null;
+  work.rows.merges.push([
+    from.id,
+    into?.id ?? null,
+    ...sourced(work, merge, path),
+    valueHash(`${into?.id} ${reason}`),
+    reason,
+  ]);
+}
+
+function addWithdrawal(work: Work, withdrawal: WithdrawalInput, path: string): void {
+  const { id, type, from, to } = withdrawal;
+  const nothing = [...sourced(work, withdrawal, path), WITHDRAWN_HASH, 1, null, null, null, null, null];
+  if (type !== undefined && from !== undefined && to !== undefined) {
+    work.rows.relationships.push([...ends(work, { type, from, to }, path), ...nothing]);
+  } else if (id !== undefined) {
+    work.rows.claims.push([idAt(work, id, `${path}/id`).id, ...nothing]);
+  } else {
+    throw refusal("invalid_request", path, "A withdrawal needs an entity's id, or a relationship's type, from and to");
+  }
+}
+
+export function rowsOf(body: SyncBody, receivedAt: number): Rows {
+  const rows: Rows = {
+    named: new Map(),
+    claims: [],
+    relationships: [],
+    aliases: [],
+    terms: [],
+    evidence: [],
+    events: [],
+    merges: [],
+  };
+  const work: Work = {
+    body,
+    observedAt: timeAt(body.observed_at, "/observed_at") ?? receivedAt,
+    rows,
+    parsed: new Map(),
+  };
+  function each<T>(
+    name: string,
+    records: readonly T[] | undefined,
+    add: (work: Work, record: T, path: string) => void,
+  ): void {
+    for (const [index, record] of (records ?? []).entries()) add(work, record, `/${name}/${index}`);
+  }
+  each("entities", body.entities, addEntity);
+  each("relationships", body.relationships, addRelationship);
+  each("evidence", body.evidence, addEvidence);
+  each("events", body.events, addEvent);
+  each("merges", body.merges, addMerge);
+  each("withdrawals", body.withdrawals, addWithdrawal);
+  return rows;
+}

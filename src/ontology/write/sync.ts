@@ -1,0 +1,94 @@
+import { DuplicateKeyError, ONTOLOGY_LIMITS, ProblemError, type Receipt, type Statement } from "../../contracts/mod.ts";
+import { canonicalJson, sha256 } from "../canonical.ts";
+import type { Context } from "../context.ts";
+import { formatTime } from "../time.ts";
+import { checkBody, LISTS, refusal } from "./check.ts";
+import { rowsOf } from "./rows.ts";
+import { statementsFor, type Writer } from "./statements.ts";
+
+const RECEIPT_MS = ONTOLOGY_LIMITS.receiptDays * 86_400_000;
+const KEY = /^[\x20-\x7e]{1,255}$/;
+const PRUNE = `
+  DELETE FROM receipts WHERE (workspace, idempotency_key) IN (
+    SELECT workspace, idempotency_key FROM receipts WHERE received_at < ?1 LIMIT 100)`;
+const DROP_EXPIRED = "DELETE FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at < ?3";
+const TAKE_KEY = "INSERT INTO receipts (workspace, idempotency_key, received_at, receipt) VALUES (?1, ?2, ?3, ?4)";
+
+export interface SyncOptions {
+  /** Who is recorded in the change history. */
+  actor: string;
+  /** The `Idempotency-Key`, bare or quoted. */
+  key?: string;
+}
+
+export interface Synced {
+  receipt: Receipt;
+  /** The key had been used for this same payload, and nothing was written. */
+  replayed: boolean;
+}
+
+/** The statements that apply a sync body, for a caller that runs them in a transaction of its own. Throws a `ProblemError`. */
+export function planSync(body: unknown, writer: Writer): Statement[] {
+  return statementsFor(rowsOf(checkBody(body, writer.workspace), writer.receivedAt), writer);
+}
+
+function bareKey(key: string | undefined): string | null {
+  const bare = key?.trim().replace(/^"(.*)"$/s, "$1");
+  if (bare === undefined || KEY.test(bare)) return bare ?? null;
+  throw refusal("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
+}
+
+async function replay({ sql, workspace }: Context, sent: Receipt, since: number): Promise<Synced | undefined> {
+  const [row] = await sql.query<{ receipt: string }>(
+    "SELECT receipt FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at >= ?3",
+    [workspace, sent.idempotency_key, since],
+  );
+  if (!row) return undefined;
+  const receipt: Receipt = JSON.parse(row.receipt);
+  if (receipt.payload_sha256 === sent.payload_sha256) return { receipt, replayed: true };
+  throw new ProblemError("idempotency_key_reused", "This Idempotency-Key was already used for a different payload", [
+    { path: "Idempotency-Key", message: "Use a new key for a new payload" },
+  ]);
+}
+
+/** Applies a batch whole or not at all, and once for each key. */
+export async function sync(
+  context: Context,
+  body: unknown,
+  options: SyncOptions & { receivedAt: number },
+): Promise<Synced> {
+  const { sql, workspace } = context;
+  const { actor, receivedAt } = options;
+  const key = bareKey(options.key);
+  const checked = checkBody(body, workspace);
+  const statements = statementsFor(rowsOf(checked, receivedAt), { workspace, receivedAt, actor });
+  const receipt: Receipt = {
+    receipt_id: crypto.randomUUID(),
+    idempotency_key: key,
+    payload_sha256: await sha256(canonicalJson(body)),
+    received_at: formatTime(receivedAt),
+    counts: Object.fromEntries(LISTS.map((list) => [list, checked[list]?.length ?? 0])),
+  };
+  if (key === null) {
+    if (statements.length > 0) await sql.batch(statements);
+    return { receipt, replayed: false };
+  }
+
+  const since = receivedAt - RECEIPT_MS;
+  const earlier = await replay(context, receipt, since);
+  if (earlier) return earlier;
+  try {
+    await sql.batch([
+      { sql: DROP_EXPIRED, params: [workspace, key, since] },
+      { sql: TAKE_KEY, params: [workspace, key, receivedAt, JSON.stringify(receipt)] },
+      ...statements,
+      { sql: PRUNE, params: [since] },
+    ]);
+    return { receipt, replayed: false };
+  } catch (error) {
+    // Another request took the key between the look and the write.
+    const winner = error instanceof DuplicateKeyError ? await replay(context, receipt, since) : undefined;
+    if (winner) return winner;
+    throw error;
+  }
+}
