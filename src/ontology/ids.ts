@@ -39,14 +39,16 @@ function invalid(reason: string): ProblemError {
 function packageName(ecosystem: string, name: string): string {
   if (name === "" || /\s/.test(name)) throw invalid("a package's name may not be empty or hold a space");
   if (ecosystem === "pypi") return name.toLowerCase().replace(/[-_.]+/g, "-");
-  if (ecosystem === "npm") return name.replace(/^(?:%40)/, "@");
-  if (ecosystem === "maven") return name.replace("/", ":");
+  if (ecosystem === "npm") return name.replace(/^%40/, "@");
+  if (ecosystem === "maven") return name.replaceAll("/", ":");
   return ecosystem === "nuget" || ecosystem === "composer" ? name.toLowerCase() : name;
 }
 
 function packageVersion(ecosystem: string, version: string): string | null {
   if (version.length > 128) return null;
   if (ecosystem === "pypi") return /\s/.test(version) ? null : clean(version);
+  // Maven alone allows a space, as in `1.0.0 Final`.
+  if (ecosystem === "maven") return ANY_VERSION.test(version.replace(/(?<=\d) (?=[A-Z])/, ".")) ? version : null;
   if (ecosystem !== "npm" && ecosystem !== "cargo") return ANY_VERSION.test(version) ? version : null;
   const bare = version.replace(/^v/, "");
   return SEMVER.test(bare) ? bare : null;

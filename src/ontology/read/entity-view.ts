@@ -137,14 +137,12 @@ export async function entityView(context: Context, id: string): Promise<EntityVi
       ...missingContext(entity, { related, evidence, truncated: cut }),
       ...awaited.map(({ type, id }) => `${type} names ${id}, which is not known`),
     ],
-    history: changes
-      .slice(0, MOST)
-      .map((change) => ({
-        ...change,
-        time: formatTime(change.time),
-        before: sideOf(change.before),
-        after: sideOf(change.after),
-      })),
+    history: changes.slice(0, MOST).map((change) => ({
+      ...change,
+      time: formatTime(change.time),
+      before: sideOf(change.before),
+      after: sideOf(change.after),
+    })),
     truncated: cut || references.length > MOST || changes.length > MOST,
   };
 }
