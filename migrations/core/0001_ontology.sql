@@ -68,24 +68,27 @@ CREATE TABLE aliases (
 CREATE INDEX aliases_by_name ON aliases (alias);
 --> statement-breakpoint
 -- What an entity is found by: its ID, its key, and every name and alias that it has had, in lower case.
--- `whole` is 0 for a term that lies inside the ID, which the substring index then need not hold twice.
+-- Each index that a sync must write to at a random place slows it, so no term is in one needlessly: `whole` is 0 for a
+-- term that lies inside the ID, and `named` is 0 for the ID, whose prefixes `entities_by_id` finds.
 CREATE TABLE search_terms (
   n INTEGER PRIMARY KEY,
   entity INTEGER NOT NULL,
   term TEXT NOT NULL,
   workspace TEXT NOT NULL,
   type TEXT NOT NULL,
-  whole INTEGER NOT NULL
+  whole INTEGER NOT NULL,
+  named INTEGER NOT NULL
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX search_terms_by_entity ON search_terms (entity, term);
 --> statement-breakpoint
-CREATE INDEX search_terms_by_term ON search_terms (workspace, type, term, entity);
+CREATE INDEX search_terms_by_term ON search_terms (workspace, type, term, entity) WHERE named;
 --> statement-breakpoint
-CREATE VIRTUAL TABLE search_index USING fts5 (term, content = '', columnsize = 0, tokenize = 'trigram');
+-- `tag` is three letters of the type: one trigram, by which a search within a rare type skips the common ones.
+CREATE VIRTUAL TABLE search_index USING fts5 (term, tag, content = '', columnsize = 0, tokenize = 'trigram');
 --> statement-breakpoint
 CREATE TRIGGER search_terms_indexed AFTER INSERT ON search_terms WHEN new.whole BEGIN
-  INSERT INTO search_index (rowid, term) VALUES (new.n, new.term);
+  INSERT INTO search_index (rowid, term, tag) VALUES (new.n, new.term, substr(new.type, 1, 2) || substr(new.type, -1));
 END;
 --> statement-breakpoint
 CREATE TABLE evidence_references (

@@ -74,6 +74,7 @@ describe("search", () => {
         ids(all).sort(),
       );
     }
+    expect(await everyPage((cursor) => graph.search({ q: "asset:edge:box", limit: 7, cursor }))).toHaveLength(100);
     expect(await everyPage((cursor) => graph.search({ limit: 1, cursor }))).toHaveLength(100);
   });
 });

@@ -123,7 +123,8 @@ function addEntity(work: Work, entity: EntityInput, path: string): void {
   const names = [id, key, ...(entity.name ? [cleanText(entity.name)] : []), ...others].map((name) =>
     name.toLowerCase(),
   );
-  for (const term of new Set(names)) terms.push([id, term, term === lowered || !lowered.includes(term) ? 1 : 0]);
+  for (const term of new Set(names))
+    terms.push([id, term, term === lowered || !lowered.includes(term) ? 1 : 0, term === lowered ? 0 : 1]);
 }
 
 function ends(

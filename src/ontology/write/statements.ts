@@ -62,8 +62,8 @@ const OPEN_CONFLICTS = `INSERT OR IGNORE INTO conflicts (entity, property, claim
 
 const ALIAS = `INSERT OR IGNORE INTO aliases (entity, alias) SELECT e.n, j.value ->> 1 FROM ${ROWS} ${entityAt(0, "e")}`;
 const TERM = `
-  INSERT OR IGNORE INTO search_terms (entity, term, whole, workspace, type)
-  SELECT e.n, ${columns(1, 2)}, ?1, e.type FROM ${ROWS} ${entityAt(0, "e")}`;
+  INSERT OR IGNORE INTO search_terms (entity, term, whole, named, workspace, type)
+  SELECT e.n, ${columns(1, 3)}, ?1, e.type FROM ${ROWS} ${entityAt(0, "e")}`;
 
 const CLAIM_RELATIONSHIPS = `
   INSERT INTO relationships (from_n, type, to_n, ${CLAIM})
