@@ -15,6 +15,7 @@ import {
   type TriageResult,
   writeReport,
 } from "../src/findings/mod.ts";
+import { keepUp } from "../src/projection/mod.ts";
 import { breakdownText, counted, findingNote, findingTable } from "../src/terminal/mod.ts";
 import { type Context, defineTool, parseCount, parseTime, parseWord, parseWords, runTool } from "./cli/mod.ts";
 
@@ -81,22 +82,24 @@ const show = defineTool({
 const status = defineTool({
   description: "Set the status of findings",
   args: { id: IDS, status: { type: "positional", description: STATUSES.join(", ") } },
-  run({ _: words }, context) {
+  async run({ _: words }, context) {
     const to = parseWord(words.at(-1) ?? "", STATUSES, "status");
     printChanges(context, "status", setStatus(context.store, words.slice(0, -1), { to, actor: context.actor }));
+    await projectTriage(context);
   },
 });
 
 const disposition = defineTool({
   description: "Record your verdict on findings",
   args: { id: IDS, disposition: { type: "positional", description: DISPOSITIONS.join(", ") } },
-  run({ _: words }, context) {
+  async run({ _: words }, context) {
     const to = parseWord(words.at(-1) ?? "", DISPOSITIONS, "disposition");
     printChanges(
       context,
       "disposition",
       setDisposition(context.store, words.slice(0, -1), { to, actor: context.actor }),
     );
+    await projectTriage(context);
   },
 });
 
@@ -107,7 +110,7 @@ const note = defineTool({
     author: { type: "positional", description: "Who writes it" },
     text: { type: "positional", description: "The note, in quotes. Put -- before one that looks like a flag" },
   },
-  run({ _: words }, context) {
+  async run({ _: words }, context) {
     const [author = "", text = ""] = words.slice(-2);
     const typed = words.slice(0, -2);
     if (typed.slice(1).some((word) => !/^(OCF-?)?[0-9A-F]+$/i.test(word))) {
@@ -117,6 +120,7 @@ const note = defineTool({
     const ids = addNote(store, typed, { author, text });
     if (json) out.stream(findingsJson(ids.map((id) => readFinding(store, id))));
     else out.lines(ids.map((id) => `${id}  note added`));
+    await projectTriage(context);
   },
 });
 
@@ -136,6 +140,10 @@ function printChanges({ store, out, json }: Context, field: string, changes: Tri
   const describe = ({ from, to }: TriageResult): string => (from === to ? `was already ${to}` : `${from} → ${to}`);
   if (json) out.stream(findingsJson(changes.map(({ id }) => readFinding(store, id))));
   else out.lines(changes.map((change) => `${change.id}  ${field} ${describe(change)}`));
+}
+
+function projectTriage({ store, config, log }: Context): Promise<void> {
+  return keepUp(store, config, { warn: (message) => log.warn(message) });
 }
 
 function sum(counts: Record<string, number>): number {

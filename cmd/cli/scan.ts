@@ -13,6 +13,7 @@ const STAGES: Record<Stage, string> = {
   ingest: "Reading",
   replay: "Saving",
   evaluate: "Evaluating",
+  project: "Linking",
   report: "Reporting",
 };
 

@@ -3,6 +3,7 @@ export { cleanText } from "./clean-text.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
+export { SYSTEM_ACTOR } from "./history.ts";
 export { countFindings, type FindingFilter, listFindings } from "./list.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { findingsJson, type Report, writeReport } from "./report.ts";

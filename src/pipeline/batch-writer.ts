@@ -7,6 +7,7 @@ import { rewindEvaluation } from "./evaluate.ts";
 import { insertEvents, markSeen, reanalyseEvent, settleCall } from "./event-table.ts";
 import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
+import { reviseSessionsOf } from "./threads.ts";
 
 /** A commit costs as much as dozens of events, so small batches wait for one until they add up to either of these. */
 const COMMIT_RECORDS = 1000;
@@ -92,6 +93,7 @@ function writeEvents(store: Store, draft: Draft): void {
     // A result in which only the new analyser sees something takes the place that was kept for it.
     if (!stored && row.kind === "result" && row.effects.length > 0 && row.thread.id) insertEvents(store, [row], now);
   }
+  reviseSessionsOf(store, [...draft.settled, ...draft.reanalysed]);
   if (draft.reanalysed.length > 0) rewindEvaluation(store);
   writeMeta(store, "event_seq", draft.lastSeq);
 }

@@ -3,6 +3,7 @@ import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from
 import type { Config } from "../config/mod.ts";
 import { SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
 import { countFindings, writeReport } from "../findings/mod.ts";
+import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
 import { type Discovery, discover } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
@@ -85,6 +86,11 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     report = writeReport(store, dataDir, { reuse: true }).path;
     store.write(() => writeMeta(store, "last_run_at", Date.now()));
   }
+
+  await keepUp(store, config, {
+    warn: (message) => observer.notice?.(message),
+    onBatch: (_table, fraction) => observer.progress?.("project", fraction),
+  });
 
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;

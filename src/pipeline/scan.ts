@@ -1,4 +1,4 @@
-export type Stage = "ingest" | "replay" | "evaluate" | "report";
+export type Stage = "ingest" | "replay" | "evaluate" | "project" | "report";
 
 /** Follows a run as it goes. All the text that it is given is redacted. */
 export interface Observer {

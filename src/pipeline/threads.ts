@@ -149,6 +149,19 @@ export class DraftThreads {
   }
 }
 
+/** Marks the sessions of stored events that have changed, for whoever follows the store by revision. */
+export function reviseSessionsOf(store: Store, changed: { seq: number }[]): void {
+  if (changed.length === 0) return;
+  const owners = store.sqlite
+    .query<{ id: number }, [string]>(
+      `SELECT DISTINCT session_id AS id FROM json_each(?) j CROSS JOIN events ON seq = j.value
+       CROSS JOIN threads ON threads.id = thread_id WHERE session_id IS NOT NULL`,
+    )
+    .all(JSON.stringify(changed.map(({ seq }) => seq)));
+  const revise = store.sqlite.query("UPDATE sessions SET revision = ? WHERE id = ?");
+  for (const { id } of owners) revise.run(nextCount(store, "revision"), id);
+}
+
 function isSameThread(a: SessionRef, b: SessionRef): boolean {
   return a.id === b.id && a.thread === b.thread && a.runtime === b.runtime;
 }

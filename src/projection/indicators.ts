@@ -1,0 +1,27 @@
+import { isIP } from "node:net";
+import type { Effect } from "../contracts/mod.ts";
+
+const DOMAIN = /^(?=.{1,253}$)(?:[a-z\d_-]{1,63}\.)+[a-z][a-z\d-]{1,62}$/;
+
+export interface Indicator {
+  id: string;
+  host: string;
+}
+
+/** The public hosts that an effect reaches, or that its data came from. */
+export function indicatorsOf(effect: Effect): Indicator[] {
+  const own = { class: effect.class ?? [], target: hostOf(effect) };
+  return [own, ...(effect.carries ?? [])].flatMap(({ class: classes, target }) => {
+    // A name that data was smuggled in may hold a secret, in a spelling that the redactor does not know.
+    if (!classes.includes("public") || classes.includes("data-in-name")) return [];
+    const host = target.replace(/^\[(.*)\]$/, "$1");
+    if (isIP(host)) return [{ id: `ioc:ip:${host}`, host }];
+    // A host that is partly unknown or redacted is not well formed.
+    return DOMAIN.test(host) ? [{ id: `ioc:domain:${host}`, host }] : [];
+  });
+}
+
+function hostOf({ kind, target, label = "", class: classes }: Effect): string {
+  if (kind === "fetch" || kind === "send") return target;
+  return (kind === "install" || kind === "configure") && !classes?.includes("look-alike") ? label : "";
+}

@@ -1,0 +1,24 @@
+import { explainStoreError, type Store } from "../../db/mod.ts";
+import type { Config } from "../config/mod.ts";
+import { messageOf } from "../contracts/mod.ts";
+import { redact } from "../redact/mod.ts";
+import { type ProjectionOptions, projectChanges } from "./project.ts";
+
+interface KeepUpOptions extends Pick<ProjectionOptions, "onBatch"> {
+  warn(message: string): void;
+}
+
+export function workspaceOf(config: Config): string {
+  return config.setting("SECOPS_WORKSPACE") || "default";
+}
+
+/** Projects after a change to the source records. That change stands whatever happens here, so a failure only warns. */
+export async function keepUp(store: Store, config: Config, { warn, onBatch }: KeepUpOptions): Promise<void> {
+  try {
+    const { left_out } = await projectChanges(store, { workspace: workspaceOf(config), onBatch });
+    if (left_out > 0) warn(`Records left out of the ontology, since it cannot hold their IDs or values: ${left_out}`);
+  } catch (error) {
+    const reason = redact(messageOf(explainStoreError(error, store.path)));
+    warn(`The ontology is behind until the next scan or backfill: ${reason}`);
+  }
+}

@@ -1,0 +1,51 @@
+import { runStatements, type Store, writeWhenFree } from "../../db/mod.ts";
+import { latestRevision, readCheckpoints, SOURCE_TABLES, type SourceTable, writeCheckpoint } from "./checkpoints.ts";
+
+const BATCH_LIMIT = 500;
+const PATIENCE_MS = 15_000;
+
+export interface ProjectionOptions {
+  workspace: string;
+  /** The most source rows in one transaction. */
+  batchLimit?: number;
+  /** Called after each commit, with how far its table has come, from 0 to 1. */
+  onBatch?(table: SourceTable, fraction: number): void;
+}
+
+export interface Projected {
+  /** The source rows that this call projected. */
+  counts: Record<SourceTable, number>;
+  /** Records that the ontology would refuse, such as one with a hostile ID. The rest of their rows went in. */
+  left_out: number;
+  checkpoints: Record<SourceTable, number>;
+}
+
+/** Projects the rows that changed since each table's checkpoint. It may be killed, rerun, or run twice at once. */
+export async function projectChanges(store: Store, options: ProjectionOptions): Promise<Projected> {
+  const { workspace, batchLimit: limit = BATCH_LIMIT, onBatch } = options;
+  const counts = { machine: 0, sessions: 0, findings: 0, alerts: 0 };
+  let leftOut = 0;
+  for (const table of SOURCE_TABLES) {
+    const checkpoint = (): number => readCheckpoints(store, workspace)[table];
+    // Fixed at the start, so that a scan which keeps writing cannot keep this running.
+    const end = latestRevision(store, table);
+    for (let after = checkpoint(); after < end; after = checkpoint()) {
+      // Loading the ontology costs more than the rest of a scan that finds nothing new.
+      const { planBatch } = await import("./batch.ts");
+      const batch = planBatch(store, table, { workspace, after, limit });
+      const position = batch.position ?? end;
+      const commit = (): boolean => {
+        // The batch was planned outside the lock, so another projection may have got there first.
+        if (checkpoint() !== after) return false;
+        runStatements(store, batch.statements);
+        writeCheckpoint(store, workspace, { table, position });
+        return true;
+      };
+      if (!(await writeWhenFree(store, commit, { patienceMs: PATIENCE_MS }))) continue;
+      counts[table] += batch.rows;
+      leftOut += batch.leftOut;
+      onBatch?.(table, Math.min(position / end, 1));
+    }
+  }
+  return { counts, left_out: leftOut, checkpoints: readCheckpoints(store, workspace) };
+}

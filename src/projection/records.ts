@@ -1,0 +1,77 @@
+/** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
+import type { Store } from "../../db/mod.ts";
+import { ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
+
+export const LISTS = ["entities", "relationships", "evidence", "events", "withdrawals"] as const;
+
+/** The lists of a sync body, at any length. */
+export type Records = Required<Pick<SyncBody, (typeof LISTS)[number]>>;
+
+/** A batch while its records are gathered. */
+export interface Draft {
+  store: Store;
+  assetKey: string;
+  records: Records;
+}
+
+/** The first `limit` rows whose revision is above `after`. */
+export interface Page {
+  after: number;
+  limit: number;
+}
+
+/** Adds the records of a page's rows to the draft, and returns their revisions in order. */
+export type TableReader = (draft: Draft, page: Page) => number[];
+
+/** The times of a claim. */
+export interface Seen {
+  observed_at: string;
+  first_seen: string;
+  last_seen: string;
+}
+
+/** Leaves room for any revision below the year 10000, whatever time a transcript claims. */
+const LATEST_BASE = Date.UTC(9000, 0, 1);
+
+export function newRecords(): Records {
+  return { entities: [], relationships: [], evidence: [], events: [], withdrawals: [] };
+}
+
+export function iso(time: number): string {
+  return new Date(time).toISOString();
+}
+
+/**
+ * When a row counts as observed: the latest time in it, plus a millisecond for each revision of the store. Neither
+ * ever falls, so a later revision wins whatever the clock does, and projecting a row again gives the very same claim.
+ */
+export function observedAt(latest: number, revision: number): string {
+  return iso(Math.min(latest, LATEST_BASE) + revision);
+}
+
+export function seen(observed_at: string, first: number, last = first): Seen {
+  return { observed_at, first_seen: iso(first), last_seen: iso(last) };
+}
+
+/** Cuts text that is already redacted. */
+export function shorten(text: string, length: number = ONTOLOGY_LIMITS.summaryLength): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…`.toWellFormed() : text;
+}
+
+export function assetId({ assetKey }: Draft): string {
+  return `asset:edge:${assetKey}`;
+}
+
+export function sessionId({ runtime, session }: { runtime: string; session: string }): string {
+  return `automation_run:${runtime}:${session}`;
+}
+
+export function findingId(key: string): string {
+  return `finding:svc:${key}`;
+}
+
+/** The timelines that a finding's news belongs on: its own, its machine's and its session's. */
+export function timelinesOf(draft: Draft, finding: { id: string; runtime: string; session: string | null }): string[] {
+  const { id, runtime, session } = finding;
+  return [findingId(id), assetId(draft), ...(session === null ? [] : [sessionId({ runtime, session })])];
+}

@@ -1,0 +1,93 @@
+import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
+import { readFinding } from "../../findings/mod.ts";
+import { indicatorsOf } from "../indicators.ts";
+import { addPackage, packageOf } from "../packages.ts";
+import { assetId, type Draft, findingId, observedAt, type Page, seen, sessionId, shorten } from "../records.ts";
+import { addAlerts } from "./alerts.ts";
+import { addEvidence } from "./evidence.ts";
+import { addHistory } from "./history.ts";
+
+const LIST_LENGTH = 40;
+const EFFECTS_READ = 50;
+/** The worst first. While one attempt has no result, the others' failure says nothing. */
+const OUTCOME_ORDER: Outcome[] = ["succeeded", "unknown", "failed", "denied"];
+
+const PAGE = "SELECT id, revision FROM findings WHERE revision > ? ORDER BY revision LIMIT ?";
+const OUTCOMES = `
+  SELECT DISTINCT e.outcome FROM matches m JOIN evidence e USING (finding_id, seq)
+  WHERE m.finding_id = ? AND m.severity = ? AND e.kind = 'call'`;
+const EFFECTS = `
+  SELECT effect, min(time) AS first, max(time) AS last FROM matches
+  WHERE finding_id = ? AND (instr(effect, '"public"') OR instr(effect, '"install"'))
+  GROUP BY effect ORDER BY min(rowid) LIMIT ${EFFECTS_READ}`;
+
+/** Findings, each with all that changes when it does: its evidence, indicators, triage and alerts. */
+export function readFindings(draft: Draft, { after, limit }: Page): number[] {
+  const rows = draft.store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
+  for (const { id, revision } of rows) addFinding(draft, readFinding(draft.store, id, { evidenceLimit: 0 }), revision);
+  return rows.map(({ revision }) => revision);
+}
+
+function addFinding(draft: Draft, finding: Finding, revision: number): void {
+  const { entities, relationships } = draft.records;
+  const { severity, status, disposition, runtime, session, first_seen, last_seen } = finding;
+  const id = findingId(finding.id);
+  const latest = finding.history.reduce(
+    (time, change) => Math.max(time, Date.parse(change.time)),
+    Date.parse(last_seen),
+  );
+  const observed_at = observedAt(latest, revision);
+  const times = { observed_at, first_seen, last_seen };
+  const outcome = outcomeOf(draft, finding);
+  const state = { status, disposition, ...(outcome && { outcome }) };
+
+  entities.push({
+    id,
+    type: "finding",
+    name: shorten(finding.title) || undefined,
+    aliases: [finding.id],
+    source_record_id: finding.id,
+    properties: {
+      severity,
+      ...state,
+      runtime,
+      rules: finding.rules.slice(0, LIST_LENGTH),
+      attack_types: finding.attack_types,
+      mitre: finding.mitre.slice(0, LIST_LENGTH),
+      evidence_total: finding.evidence_total,
+    },
+    ...times,
+  });
+  relationships.push({ type: "FINDING_ON_ASSET", from: id, to: assetId(draft), ...times });
+  if (session !== null) {
+    relationships.push({ type: "RUN_PRODUCED_RESULT", from: sessionId({ runtime, session }), to: id, ...times });
+  }
+  addEvidence(draft, finding, observed_at);
+  addSubjects(draft, finding, observed_at);
+  addHistory(draft, finding);
+  addAlerts(draft, finding, { state, observed_at });
+}
+
+/** How far the calls behind its most severe matches got. */
+function outcomeOf({ store }: Draft, { id, severity }: Finding): Outcome | undefined {
+  const found = store.sqlite.query<{ outcome: Outcome }, [string, string]>(OUTCOMES).all(id, severity);
+  return OUTCOME_ORDER.find((worst) => found.some(({ outcome }) => outcome === worst));
+}
+
+/** The hosts and package versions that its matches are about. */
+function addSubjects({ store, records }: Draft, finding: Finding, observed: string): void {
+  const from = findingId(finding.id);
+  const rows = store.sqlite.query<{ effect: string; first: number; last: number }, [string]>(EFFECTS).all(finding.id);
+  for (const row of rows) {
+    const effect: Effect = JSON.parse(row.effect);
+    const times = seen(observed, row.first, row.last);
+    for (const { id, host } of indicatorsOf(effect)) {
+      records.entities.push({ id, type: "ioc", source_record_id: host, ...times });
+      records.relationships.push({ type: "FINDING_HAS_INDICATOR", from, to: id, ...times });
+    }
+    const named = packageOf(effect);
+    if (!named?.version) continue;
+    addPackage(records, named, times);
+    records.relationships.push({ type: "FINDING_ON_VERSION", from, to: named.version, ...times });
+  }
+}

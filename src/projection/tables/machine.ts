@@ -1,0 +1,24 @@
+import { hostname } from "node:os";
+import { latestRevision } from "../checkpoints.ts";
+import { assetId, type Draft, observedAt, seen } from "../records.ts";
+
+const SPAN = `
+  SELECT min(first) AS first, max(last) AS last FROM (
+    SELECT min(first_seen) AS first, max(last_seen) AS last FROM sessions
+    UNION ALL SELECT min(first_seen), max(last_seen) FROM findings)`;
+
+/** The machine that the store belongs to, seen for as long as its sessions and findings were. */
+export function readMachine(draft: Draft): number[] {
+  const { store, records, assetKey } = draft;
+  const span = store.sqlite.query<{ first: number; last: number | null }, []>(SPAN).get();
+  if (!span || span.last === null) return [];
+  const revision = latestRevision(store, "machine");
+  records.entities.push({
+    id: assetId(draft),
+    type: "asset",
+    name: hostname() || assetKey,
+    source_record_id: assetKey,
+    ...seen(observedAt(span.last, revision), span.first, span.last),
+  });
+  return [revision];
+}
