@@ -10,12 +10,16 @@ const secops = defineCommand({
     demo: async () => (await import("./demo.ts")).demo,
     findings: async () => (await import("./findings.ts")).findings,
     sessions: async () => (await import("./sessions.ts")).sessions,
+    ontology: async () => (await import("./ontology.ts")).ontology,
     explain: async () => (await import("./explain.ts")).explain,
     rules: async () => (await import("./rules.ts")).rules,
     "attack-mix": async () => (await import("./attack-mix.ts")).attackMix,
     evaluate: async () => (await import("./evaluate.ts")).evaluate,
     tune: async () => (await import("./tune.ts")).tune,
+    serve: async () => (await import("./serve.ts")).serve,
     audit: async () => (await import("./audit.ts")).audit,
+    backup: async () => (await import("./backup.ts")).backup,
+    restore: async () => (await import("./restore.ts")).restore,
   },
 });
 

@@ -1,0 +1,17 @@
+import { UsageError } from "../src/contracts/mod.ts";
+import { backUp } from "../src/ops/mod.ts";
+import { backupLines } from "../src/terminal/mod.ts";
+import { defineTool, existingStore, runTool } from "./cli/mod.ts";
+
+export const backup = defineTool({
+  description: "Write a checked copy of the store, even while it is in use",
+  args: { out: { type: "string", valueHint: "FILE", description: "A new file, outside any git work tree (required)" } },
+  async run(args, context) {
+    if (args.out === undefined) throw new UsageError("Missing --out FILE.");
+    const written = await backUp(existingStore(context), args.out);
+    if (context.json) context.out.json(written);
+    else context.out.lines(backupLines(written, context.screen));
+  },
+});
+
+if (import.meta.main) await runTool(backup, "backup");

@@ -1,0 +1,19 @@
+import { restore as restoreStore } from "../src/ops/mod.ts";
+import { restoreLines } from "../src/terminal/mod.ts";
+import { defineTool, runTool } from "./cli/mod.ts";
+
+export const restore = defineTool({
+  description: "Check a backup and put it in the store's place, keeping the store that it replaces",
+  args: {
+    file: { type: "positional", required: true, description: "A backup, with its .sha256 file beside it" },
+    "without-checksum": { type: "boolean", description: "Accept a backup that has no .sha256 file" },
+  },
+  async run(args, { config, actor, json, out, screen }) {
+    const withoutChecksum = args["without-checksum"];
+    const restored = await restoreStore(args.file, { dbPath: config.dbPath, actor, withoutChecksum });
+    if (json) out.json(restored);
+    else out.lines(restoreLines(restored, screen));
+  },
+});
+
+if (import.meta.main) await runTool(restore, "restore");

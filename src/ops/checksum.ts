@@ -1,0 +1,31 @@
+/** A file's SHA-256, kept beside it in the form that `sha256sum -c` reads. */
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { replaceFile } from "../config/mod.ts";
+import { SecopsError } from "../contracts/mod.ts";
+
+export function checksumPath(file: string): string {
+  return `${file}.sha256`;
+}
+
+export async function sha256Of(file: string): Promise<string> {
+  const hasher = new Bun.CryptoHasher("sha256");
+  for await (const chunk of Bun.file(file).stream()) hasher.update(chunk);
+  return hasher.digest("hex");
+}
+
+/** The line names the file without its folder, so that the two can be moved together. */
+export function writeChecksum(file: string, sha256: string): void {
+  const name = basename(file);
+  const escaped = name.replaceAll("\\", "\\\\").replaceAll("\n", "\\n");
+  replaceFile(checksumPath(file), [`${escaped === name ? "" : "\\"}${sha256}  ${escaped}\n`]);
+}
+
+/** Undefined when the file has none. */
+export function readChecksum(file: string): string | undefined {
+  const path = checksumPath(file);
+  if (!existsSync(path)) return undefined;
+  const sha256 = /^\\?([\da-f]{64})(?:\s|$)/i.exec(readFileSync(path, "utf8"))?.[1];
+  if (sha256 === undefined) throw new SecopsError(`Cannot read ${path}: it does not start with a SHA-256`);
+  return sha256.toLowerCase();
+}
