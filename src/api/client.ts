@@ -1,0 +1,75 @@
+import {
+  EntityViewSchema,
+  type Finding,
+  FindingSchema,
+  LineageSchema,
+  NeighborsSchema,
+  type OntologyReader,
+  ProblemError,
+  QualitySchema,
+  type Receipt,
+  ReceiptSchema,
+  RiskSchema,
+  SearchPageSchema,
+  type SyncBody,
+  TimelinePageSchema,
+} from "../contracts/mod.ts";
+import {
+  type FindingsPage,
+  FindingsPageSchema,
+  type FindingsQuery,
+  type PageQuery,
+  type SessionsPage,
+  SessionsPageSchema,
+  type SessionsQuery,
+  type SessionView,
+  SessionViewSchema,
+  type Triage,
+} from "./records.ts";
+import { type ClientOptions, createTransport } from "./transport.ts";
+
+/** A refusal is a `ProblemError`. A server that is unreachable, too slow or not ours is a plain `SecopsError`. */
+export interface Client extends OntologyReader {
+  /** With a `key`, sending the same body again gives the same receipt and writes nothing. */
+  sync(body: SyncBody, options?: { key?: string }): Promise<Receipt>;
+  findings(query?: FindingsQuery): Promise<FindingsPage>;
+  finding(id: string): Promise<Finding>;
+  triage(id: string, change: Triage): Promise<Finding>;
+  addNote(id: string, text: string): Promise<Finding>;
+  sessions(query?: SessionsQuery): Promise<SessionsPage>;
+  session(id: string, query?: PageQuery): Promise<SessionView>;
+}
+
+/** A client of a core or an edge. Each call uses the token of its own role. */
+export function createClient(options: ClientOptions): Client {
+  const send = createTransport(options);
+  const role = "read";
+  const entity = (id: string): string => `ontology/entities/${segment(id)}`;
+  const finding = (id: string): string => `findings/${segment(id)}`;
+  return {
+    search: (query) => send("ontology/search", SearchPageSchema, { role, query }),
+    entity: async (id) => send(entity(id), EntityViewSchema, { role }),
+    neighbors: async (id, query) => send(`${entity(id)}/neighbors`, NeighborsSchema, { role, query }),
+    timeline: async (id, query) => send(`${entity(id)}/timeline`, TimelinePageSchema, { role, query }),
+    lineage: async (id, query) => send(`${entity(id)}/lineage`, LineageSchema, { role, query }),
+    risk: async (id, query) => send(`${entity(id)}/risk`, RiskSchema, { role: "intelligence", query }),
+    quality: () => send("ontology/quality", QualitySchema, { role }),
+    sync(body, { key } = {}) {
+      const headers = key === undefined ? undefined : { "Idempotency-Key": key };
+      return send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", body, headers });
+    },
+    findings: (query) => send("findings", FindingsPageSchema, { role, query }),
+    finding: async (id) => send(finding(id), FindingSchema, { role }),
+    triage: async (id, body) => send(finding(id), FindingSchema, { role: "operator", method: "PATCH", body }),
+    addNote: async (id, text) =>
+      send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
+    sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
+    session: async (id, query) => send(`sessions/${segment(id)}`, SessionViewSchema, { role, query }),
+  };
+}
+
+function segment(id: string): string {
+  // No encoding keeps these from leading to another route.
+  if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
+  return encodeURIComponent(id.toWellFormed());
+}

@@ -1,0 +1,12 @@
+/** The HTTP app that core and edge share, with its tokens and access log, and the client that calls it. Pure. */
+export { ACCESS_LOG_ROWS, type AccessLog, createAccessLog } from "./access-log.ts";
+export { type AccessEntry, type AccessFilter, readAccessLog } from "./access-rows.ts";
+export { type AppOptions, createApp } from "./app.ts";
+export { type Client, createClient } from "./client.ts";
+export { ontologyRoutes } from "./ontology-routes.ts";
+export { badParameter } from "./parameters.ts";
+export { parseRateLimit } from "./rate-limit.ts";
+export * from "./records.ts";
+export { type Call, defineRoute, type Route } from "./route.ts";
+export { type Caller, parseTokens, ROLES, type Role, type Tokens, tokenVariable } from "./tokens.ts";
+export { type ClientOptions, RetryLaterError } from "./transport.ts";

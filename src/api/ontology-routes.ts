@@ -1,0 +1,123 @@
+import { Type } from "@sinclair/typebox";
+import {
+  EntityViewSchema,
+  LineageSchema,
+  NeighborsSchema,
+  ONTOLOGY_LIMITS,
+  QualitySchema,
+  ReceiptSchema,
+  RiskSchema,
+  SearchPageSchema,
+  SyncBodySchema,
+  TimelinePageSchema,
+} from "../contracts/mod.ts";
+import type { Ontology } from "../ontology/mod.ts";
+import { count, PAGE, text } from "./query-schemas.ts";
+import { defineRoute, type Route } from "./route.ts";
+
+const { hops, nodes } = ONTOLOGY_LIMITS.traversal;
+const BASE = "/api/v1/ontology";
+const ENTITY = `${BASE}/entities/{id}`;
+const READ = { method: "GET", role: "read" } as const;
+const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
+
+/** The eight routes over one workspace's ontology. */
+export function ontologyRoutes(ontology: Ontology): Route[] {
+  return [
+    defineRoute({
+      ...READ,
+      name: "search",
+      summary: "Search IDs, names and aliases: exact matches, then prefixes, then substrings",
+      path: `${BASE}/search`,
+      query: Type.Object({
+        q: text("Plain text, never a pattern", ONTOLOGY_LIMITS.idLength),
+        type: text("Entity types, with commas between"),
+        ...PAGE,
+      }),
+      answer: SearchPageSchema,
+      handle(call) {
+        call.subject = call.query.q ?? "";
+        return ontology.search(call.query);
+      },
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "entity",
+      summary: "One entity, with its provenance, related records, evidence and history",
+      path: ENTITY,
+      answer: EntityViewSchema,
+      handle: ({ id }) => ontology.entity(id),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "neighbors",
+      summary: "The entities and relationships around an entity",
+      path: `${ENTITY}/neighbors`,
+      query: Type.Object({
+        depth: count("Hops from the entity", { usual: 1, most: hops }),
+        direction: text("both (the default), out or in"),
+        type: text("Relationship types to follow or entity types to visit, with commas between"),
+        limit: count("The most nodes", { usual: nodes, most: nodes }),
+      }),
+      answer: NeighborsSchema,
+      handle: ({ id, query }) => ontology.neighbors(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "timeline",
+      summary: "An entity's events, newest first",
+      path: `${ENTITY}/timeline`,
+      query: Type.Object({ since: text("RFC 3339"), until: text("RFC 3339"), ...PAGE }),
+      answer: TimelinePageSchema,
+      handle: ({ id, query }) => ontology.timeline(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "lineage",
+      summary: "What lies upstream and downstream of an entity",
+      path: `${ENTITY}/lineage`,
+      query: Type.Object({ depth: count("Hops each way", { usual: hops, most: hops }) }),
+      answer: LineageSchema,
+      handle: ({ id, query }) => ontology.lineage(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      role: "intelligence",
+      name: "risk",
+      summary: "An entity's risk factors, and a reversible proposal",
+      path: `${ENTITY}/risk`,
+      query: Type.Object({ as_of: text("The time to judge from, in RFC 3339; now by default") }),
+      answer: RiskSchema,
+      handle: ({ id, query }) => ontology.risk(id, query),
+    }),
+    defineRoute({
+      ...READ,
+      name: "quality",
+      summary: "The measures of the data's quality",
+      path: `${BASE}/quality`,
+      answer: QualitySchema,
+      handle: () => ontology.quality(),
+    }),
+    defineRoute({
+      method: "POST",
+      role: "bridge",
+      name: "sync",
+      summary: "Apply a batch of records, whole or not at all",
+      path: `${BASE}/sync`,
+      headers: {
+        request: { "Idempotency-Key": "With the same payload it gives the first receipt; with another it is refused" },
+        response: { "Idempotent-Replayed": "true when the key had been used, and nothing was written" },
+      },
+      body: SyncBodySchema,
+      answer: ReceiptSchema,
+      async handle(call) {
+        const key = call.request.headers.get("idempotency-key") ?? undefined;
+        call.subject = key ?? "";
+        const { receipt, replayed } = await ontology.sync(call.body, { actor: call.caller.actor, key });
+        if (replayed) call.headers["idempotent-replayed"] = "true";
+        call.subject = receipt.idempotency_key ?? receipt.receipt_id;
+        return receipt;
+      },
+    }),
+  ];
+}

@@ -1,0 +1,15 @@
+import { type TInteger, type TOptional, type TString, Type } from "@sinclair/typebox";
+import { ONTOLOGY_LIMITS } from "../contracts/mod.ts";
+
+export function text(description: string, maxLength?: number): TOptional<TString> {
+  return Type.Optional(Type.String({ description, maxLength }));
+}
+
+export function count(description: string, { usual, most }: { usual: number; most: number }): TOptional<TInteger> {
+  return Type.Optional(Type.Integer({ description, minimum: 1, maximum: most, default: usual }));
+}
+
+export const PAGE = {
+  limit: count("The size of a page", ONTOLOGY_LIMITS.page),
+  cursor: text("The next_cursor of the page before"),
+};

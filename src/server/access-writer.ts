@@ -1,0 +1,45 @@
+import { type Store, sqliteDriver } from "../../db/mod.ts";
+import { type AccessLog, createAccessLog } from "../api/mod.ts";
+import { messageOf } from "../contracts/mod.ts";
+
+const FLUSH_MS = 250;
+/** A scan holds the writer lock for moments at a time, which is no news. */
+const QUIET_MS = 60_000;
+
+export interface AccessWriter extends AccessLog {
+  /** Stops the timer, and writes all that is left. */
+  close(): Promise<void>;
+}
+
+/** The access log on the local store, flushed on a timer. */
+export function startAccessLog(store: Store, workspace: string, warn: (message: string) => void): AccessWriter {
+  const log = createAccessLog({ sql: sqliteDriver(store), workspace, now: Date.now });
+  const report = (error: unknown): void => warn(`Cannot write the access log: ${messageOf(error)}`);
+  let flushing = false;
+  let failingSince: number | undefined;
+
+  const timer = setInterval(async () => {
+    if (flushing) return;
+    flushing = true;
+    try {
+      await log.flush();
+      failingSince = undefined;
+    } catch (error) {
+      failingSince ??= Date.now();
+      if (Date.now() - failingSince >= QUIET_MS) {
+        report(error);
+        failingSince = undefined;
+      }
+    } finally {
+      flushing = false;
+    }
+  }, FLUSH_MS);
+
+  return {
+    ...log,
+    close() {
+      clearInterval(timer);
+      return log.flush({ all: true }).catch(report);
+    },
+  };
+}

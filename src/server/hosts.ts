@@ -1,0 +1,31 @@
+import { ProblemError, SecopsError } from "../contracts/mod.ts";
+
+const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])$/;
+const HOST = /^([\w.-]+?|\[[\da-f:.]+\])\.?(?::\d{1,5})?$/;
+
+/** A host as it stands in a URL, where an IPv6 address has brackets. */
+export function bracketed(host: string): string {
+  return /^[^[]*:.*:/.test(host) ? `[${host}]` : host;
+}
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(nameOf(bracketed(host)));
+}
+
+/** Refuses a `Host` that is neither loopback's nor listed: that is how a web page would reach us by DNS rebinding. */
+export function hostScreen(hosts: string[]): (request: Request) => ProblemError | undefined {
+  const unusable = hosts.find((host) => nameOf(bracketed(host)) === "");
+  if (unusable)
+    throw new SecopsError(`Cannot answer to host "${unusable}": expected a name such as secops.example.com`);
+  const allowed = new Set(hosts.map((host) => nameOf(bracketed(host))));
+  return (request) => {
+    const name = nameOf(request.headers.get("host") ?? "");
+    if (LOOPBACK.test(name) || allowed.has(name)) return undefined;
+    const message = "This server does not answer to that name. Add it to SECOPS_ALLOWED_HOSTS";
+    return new ProblemError("malformed_payload", `Host: ${message}`, [{ path: "Host", message }]);
+  };
+}
+
+function nameOf(host: string): string {
+  return HOST.exec(host.toLowerCase())?.[1] ?? "";
+}

@@ -1,0 +1,97 @@
+import { explainStoreError, type Store, sqliteDriver } from "../../db/mod.ts";
+import { createApp, ontologyRoutes, parseRateLimit } from "../api/mod.ts";
+import type { Config } from "../config/mod.ts";
+import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { createOntology } from "../ontology/mod.ts";
+import { startAccessLog } from "./access-writer.ts";
+import { findingRoutes } from "./finding-routes.ts";
+import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
+import { sessionRoutes } from "./session-routes.ts";
+import { type LoadedTokens, loadTokens } from "./token-file.ts";
+
+const CACHE_KIB = 48 * 1024;
+/** SQLite waits for a lock by sleeping, and this thread has other requests to answer. */
+const BUSY_TIMEOUT_MS = 50;
+const IDLE_SECONDS = 30;
+const GRACE_MS = 10_000;
+
+export interface ServerOptions {
+  host: string;
+  /** 0 for any that is free. */
+  port: number;
+  warn(message: string): void;
+}
+
+export interface RunningServer extends Omit<LoadedTokens, "tokens"> {
+  url: string;
+  workspace: string;
+  /** Lets the requests in flight finish, and writes the rest of the access log. */
+  stop(): Promise<void>;
+}
+
+/** Serves the store until it is stopped. The connection is tuned for that, so give it one of its own. */
+export async function startServer(store: Store, config: Config, options: ServerOptions): Promise<RunningServer> {
+  const { host, warn } = options;
+  const workspace = config.setting("SECOPS_WORKSPACE") ?? "default";
+  const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
+  const screen = hostScreen([host, ...(config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [])]);
+  const { tokens, generated, envFile } = await loadTokens(store, config);
+  store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
+  store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+
+  async function project(): Promise<void> {}
+
+  const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
+  const accessLog = startAccessLog(store, workspace, warn);
+  const app = createApp({
+    routes: [...ontologyRoutes(ontology), ...findingRoutes(store, project), ...sessionRoutes(store)],
+    tokens,
+    rateLimit,
+    accessLog,
+    screen,
+    now: Date.now,
+    isUnavailable: (error) => explainStoreError(error, store.path) !== error,
+    onError: (error) => warn(`A request failed: ${(error instanceof Error && error.stack) || messageOf(error)}`),
+  });
+  const server = await listen(app.fetch, options).catch(async (error) => {
+    await accessLog.close();
+    throw error;
+  });
+  if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
+
+  return {
+    url: `http://${bracketed(host)}:${server.port}`,
+    workspace,
+    generated,
+    envFile,
+    async stop() {
+      const deadline = setTimeout(() => server.stop(true), GRACE_MS);
+      await server.stop();
+      clearTimeout(deadline);
+      await accessLog.close();
+    },
+  };
+}
+
+/** Not Elysia's own `listen`, which would share a port that is in use instead of failing. */
+async function listen(
+  fetch: (request: Request) => Response | Promise<Response>,
+  { host, port }: ServerOptions,
+): Promise<Bun.Server<undefined>> {
+  try {
+    return Bun.serve({
+      hostname: host,
+      port,
+      fetch,
+      development: false,
+      reusePort: false,
+      idleTimeout: IDLE_SECONDS,
+      // The app bounds bodies itself. Bun's own refusal would be no problem document, and would come before the 401.
+      maxRequestBodySize: Number.MAX_SAFE_INTEGER,
+    });
+  } catch (cause) {
+    const inUse = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const reason = inUse ? "the port is in use, or the address is not this machine's" : messageOf(cause);
+    throw new SecopsError(`Cannot listen on ${bracketed(host)}:${port}: ${reason}. See --port and --host`, { cause });
+  }
+}
