@@ -1,6 +1,5 @@
-import { ENTITY_TYPES, type Quality } from "../../contracts/mod.ts";
+import type { Quality } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
-import { kindOf } from "../ids.ts";
 import { FRESH_MS } from "./claims.ts";
 
 interface TypeRow {
@@ -14,12 +13,10 @@ interface TypeRow {
 const AWAITED =
   "entities e INDEXED BY entities_awaited WHERE e.workspace = ?1 AND e.live = 0 AND e.linked = 1 AND e.merged_into IS NULL";
 
-// The IDs of one type lie together in their index, so each type is counted without sorting.
+// One pass over the table in its own order, which is several times faster than going through an index.
 const BY_TYPE = `
-  SELECT j.value ->> 0 AS type, (
-    SELECT json_array(count(*), total(e.linked), total(e.sourced), total(e.last_seen < ?3)) FROM entities e
-    WHERE e.workspace = ?1 AND e.id > (j.value ->> 1) || ':' AND e.id < (j.value ->> 1) || ';' AND e.live AND e.merged_into IS NULL
-  ) AS counts FROM json_each(?2) j`;
+  SELECT type, count(*) AS total, sum(linked) AS linked, sum(sourced) AS sourced, sum(last_seen < ?2) AS stale
+  FROM entities NOT INDEXED WHERE workspace = ?1 AND live AND merged_into IS NULL GROUP BY type`;
 
 const TOTALS = `
   SELECT
@@ -37,14 +34,7 @@ function share(part: number, whole: number): number {
 }
 
 export async function quality({ sql, workspace, now }: Context): Promise<Quality> {
-  const kinds = JSON.stringify(ENTITY_TYPES.map((type) => [type, kindOf(type)]));
-  const counted = await sql.query<{ type: string; counts: string }>(BY_TYPE, [workspace, kinds, now() - FRESH_MS]);
-  const types = counted
-    .map(({ type, counts }): TypeRow => {
-      const [total, linked, sourced, stale] = JSON.parse(counts);
-      return { type, total, linked, sourced, stale };
-    })
-    .filter(({ total }) => total > 0);
+  const types = await sql.query<TypeRow>(BY_TYPE, [workspace, now() - FRESH_MS]);
   const [totals] = await sql.query<Record<"awaited" | "orphans" | "evidence" | "conflicts" | "changes", number>>(
     TOTALS,
     [workspace],

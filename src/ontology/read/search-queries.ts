@@ -6,7 +6,7 @@ import { ENTITY_TYPES, type EntityType } from "../../contracts/mod.ts";
 import { ENTITY_COLUMNS } from "./nodes.ts";
 
 /** Substring matches are taken from the index this many at a time, and put in order within each such block. */
-export const BLOCK = 400;
+export const BLOCK = 128;
 /** A text of under three characters has no trigram, so it is looked for in this many terms. */
 const SCANNED_TERMS = 20_000;
 const PHRASE = 24;

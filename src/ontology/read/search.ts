@@ -33,7 +33,7 @@ interface Search {
 /** `unfinished` is where to go on when the bound on work was reached before the page was full. */
 type Tier = (search: Search, from: Place, count: number) => Promise<{ hits: Hit[]; unfinished?: Place }>;
 
-const MAX_BLOCKS = 4;
+const MAX_BLOCKS = 12;
 
 function ask<Row>(
   { context, text, idPrefix }: Search,

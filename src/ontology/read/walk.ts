@@ -36,8 +36,8 @@ interface Step extends EntityRow, Claim {
   relationship: RelationshipType;
 }
 
-/** Several sources may claim one relationship, so a step reads this many rows for each that it still has room for. */
-const ROWS_EACH = 2;
+/** The most rows that one step reads. Several sources may claim one relationship, so it is above their bound. */
+const MAX_ROWS = 4000;
 
 function stepQuery(near: string, far: string): string {
   return `
@@ -58,23 +58,28 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
   const edges = new Map<string, Edge>();
   let truncated = false;
 
+  /** Reads as few rows as fill the walk: rows that lead to what is known take room too, so it may have to ask for more. */
+  async function read(sql: string, pairs: unknown[], limit: number): Promise<Step[]> {
+    const types = route.types ? JSON.stringify(route.types) : null;
+    const rows = await context.sql.query<Step>(sql, [context.workspace, JSON.stringify(pairs), types, limit]);
+    if (rows.length < limit) return rows;
+    const fills = new Set([...nodes.keys(), ...rows.map(({ n }) => n)]).size > maxNodes;
+    if (!fills && limit < MAX_ROWS) return read(sql, pairs, Math.min(limit * 3, MAX_ROWS));
+    truncated = true;
+    return rows;
+  }
+
   /** The relationships on one side of the frontier, each with all of its claims. */
   async function step(frontier: readonly Node[], side: "out" | "in"): Promise<Edge[]> {
     const pairs = frontier.flatMap((node) =>
       route.follow(node.type)[side].flatMap((type) => node.members.map((n) => [n, type])),
     );
     if (pairs.length === 0) return [];
-    // The rows that lead back to what is already known take room too.
-    const limit =
-      edges.size +
-      (Math.min(maxRelationships - edges.size, 2 * (maxNodes - nodes.size) + frontier.length) + 1) * ROWS_EACH;
-    const rows = await context.sql.query<Step>(STEPS[side], [
-      context.workspace,
-      JSON.stringify(pairs),
-      route.types ? JSON.stringify(route.types) : null,
-      limit,
-    ]);
-    truncated ||= rows.length === limit;
+    const rows = await read(
+      STEPS[side],
+      pairs,
+      frontier.length + Math.min(maxNodes - nodes.size, maxRelationships - edges.size) + 1,
+    );
     const far = await nodesOf(context, rows);
     const near = new Map(frontier.flatMap((node) => node.members.map((n) => [n, node] as const)));
     const found = new Map<string, Edge>();
@@ -97,7 +102,7 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
   for (let hop = 0; hop < route.depth && frontier.length > 0 && !truncated; hop++) {
     const reached: Node[] = [];
     for (const side of ["out", "in"] as const) {
-      for (const edge of await step(frontier, side)) {
+      for (const edge of truncated ? [] : await step(frontier, side)) {
         const key = `${edge.from.n} ${edge.type} ${edge.to.n}`;
         const far = side === "out" ? edge.to : edge.from;
         if (edges.has(key)) continue;
