@@ -1,8 +1,13 @@
 import { defineCommand } from "citty";
+import { sqliteDriver } from "../db/mod.ts";
+import type { AccessEntry } from "../src/api/mod.ts";
 import { listAudit, verifyAudit } from "../src/audit/mod.ts";
+import { visible } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
 import { auditTable, counted } from "../src/terminal/mod.ts";
 import { defineTool, EXIT, parseCount, parseTime, runTool } from "./cli/mod.ts";
+
+const ACCESS_ENTRIES = 100;
 
 const list = defineTool({
   description: "List the changes that were recorded, oldest first",
@@ -40,9 +45,33 @@ const verify = defineTool({
   },
 });
 
+const access = defineTool({
+  description: "List the server's reads, writes and refusals, oldest first",
+  args: {
+    actor: { type: "string", valueHint: "NAME", description: "With the token of this label or fingerprint" },
+    refused: { type: "boolean", description: "Only the requests that were refused" },
+    since: { type: "string", valueHint: "TIME", description: "Since a date, a time, or 24h or 7d ago" },
+    limit: { type: "string", valueHint: "N", description: `Only the latest so many (default: ${ACCESS_ENTRIES})` },
+  },
+  async run({ actor, refused, since, limit }, context) {
+    const bounds = { since: parseTime(since, "--since"), limit: parseCount(limit, "--limit") ?? ACCESS_ENTRIES };
+    // Loaded here, so that the other commands do not wait for the HTTP framework.
+    const { readAccessLog } = await import("../src/api/mod.ts");
+    const entries = await readAccessLog(sqliteDriver(context.store), { ...bounds, actor, refused });
+    if (context.json) context.out.json({ entries });
+    else if (entries.length === 0) context.log.info("No requests to show.");
+    else context.out.lines(entries.map(accessLine));
+  },
+});
+
+function accessLine({ time, actor, status, method, route, subject, code, count }: AccessEntry): string {
+  const request = [`${method} ${route}`, subject, code, count > 1 && `${count} times`].filter(Boolean);
+  return visible([time, (actor ?? "-").padEnd(21), status, ...request].join("  "));
+}
+
 export const audit = defineCommand({
-  meta: { description: "Read and verify the trail of changes to findings and policy" },
-  subCommands: { list, verify },
+  meta: { description: "Read and verify the trail of changes, and read the access log" },
+  subCommands: { list, verify, access },
 });
 
 if (import.meta.main) await runTool(audit, "audit");

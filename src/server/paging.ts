@@ -26,6 +26,7 @@ export function pageOf<Item>({ items, placeOf }: Listing<Item>, { limit = usual,
   for (const item of items(after)) {
     const place = placeOf(item, index++);
     if (after && !comesAfter(place, after)) {
+      // No cursor of ours leads further, so a made-up one cannot have the whole list read.
       if (index > most * pages) break;
     } else if (taken.length < limit) {
       taken.push(item);

@@ -1,0 +1,17 @@
+/** What every deployment must do, told only its URL and tokens. */
+import { describe } from "bun:test";
+import { accessSuite } from "./access.ts";
+import { idempotencySuite } from "./idempotency.ts";
+import { readsSuite } from "./reads.ts";
+import { rejectionsSuite } from "./rejections.ts";
+import type { Target } from "./target.ts";
+
+export type { Deployment, Target } from "./target.ts";
+
+/** `target` is first called inside a test, so a `beforeAll` may start the deployment. */
+export function conformanceSuite(target: () => Target): void {
+  describe("routes and tokens", () => accessSuite(target));
+  describe("a sync that is refused", () => rejectionsSuite(target));
+  describe("idempotency and a busy store", () => idempotencySuite(target));
+  describe("reads", () => readsSuite(target));
+}

@@ -1,0 +1,69 @@
+import { expect } from "bun:test";
+import { Check } from "@sinclair/typebox/value";
+import { type Client, createClient, type Role } from "../../../src/api/mod.ts";
+import {
+  PROBLEM_STATUS,
+  type Problem,
+  type ProblemCode,
+  ProblemSchema,
+  SCHEMA_VERSION,
+  type SyncBody,
+} from "../../../src/contracts/mod.ts";
+
+export const ONTOLOGY = "/api/v1/ontology";
+
+/** A running deployment with no rate limit, which the suite knows only through HTTP. */
+export interface Deployment {
+  url: string;
+  workspace: string;
+  tokens: Record<Role, string>;
+}
+
+export interface Target extends Deployment {
+  /** Another process that serves the same store and workspace. */
+  twinUrl: string;
+  /** Another workspace in the same store. */
+  neighbour: Deployment;
+  /** Keeps the store from being written until it is disposed of. */
+  blockWrites(): Promise<Disposable>;
+}
+
+export function clientOf({ url, tokens }: Deployment): Client {
+  return createClient({ url, tokens });
+}
+
+export function batch({ workspace }: Deployment, records: Partial<SyncBody> = {}): SyncBody {
+  return { schema_version: SCHEMA_VERSION, workspace, source: "suite", entities: [], relationships: [], ...records };
+}
+
+export function ask({ url, tokens }: Deployment, path: string, role: Role = "read"): Promise<Response> {
+  return fetch(url + path, { headers: { authorization: `Bearer ${tokens[role]}` } });
+}
+
+/** Sends the bytes as they are. */
+export function post({ url, tokens }: Deployment, body: RequestInit["body"], key?: string): Promise<Response> {
+  const headers = { authorization: `Bearer ${tokens.bridge}`, ...(key && { "idempotency-key": key }) };
+  return fetch(`${url}${ONTOLOGY}/sync`, { method: "POST", headers, body });
+}
+
+export function entityPath(id: string, view = ""): string {
+  return `${ONTOLOGY}/entities/${encodeURIComponent(id)}${view}`;
+}
+
+/** Holds an answer to the form of a problem with this code, and with a fault at `path` if one is given. */
+export async function expectProblem(
+  answer: Response | Promise<Response>,
+  code: ProblemCode,
+  path?: string,
+): Promise<Problem> {
+  const response = await answer;
+  const problem = (await response.json()) as Problem;
+  expect(problem).toMatchObject({ code, status: PROBLEM_STATUS[code] });
+  expect(response.status).toBe(problem.status);
+  expect(response.headers.get("content-type")).toBe("application/problem+json");
+  expect(response.headers.get("cache-control")).toBe("no-store");
+  expect(Check(ProblemSchema, problem)).toBe(true);
+  expect(problem.detail).not.toMatch(/\.ts:\d|SELECT|INSERT|SQLITE/);
+  if (path !== undefined) expect(problem.errors?.map((fault) => fault.path)).toContain(path);
+  return problem;
+}
