@@ -1,6 +1,7 @@
 import { type Effect, ProblemError } from "../contracts/mod.ts";
 import { entityId, parseId } from "../ontology/mod.ts";
 import type { Records, Seen } from "./records.ts";
+import { holdsRespelledSecret } from "./respelled-secret.ts";
 
 const NAME = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
 /** Go's and Composer's names have slashes. Anywhere else a slash means a folder or a repository. */
@@ -19,13 +20,13 @@ export interface Package {
 /** The package that an `install` effect names. A file, a URL or a name that is not known in full is none. */
 export function packageOf({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
   const [ecosystem] = classes;
-  if (kind !== "install" || ecosystem === undefined || FILE.test(name)) return undefined;
+  if (kind !== "install" || ecosystem === undefined || FILE.test(name) || holdsRespelledSecret(name)) return undefined;
   // The analyser's word for all that a project's manifest lists.
   if (name === "dependencies") return undefined;
   if (!(ecosystem === "golang" || ecosystem === "composer" ? PATH_NAME : NAME).test(name)) return undefined;
   const id = validId("package", ecosystem, name);
-  const exact = value !== undefined && !RANGE.test(value) && (ecosystem !== "golang" || FULL_VERSION.test(value));
   if (id === undefined) return undefined;
+  const exact = value !== undefined && !RANGE.test(value) && (ecosystem !== "golang" || FULL_VERSION.test(value));
   return { id, version: exact ? validId("package_version", ecosystem, `${name}@${value}`) : undefined };
 }
 
