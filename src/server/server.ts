@@ -3,6 +3,7 @@ import { createApp, ontologyRoutes, parseRateLimit } from "../api/mod.ts";
 import type { Config } from "../config/mod.ts";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
+import { keepUp, workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
@@ -32,15 +33,14 @@ export interface RunningServer extends Omit<LoadedTokens, "tokens"> {
 /** Serves the store until it is stopped. The connection is tuned for that, so give it one of its own. */
 export async function startServer(store: Store, config: Config, options: ServerOptions): Promise<RunningServer> {
   const { host, warn } = options;
-  const workspace = config.setting("SECOPS_WORKSPACE") ?? "default";
+  const workspace = workspaceOf(config);
   const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
   const screen = hostScreen([host, ...(config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [])]);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
   store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
 
-  async function project(): Promise<void> {}
-
+  const project = (): Promise<void> => keepUp(store, config, { warn });
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(store, workspace, warn);
   const app = createApp({

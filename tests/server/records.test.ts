@@ -68,7 +68,7 @@ test("sessions and their timelines page through what the command line shows", as
   await expect(client.session("absent")).rejects.toMatchObject({ code: "not_found" });
 });
 
-test("triage is recorded in the chain under the token's label", async () => {
+test("triage is recorded in the chain under the token's label, and reaches the ontology", async () => {
   const change = { status: "In-Progress", disposition: "true_positive" } as unknown as Triage;
   expect(await client.triage(worst.id.slice(0, 12), change)).toMatchObject({ id: worst.id, status: "in_progress" });
   expect((await client.addNote(worst.id, "Key rotated")).notes).toMatchObject([
@@ -77,6 +77,8 @@ test("triage is recorded in the chain under the token's label", async () => {
   const { entries } = await machine.json<{ entries: { actor: string }[] }>("audit", "list", "--finding", worst.id);
   expect(entries.filter(({ actor }) => actor === "dana")).toHaveLength(3);
   expect(await machine.json("audit", "verify")).toMatchObject({ ok: true });
+  const { entity } = await client.entity(`finding:svc:${worst.id}`);
+  expect(entity.properties).toMatchObject({ status: "in_progress", disposition: "true_positive" });
 });
 
 test("triage between two pages makes the second skip nothing", async () => {

@@ -52,6 +52,21 @@ test("only loopback's names and the allowed ones are answered", async () => {
   }
 });
 
+test("a body is refused before it has been sent", async () => {
+  const { url } = await serve(configure(newMachine()));
+  const cases: [token: string, rest: string, status: number][] = [
+    ["unknown", "Content-Length: 1000\r\n\r\n", 401],
+    [TOKENS.bridge, "Content-Length: 9000000000\r\n\r\n", 413],
+    [TOKENS.bridge, `Content-Length: 1000\r\n\r\n${"[".repeat(100)}`, 400],
+  ];
+  for (const [token, rest, status] of cases) {
+    const socket = connect(Number(new URL(url).port), "127.0.0.1");
+    socket.write(`POST /api/v1/ontology/sync HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${token}\r\n${rest}`);
+    expect(String(await once(socket, "data"))).toMatch(new RegExp(`^HTTP/1.1 ${status}.*problem\\+json`, "s"));
+    socket.destroy();
+  }
+});
+
 test.each(["SIGINT", "SIGTERM"] as const)("%s lets a request finish, and the log is whole", async (signal) => {
   const machine = configure(newMachine(), { SECOPS_RATE_LIMIT: "1" });
   const { url, stop } = await serve(machine);
