@@ -22,6 +22,8 @@ export interface FindingFilter {
   session?: string;
   /** Opened or added to by the scan of this number. */
   run?: number;
+  /** Listed after a finding with these values. */
+  after?: { severity: Severity; lastSeen: number; id: string };
   limit?: number;
 }
 
@@ -54,7 +56,7 @@ export function countFindings(store: Store, filter: FindingFilter = {}): Severit
 }
 
 function conditions(filter: FindingFilter): SQL | undefined {
-  const { severities, statuses, dispositions, rules, needsAttention, since, search, session, run } = filter;
+  const { severities, statuses, dispositions, rules, needsAttention, since, search, session, run, after } = filter;
   const all: (SQL | undefined)[] = [];
   if (severities) all.push(inArray(findings.severity, [...severities]));
   if (statuses) all.push(inArray(findings.status, [...statuses]));
@@ -68,6 +70,10 @@ function conditions(filter: FindingFilter): SQL | undefined {
     all.push(or(sql`instr(lower(${findings.session}), lower(${session})) = 1`, eq(findings.sessionKey, session)));
   }
   if (run !== undefined) all.push(eq(findings.lastRun, run));
+  if (after) {
+    const place = sql`(${bySeverity(findings.severity)}, -${findings.lastSeen}, ${findings.id})`;
+    all.push(sql`${place} > (${bySeverity(sql`${after.severity}`)}, ${-after.lastSeen}, ${after.id})`);
+  }
   if (search !== undefined) {
     all.push(
       or(

@@ -1,6 +1,5 @@
 import { isIP } from "node:net";
 import type { Effect } from "../contracts/mod.ts";
-import { holdsRespelledSecret } from "./respelled-secret.ts";
 
 const DOMAIN = /^(?=.{1,253}$)(?:[a-z\d_-]{1,63}\.)+[a-z][a-z\d-]{1,62}$/;
 
@@ -18,7 +17,7 @@ export function indicatorsOf(effect: Effect): Indicator[] {
     const host = target.replace(/^\[(.*)\]$/, "$1");
     if (isIP(host)) return [{ id: `ioc:ip:${host}`, host }];
     // A host that is partly unknown or redacted is not well formed.
-    return DOMAIN.test(host) && !holdsRespelledSecret(host) ? [{ id: `ioc:domain:${host}`, host }] : [];
+    return DOMAIN.test(host) ? [{ id: `ioc:domain:${host}`, host }] : [];
   });
 }
 

@@ -1,7 +1,6 @@
 import { type Effect, ProblemError } from "../contracts/mod.ts";
 import { entityId, parseId } from "../ontology/mod.ts";
 import type { Records, Seen } from "./records.ts";
-import { holdsRespelledSecret } from "./respelled-secret.ts";
 
 const NAME = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
 /** Go's and Composer's names have slashes. Anywhere else a slash means a folder or a repository. */
@@ -20,7 +19,7 @@ export interface Package {
 /** The package that an `install` effect names. A file, a URL or a name that is not known in full is none. */
 export function packageOf({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
   const [ecosystem] = classes;
-  if (kind !== "install" || ecosystem === undefined || FILE.test(name) || holdsRespelledSecret(name)) return undefined;
+  if (kind !== "install" || ecosystem === undefined || FILE.test(name)) return undefined;
   // The analyser's word for all that a project's manifest lists.
   if (name === "dependencies") return undefined;
   if (!(ecosystem === "golang" || ecosystem === "composer" ? PATH_NAME : NAME).test(name)) return undefined;

@@ -115,8 +115,11 @@ function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
   };
   const { items, next_cursor } = pageOf<Finding>(
     {
-      items: ([rank = 0] = [0, 0, ""]) =>
-        listFindings(store, { ...filter, severities: levels.filter((level) => SEVERITIES.indexOf(level) >= rank) }),
+      items: (place) =>
+        listFindings(store, {
+          ...filter,
+          after: place && { severity: SEVERITIES[place[0]] ?? "INFO", lastSeen: -place[1], id: place[2] },
+        }),
       placeOf: ({ severity, last_seen, id }) => [SEVERITIES.indexOf(severity), -Date.parse(last_seen), id],
     },
     query,

@@ -11,6 +11,9 @@ import { sessionRoutes } from "./session-routes.ts";
 import { type LoadedTokens, loadTokens } from "./token-file.ts";
 
 const CACHE_KIB = 48 * 1024;
+/** Syncs rewrite the same index pages again and again, so a longer log means far fewer of them copied to the store. */
+const WAL_PAGES = 16_000;
+const WAL_KEPT_BYTES = 80_000_000;
 /** SQLite waits for a lock by sleeping, and this thread has other requests to answer. */
 const BUSY_TIMEOUT_MS = 50;
 const IDLE_SECONDS = 30;
@@ -38,6 +41,8 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const screen = hostScreen([host, ...(config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [])]);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
+  store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
+  store.sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
   store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
 
   const project = (): Promise<void> => keepUp(store, config, { warn });
