@@ -17,11 +17,30 @@ import {
 } from "../src/findings/mod.ts";
 import { keepUp } from "../src/projection/mod.ts";
 import { breakdownText, counted, findingNote, findingTable } from "../src/terminal/mod.ts";
-import { type Context, defineTool, parseCount, parseTime, parseWord, parseWords, runTool } from "./cli/mod.ts";
+import {
+  type Context,
+  defineTool,
+  didYouMean,
+  parseCount,
+  parseTime,
+  parseWord,
+  parseWords,
+  runTool,
+} from "./cli/mod.ts";
 
 const EVIDENCE_ON_A_PAGE = 30;
 const ID = { type: "positional", required: true, description: "A finding's ID, or a unique start of it" } as const;
 const IDS = { ...ID, valueHint: "..." } as const;
+
+/** A mistyped rule would read as "nothing found". One that has since been removed may still have findings. */
+async function checkRules({ store, dataDir }: Context, rules: readonly string[]): Promise<void> {
+  const unseen = rules.filter((rule) => sum(countFindings(store, { rules: [rule] })) === 0);
+  if (unseen.length === 0) return;
+  const { listRules, loadPolicy } = await import("../src/rules/mod.ts");
+  const known = listRules(await loadPolicy(dataDir)).map(({ id }) => id);
+  const unknown = unseen.find((rule) => !known.includes(rule));
+  if (unknown !== undefined) throw new UsageError(`Cannot find rule "${unknown}".${didYouMean(unknown, known)}`);
+}
 
 const list = defineTool({
   description: "List findings, the most severe first",
@@ -37,7 +56,7 @@ const list = defineTool({
     limit: { type: "string", valueHint: "N", description: "At most this many" },
     format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv or json" },
   },
-  run(args, context) {
+  async run(args, context) {
     const format = parseWord(args.format ?? (context.json ? "json" : "table"), ["table", "csv", "json"], "format");
     if (context.json && format !== "json") throw new UsageError(`--json and --format ${format} exclude each other.`);
     const floor = parseWord(args["min-severity"] ?? "INFO", SEVERITIES, "severity");
@@ -54,6 +73,7 @@ const list = defineTool({
       limit: parseCount(args.limit, "--limit"),
     };
     const { store, out, log } = context;
+    await checkRules(context, filter.rules ?? []);
     const found = listFindings(store, filter);
     if (format === "json") out.stream(findingsJson(found));
     else if (format === "csv") out.lines(findingsCsv(found));

@@ -164,3 +164,14 @@ test.each([
   expect(shown).toMatch(/Reading .*░.*Next/s);
   expect(shown.includes("\x1b[1;31mCRITICAL")).toBe(coloured);
 });
+
+test("a mistyped rule is named, and a rule with no findings is only empty", () => {
+  const home = homeWithIncident();
+  sh(home, "secops live");
+  expect(sh(home, "secops findings list --rule secret-snet")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("Did you mean secret-sent?"),
+  });
+  expect(JSON.parse(sh(home, "secops findings list --rule admin-account --json").out).findings).toEqual([]);
+  expect(JSON.parse(sh(home, "secops findings list --rule SECRET_SENT --json").out).findings).toHaveLength(1);
+});
