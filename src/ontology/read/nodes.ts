@@ -78,15 +78,14 @@ const BY_NAME = `
 /** The row that an ID, an unnormalised spelling, a package URL or an alias names, and its node. An ID comes before an alias. */
 export async function lookUp(context: Context, text: string): Promise<{ row: EntityRow; node: Node }> {
   let id = text;
-  let fault: unknown = new ProblemError("not_found", "No entity has this ID or alias");
+  let fault = new ProblemError("not_found", "No entity has this ID or alias");
   try {
     id = parseId(text).id;
   } catch (error) {
     // It may still be an alias, which can be any text.
-    fault =
-      error instanceof ProblemError
-        ? new ProblemError(error.code, error.message, [{ path: "entity_id", message: error.message }])
-        : error;
+    if (!(error instanceof ProblemError)) throw error;
+    const { code, message } = error;
+    fault = new ProblemError(code, `No entity has this alias. ${message}`, [{ path: "entity_id", message }]);
   }
   const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, text]);
   const nodes = await nodesOf(context, rows);
