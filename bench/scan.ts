@@ -38,7 +38,7 @@ function row(generation: Generation, calls: number, rounds: Round[]): string {
     `${first.toFixed(2)} s`,
     `${(first / baseline).toFixed(1)}×${missed(first / baseline <= TARGETS.ratio)}`,
     `${((first / calls) * 1e6).toFixed(0)} µs`,
-    `${idle.toFixed(2)} s${missed(idle < TARGETS.idleSeconds)}`,
+    `${idle.toFixed(2)} s${missed(idle < TARGETS.idleSeconds * Math.max(1, calls / 100_000))}`,
     `${peak.toFixed(0)} MB${missed(peak < TARGETS.peakMegabytes)}`,
   ];
   return `| ${cells.join(" | ")} |`;

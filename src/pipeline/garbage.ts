@@ -2,6 +2,7 @@ const MIB = 1024 * 1024;
 
 /** The larger the process, the more of its time it may spend on collecting. */
 const PRESSURES = [
+  { above: 220 * MIB, share: 1 },
   { above: 208 * MIB, share: 0.15 },
   { above: 184 * MIB, share: 0.04 },
 ];

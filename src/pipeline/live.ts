@@ -5,9 +5,10 @@ import { SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
-import { type Discovery, discover } from "../telemetry/mod.ts";
+import { discover } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
+import { collectIfLarge } from "./garbage.ts";
 import { type Ingested, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { Observer, Scan } from "./scan.ts";
@@ -52,13 +53,23 @@ export interface LiveRun {
   run: number;
 }
 
-const NOTHING_FOUND: Discovery = { sources: [], skipped: [], errors: [], looked: [] };
-const NOTHING_READ: Ingested = { events: 0, toolCalls: 0, readable: 0, skipped: [], skippedTotal: 0, errors: [] };
+type Read = Ingested & Pick<LiveRun, "sources" | "looked">;
+
+const NOTHING_READ: Read = {
+  events: 0,
+  toolCalls: 0,
+  readable: 0,
+  skipped: [],
+  skippedTotal: 0,
+  errors: [],
+  sources: {},
+  looked: [],
+};
 
 /** Scans, waiting first for any other scan of the same store to end. */
 export async function runLive(store: Store, config: Config, options: LiveOptions = {}): Promise<LiveRun> {
   const { paths = [], skipExport = false, since = 0, observer = {} } = options;
-  const { dataDir, env, home } = config;
+  const { dataDir } = config;
   using _lock = await lockBeside(store, "scan", () =>
     observer.notice?.("Another scan is running; waiting for it to end"),
   );
@@ -71,8 +82,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
 
   const skippedEarlier = readNumber(store, "unread_records");
   observer.progress?.("ingest", 0);
-  const discovery = skipExport ? NOTHING_FOUND : await discover(paths, { env, home, exclude: [dataDir] });
-  const read = skipExport ? NOTHING_READ : await ingest(store, discovery, scan);
+  const read = skipExport ? NOTHING_READ : await readSources(store, config, paths, scan);
   writeReplayFiles(store, dataDir, scan);
 
   adoptPolicy(store, loaded, scan);
@@ -89,11 +99,12 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
 
   await keepUp(store, config, {
     warn: (message) => observer.notice?.(message),
-    onBatch: (_table, fraction) => observer.progress?.("project", fraction),
+    onBatch(_table, fraction) {
+      collectIfLarge();
+      observer.progress?.("project", fraction);
+    },
   });
 
-  const sources: Record<string, number> = {};
-  for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   return {
     sessions: countSessions(store, scan),
     tool_calls: read.toolCalls,
@@ -106,11 +117,19 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     skipped_total: read.skippedTotal,
     skipped_earlier: skippedEarlier,
     errors: read.errors,
-    sources,
-    looked: discovery.looked.map(cleanLocator),
+    sources: read.sources,
+    looked: read.looked,
     report,
     run: scan.run,
   };
+}
+
+/** Apart from the later stages, so that a list of many thousand sources is not kept through them. */
+async function readSources(store: Store, { env, home, dataDir }: Config, paths: string[], scan: Scan): Promise<Read> {
+  const discovery = await discover(paths, { env, home, exclude: [dataDir] });
+  const sources: Record<string, number> = {};
+  for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
+  return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };
 }
 
 /**

@@ -4,6 +4,9 @@ import { messageOf } from "../contracts/mod.ts";
 import { redact } from "../redact/mod.ts";
 import { type ProjectionOptions, projectChanges } from "./project.ts";
 
+/** Smaller than a backfill's, since a scan has used most of its memory by now. */
+const BATCH_LIMIT = 150;
+
 interface KeepUpOptions extends Pick<ProjectionOptions, "onBatch"> {
   warn(message: string): void;
 }
@@ -15,7 +18,11 @@ export function workspaceOf(config: Config): string {
 /** Projects after a change to the source records. That change stands whatever happens here, so a failure only warns. */
 export async function keepUp(store: Store, config: Config, { warn, onBatch }: KeepUpOptions): Promise<void> {
   try {
-    const { left_out } = await projectChanges(store, { workspace: workspaceOf(config), onBatch });
+    const { left_out } = await projectChanges(store, {
+      workspace: workspaceOf(config),
+      batchLimit: BATCH_LIMIT,
+      onBatch,
+    });
     if (left_out > 0) warn(`Records left out of the ontology, since it cannot hold their IDs or values: ${left_out}`);
   } catch (error) {
     const reason = redact(messageOf(explainStoreError(error, store.path)));
