@@ -1,6 +1,6 @@
 import { defineCommand } from "citty";
 import { readMeta } from "../db/mod.ts";
-import { atLeast, DISPOSITIONS, SEVERITIES, STATUSES, UsageError, visible } from "../src/contracts/mod.ts";
+import { atLeast, DISPOSITIONS, ruleId, SEVERITIES, STATUSES, UsageError, visible } from "../src/contracts/mod.ts";
 import {
   addNote,
   countFindings,
@@ -66,7 +66,7 @@ const list = defineTool({
       ),
       statuses: parseWords(args.status, STATUSES, "status"),
       dispositions: parseWords(args.disposition, DISPOSITIONS, "disposition"),
-      rules: args.rule?.split(",").map((rule) => rule.trim().toLowerCase().replaceAll("_", "-")),
+      rules: args.rule?.split(",").map(ruleId),
       session: args.session,
       since: parseTime(args.since, "--since"),
       search: args.search,

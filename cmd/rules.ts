@@ -1,14 +1,6 @@
 import { defineCommand } from "citty";
-import { SecopsError } from "../src/contracts/mod.ts";
-import {
-  failingExamples,
-  listRules,
-  loadPolicy,
-  policyOf,
-  readRuleFiles,
-  ruleId,
-  withBuiltIn,
-} from "../src/rules/mod.ts";
+import { ruleId, SecopsError } from "../src/contracts/mod.ts";
+import { failingExamples, listRules, loadPolicy, policyOf, readRuleFiles, withBuiltIn } from "../src/rules/mod.ts";
 import { counted, failureLines, ruleNote, ruleTable } from "../src/terminal/mod.ts";
 import { defineTool, didYouMean, EXIT, runTool } from "./cli/mod.ts";
 import { suppress, suppressions, unsuppress } from "./rules/suppressions.ts";

@@ -1,16 +1,16 @@
-import { UsageError } from "../../src/contracts/mod.ts";
+import { findWord, foldWord, momentOf, spanOf, UsageError } from "../../src/contracts/mod.ts";
 import { didYouMean } from "./suggest.ts";
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const LAST_TIME = Date.UTC(9999, 11, 31);
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
 /** One of a fixed list of words, in any case and with `-` for `_`. */
 export function parseWord<Word extends string>(typed: string, words: readonly Word[], what: string): Word {
-  const wanted = typed.trim().toLowerCase().replaceAll("-", "_");
-  const word = words.find((candidate) => candidate.toLowerCase() === wanted);
+  const word = findWord(typed, words);
   if (word !== undefined) return word;
-  throw new UsageError(`Unknown ${what} "${typed}": it is one of ${words.join(", ")}.${didYouMean(wanted, words)}`);
+  throw new UsageError(
+    `Unknown ${what} "${typed}": it is one of ${words.join(", ")}.${didYouMean(foldWord(typed), words)}`,
+  );
 }
 
 /** The same, for a flag that takes several with commas between. */
@@ -28,23 +28,11 @@ export function parseCount(typed: string | undefined, flag: string): number | un
   throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a whole number, 0 or more.`);
 }
 
-function spanOf(typed: string): number | undefined {
-  const [, amount, unit = ""] = /^(\d{1,9})([smhdw])$/.exec(typed.toLowerCase()) ?? [];
-  return amount ? Number(amount) * (UNIT_MS[unit] ?? 0) : undefined;
-}
-
-function timeOf(typed: string): number | undefined {
-  const [, date, clock = "00:00", zone = "Z"] = TIMESTAMP.exec(typed.toUpperCase()) ?? [];
-  const time = Date.parse(`${date}T${clock}${zone}`);
-  // `Date` would take the 30th of February for a day in March.
-  return date && !Number.isNaN(time) && new Date(date).toISOString().startsWith(date) ? time : undefined;
-}
-
 /** A date, an RFC 3339 time, or an age such as `24h`, as epoch milliseconds. With no zone it is in UTC. */
 export function parseTime(typed: string | undefined, flag: string, now = Date.now()): number | undefined {
   if (typed === undefined) return undefined;
   const age = spanOf(typed);
-  const time = age === undefined ? timeOf(typed) : now - age;
+  const time = age === undefined ? momentOf(typed, TIMESTAMP) : now - age;
   if (time !== undefined) return time;
   throw new UsageError(
     `Cannot use "${typed}" for ${flag}: it takes a date (2026-03-01), a time (2026-03-01T09:00:00Z) or an age (24h, 7d).`,
@@ -54,7 +42,7 @@ export function parseTime(typed: string | undefined, flag: string, now = Date.no
 /** The same for a time to come, where `30d` is so long from now. */
 export function parseDeadline(typed: string, flag: string, now = Date.now()): number {
   const span = spanOf(typed);
-  const time = span === undefined ? timeOf(typed) : now + span;
+  const time = span === undefined ? momentOf(typed, TIMESTAMP) : now + span;
   if (time !== undefined && time > now && time <= LAST_TIME) return time;
   const problem =
     time !== undefined && time <= now ? "it is not in the future" : "it takes YYYY-MM-DD or a span (12h, 30d)";

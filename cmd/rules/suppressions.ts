@@ -1,9 +1,9 @@
 /** The subcommands of `rules` that deal with suppressions. */
 import { existsSync } from "node:fs";
-import { SecopsError, UsageError, visible } from "../../src/contracts/mod.ts";
+import { ruleId, SecopsError, UsageError, visible } from "../../src/contracts/mod.ts";
 import { coverOf } from "../../src/detect/mod.ts";
 import { type Hits, resolveFindingId, suppressedHits, witnessesOf } from "../../src/findings/mod.ts";
-import { type Author, addSuppressions, loadPolicy, removeSuppressions, ruleId } from "../../src/rules/mod.ts";
+import { type Author, addSuppressions, loadPolicy, removeSuppressions } from "../../src/rules/mod.ts";
 import { type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
 import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
 

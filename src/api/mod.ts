@@ -4,7 +4,6 @@ export { type AccessEntry, type AccessFilter, readAccessLog } from "./access-row
 export { type AppOptions, createApp } from "./app.ts";
 export { type Client, createClient } from "./client.ts";
 export { ontologyRoutes } from "./ontology-routes.ts";
-export { badParameter } from "./parameters.ts";
 export { parseRateLimit } from "./rate-limit.ts";
 export * from "./records.ts";
 export { type Call, defineRoute, type Route } from "./route.ts";

@@ -1,9 +1,5 @@
 import { KindGuard, type TObject, type TSchema } from "@sinclair/typebox";
-import { ProblemError } from "../contracts/mod.ts";
-
-export function badParameter(name: string, message: string): ProblemError {
-  return new ProblemError("invalid_request", `${name}: ${message}`, [{ path: name, message }]);
-}
+import { badParameter, ProblemError } from "../contracts/mod.ts";
 
 /** The segment of a URL's path that stands at the template's `{id}`, decoded exactly once. */
 export function readId(template: string, url: URL): string {

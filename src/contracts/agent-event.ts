@@ -1,5 +1,7 @@
 import type { Action } from "./action.ts";
 
+export const EVENT_KINDS = ["prompt", "call", "result", "record"] as const;
+
 export const OUTCOMES = ["succeeded", "failed", "denied", "unknown"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 

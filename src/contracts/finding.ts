@@ -1,6 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { OUTCOMES } from "./agent-event.ts";
+import { EVENT_KINDS, OUTCOMES } from "./agent-event.ts";
 import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
 import { ATTACK_TYPES } from "./rule.ts";
 import { SEVERITIES, type Severity } from "./severity.ts";
 
@@ -13,12 +14,12 @@ export type Disposition = (typeof DISPOSITIONS)[number];
 /** How many findings there are of each severity. */
 export type SeverityBreakdown = Record<Severity, number>;
 
-const NullableString = Type.Union([Type.String(), Type.Null()]);
+const NullableString = orNull(Type.String());
 const Strings = Type.Array(Type.String());
 
 const EvidenceSchema = Type.Object({
   event_id: Type.String(),
-  kind: oneOf(["prompt", "call", "result", "record"]),
+  kind: oneOf(EVENT_KINDS),
   time: Type.String(),
   tool: Type.String(),
   summary: Type.String(),

@@ -1,12 +1,9 @@
 /** What the ontology answers. */
-import { type Static, type TNull, type TSchema, type TUnion, Type } from "@sinclair/typebox";
+import { type Static, Type } from "@sinclair/typebox";
 import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
 import { SEVERITIES } from "./severity.ts";
 import { ENTITY_TYPES, RELATIONSHIP_TYPES, SCHEMA_VERSION } from "./vocabulary.ts";
-
-function orNull<T extends TSchema>(schema: T): TUnion<[T, TNull]> {
-  return Type.Union([schema, Type.Null()]);
-}
 
 const Text = Type.String();
 const Time = Type.String({ description: "RFC 3339, in UTC" });

@@ -15,5 +15,7 @@ export * from "./severity.ts";
 export * from "./sql.ts";
 export * from "./stored-event.ts";
 export * from "./sync.ts";
+export * from "./time.ts";
 export * from "./visible.ts";
 export * from "./vocabulary.ts";
+export * from "./words.ts";

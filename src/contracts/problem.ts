@@ -51,3 +51,7 @@ export class ProblemError extends SecopsError {
     super(detail);
   }
 }
+
+export function badParameter(name: string, message: string): ProblemError {
+  return new ProblemError("invalid_request", `${name}: ${message}`, [{ path: name, message }]);
+}

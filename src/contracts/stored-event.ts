@@ -1,9 +1,10 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { OUTCOMES } from "./agent-event.ts";
+import { EVENT_KINDS, OUTCOMES } from "./agent-event.ts";
 import { EffectSchema } from "./effect.ts";
 import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
 
-const NullableString = Type.Union([Type.String(), Type.Null()]);
+const NullableString = orNull(Type.String());
 
 export const StoredEventSchema = Type.Object({
   id: Type.String({ pattern: "^[0-9a-f]{24}$" }),
@@ -11,7 +12,7 @@ export const StoredEventSchema = Type.Object({
   session: NullableString,
   session_key: NullableString,
   thread: Type.String(),
-  kind: oneOf(["prompt", "call", "result", "record"]),
+  kind: oneOf(EVENT_KINDS),
   /** RFC 3339, in UTC. */
   time: Type.String(),
   /** The tool; for a prompt, `user` or `runtime`. */

@@ -1,6 +1,6 @@
 import { and, between, count, desc, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import { type Evidence, type Finding, SecopsError } from "../contracts/mod.ts";
+import { type Evidence, type Finding, formatTime, SecopsError } from "../contracts/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { evidence, findingHistory, findingRules, findings, matches, notes } = tables;
@@ -87,8 +87,8 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
       runtime: row.runtime,
       session: row.session,
       session_key: row.sessionKey,
-      first_seen: iso(row.firstSeen),
-      last_seen: iso(row.lastSeen),
+      first_seen: formatTime(row.firstSeen),
+      last_seen: formatTime(row.lastSeen),
       attack_types: [...new Set(rules.flatMap((rule) => rule.attack_types))],
       rules: rules.map((rule) => rule.id),
       mitre: [...new Set(rules.flatMap((rule) => rule.mitre))],
@@ -96,10 +96,10 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
       evidence: readEvidence(store, id, evidenceLimit),
       evidence_total: read.evidenceTotal.get({ id })?.total ?? 0,
       rule_details: rules,
-      notes: read.notes.all({ id }).map(({ author, text, time }) => ({ author, text, time: iso(time) })),
+      notes: read.notes.all({ id }).map(({ author, text, time }) => ({ author, text, time: formatTime(time) })),
       history: read.history
         .all({ id })
-        .map(({ time, actor, action, from, to }) => ({ time: iso(time), actor, action, from, to })),
+        .map(({ time, actor, action, from, to }) => ({ time: formatTime(time), actor, action, from, to })),
     };
   });
 }
@@ -111,10 +111,17 @@ function readEvidence(store: Store, id: string, limit: number): Evidence[] {
     const completed = read.completed.all({ id, seq });
     const rules = completed.map(({ rule }) => rule);
     const headlines = completed.map(({ headline }) => headline);
-    return { event_id: eventId, kind, time: iso(time), tool, summary, outcome, reason, rules, headlines, locator };
+    return {
+      event_id: eventId,
+      kind,
+      time: formatTime(time),
+      tool,
+      summary,
+      outcome,
+      reason,
+      rules,
+      headlines,
+      locator,
+    };
   });
-}
-
-function iso(time: number): string {
-  return new Date(time).toISOString();
 }

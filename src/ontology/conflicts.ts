@@ -1,8 +1,8 @@
 /** Sources that disagree on a property, and choosing between them. */
-import { type Conflict, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
+import { badParameter, type Conflict, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
 import type { Context } from "./context.ts";
 import { findNode, type Node } from "./read/nodes.ts";
-import { badParameter, countOf } from "./read/parameters.ts";
+import { countOf } from "./read/parameters.ts";
 
 type Row = Omit<Conflict, "claims" | "state"> & { claims: string };
 

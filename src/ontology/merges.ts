@@ -1,8 +1,7 @@
 /** An analyst's merges. They are claims like any source's, so they travel in a sync body and can be undone. */
-import { type MergeInput, ProblemError, SCHEMA_VERSION } from "../contracts/mod.ts";
+import { formatTime, type MergeInput, ProblemError, SCHEMA_VERSION } from "../contracts/mod.ts";
 import type { Context } from "./context.ts";
 import { lookUp } from "./read/nodes.ts";
-import { formatTime } from "./time.ts";
 import { planSync } from "./write/sync.ts";
 
 export interface MergeOptions {

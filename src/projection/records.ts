@@ -1,6 +1,6 @@
 /** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
 import type { Store } from "../../db/mod.ts";
-import { ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
+import { formatTime, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
 
 export const LISTS = ["entities", "relationships", "evidence", "events", "withdrawals"] as const;
 
@@ -37,20 +37,16 @@ export function newRecords(): Records {
   return { entities: [], relationships: [], evidence: [], events: [], withdrawals: [] };
 }
 
-export function iso(time: number): string {
-  return new Date(time).toISOString();
-}
-
 /**
  * When a row counts as observed: the latest time in it, plus a millisecond for each revision of the store. Neither
  * ever falls, so a later revision wins whatever the clock does, and projecting a row again gives the very same claim.
  */
 export function observedAt(latest: number, revision: number): string {
-  return iso(Math.min(latest, LATEST_BASE) + revision);
+  return formatTime(Math.min(latest, LATEST_BASE) + revision);
 }
 
 export function seen(observed_at: string, first: number, last = first): Seen {
-  return { observed_at, first_seen: iso(first), last_seen: iso(last) };
+  return { observed_at, first_seen: formatTime(first), last_seen: formatTime(last) };
 }
 
 /** Cuts text that is already redacted. */

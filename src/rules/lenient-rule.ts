@@ -1,6 +1,6 @@
 /** A rule as a user writes it: only what decides a match is required, and spelling is forgiven where it is unambiguous. */
 import { Type } from "@sinclair/typebox";
-import { type Rule, RuleSchema } from "../contracts/mod.ts";
+import { type Rule, RuleSchema, ruleId } from "../contracts/mod.ts";
 import { checked, isTable } from "./checked-yaml.ts";
 import { checkConsistent, type Entry } from "./rule-file.ts";
 
@@ -26,11 +26,6 @@ const DEFAULTS = {
   fires: [],
   quiet: [],
 };
-
-/** A rule's ID as it is filed, however it was typed. */
-export function ruleId(typed: string): string {
-  return typed.trim().toLowerCase().replaceAll("_", "-");
-}
 
 /** Mends a text, or each text of a list. YAML reads `777` and `true` as other things, which the author did not mean. */
 function texts(mend: (text: string) => string): Mend {

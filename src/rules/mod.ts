@@ -3,7 +3,6 @@ export { auditPolicy } from "./audit-policy.ts";
 export { builtInRuleFiles } from "./built-in.ts";
 export { type ExampleFailure, failingExamples, runExample, type Setting, type StepOutcome } from "./examples.ts";
 export { type ExplainedMatch, type Explanation, explainCommands } from "./explain.ts";
-export { ruleId } from "./lenient-rule.ts";
 export { type ListedRule, listRules } from "./listing.ts";
 export {
   builtInPolicy,

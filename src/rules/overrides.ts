@@ -1,7 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { type Rule, RuleSchema } from "../contracts/mod.ts";
+import { type Rule, RuleSchema, ruleId } from "../contracts/mod.ts";
 import { checked, fault, inside, isTable, type Place } from "./checked-yaml.ts";
-import { mendRuleFields, ruleId } from "./lenient-rule.ts";
+import { mendRuleFields } from "./lenient-rule.ts";
 import { checkConsistent } from "./rule-file.ts";
 
 const { severity, count, within } = RuleSchema.properties;

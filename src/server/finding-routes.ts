@@ -11,7 +11,7 @@ import {
   type Triage,
   TriageSchema,
 } from "../api/mod.ts";
-import { atLeast, DISPOSITIONS, type Finding, FindingSchema, SEVERITIES, STATUSES } from "../contracts/mod.ts";
+import { atLeast, DISPOSITIONS, type Finding, FindingSchema, ruleId, SEVERITIES, STATUSES } from "../contracts/mod.ts";
 import {
   addNote,
   countFindings,
@@ -108,7 +108,7 @@ function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
     severities: levels,
     statuses: wordsOf("status", query.status, STATUSES),
     dispositions: wordsOf("disposition", query.disposition, DISPOSITIONS),
-    rules: query.rule?.split(",").map((rule) => rule.trim().toLowerCase().replaceAll("_", "-")),
+    rules: query.rule?.split(",").map(ruleId),
     session: query.session,
     since: sinceOf(query.since),
     search: query.search,

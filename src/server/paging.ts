@@ -1,5 +1,5 @@
-import { badParameter, type PageQuery } from "../api/mod.ts";
-import { ONTOLOGY_LIMITS } from "../contracts/mod.ts";
+import type { PageQuery } from "../api/mod.ts";
+import { badParameter, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 
 const { usual, most, pages } = ONTOLOGY_LIMITS.page;
 

@@ -1,6 +1,12 @@
 /** What is shown of a record that several sources have a word on. */
-import { ONTOLOGY_LIMITS, type Provenance, type Relationship, SCHEMA_VERSION } from "../../contracts/mod.ts";
-import { formatTime } from "../time.ts";
+import {
+  compareText,
+  formatTime,
+  ONTOLOGY_LIMITS,
+  type Provenance,
+  type Relationship,
+  SCHEMA_VERSION,
+} from "../../contracts/mod.ts";
 
 export const FRESH_MS = ONTOLOGY_LIMITS.freshDays * 86_400_000;
 
@@ -28,10 +34,6 @@ export const CLAIM_COLUMNS =
   "c.source, c.observed_at, c.hash, c.first_seen, c.last_seen, c.valid_from, c.valid_to, c.content";
 
 export type Shown = Omit<Relationship, "id" | "type" | "from" | "to">;
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
 
 /** The latest first: by observed time, then source, then hash. */
 export function latestFirst(a: Claim, b: Claim): number {

@@ -5,13 +5,13 @@ import {
   type EntityType,
   type EntityView,
   type EvidenceReference,
+  formatTime,
   ONTOLOGY_LIMITS,
   ProblemError,
   type RelationshipType,
 } from "../../contracts/mod.ts";
 import { conflictsOf } from "../conflicts.ts";
 import type { Context } from "../context.ts";
-import { formatTime } from "../time.ts";
 import { contentOf, provenanceOf } from "./claims.ts";
 import { claimsOf, entitiesOf, entityOf } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";

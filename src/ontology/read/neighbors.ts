@@ -1,4 +1,5 @@
 import {
+  badParameter,
   type Neighbors,
   type NeighborsQuery,
   ONTOLOGY_LIMITS,
@@ -8,7 +9,7 @@ import {
 import type { Context } from "../context.ts";
 import { entitiesOf } from "./entities.ts";
 import { findNode } from "./nodes.ts";
-import { badParameter, countOf, entityTypeOf } from "./parameters.ts";
+import { countOf, entityTypeOf } from "./parameters.ts";
 import { following } from "./routes.ts";
 import { type Route, relationshipsOf, walk } from "./walk.ts";
 

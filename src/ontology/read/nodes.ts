@@ -1,8 +1,7 @@
 /** A node is an entity together with all that were merged into it. Merges are followed when reading, so any can be undone. */
-import { type EntityType, ProblemError } from "../../contracts/mod.ts";
+import { compareText, type EntityType, ProblemError } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../ids.ts";
-import { compareText } from "./claims.ts";
 
 export interface Node {
   n: number;

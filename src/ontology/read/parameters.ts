@@ -1,10 +1,13 @@
 /** Checks the parameters of a read. A fault names the parameter. */
-import { ENTITY_TYPES, type EntityType, ONTOLOGY_LIMITS, ProblemError } from "../../contracts/mod.ts";
+import {
+  badParameter,
+  ENTITY_TYPES,
+  type EntityType,
+  findWord,
+  ONTOLOGY_LIMITS,
+  ProblemError,
+} from "../../contracts/mod.ts";
 import { parseTime } from "../time.ts";
-
-export function badParameter(name: string, message: string): ProblemError {
-  return new ProblemError("invalid_request", `${name}: ${message}`, [{ path: name, message }]);
-}
 
 export function countOf(
   name: string,
@@ -24,7 +27,7 @@ export function timeOf(name: string, given: string | undefined): number | undefi
 }
 
 export function entityTypeOf(given: string): EntityType {
-  const type = ENTITY_TYPES.find((known) => known === given.trim().toLowerCase().replaceAll("-", "_"));
+  const type = findWord(given, ENTITY_TYPES);
   if (type) return type;
   throw new ProblemError("unknown_entity_type", "type: This is not an entity type", [
     { path: "type", message: `Expected one of ${ENTITY_TYPES.join(", ")}` },

@@ -1,5 +1,6 @@
 /** Finds entities by their IDs, names and aliases: exact matches, then prefixes, then substrings. The text is never a pattern. */
 import {
+  badParameter,
   ENTITY_TYPES,
   type EntityType,
   ONTOLOGY_LIMITS,
@@ -11,7 +12,7 @@ import type { Context } from "../context.ts";
 import { kindOf, parseId } from "../ids.ts";
 import { entitiesOf } from "./entities.ts";
 import { type EntityRow, type Node, nodesOf } from "./nodes.ts";
-import { badParameter, countOf, entityTypeOf, nextCursor, readCursor } from "./parameters.ts";
+import { countOf, entityTypeOf, nextCursor, readCursor } from "./parameters.ts";
 import { BLOCK, BY_ID, BY_PREFIX, BY_SCAN, BY_TRIGRAMS, indexQuery } from "./search-queries.ts";
 
 /** Among prefixes: the last term and ID. Among substrings: where the block starts in the index, and the last ID. */

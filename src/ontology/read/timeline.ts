@@ -1,6 +1,11 @@
-import { ONTOLOGY_LIMITS, type TimelineItem, type TimelinePage, type TimelineQuery } from "../../contracts/mod.ts";
+import {
+  formatTime,
+  ONTOLOGY_LIMITS,
+  type TimelineItem,
+  type TimelinePage,
+  type TimelineQuery,
+} from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
-import { formatTime } from "../time.ts";
 import { findNode } from "./nodes.ts";
 import { countOf, nextCursor, readCursor, timeOf } from "./parameters.ts";
 

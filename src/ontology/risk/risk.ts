@@ -1,14 +1,12 @@
 /** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
-import { type Entity, ONTOLOGY_LIMITS, ProblemError, type Risk } from "../../contracts/mod.ts";
+import { compareText, type Entity, formatTime, ONTOLOGY_LIMITS, ProblemError, type Risk } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
-import { compareText } from "../read/claims.ts";
 import { entitiesOf } from "../read/entities.ts";
 import { streamsOf } from "../read/lineage.ts";
 import { findNode, type Node } from "../read/nodes.ts";
 import { timeOf } from "../read/parameters.ts";
 import { following, isAdvisory } from "../read/routes.ts";
 import { walk } from "../read/walk.ts";
-import { formatTime } from "../time.ts";
 import { exposureOf, factorsOf, type Surroundings } from "./factors.ts";
 import { proposalFor } from "./proposal.ts";
 

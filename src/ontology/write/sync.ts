@@ -1,7 +1,13 @@
-import { DuplicateKeyError, ONTOLOGY_LIMITS, ProblemError, type Receipt, type Statement } from "../../contracts/mod.ts";
+import {
+  DuplicateKeyError,
+  formatTime,
+  ONTOLOGY_LIMITS,
+  ProblemError,
+  type Receipt,
+  type Statement,
+} from "../../contracts/mod.ts";
 import { canonicalJson, sha256 } from "../canonical.ts";
 import type { Context } from "../context.ts";
-import { formatTime } from "../time.ts";
 import { checkBody, LISTS, refusal } from "./check.ts";
 import { rowsOf } from "./rows.ts";
 import { statementsFor, type Writer } from "./statements.ts";

@@ -1,5 +1,5 @@
-import type { Finding, Severity } from "../../contracts/mod.ts";
-import { type Draft, findingId, iso, type Page, seen, shorten, timelinesOf } from "../records.ts";
+import { type Finding, formatTime, type Severity } from "../../contracts/mod.ts";
+import { type Draft, findingId, type Page, seen, shorten, timelinesOf } from "../records.ts";
 
 interface Alert {
   severity: Severity;
@@ -19,7 +19,12 @@ export function readAlerts(draft: Draft, { after, limit }: Page): number[] {
   const rows = draft.store.sqlite.query<Raised, [number, number]>(PAGE).all(after, limit);
   for (const row of rows) {
     const summary = shorten(`${row.severity}: ${row.title}`);
-    const event = { type: "alert.raised", time: iso(row.time), summary, properties: { finding: findingId(row.id) } };
+    const event = {
+      type: "alert.raised",
+      time: formatTime(row.time),
+      summary,
+      properties: { finding: findingId(row.id) },
+    };
     for (const entity_id of timelinesOf(draft, row)) draft.records.events.push({ ...event, entity_id });
   }
   return rows.map(({ revision }) => revision);

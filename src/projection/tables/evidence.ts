@@ -1,5 +1,5 @@
-import type { Finding, Outcome } from "../../contracts/mod.ts";
-import { type Draft, findingId, iso, seen, shorten } from "../records.ts";
+import { type Finding, formatTime, type Outcome } from "../../contracts/mod.ts";
+import { type Draft, findingId, seen, shorten } from "../records.ts";
 
 const FIRST_EVENTS = 10;
 const NAME_LENGTH = 120;
@@ -61,6 +61,6 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
       { type: "FINDING_SUPPORTED_BY_EVIDENCE", from: entity_id, to: id, ...times },
       { type: "EVIDENCE_FROM_SOURCE", from: id, to: source, ...times },
     );
-    events.push({ entity_id, id: event, type: `agent.${kind}`, time: iso(row.time), summary, source: runtime });
+    events.push({ entity_id, id: event, type: `agent.${kind}`, time: formatTime(row.time), summary, source: runtime });
   }
 }

@@ -1,7 +1,7 @@
 import type { Store } from "../../../db/mod.ts";
-import type { Effect, Outcome } from "../../contracts/mod.ts";
+import { type Effect, formatTime, type Outcome } from "../../contracts/mod.ts";
 import { addPackage, type Package, packageOf } from "../packages.ts";
-import { assetId, type Draft, iso, seen, shorten } from "../records.ts";
+import { assetId, type Draft, seen, shorten } from "../records.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
 const RUNNERS = new Set(["npx", "bunx", "pnpx"]);
@@ -70,7 +70,12 @@ export function addInstalls(draft: Draft, run: { id: string; observedAt: string 
       ...times,
     });
     if (!isCertain(best)) continue;
-    const event = { id: run.id, type: "package.installed", time: iso(best.time), summary: shorten(`Installed ${to}`) };
+    const event = {
+      id: run.id,
+      type: "package.installed",
+      time: formatTime(best.time),
+      summary: shorten(`Installed ${to}`),
+    };
     for (const entity_id of [run.id, assetId(draft), to])
       records.events.push({ ...event, entity_id, properties: { session: run.id } });
   }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
+import { compareText } from "../../contracts/mod.ts";
 import { isEarlierCopy, repeatsDatabase, sessionInName } from "../openclaw/file-names.ts";
 import type { Source } from "../source.ts";
 import { openFile } from "../stream/input.ts";
@@ -68,9 +69,4 @@ function compare(a: Ranked, b: Ranked): number {
     Number(b.isCopy) - Number(a.isCopy) ||
     compareText(a.source.path, b.source.path)
   );
-}
-
-/** By code unit, so that the order does not depend on the locale. */
-function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }

@@ -1,0 +1,5 @@
+import { type TNull, type TSchema, type TUnion, Type } from "@sinclair/typebox";
+
+export function orNull<T extends TSchema>(schema: T): TUnion<[T, TNull]> {
+  return Type.Union([schema, Type.Null()]);
+}

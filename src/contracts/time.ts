@@ -1,0 +1,20 @@
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** The milliseconds in a span such as `24h`. */
+export function spanOf(typed: string): number | undefined {
+  const [, amount, unit = ""] = /^(\d{1,9})([smhdw])$/.exec(typed.toLowerCase()) ?? [];
+  return amount ? Number(amount) * (UNIT_MS[unit] ?? 0) : undefined;
+}
+
+/** Epoch milliseconds of a text that fits `form`, whose groups are a date, a clock and a zone. With no zone it is UTC. */
+export function momentOf(typed: string, form: RegExp): number | undefined {
+  const [, date, clock = "00:00", zone = "Z"] = form.exec(typed.toUpperCase()) ?? [];
+  // In a query string an unescaped `+` arrives as a space.
+  const time = Date.parse(`${date}T${clock}${zone.replace(" ", "+")}`);
+  // `Date` would take the 30th of February for a day in March.
+  return date && !Number.isNaN(time) && new Date(date).toISOString().startsWith(date) ? time : undefined;
+}
+
+export function formatTime(time: number): string {
+  return new Date(time).toISOString();
+}
