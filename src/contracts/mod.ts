@@ -1,6 +1,7 @@
 /** The shapes, limits and errors that the other folders share. Pure. */
 export * from "./action.ts";
 export * from "./agent-event.ts";
+export * from "./control.ts";
 export * from "./effect.ts";
 export * from "./errors.ts";
 export * from "./finding.ts";

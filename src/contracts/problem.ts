@@ -9,6 +9,7 @@ export const PROBLEM_STATUS = {
   wrong_token: 403,
   workspace_out_of_scope: 403,
   not_found: 404,
+  lease_lost: 409,
   invalid_transition: 409,
   payload_too_large: 413,
   invalid_id: 422,

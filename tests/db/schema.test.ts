@@ -24,8 +24,8 @@ test("the migrations build exactly the tables of the Drizzle schema", async () =
   const schema = await generateSQLiteDrizzleJson({ ...tables }, undefined, "snake_case");
   const expected = structureOf(await generateSQLiteMigration(nothing, schema));
   expect(expected.map((rows) => rows.length > 0)).toEqual([true, true, true]);
-  // The ontology is shared with D1, and is plain SQL.
-  expect(structureOf(MIGRATIONS.filter((sql) => !sql.startsWith("-- The ontology")))).toEqual(expected);
+  // The tables that D1 also has are plain SQL, and their migrations open with a comment.
+  expect(structureOf(MIGRATIONS.filter((sql) => !sql.startsWith("-- ")))).toEqual(expected);
 });
 
 test("every migration file is embedded, in order", () => {
