@@ -10,7 +10,7 @@ const RETRY_MS = 100;
  * Takes a named lock on a file beside the store, calling `onWait` once if another holder has to finish first.
  * The operating system holds it, so it ends with its process and is never stale.
  */
-export async function lockBeside(store: Store, name: string, onWait: () => void): Promise<Disposable> {
+export async function lockBeside(store: Pick<Store, "path">, name: string, onWait: () => void): Promise<Disposable> {
   const path = `${realpathSync(store.path)}-${name}.lock`;
   createPrivateFile(path);
   for (let attempt = 0; ; attempt++) {

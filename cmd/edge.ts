@@ -1,0 +1,14 @@
+/** The hosted worker's entry. `bun run edge` runs it on this machine, and wrangler.toml deploys it. */
+import { env } from "cloudflare:workers";
+import { CloudflareAdapter } from "elysia/adapter/cloudflare-worker";
+import { d1Driver } from "../db/d1-driver.ts";
+import { createEdge } from "../src/edge/mod.ts";
+
+// At the top level, since workerd lets Elysia compile its routes only while the module loads.
+export default createEdge({
+  sql: d1Driver(env.DB),
+  setting: (name) => env[name]?.toString(),
+  adapter: CloudflareAdapter,
+  now: Date.now,
+  onError: console.error,
+});

@@ -1,0 +1,49 @@
+/** `bun run edge`: the hosted worker on this machine. */
+import { once } from "node:events";
+import { join } from "node:path";
+import { defineTool, parseCount, runTool } from "../cmd/cli/mod.ts";
+import { ROLES, tokenVariable } from "../src/api/mod.ts";
+import { makePrivateFolder } from "../src/config/mod.ts";
+import { messageOf, UsageError } from "../src/contracts/mod.ts";
+import { workspaceOf } from "../src/projection/mod.ts";
+import wrangler from "../wrangler.toml";
+import { startEdge } from "./edge/launcher.ts";
+
+const USUAL_PORT = 8787;
+const LAST_PORT = 65_535;
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+const edge = defineTool({
+  description: "Run the hosted edge worker on local workerd, with its database under the data folder",
+  args: { port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${USUAL_PORT})` } },
+  async run(args, context) {
+    const port = parseCount(args.port, "--port") ?? USUAL_PORT;
+    if (port > LAST_PORT) throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
+    const { config, out, log } = context;
+    const names = [...ROLES.map(tokenVariable), "SECOPS_WORKSPACE", "SECOPS_RATE_LIMIT"] as const;
+    const settings = Object.fromEntries(names.map((name) => [name, config.setting(name)]));
+    const folder = join(config.dataDir, "edge");
+    makePrivateFolder(config.dataDir);
+
+    await using running = await startEdge({ folder, port, settings, log: log.warn });
+    // Miniflare's own listeners would end the process at once, and with a failure.
+    for (const signal of SIGNALS) process.removeAllListeners(signal);
+    const signalled = Promise.race(SIGNALS.map((signal) => once(process, signal)));
+    const tick = (): Promise<void> => running.scheduled().catch((error) => log.warn(messageOf(error)));
+    await tick();
+    const cron = Bun.cron(wrangler.triggers.crons[0], tick);
+
+    const unset = ROLES.map(tokenVariable).filter((name) => !settings[name]);
+    if (unset.length > 0) log.warn(`A role without a token refuses everyone. Not set: ${unset.join(", ")}`);
+    if (context.json) out.json({ url: running.url, workspace: workspaceOf(config), folder, unset });
+    else out.lines([`Listening on ${running.url}`]);
+    out.flush();
+
+    await signalled;
+    cron.stop();
+    // It also writes the rest of the access log.
+    await tick();
+  },
+});
+
+await runTool(edge, "edge");

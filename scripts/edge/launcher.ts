@@ -1,0 +1,109 @@
+/** Runs the worker on real workerd, offline and on loopback. Miniflare is a development tool, so this is not in `src/`. */
+import { join } from "node:path";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { type D1, d1Driver } from "../../db/d1-driver.ts";
+import { lockBeside } from "../../db/mod.ts";
+import { parseRateLimit, parseTokens } from "../../src/api/mod.ts";
+import { makePrivateFolder } from "../../src/config/mod.ts";
+import { messageOf, SecopsError, type Sql } from "../../src/contracts/mod.ts";
+import wrangler from "../../wrangler.toml";
+import { migrateEdge } from "./migrate.ts";
+
+const HOST = "127.0.0.1";
+const ENTRY = join(import.meta.dir, "../..", wrangler.main);
+
+/** The worker's variables and secrets, such as `SECOPS_READ_TOKEN`. */
+export type EdgeSettings = Record<string, string | undefined>;
+
+export interface LaunchOptions {
+  /** Where its D1 database is kept. */
+  folder: string;
+  /** Any that is free, unless given. */
+  port?: number;
+  settings: EdgeSettings;
+  /** Further workers on the same database, each in an isolate and on a port of its own. */
+  siblings?: EdgeSettings[];
+  /** Another entry module than the deployed one. */
+  entry?: string;
+  /** Apply only this many of the migrations. */
+  migrations?: number;
+  /** Is given what the worker logs. */
+  log?(message: string): void;
+}
+
+export interface RunningEdge extends AsyncDisposable {
+  url: string;
+  siblingUrls: string[];
+  /** Its database. */
+  sql: Sql;
+  /** Runs the scheduled handler once. */
+  scheduled(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const bundles = new Map<string, Promise<string>>();
+
+async function bundle(entry: string): Promise<string> {
+  const flags = ["--target=browser", "--external=cloudflare:workers"];
+  const { stdout, stderr, exitCode } = await Bun.$`${process.execPath} build ${entry} ${flags}`.quiet().nothrow();
+  if (exitCode !== 0) throw new SecopsError(`Cannot bundle ${entry}: ${stderr}`);
+  return stdout.toString();
+}
+
+function bindingsOf(settings: EdgeSettings): Record<string, string> {
+  // The worker would refuse these too, but from under a page of workerd's own words.
+  parseTokens((name) => settings[name]);
+  parseRateLimit(settings.SECOPS_RATE_LIMIT);
+  return Object.fromEntries(Object.entries(settings).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+}
+
+export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
+  const { folder, port = 0, settings, siblings = [], entry = ENTRY, log = console.error } = options;
+  const bindings = [settings, ...siblings].map(bindingsOf);
+  makePrivateFolder(folder);
+  const script = await bundles.getOrInsertComputed(entry, bundle);
+  const lock = await lockBeside({ path: folder }, "workerd", () => {
+    throw new SecopsError(`Cannot start the edge: another one is running on ${folder}`);
+  });
+  const miniflare = new Miniflare({
+    ...convertV4MiniflareOptions({
+      host: HOST,
+      port,
+      cf: false,
+      workers: bindings.map((own, index) => ({
+        name: `edge-${index}`,
+        modules: [{ type: "ESModule", path: "edge.js", contents: script }],
+        compatibilityDate: wrangler.compatibility_date,
+        d1Databases: { DB: wrangler.name },
+        bindings: own,
+        unsafeDirectSockets: index === 0 ? [] : [{ host: HOST, port: 0 }],
+      })),
+    }),
+    resourcePersistencePath: folder,
+    telemetry: { enabled: false },
+    handleStructuredLogs: ({ message }) => log(message),
+  });
+  const stop = (): Promise<void> => miniflare.dispose().finally(() => lock[Symbol.dispose]());
+  try {
+    const { origin } = await miniflare.ready;
+    const sql = d1Driver((await miniflare.getD1Database("DB")) as unknown as D1);
+    await migrateEdge(sql, options.migrations);
+    const direct = await Promise.all(siblings.map((_, index) => miniflare.unsafeGetDirectURL(`edge-${index + 1}`)));
+    return {
+      url: origin,
+      siblingUrls: direct.map((url) => url.origin),
+      sql,
+      async scheduled() {
+        const { outcome } = await (await miniflare.getWorker()).scheduled();
+        if (outcome !== "ok") throw new SecopsError(`The edge's scheduled run ended with: ${outcome}`);
+      },
+      stop,
+      [Symbol.asyncDispose]: stop,
+    };
+  } catch (cause) {
+    await stop().catch(() => undefined);
+    if (cause instanceof SecopsError) throw cause;
+    const reason = /already in use/i.test(messageOf(cause)) ? "the port is in use. See --port" : messageOf(cause);
+    throw new SecopsError(`Cannot start the edge on ${HOST}:${port}: ${reason}`, { cause });
+  }
+}

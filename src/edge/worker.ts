@@ -1,0 +1,43 @@
+import { type AppOptions, createApp, ontologyRoutes, parseRateLimit, parseTokens } from "../api/mod.ts";
+import type { Sql } from "../contracts/mod.ts";
+import { createOntology } from "../ontology/mod.ts";
+import { createWorkerAccessLog } from "./access.ts";
+import { pruneStatements } from "./prune.ts";
+
+export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError"> {
+  sql: Sql;
+  setting(name: `SECOPS_${string}`): string | undefined;
+}
+
+/** A worker's two handlers. */
+export interface Edge {
+  fetch(request: Request, env: unknown, invocation: { waitUntil(work: Promise<unknown>): void }): Promise<Response>;
+  scheduled(): Promise<void>;
+}
+
+/** Throws on a setting that cannot be used, so that such a worker never starts. */
+export function createEdge({ sql, setting, adapter, now, onError }: EdgeOptions): Edge {
+  const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
+  const accessLog = createWorkerAccessLog(context);
+  const app = createApp({
+    routes: ontologyRoutes(createOntology(context)),
+    tokens: parseTokens(setting),
+    rateLimit: parseRateLimit(setting("SECOPS_RATE_LIMIT")),
+    accessLog,
+    adapter,
+    now,
+    onError,
+  });
+  return {
+    async fetch(request, _env, invocation) {
+      const response = await app.fetch(request);
+      invocation.waitUntil(accessLog.flush().catch(onError));
+      return response;
+    },
+    async scheduled() {
+      // Pruning comes first: it may be what makes room for the log.
+      await sql.batch(pruneStatements(now()));
+      await accessLog.flush({ all: true });
+    },
+  };
+}
