@@ -44,6 +44,18 @@ interface Step extends EntityRow, Claim {
 
 /** The most rows that one step reads. Several sources may claim one relationship, so it is above their bound. */
 const MAX_ROWS = 4000;
+/** A walk costs three queries a hop and these, so that even a risk's four walks fit D1's 50 queries a request. */
+const MAX_RETRIES = 2;
+
+type Side = "out" | "in";
+
+interface Rows {
+  rows: Step[];
+  /** There may be more. */
+  cut: boolean;
+}
+
+const NO_ROWS: Rows = { rows: [], cut: false };
 
 function stepQuery(near: string, far: string): string {
   return `
@@ -63,34 +75,34 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
   const nodes = new Map(start.map((node) => [node.n, node]));
   const edges = new Map<string, Edge>();
   let truncated = false;
+  let retries = 0;
 
   /** Reads as few rows as fill the walk: rows that lead to what is known take room too, so it may have to ask for more. */
-  async function read(sql: string, pairs: unknown[], limit: number): Promise<Step[]> {
+  async function read(sql: string, pairs: unknown[], wanted: number): Promise<Rows> {
+    const limit = retries < MAX_RETRIES ? Math.min(wanted, MAX_ROWS) : MAX_ROWS;
     const types = route.types ? JSON.stringify(route.types) : null;
     const rows = await context.sql.query<Step>(sql, [context.workspace, JSON.stringify(pairs), types, limit]);
-    if (rows.length < limit) return rows;
+    if (rows.length < limit) return { rows, cut: false };
     const fills = new Set([...nodes.keys(), ...rows.map(({ n }) => n)]).size > maxNodes;
-    if (!fills && limit < MAX_ROWS) return read(sql, pairs, Math.min(limit * 3, MAX_ROWS));
-    truncated = true;
-    return rows;
+    if (fills || limit === MAX_ROWS) return { rows, cut: true };
+    retries++;
+    return read(sql, pairs, limit * 3);
   }
 
-  /** The relationships on one side of the frontier, each with all of its claims. */
-  async function step(frontier: readonly Node[], side: "out" | "in"): Promise<Edge[]> {
+  async function step(frontier: readonly Node[], side: Side): Promise<Rows> {
     const pairs = frontier.flatMap((node) =>
       route.follow(node.type)[side].flatMap((type) => node.members.map((n) => [n, type])),
     );
-    if (pairs.length === 0) return [];
-    const rows = await read(
-      STEPS[side],
-      pairs,
-      frontier.length + Math.min(maxNodes - nodes.size, maxRelationships - edges.size) + 1,
-    );
-    const far = await nodesOf(context, rows);
-    const near = new Map(frontier.flatMap((node) => node.members.map((n) => [n, node] as const)));
+    if (pairs.length === 0) return NO_ROWS;
+    const room = Math.min(maxNodes - nodes.size, maxRelationships - edges.size);
+    return read(STEPS[side], pairs, frontier.length + room + 1);
+  }
+
+  /** The relationships on one side of the frontier, each with all of its claims. */
+  function edgesOf(rows: Step[], side: Side, known: ReadonlyMap<number, Node>): Edge[] {
     const found = new Map<string, Edge>();
     for (const row of rows) {
-      const ends = [near.get(row.near), far.get(row.n)];
+      const ends = [known.get(row.near), known.get(row.n)];
       const [from, to] = side === "out" ? ends : ends.reverse();
       if (!from || !to) continue;
       const key = `${from.n} ${row.relationship} ${to.n}`;
@@ -107,8 +119,14 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
   const order = [...start];
   for (let hop = 0; hop < route.depth && frontier.length > 0 && !truncated; hop++) {
     const reached: Node[] = [];
+    const out = await step(frontier, "out");
+    const sides = { out, in: out.cut ? NO_ROWS : await step(frontier, "in") };
+    const known = await nodesOf(context, [...out.rows, ...sides.in.rows]);
+    for (const node of frontier) for (const n of node.members) known.set(n, node);
     for (const side of ["out", "in"] as const) {
-      for (const edge of truncated ? [] : await step(frontier, side)) {
+      if (truncated) break;
+      truncated = sides[side].cut;
+      for (const edge of edgesOf(sides[side].rows, side, known)) {
         const key = `${edge.from.n} ${edge.type} ${edge.to.n}`;
         const far = side === "out" ? edge.to : edge.from;
         if (edges.has(key)) continue;

@@ -28,8 +28,8 @@ export interface Rows {
   named: Map<string, EntityType>;
   claims: SqlValue[][];
   relationships: SqlValue[][];
-  aliases: SqlValue[][];
-  terms: SqlValue[][];
+  aliases: [id: string, aliases: string[]][];
+  terms: [id: string, terms: SqlValue[][]][];
   evidence: SqlValue[][];
   events: SqlValue[][];
   merges: SqlValue[][];
@@ -118,13 +118,14 @@ function addEntity(work: Work, entity: EntityInput, path: string): void {
   claims.push([id, ...claim(work, entity, path)]);
 
   const others = [entity.id, ...(entity.aliases ?? [])].filter((alias) => alias !== id).map(cleanText);
-  for (const alias of others) aliases.push([id, alias]);
+  if (others.length > 0) aliases.push([id, others]);
   const lowered = id.toLowerCase();
   const names = [id, key, ...(entity.name ? [cleanText(entity.name)] : []), ...others].map((name) =>
     name.toLowerCase(),
   );
-  for (const term of new Set(names))
-    terms.push([id, term, term === lowered || !lowered.includes(term) ? 1 : 0, term === lowered ? 0 : 1]);
+  const termOf = (term: string): SqlValue[] =>
+    term === lowered ? [term, 1, 0] : [term, lowered.includes(term) ? 0 : 1, 1];
+  terms.push([id, [...new Set(names)].map(termOf)]);
 }
 
 function ends(

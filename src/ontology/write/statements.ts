@@ -60,10 +60,12 @@ const DROP_CONFLICTS = `
   DELETE FROM conflicts WHERE entity IN (${LISTED}) AND (entity, property, claims) NOT IN (${DISAGREEMENTS})`;
 const OPEN_CONFLICTS = `INSERT OR IGNORE INTO conflicts (entity, property, claims) ${DISAGREEMENTS}`;
 
-const ALIAS = `INSERT OR IGNORE INTO aliases (entity, alias) SELECT e.n, j.value ->> 1 FROM ${ROWS} ${entityAt(0, "e")}`;
+/** An entity with each item of its list, as `k`. */
+const EACH_ITEM = `${ROWS} ${entityAt(0, "e")} CROSS JOIN json_each(j.value, '$[1]') k`;
+const ALIAS = `INSERT OR IGNORE INTO aliases (entity, alias) SELECT e.n, k.value FROM ${EACH_ITEM}`;
 const TERM = `
   INSERT OR IGNORE INTO search_terms (entity, term, whole, named, workspace, type)
-  SELECT e.n, ${columns(1, 3)}, ?1, e.type FROM ${ROWS} ${entityAt(0, "e")}`;
+  SELECT e.n, k.value ->> 0, k.value ->> 1, k.value ->> 2, ?1, e.type FROM ${EACH_ITEM}`;
 
 const CLAIM_RELATIONSHIPS = `
   INSERT INTO relationships (from_n, type, to_n, ${CLAIM})
@@ -104,11 +106,23 @@ const RECORD_MERGES = `
 const APPLY_MERGES = `UPDATE entities SET merged_into = (SELECT into_n FROM merges WHERE entity = entities.n) WHERE n IN (${LISTED})`;
 
 const WITHDRAWN_AT = 6;
+/** The most that D1 binds as one value. */
+const MAX_VALUE_BYTES = 2_000_000;
+
+/** The rows as JSON, in as few halves as fit. Rows outgrow their body, since each repeats what the batch said once. */
+function jsonParts(list: readonly unknown[]): string[] {
+  if (list.length === 0) return [];
+  const json = JSON.stringify(list);
+  const fits = json.length * 3 <= MAX_VALUE_BYTES || new TextEncoder().encode(json).length <= MAX_VALUE_BYTES;
+  if (fits || list.length === 1) return [json];
+  const half = list.length >> 1;
+  return [...jsonParts(list.slice(0, half)), ...jsonParts(list.slice(half))];
+}
 
 export function statementsFor(rows: Rows, { workspace, receivedAt, actor }: Writer): Statement[] {
   function step(sql: string, list: readonly unknown[]): Statement[] {
-    const params: SqlValue[] = [workspace, JSON.stringify(list)];
-    return list.length === 0 ? [] : [{ sql, params: sql.includes("?3") ? [...params, receivedAt, actor] : params }];
+    const writer = sql.includes("?3") ? [receivedAt, actor] : [];
+    return jsonParts(list).map((json) => ({ sql, params: [workspace, json, ...writer] }));
   }
   const ids = (list: SqlValue[][], ...indexes: number[]): SqlValue[] => [
     ...new Set(list.flatMap((row) => indexes.map((index) => row[index] ?? null))),
