@@ -1,22 +1,8 @@
-import { readMeta, type Store } from "../../db/mod.ts";
+import type { Store } from "../../db/mod.ts";
 import { ONTOLOGY_LIMITS, ProblemError, SCHEMA_VERSION, type Statement } from "../contracts/mod.ts";
 import { planSync, type Writer } from "../ontology/mod.ts";
-import type { SourceTable } from "./checkpoints.ts";
-import { LISTS, newRecords, type Page, type Records, type TableReader } from "./records.ts";
-import { readAlerts } from "./tables/alerts.ts";
-import { readFindings } from "./tables/findings.ts";
-import { readMachine } from "./tables/machine.ts";
-import { readSessions } from "./tables/sessions.ts";
-
-/** The source of every projected claim. */
-const SOURCE = "secops";
-
-const READERS: Record<SourceTable, TableReader> = {
-  machine: readMachine,
-  sessions: readSessions,
-  findings: readFindings,
-  alerts: readAlerts,
-};
+import { LISTS, newDraft, newRecords, type Page, PROJECTOR, type Records, SOURCE, sizeOf } from "./records.ts";
+import { READERS, type SourceTable } from "./sources.ts";
 
 export interface Batch {
   statements: Statement[];
@@ -28,24 +14,26 @@ export interface Batch {
 
 /** Reads a table's next rows from one snapshot, and works out the statements that put them into the ontology. */
 export function planBatch(store: Store, table: SourceTable, page: Page & { workspace: string }): Batch {
-  const records = newRecords();
-  const draft = { store, records, assetKey: readMeta(store, "asset_key") ?? "" };
-  const revisions = store.read(() => READERS[table](draft, page));
-  const writer: Writer = { workspace: page.workspace, receivedAt: Date.now(), actor: "projection" };
+  const draft = newDraft(store);
+  const read = READERS[table]();
+  const revisions = store.read(() => read(draft, page));
   const batch: Batch = { statements: [], rows: revisions.length, position: revisions.at(-1), leftOut: 0 };
-
-  for (const part of partsOf(records)) {
-    const whole = tryPlan(part, writer);
-    if (whole) {
-      batch.statements.push(...whole);
-      continue;
-    }
-    // The ontology takes a body whole or not at all, so each record is offered alone to find those that it refuses.
-    const kept = mapLists((list) => part[list].filter((record) => tryPlan({ [list]: [record] }, writer)));
+  for (const part of partsOf(draft.records)) {
+    const { kept, statements } = planAccepted(part, page.workspace);
     batch.leftOut += sizeOf(part) - sizeOf(kept);
-    batch.statements.push(...plan(kept, writer));
+    batch.statements.push(...statements);
   }
   return batch;
+}
+
+/** Those of one body's records that the ontology takes, and the statements that put them in. */
+export function planAccepted(part: Records, workspace: string): { kept: Records; statements: Statement[] } {
+  const writer: Writer = { workspace, receivedAt: Date.now(), actor: PROJECTOR };
+  const whole = tryPlan(part, writer);
+  if (whole) return { kept: part, statements: whole };
+  // The ontology takes a body whole or not at all, so each record is offered alone to find those that it refuses.
+  const kept = mapLists((list) => part[list].filter((record) => tryPlan({ [list]: [record] }, writer)));
+  return { kept, statements: plan(kept, writer) };
 }
 
 function plan(records: Partial<Records>, writer: Writer): Statement[] {
@@ -75,8 +63,4 @@ function* partsOf(records: Records): Generator<Records> {
 /** `pick` returns some of the named list's own records. */
 function mapLists(pick: (list: keyof Records) => unknown[]): Records {
   return { ...newRecords(), ...Object.fromEntries(LISTS.map((list) => [list, pick(list)])) };
-}
-
-function sizeOf(records: Records): number {
-  return LISTS.reduce((size, list) => size + records[list].length, 0);
 }

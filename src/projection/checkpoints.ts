@@ -1,25 +1,27 @@
 import { readNumber, type Store } from "../../db/mod.ts";
+import { byTable, type SourceTable } from "./sources.ts";
 
-/** In the order of projection, so that a relationship's far end has usually arrived before it. */
-export const SOURCE_TABLES = ["machine", "sessions", "findings", "alerts"] as const;
-export type SourceTable = (typeof SOURCE_TABLES)[number];
-
-/** The last revision that was projected from each table. */
-export function readCheckpoints({ sqlite }: Store, workspace: string): Record<SourceTable, number> {
+/** Every checkpoint that is kept under a workspace, or under a hosted destination's key. */
+export function storedPositions({ sqlite }: Store, workspace: string): Map<string, number> {
   const stored = sqlite
     .query<{ name: string; position: number }, [string]>(
       "SELECT source_table AS name, position FROM checkpoints WHERE workspace = ?",
     )
     .all(workspace);
-  const positions = SOURCE_TABLES.map((table) => [table, stored.find(({ name }) => name === table)?.position ?? 0]);
-  return Object.fromEntries(positions);
+  return new Map(stored.map(({ name, position }) => [name, position]));
+}
+
+/** The last revision that was projected from each table. */
+export function readCheckpoints(store: Store, workspace: string): Record<SourceTable, number> {
+  const stored = storedPositions(store, workspace);
+  return byTable((table) => stored.get(table) ?? 0);
 }
 
 /** Call it in the transaction that applies the batch. */
 export function writeCheckpoint(
   { sqlite }: Store,
   workspace: string,
-  { table, position }: { table: SourceTable; position: number },
+  { table, position }: { table: string; position: number },
 ): void {
   sqlite
     .query("INSERT OR REPLACE INTO checkpoints (workspace, source_table, position, updated_at) VALUES (?, ?, ?, ?)")

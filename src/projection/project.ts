@@ -1,5 +1,6 @@
 import { runStatements, type Store, writeWhenFree } from "../../db/mod.ts";
-import { latestRevision, readCheckpoints, SOURCE_TABLES, type SourceTable, writeCheckpoint } from "./checkpoints.ts";
+import { latestRevision, readCheckpoints, writeCheckpoint } from "./checkpoints.ts";
+import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
 const BATCH_LIMIT = 500;
 const PATIENCE_MS = 15_000;
@@ -23,7 +24,7 @@ export interface Projected {
 /** Projects the rows that changed since each table's checkpoint. It may be killed, rerun, or run twice at once. */
 export async function projectChanges(store: Store, options: ProjectionOptions): Promise<Projected> {
   const { workspace, batchLimit: limit = BATCH_LIMIT, onBatch } = options;
-  const counts = { machine: 0, sessions: 0, findings: 0, alerts: 0 };
+  const counts = byTable(() => 0);
   let leftOut = 0;
   for (const table of SOURCE_TABLES) {
     const checkpoint = (): number => readCheckpoints(store, workspace)[table];

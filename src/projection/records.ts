@@ -1,11 +1,27 @@
 /** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
-import type { Store } from "../../db/mod.ts";
-import { formatTime, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
+import { readMeta, type Store } from "../../db/mod.ts";
+import { type Finding, formatTime, ONTOLOGY_LIMITS, type Severity, type SyncBody } from "../contracts/mod.ts";
+import { isTitle } from "../ontology/mod.ts";
 
-export const LISTS = ["entities", "relationships", "evidence", "events", "withdrawals"] as const;
+/** The source of every claim that is projected locally, and the actor who makes it. */
+export const SOURCE = "secops";
+export const PROJECTOR = "projection";
+
+export const LISTS = ["entities", "relationships", "evidence", "events", "merges", "withdrawals"] as const;
+
+/** What a reader offers the hosted allowlist in place of a record's own text, which never leaves. The local ontology ignores it. */
+interface HostedOffer {
+  id?: string;
+  name?: string;
+  locator?: string;
+  /** Besides the record's own. */
+  properties?: Record<string, unknown>;
+}
 
 /** The lists of a sync body, at any length. */
-export type Records = Required<Pick<SyncBody, (typeof LISTS)[number]>>;
+export type Records = {
+  [List in (typeof LISTS)[number]]: (Required<SyncBody>[List][number] & { hosted?: HostedOffer })[];
+};
 
 /** A batch while its records are gathered. */
 export interface Draft {
@@ -34,7 +50,15 @@ export interface Seen {
 const LATEST_BASE = Date.UTC(9000, 0, 1);
 
 export function newRecords(): Records {
-  return { entities: [], relationships: [], evidence: [], events: [], withdrawals: [] };
+  return { entities: [], relationships: [], evidence: [], events: [], merges: [], withdrawals: [] };
+}
+
+export function newDraft(store: Store): Draft {
+  return { store, records: newRecords(), assetKey: readMeta(store, "asset_key") ?? "" };
+}
+
+export function sizeOf(records: Records): number {
+  return LISTS.reduce((size, list) => size + records[list].length, 0);
 }
 
 /**
@@ -64,6 +88,13 @@ export function sessionId({ runtime, session }: { runtime: string; session: stri
 
 export function findingId(key: string): string {
   return `finding:svc:${key}`;
+}
+
+/** The fixed title of the finding's first rule of this severity. Its own title is a headline, which quotes the telemetry. */
+export function fixedTitle({ rule_details: rules }: Finding, severity: Severity): string | undefined {
+  const rule = rules.find((matched) => matched.severity === severity) ?? rules[0];
+  // The user's own rule may name a path in its title.
+  return isTitle(rule?.title) ? rule?.title : rule?.id;
 }
 
 /** The timelines that a finding's news belongs on: its own, its machine's and its session's. */

@@ -1,5 +1,5 @@
 import { type Finding, formatTime, type Severity } from "../../contracts/mod.ts";
-import { type Draft, findingId, type Page, seen, shorten, timelinesOf } from "../records.ts";
+import { type Draft, findingId, fixedTitle, type Page, seen, shorten, timelinesOf } from "../records.ts";
 
 interface Alert {
   severity: Severity;
@@ -24,6 +24,7 @@ export function readAlerts(draft: Draft, { after, limit }: Page): number[] {
       time: formatTime(row.time),
       summary,
       properties: { finding: findingId(row.id) },
+      hosted: { properties: { severity: row.severity } },
     };
     for (const entity_id of timelinesOf(draft, row)) draft.records.events.push({ ...event, entity_id });
   }
@@ -48,6 +49,7 @@ export function addAlerts(
       name,
       source_record_id: key,
       properties: { severity, ...state },
+      hosted: { name: fixedTitle(finding, severity) },
       ...times,
     });
     records.relationships.push({ type: "ALERT_DERIVED_FROM_FINDING", from: id, to: findingId(finding.id), ...times });

@@ -1,4 +1,5 @@
 import { type Finding, formatTime, type Outcome } from "../../contracts/mod.ts";
+import { hostedEvent, hostedRuntime } from "../../ontology/mod.ts";
 import { type Draft, findingId, seen, shorten } from "../records.ts";
 
 const FIRST_EVENTS = 10;
@@ -34,6 +35,7 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
     id: source,
     type: "source",
     name: `${runtime} telemetry`,
+    hosted: { name: `${hostedRuntime(runtime)} telemetry` },
     source_record_id: runtime,
     ...sourceTimes,
   });
@@ -48,7 +50,8 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
     const summary = shorten(`${kind === "result" ? "result" : tool}: ${row.summary}`);
     const content_hash = `sha256:${Bun.CryptoHasher.hash("sha256", row.summary, "hex")}`;
     const times = seen(observed_at, row.time);
-    evidence.push({ entity_id, source: runtime, locator, content_hash, summary, observed_at });
+    const hosted = { id: hostedEvent(event), locator: `event:${hostedEvent(event)}`, properties: { kind, tool } };
+    evidence.push({ entity_id, source: runtime, locator, content_hash, summary, observed_at, hosted });
     entities.push({
       id,
       type: "evidence",
@@ -61,6 +64,14 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
       { type: "FINDING_SUPPORTED_BY_EVIDENCE", from: entity_id, to: id, ...times },
       { type: "EVIDENCE_FROM_SOURCE", from: id, to: source, ...times },
     );
-    events.push({ entity_id, id: event, type: `agent.${kind}`, time: formatTime(row.time), summary, source: runtime });
+    events.push({
+      entity_id,
+      id: event,
+      type: `agent.${kind}`,
+      time: formatTime(row.time),
+      summary,
+      source: runtime,
+      hosted,
+    });
   }
 }

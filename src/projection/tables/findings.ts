@@ -2,7 +2,17 @@ import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
 import { indicatorsOf } from "../indicators.ts";
 import { addPackage, packageOf } from "../packages.ts";
-import { assetId, type Draft, findingId, observedAt, type Page, seen, sessionId, shorten } from "../records.ts";
+import {
+  assetId,
+  type Draft,
+  findingId,
+  fixedTitle,
+  observedAt,
+  type Page,
+  seen,
+  sessionId,
+  shorten,
+} from "../records.ts";
 import { addAlerts } from "./alerts.ts";
 import { addEvidence } from "./evidence.ts";
 import { addHistory } from "./history.ts";
@@ -45,6 +55,7 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
     id,
     type: "finding",
     name: shorten(finding.title) || undefined,
+    hosted: { name: fixedTitle(finding, severity) },
     aliases: [finding.id],
     source_record_id: finding.id,
     properties: {

@@ -12,13 +12,19 @@ export function addHistory(draft: Draft, finding: Finding): void {
     const summary =
       action === "created" ? `${finding.id} opened as ${to}` : `${finding.id} ${action} ${from} → ${to}, by ${actor}`;
     const event = { id: key, type: `finding.${action}`, time, summary, properties: { finding: findingId(finding.id) } };
-    for (const entity_id of timelinesOf(draft, finding)) events.push({ ...event, entity_id });
+    const hosted = { properties: { from, to, by: roleOf(actor) } };
+    for (const entity_id of timelinesOf(draft, finding)) events.push({ ...event, entity_id, hosted });
     if (action === "status" || action === "disposition") addDecision(draft.records, change, { key, on: finding.id });
   }
   for (const [index, { author, text, time }] of finding.notes.entries()) {
     const summary = shorten(`${author}: ${text}`);
     events.push({ entity_id: findingId(finding.id), id: `note-${index + 1}`, type: "finding.note", time, summary });
   }
+}
+
+/** An actor's name is a login, and so the name of a home folder. */
+function roleOf(actor: string): string {
+  return actor === SYSTEM_ACTOR ? "scan" : "analyst";
 }
 
 function addDecision(
@@ -34,6 +40,7 @@ function addDecision(
     name: `${action} set to ${to} by ${actor}`,
     source_record_id: key,
     properties: { field: action, from, to, actor },
+    hosted: { properties: { by: roleOf(actor) } },
     ...times,
   });
   relationships.push({ type: "DECISION_ON_FINDING", from: id, to: findingId(on), ...times });

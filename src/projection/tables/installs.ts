@@ -75,6 +75,7 @@ export function addInstalls(draft: Draft, run: { id: string; observedAt: string 
       type: "package.installed",
       time: formatTime(best.time),
       summary: shorten(`Installed ${to}`),
+      hosted: { properties: { package: to } },
     };
     for (const entity_id of [run.id, assetId(draft), to])
       records.events.push({ ...event, entity_id, properties: { session: run.id } });

@@ -1,0 +1,72 @@
+import { type ProblemError, RUNNER_NAME, runnerSource, SyncBodySchema } from "../../contracts/mod.ts";
+import { canonicalJson } from "../canonical.ts";
+import { checkBody, LISTS, refusal } from "../write/check.ts";
+import { type Barred, HOSTED_BUILDERS } from "./build.ts";
+
+const PREFIX = runnerSource("");
+/** The sync route holds these to one value each. */
+const FIXED = ["workspace", "schema_version"];
+
+function fieldOf(value: unknown, name: string): unknown {
+  return typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;
+}
+
+function isRunners(record: unknown): boolean {
+  const source = fieldOf(record, "source");
+  return typeof source === "string" && source.startsWith(PREFIX);
+}
+
+/** A key can hold a secret as well as a value can, so only a plain word is named. */
+function outside(path: string, field: string): ProblemError {
+  const place = /^[a-z_]{1,24}$/.test(field) ? `${path}/${field}` : path;
+  return refusal(
+    "invalid_request",
+    place,
+    "A runner may send only what the hosted allowlist names, in its listed form",
+  );
+}
+
+function checkSource(source: string, path: string): void {
+  if (!RUNNER_NAME.test(source.slice(PREFIX.length))) throw outside(path, "source");
+}
+
+/** A record may leave out what a runner would have sent, but may hold nothing else. */
+function checkFields(given: object, built: unknown, path: string): void {
+  for (const [field, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    const allowed = fieldOf(built, field);
+    if (field === "properties" && typeof value === "object" && value !== null && !path.endsWith("/properties")) {
+      checkFields(value, allowed, `${path}/properties`);
+    } else if (allowed === undefined || canonicalJson(value) !== canonicalJson(allowed)) throw outside(path, field);
+  }
+}
+
+/**
+ * Refuses a sync body that holds, under a `runner:` source, anything outside the allowlist. Other sources pass, to meet
+ * the sync route's own limits and redaction. It takes any parsed JSON, and throws a `ProblemError` that repeats no value.
+ */
+export function checkHosted(given: unknown): void {
+  const lists = LISTS.map((list) => fieldOf(given, list));
+  const wholly = isRunners(given);
+  if (!wholly && !lists.some((records) => Array.isArray(records) && records.some(isRunners))) return;
+
+  const body = checkBody(given, String(fieldOf(given, "workspace")));
+  if (wholly) {
+    checkSource(body.source, "");
+    const unknown = Object.keys(body).find((field) => !Object.hasOwn(SyncBodySchema.properties, field));
+    if (unknown !== undefined) throw outside("", unknown);
+  }
+  for (const list of LISTS) {
+    const build = HOSTED_BUILDERS[list] as (record: object) => object | Barred;
+    for (const [index, record] of (body[list] ?? []).entries()) {
+      if (!wholly && !isRunners(record)) continue;
+      const path = `/${list}/${index}`;
+      const source = wholly ? body.source : (record.source ?? "");
+      checkSource(source, path);
+      const built = build(record);
+      if (typeof built === "string") throw outside(path, built);
+      const fixed = Object.fromEntries(FIXED.map((field) => [field, fieldOf(body, field)]));
+      checkFields(record, { ...built, ...fixed, source }, path);
+    }
+  }
+}

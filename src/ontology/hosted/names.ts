@@ -1,0 +1,48 @@
+/** Hosts and packages are the only names from a transcript that leave a machine, and only in these forms. */
+import { parse } from "tldts";
+import { carriesData } from "./shapes.ts";
+
+const RESERVED_SUFFIXES = ["example", "test", "invalid"];
+const PLAIN = /^\w[\w.+-]*$/;
+const SCOPED = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
+const NAME_LENGTH = 100;
+const NAMES = new Map(
+  Object.entries({
+    npm: SCOPED,
+    pypi: PLAIN,
+    cargo: PLAIN,
+    gem: PLAIN,
+    system: PLAIN,
+    skill: SCOPED,
+    plugin: SCOPED,
+    composer: /^\w[\w.-]*\/\w[\w.-]*$/,
+    golang: /^[a-z\d.-]+(?:\/[\w.-]+){1,6}$/,
+  }),
+);
+/** A Go module's name starts with a host, and well-known ones lie under these labels. */
+const GO_SUBDOMAIN = /^(?:go|google|cloud|sigs)\./;
+const VERSION = /^v?\d{1,6}(?:\.\d{1,6}){0,3}(?:[-.]?(?:alpha|beta|rc|a|b|dev|post|pre|next|canary)?\.?\d{0,4})?$/;
+
+/**
+ * The domain that someone registered. Private suffixes count for nothing here, since anyone may choose the label before
+ * `workers.dev` or `ngrok.io`. An address has none, and neither has a name under a made-up suffix.
+ */
+export function registrableDomain(host: string): string | undefined {
+  const { domain, isIcann, publicSuffix } = parse(host, { allowPrivateDomains: false });
+  if (domain === null || !(isIcann || RESERVED_SUFFIXES.includes(publicSuffix ?? ""))) return undefined;
+  return /^[a-z\d.-]+$/.test(domain) && !carriesData(domain) ? domain : undefined;
+}
+
+export function isPackageName(ecosystem: string, name: string): boolean {
+  if (name.length > NAME_LENGTH || !NAMES.get(ecosystem)?.test(name) || carriesData(name)) return false;
+  const [first = ""] = name.split("/");
+  if (ecosystem === "golang") return [first, first.replace(GO_SUBDOMAIN, "")].includes(registrableDomain(first) ?? "");
+  // `socket.io` is a package, but a longer host name is no less private for having been given to an installer.
+  const { isIcann, subdomain } = parse(first.replace(/^@/, ""));
+  return !(isIcann && subdomain);
+}
+
+/** Numbers, and at most one well-known tag. A pre-release or build label is otherwise free text. */
+export function isPlainVersion(version: string): boolean {
+  return VERSION.test(version) && !/\d{7}/.test(version);
+}

@@ -1,0 +1,47 @@
+/** What a hosted value may look like. No shape has room for free text. */
+import { findSecrets } from "../../redact/mod.ts";
+
+export type Shape = (value: unknown) => boolean;
+
+const LIST_LENGTH = 40;
+
+export function wordOf(words: readonly string[]): Shape {
+  return (value) => typeof value === "string" && words.includes(value);
+}
+
+export function like(pattern: RegExp): Shape {
+  return (value) => typeof value === "string" && pattern.test(value);
+}
+
+export function listOf(item: Shape): Shape {
+  return (value) => Array.isArray(value) && value.length <= LIST_LENGTH && value.every(item);
+}
+
+export function isCount(value: unknown): boolean {
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0;
+}
+
+export function isFlag(value: unknown): boolean {
+  return typeof value === "boolean";
+}
+
+/** A line of plain words, with no path, URL, address, host name or secret in it. */
+export function isTitle(value: unknown): boolean {
+  if (typeof value !== "string" || !/^[\p{L}\p{M}\p{N} ,.:'’()&+_-]{1,120}$/u.test(value)) return false;
+  return !/\S[.:]\S/.test(value) && findSecrets(value).length === 0;
+}
+
+/**
+ * Whether a name that an agent typed looks like a key, an encoding or a phone number. It asks more than the redactor,
+ * which knows a token only in its own letter case and punctuation.
+ */
+export function carriesData(name: string): boolean {
+  const count = (pattern: RegExp): number => name.match(pattern)?.length ?? 0;
+  return (
+    name.split(/[^a-z\d]+/i).some((run) => run.length >= (/\d/.test(run) ? 16 : 24)) ||
+    count(/\d/g) >= 7 ||
+    count(/[a-z](?=\d)|\d(?=[a-z])/gi) >= 5 ||
+    count(/[a-z][A-Z]/g) >= 4 ||
+    [name, name.toUpperCase(), name.replaceAll("-", "_")].some((spelling) => findSecrets(spelling).length > 0)
+  );
+}

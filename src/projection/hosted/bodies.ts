@@ -1,0 +1,36 @@
+import { ONTOLOGY_LIMITS, runnerSource, SCHEMA_VERSION, type SyncBody } from "../../contracts/mod.ts";
+import { planAccepted } from "../batch.ts";
+import { LISTS, newRecords, type Records, sizeOf } from "../records.ts";
+import type { HostedOptions } from "./lazy.ts";
+
+/** Cuts records into parts within a sync's counts and within `room` bytes, each record once and as it will be sent. */
+function* partsOf(records: Records, room: number): Generator<Records> {
+  let [part, bytes] = [newRecords(), 0];
+  for (const list of LISTS) {
+    for (const text of new Set(records[list].map((record) => JSON.stringify(record)))) {
+      const size = Buffer.byteLength(text) + 1;
+      if (part[list].length === ONTOLOGY_LIMITS.batch[list] || bytes + size > room) {
+        yield part;
+        [part, bytes] = [newRecords(), 0];
+      }
+      part[list].push(JSON.parse(text));
+      bytes += size;
+    }
+  }
+  yield part;
+}
+
+/** Sync bodies that the edge will take: a record that it would refuse is left out here, and costs no other its place. */
+export function bodiesOf(records: Records, { workspace, runner }: HostedOptions): SyncBody[] {
+  const heading = { schema_version: SCHEMA_VERSION, workspace, source: runnerSource(runner) } as const;
+  const room = ONTOLOGY_LIMITS.batchBytes - Buffer.byteLength(JSON.stringify({ ...heading, ...newRecords() }));
+  // Merges go alone, since the edge may refuse one that names another machine's records.
+  return [
+    { ...records, merges: [] },
+    { ...newRecords(), merges: records.merges },
+  ]
+    .flatMap((group) => [...partsOf(group, room)])
+    .map((part) => planAccepted(part, workspace).kept)
+    .filter((part) => sizeOf(part) > 0)
+    .map((part) => ({ ...heading, ...part }));
+}

@@ -1,0 +1,19 @@
+import type { TableReader } from "./records.ts";
+
+/**
+ * The source tables, in the order of projection, so that a relationship's far end has usually arrived before it. A reader
+ * is loaded on first use, since it brings in the ontology, which costs more than the rest of a scan that finds nothing new.
+ */
+export const READERS = {
+  machine: (): TableReader => require("./tables/machine.ts").readMachine,
+  sessions: (): TableReader => require("./tables/sessions.ts").readSessions,
+  findings: (): TableReader => require("./tables/findings.ts").readFindings,
+  alerts: (): TableReader => require("./tables/alerts.ts").readAlerts,
+};
+
+export type SourceTable = keyof typeof READERS;
+export const SOURCE_TABLES = Object.keys(READERS) as readonly SourceTable[];
+
+export function byTable<T>(value: (table: SourceTable) => T): Record<SourceTable, T> {
+  return Object.fromEntries(SOURCE_TABLES.map((table) => [table, value(table)])) as Record<SourceTable, T>;
+}
