@@ -29,6 +29,12 @@ type MetaKey =
   | "evaluated_policy"
   /** The number and hash of the last audit entry. */
   | "audit_head"
+  /** Where the outbox is bound, and how the latest tries to reach it went. */
+  | "edge_destination"
+  | "edge_backoff"
+  /** Count the commands that the runner has settled, from each coordinator. */
+  | "local_claims"
+  | "edge_claims"
   /** What `findings.json` was written from, and the file that it became. */
   | "report";
 
@@ -59,7 +65,7 @@ export function writeMeta(store: Store, key: MetaKey, value: string | number): v
 }
 
 /** Adds one to a counter and returns it. Call it inside `store.write`. */
-export function nextCount(store: Store, key: "revision" | "run"): number {
+export function nextCount(store: Store, key: "revision" | "run" | "local_claims" | "edge_claims"): number {
   const count = readNumber(store, key) + 1;
   writeMeta(store, key, count);
   return count;

@@ -36,7 +36,7 @@ export class CommandLine {
     for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
       if (word === "--" && !onlyText) onlyText = true;
       else if (!onlyText && FLAG.test(word)) await this.#readFlag(word, rest);
-      else if (this.command.subCommands) await this.#descend(word);
+      else if (await this.#namesCommand(word, onlyText)) await this.#descend(word);
       else this.positionals.push(word);
     }
   }
@@ -51,6 +51,13 @@ export class CommandLine {
       throw new UsageError(`Unexpected argument "${extra}".`);
     }
     return [...[...this.flags].map(([name, value]) => `--${name}=${value}`), "--", ...this.positionals];
+  }
+
+  /** A command that runs by itself may have others under it too. Then only its first word can name one. */
+  async #namesCommand(word: string, onlyText: boolean): Promise<boolean> {
+    const { subCommands, run } = this.command;
+    if (!subCommands || !run) return subCommands !== undefined;
+    return !onlyText && this.positionals.length === 0 && Object.hasOwn(await resolve(subCommands), word.toLowerCase());
   }
 
   async #descend(name: string): Promise<void> {

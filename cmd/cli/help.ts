@@ -20,7 +20,7 @@ export async function helpText({ command, path }: CommandLine, screen: Screen): 
   const usage = [
     "secops",
     ...path,
-    ...(subCommands.length > 0 ? ["COMMAND"] : positionals.map(placeholder)),
+    ...(subCommands.length > 0 && !command.run ? ["COMMAND"] : positionals.map(placeholder)),
     "[FLAGS]",
   ];
   const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([term]) => term.length)));

@@ -37,12 +37,13 @@ async function dispatch(line: CommandLine, context: Context): Promise<number> {
   } else if (flags.has("help")) {
     if (context.json) context.out.json({ help: Bun.stripANSI((await helpText(line, context.screen)).join("\n")) });
     else context.out.lines(await helpText(line, context.screen));
-  } else if (command.subCommands) {
+  } else if (command.subCommands && !command.run) {
     if (!context.json) context.out.lines([...(await helpText(line, context.screen)), ""]);
     context.out.flush();
     throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
   } else {
-    const { result } = await runCommand(command, { rawArgs: await line.forCitty(), data: context });
+    const chosen = { ...command, subCommands: undefined };
+    const { result } = await runCommand(chosen, { rawArgs: await line.forCitty(), data: context });
     if (typeof result === "number") return result;
   }
   return EXIT.done;

@@ -56,7 +56,7 @@ export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): voi
 }
 
 /** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */
-export function evaluate(store: Store, policy: Policy, scan: Scan): Evaluated {
+export async function evaluate(store: Store, policy: Policy, scan: Scan): Promise<Evaluated> {
   const deferredAt = readMeta(store, "deferred_match_at");
   if (deferredAt && Number(deferredAt) >= scan.since) store.write(() => rewindEvaluation(store));
 
@@ -91,6 +91,7 @@ export function evaluate(store: Store, policy: Policy, scan: Scan): Evaluated {
       writeMeta(store, "evaluated_seq", to);
     });
     scan.observer.progress?.("evaluate", (to - start) / (end - start));
+    await scan.observer.pause?.();
   }
   return result;
 }

@@ -51,6 +51,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
       advanced ||= batch.cursors.size + batch.events.length + batch.replayed.length > 0;
       bytes = Math.min(bytes + batch.bytes, source.bytes);
       scan.observer.progress?.("ingest", (doneBytes + bytes) / totalBytes);
+      await scan.observer.pause?.();
     }
     if (advanced || problems() === before.problems) result.readable++;
     if (advanced)

@@ -87,7 +87,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
 
   adoptPolicy(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
-  const { newFindings, suppressed } = evaluate(store, loaded.policy, scan);
+  const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
 
   let report: string | null = null;
@@ -102,6 +102,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     onBatch(_table, fraction) {
       collectIfLarge();
       observer.progress?.("project", fraction);
+      return observer.pause?.();
     },
   });
 

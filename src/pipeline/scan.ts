@@ -8,6 +8,8 @@ export interface Observer {
   notice?(message: string): void;
   /** A step of the work, for a log. */
   detail?(message: string): void;
+  /** Awaited between batches, when the caller's timers may run. If it throws, the run ends and the next resumes it. */
+  pause?(): Promise<void>;
 }
 
 /** One run, as its stages need to know it. */

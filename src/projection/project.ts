@@ -9,8 +9,8 @@ export interface ProjectionOptions {
   workspace: string;
   /** The most source rows in one transaction. */
   batchLimit?: number;
-  /** Called after each commit, with how far its table has come, from 0 to 1. */
-  onBatch?(table: SourceTable, fraction: number): void;
+  /** Awaited after each commit, with how far its table has come, from 0 to 1. */
+  onBatch?(table: SourceTable, fraction: number): unknown;
 }
 
 export interface Projected {
@@ -45,7 +45,7 @@ export async function projectChanges(store: Store, options: ProjectionOptions): 
       if (!(await writeWhenFree(store, commit, { patienceMs: PATIENCE_MS }))) continue;
       counts[table] += batch.rows;
       leftOut += batch.leftOut;
-      onBatch?.(table, Math.min(position / end, 1));
+      await onBatch?.(table, Math.min(position / end, 1));
     }
   }
   return { counts, left_out: leftOut, checkpoints: readCheckpoints(store, workspace) };
