@@ -1,5 +1,6 @@
 import { Elysia, type ElysiaAdapter } from "elysia";
 import { ProblemError } from "../contracts/mod.ts";
+import { CONTROL_PATH } from "./control-routes.ts";
 import { createGate, type Gate, type GateOptions } from "./gate.ts";
 import { HEALTH_PATH, OPENAPI_PATH, openApiDocument } from "./openapi.ts";
 import { jsonResponse } from "./responses.ts";
@@ -16,6 +17,11 @@ export interface AppOptions extends GateOptions {
 /** The app, compiled. Its `fetch` answers a request. */
 export function createApp(options: AppOptions): Elysia {
   const { routes, screen, adapter } = options;
+  if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
+    throw new Error(
+      "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
+    );
+  }
   const gate = createGate(options);
   const app = new Elysia({ adapter });
   let document: object | undefined;

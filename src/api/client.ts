@@ -5,7 +5,6 @@ import {
   LineageSchema,
   NeighborsSchema,
   type OntologyReader,
-  ProblemError,
   QualitySchema,
   type Receipt,
   ReceiptSchema,
@@ -14,6 +13,7 @@ import {
   type SyncBody,
   TimelinePageSchema,
 } from "../contracts/mod.ts";
+import { type ControlClient, controlClient } from "./control-client.ts";
 import {
   type FindingsPage,
   FindingsPageSchema,
@@ -26,12 +26,14 @@ import {
   SessionViewSchema,
   type Triage,
 } from "./records.ts";
-import { type ClientOptions, createTransport } from "./transport.ts";
+import { type Bytes, type ClientOptions, createTransport, segment } from "./transport.ts";
 
 /** A refusal is a `ProblemError`. A server that is unreachable, too slow or not ours is a plain `SecopsError`. */
-export interface Client extends OntologyReader {
+export interface Client extends OntologyReader, ControlClient {
   /** With a `key`, sending the same body again gives the same receipt and writes nothing. */
   sync(body: SyncBody, options?: { key?: string }): Promise<Receipt>;
+  /** Sends a serialised sync body as it is, once. `failureOf` tells what to do about an error. */
+  sendSync(bytes: Bytes, key: string): Promise<Receipt>;
   findings(query?: FindingsQuery): Promise<FindingsPage>;
   finding(id: string): Promise<Finding>;
   triage(id: string, change: Triage): Promise<Finding>;
@@ -47,6 +49,7 @@ export function createClient(options: ClientOptions): Client {
   const entity = (id: string): string => `ontology/entities/${segment(id)}`;
   const finding = (id: string): string => `findings/${segment(id)}`;
   return {
+    ...controlClient(send),
     search: (query) => send("ontology/search", SearchPageSchema, { role, query }),
     entity: async (id) => send(entity(id), EntityViewSchema, { role }),
     neighbors: async (id, query) => send(`${entity(id)}/neighbors`, NeighborsSchema, { role, query }),
@@ -54,10 +57,8 @@ export function createClient(options: ClientOptions): Client {
     lineage: async (id, query) => send(`${entity(id)}/lineage`, LineageSchema, { role, query }),
     risk: async (id, query) => send(`${entity(id)}/risk`, RiskSchema, { role: "intelligence", query }),
     quality: () => send("ontology/quality", QualitySchema, { role }),
-    sync(body, { key } = {}) {
-      const headers = key === undefined ? undefined : { "Idempotency-Key": key };
-      return send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", body, headers });
-    },
+    sync: (body, { key } = {}) => send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", body, key }),
+    sendSync: (bytes, key) => send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", bytes, key }),
     findings: (query) => send("findings", FindingsPageSchema, { role, query }),
     finding: async (id) => send(finding(id), FindingSchema, { role }),
     triage: async (id, body) => send(finding(id), FindingSchema, { role: "operator", method: "PATCH", body }),
@@ -66,10 +67,4 @@ export function createClient(options: ClientOptions): Client {
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
     session: async (id, query) => send(`sessions/${segment(id)}`, SessionViewSchema, { role, query }),
   };
-}
-
-function segment(id: string): string {
-  // No encoding keeps these from leading to another route.
-  if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
-  return encodeURIComponent(id.toWellFormed());
 }

@@ -57,6 +57,7 @@ export function createGate(options: GateOptions): Gate {
       query: {},
       body: undefined,
       caller,
+      machines: tokens.machines,
       request,
       headers: {},
       subject: "",

@@ -3,6 +3,8 @@ export { ACCESS_LOG_ROWS, type AccessLog, createAccessLog } from "./access-log.t
 export { type AccessEntry, type AccessFilter, readAccessLog } from "./access-rows.ts";
 export { type AppOptions, createApp } from "./app.ts";
 export { type Client, createClient } from "./client.ts";
+export { controlRoutes, sharedRoutes } from "./control-routes.ts";
+export { type Failure, failureOf } from "./failure.ts";
 export { ontologyRoutes } from "./ontology-routes.ts";
 export { parseRateLimit } from "./rate-limit.ts";
 export * from "./records.ts";

@@ -11,9 +11,10 @@ import {
   SyncBodySchema,
   TimelinePageSchema,
 } from "../contracts/mod.ts";
-import type { Ontology } from "../ontology/mod.ts";
+import type { Control } from "../control/mod.ts";
+import type { Ontology, Synced, SyncOptions } from "../ontology/mod.ts";
 import { count, PAGE, text } from "./query-schemas.ts";
-import { defineRoute, type Route } from "./route.ts";
+import { defineRoute, type Route, speakerOf } from "./route.ts";
 
 const { hops, nodes } = ONTOLOGY_LIMITS.traversal;
 const BASE = "/api/v1/ontology";
@@ -21,8 +22,8 @@ const ENTITY = `${BASE}/entities/{id}`;
 const READ = { method: "GET", role: "read" } as const;
 const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
 
-/** The eight routes over one workspace's ontology. */
-export function ontologyRoutes(ontology: Ontology): Route[] {
+/** The eight routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
+export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
   return [
     defineRoute({
       ...READ,
@@ -110,10 +111,13 @@ export function ontologyRoutes(ontology: Ontology): Route[] {
       },
       body: SyncBodySchema,
       answer: ReceiptSchema,
+      unscoped: !control,
       async handle(call) {
         const key = call.request.headers.get("idempotency-key") ?? undefined;
         call.subject = key ?? "";
-        const { receipt, replayed } = await ontology.sync(call.body, { actor: call.caller.actor, key });
+        const sync = (guard?: SyncOptions["guard"]): Promise<Synced> =>
+          ontology.sync(call.body, { actor: call.caller.actor, key, guard });
+        const { receipt, replayed } = await (control ? control.scoped(speakerOf(call), sync) : sync());
         if (replayed) call.headers["idempotent-replayed"] = "true";
         call.subject = receipt.idempotency_key ?? receipt.receipt_id;
         return receipt;

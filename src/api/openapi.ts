@@ -60,8 +60,8 @@ function operationOf(route: Route): object {
   };
 }
 
-function problemStatuses({ id, query, body }: Route): number[] {
-  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422]];
+function problemStatuses({ id, query, body, refusals }: Route): number[] {
+  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422], refusals];
   return [401, 403, 429, 500, 503, ...ofInput.flatMap((statuses) => statuses || [])];
 }
 

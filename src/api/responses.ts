@@ -12,6 +12,7 @@ const TITLES: Record<ProblemCode, string> = {
   wrong_token: "Wrong token",
   workspace_out_of_scope: "Workspace out of scope",
   not_found: "Not found",
+  lease_lost: "Lease lost",
   invalid_transition: "Invalid transition",
   payload_too_large: "Payload too large",
   invalid_id: "Invalid ID",

@@ -1,4 +1,5 @@
 import type { Static, TObject, TSchema } from "@sinclair/typebox";
+import type { Speaker } from "../control/mod.ts";
 import type { Caller, Role } from "./tokens.ts";
 
 /** A request that has passed the gate. */
@@ -9,6 +10,8 @@ export interface Call<Query = unknown> {
   /** Parsed JSON of bounded size and depth. The route checks its shape, so that it can choose the code. */
   body: unknown;
   caller: Caller;
+  /** The labels of all bridge tokens. */
+  machines: ReadonlySet<string>;
   request: Request;
   /** Headers to add to the answer. */
   headers: Record<string, string>;
@@ -30,6 +33,10 @@ export interface Route<Query extends TObject = TObject, Answer extends TSchema =
   query?: Query;
   body?: TSchema;
   answer: Answer;
+  /** The statuses that it refuses with, besides those that follow from its inputs. */
+  refusals?: number[];
+  /** It would let a labelled token speak for any machine, so it may not be served beside the control routes. */
+  unscoped?: boolean;
   /** The headers that it reads and sets, each with its meaning. */
   headers?: { request: Record<string, string>; response: Record<string, string> };
   handle(call: Call<Static<Query>>): Static<Answer> | Promise<Static<Answer>>;
@@ -38,4 +45,9 @@ export interface Route<Query extends TObject = TObject, Answer extends TSchema =
 /** Holds a handler to its route's contracts at compile time, so that no answer is validated at run time. */
 export function defineRoute<Query extends TObject, Answer extends TSchema>(route: Route<Query, Answer>): Route {
   return route as Route;
+}
+
+/** The machine that a call's bridge token is held to. One without a label is held to none. */
+export function speakerOf({ caller: { label }, machines }: Call): Speaker | undefined {
+  return label === undefined ? undefined : { name: label, machines };
 }

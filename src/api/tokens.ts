@@ -18,6 +18,8 @@ export interface Caller {
 }
 
 export interface Tokens {
+  /** The labels of the bridge tokens, each of which names a machine. */
+  machines: ReadonlySet<string>;
   /** The caller that an `Authorization` header proves, if any. */
   identify(header: string | null): Promise<Caller | undefined>;
   /** The text without any of the tokens, for a caller who put one in the wrong place. */
@@ -40,6 +42,7 @@ export function parseTokens(setting: (name: `SECOPS_${string}`) => string | unde
   const credentials = ROLES.flatMap((role) => credentialsOf(role, setting(tokenVariable(role)) ?? ""));
   checkDistinct(credentials);
   return {
+    machines: new Set(credentials.flatMap(({ role, label }) => (role === "bridge" && label ? [label] : []))),
     async identify(header) {
       const shown = BEARER.exec(header ?? "")?.[1];
       if (shown === undefined) return undefined;

@@ -29,12 +29,17 @@ export class RetryLaterError extends ProblemError {
   }
 }
 
+export type Bytes = string | Uint8Array<ArrayBuffer>;
+
 interface Exchange {
   role: Role;
   method?: "POST" | "PATCH";
   query?: object;
   body?: unknown;
-  headers?: Record<string, string>;
+  /** JSON to send as it is, in place of `body`. */
+  bytes?: Bytes;
+  /** The `Idempotency-Key`. */
+  key?: string;
 }
 
 export type Send = <Answer extends TSchema>(path: string, answer: Answer, sent: Exchange) => Promise<Answer["static"]>;
@@ -44,12 +49,12 @@ export function createTransport(options: ClientOptions): Send {
   const base = baseOf(options.url);
 
   async function exchange(path: string, sent: Exchange): Promise<[Response, string]> {
-    const { role, method, query, body } = sent;
+    const { role, method, query, body, bytes } = sent;
     const headers = headersOf(sent, tokens[role]);
     const signal = AbortSignal.timeout(timeoutMs);
     try {
       // A redirect is not followed, so that the token goes only where it was meant to.
-      const init = { method, headers, body: JSON.stringify(body), signal, redirect: "manual" } as const;
+      const init = { method, headers, body: bytes ?? JSON.stringify(body), signal, redirect: "manual" } as const;
       const response = await send(`${base}/api/v1/${path}${searchOf(query)}`, init);
       return [response, await response.text()];
     } catch (cause) {
@@ -62,11 +67,13 @@ export function createTransport(options: ClientOptions): Send {
     const [response, text] = await exchange(path, sent);
     const value = parsed(text);
     if (response.ok && hasFieldsOf(answer, value)) return value;
+    const wait = secondsToWait(response);
     if (response.ok || !Check(ProblemSchema, value)) {
-      throw new SecopsError(`Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`);
+      const foreign = `Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`;
+      // A proxy in front of the server may ask for patience too.
+      throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", foreign, wait) : new SecopsError(foreign);
     }
     const { code, detail, errors } = value;
-    const wait = Number(response.headers.get("retry-after"));
     if (wait > 0) throw new RetryLaterError(code, detail, wait);
     const lacksToken = code === "unauthenticated" && !tokens[sent.role];
     throw new ProblemError(
@@ -75,6 +82,12 @@ export function createTransport(options: ClientOptions): Send {
       errors,
     );
   };
+}
+
+/** `Retry-After` is a number of seconds or a date. Not above 0 when there is none. */
+function secondsToWait({ headers }: Response): number {
+  const given = headers.get("retry-after") ?? "";
+  return /^[\d.]*$/.test(given) ? Number(given) : Math.ceil((Date.parse(given) - Date.now()) / 1000);
 }
 
 /** An error does not quote the URL, which may hold a password. */
@@ -87,11 +100,11 @@ function baseOf(text: string): string {
 }
 
 /** Checked here, since the error that `fetch` throws for a bad header quotes its value. */
-function headersOf({ body, headers }: Exchange, token: string | undefined): Record<string, string> {
+function headersOf({ body, bytes, key }: Exchange, token: string | undefined): Record<string, string> {
   const all = {
     ...(token && { Authorization: `Bearer ${token.trim()}` }),
-    ...(body !== undefined && { "Content-Type": "application/json" }),
-    ...headers,
+    ...((bytes ?? body) !== undefined && { "Content-Type": "application/json" }),
+    ...(key !== undefined && { "Idempotency-Key": key }),
   };
   const [bad] = Object.entries(all).find(([, value]) => /[^\x20-\x7e]/.test(value)) ?? [];
   if (bad) throw new SecopsError(`Cannot send the ${bad} header: it takes printable ASCII only`);
@@ -116,4 +129,11 @@ function parsed(text: string): unknown {
 /** Enough to tell our answer from a proxy's, without refusing a newer server that knows more types. */
 function hasFieldsOf({ required = [] }: TSchema, value: unknown): boolean {
   return typeof value === "object" && value !== null && required.every((name: string) => name in value);
+}
+
+/** An ID as one segment of a path. */
+export function segment(id: string): string {
+  // No encoding keeps these from leading to another route.
+  if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
+  return encodeURIComponent(id.toWellFormed());
 }

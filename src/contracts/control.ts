@@ -11,6 +11,16 @@ export const CONTROL_LIMITS = {
   collectors: 16,
   detailLength: 500,
   noteLength: 2000,
+  snapshotBytes: 16 * 1024,
+  /** Commands that have not ended: for one addressee, and in a workspace. */
+  openCommands: { each: 1000, all: 10_000 },
+  /** Commands are kept this long after their last change, and only the latest so many of those that have ended. */
+  commandDays: 30,
+  endedCommands: 10_000,
+  /** A runner that has been silent this long is forgotten. */
+  runnerDays: 90,
+  /** The runners in one answer of `status`. */
+  statusRunners: 1000,
 } as const;
 
 /** A machine's name in the fleet. It is also the label of its bridge token, if that has one. */
@@ -40,6 +50,8 @@ const Detail = Type.String({ maxLength: CONTROL_LIMITS.detailLength });
 export const OutboxDepthSchema = Type.Object({ depth: Count, bytes: Count, set_aside: Count });
 export type OutboxDepth = Static<typeof OutboxDepthSchema>;
 
+const AuditHeadSchema = Type.Object({ sequence: Count, hash: Type.String({ pattern: "^[0-9a-f]{64}$" }) });
+
 export const HeartbeatSchema = Type.Object({
   runner: Runner,
   asset: Type.Optional(Type.String({ maxLength: 512, description: "The machine's `asset:edge:` ID" })),
@@ -51,7 +63,9 @@ export const HeartbeatSchema = Type.Object({
   interval_seconds: Type.Optional(Count),
   outbox: Type.Optional(OutboxDepthSchema),
   /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
-  audit_head: Type.Optional(Type.Object({ sequence: Count, hash: Type.String({ pattern: "^[0-9a-f]{64}$" }) })),
+  audit_head: Type.Optional(AuditHeadSchema),
+  /** By the runner's clock. It tells a heartbeat that is late from one of a store that was restored. */
+  sent_at: Type.Optional(Time),
 });
 export type Heartbeat = Static<typeof HeartbeatSchema>;
 
@@ -131,3 +145,61 @@ export type Renewal = Static<typeof RenewalSchema>;
 /** The same report under the same lease may be sent again. */
 export const ReportSchema = Type.Object({ lease: Word, state: oneOf(CYCLE_STATES), detail: Type.Optional(Detail) });
 export type Report = Static<typeof ReportSchema>;
+
+/** The answer to a heartbeat or a snapshot. */
+export const AcknowledgementSchema = Type.Object({
+  runner: Runner,
+  received_at: Time,
+  current: Type.Boolean({ description: "false when a newer one had arrived before it, and was kept" }),
+});
+export type Acknowledgement = Static<typeof AcknowledgementSchema>;
+
+export interface CommandsQuery {
+  /** With commas between, as is `kind`. */
+  state?: string;
+  kind?: string;
+  runner?: string;
+  finding?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export const CommandsPageSchema = Type.Object({ items: Type.Array(CommandSchema), next_cursor: orNull(Type.String()) });
+export type CommandsPage = Static<typeof CommandsPageSchema>;
+
+export const RunnerStatusSchema = Type.Object({
+  runner: Runner,
+  silent: Type.Boolean(),
+  last_heartbeat: orNull(Time),
+  state: orNull(oneOf(CYCLE_STATES)),
+  sequence: orNull(Count),
+  asset: orNull(Type.String()),
+  version: orNull(Word),
+  interval_seconds: orNull(Count),
+  outbox: orNull(OutboxDepthSchema),
+  audit_head: orNull(AuditHeadSchema),
+  /** The last time that the head did what an append-only trail cannot. Later heartbeats do not clear it. */
+  audit_alarm: orNull(
+    Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
+  ),
+  snapshot: orNull(SnapshotSchema),
+});
+export type RunnerStatus = Static<typeof RunnerStatusSchema>;
+
+export interface StatusQuery {
+  runner?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export const ControlStatusSchema = Type.Object({
+  workspace: Type.String(),
+  time: Time,
+  runners: Type.Array(RunnerStatusSchema, { description: "One page, by name" }),
+  next_cursor: orNull(Type.String()),
+  runner_count: Count,
+  silent: Type.Array(Runner, { description: "Of the whole fleet, the longest silent first; at most 1,000" }),
+  silent_count: Count,
+  commands: Type.Record(Type.String(), Count, { description: "How many are in each state" }),
+});
+export type ControlStatus = Static<typeof ControlStatusSchema>;

@@ -6,6 +6,7 @@ export * from "./effect.ts";
 export * from "./errors.ts";
 export * from "./finding.ts";
 export * from "./graph.ts";
+export * from "./inputs.ts";
 export * from "./limits.ts";
 export * from "./match.ts";
 export * from "./one-of.ts";

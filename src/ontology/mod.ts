@@ -1,4 +1,6 @@
 /** The graph of packages, findings, machines and cases: IDs, writes, queries, risk and quality, over the store interface. Pure. */
+
+export { canonicalJson, sha256 } from "./canonical.ts";
 export type { Resolution } from "./conflicts.ts";
 export type { Context } from "./context.ts";
 export { hostedType } from "./hosted/allowlist.ts";
@@ -9,5 +11,7 @@ export { isTitle } from "./hosted/shapes.ts";
 export { entityId, type ParsedId, parseId } from "./ids.ts";
 export type { Merged, MergeOptions } from "./merges.ts";
 export { createOntology, type Ontology } from "./ontology.ts";
+export { countOf, nextCursor, readCursor, timeOf } from "./read/parameters.ts";
+export { refusal } from "./write/check.ts";
 export type { Writer } from "./write/statements.ts";
-export { planSync, type Synced, type SyncOptions } from "./write/sync.ts";
+export { bareKey, planSync, type Synced, type SyncOptions } from "./write/sync.ts";

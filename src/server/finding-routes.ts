@@ -11,7 +11,18 @@ import {
   type Triage,
   TriageSchema,
 } from "../api/mod.ts";
-import { atLeast, DISPOSITIONS, type Finding, FindingSchema, ruleId, SEVERITIES, STATUSES } from "../contracts/mod.ts";
+import {
+  atLeast,
+  DISPOSITIONS,
+  type Finding,
+  FindingSchema,
+  objectOf,
+  ruleId,
+  SEVERITIES,
+  STATUSES,
+  wordOf,
+  wordsOf,
+} from "../contracts/mod.ts";
 import {
   addNote,
   countFindings,
@@ -22,7 +33,7 @@ import {
   setDisposition,
   setStatus,
 } from "../findings/mod.ts";
-import { checked, found, objectOf, sinceOf, wordOf, wordsOf } from "./inputs.ts";
+import { checked, found, sinceOf } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/findings";

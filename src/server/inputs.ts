@@ -1,25 +1,10 @@
 /** Reads what a caller typed as forgivingly as the command line does. */
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors } from "@sinclair/typebox/errors";
-import { badParameter, findWord, momentOf, ProblemError, SecopsError, spanOf } from "../contracts/mod.ts";
+import { badParameter, momentOf, objectOf, ProblemError, SecopsError, spanOf } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:\d\d)?)?$/;
-
-/** One of a list of words, in any case and with `-` for `_`. */
-export function wordOf<Word extends string>(path: string, typed: unknown, words: readonly Word[]): Word {
-  const word = typeof typed === "string" ? findWord(typed, words) : undefined;
-  if (word === undefined) throw badParameter(path, `Expected one of ${words.join(", ")}`);
-  return word;
-}
-
-export function wordsOf<Word extends string>(
-  path: string,
-  typed: string | undefined,
-  words: readonly Word[],
-): Word[] | undefined {
-  return typed === undefined ? undefined : [...new Set(typed.split(",").map((part) => wordOf(path, part, words)))];
-}
 
 /** A time, a date or an age, as epoch milliseconds. */
 export function sinceOf(typed: string | undefined): number | undefined {
@@ -28,12 +13,6 @@ export function sinceOf(typed: string | undefined): number | undefined {
   const time = age === undefined ? momentOf(typed, TIME) : Date.now() - age;
   if (time !== undefined) return time;
   throw badParameter("since", "Expected an RFC 3339 time, a date, or an age such as 24h");
-}
-
-export function objectOf(body: unknown): Record<string, unknown> {
-  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
-  const message = "The body must be a JSON object";
-  throw new ProblemError("malformed_payload", message, [{ path: "", message }]);
 }
 
 export function checked<Schema extends TSchema>(schema: Schema, body: unknown): Static<Schema> {

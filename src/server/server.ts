@@ -1,5 +1,5 @@
 import { explainStoreError, type Store, sqliteDriver } from "../../db/mod.ts";
-import { createApp, ontologyRoutes, parseRateLimit } from "../api/mod.ts";
+import { createApp, parseRateLimit, sharedRoutes } from "../api/mod.ts";
 import type { Config } from "../config/mod.ts";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
@@ -7,6 +7,7 @@ import { keepUp, workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
+import { localControl } from "./local-control.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { type LoadedTokens, loadTokens } from "./token-file.ts";
 
@@ -17,6 +18,7 @@ const WAL_KEPT_BYTES = 80_000_000;
 /** SQLite waits for a lock by sleeping, and this thread has other requests to answer. */
 const BUSY_TIMEOUT_MS = 50;
 const IDLE_SECONDS = 30;
+const PRUNE_MS = 3_600_000;
 const GRACE_MS = 10_000;
 
 export interface ServerOptions {
@@ -39,6 +41,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const workspace = workspaceOf(config);
   const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
   const screen = hostScreen([host, ...(config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [])]);
+  const control = localControl(store, config);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
   store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
@@ -49,7 +52,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(store, workspace, warn);
   const app = createApp({
-    routes: [...ontologyRoutes(ontology), ...findingRoutes(store, project), ...sessionRoutes(store)],
+    routes: [...sharedRoutes(ontology, control), ...findingRoutes(store, project), ...sessionRoutes(store)],
     tokens,
     rateLimit,
     accessLog,
@@ -63,6 +66,10 @@ export async function startServer(store: Store, config: Config, options: ServerO
     throw error;
   });
   if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
+  const pruning = setInterval(
+    () => control.prune().catch((error) => warn(`Cannot prune commands and runners: ${messageOf(error)}`)),
+    PRUNE_MS,
+  );
 
   return {
     url: `http://${bracketed(host)}:${server.port}`,
@@ -70,6 +77,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
     generated,
     envFile,
     async stop() {
+      clearInterval(pruning);
       const deadline = setTimeout(() => server.stop(true), GRACE_MS);
       await server.stop();
       clearTimeout(deadline);

@@ -2,13 +2,16 @@ import { Database } from "bun:sqlite";
 import { beforeAll } from "bun:test";
 import { join } from "node:path";
 import { configure, TOKENS, useServers } from "../server/serving.ts";
-import { conformanceSuite, type Target } from "./conformance/mod.ts";
+import { bridgeSetting, conformanceSuite, type Target } from "./conformance/mod.ts";
 
 const { newMachine, serve } = useServers();
 let target: Target;
 
 beforeAll(async () => {
-  const machine = configure(newMachine(), { SECOPS_RATE_LIMIT: "0" });
+  const machine = configure(newMachine(), {
+    SECOPS_RATE_LIMIT: "0",
+    SECOPS_BRIDGE_TOKEN: bridgeSetting(TOKENS.bridge),
+  });
   const [core, twin, neighbour] = await Promise.all([
     serve(machine),
     serve(machine),

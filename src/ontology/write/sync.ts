@@ -5,6 +5,7 @@ import {
   ProblemError,
   type Receipt,
   type Statement,
+  type SyncBody,
 } from "../../contracts/mod.ts";
 import { canonicalJson, sha256 } from "../canonical.ts";
 import type { Context } from "../context.ts";
@@ -25,6 +26,8 @@ export interface SyncOptions {
   actor: string;
   /** The `Idempotency-Key`, bare or quoted. */
   key?: string;
+  /** Sees a body that is known to be valid. It throws to refuse it, or gives statements to commit with it. */
+  guard?(body: SyncBody): Promise<Statement[]>;
 }
 
 export interface Synced {
@@ -38,7 +41,7 @@ export function planSync(body: unknown, writer: Writer): Statement[] {
   return statementsFor(rowsOf(checkBody(body, writer.workspace), writer.receivedAt), writer);
 }
 
-function bareKey(key: string | undefined): string | null {
+export function bareKey(key: string | undefined): string | null {
   const bare = key?.trim().replace(/^"(.*)"$/s, "$1");
   if (bare === undefined || KEY.test(bare)) return bare ?? null;
   throw refusal("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
@@ -68,6 +71,7 @@ export async function sync(
   const key = bareKey(options.key);
   const checked = checkBody(body, workspace);
   const statements = statementsFor(rowsOf(checked, receivedAt), { workspace, receivedAt, actor });
+  if (options.guard) statements.unshift(...(await options.guard(checked)));
   const receipt: Receipt = {
     receipt_id: crypto.randomUUID(),
     idempotency_key: key,

@@ -6,7 +6,7 @@ import { readsSuite } from "./reads.ts";
 import { rejectionsSuite } from "./rejections.ts";
 import type { Target } from "./target.ts";
 
-export type { Deployment, Target } from "./target.ts";
+export { bridgeSetting, type Deployment, type Target } from "./target.ts";
 
 /** `target` is first called inside a test, so a `beforeAll` may start the deployment. */
 export function conformanceSuite(target: () => Target): void {

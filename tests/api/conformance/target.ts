@@ -12,7 +12,15 @@ import {
 
 export const ONTOLOGY = "/api/v1/ontology";
 
-/** A running deployment with no rate limit, which the suite knows only through HTTP. */
+/** The labelled bridge tokens that a deployment must know besides its own, by machine. */
+export const MACHINE_TOKENS = { alpha: "example-machine-alpha-0000000", beta: "example-machine-beta-00000000" };
+
+/** The value of `SECOPS_BRIDGE_TOKEN` for a deployment whose unlabelled bridge token is this. */
+export function bridgeSetting(token: string): string {
+  return [token, ...Object.entries(MACHINE_TOKENS).map((entry) => entry.join(":"))].join(",");
+}
+
+/** A running deployment with no rate limit and with `bridgeSetting`, which the suite knows only through HTTP. */
 export interface Deployment {
   url: string;
   workspace: string;

@@ -1,0 +1,34 @@
+import type { Static, TObject } from "@sinclair/typebox";
+import { Errors } from "@sinclair/typebox/errors";
+import { Clean, Clone } from "@sinclair/typebox/value";
+import { badParameter, objectOf, type ProblemError } from "../contracts/mod.ts";
+import { refusal } from "../ontology/mod.ts";
+import { redact } from "../redact/mod.ts";
+import type { Speaker } from "./context.ts";
+
+/** A copy of the body with only the fields that the schema names, so that nothing else can be stored. */
+export function known<Schema extends TObject>(schema: Schema, body: unknown): Static<Schema> {
+  const fault = Errors(schema, objectOf(body)).First();
+  if (!fault) return Clean(schema, Clone(body)) as Static<Schema>;
+  const words: unknown[] = fault.schema.anyOf?.map((member: TObject) => member.const) ?? [];
+  const message = words.length > 0 && words.every(Boolean) ? `Expected one of ${words.join(", ")}` : fault.message;
+  throw badParameter(storedText(fault.path, 100), message);
+}
+
+/** A body that names a runner. A labelled token may leave the name out, and may give no other. */
+export function spoken<Schema extends TObject>(schema: Schema, body: unknown, speaker?: Speaker): Static<Schema> {
+  const sent = objectOf(body);
+  const runner = sent.runner ?? speaker?.name;
+  const checked = known(schema, { ...sent, runner });
+  if (speaker && runner !== speaker.name) throw notYours(speaker, "/runner");
+  return checked;
+}
+
+export function notYours({ name }: Speaker, path: string): ProblemError {
+  return refusal("wrong_token", path, `This is another machine's, and the token speaks only for ${name}`);
+}
+
+/** Redacted before it is cut, since a mask may be longer than what it hides. */
+export function storedText(text: string, length: number): string {
+  return redact(text).replaceAll("\0", "").slice(0, length).toWellFormed();
+}

@@ -1,0 +1,5 @@
+/** The coordinator: commands and their leases, heartbeats, and which machine may speak for what. Pure. */
+export type { ControlOptions, Speaker } from "./context.ts";
+export { type Control, createControl } from "./control.ts";
+export { parseLeaseSeconds } from "./leases.ts";
+export { pruneControl } from "./prune.ts";
