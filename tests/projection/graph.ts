@@ -31,10 +31,11 @@ const CONTENT: Record<string, string> = {
   aliases: "e.id, alias",
   evidence_references: "e.id, source, locator, observed_at, content_hash, summary",
   entity_events: "e.id, time, c.type, source, summary, properties",
+  merges: "e.id, (SELECT id FROM entities WHERE n = e.merged_into), source, observed_at, reason",
 };
 
 /** All that a workspace's ontology says, without when it was told. */
-export function contentOf({ sqlite }: Store, workspace = "default"): string[] {
+export function contentOf({ sqlite }: Pick<Store, "sqlite">, workspace = "default"): string[] {
   return Object.entries(CONTENT).flatMap(([table, columns]) => {
     const owner = table === "relationships" ? "from_n" : "entity";
     const query = sqlite.query(

@@ -146,7 +146,7 @@ test("a host leaves as its registrable domain, or not at all", async () => {
 test("a package leaves only under a plausible name, and its version only if it is plain", async () => {
   const sent = await sentFor([
     "npm install @types/node@22.1.0 socket.io react@19.0.0-rc.1 chalk@5.0.0-private.words",
-    "npm install x7k2m9q4w8e1 call-15550100123 db.payroll.example.com",
+    "npm install x7k2m9q4w8e1 call-15550100123 db.payroll.example.com db.payroll.internal 10.0.0.5",
     "pip install Foo_Bar==1.0.post1",
     "go install google.golang.org/grpc@v1.60.0 git.payroll.example.com/team/tool@v1.0.0",
   ]);
@@ -198,6 +198,14 @@ test("merges, unmerges and withdrawals reach the edge, without their reasons", a
   });
   await drain(store, edge);
   expect((await edge.entity("pkg:npm:ee")).related).toEqual([]);
+});
+
+test("importing the projection loads neither its readers nor the ontology", async () => {
+  const entry = JSON.stringify(join(import.meta.dir, "../../src/projection/mod.ts"));
+  const script = `await import(${entry}); console.log(Object.keys(require.cache).join("\\n"))`;
+  const loaded = await Bun.$`${process.execPath} -e ${script}`.text();
+  expect(loaded).toContain("src/projection/sources.ts");
+  expect(loaded).not.toMatch(/src\/ontology\/|src\/projection\/tables\/|tldts/);
 });
 
 describe("the edge's check", () => {

@@ -3,6 +3,7 @@ import { parse } from "tldts";
 import { carriesData } from "./shapes.ts";
 
 const RESERVED_SUFFIXES = ["example", "test", "invalid"];
+const HOST_SUFFIXES = [...RESERVED_SUFFIXES, "internal", "local", "lan", "corp", "home", "intranet"];
 const PLAIN = /^\w[\w.+-]*$/;
 const SCOPED = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
 const NAME_LENGTH = 100;
@@ -38,8 +39,8 @@ export function isPackageName(ecosystem: string, name: string): boolean {
   const [first = ""] = name.split("/");
   if (ecosystem === "golang") return [first, first.replace(GO_SUBDOMAIN, "")].includes(registrableDomain(first) ?? "");
   // `socket.io` is a package, but a longer host name is no less private for having been given to an installer.
-  const { isIcann, subdomain } = parse(first.replace(/^@/, ""));
-  return !(isIcann && subdomain);
+  const { isIp, isIcann, subdomain, publicSuffix } = parse(first.replace(/^@/, ""));
+  return !isIp && !(subdomain && (isIcann || HOST_SUFFIXES.includes(publicSuffix ?? "")));
 }
 
 /** Numbers, and at most one well-known tag. A pre-release or build label is otherwise free text. */
