@@ -10,6 +10,7 @@ export * from "./inputs.ts";
 export * from "./limits.ts";
 export * from "./match.ts";
 export * from "./one-of.ts";
+export * from "./or-null.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
 export * from "./rule.ts";

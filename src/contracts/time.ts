@@ -18,3 +18,11 @@ export function momentOf(typed: string, form: RegExp): number | undefined {
 export function formatTime(time: number): string {
   return new Date(time).toISOString();
 }
+
+const TYPED_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:\d\d)?)?$/;
+
+/** A query's time, date or age, as epoch milliseconds. A query turns `+` into a space, so either starts an offset. */
+export function momentOrAgeOf(typed: string, now: number): number | undefined {
+  const age = spanOf(typed);
+  return age === undefined ? momentOf(typed, TYPED_TIME) : now - age;
+}
