@@ -20,7 +20,12 @@ const edge = defineTool({
     const port = parseCount(args.port, "--port") ?? USUAL_PORT;
     if (port > LAST_PORT) throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
     const { config, out, log } = context;
-    const names = [...ROLES.map(tokenVariable), "SECOPS_WORKSPACE", "SECOPS_RATE_LIMIT"] as const;
+    const names = [
+      ...ROLES.map(tokenVariable),
+      "SECOPS_WORKSPACE",
+      "SECOPS_RATE_LIMIT",
+      "SECOPS_LEASE_SECONDS",
+    ] as const;
     const settings = Object.fromEntries(names.map((name) => [name, config.setting(name)]));
     const folder = join(config.dataDir, "edge");
     makePrivateFolder(config.dataDir);

@@ -170,7 +170,7 @@ CREATE TRIGGER relationship_changed AFTER UPDATE ON relationships WHEN new.hash 
 END;
 
 -- One row for each finding that is live and not merged away, so that the fleet's list reads no claims.
--- `rank` is its severity, 0 for CRITICAL. `runner` is null unless a runner has claimed it.
+-- `rank` is its severity, 0 for CRITICAL. `runner` is null unless a runner owns or has claimed it.
 CREATE TABLE fleet_findings (
   entity INTEGER PRIMARY KEY,
   workspace TEXT NOT NULL,
@@ -218,8 +218,9 @@ CREATE TRIGGER finding_summarised AFTER UPDATE OF live, merged_into ON entities 
     coalesce((SELECT key FROM json_each('["CRITICAL","HIGH","MEDIUM","LOW"]') WHERE value = upper(severity)), 4),
     iif(status IN ('triaged', 'in_progress', 'closed'), status, 'open'),
     iif(disposition IN ('true_positive', 'false_positive', 'expected', 'accepted_risk'), disposition, 'unreviewed'),
+    coalesce((SELECT runner FROM control_owners WHERE workspace = new.workspace AND id = new.id),
     (SELECT substr(source, 8) FROM entity_claims WHERE entity = new.n AND NOT withdrawn AND substr(source, 1, 7) = 'runner:'
-      ORDER BY observed_at DESC, source DESC LIMIT 1),
+      ORDER BY observed_at DESC, source DESC LIMIT 1)),
     (SELECT content ->> 'name' FROM entity_claims WHERE entity = new.n AND content ->> 'name' IS NOT NULL
       ORDER BY observed_at DESC, source DESC LIMIT 1),
     (SELECT min(first_seen) FROM entity_claims WHERE entity = new.n AND NOT withdrawn),

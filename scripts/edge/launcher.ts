@@ -6,6 +6,7 @@ import { lockBeside } from "../../db/mod.ts";
 import { parseRateLimit, parseTokens } from "../../src/api/mod.ts";
 import { makePrivateFolder } from "../../src/config/mod.ts";
 import { messageOf, SecopsError, type Sql } from "../../src/contracts/mod.ts";
+import { parseLeaseSeconds } from "../../src/control/mod.ts";
 import wrangler from "../../wrangler.toml";
 import { migrateEdge } from "./migrate.ts";
 
@@ -54,6 +55,7 @@ function bindingsOf(settings: EdgeSettings): Record<string, string> {
   // The worker would refuse these too, but from under a page of workerd's own words.
   parseTokens((name) => settings[name]);
   parseRateLimit(settings.SECOPS_RATE_LIMIT);
+  parseLeaseSeconds(settings.SECOPS_LEASE_SECONDS);
   return Object.fromEntries(Object.entries(settings).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
 

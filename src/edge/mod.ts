@@ -1,2 +1,4 @@
 /** The hosted worker: the shared app over a fleet's projection, the fleet's findings, and pruning. Pure. */
+export type { FleetPage } from "./findings.ts";
+export { RETENTION } from "./prune.ts";
 export { createEdge, type Edge, type EdgeOptions } from "./worker.ts";

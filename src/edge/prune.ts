@@ -1,5 +1,6 @@
 /** What the edge forgets, and when. Each run does bounded work, and the next goes on where it stopped. */
 import { ONTOLOGY_LIMITS, type Statement } from "../contracts/mod.ts";
+import { pruneControl } from "../control/mod.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -10,7 +11,7 @@ export const RETENTION = {
   eventDays: 90,
   changeDays: 90,
   /** The most rows that one run takes from one table. */
-  rowsPerRun: 5000,
+  rowsPerRun: 20_000,
 } as const;
 
 function byIndex(table: string, key: string, time: string): string {
@@ -32,5 +33,6 @@ const STEPS: [sql: string, days: number][] = [
 ];
 
 export function pruneStatements(now: number): Statement[] {
-  return STEPS.map(([sql, days]) => ({ sql, params: [now - days * DAY_MS, RETENTION.rowsPerRun] }));
+  const own = STEPS.map(([sql, days]) => ({ sql, params: [now - days * DAY_MS, RETENTION.rowsPerRun] }));
+  return [...own, ...pruneControl(now)];
 }

@@ -1,7 +1,9 @@
-import { type AppOptions, createApp, ontologyRoutes, parseRateLimit, parseTokens } from "../api/mod.ts";
+import { type AppOptions, createApp, parseRateLimit, parseTokens, sharedRoutes } from "../api/mod.ts";
 import type { Sql } from "../contracts/mod.ts";
-import { createOntology } from "../ontology/mod.ts";
+import { createControl, parseLeaseSeconds } from "../control/mod.ts";
+import { checkHosted, createOntology, type Ontology } from "../ontology/mod.ts";
 import { createWorkerAccessLog } from "./access.ts";
+import { fleetFindingsRoute } from "./findings.ts";
 import { pruneStatements } from "./prune.ts";
 
 export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError"> {
@@ -15,12 +17,24 @@ export interface Edge {
   scheduled(): Promise<void>;
 }
 
+/** The edge does not take a runner's word that it kept to the allowlist. */
+function withBoundary(ontology: Ontology): Ontology {
+  return {
+    ...ontology,
+    async sync(body, options) {
+      checkHosted(body);
+      return ontology.sync(body, options);
+    },
+  };
+}
+
 /** Throws on a setting that cannot be used, so that such a worker never starts. */
 export function createEdge({ sql, setting, adapter, now, onError }: EdgeOptions): Edge {
   const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
+  const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
   const accessLog = createWorkerAccessLog(context);
   const app = createApp({
-    routes: ontologyRoutes(createOntology(context)),
+    routes: [...sharedRoutes(withBoundary(createOntology(context)), control), fleetFindingsRoute(context)],
     tokens: parseTokens(setting),
     rateLimit: parseRateLimit(setting("SECOPS_RATE_LIMIT")),
     accessLog,

@@ -1,0 +1,81 @@
+/** A query for the fleet's findings, as conditions on `fleet_findings f`. */
+import { type Static, Type } from "@sinclair/typebox";
+import { FindingsQuerySchema } from "../api/mod.ts";
+import {
+  atLeast,
+  badParameter,
+  DISPOSITIONS,
+  momentOrAgeOf,
+  ruleId,
+  SEVERITIES,
+  type SqlValue,
+  STATUSES,
+  wordOf,
+  wordsOf,
+} from "../contracts/mod.ts";
+import type { Context } from "../ontology/mod.ts";
+
+export const FleetQuerySchema = Type.Object({
+  ...FindingsQuerySchema.properties,
+  session: Type.Optional(Type.String({ description: "In this session: a start of its ID", maxLength: 512 })),
+  search: Type.Optional(
+    Type.String({ description: "With this text in the ID, title, rules or runner", maxLength: 512 }),
+  ),
+  runner: Type.Optional(Type.String({ description: "Of this machine only", maxLength: 64 })),
+});
+export type FleetQuery = Static<typeof FleetQuerySchema>;
+
+export interface Filter {
+  /** The severities that pass, as indexes of `SEVERITIES`. They are not part of `where`. */
+  ranks: number[];
+  where: string;
+  params: SqlValue[];
+  /** It asks only for columns that `fleet_counts` has too. */
+  isCounted: boolean;
+}
+
+/** The IDs of the sessions that produced the finding, without their kind and runtime. */
+export const SESSIONS = `
+  SELECT substr(s.id, 16 + instr(substr(s.id, 16), ':')) AS session
+  FROM relationships r CROSS JOIN entities s ON s.n = r.from_n
+  WHERE r.to_n = f.entity AND r.type = 'RUN_PRODUCED_RESULT' AND NOT r.withdrawn AND s.type = 'automation_run'`;
+
+const LISTED = "IN (SELECT value FROM json_each(?))";
+const SEARCHED = "lower(printf('%s %s %s %s', f.id, f.title, f.runner, f.properties ->> 'rules'))";
+
+function sinceOf(typed: string, now: number): number {
+  const time = momentOrAgeOf(typed, now);
+  if (time === undefined) throw badParameter("since", "Expected an RFC 3339 time, a date, or an age such as 24h");
+  return time;
+}
+
+export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
+  const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
+  const levels = wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES;
+  const conditions: string[] = [];
+  const params: SqlValue[] = [];
+  function add(condition: string, value: SqlValue | string[] | undefined): void {
+    if (value === undefined) return;
+    params.push(Array.isArray(value) ? JSON.stringify(value) : value);
+    conditions.push(condition.replace("?", `?${params.length}`));
+  }
+
+  add("f.workspace = ?", workspace);
+  add(`f.status ${LISTED}`, wordsOf("status", query.status, STATUSES));
+  add(`f.disposition ${LISTED}`, wordsOf("disposition", query.disposition, DISPOSITIONS));
+  const counted = params.length;
+  add("f.runner = ?", query.runner);
+  add("f.last_seen >= ?", query.since === undefined ? undefined : sinceOf(query.since, now()));
+  add(
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${LISTED})`,
+    query.rule?.split(",").map(ruleId),
+  );
+  add(`EXISTS (SELECT 1 FROM (${SESSIONS}) WHERE instr(lower(session), lower(?)) = 1)`, query.session);
+  add(`instr(${SEARCHED}, lower(?))`, query.search);
+  return {
+    ranks: SEVERITIES.flatMap((level, rank) => (levels.includes(level) && atLeast(level, floor) ? [rank] : [])),
+    where: conditions.join(" AND "),
+    params,
+    isCounted: params.length === counted,
+  };
+}

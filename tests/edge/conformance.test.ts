@@ -1,0 +1,32 @@
+import { Database } from "bun:sqlite";
+import { beforeAll } from "bun:test";
+import { join } from "node:path";
+import { conformanceSuite, type Target } from "../api/conformance/mod.ts";
+import { TOKENS } from "../server/serving.ts";
+import { SETTINGS, useEdges } from "./edges.ts";
+
+const { root, launch } = useEdges();
+let target: Target;
+
+beforeAll(async () => {
+  const { url, siblingUrls } = await launch({ siblings: [SETTINGS, { ...SETTINGS, SECOPS_WORKSPACE: "theirs" }] });
+  const [twinUrl = "", neighbourUrl = ""] = siblingUrls;
+  target = {
+    url,
+    workspace: "default",
+    tokens: TOKENS,
+    twinUrl,
+    neighbour: { url: neighbourUrl, workspace: "theirs", tokens: TOKENS },
+    async blockWrites() {
+      const [file = ""] = [...new Bun.Glob("**/d1/**/*.sqlite").scanSync(root)].filter(
+        (path) => !/metadata/.test(path),
+      );
+      const writer = new Database(join(root, file));
+      writer.run("PRAGMA busy_timeout = 60000");
+      writer.run("BEGIN IMMEDIATE");
+      return writer;
+    },
+  };
+});
+
+conformanceSuite(() => target);
