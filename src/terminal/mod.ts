@@ -3,6 +3,7 @@ export { Output } from "./output.ts";
 export { createProgress, type Progress } from "./progress.ts";
 export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts";
 export { auditTable } from "./views/audit-table.ts";
+export { type ControlView, commandNote, commandTable, fleetLines } from "./views/control-views.ts";
 export { conflictLines, entityNote, searchLines } from "./views/entity-note.ts";
 export { lineageTree, neighborTree } from "./views/entity-tree.ts";
 export { evaluationLines, mixLines, tuningLines } from "./views/evaluation.ts";

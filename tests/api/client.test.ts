@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { createClient, ProblemError, type Quality, RetryLaterError, SecopsError } from "secops";
+import { createClient, failureOf, ProblemError, type Quality, RetryLaterError, SecopsError } from "secops";
 
 const URL = "https://secops.example.com/base/";
 const tokens = { read: "example-read-0000000000000000" };
@@ -63,4 +63,14 @@ test("a server that is silent, and then gone, is named", async () => {
 
 test.each(["localhost:8090", "", "https://me:password@example.com"])("%p is no base URL", (url) => {
   expect(() => createClient({ url, tokens })).toThrow(SecopsError);
+});
+
+test("a proxy's Retry-After counts, as seconds or as a date, and no answer at all is worth a retry", async () => {
+  const failure = (fetch: () => Promise<Response>): Promise<unknown> =>
+    createClient({ url: "http://edge.example.com", tokens: {}, fetch }).sendSync("{}", "key").catch(failureOf);
+  const busy = (wait: string) => async () => new Response("Busy", { status: 429, headers: { "retry-after": wait } });
+  expect(await failure(busy("7"))).toEqual({ kind: "retry", seconds: 7 });
+  const inAnHour = new Date(Date.now() + 3_600_000).toUTCString();
+  expect(await failure(busy(inAnHour))).toEqual({ kind: "retry", seconds: expect.closeTo(3600, -2) });
+  expect(await failure(() => Promise.reject(new Error("Refused")))).toEqual({ kind: "retry" });
 });

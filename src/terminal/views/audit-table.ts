@@ -12,9 +12,9 @@ export function* auditTable(entries: Iterable<AuditEntry>, screen: Screen): Gene
   }
 }
 
-function describe({ from, to, title, text }: AuditEntry["detail"]): string {
+function describe({ from, to, title, text, kind, runner }: AuditEntry["detail"]): string {
   const change = [from, to].filter(Boolean).map(shorten).join(" → ");
-  return [change, title, text].filter(Boolean).join("  ");
+  return [change, title, text, kind, runner].filter(Boolean).join("  ");
 }
 
 function shorten(value: unknown): string {

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { ROLES } from "../../../src/api/mod.ts";
+import { CONTROL } from "./control.ts";
 import { departures, operationsAt } from "./document.ts";
 import { ask, batch, clientOf, expectProblem, ONTOLOGY, type Target } from "./target.ts";
 
@@ -12,6 +13,11 @@ const ROUTES = [
   `GET ${ONTOLOGY}/entities/{id}/risk intelligence`,
   `GET ${ONTOLOGY}/quality read`,
   `POST ${ONTOLOGY}/sync bridge`,
+  ...["heartbeats", "snapshots", "commands/claim", "commands/{id}/renew", "commands/{id}/report"].map(
+    (path) => `POST ${CONTROL}/${path} bridge`,
+  ),
+  ...["status", "commands", "commands/{id}"].map((path) => `GET ${CONTROL}/${path} read`),
+  ...["commands", "commands/{id}/cancel"].map((path) => `POST ${CONTROL}/${path} operator`),
   "GET /healthz open",
   "GET /api/v1/openapi.json open",
 ];

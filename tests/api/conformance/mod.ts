@@ -1,6 +1,7 @@
 /** What every deployment must do, told only its URL and tokens. */
 import { describe } from "bun:test";
 import { accessSuite } from "./access.ts";
+import { controlSuite } from "./control.ts";
 import { idempotencySuite } from "./idempotency.ts";
 import { readsSuite } from "./reads.ts";
 import { rejectionsSuite } from "./rejections.ts";
@@ -14,4 +15,5 @@ export function conformanceSuite(target: () => Target): void {
   describe("a sync that is refused", () => rejectionsSuite(target));
   describe("idempotency and a busy store", () => idempotencySuite(target));
   describe("reads", () => readsSuite(target));
+  describe("the coordinator", () => controlSuite(target));
 }

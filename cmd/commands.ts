@@ -1,0 +1,80 @@
+import { defineCommand } from "citty";
+import { COMMAND_KINDS, COMMAND_STATES, type Command, ONTOLOGY_LIMITS } from "../src/contracts/mod.ts";
+import { commandTable, fleetLines } from "../src/terminal/mod.ts";
+import { defineTool, parseCount, parseWords, runTool } from "./cli/mod.ts";
+import { coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
+import { queue } from "./commands/queue.ts";
+
+const USUAL_LIMIT = 100;
+const ID = { type: "positional", required: true, description: "The command's ID, or a unique start of it" } as const;
+
+const list = defineTool({
+  description: "List commands, the latest first",
+  args: {
+    state: { type: "string", valueHint: "STATES", description: `With commas between: ${COMMAND_STATES.join(", ")}` },
+    kind: { type: "string", valueHint: "KINDS", description: `With commas between: ${COMMAND_KINDS.join(", ")}` },
+    runner: { type: "string", valueHint: "NAME", description: "Addressed to this runner, or claimed by it" },
+    finding: { type: "string", valueHint: "ID", description: "About this finding" },
+    limit: { type: "string", valueHint: "N", description: `List at most this many (default: ${USUAL_LIMIT})` },
+    ...WHERE,
+  },
+  async run(args, context) {
+    const { runner, finding } = args;
+    const state = parseWords(args.state, COMMAND_STATES, "state")?.join(",");
+    const kind = parseWords(args.kind, COMMAND_KINDS, "kind of command")?.join(",");
+    const wanted = parseCount(args.limit, "--limit") ?? USUAL_LIMIT;
+    const coordinator = await coordinatorOf(context, args);
+    const commands: Command[] = [];
+    let cursor: string | null | undefined;
+    while (cursor !== null && commands.length < wanted) {
+      const limit = Math.min(wanted - commands.length, ONTOLOGY_LIMITS.page.most);
+      const page = await coordinator.commands({ state, kind, runner, finding, limit, cursor });
+      commands.push(...page.items);
+      cursor = page.next_cursor;
+    }
+    if (context.json) context.out.json({ coordinator: coordinator.view.place, commands, truncated: Boolean(cursor) });
+    else context.out.lines(commandTable(commands, coordinator.view));
+    if (cursor) context.log.info("There are older ones. Raise --limit to see them.");
+  },
+});
+
+const show = defineTool({
+  description: "Show one command, and how it went",
+  args: { id: ID, ...WHERE },
+  async run(args, context) {
+    const coordinator = await coordinatorOf(context, args);
+    printCommand(context, coordinator, await coordinator.command(args.id));
+  },
+});
+
+const cancel = defineTool({
+  description: "Cancel a command that has not ended",
+  args: { id: ID, ...WHERE },
+  async run(args, context) {
+    const coordinator = await coordinatorOf(context, args);
+    printCommand(context, coordinator, await coordinator.cancelCommand(args.id));
+  },
+});
+
+const status = defineTool({
+  description: "Show how each runner fares, and which have gone silent",
+  args: { runner: { type: "string", valueHint: "NAME", description: "Only this runner" }, ...WHERE },
+  async run(args, context) {
+    const { runner } = args;
+    const coordinator = await coordinatorOf(context, args);
+    let fleet = await coordinator.status({ runner });
+    while (fleet.next_cursor !== null) {
+      const page = await coordinator.status({ runner, cursor: fleet.next_cursor });
+      fleet = { ...page, runners: [...fleet.runners, ...page.runners] };
+    }
+    if (context.json) context.out.json({ coordinator: coordinator.view.place, ...fleet });
+    else context.out.lines(fleetLines(fleet, coordinator.view));
+  },
+});
+
+export const commands = defineCommand({
+  meta: { description: "Tell runners what to do, and see how they fare" },
+  subCommands: { list, show, queue, cancel, status },
+});
+
+if (import.meta.main) await runTool(commands, "commands");
