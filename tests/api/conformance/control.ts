@@ -108,7 +108,7 @@ export function controlSuite(target: () => Target): void {
   test("a labelled token syncs nothing of another machine, and triage finds the owner", async () => {
     const [alpha, beta] = [machineAt(target(), "alpha"), machineAt(target(), "beta")];
     const finding = { id: "finding:svc:OCF-A1FA000000000001", type: "finding" };
-    const asset = { id: "asset:edge:of-alpha", type: "asset" };
+    const asset = { id: `asset:edge:${"a1".repeat(16)}`, type: "asset" };
     const own = { id: "finding:svc:OCF-BE7A000000000001", type: "finding" };
     await alpha.sync(batch(target(), { source: "runner:alpha", entities: [finding, asset] }));
 
