@@ -34,6 +34,11 @@ export function createWorkerAccessLog(context: Context): AccessLog {
   let busy = false;
   return {
     ...log,
+    record(access, subject) {
+      // A poll that found no command shows and changes nothing, and a fleet's would push all else out of the log.
+      const isIdlePoll = access.status === 200 && access.route.endsWith("/commands/claim") && subject === "";
+      if (!isIdlePoll) log.record(access, subject);
+    },
     async flush(options) {
       for (let polls = 0; busy; polls++) {
         if (polls === POLLS) return;

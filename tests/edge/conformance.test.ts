@@ -5,11 +5,16 @@ import { conformanceSuite, type Target } from "../api/conformance/mod.ts";
 import { TOKENS } from "../server/serving.ts";
 import { SETTINGS, useEdges } from "./edges.ts";
 
+/** The suite locks the database on purpose. */
+function log(message: string): void {
+  if (!message.includes("SQLITE_BUSY")) console.error(message);
+}
+
 const { root, launch } = useEdges();
 let target: Target;
 
 beforeAll(async () => {
-  const { url, siblingUrls } = await launch({ siblings: [SETTINGS, { ...SETTINGS, SECOPS_WORKSPACE: "theirs" }] });
+  const { url, siblingUrls } = await launch({ log, siblings: [SETTINGS, { ...SETTINGS, SECOPS_WORKSPACE: "theirs" }] });
   const [twinUrl = "", neighbourUrl = ""] = siblingUrls;
   target = {
     url,

@@ -122,6 +122,8 @@ test("the control plane and the scheduled handler fit", async () => {
     metered(`${control}/commands`, "operator", { kind: "run_cycle" });
   await metered(`${control}/heartbeats`, "bridge", { runner: "a" });
   await metered(`${control}/snapshots`, "bridge", { runner: "a", sequence: 1, state: "succeeded" });
+  const idle = await metered(`${control}/commands/claim`, "bridge", { runner: "a" });
+  expect(idle.rowsWritten).toBe(0);
   const { id } = (await queue()).answer;
   const claim = { runner: "a", claim_key: "k" };
   const { lease } = (await metered<{ lease: string }>(`${control}/commands/claim`, "bridge", claim)).answer;
