@@ -1,6 +1,6 @@
 /** Runs the worker on real workerd, offline and on loopback. Miniflare is a development tool, so this is not in `src/`. */
 import { join } from "node:path";
-import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
 import { type D1, d1Driver } from "../../db/d1-driver.ts";
 import { lockBeside } from "../../db/mod.ts";
 import { parseRateLimit, parseTokens } from "../../src/api/mod.ts";
@@ -67,7 +67,7 @@ export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
   const lock = await lockBeside({ path: folder }, "workerd", () => {
     throw new SecopsError(`Cannot start the edge: another one is running on ${folder}`);
   });
-  const miniflare = new Miniflare({
+  const configAt = (port: number): MiniflareOptions => ({
     ...convertV4MiniflareOptions({
       host: HOST,
       port,
@@ -85,16 +85,23 @@ export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
     telemetry: { enabled: false },
     handleStructuredLogs: ({ message }) => log(message),
   });
+  // First on a port that nobody knows, so that no request meets a database that lacks its migrations.
+  let miniflare = new Miniflare(configAt(0));
+  const database = async (): Promise<Sql> => d1Driver((await miniflare.getD1Database("DB")) as unknown as D1);
   const stop = (): Promise<void> => miniflare.dispose().finally(() => lock[Symbol.dispose]());
   try {
+    await migrateEdge(await database(), options.migrations);
+    if (port !== 0) {
+      // Not `setOptions`, which fails under Bun when the port changes.
+      await miniflare.dispose();
+      miniflare = new Miniflare(configAt(port));
+    }
     const { origin } = await miniflare.ready;
-    const sql = d1Driver((await miniflare.getD1Database("DB")) as unknown as D1);
-    await migrateEdge(sql, options.migrations);
     const direct = await Promise.all(siblings.map((_, index) => miniflare.unsafeGetDirectURL(`edge-${index + 1}`)));
     return {
       url: origin,
       siblingUrls: direct.map((url) => url.origin),
-      sql,
+      sql: await database(),
       async scheduled() {
         const { outcome } = await (await miniflare.getWorker()).scheduled();
         if (outcome !== "ok") throw new SecopsError(`The edge's scheduled run ended with: ${outcome}`);

@@ -76,7 +76,14 @@ test("the scheduled handler prunes what is past its bound, so much in a run, and
 });
 
 test("bun run edge keeps its data through kill -9, leaves no workerd, and stops cleanly", async () => {
-  const env = { ...process.env, ...SETTINGS, SECOPS_DATA_DIR: join(root, "data"), SECOPS_WORKSPACE: "default" };
+  // A Miniflare that is killed leaves its temporary folder.
+  const env = {
+    ...process.env,
+    ...SETTINGS,
+    TMPDIR: root,
+    SECOPS_DATA_DIR: join(root, "data"),
+    SECOPS_WORKSPACE: "default",
+  };
   async function start(port: string): Promise<Bun.Subprocess & { url: string }> {
     const child = Bun.spawn([process.execPath, "run", "--silent", "edge", "--port", port], { cwd: ROOT, env });
     const { value } = await child.stdout.getReader().read();
