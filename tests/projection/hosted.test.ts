@@ -182,8 +182,8 @@ test("merges, unmerges and withdrawals reach the edge, without their reasons", a
   await core.merge({ from: "pkg:npm:aa", into: "pkg:npm:bb" }, by);
   expect(await shown("pkg:npm:aa")).toBe("pkg:npm:bb");
   await core.unmerge("pkg:npm:aa", by);
-  await sync({ source: "cmdb", entities: [{ id: "pkg:private:aa", type: "package" }] });
-  await core.merge({ from: "pkg:npm:aa", into: "pkg:private:aa" }, by);
+  await sync({ source: "cmdb", entities: [{ id: "pkg:npm:private", type: "package" }] });
+  await core.merge({ from: "pkg:npm:aa", into: "pkg:npm:private" }, by);
   expect(await shown("pkg:npm:aa")).toBe("pkg:npm:aa");
 
   const link = { type: "RUN_INSTALLED_PACKAGE", from: "automation_run:openclaw:session-one", to: "pkg:npm:dd" };

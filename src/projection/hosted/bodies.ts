@@ -24,12 +24,7 @@ function* partsOf(records: Records, room: number): Generator<Records> {
 export function bodiesOf(records: Records, { workspace, runner }: HostedOptions): SyncBody[] {
   const heading = { schema_version: SCHEMA_VERSION, workspace, source: runnerSource(runner) } as const;
   const room = ONTOLOGY_LIMITS.batchBytes - Buffer.byteLength(JSON.stringify({ ...heading, ...newRecords() }));
-  // Merges go alone, since the edge may refuse one that names another machine's records.
-  return [
-    { ...records, merges: [] },
-    { ...newRecords(), merges: records.merges },
-  ]
-    .flatMap((group) => [...partsOf(group, room)])
+  return [...partsOf(records, room)]
     .map((part) => planAccepted(part, workspace).kept)
     .filter((part) => sizeOf(part) > 0)
     .map((part) => ({ ...heading, ...part }));
