@@ -1,6 +1,6 @@
 import { UsageError, visible } from "../src/contracts/mod.ts";
 import { startServer } from "../src/server/mod.ts";
-import { defineTool, parseCount, runTool } from "./cli/mod.ts";
+import { defineTool, parseCount, runTool, stopSignal } from "./cli/mod.ts";
 
 const USUAL_HOST = "127.0.0.1";
 const USUAL_PORT = 8090;
@@ -30,16 +30,5 @@ export const serve = defineTool({
     await server.stop();
   },
 });
-
-/** Settles at the first SIGINT or SIGTERM. A second one has its usual effect, and ends the process at once. */
-function stopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    function stop(): void {
-      process.off("SIGINT", stop).off("SIGTERM", stop);
-      resolve();
-    }
-    process.on("SIGINT", stop).on("SIGTERM", stop);
-  });
-}
 
 if (import.meta.main) await runTool(serve, "serve");

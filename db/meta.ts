@@ -32,7 +32,7 @@ type MetaKey =
   /** Where the outbox is bound, and how the latest tries to reach it went. */
   | "edge_destination"
   | "edge_backoff"
-  /** Count the commands that the runner has settled, from each coordinator. */
+  /** Count the claims that the runner has settled, from each coordinator. */
   | "local_claims"
   | "edge_claims"
   /** What `findings.json` was written from, and the file that it became. */

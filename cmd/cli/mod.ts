@@ -3,5 +3,6 @@ export { type Context, defineTool } from "./context.ts";
 export { existingStore } from "./existing-store.ts";
 export { remoteClient } from "./remote.ts";
 export { EXIT, runTool } from "./run.ts";
+export { stopSignal } from "./stop-signal.ts";
 export { didYouMean } from "./suggest.ts";
 export { parseCount, parseDeadline, parseTime, parseWord, parseWords } from "./values.ts";

@@ -3,3 +3,4 @@ export * from "./audit.ts";
 export * from "./events.ts";
 export * from "./findings.ts";
 export * from "./meta.ts";
+export * from "./runner.ts";

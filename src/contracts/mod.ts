@@ -8,6 +8,7 @@ export * from "./finding.ts";
 export * from "./graph.ts";
 export * from "./inputs.ts";
 export * from "./limits.ts";
+export * from "./loopback.ts";
 export * from "./match.ts";
 export * from "./one-of.ts";
 export * from "./or-null.ts";

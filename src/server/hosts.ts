@@ -1,6 +1,5 @@
-import { ProblemError, SecopsError } from "../contracts/mod.ts";
+import { isLoopbackName, ProblemError, SecopsError } from "../contracts/mod.ts";
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])$/;
 const HOST = /^([\w.-]+?|\[[\da-f:.]+\])\.?(?::\d{1,5})?$/;
 
 /** A host as it stands in a URL, where an IPv6 address has brackets. */
@@ -9,7 +8,7 @@ export function bracketed(host: string): string {
 }
 
 export function isLoopback(host: string): boolean {
-  return LOOPBACK.test(nameOf(bracketed(host)));
+  return isLoopbackName(nameOf(bracketed(host)));
 }
 
 /** Refuses a `Host` that is neither loopback's nor listed: that is how a web page would reach us by DNS rebinding. */
@@ -20,7 +19,7 @@ export function hostScreen(hosts: string[]): (request: Request) => ProblemError 
   const allowed = new Set(hosts.map((host) => nameOf(bracketed(host))));
   return (request) => {
     const name = nameOf(request.headers.get("host") ?? "");
-    if (LOOPBACK.test(name) || allowed.has(name)) return undefined;
+    if (isLoopbackName(name) || allowed.has(name)) return undefined;
     const message = "This server does not answer to that name. Add it to SECOPS_ALLOWED_HOSTS";
     return new ProblemError("malformed_payload", `Host: ${message}`, [{ path: "Host", message }]);
   };

@@ -14,6 +14,7 @@ export { eventLines, qualityLines, riskNote } from "./views/ontology-reports.ts"
 export type { ViewOptions } from "./views/parts.ts";
 export { failureLines, ruleNote, ruleTable } from "./views/rule-views.ts";
 export { runSummary } from "./views/run-summary.ts";
+export { commandResultLines, cycleLines, cycleTable, outboxLines, requestLines } from "./views/runner-views.ts";
 export { sessionHeading, sessionTable, timeline } from "./views/session-views.ts";
 export { backfillLines, backupLines, restoreLines } from "./views/store-views.ts";
 export { type Silences, silenceLines, suppressedLines } from "./views/suppression-views.ts";

@@ -1,0 +1,10 @@
+/** Settles at the first SIGINT or SIGTERM. A second one has its usual effect, and ends the process at once. */
+export function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    function stop(): void {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    }
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}

@@ -1,0 +1,64 @@
+/** What a cycle gathers. To add a source, pass another `Collector` in the runner's options. */
+import { explainStoreError } from "../../db/mod.ts";
+import { type CollectorSummary, type CycleState, messageOf } from "../contracts/mod.ts";
+import { cleanText } from "../findings/mod.ts";
+import { runLive } from "../pipeline/mod.ts";
+import { pauseFor } from "./pause.ts";
+import type { Runner } from "./runner.ts";
+
+const MESSAGE_LENGTH = 1000;
+
+export interface CollectorResult extends CollectorSummary {
+  /** For the user of this machine. It is never sent. */
+  message?: string;
+}
+
+export interface Collector {
+  /** One word. */
+  name: string;
+  /** Long work awaits `pause` between its steps. A collector that throws has failed, and the others still run. */
+  collect(runner: Runner, pause: () => Promise<void>): Promise<Omit<CollectorResult, "name">>;
+}
+
+export function liveCollector(paths: string[]): Collector {
+  return {
+    name: "live",
+    async collect({ store, config, warn }, pause) {
+      const run = await runLive(store, config, { paths, observer: { notice: warn, pause } });
+      const { sessions, tool_calls, new_events, new_findings, skipped_total: skipped, errors } = run;
+      const sources = Object.values(run.sources).reduce((sum, count) => sum + count, 0);
+      const counts = { sources, sessions, tool_calls, new_events, new_findings, skipped };
+      if (errors.length > 0) {
+        const message = errors.map(({ locator, reason }) => `Cannot read ${locator}: ${reason}`).join("; ");
+        return { state: run.report ? "degraded" : "failed", reason: "unreadable", counts, message };
+      }
+      if (run.report) return { state: "succeeded", counts };
+      const message = `Found no agent telemetry, so nothing was checked. Looked in ${run.looked.join(", ")}`;
+      // A machine of the fleet may simply run no agent yet. A path that was named should have held one.
+      return { state: paths.length > 0 ? "failed" : "succeeded", reason: "no_telemetry", counts, message };
+    },
+  };
+}
+
+export async function runCollectors(runner: Runner): Promise<CollectorResult[]> {
+  const results: CollectorResult[] = [];
+  for (const collector of runner.collectors) {
+    const { name } = collector;
+    let result: CollectorResult;
+    try {
+      result = { name, ...(await collector.collect(runner, pauseFor(runner.signal))) };
+    } catch (error) {
+      runner.signal.throwIfAborted();
+      const message = messageOf(explainStoreError(error, runner.store.path));
+      result = { name, state: "failed", reason: "error", message };
+    }
+    results.push({ ...result, message: result.message && cleanText(result.message, MESSAGE_LENGTH) });
+  }
+  return results;
+}
+
+/** `failed` only when nothing at all was collected. */
+export function stateOf(results: CollectorResult[]): CycleState {
+  if (results.every(({ state }) => state === "succeeded")) return "succeeded";
+  return results.every(({ state }) => state === "failed") ? "failed" : "degraded";
+}

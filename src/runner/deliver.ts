@@ -1,0 +1,74 @@
+/** Fills the outbox from the projection, and empties it into the edge. */
+import { nextHosted } from "../projection/mod.ts";
+import { destinationOf, hostedOptions } from "./destination.ts";
+import { isRefusedForGood, type Link } from "./link.ts";
+import { parcelOf } from "./messages.ts";
+import { discardEntries, enqueue, type Parcel, recordFailure, waitingParcels } from "./outbox.ts";
+import { pauseFor } from "./pause.ts";
+import type { Runner } from "./runner.ts";
+
+export interface Delivery {
+  sent: number;
+  /** Set aside just now. */
+  refused: number;
+  /** The projection waits at its checkpoint for room. */
+  full: boolean;
+}
+
+/** Queues the snapshot and all that changed, and sends as it goes, so that a backlog of any size passes through. */
+export async function deliver(
+  runner: Runner,
+  link: Link,
+  { sequence, snapshot }: { sequence: number; snapshot?: Parcel },
+): Promise<Delivery> {
+  const { store } = runner;
+  const delivery = { sent: 0, refused: 0, full: false };
+  const pause = pauseFor(runner.signal);
+  let blocked = false;
+
+  async function drain(): Promise<void> {
+    blocked ||= !(await sendWaiting(runner, link, delivery));
+  }
+
+  /** A crash leaves either the parcels and the checkpoint after them, or neither. */
+  function admit(parcels: Parcel[], advance?: () => void): boolean {
+    return store.write(() => {
+      const fits = enqueue(store, parcels);
+      if (fits) advance?.();
+      return fits;
+    });
+  }
+
+  await drain();
+  // One that finds no room stays in the history here, and the next says all that it would have.
+  if (snapshot) admit([snapshot]);
+  for (;;) {
+    await drain();
+    await pause();
+    const page = nextHosted(store, hostedOptions(destinationOf(runner)));
+    if (!page) return delivery;
+    const parcels = page.bodies.map((body) => parcelOf(runner, sequence, body));
+    if (!admit(parcels, () => page.advance())) return { ...delivery, full: true };
+  }
+}
+
+/** In order. False if it had to stop at one that may get through later. */
+async function sendWaiting({ store, warn }: Runner, link: Link, delivery: Delivery): Promise<boolean> {
+  for (const { id, kind, key, body } of waitingParcels(store)) {
+    if (!link.open) return false;
+    try {
+      await (kind === "sync" ? link.client.sendSync(body, key) : link.client.sendSnapshot(body, key));
+    } catch (error) {
+      const setAside = isRefusedForGood(error);
+      const reason = setAside ? link.explain(error) : link.fail(error);
+      recordFailure(store, id, { reason, setAside });
+      if (!setAside) return false;
+      warn(`Set aside entry ${id} of the outbox. ${reason}`);
+      delivery.refused++;
+      continue;
+    }
+    discardEntries(store, [{ id }]);
+    delivery.sent++;
+  }
+  return true;
+}

@@ -1,0 +1,98 @@
+/** One round of requests to the edge: what went wrong in it, and whether to go on asking. */
+import { type Client, createClient, failureOf, RetryLaterError } from "../api/mod.ts";
+import { messageOf, type ProblemCode, ProblemError, SecopsError } from "../contracts/mod.ts";
+import { cleanText } from "../findings/mod.ts";
+import { MASK } from "../redact/mod.ts";
+import { activeBackoff, backOff, clearBackoff } from "./backoff.ts";
+import { adoptDestination } from "./destination.ts";
+import type { Runner } from "./runner.ts";
+
+const CONTROL_TIMEOUT_MS = 10_000;
+const SYNC_TIMEOUT_MS = 30_000;
+const REASON_LENGTH = 500;
+
+const ADVICE: Partial<Record<ProblemCode, (runner: Runner) => string>> = {
+  unauthenticated: () => "Set SECOPS_EDGE_TOKEN to one of the edge's bridge tokens",
+  wrong_token: ({ name }) =>
+    `This runner is "${name}". Set SECOPS_EDGE_TOKEN to a bridge token, as LABEL:TOKEN if the edge lists it ` +
+    "with a label, and leave SECOPS_RUNNER_NAME unset or the same as the label",
+  workspace_out_of_scope: ({ workspace }) => `Set SECOPS_WORKSPACE, now "${workspace}", to the edge's workspace`,
+  not_found: () => "Check SECOPS_EDGE_URL",
+};
+
+export class Link {
+  readonly client: Client;
+  /** The first reason why something did not get through. */
+  problem: string | undefined;
+  /** False once it is plain that asking again now would be rude or slow. */
+  open: boolean;
+  readonly #runner: Runner;
+  readonly #heldOff: boolean;
+  #askedMs = 0;
+
+  private constructor(runner: Runner, url: string, force: boolean) {
+    const token = runner.edge?.token;
+    if (!token) throw new SecopsError("SECOPS_EDGE_URL is set, so set SECOPS_EDGE_TOKEN to the edge's bridge token");
+    const timeoutMs = runner.timeoutMs ?? SYNC_TIMEOUT_MS;
+    this.client = createClient({ url, tokens: { bridge: token }, timeoutMs, fetch: this.#fetch });
+    this.#runner = runner;
+    adoptDestination(runner);
+    this.problem = force ? undefined : activeBackoff(runner.store)?.reason;
+    this.#heldOff = this.problem !== undefined;
+    this.open = !this.#heldOff;
+  }
+
+  /** Nothing, when no edge is configured. With `force`, it tries whatever the backoff. */
+  static to(runner: Runner, { force = false } = {}): Link | undefined {
+    return runner.edge && new Link(runner, runner.edge.url, force);
+  }
+
+  /** Makes a request if the link is open, and notes its failure instead of throwing it. */
+  async attempt<T>(request: (client: Client) => Promise<T>): Promise<T | undefined> {
+    if (!this.open) return undefined;
+    try {
+      return await request(this.client);
+    } catch (error) {
+      this.fail(error);
+      return undefined;
+    }
+  }
+
+  /** Notes that a request did not get through, and returns why. Throws what is no failure of the edge's. */
+  fail(error: unknown): string {
+    this.#runner.signal.throwIfAborted();
+    if (!(error instanceof SecopsError)) throw error;
+    const timedOut = error.cause instanceof Error && error.cause.name === "TimeoutError";
+    if (error instanceof RetryLaterError) this.#askedMs = error.seconds * 1000;
+    if (timedOut || this.#askedMs > 0) this.open = false;
+    const reason = this.explain(error);
+    this.problem ??= reason;
+    return reason;
+  }
+
+  /** The failure in words that are safe to show and to store, whatever the other end put in its answer. */
+  explain(error: unknown): string {
+    const said = messageOf(error).replaceAll(this.#runner.edge?.token ?? MASK, MASK);
+    const text = cleanText(said, REASON_LENGTH).replace(/\.$/, "");
+    if (!(error instanceof ProblemError) || error instanceof RetryLaterError) return text;
+    return [`The edge answered ${error.code}: ${text}`, ADVICE[error.code]?.(this.#runner)].filter(Boolean).join(". ");
+  }
+
+  /** Ends the round: a failure lengthens the backoff, and none ends it. */
+  settle(): void {
+    if (this.#heldOff) return;
+    if (this.problem) backOff(this.#runner.store, { reason: this.problem, askedMs: this.#askedMs });
+    else clearBackoff(this.#runner.store);
+  }
+
+  /** Adds the runner's own signal, and less patience for the small requests. */
+  readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
+    const brief = url.endsWith("/sync") ? undefined : AbortSignal.timeout(CONTROL_TIMEOUT_MS);
+    const signal = AbortSignal.any([this.#runner.signal, init.signal, brief].filter((one) => one != null));
+    return await fetch(url, { ...init, signal });
+  };
+}
+
+export function isRefusedForGood(error: unknown): boolean {
+  return failureOf(error).kind === "refused";
+}

@@ -1,0 +1,146 @@
+import { afterAll, expect, test } from "bun:test";
+import { join } from "node:path";
+import { openStore, type Store } from "../../db/mod.ts";
+import { createClient } from "../../src/api/mod.ts";
+import { type Environment, loadConfig } from "../../src/config/mod.ts";
+import { writeState } from "../../src/evaluation/mod.ts";
+import { listFindings, readFinding } from "../../src/findings/mod.ts";
+import * as runners from "../../src/runner/mod.ts";
+import { startServer } from "../../src/server/mod.ts";
+import { useFolders } from "../db/scratch.ts";
+import { INCIDENT, session } from "../e2e/stories.ts";
+import { TOKENS } from "../server/serving.ts";
+
+const { collect, createRunner, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
+const closers: (() => unknown)[] = [];
+afterAll(async () => {
+  for (const close of closers.reverse()) await close();
+});
+const newFolder = useFolders();
+
+type Fault = (path: string, forward: () => Promise<Response>) => Response | Promise<Response>;
+
+function storeIn(dataDir: string): Store {
+  const store = openStore(join(dataDir, "secops.db"));
+  closers.push(() => store[Symbol.dispose]());
+  return store;
+}
+
+/** A machine with one finding, and a core as its edge behind a proxy that records syncs and can misbehave. */
+async function fleet() {
+  const [hosted, dataDir, state] = [newFolder(), newFolder(), newFolder()];
+  const tokens = { SECOPS_BRIDGE_TOKEN: `m1:${TOKENS.bridge}`, SECOPS_OPERATOR_TOKEN: `ops:${TOKENS.operator}` };
+  const settings = loadConfig({ dataDir: hosted }, { ...tokens, SECOPS_READ_TOKEN: TOKENS.read });
+  const server = await startServer(storeIn(hosted), settings, { host: "127.0.0.1", port: 0, warn: () => {} });
+  const wire: { fault?: Fault; syncs: unknown[] } = { syncs: [] };
+  const proxy = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(request) {
+      const [path, body, { headers }] = [new URL(request.url).pathname, await request.text(), request];
+      if (path.endsWith("/sync")) wire.syncs.push([headers.get("idempotency-key"), body]);
+      const forward = (): Promise<Response> => fetch(server.url + path, { method: "POST", headers, body });
+      return wire.fault ? wire.fault(path, forward) : forward();
+    },
+  });
+  closers.push(server.stop, () => proxy.stop(true));
+  writeState(state, [session("a", INCIDENT)], "jsonl");
+  const store = storeIn(dataDir);
+  function runner(env: Environment = {}, options: Partial<runners.RunnerOptions> = {}): runners.Runner {
+    const edge = { HOME: dataDir, SECOPS_EDGE_URL: proxy.url.href, SECOPS_EDGE_TOKEN: `m1:${TOKENS.bridge}` };
+    const config = loadConfig({ dataDir }, { ...edge, ...env });
+    return createRunner(store, config, { paths: [state], warn: () => {}, ...options });
+  }
+  const once = (env?: Environment): Promise<runners.CycleReport> => runCycle(runner(env), { force: true });
+  return { store, wire, runner, once, edge: createClient({ url: server.url, tokens: TOKENS }) };
+}
+
+function only(ending: string, fault: Fault): Fault {
+  return (path, forward) => (path.endsWith(ending) ? fault(path, forward) : forward());
+}
+
+test("a dry run shows the syncs that follow, and a lost reply is followed by the same bytes and key", async () => {
+  const { store, wire, runner, once, edge } = await fleet();
+  const planned = [...plannedRequests(runner(), await collect(runner()))].filter(({ path }) => path.endsWith("/sync"));
+  expect([planned.length, wire.syncs, listOutbox(store)]).toEqual([1, [], []]);
+  wire.fault = only("/sync", (_, forward) => forward().then(() => new Response("<html>")));
+  expect(await once()).toMatchObject({ state: "degraded", outbox: { depth: 1, set_aside: 0 } });
+  wire.fault = undefined;
+  expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0 } });
+  const sync = [planned[0]?.key, JSON.stringify(planned[0]?.body)];
+  expect(wire.syncs).toEqual([sync, sync]);
+  expect((await edge.status()).runners).toMatchObject([{ runner: "m1", state: "succeeded", outbox: { depth: 0 } }]);
+});
+
+test("a wrong token, name or workspace says what to set, and sets nothing aside", async () => {
+  const { once } = await fleet();
+  for (const [env, advice] of [
+    [{ SECOPS_EDGE_TOKEN: "m1:example-unknown-0000000000" }, "SECOPS_EDGE_TOKEN"],
+    [{ SECOPS_EDGE_TOKEN: TOKENS.bridge }, "LABEL:TOKEN"],
+    [{ SECOPS_WORKSPACE: "other" }, "SECOPS_WORKSPACE"],
+  ] as const) {
+    const cycle = await once(env);
+    expect([cycle.state, cycle.outbox.set_aside]).toEqual(["degraded", 0]);
+    expect(cycle.edge?.problem).toContain(advice);
+  }
+  expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0 } });
+});
+
+test("a refusal is set aside without blocking the rest, and can be retried", async () => {
+  const { store, wire, once } = await fleet();
+  const problem = { status: 422, title: "Invalid", detail: `no ${TOKENS.bridge}`, code: "invalid_request" };
+  wire.fault = only("/snapshots", () => Response.json(problem, { status: 422 }));
+  expect((await once()).outbox).toMatchObject({ depth: 0, set_aside: 1, sent: 1 });
+  expect(listOutbox(store)[0]?.reason).toMatch(/invalid_request: no (?!example)/);
+  wire.fault = undefined;
+  expect(runners.retrySetAside(store)).toBe(1);
+  expect((await once()).outbox).toMatchObject({ depth: 0, set_aside: 0, sent: 2 });
+});
+
+test("Retry-After holds off cycles, and a full outbox holds back the projection until the edge returns", async () => {
+  const { store, wire, runner, once } = await fleet();
+  let requests = 0;
+  wire.fault = () => new Response(`${++requests}`, { status: 503, headers: { "retry-after": "600" } });
+  await once();
+  expect(Date.parse(readBackoff(store)?.retry_at ?? "")).toBeGreaterThan(Date.now() + 500_000);
+  const idle = { ...runner(), collectors: [] };
+  for (let count = 0; count < runners.OUTBOX_LIMITS.entries; count++) await runCycle(idle);
+  runners.resendAll(store);
+  expect([(await once()).outbox, requests]).toMatchObject([{ depth: 200, full: true }, 2]);
+  wire.fault = undefined;
+  expect((await once()).outbox).toMatchObject({ depth: 0, sent: 202, full: false });
+});
+
+test("a triage whose report is lost takes effect once, and each kind of command ends", async () => {
+  const { store, wire, once, edge } = await fleet();
+  await once();
+  const finding = [...listFindings(store, {})][0]?.id ?? "";
+  const { id } = await edge.queueCommand({ kind: "triage", payload: { finding, status: "closed", note: "Seen" } });
+  wire.fault = only("/report", () => new Response("", { status: 502 }));
+  expect((await once()).commands).toMatchObject([{ id, state: "succeeded", reported: false }]);
+  wire.fault = undefined;
+  for (const kind of ["run_cycle", "run_detection", "backfill"] as const) await edge.queueCommand({ kind });
+  await edge.queueCommand({ kind: "research_package", payload: { package: "pkg:npm:example" } });
+  await once();
+  const states = (await edge.commands()).items.map(({ state }) => state);
+  expect(states).toEqual(["failed", "succeeded", "succeeded", "succeeded", "succeeded"]);
+  expect(readFinding(store, finding)).toMatchObject({ status: "closed", notes: [{ author: "ops", text: "Seen" }] });
+});
+
+test("a failing collector degrades a loop's cycle, its message stays here, and a second runner is refused", async () => {
+  const { store, runner, edge } = await fleet();
+  using _lock = await lockRunner(store);
+  await expect(lockRunner(store)).rejects.toThrow("Another runner");
+  const stop = new AbortController();
+  const collectors = [{ name: "broken", collect: () => Promise.reject(new Error("/home/dev/private")) }];
+  await runners.runLoop(runner({}, { collectors, signal: stop.signal }), {
+    onCycle: () => stop.abort(),
+    onCommand() {},
+  });
+  const [status] = (await edge.status()).runners;
+  expect(status?.snapshot).toMatchObject({
+    state: "degraded",
+    collectors: [{ state: "succeeded" }, { state: "failed" }],
+  });
+  expect(JSON.stringify(status)).not.toContain("private");
+});
