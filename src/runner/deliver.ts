@@ -27,7 +27,7 @@ export async function deliver(
   let blocked = false;
 
   async function drain(): Promise<void> {
-    blocked ||= !(await sendWaiting(runner, link, delivery));
+    if (!blocked) blocked = !(await sendWaiting(runner, link, delivery));
   }
 
   /** A crash leaves either the parcels and the checkpoint after them, or neither. */

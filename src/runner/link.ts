@@ -32,12 +32,12 @@ export class Link {
 
   private constructor(runner: Runner, url: string, force: boolean) {
     const token = runner.edge?.token;
-    if (!token) throw new SecopsError("SECOPS_EDGE_URL is set, so set SECOPS_EDGE_TOKEN to the edge's bridge token");
     const timeoutMs = runner.timeoutMs ?? SYNC_TIMEOUT_MS;
     this.client = createClient({ url, tokens: { bridge: token }, timeoutMs, fetch: this.#fetch });
     this.#runner = runner;
     adoptDestination(runner);
     this.problem = force ? undefined : activeBackoff(runner.store)?.reason;
+    if (!token) this.problem = "SECOPS_EDGE_URL is set, so set SECOPS_EDGE_TOKEN to a bridge token of that edge";
     this.#heldOff = this.problem !== undefined;
     this.open = !this.#heldOff;
   }

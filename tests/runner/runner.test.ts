@@ -27,10 +27,10 @@ function storeIn(dataDir: string): Store {
 }
 
 /** A machine with one finding, and a core as its edge behind a proxy that records syncs and can misbehave. */
-async function fleet() {
+async function fleet(edgeEnv: Environment = {}) {
   const [hosted, dataDir, state] = [newFolder(), newFolder(), newFolder()];
   const tokens = { SECOPS_BRIDGE_TOKEN: `m1:${TOKENS.bridge}`, SECOPS_OPERATOR_TOKEN: `ops:${TOKENS.operator}` };
-  const settings = loadConfig({ dataDir: hosted }, { ...tokens, SECOPS_READ_TOKEN: TOKENS.read });
+  const settings = loadConfig({ dataDir: hosted }, { ...tokens, ...edgeEnv, SECOPS_READ_TOKEN: TOKENS.read });
   const server = await startServer(storeIn(hosted), settings, { host: "127.0.0.1", port: 0, warn: () => {} });
   const wire: { fault?: Fault; syncs: unknown[] } = { syncs: [] };
   const proxy = Bun.serve({
@@ -76,6 +76,7 @@ test("a wrong token, name or workspace says what to set, and sets nothing aside"
   const { once } = await fleet();
   for (const [env, advice] of [
     [{ SECOPS_EDGE_TOKEN: "m1:example-unknown-0000000000" }, "SECOPS_EDGE_TOKEN"],
+    [{ SECOPS_EDGE_TOKEN: "" }, "set SECOPS_EDGE_TOKEN"],
     [{ SECOPS_EDGE_TOKEN: TOKENS.bridge }, "LABEL:TOKEN"],
     [{ SECOPS_WORKSPACE: "other" }, "SECOPS_WORKSPACE"],
   ] as const) {
@@ -143,4 +144,28 @@ test("a failing collector degrades a loop's cycle, its message stays here, and a
     collectors: [{ state: "succeeded" }, { state: "failed" }],
   });
   expect(JSON.stringify(status)).not.toContain("private");
+});
+
+test("a command that is handed out again is answered from the record", async () => {
+  const { store, wire, once, edge } = await fleet();
+  await once();
+  const finding = [...listFindings(store, {})][0]?.id ?? "";
+  const { id } = await edge.queueCommand({ kind: "triage", payload: { finding, note: "Seen" } });
+  const claims: string[] = [];
+  wire.fault = only("/claim", async (_, forward) => {
+    claims.push(claims.length === 1 ? (claims[0] ?? "") : await (await forward()).text());
+    return new Response(claims.at(-1));
+  });
+  expect((await once()).commands.map((command) => command.id)).toEqual([id, id]);
+  expect(readFinding(store, finding)?.notes).toHaveLength(1);
+});
+
+test("a lease is renewed while its command runs, and canceling the command stops it", async () => {
+  const { wire, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
+  const { id } = await edge.queueCommand({ kind: "backfill" });
+  wire.fault = only("/renew", (_, forward) => edge.cancelCommand(id).then(forward));
+  const backfill: runners.Handler = async ({ pause }) => {
+    for (;;) await pause();
+  };
+  expect((await runCycle(runner({}, { handlers: { backfill } }))).commands).toMatchObject([{ id, state: "canceled" }]);
 });
