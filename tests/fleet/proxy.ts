@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+
+/** A request as it crossed the wire. */
+export interface Sent {
+  method: string;
+  path: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+/** With `half`, the connection breaks in the middle of the body. With no answer at all, before its first byte. */
+export type Relay = (request: Sent) => Promise<(Answer & { half?: boolean }) | undefined>;
+
+const HOP_HEADERS = ["host", "connection", "keep-alive", "content-length", "content-encoding", "transfer-encoding"];
+
+function endToEnd(headers: Iterable<[string, string]>): Record<string, string> {
+  return Object.fromEntries([...headers].filter(([name]) => !HOP_HEADERS.includes(name)));
+}
+
+/** Undefined when the server is not there, or dies meanwhile. */
+export async function forward(origin: string, { method, path, headers, body }: Sent): Promise<Answer | undefined> {
+  try {
+    const init = { method, headers: endToEnd(Object.entries(headers)), body: body || undefined, keepalive: false };
+    const response = await fetch(origin + path, init);
+    return { status: response.status, headers: endToEnd(response.headers), body: await response.text() };
+  } catch {
+    return undefined;
+  }
+}
+
+function reply(response: ServerResponse, answer: Awaited<ReturnType<Relay>>): void {
+  if (!answer) {
+    response.destroy();
+    return;
+  }
+  const bytes = Buffer.from(answer.body);
+  response.writeHead(answer.status, { ...answer.headers, "content-length": bytes.length, connection: "close" });
+  if (answer.half) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
+  else response.end(bytes);
+}
+
+/** A loopback proxy that keeps every request. */
+export async function startProxy(relay: Relay): Promise<{ url: string; requests: Sent[] } & Disposable> {
+  const requests: Sent[] = [];
+  const server = createServer(async (incoming, response) => {
+    const body = await text(incoming).catch(() => undefined);
+    if (body === undefined) return;
+    const { method = "", url: path = "" } = incoming;
+    const request = { method, path, headers: incoming.headers as Record<string, string>, body };
+    requests.push(request);
+    reply(response, await relay(request));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    [Symbol.dispose]() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
