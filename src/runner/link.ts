@@ -12,10 +12,10 @@ const SYNC_TIMEOUT_MS = 30_000;
 const REASON_LENGTH = 500;
 
 const ADVICE: Partial<Record<ProblemCode, (runner: Runner) => string>> = {
-  unauthenticated: () => "Set SECOPS_EDGE_TOKEN to one of the edge's bridge tokens",
+  unauthenticated: () => "SECOPS_EDGE_TOKEN must be one of the bridge tokens of the edge",
   wrong_token: ({ name }) =>
-    `This runner is "${name}". Set SECOPS_EDGE_TOKEN to a bridge token, as LABEL:TOKEN if the edge lists it ` +
-    "with a label, and leave SECOPS_RUNNER_NAME unset or the same as the label",
+    `This runner is "${name}". SECOPS_EDGE_TOKEN must be a bridge token, written LABEL:TOKEN if the edge lists it ` +
+    "with a label, and SECOPS_RUNNER_NAME must be unset or the same as the label",
   workspace_out_of_scope: ({ workspace }) => `Set SECOPS_WORKSPACE, now "${workspace}", to the edge's workspace`,
   not_found: () => "Check SECOPS_EDGE_URL",
 };
@@ -37,7 +37,7 @@ export class Link {
     this.#runner = runner;
     adoptDestination(runner);
     this.problem = force ? undefined : activeBackoff(runner.store)?.reason;
-    if (!token) this.problem = "SECOPS_EDGE_URL is set, so set SECOPS_EDGE_TOKEN to a bridge token of that edge";
+    if (!token) this.problem = "SECOPS_EDGE_URL is set, but SECOPS_EDGE_TOKEN is missing";
     this.#heldOff = this.problem !== undefined;
     this.open = !this.#heldOff;
   }

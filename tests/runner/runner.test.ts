@@ -5,6 +5,7 @@ import { createClient } from "../../src/api/mod.ts";
 import { type Environment, loadConfig } from "../../src/config/mod.ts";
 import { writeState } from "../../src/evaluation/mod.ts";
 import { listFindings, readFinding } from "../../src/findings/mod.ts";
+import { MASK, redact } from "../../src/redact/mod.ts";
 import * as runners from "../../src/runner/mod.ts";
 import { startServer } from "../../src/server/mod.ts";
 import { useFolders } from "../db/scratch.ts";
@@ -76,13 +77,15 @@ test("a wrong token, name or workspace says what to set, and sets nothing aside"
   const { once } = await fleet();
   for (const [env, advice] of [
     [{ SECOPS_EDGE_TOKEN: "m1:example-unknown-0000000000" }, "SECOPS_EDGE_TOKEN"],
-    [{ SECOPS_EDGE_TOKEN: "" }, "set SECOPS_EDGE_TOKEN"],
+    [{ SECOPS_EDGE_TOKEN: "" }, "SECOPS_EDGE_TOKEN is missing"],
     [{ SECOPS_EDGE_TOKEN: TOKENS.bridge }, "LABEL:TOKEN"],
     [{ SECOPS_WORKSPACE: "other" }, "SECOPS_WORKSPACE"],
   ] as const) {
     const cycle = await once(env);
     expect([cycle.state, cycle.outbox.set_aside]).toEqual(["degraded", 0]);
     expect(cycle.edge?.problem).toContain(advice);
+    // Warnings pass through the redactor, which must leave the advice whole.
+    expect(redact(cycle.edge?.problem ?? "")).not.toContain(MASK);
   }
   expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0 } });
 });
