@@ -3,12 +3,13 @@ import initial from "../migrations/core/0000_initial.sql" with { type: "text" };
 import ontology from "../migrations/core/0001_ontology.sql" with { type: "text" };
 import control from "../migrations/core/0002_control.sql" with { type: "text" };
 import runner from "../migrations/core/0003_runner.sql" with { type: "text" };
+import research from "../migrations/core/0004_research.sql" with { type: "text" };
 import { SecopsError } from "../src/contracts/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
 
 /** In order. A store's `user_version` is how many of them it has had. */
-export const MIGRATIONS: readonly string[] = [initial, ontology, control, runner];
+export const MIGRATIONS: readonly string[] = [initial, ontology, control, runner, research];
 
 /** "SOPS", in the header of every store. */
 const APPLICATION_ID = 0x534f5053;
