@@ -42,6 +42,17 @@ export const findings = sqliteTable(
   ],
 );
 
+/** What only a finding that was raised outright has. It has no matches and no thread, so no episode joins it. */
+export const raisedFindings = sqliteTable("raised_findings", {
+  findingId: text()
+    .primaryKey()
+    .references(() => findings.id),
+  package: text(),
+  advisories: text({ mode: "json" }).$type<string[]>(),
+  /** Of all that it was last raised with. Null while its cause is gone. */
+  digest: text(),
+});
+
 /** A rule that an event completed. Each belongs to one finding, for good. */
 export const matches = sqliteTable(
   "matches",

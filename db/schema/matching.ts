@@ -1,1 +1,59 @@
-export {};
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Outcome } from "../../src/contracts/mod.ts";
+import { sessions } from "./events.ts";
+import { findings } from "./findings.ts";
+
+/** A package that an agent's call installed, with a copy of the call, so that it outlives the event. */
+export const installs = sqliteTable(
+  "installs",
+  {
+    eventId: text().notNull(),
+    ecosystem: text().notNull(),
+    name: text().notNull(),
+    /** Empty when the call pins none. */
+    version: text().notNull(),
+    /** The range or tag that it asked for instead. */
+    wanted: text(),
+    maybeLocal: integer({ mode: "boolean" }).notNull(),
+    sessionId: integer()
+      .notNull()
+      .references(() => sessions.id),
+    time: integer().notNull(),
+    outcome: text().$type<Outcome>().notNull(),
+    tool: text().notNull(),
+    summary: text().notNull(),
+    locator: text().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.eventId, table.ecosystem, table.name, table.version] }),
+    index("installs_by_package").on(table.ecosystem, table.name),
+    index("installs_by_session").on(table.sessionId),
+  ],
+);
+
+/** Packages that wait to be matched again. */
+export const matchQueue = sqliteTable(
+  "match_queue",
+  { ecosystem: text().notNull(), name: text().notNull() },
+  (table) => [primaryKey({ columns: [table.ecosystem, table.name] })],
+);
+
+/** What each finding about a package is about, by which matching knows it again. */
+export const packageFindings = sqliteTable(
+  "package_findings",
+  {
+    findingId: text()
+      .primaryKey()
+      .references(() => findings.id),
+    ecosystem: text().notNull(),
+    name: text().notNull(),
+    version: text().notNull(),
+    /** Null for the inventory. */
+    sessionId: integer().references(() => sessions.id),
+    /** Every ID that its vulnerability goes by. */
+    names: text({ mode: "json" }).$type<string[]>().notNull(),
+    /** What the ontology is told of its advisories and of where the package is, as JSON. */
+    facts: text().notNull(),
+  },
+  (table) => [index("package_findings_by_package").on(table.ecosystem, table.name)],
+);

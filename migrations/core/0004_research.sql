@@ -12,6 +12,25 @@ CREATE TABLE `dependencies` (
 --> statement-breakpoint
 CREATE INDEX `dependencies_by_package` ON `dependencies` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `dependencies_by_revision` ON `dependencies` (`revision`);--> statement-breakpoint
+CREATE TABLE `installs` (
+	`event_id` text NOT NULL,
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`version` text NOT NULL,
+	`wanted` text,
+	`maybe_local` integer NOT NULL,
+	`session_id` integer NOT NULL,
+	`time` integer NOT NULL,
+	`outcome` text NOT NULL,
+	`tool` text NOT NULL,
+	`summary` text NOT NULL,
+	`locator` text NOT NULL,
+	PRIMARY KEY(`event_id`, `ecosystem`, `name`, `version`),
+	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `installs_by_package` ON `installs` (`ecosystem`,`name`);--> statement-breakpoint
+CREATE INDEX `installs_by_session` ON `installs` (`session_id`);--> statement-breakpoint
 CREATE TABLE `manifests` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`entity` text NOT NULL,
@@ -25,4 +44,30 @@ CREATE TABLE `manifests` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `manifests_entity_unique` ON `manifests` (`entity`);--> statement-breakpoint
-CREATE INDEX `manifests_by_revision` ON `manifests` (`revision`);
+CREATE INDEX `manifests_by_revision` ON `manifests` (`revision`);--> statement-breakpoint
+CREATE TABLE `match_queue` (
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	PRIMARY KEY(`ecosystem`, `name`)
+);
+--> statement-breakpoint
+CREATE TABLE `package_findings` (
+	`finding_id` text PRIMARY KEY NOT NULL,
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`version` text NOT NULL,
+	`session_id` integer,
+	`names` text NOT NULL,
+	`facts` text NOT NULL,
+	FOREIGN KEY (`finding_id`) REFERENCES `findings`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `package_findings_by_package` ON `package_findings` (`ecosystem`,`name`);--> statement-breakpoint
+CREATE TABLE `raised_findings` (
+	`finding_id` text PRIMARY KEY NOT NULL,
+	`package` text,
+	`advisories` text,
+	`digest` text,
+	FOREIGN KEY (`finding_id`) REFERENCES `findings`(`id`) ON UPDATE no action ON DELETE no action
+);
