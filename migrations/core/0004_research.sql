@@ -1,9 +1,44 @@
+CREATE TABLE `assets` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`entity` text NOT NULL,
+	`name` text,
+	`owner` text,
+	`team` text,
+	`criticality` text,
+	`exposure` text,
+	`former_owners` text NOT NULL,
+	`first_seen` integer NOT NULL,
+	`last_seen` integer NOT NULL,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `assets_entity_unique` ON `assets` (`entity`);--> statement-breakpoint
+CREATE INDEX `assets_by_revision` ON `assets` (`revision`);--> statement-breakpoint
+CREATE TABLE `builds` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`artifact` text NOT NULL,
+	`repository` text NOT NULL,
+	`asset` text NOT NULL,
+	`deployed` integer NOT NULL,
+	`manifests` text NOT NULL,
+	`valid_from` integer NOT NULL,
+	`last_seen` integer NOT NULL,
+	`valid_to` integer,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `builds_by_revision` ON `builds` (`revision`);--> statement-breakpoint
+CREATE INDEX `builds_by_place` ON `builds` (`asset`,`repository`);--> statement-breakpoint
 CREATE TABLE `dependencies` (
 	`manifest_id` integer NOT NULL,
 	`ecosystem` text NOT NULL,
 	`name` text NOT NULL,
 	`version` text NOT NULL,
+	`dev` integer,
+	`direct` integer,
 	`valid_from` integer NOT NULL,
+	`last_seen` integer DEFAULT 0 NOT NULL,
 	`valid_to` integer,
 	`revision` integer NOT NULL,
 	PRIMARY KEY(`manifest_id`, `ecosystem`, `name`, `version`),
@@ -37,14 +72,18 @@ CREATE TABLE `manifests` (
 	`repository` text,
 	`asset` text,
 	`path` text NOT NULL,
+	`file` text DEFAULT '' NOT NULL,
 	`format` text NOT NULL,
 	`first_seen` integer NOT NULL,
 	`last_seen` integer NOT NULL,
+	`checked_at` integer DEFAULT 0 NOT NULL,
+	`valid_to` integer,
 	`revision` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `manifests_entity_unique` ON `manifests` (`entity`);--> statement-breakpoint
 CREATE INDEX `manifests_by_revision` ON `manifests` (`revision`);--> statement-breakpoint
+CREATE INDEX `manifests_by_place` ON `manifests` (`asset`,`repository`,`file`);--> statement-breakpoint
 CREATE TABLE `match_queue` (
 	`ecosystem` text NOT NULL,
 	`name` text NOT NULL,
@@ -71,3 +110,11 @@ CREATE TABLE `raised_findings` (
 	`digest` text,
 	FOREIGN KEY (`finding_id`) REFERENCES `findings`(`id`) ON UPDATE no action ON DELETE no action
 );
+--> statement-breakpoint
+CREATE TABLE `repositories` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`entity` text NOT NULL,
+	`name` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `repositories_entity_unique` ON `repositories` (`entity`);
