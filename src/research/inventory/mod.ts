@@ -1,1 +1,1 @@
-export {};
+export { type ManifestContents, type Recorded, type RecordOptions, recordInventory } from "./record.ts";
