@@ -52,8 +52,29 @@ export const packageFindings = sqliteTable(
     sessionId: integer().references(() => sessions.id),
     /** Every ID that its vulnerability goes by. */
     names: text({ mode: "json" }).$type<string[]>().notNull(),
-    /** What the ontology is told of its advisories and of where the package is, as JSON. */
-    facts: text().notNull(),
+    /** The repositories and assets that have had the package, each with when it ceased to. */
+    places: text({ mode: "json" }).$type<Record<string, number | null>>().notNull(),
   },
   (table) => [index("package_findings_by_package").on(table.ecosystem, table.name)],
+);
+
+/** An advisory that touches, or once touched, a package that we have. Only these reach the ontology. */
+export const matchedAdvisories = sqliteTable(
+  "matched_advisories",
+  {
+    ecosystem: text().notNull(),
+    name: text().notNull(),
+    version: text().notNull(),
+    advisory: text().notNull(),
+    state: text().$type<"affected" | "unaffected" | "withdrawn">().notNull(),
+    /** What the advisory said when it last matched, as JSON. */
+    notice: text().notNull(),
+    firstSeen: integer().notNull(),
+    lastSeen: integer().notNull(),
+    revision: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.ecosystem, table.name, table.version, table.advisory] }),
+    index("matched_advisories_by_revision").on(table.revision),
+  ],
 );

@@ -90,6 +90,20 @@ CREATE TABLE `match_queue` (
 	PRIMARY KEY(`ecosystem`, `name`)
 );
 --> statement-breakpoint
+CREATE TABLE `matched_advisories` (
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`version` text NOT NULL,
+	`advisory` text NOT NULL,
+	`state` text NOT NULL,
+	`notice` text NOT NULL,
+	`first_seen` integer NOT NULL,
+	`last_seen` integer NOT NULL,
+	`revision` integer NOT NULL,
+	PRIMARY KEY(`ecosystem`, `name`, `version`, `advisory`)
+);
+--> statement-breakpoint
+CREATE INDEX `matched_advisories_by_revision` ON `matched_advisories` (`revision`);--> statement-breakpoint
 CREATE TABLE `package_findings` (
 	`finding_id` text PRIMARY KEY NOT NULL,
 	`ecosystem` text NOT NULL,
@@ -97,7 +111,7 @@ CREATE TABLE `package_findings` (
 	`version` text NOT NULL,
 	`session_id` integer,
 	`names` text NOT NULL,
-	`facts` text NOT NULL,
+	`places` text NOT NULL,
 	FOREIGN KEY (`finding_id`) REFERENCES `findings`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
 );
