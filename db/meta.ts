@@ -21,6 +21,11 @@ type MetaKey =
   | "deferred_match_at"
   /** How many records a cursor has passed that could not be read. */
   | "unread_records"
+  /** The last revision of a session whose installs are stored, and the last that matching has queued work for. */
+  | "installs_revision"
+  | "queued_revision"
+  /** The store's revision when matching last had nothing left to do. */
+  | "matched_revision"
   | "analyser_version"
   /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"

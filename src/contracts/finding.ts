@@ -85,6 +85,10 @@ export const FindingSchema = Type.Object({
   attack_types: Type.Array(oneOf(ATTACK_TYPES)),
   rules: Strings,
   mitre: Strings,
+  /** For a finding about a package: its `pkgver:` ID, or its `pkg:` ID if the version is not known. */
+  package: Type.Optional(Type.String()),
+  /** The advisories against that package. */
+  advisories: Type.Optional(Strings),
   asked: Type.Union([PromptSchema, Type.Null()]),
   /** In transcript order. Of a very long episode, only the most severe events. */
   evidence: Type.Array(EvidenceSchema),

@@ -18,6 +18,8 @@ export const ATTACK_TYPES = [
   "discovery",
   "lateral_movement",
   "exposure",
+  "malware",
+  "vulnerability",
 ] as const;
 export type AttackType = (typeof ATTACK_TYPES)[number];
 

@@ -120,7 +120,7 @@ export function openEpisode(store: Store, place: Place, match: Match): string {
   return id;
 }
 
-function findingId(parts: unknown[]): string {
+export function findingId(parts: unknown[]): string {
   return `OCF-${Bun.CryptoHasher.hash("sha256", JSON.stringify(parts), "hex").slice(0, 16).toUpperCase()}`;
 }
 

@@ -3,7 +3,7 @@ import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { type Evidence, type Finding, formatTime, SecopsError } from "../contracts/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
-const { evidence, findingHistory, findingRules, findings, matches, notes } = tables;
+const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
 
 const EVIDENCE_LIMIT = 200;
 const CANDIDATES_SHOWN = 5;
@@ -12,6 +12,7 @@ const statements = perStore(({ db }) => {
   const { id, seq, limit } = placeholders("id", "seq", "limit");
   return {
     finding: db.select().from(findings).where(eq(findings.id, id)).prepare(),
+    raised: db.select().from(raisedFindings).where(eq(raisedFindings.findingId, id)).prepare(),
     rules: db
       .select({ id: findingRules.rule, severity: findingRules.severity, wording: findingRules.wording })
       .from(findingRules)
@@ -78,6 +79,10 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     const row = read.finding.get({ id });
     if (!row) throw new SecopsError(`Cannot find finding ${id}`);
     const rules = read.rules.all({ id }).map(({ wording, ...rule }) => ({ ...rule, ...wording }));
+    const raised = row.threadId === null ? read.raised.get({ id }) : undefined;
+    const evidence = readEvidence(store, id, evidenceLimit);
+    // Each piece of a raised finding's evidence shows its one rule.
+    const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map((rule) => rule.title) };
     return {
       id,
       title: row.title,
@@ -92,8 +97,9 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
       attack_types: [...new Set(rules.flatMap((rule) => rule.attack_types))],
       rules: rules.map((rule) => rule.id),
       mitre: [...new Set(rules.flatMap((rule) => rule.mitre))],
+      ...(raised?.package && { package: raised.package, advisories: raised.advisories ?? [] }),
       asked: row.asked,
-      evidence: readEvidence(store, id, evidenceLimit),
+      evidence: shown ? evidence.map((item) => ({ ...item, ...shown })) : evidence,
       evidence_total: read.evidenceTotal.get({ id })?.total ?? 0,
       rule_details: rules,
       notes: read.notes.all({ id }).map(({ author, text, time }) => ({ author, text, time: formatTime(time) })),

@@ -56,7 +56,7 @@ export function grade(store: Store, id: string, growth: Growth & { run: number }
   if (rose && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });
 }
 
-function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {
+export function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {
   store.db
     .insert(alerts)
     .values({ ...alert, time: Date.now(), revision: nextCount(store, "revision") })

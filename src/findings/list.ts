@@ -4,7 +4,7 @@ import type { Disposition, Finding, Severity, SeverityBreakdown, Status } from "
 import { readFinding } from "./finding.ts";
 import { bySeverity } from "./severity-order.ts";
 
-const { evidence, findingRules, findings, notes } = tables;
+const { evidence, findingRules, findings, notes, raisedFindings } = tables;
 
 /** All of the fields that are given must hold. A list means any of its values. */
 export interface FindingFilter {
@@ -16,7 +16,7 @@ export interface FindingFilter {
   needsAttention?: boolean;
   /** Last seen at or after this time. */
   since?: number;
-  /** Text in the ID, title, session, rules, evidence or notes, whatever its case. */
+  /** Text in the ID, title, session, rules, package, advisories, evidence or notes, whatever its case. */
   search?: string;
   /** The start of the session's ID, or its whole key. */
   session?: string;
@@ -80,6 +80,7 @@ function conditions(filter: FindingFilter): SQL | undefined {
         mentions(search, [findings.id, findings.title, findings.session, findings.sessionKey]),
         has(findingRules, mentions(search, [findingRules.rule, findingRules.headline])),
         has(evidence, mentions(search, [evidence.summary])),
+        has(raisedFindings, mentions(search, [raisedFindings.package, raisedFindings.advisories])),
         has(notes, mentions(search, [notes.text])),
       ),
     );
@@ -87,7 +88,10 @@ function conditions(filter: FindingFilter): SQL | undefined {
   return and(...all);
 }
 
-function has(table: typeof evidence | typeof findingRules | typeof notes, condition: SQL | undefined): SQL {
+function has(
+  table: typeof evidence | typeof findingRules | typeof notes | typeof raisedFindings,
+  condition: SQL | undefined,
+): SQL {
   return sql`EXISTS (SELECT 1 FROM ${table} WHERE ${and(eq(table.findingId, findings.id), condition)})`;
 }
 

@@ -43,17 +43,16 @@ export function addNote(store: Store, typed: string[], note: { author: string; t
   const clean = { author: cleanText(author, NAME_LENGTH), text: cleanText(text, NOTE_LENGTH) };
   return store.write(() => {
     const ids = resolveAll(store, typed);
-    for (const findingId of ids) {
-      store.db
-        .insert(notes)
-        .values({ ...clean, findingId, time: Date.now() })
-        .run();
-      const detail = { text: clean.text };
-      recordChange(store, findingId, { actor: clean.author, action: "note", from: null, to: null, detail });
-      revise(store, findingId);
-    }
+    for (const findingId of ids) appendNote(store, findingId, clean);
     return ids;
   });
+}
+
+/** Adds a note that is already redacted, in the caller's transaction. */
+export function appendNote(store: Store, findingId: string, { author, text }: { author: string; text: string }): void {
+  store.db.insert(notes).values({ author, text, findingId, time: Date.now() }).run();
+  recordChange(store, findingId, { actor: author, action: "note", from: null, to: null, detail: { text } });
+  revise(store, findingId);
 }
 
 /** Changes one finding, in the caller's transaction. */

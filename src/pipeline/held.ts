@@ -1,5 +1,5 @@
 import { and, eq, gte, inArray, sql } from "drizzle-orm";
-import { type Store, tables } from "../../db/mod.ts";
+import { nextCount, type Store, tables } from "../../db/mod.ts";
 import type { NewEvents } from "./batch-writer.ts";
 import type { Scan } from "./scan.ts";
 
@@ -28,7 +28,10 @@ export function releaseHeld(store: Store, scan: Scan): NewEvents {
       released.toolCalls += rows.filter((row) => row.counted).length;
       for (const threadId of new Set(rows.map((row) => row.threadId))) {
         const owner = db.select({ id: threads.sessionId }).from(threads).where(eq(threads.id, threadId));
-        db.update(sessions).set({ lastRun: scan.run }).where(inArray(sessions.id, owner)).run();
+        db.update(sessions)
+          .set({ lastRun: scan.run, revision: nextCount(store, "revision") })
+          .where(inArray(sessions.id, owner))
+          .run();
       }
     });
   }

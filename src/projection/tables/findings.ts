@@ -1,7 +1,8 @@
 import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
+import { packageOf } from "../../research/mod.ts";
 import { indicatorsOf } from "../indicators.ts";
-import { addPackage, packageOf } from "../packages.ts";
+import { addPackage } from "../packages.ts";
 import {
   assetId,
   type Draft,

@@ -1,47 +1,9 @@
-import type { Store } from "../../../db/mod.ts";
-import { type Effect, formatTime, type Outcome } from "../../contracts/mod.ts";
-import { addPackage, type Package, packageOf } from "../packages.ts";
+import { formatTime } from "../../contracts/mod.ts";
+import type { Install } from "../../research/mod.ts";
+import { addPackage } from "../packages.ts";
 import { assetId, type Draft, seen, shorten } from "../records.ts";
 
-/** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
-const RUNNERS = new Set(["npx", "bunx", "pnpx"]);
 const UNCERTAIN = 0.5;
-
-// Few calls install anything, so SQLite picks them out by their text and only those are parsed.
-const CALLS = `
-  SELECT t.session_id AS session, e.time, e.outcome, e.effects
-  FROM json_each(?) j CROSS JOIN threads t ON t.session_id = j.value CROSS JOIN events e ON e.thread_id = t.id
-  WHERE e.kind = 'call' AND instr(e.effects, '"kind":"install"') ORDER BY e.seq`;
-
-interface Call {
-  session: number;
-  time: number;
-  outcome: Outcome;
-  effects: string;
-}
-
-interface Install {
-  package: Package;
-  time: number;
-  outcome: Outcome;
-  /** The call only ran the tool, which may have been there already. */
-  maybeLocal: boolean;
-}
-
-/** Every attempt of these sessions to install a package. */
-export function installsBySession({ sqlite }: Store, sessions: number[]): Map<number, Install[]> {
-  const calls = sqlite.query<Call, [string]>(CALLS).all(JSON.stringify(sessions));
-  const grouped = Map.groupBy(calls, ({ session }) => session);
-  return new Map(Array.from(grouped, ([session, own]) => [session, own.flatMap(installsIn)]));
-}
-
-function installsIn({ time, outcome, effects }: Call): Install[] {
-  return (JSON.parse(effects) as Effect[]).flatMap((effect) => {
-    const named = packageOf(effect);
-    const maybeLocal = RUNNERS.has(effect.program ?? "") && effect.value === undefined;
-    return named ? [{ package: named, time, outcome, maybeLocal }] : [];
-  });
-}
 
 function isCertain({ outcome, maybeLocal }: Install): boolean {
   return outcome === "succeeded" && !maybeLocal;

@@ -1,5 +1,6 @@
+import { installsBySession } from "../../research/mod.ts";
 import { assetId, type Draft, observedAt, type Page, type Seen, seen, sessionId } from "../records.ts";
-import { addInstalls, installsBySession } from "./installs.ts";
+import { addInstalls } from "./installs.ts";
 
 interface Session {
   id: number;

@@ -1,0 +1,83 @@
+/** What agents installed: read from the stored effects, and kept in a table that outlives them. */
+import type { Store } from "../../../db/mod.ts";
+import type { Effect, Outcome } from "../../contracts/mod.ts";
+import { parseId } from "../../ontology/mod.ts";
+import { type Package, packageOf } from "./package-of.ts";
+
+/** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
+const RUNNERS = new Set(["npx", "bunx", "pnpx"]);
+
+// Few calls install anything, so SQLite picks them out by their text and only those are parsed.
+const CALLS = `
+  SELECT t.session_id AS session, e.id AS event, e.time, e.outcome, e.tool, e.summary, e.locator, e.held, e.effects
+  FROM json_each(?) j CROSS JOIN threads t ON t.session_id = j.value CROSS JOIN events e ON e.thread_id = t.id
+  WHERE e.kind = 'call' AND instr(e.effects, '"kind":"install"') ORDER BY e.seq`;
+// Only what can be read again is dropped: an install whose event is gone stays.
+const FORGET = `
+  DELETE FROM installs WHERE session_id IN (SELECT value FROM json_each(?))
+    AND EXISTS (SELECT 1 FROM seen JOIN events USING (seq) WHERE seen.id = event_id)
+  RETURNING ecosystem, name`;
+const KEEP = `
+  INSERT OR IGNORE INTO installs
+    (event_id, ecosystem, name, version, wanted, maybe_local, session_id, time, outcome, tool, summary, locator)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const QUEUE = "INSERT OR IGNORE INTO match_queue (ecosystem, name) VALUES (?, ?)";
+
+interface Call {
+  session: number;
+  event: string;
+  time: number;
+  outcome: Outcome;
+  tool: string;
+  summary: string;
+  locator: string;
+  held: number;
+}
+
+export interface Install extends Call {
+  package: Package;
+  /** The version, range or tag, as it was typed. */
+  wanted: string | undefined;
+  /** The call only ran the tool, which may have been there already. */
+  maybeLocal: boolean;
+}
+
+/** Every attempt of these sessions to install a package. */
+export function installsBySession({ sqlite }: Store, sessions: number[]): Map<number, Install[]> {
+  const calls = sqlite.query<Call & { effects: string }, [string]>(CALLS).all(JSON.stringify(sessions));
+  return Map.groupBy(calls.flatMap(installsIn), ({ session }) => session);
+}
+
+function installsIn({ effects, ...call }: Call & { effects: string }): Install[] {
+  return (JSON.parse(effects) as Effect[]).flatMap((effect) => {
+    const named = packageOf(effect);
+    const maybeLocal = RUNNERS.has(effect.program ?? "") && effect.value === undefined;
+    return named ? [{ ...call, package: named, wanted: effect.value, maybeLocal }] : [];
+  });
+}
+
+/** Stores these sessions' installs anew and queues their packages, in the caller's transaction. */
+export function keepInstalls(store: Store, sessions: number[]): void {
+  const [keep, queue] = [store.sqlite.query(KEEP), store.sqlite.query(QUEUE)];
+  const forget = store.sqlite.query<{ ecosystem: string; name: string }, [string]>(FORGET);
+  for (const { ecosystem, name } of forget.all(JSON.stringify(sessions))) queue.run(ecosystem, name);
+  for (const install of [...installsBySession(store, sessions).values()].flat()) {
+    const {
+      package: named,
+      event,
+      wanted = null,
+      maybeLocal,
+      session,
+      time,
+      outcome,
+      tool,
+      summary,
+      locator,
+    } = install;
+    if (outcome === "denied" || install.held) continue;
+    const [ecosystem, name] = [named.id.split(":")[1] ?? "", parseId(named.id).key];
+    const version = named.version?.slice(named.version.lastIndexOf("@") + 1) ?? "";
+    keep.run(event, ecosystem, name, version, wanted, maybeLocal, session, time, outcome, tool, summary, locator);
+    queue.run(ecosystem, name);
+  }
+}
