@@ -1,7 +1,7 @@
 /** How the client sends one request, and what it makes of the answer. */
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
-import { messageOf, ProblemError, ProblemSchema, SecopsError } from "../contracts/mod.ts";
+import { messageOf, ProblemError, ProblemSchema, SecopsError, secondsToWait } from "../contracts/mod.ts";
 import { type Role, tokenVariable } from "./tokens.ts";
 
 const USUAL_TIMEOUT_MS = 30_000;
@@ -82,12 +82,6 @@ export function createTransport(options: ClientOptions): Send {
       errors,
     );
   };
-}
-
-/** `Retry-After` is a number of seconds or a date. Not above 0 when there is none. */
-function secondsToWait({ headers }: Response): number {
-  const given = headers.get("retry-after") ?? "";
-  return /^[\d.]*$/.test(given) ? Number(given) : Math.ceil((Date.parse(given) - Date.now()) / 1000);
 }
 
 /** An error does not quote the URL, which may hold a password. */

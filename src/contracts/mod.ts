@@ -1,6 +1,7 @@
 /** The shapes, limits and errors that the other folders share. Pure. */
 export * from "./action.ts";
 export * from "./agent-event.ts";
+export * from "./candidate.ts";
 export * from "./control.ts";
 export * from "./effect.ts";
 export * from "./errors.ts";
@@ -14,6 +15,7 @@ export * from "./one-of.ts";
 export * from "./or-null.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
+export * from "./retry-after.ts";
 export * from "./rule.ts";
 export * from "./severity.ts";
 export * from "./sql.ts";

@@ -25,10 +25,10 @@ function oneSlipApart(left: string, right: string): boolean {
   return swapped || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1);
 }
 
-/** The popular package that this name imitates, if any. */
-export function imitated(ecosystem: string, name: string): string | undefined {
+/** The package that this name imitates, if any: one of `among`, which by default are the popular ones. */
+export function imitated(ecosystem: string, name: string, among?: string[]): string | undefined {
   const popular = words(POPULAR[ecosystem] ?? "");
   if (name.length < 5 || popular.has(name) || words(GENUINE).has(name)) return undefined;
   const bare = name.replace(/^python3-/, "python-").replaceAll("rn", "m");
-  return [...popular].find((real) => oneSlipApart(name, real) || bare === real.replaceAll("rn", "m"));
+  return (among ?? [...popular]).find((real) => oneSlipApart(name, real) || bare === real.replaceAll("rn", "m"));
 }
