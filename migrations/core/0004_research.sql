@@ -30,6 +30,23 @@ CREATE TABLE `builds` (
 --> statement-breakpoint
 CREATE INDEX `builds_by_revision` ON `builds` (`revision`);--> statement-breakpoint
 CREATE INDEX `builds_by_place` ON `builds` (`asset`,`repository`);--> statement-breakpoint
+CREATE TABLE `candidates` (
+	`id` text PRIMARY KEY NOT NULL,
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`version` text NOT NULL,
+	`baseline` text,
+	`severity` text NOT NULL,
+	`state` text NOT NULL,
+	`reasons` text NOT NULL,
+	`published_at` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `candidates_by_package` ON `candidates` (`ecosystem`,`name`);--> statement-breakpoint
+CREATE INDEX `candidates_by_revision` ON `candidates` (`revision`);--> statement-breakpoint
 CREATE TABLE `dependencies` (
 	`manifest_id` integer NOT NULL,
 	`ecosystem` text NOT NULL,
@@ -47,6 +64,15 @@ CREATE TABLE `dependencies` (
 --> statement-breakpoint
 CREATE INDEX `dependencies_by_package` ON `dependencies` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `dependencies_by_revision` ON `dependencies` (`revision`);--> statement-breakpoint
+CREATE TABLE `feed_states` (
+	`name` text PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`etag` text,
+	`cursor` text,
+	`checked_at` integer,
+	`retry_at` integer
+);
+--> statement-breakpoint
 CREATE TABLE `installs` (
 	`event_id` text NOT NULL,
 	`ecosystem` text NOT NULL,
@@ -125,10 +151,35 @@ CREATE TABLE `raised_findings` (
 	FOREIGN KEY (`finding_id`) REFERENCES `findings`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
+CREATE TABLE `releases` (
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`version` text NOT NULL,
+	`published_at` integer NOT NULL,
+	`publisher` text,
+	`artifacts` text NOT NULL,
+	`seen_at` integer NOT NULL,
+	`revision` integer NOT NULL,
+	PRIMARY KEY(`ecosystem`, `name`, `version`)
+);
+--> statement-breakpoint
+CREATE INDEX `releases_by_revision` ON `releases` (`revision`);--> statement-breakpoint
 CREATE TABLE `repositories` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`entity` text NOT NULL,
 	`name` text NOT NULL
 );
 --> statement-breakpoint
-CREATE UNIQUE INDEX `repositories_entity_unique` ON `repositories` (`entity`);
+CREATE UNIQUE INDEX `repositories_entity_unique` ON `repositories` (`entity`);--> statement-breakpoint
+CREATE TABLE `watched_packages` (
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`watchlist` integer DEFAULT false NOT NULL,
+	`etag` text,
+	`horizon` integer,
+	`owners` text,
+	`tried_at` integer,
+	`checked_at` integer,
+	`problem` text,
+	PRIMARY KEY(`ecosystem`, `name`)
+);
