@@ -1,16 +1,13 @@
 /** Reads what a caller typed as forgivingly as the command line does. */
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors } from "@sinclair/typebox/errors";
-import { badParameter, momentOf, objectOf, ProblemError, SecopsError, spanOf } from "../contracts/mod.ts";
+import { badParameter, momentOrAgeOf, objectOf, ProblemError, SecopsError } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
-
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:\d\d)?)?$/;
 
 /** A time, a date or an age, as epoch milliseconds. */
 export function sinceOf(typed: string | undefined): number | undefined {
   if (typed === undefined) return undefined;
-  const age = spanOf(typed);
-  const time = age === undefined ? momentOf(typed, TIME) : Date.now() - age;
+  const time = momentOrAgeOf(typed, Date.now());
   if (time !== undefined) return time;
   throw badParameter("since", "Expected an RFC 3339 time, a date, or an age such as 24h");
 }
