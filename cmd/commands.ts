@@ -1,8 +1,8 @@
 import { defineCommand } from "citty";
 import { COMMAND_KINDS, COMMAND_STATES, type Command, ONTOLOGY_LIMITS } from "../src/contracts/mod.ts";
-import { commandTable, fleetLines } from "../src/terminal/mod.ts";
+import { commandTable, counted, fleetLines } from "../src/terminal/mod.ts";
 import { defineTool, parseCount, parseWords, runTool } from "./cli/mod.ts";
-import { coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
+import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
 import { queue } from "./commands/queue.ts";
 
 const USUAL_LIMIT = 100;
@@ -72,9 +72,28 @@ const status = defineTool({
   },
 });
 
+const rename = defineTool({
+  description: "Give a machine's new name or label what its old one owns",
+  args: {
+    old: { type: "positional", required: true, description: "The name that it had" },
+    new: { type: "positional", required: true, description: "The name that it has now" },
+    ...WHERE,
+  },
+  async run(args, context) {
+    checkRunnerName(args.old, "OLD");
+    checkRunnerName(args.new, "NEW");
+    const coordinator = await coordinatorOf(context, args);
+    const { place } = coordinator.view;
+    const renamed = await coordinator.renameRunner({ from: args.old, to: args.new });
+    const moved = `${counted(renamed.entities, "entity", "entities")} and ${counted(renamed.commands, "open command")}`;
+    if (context.json) context.out.json({ ...renamed, coordinator: place });
+    else context.out.lines([`Renamed ${args.old} to ${args.new} at ${place}, with ${moved}.`]);
+  },
+});
+
 export const commands = defineCommand({
   meta: { description: "Tell runners what to do, and see how they fare" },
-  subCommands: { list, show, queue, cancel, status },
+  subCommands: { list, show, queue, cancel, status, rename },
 });
 
 if (import.meta.main) await runTool(commands, "commands");

@@ -89,7 +89,7 @@ async function dryRun(runner: Runner, context: Context): Promise<number> {
 function conclude({ state, collectors, edge, outbox }: Cycle, { out, log }: Context): number {
   out.flush();
   for (const { message } of collectors) if (message) log[state === "failed" ? "error" : "warn"](visible(message));
-  if (edge?.problem) log.warn(`${visible(edge.problem)}. Waiting in the outbox: ${outbox.depth}.`);
+  if (edge?.problem) log.warn(`${visible(edge.problem)} (${outbox.depth} waiting in the outbox)`);
   if (outbox.full) log.warn("The outbox is full, so further changes wait in the store until the edge is back.");
   return state === "failed" ? EXIT.failed : EXIT.done;
 }

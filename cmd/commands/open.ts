@@ -1,6 +1,6 @@
 /** The coordinator that a command is aimed at: the local store's, or a server's. */
 import type { Client } from "../../src/api/mod.ts";
-import { type Command, UsageError } from "../../src/contracts/mod.ts";
+import { type Command, RUNNER_NAME, UsageError } from "../../src/contracts/mod.ts";
 import { localControl } from "../../src/server/mod.ts";
 import { type ControlView, commandNote } from "../../src/terminal/mod.ts";
 import { type Context, remoteClient } from "../cli/mod.ts";
@@ -15,7 +15,7 @@ export const WHERE = {
 } as const;
 
 export interface Coordinator
-  extends Pick<Client, "commands" | "command" | "queueCommand" | "cancelCommand" | "status"> {
+  extends Pick<Client, "commands" | "command" | "queueCommand" | "cancelCommand" | "renameRunner" | "status"> {
   view: ControlView;
 }
 
@@ -46,7 +46,12 @@ export async function coordinatorOf(context: Context, where: { url?: string; edg
     view: { ...context.view, place: context.config.dbPath, flags: [] },
     queueCommand: async (command, options) => (await control.queueCommand(command, { ...options, actor })).command,
     cancelCommand: (id) => control.cancelCommand(id, { actor }),
+    renameRunner: (names) => control.renameRunner(names, { actor }),
   };
+}
+
+export function checkRunnerName(name: string, place: string): void {
+  if (!RUNNER_NAME.test(name)) throw new UsageError(`${place} takes a name of 1 to 64 letters, digits and . _ @ -`);
 }
 
 export function printCommand(context: Context, { view }: Coordinator, command: Command): void {

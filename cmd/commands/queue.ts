@@ -3,12 +3,11 @@ import {
   type CommandKind,
   type CommandPayload,
   DISPOSITIONS,
-  RUNNER_NAME,
   STATUSES,
   UsageError,
 } from "../../src/contracts/mod.ts";
 import { defineTool, parseWord } from "../cli/mod.ts";
-import { coordinatorOf, printCommand, WHERE } from "./open.ts";
+import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./open.ts";
 
 /** The flags that a kind takes. It needs the first. */
 const FLAGS: Partial<Record<CommandKind, (keyof CommandPayload)[]>> = {
@@ -55,9 +54,7 @@ export const queue = defineTool({
       package: args.package,
     };
     checkFlags(kind, payload);
-    if (runner !== undefined && !RUNNER_NAME.test(runner)) {
-      throw new UsageError("--runner takes a name of 1 to 64 letters, digits and . _ @ -");
-    }
+    if (runner !== undefined) checkRunnerName(runner, "--runner");
     const coordinator = await coordinatorOf(context, args);
     const command = await coordinator.queueCommand({ kind, runner, payload }, { key });
     printCommand(context, coordinator, command);

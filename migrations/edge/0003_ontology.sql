@@ -220,7 +220,7 @@ CREATE TRIGGER finding_summarised AFTER UPDATE OF live, merged_into ON entities 
     iif(disposition IN ('true_positive', 'false_positive', 'expected', 'accepted_risk'), disposition, 'unreviewed'),
     coalesce((SELECT runner FROM control_owners WHERE workspace = new.workspace AND id = new.id),
     (SELECT substr(source, 8) FROM entity_claims WHERE entity = new.n AND NOT withdrawn AND substr(source, 1, 7) = 'runner:'
-      ORDER BY observed_at DESC, source DESC LIMIT 1)),
+      ORDER BY received_at DESC, source DESC LIMIT 1)),
     (SELECT content ->> 'name' FROM entity_claims WHERE entity = new.n AND content ->> 'name' IS NOT NULL
       ORDER BY observed_at DESC, source DESC LIMIT 1),
     (SELECT min(first_seen) FROM entity_claims WHERE entity = new.n AND NOT withdrawn),

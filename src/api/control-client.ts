@@ -13,6 +13,9 @@ import {
   ControlStatusSchema,
   type Heartbeat,
   type NewCommand,
+  type Rename,
+  type Renamed,
+  RenamedSchema,
   type Renewal,
   type Report,
   type Snapshot,
@@ -34,6 +37,7 @@ export interface ControlClient {
   /** With a `key`, sending the same command again queues nothing. */
   queueCommand(command: NewCommand, options?: { key?: string }): Promise<Command>;
   cancelCommand(id: string): Promise<Command>;
+  renameRunner(names: Rename): Promise<Renamed>;
 }
 
 const READ = { role: "read" } as const;
@@ -54,5 +58,6 @@ export function controlClient(send: Send): ControlClient {
     command: async (id) => send(command(id), CommandSchema, READ),
     queueCommand: (body, { key } = {}) => send("control/commands", CommandSchema, { ...OPERATOR, body, key }),
     cancelCommand: async (id) => send(`${command(id)}/cancel`, CommandSchema, OPERATOR),
+    renameRunner: (body) => send("control/renames", RenamedSchema, { ...OPERATOR, body }),
   };
 }

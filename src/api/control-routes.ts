@@ -11,6 +11,8 @@ import {
   ControlStatusSchema,
   HeartbeatSchema,
   NewCommandSchema,
+  RenamedSchema,
+  RenameSchema,
   RenewalSchema,
   ReportSchema,
   SnapshotSchema,
@@ -157,6 +159,20 @@ function operatorRoutes(control: Control): Route[] {
       path: `${COMMANDS}/{id}/cancel`,
       refusals: [409],
       handle: ({ id, caller }) => control.cancelCommand(id, caller),
+    }),
+    defineRoute({
+      ...OPERATOR,
+      name: "renameRunner",
+      summary: "Give a machine's new name the asset, findings and open commands of its old one",
+      path: `${CONTROL_PATH}/renames`,
+      body: RenameSchema,
+      answer: RenamedSchema,
+      refusals: [404],
+      async handle(call) {
+        const renamed = await control.renameRunner(call.body, call.caller);
+        call.subject = `${renamed.from} ${renamed.to}`;
+        return renamed;
+      },
     }),
   ];
 }

@@ -135,8 +135,12 @@ export const ClaimRequestSchema = Type.Object({
 });
 export type ClaimRequest = Static<typeof ClaimRequestSchema>;
 
-/** Both are null when nothing waits. Only this answer shows the lease. */
-export const ClaimSchema = Type.Object({ command: orNull(CommandSchema), lease: orNull(Type.String()) });
+/** The first two are null when nothing waits. Only this answer shows the lease. */
+export const ClaimSchema = Type.Object({
+  command: orNull(CommandSchema),
+  lease: orNull(Type.String()),
+  spent: Type.Optional(Type.Boolean({ description: "The key's command has ended. Claim again with a new key" })),
+});
 export type Claim = Static<typeof ClaimSchema>;
 
 export const RenewalSchema = Type.Object({ lease: Word });
@@ -153,6 +157,13 @@ export const AcknowledgementSchema = Type.Object({
   current: Type.Boolean({ description: "false when a newer one had arrived before it, and was kept" }),
 });
 export type Acknowledgement = Static<typeof AcknowledgementSchema>;
+
+export const RenameSchema = Type.Object({ from: Runner, to: Runner });
+export type Rename = Static<typeof RenameSchema>;
+
+/** With how many assets and findings, and how many open commands, went to the new name. */
+export const RenamedSchema = Type.Object({ ...RenameSchema.properties, entities: Count, commands: Count });
+export type Renamed = Static<typeof RenamedSchema>;
 
 export interface CommandsQuery {
   /** With commas between, as is `kind`. */

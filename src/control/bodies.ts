@@ -19,6 +19,7 @@ export function known<Schema extends TObject>(schema: Schema, body: unknown): St
 export function spoken<Schema extends TObject>(schema: Schema, body: unknown, speaker?: Speaker): Static<Schema> {
   const sent = objectOf(body);
   const runner = sent.runner ?? speaker?.name;
+  if (runner === undefined) throw badParameter("/runner", "Expected the machine's name, since the token has no label");
   const checked = known(schema, { ...sent, runner });
   if (speaker && runner !== speaker.name) throw notYours(speaker, "/runner");
   return checked;

@@ -11,7 +11,7 @@ export interface Speaker {
 /** What an operator did, as an audit trail records it. */
 export interface Act {
   actor: string;
-  action: "command.queued" | "command.canceled";
+  action: "command.queued" | "command.canceled" | "runner.renamed";
   subject: string;
   detail: Record<string, unknown>;
 }
@@ -20,8 +20,8 @@ export interface ControlOptions extends Context {
   leaseSeconds?: number;
   /** On a core: up to two of its own findings' IDs that start with this. */
   ownFindings?(start: string): string[];
-  /** On a core: runs an operator's statement and, if that changed a row, audits the act in the same transaction. */
-  commit?(statement: Statement, act: Act): Promise<void>;
+  /** On a core: runs an operator's statements and, if they changed a row, audits the act in the same transaction. */
+  commit?(statements: Statement[], act: Act): Promise<void>;
 }
 
 export type Coordinator = Required<ControlOptions>;

@@ -6,6 +6,7 @@ import {
   type CommandsPage,
   type CommandsQuery,
   type ControlStatus,
+  type Renamed,
   type StatusQuery,
 } from "../contracts/mod.ts";
 import { findCommand, listCommands } from "./commands.ts";
@@ -13,6 +14,7 @@ import type { ControlOptions, Coordinator, Speaker } from "./context.ts";
 import { claim, renew, report } from "./leases.ts";
 import { pruneControl } from "./prune.ts";
 import { cancel, type Queued, queue } from "./queue.ts";
+import { rename } from "./rename.ts";
 import { heartbeat, snapshot } from "./runners.ts";
 import { type Guard, scoped } from "./scope.ts";
 import { status } from "./status.ts";
@@ -29,6 +31,7 @@ export interface Control {
   command(id: string): Promise<Command>;
   queueCommand(body: unknown, options: { actor: string; key?: string }): Promise<Queued>;
   cancelCommand(id: string, options: { actor: string }): Promise<Command>;
+  renameRunner(body: unknown, options: { actor: string }): Promise<Renamed>;
   /** Runs a sync with the guard that holds it to the speaker's machine. */
   scoped<Result>(speaker: Speaker | undefined, sync: (guard?: Guard) => Promise<Result>): Promise<Result>;
   prune(): Promise<void>;
@@ -40,7 +43,7 @@ export function createControl(options: ControlOptions): Control {
     ...options,
     leaseSeconds: options.leaseSeconds ?? CONTROL_LIMITS.leaseSeconds,
     ownFindings: options.ownFindings ?? (() => []),
-    commit: options.commit ?? ((statement) => options.sql.batch([statement])),
+    commit: options.commit ?? ((statements) => options.sql.batch(statements)),
   };
   return {
     heartbeat: (body, speaker) => heartbeat(context, body, speaker),
@@ -53,6 +56,7 @@ export function createControl(options: ControlOptions): Control {
     command: (id) => findCommand(context, id),
     queueCommand: (body, by) => queue(context, body, by),
     cancelCommand: (id, { actor }) => cancel(context, id, actor),
+    renameRunner: (body, { actor }) => rename(context, body, actor),
     scoped: (speaker, sync) => scoped(context, speaker, sync),
     prune: () => context.sql.batch(pruneControl(context.now())),
   };

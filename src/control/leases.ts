@@ -68,7 +68,8 @@ export async function claim(context: Coordinator, body: unknown, speaker?: Speak
     { sql: CLAIM, params: [workspace, time, runner, key, lease, time + leaseSeconds * 1000] },
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND claim_key = ?3 AND claimed_by = ?4", [key, runner]);
-  return row?.state === "running" ? { command: commandOf(row), lease: row.lease } : { command: null, lease: null };
+  if (row?.state === "running") return { command: commandOf(row), lease: row.lease };
+  return { command: null, lease: null, ...(row && { spent: true }) };
 }
 
 /** Runs a statement that needs the lease, and gives the command if the lease is still its own. */

@@ -6,6 +6,11 @@ export const ASSET = "asset:edge:";
 export const FINDING = "finding:svc:";
 const SOURCE = runnerSource("");
 
+/** SQL for the IDs that start with a prefix, as a range that an index can serve. */
+export function startsWith(prefix: typeof ASSET | typeof FINDING): string {
+  return `id >= '${prefix}' AND id < '${prefix.replace(/:$/, ";")}'`;
+}
+
 /**
  * SQL for the owner of an ID in the workspace `?1`: the labelled token that took it, or else the runner that last
  * synced it, which is how a machine with an unlabelled token is known.

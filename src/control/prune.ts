@@ -1,4 +1,5 @@
 import { CONTROL_LIMITS, type Statement } from "../contracts/mod.ts";
+import { ASSET, startsWith } from "./owners.ts";
 
 const DAY_MS = 86_400_000;
 const { commandDays, endedCommands, runnerDays } = CONTROL_LIMITS;
@@ -24,13 +25,16 @@ export function pruneControl(now: number): Statement[] {
           SELECT n FROM control_commands WHERE ${ENDED} ORDER BY updated_at DESC, n DESC LIMIT -1 OFFSET ?1)`,
       params: [endedCommands],
     },
-    { sql: "DELETE FROM control_runners WHERE heard_at < ?1", params: [runnersSince] },
-    { sql: "UPDATE control_runners SET audit_alarm = NULL WHERE audit_alarm ->> 'at' < ?1", params: [runnersSince] },
+    // Only a heartbeat takes an ID without making its entity, so this reads a row for each machine, and no finding's.
+    // It comes before the runners go, since they give the workspaces.
     {
       sql: `
-        DELETE FROM control_owners WHERE taken_at < ?1 AND NOT EXISTS (
+        DELETE FROM control_owners
+        WHERE workspace IN (SELECT workspace FROM control_runners) AND ${startsWith(ASSET)} AND taken_at < ?1 AND NOT EXISTS (
           SELECT 1 FROM entities e WHERE e.workspace = control_owners.workspace AND e.id = control_owners.id)`,
       params: [runnersSince],
     },
+    { sql: "DELETE FROM control_runners WHERE heard_at < ?1", params: [runnersSince] },
+    { sql: "UPDATE control_runners SET audit_alarm = NULL WHERE audit_alarm ->> 'at' < ?1", params: [runnersSince] },
   ];
 }

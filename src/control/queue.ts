@@ -21,6 +21,7 @@ import type { Coordinator } from "./context.ts";
 import { addressTriage, findingStart } from "./findings.ts";
 
 const { openCommands, noteLength } = CONTROL_LIMITS;
+const ADDRESSEE = /^(?:runner|machine|host|target|asset|to$)/i;
 const INSERT = `
   INSERT OR IGNORE INTO control_commands
     (workspace, queued_at, updated_at, state, id, kind, runner, finding, payload, queued_by, idempotency_key, request_hash)
@@ -58,10 +59,17 @@ function packageId(typed = ""): string {
   }
 }
 
+/** Other fields are dropped, but without this one a command meant for one machine would go to any. */
+function refuseMisnamedRunner(sent: Record<string, unknown>): void {
+  const misnamed = Object.keys(sent).some((field) => field !== "runner" && ADDRESSEE.test(field));
+  if (misnamed && !sent.runner) throw badParameter("/runner", 'Expected the name of the machine in the field "runner"');
+}
+
 /** The command in its normal form, with only the fields that its kind takes. */
 function requestOf(body: unknown): Required<NewCommand> {
   const sent = objectOf(body);
   const kind = wordOf("/kind", sent.kind, COMMAND_KINDS);
+  refuseMisnamedRunner(sent);
   const given = { ...objectOf(sent.payload ?? {}) };
   if (given.status !== undefined) given.status = wordOf("/payload/status", given.status, STATUSES);
   if (given.disposition !== undefined)
@@ -97,10 +105,12 @@ export async function queue(context: Coordinator, body: unknown, by: { actor: st
   const payload = { ...asked, finding: finding?.id };
   const id = newId();
   const values = [id, kind, runner, finding?.id ?? null, JSON.stringify(payload), actor, key, hash];
-  await context.commit(
-    { sql: INSERT, params: [context.workspace, context.now(), ...values] },
-    { actor, action: "command.queued", subject: id, detail: { kind, runner, ...payload } },
-  );
+  await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }], {
+    actor,
+    action: "command.queued",
+    subject: id,
+    detail: { kind, runner, ...payload },
+  });
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
   if (row) return { command: commandOf(row), replayed: false };
   // Either another request took the key meanwhile, or there was no room.
@@ -115,10 +125,12 @@ export async function queue(context: Coordinator, body: unknown, by: { actor: st
 /** Canceling twice is canceling once. */
 export async function cancel(context: Coordinator, typed: string, actor: string): Promise<Command> {
   const { id, kind, runner } = await findCommand(context, typed);
-  await context.commit(
-    { sql: CANCEL, params: [context.workspace, context.now(), id, `Canceled by ${actor}`] },
-    { actor, action: "command.canceled", subject: id, detail: { kind, runner } },
-  );
+  await context.commit([{ sql: CANCEL, params: [context.workspace, context.now(), id, `Canceled by ${actor}`] }], {
+    actor,
+    action: "command.canceled",
+    subject: id,
+    detail: { kind, runner },
+  });
   const command = await findCommand(context, id);
   if (command.state === "canceled") return command;
   throw new ProblemError("invalid_transition", `${id} cannot be canceled: it has ended as ${command.state}`);

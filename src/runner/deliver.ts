@@ -1,8 +1,9 @@
 /** Fills the outbox from the projection, and empties it into the edge. */
 import { nextHosted } from "../projection/mod.ts";
 import { destinationOf, hostedOptions } from "./destination.ts";
-import { isRefusedForGood, type Link } from "./link.ts";
-import { parcelOf } from "./messages.ts";
+import { listCycles } from "./history.ts";
+import { isRefusedForGood, type Link, namesAnothers } from "./link.ts";
+import { heartbeatOf, parcelOf } from "./messages.ts";
 import { discardEntries, enqueue, type Parcel, recordFailure, waitingParcels } from "./outbox.ts";
 import { pauseFor } from "./pause.ts";
 import type { Runner } from "./runner.ts";
@@ -53,13 +54,14 @@ export async function deliver(
 }
 
 /** In order. False if it had to stop at one that may get through later. */
-async function sendWaiting({ store, warn }: Runner, link: Link, delivery: Delivery): Promise<boolean> {
+async function sendWaiting(runner: Runner, link: Link, delivery: Delivery): Promise<boolean> {
+  const { store, warn } = runner;
   for (const { id, kind, key, body } of waitingParcels(store)) {
     if (!link.open) return false;
     try {
       await (kind === "sync" ? link.client.sendSync(body, key) : link.client.sendSnapshot(body, key));
     } catch (error) {
-      const setAside = isRefusedForGood(error);
+      const setAside = isRefusedForGood(error) || (namesAnothers(error) && (await ownsItsAsset(runner, link)));
       const reason = setAside ? link.explain(error) : link.fail(error);
       recordFailure(store, id, { reason, setAside });
       if (!setAside) return false;
@@ -71,4 +73,12 @@ async function sendWaiting({ store, warn }: Runner, link: Link, delivery: Delive
     delivery.sent++;
   }
   return true;
+}
+
+/** If it does not, the machine was renamed: every batch would be refused, and all will pass once the edge is told. */
+async function ownsItsAsset(runner: Runner, link: Link): Promise<boolean> {
+  const [latest] = listCycles(runner.store, 1);
+  return (
+    latest !== undefined && (await link.attempt((edge) => edge.heartbeat(heartbeatOf(runner, latest)))) !== undefined
+  );
 }

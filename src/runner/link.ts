@@ -20,6 +20,12 @@ const ADVICE: Partial<Record<ProblemCode, (runner: Runner) => string>> = {
   not_found: () => "Check SECOPS_EDGE_URL",
 };
 
+function adviceOn(error: ProblemError, runner: Runner): string | undefined {
+  if (namesAnothers(error)) return undefined;
+  if (trespassOf(error) !== "/asset") return ADVICE[error.code]?.(runner);
+  return `If this machine had another name, an operator can run: secops commands rename OLD ${runner.name} --edge`;
+}
+
 export class Link {
   readonly client: Client;
   /** The first reason why something did not get through. */
@@ -75,7 +81,7 @@ export class Link {
     const said = messageOf(error).replaceAll(this.#runner.edge?.token ?? MASK, MASK);
     const text = cleanText(said, REASON_LENGTH).replace(/\.$/, "");
     if (!(error instanceof ProblemError) || error instanceof RetryLaterError) return text;
-    return [`The edge answered ${error.code}: ${text}`, ADVICE[error.code]?.(this.#runner)].filter(Boolean).join(". ");
+    return [`The edge answered ${error.code}: ${text}`, adviceOn(error, this.#runner)].filter(Boolean).join(". ");
   }
 
   /** Ends the round: a failure lengthens the backoff, and none ends it. */
@@ -95,4 +101,14 @@ export class Link {
 
 export function isRefusedForGood(error: unknown): boolean {
   return failureOf(error).kind === "refused";
+}
+
+/** A record in a batch, and not the batch's sender, is what the token may not speak for. */
+export function namesAnothers(error: unknown): boolean {
+  return /^\/\w+\/\d+\//.test(trespassOf(error) ?? "");
+}
+
+/** The place in a body that belongs to another machine. */
+function trespassOf(error: unknown): string | undefined {
+  return error instanceof ProblemError && error.code === "wrong_token" ? error.errors?.[0]?.path : undefined;
 }

@@ -17,9 +17,10 @@ export function localControl(store: Store, config: Config): Control {
         .query<{ id: string }, [string]>("SELECT id FROM findings WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2")
         .all(start)
         .map(({ id }) => id),
-    commit: ({ sql, params }, act) =>
+    commit: (statements, act) =>
       writeWhenFree(store, () => {
-        if (sqlite.query(sql).run(...params).changes > 0) appendAudit(store, act);
+        const changes = statements.map(({ sql, params }) => sqlite.query(sql).run(...params).changes);
+        if (changes.some(Boolean)) appendAudit(store, act);
       }),
   });
 }

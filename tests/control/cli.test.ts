@@ -41,9 +41,13 @@ test("commands are queued and canceled here or through a server, and the trail s
   expect(listed).not.toContain("\x1b");
   expect(await core.run("commands", "queue", "run-cycle", "--note", "x")).toMatchObject({ code: 2 });
 
+  await core.output("commands", "queue", "backfill", "--runner", "old");
+  expect(await laptop.output("commands", "rename", "old", "new", "--edge")).toContain("0 entities and 1 open command.");
+
   using store = openStore(`${core.data}/secops.db`);
   expect([...listAudit(store, { subject: queued.id })]).toMatchObject([
     { action: "command.queued", actor: "dana" },
     { action: "command.canceled" },
   ]);
+  expect([...listAudit(store, { subject: "old" })]).toMatchObject([{ action: "runner.renamed", actor: "dana" }]);
 });

@@ -85,6 +85,14 @@ test("only the fields of its kind are stored, and text is redacted", async () =>
   expect(stored).not.toMatch(/private|aB3dE5/);
 });
 
+test("a runner under another field's name is refused, and not dropped", async () => {
+  const control = newCoordinator();
+  for (const field of ["runner_id", "Runner", "machine", "target"]) {
+    await expect(control.queue({ kind: "run_cycle", [field]: "alpha" })).rejects.toThrow('the field "runner"');
+  }
+  await expect(control.heartbeat({ runner_id: "alpha" })).rejects.toThrow("/runner: Expected the machine's name");
+});
+
 test("one runner's queue is bounded, is listed in pages, and is pruned", async () => {
   const control = newCoordinator();
   const { each } = CONTROL_LIMITS.openCommands;

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { useCoordinators } from "./coordinators.ts";
+import { pruneControl } from "../../src/control/mod.ts";
+import { speaker, useCoordinators } from "./coordinators.ts";
 
 const newCoordinator = useCoordinators();
 const finding = { id: "finding:svc:OCF-00000000000000A1", type: "finding" };
@@ -38,4 +39,16 @@ test("a refused batch takes nothing, and a merge is no way in", async () => {
   const twin = { ...finding, id: "finding:svc:OCF-00000000000000A2" };
   await control.sync({ entities: [twin], merges: [{ from: twin.id, into: finding.id }] });
   await expect(control.sync({ events: [{ entity_id: twin.id }] }, "beta")).rejects.toMatchObject(REFUSED);
+});
+
+test("pruning frees an asset that was never synced, without reading every owner", async () => {
+  const control = newCoordinator();
+  const { sqlite } = control.store;
+  await control.heartbeat({ runner: "alpha", asset: "asset:edge:unsynced" }, speaker("alpha"));
+  await control.sync({ entities: [finding, { id: "asset:edge:synced", type: "asset" }] }, "alpha");
+  control.pass(91 * 86_400);
+  await control.prune();
+  expect(sqlite.query("SELECT id FROM control_owners").values().flat()).toEqual(["asset:edge:synced", finding.id]);
+  const plans = pruneControl(0).map(({ sql, params }) => sqlite.query(`EXPLAIN QUERY PLAN ${sql}`).all(...params));
+  expect(JSON.stringify(plans)).toContain("SEARCH control_owners USING PRIMARY KEY (workspace=? AND id>? AND id<?)");
 });

@@ -1,64 +1,12 @@
-import { afterAll, expect, test } from "bun:test";
-import { join } from "node:path";
-import { openStore, type Store } from "../../db/mod.ts";
-import { createClient } from "../../src/api/mod.ts";
-import { type Environment, loadConfig } from "../../src/config/mod.ts";
-import { writeState } from "../../src/evaluation/mod.ts";
+import { expect, test } from "bun:test";
 import { listFindings, readFinding } from "../../src/findings/mod.ts";
 import { MASK, redact } from "../../src/redact/mod.ts";
 import * as runners from "../../src/runner/mod.ts";
-import { startServer } from "../../src/server/mod.ts";
-import { useFolders } from "../db/scratch.ts";
-import { INCIDENT, session } from "../e2e/stories.ts";
 import { TOKENS } from "../server/serving.ts";
+import { only, useFleets } from "./fleets.ts";
 
-const { collect, createRunner, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
-const closers: (() => unknown)[] = [];
-afterAll(async () => {
-  for (const close of closers.reverse()) await close();
-});
-const newFolder = useFolders();
-
-type Fault = (path: string, forward: () => Promise<Response>) => Response | Promise<Response>;
-
-function storeIn(dataDir: string): Store {
-  const store = openStore(join(dataDir, "secops.db"));
-  closers.push(() => store[Symbol.dispose]());
-  return store;
-}
-
-/** A machine with one finding, and a core as its edge behind a proxy that records syncs and can misbehave. */
-async function fleet(edgeEnv: Environment = {}) {
-  const [hosted, dataDir, state] = [newFolder(), newFolder(), newFolder()];
-  const tokens = { SECOPS_BRIDGE_TOKEN: `m1:${TOKENS.bridge}`, SECOPS_OPERATOR_TOKEN: `ops:${TOKENS.operator}` };
-  const settings = loadConfig({ dataDir: hosted }, { ...tokens, ...edgeEnv, SECOPS_READ_TOKEN: TOKENS.read });
-  const server = await startServer(storeIn(hosted), settings, { host: "127.0.0.1", port: 0, warn: () => {} });
-  const wire: { fault?: Fault; syncs: unknown[] } = { syncs: [] };
-  const proxy = Bun.serve({
-    hostname: "127.0.0.1",
-    port: 0,
-    async fetch(request) {
-      const [path, body, { headers }] = [new URL(request.url).pathname, await request.text(), request];
-      if (path.endsWith("/sync")) wire.syncs.push([headers.get("idempotency-key"), body]);
-      const forward = (): Promise<Response> => fetch(server.url + path, { method: "POST", headers, body });
-      return wire.fault ? wire.fault(path, forward) : forward();
-    },
-  });
-  closers.push(server.stop, () => proxy.stop(true));
-  writeState(state, [session("a", INCIDENT)], "jsonl");
-  const store = storeIn(dataDir);
-  function runner(env: Environment = {}, options: Partial<runners.RunnerOptions> = {}): runners.Runner {
-    const edge = { HOME: dataDir, SECOPS_EDGE_URL: proxy.url.href, SECOPS_EDGE_TOKEN: `m1:${TOKENS.bridge}` };
-    const config = loadConfig({ dataDir }, { ...edge, ...env });
-    return createRunner(store, config, { paths: [state], warn: () => {}, ...options });
-  }
-  const once = (env?: Environment): Promise<runners.CycleReport> => runCycle(runner(env), { force: true });
-  return { store, wire, runner, once, edge: createClient({ url: server.url, tokens: TOKENS }) };
-}
-
-function only(ending: string, fault: Fault): Fault {
-  return (path, forward) => (path.endsWith(ending) ? fault(path, forward) : forward());
-}
+const { collect, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
+const fleet = useFleets();
 
 test("a dry run shows the syncs that follow, and a lost reply is followed by the same bytes and key", async () => {
   const { store, wire, runner, once, edge } = await fleet();
@@ -171,4 +119,36 @@ test("a lease is renewed while its command runs, and canceling the command stops
     for (;;) await pause();
   };
   expect((await runCycle(runner({}, { handlers: { backfill } }))).commands).toMatchObject([{ id, state: "canceled" }]);
+});
+
+test("a long scan keeps its lease", async () => {
+  const { wire, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
+  const { id } = await edge.queueCommand({ kind: "run_cycle" });
+  let [cycles, renewed] = [0, false];
+  wire.fault = only("/renew", async (_, forward) => {
+    const answer = await forward();
+    renewed = answer.ok;
+    return answer;
+  });
+  const slow: runners.Collector = {
+    name: "slow",
+    async collect(_, pause) {
+      const isTheCommand = ++cycles === 2;
+      while (isTheCommand && !renewed) await pause();
+      return { state: "succeeded", counts: {} };
+    },
+  };
+  await runCycle(runner({}, { collectors: [slow] }));
+  expect([renewed, await edge.command(id)]).toMatchObject([true, { state: "succeeded", attempts: 1 }]);
+});
+
+test("a claim whose answer was lost, and whose command was then canceled, does not delay the next", async () => {
+  const { wire, once, edge } = await fleet();
+  const { id } = await edge.queueCommand({ kind: "backfill" });
+  wire.fault = only("/claim", (_, forward) => forward().then(() => new Response("", { status: 502 })));
+  await once();
+  wire.fault = undefined;
+  expect(await edge.cancelCommand(id)).toMatchObject({ attempts: 1 });
+  const next = await edge.queueCommand({ kind: "backfill" });
+  expect((await once()).commands).toMatchObject([{ id: next.id, state: "succeeded" }]);
 });

@@ -42,16 +42,16 @@ async function serveDesk(runner: Runner, link: Link | undefined, desk: Desk): Pr
   const { origin, coordinator, attempt } = desk;
   const results: CommandResult[] = [];
   let reported = await reportAll(runner, desk);
-  while (reported && results.length < MOST_IN_A_ROUND) {
+  for (let claims = 0; reported && claims < MOST_IN_A_ROUND; claims++) {
     runner.signal.throwIfAborted();
     const claim = await attempt(() => coordinator.claimCommand(claimOf(runner, origin)));
-    if (!claim) break;
-    const { command, lease } = claim;
-    if (!command || !lease) {
-      // The key may belong to a command that ended without us, and would then never claim another.
+    if (claim?.spent) {
+      // The answer to this key's claim was lost, and its command ended without us.
       retireClaimKey(runner.store, origin);
-      break;
+      continue;
     }
+    if (!claim?.command || !claim.lease) break;
+    const { command, lease } = claim;
     const { id, kind } = command;
     const renew = (): Promise<unknown> => coordinator.renewCommand(id, { lease });
     const outcome = await execute(runner, link, { origin, command, lease, renew });

@@ -17,7 +17,7 @@ const ROUTES = [
     (path) => `POST ${CONTROL}/${path} bridge`,
   ),
   ...["status", "commands", "commands/{id}"].map((path) => `GET ${CONTROL}/${path} read`),
-  ...["commands", "commands/{id}/cancel"].map((path) => `POST ${CONTROL}/${path} operator`),
+  ...["commands", "commands/{id}/cancel", "renames"].map((path) => `POST ${CONTROL}/${path} operator`),
   "GET /healthz open",
   "GET /api/v1/openapi.json open",
 ];

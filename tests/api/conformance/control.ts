@@ -140,6 +140,24 @@ export function controlSuite(target: () => Target): void {
     await expectRefusal(triage("OCF-DEAD"), "not_found", "/payload/finding");
   });
 
+  test("a renamed machine gets the findings and open commands of its old name", async () => {
+    const [client, beta] = [clientOf(target()), machineAt(target(), "beta")];
+    const entities = [{ id: "finding:svc:OCF-01D0000000000001", type: "finding" }];
+    const asBeta = batch(target(), { source: "runner:beta", entities });
+    await client.heartbeat({ runner: "old" });
+    await client.sync(batch(target(), { source: "runner:old", entities }));
+    const { id } = await client.queueCommand({ kind: "triage", payload: { finding: "OCF-01D0", note: "Seen" } });
+    await expectRefusal(beta.sync(asBeta), "wrong_token");
+
+    const names = { from: "old", to: "beta" };
+    await expectRefusal(client.renameRunner({ ...names, to: "old" }), "invalid_request", "/to");
+    expect(await client.renameRunner(names)).toEqual({ ...names, entities: 1, commands: 1 });
+    await beta.sync(asBeta);
+    expect(await client.cancelCommand(id)).toMatchObject({ runner: "beta" });
+    expect((await client.status({ runner: "old" })).runners).toEqual([]);
+    await expectRefusal(client.renameRunner(names), "not_found", "/from");
+  });
+
   test("of two machines that want one asset at once, one gets it", async () => {
     const body = batch(target(), { entities: [{ id: "asset:edge:contested", type: "asset" }] });
     const rivals = [machineAt(target(), "alpha"), machineAt({ ...target(), url: target().twinUrl }, "beta")];
