@@ -2,4 +2,5 @@
 export { type Config, type ConfigFlags, type Environment, findDataDir, loadConfig } from "./config.ts";
 export { createStampedFile, fileStamp, makePrivateFolder, replaceFile } from "./private-files.ts";
 export { pruneFolder, type Retention } from "./retention.ts";
+export { cannotRead, readSavedText, whyUnreadable } from "./saved-text.ts";
 export { readSettings, type Settings } from "./settings.ts";

@@ -1,0 +1,24 @@
+/** Parsed files have whatever shape their author liked: a value of the wrong type reads as an absent one. */
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** YAML reads an unquoted `2` as a number. */
+export function textOf(value: unknown): string {
+  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+}
+
+/** The pairs of several tables of one record, such as its `dependencies` and `optionalDependencies`. */
+export function pairsOf(record: unknown, tables: readonly string[]): [string, unknown][] {
+  return tables.flatMap((table) => Object.entries(fieldsOf(fieldsOf(record)[table])));
+}
