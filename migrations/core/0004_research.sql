@@ -1,3 +1,38 @@
+CREATE TABLE `advisories` (
+	`key` text PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`modified` integer NOT NULL,
+	`published` integer,
+	`withdrawn` integer,
+	`severity` text,
+	`cvss` real,
+	`malicious` integer NOT NULL,
+	`summary` text,
+	`digest` text NOT NULL,
+	`revision` integer NOT NULL,
+	`body` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `advisories_by_modified` ON `advisories` (`modified`);--> statement-breakpoint
+CREATE TABLE `advisory_aliases` (
+	`advisory` text NOT NULL,
+	`alias` text NOT NULL,
+	PRIMARY KEY(`advisory`, `alias`)
+);
+--> statement-breakpoint
+CREATE INDEX `advisory_aliases_by_alias` ON `advisory_aliases` (`alias`);--> statement-breakpoint
+CREATE TABLE `advisory_packages` (
+	`advisory` text NOT NULL,
+	`ecosystem` text NOT NULL,
+	`name` text NOT NULL,
+	`spelled` text,
+	`revision` integer NOT NULL,
+	`affected` text,
+	PRIMARY KEY(`advisory`, `ecosystem`, `name`)
+);
+--> statement-breakpoint
+CREATE INDEX `advisory_packages_by_name` ON `advisory_packages` (`name`,`ecosystem`);--> statement-breakpoint
+CREATE INDEX `advisory_packages_by_revision` ON `advisory_packages` (`revision`);--> statement-breakpoint
 CREATE TABLE `assets` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`entity` text NOT NULL,
@@ -64,6 +99,13 @@ CREATE TABLE `dependencies` (
 --> statement-breakpoint
 CREATE INDEX `dependencies_by_package` ON `dependencies` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `dependencies_by_revision` ON `dependencies` (`revision`);--> statement-breakpoint
+CREATE TABLE `epss_scores` (
+	`cve` text PRIMARY KEY NOT NULL,
+	`score` real NOT NULL,
+	`percentile` real,
+	`scored` integer
+);
+--> statement-breakpoint
 CREATE TABLE `feed_states` (
 	`name` text PRIMARY KEY NOT NULL,
 	`source` text NOT NULL,
@@ -92,6 +134,15 @@ CREATE TABLE `installs` (
 --> statement-breakpoint
 CREATE INDEX `installs_by_package` ON `installs` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `installs_by_session` ON `installs` (`session_id`);--> statement-breakpoint
+CREATE TABLE `kev_entries` (
+	`cve` text PRIMARY KEY NOT NULL,
+	`name` text,
+	`added` integer,
+	`due` integer,
+	`ransomware` integer NOT NULL,
+	`released` integer
+);
+--> statement-breakpoint
 CREATE TABLE `manifests` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`entity` text NOT NULL,
