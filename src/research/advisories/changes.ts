@@ -1,0 +1,43 @@
+/** Which packages have to be matched again. All that one transaction changes shares a revision. */
+import type { Store } from "../../../db/mod.ts";
+import { linkedTo } from "./aliases.ts";
+import { type AdvisoryPackage, lookupName } from "./package-key.ts";
+
+/** Marks the packages of the alias groups of these keys. Call it inside `store.write`. */
+export function touchGroups({ sqlite }: Store, keys: string[], revision: number): void {
+  sqlite
+    .query(
+      `${linkedTo("SELECT value FROM json_each(?1)")}
+       UPDATE advisory_packages SET revision = ?2 WHERE advisory IN linked AND revision <> ?2`,
+    )
+    .run(JSON.stringify(keys), revision);
+}
+
+/** The revision of the latest change that bears on any package; 0 if there is none. */
+export function advisoriesRevision({ sqlite }: Store): number {
+  return (
+    sqlite.query<{ last: number | null }, []>("SELECT max(revision) AS last FROM advisory_packages").get()?.last ?? 0
+  );
+}
+
+/** The same for one package. After a large import, asking for each of ours is quicker than `packagesChangedSince`. */
+export function packageRevision({ sqlite }: Store, wanted: AdvisoryPackage): number {
+  const query = sqlite.query<{ last: number | null }, [string, string]>(
+    "SELECT max(revision) AS last FROM advisory_packages WHERE name = ? AND ecosystem = ?",
+  );
+  return query.get(lookupName(wanted), wanted.ecosystem)?.last ?? 0;
+}
+
+/**
+ * Streams the packages that a record has named, dropped or been withdrawn from since a revision, and those whose
+ * alias group, KEV entry or EPSS score has changed. A package can come more than once.
+ */
+export function* packagesChangedSince({ sqlite }: Store, revision: number): Generator<AdvisoryPackage> {
+  using changed = sqlite.prepare<AdvisoryPackage & { spelled: string | null }, [number]>(
+    "SELECT ecosystem, name, spelled FROM advisory_packages WHERE revision > ?",
+  );
+  for (const { ecosystem, name, spelled } of changed.iterate(revision)) {
+    yield { ecosystem, name };
+    if (spelled) yield { ecosystem, name: spelled };
+  }
+}

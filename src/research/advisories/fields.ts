@@ -1,0 +1,45 @@
+/** Reads the fields of hostile JSON. A refusal names the field and never quotes its value. */
+import { momentOf, SecopsError } from "../../contracts/mod.ts";
+import { cleanText } from "../../findings/mod.ts";
+
+export type Fields = Record<string, unknown>;
+
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+/** Redacted beyond the cut, so that a secret which straddles it is still seen whole. */
+const REDACTED_BEYOND = 4096;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** For a part that decides no match, and so may be missing or malformed. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function itemsOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function listAt(value: unknown, field: string, most: number): unknown[] {
+  if (value === undefined || value === null) return [];
+  if (!Array.isArray(value)) throw new SecopsError(`${field} is not a list`);
+  if (value.length > most) throw new SecopsError(`${field} has more than ${most} items`);
+  return value;
+}
+
+export function timeIn(value: unknown): number | undefined {
+  return typeof value === "string" && value.length < 64 ? momentOf(value.trim(), TIME) : undefined;
+}
+
+export function timeAt(value: unknown, field: string): number | null {
+  if (value === undefined || value === null || value === "") return null;
+  const time = timeIn(value);
+  if (time === undefined) throw new SecopsError(`${field} is not a time such as 2025-01-31T09:00:00Z`);
+  return time;
+}
+
+/** Redacted and cut to a length. */
+export function proseOf(value: unknown, length: number): string | null {
+  return (typeof value === "string" && cleanText(value.slice(0, length + REDACTED_BEYOND).trim(), length)) || null;
+}
