@@ -1,7 +1,7 @@
 import type { Static, TObject } from "@sinclair/typebox";
 import { Errors } from "@sinclair/typebox/errors";
 import { Clean, Clone } from "@sinclair/typebox/value";
-import { badParameter, objectOf, type ProblemError } from "../contracts/mod.ts";
+import { badParameter, objectOf, ProblemError } from "../contracts/mod.ts";
 import { refusal } from "../ontology/mod.ts";
 import { redact } from "../redact/mod.ts";
 import type { Speaker } from "./context.ts";
@@ -25,8 +25,11 @@ export function spoken<Schema extends TObject>(schema: Schema, body: unknown, sp
   return checked;
 }
 
-export function notYours({ name }: Speaker, path: string): ProblemError {
-  return refusal("wrong_token", path, `This is another machine's, and the token speaks only for ${name}`);
+/** Names every place, so that the sender can leave out just those. */
+export function notYours({ name }: Speaker, ...paths: string[]): ProblemError {
+  const message = `This is another machine's, and the token speaks only for ${name}`;
+  const faults = paths.map((path) => ({ path, message }));
+  return new ProblemError("wrong_token", refusal("wrong_token", paths[0] ?? "", message).message, faults);
 }
 
 /** Redacted before it is cut, since a mask may be longer than what it hides. */

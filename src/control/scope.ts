@@ -46,14 +46,16 @@ export async function admit(context: Context, mentions: Mention[], speaker: Spea
   const ids = [...places.keys()].filter((id) => id !== undefined);
   if (ids.length === 0) return [];
   const free: string[] = [];
+  const foreign: string[] = [];
   for (const standing of await standingsOf(context, ids, name)) {
     const { id, shared } = standing;
     const here = places.get(id) ?? [];
     const namesake = id.startsWith(ASSET) ? id.slice(ASSET.length) : "";
     const owner = machines.has(namesake) ? namesake : standing.owner;
-    if (owner !== null && owner !== name) throw notYours(speaker, here[0]?.path ?? "");
+    if (owner !== null && owner !== name) foreign.push(here[0]?.path ?? "");
     if (owner === null && here.some(({ claim }) => claim === "runner" || (claim && !shared))) free.push(id);
   }
+  if (foreign.length > 0) throw notYours(speaker, ...foreign);
   return free.length > 0 ? [take(context, free, name)] : [];
 }
 

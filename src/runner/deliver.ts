@@ -7,6 +7,7 @@ import { heartbeatOf, parcelOf } from "./messages.ts";
 import { discardEntries, enqueue, type Parcel, recordFailure, waitingParcels } from "./outbox.ts";
 import { pauseFor } from "./pause.ts";
 import type { Runner } from "./runner.ts";
+import { withoutForeignFindings } from "./salvage.ts";
 
 export interface Delivery {
   sent: number;
@@ -56,17 +57,23 @@ export async function deliver(
 /** In order. False if it had to stop at one that may get through later. */
 async function sendWaiting(runner: Runner, link: Link, delivery: Delivery): Promise<boolean> {
   const { store, warn } = runner;
-  for (const { id, kind, key, body } of waitingParcels(store)) {
+  for (const { id, kind, sequence, key, body } of waitingParcels(store)) {
     if (!link.open) return false;
     try {
       await (kind === "sync" ? link.client.sendSync(body, key) : link.client.sendSnapshot(body, key));
     } catch (error) {
       const setAside = isRefusedForGood(error) || (namesAnothers(error) && (await ownsItsAsset(runner, link)));
       const reason = setAside ? link.explain(error) : link.fail(error);
-      recordFailure(store, id, { reason, setAside });
+      const rest = setAside && namesAnothers(error) ? withoutForeignFindings(body, error) : undefined;
+      store.write(() => {
+        recordFailure(store, id, { reason, setAside });
+        // It is smaller than the entry whose place it takes, so it fits.
+        if (rest) enqueue(store, [parcelOf(runner, sequence, rest)]);
+      });
       if (!setAside) return false;
       warn(`Set aside entry ${id} of the outbox. ${reason}`);
       delivery.refused++;
+      if (rest) return sendWaiting(runner, link, delivery);
       continue;
     }
     discardEntries(store, [{ id }]);

@@ -37,6 +37,11 @@ test("a batch that names another machine's finding is set aside, and those behin
   await edge.sync({ ...heading, entities, relationships: [] });
   expect(await once()).toMatchObject({ state: "degraded", outbox: { depth: 0, set_aside: 1 } });
   expect(listOutbox(store)[0]?.reason).toEndWith("speaks only for m1");
+  // What else the batch held still arrives, and the finding stays the other machine's.
+  expect((await edge.search({ type: "automation_run" })).items).not.toEqual([]);
+  const { provenance } = await edge.entity(entityOf(findingsOf(store)[0]));
+  expect(provenance.map(({ source }) => source)).toEqual([runnerSource("m2")]);
+  expect((await edge.search({ type: "evidence" })).items).not.toEqual([]);
   expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0, sent: 1 } });
 });
 
