@@ -6,7 +6,13 @@ import type { TableReader } from "./records.ts";
  */
 export const READERS = {
   machine: (): TableReader => require("./tables/machine.ts").readMachine,
+  assets: (): TableReader => require("./tables/assets.ts").readAssets,
+  manifests: (): TableReader => require("./tables/manifests.ts").readManifests,
+  dependencies: (): TableReader => require("./tables/manifests.ts").readDependencies,
+  builds: (): TableReader => require("./tables/builds.ts").readBuilds,
   sessions: (): TableReader => require("./tables/sessions.ts").readSessions,
+  releases: (): TableReader => require("./tables/releases.ts").readReleases,
+  candidates: (): TableReader => require("./tables/releases.ts").readCandidates,
   findings: (): TableReader => require("./tables/findings.ts").readFindings,
   alerts: (): TableReader => require("./tables/alerts.ts").readAlerts,
 };

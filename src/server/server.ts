@@ -5,6 +5,8 @@ import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { keepUp, workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
+import { assetRoutes } from "./asset-routes.ts";
+import { candidateRoutes } from "./candidate-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
 import { localControl } from "./local-control.ts";
@@ -52,7 +54,13 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(store, workspace, warn);
   const app = createApp({
-    routes: [...sharedRoutes(ontology, control), ...findingRoutes(store, project), ...sessionRoutes(store)],
+    routes: [
+      ...sharedRoutes(ontology, control),
+      ...findingRoutes(store, project),
+      ...sessionRoutes(store),
+      ...assetRoutes(store, project),
+      ...candidateRoutes(store),
+    ],
     tokens,
     rateLimit,
     accessLog,

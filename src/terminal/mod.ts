@@ -12,6 +12,7 @@ export { findingNote } from "./views/finding-note.ts";
 export { findingTable } from "./views/finding-table.ts";
 export { eventLines, qualityLines, riskNote } from "./views/ontology-reports.ts";
 export type { ViewOptions } from "./views/parts.ts";
+export { candidateLines, releaseCheckLine, watchTable } from "./views/release-views.ts";
 export { failureLines, ruleNote, ruleTable } from "./views/rule-views.ts";
 export { runSummary } from "./views/run-summary.ts";
 export { commandResultLines, cycleLines, cycleTable, outboxLines, requestLines } from "./views/runner-views.ts";

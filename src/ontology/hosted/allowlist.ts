@@ -1,10 +1,16 @@
 /** All that may leave a machine. A runner builds what it sends from these tables, and the edge holds it to them. */
 import {
   ATTACK_TYPES,
+  CANDIDATE_REASONS,
+  CANDIDATE_STATES,
+  CRITICALITIES,
   DISPOSITIONS,
   type EntityType,
   EVENT_KINDS,
+  EXPOSURES,
   OUTCOMES,
+  OWNER_NAMESPACE,
+  REGISTRIES,
   type RelationshipType,
   RUNNER_NAME,
   SEVERITIES,
@@ -12,7 +18,7 @@ import {
 } from "../../contracts/mod.ts";
 import { keyOf, kindOf } from "../ids.ts";
 import { isPackageName, isPlainVersion, registrableDomain } from "./names.ts";
-import { isCount, isFlag, isTitle, like, listOf, type Shape, wordOf } from "./shapes.ts";
+import { isCount, isFlag, isOwnerName, isTitle, like, listOf, type Shape, wordOf } from "./shapes.ts";
 
 export type Shapes = Record<string, Shape>;
 export type Values = Record<string, unknown>;
@@ -68,6 +74,16 @@ function idOf(...types: EntityType[]): Shape {
 }
 
 const svc = wordOf(["svc"]);
+const OWNER: EntityRow = {
+  id: (namespace, key) => namespace === OWNER_NAMESPACE && isOwnerName(key),
+  name: isOwnerName,
+};
+const NUMBERED: EntityRow = { id: keyed(svc, `${ASSET}-\\d{1,15}`) };
+const reasons = listOf(wordOf(CANDIDATE_REASONS));
+
+function describeReasons(properties: Values): string {
+  return `Suspicious release: ${[properties.reasons ?? "unknown"].flat().join(", ").replaceAll("_", " ")}`;
+}
 
 /** Such as `exec call` or `result`. */
 export function describeEvidence(properties: Values): string {
@@ -75,7 +91,20 @@ export function describeEvidence(properties: Values): string {
 }
 
 export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
-  asset: { id: keyed(wordOf(["edge"]), ASSET), name: like(RUNNER_NAME) },
+  asset: {
+    id: keyed(wordOf(["edge"]), ASSET),
+    name: like(RUNNER_NAME),
+    properties: {
+      owner: isOwnerName,
+      team: isOwnerName,
+      criticality: wordOf(CRITICALITIES),
+      exposure: wordOf(EXPOSURES),
+    },
+  },
+  owner: OWNER,
+  team: OWNER,
+  repository: NUMBERED,
+  manifest: NUMBERED,
   automation_run: {
     id: (namespace, key) => runtime(namespace) && (UUID.test(key) || numberedSession(key)),
     alias: true,
@@ -105,6 +134,21 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
       return isPackageName(ecosystem, name) && isPlainVersion(version);
     },
   },
+  artifact: {
+    id: keyed(wordOf(REGISTRIES), "[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}"),
+    properties: { algorithm: wordOf(["sha1", "sha256", "sha512"]) },
+  },
+  registry: { id: keyed(svc, REGISTRIES.join("|")), name: wordOf(["npm", "PyPI"]) },
+  release_event: {
+    id: (ecosystem, key) => hostedType(`pkgver:${ecosystem}:${key}`) !== undefined,
+    properties: { published_at: whole("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{12}Z") },
+  },
+  candidate: {
+    id: keyed(svc, "CAN-[0-9A-F]{16}"),
+    named: describeReasons,
+    alias: true,
+    properties: { severity, state: wordOf(CANDIDATE_STATES), reasons },
+  },
   triage_decision: {
     id: keyed(svc, `${FINDING}-\\d{1,9}`),
     named: ({ field = "triage", to = "unknown" }) => `${field} set to ${to}`,
@@ -119,6 +163,15 @@ export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
   RUN_PRODUCED_RESULT: {},
   RUN_INSTALLED_PACKAGE: { outcome, maybe_local: isFlag },
   PACKAGE_HAS_VERSION: {},
+  MANIFEST_DECLARES_DEPENDENCY: { dev: isFlag, direct: isFlag },
+  MANIFEST_ON_ASSET: {},
+  REPOSITORY_HAS_MANIFEST: {},
+  REPOSITORY_DEPENDS_ON_VERSION: {},
+  OWNED_BY: {},
+  PACKAGE_IN_REGISTRY: {},
+  VERSION_HAS_RELEASE_EVENT: {},
+  VERSION_HAS_ARTIFACT: {},
+  CANDIDATE_ON_VERSION: {},
   FINDING_ON_ASSET: {},
   FINDING_ON_VERSION: {},
   FINDING_HAS_INDICATOR: {},
@@ -145,6 +198,11 @@ export const EVENTS: Record<string, EventRow> = {
     properties: { session: idOf("automation_run"), package: idOf("package", "package_version") },
     summary: (properties) => `Installed ${properties.package ?? "a package"}`,
   },
+  "release.published": {
+    properties: { package: idOf("package_version") },
+    summary: (properties) => `Published ${properties.package ?? "a release"}`,
+  },
+  "candidate.raised": { properties: { candidate: idOf("candidate"), severity, reasons }, summary: describeReasons },
   "finding.created": {
     properties: { finding, to: severity },
     summary: (properties) => `${subject(properties)} opened as ${properties.to ?? "?"}`,

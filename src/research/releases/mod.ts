@@ -1,1 +1,11 @@
-export {};
+/** Release watch: what npm and PyPI have published of our packages, and which releases deserve a look. */
+export {
+  type CandidateFilter,
+  listCandidates,
+  readCandidate,
+  resolveCandidateId,
+  setCandidateState,
+} from "./candidates.ts";
+export { checkReleases, type ReleaseCheck } from "./check.ts";
+export { type PackageName, parsePackageName } from "./metadata.ts";
+export { listWatched, setWatched, type Watched } from "./watchlist.ts";
