@@ -1,4 +1,5 @@
 import { defineCommand } from "citty";
+import { INVENTORY } from "../src/contracts/mod.ts";
 import {
   eventsAround,
   findSession,
@@ -50,6 +51,9 @@ const show = defineTool({
     const around = parseCount(args.context, "--context") ?? CONTEXT_EVENTS;
     const { store, out, view } = context;
     const finding = /^OCF-/i.test(args.id) ? readFinding(store, resolveFindingId(store, args.id)) : undefined;
+    if (finding?.runtime === INVENTORY && !context.json) {
+      return out.lines([`No session had a part in it. See: ${context.command("findings", "show", finding.id)}`]);
+    }
     const name = finding ? finding.session : args.id;
     const session = name === null ? null : findSession(store, name);
     const events = finding ? eventsAround(store, finding.id, around) : session ? sessionEvents(store, session) : [];

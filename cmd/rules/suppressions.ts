@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { ruleId, SecopsError, UsageError, visible } from "../../src/contracts/mod.ts";
 import { coverOf } from "../../src/detect/mod.ts";
-import { type Hits, resolveFindingId, suppressedHits, witnessesOf } from "../../src/findings/mod.ts";
+import { type Hits, isRaised, resolveFindingId, suppressedHits, witnessesOf } from "../../src/findings/mod.ts";
 import { type Author, addSuppressions, loadPolicy, removeSuppressions } from "../../src/rules/mod.ts";
 import { type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
 import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
@@ -36,6 +36,10 @@ export const suppress = defineTool({
 
     const { store, out, log } = context;
     const finding = resolveFindingId(store, args.finding);
+    const instead = `Record a verdict instead: ${context.command("findings", "set-disposition", finding, "expected")}`;
+    if (isRaised(store, finding)) {
+      throw new SecopsError(`Cannot suppress ${finding}: it is a standing condition, not a rule's match.\n${instead}`);
+    }
     const witnesses = witnessesOf(store, finding);
     const matched = [...new Set(witnesses.flatMap(({ matches }) => matches.map(({ rule }) => rule)))];
     const wanted = args.rule?.split(",").map(ruleId) ?? matched;
@@ -47,7 +51,6 @@ export const suppress = defineTool({
     const { scopes, uncovered } = coverOf(witnesses, policy.rules, new Set(wanted));
     const gaps = uncovered.map(({ rule, target, reason }) => `${rule} on ${visible(target)}: ${reason}`);
     if (scopes.length === 0) {
-      const instead = `Record a verdict instead: ${context.command("findings", "set-disposition", finding, "expected")}`;
       const lines = gaps.map((gap) => `  ${gap}`);
       throw new SecopsError(
         [`Cannot suppress ${finding} without hiding other acts too:`, ...lines, instead].join("\n"),

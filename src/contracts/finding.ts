@@ -11,6 +11,9 @@ export type Status = (typeof STATUSES)[number];
 export const DISPOSITIONS = ["unreviewed", "true_positive", "false_positive", "expected", "accepted_risk"] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
 
+/** Stands for the runtime of a finding that no agent had a part in, since a manifest shows it. */
+export const INVENTORY = "inventory";
+
 /** How many findings there are of each severity. */
 export type SeverityBreakdown = Record<Severity, number>;
 

@@ -19,7 +19,10 @@ export const FleetQuerySchema = Type.Object({
   ...FindingsQuerySchema.properties,
   session: Type.Optional(Type.String({ description: "In this session: a start of its ID", maxLength: 512 })),
   search: Type.Optional(
-    Type.String({ description: "With this text in the ID, title, rules or runner", maxLength: 512 }),
+    Type.String({
+      description: "With this text in the ID, title, rules, package, advisories or runner",
+      maxLength: 512,
+    }),
   ),
   runner: Type.Optional(Type.String({ description: "Of this machine only", maxLength: 64 })),
 });
@@ -41,7 +44,8 @@ export const SESSIONS = `
   WHERE r.to_n = f.entity AND r.type = 'RUN_PRODUCED_RESULT' AND NOT r.withdrawn AND s.type = 'automation_run'`;
 
 const LISTED = "IN (SELECT value FROM json_each(?))";
-const SEARCHED = "lower(printf('%s %s %s %s', f.id, f.title, f.runner, f.properties ->> 'rules'))";
+const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
+  f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
 
 function sinceOf(typed: string, now: number): number {
   const time = momentOrAgeOf(typed, now);

@@ -64,7 +64,15 @@ function textsOf(value: unknown): string[] {
 
 /** A source that is no runner may have put anything in a property, so each is held to its type here. */
 export function summaryOf(row: FindingRow): FleetFinding {
-  const { runtime, rules, attack_types, mitre, evidence_total } = JSON.parse(row.properties);
+  const {
+    runtime,
+    rules,
+    attack_types,
+    mitre,
+    evidence_total,
+    package: named,
+    advisories,
+  } = JSON.parse(row.properties);
   return {
     id: row.id,
     title: row.title ?? row.id,
@@ -80,6 +88,7 @@ export function summaryOf(row: FindingRow): FleetFinding {
     rules: textsOf(rules),
     mitre: textsOf(mitre),
     evidence_total: Number.isSafeInteger(evidence_total) ? evidence_total : 0,
+    ...(typeof named === "string" && { package: named, advisories: textsOf(advisories) }),
     runner: row.runner,
     asset: row.asset,
     pending: JSON.parse(row.pending).reverse(),

@@ -15,6 +15,8 @@ const COLUMNS = [
   "rules",
   "mitre",
   "evidence_total",
+  "package",
+  "advisories",
 ] as const satisfies (keyof Finding)[];
 
 /** A spreadsheet starts a formula at one of these signs, after any spaces, and may take a semicolon to end a cell. */

@@ -82,7 +82,7 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     const raised = row.threadId === null ? read.raised.get({ id }) : undefined;
     const evidence = readEvidence(store, id, evidenceLimit);
     // Each piece of a raised finding's evidence shows its one rule.
-    const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map((rule) => rule.title) };
+    const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map(() => row.title) };
     return {
       id,
       title: row.title,

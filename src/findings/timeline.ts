@@ -1,10 +1,11 @@
 import { and, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { Severity, StoredEvent } from "../contracts/mod.ts";
+import { isRaised } from "./raise.ts";
 import type { Session } from "./sessions.ts";
 import { bySeverity } from "./severity-order.ts";
 
-const { events, findings, matches, sessions, threads } = tables;
+const { events, evidence, findingRules, findings, matches, raisedFindings, seen, sessions, threads } = tables;
 
 const PAGE = 500;
 
@@ -44,6 +45,19 @@ const statements = perStore(({ db }) => {
       .where(eq(matches.eventId, id))
       .orderBy(bySeverity(matches.severity), matches.rule)
       .prepare(),
+    raised: db
+      .select({
+        finding: findingRules.findingId,
+        rule: findingRules.rule,
+        severity: findingRules.severity,
+        headline: findingRules.headline,
+      })
+      .from(evidence)
+      .innerJoin(raisedFindings, eq(raisedFindings.findingId, evidence.findingId))
+      .innerJoin(findingRules, eq(findingRules.findingId, evidence.findingId))
+      .where(eq(evidence.eventId, id))
+      .orderBy(bySeverity(findingRules.severity), findingRules.findingId)
+      .prepare(),
   };
 });
 
@@ -62,12 +76,14 @@ export function* sessionEvents(store: Store, session: Session): Generator<Timeli
 /** Streams a finding's episode with everything between its matches, and `context` more events on each side. */
 export function* eventsAround(store: Store, findingId: string, context: number): Generator<TimelineEvent> {
   const { db } = store;
-  const span = db
-    .select({ threadId: findings.threadId, first: min(matches.seq), last: max(matches.seq) })
-    .from(findings)
-    .innerJoin(matches, eq(matches.findingId, findings.id))
-    .where(eq(findings.id, findingId))
-    .get();
+  const span = isRaised(store, findingId)
+    ? citedSpan(store, findingId)
+    : db
+        .select({ threadId: findings.threadId, first: min(matches.seq), last: max(matches.seq) })
+        .from(findings)
+        .innerJoin(matches, eq(matches.findingId, findings.id))
+        .where(eq(findings.id, findingId))
+        .get();
   if (!span?.threadId || !span.first || !span.last) return;
   const { threadId, first, last } = span;
   const nearby = (side: "before" | "after"): number | undefined =>
@@ -81,6 +97,18 @@ export function* eventsAround(store: Store, findingId: string, context: number):
       .get()?.seq;
   const through = (nearby("after") ?? Number.MAX_SAFE_INTEGER) - 1;
   yield* eventsIn(store, { threadId, after: nearby("before") ?? 0, through });
+}
+
+/** A raised finding has no matches, so its span is that of its evidence in the first thread that holds any. */
+function citedSpan({ db }: Store, findingId: string): Record<"threadId" | "first" | "last", number | null> | undefined {
+  return db
+    .select({ threadId: events.threadId, first: min(events.seq), last: max(events.seq) })
+    .from(evidence)
+    .innerJoin(seen, eq(seen.id, evidence.eventId))
+    .innerJoin(events, eq(events.seq, seen.seq))
+    .where(eq(evidence.findingId, findingId))
+    .groupBy(events.threadId)
+    .get();
 }
 
 function* eventsIn(store: Store, stretch: Stretch): Generator<TimelineEvent> {
@@ -102,7 +130,7 @@ function* eventsIn(store: Store, stretch: Stretch): Generator<TimelineEvent> {
         reason,
         locator,
         effects,
-        matches: read.matches.all({ id }),
+        matches: [...read.matches.all({ id }), ...read.raised.all({ id })],
       };
       after = event.seq;
     }

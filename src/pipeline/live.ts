@@ -89,6 +89,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
   if (skipExport) store.write(() => rewindEvaluation(store));
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
+  const packageFindings = await matchChanges(store, scan);
 
   let report: string | null = null;
   if (skipExport || read.readable > 0) {
@@ -110,7 +111,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     sessions: countSessions(store, scan),
     tool_calls: read.toolCalls,
     new_events: read.events,
-    new_findings: newFindings,
+    new_findings: newFindings + packageFindings,
     severity_breakdown: countFindings(store, { run: scan.run }),
     needs_attention: countFindings(store, { needsAttention: true }),
     suppressed,
@@ -123,6 +124,15 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     report,
     run: scan.run,
   };
+}
+
+/** Returns how many findings it opened. Matching is loaded only if some row has changed since it last ran. */
+async function matchChanges(store: Store, { run, observer }: Scan): Promise<number> {
+  if (readNumber(store, "matched_revision") === readNumber(store, "revision")) return 0;
+  const { matchPackages } = await import("../research/mod.ts");
+  const { opened, closed } = await matchPackages(store, { run, pause: () => observer.pause?.() });
+  observer.detail?.(`Matched packages against advisories: ${opened} new findings, ${closed} closed`);
+  return opened;
 }
 
 /** Apart from the later stages, so that a list of many thousand sources is not kept through them. */

@@ -9,3 +9,10 @@ export function addPackage({ entities, relationships }: Records, { id, version }
   entities.push({ id: version, type: "package_version", source_record_id: parseId(version).key, ...times });
   relationships.push({ type: "PACKAGE_HAS_VERSION", from: id, to: version, ...times });
 }
+
+/** The same from one ID, be it a package's or a version's. */
+export function addPackageId(records: Records, id: string, times: Seen): void {
+  const isVersion = id.startsWith("pkgver:");
+  const whole = isVersion ? `pkg:${id.slice("pkgver:".length, id.lastIndexOf("@"))}` : id;
+  addPackage(records, { id: whole, version: isVersion ? id : undefined }, times);
+}

@@ -86,7 +86,9 @@ export async function lookUp(context: Context, text: string): Promise<{ row: Ent
     const { code, message } = error;
     fault = new ProblemError(code, `No entity has this alias. ${message}`, [{ path: "entity_id", message }]);
   }
-  const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, text]);
+  // An advisory's ID is the same in any case, and GitHub writes its own in both at once.
+  const spelled = /^(?:GHSA|CVE|MAL|PYSEC)-/i.test(text) ? text.toUpperCase() : text;
+  const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, spelled]);
   const nodes = await nodesOf(context, rows);
   const row = rows.find(({ n }) => nodes.has(n));
   if (!row) throw fault;

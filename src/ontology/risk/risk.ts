@@ -1,13 +1,14 @@
 /** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
 import { compareText, type Entity, formatTime, ONTOLOGY_LIMITS, ProblemError, type Risk } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
+import { keyOf } from "../ids.ts";
 import { entitiesOf } from "../read/entities.ts";
 import { streamsOf } from "../read/lineage.ts";
 import { findNode, type Node } from "../read/nodes.ts";
 import { timeOf } from "../read/parameters.ts";
 import { following, isAdvisory } from "../read/routes.ts";
 import { walk } from "../read/walk.ts";
-import { exposureOf, factorsOf, type Surroundings } from "./factors.ts";
+import { exposureOf, factorsOf, isDismissed, type Surroundings } from "./factors.ts";
 import { proposalFor } from "./proposal.ts";
 
 const WEIGHTS = { exploitability: 0.3, asset_criticality: 0.25, reachability: 0.25, evidence: 0.1, freshness: 0.1 };
@@ -44,6 +45,25 @@ function distinct(nodes: readonly Node[], but: Node): Node[] {
     .sort((a, b) => compareText(a.id, b.id));
 }
 
+function advisoriesOf({ properties: { advisories } }: Entity): string[] {
+  return Array.isArray(advisories) ? advisories.map((name) => String(name).toUpperCase()) : [];
+}
+
+/**
+ * A finding that names its advisories has nothing to do with the others against its version. And what has findings
+ * about an advisory is no longer threatened by it once all of those are dismissed.
+ */
+function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
+  const own = advisoriesOf(subject);
+  const findings = subject.type.startsWith("package") ? [] : threats.filter(({ type }) => type === "finding");
+  const dismissed = new Set(findings.filter(isDismissed).flatMap(advisoriesOf));
+  const standing = new Set(findings.filter((finding) => !isDismissed(finding)).flatMap(advisoriesOf));
+  return threats.filter(({ id, type }) => {
+    if (type !== "advisory") return true;
+    return own.length > 0 ? own.includes(keyOf(id)) : standing.has(keyOf(id)) || !dismissed.has(keyOf(id));
+  });
+}
+
 async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
   const validAt = context.now();
   const { upstream, downstream, truncated } = await streamsOf(context, root, ONTOLOGY_LIMITS.traversal.hops);
@@ -72,7 +92,7 @@ async function surroundingsOf(context: Context, root: Node): Promise<Surrounding
   ]);
   return {
     subject,
-    threats: (await entitiesOf(context, threats)).filter(valid),
+    threats: bearingOn(subject, (await entitiesOf(context, threats)).filter(valid)),
     assets: [...(isAsset(root) ? [subject] : []), ...(await entitiesOf(context, assets)).filter(valid)],
     evidence: Math.max(counted?.total ?? 0, downstream.filter(({ type }) => type === "evidence").length),
     truncated: truncated || inherited.truncated || above.truncated,

@@ -1,4 +1,4 @@
-import { type Finding, formatTime, type Outcome } from "../../contracts/mod.ts";
+import { type Finding, formatTime, INVENTORY, type Outcome } from "../../contracts/mod.ts";
 import { hostedEvent, hostedRuntime } from "../../ontology/mod.ts";
 import { type Draft, findingId, seen, shorten } from "../records.ts";
 
@@ -34,7 +34,7 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
   entities.push({
     id: source,
     type: "source",
-    name: `${runtime} telemetry`,
+    name: runtime === INVENTORY ? runtime : `${runtime} telemetry`,
     hosted: { name: `${hostedRuntime(runtime)} telemetry` },
     source_record_id: runtime,
     ...sourceTimes,
@@ -64,6 +64,7 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
       { type: "FINDING_SUPPORTED_BY_EVIDENCE", from: entity_id, to: id, ...times },
       { type: "EVIDENCE_FROM_SOURCE", from: id, to: source, ...times },
     );
+    if (runtime === INVENTORY) continue;
     events.push({
       entity_id,
       id: event,

@@ -1,8 +1,8 @@
-import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
+import { type Effect, type Finding, formatTime, type Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
-import { packageOf } from "../../research/mod.ts";
+import { type Places, packageOf } from "../../research/mod.ts";
 import { indicatorsOf } from "../indicators.ts";
-import { addPackage } from "../packages.ts";
+import { addPackage, addPackageId } from "../packages.ts";
 import {
   assetId,
   type Draft,
@@ -10,6 +10,7 @@ import {
   fixedTitle,
   observedAt,
   type Page,
+  type Seen,
   seen,
   sessionId,
   shorten,
@@ -24,6 +25,7 @@ const EFFECTS_READ = 50;
 const OUTCOME_ORDER: Outcome[] = ["succeeded", "unknown", "failed", "denied"];
 
 const PAGE = "SELECT id, revision FROM findings WHERE revision > ? ORDER BY revision LIMIT ?";
+const PLACES = "SELECT places FROM package_findings WHERE finding_id = ?";
 const OUTCOMES = `
   SELECT DISTINCT e.outcome FROM matches m JOIN evidence e USING (finding_id, seq)
   WHERE m.finding_id = ? AND m.severity = ? AND e.kind = 'call'`;
@@ -67,10 +69,15 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
       attack_types: finding.attack_types,
       mitre: finding.mitre.slice(0, LIST_LENGTH),
       evidence_total: finding.evidence_total,
+      ...(finding.package && { package: finding.package, advisories: finding.advisories?.slice(0, LIST_LENGTH) }),
     },
     ...times,
   });
-  relationships.push({ type: "FINDING_ON_ASSET", from: id, to: assetId(draft), ...times });
+  addPlaces(draft, finding, times);
+  if (finding.package) addPackageId(draft.records, finding.package, times);
+  if (finding.package?.startsWith("pkgver:")) {
+    relationships.push({ type: "FINDING_ON_VERSION", from: id, to: finding.package, ...times });
+  }
   if (session !== null) {
     relationships.push({ type: "RUN_PRODUCED_RESULT", from: sessionId({ runtime, session }), to: id, ...times });
   }
@@ -78,6 +85,17 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
   addSubjects(draft, finding, observed_at);
   addHistory(draft, finding);
   addAlerts(draft, finding, { state, observed_at });
+}
+
+/** A finding is on this machine, unless it is about a package: then it is wherever that is, for as long as it is there. */
+function addPlaces(draft: Draft, finding: Finding, times: Seen): void {
+  const row = finding.package && draft.store.sqlite.query<{ places: string }, [string]>(PLACES).get(finding.id);
+  const places: Places = row ? JSON.parse(row.places) : { [assetId(draft)]: null };
+  for (const [to, until] of Object.entries(places)) {
+    const type = to.startsWith("asset:") ? "FINDING_ON_ASSET" : "FINDING_IN_REPOSITORY";
+    const ended = until !== null && { valid_to: formatTime(until) };
+    draft.records.relationships.push({ type, from: findingId(finding.id), to, ...times, ...ended });
+  }
 }
 
 /** How far the calls behind its most severe matches got. */

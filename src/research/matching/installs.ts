@@ -2,6 +2,7 @@
 import type { Store } from "../../../db/mod.ts";
 import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
+import type { AdvisoryPackage } from "../advisories/mod.ts";
 import { type Package, packageOf } from "./package-of.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
@@ -58,9 +59,9 @@ function installsIn({ effects, ...call }: Call & { effects: string }): Install[]
 
 /** Stores these sessions' installs anew and queues their packages, in the caller's transaction. */
 export function keepInstalls(store: Store, sessions: number[]): void {
-  const [keep, queue] = [store.sqlite.query(KEEP), store.sqlite.query(QUEUE)];
-  const forget = store.sqlite.query<{ ecosystem: string; name: string }, [string]>(FORGET);
-  for (const { ecosystem, name } of forget.all(JSON.stringify(sessions))) queue.run(ecosystem, name);
+  const keep = store.sqlite.query(KEEP);
+  const forget = store.sqlite.query<AdvisoryPackage, [string]>(FORGET);
+  for (const named of forget.all(JSON.stringify(sessions))) queuePackage(store, named);
   for (const install of [...installsBySession(store, sessions).values()].flat()) {
     const {
       package: named,
@@ -78,6 +79,11 @@ export function keepInstalls(store: Store, sessions: number[]): void {
     const [ecosystem, name] = [named.id.split(":")[1] ?? "", parseId(named.id).key];
     const version = named.version?.slice(named.version.lastIndexOf("@") + 1) ?? "";
     keep.run(event, ecosystem, name, version, wanted, maybeLocal, session, time, outcome, tool, summary, locator);
-    queue.run(ecosystem, name);
+    queuePackage(store, { ecosystem, name });
   }
+}
+
+/** Has a package matched again. Returns 1, or 0 if it was waiting already. */
+export function queuePackage({ sqlite }: Store, { ecosystem, name }: AdvisoryPackage): number {
+  return sqlite.query(QUEUE).run(ecosystem, name).changes;
 }

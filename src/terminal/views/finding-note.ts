@@ -1,4 +1,11 @@
-import { atLeast, type Finding, type FindingChange, type MatchedRule, visible } from "../../contracts/mod.ts";
+import {
+  atLeast,
+  type Finding,
+  type FindingChange,
+  INVENTORY,
+  type MatchedRule,
+  visible,
+} from "../../contracts/mod.ts";
 import { badge, clip, hanging, paint, type Screen } from "../screen.ts";
 import { counted, dayOf, minuteOf, spanText } from "../words.ts";
 import { fields, type Step, section, story, suggestions, titleOf, type ViewOptions } from "./parts.ts";
@@ -18,14 +25,16 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
       Finding: finding.id,
       Triage: `${finding.status}, ${finding.disposition}`,
       When: spanText(finding.first_seen, finding.last_seen),
-      Runtime: finding.runtime,
+      Package: finding.package ?? "",
+      Advisory: finding.advisories?.join(", ") ?? "",
+      Runtime: finding.runtime === INVENTORY ? "" : finding.runtime,
       Session: finding.session_key ? `${finding.session_key} (${finding.session})` : (finding.session ?? ""),
       Source: finding.evidence.find((event) => event.rules.length > 0)?.locator ?? "",
       Attack: finding.attack_types.join(", ").replaceAll("_", " "),
       MITRE: finding.mitre.join(", "),
     }),
     ...asked(finding, options),
-    ...section(screen, "What happened", happened(finding, options)),
+    ...section(screen, finding.runtime === INVENTORY ? "Where it is" : "What happened", happened(finding, options)),
     ...section(screen, "Why it matters", points(screen, explained, "why")),
     ...section(screen, "What to do", points(screen, actedOn, "advice")),
     ...section(screen, "When it is harmless", points(screen, explained, "harmless")),
@@ -62,7 +71,7 @@ function happened(finding: Finding, options: ViewOptions): string[] {
       severity: severities.get(rule) ?? finding.severity,
       headline: event.headlines[index] ?? rule,
     }));
-    return { ...event, matches };
+    return { ...event, matches: finding.package ? [] : matches };
   });
   const lines = [...story(steps, options, dayOf(finding.first_seen))];
   const omitted = finding.evidence_total - steps.length;
@@ -97,8 +106,9 @@ function changeLines(screen: Screen, { time, actor, action, from, to }: FindingC
   return hanging(screen, `  ${paint(screen, "dim", minuteOf(time))}  `, visible(`${actor} ${what}`));
 }
 
-function nextSteps({ id, status, disposition }: Finding): string[][] {
-  const steps = [["sessions", "show", id]];
+function nextSteps({ id, status, disposition, runtime, package: named }: Finding): string[][] {
+  const steps = runtime === INVENTORY ? [] : [["sessions", "show", id]];
+  if (named) steps.push(["ontology", "lineage", id]);
   if (disposition === "unreviewed") steps.push(["findings", "set-disposition", id, "true_positive"]);
   if (status !== "closed") steps.push(["findings", "set-status", id, status === "open" ? "triaged" : "closed"]);
   return steps;

@@ -1,0 +1,101 @@
+/** What a finding about a package says. A rule's title is fixed words, since the edge is told it. */
+import { INVENTORY, type MatchedRule } from "../../contracts/mod.ts";
+import type { Raised } from "../../findings/mod.ts";
+import { isCertain, type Verdict } from "./grade.ts";
+import { type Holder, packageId } from "./holders.ts";
+
+const IDS_SHOWN = 3;
+
+type Words = Pick<MatchedRule, "id" | "title">;
+
+function ruleOf({ session }: Holder, verdict: Verdict): Words {
+  const sort = verdict.kind === "malicious" ? "malicious" : "vulnerable";
+  const [possible, maybe] = isCertain(verdict) ? ["", ""] : ["possibly-", "possibly "];
+  return session
+    ? { id: `${possible}${sort}-package-installed`, title: `An agent installed a ${maybe}${sort} package` }
+    : { id: `${possible}${sort}-dependency`, title: `A dependency is ${maybe}${sort}` };
+}
+
+function listed(words: string[]): string {
+  const more = words.length - IDS_SHOWN;
+  return words.slice(0, IDS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function titleOf({ name, version, session }: Holder, verdict: Verdict): string {
+  const { kind, hits } = verdict;
+  const cve = kind === "vulnerable" ? hits.flatMap((hit) => hit.vulnerabilities)[0] : undefined;
+  const ids = cve ?? listed(hits.map((hit) => hit.id));
+  if (version === "") {
+    const what = session ? `agent installed ${name}, version unknown` : `${name} is not pinned`;
+    const known = {
+      malicious: "malicious releases",
+      vulnerable: "vulnerable releases",
+      "fixed-earlier": "already fixed",
+    };
+    const whole = hits.some((hit) => hit.everyVersion) ? `every version is ${kind}` : known[kind];
+    return `Possible match: ${what} (${whole}: ${ids})`;
+  }
+  if (!isCertain(verdict)) return `Possible match: ${name} ${version} may be ${kind} (${ids})`;
+  return session ? `Agent installed ${kind} ${name} ${version} (${ids})` : `${name} ${version} is ${kind} (${ids})`;
+}
+
+function whyOf({ kind, hits }: Verdict): string {
+  if (kind === "fixed-earlier")
+    return "Older releases are vulnerable. Each fix was out before this install, which most likely took it.";
+  const told = hits.find((hit) => hit.summary !== "") ?? hits[0];
+  const [cvss, epss] = [Math.max(...hits.map((hit) => hit.cvss ?? -1)), Math.max(...hits.map((hit) => hit.epss ?? -1))];
+  return [
+    told?.summary ? `${told.id}: ${told.summary.replace(/\.$/, "")}.` : `${told?.id} reports it as ${kind}.`,
+    kind === "malicious" && "Such code can run as soon as it is installed, with all the access of whoever installs it.",
+    cvss >= 0 && `Its CVSS score is ${cvss}.`,
+    hits.some((hit) => hit.kev) && "CISA lists it as exploited in the wild.",
+    epss >= 0 && `EPSS puts the chance of exploitation within 30 days at ${(epss * 100).toFixed(1)}%.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function adviceOf({ name, version }: Holder, { kind, hits }: Verdict): string {
+  const fixes = [...new Set(hits.flatMap((hit) => hit.fixed))];
+  const check = version === "" ? `Find out which version of ${name} is installed. If it is affected: ` : "";
+  if (kind === "fixed-earlier")
+    return `Pin ${name} to a current version, so that the next install can be checked exactly.`;
+  const upgrade = `upgrade ${name} to ${fixes.join(" or ")}, where this is fixed.`;
+  const step =
+    kind === "malicious"
+      ? `remove ${name}, treat each machine that installed it as compromised, and rotate the secrets that it could read.${fixes.length > 0 ? ` ${fixes.join(" or ")} is clean.` : ""}`
+      : fixes.length > 0
+        ? upgrade
+        : `no fixed version is named, so replace ${name} or keep untrusted input away from it.`;
+  return check ? check + step : step.charAt(0).toUpperCase() + step.slice(1);
+}
+
+function harmlessOf({ version }: Holder, malicious: boolean): string {
+  if (version === "") return "The version that was installed is not an affected one.";
+  return malicious
+    ? "A private package of the same name was installed, or the install never ran."
+    : "The vulnerable code is never called, or never sees untrusted input.";
+}
+
+export function findingOf(id: string, holder: Holder, verdict: Verdict): Raised {
+  const { session, evidence } = holder;
+  const malicious = verdict.kind === "malicious";
+  return {
+    id,
+    title: titleOf(holder, verdict),
+    rule: {
+      ...ruleOf(holder, verdict),
+      severity: verdict.severity,
+      why: whyOf(verdict),
+      advice: adviceOf(holder, verdict),
+      harmless: harmlessOf(holder, malicious),
+      attack_types: malicious ? ["malware", "supply_chain"] : ["vulnerability"],
+      mitre: malicious ? ["T1195.001"] : [],
+    },
+    runtime: session?.runtime ?? INVENTORY,
+    session: session && { id: session.id, key: session.key },
+    package: packageId(holder),
+    advisories: verdict.hits.map((hit) => hit.id),
+    evidence,
+  };
+}
