@@ -10,6 +10,7 @@ const secops = defineCommand({
     demo: async () => (await import("./demo.ts")).demo,
     findings: async () => (await import("./findings.ts")).findings,
     sessions: async () => (await import("./sessions.ts")).sessions,
+    advisories: async () => (await import("./advisories.ts")).advisories,
     releases: async () => (await import("./releases.ts")).releases,
     ontology: async () => (await import("./ontology.ts")).ontology,
     explain: async () => (await import("./explain.ts")).explain,

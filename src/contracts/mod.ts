@@ -1,6 +1,8 @@
 /** The shapes, limits and errors that the other folders share. Pure. */
 export * from "./action.ts";
+export * from "./advisory.ts";
 export * from "./agent-event.ts";
+export * from "./asset.ts";
 export * from "./candidate.ts";
 export * from "./control.ts";
 export * from "./effect.ts";

@@ -5,6 +5,7 @@ import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { keepUp, workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
+import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
@@ -58,6 +59,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...sharedRoutes(ontology, control),
       ...findingRoutes(store, project),
       ...sessionRoutes(store),
+      ...advisoryRoutes(store),
       ...assetRoutes(store, project),
       ...candidateRoutes(store),
     ],

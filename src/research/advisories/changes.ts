@@ -20,24 +20,13 @@ export function advisoriesRevision({ sqlite }: Store): number {
   );
 }
 
-/** The same for one package. After a large import, asking for each of ours is quicker than `packagesChangedSince`. */
+/**
+ * The same for one package. It moves when a record names the package, drops it or is withdrawn, and when the record's
+ * alias group, KEV entry or EPSS score changes.
+ */
 export function packageRevision({ sqlite }: Store, wanted: AdvisoryPackage): number {
   const query = sqlite.query<{ last: number | null }, [string, string]>(
     "SELECT max(revision) AS last FROM advisory_packages WHERE name = ? AND ecosystem = ?",
   );
   return query.get(lookupName(wanted), wanted.ecosystem)?.last ?? 0;
-}
-
-/**
- * Streams the packages that a record has named, dropped or been withdrawn from since a revision, and those whose
- * alias group, KEV entry or EPSS score has changed. A package can come more than once.
- */
-export function* packagesChangedSince({ sqlite }: Store, revision: number): Generator<AdvisoryPackage> {
-  using changed = sqlite.prepare<AdvisoryPackage & { spelled: string | null }, [number]>(
-    "SELECT ecosystem, name, spelled FROM advisory_packages WHERE revision > ?",
-  );
-  for (const { ecosystem, name, spelled } of changed.iterate(revision)) {
-    yield { ecosystem, name };
-    if (spelled) yield { ecosystem, name: spelled };
-  }
 }

@@ -1,28 +1,7 @@
 import { perStore, type Store } from "../../../db/mod.ts";
-import { formatTime, SEVERITIES, type Severity } from "../../contracts/mod.ts";
+import { type AdvisoryGroup, formatTime, SEVERITIES, type Severity } from "../../contracts/mod.ts";
 import { CVE, linkedTo } from "./aliases.ts";
 import { ADVISORY_LIMITS } from "./limits.ts";
-
-/** One vulnerability, under all its names. What is unknown is null, and times are RFC 3339. */
-export interface AdvisoryGroup {
-  /** Of the records that we hold, sorted. */
-  ids: string[];
-  /** Whether or not we hold a record of them, sorted. */
-  cves: string[];
-  summary: string | null;
-  /** The worst that any record gives, as is `cvss`. */
-  severity: Severity | null;
-  cvss: number | null;
-  malicious: boolean;
-  /** Null until a KEV catalogue is imported. */
-  kev: boolean | null;
-  /** The highest of its CVEs', from 0 to 1. */
-  epss: number | null;
-  published: string | null;
-  modified: string;
-  /** Every record of it is withdrawn. Until then, those that are do not count towards its rating. */
-  withdrawn: boolean;
-}
 
 interface Member {
   key: string;

@@ -1,7 +1,11 @@
 /** The advisory store: OSV records, KEV and EPSS, and which versions they cover. */
+export type { AdvisoryGroup } from "../../contracts/mod.ts";
 export { type AdvisoryHit, advisoriesAffecting } from "./affecting.ts";
-export { advisoriesRevision, packageRevision, packagesChangedSince } from "./changes.ts";
-export { type AdvisoryGroup, advisoryGroup } from "./group.ts";
+export { advisoriesRevision, packageRevision } from "./changes.ts";
+export { type CheckedPackage, checkPackage } from "./check.ts";
+export { readAdvisory } from "./detail.ts";
+export { advisoryGroup } from "./group.ts";
 export { type AdvisoryImportOptions, importAdvisories, importAdvisoryBytes, importRecords } from "./import.ts";
+export { type AdvisoryFilter, listAdvisories } from "./list.ts";
 export type { AdvisoryPackage } from "./package-key.ts";
 export type { AdvisoryImport, AdvisoryProblem, ImportCounts } from "./tally.ts";

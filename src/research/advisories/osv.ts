@@ -2,7 +2,7 @@
 import { SecopsError } from "../../contracts/mod.ts";
 import { fieldsOf, isFields, itemsOf, listAt, proseOf, timeAt } from "./fields.ts";
 import { ADVISORY_LIMITS as LIMITS } from "./limits.ts";
-import { type AdvisoryPackage, lookupName, packageOf } from "./package-key.ts";
+import { type AdvisoryPackage, lookupName, packageNamed } from "./package-key.ts";
 import { type Affected, EVENT_KINDS, type RangeEvent, type VersionRange } from "./ranges.ts";
 import { type Rating, ratingOf } from "./rating.ts";
 
@@ -89,7 +89,7 @@ function packagesIn(entries: unknown[]): OsvRecord["packages"] {
     if (typeof ecosystem !== "string" || typeof name !== "string" || !ecosystem || !name) {
       throw new SecopsError(`${field}.package needs an ecosystem and a name`);
     }
-    const named = packageOf(ecosystem, name);
+    const named = packageNamed(ecosystem, name);
     // What no ID can name is in no inventory.
     if (!named) continue;
     const release = ecosystem.includes(":") && proseOf(ecosystem.slice(ecosystem.indexOf(":") + 1), 64);

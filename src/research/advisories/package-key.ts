@@ -19,16 +19,20 @@ const TYPES = new Map<string, [type: string, prefix?: string]>([
 ]);
 
 /** From OSV's spelling, a user's or an ID's. Undefined for a name that no ID can hold. */
-export function packageOf(ecosystem: string, name: string): AdvisoryPackage | undefined {
+export function packageNamed(ecosystem: string, name: string): AdvisoryPackage | undefined {
   const word = (ecosystem.split(":")[0] ?? "").trim().toLowerCase().replaceAll(" ", "-");
   const [type, prefix = ""] = TYPES.get(word) ?? [word];
   try {
-    const { id, key } = parseId(`pkg:${type}:${prefix}${name}`);
+    const { id, key } = parseId(`pkg:${type}:${name.startsWith(prefix) ? "" : prefix}${name}`);
     return { ecosystem: id.slice("pkg:".length, -key.length - 1), name: key };
   } catch (error) {
     if (error instanceof ProblemError) return undefined;
     throw error;
   }
+}
+
+export function ecosystemNamed(typed: string): string {
+  return packageNamed(typed, "any")?.ecosystem ?? typed;
 }
 
 /** Some tools lower the case of Go's module paths and some keep it. */

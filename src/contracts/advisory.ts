@@ -1,0 +1,70 @@
+/** Advisories as they are shown. What is unknown is null, and times are RFC 3339. */
+import { type Static, Type } from "@sinclair/typebox";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
+import { SEVERITIES } from "./severity.ts";
+
+const Texts = Type.Array(Type.String());
+const NullableText = orNull(Type.String());
+
+const FACTS = {
+  summary: NullableText,
+  severity: orNull(oneOf(SEVERITIES)),
+  cvss: orNull(Type.Number()),
+  malicious: Type.Boolean(),
+  cves: Type.Array(Type.String(), { description: "Of its alias group, whether or not we hold a record of them" }),
+  kev: orNull(Type.Boolean({ description: "One of the CVEs is known to be exploited. Null until KEV is imported" })),
+  epss: orNull(Type.Number({ description: "The highest of the CVEs', from 0 to 1" })),
+  published: NullableText,
+  modified: Type.String(),
+};
+
+const AdvisoryGroupSchema = Type.Object(
+  {
+    ids: Type.Array(Type.String(), { description: "Of the records that we hold, sorted" }),
+    ...FACTS,
+    withdrawn: Type.Boolean({ description: "Every record of it is withdrawn" }),
+  },
+  { description: "One vulnerability under all its names, rated as the worst of its records that still stand" },
+);
+export type AdvisoryGroup = Static<typeof AdvisoryGroupSchema>;
+
+export const AdvisorySchema = Type.Object({
+  id: Type.String(),
+  ...FACTS,
+  withdrawn: NullableText,
+  packages: Type.Array(Type.String(), { description: "The IDs of the first 20" }),
+});
+/** One OSV record. */
+export type Advisory = Static<typeof AdvisorySchema>;
+
+const RangeSchema = Type.Object({ type: Type.String(), events: Type.Array(Type.Record(Type.String(), Type.String())) });
+
+export const AdvisoryDetailSchema = Type.Object({
+  ...AdvisorySchema.properties,
+  aliases: Texts,
+  related: Texts,
+  vectors: Texts,
+  references: Texts,
+  details: NullableText,
+  group: AdvisoryGroupSchema,
+  affected: Type.Array(
+    Type.Object({
+      ecosystem: Type.String(),
+      name: Type.String(),
+      release: NullableText,
+      versions: Texts,
+      ranges: Type.Array(RangeSchema),
+    }),
+  ),
+  kev_entries: Type.Array(
+    Type.Object({
+      cve: Type.String(),
+      name: NullableText,
+      added: NullableText,
+      due: NullableText,
+      ransomware: Type.Boolean(),
+    }),
+  ),
+});
+export type AdvisoryDetail = Static<typeof AdvisoryDetailSchema>;
