@@ -1,4 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Asset } from "../../src/contracts/mod.ts";
 
 /** A machine or a service. This machine has a row once something is recorded on it, or set for it. */
 export const assets = sqliteTable(
@@ -10,8 +11,8 @@ export const assets = sqliteTable(
     name: text(),
     owner: text(),
     team: text(),
-    criticality: text(),
-    exposure: text(),
+    criticality: text().$type<Asset["criticality"]>(),
+    exposure: text().$type<Asset["exposure"]>(),
     /** The IDs of the owners and teams that it no longer has. */
     formerOwners: text({ mode: "json" }).$type<string[]>().notNull(),
     firstSeen: integer().notNull(),

@@ -104,6 +104,7 @@ export const RELATIONSHIPS = {
   ADVISORY_DESCRIBES_VULNERABILITY: { from: ["advisory"], to: ["vulnerability"], downstream: "to" },
   DEPENDENCY_RESOLVES_TO_VERSION: { from: ["dependency"], to: ["package_version"], downstream: "from" },
   REPOSITORY_HAS_MANIFEST: { from: ["repository"], to: ["manifest"], downstream: "from" },
+  MANIFEST_ON_ASSET: { from: ["manifest"], to: ["asset"], downstream: "to" },
   BUILD_FROM_REPOSITORY: { from: ["build", "ci_run"], to: ["repository", "manifest"], downstream: "from" },
   DEPLOYMENT_OF_ARTIFACT: { from: ["deployment"], to: ["artifact"], downstream: "from" },
   DEPLOYMENT_TO_ASSET: { from: ["deployment"], to: ["asset", "service"], downstream: "to" },

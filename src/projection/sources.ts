@@ -13,6 +13,7 @@ export const READERS = {
   sessions: (): TableReader => require("./tables/sessions.ts").readSessions,
   releases: (): TableReader => require("./tables/releases.ts").readReleases,
   candidates: (): TableReader => require("./tables/releases.ts").readCandidates,
+  matched_advisories: (): TableReader => require("./tables/advisories.ts").readAdvisories,
   findings: (): TableReader => require("./tables/findings.ts").readFindings,
   alerts: (): TableReader => require("./tables/alerts.ts").readAlerts,
 };

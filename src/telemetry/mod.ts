@@ -1,5 +1,6 @@
 /** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
+export { findExtensions } from "./openclaw/state/extensions.ts";
 export { openClawParser } from "./openclaw/transcript.ts";
 export { timeOf } from "./records/time.ts";
 export { type Batch, type CursorLookup, type Discovery, LASTING_CURSOR, type Source } from "./source.ts";

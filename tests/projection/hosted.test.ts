@@ -216,7 +216,8 @@ describe("the edge's check", () => {
   const REFUSED: [string, object][] = [
     ["/comment", { comment: "private" }],
     ["/source", { source: "runner:/home/private" }],
-    ["/entities/0/type", { entities: [{ id: "owner:svc:private", type: "owner" }] }],
+    ["/entities/0/type", { entities: [{ id: "network:svc:private", type: "network" }] }],
+    ["/entities/0/id", { entities: [{ id: "owner:svc:private", type: "owner" }] }],
     ["/entities/0/id", { entities: [{ id: "ioc:domain:private.example.com", type: "ioc" }] }],
     ["/entities/0/id", { entities: [{ id: "automation_run:openclaw:private", type: "automation_run" }] }],
     ["/entities/0/name", { entities: [{ ...finding, name: "Sent to private.example.com" }] }],
@@ -227,7 +228,11 @@ describe("the edge's check", () => {
     ["/entities/0/properties/status", { entities: [{ ...finding, properties: { status: "private" } }] }],
     ["/entities/0/properties", { entities: [{ ...finding, properties: { "/home/private": 1 } }] }],
     ["/entities/0/name", { source: "cmdb", entities: [{ ...finding, source: "runner:a", name: "/home/private" }] }],
-    ["/relationships/0/type", { relationships: [{ type: "OWNED_BY", from: asset, to: "owner:svc:private" }] }],
+    [
+      "/relationships/0/type",
+      { relationships: [{ type: "ASSET_IN_NETWORK", from: asset, to: "network:svc:private" }] },
+    ],
+    ["/relationships/0/to", { relationships: [{ type: "OWNED_BY", from: asset, to: "owner:svc:private" }] }],
     ["/relationships/0/to", { relationships: [{ type: "FINDING_ON_ASSET", from: id, to: "asset:edge:private" }] }],
     ["/evidence/0/locator", { evidence: [{ entity_id: id, locator: "/home/private:1", summary: "call" }] }],
     ["/evidence/0/summary", { evidence: [{ entity_id: id, locator: `event:${"a".repeat(16)}`, summary: "private" }] }],

@@ -8,6 +8,7 @@ import {
   type EntityType,
   EVENT_KINDS,
   EXPOSURES,
+  INVENTORY,
   OUTCOMES,
   OWNER_NAMESPACE,
   REGISTRIES,
@@ -42,7 +43,7 @@ export interface EventRow {
 
 /** Stands for a runtime or a tool that is not listed. */
 export const OTHER = "other";
-export const RUNTIMES = ["openclaw", "claude-code", "codex", OTHER];
+export const RUNTIMES = ["openclaw", "claude-code", "codex", INVENTORY, OTHER];
 /** A tool's name is whatever a model or a plugin made up, so only the runtimes' own are listed. */
 const TOOLS = `exec process read write edit apply_patch ls browser web_fetch web_search message cron gateway nodes
   sessions_spawn sessions_send config-audit Bash Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch
@@ -50,6 +51,8 @@ const TOOLS = `exec process read write edit apply_patch ls browser web_fetch web
 
 const FINDING = "OCF-[0-9A-F]{16}";
 const ASSET = "[0-9a-f]{32}";
+/** A database's prefix with a year and a number, or GitHub's form. */
+const ADVISORY = "GHSA(?:-[0-9A-Z]{4}){3}|[A-Z]{2,10}-\\d{4}-\\d{1,9}";
 const EVENT = "[0-9a-f]{16}";
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -67,6 +70,10 @@ const numberedSession = whole(`${ASSET}-\\d{1,15}`);
 function keyed(namespace: Shape, key: string): EntityRow["id"] {
   const fits = whole(key);
   return (given, text) => namespace(given) && fits(text);
+}
+
+function upTo(most: number): Shape {
+  return (value) => typeof value === "number" && value >= 0 && value <= most;
 }
 
 function idOf(...types: EntityType[]): Shape {
@@ -121,8 +128,16 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
       attack_types: listOf(wordOf(ATTACK_TYPES)),
       mitre: listOf(like(/^T\d{4}(?:\.\d{3})?$/)),
       evidence_total: isCount,
+      package: idOf("package", "package_version"),
+      advisories: listOf(like(new RegExp(`^(?:${ADVISORY})$`, "i"))),
     },
   },
+  advisory: {
+    id: keyed(wordOf(["osv"]), ADVISORY),
+    alias: true,
+    properties: { severity, cvss: upTo(10), malicious: isFlag, kev: isFlag, epss: upTo(1) },
+  },
+  vulnerability: { id: keyed(wordOf(["nvd"]), "CVE-\\d{4}-\\d{4,9}"), alias: true },
   alert: { id: keyed(svc, `${FINDING}-\\d{1,9}`), name: isTitle, properties: STATE },
   evidence: { id: keyed(svc, EVENT), named: describeEvidence, properties: { kind, tool, outcome } },
   source: { id: keyed(runtime, ASSET), name: wordOf(RUNTIMES.map((name) => `${name} telemetry`)) },
@@ -174,6 +189,9 @@ export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
   CANDIDATE_ON_VERSION: {},
   FINDING_ON_ASSET: {},
   FINDING_ON_VERSION: {},
+  FINDING_IN_REPOSITORY: {},
+  VERSION_AFFECTED_BY_ADVISORY: {},
+  ADVISORY_DESCRIBES_VULNERABILITY: {},
   FINDING_HAS_INDICATOR: {},
   FINDING_SUPPORTED_BY_EVIDENCE: {},
   EVIDENCE_FROM_SOURCE: {},

@@ -31,6 +31,13 @@ export function isTitle(value: unknown): boolean {
   return !/\S[.:]\S/.test(value) && findSecrets(value).length === 0;
 }
 
+/** A person's or a team's name, or an e-mail address, as an operator sets it. */
+export function isOwnerName(value: unknown): boolean {
+  if (typeof value !== "string" || !/^(?=.*[\p{L}\p{N}])[\p{L}\p{M}\p{N} .,'’()&+_@-]{1,80}$/u.test(value))
+    return false;
+  return findSecrets(value).length === 0;
+}
+
 /**
  * Whether a name that an agent typed looks like a key, an encoding or a phone number. It asks more than the redactor,
  * which knows a token only in its own letter case and punctuation.

@@ -6,6 +6,7 @@ import type { Draft, Records } from "../records.ts";
 type Rename = (id: string) => string;
 
 const SESSION = "SELECT id FROM sessions WHERE runtime = ? AND session = ?";
+const REPOSITORY = "SELECT id FROM repositories WHERE entity = ?";
 
 function renamer({ store, assetKey }: Draft): Rename {
   const known = new Map<string, string>();
@@ -13,8 +14,13 @@ function renamer({ store, assetKey }: Draft): Rename {
     const row = store.sqlite.query<{ id: number }, [string, string]>(SESSION).get(runtime, session);
     return row ? `${assetKey}-${row.id}` : undefined;
   };
+  // A repository's own ID holds its remote.
+  const numbered = (id: string): string => {
+    const row = store.sqlite.query<{ id: number }, [string]>(REPOSITORY).get(id);
+    return row ? `repository:svc:${assetKey}-${row.id}` : id;
+  };
   return (id) => {
-    if (!known.has(id)) known.set(id, coarsenId(id, numberOf));
+    if (!known.has(id)) known.set(id, id.startsWith("repository:") ? numbered(id) : coarsenId(id, numberOf));
     return known.get(id) as string;
   };
 }

@@ -1,1 +1,6 @@
+export { type AssetName, assetNames, findAsset } from "./asset-rows.ts";
+export { listAssets, ownerName, readAsset, setAsset } from "./assets.ts";
+export { readBuild } from "./builds.ts";
+export { installedOn, listManifests, type ManifestSummary, type Placed } from "./installed.ts";
 export { type ManifestContents, type Recorded, type RecordOptions, recordInventory } from "./record.ts";
+export { type Whereabouts, whereIs } from "./where.ts";

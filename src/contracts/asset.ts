@@ -1,0 +1,70 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
+
+export const CRITICALITIES = ["critical", "high", "medium", "low"] as const;
+/** To risk, `public` and `external` are the same as `internet`, and `private` as `internal`. */
+export const EXPOSURES = ["internet", "public", "external", "internal", "private", "isolated"] as const;
+
+/** Set by an operator. These are not the `svc` owners, whose names are logins and stay on the machine. */
+export const OWNER_NAMESPACE = "org";
+
+export function ownerId(type: "owner" | "team", name: string): string {
+  return `${type}:${OWNER_NAMESPACE}:${name.toLowerCase()}`;
+}
+
+const SETTINGS = {
+  owner: orNull(Type.String()),
+  team: orNull(Type.String()),
+  criticality: orNull(oneOf(CRITICALITIES)),
+  exposure: orNull(oneOf(EXPOSURES)),
+};
+
+export const AssetChangeSchema = Type.Partial(Type.Object(SETTINGS), {
+  additionalProperties: false,
+  minProperties: 1,
+  description: "null clears a field",
+});
+export type AssetChange = Static<typeof AssetChangeSchema>;
+
+export const DeploymentSchema = Type.Object({
+  repository: Type.String(),
+  build: Type.String(),
+  artifact: Type.String(),
+  since: Type.String(),
+});
+export type Deployment = Static<typeof DeploymentSchema>;
+
+export const AssetSchema = Type.Object({
+  id: Type.String(),
+  name: Type.String(),
+  this_machine: Type.Boolean(),
+  ...SETTINGS,
+  packages: Type.Integer({ description: "The distinct package versions in its inventory" }),
+  open_findings: Type.Record(Type.String(), Type.Integer(), { description: "Those that need attention, by severity" }),
+  deployments: Type.Array(DeploymentSchema),
+});
+export type Asset = Static<typeof AssetSchema>;
+
+/** One package in one manifest. */
+export const InstalledSchema = Type.Object({
+  ecosystem: Type.String(),
+  name: Type.String(),
+  version: orNull(Type.String()),
+  dev: orNull(Type.Boolean()),
+  direct: orNull(Type.Boolean()),
+  asset: Type.String(),
+  repository: orNull(Type.String()),
+  path: Type.String(),
+  since: Type.String(),
+  until: orNull(Type.String()),
+});
+export type Installed = Static<typeof InstalledSchema>;
+
+const NextCursor = orNull(Type.String());
+export const AssetsPageSchema = Type.Object({ items: Type.Array(AssetSchema), next_cursor: NextCursor });
+export const AssetViewSchema = Type.Object({
+  ...AssetSchema.properties,
+  installed: Type.Array(InstalledSchema),
+  next_cursor: NextCursor,
+});

@@ -1,0 +1,70 @@
+/** The skills and plugins that are installed now, for an inventory. */
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Skip } from "../../../contracts/mod.ts";
+import { realPathIfAny } from "../../discovery/search.ts";
+import { movedConfigs, usualPlaces } from "../../discovery/usual-places.ts";
+import { RuntimeDatabase } from "../../sqlite/runtime-database.ts";
+import { unreadable } from "../../stream/failure.ts";
+import { readConfig } from "./config.ts";
+import { BrokenRecord } from "./document.ts";
+import { holdsRecords, STATE_DATABASE, type StateFolder } from "./folder.ts";
+import { type Listing, listInstalled, listSkills } from "./installed.ts";
+import { NO_TABLES, readStateTables } from "./tables.ts";
+
+export interface Extensions {
+  /** A state folder, or the user's own folder of skills. */
+  path: string;
+  packages: { ecosystem: string; name: string; version?: string }[];
+  /** With any of these, `packages` is not the whole list. */
+  problems: Skip[];
+}
+
+/** Those of the paths that are state folders; with no paths, the usual places. */
+export async function findExtensions(
+  paths: readonly string[] | undefined,
+  { env, home }: Pick<StateFolder, "env" | "home">,
+): Promise<Extensions[]> {
+  const usual = (): string[] => usualPlaces(env, home).flatMap(({ folder, isOpenClaw }) => (isOpenClaw ? folder : []));
+  const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathIfAny(path), config]));
+  const holdsAny = (path: string): boolean =>
+    holdsRecords(path) ||
+    (!paths && ["skills", "extensions", "workspace"].some((name) => existsSync(join(path, name))));
+  const folders = [...new Set((paths ?? usual()).map((path) => realPathIfAny(path)))].filter(holdsAny);
+  const found = folders.map((path) =>
+    extensionsAt(path, () => listFolder({ path, config: moved.get(path), env, home })),
+  );
+  const shared = join(realPathIfAny(home), ".agents/skills");
+  // Every profile loads these.
+  if (!paths || folders.some((folder) => dirname(folder) === realPathIfAny(home))) {
+    found.push(extensionsAt(shared, async () => listSkills(shared)));
+  }
+  return (await Promise.all(found)).filter(({ path, problems }) => problems.length > 0 || existsSync(path));
+}
+
+async function listFolder(folder: StateFolder): Promise<Listing> {
+  const config = await readConfig(folder);
+  const path = join(folder.path, STATE_DATABASE);
+  using database = existsSync(path) ? new RuntimeDatabase(realpathSync(path)) : undefined;
+  const tables = database ? await database.read(readStateTables) : NO_TABLES;
+  return await listInstalled(folder, config, tables.plugins);
+}
+
+async function extensionsAt(path: string, list: () => Promise<Listing>): Promise<Extensions> {
+  try {
+    const { items, skipped } = await list();
+    const packages = new Map<string, Extensions["packages"][number]>();
+    for (const { ecosystem, name, id, provenance } of items) {
+      // A plugin may be listed twice: from the disk, and then from its record.
+      const key = `${ecosystem} ${id}`;
+      packages.set(key, { ecosystem, name, version: packages.get(key)?.version ?? (await provenance()).version });
+    }
+    return { path, packages: [...packages.values()], problems: skipped };
+  } catch (error) {
+    const isNamed = error instanceof BrokenRecord;
+    const problem = isNamed
+      ? { locator: error.locator, reason: error.message }
+      : { locator: path, reason: unreadable(error) };
+    return { path, packages: [], problems: [problem] };
+  }
+}
