@@ -38,6 +38,8 @@ export interface Raised {
   advisories?: string[];
   /** At least one. It replaces what the finding had. */
   evidence: RaisedEvidence[];
+  /** When the condition was last seen to hold, if that is later than its evidence. */
+  confirmedAt?: number;
 }
 
 interface Stored {
@@ -144,8 +146,9 @@ function save(store: Store, raised: Raised, { digest, run }: { digest: string; r
   const [first, last] = [evidence[0], evidence.at(-1)];
   if (!first || !last) throw new Error(`Cannot raise finding ${id}: it has no evidence`);
 
+  const lastSeen = Math.max(last.time, raised.confirmedAt ?? 0);
   const owner = [runtime, session?.id ?? null, session?.key ?? null];
-  write.finding.run(id, title, severity, ...owner, first.time, last.time, run, nextCount(store, "revision"));
+  write.finding.run(id, title, severity, ...owner, first.time, lastSeen, run, nextCount(store, "revision"));
   write.raised.run(id, raised.package ?? null, advisories ? JSON.stringify(advisories) : null, digest);
   for (const clear of write.clear) clear.run(id);
   const wording = { ...fixed, why: cleanText(why, TEXT_LENGTH), advice: cleanText(advice, TEXT_LENGTH) };

@@ -18,6 +18,7 @@ export interface Holder extends AdvisoryPackage {
   evidence: RaisedEvidence[];
   /** The IDs of the repositories and assets that have it. */
   places: string[];
+  confirmedAt?: number;
 }
 
 interface Listed {
@@ -29,6 +30,7 @@ interface Listed {
   assetName: string | null;
   path: string;
   dev: number | null;
+  lastSeen: number;
 }
 
 interface Installed extends Omit<RaisedEvidence, "kind">, Unpinned {
@@ -41,7 +43,8 @@ interface Installed extends Omit<RaisedEvidence, "kind">, Unpinned {
 }
 
 const LISTED = `
-  SELECT d.version, d.valid_from AS time, d.dev, m.entity, m.repository, m.asset, a.name AS assetName, m.path
+  SELECT d.version, d.valid_from AS time, d.dev, m.entity, m.repository, m.asset, a.name AS assetName, m.path,
+    m.last_seen AS lastSeen
   FROM dependencies d JOIN manifests m ON m.id = d.manifest_id LEFT JOIN assets a ON a.entity = m.asset
   WHERE d.ecosystem = ? AND d.name = ? AND d.valid_to IS NULL ORDER BY m.id`;
 const INSTALLED = `
@@ -61,8 +64,17 @@ export function holdersOf(store: Store, named: AdvisoryPackage): Holder[] {
   const holders: Holder[] = [];
   for (const [version, rows] of Map.groupBy(listed, (row) => row.version)) {
     const places = rows.flatMap(({ repository, asset }) => [asset ?? machine, ...(repository ? [repository] : [])]);
+    const confirmedAt = Math.max(...rows.map(({ lastSeen }) => lastSeen));
     const evidence = rows.map((row) => listing(named, row));
-    holders.push({ ...named, version, session: undefined, installs: [], evidence, places: [...new Set(places)] });
+    holders.push({
+      ...named,
+      version,
+      session: undefined,
+      installs: [],
+      evidence,
+      places: [...new Set(places)],
+      confirmedAt,
+    });
   }
   for (const rows of Map.groupBy(installed, ({ row, version }) => `${row} ${version}`).values()) {
     const [{ version, row, runtime, session: id, key }] = rows as [Installed];

@@ -10,7 +10,7 @@ const PACKAGES_AT_ONCE = 250;
 
 const TAKE = `
   DELETE FROM match_queue WHERE rowid IN (SELECT rowid FROM match_queue LIMIT ${PACKAGES_AT_ONCE}) RETURNING ecosystem, name`;
-// A manifest that has moved changes the evidence of its findings.
+// A manifest that has moved, or was seen again, changes its findings too.
 const QUEUE_INVENTORY = `
   INSERT OR IGNORE INTO match_queue (ecosystem, name)
   SELECT ecosystem, name FROM dependencies WHERE revision > ?1

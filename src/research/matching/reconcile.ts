@@ -20,7 +20,7 @@ interface Known {
   places: string;
 }
 
-// When two findings turn out to be one, the one that stays is the first of these: a standing one, a triaged one, the older.
+// When two findings turn out to be one, the one that stays is the first: one with a verdict, a standing one, a triaged one, the older.
 const KNOWN = `
   SELECT f.id, p.version, p.session_id AS session, p.names, p.places
   FROM package_findings p JOIN findings f ON f.id = p.finding_id JOIN raised_findings r ON r.finding_id = f.id

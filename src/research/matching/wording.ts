@@ -78,7 +78,7 @@ function harmlessOf({ version }: Holder, malicious: boolean): string {
 }
 
 export function findingOf(id: string, holder: Holder, verdict: Verdict): Raised {
-  const { session, evidence } = holder;
+  const { session, evidence, confirmedAt } = holder;
   const malicious = verdict.kind === "malicious";
   return {
     id,
@@ -97,5 +97,6 @@ export function findingOf(id: string, holder: Holder, verdict: Verdict): Raised 
     package: packageId(holder),
     advisories: verdict.hits.map((hit) => hit.id),
     evidence,
+    confirmedAt,
   };
 }
