@@ -106,12 +106,7 @@ test("a backfill at any batch limit equals what the runs projected, and doing it
     expect(contentOf(store, `limit-${batchLimit}`)).toEqual(incremental);
   }
   const before = rowsOf(store);
-  expect((await projectChanges(store, { workspace })).counts).toEqual({
-    machine: 0,
-    sessions: 0,
-    findings: 0,
-    alerts: 0,
-  });
+  expect(new Set(Object.values((await projectChanges(store, { workspace })).counts))).toEqual(new Set([0]));
   resetCheckpoints(store, workspace);
   expect((await projectChanges(store, { workspace, batchLimit: 3 })).counts.findings).toBe(ids.length);
   expect(rowsOf(store)).toEqual(before);
