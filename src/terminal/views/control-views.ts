@@ -17,7 +17,7 @@ const STYLES: Record<string, "warning" | "error"> = {
 };
 
 /** Columns as wide as their cells, and the last cut to the screen. A state that needs attention is coloured. */
-function table(screen: Screen, heading: string[], cells: string[][]): string[] {
+export function table(screen: Screen, heading: string[], cells: string[][]): string[] {
   const rows = [heading, ...cells.map((row) => row.map(visible))];
   const widths = heading.map((_, at) => Math.max(...rows.map((row) => Bun.stringWidth(row[at] ?? ""))));
   return rows.map((row, index) => {

@@ -1,0 +1,84 @@
+import { defineCommand } from "citty";
+import { type AssetChange, CRITICALITIES, EXPOSURES, foldWord, UsageError } from "../src/contracts/mod.ts";
+import { keepUp } from "../src/projection/mod.ts";
+import {
+  findAsset,
+  installedOn,
+  listAssets,
+  listManifests,
+  ownerName,
+  readAsset,
+  setAsset,
+} from "../src/research/mod.ts";
+import { assetNote, assetTable } from "../src/terminal/mod.ts";
+import { defineTool, parseWord, runTool } from "./cli/mod.ts";
+
+const ASSET = {
+  type: "positional",
+  required: false,
+  description: "Its name, its ID or a unique start of that (default: this machine)",
+} as const;
+
+/** `none` clears a field. */
+function settingOf<Value>(typed: string | undefined, parse: (typed: string) => Value): Value | null | undefined {
+  if (typed === undefined) return undefined;
+  return foldWord(typed) === "none" ? null : parse(typed);
+}
+
+const list = defineTool({
+  description: "List this machine and the other assets, with their owners and open findings",
+  run(_, context) {
+    const all = listAssets(context.store);
+    if (context.json) context.out.json({ assets: all });
+    else context.out.lines(assetTable(all, context.screen));
+  },
+});
+
+const show = defineTool({
+  description: "Show an asset, with its deployments and manifests. --verbose and --json list every package",
+  args: { asset: ASSET },
+  run(args, context) {
+    const { store, out } = context;
+    const asset = readAsset(store, findAsset(store, args.asset));
+    const manifests = listManifests(store, asset.id);
+    const installed = context.json || context.verbose ? installedOn(store, asset.id).map(({ item }) => item) : [];
+    if (context.json) out.json({ ...asset, manifests, installed });
+    else out.lines(assetNote({ asset, manifests, installed }, context.screen));
+  },
+});
+
+const set = defineTool({
+  description: "Say whose an asset is and how much it matters. The value none clears a field",
+  args: {
+    asset: ASSET,
+    owner: { type: "string", valueHint: "NAME", description: "A person's name or e-mail address" },
+    team: { type: "string", valueHint: "NAME", description: "The team that answers for it" },
+    criticality: { type: "string", valueHint: "LEVEL", description: CRITICALITIES.join(", ") },
+    exposure: { type: "string", valueHint: "LEVEL", description: "internet, internal or isolated" },
+  },
+  async run(args, context) {
+    const change: AssetChange = {
+      owner: settingOf(args.owner, ownerName),
+      team: settingOf(args.team, ownerName),
+      criticality: settingOf(args.criticality, (typed) => parseWord(typed, CRITICALITIES, "criticality")),
+      exposure: settingOf(args.exposure, (typed) => parseWord(typed, EXPOSURES, "exposure")),
+    };
+    if (Object.values(change).every((value) => value === undefined)) {
+      throw new UsageError("Nothing to set: give --owner, --team, --criticality or --exposure.");
+    }
+    const { store, config, out, log } = context;
+    const named = findAsset(store, args.asset);
+    setAsset(store, named, { ...change, actor: context.actor });
+    await keepUp(store, config, { warn: (message) => log.warn(message) });
+    const asset = readAsset(store, named);
+    if (context.json) out.json(asset);
+    else out.lines(assetNote({ asset, manifests: [], installed: [] }, context.screen));
+  },
+});
+
+export const assets = defineCommand({
+  meta: { description: "See the machines and services, and set their owner, team, criticality and exposure" },
+  subCommands: { list, show, set },
+});
+
+if (import.meta.main) await runTool(assets, "assets");
