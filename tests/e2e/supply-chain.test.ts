@@ -1,0 +1,48 @@
+import { expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Finding, Lineage } from "../../src/contracts/mod.ts";
+import { exec, prompt } from "../../src/evaluation/mod.ts";
+import { scanSessions } from "../projection/graph.ts";
+import { advisory } from "../research/matching/fixtures.ts";
+import { configure, TOKENS, useServers } from "../server/serving.ts";
+import { session } from "./stories.ts";
+
+const { newMachine, serve } = useServers();
+
+test("an agent installs a package, the advisory arrives later, and lineage leads to the session, machine and owner", async () => {
+  const machine = configure(newMachine());
+  await scanSessions(machine, [session("colours", [prompt("Add colours."), exec("npm install tint@5.6.1")])]);
+  await machine.output("assets", "set", "--owner", "dana");
+  const { url } = await serve(machine);
+  async function get<T>(path: string): Promise<T> {
+    const response = await fetch(`${url}/api/v1/${path}`, { headers: { authorization: `Bearer ${TOKENS.read}` } });
+    expect(response.status).toBe(200);
+    return (await response.json()) as T;
+  }
+  const critical = async (): Promise<Finding[]> =>
+    (await get<{ items: Finding[] }>("findings?severity=CRITICAL")).items;
+  expect(await critical()).toEqual([]);
+
+  const file = join(machine.root, "advisory.json");
+  writeFileSync(file, JSON.stringify(advisory("MAL-2025-1", "tint", { versions: ["5.6.1"] })));
+  await machine.output("advisories", "import", file);
+  const found = await critical();
+  expect(found).toMatchObject([
+    { package: "pkgver:npm:tint@5.6.1", advisories: ["MAL-2025-1"], session: "session-colours" },
+  ]);
+  const id = found[0]?.id ?? "";
+
+  const { upstream, downstream } = await get<Lineage>(`ontology/entities/${id}/lineage`);
+  expect(upstream.map((entity) => entity.id)).toContain("automation_run:openclaw:session-colours");
+  expect(downstream.some((entity) => entity.id.startsWith("asset:edge:"))).toBe(true);
+  expect(downstream.find(({ type }) => type === "owner")?.name).toBe("dana");
+  const reached = await get<Lineage>("ontology/entities/MAL-2025-1/lineage");
+  expect(reached.downstream.map(({ type }) => type)).toEqual(
+    expect.arrayContaining(["automation_run", "asset", "owner"]),
+  );
+
+  const refused = await machine.run("rules", "suppress", id, "--reason", "known");
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("set-disposition") });
+  expect((await machine.run("live", machine.state, "--fail-on", "critical")).code).toBe(3);
+});
