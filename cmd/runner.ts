@@ -38,7 +38,8 @@ const run = defineTool({
     const { store, config, log } = context;
     const stop = new AbortController();
     const warn = (message: string): void => log.warn(visible(message));
-    const runner = createRunner(store, config, { paths: args._, intervalMs, signal: stop.signal, warn });
+    const mode = { eager: args.once, offline: args["dry-run"] };
+    const runner = createRunner(store, config, { paths: args._, intervalMs, ...mode, signal: stop.signal, warn });
     if (args["dry-run"]) return dryRun(runner, context);
 
     using _lock = await lockRunner(store);

@@ -5,18 +5,23 @@ import { workspaceOf } from "../projection/mod.ts";
 import { type Collector, liveCollector } from "./collectors.ts";
 import { BUILT_IN_HANDLERS, type Handlers } from "./commands/handlers.ts";
 import { type Edge, edgeOf, lineageOf, nameOf } from "./identity.ts";
+import { researchCollectors } from "./research.ts";
 
 const USUAL_INTERVAL_MS = 300_000;
 
 export interface RunnerOptions {
   /** What the live scan reads. With none, the runtimes' usual places. */
   paths?: string[];
-  /** Run after the live scan, in order. */
+  /** Run after the live scan and the research collectors that are switched on, in order. */
   collectors?: Collector[];
+  /** OSV and the registries are asked even if they were a moment ago, which is cheap when nothing has changed. */
+  eager?: boolean;
+  /** No collector that uses the network is run. */
+  offline?: boolean;
   /** For more kinds of command than the built-in ones. */
   handlers?: Handlers;
   intervalMs?: number;
-  /** For any one request to the edge. */
+  /** For any one request to the edge, and for the silence of a feed or a registry. */
   timeoutMs?: number;
   /** Stops the work at its next pause. Whatever is under way then throws. */
   signal?: AbortSignal;
@@ -24,7 +29,7 @@ export interface RunnerOptions {
 }
 
 /** One store's runner, with its settings checked. */
-export interface Runner extends Pick<RunnerOptions, "timeoutMs" | "warn"> {
+export interface Runner extends Pick<RunnerOptions, "eager" | "timeoutMs" | "warn"> {
   store: Store;
   config: Config;
   /** The machine's name in the fleet. */
@@ -49,7 +54,8 @@ export function createRunner(store: Store, config: Config, options: RunnerOption
     name: nameOf(store, config),
     workspace: workspaceOf(config),
     lineage: lineageOf(store),
-    collectors: [liveCollector(paths), ...collectors],
+    collectors: [liveCollector(paths), ...researchCollectors(config, options), ...collectors],
+    eager: options.eager,
     handlers: { ...BUILT_IN_HANDLERS, ...options.handlers },
     intervalMs,
     timeoutMs,

@@ -75,7 +75,7 @@ test("a triage whose report is lost takes effect once, and each kind of command 
   await edge.queueCommand({ kind: "research_package", payload: { package: "pkg:npm:example" } });
   await once();
   const states = (await edge.commands()).items.map(({ state }) => state);
-  expect(states).toEqual(["failed", "succeeded", "succeeded", "succeeded", "succeeded"]);
+  expect(states).toEqual(["succeeded", "succeeded", "succeeded", "succeeded", "succeeded"]);
   expect(readFinding(store, finding)).toMatchObject({ status: "closed", notes: [{ author: "ops", text: "Seen" }] });
 });
 

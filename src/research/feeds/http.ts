@@ -117,10 +117,15 @@ export async function stream(visit: Visit, wanted: Wanted, take: (piece: Uint8Ar
   }
 }
 
-export async function getText(visit: Visit, wanted: Wanted): Promise<Reply<string>> {
+export async function getBytes(visit: Visit, wanted: Wanted): Promise<Reply<Uint8Array>> {
   const pieces: Uint8Array[] = [];
   const reply = await stream(visit, wanted, (piece) => pieces.push(piece));
-  return reply.kind === "body" ? { ...reply, body: new TextDecoder().decode(Buffer.concat(pieces)) } : reply;
+  return reply.kind === "body" ? { ...reply, body: Buffer.concat(pieces) } : reply;
+}
+
+export async function getText(visit: Visit, wanted: Wanted): Promise<Reply<string>> {
+  const reply = await getBytes(visit, wanted);
+  return reply.kind === "body" ? { ...reply, body: new TextDecoder().decode(reply.body) } : reply;
 }
 
 export async function getJson(visit: Visit, wanted: Wanted): Promise<Reply<unknown>> {

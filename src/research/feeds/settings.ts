@@ -3,8 +3,8 @@ import type { Config } from "../../config/mod.ts";
 import { findWord, SecopsError } from "../../contracts/mod.ts";
 
 const COLLECTORS = ["inventory", "osv", "kev", "epss", "npm", "pypi"] as const;
-export type CollectorName = (typeof COLLECTORS)[number];
-export type SourceName = Exclude<CollectorName, "inventory">;
+type CollectorName = (typeof COLLECTORS)[number];
+type SourceName = Exclude<CollectorName, "inventory">;
 
 const PUBLIC_URLS: Record<SourceName, string> = {
   osv: "https://storage.googleapis.com/osv-vulnerabilities",
@@ -47,4 +47,16 @@ export function sourceOf(config: Config, name: SourceName): Source | undefined {
   if ((name === "kev" || name === "epss") && url.pathname.endsWith("/"))
     url.pathname += PUBLIC_URLS[name].split("/").at(-1);
   return { name, url };
+}
+
+const OSV_ECOSYSTEMS = ["npm", "PyPI", "Go", "Maven", "crates.io", "RubyGems", "NuGet", "Packagist", "Hex", "Pub"];
+
+/** The ecosystems whose advisories are collected, as OSV spells them. */
+export function osvEcosystems(config: Config): string[] {
+  const typed = (config.setting("SECOPS_OSV_ECOSYSTEMS") ?? "npm,PyPI").split(/[\s,]+/).filter(Boolean);
+  return typed.map((word) => {
+    const ecosystem = findWord(word, OSV_ECOSYSTEMS);
+    if (ecosystem) return ecosystem;
+    throw new SecopsError(`Cannot use "${word}" in SECOPS_OSV_ECOSYSTEMS: it takes ${OSV_ECOSYSTEMS.join(", ")}`);
+  });
 }

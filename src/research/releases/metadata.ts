@@ -69,23 +69,6 @@ export function canonicalVersion(ecosystem: Registry, version: string): string |
   return canonical(`pkgver:${ecosystem}:x@${version}`)?.split("@")[1];
 }
 
-/** The fields of what should be an object. Anything else has none. */
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
-}
-
-export function itemsOf(value: unknown): Record<string, unknown>[] {
-  return Array.isArray(value) ? value.map(fieldsOf) : [];
-}
-
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value : undefined;
-}
-
-/** A time with no zone is in UTC. */
-export function dateOf(value: unknown): number | undefined {
-  const text = textOf(value) ?? "";
-  if (!/^\d{4}-\d\d-\d\dT/.test(text)) return undefined;
-  const time = Date.parse(/(?:Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`);
-  return time >= 0 ? time : undefined;
 }

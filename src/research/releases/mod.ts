@@ -7,5 +7,5 @@ export {
   setCandidateState,
 } from "./candidates.ts";
 export { checkReleases, type ReleaseCheck } from "./check.ts";
-export { type PackageName, parsePackageName } from "./metadata.ts";
+export { isRegistryName, type PackageName, parsePackageName } from "./metadata.ts";
 export { listWatched, setWatched, type Watched } from "./watchlist.ts";

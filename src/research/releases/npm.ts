@@ -1,6 +1,7 @@
 /** Reads npm's full packument. */
 import type { Artifact } from "../../contracts/mod.ts";
-import { canonicalVersion, dateOf, fieldsOf, type Metadata, type Release, textOf } from "./metadata.ts";
+import { fieldsOf, timeIn } from "../advisories/fields.ts";
+import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
 
 const HOOKS = ["preinstall", "install", "postinstall"];
 
@@ -9,7 +10,7 @@ export function readPackument(body: unknown): Metadata {
   const versions = fieldsOf(packument.versions);
   const metadata: Metadata = { releases: [], removed: [] };
   for (const [spelled, date] of Object.entries(fieldsOf(packument.time))) {
-    const [version, publishedAt] = [canonicalVersion("npm", spelled), dateOf(date)];
+    const [version, publishedAt] = [canonicalVersion("npm", spelled), timeIn(date)];
     if (version === undefined || publishedAt === undefined) continue;
     if (versions[spelled]) metadata.releases.push({ version, publishedAt, ...factsOf(fieldsOf(versions[spelled])) });
     else metadata.removed.push(publishedAt);

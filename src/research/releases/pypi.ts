@@ -1,6 +1,8 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
+
+import { fieldsOf, itemsOf, timeIn } from "../advisories/fields.ts";
 import { FeedError, getJson, MIB, type Visit } from "../feeds/http.ts";
-import { canonicalVersion, dateOf, fieldsOf, itemsOf, type Metadata, type Release, textOf } from "./metadata.ts";
+import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
 
 const MOST_ARTIFACTS = 20;
 
@@ -9,15 +11,19 @@ export function readProject(body: unknown, name: string): Metadata {
   const latest = textOf(fieldsOf(project.info).version);
   // `releases` is deprecated. Without it there is still the latest version.
   const listed = { ...(latest && { [latest]: project.urls }), ...fieldsOf(project.releases) };
-  const releases = Object.entries(listed).flatMap(([version, files]) => releaseOf(name, version, itemsOf(files)) ?? []);
+  const releases = Object.entries(listed).flatMap(
+    ([version, files]) => releaseOf(name, version, itemsOf(files).map(fieldsOf)) ?? [],
+  );
   const { roles, organization } = fieldsOf(project.ownership);
-  const owners = [...itemsOf(roles).map(({ user }) => user), organization].flatMap((owner) => textOf(owner) ?? []);
+  const owners = [...itemsOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
+    (owner) => textOf(owner) ?? [],
+  );
   return { releases, removed: [], owners: owners.length > 0 ? owners : undefined };
 }
 
 function releaseOf(name: string, spelled: string, files: Record<string, unknown>[]): Release | undefined {
   const version = canonicalVersion("pypi", spelled);
-  const dates = files.flatMap((file) => dateOf(file.upload_time_iso_8601) ?? dateOf(file.upload_time) ?? []);
+  const dates = files.flatMap((file) => timeIn(file.upload_time_iso_8601) ?? timeIn(file.upload_time) ?? []);
   if (version === undefined || dates.length === 0) return undefined;
   const digests = new Set(files.map((file) => textOf(fieldsOf(file.digests).sha256)?.toLowerCase() ?? ""));
   const kinds = files.map(({ packagetype }) => packagetype);

@@ -7,6 +7,7 @@ import { keepUp, projectChanges, resetCheckpoints } from "../../projection/mod.t
 import { collect, publish } from "../cycle.ts";
 import { saveCycle } from "../history.ts";
 import type { Link } from "../link.ts";
+import { researchPackage } from "../research.ts";
 import type { Runner } from "../runner.ts";
 import type { Outcome } from "./ledger.ts";
 
@@ -25,7 +26,13 @@ export interface Job {
 export type Handler = (job: Job) => Promise<Outcome>;
 export type Handlers = Partial<Record<CommandKind, Handler>>;
 
-export const BUILT_IN_HANDLERS: Handlers = { run_cycle: runCycle, run_detection: runDetection, backfill, triage };
+export const BUILT_IN_HANDLERS: Handlers = {
+  run_cycle: runCycle,
+  run_detection: runDetection,
+  backfill,
+  research_package: researchPackage,
+  triage,
+};
 
 async function runCycle({ runner, link, commit }: Job): Promise<Outcome> {
   const cycle = await collect(runner);

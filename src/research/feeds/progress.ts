@@ -1,0 +1,25 @@
+import type { AdvisoryImport, ImportCounts } from "../advisories/mod.ts";
+
+export interface FeedOptions {
+  /** Awaited between the steps of long work. */
+  pause?(): Promise<void>;
+}
+
+/** What one visit to a feed did. */
+export interface FeedProgress {
+  counts: Record<"added" | "updated" | "waiting", number>;
+  problems: { reason: string; message: string }[];
+}
+
+export function newProgress(): FeedProgress {
+  return { counts: { added: 0, updated: 0, waiting: 0 }, problems: [] };
+}
+
+/** Adds an import to the progress, and says whether it held anything of the kind that the feed is for. */
+export function noteImport(progress: FeedProgress, imported: AdvisoryImport, counts: ImportCounts): boolean {
+  progress.counts.added += counts.added;
+  progress.counts.updated += counts.updated;
+  for (const { place, reason } of imported.problems)
+    progress.problems.push({ reason: "broken_reply", message: `Cannot read ${place}: ${reason}` });
+  return counts.added + counts.updated + counts.unchanged + counts.older > 0;
+}
