@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { SecopsError } from "../contracts/mod.ts";
+import { cannotRead, readSavedText } from "../config/mod.ts";
 
 /** A value of a file, with where it stands: `line 3` or `index 2`. */
 export interface PlacedRecord {
@@ -7,19 +6,9 @@ export interface PlacedRecord {
   place: string;
 }
 
-const UNREADABLE: Record<string, string> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission denied",
-};
-
-export function cannotRead(path: string, problem: string, cause?: unknown): SecopsError {
-  return new SecopsError(`Cannot read ${path}: ${problem}`, { cause });
-}
-
 /** The items of a JSON array, or the values of JSON Lines. */
 export function* readJsonRecords(path: string): Generator<PlacedRecord> {
-  const text = readText(path).replace(/\r\n?/g, "\n");
+  const text = readSavedText(path);
   if (text.trimStart().startsWith("[")) {
     yield* parseArray(path, text).map((value, index) => ({ value, place: `index ${index}` }));
     return;
@@ -30,30 +19,6 @@ export function* readJsonRecords(path: string): Generator<PlacedRecord> {
     const place = `line ${index + 1}`;
     yield { value: parseLine(path, line.trim(), place), place };
   }
-}
-
-function readText(path: string): string {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    throw cannotRead(path, UNREADABLE[code] ?? message, cause);
-  }
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding as Bun.Encoding, { fatal: true }).decode(bytes);
-  } catch (cause) {
-    const lines = new TextDecoder(encoding as Bun.Encoding).decode(bytes).split("\n");
-    const line = lines.findIndex((text) => text.includes("\uFFFD")) + 1;
-    throw cannotRead(path, `line ${line}: not valid ${encoding.toUpperCase()}. Save the file as UTF-8`, cause);
-  }
-}
-
-/** JSON starts with an ASCII character, so UTF-16 shows by its zero byte even with no byte order mark. */
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0 || (first === 0xfe && second === 0xff)) return "utf-16be";
-  return second === 0 || (first === 0xff && second === 0xfe) ? "utf-16le" : "utf-8";
 }
 
 /** The parser's own message is left out, as it quotes text that may be part of a secret. */

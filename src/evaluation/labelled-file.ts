@@ -1,7 +1,8 @@
+import { cannotRead } from "../config/mod.ts";
 import { OUTCOMES, visible } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 import { timeOf } from "../telemetry/mod.ts";
-import { cannotRead, readJsonRecords } from "./json-records.ts";
+import { readJsonRecords } from "./json-records.ts";
 import { LABELS, type LabelledCall, type LabelledSession, type Truth } from "./labelled.ts";
 import type { ScriptedCall } from "./script.ts";
 

@@ -15,7 +15,7 @@ export function listOf(value: unknown): unknown[] {
 
 /** YAML reads an unquoted `2` as a number. */
 export function textOf(value: unknown): string {
-  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
 }
 
 /** The pairs of several tables of one record, such as its `dependencies` and `optionalDependencies`. */

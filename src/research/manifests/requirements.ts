@@ -53,7 +53,7 @@ export function readRequirements(top: Source): Reading {
       queue.push({ source: next, constrains: item.constrains });
     }
   }
-  if (lines === 0) throw cannotRead(top.path, "it is empty but for comments");
+  if (wanted.length + skipped.length === 0) throw cannotRead(top.path, "it names no package");
   return { entries: pinned(wanted, constraints), skipped };
 }
 
