@@ -17,7 +17,7 @@ import {
 import { candidateLines, releaseCheckLine, watchTable } from "../src/terminal/mod.ts";
 import { type Context, defineTool, EXIT, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
 
-const PACKAGE = "Such as npm:left-pad, pypi:requests or a package URL; several may follow";
+const PACKAGE = "Such as npm:left-pad, pypi:requests or a package URL";
 
 function switchedOff(registries: readonly string[]): string {
   return `Release watch is off for ${registries.join(" and ")}. Switch it on with SECOPS_COLLECTORS=${registries.join(",")}; the registry then learns which packages you watch`;
@@ -32,7 +32,7 @@ function packagesOf([first = "", ...rest]: string[]): PackageName[] {
 function watchTool(description: string, to: boolean): CommandDef {
   return defineTool({
     description,
-    args: { package: { type: "positional", required: true, description: PACKAGE } },
+    args: { package: { type: "positional", required: true, valueHint: "...", description: PACKAGE } },
     run(args, context) {
       const typed = packagesOf(args._);
       const off = REGISTRIES.filter((name) => to && !sourceOf(context.config, name));
@@ -66,7 +66,12 @@ const list = defineTool({
 const check = defineTool({
   description: "Ask the registries that are switched on for new releases, now",
   args: {
-    package: { type: "positional", required: false, description: `${PACKAGE} (default: the watched ones)` },
+    package: {
+      type: "positional",
+      required: false,
+      valueHint: "...",
+      description: `${PACKAGE} (default: the watched ones)`,
+    },
     limit: {
       type: "string",
       valueHint: "N",

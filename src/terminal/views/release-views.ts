@@ -1,7 +1,8 @@
 import { type Candidate, visible } from "../../contracts/mod.ts";
 import type { ReleaseCheck, Watched } from "../../research/mod.ts";
-import { badge, hanging, pad, paint, type Screen } from "../screen.ts";
+import { badge, hanging, paint, type Screen } from "../screen.ts";
 import { counted, minuteOf } from "../words.ts";
+import { table } from "./control-views.ts";
 
 export function candidateLines(candidates: Candidate[], screen: Screen): string[] {
   return candidates.flatMap(({ id, severity, state, ecosystem, name, version, published_at, reasons }, index) => [
@@ -15,24 +16,14 @@ export function candidateLines(candidates: Candidate[], screen: Screen): string[
 export function watchTable(packages: Watched[], screen: Screen): string[] {
   if (packages.length === 0) return [];
   const heading = ["PACKAGE", "FROM", "LATEST", "CHECKED", "PROBLEM"];
-  const rows = packages.map(({ ecosystem, name, watchlist, inventory, latest, checked_at, problem }) =>
-    [
-      `${ecosystem}:${name}`,
-      [watchlist && "watchlist", inventory && "inventory"].filter(Boolean).join(", "),
-      latest ?? "-",
-      checked_at ? minuteOf(checked_at) : "not yet",
-      problem ?? "",
-    ].map(visible),
-  );
-  const widths = heading.map(({ length }, at) =>
-    rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), length),
-  );
-  const line = (cells: string[]): string =>
-    cells
-      .map((cell, at) => pad(cell, widths[at] ?? 0))
-      .join("  ")
-      .trimEnd();
-  return [paint(screen, "dim", line(heading)), ...rows.map(line)];
+  const rows = packages.map(({ ecosystem, name, watchlist, inventory, latest, checked_at, problem }) => [
+    `${ecosystem}:${name}`,
+    [watchlist && "watchlist", inventory && "inventory"].filter(Boolean).join(", "),
+    latest ?? "-",
+    checked_at ? minuteOf(checked_at) : "not yet",
+    problem ?? "",
+  ]);
+  return table(screen, heading, rows);
 }
 
 export function releaseCheckLine({ ecosystem, checked, releases, candidates, waiting }: ReleaseCheck): string {

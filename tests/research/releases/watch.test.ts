@@ -116,7 +116,9 @@ test("releases and candidates reach the API and the ontology, and only their cod
 test("the command line watches, checks and dismisses, and asks nobody while it is off", async () => {
   const [world, machine] = [newWorld(), newMachine()];
   world.files.set("/npm/widget", packument(TAKEOVER));
-  expect((await machine.run("releases", "watch", "npm:widget")).stderr).toContain("Release watch is off for npm");
+  expect((await machine.run("releases", "watch", "npm:widget", "npm:other")).stderr).toContain(
+    "Release watch is off for npm",
+  );
   expect((await machine.run("releases", "check")).code).toBe(1);
   configure(machine, { SECOPS_NPM_URL: `${world.url}/npm` });
   const { stdout } = await machine.run("releases", "check");
