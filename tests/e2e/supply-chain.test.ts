@@ -42,6 +42,8 @@ test("an agent installs a package, the advisory arrives later, and lineage leads
     expect.arrayContaining(["automation_run", "asset", "owner"]),
   );
 
+  expect(await machine.output("ontology", "lineage", "mal-2025-1")).toMatch(/Downstream[\s\S]*dana/);
+
   const refused = await machine.run("rules", "suppress", id, "--reason", "known");
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("set-disposition") });
   expect((await machine.run("live", machine.state, "--fail-on", "critical")).code).toBe(3);

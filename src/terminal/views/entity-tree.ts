@@ -30,6 +30,12 @@ function grow(root: string, entities: Entity[], relationships: Relationship[]): 
   return top;
 }
 
+function leadingTo(wanted: Set<Entity>, branches: Branch[]): Branch[] {
+  return branches
+    .map((branch) => ({ ...branch, branches: leadingTo(wanted, branch.branches) }))
+    .filter((branch) => wanted.has(branch.entity) || branch.branches.length > 0);
+}
+
 function draw(branches: Branch[], view: ViewOptions, indent = ""): string[] {
   const { screen, verbose } = view;
   const inTime = branches.toSorted((a, b) => Date.parse(a.entity.first_seen) - Date.parse(b.entity.first_seen));
@@ -68,14 +74,19 @@ export function neighborTree({ root, nodes, relationships, truncated }: Neighbor
 
 export function lineageTree(lineage: Lineage, view: ViewOptions): string[] {
   const { screen } = view;
-  const side = (title: string, entities: Entity[]): string[] => {
-    const tree = draw(grow(lineage.root, entities, lineage.relationships), view);
+  const side = (title: string, entities: Entity[], through: Entity[] = []): string[] => {
+    const grown = grow(lineage.root, [...entities, ...through], lineage.relationships);
+    const tree = draw(leadingTo(new Set(entities), grown), view);
     return section(screen, title, tree.length > 0 ? tree : [noteLine(screen, "Nothing is known.")]);
   };
+  // The way down from an advisory starts by going back to its versions, which are listed upstream.
+  const versions = /^(?:advisory|vulnerability):/.test(lineage.root)
+    ? lineage.upstream.filter(({ type }) => type === "advisory" || type === "package_version")
+    : [];
   return [
     visible(lineage.root),
     ...side("Upstream", lineage.upstream),
-    ...side("Downstream", lineage.downstream),
+    ...side("Downstream", lineage.downstream, versions),
     ...cutNote(screen, lineage.truncated),
   ];
 }
