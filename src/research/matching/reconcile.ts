@@ -2,10 +2,10 @@
 import { nextCount, type Store } from "../../../db/mod.ts";
 import type { Severity } from "../../contracts/mod.ts";
 import { closeFinding, isRaised, raisedId, raiseFinding } from "../../findings/mod.ts";
-import type { AdvisoryPackage } from "../advisories/mod.ts";
+import { type AdvisoryPackage, packageRevision } from "../advisories/mod.ts";
 import { verdictsOn } from "./grade.ts";
 import { type Holder, holdersOf, packageId } from "./holders.ts";
-import { isAnyAdvisoryOn, type Threat, threatsTo } from "./threats.ts";
+import { type Threat, threatsTo } from "./threats.ts";
 import { noteMatches } from "./touched.ts";
 import { findingOf } from "./wording.ts";
 
@@ -43,7 +43,7 @@ export function reconcile(store: Store, named: AdvisoryPackage, run?: number): {
     if (!threats.has(version)) threats.set(version, threatsTo(store, { ...named, version }));
     return threats.get(version) as Threat[];
   }
-  if (known.length === 0 && !isAnyAdvisoryOn(store, named)) return result;
+  if (known.length === 0 && packageRevision(store, named) === 0) return result;
 
   const holders = holdersOf(store, named);
   const kept = new Set<Known>();
@@ -73,7 +73,9 @@ export function reconcile(store: Store, named: AdvisoryPackage, run?: number): {
     sqlite.query(LEAVE).run(row.id, placesNow(row, []));
   }
   const versions = new Set([...holders, ...known].map(({ version }) => version));
-  for (const version of versions) if (version !== "") noteMatches(store, { ...named, version }, threatsAt(version));
+  for (const version of versions)
+    if (version !== "" && (known.length > 0 || threatsAt(version).length > 0))
+      noteMatches(store, { ...named, version }, threatsAt(version));
   return result;
 }
 

@@ -57,10 +57,6 @@ export function threatsTo(store: Store, held: AdvisoryPackage & { version: strin
   return threats.map(({ names, hits }) => ({ names, hits }));
 }
 
-export function isAnyAdvisoryOn(store: Store, named: AdvisoryPackage): boolean {
-  return advisoriesAffecting(store, named).length > 0;
-}
-
 function extentOf(store: Store, id: string, named: AdvisoryPackage): Pick<Hit, "fixed" | "openEnded" | "everyVersion"> {
   const row = store.sqlite
     .query<{ affected: string }, string[]>(AFFECTED)
