@@ -2,9 +2,11 @@ import { UsageError, visible } from "../src/contracts/mod.ts";
 import { writeReport } from "../src/findings/mod.ts";
 import { keepUp } from "../src/projection/mod.ts";
 import {
+  advisoriesRevision,
   findAsset,
   listManifests,
   matchPackages,
+  readAsset,
   readBuild,
   remoteName,
   takeInventory,
@@ -90,7 +92,13 @@ const record = defineTool({
       errors.push(`Found no lockfile, requirements file, SBOM or runtime's folder, so nothing was recorded.${hint}`);
     } else if (build && !taken.build) errors.push("The build was not recorded, since no manifest was read.");
     if (context.json) out.json({ ...taken, findings, ...(errors.length > 0 && { error: errors.join("\n") }) });
-    else if (!isEmpty) out.lines(inventoryLines(taken, findings, context.view));
+    else if (!isEmpty) {
+      const standing = {
+        open: readAsset(store, taken.asset).open_findings,
+        hasAdvisories: advisoriesRevision(store) > 0,
+      };
+      out.lines(inventoryLines(taken, { ...findings, ...standing }, context.view));
+    }
     out.flush();
     const shown = context.verbose ? taken.skipped : taken.skipped.slice(0, SKIPS_SHOWN);
     for (const { locator, reason } of shown) log.warn(`Skipped ${visible(locator)}: ${visible(reason)}`);

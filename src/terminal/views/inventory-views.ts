@@ -18,8 +18,14 @@ function packageText({ ecosystem, name, version }: Pick<Installed, "ecosystem" |
   return `${ecosystem}:${name}${version === null ? " (version unknown)" : `@${version}`}`;
 }
 
+interface Standing extends Matched {
+  /** On the asset, which may have just come to share an older finding. */
+  open: Asset["open_findings"];
+  hasAdvisories: boolean;
+}
+
 /** What a run recorded, and what matching made of it. */
-export function inventoryLines(taken: Inventoried, matched: Matched, view: ViewOptions): string[] {
+export function inventoryLines(taken: Inventoried, matched: Standing, view: ViewOptions): string[] {
   const { asset, counts, build, manifests } = taken;
   const { screen } = view;
   const changes = [
@@ -35,15 +41,22 @@ export function inventoryLines(taken: Inventoried, matched: Matched, view: ViewO
     lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_SHOWN)}${end}${replaces}.`));
   }
   const opened = `${counted(matched.opened, "new finding")}: ${breakdownText(matched.severity_breakdown)}.`;
-  lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : "No new findings.");
+  const quiet = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
+  lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : quiet);
   if (matched.closed > 0) lines.push(`${counted(matched.closed, "finding")} closed.`);
+  const open = breakdownText(matched.open);
+  if (open) lines.push(`Open on ${visible(asset.name)}: ${open}.`);
 
   const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
   const shown = view.verbose ? changed : changed.slice(0, MANIFESTS_SHOWN);
   const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
   if (rows.length > 0) lines.push("", ...grid(screen, ["FORMAT", "PACKAGES", "ADDED", "REMOVED", "PATH"], rows));
   if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
-  return [...lines, ...suggestions(view, matched.opened > 0 ? [["findings", "list"]] : [])];
+  const next = [
+    ...(open ? [["findings", "list"]] : []),
+    ...(matched.hasAdvisories ? [] : [["advisories", "import", "PATH"]]),
+  ];
+  return [...lines, ...suggestions(view, next)];
 }
 
 export function manifestTable(manifests: ManifestSummary[], screen: Screen): string[] {

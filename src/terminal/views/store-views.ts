@@ -5,7 +5,8 @@ import { pad, paint, type Screen } from "../screen.ts";
 import { counted } from "../words.ts";
 
 function labelled(screen: Screen, values: Record<string, string>): string[] {
-  return Object.entries(values).map(([name, value]) => `  ${pad(paint(screen, "dim", name), 10)}${visible(value)}`);
+  const width = Math.max(10, ...Object.keys(values).map((name) => name.length + 2));
+  return Object.entries(values).map(([name, value]) => `  ${pad(paint(screen, "dim", name), width)}${visible(value)}`);
 }
 
 export function backupLines({ path, sha256, bytes }: Backup, screen: Screen): string[] {
