@@ -9,6 +9,9 @@ import { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } f
 import { defineTool, EXIT, parseCount, parseTime, parseWord, parseWords, runTool } from "./cli/mod.ts";
 
 const LISTED = 50;
+/** IDs come in no order, so every batch rewrites the same index pages: a larger cache and log save most of that. */
+const CACHE_KIB = 32 * 1024;
+const WAL_PAGES = 32_000;
 
 const importTool = defineTool({
   description: "Import OSV records, KEV and EPSS from files, and match them against what you have",
@@ -16,12 +19,14 @@ const importTool = defineTool({
     path: {
       type: "positional",
       required: true,
-      valueHint: "PATH...",
+      valueHint: "...",
       description: "Files or folders: OSV as JSON, JSON Lines or a zip export; KEV as JSON; EPSS as .csv or .csv.gz",
     },
   },
   async run(args, context) {
     const { store, config, log, out } = context;
+    store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
+    store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
     const result = await importAdvisories(store, args._, { pause: collectIfLarge });
     const { problems, ...counts } = result;
     for (const { place, reason } of problems) log.error(`Cannot import ${place}: ${reason}`);

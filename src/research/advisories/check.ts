@@ -60,6 +60,9 @@ export function checkPackage(store: Store, typed: string, given?: string): Check
   const word = given ?? (separator?.startsWith("=") ? "pypi" : undefined);
   const named = packageNamed(word ?? "npm", name);
   if (!named || isPrefixed || /[<>=!]/.test(name)) throw new UsageError(`Cannot check "${typed}": expected ${FORMS}`);
+  if (/^(?:deb|apk)$/.test(named.ecosystem) && !named.name.includes("/")) {
+    throw new UsageError(`Cannot check "${typed}": name its distribution, as in debian:${name} or alpine:${name}`);
+  }
   const ecosystem = word === undefined ? null : named.ecosystem;
   if (!holdsAny(store, ecosystem)) {
     throw new SecopsError(`Nothing was checked: no advisories${word ? ` for ${ecosystem}` : ""} have been imported`);

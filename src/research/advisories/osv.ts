@@ -61,7 +61,7 @@ export function readOsv(value: unknown): OsvRecord {
     published: timeAt(value.published, "published"),
     withdrawn: timeAt(value.withdrawn, "withdrawn"),
     // PyPA's records often have details alone.
-    summary: proseOf(value.summary, LIMITS.summaryLength) ?? proseOf(details?.split("\n")[0], LIMITS.summaryLength),
+    summary: proseOf(value.summary, LIMITS.summaryLength) ?? proseOf(details?.split(/[\r\n]/)[0], LIMITS.summaryLength),
     ...rating,
     packages,
     body: {

@@ -66,7 +66,7 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
     ({ cve, added, ransomware }) =>
       `${cve}${added ? ` since ${dayOf(added)}` : ""}${ransomware ? ", by ransomware" : ""}`,
   );
-  const details = (advisory.details ?? "").split(/\r?\n/).filter((line) => line.trim());
+  const details = (advisory.details ?? "").split(/[\r\n]/).filter((line) => line.trim());
   return [
     ...hanging(screen, `${rating(screen, advisory.severity ?? group.severity)}  `, visible(advisory.summary ?? id)),
     "",
