@@ -10,6 +10,7 @@ const { kevEntries } = tables;
 const MOST_ENTRIES = 20_000;
 /** CISA takes an entry back now and then. A catalogue that lacks more than this share of ours is an excerpt. */
 const MOST_REMOVED = 0.05;
+const UNREAD_DATE = "it is not a date such as 2025-01-31, so it is left out";
 
 type Entry = typeof kevEntries.$inferSelect;
 
@@ -30,6 +31,10 @@ function entryOf(item: Fields, released: number | null): Entry | undefined {
   };
 }
 
+function unreadDates(item: Fields, fields: string[]): string[] {
+  return fields.filter((field) => item[field] && timeIn(item[field]) === undefined);
+}
+
 /** In one transaction: a catalogue has a few thousand entries. */
 export function writeKev(store: Store, catalogue: Fields, place: string, result: AdvisoryImport): void {
   const items = itemsOf(catalogue.vulnerabilities);
@@ -38,9 +43,13 @@ export function writeKev(store: Store, catalogue: Fields, place: string, result:
     return;
   }
   const released = timeIn(catalogue.dateReleased) ?? null;
+  for (const field of unreadDates(catalogue, ["dateReleased"])) noteProblem(result, `${place}, ${field}`, UNREAD_DATE);
   const entries = items.flatMap((item, index) => {
     const entry = entryOf(fieldsOf(item), released);
     if (!entry) noteProblem(result, `${place}, vulnerabilities[${index}]`, "cveID is not a CVE's ID");
+    for (const field of unreadDates(fieldsOf(item), ["dateAdded", "dueDate"])) {
+      noteProblem(result, `${place}, vulnerabilities[${index}].${field}`, UNREAD_DATE);
+    }
     return entry ?? [];
   });
   store.write(() => {

@@ -2,9 +2,10 @@
 import { SecopsError } from "../../contracts/mod.ts";
 import { fieldsOf, isFields, itemsOf, listAt, proseOf, timeAt } from "./fields.ts";
 import { ADVISORY_LIMITS as LIMITS } from "./limits.ts";
-import { type AdvisoryPackage, lookupName, packageNamed } from "./package-key.ts";
+import { type AdvisoryPackage, ecosystemNamed, lookupName, packageNamed } from "./package-key.ts";
 import { type Affected, EVENT_KINDS, type RangeEvent, type VersionRange } from "./ranges.ts";
 import { type Rating, ratingOf } from "./rating.ts";
+import { ORDERS } from "./versions/ecosystems.ts";
 
 export interface AdvisoryBody {
   aliases: string[];
@@ -90,7 +91,10 @@ function packagesIn(entries: unknown[]): OsvRecord["packages"] {
       throw new SecopsError(`${field}.package needs an ecosystem and a name`);
     }
     const named = packageNamed(ecosystem, name);
-    // What no ID can name is in no inventory.
+    // What no ID can name is in no inventory. It is a fault only where it is all that a registry's record covers.
+    if (!named && entries.length === 1 && ORDERS.has(ecosystemNamed(ecosystem))) {
+      throw new SecopsError(`${field}.package.name is not a package's name`);
+    }
     if (!named) continue;
     const release = ecosystem.includes(":") && proseOf(ecosystem.slice(ecosystem.indexOf(":") + 1), 64);
     const key = `${named.ecosystem}:${lookupName(named)}`;

@@ -81,11 +81,13 @@ test.each<[string, string | Uint8Array]>([
   ["it is not OSV or KEV", "<html>Too many requests</html>"],
   ["not valid JSON", JSON.stringify(TWO, null, 2).slice(0, -20)],
   ["needs from 1 to", JSON.stringify(catalogue([]))],
+  ["dateReleased: it is not a date", JSON.stringify(catalogue(["CVE-2025-1000"], "01/02/2025"))],
+  ["is not a package's name", JSON.stringify(record("TEST-1", { affected: [covering("two words")] }))],
   ["a header and no scores", scores("2025-03-01")],
   ["damaged or cut short", Bun.gzipSync(LINES).subarray(0, 60)],
   ["larger than 64 MiB", Bun.gzipSync(new Uint8Array(65 * 2 ** 20), { level: 1 })],
   ["it has no directory", zip([entry("TEST-1")]).subarray(0, -30)],
-])("refuses a file with: %s", async (reason, content) => {
+])("says what is wrong with a file: %s", async (reason, content) => {
   expect(problemsOf(await imported(content))).toEqual([expect.stringContaining(reason)]);
 });
 
