@@ -1,5 +1,4 @@
 import { perStore, type Store } from "../../../db/mod.ts";
-import { compareText } from "../../contracts/mod.ts";
 import { type AdvisoryPackage, lookupName } from "./package-key.ts";
 import { type Verdict, verdictOn } from "./ranges.ts";
 
@@ -10,10 +9,9 @@ export interface AdvisoryHit extends Verdict {
 }
 
 const statements = perStore(({ sqlite }) => ({
-  // Not ordered: starting SQLite's sorter for each package costs more than the look-up.
   naming: sqlite.query<{ id: string; withdrawn: number | null; affected: string }, [string, string]>(
     `SELECT a.id, a.withdrawn, p.affected FROM advisory_packages p JOIN advisories a ON a.key = p.advisory
-     WHERE p.name = ? AND p.ecosystem = ? AND p.affected IS NOT NULL`,
+     WHERE p.name = ? AND p.ecosystem = ? AND p.affected IS NOT NULL ORDER BY a.key`,
   ),
 }));
 
@@ -27,6 +25,5 @@ export function advisoriesAffecting(
     .flatMap(({ id, withdrawn, affected }) => {
       const verdict = verdictOn(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
       return verdict ? [{ advisory: id, withdrawn: withdrawn !== null, ...verdict }] : [];
-    })
-    .sort((a, b) => compareText(a.advisory, b.advisory));
+    });
 }
