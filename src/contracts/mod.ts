@@ -17,6 +17,7 @@ export * from "./one-of.ts";
 export * from "./or-null.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
+export * from "./remediation.ts";
 export * from "./retry-after.ts";
 export * from "./rule.ts";
 export * from "./severity.ts";
