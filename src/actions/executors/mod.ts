@@ -1,0 +1,4 @@
+/** The actions that reach outside the store. */
+import type { Executor } from "../executor.ts";
+
+export const EXECUTORS: Executor[] = [];
