@@ -42,7 +42,8 @@ export const advisoryPackages = sqliteTable(
   },
   (table) => [
     primaryKey({ columns: [table.advisory, table.ecosystem, table.name] }),
-    index("advisory_packages_by_name").on(table.name, table.ecosystem),
+    // It covers what matching reads, so that one package's records lie side by side.
+    index("advisory_packages_by_name").on(table.name, table.ecosystem, table.advisory, table.revision, table.affected),
     index("advisory_packages_by_revision").on(table.revision),
   ],
 );

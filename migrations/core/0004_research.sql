@@ -31,7 +31,7 @@ CREATE TABLE `advisory_packages` (
 	PRIMARY KEY(`advisory`, `ecosystem`, `name`)
 );
 --> statement-breakpoint
-CREATE INDEX `advisory_packages_by_name` ON `advisory_packages` (`name`,`ecosystem`);--> statement-breakpoint
+CREATE INDEX `advisory_packages_by_name` ON `advisory_packages` (`name`,`ecosystem`,`advisory`,`revision`,`affected`);--> statement-breakpoint
 CREATE INDEX `advisory_packages_by_revision` ON `advisory_packages` (`revision`);--> statement-breakpoint
 CREATE TABLE `assets` (
 	`id` integer PRIMARY KEY NOT NULL,
