@@ -9,9 +9,13 @@ export interface AdvisoryHit extends Verdict {
 }
 
 const statements = perStore(({ sqlite }) => ({
-  naming: sqlite.query<{ id: string; withdrawn: number | null; affected: string }, [string, string]>(
-    `SELECT a.id, a.withdrawn, p.affected FROM advisory_packages p JOIN advisories a ON a.key = p.advisory
-     WHERE p.name = ? AND p.ecosystem = ? AND p.affected IS NOT NULL ORDER BY a.key`,
+  naming: sqlite.query<{ advisory: string; affected: string }, [string, string]>(
+    `SELECT advisory, affected FROM advisory_packages
+     WHERE name = ? AND ecosystem = ? AND affected IS NOT NULL ORDER BY advisory`,
+  ),
+  // Not a join: few records cover a given version, and each is a read at a random place in a large table.
+  record: sqlite.query<{ id: string; withdrawn: number | null }, [string]>(
+    "SELECT id, withdrawn FROM advisories WHERE key = ?",
   ),
 }));
 
@@ -20,10 +24,10 @@ export function advisoriesAffecting(
   store: Store,
   wanted: AdvisoryPackage & { version?: string | null | undefined },
 ): AdvisoryHit[] {
-  return statements(store)
-    .naming.all(lookupName(wanted), wanted.ecosystem)
-    .flatMap(({ id, withdrawn, affected }) => {
-      const verdict = verdictOn(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
-      return verdict ? [{ advisory: id, withdrawn: withdrawn !== null, ...verdict }] : [];
-    });
+  const { naming, record } = statements(store);
+  return naming.all(lookupName(wanted), wanted.ecosystem).flatMap(({ advisory, affected }) => {
+    const verdict = verdictOn(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
+    const row = verdict && record.get(advisory);
+    return row ? [{ advisory: row.id, withdrawn: row.withdrawn !== null, ...verdict }] : [];
+  });
 }
