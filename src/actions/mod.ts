@@ -1,2 +1,10 @@
 /** The approval gate, and one executor for each kind of action. */
+
+export { approveAction, expireApprovals, rejectAction } from "./decide.ts";
+export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
+export type { Gate } from "./gate.ts";
+export { type ActionKind, listKinds } from "./kinds.ts";
+export { type Proposal, proposeAction } from "./propose.ts";
+export { type ActionFilter, listActions, readAction, resolveActionId } from "./read.ts";
+export { rollbackAction } from "./rollback.ts";

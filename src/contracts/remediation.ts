@@ -1,5 +1,7 @@
 /** Consequential actions: what is planned, who approved it, and what came of it. */
 import { type Static, Type } from "@sinclair/typebox";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
 
 export const ACTION_CLASSES = [
   "publication",
@@ -23,3 +25,50 @@ export const PlanSchema = Type.Object({
   detail: Type.Unknown(),
 });
 export type Plan<Detail = unknown> = Omit<Static<typeof PlanSchema>, "detail"> & { detail: Detail };
+
+export const ACTION_STATES = [
+  "proposed",
+  "approved",
+  "executed",
+  "rolled_back",
+  "rejected",
+  "expired",
+  "failed",
+] as const;
+export type ActionState = (typeof ACTION_STATES)[number];
+
+/** What takes time, and so can be cut short. */
+export const ACTION_WORK = ["execute", "rollback"] as const;
+export type ActionWork = (typeof ACTION_WORK)[number];
+
+/** An entry in an action's history: the state that it reached, or a turn in its work. */
+export const ACTION_STEPS = [...ACTION_STATES, "execute_started", "rollback_started", "stopped"] as const;
+export type ActionStep = (typeof ACTION_STEPS)[number];
+
+export const RemediationSchema = Type.Object({
+  id: Type.String(),
+  kind: Type.String(),
+  class: oneOf(ACTION_CLASSES),
+  state: oneOf(ACTION_STATES),
+  /** Work that has begun and not ended: it is running, or was cut short. */
+  unfinished: orNull(oneOf(ACTION_WORK)),
+  target: Type.String(),
+  parameters: Type.Record(Type.String(), Type.String()),
+  finding: orNull(Type.String()),
+  case: orNull(Type.String()),
+  plan: PlanSchema,
+  plan_hash: Type.String(),
+  proposed_by: Type.String(),
+  approval: orNull(
+    Type.Object({ by: Type.String(), time: Type.String(), expires_at: Type.String(), plan_hash: Type.String() }),
+  ),
+  /** What came of its latest work, or why it ended. */
+  result: orNull(Type.String()),
+  created_at: Type.String(),
+  updated_at: Type.String(),
+  history: Type.Array(
+    Type.Object({ time: Type.String(), actor: Type.String(), step: oneOf(ACTION_STEPS), note: orNull(Type.String()) }),
+  ),
+});
+/** One action behind the approval gate. */
+export type Remediation = Static<typeof RemediationSchema>;
