@@ -1,3 +1,44 @@
+CREATE TABLE `action_approvals` (
+	`action_id` text PRIMARY KEY NOT NULL,
+	`approver` text NOT NULL,
+	`plan_hash` text NOT NULL,
+	`time` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	FOREIGN KEY (`action_id`) REFERENCES `actions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `action_history` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`action_id` text NOT NULL,
+	`time` integer NOT NULL,
+	`actor` text NOT NULL,
+	`step` text NOT NULL,
+	`note` text,
+	FOREIGN KEY (`action_id`) REFERENCES `actions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `action_history_by_action` ON `action_history` (`action_id`);--> statement-breakpoint
+CREATE TABLE `actions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`class` text NOT NULL,
+	`state` text NOT NULL,
+	`unfinished` text,
+	`parameters` text NOT NULL,
+	`finding_id` text,
+	`case_id` text,
+	`plan` text NOT NULL,
+	`plan_hash` text NOT NULL,
+	`proposed_by` text NOT NULL,
+	`result` text,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `actions_by_revision` ON `actions` (`revision`);--> statement-breakpoint
+CREATE INDEX `actions_by_state` ON `actions` (`state`);--> statement-breakpoint
+CREATE INDEX `actions_by_age` ON `actions` (`created_at`);--> statement-breakpoint
 CREATE TABLE `advisories` (
 	`key` text PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,
