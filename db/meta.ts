@@ -30,6 +30,9 @@ type MetaKey =
   /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"
   | "policy_manifest"
+  /** The operator's part of the policy when it was last reviewed, and what an approved action is about to write. */
+  | "policy_items"
+  | "policy_intent"
   /** The hash of the policy that history was evaluated under. */
   | "evaluated_policy"
   /** The number and hash of the last audit entry. */

@@ -23,6 +23,23 @@ export interface Suppression extends SuppressionScope {
   until: string;
   /** The finding that it was made from. */
   finding?: string;
+  /** The approved action that wrote it. */
+  action_id?: string;
+}
+
+export interface DeniedPackage {
+  /** Both as in an ontology ID. */
+  ecosystem: string;
+  name: string;
+  /** Exact versions. Without them, every version. */
+  versions?: string[];
+  /** RFC 3339. It covers events read from this time on. */
+  since: string;
+}
+
+export interface DeniedHost extends Pick<DeniedPackage, "since"> {
+  /** A name or an address; `*.example.com` covers the names under it. */
+  host: string;
 }
 
 /** Everything that decides what is reported. */
@@ -33,4 +50,6 @@ export interface Policy {
   /** Paths or globs; a folder covers what is in it. */
   trustedPaths: string[];
   suppressions: Suppression[];
+  deniedPackages?: DeniedPackage[];
+  deniedHosts?: DeniedHost[];
 }

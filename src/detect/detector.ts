@@ -8,6 +8,7 @@ import {
   severityRank,
 } from "../contracts/mod.ts";
 import { compileConditions, originPicker, type Subject, type Test } from "./condition.ts";
+import { denialMarker } from "./denial.ts";
 import { fillHeadline } from "./headline.ts";
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
 import { shortlist } from "./shortlist.ts";
@@ -56,6 +57,7 @@ export function createDetector(policy: Policy): Detector {
   const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
   const rulesFor = shortlist(ordered, ({ rule }) => [rule.when].flat());
   const chainsFor = shortlist(all, ({ rule }) => rule.after?.flat() ?? []);
+  const markDenied = denialMarker(policy);
 
   function attempt(
     compiled: Compiled,
@@ -88,7 +90,8 @@ export function createDetector(policy: Policy): Detector {
 
   function step(state: DetectorState, event: DetectedEvent): Match[] {
     const matches = new Map<string, Match>();
-    for (const effect of event.effects) {
+    for (const plain of event.effects) {
+      const effect = markDenied(plain, event.readAt);
       const subject: Subject = { effect, event: event.kind };
       for (const compiled of rulesFor(effect)) {
         const match = attempt(compiled, subject, { state, event });

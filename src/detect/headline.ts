@@ -1,4 +1,5 @@
 import type { Effect, Origin } from "../contracts/mod.ts";
+import { hostOf } from "./denial.ts";
 
 const MAX_PART = 80;
 
@@ -16,6 +17,7 @@ function part(name: string, { effect, origin, match, first }: Particulars): stri
   const parts: Record<string, string | undefined> = {
     target: effect.target,
     label: effect.label ?? effect.target,
+    host: hostOf(effect),
     value: effect.value,
     previous: effect.previous,
     program: effect.program ?? effect.target,

@@ -1,5 +1,6 @@
 /** The user's reasons for not reporting a match: trusted hosts and paths, and suppressions. */
 import type { Effect, Origin, Policy } from "../contracts/mod.ts";
+import { isDenied } from "./denial.ts";
 import { inScope } from "./scope.ts";
 import { trustedHost, trustFor } from "./trust.ts";
 
@@ -15,7 +16,7 @@ export interface Hit {
 
 /** The suppression's ID, or `trusted:` and the host or path, that silences a hit. */
 export function silencedBy(policy: Policy, { rule, effect, origins, readAt, text }: Hit): string | undefined {
-  const trust = trustFor(policy, effect, origins);
+  const trust = isDenied(effect) ? undefined : trustFor(policy, effect, origins);
   if (trust !== undefined) return `trusted:${trust}`;
   return policy.suppressions.find(
     (entry) => entry.rule === rule && readAt < Date.parse(entry.until) && inScope(entry, effect, text),
@@ -27,6 +28,6 @@ export function silencedBy(policy: Policy, { rule, effect, origins, readAt, text
  * may be read must still not be sent, and a suppression speaks of its own rule alone.
  */
 export function linkSilencedBy(policy: Policy, effect: Effect): string | undefined {
-  const trust = effect.kind === "fetch" ? trustedHost(policy, effect.target) : undefined;
+  const trust = effect.kind === "fetch" && !isDenied(effect) ? trustedHost(policy, effect.target) : undefined;
   return trust && `trusted:${trust}`;
 }

@@ -8,12 +8,14 @@ const ON_PATHS = new Set<Effect["kind"]>(["read", "write", "delete", "permission
 const HOST = /^[\w.:[\]-]+$/;
 const ADDRESS = /^[\d.*]+$/;
 
+/** `10.0.0.*` means addresses, and not `10.0.0.example.net`. */
+export function coversHost(pattern: string, host: string): boolean {
+  return matchesGlob(pattern, host) && ADDRESS.test(pattern) === ADDRESS.test(host);
+}
+
 export function trustedHost(policy: Policy, host = ""): string | undefined {
   if (policy.trustedHosts.length === 0 || !HOST.test(host)) return undefined;
-  // `10.0.0.*` means addresses, and not `10.0.0.example.net`.
-  return policy.trustedHosts.find(
-    (pattern) => ADDRESS.test(pattern) === ADDRESS.test(host) && matchesGlob(pattern, host),
-  );
+  return policy.trustedHosts.find((pattern) => coversHost(pattern, host));
 }
 
 function trustedPath(policy: Policy, path: string): string | undefined {

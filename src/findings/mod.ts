@@ -5,6 +5,7 @@ export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
 export { SYSTEM_ACTOR } from "./history.ts";
 export { countFindings, emptyBreakdown, type FindingFilter, listFindings } from "./list.ts";
+export { expectPolicyChange, reviewPolicy } from "./policy-review.ts";
 export { closeFinding, isRaised, type Raised, type RaisedEvidence, raisedId, raiseFinding } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { findingsJson, type Report, writeReport } from "./report.ts";

@@ -2,8 +2,8 @@ import { eq, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import type { Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detect/mod.ts";
-import { type MatchedEvent, recordMatches } from "../findings/mod.ts";
-import { auditPolicy, type LoadedPolicy } from "../rules/mod.ts";
+import { type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
+import type { LoadedPolicy } from "../rules/mod.ts";
 import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
 
@@ -44,15 +44,17 @@ export function rewindEvaluation(store: Store): void {
   writeMeta(store, "deferred_match_at", "");
 }
 
-/** Notices a policy that differs from the last run's: audits it, and has history evaluated under it. */
-export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): void {
+/** Reviews the policy, and has history evaluated again if it differs. Returns how many findings the review opened. */
+export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): number {
   const previous = readMeta(store, "evaluated_policy");
-  if (!auditPolicy(store, loaded) && previous === loaded.hash) return;
+  const { audited, raised } = reviewPolicy(store, loaded, scan.run);
+  if (!audited && previous === loaded.hash) return Number(raised);
   if (previous) scan.observer.notice?.("The rules or their settings have changed, so history is evaluated again");
   store.write(() => {
     writeMeta(store, "evaluated_policy", loaded.hash);
     rewindEvaluation(store);
   });
+  return Number(raised);
 }
 
 /** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */

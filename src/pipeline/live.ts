@@ -85,7 +85,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
   const read = skipExport ? NOTHING_READ : await readSources(store, config, paths, scan);
   writeReplayFiles(store, dataDir, scan);
 
-  adoptPolicy(store, loaded, scan);
+  const policyFindings = adoptPolicy(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
@@ -111,7 +111,7 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
     sessions: countSessions(store, scan),
     tool_calls: read.toolCalls,
     new_events: read.events,
-    new_findings: newFindings + packageFindings,
+    new_findings: newFindings + packageFindings + policyFindings,
     severity_breakdown: countFindings(store, { run: scan.run }),
     needs_attention: countFindings(store, { needsAttention: true }),
     suppressed,

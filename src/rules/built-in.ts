@@ -1,4 +1,5 @@
 import credentialAccess from "./catalogue/credential-access.yaml" with { type: "text" };
+import denials from "./catalogue/denials.yaml" with { type: "text" };
 import evasion from "./catalogue/evasion.yaml" with { type: "text" };
 import exfiltration from "./catalogue/exfiltration.yaml" with { type: "text" };
 import guards from "./catalogue/guards.yaml" with { type: "text" };
@@ -23,6 +24,7 @@ const CATALOGUE: Record<string, string> = {
   "The agent's own guards": guards,
   "Prompt injection": promptInjection,
   "Supply chain": supplyChain,
+  "What you have denied": denials,
   "The runtime's own records": runtimeRecords,
 };
 

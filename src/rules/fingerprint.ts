@@ -1,7 +1,14 @@
-import type { Policy } from "../contracts/mod.ts";
+import type { Policy, Rule } from "../contracts/mod.ts";
 import { isTable } from "./checked-yaml.ts";
 
-export const POLICY_PARTS = ["rules", "trusted_hosts", "trusted_paths", "suppressions"] as const;
+export const POLICY_PARTS = [
+  "rules",
+  "trusted_hosts",
+  "trusted_paths",
+  "suppressions",
+  "denied_packages",
+  "denied_hosts",
+] as const;
 export type PolicyPart = (typeof POLICY_PARTS)[number];
 
 /** Each item of a policy by name, with a hash of what it says: enough to tell later what has changed. */
@@ -17,12 +24,20 @@ export function digest(value: unknown): string {
   return Bun.CryptoHasher.hash("sha256", JSON.stringify(value, canonical), "hex");
 }
 
-export function manifestOf({ rules, trustedHosts, trustedPaths, suppressions }: Policy): Manifest {
+/** Examples decide nothing in a scan. */
+export function ruleDigest({ fires: _fires, quiet: _quiet, ...rule }: Rule): string {
+  return digest(rule);
+}
+
+export function manifestOf(policy: Policy): Manifest {
+  const { rules, trustedHosts, trustedPaths, suppressions, deniedPackages = [], deniedHosts = [] } = policy;
+  const packages = Map.groupBy(deniedPackages, ({ ecosystem, name }) => `${ecosystem}:${name}`);
   return {
-    // Examples decide nothing in a scan.
-    rules: Object.fromEntries(rules.map(({ fires: _fires, quiet: _quiet, ...rule }) => [rule.id, digest(rule)])),
+    rules: Object.fromEntries(rules.map((rule) => [rule.id, ruleDigest(rule)])),
     trusted_hosts: Object.fromEntries(trustedHosts.map((host) => [host, ""])),
     trusted_paths: Object.fromEntries(trustedPaths.map((path) => [path, ""])),
     suppressions: Object.fromEntries(suppressions.map((suppression) => [suppression.id, digest(suppression)])),
+    denied_packages: Object.fromEntries([...packages].map(([name, entries]) => [name, digest(entries)])),
+    denied_hosts: Object.fromEntries(deniedHosts.map(({ host, since }) => [host, since])),
   };
 }

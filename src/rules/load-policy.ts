@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { readSettings } from "../config/mod.ts";
 import type { Policy, Rule } from "../contracts/mod.ts";
+import { type Approved, readApproved } from "./approved-file.ts";
 import { builtInRuleFiles } from "./built-in.ts";
-import type { Place } from "./checked-yaml.ts";
-import { digest, manifestOf } from "./fingerprint.ts";
-import { applyOverrides, parseOverrides, type RuleOverrides } from "./overrides.ts";
+import { inside, type Place } from "./checked-yaml.ts";
+import { digest, manifestOf, ruleDigest } from "./fingerprint.ts";
+import { approvedItems, type Item, overrideItems, suppressionItem } from "./items.ts";
+import { applyOverrides, parseOverrides, type RuleOverrides, withApproved } from "./overrides.ts";
 import { readPolicyText } from "./policy-text.ts";
 import type { RuleFile } from "./rule-file.ts";
 import { readSuppressions } from "./suppression-file.ts";
-import { parseTrustedHosts, parseTrustedPaths } from "./trust.ts";
+import { parseTrustedHosts, parseTrustedPaths, withHomeSpellings } from "./trust.ts";
 import { userRuleFiles } from "./user-rules.ts";
 
 const MAX_SETTINGS_KIB = 1024;
@@ -28,6 +30,8 @@ export interface LoadedPolicy {
   /** Every rule, those that are switched off too. */
   written: WrittenRule[];
   overrides: RuleOverrides;
+  /** All that the operator has written or approved. */
+  items: Item[];
 }
 
 /** Rules with nothing silenced. */
@@ -56,12 +60,36 @@ export async function loadPolicy(dataDir: string, options: { silences?: boolean 
 
   const written = withBuiltIn(userRuleFiles(dataDir));
   const rules = written.map(({ rule }) => rule);
-  const overrides = parseOverrides(settings.rules, rules, at("rules"));
+  const { approved, place } = readApproved(dataDir);
+  const configured = parseOverrides(settings.rules, rules, at("rules"));
+  const overrides = withApproved(configured, rules, { approved, place });
   const policy = policyOf(applyOverrides(rules, overrides));
+  const items = [...ruleItems(written), ...overrideItems(configured), ...approvedItems(approved)];
   if (options.silences ?? true) {
-    policy.trustedHosts = parseTrustedHosts(settings.trusted_hosts, at("trusted_hosts"));
-    policy.trustedPaths = parseTrustedPaths(settings.trusted_paths, at("trusted_paths"));
+    const trusted = (part: "trusted_hosts" | "trusted_paths", parse: typeof parseTrustedHosts): string[] => {
+      const own = parse(settings[part], at(part));
+      items.push(...own.map((name): Item => ({ file: "config.toml", part, name, value: {} })));
+      return [...new Set([...own, ...parse(Object.keys(approved[part] ?? {}), inside(place, part))])].sort();
+    };
+    policy.trustedHosts = trusted("trusted_hosts", parseTrustedHosts);
+    policy.trustedPaths = withHomeSpellings(trusted("trusted_paths", parseTrustedPaths));
     policy.suppressions = readSuppressions(dataDir);
+    items.push(...policy.suppressions.map(suppressionItem));
   }
-  return { policy, hash: digest(manifestOf(policy)), written, overrides };
+  Object.assign(policy, denialsOf(approved));
+  return { policy, hash: digest(manifestOf(policy)), written, overrides, items: items.filter(({ value }) => value) };
+}
+
+function ruleItems(written: readonly WrittenRule[]): Item[] {
+  return written
+    .filter(({ builtIn }) => !builtIn)
+    .map(({ rule }) => ({ file: "rules/", part: "rules", name: rule.id, value: { digest: ruleDigest(rule) } }));
+}
+
+function denialsOf({ denied_packages, denied_hosts }: Approved): Pick<Policy, "deniedPackages" | "deniedHosts"> {
+  const deniedPackages = Object.values(denied_packages ?? {}).flatMap(({ packages, since }) =>
+    packages.map((denied) => ({ ...denied, since })),
+  );
+  const deniedHosts = Object.entries(denied_hosts ?? {}).map(([host, { since }]) => ({ host, since }));
+  return { ...(denied_packages && { deniedPackages }), ...(denied_hosts && { deniedHosts }) };
 }

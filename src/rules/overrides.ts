@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { type Rule, RuleSchema, ruleId } from "../contracts/mod.ts";
+import type { Approved } from "./approved-file.ts";
 import { checked, fault, inside, isTable, type Place } from "./checked-yaml.ts";
 import { mendRuleFields } from "./lenient-rule.ts";
 import { checkConsistent } from "./rule-file.ts";
@@ -41,4 +42,22 @@ export function parseOverrides(tables: unknown, rules: readonly Rule[], place: P
     overrides[rule.id] = override;
   }
   return overrides;
+}
+
+/** Lays what was approved over `config.toml`. An entry for a rule that is gone is passed over. */
+export function withApproved(
+  configured: RuleOverrides,
+  rules: readonly Rule[],
+  { approved, place }: { approved: Approved; place: Place },
+): RuleOverrides {
+  const overrides = new Map(Object.entries(configured));
+  for (const part of ["switches", "tunings"] as const) {
+    for (const [id, { action: _action, since: _since, ...fields }] of Object.entries(approved[part] ?? {})) {
+      const rule = rules.find((candidate) => candidate.id === id);
+      if (!rule) continue;
+      overrides.set(id, { ...overrides.get(id), ...fields });
+      checkConsistent({ ...rule, ...overrides.get(id) }, inside(place, part, id));
+    }
+  }
+  return Object.fromEntries(overrides);
 }

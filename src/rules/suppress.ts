@@ -1,4 +1,4 @@
-/** Adding and removing suppressions, each audited at once. */
+/** Making and finding suppressions. Adding or removing one here is audited, but is no approved action. */
 import { lockBeside, type Store } from "../../db/mod.ts";
 import { SecopsError, type Suppression, type SuppressionScope, UsageError } from "../contracts/mod.ts";
 import { redact } from "../redact/mod.ts";
@@ -37,24 +37,29 @@ async function rewrite(store: Store, author: Author, edit: (current: Suppression
   auditPolicy(store, await loadPolicy(dataDir), actor);
 }
 
-/** Adds a suppression for each scope. Its ID follows from its scope, so suppressing the same again renews it. */
-export async function addSuppressions(store: Store, terms: Terms, author: Author): Promise<Suppression[]> {
+/** A suppression for each scope. Its ID follows from its scope, so suppressing the same again renews it. */
+export function suppressionsOf(terms: Terms): Suppression[] {
   const reason = redact(terms.reason.trim());
   if (reason === "" || reason.length > REASON_LENGTH) {
     throw new UsageError(`Cannot suppress: the reason takes from 1 to ${REASON_LENGTH} characters.`);
   }
   const until = new Date(terms.until).toISOString().replace(/\.\d+/, "");
-  const added = terms.scopes.map((scope): Suppression => {
+  return terms.scopes.map((scope): Suppression => {
     const id = `SUP-${digest(scope).slice(0, 8).toUpperCase()}`;
     return { id, ...scope, reason, until, finding: terms.finding };
   });
+}
+
+export async function addSuppressions(store: Store, terms: Terms, author: Author): Promise<Suppression[]> {
+  const added = suppressionsOf(terms);
   await rewrite(store, author, (current) => [
     ...new Map([...current, ...added].map((entry) => [entry.id, entry])).values(),
   ]);
   return added;
 }
 
-function named(suppressions: readonly Suppression[], typed: string): Suppression[] {
+/** By a start of an ID, or by a finding's whole ID for all that came from it. */
+export function suppressionsNamed(suppressions: readonly Suppression[], typed: string): Suppression[] {
   const start = typed.trim().toUpperCase();
   const exact = suppressions.filter(({ id, finding }) => id.toUpperCase() === start || finding === start);
   if (exact.length > 0) return exact;
@@ -72,7 +77,7 @@ export async function removeSuppressions(
 ): Promise<Suppression[]> {
   let removed = new Set<Suppression>();
   await rewrite(store, author, (current) => {
-    removed = new Set(typed.flatMap((text) => named(current, text)));
+    removed = new Set(typed.flatMap((text) => suppressionsNamed(current, text)));
     return current.filter((entry) => !removed.has(entry));
   });
   return [...removed];

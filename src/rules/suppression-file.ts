@@ -8,7 +8,7 @@ import { refuseRepeatedKeys } from "./repeated-keys.ts";
 
 const MAX_KIB = 2048;
 const HEADER = `# Matches that secops counts but does not report. Each entry covers one rule on one act, exactly as written.
-# "secops rules suppress" and "unsuppress" rewrite this file without your comments. An edit by hand is audited too.
+# "secops rules suppress" and "unsuppress" rewrite this file without your comments. An edit by hand is a finding.
 `;
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
@@ -19,6 +19,7 @@ const EntrySchema = Type.Object(
     reason: Text,
     until: Text,
     finding: Type.Optional(Text),
+    action_id: Type.Optional(Text),
     rule: Text,
     effect: oneOf(EFFECT_KINDS),
     target: Type.String(),

@@ -1,6 +1,7 @@
 /** `trusted_hosts` and `trusted_paths`, from the way that people write them to the way that effects do. */
 import { homedir } from "node:os";
 import { posix } from "node:path";
+import type { SecopsError } from "../contracts/mod.ts";
 import { fault, inside, type Place } from "./checked-yaml.ts";
 
 const MAX_ENTRIES = 1000;
@@ -10,39 +11,50 @@ const BOUNDED_WILDCARD = /\.(?:[\w-]+\.[\w-]+|local|localhost|lan|internal|test)
 /** The agent may run under another account than secops does. */
 const ANY_HOME = /^(?:\/home\/[^/]+|\/Users\/(?!Shared\b)[^/]+|\/root)(?=\/|$)/;
 
-function entries(value: unknown, place: Place, spell: (entry: string, place: Place) => string[]): string[] {
+/** Makes the error for an entry that cannot be used. */
+type Refuse = (problem: string) => SecopsError;
+
+function entries(value: unknown, place: Place, spell: (entry: string, refuse: Refuse) => string): string[] {
   const list: unknown[] = [value ?? []].flat();
   if (list.length > MAX_ENTRIES) throw fault(place, `\`${place.path[0]}\` has more than ${MAX_ENTRIES} entries`);
-  const spelled = list.flatMap((entry, index) => {
+  const spelled = list.map((entry, index) => {
     const at = inside(place, index);
-    if (typeof entry === "string" && entry.length <= MAX_LENGTH) return spell(entry.trim(), at);
+    if (typeof entry === "string" && entry.length <= MAX_LENGTH)
+      return spell(entry.trim(), (problem) => fault(at, problem));
     throw fault(at, `\`${place.path[0]}\` takes a list of texts in quotes, of at most ${MAX_LENGTH} characters each`);
   });
   return [...new Set(spelled)].sort();
 }
 
-function spellHost(entry: string, place: Place): string[] {
-  if (/^[\d.]+\/\d+$/.test(entry)) throw fault(place, `"${entry}" is a range: write it with a star, such as 10.0.0.*`);
+export function spellHost(entry: string, refuse: Refuse): string {
+  if (/^[\d.]+\/\d+$/.test(entry)) throw refuse(`"${entry}" is a range: write it with a star, such as 10.0.0.*`);
   const isBareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(entry);
   const address = isBareIpv6 ? `[${entry}]` : entry.replace(/^[\w+.-]+:\/\//, "").replace(/^\./, "*.");
   const [, name = ""] = /^(?:[^/@]*@)?(\[[^\]]*\]|[^:/?#]*)/.exec(address) ?? [];
   // The URL parser spells numeric and international names as the analyser does.
   const host = (name.includes("*") ? name.toLowerCase() : URL.parse(`http://${name}`)?.hostname)?.replace(/\.$/, "");
-  if (!host || !/^[\w.*-]+$|^\[/.test(host)) throw fault(place, `"${entry}" is not a host name`);
+  if (!host || !/^[\w.*-]+$|^\[/.test(host)) throw refuse(`"${entry}" is not a host name`);
   if (host.includes("*") && !BOUNDED_WILDCARD.test(host)) {
-    throw fault(place, `"${entry}" would trust hosts that anyone can own: name a domain, such as *.example.com`);
+    throw refuse(`"${entry}" would cover hosts that anyone can own: name a domain, such as *.example.com`);
   }
-  return [host];
+  return host;
 }
 
-function spellPath(entry: string, place: Place): string[] {
-  const path = posix.normalize(entry.replace(/^\$(?:HOME|\{HOME\})(?=\/|$)/, "~")).replace(/(?<=.)\/$/, "");
+function fromHome(path: string): string {
   const home = homedir();
-  const fromHome = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path.replace(ANY_HOME, "~");
-  if (/^~?[/*?]*$/.test(fromHome)) throw fault(place, `"${entry}" would trust nearly every file: name a folder`);
-  if (!/^(?:~?\/|\*)/.test(path)) throw fault(place, `"${entry}" is relative: start it with /, ~/ or */`);
-  // A session shows its own home as `~`, and any other in full.
-  return [path, fromHome];
+  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path.replace(ANY_HOME, "~");
+}
+
+export function spellPath(entry: string, refuse: Refuse): string {
+  const path = posix.normalize(entry.replace(/^\$(?:HOME|\{HOME\})(?=\/|$)/, "~")).replace(/(?<=.)\/$/, "");
+  if (/^~?[/*?]*$/.test(fromHome(path))) throw refuse(`"${entry}" would trust nearly every file: name a folder`);
+  if (!/^(?:~?\/|\*)/.test(path)) throw refuse(`"${entry}" is relative: start it with /, ~/ or */`);
+  return path;
+}
+
+/** A session shows its own home as `~`, and any other in full. */
+export function withHomeSpellings(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((path) => [path, fromHome(path)]))].sort();
 }
 
 export function parseTrustedHosts(value: unknown, place: Place): string[] {

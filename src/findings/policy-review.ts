@@ -1,0 +1,108 @@
+/** Tells the changes that approved actions made to the policy from those made around the gate, which are findings. */
+import { readMeta, type Store, writeMeta } from "../../db/mod.ts";
+import {
+  auditPolicy,
+  changedItems,
+  type Item,
+  type ItemChange,
+  isSameValue,
+  itemValue,
+  type LoadedPolicy,
+  weakens,
+} from "../rules/mod.ts";
+import { type Raised, raisedId, raiseFinding } from "./raise.ts";
+
+const NAMED_IN_TITLE = 3;
+const MAX_EVIDENCE = 100;
+
+const NOUNS: Record<Item["part"], string> = {
+  rules: "rule",
+  switches: "switch of rule",
+  tunings: "tuning of rule",
+  suppressions: "suppression",
+  trusted_hosts: "trusted host",
+  trusted_paths: "trusted path",
+  denied_packages: "denied package",
+  denied_hosts: "denied host",
+};
+
+/** What an approved action is about to write. */
+interface Intent {
+  actor: string;
+  items: Item[];
+}
+
+/** Call it before the write, so that a crash after the write leaves no change unexplained. It lasts for one review. */
+export function expectPolicyChange(store: Store, intent: Intent): void {
+  store.write(() => writeMeta(store, "policy_intent", JSON.stringify(intent)));
+}
+
+function inWords({ part, name, before, after }: ItemChange): string {
+  if (part === "switches" && after) return `rule ${name} switched ${after.enabled ? "on" : "off"}`;
+  return `${NOUNS[part]} ${name} ${before ? (after ? "changed" : "removed") : "added"}`;
+}
+
+function findingFor(store: Store, changes: ItemChange[], loaded: LoadedPolicy): Raised {
+  const weakening = new Set(changes.filter((change) => weakens(change, loaded)));
+  const ordered = [...new Set([...weakening, ...changes])];
+  const time = Date.now();
+  // The same edit, made again later, is another change.
+  const id = raisedId(store, ["policy", readMeta(store, "audit_head") ?? "", String(time)]);
+  const title = weakening.size > 0 ? "Policy weakened without approval" : "Policy changed without approval";
+  const more = ordered.length > NAMED_IN_TITLE ? ` and ${ordered.length - NAMED_IN_TITLE} more` : "";
+  return {
+    id,
+    title: `${title}: ${ordered.slice(0, NAMED_IN_TITLE).map(inWords).join(", ")}${more}`,
+    runtime: "policy",
+    rule: {
+      id: "policy-changed-without-approval",
+      severity: weakening.size > 0 ? "HIGH" : "LOW",
+      title,
+      why: "The policy decides what is reported, and no approved action made this change. It is in force all the same.",
+      advice: "If the edit is yours, set this finding's disposition to expected. If not, undo it and find who made it.",
+      harmless: "You edited the file yourself, or restored an older one.",
+      attack_types: ["evasion"],
+      mitre: [],
+    },
+    evidence: ordered.slice(0, MAX_EVIDENCE).map((change, index) => {
+      const values = [change.before, change.after].map((value) => (value ? JSON.stringify(value) : "none"));
+      const saysMore = change.part !== "rules" && !change.part.startsWith("trusted");
+      const summary = saysMore ? `${inWords(change)}: ${values.join(" → ")}` : inWords(change);
+      return {
+        id: `${id}.${index}`,
+        time,
+        kind: "record",
+        tool: "policy",
+        summary,
+        outcome: "succeeded",
+        locator: change.file,
+      };
+    }),
+  };
+}
+
+/**
+ * Audits the policy, and raises one finding for all that has changed since the last review without an approval. The
+ * first review of a store only takes note. Hold the scan lock from before loading the policy.
+ */
+export function reviewPolicy(store: Store, loaded: LoadedPolicy, run = 0): { audited: boolean; raised: boolean } {
+  const [known, intended] = [readMeta(store, "policy_items"), readMeta(store, "policy_intent")];
+  const items = JSON.stringify(loaded.items);
+  if (known === items && !intended) return { audited: auditPolicy(store, loaded), raised: false };
+
+  const intent: Intent | undefined = intended ? JSON.parse(intended) : undefined;
+  const changes = known ? changedItems(JSON.parse(known), loaded.items) : [];
+  const isIntended = (change: ItemChange): boolean =>
+    intent?.items.some(
+      (item) => item.name === change.name && item.part === change.part && item.file === change.file,
+    ) === true && isSameValue(itemValue(intent.items, change), change.after);
+  const unapproved = changes.filter((change) => !isIntended(change));
+  const raised = unapproved.length > 0;
+  return store.write(() => {
+    const audited = auditPolicy(store, loaded, changes.length > 0 && !raised ? intent?.actor : undefined);
+    if (raised) raiseFinding(store, findingFor(store, unapproved, loaded), { run });
+    writeMeta(store, "policy_items", items);
+    writeMeta(store, "policy_intent", "");
+    return { audited, raised };
+  });
+}
