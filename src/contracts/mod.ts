@@ -4,6 +4,7 @@ export * from "./advisory.ts";
 export * from "./agent-event.ts";
 export * from "./asset.ts";
 export * from "./candidate.ts";
+export * from "./case.ts";
 export * from "./control.ts";
 export * from "./effect.ts";
 export * from "./errors.ts";
