@@ -123,6 +123,90 @@ CREATE TABLE `candidates` (
 --> statement-breakpoint
 CREATE INDEX `candidates_by_package` ON `candidates` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `candidates_by_revision` ON `candidates` (`revision`);--> statement-breakpoint
+CREATE TABLE `case_evidence` (
+	`case_id` text NOT NULL,
+	`n` integer NOT NULL,
+	`actor` text NOT NULL,
+	`time` integer NOT NULL,
+	`source` text NOT NULL,
+	`locator` text NOT NULL,
+	`content_hash` text,
+	`summary` text NOT NULL,
+	PRIMARY KEY(`case_id`, `n`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `case_history` (
+	`case_id` text NOT NULL,
+	`n` integer NOT NULL,
+	`actor` text NOT NULL,
+	`time` integer NOT NULL,
+	`action` text NOT NULL,
+	`subject` text,
+	`from_value` text,
+	`to_value` text,
+	PRIMARY KEY(`case_id`, `n`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `case_hypotheses` (
+	`case_id` text NOT NULL,
+	`n` integer NOT NULL,
+	`actor` text NOT NULL,
+	`time` integer NOT NULL,
+	`statement` text NOT NULL,
+	`supported_by` text NOT NULL,
+	`refuted_by` text NOT NULL,
+	PRIMARY KEY(`case_id`, `n`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `case_indicators` (
+	`case_id` text NOT NULL,
+	`id` text NOT NULL,
+	`kind` text NOT NULL,
+	`value` text NOT NULL,
+	PRIMARY KEY(`case_id`, `id`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `case_members` (
+	`case_id` text NOT NULL,
+	`member` text NOT NULL,
+	`finding_id` text NOT NULL,
+	PRIMARY KEY(`case_id`, `member`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `case_members_by_finding` ON `case_members` (`finding_id`);--> statement-breakpoint
+CREATE TABLE `case_tasks` (
+	`case_id` text NOT NULL,
+	`n` integer NOT NULL,
+	`actor` text NOT NULL,
+	`time` integer NOT NULL,
+	`title` text NOT NULL,
+	`assignee` text,
+	`status` text NOT NULL,
+	`updated_at` integer NOT NULL,
+	PRIMARY KEY(`case_id`, `n`),
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `cases` (
+	`id` text PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`summary` text,
+	`status` text NOT NULL,
+	`owner` text,
+	`team` text,
+	`candidate` text,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `cases_candidate_unique` ON `cases` (`candidate`);--> statement-breakpoint
+CREATE INDEX `cases_by_revision` ON `cases` (`revision`);--> statement-breakpoint
 CREATE TABLE `dependencies` (
 	`manifest_id` integer NOT NULL,
 	`ecosystem` text NOT NULL,
