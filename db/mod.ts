@@ -1,4 +1,5 @@
 /** The local store: its tables, opening it safely, transactions, and the single values that it keeps. */
+export { readCursor, writeCursors } from "./cursors.ts";
 export { explainStoreError } from "./errors.ts";
 export { lockBeside } from "./lock.ts";
 export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";

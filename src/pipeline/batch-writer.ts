@@ -1,7 +1,6 @@
-import { readNumber, type Store, writeMeta } from "../../db/mod.ts";
+import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
 import { updateEvidenceOutcome } from "../findings/mod.ts";
 import type { Batch } from "../telemetry/mod.ts";
-import { readCursor, writeCursors } from "./cursors.ts";
 import { Draft } from "./draft.ts";
 import { rewindEvaluation } from "./evaluate.ts";
 import { insertEvents, markSeen, reanalyseEvent, settleCall } from "./event-table.ts";

@@ -1,6 +1,8 @@
 /** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
+export { expectSighting, type Sighting, wasListed } from "./openclaw/state/additions.ts";
 export { findExtensions } from "./openclaw/state/extensions.ts";
+export { findLoaded, type Loaded, type LoadPlaces } from "./openclaw/state/loaded.ts";
 export { openClawParser } from "./openclaw/transcript.ts";
 export { timeOf } from "./records/time.ts";
 export { type Batch, type CursorLookup, type Discovery, LASTING_CURSOR, type Source } from "./source.ts";

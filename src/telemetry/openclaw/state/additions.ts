@@ -4,7 +4,7 @@ import type { RecordEvent } from "../../../contracts/mod.ts";
 import { shortHash } from "../../records/hash.ts";
 import { stringsOf } from "../../records/json.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
-import type { Listing } from "./installed.ts";
+import type { Installed, Listing } from "./installed.ts";
 import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
 
 const INSTALLED = "installed";
@@ -16,10 +16,35 @@ interface Owner {
   identity: string;
 }
 
+/** How a scan remembers one skill or plugin. */
+export interface Sighting {
+  identity: string;
+  key: string;
+}
+
+export function keyOf({ ecosystem, id }: Installed): string {
+  return shortHash(`${ecosystem} ${id}`);
+}
+
+function snapshotName(identity: string): string {
+  return `${identity}#${INSTALLED}`;
+}
+
+/** Whether a scan has listed this state folder's skills and plugins. */
+export function wasListed(folder: string, cursors: CursorLookup): boolean {
+  return cursors(snapshotName(folder)) !== undefined;
+}
+
+/** The cursors to store so that the next scan does not take this for an addition. */
+export function expectSighting({ identity, key }: Sighting, cursors: CursorLookup): ReadonlyMap<string, string> {
+  const { before, replace } = openSnapshot<string[]>(cursors, snapshotName(identity));
+  return before === undefined ? new Map() : replace([...new Set([...before, key])].sort(), []).cursors;
+}
+
 export async function additions({ items, skipped }: Listing, owner: Owner, cursors: CursorLookup): Promise<Batch> {
-  const snapshot = openSnapshot<string[]>(cursors, `${owner.identity}#${INSTALLED}`);
+  const snapshot = openSnapshot<string[]>(cursors, snapshotName(owner.identity));
   const known = new Set(snapshot.before);
-  const present = new Map(items.map((item) => [shortHash(`${item.ecosystem} ${item.id}`), item]));
+  const present = new Map(items.map((item) => [keyOf(item), item]));
   const events: RecordEvent[] = [];
   for (const [id, { ecosystem, name, locator, provenance }] of snapshot.before === undefined ? [] : present) {
     if (known.has(id)) continue;

@@ -35,8 +35,24 @@ export interface Listing {
   skipped: Skip[];
 }
 
+/** The folders that the runtime loads from. */
+export interface Roots {
+  skills: string[];
+  plugins: string[];
+}
+
 export async function listInstalled(folder: StateFolder, config: RuntimeConfig, records: Fields): Promise<Listing> {
   const skipped: Skip[] = [];
+  const items = [
+    ...(await installedUnder(rootsOf(folder, config, skipped), skipped)),
+    // Last, so that a plugin which is also on disk is described by its record.
+    ...recordedPlugins(fieldsOf(fieldsOf(config.fields.plugins).installs), config.path),
+    ...recordedPlugins(records, join(folder.path, STATE_DATABASE)),
+  ];
+  return { items, skipped };
+}
+
+export function rootsOf(folder: StateFolder, config: RuntimeConfig, skipped: Skip[] = []): Roots {
   const list = lister(skipped);
   const { agents, skills, plugins } = config.fields;
   const configured = [fieldsOf(fieldsOf(agents).defaults), ...Object.values(agentsOf(config))];
@@ -55,15 +71,13 @@ export async function listInstalled(folder: StateFolder, config: RuntimeConfig, 
     ...workspaces.map((workspace) => join(workspace, ".openclaw/extensions")),
     ...config.paths(fieldsOf(fieldsOf(plugins).load).paths),
   ];
-  const found = [...new Set(pluginRoots)].flatMap((root) => (isPlugin(root) ? [root] : list(root).filter(isPlugin)));
-  const items = [
-    ...[...new Set(skillRoots)].flatMap((root) => skillsUnder(root, list)),
-    ...(await Promise.all(found.map(pluginAt))),
-    // Last, so that a plugin which is also on disk is described by its record.
-    ...recordedPlugins(fieldsOf(fieldsOf(plugins).installs), config.path),
-    ...recordedPlugins(records, join(folder.path, STATE_DATABASE)),
-  ];
-  return { items, skipped };
+  return { skills: [...new Set(skillRoots)], plugins: [...new Set(pluginRoots)] };
+}
+
+export async function installedUnder({ skills, plugins }: Roots, skipped: Skip[] = []): Promise<Installed[]> {
+  const list = lister(skipped);
+  const found = plugins.flatMap((root) => (isPlugin(root) ? [root] : list(root).filter(isPlugin)));
+  return [...skills.flatMap((root) => skillsUnder(root, list)), ...(await Promise.all(found.map(pluginAt)))];
 }
 
 /** The skills in a folder that belongs to no one state folder. */

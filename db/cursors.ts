@@ -1,8 +1,7 @@
 import { eq, sql } from "drizzle-orm";
-import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import { sha256 } from "./event-id.ts";
-
-const { cursors } = tables;
+import { placeholders } from "./placeholders.ts";
+import { cursors } from "./schema/mod.ts";
+import { perStore, type Store } from "./store.ts";
 
 const statements = perStore(({ db }) => ({
   read: db
@@ -27,5 +26,5 @@ export function writeCursors(store: Store, moved: ReadonlyMap<string, string>): 
 }
 
 function storedName(name: string): string {
-  return sha256(name).slice(0, 32);
+  return Bun.CryptoHasher.hash("sha256", name, "hex").slice(0, 32);
 }
