@@ -14,6 +14,7 @@ export * from "./inputs.ts";
 export * from "./limits.ts";
 export * from "./loopback.ts";
 export * from "./match.ts";
+export * from "./model-result.ts";
 export * from "./one-of.ts";
 export * from "./or-null.ts";
 export * from "./policy.ts";
