@@ -306,6 +306,19 @@ CREATE TABLE `matched_advisories` (
 );
 --> statement-breakpoint
 CREATE INDEX `matched_advisories_by_revision` ON `matched_advisories` (`revision`);--> statement-breakpoint
+CREATE TABLE `model_results` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`entity_id` text NOT NULL,
+	`model` text NOT NULL,
+	`context_hash` text NOT NULL,
+	`actor` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`answer` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `model_results_id_unique` ON `model_results` (`id`);--> statement-breakpoint
+CREATE INDEX `model_results_by_entity` ON `model_results` (`entity_id`);--> statement-breakpoint
 CREATE TABLE `package_findings` (
 	`finding_id` text PRIMARY KEY NOT NULL,
 	`ecosystem` text NOT NULL,
