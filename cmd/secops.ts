@@ -20,6 +20,7 @@ const secops = defineCommand({
     "attack-mix": async () => (await import("./attack-mix.ts")).attackMix,
     evaluate: async () => (await import("./evaluate.ts")).evaluate,
     tune: async () => (await import("./tune.ts")).tune,
+    model: async () => (await import("./model.ts")).model,
     serve: async () => (await import("./serve.ts")).serve,
     runner: async () => (await import("./runner.ts")).runner,
     commands: async () => (await import("./commands.ts")).commands,

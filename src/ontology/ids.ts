@@ -15,6 +15,8 @@ const SHORT_KINDS: Partial<Record<EntityType, string>> = {
   research_case: "case",
 };
 const TYPE_OF_KIND = new Map(ENTITY_TYPES.map((type) => [SHORT_KINDS[type] ?? type, type]));
+/** What an ID may start with. */
+export const ENTITY_KINDS = [...TYPE_OF_KIND.keys()];
 const ECOSYSTEMS = new Map(
   Object.entries({
     python: "pypi",

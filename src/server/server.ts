@@ -11,6 +11,7 @@ import { candidateRoutes } from "./candidate-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
 import { localControl } from "./local-control.ts";
+import { modelRoutes } from "./model-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { type LoadedTokens, loadTokens } from "./token-file.ts";
 
@@ -62,6 +63,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...advisoryRoutes(store),
       ...assetRoutes(store, project),
       ...candidateRoutes(store),
+      ...modelRoutes(store, ontology),
     ],
     tokens,
     rateLimit,

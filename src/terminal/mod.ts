@@ -12,6 +12,7 @@ export { explanationLines } from "./views/explanation.ts";
 export { findingNote } from "./views/finding-note.ts";
 export { findingTable } from "./views/finding-table.ts";
 export { assetNote, assetTable, inventoryLines, manifestTable, whereLines } from "./views/inventory-views.ts";
+export { modelResultLines, modelResultNote } from "./views/model-views.ts";
 export { eventLines, qualityLines, riskNote } from "./views/ontology-reports.ts";
 export type { ViewOptions } from "./views/parts.ts";
 export { candidateLines, releaseCheckLine, watchTable } from "./views/release-views.ts";
