@@ -15,6 +15,7 @@ const secops = defineCommand({
     ontology: async () => (await import("./ontology.ts")).ontology,
     inventory: async () => (await import("./inventory.ts")).inventory,
     assets: async () => (await import("./assets.ts")).assets,
+    actions: async () => (await import("./actions.ts")).actions,
     explain: async () => (await import("./explain.ts")).explain,
     rules: async () => (await import("./rules.ts")).rules,
     "attack-mix": async () => (await import("./attack-mix.ts")).attackMix,

@@ -3,8 +3,9 @@
 export { approveAction, expireApprovals, rejectAction } from "./decide.ts";
 export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
+export { proposalFromRisk } from "./from-risk.ts";
 export type { Gate } from "./gate.ts";
-export { type ActionKind, listKinds } from "./kinds.ts";
+export { type ActionKind, COMMON_PARAMETERS, listKinds } from "./kinds.ts";
 export { type Proposal, proposeAction } from "./propose.ts";
 export { type ActionFilter, listActions, readAction, resolveActionId } from "./read.ts";
 export { rollbackAction } from "./rollback.ts";

@@ -6,10 +6,10 @@ const MAX_DEPTH = 32;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
 
 /** Parses a request's JSON. A body that is too large or too deep is refused as soon as that shows. */
-export async function readJson(request: Request): Promise<unknown> {
+export async function readJson(request: Request, optional = false): Promise<unknown> {
   if (Number(request.headers.get("content-length")) > MAX_BYTES) throw tooLarge();
   try {
-    return JSON.parse(await readText(request));
+    return JSON.parse((await readText(request)) || (optional ? "{}" : ""));
   } catch (error) {
     // The parser's own message would quote the body, which may hold a secret.
     throw error instanceof ProblemError ? error : malformed("The body is not complete, valid JSON in UTF-8");

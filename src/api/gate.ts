@@ -68,7 +68,7 @@ export function createGate(options: GateOptions): Gate {
       const url = new URL(request.url);
       call.id = call.subject = readId(route.path, url);
       call.query = readQuery(route.query, url);
-      if (route.body) call.body = await readJson(request);
+      if (route.body) call.body = await readJson(request, route.optionalBody);
       response = jsonResponse(await route.handle(call), call.headers);
     } catch (error) {
       problem = problemOf(error);

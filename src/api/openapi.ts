@@ -52,7 +52,7 @@ function operationOf(route: Route): object {
         parameter("header", name, Type.String({ description })),
       ),
     ],
-    requestBody: body && { required: true, ...json(body) },
+    requestBody: body && { required: !route.optionalBody, ...json(body) },
     responses: {
       200: { description: summary, headers: headersOf(headers?.response), ...json(answer) },
       ...Object.fromEntries(problemStatuses(route).map((status) => [status, problemOf(status)])),

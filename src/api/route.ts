@@ -32,6 +32,8 @@ export interface Route<Query extends TObject = TObject, Answer extends TSchema =
   id?: string;
   query?: Query;
   body?: TSchema;
+  /** An empty body reads as `{}`. */
+  optionalBody?: boolean;
   answer: Answer;
   /** The statuses that it refuses with, besides those that follow from its inputs. */
   refusals?: number[];

@@ -5,6 +5,7 @@ import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { keepUp, workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
+import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
@@ -64,6 +65,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...assetRoutes(store, project),
       ...candidateRoutes(store),
       ...modelRoutes(store, ontology),
+      ...actionRoutes({ store, config }, ontology, project),
     ],
     tokens,
     rateLimit,

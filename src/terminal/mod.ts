@@ -2,6 +2,7 @@
 export { Output } from "./output.ts";
 export { createProgress, type Progress } from "./progress.ts";
 export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts";
+export { actionNote, actionOutcome, actionTable, kindLines } from "./views/action-views.ts";
 export { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } from "./views/advisory-views.ts";
 export { auditTable } from "./views/audit-table.ts";
 export { type ControlView, commandNote, commandTable, fleetLines } from "./views/control-views.ts";
