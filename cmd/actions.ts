@@ -104,4 +104,4 @@ export const actions = defineCommand({
   subCommands: { propose, list, show, approve, reject, execute, rollback, kinds },
 });
 
-if (import.meta.main) await runTool(actions, ["actions"]);
+if (import.meta.main) await runTool(actions, "actions");
