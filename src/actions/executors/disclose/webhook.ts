@@ -1,0 +1,70 @@
+/** The disclosure webhook. Its URL may hold a secret, so no plan or error says more of it than the host. */
+import type { Config } from "../../../config/mod.ts";
+import { isLoopbackName, messageOf, SecopsError } from "../../../contracts/mod.ts";
+import type { Standing } from "../../executor.ts";
+import { codeOf, hashOf } from "../files.ts";
+import { changed, refuse, requireUnchanged } from "../refusal.ts";
+
+const USUAL_SECONDS = 15;
+
+export interface Webhook {
+  host: string;
+  url_sha256: string;
+}
+
+export interface Message {
+  type: "disclosure" | "retraction";
+  action: string;
+  subject: string;
+  text: string;
+}
+
+function urlOf(config: Config): URL {
+  const given = config.setting("SECOPS_DISCLOSURE_URL");
+  if (!given) throw refuse("No webhook is configured. Set SECOPS_DISCLOSURE_URL");
+  const url = URL.parse(given.trim());
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopbackName(url.hostname))) return url;
+  throw refuse("SECOPS_DISCLOSURE_URL must be an https URL, or an http one on this machine");
+}
+
+export function configuredWebhook(config: Config): Webhook {
+  const { host, href } = urlOf(config);
+  return { host, url_sha256: hashOf(href) };
+}
+
+export function webhookStanding({ url_sha256 }: Webhook, config: Config): Standing {
+  try {
+    const isSame = configuredWebhook(config).url_sha256 === url_sha256;
+    return isSame ? { state: "unknowable" } : changed("SECOPS_DISCLOSURE_URL has changed since the plan was made");
+  } catch (error) {
+    return changed(messageOf(error));
+  }
+}
+
+/** Sends it once. The answer's body is never read. */
+export async function post(webhook: Webhook, message: Message, config: Config): Promise<string> {
+  requireUnchanged(webhookStanding(webhook, config));
+  const { host } = webhook;
+  const { type, action } = message;
+  const url = urlOf(config);
+  const headers = new Headers({ "content-type": "application/json", "idempotency-key": `${action}-${type}` });
+  if (url.username || url.password) {
+    const login = decodeURIComponent(`${url.username}:${url.password}`);
+    headers.set("authorization", `Basic ${Buffer.from(login).toString("base64")}`);
+    url.username = url.password = "";
+  }
+  const given = Number(config.setting("SECOPS_DISCLOSURE_TIMEOUT"));
+  const seconds = given > 0 ? Math.min(given, 300) : USUAL_SECONDS;
+  const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const request = { method: "POST", headers, body: JSON.stringify(message), redirect: "manual", signal } as const;
+  const response = await fetch(url, request).catch((error: unknown) => {
+    const reason = signal.aborted
+      ? `no answer in ${seconds} s. It may have arrived all the same`
+      : `the connection failed (${codeOf(error) ?? "no reason given"})`;
+    throw new SecopsError(`Cannot send the ${type} to ${host}: ${reason}`);
+  });
+  await response.body?.cancel();
+  if (response.ok) return `Sent the ${type} to ${host}, which answered ${response.status}`;
+  const redirect = response.status < 400 ? ", and redirects are not followed" : "";
+  throw new SecopsError(`Cannot send the ${type} to ${host}: it answered ${response.status}${redirect}`);
+}
