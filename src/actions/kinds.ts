@@ -4,8 +4,10 @@ import { cleanText } from "../findings/mod.ts";
 import type { Executor } from "./executor.ts";
 import { EXECUTORS } from "./executors/mod.ts";
 import type { Gate } from "./gate.ts";
+import { openCaseAction } from "./open-case.ts";
+import { POLICY_EXECUTORS } from "./policy/mod.ts";
 
-const BUILT_IN: readonly Executor[] = [...EXECUTORS];
+const BUILT_IN: readonly Executor[] = [...POLICY_EXECUTORS, ...EXECUTORS, openCaseAction];
 
 /** A class stands for its most usual kind. */
 const KIND_OF_CLASS: Record<ActionClass, string> = {

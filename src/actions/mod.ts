@@ -6,6 +6,8 @@ export type { ActionRequest, Executor } from "./executor.ts";
 export { proposalFromRisk } from "./from-risk.ts";
 export type { Gate } from "./gate.ts";
 export { type ActionKind, COMMON_PARAMETERS, listKinds } from "./kinds.ts";
+export { caseOpenedBy } from "./open-case.ts";
+export { coverFinding, DEFAULT_TERM, suppressionsIn } from "./policy/mod.ts";
 export { type Proposal, proposeAction } from "./propose.ts";
 export { type ActionFilter, listActions, readAction, resolveActionId } from "./read.ts";
 export { rollbackAction } from "./rollback.ts";

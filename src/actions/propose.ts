@@ -1,6 +1,7 @@
 import { tables, writeWhenFree } from "../../db/mod.ts";
 import { badParameter, foldWord, messageOf, type Plan, type Remediation, SecopsError } from "../contracts/mod.ts";
 import { cleanText, resolveFindingId } from "../findings/mod.ts";
+import { resolveCaseId } from "../research/mod.ts";
 import { hashPlan } from "./binding.ts";
 import type { Executor } from "./executor.ts";
 import { actorOf, type Gate, nowOf } from "./gate.ts";
@@ -67,7 +68,10 @@ function parametersOf(
     if (name in parameters) throw badParameter(name, "It is given twice");
     parameters[name] = cleanText(checkedValue(name, value), VALUE_LENGTH);
   }
-  const resolvers = { finding: (id: string) => resolveFindingId(store, id.replace(FINDING, "")) };
+  const resolvers = {
+    finding: (id: string) => resolveFindingId(store, id.replace(FINDING, "")),
+    case: (id: string) => resolveCaseId(store, id),
+  };
   for (const [name, resolve] of Object.entries(resolvers)) {
     try {
       if (parameters[name]) parameters[name] = resolve(parameters[name]);

@@ -36,6 +36,10 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   };
 }
 
+export function workspaceOf(config: Config): string {
+  return config.setting("SECOPS_WORKSPACE") || "default";
+}
+
 /** The flag, else `SECOPS_DATA_DIR`, else `secops` in the XDG data folder. */
 export function findDataDir(flags: ConfigFlags, env: Environment): string {
   const home = env.HOME || homedir();

@@ -12,6 +12,7 @@ export { ENTITY_KINDS, entityId, type ParsedId, parseId } from "./ids.ts";
 export type { Merged, MergeOptions } from "./merges.ts";
 export { createOntology, type Ontology } from "./ontology.ts";
 export { countOf, nextCursor, readCursor, timeOf } from "./read/parameters.ts";
+export { isDismissed } from "./risk/factors.ts";
 export { refusal } from "./write/check.ts";
 export type { Writer } from "./write/statements.ts";
 export { bareKey, planSync, type Synced, type SyncOptions } from "./write/sync.ts";

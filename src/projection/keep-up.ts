@@ -1,5 +1,5 @@
 import { explainStoreError, type Store } from "../../db/mod.ts";
-import type { Config } from "../config/mod.ts";
+import { type Config, workspaceOf } from "../config/mod.ts";
 import { messageOf } from "../contracts/mod.ts";
 import { redact } from "../redact/mod.ts";
 import { type ProjectionOptions, projectChanges } from "./project.ts";
@@ -9,10 +9,6 @@ const BATCH_LIMIT = 150;
 
 interface KeepUpOptions extends Pick<ProjectionOptions, "onBatch"> {
   warn(message: string): void;
-}
-
-export function workspaceOf(config: Config): string {
-  return config.setting("SECOPS_WORKSPACE") || "default";
 }
 
 /** Projects after a change to the source records. That change stands whatever happens here, so a failure only warns. */

@@ -1,5 +1,7 @@
 /** All that may leave a machine. A runner builds what it sends from these tables, and the edge holds it to them. */
 import {
+  ACTION_CLASSES,
+  ACTION_STATES,
   ATTACK_TYPES,
   CANDIDATE_REASONS,
   CANDIDATE_STATES,
@@ -50,6 +52,7 @@ const TOOLS = `exec process read write edit apply_patch ls browser web_fetch web
   Task Agent shell shell_command exec_command write_stdin`.split(/\s+/);
 
 const FINDING = "OCF-[0-9A-F]{16}";
+const ACTION = "ACT-[0-9A-F]{16}";
 const ASSET = "[0-9a-f]{32}";
 /** A database's prefix with a year and a number, or GitHub's form. */
 const ADVISORY = "GHSA(?:-[0-9A-Z]{4}){3}|[A-Z]{2,10}-\\d{4}-\\d{1,9}";
@@ -63,6 +66,7 @@ const outcome = wordOf(OUTCOMES);
 const tool = wordOf(TOOLS);
 const kind = wordOf(EVENT_KINDS);
 const by = wordOf(["scan", "analyst"]);
+const actionKind = whole("[a-z]{2,16}(?:_[a-z]{2,16})?");
 const verdict = wordOf([...STATUSES, ...DISPOSITIONS]);
 const STATE = { severity, status: wordOf(STATUSES), disposition: wordOf(DISPOSITIONS), outcome };
 const numberedSession = whole(`${ASSET}-\\d{1,15}`);
@@ -164,6 +168,14 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
     alias: true,
     properties: { severity, state: wordOf(CANDIDATE_STATES), reasons },
   },
+  remediation_action: {
+    id: keyed(svc, ACTION),
+    named: ({ kind = "unknown" }) => `Action: ${kind}`,
+    alias: true,
+    properties: { kind: actionKind, class: wordOf(ACTION_CLASSES), state: wordOf(ACTION_STATES) },
+  },
+  approval: { id: keyed(svc, ACTION) },
+  publication: { id: keyed(svc, ACTION), properties: { state: wordOf(["published", "withdrawn"]) } },
   triage_decision: {
     id: keyed(svc, `${FINDING}-\\d{1,9}`),
     named: ({ field = "triage", to = "unknown" }) => `${field} set to ${to}`,
@@ -197,6 +209,9 @@ export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
   EVIDENCE_FROM_SOURCE: {},
   ALERT_DERIVED_FROM_FINDING: {},
   DECISION_ON_FINDING: {},
+  ACTION_REMEDIATES_FINDING: {},
+  ACTOR_APPROVED_ACTION: {},
+  CASE_INCLUDES: {},
 };
 
 const finding = idOf("finding");
@@ -208,6 +223,11 @@ function change(field: string, word: Shape): EventRow {
     properties: { finding, from: word, to: word, by },
     summary: (properties) => `${subject(properties)} ${field} ${properties.from ?? "?"} → ${properties.to ?? "?"}`,
   };
+}
+
+function actionEvent(state: string): [string, EventRow] {
+  const summary = ({ action = "::An action" }: Values): string => `${keyOf(String(action))} ${state.replace("_", " ")}`;
+  return [`action.${state}`, { properties: { action: idOf("remediation_action"), kind: actionKind }, summary }];
 }
 
 export const EVENTS: Record<string, EventRow> = {
@@ -233,11 +253,12 @@ export const EVENTS: Record<string, EventRow> = {
     properties: { finding, severity },
     summary: (properties) => `${subject(properties)} raised an alert at ${properties.severity ?? "?"}`,
   },
+  ...Object.fromEntries(ACTION_STATES.map(actionEvent)),
   ...Object.fromEntries(EVENT_KINDS.map((name) => [`agent.${name}`, agentEvent])),
 };
 
 /** Tells apart events that are otherwise alike. */
-export const isEventId = whole(`${FINDING}-\\d{1,9}|note-\\d{1,9}|${EVENT}`);
+export const isEventId = whole(`${ACTION}-\\d{1,9}|${FINDING}-\\d{1,9}|note-\\d{1,9}|${EVENT}`);
 
 /** A reference says which event to look up on the machine. It has no hash, which would confirm a guessed command. */
 export const EVIDENCE = {

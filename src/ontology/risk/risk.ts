@@ -114,7 +114,8 @@ function scoreOf(factors: Risk["factors"]): number {
 export async function risk(base: Context, id: string, query: { as_of?: string } = {}): Promise<Risk> {
   const asOf = timeOf("as_of", query.as_of) ?? base.now();
   const context = { ...base, now: () => asOf };
-  const around = await surroundingsOf(context, await findNode(context, id));
+  const root = await findNode(context, id);
+  const around = await surroundingsOf(context, root);
   const factors = factorsOf(around);
   const score = scoreOf(factors);
   const missing = Object.entries(factors).flatMap(([name, { value, reason }]) =>
@@ -131,6 +132,6 @@ export async function risk(base: Context, id: string, query: { as_of?: string } 
     level: factors.severity.value === null ? "UNKNOWN" : (LEVELS.find(([floor]) => score >= floor)?.[1] ?? "INFO"),
     factors,
     missing_context: missing,
-    proposal: proposalFor(around.subject, score > 0),
+    proposal: await proposalFor(context, root, { subject: around.subject, threatened: score > 0 }),
   };
 }

@@ -1,4 +1,4 @@
-import { readAction } from "../../actions/mod.ts";
+import { caseOpenedBy, readAction } from "../../actions/mod.ts";
 import type { Remediation } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
 import { type Draft, findingId, observedAt, type Page, type Records, type Seen, shorten } from "../records.ts";
@@ -8,13 +8,14 @@ const PAGE = "SELECT id, revision FROM actions WHERE revision > ? ORDER BY revis
 const TIMELINES = 25;
 
 /** Actions, each with its approval, what it published, and its history on the timelines around it. */
-export function readActions({ store, records }: Draft, { after, limit }: Page): number[] {
+export function readActions(draft: Draft, { after, limit }: Page): number[] {
+  const { store } = draft;
   const rows = store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
-  for (const { id, revision } of rows) addAction(records, readAction(store, id), revision);
+  for (const { id, revision } of rows) addAction(draft, readAction(store, id), revision);
   return rows.map(({ revision }) => revision);
 }
 
-function addAction(records: Records, action: Remediation, revision: number): void {
+function addAction({ store, records }: Draft, action: Remediation, revision: number): void {
   const { kind, state, created_at, updated_at, plan } = action;
   const id = `remediation_action:svc:${action.id}`;
   const times = {
@@ -37,8 +38,9 @@ function addAction(records: Records, action: Remediation, revision: number): voi
     ...(action.finding ? [findingId(action.finding)] : []),
     ...concerned.filter((entity) => entity.startsWith("finding:")),
   ]);
+  const opened = kind === "open_case" ? caseOpenedBy(store, action.id) : undefined;
   const cases = new Set([
-    ...(action.case ? [`case:svc:${action.case}`] : []),
+    ...[action.case, opened].flatMap((key) => (key ? `case:svc:${key}` : [])),
     ...concerned.filter((entity) => entity.startsWith("case:")),
   ]);
   const made = [id, ...addPublication(records, action, times)];
