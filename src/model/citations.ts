@@ -26,7 +26,7 @@ interface Mention {
 
 const ENTITY = String.raw`(?:${ENTITY_KINDS.join("|")}):[\w.-]+[:/][^\s"'\x60,;<>()[\]{}]+`;
 const SHORT_ENTITY = String.raw`(?:OCF|CAN|CASE|ACT)-[\da-f]{6,}|(?:CVE|MAL|PYSEC)-\d{4}-\d+|GHSA(?:-\w{4}){3}`;
-const OTHER = String.raw`(?:ev|rel|event)[-_]\d+\b|sha256:\w+|[\w./~-]{1,200}\.jsonl?[:#]L?\d+`;
+const OTHER = String.raw`(?:ev|rel|event)[-_]\d+\b|sha256:\w+|[\w./~-]{1,200}\.(?:jsonl?|sqlite|db|log)[:#][\w/#-]+`;
 const NAME = new RegExp(String.raw`(?<![\w./~])(?:(${ENTITY})|(${SHORT_ENTITY})|${OTHER})`, "gi");
 const KNOWN_TYPE = new RegExp(String.raw`\b(?:${RELATIONSHIP_TYPES.join("|")})\b`, "gi");
 /** A word in capitals that stands alone between two entities is meant as a relationship. */
