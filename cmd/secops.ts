@@ -12,6 +12,7 @@ const secops = defineCommand({
     sessions: async () => (await import("./sessions.ts")).sessions,
     advisories: async () => (await import("./advisories.ts")).advisories,
     releases: async () => (await import("./releases.ts")).releases,
+    cases: async () => (await import("./cases.ts")).cases,
     ontology: async () => (await import("./ontology.ts")).ontology,
     inventory: async () => (await import("./inventory.ts")).inventory,
     assets: async () => (await import("./assets.ts")).assets,

@@ -123,6 +123,9 @@ export const RELATIONSHIPS = {
   DECISION_ON_FINDING: { from: ["triage_decision"], to: ["finding"] },
   ACTOR_MADE_DECISION: { from: ACTOR, to: ["triage_decision", "approval"] },
   CANDIDATE_ON_VERSION: { from: ["candidate"], to: ["package_version"], downstream: "from" },
+  ACTOR_OWNS_CASE: { from: ACTOR, to: CASE, downstream: "to" },
+  EVIDENCE_REFUTES_HYPOTHESIS: { from: ["evidence"], to: ["hypothesis"], downstream: "to" },
+  INDICATOR_REFERS_TO: { from: ["ioc"], to: ["ioc", "package", "package_version"] },
   CASE_INCLUDES: {
     from: CASE,
     to: ["hypothesis", "ioc", "task", "investigation", "remediation_action", "publication"],

@@ -8,7 +8,7 @@ export { HOSTED_BUILDERS } from "./hosted/build.ts";
 export { coarsenId, hostedEvent, hostedRuntime } from "./hosted/coarsen.ts";
 export { checkHosted } from "./hosted/enforce.ts";
 export { isOwnerName, isTitle } from "./hosted/shapes.ts";
-export { ENTITY_KINDS, entityId, type ParsedId, parseId } from "./ids.ts";
+export { ENTITY_KINDS, entityId, keyOf, type ParsedId, parseId } from "./ids.ts";
 export type { Merged, MergeOptions } from "./merges.ts";
 export { createOntology, type Ontology } from "./ontology.ts";
 export { countOf, nextCursor, readCursor, timeOf } from "./read/parameters.ts";

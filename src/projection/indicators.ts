@@ -1,7 +1,5 @@
 import { isIP } from "node:net";
-import type { Effect } from "../contracts/mod.ts";
-
-const DOMAIN = /^(?=.{1,253}$)(?:[a-z\d_-]{1,63}\.)+[a-z][a-z\d-]{1,62}$/;
+import { type Effect, INDICATOR_DOMAIN } from "../contracts/mod.ts";
 
 export interface Indicator {
   id: string;
@@ -17,7 +15,7 @@ export function indicatorsOf(effect: Effect): Indicator[] {
     const host = target.replace(/^\[(.*)\]$/, "$1");
     if (isIP(host)) return [{ id: `ioc:ip:${host}`, host }];
     // A host that is partly unknown or redacted is not well formed.
-    return DOMAIN.test(host) ? [{ id: `ioc:domain:${host}`, host }] : [];
+    return INDICATOR_DOMAIN.test(host) ? [{ id: `ioc:domain:${host}`, host }] : [];
   });
 }
 

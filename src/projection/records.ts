@@ -11,6 +11,8 @@ export const LISTS = ["entities", "relationships", "evidence", "events", "merges
 
 /** What a reader offers the hosted allowlist in place of a record's own text, which never leaves. The local ontology ignores it. */
 interface HostedOffer {
+  /** An entity, relationship or withdrawal that is not to leave at all. */
+  withheld?: true;
   id?: string;
   name?: string;
   locator?: string;

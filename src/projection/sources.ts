@@ -16,6 +16,7 @@ export const READERS = {
   matched_advisories: (): TableReader => require("./tables/advisories.ts").readAdvisories,
   findings: (): TableReader => require("./tables/findings.ts").readFindings,
   alerts: (): TableReader => require("./tables/alerts.ts").readAlerts,
+  cases: (): TableReader => require("./tables/cases.ts").readCases,
   actions: (): TableReader => require("./tables/actions.ts").readActions,
 };
 

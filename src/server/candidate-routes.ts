@@ -1,9 +1,23 @@
 import { Type } from "@sinclair/typebox";
-import type { Store } from "../../db/mod.ts";
+import { type Store, writeWhenFree } from "../../db/mod.ts";
 import { defineRoute, PageQuerySchema, type Route } from "../api/mod.ts";
-import { CANDIDATE_STATES, type Candidate, CandidateSchema, orNull, SEVERITIES, wordsOf } from "../contracts/mod.ts";
-import { listCandidates, readCandidate, resolveCandidateId } from "../research/mod.ts";
-import { found } from "./inputs.ts";
+import {
+  CANDIDATE_STATES,
+  type Candidate,
+  CandidateSchema,
+  orNull,
+  SEVERITIES,
+  wordOf,
+  wordsOf,
+} from "../contracts/mod.ts";
+import {
+  listCandidates,
+  promoteCandidate,
+  readCandidate,
+  resolveCandidateId,
+  setCandidateState,
+} from "../research/mod.ts";
+import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/candidates";
@@ -16,7 +30,13 @@ const QuerySchema = Type.Object({
   ...PageQuerySchema.properties,
 });
 
-export function candidateRoutes(store: Store): Route[] {
+const ChangeSchema = Type.Object(
+  { state: Type.String({ description: `One of: ${CANDIDATE_STATES.join(", ")}` }) },
+  { additionalProperties: false },
+);
+
+/** `afterWrite` runs once a change is committed, and must not throw. */
+export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
   return [
     defineRoute({
       method: "GET",
@@ -47,6 +67,25 @@ export function candidateRoutes(store: Store): Route[] {
       id: "A candidate's ID, or a unique start of it",
       answer: CandidateSchema,
       handle: ({ id }) => found(() => readCandidate(store, resolveCandidateId(store, id))),
+    }),
+    defineRoute({
+      method: "PATCH",
+      role: "operator",
+      name: "changeCandidate",
+      summary: "Set a candidate's state. Promoting it opens its case",
+      path: `${BASE}/{id}`,
+      id: "A candidate's ID, or a unique start of it",
+      body: ChangeSchema,
+      answer: CandidateSchema,
+      async handle({ id: typed, body, caller: { actor } }) {
+        const to = wordOf("/state", checked(ChangeSchema, body).state, CANDIDATE_STATES);
+        const id = found(() => resolveCandidateId(store, typed));
+        await writeWhenFree(store, () =>
+          to === "promoted" ? promoteCandidate(store, id, { actor }) : setCandidateState(store, id, { to, actor }),
+        );
+        await afterWrite();
+        return readCandidate(store, id);
+      },
     }),
   ];
 }

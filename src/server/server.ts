@@ -9,11 +9,13 @@ import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
+import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
 import { localControl } from "./local-control.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
+import { taskRoutes } from "./task-routes.ts";
 import { type LoadedTokens, loadTokens } from "./token-file.ts";
 
 const CACHE_KIB = 48 * 1024;
@@ -63,7 +65,9 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...sessionRoutes(store),
       ...advisoryRoutes(store),
       ...assetRoutes(store, project),
-      ...candidateRoutes(store),
+      ...candidateRoutes(store, project),
+      ...caseRoutes(store, project),
+      ...taskRoutes(store, project),
       ...modelRoutes(store, ontology),
       ...actionRoutes({ store, config }, ontology, project),
     ],

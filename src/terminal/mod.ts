@@ -5,6 +5,7 @@ export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts
 export { actionNote, actionOutcome, actionTable, kindLines } from "./views/action-views.ts";
 export { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } from "./views/advisory-views.ts";
 export { auditTable } from "./views/audit-table.ts";
+export { caseChangeLines, caseNote, caseTable, taskTable } from "./views/case-views.ts";
 export { type ControlView, commandNote, commandTable, fleetLines } from "./views/control-views.ts";
 export { conflictLines, entityNote, searchLines } from "./views/entity-note.ts";
 export { lineageTree, neighborTree } from "./views/entity-tree.ts";
@@ -22,5 +23,5 @@ export { runSummary } from "./views/run-summary.ts";
 export { commandResultLines, cycleLines, cycleTable, outboxLines, requestLines } from "./views/runner-views.ts";
 export { sessionHeading, sessionTable, timeline } from "./views/session-views.ts";
 export { backfillLines, backupLines, restoreLines } from "./views/store-views.ts";
-export { type Silences, silenceLines, suppressedLines } from "./views/suppression-views.ts";
+export { proposedLines, type Silences, silenceLines, suppressedLines } from "./views/suppression-views.ts";
 export { breakdownText, counted } from "./words.ts";

@@ -5,6 +5,7 @@ import {
   ATTACK_TYPES,
   CANDIDATE_REASONS,
   CANDIDATE_STATES,
+  CASE_STATUSES,
   CRITICALITIES,
   DISPOSITIONS,
   type EntityType,
@@ -69,6 +70,8 @@ const by = wordOf(["scan", "analyst"]);
 const actionKind = whole("[a-z]{2,16}(?:_[a-z]{2,16})?");
 const verdict = wordOf([...STATUSES, ...DISPOSITIONS]);
 const STATE = { severity, status: wordOf(STATUSES), disposition: wordOf(DISPOSITIONS), outcome };
+const caseStatus = wordOf(CASE_STATUSES);
+const CASE_COUNTS = ["findings", "alerts", "evidence", "hypotheses", "indicators", "tasks", "open_tasks"];
 const numberedSession = whole(`${ASSET}-\\d{1,15}`);
 
 function keyed(namespace: Shape, key: string): EntityRow["id"] {
@@ -176,6 +179,11 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
   },
   approval: { id: keyed(svc, ACTION) },
   publication: { id: keyed(svc, ACTION), properties: { state: wordOf(["published", "withdrawn"]) } },
+  research_case: {
+    id: keyed(svc, "CASE-[0-9A-F]{16}"),
+    alias: true,
+    properties: { status: caseStatus, ...Object.fromEntries(CASE_COUNTS.map((name) => [name, isCount])) },
+  },
   triage_decision: {
     id: keyed(svc, `${FINDING}-\\d{1,9}`),
     named: ({ field = "triage", to = "unknown" }) => `${field} set to ${to}`,
@@ -209,6 +217,9 @@ export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
   EVIDENCE_FROM_SOURCE: {},
   ALERT_DERIVED_FROM_FINDING: {},
   DECISION_ON_FINDING: {},
+  CANDIDATE_PROMOTED_TO_CASE: {},
+  CASE_GROUPS_FINDING: {},
+  CASE_GROUPS_ALERT: {},
   ACTION_REMEDIATES_FINDING: {},
   ACTOR_APPROVED_ACTION: {},
   CASE_INCLUDES: {},
@@ -241,6 +252,11 @@ export const EVENTS: Record<string, EventRow> = {
     summary: (properties) => `Published ${properties.package ?? "a release"}`,
   },
   "candidate.raised": { properties: { candidate: idOf("candidate"), severity, reasons }, summary: describeReasons },
+  "case.opened": { properties: { case: idOf("research_case") }, summary: () => "A case was opened" },
+  "case.status": {
+    properties: { from: caseStatus, to: caseStatus },
+    summary: (properties) => `Case status ${properties.from ?? "?"} → ${properties.to ?? "?"}`,
+  },
   "finding.created": {
     properties: { finding, to: severity },
     summary: (properties) => `${subject(properties)} opened as ${properties.to ?? "?"}`,

@@ -1,9 +1,9 @@
-import { type Lineage, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
+import { type Lineage, ONTOLOGY_LIMITS, type RelationshipType } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { entitiesOf } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";
 import { countOf } from "./parameters.ts";
-import { downstreamOf, UPSTREAM } from "./routes.ts";
+import { downstreamOf, except, UPSTREAM } from "./routes.ts";
 import { type Edge, relationshipsOf, walk } from "./walk.ts";
 
 const { hops, nodes, relationships } = ONTOLOGY_LIMITS.traversal;
@@ -16,17 +16,21 @@ export interface Streams {
 }
 
 /** What lies above and below a node now. The way down may take half of the bounds, and the way up the rest. */
-export async function streamsOf(context: Context, root: Node, depth: number): Promise<Streams> {
+export async function streamsOf(
+  context: Context,
+  root: Node,
+  { depth, without }: { depth: number; without?: RelationshipType },
+): Promise<Streams> {
   const validAt = context.now();
   const down = await walk(context, [root], {
-    follow: downstreamOf(root.type),
+    follow: except(downstreamOf(root.type), without),
     depth,
     validAt,
     maxNodes: nodes / 2,
     maxRelationships: relationships / 2,
   });
   const room = { maxNodes: nodes - down.nodes.length + 1, maxRelationships: relationships - down.edges.length };
-  const up = await walk(context, [root], { follow: UPSTREAM, depth, validAt, ...room });
+  const up = await walk(context, [root], { follow: except(UPSTREAM, without), depth, validAt, ...room });
   const above = new Set(up.nodes.map((node) => node.n));
   return {
     upstream: up.nodes.slice(1),
@@ -39,7 +43,7 @@ export async function streamsOf(context: Context, root: Node, depth: number): Pr
 export async function lineage(context: Context, id: string, query: { depth?: number } = {}): Promise<Lineage> {
   const depth = countOf("depth", query.depth, { usual: hops, most: hops });
   const root = await findNode(context, id);
-  const { upstream, downstream, edges, truncated } = await streamsOf(context, root, depth);
+  const { upstream, downstream, edges, truncated } = await streamsOf(context, root, { depth });
   return {
     root: root.id,
     upstream: await entitiesOf(context, upstream),

@@ -39,6 +39,14 @@ const FROM_ADVISORY = following((name, rule, far) =>
     : rule.downstream === far,
 );
 
+export function except(follow: Route["follow"], barred: RelationshipType | undefined): Route["follow"] {
+  if (barred === undefined) return follow;
+  return (type) => {
+    const sides = follow(type);
+    return { out: sides.out.filter((name) => name !== barred), in: sides.in.filter((name) => name !== barred) };
+  };
+}
+
 export function isAdvisory(type: EntityType): boolean {
   return type === "advisory" || type === "vulnerability";
 }

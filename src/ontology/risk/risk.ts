@@ -66,7 +66,9 @@ function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
 
 async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
   const validAt = context.now();
-  const { upstream, downstream, truncated } = await streamsOf(context, root, ONTOLOGY_LIMITS.traversal.hops);
+  // That a case and a machine have the same owner says nothing about the risk of either.
+  const reach = { depth: ONTOLOGY_LIMITS.traversal.hops, without: "ACTOR_OWNS_CASE" } as const;
+  const { upstream, downstream, truncated } = await streamsOf(context, root, reach);
   // What threatens a version threatens all that was built from it, but one finding is no threat to another.
   const carriers = [root, ...upstream]
     .filter(({ type }) => type === "package_version" || type === "advisory")

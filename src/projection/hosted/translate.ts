@@ -26,8 +26,14 @@ function renamer({ store, assetKey }: Draft): Rename {
 }
 
 /** The records that a builder let through. */
-function built<Offer, Built extends object>(offers: Offer[], build: (offer: Offer) => Built | string): Built[] {
-  return offers.map(build).filter((record) => typeof record !== "string");
+function built<Offer extends { hosted?: { withheld?: true } }, Built extends object>(
+  offers: Offer[],
+  build: (offer: Offer) => Built | string,
+): Built[] {
+  return offers
+    .filter(({ hosted }) => !hosted?.withheld)
+    .map(build)
+    .filter((record) => typeof record !== "string");
 }
 
 /** What is said of one host or version must not be said of the whole domain or package that stands for it. */

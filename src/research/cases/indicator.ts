@@ -92,3 +92,9 @@ export function parseIndicator(typed: string, kind?: IndicatorKind): CaseIndicat
   if (indicator) return indicator;
   throw badField("indicator", `"${typed}" is not ${kind ? `a valid ${kind}` : FORMS}`);
 }
+
+/** The indicator of a URL's host. */
+export function hostIndicator(url: string): CaseIndicator | undefined {
+  const host = URL.parse(url)?.hostname ?? "";
+  return read(host, "ip") ?? read(host, "domain");
+}

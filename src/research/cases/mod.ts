@@ -1,6 +1,7 @@
 /** Cases: findings and alerts grouped, with the evidence, hypotheses, indicators and tasks of an investigation. */
 export { addEvidence, addHypothesis, weighEvidence } from "./evidence.ts";
 export { resolveCaseId } from "./ids.ts";
+export { hostIndicator } from "./indicator.ts";
 export { listCases, listTasks } from "./list.ts";
 export { addIndicators, addToCase, removeFromCase } from "./members.ts";
 export { readCase } from "./read.ts";

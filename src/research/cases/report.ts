@@ -1,5 +1,6 @@
 /** A case as Markdown. All that came from telemetry or a person stays text, whatever renders it. */
-import type { Store } from "../../../db/mod.ts";
+import { eq } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
 import { type Case, describeCaseChange, partName, visible } from "../../contracts/mod.ts";
 import { defang } from "./indicator.ts";
 import { readCase } from "./read.ts";
@@ -38,6 +39,21 @@ function overview({ id, status, severity, owner, team, candidate, created_at, up
     .join("\n");
 }
 
+function actionsOf({ db }: Store, caseId: string): string {
+  const { actions, actionApprovals } = tables;
+  const rows = db
+    .select({ action: actions, approver: actionApprovals.approver })
+    .from(actions)
+    .leftJoin(actionApprovals, eq(actionApprovals.actionId, actions.id))
+    .where(eq(actions.caseId, caseId))
+    .orderBy(actions.createdAt, actions.id)
+    .all();
+  return table(
+    ["Action", "Kind", "State", "Proposed by", "Approved by", "Plan"],
+    rows.map(({ action: is, approver }) => [is.id, is.kind, is.state, is.proposedBy, approver, is.plan.summary]),
+  );
+}
+
 /** By the case's full ID. The same case always gives the same text. */
 export function caseReport(store: Store, id: string): string {
   const held = readCase(store, id);
@@ -73,6 +89,7 @@ export function caseReport(store: Store, id: string): string {
       ["ID", "Task", "Status", "Assignee"],
       held.tasks.map(({ id, title, status, assignee }) => [partName(id), title, status, assignee]),
     ),
+    Actions: actionsOf(store, id),
     Notes: held.notes
       .map(({ author, time, text }) => `On ${time}, ${plain(author)} wrote:\n\n${quoted(text)}`)
       .join("\n\n"),
