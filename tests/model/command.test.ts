@@ -24,7 +24,7 @@ test("a finding from a transcript is explained, without the secrets of its telem
   writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   await machine.scan(path);
   const [{ id }] = machine.findings();
-  await machine.output("findings", "add-note", id, `Rotated ${key} and ${TOKENS.read}`);
+  await machine.output("findings", "add-note", id, "dana", `Rotated ${key} and ${TOKENS.read}`);
 
   const result = await machine.json<ModelResult>("model", "explain", id.slice(0, 10).toLowerCase());
   expect(result).toMatchObject({ entity_id: `finding:svc:${id}`, model: "demo-7b" });
