@@ -1,14 +1,23 @@
 /** The next step that fits an entity, as a kind of action and its target. Nothing is done without an approval. */
 import type { Entity, Risk } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
+import { isSeenEcosystem } from "../hosted/names.ts";
 import { keyOf } from "../ids.ts";
 import type { Node } from "../read/nodes.ts";
-import { following } from "../read/routes.ts";
+import { following, isAdvisory } from "../read/routes.ts";
 import { walk } from "../read/walk.ts";
 import { isDismissed } from "./factors.ts";
 
 type Step = [kind: string, target: string, summary: string, rollback: string];
 
+interface Situation {
+  root: Node;
+  subject: Entity;
+  upstream: Node[];
+  threatened: boolean;
+}
+
+const WATCHABLE = /^pkg(?:ver)?:(?:npm|pypi):/;
 const AGENT_EXTENSION = /^pkg(?:ver)?:(?:skill|plugin):/;
 const HOST = /^ioc:(?:domain|host|ip):/;
 /** Where the host is the attacker's end of it, and no bystander. */
@@ -43,35 +52,37 @@ async function culpritOf(context: Context, root: Node, { properties }: Entity): 
   return hosts.length === 1 ? hosts[0]?.id : undefined;
 }
 
-async function stepFor(context: Context, root: Node, entity: Entity, threatened: boolean): Promise<Step> {
-  const { id, type, properties } = entity;
-  const { disposition, outcome, package: about } = properties;
+function isDeniable(id: string): boolean {
+  return isSeenEcosystem(/^pkg(?:ver)?:([^:]+):/.exec(id)?.[1] ?? "");
+}
+
+function openCase(id: string, why: string): Step {
+  return ["open_case", id, `Open a case for ${id}${why}`, "Dismiss the case; nothing else changes"];
+}
+
+async function stepFor(context: Context, { root, subject, upstream, threatened }: Situation): Promise<Step> {
+  const { id, type, properties } = subject;
+  const { disposition, outcome, package: named } = properties;
+  const about = type === "finding" && typeof named === "string" ? named : id;
   // Only a rule's match of a call can be suppressed, and no standing condition.
-  if (type === "finding" && (disposition === "false_positive" || disposition === "expected") && outcome && !about) {
+  if (type === "finding" && (disposition === "false_positive" || disposition === "expected") && outcome && !named) {
     return ["suppress", id, `Suppress what raised ${id}, for a limited time`, "Remove the suppression"];
   }
   if (HOST.test(id)) return denyHost(id);
-  if (!threatened || isDismissed(entity) || type === "research_case" || type === "remediation_action") {
-    return ["watch", id, `Keep ${id} under watch; nothing known calls for another step`, "Stop watching it"];
+  if (!threatened || isDismissed(subject)) {
+    if (!WATCHABLE.test(about)) return openCase(id, " only to look into it; nothing known calls for more");
+    return ["watch", about, `Watch the releases of ${about}; nothing known calls for more`, "Stop watching it"];
   }
-  if (type === "package" || type === "package_version") return stopPackage(id);
-  if (type === "advisory" || type === "vulnerability") {
-    const summary = `Deny further installs of the versions here that ${id} affects`;
+  if (isDeniable(about)) return stopPackage(about);
+  if (isAdvisory(type) && upstream.some((node) => isDeniable(node.id))) {
+    const summary = `Deny further installs of the known versions that ${id} affects`;
     return ["deny_package", id, summary, "Remove them from the deny list"];
   }
-  if (type === "finding") {
-    if (typeof about === "string" && /^pkg(?:ver)?:/.test(about)) return stopPackage(about);
-    const host = await culpritOf(context, root, entity);
-    if (host) return denyHost(host);
-  }
-  return ["open_case", id, `Open a case for ${id}, with its findings`, "Dismiss the case; nothing else changes"];
+  const host = type === "finding" ? await culpritOf(context, root, subject) : undefined;
+  return host ? denyHost(host) : openCase(id, ", with its findings");
 }
 
-export async function proposalFor(
-  context: Context,
-  root: Node,
-  { subject, threatened }: { subject: Entity; threatened: boolean },
-): Promise<Risk["proposal"]> {
-  const [kind, target, summary, rollback] = await stepFor(context, root, subject, threatened);
+export async function proposalFor(context: Context, situation: Situation): Promise<Risk["proposal"]> {
+  const [kind, target, summary, rollback] = await stepFor(context, situation);
   return { kind, target, summary, rollback, reversible: true, requires_approval: true };
 }

@@ -64,7 +64,10 @@ function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
   });
 }
 
-async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
+async function surroundingsOf(
+  context: Context,
+  root: Node,
+): Promise<Surroundings & { upstream: Node[]; truncated: boolean }> {
   const validAt = context.now();
   // That a case and a machine have the same owner says nothing about the risk of either.
   const reach = { depth: ONTOLOGY_LIMITS.traversal.hops, without: "ACTOR_OWNS_CASE" } as const;
@@ -94,6 +97,7 @@ async function surroundingsOf(context: Context, root: Node): Promise<Surrounding
   ]);
   return {
     subject,
+    upstream,
     threats: bearingOn(subject, (await entitiesOf(context, threats)).filter(valid)),
     assets: [...(isAsset(root) ? [subject] : []), ...(await entitiesOf(context, assets)).filter(valid)],
     evidence: Math.max(counted?.total ?? 0, downstream.filter(({ type }) => type === "evidence").length),
@@ -134,6 +138,6 @@ export async function risk(base: Context, id: string, query: { as_of?: string } 
     level: factors.severity.value === null ? "UNKNOWN" : (LEVELS.find(([floor]) => score >= floor)?.[1] ?? "INFO"),
     factors,
     missing_context: missing,
-    proposal: await proposalFor(context, root, { subject: around.subject, threatened: score > 0 }),
+    proposal: await proposalFor(context, { ...around, root, threatened: score > 0 }),
   };
 }
