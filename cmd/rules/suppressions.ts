@@ -1,17 +1,27 @@
 /** The subcommands of `rules` that deal with suppressions. */
 import { existsSync } from "node:fs";
-import { ruleId, SecopsError, UsageError, visible } from "../../src/contracts/mod.ts";
-import { coverOf } from "../../src/detect/mod.ts";
-import { type Hits, isRaised, resolveFindingId, suppressedHits, witnessesOf } from "../../src/findings/mod.ts";
-import { type Author, addSuppressions, loadPolicy, removeSuppressions } from "../../src/rules/mod.ts";
-import { type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
+import { lockBeside } from "../../db/mod.ts";
+import { coverFinding, DEFAULT_TERM, type Proposal, performAction, suppressionsIn } from "../../src/actions/mod.ts";
+import { formatTime, type Remediation, UsageError, visible } from "../../src/contracts/mod.ts";
+import { type Hits, resolveFindingId, suppressedHits } from "../../src/findings/mod.ts";
+import { keepUp } from "../../src/projection/mod.ts";
+import { checkedReason, loadPolicy } from "../../src/rules/mod.ts";
+import { proposedLines, type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
 import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
 
-const DEFAULT_TERM = "90d";
 const NO_HITS: Hits = { hits: 0, last_hit: null };
 
-function authorOf({ dataDir, actor, log }: Context): Author {
-  return { dataDir, actor, onWait: () => log.info("A scan or another change is running; waiting for it to end") };
+/** The operator's command is the approval, unless a second approver is required. */
+async function perform(context: Context, proposal: Omit<Proposal, "actor">): Promise<Remediation> {
+  const { store, config, actor, log } = context;
+  const onWait = (): void => log.info("A scan or another change is running; waiting for it to end");
+  // From the plan to its execution, so that of two commands on one suppression the later builds on the earlier.
+  using _turn = await lockBeside(store, "suppress", onWait);
+  // The executor would wait for a scan too, but without a word.
+  (await lockBeside(store, "scan", onWait))[Symbol.dispose]();
+  const action = await performAction({ store, config, onWait }, { ...proposal, actor });
+  await keepUp(store, config, { warn: (message) => log.warn(message) });
+  return action;
 }
 
 export const suppress = defineTool({
@@ -37,29 +47,16 @@ export const suppress = defineTool({
     const { store, out, log } = context;
     const finding = resolveFindingId(store, args.finding);
     const instead = `Record a verdict instead: ${context.command("findings", "set-disposition", finding, "expected")}`;
-    if (isRaised(store, finding)) {
-      throw new SecopsError(`Cannot suppress ${finding}: it is a standing condition, not a rule's match.\n${instead}`);
-    }
-    const witnesses = witnessesOf(store, finding);
-    const matched = [...new Set(witnesses.flatMap(({ matches }) => matches.map(({ rule }) => rule)))];
-    const wanted = args.rule?.split(",").map(ruleId) ?? matched;
-    const stray = wanted.find((rule) => !matched.includes(rule));
-    if (stray !== undefined)
-      throw new UsageError(`${finding} has no match of "${stray}", only of ${matched.join(", ")}.`);
+    const { rules } = (await loadPolicy(context.dataDir)).policy;
+    const { uncovered, gaps } = coverFinding(store, finding, { rules, only: args.rule, instead });
 
-    const { policy } = await loadPolicy(context.dataDir);
-    const { scopes, uncovered } = coverOf(witnesses, policy.rules, new Set(wanted));
-    const gaps = uncovered.map(({ rule, target, reason }) => `${rule} on ${visible(target)}: ${reason}`);
-    if (scopes.length === 0) {
-      const lines = gaps.map((gap) => `  ${gap}`);
-      throw new SecopsError(
-        [`Cannot suppress ${finding} without hiding other acts too:`, ...lines, instead].join("\n"),
-      );
-    }
-
-    const added = await addSuppressions(store, { scopes, reason: args.reason, until, finding }, authorOf(context));
-    if (context.json) out.json({ finding, suppressions: added, uncovered });
-    else out.lines(suppressedLines(added, finding, context.view));
+    const parameters = { reason: checkedReason(args.reason), until: formatTime(until), rule: args.rule };
+    const action = await perform(context, { kind: "suppress", target: finding, parameters });
+    const { id, state } = action;
+    const added = state === "executed" ? suppressionsIn(action) : [];
+    if (context.json) out.json({ finding, suppressions: added, uncovered, action: id, state });
+    else if (state === "executed") out.lines(suppressedLines(added, finding, { ...context.view, action: id }));
+    else out.lines(proposedLines([action], context.view));
     out.flush();
     for (const gap of gaps) log.warn(`Still reported, since covering it would hide other acts too: ${gap}`);
   },
@@ -96,9 +93,11 @@ export const unsuppress = defineTool({
     },
   },
   async run({ _: words }, context) {
-    const removed = await removeSuppressions(context.store, words, authorOf(context));
-    if (context.json) return context.out.json({ suppressions: removed });
+    const action = await perform(context, { kind: "unsuppress", target: words.join() });
+    const removed = action.state === "executed" ? suppressionsIn(action) : [];
+    if (context.json) return context.out.json({ suppressions: removed, action: action.id, state: action.state });
+    if (action.state !== "executed") return context.out.lines(proposedLines([action], context.view));
     const lines = removed.map(({ id, rule }) => visible(`${id}  ${rule}  removed`));
-    context.out.lines([...lines, "", "The next scan reports what was silenced."]);
+    context.out.lines([...lines, "", `The next scan reports what was silenced. This is action ${action.id}.`]);
   },
 });

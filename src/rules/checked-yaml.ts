@@ -113,6 +113,12 @@ function describe(error: ValueError): string {
   return `${field ? `\`${field}\`` : "this entry"} is ${JSON.stringify(error.value)?.slice(0, 60)}: ${expected}`;
 }
 
+/** What is wrong with a value that comes from no file. */
+export function flawOf(schema: TSchema, value: unknown): string | undefined {
+  const first = Errors(schema, value).First();
+  return first && describe(deepest(first));
+}
+
 export function checked<T extends TSchema>(schema: T, value: unknown, place: Place): Static<T> {
   const first = Errors(schema, value).First();
   if (!first) return value as Static<T>;

@@ -5,6 +5,7 @@ export { auditPolicy } from "./audit-policy.ts";
 export { builtInRuleFiles } from "./built-in.ts";
 export { type ExampleFailure, failingExamples, runExample, type Setting, type StepOutcome } from "./examples.ts";
 export { type ExplainedMatch, type Explanation, explainCommands } from "./explain.ts";
+export { ruleDigest } from "./fingerprint.ts";
 export {
   changedItems,
   type Item,
@@ -25,9 +26,16 @@ export {
   type WrittenRule,
   withBuiltIn,
 } from "./load-policy.ts";
-export { applyOverrides, type RuleOverride, type RuleOverrides } from "./overrides.ts";
+export { applyOverrides, checkedTuning, type RuleOverride, type RuleOverrides } from "./overrides.ts";
 export type { RuleFile } from "./rule-file.ts";
-export { type Author, addSuppressions, removeSuppressions, suppressionsNamed, suppressionsOf } from "./suppress.ts";
+export {
+  type Author,
+  addSuppressions,
+  checkedReason,
+  removeSuppressions,
+  suppressionsNamed,
+  suppressionsOf,
+} from "./suppress.ts";
 export { spellHost, spellPath } from "./trust.ts";
 export { readRuleFiles } from "./user-rules.ts";
 export { weakens } from "./weakening.ts";

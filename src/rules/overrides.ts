@@ -1,9 +1,9 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { type Rule, RuleSchema, ruleId } from "../contracts/mod.ts";
+import { type Rule, RuleSchema, ruleId, SecopsError } from "../contracts/mod.ts";
 import type { Approved } from "./approved-file.ts";
-import { checked, fault, inside, isTable, type Place } from "./checked-yaml.ts";
+import { checked, fault, flawOf, inside, isTable, type Place } from "./checked-yaml.ts";
 import { mendRuleFields } from "./lenient-rule.ts";
-import { checkConsistent } from "./rule-file.ts";
+import { checkConsistent, inconsistencyOf } from "./rule-file.ts";
 
 const { severity, count, within } = RuleSchema.properties;
 const OverrideSchema = Type.Object(
@@ -60,4 +60,12 @@ export function withApproved(
     }
   }
   return Object.fromEntries(overrides);
+}
+
+/** A typed severity, count and within in the schema's spelling, checked against the rule that they are for. */
+export function checkedTuning(rule: Rule, typed: Record<string, string>): RuleOverride {
+  const tuning: RuleOverride = mendRuleFields(typed);
+  const flaw = flawOf(OverrideSchema, tuning) ?? inconsistencyOf({ ...rule, ...tuning })?.problem;
+  if (flaw) throw new SecopsError(`Cannot tune ${rule.id}: ${flaw}`);
+  return tuning;
 }

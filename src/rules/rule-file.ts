@@ -13,12 +13,22 @@ export interface Entry {
   place: Place;
 }
 
-/** Throws on what the schema cannot say. */
+/** What the schema cannot say. */
+export function inconsistencyOf({
+  count,
+  within,
+  distinct,
+  after,
+}: Rule): { field: string; problem: string } | undefined {
+  if (count && !within) return { field: "count", problem: "a count needs `within`, such as 10m" };
+  if (distinct && !count) return { field: "distinct", problem: "`distinct` needs a `count`" };
+  if (within && !count && !after) return { field: "within", problem: "`within` needs a `count` or an `after`" };
+  return undefined;
+}
+
 export function checkConsistent(rule: Rule, place: Place): Rule {
-  const { count, within, distinct, after } = rule;
-  if (count && !within) throw fault(inside(place, "count"), "a count needs `within`, such as 10m");
-  if (distinct && !count) throw fault(inside(place, "distinct"), "`distinct` needs a `count`");
-  if (within && !count && !after) throw fault(inside(place, "within"), "`within` needs a `count` or an `after`");
+  const found = inconsistencyOf(rule);
+  if (found) throw fault(inside(place, found.field), found.problem);
   return rule;
 }
 

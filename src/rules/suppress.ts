@@ -37,12 +37,16 @@ async function rewrite(store: Store, author: Author, edit: (current: Suppression
   auditPolicy(store, await loadPolicy(dataDir), actor);
 }
 
+/** Redacted. */
+export function checkedReason(typed: string): string {
+  const reason = redact(typed.trim());
+  if (reason !== "" && reason.length <= REASON_LENGTH) return reason;
+  throw new UsageError(`Cannot suppress: the reason takes from 1 to ${REASON_LENGTH} characters.`);
+}
+
 /** A suppression for each scope. Its ID follows from its scope, so suppressing the same again renews it. */
 export function suppressionsOf(terms: Terms): Suppression[] {
-  const reason = redact(terms.reason.trim());
-  if (reason === "" || reason.length > REASON_LENGTH) {
-    throw new UsageError(`Cannot suppress: the reason takes from 1 to ${REASON_LENGTH} characters.`);
-  }
+  const reason = checkedReason(terms.reason);
   const until = new Date(terms.until).toISOString().replace(/\.\d+/, "");
   return terms.scopes.map((scope): Suppression => {
     const id = `SUP-${digest(scope).slice(0, 8).toUpperCase()}`;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { replaceFile } from "../config/mod.ts";
 import { EFFECT_KINDS, oneOf, SecopsError, type Suppression, visible } from "../contracts/mod.ts";
+import { redact } from "../redact/mod.ts";
 import { checked, fault, inside, parseYaml } from "./checked-yaml.ts";
 import { readPolicyText } from "./policy-text.ts";
 import { refuseRepeatedKeys } from "./repeated-keys.ts";
@@ -57,7 +58,7 @@ export function readSuppressions(dataDir: string): Suppression[] {
     if (!until) throw fault(inside(place, index, "until"), `\`until\` is "${entry.until}": expected YYYY-MM-DD`);
     if (ids.has(entry.id)) throw fault(inside(place, index, "id"), `the ID ${entry.id} is used twice`);
     ids.add(entry.id);
-    return { ...entry, sources: entry.sources ?? [], until };
+    return { ...entry, reason: redact(entry.reason), sources: entry.sources ?? [], until };
   });
 }
 

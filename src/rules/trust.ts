@@ -26,7 +26,7 @@ function entries(value: unknown, place: Place, spell: (entry: string, refuse: Re
   return [...new Set(spelled)].sort();
 }
 
-export function spellHost(entry: string, refuse: Refuse): string {
+export function spellHost(entry: string, refuse: Refuse, verb = "trust"): string {
   if (/^[\d.]+\/\d+$/.test(entry)) throw refuse(`"${entry}" is a range: write it with a star, such as 10.0.0.*`);
   const isBareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(entry);
   const address = isBareIpv6 ? `[${entry}]` : entry.replace(/^[\w+.-]+:\/\//, "").replace(/^\./, "*.");
@@ -35,7 +35,7 @@ export function spellHost(entry: string, refuse: Refuse): string {
   const host = (name.includes("*") ? name.toLowerCase() : URL.parse(`http://${name}`)?.hostname)?.replace(/\.$/, "");
   if (!host || !/^[\w.*-]+$|^\[/.test(host)) throw refuse(`"${entry}" is not a host name`);
   if (host.includes("*") && !BOUNDED_WILDCARD.test(host)) {
-    throw refuse(`"${entry}" would cover hosts that anyone can own: name a domain, such as *.example.com`);
+    throw refuse(`"${entry}" would ${verb} hosts that anyone can own: name a domain, such as *.example.com`);
   }
   return host;
 }

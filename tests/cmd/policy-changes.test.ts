@@ -71,7 +71,8 @@ test("an expired suppression is marked, and covers nothing new", async () => {
   await machine.output("rules", "suppress", findingOf(machine, "first"), "--reason", "Ours", "--expires", "2999-01-01");
   const text = readFileSync(join(machine.data, "suppressions.yaml"), "utf8");
   fill(machine.data, { "suppressions.yaml": text.replace("2999", "2020") });
-  expect(await work(machine, "again", INSTALL)).toMatchObject({ new_findings: 1, suppressed: 0 });
+  // The other finding is the edit by hand.
+  expect(await work(machine, "again", INSTALL)).toMatchObject({ new_findings: 2, suppressed: 0 });
   expect(await machine.output("rules", "suppressions")).toContain("2020-01-01 00:00 UTC (expired)");
   expect((await policyTrail(machine)).at(-1)).toMatchObject({
     actor: "secops",
@@ -121,7 +122,7 @@ test("a new rule finds old events, while a triaged finding stays as it was and i
   const rule = TERRAFORM.replaceAll("destroy", "plan");
   const config = 'trusted_hosts = ["example.org"]\n[rules.fetched-code-run]\nseverity = "CRITICAL"';
   fill(machine.data, { "rules/a.yaml": rule, "config.toml": config });
-  expect(await machine.scan()).toMatchObject({ new_events: 0, new_findings: 1 });
+  expect(await machine.scan()).toMatchObject({ new_events: 0, new_findings: 2 });
   fill(machine.data, { "rules/a.yaml": `# Only a comment\n${rule}` });
   expect(await machine.scan()).toMatchObject({ new_findings: 0 });
 
@@ -130,7 +131,7 @@ test("a new rule finds old events, while a triaged finding stays as it was and i
       .findings()
       .map(({ rules }) => rules)
       .sort(),
-  ).toEqual([["fetched-code-run"], ["terraform-plan"]]);
+  ).toEqual([["fetched-code-run"], ["policy-changed-without-approval"], ["terraform-plan"]]);
   expect(await machine.json("findings", "show", sealed)).toEqual(before);
   expect((await policyTrail(machine)).slice(1).map(({ detail }) => detail.text)).toEqual([
     "rules added: terraform-plan; rules changed: fetched-code-run; trusted hosts added: example.org",

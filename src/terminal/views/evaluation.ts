@@ -120,7 +120,7 @@ export function tuningLines(
   const verdicts = {
     nothing_better: "Nothing is better than the present thresholds.",
     unconfirmed: "These changes are no better on the held-out half, so keep the present thresholds.",
-    improved: `Nothing was changed. To apply this, put it in ${visible(advice.file)}, in place of any table of the same name:`,
+    improved: `Nothing was changed. To apply this, add --propose. These tables in ${visible(advice.file)} do the same, but as an unapproved edit:`,
   };
   const tried = `Tried ${counted(tuning.candidates, "setting")} on ${counted(search.sessions, "session")}`;
   return [

@@ -1,4 +1,4 @@
-import { type Suppression, type SuppressionScope, visible } from "../../contracts/mod.ts";
+import { type Remediation, type Suppression, type SuppressionScope, visible } from "../../contracts/mod.ts";
 import type { Hits } from "../../findings/mod.ts";
 import { hanging, pad, paint, type Screen } from "../screen.ts";
 import { counted, dayOf, minuteOf } from "../words.ts";
@@ -30,8 +30,12 @@ function heading(screen: Screen, { id, rule }: Suppression): string {
 }
 
 /** What `rules suppress` has just covered: each act once, under the rules that it no longer raises. */
-export function suppressedLines(added: readonly Suppression[], finding: string, options: ViewOptions): string[] {
-  const { screen } = options;
+export function suppressedLines(
+  added: readonly Suppression[],
+  finding: string,
+  options: ViewOptions & { action?: string },
+): string[] {
+  const { screen, action } = options;
   const byAct = Map.groupBy(added, (entry) => scopeLines(screen, entry).join("\n"));
   const until = `until ${minuteOf(added[0]?.until ?? "")} UTC`;
   return [
@@ -44,7 +48,19 @@ export function suppressedLines(added: readonly Suppression[], finding: string, 
     ...suggestions(options, [
       ["findings", "set-disposition", finding, "expected"],
       ["rules", "suppressions"],
+      ...(action ? [["actions", "show", action]] : []),
     ]),
+  ];
+}
+
+/** Changes to the policy that wait for an approval. */
+export function proposedLines(actions: readonly Remediation[], options: ViewOptions): string[] {
+  const { screen } = options;
+  const commands = actions.flatMap(({ id }) => ["show", "approve", "execute"].map((verb) => ["actions", verb, id]));
+  return [
+    ...actions.flatMap(({ id, plan }) => hanging(screen, "", visible(`Proposed ${id}: ${plan.summary}.`))),
+    ...hanging(screen, "", "Nothing changes until it is approved and executed."),
+    ...suggestions(options, commands),
   ];
 }
 
