@@ -120,7 +120,11 @@ test("tune prints tables that config.toml takes, and does not apply them", async
   expect(await machine.output("tune", "--labeled", file)).toEndWith('[rules.fetched-code-run]\nseverity = "LOW"\n');
   expect(existsSync(machine.data)).toBe(false);
 
-  mkdirSync(machine.data);
+  const { actions } = await machine.json<{ actions: string[] }>("tune", "--quick", "--labeled", file, "--propose");
+  expect(await machine.json("actions", "show", actions[0])).toMatchObject({
+    state: "proposed",
+    plan: { summary: "Tune the rule fetched-code-run: severity LOW" },
+  });
   writeFileSync(join(machine.data, "config.toml"), config);
   expect(await machine.json("evaluate", "--labeled", file)).toMatchObject({ f1: 1 });
   expect(await machine.output("tune", "--labeled", file)).toContain("Nothing is better");
