@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { cleanText } from "../../../findings/mod.ts";
 
 const KEPT_BYTES = 64 * 1024;
-const SHOWN = 4000;
+/** With its first line, it fits in an action's result. */
+const SHOWN = 3800;
 /** How long to wait for a pipe that a process outside the group holds open. */
 const DRAIN_MS = 1000;
 /** Its input closes when we die, however that happens. */

@@ -79,7 +79,9 @@ function ofCase(store: Store, id: string): Subject {
     ...(candidate ? [ofCandidate(store, candidate)] : []),
     ...standing.map((finding) => ofFinding(store, finding.id)).filter(({ versions }) => versions.length > 0),
   ];
-  const named = indicators.flatMap(({ kind, value }) => (kind === "package" ? value : []));
+  const named = indicators.flatMap(({ kind, value }) =>
+    kind === "package" && /[^:]@/.test(value) ? `pkgver:${value}` : [],
+  );
   return {
     target: id,
     entity: entityId("research_case", "svc", id),

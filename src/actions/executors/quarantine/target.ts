@@ -35,11 +35,14 @@ export async function findTarget(typed: string, around: Surroundings): Promise<T
   if (real === undefined) throw new ProblemError("not_found", `Cannot quarantine ${path}: there is no such file`);
   const cannot = (reason: string): ProblemError => refuse(`Cannot quarantine ${path}: ${reason}`);
   if (lstatSync(path).isSymbolicLink()) throw cannot(`it is a link, to ${real}`);
-  if (places.roots.some((root) => realPathOf(root) === real)) {
+  // The runtime's own way to it must be free of links, or a link could bring any folder within reach.
+  const here = places.items.filter((loaded) => loaded.path === real);
+  const own = here.find(({ configured }) => !configured);
+  const item = own ?? here[0];
+  // Naming a skill as a folder to load from must not shield it.
+  if (places.roots.own.includes(real) || (!own && places.roots.configured.some((root) => realPathOf(root) === real))) {
     throw cannot("it is itself a folder that the runtime loads from. Name one skill or plugin in it");
   }
-  // The runtime's own way to it must be free of links, or a link could bring any folder within reach.
-  const item = places.items.find((loaded) => loaded.path === real);
   if (!item) {
     const linked = places.items.some((loaded) => realPathOf(loaded.path) === real);
     throw cannot(

@@ -19,8 +19,8 @@ export interface Loaded {
 
 export interface LoadPlaces {
   stateFolders: string[];
-  /** The folders that they load from. */
-  roots: string[];
+  /** The folders that they always load from, and those that their configurations add. */
+  roots: Record<"own" | "configured", string[]>;
   items: Loaded[];
 }
 
@@ -34,7 +34,7 @@ export async function findLoaded(
   const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathIfAny(path), config]));
   const stateFolders = [...new Set([...usual, ...more].map((path) => realPathIfAny(path)))];
   const shared = join(home, ".agents/skills");
-  const roots = [shared];
+  const roots: LoadPlaces["roots"] = { own: [shared], configured: [] };
   const items = await loadedUnder({ skills: [shared], plugins: [] }, { identity: shared, configured: false });
   for (const path of stateFolders) {
     const config = moved.get(path);
@@ -48,7 +48,8 @@ export async function findLoaded(
       all[kind].filter((root) => !own[kind].includes(root) && trusts(root));
     const named = { skills: extra("skills"), plugins: extra("plugins") };
     const identity = configIdentity(folder);
-    roots.push(...[own, named].flatMap(({ skills, plugins }) => [...skills, ...plugins]));
+    roots.own.push(...own.skills, ...own.plugins);
+    roots.configured.push(...named.skills, ...named.plugins);
     items.push(...(await loadedUnder(own, { identity, configured: false })));
     items.push(...(await loadedUnder(named, { identity, configured: true })));
   }
