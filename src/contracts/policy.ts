@@ -1,6 +1,9 @@
 import type { EffectKind } from "./effect.ts";
 import type { Rule } from "./rule.ts";
 
+/** The `runtime` of a finding about the policy itself. */
+export const POLICY_RUNTIME = "policy";
+
 /** One rule on one act. Each field must be the effect's own, exactly; one that is absent must be absent there too. */
 export interface SuppressionScope {
   rule: string;

@@ -1,5 +1,6 @@
 /** Tells the changes that approved actions made to the policy from those made around the gate, which are findings. */
 import { readMeta, type Store, writeMeta } from "../../db/mod.ts";
+import { POLICY_RUNTIME } from "../contracts/mod.ts";
 import {
   auditPolicy,
   changedItems,
@@ -53,7 +54,7 @@ function findingFor(store: Store, changes: ItemChange[], loaded: LoadedPolicy): 
   return {
     id,
     title: `${title}: ${ordered.slice(0, NAMED_IN_TITLE).map(inWords).join(", ")}${more}`,
-    runtime: "policy",
+    runtime: POLICY_RUNTIME,
     rule: {
       id: "policy-changed-without-approval",
       severity: weakening.size > 0 ? "HIGH" : "LOW",

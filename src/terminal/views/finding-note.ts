@@ -4,6 +4,7 @@ import {
   type FindingChange,
   INVENTORY,
   type MatchedRule,
+  POLICY_RUNTIME,
   visible,
 } from "../../contracts/mod.ts";
 import { badge, clip, hanging, paint, type Screen } from "../screen.ts";
@@ -107,7 +108,7 @@ function changeLines(screen: Screen, { time, actor, action, from, to }: FindingC
 }
 
 function nextSteps({ id, status, disposition, runtime, package: named }: Finding): string[][] {
-  const steps = runtime === INVENTORY ? [] : [["sessions", "show", id]];
+  const steps = runtime === INVENTORY || runtime === POLICY_RUNTIME ? [] : [["sessions", "show", id]];
   if (named) steps.push(["ontology", "lineage", id]);
   if (disposition === "unreviewed") steps.push(["findings", "set-disposition", id, "true_positive"]);
   if (status !== "closed") steps.push(["findings", "set-status", id, status === "open" ? "triaged" : "closed"]);

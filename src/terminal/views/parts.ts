@@ -1,4 +1,4 @@
-import { type Evidence, type Finding, INVENTORY, type Severity, visible } from "../../contracts/mod.ts";
+import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME, type Severity, visible } from "../../contracts/mod.ts";
 import { badge, clip, hanging, pad, paint, type Screen } from "../screen.ts";
 import { clockOf, dayOf } from "../words.ts";
 
@@ -51,7 +51,7 @@ export function titleOf({ title, evidence }: Finding): string {
 }
 
 export function sessionName(finding: Finding): string {
-  if (finding.runtime === INVENTORY) return INVENTORY;
+  if (finding.runtime === INVENTORY || finding.runtime === POLICY_RUNTIME) return finding.runtime;
   return finding.session_key ?? finding.session ?? `${finding.runtime}'s own records`;
 }
 

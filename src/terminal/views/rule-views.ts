@@ -42,7 +42,7 @@ export function ruleNote(rule: ListedRule, { screen, verbose }: ViewOptions): st
     ...fields(screen, {
       Rule: rule.enabled ? rule.id : `${rule.id} (switched off)`,
       [rule.built_in ? "Tactic" : "File"]: rule.source,
-      Adjusted: adjusted.length > 0 ? `${adjusted.join(", ")} in config.toml` : "",
+      Adjusted: adjusted.join(", "),
       Attack: rule.attack_types.join(", ").replaceAll("_", " "),
       MITRE: rule.mitre.join(", "),
     }),
