@@ -1,5 +1,5 @@
 /** What ties an approval to one plan. */
-import { listAudit } from "../audit/mod.ts";
+import { type AuditEntry, listAudit } from "../audit/mod.ts";
 import type { Remediation } from "../contracts/mod.ts";
 import { canonicalJson } from "../ontology/mod.ts";
 import { type Gate, isSameActor, needsSecondApprover } from "./gate.ts";
@@ -14,9 +14,15 @@ export function hashPlan(action: Bound): string {
   return new Bun.CryptoHasher("sha256").update(canonicalJson(bound)).digest("hex");
 }
 
-export function checkPlan(verb: string, action: Remediation): void {
-  if (hashPlan(action) === action.plan_hash) return;
-  throw refusal(verb, action, "its stored plan is not the one that was proposed");
+/** Hashes the stored plan anew, and holds the stored state to the audit trail, which it returns. */
+export function checkRecord({ store }: Gate, verb: string, action: Remediation): AuditEntry[] {
+  if (hashPlan(action) !== action.plan_hash) {
+    throw refusal(verb, action, "its stored plan is not the one that was proposed");
+  }
+  const trail = [...listAudit(store, { subject: action.id })];
+  const last = trail.findLast((entry) => entry.action.startsWith("action."));
+  if (last?.action === lastStepOf(action) && last.detail.plan_hash === action.plan_hash) return trail;
+  throw refusal(verb, action, "what is stored of it differs from the audit trail");
 }
 
 export function checkApprover(gate: Gate, verb: string, action: Remediation, approver: string): void {
@@ -24,19 +30,16 @@ export function checkApprover(gate: Gate, verb: string, action: Remediation, app
   throw refusal(verb, action, `${action.proposed_by} proposed it, and someone else must approve it`);
 }
 
-/** The plan is hashed anew, and the approval must stand in the audit trail as well as in its own row. */
-export function checkApproval({ store }: Gate, verb: string, action: Remediation): void {
-  checkPlan(verb, action);
-  const { id, approval, plan_hash } = action;
-  const trail = [...listAudit(store, { subject: id })];
-  const isAudited = trail.some(
-    (entry) =>
-      entry.action === "action.approved" && entry.actor === approval?.by && entry.detail.plan_hash === plan_hash,
-  );
-  if (approval?.plan_hash !== plan_hash || !isAudited) throw refusal(verb, action, "no approval matches its plan");
-  if (trail.at(-1)?.action !== lastStepOf(action)) {
-    throw refusal(verb, action, "its stored state is not the one in the audit trail");
-  }
+/** The approval must stand in the audit trail as well as in its own row. */
+export function checkApproval(gate: Gate, verb: string, action: Remediation): void {
+  const { approval, plan_hash } = action;
+  const given = checkRecord(gate, verb, action).find((entry) => entry.action === "action.approved");
+  const matches =
+    approval?.plan_hash === plan_hash &&
+    given?.detail.plan_hash === plan_hash &&
+    given.actor === approval.by &&
+    given.detail.expires_at === approval.expires_at;
+  if (!matches) throw refusal(verb, action, "no approval matches its plan");
 }
 
 function lastStepOf({ state, unfinished, history }: Remediation): string {

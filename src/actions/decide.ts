@@ -3,7 +3,7 @@ import { and, eq, isNull, lte } from "drizzle-orm";
 import { tables, writeWhenFree } from "../../db/mod.ts";
 import { badParameter, type Remediation } from "../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../findings/mod.ts";
-import { checkApprover, checkPlan } from "./binding.ts";
+import { checkApprover, checkRecord } from "./binding.ts";
 import { actorOf, approvalTerm, type Gate, nowOf } from "./gate.ts";
 import { readAction, resolveActionId } from "./read.ts";
 import { expectState, recordStep, refusal } from "./record.ts";
@@ -31,10 +31,12 @@ export async function approveAction(
   return writeWhenFree(store, () => {
     const action = readAction(store, id);
     expectState("approve", action, ["proposed"]);
-    checkPlan("approve", action);
+    checkRecord(gate, "approve", action);
     if (seen && !action.plan_hash.startsWith(seen)) throw refusal("approve", action, `its plan's hash is not ${seen}`);
     checkApprover(gate, "approve", action, actor);
     const time = nowOf(gate);
+    // Nothing of ours has written one yet, so one that is there is forged.
+    store.db.delete(actionApprovals).where(eq(actionApprovals.actionId, id)).run();
     store.db
       .insert(actionApprovals)
       .values({ actionId: id, approver: actor, planHash: action.plan_hash, time, expiresAt: time + term })

@@ -46,7 +46,8 @@ export function recordStep(gate: Gate, id: string, { step, actor, note: typed, u
     .run();
   store.db.insert(actionHistory).values({ actionId: id, time, actor, step, note }).run();
   const { kind, target, plan_hash } = before;
-  const detail = { kind, target: cleanText(target, NOTE_LENGTH), plan_hash, note };
+  const expires_at = step === "approved" ? before.approval?.expires_at : undefined;
+  const detail = { kind, target: cleanText(target, NOTE_LENGTH), plan_hash, expires_at, note };
   appendAudit(store, { actor, action: `action.${step}`, subject: id, detail });
   return readAction(store, id);
 }

@@ -1,0 +1,54 @@
+import { expect, test } from "bun:test";
+import { caseOpenedBy, performAction, proposalFromRisk, rollbackAction } from "../../src/actions/mod.ts";
+import { loadConfig } from "../../src/config/mod.ts";
+import { exec } from "../../src/evaluation/mod.ts";
+import { listFindings, setDisposition } from "../../src/findings/mod.ts";
+import { projectChanges } from "../../src/projection/mod.ts";
+import { addCaseNote, readCase } from "../../src/research/mod.ts";
+import { useMachines } from "../e2e/harness.ts";
+import { INCIDENT, session, UPLOAD } from "../e2e/stories.ts";
+import { ontologyOf, scanSessions, storeOf } from "../projection/graph.ts";
+import { advisory, lock, publish } from "../research/matching/fixtures.ts";
+
+const newMachine = useMachines();
+const actor = "dana";
+
+test("whatever the risk of any entity proposes can be executed and rolled back", async () => {
+  const machine = newMachine();
+  await scanSessions(machine, [
+    session("leak", INCIDENT),
+    session("forge", [exec(UPLOAD.replace("files.example.net", "api.github.com"))]),
+    session("expected", [exec(UPLOAD.replace("files", "backup"))]),
+  ]);
+  using store = storeOf(machine);
+  const gate = { store, config: loadConfig({ dataDir: machine.data }, { HOME: machine.root }) };
+  await lock(store, "app", ["tint@5.6.1", "calm@1.0.0", "maven:org.example/lib@1.0.0"]);
+  await publish(store, advisory("GHSA-2222-3333-4444", "tint", { fixed: "5.7.0", aliases: ["CVE-2025-1000"] }));
+  const findingOf = (name: string): string =>
+    [...listFindings(store)].find((found) => found.session === `session-${name}` || found.package === name)?.id ?? "";
+  setDisposition(store, [findingOf("expected")], { to: "expected", actor });
+  await projectChanges(store, { workspace: "default", batchLimit: 100 });
+
+  const kinds = new Map<string, string>();
+  for (const [id] of store.sqlite.query("SELECT id FROM entities").values() as [string][]) {
+    const action = await performAction(gate, { ...(await proposalFromRisk(ontologyOf(store), id)), actor });
+    const undone = await rollbackAction(gate, action.id, { actor });
+    expect([id, action.state, undone.state]).toEqual([id, "executed", "rolled_back"]);
+    kinds.set(id.replace("finding:svc:", ""), action.kind);
+  }
+  expect(Object.fromEntries(kinds)).toMatchObject({
+    [findingOf("leak")]: "deny_host",
+    [findingOf("forge")]: "open_case",
+    [findingOf("expected")]: "suppress",
+    [findingOf("pkgver:npm:tint@5.6.1")]: "deny_package",
+    "advisory:osv:GHSA-2222-3333-4444": "deny_package",
+    "pkg:npm:calm": "watch",
+    "automation_run:openclaw:session-leak": "open_case",
+  });
+
+  const { id } = await performAction(gate, { kind: "open-case", target: "session-leak", actor });
+  const opened = readCase(store, caseOpenedBy(store, id) ?? "");
+  expect(opened.findings).toMatchObject([{ id: findingOf("leak") }]);
+  addCaseNote(store, opened.id, { text: "Looking", actor: "kim" });
+  await expect(rollbackAction(gate, id, { actor })).rejects.toThrow(`kim has worked on ${opened.id}`);
+});
