@@ -12,6 +12,8 @@ import { redact } from "../../redact/mod.ts";
 import { badField, bounded } from "./text.ts";
 
 const ALGORITHMS: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
+/** Only known ecosystems, or `localhost:8080` would be a package. */
+const PACKAGE = /^(?:pkg(?:ver)?:)?(?:npm|pypi|cargo|golang|gem|maven|nuget|composer)[:/]/i;
 const FORMS = "a domain, an IP address, a URL, a hash, or a package such as npm:chalk@5.6.1";
 
 function refang(text: string): string {
@@ -59,7 +61,7 @@ const READERS: Record<IndicatorKind, (text: string) => string | undefined> = {
     return host && INDICATOR_DOMAIN.test(host) ? host : undefined;
   },
   package(text) {
-    if (!/^(?:pkg(?:ver)?:|[a-z]+:[@a-z\d])/i.test(text) || redact(text) !== text) return undefined;
+    if (!PACKAGE.test(text) || redact(text) !== text) return undefined;
     const kind = /[^:]@/.test(text) ? "pkgver" : "pkg";
     try {
       return parseId(/^pkg(?:ver)?:/i.test(text) ? text : `${kind}:${text}`).id.replace(/^\w+:/, "");
@@ -72,9 +74,7 @@ const READERS: Record<IndicatorKind, (text: string) => string | undefined> = {
 
 function read(typed: string, wanted?: IndicatorKind): CaseIndicator | undefined {
   const text = refang(typed.trim()).replace(/^ioc:(?:domain|ip|url|package):|^ioc:/i, "");
-  // A hash of the wrong length would otherwise pass for a package.
-  const only = wanted ?? (/^(?:md5|sha-?\d+):/i.test(text) ? "hash" : undefined);
-  for (const kind of only ? [only] : (Object.keys(READERS) as IndicatorKind[])) {
+  for (const kind of wanted ? [wanted] : (Object.keys(READERS) as IndicatorKind[])) {
     const value = READERS[kind](text);
     if (value === undefined || value.length > CASE_LIMITS.text.indicator) continue;
     return { id: kind === "hash" ? `ioc:${value}` : `ioc:${kind}:${value}`, kind, value };

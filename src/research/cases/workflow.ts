@@ -55,6 +55,7 @@ export function promoteCandidate(store: Store, typed: string, opening: Partial<O
     const candidate = lookUp(() => readCandidate(store, resolveCandidateId(store, typed)));
     setCandidateState(store, candidate.id, { to: "promoted", actor });
     const earlier = store.db.select().from(cases).where(eq(cases.candidate, candidate.id)).get();
+    if (earlier && opening.findings?.length) addToCase(store, earlier.id, { members: opening.findings, actor });
     if (earlier) return readCase(store, earlier.id);
     const release = `${candidate.ecosystem}:${candidate.name}@${candidate.version}`;
     const title = opening.title ?? cleanText(`Suspicious release ${release}`, CASE_LIMITS.text.title);

@@ -1,0 +1,124 @@
+import { expect, test } from "bun:test";
+import { listAudit } from "../../../src/audit/mod.ts";
+import { CASE_STATUSES, type CaseStatus } from "../../../src/contracts/mod.ts";
+import { parseIndicator } from "../../../src/research/cases/indicator.ts";
+import * as research from "../../../src/research/mod.ts";
+import { useMachines } from "../../e2e/harness.ts";
+import { benchOf } from "../inventory/projects.ts";
+import { actor, SECRET, seed } from "./fixtures.ts";
+
+const newMachine = useMachines();
+
+test("only the listed transitions are made, and a refusal changes nothing", () => {
+  using bench = benchOf(newMachine());
+  const { store } = bench;
+  const ways: CaseStatus[][] = [
+    [],
+    ["investigating"],
+    ["investigating", "confirmed"],
+    ["investigating", "dismissed"],
+    ["investigating", "dismissed", "closed"],
+  ];
+  const made: string[] = [];
+  for (const way of ways) {
+    for (const to of CASE_STATUSES) {
+      const { id } = research.openCase(store, { title: "A case", actor });
+      for (const step of way) research.setCaseStatus(store, id, { to: step, actor });
+      const before = research.readCase(store, id);
+      try {
+        const after = research.setCaseStatus(store, id, { to, actor });
+        if (after.history.length > before.history.length) made.push(`${before.status} ${to}`);
+      } catch (error) {
+        expect(error).toMatchObject({ code: "invalid_transition" });
+        expect(research.readCase(store, id)).toEqual(before);
+      }
+    }
+  }
+  expect(made).toEqual([
+    "open investigating",
+    "investigating confirmed",
+    "investigating dismissed",
+    "confirmed closed",
+    "dismissed closed",
+  ]);
+  const { id } = research.openCase(store, { title: "Nothing to it", actor });
+  expect(research.dismissCase(store, id, { actor }).status).toBe("dismissed");
+  research.setCaseStatus(store, id, { to: "closed", actor });
+  expect(() => research.addTask(store, id, { title: "Late", actor })).toThrow("it is closed");
+  expect(research.addCaseNote(store, id, { text: "Late", actor }).notes).toHaveLength(1);
+});
+
+test("findings come and go with their alerts, all or none", async () => {
+  using bench = benchOf(newMachine());
+  const { store } = bench;
+  const finding = await seed(store);
+  const { id } = research.openCase(store, { title: "A case", actor });
+  const members = (...members: string[]) => ({ members, actor });
+  expect(() => research.addToCase(store, id, members(finding, `${finding}-2`))).toThrow("Cannot find alert");
+  expect(research.readCase(store, id).findings).toEqual([]);
+  expect(research.addToCase(store, id, members(finding.slice(0, 10).toLowerCase(), finding))).toMatchObject({
+    severity: "CRITICAL",
+    alerts: [{ id: `${finding}-1` }],
+    counts: { findings: 1, alerts: 1 },
+  });
+  expect(research.removeFromCase(store, id, members(finding, `${finding}-1`)).counts).toMatchObject({
+    findings: 0,
+    alerts: 0,
+  });
+  expect(() => research.removeFromCase(store, id, members(finding))).toThrow("is not in");
+  expect([...listAudit(store, { subject: id })].map((entry) => `${entry.actor} ${entry.action}`)).toEqual(
+    ["opened", "added", "added", "removed", "removed"].map((action) => `dana case.${action}`),
+  );
+});
+
+test.each([
+  ["Files[.]Example(dot)NET.", "ioc:domain:files.example.net"],
+  ["bücher.example", "ioc:domain:xn--bcher-kva.example"],
+  ["203.0.113[.]7", "ioc:ip:203.0.113.7"],
+  ["[2001:DB8:0:0::1]", "ioc:ip:2001:db8::1"],
+  ["hxxps[://]me:pw@Example[.]com:443/a#b", "ioc:url:https://example.com/a"],
+  [`SHA-256:${"AB".repeat(32)}`, `ioc:sha256:${"ab".repeat(32)}`],
+  ["pkg:npm/%40scope/name@1.0.0", "ioc:package:npm:@scope/name@1.0.0"],
+  ["npm:@scope/name", "ioc:package:npm:@scope/name"],
+  ["PyPI:Foo_Bar", "ioc:package:pypi:foo-bar"],
+])("the indicator %s is %s", (typed, id) => {
+  expect(parseIndicator(typed).id).toBe(id);
+  expect(parseIndicator(id).id).toBe(id);
+});
+
+test.each([
+  "chalk",
+  "two words.com",
+  "999.1.1.1",
+  "sha256:abcd",
+  "npm:chalk@latest",
+  "localhost:8080",
+  "mailto:a",
+  `${SECRET}.example.com`,
+])("%s is no indicator", (typed) => expect(() => parseIndicator(typed)).toThrow("Cannot use the indicator"));
+
+test("hostile text is stored redacted, and stays text in the report", () => {
+  using bench = benchOf(newMachine());
+  const { store } = bench;
+  const hostile = `<img src=x> ![a](//example.com/a) [b](c) a|b \\| **d** \`e\` https://example.com www.example.com ana@example.com \x1b[2J ${SECRET}`;
+  const lines = `${hostile}\r\n# Heading\n---\n1. item\n- item\n    code\n\`\`\`\n[x]: /y\n> deeper`;
+  const { id } = research.openCase(store, { title: hostile, summary: lines, actor });
+  research.addEvidence(store, id, { source: "<b>log</b>", locator: hostile, summary: lines, actor });
+  research.addHypothesis(store, id, { statement: hostile, actor });
+  research.addTask(store, id, { title: hostile, actor });
+  research.addIndicators(store, id, { values: [`https://example.com/?token=${SECRET}`, "203.0.113.7"], actor });
+  const held = research.addCaseNote(store, id, { text: lines, actor: "<i>eve</i>" });
+  expect(JSON.stringify([held, ...listAudit(store)])).not.toContain(SECRET);
+  expect(() => research.addTask(store, id, { title: "x".repeat(201), actor })).toThrow("the most is 200");
+
+  const report = research.caseReport(store, id);
+  const html = Bun.markdown.html(report, { autolinks: true });
+  const tags = [...html.matchAll(/<(\w+)/g)].map(([, tag]) => tag);
+  const ours = "blockquote h1 h2 li p strong table tbody td th thead tr ul";
+  expect([...new Set(tags)].sort().join(" ")).toBe(ours);
+  expect(["h1", "ul", "blockquote"].map((name) => tags.filter((tag) => tag === name).length)).toEqual([1, 1, 2]);
+  expect(html).toMatch(/<td>&lt;img src=x&gt;[^<]+ a\|b \\\| [^<]+<\/td>\s*<td>open<\/td>/);
+  expect(html).toContain("203.0.113[.]7");
+  expect(html).toContain("hxxps[://]example[.]com/");
+  expect(report).not.toContain("\x1b");
+});
