@@ -81,7 +81,7 @@ const list = defineTool({
     out.flush();
 
     const total = format === "table" ? sum(countFindings(store, filter)) : undefined;
-    if (!readMeta(store, "last_run_at")) log.warn(`No scan has finished yet. Run ${context.command("live")}`);
+    if (!readMeta(store, "last_run_at")) log.warn(`No agent has been scanned yet. Run ${context.command("live")}`);
     else if (total === 0) log.info(sum(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.");
     else if (total && total > (filter.limit ?? total))
       log.info(`Showing ${filter.limit} of ${counted(total, "finding")}.`);

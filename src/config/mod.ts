@@ -3,5 +3,5 @@ export { type Config, type ConfigFlags, type Environment, findDataDir, loadConfi
 export { readEnvFile } from "./env-file.ts";
 export { createStampedFile, fileStamp, makePrivateFolder, replaceFile } from "./private-files.ts";
 export { pruneFolder, type Retention } from "./retention.ts";
-export { cannotRead, readSavedText, whyUnreadable } from "./saved-text.ts";
+export { cannotRead, encodingOf, readSavedText, whyUnreadable } from "./saved-text.ts";
 export { readSettings, type Settings } from "./settings.ts";

@@ -50,7 +50,7 @@ function readBytes(path: string, maxMib: number | undefined): Buffer {
 }
 
 /** These files start with an ASCII character, so UTF-16 shows by its zero byte even with no byte order mark. */
-function encodingOf([first, second]: Buffer): string {
+export function encodingOf([first, second]: Buffer): string {
   if (first === 0 || (first === 0xfe && second === 0xff)) return "utf-16be";
   return second === 0 || (first === 0xff && second === 0xfe) ? "utf-16le" : "utf-8";
 }

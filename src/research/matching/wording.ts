@@ -39,13 +39,19 @@ function titleOf({ name, version, session }: Holder, verdict: Verdict): string {
   return session ? `Agent installed ${kind} ${name} ${version} (${ids})` : `${name} ${version} is ${kind} (${ids})`;
 }
 
+/** A summary that was cut to fit ends at its last whole sentence, or failing that at its last whole word. */
+function sentenceOf(summary: string): string {
+  if (!summary.endsWith("…")) return /[.!?]$/.test(summary) ? summary : `${summary}.`;
+  return /^.{40,}[a-z)]{2}[.!?](?= [A-Z])/s.exec(summary)?.[0] ?? summary.replace(/[\s,;:]+\S*…$/, "…");
+}
+
 function whyOf({ kind, hits }: Verdict): string {
   if (kind === "fixed-earlier")
     return "Older releases are vulnerable. Each fix was out before this install, which most likely took it.";
   const told = hits.find((hit) => hit.summary !== "") ?? hits[0];
   const [cvss, epss] = [Math.max(...hits.map((hit) => hit.cvss ?? -1)), Math.max(...hits.map((hit) => hit.epss ?? -1))];
   return [
-    told?.summary ? `${told.id}: ${told.summary.replace(/\.$/, "")}.` : `${told?.id} reports it as ${kind}.`,
+    told?.summary ? `${told.id}: ${sentenceOf(told.summary)}` : `${told?.id} reports it as ${kind}.`,
     kind === "malicious" && "Such code can run as soon as it is installed, with all the access of whoever installs it.",
     cvss >= 0 && `Its CVSS score is ${cvss}.`,
     hits.some((hit) => hit.kev) && "CISA lists it as exploited in the wild.",

@@ -1,4 +1,5 @@
 import { readSync } from "node:fs";
+import { encodingOf } from "../../../config/mod.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -39,11 +40,8 @@ export function readingAhead(bytes: Bytes): Bytes {
   };
 }
 
-/** Our formats start with an ASCII character, so UTF-16 shows by its zero byte even with no byte order mark. */
-export function decoderFor([first, second]: Buffer): TextDecoder {
-  if (first === 0 || (first === 0xfe && second === 0xff)) return new TextDecoder("utf-16be" as Bun.Encoding);
-  const isLittle = second === 0 || (first === 0xff && second === 0xfe);
-  return new TextDecoder((isLittle ? "utf-16le" : "utf-8") as Bun.Encoding);
+export function decoderFor(head: Buffer): TextDecoder {
+  return new TextDecoder(encodingOf(head) as Bun.Encoding);
 }
 
 export function* textOf(bytes: Bytes): Generator<string> {
