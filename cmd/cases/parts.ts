@@ -1,6 +1,6 @@
 /** The commands that put things into a case. */
 import type { CommandDef } from "citty";
-import { INDICATOR_KINDS, type Stance, type TaskStatus } from "../../src/contracts/mod.ts";
+import { INDICATOR_KINDS, type Stance, type TaskStatus, UsageError } from "../../src/contracts/mod.ts";
 import {
   addCaseNote,
   addEvidence,
@@ -40,15 +40,16 @@ const evidence = defineTool({
   description: "Add a reference to evidence, which itself stays where it is",
   args: {
     case: CASE,
-    source: { type: "string", required: true, valueHint: "NAME", description: "What holds it, such as proxy-log" },
-    locator: { type: "string", required: true, valueHint: "PLACE", description: "Where: a path, a URL, a record's ID" },
-    summary: { type: "string", required: true, valueHint: "TEXT", description: "What it shows" },
+    source: { type: "string", valueHint: "NAME", description: "What holds it, such as proxy-log" },
+    locator: { type: "string", valueHint: "PLACE", description: "Where: a path, a URL, a record's ID" },
+    summary: { type: "string", valueHint: "TEXT", description: "What it shows" },
     hash: { type: "string", valueHint: "HEX", description: "Of its content: MD5, SHA-1, SHA-256 or SHA-512" },
   },
-  run: ({ case: typed, source, locator, summary, hash }, context) =>
-    change(context, typed, (id) =>
-      addEvidence(context.store, id, { source, locator, summary, content_hash: hash, actor: context.actor }),
-    ),
+  run({ case: typed, source, locator, summary, hash }, context) {
+    if (!source || !locator || !summary) throw new UsageError("Evidence needs --source, --locator and --summary.");
+    const reference = { source, locator, summary, content_hash: hash, actor: context.actor };
+    return change(context, typed, (id) => addEvidence(context.store, id, reference));
+  },
 });
 
 const hypothesis = defineTool({
