@@ -81,3 +81,13 @@ test("a proposal's parameters are checked and redacted", async () => {
   const stored = JSON.stringify([await propose({ Reason: `It leaked ${secret}` }), ...listAudit(rig.store)]);
   expect([stored.includes("It leaked"), stored.includes(secret)]).toEqual([true, false]);
 });
+
+test("an executed action whose row is set back can be neither approved nor executed again", async () => {
+  using rig = rigIn(newFolder());
+  const { id } = await performAction(rig, { ...EDIT, kind: "send" });
+  rig.store.sqlite.run("UPDATE actions SET state = 'proposed'");
+  await expectRefusal(rig, () => approveAction(rig, id, KIM), "differs from the audit trail");
+  rig.store.sqlite.run("UPDATE actions SET state = 'approved'");
+  await expectRefusal(rig, () => executeAction(rig, id, KIM), "differs from the audit trail");
+  expect(rig.acts()).toEqual([`execute ${id}`]);
+});
