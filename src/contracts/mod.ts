@@ -22,6 +22,7 @@ export * from "./problem.ts";
 export * from "./remediation.ts";
 export * from "./retry-after.ts";
 export * from "./rule.ts";
+export * from "./services.ts";
 export * from "./severity.ts";
 export * from "./sql.ts";
 export * from "./stored-event.ts";

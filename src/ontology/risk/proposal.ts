@@ -1,5 +1,5 @@
 /** The next step that fits an entity, as a kind of action and its target. Nothing is done without an approval. */
-import type { Entity, Risk } from "../../contracts/mod.ts";
+import { type Entity, type Risk, servicesOf } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { isSeenEcosystem } from "../hosted/names.ts";
 import { keyOf } from "../ids.ts";
@@ -44,10 +44,7 @@ async function culpritOf(context: Context, root: Node, { properties }: Entity): 
     validAt: context.now(),
     maxNodes: 50,
   });
-  // The analyser is large, and little else here needs it.
-  const { parseAddress } = await import("../../effects/mod.ts");
-  const isShared = (id: string): boolean =>
-    parseAddress(keyOf(id)).class.some((name) => SHARED_SERVICES.includes(name));
+  const isShared = (id: string): boolean => servicesOf(keyOf(id)).some((name) => SHARED_SERVICES.includes(name));
   const hosts = nodes.filter(({ id }) => HOST.test(id) && !isShared(id));
   return hosts.length === 1 ? hosts[0]?.id : undefined;
 }
