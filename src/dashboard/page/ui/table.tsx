@@ -1,0 +1,63 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useQuery } from "../data/location.ts";
+
+export interface Column<Row> {
+  name: string;
+  cell(row: Row): ComponentChildren;
+  /** `main` takes the room that is left and wraps; `minor` is left out on a phone. */
+  kind?: "main" | "minor" | "number";
+}
+
+interface TableProps<Row> {
+  label: string;
+  rows: readonly Row[];
+  columns: Column<Row>[];
+  /** Shown instead when there are no rows. */
+  empty: JSX.Element;
+}
+
+export function Table<Row>({ label, rows, columns, empty }: TableProps<Row>): JSX.Element {
+  if (rows.length === 0) return empty;
+  return (
+    <div class="table">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ name, kind }) => (
+              <th key={name} scope="col" class={kind}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>
+              {columns.map(({ name, kind, cell }) => (
+                <td key={name} class={kind}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** Keeps the cursor in the URL, under `name`. */
+export function Pager({ next, name = "cursor" }: { next?: string | null; name?: string }): JSX.Element | null {
+  const [query, change] = useQuery();
+  if (!next && !query[name]) return null;
+  return (
+    <div class="row pager">
+      <button type="button" disabled={!query[name]} onClick={() => change({ [name]: undefined })}>
+        First page
+      </button>
+      <button type="button" disabled={!next} onClick={() => change({ [name]: next })}>
+        Next page
+      </button>
+    </div>
+  );
+}
