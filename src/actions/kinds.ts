@@ -1,5 +1,5 @@
 /** The kinds of action, and the names that they go by. */
-import { type ActionClass, badParameter, foldWord } from "../contracts/mod.ts";
+import { type ActionClass, type ActionKind, badParameter, foldWord } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 import type { Executor } from "./executor.ts";
 import { EXECUTORS } from "./executors/mod.ts";
@@ -24,8 +24,6 @@ export const COMMON_PARAMETERS = {
   finding: "The finding that it remediates",
   case: "The case that it belongs to",
 };
-
-export type ActionKind = Pick<Executor, "kind" | "class" | "summary" | "parameters"> & { aliases: string[] };
 
 function aliasesOf(kind: string): string[] {
   return Object.entries(KIND_OF_CLASS).flatMap(([alias, meant]) => (meant === kind ? alias : []));

@@ -5,7 +5,7 @@ export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
 export { proposalFromRisk } from "./from-risk.ts";
 export type { Gate } from "./gate.ts";
-export { type ActionKind, COMMON_PARAMETERS, listKinds } from "./kinds.ts";
+export { COMMON_PARAMETERS, listKinds } from "./kinds.ts";
 export { caseOpenedBy } from "./open-case.ts";
 export { coverFinding, DEFAULT_TERM, suppressionsIn } from "./policy/mod.ts";
 export { type Proposal, proposeAction } from "./propose.ts";

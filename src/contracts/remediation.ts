@@ -72,3 +72,12 @@ export const RemediationSchema = Type.Object({
 });
 /** One action behind the approval gate. */
 export type Remediation = Static<typeof RemediationSchema>;
+
+export const ActionKindSchema = Type.Object({
+  kind: Type.String(),
+  class: oneOf(ACTION_CLASSES),
+  summary: Type.String(),
+  parameters: Type.Record(Type.String(), Type.String(), { description: "Each with its meaning" }),
+  aliases: Type.Array(Type.String()),
+});
+export type ActionKind = Static<typeof ActionKindSchema>;

@@ -5,6 +5,7 @@ import {
   expireApprovals,
   type Gate,
   listActions,
+  listKinds,
   type Proposal,
   proposalFromRisk,
   proposeAction,
@@ -16,6 +17,7 @@ import {
 import { defineRoute, PageQuerySchema, type Route } from "../api/mod.ts";
 import {
   ACTION_STATES,
+  ActionKindSchema,
   badParameter,
   foldWord,
   type OntologyReader,
@@ -25,6 +27,7 @@ import {
   wordsOf,
 } from "../contracts/mod.ts";
 import { resolveFindingId } from "../findings/mod.ts";
+import { resolveCaseId } from "../research/mod.ts";
 import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
@@ -40,6 +43,7 @@ const QuerySchema = Type.Object({
   state: text(`With commas between: ${ACTION_STATES.join(", ")}`, 100),
   kind: text("Only those of this kind", 64),
   finding: text("Only those that remediate this finding", 64),
+  case: text("Only those that belong to this case", 64),
   ...PageQuerySchema.properties,
 });
 const ProposalSchema = Type.Object(
@@ -96,6 +100,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
           states: wordsOf("state", state, ACTION_STATES),
           kind: kind && foldWord(kind),
           finding: finding && found(() => resolveFindingId(store, finding)),
+          case: query.case && resolveCaseId(store, query.case),
         };
         await settle();
         return pageOf<Remediation>(
@@ -106,6 +111,15 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
           query,
         );
       },
+    }),
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "actionKinds",
+      summary: "The kinds of action, with the target and the parameters of each",
+      path: "/api/v1/action-kinds",
+      answer: Type.Object({ items: Type.Array(ActionKindSchema) }),
+      handle: () => ({ items: listKinds(gate) }),
     }),
     defineRoute({
       ...ONE,

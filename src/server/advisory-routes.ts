@@ -31,6 +31,7 @@ const QuerySchema = Type.Object({
   malicious: text("true or false"),
   kev: text("true or false"),
   withdrawn: text("true or false"),
+  matched: text("true or false: whether it has matched a version that we have or had"),
   since: text("Modified since an RFC 3339 time, a date, or an age such as 24h or 7d"),
   search: text("With this text in the ID, an alias or the summary"),
   ...PageQuerySchema.properties,
@@ -54,6 +55,7 @@ export function advisoryRoutes(store: Store): Route[] {
           malicious: flagOf("malicious", query.malicious),
           kev: flagOf("kev", query.kev),
           withdrawn: flagOf("withdrawn", query.withdrawn),
+          matched: flagOf("matched", query.matched),
           since: sinceOf(query.since),
           search: query.search,
         };

@@ -14,6 +14,8 @@ export interface AdvisoryFilter {
   malicious?: boolean | undefined;
   kev?: boolean | undefined;
   withdrawn?: boolean | undefined;
+  /** Whether it has matched a version that we have or had. */
+  matched?: boolean | undefined;
   /** Modified at or after. */
   since?: number | undefined;
   /** Only what comes after this record in the list. */
@@ -59,12 +61,15 @@ function* clausesOf(store: Store, filter: AdvisoryFilter): Generator<Clause> {
       ecosystem,
     ];
   }
-  const { severities, malicious, kev, withdrawn, since, after, search } = filter;
+  const { severities, malicious, kev, withdrawn, matched, since, after, search } = filter;
   if (severities) yield ["severity IN (SELECT value FROM json_each(?))", JSON.stringify(severities)];
   if (malicious !== undefined) yield ["malicious = ?", malicious];
   if (withdrawn !== undefined) yield ["(withdrawn IS NOT NULL) = ?", withdrawn];
   if (kev !== undefined) {
     yield [`key ${kev ? "" : "NOT"} IN (${linkedTo("SELECT cve FROM kev_entries")} SELECT key FROM linked)`];
+  }
+  if (matched !== undefined) {
+    yield [`key ${matched ? "" : "NOT"} IN (SELECT upper(advisory) FROM matched_advisories WHERE state = 'affected')`];
   }
   if (since !== undefined) yield ["modified >= ?", since];
   if (after) yield ["modified <= ? AND (modified < ? OR key > ?)", after.modified, after.modified, after.key];

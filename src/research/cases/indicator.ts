@@ -24,15 +24,6 @@ function refang(text: string): string {
     .replace(/^fxp(?=s?:)/i, "ftp");
 }
 
-/** Such that nothing makes a link of it. */
-export function defang(text: string): string {
-  return text
-    .replace(/\bhttp(?=s?:\/\/)/gi, "hxxp")
-    .replaceAll("://", "[://]")
-    .replace(/(?<=[\p{L}\p{N}])\.(?=\p{L}{2})/gu, "[.]")
-    .replace(/\b(\d{1,3}\.\d{1,3}\.\d{1,3})\.(?=\d{1,3}\b)/g, "$1[.]");
-}
-
 /** As `<algorithm>:<hexadecimal>`. */
 export function hashOf(text: string): string | undefined {
   const [, named, digits = ""] = /^(?:(md5|sha-?\d+)[:=])?([\da-f]+)$/.exec(text.trim().toLowerCase()) ?? [];

@@ -1,8 +1,7 @@
 /** A case as Markdown. All that came from telemetry or a person stays text, whatever renders it. */
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { type Case, describeCaseChange, partName, visible } from "../../contracts/mod.ts";
-import { defang } from "./indicator.ts";
+import { type Case, defang, describeCaseChange, partName, visible } from "../../contracts/mod.ts";
 import { readCase } from "./read.ts";
 
 /** One line in which no markup, link, address or mention is live. It may not start a line of the report. */

@@ -1,5 +1,4 @@
-import type { ActionKind } from "../../actions/mod.ts";
-import { type Remediation, visible } from "../../contracts/mod.ts";
+import { type ActionKind, type Remediation, visible } from "../../contracts/mod.ts";
 import { hanging, pad, paint, type Screen } from "../screen.ts";
 import { minuteOf } from "../words.ts";
 import { table } from "./control-views.ts";

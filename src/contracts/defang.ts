@@ -1,0 +1,8 @@
+/** Such that nothing makes a link of it. */
+export function defang(text: string): string {
+  return text
+    .replace(/\bhttp(?=s?:\/\/)/gi, "hxxp")
+    .replaceAll("://", "[://]")
+    .replace(/(?<=[\p{L}\p{N}])\.(?=\p{L}{2})/gu, "[.]")
+    .replace(/\b(\d{1,3}\.\d{1,3}\.\d{1,3})\.(?=\d{1,3}\b)/g, "$1[.]");
+}
