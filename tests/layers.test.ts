@@ -25,6 +25,7 @@ const LAYERS = [
   "runner",
   "server",
   "ops",
+  "demo",
   "terminal",
 ];
 

@@ -1,0 +1,33 @@
+import { fillDemo, openScratch, type Scratch } from "../../src/demo/mod.ts";
+import { type RunningServer, startServer } from "../../src/server/mod.ts";
+
+/** A core in this process, on a scratch store. Disposing of it stops the server and deletes the store. */
+export interface Core extends Omit<Scratch, typeof Symbol.dispose>, AsyncDisposable {
+  url: string;
+  server: RunningServer;
+  /** What the server warned of, such as a request that failed. */
+  warnings: string[];
+  /** Stops the server, and keeps the store. */
+  stop(): Promise<void>;
+}
+
+/** `fill` is the demo, nothing, or a function that fills the store before it is served. */
+export async function startCore(fill: "demo" | "empty" | ((scratch: Scratch) => unknown) = "demo"): Promise<Core> {
+  using cleanup = new DisposableStack();
+  const scratch = cleanup.use(openScratch());
+  if (fill !== "empty") await (fill === "demo" ? fillDemo : fill)(scratch);
+  const warnings: string[] = [];
+  const warn = (message: string): void => void warnings.push(message);
+  const server = await startServer(scratch.store, scratch.config, { host: "127.0.0.1", port: 0, warn });
+  const kept = cleanup.move();
+  let stopped: Promise<void> | undefined;
+  const stop = (): Promise<void> => (stopped ??= server.stop());
+  return {
+    ...scratch,
+    url: server.url,
+    server,
+    warnings,
+    stop,
+    [Symbol.asyncDispose]: () => stop().finally(() => kept.dispose()),
+  };
+}

@@ -1,0 +1,65 @@
+import type { Browser, Page, Request } from "playwright-core";
+import { LOOKS, type Look } from "./chromium.ts";
+import type { Core } from "./core.ts";
+
+const PATIENCE_MS = 30_000;
+const REPORT_VIOLATIONS = `addEventListener("securitypolicyviolation", (event) =>
+  console.error("CSP violation: " + event.violatedDirective + " " + event.blockedURI))`;
+const TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))";
+
+/** One tab, in a profile of its own. */
+export interface Visit extends AsyncDisposable {
+  page: Page;
+  /** Console errors, uncaught errors, CSP violations, dialogs and requests to another origin, so far. */
+  problems: string[];
+  /** Loads a path, and waits until it has settled. */
+  go(path: string): Promise<void>;
+  /** Waits until something is shown, nothing is loading and no request is under way. */
+  settled(): Promise<void>;
+}
+
+/** A core is signed in to with its one-time link. Any other server, such as the edge, is given as `{ url }`. */
+export async function openVisit(browser: Browser, site: Core | { url: string }, look: Look = "light"): Promise<Visit> {
+  const context = await browser.newContext({ ...LOOKS[look], baseURL: site.url, reducedMotion: "reduce" });
+  context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript(REPORT_VIOLATIONS);
+  const page = await context.newPage();
+  const problems: string[] = [];
+  const underWay = new Set<Request>();
+  let requests = 0;
+  page.on("console", (message) => {
+    if (message.type() === "error") problems.push(`${message.text()} (${message.location().url})`);
+  });
+  page.on("pageerror", (error) => problems.push(`Uncaught: ${error.message}`));
+  page.on("dialog", (dialog) => {
+    problems.push(`Dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  page.on("request", (request) => {
+    if (request.isNavigationRequest()) underWay.clear();
+    underWay.add(request);
+    requests++;
+    if (new URL(request.url()).origin !== new URL(site.url).origin) problems.push(`Request to ${request.url()}`);
+  });
+  page.on("requestfinished", (request) => underWay.delete(request));
+  page.on("requestfailed", (request) => underWay.delete(request));
+
+  async function settled(): Promise<void> {
+    await page.locator("h1").first().waitFor({ state: "attached" });
+    const deadline = Date.now() + PATIENCE_MS;
+    while (Date.now() < deadline) {
+      const before = underWay.size === 0 ? requests : -1;
+      // An answer is drawn, and what was drawn may then ask for more.
+      await page.evaluate(TWO_FRAMES);
+      if ((await page.locator('[aria-busy="true"]').count()) === 0 && requests === before) return;
+    }
+    throw new Error(`Cannot wait for ${page.url()} any longer: it is still loading`);
+  }
+  async function go(path: string): Promise<void> {
+    await page.goto(path);
+    await settled();
+  }
+
+  if ("server" in site) await go(await site.server.signInLink());
+  return { page, problems, go, settled, [Symbol.asyncDispose]: () => context.close() };
+}
