@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type {
   Asked,
@@ -36,7 +37,8 @@ export const findings = sqliteTable(
   (table) => [
     index("findings_by_thread").on(table.threadId, table.firstSeq),
     index("findings_by_session").on(table.session, table.runtime),
-    index("findings_by_state").on(table.severity, table.status, table.disposition),
+    // It holds all that the queue counts and sorts by, so that no row is read for that.
+    index("findings_in_queue").on(table.severity, table.status, table.disposition, table.lastSeen, table.id),
     index("findings_by_run").on(table.lastRun),
     index("findings_by_revision").on(table.revision),
   ],
@@ -89,7 +91,10 @@ export const findingRules = sqliteTable(
     headline: text().notNull(),
     wording: text({ mode: "json" }).$type<Omit<MatchedRule, "id" | "severity">>().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.findingId, table.rule] })],
+  (table) => [
+    primaryKey({ columns: [table.findingId, table.rule] }),
+    index("finding_rules_with_techniques").on(table.findingId, table.rule, sql`wording ->> 'mitre'`),
+  ],
 );
 
 export const evidence = sqliteTable(
