@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { Effect, Outcome, StoredEvent } from "../../src/contracts/mod.ts";
+import type { Effect, Outcome, Run, StoredEvent } from "../../src/contracts/mod.ts";
 
 export const sessions = sqliteTable(
   "sessions",
@@ -99,4 +99,24 @@ export const detectorStates = sqliteTable("detector_states", {
     .primaryKey()
     .references(() => threads.id),
   state: text().notNull(),
+});
+
+/** The latest scans, but for a runner's, which its cycles tell of. */
+export const scans = sqliteTable("scans", {
+  run: integer().primaryKey(),
+  startedAt: integer().notNull(),
+  finishedAt: integer().notNull(),
+  result: text({ mode: "json" }).$type<Run["collectors"][number]>().notNull(),
+});
+
+/** The sources that scans have found, summed up by the place that was searched. */
+export const sourcePlaces = sqliteTable("source_places", {
+  place: text().primaryKey(),
+  runtimes: text({ mode: "json" }).$type<Record<string, number>>().notNull(),
+  bytes: integer().notNull(),
+  triedAt: integer().notNull(),
+  readAt: integer(),
+  changedAt: integer(),
+  problem: text(),
+  problemAt: integer(),
 });

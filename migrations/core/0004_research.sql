@@ -360,6 +360,24 @@ CREATE TABLE `repositories` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `repositories_entity_unique` ON `repositories` (`entity`);--> statement-breakpoint
+CREATE TABLE `scans` (
+	`run` integer PRIMARY KEY NOT NULL,
+	`started_at` integer NOT NULL,
+	`finished_at` integer NOT NULL,
+	`result` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `source_places` (
+	`place` text PRIMARY KEY NOT NULL,
+	`runtimes` text NOT NULL,
+	`bytes` integer NOT NULL,
+	`tried_at` integer NOT NULL,
+	`read_at` integer,
+	`changed_at` integer,
+	`problem` text,
+	`problem_at` integer
+);
+--> statement-breakpoint
 CREATE TABLE `watched_packages` (
 	`ecosystem` text NOT NULL,
 	`name` text NOT NULL,
