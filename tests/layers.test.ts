@@ -10,6 +10,7 @@ const PURE = ["contracts", "redact", "effects", "detect", "ontology", "control",
 /** A folder of `src/` imports only those before it. */
 const LAYERS = [
   ...PURE,
+  "bundle",
   "config",
   "audit",
   "telemetry",
@@ -36,7 +37,7 @@ interface Import {
 }
 
 function sourcesIn(folders: string): string[] {
-  return [...new Bun.Glob(`{${folders}}/**/*.ts`).scanSync(ROOT)].sort();
+  return [...new Bun.Glob(`{${folders}}/**/*.{ts,tsx}`).scanSync(ROOT)].sort();
 }
 
 /** Read from the text, since the transpiler's own list leaves out imports of types. */
@@ -89,7 +90,8 @@ test("a pure folder uses nothing of Bun or Node", () => {
   // Replacing the globals finds their real uses, and not a mention in a string or a comment.
   const define = { Bun: "HOST_GLOBAL", process: "HOST_GLOBAL", Buffer: "HOST_GLOBAL" };
   const transpiler = new Bun.Transpiler({ loader: "ts", define, deadCodeElimination: false });
-  const usesHost = (source: string): boolean => transpiler.transformSync(source).includes("HOST_GLOBAL");
+  const usesHost = (source: string, file = ""): boolean =>
+    transpiler.transformSync(source, file.endsWith(".tsx") ? "tsx" : "ts").includes("HOST_GLOBAL");
   expect(usesHost("export const home = Bun.env.HOME;")).toBe(true);
-  expect(sources.filter((file) => isPure(file) && usesHost(readFileSync(join(ROOT, file), "utf8")))).toEqual([]);
+  expect(sources.filter((file) => isPure(file) && usesHost(readFileSync(join(ROOT, file), "utf8"), file))).toEqual([]);
 });

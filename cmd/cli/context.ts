@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { userInfo } from "node:os";
 import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
 import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "consola/core";
 import { explainStoreError, openStore, type Store } from "../../db/mod.ts";
@@ -9,6 +8,7 @@ import {
   type Environment,
   findDataDir,
   loadConfig,
+  localUser,
   makePrivateFolder,
 } from "../../src/config/mod.ts";
 import { SecopsError, visible } from "../../src/contracts/mod.ts";
@@ -79,7 +79,7 @@ export class Context implements Disposable {
 
   /** Who is typing, for the audit trail. */
   get actor(): string {
-    return this.#env.SUDO_USER || this.#env.USER || this.#env.LOGNAME || `uid ${userInfo().uid}`;
+    return localUser(this.#env);
   }
 
   /** A command line that reaches the same data as this one did, ready to paste. */

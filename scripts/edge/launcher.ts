@@ -11,7 +11,7 @@ import wrangler from "../../wrangler.toml";
 import { migrateEdge } from "./migrate.ts";
 
 const HOST = "127.0.0.1";
-const ENTRY = join(import.meta.dir, "../..", wrangler.main);
+const ENTRY = join(import.meta.dir, "../../cmd/edge.ts");
 
 /** The worker's variables and secrets, such as `SECOPS_READ_TOKEN`. */
 export type EdgeSettings = Record<string, string | undefined>;

@@ -2,12 +2,16 @@ import { Elysia, type ElysiaAdapter } from "elysia";
 import { ProblemError } from "../contracts/mod.ts";
 import { CONTROL_PATH } from "./control-routes.ts";
 import { createGate, type Gate, type GateOptions } from "./gate.ts";
+import { type Site, WHOAMI_PATH } from "./identity.ts";
 import { HEALTH_PATH, OPENAPI_PATH, openApiDocument } from "./openapi.ts";
 import { jsonResponse } from "./responses.ts";
-import type { Route } from "./route.ts";
+import type { OpenRoute, Route } from "./route.ts";
 
 export interface AppOptions extends GateOptions {
   routes: Route[];
+  open?: OpenRoute[];
+  /** With this, it tells a caller who they are, and where. */
+  site?: Site;
   /** Sees every request first, and returns a reason to refuse it, if it has one. */
   screen?(request: Request): ProblemError | undefined;
   /** workerd needs `CloudflareAdapter`, and the app made at the top level of its module. */
@@ -16,7 +20,7 @@ export interface AppOptions extends GateOptions {
 
 /** The app, compiled. Its `fetch` answers a request. */
 export function createApp(options: AppOptions): Elysia {
-  const { routes, screen, adapter } = options;
+  const { routes, open = [], site, screen, adapter } = options;
   if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
     throw new Error(
       "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
@@ -38,6 +42,10 @@ export function createApp(options: AppOptions): Elysia {
     document ??= openApiDocument(routes);
     return jsonResponse(document);
   });
+  if (site) app.get(WHOAMI_PATH, ({ request }) => gate.whoami(site, request));
+  for (const { method, path, handle } of open) {
+    app.route(method, path, ({ request }) => handle(request), { parse: "none" });
+  }
   // Elysia is given no schemas: it would buffer and judge a stranger's body before the gate saw the token.
   for (const route of routes) {
     app.route(route.method, route.path.replace("{id}", ":id"), ({ request }) => gate.serve(route, request), {

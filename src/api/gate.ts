@@ -2,14 +2,17 @@
 import { PROBLEM_STATUS, ProblemError, UnavailableError } from "../contracts/mod.ts";
 import type { AccessLog } from "./access-log.ts";
 import { readJson } from "./body.ts";
+import { type Identity, type Site, type Visitor, WHOAMI_PATH } from "./identity.ts";
 import { readId, readQuery } from "./parameters.ts";
 import { createRateLimiter } from "./rate-limit.ts";
 import { jsonResponse, problemResponse } from "./responses.ts";
 import type { Call, Route } from "./route.ts";
-import type { Caller, Tokens } from "./tokens.ts";
+import type { Caller, Role, Tokens } from "./tokens.ts";
 
 export interface GateOptions {
   tokens: Tokens;
+  /** Whose cookie a request has. It is asked only when there is no `Authorization`, and may throw a refusal. */
+  visitor?(request: Request): Visitor | undefined;
   accessLog: AccessLog;
   /** Requests a minute for each token; 0 for no limit. */
   rateLimit: number;
@@ -22,6 +25,7 @@ export interface GateOptions {
 
 export interface Gate {
   serve(route: Route, request: Request): Promise<Response>;
+  whoami(site: Site, request: Request): Promise<Response>;
   /** Refuses a request that reached no route. */
   turnAway(error: unknown, headers?: Record<string, string>): Response;
 }
@@ -29,9 +33,30 @@ export interface Gate {
 /** Whatever a stranger sends as method and path is logged as this, so that varying them adds no rows. */
 const NO_ROUTE = { method: "*", path: "*" };
 
+const UNKNOWN = "Send a known token as Authorization: Bearer";
+
 export function createGate(options: GateOptions): Gate {
   const { tokens, accessLog } = options;
   const secondsToWait = createRateLimiter(options.rateLimit, options.now);
+
+  /** The rate limiter knows a caller by its object. */
+  const visiting = new Map<string, Caller>();
+
+  function callerOf({ actor }: Visitor, role: Role): Caller {
+    const key = `${role} ${actor}`;
+    const caller = visiting.get(key) ?? { role, label: undefined, actor };
+    visiting.set(key, caller);
+    return caller;
+  }
+
+  /** One for a token, one for each role of a cookie, and none for a stranger. */
+  async function callersOf(request: Request): Promise<Caller[]> {
+    const header = request.headers.get("authorization");
+    const visitor = header === null ? options.visitor?.(request) : undefined;
+    if (visitor) return visitor.roles.map((role) => callerOf(visitor, role));
+    const caller = await tokens.identify(header);
+    return caller ? [caller] : [];
+  }
 
   function problemOf(error: unknown): ProblemError {
     if (error instanceof ProblemError) return error;
@@ -84,10 +109,10 @@ export function createGate(options: GateOptions): Gate {
 
   return {
     async serve(route, request) {
-      const caller = await tokens.identify(request.headers.get("authorization"));
-      if (!caller) {
-        return refuse(route, new ProblemError("unauthenticated", "Send a known token as Authorization: Bearer"));
-      }
+      const callers = await callersOf(request).catch(problemOf);
+      if (callers instanceof ProblemError) return refuse(route, callers);
+      const caller = callers.find(({ role }) => role === route.role) ?? callers[0];
+      if (!caller) return refuse(route, new ProblemError("unauthenticated", UNKNOWN));
       if (caller.role !== route.role) {
         const detail = `This route takes the ${route.role} token, not the ${caller.role} token`;
         return refuse(route, new ProblemError("wrong_token", detail), { caller });
@@ -96,6 +121,16 @@ export function createGate(options: GateOptions): Gate {
       if (wait === 0) return admit(route, request, caller);
       const detail = `This token may make ${options.rateLimit} requests a minute`;
       return refuse(route, new ProblemError("rate_limited", detail), { caller, headers: { "retry-after": `${wait}` } });
+    },
+    async whoami({ server, workspace }, request) {
+      const callers = await callersOf(request);
+      const [caller] = callers;
+      // So that guessing at tokens shows in the log here as it does anywhere.
+      if (!caller && request.headers.has("authorization")) {
+        return refuse({ method: "GET", path: WHOAMI_PATH }, new ProblemError("unauthenticated", UNKNOWN));
+      }
+      const known = caller && { actor: caller.actor, workspace };
+      return jsonResponse({ server, roles: callers.map(({ role }) => role), ...known } satisfies Identity);
     },
     turnAway: (error, headers) => refuse(NO_ROUTE, problemOf(error), { headers }),
   };

@@ -44,6 +44,13 @@ export interface Route<Query extends TObject = TObject, Answer extends TSchema =
   handle(call: Call<Static<Query>>): Static<Answer> | Promise<Static<Answer>>;
 }
 
+/** What is served without a token: the page, and signing in to it. Its path may end in `*`. */
+export interface OpenRoute {
+  method: "GET" | "POST";
+  path: string;
+  handle(request: Request): Promise<Response>;
+}
+
 /** Holds a handler to its route's contracts at compile time, so that no answer is validated at run time. */
 export function defineRoute<Query extends TObject, Answer extends TSchema>(route: Route<Query, Answer>): Route {
   return route as Route;

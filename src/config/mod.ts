@@ -1,6 +1,7 @@
 /** Settings, and the data folder: where it is, and how files are written into it and pruned. */
 export { type Config, type ConfigFlags, type Environment, findDataDir, loadConfig, workspaceOf } from "./config.ts";
 export { readEnvFile } from "./env-file.ts";
+export { localUser } from "./local-user.ts";
 export { createStampedFile, fileStamp, makePrivateFolder, replaceFile } from "./private-files.ts";
 export { pruneFolder, type Retention } from "./retention.ts";
 export { cannotRead, encodingOf, readSavedText, whyUnreadable } from "./saved-text.ts";

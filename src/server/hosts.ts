@@ -7,6 +7,10 @@ export function bracketed(host: string): string {
   return /^[^[]*:.*:/.test(host) ? `[${host}]` : host;
 }
 
+export function urlOf(host: string, port: number | undefined): string {
+  return `http://${bracketed(host)}:${port}`;
+}
+
 export function isLoopback(host: string): boolean {
   return isLoopbackName(nameOf(bracketed(host)));
 }

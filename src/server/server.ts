@@ -3,18 +3,24 @@ import { createApp, parseRateLimit, sharedRoutes } from "../api/mod.ts";
 import type { Config } from "../config/mod.ts";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
-import { keepUp, workspaceOf } from "../projection/mod.ts";
+import { workspaceOf } from "../projection/mod.ts";
 import { startAccessLog } from "./access-writer.ts";
 import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
+import { automationRoutes } from "./automation-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
 import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
-import { bracketed, hostScreen, isLoopback } from "./hosts.ts";
+import { bracketed, hostScreen, isLoopback, urlOf } from "./hosts.ts";
 import { localControl } from "./local-control.ts";
 import { modelRoutes } from "./model-routes.ts";
+import { corePageRoutes } from "./page.ts";
+import { openPasses, signInLink } from "./passes.ts";
+import { startProjector } from "./projector.ts";
 import { sessionRoutes } from "./session-routes.ts";
+import { createSignIn } from "./sign-in.ts";
+import { systemRoutes } from "./system-routes.ts";
 import { taskRoutes } from "./task-routes.ts";
 import { type LoadedTokens, loadTokens } from "./token-file.ts";
 
@@ -38,6 +44,8 @@ export interface ServerOptions {
 export interface RunningServer extends Omit<LoadedTokens, "tokens"> {
   url: string;
   workspace: string;
+  /** A new link to the dashboard, which signs the local user in once. */
+  signInLink(): string;
   /** Lets the requests in flight finish, and writes the rest of the access log. */
   stop(): Promise<void>;
 }
@@ -47,7 +55,8 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const { host, warn } = options;
   const workspace = workspaceOf(config);
   const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
-  const screen = hostScreen([host, ...(config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [])]);
+  const allowedHosts = config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [];
+  const screen = hostScreen([host, ...allowedHosts]);
   const control = localControl(store, config);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
@@ -55,14 +64,17 @@ export async function startServer(store: Store, config: Config, options: ServerO
   store.sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
   store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
 
-  const project = (): Promise<void> => keepUp(store, config, { warn });
+  const { project, stop: stopProjecting } = startProjector(store, config, warn);
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(store, workspace, warn);
+  const signIn = createSignIn({ passes: openPasses(config), allowedHosts, port: () => port });
   const app = createApp({
     routes: [
       ...sharedRoutes(ontology, control),
       ...findingRoutes(store, project),
       ...sessionRoutes(store),
+      ...automationRoutes(store),
+      ...systemRoutes(store, config),
       ...advisoryRoutes(store),
       ...assetRoutes(store, project),
       ...candidateRoutes(store, project),
@@ -71,7 +83,10 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...modelRoutes(store, ontology),
       ...actionRoutes({ store, config }, ontology, project),
     ],
+    open: [...corePageRoutes(), ...signIn.routes],
+    site: { server: "core", workspace },
     tokens,
+    visitor: signIn.visitor,
     rateLimit,
     accessLog,
     screen,
@@ -83,6 +98,8 @@ export async function startServer(store: Store, config: Config, options: ServerO
     await accessLog.close();
     throw error;
   });
+  const port: number | undefined = server.port;
+  const url = urlOf(host, port);
   if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
   const pruning = setInterval(
     () => control.prune().catch((error) => warn(`Cannot prune commands and runners: ${messageOf(error)}`)),
@@ -90,15 +107,17 @@ export async function startServer(store: Store, config: Config, options: ServerO
   );
 
   return {
-    url: `http://${bracketed(host)}:${server.port}`,
+    url,
     workspace,
     generated,
     envFile,
+    signInLink: () => signInLink(config, url),
     async stop() {
       clearInterval(pruning);
       const deadline = setTimeout(() => server.stop(true), GRACE_MS);
       await server.stop();
       clearTimeout(deadline);
+      await stopProjecting();
       await accessLog.close();
     },
   };

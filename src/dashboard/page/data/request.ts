@@ -31,36 +31,55 @@ export const writes = signal(0);
 
 /** `path` is under `/api/v1`. */
 export function read<T>(path: string): Promise<T> {
-  return request<T>(path, /\/risk(?:\?|$)/.test(path) ? "intelligence" : "read", { timeoutMs: TIMEOUT_MS });
+  return request<T>(path, /\/risk(?:\?|$)/.test(path) ? "intelligence" : "read");
 }
 
 export async function write<T>(method: "POST" | "PATCH", path: string, body: object = {}): Promise<T> {
   try {
-    return await request<T>(path, "operator", { method, body: JSON.stringify(body), timeoutMs: WRITE_TIMEOUT_MS });
+    return await request<T>(path, "operator", { method, body, timeoutMs: WRITE_TIMEOUT_MS });
   } finally {
     writes.set(writes.get() + 1);
   }
 }
 
-async function request<T>(path: string, role: Role, options: RequestInit & { timeoutMs: number }): Promise<T> {
-  const token = session.get().tokens[role];
+interface Sent {
+  method?: string;
+  body?: object;
+  token?: string | undefined;
+  timeoutMs?: number;
+}
+
+/** As one of the session's roles, keeping track of the connection. */
+async function request<T>(path: string, role: Role, sent: Sent = {}): Promise<T> {
+  try {
+    const answer = await exchange<T>(path, { ...sent, token: session.get().tokens[role] });
+    connection.set({ state: "up", lastGood: Date.now() });
+    return answer;
+  } catch (error) {
+    const { isOutage, status } = error as RequestError;
+    if (isOutage) connection.set({ ...connection.get(), state: "down" });
+    if (status === 401 && role === "read") connection.set({ ...connection.get(), state: "signed_out" });
+    throw error;
+  }
+}
+
+/** One request, and nothing else. */
+export async function exchange<T>(
+  path: string,
+  { method, body, token, timeoutMs = TIMEOUT_MS }: Sent = {},
+): Promise<T> {
   const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
-  const { timeoutMs, ...init } = options;
+  // Under the page's own `no-referrer`, some browsers would send `Origin: null`.
+  const init = { method, headers, body: JSON.stringify(body), referrer: "", referrerPolicy: "same-origin" } as const;
   let status = 0;
   let answer: unknown;
   try {
-    const response = await fetch(`/api/v1${path}`, { ...init, headers, signal: AbortSignal.timeout(timeoutMs) });
+    const response = await fetch(`/api/v1${path}`, { ...init, signal: AbortSignal.timeout(timeoutMs) });
     answer = await response.json();
     status = response.status;
   } catch {
     // What is not JSON came from a proxy, so the server did not answer either way.
   }
-  if (status >= 200 && status < 300) {
-    connection.set({ state: "up", lastGood: Date.now() });
-    return answer as T;
-  }
-  const error = new RequestError(status, (answer as Problem | undefined)?.detail ?? "The server did not answer");
-  if (error.isOutage) connection.set({ ...connection.get(), state: "down" });
-  if (status === 401 && role === "read") connection.set({ ...connection.get(), state: "signed_out" });
-  throw error;
+  if (status >= 200 && status < 300) return answer as T;
+  throw new RequestError(status, (answer as Problem | undefined)?.detail ?? "The server did not answer");
 }

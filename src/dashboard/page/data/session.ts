@@ -6,6 +6,7 @@ export interface Session {
   /** A core has the whole history of one machine; the edge has a bounded projection of many. */
   server: "core" | "edge";
   workspace: string;
+  actor?: string | undefined;
   roles: Role[];
   /** On the edge, what the user entered. A core has a cookie instead. */
   tokens: Partial<Record<Role, string>>;

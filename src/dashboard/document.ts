@@ -1,0 +1,43 @@
+/** The one HTML document, and what a browser may do in it. */
+
+const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#4a4fd0"/><path d="M8 3.2l4 1.5v3c0 2.4-1.6 4.2-4 5.1-2.4-.9-4-2.7-4-5.1v-3z" fill="#fff"/></svg>`;
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  "img-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  // With no policy allowed, no string can become markup or script.
+  "require-trusted-types-for 'script'",
+  "trusted-types 'none'",
+];
+
+export const PAGE_HEADERS = {
+  "content-security-policy": POLICY.join("; "),
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+};
+
+/** The script blocks, so that it has chosen the theme before anything is drawn. */
+export function documentOf(paths: { script: string; styles: string }): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>secops</title>
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
+<link rel="stylesheet" href="${paths.styles}">
+<script src="${paths.script}"></script>
+</head>
+<body><noscript>The dashboard needs JavaScript.</noscript></body>
+</html>
+`;
+}
