@@ -20,6 +20,7 @@ export * from "./model-result.ts";
 export * from "./one-of.ts";
 export * from "./operations.ts";
 export * from "./or-null.ts";
+export * from "./phrases.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
 export * from "./remediation.ts";

@@ -1,7 +1,15 @@
-import { type Change, type Conflict, type EntityView, type SearchPage, visible } from "../../contracts/mod.ts";
+import {
+  type Change,
+  type Conflict,
+  type EntityView,
+  phraseOf,
+  type SearchPage,
+  valueText,
+  visible,
+} from "../../contracts/mod.ts";
 import { hanging, pad, paint, type Screen } from "../screen.ts";
 import { minuteOf, spanText } from "../words.ts";
-import { entityLine, inWords, noteLine, phraseOf, valueText, widthOf } from "./entity-parts.ts";
+import { entityLine, inWords, noteLine, widthOf } from "./entity-parts.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 
 const SHOWN = { related: 6, evidence: 10, history: 5 };

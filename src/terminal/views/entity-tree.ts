@@ -1,6 +1,13 @@
-import { type Entity, type Lineage, type Neighbors, type Relationship, visible } from "../../contracts/mod.ts";
+import {
+  type Entity,
+  type Lineage,
+  type Neighbors,
+  phraseOf,
+  type Relationship,
+  visible,
+} from "../../contracts/mod.ts";
 import { pad, paint, type Screen } from "../screen.ts";
-import { entityLine, noteLine, phraseOf, widthOf } from "./entity-parts.ts";
+import { entityLine, noteLine, widthOf } from "./entity-parts.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
 /** Of one kind under one node, so that a machine's thousand sessions do not bury its findings. */
