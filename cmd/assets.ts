@@ -1,4 +1,3 @@
-import { defineCommand } from "citty";
 import { type AssetChange, CRITICALITIES, EXPOSURES, foldWord, UsageError } from "../src/contracts/mod.ts";
 import { keepUp } from "../src/projection/mod.ts";
 import {
@@ -76,9 +75,10 @@ const set = defineTool({
   },
 });
 
-export const assets = defineCommand({
+export const assets = {
+  ...list,
   meta: { description: "See the machines and services, and set their owner, team, criticality and exposure" },
   subCommands: { list, show, set },
-});
+};
 
 if (import.meta.main) await runTool(assets, "assets");

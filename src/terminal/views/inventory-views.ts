@@ -33,7 +33,7 @@ export function inventoryLines(taken: Inventoried, matched: Standing, view: View
     counts.removed > 0 && counted(counts.removed, "removed", "removed"),
     counts.manifests_gone > 0 && `${counted(counts.manifests_gone, "manifest")} gone`,
   ].filter(Boolean);
-  const held = `${counted(counts.packages, "package")} in ${counted(counts.manifests, "manifest")}`;
+  const held = `${counted(counts.packages, "package entry", "package entries")} in ${counted(counts.manifests, "manifest")}`;
   const lines = [`${paint(screen, "bold", held)} on ${visible(asset.name)}: ${changes.join(", ") || "no change"}.`];
   if (build) {
     const end = build.deployed ? `, deployed to ${asset.name}` : "";
@@ -50,7 +50,7 @@ export function inventoryLines(taken: Inventoried, matched: Standing, view: View
   const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
   const shown = view.verbose ? changed : changed.slice(0, MANIFESTS_SHOWN);
   const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
-  if (rows.length > 0) lines.push("", ...grid(screen, ["FORMAT", "PACKAGES", "ADDED", "REMOVED", "PATH"], rows));
+  if (rows.length > 0) lines.push("", ...grid(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
   if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
   const next = [
     ...(open ? [["findings", "list"]] : []),
@@ -62,7 +62,7 @@ export function inventoryLines(taken: Inventoried, matched: Standing, view: View
 export function manifestTable(manifests: ManifestSummary[], screen: Screen): string[] {
   return grid(
     screen,
-    ["ASSET", "FORMAT", "PACKAGES", "CHECKED", "PATH"],
+    ["ASSET", "FORMAT", "ENTRIES", "CHECKED", "PATH"],
     manifests.map(({ asset, format, packages, checked_at, path }) => [
       asset,
       format,
@@ -76,7 +76,7 @@ export function manifestTable(manifests: ManifestSummary[], screen: Screen): str
 export function assetTable(assets: Asset[], screen: Screen): string[] {
   return grid(
     screen,
-    ["ASSET", "OWNER", "TEAM", "CRITICALITY", "EXPOSURE", "PACKAGES", "OPEN FINDINGS"],
+    ["ASSET", "OWNER", "TEAM", "CRITICALITY", "EXPOSURE", "DISTINCT VERSIONS", "OPEN FINDINGS"],
     assets.map((asset) => [
       nameOf(asset),
       asset.owner,
@@ -123,7 +123,7 @@ export function assetNote(
       Owner: asset.owner ?? "not set",
       Team: asset.team ?? "not set",
       Risk: `criticality ${asset.criticality ?? "not set"}, exposure ${asset.exposure ?? "not set"}`,
-      Packages: String(asset.packages),
+      Packages: counted(asset.packages, "distinct version"),
       Findings: breakdownText(asset.open_findings) || "none open",
     }),
     ...section(screen, "Deployed", grid(screen, ["BUILD", "ARTIFACT", "SINCE", "REPOSITORY"], deployments)),
