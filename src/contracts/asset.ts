@@ -1,6 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf } from "./one-of.ts";
 import { orNull } from "./or-null.ts";
+import { SEVERITIES } from "./severity.ts";
 
 export const CRITICALITIES = ["critical", "high", "medium", "low"] as const;
 /** To risk, `public` and `external` are the same as `internet`, and `private` as `internal`. */
@@ -61,10 +62,21 @@ export const InstalledSchema = Type.Object({
 });
 export type Installed = Static<typeof InstalledSchema>;
 
+const OpenFindingSchema = Type.Object({
+  id: Type.String(),
+  title: Type.String(),
+  severity: oneOf(SEVERITIES),
+  last_seen: Type.String(),
+});
+export type OpenFinding = Static<typeof OpenFindingSchema>;
+
 const NextCursor = orNull(Type.String());
 export const AssetsPageSchema = Type.Object({ items: Type.Array(AssetSchema), next_cursor: NextCursor });
+export type AssetsPage = Static<typeof AssetsPageSchema>;
 export const AssetViewSchema = Type.Object({
   ...AssetSchema.properties,
+  findings: Type.Array(OpenFindingSchema, { description: "The 10 most severe of those that are open" }),
   installed: Type.Array(InstalledSchema),
   next_cursor: NextCursor,
 });
+export type AssetView = Static<typeof AssetViewSchema>;

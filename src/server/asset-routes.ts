@@ -1,3 +1,4 @@
+import { Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../db/mod.ts";
 import { defineRoute, PageQuerySchema, type Route } from "../api/mod.ts";
 import {
@@ -23,6 +24,7 @@ import {
   type Placed,
   readAsset,
   setAsset,
+  worstFindingsOn,
 } from "../research/mod.ts";
 import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
@@ -52,8 +54,16 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
       method: "GET",
       role: "read",
       name: "asset",
-      summary: "One asset, with a page of what is installed on it",
-      query: PageQuerySchema,
+      summary: "One asset, with its worst open findings and a page of what is installed on it",
+      query: Type.Object({
+        search: Type.Optional(
+          Type.String({
+            description: "Only packages with this text in ecosystem:name@version or the path",
+            maxLength: 512,
+          }),
+        ),
+        ...PageQuerySchema.properties,
+      }),
       answer: AssetViewSchema,
       handle: ({ id, query }) =>
         store.read(() => {
@@ -61,12 +71,17 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
           const { items, next_cursor } = pageOf<Placed>(
             {
               items: (after) =>
-                installedOn(store, asset.id, { after: after?.[2], limit: ONTOLOGY_LIMITS.page.most + 1 }),
+                installedOn(store, asset.id, {
+                  after: after?.[2],
+                  limit: ONTOLOGY_LIMITS.page.most + 1,
+                  search: query.search,
+                }),
               placeOf: ({ place }) => [0, 0, place],
             },
             query,
           );
-          return { ...readAsset(store, asset), installed: items.map(({ item }) => item), next_cursor };
+          const findings = worstFindingsOn(store, asset.id);
+          return { ...readAsset(store, asset), findings, installed: items.map(({ item }) => item), next_cursor };
         }),
     }),
     defineRoute({

@@ -5,6 +5,7 @@ import {
   type AssetChange,
   type Deployment,
   formatTime,
+  type OpenFinding,
   ownerId,
   SEVERITIES,
   type Severity,
@@ -15,18 +16,22 @@ import { isOwnerName } from "../../ontology/mod.ts";
 import { type AssetName, assetNames, assetRow, thisMachine, touchAsset } from "./asset-rows.ts";
 
 const ACTOR_LENGTH = 100;
+const WORST_LISTED = 10;
 const OWNERS = ["owner", "team"] as const;
 const FIELDS = [...OWNERS, "criticality", "exposure"] as const;
 
 const OPEN = "dependencies d JOIN manifests m ON m.id = d.manifest_id WHERE m.asset = ?1 AND d.valid_to IS NULL";
 const PACKAGES = `SELECT count(*) AS total FROM (SELECT DISTINCT d.ecosystem, d.name, d.version FROM ${OPEN})`;
 // A finding about the inventory is on each asset that has the version. Any other is this machine's.
-const FINDINGS = `
-  SELECT f.severity, count(*) AS total FROM findings f LEFT JOIN package_findings p ON p.finding_id = f.id
+const STANDING = `
+  findings f LEFT JOIN package_findings p ON p.finding_id = f.id
   WHERE f.status != 'closed' AND f.disposition IN ('unreviewed', 'true_positive') AND iif(
     p.finding_id IS NULL OR p.session_id IS NOT NULL, ?2,
-    EXISTS (SELECT 1 FROM ${OPEN} AND d.ecosystem = p.ecosystem AND d.name = p.name AND d.version = p.version))
-  GROUP BY f.severity`;
+    EXISTS (SELECT 1 FROM ${OPEN} AND d.ecosystem = p.ecosystem AND d.name = p.name AND d.version = p.version))`;
+const FINDINGS = `SELECT f.severity, count(*) AS total FROM ${STANDING} GROUP BY f.severity`;
+const WORST = `
+  SELECT f.id, f.title, f.severity, f.last_seen FROM ${STANDING}
+  ORDER BY instr('${SEVERITIES}', f.severity), f.last_seen DESC, f.id LIMIT ${WORST_LISTED}`;
 const DEPLOYMENTS = `
   SELECT r.name AS repository, b.name AS build, b.artifact, b.valid_from AS since
   FROM builds b JOIN repositories r ON r.entity = b.repository
@@ -52,6 +57,14 @@ export function readAsset(store: Store, { id, name }: AssetName): Asset {
     ),
     deployments: deployments.map((deployment) => ({ ...deployment, since: formatTime(deployment.since) })),
   };
+}
+
+/** The first of an asset's open findings: the most severe, and among equals the latest. */
+export function worstFindingsOn(store: Store, id: string): OpenFinding[] {
+  return store.sqlite
+    .query<Omit<OpenFinding, "last_seen"> & { last_seen: number }, [string, boolean]>(WORST)
+    .all(id, id === thisMachine(store).id)
+    .map((finding) => ({ ...finding, last_seen: formatTime(finding.last_seen) }));
 }
 
 /** This machine, and then the others by name. */

@@ -73,8 +73,19 @@ export function selectInstalled(store: Store, where: SQL | undefined, limit = -1
     });
 }
 
+const SEARCHED = sql`lower(${dependencies.ecosystem} || ':' || ${dependencies.name} || '@' || ${dependencies.version} || ' ' || ${manifests.path})`;
+
 /** What is on an asset now, after a place in the list. */
-export function installedOn(store: Store, asset: string, page: { after?: string; limit?: number } = {}): Placed[] {
+export function installedOn(
+  store: Store,
+  asset: string,
+  page: { after?: string; limit?: number; search?: string } = {},
+): Placed[] {
+  const wanted = page.search ? sql`instr(${SEARCHED}, lower(${page.search.trim()}))` : undefined;
   const later = sql`${PLACE} > ${page.after ?? ""}`;
-  return selectInstalled(store, and(eq(manifests.asset, asset), isNull(dependencies.validTo), later), page.limit);
+  return selectInstalled(
+    store,
+    and(eq(manifests.asset, asset), isNull(dependencies.validTo), later, wanted),
+    page.limit,
+  );
 }

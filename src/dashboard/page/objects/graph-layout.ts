@@ -1,0 +1,56 @@
+import dagre from "@dagrejs/dagre";
+import type { Arrow, Graph } from "./graph-model.ts";
+
+const NODE = { width: 176, height: 46 };
+const FOLD = { width: 176, height: 28 };
+const GAP = 36;
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** `x` and `y` are its centre. */
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  boxes: Map<string, Box>;
+  lines: (Arrow & { path: string })[];
+}
+
+/** Level at each point, so that a line leaves and meets a box squarely. */
+function curveThrough(points: Point[]): string {
+  const steps = points.map(({ x, y }, index) => {
+    const last = points[index - 1];
+    if (!last) return `M${x} ${y}`;
+    const middle = (last.x + x) / 2;
+    return `C${middle} ${last.y} ${middle} ${y} ${x} ${y}`;
+  });
+  return steps.join("");
+}
+
+/** From left to right. */
+export function layOut({ entities, folds, arrows }: Graph): Layout {
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: GAP, marginx: 16, marginy: 16 });
+  for (const { id } of entities) graph.setNode(id, { ...NODE });
+  for (const { id } of folds) graph.setNode(id, { ...FOLD });
+  for (const { from, to } of arrows) graph.setEdge(from, to, {});
+  dagre.layout(graph);
+
+  const lines = arrows.map((arrow) => {
+    const [from, to]: [Box, Box] = [graph.node(arrow.from), graph.node(arrow.to)];
+    const half = (Math.sign(to.x - from.x) * NODE.width) / 2;
+    // Every second inner point lies in a column that the line passes, where it must keep clear of the boxes.
+    const passed = (graph.edge(arrow.from, arrow.to).points as Point[]).slice(1, -1).filter((_, index) => index % 2);
+    const points = passed.flatMap(({ x, y }) => [x - half, x + half].map((x) => ({ x, y })));
+    return { ...arrow, path: curveThrough([{ x: from.x + half, y: from.y }, ...points, { x: to.x - half, y: to.y }]) };
+  });
+  const { width = 0, height = 0 } = graph.graph();
+  return { width, height, boxes: new Map(graph.nodes().map((id) => [id, graph.node(id)])), lines };
+}
