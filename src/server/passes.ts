@@ -5,7 +5,6 @@
 import { readdirSync, readFileSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Config, localUser, replaceFile } from "../config/mod.ts";
-import { newToken } from "./token-file.ts";
 
 export const LIFETIME_SECONDS = { link: 600, cookie: 12 * 3600 };
 type Kind = keyof typeof LIFETIME_SECONDS;
@@ -23,7 +22,7 @@ export function openPasses({ dataDir }: Config): Passes {
   const pathOf = (kind: Kind, secret: string): string => join(folder, `${kind}-${Bun.SHA256.hash(secret, "hex")}`);
   return {
     issue(kind, actor) {
-      const secret = newToken();
+      const secret = crypto.getRandomValues(new Uint8Array(32)).toBase64({ alphabet: "base64url", omitPadding: true });
       const expires = Date.now() + LIFETIME_SECONDS[kind] * 1000;
       replaceFile(pathOf(kind, secret), [JSON.stringify({ actor, expires })]);
       for (const name of readdirSync(folder)) {

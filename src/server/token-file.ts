@@ -36,7 +36,7 @@ function unsetIn(config: Config): string[] {
   return ROLES.map(tokenVariable).filter((name) => !config.setting(name));
 }
 
-export function newToken(): string {
+function newToken(): string {
   return Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("hex");
 }
 

@@ -40,12 +40,12 @@ function keepTokens(tokens: Session["tokens"]): void {
 
 /** Adds to the tokens in use. Throws, and keeps none, if one is not what it was entered as. */
 export async function enterTokens(typed: Session["tokens"]): Promise<void> {
-  // A setting holds `label:token`, and people paste it whole.
-  const all = { ...session.get().tokens, ...typed };
-  const given = TOKEN_ROLES.flatMap((role) =>
-    all[role] ? [[role, all[role].replace(/^[^:]*:/, "").trim()] as const] : [],
-  );
-  const tokens = given.map(([role, token]) => (typed[role] ? token : (all[role] ?? token)));
+  const given = TOKEN_ROLES.flatMap((role) => {
+    // A setting holds `label:token`, and people paste it whole.
+    const token = typed[role]?.replace(/^[^:]*:/, "").trim() || session.get().tokens[role];
+    return token ? [[role, token] as const] : [];
+  });
+  const tokens = given.map(([, token]) => token);
   const proofs = await identify(tokens);
   for (const [index, [role]] of given.entries()) {
     const proven = proofs[index]?.roles[0];
