@@ -1,10 +1,9 @@
 import { UsageError, visible } from "../src/contracts/mod.ts";
 import { LIFETIME_SECONDS, signInLink, startServer, urlOf } from "../src/server/mod.ts";
-import { type Context, defineTool, parseCount, runTool, stopSignal } from "./cli/mod.ts";
+import { type Context, defineTool, parsePort, runTool, stopSignal } from "./cli/mod.ts";
 
 const USUAL_HOST = "127.0.0.1";
 const USUAL_PORT = 8090;
-const LAST_PORT = 65_535;
 
 function linkLine(link: string): string {
   return `Dashboard: ${visible(link)} (works once, for ${LIFETIME_SECONDS.link / 60} minutes)`;
@@ -26,8 +25,7 @@ export const serve = defineTool({
     link: { type: "boolean", description: "Only print a new sign-in link, for the server that is running there" },
   },
   async run(args, context) {
-    const port = parseCount(args.port, "--port") ?? USUAL_PORT;
-    if (port > LAST_PORT) throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
+    const port = parsePort(args.port) ?? USUAL_PORT;
     const host = args.host ?? USUAL_HOST;
     if (args.link) return printLink(context, host, port);
     const { store, config, out, log } = context;

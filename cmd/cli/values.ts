@@ -1,6 +1,7 @@
 import { findWord, foldWord, momentOf, spanOf, UsageError } from "../../src/contracts/mod.ts";
 import { didYouMean } from "./suggest.ts";
 
+const LAST_PORT = 65_535;
 const LAST_TIME = Date.UTC(9999, 11, 31);
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
@@ -26,6 +27,12 @@ export function parseCount(typed: string | undefined, flag: string): number | un
   if (typed === undefined) return undefined;
   if (/^\d{1,15}$/.test(typed)) return Number(typed);
   throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a whole number, 0 or more.`);
+}
+
+export function parsePort(typed: string | undefined): number | undefined {
+  const port = parseCount(typed, "--port");
+  if (port === undefined || port <= LAST_PORT) return port;
+  throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
 }
 
 /** A date, an RFC 3339 time, or an age such as `24h`, as epoch milliseconds. With no zone it is in UTC. */

@@ -32,3 +32,8 @@ export function openScratch(): Scratch {
     },
   };
 }
+
+/** In epoch milliseconds. */
+export function daysAgo(days: number): number {
+  return Math.round(Date.now() - days * 86_400_000);
+}
