@@ -1,5 +1,6 @@
 import type { OntologyReader } from "../contracts/mod.ts";
 import type { ActionRequest } from "./executor.ts";
+import { findingKeyOf } from "./graph.ts";
 
 /** What the risk of an entity proposes, ready for `proposeAction`. A finding's or an alert's action remediates that finding. */
 export async function proposalFromRisk(
@@ -7,7 +8,7 @@ export async function proposalFromRisk(
   entity: string,
 ): Promise<ActionRequest & { kind: string }> {
   const { entity_id, level, score, proposal } = await ontology.risk(entity, {});
-  const finding = /^(?:finding|alert):svc:(OCF-[\dA-F]{16})/.exec(entity_id)?.[1];
+  const finding = findingKeyOf(entity_id);
   const reason = `Proposed from the risk of ${entity_id}, which is ${level} (${score})`;
   return { kind: proposal.kind, target: proposal.target, parameters: { reason, ...(finding && { finding }) } };
 }

@@ -1,21 +1,23 @@
 /** Opens a case about an entity. Its summary names the action, which is how the case is found again. */
 import { like } from "drizzle-orm";
-import { type Store, sqliteDriver, tables, writeWhenFree } from "../../db/mod.ts";
-import { workspaceOf } from "../config/mod.ts";
+import { type Store, tables, writeWhenFree } from "../../db/mod.ts";
 import { CASE_LIMITS, type Entity, SecopsError } from "../contracts/mod.ts";
-import { cleanText, resolveFindingId } from "../findings/mod.ts";
-import { createOntology, isDismissed } from "../ontology/mod.ts";
-import { addCaseNote, dismissCase, openCase, readCase } from "../research/mod.ts";
+import { cleanText, resolveFindingId, SYSTEM_ACTOR } from "../findings/mod.ts";
+import { isDismissed } from "../ontology/mod.ts";
+import { addCaseNote, addTask, dismissCase, openCase, readCase } from "../research/mod.ts";
 import type { Executor, Standing } from "./executor.ts";
+import { findingKeyOf, ontologyOf } from "./graph.ts";
 
 const MOST_FINDINGS = 25;
 /** The last thing that the action writes, so that whatever follows it is someone else's. */
 const NOTE = "Opened through the approval gate";
 
-interface Detail {
+export interface CaseDetail {
   entity: string;
   title: string;
   findings: string[];
+  /** A step that is left to a person. */
+  task?: string;
 }
 
 export function caseOpenedBy({ db }: Store, action: string): string | undefined {
@@ -30,7 +32,7 @@ export function caseOpenedBy({ db }: Store, action: string): string | undefined 
 
 /** A finding that another machine synced is in the ontology alone, and no case here can group it. */
 function localFinding(store: Store, { id }: Entity): string[] {
-  const key = /^(?:finding|alert):svc:(OCF-[\dA-F]{16})/.exec(id)?.[1];
+  const key = findingKeyOf(id);
   try {
     return key ? [resolveFindingId(store, key)] : [];
   } catch (error) {
@@ -44,18 +46,20 @@ function standingOf(store: Store, action: string): Standing {
   if (id === undefined) return { state: "before" };
   const { history } = readCase(store, id);
   if (history.some(({ action, to }) => action === "status" && to === "dismissed")) return { state: "before" };
-  const later = history.slice(history.findIndex(({ to }) => to === NOTE) + 1);
+  const later = history
+    .slice(history.findIndex(({ to }) => to === NOTE) + 1)
+    .filter(({ actor }) => actor !== SYSTEM_ACTOR);
   return later[0] ? { state: "changed", reason: `${later[0].actor} has worked on ${id} since` } : { state: "after" };
 }
 
-export const openCaseAction: Executor<Detail> = {
+export const openCaseAction: Executor<CaseDetail> = {
   kind: "open_case",
   class: "customer_control_change",
   summary: "Open a case about an entity, with the standing findings on it. The target is the entity's ID",
   parameters: { title: "The case's title; by default the entity's name" },
 
-  async plan({ target, parameters }, { store, config }) {
-    const ontology = createOntology({ sql: sqliteDriver(store), workspace: workspaceOf(config), now: Date.now });
+  async plan({ target, parameters }, surroundings) {
+    const [{ store }, ontology] = [surroundings, ontologyOf(surroundings)];
     const { entity } = await ontology.entity(target);
     const own = localFinding(store, entity);
     const around = own.length > 0 ? [] : (await ontology.neighbors(entity.id, { type: "finding" })).nodes;
@@ -78,11 +82,13 @@ export const openCaseAction: Executor<Detail> = {
 
   inspect: async ({ store, id }) => standingOf(store, id),
 
-  execute: ({ store, id, actor, detail: { entity, title, findings } }) =>
+  execute: ({ store, id, actor, detail: { entity, title, findings, task } }) =>
     writeWhenFree(store, () => {
       const summary = cleanText(`Opened by ${id} for ${entity}`, CASE_LIMITS.text.summary);
       const opened = openCase(store, { actor, title, summary, findings });
-      return `Opened ${addCaseNote(store, opened.id, { text: NOTE, actor }).id}`;
+      if (task) addTask(store, opened.id, { title: task, actor });
+      addCaseNote(store, opened.id, { text: NOTE, actor });
+      return task ? `Opened ${opened.id}. Still to be done by a person: ${task}` : `Opened ${opened.id}`;
     }),
 
   rollback: ({ store, id, actor }) =>

@@ -17,7 +17,6 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
   const machine = newMachine();
   await scanSessions(machine, [
     session("leak", INCIDENT),
-    session("forge", [exec(UPLOAD.replace("files.example.net", "api.github.com"))]),
     session("expected", [exec(UPLOAD.replace("files", "backup"))]),
   ]);
   using store = storeOf(machine);
@@ -37,14 +36,28 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
     kinds.set(id.replace("finding:svc:", ""), action.kind);
   }
   expect(Object.fromEntries(kinds)).toMatchObject({
-    [findingOf("leak")]: "deny_host",
-    [findingOf("forge")]: "open_case",
+    [findingOf("leak")]: "open_case",
     [findingOf("expected")]: "suppress",
     [findingOf("pkgver:npm:tint@5.6.1")]: "deny_package",
     "advisory:osv:GHSA-2222-3333-4444": "deny_package",
     "pkg:npm:calm": "watch",
-    "automation_run:openclaw:session-leak": "open_case",
+    "automation_run:openclaw:session-leak": "require_approvals",
+    "ioc:domain:files.example.net": "deny_host",
+    "pkgver:maven:org.example:lib@1.0.0": "watch",
   });
+
+  for (const [kind, target, task] of [
+    ["hold_deployment", "session-leak", "Hold further deployments of automation_run:openclaw:session-leak"],
+    ["watch", "ioc:domain:files.example.net", "Keep ioc:domain:files.example.net under watch"],
+    ["deny_package", "pkg:maven:org.example:lib", "Stop further installs of what pkg:maven:org.example:lib names"],
+  ] as const) {
+    const action = await performAction(gate, { kind, target, actor });
+    expect(action.plan.warnings[0]).toStartWith("secops cannot do this itself");
+    expect(readCase(store, caseOpenedBy(store, action.id) ?? "").tasks).toMatchObject([
+      { title: task, status: "open" },
+    ]);
+  }
+  await expect(performAction(gate, { kind: "watch", target: "nothing", actor })).rejects.toThrow("Cannot watch");
 
   const { id } = await performAction(gate, { kind: "open-case", target: "session-leak", actor });
   const opened = readCase(store, caseOpenedBy(store, id) ?? "");

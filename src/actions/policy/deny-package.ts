@@ -3,8 +3,10 @@ import type { AdvisoryDetail, DeniedPackage } from "../../contracts/mod.ts";
 import { type ParsedId, parseId } from "../../ontology/mod.ts";
 import { advisoriesAffecting, advisoryGroup, readAdvisory } from "../../research/mod.ts";
 import { isSameValue, itemValue } from "../../rules/mod.ts";
-import { approvedItem, policyExecutor } from "./edits.ts";
-import { refuse } from "./refuse.ts";
+import type { Executor, Surroundings } from "../executor.ts";
+import { ontologyOf } from "../graph.ts";
+import { OutOfReach, refuse } from "../refusal.ts";
+import { approvedItem, type Edits, policyExecutor } from "./edits.ts";
 
 type Denied = Omit<DeniedPackage, "since">;
 type Affected = AdvisoryDetail["affected"][number];
@@ -33,7 +35,7 @@ function ofPackage(target: string): Denial {
   const { id, type, key } = idOf(target);
   const ecosystem = id.split(":")[1] ?? "";
   if (!ECOSYSTEMS.includes(ecosystem)) {
-    throw refuse(`Cannot deny ${id}: installs are seen only for ${ECOSYSTEMS.join(", ")}`);
+    throw new OutOfReach(`deny ${id}`, `installs are seen only for ${ECOSYSTEMS.join(", ")}`);
   }
   const at = type === "package" ? key.length : key.lastIndexOf("@");
   const name = key.slice(0, at);
@@ -62,7 +64,7 @@ function affectedOf(store: Store, advisory: string, entry: Affected): Denied {
 function ofAdvisory(store: Store, target: string): Denial {
   const name = target.replace(/^(?:advisory|vulnerability):[^:]+:/i, "").toUpperCase();
   const group = advisoryGroup(store, name);
-  if (!group) throw refuse(`Cannot deny "${target}": there is no such advisory in the store. Expected ${FORMS}`);
+  if (!group) throw new OutOfReach(`deny "${target}"`, `there is no such advisory in the store. Expected ${FORMS}`);
   if (group.withdrawn) throw refuse(`Cannot deny ${name}: it is withdrawn`);
   const entries = group.ids
     .map((id) => readAdvisory(store, id))
@@ -78,8 +80,9 @@ function ofAdvisory(store: Store, target: string): Denial {
     })
     .filter(({ versions }) => versions?.length !== 0);
   if (packages.length === 0) {
-    throw refuse(
-      `Cannot deny ${name}: no affected version is known of a package that agents install. Deny the package`,
+    throw new OutOfReach(
+      `deny ${name}`,
+      "no affected version is known of a package that agents install. Deny the package",
     );
   }
   return { name, entities: target.includes(":") ? [parseId(target).id] : [], packages };
@@ -91,7 +94,7 @@ function inWords({ ecosystem, name, versions }: Denied): string {
   return `${ecosystem}:${name} ${versions.slice(0, VERSIONS_SHOWN).join(", ")}${more}`;
 }
 
-export const denyPackage = policyExecutor({
+const denial = policyExecutor({
   kind: "deny_package",
   class: "customer_control_change",
   summary: "Deny agents a package. The target is npm:name, a version, a package URL, or an advisory's ID",
@@ -119,3 +122,17 @@ export const denyPackage = policyExecutor({
     };
   },
 });
+
+/** A dependency stands for the version that it resolves to, or else for its package. */
+async function resolved(target: string, around: Surroundings): Promise<string> {
+  if (!/^dependency:/i.test(target)) return target;
+  const { nodes } = await ontologyOf(around).neighbors(target, {});
+  const named = nodes.find(({ type }) => type === "package_version") ?? nodes.find(({ type }) => type === "package");
+  if (!named) throw new OutOfReach(`deny ${target}`, "the package that it resolves to is not known");
+  return named.id;
+}
+
+export const denyPackage: Executor<Edits> = {
+  ...denial,
+  plan: async (request, around) => denial.plan({ ...request, target: await resolved(request.target, around) }, around),
+};

@@ -16,7 +16,7 @@ import {
   writeItems,
 } from "../../rules/mod.ts";
 import type { ActionRequest, Executor, Job, Standing, Surroundings } from "../executor.ts";
-import { refusing } from "./refuse.ts";
+import { refusing } from "../refusal.ts";
 
 export interface Edit extends ItemChange {
   /** What `config.toml` says of the same item. */

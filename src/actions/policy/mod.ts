@@ -1,4 +1,5 @@
 /** The executors that change what is reported, denied or watched. */
+import { orByHand } from "../by-hand.ts";
 import type { Executor } from "../executor.ts";
 import { denyPackage } from "./deny-package.ts";
 import { denyHost, trustHost, trustPath } from "./places.ts";
@@ -16,7 +17,7 @@ export const POLICY_EXECUTORS: Executor[] = [
   tuneRule,
   trustHost,
   trustPath,
-  denyPackage,
+  orByHand(denyPackage, (id) => `Stop further installs of what ${id} names`),
   denyHost,
-  watch,
+  orByHand(watch, (id) => `Keep ${id} under watch`),
 ];

@@ -1,8 +1,8 @@
 /** Denying a host, and trusting a host or a path. */
 import { isIP } from "node:net";
 import { spellHost, spellPath } from "../../rules/mod.ts";
+import { refuse } from "../refusal.ts";
 import { approvedItem, policyExecutor } from "./edits.ts";
-import { refuse } from "./refuse.ts";
 
 const MAX_LENGTH = 512;
 const INDICATOR = /^ioc:(?:domain|host|ip):/i;

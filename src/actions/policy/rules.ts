@@ -3,8 +3,8 @@
 import { ruleId } from "../../contracts/mod.ts";
 import { checkedTuning, itemValue, type ListedRule, type LoadedPolicy, listRules } from "../../rules/mod.ts";
 import type { Executor } from "../executor.ts";
+import { refuse } from "../refusal.ts";
 import { approvedItem, type Edits, policyExecutor } from "./edits.ts";
-import { refuse } from "./refuse.ts";
 
 const KEPT = "Findings that a scan opens or regrades meanwhile stay after a rollback";
 

@@ -13,8 +13,8 @@ import {
 import { type Cover, coverOf } from "../../detect/mod.ts";
 import { isRaised, resolveFindingId, witnessesOf } from "../../findings/mod.ts";
 import { itemValue, suppressionItem, suppressionsNamed, suppressionsOf } from "../../rules/mod.ts";
+import { refuse } from "../refusal.ts";
 import { type Edits, policyExecutor } from "./edits.ts";
-import { refuse } from "./refuse.ts";
 
 export const DEFAULT_TERM = "90d";
 const DEFAULT_REASON = "Triaged as harmless";

@@ -1,7 +1,7 @@
 import type { Store } from "../../../db/mod.ts";
 import { listWatched, type PackageName, parsePackageName, setWatched } from "../../research/mod.ts";
 import type { Executor } from "../executor.ts";
-import { refuse } from "./refuse.ts";
+import { OutOfReach, refuse } from "../refusal.ts";
 
 function isListed(store: Store, { ecosystem, name }: PackageName): boolean {
   return listWatched(store).some((row) => row.watchlist && row.ecosystem === ecosystem && row.name === name);
@@ -11,14 +11,17 @@ function packageOf(target: string): PackageName {
   try {
     return parsePackageName(target);
   } catch {
-    throw refuse(`Cannot watch "${target}": only an npm or PyPI package has releases to watch, such as npm:left-pad`);
+    throw new OutOfReach(
+      `watch "${target}"`,
+      "only an npm or PyPI package has releases to watch, such as npm:left-pad",
+    );
   }
 }
 
 export const watch: Executor<PackageName> = {
   kind: "watch",
   class: "scanner_change",
-  summary: "Put an npm or PyPI package on the release watchlist. The target is the package",
+  summary: "Put an npm or PyPI package on the release watchlist. Watching any other entity is a task for a person",
   parameters: {},
   async plan({ target }, { store }) {
     const named = packageOf(target);

@@ -34,11 +34,6 @@ export function registrableDomain(host: string): string | undefined {
   return /^[a-z\d.-]+$/.test(domain) && !carriesData(domain) ? domain : undefined;
 }
 
-/** Whether the analyser sees an agent install its packages. */
-export function isSeenEcosystem(ecosystem: string): boolean {
-  return NAMES.has(ecosystem);
-}
-
 export function isPackageName(ecosystem: string, name: string): boolean {
   if (name.length > NAME_LENGTH || !NAMES.get(ecosystem)?.test(name) || carriesData(name)) return false;
   const [first = ""] = name.split("/");

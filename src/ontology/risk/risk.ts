@@ -64,10 +64,7 @@ function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
   });
 }
 
-async function surroundingsOf(
-  context: Context,
-  root: Node,
-): Promise<Surroundings & { upstream: Node[]; truncated: boolean }> {
+async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
   const validAt = context.now();
   // That a case and a machine have the same owner says nothing about the risk of either.
   const reach = { depth: ONTOLOGY_LIMITS.traversal.hops, without: "ACTOR_OWNS_CASE" } as const;
@@ -97,7 +94,6 @@ async function surroundingsOf(
   ]);
   return {
     subject,
-    upstream,
     threats: bearingOn(subject, (await entitiesOf(context, threats)).filter(valid)),
     assets: [...(isAsset(root) ? [subject] : []), ...(await entitiesOf(context, assets)).filter(valid)],
     evidence: Math.max(counted?.total ?? 0, downstream.filter(({ type }) => type === "evidence").length),
@@ -120,8 +116,7 @@ function scoreOf(factors: Risk["factors"]): number {
 export async function risk(base: Context, id: string, query: { as_of?: string } = {}): Promise<Risk> {
   const asOf = timeOf("as_of", query.as_of) ?? base.now();
   const context = { ...base, now: () => asOf };
-  const root = await findNode(context, id);
-  const around = await surroundingsOf(context, root);
+  const around = await surroundingsOf(context, await findNode(context, id));
   const factors = factorsOf(around);
   const score = scoreOf(factors);
   const missing = Object.entries(factors).flatMap(([name, { value, reason }]) =>
@@ -138,6 +133,6 @@ export async function risk(base: Context, id: string, query: { as_of?: string } 
     level: factors.severity.value === null ? "UNKNOWN" : (LEVELS.find(([floor]) => score >= floor)?.[1] ?? "INFO"),
     factors,
     missing_context: missing,
-    proposal: await proposalFor(context, { ...around, root, threatened: score > 0 }),
+    proposal: proposalFor(around.subject, score > 0),
   };
 }

@@ -38,7 +38,7 @@ function addAction({ store, records }: Draft, action: Remediation, revision: num
     ...(action.finding ? [findingId(action.finding)] : []),
     ...concerned.filter((entity) => entity.startsWith("finding:")),
   ]);
-  const opened = kind === "open_case" ? caseOpenedBy(store, action.id) : undefined;
+  const opened = caseOpenedBy(store, action.id);
   const cases = new Set([
     ...[action.case, opened].flatMap((key) => (key ? `case:svc:${key}` : [])),
     ...concerned.filter((entity) => entity.startsWith("case:")),

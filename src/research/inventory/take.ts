@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Store } from "../../../db/mod.ts";
@@ -7,6 +7,7 @@ import { SecopsError, type Skip } from "../../contracts/mod.ts";
 import { redact } from "../../redact/mod.ts";
 import { findExtensions } from "../../telemetry/mod.ts";
 import { findManifests, readManifest } from "../manifests/mod.ts";
+import { thisMachine } from "./asset-rows.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
 import { listManifests } from "./installed.ts";
 import { type ManifestContents, type Recorded, type RecordOptions, recordInventory } from "./record.ts";
@@ -61,14 +62,9 @@ export async function takeInventory(store: Store, config: Config, options: Inven
     }
   }
 
-  const runtimes = [
-    ...(await findExtensions(folders, config)),
-    ...(options.paths ? [] : await findExtensions(undefined, config)),
-  ];
-  for (const { path, packages, problems: unread } of new Map(runtimes.map((at) => [at.path, at])).values()) {
-    if (unread.length === 0) read.push({ path, format: "openclaw", packages });
-    problems.push(...unread);
-  }
+  const runtimes = await readRuntimes(config, folders, { usual: !options.paths });
+  read.push(...runtimes.read);
+  problems.push(...runtimes.problems);
 
   // A runtime's folder that was removed is in no search, yet its skills are gone.
   const former = options.paths ? [] : listManifests(store).filter(({ repository }) => repository === null);
@@ -82,6 +78,42 @@ export async function takeInventory(store: Store, config: Config, options: Inven
   const recorded = recordInventory(store, read, { asset, build, searched });
   const clean = ({ locator, reason }: Skip): Skip => ({ locator: redact(locator), reason: redact(reason) });
   return { ...recorded, skipped: [...skipped, ...recorded.skipped].map(clean), problems: problems.map(clean) };
+}
+
+/** Rereads the skills and plugins of the runtimes that this machine's inventory holds. */
+export async function refreshExtensions(store: Store, config: Config): Promise<void> {
+  const listed = listManifests(store, thisMachine(store).id).filter(({ format }) => format === "openclaw");
+  const known = listed.map(({ path }) => path);
+  if (known.length === 0) return;
+  const { read } = await readRuntimes(config, known, { usual: true });
+  recordInventory(
+    store,
+    read.filter(({ path }) => known.includes(path)),
+  );
+}
+
+export function quarantineFolder({ dataDir }: Config): string {
+  return join(dataDir, "quarantine");
+}
+
+async function readRuntimes(
+  config: Config,
+  folders: string[],
+  { usual }: { usual: boolean },
+): Promise<{ read: ManifestContents[]; problems: Skip[] }> {
+  const quarantine = quarantineFolder(config);
+  const vaults = existsSync(quarantine) ? readdirSync(quarantine).map((action) => join(quarantine, action)) : [];
+  const found = [
+    ...(await findExtensions(folders, config, vaults)),
+    ...(usual ? await findExtensions(undefined, config, vaults) : []),
+  ];
+  const runtimes = [...new Map(found.map((at) => [at.path, at])).values()];
+  return {
+    read: runtimes.flatMap(({ path, packages, problems }) =>
+      problems.length > 0 ? [] : { path, format: "openclaw", packages },
+    ),
+    problems: runtimes.flatMap(({ problems }) => problems),
+  };
 }
 
 /** Without links in their folders, so that two ways to one project are one project. */

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { runLive } from "../../../src/pipeline/mod.ts";
-import { takeInventory } from "../../../src/research/mod.ts";
+import { listManifests, takeInventory } from "../../../src/research/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { Bench } from "./bench.ts";
 
@@ -166,4 +166,20 @@ test("a scan is quiet about our move and restore, but not about someone else's",
   await scan();
   bench.write(`${SKILLS}/notes/SKILL.md`);
   expect((await scan()).join()).toContain("New skill or plugin notes");
+});
+
+test("a plugin leaves the inventory although its record stays, and returns with the rollback", async () => {
+  using bench = installed();
+  const plugin = dirname(bench.write(".openclaw/extensions/relay/index.js"));
+  const installs = { relay: { version: "1.0.0", installPath: plugin }, elsewhere: { version: "2.0.0" } };
+  bench.write(".openclaw/openclaw.json", JSON.stringify({ plugins: { installs } }));
+  const listed = (): number[] => listManifests(bench.store).map(({ packages }) => packages);
+  await takeInventory(bench.store, bench.config, {});
+  expect(listed()).toEqual([3]);
+  const action = await bench.done(plugin);
+  expect(listed()).toEqual([2]);
+  await takeInventory(bench.store, bench.config, {});
+  expect(listed()).toEqual([2]);
+  await bench.rollback(action);
+  expect(listed()).toEqual([3]);
 });

@@ -1,7 +1,7 @@
 /** The operator's sandbox command. */
 import type { Config } from "../../../config/mod.ts";
+import { refuse } from "../../refusal.ts";
 import { absolutePath } from "../files.ts";
-import { refuse } from "../refusal.ts";
 
 export const PLACEHOLDER = "{artifact}";
 const WORD = /(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+/gs;

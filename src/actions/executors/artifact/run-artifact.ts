@@ -6,6 +6,7 @@ import { badParameter, messageOf, spanOf } from "../../../contracts/mod.ts";
 import { entityId } from "../../../ontology/mod.ts";
 import { redact } from "../../../redact/mod.ts";
 import type { Executor, Job, Standing } from "../../executor.ts";
+import { changed, refuse, requireUnchanged } from "../../refusal.ts";
 import {
   absolutePath,
   hashFile,
@@ -17,7 +18,6 @@ import {
   stands,
   textAt,
 } from "../files.ts";
-import { changed, refuse, requireUnchanged } from "../refusal.ts";
 import { PLACEHOLDER, sandboxCommand, searchPath } from "./command.ts";
 import { runBounded } from "./process.ts";
 

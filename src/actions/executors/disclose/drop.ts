@@ -4,8 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import type { Config } from "../../../config/mod.ts";
 import { badParameter } from "../../../contracts/mod.ts";
 import type { Standing } from "../../executor.ts";
+import { changed, refuse } from "../../refusal.ts";
 import { draftOf, folderFrom, placeFile, stands, textAt } from "../files.ts";
-import { changed, refuse } from "../refusal.ts";
 import type { Message } from "./webhook.ts";
 
 export interface Drop {

@@ -4,8 +4,8 @@ import { readFinding, resolveFindingId } from "../../../findings/mod.ts";
 import { entityId } from "../../../ontology/mod.ts";
 import { caseReport, resolveCaseId } from "../../../research/mod.ts";
 import type { Surroundings } from "../../executor.ts";
+import { found, refuse } from "../../refusal.ts";
 import { outward } from "../outward.ts";
-import { found, refuse } from "../refusal.ts";
 
 const EVIDENCE_SHOWN = 20;
 const MOST_KIB = 256;

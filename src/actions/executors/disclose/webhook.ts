@@ -2,8 +2,8 @@
 import type { Config } from "../../../config/mod.ts";
 import { isLoopbackName, messageOf, SecopsError } from "../../../contracts/mod.ts";
 import type { Standing } from "../../executor.ts";
+import { changed, refuse, requireUnchanged } from "../../refusal.ts";
 import { codeOf, hashOf } from "../files.ts";
-import { changed, refuse, requireUnchanged } from "../refusal.ts";
 
 const USUAL_SECONDS = 15;
 

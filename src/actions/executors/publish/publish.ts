@@ -3,8 +3,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { badParameter, formatTime, visibleJson } from "../../../contracts/mod.ts";
 import type { Executor, Job, Standing } from "../../executor.ts";
+import { changed, refuse, requireUnchanged } from "../../refusal.ts";
 import { draftOf, folderFrom, hashOf, placeFile, stands, textAt } from "../files.ts";
-import { changed, refuse, requireUnchanged } from "../refusal.ts";
 import { type OsvRecord, recordOf } from "./record.ts";
 import { readSubject } from "./subject.ts";
 

@@ -2,8 +2,8 @@
 import type { Config } from "../../../config/mod.ts";
 import { badParameter, formatTime, SEVERITIES, wordOf } from "../../../contracts/mod.ts";
 import { parseId } from "../../../ontology/mod.ts";
+import { refuse } from "../../refusal.ts";
 import { outward } from "../outward.ts";
-import { refuse } from "../refusal.ts";
 import type { Subject } from "./subject.ts";
 
 const ECOSYSTEMS = new Map(

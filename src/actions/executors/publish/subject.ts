@@ -4,7 +4,7 @@ import type { CandidateReason, Severity } from "../../../contracts/mod.ts";
 import { readFinding, resolveFindingId } from "../../../findings/mod.ts";
 import { entityId, parseId } from "../../../ontology/mod.ts";
 import { readCandidate, readCase, resolveCandidateId, resolveCaseId } from "../../../research/mod.ts";
-import { found, refuse } from "../refusal.ts";
+import { found, refuse } from "../../refusal.ts";
 
 /** A reason's own detail may name a publisher, or a package of ours. */
 const SIGNS: Record<CandidateReason["code"], string> = {

@@ -5,10 +5,11 @@ import { readCursor, writeCursors } from "../../../../db/mod.ts";
 import { makePrivateFolder, whyUnreadable } from "../../../config/mod.ts";
 import { ProblemError } from "../../../contracts/mod.ts";
 import { entityId } from "../../../ontology/mod.ts";
+import { quarantineFolder, refreshExtensions } from "../../../research/mod.ts";
 import { expectSighting, type Sighting } from "../../../telemetry/mod.ts";
 import type { Executor, Job, Standing } from "../../executor.ts";
+import { changed, refuse, requireUnchanged } from "../../refusal.ts";
 import { realPathOf, stands } from "../files.ts";
-import { changed, refuse, requireUnchanged } from "../refusal.ts";
 import { findTarget, type Target } from "./target.ts";
 import { type End, isTree, moveTree, readTree, type Tree } from "./tree.ts";
 
@@ -32,7 +33,7 @@ export const quarantine: Executor<Detail> = {
       summary: `Quarantine the ${ecosystem} ${name}`,
       steps: [
         `Check that ${path} is unchanged: ${tree.entries} entries, ${tree.bytes} bytes, fingerprint ${tree.fingerprint}`,
-        `Move it into ${join(around.config.dataDir, "quarantine")}`,
+        `Move it into ${quarantineFolder(around.config)}`,
       ],
       rollback: [`Move it back to ${path}, unless something stands there or the quarantined copy has changed`],
       warnings: [
@@ -51,6 +52,7 @@ export const quarantine: Executor<Detail> = {
     const vault = vaultOf(job);
     makePrivateFolder(dirname(vault.path));
     inPlace(job, (place) => moveTree(place, vault, job.detail.fingerprint));
+    await refreshExtensions(job.store, job.config);
     return `Moved ${job.detail.path} to ${vault.path}`;
   },
 
@@ -63,6 +65,7 @@ export const quarantine: Executor<Detail> = {
     announceReturn(job);
     const folder = dirname(vault.path);
     if (stands(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    await refreshExtensions(job.store, job.config);
     return `Restored ${job.detail.path}`;
   },
 };
@@ -91,7 +94,7 @@ function endIn(folder: string, { id, detail }: Job<Detail>): End {
 }
 
 function vaultOf(job: Job<Detail>): End {
-  return endIn(join(job.config.dataDir, "quarantine", job.id), job);
+  return endIn(join(quarantineFolder(job.config), job.id), job);
 }
 
 function standingOf(job: Job<Detail>): Standing {

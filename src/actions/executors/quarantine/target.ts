@@ -6,8 +6,8 @@ import type { Config } from "../../../config/mod.ts";
 import { ProblemError } from "../../../contracts/mod.ts";
 import { findLoaded, type Loaded, type LoadPlaces, type Sighting, wasListed } from "../../../telemetry/mod.ts";
 import type { Surroundings } from "../../executor.ts";
+import { refuse } from "../../refusal.ts";
 import { absolutePath, isWithin, realPathOf } from "../files.ts";
-import { refuse } from "../refusal.ts";
 
 const ID = /^pkg(?:ver)?:(skill|plugin):(.+?)(?:@[^@/]+)?$/i;
 /** Folders that may be state folders. Cursors, which say so for certain, are stored under a hash of the path. */

@@ -9,7 +9,7 @@ import { unreadable } from "../../stream/failure.ts";
 import { readConfig } from "./config.ts";
 import { BrokenRecord } from "./document.ts";
 import { holdsRecords, STATE_DATABASE, type StateFolder } from "./folder.ts";
-import { type Listing, listInstalled, listSkills } from "./installed.ts";
+import { type Installed, installedUnder, type Listing, listInstalled, listSkills } from "./installed.ts";
 import { NO_TABLES, readStateTables } from "./tables.ts";
 
 export interface Extensions {
@@ -24,7 +24,10 @@ export interface Extensions {
 export async function findExtensions(
   paths: readonly string[] | undefined,
   { env, home }: Pick<StateFolder, "env" | "home">,
+  /** Folders that hold plugins which were moved out of the runtime's reach. Their records stay behind, and do not count. */
+  vaults: string[] = [],
 ): Promise<Extensions[]> {
+  const held = new Set((await installedUnder({ skills: [], plugins: vaults })).map(({ name }) => name));
   const usual = (): string[] => usualPlaces(env, home).flatMap(({ folder, isOpenClaw }) => (isOpenClaw ? folder : []));
   const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathIfAny(path), config]));
   const holdsAny = (path: string): boolean =>
@@ -32,7 +35,7 @@ export async function findExtensions(
     (!paths && ["skills", "extensions", "workspace"].some((name) => existsSync(join(path, name))));
   const folders = [...new Set((paths ?? usual()).map((path) => realPathIfAny(path)))].filter(holdsAny);
   const found = folders.map((path) =>
-    extensionsAt(path, () => listFolder({ path, config: moved.get(path), env, home })),
+    extensionsAt(path, () => listFolder({ path, config: moved.get(path), env, home }, held)),
   );
   const shared = join(realPathIfAny(home), ".agents/skills");
   // Every profile loads these.
@@ -42,12 +45,15 @@ export async function findExtensions(
   return (await Promise.all(found)).filter(({ path, problems }) => problems.length > 0 || existsSync(path));
 }
 
-async function listFolder(folder: StateFolder): Promise<Listing> {
+async function listFolder(folder: StateFolder, held: Set<string>): Promise<Listing> {
   const config = await readConfig(folder);
   const path = join(folder.path, STATE_DATABASE);
   using database = existsSync(path) ? new RuntimeDatabase(realpathSync(path)) : undefined;
   const tables = database ? await database.read(readStateTables) : NO_TABLES;
-  return await listInstalled(folder, config, tables.plugins);
+  const { items, skipped } = await listInstalled(folder, config, tables.plugins);
+  const isThere = ({ name, recordedAt }: Installed): boolean =>
+    recordedAt === undefined || !held.has(name) || existsSync(recordedAt);
+  return { items: items.filter(isThere), skipped };
 }
 
 async function extensionsAt(path: string, list: () => Promise<Listing>): Promise<Extensions> {

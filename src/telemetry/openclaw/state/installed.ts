@@ -20,6 +20,8 @@ export interface Installed {
   /** A skill is known by its folder, since one in another place takes over its name. A plugin is known by its ID. */
   id: string;
   locator: string;
+  /** For a plugin that is listed from the runtime's record of it: where that says it is, or "". */
+  recordedAt?: string;
   /** Read only for what is new. */
   provenance(): Promise<Provenance>;
 }
@@ -143,6 +145,7 @@ function recordedPlugins(records: Fields, locator: string): Installed[] {
     const record = fieldsOf(value);
     const version = firstString(record, ["version", "resolvedVersion"]);
     const origin = firstString(record, ["spec", "sourcePath", "source"]);
-    return { ecosystem: "plugin", name, id: name, locator, provenance: async () => ({ version, origin }) };
+    const recordedAt = stringOf(record.installPath) ?? "";
+    return { ecosystem: "plugin", name, id: name, locator, recordedAt, provenance: async () => ({ version, origin }) };
   });
 }

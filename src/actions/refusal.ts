@@ -1,8 +1,27 @@
-import { ProblemError, SecopsError } from "../../contracts/mod.ts";
-import type { Standing } from "../executor.ts";
+import { ProblemError, SecopsError } from "../contracts/mod.ts";
+import type { Standing } from "./executor.ts";
 
 export function refuse(reason: string): ProblemError {
   return new ProblemError("invalid_request", reason);
+}
+
+/** The refusal of a step that makes sense, but that secops has no means to take. */
+export class OutOfReach extends ProblemError {
+  constructor(
+    step: string,
+    readonly why: string,
+  ) {
+    super("invalid_request", `Cannot ${step}: ${why}`);
+  }
+}
+
+/** Gives what the other folders refuse the code that the gate expects. */
+export async function refusing<T>(plan: () => T | Promise<T>): Promise<T> {
+  try {
+    return await plan();
+  } catch (error) {
+    throw error instanceof SecopsError && !(error instanceof ProblemError) ? refuse(error.message) : error;
+  }
 }
 
 export function changed(reason: string): Standing {
