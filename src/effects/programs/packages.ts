@@ -19,6 +19,7 @@ const VALUED = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target --pre
 const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
   PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
+const REQUIREMENT = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:===?|@)(.+)|([<>~!].*))?$/;
 
 export interface Package {
   ecosystem: string;
@@ -55,10 +56,10 @@ function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "ver
     const at = spec.lastIndexOf("@");
     return at > 0 ? { name: spec.slice(0, at), version: spec.slice(at + 1) } : { name: spec };
   }
-  const [, name, version] = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:==|@)(.+)|[<>~!].*)?$/.exec(spec) ?? [];
+  const [, name, pinned, range] = REQUIREMENT.exec(spec.replace(/;.*/s, "").replace(/\s+/g, "")) ?? [];
   return name === undefined || spec.endsWith(".whl")
     ? { name: spec }
-    : { name: name.toLowerCase().replace(/[_.-]+/g, "-"), version };
+    : { name: name.toLowerCase().replace(/[_.-]+/g, "-"), version: pinned ?? range };
 }
 
 function registryOf(call: Call): string | undefined {

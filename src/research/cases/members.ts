@@ -1,8 +1,8 @@
 /** What a case groups, and can let go of again: findings, alerts and indicators. */
 import { and, eq, or } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import type { Case, IndicatorKind } from "../../contracts/mod.ts";
-import { resolveFindingId } from "../../findings/mod.ts";
+import { CASE_LIMITS, type Case, type IndicatorKind } from "../../contracts/mod.ts";
+import { resolveFindingId, SYSTEM_ACTOR } from "../../findings/mod.ts";
 import { changeCase, checkRoom } from "./change.ts";
 import { lookUp, notFound } from "./ids.ts";
 import { isIndicator, parseIndicator } from "./indicator.ts";
@@ -10,6 +10,15 @@ import { alertsOf } from "./read.ts";
 import { countsOf } from "./summary.ts";
 
 const { caseMembers, caseIndicators } = tables;
+
+// An alert that a case's history names is in it, or was taken out on purpose.
+const LATE_ALERTS = `
+  SELECT caseId, member FROM (
+    SELECT m.case_id AS caseId, a.revision,
+      a.finding_id || '-' || (SELECT count(*) FROM alerts WHERE finding_id = a.finding_id AND id <= a.id) AS member
+    FROM alerts a JOIN case_members m ON m.finding_id = a.finding_id AND m.member = a.finding_id
+    JOIN cases c ON c.id = m.case_id WHERE a.revision > ? AND c.status <> 'closed')
+  WHERE NOT EXISTS (SELECT 1 FROM case_history WHERE case_id = caseId AND subject = member) ORDER BY revision`;
 
 interface Members {
   members: string[];
@@ -40,6 +49,15 @@ export function addToCase(store: Store, typed: string, { members, actor }: Membe
     const { findings, alerts } = countsOf(store, caseId);
     checkRoom(caseId, Math.max(findings, alerts), "findings, and as many alerts");
   });
+}
+
+/** Puts each alert raised after a revision in the cases that group its finding, unless they are closed or full. */
+export function groupAlertsSince(store: Store, revision: number): void {
+  const late = store.sqlite.query<{ caseId: string; member: string }, [number]>(LATE_ALERTS).all(revision);
+  for (const { caseId, member } of late) {
+    if (countsOf(store, caseId).alerts >= CASE_LIMITS.parts) continue;
+    addToCase(store, caseId, { members: [member], actor: SYSTEM_ACTOR });
+  }
 }
 
 export function addIndicators(

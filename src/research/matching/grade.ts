@@ -1,4 +1,5 @@
 /** How much each vulnerability matters to one holder. docs/supply-chain.md has the table. */
+import { satisfies, valid, validRange } from "@renovatebot/pep440";
 import { atLeast, SEVERITIES, type Severity } from "../../contracts/mod.ts";
 import type { Holder, Unpinned } from "./holders.ts";
 import type { Hit, Threat } from "./threats.ts";
@@ -8,6 +9,8 @@ const DAY = 86_400_000;
 const ON_OFFER = { before: 30 * DAY, after: 7 * DAY };
 /** Stands among the names of the one finding that gathers what was fixed before an install. */
 const FIXED_EARLIER = "fixed-earlier";
+/** The clauses of a range that say nothing of where it starts. */
+const NO_FLOOR = /(?:<=?|!=)\s*[^\s,|]+/g;
 
 export interface Verdict extends Threat {
   severity: Severity;
@@ -29,14 +32,20 @@ function severityOf(hits: Hit[]): Severity {
   return atLeast(stated, "HIGH") ? "CRITICAL" : "HIGH";
 }
 
+function admits(wanted: string, version: string, ecosystem: string): boolean {
+  // Poetry writes its ranges as npm does.
+  if (ecosystem !== "pypi" || !validRange(wanted)) return Bun.semver.satisfies(version, wanted);
+  return valid(version) !== null && satisfies(version, wanted);
+}
+
 /** A package manager takes the newest release that it may, so a fix that was out and within reach was taken. */
-function gotFix({ published, fixed, openEnded }: Hit, { time, wanted }: Unpinned): boolean {
+function gotFix({ published, fixed, openEnded }: Hit, { time, wanted }: Unpinned, ecosystem: string): boolean {
   if (openEnded || fixed.length === 0 || published === null || published > time) return false;
-  const floor = /\d+(?:\.\d+){0,2}/.exec(wanted ?? "")?.[0];
-  if (wanted === null || floor === undefined) return true;
+  if (wanted === null || !/\d/.test(wanted) || fixed.some((fix) => admits(wanted, fix, ecosystem))) return true;
+  const floor = /\d+(?:\.\d+){0,2}/.exec(wanted.replace(NO_FLOOR, ""))?.[0];
+  if (floor === undefined) return false;
   const lowest = `${floor}.0.0`.split(".").slice(0, 3).join(".");
-  const isPassed = (fix: string): boolean => Bun.semver.satisfies(lowest, `>=${fix}`);
-  return fixed.some((fix) => Bun.semver.satisfies(fix, wanted)) || fixed.every(isPassed);
+  return fixed.every((fix) => Bun.semver.satisfies(lowest, `>=${fix}`));
 }
 
 function wasOnOffer({ published, openEnded }: Hit, time: number): boolean {
@@ -63,7 +72,10 @@ export function verdictsOn(holder: Holder, threats: Threat[]): Verdict[] {
     else if (holder.version !== "") verdicts.push({ ...threat, kind, severity: possibly(threat, holder) });
     // A bare requirement, or a tool run with `npx`, is worth a guess only when it comes to malware.
     else if (kind === "vulnerable" && holder.installs.length === 0) continue;
-    else if (kind === "vulnerable" && holder.installs.every((install) => hits.some((hit) => gotFix(hit, install)))) {
+    else if (
+      kind === "vulnerable" &&
+      holder.installs.every((install) => hits.some((hit) => gotFix(hit, install, holder.ecosystem)))
+    ) {
       fixedEarlier.push(...hits);
     } else verdicts.push({ ...threat, kind, severity: possibly(threat, holder) });
   }

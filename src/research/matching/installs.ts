@@ -3,6 +3,7 @@ import type { Store } from "../../../db/mod.ts";
 import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
+import { packageId } from "./holders.ts";
 import { type Package, packageOf } from "./package-of.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
@@ -13,11 +14,13 @@ const CALLS = `
   SELECT t.session_id AS session, e.id AS event, e.time, e.outcome, e.tool, e.summary, e.locator, e.held, e.effects
   FROM json_each(?) j CROSS JOIN threads t ON t.session_id = j.value CROSS JOIN events e ON e.thread_id = t.id
   WHERE e.kind = 'call' AND instr(e.effects, '"kind":"install"') ORDER BY e.seq`;
+const OF_SESSIONS = "session_id IN (SELECT value FROM json_each(?))";
+const HAS_EVENT = "EXISTS (SELECT 1 FROM seen JOIN events USING (seq) WHERE seen.id = event_id)";
 // Only what can be read again is dropped: an install whose event is gone stays.
-const FORGET = `
-  DELETE FROM installs WHERE session_id IN (SELECT value FROM json_each(?))
-    AND EXISTS (SELECT 1 FROM seen JOIN events USING (seq) WHERE seen.id = event_id)
-  RETURNING ecosystem, name`;
+const FORGET = `DELETE FROM installs WHERE ${OF_SESSIONS} AND ${HAS_EVENT} RETURNING ecosystem, name`;
+const OUTLIVING = `
+  SELECT session_id AS session, time, outcome, maybe_local AS maybeLocal, ecosystem, name, version
+  FROM installs WHERE ${OF_SESSIONS} AND NOT ${HAS_EVENT} ORDER BY time, event_id`;
 const KEEP = `
   INSERT OR IGNORE INTO installs
     (event_id, ecosystem, name, version, wanted, maybe_local, session_id, time, outcome, tool, summary, locator)
@@ -35,21 +38,32 @@ interface Call {
   held: number;
 }
 
-export interface Install extends Call {
+export interface Install extends Pick<Call, "session" | "time" | "outcome"> {
   package: Package;
-  /** The version, range or tag, as it was typed. */
-  wanted: string | undefined;
   /** The call only ran the tool, which may have been there already. */
   maybeLocal: boolean;
 }
 
-/** Every attempt of these sessions to install a package. */
-export function installsBySession({ sqlite }: Store, sessions: number[]): Map<number, Install[]> {
-  const calls = sqlite.query<Call & { effects: string }, [string]>(CALLS).all(JSON.stringify(sessions));
-  return Map.groupBy(calls.flatMap(installsIn), ({ session }) => session);
+/** `wanted` is the version, range or tag, as it was typed. */
+type Attempt = Install & Call & { wanted: string | undefined };
+type Kept = Omit<Install, "package" | "maybeLocal"> & AdvisoryPackage & { version: string; maybeLocal: number };
+
+/** Every attempt of these sessions to install a package. While its event lasts that is read, since it also tells of a denial. */
+export function installsBySession(store: Store, sessions: number[]): Map<number, Install[]> {
+  const rows = store.sqlite.query<Kept, [string]>(OUTLIVING).all(JSON.stringify(sessions));
+  const kept = rows.map(({ ecosystem, name, version, maybeLocal, ...call }): Install => {
+    const id = packageId({ ecosystem, name, version: "" });
+    const exact = version === "" ? undefined : packageId({ ecosystem, name, version });
+    return { ...call, package: { id, version: exact }, maybeLocal: Boolean(maybeLocal) };
+  });
+  return Map.groupBy([...kept, ...attemptsOf(store, sessions)], ({ session }) => session);
 }
 
-function installsIn({ effects, ...call }: Call & { effects: string }): Install[] {
+function attemptsOf({ sqlite }: Store, sessions: number[]): Attempt[] {
+  return sqlite.query<Call & { effects: string }, [string]>(CALLS).all(JSON.stringify(sessions)).flatMap(installsIn);
+}
+
+function installsIn({ effects, ...call }: Call & { effects: string }): Attempt[] {
   return (JSON.parse(effects) as Effect[]).flatMap((effect) => {
     const named = packageOf(effect);
     const maybeLocal = RUNNERS.has(effect.program ?? "") && effect.value === undefined;
@@ -62,7 +76,7 @@ export function keepInstalls(store: Store, sessions: number[]): void {
   const keep = store.sqlite.query(KEEP);
   const forget = store.sqlite.query<AdvisoryPackage, [string]>(FORGET);
   for (const named of forget.all(JSON.stringify(sessions))) queuePackage(store, named);
-  for (const install of [...installsBySession(store, sessions).values()].flat()) {
+  for (const install of attemptsOf(store, sessions)) {
     const {
       package: named,
       event,

@@ -2,6 +2,7 @@ import { readNumber, type Store, writeMeta } from "../../../db/mod.ts";
 import type { SeverityBreakdown } from "../../contracts/mod.ts";
 import { emptyBreakdown } from "../../findings/mod.ts";
 import { type AdvisoryPackage, advisoriesRevision, packageRevision } from "../advisories/mod.ts";
+import { groupAlertsSince } from "../cases/members.ts";
 import { keepInstalls, queuePackage } from "./installs.ts";
 import { reconcile } from "./reconcile.ts";
 
@@ -51,6 +52,8 @@ function matchNext(store: Store, matched: Matched, run: number | undefined): boo
   const next = store.sqlite.query<AdvisoryPackage, []>(TAKE).all();
   if (next.length === 0) {
     if (readInstalls(store) || queueChanges(store)) return true;
+    // Every scan and import ends here, so this is where all new alerts are known.
+    groupAlertsSince(store, readNumber(store, "matched_revision"));
     writeMeta(store, "matched_revision", readNumber(store, "revision"));
     return false;
   }

@@ -5,7 +5,7 @@ const NAME = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
 /** Go's and Composer's names have slashes. Anywhere else a slash means a folder or a repository. */
 const PATH_NAME = /^\w[\w.-]*(?:\/[\w.~-]+)+$/;
 const FILE = /\.(?:deb|rpm|pkg|whl|tgz|apk|gem|zip|tar\.gz)$/;
-const RANGE = /[\^~*]|\.x\b/i;
+const RANGE = /[\^~*<>,]|!=|\.x\b/i;
 const FULL_VERSION = /^v?\d+\.\d+\.\d+/;
 
 /** A package in a registry, by its canonical IDs. */

@@ -18,11 +18,15 @@ interface Known {
   session: number | null;
   names: string;
   places: string;
+  /** It was closed or dismissed as a mere vulnerability, which says nothing about malware. */
+  waved: number;
 }
 
 // When two findings turn out to be one, the one that stays is the first: one with a verdict, a standing one, a triaged one, the older.
 const KNOWN = `
-  SELECT f.id, p.version, p.session_id AS session, p.names, p.places
+  SELECT f.id, p.version, p.session_id AS session, p.names, p.places,
+    (f.status = 'closed' OR f.disposition NOT IN ('unreviewed', 'true_positive'))
+      AND NOT EXISTS (SELECT 1 FROM finding_rules WHERE finding_id = f.id AND rule LIKE '%malicious%') AS waved
   FROM package_findings p JOIN findings f ON f.id = p.finding_id JOIN raised_findings r ON r.finding_id = f.id
   WHERE p.ecosystem = ? AND p.name = ?
   ORDER BY f.disposition = 'unreviewed', r.digest IS NULL, f.status = 'open', f.rowid`;
@@ -47,15 +51,22 @@ export function reconcile(store: Store, named: AdvisoryPackage, run?: number): {
 
   const holders = holdersOf(store, named);
   const kept = new Set<Known>();
-  const duplicates = new Map<Known, string>();
+  const replaced = new Map<Known, string>();
   for (const holder of holders) {
     const { ecosystem, name, version } = holder;
     const own = known.filter((row) => isHeld(row, holder));
     for (const verdict of verdictsOn(holder, threatsAt(version))) {
-      const [row, ...others] = own.filter((other) => !kept.has(other) && namesAny(other, verdict.names));
+      const same = own.filter((other) => !kept.has(other) && namesAny(other, verdict.names));
+      const isOutdated = ({ waved }: Known): boolean => Boolean(waved) && verdict.kind === "malicious";
+      const row = same.find((other) => !isOutdated(other));
       const id = row?.id ?? newId(store, holder, verdict.names);
       if (row) kept.add(row);
-      for (const other of others) duplicates.set(other, id);
+      for (const other of same.filter((other) => other !== row)) {
+        const why = isOutdated(other)
+          ? `Its advisory now reports malicious code: see ${id}.`
+          : `Its advisory is an alias of that of ${id}, which stands for both.`;
+        replaced.set(other, why);
+      }
       const change = raiseFinding(store, findingOf(id, holder, verdict), { run });
       if (change === "opened" || change === "reopened") result.opened.push(verdict.severity);
       const [names, places] = [JSON.stringify(verdict.names), placesNow(row, holder.places)];
@@ -66,10 +77,9 @@ export function reconcile(store: Store, named: AdvisoryPackage, run?: number): {
   }
 
   for (const row of known.filter((other) => !kept.has(other))) {
-    const twin = duplicates.get(row);
-    if (twin) sqlite.query(FORGET).run(row.id);
+    if (replaced.has(row)) sqlite.query(FORGET).run(row.id);
     const held = holders.some((holder) => isHeld(row, holder));
-    if (closeFinding(store, row.id, closingWords(row, { twin, held }))) result.closed++;
+    if (closeFinding(store, row.id, replaced.get(row) ?? closingWords(row, held))) result.closed++;
     sqlite.query(LEAVE).run(row.id, placesNow(row, []));
   }
   const versions = new Set([...holders, ...known].map(({ version }) => version));
@@ -93,7 +103,7 @@ function newId(store: Store, holder: Holder, names: string[]): string {
   const key = [packageId(holder), names.find((name) => name.startsWith("CVE-")) ?? names[0] ?? ""];
   for (let id: string; ; key.push("again")) {
     id = raisedId(store, key, session && { runtime: session.runtime, session: session.id });
-    // Taken when advisories that were aliases have parted.
+    // Taken when advisories that were aliases have parted, or a dismissed one has turned out malicious.
     if (!isRaised(store, id)) return id;
   }
 }
@@ -105,8 +115,7 @@ function placesNow(row: Known | undefined, present: string[]): string {
   return JSON.stringify(places);
 }
 
-function closingWords({ session }: Known, { twin, held }: { twin: string | undefined; held: boolean }): string {
-  if (twin) return `Its advisory is an alias of that of ${twin}, which stands for both.`;
+function closingWords({ session }: Known, held: boolean): string {
   if (held) return "Its advisory was withdrawn, or no longer covers this version.";
   return session === null
     ? "No manifest lists this version any more."

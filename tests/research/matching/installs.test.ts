@@ -3,9 +3,10 @@ import { loadConfig } from "../../../src/config/mod.ts";
 import { exec, type UntimedStep, writeState } from "../../../src/evaluation/mod.ts";
 import { eventsAround } from "../../../src/findings/mod.ts";
 import { runLive } from "../../../src/pipeline/mod.ts";
+import { projectChanges } from "../../../src/projection/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { START, session } from "../../e2e/stories.ts";
-import { scanSessions, storeOf } from "../../projection/graph.ts";
+import { ontologyOf, scanSessions, storeOf } from "../../projection/graph.ts";
 import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixtures.ts";
 
 const newMachine = useMachines();
@@ -50,6 +51,21 @@ test("an install is matched after its event is gone", async () => {
   expect(onlyFinding(store).evidence).toMatchObject([{ summary: "npm i pad@1.0.0", outcome: "succeeded" }]);
 });
 
+test("installs are projected alike after their events are gone", async () => {
+  const machine = newMachine();
+  await scanSessions(machine, [session("one", [exec("npm i @a/pad@1.0.0"), exec("npx tool")])]);
+  using store = storeOf(machine);
+  store.sqlite.run("DELETE FROM events");
+  await projectChanges(store, { workspace: "later" });
+  async function installed(workspace: string): Promise<unknown[]> {
+    const { relationships } = await ontologyOf(store, workspace).neighbors("session-one", {});
+    const links = relationships.filter(({ type }) => type === "RUN_INSTALLED_PACKAGE");
+    return links.map(({ to, confidence, properties, first_seen }) => [to, confidence, properties, first_seen]).sort();
+  }
+  expect(await installed("later")).toHaveLength(2);
+  expect(await installed("later")).toEqual(await installed("default"));
+});
+
 test("a store that was scanned before installs were kept has them read from its events", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("npm i pad@1.0.0")])]);
@@ -60,6 +76,8 @@ test("a store that was scanned before installs were kept has them read from its 
 
 const now = new Date(START + 3_600_000).toISOString();
 const fixedLongAgo = [1, 2, 3].map((n) => advisory(`OSV-2021-${n}`, "pad", { fixed: `4.${n}.0` }));
+const ranges = [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed: "2.0.0" }] }];
+const inPython = [advisory("PYSEC-1", "pad", { affected: [{ package: { ecosystem: "PyPI", name: "pad" }, ranges }] })];
 
 test.each<[string, UntimedStep, object[], string[]]>([
   ["a denied install is none", exec("npm i pad@1.0.0", { outcome: "denied" }), [MALWARE], []],
@@ -67,8 +85,13 @@ test.each<[string, UntimedStep, object[], string[]]>([
   ["what was long since fixed is one quiet finding", exec("npm i pad"), fixedLongAgo, ["INFO?"]],
   ["so it is when the range reaches the fixes", exec("npm i pad@^4"), fixedLongAgo, ["INFO?"]],
   ["a range that cannot reach them may be affected", exec("npm i pad@^3"), fixedLongAgo.slice(2), ["MEDIUM?"]],
+  ["so may one that ends at the fix", exec("npm i 'pad@<4.3.0'"), fixedLongAgo.slice(2), ["MEDIUM?"]],
+  ["so may pip's", exec("pip install 'pad<2'"), inPython, ["MEDIUM?"]],
+  ["however it is spelled", exec("pip install 'pad[x] ~= 1.4; os_name != \"nt\"'"), inPython, ["MEDIUM?"]],
+  ["pip's range may reach the fix", exec("pip install 'pad>=1,<3'"), inPython, ["INFO?"]],
+  ["or start past it", exec("pip install 'pad<4,>=3'"), inPython, ["INFO?"]],
   [
-    "so may an install before the advisory",
+    "an install before the advisory may be affected",
     exec("npm i pad"),
     [advisory("OSV-1", "pad", { fixed: "2.0.0", published: now })],
     ["MEDIUM?"],
