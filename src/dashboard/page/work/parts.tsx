@@ -1,0 +1,64 @@
+/** What the pages of Work and Research share. */
+import type { ComponentChildren, JSX } from "preact";
+import { visible } from "../../../contracts/visible.ts";
+import { Time } from "../ui/marks.tsx";
+
+export interface Listed<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}
+
+/** As `visible`, but line breaks and tabs stay what they are. */
+export function visibleLines(text: string): string {
+  return text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visible);
+}
+
+export function Sentences({ of, ordered }: { of: string[]; ordered?: boolean }): JSX.Element {
+  const List = ordered ? "ol" : "ul";
+  return (
+    <List class="sentences">
+      {of.map((sentence, index) => (
+        <li key={index}>{visibleLines(sentence)}</li>
+      ))}
+    </List>
+  );
+}
+
+/** Rows that are too free in form for a table. */
+export function Entries<Item>(props: {
+  of: readonly Item[];
+  empty?: string;
+  children(item: Item): ComponentChildren;
+}): JSX.Element {
+  if (props.of.length === 0) return <p class="muted">{props.empty}</p>;
+  return (
+    <ul class="entries">
+      {props.of.map((item, index) => (
+        <li key={index}>{props.children(item)}</li>
+      ))}
+    </ul>
+  );
+}
+
+export interface Deed {
+  time: string;
+  actor: string;
+  did: string;
+  note?: string | null;
+}
+
+export function Deeds({ deeds }: { deeds: Deed[] }): JSX.Element {
+  return (
+    <ol class="deeds">
+      {deeds.map(({ time, actor, did, note }, index) => (
+        <li key={index}>
+          <strong>{visible(actor)}</strong> {visible(did)}{" "}
+          <span class="muted">
+            <Time at={time} />
+          </span>
+          {note && <p class="muted prose">{visibleLines(note)}</p>}
+        </li>
+      ))}
+    </ol>
+  );
+}
