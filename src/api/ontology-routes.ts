@@ -1,5 +1,8 @@
 import { Type } from "@sinclair/typebox";
 import {
+  badParameter,
+  type Conflict,
+  ConflictsPageSchema,
   EntityViewSchema,
   LineageSchema,
   NeighborsSchema,
@@ -10,6 +13,7 @@ import {
   SearchPageSchema,
   SyncBodySchema,
   TimelinePageSchema,
+  wordOf,
 } from "../contracts/mod.ts";
 import type { Control } from "../control/mod.ts";
 import type { Ontology, Synced, SyncOptions } from "../ontology/mod.ts";
@@ -22,7 +26,19 @@ const ENTITY = `${BASE}/entities/{id}`;
 const READ = { method: "GET", role: "read" } as const;
 const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
 
-/** The eight routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
+type ConflictPlace = Pick<Conflict, "entity_id" | "property">;
+
+function cursorAt({ entity_id, property }: ConflictPlace): string {
+  return new URLSearchParams({ entity_id, property }).toString();
+}
+
+function placeOf(cursor: string): ConflictPlace {
+  const { entity_id, property } = Object.fromEntries(new URLSearchParams(cursor));
+  if (entity_id && property !== undefined) return { entity_id, property };
+  throw badParameter("cursor", "Expected the next_cursor of the page before");
+}
+
+/** The routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
 export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
   return [
     defineRoute({
@@ -98,6 +114,20 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       path: `${BASE}/quality`,
       answer: QualitySchema,
       handle: () => ontology.quality(),
+    }),
+    defineRoute({
+      ...READ,
+      name: "conflicts",
+      summary: "The properties on which sources disagree, by entity",
+      path: `${BASE}/conflicts`,
+      query: Type.Object({ state: text("open (the default), or all", 16), ...PAGE }),
+      answer: ConflictsPageSchema,
+      async handle({ query: { state = "open", limit = ONTOLOGY_LIMITS.page.usual, cursor } }) {
+        const all = wordOf("state", state, ["open", "all"]) === "all";
+        const found = await ontology.conflicts({ all, limit: limit + 1, after: cursor ? placeOf(cursor) : undefined });
+        const last = found.length > limit && found[limit - 1];
+        return { items: found.slice(0, limit), next_cursor: last ? cursorAt(last) : null };
+      },
     }),
     defineRoute({
       method: "POST",

@@ -1,4 +1,7 @@
 /** The append-only, hash-chained trail of every change to findings and policy. */
+
+export type { AuditVerdict } from "../contracts/mod.ts";
+export { auditedDriver } from "./audited-driver.ts";
 export { readHead } from "./chain.ts";
 export { type AuditEntry, type AuditFilter, appendAudit, listAudit } from "./trail.ts";
-export { type AuditVerdict, verifyAudit } from "./verify.ts";
+export { verifyAudit } from "./verify.ts";

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, max } from "drizzle-orm";
+import { and, desc, eq, gte, lt, max, sql } from "drizzle-orm";
 import { eachRow, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { type AuditRow, hashEntry, readHead, writeHead } from "./chain.ts";
 
@@ -19,6 +19,10 @@ export interface AuditEntry {
 export interface AuditFilter {
   subject?: string;
   since?: number;
+  /** As a person types them, in any letter case: a part of the actor or the subject, and a start of the action. */
+  typed?: Partial<Record<"actor" | "action" | "subject", string>>;
+  /** Only entries with a lower number. */
+  before?: number;
   /** Only the latest so many. */
   limit?: number;
 }
@@ -49,6 +53,7 @@ export function appendAudit(store: Store, entry: Pick<AuditEntry, "actor" | "act
 
 /** Entries, oldest first. */
 export function* listAudit(store: Store, filter: AuditFilter = {}): Generator<AuditEntry> {
+  const { actor, action, subject } = filter.typed ?? {};
   const latest = store.db
     .select()
     .from(auditEntries)
@@ -56,6 +61,10 @@ export function* listAudit(store: Store, filter: AuditFilter = {}): Generator<Au
       and(
         filter.subject === undefined ? undefined : eq(auditEntries.subject, filter.subject),
         filter.since === undefined ? undefined : gte(auditEntries.time, filter.since),
+        filter.before === undefined ? undefined : lt(auditEntries.seq, filter.before),
+        actor ? sql`instr(lower(${auditEntries.actor}), lower(${actor})) > 0` : undefined,
+        action ? sql`instr(${auditEntries.action}, replace(lower(${action}), '-', '_')) = 1` : undefined,
+        subject ? sql`instr(lower(${auditEntries.subject}), lower(${subject})) > 0` : undefined,
       ),
     )
     .orderBy(desc(auditEntries.seq))

@@ -1,10 +1,6 @@
 import { eachRow, type Store, tables } from "../../db/mod.ts";
+import type { AuditVerdict } from "../contracts/mod.ts";
 import { type AuditRow, GENESIS, hashEntry, readHead } from "./chain.ts";
-
-export type AuditVerdict =
-  | { ok: true; entries: number; head: string }
-  /** `entries` counts those that are sound. */
-  | { ok: false; entries: number; first_bad_entry: number; problem: string };
 
 /** Walks the whole chain, and names the first entry that was edited, removed, moved or added. */
 export function verifyAudit(store: Store): AuditVerdict {

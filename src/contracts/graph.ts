@@ -72,6 +72,9 @@ export const ConflictSchema = Type.Object({
 });
 export type Conflict = Static<typeof ConflictSchema>;
 
+export const ConflictsPageSchema = Type.Object({ items: Type.Array(ConflictSchema), next_cursor: orNull(Text) });
+export type ConflictsPage = Static<typeof ConflictsPageSchema>;
+
 const ChangeSchema = Type.Object({
   time: Time,
   entity_id: Text,

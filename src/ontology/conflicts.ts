@@ -17,6 +17,12 @@ const RECORD = `
   INSERT INTO changes (entity, time, action, source, actor, before, after)
   SELECT entity, ?7, 'conflict_resolved', ?5, ?6, claims, json_object('property', property, 'source', ?5) FROM conflicts WHERE ${THE_CONFLICT}`;
 
+export interface ConflictsQuery {
+  all?: boolean;
+  limit?: number;
+  after?: Pick<Conflict, "entity_id" | "property">;
+}
+
 export interface Resolution {
   property: string;
   /** The source whose value is right. */
@@ -43,14 +49,18 @@ export async function conflictsOf(context: Context, node: Node): Promise<Conflic
 }
 
 /** The workspace's open conflicts, or with `all` the resolved ones too. */
-export async function listConflicts(
-  { sql, workspace }: Context,
-  query: { all?: boolean; limit?: number } = {},
-): Promise<Conflict[]> {
+export async function listConflicts({ sql, workspace }: Context, query: ConflictsQuery = {}): Promise<Conflict[]> {
   const rows = await sql.query<Row>(
     `SELECT ${COLUMNS} FROM conflicts c CROSS JOIN entities e ON e.n = c.entity
-     WHERE e.workspace = ?1 AND (?2 OR c.resolved_to IS NULL) ORDER BY e.id, c.property LIMIT ?3`,
-    [workspace, query.all ? 1 : 0, countOf("limit", query.limit, LISTED)],
+     WHERE e.workspace = ?1 AND (?2 OR c.resolved_to IS NULL) AND (e.id, c.property) > (?4, ?5)
+     ORDER BY e.id, c.property LIMIT ?3`,
+    [
+      workspace,
+      query.all ? 1 : 0,
+      countOf("limit", query.limit, LISTED),
+      query.after?.entity_id ?? "",
+      query.after?.property ?? "",
+    ],
   );
   return rows.map(conflictOf);
 }

@@ -1,5 +1,5 @@
 import type { Conflict, OntologyReader } from "../contracts/mod.ts";
-import { listConflicts, type Resolution, resolveConflict } from "./conflicts.ts";
+import { type ConflictsQuery, listConflicts, type Resolution, resolveConflict } from "./conflicts.ts";
 import type { Context } from "./context.ts";
 import { type Merged, type MergeOptions, merge, unmerge } from "./merges.ts";
 import { entityView } from "./read/entity-view.ts";
@@ -17,7 +17,7 @@ export interface Ontology extends OntologyReader {
   sync(body: unknown, options: SyncOptions): Promise<Synced>;
   merge(ids: Merged, options: MergeOptions): Promise<Merged>;
   unmerge(id: string, options: MergeOptions): Promise<Merged>;
-  conflicts(query?: { all?: boolean; limit?: number }): Promise<Conflict[]>;
+  conflicts(query?: ConflictsQuery): Promise<Conflict[]>;
   resolveConflict(id: string, resolution: Resolution): Promise<Conflict>;
 }
 

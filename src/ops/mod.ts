@@ -1,4 +1,4 @@
 /** Looking after a store: backing it up, restoring it, and auditing an analyst's changes to its ontology. */
-export { auditedDriver } from "./audited-driver.ts";
+export { auditedDriver } from "../audit/mod.ts";
 export { type Backup, backUp, backUpToDataFolder } from "./backup.ts";
 export { type Restored, type RestoreOptions, restore } from "./restore.ts";

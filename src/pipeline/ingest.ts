@@ -7,6 +7,7 @@ import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import { rewindEvaluation } from "./evaluate.ts";
 import { releaseHeld } from "./held.ts";
+import { PlaceTally } from "./places.ts";
 import type { Scan } from "./scan.ts";
 
 const SKIPS_LISTED = 1000;
@@ -39,27 +40,34 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
     return result.skippedTotal + result.errors.length;
   }
 
+  const places = new PlaceTally(discovery.looked);
+  for (const problem of [...discovery.errors, ...discovery.skipped]) places.addProblem(problem);
   skip(discovery.skipped);
   result.errors = discovery.errors.map(cleanSkip);
   for (const source of sources) {
-    const before = { events: writer.added.events, problems: problems() };
+    const before = { events: writer.added.events, problems: problems(), errors: result.errors.length };
     let bytes = 0;
     let advanced = false;
+    let firstSkip: Skip | undefined;
     for await (const batch of batchesOf(source, writer, result.errors)) {
       writer.add(batch);
       skip(batch.skipped);
+      firstSkip ??= batch.skipped[0];
       advanced ||= batch.cursors.size + batch.events.length + batch.replayed.length > 0;
       bytes = Math.min(bytes + batch.bytes, source.bytes);
       scan.observer.progress?.("ingest", (doneBytes + bytes) / totalBytes);
       await scan.observer.pause?.();
     }
-    if (advanced || problems() === before.problems) result.readable++;
+    const readable = advanced || problems() === before.problems;
+    if (readable) result.readable++;
+    places.add(source, { readable, advanced, problem: result.errors[before.errors] ?? firstSkip });
     if (advanced)
       scan.observer.detail?.(`Read ${cleanLocator(source.path)}: ${writer.added.events - before.events} new events`);
     doneBytes += source.bytes;
     scan.observer.progress?.("ingest", doneBytes / totalBytes);
   }
   writer.commit();
+  places.save(store);
   result.events += writer.added.events;
   result.toolCalls += writer.added.toolCalls;
   // One unreadable file among many is a skip. When nothing else was there to read, nothing was checked.

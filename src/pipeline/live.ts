@@ -1,7 +1,7 @@
 import { count, eq } from "drizzle-orm";
 import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import type { Config } from "../config/mod.ts";
-import { SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
+import { messageOf, SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
@@ -9,6 +9,7 @@ import { discover } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
 import { collectIfLarge } from "./garbage.ts";
+import { resultOfScan, saveScan } from "./history.ts";
 import { type Ingested, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { Observer, Scan } from "./scan.ts";
@@ -21,6 +22,8 @@ export interface LiveOptions {
   /** Count and report only events from this time on. The older ones wait in the store for a later run. */
   since?: number;
   observer?: Observer;
+  /** Leaves it out of the history of scans, for a caller that keeps its own. */
+  unlisted?: boolean;
 }
 
 /** What one run did. The counts are its own, not the store's. */
@@ -68,18 +71,40 @@ const NOTHING_READ: Read = {
 
 /** Scans, waiting first for any other scan of the same store to end. */
 export async function runLive(store: Store, config: Config, options: LiveOptions = {}): Promise<LiveRun> {
-  const { paths = [], skipExport = false, since = 0, observer = {} } = options;
-  const { dataDir } = config;
+  const { skipExport = false, since = 0, observer = {}, unlisted = false } = options;
   using _lock = await lockBeside(store, "scan", () =>
     observer.notice?.("Another scan is running; waiting for it to end"),
   );
   if (skipExport && readNumber(store, "event_seq") === 0) {
     throw new SecopsError(`Cannot skip the export: ${store.path} holds no events yet, so nothing would be checked`);
   }
-  const loaded = await loadPolicy(dataDir);
+  const startedAt = Date.now();
+  const loaded = await loadPolicy(config.dataDir);
   using _speed = relaxSyncing(store);
   const scan: Scan = { run: store.write(() => nextCount(store, "run")), since, observer };
+  const stages = runStages(store, config, { ...options, scan, loaded });
+  if (unlisted) return await stages;
+  const entry = { run: scan.run, startedAt };
+  const run = await stages.catch((error: unknown) => {
+    try {
+      saveScan(store, entry, { state: "failed", reason: "error", message: messageOf(error) });
+    } catch {
+      // What stopped the scan, such as a full disk, may stop this too, and is the error to tell of.
+    }
+    throw error;
+  });
+  saveScan(store, entry, resultOfScan(run));
+  return run;
+}
 
+async function runStages(
+  store: Store,
+  config: Config,
+  options: LiveOptions & { scan: Scan; loaded: Awaited<ReturnType<typeof loadPolicy>> },
+): Promise<LiveRun> {
+  const { paths = [], skipExport = false, scan, loaded } = options;
+  const { observer } = scan;
+  const { dataDir } = config;
   const skippedEarlier = readNumber(store, "unread_records");
   observer.progress?.("ingest", 0);
   const read = skipExport ? NOTHING_READ : await readSources(store, config, paths, scan);

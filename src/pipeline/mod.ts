@@ -1,5 +1,7 @@
 /** The live run, stage by stage: ingest, replay files, evaluation, reports. Each stage resumes where it was killed. */
 export { collectIfLarge } from "./garbage.ts";
+export { listScans, resultOfScan } from "./history.ts";
 export { type LiveOptions, type LiveRun, runLive } from "./live.ts";
+export { listPlaces } from "./places.ts";
 export { openRunLog, type RunLog } from "./run-log.ts";
 export type { Observer, Stage } from "./scan.ts";

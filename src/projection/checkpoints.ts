@@ -1,5 +1,5 @@
 import { readNumber, type Store } from "../../db/mod.ts";
-import { byTable, type SourceTable } from "./sources.ts";
+import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
 /** Every checkpoint that is kept under a workspace, or under a hosted destination's key. */
 export function storedPositions({ sqlite }: Store, workspace: string): Map<string, number> {
@@ -15,6 +15,15 @@ export function storedPositions({ sqlite }: Store, workspace: string): Map<strin
 export function readCheckpoints(store: Store, workspace: string): Record<SourceTable, number> {
   const stored = storedPositions(store, workspace);
   return byTable((table) => stored.get(table) ?? 0);
+}
+
+/** How many source records have changed since they were last projected. */
+export function projectionBacklog(store: Store, workspace: string): number {
+  const checkpoints = readCheckpoints(store, workspace);
+  return SOURCE_TABLES.filter((table) => table !== "machine").reduce((sum, table) => {
+    const query = store.sqlite.query<{ n: number }, [number]>(`SELECT count(*) AS n FROM ${table} WHERE revision > ?`);
+    return sum + (query.get(checkpoints[table])?.n ?? 0);
+  }, 0);
 }
 
 /** Call it in the transaction that applies the batch. */

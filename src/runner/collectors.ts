@@ -2,7 +2,7 @@
 import { explainStoreError } from "../../db/mod.ts";
 import { type CollectorSummary, type CycleState, messageOf } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
-import { runLive } from "../pipeline/mod.ts";
+import { resultOfScan, runLive } from "../pipeline/mod.ts";
 import { pauseFor } from "./pause.ts";
 import type { Runner } from "./runner.ts";
 
@@ -24,18 +24,11 @@ export function liveCollector(paths: string[]): Collector {
   return {
     name: "live",
     async collect({ store, config, warn }, pause) {
-      const run = await runLive(store, config, { paths, observer: { notice: warn, pause } });
-      const { sessions, tool_calls, new_events, new_findings, skipped_total: skipped, errors } = run;
-      const sources = Object.values(run.sources).reduce((sum, count) => sum + count, 0);
-      const counts = { sources, sessions, tool_calls, new_events, new_findings, skipped };
-      if (errors.length > 0) {
-        const message = errors.map(({ locator, reason }) => `Cannot read ${locator}: ${reason}`).join("; ");
-        return { state: run.report ? "degraded" : "failed", reason: "unreadable", counts, message };
-      }
-      if (run.report) return { state: "succeeded", counts };
-      const message = `Found no agent telemetry, so nothing was checked. Looked in ${run.looked.join(", ")}`;
+      const result = resultOfScan(
+        await runLive(store, config, { paths, observer: { notice: warn, pause }, unlisted: true }),
+      );
       // A machine of the fleet may simply run no agent yet. A path that was named should have held one.
-      return { state: paths.length > 0 ? "failed" : "succeeded", reason: "no_telemetry", counts, message };
+      return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;
     },
   };
 }

@@ -1,6 +1,6 @@
 import { runStatements, type Store, sqliteDriver, writeWhenFree } from "../../db/mod.ts";
-import { appendAudit } from "../audit/mod.ts";
 import type { Sql, Statement } from "../contracts/mod.ts";
+import { appendAudit } from "./trail.ts";
 
 const PATIENCE_MS = 15_000;
 const LAST_CHANGE = "SELECT coalesce(max(n), 0) AS n FROM changes";

@@ -1,0 +1,119 @@
+/** How a core tells of its own work: runs, the outbox, sources, health and the audit trail. */
+import { type Static, Type } from "@sinclair/typebox";
+import { CollectorSummarySchema, CYCLE_STATES, OutboxDepthSchema } from "./control.ts";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
+
+const Text = Type.String();
+const Time = Type.String({ description: "RFC 3339" });
+const Count = Type.Integer({ minimum: 0 });
+const LastProblem = orNull(Type.Object({ at: Time, message: Text }));
+
+const RunSchema = Type.Object({
+  /** A runner's cycle, or a scan by `live` or `daily`. Each kind has its own numbers. */
+  kind: oneOf(["cycle", "scan"]),
+  number: Count,
+  state: oneOf(CYCLE_STATES),
+  started_at: Time,
+  finished_at: Time,
+  collectors: Type.Array(Type.Object({ ...CollectorSummarySchema.properties, message: Type.Optional(Text) })),
+  /** Why something did not reach the edge. */
+  delivery_problem: orNull(Text),
+});
+export type Run = Static<typeof RunSchema>;
+
+export const RunsPageSchema = Type.Object({ items: Type.Array(RunSchema), next_cursor: orNull(Text) });
+export type RunsPage = Static<typeof RunsPageSchema>;
+
+export const OutboxPageSchema = Type.Object({
+  ...OutboxDepthSchema.properties,
+  has_edge: Type.Boolean({ description: "Whether a runner of this store has been given an edge" }),
+  backoff: orNull(Type.Object({ failures: Count, reason: Text, retry_at: Time })),
+  items: Type.Array(
+    Type.Object({
+      id: Count,
+      kind: oneOf(["snapshot", "sync"]),
+      sequence: Count,
+      key: Text,
+      state: oneOf(["waiting", "set_aside"]),
+      bytes: Count,
+      queued_at: Time,
+      attempts: Count,
+      reason: orNull(Text),
+    }),
+  ),
+  next_cursor: orNull(Text),
+});
+export type OutboxPage = Static<typeof OutboxPageSchema>;
+
+const SourcePlaceSchema = Type.Object({
+  place: Text,
+  runtimes: Type.Record(Text, Count, { description: "How many files and databases each runtime has here" }),
+  bytes: Count,
+  read_at: orNull(Time),
+  /** When something new was last found here. */
+  changed_at: orNull(Time),
+  problem: LastProblem,
+});
+export type SourcePlace = Static<typeof SourcePlaceSchema>;
+
+const ResearchSourceSchema = Type.Object({
+  /** A collector, or one of its feeds, such as `osv:npm`. */
+  name: Text,
+  enabled: Type.Boolean({ description: "By the server's settings" }),
+  read_at: orNull(Time),
+  problem: LastProblem,
+});
+export type ResearchSource = Static<typeof ResearchSourceSchema>;
+
+export const SourcesPageSchema = Type.Object({
+  items: Type.Array(SourcePlaceSchema),
+  next_cursor: orNull(Text),
+  research: Type.Array(ResearchSourceSchema),
+  /** Why the collectors' settings cannot be used. */
+  settings_problem: orNull(Text),
+});
+export type SourcesPage = Static<typeof SourcesPageSchema>;
+
+/** The best first. A state's index is the exit status of a health check. */
+export const HEALTH_STATES = ["ok", "warning", "critical"] as const;
+
+const HealthCheckSchema = Type.Object({
+  name: Text,
+  state: oneOf(HEALTH_STATES),
+  informational: Type.Boolean({ description: "It does not count towards the whole" }),
+  message: Text,
+});
+export type HealthCheck = Static<typeof HealthCheckSchema>;
+
+export const HealthSchema = Type.Object({
+  state: oneOf(HEALTH_STATES),
+  checked_at: Time,
+  checks: Type.Array(HealthCheckSchema),
+});
+export type Health = Static<typeof HealthSchema>;
+
+const AuditItemSchema = Type.Object({
+  seq: Type.Integer(),
+  time: Time,
+  actor: Text,
+  action: Text,
+  subject: Text,
+  detail: Type.Record(Text, Text, { description: "Its plain values, as text of at most 500 characters" }),
+  hash: Text,
+});
+export type AuditItem = Static<typeof AuditItemSchema>;
+
+export const AuditPageSchema = Type.Object({
+  head: Type.Object({ seq: Count, hash: Text }),
+  items: Type.Array(AuditItemSchema),
+  next_cursor: orNull(Text),
+});
+export type AuditPage = Static<typeof AuditPageSchema>;
+
+/** `entries` counts those that are sound. */
+export const AuditVerdictSchema = Type.Union([
+  Type.Object({ ok: Type.Literal(true), entries: Count, head: Text }),
+  Type.Object({ ok: Type.Literal(false), entries: Count, first_bad_entry: Count, problem: Text }),
+]);
+export type AuditVerdict = Static<typeof AuditVerdictSchema>;
