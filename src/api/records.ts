@@ -1,7 +1,15 @@
 /** The contracts of the routes over source records. The core serves them, and the client calls them. */
 import { type Static, Type } from "@sinclair/typebox";
-import { DISPOSITIONS, FindingSchema, oneOf, SEVERITIES, STATUSES, StoredEventSchema } from "../contracts/mod.ts";
-import { PAGE, text } from "./query-schemas.ts";
+import {
+  DISPOSITIONS,
+  FindingSchema,
+  oneOf,
+  SEVERITIES,
+  STATUSES,
+  StoredEventSchema,
+  TACTICS,
+} from "../contracts/mod.ts";
+import { count, PAGE, text } from "./query-schemas.ts";
 
 const NullableText = Type.Union([Type.String(), Type.Null()]);
 const Severity = oneOf(SEVERITIES);
@@ -13,8 +21,10 @@ export const FindingsQuerySchema = Type.Object({
   status: text(`With commas between: ${STATUSES.join(", ")}`),
   disposition: text(`With commas between: ${DISPOSITIONS.join(", ")}`),
   rule: text("With a match of one of these rules", 2048),
+  tactic: text(`With a technique of one of these ATT&CK tactics: ${TACTICS.join(", ")}`),
   session: text("In this session: its key, or a start of its ID", 512),
   since: SINCE,
+  until: text("Last seen before a time, a date or an age"),
   search: text("With this text in the title, evidence or notes", 512),
   ...PAGE,
 });
@@ -36,6 +46,19 @@ export const TriageSchema = Type.Object(
   { additionalProperties: false, minProperties: 1 },
 );
 export type Triage = Static<typeof TriageSchema>;
+
+export const BulkTriageSchema = Type.Object(
+  {
+    ids: Type.Array(Type.String({ maxLength: 64 }), { minItems: 1, maxItems: 500 }),
+    ...TriageSchema.properties,
+  },
+  { additionalProperties: false, minProperties: 2 },
+);
+
+export const BulkTriagedSchema = Type.Object({
+  ids: Type.Array(Type.String()),
+  changed: Type.Integer({ description: "How many of them were not so already" }),
+});
 
 export const NoteSchema = Type.Object(
   { text: Type.String({ minLength: 1, maxLength: 10_000, pattern: "\\S" }) },
@@ -70,6 +93,22 @@ const SessionEventSchema = Type.Object({
     Type.Object({ finding: Type.String(), rule: Type.String(), severity: Severity, headline: Type.String() }),
   ),
 });
+
+export const StoryQuerySchema = Type.Object({
+  context: count("How many events to show on each side of each piece of evidence", { usual: 4, most: 100 }),
+});
+
+export const StorySchema = Type.Object({
+  events: Type.Array(
+    Type.Object({
+      ...SessionEventSchema.properties,
+      skipped: Type.Integer({ description: "How many events were left out just before it" }),
+    }),
+    { description: "In transcript order. None for a finding that no thread holds" },
+  ),
+  cut: Type.Boolean({ description: "The episode goes on after the last of these" }),
+});
+export type Story = Static<typeof StorySchema>;
 
 export const SessionViewSchema = Type.Object({
   ...SessionSchema.properties,

@@ -10,6 +10,8 @@ import {
   SEVERITIES,
   type SqlValue,
   STATUSES,
+  TACTICS,
+  techniquesOf,
   wordOf,
   wordsOf,
 } from "../contracts/mod.ts";
@@ -24,6 +26,7 @@ export const FleetQuerySchema = Type.Object({
       maxLength: 512,
     }),
   ),
+  id: Type.Optional(Type.String({ description: "The one with this whole ID", maxLength: 512 })),
   runner: Type.Optional(Type.String({ description: "Of this machine only", maxLength: 64 })),
 });
 export type FleetQuery = Static<typeof FleetQuerySchema>;
@@ -47,15 +50,17 @@ const LISTED = "IN (SELECT value FROM json_each(?))";
 const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
   f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
 
-function sinceOf(typed: string, now: number): number {
+export function momentOf(name: string, typed: string | undefined, now: number): number | undefined {
+  if (typed === undefined) return undefined;
   const time = momentOrAgeOf(typed, now);
-  if (time === undefined) throw badParameter("since", "Expected an RFC 3339 time, a date, or an age such as 24h");
+  if (time === undefined) throw badParameter(name, "Expected an RFC 3339 time, a date, or an age such as 24h");
   return time;
 }
 
 export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
   const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
   const levels = wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES;
+  const tactics = wordsOf("tactic", query.tactic, TACTICS);
   const conditions: string[] = [];
   const params: SqlValue[] = [];
   function add(condition: string, value: SqlValue | string[] | undefined): void {
@@ -68,8 +73,17 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
   add(`f.status ${LISTED}`, wordsOf("status", query.status, STATUSES));
   add(`f.disposition ${LISTED}`, wordsOf("disposition", query.disposition, DISPOSITIONS));
   const counted = params.length;
+  add(
+    "f.entity = (SELECT n FROM entities WHERE id = ? AND workspace = ?1)",
+    query.id?.replace(/^OCF-/, "finding:svc:OCF-"),
+  );
   add("f.runner = ?", query.runner);
-  add("f.last_seen >= ?", query.since === undefined ? undefined : sinceOf(query.since, now()));
+  add("f.last_seen >= ?", momentOf("since", query.since, now()));
+  add("f.last_seen < ?", momentOf("until", query.until, now()));
+  add(
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${LISTED})`,
+    tactics && techniquesOf(tactics),
+  );
   add(
     `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${LISTED})`,
     query.rule?.split(",").map(ruleId),

@@ -1,10 +1,21 @@
-import { and, count, desc, eq, gte, inArray, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
-import type { Disposition, Finding, Severity, SeverityBreakdown, Status } from "../contracts/mod.ts";
+import {
+  type Disposition,
+  type Finding,
+  type Severity,
+  type SeverityBreakdown,
+  type Status,
+  type Tactic,
+  techniquesOf,
+} from "../contracts/mod.ts";
 import { readFinding } from "./finding.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { evidence, findingRules, findings, notes, raisedFindings } = tables;
+
+/** A rule's techniques as JSON, spelled as in the index that holds them. */
+export const TECHNIQUES = sql`wording ->> 'mitre'`;
 
 /** All of the fields that are given must hold. A list means any of its values. */
 export interface FindingFilter {
@@ -12,10 +23,14 @@ export interface FindingFilter {
   statuses?: readonly Status[];
   dispositions?: readonly Disposition[];
   rules?: readonly string[];
+  /** With a technique that serves one of these. */
+  tactics?: readonly Tactic[];
   /** Not closed, and not judged a false positive, expected or an accepted risk. */
   needsAttention?: boolean;
   /** Last seen at or after this time. */
   since?: number;
+  /** Last seen before this time. */
+  until?: number;
   /** Text in the ID, title, session, rules, package, advisories, evidence or notes, whatever its case. */
   search?: string;
   /** The start of the session's ID, or its whole key. */
@@ -55,17 +70,22 @@ export function countFindings(store: Store, filter: FindingFilter = {}): Severit
   return breakdown;
 }
 
-function conditions(filter: FindingFilter): SQL | undefined {
+export function conditions(filter: FindingFilter): SQL | undefined {
   const { severities, statuses, dispositions, rules, needsAttention, since, search, session, run, after } = filter;
   const all: (SQL | undefined)[] = [];
   if (severities) all.push(inArray(findings.severity, [...severities]));
   if (statuses) all.push(inArray(findings.status, [...statuses]));
   if (dispositions) all.push(inArray(findings.disposition, [...dispositions]));
   if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
+  if (filter.tactics) {
+    all.push(sql`EXISTS (SELECT 1 FROM finding_rules INDEXED BY finding_rules_with_techniques, json_each(${TECHNIQUES})
+      WHERE finding_id = findings.id AND ${inArray(sql`substr(atom, 1, 5)`, techniquesOf(filter.tactics))})`);
+  }
   if (needsAttention) {
     all.push(ne(findings.status, "closed"), inArray(findings.disposition, ["unreviewed", "true_positive"]));
   }
   if (since !== undefined) all.push(gte(findings.lastSeen, since));
+  if (filter.until !== undefined) all.push(lt(findings.lastSeen, filter.until));
   if (session !== undefined) {
     all.push(or(sql`instr(lower(${findings.session}), lower(${session})) = 1`, eq(findings.sessionKey, session)));
   }

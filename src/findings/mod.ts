@@ -3,6 +3,7 @@ export { cleanText } from "./clean-text.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
+export { findingSpan, groupFindings } from "./groups.ts";
 export { SYSTEM_ACTOR } from "./history.ts";
 export { countFindings, emptyBreakdown, type FindingFilter, listFindings } from "./list.ts";
 export { expectPolicyChange, reviewPolicy } from "./policy-review.ts";
@@ -10,6 +11,7 @@ export { closeFinding, isRaised, type Raised, type RaisedEvidence, raisedId, rai
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { findingsJson, type Report, writeReport } from "./report.ts";
 export { findSession, listSessions, type Session } from "./sessions.ts";
+export { readStory } from "./story.ts";
 export { type Hits, suppressedHits, witnessesOf } from "./suppressed.ts";
 export { eventsAround, sessionEvents, type TimelineEvent } from "./timeline.ts";
 export { addNote, setDisposition, setStatus, type TriageResult } from "./triage.ts";

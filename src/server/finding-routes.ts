@@ -1,40 +1,23 @@
+import { Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../db/mod.ts";
 import {
+  BulkTriagedSchema,
+  BulkTriageSchema,
   defineRoute,
-  type FindingSummary,
-  type FindingsPage,
+  FindingsOverviewSchema,
   FindingsPageSchema,
-  type FindingsQuery,
   FindingsQuerySchema,
   NoteSchema,
   type Route,
+  StoryQuerySchema,
+  StorySchema,
   type Triage,
   TriageSchema,
 } from "../api/mod.ts";
-import {
-  atLeast,
-  DISPOSITIONS,
-  type Finding,
-  FindingSchema,
-  objectOf,
-  ruleId,
-  SEVERITIES,
-  STATUSES,
-  wordOf,
-  wordsOf,
-} from "../contracts/mod.ts";
-import {
-  addNote,
-  countFindings,
-  type FindingFilter,
-  listFindings,
-  readFinding,
-  resolveFindingId,
-  setDisposition,
-  setStatus,
-} from "../findings/mod.ts";
-import { checked, found, sinceOf } from "./inputs.ts";
-import { pageOf } from "./paging.ts";
+import { DISPOSITIONS, type Finding, FindingSchema, objectOf, STATUSES, wordOf } from "../contracts/mod.ts";
+import { addNote, readFinding, readStory, resolveFindingId, setDisposition, setStatus } from "../findings/mod.ts";
+import { findingsOverview, findingsPage } from "./finding-queries.ts";
+import { checked, found } from "./inputs.ts";
 
 const BASE = "/api/v1/findings";
 const ONE = { id: "A finding's ID, or a unique start of it", answer: FindingSchema };
@@ -50,6 +33,15 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
     return readFinding(store, id);
   }
 
+  /** Returns how many findings it changed. */
+  function triage(ids: string[], { status, disposition }: Triage, actor: string): number {
+    const results = [
+      ...(status ? setStatus(store, ids, { to: status, actor }) : []),
+      ...(disposition ? setDisposition(store, ids, { to: disposition, actor }) : []),
+    ];
+    return new Set(results.filter(({ from, to }) => from !== to).map(({ id }) => id)).size;
+  }
+
   return [
     defineRoute({
       method: "GET",
@@ -63,6 +55,48 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
         call.subject = call.query.search ?? "";
         return store.read(() => findingsPage(store, call.query));
       },
+    }),
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "findingsSummary",
+      summary: "Findings counted by time, tactic and rule, and when the last scan was",
+      path: `${BASE}/summary`,
+      query: Type.Omit(FindingsQuerySchema, ["limit", "cursor"]),
+      answer: FindingsOverviewSchema,
+      handle(call) {
+        call.subject = call.query.search ?? "";
+        return store.read(() => findingsOverview(store, call.query));
+      },
+    }),
+    defineRoute({
+      method: "POST",
+      role: "operator",
+      name: "triageMany",
+      summary: "Set the status, the disposition, or both, of all these findings or of none",
+      path: `${BASE}/triage`,
+      body: BulkTriageSchema,
+      answer: BulkTriagedSchema,
+      refusals: [404],
+      async handle({ body, caller }) {
+        const { ids: typed, ...wanted } = checked(BulkTriageSchema, withWords(body));
+        const ids = [...new Set(typed.map(idOf))];
+        const changed = await writeWhenFree(store, () => triage(ids, wanted, caller.actor));
+        await afterWrite();
+        return { ids, changed };
+      },
+    }),
+    defineRoute({
+      id: ONE.id,
+      method: "GET",
+      role: "read",
+      name: "story",
+      summary: "A finding's evidence within its session's timeline",
+      path: `${BASE}/{id}/story`,
+      query: StoryQuerySchema,
+      answer: StorySchema,
+      handle: ({ id, query }) =>
+        store.read(() => readStory(store, idOf(id), query.context ?? StoryQuerySchema.properties.context.default)),
     }),
     defineRoute({
       ...ONE,
@@ -82,11 +116,8 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       path: `${BASE}/{id}`,
       body: TriageSchema,
       handle({ id, body, caller: { actor } }) {
-        const { status, disposition } = triageOf(body);
-        return change(id, (ids) => {
-          if (status) setStatus(store, ids, { to: status, actor });
-          if (disposition) setDisposition(store, ids, { to: disposition, actor });
-        });
+        const wanted = checked(TriageSchema, withWords(body));
+        return change(id, (ids) => triage(ids, wanted, actor));
       },
     }),
     defineRoute({
@@ -105,39 +136,10 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
   ];
 }
 
-function triageOf(body: unknown): Triage {
+/** The body, with its status and disposition spelled as they are stored. */
+function withWords(body: unknown): object {
   const sent = { ...objectOf(body) };
   if ("status" in sent) sent.status = wordOf("/status", sent.status, STATUSES);
   if ("disposition" in sent) sent.disposition = wordOf("/disposition", sent.disposition, DISPOSITIONS);
-  return checked(TriageSchema, sent);
-}
-
-function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
-  const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
-  const levels = (wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES).filter((is) => atLeast(is, floor));
-  const filter: FindingFilter = {
-    severities: levels,
-    statuses: wordsOf("status", query.status, STATUSES),
-    dispositions: wordsOf("disposition", query.disposition, DISPOSITIONS),
-    rules: query.rule?.split(",").map(ruleId),
-    session: query.session,
-    since: sinceOf(query.since),
-    search: query.search,
-  };
-  const { items, next_cursor } = pageOf<Finding>(
-    {
-      items: (place) =>
-        listFindings(store, {
-          ...filter,
-          after: place && { severity: SEVERITIES[place[0]] ?? "INFO", lastSeen: -place[1], id: place[2] },
-        }),
-      placeOf: ({ severity, last_seen, id }) => [SEVERITIES.indexOf(severity), -Date.parse(last_seen), id],
-    },
-    query,
-  );
-  return { items: items.map(summaryOf), next_cursor, severity_breakdown: countFindings(store, filter) };
-}
-
-function summaryOf({ asked, evidence, rule_details, notes, history, ...summary }: Finding): FindingSummary {
-  return summary;
+  return sent;
 }

@@ -5,11 +5,11 @@ import { badParameter, momentOrAgeOf, objectOf, ProblemError, SecopsError } from
 import { cleanText } from "../findings/mod.ts";
 
 /** A time, a date or an age, as epoch milliseconds. */
-export function sinceOf(typed: string | undefined): number | undefined {
+export function sinceOf(typed: string | undefined, name = "since"): number | undefined {
   if (typed === undefined) return undefined;
   const time = momentOrAgeOf(typed, Date.now());
   if (time !== undefined) return time;
-  throw badParameter("since", "Expected an RFC 3339 time, a date, or an age such as 24h");
+  throw badParameter(name, "Expected an RFC 3339 time, a date, or an age such as 24h");
 }
 
 export function checked<Schema extends TSchema>(schema: Schema, body: unknown): Static<Schema> {
