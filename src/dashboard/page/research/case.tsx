@@ -8,7 +8,7 @@ import { read, write } from "../data/request.ts";
 import { Ask, Field } from "../ui/controls.tsx";
 import { Facts, Section, Split } from "../ui/layout.tsx";
 import { Link, ObjectLink } from "../ui/link.tsx";
-import { Severity, State, Time } from "../ui/marks.tsx";
+import { count, Severity, State, Time } from "../ui/marks.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { Deeds, visibleLines } from "../work/parts.tsx";
 import { RecordPage } from "../work/record-page.tsx";
@@ -24,6 +24,7 @@ const VERBS: Record<CaseStatus, string> = {
   dismissed: "Dismiss",
   closed: "Close",
 };
+const DEEDS_SHOWN = 6;
 const DOWNLOAD_KEPT_MS = 60_000;
 
 async function downloadReport(id: string): Promise<void> {
@@ -74,7 +75,7 @@ function Controls({ of }: OfCase): JSX.Element {
 }
 
 function About({ of }: OfCase): JSX.Element {
-  const deeds = of.history.map((change) => ({ ...change, did: defang(describeCaseChange(change)) }));
+  const deeds = of.history.toReversed().map((change) => ({ ...change, did: defang(describeCaseChange(change)) }));
   return (
     <>
       <Facts
@@ -88,7 +89,13 @@ function About({ of }: OfCase): JSX.Element {
       <Tasks of={of} />
       <Indicators of={of} />
       <Section title="History">
-        <Deeds deeds={deeds.toReversed()} />
+        <Deeds deeds={deeds.slice(0, DEEDS_SHOWN)} />
+        {deeds.length > DEEDS_SHOWN && (
+          <details class="earlier">
+            <summary>{count(deeds.length - DEEDS_SHOWN, "earlier change")}</summary>
+            <Deeds deeds={deeds.slice(DEEDS_SHOWN)} />
+          </details>
+        )}
       </Section>
     </>
   );

@@ -9,7 +9,7 @@ export function Detail({ value }: { value: unknown }): JSX.Element {
   if (value === null || value === undefined) return <span class="muted">Not set</span>;
   if (typeof value !== "object") return <code>{visible(String(value))}</code>;
   const fields = Object.entries(value);
-  if (fields.length === 0) return <span class="muted">None</span>;
+  if (fields.length === 0) return Array.isArray(value) ? <span class="muted">None</span> : <span>Listed</span>;
   if (Array.isArray(value)) {
     return (
       <ul class="plan-items">
@@ -25,7 +25,7 @@ export function Detail({ value }: { value: unknown }): JSX.Element {
     <dl class="facts plan-detail">
       {fields.map(([name, field]) => (
         <div key={name}>
-          <dt>{visible(words(name))}</dt>
+          <dt>{name === "beneath" ? "In config.toml" : visible(words(name))}</dt>
           {/* A record is published as JSON, so that is its exact form. */}
           <dd>{name === "record" ? <pre>{visibleJson(field)}</pre> : <Detail value={field} />}</dd>
         </div>
