@@ -17,6 +17,8 @@ export interface Route {
   depth: number;
   /** Only nodes of these types are visited. */
   types?: readonly EntityType[];
+  /** Only nodes from which such a relationship leads are visited. */
+  having?: RelationshipType;
   /** Only relationships that are valid at this time are followed. */
   validAt?: number;
   maxNodes?: number;
@@ -44,7 +46,7 @@ interface Step extends EntityRow, Claim {
 
 /** The most rows that one step reads. Several sources may claim one relationship, so it is above their bound. */
 const MAX_ROWS = 4000;
-/** A walk costs three queries a hop and these, so that even a risk's four walks fit D1's 50 queries a request. */
+/** A walk costs three queries a hop and these, so that even a risk's walks fit D1's 50 queries a request. */
 const MAX_RETRIES = 2;
 
 type Side = "out" | "in";
@@ -64,6 +66,7 @@ function stepQuery(near: string, far: string): string {
   WHERE e.workspace = ?1 AND NOT c.withdrawn
     AND (e.live OR e.merged_into IS NOT NULL OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n))
     AND (?3 IS NULL OR e.type IN (SELECT value FROM json_each(?3)))
+    AND (?5 IS NULL OR EXISTS (SELECT 1 FROM relationships h WHERE h.from_n = e.n AND h.type = ?5 AND NOT h.withdrawn))
   LIMIT ?4`;
 }
 
@@ -81,7 +84,8 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
   async function read(sql: string, pairs: unknown[], wanted: number): Promise<Rows> {
     const limit = retries < MAX_RETRIES ? Math.min(wanted, MAX_ROWS) : MAX_ROWS;
     const types = route.types ? JSON.stringify(route.types) : null;
-    const rows = await context.sql.query<Step>(sql, [context.workspace, JSON.stringify(pairs), types, limit]);
+    const values = [context.workspace, JSON.stringify(pairs), types, limit, route.having ?? null];
+    const rows = await context.sql.query<Step>(sql, values);
     if (rows.length < limit) return { rows, cut: false };
     const fills = new Set([...nodes.keys(), ...rows.map(({ n }) => n)]).size > maxNodes;
     if (fills || limit === MAX_ROWS) return { rows, cut: true };

@@ -24,6 +24,11 @@ const TO_THREATS = following((type, _, far) =>
     ? type === "VERSION_AFFECTED_BY_ADVISORY" || type === "ADVISORY_DESCRIBES_VULNERABILITY"
     : type === "FINDING_ON_VERSION",
 );
+const TO_VERSIONS = following(
+  (type, _, far) =>
+    far === "to" && (type === "MANIFEST_DECLARES_DEPENDENCY" || type === "REPOSITORY_DEPENDS_ON_VERSION"),
+);
+const MOST_CARRIERS = 100;
 const TO_ASSETS = following((type, _, far) => type === "FINDING_ON_ASSET" && far === "to");
 
 const EVIDENCE = `
@@ -64,15 +69,29 @@ function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
   });
 }
 
+/** A lockfile lists more versions than a walk covers, so then those that an advisory affects are picked out first. */
+async function carriersAmong(context: Context, nodes: Node[], truncated: boolean): Promise<Node[]> {
+  const isCarrier = ({ type }: Node): boolean => type === "package_version" || type === "advisory";
+  const reached = nodes.filter(isCarrier);
+  if (!truncated && reached.length <= MOST_CARRIERS) return reached;
+  const lists = nodes.filter(({ type }) => type === "manifest" || type === "repository").slice(0, MOST_CARRIERS);
+  const affected = await walk(context, lists, {
+    follow: TO_VERSIONS,
+    having: "VERSION_AFFECTED_BY_ADVISORY",
+    depth: 1,
+    validAt: context.now(),
+  });
+  const all = new Map([...affected.nodes.filter(isCarrier), ...reached].map((node) => [node.n, node]));
+  return [...all.values()].slice(0, MOST_CARRIERS);
+}
+
 async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
   const validAt = context.now();
   // That a case and a machine have the same owner says nothing about the risk of either.
   const reach = { depth: ONTOLOGY_LIMITS.traversal.hops, without: "ACTOR_OWNS_CASE" } as const;
   const { upstream, downstream, truncated } = await streamsOf(context, root, reach);
   // What threatens a version threatens all that was built from it, but one finding is no threat to another.
-  const carriers = [root, ...upstream]
-    .filter(({ type }) => type === "package_version" || type === "advisory")
-    .slice(0, 100);
+  const carriers = await carriersAmong(context, [root, ...upstream], truncated);
   const inherited = await walk(context, carriers, { follow: TO_THREATS, depth: 2, validAt, maxNodes: 250 });
   const threats = distinct([...upstream, ...downstream, ...inherited.nodes], root).filter((node) =>
     isThreat(root) ? isAdvisory(node.type) : isThreat(node),

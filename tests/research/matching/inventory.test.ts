@@ -143,3 +143,13 @@ test("the edge is told a fixed title, the package and its advisories, and no pat
   });
   expect(downstream.map(({ name }) => name)).toContain("build-1");
 });
+
+test("the risk of a lockfile finds its one bad version among more than a walk covers", async () => {
+  using store = storeOf(newMachine());
+  const calm = Array.from({ length: 600 }, (_, n) => `calm-${n}@1.0.0`);
+  await lock(store, "shop", [...calm, "pad@1.0.0"], "web-1");
+  await publish(store, flaw());
+  await projectChanges(store, { workspace });
+  const [manifest] = (await ontologyOf(store).search({ type: "manifest" })).items;
+  expect((await ontologyOf(store).risk(manifest?.id ?? "")).factors.severity.value).toBe(0.8);
+});
