@@ -17,12 +17,14 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
   const machine = newMachine();
   await scanSessions(machine, [
     session("leak", INCIDENT),
+    session("install", [exec("npm i hue@1.0.0")]),
     session("expected", [exec(UPLOAD.replace("files", "backup"))]),
   ]);
   using store = storeOf(machine);
   const gate = { store, config: loadConfig({ dataDir: machine.data }, { HOME: machine.root }) };
   await lock(store, "app", ["tint@5.6.1", "calm@1.0.0", "maven:org.example/lib@1.0.0"]);
   await publish(store, advisory("GHSA-2222-3333-4444", "tint", { fixed: "5.7.0", aliases: ["CVE-2025-1000"] }));
+  await publish(store, advisory("GHSA-5555-6666-7777", "hue", { fixed: "2.0.0" }));
   const findingOf = (name: string): string =>
     [...listFindings(store)].find((found) => found.session === `session-${name}` || found.package === name)?.id ?? "";
   setDisposition(store, [findingOf("expected")], { to: "expected", actor });
@@ -57,6 +59,14 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
       { title: task, status: "open" },
     ]);
   }
+  const denial = await performAction(gate, { kind: "deny_package", target: "GHSA-5555-6666-7777", actor });
+  expect(denial.plan.steps[0]).toBe("Put npm:hue 1.0.0 on the deny list");
+  const batch = { schema_version: "svc.ontology.v1", workspace: "default", source: "ci" };
+  const resolves = { type: "DEPENDENCY_RESOLVES_TO_VERSION", from: "dependency:ci:tint", to: "pkgver:npm:tint@5.6.1" };
+  const entities = [{ id: resolves.from, type: "dependency" }];
+  await ontologyOf(store).sync({ ...batch, entities, relationships: [resolves] }, { idempotencyKey: "one", actor });
+  const through = await performAction(gate, { ...(await proposalFromRisk(ontologyOf(store), resolves.from)), actor });
+  expect([through.kind, through.target]).toEqual(["deny_package", resolves.to]);
   await expect(performAction(gate, { kind: "watch", target: "nothing", actor })).rejects.toThrow("Cannot watch");
 
   const { id } = await performAction(gate, { kind: "open-case", target: "session-leak", actor });

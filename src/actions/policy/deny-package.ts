@@ -22,6 +22,7 @@ const ECOSYSTEMS = ["npm", "pypi", "cargo", "gem", "golang", "composer", "system
 const FORMS = "npm:name, npm:name@version, a package URL, a package's or a version's ID, or an advisory's ID";
 const VERSIONS_SHOWN = 12;
 const KNOWN_VERSIONS = `SELECT version FROM dependencies WHERE ecosystem = ?1 AND name = ?2 AND version <> ''
+  UNION SELECT version FROM installs WHERE ecosystem = ?1 AND name = ?2 AND version <> ''
   UNION SELECT version FROM releases WHERE ecosystem = ?1 AND name = ?2`;
 
 function idOf(target: string): ParsedId {
@@ -49,7 +50,7 @@ function coversAll({ ranges }: Affected): boolean {
   return ranges.some(({ events }) => events.length === 1 && events[0]?.introduced === "0");
 }
 
-/** The versions that a record lists, and those in its ranges that it, the inventory or release watch names. */
+/** The versions that a record lists, and those in its ranges that it, the inventory, an install or release watch names. */
 function affectedOf(store: Store, advisory: string, entry: Affected): Denied {
   const { ecosystem, name } = entry;
   if (coversAll(entry)) return { ecosystem, name };
