@@ -6,7 +6,7 @@ import { cleanText } from "../../findings/mod.ts";
 import { readCandidate, resolveCandidateId, setCandidateState } from "../releases/mod.ts";
 import { changeCase } from "./change.ts";
 import { addEvidence } from "./evidence.ts";
-import { lookUp, newCaseId } from "./ids.ts";
+import { lookUp, newCaseId, notFound } from "./ids.ts";
 import { isIndicator } from "./indicator.ts";
 import { addIndicators, addToCase } from "./members.ts";
 import { readCase } from "./read.ts";
@@ -51,6 +51,11 @@ function create(store: Store, opening: Opening, candidate?: string): Case {
 /** A candidate has one case, however often it is promoted. It starts with the release's signals as evidence. */
 export function promoteCandidate(store: Store, typed: string, opening: Partial<Opening> & { actor: string }): Case {
   const { actor } = opening;
+  if (/^(?:finding:svc:)?OCF[-_]/i.test(typed.trim())) {
+    throw notFound(
+      `${typed} is a finding, and only a candidate (CAN-…) is promoted. Use cases open TITLE --finding ID`,
+    );
+  }
   return store.write(() => {
     const candidate = lookUp(() => readCandidate(store, resolveCandidateId(store, typed)));
     setCandidateState(store, candidate.id, { to: "promoted", actor });

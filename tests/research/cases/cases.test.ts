@@ -122,3 +122,8 @@ test("hostile text is stored redacted, and stays text in the report", () => {
   expect(html).toContain("hxxps[://]example[.]com/");
   expect(report).not.toContain("\x1b");
 });
+
+test("promoting a finding says how to open a case with it", () => {
+  using bench = benchOf(newMachine());
+  expect(() => research.promoteCandidate(bench.store, "ocf-12", { actor })).toThrow("cases open TITLE --finding");
+});
