@@ -4,5 +4,6 @@ export { expectSighting, type Sighting, wasListed } from "./openclaw/state/addit
 export { findExtensions } from "./openclaw/state/extensions.ts";
 export { findLoaded, type Loaded, type LoadPlaces } from "./openclaw/state/loaded.ts";
 export { openClawParser } from "./openclaw/transcript.ts";
+export { type Fields, fieldsOf, isFields, listOf } from "./records/json.ts";
 export { timeOf } from "./records/time.ts";
 export { type Batch, type CursorLookup, type Discovery, LASTING_CURSOR, type Source } from "./source.ts";

@@ -2,24 +2,9 @@
 import { momentOf, SecopsError } from "../../contracts/mod.ts";
 import { cleanText } from "../../findings/mod.ts";
 
-export type Fields = Record<string, unknown>;
-
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 /** Redacted beyond the cut, so that a secret which straddles it is still seen whole. */
 const REDACTED_BEYOND = 4096;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** For a part that decides no match, and so may be missing or malformed. */
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
-}
-
-export function itemsOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
 
 export function listAt(value: unknown, field: string, most: number): unknown[] {
   if (value === undefined || value === null) return [];

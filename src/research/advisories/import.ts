@@ -1,8 +1,8 @@
 /** Takes advisories in, a short transaction at a time. What cannot be read is named, and the rest is imported. */
 import type { Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../contracts/mod.ts";
+import { fieldsOf } from "../../telemetry/mod.ts";
 import { type EpssRow, writeEpss } from "./epss.ts";
-import { fieldsOf } from "./fields.ts";
 import { isKev, writeKev } from "./kev.ts";
 import { idOf, readOsv } from "./osv.ts";
 import { bytesInMemory } from "./read/bytes.ts";

@@ -1,8 +1,9 @@
 import { eq, lt } from "drizzle-orm";
 import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../telemetry/mod.ts";
 import { CVE } from "./aliases.ts";
 import { touchGroups } from "./changes.ts";
-import { type Fields, fieldsOf, isFields, itemsOf, proseOf, timeIn } from "./fields.ts";
+import { proseOf, timeIn } from "./fields.ts";
 import { ADVISORY_LIMITS } from "./limits.ts";
 import { type AdvisoryImport, noteProblem } from "./tally.ts";
 
@@ -37,7 +38,7 @@ function unreadDates(item: Fields, fields: string[]): string[] {
 
 /** In one transaction: a catalogue has a few thousand entries. */
 export function writeKev(store: Store, catalogue: Fields, place: string, result: AdvisoryImport): void {
-  const items = itemsOf(catalogue.vulnerabilities);
+  const items = listOf(catalogue.vulnerabilities);
   if (items.length === 0 || items.length > MOST_ENTRIES) {
     noteProblem(result, place, `a KEV catalogue needs from 1 to ${MOST_ENTRIES} vulnerabilities`);
     return;

@@ -1,6 +1,7 @@
 /** Checks an OSV record, and keeps what we use of it. */
 import { SecopsError } from "../../contracts/mod.ts";
-import { fieldsOf, isFields, itemsOf, listAt, proseOf, timeAt } from "./fields.ts";
+import { fieldsOf, isFields, listOf } from "../../telemetry/mod.ts";
+import { listAt, proseOf, timeAt } from "./fields.ts";
 import { ADVISORY_LIMITS as LIMITS } from "./limits.ts";
 import { type AdvisoryPackage, ecosystemNamed, lookupName, packageNamed } from "./package-key.ts";
 import { type Affected, EVENT_KINDS, type RangeEvent, type VersionRange } from "./ranges.ts";
@@ -67,9 +68,9 @@ export function readOsv(value: unknown): OsvRecord {
     packages,
     body: {
       aliases,
-      related: idsIn([...itemsOf(value.related), ...itemsOf(value.upstream)]).slice(0, MOST_RELATED),
+      related: idsIn([...listOf(value.related), ...listOf(value.upstream)]).slice(0, MOST_RELATED),
       vectors,
-      references: itemsOf(value.references)
+      references: listOf(value.references)
         .map((reference) => fieldsOf(reference).url)
         .filter((url) => typeof url === "string" && LINK.test(url))
         .slice(0, LIMITS.references)

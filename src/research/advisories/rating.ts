@@ -1,6 +1,6 @@
 import { findWord, SEVERITIES, type Severity } from "../../contracts/mod.ts";
+import { type Fields, fieldsOf, listOf } from "../../telemetry/mod.ts";
 import { cvss2Score, cvss3Score, severityOfScore } from "./cvss.ts";
-import { type Fields, fieldsOf, itemsOf } from "./fields.ts";
 
 export interface Rating {
   severity: Severity | null;
@@ -22,10 +22,10 @@ function highest(vectors: string[], scoreOf: (vector: string) => number | undefi
 
 /** Malware is critical. Otherwise a CVSS 3 score decides, then the database's own word, then a CVSS 2 score. */
 export function ratingOf(key: string, record: Fields): Rating {
-  const parts = [record, ...itemsOf(record.affected).map(fieldsOf)];
+  const parts = [record, ...listOf(record.affected).map(fieldsOf)];
   const texts = parts
     .flatMap((part) => [
-      ...itemsOf(part.severity).map((entry) => fieldsOf(entry).score),
+      ...listOf(part.severity).map((entry) => fieldsOf(entry).score),
       fieldsOf(part.database_specific).severity,
       fieldsOf(part.ecosystem_specific).severity,
     ])
@@ -34,7 +34,7 @@ export function ratingOf(key: string, record: Fields): Rating {
   const words = texts.map((text) => findWord(SYNONYMS.get(text.toLowerCase()) ?? text, SEVERITIES));
   const [v3, v2] = [highest(vectors, cvss3Score), highest(vectors, cvss2Score)];
   const malicious =
-    key.startsWith("MAL-") || itemsOf(fieldsOf(record.database_specific).cwe_ids).includes(EMBEDDED_MALICIOUS_CODE);
+    key.startsWith("MAL-") || listOf(fieldsOf(record.database_specific).cwe_ids).includes(EMBEDDED_MALICIOUS_CODE);
   const severity =
     (v3 === undefined ? undefined : severityOfScore(v3)) ??
     SEVERITIES.find((level) => words.includes(level)) ??

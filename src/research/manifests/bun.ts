@@ -1,5 +1,6 @@
 import { cannotRead } from "../../config/mod.ts";
-import { type Fields, fieldsOf, isFields, listOf, pairsOf, textOf } from "./fields.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../telemetry/mod.ts";
+import { pairsOf, textOf } from "./fields.ts";
 import { quoted, type Reading, type Source } from "./manifest.ts";
 import { DEV_TABLES, isOwnCode, RUNTIME_TABLES, splitSpec, versionIn } from "./npm-specs.ts";
 import { rolesOf } from "./roles.ts";

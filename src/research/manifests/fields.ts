@@ -1,17 +1,5 @@
 /** Parsed files have whatever shape their author liked: a value of the wrong type reads as an absent one. */
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
-}
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
+import { fieldsOf } from "../../telemetry/mod.ts";
 
 /** YAML reads an unquoted `2` as a number. */
 export function textOf(value: unknown): string {

@@ -1,6 +1,7 @@
 /** What the four JavaScript package managers share. */
 import { dirname, join } from "node:path";
-import { type Fields, fieldsOf, pairsOf } from "./fields.ts";
+import { type Fields, fieldsOf } from "../../telemetry/mod.ts";
+import { pairsOf } from "./fields.ts";
 import { cutShort, type Source } from "./manifest.ts";
 import { readSource } from "./source.ts";
 import { parseJson } from "./syntax.ts";

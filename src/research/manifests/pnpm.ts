@@ -1,5 +1,6 @@
 import { cannotRead } from "../../config/mod.ts";
-import { type Fields, fieldsOf, isFields, pairsOf, textOf } from "./fields.ts";
+import { type Fields, fieldsOf, isFields } from "../../telemetry/mod.ts";
+import { pairsOf, textOf } from "./fields.ts";
 import { cutShort, type Entry, quoted, type Reading, type Source } from "./manifest.ts";
 import { confirmEmpty, DEV_TABLES, isGit, isOwnCode, splitSpec, versionIn } from "./npm-specs.ts";
 import { rolesOf } from "./roles.ts";

@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf, listOf } from "../../telemetry/mod.ts";
 import { normalName } from "./distinct.ts";
-import { type Fields, fieldsOf, listOf, pairsOf, textOf } from "./fields.ts";
+import { pairsOf, textOf } from "./fields.ts";
 import { cutShort, quoted, type Reading, type Source } from "./manifest.ts";
 import { groupPairs, rolesOf } from "./roles.ts";
 import { parseToml } from "./syntax.ts";

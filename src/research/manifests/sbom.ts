@@ -1,7 +1,8 @@
 import { cannotRead } from "../../config/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "./fields.ts";
+import { type Fields, fieldsOf, listOf } from "../../telemetry/mod.ts";
+import { textOf } from "./fields.ts";
 import { type Entry, quoted, type Reading, type Source } from "./manifest.ts";
 import { groupPairs, type Role, rolesOf } from "./roles.ts";
 

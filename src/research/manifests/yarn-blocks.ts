@@ -1,5 +1,6 @@
 /** Yarn's two syntaxes, read into one shape. */
-import { fieldsOf, pairsOf, textOf } from "./fields.ts";
+import { fieldsOf } from "../../telemetry/mod.ts";
+import { pairsOf, textOf } from "./fields.ts";
 import { cutShort, faultAt, quoted, type Source } from "./manifest.ts";
 import { splitSpec } from "./npm-specs.ts";
 import { parseYaml } from "./syntax.ts";

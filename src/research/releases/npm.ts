@@ -1,6 +1,7 @@
 /** Reads npm's full packument. */
 import type { Artifact } from "../../contracts/mod.ts";
-import { fieldsOf, timeIn } from "../advisories/fields.ts";
+import { fieldsOf } from "../../telemetry/mod.ts";
+import { timeIn } from "../advisories/fields.ts";
 import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
 
 const HOOKS = ["preinstall", "install", "postinstall"];

@@ -1,6 +1,7 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
 
-import { fieldsOf, itemsOf, timeIn } from "../advisories/fields.ts";
+import { fieldsOf, listOf } from "../../telemetry/mod.ts";
+import { timeIn } from "../advisories/fields.ts";
 import { FeedError, getJson, MIB, type Visit } from "../feeds/http.ts";
 import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
 
@@ -12,10 +13,10 @@ export function readProject(body: unknown, name: string): Metadata {
   // `releases` is deprecated. Without it there is still the latest version.
   const listed = { ...(latest && { [latest]: project.urls }), ...fieldsOf(project.releases) };
   const releases = Object.entries(listed).flatMap(
-    ([version, files]) => releaseOf(name, version, itemsOf(files).map(fieldsOf)) ?? [],
+    ([version, files]) => releaseOf(name, version, listOf(files).map(fieldsOf)) ?? [],
   );
   const { roles, organization } = fieldsOf(project.ownership);
-  const owners = [...itemsOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
+  const owners = [...listOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
     (owner) => textOf(owner) ?? [],
   );
   return { releases, removed: [], owners: owners.length > 0 ? owners : undefined };
@@ -51,7 +52,7 @@ export async function askProvenance(visit: Visit, release: Release): Promise<voi
   if (path === undefined || release.attested !== undefined) return;
   try {
     const reply = await getJson(visit, { path, maxBytes: 4 * MIB });
-    release.attested = reply.kind === "body" && itemsOf(fieldsOf(reply.body).attestation_bundles).length > 0;
+    release.attested = reply.kind === "body" && listOf(fieldsOf(reply.body).attestation_bundles).length > 0;
   } catch (error) {
     if (!(error instanceof FeedError && [400, 401, 403, 405, 406, 501].includes(error.status ?? 0))) throw error;
   }
