@@ -45,7 +45,10 @@ export async function openVisit(browser: Browser, site: Core | { url: string }, 
   page.on("requestfailed", (request) => underWay.delete(request));
 
   async function settled(): Promise<void> {
-    await page.locator("h1").first().waitFor({ state: "attached" });
+    await page.waitForSelector("h1", { state: "attached" }).catch(async (cause) => {
+      const said = [await page.textContent("body"), ...problems].join("\n");
+      throw new Error(`Cannot find a heading at ${page.url()}: ${said}`, { cause });
+    });
     const deadline = Date.now() + PATIENCE_MS;
     while (Date.now() < deadline) {
       const before = underWay.size === 0 ? requests : -1;
@@ -56,7 +59,8 @@ export async function openVisit(browser: Browser, site: Core | { url: string }, 
     throw new Error(`Cannot wait for ${page.url()} any longer: it is still loading`);
   }
   async function go(path: string): Promise<void> {
-    await page.goto(path);
+    const response = await page.goto(path);
+    if (response && !response.ok()) throw new Error(`Cannot load ${path}: ${await response.text()}`);
     await settled();
   }
 

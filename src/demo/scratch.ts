@@ -17,7 +17,10 @@ export interface Scratch extends Disposable {
 export function openScratch(): Scratch {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "secops-demo-")));
   const home = join(folder, "home");
-  const config = loadConfig({ dataDir: join(folder, "data") }, { HOME: home, SECOPS_RUNNER_NAME: "dev-laptop" });
+  const config = loadConfig(
+    { dataDir: join(folder, "data") },
+    { HOME: home, USER: "you", SECOPS_RUNNER_NAME: "dev-laptop" },
+  );
   makePrivateFolder(home);
   makePrivateFolder(config.dataDir);
   const store = openStore(config.dbPath);

@@ -52,11 +52,10 @@ export function useCore(fill: Parameters<typeof startCore>[0] = "demo"): () => P
 }
 
 /** What axe rates serious or critical. It is put in through the debugger, so the page's CSP stays in force. */
-export async function seriousInAxe(page: Page): Promise<string[]> {
+export async function seriousInAxe(page: Page, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${axe.source};0`);
-  const violations = await page.evaluate<axe.Result[]>(
-    "axe.run({ preload: false, resultTypes: ['violations'] }).then((results) => results.violations)",
-  );
+  const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });
+  const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then((results) => results.violations)`);
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
