@@ -1,0 +1,17 @@
+import { words } from "../ui/marks.tsx";
+
+const NAMES = new Map([
+  ["live", "Agent telemetry"],
+  ["openclaw", "OpenClaw"],
+  ["claude-code", "Claude Code"],
+  ["osv", "OSV"],
+  ["kev", "CISA KEV"],
+  ["epss", "EPSS"],
+  ["npm", "npm"],
+  ["pypi", "PyPI"],
+]);
+
+/** A runtime, a collector or a feed, as it spells itself. */
+export function sourceName(name: string): string {
+  return NAMES.get(name) ?? words(name);
+}
