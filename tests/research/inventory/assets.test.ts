@@ -48,6 +48,12 @@ test("assets are listed, paged and changed over HTTP", async () => {
     next_cursor: null,
   });
 
+  expect(await read("/web-1?search=PyPI:B@1")).toMatchObject({
+    installed: [{ name: "b" }],
+    findings: [{ severity: "CRITICAL", id: expect.stringMatching(/^OCF-/) }],
+  });
+  expect(await read("/web-1?search=%25")).toMatchObject({ installed: [] });
+
   const bodies = [{}, { owner: "/home/ana" }, { owner: "" }, { criticality: "very" }, { name: "x" }];
   for (const body of bodies) expect((await call("/web-1", body)).status).toBe(422);
   expect((await call("/absent", { team: "Shop" })).status).toBe(404);
@@ -69,5 +75,8 @@ test("the command line imports the readable files, and fails for the rest", asyn
   expect(await machine.output("inventory", "where", "flask")).toMatch(
     /pypi:flask@1\.0 +web-1[\s\S]*web-1 +Ana +- +high/,
   );
+  expect(stdout).toContain("1 package entry in 1 manifest");
+  expect(await machine.output("assets")).toMatch(/DISTINCT VERSIONS[\s\S]*web-1 +Ana/);
+  expect((await machine.run("assets", "lst")).code).toBe(2);
   expect((await machine.run("inventory", app, "--build", "7")).code).toBe(2);
 });

@@ -1,9 +1,9 @@
 import dagre from "@dagrejs/dagre";
 import type { Arrow, Graph } from "./graph-model.ts";
 
-const NODE = { width: 176, height: 46 };
-const FOLD = { width: 176, height: 28 };
-const GAP = 36;
+const NODE = { width: 180, height: 42 };
+const FOLD = { width: NODE.width, height: 28 };
+const GAP = 48;
 
 interface Point {
   x: number;
@@ -37,7 +37,7 @@ function curveThrough(points: Point[]): string {
 /** From left to right. */
 export function layOut({ entities, folds, arrows }: Graph): Layout {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: GAP, marginx: 16, marginy: 16 });
+  graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 4, ranksep: GAP, marginx: 16, marginy: 16 });
   for (const { id } of entities) graph.setNode(id, { ...NODE });
   for (const { id } of folds) graph.setNode(id, { ...FOLD });
   for (const { from, to } of arrows) graph.setEdge(from, to, {});

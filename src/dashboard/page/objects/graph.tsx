@@ -12,13 +12,18 @@ import { entityPath, severityOf, typeName } from "./entity.ts";
 import { type Box, layOut } from "./graph-layout.ts";
 import { graphOf, type Opened } from "./graph-model.ts";
 
+const LABEL_LENGTH = 21;
+/** As in the style sheet. */
+const FRAME_HEIGHT = 520;
+
 function placed(box: Box | undefined): Record<string, string> {
   const { x = 0, y = 0, width = 0, height = 0 } = box ?? {};
   return { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px`, height: `${height}px` };
 }
 
-/** The end of a path tells manifests apart, and its start does not. */
+/** Paths and versions differ at their ends, so it is their starts that give way. */
 function labelOf({ type, name }: Entity): string {
+  if (type === "package_version" && name.length > LABEL_LENGTH) return `…${visible(name.slice(1 - LABEL_LENGTH))}`;
   return visible(type === "manifest" || type === "repository" ? name.split("/").slice(-2).join("/") : name);
 }
 
@@ -26,6 +31,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
   const [opened, setOpened] = useState<Opened>({ expansions: [], folds: [] });
   const [anchor, setAnchor] = useState(root.id);
   const [lit, setLit] = useState<string>();
+  const [isWhole, setWhole] = useState(false);
   const frame = useRef<HTMLDivElement>(null);
   const graph = useMemo(() => graphOf(root, lineage, opened), [root, lineage, opened]);
   const { width, height, boxes, lines } = useMemo(() => layOut(graph), [graph]);
@@ -66,7 +72,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
   });
   return (
     <>
-      <div class="graph" ref={frame} tabIndex={-1}>
+      <div class="graph" ref={frame} tabIndex={-1} data-whole={isWhole}>
         <div class="graph-sheet" style={{ width: `${width}px`, height: `${height}px` }}>
           <svg width={width} height={height} aria-hidden="true">
             <marker id="graph-tip" viewBox="0 0 6 6" refX="6" refY="3" markerWidth="6" markerHeight="6" orient="auto">
@@ -119,12 +125,21 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
           ))}
         </div>
       </div>
-      <p class="muted graph-note" role="status">
-        {count(graph.entities.length, "record")} drawn{hidden > 0 && `, ${hidden} folded`}.
-        {graph.entities.length === 1 && " Nothing is known upstream or downstream; + shows any other neighbours."}
-        {lines.some(({ isWeak }) => isWeak) && " A dashed line has ended or is uncertain."}
-        {isCut && <strong> Truncated: there is more than one answer can hold, so the counts are lower bounds.</strong>}
-      </p>
+      <div class="row graph-note">
+        <p class="muted" role="status">
+          {count(graph.entities.length, "record")} drawn{hidden > 0 && `, ${hidden} folded`}.
+          {graph.entities.length === 1 && " Nothing is known upstream or downstream; + shows any other neighbours."}
+          {lines.some(({ isWeak }) => isWeak) && " A dashed line has ended or is uncertain."}
+          {isCut && (
+            <strong> Truncated: there is more than one answer can hold, so the counts are lower bounds.</strong>
+          )}
+        </p>
+        {height > FRAME_HEIGHT && (
+          <button type="button" class="more" onClick={() => setWhole(!isWhole)}>
+            {isWhole ? "Make it shorter" : "Show its full height"}
+          </button>
+        )}
+      </div>
     </>
   );
 }

@@ -18,10 +18,12 @@ import { RiskPanel } from "./risk.tsx";
 const PARENT = { label: "Objects", to: "/objects" };
 /** For the reads that walk the graph. */
 const SELDOM = { refreshMs: 60_000 };
-const STATES = ["status", "disposition", "state", "outcome"];
+const STATES = ["status", "disposition", "state"];
+const WORDED = ["outcome", "attack_types", "criticality", "exposure", "kind"];
 
 function propertyOf(name: string, value: unknown): JSX.Element | string {
   if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (WORDED.includes(name)) return words(valueText(value));
   if (typeof value !== "string") return value === null ? "" : valueText(value);
   if (name === "severity") return <Severity of={visible(value)} />;
   if (STATES.includes(name)) return <State of={visible(value)} />;
@@ -61,11 +63,12 @@ function Picture({ view }: { view: EntityView }): JSX.Element {
   const lineage = useResource<Lineage>(entityPath(entity.id, "/lineage"), SELDOM);
   const risk = useResource<Risk>(mayAssess ? entityPath(entity.id, "/risk") : undefined, SELDOM);
   const missing = [...new Set([...view.missing_context, ...(risk.data?.missing_context ?? [])])];
+  const known = [entity, ...(lineage.data?.upstream ?? []), ...(lineage.data?.downstream ?? [])];
   const side = (
     <>
       <Section title="Risk">
         {mayAssess ? (
-          <Loaded from={risk}>{(risk) => <RiskPanel risk={risk} />}</Loaded>
+          <Loaded from={risk}>{(risk) => <RiskPanel risk={risk} known={known} />}</Loaded>
         ) : (
           <Notice>Risk is not shown: it and its proposal need the intelligence token.</Notice>
         )}

@@ -28,14 +28,14 @@ export function Some({ items }: { items: JSX.Element[] }): JSX.Element {
   );
 }
 
-function rowOf({ entity, relationship }: EntityView["related"][number]): JSX.Element {
+function rowOf({ entity, relationship }: EntityView["related"][number], phrase: string): JSX.Element {
   const severity = severityOf(entity);
   return (
     <li key={relationship.id} class="related-row">
       <ObjectLink id={entity.id} name={visible(entity.name)} />
       {relationship.freshness.state === "expired" && <Tag>Ended</Tag>}
       {severity && <Severity of={severity} />}
-      <span class="muted">{typeName(entity.type)}</span>
+      {typeName(entity.type) !== words(phrase) && <span class="muted">{typeName(entity.type)}</span>}
     </li>
   );
 }
@@ -50,7 +50,7 @@ export function Related({ view: { entity, related } }: { view: EntityView }): JS
         <div key={phrase}>
           <dt class="muted">{words(phrase).replace("?", " (uncertain)")}</dt>
           <dd>
-            <Some items={group.map(rowOf)} />
+            <Some items={group.map((link) => rowOf(link, phrase))} />
           </dd>
         </div>
       ))}

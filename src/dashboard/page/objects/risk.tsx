@@ -1,13 +1,26 @@
 import type { JSX } from "preact";
-import type { Risk, RiskFactor } from "../../../contracts/mod.ts";
+import type { Entity, Risk, RiskFactor } from "../../../contracts/mod.ts";
 import { visible } from "../../../contracts/visible.ts";
 import { navigate, pageOf } from "../data/location.ts";
 import { write } from "../data/request.ts";
 import { useIsEdge } from "../data/session.ts";
 import { Act } from "../ui/controls.tsx";
+import { ObjectLink } from "../ui/link.tsx";
 import { Severity, severityTone, Tag, words } from "../ui/marks.tsx";
 
-function Factor({ name, value, reason }: RiskFactor & { name: string }): JSX.Element {
+/** A sentence that names records by ID, with a link in place of each that is known. */
+function Linked({ text, known }: { text: string; known: Entity[] }): JSX.Element {
+  const parts = text.split(/(,?\s)/).map((word, index) => {
+    const entity = known.find(({ id }) => id === word);
+    if (!entity) return visible(word);
+    // A title is a sentence of its own, and would not read as the subject of this one.
+    const isTitled = ["finding", "alert", "advisory", "candidate"].includes(entity.type);
+    return <ObjectLink key={index} id={word} name={visible(isTitled ? word.replace(/^\w+:\w+:/, "") : entity.name)} />;
+  });
+  return <>{parts}</>;
+}
+
+function Factor({ name, value, reason, known }: RiskFactor & { name: string; known: Entity[] }): JSX.Element {
   const percent = value === null ? undefined : Math.round(value * 100);
   return (
     <li class="factor">
@@ -16,12 +29,14 @@ function Factor({ name, value, reason }: RiskFactor & { name: string }): JSX.Ele
         {percent !== undefined && <span style={{ width: `${percent}%` }} />}
       </span>
       <span class="factor-value">{value === null ? "Unknown" : value.toFixed(2)}</span>
-      <small class="muted">{visible(reason)}</small>
+      <small class="muted">
+        <Linked text={reason} known={known} />
+      </small>
     </li>
   );
 }
 
-function Proposal({ entity_id, proposal }: Risk): JSX.Element {
+function Proposal({ entity_id, proposal, known }: Risk & { known: Entity[] }): JSX.Element {
   const isEdge = useIsEdge();
   async function propose(): Promise<string> {
     const { id } = await write<{ id: string }>("POST", "/actions", { from_risk: entity_id });
@@ -34,7 +49,9 @@ function Proposal({ entity_id, proposal }: Risk): JSX.Element {
         <h3>Next step</h3>
         <Tag>{words(proposal.kind)}</Tag>
       </div>
-      <p>{visible(proposal.summary)}</p>
+      <p>
+        <Linked text={proposal.summary} known={known} />
+      </p>
       <p class="muted">Rollback: {visible(proposal.rollback)}</p>
       {isEdge ? (
         <p class="muted">Actions are proposed on the machine's own core, not in this hosted view.</p>
@@ -50,7 +67,7 @@ function Proposal({ entity_id, proposal }: Risk): JSX.Element {
   );
 }
 
-export function RiskPanel({ risk }: { risk: Risk }): JSX.Element {
+export function RiskPanel({ risk, known }: { risk: Risk; known: Entity[] }): JSX.Element {
   return (
     <>
       {risk.level === "UNKNOWN" ? (
@@ -67,10 +84,10 @@ export function RiskPanel({ risk }: { risk: Risk }): JSX.Element {
       )}
       <ul class={`plain-list tone-${severityTone(risk.level)}`} aria-label="Risk factors">
         {Object.entries(risk.factors).map(([name, factor]) => (
-          <Factor key={name} name={name} {...factor} />
+          <Factor key={name} name={name} known={known} {...factor} />
         ))}
       </ul>
-      <Proposal {...risk} />
+      <Proposal {...risk} known={known} />
     </>
   );
 }
