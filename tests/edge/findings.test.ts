@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "bun:test";
 import { Check } from "@sinclair/typebox/value";
 import type { RunningEdge } from "../../scripts/edge/launcher.ts";
-import type { Client } from "../../src/api/mod.ts";
+import type { Client, FindingsOverview } from "../../src/api/mod.ts";
 import type { SyncBody } from "../../src/contracts/mod.ts";
 import { FleetFindingSchema } from "../../src/edge/finding-summary.ts";
 import type { FleetPage } from "../../src/edge/mod.ts";
@@ -166,4 +166,23 @@ test("a runner's sync that goes past the allowlist is refused", async () => {
   const refused = post(target, JSON.stringify(batch(target, { source: "runner:one", entities })));
   await expectProblem(refused, "invalid_request", "/entities/0/properties/command");
   expect(await listed(`search=${idOf(9)}`)).toEqual([]);
+});
+
+test("the summary counts what the list shows, and one finding can be picked by its ID", async () => {
+  await finding(8, "one", { severity: "HIGH", rules: ["odd-upload"], mitre: ["T1048.003", "T1567"] });
+  await finding(9, "two", { severity: "LOW", rules: ["odd-upload", "odd-job"], mitre: ["T1053.003"] });
+  const summary = await (await ask(target, "/api/v1/findings/summary?rule=odd-upload&tactic=exfiltration")).json();
+  const { total, tactics, rules, buckets } = summary as FindingsOverview;
+  expect([total, rules]).toEqual([1, [{ rule: "odd-upload", total: 1 }]]);
+  expect(tactics.map(({ tactic }) => tactic)).toEqual([
+    "execution",
+    "persistence",
+    "privilege_escalation",
+    "exfiltration",
+  ]);
+  const bar = buckets.find(({ counts }) => counts.HIGH === 1);
+  expect(await listed(`rule=odd-upload&severity=high&since=${bar?.since}&until=${bar?.until}`)).toEqual([8]);
+  expect(await listed("rule=odd-upload&until=2026-01-09")).toEqual([8]);
+  expect(await listed("tactic=persistence")).toEqual([9]);
+  expect(await listed(`id=${idOf(8)}`)).toEqual([8]);
 });

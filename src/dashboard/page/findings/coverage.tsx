@@ -28,12 +28,19 @@ function some(names: string[]): string {
 export function CoverageLine({ lastScan, fleet }: Coverage): JSX.Element | null {
   if (fleet) {
     const reporting = fleet.runner_count - fleet.silent_count;
-    return <span>{`· ${reporting} of ${count(fleet.runner_count, "machine")} reporting`}</span>;
+    return (
+      <>
+        · <span>{`${reporting} of ${count(fleet.runner_count, "machine")} reporting`}</span>
+      </>
+    );
   }
   return lastScan === undefined ? null : (
-    <span>
-      · Last scan <Time at={lastScan} />
-    </span>
+    <>
+      ·{" "}
+      <span>
+        Last scan <Time at={lastScan} />
+      </span>
+    </>
   );
 }
 

@@ -49,24 +49,27 @@ function Missing({ from, children }: { from: Resource<unknown>; children?: JSX.E
   );
 }
 
-/** The most severe rule is open, and the others are one click away. */
-function Guidance({ rules }: { rules: MatchedRule[] }): JSX.Element {
+function Guidance({ rule: { why, advice, harmless } }: { rule: MatchedRule }): JSX.Element {
   return (
-    <Section title="What it means">
-      {rules.map(({ id, title, severity, why, advice, harmless }, at) => (
-        <details key={id} class="card finding-rule" open={at === 0}>
-          <summary>
-            <strong>{visible(title)}</strong> <Severity of={severity} />
-          </summary>
-          <Facts
-            facts={{
-              "Why it matters": visible(why),
-              "What to do": visible(advice),
-              "Harmless when": visible(harmless),
-            }}
-          />
-        </details>
-      ))}
+    <Facts
+      facts={{ "Why it matters": visible(why), "What to do": visible(advice), "Harmless when": visible(harmless) }}
+    />
+  );
+}
+
+function OtherRules({ rules }: { rules: MatchedRule[] }): JSX.Element {
+  return (
+    <Section title="Other rules that matched">
+      <div class="table">
+        {rules.map((rule) => (
+          <details key={rule.id} class="finding-rule">
+            <summary>
+              <span>{visible(rule.title)}</span> <Severity of={rule.severity} />
+            </summary>
+            <Guidance rule={rule} />
+          </details>
+        ))}
+      </div>
     </Section>
   );
 }
@@ -75,6 +78,7 @@ function CoreFinding({ id }: { id: string }): JSX.Element {
   const resource = useResource<Finding>(`/findings/${encodeURIComponent(id)}`);
   const finding = resource.data;
   if (!finding) return <Missing from={resource} />;
+  const [worst, ...others] = finding.rule_details;
   // A suppression is of one act, and a finding about a package is of none.
   const actions = (
     <>
@@ -93,8 +97,13 @@ function CoreFinding({ id }: { id: string }): JSX.Element {
       <Loaded from={resource}>
         {() => (
           <Split side={side}>
+            {worst && (
+              <section class="card finding-guidance" aria-label="What it means">
+                <Guidance rule={worst} />
+              </section>
+            )}
             <FindingStory finding={finding} />
-            <Guidance rules={finding.rule_details} />
+            {others.length > 0 && <OtherRules rules={others} />}
             <Activity finding={finding} />
           </Split>
         )}

@@ -78,19 +78,28 @@ function Event({ step, finding }: { step: Step; finding: Finding }): JSX.Element
         {exactTime(time).slice(11, 19)}
       </time>
       <div>
-        {own.map(({ rule, headline }) => (
-          <p key={rule}>
-            <strong>{visible(headline)}</strong> <span class="muted">{rule}</span>
-          </p>
-        ))}
         <div class="row muted">
+          {own[0] && <strong>{visible(own[0].headline)}</strong>}
           {actorOf(step)}
           {showsOutcome && <Tag tone={outcome === "denied" ? "good" : "quiet"}>{OUTCOMES[outcome]}</Tag>}
           {showsOutcome && reason && <span>{visible(reason)}</span>}
           {isCited && !own[0] && <Tag tone="accent">Led to this finding</Tag>}
         </div>
         <Folded text={step.summary} code={kind !== "prompt"} />
-        {own[0] && <div class="muted story-locator">{visible(step.locator)}</div>}
+        {own[0] && (
+          <details class="muted story-rules">
+            <summary>
+              {own[0].rule}
+              {own.length > 1 && ` and ${count(own.length - 1, "more rule")}`}
+            </summary>
+            {own.slice(1).map(({ rule, headline }) => (
+              <p key={rule}>
+                {rule}: {visible(headline)}
+              </p>
+            ))}
+            <p>Read from {visible(step.locator)}</p>
+          </details>
+        )}
         {matches
           .filter((match) => !own.includes(match))
           .map((match) => (
