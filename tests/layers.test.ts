@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 const ROOT = join(import.meta.dir, "..");
 
 /** These use web-standard APIs only, so that they also run in workerd and inside an agent's runtime. */
-const PURE = ["contracts", "redact", "effects", "detect", "ontology", "control", "api", "dashboard", "edge"];
+const PURE = ["contracts", "redact", "effects", "detect", "ontology", "control", "api", "edge", "dashboard"];
 
 /** A folder of `src/` imports only those before it. */
 const LAYERS = [
@@ -73,7 +73,11 @@ test("a folder imports only those before it", () => {
 });
 
 test("a folder is imported only through its mod.ts", () => {
-  expect(crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`)).toEqual([]);
+  // The page takes single files of the contracts, since their mod.ts would bring TypeBox into the browser.
+  const isSpared = ({ file, target }: Import): boolean =>
+    file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts";
+  const direct = crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`);
+  expect(direct.filter((found) => !isSpared(found))).toEqual([]);
 });
 
 test("db imports only pure folders, and neither it nor src imports a tool", () => {

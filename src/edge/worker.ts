@@ -1,17 +1,14 @@
 import { type AppOptions, createApp, parseRateLimit, parseTokens, sharedRoutes } from "../api/mod.ts";
 import type { Sql } from "../contracts/mod.ts";
 import { createControl, parseLeaseSeconds } from "../control/mod.ts";
-import { type PageBundle, pageRoutes } from "../dashboard/mod.ts";
 import { checkHosted, createOntology, type Ontology } from "../ontology/mod.ts";
 import { createWorkerAccessLog } from "./access.ts";
 import { fleetOverviewRoute } from "./finding-overview.ts";
 import { fleetFindingsRoute } from "./findings.ts";
 import { pruneStatements } from "./prune.ts";
 
-export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError"> {
+export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError" | "open"> {
   sql: Sql;
-  /** The dashboard. Without it, only the API is served. */
-  page?: PageBundle;
   setting(name: `SECOPS_${string}`): string | undefined;
 }
 
@@ -33,7 +30,7 @@ function withBoundary(ontology: Ontology): Ontology {
 }
 
 /** Throws on a setting that cannot be used, so that such a worker never starts. */
-export function createEdge({ sql, page, setting, adapter, now, onError }: EdgeOptions): Edge {
+export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOptions): Edge {
   const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
   const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
   const accessLog = createWorkerAccessLog(context);
@@ -43,7 +40,7 @@ export function createEdge({ sql, page, setting, adapter, now, onError }: EdgeOp
       fleetFindingsRoute(context),
       fleetOverviewRoute(context),
     ],
-    open: page && pageRoutes(() => page),
+    open,
     site: { server: "edge", workspace: context.workspace },
     tokens: parseTokens(setting),
     rateLimit: parseRateLimit(setting("SECOPS_RATE_LIMIT")),

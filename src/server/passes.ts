@@ -22,7 +22,7 @@ export function openPasses({ dataDir }: Config): Passes {
   const pathOf = (kind: Kind, secret: string): string => join(folder, `${kind}-${Bun.SHA256.hash(secret, "hex")}`);
   return {
     issue(kind, actor) {
-      const secret = crypto.getRandomValues(new Uint8Array(32)).toBase64({ alphabet: "base64url", omitPadding: true });
+      const secret = crypto.getRandomValues(new Uint8Array(20)).toHex();
       const expires = Date.now() + LIFETIME_SECONDS[kind] * 1000;
       replaceFile(pathOf(kind, secret), [JSON.stringify({ actor, expires })]);
       for (const name of readdirSync(folder)) {

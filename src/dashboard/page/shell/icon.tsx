@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 
 const PATHS = {
   shield: "M8 1.8l5 1.9v3.8c0 3-2 5.4-5 6.7-3-1.3-5-3.7-5-6.7V3.7z",
-  overview: "M2.5 2.5h4.5v6H2.5zM9.5 2.5h4v3h-4zM9.5 8h4v5.5h-4zM2.5 11h4.5v2.5H2.5z",
   findings: "M3.5 14V2.5h9l-2 3 2 3h-9",
   objects: "M8 1.8l5.5 3v6.4l-5.5 3-5.5-3V4.8zM2.5 4.8L8 8l5.5-3.2M8 8v6.2",
   assets: "M2 3h12v8H2zM5.5 13.5h5M8 11v2.5",
@@ -14,7 +13,7 @@ const PATHS = {
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
 };
 
-export type IconName = keyof typeof PATHS;
+type IconName = keyof typeof PATHS;
 
 export function Icon({ name }: { name: IconName }): JSX.Element {
   return (

@@ -3,13 +3,13 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { navigate } from "../data/location.ts";
 import { signal } from "../data/signal.ts";
+import { DISPOSITION_KEYS, STATUS_KEYS } from "../findings/terms.ts";
 import { words } from "../ui/marks.tsx";
 
 const CHORD_MS = 1500;
 
 export const SEARCH_ID = "shell-search";
 export const SURFACES = [
-  { name: "overview", path: "/", key: "h" },
   { name: "findings", path: "/findings", key: "f" },
   { name: "objects", path: "/objects", key: "o" },
   { name: "assets", path: "/assets", key: "a" },
@@ -24,6 +24,15 @@ const SHEET: Record<string, [keys: string, meaning: string][]> = {
     ["/", "Search"],
     ["?", "These keys"],
     ...SURFACES.map(({ name, key }): [string, string] => [`g ${key}`, words(name)]),
+  ],
+  Findings: [
+    ["j k", "Next, previous"],
+    ["x", "Select"],
+    ...Object.entries({ ...STATUS_KEYS, ...DISPOSITION_KEYS }).map(([name, key]): [string, string] => [
+      key,
+      words(name),
+    ]),
+    ["z", "Undo"],
   ],
 };
 

@@ -28,7 +28,7 @@ function NotFound(): JSX.Element {
   return (
     <Page title="Not found">
       <Empty title="There is no page at this address">
-        Search for what you were after, or go to the <Link to="/">overview</Link>.
+        Search for what you were after, or go to the <Link to="/">findings</Link>.
       </Empty>
     </Page>
   );

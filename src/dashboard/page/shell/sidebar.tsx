@@ -17,7 +17,7 @@ export function Sidebar(): JSX.Element {
   const { pathname } = place.use();
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen(false), [pathname]);
-  const current = `/${pathname.split("/")[1]}`;
+  const current = `/${pathname.split("/")[1] || "findings"}`;
   return (
     <header class="shell-side">
       <Link to="/" class="shell-brand">
