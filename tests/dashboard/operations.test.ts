@@ -60,7 +60,7 @@ test("the outbox gives its reasons, and Retry asks the core", async () => {
   const root = await dom.show(h(Outbox, {}), "/automation/outbox");
   await dom.until(() => root.textContent.includes(entry.reason));
   expect(root.textContent).toContain("failed 2 times in a row");
-  root.querySelector("button")?.click();
+  [...root.querySelectorAll("button")].find(({ textContent }) => textContent === "Retry")?.click();
   await dom.until(() => dom.asked.some(({ method, path }) => `${method} ${path}` === "POST /outbox/retry"));
 });
 

@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../ui/states.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
 import { Automation } from "./frame.tsx";
 import { KINDS } from "./kinds.ts";
-import { NobodyListens, QueueCommand } from "./queue.tsx";
+import { NobodyListens } from "./queue.tsx";
 
 const OPEN: CommandState[] = ["queued", "running", "recovered"];
 const STATES: CommandState[] = [...OPEN, "succeeded", "degraded", "failed", "canceled"];
@@ -75,7 +75,7 @@ export function Commands(): JSX.Element {
       </Empty>
     );
   return (
-    <Automation actions={<QueueCommand />}>
+    <Automation>
       <NobodyListens status={status} />
       <div class="row">
         <Choice name="state" options={STATES} />

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Page, Tabs } from "../ui/layout.tsx";
+import { QueueCommand } from "./queue.tsx";
 
 const TABS: [string, string][] = [
   ["Runners", "/automation"],
@@ -8,15 +9,15 @@ const TABS: [string, string][] = [
   ["Outbox", "/automation/outbox"],
 ];
 
-export function Automation(props: { actions?: ComponentChildren; children: ComponentChildren }): JSX.Element {
+export function Automation({ children }: { children: ComponentChildren }): JSX.Element {
   return (
     <Page
       title="Automation"
       about="What collects, what it was told to do, and what it has yet to deliver"
-      actions={props.actions}
+      actions={<QueueCommand />}
     >
       <Tabs tabs={TABS} />
-      {props.children}
+      {children}
     </Page>
   );
 }

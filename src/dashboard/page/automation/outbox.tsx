@@ -39,9 +39,8 @@ export function Outbox(): JSX.Element {
   const isEdge = useIsEdge();
   const [{ cursor }] = useQuery();
   const outbox = useResource<OutboxPage>(isEdge ? undefined : withQuery("/outbox", { cursor }));
-  const isStuck = Boolean(outbox.data?.backoff || outbox.data?.set_aside);
   return (
-    <Automation actions={isStuck && <Act act={retry}>Retry</Act>}>
+    <Automation>
       {isEdge ? <CoreOnly what="Outbox entries" /> : <Loaded from={outbox}>{(page) => <Entries of={page} />}</Loaded>}
     </Automation>
   );
@@ -66,6 +65,12 @@ function Entries({ of }: { of: OutboxPage }): JSX.Element {
       )}
       {depth + set_aside > 0 && (
         <Figures figures={{ Waiting: depth, "To send": byteSize(bytes), "Refused and set aside": set_aside }} />
+      )}
+      {(backoff || set_aside > 0) && (
+        <div class="row">
+          <Act act={retry}>Retry</Act>
+          <span class="muted">Ends the wait, and queues again what was set aside.</span>
+        </div>
       )}
       <Table label="Outbox" rows={items} columns={COLUMNS} empty={empty} />
       <Pager next={next_cursor} />

@@ -12,7 +12,6 @@ import { Empty, Loaded, Notice } from "../ui/states.tsx";
 import { Pager } from "../ui/table.tsx";
 import { Collectors } from "./collectors.tsx";
 import { Automation } from "./frame.tsx";
-import { QueueCommand } from "./queue.tsx";
 
 const SHOWN = 25;
 
@@ -20,7 +19,7 @@ export function Runners(): JSX.Element {
   const [{ cursor, runner }] = useQuery();
   const status = useResource<ControlStatus>(withQuery("/control/status", { limit: SHOWN, cursor, runner }));
   return (
-    <Automation actions={<QueueCommand />}>
+    <Automation>
       <Loaded from={status}>
         {(data) => (data.runner_count === 0 && !runner ? <NoRunner /> : <Fleet status={data} />)}
       </Loaded>
@@ -112,6 +111,9 @@ function Runner({ of }: { of: RunnerStatus }): JSX.Element {
             : `went back from entry ${alarm.from.sequence} to ${alarm.to.sequence}`}
           , <Time at={alarm.at} />. Its store was restored, replaced or rewritten.
         </Notice>
+      )}
+      {!silent && state === "degraded" && snapshot?.collectors?.every((each) => each.state === "succeeded") && (
+        <p class="muted">Every collector succeeded, but something did not reach the edge.</p>
       )}
       <div class="runner-body">
         <Facts

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Conflict, ConflictsPage } from "../../../contracts/mod.ts";
+import { valueText } from "../../../contracts/phrases.ts";
 import { visible } from "../../../contracts/visible.ts";
 import { useQuery, withQuery } from "../data/location.ts";
 import { write } from "../data/request.ts";
@@ -22,12 +23,11 @@ function Disagreement({ of }: { of: Conflict }): JSX.Element {
   return (
     <div>
       <strong>{visible(words(of.property))}</strong> of <ObjectLink id={of.entity_id} />
-      <ul class="claims">
+      <ul class="conflict-claims">
         {of.claims.map(({ source, value }) => (
           <li key={source} class="section-head">
             <span>
-              <span class="muted">{visible(source)} says</span>{" "}
-              {visible(typeof value === "string" ? value : JSON.stringify(value))}
+              <span class="muted">{visible(source)} says</span> {valueText(value)}
             </span>
             {source === of.resolved_to ? (
               <Tag tone="good">Chosen by {visible(of.resolved_by ?? "")}</Tag>

@@ -47,7 +47,7 @@ const PLACES: Column<SourcePlace>[] = [
     ),
   },
   { name: "Size", kind: "minor", cell: ({ bytes }) => byteSize(bytes) },
-  { name: "Last news", kind: "minor", cell: ({ changed_at }) => <Time at={changed_at} /> },
+  { name: "Last change", kind: "minor", cell: ({ changed_at }) => <Time at={changed_at} /> },
   { name: "Last read", cell: ({ read_at }) => <Time at={read_at} /> },
 ];
 
