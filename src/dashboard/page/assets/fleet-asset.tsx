@@ -91,7 +91,8 @@ function Machine({ view: { entity, provenance } }: { view: EntityView }): JSX.El
       {name ? (
         <>
           <p class="muted">
-            These are set on the machine, in its own dashboard or with <code>secops assets set</code>.
+            Owner, team, criticality and exposure are set on the machine, with <code>secops assets set</code>. Findings
+            and packages include those of any service that its core inventories.
           </p>
           <OpenOn runner={name} />
         </>

@@ -52,14 +52,26 @@ export function OpenCounts({ counts }: { counts: Record<string, number> }): JSX.
   );
 }
 
-const FINDING_COLUMNS: Column<OpenFinding>[] = [
+/** On the edge a title is its rule's, and only the package tells two apart. */
+type Listed = OpenFinding & { package?: string };
+
+const FINDING_COLUMNS: Column<Listed>[] = [
   { name: "Severity", cell: ({ severity }) => <Severity of={severity} /> },
-  { name: "Finding", kind: "main", cell: ({ id, title }) => <Link to={pageOf.finding(id)}>{visible(title)}</Link> },
+  {
+    name: "Finding",
+    kind: "main",
+    cell: ({ id, title, package: named }) => (
+      <>
+        <Link to={pageOf.finding(id)}>{visible(title)}</Link>{" "}
+        {named && <span class="muted">{visible(named.replace(/^\w+:/, ""))}</span>}
+      </>
+    ),
+  },
   { name: "Last seen", kind: "minor", cell: ({ last_seen }) => <Time at={last_seen} /> },
 ];
 
 /** The worst few, so that what is installed stays within reach below them. */
-export function OpenFindings(props: { findings: OpenFinding[]; total: number; empty: JSX.Element }): JSX.Element {
+export function OpenFindings(props: { findings: Listed[]; total: number; empty: JSX.Element }): JSX.Element {
   const rows = props.findings;
   return (
     <>

@@ -12,7 +12,7 @@ import { entityPath, severityOf, typeName } from "./entity.ts";
 import { type Box, layOut } from "./graph-layout.ts";
 import { graphOf, type Opened } from "./graph-model.ts";
 
-const LABEL_LENGTH = 21;
+const LABEL_LENGTH = 18;
 /** As in the style sheet. */
 const FRAME_HEIGHT = 520;
 
@@ -23,7 +23,8 @@ function placed(box: Box | undefined): Record<string, string> {
 
 /** Paths and versions differ at their ends, so it is their starts that give way. */
 function labelOf({ type, name }: Entity): string {
-  if (type === "package_version" && name.length > LABEL_LENGTH) return `…${visible(name.slice(1 - LABEL_LENGTH))}`;
+  if (type === "package_version" && name.length > LABEL_LENGTH)
+    return `…${visible(name.replace(/^.*(?=\/)/, "").slice(1 - LABEL_LENGTH))}`;
   return visible(type === "manifest" || type === "repository" ? name.split("/").slice(-2).join("/") : name);
 }
 

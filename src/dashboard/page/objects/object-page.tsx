@@ -77,7 +77,7 @@ function Picture({ view }: { view: EntityView }): JSX.Element {
         <Section title="Missing context">
           <ul class="missing muted">
             {missing.map((text) => (
-              <li key={text}>{visible(text)}</li>
+              <li key={text}>{visible(text.replace(/^[a-z_]+: /, ""))}</li>
             ))}
           </ul>
         </Section>

@@ -8,14 +8,14 @@ import { Act } from "../ui/controls.tsx";
 import { ObjectLink } from "../ui/link.tsx";
 import { Severity, severityTone, Tag, words } from "../ui/marks.tsx";
 
+/** These go by their keys: a title is a sentence of its own, and would not read as the subject of another. */
+const TITLED = /^(?:finding|alert|advisory|vulnerability|candidate):\w+:(.+)/;
+
 /** A sentence that names records by ID, with a link in place of each that is known. */
 function Linked({ text, known }: { text: string; known: Entity[] }): JSX.Element {
   const parts = text.split(/(,?\s)/).map((word, index) => {
-    const entity = known.find(({ id }) => id === word);
-    if (!entity) return visible(word);
-    // A title is a sentence of its own, and would not read as the subject of this one.
-    const isTitled = ["finding", "alert", "advisory", "candidate"].includes(entity.type);
-    return <ObjectLink key={index} id={word} name={visible(isTitled ? word.replace(/^\w+:\w+:/, "") : entity.name)} />;
+    const name = TITLED.exec(word)?.[1] ?? known.find(({ id }) => id === word)?.name;
+    return name ? <ObjectLink key={index} id={word} name={visible(name)} /> : visible(word);
   });
   return <>{parts}</>;
 }
