@@ -104,7 +104,7 @@ test("advisories start with those that touch us, and a case shows only its own a
   await page.getByLabel("Scope").selectOption("all");
   await untouched.waitFor();
   await page.getByRole("link", { name: "skip authentication" }).click();
-  await page.getByText("Versions from the first version, fixed in 4.2.3").waitFor();
+  await page.getByText("Versions from the first, fixed in 4.2.3").waitFor();
   await page.locator('a[href^="/objects/pkgver"]').first().waitFor();
   expect(await seriousInAxe(page)).toEqual([]);
 

@@ -106,8 +106,8 @@ test("a model's citations are links, but not those of an unsupported claim", asy
   };
   dom.answer({ "/model-results/MOD-1": result });
   const root = await dom.show(<ModelResultPage id="MOD-1" />);
-  await dom.until(() => root.querySelector(".claims"));
-  const lists = [...root.querySelectorAll(".claims")];
+  await dom.until(() => root.querySelector(".model-claims"));
+  const lists = [...root.querySelectorAll(".model-claims")];
   const links = lists.map((list) => [...list.querySelectorAll("a")].map((link) => link.getAttribute("title")));
   expect(links).toEqual([["finding:svc:OCF-1", "asset:svc:1"], ["finding:svc:OCF-1"], []]);
   expect(lists[2]?.textContent).toContain("Unsupported fact It spreadWhy: Not known");

@@ -101,7 +101,8 @@ export function AdvisoriesPage(): JSX.Element {
           <Empty
             title={isFiltered ? "None of those that touch us matches" : "No advisory has matched a version of ours"}
           >
-            Only imported advisories are matched, against the inventory and what agents installed.{" "}
+            Only imported advisories are matched, against the inventory and what agents installed. A match that is only
+            possible is among the findings.{" "}
             <button type="button" onClick={() => change({ scope: "all", cursor: undefined })}>
               Look in all imported
             </button>

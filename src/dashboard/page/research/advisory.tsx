@@ -24,7 +24,7 @@ const BOUNDS: Record<string, string> = {
 
 function rangeText({ type, events }: Range): string {
   const bounds = events.flatMap((event) => Object.entries(event));
-  const said = bounds.map(([kind, at]) => `${BOUNDS[kind] ?? kind} ${at === "0" ? "the first version" : at}`);
+  const said = bounds.map(([kind, at]) => `${BOUNDS[kind] ?? kind} ${at === "0" ? "the first" : at}`);
   const isOpen = bounds.filter(([kind]) => kind === "introduced").length * 2 > bounds.length;
   return `${type === "GIT" ? "Commits" : "Versions"} ${said.join(", ")}${isOpen ? ", with no fix" : ""}`;
 }
@@ -42,7 +42,7 @@ function Versions({ of }: { of: string[] }): JSX.Element | null {
 /** Only an advisory that has matched is in the ontology. */
 function Ours({ id }: { id: string }): JSX.Element {
   const view = useResource<EntityView>(`/ontology/entities/${encodeURIComponent(`advisory:osv:${id.toUpperCase()}`)}`);
-  const none = "It has matched no version in the inventory, and none that an agent installed.";
+  const none = "It has matched none of our versions for certain. A match that is only possible is among the findings.";
   return (
     <Section
       title="What it touches here"

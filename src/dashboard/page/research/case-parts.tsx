@@ -46,7 +46,7 @@ export function Members({ of }: OfCase): JSX.Element {
                 {of.alerts
                   .filter(({ id, finding }) => finding === member.id || id === member.id)
                   .map(({ id, time }) => (
-                    <Link key={id} to={pageOf.object(id)} title={id}>
+                    <Link key={id} to={pageOf.object(`alert:svc:${id}`)} title={id}>
                       Alert, <Time at={time} />
                     </Link>
                   ))}

@@ -91,7 +91,7 @@ function About({ of }: OfCase): JSX.Element {
       <Section title="History">
         <Deeds deeds={deeds.slice(0, DEEDS_SHOWN)} />
         {deeds.length > DEEDS_SHOWN && (
-          <details class="earlier">
+          <details class="fold">
             <summary>{count(deeds.length - DEEDS_SHOWN, "earlier change")}</summary>
             <Deeds deeds={deeds.slice(DEEDS_SHOWN)} />
           </details>

@@ -33,7 +33,7 @@ interface ClaimsProps {
 export function Claims({ title, meaning, tone, claims, subject }: ClaimsProps): JSX.Element {
   return (
     <Section title={title} aside={meaning}>
-      <div class={`claims tone-${tone}`}>
+      <div class={`model-claims tone-${tone}`}>
         <Entries of={claims} empty="None.">
           {(claim) =>
             "reason" in claim ? (

@@ -102,9 +102,11 @@ export function ActionPage({ id }: { id: string }): JSX.Element {
             <Sentences of={action.plan.rollback} ordered />
           </Section>
           <Section title="Exact detail" aside="The plan's hash covers all of it">
-            <div class="card">
+            {/* Steps that quote a record or a report have shown most of it. */}
+            <details class="card fold" open={!action.plan.steps.some((step) => step.includes("\n"))}>
+              <summary>The data that it is executed from</summary>
               <Detail value={action.plan.detail} />
-            </div>
+            </details>
           </Section>
         </Split>
       )}

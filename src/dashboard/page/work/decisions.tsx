@@ -59,7 +59,7 @@ export function Decisions({ action }: { action: Remediation }): JSX.Element {
       )}
       {(state === "executed" || (state === "approved" && unfinished)) && (
         <Ask label="Roll back" title="Roll this action back" verb="Roll back" submit={step("rollback", "rolled_back")}>
-          <Sentences of={plan.rollback} ordered />
+          <Sentences of={plan.rollback} ordered folded />
           <Warnings of={plan.warnings} />
         </Ask>
       )}
@@ -71,7 +71,7 @@ export function Decisions({ action }: { action: Remediation }): JSX.Element {
           verb="Execute"
           submit={step("execute", "executed")}
         >
-          <Sentences of={plan.steps} ordered />
+          <Sentences of={plan.steps} ordered folded />
           <Warnings of={plan.warnings} />
         </Ask>
       )}

@@ -1,7 +1,7 @@
 /** What the pages of Work and Research share. */
 import type { ComponentChildren, JSX } from "preact";
 import { visible } from "../../../contracts/visible.ts";
-import { Time } from "../ui/marks.tsx";
+import { count, Time } from "../ui/marks.tsx";
 
 export interface Listed<Item> {
   items: Item[];
@@ -13,13 +13,25 @@ export function visibleLines(text: string): string {
   return text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visible);
 }
 
-export function Sentences({ of, ordered }: { of: string[]; ordered?: boolean }): JSX.Element {
+/** What follows a sentence's first line is a text that it quotes, such as a report. */
+export function Sentences({ of, ordered, folded }: { of: string[]; ordered?: boolean; folded?: boolean }): JSX.Element {
   const List = ordered ? "ol" : "ul";
   return (
     <List class="sentences">
-      {of.map((sentence, index) => (
-        <li key={index}>{visibleLines(sentence)}</li>
-      ))}
+      {of.map((sentence, index) => {
+        const [lead, ...quoted] = visibleLines(sentence).trimEnd().split("\n");
+        return (
+          <li key={index}>
+            {lead}
+            {quoted.length > 0 && (
+              <details class="fold" open={!folded}>
+                <summary>{count(quoted.length, "line")}</summary>
+                <pre>{quoted.join("\n")}</pre>
+              </details>
+            )}
+          </li>
+        );
+      })}
     </List>
   );
 }
