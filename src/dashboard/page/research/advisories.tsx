@@ -100,6 +100,7 @@ export function AdvisoriesPage(): JSX.Element {
         ) : (
           <Empty
             title={isFiltered ? "None of those that touch us matches" : "No advisory has matched a version of ours"}
+            run={isFiltered ? undefined : IMPORT}
           >
             Only imported advisories are matched, against the inventory and what agents installed. A match that is only
             possible is among the findings.{" "}
