@@ -1,4 +1,5 @@
 import type { HTMLAttributes, JSX } from "preact";
+import { visible } from "../../../contracts/visible.ts";
 import { navigate, pageOf } from "../data/location.ts";
 
 type LinkProps = Omit<HTMLAttributes<HTMLAnchorElement>, "role"> & { to: string };
@@ -17,7 +18,7 @@ export function Link({ to, ...rest }: LinkProps): JSX.Element {
 export function ObjectLink({ id, name }: { id: string; name?: string | null | undefined }): JSX.Element {
   return (
     <Link to={pageOf.object(id)} class={name ? undefined : "mono"} title={id}>
-      {name || id}
+      {visible(name || id)}
     </Link>
   );
 }
