@@ -37,8 +37,9 @@ export const findings = sqliteTable(
   (table) => [
     index("findings_by_thread").on(table.threadId, table.firstSeq),
     index("findings_by_session").on(table.session, table.runtime),
-    // It holds all that the queue counts and sorts by, so that no row is read for that.
+    // These two hold all that the queue counts and sorts by, so that no row is read for that.
     index("findings_in_queue").on(table.severity, table.status, table.disposition, table.lastSeen, table.id),
+    index("findings_in_id_order").on(table.id, table.severity, table.status, table.disposition, table.lastSeen),
     index("findings_by_run").on(table.lastRun),
     index("findings_by_revision").on(table.revision),
   ],

@@ -393,4 +393,5 @@ CREATE TABLE `watched_packages` (
 --> statement-breakpoint
 DROP INDEX `findings_by_state`;--> statement-breakpoint
 CREATE INDEX `findings_in_queue` ON `findings` (`severity`,`status`,`disposition`,`last_seen`,`id`);--> statement-breakpoint
+CREATE INDEX `findings_in_id_order` ON `findings` (`id`,`severity`,`status`,`disposition`,`last_seen`);--> statement-breakpoint
 CREATE INDEX `finding_rules_with_techniques` ON `finding_rules` (`finding_id`,`rule`,wording ->> 'mitre');
