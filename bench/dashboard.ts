@@ -1,5 +1,5 @@
 /** The queue with 100,000 findings, in real Chromium and route by route: `bun bench/dashboard.ts [FINDINGS]`. */
-import { nextCount, type Store, tables, writeMeta } from "../db/mod.ts";
+import { type Store, writeMeta } from "../db/mod.ts";
 import { launchChromium } from "../scripts/screenshots/chromium.ts";
 import { startCore } from "../scripts/screenshots/core.ts";
 import { openVisit } from "../scripts/screenshots/visit.ts";
@@ -22,37 +22,47 @@ const idOf = (n: number): string => `OCF-${Bun.hash(`${n}`).toString(16).padStar
 /** The worst case: all need attention, and none is projected. Each has one to three real rules. */
 function fill({ store }: { store: Store }): void {
   const rules = builtInRuleFiles().flatMap((file) => file.rules);
+  const { sqlite } = store;
+  const addFinding = sqlite.query(`INSERT INTO findings (id, title, severity, status, disposition, runtime, first_seen,
+    last_seen, last_run, revision) VALUES (?1, ?2, ?3, 'open', 'unreviewed', 'openclaw', ?4, ?4, 1, ?5)`);
+  const addRule = sqlite.query(
+    "INSERT INTO finding_rules (finding_id, rule, seq, severity, headline, wording) VALUES (?, ?, 1, ?, ?, ?)",
+  );
+  const addEvidence = sqlite.query(`INSERT INTO evidence (finding_id, seq, event_id, kind, time, tool, summary, outcome,
+    locator, weight) VALUES (?1, 1, printf('%024x', ?2), 'call', ?3, 'exec', 'cat ' || ?2, 'succeeded', 'log', 1)`);
+  sqlite.run("PRAGMA cache_size = -200000");
   store.write(() => {
     for (let n = 0; n < TOTAL; n++) {
-      const [findingId, time] = [idOf(n), Date.now() - Math.round((n / TOTAL) * SPREAD_MS)];
-      const own = rules.slice(n % rules.length).slice(0, 1 + (n % 3));
+      const [finding, time] = [idOf(n), Date.now() - Math.round((n / TOTAL) * SPREAD_MS)];
+      const own = rules.slice(n % rules.length).slice(0, 1 + (Math.floor(n / rules.length) % 3));
       const { title = "", severity = "LOW" } = own[0] ?? {};
-      const state = { status: "open", disposition: "unreviewed", runtime: "openclaw", lastRun: 1 } as const;
-      const seen = { firstSeen: time, lastSeen: time, revision: nextCount(store, "revision") };
-      store.db
-        .insert(tables.findings)
-        .values({ id: findingId, title, severity, ...state, ...seen })
-        .run();
-      const matched = own.map(({ id, severity, title, why, advice, harmless, attack_types, mitre }) => {
-        const wording = { title, why, advice, harmless, attack_types, mitre };
-        return { findingId, rule: id, seq: n, severity, headline: title, wording };
-      });
-      store.db.insert(tables.findingRules).values(matched).run();
-      const call = { kind: "call", tool: "exec", summary: `cat file-${n}`, outcome: "succeeded" } as const;
-      const place = { findingId, seq: n, eventId: `${n}`.padStart(24, "0"), time, locator: `log:${n}`, weight: 1 };
-      store.db
-        .insert(tables.evidence)
-        .values({ ...call, ...place })
-        .run();
+      addFinding.run(finding, title, severity, time, n + 1);
+      for (const { id, severity, title, why, advice, harmless, attack_types, mitre } of own) {
+        addRule.run(
+          finding,
+          id,
+          severity,
+          title,
+          JSON.stringify({ title, why, advice, harmless, attack_types, mitre }),
+        );
+      }
+      addEvidence.run(finding, n, time);
     }
+    writeMeta(store, "revision", TOTAL);
     writeMeta(store, "last_run_at", Date.now());
   });
 }
 
-async function medianOf(measure: (run: number) => Promise<number>): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) times.push(await measure(run));
-  return Math.round(median(times));
+/** With the processor time of this process, which holds the server, since a busy machine stretches the other. */
+async function medianOf(measure: (run: number) => Promise<number>): Promise<string> {
+  const [times, used]: [number[], number[]] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    const before = process.cpuUsage();
+    times.push(await measure(run));
+    const { user, system } = process.cpuUsage(before);
+    used.push((user + system) / 1000);
+  }
+  return `${Math.round(median(times))} ms (CPU ${Math.round(median(used))})`;
 }
 
 await using core = await startCore(fill);
@@ -64,10 +74,10 @@ const opening = await medianOf(async () => {
   await page.goto("/findings");
   return page.evaluate<number>("shown");
 });
-console.log(`With ${TOTAL} findings, rows and chart are shown ${opening} ms after the navigation starts`);
+console.log(`With ${TOTAL} findings, rows and chart are shown ${opening} after the navigation starts`);
 
-// A page of the same origin that asks for nothing itself.
-await page.goto("/healthz");
+// A view that asks for next to nothing itself.
+await page.goto("/findings/none");
 function timed(path: string, body?: object): Promise<number> {
   const init = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   return page.evaluate(`(async () => {
@@ -82,8 +92,8 @@ function timed(path: string, body?: object): Promise<number> {
 const table: Record<string, object> = {};
 for (const query of QUERIES) {
   table[query || "(none)"] = {
-    "list, ms": await medianOf(() => timed(`findings?limit=50&${query}`)),
-    "summary, ms": await medianOf(() => timed(`findings/summary?${query}`)),
+    list: await medianOf(() => timed(`findings?limit=50&${query}`)),
+    summary: await medianOf(() => timed(`findings/summary?${query}`)),
   };
 }
 console.table(table);
@@ -91,4 +101,4 @@ console.table(table);
 const triage = await medianOf((run) =>
   timed("findings/triage", { ids: Array.from({ length: 50 }, (_, n) => idOf(run * 50 + n)), status: "closed" }),
 );
-console.log(`Triage of 50, while all the findings wait to be projected: ${triage} ms`);
+console.log(`Triage of 50, while all the findings wait to be projected: ${triage}`);

@@ -1,7 +1,7 @@
 /** What an overview of the findings is made from. */
-import { count, max, min, sql } from "drizzle-orm";
-import { type Store, tables } from "../../db/mod.ts";
-import type { Severity } from "../contracts/mod.ts";
+import { max, min, sql } from "drizzle-orm";
+import { eachRow, type Store, tables } from "../../db/mod.ts";
+import { SEVERITIES, type Severity } from "../contracts/mod.ts";
 import { conditions, type FindingFilter, TECHNIQUES } from "./list.ts";
 
 const { findings } = tables;
@@ -12,22 +12,32 @@ export function findingSpan({ db }: Store, filter: FindingFilter): Record<"first
   return db.select(span).from(findings).where(conditions(filter)).get() ?? { first: null, last: null };
 }
 
-/** Counts the findings that share a severity, a step of time, and their rules and techniques. It reads only indexes. */
-export function groupFindings(
-  { db }: Store,
-  filter: FindingFilter,
-  { start, size }: { start: number; size: number },
-): { severity: Severity; bucket: number; marks: string | null; total: number }[] {
-  return db
+interface Group {
+  severity: Severity;
+  bucket: number;
+  marks: string | null;
+  total: number;
+}
+
+/** Counts the findings that share a severity, a step of time, and their rules and techniques. */
+export function groupFindings(store: Store, filter: FindingFilter, axis: { start: number; size: number }): Group[] {
+  // In the order of IDs, both indexes are read from front to back.
+  const query = store.db
     .select({
-      severity: findings.severity,
-      bucket: sql<number>`CAST((${findings.lastSeen} - ${start}) / ${size} AS INTEGER)`.as("bucket"),
-      marks: sql<string | null>`(SELECT group_concat(rule || (${TECHNIQUES}))
-        FROM finding_rules INDEXED BY finding_rules_with_techniques WHERE finding_id = findings.id)`.as("marks"),
-      total: count(),
+      severity: sql`severity`,
+      seen: sql`last_seen AS seen`,
+      marks: sql`(SELECT group_concat(rule || (${TECHNIQUES})) FROM finding_rules
+        INDEXED BY finding_rules_with_techniques WHERE finding_id = findings.id) AS marks`,
     })
-    .from(findings)
-    .where(conditions(filter))
-    .groupBy(sql`1, 2, 3`)
-    .all();
+    .from(sql`findings INDEXED BY findings_in_id_order`)
+    .where(conditions(filter));
+  // GROUP BY would sort every row, which takes longer than all the rest.
+  const byMarks = new Map<string | null, Map<number, Group>>();
+  for (const { severity, seen, marks } of eachRow<Omit<Group, "bucket" | "total"> & { seen: number }>(store, query)) {
+    const bucket = Math.floor((seen - axis.start) / axis.size);
+    const key = bucket * SEVERITIES.length + SEVERITIES.indexOf(severity);
+    const alike = byMarks.getOrInsertComputed(marks, () => new Map());
+    alike.getOrInsertComputed(key, () => ({ severity, bucket, marks, total: 0 })).total++;
+  }
+  return [...byMarks.values()].flatMap((alike) => [...alike.values()]);
 }

@@ -78,8 +78,9 @@ export function conditions(filter: FindingFilter): SQL | undefined {
   if (dispositions) all.push(inArray(findings.disposition, [...dispositions]));
   if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
   if (filter.tactics) {
-    all.push(sql`EXISTS (SELECT 1 FROM finding_rules INDEXED BY finding_rules_with_techniques, json_each(${TECHNIQUES})
-      WHERE finding_id = findings.id AND ${inArray(sql`substr(atom, 1, 5)`, techniquesOf(filter.tactics))})`);
+    all.push(sql`${findings.id} IN (SELECT finding_id
+      FROM finding_rules INDEXED BY finding_rules_with_techniques, json_each(${TECHNIQUES})
+      WHERE ${inArray(sql`substr(atom, 1, 5)`, techniquesOf(filter.tactics))})`);
   }
   if (needsAttention) {
     all.push(ne(findings.status, "closed"), inArray(findings.disposition, ["unreviewed", "true_positive"]));
@@ -108,11 +109,12 @@ export function conditions(filter: FindingFilter): SQL | undefined {
   return and(...all);
 }
 
+/** One pass over the table, which is several times quicker than a look-up for each finding. */
 function has(
   table: typeof evidence | typeof findingRules | typeof notes | typeof raisedFindings,
   condition: SQL | undefined,
 ): SQL {
-  return sql`EXISTS (SELECT 1 FROM ${table} WHERE ${and(eq(table.findingId, findings.id), condition)})`;
+  return sql`${findings.id} IN (SELECT ${table.findingId} FROM ${table} WHERE ${condition})`;
 }
 
 /** `instr` and not LIKE, so that `%` and `_` are only text. */
