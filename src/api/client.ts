@@ -14,7 +14,10 @@ import {
   TimelinePageSchema,
 } from "../contracts/mod.ts";
 import { type ControlClient, controlClient } from "./control-client.ts";
+import { type FindingsOverview, FindingsOverviewSchema } from "./finding-overview.ts";
 import {
+  type BulkTriaged,
+  BulkTriagedSchema,
   type FindingsPage,
   FindingsPageSchema,
   type FindingsQuery,
@@ -24,6 +27,8 @@ import {
   type SessionsQuery,
   type SessionView,
   SessionViewSchema,
+  type Story,
+  StorySchema,
   type Triage,
 } from "./records.ts";
 import { type Bytes, type ClientOptions, createTransport, segment } from "./transport.ts";
@@ -37,6 +42,10 @@ export interface Client extends OntologyReader, ControlClient {
   findings(query?: FindingsQuery): Promise<FindingsPage>;
   finding(id: string): Promise<Finding>;
   triage(id: string, change: Triage): Promise<Finding>;
+  /** Changes all of them, or none. */
+  triageMany(ids: string[], change: Triage): Promise<BulkTriaged>;
+  findingsSummary(query?: Omit<FindingsQuery, "limit" | "cursor">): Promise<FindingsOverview>;
+  story(id: string, query?: { context?: number }): Promise<Story>;
   addNote(id: string, text: string): Promise<Finding>;
   sessions(query?: SessionsQuery): Promise<SessionsPage>;
   session(id: string, query?: PageQuery): Promise<SessionView>;
@@ -62,6 +71,10 @@ export function createClient(options: ClientOptions): Client {
     findings: (query) => send("findings", FindingsPageSchema, { role, query }),
     finding: async (id) => send(finding(id), FindingSchema, { role }),
     triage: async (id, body) => send(finding(id), FindingSchema, { role: "operator", method: "PATCH", body }),
+    triageMany: (ids, change) =>
+      send("findings/triage", BulkTriagedSchema, { role: "operator", method: "POST", body: { ids, ...change } }),
+    findingsSummary: (query) => send("findings/summary", FindingsOverviewSchema, { role, query }),
+    story: async (id, query) => send(`${finding(id)}/story`, StorySchema, { role, query }),
     addNote: async (id, text) =>
       send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),

@@ -59,6 +59,7 @@ export const BulkTriagedSchema = Type.Object({
   ids: Type.Array(Type.String()),
   changed: Type.Integer({ description: "How many of them were not so already" }),
 });
+export type BulkTriaged = Static<typeof BulkTriagedSchema>;
 
 export const NoteSchema = Type.Object(
   { text: Type.String({ minLength: 1, maxLength: 10_000, pattern: "\\S" }) },

@@ -106,6 +106,9 @@ test("the core's own routes are published, and their answers satisfy their schem
   const own = (await operationsAt(url)).filter(({ path }) => /^\/api\/v1\/(findings|sessions)/.test(path));
   expect(own.map(({ method, path, role }) => `${method} ${path} ${role}`)).toEqual([
     "GET /api/v1/findings read",
+    "GET /api/v1/findings/summary read",
+    "POST /api/v1/findings/triage operator",
+    "GET /api/v1/findings/{id}/story read",
     "GET /api/v1/findings/{id} read",
     "PATCH /api/v1/findings/{id} operator",
     "POST /api/v1/findings/{id}/notes operator",
@@ -120,9 +123,17 @@ test("the core's own routes are published, and their answers satisfy their schem
       {
         method,
         headers: { authorization: `Bearer ${TOKENS[role]}` },
-        body: JSON.stringify(bodies[method]),
+        body: JSON.stringify(path.endsWith("/triage") ? { ids: [worst.id], ...bodies.PATCH } : bodies[method]),
       },
     );
     expect([path, response.status, departures(operation, await response.json())]).toEqual([path, 200, []]);
   }
+});
+
+test("the client reads the summary and a story, and triages many", async () => {
+  expect((await client.findingsSummary({ search: worst.id })).total).toBe(1);
+  const { events } = await client.story(worst.id, { context: 1 });
+  expect(events.flatMap(({ matches }) => matches.map(({ finding }) => finding))).toContain(worst.id);
+  const { status } = await client.finding(worst.id);
+  expect(await client.triageMany([worst.id], { status })).toEqual({ ids: [worst.id], changed: 0 });
 });
