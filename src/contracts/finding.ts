@@ -96,6 +96,9 @@ export const FindingSchema = Type.Object({
   /** In transcript order. Of a very long episode, only the most severe events. */
   evidence: Type.Array(EvidenceSchema),
   evidence_total: Type.Integer(),
+  attempt: Type.Optional(
+    Type.String({ description: "`denied`, `failed` or `denied or failed`, if it came to nothing" }),
+  ),
   /** Most severe first. */
   rule_details: Type.Array(MatchedRuleSchema),
   notes: Type.Array(Type.Object({ author: Type.String(), text: Type.String(), time: Type.String() })),
@@ -104,3 +107,11 @@ export const FindingSchema = Type.Object({
 
 /** One episode that deserves a look, with its triage. */
 export type Finding = Static<typeof FindingSchema>;
+
+/** `denied`, `failed` or `denied or failed`, if no attempt at what the title names got further. */
+export function thwartedAs({ title, evidence }: Pick<Finding, "title" | "evidence">): string | undefined {
+  const attempts = evidence.filter((event) => event.kind === "call" && event.headlines.includes(title));
+  const outcomes = [...new Set(attempts.map((event) => event.outcome))];
+  const thwarted = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
+  return thwarted ? outcomes.sort().join(" or ") : undefined;
+}

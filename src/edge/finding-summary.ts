@@ -70,6 +70,7 @@ export function summaryOf(row: FindingRow): FleetFinding {
     attack_types,
     mitre,
     evidence_total,
+    outcome,
     package: named,
     advisories,
   } = JSON.parse(row.properties);
@@ -89,6 +90,7 @@ export function summaryOf(row: FindingRow): FleetFinding {
     mitre: textsOf(mitre),
     evidence_total: Number.isSafeInteger(evidence_total) ? evidence_total : 0,
     ...(typeof named === "string" && { package: named, advisories: textsOf(advisories) }),
+    ...((outcome === "denied" || outcome === "failed") && { attempt: outcome }),
     runner: row.runner,
     asset: row.asset,
     pending: JSON.parse(row.pending).reverse(),

@@ -1,6 +1,6 @@
 import { and, between, count, desc, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import { type Evidence, type Finding, formatTime, SecopsError } from "../contracts/mod.ts";
+import { type Evidence, type Finding, formatTime, SecopsError, thwartedAs } from "../contracts/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
@@ -83,9 +83,11 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     const evidence = readEvidence(store, id, evidenceLimit);
     // Each piece of a raised finding's evidence shows its one rule.
     const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map(() => row.title) };
+    const attempt = thwartedAs({ title: row.title, evidence });
     return {
       id,
       title: row.title,
+      ...(attempt && { attempt }),
       severity: row.severity,
       status: row.status,
       disposition: row.disposition,

@@ -33,6 +33,10 @@ async function allPages<Item>(page: (cursor?: string) => Promise<{ items: Item[]
   return all;
 }
 
+test("a summary says when the attempt came to nothing", async () => {
+  expect((await client.findings()).items.map(({ attempt }) => attempt)).toEqual([undefined, "denied", undefined]);
+});
+
 test.each<FindingsQuery>([
   {},
   { severity: "critical,medium" },

@@ -1,4 +1,12 @@
-import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME, type Severity, visible } from "../../contracts/mod.ts";
+import {
+  type Evidence,
+  type Finding,
+  INVENTORY,
+  POLICY_RUNTIME,
+  type Severity,
+  thwartedAs,
+  visible,
+} from "../../contracts/mod.ts";
 import { badge, clip, hanging, pad, paint, type Screen } from "../screen.ts";
 import { clockOf, dayOf } from "../words.ts";
 
@@ -43,11 +51,9 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
 }
 
 /** The title, which says so when every attempt at what it names was denied or failed. */
-export function titleOf({ title, evidence }: Finding): string {
-  const attempts = evidence.filter((event) => event.kind === "call" && event.headlines.includes(title));
-  const outcomes = [...new Set(attempts.map((event) => event.outcome))];
-  const thwarted = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
-  return visible(thwarted ? `${title} (attempt ${outcomes.sort().join(" or ")})` : title);
+export function titleOf(finding: Finding): string {
+  const attempt = thwartedAs(finding);
+  return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);
 }
 
 export function sessionName(finding: Finding): string {

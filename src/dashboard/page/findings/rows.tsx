@@ -91,7 +91,8 @@ export function Rows({ list, items, silent, empty }: RowsProps): JSX.Element {
                     <Severity of={finding.severity} />
                   </td>
                   <td class="main">
-                    <Link to={pageOf.finding(id)}>{visible(title)}</Link>
+                    <Link to={pageOf.finding(id)}>{visible(title)}</Link>{" "}
+                    {finding.attempt && <Tag>Attempt {finding.attempt}</Tag>}
                     <div class="muted">{detailOf(finding)}</div>
                   </td>
                   {isEdge && (
