@@ -9,6 +9,7 @@ const secops = defineCommand({
     daily: async () => (await import("./daily.ts")).daily,
     demo: async () => (await import("./demo.ts")).demo,
     findings: async () => (await import("./findings.ts")).findings,
+    check: async () => (await import("./check.ts")).check,
     sessions: async () => (await import("./sessions.ts")).sessions,
     advisories: async () => (await import("./advisories.ts")).advisories,
     releases: async () => (await import("./releases.ts")).releases,

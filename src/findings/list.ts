@@ -1,6 +1,7 @@
 import { and, count, desc, eq, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import {
+  type AttackType,
   type Disposition,
   type Finding,
   type Severity,
@@ -23,6 +24,7 @@ export interface FindingFilter {
   statuses?: readonly Status[];
   dispositions?: readonly Disposition[];
   rules?: readonly string[];
+  attackTypes?: readonly AttackType[];
   /** With a technique that serves one of these. */
   tactics?: readonly Tactic[];
   /** Not closed, and not judged a false positive, expected or an accepted risk. */
@@ -77,6 +79,12 @@ export function conditions(filter: FindingFilter): SQL | undefined {
   if (statuses) all.push(inArray(findings.status, [...statuses]));
   if (dispositions) all.push(inArray(findings.disposition, [...dispositions]));
   if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
+  if (filter.attackTypes) {
+    const types = sql`json_each(${findingRules.wording}, '$.attack_types')`;
+    all.push(
+      has(findingRules, sql`EXISTS (SELECT 1 FROM ${types} WHERE ${inArray(sql`atom`, [...filter.attackTypes])})`),
+    );
+  }
   if (filter.tactics) {
     all.push(sql`${findings.id} IN (SELECT finding_id
       FROM finding_rules INDEXED BY finding_rules_with_techniques, json_each(${TECHNIQUES})

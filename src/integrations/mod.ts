@@ -1,2 +1,2 @@
 /** Answers where people already are: the agent, chat, the SIEM and notifications. */
-export {};
+export { CHECK_LIMIT, CHECKS, type Check, type CheckResult, runCheck } from "./check/check.ts";
