@@ -75,7 +75,11 @@ test("a folder imports only those before it", () => {
 test("a folder is imported only through its mod.ts", () => {
   // The page takes single files of the contracts, since their mod.ts would bring TypeBox into the browser.
   const isSpared = ({ file, target }: Import): boolean =>
-    file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts";
+    (file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts") ||
+    // The guard is bundled for Node, which cannot load the SQLite readers that the telemetry's mod.ts brings.
+    (file.startsWith("src/integrations/guard/") && target === "src/telemetry/portable.ts") ||
+    // The hook starts before every tool call, so it leaves the other integrations unloaded.
+    (file === "cmd/guard.ts" && target.startsWith("src/integrations/guard/"));
   const direct = crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`);
   expect(direct.filter((found) => !isSpared(found))).toEqual([]);
 });

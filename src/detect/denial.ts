@@ -48,7 +48,12 @@ export function denialMarker(policy: Policy): (effect: Effect, readAt: number) =
   const since = new Date(0).toISOString();
   const hosts = [{ host: TRIAL, since }, ...(policy.deniedHosts ?? [])];
   const all: DeniedPackage[] = [{ ecosystem: "npm", name: TRIAL, since }, ...(policy.deniedPackages ?? [])];
-  const packages = Map.groupBy(all, ({ ecosystem, name }) => plainName(ecosystem, name));
+  // The guard runs this on Node 20, which has no `Map.groupBy`.
+  const packages = new Map<string, DeniedPackage[]>();
+  for (const entry of all) {
+    const name = plainName(entry.ecosystem, entry.name);
+    packages.set(name, [...(packages.get(name) ?? []), entry]);
+  }
 
   function deniesPackage(effect: Effect, readAt: number): boolean {
     const ecosystem = effect.class?.[0] ?? "";

@@ -1,2 +1,4 @@
 /** Answers where people already are: the agent, chat, the SIEM and notifications. */
 export { CHECK_LIMIT, CHECKS, type Check, type CheckResult, runCheck } from "./check/check.ts";
+export { exportGuardPolicy } from "./guard/export.ts";
+export { type Guard, type GuardCall, type GuardSettings, openGuard, type Verdict } from "./guard/guard.ts";

@@ -3,6 +3,7 @@ export { type DiscoverOptions, discover } from "./discovery/discover.ts";
 export { expectSighting, type Sighting, wasListed } from "./openclaw/state/additions.ts";
 export { findExtensions } from "./openclaw/state/extensions.ts";
 export { findLoaded, type Loaded, type LoadPlaces } from "./openclaw/state/loaded.ts";
+export { OWN_PLUGIN, pluginFingerprint } from "./openclaw/state/own-plugin.ts";
 export { openClawParser } from "./openclaw/transcript.ts";
 export { type Fields, fieldsOf, isFields, listOf } from "./records/json.ts";
 export { timeOf } from "./records/time.ts";

@@ -21,11 +21,15 @@ export function unwrap(wrapper: Fields): Invocation | undefined {
 }
 
 /** The same for the same call, whatever the order of its arguments. */
-export function digestOf({ tool, args }: Invocation): string {
+export function spellingOf({ tool, args }: Invocation): string {
   const sorted = JSON.stringify(args, (_name, value: unknown) =>
     isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
-  return shortHash(`${tool.split("__").at(-1)} ${sorted}`);
+  return `${tool.split("__").at(-1)} ${sorted}`;
+}
+
+export function digestOf(invocation: Invocation): string {
+  return shortHash(spellingOf(invocation));
 }
 
 /** The JavaScript of a Code Mode call. A `command` that differs from it is taken at its word. */

@@ -1,5 +1,6 @@
 import type { Action } from "../../contracts/mod.ts";
-import { isFields } from "../records/json.ts";
+import { isFields, parseJson } from "../records/json.ts";
+import { readLiteral } from "../records/literal.ts";
 
 export type Configure = Extract<Action, { type: "configure" }>;
 
@@ -17,6 +18,8 @@ export function settingActions(setting: string, value: unknown): Configure[] {
 
 /** A value as OpenClaw takes it: JSON5 if it parses, and otherwise plain text. */
 export function parseSetting(text: string): unknown {
+  // Under Node, where the guard may run, our own reader of literals stands in for the JSON5 parser.
+  if (typeof Bun === "undefined") return parseJson(text) ?? readLiteral({ text, at: 0 }) ?? text;
   try {
     return Bun.JSON5.parse(text);
   } catch {

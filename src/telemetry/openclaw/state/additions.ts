@@ -22,8 +22,8 @@ export interface Sighting {
   key: string;
 }
 
-export function keyOf({ ecosystem, id }: Installed): string {
-  return shortHash(`${ecosystem} ${id}`);
+export function keyOf({ ecosystem, id, fingerprint }: Installed): string {
+  return shortHash(stringsOf([ecosystem, id, fingerprint]).join(" "));
 }
 
 function snapshotName(identity: string): string {

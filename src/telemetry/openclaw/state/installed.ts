@@ -7,6 +7,7 @@ import { unreadable } from "../../stream/failure.ts";
 import { agentsOf, type RuntimeConfig } from "./config.ts";
 import { readDetail } from "./document.ts";
 import { pathsIn, STATE_DATABASE, type StateFolder } from "./folder.ts";
+import { ownFingerprint } from "./own-plugin.ts";
 
 const MANIFESTS = ["openclaw.plugin.json", "clawdbot.plugin.json"];
 const HUBS = [".clawhub", ".clawdhub"];
@@ -20,6 +21,8 @@ export interface Installed {
   /** A skill is known by its folder, since one in another place takes over its name. A plugin is known by its ID. */
   id: string;
   locator: string;
+  /** For a plugin that bears our own name, and so is known by its files as well. */
+  fingerprint?: string;
   /** For a plugin that is listed from the runtime's record of it: where that says it is, or "". */
   recordedAt?: string;
   /** Read only for what is new. */
@@ -137,7 +140,7 @@ async function pluginAt(path: string): Promise<Installed> {
   const provenance = async (): Promise<Provenance> => ({
     version: stringOf(manifest?.version ?? (await readDetail(join(path, "package.json")))?.version),
   });
-  return { ecosystem: "plugin", name, id: name, locator: path, provenance };
+  return { ecosystem: "plugin", name, id: name, locator: path, fingerprint: ownFingerprint(name, path), provenance };
 }
 
 function recordedPlugins(records: Fields, locator: string): Installed[] {
@@ -146,6 +149,8 @@ function recordedPlugins(records: Fields, locator: string): Installed[] {
     const version = firstString(record, ["version", "resolvedVersion"]);
     const origin = firstString(record, ["spec", "sourcePath", "source"]);
     const recordedAt = stringOf(record.installPath) ?? "";
-    return { ecosystem: "plugin", name, id: name, locator, recordedAt, provenance: async () => ({ version, origin }) };
+    const fingerprint = ownFingerprint(name, recordedAt);
+    const provenance = async (): Promise<Provenance> => ({ version, origin });
+    return { ecosystem: "plugin", name, id: name, locator, fingerprint, recordedAt, provenance };
   });
 }

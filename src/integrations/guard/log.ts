@@ -1,0 +1,24 @@
+import { appendFileSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { createStampedFile, makePrivateFolder, pruneFolder } from "../../config/mod.ts";
+import { GUARD_LOG, type GuardEntry } from "../../telemetry/portable.ts";
+
+const FILE_BYTES = 1024 * 1024;
+const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * FILE_BYTES };
+
+function currentFile(folder: string): string {
+  makePrivateFolder(folder);
+  const newest = readdirSync(folder)
+    .filter((name) => GUARD_LOG.names.test(name))
+    .sort()
+    .at(-1);
+  if (newest && statSync(join(folder, newest)).size < FILE_BYTES) return join(folder, newest);
+  const path = createStampedFile(folder, ".jsonl");
+  pruneFolder(folder, RETENTION);
+  return path;
+}
+
+/** One write to a file in append mode, so that the lines of several processes do not mix. */
+export function appendEntry(dataDir: string, entry: GuardEntry): void {
+  appendFileSync(currentFile(join(dataDir, GUARD_LOG.folder)), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+}

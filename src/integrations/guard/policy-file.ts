@@ -1,0 +1,81 @@
+/** The exported policy, which is all that the guard knows of the data folder. */
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, type Policy, SEVERITIES, type Severity } from "../../contracts/mod.ts";
+import { createDetector, type Detector } from "../../detect/mod.ts";
+import { fieldsOf, parseJson } from "../../telemetry/portable.ts";
+
+export const GUARD_MODES = ["observe", "ask", "block"] as const;
+export const POLICY_FORMAT = "secops.guard-policy.v1";
+
+export interface GuardSettings {
+  mode: (typeof GUARD_MODES)[number];
+  /** The least severity that the mode applies to. */
+  severity: Severity;
+  failClosed: boolean;
+}
+
+export const DEFAULT_SETTINGS: GuardSettings = { mode: "observe", severity: "HIGH", failClosed: false };
+
+export interface GuardPolicy {
+  format: typeof POLICY_FORMAT;
+  settings: GuardSettings;
+  policy: Policy;
+  /** Known-malicious packages, and the revision of the advisories that they were taken from. */
+  malicious?: { revision: number; packages: NonNullable<Policy["deniedPackages"]> };
+}
+
+export interface InForce {
+  settings: GuardSettings;
+  detector: Detector;
+}
+
+export function guardPolicyPath(dataDir: string): string {
+  return join(dataDir, "guard-policy.json");
+}
+
+/** Throws if the file is missing or damaged. */
+export function readGuardPolicy(dataDir: string): GuardPolicy {
+  const file = fieldsOf(parseJson(readFileSync(guardPolicyPath(dataDir), "utf8").trim()));
+  const { mode, severity, failClosed } = fieldsOf(file.settings);
+  const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
+  const isWhole =
+    file.format === POLICY_FORMAT &&
+    GUARD_MODES.some((known) => known === mode) &&
+    SEVERITIES.some((known) => known === severity) &&
+    typeof failClosed === "boolean" &&
+    [rules, trustedHosts, trustedPaths, suppressions].every(Array.isArray);
+  if (!isWhole) throw new Error("it is damaged, or from another release");
+  return file as unknown as GuardPolicy;
+}
+
+export function putInForce({ settings, policy, malicious }: GuardPolicy): InForce {
+  const deniedPackages = [...(policy.deniedPackages ?? []), ...(malicious?.packages ?? [])];
+  return { settings, detector: createDetector({ ...policy, deniedPackages }) };
+}
+
+/** Each look costs one `stat`. While the file cannot be used, it gives the last good policy and the problem. */
+export function watchPolicy(dataDir: string): () => { inForce?: InForce; problem?: string } {
+  const path = guardPolicyPath(dataDir);
+  let seen: string | undefined;
+  let inForce: InForce | undefined;
+  let problem: string | undefined;
+  return () => {
+    try {
+      const { ino, size, ctimeMs } = statSync(path);
+      const stamp = `${ino} ${size} ${ctimeMs}`;
+      if (stamp !== seen) {
+        seen = stamp;
+        inForce = putInForce(readGuardPolicy(dataDir));
+        problem = undefined;
+      }
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // An error of the system may pass without any change to the file.
+      if (code) seen = undefined;
+      const cause = code === "ENOENT" ? "it does not exist" : messageOf(error);
+      problem = `Cannot use ${path}: ${cause}. Run secops guard export`;
+    }
+    return { inForce, problem };
+  };
+}
