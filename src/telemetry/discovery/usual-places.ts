@@ -36,18 +36,24 @@ export function movedConfigs(
   home: string,
 ): { path: string; config: string }[] {
   const base = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
-  const profile = env.OPENCLAW_PROFILE?.trim();
   const choices = [
-    [
-      env.OPENCLAW_CONFIG_PATH,
-      env.OPENCLAW_STATE_DIR,
-      profile && profile !== "default" ? `.openclaw-${profile}` : ".openclaw",
-    ],
+    [env.OPENCLAW_CONFIG_PATH, env.OPENCLAW_STATE_DIR, profileFolder(env)],
     [env.CLAWDBOT_CONFIG_PATH, env.CLAWDBOT_STATE_DIR, ".clawdbot"],
   ] as const;
   return choices.flatMap(([variable, state, usual]) =>
     pathIn(variable, base).map((config) => ({ path: pathIn(state, base)[0] ?? join(base, usual), config })),
   );
+}
+
+/** The one that OpenClaw would use if it were started with this environment. */
+export function activeStateFolder(env: Record<string, string | undefined>, home: string): string {
+  const base = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
+  return pathIn(env.OPENCLAW_STATE_DIR, base)[0] ?? join(base, profileFolder(env));
+}
+
+function profileFolder(env: Record<string, string | undefined>): string {
+  const profile = env.OPENCLAW_PROFILE?.trim();
+  return profile && profile !== "default" ? `.openclaw-${profile}` : ".openclaw";
 }
 
 function places(folders: string[], parts: string[]): UsualPlace[] {
