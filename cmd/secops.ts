@@ -24,6 +24,7 @@ const secops = defineCommand({
     evaluate: async () => (await import("./evaluate.ts")).evaluate,
     tune: async () => (await import("./tune.ts")).tune,
     model: async () => (await import("./model.ts")).model,
+    plugin: async () => (await import("./plugin.ts")).plugin,
     serve: async () => (await import("./serve.ts")).serve,
     runner: async () => (await import("./runner.ts")).runner,
     commands: async () => (await import("./commands.ts")).commands,
