@@ -207,6 +207,15 @@ CREATE TABLE `cases` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `cases_candidate_unique` ON `cases` (`candidate`);--> statement-breakpoint
 CREATE INDEX `cases_by_revision` ON `cases` (`revision`);--> statement-breakpoint
+CREATE TABLE `deliveries` (
+	`destination` text NOT NULL,
+	`finding_id` text NOT NULL,
+	`digest` text,
+	`delivered_at` integer,
+	`refusal` text,
+	PRIMARY KEY(`destination`, `finding_id`)
+);
+--> statement-breakpoint
 CREATE TABLE `dependencies` (
 	`manifest_id` integer NOT NULL,
 	`ecosystem` text NOT NULL,
@@ -224,6 +233,15 @@ CREATE TABLE `dependencies` (
 --> statement-breakpoint
 CREATE INDEX `dependencies_by_package` ON `dependencies` (`ecosystem`,`name`);--> statement-breakpoint
 CREATE INDEX `dependencies_by_revision` ON `dependencies` (`revision`);--> statement-breakpoint
+CREATE TABLE `destinations` (
+	`id` text PRIMARY KEY NOT NULL,
+	`checkpoint` integer,
+	`delivered_at` integer,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`problem` text,
+	`retry_at` integer
+);
+--> statement-breakpoint
 CREATE TABLE `epss_scores` (
 	`cve` text PRIMARY KEY NOT NULL,
 	`score` real NOT NULL,
