@@ -1,10 +1,18 @@
 import { explainStoreError, type Store, sqliteDriver } from "../../db/mod.ts";
-import { createApp, parseRateLimit, sharedRoutes } from "../api/mod.ts";
+import {
+  cannotListen,
+  createApp,
+  hostScreen,
+  isLoopback,
+  parseRateLimit,
+  sharedRoutes,
+  startAccessLog,
+  urlOf,
+} from "../api/mod.ts";
 import type { Config } from "../config/mod.ts";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { messageOf } from "../contracts/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { workspaceOf } from "../projection/mod.ts";
-import { startAccessLog } from "./access-writer.ts";
 import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
@@ -12,7 +20,6 @@ import { automationRoutes } from "./automation-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
 import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
-import { bracketed, hostScreen, isLoopback, urlOf } from "./hosts.ts";
 import { localControl } from "./local-control.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { corePageRoutes } from "./page.ts";
@@ -66,7 +73,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
 
   const { project, stop: stopProjecting } = startProjector(store, config, warn);
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
-  const accessLog = startAccessLog(store, workspace, warn);
+  const accessLog = startAccessLog(sqliteDriver(store), workspace, warn);
   const signIn = createSignIn({ passes: openPasses(config), allowedHosts, port: () => port });
   const app = createApp({
     routes: [
@@ -140,8 +147,6 @@ async function listen(
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });
   } catch (cause) {
-    const inUse = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const reason = inUse ? "the port is in use, or the address is not this machine's" : messageOf(cause);
-    throw new SecopsError(`Cannot listen on ${bracketed(host)}:${port}: ${reason}. See --port and --host`, { cause });
+    throw cannotListen(host, port, cause);
   }
 }

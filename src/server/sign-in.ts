@@ -1,7 +1,6 @@
 /** How a link becomes a cookie, and when a cookie is believed. */
-import { jsonResponse, type OpenRoute, readJson, type Visitor } from "../api/mod.ts";
+import { isLoopback, jsonResponse, type OpenRoute, readJson, type Visitor } from "../api/mod.ts";
 import { ProblemError } from "../contracts/mod.ts";
-import { isLoopback } from "./hosts.ts";
 import { LIFETIME_SECONDS, type Passes } from "./passes.ts";
 
 interface SignInOptions {

@@ -1,9 +1,9 @@
-import { isLoopbackName, ProblemError, SecopsError } from "../contracts/mod.ts";
+import { isLoopbackName, messageOf, ProblemError, SecopsError } from "../contracts/mod.ts";
 
 const HOST = /^([\w.-]+?|\[[\da-f:.]+\])\.?(?::\d{1,5})?$/;
 
 /** A host as it stands in a URL, where an IPv6 address has brackets. */
-export function bracketed(host: string): string {
+function bracketed(host: string): string {
   return /^[^[]*:.*:/.test(host) ? `[${host}]` : host;
 }
 
@@ -27,6 +27,12 @@ export function hostScreen(hosts: string[]): (request: Request) => ProblemError 
     const message = "This server does not answer to that name. Add it to SECOPS_ALLOWED_HOSTS";
     return new ProblemError("malformed_payload", `Host: ${message}`, [{ path: "Host", message }]);
   };
+}
+
+export function cannotListen(host: string, port: number, cause: unknown): SecopsError {
+  const inUse = (cause as { code?: string }).code === "EADDRINUSE";
+  const reason = inUse ? "the port is in use, or the address is not this machine's" : messageOf(cause);
+  return new SecopsError(`Cannot listen on ${bracketed(host)}:${port}: ${reason}. See --port and --host`, { cause });
 }
 
 function nameOf(host: string): string {

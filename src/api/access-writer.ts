@@ -1,6 +1,5 @@
-import { type Store, sqliteDriver } from "../../db/mod.ts";
-import { type AccessLog, createAccessLog } from "../api/mod.ts";
-import { messageOf } from "../contracts/mod.ts";
+import { messageOf, type Sql } from "../contracts/mod.ts";
+import { type AccessLog, createAccessLog } from "./access-log.ts";
 
 const FLUSH_MS = 250;
 /** A scan holds the writer lock for moments at a time, which is no news. */
@@ -11,9 +10,9 @@ export interface AccessWriter extends AccessLog {
   close(): Promise<void>;
 }
 
-/** The access log on the local store, flushed on a timer. */
-export function startAccessLog(store: Store, workspace: string, warn: (message: string) => void): AccessWriter {
-  const log = createAccessLog({ sql: sqliteDriver(store), workspace, now: Date.now });
+/** The access log of a server that keeps running, flushed on a timer. */
+export function startAccessLog(sql: Sql, workspace: string, warn: (message: string) => void): AccessWriter {
+  const log = createAccessLog({ sql, workspace, now: Date.now });
   const report = (error: unknown): void => warn(`Cannot write the access log: ${messageOf(error)}`);
   let flushing = false;
   let failingSince: number | undefined;
