@@ -8,7 +8,12 @@ import { readAll } from "./reader.ts";
 import { jsonl, type Scratch, scratch } from "./scratch.ts";
 
 async function found(folder: Scratch, paths: string[], options: Partial<DiscoverOptions> = {}): Promise<string[]> {
-  const { sources, skipped, errors } = await discover(paths, { env: {}, home: folder.path, ...options });
+  const { sources, skipped, errors } = await discover(paths, {
+    env: {},
+    home: folder.path,
+    tmp: folder.path,
+    ...options,
+  });
   expect([...skipped, ...errors]).toEqual([]);
   return sources.map(({ runtime, path }) => `${runtime} ${relative(folder.path, path)}`);
 }
