@@ -2,7 +2,7 @@ import { defineCommand } from "citty";
 import { appendAudit } from "../src/audit/mod.ts";
 import { atLeast, SEVERITIES } from "../src/contracts/mod.ts";
 import { writeReport } from "../src/findings/mod.ts";
-import { collectIfLarge } from "../src/pipeline/mod.ts";
+import { collectIfLarge, deliverNews } from "../src/pipeline/mod.ts";
 import { keepUp } from "../src/projection/mod.ts";
 import { checkPackage, importAdvisories, listAdvisories, matchPackages, readAdvisory } from "../src/research/mod.ts";
 import { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } from "../src/terminal/mod.ts";
@@ -42,6 +42,7 @@ const importTool = defineTool({
     const matched = await matchPackages(store, { pause: async () => collectIfLarge() });
     writeReport(store, config.dataDir, { reuse: true });
     await keepUp(store, config, { warn: (message) => log.warn(message), onBatch: collectIfLarge });
+    await deliverNews(store, config, { warn: (message) => log.warn(message) });
     if (context.json) out.json({ ...result, findings: matched });
     else out.lines(advisoryImportLines(result, matched, context.view));
     return result.failed > 0 ? EXIT.failed : EXIT.done;

@@ -50,7 +50,7 @@ export const demo = defineTool({
     // Whatever the flags or the environment say, made-up findings never go into a real store.
     context.location = { dataDir };
     writeDemo(example, new Date());
-    const run = await scan(context, { paths: [example] });
+    const run = await scan(context, { paths: [example], undelivered: true });
     if (!context.json) {
       const note = `This is a made-up example, and your own store is untouched. It stays in ${folder} for you to explore or delete.`;
       context.out.lines([...hanging(context.screen, "", visible(note), "dim"), ""]);

@@ -1,6 +1,17 @@
+import { hostname } from "node:os";
 import { defineCommand } from "citty";
 import { readMeta } from "../db/mod.ts";
-import { atLeast, DISPOSITIONS, ruleId, SEVERITIES, STATUSES, UsageError, visible } from "../src/contracts/mod.ts";
+import {
+  atLeast,
+  DISPOSITIONS,
+  type Finding,
+  ruleId,
+  SEVERITIES,
+  STATUSES,
+  UsageError,
+  visible,
+  visibleJson,
+} from "../src/contracts/mod.ts";
 import {
   addNote,
   countFindings,
@@ -42,6 +53,15 @@ async function checkRules({ store, dataDir }: Context, rules: readonly string[])
   if (unknown !== undefined) throw new UsageError(`Cannot find rule "${unknown}".${didYouMean(unknown, known)}`);
 }
 
+/** One event a line, as collectors take them; with `--json`, one value that lists them. */
+async function printOcsf({ out, json }: Context, found: Generator<Finding>): Promise<void> {
+  const { ocsfFinding } = await import("../src/integrations/mod.ts");
+  const host = hostname();
+  const events = found.map((finding) => ocsfFinding(finding, { host }));
+  if (json) out.jsonList("findings", events);
+  else out.lines(events.map((event) => visibleJson(event, 0)));
+}
+
 const list = defineTool({
   description: "List findings, the most severe first",
   args: {
@@ -54,11 +74,16 @@ const list = defineTool({
     since: { type: "string", valueHint: "TIME", description: "Last seen since a date, a time, or 24h or 7d ago" },
     search: { type: "string", valueHint: "TEXT", description: "With this text in the title, evidence or notes" },
     limit: { type: "string", valueHint: "N", description: "At most this many" },
-    format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv or json" },
+    format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv, json or ocsf" },
   },
   async run(args, context) {
-    const format = parseWord(args.format ?? (context.json ? "json" : "table"), ["table", "csv", "json"], "format");
-    if (context.json && format !== "json") throw new UsageError(`--json and --format ${format} exclude each other.`);
+    const format = parseWord(
+      args.format ?? (context.json ? "json" : "table"),
+      ["table", "csv", "json", "ocsf"],
+      "format",
+    );
+    if (context.json && format !== "json" && format !== "ocsf")
+      throw new UsageError(`--json and --format ${format} exclude each other.`);
     const floor = parseWord(args["min-severity"] ?? "INFO", SEVERITIES, "severity");
     const filter: FindingFilter = {
       severities: (parseWords(args.severity, SEVERITIES, "severity") ?? SEVERITIES).filter((level) =>
@@ -76,12 +101,14 @@ const list = defineTool({
     await checkRules(context, filter.rules ?? []);
     const found = listFindings(store, filter);
     if (format === "json") out.stream(findingsJson(found));
+    else if (format === "ocsf") await printOcsf(context, found);
     else if (format === "csv") out.lines(findingsCsv(found));
     else out.lines(findingTable(found, context.screen));
     out.flush();
 
     const total = format === "table" ? sum(countFindings(store, filter)) : undefined;
-    if (!readMeta(store, "last_run_at")) log.warn(`No agent has been scanned yet. Run ${context.command("live")}`);
+    if (!readMeta(store, "last_run_at"))
+      log.warn(`No scan of your agents has finished yet. Run ${context.command("live")}`);
     else if (total === 0) log.info(sum(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.");
     else if (total && total > (filter.limit ?? total))
       log.info(`Showing ${filter.limit} of ${counted(total, "finding")}.`);

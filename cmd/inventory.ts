@@ -1,5 +1,6 @@
 import { UsageError, visible } from "../src/contracts/mod.ts";
 import { writeReport } from "../src/findings/mod.ts";
+import { deliverNews } from "../src/pipeline/mod.ts";
 import { keepUp } from "../src/projection/mod.ts";
 import {
   advisoriesRevision,
@@ -84,6 +85,7 @@ const record = defineTool({
     const findings = await matchPackages(store);
     if (findings.opened + findings.closed > 0) writeReport(store, config.dataDir);
     await keepUp(store, config, { warn: (message) => log.warn(message) });
+    await deliverNews(store, config, { warn: (message) => log.warn(message) });
 
     const errors = taken.problems.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);
     const isEmpty = taken.counts.manifests + taken.counts.manifests_gone === 0;

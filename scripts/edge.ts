@@ -25,6 +25,8 @@ const edge = defineTool({
       "SECOPS_WORKSPACE",
       "SECOPS_RATE_LIMIT",
       "SECOPS_LEASE_SECONDS",
+      "SECOPS_NOTIFY_URL",
+      "SECOPS_NOTIFY_FORMAT",
     ] as const;
     const settings = Object.fromEntries(names.map((name) => [name, config.setting(name)]));
     const folder = join(config.dataDir, "edge");

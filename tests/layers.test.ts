@@ -5,7 +5,18 @@ import { dirname, join } from "node:path";
 const ROOT = join(import.meta.dir, "..");
 
 /** These use web-standard APIs only, so that they also run in workerd and inside an agent's runtime. */
-const PURE = ["contracts", "redact", "effects", "detect", "ontology", "control", "api", "edge", "dashboard"];
+const PURE = [
+  "contracts",
+  "redact",
+  "outbound",
+  "effects",
+  "detect",
+  "ontology",
+  "control",
+  "api",
+  "edge",
+  "dashboard",
+];
 
 /** A folder of `src/` imports only those before it. */
 const LAYERS = [

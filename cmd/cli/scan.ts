@@ -59,6 +59,7 @@ export async function scan(context: Context, request: ScanRequest): Promise<Live
       observer: {
         progress: (stage, fraction) => progress.update(STAGES[stage], fraction),
         notice: (message) => log.info(message),
+        warn: (message) => log.warn(message),
         detail: (message) => log.debug(visible(message)),
       },
     });

@@ -7,6 +7,7 @@ import { parseRateLimit, parseTokens } from "../../src/api/mod.ts";
 import { makePrivateFolder } from "../../src/config/mod.ts";
 import { messageOf, SecopsError, type Sql } from "../../src/contracts/mod.ts";
 import { parseLeaseSeconds } from "../../src/control/mod.ts";
+import { webhookOf } from "../../src/outbound/mod.ts";
 import wrangler from "../../wrangler.toml";
 import { migrateEdge } from "./migrate.ts";
 
@@ -37,8 +38,8 @@ export interface RunningEdge extends AsyncDisposable {
   siblingUrls: string[];
   /** Its database. */
   sql: Sql;
-  /** Runs the scheduled handler once. */
-  scheduled(): Promise<void>;
+  /** Runs the scheduled handler once, as that schedule would. */
+  scheduled(cron?: string): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -56,6 +57,7 @@ function bindingsOf(settings: EdgeSettings): Record<string, string> {
   parseTokens((name) => settings[name]);
   parseRateLimit(settings.SECOPS_RATE_LIMIT);
   parseLeaseSeconds(settings.SECOPS_LEASE_SECONDS);
+  webhookOf((name) => settings[name]);
   return Object.fromEntries(Object.entries(settings).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
 
@@ -102,8 +104,8 @@ export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
       url: origin,
       siblingUrls: direct.map((url) => url.origin),
       sql: await database(),
-      async scheduled() {
-        const { outcome } = await (await miniflare.getWorker()).scheduled();
+      async scheduled(cron) {
+        const { outcome } = await (await miniflare.getWorker()).scheduled({ cron });
         if (outcome !== "ok") throw new SecopsError(`The edge's scheduled run ended with: ${outcome}`);
       },
       stop,

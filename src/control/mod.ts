@@ -3,3 +3,4 @@ export type { ControlOptions, Speaker } from "./context.ts";
 export { type Control, createControl } from "./control.ts";
 export { parseLeaseSeconds } from "./leases.ts";
 export { pruneControl } from "./prune.ts";
+export { SILENT } from "./status.ts";

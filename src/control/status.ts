@@ -12,8 +12,11 @@ import { type Context, countOf, nextCursor, readCursor } from "../ontology/mod.t
 import { STATE } from "./commands.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
-/** Three heartbeats missed. A runner that names no interval is held to five minutes, and none to more than a day. */
-const SILENT = "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";
+/**
+ * Three heartbeats missed. A runner that names no interval is held to five minutes, and none to more than a day.
+ * A condition on `control_runners`, with the time as `?2`.
+ */
+export const SILENT = "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";
 const RUNNERS = `
   SELECT name, ${SILENT} AS silent, heartbeat, heartbeat_at, snapshot, audit_head, audit_alarm FROM control_runners
   WHERE workspace = ?1 AND name > ?3 AND (?4 IS NULL OR name = ?4) ORDER BY name LIMIT ?5`;

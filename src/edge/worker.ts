@@ -2,10 +2,15 @@ import { type AppOptions, createApp, parseRateLimit, parseTokens, sharedRoutes }
 import type { Sql } from "../contracts/mod.ts";
 import { createControl, parseLeaseSeconds } from "../control/mod.ts";
 import { checkHosted, createOntology, type Ontology } from "../ontology/mod.ts";
+import { webhookOf } from "../outbound/mod.ts";
 import { createWorkerAccessLog } from "./access.ts";
 import { fleetOverviewRoute } from "./finding-overview.ts";
 import { fleetFindingsRoute } from "./findings.ts";
 import { pruneStatements } from "./prune.ts";
+import { notifySilences } from "./silence.ts";
+
+/** As in wrangler.toml. Pruning reads too many rows to run this often. */
+const SILENCE_CRON = "*/5 * * * *";
 
 export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError" | "open"> {
   sql: Sql;
@@ -15,7 +20,7 @@ export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onErr
 /** A worker's two handlers. */
 export interface Edge {
   fetch(request: Request, env: unknown, invocation: { waitUntil(work: Promise<unknown>): void }): Promise<Response>;
-  scheduled(): Promise<void>;
+  scheduled(trigger?: { cron: string }): Promise<void>;
 }
 
 /** The edge does not take a runner's word that it kept to the allowlist. */
@@ -33,6 +38,7 @@ function withBoundary(ontology: Ontology): Ontology {
 export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOptions): Edge {
   const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
   const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
+  const webhook = webhookOf(setting);
   const accessLog = createWorkerAccessLog(context);
   const app = createApp({
     routes: [
@@ -55,10 +61,13 @@ export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOp
       invocation.waitUntil(accessLog.flush().catch(onError));
       return response;
     },
-    async scheduled() {
-      // Pruning comes first: it may be what makes room for the log.
-      await sql.batch(pruneStatements(now()));
-      await accessLog.flush({ all: true });
+    async scheduled(trigger) {
+      if (trigger?.cron !== SILENCE_CRON) {
+        // Pruning comes first: it may be what makes room for the log.
+        await sql.batch(pruneStatements(now()));
+        await accessLog.flush({ all: true });
+      }
+      if (webhook) await notifySilences(context, webhook).catch(onError);
     },
   };
 }

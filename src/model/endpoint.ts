@@ -1,6 +1,7 @@
 /** One request to an OpenAI-compatible endpoint: bounded in time and size, and never sent on elsewhere. */
 import type { Config } from "../config/mod.ts";
 import { SecopsError, spanOf } from "../contracts/mod.ts";
+import { PostError, post } from "../outbound/mod.ts";
 import type { Message } from "./prompt.ts";
 import { type Scrub, scrubTo } from "./scrub.ts";
 
@@ -46,33 +47,18 @@ export function endpointOf(config: Config): Endpoint {
   return { url, name, token, timeoutMs };
 }
 
-async function post({ url, name, token, timeoutMs }: Endpoint, messages: Message[]): Promise<[number, string]> {
-  const signal = AbortSignal.timeout(timeoutMs);
-  try {
-    const response = await fetch(url, {
-      method: "POST",
-      headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
-      // No temperature or response format: each is refused by some endpoint.
-      body: JSON.stringify({ model: name, messages, stream: false }),
-      redirect: "manual",
-      // Bun's own limit on silence would end a longer wait early.
-      timeout: false,
-      signal,
-    });
-    const pieces: Uint8Array[] = [];
-    let size = 0;
-    for await (const piece of response.body ?? []) {
-      size += piece.length;
-      if (size > MAX_REPLY_BYTES) throw new SecopsError("its reply is over 1 MiB");
-      pieces.push(piece);
-    }
-    return [response.status, new TextDecoder().decode(Buffer.concat(pieces))];
-  } catch (error) {
-    if (error instanceof SecopsError) throw error;
-    if (signal.aborted) throw new SecopsError(`it timed out after ${timeoutMs / 1000} s (SECOPS_MODEL_TIMEOUT)`);
-    // The runtime's own message may quote the URL.
-    throw new SecopsError(`the connection failed (${(error as { code?: string }).code ?? "no code"})`);
-  }
+async function ask({ url, name, token, timeoutMs }: Endpoint, messages: Message[]): Promise<[number, string]> {
+  // No temperature or response format: each is refused by some endpoint.
+  const body = JSON.stringify({ model: name, messages, stream: false });
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+  const { status, text } = await post(url, body, { headers, timeoutMs, maxReplyBytes: MAX_REPLY_BYTES }).catch(
+    (error: unknown) => {
+      if (!(error instanceof PostError && error.timedOut)) throw error;
+      throw new SecopsError(`it timed out after ${timeoutMs / 1000} s (SECOPS_MODEL_TIMEOUT)`);
+    },
+  );
+  if (text === undefined) throw new SecopsError("its reply is over 1 MiB");
+  return [status, text];
 }
 
 function completionOf(text: string): Completion {
@@ -85,7 +71,7 @@ function completionOf(text: string): Completion {
 
 /** The text of the model's answer. Tool calls and all else in the reply are never read. */
 export async function complete(endpoint: Endpoint, messages: Message[], scrub: Scrub): Promise<string> {
-  const [status, text] = await post(endpoint, messages);
+  const [status, text] = await ask(endpoint, messages);
   if (status >= 300 && status < 400) throw new SecopsError(`it redirects (HTTP ${status}), and that is not followed`);
   const { choices, error } = completionOf(text);
   if (status >= 400 || (error && !choices)) {

@@ -2,4 +2,4 @@
 export { buildContext, type ModelContext } from "./context.ts";
 export { explainEntity } from "./explain.ts";
 export { findModelResult, listModelResults, namesOfEntity, type PlacedResult } from "./results.ts";
-export { createScrubber } from "./scrub.ts";
+export { createScrubber, type Scrub, scrubTo } from "./scrub.ts";

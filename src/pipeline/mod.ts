@@ -1,4 +1,5 @@
 /** The live run, stage by stage: ingest, replay files, evaluation, reports. Each stage resumes where it was killed. */
+export { deliverNews } from "./deliver.ts";
 export { collectIfLarge } from "./garbage.ts";
 export { listScans, resultOfScan } from "./history.ts";
 export { type LiveOptions, type LiveRun, runLive } from "./live.ts";

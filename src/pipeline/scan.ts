@@ -2,6 +2,8 @@ export type Stage = "ingest" | "replay" | "evaluate" | "project" | "report";
 
 /** Follows a run as it goes. All the text that it is given is redacted. */
 export interface Observer {
+  /** Something beside the scan failed, such as a delivery. */
+  warn?(message: string): void;
   /** `fraction` runs from 0 to 1 within each stage. */
   progress?(stage: Stage, fraction: number): void;
   /** Something that a person who is waiting should know. */

@@ -25,7 +25,7 @@ export function liveCollector(paths: string[]): Collector {
     name: "live",
     async collect({ store, config, warn }, pause) {
       const result = resultOfScan(
-        await runLive(store, config, { paths, observer: { notice: warn, pause }, unlisted: true }),
+        await runLive(store, config, { paths, observer: { notice: warn, pause }, unlisted: true, undelivered: true }),
       );
       // A machine of the fleet may simply run no agent yet. A path that was named should have held one.
       return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;

@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { explainStoreError } from "../../db/mod.ts";
 import { messageOf } from "../contracts/mod.ts";
+import { deliverNews } from "../pipeline/mod.ts";
 import { readBackoff } from "./backoff.ts";
 import { type CommandResult, serveCommands } from "./commands/serve.ts";
 import { amended, catchUp, collect, publish } from "./cycle.ts";
@@ -28,8 +29,10 @@ export async function runCycle(runner: Runner, { force = false } = {}): Promise<
   const link = Link.to(runner, { force });
   const collected = await collect(runner);
   saveCycle(runner.store, collected);
+  await deliverNews(runner.store, runner.config, { warn: runner.warn, signal: runner.signal });
   let cycle = await publish(runner, link, collected);
   const commands = await serveCommands(runner, link);
+  if (commands.length > 0) await deliverQuietly(runner);
   if (link) {
     // A command may have run a later cycle, and the edge must not be told of this one after that.
     const [latest = cycle] = listCycles(runner.store, 1);
@@ -62,9 +65,15 @@ export async function runLoop(runner: Runner, options: LoopOptions): Promise<voi
   }
 }
 
+/** Between cycles, for triage and retries. A failure is told with the next cycle, and not at every poll. */
+function deliverQuietly({ store, config, signal }: Runner): Promise<void> {
+  return deliverNews(store, config, { warn: () => {}, signal });
+}
+
 async function poll(runner: Runner): Promise<CommandResult[]> {
   const link = Link.to(runner);
   const commands = await serveCommands(runner, link);
+  await deliverQuietly(runner);
   const [latest] = listCycles(runner.store, 1);
   if (!link || !latest) return commands;
   if (link.open) await catchUp(runner, link, latest);

@@ -46,7 +46,7 @@ async function runCycle({ runner, link, commit }: Job): Promise<Outcome> {
 
 async function runDetection({ runner: { store, config, warn }, pause }: Job): Promise<Outcome> {
   if (readNumber(store, "event_seq") === 0) return { state: "succeeded", detail: "no events are stored" };
-  const run = await runLive(store, config, { skipExport: true, observer: { notice: warn, pause } });
+  const run = await runLive(store, config, { skipExport: true, undelivered: true, observer: { notice: warn, pause } });
   return { state: "succeeded", detail: `new findings: ${run.new_findings}` };
 }
 

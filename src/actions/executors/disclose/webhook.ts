@@ -1,9 +1,10 @@
 /** The disclosure webhook. Its URL may hold a secret, so no plan or error says more of it than the host. */
 import type { Config } from "../../../config/mod.ts";
 import { isLoopbackName, messageOf, SecopsError } from "../../../contracts/mod.ts";
+import { post as postOnce } from "../../../outbound/mod.ts";
 import type { Standing } from "../../executor.ts";
 import { changed, refuse, requireUnchanged } from "../../refusal.ts";
-import { codeOf, hashOf } from "../files.ts";
+import { hashOf } from "../files.ts";
 
 const USUAL_SECONDS = 15;
 
@@ -46,25 +47,14 @@ export async function post(webhook: Webhook, message: Message, config: Config): 
   requireUnchanged(webhookStanding(webhook, config));
   const { host } = webhook;
   const { type, action } = message;
-  const url = urlOf(config);
-  const headers = new Headers({ "content-type": "application/json", "idempotency-key": `${action}-${type}` });
-  if (url.username || url.password) {
-    const login = decodeURIComponent(`${url.username}:${url.password}`);
-    headers.set("authorization", `Basic ${Buffer.from(login).toString("base64")}`);
-    url.username = url.password = "";
-  }
+  const headers = { "idempotency-key": `${action}-${type}` };
   const given = Number(config.setting("SECOPS_DISCLOSURE_TIMEOUT"));
   const seconds = given > 0 ? Math.min(given, 300) : USUAL_SECONDS;
-  const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
-  const request = { method: "POST", headers, body: JSON.stringify(message), redirect: "manual", signal } as const;
-  const response = await fetch(url, request).catch((error: unknown) => {
-    const reason = signal.aborted
-      ? `no answer in ${seconds} s. It may have arrived all the same`
-      : `the connection failed (${codeOf(error) ?? "no reason given"})`;
-    throw new SecopsError(`Cannot send the ${type} to ${host}: ${reason}`);
+  const request = { headers, timeoutMs: Math.ceil(seconds * 1000) };
+  const { status } = await postOnce(urlOf(config), JSON.stringify(message), request).catch((error: unknown) => {
+    throw new SecopsError(`Cannot send the ${type} to ${host}: ${messageOf(error)}`);
   });
-  await response.body?.cancel();
-  if (response.ok) return `Sent the ${type} to ${host}, which answered ${response.status}`;
-  const redirect = response.status < 400 ? ", and redirects are not followed" : "";
-  throw new SecopsError(`Cannot send the ${type} to ${host}: it answered ${response.status}${redirect}`);
+  if (status < 300) return `Sent the ${type} to ${host}, which answered ${status}`;
+  const redirect = status < 400 ? ", and redirects are not followed" : "";
+  throw new SecopsError(`Cannot send the ${type} to ${host}: it answered ${status}${redirect}`);
 }

@@ -1,0 +1,34 @@
+/** How far delivery to each destination has come, and when it may be tried again. */
+import { eq } from "drizzle-orm";
+import { readMeta, type Store, tables } from "../../../db/mod.ts";
+import { backoffMs } from "../../outbound/mod.ts";
+
+const { destinations } = tables;
+
+type Progress = Omit<typeof destinations.$inferSelect, "id">;
+
+const UNTRIED: Progress = { checkpoint: null, deliveredAt: null, failures: 0, problem: null, retryAt: null };
+
+/** Salted, so that a table of hashes does not give the URL away. */
+export function destinationId(store: Store, parts: string[]): string {
+  return Bun.CryptoHasher.hash("sha256", JSON.stringify([readMeta(store, "asset_key"), ...parts]), "hex").slice(0, 32);
+}
+
+export function readProgress(store: Store, id: string): Progress {
+  return store.db.select().from(destinations).where(eq(destinations.id, id)).get() ?? UNTRIED;
+}
+
+/** In the caller's transaction. */
+export function saveProgress(store: Store, id: string, set: Partial<Progress>): void {
+  store.db
+    .insert(destinations)
+    .values({ ...set, id })
+    .onConflictDoUpdate({ target: destinations.id, set })
+    .run();
+}
+
+export function saveFailure(store: Store, id: string, { reason, askedMs }: { reason: string; askedMs: number }): void {
+  const failures = readProgress(store, id).failures + 1;
+  const retryAt = Date.now() + backoffMs(failures, askedMs);
+  store.write(() => saveProgress(store, id, { failures, problem: reason, retryAt }));
+}

@@ -1,0 +1,21 @@
+import { PostError, type Reply } from "./post.ts";
+
+export type Outcome =
+  | { kind: "accepted" }
+  /** This one message is at fault, and others may pass. */
+  | { kind: "refused"; reason: string }
+  /** Nothing passes for now. If that is `passing`, the same request may work in a moment. */
+  | { kind: "failed"; reason: string; passing: boolean; askedMs: number };
+
+/** What a reply that is no success means, going by its status alone. */
+export function outcomeOfStatus({ status, askedMs }: Reply, advice: string): Outcome & { kind: "failed" } {
+  const passing = status === 408 || status === 429 || status >= 500;
+  const redirect = status >= 300 && status < 400 ? ", and redirects are not followed" : "";
+  return { kind: "failed", reason: `HTTP ${status}${redirect}${passing ? "" : `. ${advice}`}`, passing, askedMs };
+}
+
+/** A request that timed out is not worth repeating at once: it may have arrived, and would take as long again. */
+export function outcomeOfError(error: unknown): Outcome {
+  if (!(error instanceof PostError)) throw error;
+  return { kind: "failed", reason: error.message, passing: !error.timedOut, askedMs: 0 };
+}
