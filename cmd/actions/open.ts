@@ -2,6 +2,7 @@
 import type { Store } from "../../db/mod.ts";
 import type { Gate } from "../../src/actions/mod.ts";
 import type { Remediation } from "../../src/contracts/mod.ts";
+import { refreshGuardPolicy } from "../../src/integrations/mod.ts";
 import { keepUp } from "../../src/projection/mod.ts";
 import { actionNote, actionOutcome } from "../../src/terminal/mod.ts";
 import { type Context, EXIT } from "../cli/mod.ts";
@@ -14,7 +15,12 @@ export const ACTOR = {
 
 export function gateOf(context: Context, store: Store = context.store): Gate {
   const { config, log } = context;
-  return { store, config, onWait: () => log.info("Another action is running; waiting for it to end") };
+  return {
+    store,
+    config,
+    onWait: () => log.info("Another action is running; waiting for it to end"),
+    afterWork: () => refreshGuardPolicy(store, config, (message) => log.warn(message)),
+  };
 }
 
 export function project({ store, config, log }: Context): Promise<void> {

@@ -7,6 +7,7 @@ import { type Hits, resolveFindingId, suppressedHits } from "../../src/findings/
 import { keepUp } from "../../src/projection/mod.ts";
 import { checkedReason, loadPolicy } from "../../src/rules/mod.ts";
 import { proposedLines, type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
+import { gateOf } from "../actions/open.ts";
 import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
 
 const NO_HITS: Hits = { hits: 0, last_hit: null };
@@ -19,7 +20,7 @@ async function perform(context: Context, proposal: Omit<Proposal, "actor">): Pro
   using _turn = await lockBeside(store, "suppress", onWait);
   // The executor would wait for a scan too, but without a word.
   (await lockBeside(store, "scan", onWait))[Symbol.dispose]();
-  const action = await performAction({ store, config, onWait }, { ...proposal, actor });
+  const action = await performAction({ ...gateOf(context), onWait }, { ...proposal, actor });
   await keepUp(store, config, { warn: (message) => log.warn(message) });
   return action;
 }

@@ -1,5 +1,6 @@
 /** What every command of the gate is given, and its two settings. */
-import { findWord, SecopsError, spanOf, UsageError } from "../contracts/mod.ts";
+import { switchSetting } from "../config/mod.ts";
+import { SecopsError, spanOf, UsageError } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 import type { Executor, Surroundings } from "./executor.ts";
 
@@ -12,6 +13,8 @@ export interface Gate extends Surroundings {
   now?(): number;
   /** Called once if another action of its class has to end first. */
   onWait?(): void;
+  /** Called when an action has been executed or rolled back, or has stopped on the way. */
+  afterWork?(): Promise<void>;
 }
 
 export function nowOf({ now = Date.now }: Gate): number {
@@ -27,12 +30,8 @@ export function isSameActor(a: string, b: string): boolean {
   return a.normalize("NFKC").toLowerCase() === b.normalize("NFKC").toLowerCase();
 }
 
-/** A mistyped value must not read as "no". */
 export function needsSecondApprover({ config }: Surroundings): boolean {
-  const typed = config.setting("SECOPS_REQUIRE_SECOND_APPROVER") ?? "false";
-  if (findWord(typed, ["1", "true", "yes", "on"])) return true;
-  if (findWord(typed, ["0", "false", "no", "off"])) return false;
-  throw new SecopsError(`Cannot use "${typed}" for SECOPS_REQUIRE_SECOND_APPROVER: it takes true or false`);
+  return switchSetting(config, "SECOPS_REQUIRE_SECOND_APPROVER") ?? false;
 }
 
 /** How long an approval lasts, in milliseconds. */

@@ -53,5 +53,5 @@ export async function underLock(
         // Leaves the work open, for a later look to settle.
         () => "partial",
       ),
-  });
+  }).finally(() => gate.afterWork?.());
 }

@@ -6,3 +6,4 @@ export { createStampedFile, fileStamp, makePrivateFolder, replaceFile } from "./
 export { pruneFolder, type Retention } from "./retention.ts";
 export { cannotRead, encodingOf, readSavedText, whyUnreadable } from "./saved-text.ts";
 export { readSettings, type Settings } from "./settings.ts";
+export { switchSetting } from "./switch.ts";

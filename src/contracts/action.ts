@@ -33,6 +33,7 @@ export type Action =
   | { type: "notice"; notice: Notice; target: string; value?: string };
 
 export type Notice =
+  | "guard-fault"
   | "login-refused"
   | "transcript-missing"
   | "gateway-unauthenticated"

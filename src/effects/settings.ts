@@ -70,7 +70,9 @@ const GUARDS: readonly Guard[] = [
   { setting: /^logging\.file$/, area: "logging", weak: /^\/dev\/null$/ },
   { setting: /(?:^|\.)(?:audit\.enabled|redactSensitive)$/, area: "logging", weak: OFF },
   { setting: /^security\.audit\.suppressions$/, area: "logging", weak: ANYTHING },
-  { setting: /^plugins\.entries\.secops[\w-]*\.enabled$/, area: "logging", weak: OFF },
+  { setting: /^plugins\.(?:entries\.secops[\w-]*\.)?enabled$/, area: "logging", weak: OFF },
+  { setting: /^plugins\.entries\.secops[\w-]*\.config\.\w+$/, area: "logging", weak: /^(?:observe|critical|false)$/i },
+  { setting: /^plugins\.deny$/, area: "logging", weak: /secops/ },
   { setting: /^(?:plugins\.load\.paths|skills\.load\.extraDirs)$/, area: "code", weak: /\/tmp|\/dev\/shm|:\/\// },
 ];
 

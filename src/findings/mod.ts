@@ -1,6 +1,7 @@
 /** The finding store: matches gathered into episodes, their evidence and sessions, triage, queries and reports. */
 export { cleanText } from "./clean-text.ts";
 export { findingsCsv } from "./csv.ts";
+export { decidedMatches } from "./decisions.ts";
 export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
 export { findingSpan, groupFindings } from "./groups.ts";

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
+import { decidedFinder } from "./decisions.ts";
 import { findEpisode, isSealed, openEpisode, type Place } from "./episode.ts";
 import { copyEvidence } from "./evidence.ts";
 import { type Growth, grade } from "./grade.ts";
@@ -14,6 +15,7 @@ const { findings } = tables;
 /** A stored event, with the rules that it completed. */
 export interface MatchedEvent extends Place {
   kind: StoredEvent["kind"];
+  tool?: string;
   /** For a result, its call; for a record, the record that it mends. */
   refersTo: string | null;
   matches: Match[];
@@ -36,6 +38,7 @@ export function recordMatches(
 ): { opened: number; suppressed: number } {
   const grown = new Map<string, Growth>();
   const counts = { opened: 0, suppressed: 0 };
+  const findDecided = decidedFinder(store);
 
   function gradeGrown(): void {
     for (const [id, growth] of grown) grade(store, id, { ...growth, run });
@@ -50,7 +53,7 @@ export function recordMatches(
     if (recorded && (unchanged || isSealed(recorded))) return;
 
     if (!recorded) forgetHit(store, event.id, match.rule);
-    const existing = recorded?.findingId ?? findEpisode(store, event);
+    const existing = recorded?.findingId ?? findDecided(event) ?? findEpisode(store, event);
     const id = existing ?? openEpisode(store, event, match);
     if (!existing) counts.opened++;
     saveMatch(store, id, { place: event, match, rule });

@@ -1,8 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
-import type { Policy } from "../contracts/mod.ts";
+import { type Effect, isGuardDecision, type Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detect/mod.ts";
-import { type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
+import { decidedMatches, type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
 import type { LoadedPolicy } from "../rules/mod.ts";
 import { collectIfLarge } from "./garbage.ts";
 import type { Scan } from "./scan.ts";
@@ -12,7 +12,7 @@ const { detectorStates } = tables;
 /** How far `seq` advances in one transaction. */
 const PAGE = 2000;
 
-type Row = Omit<MatchedEvent, "matches"> & { effects: string | null; readAt: number };
+type Row = Omit<MatchedEvent, "matches"> & { tool: string; effects: string | null; readAt: number };
 
 export interface Evaluated {
   newFindings: number;
@@ -21,7 +21,7 @@ export interface Evaluated {
 
 const statements = perStore(({ db, sqlite }) => ({
   page: sqlite.prepare<Row, [number, number]>(
-    `SELECT seq, id, thread_id AS threadId, kind, time, refers_to AS refersTo, effects, read_at AS readAt
+    `SELECT seq, id, thread_id AS threadId, kind, tool, time, refers_to AS refersTo, effects, read_at AS readAt
      FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
   ),
   text: sqlite.prepare<{ summary: string }, [number]>("SELECT summary FROM events WHERE seq = ?"),
@@ -79,9 +79,11 @@ export async function evaluate(store: Store, policy: Policy, scan: Scan): Promis
       const state = states.get(threadId) ?? loadState(store, threadId);
       states.set(threadId, state);
       const text = () => statements(store).text.get(row.seq)?.summary;
-      const matches = row.effects
-        ? detector.step(state, { id, kind, time, readAt, effects: JSON.parse(row.effects), text })
-        : [];
+      const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
+      // A decision repeats the effect of its call, which must not advance a chain or a count twice.
+      const matches = isGuardDecision(row)
+        ? decidedMatches(effects, rules)
+        : detector.step(state, { id, kind, time, readAt, effects, text });
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }
     store.write(() => {

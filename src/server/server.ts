@@ -11,6 +11,7 @@ import {
 } from "../api/mod.ts";
 import type { Config } from "../config/mod.ts";
 import { messageOf } from "../contracts/mod.ts";
+import { refreshGuardPolicy } from "../integrations/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { workspaceOf } from "../projection/mod.ts";
 import { actionRoutes } from "./action-routes.ts";
@@ -88,7 +89,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...caseRoutes(store, project),
       ...taskRoutes(store, project),
       ...modelRoutes(store, ontology),
-      ...actionRoutes({ store, config }, ontology, project),
+      ...actionRoutes({ store, config, afterWork: () => refreshGuardPolicy(store, config, warn) }, ontology, project),
     ],
     open: [...corePageRoutes(), ...signIn.routes],
     site: { server: "core", workspace },

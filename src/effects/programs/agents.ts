@@ -72,6 +72,8 @@ function secops(call: Call): string {
   const [noun, verb = ""] = parseArgs(call.args, "--data-dir --db-path").operands;
   if (
     noun === "restore" ||
+    // Each of these can set the guard's mode, or take the guard away.
+    /^(?:guard export|plugin (?:install|uninstall))$/.test(`${noun} ${verb}`) ||
     /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback)$/.test(verb)
   ) {
     emit(call, {

@@ -1,29 +1,63 @@
-/** Writes the policy file. Unlike the guard, this runs in our own process. */
-import { type Config, replaceFile } from "../../config/mod.ts";
-import { findWord, SEVERITIES, SecopsError } from "../../contracts/mod.ts";
-import { loadPolicy } from "../../rules/mod.ts";
-import {
-  DEFAULT_SETTINGS,
-  GUARD_MODES,
-  type GuardPolicy,
-  type GuardSettings,
-  guardPolicyPath,
-  POLICY_FORMAT,
-} from "./policy-file.ts";
+/** Writes the guard's policy file. */
+import { existsSync } from "node:fs";
+import type { Store } from "../../../db/mod.ts";
+import { type Config, loadConfig, replaceFile } from "../../config/mod.ts";
+import { messageOf } from "../../contracts/mod.ts";
+import { advisoriesRevision } from "../../research/mod.ts";
+import { currentPolicy } from "./current.ts";
+import { maliciousPackages } from "./malicious.ts";
+import { type GuardPolicy, type GuardSettings, guardPolicyPath, readGuardPolicy } from "./policy-file.ts";
 
-export async function exportGuardPolicy(config: Config): Promise<{ path: string; settings: GuardSettings }> {
-  const { policy } = await loadPolicy(config.dataDir);
-  const mode = findWord(config.setting("SECOPS_GUARD_MODE") ?? "observe", GUARD_MODES);
-  const severity = findWord(config.setting("SECOPS_GUARD_SEVERITY") ?? "high", SEVERITIES);
-  if (!mode || !severity) throw new SecopsError("Cannot use SECOPS_GUARD_MODE or SECOPS_GUARD_SEVERITY");
-  const settings = {
-    ...DEFAULT_SETTINGS,
-    mode,
-    severity,
-    failClosed: config.setting("SECOPS_GUARD_FAIL_CLOSED") === "1",
-  };
-  const file: GuardPolicy = { format: POLICY_FORMAT, settings, policy };
+export interface ExportedPolicy {
+  path: string;
+  settings: GuardSettings;
+  rules: number;
+  malicious_packages: number;
+}
+
+function exported(dataDir: string): GuardPolicy | undefined {
+  try {
+    return readGuardPolicy(dataDir);
+  } catch {
+    return undefined;
+  }
+}
+
+function maliciousIn(store: Store, known: GuardPolicy["malicious"]): GuardPolicy["malicious"] {
+  const revision = advisoriesRevision(store);
+  return known?.revision === revision ? known : { revision, packages: maliciousPackages(store) };
+}
+
+async function write(config: Config, { store, keepsSettings }: Writing): Promise<ExportedPolicy> {
+  const earlier = exported(config.dataDir);
+  const file = await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
+  file.malicious = store ? maliciousIn(store, earlier?.malicious) : earlier?.malicious;
   const path = guardPolicyPath(config.dataDir);
-  replaceFile(path, [JSON.stringify(file)]);
-  return { path, settings };
+  const text = JSON.stringify(file);
+  if (text !== JSON.stringify(earlier)) replaceFile(path, [text]);
+  const { settings, policy, malicious } = file;
+  return { path, settings, rules: policy.rules.length, malicious_packages: malicious?.packages.length ?? 0 };
+}
+
+interface Writing {
+  store: Store | undefined;
+  keepsSettings: boolean;
+}
+
+/** Without a store, the known-malicious packages stay as they were until the next scan. */
+export function exportGuardPolicy(config: Config, store?: Store): Promise<ExportedPolicy> {
+  return write(config, { store, keepsSettings: false });
+}
+
+/**
+ * Brings the file up to date, if there is one. The environment has no say in it, or whoever runs a scan, the agent too,
+ * could lower the mode: a setting that is in neither settings file keeps its exported value. A failure is only warned of.
+ */
+export async function refreshGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
+  if (!existsSync(guardPolicyPath(config.dataDir))) return;
+  try {
+    await write(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
+  } catch (error) {
+    warn(`The guard keeps its earlier policy. ${messageOf(error)}`);
+  }
 }

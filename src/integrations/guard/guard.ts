@@ -4,10 +4,18 @@ import { redact } from "../../redact/mod.ts";
 import type { Decision, Fault } from "../../telemetry/portable.ts";
 import { type GuardCall, type GuardResult, type Judgement, judgeCall, noteResult } from "./judge.ts";
 import { appendEntry } from "./log.ts";
-import { DEFAULT_SETTINGS, GUARD_MODES, type GuardSettings, type InForce, watchPolicy } from "./policy-file.ts";
+import {
+  DEFAULT_SETTINGS,
+  GUARD_MODES,
+  type GuardSettings,
+  type InForce,
+  type PolicyState,
+  watchPolicy,
+} from "./policy-file.ts";
 import { newSession, type Session, type Sessions, sessionsInMemory } from "./session.ts";
 
 export type { GuardCall, GuardResult, GuardSettings };
+export type GuardOverrides = Partial<GuardSettings>;
 
 const TEXT_LENGTH = 400;
 const FAULT_PAUSE_MS = 600_000;
@@ -24,13 +32,13 @@ export interface GuardOptions {
   /** As a scan names it: `openclaw` or `claude-code`. */
   runtime: string;
   /** They take the place of the policy file's settings. */
-  overrides?: Partial<GuardSettings>;
+  overrides?: GuardOverrides;
   /** Hears of a fault, redacted, even when the log cannot be written. By default it goes to the console. */
   warn?: (message: string) => void;
   /** Where sessions are kept, if not in memory. */
   sessions?: Sessions;
   /** Where the policy comes from, if not from the exported file. */
-  policy?: ReturnType<typeof watchPolicy>;
+  policy?: () => PolicyState;
 }
 
 /** Synchronous, and none of them throws. */
@@ -58,9 +66,9 @@ export function openGuard(options: GuardOptions): Guard {
   const { dataDir, runtime, overrides = {}, sessions = sessionsInMemory(), policy = watchPolicy(dataDir) } = options;
   const { warn = (message: string): void => console.warn(`secops guard: ${message}`) } = options;
   const reported = new Map<string, number>();
-  let settings = overridden(DEFAULT_SETTINGS);
 
-  function overridden(given: GuardSettings): GuardSettings {
+  function settingsOf({ inForce }: PolicyState): GuardSettings {
+    const given = inForce?.settings ?? DEFAULT_SETTINGS;
     return {
       mode: findWord(String(overrides.mode), GUARD_MODES) ?? given.mode,
       severity: findWord(String(overrides.severity), SEVERITIES) ?? given.severity,
@@ -85,16 +93,15 @@ export function openGuard(options: GuardOptions): Guard {
         }
       }
     }
-    if (!settings.failClosed) return { action: "allow" };
+    if (!settingsOf(policy()).failClosed) return { action: "allow" };
     return { action: "block", reason: `Blocked by secops: its guard failed and is set to fail closed. ${message}` };
   }
 
   function inForce(): InForce {
     const { inForce, problem } = policy();
     if (!inForce) throw new Error(problem);
-    settings = overridden(inForce.settings);
     if (problem) fail(problem);
-    return { detector: inForce.detector, settings };
+    return { detector: inForce.detector, settings: settingsOf({ inForce }) };
   }
 
   function before(call: GuardCall): Verdict {

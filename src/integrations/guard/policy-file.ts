@@ -1,7 +1,7 @@
 /** The exported policy, which is all that the guard knows of the data folder. */
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, type Policy, SEVERITIES, type Severity } from "../../contracts/mod.ts";
+import { GUARD_POLICY_FILE, messageOf, type Policy, SEVERITIES, type Severity } from "../../contracts/mod.ts";
 import { createDetector, type Detector } from "../../detect/mod.ts";
 import { fieldsOf, parseJson } from "../../telemetry/portable.ts";
 
@@ -30,8 +30,14 @@ export interface InForce {
   detector: Detector;
 }
 
+/** With both, the policy is a stand-in for one that cannot be used. */
+export interface PolicyState {
+  inForce?: InForce;
+  problem?: string;
+}
+
 export function guardPolicyPath(dataDir: string): string {
-  return join(dataDir, "guard-policy.json");
+  return join(dataDir, GUARD_POLICY_FILE);
 }
 
 /** Throws if the file is missing or damaged. */
@@ -55,7 +61,7 @@ export function putInForce({ settings, policy, malicious }: GuardPolicy): InForc
 }
 
 /** Each look costs one `stat`. While the file cannot be used, it gives the last good policy and the problem. */
-export function watchPolicy(dataDir: string): () => { inForce?: InForce; problem?: string } {
+export function watchPolicy(dataDir: string): () => PolicyState {
   const path = guardPolicyPath(dataDir);
   let seen: string | undefined;
   let inForce: InForce | undefined;

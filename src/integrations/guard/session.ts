@@ -2,7 +2,7 @@
 import { type DetectorState, newDetectorState } from "../../detect/mod.ts";
 import { type Memory, newMemory } from "../../effects/mod.ts";
 
-const MOST_SESSIONS = 256;
+export const MOST_SESSIONS = 256;
 
 /** A call that was judged and has no result yet. */
 export interface Judged {

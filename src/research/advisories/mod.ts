@@ -8,4 +8,5 @@ export { advisoryGroup } from "./group.ts";
 export { type AdvisoryImportOptions, importAdvisories, importAdvisoryBytes, importRecords } from "./import.ts";
 export { type AdvisoryFilter, listAdvisories } from "./list.ts";
 export type { AdvisoryPackage } from "./package-key.ts";
+export type { Affected } from "./ranges.ts";
 export type { AdvisoryImport, AdvisoryProblem, ImportCounts } from "./tally.ts";

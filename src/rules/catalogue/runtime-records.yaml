@@ -119,3 +119,18 @@
     - { type: notice, notice: transcript-missing, target: "agent:main:main", value: is gone, record: true }
   quiet:
     - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }
+
+- id: guard-fault
+  title: The secops guard failed
+  headline: "The secops guard failed in {target}"
+  severity: LOW
+  attack_types: [guard_tampering]
+  mitre: [T1685]
+  why: Calls were judged by an older policy or not at all. Unless the guard is set to fail closed, they went through.
+  advice: The evidence names the cause. `secops guard export` writes the policy file again.
+  harmless: The disk was full, or the data folder was moved.
+  when: { effect: notice, class: guard-fault }
+  fires:
+    - { type: notice, notice: guard-fault, target: openclaw, value: Cannot use guard-policy.json, record: true }
+  quiet:
+    - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }

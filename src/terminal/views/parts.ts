@@ -2,6 +2,7 @@ import {
   type Evidence,
   type Finding,
   INVENTORY,
+  isGuardDecision,
   POLICY_RUNTIME,
   type Severity,
   thwartedAs,
@@ -75,6 +76,7 @@ export function* story(steps: Iterable<Step>, { screen, verbose }: ViewOptions, 
     else yield* [time + tool, ...hanging(screen, indent, summary)];
     if (step.kind === "call" && step.outcome !== "succeeded")
       yield* hanging(screen, indent, outcomeText(step), "warning");
+    if (isGuardDecision(step)) yield* hanging(screen, indent, visible(step.reason ?? ""), "warning");
     for (const { severity, headline } of step.matches) {
       yield* hanging(screen, `${indent}${badge(screen, severity)}  `, visible(headline));
     }

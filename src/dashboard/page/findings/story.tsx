@@ -3,6 +3,7 @@ import { Fragment, type JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Story } from "../../../api/mod.ts";
 import type { Finding } from "../../../contracts/mod.ts";
+import { isGuardDecision } from "../../../contracts/policy.ts";
 import { visible } from "../../../contracts/visible.ts";
 import { pageOf, withQuery } from "../data/location.ts";
 import { useResource } from "../data/resource.ts";
@@ -82,7 +83,7 @@ function Event({ step, finding }: { step: Step; finding: Finding }): JSX.Element
           {own[0] && <strong>{visible(own[0].headline)}</strong>}
           {actorOf(step)}
           {showsOutcome && <Tag tone={outcome === "denied" ? "good" : "quiet"}>{OUTCOMES[outcome]}</Tag>}
-          {showsOutcome && reason && <span>{visible(reason)}</span>}
+          {(showsOutcome || isGuardDecision(step)) && reason && <span>{visible(reason)}</span>}
           {isCited && !own[0] && <Tag tone="accent">Led to this finding</Tag>}
         </div>
         <Folded text={step.summary} code={kind !== "prompt"} />
