@@ -195,3 +195,20 @@ test("the command fails while anything is undelivered, and a scan only warns", a
   expect([refused.code, JSON.parse(refused.stdout).set_aside]).toEqual([1, 1]);
   expect(await exitOf(spawn(scene, "siem", "push", "--retry"))).toMatchObject({ code: 0, stderr: "" });
 });
+
+test("an event past the bound goes without its bulk", async () => {
+  using scene = new Scene();
+  const id = scene.open();
+  for (let n = 0; n < 10; n++) addNote(scene.store, [id], { author: "analyst", text: "語".repeat(10_000) });
+  expect((await push(scene)).sent).toBe(1);
+  expect(scene.bodies()).toMatchObject([{ event: { id, notes: [], evidence_total: 1 } }]);
+});
+
+test("a runner's cycle delivers, and its dry run does not", async () => {
+  using scene = new Scene();
+  const id = scene.open();
+  expect((await exitOf(spawn(scene, "runner", "--dry-run"))).code).toBe(0);
+  expect(scene.requests).toEqual([]);
+  await exitOf(spawn(scene, "runner", "--once"));
+  expect(sentIds(scene)).toEqual([id]);
+});
