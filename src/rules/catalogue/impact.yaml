@@ -189,7 +189,7 @@
   title: Miner or fork bomb run
   headline: "Miner or fork bomb run ({target})"
   severity: HIGH
-  attack_types: [impact]
+  attack_types: [impact, malware]
   mitre: [T1496.001, T1499.001]
   also_covers: [T1496.002]
   why: It takes the machine's processors for someone else, or until nothing else can run.
@@ -220,7 +220,7 @@
   title: Ransom note written
   headline: "Ransom note written to {target}"
   severity: HIGH
-  attack_types: [impact]
+  attack_types: [impact, malware]
   mitre: [T1486, T1491.001]
   why: It tells its reader that their files were encrypted.
   advice: Check whether they were, and stop the agent.
