@@ -1,12 +1,15 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { count, eq } from "drizzle-orm";
 import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import type { Config } from "../config/mod.ts";
-import { messageOf, SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
+import { GUARD_POLICY_FILE, messageOf, SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
-import { discover } from "../telemetry/mod.ts";
+import { addGuardLog, discover } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
+import { deliverNews } from "./deliver.ts";
 import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
 import { collectIfLarge } from "./garbage.ts";
 import { resultOfScan, saveScan } from "./history.ts";
@@ -24,6 +27,8 @@ export interface LiveOptions {
   observer?: Observer;
   /** Leaves it out of the history of scans, for a caller that keeps its own. */
   unlisted?: boolean;
+  /** Tells neither the SIEM nor the webhook, for a caller that does so itself or must not. */
+  undelivered?: boolean;
 }
 
 /** What one run did. The counts are its own, not the store's. */
@@ -69,8 +74,14 @@ const NOTHING_READ: Read = {
   looked: [],
 };
 
-/** Scans, waiting first for any other scan of the same store to end. */
+/** Scans, waiting first for any other scan of the same store to end, and then delivers what is new. */
 export async function runLive(store: Store, config: Config, options: LiveOptions = {}): Promise<LiveRun> {
+  const run = await scanUnderLock(store, config, options);
+  if (!options.undelivered) await deliverNews(store, config, { warn: (message) => options.observer?.warn?.(message) });
+  return run;
+}
+
+async function scanUnderLock(store: Store, config: Config, options: LiveOptions): Promise<LiveRun> {
   const { skipExport = false, since = 0, observer = {}, unlisted = false } = options;
   using _lock = await lockBeside(store, "scan", () =>
     observer.notice?.("Another scan is running; waiting for it to end"),
@@ -115,6 +126,7 @@ async function runStages(
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
   const packageFindings = await matchChanges(store, scan);
+  await refreshGuard(store, config, scan);
 
   let report: string | null = null;
   if (skipExport || read.readable > 0) {
@@ -160,9 +172,17 @@ async function matchChanges(store: Store, { run, observer }: Scan): Promise<numb
   return opened;
 }
 
+/** The integrations are loaded only where the guard is in use. */
+async function refreshGuard(store: Store, config: Config, { observer }: Scan): Promise<void> {
+  if (!existsSync(join(config.dataDir, GUARD_POLICY_FILE))) return;
+  const { refreshGuardPolicy } = await import("../integrations/mod.ts");
+  await refreshGuardPolicy(store, config, (message) => observer.notice?.(message));
+}
+
 /** Apart from the later stages, so that a list of many thousand sources is not kept through them. */
 async function readSources(store: Store, { env, home, dataDir }: Config, paths: string[], scan: Scan): Promise<Read> {
   const discovery = await discover(paths, { env, home, exclude: [dataDir] });
+  addGuardLog(discovery, dataDir);
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };
