@@ -91,6 +91,7 @@ test("search fits at any length, and when it reads all the blocks that it may", 
   await sync({ entities: Array.from({ length: 80 }, (_, n) => ({ id: `asset:hay:${n}`, type: "asset", aliases })) });
   expect((await metered(`${ONTOLOGY}/search?limit=100&q=needle`)).queries).toBeGreaterThan(14);
   await metered(`${ONTOLOGY}/quality`);
+  await metered(`${ONTOLOGY}/conflicts?limit=100`);
 });
 
 test("a page of findings reads about as many rows as it shows", async () => {
@@ -102,6 +103,8 @@ test("a page of findings reads about as many rows as it shows", async () => {
   expect(Math.max(first.rowsRead, second.rowsRead)).toBeLessThan(150);
   const rules = Array.from({ length: 300 }, (_, n) => `r${n}`);
   await metered(`/api/v1/findings?limit=100&rule=${rules}&search=${"x".repeat(512)}&since=7d&runner=a&session=b`);
+  await metered("/api/v1/findings/summary");
+  await metered(`/api/v1/findings/summary?rule=${rules}&search=${"x".repeat(512)}&tactic=exfiltration&since=7d`);
 });
 
 test("a labelled token's sync fits, with the queries that hold it to its machine", async () => {
@@ -139,6 +142,7 @@ test("the control plane and the scheduled handler fit", async () => {
 
 test("no route has escaped the meter", async () => {
   await metered("/healthz");
+  await metered("/api/v1/whoami");
   const { paths } = (await metered<{ paths: Record<string, object> }>("/api/v1/openapi.json")).answer;
   const routes = Object.entries(paths).flatMap(([path, methods]) => Object.keys(methods).map((is) => `${is} ${path}`));
   const wasVisited = (route: string): boolean =>
