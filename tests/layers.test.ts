@@ -89,8 +89,8 @@ test("a folder is imported only through its mod.ts", () => {
     (file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts") ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the telemetry's mod.ts brings.
     (file.startsWith("src/integrations/guard/") && target === "src/telemetry/portable.ts") ||
-    // The hook starts before every tool call, so it leaves the other integrations unloaded.
-    (file === "cmd/guard.ts" && target.startsWith("src/integrations/guard/"));
+    // The hook starts before every tool call, and the bench runs under Node: both leave the other integrations unloaded.
+    ((file === "cmd/guard.ts" || file === "bench/guard-calls.ts") && target.startsWith("src/integrations/guard/"));
   const direct = crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`);
   expect(direct.filter((found) => !isSpared(found))).toEqual([]);
 });

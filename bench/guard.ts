@@ -1,0 +1,71 @@
+/** What the guard adds to a tool call, and how much ordinary work block mode stops. The method is in docs/guard.md. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadConfig } from "../src/config/mod.ts";
+import { exportGuardPolicy } from "../src/integrations/mod.ts";
+import { loadCorpus } from "./corpus.ts";
+import type { Pass } from "./guard-calls.ts";
+import { measure, median } from "./measure.ts";
+
+const TARGET_MS = 1;
+const HOOK_STARTS = 9;
+
+function quantile(times: number[], share: number): number {
+  return times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] ?? Number.NaN;
+}
+
+const { source, sessions } = loadCorpus();
+const dataDir = mkdtempSync(join(tmpdir(), "secops-bench-"));
+try {
+  await exportGuardPolicy(loadConfig({ dataDir }, {}));
+  const bundle = join(dataDir, "calls.mjs");
+  measure([
+    process.execPath,
+    "build",
+    join(import.meta.dir, "guard-calls.ts"),
+    "--target",
+    "node",
+    "--outfile",
+    bundle,
+  ]);
+  console.log(`${sessions.flat().length} ${source}`);
+
+  for (const runtime of ["bun", "node"]) {
+    if (!Bun.which(runtime)) {
+      console.log(`${runtime}: not installed, so not measured`);
+      continue;
+    }
+    const version = measure([runtime, "--version"]).stdout.trim();
+    const stdin = Buffer.from(JSON.stringify(sessions));
+    const passes: Pass[] = await Bun.spawn([runtime, bundle, dataDir], { stdin }).stdout.json();
+    const { times = [], blocked = [] } = passes.at(-1) ?? {};
+    // Every pass does the same work, so a call's least time leaves out the waits for a busy machine's cores.
+    const least = times.map((_, call) => Math.min(...passes.map((pass) => pass.times[call] ?? Number.NaN)));
+    console.log(`${runtime} ${version}: ${blocked.length} blocked`);
+    for (const [name, sample] of Object.entries({ "first pass": passes[0]?.times ?? [], "last pass": times, least })) {
+      const [p50, p99, max] = [0.5, 0.99, 1].map((share) => quantile(sample, share).toFixed(3));
+      console.log(`  ${name}: p50 ${p50} ms, p99 ${p99} ms, max ${max} ms`);
+    }
+    if (runtime === "bun") for (const reason of blocked) console.log(`  ${reason}`);
+    if (!(quantile(least, 0.99) < TARGET_MS)) {
+      console.log(`${runtime} misses the target of ${TARGET_MS} ms at p99`);
+      process.exitCode = 1;
+    }
+  }
+
+  const event = join(dataDir, "event.json");
+  await Bun.write(
+    event,
+    JSON.stringify({ session_id: "one", tool_name: "Bash", tool_input: { command: "git status" } }),
+  );
+  const hook = [process.execPath, join(import.meta.dir, "../cmd/secops.ts"), "guard", "--data-dir", dataDir];
+  const starts = Array.from(
+    { length: HOOK_STARTS },
+    () => measure(["sh", "-c", 'exec "$@" < "$0"', event, ...hook]).seconds,
+  );
+  console.log(`secops guard, from start to exit: ${(median(starts) * 1000).toFixed(0)} ms (median of ${HOOK_STARTS})`);
+  console.log(`Load ${loadavg()[0]?.toFixed(1)} on ${availableParallelism()} cores`);
+} finally {
+  rmSync(dataDir, { recursive: true, force: true });
+}
