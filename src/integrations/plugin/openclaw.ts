@@ -1,9 +1,10 @@
 /** Drives OpenClaw's own command line, which keeps its records of what is installed. */
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../config/mod.ts";
-import { SecopsError } from "../../contracts/mod.ts";
+import { messageOf, SecopsError } from "../../contracts/mod.ts";
 import { OWN_PLUGIN } from "../../telemetry/mod.ts";
+import { readInstallation } from "./folder.ts";
 
 const TIME_LIMIT_MS = 300_000;
 const LINES_SHOWN = 8;
@@ -34,7 +35,14 @@ export function findOpenClaw(env: Environment, stateDir: string): OpenClaw | und
       : said.split("\n").slice(-LINES_SHOWN).join("\n");
     throw new SecopsError(`Cannot run openclaw plugins ${words.join(" ")}: ${cause}`);
   };
-  const uninstall = async (): Promise<void> => void (await plugins("uninstall", OWN_PLUGIN, "--force"));
+
+  async function uninstall(): Promise<void> {
+    // An older release drops its record and leaves the files, goes on loading them, and then disowns them.
+    await plugins("uninstall", OWN_PLUGIN, "--force").catch((error) => {
+      if (!messageOf(error).includes("is not managed by")) throw error;
+    });
+    if (readInstallation(copyIn(stateDir))) rmSync(copyIn(stateDir), { recursive: true });
+  }
 
   return {
     async install(folder: string): Promise<void> {

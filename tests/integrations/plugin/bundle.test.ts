@@ -103,7 +103,7 @@ describe.skipIf(!NODE)("the plugin under Node", () => {
     expect(replies.map((reply) => `${reply?.details.status} ${reply?.content[0]?.text}`)).toEqual(
       [
         /^ok .*"check":"exfil".*"stale":true/s,
-        /^ok .*No agent has been scanned yet.*"findings":\[\]/s,
+        /^ok .*No scan of your agents has finished yet.*"findings":\[\]/s,
         /^error .*no ID starts that way/s,
         /^error .*id must look like/s,
         /^error .*kind must be one of/s,

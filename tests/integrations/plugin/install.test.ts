@@ -14,7 +14,7 @@ const NEW_FLAGS = "--accept-capabilities --force --link";
 const COPY = 'rm -rf "$copy"; cp -R "$3" "$copy"';
 
 /** A home whose `openclaw` offers these flags, and notes how it was called. scripts/openclaw-proof has the real one. */
-function machine(flags: string | undefined, install = COPY): Config {
+function machine(flags: string | undefined, install = COPY, uninstall = 'rm -r "$copy"'): Config {
   const home = mkdtempSync(join(scratch, "home-"));
   mkdirSync(join(home, ".openclaw/extensions"), { recursive: true });
   writeFileSync(join(home, ".openclaw/openclaw.json"), "{}");
@@ -23,7 +23,7 @@ function machine(flags: string | undefined, install = COPY): Config {
     [ "$3" = --help ] && { echo "${flags}"; exit; }
     echo "$2" $4 $5 >>"$HOME/calls"
     mkdir -p "$copy"
-    if [ "$2" = install ]; then ${install}; else rm -r "$copy"; fi`;
+    if [ "$2" = install ]; then ${install}; else ${uninstall}; fi`;
   if (flags !== undefined) writeFileSync(join(home, "openclaw"), script, { mode: 0o700 });
   return loadConfig({}, { HOME: home, PATH: home });
 }
@@ -61,6 +61,13 @@ test("a release without --force has the earlier copy removed first", async () =>
   await installPlugin(config, { overrides: {} });
   await installPlugin(config, { overrides: {} });
   expect(callsIn(config)).toBe("install\nuninstall --force\ninstall\n");
+});
+
+test.each(["true", "echo is not managed by plugins config; exit 1"])("files that it leaves go: %s", async (script) => {
+  const config = machine("--link", COPY, script);
+  await installPlugin(config, { overrides: {} });
+  await uninstallPlugin(config, {});
+  expect((await pluginStatus(config, {})).state).toBe("absent");
 });
 
 test("without openclaw it leaves the folder, and a failed install is an error", async () => {
