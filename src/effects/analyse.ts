@@ -22,7 +22,7 @@ import { asTyped } from "./session/typing.ts";
 import { newScope, type Scope, type World } from "./world.ts";
 
 /** Raise it when the same event would now have other effects: stored transcripts are then read again. */
-export const ANALYSER_VERSION = 1;
+export const ANALYSER_VERSION = 2;
 
 /** About one unit for each command. It holds the worst input to a fraction of a second. */
 const FUEL = 20_000;
