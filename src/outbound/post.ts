@@ -1,6 +1,9 @@
 /** One POST: bounded in time and size, and never sent on elsewhere. No error quotes the URL, which may be a secret. */
 import { SecopsError, secondsToWait } from "../contracts/mod.ts";
 
+/** Bun's own limit on silence would end a longer wait early. Other runtimes neither know nor mind the option. */
+const NO_IDLE_LIMIT = { timeout: false };
+
 export interface PostOptions {
   timeoutMs: number;
   /** The type is JSON unless one is given. */
@@ -48,8 +51,7 @@ export async function post(url: URL, body: string, options: PostOptions): Promis
       headers,
       body,
       redirect: "manual",
-      // Bun's own limit on silence would end a longer wait early.
-      timeout: false,
+      ...NO_IDLE_LIMIT,
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
     });
     const askedMs = Math.max(0, secondsToWait(response) * 1000 || 0);
