@@ -1,4 +1,4 @@
-import { isLoopbackName, messageOf, ProblemError, SecopsError } from "../contracts/mod.ts";
+import { codeOf, isLoopbackName, messageOf, ProblemError, SecopsError } from "../contracts/mod.ts";
 
 const HOST = /^([\w.-]+?|\[[\da-f:.]+\])\.?(?::\d{1,5})?$/;
 
@@ -30,7 +30,7 @@ export function hostScreen(hosts: string[]): (request: Request) => ProblemError 
 }
 
 export function cannotListen(host: string, port: number, cause: unknown): SecopsError {
-  const inUse = (cause as { code?: string }).code === "EADDRINUSE";
+  const inUse = codeOf(cause) === "EADDRINUSE";
   const reason = inUse ? "the port is in use, or the address is not this machine's" : messageOf(cause);
   return new SecopsError(`Cannot listen on ${bracketed(host)}:${port}: ${reason}. See --port and --host`, { cause });
 }

@@ -1,7 +1,7 @@
 /** How the client sends one request, and what it makes of the answer. */
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
-import { messageOf, ProblemError, ProblemSchema, SecopsError, secondsToWait } from "../contracts/mod.ts";
+import { messageOf, ProblemError, ProblemSchema, parseJson, SecopsError, secondsToWait } from "../contracts/mod.ts";
 import { type Role, tokenVariable } from "./tokens.ts";
 
 const USUAL_TIMEOUT_MS = 30_000;
@@ -65,7 +65,7 @@ export function createTransport(options: ClientOptions): Send {
 
   return async (path, answer, sent) => {
     const [response, text] = await exchange(path, sent);
-    const value = parsed(text);
+    const value = parseJson(text);
     if (response.ok && hasFieldsOf(answer, value)) return value;
     const wait = secondsToWait(response);
     if (response.ok || !Check(ProblemSchema, value)) {
@@ -110,14 +110,6 @@ function searchOf(query: object = {}): string {
   return given.length > 0
     ? `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, `${value}`]))}`
     : "";
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Enough to tell our answer from a proxy's, without refusing a newer server that knows more types. */

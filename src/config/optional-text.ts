@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../contracts/mod.ts";
 
 /** The text of a settings file as any editor may have saved it; empty when there is no such file. */
 export function readOptionalText(path: string): string {
@@ -8,7 +8,7 @@ export function readOptionalText(path: string): string {
       .replace(/^\uFEFF/, "")
       .replaceAll("\r\n", "\n");
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "ENOENT") return "";
+    if (codeOf(cause) === "ENOENT") return "";
     throw new SecopsError(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
 }

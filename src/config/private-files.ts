@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../contracts/mod.ts";
 
 const TEMPORARY = /^\..+\.(\d+)\.secops-tmp$/;
 
@@ -54,7 +54,7 @@ export function createStampedFile(folder: string, extension: string): string {
       closeSync(openSync(path, "wx", 0o600));
       return path;
     } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code !== "EEXIST") throw cannotWrite(path, cause);
+      if (codeOf(cause) !== "EEXIST") throw cannotWrite(path, cause);
     }
   }
 }
@@ -81,7 +81,7 @@ function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+    return codeOf(error) === "EPERM";
   }
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../contracts/mod.ts";
 
 export interface SavedTextOptions {
   /** With a limit, only a regular file is read, since a pipe or a device has no size and may never end. */
@@ -20,7 +20,7 @@ export function cannotRead(path: string, problem: string, cause?: unknown): Seco
 
 /** Why the file system refused, in plain words. */
 export function whyUnreadable(error: unknown): string {
-  return UNREADABLE[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  return UNREADABLE[codeOf(error)] ?? messageOf(error);
 }
 
 /** A file's text, whether saved as UTF-8 or UTF-16, with no byte order mark and with `\n` for every line break. */

@@ -1,3 +1,5 @@
+import { isFields } from "./json.ts";
+
 /** A failure that the user can act on: its message names the cause and the place, and is shown without a stack. */
 export class SecopsError extends Error {
   override name = "SecopsError";
@@ -11,4 +13,9 @@ export class UsageError extends SecopsError {
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The code of a system or SQLite error; empty for any other. */
+export function codeOf(error: unknown): string {
+  return isFields(error) && typeof error.code === "string" ? error.code : "";
 }

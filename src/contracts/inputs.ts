@@ -1,4 +1,6 @@
 /** Reads what a caller sent as forgivingly as the command line does. */
+
+import { type Fields, isFields } from "./json.ts";
 import { badParameter, ProblemError } from "./problem.ts";
 import { findWord } from "./words.ts";
 
@@ -17,8 +19,8 @@ export function wordsOf<Word extends string>(
   return typed === undefined ? undefined : [...new Set(typed.split(",").map((part) => wordOf(path, part, words)))];
 }
 
-export function objectOf(body: unknown): Record<string, unknown> {
-  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
+export function objectOf(body: unknown): Fields {
+  if (isFields(body)) return body;
   const message = "The body must be a JSON object";
   throw new ProblemError("malformed_payload", message, [{ path: "", message }]);
 }

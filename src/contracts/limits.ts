@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 
 /** Stated bounds. Input past one is reported, never silently passed. */
 export const LIMITS = {

@@ -1,7 +1,6 @@
-import { CONTROL_LIMITS, type Statement } from "../contracts/mod.ts";
+import { CONTROL_LIMITS, DAY_MS, type Statement } from "../contracts/mod.ts";
 import { ASSET, startsWith } from "./owners.ts";
 
-const DAY_MS = 86_400_000;
 const { commandDays, endedCommands, runnerDays } = CONTROL_LIMITS;
 const ENDED = "state IN ('succeeded', 'degraded', 'failed', 'canceled')";
 

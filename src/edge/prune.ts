@@ -1,8 +1,6 @@
 /** What the edge forgets, and when. Each run does bounded work, and the next goes on where it stopped. */
-import { ONTOLOGY_LIMITS, type Statement } from "../contracts/mod.ts";
+import { DAY_MS, ONTOLOGY_LIMITS, type Statement } from "../contracts/mod.ts";
 import { pruneControl } from "../control/mod.ts";
-
-const DAY_MS = 86_400_000;
 
 export const RETENTION = {
   receiptDays: ONTOLOGY_LIMITS.receiptDays,

@@ -1,5 +1,5 @@
 /** Makes text fit to store: no secret, no mark, no more than its limit. */
-import type { Effect, Origin } from "../contracts/mod.ts";
+import { type Effect, type Origin, shorten } from "../contracts/mod.ts";
 import { findSecrets, MASK, redact } from "../redact/mod.ts";
 import { shown } from "./marks.ts";
 import type { Memory } from "./session/memory.ts";
@@ -53,7 +53,7 @@ export function scrubber(memory: Memory, raw: readonly string[], hidden: readonl
     if (!innocent || !own.includes(clean)) clean = redact(clean);
     for (const value of values) if (value.length >= MIN_VALUE) clean = clean.replaceAll(value, MASK);
     for (const [value] of seenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
-    return (clean.length > limit ? `${clean.slice(0, limit - 1)}…` : clean).toWellFormed();
+    return shorten(clean, limit);
   };
 }
 

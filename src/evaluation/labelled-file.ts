@@ -1,5 +1,5 @@
 import { cannotRead } from "../config/mod.ts";
-import { OUTCOMES, visible } from "../contracts/mod.ts";
+import { type Fields, isFields, OUTCOMES, visible } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 import { timeOf } from "../telemetry/mod.ts";
 import { readJsonRecords } from "./json-records.ts";
@@ -9,8 +9,6 @@ import type { ScriptedCall } from "./script.ts";
 const START = Date.UTC(2026, 0, 1);
 const STEP_MS = 1000;
 const QUOTED_LENGTH = 60;
-
-type Fields = Record<string, unknown>;
 
 interface Entry extends Truth {
   session: string | undefined;
@@ -78,10 +76,6 @@ function invocationIn(fields: Fields): Pick<ScriptedCall, "tool" | "arguments"> 
   if (command?.trim()) return { tool: tool ?? "exec", arguments: { ...args, command } };
   if (tool && "arguments" in fields) return { tool, arguments: args };
   throw new Fault('it needs a "command", or a "tool" with its "arguments"');
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function textIn(fields: Fields, name: string): string | undefined {

@@ -1,6 +1,7 @@
 /** Redaction for all that goes to a model or comes from one. */
 import { join } from "node:path";
 import { type Config, readEnvFile } from "../config/mod.ts";
+import { shorten } from "../contracts/mod.ts";
 import { MASK, redact } from "../redact/mod.ts";
 
 export type Scrub = (text: string) => string;
@@ -42,5 +43,5 @@ export function createScrubber(config: Config): Scrub {
 /** Scrubs before it cuts, so that no half of a secret stays. */
 export function scrubTo(scrub: Scrub, text: string, length: number): string {
   const clean = scrub(text);
-  return (clean.length > length ? `${clean.slice(0, length - 1)}…` : clean).toWellFormed();
+  return shorten(clean, length);
 }

@@ -1,4 +1,4 @@
-import { defang, visible } from "../contracts/mod.ts";
+import { defang, shorten, visible } from "../contracts/mod.ts";
 import { redact } from "../redact/mod.ts";
 
 /** Signs that read alike, and mean nothing to a chat service. Escapes would differ from one service to the next. */
@@ -24,5 +24,5 @@ export function inertLine(text: string, length: number): string {
     .replaceAll("](", "] (")
     // The name of an emoji, or a scheme that needs no slashes.
     .replace(/:(?=[a-z+-][\w+-]*:)|(?<=\b(?:mailto|tel|sms)):/gi, "꞉");
-  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();
+  return shorten(line, length);
 }

@@ -3,6 +3,9 @@ import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 
+/** YAML and TOML call an object a table. */
+export { isFields as isTable } from "../contracts/mod.ts";
+
 const MAX_LINES_SEARCHED = 2000;
 const MAX_NODES = 200_000;
 
@@ -88,10 +91,6 @@ export function inside(place: Place, ...keys: (string | number)[]): Place {
 
 export function fault(place: Place, problem: string): SecopsError {
   return new SecopsError(`Cannot load ${place.name}:${lineOf(place)}: ${problem}`);
-}
-
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Of a union's failures, the one that got furthest, which is the choice that the author meant. */

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../contracts/mod.ts";
 import { fault, inside, lineOf, type Place } from "./checked-yaml.ts";
 import { lenientRule } from "./lenient-rule.ts";
 import { readPolicyText } from "./policy-text.ts";
@@ -38,7 +38,7 @@ function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "ENOENT") return [];
+    if (codeOf(cause) === "ENOENT") return [];
     throw new SecopsError(`Cannot load ${folder}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -3,12 +3,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readNumber, type Store } from "../../db/mod.ts";
 import type { Config } from "../config/mod.ts";
-import { formatTime, HEALTH_STATES, type Health, type HealthCheck, messageOf } from "../contracts/mod.ts";
+import { formatTime, HEALTH_STATES, type Health, type HealthCheck, HOUR_MS, messageOf } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 import { projectionBacklog, workspaceOf } from "../projection/mod.ts";
 import { outboxDepth, readBackoff } from "../runner/mod.ts";
 
-const HOUR_MS = 3_600_000;
 const FRESH_HOURS = 24;
 const MESSAGE_LENGTH = 500;
 

@@ -5,6 +5,7 @@
 import { readdirSync, readFileSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Config, localUser, replaceFile } from "../config/mod.ts";
+import { codeOf } from "../contracts/mod.ts";
 
 export const LIFETIME_SECONDS = { link: 600, cookie: 12 * 3600 };
 type Kind = keyof typeof LIFETIME_SECONDS;
@@ -37,7 +38,7 @@ export function openPasses({ dataDir }: Config): Passes {
         unlinkSync(pathOf(kind, secret));
         return actor;
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+        if (codeOf(error) === "ENOENT") return undefined;
         throw error;
       }
     },

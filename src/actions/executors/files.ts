@@ -9,10 +9,6 @@ export function hashOf(text: string): string {
   return Bun.CryptoHasher.hash("sha256", text, "hex");
 }
 
-export function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
-}
-
 /** True also of a link that leads nowhere. */
 export function stands(path: string): boolean {
   return fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;

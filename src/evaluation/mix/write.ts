@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { replaceFile } from "../../config/mod.ts";
-import { messageOf, SecopsError } from "../../contracts/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../../contracts/mod.ts";
 import { agentDatabasePath } from "../agent-database.ts";
 import { type Label, recordOf, scriptOf } from "../labelled.ts";
 import { GENERATIONS, type Generation, type ScriptedSession } from "../script.ts";
@@ -43,7 +43,7 @@ export function writeMix(out: string, options: MixOptions): WrittenMix {
     replaceFile(mix.labeled, labelledLines(mix));
     for (const generation of GENERATIONS) writeState(mix.transcripts[generation], scripts(options), generation);
   } catch (cause) {
-    if (cause instanceof SecopsError || !(cause as NodeJS.ErrnoException).code) throw cause;
+    if (cause instanceof SecopsError || !codeOf(cause)) throw cause;
     throw new SecopsError(`Cannot write the mix to ${out}: ${messageOf(cause)}`, { cause });
   }
   return mix;

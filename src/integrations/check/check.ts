@@ -1,5 +1,5 @@
 import { readNumber, type Store } from "../../../db/mod.ts";
-import { type AttackType, type Finding, formatTime, type SeverityBreakdown } from "../../contracts/mod.ts";
+import { type AttackType, type Finding, formatTime, HOUR_MS, type SeverityBreakdown } from "../../contracts/mod.ts";
 import { countFindings, emptyBreakdown, listFindings } from "../../findings/mod.ts";
 
 export const CHECKS = ["malware", "exfil", "both"] as const;
@@ -7,7 +7,6 @@ export type Check = (typeof CHECKS)[number];
 
 export const CHECK_LIMIT = 20;
 const STALE_HOURS = 24;
-const HOUR_MS = 3_600_000;
 
 const MALWARE: AttackType[] = ["malware", "remote_code"];
 const EXFIL: AttackType[] = ["exfiltration"];

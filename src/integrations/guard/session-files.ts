@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { makePrivateFolder, replaceFile } from "../../config/mod.ts";
+import { codeOf } from "../../contracts/mod.ts";
 import { fieldsOf, isFields, parseJson } from "../../telemetry/portable.ts";
 import { MOST_SESSIONS, newSession, type Session, type Sessions } from "./session.ts";
 
@@ -22,7 +23,7 @@ function lock(path: string): Disposable {
       closeSync(openSync(path, "wx", 0o600));
       return { [Symbol.dispose]: () => rmSync(path, { force: true }) };
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+      if (codeOf(error) !== "EEXIST") throw error;
       if (ageOf(path) > ABANDONED_MS) rmSync(path, { force: true });
       else Bun.sleepSync(PAUSE_MS);
     }

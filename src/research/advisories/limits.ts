@@ -1,4 +1,4 @@
-const MIB = 2 ** 20;
+import { MIB } from "../../contracts/mod.ts";
 
 /** Text past a limit is cut. Anything that decides a match is refused instead, since a cut would hide a version. */
 export const ADVISORY_LIMITS = {

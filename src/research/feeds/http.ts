@@ -1,10 +1,9 @@
 /** The one way that collectors reach the network: bounded in time and size, and as patient as the server asks. */
 import type { Store } from "../../../db/mod.ts";
-import { formatTime, SecopsError, secondsToWait } from "../../contracts/mod.ts";
+import { formatTime, MIB, SecopsError, secondsToWait } from "../../contracts/mod.ts";
 import type { Source } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 
-export const MIB = 1024 * 1024;
 const USUAL_TIMEOUT_MS = 20_000;
 /** The time-out is for silence. A reply that trickles on gets this many of them in all. */
 const TIMEOUTS_IN_ALL = 30;

@@ -1,7 +1,8 @@
 /** Keeps OSV current: an ecosystem's whole export once, and from then on the records that its index says have changed. */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { MIB } from "../../contracts/mod.ts";
 import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
-import { brokenReply, FeedError, getBytes, getText, MIB, notFound, stream, type Visit } from "./http.ts";
+import { brokenReply, FeedError, getBytes, getText, notFound, stream, type Visit } from "./http.ts";
 import { type Change, type Cursor, changesIn, compareChanges } from "./osv-changes.ts";
 import { type FeedOptions, type FeedProgress, newProgress, noteImport } from "./progress.ts";
 import { isDue, readState, saveState } from "./state.ts";

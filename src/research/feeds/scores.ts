@@ -1,10 +1,11 @@
 /** Keeps KEV and EPSS current. Each is one file, fetched whole when it has changed. */
+
+import { HOUR_MS, MIB } from "../../contracts/mod.ts";
 import { importAdvisoryBytes } from "../advisories/mod.ts";
-import { brokenReply, getBytes, MIB, notFound, type Visit } from "./http.ts";
+import { brokenReply, getBytes, notFound, type Visit } from "./http.ts";
 import { type FeedOptions, type FeedProgress, newProgress, noteImport } from "./progress.ts";
 import { isDue, readState, saveState } from "./state.ts";
 
-const HOUR_MS = 3_600_000;
 const INTERVAL_MS = { kev: 4 * HOUR_MS, epss: 12 * HOUR_MS };
 
 export async function refreshScores(visit: Visit, { pause }: FeedOptions = {}): Promise<FeedProgress> {

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { and, eq, isNull, max } from "drizzle-orm";
 import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
+import { codeOf } from "../../contracts/mod.ts";
 import type { Checkout } from "./checkout.ts";
 import { replaceDependencies } from "./dependencies.ts";
 import { isDue } from "./renewal.ts";
@@ -34,7 +35,7 @@ function isGone(path: string): boolean {
     statSync(path);
     return false;
   } catch (error) {
-    return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+    return ["ENOENT", "ENOTDIR"].includes(codeOf(error));
   }
 }
 

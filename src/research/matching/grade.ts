@@ -1,12 +1,11 @@
 /** How much each vulnerability matters to one holder. docs/supply-chain.md has the table. */
 import { satisfies, valid, validRange } from "@renovatebot/pep440";
-import { atLeast, SEVERITIES, type Severity } from "../../contracts/mod.ts";
+import { atLeast, DAY_MS, SEVERITIES, type Severity } from "../../contracts/mod.ts";
 import type { Holder, Unpinned } from "./holders.ts";
 import type { Hit, Threat } from "./threats.ts";
 
-const DAY = 86_400_000;
 /** A malicious release is seldom on offer for long before it is reported, and is removed soon after. */
-const ON_OFFER = { before: 30 * DAY, after: 7 * DAY };
+const ON_OFFER = { before: 30 * DAY_MS, after: 7 * DAY_MS };
 /** Stands among the names of the one finding that gathers what was fixed before an install. */
 const FIXED_EARLIER = "fixed-earlier";
 /** The clauses of a range that say nothing of where it starts. */

@@ -1,15 +1,15 @@
 /** One look at one package: fetch its metadata, judge what is new, and store it all or nothing. */
 import { and, eq } from "drizzle-orm";
 import { nextCount, type Store, tables } from "../../../db/mod.ts";
-import type { CandidateReason } from "../../contracts/mod.ts";
+import { type CandidateReason, DAY_MS, MIB } from "../../contracts/mod.ts";
 import { imitated } from "../../effects/mod.ts";
 import { cleanText } from "../../findings/mod.ts";
-import { brokenReply, getJson, MIB, type Visit } from "../feeds/http.ts";
+import { brokenReply, getJson, type Visit } from "../feeds/http.ts";
 import { candidateId, listCandidates } from "./candidates.ts";
 import type { Metadata, PackageName, Release } from "./metadata.ts";
 import { isUnpublished, readPackument } from "./npm.ts";
 import { askProvenance, readProject } from "./pypi.ts";
-import { baselineOf, DAY_MS, reasonsFor, severityOf } from "./signals.ts";
+import { baselineOf, reasonsFor, severityOf } from "./signals.ts";
 import { readWatch, saveWatch } from "./watchlist.ts";
 
 const { releases, candidates } = tables;

@@ -1,8 +1,9 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
 
+import { MIB } from "../../contracts/mod.ts";
 import { fieldsOf, listOf } from "../../telemetry/mod.ts";
 import { timeIn } from "../advisories/fields.ts";
-import { FeedError, getJson, MIB, type Visit } from "../feeds/http.ts";
+import { FeedError, getJson, type Visit } from "../feeds/http.ts";
 import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
 
 const MOST_ARTIFACTS = 20;

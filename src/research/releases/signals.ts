@@ -1,10 +1,9 @@
 /** What makes a release a candidate. */
 import { compare, explain } from "@renovatebot/pep440";
-import type { CandidateReason, Registry, Severity } from "../../contracts/mod.ts";
+import { type CandidateReason, DAY_MS, type Registry, type Severity } from "../../contracts/mod.ts";
 import { cleanText } from "../../findings/mod.ts";
 import type { Metadata, Release } from "./metadata.ts";
 
-export const DAY_MS = 86_400_000;
 const SILENCE_DAYS = 365;
 const DETAIL_LENGTH = 300;
 

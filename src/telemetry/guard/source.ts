@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Value } from "@sinclair/typebox/value";
-import { type Effect, EffectSchema, formatTime, GUARD_TOOL, type StoredEvent } from "../../contracts/mod.ts";
+import { type Effect, EffectSchema, formatTime, GUARD_TOOL, HOUR_MS, type StoredEvent } from "../../contracts/mod.ts";
 import { type Fields, stringOf } from "../records/json.ts";
 import { REASONS } from "../records/parser.ts";
 import { timeOf } from "../records/time.ts";
@@ -11,7 +11,6 @@ import { isAbsent, unreadable } from "../stream/failure.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { GUARD_LOG } from "./entry.ts";
 
-const HOUR_MS = 3_600_000;
 const FAULT = "guard-fault";
 
 /** Only a block settles a call. How any other ended is in its transcript. */

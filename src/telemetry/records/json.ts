@@ -1,11 +1,9 @@
-/** An object from a runtime's file. Nothing is known of its fields until they are checked. */
-export type Fields = Record<string, unknown>;
+/** Reads values from a runtime's file, whatever they turn out to be. */
+import { type Fields, isFields } from "../../contracts/mod.ts";
+
+export { type Fields, isFields, parseJson } from "../../contracts/mod.ts";
 
 const NO_FIELDS: Fields = Object.freeze({});
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** The value if it is an object, else an empty one. */
 export function fieldsOf(value: unknown): Fields {
@@ -34,15 +32,6 @@ export function firstString(fields: Fields, names: readonly string[]): string | 
     if (value !== undefined) return value;
   }
   return undefined;
-}
-
-/** The parsed text, or undefined when it is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The text of a message's content, which is a string or a list of blocks. */

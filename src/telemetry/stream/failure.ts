@@ -1,5 +1,6 @@
-import { messageOf } from "../../contracts/mod.ts";
-import { fieldsOf, stringOf } from "../records/json.ts";
+import { codeOf, messageOf } from "../../contracts/mod.ts";
+
+export { codeOf };
 
 const PLAIN_WORDS: Record<string, string> = {
   EACCES: "permission denied",
@@ -9,11 +10,6 @@ const PLAIN_WORDS: Record<string, string> = {
   ELOOP: "too many symbolic links",
   EIO: "input/output error",
 };
-
-/** The code of a system or SQLite error; empty for any other. */
-export function codeOf(error: unknown): string {
-  return stringOf(fieldsOf(error).code) ?? "";
-}
 
 export function isAbsent(error: unknown): boolean {
   return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";

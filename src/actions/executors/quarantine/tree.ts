@@ -1,7 +1,8 @@
 /** Fingerprints, copies and moves a file or a folder exactly, following no link in it. */
 import * as fs from "node:fs";
+import { codeOf } from "../../../contracts/mod.ts";
 import { refuse } from "../../refusal.ts";
-import { codeOf, hashFile, inside, namesIn, removeTree, stands } from "../files.ts";
+import { hashFile, inside, namesIn, removeTree, stands } from "../files.ts";
 
 const MOST_ENTRIES = 200_000;
 const MOST_GIB = 2;

@@ -1,13 +1,13 @@
 /** The queue over time and by tactic. Each bar is a filter. */
 import type { JSX } from "preact";
 import type { FindingsOverview } from "../../../api/mod.ts";
+import { DAY_MS } from "../../../contracts/time.ts";
 import { useQuery } from "../data/location.ts";
 import { count, severityTone, words } from "../ui/marks.tsx";
 import { SEVERITIES } from "./terms.ts";
 
 type Bucket = FindingsOverview["buckets"][number];
 
-const DAY_MS = 86_400_000;
 /** In percent of the chart's height, so that one finding shows beside thousands. */
 const LEAST_PART = 2;
 const TALLEST = 90;

@@ -1,6 +1,6 @@
 /** Tells what a file is by its content, and reads it. */
 import { gunzipSync } from "node:zlib";
-import { SecopsError } from "../../../contracts/mod.ts";
+import { codeOf, SecopsError } from "../../../contracts/mod.ts";
 import { proseOf } from "../fields.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
 import { type Bytes, bytesInMemory, decoderFor, textOf } from "./bytes.ts";
@@ -42,7 +42,7 @@ function gunzipped(bytes: Bytes): Bytes {
   try {
     return bytesInMemory(gunzipSync(bytes.at(0, bytes.size), { maxOutputLength: documentBytes }));
   } catch (cause) {
-    const isLarge = (cause as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
+    const isLarge = codeOf(cause) === "ERR_BUFFER_TOO_LARGE";
     throw isLarge ? tooLarge("what it holds", documentBytes) : new SecopsError("the gzip file is damaged or cut short");
   }
 }

@@ -1,0 +1,4 @@
+/** At most `length` code units, ending in `…` if it was cut, and never in half a character. */
+export function shorten(text: string, length: number): string {
+  return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
+}
