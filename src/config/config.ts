@@ -27,11 +27,13 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   const dataDir = findDataDir(flags, env);
   const envFile = readEnvFile(join(dataDir, "secops.env"));
   const settings = readSettings(dataDir);
+  // The one setting of ours that says where the runtimes are, so it travels with their variables.
+  const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
   return {
     dataDir,
     dbPath: flags.dbPath ? absolute(flags.dbPath, home) : join(dataDir, "secops.db"),
     home,
-    env,
+    env: homes ? { ...env, SECOPS_HOMES: homes } : env,
     setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),
   };
 }

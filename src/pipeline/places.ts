@@ -1,10 +1,10 @@
 /** Where telemetry was found, and how reading it went. What is kept does not grow with the number of files. */
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { desc, notInArray } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import { formatTime, type Skip, type SourcePlace } from "../contracts/mod.ts";
-import type { Source } from "../telemetry/mod.ts";
+import { isPresent, type Source } from "../telemetry/mod.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 
 const { sourcePlaces } = tables;
@@ -29,7 +29,7 @@ export class PlaceTally {
   constructor(looked: string[]) {
     for (const place of looked.slice(0, PLACES_KEPT)) {
       this.#searched.set(place, place);
-      if (existsSync(place)) this.#searched.set(realpathSync(place), place);
+      if (isPresent(place)) this.#searched.set(realpathSync(place), place);
     }
   }
 

@@ -10,3 +10,4 @@ export { openClawParser } from "./openclaw/transcript.ts";
 export { type Fields, fieldsOf, isFields, listOf } from "./records/json.ts";
 export { timeOf } from "./records/time.ts";
 export { type Batch, type CursorLookup, type Discovery, LASTING_CURSOR, type Source } from "./source.ts";
+export { isPresent } from "./stream/presence.ts";

@@ -1,10 +1,12 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { createSessionIndex } from "../openclaw/session-index.ts";
 import { CONFIG_NAMES, configPathOf, holdsRecords } from "../openclaw/state/folder.ts";
 import { stateSource } from "../openclaw/state/source.ts";
 import type { Discovery } from "../source.ts";
 import { isAbsent, unreadable } from "../stream/failure.ts";
+import { isPresent, uidOf } from "../stream/presence.ts";
+import { withOwnersHome } from "./homes.ts";
 import { searchConfiguredLogs, searchLogFolder, usualLogFolders } from "./logs.ts";
 import { inReadingOrder } from "./order.ts";
 import { realPathIfAny, type Search, searchPath } from "./search.ts";
@@ -48,7 +50,8 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
     await searchConfiguredLogs(search, state);
   }
   // Snapshots lead: they have the old value that the configuration audit lacks, and the first match titles a finding.
-  const sources = [...states.map((state) => stateSource(state, state)), ...(await inReadingOrder(search.found))];
+  const snapshots = states.map((state) => stateSource(state, state));
+  const sources = [...snapshots, ...(await inReadingOrder(search.found)).map(withOwnersHome)];
   return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked] };
 }
 
@@ -56,14 +59,15 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
 async function searchUsualPlaces(search: Search, { env, home, tmp = "/tmp" }: DiscoverOptions): Promise<string[]> {
   const places = usualPlaces(env, home);
   for (const { folder, parts } of places) for (const part of parts) await searchUsual(search, join(folder, part));
-  const moved = movedConfigs(env, home).filter(({ config }) => existsSync(config));
+  const moved = movedConfigs(env, home).filter(({ config }) => isPresent(config));
   for (const { path, config } of moved) addState(search, { path, config, isOurs: true });
-  const installed = places.filter(({ folder, isOpenClaw }) => isOpenClaw && existsSync(folder));
+  const installed = places.filter(({ folder, isOpenClaw }) => isOpenClaw && isPresent(folder));
   for (const { folder } of installed) {
     const isMoved = moved.some(({ config }) => config === configPathOf({ path: folder }));
     if (!isMoved && holdsRecords(folder)) addState(search, { path: folder, isOurs: true });
   }
-  const logs = installed.length > 0 ? usualLogFolders(env, tmp) : [];
+  const owners = installed.flatMap(({ folder }) => uidOf(folder) ?? []);
+  const logs = installed.length > 0 ? usualLogFolders(env, tmp, owners) : [];
   for (const folder of logs) await searchLogFolder(search, folder);
   return [...places.map(({ folder }) => folder), ...logs];
 }
@@ -76,7 +80,7 @@ async function searchGiven(search: Search, path: string): Promise<void> {
     const { kinds, files } = await searchPath(search, path);
     const real = realpathSync(path);
     const states = stateFoldersAmong(real, files);
-    for (const state of states) addState(search, { path: state });
+    for (const state of states) addState(search, { path: state === real ? path : state });
     if (kinds.has("source") || kinds.has("error") || states.length > 0) return;
     const reason = search.skipped.find(({ locator }) => locator === real)?.reason ?? NOTHING_RECOGNISED;
     search.errors.push({ locator: path, reason });

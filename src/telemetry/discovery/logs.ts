@@ -6,24 +6,19 @@ import { readConfig } from "../openclaw/state/config.ts";
 import { pathsIn, type StateFolder } from "../openclaw/state/folder.ts";
 import { fieldsOf } from "../records/json.ts";
 import { isAbsent, unreadable } from "../stream/failure.ts";
+import { uidOf } from "../stream/presence.ts";
 import { recognise } from "./recognise.ts";
 import { realPathIfAny, type Search } from "./search.ts";
 
 const ROTATIONS = [1, 2, 3, 4, 5];
 
-/** Where the gateway logs by default. Anyone can make a folder there, so one that is another user's is not ours to read. */
-export function usualLogFolders(env: StateFolder["env"], tmp: string): string[] {
+/** Where the gateway logs by default. Anyone can make a folder there, so it must be ours or an installation's owner's. */
+export function usualLogFolders(env: StateFolder["env"], tmp: string, owners: number[]): string[] {
   const uid = process.getuid?.() ?? 0;
   const folders = [join(tmp, "openclaw"), join(tmp, "clawdbot"), join(env.TMPDIR || tmp, `openclaw-${uid}`)];
-  return folders.filter((folder) => uid === 0 || (ownerOf(folder) ?? uid) === uid);
-}
-
-function ownerOf(path: string): number | undefined {
-  try {
-    return statSync(path).uid;
-  } catch {
-    return undefined;
-  }
+  const theirs = owners.filter((owner) => owner !== uid).map((owner) => join(tmp, `openclaw-${owner}`));
+  const isTrusted = (folder: string): boolean => uid === 0 || [uid, ...owners].includes(uidOf(folder) ?? uid);
+  return [...new Set([...folders, ...theirs])].filter(isTrusted);
 }
 
 /** Every day's log, since the gateway may go on writing to yesterday's. */

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { CLAUDE_CODE, claudeCodeParser } from "../claude-code/transcript.ts";
 import { CODEX, codexParser } from "../codex/rollout.ts";
@@ -16,6 +15,7 @@ import { RuntimeDatabase } from "../sqlite/runtime-database.ts";
 import { codeOf, unreadable } from "../stream/failure.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { openFile } from "../stream/input.ts";
+import { isPresent } from "../stream/presence.ts";
 import { type Format, sniff } from "./sniff.ts";
 
 /** Files that lie beside transcripts and are none. Those with credentials are named so that they are never opened. */
@@ -41,7 +41,7 @@ const OTHER: Recognition = { kind: "other" };
 /** Decides what a regular file is, by its real path. */
 export async function recognise(path: string, { named, index }: RecogniseOptions): Promise<Recognition> {
   const name = basename(path);
-  const hasPlainTwin = !named && name.endsWith(".jsonl.zst") && existsSync(path.slice(0, -".zst".length));
+  const hasPlainTwin = !named && name.endsWith(".jsonl.zst") && isPresent(path.slice(0, -".zst".length));
   if (SIDE_FILE.test(name) || hasPlainTwin) return OTHER;
   const isRuntimeDatabase = isOpenClawDatabaseName(path);
   const likely = named || isRuntimeDatabase || TELEMETRY_NAME.test(name) || isGatewayLogName(path);

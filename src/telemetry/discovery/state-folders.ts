@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { configIdentity, configPathOf, holdsRecords, type StateFolder } from "../openclaw/state/folder.ts";
 import type { StateOptions } from "../openclaw/state/source.ts";
 import type { Found } from "./order.ts";
+import { ownerOf } from "./owner.ts";
 import { realPathIfAny, type Search } from "./search.ts";
 
 const IN_STATE_FOLDER =
@@ -24,7 +25,7 @@ export function stateFoldersAmong(root: string, files: string[]): string[] {
 export function addState(search: Search, found: Pick<StateFolder, "path" | "config"> & StateOptions): void {
   const path = realPathIfAny(found.path);
   const isOwn = found.config === undefined || realPathIfAny(found.config) === realPathIfAny(configPathOf({ path }));
-  const state = { ...found, path, config: isOwn ? undefined : found.config, env: search.env, home: search.home };
+  const state = { ...found, path, config: isOwn ? undefined : found.config, ...ownerOf(found.path, search) };
   if (!(found.settingsOnly && search.states.has(configIdentity(state))))
     search.states.set(configIdentity(state), state);
 }

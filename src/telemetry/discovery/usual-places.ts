@@ -1,5 +1,9 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { StateFolder } from "../openclaw/state/folder.ts";
+import { listedHomes } from "./homes.ts";
+
+export type Account = Pick<StateFolder, "env" | "home">;
 
 /** A runtime's folder, and the parts of it that hold telemetry. The rest is workspaces, caches and credentials. */
 export interface UsualPlace {
@@ -11,8 +15,24 @@ export interface UsualPlace {
 const OPENCLAW_PARTS = ["agents", "sessions", "logs", "state"];
 const OPENCLAW_FOLDER = /^\.(?:openclaw|clawdbot)-./;
 
-/** Overrides add to the defaults: the runtime may well be started with another environment than ours. */
+/** In our own home, and in those of `SECOPS_HOMES`. */
 export function usualPlaces(env: Record<string, string | undefined>, home: string): UsualPlace[] {
+  return accountsOf({ env, home }).flatMap(placesOf);
+}
+
+/** Ours comes first. */
+export function accountsOf(ours: Account): Account[] {
+  const others = listedHomes(ours.env.SECOPS_HOMES).filter((home) => home !== resolve(ours.home));
+  return [ours, ...others.map(otherAccount)];
+}
+
+/** Our variables are not theirs, and their configuration must not be able to quote our tokens. */
+export function otherAccount(home: string): Account {
+  return { env: { HOME: home }, home };
+}
+
+/** Overrides add to the defaults: the runtime may well be started with another environment than ours. */
+export function placesOf({ env, home }: Account): UsualPlace[] {
   const openClawHome = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
   const profile = env.OPENCLAW_PROFILE?.trim();
   const openClaw = [

@@ -3,6 +3,7 @@ import { stringOf } from "./json.ts";
 
 const LONGEST_PATH = 4096;
 const ABOVE_STATE = /^(.+?)[/\\]\.(?:openclaw|clawdbot|moldbot)(?:-[^/\\]+)?(?:[/\\]|$)/;
+const ABOVE_RUNTIME = /^(.+?)\/\.(?:(?:openclaw|clawdbot|moldbot)(?:-[^/]+)?|claude|codex)(?:\/|$)/;
 const USUAL_HOME = /^(\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\\Users\\[^\\]+)(?:[/\\]|$)/;
 const ROOTED = /^(?:[/~\\]|[A-Za-z]:[/\\])/;
 
@@ -12,12 +13,17 @@ export interface Folders {
   home?: string;
 }
 
-/** Follows a recorded working folder. The home comes from it alone: ours may be another account's or machine's. */
+/** Follows a recorded working folder. The home comes from it: ours may be another account's or machine's. */
 export function moveTo(folders: Folders, recorded: unknown): void {
   const cwd = stringOf(recorded);
   if (cwd === undefined || cwd === folders.cwd || cwd.length > LONGEST_PATH) return;
   folders.cwd = cwd;
   folders.home = ABOVE_STATE.exec(cwd)?.[1] ?? folders.home ?? USUAL_HOME.exec(cwd)?.[1];
+}
+
+/** The home that one of a runtime's own files or folders lies in, if its path shows one. */
+export function homeAround(path: string): string | undefined {
+  return ABOVE_RUNTIME.exec(path)?.[1] ?? USUAL_HOME.exec(path)?.[1];
 }
 
 /** The folder of one call, which may name its own. */

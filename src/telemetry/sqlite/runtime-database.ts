@@ -1,8 +1,9 @@
 import { constants, Database } from "bun:sqlite";
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "../stream/failure.ts";
 import { stampOf } from "../stream/input.ts";
+import { isPresent } from "../stream/presence.ts";
 
 const ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 20;
@@ -23,7 +24,7 @@ export function databaseStamp(path: string): string {
 }
 
 export function hasLog(path: string): boolean {
-  return existsSync(`${path}-wal`);
+  return isPresent(`${path}-wal`);
 }
 
 export function isLocked(error: unknown): boolean {
@@ -80,11 +81,11 @@ function connect(path: string): Connection {
   const stamp = databaseStamp(path);
   if (!hasLog(path)) {
     // A writer in rollback mode is in the middle of a transaction, and only its locks say when that ends.
-    if (existsSync(`${path}-journal`)) return { database: open(path, "mode=ro") };
+    if (isPresent(`${path}-journal`)) return { database: open(path, "mode=ro") };
     // Stopped. An ordinary open would create the log and its index, or fail on a read-only mount.
     return { database: open(path, "immutable=1"), stamp };
   }
-  if (existsSync(`${path}-shm`)) {
+  if (isPresent(`${path}-shm`)) {
     try {
       return { database: open(path, "readonly_shm=1") };
     } catch (error) {

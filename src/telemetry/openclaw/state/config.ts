@@ -4,6 +4,7 @@ import { parseEnv } from "node:util";
 import { type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf } from "../../records/json.ts";
 import { BrokenRecord, parseValue, readDocument, readText } from "./document.ts";
 import { configPathOf, type StateFolder } from "./folder.ts";
+import { asMounted } from "./mounted.ts";
 
 const MOST_INCLUDES = 100;
 const DEEPEST = 64;
@@ -39,12 +40,8 @@ export async function readConfig(folder: StateFolder): Promise<RuntimeConfig> {
   function paths(value: unknown): string[] {
     const written = stringsOf(value).map((text) => substitute(text).trim());
     const usable = written.filter((text) => text !== "" && !text.includes("\0"));
-    return usable.map((text) =>
-      resolve(
-        folder.path,
-        text.replace(/^~(?=\/|$)/, () => folder.home),
-      ),
-    );
+    const spelled = usable.map((text) => text.replace(/^~(?=\/|$)/, () => folder.home));
+    return spelled.map((text) => asMounted(resolve(folder.path, text), folder.path));
   }
 
   return { path, fields, changedAt: root && reading.changedAt, substitute, paths };

@@ -1,11 +1,13 @@
 /** The skills and plugins that are installed now, for an inventory. */
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Skip } from "../../../contracts/mod.ts";
+import { withOwners } from "../../discovery/owner.ts";
 import { realPathIfAny } from "../../discovery/search.ts";
-import { movedConfigs, usualPlaces } from "../../discovery/usual-places.ts";
+import { accountsOf, movedConfigs, usualPlaces } from "../../discovery/usual-places.ts";
 import { RuntimeDatabase } from "../../sqlite/runtime-database.ts";
 import { unreadable } from "../../stream/failure.ts";
+import { isPresent } from "../../stream/presence.ts";
 import { readConfig } from "./config.ts";
 import { BrokenRecord } from "./document.ts";
 import { holdsRecords, STATE_DATABASE, type StateFolder } from "./folder.ts";
@@ -31,28 +33,27 @@ export async function findExtensions(
   const usual = (): string[] => usualPlaces(env, home).flatMap(({ folder, isOpenClaw }) => (isOpenClaw ? folder : []));
   const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathIfAny(path), config]));
   const holdsAny = (path: string): boolean =>
-    holdsRecords(path) ||
-    (!paths && ["skills", "extensions", "workspace"].some((name) => existsSync(join(path, name))));
-  const folders = [...new Set((paths ?? usual()).map((path) => realPathIfAny(path)))].filter(holdsAny);
-  const found = folders.map((path) =>
-    extensionsAt(path, () => listFolder({ path, config: moved.get(path), env, home }, held)),
+    holdsRecords(path) || (!paths && ["skills", "extensions", "workspace"].some((name) => isPresent(join(path, name))));
+  const folders = withOwners((paths ?? usual()).filter(holdsAny), { env, home });
+  const found = folders.map((folder) =>
+    extensionsAt(folder.path, () => listFolder({ ...folder, config: moved.get(folder.path) }, held)),
   );
-  const shared = join(realPathIfAny(home), ".agents/skills");
+  const owners = paths ? folders.filter(({ path, home }) => dirname(path) === home) : accountsOf({ env, home });
   // Every profile loads these.
-  if (!paths || folders.some((folder) => dirname(folder) === realPathIfAny(home))) {
+  for (const shared of new Set(owners.map(({ home }) => join(realPathIfAny(home), ".agents/skills")))) {
     found.push(extensionsAt(shared, async () => listSkills(shared)));
   }
-  return (await Promise.all(found)).filter(({ path, problems }) => problems.length > 0 || existsSync(path));
+  return (await Promise.all(found)).filter(({ path, problems }) => problems.length > 0 || isPresent(path));
 }
 
 async function listFolder(folder: StateFolder, held: Set<string>): Promise<Listing> {
   const config = await readConfig(folder);
   const path = join(folder.path, STATE_DATABASE);
-  using database = existsSync(path) ? new RuntimeDatabase(realpathSync(path)) : undefined;
+  using database = isPresent(path) ? new RuntimeDatabase(realpathSync(path)) : undefined;
   const tables = database ? await database.read(readStateTables) : NO_TABLES;
   const { items, skipped } = await listInstalled(folder, config, tables.plugins);
   const isThere = ({ name, recordedAt }: Installed): boolean =>
-    recordedAt === undefined || !held.has(name) || existsSync(recordedAt);
+    recordedAt === undefined || !held.has(name) || isPresent(recordedAt);
   return { items: items.filter(isThere), skipped };
 }
 

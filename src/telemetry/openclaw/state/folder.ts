@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isAbsent } from "../../stream/failure.ts";
+import { isPresent } from "../../stream/presence.ts";
 
 /** In the order in which the runtime tries them. */
 export const CONFIG_NAMES = ["openclaw.json", "clawdbot.json", "moldbot.json", "moltbot.json"];
@@ -14,15 +15,15 @@ export interface StateFolder {
   path: string;
   /** The configuration, where it is not the folder's own. */
   config?: string;
-  /** What `~` stands for. */
+  /** What `~` stands for: its owner's home. */
   home: string;
-  /** Our own environment, which may or may not be the gateway's. */
+  /** For a folder of ours, our own environment, which may or may not be the gateway's. */
   env: Record<string, string | undefined>;
 }
 
 export function configPathOf({ path, config }: Pick<StateFolder, "path" | "config">): string {
   const own = CONFIG_NAMES.map((name) => join(path, name));
-  return config ?? own.find(existsSync) ?? join(path, "openclaw.json");
+  return config ?? own.find(isPresent) ?? join(path, "openclaw.json");
 }
 
 /** Names what follows from the configuration. It outlasts a change from a legacy file name to the present one. */
@@ -31,7 +32,7 @@ export function configIdentity({ path, config }: StateFolder): string {
 }
 
 export function holdsRecords(folder: string): boolean {
-  return [...CONFIG_NAMES, STATE_DATABASE, APPROVALS_FILE, JOBS_FILE].some((name) => existsSync(join(folder, name)));
+  return [...CONFIG_NAMES, STATE_DATABASE, APPROVALS_FILE, JOBS_FILE].some((name) => isPresent(join(folder, name)));
 }
 
 /** The paths in a folder, which need not exist, without the hidden ones. */

@@ -1,9 +1,10 @@
 /** Lists the skills and plugins that the runtime would load, other than those that it ships with. */
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import type { Skip } from "../../../contracts/mod.ts";
 import { type Fields, fieldsOf, firstString, stringOf } from "../../records/json.ts";
 import { unreadable } from "../../stream/failure.ts";
+import { isPresent } from "../../stream/presence.ts";
 import { agentsOf, type RuntimeConfig } from "./config.ts";
 import { readDetail } from "./document.ts";
 import { pathsIn, STATE_DATABASE, type StateFolder } from "./folder.ts";
@@ -107,7 +108,7 @@ function lister(skipped: Skip[]): List {
 /** Skills may be grouped in folders. */
 function skillsUnder(path: string, list: List, depth = 0): Installed[] {
   const locator = join(path, "SKILL.md");
-  const isSkill = existsSync(locator);
+  const isSkill = isPresent(locator);
   // A stray SKILL.md in the root must not hide the skills beside it.
   const inner = depth < 3 && (depth === 0 || !isSkill) ? list(path) : [];
   const below = inner.flatMap((child) =>
@@ -131,7 +132,7 @@ async function skillProvenance(path: string): Promise<Provenance> {
 
 function isPlugin(path: string): boolean {
   const marks = [...MANIFESTS, "package.json", "index.js", "index.ts"];
-  return MODULE.test(path) ? existsSync(path) : marks.some((name) => existsSync(join(path, name)));
+  return MODULE.test(path) ? isPresent(path) : marks.some((name) => isPresent(join(path, name)));
 }
 
 async function pluginAt(path: string): Promise<Installed> {

@@ -1,7 +1,8 @@
 /** Where on disk the runtime's skills and plugins are, for whoever means to move one. */
 import { dirname, join } from "node:path";
+import { withOwners } from "../../discovery/owner.ts";
 import { realPathIfAny } from "../../discovery/search.ts";
-import { movedConfigs, usualPlaces } from "../../discovery/usual-places.ts";
+import { accountsOf, movedConfigs, usualPlaces } from "../../discovery/usual-places.ts";
 import { keyOf, type Sighting } from "./additions.ts";
 import { type RuntimeConfig, readConfig } from "./config.ts";
 import { configIdentity, configPathOf, type StateFolder } from "./folder.ts";
@@ -32,14 +33,17 @@ export async function findLoaded(
   const home = realPathIfAny(given);
   const usual = usualPlaces(env, home).flatMap(({ folder, isOpenClaw }) => (isOpenClaw ? folder : []));
   const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathIfAny(path), config]));
-  const stateFolders = [...new Set([...usual, ...more].map((path) => realPathIfAny(path)))];
-  const shared = join(home, ".agents/skills");
-  const roots: LoadPlaces["roots"] = { own: [shared], configured: [] };
-  const items = await loadedUnder({ skills: [shared], plugins: [] }, { identity: shared, configured: false });
-  for (const path of stateFolders) {
+  const folders = withOwners([...usual, ...more], { env, home });
+  const shared = accountsOf({ env, home }).map((account) => join(realPathIfAny(account.home), ".agents/skills"));
+  const roots: LoadPlaces["roots"] = { own: [...shared], configured: [] };
+  const items: Loaded[] = [];
+  for (const identity of shared) {
+    items.push(...(await loadedUnder({ skills: [identity], plugins: [] }, { identity, configured: false })));
+  }
+  for (const { path, ...owner } of folders) {
     const config = moved.get(path);
     const isOwn = config === undefined || realPathIfAny(config) === realPathIfAny(configPathOf({ path }));
-    const folder = { path, config: isOwn ? undefined : config, env, home };
+    const folder = { path, config: isOwn ? undefined : config, ...owner };
     const none: RuntimeConfig = { path, fields: {}, substitute: (text) => text, paths: () => [] };
     const own = rootsOf(folder, none);
     // Breaking the configuration must not shield what is in the runtime's own folders.
@@ -53,7 +57,7 @@ export async function findLoaded(
     items.push(...(await loadedUnder(own, { identity, configured: false })));
     items.push(...(await loadedUnder(named, { identity, configured: true })));
   }
-  return { stateFolders, roots, items };
+  return { stateFolders: folders.map(({ path }) => path), roots, items };
 }
 
 async function loadedUnder(

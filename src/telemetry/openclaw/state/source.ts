@@ -1,11 +1,12 @@
 /** The records of a state folder that the runtime overwrites, read as the changes since our last snapshot. */
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fieldsOf } from "../../records/json.ts";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { RuntimeDatabase } from "../../sqlite/runtime-database.ts";
 import { failedBatch } from "../../stream/batch.ts";
 import { unreadable } from "../../stream/failure.ts";
+import { isPresent } from "../../stream/presence.ts";
 import { OPENCLAW } from "../transcript.ts";
 import { additions } from "./additions.ts";
 import { agentsOf, type RuntimeConfig, readConfig } from "./config.ts";
@@ -20,7 +21,7 @@ import { NO_TABLES, readStateTables } from "./tables.ts";
 export interface StateOptions {
   /** Only the configuration was asked for. */
   settingsOnly?: boolean;
-  /** It is an installation of the user whom we run as, and so also loads that user's own skills. */
+  /** It is in a usual place of its owner's, and so also loads that user's own skills. */
   isOurs?: boolean;
 }
 
@@ -46,7 +47,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
     async function compareRest(config: RuntimeConfig | undefined): Promise<void> {
       const { path } = folder;
       const databasePath = join(path, STATE_DATABASE);
-      using database = existsSync(databasePath) ? new RuntimeDatabase(realpathSync(databasePath)) : undefined;
+      using database = isPresent(databasePath) ? new RuntimeDatabase(realpathSync(databasePath)) : undefined;
       const tables = database ? await attempt(databasePath, () => database.read(readStateTables)) : NO_TABLES;
       if (tables === undefined) return;
       await compare(path, () => approvalChanges(path, tables, cursors));

@@ -1,6 +1,6 @@
 /** Which sessions still have a transcript, in any of the forms that the runtime keeps. */
 import type { Database } from "bun:sqlite";
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Fields, fieldsOf, listOf, stringsOf } from "../../records/json.ts";
 import type { Parser } from "../../records/parser.ts";
@@ -8,6 +8,7 @@ import { readRows } from "../../sqlite/read-rows.ts";
 import { RuntimeDatabase } from "../../sqlite/runtime-database.ts";
 import { hasColumns } from "../../sqlite/schema.ts";
 import { openFile } from "../../stream/input.ts";
+import { isPresent } from "../../stream/presence.ts";
 import { sessionRowsSql } from "../database-parts.ts";
 import {
   AGENT_FILE,
@@ -46,7 +47,7 @@ export async function keptTranscripts(
     .filter((path) => TRANSCRIPT_FILE.test(basename(path)));
   const sessions = new Map<string, Kept>();
   const databases = [...agents.map((agent) => join(agent, "agent")), ...agentFolders].map((at) => join(at, AGENT_FILE));
-  for (const path of new Set(databases.filter(existsSync).map((path) => realpathSync(path)))) {
+  for (const path of new Set(databases.filter(isPresent).map((path) => realpathSync(path)))) {
     using database = new RuntimeDatabase(path);
     const found = await database.read((connection) => keptInDatabase(connection, path, wanted));
     for (const [id, kept] of found) sessions.set(id, sessions.has(id) ? {} : kept);

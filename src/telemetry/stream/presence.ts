@@ -1,0 +1,18 @@
+import { statSync } from "node:fs";
+
+/**
+ * Use this and never `existsSync` on a runtime's files. That asks access(2), which ignores a process's capabilities, so
+ * the system service would take all that is in a private home for absent.
+ */
+export function isPresent(path: string): boolean {
+  return uidOf(path) !== undefined;
+}
+
+/** Its owner, if there is such a file and it can be looked at. */
+export function uidOf(path: string): number | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.uid;
+  } catch {
+    return undefined;
+  }
+}
