@@ -14,9 +14,10 @@ import {
 import { ACTION_STATES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
 import { actionTable, kindLines } from "../src/terminal/mod.ts";
-import { ACTOR, change, gateOf, printAction, project } from "./actions/open.ts";
+import { ACTOR, change, gateOf, printAction } from "./actions/open.ts";
 import { propose } from "./actions/propose.ts";
 import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
+import { project } from "./cli/project.ts";
 
 const ID = { type: "positional", required: true, description: "An action's ID, or a unique start of it" } as const;
 const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;

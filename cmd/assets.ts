@@ -1,5 +1,4 @@
 import { type AssetChange, CRITICALITIES, EXPOSURES, foldWord, UsageError } from "../src/contracts/mod.ts";
-import { keepUp } from "../src/projection/mod.ts";
 import {
   findAsset,
   installedOn,
@@ -11,6 +10,7 @@ import {
 } from "../src/research/mod.ts";
 import { assetNote, assetTable } from "../src/terminal/mod.ts";
 import { defineTool, parseWord, runTool } from "./cli/mod.ts";
+import { project } from "./cli/project.ts";
 
 const ASSET = {
   type: "positional",
@@ -65,10 +65,10 @@ const set = defineTool({
     if (Object.values(change).every((value) => value === undefined)) {
       throw new UsageError("Nothing to set: give --owner, --team, --criticality or --exposure.");
     }
-    const { store, config, out, log } = context;
+    const { store, out } = context;
     const named = findAsset(store, args.asset);
     setAsset(store, named, { ...change, actor: context.actor });
-    await keepUp(store, config, { warn: (message) => log.warn(message) });
+    await project(context);
     const asset = readAsset(store, named);
     if (context.json) out.json(asset);
     else out.lines(assetNote({ asset, manifests: [], installed: [] }, context.screen));

@@ -1,7 +1,6 @@
 import { UsageError, visible } from "../src/contracts/mod.ts";
 import { writeReport } from "../src/findings/mod.ts";
 import { deliverNews } from "../src/pipeline/mod.ts";
-import { keepUp } from "../src/projection/mod.ts";
 import {
   advisoriesRevision,
   findAsset,
@@ -15,6 +14,7 @@ import {
 } from "../src/research/mod.ts";
 import { inventoryLines, manifestTable, whereLines } from "../src/terminal/mod.ts";
 import { defineTool, EXIT, runTool } from "./cli/mod.ts";
+import { project } from "./cli/project.ts";
 
 const SKIPS_SHOWN = 10;
 
@@ -84,7 +84,7 @@ const record = defineTool({
     const taken = await takeInventory(store, config, { paths, asset: args.asset, build, remote });
     const findings = await matchPackages(store);
     if (findings.opened + findings.closed > 0) writeReport(store, config.dataDir);
-    await keepUp(store, config, { warn: (message) => log.warn(message) });
+    await project(context);
     await deliverNews(store, config, { warn: (message) => log.warn(message) });
 
     const errors = taken.problems.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);

@@ -1,6 +1,5 @@
 import { type CommandDef, defineCommand } from "citty";
 import { CANDIDATE_STATES, REGISTRIES, SEVERITIES, SecopsError } from "../src/contracts/mod.ts";
-import { keepUp } from "../src/projection/mod.ts";
 import {
   checkReleases,
   listCandidates,
@@ -16,6 +15,7 @@ import {
 } from "../src/research/mod.ts";
 import { candidateLines, releaseCheckLine, watchTable } from "../src/terminal/mod.ts";
 import { type Context, defineTool, EXIT, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
+import { project } from "./cli/project.ts";
 
 const PACKAGE = "Such as npm:left-pad, pypi:requests or a package URL";
 
@@ -85,13 +85,13 @@ const check = defineTool({
     const sources = wanted.flatMap((name) => sourceOf(context.config, name) ?? []);
     const off = wanted.filter((name) => !sources.some((source) => source.name === name));
     if (typed ? off.length > 0 : sources.length === 0) throw new SecopsError(switchedOff(off));
-    const { store, config, log } = context;
+    const { store } = context;
     const registries: ReleaseCheck[] = [];
     for (const source of sources) {
       const names = typed?.filter(({ ecosystem }) => ecosystem === source.name).map(({ name }) => name);
       registries.push(await checkReleases({ store, source }, { names, limit, eager: true }));
     }
-    await keepUp(store, config, { warn: log.warn });
+    await project(context);
     return report(registries, context);
   },
 });
@@ -148,9 +148,9 @@ const setState = defineTool({
   },
   async run(args, context) {
     const to = parseWord(args.state, CANDIDATE_STATES, "state");
-    const { store, config, actor, out, log } = context;
+    const { store, actor, out } = context;
     const candidate = setCandidateState(store, resolveCandidateId(store, args.id), { to, actor });
-    await keepUp(store, config, { warn: log.warn });
+    await project(context);
     if (context.json) out.json(candidate);
     else out.lines(candidateLines([candidate], context.screen));
   },

@@ -9,19 +9,20 @@ import {
   type Tuning,
   tuneThresholds,
 } from "../src/evaluation/mod.ts";
-import { keepUp } from "../src/projection/mod.ts";
 import { loadPolicy } from "../src/rules/mod.ts";
 import { proposedLines, tuningLines } from "../src/terminal/mod.ts";
 import { type Context, defineTool, runTool } from "./cli/mod.ts";
+import { project } from "./cli/project.ts";
 
-async function proposeChanges({ store, config, actor, log }: Context, { changes }: Tuning): Promise<Remediation[]> {
+async function proposeChanges(context: Context, { changes }: Tuning): Promise<Remediation[]> {
+  const { store, config, actor } = context;
   const actions: Remediation[] = [];
   for (const { rule, to } of changes) {
     const thresholds = Object.fromEntries(Object.entries(to).map(([name, value]) => [name, String(value)]));
     const parameters = { ...thresholds, reason: "Found by tune, and confirmed on held-out sessions" };
     actions.push(await proposeAction({ store, config }, { kind: "tune_rule", target: rule, parameters, actor }));
   }
-  await keepUp(store, config, { warn: (message) => log.warn(message) });
+  await project(context);
   return actions;
 }
 

@@ -3,9 +3,9 @@ import type { Store } from "../../db/mod.ts";
 import type { Gate } from "../../src/actions/mod.ts";
 import type { Remediation } from "../../src/contracts/mod.ts";
 import { refreshGuardPolicy } from "../../src/integrations/mod.ts";
-import { keepUp } from "../../src/projection/mod.ts";
 import { actionNote, actionOutcome } from "../../src/terminal/mod.ts";
 import { type Context, EXIT } from "../cli/mod.ts";
+import { project } from "../cli/project.ts";
 
 export const ACTOR = {
   type: "string",
@@ -21,10 +21,6 @@ export function gateOf(context: Context, store: Store = context.store): Gate {
     onWait: () => log.info("Another action is running; waiting for it to end"),
     afterWork: () => refreshGuardPolicy(store, config, (message) => log.warn(message)),
   };
-}
-
-export function project({ store, config, log }: Context): Promise<void> {
-  return keepUp(store, config, { warn: (message) => log.warn(message) });
 }
 
 export function printAction(context: Context, action: Remediation): void {

@@ -3,8 +3,9 @@ import { COMMON_PARAMETERS, listKinds, proposalFromRisk, proposeAction } from ".
 import { UsageError } from "../../src/contracts/mod.ts";
 import { GLOBAL_FLAGS } from "../cli/command-line.ts";
 import { type Context, defineTool, parseWord } from "../cli/mod.ts";
+import { project } from "../cli/project.ts";
 import { entityIdOf, localOntology } from "../ontology/open.ts";
-import { ACTOR, gateOf, printAction, project } from "./open.ts";
+import { ACTOR, gateOf, printAction } from "./open.ts";
 
 const KINDS = listKinds();
 

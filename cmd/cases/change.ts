@@ -1,8 +1,8 @@
 import type { Case } from "../../src/contracts/mod.ts";
-import { keepUp } from "../../src/projection/mod.ts";
 import { readCase, resolveCaseId } from "../../src/research/mod.ts";
 import { caseChangeLines } from "../../src/terminal/mod.ts";
 import type { Context } from "../cli/mod.ts";
+import { project } from "../cli/project.ts";
 
 export const CASE = {
   type: "positional",
@@ -11,10 +11,10 @@ export const CASE = {
 } as const;
 
 /** Prints the case, or else the lines, and projects it. */
-export async function finish({ store, config, log, out, json }: Context, held: Case, lines: string[]): Promise<void> {
-  if (json) out.json(held);
-  else out.lines(lines);
-  await keepUp(store, config, { warn: (message) => log.warn(message) });
+export async function finish(context: Context, held: Case, lines: string[]): Promise<void> {
+  if (context.json) context.out.json(held);
+  else context.out.lines(lines);
+  await project(context);
 }
 
 /** Makes a change to the case that was typed, and says what it did. */

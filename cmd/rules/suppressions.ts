@@ -4,24 +4,24 @@ import { lockBeside } from "../../db/mod.ts";
 import { coverFinding, DEFAULT_TERM, type Proposal, performAction, suppressionsIn } from "../../src/actions/mod.ts";
 import { formatTime, type Remediation, UsageError, visible } from "../../src/contracts/mod.ts";
 import { type Hits, resolveFindingId, suppressedHits } from "../../src/findings/mod.ts";
-import { keepUp } from "../../src/projection/mod.ts";
 import { checkedReason, loadPolicy } from "../../src/rules/mod.ts";
 import { proposedLines, type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
 import { gateOf } from "../actions/open.ts";
 import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
+import { project } from "../cli/project.ts";
 
 const NO_HITS: Hits = { hits: 0, last_hit: null };
 
 /** The operator's command is the approval, unless a second approver is required. */
 async function perform(context: Context, proposal: Omit<Proposal, "actor">): Promise<Remediation> {
-  const { store, config, actor, log } = context;
+  const { store, actor, log } = context;
   const onWait = (): void => log.info("A scan or another change is running; waiting for it to end");
   // From the plan to its execution, so that of two commands on one suppression the later builds on the earlier.
   using _turn = await lockBeside(store, "suppress", onWait);
   // The executor would wait for a scan too, but without a word.
   (await lockBeside(store, "scan", onWait))[Symbol.dispose]();
   const action = await performAction({ ...gateOf(context), onWait }, { ...proposal, actor });
-  await keepUp(store, config, { warn: (message) => log.warn(message) });
+  await project(context);
   return action;
 }
 

@@ -37,7 +37,7 @@ export function sharedRoutes(ontology: Ontology, control: Control): Route[] {
   return [...ontologyRoutes(ontology, control), ...controlRoutes(control)];
 }
 
-export function controlRoutes(control: Control): Route[] {
+function controlRoutes(control: Control): Route[] {
   return [...runnerRoutes(control), ...operatorRoutes(control)];
 }
 

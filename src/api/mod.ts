@@ -5,7 +5,7 @@ export { startAccessLog } from "./access-writer.ts";
 export { type AppOptions, createApp } from "./app.ts";
 export { readJson } from "./body.ts";
 export { type Client, createClient } from "./client.ts";
-export { controlRoutes, sharedRoutes } from "./control-routes.ts";
+export { sharedRoutes } from "./control-routes.ts";
 export { type Failure, failureOf } from "./failure.ts";
 export * from "./finding-overview.ts";
 export { cannotListen, hostScreen, isLoopback, urlOf } from "./hosts.ts";

@@ -28,7 +28,7 @@ export const AssetChangeSchema = Type.Partial(Type.Object(SETTINGS), {
 });
 export type AssetChange = Static<typeof AssetChangeSchema>;
 
-export const DeploymentSchema = Type.Object({
+const DeploymentSchema = Type.Object({
   repository: Type.String(),
   build: Type.String(),
   artifact: Type.String(),
@@ -48,7 +48,7 @@ export const AssetSchema = Type.Object({
 export type Asset = Static<typeof AssetSchema>;
 
 /** One package in one manifest. */
-export const InstalledSchema = Type.Object({
+const InstalledSchema = Type.Object({
   ecosystem: Type.String(),
   name: Type.String(),
   version: orNull(Type.String()),

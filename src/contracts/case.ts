@@ -28,7 +28,7 @@ export type IndicatorKind = (typeof INDICATOR_KINDS)[number];
 /** A host name, in lower case, that can be an indicator. */
 export const INDICATOR_DOMAIN = /^(?=.{1,253}$)(?:[a-z\d_-]{1,63}\.)+[a-z][a-z\d-]{1,62}$/;
 
-export const CASE_CHANGES = [
+const CASE_CHANGES = [
   "opened",
   "status",
   "owner",

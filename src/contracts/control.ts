@@ -91,7 +91,7 @@ export const SnapshotSchema = Type.Object({
 });
 export type Snapshot = Static<typeof SnapshotSchema>;
 
-export const CommandPayloadSchema = Type.Object({
+const CommandPayloadSchema = Type.Object({
   /** For `triage`, with at least one of the next three. */
   finding: Type.Optional(Type.String({ maxLength: 64 })),
   status: Type.Optional(oneOf(STATUSES)),
@@ -178,7 +178,7 @@ export interface CommandsQuery {
 export const CommandsPageSchema = Type.Object({ items: Type.Array(CommandSchema), next_cursor: orNull(Type.String()) });
 export type CommandsPage = Static<typeof CommandsPageSchema>;
 
-export const RunnerStatusSchema = Type.Object({
+const RunnerStatusSchema = Type.Object({
   runner: Runner,
   silent: Type.Boolean(),
   last_heartbeat: orNull(Time),

@@ -2,6 +2,8 @@
 
 import { type Fields, isFields } from "./json.ts";
 import { badParameter, ProblemError } from "./problem.ts";
+import { atLeast, SEVERITIES, type Severity } from "./severity.ts";
+import { momentOrAgeOf } from "./time.ts";
 import { findWord } from "./words.ts";
 
 /** One of a list of words, in any case and with `-` for `_`. */
@@ -23,4 +25,18 @@ export function objectOf(body: unknown): Fields {
   if (isFields(body)) return body;
   const message = "The body must be a JSON object";
   throw new ProblemError("malformed_payload", message, [{ path: "", message }]);
+}
+
+/** A time, a date or an age, as epoch milliseconds. */
+export function queryTimeOf(path: string, typed: string | undefined, now = Date.now()): number | undefined {
+  if (typed === undefined) return undefined;
+  const time = momentOrAgeOf(typed, now);
+  if (time === undefined) throw badParameter(path, "Expected an RFC 3339 time, a date, or an age such as 24h");
+  return time;
+}
+
+/** The levels that both of a query's severity filters let through. */
+export function severitiesOf(query: { severity?: string; min_severity?: string }): Severity[] {
+  const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
+  return (wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES).filter((level) => atLeast(level, floor));
 }

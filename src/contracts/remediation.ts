@@ -12,7 +12,7 @@ export const ACTION_CLASSES = [
 ] as const;
 export type ActionClass = (typeof ACTION_CLASSES)[number];
 
-export const PlanSchema = Type.Object({
+const PlanSchema = Type.Object({
   /** In its normal form. */
   target: Type.String(),
   summary: Type.String(),
@@ -38,11 +38,11 @@ export const ACTION_STATES = [
 export type ActionState = (typeof ACTION_STATES)[number];
 
 /** What takes time, and so can be cut short. */
-export const ACTION_WORK = ["execute", "rollback"] as const;
+const ACTION_WORK = ["execute", "rollback"] as const;
 export type ActionWork = (typeof ACTION_WORK)[number];
 
 /** An entry in an action's history: the state that it reached, or a turn in its work. */
-export const ACTION_STEPS = [...ACTION_STATES, "execute_started", "rollback_started", "stopped"] as const;
+const ACTION_STEPS = [...ACTION_STATES, "execute_started", "rollback_started", "stopped"] as const;
 export type ActionStep = (typeof ACTION_STEPS)[number];
 
 export const RemediationSchema = Type.Object({

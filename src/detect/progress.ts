@@ -1,5 +1,5 @@
 /** How far each chain and count has come in one session. */
-import type { Rule } from "../contracts/mod.ts";
+import { type Rule, spanOf } from "../contracts/mod.ts";
 
 interface Link {
   id: string;
@@ -17,16 +17,12 @@ export interface DetectorState {
   counts: Record<string, Link[]>;
 }
 
-const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
 export function newDetectorState(): DetectorState {
   return { chains: {}, counts: {} };
 }
 
 export function windowOf(rule: Rule): number {
-  return rule.within === undefined
-    ? Number.POSITIVE_INFINITY
-    : Number.parseInt(rule.within, 10) * (UNITS[rule.within.slice(-1)] ?? 0);
+  return rule.within === undefined ? Number.POSITIVE_INFINITY : (spanOf(rule.within) ?? 0);
 }
 
 function own<T>(table: Record<string, T[]>, key: string): T[] {

@@ -2,17 +2,15 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { FindingsQuerySchema } from "../api/mod.ts";
 import {
-  atLeast,
-  badParameter,
   DISPOSITIONS,
-  momentOrAgeOf,
+  queryTimeOf,
   ruleId,
   SEVERITIES,
   type SqlValue,
   STATUSES,
+  severitiesOf,
   TACTICS,
   techniquesOf,
-  wordOf,
   wordsOf,
 } from "../contracts/mod.ts";
 import type { Context } from "../ontology/mod.ts";
@@ -50,16 +48,8 @@ const LISTED = "IN (SELECT value FROM json_each(?))";
 const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
   f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
 
-export function momentOf(name: string, typed: string | undefined, now: number): number | undefined {
-  if (typed === undefined) return undefined;
-  const time = momentOrAgeOf(typed, now);
-  if (time === undefined) throw badParameter(name, "Expected an RFC 3339 time, a date, or an age such as 24h");
-  return time;
-}
-
 export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
-  const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
-  const levels = wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES;
+  const levels = severitiesOf(query);
   const tactics = wordsOf("tactic", query.tactic, TACTICS);
   const conditions: string[] = [];
   const params: SqlValue[] = [];
@@ -78,8 +68,8 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
     query.id?.replace(/^OCF-/, "finding:svc:OCF-"),
   );
   add("f.runner = ?", query.runner);
-  add("f.last_seen >= ?", momentOf("since", query.since, now()));
-  add("f.last_seen < ?", momentOf("until", query.until, now()));
+  add("f.last_seen >= ?", queryTimeOf("since", query.since, now()));
+  add("f.last_seen < ?", queryTimeOf("until", query.until, now()));
   add(
     `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${LISTED})`,
     tactics && techniquesOf(tactics),
@@ -91,7 +81,7 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
   add(`EXISTS (SELECT 1 FROM (${SESSIONS}) WHERE instr(lower(session), lower(?)) = 1)`, query.session);
   add(`instr(${SEARCHED}, lower(?))`, query.search);
   return {
-    ranks: SEVERITIES.flatMap((level, rank) => (levels.includes(level) && atLeast(level, floor) ? [rank] : [])),
+    ranks: SEVERITIES.flatMap((level, rank) => (levels.includes(level) ? [rank] : [])),
     where: conditions.join(" AND "),
     params,
     isCounted: params.length === counted,

@@ -8,9 +8,9 @@ import {
   overviewOf,
   type Route,
 } from "../api/mod.ts";
-import { ruleId, SEVERITIES, TACTICS, wordsOf } from "../contracts/mod.ts";
+import { queryTimeOf, ruleId, SEVERITIES, TACTICS, wordsOf } from "../contracts/mod.ts";
 import type { Context } from "../ontology/mod.ts";
-import { type FleetQuery, FleetQuerySchema, filterOf, momentOf } from "./finding-filter.ts";
+import { type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
 
 async function fleetOverview(context: Context, { rule, tactic, ...query }: FleetQuery): Promise<FindingsOverview> {
   const { sql } = context;
@@ -24,9 +24,9 @@ async function fleetOverview(context: Context, { rule, tactic, ...query }: Fleet
      WHERE ${broad.where} AND rank IN (${broad.ranks})`,
     broad.params,
   );
-  const until = momentOf("until", query.until, now);
+  const until = queryTimeOf("until", query.until, now);
   const end = until === undefined ? Math.max(now, span?.last ?? now) : until - 1;
-  const axis = axisOver(momentOf("since", query.since, now) ?? span?.first ?? end, end);
+  const axis = axisOver(queryTimeOf("since", query.since, now) ?? span?.first ?? end, end);
   const { where, ranks, params } = filterOf(fixed, query);
   const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
     `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,

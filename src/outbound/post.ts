@@ -65,7 +65,8 @@ export async function post(url: URL, body: string, options: PostOptions): Promis
   }
 }
 
-function loginOf({ username, password }: URL): Record<string, string> {
+/** The header for a URL's user and password, if it has any. */
+export function loginOf({ username, password }: URL): Record<string, string> {
   if (!username && !password) return {};
   // A parsed URL is ASCII, and each escape stands for one byte.
   const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, (_, hex: string) =>

@@ -14,8 +14,8 @@ import type { Runner } from "./runner.ts";
 const PATIENCE_MS = 15_000;
 const NOTHING_SENT: Delivery = { sent: 0, refused: 0, full: false };
 
-/** The store's own coordinator. */
-export function localControl({ store, config, workspace }: Runner): Control {
+/** The store's own coordinator, as a runner uses it: it waits out a busy store, and audits nothing. */
+export function ownCoordinator({ store, config, workspace }: Runner): Control {
   const leaseSeconds = parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS"));
   return createControl({
     sql: sqliteDriver(store, { patienceMs: PATIENCE_MS }),
@@ -54,7 +54,7 @@ export async function publish(runner: Runner, link: Link | undefined, collected:
     cycle = await correctHeartbeat(runner, link, { cycle: amended(runner, link, cycle, delivery), told });
     saveCycle(runner.store, cycle);
   }
-  const control = localControl(runner);
+  const control = ownCoordinator(runner);
   await control.heartbeat(heartbeatOf(runner, cycle));
   await control.snapshot(snapshotOf(runner, cycle));
   return cycle;

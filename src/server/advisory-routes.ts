@@ -6,12 +6,13 @@ import {
   AdvisoryDetailSchema,
   AdvisorySchema,
   orNull,
+  queryTimeOf,
   SEVERITIES,
   wordOf,
   wordsOf,
 } from "../contracts/mod.ts";
 import { type AdvisoryFilter, listAdvisories, readAdvisory } from "../research/mod.ts";
-import { found, sinceOf } from "./inputs.ts";
+import { found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/advisories";
@@ -56,7 +57,7 @@ export function advisoryRoutes(store: Store): Route[] {
           kev: flagOf("kev", query.kev),
           withdrawn: flagOf("withdrawn", query.withdrawn),
           matched: flagOf("matched", query.matched),
-          since: sinceOf(query.since),
+          since: queryTimeOf("since", query.since),
           search: query.search,
         };
         return pageOf<Advisory>(

@@ -9,33 +9,31 @@ import {
   overviewOf,
 } from "../api/mod.ts";
 import {
-  atLeast,
   DISPOSITIONS,
   type Finding,
   formatTime,
   ONTOLOGY_LIMITS,
+  queryTimeOf,
   ruleId,
   SEVERITIES,
   STATUSES,
+  severitiesOf,
   TACTICS,
-  wordOf,
   wordsOf,
 } from "../contracts/mod.ts";
 import { countFindings, type FindingFilter, findingSpan, groupFindings, listFindings } from "../findings/mod.ts";
-import { sinceOf } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 function filterOf(query: FindingsQuery): FindingFilter {
-  const floor = wordOf("min_severity", query.min_severity ?? "INFO", SEVERITIES);
   return {
-    severities: (wordsOf("severity", query.severity, SEVERITIES) ?? SEVERITIES).filter((is) => atLeast(is, floor)),
+    severities: severitiesOf(query),
     statuses: wordsOf("status", query.status, STATUSES),
     dispositions: wordsOf("disposition", query.disposition, DISPOSITIONS),
     rules: query.rule?.split(",").map(ruleId),
     tactics: wordsOf("tactic", query.tactic, TACTICS),
     session: query.session,
-    since: sinceOf(query.since),
-    until: sinceOf(query.until, "until"),
+    since: queryTimeOf("since", query.since),
+    until: queryTimeOf("until", query.until),
     search: query.search,
   };
 }

@@ -7,8 +7,9 @@ import {
   SessionsQuerySchema,
   SessionViewSchema,
 } from "../api/mod.ts";
+import { queryTimeOf } from "../contracts/mod.ts";
 import { findSession, listSessions, type Session, sessionEvents, type TimelineEvent } from "../findings/mod.ts";
-import { found, sinceOf } from "./inputs.ts";
+import { found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/sessions";
@@ -24,7 +25,7 @@ export function sessionRoutes(store: Store): Route[] {
       query: SessionsQuerySchema,
       answer: SessionsPageSchema,
       handle({ query }) {
-        const filter = { runtime: query.runtime?.toLowerCase(), since: sinceOf(query.since) };
+        const filter = { runtime: query.runtime?.toLowerCase(), since: queryTimeOf("since", query.since) };
         return pageOf<Session>(
           { items: () => listSessions(store, filter), placeOf: ({ last_seen, id }) => [0, -Date.parse(last_seen), id] },
           query,

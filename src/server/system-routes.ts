@@ -10,6 +10,7 @@ import {
   ConflictSchema,
   HealthSchema,
   ONTOLOGY_LIMITS,
+  queryTimeOf,
   type SourcePlace,
   SourcesPageSchema,
 } from "../contracts/mod.ts";
@@ -17,7 +18,7 @@ import { cleanText } from "../findings/mod.ts";
 import { createOntology } from "../ontology/mod.ts";
 import { listPlaces } from "../pipeline/mod.ts";
 import { checkHealth } from "./health.ts";
-import { checked, sinceOf } from "./inputs.ts";
+import { checked } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 import { researchSources } from "./research-sources.ts";
 
@@ -79,7 +80,11 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       answer: AuditPageSchema,
       handle({ query }) {
         const { actor, action, subject, limit = ONTOLOGY_LIMITS.page.usual } = query;
-        const filter = { typed: { actor, action, subject }, since: sinceOf(query.since), limit: limit + 1 };
+        const filter = {
+          typed: { actor, action, subject },
+          since: queryTimeOf("since", query.since),
+          limit: limit + 1,
+        };
         return store.read(() => {
           const { items, next_cursor } = pageOf<AuditEntry>(
             {

@@ -1,6 +1,7 @@
 /** The one way that collectors reach the network: bounded in time and size, and as patient as the server asks. */
 import type { Store } from "../../../db/mod.ts";
 import { formatTime, MIB, SecopsError, secondsToWait } from "../../contracts/mod.ts";
+import { loginOf } from "../../outbound/mod.ts";
 import type { Source } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 
@@ -57,13 +58,10 @@ export function notFound(visit: Visit, what: string): FeedError {
 function requestOf({ url: base }: Source, { path, etag }: Wanted): { url: URL; headers: Headers } {
   const url = new URL(base);
   if (path) url.pathname = `${url.pathname.replace(/\/+$/, "")}/${path}`;
-  const headers = new Headers({ "user-agent": "secops", accept: "application/json, */*;q=0.5" });
+  // As a header, `fetch` drops the login when it is redirected to another origin.
+  const headers = new Headers({ "user-agent": "secops", accept: "application/json, */*;q=0.5", ...loginOf(url) });
   if (etag) headers.set("if-none-match", etag);
-  if (url.username || url.password) {
-    // As a header, `fetch` drops it when it is redirected to another origin.
-    headers.set("authorization", `Basic ${btoa(unescape(`${url.username}:${url.password}`))}`);
-    [url.username, url.password] = ["", ""];
-  }
+  [url.username, url.password] = ["", ""];
   return { url, headers };
 }
 

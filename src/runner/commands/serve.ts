@@ -1,7 +1,7 @@
 /** Claims commands from the store's own coordinator and from the edge, and reports how they ended. */
 import type { Client } from "../../api/mod.ts";
 import type { CommandKind, CycleState } from "../../contracts/mod.ts";
-import { localControl } from "../cycle.ts";
+import { ownCoordinator } from "../cycle.ts";
 import { isRefusedForGood, type Link } from "../link.ts";
 import type { Runner } from "../runner.ts";
 import { execute, isLeaseLost } from "./execute.ts";
@@ -31,7 +31,7 @@ interface Desk {
 }
 
 export async function serveCommands(runner: Runner, link: Link | undefined): Promise<CommandResult[]> {
-  const coordinator = localControl(runner);
+  const coordinator = ownCoordinator(runner);
   const results = await serveDesk(runner, link, { origin: "local", coordinator, attempt: (request) => request() });
   if (!link) return results;
   const edge: Desk = { origin: "edge", coordinator: link.client, attempt: (request) => link.attempt(request) };

@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { type FeedProgress, importRecords, refreshOsv } from "../../../src/research/mod.ts";
-import { localControl } from "../../../src/runner/cycle.ts";
+import { ownCoordinator } from "../../../src/runner/cycle.ts";
 import { collect, createRunner, type Runner, runCycle } from "../../../src/runner/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { packument, SCRIPT } from "../releases/registry.ts";
@@ -145,7 +145,7 @@ test("research_package asks only a registry that is on", async () => {
   );
   async function research(collectors: string[]): Promise<unknown> {
     const runner = runnerOf(world, collectors);
-    await localControl(runner).queueCommand(
+    await ownCoordinator(runner).queueCommand(
       { kind: "research_package", payload: { package: "pkgver:npm:@a/widget@1.0.0" } },
       { actor: "test" },
     );
