@@ -1,0 +1,49 @@
+/** Fuzzes the parsers, and saves each input that one fails on. */
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { parseCount, parseWord } from "../../cmd/cli/values.ts";
+import { messageOf, visible } from "../../src/contracts/mod.ts";
+import { fuzz, type Plan } from "./fuzz.ts";
+import { inputOf } from "./mutate.ts";
+import { save } from "./target.ts";
+import { TARGETS } from "./targets/mod.ts";
+
+const NAMES = Object.keys(TARGETS);
+const USAGE = `Usage: bun scripts/fuzz/run.ts [--seed 1] [--runs 200] [TARGET…]\nTargets: ${NAMES.join(" ")}`;
+
+function readPlan(): Plan {
+  try {
+    const options = { seed: { type: "string" }, runs: { type: "string" }, help: { type: "boolean" } } as const;
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    if (values.help) {
+      console.log(USAGE);
+      process.exit(0);
+    }
+    return {
+      table: join(import.meta.dir, "targets/mod.ts"),
+      targets: positionals.length > 0 ? positionals.map((typed) => parseWord(typed, NAMES, "target")) : NAMES,
+      seed: parseCount(values.seed, "--seed") ?? 1,
+      runs: parseCount(values.runs, "--runs") ?? 200,
+      caps: { cpuSeconds: 2, memoryMib: 512 },
+    };
+  } catch (error) {
+    console.error(`${messageOf(error)}\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+const plan = readPlan();
+const { inputs, refused, cpuSeconds, peakMib, failures } = await fuzz(plan);
+const folder = failures.length > 0 ? mkdtempSync(join(tmpdir(), "secops-fuzz-failures-")) : "";
+for (const failure of failures) {
+  const { seed, target, run, problem } = failure;
+  const path = save(folder, `${target}-${seed}-${run}`, inputOf(TARGETS[target]?.seeds ?? [], failure));
+  console.log(`${target}, seed ${seed}, run ${run}: ${visible(problem)}\n  ${path}`);
+}
+console.log(
+  `${plan.targets.length} targets, ${inputs} inputs, ${refused} refused, ${failures.length} failed;`,
+  `${cpuSeconds.toFixed(0)} s of processor time, ${peakMib.toFixed(0)} MiB at most`,
+);
+process.exit(failures.length > 0 ? 1 : 0);

@@ -1,0 +1,103 @@
+import { zipChunks } from "../../../bench/zip-writer.ts";
+import { SecopsError } from "../../../src/contracts/mod.ts";
+import { cvss2Score, cvss3Score } from "../../../src/research/advisories/cvss.ts";
+import { importAdvisoryBytes } from "../../../src/research/advisories/import.ts";
+import { verdictOn } from "../../../src/research/advisories/ranges.ts";
+import { ORDERS } from "../../../src/research/advisories/versions/ecosystems.ts";
+import { changesIn } from "../../../src/research/feeds/osv-changes.ts";
+import { checkoutOf } from "../../../src/research/inventory/checkout.ts";
+import { readManifest } from "../../../src/research/manifests/read.ts";
+import { readPackument } from "../../../src/research/releases/npm.ts";
+import { readProject } from "../../../src/research/releases/pypi.ts";
+import { parseJson } from "../../../src/telemetry/records/json.ts";
+import { SAMPLES } from "../../../tests/research/manifests/samples.ts";
+import { json, lines, ofText, save, type Target, type Targets } from "../target.ts";
+import { storeIn } from "./store.ts";
+
+const time = "2026-03-01T10:00:00Z";
+const CVSS = "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H";
+const OSV = {
+  id: "GHSA-aaaa-bbbb-cccc",
+  modified: time,
+  aliases: ["CVE-2026-1234"],
+  summary: "A flaw",
+  details: "# Impact\nSee https://example.com/a",
+  severity: [{ type: "CVSS_V3", score: CVSS }],
+  references: [{ type: "WEB", url: "https://example.com/a" }],
+  database_specific: { severity: "HIGH", cwe_ids: ["CWE-506"] },
+  affected: [
+    {
+      package: { ecosystem: "PyPI", name: "a_b", purl: "pkg:pypi/a-b" },
+      versions: ["1.0"],
+      ranges: [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed: "1.2" }] }],
+    },
+  ],
+};
+const KEV = { dateReleased: time, count: 1, vulnerabilities: [{ cveID: "CVE-2026-1234", dateAdded: "2026-01-20" }] };
+const EPSS = `#model_version:v1,score_date:${time}\ncve,epss,percentile\nCVE-2026-1234,0.5,"0.9"\n`;
+const ENTRIES = [true, false].map((stored) => ({
+  name: `${stored}.json`,
+  text: json({ id: "A-1", modified: time }),
+  stored,
+}));
+const manifest = { _npmUser: { name: "a" }, scripts: { postinstall: "node a" }, dependencies: { b: "1" } };
+const PACKUMENT = {
+  time: { "1.0.0": time, "0.9.0": time },
+  maintainers: [{ name: "a" }],
+  versions: { "1.0.0": { ...manifest, dist: { shasum: "ab".repeat(20), integrity: "sha512-YWI=", unpackedSize: 9 } } },
+};
+const file = { filename: "a-1.0.tar.gz", packagetype: "sdist", upload_time_iso_8601: time, digests: { sha256: "ab" } };
+const PROJECT = {
+  info: { version: "1.0", requires_dist: ["b>=1; extra == 'c'"] },
+  releases: { "1.0": [file] },
+  urls: [file],
+};
+
+function feed(...seeds: Target["seeds"]): Target {
+  async function call(bytes: Buffer, folder: string): Promise<string> {
+    using store = storeIn(folder);
+    return json(await importAdvisoryBytes(store, { name: "feed", bytes }));
+  }
+  return { seeds, call, refusal: SecopsError };
+}
+
+function inEveryOrder(version: string): void {
+  for (const ecosystem of ORDERS.keys()) {
+    const range = { type: "ECOSYSTEM" as const, events: [["introduced", "1.0"] as ["introduced", string]] };
+    verdictOn([{ versions: ["1.0.0"], ranges: [range] }], ecosystem, version);
+  }
+}
+
+const MANIFESTS = Object.entries(SAMPLES).map(([name, [file, text]]): [string, Target] => [
+  `manifest-${name.toLowerCase().replace(/\W+/g, "-")}`,
+  { seeds: [text], call: (input, folder) => readManifest(save(folder, file, input)), refusal: SecopsError },
+]);
+
+export const RESEARCH: Targets = {
+  ...Object.fromEntries(MANIFESTS),
+  "git-config": {
+    seeds: [
+      '[remote "origin"]\n\turl = https://me:fake@example.com:8443/a/b.git/\n',
+      '[remote "b"]\nurl=git@example.com:a/b',
+    ],
+    call: (input, folder) => save(folder, ".git/config", input) && checkoutOf(folder),
+  },
+  osv: feed(json(OSV), lines(OSV, OSV)),
+  kev: feed(json(KEV)),
+  epss: feed(EPSS),
+  archives: feed(...[false, true].map((wide) => Buffer.concat([...zipChunks(ENTRIES, { wide })])), Bun.gzipSync(EPSS)),
+  cvss: ofText([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C"], (text) => [cvss3Score(text), cvss2Score(text)]),
+  versions: ofText(
+    ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT"],
+    inEveryOrder,
+  ),
+  "npm-reply": ofText([json(PACKUMENT)], (text) => readPackument(parseJson(text)), SecopsError),
+  "pypi-reply": ofText([json(PROJECT)], (text) => readProject(parseJson(text), "a"), SecopsError),
+  "modified-ids": {
+    seeds: [`${time},npm/MAL-2026-1\r\n${time},GHSA-aaaa-bbbb-cccc\n`],
+    call(input, folder) {
+      using store = storeIn(folder);
+      changesIn(store, `${input}`, { at: { time: 0, id: "" }, owed: {} });
+    },
+  },
+};

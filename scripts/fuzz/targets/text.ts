@@ -1,0 +1,83 @@
+import { parseDeadline, parseTime as parseTypedTime } from "../../../cmd/cli/values.ts";
+import { sandboxCommand } from "../../../src/actions/executors/artifact/command.ts";
+import { parseTokens } from "../../../src/api/tokens.ts";
+import { loadConfig } from "../../../src/config/mod.ts";
+import { SecopsError } from "../../../src/contracts/mod.ts";
+import { createDetector } from "../../../src/detect/mod.ts";
+import { parseCommand } from "../../../src/integrations/chat/command.ts";
+import { parseId } from "../../../src/ontology/mod.ts";
+import { nextCursor, readCursor } from "../../../src/ontology/read/parameters.ts";
+import { parseTime } from "../../../src/ontology/time.ts";
+import { redact } from "../../../src/redact/mod.ts";
+import { parseIndicator } from "../../../src/research/cases/indicator.ts";
+import { parsePackageName } from "../../../src/research/releases/metadata.ts";
+import { builtInPolicy, runExample } from "../../../src/rules/mod.ts";
+import { timeOf } from "../../../src/telemetry/mod.ts";
+import { readLiteral } from "../../../src/telemetry/records/literal.ts";
+import { decodeCursor, encodeCursor } from "../../../src/telemetry/stream/cursor.ts";
+import { PLACES, TOKENS } from "../../../tests/redact/examples.ts";
+import { ofText, type Targets } from "../target.ts";
+
+const policy = builtInPolicy();
+const detector = createDetector(policy);
+/** One example of each rule that is a command, which between them reach most models of programs. */
+const COMMANDS = policy.rules.flatMap(({ fires }) => fires.findLast((example) => typeof example === "string") ?? []);
+const SHELL = [
+  'for f in {a,b}/*.txt; do x="${f%.txt}"; cat <<EOF > "$x"\n$(date) $((1+2))\nEOF\ndone',
+  "f() { echo $'a\\x41' | base64 -d | sh; }; case $1 in a) f;; esac; [[ -f a ]] && diff <(ls) b 2>&1",
+];
+const INLINE = [
+  `python3 -c "import os; os.system('id' + f'{a}'); open('/tmp/a', 'w').write('b')"`,
+  `node -e 'require("fs").readFileSync(\`/etc/\${a}\`); fetch("https://example.com", {method: "POST"})'`,
+  `perl -e 'system("id"); open(F, ">/tmp/a")'`,
+];
+const SECRETS = [...PLACES.map((place) => place.replace("§", "fake-pass-4711")), ...TOKENS.map(([, token]) => token)];
+const TIMES = ["2026-03-01T10:00:00.123+02:00", "2026-03-01", "7d"];
+
+function explain(command: string): unknown {
+  return runExample(detector, [command], { home: "/home/dev", cwd: "/home/dev/project" });
+}
+
+export const TEXT: Targets = {
+  shell: ofText(SHELL, explain),
+  programs: ofText(COMMANDS, explain),
+  "inline-code": ofText(INLINE, explain),
+  redactor: ofText(SECRETS, redact),
+  literal: ofText(["{a: [1, -2.5e3, 'b\\u0041' + `c`], /* d */ \"e\": {f: null},}"], (text) =>
+    readLiteral({ text, at: 0 }),
+  ),
+  ids: ofText(
+    ["pkgver:npm:@s/a@1.0.0", "pkg:npm/%40s/a@1.0.0?b=c#d", "pkg:pypi/A_b@1.0", "vulnerability:cve:CVE-2026-1234"],
+    parseId,
+    SecopsError,
+  ),
+  "package-names": ofText(["npm:@s/a", "pypi:A_b"], parsePackageName, SecopsError),
+  indicators: ofText(
+    ["hxxps://files[.]example.net/a?b=c", "203.0.113.7", "2001:db8::1", "npm:a@1.0.0", "example.com", "ab".repeat(32)],
+    parseIndicator,
+    SecopsError,
+  ),
+  "page-cursor": ofText(
+    [nextCursor(undefined, ["a", 1]) ?? ""],
+    (text) => readCursor(text, "string number"),
+    SecopsError,
+  ),
+  "file-cursor": ofText([encodeCursor({ offset: 1, lines: 2 }, "done")], decodeCursor),
+  times: ofText([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [timeOf(text), parseTime(text)]),
+  "typed-times": ofText(
+    TIMES,
+    (text) => [parseTypedTime(text, "--since"), parseDeadline(text, "--until", 0)],
+    SecopsError,
+  ),
+  tokens: ofText(
+    [`laptop:${"a".repeat(32)}, ${"b".repeat(32)}`],
+    (text) => parseTokens((name) => (name === "SECOPS_BRIDGE_TOKEN" ? text : undefined)),
+    SecopsError,
+  ),
+  "chat-command": ofText(["Check for malware and exfil!", "show OCF-12ab"], parseCommand),
+  "sandbox-command": {
+    seeds: [`env -i "a \\"b" 'c d' e\\ f {artifact}`],
+    call: (input, dataDir) => sandboxCommand(loadConfig({ dataDir }, { SECOPS_SANDBOX_COMMAND: `${input}` })),
+    refusal: SecopsError,
+  },
+};
