@@ -9,6 +9,7 @@ const PLAIN_WORDS: Record<string, string> = {
   ENOTDIR: "no such file or folder",
   ELOOP: "too many symbolic links",
   EIO: "input/output error",
+  SQLITE_READONLY_DIRECTORY: "its log is out of reach. With CAP_DAC_READ_SEARCH, also set SecureBits=no-setuid-fixup",
 };
 
 export function isAbsent(error: unknown): boolean {

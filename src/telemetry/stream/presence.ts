@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 
 /**
- * Use this and never `existsSync` on a runtime's files. That asks access(2), which ignores a process's capabilities, so
- * the system service would take all that is in a private home for absent.
+ * Use this and never `existsSync` on a runtime's files. That asks access(2), which by default ignores capabilities, so
+ * a service would quietly take all that is in a private home for absent.
  */
 export function isPresent(path: string): boolean {
   return uidOf(path) !== undefined;
