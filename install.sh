@@ -317,7 +317,127 @@ upgrade() {
 
 # ---- Units
 
-#UNITS
+has_manager() {
+  if [ "$os" = darwin ]; then launchctl print "gui/$(id -u)"; else systemctl "--$scope" show-environment; fi >/dev/null 2>&1
+}
+
+# manage is-running|stop|start|enable|disable UNIT
+manage() {
+  if [ "$os" = darwin ]; then
+    case $1 in
+      is-running) launchctl print "gui/$(id -u)/${2%.plist}" >/dev/null 2>&1 ;;
+      stop | disable) launchctl bootout "gui/$(id -u)/${2%.plist}" ;;
+      start) launchctl bootstrap "gui/$(id -u)" "$unit_dir/$2" ;;
+      enable) manage is-running "$2" || manage start "$2" ;;
+    esac
+  else
+    case $1 in
+      is-running) systemctl "--$scope" is-active "$2" 2>/dev/null | grep -Eqx 'active|activating|reloading' ;;
+      stop | start) systemctl "--$scope" "$1" "$2" ;;
+      enable | disable) systemctl "--$scope" "$1" --quiet --now "$2" ;;
+    esac
+  fi
+}
+
+reload_manager() {
+  if [ "$os" != darwin ] && has_manager; then systemctl "--$scope" daemon-reload; fi
+}
+
+# The last line of each unit. One without it is the user's own, or another prefix's, and is left alone.
+mark() { say "Installed with secops ($(say "$prefix" | cksum | cut -d ' ' -f 1)). An upgrade replaces this file."; }
+
+own_units() {
+  for path in "$unit_dir"/secops*; do
+    if [ -f "$path" ] && grep -Fq "$(mark)" "$path"; then say "${path##*/}"; fi
+  done
+}
+
+# A unit or the cron line as shipped, made to name this installation's binary and data.
+adapted() {
+  program="\"$link\""
+  [ "$data" = "$usual_data" ] || program="$program --data-dir \"$data\""
+  if [ "$prefix $data" = "$usual_prefix $usual_data" ] && [ "$scope ${1##*.}" != "system cron" ]; then
+    cat "$1"
+  else
+    sed -E "s|^ExecStart=[^ ]*/bin/secops|ExecStart=$program|; s|\"[\$]HOME/.local/bin/secops\"|$program|" "$1"
+  fi
+}
+
+# launchd loads whatever is in its folder at login, so an agent goes there only on request.
+is_wanted() {
+  case $1 in
+    secops.daemon.plist | secops.daily.plist) [ -n "$enable" ] || [ -e "$unit_dir/$1" ] ;;
+    *.plist) [ -e "$unit_dir/$1" ] ;;
+    *) has systemctl ;;
+  esac
+}
+
+write_units() {
+  adapted "$root/$1/systemd/secops.cron" >"$root/secops.cron"
+  kind=$scope
+  [ "$os" != darwin ] || kind=launchd
+  for path in "$root/$1/systemd/$kind"/secops*; do
+    unit=$unit_dir/${path##*/}
+    is_wanted "${path##*/}" || continue
+    if [ -L "$unit" ] || { [ -e "$unit" ] && ! grep -Fq "$(mark)" "$unit"; }; then
+      say "Left $unit as it is: it is not this installation's"
+      continue
+    fi
+    mkdir -p "$unit_dir"
+    {
+      adapted "$path"
+      if [ "$os" = darwin ]; then say "<!-- $(mark) -->"; else say "" "# $(mark)"; fi
+    } >"$unit_dir/.secops.$$"
+    mv -f "$unit_dir/.secops.$$" "$unit"
+  done
+  reload_manager
+}
+
+stop_units() {
+  has_manager || return 0
+  for unit in $(own_units); do
+    manage is-running "$unit" || continue
+    # A scheduled scan goes on from its checkpoint at its next turn.
+    [ "$unit" = secops-daily.service ] || stopped="$stopped $unit"
+    manage stop "$unit" || fail "Cannot stop $unit"
+  done
+}
+
+start_units() {
+  for unit in $stopped; do
+    if manage start "$unit"; then say "Restarted $unit"; else say "warning: $unit did not start again" >&2; fi
+  done
+  stopped=''
+}
+
+enable_units() {
+  if [ "$os" = darwin ]; then set -- secops.daemon.plist secops.daily.plist; else set -- secops.service secops-daily.timer; fi
+  for unit; do
+    manage enable "$unit" || fail "Cannot enable $unit"
+    say "Enabled $unit"
+  done
+  [ "$os $scope" != "linux user" ] || say "To keep them running while you are logged out: loginctl enable-linger"
+}
+
+remove_units() {
+  for unit in $(own_units); do
+    if has_manager; then manage disable "$unit" 2>/dev/null || true; fi
+    if has_manager && manage is-running "$unit"; then manage stop "$unit" || fail "Cannot stop $unit"; fi
+    rm -f "$unit_dir/$unit" "$unit_dir"/*.wants/"$unit"
+  done
+  reload_manager
+}
+
+say_how_to_enable() {
+  if ! has_manager; then
+    say "" "No service manager answers. To scan every six hours, whoever runs the agents adds this with \`crontab -e\`:"
+    say "  $(grep '^[^#]' "$root/secops.cron")"
+  elif [ "$os" = darwin ]; then
+    manage is-running secops.daemon || say "" "To leave it running:" "  $(quoted "$root/$new/install.sh") --prefix $(quoted "$prefix") --enable"
+  elif ! manage is-running secops.service; then
+    say "" "To leave it running:" "  systemctl --$scope enable --now secops.service secops-daily.timer"
+  fi
+}
 
 # ---- The three actions
 

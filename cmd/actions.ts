@@ -1,4 +1,3 @@
-#!/usr/bin/env bun
 import { defineCommand } from "citty";
 import {
   approveAction,

@@ -1,4 +1,4 @@
-#!/usr/bin/env bun
+#!/usr/bin/env -S bun --no-env-file --config=/dev/null
 import { defineCommand } from "citty";
 import { runTool } from "./cli/mod.ts";
 
@@ -7,6 +7,7 @@ const secops = defineCommand({
   subCommands: {
     live: async () => (await import("./live.ts")).live,
     daily: async () => (await import("./daily.ts")).daily,
+    daemon: async () => (await import("./daemon.ts")).daemon,
     demo: async () => (await import("./demo.ts")).demo,
     findings: async () => (await import("./findings.ts")).findings,
     check: async () => (await import("./check.ts")).check,
@@ -38,4 +39,6 @@ const secops = defineCommand({
   },
 });
 
-await runTool(secops);
+// The binary has this one entry, so the daemon's second thread starts here too.
+if (Bun.isMainThread) await runTool(secops);
+else await import("../src/ops/daemon/worker.ts");

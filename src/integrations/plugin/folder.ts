@@ -1,5 +1,5 @@
 /** The plugin's three files. */
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../../package.json";
 import { bundlePlugin } from "../../bundle/mod.ts";
@@ -61,6 +61,12 @@ export function readInstallation(folder: string): Installation | undefined {
 
 /** By absolute path, since the gateway's PATH is not ours, and an agent may have a folder on it. */
 function ownCommand(): Installation["command"] {
-  if (Bun.isStandaloneExecutable) return [process.execPath];
+  if (Bun.isStandaloneExecutable) return [installedLink() ?? process.execPath];
   return [process.execPath, "--no-env-file", join(import.meta.dir, "../../../cmd/secops.ts")];
+}
+
+/** install.sh keeps each release in `lib/secops/RELEASE`. Its link in `bin` outlives an upgrade, as that path does not. */
+function installedLink(): string | undefined {
+  const link = join(process.execPath, "../../../../bin/secops");
+  return existsSync(link) && realpathSync(link) === process.execPath ? link : undefined;
 }
