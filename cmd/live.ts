@@ -1,11 +1,16 @@
 import { defineTool, runTool } from "./cli/mod.ts";
 import { finishScan, SCAN_ARGS, scan, scanRequest } from "./cli/scan.ts";
+import { watch } from "./cli/watch.ts";
 
 export const live = defineTool({
   description: "Read what is new in your agents' telemetry, and report what deserves attention",
-  args: SCAN_ARGS,
+  args: {
+    ...SCAN_ARGS,
+    watch: { type: "boolean", description: "Keep running, and report each finding as soon as it is written" },
+  },
   async run(args, context) {
     const request = scanRequest(args);
+    if (args.watch) return await watch(context, request);
     return finishScan(context, await scan(context, request), request);
   },
 });

@@ -1,5 +1,5 @@
 import type { CommandDef } from "citty";
-import { spanOf, UsageError, visible } from "../src/contracts/mod.ts";
+import { UsageError, visible } from "../src/contracts/mod.ts";
 import {
   type Cycle,
   collect,
@@ -17,11 +17,10 @@ import {
   runLoop,
 } from "../src/runner/mod.ts";
 import { commandResultLines, counted, cycleLines, cycleTable, outboxLines, requestLines } from "../src/terminal/mod.ts";
-import { type Context, defineTool, EXIT, parseCount, runTool, stopSignal } from "./cli/mod.ts";
+import { type Context, defineTool, EXIT, parseCount, parseSpan, runTool, stopSignal } from "./cli/mod.ts";
 import { SCAN_ARGS } from "./cli/scan.ts";
 
 const CYCLES_SHOWN = 20;
-const LONGEST_SPAN_MS = 7 * 86_400_000;
 
 const run = defineTool({
   description: "Scan in cycles, report to the hosted edge, and carry out queued commands",
@@ -93,14 +92,6 @@ function conclude({ state, collectors, edge, outbox }: Cycle, { out, log }: Cont
   if (edge?.problem) log.warn(`${visible(edge.problem)} (${outbox.depth} waiting in the outbox)`);
   if (outbox.full) log.warn("The outbox is full, so further changes wait in the store until the edge is back.");
   return state === "failed" ? EXIT.failed : EXIT.done;
-}
-
-/** A bare number is seconds. */
-function parseSpan(typed: string | undefined, flag: string): number | undefined {
-  if (typed === undefined) return undefined;
-  const span = spanOf(typed) ?? spanOf(`${typed}s`);
-  if (span && span <= LONGEST_SPAN_MS) return span;
-  throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a span from 1s to 7d, such as 30s or 5m.`);
 }
 
 const outbox = defineTool({

@@ -1,9 +1,7 @@
 import { UsageError, visible } from "../src/contracts/mod.ts";
 import { LIFETIME_SECONDS, signInLink, startServer, urlOf } from "../src/server/mod.ts";
-import { type Context, defineTool, parsePort, runTool, stopSignal } from "./cli/mod.ts";
-
-const USUAL_HOST = "127.0.0.1";
-const USUAL_PORT = 8090;
+import { LISTEN_ARGS, listenRequest } from "./cli/listen.ts";
+import { type Context, defineTool, runTool, stopSignal } from "./cli/mod.ts";
 
 function linkLine(link: string): string {
   return `Dashboard: ${visible(link)} (works once, for ${LIFETIME_SECONDS.link / 60} minutes)`;
@@ -20,13 +18,11 @@ function printLink({ config, json, out }: Context, host: string, port: number): 
 export const serve = defineTool({
   description: "Serve the dashboard and the HTTP API",
   args: {
-    host: { type: "string", valueHint: "ADDRESS", description: `Where to listen (default: ${USUAL_HOST})` },
-    port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${USUAL_PORT})` },
+    ...LISTEN_ARGS,
     link: { type: "boolean", description: "Only print a new sign-in link, for the server that is running there" },
   },
   async run(args, context) {
-    const port = parsePort(args.port) ?? USUAL_PORT;
-    const host = args.host ?? USUAL_HOST;
+    const { host, port } = listenRequest(args);
     if (args.link) return printLink(context, host, port);
     const { store, config, out, log } = context;
     const server = await startServer(store, config, { host, port, warn: log.warn });

@@ -89,6 +89,8 @@ test("a folder is imported only through its mod.ts", () => {
     (file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts") ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the telemetry's mod.ts brings.
     (file.startsWith("src/integrations/guard/") && target === "src/telemetry/portable.ts") ||
+    // The daemon's second thread must not load the server.
+    (file === "cmd/secops.ts" && target === "src/ops/daemon/worker.ts") ||
     // The hook starts before every tool call, and the bench runs under Node: both leave the other integrations unloaded.
     ((file === "cmd/guard.ts" || file === "bench/guard-calls.ts") && target.startsWith("src/integrations/guard/"));
   const direct = crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`);

@@ -5,4 +5,4 @@ export { remoteClient } from "./remote.ts";
 export { EXIT, runTool } from "./run.ts";
 export { stopSignal } from "./stop-signal.ts";
 export { didYouMean } from "./suggest.ts";
-export { parseCount, parseDeadline, parsePort, parseTime, parseWord, parseWords } from "./values.ts";
+export { parseCount, parseDeadline, parsePort, parseSpan, parseTime, parseWord, parseWords } from "./values.ts";

@@ -2,6 +2,7 @@ import { findWord, foldWord, momentOf, spanOf, UsageError } from "../../src/cont
 import { didYouMean } from "./suggest.ts";
 
 const LAST_PORT = 65_535;
+const LONGEST_SPAN_MS = 7 * 86_400_000;
 const LAST_TIME = Date.UTC(9999, 11, 31);
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
@@ -54,4 +55,12 @@ export function parseDeadline(typed: string, flag: string, now = Date.now()): nu
   const problem =
     time !== undefined && time <= now ? "it is not in the future" : "it takes YYYY-MM-DD or a span (12h, 30d)";
   throw new UsageError(`Cannot use "${typed}" for ${flag}: ${problem}.`);
+}
+
+/** A bare number is seconds. */
+export function parseSpan(typed: string | undefined, flag: string): number | undefined {
+  if (typed === undefined) return undefined;
+  const span = spanOf(typed) ?? spanOf(`${typed}s`);
+  if (span && span <= LONGEST_SPAN_MS) return span;
+  throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a span from 1s to 7d, such as 30s or 5m.`);
 }

@@ -31,9 +31,10 @@ export function* findingsJson(findings: Iterable<Finding>): Generator<string> {
 
 /**
  * Writes every finding to `findings.json` and to a timestamped copy. With `reuse`, a report that is still true is
- * only touched, since its age is how a health check knows that scans are running.
+ * only touched, since its age is how a health check knows that scans are running. With `copy: false`, for a caller that
+ * reports often, no copy is made, and `snapshot` may name none.
  */
-export function writeReport(store: Store, dataDir: string, { reuse = false } = {}): Report {
+export function writeReport(store: Store, dataDir: string, { reuse = false, copy = true } = {}): Report {
   const path = join(dataDir, "findings.json");
   const folder = join(dataDir, "findings");
   // Read first: a change that slips in during the writing then costs a rewrite, and is never missed.
@@ -44,7 +45,7 @@ export function writeReport(store: Store, dataDir: string, { reuse = false } = {
       .get()?.latest ?? 0;
 
   const [lastPrint, lastName = ""] = readMeta(store, "report")?.split(" ") ?? [];
-  if (reuse && lastPrint === fingerprint(path, revision) && existsSync(join(folder, lastName))) {
+  if (reuse && lastPrint === fingerprint(path, revision) && (!copy || existsSync(join(folder, lastName)))) {
     const now = new Date();
     utimesSync(path, now, now);
     return { path, snapshot: join(folder, lastName) };
@@ -52,8 +53,10 @@ export function writeReport(store: Store, dataDir: string, { reuse = false } = {
 
   replaceFile(path, findingsJson(listFindings(store)));
   const name = freeName(folder);
-  replaceFile(join(folder, name), bytesOf(path));
-  pruneFolder(folder, SNAPSHOTS);
+  if (copy) {
+    replaceFile(join(folder, name), bytesOf(path));
+    pruneFolder(folder, SNAPSHOTS);
+  }
   store.write(() => writeMeta(store, "report", `${fingerprint(path, revision)} ${name}`));
   return { path, snapshot: join(folder, name) };
 }

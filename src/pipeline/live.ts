@@ -7,7 +7,7 @@ import { GUARD_POLICY_FILE, messageOf, SecopsError, type SeverityBreakdown, type
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
-import { addGuardLog, discover } from "../telemetry/mod.ts";
+import { addGuardLog, discover, type FormatMemo } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import { deliverNews } from "./deliver.ts";
 import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
@@ -29,6 +29,12 @@ export interface LiveOptions {
   unlisted?: boolean;
   /** Tells neither the SIEM nor the webhook, for a caller that does so itself or must not. */
   undelivered?: boolean;
+  /** Writes no replay file and no report, for a caller that scans often and writes them at its own pace. */
+  unfiled?: boolean;
+  /** Spares a caller that scans often the opening of files that have not changed. */
+  memo?: FormatMemo;
+  /** Ends the wait for another scan. */
+  signal?: AbortSignal;
 }
 
 /** What one run did. The counts are its own, not the store's. */
@@ -83,8 +89,11 @@ export async function runLive(store: Store, config: Config, options: LiveOptions
 
 async function scanUnderLock(store: Store, config: Config, options: LiveOptions): Promise<LiveRun> {
   const { skipExport = false, since = 0, observer = {}, unlisted = false } = options;
-  using _lock = await lockBeside(store, "scan", () =>
-    observer.notice?.("Another scan is running; waiting for it to end"),
+  using _lock = await lockBeside(
+    store,
+    "scan",
+    () => observer.notice?.("Another scan is running; waiting for it to end"),
+    options.signal,
   );
   if (skipExport && readNumber(store, "event_seq") === 0) {
     throw new SecopsError(`Cannot skip the export: ${store.path} holds no events yet, so nothing would be checked`);
@@ -113,13 +122,13 @@ async function runStages(
   config: Config,
   options: LiveOptions & { scan: Scan; loaded: Awaited<ReturnType<typeof loadPolicy>> },
 ): Promise<LiveRun> {
-  const { paths = [], skipExport = false, scan, loaded } = options;
+  const { skipExport = false, unfiled = false, scan, loaded } = options;
   const { observer } = scan;
   const { dataDir } = config;
   const skippedEarlier = readNumber(store, "unread_records");
   observer.progress?.("ingest", 0);
-  const read = skipExport ? NOTHING_READ : await readSources(store, config, paths, scan);
-  writeReplayFiles(store, dataDir, scan);
+  const read = skipExport ? NOTHING_READ : await readSources(store, config, options, scan);
+  if (!unfiled) writeReplayFiles(store, dataDir, observer);
 
   const policyFindings = adoptPolicy(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
@@ -131,7 +140,7 @@ async function runStages(
   let report: string | null = null;
   if (skipExport || read.readable > 0) {
     observer.progress?.("report", 0);
-    report = writeReport(store, dataDir, { reuse: true }).path;
+    report = unfiled ? join(dataDir, "findings.json") : writeReport(store, dataDir, { reuse: true }).path;
     store.write(() => writeMeta(store, "last_run_at", Date.now()));
   }
 
@@ -180,9 +189,15 @@ async function refreshGuard(store: Store, config: Config, { observer }: Scan): P
 }
 
 /** Apart from the later stages, so that a list of many thousand sources is not kept through them. */
-async function readSources(store: Store, { env, home, dataDir }: Config, paths: string[], scan: Scan): Promise<Read> {
-  const discovery = await discover(paths, { env, home, exclude: [dataDir] });
+async function readSources(
+  store: Store,
+  { env, home, dataDir }: Config,
+  { paths = [], memo }: LiveOptions,
+  scan: Scan,
+): Promise<Read> {
+  const discovery = await discover(paths, { env, home, exclude: [dataDir], memo });
   addGuardLog(discovery, dataDir);
+  scan.observer.found?.(discovery.watched);
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };

@@ -3,7 +3,7 @@ import { perStore, readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceFile } from "../config/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
 import { collectIfLarge } from "./garbage.ts";
-import type { Scan } from "./scan.ts";
+import type { Observer } from "./scan.ts";
 
 const MIB = 1024 * 1024;
 const REPLAYS: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
@@ -31,7 +31,7 @@ const statements = perStore(({ sqlite }) => ({
 }));
 
 /** Writes the events that no replay file holds yet, and returns the paths of the new files. */
-export function writeReplayFiles(store: Store, dataDir: string, { observer }: Scan): string[] {
+export function writeReplayFiles(store: Store, dataDir: string, observer: Observer = {}): string[] {
   const { next, page } = statements(store);
   const folder = join(dataDir, "openclaw", "replay");
   const start = readNumber(store, "replayed_seq");

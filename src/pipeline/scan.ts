@@ -10,6 +10,8 @@ export interface Observer {
   notice?(message: string): void;
   /** A step of the work, for a log. */
   detail?(message: string): void;
+  /** Before anything is read: the places whose change calls for another scan. These paths are not redacted. */
+  found?(watched: ReadonlySet<string>): void;
   /** Awaited between batches, when the caller's timers may run. If it throws, the run ends and the next resumes it. */
   pause?(): Promise<void>;
 }

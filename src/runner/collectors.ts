@@ -2,8 +2,7 @@
 import { explainStoreError } from "../../db/mod.ts";
 import { type CollectorSummary, type CycleState, messageOf } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
-import { resultOfScan, runLive } from "../pipeline/mod.ts";
-import { pauseFor } from "./pause.ts";
+import { type LiveRun, pauseFor, resultOfScan, runLive } from "../pipeline/mod.ts";
 import type { Runner } from "./runner.ts";
 
 const MESSAGE_LENGTH = 1000;
@@ -24,13 +23,16 @@ export function liveCollector(paths: string[]): Collector {
   return {
     name: "live",
     async collect({ store, config, warn }, pause) {
-      const result = resultOfScan(
-        await runLive(store, config, { paths, observer: { notice: warn, pause }, unlisted: true, undelivered: true }),
-      );
-      // A machine of the fleet may simply run no agent yet. A path that was named should have held one.
-      return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;
+      const options = { paths, observer: { notice: warn, pause }, unlisted: true, undelivered: true };
+      return collectedFrom(await runLive(store, config, options), paths);
     },
   };
+}
+
+/** A machine of the fleet may simply run no agent yet. A path that was named should have held one. */
+export function collectedFrom(run: LiveRun, paths: string[]): Omit<CollectorResult, "name"> {
+  const result = resultOfScan(run);
+  return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;
 }
 
 export async function runCollectors(runner: Runner): Promise<CollectorResult[]> {

@@ -1,11 +1,12 @@
 /** Fills the outbox from the projection, and empties it into the edge. */
+
+import { pauseFor } from "../pipeline/mod.ts";
 import { nextHosted } from "../projection/mod.ts";
 import { destinationOf, hostedOptions } from "./destination.ts";
 import { listCycles } from "./history.ts";
 import { isRefusedForGood, type Link, namesAnothers } from "./link.ts";
 import { heartbeatOf, parcelOf } from "./messages.ts";
 import { discardEntries, enqueue, type Parcel, recordFailure, waitingParcels } from "./outbox.ts";
-import { pauseFor } from "./pause.ts";
 import type { Runner } from "./runner.ts";
 import { withoutForeignFindings } from "./salvage.ts";
 

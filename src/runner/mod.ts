@@ -1,6 +1,6 @@
 /** The runner: cycles of collectors, the outbox that carries their results to the edge, and coordinator commands. */
 export { type Backoff, readBackoff } from "./backoff.ts";
-export type { Collector } from "./collectors.ts";
+export { type Collector, collectedFrom } from "./collectors.ts";
 export type { Handler } from "./commands/handlers.ts";
 export type { CommandResult } from "./commands/serve.ts";
 export { collect } from "./cycle.ts";

@@ -1,5 +1,6 @@
 /** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
+export { FormatMemo } from "./discovery/memo.ts";
 export { activeStateFolder } from "./discovery/usual-places.ts";
 export { addGuardLog } from "./guard/source.ts";
 export { expectSighting, type Sighting, wasListed } from "./openclaw/state/additions.ts";

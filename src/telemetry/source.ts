@@ -40,4 +40,6 @@ export interface Discovery {
   errors: Skip[];
   /** The places that were searched. */
   looked: string[];
+  /** The folders and files, there or not, whose change can change what is found. A folder stands for its own entries. */
+  watched: Set<string>;
 }

@@ -12,7 +12,7 @@ export { lineageTree, neighborTree } from "./views/entity-tree.ts";
 export { evaluationLines, mixLines, tuningLines } from "./views/evaluation.ts";
 export { explanationLines } from "./views/explanation.ts";
 export { findingNote } from "./views/finding-note.ts";
-export { findingTable } from "./views/finding-table.ts";
+export { findingCard, findingTable } from "./views/finding-table.ts";
 export { assetNote, assetTable, inventoryLines, manifestTable, whereLines } from "./views/inventory-views.ts";
 export { modelResultLines, modelResultNote } from "./views/model-views.ts";
 export { eventLines, qualityLines, riskNote } from "./views/ontology-reports.ts";

@@ -21,7 +21,8 @@ async function found(folder: Scratch, paths: string[], options: Partial<Discover
 test("with no runtime, it says where it looked", async () => {
   using folder = scratch();
   const looked = [".openclaw", ".clawdbot", ".moldbot", ".claude", ".codex"].map((name) => join(folder.path, name));
-  expect(await discover([], { env: {}, home: folder.path })).toEqual({ sources: [], skipped: [], errors: [], looked });
+  const discovery = await discover([], { env: {}, home: folder.path });
+  expect(discovery).toMatchObject({ sources: [], skipped: [], errors: [], looked });
 });
 
 test("the usual places include profiles, legacy names and overrides, but no workspace", async () => {

@@ -1,8 +1,8 @@
 /** Carries out one claimed command, and keeps its lease alive meanwhile. */
 import { explainStoreError } from "../../../db/mod.ts";
 import { CONTROL_LIMITS, type Command, messageOf, ProblemError, UnavailableError } from "../../contracts/mod.ts";
+import { pauseFor } from "../../pipeline/mod.ts";
 import type { Link } from "../link.ts";
-import { pauseFor } from "../pause.ts";
 import type { Runner } from "../runner.ts";
 import { type Origin, type Outcome, outcomeOf, recordOutcome, retireClaimKey } from "./ledger.ts";
 

@@ -1,13 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { createSessionIndex } from "../openclaw/session-index.ts";
-import { CONFIG_NAMES, configPathOf, holdsRecords } from "../openclaw/state/folder.ts";
+import { CONFIG_NAMES, configPathOf, holdsRecords, recordPlaces } from "../openclaw/state/folder.ts";
 import { stateSource } from "../openclaw/state/source.ts";
 import type { Discovery } from "../source.ts";
 import { isAbsent, unreadable } from "../stream/failure.ts";
 import { isPresent, uidOf } from "../stream/presence.ts";
 import { withOwnersHome } from "./homes.ts";
 import { searchConfiguredLogs, searchLogFolder, usualLogFolders } from "./logs.ts";
+import type { FormatMemo } from "./memo.ts";
 import { inReadingOrder } from "./order.ts";
 import { realPathIfAny, type Search, searchPath } from "./search.ts";
 import { addState, requireTranscripts, stateFoldersAmong } from "./state-folders.ts";
@@ -22,6 +23,8 @@ export interface DiscoverOptions {
   exclude?: string[];
   /** Where the gateway keeps its log folder; `/tmp`, whatever `$TMPDIR` says. */
   tmp?: string;
+  /** For a caller that searches again and again. */
+  memo?: FormatMemo;
 }
 
 /** Finds the sources at the given paths, or with none, in the runtimes' usual places. */
@@ -32,6 +35,8 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
     env: options.env,
     home: realPathIfAny(options.home),
     index: createSessionIndex(),
+    memo: options.memo,
+    watched: new Set(),
     found: [],
     states: new Map(),
     seen: new Map(),
@@ -49,10 +54,12 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
     requireTranscripts(search, state);
     await searchConfiguredLogs(search, state);
   }
+  for (const state of states) for (const path of recordPlaces(state)) search.watched.add(path);
+  options.memo?.forgetUnseen();
   // Snapshots lead: they have the old value that the configuration audit lacks, and the first match titles a finding.
   const snapshots = states.map((state) => stateSource(state, state));
   const sources = [...snapshots, ...(await inReadingOrder(search.found)).map(withOwnersHome)];
-  return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked] };
+  return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked], watched: search.watched };
 }
 
 /** Gives the folders that it looked in. */
@@ -63,6 +70,7 @@ async function searchUsualPlaces(search: Search, { env, home, tmp = "/tmp" }: Di
   for (const { path, config } of moved) addState(search, { path, config, isOurs: true });
   const installed = places.filter(({ folder, isOpenClaw }) => isOpenClaw && isPresent(folder));
   for (const { folder } of installed) {
+    search.watched.add(folder);
     const isMoved = moved.some(({ config }) => config === configPathOf({ path: folder }));
     if (!isMoved && holdsRecords(folder)) addState(search, { path: folder, isOurs: true });
   }

@@ -23,6 +23,7 @@ export function usualLogFolders(env: StateFolder["env"], tmp: string, owners: nu
 
 /** Every day's log, since the gateway may go on writing to yesterday's. */
 export async function searchLogFolder(search: Search, folder: string): Promise<void> {
+  search.watched.add(folder);
   try {
     for (const path of pathsIn(folder).filter(isGatewayLogName)) await searchLog(search, path);
   } catch (error) {
@@ -35,6 +36,7 @@ export async function searchConfiguredLogs(search: Search, folder: StateFolder):
   // Reading the folder as a source will report a broken configuration.
   const config = await readConfig(folder).catch(() => undefined);
   for (const path of config?.paths(fieldsOf(config.fields.logging).file) ?? []) {
+    search.watched.add(path);
     const stem = path.slice(0, path.length - extname(path).length);
     const rotated = ROTATIONS.map((number) => `${stem}.${number}${extname(path)}`);
     for (const log of [path, ...rotated]) await searchLog(search, log);
@@ -46,7 +48,7 @@ async function searchLog(search: Search, path: string): Promise<void> {
   const real = realPathIfAny(path);
   try {
     if (search.seen.has(real) || !statSync(real).isFile()) return;
-    const recognition = await recognise(real, { named: false, index: search.index });
+    const recognition = await recognise(real, { named: false, index: search.index, memo: search.memo });
     search.seen.set(real, recognition.kind);
     if (recognition.kind === "source" && recognition.format === "gateway-log") search.found.push(recognition);
     if (recognition.kind === "skip") search.skipped.push({ locator: real, reason: recognition.reason });

@@ -16,6 +16,7 @@ import { codeOf, unreadable } from "../stream/failure.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { openFile } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
+import type { FormatMemo, Inspection } from "./memo.ts";
 import { type Format, sniff } from "./sniff.ts";
 
 /** Files that lie beside transcripts and are none. Those with credentials are named so that they are never opened. */
@@ -34,19 +35,21 @@ export interface RecogniseOptions {
   /** The user named this very file. */
   named: boolean;
   index: SessionIndex;
+  memo?: FormatMemo;
 }
 
 const OTHER: Recognition = { kind: "other" };
 
 /** Decides what a regular file is, by its real path. */
-export async function recognise(path: string, { named, index }: RecogniseOptions): Promise<Recognition> {
+export async function recognise(path: string, { named, index, memo }: RecogniseOptions): Promise<Recognition> {
   const name = basename(path);
   const hasPlainTwin = !named && name.endsWith(".jsonl.zst") && isPresent(path.slice(0, -".zst".length));
   if (SIDE_FILE.test(name) || hasPlainTwin) return OTHER;
   const isRuntimeDatabase = isOpenClawDatabaseName(path);
   const likely = named || isRuntimeDatabase || TELEMETRY_NAME.test(name) || isGatewayLogName(path);
   try {
-    const { format, bytes, hasBegun } = await inspect(path, likely);
+    const { format, bytes, hasBegun } = await (memo?.recall(path, () => inspect(path, likely)) ??
+      inspect(path, likely));
     if (format === "sqlite") return await recogniseDatabase(path, bytes);
     if (format === "gateway-log") return { kind: "source", source: gatewayLogSource(path, bytes), format };
     if (format !== undefined) {
@@ -63,8 +66,7 @@ export async function recognise(path: string, { named, index }: RecogniseOptions
   }
 }
 
-/** `hasBegun` is false for a file whose first line may still be on its way. */
-async function inspect(path: string, likely: boolean): Promise<{ format?: Format; bytes: number; hasBegun: boolean }> {
+async function inspect(path: string, likely: boolean): Promise<Inspection> {
   using input = openFile(path);
   const hasBegun = input.sealed || input.size > input.head.length || input.head.includes("\n");
   const format = isGatewayLogName(path) ? "gateway-log" : await sniff(input, likely);

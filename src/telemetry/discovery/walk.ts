@@ -11,10 +11,12 @@ export interface WalkOptions {
   exclude: string[];
   /** Receives the folders and links that could not be looked at. */
   skipped: Skip[];
+  /** Receives the folders that were entered, and the files that links lead to. */
+  watched?: Set<string>;
 }
 
 /** The real paths of the regular files under a folder, whose path must be real too. */
-export function filesUnder(root: string, { exclude, skipped }: WalkOptions): string[] {
+export function filesUnder(root: string, { exclude, skipped, watched }: WalkOptions): string[] {
   const excluded = exclude.filter((path) => !isWithin(root, path));
   const files: string[] = [];
   // A set is iterated in order of insertion, including what is added on the way, and enters no folder twice.
@@ -26,6 +28,7 @@ export function filesUnder(root: string, { exclude, skipped }: WalkOptions): str
     const path = entry.isSymbolicLink() ? realpathSync(link) : link;
     if (excluded.some((other) => isWithin(path, other))) return;
     const kind = entry.isSymbolicLink() ? statSync(path) : entry;
+    if (kind.isFile() && path !== link) watched?.add(path);
     if (kind.isFile()) files.push(path);
     // A link that leads above the root would draw in a home folder or the whole disk.
     else if (kind.isDirectory() && !isWithin(root, path)) folders.add(path);
@@ -41,6 +44,7 @@ export function filesUnder(root: string, { exclude, skipped }: WalkOptions): str
   }
 
   for (const folder of folders) {
+    watched?.add(folder);
     attempt(folder, () => {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         attempt(withSeparator(folder) + entry.name, () => visit(folder, entry));

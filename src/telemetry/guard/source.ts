@@ -75,6 +75,7 @@ function read(record: Fields, locator: string, batch: Batch): string | undefined
 /** Adds the log's files, after the transcripts, so that a decision mostly finds its call already there. */
 export function addGuardLog(discovery: Discovery, dataDir: string): void {
   const folder = join(dataDir, GUARD_LOG.folder);
+  discovery.watched.add(folder);
   try {
     for (const name of readdirSync(folder).sort()) {
       const path = join(folder, name);

@@ -35,6 +35,12 @@ export function holdsRecords(folder: string): boolean {
   return [...CONFIG_NAMES, STATE_DATABASE, APPROVALS_FILE, JOBS_FILE].some((name) => isPresent(join(folder, name)));
 }
 
+/** Where its records and its additions usually lie. */
+export function recordPlaces(folder: StateFolder): string[] {
+  const parts = [APPROVALS_FILE, JOBS_FILE, STATE_DATABASE, "extensions", "skills", "workspace/skills"];
+  return [configPathOf(folder), ...parts.map((part) => join(folder.path, part))];
+}
+
 /** The paths in a folder, which need not exist, without the hidden ones. */
 export function pathsIn(folder: string): string[] {
   try {

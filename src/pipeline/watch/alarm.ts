@@ -1,0 +1,36 @@
+/** Wakes a loop at the earliest of the times that it was asked for. Its clock cannot be set back. */
+export class Alarm {
+  #dueAt = Number.POSITIVE_INFINITY;
+  #reset: (() => void) | undefined;
+
+  /** A later request never puts off an earlier one, so a steady stream of them cannot starve the loop. */
+  within(ms: number): void {
+    const at = performance.now() + ms;
+    if (at >= this.#dueAt) return;
+    this.#dueAt = at;
+    this.#reset?.();
+  }
+
+  /** Resolves when it is due but not before `restMs` are over, or when `signal` fires. */
+  wait(restMs: number, signal: AbortSignal): Promise<void> {
+    const earliest = performance.now() + restMs;
+    return new Promise((resolve) => {
+      let timer: Timer | undefined;
+      const ring = (): void => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", ring);
+        this.#dueAt = Number.POSITIVE_INFINITY;
+        this.#reset = undefined;
+        resolve();
+      };
+      this.#reset = () => {
+        clearTimeout(timer);
+        const delay = Math.max(this.#dueAt, earliest) - performance.now();
+        if (Number.isFinite(delay)) timer = setTimeout(ring, Math.max(0, delay));
+      };
+      signal.addEventListener("abort", ring);
+      if (signal.aborted) ring();
+      else this.#reset();
+    });
+  }
+}

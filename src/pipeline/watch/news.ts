@@ -1,0 +1,54 @@
+import type { Store } from "../../../db/mod.ts";
+import type { Finding, Severity } from "../../contracts/mod.ts";
+import { listFindings } from "../../findings/mod.ts";
+import type { LiveRun } from "../live.ts";
+
+const FINDINGS_LISTED = 100;
+const FINDINGS_REMEMBERED = 5000;
+
+/** What one scan of a watcher has to tell. */
+export interface News {
+  run: LiveRun;
+  /** The findings that it opened or added to: the 100 most severe. */
+  findings: Finding[];
+  /** Those of them that were not told before, or not at this severity. */
+  untold: Finding[];
+}
+
+/** Gives the news of each scan in turn. */
+export function createNewsDesk(store: Store): (run: LiveRun) => News {
+  const told = new Map<string, Severity>();
+  return (run) => {
+    const touched = Object.values(run.severity_breakdown).some((count) => count > 0);
+    const findings = touched ? [...listFindings(store, { run: run.run, limit: FINDINGS_LISTED })] : [];
+    const untold = findings.filter(({ id, severity }) => told.get(id) !== severity);
+    for (const { id, severity } of untold) told.set(id, severity);
+    for (const id of told.keys()) {
+      if (told.size <= FINDINGS_REMEMBERED) break;
+      told.delete(id);
+    }
+    return { run, findings, untold };
+  };
+}
+
+/** Tells each problem once for as long as it lasts, and again if it comes back. */
+export class Problems {
+  readonly #tell: (message: string) => void;
+  #earlier = new Set<string>();
+  #current = new Set<string>();
+
+  constructor(tell: (message: string) => void) {
+    this.#tell = tell;
+  }
+
+  readonly add = (message: string): void => {
+    if (!this.#earlier.has(message) && !this.#current.has(message)) this.#tell(message);
+    this.#current.add(message);
+  };
+
+  /** What was not met again since the last call is over. */
+  endRound(): void {
+    this.#earlier = this.#current;
+    this.#current = new Set();
+  }
+}

@@ -1,0 +1,146 @@
+/** Scans whenever a runtime writes, until it is stopped. */
+import { join } from "node:path";
+import { explainStoreError, type Store } from "../../../db/mod.ts";
+import type { Config } from "../../config/mod.ts";
+import { messageOf } from "../../contracts/mod.ts";
+import { FormatMemo } from "../../telemetry/mod.ts";
+import { resultOfScan } from "../history.ts";
+import { type LiveOptions, type LiveRun, runLive } from "../live.ts";
+import { pauseFor } from "../pause.ts";
+import { Alarm } from "./alarm.ts";
+import { startCourier } from "./courier.ts";
+import { FileEvents } from "./file-events.ts";
+import { Filing } from "./filing.ts";
+import { createNewsDesk, type News, Problems } from "./news.ts";
+
+/** Lets a burst of writes end. */
+const SETTLE_MS = 100;
+/** A commit shows some time after its bytes are in a database's log, and with no event of its own. */
+const SECOND_LOOK_MS = 1000;
+const POLL_MS = 30_000;
+/** Without file events, and after a failure. */
+const BLIND_POLL_MS = 5000;
+/** Between scans it rests a few times as long as the last one took, within these bounds. */
+const REST = { factor: 3, leastMs: 300, mostMs: 1000 };
+
+export interface WatchOptions extends Pick<LiveOptions, "paths" | "since"> {
+  signal: AbortSignal;
+  /** After every scan that came to its end. */
+  onScan(news: News): void;
+  /** A scan failed. Like a warning, it is told once for as long as it lasts. */
+  fail(message: string): void;
+  warn(message: string): void;
+  notice(message: string): void;
+}
+
+export interface Watcher {
+  /** Asks for a scan that starts after this call. Rejects if that fails. */
+  scan(): Promise<LiveRun>;
+  /** Settles once the signal has fired and the files are written. No failure of a scan ends it. */
+  done: Promise<void>;
+}
+
+export function startWatcher(store: Store, config: Config, options: WatchOptions): Watcher {
+  const { paths, since, signal } = options;
+  const alarm = new Alarm();
+  const memo = new FormatMemo();
+  const filing = new Filing(store, config.dataDir);
+  const courier = startCourier(store, config, options);
+  const newsOf = createNewsDesk(store);
+  const warnings = new Problems(options.warn);
+  const events = new FileEvents({ ownPath: config.dbPath, onChange });
+  const policyFile = join(config.dataDir, "config.toml");
+  let asked: PromiseWithResolvers<LiveRun>[] = [];
+  let changedAt = 0;
+  let logWrittenAt = Number.NEGATIVE_INFINITY;
+  let failure: string | undefined;
+
+  function onChange(path?: string): void {
+    if (path?.endsWith("-wal")) logWrittenAt = performance.now();
+    alarm.within(SETTLE_MS);
+  }
+
+  async function scan(): Promise<LiveRun> {
+    const start = performance.now();
+    const unfiled = !filing.isArchiveDue;
+    const found = (watched: ReadonlySet<string>): void => events.follow(new Set([...watched, policyFile]));
+    const observer = { found, notice: warnings.add, warn: warnings.add, pause: pauseFor(signal) };
+    const mode = { unfiled, unlisted: true, undelivered: true };
+    const run = await runLive(store, config, { paths, since, memo, signal, observer, ...mode });
+    const news = newsOf(run);
+    if (news.findings.length > 0 || !unfiled) courier.send();
+    options.onScan(news);
+
+    for (const problem of problemsOf(run, events.problem)) warnings.add(problem);
+    warnings.endRound();
+    if (start - logWrittenAt < SECOND_LOOK_MS / 2) alarm.within(SECOND_LOOK_MS);
+    if (run.report === null) return run;
+    if (news.findings.length > 0) changedAt = start;
+    const putOffMs = unfiled ? filing.report() : filing.archived();
+    if (putOffMs === undefined) changedAt = 0;
+    else if (changedAt) alarm.within(putOffMs + 1);
+    return run;
+  }
+
+  async function attempt(): Promise<void> {
+    const waiting = asked;
+    asked = [];
+    try {
+      const run = await scan();
+      if (failure !== undefined) options.notice("Scans work again");
+      failure = undefined;
+      for (const { resolve } of waiting) resolve(run);
+    } catch (error) {
+      for (const { reject } of waiting) reject(error);
+      const message = messageOf(explainStoreError(error, store.path));
+      if (message !== failure && !signal.aborted) options.fail(message);
+      failure = message;
+    }
+  }
+
+  async function watch(): Promise<void> {
+    using _events = events;
+    // Whoever asks for a scan at once shares the first.
+    await Promise.resolve();
+    while (!signal.aborted) {
+      const start = performance.now();
+      await attempt();
+      const restMs = Math.min(Math.max((performance.now() - start) * REST.factor, REST.leastMs), REST.mostMs);
+      alarm.within(failure !== undefined || events.problem ? BLIND_POLL_MS : POLL_MS);
+      await alarm.wait(restMs, signal);
+    }
+    for (const { reject } of asked) reject(signal.reason);
+    if (failure === undefined) await filing.close().catch((error) => options.fail(messageOf(error)));
+    await courier.done;
+  }
+
+  return {
+    async scan() {
+      signal.throwIfAborted();
+      const request = Promise.withResolvers<LiveRun>();
+      asked.push(request);
+      alarm.within(0);
+      return await request.promise;
+    },
+    done: watch(),
+  };
+}
+
+function problemsOf(run: LiveRun, unwatched: Error | undefined): string[] {
+  const { reason, message } = resultOfScan(run);
+  const problems = reason === "no_telemetry" ? [`${message}. It is read as soon as it appears`] : [];
+  for (const { locator, reason } of run.errors) problems.push(`Cannot read ${locator}: ${reason}`);
+  const [first] = run.skipped;
+  if (first && run.errors.length === 0) {
+    const others = run.skipped_total > 1 ? ` (and ${run.skipped_total - 1} more)` : "";
+    problems.push(`Skipped ${first.locator}: ${first.reason}${others}`);
+  }
+  if (unwatched) {
+    const code = (unwatched as NodeJS.ErrnoException).code ?? unwatched.message;
+    problems.push(
+      `Cannot get file events (${code}), so changes are looked for every ${BLIND_POLL_MS / 1000} s. ` +
+        "On Linux, raise fs.inotify.max_user_watches and max_user_instances",
+    );
+  }
+  return problems;
+}
