@@ -26,14 +26,18 @@ export function whyUnreadable(error: unknown): string {
 /** A file's text, whether saved as UTF-8 or UTF-16, with no byte order mark and with `\n` for every line break. */
 export function readSavedText(path: string, { maxMib, lossy = false }: SavedTextOptions = {}): string {
   const bytes = readBytes(path, maxMib);
-  const encoding = encodingOf(bytes);
   try {
-    return new TextDecoder(encoding as Bun.Encoding, { fatal: !lossy }).decode(bytes).replace(/\r\n?/g, "\n");
+    return savedText(bytes, { lossy });
   } catch (cause) {
-    const lines = new TextDecoder(encoding as Bun.Encoding).decode(bytes).split("\n");
+    const lines = savedText(bytes).split("\n");
     const line = lines.findIndex((text) => text.includes("\uFFFD")) + 1;
-    throw cannotRead(path, `line ${line}: not valid ${encoding.toUpperCase()}. Save the file as UTF-8`, cause);
+    throw cannotRead(path, `line ${line}: not valid ${encodingOf(bytes).toUpperCase()}. Save the file as UTF-8`, cause);
   }
+}
+
+/** The same, of bytes that are already read. Unless told otherwise it refuses none. */
+export function savedText(bytes: Buffer, { lossy = true } = {}): string {
+  return new TextDecoder(encodingOf(bytes) as Bun.Encoding, { fatal: !lossy }).decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 function readBytes(path: string, maxMib: number | undefined): Buffer {

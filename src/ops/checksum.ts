@@ -1,7 +1,7 @@
 /** A file's SHA-256, kept beside it in the form that `sha256sum -c` reads. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { replaceFile } from "../config/mod.ts";
+import { readSavedText, replaceFile } from "../config/mod.ts";
 import { SecopsError } from "../contracts/mod.ts";
 
 export function checksumPath(file: string): string {
@@ -25,7 +25,9 @@ export function writeChecksum(file: string, sha256: string): void {
 export function readChecksum(file: string): string | undefined {
   const path = checksumPath(file);
   if (!existsSync(path)) return undefined;
-  const sha256 = /^\\?([\da-f]{64})(?:\s|$)/i.exec(readFileSync(path, "utf8"))?.[1];
+  const text = readSavedText(path, { maxMib: 1, lossy: true }).trim();
+  // The second form is that of BSD's tools, OpenSSL and `sha256sum --tag`.
+  const sha256 = /^\\?(?:SHA2?-?256 ?\(.*\) ?= )?([\da-f]{64})(?:\s|$)/i.exec(text)?.[1];
   if (sha256 === undefined) throw new SecopsError(`Cannot read ${path}: it does not start with a SHA-256`);
   return sha256.toLowerCase();
 }

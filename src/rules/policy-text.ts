@@ -1,13 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
+import { savedText } from "../config/mod.ts";
 import { messageOf, SecopsError } from "../contracts/mod.ts";
 
 const KIB = 1024;
-
-function decode(bytes: Buffer): string {
-  // Windows PowerShell writes UTF-16.
-  const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}
 
 /** The text of one of the user's files as any editor may have saved it; undefined when there is no such file. */
 export function readPolicyText(path: string, maxKib: number): string | undefined {
@@ -17,7 +12,7 @@ export function readPolicyText(path: string, maxKib: number): string | undefined
     // Reading a pipe or a device would never end.
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > maxKib * KIB) throw new Error(`it is larger than ${maxKib} KiB`);
-    return decode(readFileSync(path));
+    return savedText(readFileSync(path));
   } catch (cause) {
     throw new SecopsError(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
   }

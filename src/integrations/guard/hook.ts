@@ -1,6 +1,6 @@
 /** The guard as a Claude Code hook: one process for each event. */
 import { existsSync } from "node:fs";
-import type { Config } from "../../config/mod.ts";
+import { type Config, savedText } from "../../config/mod.ts";
 import { LIMITS, messageOf } from "../../contracts/mod.ts";
 import { isFields, parseJson, stringOf } from "../../telemetry/portable.ts";
 import { type Guard, type GuardOverrides, openGuard, type Verdict } from "./guard.ts";
@@ -46,7 +46,7 @@ async function textOf(input: AsyncIterable<Uint8Array>): Promise<string> {
       throw new Error(`Cannot read the hook's input: it is over ${LIMITS.recordBytes} bytes`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString().trim();
+  return savedText(Buffer.concat(chunks)).trim();
 }
 
 /** Nothing for an event that is not about to run a tool. */

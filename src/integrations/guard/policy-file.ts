@@ -1,6 +1,7 @@
 /** The exported policy, which is all that the guard knows of the data folder. */
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { savedText } from "../../config/mod.ts";
 import { GUARD_POLICY_FILE, messageOf, type Policy, SEVERITIES, type Severity } from "../../contracts/mod.ts";
 import { createDetector, type Detector } from "../../detect/mod.ts";
 import { fieldsOf, parseJson } from "../../telemetry/portable.ts";
@@ -42,7 +43,7 @@ export function guardPolicyPath(dataDir: string): string {
 
 /** Throws if the file is missing or damaged. */
 export function readGuardPolicy(dataDir: string): GuardPolicy {
-  const file = fieldsOf(parseJson(readFileSync(guardPolicyPath(dataDir), "utf8").trim()));
+  const file = fieldsOf(parseJson(savedText(readFileSync(guardPolicyPath(dataDir))).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
   const isWhole =

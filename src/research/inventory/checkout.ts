@@ -1,6 +1,7 @@
 /** Which project a folder belongs to. Git itself is never run: a repository's configuration can name programs. */
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { savedText } from "../../config/mod.ts";
 import { redact } from "../../redact/mod.ts";
 
 export interface Checkout {
@@ -31,7 +32,7 @@ export function remoteName(url: string): string | undefined {
 function textOf(path: string): string | undefined {
   try {
     const stat = statSync(path);
-    return stat.isFile() && stat.size <= MOST_BYTES ? readFileSync(path, "utf8") : undefined;
+    return stat.isFile() && stat.size <= MOST_BYTES ? savedText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { savedText } from "../../config/mod.ts";
 import { LIMITS } from "../../contracts/mod.ts";
 import { fieldsOf, firstString, parseJson, stringOf } from "../records/json.ts";
 import type { SessionNames } from "./transcript.ts";
@@ -31,7 +32,7 @@ function readIndex(path: string): Map<string, SessionNames> {
 function readIfSmall(path: string): string {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LIMITS.recordBytes ? readFileSync(path, "utf8").trim() : "";
+    return stats.isFile() && stats.size <= LIMITS.recordBytes ? savedText(readFileSync(path)).trim() : "";
   } catch {
     return "";
   }
