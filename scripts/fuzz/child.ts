@@ -8,7 +8,8 @@ import { inputOf } from "./mutate.ts";
 import type { Target, Targets } from "./target.ts";
 
 /** The engine's own words, which show a crash that was caught and passed off as a refusal or a skip. */
-const ENGINE = /is not (?:a function|an object|iterable)|Maximum call stack|No default value|Out of memory/;
+const ENGINE =
+  /is not a function|(?:undefined|null) is not an object|is not iterable|Maximum call stack|No default value|Out of memory/;
 
 const job: Job = JSON.parse(Bun.argv[2] ?? "");
 const { TARGETS }: { TARGETS: Targets } = await import(job.table);
@@ -25,7 +26,8 @@ async function attempt({ seeds, call, refusal }: Target, input: Buffer, run: num
   mkdirSync(folder);
   try {
     const said = await call(input, folder, run % seeds.length);
-    return typeof said === "string" && ENGINE.test(said) ? { problem: `hid a crash: ${said.slice(0, 300)}` } : {};
+    const hidden = typeof said === "string" ? said.split("\n").find((line) => ENGINE.test(line)) : undefined;
+    return hidden ? { problem: `hid a crash: ${hidden.slice(0, 300)}` } : {};
   } catch (error) {
     const isClear = refusal !== undefined && error instanceof refusal && !ENGINE.test(error.message);
     if (isClear && run >= seeds.length) return { refused: true };

@@ -3,7 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { parseCount, parseWord } from "../../cmd/cli/values.ts";
+import { parseCount } from "../../cmd/cli/values.ts";
 import { messageOf, visible } from "../../src/contracts/mod.ts";
 import { fuzz, type Plan } from "./fuzz.ts";
 import { inputOf } from "./mutate.ts";
@@ -12,6 +12,13 @@ import { TARGETS } from "./targets/mod.ts";
 
 const NAMES = Object.keys(TARGETS);
 const USAGE = `Usage: bun scripts/fuzz/run.ts [--seed 1] [--runs 200] [TARGET…]\nTargets: ${NAMES.join(" ")}`;
+
+/** The start of a name is enough, so `manifest` is every lockfile and SBOM. */
+function targetsNamed(typed: string): string[] {
+  const names = NAMES.filter((name) => name.startsWith(typed.toLowerCase().replaceAll("_", "-")));
+  if (names.length === 0) throw new Error(`Unknown target "${typed}"`);
+  return names;
+}
 
 function readPlan(): Plan {
   try {
@@ -23,7 +30,7 @@ function readPlan(): Plan {
     }
     return {
       table: join(import.meta.dir, "targets/mod.ts"),
-      targets: positionals.length > 0 ? positionals.map((typed) => parseWord(typed, NAMES, "target")) : NAMES,
+      targets: positionals.length > 0 ? positionals.flatMap(targetsNamed) : NAMES,
       seed: parseCount(values.seed, "--seed") ?? 1,
       runs: parseCount(values.runs, "--runs") ?? 200,
       caps: { cpuSeconds: 2, memoryMib: 512 },

@@ -34,8 +34,11 @@ const INLINE = [
 const SECRETS = [...PLACES.map((place) => place.replace("§", "fake-pass-4711")), ...TOKENS.map(([, token]) => token)];
 const TIMES = ["2026-03-01T10:00:00.123+02:00", "2026-03-01", "7d"];
 
-function explain(command: string): unknown {
-  return runExample(detector, [command], { home: "/home/dev", cwd: "/home/dev/project" });
+/** The analyser turns a crash of its own into an effect. Only nesting that exhausts the stack is a reason for one. */
+function explain(command: string): void {
+  const [step] = runExample(detector, [command], { home: "/home/dev", cwd: "/home/dev/project" });
+  const gaveUp = step?.effects.some(({ target }) => target === "a command that the analysis could not follow");
+  if (gaveUp && command.length < 10_000) throw new Error("The analyser crashed");
 }
 
 export const TEXT: Targets = {
