@@ -13,7 +13,7 @@ export const AGENT_PLACES: readonly Place[] = [
     "secops",
     "secops data",
     `~/.local/share/secops */secops.db* /var/lib/secops /etc/secops */bin/secops$ */systemd/*/secops*
-     ~/.openclaw*/extensions/secops* */guard-policy.json$`,
+     ~/.local/lib/secops /usr/local/lib/secops ~/.openclaw*/extensions/secops* */guard-policy.json$`,
   ],
   [
     "agent-config secret",
