@@ -1,6 +1,7 @@
 /** How a core tells of its own work: runs, the outbox, sources, health and the audit trail. */
 import { type Static, Type } from "@sinclair/typebox";
-import { CollectorSummarySchema, CYCLE_STATES, OutboxDepthSchema } from "./control.ts";
+import { CYCLE_STATES } from "./control.ts";
+import { CollectorSummarySchema, OutboxDepthSchema } from "./control-runners.ts";
 import { oneOf } from "./one-of.ts";
 import { orNull } from "./or-null.ts";
 

@@ -1,5 +1,5 @@
 /** One POST: bounded in time and size, and never sent on elsewhere. No error quotes the URL, which may be a secret. */
-import { SecopsError, secondsToWait } from "../contracts/mod.ts";
+import { readBody, SecopsError, secondsToWait } from "../contracts/mod.ts";
 
 /** Bun's own limit on silence would end a longer wait early. Other runtimes neither know nor mind the option. */
 const NO_IDLE_LIMIT = { timeout: false };
@@ -75,17 +75,8 @@ export function loginOf({ username, password }: URL): Record<string, string> {
   return { authorization: `Basic ${btoa(bytes)}` };
 }
 
-async function textOf({ body }: Response, maxBytes: number | undefined): Promise<string | undefined> {
-  if (maxBytes === undefined) {
-    await body?.cancel();
-    return undefined;
-  }
-  const decoder = new TextDecoder();
-  let [text, size] = ["", 0];
-  for await (const piece of body ?? []) {
-    size += piece.length;
-    if (size > maxBytes) return undefined;
-    text += decoder.decode(piece, { stream: true });
-  }
-  return text + decoder.decode();
+async function textOf(response: Response, maxBytes: number | undefined): Promise<string | undefined> {
+  if (maxBytes !== undefined) return await readBody(response, maxBytes);
+  await response.body?.cancel();
+  return undefined;
 }

@@ -1,0 +1,79 @@
+/** A command's way from the queue, through a runner's lease, to its report. */
+import { type Static, Type } from "@sinclair/typebox";
+import { COMMAND_KINDS, COMMAND_STATES, CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
+import { Count, Detail, Runner, Time, Word } from "./control-fields.ts";
+import { DISPOSITIONS, STATUSES } from "./finding.ts";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
+
+const CommandPayloadSchema = Type.Object({
+  /** For `triage`, with at least one of the next three. */
+  finding: Type.Optional(Type.String({ maxLength: 64 })),
+  status: Type.Optional(oneOf(STATUSES)),
+  disposition: Type.Optional(oneOf(DISPOSITIONS)),
+  note: Type.Optional(Type.String({ minLength: 1, maxLength: CONTROL_LIMITS.noteLength })),
+  /** For `research_package`: a `pkg:` or `pkgver:` ID. */
+  package: Type.Optional(Type.String({ maxLength: 512 })),
+});
+export type CommandPayload = Static<typeof CommandPayloadSchema>;
+
+export const NewCommandSchema = Type.Object({
+  kind: oneOf(COMMAND_KINDS),
+  /** Left out, any runner may claim it; a `triage` then goes to the machine that owns the finding. */
+  runner: Type.Optional(orNull(Runner)),
+  payload: Type.Optional(CommandPayloadSchema),
+});
+export type NewCommand = Static<typeof NewCommandSchema>;
+
+export const CommandSchema = Type.Object({
+  id: Type.String(),
+  kind: oneOf(COMMAND_KINDS),
+  state: oneOf(COMMAND_STATES),
+  /** Whom it is addressed to. */
+  runner: orNull(Runner),
+  payload: CommandPayloadSchema,
+  queued_by: Type.String(),
+  queued_at: Time,
+  updated_at: Time,
+  claimed_by: orNull(Runner),
+  /** How often it has been claimed. */
+  attempts: Count,
+  lease_expires_at: orNull(Time),
+  detail: orNull(Detail),
+});
+export type Command = Static<typeof CommandSchema>;
+
+export const ClaimRequestSchema = Type.Object({
+  runner: Runner,
+  /** The same key gets the same command and lease again, so that a reply that is lost costs no attempt. */
+  claim_key: Type.Optional(Word),
+});
+export type ClaimRequest = Static<typeof ClaimRequestSchema>;
+
+/** The first two are null when nothing waits. Only this answer shows the lease. */
+export const ClaimSchema = Type.Object({
+  command: orNull(CommandSchema),
+  lease: orNull(Type.String()),
+  spent: Type.Optional(Type.Boolean({ description: "The key's command has ended. Claim again with a new key" })),
+});
+export type Claim = Static<typeof ClaimSchema>;
+
+export const RenewalSchema = Type.Object({ lease: Word });
+export type Renewal = Static<typeof RenewalSchema>;
+
+/** The same report under the same lease may be sent again. */
+export const ReportSchema = Type.Object({ lease: Word, state: oneOf(CYCLE_STATES), detail: Type.Optional(Detail) });
+export type Report = Static<typeof ReportSchema>;
+
+export interface CommandsQuery {
+  /** With commas between, as is `kind`. */
+  state?: string;
+  kind?: string;
+  runner?: string;
+  finding?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export const CommandsPageSchema = Type.Object({ items: Type.Array(CommandSchema), next_cursor: orNull(Type.String()) });
+export type CommandsPage = Static<typeof CommandsPageSchema>;

@@ -1,0 +1,102 @@
+/** What a runner tells the coordinator of itself. Nothing here has room for text from a transcript. */
+import { type Static, Type } from "@sinclair/typebox";
+import { CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
+import { Count, Counts, Runner, Time, Word } from "./control-fields.ts";
+import { oneOf } from "./one-of.ts";
+import { orNull } from "./or-null.ts";
+
+export const OutboxDepthSchema = Type.Object({ depth: Count, bytes: Count, set_aside: Count });
+export type OutboxDepth = Static<typeof OutboxDepthSchema>;
+
+const AuditHeadSchema = Type.Object({ sequence: Count, hash: Type.String({ pattern: "^[0-9a-f]{64}$" }) });
+
+export const HeartbeatSchema = Type.Object({
+  runner: Runner,
+  asset: Type.Optional(Type.String({ maxLength: 512, description: "The machine's `asset:edge:` ID" })),
+  version: Type.Optional(Word),
+  /** The number of the runner's latest cycle. */
+  sequence: Type.Optional(Count),
+  state: Type.Optional(oneOf(CYCLE_STATES)),
+  /** When the next is due, from which the coordinator tells that a runner has gone silent. */
+  interval_seconds: Type.Optional(Count),
+  outbox: Type.Optional(OutboxDepthSchema),
+  /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
+  audit_head: Type.Optional(AuditHeadSchema),
+  /** By the runner's clock. It tells a heartbeat that is late from one of a store that was restored. */
+  sent_at: Type.Optional(Time),
+});
+export type Heartbeat = Static<typeof HeartbeatSchema>;
+
+export const CollectorSummarySchema = Type.Object({
+  name: Word,
+  state: oneOf(CYCLE_STATES),
+  /** Why it did not succeed, as a fixed word. The message stays on the machine, since it may hold a path. */
+  reason: Type.Optional(Word),
+  counts: Type.Optional(Counts),
+});
+export type CollectorSummary = Static<typeof CollectorSummarySchema>;
+
+/** One cycle, as the coordinator sees it. */
+export const SnapshotSchema = Type.Object({
+  runner: Runner,
+  sequence: Count,
+  state: oneOf(CYCLE_STATES),
+  started_at: Type.Optional(Time),
+  finished_at: Type.Optional(Time),
+  collectors: Type.Optional(Type.Array(CollectorSummarySchema, { maxItems: CONTROL_LIMITS.collectors })),
+  /** The findings that need attention, by severity. */
+  severity_breakdown: Type.Optional(Counts),
+});
+export type Snapshot = Static<typeof SnapshotSchema>;
+
+/** The answer to a heartbeat or a snapshot. */
+export const AcknowledgementSchema = Type.Object({
+  runner: Runner,
+  received_at: Time,
+  current: Type.Boolean({ description: "false when a newer one had arrived before it, and was kept" }),
+});
+export type Acknowledgement = Static<typeof AcknowledgementSchema>;
+
+export const RenameSchema = Type.Object({ from: Runner, to: Runner });
+export type Rename = Static<typeof RenameSchema>;
+
+/** With how many assets and findings, and how many open commands, went to the new name. */
+export const RenamedSchema = Type.Object({ ...RenameSchema.properties, entities: Count, commands: Count });
+export type Renamed = Static<typeof RenamedSchema>;
+
+const RunnerStatusSchema = Type.Object({
+  runner: Runner,
+  silent: Type.Boolean(),
+  last_heartbeat: orNull(Time),
+  state: orNull(oneOf(CYCLE_STATES)),
+  sequence: orNull(Count),
+  asset: orNull(Type.String()),
+  version: orNull(Word),
+  interval_seconds: orNull(Count),
+  outbox: orNull(OutboxDepthSchema),
+  audit_head: orNull(AuditHeadSchema),
+  /** The last time that the head did what an append-only trail cannot. Later heartbeats do not clear it. */
+  audit_alarm: orNull(
+    Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
+  ),
+  snapshot: orNull(SnapshotSchema),
+});
+export type RunnerStatus = Static<typeof RunnerStatusSchema>;
+
+export interface StatusQuery {
+  runner?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export const ControlStatusSchema = Type.Object({
+  workspace: Type.String(),
+  time: Time,
+  runners: Type.Array(RunnerStatusSchema, { description: "One page, by name" }),
+  next_cursor: orNull(Type.String()),
+  runner_count: Count,
+  silent: Type.Array(Runner, { description: "Of the whole fleet, the longest silent first; at most 1,000" }),
+  silent_count: Count,
+  commands: Type.Record(Type.String(), Count, { description: "How many are in each state" }),
+});
+export type ControlStatus = Static<typeof ControlStatusSchema>;

@@ -1,0 +1,11 @@
+/** The text of a request or a reply. Undefined as soon as it is over `maxBytes`, and the rest is then not read. */
+export async function readBody({ body }: Request | Response, maxBytes: number): Promise<string | undefined> {
+  const decoder = new TextDecoder();
+  let [text, size] = ["", 0];
+  for await (const piece of body ?? []) {
+    size += piece.length;
+    if (size > maxBytes) return undefined;
+    text += decoder.decode(piece, { stream: true });
+  }
+  return text + decoder.decode();
+}
