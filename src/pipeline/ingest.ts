@@ -45,6 +45,11 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
   skip(discovery.skipped);
   result.errors = discovery.errors.map(cleanSkip);
   for (const source of sources) {
+    if (source.isDrained) {
+      result.readable++;
+      places.add(source, { readable: true, advanced: false, problem: undefined });
+      continue;
+    }
     const before = { events: writer.added.events, problems: problems(), errors: result.errors.length };
     let bytes = 0;
     let advanced = false;

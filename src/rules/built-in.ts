@@ -28,7 +28,10 @@ const CATALOGUE: Record<string, string> = {
   "The runtime's own records": runtimeRecords,
 };
 
-/** The built-in rules, a file for each tactic. */
+let parsed: RuleFile[] | undefined;
+
+/** The built-in rules, a file for each tactic. They are parsed once, since a watcher loads them for every scan. */
 export function builtInRuleFiles(): RuleFile[] {
-  return Object.entries(CATALOGUE).map(([name, text]) => parseRuleFile(name, text));
+  parsed ??= Object.entries(CATALOGUE).map(([name, text]) => parseRuleFile(name, text));
+  return parsed;
 }

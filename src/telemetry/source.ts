@@ -25,6 +25,8 @@ export interface Source {
   path: string;
   /** Its size, for progress. */
   bytes: number;
+  /** It is known to hold nothing new, and need not be read. */
+  isDrained?: boolean;
   /** Yields what is new since the cursors; nothing at all when the source is unchanged. */
   read(cursors: CursorLookup): AsyncIterable<Batch>;
 }

@@ -58,7 +58,8 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
   options.memo?.forgetUnseen();
   // Snapshots lead: they have the old value that the configuration audit lacks, and the first match titles a finding.
   const snapshots = states.map((state) => stateSource(state, state));
-  const sources = [...snapshots, ...(await inReadingOrder(search.found)).map(withOwnersHome)];
+  const files = (await inReadingOrder(search.found)).map(withOwnersHome);
+  const sources = [...snapshots, ...files.map((source) => options.memo?.follow(source) ?? source)];
   return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked], watched: search.watched };
 }
 

@@ -1,6 +1,11 @@
 import { statSync } from "node:fs";
+import type { Batch, CursorLookup, Source } from "../source.ts";
+import { databaseStamp } from "../sqlite/runtime-database.ts";
 import { stampOf } from "../stream/input.ts";
 import type { Format } from "./sniff.ts";
+
+/** A commit shows some time after its bytes are in a database's log, so a stamp must be this old to prove anything. */
+const COMMIT_MS = 10_000;
 
 /** What the head of a file says about it. */
 export interface Inspection {
@@ -10,20 +15,40 @@ export interface Inspection {
   hasBegun: boolean;
 }
 
-/** Remembers inspections from one search to the next, so that only a file that has changed is opened. */
+interface Entry {
+  stamp: string;
+  inspection: Inspection;
+  /** From when a read that finds nothing shows that there is nothing. */
+  settlesAt: number;
+  isDrained: boolean;
+  search: number;
+}
+
+/** Remembers files from one search to the next, so that one that has not changed costs a single `stat`. For one store. */
 export class FormatMemo {
-  readonly #entries = new Map<string, { stamp: string; inspection: Inspection; search: number }>();
+  readonly #entries = new Map<string, Entry>();
   #search = 0;
 
   async recall(path: string, inspect: () => Promise<Inspection>): Promise<Inspection> {
-    const stamp = stampOf(statSync(path));
     let entry = this.#entries.get(path);
+    const stamp = entry?.inspection.format === "sqlite" ? databaseStamp(path) : stampOf(statSync(path));
     if (entry?.stamp !== stamp) {
-      entry = { stamp, inspection: await inspect(), search: 0 };
+      const inspection = await inspect();
+      const settlesAt = inspection.format === "sqlite" ? performance.now() + COMMIT_MS : 0;
+      entry = { stamp, inspection, settlesAt, isDrained: false, search: 0 };
       this.#entries.set(path, entry);
     }
     entry.search = this.#search;
     return entry.inspection;
+  }
+
+  /** The same source, marked as drained once a read has found nothing in it and for as long as it does not change. */
+  follow(source: Source): Source {
+    const entry = this.#entries.get(source.path);
+    if (!entry) return source;
+    return entry.isDrained
+      ? { ...source, isDrained: true }
+      : { ...source, read: (cursors) => drain(source, cursors, entry) };
   }
 
   /** Ends a search. */
@@ -31,4 +56,14 @@ export class FormatMemo {
     for (const [path, { search }] of this.#entries) if (search !== this.#search) this.#entries.delete(path);
     this.#search++;
   }
+}
+
+/** Only a read without a batch counts, since a batch may yet fail to be stored. */
+async function* drain(source: Source, cursors: CursorLookup, entry: Entry): AsyncIterable<Batch> {
+  let isDrained = performance.now() >= entry.settlesAt;
+  for await (const batch of source.read(cursors)) {
+    isDrained = false;
+    yield batch;
+  }
+  entry.isDrained = isDrained;
 }
