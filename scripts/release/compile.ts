@@ -2,8 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, runtimeFor } from "./targets.ts";
 
-const ENTRIES = ["cmd/secops.ts"];
-
 const FLAGS = [
   "--compile",
   "--bytecode",
@@ -22,7 +20,7 @@ const FLAGS = [
 export async function compile(target: string, folder: string): Promise<Buffer> {
   const path = join(folder, "secops");
   const platform = [`--target=bun-${target}`, `--compile-executable-path=${await runtimeFor(target)}`];
-  const build = Bun.$`${process.execPath} build ${FLAGS} ${platform} ${ENTRIES} --outfile ${path}`;
+  const build = Bun.$`${process.execPath} build ${FLAGS} ${platform} cmd/secops.ts --outfile ${path}`;
   const { exitCode, stderr } = await build.cwd(ROOT).quiet().nothrow();
   if (exitCode !== 0) throw new Error(`Cannot compile for ${target}: ${stderr}`);
 
