@@ -43,6 +43,10 @@ type MetaKey =
   /** Count the claims that the runner has settled, from each coordinator. */
   | "local_claims"
   | "edge_claims"
+  /** How long the store has been looked after, and what it held on each day of that. */
+  | "retention_clock"
+  /** After a restore, a time later than any at which the replaced store can have observed a record. */
+  | "observed_floor"
   /** What `findings.json` was written from, and the file that it became. */
   | "report";
 

@@ -3,7 +3,7 @@ export { readCursor, writeCursors } from "./cursors.ts";
 export { explainStoreError } from "./errors.ts";
 export { lockBeside } from "./lock.ts";
 export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
-export { openStore } from "./open.ts";
+export { inspectStore, openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";
 export * as tables from "./schema/mod.ts";
 export { type DriverOptions, runStatements, sqliteDriver, writeWhenFree } from "./sqlite-driver.ts";

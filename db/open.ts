@@ -28,6 +28,25 @@ export function openStore(path: string): Store {
   }
 }
 
+/**
+ * Opens a store that exists, to read it as it is: one that is not `current` lacks a migration. The connection is not
+ * a read-only one, since that would leave SQLite's side files behind.
+ */
+export function inspectStore(path: string): Store & { schema: number; current: boolean } {
+  let sqlite: Database | undefined;
+  try {
+    sqlite = new Database(path, { strict: true, readwrite: true, create: false });
+    sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    sqlite.run("PRAGMA query_only = ON");
+    const store = storeOn(sqlite, path);
+    const schema = checkedVersion(store);
+    return { ...store, schema, current: schema === MIGRATIONS.length };
+  } catch (error) {
+    sqlite?.close();
+    throw explainStoreError(error, path);
+  }
+}
+
 function storeOn(sqlite: Database, path: string): Store {
   const transaction = sqlite.transaction((work: () => unknown) => work());
   return {

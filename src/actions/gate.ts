@@ -30,12 +30,12 @@ export function isSameActor(a: string, b: string): boolean {
   return a.normalize("NFKC").toLowerCase() === b.normalize("NFKC").toLowerCase();
 }
 
-export function needsSecondApprover({ config }: Surroundings): boolean {
+export function needsSecondApprover({ config }: Pick<Surroundings, "config">): boolean {
   return switchSetting(config, "SECOPS_REQUIRE_SECOND_APPROVER") ?? false;
 }
 
 /** How long an approval lasts, in milliseconds. */
-export function approvalTerm({ config }: Surroundings): number {
+export function approvalTerm({ config }: Pick<Surroundings, "config">): number {
   const typed = config.setting("SECOPS_APPROVAL_TTL") ?? "24h";
   const term = spanOf(typed.trim());
   if (term && term <= LONGEST_TERM_MS) return term;

@@ -4,7 +4,7 @@ export { approveAction, expireApprovals, rejectAction } from "./decide.ts";
 export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
 export { proposalFromRisk } from "./from-risk.ts";
-export type { Gate } from "./gate.ts";
+export { approvalTerm, type Gate, needsSecondApprover } from "./gate.ts";
 export { COMMON_PARAMETERS, listKinds } from "./kinds.ts";
 export { caseOpenedBy } from "./open-case.ts";
 export { coverFinding, DEFAULT_TERM, suppressionsIn } from "./policy/mod.ts";

@@ -1,5 +1,31 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { findWord, SecopsError, spanOf } from "../contracts/mod.ts";
+import type { Config } from "./config.ts";
+import { fileStamp } from "./private-files.ts";
+
+const DAY_MS = 86_400_000;
+const STAMP = /\d{8}T\d{9}Z/;
+
+/** How many days each kind of thing is kept; null is for ever. */
+export type RetentionTerms = Record<"events" | "logs" | "reports" | "history", number | null>;
+
+export function retentionTerms(config: Config): RetentionTerms {
+  function days(name: `SECOPS_${string}`, usual: number): number | null {
+    const typed = config.setting(name)?.trim();
+    if (!typed) return usual;
+    if (findWord(typed, ["forever"])) return null;
+    const term = /^\d+$/.test(typed) ? Number(typed) : /[dw]$/i.test(typed) ? (spanOf(typed) ?? 0) / DAY_MS : 0;
+    if (term >= 1) return term;
+    throw new SecopsError(`Cannot use "${typed}" for ${name}: it takes days or weeks, such as 90d or 12w, or forever`);
+  }
+  return {
+    events: days("SECOPS_RETAIN_EVENTS", 90),
+    logs: days("SECOPS_RETAIN_LOGS", 90),
+    reports: days("SECOPS_RETAIN_REPORTS", 90),
+    history: days("SECOPS_RETAIN_HISTORY", 365),
+  };
+}
 
 /** How much of one kind of file is kept. */
 export interface Retention {
@@ -9,14 +35,27 @@ export interface Retention {
   bytes: number;
 }
 
-/** Deletes the oldest files until the rest fit. The newest always stays. */
-export function pruneFolder(folder: string, retention: Retention): void {
-  const newestFirst = readdirSync(folder)
-    .filter((name) => retention.names.test(name))
+function newestFirst(folder: string, { names }: Retention): string[] {
+  return readdirSync(folder)
+    .filter((name) => names.test(name))
     .sort()
     .reverse();
+}
+
+/** The paths of the files whose names hold a time before this one. The newest is never among them. */
+export function expiredFiles(folder: string, retention: Retention, before: number): string[] {
+  if (!existsSync(folder)) return [];
+  const limit = fileStamp(before);
+  return newestFirst(folder, retention)
+    .slice(1)
+    .filter((name) => (STAMP.exec(name)?.[0] ?? limit) < limit)
+    .map((name) => join(folder, name));
+}
+
+/** Deletes the oldest files until the rest fit. The newest always stays. */
+export function pruneFolder(folder: string, retention: Retention): void {
   let bytes = 0;
-  for (const [index, name] of newestFirst.entries()) {
+  for (const [index, name] of newestFirst(folder, retention).entries()) {
     const path = join(folder, name);
     bytes += statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     if (index > 0 && (index >= retention.files || bytes > retention.bytes)) rmSync(path, { force: true });

@@ -10,7 +10,7 @@ export { countFindings, emptyBreakdown, type FindingFilter, listFindings } from 
 export { expectPolicyChange, reviewPolicy } from "./policy-review.ts";
 export { closeFinding, isRaised, type Raised, type RaisedEvidence, raisedId, raiseFinding } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
-export { findingsJson, type Report, writeReport } from "./report.ts";
+export { findingsJson, type Report, SNAPSHOTS, writeReport } from "./report.ts";
 export { findSession, listSessions, type Session } from "./sessions.ts";
 export { readStory } from "./story.ts";
 export { type Hits, suppressedHits, witnessesOf } from "./suppressed.ts";

@@ -6,7 +6,7 @@ import { fileStamp, pruneFolder, type Retention, replaceFile } from "../config/m
 import { type Finding, visibleJson } from "../contracts/mod.ts";
 import { emptyBreakdown, listFindings } from "./list.ts";
 
-const SNAPSHOTS: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
+export const SNAPSHOTS: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
 
 /** The two files of a report, which hold the same. */
 export interface Report {

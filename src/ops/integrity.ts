@@ -9,6 +9,11 @@ export function isDamage(error: unknown): boolean {
 /** The first thing that is wrong with a database file that nobody else has open; undefined if nothing is. */
 export function faultIn(path: string, check: "quick_check" | "integrity_check"): string | undefined {
   using database = new Database(path, { readwrite: true });
+  return firstFault(database, check);
+}
+
+/** The same for one that is open. */
+export function firstFault(database: Database, check: "quick_check" | "integrity_check"): string | undefined {
   try {
     // A blank database would pass every check, and open as a new store.
     if (database.query("SELECT 1 FROM sqlite_schema").get() === null) return "it is empty";

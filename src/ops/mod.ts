@@ -3,4 +3,7 @@ export { auditedDriver } from "../audit/mod.ts";
 export { type Backup, backUp, backUpToDataFolder } from "./backup.ts";
 export { runDaemon } from "./daemon/daemon.ts";
 export { createLog } from "./daemon/log.ts";
+export { type Diagnosis, diagnose } from "./doctor/diagnose.ts";
+export type { Remark } from "./doctor/remark.ts";
+export { type HealthProbe, probeHealth } from "./health.ts";
 export { type Restored, type RestoreOptions, restore } from "./restore.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, mkdirSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { openStore } from "../../db/mod.ts";
+import { openStore, readNumber, writeMeta } from "../../db/mod.ts";
 import { appendAudit } from "../audit/mod.ts";
 import { fileStamp } from "../config/mod.ts";
 import { SecopsError } from "../contracts/mod.ts";
@@ -9,6 +9,9 @@ import { checksumPath, readChecksum, sha256Of } from "./checksum.ts";
 import { failure, flush, isTaken, realPath, scratchBeside } from "./files.ts";
 import { faultIn } from "./integrity.ts";
 import { replaceStore } from "./replace-store.ts";
+
+/** Allows for the revisions that were made after the backup, each of which counted as a millisecond. */
+const LOST_REVISIONS = 600_000;
 
 export interface RestoreOptions {
   /** The store to replace or create. This process must not have it open. */
@@ -83,7 +86,11 @@ function adopt(copy: string, { from, sha256, checksum_verified, kept }: Restored
   try {
     using store = openStore(copy);
     const detail = { from: redact(from), sha256, checksum_verified, kept: kept && redact(kept) };
-    store.write(() => appendAudit(store, { actor: redact(actor), action: "store.restored", subject: "store", detail }));
+    store.write(() => {
+      appendAudit(store, { actor: redact(actor), action: "store.restored", subject: "store", detail });
+      const floor = Math.max(Date.now() + LOST_REVISIONS, readNumber(store, "observed_floor"));
+      writeMeta(store, "observed_floor", floor + readNumber(store, "revision"));
+    });
     // Leaving WAL mode fails aloud if the file cannot take the log's content, where closing would not.
     store.sqlite.run("PRAGMA journal_mode = DELETE");
   } catch (cause) {

@@ -15,6 +15,7 @@ import { collectIfLarge } from "./garbage.ts";
 import { resultOfScan, saveScan } from "./history.ts";
 import { type Ingested, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
+import { pruneIfDue } from "./retention/prune.ts";
 import type { Observer, Scan } from "./scan.ts";
 
 export interface LiveOptions {
@@ -152,6 +153,7 @@ async function runStages(
       return observer.pause?.();
     },
   });
+  await pruneIfDue(store, config, observer);
 
   return {
     sessions: countSessions(store, scan),
@@ -195,7 +197,7 @@ async function readSources(
   { paths = [], memo }: LiveOptions,
   scan: Scan,
 ): Promise<Read> {
-  const discovery = await discover(paths, { env, home, exclude: [dataDir], memo });
+  const discovery = await discover(paths, { env, home, exclude: [dataDir, store.path], memo });
   addGuardLog(discovery, dataDir);
   scan.observer.found?.(discovery.watched);
   const sources: Record<string, number> = {};

@@ -5,6 +5,7 @@ export { listScans, resultOfScan } from "./history.ts";
 export { type LiveOptions, type LiveRun, runLive } from "./live.ts";
 export { pauseFor } from "./pause.ts";
 export { listPlaces } from "./places.ts";
+export { type Pruned, prune } from "./retention/prune.ts";
 export { openRunLog, type RunLog } from "./run-log.ts";
 export type { Observer, Stage } from "./scan.ts";
 export type { News } from "./watch/news.ts";

@@ -6,7 +6,7 @@ import { collectIfLarge } from "./garbage.ts";
 import type { Observer } from "./scan.ts";
 
 const MIB = 1024 * 1024;
-const REPLAYS: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
+export const REPLAYS: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
 /** A long run is cut into files of about this size, so that retention can drop it piece by piece. */
 const FILE_BYTES = 64 * MIB;
 const PAGE = 250;

@@ -4,7 +4,7 @@ import { createStampedFile, pruneFolder, type Retention } from "../config/mod.ts
 import { visible } from "../contracts/mod.ts";
 import { cleanText } from "../findings/mod.ts";
 
-const LOGS: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
+export const LOGS: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
 const LINE_LENGTH = 2000;
 
 /** The log of one scheduled run. */

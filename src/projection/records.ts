@@ -1,5 +1,5 @@
 /** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
-import { readMeta, type Store } from "../../db/mod.ts";
+import { readMeta, readNumber, type Store } from "../../db/mod.ts";
 import { type Finding, formatTime, ONTOLOGY_LIMITS, type Severity, type SyncBody } from "../contracts/mod.ts";
 import { isTitle } from "../ontology/mod.ts";
 
@@ -69,6 +69,11 @@ export function sizeOf(records: Records): number {
  */
 export function observedAt(latest: number, revision: number): string {
   return formatTime(Math.min(latest, LATEST_BASE) + revision);
+}
+
+/** The same for a row that people change. Once the store is restored, it outranks what an edge heard after the backup. */
+export function decidedAt(store: Store, latest: number, revision: number): string {
+  return observedAt(Math.max(latest, readNumber(store, "observed_floor")), revision);
 }
 
 export function seen(observed_at: string, first: number, last = first): Seen {

@@ -2,6 +2,7 @@
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
 export { FormatMemo } from "./discovery/memo.ts";
 export { activeStateFolder } from "./discovery/usual-places.ts";
+export { type RuntimeVersion, runtimeVersion } from "./discovery/versions.ts";
 export { addGuardLog } from "./guard/source.ts";
 export { expectSighting, type Sighting, wasListed } from "./openclaw/state/additions.ts";
 export { findExtensions } from "./openclaw/state/extensions.ts";

@@ -5,6 +5,7 @@ export { hanging, PLAIN_SCREEN, paint, type Screen, screenOf } from "./screen.ts
 export { actionNote, actionOutcome, actionTable, kindLines } from "./views/action-views.ts";
 export { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } from "./views/advisory-views.ts";
 export { auditTable } from "./views/audit-table.ts";
+export { diagnosisLines, healthLine, prunedLines } from "./views/care-views.ts";
 export { caseChangeLines, caseNote, caseTable, taskTable } from "./views/case-views.ts";
 export { type ControlView, commandNote, commandTable, fleetLines } from "./views/control-views.ts";
 export { conflictLines, entityNote, searchLines } from "./views/entity-note.ts";

@@ -86,6 +86,7 @@ test("a restored store is heard at once, raises the alarm, and its changes are n
   const again = createRunner(restored, runner().config, { paths: [state], warn: () => {} });
   expect(await runCycle(again)).toMatchObject({ ...DELIVERED, sequence: 2 });
   expect((await edge.status()).runners).toMatchObject([{ sequence: 2, audit_alarm: { reason: "went_backwards" } }]);
+  expect(await edge.entity(entityOf(ids[0]))).toMatchObject({ entity: { properties: { status: "open" } } });
   setStatus(restored, ids, { to: "triaged", actor: "dana" });
   expect(await runCycle(again)).toMatchObject(DELIVERED);
   expect(await edge.entity(entityOf(ids[0]))).toMatchObject({ entity: { properties: { status: "triaged" } } });

@@ -49,6 +49,14 @@ export function exportGuardPolicy(config: Config, store?: Store): Promise<Export
   return write(config, { store, keepsSettings: false });
 }
 
+/** Whether a refresh would leave the file as it is. Throws if the file or the policy cannot be read. */
+export async function isGuardPolicyCurrent(config: Config, store?: Store): Promise<boolean> {
+  const { malicious, ...earlier } = readGuardPolicy(config.dataDir);
+  const file = await currentPolicy(loadConfig(config, { HOME: config.home }), earlier.settings);
+  const hasPackages = !store || (malicious?.revision ?? 0) === advisoriesRevision(store);
+  return hasPackages && JSON.stringify(file) === JSON.stringify(earlier);
+}
+
 /**
  * Brings the file up to date, if there is one. The environment has no say in it, or whoever runs a scan, the agent too,
  * could lower the mode: a setting that is in neither settings file keeps its exported value. A failure is only warned of.

@@ -1,7 +1,7 @@
 import { caseOpenedBy, readAction } from "../../actions/mod.ts";
 import type { Remediation } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
-import { type Draft, findingId, observedAt, type Page, type Records, type Seen, shorten } from "../records.ts";
+import { type Draft, decidedAt, findingId, type Page, type Records, type Seen, shorten } from "../records.ts";
 
 const PAGE = "SELECT id, revision FROM actions WHERE revision > ? ORDER BY revision LIMIT ?";
 /** A plan may concern every version of a package. */
@@ -19,7 +19,7 @@ function addAction({ store, records }: Draft, action: Remediation, revision: num
   const { kind, state, created_at, updated_at, plan } = action;
   const id = `remediation_action:svc:${action.id}`;
   const times = {
-    observed_at: observedAt(Date.parse(updated_at), revision),
+    observed_at: decidedAt(store, Date.parse(updated_at), revision),
     first_seen: created_at,
     last_seen: updated_at,
   };

@@ -1,7 +1,7 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { ownerId } from "../../contracts/mod.ts";
-import { assetId, type Draft, observedAt, type Page, seen } from "../records.ts";
+import { assetId, type Draft, decidedAt, type Page, seen } from "../records.ts";
 
 const { assets } = tables;
 
@@ -19,7 +19,7 @@ export function readAssets(draft: Draft, { after, limit }: Page): number[] {
   const rows = db.select().from(assets).where(gt(assets.revision, after)).orderBy(assets.revision).limit(limit).all();
   for (const row of rows) {
     const { entity: from, name } = row;
-    const times = seen(observedAt(row.lastSeen, row.revision), row.firstSeen, row.lastSeen);
+    const times = seen(decidedAt(draft.store, row.lastSeen, row.revision), row.firstSeen, row.lastSeen);
     // This machine's own claim also spans its sessions, so its reader makes that one.
     if (from !== assetId(draft) && name !== null) {
       const properties = assetProperties(row);

@@ -4,9 +4,9 @@ import { type Case, describeCaseChange, ownerId } from "../../contracts/mod.ts";
 import { readCase } from "../../research/mod.ts";
 import {
   type Draft,
+  decidedAt,
   findingId,
   newRecords,
-  observedAt,
   type Page,
   type Records,
   type Seen,
@@ -28,7 +28,7 @@ export function readCases({ store, records }: Draft, { after, limit }: Page): nu
     .all();
   for (const row of rows) {
     const held = readCase(store, row.id);
-    const times = seen(observedAt(row.updatedAt, row.revision), row.createdAt, row.updatedAt);
+    const times = seen(decidedAt(store, row.updatedAt, row.revision), row.createdAt, row.updatedAt);
     addCase(records, held, times);
     addEvents(records, held);
 

@@ -6,9 +6,9 @@ import { addPackage, addPackageId } from "../packages.ts";
 import {
   assetId,
   type Draft,
+  decidedAt,
   findingId,
   fixedTitle,
-  observedAt,
   type Page,
   type Seen,
   seen,
@@ -49,7 +49,7 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
     (time, change) => Math.max(time, Date.parse(change.time)),
     Date.parse(last_seen),
   );
-  const observed_at = observedAt(latest, revision);
+  const observed_at = decidedAt(draft.store, latest, revision);
   const times = { observed_at, first_seen, last_seen };
   const outcome = outcomeOf(draft, finding);
   const state = { status, disposition, ...(outcome && { outcome }) };

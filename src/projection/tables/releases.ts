@@ -2,7 +2,7 @@ import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { formatTime, type Registry } from "../../contracts/mod.ts";
 import { addPackage } from "../packages.ts";
-import { type Draft, observedAt, type Page, seen, shorten } from "../records.ts";
+import { type Draft, decidedAt, observedAt, type Page, seen, shorten } from "../records.ts";
 
 const { releases, candidates } = tables;
 
@@ -51,7 +51,7 @@ export function readCandidates({ store, records }: Draft, { after, limit }: Page
   const rows = store.db.select().from(candidates).where(gt(revision, after)).orderBy(revision).limit(limit).all();
   for (const row of rows) {
     const { severity, state } = row;
-    const times = seen(observedAt(row.updatedAt, row.revision), row.createdAt, row.updatedAt);
+    const times = seen(decidedAt(store, row.updatedAt, row.revision), row.createdAt, row.updatedAt);
     const [id, named, reasons] = [`candidate:svc:${row.id}`, idsOf(row), row.reasons.map(({ code }) => code)];
     const name = shorten(`${row.name}@${row.version}: ${reasons.join(", ").replaceAll("_", " ")}`);
     const properties = { severity, state, reasons };

@@ -1,0 +1,16 @@
+import { HEALTH_STATES } from "../src/contracts/mod.ts";
+import { probeHealth } from "../src/ops/mod.ts";
+import { healthLine } from "../src/terminal/mod.ts";
+import { defineTool, runTool } from "./cli/mod.ts";
+
+export const health = defineTool({
+  description: "Tell a monitor whether scans are running: exit 0 for OK, 1 for warning, 2 for critical",
+  run(_args, context) {
+    const probe = probeHealth(() => context.config);
+    if (context.json) context.out.json(probe);
+    else context.out.lines([healthLine(probe)]);
+    return HEALTH_STATES.indexOf(probe.state);
+  },
+});
+
+if (import.meta.main) await runTool(health, "health");
