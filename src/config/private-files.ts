@@ -12,7 +12,8 @@ import {
 import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf, SecopsError } from "../contracts/mod.ts";
 
-const TEMPORARY = /^\..+\.(\d+)\.secops-tmp$/;
+/** One that is a database, as for a backup, has SQLite's side files too. */
+const TEMPORARY = /^\..+\.(\d+)\.secops-tmp(?:-journal|-wal|-shm)?$/;
 
 /** Creates a folder that only its owner can enter. One that already holds files keeps the mode that it was given. */
 export function makePrivateFolder(path: string): void {

@@ -21,10 +21,10 @@ test("replaceFile writes a private file, and a failure part-way leaves the old o
   expect(readdirSync(folder)).toEqual(["report.json"]);
 });
 
-test("replaceFile clears away a dead writer's temporary file, and not a living one's", () => {
+test("replaceFile clears away a dead writer's temporary file and its journal, and not a living one's", () => {
   const folder = newFolder();
   const [dead, living] = [Bun.spawnSync(["true"]).pid, process.ppid].map((pid) => `.a.json.${pid}.secops-tmp`);
-  for (const name of [dead, living]) writeFileSync(join(folder, name ?? ""), "");
+  for (const name of [dead, `${dead}-journal`, living]) writeFileSync(join(folder, name ?? ""), "");
   replaceFile(join(folder, "a.json"), ["{}"]);
   expect(readdirSync(folder).sort()).toEqual([living ?? "", "a.json"]);
 });
