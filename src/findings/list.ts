@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import {
   type AttackType,
@@ -39,6 +39,8 @@ export interface FindingFilter {
   session?: string;
   /** Opened or added to by the scan of this number. */
   run?: number;
+  /** The same, by any later scan than this. */
+  afterRun?: number;
   /** Listed after a finding with these values. */
   after?: { severity: Severity; lastSeen: number; id: string };
   limit?: number;
@@ -99,6 +101,7 @@ export function conditions(filter: FindingFilter): SQL | undefined {
     all.push(or(sql`instr(lower(${findings.session}), lower(${session})) = 1`, eq(findings.sessionKey, session)));
   }
   if (run !== undefined) all.push(eq(findings.lastRun, run));
+  if (filter.afterRun !== undefined) all.push(gt(findings.lastRun, filter.afterRun));
   if (after) {
     const place = sql`(${bySeverity(findings.severity)}, -${findings.lastSeen}, ${findings.id})`;
     all.push(sql`${place} > (${bySeverity(sql`${after.severity}`)}, ${-after.lastSeen}, ${after.id})`);

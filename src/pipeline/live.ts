@@ -30,7 +30,7 @@ export interface LiveOptions {
   unlisted?: boolean;
   /** Tells neither the SIEM nor the webhook, for a caller that does so itself or must not. */
   undelivered?: boolean;
-  /** Writes no replay file and no report, for a caller that scans often and writes them at its own pace. */
+  /** For a caller that scans often: it writes no replay file and no report, and waits for another scan in silence. */
   unfiled?: boolean;
   /** Spares a caller that scans often the opening of files that have not changed. */
   memo?: FormatMemo;
@@ -93,7 +93,7 @@ async function scanUnderLock(store: Store, config: Config, options: LiveOptions)
   using _lock = await lockBeside(
     store,
     "scan",
-    () => observer.notice?.("Another scan is running; waiting for it to end"),
+    () => options.unfiled || observer.notice?.("Another scan is running; waiting for it to end"),
     options.signal,
   );
   if (skipExport && readNumber(store, "event_seq") === 0) {

@@ -42,7 +42,7 @@ export async function work(order: WorkOrder, { log, signal }: { log: Log; signal
     },
     fail: (message) => log("error", "scan.failed", { message }),
     warn: (message) => log("warn", "scan.warning", { message }),
-    notice: (message) => log("info", "scan.recovered", { message }),
+    notice: (message) => log("info", "scan.notice", { message }),
   });
   runner.collectors = runner.collectors.map((one) => (one.name === "live" ? watched(watcher, totals, paths) : one));
   await Promise.all([

@@ -21,12 +21,12 @@ export class Filing {
     this.#dataDir = dataDir;
   }
 
-  /** Whether the next scan should write its replay file and its timestamped report, and go into the history. */
+  /** Whether the next scan should write its replay file and its timestamped report. */
   get isArchiveDue(): boolean {
     return performance.now() >= this.#archiveAt;
   }
 
-  archived(): void {
+  archived(): undefined {
     this.#archiveAt = performance.now() + ARCHIVE_MS;
   }
 

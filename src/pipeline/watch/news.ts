@@ -1,4 +1,4 @@
-import type { Store } from "../../../db/mod.ts";
+import { readNumber, type Store } from "../../../db/mod.ts";
 import type { Finding, Severity } from "../../contracts/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
 import type { LiveRun } from "../live.ts";
@@ -9,7 +9,7 @@ const FINDINGS_REMEMBERED = 5000;
 /** What one scan of a watcher has to tell. */
 export interface News {
   run: LiveRun;
-  /** The findings that it opened or added to: the 100 most severe. */
+  /** The 100 most severe of the findings opened or added to since the last news, also by another process's scan. */
   findings: Finding[];
   /** Those of them that were not told before, or not at this severity. */
   untold: Finding[];
@@ -18,9 +18,10 @@ export interface News {
 /** Gives the news of each scan in turn. */
 export function createNewsDesk(store: Store): (run: LiveRun) => News {
   const told = new Map<string, Severity>();
+  let afterRun = readNumber(store, "run");
   return (run) => {
-    const touched = Object.values(run.severity_breakdown).some((count) => count > 0);
-    const findings = touched ? [...listFindings(store, { run: run.run, limit: FINDINGS_LISTED })] : [];
+    const findings = [...listFindings(store, { afterRun, limit: FINDINGS_LISTED })];
+    afterRun = run.run;
     const untold = findings.filter(({ id, severity }) => told.get(id) !== severity);
     for (const { id, severity } of untold) told.set(id, severity);
     for (const id of told.keys()) {

@@ -21,7 +21,7 @@ const POLL_MS = 30_000;
 /** Without file events, and after a failure. */
 const BLIND_POLL_MS = 5000;
 /** Between scans it rests a few times as long as the last one took, within these bounds. */
-const REST = { factor: 3, leastMs: 300, mostMs: 1000 };
+const REST = { factor: 3, leastMs: 300, mostMs: 700 };
 
 export interface WatchOptions extends Pick<LiveOptions, "paths" | "since"> {
   signal: AbortSignal;
@@ -48,10 +48,11 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
   const courier = startCourier(store, config, options);
   const newsOf = createNewsDesk(store);
   const warnings = new Problems(options.warn);
+  const notices = new Problems(options.notice);
   const events = new FileEvents({ ownPath: config.dbPath, onChange });
   const policyFile = join(config.dataDir, "config.toml");
   let asked: PromiseWithResolvers<LiveRun>[] = [];
-  let changedAt = 0;
+  let isReportOwed = false;
   let logWrittenAt = Number.NEGATIVE_INFINITY;
   let failure: string | undefined;
 
@@ -64,7 +65,7 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
     const start = performance.now();
     const unfiled = !filing.isArchiveDue;
     const found = (watched: ReadonlySet<string>): void => events.follow(new Set([...watched, policyFile]));
-    const observer = { found, notice: warnings.add, warn: warnings.add, pause: pauseFor(signal) };
+    const observer = { found, notice: notices.add, warn: warnings.add, pause: pauseFor(signal) };
     const mode = { unfiled, unlisted: true, undelivered: true };
     const run = await runLive(store, config, { paths, since, memo, signal, observer, ...mode });
     const news = newsOf(run);
@@ -73,12 +74,12 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
 
     for (const problem of problemsOf(run, events.problem)) warnings.add(problem);
     warnings.endRound();
+    notices.endRound();
     if (start - logWrittenAt < SECOND_LOOK_MS / 2) alarm.within(SECOND_LOOK_MS);
     if (run.report === null) return run;
-    if (news.findings.length > 0) changedAt = start;
     const putOffMs = unfiled ? filing.report() : filing.archived();
-    if (putOffMs === undefined) changedAt = 0;
-    else if (changedAt) alarm.within(putOffMs + 1);
+    isReportOwed = putOffMs !== undefined && (isReportOwed || news.findings.length > 0);
+    if (putOffMs !== undefined && isReportOwed) alarm.within(putOffMs + 1);
     return run;
   }
 
@@ -92,8 +93,9 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
       for (const { resolve } of waiting) resolve(run);
     } catch (error) {
       for (const { reject } of waiting) reject(error);
+      if (signal.aborted) return;
       const message = messageOf(explainStoreError(error, store.path));
-      if (message !== failure && !signal.aborted) options.fail(message);
+      if (message !== failure) options.fail(message);
       failure = message;
     }
   }
