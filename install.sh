@@ -201,6 +201,7 @@ take_archive() {
 }
 
 take_folder() {
+  [ ! -f "$here/$current/RELEASE" ] || here=$here${current:+/$current}
   [ -f "$here/RELEASE" ] || misuse "Name a release archive or its URL."
   [ -z "$expected" ] || misuse "--sha256 goes with an archive."
   [ -f "$here/SHA256SUMS" ] || fail "Cannot check $here: its SHA256SUMS is missing"
@@ -433,7 +434,7 @@ say_how_to_enable() {
     say "" "No service manager answers. To scan every six hours, whoever runs the agents adds this with \`crontab -e\`:"
     say "  $(grep '^[^#]' "$root/secops.cron")"
   elif [ "$os" = darwin ]; then
-    manage is-running secops.daemon || say "" "To leave it running:" "  $(quoted "$root/$new/install.sh") --prefix $(quoted "$prefix") --enable"
+    manage is-running secops.daemon || say "" "To leave it running:" "  $(quoted "$root/install.sh") --enable"
   elif ! manage is-running secops.service; then
     say "" "To leave it running:" "  systemctl --$scope enable --now secops.service secops-daily.timer"
   fi
@@ -448,8 +449,6 @@ install() {
   [ -z "$system" ] || make_account
   place
   if [ -n "$system" ]; then : >"$root/system"; else say "$data" >"$root/data-dir"; fi
-  cp "$root/$new/install.sh" "$root/.install.$$"
-  mv -f "$root/.install.$$" "$root/install.sh"
   if [ "$current" = "$new" ]; then
     switch_to "$new"
     say "secops $version is already installed as $link"
@@ -459,6 +458,8 @@ install() {
     switch_to "$new"
     say "Installed secops $version as $link"
   fi
+  cp "$root/$new/install.sh" "$root/.install.$$"
+  mv -f "$root/.install.$$" "$root/install.sh"
   [ -z "$units" ] || write_units "$new"
   start_units
   [ -z "$enable" ] || enable_units

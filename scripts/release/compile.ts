@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, runtimeFor } from "./targets.ts";
+import { unsign } from "./unsign.ts";
 
 const FLAGS = [
   "--compile",
@@ -16,7 +17,7 @@ const FLAGS = [
   "--no-compile-autoload-package-json",
 ];
 
-/** Writes the binary for a target as `secops` in `folder`, and returns its bytes. */
+/** The binary for a target, built in a scratch `folder`. */
 export async function compile(target: string, folder: string): Promise<Buffer> {
   const path = join(folder, "secops");
   const platform = [`--target=bun-${target}`, `--compile-executable-path=${await runtimeFor(target)}`];
@@ -28,5 +29,6 @@ export async function compile(target: string, folder: string): Promise<Buffer> {
   // A dependency that uses __dirname has the bundler write it in, and then works on this machine alone.
   const leaked = ["cmd", "db", "node_modules"].map((name) => join(ROOT, name, "/")).find((own) => binary.includes(own));
   if (leaked) throw new Error(`Cannot release for ${target}: the binary holds the path ${leaked}`);
+  if (target === "darwin-x64") unsign(binary);
   return binary;
 }

@@ -104,7 +104,7 @@ test("units follow the prefix and the data folder, start on request, and restart
 
   delete machine.env.SECOPS_DATA_DIR;
   const installer = join(prefix, "lib/secops/install.sh");
-  await machine.run(installer, first, "--enable");
+  await machine.run(installer, "--enable");
   expect(machine.told()).toEqual(["enable secops.service", "enable secops-daily.timer"]);
   expect(await machine.run(installer, second)).toMatchObject({ code: 0, err: "" });
   expect(machine.told().filter((line) => line.endsWith(".service"))).toEqual([
