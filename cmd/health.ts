@@ -5,8 +5,8 @@ import { defineTool, runTool } from "./cli/mod.ts";
 
 export const health = defineTool({
   description: "Tell a monitor whether scans are running: exit 0 for OK, 1 for warning, 2 for critical",
-  run(_args, context) {
-    const probe = probeHealth(() => context.config);
+  async run(_args, context) {
+    const probe = await probeHealth(() => context.config);
     if (context.json) context.out.json(probe);
     else context.out.lines([healthLine(probe)]);
     return HEALTH_STATES.indexOf(probe.state);

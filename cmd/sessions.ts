@@ -7,6 +7,7 @@ import {
   readFinding,
   resolveFindingId,
   sessionEvents,
+  storedCalls,
 } from "../src/findings/mod.ts";
 import { sessionHeading, sessionTable, timeline } from "../src/terminal/mod.ts";
 import { defineTool, parseCount, parseTime, runTool } from "./cli/mod.ts";
@@ -60,6 +61,8 @@ const show = defineTool({
     if (context.json) return out.jsonList("events", events, session ?? { id: null, runtime: finding?.runtime });
     out.lines(session ? sessionHeading(session, view.screen) : ["The runtime's own records, outside any session"]);
     out.lines(timeline(events, view));
+    const gone = session ? session.tool_calls - storedCalls(store, session) : 0;
+    if (gone > 0) out.lines(["", `Calls that were pruned, and are not shown: ${gone}`]);
   },
 });
 

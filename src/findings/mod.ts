@@ -14,5 +14,5 @@ export { findingsJson, type Report, SNAPSHOTS, writeReport } from "./report.ts";
 export { findSession, listSessions, type Session } from "./sessions.ts";
 export { readStory } from "./story.ts";
 export { type Hits, suppressedHits, witnessesOf } from "./suppressed.ts";
-export { eventsAround, sessionEvents, type TimelineEvent } from "./timeline.ts";
+export { eventsAround, sessionEvents, storedCalls, type TimelineEvent } from "./timeline.ts";
 export { addNote, setDisposition, setStatus, type TriageResult } from "./triage.ts";

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { Severity, StoredEvent } from "../contracts/mod.ts";
 import { isRaised } from "./raise.ts";
@@ -71,6 +71,18 @@ export function* sessionEvents(store: Store, session: Session): Generator<Timeli
     .orderBy(sql`${threads.name} <> ''`, threads.id)
     .all();
   for (const { threadId } of own) yield* eventsIn(store, { threadId, after: 0, through: Number.MAX_SAFE_INTEGER });
+}
+
+/** How many of a session's tool calls have not been pruned. */
+export function storedCalls({ db }: Store, session: Session): number {
+  const row = db
+    .select({ total: count() })
+    .from(sessions)
+    .innerJoin(threads, eq(threads.sessionId, sessions.id))
+    .innerJoin(events, eq(events.threadId, threads.id))
+    .where(and(eq(sessions.session, session.id), eq(sessions.runtime, session.runtime), eq(events.counted, true)))
+    .get();
+  return row?.total ?? 0;
 }
 
 /** Streams a finding's episode with everything between its matches, and `context` more events on each side. */

@@ -5,7 +5,6 @@ import { explainStoreError, inspectStore } from "../../db/mod.ts";
 import type { Config } from "../config/mod.ts";
 import { formatTime, type Health, messageOf, type SeverityBreakdown } from "../contracts/mod.ts";
 import { cleanText, countFindings } from "../findings/mod.ts";
-import { checkHealth } from "../server/mod.ts";
 
 const MESSAGE_LENGTH = 500;
 
@@ -17,7 +16,9 @@ export interface HealthProbe extends Health {
 }
 
 /** `load` reads the settings, which may be what is broken. */
-export function probeHealth(load: () => Config, { now = Date.now() } = {}): HealthProbe {
+export async function probeHealth(load: () => Config): Promise<HealthProbe> {
+  const { checkHealth } = await import("../server/mod.ts");
+  const now = Date.now();
   let config: Config | undefined;
   try {
     config = load();

@@ -1,9 +1,9 @@
 /** Every setting of the product, and what may be shown of it. */
 import { join } from "node:path";
-import { type Config, readEnvFile } from "../../config/mod.ts";
+import { type Config, readEnvFile, readSettings } from "../../config/mod.ts";
 
 const NAMES = `
-  DATA_DIR COMMAND WORKSPACE
+  DATA_DIR COMMAND WORKSPACE HOMES
   RETAIN_EVENTS RETAIN_LOGS RETAIN_REPORTS RETAIN_HISTORY
   READ_TOKEN INTELLIGENCE_TOKEN BRIDGE_TOKEN OPERATOR_TOKEN RATE_LIMIT ALLOWED_HOSTS LEASE_SECONDS
   EDGE_URL EDGE_TOKEN RUNNER_NAME
@@ -13,14 +13,16 @@ const NAMES = `
   BRIDGE_PUBLIC_URL CHAT_AUTH_TOKEN CHAT_SIGNING_TOKEN CHAT_ALLOWED_SENDERS ALLOW_UNSIGNED
   SIEM_URL SIEM_TOKEN SIEM_FORMAT NOTIFY_URL NOTIFY_FORMAT
   MODEL_URL MODEL_NAME MODEL_TOKEN MODEL_TIMEOUT
-  CHROMIUM`;
+  USER CHROMIUM TEST_BINARY`;
 
 export const KNOWN_SETTINGS = NAMES.trim()
   .split(/\s+/)
   .map((name) => `SECOPS_${name}` as const);
 
 /** These are needed before, or without, the settings files. */
-export const ENVIRONMENT_ONLY: readonly string[] = ["SECOPS_DATA_DIR", "SECOPS_COMMAND", "SECOPS_CHROMIUM"];
+export const ENVIRONMENT_ONLY = ["DATA_DIR", "COMMAND", "USER", "CHROMIUM", "TEST_BINARY"].map(
+  (name) => `SECOPS_${name}`,
+);
 
 const HIDDEN = /_(?:TOKEN|SENDERS|NOTIFY_URL|DISCLOSURE_URL|SANDBOX_COMMAND)$/;
 
@@ -31,13 +33,23 @@ export interface SettingInForce {
   from: "environment" | "secops.env" | "config.toml";
 }
 
+export function keyInToml(name: string): string {
+  return name.slice("SECOPS_".length).toLowerCase();
+}
+
 /** Those that are set, and can be used from where they are. */
 export function settingsInForce(config: Config): SettingInForce[] {
   const file = readEnvFile(join(config.dataDir, "secops.env"));
+  const table = readSettings(config.dataDir);
+  // By its value, since a setting from a file may have been copied into `config.env`.
+  function sourceOf(name: string, value: string): SettingInForce["from"] {
+    if (file.get(name) === value) return "secops.env";
+    return String(table[keyInToml(name)]) === value ? "config.toml" : "environment";
+  }
   return KNOWN_SETTINGS.flatMap((name) => {
     const value = ENVIRONMENT_ONLY.includes(name) ? config.env[name] : usableValue(config, name);
     if (!value) return [];
-    const from = config.env[name] ? "environment" : file.get(name) ? "secops.env" : "config.toml";
+    const from = sourceOf(name, value);
     if (HIDDEN.test(name)) return { name, value: "(set)", from };
     const origin = /^https?:/i.test(value.trim()) ? URL.parse(value)?.origin : undefined;
     return { name, value: name.endsWith("_URL") ? (origin ?? "(set)") : value, from };

@@ -9,7 +9,7 @@ import { collectorOf, NO_SENDERS, readAdmission } from "../../integrations/mod.t
 import { endpointOf } from "../../model/mod.ts";
 import { webhookOf } from "../../outbound/mod.ts";
 import { enabledCollectors, osvEcosystems, sourceOf } from "../../research/mod.ts";
-import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, settingsInForce } from "./known-settings.ts";
+import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, keyInToml, settingsInForce } from "./known-settings.ts";
 import { ok, type Patient, problem, type Verdict, warning } from "./remark.ts";
 
 /** What `config.toml` holds besides settings. */
@@ -73,15 +73,14 @@ export function* checkSettings(patient: Patient): Generator<Verdict> {
 /** Names that nothing reads. Their values are never shown, since a mistyped token is still a secret. */
 function* strangers({ config, suggest }: Patient): Generator<Verdict> {
   const ours = (names: Iterable<string>): string[] => [...names].filter((name) => /^SECOPS_/i.test(name));
-  const inToml = (name: string): string => name.slice("SECOPS_".length).toLowerCase();
   const places: [string, string[], readonly string[], readonly string[]][] = [
     ["the environment", ours(Object.keys(config.env)), KNOWN_SETTINGS, []],
     ["secops.env", [...readEnvFile(join(config.dataDir, "secops.env")).keys()], KNOWN_SETTINGS, ENVIRONMENT_ONLY],
     [
       "config.toml",
       Object.keys(readSettings(config.dataDir)),
-      [...KNOWN_SETTINGS.map(inToml), ...POLICY_KEYS],
-      ENVIRONMENT_ONLY.map(inToml),
+      [...KNOWN_SETTINGS.map(keyInToml), ...POLICY_KEYS],
+      ENVIRONMENT_ONLY.map(keyInToml),
     ],
   ];
   for (const [place, names, known, unread] of places) {

@@ -30,8 +30,13 @@ export async function* checkTelemetry({ config, store, paths, command }: Patient
       `List them with ${command("live", ...paths, "--verbose")}`,
     );
   }
+  const places = store ? listPlaces(store) : [];
+  for (const { place, problem: last, read_at } of faults.length > 0 ? [] : places) {
+    if (!last || !looked.includes(place) || last.at < (read_at ?? "")) continue;
+    yield warning(`The last scan skipped ${last.message}`, `Mend that, and run ${command("live", ...paths)}`);
+  }
   if (sources.length + faults.length > 0) return;
-  const named = store ? listPlaces(store).findLast(({ read_at }) => read_at !== null) : undefined;
+  const named = places.findLast(({ read_at }) => read_at !== null);
   if (named && !looked.includes(named.place)) {
     yield warning(
       `None in the usual places, but scans have read ${named.place}`,

@@ -1,7 +1,7 @@
 /** Which release of a runtime wrote its files, where they say so. */
-import { statSync } from "node:fs";
+import { basename } from "node:path";
 import { readDocument } from "../openclaw/state/document.ts";
-import { configPathOf } from "../openclaw/state/folder.ts";
+import { CONFIG_NAMES } from "../openclaw/state/folder.ts";
 import { fieldsOf, stringOf } from "../records/json.ts";
 import type { Source } from "../source.ts";
 
@@ -32,8 +32,8 @@ export async function runtimeVersion(runtime: string, sources: Source[]): Promis
 }
 
 async function inSettings(paths: string[]): Promise<string | undefined> {
-  for (const path of paths.filter((source) => statSync(source).isDirectory())) {
-    const version = stringOf(fieldsOf((await readDocument(configPathOf({ path })))?.fields.meta).lastTouchedVersion);
+  for (const path of paths.filter((source) => CONFIG_NAMES.includes(basename(source)))) {
+    const version = stringOf(fieldsOf((await readDocument(path))?.fields.meta).lastTouchedVersion);
     if (version) return version;
   }
   return undefined;
