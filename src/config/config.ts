@@ -66,7 +66,7 @@ function fromSettings(settings: Settings, name: string): string | undefined {
   if (name.endsWith("_TOKEN")) {
     throw new SecopsError(`Cannot take "${key}" from config.toml: it is a secret, so set ${name} in secops.env`);
   }
-  if (typeof value === "object" && !Array.isArray(value)) {
+  if ([value].flat().some((item) => typeof item === "object")) {
     throw new SecopsError(`Cannot take "${key}" from config.toml: expected a value or a list of values`);
   }
   return String(value);

@@ -1,4 +1,5 @@
 /** Settings, and the data folder: where it is, and how files are written into it and pruned. */
+export { parseFault, searchedLines } from "./bad-line.ts";
 export { type Config, type ConfigFlags, type Environment, findDataDir, loadConfig, workspaceOf } from "./config.ts";
 export { readEnvFile } from "./env-file.ts";
 export { localUser } from "./local-user.ts";

@@ -2,7 +2,7 @@
 import { LIMITS } from "../contracts/mod.ts";
 import { locate, onSearchPath, recordAt } from "./files.ts";
 import { spend } from "./fuel.ts";
-import { expandsTo, isGlob } from "./glob.ts";
+import { expansionOf, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
 import { derived, isKnown, originsOf, tracesIn, UNKNOWN, withoutTraces } from "./marks.ts";
 import { baseName } from "./paths/resolve.ts";
@@ -40,7 +40,7 @@ function modelName(name: string): string {
   if (MODELS.has(name)) return name;
   const base = baseName(name).toLowerCase();
   if (MODELS.has(base)) return base;
-  if (isGlob(base) && /\w/.test(base)) return [...MODELS.keys()].find((known) => expandsTo(base, known)) ?? base;
+  if (isGlob(base) && /\w/.test(base)) return [...MODELS.keys()].find(expansionOf(base)) ?? base;
   return (
     VERSIONED.exec(base)?.[1] ?? GNU_PREFIXED.exec(base)?.[1] ?? base.replace(/\.(?:exe|traditional|openbsd)$/, "")
   );

@@ -2,7 +2,7 @@
 import type { Edit, Effect, Origin } from "../contracts/mod.ts";
 import { contentClasses, runLater } from "./deferred.ts";
 import { spend } from "./fuel.ts";
-import { expandsTo, isGlob } from "./glob.ts";
+import { expansionOf, isGlob } from "./glob.ts";
 import { hasClass, mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
@@ -77,9 +77,10 @@ export function pathEffect(world: World, kind: Effect["kind"], path: string): Ef
 /** The origins of what the session put at this path, in a folder above it, or in files below it. */
 export function storedOrigins(world: World, path: string): Origin[] {
   const found: Origin[] = [];
+  const expandsTo = expansionOf(baseName(path));
   for (const [other, record] of records(world)) {
     if (!record.origins) continue;
-    const globbed = folderOf(other) === folderOf(path) && expandsTo(baseName(path), baseName(other));
+    const globbed = folderOf(other) === folderOf(path) && expandsTo(baseName(other));
     if (!globbed && !isInside(other, path) && !isInside(path, other)) continue;
     for (const origin of record.origins) {
       found.push(record.via ? { ...origin, via: [...new Set([...(origin.via ?? []), ...record.via])] } : origin);

@@ -29,8 +29,11 @@ export function isGlob(text: string): boolean {
   return /[*?[]/.test(text);
 }
 
-/** Whether a shell would expand the pattern to this file name. A bracket counts as any one character. */
-export function expandsTo(pattern: string, name: string): boolean {
-  if (name.startsWith(".") && !pattern.startsWith(".")) return false;
-  return matchesGlob(pattern.replace(/\[[^\]]{1,64}\]/g, "?"), name);
+/**
+ * Says whether a shell would expand the pattern to a file name. A bracket counts as any one character.
+ * The pattern may be long, so it is read once, and not for each name.
+ */
+export function expansionOf(pattern: string): (name: string) => boolean {
+  const plain = pattern.replace(/\[[^\]]{1,64}\]/g, "?").replace(/\*+/g, "*");
+  return (name) => (pattern.startsWith(".") || !name.startsWith(".")) && matchesGlob(plain, name);
 }

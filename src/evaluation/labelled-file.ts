@@ -25,6 +25,8 @@ export function readLabelled(path: string): LabelledSession[] {
     try {
       return entryOf(value, place);
     } catch (error) {
+      // JSON can be nested deeper than the stack allows when it is written out again.
+      if (error instanceof RangeError) throw cannotRead(path, `${place}: it is nested too deeply`, error);
       throw error instanceof Fault ? cannotRead(path, `${place}: ${error.message}`) : error;
     }
   });

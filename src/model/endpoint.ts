@@ -85,7 +85,7 @@ export async function complete(endpoint: Endpoint, messages: Message[], scrub: S
   if (choice.finish_reason === "length") throw new SecopsError("its answer was cut off at its length limit");
   const { content } = choice.message;
   const answer = Array.isArray(content)
-    ? content.map((part) => (part?.type === "text" ? part.text : "")).join("")
+    ? content.map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : "")).join("")
     : content;
   if (typeof answer !== "string" || answer.trim() === "") throw new SecopsError("its answer holds no text");
   return answer;

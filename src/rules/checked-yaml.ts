@@ -1,12 +1,12 @@
 /** YAML that is checked against a schema, with faults named by line. Bun's parser gives no positions, so they are found here. */
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
-import { messageOf, SecopsError } from "../contracts/mod.ts";
+import { parseFault, searchedLines } from "../config/mod.ts";
+import { SecopsError } from "../contracts/mod.ts";
 
 /** YAML and TOML call an object a table. */
 export { isFields as isTable } from "../contracts/mod.ts";
 
-const MAX_LINES_SEARCHED = 2000;
 const MAX_NODES = 200_000;
 
 export interface Place {
@@ -38,24 +38,12 @@ function isBounded(document: unknown): boolean {
   return true;
 }
 
-/** The parser's own words are no help with a fault that an editor does not show. */
-function unseenCause(line = ""): string | undefined {
-  if (/^ *\t/.test(line)) return "it is indented with a tab, and YAML takes only spaces";
-  return line.includes("\u00a0") ? "it holds a no-break space, as text from a web page may" : undefined;
-}
-
 export function parseYaml(name: string, text: string): unknown {
   let document: unknown;
   try {
     document = Bun.YAML.parse(text);
   } catch (cause) {
-    // The fault begins after the longest start of the file that parses.
-    const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
-    let good = lines.length - 1;
-    while (good > 0 && !parsed(lines.slice(0, good).join("\n"))) good--;
-    throw new SecopsError(`Cannot load ${name}:${good + 1}: ${unseenCause(lines[good]) ?? messageOf(cause)}`, {
-      cause,
-    });
+    throw new SecopsError(`Cannot load ${name}:${parseFault(text, Bun.YAML.parse, cause)}`, { cause });
   }
   // Aliases can make a small file stand for an enormous value.
   if (!isBounded(document)) throw new SecopsError(`Cannot load ${name}:1: it holds more than ${MAX_NODES} values`);
@@ -73,7 +61,7 @@ export function lineOf(place: Place): number {
   const { text, path, parse } = place;
   if (path.length === 0) return 1;
   if (!holds(parsed(text, parse)?.value, path)) return lineOf({ ...place, path: path.slice(0, -1) });
-  const lines = text.split("\n").slice(0, MAX_LINES_SEARCHED);
+  const lines = searchedLines(text);
   // A value that spans lines appears only at its end, and began after the last start of the file that parsed.
   let whole = 0;
   for (let count = 1; count <= lines.length; count++) {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { replaceFile } from "../config/mod.ts";
-import { EFFECT_KINDS, oneOf, SecopsError, type Suppression, visible } from "../contracts/mod.ts";
+import { EFFECT_KINDS, findWord, oneOf, ruleId, SecopsError, type Suppression, visible } from "../contracts/mod.ts";
 import { redact } from "../redact/mod.ts";
-import { checked, fault, inside, parseYaml } from "./checked-yaml.ts";
+import { checked, fault, inside, isTable, parseYaml } from "./checked-yaml.ts";
 import { readPolicyText } from "./policy-text.ts";
 import { refuseRepeatedKeys } from "./repeated-keys.ts";
 
@@ -12,6 +12,7 @@ const HEADER = `# Matches that secops counts but does not report. Each entry cov
 # "secops rules suppress" and "unsuppress" rewrite this file without your comments. An edit by hand is a finding.
 `;
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+const MONTHS = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER".split(" ");
 
 const Text = Type.String({ minLength: 1 });
 const EntrySchema = Type.Object(
@@ -38,9 +39,24 @@ export function suppressionsPath(dataDir: string): string {
   return join(dataDir, "suppressions.yaml");
 }
 
+/** Respells the dates that can mean only one day. `01/02/2027` can mean two, and is left to be refused. */
+function yearFirst(text: string): string {
+  const spelled = /^(\d\d?)\.?[ -]([A-Z]{3,9})\.?,?[ -](\d{4})$/.exec(text.replace(/^([A-Z.]+) (\d\d?),?/, "$2 $1"));
+  if (!spelled) return text.replace(/^(\d{4})[/.](\d\d)[/.]/, "$1-$2-");
+  const [, day = "", name = "", year] = spelled;
+  const month = MONTHS.findIndex((known) => known.startsWith(name)) + 1;
+  return `${year}-${String(month).padStart(2, "0")}-${day.padStart(2, "0")}`;
+}
+
+/** Our own words may be typed in any case. What the entry covers is exact. */
+function mended(entry: unknown): unknown {
+  if (!isTable(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
+  return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
+}
+
 /** A date or a time as RFC 3339; with no zone it is in UTC. */
 function asTime(text: string): string | undefined {
-  const [, date, clock = "00:00", zone = "Z"] = TIME.exec(text.toUpperCase()) ?? [];
+  const [, date, clock = "00:00", zone = "Z"] = TIME.exec(yearFirst(text.trim().toUpperCase())) ?? [];
   const time = new Date(`${date}T${clock}${zone}`).toJSON();
   // `Date` would take the 30th of February for a day in March.
   return date && time && new Date(date).toJSON().startsWith(date) ? time.replace(".000", "") : undefined;
@@ -50,7 +66,8 @@ export function readSuppressions(dataDir: string): Suppression[] {
   const name = suppressionsPath(dataDir);
   const text = readPolicyText(name, MAX_KIB) ?? "";
   const place = { name, text, path: [] };
-  const entries = parseYaml(name, text) ?? [];
+  const document = parseYaml(name, text) ?? [];
+  const entries = Array.isArray(document) ? document.map(mended) : document;
   refuseRepeatedKeys(name, text);
   const ids = new Set<string>();
   return checked(Type.Array(EntrySchema), entries, place).map((entry, index) => {

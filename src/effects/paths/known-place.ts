@@ -1,5 +1,5 @@
 /** Looks a path up in the tables of well-known files. */
-import { expandsTo, isGlob, matchesGlob } from "../glob.ts";
+import { expansionOf, isGlob, matchesGlob } from "../glob.ts";
 import { words } from "../words.ts";
 import { AGENT_PLACES } from "./agent-places.ts";
 import { SECRET_PLACES } from "./secret-places.ts";
@@ -51,17 +51,19 @@ const ANY_ROOTED = anyOf(
 );
 const ANY_FLOATING = anyOf(FLOATING, "/");
 
-function fitsAt(pattern: Pattern, segments: string[], start: number, globs: ReadonlySet<string>): boolean {
+type Globs = ReadonlyMap<string, (name: string) => boolean>;
+
+function fitsAt(pattern: Pattern, segments: string[], start: number, globs: Globs): boolean {
   const end = start + pattern.segments.length;
   if (start < 0 || (pattern.exact ? end !== segments.length : end > segments.length)) return false;
   return pattern.segments.every((wanted, index) => {
     const segment = segments[start + index] as string;
-    return matchesGlob(wanted, segment) || (globs.has(segment) && expandsTo(segment, wanted));
+    return matchesGlob(wanted, segment) || globs.get(segment)?.(wanted);
   });
 }
 
 function literally(segments: string[], candidates: Pattern[]): Pattern | undefined {
-  const none = new Set<string>();
+  const none: Globs = new Map();
   return candidates.find((pattern) =>
     pattern.anywhere
       ? segments.some((_, start) => fitsAt(pattern, segments, start, none))
@@ -71,10 +73,10 @@ function literally(segments: string[], candidates: Pattern[]): Pattern | undefin
 
 /** The well-known files that a glob could expand to. */
 function expansions(segments: string[]): Pattern[] {
-  const globs = new Set(segments.filter(isGlob));
+  const globs = new Map(segments.filter(isGlob).map((glob) => [glob, expansionOf(glob)]));
   // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
-  const telling = new Set([...globs].filter((glob) => glob.replace(/^\*\.\w+$|\[[^\]]*\]|\W/g, "").length >= 3));
-  const lettered = new Set([...globs].filter((glob) => /\w/.test(glob)));
+  const telling = new Map([...globs].filter(([glob]) => glob.replace(/^\*\.\w+$|\[[^\]]{0,64}\]|\W/g, "").length >= 3));
+  const lettered = new Map([...globs].filter(([glob]) => /\w/.test(glob)));
   return PATTERNS.filter((pattern) => {
     if (pattern.anywhere)
       return telling.size > 0 && fitsAt(pattern, segments, segments.length - pattern.segments.length, telling);

@@ -8,6 +8,7 @@ import { fieldsOf, parseJson } from "../../telemetry/portable.ts";
 
 export const GUARD_MODES = ["observe", "ask", "block"] as const;
 export const POLICY_FORMAT = "secops.guard-policy.v1";
+const DAMAGED = "it is damaged, or from another release";
 
 export interface GuardSettings {
   mode: (typeof GUARD_MODES)[number];
@@ -52,7 +53,7 @@ export function readGuardPolicy(dataDir: string): GuardPolicy {
     SEVERITIES.some((known) => known === severity) &&
     typeof failClosed === "boolean" &&
     [rules, trustedHosts, trustedPaths, suppressions].every(Array.isArray);
-  if (!isWhole) throw new Error("it is damaged, or from another release");
+  if (!isWhole) throw new Error(DAMAGED);
   return file as unknown as GuardPolicy;
 }
 
@@ -80,7 +81,9 @@ export function watchPolicy(dataDir: string): () => PolicyState {
       const { code } = error as NodeJS.ErrnoException;
       // An error of the system may pass without any change to the file.
       if (code) seen = undefined;
-      const cause = code === "ENOENT" ? "it does not exist" : messageOf(error);
+      // A rule of the wrong shape shows only when the detector is built.
+      const why = error instanceof TypeError || error instanceof RangeError ? DAMAGED : messageOf(error);
+      const cause = code === "ENOENT" ? "it does not exist" : why;
       problem = `Cannot use ${path}: ${cause}. Run secops guard export`;
     }
     return { inForce, problem };

@@ -11,6 +11,7 @@ export interface Checkout {
 }
 
 const MOST_BYTES = 1024 * 1024;
+const LONGEST_URL = 4096;
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/(?:[^/]*@)?([\w.-]+)(?::\d*)?\/|(?:[^/]*@)?([\w.-]+):(?!\/\/))([^?#]+)/i;
 
 /** The work tree around a folder, or else the folder itself. */
@@ -23,6 +24,7 @@ export function checkoutOf(folder: string): Checkout {
 
 /** One spelling for a remote's HTTPS and SSH forms, without credentials. A remote that is a folder has none. */
 export function remoteName(url: string): string | undefined {
+  if (url.length > LONGEST_URL) return undefined;
   const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];
   const name = `${host ?? scpHost}/${path?.replace(/^\/+/, "").replace(/(?:\.git)?\/*$/i, "")}`;
   const isPlain = path !== undefined && /^[a-z\d][\w.-]{0,127}\/[\w.~%+/-]{1,250}$/i.test(name);

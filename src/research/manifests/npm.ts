@@ -10,7 +10,7 @@ const MODULES = "node_modules/";
 export function readNpm(source: Source, lock: Fields): Reading {
   const root = { name: lock.name, version: lock.version };
   if (isFields(lock.packages)) return { root, entries: flatEntries(source, lock.packages) };
-  if (isFields(lock.dependencies) && !(Number(lock.lockfileVersion) > 2))
+  if (isFields(lock.dependencies) && !(Number(textOf(lock.lockfileVersion)) > 2))
     return { root, entries: treeEntries(source, lock) };
   if (lock.lockfileVersion !== 1) throw cannotRead(source.path, 'it has no "packages", so it is not an npm lockfile');
   confirmEmpty(source);

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { savedText } from "../../config/mod.ts";
 import { LIMITS } from "../../contracts/mod.ts";
-import { fieldsOf, firstString, parseJson, stringOf } from "../records/json.ts";
+import { fieldsOf, firstString, stringOf } from "../records/json.ts";
 import type { SessionNames } from "./transcript.ts";
 
 /** Looks up a session in the `sessions.json` of a folder. */
@@ -20,7 +20,7 @@ export function createSessionIndex(): SessionIndex {
 
 function readIndex(path: string): Map<string, SessionNames> {
   const sessions = new Map<string, SessionNames>();
-  for (const [key, value] of Object.entries(fieldsOf(parseJson(readIfSmall(path))))) {
+  for (const [key, value] of Object.entries(fieldsOf(parseIfSmall(path)))) {
     const entry = fieldsOf(value);
     const id = stringOf(entry.sessionId);
     if (id !== undefined) sessions.set(id, { key, parent: firstString(entry, ["spawnedBy", "parentSessionKey"]) });
@@ -29,11 +29,13 @@ function readIndex(path: string): Map<string, SessionNames> {
 }
 
 /** The index only adds names, so one that is absent or unreadable is no loss worth reporting. */
-function readIfSmall(path: string): string {
+function parseIfSmall(path: string): unknown {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LIMITS.recordBytes ? savedText(readFileSync(path)).trim() : "";
+    if (!stats.isFile() || stats.size > LIMITS.recordBytes) return undefined;
+    // One that was edited by hand may hold a comment or a last comma.
+    return Bun.JSON5.parse(savedText(readFileSync(path)));
   } catch {
-    return "";
+    return undefined;
   }
 }

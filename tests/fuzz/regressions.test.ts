@@ -1,0 +1,55 @@
+/** The long inputs here once took minutes or more, so the suite's own time limit is their check. */
+import { expect, test } from "bun:test";
+import { save } from "../../scripts/fuzz/target.ts";
+import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
+import { readEnvFile } from "../../src/config/mod.ts";
+import { remoteName } from "../../src/research/inventory/checkout.ts";
+import { useFolders } from "../db/scratch.ts";
+import { facts } from "../effects/session.ts";
+
+const newFolder = useFolders();
+const deep = (depth: number): string => "[".repeat(depth) + "]".repeat(depth);
+
+async function attempt(target: string, input: string): Promise<unknown> {
+  return await TARGETS[target]?.call(Buffer.from(input), newFolder(), 0);
+}
+
+test.each([
+  ["config-toml", "config.toml:2: ", `a = 1\n${"b]\n".repeat(300_000)}`],
+  ["config-toml", "config.toml:1: it holds a no-break space", "a\u00a0= 1\n"],
+  ["config-toml", "expected a value or a list of values", "workspace = [{toString = 0}]"],
+  ["rules", "own.yaml:1: it is nested too deeply", deep(100_000)],
+  ["approved-policy", "approved-policy.json:1: it is nested too deeply", deep(100_000)],
+  ["sandbox-command", "missing or cannot be run", "a".repeat(5000)],
+  ["sandbox-command", "is over 16384 characters", `env ${'"\\'.repeat(500_000)}`],
+  ["model-reply", "holds no text", '{"choices":[{"message":{"content":[{"type":"text","text":{"toString":0}}]}}]}'],
+  ["labelled", "line 1: it is nested too deeply", `{"label": ${deep(100_000)}}`],
+])("%s is refused with: %s", async (target, message, input) => {
+  await expect(attempt(target, input)).rejects.toThrow(message);
+});
+
+test("a rule of the wrong shape makes the guard's policy damaged", async () => {
+  const policy = JSON.parse(`${TARGETS["guard-policy"]?.seeds[0]}`);
+  policy.policy.rules[0].when = { class: 1 };
+  expect(await attempt("guard-policy", JSON.stringify(policy))).toContain("it is damaged");
+});
+
+test("a long run of spaces or slashes is passed once", () => {
+  const value = `a${" ".repeat(1_000_000)}b`;
+  expect(readEnvFile(save(newFolder(), "secops.env", `A=${value} # c`)).get("A")).toBe(value);
+  expect(remoteName(`https://example.com/a${"/".repeat(1_000_000)}b`)).toBeUndefined();
+});
+
+test("a long glob is read once, and still finds what it would expand to", () => {
+  expect(facts(`cat "/srv/${"[a,".repeat(200_000)}"`)[0]).toStartWith("read /srv/[a,");
+  expect(facts(`c${"*".repeat(5000)}rl https://example.com/a`)).toEqual(facts("curl https://example.com/a"));
+});
+
+test("a lockfile's version of the wrong type reads as an absent one", async () => {
+  const lock = { lockfileVersion: { toString: 0 }, dependencies: { a: { version: "1.0.0" } } };
+  expect(await attempt("manifest-npm-1", JSON.stringify(lock))).toMatchObject({ packages: [{ name: "a" }] });
+});
+
+test("approvals that are nested too deeply are skipped in plain words", async () => {
+  expect(await attempt("runtime-approvals", `{"defaults": {"ask": ${deep(30_000)}}}`)).toMatch(/nested too|not valid/);
+});
