@@ -5,6 +5,8 @@ import type { Config } from "./config.ts";
 import { fileStamp } from "./private-files.ts";
 
 const DAY_MS = 86_400_000;
+/** Another process may have named a file just after we looked at the clock. */
+const LEEWAY_MS = 60_000;
 const STAMP = /\d{8}T\d{9}Z/;
 
 /** How many days each kind of thing is kept; null is for ever. */
@@ -35,11 +37,15 @@ export interface Retention {
   bytes: number;
 }
 
-function newestFirst(folder: string, { names }: Retention): string[] {
+/** Names dated after `now` come last: the clock has been set back since, and they must not push out what is new. */
+export function newestFirst(folder: string, { names }: Retention, now = Date.now()): string[] {
+  const limit = fileStamp(now + LEEWAY_MS);
+  const isAhead = (name: string): number => Number((STAMP.exec(name)?.[0] ?? limit) > limit);
   return readdirSync(folder)
     .filter((name) => names.test(name))
     .sort()
-    .reverse();
+    .reverse()
+    .sort((a, b) => isAhead(a) - isAhead(b));
 }
 
 /** The paths of the files whose names hold a time before this one. The newest is never among them. */
@@ -53,9 +59,9 @@ export function expiredFiles(folder: string, retention: Retention, before: numbe
 }
 
 /** Deletes the oldest files until the rest fit. The newest always stays. */
-export function pruneFolder(folder: string, retention: Retention): void {
+export function pruneFolder(folder: string, retention: Retention, now = Date.now()): void {
   let bytes = 0;
-  for (const [index, name] of newestFirst(folder, retention).entries()) {
+  for (const [index, name] of newestFirst(folder, retention, now).entries()) {
     const path = join(folder, name);
     bytes += statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     if (index > 0 && (index >= retention.files || bytes > retention.bytes)) rmSync(path, { force: true });
