@@ -44,9 +44,10 @@ export async function backUpToDataFolder(store: Store, dataDir: string): Promise
       `Cannot back up to ${folder}: it lies in the git work tree ${tree}. Pass --backup FILE, with a file outside it`,
     );
   }
-  const backup = await backUp(store, join(folder, `secops-${fileStamp(Date.now())}-${process.pid}.db`));
+  const now = Date.now();
+  const backup = await backUp(store, join(folder, `secops-${fileStamp(now)}-${process.pid}.db`));
   for (const names of [/^secops-\d{8}T\d{9}Z-\d+\.db$/, /^secops-\d{8}T\d{9}Z-\d+\.db\.sha256$/]) {
-    pruneFolder(folder, { names, files: KEPT, bytes: Infinity });
+    pruneFolder(folder, { names, files: KEPT, bytes: Infinity }, now);
   }
   return backup;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { createStampedFile, pruneFolder, replaceFile } from "../../src/config/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 
@@ -43,4 +43,13 @@ test.each([
   for (const name of ["1.log", "2.log", "3.log", "4.log", "notes"]) writeFileSync(join(folder, name), "0123456789");
   pruneFolder(folder, { names: /^\d\.log$/, files, bytes });
   expect(readdirSync(folder).sort()).toEqual([...kept, "notes"]);
+});
+
+test("pruneFolder keeps a new file before those of a clock that was ahead", () => {
+  const folder = newFolder();
+  const ahead = ["29980101T000000000Z.log", "29990101T000000000Z.log"];
+  for (const name of ahead) writeFileSync(join(folder, name), "");
+  const path = createStampedFile(folder, ".log");
+  pruneFolder(folder, { names: /\.log$/, files: 2, bytes: 1000 });
+  expect(readdirSync(folder).sort()).toEqual([basename(path), "29990101T000000000Z.log"]);
 });

@@ -170,6 +170,15 @@ test("the log is rotated, and its oldest files go", () => {
   expect(logged(dataDir)).toHaveLength(2);
 });
 
+test("a full log from a clock that was ahead does not cost a file for each entry", () => {
+  const dataDir = newFolder();
+  const folder = join(dataDir, "guard/log");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "29990101T000000000Z.jsonl"), "\n".repeat(1024 * 1024));
+  for (const message of ["a", "b", "c"]) appendEntry(dataDir, { type: "fault", time: "", runtime: "", message });
+  expect(readdirSync(folder)).toHaveLength(2);
+});
+
 test.each([
   "echo {} > ~/.local/share/secops/guard-policy.json",
   "rm /srv/data/guard-policy.json",

@@ -1,6 +1,6 @@
-import { appendFileSync, readdirSync, statSync } from "node:fs";
+import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { createStampedFile, makePrivateFolder, pruneFolder } from "../../config/mod.ts";
+import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder } from "../../config/mod.ts";
 import { GUARD_LOG, type GuardEntry } from "../../telemetry/portable.ts";
 
 const FILE_BYTES = 1024 * 1024;
@@ -8,10 +8,7 @@ const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * FILE_BYTES };
 
 function currentFile(folder: string): string {
   makePrivateFolder(folder);
-  const newest = readdirSync(folder)
-    .filter((name) => GUARD_LOG.names.test(name))
-    .sort()
-    .at(-1);
+  const [newest] = newestFirst(folder, RETENTION);
   if (newest && statSync(join(folder, newest)).size < FILE_BYTES) return join(folder, newest);
   const path = createStampedFile(folder, ".jsonl");
   pruneFolder(folder, RETENTION);
