@@ -1,0 +1,128 @@
+/** A scratch machine that runs the compiled binary, and whose state can be saved and put back. */
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { $, type Subprocess } from "bun";
+import type { Dice } from "../../src/evaluation/mix/dice.ts";
+
+const LONGEST_MS = 180_000;
+
+/** What every scenario is given. */
+export interface Lab {
+  binary: string;
+  folder: string;
+  dice: Dice;
+  /** A state folder with all the transcripts, from which a machine gets them in waves. */
+  transcripts: string;
+}
+
+/** One line of the report. */
+export interface Outcome {
+  name: string;
+  /** How often each thing happened. */
+  counts: Record<string, number>;
+  problems: string[];
+}
+
+export interface Machine {
+  binary: string;
+  home: string;
+  state: string;
+  data: string;
+  store: string;
+  env: Record<string, string>;
+}
+
+export interface Ended {
+  code: number | null;
+  signal: Subprocess["signalCode"];
+  stdout: string;
+  stderr: string;
+}
+
+export interface Started {
+  process: Subprocess;
+  /** All that it has printed so far. */
+  output(): string;
+  ended: Promise<Ended>;
+}
+
+export function newOutcome(name: string): Outcome {
+  return { name, counts: {}, problems: [] };
+}
+
+export function tally({ counts }: Outcome, what: string): void {
+  counts[what] = (counts[what] ?? 0) + 1;
+}
+
+export function newMachine({ binary, folder }: Lab, name: string): Machine {
+  const [home, data] = [join(folder, name, "home"), join(folder, name, "data")];
+  const state = join(home, ".openclaw");
+  for (const path of [state, data]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  // Nothing of our own environment is passed on, so no real home, edge or webhook can be reached.
+  const env = { HOME: home, USER: "analyst", SECOPS_DATA_DIR: data, SECOPS_RUNNER_NAME: name };
+  return { binary, home, state, data, store: join(data, "secops.db"), env };
+}
+
+export function start({ binary, env, home }: Machine, ...args: string[]): Started {
+  const child = Bun.spawn([binary, ...args], { env, cwd: home, stderr: "pipe", timeout: LONGEST_MS });
+  const text = { stdout: "", stderr: "" };
+  const reading = (["stdout", "stderr"] as const).map(async (name) => {
+    for await (const part of child[name].pipeThrough(new TextDecoderStream())) text[name] += part;
+  });
+  return {
+    process: child,
+    output: () => text.stdout + text.stderr,
+    ended: Promise.all([child.exited, ...reading]).then(() => ({
+      code: child.exitCode,
+      signal: child.signalCode,
+      ...text,
+    })),
+  };
+}
+
+/** Runs a command that must succeed, and returns its JSON. */
+export async function run<Json = unknown>(machine: Machine, ...args: string[]): Promise<Json> {
+  const { code, signal, stdout, stderr } = await start(machine, ...args, "--json").ended;
+  if (code !== 0) throw new Error(`secops ${args.join(" ")} ended with ${code ?? signal}: ${stderr.trim()}`);
+  return JSON.parse(stdout);
+}
+
+export async function until<T>(what: string, look: () => T | undefined | false | null): Promise<T> {
+  for (const deadline = performance.now() + LONGEST_MS / 3; performance.now() < deadline; await Bun.sleep(25)) {
+    const found = look();
+    if (found) return found;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+/** Starts `serve` or `daemon`, and waits until it listens. Disposing of it stops it. */
+export async function listen(machine: Machine, ...args: string[]): Promise<Started & AsyncDisposable & { url: URL }> {
+  const server = start(machine, ...args);
+  const url = await until(`${args[0]} to listen`, () => {
+    if (server.process.exitCode !== null) throw new Error(`secops ${args[0]} ended: ${server.output()}`);
+    return /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(server.output())?.[0];
+  });
+  const stop = async (): Promise<void> => {
+    server.process.kill();
+    await server.ended;
+  };
+  return { ...server, url: new URL(url), [Symbol.asyncDispose]: stop };
+}
+
+/** Saves what the folders hold, and returns the function that puts it back in the same place. */
+export async function save(lab: Lab, ...folders: string[]): Promise<() => Promise<void>> {
+  const copies = folders.map((folder) => ({ folder, copy: join(lab.folder, `saved-${crypto.randomUUID()}`) }));
+  for (const { folder, copy } of copies) await $`/bin/cp -a ${folder} ${copy}`;
+  return async () => {
+    for (const { folder, copy } of copies) {
+      for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true });
+      await $`/bin/cp -a ${`${copy}/.`} ${folder}`;
+    }
+  };
+}
+
+/** So that a reader never sees half of it. */
+export function replaceText(path: string, text: string): void {
+  writeFileSync(`${path}.new`, text);
+  renameSync(`${path}.new`, path);
+}

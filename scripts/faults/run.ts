@@ -1,0 +1,106 @@
+/** `bun scripts/faults/run.ts [--seed N] [--kills N] [--binary FILE] [--only NAME,…]`. See docs/reliability.md. */
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { messageOf } from "../../src/contracts/mod.ts";
+import { createDice } from "../../src/evaluation/mix/dice.ts";
+import { writeMix } from "../../src/evaluation/mod.ts";
+import { compile } from "../release/compile.ts";
+import { HOST } from "../release/targets.ts";
+import { actionTarget } from "./action-targets.ts";
+import { clockJumps } from "./clock.ts";
+import { fullDisk } from "./full-disk.ts";
+import { killRepeatedly, type Target } from "./kills.ts";
+import { type Lab, newOutcome, type Outcome } from "./machine.ts";
+import { enterNamespace, unmountDisks } from "./namespace.ts";
+import { sabotage } from "./sabotage.ts";
+import { backfillTarget, migrationTarget, scanTarget } from "./store-targets.ts";
+import { syncTarget } from "./sync-targets.ts";
+import { CALLS } from "./workload.ts";
+import { daemonThroughJumps, writersAtOnce } from "./writers.ts";
+
+const PROBLEMS_SHOWN = 8;
+
+type Scenario = (lab: Lab, kills: number) => Promise<Outcome[]>;
+
+/** Each target takes its share, in per cent, of all the kills. */
+function killing(...targets: [share: number, (lab: Lab) => Promise<Target>][]): Scenario {
+  return async (lab, kills) => {
+    const outcomes: Outcome[] = [];
+    for (const [share, prepare] of targets) {
+      outcomes.push(await killRepeatedly(lab, await prepare(lab), Math.ceil((kills * share) / 100)));
+    }
+    return outcomes;
+  };
+}
+
+const SCENARIOS: Record<string, Scenario> = {
+  checks: sabotage,
+  scan: killing([25, scanTarget]),
+  backfill: killing([20, backfillTarget]),
+  runner: killing([13, (lab) => syncTarget(lab, "runner")]),
+  core: killing([7, (lab) => syncTarget(lab, "core")]),
+  execute: killing(
+    [6, (lab) => actionTarget(lab, "quarantine", "execute")],
+    [4, (lab) => actionTarget(lab, "deny_host", "execute")],
+  ),
+  rollback: killing(
+    [6, (lab) => actionTarget(lab, "quarantine", "rollback")],
+    [4, (lab) => actionTarget(lab, "deny_host", "rollback")],
+  ),
+  migration: killing([15, migrationTarget]),
+  disk: fullDisk,
+  clock: clockJumps,
+  daemon: daemonThroughJumps,
+  writers: writersAtOnce,
+};
+
+function refuse(message: string): never {
+  console.error(`${message}\nUsage: bun scripts/faults/run.ts [--seed N] [--kills N] [--binary FILE] [--only NAME,…]`);
+  process.exit(2);
+}
+
+function readFlags(): { seed: number; kills: number; binary?: string; only: string[] } {
+  try {
+    const text = { type: "string" } as const;
+    const { values } = parseArgs({ options: { seed: text, kills: text, binary: text, only: text } });
+    const { seed = "1", kills = "200", binary } = values;
+    const only = values.only?.toLowerCase().split(",") ?? Object.keys(SCENARIOS);
+    if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(kills)) refuse("--seed and --kills take whole numbers");
+    if (only.some((name) => !(name in SCENARIOS))) refuse(`--only takes ${Object.keys(SCENARIOS).join(", ")}`);
+    return { seed: Number(seed), kills: Number(kills), binary: binary && realpathSync(binary), only };
+  } catch (error) {
+    refuse(messageOf(error));
+  }
+}
+
+function print({ name, counts, problems }: Outcome): void {
+  const tallies = Object.entries(counts).map(([what, times]) => `${times} ${what}`);
+  console.log(`${problems.length === 0 ? "ok    " : "FAILED"} ${name.padEnd(30)} ${tallies.join(", ")}`);
+  for (const problem of problems.slice(0, PROBLEMS_SHOWN)) console.log(`         ${problem}`);
+}
+
+const { seed, kills, only, ...flags } = readFlags();
+await enterNamespace();
+const folder = realpathSync(mkdtempSync(join(tmpdir(), "secops-faults-")));
+const outcomes: Outcome[] = [];
+try {
+  if (!flags.binary) await compile(HOST, folder);
+  const binary = flags.binary ?? join(folder, "secops");
+  const transcripts = writeMix(join(folder, "mix"), { seed, calls: CALLS }).transcripts.jsonl;
+  for (const [name, scenario] of Object.entries(SCENARIOS).filter(([name]) => only.includes(name))) {
+    const ended = await scenario({ binary, folder, transcripts, dice: createDice(seed) }, kills).catch((error) => [
+      { ...newOutcome(name), problems: [messageOf(error)] },
+    ]);
+    ended.forEach(print);
+    outcomes.push(...ended);
+  }
+} finally {
+  await unmountDisks();
+  rmSync(folder, { recursive: true, force: true });
+}
+const landed = outcomes.reduce((sum, { counts }) => sum + (counts.kills ?? 0), 0);
+const problems = outcomes.flatMap((outcome) => outcome.problems).length;
+console.log(`Seed ${seed}: ${landed} kills, ${problems} problems`);
+process.exit(problems === 0 ? 0 : 1);

@@ -1,0 +1,61 @@
+/** What the agents and the analyst do, with or without faults. */
+import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { exec, startingAt, transcriptPath, writeState } from "../../src/evaluation/mod.ts";
+import { type Lab, type Machine, run } from "./machine.ts";
+
+export const CALLS = 600;
+const WAVES = 6;
+const LONG_CALLS = 2500;
+
+function sessionsOf(state: string): string {
+  return dirname(transcriptPath(state, "any"));
+}
+
+/** Writes these sixths of the sessions. With `half`, only that half of each file's bytes, which tears a line. */
+export function deliver(lab: Lab, { state }: Machine, waves: number[], half?: "first" | "second"): void {
+  const [from, to] = [sessionsOf(lab.transcripts), sessionsOf(state)];
+  if (mkdirSync(to, { recursive: true })) copyFileSync(join(from, "sessions.json"), join(to, "sessions.json"));
+  const names = readdirSync(from).filter((name) => name.endsWith(".jsonl"));
+  for (const name of names.sort().filter((_, index) => waves.includes(index % WAVES))) {
+    const bytes = readFileSync(join(from, name));
+    const middle = bytes.length >> 1;
+    appendFileSync(
+      join(to, name),
+      bytes.subarray(half === "second" ? middle : 0, half === "first" ? middle : undefined),
+    );
+  }
+}
+
+/** One session in the runtime's database, so long that a scan commits several times in the middle of it. */
+export function deliverLongSession({ state }: Machine): void {
+  const calls = Array.from({ length: LONG_CALLS }, (_, n) =>
+    exec(n % 100 === 0 ? "cat ~/.ssh/id_rsa" : `ls part-${n}`),
+  );
+  const steps = startingAt(Date.UTC(2026, 2, 1), calls);
+  writeState(state, [{ id: Bun.randomUUIDv5("long", "url"), key: "agent:main:long", steps }], "sqlite");
+}
+
+export function scanOf({ state }: Machine): string[] {
+  return ["live", state];
+}
+
+/** Scans the first wave and triages some of it, so that there is something to lose. Returns the findings' IDs. */
+export async function settleIn(lab: Lab, machine: Machine): Promise<[string, string, ...string[]]> {
+  deliver(lab, machine, [0]);
+  await run(machine, ...scanOf(machine));
+  const { findings } = await run<{ findings: { id: string }[] }>(machine, "findings", "list");
+  const [first, second, ...rest] = findings.map(({ id }) => id).sort();
+  if (!first || !second) throw new Error("The first wave raised fewer than two findings. Try another seed");
+  await run(machine, "findings", "set-disposition", first, "true_positive");
+  await run(machine, "findings", "add-note", first, "analyst", "The key is rotated.");
+  await run(machine, "findings", "set-status", second, "in_progress");
+  return [first, second, ...rest];
+}
+
+/** The same, and then the other waves arrive. */
+export async function fallBehind(lab: Lab, machine: Machine): Promise<[string, string, ...string[]]> {
+  const ids = await settleIn(lab, machine);
+  deliver(lab, machine, [1, 2, 3, 4, 5]);
+  return ids;
+}
