@@ -7,7 +7,7 @@ import { GUARD_POLICY_FILE, messageOf, SecopsError, type SeverityBreakdown, type
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
 import { loadPolicy } from "../rules/mod.ts";
-import { addGuardLog, discover, type FormatMemo } from "../telemetry/mod.ts";
+import { addGuardLog, discover, type SourceMemo } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import { deliverNews } from "./deliver.ts";
 import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
@@ -33,7 +33,7 @@ export interface LiveOptions {
   /** For a caller that scans often: it writes no replay file and no report, and waits for another scan in silence. */
   unfiled?: boolean;
   /** Spares a caller that scans often the opening of files that have not changed. */
-  memo?: FormatMemo;
+  memo?: SourceMemo;
   /** Ends the wait for another scan. */
   signal?: AbortSignal;
 }

@@ -1,6 +1,6 @@
 /** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
 export { type DiscoverOptions, discover } from "./discovery/discover.ts";
-export { FormatMemo } from "./discovery/memo.ts";
+export { SourceMemo } from "./discovery/memo.ts";
 export { activeStateFolder } from "./discovery/usual-places.ts";
 export { type RuntimeVersion, runtimeVersion } from "./discovery/versions.ts";
 export { addGuardLog } from "./guard/source.ts";

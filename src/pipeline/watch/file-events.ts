@@ -5,6 +5,8 @@ import { basename, dirname, join, sep } from "node:path";
 const NOISE = /\.trajectory[.-]|\.lock$|-shm$/;
 /** Gone, or not ours to read. The scan reports what matters of that. */
 const NO_FOLDER = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM"]);
+/** Past so many names in one folder, all of it is watched. */
+const MOST_NAMES = 32;
 const LOGS_REMEMBERED = 1000;
 
 /** The starts of the names that matter in a folder. A start also covers a database's log and a runtime's profiles. */
@@ -60,7 +62,7 @@ export class FileEvents implements Disposable {
     for (let place of places) {
       while (place !== dirname(place) && !isFolder(dirname(place))) place = dirname(place);
       const names = folders.get(dirname(place)) ?? [];
-      if (names !== ALL) folders.set(dirname(place), [...names, basename(place)]);
+      folders.set(dirname(place), names === ALL || names.length >= MOST_NAMES ? ALL : [...names, basename(place)]);
     }
     return folders;
   }

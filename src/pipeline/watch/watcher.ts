@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { explainStoreError, type Store } from "../../../db/mod.ts";
 import type { Config } from "../../config/mod.ts";
 import { messageOf } from "../../contracts/mod.ts";
-import { FormatMemo } from "../../telemetry/mod.ts";
+import { SourceMemo } from "../../telemetry/mod.ts";
 import { resultOfScan } from "../history.ts";
 import { type LiveOptions, type LiveRun, runLive } from "../live.ts";
 import { pauseFor } from "../pause.ts";
@@ -43,7 +43,7 @@ export interface Watcher {
 export function startWatcher(store: Store, config: Config, options: WatchOptions): Watcher {
   const { paths, since, signal } = options;
   const alarm = new Alarm();
-  const memo = new FormatMemo();
+  const memo = new SourceMemo();
   const filing = new Filing(store, config.dataDir);
   const courier = startCourier(store, config, options);
   const newsOf = createNewsDesk(store);

@@ -8,7 +8,7 @@ import { isAbsent, unreadable } from "../stream/failure.ts";
 import { isPresent, uidOf } from "../stream/presence.ts";
 import { withOwnersHome } from "./homes.ts";
 import { searchConfiguredLogs, searchLogFolder, usualLogFolders } from "./logs.ts";
-import type { FormatMemo } from "./memo.ts";
+import type { SourceMemo } from "./memo.ts";
 import { inReadingOrder } from "./order.ts";
 import { realPathIfAny, type Search, searchPath } from "./search.ts";
 import { addState, requireTranscripts, stateFoldersAmong } from "./state-folders.ts";
@@ -24,7 +24,7 @@ export interface DiscoverOptions {
   /** Where the gateway keeps its log folder; `/tmp`, whatever `$TMPDIR` says. */
   tmp?: string;
   /** For a caller that searches again and again. */
-  memo?: FormatMemo;
+  memo?: SourceMemo;
 }
 
 /** Finds the sources at the given paths, or with none, in the runtimes' usual places. */

@@ -25,7 +25,7 @@ interface Entry {
 }
 
 /** Remembers files from one search to the next, so that one that has not changed costs a single `stat`. For one store. */
-export class FormatMemo {
+export class SourceMemo {
   readonly #entries = new Map<string, Entry>();
   #search = 0;
 

@@ -16,7 +16,7 @@ import { codeOf, unreadable } from "../stream/failure.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { openFile } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
-import type { FormatMemo, Inspection } from "./memo.ts";
+import type { Inspection, SourceMemo } from "./memo.ts";
 import { type Format, sniff } from "./sniff.ts";
 
 /** Files that lie beside transcripts and are none. Those with credentials are named so that they are never opened. */
@@ -35,7 +35,7 @@ export interface RecogniseOptions {
   /** The user named this very file. */
   named: boolean;
   index: SessionIndex;
-  memo?: FormatMemo;
+  memo?: SourceMemo;
 }
 
 const OTHER: Recognition = { kind: "other" };

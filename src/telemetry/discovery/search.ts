@@ -4,7 +4,7 @@ import type { SessionIndex } from "../openclaw/session-index.ts";
 import type { StateFolder } from "../openclaw/state/folder.ts";
 import type { StateOptions } from "../openclaw/state/source.ts";
 import type { Discovery } from "../source.ts";
-import type { FormatMemo } from "./memo.ts";
+import type { SourceMemo } from "./memo.ts";
 import type { Found } from "./order.ts";
 import { type Recognition, recognise } from "./recognise.ts";
 import { filesUnder } from "./walk.ts";
@@ -13,7 +13,7 @@ import { filesUnder } from "./walk.ts";
 export interface Search extends Pick<Discovery, "skipped" | "errors" | "watched">, Pick<StateFolder, "home" | "env"> {
   exclude: string[];
   index: SessionIndex;
-  memo: FormatMemo | undefined;
+  memo: SourceMemo | undefined;
   found: Found[];
   /** By their configuration's identity. */
   states: Map<string, StateFolder & StateOptions>;
