@@ -28,15 +28,21 @@ export async function runtimeVersion(runtime: string, sources: Source[]): Promis
   const written = await known?.read(sources.map(({ path }) => path)).catch(() => undefined);
   const version = NUMBER.exec(written ?? "")?.[0];
   if (!known || !version) return undefined;
-  return { version, tested: known.tested, newer: version.localeCompare(known.tested, "en", { numeric: true }) > 0 };
+  return { version, tested: known.tested, newer: byRelease(version, known.tested) > 0 };
 }
 
+function byRelease(a: string, b: string): number {
+  return a.localeCompare(b, "en", { numeric: true });
+}
+
+/** Of several installations, the newest. */
 async function inSettings(paths: string[]): Promise<string | undefined> {
+  const versions: string[] = [];
   for (const path of paths.filter((source) => CONFIG_NAMES.includes(basename(source)))) {
     const version = stringOf(fieldsOf((await readDocument(path))?.fields.meta).lastTouchedVersion);
-    if (version) return version;
+    if (version) versions.push(version);
   }
-  return undefined;
+  return versions.sort(byRelease).at(-1);
 }
 
 async function inLatest(paths: string[], field: RegExp): Promise<string | undefined> {
