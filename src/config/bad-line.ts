@@ -20,6 +20,8 @@ export function parseFault(text: string, parse: (text: string) => unknown, error
   const lines = searchedLines(text);
   let good = Math.max(lines.length - 1, 0);
   while (good > 0 && !parses(lines.slice(0, good).join("\n"), parse)) good--;
+  // YAML takes a key with a no-break space after it for plain text, and fails only on the next line.
+  if (lines[good - 1]?.includes(":\u00a0")) good--;
   return `${good + 1}: ${causeOf(error, lines[good] ?? "", parse)}`;
 }
 

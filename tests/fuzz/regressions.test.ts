@@ -18,6 +18,7 @@ test.each([
   ["config-toml", "config.toml:2: ", `a = 1\n${"b]\n".repeat(300_000)}`],
   ["config-toml", "config.toml:1: it holds a no-break space", "a\u00a0= 1\n"],
   ["config-toml", "expected a value or a list of values", "workspace = [{toString = 0}]"],
+  ["rules", "own.yaml:1: it holds a no-break space", "- id:\u00a0a\n  title: b\n"],
   ["rules", "own.yaml:1: it is nested too deeply", deep(100_000)],
   ["approved-policy", "approved-policy.json:1: it is nested too deeply", deep(100_000)],
   ["sandbox-command", "missing or cannot be run", "a".repeat(5000)],
