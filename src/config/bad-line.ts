@@ -37,6 +37,7 @@ function parses(text: string, parse: (text: string) => unknown): boolean {
 /** The parser's own words are no help with a fault that an editor does not show. */
 function causeOf(error: unknown, line: string, parse: unknown): string {
   if (error instanceof RangeError) return "it is nested too deeply";
+  if (error instanceof TypeError) return "it has a key that is not text";
   if (parse === Bun.YAML.parse && /^ *\t/.test(line)) return "it is indented with a tab, and YAML takes only spaces";
   return line.includes("\u00a0") ? "it holds a no-break space, as text from a web page may" : messageOf(error);
 }

@@ -18,6 +18,7 @@ test.each([
   ["config-toml", "config.toml:2: ", `a = 1\n${"b]\n".repeat(300_000)}`],
   ["config-toml", "config.toml:1: it holds a no-break space", "a\u00a0= 1\n"],
   ["config-toml", "expected a value or a list of values", "workspace = [{toString = 0}]"],
+  ["rules", "own.yaml:1: it has a key that is not text", "- {toString: 0}: a\n"],
   ["rules", "own.yaml:1: it holds a no-break space", "- id:\u00a0a\n  title: b\n"],
   ["rules", "own.yaml:1: it is nested too deeply", deep(100_000)],
   ["approved-policy", "approved-policy.json:1: it is nested too deeply", deep(100_000)],
@@ -29,11 +30,14 @@ test.each([
   await expect(attempt(target, input)).rejects.toThrow(message);
 });
 
-test("a rule of the wrong shape makes the guard's policy damaged", async () => {
-  const policy = JSON.parse(`${TARGETS["guard-policy"]?.seeds[0]}`);
-  policy.policy.rules[0].when = { class: 1 };
-  expect(await attempt("guard-policy", JSON.stringify(policy))).toContain("it is damaged");
-});
+test.each(["when", "headline", "id"])(
+  "a rule's %s of the wrong shape makes the guard's policy damaged",
+  async (field) => {
+    const policy = JSON.parse(`${TARGETS["guard-policy"]?.seeds[0]}`);
+    policy.policy.rules[0][field] = { class: 1 };
+    expect(await attempt("guard-policy", JSON.stringify(policy))).toContain("it is damaged");
+  },
+);
 
 test("a long run of spaces or slashes is passed once", () => {
   const value = `a${" ".repeat(1_000_000)}b`;
@@ -51,6 +55,10 @@ test("a lockfile's version of the wrong type reads as an absent one", async () =
   expect(await attempt("manifest-npm-1", JSON.stringify(lock))).toMatchObject({ packages: [{ name: "a" }] });
 });
 
-test("approvals that are nested too deeply are skipped in plain words", async () => {
-  expect(await attempt("runtime-approvals", `{"defaults": {"ask": ${deep(30_000)}}}`)).toMatch(/nested too|not valid/);
+test.each([
+  ["deep", deep(30_000)],
+  ["odd", '[[{"toString": 0}]]'],
+])("a %s entry does not hide the other approvals", async (_name, allowlist) => {
+  const approvals = `{"agents": {"main": {"allowlist": ${allowlist}}}}`;
+  expect(await attempt("runtime-approvals", approvals)).not.toContain("reason");
 });

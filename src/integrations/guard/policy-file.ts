@@ -42,6 +42,14 @@ export function guardPolicyPath(dataDir: string): string {
   return join(dataDir, GUARD_POLICY_FILE);
 }
 
+/** These fields are first used at a match, when a fault would let the call through. */
+function canReport(rule: unknown): boolean {
+  const { id, title, headline = "", severity } = fieldsOf(rule);
+  return (
+    [id, title, headline].every((text) => typeof text === "string") && SEVERITIES.some((known) => known === severity)
+  );
+}
+
 /** Throws if the file is missing or damaged. */
 export function readGuardPolicy(dataDir: string): GuardPolicy {
   const file = fieldsOf(parseJson(savedText(readFileSync(guardPolicyPath(dataDir))).trim()));
@@ -52,7 +60,8 @@ export function readGuardPolicy(dataDir: string): GuardPolicy {
     GUARD_MODES.some((known) => known === mode) &&
     SEVERITIES.some((known) => known === severity) &&
     typeof failClosed === "boolean" &&
-    [rules, trustedHosts, trustedPaths, suppressions].every(Array.isArray);
+    [rules, trustedHosts, trustedPaths, suppressions].every(Array.isArray) &&
+    (rules as unknown[]).every(canReport);
   if (!isWhole) throw new Error(DAMAGED);
   return file as unknown as GuardPolicy;
 }

@@ -18,6 +18,5 @@ export function isAbsent(error: unknown): boolean {
 
 /** Why a file could not be read, for a skip. */
 export function unreadable(error: unknown): string {
-  if (error instanceof RangeError && /call stack/.test(error.message)) return "cannot be read: it is nested too deeply";
   return `cannot be read: ${PLAIN_WORDS[codeOf(error)] ?? messageOf(error)}`;
 }

@@ -31,12 +31,20 @@ const WORDS = new Set(
 const PATH_OR_ADDRESS = /^~?\/|^\d+(?:\.\d+){3}$|^::1?$/;
 const REFERENCE = /^\$\{\w+\}$/;
 
+/** `String` throws on an object that has a field named `toString`, and on a list that holds one. */
+function wordOf(value: unknown): string {
+  return [value]
+    .flat()
+    .map((item) => (typeof item === "object" && item !== null ? "an entry" : String(item)))
+    .join();
+}
+
 export function configGuards(config: RuntimeConfig): Guards {
   const { fields, substitute } = config;
   const sections = Object.fromEntries(SECTIONS.map((name) => [name, fields[name]]));
   const agents = { defaults: fieldsOf(fields.agents).defaults, entries: agentsOf(config) };
   const guards = collect({ ...sections, agents }, substitute);
-  const isLocal = LOOPBACK.test(String(fieldsOf(fields.gateway).customBindHost));
+  const isLocal = LOOPBACK.test(wordOf(fieldsOf(fields.gateway).customBindHost));
   if (guards.values["gateway.bind"] === "custom" && isLocal) guards.values["gateway.bind"] = "loopback";
   return guards;
 }
@@ -49,17 +57,17 @@ function collect(root: Fields, substitute: (text: string) => string): Guards {
   const guards: Guards = { values: {}, written: {}, scopes: [] };
 
   function word(value: unknown): string | undefined {
-    const text = substitute(String(value)).trim().toLowerCase();
+    const text = substitute(wordOf(value)).trim().toLowerCase();
     return WORDS.has(text) ? text : undefined;
   }
 
   function scalar(value: unknown): string {
-    const text = String(value).trim();
+    const text = wordOf(value).trim();
     return word(text) ?? (PATH_OR_ADDRESS.test(text) || REFERENCE.test(text) ? safe(text) : "another value");
   }
 
   function item(value: unknown): string {
-    const text = isFields(value) ? (firstString(value, ["pattern", "checkId"]) ?? "an entry") : String(value);
+    const text = isFields(value) ? (firstString(value, ["pattern", "checkId"]) ?? "an entry") : wordOf(value);
     return word(text) ?? safe(text);
   }
 
