@@ -7,13 +7,20 @@ import { type Lab, type Machine, newMachine, newOutcome, type Outcome, run, save
 import { mountDisk, resizeDisk } from "./namespace.ts";
 import { fallBehind, scanOf } from "./workload.ts";
 
-const ROOMY = 64 * 2 ** 20;
+export const ROOMY = 64 * 2 ** 20;
 const TRIES = 10;
+
+/** A disk cannot be made smaller than what it holds, which a daemon may add to at any moment. */
+export async function leaveFree(machine: Machine, kib: number, tries = 20): Promise<void> {
+  const { blocks, bfree, bsize } = statfsSync(machine.data);
+  await resizeDisk(machine.data, (blocks - bfree) * bsize + kib * 1024).catch((error) =>
+    tries > 1 ? leaveFree(machine, kib, tries - 1) : Promise.reject(error),
+  );
+}
 
 /** Runs a command with so many KiB free. Returns whether it said that it succeeded. */
 async function squeezed(machine: Machine, outcome: Outcome, free: number, args: string[]): Promise<boolean> {
-  const { blocks, bfree, bsize } = statfsSync(machine.data);
-  await resizeDisk(machine.data, (blocks - bfree) * bsize + free * 1024);
+  await leaveFree(machine, free);
   const { code, stderr } = await start(machine, ...args).ended;
   await resizeDisk(machine.data, ROOMY);
   tally(outcome, code !== 0 ? "refused" : stderr.includes("disk is full") ? "done with a warning" : "done");

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { $, type Subprocess } from "bun";
 import type { Dice } from "../../src/evaluation/mix/dice.ts";
 
-const LONGEST_MS = 180_000;
+/** Only against a hang: a server lives through a whole scenario, on a machine that may be busy. */
+const LIFETIME_MS = 900_000;
+const PATIENCE_MS = 120_000;
 
 /** What every scenario is given. */
 export interface Lab {
@@ -64,7 +66,7 @@ export function newMachine({ binary, folder }: Lab, name: string): Machine {
 }
 
 export function start({ binary, env, home }: Machine, ...args: string[]): Started {
-  const child = Bun.spawn([binary, ...args], { env, cwd: home, stderr: "pipe", timeout: LONGEST_MS });
+  const child = Bun.spawn([binary, ...args], { env, cwd: home, stderr: "pipe", timeout: LIFETIME_MS });
   const text = { stdout: "", stderr: "" };
   const reading = (["stdout", "stderr"] as const).map(async (name) => {
     for await (const part of child[name].pipeThrough(new TextDecoderStream())) text[name] += part;
@@ -88,7 +90,7 @@ export async function run<Json = unknown>(machine: Machine, ...args: string[]): 
 }
 
 export async function until<T>(what: string, look: () => T | undefined | false | null): Promise<T> {
-  for (const deadline = performance.now() + LONGEST_MS / 3; performance.now() < deadline; await Bun.sleep(25)) {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await Bun.sleep(25)) {
     const found = look();
     if (found) return found;
   }

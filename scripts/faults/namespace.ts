@@ -34,5 +34,5 @@ export async function unmountDisks(): Promise<void> {
 }
 
 export async function resizeDisk(folder: string, bytes: number): Promise<void> {
-  await $`mount --options-mode ignore -o remount,size=${bytes} ${folder}`;
+  await $`mount --options-mode ignore -o remount,size=${bytes} ${folder}`.quiet();
 }

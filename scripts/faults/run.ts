@@ -10,6 +10,7 @@ import { compile } from "../release/compile.ts";
 import { HOST } from "../release/targets.ts";
 import { actionTarget } from "./action-targets.ts";
 import { clockJumps } from "./clock.ts";
+import { underTheDaemon } from "./daemon.ts";
 import { fullDisk } from "./full-disk.ts";
 import { killRepeatedly, type Target } from "./kills.ts";
 import { type Lab, newOutcome, type Outcome } from "./machine.ts";
@@ -18,7 +19,7 @@ import { sabotage } from "./sabotage.ts";
 import { backfillTarget, migrationTarget, scanTarget } from "./store-targets.ts";
 import { syncTarget } from "./sync-targets.ts";
 import { CALLS } from "./workload.ts";
-import { daemonThroughJumps, writersAtOnce } from "./writers.ts";
+import { writersAtOnce } from "./writers.ts";
 
 const PROBLEMS_SHOWN = 8;
 
@@ -52,7 +53,7 @@ const SCENARIOS: Record<string, Scenario> = {
   migration: killing([15, migrationTarget]),
   disk: fullDisk,
   clock: clockJumps,
-  daemon: daemonThroughJumps,
+  daemon: underTheDaemon,
   writers: writersAtOnce,
 };
 

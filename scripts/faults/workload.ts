@@ -5,6 +5,7 @@ import { exec, startingAt, transcriptPath, writeState } from "../../src/evaluati
 import { type Lab, type Machine, run } from "./machine.ts";
 
 export const CALLS = 600;
+export const LATER_WAVES = [1, 2, 3, 4, 5];
 const WAVES = 6;
 const LONG_CALLS = 2500;
 
@@ -56,6 +57,6 @@ export async function settleIn(lab: Lab, machine: Machine): Promise<[string, str
 /** The same, and then the other waves arrive. */
 export async function fallBehind(lab: Lab, machine: Machine): Promise<[string, string, ...string[]]> {
   const ids = await settleIn(lab, machine);
-  deliver(lab, machine, [1, 2, 3, 4, 5]);
+  deliver(lab, machine, LATER_WAVES);
   return ids;
 }
