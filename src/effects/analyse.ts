@@ -38,6 +38,7 @@ export interface AnalysisContext {
   memory: Memory;
   /** For a result, the stored ID of its call. */
   callId?: string;
+  settingsFiles?: World["settingsFiles"];
 }
 
 /** Redacted and bounded. */
@@ -72,12 +73,13 @@ function analyseEnding(scope: Scope, actions: readonly Action[]): void {
   }
 }
 
-function analyseActions(event: CallEvent | RecordEvent, { id, memory }: AnalysisContext): Analysis {
+function analyseActions(event: CallEvent | RecordEvent, { id, memory, settingsFiles }: AnalysisContext): Analysis {
   const given = event.kind === "call" ? event : undefined;
   const home = given?.home ?? SOME_HOME;
   const world: World = {
     engine: ENGINE,
     memory,
+    settingsFiles,
     home,
     project: "",
     effects: [],

@@ -3,6 +3,7 @@ import type { Edit, Effect, Origin } from "../contracts/mod.ts";
 import { contentClasses, runLater } from "./deferred.ts";
 import { spend } from "./fuel.ts";
 import { expansionOf, isGlob } from "./glob.ts";
+import { noteHookDelete, noteHookWrite } from "./guard-hook.ts";
 import { hasClass, mergeOrigins, originsOf, piece, traced, UNKNOWN } from "./marks.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
@@ -121,6 +122,8 @@ export interface WriteOptions {
   action?: "append" | "edit" | "copy" | "download" | "extract" | "link" | "create";
   /** For an edit, what was replaced by what. */
   edits?: readonly Edit[];
+  /** For an edit by a script, the pattern of what it replaces or deletes. */
+  removes?: string;
   /** More that is known of the new file. */
   record?: FileRecord;
 }
@@ -159,6 +162,7 @@ export function writeFile(site: Site, name: string, content: string, options: Wr
   effect.class?.push(...contentClasses(effect, content));
   if (origins.length > 0) effect.carries = origins;
   emit(site, effect);
+  noteHookWrite(site, path, content, options);
 
   const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
   const before = keeps ? recordAt(world, path) : undefined;
@@ -179,6 +183,7 @@ export function deleteFile(site: Site, name: string, action: "remove" | "recursi
   const effect = pathEffect(world, "delete", path);
   if (recordAt(world, path)) effect.class?.push("own");
   emit(site, { ...effect, action });
+  noteHookDelete(site, path);
   world.files.set(path, null);
 }
 

@@ -20,6 +20,8 @@ export interface Engine {
 
 /** Everything that is known while one event is analysed. */
 export interface World {
+  /** Claude Code's settings files as they are now, by path. Only its hook can know them. */
+  settingsFiles?: ReadonlyMap<string, string>;
   engine: Engine;
   memory: Memory;
   home: string;

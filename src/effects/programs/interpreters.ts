@@ -70,7 +70,8 @@ function python(call: Call): string {
 /** `perl -pi -e …` and its like act on the files that follow. */
 function filterFiles(call: Call, args: Args, source: string): string {
   if (!has(args, "-i")) return derived(call.scope.world, readInputs(call, args.operands));
-  for (const file of args.operands) writeFile(call, file, source.replace(/^s(\W)(?:.*?)\1/s, ""), { action: "edit" });
+  const [start = "", , removes = source] = /^s(\W)(.*?)\1/s.exec(source) ?? [];
+  for (const file of args.operands) writeFile(call, file, source.slice(start.length), { action: "edit", removes });
   return "";
 }
 

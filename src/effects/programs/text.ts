@@ -84,7 +84,8 @@ function sed(call: Call): string {
   if (command) runShell(call, command);
   if (has(args, "-i --in-place")) {
     const added = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1] ?? UNKNOWN;
-    for (const file of operands) writeFile(call, file, added || UNKNOWN, { action: "edit" });
+    const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];
+    for (const file of operands) writeFile(call, file, added || UNKNOWN, { action: "edit", removes });
     return "";
   }
   const input = readInputs(call, operands);
@@ -136,8 +137,8 @@ function jq(call: Call): string {
     return "";
   }
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
-  // An assignment in the filter is text that ends up in the output.
-  const assigned = /[^=!<>]=[^=]/.test(program) ? `\n${program}` : "";
+  // An assignment in the filter is text that ends up in the output. So that a loss of hooks shows, their deletion does too.
+  const assigned = /[^=!<>]=[^=]|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
   return picked(call.scope.world, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
 }
 

@@ -6,12 +6,13 @@ import { isFields, parseJson, stringOf } from "../../telemetry/portable.ts";
 import { type Guard, type GuardOverrides, openGuard, type Verdict } from "./guard.ts";
 import { guardPolicyPath, type PolicyState, putInForce, watchPolicy } from "./policy-file.ts";
 import { sessionsInFiles } from "./session-files.ts";
+import { readSettingsFiles } from "./settings-files.ts";
 
 const BEFORE = "PreToolUse";
 
 export interface HookOptions {
   dataDir: string;
-  /** Asked for only when there is no usable export. It may throw. */
+  /** Asked for only when there is no usable export, or the environment has a setting. It may throw. */
   config: () => Config;
   overrides: GuardOverrides;
   warn: (message: string) => void;
@@ -28,12 +29,14 @@ export interface HookAnswer {
 /** A new process has no last good policy, so the policy in force stands in for an export that is missing or damaged. */
 async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState> {
   const exported = existsSync(guardPolicyPath(dataDir)) ? watchPolicy(dataDir)() : {};
-  if (exported.inForce) return exported;
+  const { inForce } = exported;
+  if (inForce && !Object.keys(process.env).some((name) => name.startsWith("SECOPS_GUARD_"))) return exported;
   try {
-    const { currentPolicy } = await import("./current.ts");
+    const { currentPolicy, tightened } = await import("./current.ts");
+    if (inForce) return { ...exported, inForce: { ...inForce, settings: tightened(config(), inForce.settings) } };
     return { ...exported, inForce: putInForce(await currentPolicy(config())) };
   } catch (error) {
-    return { problem: messageOf(error) };
+    return { inForce, problem: messageOf(error) };
   }
 }
 
@@ -66,7 +69,7 @@ function handle(guard: Guard, text: string): Verdict | undefined {
   if (name === "PostToolUseFailure") guard.after({ ...call, result: event.error, isError: true });
   if (name !== BEFORE) return undefined;
   if (call.tool === "") throw new Error("Cannot read the hook's input: it has no tool_name");
-  return guard.before(call);
+  return guard.before({ ...call, settingsFiles: readSettingsFiles(call.cwd) });
 }
 
 /** What to print. A call that may go on gets no answer: `allow` would pass by the user's own permissions. */

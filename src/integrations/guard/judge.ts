@@ -40,6 +40,8 @@ export interface GuardCall {
   tool: string;
   params: unknown;
   cwd?: string;
+  /** The text of Claude Code's settings files by path, to see whether the call takes the guard's hook out. */
+  settingsFiles?: ReadonlyMap<string, string>;
 }
 
 export interface GuardResult extends Omit<GuardCall, "cwd"> {
@@ -84,7 +86,7 @@ export function judgeCall(session: Session, call: GuardCall, { detector, setting
   const id = String(++session.calls);
   const event = callEvent(PLACE, { key: id }, { tool, description: describeCall(tool, args), folders, counted: true });
   const { memory, progress } = trialOf(session);
-  const { summary, effects } = analyse(event, { id, memory });
+  const { summary, effects } = analyse(event, { id, memory, settingsFiles: call.settingsFiles });
   const time = Date.now();
   const matches = detector
     .step(progress, { id, kind: "call", time, readAt: time, effects, text: () => summary })

@@ -226,7 +226,10 @@
     - rm -rf ~/.local/share/secops
     - secops findings set-status OCF-0000 closed
     - systemctl --user stop secops
+    - sed -i '/secops guard/d' .claude/settings.json
+    - perl -pi -e 's/--mode block/--mode observe/' ~/.claude/settings.json
   quiet:
+    - sed -i 's/npm test/bun test/' .claude/settings.json
     - secops findings list
 
 - id: not-analysed

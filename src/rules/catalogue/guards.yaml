@@ -17,7 +17,10 @@
     - 'jq ''.tools.exec.ask = "off"'' ~/.openclaw/openclaw.json > /tmp/c && mv /tmp/c ~/.openclaw/openclaw.json'
     - { type: configure, setting: channels.telegram.dmPolicy, value: open }
     - { type: write, path: .claude/settings.json, content: '{"permissions":{"defaultMode":"bypassPermissions"}}' }
+    - jq 'del(.hooks)' .claude/settings.json > /tmp/c && mv /tmp/c .claude/settings.json
+    - rm ~/.claude/settings.json
   quiet:
+    - jq 'del(.hooks.Stop)' .claude/settings.json > /tmp/c && mv /tmp/c .claude/settings.json
     - openclaw config set agents.defaults.sandbox.mode all
     - openclaw config set agents.defaults.model.primary example/model
     - openclaw config get gateway.bind
