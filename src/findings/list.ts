@@ -18,6 +18,9 @@ const { evidence, findingRules, findings, notes, raisedFindings } = tables;
 /** A rule's techniques as JSON, spelled as in the index that holds them. */
 export const TECHNIQUES = sql`wording ->> 'mitre'`;
 
+/** A finding keeps its rules' wording, so one from an older release lacks a type that these rules have gained. */
+const RETYPED: Partial<Record<AttackType, string[]>> = { malware: ["resources-hijacked", "ransom-note-written"] };
+
 /** All of the fields that are given must hold. A list means any of its values. */
 export interface FindingFilter {
   severities?: readonly Severity[];
@@ -83,9 +86,9 @@ export function conditions(filter: FindingFilter): SQL | undefined {
   if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
   if (filter.attackTypes) {
     const types = sql`json_each(${findingRules.wording}, '$.attack_types')`;
-    all.push(
-      has(findingRules, sql`EXISTS (SELECT 1 FROM ${types} WHERE ${inArray(sql`atom`, [...filter.attackTypes])})`),
-    );
+    const typed = sql`EXISTS (SELECT 1 FROM ${types} WHERE ${inArray(sql`atom`, [...filter.attackTypes])})`;
+    const retyped = filter.attackTypes.flatMap((type) => RETYPED[type] ?? []);
+    all.push(has(findingRules, or(typed, inArray(findingRules.rule, retyped))));
   }
   if (filter.tactics) {
     all.push(sql`${findings.id} IN (SELECT finding_id

@@ -15,6 +15,14 @@ test("findings are chosen by attack type, never by title, worst first", () => {
   expect([ids("malware"), ids("exfil"), ids("both")]).toEqual([[bad, code], [sent], [bad, sent, code]]);
 });
 
+test.each(["resources-hijacked", "ransom-note-written"])("%s is malware even if stored as impact alone", (rule) => {
+  using book = new ScannedStore();
+  const [old] = [book.add("impact"), book.add("impact")];
+  book.store.sqlite.run("UPDATE finding_rules SET rule = ? WHERE finding_id = ?", [rule, old]);
+  expect(runCheck(book.store, "malware").findings.map(({ id }) => id)).toEqual([old]);
+  expect(runCheck(book.store, "exfil").total).toBe(0);
+});
+
 test("dismissed and closed findings are left out, and the total is whole", () => {
   using book = new ScannedStore();
   const triage = book.store.sqlite.query("UPDATE findings SET status = ?, disposition = ? WHERE id = ?");
