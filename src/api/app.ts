@@ -39,7 +39,7 @@ export function createApp(options: AppOptions): Elysia {
   );
   app.get(HEALTH_PATH, () => jsonResponse({ status: "ok" }));
   app.get(OPENAPI_PATH, () => {
-    document ??= openApiDocument(routes);
+    document ??= openApiDocument(routes, site);
     return jsonResponse(document);
   });
   if (site) app.get(WHOAMI_PATH, ({ request }) => gate.whoami(site, request));

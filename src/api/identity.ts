@@ -10,7 +10,7 @@ export interface Visitor {
   roles: Role[];
 }
 
-const IdentitySchema = Type.Object({
+export const IdentitySchema = Type.Object({
   server: oneOf(["core", "edge"]),
   roles: Type.Array(oneOf(ROLES), { description: "Empty for a stranger" }),
   actor: Type.Optional(Type.String()),

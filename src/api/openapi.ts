@@ -1,5 +1,6 @@
 import { type TSchema, Type } from "@sinclair/typebox";
 import { PROBLEM_STATUS, type ProblemCode, ProblemSchema, SCHEMA_VERSION } from "../contracts/mod.ts";
+import { IdentitySchema, type Site, WHOAMI_PATH } from "./identity.ts";
 import type { Route } from "./route.ts";
 import { ROLES, tokenVariable } from "./tokens.ts";
 
@@ -9,12 +10,13 @@ export const OPENAPI_PATH = "/api/v1/openapi.json";
 const TEXT = Type.String();
 const RETRY_AFTER = { "Retry-After": "Seconds to wait" };
 
-/** The OpenAPI 3.1 description of these routes and of the two that need no token. */
-export function openApiDocument(routes: Route[]): object {
+/** The OpenAPI 3.1 description of these routes and of those that need no token. */
+export function openApiDocument(routes: Route[], site?: Site): object {
   const paths: Record<string, Record<string, object>> = {
     [HEALTH_PATH]: open("health", "Whether the server is up", Type.Object({ status: Type.Literal("ok") })),
     [OPENAPI_PATH]: open("openapi", "This document", Type.Object({ openapi: TEXT })),
   };
+  if (site) paths[WHOAMI_PATH] = { get: whoami() };
   for (const route of routes) {
     paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route) };
   }
@@ -29,6 +31,16 @@ export function openApiDocument(routes: Route[]): object {
 
 function open(operationId: string, summary: string, schema: TSchema): Record<string, object> {
   return { get: { operationId, summary, security: [], responses: { 200: { description: summary, ...json(schema) } } } };
+}
+
+function whoami(): object {
+  const summary = "Which server this is, and what the caller may do";
+  return {
+    operationId: "whoami",
+    summary,
+    security: [{}, ...ROLES.map((role) => ({ [role]: [] }))],
+    responses: { 200: { description: summary, ...json(IdentitySchema) }, 401: problemOf(401) },
+  };
 }
 
 function operationOf(route: Route): object {
