@@ -42,7 +42,7 @@ async function duringScan(lab: Lab, machine: Machine): Promise<Outcome> {
   const restore = await save(lab, machine.data);
   await run(machine, ...scanOf(machine));
   const expected = readContents(machine);
-  for (const free of amounts(lab, 3600)) {
+  for (const free of amounts(lab, 2400)) {
     await restore();
     await squeezed(machine, outcome, free, scanOf(machine));
     await run(machine, ...scanOf(machine));

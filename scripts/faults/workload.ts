@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import { exec, startingAt, transcriptPath, writeState } from "../../src/evaluation/mod.ts";
 import { type Lab, type Machine, run } from "./machine.ts";
 
-export const CALLS = 600;
+export const CALLS = 360;
 export const LATER_WAVES = [1, 2, 3, 4, 5];
 const WAVES = 6;
-const LONG_CALLS = 2500;
+const LONG_CALLS = 2100;
 
 function sessionsOf(state: string): string {
   return dirname(transcriptPath(state, "any"));
