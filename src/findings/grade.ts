@@ -25,6 +25,10 @@ const statements = perStore(({ db }) => {
       .where(eq(findingRules.findingId, id))
       .orderBy(findingRules.seq, sql`rowid`)
       .prepare(),
+    alert: db
+      .insert(alerts)
+      .values(placeholders("findingId", "severity", "title", "time", "revision"))
+      .prepare(),
     update: db
       .update(findings)
       .set({
@@ -57,8 +61,5 @@ export function grade(store: Store, id: string, growth: Growth & { run: number }
 }
 
 export function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {
-  store.db
-    .insert(alerts)
-    .values({ ...alert, time: Date.now(), revision: nextCount(store, "revision") })
-    .run();
+  statements(store).alert.run({ ...alert, time: Date.now(), revision: nextCount(store, "revision") });
 }
