@@ -40,16 +40,14 @@ try {
     const stdin = Buffer.from(JSON.stringify(sessions));
     const passes: Pass[] = await Bun.spawn([runtime, bundle, dataDir], { stdin }).stdout.json();
     const { times = [], blocked = [] } = passes.at(-1) ?? {};
-    // Every pass does the same work, so a call's least time leaves out the waits for a busy machine's cores.
-    const least = times.map((_, call) => Math.min(...passes.map((pass) => pass.times[call] ?? Number.NaN)));
     console.log(`${runtime} ${version}: ${blocked.length} blocked`);
-    for (const [name, sample] of Object.entries({ "first pass": passes[0]?.times ?? [], "last pass": times, least })) {
+    for (const [name, sample] of Object.entries({ "first pass": passes[0]?.times ?? [], "last pass": times })) {
       const [p50, p99, max] = [0.5, 0.99, 1].map((share) => quantile(sample, share).toFixed(3));
       console.log(`  ${name}: p50 ${p50} ms, p99 ${p99} ms, max ${max} ms`);
     }
     if (runtime === "bun") for (const reason of blocked) console.log(`  ${reason}`);
-    if (!(quantile(least, 0.99) < TARGET_MS)) {
-      console.log(`${runtime} misses the target of ${TARGET_MS} ms at p99`);
+    if (!(quantile(times, 0.99) < TARGET_MS)) {
+      console.log(`${runtime} misses the target of ${TARGET_MS} ms at p99, once warm`);
       process.exitCode = 1;
     }
   }
