@@ -25,6 +25,11 @@ test.each([
   ["sandbox-command", "missing or cannot be run", "a".repeat(5000)],
   ["sandbox-command", "is over 16384 characters", `env ${'"\\'.repeat(500_000)}`],
   ["model-reply", "holds no text", '{"choices":[{"message":{"content":[{"type":"text","text":{"toString":0}}]}}]}'],
+  [
+    "manifest-yarn-1",
+    ":3: not valid in a yarn.lock",
+    `# yarn lockfile v1\na@1:\n  version${" ".repeat(1_000_000)}!"2"\n`,
+  ],
   ["labelled", "line 1: it is nested too deeply", `{"label": ${deep(100_000)}}`],
 ])("%s is refused with: %s", async (target, message, input) => {
   await expect(attempt(target, input)).rejects.toThrow(message);

@@ -16,7 +16,7 @@ export interface Block {
   locator: string;
 }
 
-const PAIR = /^\s+("[^"]*"|[^\s"]+)\s+("(?:[^"\\]|\\.)*"|[^"]+)$/;
+const PAIR = /^\s+("[^"]*"|[^\s"]+)\s+("(?:[^"\\]|\\.)*"|[^\s"][^"]*)$/;
 const NEEDS = ["dependencies", "optionalDependencies"];
 
 function unquote(text: string): string {
