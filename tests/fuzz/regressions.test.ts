@@ -27,7 +27,7 @@ test.each([
   ["model-reply", "holds no text", '{"choices":[{"message":{"content":[{"type":"text","text":{"toString":0}}]}}]}'],
   [
     "manifest-yarn-1",
-    ":3: not valid in a yarn.lock",
+    "line 3: not valid in a yarn.lock",
     `# yarn lockfile v1\na@1:\n  version${" ".repeat(1_000_000)}!"2"\n`,
   ],
   ["labelled", "line 1: it is nested too deeply", `{"label": ${deep(100_000)}}`],
