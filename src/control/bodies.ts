@@ -2,7 +2,6 @@ import type { Static, TObject } from "@sinclair/typebox";
 import { Errors } from "@sinclair/typebox/errors";
 import { Clean, Clone } from "@sinclair/typebox/value";
 import { badParameter, objectOf, ProblemError } from "../contracts/mod.ts";
-import { refusal } from "../ontology/mod.ts";
 import { redact } from "../redact/mod.ts";
 import type { Speaker } from "./context.ts";
 
@@ -29,7 +28,7 @@ export function spoken<Schema extends TObject>(schema: Schema, body: unknown, sp
 export function notYours({ name }: Speaker, ...paths: string[]): ProblemError {
   const message = `This is another machine's, and the token speaks only for ${name}`;
   const faults = paths.map((path) => ({ path, message }));
-  return new ProblemError("wrong_token", refusal("wrong_token", paths[0] ?? "", message).message, faults);
+  return new ProblemError("wrong_token", `${paths[0] ?? ""}: ${message}`, faults);
 }
 
 /** Redacted before it is cut, since a mask may be longer than what it hides. */

@@ -6,7 +6,7 @@ import type { Config } from "../config/mod.ts";
 import { GUARD_POLICY_FILE, messageOf, SecopsError, type SeverityBreakdown, type Skip } from "../contracts/mod.ts";
 import { countFindings, writeReport } from "../findings/mod.ts";
 import { keepUp } from "../projection/mod.ts";
-import { loadPolicy } from "../rules/mod.ts";
+import { type LoadedPolicy, loadPolicy } from "../rules/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../telemetry/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import { deliverNews } from "./deliver.ts";
@@ -121,7 +121,7 @@ async function scanUnderLock(store: Store, config: Config, options: LiveOptions)
 async function runStages(
   store: Store,
   config: Config,
-  options: LiveOptions & { scan: Scan; loaded: Awaited<ReturnType<typeof loadPolicy>> },
+  options: LiveOptions & { scan: Scan; loaded: LoadedPolicy },
 ): Promise<LiveRun> {
   const { skipExport = false, unfiled = false, scan, loaded } = options;
   const { observer } = scan;
