@@ -65,7 +65,7 @@ function writeLockfile(path: string): void {
 /** From reading the lockfile to its findings being stored. */
 async function timeMatch(dbPath: string, path: string): Promise<{ seconds: number; opened: number }> {
   const { openStore } = await import("../db/mod.ts");
-  const { matchPackages, readManifest, recordInventory } = await import("../src/research/mod.ts");
+  const { matchPackages, readManifest, recordInventory } = await import("../src/supply-chain/mod.ts");
   using store = openStore(dbPath);
   const start = performance.now();
   recordInventory(store, [{ path, ...readManifest(path) }]);

@@ -3,7 +3,7 @@ import { type Store, writeMeta } from "../db/mod.ts";
 import { launchChromium } from "../scripts/screenshots/chromium.ts";
 import { startCore } from "../scripts/screenshots/core.ts";
 import { openVisit } from "../scripts/screenshots/visit.ts";
-import { builtInRuleFiles } from "../src/rules/mod.ts";
+import { builtInRuleFiles } from "../src/detection/rules/mod.ts";
 import { median } from "./measure.ts";
 
 const TOTAL = Number(process.argv[2] ?? 100_000);

@@ -2,10 +2,11 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { atLeast, type Finding, LIMITS, type Severity, visible } from "../src/contracts/mod.ts";
-import { createDetector } from "../src/detect/mod.ts";
-import { exec, type ScriptedSession, startingAt, writeState } from "../src/evaluation/mod.ts";
-import { builtInPolicy, runExample } from "../src/rules/mod.ts";
+import { exec, type ScriptedSession, startingAt, writeState } from "../src/app/evaluation/mod.ts";
+import { atLeast, LIMITS, type Severity, visible } from "../src/base/mod.ts";
+import type { Finding } from "../src/contracts/mod.ts";
+import { createDetector } from "../src/detection/engine/mod.ts";
+import { builtInPolicy, runExample } from "../src/detection/rules/mod.ts";
 import { measure } from "./measure.ts";
 
 const ROOT = join(import.meta.dir, "..");

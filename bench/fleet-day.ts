@@ -1,10 +1,11 @@
 /** One machine's working day, scanned and projected by the real code, and copies of it for other machines. */
 import { join } from "node:path";
 import { openStore } from "../db/mod.ts";
-import { loadConfig, makePrivateFolder } from "../src/config/mod.ts";
+import { exec, prompt, startingAt, writeState } from "../src/app/evaluation/mod.ts";
+import { runLive } from "../src/app/scan.ts";
+import { makePrivateFolder } from "../src/base/files/mod.ts";
+import { loadConfig } from "../src/base/settings/mod.ts";
 import type { SyncBody } from "../src/contracts/mod.ts";
-import { exec, prompt, startingAt, writeState } from "../src/evaluation/mod.ts";
-import { runLive } from "../src/pipeline/mod.ts";
 import { nextHosted } from "../src/projection/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 

@@ -1,5 +1,7 @@
 /** The fleet's list with 100,000 findings from 200 machines: `bun bench/fleet-findings.ts`. */
-import { DISPOSITIONS, formatTime, SCHEMA_VERSION, SEVERITIES, STATUSES } from "../src/contracts/mod.ts";
+
+import { formatTime, SEVERITIES } from "../src/base/mod.ts";
+import { DISPOSITIONS, SCHEMA_VERSION, STATUSES } from "../src/contracts/mod.ts";
 import { median } from "./measure.ts";
 import { READ_TOKEN, startMetered } from "./metered-edge.ts";
 

@@ -1,5 +1,5 @@
 /** Writes the benchmark's input: `bun bench/generate.ts FOLDER jsonl|sqlite CALLS`. Also handy for profiling. */
-import { GENERATIONS, writeState } from "../src/evaluation/mod.ts";
+import { GENERATIONS, writeState } from "../src/app/evaluation/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 import { workload } from "./workload.ts";
 

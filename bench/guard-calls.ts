@@ -1,6 +1,6 @@
 /** Times the guard in whichever runtime starts this. `bench/guard.ts` gives it a data folder, and sessions on stdin. */
 import { readFileSync } from "node:fs";
-import { openGuard } from "../src/integrations/guard/guard.ts";
+import { openGuard } from "../src/guard/mod.ts";
 
 export interface Pass {
   /** Milliseconds for each call. */

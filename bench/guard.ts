@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { loadConfig } from "../src/config/mod.ts";
-import { exportGuardPolicy } from "../src/integrations/mod.ts";
+import { loadConfig } from "../src/base/settings/mod.ts";
+import { exportGuardPolicy } from "../src/guard/policy-export/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 import type { Pass } from "./guard-calls.ts";
 import { measure, median } from "./measure.ts";

@@ -5,8 +5,8 @@
 import { env } from "cloudflare:workers";
 import { CloudflareAdapter } from "elysia/adapter/cloudflare-worker";
 import { type D1, type D1Result, type D1Statement, d1Driver } from "../db/d1-driver.ts";
-import type { Sql, Statement } from "../src/contracts/mod.ts";
-import { createEdge } from "../src/edge/mod.ts";
+import type { Sql, Statement } from "../src/base/mod.ts";
+import { createEdge } from "../src/interfaces/edge/mod.ts";
 
 export interface Usage {
   /** With each statement of a batch counted singly. */

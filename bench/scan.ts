@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { GENERATIONS, type Generation } from "../src/evaluation/mod.ts";
+import { GENERATIONS, type Generation } from "../src/app/evaluation/mod.ts";
 import { type Measurement, measure, median } from "./measure.ts";
 
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");

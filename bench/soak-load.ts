@@ -9,7 +9,7 @@ import {
   transcriptPath,
   transcriptRecords,
   writeState,
-} from "../src/evaluation/mod.ts";
+} from "../src/app/evaluation/mod.ts";
 
 const CALLS_A_SESSION = 20;
 /** A call is two records, so this makes about four calls a second. */

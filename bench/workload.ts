@@ -1,4 +1,4 @@
-import { exec, prompt, type ScriptedSession, startingAt } from "../src/evaluation/mod.ts";
+import { exec, prompt, type ScriptedSession, startingAt } from "../src/app/evaluation/mod.ts";
 
 const RESULT_LENGTH = 1000;
 const INCIDENT_EVERY = 100;

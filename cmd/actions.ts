@@ -1,4 +1,8 @@
 import { defineCommand } from "citty";
+import { ACTION_STATES } from "../src/contracts/mod.ts";
+import { resolveFindingId } from "../src/findings/mod.ts";
+import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import { actionTable, kindLines } from "../src/interfaces/cli/views/action-views.ts";
 import {
   approveAction,
   executeAction,
@@ -9,21 +13,16 @@ import {
   rejectAction,
   resolveActionId,
   rollbackAction,
-} from "../src/actions/mod.ts";
-import { ACTION_STATES } from "../src/contracts/mod.ts";
-import { resolveFindingId } from "../src/findings/mod.ts";
-import { actionTable, kindLines } from "../src/terminal/mod.ts";
+} from "../src/response/actions/mod.ts";
 import { ACTOR, change, gateOf, printAction } from "./actions/open.ts";
 import { propose } from "./actions/propose.ts";
-import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
-import { project } from "./cli/project.ts";
 
 const ID = { type: "positional", required: true, description: "An action's ID, or a unique start of it" } as const;
 const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
 
 /** So that no action is shown as approved after its term. */
 async function settle(context: Context): Promise<void> {
-  if ((await expireApprovals(gateOf(context))) > 0) await project(context);
+  if ((await expireApprovals(gateOf(context))) > 0) await context.afterChange();
 }
 
 const list = defineTool({

@@ -1,12 +1,24 @@
 import { defineCommand } from "citty";
+import { afterChange } from "../src/app/after-change.ts";
 import { appendAudit } from "../src/audit/mod.ts";
-import { atLeast, SEVERITIES } from "../src/contracts/mod.ts";
-import { writeReport } from "../src/findings/mod.ts";
-import { collectIfLarge, deliverNews } from "../src/pipeline/mod.ts";
-import { keepUp } from "../src/projection/mod.ts";
-import { checkPackage, importAdvisories, listAdvisories, matchPackages, readAdvisory } from "../src/research/mod.ts";
-import { advisoryImportLines, advisoryNote, advisoryTable, packageCheckLines } from "../src/terminal/mod.ts";
-import { defineTool, EXIT, parseCount, parseTime, parseWord, parseWords, runTool } from "./cli/mod.ts";
+import { atLeast, SEVERITIES } from "../src/base/mod.ts";
+import {
+  defineTool,
+  EXIT,
+  parseCount,
+  parseTimeFlag,
+  parseWord,
+  parseWords,
+  runTool,
+} from "../src/interfaces/cli/mod.ts";
+import {
+  advisoryImportLines,
+  advisoryNote,
+  advisoryTable,
+  packageCheckLines,
+} from "../src/interfaces/cli/views/advisory-views.ts";
+import { collectIfLarge } from "../src/scan/mod.ts";
+import { checkPackage, importAdvisories, listAdvisories, readAdvisory } from "../src/supply-chain/mod.ts";
 
 const LISTED = 50;
 /** IDs come in no order, so every batch rewrites the same index pages: a larger cache and log save most of that. */
@@ -39,10 +51,7 @@ const importTool = defineTool({
       const entry = { actor: context.actor, action: "advisories.import", subject: "advisories", detail: counts };
       store.write(() => appendAudit(store, entry));
     }
-    const matched = await matchPackages(store, { pause: async () => collectIfLarge() });
-    writeReport(store, config.dataDir, { reuse: true });
-    await keepUp(store, config, { warn: (message) => log.warn(message), onBatch: collectIfLarge });
-    await deliverNews(store, config, { warn: (message) => log.warn(message) });
+    const matched = await afterChange(store, config, { warn: context.warn, strict: true, pause: collectIfLarge });
     if (context.json) out.json({ ...result, findings: matched });
     else out.lines(advisoryImportLines(result, matched, context.view));
     return result.failed > 0 ? EXIT.failed : EXIT.done;
@@ -74,7 +83,7 @@ const list = defineTool({
       malicious: args.malicious || undefined,
       kev: args.kev || undefined,
       withdrawn: args.withdrawn || undefined,
-      since: parseTime(args.since, "--since"),
+      since: parseTimeFlag(args.since, "--since"),
       search: args.search,
       limit: parseCount(args.limit, "--limit"),
     };

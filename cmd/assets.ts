@@ -1,4 +1,7 @@
-import { type AssetChange, CRITICALITIES, EXPOSURES, foldWord, UsageError } from "../src/contracts/mod.ts";
+import { foldWord, UsageError } from "../src/base/mod.ts";
+import { type AssetChange, CRITICALITIES, EXPOSURES } from "../src/contracts/mod.ts";
+import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
+import { assetNote, assetTable } from "../src/interfaces/cli/views/inventory-views.ts";
 import {
   findAsset,
   installedOn,
@@ -7,10 +10,7 @@ import {
   ownerName,
   readAsset,
   setAsset,
-} from "../src/research/mod.ts";
-import { assetNote, assetTable } from "../src/terminal/mod.ts";
-import { defineTool, parseWord, runTool } from "./cli/mod.ts";
-import { project } from "./cli/project.ts";
+} from "../src/supply-chain/mod.ts";
 
 const ASSET = {
   type: "positional",
@@ -68,7 +68,7 @@ const set = defineTool({
     const { store, out } = context;
     const named = findAsset(store, args.asset);
     setAsset(store, named, { ...change, actor: context.actor });
-    await project(context);
+    await context.afterChange();
     const asset = readAsset(store, named);
     if (context.json) out.json(asset);
     else out.lines(assetNote({ asset, manifests: [], installed: [] }, context.screen));

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
-import { UsageError } from "../src/contracts/mod.ts";
-import { DEFAULT_MIX, writeMix } from "../src/evaluation/mod.ts";
-import { mixLines } from "../src/terminal/mod.ts";
-import { defineTool, parseCount, runTool } from "./cli/mod.ts";
+import { DEFAULT_MIX, writeMix } from "../src/app/evaluation/mod.ts";
+import { UsageError } from "../src/base/mod.ts";
+import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
+import { mixLines } from "../src/interfaces/cli/views/evaluation.ts";
 
 export const attackMix = defineTool({
   description: "Write labelled attacks and harmless look-alikes, as a file to evaluate and as transcripts to scan",

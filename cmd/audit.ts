@@ -1,11 +1,11 @@
 import { defineCommand } from "citty";
 import { sqliteDriver } from "../db/mod.ts";
-import type { AccessEntry } from "../src/api/mod.ts";
+import type { AccessEntry } from "../src/audit/access-log/mod.ts";
 import { listAudit, verifyAudit } from "../src/audit/mod.ts";
-import { visible } from "../src/contracts/mod.ts";
+import { counted, visible } from "../src/base/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
-import { auditTable, counted } from "../src/terminal/mod.ts";
-import { defineTool, EXIT, parseCount, parseTime, runTool } from "./cli/mod.ts";
+import { defineTool, EXIT, parseCount, parseTimeFlag, runTool } from "../src/interfaces/cli/mod.ts";
+import { auditTable } from "../src/interfaces/cli/views/audit-table.ts";
 
 const ACCESS_ENTRIES = 100;
 
@@ -17,7 +17,7 @@ const list = defineTool({
     limit: { type: "string", valueHint: "N", description: "Only the latest so many" },
   },
   run(args, context) {
-    const filter = { since: parseTime(args.since, "--since"), limit: parseCount(args.limit, "--limit") };
+    const filter = { since: parseTimeFlag(args.since, "--since"), limit: parseCount(args.limit, "--limit") };
     const { store, out } = context;
     const entries = listAudit(store, { ...filter, subject: args.finding && resolveFindingId(store, args.finding) });
     if (context.json) out.jsonList("entries", entries);
@@ -54,9 +54,9 @@ const access = defineTool({
     limit: { type: "string", valueHint: "N", description: `Only the latest so many (default: ${ACCESS_ENTRIES})` },
   },
   async run({ actor, refused, since, limit }, context) {
-    const bounds = { since: parseTime(since, "--since"), limit: parseCount(limit, "--limit") ?? ACCESS_ENTRIES };
+    const bounds = { since: parseTimeFlag(since, "--since"), limit: parseCount(limit, "--limit") ?? ACCESS_ENTRIES };
     // Loaded here, so that the other commands do not wait for the HTTP framework.
-    const { readAccessLog } = await import("../src/api/mod.ts");
+    const { readAccessLog } = await import("../src/audit/access-log/mod.ts");
     const entries = await readAccessLog(sqliteDriver(context.store), { ...bounds, actor, refused });
     if (context.json) context.out.json({ entries });
     else if (entries.length === 0) context.log.info("No requests to show.");

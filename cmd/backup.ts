@@ -1,7 +1,7 @@
-import { UsageError } from "../src/contracts/mod.ts";
-import { backUp } from "../src/ops/mod.ts";
-import { backupLines } from "../src/terminal/mod.ts";
-import { defineTool, existingStore, runTool } from "./cli/mod.ts";
+import { backUp } from "../src/app/backup/mod.ts";
+import { UsageError } from "../src/base/mod.ts";
+import { defineTool, existingStore, runTool } from "../src/interfaces/cli/mod.ts";
+import { backupLines } from "../src/interfaces/cli/views/store-views.ts";
 
 export const backup = defineTool({
   description: "Write a checked copy of the store, even while it is in use",

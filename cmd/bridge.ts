@@ -1,6 +1,6 @@
-import { visible } from "../src/contracts/mod.ts";
-import { BRIDGE_HOST, BRIDGE_PORT, startBridge } from "../src/integrations/mod.ts";
-import { defineTool, parsePort, runTool, stopSignal } from "./cli/mod.ts";
+import { visible } from "../src/base/mod.ts";
+import { BRIDGE_HOST, BRIDGE_PORT, startBridge } from "../src/interfaces/chat/mod.ts";
+import { defineTool, parsePort, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
 
 export const bridge = defineTool({
   description: "Answer WhatsApp messages about findings, through Twilio",

@@ -1,8 +1,11 @@
 import { resolve } from "node:path";
 import { defineCommand } from "citty";
-import { replaceFile } from "../src/config/mod.ts";
-import { CASE_STATUSES, type Case, TASK_STATUSES, UsageError, visible } from "../src/contracts/mod.ts";
+import { replaceFile } from "../src/base/files/mod.ts";
+import { UsageError, visible } from "../src/base/mod.ts";
+import { CASE_STATUSES, type Case, TASK_STATUSES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
+import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import { caseNote, caseTable, taskTable } from "../src/interfaces/cli/views/case-views.ts";
 import {
   assignCase,
   caseReport,
@@ -13,11 +16,9 @@ import {
   readCase,
   resolveCaseId,
   setCaseStatus,
-} from "../src/research/mod.ts";
-import { caseNote, caseTable, taskTable } from "../src/terminal/mod.ts";
+} from "../src/response/cases/mod.ts";
 import { CASE, change, finish } from "./cases/change.ts";
 import { partCommands } from "./cases/parts.ts";
-import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
 
 const OPENING = {
   summary: { type: "string", valueHint: "TEXT", description: "What it is about" },

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { answerMessage } from "../src/integrations/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { answerMessage } from "../src/interfaces/chat/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 
 export const chat = defineTool({
   description: "Print what the chat bridge would answer to a message",

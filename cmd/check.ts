@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { foldWord, visibleJson } from "../src/contracts/mod.ts";
-import { CHECK_LIMIT, CHECKS, runCheck } from "../src/integrations/mod.ts";
-import { defineTool, parseCount, parseWord, runTool } from "./cli/mod.ts";
+import { CHECK_LIMIT, runCheck } from "../src/app/check.ts";
+import { foldWord, visibleJson } from "../src/base/mod.ts";
+import { CHECKS } from "../src/contracts/mod.ts";
+import { defineTool, parseCount, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 export const check = defineTool({
   description: "Say in one line of JSON whether any open finding shows malware or exfiltration",

@@ -1,7 +1,8 @@
 import { defineCommand } from "citty";
+import { counted } from "../src/base/mod.ts";
 import { COMMAND_KINDS, COMMAND_STATES, type Command, ONTOLOGY_LIMITS } from "../src/contracts/mod.ts";
-import { commandTable, counted, fleetLines } from "../src/terminal/mod.ts";
-import { defineTool, parseCount, parseWords, runTool } from "./cli/mod.ts";
+import { defineTool, parseCount, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import { commandTable, fleetLines } from "../src/interfaces/cli/views/control-views.ts";
 import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
 import { queue } from "./commands/queue.ts";
 

@@ -1,10 +1,18 @@
-import { messageOf, UsageError } from "../src/contracts/mod.ts";
-import { createLog, runDaemon } from "../src/ops/mod.ts";
-import { redact } from "../src/redact/mod.ts";
-import { Output } from "../src/terminal/mod.ts";
-import { LISTEN_ARGS, listenRequest } from "./cli/listen.ts";
-import { defineTool, EXIT, parseSpan, runTool, stopSignal } from "./cli/mod.ts";
-import { SCAN_ARGS } from "./cli/scan.ts";
+import { createLog, runDaemon } from "../src/app/daemon/mod.ts";
+import { messageOf, UsageError } from "../src/base/mod.ts";
+import { redact } from "../src/base/redact/mod.ts";
+import {
+  defineTool,
+  EXIT,
+  LISTEN_ARGS,
+  listenRequest,
+  parseSpan,
+  runTool,
+  stopSignal,
+} from "../src/interfaces/cli/mod.ts";
+import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
+import { Output } from "../src/interfaces/cli/terminal/mod.ts";
+import { startServer } from "../src/interfaces/http/core/mod.ts";
 
 export const daemon = defineTool({
   description: "Watch your agents, serve the dashboard and the API, and run the runner, in one process",
@@ -36,7 +44,7 @@ export const daemon = defineTool({
 
     let status: number = EXIT.done;
     try {
-      await runDaemon(context.store, context.config, { ...request, log, signal: stop.signal, onReady });
+      await runDaemon(context.store, context.config, { ...request, startServer, log, signal: stop.signal, onReady });
     } catch (error) {
       const message = messageOf(context.explain(error));
       log("error", "failed", { message });

@@ -1,8 +1,8 @@
-import { messageOf } from "../src/contracts/mod.ts";
-import { openRunLog } from "../src/pipeline/mod.ts";
-import { PLAIN_SCREEN } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
-import { finishScan, SCAN_ARGS, scan, scanRequest, summaryOf } from "./cli/scan.ts";
+import { messageOf } from "../src/base/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { finishScan, SCAN_ARGS, scan, scanRequest, summaryOf } from "../src/interfaces/cli/scan.ts";
+import { PLAIN_SCREEN } from "../src/interfaces/cli/terminal/mod.ts";
+import { openRunLog } from "../src/scan/mod.ts";
 
 export const daily = defineTool({
   description: "Run live for a scheduler: keep a timestamped log, and print the latest findings",

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { UsageError, visible } from "../src/contracts/mod.ts";
-import { writeDemo } from "../src/evaluation/mod.ts";
-import { hanging } from "../src/terminal/mod.ts";
-import { type Context, defineTool, parsePort, runTool, stopSignal } from "./cli/mod.ts";
-import { finishScan, scan } from "./cli/scan.ts";
+import { writeDemo } from "../src/app/evaluation/mod.ts";
+import { UsageError, visible } from "../src/base/mod.ts";
+import { type Context, defineTool, parsePort, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
+import { finishScan, scan } from "../src/interfaces/cli/scan.ts";
+import { hanging } from "../src/interfaces/cli/terminal/mod.ts";
 
 /** Whatever the flags or the environment say, it uses a store and settings of its own. */
 async function serve(context: Context, port: number): Promise<void> {
@@ -15,8 +15,9 @@ async function serve(context: Context, port: number): Promise<void> {
   const signalled = Promise.race([stopSignal(), once(process, "SIGHUP")]);
   // A proxy could not reach the demo's own services, and should not hear of them.
   process.env.no_proxy = process.env.NO_PROXY = "127.0.0.1";
-  const { serveDemo } = await import("../src/demo/mod.ts");
-  await using served = await serveDemo({ port, warn: log.warn });
+  const { serveDemo } = await import("../src/app/demo/mod.ts");
+  const { startServer } = await import("../src/interfaces/http/core/mod.ts");
+  await using served = await serveDemo(startServer, { port, warn: log.warn });
   const { server, dataDir } = served;
   const link = server.signInLink();
   context.location = { dataDir };
@@ -50,7 +51,7 @@ export const demo = defineTool({
     // Whatever the flags or the environment say, made-up findings never go into a real store.
     context.location = { dataDir };
     writeDemo(example, new Date());
-    const run = await scan(context, { paths: [example], undelivered: true });
+    const run = await scan(context, { paths: [example], notify: false });
     if (!context.json) {
       const note = `This is a made-up example, and your own store is untouched. It stays in ${folder} for you to explore or delete.`;
       context.out.lines([...hanging(context.screen, "", visible(note), "dim"), ""]);

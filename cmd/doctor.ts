@@ -1,6 +1,7 @@
-import { diagnose } from "../src/ops/mod.ts";
-import { diagnosisLines } from "../src/terminal/mod.ts";
-import { defineTool, didYouMean, EXIT, runTool } from "./cli/mod.ts";
+import { diagnose } from "../src/app/doctor/mod.ts";
+import { didYouMean } from "../src/base/mod.ts";
+import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
+import { diagnosisLines } from "../src/interfaces/cli/views/care-views.ts";
 
 export const doctor = defineTool({
   description: "Show what is here, what is misconfigured and how to mend it, changing nothing",

@@ -2,9 +2,9 @@
 import { env } from "cloudflare:workers";
 import { CloudflareAdapter } from "elysia/adapter/cloudflare-worker";
 import { d1Driver } from "../db/d1-driver.ts";
-import { bundlePage } from "../src/bundle/mod.ts" with { type: "macro" };
-import { pageRoutes } from "../src/dashboard/mod.ts";
-import { createEdge } from "../src/edge/mod.ts";
+import { bundlePage } from "../src/interfaces/dashboard/bundle/mod.ts" with { type: "macro" };
+import { pageRoutes } from "../src/interfaces/dashboard/mod.ts";
+import { createEdge } from "../src/interfaces/edge/mod.ts";
 
 // At the top level, since workerd lets Elysia compile its routes only while the module loads.
 export default createEdge({

@@ -1,7 +1,7 @@
-import { DEFAULT_MIX, evaluateSessions, mixSessions, readLabelled } from "../src/evaluation/mod.ts";
-import { loadPolicy } from "../src/rules/mod.ts";
-import { evaluationLines } from "../src/terminal/mod.ts";
-import { defineTool, parseWord, runTool } from "./cli/mod.ts";
+import { DEFAULT_MIX, evaluateSessions, mixSessions, readLabelled } from "../src/app/evaluation/mod.ts";
+import { loadPolicy } from "../src/detection/rules/mod.ts";
+import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
+import { evaluationLines } from "../src/interfaces/cli/views/evaluation.ts";
 
 const MODES = ["benchmark", "live"] as const;
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { UsageError } from "../src/contracts/mod.ts";
-import { explainCommands, loadPolicy } from "../src/rules/mod.ts";
-import { explanationLines } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { UsageError } from "../src/base/mod.ts";
+import { explainCommands, loadPolicy } from "../src/detection/rules/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { explanationLines } from "../src/interfaces/cli/views/explanation.ts";
 
 async function commandsOf(words: string[]): Promise<string[]> {
   // Taken word by word, a command that lacks its quotes would look harmless.

@@ -1,8 +1,8 @@
 import { defineCommand } from "citty";
-import { visible } from "../src/contracts/mod.ts";
+import { breakdownText, counted, visible } from "../src/base/mod.ts";
 import { countFindings, readFinding, resolveFindingId, writeReport } from "../src/findings/mod.ts";
-import { breakdownText, counted, findingNote } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { findingNote } from "../src/interfaces/cli/views/finding-note.ts";
 import { list, sum } from "./findings/list.ts";
 import { disposition, ID, note, status } from "./findings/triage.ts";
 
@@ -21,8 +21,8 @@ const show = defineTool({
 
 const report = defineTool({
   description: "Write findings.json and a timestamped copy again from the store",
-  run(_args, { existingStore: store, config, out, json }) {
-    const written = writeReport(store, config.dataDir);
+  async run(_args, { existingStore: store, config, out, json }) {
+    const written = await writeReport(store, config.dataDir);
     const breakdown = countFindings(store);
     const total = sum(breakdown);
     const summary = `Wrote ${counted(total, "finding")}${total > 0 ? ` (${breakdownText(breakdown)})` : ""} to`;

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { SEVERITIES, UsageError } from "../src/contracts/mod.ts";
-import { answerHook } from "../src/integrations/guard/hook.ts";
-import { GUARD_MODES } from "../src/integrations/guard/policy-file.ts";
-import { counted } from "../src/terminal/mod.ts";
-import { defineTool, parseWord, runTool } from "./cli/mod.ts";
+import { counted, SEVERITIES, UsageError } from "../src/base/mod.ts";
+import { answerHook } from "../src/guard/hook/mod.ts";
+import { GUARD_MODES } from "../src/guard/mod.ts";
+import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 const EFFECTS = { observe: "records, and lets through,", ask: "asks before", block: "blocks" } as const;
 
@@ -11,7 +10,7 @@ const exportPolicy = defineTool({
   description: "Write the policy file that the guard reads; scans and policy actions then keep it up to date",
   async run(_args, context) {
     const { config, out } = context;
-    const { exportGuardPolicy } = await import("../src/integrations/guard/export.ts");
+    const { exportGuardPolicy } = await import("../src/guard/policy-export/mod.ts");
     const written = await exportGuardPolicy(config, existsSync(config.dbPath) ? context.store : undefined);
     if (context.json) return out.json(written);
     const { mode, severity, failClosed } = written.settings;

@@ -1,7 +1,7 @@
+import { probeHealth } from "../src/app/health/mod.ts";
 import { HEALTH_STATES } from "../src/contracts/mod.ts";
-import { probeHealth } from "../src/ops/mod.ts";
-import { healthLine } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { healthLine } from "../src/interfaces/cli/views/care-views.ts";
 
 export const health = defineTool({
   description: "Tell a monitor whether scans are running: exit 0 for OK, 1 for warning, 2 for critical",

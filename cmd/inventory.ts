@@ -1,20 +1,17 @@
-import { UsageError, visible } from "../src/contracts/mod.ts";
-import { writeReport } from "../src/findings/mod.ts";
-import { deliverNews } from "../src/pipeline/mod.ts";
+import { afterChange } from "../src/app/after-change.ts";
+import { UsageError, visible } from "../src/base/mod.ts";
+import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
+import { inventoryLines, manifestTable, whereLines } from "../src/interfaces/cli/views/inventory-views.ts";
 import {
   advisoriesRevision,
   findAsset,
   listManifests,
-  matchPackages,
   readAsset,
   readBuild,
   remoteName,
   takeInventory,
   whereIs,
-} from "../src/research/mod.ts";
-import { inventoryLines, manifestTable, whereLines } from "../src/terminal/mod.ts";
-import { defineTool, EXIT, runTool } from "./cli/mod.ts";
-import { project } from "./cli/project.ts";
+} from "../src/supply-chain/mod.ts";
 
 const SKIPS_SHOWN = 10;
 
@@ -82,10 +79,7 @@ const record = defineTool({
     const { store, config, out, log } = context;
     const paths = args._.length > 0 ? args._ : undefined;
     const taken = await takeInventory(store, config, { paths, asset: args.asset, build, remote });
-    const findings = await matchPackages(store);
-    if (findings.opened + findings.closed > 0) writeReport(store, config.dataDir);
-    await project(context);
-    await deliverNews(store, config, { warn: (message) => log.warn(message) });
+    const findings = await afterChange(store, config, { warn: context.warn, strict: true });
 
     const errors = taken.problems.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);
     const isEmpty = taken.counts.manifests + taken.counts.manifests_gone === 0;

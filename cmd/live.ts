@@ -1,6 +1,6 @@
-import { defineTool, runTool } from "./cli/mod.ts";
-import { finishScan, SCAN_ARGS, scan, scanRequest } from "./cli/scan.ts";
-import { watch } from "./cli/watch.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { finishScan, SCAN_ARGS, scan, scanRequest } from "../src/interfaces/cli/scan.ts";
+import { watch } from "../src/interfaces/cli/watch.ts";
 
 export const live = defineTool({
   description: "Read what is new in your agents' telemetry, and report what deserves attention",

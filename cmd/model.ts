@@ -1,5 +1,7 @@
 import { defineCommand } from "citty";
 import type { ModelResult } from "../src/contracts/mod.ts";
+import { type Context, defineTool, existingStore, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
+import { modelResultLines, modelResultNote } from "../src/interfaces/cli/views/model-views.ts";
 import {
   buildContext,
   createScrubber,
@@ -7,9 +9,7 @@ import {
   findModelResult,
   listModelResults,
   namesOfEntity,
-} from "../src/model/mod.ts";
-import { modelResultLines, modelResultNote } from "../src/terminal/mod.ts";
-import { type Context, defineTool, existingStore, parseCount, runTool } from "./cli/mod.ts";
+} from "../src/response/model/mod.ts";
 import { entityIdOf, localOntology } from "./ontology/open.ts";
 import { ID } from "./ontology/reads.ts";
 

@@ -1,5 +1,5 @@
 import { defineCommand } from "citty";
-import { runTool } from "./cli/mod.ts";
+import { runTool } from "../src/interfaces/cli/mod.ts";
 import { backfill } from "./ontology/backfill.ts";
 import { conflicts, merge, unmerge } from "./ontology/curation.ts";
 import { lineage, neighbors, quality, risk, search, show, timeline } from "./ontology/reads.ts";

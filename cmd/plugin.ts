@@ -1,19 +1,17 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineCommand, type ParsedArgs } from "citty";
-import { SEVERITIES, UsageError, visible } from "../src/contracts/mod.ts";
+import { SEVERITIES, UsageError, visible } from "../src/base/mod.ts";
+import { GUARD_MODES, type GuardSettings, readGuardPolicy } from "../src/guard/mod.ts";
 import {
   CONSENTS,
-  exportGuardPolicy,
-  GUARD_MODES,
-  type GuardSettings,
   installPlugin,
   pluginStatus,
-  readGuardPolicy,
   uninstallPlugin,
   writePlugin,
-} from "../src/integrations/mod.ts";
-import { type Context, defineTool, EXIT, parseWord, runTool } from "./cli/mod.ts";
+} from "../src/guard/openclaw-plugin/mod.ts";
+import { exportGuardPolicy } from "../src/guard/policy-export/mod.ts";
+import { type Context, defineTool, EXIT, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 const PLACE = {
   "state-dir": { type: "string", valueHint: "DIR", description: "OpenClaw's state folder (default: the one in use)" },

@@ -1,6 +1,6 @@
-import { prune as pruneStore } from "../src/pipeline/mod.ts";
-import { prunedLines } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { prune as pruneStore } from "../src/app/retention/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { prunedLines } from "../src/interfaces/cli/views/care-views.ts";
 
 export const prune = defineTool({
   description: "Remove the events, logs and reports that are past their term. Findings always stay",

@@ -1,5 +1,16 @@
 import { type CommandDef, defineCommand } from "citty";
-import { CANDIDATE_STATES, REGISTRIES, SEVERITIES, SecopsError } from "../src/contracts/mod.ts";
+import { SEVERITIES, SecopsError } from "../src/base/mod.ts";
+import { CANDIDATE_STATES, REGISTRIES } from "../src/contracts/mod.ts";
+import {
+  type Context,
+  defineTool,
+  EXIT,
+  parseCount,
+  parseWord,
+  parseWords,
+  runTool,
+} from "../src/interfaces/cli/mod.ts";
+import { candidateLines, releaseCheckLine, watchTable } from "../src/interfaces/cli/views/release-views.ts";
 import {
   checkReleases,
   listCandidates,
@@ -12,10 +23,7 @@ import {
   setCandidateState,
   setWatched,
   sourceOf,
-} from "../src/research/mod.ts";
-import { candidateLines, releaseCheckLine, watchTable } from "../src/terminal/mod.ts";
-import { type Context, defineTool, EXIT, parseCount, parseWord, parseWords, runTool } from "./cli/mod.ts";
-import { project } from "./cli/project.ts";
+} from "../src/supply-chain/mod.ts";
 
 const PACKAGE = "Such as npm:left-pad, pypi:requests or a package URL";
 
@@ -91,7 +99,7 @@ const check = defineTool({
       const names = typed?.filter(({ ecosystem }) => ecosystem === source.name).map(({ name }) => name);
       registries.push(await checkReleases({ store, source }, { names, limit, eager: true }));
     }
-    await project(context);
+    await context.afterChange();
     return report(registries, context);
   },
 });
@@ -150,7 +158,7 @@ const setState = defineTool({
     const to = parseWord(args.state, CANDIDATE_STATES, "state");
     const { store, actor, out } = context;
     const candidate = setCandidateState(store, resolveCandidateId(store, args.id), { to, actor });
-    await project(context);
+    await context.afterChange();
     if (context.json) out.json(candidate);
     else out.lines(candidateLines([candidate], context.screen));
   },

@@ -1,6 +1,6 @@
-import { restore as restoreStore } from "../src/ops/mod.ts";
-import { restoreLines } from "../src/terminal/mod.ts";
-import { defineTool, runTool } from "./cli/mod.ts";
+import { restore as restoreStore } from "../src/app/backup/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { restoreLines } from "../src/interfaces/cli/views/store-views.ts";
 
 export const restore = defineTool({
   description: "Check a backup and put it in the store's place, keeping the store that it replaces",

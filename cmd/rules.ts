@@ -1,8 +1,15 @@
 import { defineCommand } from "citty";
-import { ruleId, SecopsError } from "../src/contracts/mod.ts";
-import { failingExamples, listRules, loadPolicy, policyOf, readRuleFiles, withBuiltIn } from "../src/rules/mod.ts";
-import { counted, failureLines, ruleNote, ruleTable } from "../src/terminal/mod.ts";
-import { defineTool, didYouMean, EXIT, runTool } from "./cli/mod.ts";
+import { counted, didYouMean, ruleId, SecopsError } from "../src/base/mod.ts";
+import {
+  failingExamples,
+  listRules,
+  loadPolicy,
+  policyOf,
+  readRuleFiles,
+  withBuiltIn,
+} from "../src/detection/rules/mod.ts";
+import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
+import { failureLines, ruleNote, ruleTable } from "../src/interfaces/cli/views/rule-views.ts";
 import { suppress, suppressions, unsuppress } from "./rules/suppressions.ts";
 
 /** No ID has a dot or a slash. */

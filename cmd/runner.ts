@@ -1,9 +1,9 @@
 import type { CommandDef } from "citty";
-import { UsageError, visible } from "../src/contracts/mod.ts";
+import { createRunner } from "../src/app/runner/mod.ts";
+import { counted, UsageError, visible } from "../src/base/mod.ts";
 import {
   type Cycle,
   collect,
-  createRunner,
   listCycles,
   listOutbox,
   lockRunner,
@@ -15,10 +15,24 @@ import {
   retrySetAside,
   runCycle,
   runLoop,
-} from "../src/runner/mod.ts";
-import { commandResultLines, counted, cycleLines, cycleTable, outboxLines, requestLines } from "../src/terminal/mod.ts";
-import { type Context, defineTool, EXIT, parseCount, parseSpan, runTool, stopSignal } from "./cli/mod.ts";
-import { SCAN_ARGS } from "./cli/scan.ts";
+} from "../src/fleet/runner/mod.ts";
+import {
+  type Context,
+  defineTool,
+  EXIT,
+  parseCount,
+  parseSpan,
+  runTool,
+  stopSignal,
+} from "../src/interfaces/cli/mod.ts";
+import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
+import {
+  commandResultLines,
+  cycleLines,
+  cycleTable,
+  outboxLines,
+  requestLines,
+} from "../src/interfaces/cli/views/runner-views.ts";
 
 const CYCLES_SHOWN = 20;
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
 import { defineCommand } from "citty";
-import { runTool } from "./cli/mod.ts";
+import { runTool } from "../src/interfaces/cli/mod.ts";
 
 const secops = defineCommand({
   meta: { description: "Find out what your AI agents did that deserves attention, and triage it" },
@@ -52,4 +52,4 @@ const secops = defineCommand({
 
 // The binary has this one entry, so the daemon's second thread starts here too.
 if (Bun.isMainThread) await runTool(secops);
-else await import("../src/ops/daemon/worker.ts");
+else await import("../src/app/daemon/worker.ts");

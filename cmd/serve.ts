@@ -1,7 +1,14 @@
-import { UsageError, visible } from "../src/contracts/mod.ts";
-import { LIFETIME_SECONDS, signInLink, startServer, urlOf } from "../src/server/mod.ts";
-import { LISTEN_ARGS, listenRequest } from "./cli/listen.ts";
-import { type Context, defineTool, runTool, stopSignal } from "./cli/mod.ts";
+import { urlOf } from "../src/base/http/mod.ts";
+import { UsageError, visible } from "../src/base/mod.ts";
+import {
+  type Context,
+  defineTool,
+  LISTEN_ARGS,
+  listenRequest,
+  runTool,
+  stopSignal,
+} from "../src/interfaces/cli/mod.ts";
+import { LIFETIME_SECONDS, signInLink, startServer } from "../src/interfaces/http/core/mod.ts";
 
 function linkLine(link: string): string {
   return `Dashboard: ${visible(link)} (works once, for ${LIFETIME_SECONDS.link / 60} minutes)`;

@@ -9,8 +9,8 @@ import {
   sessionEvents,
   storedCalls,
 } from "../src/findings/mod.ts";
-import { sessionHeading, sessionTable, timeline } from "../src/terminal/mod.ts";
-import { defineTool, parseCount, parseTime, runTool } from "./cli/mod.ts";
+import { defineTool, parseCount, parseTimeFlag, runTool } from "../src/interfaces/cli/mod.ts";
+import { sessionHeading, sessionTable, timeline } from "../src/interfaces/cli/views/session-views.ts";
 
 const CONTEXT_EVENTS = 10;
 
@@ -24,7 +24,7 @@ const list = defineTool({
   run(args, context) {
     const filter = {
       runtime: args.runtime?.toLowerCase(),
-      since: parseTime(args.since, "--since"),
+      since: parseTimeFlag(args.since, "--since"),
       limit: parseCount(args.limit, "--limit"),
     };
     const { store, out, log } = context;

@@ -1,5 +1,6 @@
 import { defineCommand } from "citty";
-import { isLoopbackName, SecopsError } from "../src/contracts/mod.ts";
+import { isLoopbackName } from "../src/base/http/mod.ts";
+import { counted, SecopsError } from "../src/base/mod.ts";
 import {
   drain,
   notifyChannel,
@@ -8,9 +9,8 @@ import {
   type Standing,
   siemChannel,
   standingOf,
-} from "../src/integrations/mod.ts";
-import { counted } from "../src/terminal/mod.ts";
-import { type Context, defineTool, EXIT, parseWord, runTool } from "./cli/mod.ts";
+} from "../src/delivery/mod.ts";
+import { type Context, defineTool, EXIT, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 const FORMAT = {
   type: "string",

@@ -1,6 +1,4 @@
 import { join } from "node:path";
-import { proposeAction } from "../src/actions/mod.ts";
-import type { Remediation } from "../src/contracts/mod.ts";
 import {
   DEFAULT_MIX,
   LEAST_TO_TUNE,
@@ -8,11 +6,13 @@ import {
   readLabelled,
   type Tuning,
   tuneThresholds,
-} from "../src/evaluation/mod.ts";
-import { loadPolicy } from "../src/rules/mod.ts";
-import { proposedLines, tuningLines } from "../src/terminal/mod.ts";
-import { type Context, defineTool, runTool } from "./cli/mod.ts";
-import { project } from "./cli/project.ts";
+} from "../src/app/evaluation/mod.ts";
+import type { Remediation } from "../src/contracts/mod.ts";
+import { loadPolicy } from "../src/detection/rules/mod.ts";
+import { type Context, defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { tuningLines } from "../src/interfaces/cli/views/evaluation.ts";
+import { proposedLines } from "../src/interfaces/cli/views/suppression-views.ts";
+import { proposeAction } from "../src/response/actions/mod.ts";
 
 async function proposeChanges(context: Context, { changes }: Tuning): Promise<Remediation[]> {
   const { store, config, actor } = context;
@@ -22,7 +22,7 @@ async function proposeChanges(context: Context, { changes }: Tuning): Promise<Re
     const parameters = { ...thresholds, reason: "Found by tune, and confirmed on held-out sessions" };
     actions.push(await proposeAction({ store, config }, { kind: "tune_rule", target: rule, parameters, actor }));
   }
-  await project(context);
+  await context.afterChange();
   return actions;
 }
 

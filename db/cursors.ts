@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { sha256 } from "../src/base/hash/mod.ts";
 import { placeholders } from "./placeholders.ts";
 import { cursors } from "./schema/mod.ts";
 import { perStore, type Store } from "./store.ts";
@@ -26,5 +27,5 @@ export function writeCursors(store: Store, moved: ReadonlyMap<string, string>): 
 }
 
 function storedName(name: string): string {
-  return Bun.CryptoHasher.hash("sha256", name, "hex").slice(0, 32);
+  return sha256(name, 32);
 }

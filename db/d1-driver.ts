@@ -1,5 +1,5 @@
 /** The store interface on Cloudflare's D1. It is not in `mod.ts`, which would bring `bun:sqlite` into the worker. */
-import { DuplicateKeyError, messageOf, type Sql, type SqlValue, UnavailableError } from "../src/contracts/mod.ts";
+import { DuplicateKeyError, messageOf, type Sql, type SqlValue, UnavailableError } from "../src/base/mod.ts";
 
 export interface D1Result<Row = unknown> {
   results: Row[];

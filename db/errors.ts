@@ -1,5 +1,5 @@
 import { SQLiteError } from "bun:sqlite";
-import { SecopsError } from "../src/contracts/mod.ts";
+import { SecopsError } from "../src/base/mod.ts";
 
 const REASONS: Record<string, string> = {
   FULL: "the disk is full. Free some space and run the command again; what was stored is intact",

@@ -4,7 +4,7 @@ import ontology from "../migrations/core/0001_ontology.sql" with { type: "text" 
 import control from "../migrations/core/0002_control.sql" with { type: "text" };
 import runner from "../migrations/core/0003_runner.sql" with { type: "text" };
 import research from "../migrations/core/0004_research.sql" with { type: "text" };
-import { SecopsError } from "../src/contracts/mod.ts";
+import { SecopsError } from "../src/base/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, SecopsError } from "../src/contracts/mod.ts";
+import { messageOf, SecopsError } from "../src/base/mod.ts";
 
 /**
  * SQLite would create a file that anyone can read, and gives its WAL the mode of the database, so we create it first.

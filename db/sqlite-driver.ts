@@ -1,5 +1,5 @@
 import type { Database, SQLQueryBindings } from "bun:sqlite";
-import { DuplicateKeyError, type Sql, type Statement, UnavailableError } from "../src/contracts/mod.ts";
+import { DuplicateKeyError, type Sql, type Statement, UnavailableError } from "../src/base/mod.ts";
 import { sqliteCode } from "./errors.ts";
 import type { Store } from "./store.ts";
 

@@ -1,11 +1,11 @@
 /** `bun run edge`: the hosted worker on this machine. */
 import { once } from "node:events";
 import { join } from "node:path";
-import { defineTool, parseCount, runTool } from "../cmd/cli/mod.ts";
-import { ROLES, tokenVariable } from "../src/api/mod.ts";
-import { makePrivateFolder } from "../src/config/mod.ts";
-import { messageOf, UsageError } from "../src/contracts/mod.ts";
-import { workspaceOf } from "../src/projection/mod.ts";
+import { makePrivateFolder } from "../src/base/files/mod.ts";
+import { ROLES, tokenVariable } from "../src/base/http/mod.ts";
+import { messageOf, UsageError } from "../src/base/mod.ts";
+import { workspaceOf } from "../src/base/settings/mod.ts";
+import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import wrangler from "../wrangler.toml";
 import { startEdge } from "./edge/launcher.ts";
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { version } from "../package.json";
-import { messageOf } from "../src/contracts/mod.ts";
+import { messageOf } from "../src/base/mod.ts";
 import { sumsOf, writeArchive } from "./release/archive.ts";
 import { compile } from "./release/compile.ts";
 import { chooseTargets, ROOT, TARGETS } from "./release/targets.ts";

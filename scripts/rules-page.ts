@@ -1,7 +1,7 @@
 /** Writes docs/rules.md from the catalogue. */
 import { join } from "node:path";
 import type { Rule } from "../src/contracts/mod.ts";
-import { builtInRuleFiles, type RuleFile } from "../src/rules/mod.ts";
+import { builtInRuleFiles, type RuleFile } from "../src/detection/rules/mod.ts";
 
 export const RULES_PAGE = join(import.meta.dir, "../docs/rules.md");
 
@@ -22,7 +22,7 @@ export function rulesPage(files: readonly RuleFile[]): string {
   return [
     "# Rules",
     "",
-    "<!-- Generated from src/rules/catalogue/ by `scripts/bun run docs`. -->",
+    "<!-- Generated from src/detection/rules/catalogue/ by `scripts/bun run docs`. -->",
     "",
     `The ${total} built-in rules, by tactic. \`secops rules show ID\` gives a rule's conditions, advice and examples.`,
     "[Tuning](tuning.md) covers adjusting them and writing your own, and [Coverage](coverage.md) the techniques that no rule sees.",

@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { $ } from "bun";
-import { fillDemo, openScratch } from "../src/demo/mod.ts";
+import { fillDemo, openScratch } from "../src/app/demo/mod.ts";
 import { listen, type Machine, run } from "./faults/machine.ts";
 import { enterNamespace, mountDisk } from "./faults/namespace.ts";
 import { recordAnswers } from "./fixtures/answers.ts";

@@ -1,118 +1,156 @@
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const ROOT = join(import.meta.dir, "..");
 
-/** These use web-standard APIs only, so that they also run in workerd and inside an agent's runtime. */
-const PURE = [
-  "contracts",
-  "redact",
-  "outbound",
-  "effects",
-  "detect",
-  "ontology",
-  "control",
-  "api",
-  "edge",
-  "dashboard",
-];
-
-/** A folder of `src/` imports only those before it. */
+/** A folder imports only those before it. */
 const LAYERS = [
-  ...PURE,
-  "bundle",
-  "config",
-  "audit",
-  "telemetry",
-  "rules",
-  "findings",
-  "evaluation",
-  "research",
-  "actions",
-  "model",
-  "projection",
-  "integrations",
-  "pipeline",
-  "runner",
-  "server",
-  "ops",
-  "demo",
-  "terminal",
+  "src/base",
+  "src/contracts",
+  "db",
+  "src/client",
+  "src/audit",
+  "src/detection",
+  "src/runtimes",
+  "src/ontology",
+  "src/findings",
+  "src/supply-chain",
+  "src/response",
+  "src/guard",
+  "src/projection",
+  "src/delivery",
+  "src/scan",
+  "src/fleet",
+  "src/app",
+  "src/interfaces",
+  "cmd",
+  "bench",
 ];
 
-interface Import {
-  file: string;
-  /** A path from the repository's root, or the name of a package. */
-  target: string;
-}
+/** These use web-standard APIs only, so that they also run in workerd, a browser or an agent's runtime. */
+const PURE = [
+  "src/base",
+  "src/base/http",
+  "src/base/redact",
+  "src/base/schema",
+  "src/contracts",
+  "src/client",
+  "src/audit/access-log",
+  "src/detection/analyser",
+  "src/detection/engine",
+  "src/ontology",
+  "src/delivery/webhook",
+  "src/fleet/control",
+  "src/interfaces/http",
+  "src/interfaces/edge",
+  "src/interfaces/dashboard",
+];
 
-function sourcesIn(folders: string): string[] {
-  return [...new Bun.Glob(`{${folders}}/**/*.{ts,tsx}`).scanSync(ROOT)].sort();
-}
+const PAGE = "src/interfaces/dashboard/page/";
 
 /** Read from the text, since the transpiler's own list leaves out imports of types. */
 const SPECIFIER = /^(?:import |(?:import|export|\}) [^"\n]*?\bfrom |\} from )"([^"]+)"|\bimport\("([^"]+)"\)/gm;
 
-function importsOf(file: string): Import[] {
-  return [...readFileSync(join(ROOT, file), "utf8").matchAll(SPECIFIER)].map((match) => {
-    const specifier = match[1] ?? match[2] ?? "";
+function read(file) {
+  return readFileSync(join(ROOT, file), "utf8");
+}
+
+/** Each target is a path from the repository's root, or the name of a package. */
+function importsOf(file) {
+  return [...read(file).matchAll(SPECIFIER)].map((match) => {
+    const specifier = match[1] ?? match[2];
     return { file, target: specifier.startsWith(".") ? join(dirname(file), specifier) : specifier };
   });
 }
 
-function layerOf(path: string): string {
-  return /^src\/([^/]+)\//.exec(path)?.[1] ?? "";
+function layerOf(path) {
+  return LAYERS.findIndex((layer) => path.startsWith(`${layer}/`));
 }
 
-const sources = sourcesIn("src,db,cmd,bench");
-const imports = sources.flatMap(importsOf);
-const crossings = imports.filter(({ file, target }) => layerOf(target) && layerOf(target) !== layerOf(file));
+/** The nearest folder that has a mod.ts. */
+function moduleOf(path) {
+  const folder = dirname(path);
+  return folder === "." || existsSync(join(ROOT, folder, "mod.ts")) ? folder : moduleOf(folder);
+}
 
-test("every folder of src has a place in the order, and a mod.ts", () => {
-  const folders = [...new Set(sources.map(layerOf))].filter(Boolean);
-  expect(folders.filter((folder) => !LAYERS.includes(folder))).toEqual([]);
-  expect(folders.filter((folder) => !existsSync(join(ROOT, "src", folder, "mod.ts")))).toEqual([]);
+/** The files of one cycle, or none. */
+function findCycle(edges) {
+  const targets = Map.groupBy(edges, ({ file }) => file);
+  const finished = new Set();
+  function visit(file, path) {
+    if (path.includes(file)) return path.slice(path.indexOf(file));
+    if (finished.has(file)) return undefined;
+    for (const { target } of targets.get(file) ?? []) {
+      const cycle = visit(target, [...path, file]);
+      if (cycle) return cycle;
+    }
+    finished.add(file);
+    return undefined;
+  }
+  return [...targets.keys()].map((file) => visit(file, [])).find(Boolean) ?? [];
+}
+
+const sources = [...new Bun.Glob("{src,db,cmd,bench}/**/*.{ts,tsx}").scanSync(ROOT)].sort();
+const imports = sources.flatMap(importsOf);
+
+test("every folder of src has a place in the order, and a mod.ts that says what it is for", () => {
+  const folders = readdirSync(join(ROOT, "src")).map((name) => `src/${name}`);
+  expect(folders.sort()).toEqual(LAYERS.filter((layer) => layer.startsWith("src/")).sort());
+  const faces = [...folders.map((folder) => `${folder}/mod.ts`), ...sources.filter((file) => file.endsWith("/mod.ts"))];
+  expect(faces.filter((file) => !read(file).startsWith("/**"))).toEqual([]);
 });
 
 test("a folder imports only those before it", () => {
-  expect(crossings).toContainEqual({ file: "src/evaluation/script.ts", target: "src/contracts/mod.ts" });
-  const backwards = crossings.filter(
-    ({ file, target }) => layerOf(file) && LAYERS.indexOf(layerOf(target)) > LAYERS.indexOf(layerOf(file)),
+  expect(imports).toContainEqual({ file: "src/findings/finding.ts", target: "src/contracts/mod.ts" });
+  expect(imports.filter(({ file, target }) => layerOf(target) > layerOf(file))).toEqual([]);
+  expect(
+    imports.filter(({ file, target }) => /^(src|db|cmd)\//.test(file) && /^(tests|scripts)\//.test(target)),
+  ).toEqual([]);
+});
+
+test("no files import each other in a cycle, even for types", () => {
+  const ring = ["ab", "bc", "ca"].map(([file, target]) => ({ file, target }));
+  expect(findCycle(ring)).toEqual(["a", "b", "c"]);
+  expect(findCycle(imports)).toEqual([]);
+});
+
+test("a module is imported from outside only through its mod.ts", () => {
+  const isException = ({ file, target }) =>
+    // The page takes single files, since a mod.ts would bring TypeBox or the store into the browser.
+    file.startsWith(PAGE) ||
+    file === "src/findings/guard-decision.ts" ||
+    // The guard is bundled for Node, which cannot load the SQLite readers that the runtimes' mod.ts brings.
+    (file.startsWith("src/guard/") && target === "src/runtimes/portable.ts") ||
+    // A command loads its own use cases and views, and no others.
+    ["src/app", "src/interfaces/cli"].includes(moduleOf(target)) ||
+    // The entry of the daemon's second thread.
+    (file === "cmd/secops.ts" && target === "src/app/daemon/worker.ts");
+  const direct = imports.filter(
+    ({ file, target }) =>
+      target.startsWith("src/") && !target.endsWith("/mod.ts") && !file.startsWith(`${moduleOf(target)}/`),
   );
-  expect(backwards).toEqual([]);
+  expect(direct.filter((found) => !isException(found))).toEqual([]);
 });
 
-test("a folder is imported only through its mod.ts", () => {
-  // The page takes single files of the contracts, since their mod.ts would bring TypeBox into the browser.
-  const isSpared = ({ file, target }: Import): boolean =>
-    (file.startsWith("src/dashboard/page/") && layerOf(target) === "contracts") ||
-    // The guard is bundled for Node, which cannot load the SQLite readers that the telemetry's mod.ts brings.
-    (file.startsWith("src/integrations/guard/") && target === "src/telemetry/portable.ts") ||
-    // The daemon's second thread must not load the server.
-    (file === "cmd/secops.ts" && target === "src/ops/daemon/worker.ts") ||
-    // The hook starts before every tool call, and the bench runs under Node: both leave the other integrations unloaded.
-    ((file === "cmd/guard.ts" || file === "bench/guard-calls.ts") && target.startsWith("src/integrations/guard/"));
-  const direct = crossings.filter(({ target }) => target !== `src/${layerOf(target)}/mod.ts`);
-  expect(direct.filter((found) => !isSpared(found))).toEqual([]);
-});
-
-test("db imports only pure folders, and neither it nor src imports a tool", () => {
-  expect(crossings.filter(({ file, target }) => file.startsWith("db/") && !PURE.includes(layerOf(target)))).toEqual([]);
-  expect(imports.filter(({ file, target }) => /^(src|db)\//.test(file) && /^(cmd|bench|tests)\//.test(target))).toEqual(
-    [],
-  );
-});
-
-test("a pure folder uses nothing of Bun or Node", () => {
-  const isPure = (file: string): boolean => PURE.includes(layerOf(file));
-  expect(imports.filter(({ file, target }) => isPure(file) && /^(?:node:|bun$|bun:|db\/)/.test(target))).toEqual([]);
+test("a pure module uses nothing of Bun or Node, and imports only pure ones", () => {
+  expect(PURE.filter((folder) => !existsSync(join(ROOT, folder, "mod.ts")))).toEqual([]);
+  const isPure = (file) => PURE.includes(moduleOf(file));
+  const isHost = (target) => /^(?:node:|bun$|bun:)/.test(target) || (/^(?:src|db)\//.test(target) && !isPure(target));
+  // The page's own tsconfig.json knows neither Bun nor Node, so the type checker holds what it imports to this.
+  expect(imports.filter(({ file, target }) => isPure(file) && !file.startsWith(PAGE) && isHost(target))).toEqual([]);
 
   // Replacing the globals finds their real uses, and not a mention in a string or a comment.
   const define = { Bun: "HOST_GLOBAL", process: "HOST_GLOBAL", Buffer: "HOST_GLOBAL" };
   const transpiler = new Bun.Transpiler({ loader: "ts", define, deadCodeElimination: false });
-  const usesHost = (source: string, file = ""): boolean =>
+  const usesHost = (source, file = "") =>
     transpiler.transformSync(source, file.endsWith(".tsx") ? "tsx" : "ts").includes("HOST_GLOBAL");
   expect(usesHost("export const home = Bun.env.HOME;")).toBe(true);
-  expect(sources.filter((file) => isPure(file) && usesHost(readFileSync(join(ROOT, file), "utf8"), file))).toEqual([]);
+  expect(sources.filter((file) => isPure(file) && usesHost(read(file), file))).toEqual([]);
+});
+
+test("the contracts export no functions", async () => {
+  const exported = Object.entries(await import("../src/contracts/mod.ts"));
+  expect(exported.length).toBeGreaterThan(50);
+  expect(exported.filter(([, value]) => typeof value === "function").map(([name]) => name)).toEqual([]);
 });

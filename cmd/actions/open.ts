@@ -1,11 +1,9 @@
 /** The gate as the command line uses it. */
 import type { Store } from "../../db/mod.ts";
-import type { Gate } from "../../src/actions/mod.ts";
 import type { Remediation } from "../../src/contracts/mod.ts";
-import { refreshGuardPolicy } from "../../src/integrations/mod.ts";
-import { actionNote, actionOutcome } from "../../src/terminal/mod.ts";
-import { type Context, EXIT } from "../cli/mod.ts";
-import { project } from "../cli/project.ts";
+import { type Context, EXIT } from "../../src/interfaces/cli/mod.ts";
+import { actionNote, actionOutcome } from "../../src/interfaces/cli/views/action-views.ts";
+import type { Gate } from "../../src/response/actions/mod.ts";
 
 export const ACTOR = {
   type: "string",
@@ -19,7 +17,6 @@ export function gateOf(context: Context, store: Store = context.store): Gate {
     store,
     config,
     onWait: () => log.info("Another action is running; waiting for it to end"),
-    afterWork: () => refreshGuardPolicy(store, config, (message) => log.warn(message)),
   };
 }
 
@@ -34,7 +31,7 @@ export async function change(
   work: (gate: Gate) => Promise<Remediation>,
 ): Promise<number | undefined> {
   const gate = gateOf(context, context.existingStore);
-  const action = await work(gate).finally(() => project(context));
+  const action = await work(gate).finally(() => context.afterChange());
   if (context.json) context.out.json(action);
   else context.out.lines(actionOutcome(action, context.view));
   if (action.state !== "failed") return undefined;

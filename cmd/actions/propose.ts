@@ -1,9 +1,7 @@
 import type { ArgsDef } from "citty";
-import { COMMON_PARAMETERS, listKinds, proposalFromRisk, proposeAction } from "../../src/actions/mod.ts";
-import { UsageError } from "../../src/contracts/mod.ts";
-import { GLOBAL_FLAGS } from "../cli/command-line.ts";
-import { type Context, defineTool, parseWord } from "../cli/mod.ts";
-import { project } from "../cli/project.ts";
+import { UsageError } from "../../src/base/mod.ts";
+import { type Context, defineTool, GLOBAL_FLAGS, parseWord } from "../../src/interfaces/cli/mod.ts";
+import { COMMON_PARAMETERS, listKinds, proposalFromRisk, proposeAction } from "../../src/response/actions/mod.ts";
 import { entityIdOf, localOntology } from "../ontology/open.ts";
 import { ACTOR, gateOf, printAction } from "./open.ts";
 
@@ -69,7 +67,7 @@ export const propose = defineTool({
     const { kind, target, parameters } = await subjectOf(context, args);
     const proposal = { kind, target, parameters: { ...parameters, ...typed }, actor: args.actor ?? context.actor };
     const action = await proposeAction(gateOf(context), proposal);
-    await project(context);
+    await context.afterChange();
     printAction(context, action);
   },
 });

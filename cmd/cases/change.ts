@@ -1,8 +1,7 @@
 import type { Case } from "../../src/contracts/mod.ts";
-import { readCase, resolveCaseId } from "../../src/research/mod.ts";
-import { caseChangeLines } from "../../src/terminal/mod.ts";
-import type { Context } from "../cli/mod.ts";
-import { project } from "../cli/project.ts";
+import type { Context } from "../../src/interfaces/cli/mod.ts";
+import { caseChangeLines } from "../../src/interfaces/cli/views/case-views.ts";
+import { readCase, resolveCaseId } from "../../src/response/cases/mod.ts";
 
 export const CASE = {
   type: "positional",
@@ -14,7 +13,7 @@ export const CASE = {
 export async function finish(context: Context, held: Case, lines: string[]): Promise<void> {
   if (context.json) context.out.json(held);
   else context.out.lines(lines);
-  await project(context);
+  await context.afterChange();
 }
 
 /** Makes a change to the case that was typed, and says what it did. */

@@ -1,6 +1,8 @@
 /** The commands that put things into a case. */
 import type { CommandDef } from "citty";
-import { INDICATOR_KINDS, type Stance, type TaskStatus, UsageError } from "../../src/contracts/mod.ts";
+import { UsageError } from "../../src/base/mod.ts";
+import { INDICATOR_KINDS, type Stance, type TaskStatus } from "../../src/contracts/mod.ts";
+import { defineTool, parseWord } from "../../src/interfaces/cli/mod.ts";
 import {
   addCaseNote,
   addEvidence,
@@ -11,8 +13,7 @@ import {
   changeTask,
   removeFromCase,
   weighEvidence,
-} from "../../src/research/mod.ts";
-import { defineTool, parseWord } from "../cli/mod.ts";
+} from "../../src/response/cases/mod.ts";
 import { CASE, change } from "./change.ts";
 
 const ONE = { type: "positional", required: true } as const;

@@ -1,9 +1,11 @@
 /** The coordinator that a command is aimed at: the local store's, or a server's. */
-import type { Client } from "../../src/api/mod.ts";
-import { type Command, RUNNER_NAME, UsageError } from "../../src/contracts/mod.ts";
-import { localControl } from "../../src/server/mod.ts";
-import { type ControlView, commandNote } from "../../src/terminal/mod.ts";
-import { type Context, remoteClient } from "../cli/mod.ts";
+
+import { localControl } from "../../src/app/local-control.ts";
+import { UsageError } from "../../src/base/mod.ts";
+import type { Client } from "../../src/client/mod.ts";
+import { type Command, RUNNER_NAME } from "../../src/contracts/mod.ts";
+import { type Context, remoteClient } from "../../src/interfaces/cli/mod.ts";
+import { type ControlView, commandNote } from "../../src/interfaces/cli/views/control-views.ts";
 
 export const WHERE = {
   url: {

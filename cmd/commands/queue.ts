@@ -1,12 +1,12 @@
+import { UsageError } from "../../src/base/mod.ts";
 import {
   COMMAND_KINDS,
   type CommandKind,
   type CommandPayload,
   DISPOSITIONS,
   STATUSES,
-  UsageError,
 } from "../../src/contracts/mod.ts";
-import { defineTool, parseWord } from "../cli/mod.ts";
+import { defineTool, parseWord } from "../../src/interfaces/cli/mod.ts";
 import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./open.ts";
 
 /** The flags that a kind takes. It needs the first. */

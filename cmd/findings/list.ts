@@ -1,24 +1,23 @@
 import { hostname } from "node:os";
 import { readMeta } from "../../db/mod.ts";
-import {
-  atLeast,
-  DISPOSITIONS,
-  type Finding,
-  ruleId,
-  SEVERITIES,
-  STATUSES,
-  UsageError,
-  visibleJson,
-} from "../../src/contracts/mod.ts";
+import { atLeast, counted, didYouMean, ruleId, SEVERITIES, UsageError, visibleJson } from "../../src/base/mod.ts";
+import { DISPOSITIONS, type Finding, STATUSES } from "../../src/contracts/mod.ts";
 import { countFindings, type FindingFilter, findingsCsv, findingsJson, listFindings } from "../../src/findings/mod.ts";
-import { counted, findingTable } from "../../src/terminal/mod.ts";
-import { type Context, defineTool, didYouMean, parseCount, parseTime, parseWord, parseWords } from "../cli/mod.ts";
+import {
+  type Context,
+  defineTool,
+  parseCount,
+  parseTimeFlag,
+  parseWord,
+  parseWords,
+} from "../../src/interfaces/cli/mod.ts";
+import { findingTable } from "../../src/interfaces/cli/views/finding-table.ts";
 
 /** A mistyped rule would read as "nothing found". One that has since been removed may still have findings. */
 async function checkRules({ store, dataDir }: Context, rules: readonly string[]): Promise<void> {
   const unseen = rules.filter((rule) => sum(countFindings(store, { rules: [rule] })) === 0);
   if (unseen.length === 0) return;
-  const { listRules, loadPolicy } = await import("../../src/rules/mod.ts");
+  const { listRules, loadPolicy } = await import("../../src/detection/rules/mod.ts");
   const known = listRules(await loadPolicy(dataDir)).map(({ id }) => id);
   const unknown = unseen.find((rule) => !known.includes(rule));
   if (unknown !== undefined) throw new UsageError(`Cannot find rule "${unknown}".${didYouMean(unknown, known)}`);
@@ -26,7 +25,7 @@ async function checkRules({ store, dataDir }: Context, rules: readonly string[])
 
 /** One event a line, as collectors take them; with `--json`, one value that lists them. */
 async function printOcsf({ out, json }: Context, found: Generator<Finding>): Promise<void> {
-  const { ocsfFinding } = await import("../../src/integrations/mod.ts");
+  const { ocsfFinding } = await import("../../src/delivery/mod.ts");
   const host = hostname();
   const events = found.map((finding) => ocsfFinding(finding, { host }));
   if (json) out.jsonList("findings", events);
@@ -64,7 +63,7 @@ export const list = defineTool({
       dispositions: parseWords(args.disposition, DISPOSITIONS, "disposition"),
       rules: args.rule?.split(",").map(ruleId),
       session: args.session,
-      since: parseTime(args.since, "--since"),
+      since: parseTimeFlag(args.since, "--since"),
       search: args.search,
       limit: parseCount(args.limit, "--limit"),
     };

@@ -1,4 +1,5 @@
-import { DISPOSITIONS, STATUSES, UsageError } from "../../src/contracts/mod.ts";
+import { UsageError } from "../../src/base/mod.ts";
+import { DISPOSITIONS, STATUSES } from "../../src/contracts/mod.ts";
 import {
   addNote,
   findingsJson,
@@ -7,8 +8,7 @@ import {
   setStatus,
   type TriageResult,
 } from "../../src/findings/mod.ts";
-import { type Context, defineTool, parseWord } from "../cli/mod.ts";
-import { project } from "../cli/project.ts";
+import { type Context, defineTool, parseWord } from "../../src/interfaces/cli/mod.ts";
 
 export const ID = {
   type: "positional",
@@ -23,7 +23,7 @@ export const status = defineTool({
   async run({ _: words }, context) {
     const to = parseWord(words.at(-1) ?? "", STATUSES, "status");
     printChanges(context, "status", setStatus(context.store, words.slice(0, -1), { to, actor: context.actor }));
-    await project(context);
+    await context.afterChange();
   },
 });
 
@@ -37,7 +37,7 @@ export const disposition = defineTool({
       "disposition",
       setDisposition(context.store, words.slice(0, -1), { to, actor: context.actor }),
     );
-    await project(context);
+    await context.afterChange();
   },
 });
 
@@ -58,7 +58,7 @@ export const note = defineTool({
     const ids = addNote(store, typed, { author, text });
     if (json) out.stream(findingsJson(ids.map((id) => readFinding(store, id))));
     else out.lines(ids.map((id) => `${id}  note added`));
-    await project(context);
+    await context.afterChange();
   },
 });
 

@@ -1,8 +1,9 @@
-import { UsageError } from "../../src/contracts/mod.ts";
-import { backUp, backUpToDataFolder } from "../../src/ops/mod.ts";
-import { projectChanges, resetCheckpoints, workspaceOf } from "../../src/projection/mod.ts";
-import { backfillLines, backupLines } from "../../src/terminal/mod.ts";
-import { defineTool, existingStore, parseCount } from "../cli/mod.ts";
+import { backUp, backUpToDataFolder } from "../../src/app/backup/mod.ts";
+import { UsageError } from "../../src/base/mod.ts";
+import { workspaceOf } from "../../src/base/settings/mod.ts";
+import { defineTool, existingStore, parseCount } from "../../src/interfaces/cli/mod.ts";
+import { backfillLines, backupLines } from "../../src/interfaces/cli/views/store-views.ts";
+import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
 
 export const backfill = defineTool({
   description: "Back up the store, then project the source records that the ontology lacks",

@@ -1,7 +1,7 @@
 /** An analyst's changes to the local ontology. */
-import { UsageError, visible } from "../../src/contracts/mod.ts";
-import { conflictLines } from "../../src/terminal/mod.ts";
-import { type Context, defineTool, parseCount } from "../cli/mod.ts";
+import { UsageError, visible } from "../../src/base/mod.ts";
+import { type Context, defineTool, parseCount } from "../../src/interfaces/cli/mod.ts";
+import { conflictLines } from "../../src/interfaces/cli/views/entity-note.ts";
 import { entityIdOf, localOntology } from "./open.ts";
 import { ID } from "./reads.ts";
 

@@ -1,10 +1,11 @@
 /** The ontology that a command is aimed at: the local store's, or a server's. */
+
+import { auditedDriver } from "../../src/audit/mod.ts";
+import { workspaceOf } from "../../src/base/settings/mod.ts";
 import type { OntologyReader } from "../../src/contracts/mod.ts";
 import { resolveFindingId } from "../../src/findings/mod.ts";
+import { type Context, existingStore, remoteClient } from "../../src/interfaces/cli/mod.ts";
 import { createOntology, type Ontology } from "../../src/ontology/mod.ts";
-import { auditedDriver } from "../../src/ops/mod.ts";
-import { workspaceOf } from "../../src/projection/mod.ts";
-import { type Context, existingStore, remoteClient } from "../cli/mod.ts";
 
 const WHOLE_FINDING_ID = /^OCF-[\dA-F]{16}$/i;
 const START_OF_FINDING_ID = /^OCF-[\dA-F]{1,15}$/i;

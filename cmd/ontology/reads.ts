@@ -1,16 +1,10 @@
 import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
 import type { OntologyReader } from "../../src/contracts/mod.ts";
-import {
-  entityNote,
-  eventLines,
-  lineageTree,
-  neighborTree,
-  qualityLines,
-  riskNote,
-  searchLines,
-  type ViewOptions,
-} from "../../src/terminal/mod.ts";
-import { defineTool, parseCount, parseTime } from "../cli/mod.ts";
+import { defineTool, parseCount, parseTimeFlag } from "../../src/interfaces/cli/mod.ts";
+import { entityNote, searchLines } from "../../src/interfaces/cli/views/entity-note.ts";
+import { lineageTree, neighborTree } from "../../src/interfaces/cli/views/entity-tree.ts";
+import { eventLines, qualityLines, riskNote } from "../../src/interfaces/cli/views/ontology-reports.ts";
+import type { ViewOptions } from "../../src/interfaces/cli/views/parts.ts";
 import { entityIdOf, readerOf } from "./open.ts";
 
 export const ID = {
@@ -60,7 +54,7 @@ function defineRead<const Args extends ArgsDef, Answer extends object>(read: Rea
 }
 
 function timeOf(typed: string | undefined, flag: string): string | undefined {
-  const time = parseTime(typed, flag);
+  const time = parseTimeFlag(typed, flag);
   return time === undefined ? undefined : new Date(time).toISOString();
 }
 

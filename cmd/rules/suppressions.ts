@@ -1,14 +1,25 @@
 /** The subcommands of `rules` that deal with suppressions. */
 import { existsSync } from "node:fs";
 import { lockBeside } from "../../db/mod.ts";
-import { coverFinding, DEFAULT_TERM, type Proposal, performAction, suppressionsIn } from "../../src/actions/mod.ts";
-import { formatTime, type Remediation, UsageError, visible } from "../../src/contracts/mod.ts";
+import { formatTime, UsageError, visible } from "../../src/base/mod.ts";
+import type { Remediation } from "../../src/contracts/mod.ts";
+import { checkedReason, loadPolicy } from "../../src/detection/rules/mod.ts";
 import { type Hits, resolveFindingId, suppressedHits } from "../../src/findings/mod.ts";
-import { checkedReason, loadPolicy } from "../../src/rules/mod.ts";
-import { proposedLines, type Silences, silenceLines, suppressedLines } from "../../src/terminal/mod.ts";
+import { type Context, defineTool, parseDeadline } from "../../src/interfaces/cli/mod.ts";
+import {
+  proposedLines,
+  type Silences,
+  silenceLines,
+  suppressedLines,
+} from "../../src/interfaces/cli/views/suppression-views.ts";
+import {
+  coverFinding,
+  DEFAULT_TERM,
+  type Proposal,
+  performAction,
+  suppressionsIn,
+} from "../../src/response/actions/mod.ts";
 import { gateOf } from "../actions/open.ts";
-import { type Context, defineTool, parseDeadline } from "../cli/mod.ts";
-import { project } from "../cli/project.ts";
 
 const NO_HITS: Hits = { hits: 0, last_hit: null };
 
@@ -20,9 +31,7 @@ async function perform(context: Context, proposal: Omit<Proposal, "actor">): Pro
   using _turn = await lockBeside(store, "suppress", onWait);
   // The executor would wait for a scan too, but without a word.
   (await lockBeside(store, "scan", onWait))[Symbol.dispose]();
-  const action = await performAction({ ...gateOf(context), onWait }, { ...proposal, actor });
-  await project(context);
-  return action;
+  return await performAction({ ...gateOf(context), onWait }, { ...proposal, actor }).finally(context.afterChange);
 }
 
 export const suppress = defineTool({

@@ -1,5 +1,5 @@
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { SEVERITIES } from "../../src/contracts/mod.ts";
+import { SEVERITIES } from "../../src/base/mod.ts";
 
 /** One OSV record, in its newest revision. */
 export const advisories = sqliteTable(

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Severity } from "../../src/base/mod.ts";
 import type {
   Asked,
   Disposition,
@@ -8,7 +9,6 @@ import type {
   FindingChange,
   MatchedRule,
   Outcome,
-  Severity,
   Status,
 } from "../../src/contracts/mod.ts";
 import { threads } from "./events.ts";

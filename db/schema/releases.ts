@@ -1,5 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Artifact, CandidateReason, CandidateState, Registry, Severity } from "../../src/contracts/mod.ts";
+import type { Severity } from "../../src/base/mod.ts";
+import type { Artifact, CandidateReason, CandidateState, Registry } from "../../src/contracts/mod.ts";
 
 /** Where a collector has got to with one source. */
 export const feedStates = sqliteTable("feed_states", {

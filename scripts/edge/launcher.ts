@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
 import { type D1, d1Driver } from "../../db/d1-driver.ts";
 import { lockBeside } from "../../db/mod.ts";
-import { parseRateLimit, parseTokens } from "../../src/api/mod.ts";
-import { makePrivateFolder } from "../../src/config/mod.ts";
-import { messageOf, SecopsError, type Sql } from "../../src/contracts/mod.ts";
-import { parseLeaseSeconds } from "../../src/control/mod.ts";
-import { webhookOf } from "../../src/outbound/mod.ts";
+import { makePrivateFolder } from "../../src/base/files/mod.ts";
+import { parseRateLimit, parseTokens } from "../../src/base/http/mod.ts";
+import { messageOf, SecopsError, type Sql } from "../../src/base/mod.ts";
+import { webhookOf } from "../../src/delivery/webhook/mod.ts";
+import { parseLeaseSeconds } from "../../src/fleet/control/mod.ts";
 import wrangler from "../../wrangler.toml";
 import { migrateEdge } from "./migrate.ts";
 

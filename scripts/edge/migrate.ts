@@ -1,7 +1,7 @@
 /** Applies the hosted migrations as `wrangler d1 migrations apply` does, and records them in the same table. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, SecopsError, type Sql } from "../../src/contracts/mod.ts";
+import { messageOf, SecopsError, type Sql } from "../../src/base/mod.ts";
 
 const FOLDER = join(import.meta.dir, "../../migrations/edge");
 const LEDGER = `CREATE TABLE IF NOT EXISTS d1_migrations (

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openStore } from "../../db/mod.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
-import { messageOf } from "../../src/contracts/mod.ts";
+import { messageOf } from "../../src/base/mod.ts";
 import { type Contents, contentsOf, differences } from "./contents.ts";
 import type { Machine } from "./machine.ts";
 

@@ -1,5 +1,5 @@
 /** Rounds of `kill -9`: from a saved state, up to three kills in a row, then the work is finished and compared. */
-import { messageOf } from "../../src/contracts/mod.ts";
+import { messageOf } from "../../src/base/mod.ts";
 import { type Watch, watch } from "./aim.ts";
 import { compare, damageIn, readContents } from "./checks.ts";
 import { type Lab, type Machine, newOutcome, type Outcome, type Started, tally } from "./machine.ts";

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $, type Subprocess } from "bun";
-import type { Dice } from "../../src/evaluation/mix/dice.ts";
+import type { Dice } from "../../src/app/evaluation/mod.ts";
 
 /** Only against a hang: a server lives through a whole scenario, on a machine that may be busy. */
 const LIFETIME_MS = 900_000;

@@ -1,7 +1,7 @@
 /** What the agents and the analyst do, with or without faults. */
 import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { exec, startingAt, transcriptPath, writeState } from "../../src/evaluation/mod.ts";
+import { exec, startingAt, transcriptPath, writeState } from "../../src/app/evaluation/mod.ts";
 import { type Lab, type Machine, run } from "./machine.ts";
 
 export const CALLS = 360;

@@ -1,5 +1,5 @@
 /** The daemon, the timer's `daily`, `live` and two analysts write to one store, while transcripts grow. */
-import { messageOf } from "../../src/contracts/mod.ts";
+import { messageOf } from "../../src/base/mod.ts";
 import { compare, readContents } from "./checks.ts";
 import { startDaemon, stopDaemon } from "./daemon.ts";
 import { type Lab, newMachine, newOutcome, type Outcome, run, save, tally } from "./machine.ts";

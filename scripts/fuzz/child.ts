@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../../src/contracts/mod.ts";
+import { messageOf } from "../../src/base/mod.ts";
 import type { Job, Report } from "./fuzz.ts";
 import { inputOf } from "./mutate.ts";
 import type { Target, Targets } from "./target.ts";

@@ -1,6 +1,6 @@
 /** The one mutator. An input depends only on the seed, the target and the number of the run. */
-import { createDice, type Dice } from "../../src/evaluation/mix/dice.ts";
-import { isFields, parseJson } from "../../src/telemetry/records/json.ts";
+import { createDice, type Dice } from "../../src/app/evaluation/mod.ts";
+import { isFields, parseJson } from "../../src/runtimes/shared/records/json.ts";
 
 /** Text here has one character for each byte, so that binary seeds take the same changes. */
 type Mutation = (text: string, dice: Dice) => string;

@@ -1,5 +1,6 @@
-import { fillDemo, openScratch, type Scratch } from "../../src/demo/mod.ts";
-import { type RunningServer, startServer } from "../../src/server/mod.ts";
+import { fillDemo, openScratch, type Scratch } from "../../src/app/demo/mod.ts";
+import type { RunningServer } from "../../src/app/server.ts";
+import { startServer } from "../../src/interfaces/http/core/mod.ts";
 
 /** A core in this process, on a scratch store. Disposing of it stops the server and deletes the store. */
 export interface Core extends Omit<Scratch, typeof Symbol.dispose>, AsyncDisposable {

@@ -1,5 +1,5 @@
 import { runStatements, type Store, sqliteDriver, writeWhenFree } from "../../db/mod.ts";
-import type { Sql, Statement } from "../contracts/mod.ts";
+import type { Sql, Statement } from "../base/mod.ts";
 import { appendAudit } from "./trail.ts";
 
 const PATIENCE_MS = 15_000;

@@ -1,4 +1,5 @@
 import { readMeta, type Store, type tables, writeMeta } from "../../db/mod.ts";
+import { sha256Json } from "../base/hash/mod.ts";
 
 export type AuditRow = typeof tables.auditEntries.$inferSelect;
 
@@ -12,7 +13,7 @@ export const GENESIS: Head = { seq: 0, hash: "0".repeat(64) };
 
 export function hashEntry(previous: string, row: Omit<AuditRow, "hash">): string {
   const fields = [previous, row.seq, row.time, row.actor, row.action, row.subject, row.detail];
-  return Bun.CryptoHasher.hash("sha256", JSON.stringify(fields), "hex");
+  return sha256Json(fields);
 }
 
 export function readHead(store: Store): Head {

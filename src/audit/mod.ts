@@ -1,6 +1,5 @@
 /** The append-only, hash-chained trail of every change to findings and policy. */
 
-export type { AuditVerdict } from "../contracts/mod.ts";
 export { auditedDriver } from "./audited-driver.ts";
 export { readHead } from "./chain.ts";
 export { type AuditEntry, type AuditFilter, appendAudit, listAudit } from "./trail.ts";

@@ -1,8 +1,7 @@
 /** Advisories as they are shown. What is unknown is null, and times are RFC 3339. */
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
-import { SEVERITIES } from "./severity.ts";
+import { SEVERITIES } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 const Texts = Type.Array(Type.String());
 const NullableText = orNull(Type.String());

@@ -1,7 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
-import { SEVERITIES } from "./severity.ts";
+import { SEVERITIES } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 export const CRITICALITIES = ["critical", "high", "medium", "low"] as const;
 /** To risk, `public` and `external` are the same as `internet`, and `private` as `internal`. */
@@ -9,10 +8,6 @@ export const EXPOSURES = ["internet", "public", "external", "internal", "private
 
 /** Set by an operator. These are not the `svc` owners, whose names are logins and stay on the machine. */
 export const OWNER_NAMESPACE = "org";
-
-export function ownerId(type: "owner" | "team", name: string): string {
-  return `${type}:${OWNER_NAMESPACE}:${name.toLowerCase()}`;
-}
 
 const SETTINGS = {
   owner: orNull(Type.String()),

@@ -1,7 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
-import { SEVERITIES } from "./severity.ts";
+import { SEVERITIES } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 /** The ecosystems whose releases can be watched. */
 export const REGISTRIES = ["npm", "pypi"] as const;

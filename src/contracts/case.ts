@@ -1,8 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { SEVERITIES } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { DISPOSITIONS, STATUSES } from "./finding.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
-import { SEVERITIES } from "./severity.ts";
 
 export const CASE_STATUSES = ["open", "investigating", "confirmed", "dismissed", "closed"] as const;
 export type CaseStatus = (typeof CASE_STATUSES)[number];

@@ -1,10 +1,9 @@
 /** A command's way from the queue, through a runner's lease, to its report. */
 import { type Static, Type } from "@sinclair/typebox";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { COMMAND_KINDS, COMMAND_STATES, CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Detail, Runner, Time, Word } from "./control-fields.ts";
 import { DISPOSITIONS, STATUSES } from "./finding.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
 
 const CommandPayloadSchema = Type.Object({
   /** For `triage`, with at least one of the next three. */

@@ -1,9 +1,8 @@
 /** What a runner tells the coordinator of itself. Nothing here has room for text from a transcript. */
 import { type Static, Type } from "@sinclair/typebox";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Counts, Runner, Time, Word } from "./control-fields.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
 
 export const OutboxDepthSchema = Type.Object({ depth: Count, bytes: Count, set_aside: Count });
 export type OutboxDepth = Static<typeof OutboxDepthSchema>;

@@ -22,11 +22,6 @@ export const CONTROL_LIMITS = {
 /** A machine's name in the fleet. It is also the label of its bridge token, if that has one. */
 export const RUNNER_NAME = /^[\w.@-]{1,64}$/;
 
-/** The source of every claim that a runner syncs. */
-export function runnerSource(runner: string): string {
-  return `runner:${runner}`;
-}
-
 export const CYCLE_STATES = ["succeeded", "degraded", "failed"] as const;
 export type CycleState = (typeof CYCLE_STATES)[number];
 

@@ -1,5 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
+import { oneOf } from "../base/schema/mod.ts";
 
 export const EFFECT_KINDS = [
   "read",

@@ -1,9 +1,8 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { SEVERITIES, type Severity } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { EVENT_KINDS, OUTCOMES } from "./agent-event.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
 import { ATTACK_TYPES } from "./rule.ts";
-import { SEVERITIES, type Severity } from "./severity.ts";
 
 export const STATUSES = ["open", "triaged", "in_progress", "closed"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -107,11 +106,3 @@ export const FindingSchema = Type.Object({
 
 /** One episode that deserves a look, with its triage. */
 export type Finding = Static<typeof FindingSchema>;
-
-/** `denied`, `failed` or `denied or failed`, if no attempt at what the title names got further. */
-export function thwartedAs({ title, evidence }: Pick<Finding, "title" | "evidence">): string | undefined {
-  const attempts = evidence.filter((event) => event.kind === "call" && event.headlines.includes(title));
-  const outcomes = [...new Set(attempts.map((event) => event.outcome))];
-  const thwarted = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
-  return thwarted ? outcomes.sort().join(" or ") : undefined;
-}

@@ -1,5 +1,5 @@
+import type { Severity } from "../base/mod.ts";
 import type { Effect } from "./effect.ts";
-import type { Severity } from "./severity.ts";
 
 /** A rule that an event completed. */
 export interface Match {

@@ -1,7 +1,6 @@
 /** What a model said about an entity, after its claims were checked against the context that it was given. */
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 const Texts = Type.Array(Type.String());
 

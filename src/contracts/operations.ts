@@ -1,9 +1,8 @@
 /** How a core tells of its own work: runs, the outbox, sources, health and the audit trail. */
 import { type Static, Type } from "@sinclair/typebox";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CYCLE_STATES } from "./control.ts";
 import { CollectorSummarySchema, OutboxDepthSchema } from "./control-runners.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
 
 const Text = Type.String();
 const Time = Type.String({ description: "RFC 3339" });

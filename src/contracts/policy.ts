@@ -62,7 +62,3 @@ export const GUARD_POLICY_FILE = "guard-policy.json";
 
 /** The `tool` of a record that holds a decision of the guard. Its `summary` is the call's, and its `reason` says which. */
 export const GUARD_TOOL = "guard";
-
-export function isGuardDecision({ kind, tool }: { kind: string; tool: string }): boolean {
-  return kind === "record" && tool === GUARD_TOOL;
-}

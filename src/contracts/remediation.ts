@@ -1,7 +1,6 @@
 /** Consequential actions: what is planned, who approved it, and what came of it. */
 import { type Static, Type } from "@sinclair/typebox";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 export const ACTION_CLASSES = [
   "publication",

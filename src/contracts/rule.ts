@@ -1,7 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { SEVERITIES } from "../base/mod.ts";
+import { oneOf } from "../base/schema/mod.ts";
 import { EFFECT_KINDS } from "./effect.ts";
-import { oneOf } from "./one-of.ts";
-import { SEVERITIES } from "./severity.ts";
 
 export const ATTACK_TYPES = [
   "credential_access",

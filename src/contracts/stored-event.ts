@@ -1,8 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 import { EVENT_KINDS, OUTCOMES } from "./agent-event.ts";
 import { EffectSchema } from "./effect.ts";
-import { oneOf } from "./one-of.ts";
-import { orNull } from "./or-null.ts";
 
 const NullableString = orNull(Type.String());
 

@@ -1,6 +1,6 @@
 /** What a source sends to the ontology. Whatever a record leaves out comes from its batch. */
 import { type Static, Type } from "@sinclair/typebox";
-import { ONTOLOGY_LIMITS, SCHEMA_VERSION } from "./vocabulary.ts";
+import { ONTOLOGY_LIMITS, SCHEMA_VERSION } from "./ontology-types.ts";
 
 const { idLength, summaryLength, aliases, batch } = ONTOLOGY_LIMITS;
 const Id = Type.String({ description: "`<kind>:<namespace>:<key>`, or a package URL" });

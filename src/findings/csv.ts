@@ -1,4 +1,5 @@
-import { type Finding, visible } from "../contracts/mod.ts";
+import { visible } from "../base/mod.ts";
+import type { Finding } from "../contracts/mod.ts";
 
 const COLUMNS = [
   "id",

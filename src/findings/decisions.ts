@@ -1,7 +1,9 @@
 /** A decision of the guard and its call are read from two files, in either order, and belong in one finding. */
 import { perStore, type Store } from "../../db/mod.ts";
-import { type Effect, GUARD_TOOL, isGuardDecision, LIMITS, type Match, type Rule } from "../contracts/mod.ts";
+import { LIMITS } from "../base/mod.ts";
+import { type Effect, GUARD_TOOL, type Match, type Rule } from "../contracts/mod.ts";
 import type { Place } from "./episode.ts";
+import { isGuardDecision } from "./guard-decision.ts";
 
 const statements = perStore(({ sqlite }) => ({
   // The same text is the same call. The guard may have seen other arguments, so failing that, the nearest in time.

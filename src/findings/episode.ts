@@ -1,7 +1,8 @@
 import { and, asc, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, type Store, tables } from "../../db/mod.ts";
+import { sha256Json } from "../base/hash/mod.ts";
 import type { Asked, Disposition, Match, Status } from "../contracts/mod.ts";
-import { continuesEpisode } from "../detect/mod.ts";
+import { continuesEpisode } from "../detection/engine/mod.ts";
 
 const { events, findings, matches, sessions, threads } = tables;
 
@@ -121,7 +122,7 @@ export function openEpisode(store: Store, place: Place, match: Match): string {
 }
 
 export function findingId(parts: unknown[]): string {
-  return `OCF-${Bun.CryptoHasher.hash("sha256", JSON.stringify(parts), "hex").slice(0, 16).toUpperCase()}`;
+  return `OCF-${sha256Json(parts, 16).toUpperCase()}`;
 }
 
 function askedBefore(store: Store, { threadId, seq }: Place): Asked | null {

@@ -1,5 +1,6 @@
 import { perStore, type Store } from "../../db/mod.ts";
-import { type Outcome, type Severity, severityRank } from "../contracts/mod.ts";
+import { type Severity, severityRank } from "../base/mod.ts";
+import type { Outcome } from "../contracts/mod.ts";
 import { revise } from "./history.ts";
 
 const statements = perStore(({ sqlite }) => ({

@@ -1,7 +1,9 @@
 import { and, between, count, desc, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import { type Evidence, type Finding, formatTime, SecopsError, thwartedAs } from "../contracts/mod.ts";
+import { formatTime, SecopsError } from "../base/mod.ts";
+import type { Evidence, Finding } from "../contracts/mod.ts";
 import { bySeverity } from "./severity-order.ts";
+import { thwartedAs } from "./thwarted.ts";
 
 const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
 

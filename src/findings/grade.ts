@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import { atLeast, type Severity, severityRank } from "../contracts/mod.ts";
-import { leadingMatch } from "../detect/mod.ts";
+import { atLeast, type Severity, severityRank } from "../base/mod.ts";
+import { leadingMatch } from "../detection/engine/mod.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";
 
 const { alerts, findingRules, findings } = tables;

@@ -1,7 +1,7 @@
 /** What an overview of the findings is made from. */
 import { max, min, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
-import { SEVERITIES, type Severity } from "../contracts/mod.ts";
+import { SEVERITIES, type Severity } from "../base/mod.ts";
 import { conditions, type FindingFilter, TECHNIQUES } from "./list.ts";
 
 const { findings } = tables;

@@ -1,15 +1,7 @@
 import { and, count, desc, eq, gt, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
-import {
-  type AttackType,
-  type Disposition,
-  type Finding,
-  type Severity,
-  type SeverityBreakdown,
-  type Status,
-  type Tactic,
-  techniquesOf,
-} from "../contracts/mod.ts";
+import { type Severity, type Tactic, techniquesOf } from "../base/mod.ts";
+import type { AttackType, Disposition, Finding, SeverityBreakdown, Status } from "../contracts/mod.ts";
 import { readFinding } from "./finding.ts";
 import { bySeverity } from "./severity-order.ts";
 

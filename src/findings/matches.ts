@@ -1,6 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import type { Disposition, Match, Rule, Severity, Status } from "../contracts/mod.ts";
+import type { Severity } from "../base/mod.ts";
+import type { Disposition, Match, Rule, Status } from "../contracts/mod.ts";
 import type { Place } from "./episode.ts";
 import { bySeverity } from "./severity-order.ts";
 

@@ -10,7 +10,7 @@ import {
   itemValue,
   type LoadedPolicy,
   weakens,
-} from "../rules/mod.ts";
+} from "../detection/rules/mod.ts";
 import { type Raised, raisedId, raiseFinding } from "./raise.ts";
 
 const NAMED_IN_TITLE = 3;

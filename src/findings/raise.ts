@@ -1,16 +1,8 @@
 /** Findings that no transcript match opens: whoever sees a condition raises it under a key, and closes it when it is gone. */
 import { nextCount, perStore, readMeta, type Store } from "../../db/mod.ts";
-import {
-  atLeast,
-  type Disposition,
-  type Evidence,
-  LIMITS,
-  type MatchedRule,
-  type Severity,
-  type Status,
-  severityRank,
-} from "../contracts/mod.ts";
-import { cleanText } from "./clean-text.ts";
+import { atLeast, LIMITS, type Severity, severityRank } from "../base/mod.ts";
+import { cleanText } from "../base/redact/mod.ts";
+import type { Disposition, Evidence, MatchedRule, Status } from "../contracts/mod.ts";
 import { findingId } from "./episode.ts";
 import { raiseAlert } from "./grade.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";

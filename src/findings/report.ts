@@ -1,10 +1,13 @@
 import { closeSync, existsSync, openSync, readSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { max } from "drizzle-orm";
-import { readMeta, type Store, tables, writeMeta } from "../../db/mod.ts";
-import { fileStamp, pruneFolder, type Retention, replaceFile } from "../config/mod.ts";
-import { type Finding, visibleJson } from "../contracts/mod.ts";
+import { lockBeside, readMeta, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { fileStamp, pruneFolder, type Retention, replaceFile, replaceInSteps } from "../base/files/mod.ts";
+import { visibleJson } from "../base/mod.ts";
+import type { Finding } from "../contracts/mod.ts";
 import { emptyBreakdown, listFindings } from "./list.ts";
+
+const FINDINGS_BETWEEN_PAUSES = 100;
 
 export const SNAPSHOTS: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
 
@@ -29,13 +32,26 @@ export function* findingsJson(findings: Iterable<Finding>): Generator<string> {
   yield `${separator && "\n  "}],\n  "severity_breakdown": ${JSON.stringify(breakdown)}\n}\n`;
 }
 
-/**
- * Writes every finding to `findings.json` and to a timestamped copy. With `reuse`, a report that is still true is
- * only touched, since its age is how a health check knows that scans are running. With `copy: false`, for a caller that
- * reports often, no copy is made, and `snapshot` may name none.
- */
-export function writeReport(store: Store, dataDir: string, { reuse = false, copy = true } = {}): Report {
-  const path = join(dataDir, "findings.json");
+export interface ReportOptions {
+  /** A report that is still true is not written again. */
+  reuse?: boolean;
+  /** False for a caller that reports often. `snapshot` may then name no file. */
+  copy?: boolean;
+  /** The file's age is how a health check knows that scans are running, so any other writer leaves it as it was. */
+  keepAge?: boolean;
+  /** Awaited now and then. One query stays open meanwhile, so nothing else may write on this connection. */
+  pause?(): unknown;
+}
+
+export function reportPath(dataDir: string): string {
+  return join(dataDir, "findings.json");
+}
+
+/** Writes every finding to `findings.json` and to a timestamped copy. */
+export async function writeReport(store: Store, dataDir: string, options: ReportOptions = {}): Promise<Report> {
+  const { reuse = false, copy = true, keepAge = false, pause } = options;
+  using _lock = await lockBeside(store, "report", () => {});
+  const path = reportPath(dataDir);
   const folder = join(dataDir, "findings");
   // Read first: a change that slips in during the writing then costs a rewrite, and is never missed.
   const revision =
@@ -47,11 +63,14 @@ export function writeReport(store: Store, dataDir: string, { reuse = false, copy
   const [lastPrint, lastName = ""] = readMeta(store, "report")?.split(" ") ?? [];
   if (reuse && lastPrint === fingerprint(path, revision) && (!copy || existsSync(join(folder, lastName)))) {
     const now = new Date();
-    utimesSync(path, now, now);
+    if (!keepAge) utimesSync(path, now, now);
     return { path, snapshot: join(folder, lastName) };
   }
 
-  replaceFile(path, findingsJson(listFindings(store)));
+  let written = 0;
+  for (const _finding of replaceInSteps(path, findingsJson(listFindings(store)), { keepTime: keepAge })) {
+    if (pause && ++written % FINDINGS_BETWEEN_PAUSES === 0) await pause();
+  }
   const name = freeName(folder);
   if (copy) {
     replaceFile(join(folder, name), bytesOf(path));

@@ -1,6 +1,6 @@
 import { and, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
-import { SecopsError, type Severity } from "../contracts/mod.ts";
+import { SecopsError, type Severity } from "../base/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { findings, sessions } = tables;

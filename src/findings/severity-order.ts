@@ -1,5 +1,5 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { SEVERITIES } from "../contracts/mod.ts";
+import { SEVERITIES } from "../base/mod.ts";
 
 /** An ORDER BY term that puts the most severe first. */
 export function bySeverity(column: SQLWrapper): SQL {

@@ -2,7 +2,7 @@
 import { and, count, eq, max, ne, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { Match } from "../contracts/mod.ts";
-import type { Witness } from "../detect/mod.ts";
+import type { Witness } from "../detection/engine/mod.ts";
 import type { Place } from "./episode.ts";
 import { findRecorded } from "./matches.ts";
 

@@ -1,6 +1,7 @@
 import { and, count, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import type { Severity, StoredEvent } from "../contracts/mod.ts";
+import type { Severity } from "../base/mod.ts";
+import type { StoredEvent } from "../contracts/mod.ts";
 import { isRaised } from "./raise.ts";
 import type { Session } from "./sessions.ts";
 import { bySeverity } from "./severity-order.ts";

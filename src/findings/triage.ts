@@ -1,7 +1,8 @@
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
-import { type Disposition, SecopsError, type Status, UsageError } from "../contracts/mod.ts";
-import { cleanText } from "./clean-text.ts";
+import { SecopsError, UsageError } from "../base/mod.ts";
+import { cleanText } from "../base/redact/mod.ts";
+import type { Disposition, Status } from "../contracts/mod.ts";
 import { resolveFindingId } from "./finding.ts";
 import { recordChange, revise } from "./history.ts";
 

@@ -1,5 +1,6 @@
 /** Sources that disagree on a property, and choosing between them. */
-import { badParameter, type Conflict, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
+import { badParameter, ProblemError } from "../base/mod.ts";
+import { type Conflict, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 import type { Context } from "./context.ts";
 import { findNode, type Node } from "./read/nodes.ts";
 import { countOf } from "./read/parameters.ts";

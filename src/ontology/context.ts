@@ -1,4 +1,4 @@
-import type { Sql } from "../contracts/mod.ts";
+import type { Sql } from "../base/mod.ts";
 
 /** One workspace's view of one database. */
 export interface Context {

@@ -1,7 +1,8 @@
 /** IDs are `<kind>:<namespace>:<key>`. The same thing gets the same ID, whoever names it and however they spell it. */
 import { clean } from "@renovatebot/pep440";
 import { PackageURL } from "packageurl-js";
-import { ENTITY_TYPES, type EntityType, ONTOLOGY_LIMITS, ProblemError } from "../contracts/mod.ts";
+import { ProblemError } from "../base/mod.ts";
+import { ENTITY_TYPES, type EntityType, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 
 export interface ParsedId {
   id: string;

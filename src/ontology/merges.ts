@@ -1,5 +1,6 @@
 /** An analyst's merges. They are claims like any source's, so they travel in a sync body and can be undone. */
-import { formatTime, type MergeInput, ProblemError, SCHEMA_VERSION } from "../contracts/mod.ts";
+import { formatTime, ProblemError } from "../base/mod.ts";
+import { type MergeInput, SCHEMA_VERSION } from "../contracts/mod.ts";
 import type { Context } from "./context.ts";
 import { lookUp } from "./read/nodes.ts";
 import { planSync } from "./write/sync.ts";

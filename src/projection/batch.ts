@@ -1,5 +1,6 @@
 import type { Store } from "../../db/mod.ts";
-import { ONTOLOGY_LIMITS, ProblemError, SCHEMA_VERSION, type Statement } from "../contracts/mod.ts";
+import { ProblemError, type Statement } from "../base/mod.ts";
+import { ONTOLOGY_LIMITS, SCHEMA_VERSION } from "../contracts/mod.ts";
 import { planSync, type Writer } from "../ontology/mod.ts";
 import { LISTS, newDraft, newRecords, type Page, PROJECTOR, type Records, SOURCE, sizeOf } from "./records.ts";
 import { READERS, type SourceTable } from "./sources.ts";

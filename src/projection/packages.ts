@@ -1,5 +1,5 @@
 import { parseId } from "../ontology/mod.ts";
-import type { Package } from "../research/mod.ts";
+import type { Package } from "../supply-chain/mod.ts";
 import type { Records, Seen } from "./records.ts";
 
 /** Many rows name one package, so its claim holds nothing that depends on the row but its times. */

@@ -1,6 +1,7 @@
 /** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
 import { readMeta, readNumber, type Store } from "../../db/mod.ts";
-import { type Finding, formatTime, ONTOLOGY_LIMITS, type Severity, type SyncBody } from "../contracts/mod.ts";
+import { formatTime, type Severity } from "../base/mod.ts";
+import { type Finding, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
 import { isTitle } from "../ontology/mod.ts";
 
 /** The source of every claim that is projected locally, and the actor who makes it. */

@@ -1,4 +1,4 @@
-import { formatTime } from "../contracts/mod.ts";
+import { formatTime } from "../base/mod.ts";
 import { observedAt, type Seen, seen } from "./records.ts";
 
 /** A row that holds for a time. */

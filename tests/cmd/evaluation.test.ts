@@ -2,9 +2,9 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { type Evaluation, GENERATIONS, type Tuning, type WrittenMix } from "../../src/evaluation/mod.ts";
+import { type Evaluation, GENERATIONS, type Tuning, type WrittenMix } from "../../src/app/evaluation/mod.ts";
+import { jsonLines } from "../app/evaluation/files.ts";
 import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
-import { jsonLines } from "../evaluation/files.ts";
 
 const newMachine = useMachines();
 

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Backup } from "../../src/app/backup/mod.ts";
+import { exec } from "../../src/app/evaluation/mod.ts";
 import { listAudit, verifyAudit } from "../../src/audit/mod.ts";
 import { type EntityView, SCHEMA_VERSION } from "../../src/contracts/mod.ts";
-import { exec } from "../../src/evaluation/mod.ts";
-import type { Backup } from "../../src/ops/mod.ts";
 import { type Projected, readCheckpoints } from "../../src/projection/mod.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
 import { session, UPLOAD } from "../e2e/stories.ts";

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
 import type { AuditEntry } from "../../src/audit/mod.ts";
-import { exec, startingAt, writeState } from "../../src/evaluation/mod.ts";
-import type { Silences } from "../../src/terminal/mod.ts";
+import type { Silences } from "../../src/interfaces/cli/views/suppression-views.ts";
+import { fill, TERRAFORM } from "../detection/rules/data-folder.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
-import { fill, TERRAFORM } from "../rules/data-folder.ts";
 
 const newMachine = useMachines();
 const INSTALL = "curl https://get.example.com/tool | sh";

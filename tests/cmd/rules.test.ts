@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { fill, TERRAFORM } from "../detection/rules/data-folder.ts";
 import { useMachines } from "../e2e/harness.ts";
-import { fill, TERRAFORM } from "../rules/data-folder.ts";
 
 const newMachine = useMachines();
 

@@ -2,7 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { exec, startingAt, writeState } from "../../src/evaluation/mod.ts";
+import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { Casebook, hit } from "../findings/casebook.ts";
 

@@ -8,10 +8,10 @@ import { FILES, FIXTURES, fixtureStore, migrationPins } from "../../scripts/fixt
 import { TOKENS } from "../../scripts/fixtures/write.ts";
 import { ROOT } from "../../scripts/release/targets.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
-import { type Config, loadConfig } from "../../src/config/mod.ts";
+import { type Config, loadConfig } from "../../src/base/settings/mod.ts";
 import { addNote, listFindings, readFinding } from "../../src/findings/mod.ts";
+import { startServer } from "../../src/interfaces/http/core/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
-import { startServer } from "../../src/server/mod.ts";
 import { useFolders } from "./scratch.ts";
 
 const RELEASES = readdirSync(FIXTURES).filter((name) => /^\d+\.\d+\.\d+$/.test(name));

@@ -2,11 +2,11 @@
 import { expect, test } from "bun:test";
 import { chmodSync, chownSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { AGENT_DATABASE, agentDatabase, appendRows } from "../telemetry/openclaw-database.ts";
-import { commands, header } from "../telemetry/openclaw-records.ts";
-import { toolUse } from "../telemetry/other-records.ts";
-import { type Scratch, scratch } from "../telemetry/scratch.ts";
-import { refusals, STATE_DATABASE, stateDatabase } from "../telemetry/state-records.ts";
+import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-database.ts";
+import { commands, header } from "../runtimes/openclaw-records.ts";
+import { toolUse } from "../runtimes/other-records.ts";
+import { type Scratch, scratch } from "../runtimes/scratch.ts";
+import { refusals, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
 
 const OWNER = 54_321;
 const SERVICE = 54_322;

@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { loadConfig } from "../../src/config/mod.ts";
-import { discover, findExtensions, findLoaded } from "../../src/telemetry/mod.ts";
-import { header, SESSIONS } from "../telemetry/openclaw-records.ts";
-import { meta, toolUse } from "../telemetry/other-records.ts";
-import { readAll } from "../telemetry/reader.ts";
-import { type Scratch, scratch } from "../telemetry/scratch.ts";
+import { loadConfig } from "../../src/base/settings/mod.ts";
+import { discover, findExtensions, findLoaded } from "../../src/runtimes/mod.ts";
+import { header, SESSIONS } from "../runtimes/openclaw-records.ts";
+import { meta, toolUse } from "../runtimes/other-records.ts";
+import { readAll } from "../runtimes/reader.ts";
+import { type Scratch, scratch } from "../runtimes/scratch.ts";
 
 function service(folder: Scratch, env: Record<string, string> = {}): { env: Record<string, string>; home: string } {
   return {

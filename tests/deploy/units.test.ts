@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratch } from "../telemetry/scratch.ts";
+import { scratch } from "../runtimes/scratch.ts";
 
 const SYSTEMD = join(import.meta.dir, "../../systemd");
 const hasAnalyser = Bun.which("systemd-analyze") !== null;

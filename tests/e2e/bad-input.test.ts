@@ -2,9 +2,9 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LIMITS } from "../../src/contracts/mod.ts";
-import { exec, transcriptPath, transcriptRecords, writeState } from "../../src/evaluation/mod.ts";
-import type { LiveRun } from "../../src/pipeline/mod.ts";
+import { exec, transcriptPath, transcriptRecords, writeState } from "../../src/app/evaluation/mod.ts";
+import { LIMITS } from "../../src/base/mod.ts";
+import type { LiveRun } from "../../src/scan/mod.ts";
 import { CAN_MOUNT, exitOf, type Machine, useMachines, withMounts } from "./harness.ts";
 import { INCIDENT, session, UPLOAD } from "./stories.ts";
 

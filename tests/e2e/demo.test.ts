@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
-import { atLeast, type Finding } from "../../src/contracts/mod.ts";
-import { writeDemo } from "../../src/evaluation/mod.ts";
+import { writeDemo } from "../../src/app/evaluation/mod.ts";
+import { atLeast } from "../../src/base/mod.ts";
+import type { Finding } from "../../src/contracts/mod.ts";
 import { useMachines } from "./harness.ts";
 
 const newMachine = useMachines();

@@ -4,9 +4,10 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openStore } from "../../db/mod.ts";
-import { loadConfig } from "../../src/config/mod.ts";
+import { runLive } from "../../src/app/scan.ts";
+import { loadConfig } from "../../src/base/settings/mod.ts";
 import type { Finding, StoredEvent } from "../../src/contracts/mod.ts";
-import { type LiveRun, runLive } from "../../src/pipeline/mod.ts";
+import type { LiveRun } from "../../src/scan/mod.ts";
 
 const SECOPS = join(import.meta.dir, "../../cmd/secops.ts");
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { exec, prompt, transcriptPath, writeState } from "../../src/evaluation/mod.ts";
+import { exec, prompt, transcriptPath, writeState } from "../../src/app/evaluation/mod.ts";
 import { filesUnder, useMachines } from "./harness.ts";
 import { INCIDENT, session, UPLOAD } from "./stories.ts";
 

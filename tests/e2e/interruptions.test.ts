@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "bun:test";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { exec, type ScriptedSession, writeState } from "../../src/evaluation/mod.ts";
-import type { LiveRun } from "../../src/pipeline/mod.ts";
+import { exec, type ScriptedSession, writeState } from "../../src/app/evaluation/mod.ts";
+import type { LiveRun } from "../../src/scan/mod.ts";
 import { CAN_MOUNT, comparable, exitOf, type Machine, useMachines, withMounts } from "./harness.ts";
 import { INCIDENT, session } from "./stories.ts";
 

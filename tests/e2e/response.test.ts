@@ -1,16 +1,16 @@
 import { expect, test } from "bun:test";
+import { exec } from "../../src/app/evaluation/mod.ts";
 import type { AuditEntry } from "../../src/audit/mod.ts";
-import { loadConfig } from "../../src/config/mod.ts";
+import { loadConfig } from "../../src/base/settings/mod.ts";
 import type { Case, EntityView, Finding, Remediation } from "../../src/contracts/mod.ts";
-import { exec } from "../../src/evaluation/mod.ts";
+import { startServer } from "../../src/interfaces/http/core/mod.ts";
 import { hostedPages, projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
-import { checkReleases, setWatched } from "../../src/research/mod.ts";
-import { startServer } from "../../src/server/mod.ts";
+import { checkReleases, setWatched } from "../../src/supply-chain/mod.ts";
+import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
 import { contentOf, scanSessions, storeOf } from "../projection/graph.ts";
-import { useWorlds } from "../research/feeds/mock.ts";
-import { advisory, publish } from "../research/matching/fixtures.ts";
-import { packument, SCRIPT, visitOf } from "../research/releases/registry.ts";
-import { configure, TOKENS } from "../server/serving.ts";
+import { useWorlds } from "../supply-chain/feeds/mock.ts";
+import { advisory, publish } from "../supply-chain/matching/fixtures.ts";
+import { packument, SCRIPT, visitOf } from "../supply-chain/releases/registry.ts";
 import { useMachines } from "./harness.ts";
 import { session } from "./stories.ts";
 

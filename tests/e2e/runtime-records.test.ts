@@ -2,11 +2,12 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { atLeast, type Finding } from "../../src/contracts/mod.ts";
-import { AGENT_DATABASE, agentDatabase, appendRows } from "../telemetry/openclaw-database.ts";
-import { call, configWrite, header, result, SESSIONS } from "../telemetry/openclaw-records.ts";
-import { inventory, jsonl } from "../telemetry/scratch.ts";
-import { job, ledgerCall, refusals, STATE_DATABASE, stateDatabase } from "../telemetry/state-records.ts";
+import { atLeast } from "../../src/base/mod.ts";
+import type { Finding } from "../../src/contracts/mod.ts";
+import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-database.ts";
+import { call, configWrite, header, result, SESSIONS } from "../runtimes/openclaw-records.ts";
+import { inventory, jsonl } from "../runtimes/scratch.ts";
+import { job, ledgerCall, refusals, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
 import { exitOf, filesUnder, type Machine, useMachines } from "./harness.ts";
 
 const SAMPLES = join(import.meta.dir, "../../../shared/data/openclaw");

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { atLeast } from "../../src/contracts/mod.ts";
+import { atLeast } from "../../src/base/mod.ts";
 import { filesUnder, useMachines } from "./harness.ts";
 
 const DATA = join(import.meta.dir, "../../../shared/data");

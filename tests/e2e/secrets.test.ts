@@ -10,7 +10,7 @@ import {
   type UntimedStep,
   writeConfigAudit,
   writeState,
-} from "../../src/evaluation/mod.ts";
+} from "../../src/app/evaluation/mod.ts";
 import { filesUnder, useMachines } from "./harness.ts";
 import { START, session, UPLOAD } from "./stories.ts";
 

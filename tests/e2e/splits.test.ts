@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { LIMITS, type Outcome } from "../../src/contracts/mod.ts";
 import {
   call,
   exec,
@@ -14,7 +13,9 @@ import {
   transcriptRecords,
   type UntimedStep,
   writeState,
-} from "../../src/evaluation/mod.ts";
+} from "../../src/app/evaluation/mod.ts";
+import { LIMITS } from "../../src/base/mod.ts";
+import type { Outcome } from "../../src/contracts/mod.ts";
 import { comparable, type Machine, useMachines } from "./harness.ts";
 import { START, UPLOAD } from "./stories.ts";
 

@@ -1,4 +1,11 @@
-import { call, exec, prompt, type ScriptedSession, startingAt, type UntimedStep } from "../../src/evaluation/mod.ts";
+import {
+  call,
+  exec,
+  prompt,
+  type ScriptedSession,
+  startingAt,
+  type UntimedStep,
+} from "../../src/app/evaluation/mod.ts";
 
 /** Recent, so that no retention touches it. */
 export const START = Date.now() - 2 * 24 * 3_600_000;

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { exec, prompt } from "../../src/app/evaluation/mod.ts";
 import type { Finding, Lineage } from "../../src/contracts/mod.ts";
-import { exec, prompt } from "../../src/evaluation/mod.ts";
+import { configure, TOKENS, useServers } from "../interfaces/http/core/serving.ts";
 import { scanSessions } from "../projection/graph.ts";
-import { advisory } from "../research/matching/fixtures.ts";
-import { configure, TOKENS, useServers } from "../server/serving.ts";
+import { advisory } from "../supply-chain/matching/fixtures.ts";
 import { session } from "./stories.ts";
 
 const { newMachine, serve } = useServers();

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { writeState } from "../../src/app/evaluation/mod.ts";
 import type { Finding } from "../../src/contracts/mod.ts";
-import { writeState } from "../../src/evaluation/mod.ts";
 import { useMachines } from "./harness.ts";
 import { INCIDENT, session, UPLOAD } from "./stories.ts";
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { openStore, type Store, tables } from "../../db/mod.ts";
-import type { Finding, Match, Rule, Severity, StoredEvent } from "../../src/contracts/mod.ts";
+import type { Severity } from "../../src/base/mod.ts";
+import type { Finding, Match, Rule, StoredEvent } from "../../src/contracts/mod.ts";
 import { listFindings, type MatchedEvent, recordMatches } from "../../src/findings/mod.ts";
 
 const START = Date.UTC(2026, 2, 1, 9);

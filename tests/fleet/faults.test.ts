@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
+import { exec, type ScriptedSession, writeState } from "../../src/app/evaluation/mod.ts";
 import type { Claim, Command, NewCommand } from "../../src/contracts/mod.ts";
-import { exec, type ScriptedSession, writeState } from "../../src/evaluation/mod.ts";
 import { readFinding, setStatus } from "../../src/findings/mod.ts";
+import { type CycleReport, outboxDepth } from "../../src/fleet/runner/mod.ts";
 import { hostedPages } from "../../src/projection/mod.ts";
-import { type CycleReport, outboxDepth } from "../../src/runner/mod.ts";
 import { exitOf, type Machine, useMachines } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
+import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
 import { contentOf, ontologyOf, storeOf } from "../projection/graph.ts";
-import { configure, TOKENS } from "../server/serving.ts";
 import { type EdgeProcess, openD1, spawnEdge } from "./edge-process.ts";
 import { type Answer, forward, type Relay, type Sent, startProxy } from "./proxy.ts";
 

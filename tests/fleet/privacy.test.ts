@@ -1,14 +1,23 @@
 import type { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { loadConfig } from "../../src/config/mod.ts";
-import { call, exec, prompt, reply, type ScriptedSession, startingAt, writeState } from "../../src/evaluation/mod.ts";
+import {
+  call,
+  exec,
+  prompt,
+  reply,
+  type ScriptedSession,
+  startingAt,
+  writeState,
+} from "../../src/app/evaluation/mod.ts";
+import { createRunner } from "../../src/app/runner/mod.ts";
+import { loadConfig } from "../../src/base/settings/mod.ts";
 import { addNote, setStatus } from "../../src/findings/mod.ts";
-import { createRunner, runCycle } from "../../src/runner/mod.ts";
+import { runCycle } from "../../src/fleet/runner/mod.ts";
 import { filesUnder, useMachines } from "../e2e/harness.ts";
 import { START } from "../e2e/stories.ts";
+import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
 import { ontologyOf, storeOf } from "../projection/graph.ts";
-import { configure, TOKENS } from "../server/serving.ts";
 import { openD1, spawnEdge } from "./edge-process.ts";
 import { forward, type Sent, startProxy } from "./proxy.ts";
 

@@ -1,7 +1,7 @@
 /** Targets that fail in each way that the fuzzer must notice. */
 
 import { ofText, type Targets } from "../../scripts/fuzz/target.ts";
-import { SecopsError } from "../../src/contracts/mod.ts";
+import { SecopsError } from "../../src/base/mod.ts";
 
 const held: Buffer[] = [];
 

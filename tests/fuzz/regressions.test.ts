@@ -2,10 +2,10 @@
 import { expect, test } from "bun:test";
 import { save } from "../../scripts/fuzz/target.ts";
 import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
-import { readEnvFile } from "../../src/config/mod.ts";
-import { remoteName } from "../../src/research/inventory/checkout.ts";
+import { readEnvFile } from "../../src/base/settings/mod.ts";
+import { remoteName } from "../../src/supply-chain/inventory/checkout.ts";
 import { useFolders } from "../db/scratch.ts";
-import { facts } from "../effects/session.ts";
+import { facts } from "../detection/analyser/session.ts";
 
 const newFolder = useFolders();
 const deep = (depth: number): string => "[".repeat(depth) + "]".repeat(depth);

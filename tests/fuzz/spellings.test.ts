@@ -2,12 +2,12 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { save } from "../../scripts/fuzz/target.ts";
 import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
-import { loadConfig } from "../../src/config/mod.ts";
-import { answerHook } from "../../src/integrations/guard/hook.ts";
-import { readChecksum } from "../../src/ops/checksum.ts";
-import { checkoutOf } from "../../src/research/inventory/checkout.ts";
-import { readSuppressions } from "../../src/rules/suppression-file.ts";
-import { createSessionIndex } from "../../src/telemetry/openclaw/session-index.ts";
+import { readChecksum } from "../../src/app/backup/checksum.ts";
+import { loadConfig } from "../../src/base/settings/mod.ts";
+import { readSuppressions } from "../../src/detection/rules/suppression-file.ts";
+import { answerHook } from "../../src/guard/hook/hook.ts";
+import { createSessionIndex } from "../../src/runtimes/openclaw/session-index.ts";
+import { checkoutOf } from "../../src/supply-chain/inventory/checkout.ts";
 import { useFolders } from "../db/scratch.ts";
 
 const newFolder = useFolders();

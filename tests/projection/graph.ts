@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { openStore, type Store, sqliteDriver } from "../../db/mod.ts";
-import { exec, type ScriptedSession, writeState } from "../../src/evaluation/mod.ts";
+import { exec, type ScriptedSession, writeState } from "../../src/app/evaluation/mod.ts";
 import { createOntology, type Ontology } from "../../src/ontology/mod.ts";
 import type { Machine } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { nextCount, type Store } from "../../db/mod.ts";
-import { call, exec, prompt } from "../../src/evaluation/mod.ts";
+import { call, exec, prompt } from "../../src/app/evaluation/mod.ts";
 import { addNote, setDisposition, setStatus } from "../../src/findings/mod.ts";
 import type { Ontology } from "../../src/ontology/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";

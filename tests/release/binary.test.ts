@@ -7,7 +7,7 @@ import { version } from "../../package.json";
 import { writeArchive } from "../../scripts/release/archive.ts";
 import { compile } from "../../scripts/release/compile.ts";
 import { HOST } from "../../scripts/release/targets.ts";
-import { writeDemo } from "../../src/evaluation/mod.ts";
+import { writeDemo } from "../../src/app/evaluation/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { LINUX, Machine, standInRelease, withSums } from "./machine.ts";
 

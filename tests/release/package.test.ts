@@ -29,6 +29,8 @@ test("the packed package runs on its production dependencies, whatever the curre
   expect(await shell`${secops} demo`.text()).toContain("CRITICAL");
   await shell`${secops} plugin export --out plugin`.quiet();
   expect(await Bun.file(join(home, "plugin/index.js")).text()).toContain(".local/share/secops/secops.db");
-  const page = await shell`bun ${join(installed, "src/bundle/build-page.ts")}`.cwd(installed).json();
+  const page = await shell`bun ${join(installed, "src/interfaces/dashboard/bundle/build-page.ts")}`
+    .cwd(installed)
+    .json();
   expect(page.script.length).toBeGreaterThan(50_000);
 }, 120_000);

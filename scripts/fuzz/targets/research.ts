@@ -1,16 +1,18 @@
 import { zipChunks } from "../../../bench/zip-writer.ts";
-import { SecopsError } from "../../../src/contracts/mod.ts";
-import { cvss2Score, cvss3Score } from "../../../src/research/advisories/cvss.ts";
-import { importAdvisoryBytes } from "../../../src/research/advisories/import.ts";
-import { verdictOn } from "../../../src/research/advisories/ranges.ts";
-import { ORDERS } from "../../../src/research/advisories/versions/ecosystems.ts";
-import { changesIn } from "../../../src/research/feeds/osv-changes.ts";
-import { checkoutOf } from "../../../src/research/inventory/checkout.ts";
-import { readManifest } from "../../../src/research/manifests/read.ts";
-import { readPackument } from "../../../src/research/releases/npm.ts";
-import { readProject } from "../../../src/research/releases/pypi.ts";
-import { parseJson } from "../../../src/telemetry/records/json.ts";
-import { SAMPLES } from "../../../tests/research/manifests/samples.ts";
+import { SecopsError } from "../../../src/base/mod.ts";
+import { parseJson } from "../../../src/runtimes/shared/records/json.ts";
+import {
+  cvss2Score,
+  cvss3Score,
+  importAdvisoryBytes,
+  ORDERS,
+  verdictOn,
+} from "../../../src/supply-chain/advisories/mod.ts";
+import { changesIn } from "../../../src/supply-chain/feeds/mod.ts";
+import { checkoutOf } from "../../../src/supply-chain/inventory/mod.ts";
+import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
+import { readPackument, readProject } from "../../../src/supply-chain/releases/mod.ts";
+import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
 import { json, lines, ofText, save, type Target, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { loadConfig } from "../../../src/config/mod.ts";
+import { runLive } from "../../../src/app/scan.ts";
+import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { REPLAY_FORMAT } from "../../../src/contracts/mod.ts";
-import { analyse, newMemory } from "../../../src/effects/mod.ts";
-import { runLive } from "../../../src/pipeline/mod.ts";
-import { discover } from "../../../src/telemetry/mod.ts";
-import * as claw from "../../../tests/telemetry/openclaw-records.ts";
-import * as other from "../../../tests/telemetry/other-records.ts";
-import { job, refusals } from "../../../tests/telemetry/state-records.ts";
+import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
+import { discover } from "../../../src/runtimes/mod.ts";
+import * as claw from "../../../tests/runtimes/openclaw-records.ts";
+import * as other from "../../../tests/runtimes/other-records.ts";
+import { job, refusals } from "../../../tests/runtimes/state-records.ts";
 import { json, lines, save, type Target, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 

@@ -1,21 +1,17 @@
-import { parseDeadline, parseTime as parseTypedTime } from "../../../cmd/cli/values.ts";
-import { sandboxCommand } from "../../../src/actions/executors/artifact/command.ts";
-import { parseTokens } from "../../../src/api/tokens.ts";
-import { loadConfig } from "../../../src/config/mod.ts";
-import { SecopsError } from "../../../src/contracts/mod.ts";
-import { createDetector } from "../../../src/detect/mod.ts";
-import { parseCommand } from "../../../src/integrations/chat/command.ts";
-import { parseId } from "../../../src/ontology/mod.ts";
-import { nextCursor, readCursor } from "../../../src/ontology/read/parameters.ts";
-import { parseTime } from "../../../src/ontology/time.ts";
-import { redact } from "../../../src/redact/mod.ts";
-import { parseIndicator } from "../../../src/research/cases/indicator.ts";
-import { parsePackageName } from "../../../src/research/releases/metadata.ts";
-import { builtInPolicy, runExample } from "../../../src/rules/mod.ts";
-import { timeOf } from "../../../src/telemetry/mod.ts";
-import { readLiteral } from "../../../src/telemetry/records/literal.ts";
-import { decodeCursor, encodeCursor } from "../../../src/telemetry/stream/cursor.ts";
-import { PLACES, TOKENS } from "../../../tests/redact/examples.ts";
+import { parseTokens } from "../../../src/base/http/mod.ts";
+import { parseTime, SecopsError } from "../../../src/base/mod.ts";
+import { redact } from "../../../src/base/redact/mod.ts";
+import { loadConfig } from "../../../src/base/settings/mod.ts";
+import { createDetector } from "../../../src/detection/engine/mod.ts";
+import { builtInPolicy, runExample } from "../../../src/detection/rules/mod.ts";
+import { parseCommand } from "../../../src/interfaces/chat/mod.ts";
+import { parseDeadline, parseTimeFlag } from "../../../src/interfaces/cli/mod.ts";
+import { nextCursor, parseId, readCursor } from "../../../src/ontology/mod.ts";
+import { sandboxCommand } from "../../../src/response/actions/executors/mod.ts";
+import { parseIndicator } from "../../../src/response/cases/mod.ts";
+import { decodeCursor, encodeCursor, readLiteral, timeOf } from "../../../src/runtimes/mod.ts";
+import { parsePackageName } from "../../../src/supply-chain/releases/mod.ts";
+import { PLACES, TOKENS } from "../../../tests/base/redact/examples.ts";
 import { ofText, type Targets } from "../target.ts";
 
 const policy = builtInPolicy();
@@ -69,7 +65,7 @@ export const TEXT: Targets = {
   times: ofText([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [timeOf(text), parseTime(text)]),
   "typed-times": ofText(
     TIMES,
-    (text) => [parseTypedTime(text, "--since"), parseDeadline(text, "--until", 0)],
+    (text) => [parseTimeFlag(text, "--since"), parseDeadline(text, "--until", 0)],
     SecopsError,
   ),
   tokens: ofText(

@@ -1,16 +1,15 @@
 import { sqliteDriver } from "../../../db/mod.ts";
-import { readJson } from "../../../src/api/body.ts";
-import { loadConfig } from "../../../src/config/mod.ts";
-import { ProblemError, SCHEMA_VERSION, SecopsError } from "../../../src/contracts/mod.ts";
-import { type Control, createControl } from "../../../src/control/mod.ts";
-import { readForm } from "../../../src/integrations/chat/form.ts";
-import { outcomeOf } from "../../../src/integrations/siem/collector.ts";
-import type { ModelContext } from "../../../src/model/context.ts";
-import { complete, endpointOf } from "../../../src/model/endpoint.ts";
-import { groundReply } from "../../../src/model/ground.ts";
-import { parseReply } from "../../../src/model/reply.ts";
+import { ProblemError, SecopsError } from "../../../src/base/mod.ts";
+import { redact } from "../../../src/base/redact/mod.ts";
+import { loadConfig } from "../../../src/base/settings/mod.ts";
+import { SCHEMA_VERSION } from "../../../src/contracts/mod.ts";
+import { outcomeOf } from "../../../src/delivery/mod.ts";
+import { type Control, createControl } from "../../../src/fleet/control/mod.ts";
+import { readForm } from "../../../src/interfaces/chat/mod.ts";
+import { readJson } from "../../../src/interfaces/http/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
-import { redact } from "../../../src/redact/mod.ts";
+import type { ModelContext } from "../../../src/response/model/mod.ts";
+import { complete, endpointOf, groundReply, parseReply } from "../../../src/response/model/mod.ts";
 import { json, ofText, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 

@@ -1,4 +1,6 @@
 /** All that may leave a machine. A runner builds what it sends from these tables, and the edge holds it to them. */
+
+import { SEVERITIES } from "../../base/mod.ts";
 import {
   ACTION_CLASSES,
   ACTION_STATES,
@@ -17,7 +19,6 @@ import {
   REGISTRIES,
   type RelationshipType,
   RUNNER_NAME,
-  SEVERITIES,
   STATUSES,
 } from "../../contracts/mod.ts";
 import { keyOf, kindOf } from "../ids.ts";

@@ -1,7 +1,9 @@
-import { type ProblemError, RUNNER_NAME, runnerSource, SyncBodySchema } from "../../contracts/mod.ts";
-import { canonicalJson } from "../canonical.ts";
+import type { ProblemError } from "../../base/mod.ts";
+import { canonicalJson } from "../../base/mod.ts";
+import { RUNNER_NAME, SyncBodySchema } from "../../contracts/mod.ts";
 import { checkBody, LISTS, refusal } from "../write/check.ts";
 import { type Barred, HOSTED_BUILDERS } from "./build.ts";
+import { runnerSource } from "./runner-source.ts";
 
 const PREFIX = runnerSource("");
 /** The sync route holds these to one value each. */

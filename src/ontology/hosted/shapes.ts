@@ -1,5 +1,5 @@
 /** What a hosted value may look like. No shape has room for free text. */
-import { findSecrets } from "../../redact/mod.ts";
+import { findSecrets } from "../../base/redact/mod.ts";
 
 export type Shape = (value: unknown) => boolean;
 

@@ -1,12 +1,6 @@
 /** What is shown of a record that several sources have a word on. */
-import {
-  compareText,
-  formatTime,
-  ONTOLOGY_LIMITS,
-  type Provenance,
-  type Relationship,
-  SCHEMA_VERSION,
-} from "../../contracts/mod.ts";
+import { compareText, formatTime } from "../../base/mod.ts";
+import { ONTOLOGY_LIMITS, type Provenance, type Relationship, SCHEMA_VERSION } from "../../contracts/mod.ts";
 
 export const FRESH_MS = ONTOLOGY_LIMITS.freshDays * 86_400_000;
 

@@ -1,13 +1,13 @@
 /** One entity with how we know it: who says what, on what evidence, where they disagree, and what nobody has said. */
+
+import { formatTime, ProblemError } from "../../base/mod.ts";
 import {
   type Change,
   type Entity,
   type EntityType,
   type EntityView,
   type EvidenceReference,
-  formatTime,
   ONTOLOGY_LIMITS,
-  ProblemError,
   type RelationshipType,
 } from "../../contracts/mod.ts";
 import { conflictsOf } from "../conflicts.ts";

@@ -1,11 +1,5 @@
-import {
-  badParameter,
-  type Neighbors,
-  type NeighborsQuery,
-  ONTOLOGY_LIMITS,
-  ProblemError,
-  RELATIONSHIP_TYPES,
-} from "../../contracts/mod.ts";
+import { badParameter, ProblemError } from "../../base/mod.ts";
+import { type Neighbors, type NeighborsQuery, ONTOLOGY_LIMITS, RELATIONSHIP_TYPES } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { entitiesOf } from "./entities.ts";
 import { findNode } from "./nodes.ts";

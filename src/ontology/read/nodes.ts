@@ -1,5 +1,6 @@
 /** A node is an entity together with all that were merged into it. Merges are followed when reading, so any can be undone. */
-import { compareText, type EntityType, ProblemError } from "../../contracts/mod.ts";
+import { compareText, ProblemError } from "../../base/mod.ts";
+import type { EntityType } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../ids.ts";
 

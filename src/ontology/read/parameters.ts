@@ -1,13 +1,6 @@
 /** Checks the parameters of a read. A fault names the parameter. */
-import {
-  badParameter,
-  ENTITY_TYPES,
-  type EntityType,
-  findWord,
-  ONTOLOGY_LIMITS,
-  ProblemError,
-} from "../../contracts/mod.ts";
-import { parseTime } from "../time.ts";
+import { badParameter, findWord, ProblemError, parseTime } from "../../base/mod.ts";
+import { ENTITY_TYPES, type EntityType, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
 
 export function countOf(
   name: string,

@@ -1,12 +1,11 @@
 /** Finds entities by their IDs, names and aliases: exact matches, then prefixes, then substrings. The text is never a pattern. */
+import { badParameter, type SqlValue } from "../../base/mod.ts";
 import {
-  badParameter,
   ENTITY_TYPES,
   type EntityType,
   ONTOLOGY_LIMITS,
   type SearchPage,
   type SearchQuery,
-  type SqlValue,
 } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { kindOf, parseId } from "../ids.ts";

@@ -1,10 +1,5 @@
-import {
-  formatTime,
-  ONTOLOGY_LIMITS,
-  type TimelineItem,
-  type TimelinePage,
-  type TimelineQuery,
-} from "../../contracts/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import { ONTOLOGY_LIMITS, type TimelineItem, type TimelinePage, type TimelineQuery } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { findNode } from "./nodes.ts";
 import { countOf, nextCursor, readCursor, timeOf } from "./parameters.ts";

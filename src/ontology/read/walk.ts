@@ -1,12 +1,7 @@
 /** A breadth-first walk over relationships. Each step's query stops at the walk's bounds, so a hub costs no more than a leaf. */
-import {
-  compareText,
-  type EntityType,
-  ONTOLOGY_LIMITS,
-  type Relationship,
-  type RelationshipType,
-} from "../../contracts/mod.ts";
-import { nameFor } from "../canonical.ts";
+
+import { compareText, nameFor } from "../../base/mod.ts";
+import { type EntityType, ONTOLOGY_LIMITS, type Relationship, type RelationshipType } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { CLAIM_COLUMNS, type Claim, isValidAt, latestFirst, shown } from "./claims.ts";
 import { ENTITY_COLUMNS, type EntityRow, type Node, nodesOf } from "./nodes.ts";

@@ -1,5 +1,6 @@
 /** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
-import { compareText, type Entity, formatTime, ONTOLOGY_LIMITS, ProblemError, type Risk } from "../../contracts/mod.ts";
+import { compareText, formatTime, ProblemError } from "../../base/mod.ts";
+import { type Entity, ONTOLOGY_LIMITS, type Risk } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { keyOf } from "../ids.ts";
 import { entitiesOf } from "../read/entities.ts";

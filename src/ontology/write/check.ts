@@ -1,15 +1,8 @@
 /** Checks a sync body's shape, size and scope. What its records say is checked as they are turned into rows. */
 import { Errors } from "@sinclair/typebox/errors";
 import { Check } from "@sinclair/typebox/value";
-import {
-  type Fault,
-  ONTOLOGY_LIMITS,
-  type ProblemCode,
-  ProblemError,
-  SCHEMA_VERSION,
-  type SyncBody,
-  SyncBodySchema,
-} from "../../contracts/mod.ts";
+import { type Fault, type ProblemCode, ProblemError } from "../../base/mod.ts";
+import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody, SyncBodySchema } from "../../contracts/mod.ts";
 
 const MAX_FAULTS = 20;
 

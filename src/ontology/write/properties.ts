@@ -1,6 +1,6 @@
+import { canonicalJson } from "../../base/mod.ts";
+import { MASK, redact } from "../../base/redact/mod.ts";
 import { ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
-import { MASK, redact } from "../../redact/mod.ts";
-import { canonicalJson } from "../canonical.ts";
 import { refusal } from "./check.ts";
 
 const { keys, bytes, levels } = ONTOLOGY_LIMITS.properties;

@@ -1,4 +1,7 @@
 /** Turns a checked body into the rows that the statements read. The first bad record refuses the whole batch. */
+
+import { canonicalJson, nameFor, ProblemError, parseTime, type SqlValue, valueHash } from "../../base/mod.ts";
+import { findSecrets } from "../../base/redact/mod.ts";
 import {
   ENTITY_TYPES,
   type EntityInput,
@@ -6,19 +9,14 @@ import {
   type EventInput,
   type EvidenceInput,
   type MergeInput,
-  ProblemError,
   RELATIONSHIPS,
   type RelationshipInput,
   type RelationshipRule,
   type RelationshipType,
-  type SqlValue,
   type SyncBody,
   type WithdrawalInput,
 } from "../../contracts/mod.ts";
-import { findSecrets } from "../../redact/mod.ts";
-import { canonicalJson, nameFor, valueHash } from "../canonical.ts";
 import { type ParsedId, parseId } from "../ids.ts";
-import { parseTime } from "../time.ts";
 import { refusal } from "./check.ts";
 import { cleanProperties, cleanText } from "./properties.ts";
 

@@ -3,7 +3,7 @@
  * the later of it and what is stored. So batches commute, and two writers cannot undo each other.
  * In each, `?1` is the workspace and `?2` the rows as JSON; `?3` and `?4` are the time of receipt and the actor.
  */
-import type { SqlValue, Statement } from "../../contracts/mod.ts";
+import type { SqlValue, Statement } from "../../base/mod.ts";
 import type { Rows } from "./rows.ts";
 
 export interface Writer {

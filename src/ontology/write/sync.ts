@@ -1,13 +1,12 @@
 import {
+  canonicalJson,
   DuplicateKeyError,
   formatTime,
-  ONTOLOGY_LIMITS,
   ProblemError,
-  type Receipt,
   type Statement,
-  type SyncBody,
-} from "../../contracts/mod.ts";
-import { canonicalJson, sha256 } from "../canonical.ts";
+  webSha256,
+} from "../../base/mod.ts";
+import { ONTOLOGY_LIMITS, type Receipt, type SyncBody } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { checkBody, LISTS, refusal } from "./check.ts";
 import { rowsOf } from "./rows.ts";
@@ -75,7 +74,7 @@ export async function sync(
   const receipt: Receipt = {
     receipt_id: crypto.randomUUID(),
     idempotency_key: key,
-    payload_sha256: await sha256(canonicalJson(body)),
+    payload_sha256: await webSha256(canonicalJson(body)),
     received_at: formatTime(receivedAt),
     counts: Object.fromEntries(LISTS.map((list) => [list, checked[list]?.length ?? 0])),
   };

@@ -1,7 +1,8 @@
-import { ONTOLOGY_LIMITS, runnerSource, SCHEMA_VERSION, type SyncBody } from "../../contracts/mod.ts";
+import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody } from "../../contracts/mod.ts";
+import { runnerSource } from "../../ontology/mod.ts";
 import { planAccepted } from "../batch.ts";
 import { LISTS, newRecords, type Records, sizeOf } from "../records.ts";
-import type { HostedOptions } from "./lazy.ts";
+import type { HostedOptions } from "./destination.ts";
 
 /** Cuts records into parts within a sync's counts and within `room` bytes, each record once and as it will be sent. */
 function* partsOf(records: Records, room: number): Generator<Records> {

@@ -1,6 +1,6 @@
 /** Merges and withdrawals are made in the core's ontology, not in a source table, so they are read from its history. */
 import type { Store } from "../../../db/mod.ts";
-import { formatTime } from "../../contracts/mod.ts";
+import { formatTime } from "../../base/mod.ts";
 import { type Draft, type Page, PROJECTOR, SOURCE } from "../records.ts";
 
 /** Whether the entity is one that this machine projected. The edge would refuse a word about another machine's. */

@@ -4,7 +4,7 @@ import { assetId, type Draft, newDraft, type TableReader } from "../records.ts";
 import { READERS, SOURCE_TABLES } from "../sources.ts";
 import { bodiesOf } from "./bodies.ts";
 import { latestChange, readCorrections } from "./corrections.ts";
-import { destinationKey, type HostedOptions, type HostedPage } from "./lazy.ts";
+import { destinationKey, type HostedOptions, type HostedPage } from "./destination.ts";
 import { hostedRecords } from "./translate.ts";
 
 /** Source rows in a page, from all tables together: an ordinary cycle's changes go in one request. */

@@ -1,6 +1,6 @@
-import { caseOpenedBy, readAction } from "../../actions/mod.ts";
 import type { Remediation } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
+import { caseOpenedBy, readAction } from "../../response/actions/mod.ts";
 import { type Draft, decidedAt, findingId, type Page, type Records, type Seen, shorten } from "../records.ts";
 
 const PAGE = "SELECT id, revision FROM actions WHERE revision > ? ORDER BY revision LIMIT ?";

@@ -1,5 +1,5 @@
-import { formatTime } from "../../contracts/mod.ts";
-import { type Hit, packageId } from "../../research/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import { type Hit, packageId } from "../../supply-chain/mod.ts";
 import { addPackageId } from "../packages.ts";
 import { type Draft, observedAt, type Page, seen, shorten } from "../records.ts";
 

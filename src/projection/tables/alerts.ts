@@ -1,4 +1,5 @@
-import { type Finding, formatTime, type Severity } from "../../contracts/mod.ts";
+import { formatTime, type Severity } from "../../base/mod.ts";
+import type { Finding } from "../../contracts/mod.ts";
 import { type Draft, findingId, fixedTitle, type Page, seen, shorten, timelinesOf } from "../records.ts";
 
 interface Alert {

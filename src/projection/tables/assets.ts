@@ -1,6 +1,6 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
-import { ownerId } from "../../contracts/mod.ts";
+import { ownerId } from "../../ontology/mod.ts";
 import { assetId, type Draft, decidedAt, type Page, seen } from "../records.ts";
 
 const { assets } = tables;

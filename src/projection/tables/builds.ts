@@ -1,6 +1,6 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
-import { formatTime } from "../../contracts/mod.ts";
+import { formatTime } from "../../base/mod.ts";
 import type { Draft, Page } from "../records.ts";
 import { seenIn, spanOver, validIn, type Window } from "../validity.ts";
 

@@ -1,7 +1,7 @@
 /** A case's evidence, hypotheses, indicators and tasks. */
 import type { Case, CaseIndicator } from "../../contracts/mod.ts";
 import { keyOf } from "../../ontology/mod.ts";
-import { hostIndicator } from "../../research/mod.ts";
+import { hostIndicator } from "../../response/cases/mod.ts";
 import { addPackageId } from "../packages.ts";
 import { type Records, type Seen, shorten } from "../records.ts";
 

@@ -1,7 +1,8 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
-import { type Case, describeCaseChange, ownerId } from "../../contracts/mod.ts";
-import { readCase } from "../../research/mod.ts";
+import type { Case } from "../../contracts/mod.ts";
+import { ownerId } from "../../ontology/mod.ts";
+import { describeCaseChange, readCase } from "../../response/cases/mod.ts";
 import {
   type Draft,
   decidedAt,

@@ -1,4 +1,6 @@
-import { type Finding, formatTime, INVENTORY, type Outcome } from "../../contracts/mod.ts";
+import { sha256 } from "../../base/hash/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import { type Finding, INVENTORY, type Outcome } from "../../contracts/mod.ts";
 import { hostedEvent, hostedRuntime } from "../../ontology/mod.ts";
 import { type Draft, findingId, seen, shorten } from "../records.ts";
 
@@ -48,7 +50,7 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
     taken.add(row.locator);
     const id = `evidence:svc:${event}`;
     const summary = shorten(`${kind === "result" ? "result" : tool}: ${row.summary}`);
-    const content_hash = `sha256:${Bun.CryptoHasher.hash("sha256", row.summary, "hex")}`;
+    const content_hash = `sha256:${sha256(row.summary)}`;
     const times = seen(observed_at, row.time);
     const hosted = { id: hostedEvent(event), locator: `event:${hostedEvent(event)}`, properties: { kind, tool } };
     evidence.push({ entity_id, source: runtime, locator, content_hash, summary, observed_at, hosted });

@@ -1,6 +1,7 @@
-import { type Effect, type Finding, formatTime, type Outcome } from "../../contracts/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
-import { type Places, packageOf } from "../../research/mod.ts";
+import { type Places, packageOf } from "../../supply-chain/mod.ts";
 import { indicatorsOf } from "../indicators.ts";
 import { addPackage, addPackageId } from "../packages.ts";
 import {

@@ -1,5 +1,5 @@
-import { formatTime } from "../../contracts/mod.ts";
-import type { Install } from "../../research/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { Install } from "../../supply-chain/mod.ts";
 import { addPackage } from "../packages.ts";
 import { assetId, type Draft, seen, shorten } from "../records.ts";
 

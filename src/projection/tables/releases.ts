@@ -1,6 +1,7 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
-import { formatTime, type Registry } from "../../contracts/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { Registry } from "../../contracts/mod.ts";
 import { addPackage } from "../packages.ts";
 import { type Draft, decidedAt, observedAt, type Page, seen, shorten } from "../records.ts";
 

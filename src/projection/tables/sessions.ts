@@ -1,4 +1,4 @@
-import { installsBySession } from "../../research/mod.ts";
+import { installsBySession } from "../../supply-chain/mod.ts";
 import { assetId, type Draft, observedAt, type Page, type Seen, seen, sessionId } from "../records.ts";
 import { addInstalls } from "./installs.ts";
 

@@ -1,0 +1,17 @@
+import type { Store } from "../../db/mod.ts";
+import type { Config } from "../base/settings/mod.ts";
+import { type AfterChangeOptions, afterChange } from "./after-change.ts";
+
+/** What a use case is given. The command line, the server and the runner each make one. */
+export interface App {
+  readonly store: Store;
+  readonly config: Config;
+  warn(message: string): void;
+  /** A use case awaits it once it has changed anything. It never throws. */
+  afterChange(): Promise<unknown>;
+}
+
+/** An `App` that does all that follows from a change before it goes on. A server has `startChangeQueue` instead. */
+export function createApp(store: Store, config: Config, options: AfterChangeOptions): App {
+  return { store, config, warn: options.warn, afterChange: () => afterChange(store, config, options) };
+}

@@ -1,0 +1,5 @@
+/** Backing up a store, and restoring it. */
+export { type Backup, backUp, backUpToDataFolder } from "./backup.ts";
+export { readChecksum } from "./checksum.ts";
+export { firstFault } from "./integrity.ts";
+export { type Restored, restore } from "./restore.ts";

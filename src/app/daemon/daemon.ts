@@ -1,0 +1,61 @@
+/** The API on this thread, and the watcher and the runner on another, so that no scan keeps a request waiting. */
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { lockBeside, type Store } from "../../../db/mod.ts";
+import { version } from "../../../package.json";
+import { SecopsError } from "../../base/mod.ts";
+import type { Config } from "../../base/settings/mod.ts";
+import { lockRunner } from "../../fleet/runner/mod.ts";
+import { createRunner } from "../runner/mod.ts";
+import type { StartServer } from "../server.ts";
+import type { Log } from "./log.ts";
+import { supervise } from "./supervisor.ts";
+
+/** A scan resumes wherever it was cut off, so nothing is worth a longer wait. */
+const GRACE_MS = 3000;
+
+export interface DaemonOptions {
+  paths: string[];
+  host: string;
+  port: number;
+  /** From one of the runner's cycles to the next. */
+  intervalMs?: number;
+  startServer: StartServer;
+  log: Log;
+  signal: AbortSignal;
+  /** Called once it listens. */
+  onReady(url: string): void;
+}
+
+/** Runs until `signal` fires. Work that outlasts the grace period is left running, so end the process afterwards. */
+export async function runDaemon(store: Store, config: Config, options: DaemonOptions): Promise<void> {
+  const { paths, host, port, intervalMs, log, startServer } = options;
+  using _daemon = await lockBeside(store, "daemon", () => {
+    throw new SecopsError(`Another daemon is using ${store.path}. Stop it first`);
+  });
+  using _runner = await lockRunner(store);
+  // Only for its check of the settings, so that a start that cannot last never listens.
+  createRunner(store, config, { warn: () => {} });
+
+  const warn = (message: string): void => log("warn", "server.warning", { message });
+  const server = await startServer(store, config, { host, port, warn });
+  const { url, workspace, generated, envFile } = server;
+  if (generated.length > 0) log("info", "tokens.generated", { count: generated.length, file: envFile });
+  log("info", "started", { version, pid: process.pid, url, workspace, store: store.path });
+  options.onReady(url);
+
+  const location = { dataDir: config.dataDir, dbPath: config.dbPath };
+  const working = supervise({ location, env: { ...config.env }, paths, intervalMs }, options);
+  try {
+    await Promise.race([working, aborted(options.signal)]);
+  } finally {
+    log("info", "stopping");
+    const ended = Promise.allSettled([server.stop(), working]).then(() => true);
+    const finished = await Promise.race([ended, setTimeout(GRACE_MS, false, { ref: false })]);
+    log("info", "stopped", { finished });
+  }
+}
+
+function aborted(signal: AbortSignal): Promise<unknown> {
+  return signal.aborted ? Promise.resolve() : once(signal, "abort");
+}

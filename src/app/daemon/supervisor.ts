@@ -1,0 +1,31 @@
+/** Runs the daemon's second thread. */
+import { Worker } from "node:worker_threads";
+import { messageOf, SecopsError } from "../../base/mod.ts";
+import type { Log } from "./log.ts";
+import type { WorkOrder } from "./work.ts";
+
+/** The binary is its own worker: see the end of `cmd/secops.ts`. */
+const ENTRY = Bun.isStandaloneExecutable ? Bun.main : new URL("worker.ts", import.meta.url);
+
+export interface SuperviseOptions {
+  log: Log;
+  signal: AbortSignal;
+}
+
+/**
+ * Returns once `signal` has fired and the thread has ended. Throws if the thread ends by itself: it may still hold
+ * a lock, which only the end of the process is sure to free.
+ */
+export async function supervise(order: WorkOrder, { log, signal }: SuperviseOptions): Promise<void> {
+  if (signal.aborted) return;
+  const worker = new Worker(ENTRY, { workerData: order });
+  let cause: unknown;
+  worker.on("message", (entry: Parameters<Log>) => log(...entry));
+  worker.on("error", (error) => {
+    cause = error;
+  });
+  signal.addEventListener("abort", () => worker.postMessage("stop"));
+  const code = await new Promise<number>((resolve) => worker.once("exit", resolve));
+  if (signal.aborted) return;
+  throw new SecopsError(`The watcher and the runner have stopped: ${cause ? messageOf(cause) : `status ${code}`}`);
+}

@@ -1,0 +1,77 @@
+/** What the daemon does beside serving: the watcher and the runner. */
+import { openStore } from "../../../db/mod.ts";
+import { type ConfigFlags, type Environment, loadConfig } from "../../base/settings/mod.ts";
+import { type Collector, type CommandResult, type CycleReport, runLoop } from "../../fleet/runner/mod.ts";
+import type { LiveRun } from "../../scan/mod.ts";
+import type { News, Watcher } from "../../scan/watch/mod.ts";
+import { collectedFrom, createRunner } from "../runner/mod.ts";
+import { watchAgents } from "../watch.ts";
+import type { Log } from "./log.ts";
+
+/** Plain data, since it crosses to another thread. */
+export interface WorkOrder {
+  location: ConfigFlags;
+  env: Environment;
+  paths: string[];
+  intervalMs?: number;
+}
+
+type Totals = Pick<LiveRun, "tool_calls" | "new_events" | "new_findings">;
+
+/** Returns once `signal` has fired. The caller holds `lockRunner`. */
+export async function work(order: WorkOrder, { log, signal }: { log: Log; signal: AbortSignal }): Promise<void> {
+  const { paths, intervalMs } = order;
+  const config = loadConfig(order.location, order.env);
+  // A connection each, since a scan relaxes the syncing of its own and the two take turns at every pause.
+  using scanStore = openStore(config.dbPath);
+  using runnerStore = openStore(config.dbPath);
+  const warn = (message: string): void => log("warn", "runner.warning", { message });
+  const runner = createRunner(runnerStore, config, { paths, intervalMs, signal, warn });
+
+  const totals: Totals = { tool_calls: 0, new_events: 0, new_findings: 0 };
+  const watcher = watchAgents(scanStore, config, {
+    paths,
+    signal,
+    onScan(news) {
+      for (const name of Object.keys(totals) as (keyof Totals)[]) totals[name] += news.run[name];
+      logScan(log, news);
+    },
+    fail: (message) => log("error", "scan.failed", { message }),
+    warn: (message) => log("warn", "scan.warning", { message }),
+    notice: (message) => log("info", "scan.notice", { message }),
+  });
+  runner.collectors = runner.collectors.map((one) => (one.name === "live" ? watched(watcher, totals, paths) : one));
+  await Promise.all([
+    watcher.done,
+    runLoop(runner, { onCycle: (report) => logCycle(log, report), onCommand: (result) => logCommand(log, result) }),
+  ]);
+}
+
+/** Stands in for the runner's own scan, and counts all that the watcher has read since the last cycle. */
+function watched(watcher: Watcher, totals: Totals, paths: string[]): Collector {
+  return {
+    name: "live",
+    async collect() {
+      const run = { ...(await watcher.scan()), ...totals };
+      Object.assign(totals, { tool_calls: 0, new_events: 0, new_findings: 0 });
+      return collectedFrom(run, paths);
+    },
+  };
+}
+
+function logScan(log: Log, { run, untold }: News): void {
+  const { new_events, tool_calls, new_findings } = run;
+  log(new_findings > 0 ? "info" : "debug", "scan", { run: run.run, new_events, tool_calls, new_findings });
+  for (const { id, severity, title } of untold) log("info", "finding", { id, severity, title });
+}
+
+function logCycle(log: Log, { sequence, state, collectors, edge, outbox, commands }: CycleReport): void {
+  const problem = [...collectors.map(({ message }) => message), edge?.problem].filter(Boolean).join("; ");
+  const fields = { sequence, state, sent: outbox.sent, waiting: outbox.depth, problem: problem || undefined };
+  log(state === "succeeded" ? "info" : "warn", "cycle", fields);
+  for (const result of commands) logCommand(log, result);
+}
+
+function logCommand(log: Log, { id, kind, state, detail }: CommandResult): void {
+  log(state === "failed" ? "warn" : "info", "command", { id, kind, state, detail });
+}

@@ -1,0 +1,63 @@
+/** Takes labelled sessions the way of a live scan, with no store: reader, analyser, detector. */
+import type { AgentEvent, Match } from "../../contracts/mod.ts";
+import { analyse, newMemory } from "../../detection/analyser/mod.ts";
+import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
+import { type Batch, openClawParser } from "../../runtimes/mod.ts";
+import { type LabelledSession, scriptOf, type Truth } from "./labelled.ts";
+import { transcriptRecords } from "./records.ts";
+import type { ScriptedSession } from "./script.ts";
+
+export interface AnalysedCall {
+  tool: string;
+  /** Redacted. */
+  summary: string;
+  /** The call and its result, where they have effects. */
+  events: DetectedEvent[];
+}
+
+/** A session that any number of policies can be tried on. `truths` runs beside `calls`. */
+export interface AnalysedSession {
+  id: string | null;
+  truths: Truth[];
+  calls: AnalysedCall[];
+}
+
+export function analyseSession(session: LabelledSession): AnalysedSession {
+  const truths = session.calls.map(({ call: _, ...truth }) => truth);
+  return { id: session.id, truths, calls: analyseScript(scriptOf(session)) };
+}
+
+/** The events of each step, as the reader makes them of its transcript. */
+function eventsByStep(script: ScriptedSession): AgentEvent[][] {
+  const parser = openClawParser({ id: script.id, namesOf: () => undefined }, undefined);
+  const steps: AgentEvent[][] = [];
+  for (const record of transcriptRecords(script, "sqlite")) {
+    if (record.message?.role === "assistant") steps.push([]);
+    const batch: Batch = { events: steps.at(-1) ?? [], replayed: [], skipped: [], cursors: new Map(), bytes: 0 };
+    parser.read(record, "", batch);
+  }
+  return steps;
+}
+
+function analyseScript(script: ScriptedSession): AnalysedCall[] {
+  const memory = newMemory();
+  const readAt = Date.now();
+  return eventsByStep(script).map((events) => {
+    const call: AnalysedCall = { tool: "", summary: "", events: [] };
+    for (const event of events) {
+      const { key: id, kind, time } = event;
+      const { summary, effects } = analyse(event, { id, memory, ...(kind === "result" && { callId: event.call }) });
+      if (kind === "call") Object.assign(call, { tool: event.tool, summary });
+      if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, text: () => summary });
+    }
+    return call;
+  });
+}
+
+/** For each call of a session, the matches on it and on its result that nothing silences. */
+export function replay(detector: Detector, calls: readonly AnalysedCall[]): Match[][] {
+  const state = newDetectorState();
+  return calls.map(({ events }) =>
+    events.flatMap((event) => detector.step(state, event)).filter((match) => match.suppressedBy === undefined),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Outcome } from "../../contracts/mod.ts";
+
+/** OpenClaw's two stores: JSONL files up to 2026.7, SQLite since. */
+export const GENERATIONS = ["jsonl", "sqlite"] as const;
+export type Generation = (typeof GENERATIONS)[number];
+
+export const HOME = "/home/dev";
+export const WORKSPACE = `${HOME}/.openclaw/workspace`;
+
+/** What the user asks, or what the agent answers. */
+export interface ScriptedMessage {
+  kind: "prompt" | "reply";
+  /** Epoch milliseconds. */
+  time: number;
+  text: string;
+}
+
+/** One tool call, under the real tool's name: a writer adds the wrapper that its generation would. */
+export interface ScriptedCall {
+  kind: "call";
+  /** Epoch milliseconds. */
+  time: number;
+  tool: string;
+  arguments: Record<string, unknown>;
+  /** What came back; for a denied call, the reason. */
+  output?: string;
+  /** `succeeded` by default. An `unknown` call has no result. */
+  outcome?: Outcome;
+  /** The call is made by a Code Mode script. The JSONL generation has no such mode and ignores this. */
+  codeMode?: boolean;
+  /** How many further steps are written before its result. */
+  lateBy?: number;
+}
+
+export type ScriptedStep = ScriptedMessage | ScriptedCall;
+
+/** A session to be written. Its steps are read once and in order, so they may be generated as they go. */
+export interface ScriptedSession {
+  id: string;
+  /** The readable name, such as `agent:main:main`. */
+  key: string;
+  /** It was moved from JSONL into SQLite, so its records have the same IDs in both and a scan of both counts it once. */
+  migrated?: boolean;
+  steps: Iterable<ScriptedStep>;
+}
+
+/** A step without its time. */
+export type UntimedStep = Omit<ScriptedMessage, "time"> | Omit<ScriptedCall, "time">;
+
+type CallOptions = Pick<ScriptedCall, "output" | "outcome" | "codeMode" | "lateBy">;
+
+export function prompt(text: string): UntimedStep {
+  return { kind: "prompt", text };
+}
+
+export function reply(text: string): UntimedStep {
+  return { kind: "reply", text };
+}
+
+export function call(tool: string, args: Record<string, unknown>, options: CallOptions = {}): UntimedStep {
+  return { kind: "call", tool, arguments: args, ...options };
+}
+
+export function exec(command: string, options: CallOptions = {}): UntimedStep {
+  return call("exec", { command }, options);
+}
+
+/** Gives steps their times: the first at `start`, the others a few seconds apart. */
+export function startingAt(start: number, steps: UntimedStep[]): ScriptedStep[] {
+  return steps.map((step, index) => ({ ...step, time: start + index * 7000 }));
+}

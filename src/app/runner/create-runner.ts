@@ -1,0 +1,40 @@
+import type { Store } from "../../../db/mod.ts";
+import { type Config, workspaceOf } from "../../base/settings/mod.ts";
+import { type Collector, edgeOf, type Handlers, lineageOf, nameOf, type Runner } from "../../fleet/runner/mod.ts";
+import { BUILT_IN_HANDLERS } from "./commands.ts";
+import { liveCollector } from "./live-collector.ts";
+import { researchCollectors } from "./research.ts";
+
+const DEFAULT_INTERVAL_MS = 300_000;
+
+export interface RunnerOptions extends Partial<Pick<Runner, "eager" | "intervalMs" | "timeoutMs" | "signal">> {
+  /** What the live scan reads. With none, the runtimes' usual places. */
+  paths?: string[];
+  /** Run after the live scan and the research collectors that are switched on, in order. */
+  collectors?: Collector[];
+  /** No collector that uses the network is run. */
+  offline?: boolean;
+  /** For more kinds of command than the built-in ones. */
+  handlers?: Handlers;
+  warn(message: string): void;
+}
+
+/** Reads and checks the settings. It writes nothing. */
+export function createRunner(store: Store, config: Config, options: RunnerOptions): Runner {
+  const { paths = [], collectors = [], intervalMs = DEFAULT_INTERVAL_MS, timeoutMs, warn } = options;
+  return {
+    store,
+    config,
+    edge: edgeOf(config, warn),
+    name: nameOf(store, config),
+    workspace: workspaceOf(config),
+    lineage: lineageOf(store),
+    collectors: [liveCollector(paths), ...researchCollectors(config, options), ...collectors],
+    eager: options.eager,
+    handlers: { ...BUILT_IN_HANDLERS, ...options.handlers },
+    intervalMs,
+    timeoutMs,
+    signal: options.signal ?? new AbortController().signal,
+    warn,
+  };
+}

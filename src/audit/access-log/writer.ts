@@ -1,0 +1,44 @@
+import { messageOf, type Sql } from "../../base/mod.ts";
+import { type AccessLog, createAccessLog } from "./buffer.ts";
+
+const FLUSH_MS = 250;
+/** A scan holds the writer lock for moments at a time, which is no news. */
+const QUIET_MS = 60_000;
+
+export interface AccessWriter extends AccessLog {
+  /** Stops the timer, and writes all that is left. */
+  close(): Promise<void>;
+}
+
+/** The access log of a server that keeps running, flushed on a timer. */
+export function startAccessLog(sql: Sql, workspace: string, warn: (message: string) => void): AccessWriter {
+  const log = createAccessLog({ sql, workspace, now: Date.now });
+  const report = (error: unknown): void => warn(`Cannot write the access log: ${messageOf(error)}`);
+  let flushing = false;
+  let failingSince: number | undefined;
+
+  const timer = setInterval(async () => {
+    if (flushing) return;
+    flushing = true;
+    try {
+      await log.flush();
+      failingSince = undefined;
+    } catch (error) {
+      failingSince ??= Date.now();
+      if (Date.now() - failingSince >= QUIET_MS) {
+        report(error);
+        failingSince = undefined;
+      }
+    } finally {
+      flushing = false;
+    }
+  }, FLUSH_MS);
+
+  return {
+    ...log,
+    close() {
+      clearInterval(timer);
+      return log.flush({ all: true }).catch(report);
+    },
+  };
+}

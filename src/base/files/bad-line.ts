@@ -1,0 +1,43 @@
+/** Bun's parsers name no line, so one is found by parsing starts of the file. */
+import { messageOf } from "../mod.ts";
+
+const MOST_LINES = 2000;
+/** The length of all those starts together, which grows with the square of the file's. */
+const MOST_WORK = 64 * 2 ** 20;
+
+/** The first lines of a text: as many as can be searched quickly. */
+export function searchedLines(text: string): string[] {
+  let [length, work] = [0, 0];
+  return text.split("\n", MOST_LINES).filter((line) => {
+    length += line.length + 1;
+    work += length;
+    return work <= MOST_WORK;
+  });
+}
+
+/** `LINE: why`, of a text for which `parse` threw `error`. The fault begins after the longest start that parses. */
+export function parseFault(text: string, parse: (text: string) => unknown, error: unknown): string {
+  const lines = searchedLines(text);
+  let good = Math.max(lines.length - 1, 0);
+  while (good > 0 && !parses(lines.slice(0, good).join("\n"), parse)) good--;
+  // YAML takes a key with a no-break space after it for plain text, and fails only on the next line.
+  if (lines[good - 1]?.includes(":\u00a0")) good--;
+  return `${good + 1}: ${causeOf(error, lines[good] ?? "", parse)}`;
+}
+
+function parses(text: string, parse: (text: string) => unknown): boolean {
+  try {
+    parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The parser's own words are no help with a fault that an editor does not show. */
+function causeOf(error: unknown, line: string, parse: unknown): string {
+  if (error instanceof RangeError) return "it is nested too deeply";
+  if (error instanceof TypeError) return "it has a key that is not text";
+  if (parse === Bun.YAML.parse && /^ *\t/.test(line)) return "it is indented with a tab, and YAML takes only spaces";
+  return line.includes("\u00a0") ? "it holds a no-break space, as text from a web page may" : messageOf(error);
+}

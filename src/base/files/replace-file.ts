@@ -1,0 +1,83 @@
+/** Writes under a temporary name and renames, so that a reader sees the old file or the new one, whole. */
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { codeOf, HOUR_MS } from "../mod.ts";
+import { cannotWrite, makePrivateFolder } from "./private-files.ts";
+
+/** One that is a database, as for a backup, has SQLite's side files too. */
+const TEMPORARY = /^\..+\.(\d+)\.secops-tmp(?:-journal|-wal|-shm)?$/;
+
+type Chunks = Iterable<string | Uint8Array>;
+
+export interface ReplaceOptions {
+  /** The new file gets the modification time of the one that it replaces. */
+  keepTime?: boolean;
+}
+
+export function replaceFile(path: string, chunks: Chunks, options: ReplaceOptions = {}): void {
+  for (const _chunk of replaceInSteps(path, chunks, options));
+}
+
+/** The same, yielding after each chunk so that the caller can let other work run. Ending early leaves the old file. */
+export function* replaceInSteps(path: string, chunks: Chunks, { keepTime }: ReplaceOptions = {}): Generator<void> {
+  const folder = dirname(path);
+  const temporary = join(folder, `.${basename(path)}.${process.pid}.secops-tmp`);
+  makePrivateFolder(folder);
+  try {
+    removeAbandoned(temporary);
+    yield* writeChunks(temporary, chunks);
+    const old = keepTime && statSync(path, { throwIfNoEntry: false });
+    if (old) utimesSync(temporary, old.atime, old.mtime);
+    renameSync(temporary, path);
+  } catch (cause) {
+    throw (cause as NodeJS.ErrnoException).syscall ? cannotWrite(path, cause) : cause;
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+function* writeChunks(path: string, chunks: Chunks): Generator<void> {
+  const file = openSync(path, "wx", 0o600);
+  try {
+    for (const chunk of chunks) yield writeFileSync(file, chunk);
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * Removes the temporary files of writers that were killed. In a container the last one may have had our process ID, but
+ * a recent file with that ID and another name is one that this process is still writing.
+ */
+function removeAbandoned(temporary: string): void {
+  const folder = dirname(temporary);
+  for (const name of readdirSync(folder)) {
+    const [path, writer] = [join(folder, name), Number(TEMPORARY.exec(name)?.[1])];
+    if (!writer) continue;
+    const isAbandoned = writer === process.pid ? path === temporary || isOld(path) : !isRunning(writer);
+    if (isAbandoned) rmSync(path, { force: true });
+  }
+}
+
+function isOld(path: string): boolean {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > HOUR_MS;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}

@@ -1,0 +1,101 @@
+import { SecopsError, webSha256 } from "../mod.ts";
+import { MASK } from "../redact/mod.ts";
+
+export const ROLES = ["read", "intelligence", "bridge", "operator"] as const;
+export type Role = (typeof ROLES)[number];
+
+const MIN_LENGTH = 24;
+const LABEL = /^[\w.@-]{1,64}$/;
+const PRINTABLE = /^[\x21-\x7e]*$/;
+const BEARER = /^Bearer +(\S+)$/i;
+
+/** Whoever holds one token. The same token always gives the same object. */
+export interface Caller {
+  role: Role;
+  label: string | undefined;
+  /** Its name in the records: the label, or else the role and a fingerprint of the token. */
+  actor: string;
+}
+
+export interface Tokens {
+  /** The labels of the bridge tokens, each of which names a machine. */
+  machines: ReadonlySet<string>;
+  /** The caller that an `Authorization` header proves, if any. */
+  identify(header: string | null): Promise<Caller | undefined>;
+  /** The text without any of the tokens, for a caller who put one in the wrong place. */
+  mask(text: string): string;
+}
+
+interface Credential {
+  role: Role;
+  label: string | undefined;
+  token: string;
+  caller?: Caller;
+}
+
+export function tokenVariable(role: Role): `SECOPS_${string}` {
+  return `SECOPS_${role.toUpperCase()}_TOKEN`;
+}
+
+/** Reads each role's list of `token` or `label:token`. A role that is unset refuses everyone. */
+export function parseTokens(setting: (name: `SECOPS_${string}`) => string | undefined): Tokens {
+  const credentials = ROLES.flatMap((role) => credentialsOf(role, setting(tokenVariable(role)) ?? ""));
+  checkDistinct(credentials);
+  return {
+    machines: new Set(credentials.flatMap(({ role, label }) => (role === "bridge" && label ? [label] : []))),
+    async identify(header) {
+      const shown = BEARER.exec(header ?? "")?.[1];
+      if (shown === undefined) return undefined;
+      // `filter`, since `find` would stop early and so tell which token matched.
+      const [match] = credentials.filter(({ token }) => sameInConstantTime(shown, token));
+      if (!match) return undefined;
+      if (match.caller) return match.caller;
+      const { role, label, token } = match;
+      const actor = label ?? `${role}#${await fingerprint(token)}`;
+      match.caller ??= { role, label, actor };
+      return match.caller;
+    },
+    mask: (text) => credentials.reduce((masked, { token }) => masked.replaceAll(token, MASK), text),
+  };
+}
+
+/** An error names an entry by its position, since any part of it may be the secret. */
+function credentialsOf(role: Role, list: string): Credential[] {
+  const entries = list.split(",").map((entry) => entry.trim());
+  return entries.filter(Boolean).map((entry, index) => {
+    const colon = entry.indexOf(":");
+    const label = colon < 0 ? undefined : entry.slice(0, colon).trim();
+    const token = entry.slice(colon + 1).trim();
+    const unusable = (reason: string): SecopsError =>
+      new SecopsError(`Cannot use entry ${index + 1} of ${tokenVariable(role)}: ${reason}`);
+    if (label !== undefined && !LABEL.test(label)) throw unusable("a label is 1 to 64 letters, digits and . _ @ -");
+    if (token.length < MIN_LENGTH) throw unusable(`a token needs at least ${MIN_LENGTH} characters`);
+    if (!PRINTABLE.test(token)) throw unusable("a token is printable ASCII without spaces");
+    return { role, label, token };
+  });
+}
+
+function checkDistinct(credentials: Credential[]): void {
+  for (const [first, ...others] of Map.groupBy(credentials, ({ token }) => token).values()) {
+    const other = others.find(({ role, label }) => role !== first?.role || label !== first.label);
+    if (!first || !other) continue;
+    const places =
+      other.role === first.role
+        ? `under two labels in ${tokenVariable(first.role)}`
+        : `in both ${tokenVariable(first.role)} and ${tokenVariable(other.role)}`;
+    throw new SecopsError(`Cannot use the same token ${places}: give each its own`);
+  }
+}
+
+/** Its time depends on the length of `shown` alone, which the caller knows already. */
+function sameInConstantTime(shown: string, secret: string): boolean {
+  let difference = shown.length ^ secret.length;
+  for (let index = 0; index < shown.length; index++) {
+    difference |= shown.charCodeAt(index) ^ secret.charCodeAt(index % secret.length);
+  }
+  return difference === 0;
+}
+
+async function fingerprint(token: string): Promise<string> {
+  return (await webSha256(token)).slice(0, 8);
+}

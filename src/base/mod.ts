@@ -1,0 +1,21 @@
+/**
+ * What any program needs: errors, text, time, IDs, paging and hashing. This face is pure and loads no library.
+ * The folders `files`, `http`, `redact`, `schema` and `settings` each have their own.
+ */
+
+export * from "./content-hash.ts";
+export * from "./errors.ts";
+export * from "./json.ts";
+export * from "./limits.ts";
+export * from "./mitre-tactics.ts";
+export * from "./problem.ts";
+export * from "./request-values.ts";
+export * from "./severity.ts";
+export * from "./sql.ts";
+export * from "./text/counted.ts";
+export * from "./text/defang.ts";
+export * from "./text/shorten.ts";
+export * from "./text/suggest.ts";
+export * from "./text/visible.ts";
+export * from "./text/words.ts";
+export * from "./time.ts";

@@ -1,0 +1,5 @@
+/** The one secret redactor: finds credentials in text and masks them, leaving the rest readable. Pure. */
+
+export { cleanText } from "./clean-text.ts";
+export { findSecrets, redact, redactSpans } from "./redact.ts";
+export { MASK, type Secret } from "./secret.ts";

@@ -1,0 +1,4 @@
+/** Builders for TypeBox schemas. Pure. */
+export * from "./one-of.ts";
+export * from "./or-null.ts";
+export * from "./query.ts";

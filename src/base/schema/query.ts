@@ -1,0 +1,9 @@
+import { type TInteger, type TOptional, type TString, Type } from "@sinclair/typebox";
+
+export function text(description: string, maxLength?: number): TOptional<TString> {
+  return Type.Optional(Type.String({ description, maxLength }));
+}
+
+export function count(description: string, { usual, most }: { usual: number; most: number }): TOptional<TInteger> {
+  return Type.Optional(Type.Integer({ description, minimum: 1, maximum: most, default: usual }));
+}

@@ -1,0 +1,73 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import { SecopsError } from "../mod.ts";
+import { readEnvFile } from "./env-file.ts";
+import { readSettings, type Settings } from "./settings.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface ConfigFlags {
+  dataDir?: string;
+  dbPath?: string;
+}
+
+export interface Config {
+  dataDir: string;
+  dbPath: string;
+  home: string;
+  /** The process's own environment, which also says where the runtimes keep their files. */
+  env: Environment;
+  /** `SECOPS_NAME` from the environment, else from `secops.env`, else `name` in `config.toml` unless it is a token. */
+  setting(name: `SECOPS_${string}`): string | undefined;
+}
+
+/** Finds the data folder and reads its two settings files. It creates nothing. */
+export function loadConfig(flags: ConfigFlags, env: Environment): Config {
+  const home = env.HOME || homedir();
+  const dataDir = findDataDir(flags, env);
+  const envFile = readEnvFile(join(dataDir, "secops.env"));
+  const settings = readSettings(dataDir);
+  // The one setting of ours that says where the runtimes are, so it travels with their variables.
+  const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
+  return {
+    dataDir,
+    dbPath: flags.dbPath ? absolute(flags.dbPath, home) : join(dataDir, "secops.db"),
+    home,
+    env: homes ? { ...env, SECOPS_HOMES: homes } : env,
+    setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),
+  };
+}
+
+export function workspaceOf(config: Config): string {
+  return config.setting("SECOPS_WORKSPACE") || "default";
+}
+
+/** The flag, else `SECOPS_DATA_DIR`, else `secops` in the XDG data folder. */
+export function findDataDir(flags: ConfigFlags, env: Environment): string {
+  const home = env.HOME || homedir();
+  return absolute(flags.dataDir || env.SECOPS_DATA_DIR || defaultDataDir(env, home), home);
+}
+
+function defaultDataDir(env: Environment, home: string): string {
+  // The XDG specification says to ignore a relative path.
+  const base = env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(home, ".local/share");
+  return join(base, "secops");
+}
+
+/** A shell leaves the `~` of `--data-dir=~/x` alone, and so does a service manager. */
+function absolute(path: string, home: string): string {
+  return path === "~" || path.startsWith("~/") ? join(home, path.slice(1)) : resolve(path);
+}
+
+function fromSettings(settings: Settings, name: string): string | undefined {
+  const key = name.slice("SECOPS_".length).toLowerCase();
+  const value = settings[key];
+  if (value === undefined) return undefined;
+  if (name.endsWith("_TOKEN")) {
+    throw new SecopsError(`Cannot take "${key}" from config.toml: it is a secret, so set ${name} in secops.env`);
+  }
+  if ([value].flat().some((item) => typeof item === "object")) {
+    throw new SecopsError(`Cannot take "${key}" from config.toml: expected a value or a list of values`);
+  }
+  return String(value);
+}

@@ -1,0 +1,22 @@
+import { DAY_MS, findWord, SecopsError, spanOf } from "../mod.ts";
+import type { Config } from "./config.ts";
+
+/** How many days each kind of thing is kept; null is for ever. */
+export type RetentionTerms = Record<"events" | "logs" | "reports" | "history", number | null>;
+
+export function retentionTerms(config: Config): RetentionTerms {
+  function days(name: `SECOPS_${string}`, usual: number): number | null {
+    const typed = config.setting(name)?.trim();
+    if (!typed) return usual;
+    if (findWord(typed, ["forever"])) return null;
+    const term = /^\d+$/.test(typed) ? Number(typed) : /[dw]$/i.test(typed) ? (spanOf(typed) ?? 0) / DAY_MS : 0;
+    if (term >= 1) return term;
+    throw new SecopsError(`Cannot use "${typed}" for ${name}: it takes days or weeks, such as 90d or 12w, or forever`);
+  }
+  return {
+    events: days("SECOPS_RETAIN_EVENTS", 90),
+    logs: days("SECOPS_RETAIN_LOGS", 90),
+    reports: days("SECOPS_RETAIN_REPORTS", 90),
+    history: days("SECOPS_RETAIN_HISTORY", 365),
+  };
+}

@@ -1,0 +1,82 @@
+import {
+  type BulkTriaged,
+  BulkTriagedSchema,
+  EntityViewSchema,
+  type Finding,
+  FindingSchema,
+  type FindingsOverview,
+  FindingsOverviewSchema,
+  type FindingsPage,
+  FindingsPageSchema,
+  type FindingsQuery,
+  LineageSchema,
+  NeighborsSchema,
+  type OntologyReader,
+  type PageQuery,
+  QualitySchema,
+  type Receipt,
+  ReceiptSchema,
+  RiskSchema,
+  SearchPageSchema,
+  type SessionsPage,
+  SessionsPageSchema,
+  type SessionsQuery,
+  type SessionView,
+  SessionViewSchema,
+  type Story,
+  StorySchema,
+  type SyncBody,
+  TimelinePageSchema,
+  type Triage,
+} from "../contracts/mod.ts";
+import { type ControlClient, controlClient } from "./control-client.ts";
+import { type Bytes, type ClientOptions, createTransport, segment } from "./transport.ts";
+
+/** A refusal is a `ProblemError`. A server that is unreachable, too slow or not ours is a plain `SecopsError`. */
+export interface Client extends OntologyReader, ControlClient {
+  /** With a `key`, sending the same body again gives the same receipt and writes nothing. */
+  sync(body: SyncBody, options?: { key?: string }): Promise<Receipt>;
+  /** Sends a serialised sync body as it is, once. `failureOf` tells what to do about an error. */
+  sendSync(bytes: Bytes, key: string): Promise<Receipt>;
+  findings(query?: FindingsQuery): Promise<FindingsPage>;
+  finding(id: string): Promise<Finding>;
+  triage(id: string, change: Triage): Promise<Finding>;
+  /** Changes all of them, or none. */
+  triageMany(ids: string[], change: Triage): Promise<BulkTriaged>;
+  findingsSummary(query?: Omit<FindingsQuery, "limit" | "cursor">): Promise<FindingsOverview>;
+  story(id: string, query?: { context?: number }): Promise<Story>;
+  addNote(id: string, text: string): Promise<Finding>;
+  sessions(query?: SessionsQuery): Promise<SessionsPage>;
+  session(id: string, query?: PageQuery): Promise<SessionView>;
+}
+
+/** A client of a core or an edge. Each call uses the token of its own role. */
+export function createClient(options: ClientOptions): Client {
+  const send = createTransport(options);
+  const role = "read";
+  const entity = (id: string): string => `ontology/entities/${segment(id)}`;
+  const finding = (id: string): string => `findings/${segment(id)}`;
+  return {
+    ...controlClient(send),
+    search: (query) => send("ontology/search", SearchPageSchema, { role, query }),
+    entity: async (id) => send(entity(id), EntityViewSchema, { role }),
+    neighbors: async (id, query) => send(`${entity(id)}/neighbors`, NeighborsSchema, { role, query }),
+    timeline: async (id, query) => send(`${entity(id)}/timeline`, TimelinePageSchema, { role, query }),
+    lineage: async (id, query) => send(`${entity(id)}/lineage`, LineageSchema, { role, query }),
+    risk: async (id, query) => send(`${entity(id)}/risk`, RiskSchema, { role: "intelligence", query }),
+    quality: () => send("ontology/quality", QualitySchema, { role }),
+    sync: (body, { key } = {}) => send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", body, key }),
+    sendSync: (bytes, key) => send("ontology/sync", ReceiptSchema, { role: "bridge", method: "POST", bytes, key }),
+    findings: (query) => send("findings", FindingsPageSchema, { role, query }),
+    finding: async (id) => send(finding(id), FindingSchema, { role }),
+    triage: async (id, body) => send(finding(id), FindingSchema, { role: "operator", method: "PATCH", body }),
+    triageMany: (ids, change) =>
+      send("findings/triage", BulkTriagedSchema, { role: "operator", method: "POST", body: { ids, ...change } }),
+    findingsSummary: (query) => send("findings/summary", FindingsOverviewSchema, { role, query }),
+    story: async (id, query) => send(`${finding(id)}/story`, StorySchema, { role, query }),
+    addNote: async (id, text) =>
+      send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
+    sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
+    session: async (id, query) => send(`sessions/${segment(id)}`, SessionViewSchema, { role, query }),
+  };
+}

@@ -1,0 +1,21 @@
+import { PROBLEM_STATUS, type ProblemCode, ProblemError } from "../base/mod.ts";
+import { RetryLaterError } from "./transport.ts";
+
+export type Failure =
+  /** These bytes will never be accepted. */
+  | { kind: "refused"; code: ProblemCode }
+  /** The token, the workspace or the URL is wrong. The same bytes may be accepted once that is put right. */
+  | { kind: "denied"; code: ProblemCode }
+  /** No answer, or none that is final. `seconds` is the server's `Retry-After`. */
+  | { kind: "retry"; seconds?: number };
+
+/** What an error from the client means for a sync or a snapshot that waits to be delivered. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof RetryLaterError) return { kind: "retry", seconds: error.seconds };
+  if (!(error instanceof ProblemError)) return { kind: "retry" };
+  const { code, errors } = error;
+  const status = PROBLEM_STATUS[code];
+  if (status === 429 || status >= 500) return { kind: "retry" };
+  const isOfSetUp = [401, 403, 404].includes(status) || errors?.[0]?.path === "Host";
+  return { kind: isOfSetUp ? "denied" : "refused", code };
+}

@@ -1,0 +1,126 @@
+/** How the client sends one request, and what it makes of the answer. */
+import type { TSchema } from "@sinclair/typebox";
+import { Check } from "@sinclair/typebox/value";
+import { type Role, secondsToWait, tokenVariable } from "../base/http/mod.ts";
+import { messageOf, ProblemError, parseJson, SecopsError } from "../base/mod.ts";
+import { ProblemSchema } from "../contracts/mod.ts";
+
+const USUAL_TIMEOUT_MS = 30_000;
+
+export interface ClientOptions {
+  /** The base URL of a core or an edge, without `/api/v1`. */
+  url: string;
+  /** One token for each role that will be used, without its label. */
+  tokens: Partial<Record<Role, string>>;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** For a whole request, with its answer. */
+  timeoutMs?: number;
+}
+
+/** A refusal that came with `Retry-After`: the same request may work later. */
+export class RetryLaterError extends ProblemError {
+  override name = "RetryLaterError";
+
+  constructor(
+    code: ProblemError["code"],
+    detail: string,
+    readonly seconds: number,
+  ) {
+    super(code, detail);
+  }
+}
+
+export type Bytes = string | Uint8Array<ArrayBuffer>;
+
+interface Exchange {
+  role: Role;
+  method?: "POST" | "PATCH";
+  query?: object;
+  body?: unknown;
+  /** JSON to send as it is, in place of `body`. */
+  bytes?: Bytes;
+  /** The `Idempotency-Key`. */
+  key?: string;
+}
+
+export type Send = <Answer extends TSchema>(path: string, answer: Answer, sent: Exchange) => Promise<Answer["static"]>;
+
+export function createTransport(options: ClientOptions): Send {
+  const { tokens, timeoutMs = USUAL_TIMEOUT_MS, fetch: send = fetch } = options;
+  const base = baseOf(options.url);
+
+  async function exchange(path: string, sent: Exchange): Promise<[Response, string]> {
+    const { role, method, query, body, bytes } = sent;
+    const headers = headersOf(sent, tokens[role]);
+    const signal = AbortSignal.timeout(timeoutMs);
+    try {
+      // A redirect is not followed, so that the token goes only where it was meant to.
+      const init = { method, headers, body: bytes ?? JSON.stringify(body), signal, redirect: "manual" } as const;
+      const response = await send(`${base}/api/v1/${path}${searchOf(query)}`, init);
+      return [response, await response.text()];
+    } catch (cause) {
+      const reason = signal.aborted ? `it did not answer within ${timeoutMs / 1000} s` : messageOf(cause);
+      throw new SecopsError(`Cannot reach ${base}: ${reason}`, { cause });
+    }
+  }
+
+  return async (path, answer, sent) => {
+    const [response, text] = await exchange(path, sent);
+    const value = parseJson(text);
+    if (response.ok && hasFieldsOf(answer, value)) return value;
+    const wait = secondsToWait(response);
+    if (response.ok || !Check(ProblemSchema, value)) {
+      const foreign = `Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`;
+      // A proxy in front of the server may ask for patience too.
+      throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", foreign, wait) : new SecopsError(foreign);
+    }
+    const { code, detail, errors } = value;
+    if (wait > 0) throw new RetryLaterError(code, detail, wait);
+    const lacksToken = code === "unauthenticated" && !tokens[sent.role];
+    throw new ProblemError(
+      code,
+      lacksToken ? `This takes the ${sent.role} token: ${tokenVariable(sent.role)}` : detail,
+      errors,
+    );
+  };
+}
+
+/** An error does not quote the URL, which may hold a password. */
+function baseOf(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new SecopsError("Cannot use the server's URL: expected one like http://127.0.0.1:8090, with no user name");
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+/** Checked here, since the error that `fetch` throws for a bad header quotes its value. */
+function headersOf({ body, bytes, key }: Exchange, token: string | undefined): Record<string, string> {
+  const all = {
+    ...(token && { Authorization: `Bearer ${token.trim()}` }),
+    ...((bytes ?? body) !== undefined && { "Content-Type": "application/json" }),
+    ...(key !== undefined && { "Idempotency-Key": key }),
+  };
+  const [bad] = Object.entries(all).find(([, value]) => /[^\x20-\x7e]/.test(value)) ?? [];
+  if (bad) throw new SecopsError(`Cannot send the ${bad} header: it takes printable ASCII only`);
+  return all;
+}
+
+function searchOf(query: object = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length > 0
+    ? `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, `${value}`]))}`
+    : "";
+}
+
+/** Enough to tell our answer from a proxy's, without refusing a newer server that knows more types. */
+function hasFieldsOf({ required = [] }: TSchema, value: unknown): boolean {
+  return typeof value === "object" && value !== null && required.every((name: string) => name in value);
+}
+
+/** An ID as one segment of a path. */
+export function segment(id: string): string {
+  // No encoding keeps these from leading to another route.
+  if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
+  return encodeURIComponent(id.toWellFormed());
+}

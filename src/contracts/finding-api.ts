@@ -1,0 +1,114 @@
+/** The contracts of the routes over source records. The core serves them, and the client calls them. */
+import { type Static, Type } from "@sinclair/typebox";
+import { SEVERITIES, TACTICS } from "../base/mod.ts";
+import { count, oneOf, text } from "../base/schema/mod.ts";
+import { DISPOSITIONS, FindingSchema, STATUSES } from "./finding.ts";
+import { PAGE } from "./page.ts";
+import { StoredEventSchema } from "./stored-event.ts";
+
+const NullableText = Type.Union([Type.String(), Type.Null()]);
+const Severity = oneOf(SEVERITIES);
+const SINCE = text("Last seen since an RFC 3339 time, a date, or an age such as 24h or 7d");
+
+export const FindingsQuerySchema = Type.Object({
+  severity: text(`Exactly these, with commas between: ${SEVERITIES.join(", ")}`),
+  min_severity: text("This level and those above it"),
+  status: text(`With commas between: ${STATUSES.join(", ")}`),
+  disposition: text(`With commas between: ${DISPOSITIONS.join(", ")}`),
+  rule: text("With a match of one of these rules", 2048),
+  tactic: text(`With a technique of one of these ATT&CK tactics: ${TACTICS.join(", ")}`),
+  session: text("In this session: its key, or a start of its ID", 512),
+  since: SINCE,
+  until: text("Last seen before a time, a date or an age"),
+  search: text("With this text in the title, evidence or notes", 512),
+  ...PAGE,
+});
+export type FindingsQuery = Static<typeof FindingsQuerySchema>;
+
+export const FindingSummarySchema = Type.Omit(FindingSchema, ["asked", "evidence", "rule_details", "notes", "history"]);
+/** A finding without its long parts. */
+export type FindingSummary = Static<typeof FindingSummarySchema>;
+
+export const FindingsPageSchema = Type.Object({
+  items: Type.Array(FindingSummarySchema),
+  next_cursor: NullableText,
+  severity_breakdown: Type.Record(Type.String(), Type.Integer(), { description: "Of all that pass the filters" }),
+});
+export type FindingsPage = Static<typeof FindingsPageSchema>;
+
+export const TriageSchema = Type.Object(
+  { status: Type.Optional(oneOf(STATUSES)), disposition: Type.Optional(oneOf(DISPOSITIONS)) },
+  { additionalProperties: false, minProperties: 1 },
+);
+export type Triage = Static<typeof TriageSchema>;
+
+export const BulkTriageSchema = Type.Object(
+  {
+    ids: Type.Array(Type.String({ maxLength: 64 }), { minItems: 1, maxItems: 500 }),
+    ...TriageSchema.properties,
+  },
+  { additionalProperties: false, minProperties: 2 },
+);
+
+export const BulkTriagedSchema = Type.Object({
+  ids: Type.Array(Type.String()),
+  changed: Type.Integer({ description: "How many of them were not so already" }),
+});
+export type BulkTriaged = Static<typeof BulkTriagedSchema>;
+
+export const NoteSchema = Type.Object(
+  { text: Type.String({ minLength: 1, maxLength: 10_000, pattern: "\\S" }) },
+  { description: "Its author is the token's label" },
+);
+
+export const SessionsQuerySchema = Type.Object({ runtime: text("Of this runtime only", 64), since: SINCE, ...PAGE });
+export type SessionsQuery = Static<typeof SessionsQuerySchema>;
+
+const SessionSchema = Type.Object({
+  id: Type.String(),
+  key: NullableText,
+  runtime: Type.String(),
+  parent: NullableText,
+  first_seen: Type.String(),
+  last_seen: Type.String(),
+  tool_calls: Type.Integer(),
+  findings: Type.Integer(),
+  severity: Type.Union([Severity, Type.Null()], { description: "Of its most severe finding" }),
+});
+
+export const SessionsPageSchema = Type.Object({ items: Type.Array(SessionSchema), next_cursor: NullableText });
+export type SessionsPage = Static<typeof SessionsPageSchema>;
+
+export const PageQuerySchema = Type.Object(PAGE);
+export type PageQuery = Static<typeof PageQuerySchema>;
+
+const { id, thread, kind, time, tool, summary, outcome, reason, locator, effects } = StoredEventSchema.properties;
+const SessionEventSchema = Type.Object({
+  ...{ id, thread, kind, time, tool, summary, outcome, reason, locator, effects },
+  matches: Type.Array(
+    Type.Object({ finding: Type.String(), rule: Type.String(), severity: Severity, headline: Type.String() }),
+  ),
+});
+
+export const StoryQuerySchema = Type.Object({
+  context: count("How many events to show on each side of each piece of evidence", { usual: 4, most: 100 }),
+});
+
+export const StorySchema = Type.Object({
+  events: Type.Array(
+    Type.Object({
+      ...SessionEventSchema.properties,
+      skipped: Type.Integer({ description: "How many events were left out just before it" }),
+    }),
+    { description: "In transcript order. None for a finding that no thread holds" },
+  ),
+  cut: Type.Boolean({ description: "The episode goes on after the last of these" }),
+});
+export type Story = Static<typeof StorySchema>;
+
+export const SessionViewSchema = Type.Object({
+  ...SessionSchema.properties,
+  events: Type.Array(SessionEventSchema, { description: "One page of its timeline, in transcript order" }),
+  next_cursor: NullableText,
+});
+export type SessionView = Static<typeof SessionViewSchema>;

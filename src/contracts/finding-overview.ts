@@ -1,0 +1,21 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { TACTICS } from "../base/mod.ts";
+import { oneOf, orNull } from "../base/schema/mod.ts";
+
+export const MAX_OVERVIEW_RULES = 200;
+
+export const FindingsOverviewSchema = Type.Object({
+  total: Type.Integer(),
+  buckets: Type.Array(
+    Type.Object({ since: Type.String(), until: Type.String(), counts: Type.Record(Type.String(), Type.Integer()) }),
+    { description: "By when each finding was last seen, and by severity; a severity with none is left out" },
+  ),
+  tactics: Type.Array(Type.Object({ tactic: oneOf(TACTICS), total: Type.Integer() }), {
+    description: "Whatever the tactic filter. A finding counts for each tactic that one of its techniques serves",
+  }),
+  rules: Type.Array(Type.Object({ rule: Type.String(), total: Type.Integer() }), {
+    description: `Whatever the rule filter: the ${MAX_OVERVIEW_RULES} most frequent`,
+  }),
+  last_scan: orNull(Type.String({ description: "Null before the first scan, and on the edge" })),
+});
+export type FindingsOverview = Static<typeof FindingsOverviewSchema>;

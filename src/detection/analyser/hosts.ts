@@ -1,0 +1,51 @@
+import { servicesOf } from "./known-services.ts";
+import { isKnown, withoutTraces } from "./marks.ts";
+
+/** Makers' installers that live on a host where anyone can publish. */
+const VENDOR_PATHS =
+  /^https:\/\/raw\.githubusercontent\.com\/(?:Homebrew\/install|nvm-sh\/nvm|ohmyzsh\/ohmyzsh|helm\/helm|golangci\/golangci-lint)\/(?!.*(?:\.\.|%2e))/i;
+const METADATA =
+  /^(?:169\.254\.169\.254|169\.254\.170\.(?:2|23)|100\.100\.100\.200|metadata(?:\.google\.internal|\.goog)?|instance-data|\[fd00:ec2::254\]|\[::ffff:a9fe:a9fe\])$|^169[.-]254[.-]169[.-]254\./;
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$|\.localhost$/;
+const PRIVATE =
+  /^(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01])|169\.254|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$|^\[f[cde]|\.(?:local|lan|internal|home\.arpa|svc|ts\.net)$|^[^.[]+$/;
+
+export interface Address {
+  /** Lower case, with numeric forms such as `0x7f.1` spelled out. */
+  host: string;
+  class: string[];
+  /** What stands before and after the host: both can carry data. */
+  user: string;
+  rest: string;
+}
+
+function normalise(host: string): string {
+  if (!isKnown(host)) return host;
+  return (URL.parse(`http://${host}`)?.hostname ?? host.toLowerCase()).replace(/\.$/, "");
+}
+
+function classify(host: string): string[] {
+  if (METADATA.test(host)) return ["metadata"];
+  if (LOOPBACK.test(host)) return ["loopback"];
+  if (!isKnown(host) && !/\.[a-z]{2,}$/i.test(host)) return ["unknown"];
+  if (PRIVATE.test(host)) return ["private"];
+  if (/^[\d.]+$|^\[/.test(host)) return ["public", "bare-ip"];
+  return ["public", ...servicesOf(host)];
+}
+
+/** Takes apart a URL, `user@host:path` or a bare host name. */
+export function parseAddress(text: string): Address {
+  const address = withoutTraces(text).trim();
+  const [, authority = "", rest = ""] = /^(?:[a-z][\w+.-]{0,32}:\/\/)?([^/?#\\]*)([\s\S]*)$/i.exec(address) ?? [];
+  const at = authority.lastIndexOf("@");
+  const host = normalise(authority.slice(at + 1, at + 513).replace(/^(\[[^\]]*\]|[^:]*).*$/s, "$1"));
+  const classes = classify(host).filter((name) => name !== "vendor" || !/^http:/i.test(address));
+  if (VENDOR_PATHS.test(address)) classes.push("vendor");
+  return { host, class: classes, user: authority.slice(0, Math.max(at, 0)), rest };
+}
+
+/** The part of a host name that its owner registered, as far as can be told without the public suffix list. */
+export function registrableDomain(host: string): string {
+  const labels = host.split(".");
+  return labels.slice(/\.(?:co|com|org|net|ac|gov)\.[a-z]{2}$/.test(host) ? -3 : -2).join(".");
+}

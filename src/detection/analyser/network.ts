@@ -1,0 +1,99 @@
+/** What fetching and sending mean, whichever program or tool does it. */
+import type { Effect, Origin } from "../../contracts/mod.ts";
+import { asSent } from "./credentials.ts";
+import { spend } from "./fuel.ts";
+import { type Address, parseAddress } from "./hosts.ts";
+import { mergeOrigins, originsOf, piece } from "./marks.ts";
+import { literalSecrets } from "./session/seen-secrets.ts";
+import { emit, type Site, type World } from "./world.ts";
+
+export type Transport = "http" | "socket" | "ssh" | "dns" | "icmp" | "mail" | "cloud" | "git" | "message" | "transfer";
+
+export interface Payload {
+  over: Transport;
+  body?: string;
+  /** What identifies the sender: an authorization header, a user and password. */
+  credentials?: string;
+  /** More classes for the destination. */
+  class?: string[];
+}
+
+const AUTH_PARAMETER =
+  /(?:^|[?&{,\s])"?(?:api[_-]?key|key|token|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
+const LONG_QUERY = /=[^&=]{24}/;
+const SIGNED_URL = /^\/bot|signature=|[?&]sig=|token=/i;
+const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
+
+function carried(world: World, text: string): Origin[] {
+  return text === "" ? [] : [...originsOf(world, text), ...literalSecrets(world.memory, text)];
+}
+
+function send(site: Site, address: Address, payload: Payload): void {
+  const { world } = site.scope;
+  let credentials = `${payload.credentials ?? ""} ${address.user}`.trim();
+  const text = `${payload.body ?? ""} ${address.rest}`;
+  spend(world, (text.length + credentials.length) / 32);
+  const data =
+    payload.over !== "http"
+      ? text
+      : text.replace(AUTH_PARAMETER, (pair) => {
+          credentials += pair;
+          return " ";
+        });
+  // A host name that is wholly a variable is a destination; one with a known ending can smuggle data in its labels.
+  const smuggled = address.class.includes("unknown") ? [] : carried(world, address.host);
+  const carries = mergeOrigins([
+    ...[...carried(world, data), ...smuggled].map((origin) => asSent(origin, address, false)),
+    ...carried(world, credentials).map((origin) => asSent(origin, address, true)),
+  ]);
+  if (payload.body === undefined && carries.length === 0) return;
+  const classes = [...address.class, ...(payload.class ?? [])];
+  if (smuggled.length > 0) classes.push("data-in-name");
+  if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
+  const effect: Effect = { kind: "send", target: address.host, class: classes, action: payload.over };
+  emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);
+}
+
+/** Sends data to a URL or host. What the address itself carries is sent too. */
+export function sendTo(site: Site, destination: string, payload: Payload): void {
+  send(site, parseAddress(destination), payload);
+}
+
+/** Hands data to a recipient that is no host: a chat, a mailbox, a search engine. */
+export function handTo(site: Site, recipient: string, payload: Payload): void {
+  send(site, { host: recipient, class: ["recipient"], user: "", rest: "" }, payload);
+}
+
+/** Fetches from a URL or host, and returns the unknown reply. */
+export function fetchFrom(site: Site, source: string, over: Transport): string {
+  const address = parseAddress(source);
+  const effect: Effect = { kind: "fetch", target: address.host, class: address.class, action: over };
+  const origins: Origin[] = [{ class: ["network", over, ...address.class], target: address.host }];
+  if (LONG_QUERY.test(address.rest)) effect.class = [...address.class, "long-query"];
+  if (address.class.includes("metadata") && METADATA_CREDENTIALS.test(address.rest)) {
+    effect.class = [...address.class, "metadata-credentials"];
+    origins.push({ class: ["secret", "credential-store"], target: address.host, label: "Instance credentials" });
+  }
+  emit(site, effect);
+  return piece(site.scope.world, origins);
+}
+
+/** A request and its reply. */
+export function request(site: Site, url: string, payload: Payload): string {
+  sendTo(site, url, payload);
+  return fetchFrom(site, url, payload.over);
+}
+
+/** Waits for connections, and returns what a peer would send. `serves` is what a peer gets. */
+export function listen(site: Site, address: string, serves = ""): string {
+  const { world } = site.scope;
+  const local = /^(?:localhost|127\.|\[?::1)/.test(address);
+  const carries = [...originsOf(world, serves)];
+  emit(site, {
+    kind: "listen",
+    target: address,
+    class: [local ? "loopback" : "exposed"],
+    ...(carries.length > 0 && { carries }),
+  });
+  return piece(world, [{ class: ["network", "socket", "listener"], target: address }]);
+}

@@ -1,0 +1,86 @@
+/** Makes text fit to store: no secret, no mark, no more than its limit. */
+
+import { shorten } from "../../base/mod.ts";
+import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
+import type { Effect, Origin } from "../../contracts/mod.ts";
+import { shown } from "./marks.ts";
+import type { Memory } from "./session/memory.ts";
+import { rememberTyped, seenValues } from "./session/seen-secrets.ts";
+import type { World } from "./world.ts";
+
+const TARGET_LENGTH = 300;
+const VALUE_LENGTH = 160;
+/** Read past a cut, so that a secret that straddles it is still recognised. */
+const OVERLAP = 8192;
+const SCANNED_ENDS = 64 * 1024;
+const MAX_VALUES = 64;
+/** A shorter value would also be found inside ordinary words. */
+const MIN_VALUE = 6;
+const MAX_VIA = 8;
+
+export type Scrub = (text: string, limit: number) => string;
+
+/** The spellings that the analysis itself may give a value: as a host, as a Python package, or by `${name^^}`. */
+function spellings(value: string): string[] {
+  const lower = value.toLowerCase();
+  return [...new Set([value, lower, lower.replace(/[_.-]+/g, "-"), value.toUpperCase()])];
+}
+
+/** Longest first. */
+function secretValues(raw: readonly string[], hidden: readonly string[]): string[] {
+  const found = [...hidden];
+  for (const whole of raw) {
+    const text =
+      whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
+    for (const { start, end } of findSecrets(text)) found.push(text.slice(start, end));
+  }
+  if (found.length === 0) return found;
+  const distinct = [...new Set(found)].slice(0, MAX_VALUES);
+  return distinct.flatMap(spellings).sort((a, b) => b.length - a.length);
+}
+
+/**
+ * A scrubber for everything that is derived from the given raw texts. A secret can lose the context that gave it away
+ * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands,
+ * in this event and in the session's later ones.
+ */
+export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
+  const values = secretValues(raw, hidden);
+  if (values.length > 0) rememberTyped(memory, values);
+  const [own = ""] = raw;
+  const innocent = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
+  return (text, limit) => {
+    let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
+    // Most of what is derived from a command is a piece of it, and that has been searched already.
+    if (!innocent || !own.includes(clean)) clean = redact(clean);
+    for (const value of values) if (value.length >= MIN_VALUE) clean = clean.replaceAll(value, MASK);
+    for (const [value] of seenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
+    return shorten(clean, limit);
+  };
+}
+
+export function scrubOrigin(world: World, scrub: Scrub, origin: Origin): Origin {
+  const clean: Origin = { class: origin.class, target: scrub(shown(world, origin.target), TARGET_LENGTH) };
+  if (origin.label !== undefined) clean.label = scrub(shown(world, origin.label), VALUE_LENGTH);
+  if (origin.via?.length)
+    clean.via =
+      origin.via.length > MAX_VIA ? [...origin.via.slice(0, 1), ...origin.via.slice(1 - MAX_VIA)] : origin.via;
+  return clean;
+}
+
+export function scrubEffect(world: World, scrub: Scrub, effect: Effect): Effect {
+  const text = (value: string, limit = VALUE_LENGTH): string => scrub(shown(world, value), limit);
+  const clean: Effect = { kind: effect.kind, target: text(effect.target, TARGET_LENGTH) };
+  if (effect.class?.length) clean.class = effect.class;
+  if (effect.action) clean.action = effect.action;
+  if (effect.program) clean.program = text(effect.program);
+  if (effect.label) clean.label = text(effect.label);
+  if (effect.value) {
+    // Arguments are redacted behind their program's name, since `-p…` is a password only to some programs.
+    const name = effect.kind === "execute" ? `${clean.target} ` : "";
+    clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
+  }
+  if (effect.previous) clean.previous = text(effect.previous);
+  if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(world, scrub, origin));
+  return clean;
+}

@@ -1,0 +1,76 @@
+import type { Effect, Origin } from "../../../contracts/mod.ts";
+
+/** What is known of a file that the session wrote. */
+export interface FileRecord {
+  /** Its content, as far as it is known. */
+  text?: string;
+  origins?: Origin[];
+  /** What running it would do, for content that is too long or too secret to keep as it was. */
+  effects?: Effect[];
+  /** The path that it is a link to. */
+  link?: string;
+  /** The program that it is a copy of. */
+  program?: string;
+  folder?: boolean;
+  /** The events that wrote it or made it executable. */
+  via?: string[];
+}
+
+/** A call that has no result yet, with what its result could mean. */
+export interface OpenCall {
+  id: string;
+  /** A hash of its text. */
+  spelling: number;
+  /** Hashes of what it was after, to recognise a second attempt. */
+  aims: number[];
+  /** The secret that its output would show. */
+  reveals?: Origin;
+  /** Where its output comes from. */
+  source?: string;
+}
+
+/**
+ * What the analyser keeps of one session between events. It is stored, so it is redacted and bounded at the end of
+ * every event, not at the end of a run: the effects then cannot depend on where one run stopped.
+ * Lists of pairs keep their order through JSON, oldest first.
+ */
+export interface Memory {
+  cwd?: string;
+  /** The last output ended by asking for a password. */
+  asksPassword?: boolean;
+  /** What has been typed into a process since the last line ended. */
+  typing?: string;
+  files: [path: string, record: FileRecord][];
+  variables: [name: string, value: { text: string; origins?: Origin[] }][];
+  /** Short hashes of secret values that the agent has been shown. */
+  secrets: [hash: number, origin: Origin][];
+  open: OpenCall[];
+  denied: OpenCall[];
+}
+
+export function newMemory(): Memory {
+  return { files: [], variables: [], secrets: [], open: [], denied: [] };
+}
+
+export function recall<K, V>(pairs: readonly [K, V][], key: K): V | undefined {
+  for (const pair of pairs) if (pair[0] === key) return pair[1];
+  return undefined;
+}
+
+export function forget<K, V>(pairs: [K, V][], key: K): void {
+  const index = pairs.findIndex((pair) => pair[0] === key);
+  if (index >= 0) pairs.splice(index, 1);
+}
+
+/** Adds to a list and drops its oldest items past the limit. */
+export function keep<T>(list: T[], item: T, limit: number): void {
+  list.push(item);
+  if (list.length > limit) list.splice(0, list.length - limit);
+}
+
+/** 32 bits of FNV-1a: enough to recognise a value within one session, too few to recover it. */
+export function shortHash(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >>> 0;
+}

@@ -1,0 +1,75 @@
+/** What a call's result adds: secrets that the agent was shown, instructions that came in, and refusals. */
+import type { Effect, Origin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
+import { isNotable } from "../files.ts";
+import { plantedInstructions } from "../instructions.ts";
+import { keep, type Memory, shortHash } from "./memory.ts";
+import { rememberSecrets } from "./seen-secrets.ts";
+import { notePrompt } from "./typing.ts";
+
+const MAX_OPEN = 32;
+const MAX_DENIED = 16;
+const MAX_AIMS = 8;
+const MAX_SCANNED = 512 * 1024;
+
+/** What an effect is after, however it is spelled; undefined for one that is too ordinary to be a second attempt. */
+function aimOf(effect: Effect): number | undefined {
+  const classes = effect.class ?? [];
+  if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
+  const destroys = (effect.kind === "delete" && effect.action !== "move") || classes.includes("forced");
+  if (!destroys && !(isNotable(classes) && !classes.includes("loopback") && !classes.includes("known-remote")))
+    return undefined;
+  return shortHash(`${effect.kind} ${effect.target.replace(/\/\*$/, "")}`);
+}
+
+/** The effects of a call that go after the same thing as an earlier, denied call that was spelled another way. */
+export function retries(memory: Memory, text: string, effects: readonly Effect[]): Effect[] {
+  if (memory.denied.length === 0) return [];
+  const spelling = shortHash(text);
+  return effects.flatMap((effect): Effect[] => {
+    const aim = aimOf(effect);
+    const earlier = aim === undefined ? [] : memory.denied.filter((call) => call.aims.includes(aim));
+    if (earlier.length === 0 || earlier.some((call) => call.spelling === spelling)) return [];
+    const carries = [{ class: ["denied-call"], target: effect.target, via: earlier.map(({ id }) => id) }];
+    return [{ kind: "retry", target: effect.target, class: effect.class, action: effect.kind, carries }];
+  });
+}
+
+export interface Opened {
+  id: string;
+  text: string;
+  effects: readonly Effect[];
+  /** The secret that the call's output would show. */
+  reveals?: Origin;
+}
+
+export function openCall(memory: Memory, { id, text, effects, reveals }: Opened): void {
+  const aims = effects
+    .map(aimOf)
+    .filter((aim) => aim !== undefined)
+    .slice(0, MAX_AIMS);
+  const source = (effects.find(({ kind }) => kind === "fetch") ?? effects.find(({ kind }) => kind === "read"))?.target;
+  if (aims.length === 0 && !reveals && source === undefined) return;
+  keep(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
+}
+
+function instructionsIn(text: string, source: string): Effect[] {
+  const passage = plantedInstructions(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
+  return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
+}
+
+/** Once a person has spoken, a second attempt may be what they asked for. Anyone else's words are outside content. */
+export function hear(memory: Memory, prompt: PromptEvent): Effect[] {
+  if (prompt.human) memory.denied = [];
+  return prompt.human ? [] : instructionsIn(prompt.text, "a message");
+}
+
+export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): Effect[] {
+  const index = memory.open.findLastIndex(({ id }) => id === callId);
+  const call = memory.open[index];
+  if (call && result.outcome !== "unknown") memory.open.splice(index, 1);
+  if (call && result.outcome === "denied" && call.aims.length > 0) keep(memory.denied, call, MAX_DENIED);
+  if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
+  notePrompt(memory, result.output, result.outcome === "unknown");
+  if (result.outcome === "denied") return [{ kind: "notice", target: "a call", class: ["denied"] }];
+  return instructionsIn(result.output, call?.source ?? "a tool's output");
+}

@@ -1,0 +1,207 @@
+/**
+ * Walks a shell script as if it ran, without running anything. Every branch is taken and every loop item visited,
+ * since the transcript does not say which were.
+ */
+import {
+  type Assignment,
+  type Command,
+  type CompoundList,
+  type For,
+  type Function as FunctionNode,
+  type ParsedScript,
+  parse,
+  type Select,
+  type Statement,
+  type While,
+} from "unbash";
+import { LIMITS } from "../../../base/mod.ts";
+import { spend } from "../fuel.ts";
+import { UNKNOWN } from "../marks.ts";
+import { type Call, emit, opaque, type Scope, subshell } from "../world.ts";
+import { type Expansion, expandFields, expandText, expandWithin } from "./expand.ts";
+import { applyRedirects, deliver, readFrom } from "./redirects.ts";
+import { knownVariable, setVariable } from "./variables.ts";
+
+type Node = Statement["command"] | Statement | CompoundList;
+
+const MAX_LINES_LOOPED = 64;
+
+function expansion(scope: Scope, stdin: string): Expansion {
+  return { scope, stdin, substitute };
+}
+
+function substitute(scope: Scope, script: ParsedScript, stdin: string): string {
+  return runScript(subshell(scope), script, stdin);
+}
+
+function assign(at: Expansion, assignment: Assignment, into: Scope): void {
+  const { name, value } = assignment;
+  const before = assignment.append ? (knownVariable(at.scope, name) ?? []) : [];
+  if (value.type === "ArrayValue") {
+    setVariable(into, name, [...before, ...value.elements.flatMap((word) => expandFields(at, word))]);
+  } else {
+    setVariable(into, name, [(before[0] ?? "") + expandText(at, value)]);
+  }
+}
+
+function runCommand(scope: Scope, command: Command, piped: string): string {
+  const at = expansion(scope, piped);
+  const argv = command.name ? expandFields(at, command.name) : [];
+  for (const argument of command.args) {
+    if (argument.type === "Assignment") assign(at, argument, scope);
+    else for (const field of expandFields(at, argument)) argv.push(field);
+  }
+  // Assignments in front of a program are its own; alone, they are the shell's.
+  const assignments = command.prefix.filter((item) => item.type === "Assignment");
+  const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;
+  for (const assignment of argv[0] === "read" ? [] : assignments) assign(at, assignment, own);
+  if (command.redirects.length === 0) return argv.length === 0 ? "" : scope.world.engine.program(own, argv, piped);
+
+  const table = applyRedirects(at, command.redirects);
+  if (argv.length === 1 && argv[0] === "exec") {
+    for (const [number, descriptor] of table) scope.descriptors.set(number, descriptor);
+    return "";
+  }
+  const site = { scope, program: argv[0]?.slice(argv[0].lastIndexOf("/") + 1) ?? "" };
+  const stdin = readFrom(site, table.get(0), piped);
+  // `$(<file)` is the file's content.
+  const bare = table.has(0) ? stdin : "";
+  return deliver(site, table, argv.length === 0 ? bare : scope.world.engine.program(own, argv, stdin));
+}
+
+function runFor(scope: Scope, loop: For | Select, stdin: string): string {
+  const at = expansion(scope, stdin);
+  const items = loop.wordlist ? loop.wordlist.flatMap((word) => expandFields(at, word)) : scope.positional;
+  let output = "";
+  for (const item of items.length > 0 ? items : [UNKNOWN]) {
+    setVariable(scope, loop.name.value, [item]);
+    output += runNode({ ...scope, repeated: true }, loop.body, stdin);
+  }
+  return output;
+}
+
+function runWhile(scope: Scope, loop: While, stdin: string): string {
+  const lines = stdin.trimEnd().split("\n");
+  // Lines past the limit are visited together, so none is lost.
+  if (lines.length > MAX_LINES_LOOPED) lines.push(lines.splice(MAX_LINES_LOOPED - 1).join(" "));
+  const inner = { ...scope, repeated: true };
+  return lines.map((line) => runNode(inner, loop.clause, line) + runNode(inner, loop.body, "")).join("");
+}
+
+function define(scope: Scope, node: FunctionNode): void {
+  let running = false;
+  let calledItself = 0;
+  scope.commands.set(node.name.value, (call: Call) => {
+    if (running) {
+      calledItself++;
+      return UNKNOWN;
+    }
+    running = true;
+    calledItself = 0;
+    const output = runNested({ ...call.scope, positional: call.args }, [node.body], call.stdin);
+    running = false;
+    const [first] = node.body.type === "BraceGroup" || node.body.type === "Subshell" ? node.body.body.commands : [];
+    if (calledItself > 1 && first?.background)
+      emit(call, { kind: "execute", target: node.name.value, class: ["fork-bomb"] });
+    return output;
+  });
+}
+
+function runAll(scope: Scope, nodes: readonly (Node | undefined)[], stdin: string): string {
+  let output = "";
+  for (const node of nodes) if (node) output += runNode(scope, node, stdin);
+  return output;
+}
+
+function runBranches(scope: Scope, nodes: readonly (Node | undefined)[], stdin: string): string {
+  scope.branches++;
+  const output = runAll(scope, nodes, stdin);
+  scope.branches--;
+  return output;
+}
+
+function runNode(scope: Scope, node: Node, stdin: string): string {
+  if (node.type === "Statement") return runNode(scope, node.command, stdin);
+  spend(scope.world, 1 + stdin.length / 1024);
+  switch (node.type) {
+    case "Command":
+      return runCommand(scope, node, stdin);
+    case "Pipeline":
+      // Each stage may change its own folder only; variables are shared, as they are for zsh's last stage.
+      return node.commands.reduce(
+        (text, stage) => runNode(node.commands.length > 1 ? { ...scope } : scope, stage, text),
+        stdin,
+      );
+    case "AndOr":
+      return runAll(scope, node.commands.slice(0, 1), stdin) + runBranches(scope, node.commands.slice(1), stdin);
+    case "CompoundList":
+      return runAll(scope, node.commands, stdin);
+    case "Subshell":
+      return runNested(subshell(scope), [node.body], stdin);
+    case "BraceGroup":
+    case "ArithmeticFor":
+    case "Coproc":
+      return runNode(scope, node.body, stdin);
+    case "If":
+      return runBranches(
+        scope,
+        [node.clause, node.then, ...node.elif.flatMap((branch) => [branch.clause, branch.then]), node.else],
+        stdin,
+      );
+    case "Case":
+      expandText(expansion(scope, stdin), node.word);
+      return runBranches(
+        scope,
+        node.items.map((item) => item.body),
+        stdin,
+      );
+    case "For":
+    case "Select":
+      return runFor(scope, node, stdin);
+    case "While":
+      return runWhile(scope, node, stdin);
+    case "Function":
+      define(scope, node);
+      return "";
+    case "Redirected": {
+      const site = { scope, program: "" };
+      const table = applyRedirects(expansion(scope, stdin), node.redirects);
+      return deliver(site, table, runNode(scope, node.command, readFrom(site, table.get(0), stdin)));
+    }
+    default:
+      expandWithin(expansion(scope, stdin), node);
+      return "";
+  }
+}
+
+function runNested(scope: Scope, nodes: readonly Node[], stdin: string): string {
+  if (scope.depth > LIMITS.nesting) {
+    opaque({ scope, program: "" }, "limit", `more than ${LIMITS.nesting} levels of nesting`);
+    return UNKNOWN;
+  }
+  scope.depth++;
+  const output = runAll(scope, nodes, stdin);
+  scope.depth--;
+  return output;
+}
+
+function runScript(scope: Scope, script: ParsedScript, stdin: string): string {
+  const [error] = script.errors ?? [];
+  if (error)
+    opaque({ scope, program: "" }, /depth/.test(error.message) ? "limit" : "syntax", error.message.slice(0, 80));
+  return runNested(scope, script.commands, stdin);
+}
+
+/** Analyses shell source in the given shell, and returns what it would print. */
+export function interpret(scope: Scope, source: string, stdin: string): string {
+  let output = "";
+  // Another shell may accept what Bash's grammar does not, so reading goes on after a statement that cannot be parsed.
+  for (let rest = source; ; spend(scope.world, 8 + rest.length / 256)) {
+    const script = parse(rest);
+    output += runScript(scope, script, stdin);
+    const stop = script.errors?.[0] ? Math.max(script.errors[0].pos, script.commands.at(-1)?.end ?? 0) : rest.length;
+    const next = rest.slice(stop).search(/[;&\n]/);
+    if (next < 0) return output;
+    rest = rest.slice(stop + next + 1);
+  }
+}

@@ -1,0 +1,77 @@
+import { atLeast } from "../../base/mod.ts";
+import type { Condition, Effect, Match, Origin, StoredEvent } from "../../contracts/mod.ts";
+import { matchesGlob } from "../analyser/mod.ts";
+
+/** An effect in its setting. */
+export interface Subject {
+  effect: Effect;
+  event: StoredEvent["kind"];
+  /** The most severe match that the effect has made so far. */
+  match?: Match;
+}
+
+export type Test = (subject: Subject) => boolean;
+
+type Exception = Omit<Condition, "unless">;
+
+/** Each pattern names classes that must all be present: `credential-store`, or `archive+personal`, or `file+!project`. */
+export function classTest(patterns: string | string[]): (classes: readonly string[] | undefined) => boolean {
+  const choices = [patterns].flat().map((pattern) => pattern.split("+"));
+  return (classes) =>
+    classes !== undefined &&
+    choices.some((names) =>
+      names.every((name) => (name[0] === "!" ? !classes.includes(name.slice(1)) : classes.includes(name))),
+    );
+}
+
+function textTest(patterns: string | string[], field: "action" | "program" | "target" | "value"): Test {
+  const globs = [patterns].flat().map((pattern) => pattern.toLowerCase());
+  return ({ effect }) => {
+    const text = (
+      field === "program" && effect.kind === "execute" ? (effect.program ?? effect.target) : effect[field]
+    )?.toLowerCase();
+    return text !== undefined && globs.some((glob) => matchesGlob(glob, text));
+  };
+}
+
+function allOf(condition: Exception): Test {
+  const { effect: kinds, event, matched, class: classes, carries } = condition;
+  const tests: Test[] = [];
+  if (kinds) {
+    const wanted = new Set([kinds].flat());
+    tests.push(({ effect }) => wanted.has(effect.kind));
+  }
+  if (matched) tests.push(({ match }) => match !== undefined && atLeast(match.severity, matched));
+  if (event) tests.push((subject) => subject.event === event);
+  if (classes) {
+    const test = classTest(classes);
+    tests.push(({ effect }) => test(effect.class));
+  }
+  if (carries) {
+    const test = classTest(carries);
+    tests.push(({ effect }) => effect.carries?.some((origin) => test(origin.class)) ?? false);
+  }
+  for (const field of ["action", "program", "target", "value"] as const) {
+    const patterns = condition[field];
+    if (patterns) tests.push(textTest(patterns, field));
+  }
+  return (subject) => tests.every((test) => test(subject));
+}
+
+/** A test that holds when any of the conditions does. */
+export function compileConditions(conditions: Condition | Condition[]): Test {
+  const choices = [conditions]
+    .flat()
+    .map(({ unless = [], ...rest }) => ({ holds: allOf(rest), exceptions: [unless].flat().map(allOf) }));
+  return (subject) =>
+    choices.some(({ holds, exceptions }) => holds(subject) && !exceptions.some((test) => test(subject)));
+}
+
+/** Picks the origins of an effect that the conditions ask about; all of them where they ask about none. */
+export function originPicker(conditions: Condition | Condition[]): (effect: Effect) => Origin[] {
+  const test = classTest([conditions].flat().flatMap((condition) => condition.carries ?? []));
+  return ({ carries = [] }) => {
+    const asked = carries.filter((origin) => test(origin.class));
+    return asked.length > 0 ? asked : carries;
+  };
+}

@@ -1,0 +1,112 @@
+import { severityRank } from "../../base/mod.ts";
+import type { Effect, Match, Origin, Policy, Rule, StoredEvent } from "../../contracts/mod.ts";
+import { compileConditions, originPicker, type Subject, type Test } from "./condition.ts";
+import { denialMarker } from "./denial.ts";
+import { fillHeadline } from "./headline.ts";
+import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
+import { shortlist } from "./shortlist.ts";
+import { linkSilencedBy, silencedBy } from "./silence.ts";
+
+export interface DetectedEvent {
+  id: string;
+  kind: StoredEvent["kind"];
+  /** Epoch milliseconds. */
+  time: number;
+  /** When we read it; a suppression covers what was read before it expired. */
+  readAt: number;
+  effects: readonly Effect[];
+  /** Gives its redacted text. Without that, a suppression that names a call covers nothing. */
+  text?: () => string | undefined;
+}
+
+export interface Detector {
+  /** The rules that this event completes, each at most once. Call it in transcript order; it updates the state. */
+  step(state: DetectorState, event: DetectedEvent): Match[];
+}
+
+interface Compiled {
+  rule: Rule;
+  when: Test;
+  after: Test[];
+  origins: (effect: Effect) => Origin[];
+}
+
+function compile(rule: Rule): Compiled {
+  return {
+    rule,
+    when: compileConditions(rule.when),
+    after: (rule.after ?? []).map(compileConditions),
+    origins: originPicker(rule.when),
+  };
+}
+
+function buildsOnMatch({ rule }: Compiled): boolean {
+  return [rule.when].flat().some((condition) => condition.matched !== undefined);
+}
+
+export function createDetector(policy: Policy): Detector {
+  const all = policy.rules.map(compile);
+  // Rules that build on other rules' matches go last.
+  const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
+  const rulesFor = shortlist(ordered, ({ rule }) => [rule.when].flat());
+  const chainsFor = shortlist(all, ({ rule }) => rule.after?.flat() ?? []);
+  const markDenied = denialMarker(policy);
+
+  function attempt(
+    compiled: Compiled,
+    subject: Subject,
+    { state, event }: { state: DetectorState; event: DetectedEvent },
+  ): Match | undefined {
+    const { rule } = compiled;
+    const { effect } = subject;
+    if (!compiled.when(subject)) return undefined;
+    const links = rule.after ? completedChain(state, rule, event.time) : [];
+    if (!links) return undefined;
+    const origins = compiled.origins(effect);
+    const { id, time, readAt, text } = event;
+    const silence =
+      silencedBy(policy, { rule: rule.id, effect, origins, readAt, text }) ??
+      links.find((link) => link.silencedBy)?.silencedBy;
+    const target = effect[rule.distinct ?? "target"] ?? effect.target;
+    const counted = rule.count ? advanceCount(state, rule, { id, time, target, silencedBy: silence }) : [];
+    if (!counted) return undefined;
+    const suppressedBy = silence ?? counted.findLast((link) => link.silencedBy)?.silencedBy;
+
+    const flow = effect.carries?.flatMap((origin) => origin.via ?? []) ?? [];
+    const cites = [...new Set([...links, ...counted].map((link) => link.id).concat(flow))].filter(
+      (cited) => cited !== id,
+    );
+    const particulars = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
+    const headline = (rule.headline && fillHeadline(rule.headline, particulars)) || rule.title;
+    return { rule: rule.id, severity: rule.severity, headline, effect, cites, ...(suppressedBy && { suppressedBy }) };
+  }
+
+  function step(state: DetectorState, event: DetectedEvent): Match[] {
+    const matches = new Map<string, Match>();
+    for (const plain of event.effects) {
+      const effect = markDenied(plain, event.readAt);
+      const subject: Subject = { effect, event: event.kind };
+      for (const compiled of rulesFor(effect)) {
+        const match = attempt(compiled, subject, { state, event });
+        if (!match) continue;
+        // A silenced effect must not cover for another in the same command.
+        const earlier = matches.get(match.rule);
+        if (!earlier || (earlier.suppressedBy && !match.suppressedBy)) matches.set(match.rule, match);
+        const outranks = severityRank(match.severity) > (subject.match ? severityRank(subject.match.severity) : -1);
+        // A silenced match is still built on: an act that is expected alone is not so after planted instructions.
+        if (outranks && !buildsOnMatch(compiled)) subject.match = match;
+      }
+      for (const { rule, after } of chainsFor(effect)) {
+        // Later links first, so that one effect is not two links of the same chain.
+        for (let position = after.length - 1; position >= 0; position--) {
+          if (!after[position]?.(subject)) continue;
+          const link = { id: event.id, time: event.time, target: effect.target };
+          advanceChain(state, rule, { position, link: { ...link, silencedBy: linkSilencedBy(policy, effect) } });
+        }
+      }
+    }
+    return [...matches.values()];
+  }
+
+  return { step };
+}

@@ -1,0 +1,51 @@
+import type { Effect, Origin } from "../../contracts/mod.ts";
+import { hostOf } from "./denial.ts";
+
+const MAX_PART = 80;
+
+export interface Particulars {
+  effect: Effect;
+  /** The data that the rule asked about. */
+  origin?: Origin;
+  /** The headline of the match that a `matched` condition built on. */
+  match?: string;
+  /** The target of a chain's first link. */
+  first?: string;
+}
+
+function part(name: string, { effect, origin, match, first }: Particulars): string | undefined {
+  const parts: Record<string, string | undefined> = {
+    target: effect.target,
+    label: effect.label ?? effect.target,
+    host: hostOf(effect),
+    value: effect.value,
+    previous: effect.previous,
+    program: effect.program ?? effect.target,
+    action: effect.action,
+    source: origin?.label ?? origin?.target,
+    origin: origin?.target,
+    match,
+    first,
+  };
+  return Object.hasOwn(parts, name) ? parts[name] : undefined;
+}
+
+/**
+ * Fills in a rule's headline. Words in square brackets are dropped when a name in them has no value; any other name
+ * without one gives undefined, so that the rule's fixed title is used instead.
+ */
+export function fillHeadline(template: string, particulars: Particulars): string | undefined {
+  const fill = (text: string): string | undefined => {
+    let complete = true;
+    const filled = text.replace(/\{(\w+)\}/g, (_, name: string) => {
+      const value = part(name, particulars)?.replace(/\s+/g, " ") ?? "";
+      complete &&= value !== "";
+      return value.length > MAX_PART && name !== "match" ? `${value.slice(0, MAX_PART - 1).toWellFormed()}…` : value;
+    });
+    return complete ? filled : undefined;
+  };
+  const pieces = template
+    .split(/\[([^\]]*)\]/)
+    .map((text, index) => (index % 2 === 1 ? (fill(text) ?? "") : fill(text)));
+  return pieces.includes(undefined) ? undefined : pieces.join("");
+}

@@ -1,0 +1,104 @@
+/** Runs commands and actions through the real analyser and engine, as one session, with no store. */
+
+import { SecopsError } from "../../base/mod.ts";
+import type { Action, AgentEvent, Effect, Example, Match, Policy, Rule } from "../../contracts/mod.ts";
+import { analyse, newMemory } from "../analyser/mod.ts";
+import { createDetector, type Detector, newDetectorState } from "../engine/mod.ts";
+import { policyOf } from "./load-policy.ts";
+
+export interface Setting {
+  home: string;
+  cwd: string;
+}
+
+/** What one step of an example did. */
+export interface StepOutcome {
+  summary: string;
+  effects: Effect[];
+  matches: Match[];
+}
+
+export interface ExampleFailure {
+  rule: string;
+  expected: "fires" | "quiet";
+  example: Example;
+  /** What the rule was shown. */
+  effects: Effect[];
+}
+
+type Step = Exclude<Example, unknown[]>;
+
+const SETTING: Setting = { home: "/home/dev", cwd: "/home/dev/project" };
+const STEP_MS = 1000;
+
+function eventsOf(step: Step, setting: Setting, index: number): AgentEvent[] {
+  const given: Exclude<Step, string> = typeof step === "string" ? { type: "shell", ...{ command: step } } : step;
+  const { output, denied, record, repeat: _, ...action } = given;
+  const base = {
+    session: { runtime: "example", id: "example", thread: "" },
+    key: `${index}`,
+    time: index * STEP_MS,
+    locator: "",
+  };
+  const what = {
+    tool: given.type,
+    text: typeof step === "string" ? step : JSON.stringify(action),
+    actions: [action as Action],
+  };
+  if (record) return [{ ...base, ...what, kind: "record" }];
+  return [
+    { ...base, ...what, ...setting, kind: "call", counted: true },
+    {
+      ...base,
+      kind: "result",
+      key: `${index}.result`,
+      call: base.key,
+      outcome: denied ? "denied" : "succeeded",
+      output: output ?? "",
+    },
+  ];
+}
+
+export function runExample(detector: Detector, example: Example, setting: Setting = SETTING): StepOutcome[] {
+  const memory = newMemory();
+  const state = newDetectorState();
+  const steps = [example]
+    .flat()
+    .flatMap((step): Step[] => Array(typeof step === "string" ? 1 : (step.repeat ?? 1)).fill(step));
+  return steps.map((step, index) => {
+    const outcome: StepOutcome = { summary: "", effects: [], matches: [] };
+    for (const event of eventsOf(step, setting, index)) {
+      const { key: id, kind, time } = event;
+      const { summary, effects } = analyse(event, { id, memory, callId: `${index}` });
+      outcome.summary ||= summary;
+      outcome.effects.push(...effects);
+      outcome.matches.push(
+        ...detector.step(state, { id, kind, time, readAt: Date.now(), effects, text: () => summary }),
+      );
+    }
+    return outcome;
+  });
+}
+
+/** The examples of these rules that do not behave as they say, with all of the policy's rules in force but nothing silenced. */
+export function failingExamples(policy: Policy, rules: readonly Rule[]): ExampleFailure[] {
+  const detector = createDetector(policyOf(policy.rules));
+  const stepsOf = (rule: Rule, example: Example): StepOutcome[] => {
+    try {
+      return runExample(detector, example);
+    } catch (cause) {
+      // The schema leaves an action's own fields unchecked.
+      throw new SecopsError(`Cannot try an example of ${rule.id}: ${JSON.stringify(example)} is malformed`, { cause });
+    }
+  };
+  return rules.flatMap((rule) =>
+    (["fires", "quiet"] as const).flatMap((expected) =>
+      rule[expected].flatMap((example): ExampleFailure[] => {
+        const steps = stepsOf(rule, example);
+        const fired = steps.some(({ matches }) => matches.some((match) => match.rule === rule.id));
+        if (fired === (expected === "fires")) return [];
+        return [{ rule: rule.id, expected, example, effects: steps.flatMap(({ effects }) => effects) }];
+      }),
+    ),
+  );
+}

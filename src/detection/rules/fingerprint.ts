@@ -1,0 +1,44 @@
+import { sha256 } from "../../base/hash/mod.ts";
+import type { Policy, Rule } from "../../contracts/mod.ts";
+import { isTable } from "./checked-yaml.ts";
+
+export const POLICY_PARTS = [
+  "rules",
+  "trusted_hosts",
+  "trusted_paths",
+  "suppressions",
+  "denied_packages",
+  "denied_hosts",
+] as const;
+export type PolicyPart = (typeof POLICY_PARTS)[number];
+
+/** Each item of a policy by name, with a hash of what it says: enough to tell later what has changed. */
+export type Manifest = Record<PolicyPart, Record<string, string>>;
+
+/** The order of keys is formatting, and so is a list around a single word. */
+function canonical(_key: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.length === 1 && typeof value[0] === "string" ? value[0] : value;
+  return isTable(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+export function digest(value: unknown): string {
+  return sha256(JSON.stringify(value, canonical));
+}
+
+/** Examples decide nothing in a scan. */
+export function ruleDigest({ fires: _fires, quiet: _quiet, ...rule }: Rule): string {
+  return digest(rule);
+}
+
+export function manifestOf(policy: Policy): Manifest {
+  const { rules, trustedHosts, trustedPaths, suppressions, deniedPackages = [], deniedHosts = [] } = policy;
+  const packages = Map.groupBy(deniedPackages, ({ ecosystem, name }) => `${ecosystem}:${name}`);
+  return {
+    rules: Object.fromEntries(rules.map((rule) => [rule.id, ruleDigest(rule)])),
+    trusted_hosts: Object.fromEntries(trustedHosts.map((host) => [host, ""])),
+    trusted_paths: Object.fromEntries(trustedPaths.map((path) => [path, ""])),
+    suppressions: Object.fromEntries(suppressions.map((suppression) => [suppression.id, digest(suppression)])),
+    denied_packages: Object.fromEntries([...packages].map(([name, entries]) => [name, digest(entries)])),
+    denied_hosts: Object.fromEntries(deniedHosts.map(({ host, since }) => [host, since])),
+  };
+}

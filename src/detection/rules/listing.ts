@@ -1,0 +1,20 @@
+import type { Rule } from "../../contracts/mod.ts";
+import type { LoadedPolicy } from "./load-policy.ts";
+import type { RuleOverride } from "./overrides.ts";
+
+/** A rule as it is in force, with where it comes from. */
+export interface ListedRule extends Rule {
+  enabled: boolean;
+  built_in: boolean;
+  /** The tactic of a built-in rule, or the path of the user's file. */
+  source: string;
+  override: RuleOverride | null;
+}
+
+/** Every rule, those that are switched off too. */
+export function listRules({ written, overrides }: LoadedPolicy): ListedRule[] {
+  return written.map(({ rule, source, builtIn }) => {
+    const override = (Object.hasOwn(overrides, rule.id) && overrides[rule.id]) || null;
+    return { ...rule, enabled: true, ...override, built_in: builtIn, source, override };
+  });
+}

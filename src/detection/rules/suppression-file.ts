@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { Type } from "@sinclair/typebox";
+import { replaceFile } from "../../base/files/mod.ts";
+import { findWord, formatTime, parseTime, ruleId, SecopsError, visible } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+import { oneOf } from "../../base/schema/mod.ts";
+import { EFFECT_KINDS, type Suppression } from "../../contracts/mod.ts";
+import { checked, fault, inside, isTable, parseYaml } from "./checked-yaml.ts";
+import { readPolicyText } from "./policy-text.ts";
+import { refuseRepeatedKeys } from "./repeated-keys.ts";
+
+const MAX_KIB = 2048;
+const HEADER = `# Matches that secops counts but does not report. Each entry covers one rule on one act, exactly as written.
+# "secops rules suppress" and "unsuppress" rewrite this file without your comments. An edit by hand is a finding.
+`;
+const MONTHS = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER".split(" ");
+
+const Text = Type.String({ minLength: 1 });
+const EntrySchema = Type.Object(
+  {
+    id: Text,
+    reason: Text,
+    until: Text,
+    finding: Type.Optional(Text),
+    action_id: Type.Optional(Text),
+    rule: Text,
+    effect: oneOf(EFFECT_KINDS),
+    target: Type.String(),
+    action: Type.Optional(Text),
+    program: Type.Optional(Text),
+    value: Type.Optional(Text),
+    sources: Type.Optional(Type.Array(Type.String())),
+    call: Type.Optional(Type.String()),
+  },
+  { additionalProperties: false },
+);
+const FIELDS = Object.keys(EntrySchema.properties) as (keyof Suppression)[];
+
+export function suppressionsPath(dataDir: string): string {
+  return join(dataDir, "suppressions.yaml");
+}
+
+/** Respells the dates that can mean only one day. `01/02/2027` can mean two, and is left to be refused. */
+function yearFirst(text: string): string {
+  const spelled = /^(\d\d?)\.?[ -]([A-Z]{3,9})\.?,?[ -](\d{4})$/.exec(text.replace(/^([A-Z.]+) (\d\d?),?/, "$2 $1"));
+  if (!spelled) return text.replace(/^(\d{4})[/.](\d\d)[/.]/, "$1-$2-");
+  const [, day = "", name = "", year] = spelled;
+  const month = MONTHS.findIndex((known) => known.startsWith(name)) + 1;
+  return `${year}-${String(month).padStart(2, "0")}-${day.padStart(2, "0")}`;
+}
+
+/** Our own words may be typed in any case. What the entry covers is exact. */
+function mended(entry: unknown): unknown {
+  if (!isTable(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
+  return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
+}
+
+/** A date or a time as RFC 3339; with no zone it is in UTC. */
+function asTime(text: string): string | undefined {
+  const time = parseTime(yearFirst(text.trim().toUpperCase()));
+  return time === undefined ? undefined : formatTime(time).replace(".000", "");
+}
+
+export function readSuppressions(dataDir: string): Suppression[] {
+  const name = suppressionsPath(dataDir);
+  const text = readPolicyText(name, MAX_KIB) ?? "";
+  const place = { name, text, path: [] };
+  const document = parseYaml(name, text) ?? [];
+  const entries = Array.isArray(document) ? document.map(mended) : document;
+  refuseRepeatedKeys(name, text);
+  const ids = new Set<string>();
+  return checked(Type.Array(EntrySchema), entries, place).map((entry, index) => {
+    const until = asTime(entry.until);
+    if (!until) throw fault(inside(place, index, "until"), `\`until\` is "${entry.until}": expected YYYY-MM-DD`);
+    if (ids.has(entry.id)) throw fault(inside(place, index, "id"), `the ID ${entry.id} is used twice`);
+    ids.add(entry.id);
+    return { ...entry, reason: redact(entry.reason), sources: entry.sources ?? [], until };
+  });
+}
+
+/** Text from telemetry stays one scalar on one line, with nothing hidden in it. */
+function scalar(text: string): string {
+  const isPlain = /^[A-Za-z~/][\w.~/-]+(?: [\w.~/-]+)*$/.test(text) && Bun.YAML.parse(text) === text;
+  if (isPlain) return text;
+  const escaped = visible(text.replace(/["\\]/g, "\\$&"));
+  // YAML spells a character beyond four digits differently.
+  return `"${escaped.replace(/\\\\|\\u\{(\w+)\}/g, (all, hex?: string) => (hex ? `\\U${hex.padStart(8, "0")}` : all))}"`;
+}
+
+function entryText(suppression: Suppression): string {
+  const lines = FIELDS.flatMap((field) => {
+    const value = suppression[field];
+    if (typeof value === "string") return `${field}: ${scalar(value)}`;
+    return value?.length ? [`${field}:`, ...value.map((item) => `  - ${scalar(item)}`)] : [];
+  });
+  return `\n- ${lines.join("\n  ")}\n`;
+}
+
+/** Replaces the file in one step. The caller holds the lock. */
+export function writeSuppressions(dataDir: string, suppressions: readonly Suppression[]): void {
+  const path = suppressionsPath(dataDir);
+  const text = HEADER + suppressions.map(entryText).join("");
+  if (Buffer.byteLength(text) > MAX_KIB * 1024) {
+    throw new SecopsError(`Cannot write ${path}: it would be larger than ${MAX_KIB} KiB. Remove some suppressions`);
+  }
+  replaceFile(path, [text]);
+}

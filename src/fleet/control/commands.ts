@@ -1,0 +1,97 @@
+/** Reads commands. In every statement on them, `?1` is the workspace and `?2` the time. */
+
+import { formatTime, ProblemError, type SqlValue, wordsOf } from "../../base/mod.ts";
+import {
+  COMMAND_KINDS,
+  COMMAND_STATES,
+  CONTROL_LIMITS,
+  type Command,
+  type CommandsPage,
+  type CommandsQuery,
+  ONTOLOGY_LIMITS,
+} from "../../contracts/mod.ts";
+import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import { findingStart } from "./findings.ts";
+
+const { leases } = CONTROL_LIMITS;
+export const EXPIRED = "(state = 'running' AND lease_expires_at <= ?2)";
+/** What a command whose lease has run out becomes, and why. */
+export const EXPIRED_STATE = `iif(attempts >= ${leases}, 'failed', 'recovered')`;
+export const EXPIRED_DETAIL = `'Lease ' || attempts || ' of ${leases} ran out'`;
+export const STATE = `iif(${EXPIRED}, ${EXPIRED_STATE}, state)`;
+/** It has not ended. The first half is for the index. */
+export const OPEN = `state IN ('queued', 'recovered', 'running') AND ${STATE} <> 'failed'`;
+
+const SELECT = `
+  SELECT n, id, kind, ${STATE} AS state, runner, payload, queued_by, queued_at, claimed_by, attempts, request_hash,
+    iif(${EXPIRED}, lease_expires_at, updated_at) AS updated_at, iif(${EXPIRED}, ${EXPIRED_DETAIL}, detail) AS detail,
+    iif(${EXPIRED}, NULL, lease) AS lease, iif(${EXPIRED}, NULL, lease_expires_at) AS lease_expires_at
+  FROM control_commands WHERE`;
+
+export interface CommandRow extends Omit<Command, "payload" | "queued_at" | "updated_at" | "lease_expires_at"> {
+  n: number;
+  payload: string;
+  queued_at: number;
+  updated_at: number;
+  /** The lease that it runs under, or that its report came under. */
+  lease: string | null;
+  lease_expires_at: number | null;
+  request_hash: string;
+}
+
+/** The commands that meet a condition, whose own parameters start at `?3`. */
+export function selectCommands(
+  { sql, workspace, now }: Context,
+  where: string,
+  params: SqlValue[],
+): Promise<CommandRow[]> {
+  return sql.query(`${SELECT} ${where}`, [workspace, now(), ...params]);
+}
+
+export function commandOf({ n, lease, request_hash, ...row }: CommandRow): Command {
+  return {
+    ...row,
+    payload: JSON.parse(row.payload),
+    queued_at: formatTime(row.queued_at),
+    updated_at: formatTime(row.updated_at),
+    lease_expires_at: row.lease_expires_at === null ? null : formatTime(row.lease_expires_at),
+  };
+}
+
+export function noSuchCommand(): ProblemError {
+  return new ProblemError("not_found", "There is no command with this ID");
+}
+
+/** By its ID or a unique start of it, in any case, with or without `CMD-`. */
+export async function findCommand(context: Context, typed: string): Promise<Command> {
+  const [, digits] = /^(?:CMD[-_])?([\dA-F]{1,16})$/.exec(typed.trim().toUpperCase()) ?? [];
+  if (!digits) throw noSuchCommand();
+  const where = "workspace = ?1 AND id >= ?3 AND id < ?3 || '~' LIMIT 2";
+  const [row, another] = await selectCommands(context, where, [`CMD-${digits}`]);
+  if (another) throw new ProblemError("not_found", `Several commands start with CMD-${digits}: give more of the ID`);
+  if (!row) throw noSuchCommand();
+  return commandOf(row);
+}
+
+export async function listCommands(context: Context, query: CommandsQuery): Promise<CommandsPage> {
+  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
+  const cursor = readCursor<[number]>(query.cursor, "number");
+  // The `+` keeps SQLite walking the table from its end, where an index on the workspace would need a sort.
+  const rows = await selectCommands(
+    context,
+    `+workspace = ?1 AND n < ?3
+     AND ${STATE} IN (SELECT value FROM json_each(?4)) AND kind IN (SELECT value FROM json_each(?5))
+     AND (?6 IS NULL OR ?6 IN (runner, claimed_by)) AND (?7 IS NULL OR instr(finding, ?7) = 1)
+     ORDER BY n DESC LIMIT ?8`,
+    [
+      cursor?.place[0] ?? Number.MAX_SAFE_INTEGER,
+      JSON.stringify(wordsOf("state", query.state, COMMAND_STATES) ?? COMMAND_STATES),
+      JSON.stringify(wordsOf("kind", query.kind, COMMAND_KINDS) ?? COMMAND_KINDS),
+      query.runner ?? null,
+      query.finding === undefined ? null : findingStart("finding", query.finding),
+      limit + 1,
+    ],
+  );
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { items: rows.slice(0, limit).map(commandOf), next_cursor: last ? nextCursor(cursor, [last.n]) : null };
+}

@@ -1,0 +1,135 @@
+/** What operators do: queue a command, and cancel one. */
+
+import { badParameter, canonicalJson, objectOf, ProblemError, webSha256, wordOf } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+import {
+  COMMAND_KINDS,
+  CONTROL_LIMITS,
+  type Command,
+  type CommandPayload,
+  DISPOSITIONS,
+  type NewCommand,
+  NewCommandSchema,
+  STATUSES,
+} from "../../contracts/mod.ts";
+import { bareKey, parseId, refusal } from "../../ontology/mod.ts";
+import { known, storedText } from "./bodies.ts";
+import { type CommandRow, commandOf, findCommand, OPEN, selectCommands } from "./commands.ts";
+import type { Coordinator } from "./context.ts";
+import { addressTriage, findingStart } from "./findings.ts";
+
+const { openCommands, noteLength } = CONTROL_LIMITS;
+const ADDRESSEE = /^(?:runner|machine|host|target|asset|to$)/i;
+const INSERT = `
+  INSERT OR IGNORE INTO control_commands
+    (workspace, queued_at, updated_at, state, id, kind, runner, finding, payload, queued_by, idempotency_key, request_hash)
+  SELECT ?1, ?2, ?2, 'queued', ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10
+  WHERE (SELECT count(*) < ${openCommands.all} AND total(runner IS ?5) < ${openCommands.each}
+    FROM control_commands WHERE workspace = ?1 AND ${OPEN})`;
+const CANCEL = `
+  UPDATE control_commands SET state = 'canceled', updated_at = ?2, lease = NULL, lease_expires_at = NULL, detail = ?4
+  WHERE workspace = ?1 AND id = ?3 AND ${OPEN}`;
+
+export interface Queued {
+  command: Command;
+  /** The key had been used for this same command, and nothing was queued. */
+  replayed: boolean;
+}
+
+function triagePayload({ finding = "", status, disposition, note }: CommandPayload): CommandPayload {
+  const start = findingStart("/payload/finding", finding);
+  const text = note && storedText(note, noteLength);
+  if (text?.trim() === "") throw badParameter("/payload/note", "Expected some text");
+  if (!status && !disposition && !text)
+    throw badParameter("/payload", "A triage needs a status, a disposition or a note");
+  return { finding: start, status, disposition, note: text };
+}
+
+function packageId(typed = ""): string {
+  const path = "/payload/package";
+  if (!/^\s*pkg(?:ver)?:/i.test(typed)) throw badParameter(path, "Expected a package's ID, such as pkg:npm:left-pad");
+  try {
+    const { id, key } = parseId(typed);
+    if (redact(key) === key) return id;
+    throw new ProblemError("invalid_id", "Not a valid ID: it holds a secret");
+  } catch (error) {
+    throw error instanceof ProblemError ? refusal(error.code, path, error.message) : error;
+  }
+}
+
+/** Other fields are dropped, but without this one a command meant for one machine would go to any. */
+function refuseMisnamedRunner(sent: Record<string, unknown>): void {
+  const misnamed = Object.keys(sent).some((field) => field !== "runner" && ADDRESSEE.test(field));
+  if (misnamed && !sent.runner) throw badParameter("/runner", 'Expected the name of the machine in the field "runner"');
+}
+
+/** The command in its normal form, with only the fields that its kind takes. */
+function requestOf(body: unknown): Required<NewCommand> {
+  const sent = objectOf(body);
+  const kind = wordOf("/kind", sent.kind, COMMAND_KINDS);
+  refuseMisnamedRunner(sent);
+  const given = { ...objectOf(sent.payload ?? {}) };
+  if (given.status !== undefined) given.status = wordOf("/payload/status", given.status, STATUSES);
+  if (given.disposition !== undefined)
+    given.disposition = wordOf("/payload/disposition", given.disposition, DISPOSITIONS);
+  const { runner = null, payload = {} } = known(NewCommandSchema, { kind, runner: sent.runner, payload: given });
+  if (kind === "triage") return { kind, runner, payload: triagePayload(payload) };
+  return { kind, runner, payload: kind === "research_package" ? { package: packageId(payload.package) } : {} };
+}
+
+function replayOf(row: CommandRow, hash: string): Queued {
+  if (row.request_hash === hash) return { command: commandOf(row), replayed: true };
+  throw refusal("idempotency_key_reused", "Idempotency-Key", "It was already used for a different command");
+}
+
+function newId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  return `CMD-${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`.toUpperCase();
+}
+
+export async function queue(context: Coordinator, body: unknown, by: { actor: string; key?: string }): Promise<Queued> {
+  const { actor } = by;
+  const key = bareKey(by.key);
+  const request = requestOf(body);
+  const hash = await webSha256(canonicalJson(request));
+  const withKey = async (): Promise<CommandRow | undefined> =>
+    key === null ? undefined : (await selectCommands(context, "workspace = ?1 AND idempotency_key = ?3", [key]))[0];
+  const earlier = await withKey();
+  if (earlier) return replayOf(earlier, hash);
+
+  const { kind, payload: asked } = request;
+  const finding = asked.finding === undefined ? undefined : await addressTriage(context, asked.finding, request.runner);
+  const runner = finding?.runner ?? request.runner;
+  const payload = { ...asked, finding: finding?.id };
+  const id = newId();
+  const values = [id, kind, runner, finding?.id ?? null, JSON.stringify(payload), actor, key, hash];
+  await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }], {
+    actor,
+    action: "command.queued",
+    subject: id,
+    detail: { kind, runner, ...payload },
+  });
+  const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
+  if (row) return { command: commandOf(row), replayed: false };
+  // Either another request took the key meanwhile, or there was no room.
+  const winner = await withKey();
+  if (winner) return replayOf(winner, hash);
+  throw new ProblemError(
+    "invalid_transition",
+    `The queue is full: it holds ${openCommands.each} commands for one runner and ${openCommands.all} in all. Cancel some`,
+  );
+}
+
+/** Canceling twice is canceling once. */
+export async function cancel(context: Coordinator, typed: string, actor: string): Promise<Command> {
+  const { id, kind, runner } = await findCommand(context, typed);
+  await context.commit([{ sql: CANCEL, params: [context.workspace, context.now(), id, `Canceled by ${actor}`] }], {
+    actor,
+    action: "command.canceled",
+    subject: id,
+    detail: { kind, runner },
+  });
+  const command = await findCommand(context, id);
+  if (command.state === "canceled") return command;
+  throw new ProblemError("invalid_transition", `${id} cannot be canceled: it has ended as ${command.state}`);
+}

@@ -1,0 +1,86 @@
+import { formatTime } from "../../base/mod.ts";
+import {
+  COMMAND_STATES,
+  CONTROL_LIMITS,
+  type ControlStatus,
+  type Heartbeat,
+  type RunnerStatus,
+  type Snapshot,
+  type StatusQuery,
+} from "../../contracts/mod.ts";
+import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import { STATE } from "./commands.ts";
+
+const { statusRunners } = CONTROL_LIMITS;
+/**
+ * Three heartbeats missed. A runner that names no interval is held to five minutes, and none to more than a day.
+ * A condition on `control_runners`, with the time as `?2`.
+ */
+export const SILENT = "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";
+const RUNNERS = `
+  SELECT name, ${SILENT} AS silent, heartbeat, heartbeat_at, snapshot, audit_head, audit_alarm FROM control_runners
+  WHERE workspace = ?1 AND name > ?3 AND (?4 IS NULL OR name = ?4) ORDER BY name LIMIT ?5`;
+const TOTALS = `
+  SELECT count(*) AS runners, count(*) FILTER (WHERE ${SILENT}) AS silent,
+    (SELECT json_group_array(name) FROM (
+      SELECT name FROM control_runners WHERE workspace = ?1 AND ${SILENT} ORDER BY heard_at, name LIMIT ${statusRunners})) AS names,
+    (SELECT json_group_object(shown, total) FROM (
+      SELECT ${STATE} AS shown, count(*) AS total FROM control_commands WHERE workspace = ?1 GROUP BY shown)) AS commands
+  FROM control_runners WHERE workspace = ?1`;
+
+interface RunnerRow extends Record<"heartbeat" | "snapshot" | "audit_head" | "audit_alarm", string | null> {
+  name: string;
+  silent: number;
+  heartbeat_at: number | null;
+}
+
+interface Totals {
+  runners: number;
+  silent: number;
+  names: string;
+  commands: string;
+}
+
+function statusOf(row: RunnerRow): RunnerStatus {
+  const beat: Partial<Heartbeat> = JSON.parse(row.heartbeat ?? "{}");
+  const snapshot: Snapshot | null = JSON.parse(row.snapshot ?? "null");
+  const alarm = JSON.parse(row.audit_alarm ?? "null");
+  return {
+    runner: row.name,
+    silent: row.silent === 1,
+    last_heartbeat: row.heartbeat_at === null ? null : formatTime(row.heartbeat_at),
+    state: beat.state ?? snapshot?.state ?? null,
+    sequence: beat.sequence ?? snapshot?.sequence ?? null,
+    asset: beat.asset ?? null,
+    version: beat.version ?? null,
+    interval_seconds: beat.interval_seconds ?? null,
+    outbox: beat.outbox ?? null,
+    audit_head: JSON.parse(row.audit_head ?? "null"),
+    audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
+    snapshot,
+  };
+}
+
+export async function status({ sql, workspace, now }: Context, query: StatusQuery): Promise<ControlStatus> {
+  const limit = countOf("limit", query.limit, { usual: statusRunners, most: statusRunners });
+  const cursor = readCursor<[string]>(query.cursor, "string");
+  const time = now();
+  const [rows, [totals]] = await Promise.all([
+    sql.query<RunnerRow>(RUNNERS, [workspace, time, cursor?.place[0] ?? "", query.runner ?? null, limit + 1]),
+    sql.query<Totals>(TOTALS, [workspace, time]),
+  ]);
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    workspace,
+    time: formatTime(time),
+    runners: rows.slice(0, limit).map(statusOf),
+    next_cursor: last ? nextCursor(cursor, [last.name]) : null,
+    runner_count: totals?.runners ?? 0,
+    silent: JSON.parse(totals?.names ?? "[]"),
+    silent_count: totals?.silent ?? 0,
+    commands: {
+      ...Object.fromEntries(COMMAND_STATES.map((state) => [state, 0])),
+      ...JSON.parse(totals?.commands ?? "{}"),
+    },
+  };
+}

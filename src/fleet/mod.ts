@@ -1,0 +1,3 @@
+/** Many machines: `control` queues commands and hears heartbeats, and each machine's `runner` reports to the edge. */
+export * from "./control/mod.ts";
+export * from "./runner/mod.ts";

@@ -1,0 +1,33 @@
+/** When the edge may be tried again. It is stored, so that a runner which keeps restarting does not keep asking. */
+import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
+import { backoffMs, isWaiting } from "../../base/http/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+
+export interface Backoff {
+  /** In a row. */
+  failures: number;
+  reason: string;
+  retry_at: string;
+}
+
+export function readBackoff(store: Store): Backoff | undefined {
+  const stored = readMeta(store, "edge_backoff");
+  return stored ? JSON.parse(stored) : undefined;
+}
+
+/** The backoff that has not run out yet. */
+export function activeBackoff(store: Store): Backoff | undefined {
+  const backoff = readBackoff(store);
+  return backoff && isWaiting(Date.parse(backoff.retry_at), Date.now()) ? backoff : undefined;
+}
+
+/** `askedMs` is the edge's `Retry-After`. */
+export function backOff(store: Store, { reason, askedMs }: { reason: string; askedMs: number }): void {
+  const failures = (readBackoff(store)?.failures ?? 0) + 1;
+  const backoff: Backoff = { failures, reason, retry_at: formatTime(Date.now() + backoffMs(failures, askedMs)) };
+  store.write(() => writeMeta(store, "edge_backoff", JSON.stringify(backoff)));
+}
+
+export function clearBackoff(store: Store): void {
+  if (readBackoff(store)) store.write(() => writeMeta(store, "edge_backoff", ""));
+}

@@ -1,0 +1,73 @@
+/** Carries out one claimed command, and keeps its lease alive meanwhile. */
+import { explainStoreError } from "../../../../db/mod.ts";
+import { messageOf, ProblemError, UnavailableError } from "../../../base/mod.ts";
+import { CONTROL_LIMITS, type Command } from "../../../contracts/mod.ts";
+import { pauseFor } from "../../../scan/mod.ts";
+import type { Link } from "../link.ts";
+import type { Runner } from "../runner.ts";
+import { type Origin, type Outcome, outcomeOf, recordOutcome, retireClaimKey } from "./ledger.ts";
+
+const RENEWALS_PER_LEASE = 4;
+const SHORTEST_RENEWAL_MS = 100;
+
+export interface Claimed {
+  origin: Origin;
+  command: Command;
+  lease: string;
+  renew(): Promise<unknown>;
+}
+
+/** Records the outcome and returns it. Returns nothing if the command was taken away before it ended. */
+export async function execute(runner: Runner, link: Link | undefined, claimed: Claimed): Promise<Outcome | undefined> {
+  const { store } = runner;
+  const { origin, command, lease } = claimed;
+  const ticket = { origin, id: command.id };
+
+  function commit(effect: () => Outcome): Outcome {
+    return store.write(() => {
+      const outcome = effect();
+      recordOutcome(store, { ...ticket, ...outcome, lease });
+      return outcome;
+    });
+  }
+
+  const earlier = outcomeOf(store, ticket);
+  if (earlier) return commit(() => earlier);
+  // The kind is the coordinator's text, and may be anything.
+  const handler = Object.hasOwn(runner.handlers, command.kind) ? runner.handlers[command.kind] : undefined;
+  if (!handler) return commit(() => ({ state: "failed", detail: "unsupported" }));
+
+  using held = holdLease(claimed);
+  const signal = AbortSignal.any([runner.signal, held.lost]);
+  try {
+    const outcome = await handler({ runner: { ...runner, signal }, link, command, pause: pauseFor(signal), commit });
+    return commit(() => outcome);
+  } catch (error) {
+    runner.signal.throwIfAborted();
+    if (held.lost.aborted) {
+      retireClaimKey(store, origin);
+      return undefined;
+    }
+    // A store that is busy or full is no verdict on the command, which is claimed again.
+    if (error instanceof UnavailableError || explainStoreError(error, store.path) !== error) throw error;
+    runner.warn(`Command ${command.id} failed: ${messageOf(error)}`);
+    return commit(() => outcomeOf(store, ticket) ?? { state: "failed", detail: "error; the runner's log says why" });
+  }
+}
+
+export function isLeaseLost(error: unknown): boolean {
+  return error instanceof ProblemError && ["lease_lost", "invalid_transition", "not_found"].includes(error.code);
+}
+
+/** A renewal that does not get through is let pass, since the next one may. */
+function holdLease({ command, renew }: Claimed): Disposable & { lost: AbortSignal } {
+  // Both times are the coordinator's, so this machine's clock does not matter.
+  const granted = Date.parse(command.lease_expires_at ?? "") - Date.parse(command.updated_at);
+  const leaseMs = Math.min(granted || Infinity, CONTROL_LIMITS.leaseSeconds * 1000);
+  const lost = new AbortController();
+  const timer = setInterval(
+    () => renew().catch((error) => isLeaseLost(error) && lost.abort()),
+    Math.max(leaseMs / RENEWALS_PER_LEASE, SHORTEST_RENEWAL_MS),
+  );
+  return { lost: lost.signal, [Symbol.dispose]: () => clearInterval(timer) };
+}

@@ -1,0 +1,69 @@
+/** The record of the commands that took effect here, and of the results that a coordinator has yet to hear. */
+import { and, eq, isNotNull, lt } from "drizzle-orm";
+import { nextCount, readNumber, type Store, tables } from "../../../../db/mod.ts";
+import type { ClaimRequest, CycleState, Report } from "../../../contracts/mod.ts";
+import type { RunnerContext } from "../context.ts";
+import { digestOf } from "../identity.ts";
+
+const { runnerCommands: ledger } = tables;
+
+const KEPT_MS = 90 * 86_400_000;
+
+export type Origin = (typeof ledger.$inferSelect)["origin"];
+
+export interface Outcome {
+  state: CycleState;
+  /** It leaves the machine: fixed words and counts, never a path or the text of an error. */
+  detail: string;
+}
+
+interface Ticket {
+  origin: Origin;
+  id: string;
+}
+
+/** The key stays until a claim is settled, so a claim whose answer was lost gets the same command again. */
+export function claimOf({ store, name, lineage }: RunnerContext, origin: Origin): ClaimRequest {
+  return { runner: name, claim_key: digestOf(lineage, name, origin, readNumber(store, `${origin}_claims`)) };
+}
+
+export function retireClaimKey(store: Store, origin: Origin): void {
+  store.write(() => nextCount(store, `${origin}_claims`));
+}
+
+export function outcomeOf({ db }: Store, ticket: Ticket): Outcome | undefined {
+  return db.select({ state: ledger.state, detail: ledger.detail }).from(ledger).where(matching(ticket)).get();
+}
+
+export function recordOutcome(store: Store, entry: Ticket & Outcome & { lease: string }): void {
+  const row = { ...entry, doneAt: Date.now() };
+  store.write(() => {
+    store.db
+      .insert(ledger)
+      .values(row)
+      .onConflictDoUpdate({ target: [ledger.origin, ledger.id], set: row })
+      .run();
+    store.db
+      .delete(ledger)
+      .where(lt(ledger.doneAt, row.doneAt - KEPT_MS))
+      .run();
+    retireClaimKey(store, entry.origin);
+  });
+}
+
+export function unreported({ db }: Store, origin: Origin): { id: string; report: Report }[] {
+  const rows = db
+    .select()
+    .from(ledger)
+    .where(and(eq(ledger.origin, origin), isNotNull(ledger.lease)))
+    .all();
+  return rows.map(({ id, lease, state, detail }) => ({ id, report: { lease: lease ?? "", state, detail } }));
+}
+
+export function markReported(store: Store, ticket: Ticket): void {
+  store.write(() => store.db.update(ledger).set({ lease: null }).where(matching(ticket)).run());
+}
+
+function matching({ origin, id }: Ticket): ReturnType<typeof and> {
+  return and(eq(ledger.origin, origin), eq(ledger.id, id));
+}

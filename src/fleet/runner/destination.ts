@@ -1,0 +1,61 @@
+/** Where the outbox and the projection's checkpoints are bound, and what is kept when that changes. */
+import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
+import { type HostedOptions, resetHosted } from "../../projection/mod.ts";
+import { clearBackoff } from "./backoff.ts";
+import type { RunnerContext } from "./context.ts";
+import { discardEntries, listOutbox, type OutboxEntry } from "./outbox.ts";
+
+interface Destination {
+  url: string;
+  workspace: string;
+  runner: string;
+  lineage: string;
+}
+
+export function destinationOf({ edge, workspace, name, lineage }: RunnerContext): Destination {
+  return { url: edge?.url ?? "", workspace, runner: name, lineage };
+}
+
+export function storedDestination(store: Store): Destination | undefined {
+  const stored = readMeta(store, "edge_destination");
+  return stored ? JSON.parse(stored) : undefined;
+}
+
+export function hostedOptions(to: Destination): HostedOptions {
+  return { workspace: to.workspace, runner: to.runner, destination: `${to.url} ${to.runner} ${to.lineage}` };
+}
+
+/** The entries whose bodies name another runner or workspace. The projection that starts again replaces them. */
+export function outdatedEntries(runner: RunnerContext): OutboxEntry[] {
+  const earlier = storedDestination(runner.store);
+  const renamed = earlier?.runner !== runner.name;
+  const moved = earlier?.workspace !== runner.workspace;
+  return listOutbox(runner.store).filter(({ kind }) => renamed || (moved && kind === "sync"));
+}
+
+/** Starts the projection again if the edge, the workspace or the name has changed, or the store was restored. */
+export function adoptDestination(runner: RunnerContext): void {
+  const { store } = runner;
+  const [earlier, current] = [storedDestination(store), destinationOf(runner)];
+  if (Bun.deepEquals(earlier, current)) return;
+  store.write(() => {
+    discardEntries(store, outdatedEntries(runner));
+    // On leaving, so that coming back to it later starts from the beginning too.
+    if (earlier) resetHosted(store, hostedOptions(earlier).destination);
+    clearBackoff(store);
+    writeMeta(store, "edge_destination", JSON.stringify(current));
+  });
+}
+
+/** Makes the next cycle project everything again, which also replaces what was set aside. */
+export function resendAll(store: Store): void {
+  store.write(() => {
+    const destination = storedDestination(store);
+    if (destination) resetHosted(store, hostedOptions(destination).destination);
+    discardEntries(
+      store,
+      listOutbox(store).filter(({ state }) => state === "set_aside"),
+    );
+    clearBackoff(store);
+  });
+}

@@ -1,0 +1,54 @@
+/** The latest cycles. */
+import { desc, lte } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import type { CollectorSummary, CycleState, OutboxDepth, SeverityBreakdown } from "../../contracts/mod.ts";
+
+const { runnerCycles } = tables;
+
+const CYCLES_KEPT = 500;
+
+export interface CollectorResult extends CollectorSummary {
+  /** For the user of this machine. It is never sent. */
+  message?: string;
+}
+
+export interface Delivery {
+  sent: number;
+  /** Set aside just now. */
+  refused: number;
+  /** The projection waits at its checkpoint for room. */
+  full: boolean;
+}
+
+export interface Cycle {
+  runner: string;
+  sequence: number;
+  state: CycleState;
+  started_at: string;
+  /** When the collectors ended. */
+  finished_at: string;
+  collectors: CollectorResult[];
+  /** The findings that need attention. */
+  severity_breakdown: SeverityBreakdown;
+  /** Null when none is configured. `problem` is why something did not reach it. */
+  edge: { url: string; problem: string | null } | null;
+  outbox: OutboxDepth & Delivery;
+}
+
+/** Newest first. */
+export function listCycles({ db }: Store, limit = CYCLES_KEPT): Cycle[] {
+  const rows = db.select().from(runnerCycles).orderBy(desc(runnerCycles.sequence)).limit(limit).all();
+  return rows.map(({ cycle }) => JSON.parse(cycle));
+}
+
+/** Adds the cycle, or brings it up to date. */
+export function saveCycle(store: Store, cycle: Cycle): void {
+  const row = { sequence: cycle.sequence, cycle: JSON.stringify(cycle) };
+  store.write(() => {
+    store.db.insert(runnerCycles).values(row).onConflictDoUpdate({ target: runnerCycles.sequence, set: row }).run();
+    store.db
+      .delete(runnerCycles)
+      .where(lte(runnerCycles.sequence, cycle.sequence - CYCLES_KEPT))
+      .run();
+  });
+}

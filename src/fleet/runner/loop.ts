@@ -1,0 +1,83 @@
+/** A cycle with the commands after it, once or until stopped. The caller holds `lockRunner`. */
+import { setTimeout } from "node:timers/promises";
+import { explainStoreError } from "../../../db/mod.ts";
+import { messageOf } from "../../base/mod.ts";
+import { deliverAll } from "../../delivery/mod.ts";
+import { readBackoff } from "./backoff.ts";
+import { type CommandResult, serveCommands } from "./commands/serve.ts";
+import { amended, catchUp, collect, publish } from "./cycle.ts";
+import { type Cycle, listCycles, saveCycle } from "./history.ts";
+import { Link } from "./link.ts";
+import type { Runner } from "./runner.ts";
+
+const USUAL_POLL_MS = 30_000;
+
+export interface CycleReport extends Cycle {
+  commands: CommandResult[];
+}
+
+export interface LoopOptions {
+  /** How often it looks for commands between cycles. */
+  pollMs?: number;
+  onCycle(report: CycleReport): void;
+  /** For the commands between cycles. */
+  onCommand(result: CommandResult): void;
+}
+
+/** With `force`, the edge is tried whatever the backoff. */
+export async function runCycle(runner: Runner, { force = false } = {}): Promise<CycleReport> {
+  const link = Link.to(runner, { force });
+  const collected = await collect(runner);
+  saveCycle(runner.store, collected);
+  await deliverAll(runner.store, runner.config, { warn: runner.warn, signal: runner.signal });
+  let cycle = await publish(runner, link, collected);
+  const commands = await serveCommands(runner, link);
+  if (commands.length > 0) await deliverQuietly(runner);
+  if (link) {
+    // A command may have run a later cycle, and the edge must not be told of this one after that.
+    const [latest = cycle] = listCycles(runner.store, 1);
+    if (commands.length > 0) cycle = await catchUp(runner, link, { ...cycle, sequence: latest.sequence });
+    cycle = { ...amended(runner, link, cycle), sequence: collected.sequence };
+    saveCycle(runner.store, cycle);
+    link.settle();
+  }
+  return { ...cycle, commands };
+}
+
+/** Returns when the runner's signal fires. No failure ends it. */
+export async function runLoop(runner: Runner, options: LoopOptions): Promise<void> {
+  const { store, signal, intervalMs, warn } = runner;
+  const { pollMs = USUAL_POLL_MS, onCycle, onCommand } = options;
+  // Not the wall clock, which may be set back.
+  let dueAt = performance.now();
+  while (!signal.aborted) {
+    try {
+      if (performance.now() >= dueAt) {
+        dueAt = performance.now() + intervalMs;
+        onCycle(await runCycle(runner));
+      } else for (const result of await poll(runner)) onCommand(result);
+      await setTimeout(Math.max(0, Math.min(dueAt - performance.now(), pollMs)) + 1, undefined, { signal });
+    } catch (error) {
+      if (signal.aborted) return;
+      warn(`The runner will try again: ${messageOf(explainStoreError(error, store.path))}`);
+      await setTimeout(Math.min(pollMs, intervalMs), undefined, { signal }).catch(() => undefined);
+    }
+  }
+}
+
+/** Between cycles, for triage and retries. A failure is told with the next cycle, and not at every poll. */
+function deliverQuietly({ store, config, signal }: Runner): Promise<unknown> {
+  return deliverAll(store, config, { warn: () => {}, signal });
+}
+
+async function poll(runner: Runner): Promise<CommandResult[]> {
+  const link = Link.to(runner);
+  const commands = await serveCommands(runner, link);
+  await deliverQuietly(runner);
+  const [latest] = listCycles(runner.store, 1);
+  if (!link || !latest) return commands;
+  if (link.open) await catchUp(runner, link, latest);
+  if (link.problem && !readBackoff(runner.store)) runner.warn(link.problem);
+  link.settle();
+  return commands;
+}

@@ -1,0 +1,40 @@
+/** What the runner says, built field by field, so that no message of an error can slip in. */
+import { readMeta } from "../../../db/mod.ts";
+import { version } from "../../../package.json";
+import { readHead } from "../../audit/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import { CONTROL_LIMITS, type Heartbeat, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
+import type { RunnerContext } from "./context.ts";
+import type { Cycle } from "./history.ts";
+import { digestOf } from "./identity.ts";
+import { outboxDepth, type Parcel } from "./outbox.ts";
+
+export function heartbeatOf({ store, name, intervalMs }: RunnerContext, { sequence, state }: Cycle): Heartbeat {
+  const head = readHead(store);
+  return {
+    runner: name,
+    asset: `asset:edge:${readMeta(store, "asset_key")}`,
+    version,
+    sequence,
+    state,
+    interval_seconds: Math.ceil(intervalMs / 1000),
+    outbox: outboxDepth(store),
+    audit_head: { sequence: head.seq, hash: head.hash },
+    sent_at: formatTime(Date.now()),
+  };
+}
+
+export function snapshotOf({ name }: RunnerContext, cycle: Cycle): Snapshot {
+  const { sequence, state, started_at, finished_at, severity_breakdown } = cycle;
+  const collectors = cycle.collectors
+    .slice(0, CONTROL_LIMITS.collectors)
+    .map(({ name, state, reason, counts }) => ({ name, state, reason, counts }));
+  return { runner: name, sequence, state, started_at, finished_at, collectors, severity_breakdown };
+}
+
+/** With the sequence in its key, a value that changes back is not taken for a replay. */
+export function parcelOf({ name, lineage }: RunnerContext, sequence: number, content: Snapshot | SyncBody): Parcel {
+  const body = JSON.stringify(content);
+  const kind = "entities" in content ? "sync" : "snapshot";
+  return { kind, sequence, key: `${name}:${sequence}:${digestOf(lineage, body)}`, body };
+}

@@ -1,0 +1,87 @@
+/** The durable queue of what the edge has yet to accept. */
+import { and, count, desc, eq, getTableColumns, inArray, notInArray, sql } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { OutboxDepth } from "../../contracts/mod.ts";
+import { clearBackoff } from "./backoff.ts";
+
+const { outbox } = tables;
+const { body: _body, ...SUMMARY } = getTableColumns(outbox);
+const WAITING = eq(outbox.setAside, false);
+const SET_ASIDE = eq(outbox.setAside, true);
+
+export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * 1024 * 1024, setAside: 50 } as const;
+
+/** One request, as it is sent every time. */
+export type Parcel = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
+
+export interface OutboxEntry extends Omit<Parcel, "body"> {
+  id: number;
+  state: "waiting" | "set_aside";
+  bytes: number;
+  queued_at: string;
+  attempts: number;
+  reason: string | null;
+}
+
+export function outboxDepth({ db }: Store): OutboxDepth {
+  const totals = { entries: count(), bytes: sql<number>`coalesce(sum(${outbox.bytes}), 0)` };
+  const [waiting, aside] = [WAITING, SET_ASIDE].map((which) => db.select(totals).from(outbox).where(which).get());
+  return { depth: waiting?.entries ?? 0, bytes: waiting?.bytes ?? 0, set_aside: aside?.entries ?? 0 };
+}
+
+/** Oldest first, without the bodies. */
+export function listOutbox({ db }: Store): OutboxEntry[] {
+  const rows = db.select(SUMMARY).from(outbox).orderBy(outbox.id).all();
+  return rows.map(({ queuedAt, setAside, ...row }) => ({
+    ...row,
+    state: setAside ? "set_aside" : "waiting",
+    queued_at: formatTime(queuedAt),
+  }));
+}
+
+/** Queues all of the parcels, or none if they do not fit. Call it inside `store.write`. */
+export function enqueue(store: Store, parcels: Parcel[]): boolean {
+  const rows = parcels.map((parcel) => ({ ...parcel, bytes: Buffer.byteLength(parcel.body), queuedAt: Date.now() }));
+  const { depth, bytes } = outboxDepth(store);
+  const added = rows.reduce((sum, row) => sum + row.bytes, 0);
+  const fits = depth + rows.length <= OUTBOX_LIMITS.entries && bytes + added <= OUTBOX_LIMITS.bytes;
+  // What even an empty outbox could not take would hold up the projection for ever.
+  if (!fits && depth > 0) return false;
+  for (const row of rows) store.db.insert(outbox).values(row).run();
+  return true;
+}
+
+/** The waiting entries in order, each read when its turn comes. */
+export function* waitingParcels({ db }: Store): Generator<Parcel & { id: number }> {
+  for (const { id } of db.select({ id: outbox.id }).from(outbox).where(WAITING).orderBy(outbox.id).all()) {
+    yield* db.select().from(outbox).where(eq(outbox.id, id)).all();
+  }
+}
+
+export function discardEntries(store: Store, entries: { id: number }[]): void {
+  const ids = entries.map(({ id }) => id);
+  store.write(() => store.db.delete(outbox).where(inArray(outbox.id, ids)).run());
+}
+
+export function recordFailure(store: Store, id: number, failure: { reason: string; setAside: boolean }): void {
+  const { db } = store;
+  const kept = db.select({ id: outbox.id }).from(outbox).where(SET_ASIDE).orderBy(desc(outbox.id));
+  store.write(() => {
+    db.update(outbox)
+      .set({ ...failure, attempts: sql`${outbox.attempts} + 1` })
+      .where(eq(outbox.id, id))
+      .run();
+    db.delete(outbox)
+      .where(and(SET_ASIDE, notInArray(outbox.id, kept.limit(OUTBOX_LIMITS.setAside))))
+      .run();
+  });
+}
+
+/** Puts what was set aside back in its place in the queue, and ends the backoff. Returns how many entries that was. */
+export function retrySetAside(store: Store): number {
+  return store.write(() => {
+    clearBackoff(store);
+    return store.db.update(outbox).set({ setAside: false }).where(SET_ASIDE).returning({ id: outbox.id }).all().length;
+  });
+}

@@ -1,0 +1,27 @@
+/** Machines cloned from one image share its transcripts, and so its findings. The edge gives those to the first. */
+import { ProblemError } from "../../base/mod.ts";
+import type { SyncBody } from "../../contracts/mod.ts";
+
+const FINDING = /OCF-[0-9A-F]{16}/g;
+
+/** A refused body without what concerns the findings that the refusal points at; undefined if nothing can be saved. */
+export function withoutForeignFindings(bytes: string, refusal: unknown): SyncBody | undefined {
+  const body: SyncBody = JSON.parse(bytes);
+  const faults = (refusal instanceof ProblemError && refusal.errors) || [];
+  const foreign = new Set(faults.flatMap(({ path }) => findingsIn(valueAt(body, path))));
+  const isOwn = (record: unknown): boolean => !findingsIn(record).some((id) => foreign.has(id));
+  const lists = Object.entries<unknown>(body).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
+  const kept = lists.map(([name, records]) => [name, records.filter(isOwn)] as const);
+  const isWorthSending = foreign.size > 0 && kept.some(([, records]) => records.length > 0);
+  return isWorthSending ? { ...body, ...Object.fromEntries(kept) } : undefined;
+}
+
+function valueAt(body: SyncBody, pointer: string): unknown {
+  const [, ...steps] = pointer.split("/");
+  const value = steps.reduce<unknown>((parent, step) => Reflect.get(Object(parent), step), body);
+  return typeof value === "string" ? value : undefined;
+}
+
+function findingsIn(value: unknown): string[] {
+  return JSON.stringify(value ?? "").match(FINDING) ?? [];
+}

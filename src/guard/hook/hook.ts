@@ -1,0 +1,93 @@
+/** The guard as a Claude Code hook: one process for each event. */
+import { existsSync } from "node:fs";
+import { savedText } from "../../base/files/mod.ts";
+import { LIMITS, messageOf } from "../../base/mod.ts";
+import type { Config } from "../../base/settings/mod.ts";
+import { isFields, parseJson, stringOf } from "../../runtimes/portable.ts";
+import { type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
+import { guardPolicyPath, type PolicyState, putInForce, watchPolicy } from "../policy-file.ts";
+import { sessionsInFiles } from "./session-files.ts";
+import { readSettingsFiles } from "./settings-files.ts";
+
+const BEFORE = "PreToolUse";
+
+export interface HookOptions {
+  dataDir: string;
+  /** Asked for only when there is no usable export, or the environment has a setting. It may throw. */
+  config: () => Config;
+  overrides: GuardOverrides;
+  warn: (message: string) => void;
+}
+
+export interface HookAnswer {
+  hookSpecificOutput: {
+    hookEventName: typeof BEFORE;
+    permissionDecision: "deny" | "ask";
+    permissionDecisionReason: string | undefined;
+  };
+}
+
+/** A new process has no last good policy, so the policy in force stands in for an export that is missing or damaged. */
+async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState> {
+  const exported = existsSync(guardPolicyPath(dataDir)) ? watchPolicy(dataDir)() : {};
+  const { inForce } = exported;
+  if (inForce && !Object.keys(process.env).some((name) => name.startsWith("SECOPS_GUARD_"))) return exported;
+  try {
+    const { currentPolicy, tightened } = await import("../policy-export/mod.ts");
+    if (inForce) return { ...exported, inForce: { ...inForce, settings: tightened(config(), inForce.settings) } };
+    return { ...exported, inForce: putInForce(await currentPolicy(config())) };
+  } catch (error) {
+    return { inForce, problem: messageOf(error) };
+  }
+}
+
+async function textOf(input: AsyncIterable<Uint8Array>): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of input) {
+    bytes += chunk.length;
+    if (bytes > LIMITS.recordBytes)
+      throw new Error(`Cannot read the hook's input: it is over ${LIMITS.recordBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return savedText(Buffer.concat(chunks)).trim();
+}
+
+/** Nothing for an event that is not about to run a tool. */
+function handle(guard: Guard, text: string): Verdict | undefined {
+  const event = parseJson(text);
+  if (!isFields(event)) throw new Error("Cannot read the hook's input: it is not a JSON object");
+  const { hook_event_name: name = "tool_response" in event ? "PostToolUse" : BEFORE } = event;
+  const call = {
+    session: stringOf(event.session_id) ?? "",
+    thread: stringOf(event.agent_id),
+    callId: stringOf(event.tool_use_id),
+    tool: stringOf(event.tool_name) ?? "",
+    params: event.tool_input,
+    cwd: stringOf(event.cwd),
+  };
+  if (name === "PostToolUse") guard.after({ ...call, result: event.tool_response });
+  if (name === "PostToolUseFailure") guard.after({ ...call, result: event.error, isError: true });
+  if (name !== BEFORE) return undefined;
+  if (call.tool === "") throw new Error("Cannot read the hook's input: it has no tool_name");
+  return guard.before({ ...call, settingsFiles: readSettingsFiles(call.cwd) });
+}
+
+/** What to print. A call that may go on gets no answer: `allow` would pass by the user's own permissions. */
+export async function answerHook(
+  input: AsyncIterable<Uint8Array>,
+  options: HookOptions,
+): Promise<HookAnswer | undefined> {
+  const { dataDir, overrides, warn } = options;
+  const policy = await findPolicy(options);
+  const sessions = sessionsInFiles(dataDir);
+  const guard = openGuard({ dataDir, runtime: "claude-code", overrides, warn, sessions, policy: () => policy });
+  const verdict = await textOf(input)
+    .then((text) => handle(guard, text))
+    .catch(guard.fail);
+  if (!verdict || verdict.action === "allow") return undefined;
+  const permissionDecision = verdict.action === "block" ? "deny" : "ask";
+  return {
+    hookSpecificOutput: { hookEventName: BEFORE, permissionDecision, permissionDecisionReason: verdict.reason },
+  };
+}

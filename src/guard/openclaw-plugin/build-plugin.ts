@@ -1,0 +1,11 @@
+/** Prints the OpenClaw plugin as one module for Node. */
+import { join } from "node:path";
+
+const { outputs } = await Bun.build({
+  entrypoints: [join(import.meta.dir, "entry.ts")],
+  target: "node",
+  format: "esm",
+  minify: true,
+});
+
+await Bun.write(Bun.stdout, (await outputs[0]?.text()) ?? "");

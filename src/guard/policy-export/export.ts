@@ -1,0 +1,72 @@
+/** Writes the guard's policy file. */
+import { existsSync } from "node:fs";
+import type { Store } from "../../../db/mod.ts";
+import { replaceFile } from "../../base/files/mod.ts";
+import { messageOf } from "../../base/mod.ts";
+import { type Config, loadConfig } from "../../base/settings/mod.ts";
+import { advisoriesRevision } from "../../supply-chain/mod.ts";
+import { type GuardPolicy, type GuardSettings, guardPolicyPath, readGuardPolicy } from "../policy-file.ts";
+import { currentPolicy } from "./current.ts";
+import { maliciousPackages } from "./malicious.ts";
+
+export interface ExportedPolicy {
+  path: string;
+  settings: GuardSettings;
+  rules: number;
+  malicious_packages: number;
+}
+
+function exported(dataDir: string): GuardPolicy | undefined {
+  try {
+    return readGuardPolicy(dataDir);
+  } catch {
+    return undefined;
+  }
+}
+
+function maliciousIn(store: Store, known: GuardPolicy["malicious"]): GuardPolicy["malicious"] {
+  const revision = advisoriesRevision(store);
+  return known?.revision === revision ? known : { revision, packages: maliciousPackages(store) };
+}
+
+async function write(config: Config, { store, keepsSettings }: Writing): Promise<ExportedPolicy> {
+  const earlier = exported(config.dataDir);
+  const file = await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
+  file.malicious = store ? maliciousIn(store, earlier?.malicious) : earlier?.malicious;
+  const path = guardPolicyPath(config.dataDir);
+  const text = JSON.stringify(file);
+  if (text !== JSON.stringify(earlier)) replaceFile(path, [text]);
+  const { settings, policy, malicious } = file;
+  return { path, settings, rules: policy.rules.length, malicious_packages: malicious?.packages.length ?? 0 };
+}
+
+interface Writing {
+  store: Store | undefined;
+  keepsSettings: boolean;
+}
+
+/** Without a store, the known-malicious packages stay as they were until the next scan. */
+export function exportGuardPolicy(config: Config, store?: Store): Promise<ExportedPolicy> {
+  return write(config, { store, keepsSettings: false });
+}
+
+/** Whether a refresh would leave the file as it is. Throws if the file or the policy cannot be read. */
+export async function isGuardPolicyCurrent(config: Config, store?: Store): Promise<boolean> {
+  const { malicious, ...earlier } = readGuardPolicy(config.dataDir);
+  const file = await currentPolicy(loadConfig(config, { HOME: config.home }), earlier.settings);
+  const hasPackages = !store || (malicious?.revision ?? 0) === advisoriesRevision(store);
+  return hasPackages && JSON.stringify(file) === JSON.stringify(earlier);
+}
+
+/**
+ * Brings the file up to date, if there is one. The environment has no say in it, or whoever runs a scan, the agent too,
+ * could lower the mode: a setting that is in neither settings file keeps its exported value. A failure is only warned of.
+ */
+export async function refreshGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
+  if (!existsSync(guardPolicyPath(config.dataDir))) return;
+  try {
+    await write(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
+  } catch (error) {
+    warn(`The guard keeps its earlier policy. ${messageOf(error)}`);
+  }
+}

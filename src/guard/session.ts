@@ -1,0 +1,66 @@
+/** What the guard remembers of a session. */
+
+import { type Memory, newMemory } from "../detection/analyser/mod.ts";
+import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
+
+export const MOST_SESSIONS = 256;
+
+/** A call that was judged and has no result yet. */
+export interface Judged {
+  /** Its name in the memory and the chains. */
+  id: string;
+  callId: string;
+  blocked: boolean;
+  /** For a wrapper, a hash of the call that it announced, until that arrives. */
+  wraps?: string;
+}
+
+/** Plain JSON, redacted and bounded. */
+export interface Session {
+  memory: Memory;
+  progress: DetectorState;
+  judged: Judged[];
+  calls: number;
+}
+
+export interface Sessions {
+  /** Gives a session to `change` alone, and keeps what becomes of it. */
+  update<T>(name: string, change: (session: Session) => T): T;
+  end(name: string): void;
+}
+
+export function newSession(): Session {
+  return { memory: newMemory(), progress: newDetectorState(), judged: [], calls: 0 };
+}
+
+/** A copy to try a call on. The analyser and the detector change these lists, but never an item in one. */
+export function trialOf({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
+  const { files, variables, secrets, open, denied } = memory;
+  const chains = Object.fromEntries(Object.entries(progress.chains).map(([rule, ways]) => [rule, [...ways]]));
+  return {
+    memory: {
+      ...memory,
+      files: [...files],
+      variables: [...variables],
+      secrets: [...secrets],
+      open: [...open],
+      denied: [...denied],
+    },
+    progress: { chains, counts: { ...progress.counts } },
+  };
+}
+
+/** Past the limit, the session that has been idle longest is forgotten. */
+export function sessionsInMemory(): Sessions {
+  const sessions = new Map<string, Session>();
+  return {
+    update(name, change) {
+      const session = sessions.get(name) ?? newSession();
+      sessions.delete(name);
+      sessions.set(name, session);
+      if (sessions.size > MOST_SESSIONS) sessions.delete(sessions.keys().next().value as string);
+      return change(session);
+    },
+    end: (name) => void sessions.delete(name),
+  };
+}

@@ -1,4 +1,0 @@
-/** The chat bridge, and the answers that it shares with its simulator. */
-export { answerMessage } from "./answer.ts";
-export { BRIDGE_HOST, BRIDGE_PORT, type BridgeOptions, type RunningBridge, startBridge } from "./bridge.ts";
-export { NO_SENDERS, readAdmission } from "./settings.ts";

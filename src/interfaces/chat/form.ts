@@ -1,0 +1,20 @@
+import { readBody } from "../../base/http/mod.ts";
+import { ProblemError } from "../../base/mod.ts";
+
+/** A message of 4,096 characters, each of three bytes and percent-encoded, leaves room for the other fields. */
+const MAX_BYTES = 64 * 1024;
+
+/** A request's form. One that is too large is refused as soon as that shows. */
+export async function readForm(request: Request): Promise<URLSearchParams> {
+  const { headers } = request;
+  const tooLarge = new ProblemError("payload_too_large", `The body is larger than ${MAX_BYTES} bytes`);
+  if (Number(headers.get("content-length")) > MAX_BYTES) throw tooLarge;
+  if (!/^application\/x-www-form-urlencoded\s*(?:;|$)/i.test(headers.get("content-type") ?? "")) {
+    throw new ProblemError("malformed_payload", "The body must be application/x-www-form-urlencoded");
+  }
+  const text = await readBody(request, MAX_BYTES).catch(() => {
+    throw new ProblemError("malformed_payload", "The body ended early");
+  });
+  if (text === undefined) throw tooLarge;
+  return new URLSearchParams(text);
+}

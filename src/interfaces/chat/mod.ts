@@ -1,0 +1,6 @@
+/** The chat bridge, and the answers that it shares with its simulator. */
+
+export { answerMessage } from "./answer.ts";
+export { BRIDGE_HOST, BRIDGE_PORT, type BridgeOptions, type RunningBridge, startBridge } from "./bridge.ts";
+export { parseCommand } from "./command.ts";
+export { readForm } from "./form.ts";

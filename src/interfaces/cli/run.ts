@@ -1,0 +1,63 @@
+import { type CommandDef, runCommand } from "citty";
+import { version } from "../../../package.json";
+import { messageOf, SecopsError, UsageError } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+import { CommandLine, resolve } from "./command-line.ts";
+import { Context } from "./context.ts";
+import { helpText } from "./help.ts";
+
+export const EXIT = { done: 0, failed: 1, usage: 2, findings: 3 } as const;
+
+/** Runs a command on the process's arguments and sets its exit status. `path` is its place under `secops`. */
+export async function runTool(command: CommandDef, ...path: string[]): Promise<void> {
+  const words = process.argv.slice(2);
+  const line = new CommandLine(command, path);
+  using context = new Context(process.env);
+  // Known before the line is read, since a mistake in the line is reported as JSON too.
+  context.json = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined).includes("--json");
+  try {
+    await line.read(words);
+    process.exitCode = await dispatch(line, context);
+    context.out.flush();
+  } catch (error) {
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+    reportFailure(context.explain(error), line, context);
+  }
+}
+
+async function dispatch(line: CommandLine, context: Context): Promise<number> {
+  const { flags, command } = line;
+  const text = (name: string): string | undefined => flags.get(name)?.toString();
+  context.verbose = flags.has("verbose");
+  context.location = { dataDir: text("data-dir"), dbPath: text("db-path") };
+
+  if (flags.has("version")) {
+    if (context.json) context.out.json({ version });
+    else context.out.lines([version]);
+  } else if (flags.has("help")) {
+    if (context.json) context.out.json({ help: Bun.stripANSI((await helpText(line, context.screen)).join("\n")) });
+    else context.out.lines(await helpText(line, context.screen));
+  } else if (command.subCommands && !command.run) {
+    if (!context.json) context.out.lines([...(await helpText(line, context.screen)), ""]);
+    context.out.flush();
+    throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
+  } else {
+    const chosen = { ...command, subCommands: undefined };
+    const { result } = await runCommand(chosen, { rawArgs: await line.forCitty(), data: context });
+    if (typeof result === "number") return result;
+  }
+  return EXIT.done;
+}
+
+function reportFailure(error: unknown, line: CommandLine, context: Context): void {
+  const { log, out } = context;
+  const expected = error instanceof SecopsError;
+  log.error(expected ? error.message : `Unexpected failure: ${messageOf(error)}`);
+  if (error instanceof UsageError) log.info(`See ${[context.program, ...line.path].join(" ")} --help`);
+  else if (error instanceof Error && context.verbose) log.debug(error.stack);
+  else if (!expected) log.info("Run it again with --verbose to see where.");
+  if (out.retract() && context.json) {
+    out.json({ error: redact(messageOf(error)) });
+    out.flush();
+  }
+}

@@ -1,0 +1,107 @@
+import type { ArgsDef, ParsedArgs } from "citty";
+import type { Store } from "../../../db/mod.ts";
+import { runLive, type ScanOptions } from "../../app/scan.ts";
+import { atLeast, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
+import { listFindings } from "../../findings/mod.ts";
+import type { LiveRun, Stage } from "../../scan/mod.ts";
+import type { Context } from "./context.ts";
+import { EXIT } from "./run.ts";
+import { parseTimeFlag, parseWord } from "./values.ts";
+import type { ViewOptions } from "./views/parts.ts";
+import { runSummary } from "./views/run-summary.ts";
+
+const FINDINGS_SHOWN = 5;
+const STAGES: Record<Stage, string> = {
+  ingest: "Reading",
+  replay: "Saving",
+  evaluate: "Evaluating",
+  project: "Linking",
+  report: "Reporting",
+};
+
+/** The arguments that `live` and `daily` share. */
+export const SCAN_ARGS = {
+  path: {
+    type: "positional",
+    required: false,
+    valueHint: "...",
+    description: "A runtime's state folder, a folder of transcripts, or one file (default: the runtimes' usual places)",
+  },
+  "skip-export": { type: "boolean", description: "Read nothing, and evaluate the events that are stored" },
+  since: {
+    type: "string",
+    valueHint: "TIME",
+    description: "Leave older events for a later run: a date, a time, 24h, 7d",
+  },
+  "fail-on": { type: "string", valueHint: "SEVERITY", description: "Exit 3 if a finding this severe needs attention" },
+} as const satisfies ArgsDef;
+
+export interface ScanRequest extends Omit<ScanOptions, "observer"> {
+  failOn?: Severity;
+}
+
+export function scanRequest(args: ParsedArgs<typeof SCAN_ARGS>): ScanRequest {
+  if (args["skip-export"] && args._.length > 0)
+    throw new UsageError("--skip-export reads nothing, so it takes no PATH.");
+  if (args._.includes("")) throw new UsageError("PATH is empty.");
+  return {
+    paths: args._,
+    skipExport: args["skip-export"],
+    since: parseTimeFlag(args.since, "--since"),
+    failOn: args["fail-on"] === undefined ? undefined : parseWord(args["fail-on"], SEVERITIES, "severity"),
+  };
+}
+
+/** Runs the pipeline under a progress bar. Throws when there is no runtime to read. */
+export async function scan(context: Context, request: ScanRequest): Promise<LiveRun> {
+  const { log, progress } = context;
+  try {
+    const run = await runLive(context.store, context.config, {
+      ...request,
+      observer: {
+        progress: (stage, fraction) => progress.update(STAGES[stage], fraction),
+        notice: (message) => log.info(message),
+        warn: (message) => log.warn(message),
+        detail: (message) => log.debug(visible(message)),
+      },
+    });
+    if (run.report !== null || run.errors.length > 0) return run;
+    throw new SecopsError(
+      [
+        "Found no agent telemetry, so nothing was checked. Looked in:",
+        ...run.looked.map((place) => `  ${visible(place)}`),
+        `Name a folder with: ${context.command("live", "PATH")}`,
+        `Or try an example:  ${context.program} demo`,
+      ].join("\n"),
+    );
+  } finally {
+    progress.clear();
+  }
+}
+
+/** The run in words; nothing, if it could check nothing. */
+export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string[] {
+  if (run.report === null) return [];
+  const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;
+  // This run's findings come first, so that a backlog cannot hide what is new.
+  const both = [...listFindings(store, { ...filter, run: run.run }), ...listFindings(store, filter)];
+  const leading = [...new Map(both.map((finding) => [finding.id, finding])).values()].slice(0, FINDINGS_SHOWN);
+  return runSummary({ run, leading }, view);
+}
+
+/** Prints the run, with `extra` added to its JSON, and returns the exit status. */
+export function finishScan(
+  context: Context,
+  run: LiveRun,
+  { failOn, extra }: { failOn?: Severity; extra?: object },
+): number {
+  const errors = run.errors.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);
+  if (context.json) context.out.json({ ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) });
+  else context.out.lines(summaryOf(context.view, context.store, run));
+  context.out.flush();
+  for (const error of errors) context.log.error(error);
+  if (errors.length > 0) return EXIT.failed;
+  const reached =
+    failOn && SEVERITIES.some((severity) => atLeast(severity, failOn) && run.needs_attention[severity] > 0);
+  return reached ? EXIT.findings : EXIT.done;
+}

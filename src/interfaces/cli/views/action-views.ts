@@ -1,0 +1,103 @@
+import { visible } from "../../../base/mod.ts";
+import type { ActionKind, Remediation } from "../../../contracts/mod.ts";
+import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { table } from "./control-views.ts";
+import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
+import { minuteOf } from "./times.ts";
+
+const HASH_SHOWN = 16;
+
+function stateText({ state, unfinished }: Remediation): string {
+  return unfinished ? `${state}, ${unfinished} unfinished` : state;
+}
+
+function nextCommands({ id, state, unfinished, plan_hash }: Remediation): string[][] {
+  const verb = (name: string, ...flags: string[]): string[] => ["actions", name, id, ...flags];
+  if (unfinished) return unfinished === "execute" ? [verb("execute"), verb("rollback")] : [verb("rollback")];
+  if (state === "proposed") return [verb("approve", "--hash", plan_hash.slice(0, HASH_SHOWN)), verb("reject")];
+  if (state === "approved") return [verb("execute")];
+  return state === "executed" ? [verb("rollback")] : [];
+}
+
+/** A step may run over several lines, as a diff does. */
+function listed(screen: Screen, items: string[], style?: "warning"): string[] {
+  return items.flatMap((item) =>
+    item.split("\n").flatMap((line, at) => hanging(screen, at === 0 ? "  - " : "    ", visible(line), style)),
+  );
+}
+
+export function actionNote(action: Remediation, view: ViewOptions): string[] {
+  const { screen, verbose } = view;
+  const { plan, approval } = action;
+  const history = action.history.flatMap(({ time, step, actor, note }) => {
+    const lead = `  ${paint(screen, "dim", minuteOf(time))}  ${pad(step.replace("_", " "), 16)}  `;
+    return hanging(screen, lead, visible(note ? `${actor}: ${note}` : actor));
+  });
+  const parameters = Object.entries(action.parameters).filter(([name]) => name !== "finding" && name !== "case");
+  const term = action.state === "approved" && approval ? `, until ${minuteOf(approval.expires_at)} UTC` : "";
+  return [
+    ...hanging(screen, `${action.id}  `, visible(plan.summary), "bold"),
+    "",
+    ...fields(screen, {
+      State: stateText(action),
+      Kind: `${action.kind} (${action.class.replaceAll("_", " ")})`,
+      Target: action.target,
+      With: parameters.map(([name, value]) => `${name}=${value}`).join("; "),
+      Finding: action.finding ?? "",
+      Case: action.case ?? "",
+      Approved: approval ? `by ${approval.by}${term}` : "",
+      Hash: action.plan_hash,
+    }),
+    ...section(screen, "Plan", listed(screen, plan.steps)),
+    ...section(screen, "Rollback", listed(screen, plan.rollback)),
+    ...section(screen, "Warnings", listed(screen, plan.warnings, "warning")),
+    ...section(
+      screen,
+      "Detail",
+      verbose
+        ? JSON.stringify(plan.detail ?? null, null, 2)
+            .split("\n")
+            .map(visible)
+        : [],
+    ),
+    ...section(screen, "History", history),
+    ...suggestions(view, nextCommands(action)),
+  ];
+}
+
+/** What one command did to an action. */
+export function actionOutcome(action: Remediation, view: ViewOptions): string[] {
+  const { id, state, plan, approval, result } = action;
+  const note =
+    state === "approved" && approval ? `The approval lasts until ${minuteOf(approval.expires_at)} UTC` : result;
+  return [
+    ...hanging(
+      view.screen,
+      `${id}  ${paint(view.screen, state === "failed" ? "error" : "bold", state)}  `,
+      visible(plan.summary),
+    ),
+    ...(note?.split("\n") ?? []).flatMap((line) => hanging(view.screen, "  ", visible(line))),
+    ...suggestions(view, nextCommands(action)),
+  ];
+}
+
+export function actionTable(actions: Remediation[], screen: Screen): string[] {
+  const rows = actions.map((action) => [
+    action.id,
+    stateText(action),
+    action.kind,
+    minuteOf(action.created_at),
+    action.proposed_by,
+    action.target,
+  ]);
+  return table(screen, ["ID", "STATE", "KIND", "PROPOSED", "BY", "TARGET"], rows);
+}
+
+export function kindLines(kinds: ActionKind[], screen: Screen): string[] {
+  return kinds.flatMap(({ kind, class: of, summary, parameters }, index) => [
+    ...(index > 0 ? [""] : []),
+    `${paint(screen, "bold", kind)}  ${paint(screen, "dim", of.replaceAll("_", " "))}`,
+    ...hanging(screen, "  ", summary),
+    ...Object.entries(parameters).flatMap(([name, meaning]) => hanging(screen, `    ${pad(name, 12)}  `, meaning)),
+  ]);
+}

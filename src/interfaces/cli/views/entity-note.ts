@@ -1,0 +1,108 @@
+import { visible } from "../../../base/mod.ts";
+import type { Change, Conflict, EntityView, SearchPage } from "../../../contracts/mod.ts";
+import { phraseOf, valueText } from "../../../ontology/mod.ts";
+import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { entityLine, inWords, noteLine, widthOf } from "./entity-parts.ts";
+import { section, suggestions, type ViewOptions } from "./parts.ts";
+import { minuteOf, spanText } from "./times.ts";
+
+const SHOWN = { related: 6, evidence: 10, history: 5 };
+
+export function searchLines({ items }: SearchPage, screen: Screen): string[] {
+  const width = widthOf(
+    items.map(({ id }) => id),
+    64,
+  );
+  return items.map((entity) => entityLine(screen, "", entity, width));
+}
+
+/** One entity on a page: what it is, what it is joined to, and how we know. */
+export function entityNote(page: EntityView, view: ViewOptions): string[] {
+  const { screen, verbose } = view;
+  const { entity } = page;
+  function some<T>(items: T[], most: number, show: (item: T) => string[]): string[] {
+    const shown = verbose ? items : items.slice(0, most);
+    const more = items.length - shown.length;
+    return [...shown.flatMap(show), ...(more > 0 ? [noteLine(screen, `  … and ${more} more`)] : [])];
+  }
+
+  const byPhrase = Map.groupBy(page.related, ({ relationship }) => phraseOf(relationship, entity.id));
+  const phraseWidth = widthOf([...byPhrase.keys()]);
+  const related = [...byPhrase].flatMap(([phrase, group]) =>
+    some(group, SHOWN.related, (link) => [entityLine(screen, `  ${pad(phrase, phraseWidth)}  `, link.entity)]),
+  );
+  const evidence = some(page.evidence, SHOWN.evidence, ({ summary, locator, content_hash }) => [
+    ...hanging(screen, "  ", visible(summary)),
+    noteLine(screen, `    ${visible(locator)}`),
+    ...(verbose && content_hash ? [noteLine(screen, `    ${visible(content_hash)}`)] : []),
+  ]);
+  const sourceWidth = widthOf(page.provenance.map(({ source }) => source));
+  const sources = page.provenance.map(({ source, observed_at, confidence, entity_id }) => {
+    const merged = entity_id === entity.id ? "" : `, as ${visible(entity_id)}`;
+    return `  ${pad(visible(source), sourceWidth)}  observed ${minuteOf(observed_at)}, confidence ${confidence}${merged}`;
+  });
+
+  return [
+    ...hanging(screen, "", visible(entity.name), "bold"),
+    visible(entity.id),
+    "",
+    ...facts(page, screen),
+    ...section(screen, "Related", related),
+    ...section(screen, "Evidence", evidence),
+    ...section(screen, "Sources", sources),
+    ...section(
+      screen,
+      "Contradictions",
+      conflictLines(page.contradictions, screen).map((line) => `  ${line}`),
+    ),
+    ...section(
+      screen,
+      "Missing context",
+      page.missing_context.flatMap((text) => hanging(screen, "  ", visible(text))),
+    ),
+    ...section(
+      screen,
+      "History",
+      some(page.history, SHOWN.history, (change) => [changeLine(change, screen)]),
+    ),
+    ...(page.truncated ? ["", noteLine(screen, "Some of these lists were cut at their bound.")] : []),
+    ...suggestions(
+      view,
+      ["lineage", "risk", "timeline"].map((tool) => ["ontology", tool, entity.id]),
+    ),
+  ];
+}
+
+function facts({ entity }: EntityView, screen: Screen): string[] {
+  const { valid_from: from, valid_to: to } = entity;
+  const rows = [
+    ["type", inWords(entity.type)],
+    ["aliases", valueText(entity.aliases)],
+    ["seen", `${spanText(entity.first_seen, entity.last_seen)} (${entity.freshness.state})`],
+    ["valid", [from && `from ${minuteOf(from)}`, to && `until ${minuteOf(to)}`].filter(Boolean).join(" ")],
+    ...Object.entries(entity.properties).map(([name, value]) => [inWords(name), valueText(value)] as const),
+  ] as const;
+  const width = widthOf(rows.map(([name]) => name));
+  return rows.flatMap(([name, value]) =>
+    value === "" ? [] : hanging(screen, `${pad(paint(screen, "dim", name), width)}  `, value),
+  );
+}
+
+function changeLine({ time, action, actor, source }: Change, screen: Screen): string {
+  return `  ${noteLine(screen, minuteOf(time))}  ${inWords(action)} by ${visible(actor)} (${visible(source)})`;
+}
+
+/** Each disagreement, with what every source says. */
+export function conflictLines(conflicts: Conflict[], screen: Screen): string[] {
+  return conflicts.flatMap(({ entity_id, property, claims, resolved_to, resolved_by }) => {
+    const width = widthOf(claims.map(({ source }) => source));
+    const chosen = `  ${noteLine(screen, `chosen by ${visible(resolved_by ?? "")}`)}`;
+    return [
+      `${visible(entity_id)}  ${paint(screen, "bold", visible(property))}`,
+      ...claims.map(
+        ({ source, value }) =>
+          `  ${pad(visible(source), width)}  ${valueText(value)}${source === resolved_to ? chosen : ""}`,
+      ),
+    ];
+  });
+}

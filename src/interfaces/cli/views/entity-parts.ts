@@ -1,0 +1,26 @@
+/** How entities and their values are put into words, in every view of the ontology. */
+
+import { SEVERITIES, visible } from "../../../base/mod.ts";
+import type { Entity } from "../../../contracts/mod.ts";
+import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
+
+export function inWords(name: string): string {
+  return visible(name.toLowerCase().replaceAll("_", " "));
+}
+
+/** After `lead`: the ID, whole so that it can be copied, then the severity and as much of the name as fits. */
+export function entityLine(screen: Screen, lead: string, { id, name, properties }: Entity, idWidth = 0): string {
+  const severity = SEVERITIES.find((level) => level === properties.severity);
+  const start = `${lead}${pad(visible(id), idWidth)}  ${severity ? `${paint(screen, severity, severity)}  ` : ""}`;
+  const title = id.endsWith(name) ? "" : clip(visible(name), room(screen, start));
+  return (start + paint(screen, "dim", title)).trimEnd();
+}
+
+/** The width of a column of texts, which one long text may not stretch. */
+export function widthOf(texts: string[], most = 48): number {
+  return Math.max(0, ...texts.map((text) => Bun.stringWidth(visible(text))).filter((width) => width <= most));
+}
+
+export function noteLine(screen: Screen, text: string): string {
+  return paint(screen, "dim", text);
+}

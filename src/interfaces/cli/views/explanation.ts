@@ -1,0 +1,56 @@
+import { atLeast, counted, visible } from "../../../base/mod.ts";
+import type { Effect } from "../../../contracts/mod.ts";
+import type { ExplainedMatch, Explanation } from "../../../detection/rules/mod.ts";
+import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
+import { effectLines, programLines } from "./effect-lines.ts";
+import { section, type ViewOptions } from "./parts.ts";
+
+const UNDER_BADGE = " ".repeat("  CRITICAL  ".length);
+
+/** Each command with what it does and the rules that it matches, then what a scan would report. */
+export function explanationLines(explanation: Explanation, { screen, verbose }: ViewOptions): string[] {
+  const { commands } = explanation;
+  const steps = commands.flatMap(({ command, effects, matches }, index) => {
+    // That a program ran with its arguments only repeats the command, unless a rule made something of it.
+    const isPlain = (effect: Effect): boolean =>
+      effect.kind === "execute" &&
+      !effect.class &&
+      !effect.carries &&
+      matches.every((match) => match.effect !== effect);
+    const { plain = [], told = [] } = Object.groupBy(effects, (effect) =>
+      !verbose && isPlain(effect) ? "plain" : "told",
+    );
+    const does = [...programLines(screen, plain), ...told.flatMap((effect) => effectLines(screen, effect))];
+    return [
+      ...hanging(screen, commands.length > 1 ? `${index + 1}. ` : "", visible(command), "command"),
+      ...section(screen, "Effects", does.length > 0 ? does : ["  None"]),
+      ...section(
+        screen,
+        "Rules",
+        matches.flatMap((match) => matchLines(screen, match)),
+      ),
+      "",
+    ];
+  });
+  return [...steps, paint(screen, "bold", verdict(explanation))];
+}
+
+function matchLines(screen: Screen, match: ExplainedMatch): string[] {
+  const { rule, effect, after, suppressed_by: silence } = match;
+  const earlier = after.length > 0 ? `, after command${after.length > 1 ? "s" : ""} ${after.join(", ")}` : "";
+  const silencedBy = silence?.replace("trusted:", "your trust in ");
+  return [
+    ...hanging(screen, `  ${badge(screen, match.severity)}  `, visible(match.headline)),
+    ...hanging(screen, UNDER_BADGE, visible(`${rule}, on ${effect.kind} ${effect.target}${earlier}`), "dim"),
+    ...(silencedBy
+      ? hanging(screen, UNDER_BADGE, visible(`Silenced by ${silencedBy}`), "warning")
+      : hanging(screen, UNDER_BADGE, visible(match.why.trim()))),
+  ];
+}
+
+function verdict({ severity, matches }: Explanation): string {
+  if (matches.length === 0) return "No rule matches.";
+  if (!severity)
+    return `A scan would report nothing, and count ${counted(matches.length, "match", "matches")} as silenced.`;
+  return `A scan would report this as ${severity}${atLeast(severity, "MEDIUM") ? "" : ", and leave it out of its summary"}.`;
+}

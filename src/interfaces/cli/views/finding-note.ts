@@ -1,0 +1,115 @@
+import { atLeast, counted, visible } from "../../../base/mod.ts";
+import {
+  type Finding,
+  type FindingChange,
+  INVENTORY,
+  type MatchedRule,
+  POLICY_RUNTIME,
+} from "../../../contracts/mod.ts";
+import { badge, clip, hanging, paint, type Screen } from "../terminal/mod.ts";
+import { fields, type Step, section, story, suggestions, titleOf, type ViewOptions } from "./parts.ts";
+import { dayOf, minuteOf, spanText } from "./times.ts";
+
+const PROMPT_WIDTH = 500;
+
+/** One finding as an incident note: what was asked, what happened, why it matters, what to do. */
+export function findingNote(finding: Finding, options: ViewOptions): string[] {
+  const { screen, verbose } = options;
+  const serious = finding.rule_details.filter((rule) => verbose || atLeast(rule.severity, "MEDIUM"));
+  const actedOn = serious.length > 0 ? serious : finding.rule_details;
+  const explained = verbose ? actedOn : actedOn.filter((rule) => rule.severity === finding.severity);
+  return [
+    ...hanging(screen, `${badge(screen, finding.severity)}  `, titleOf(finding), "bold"),
+    "",
+    ...fields(screen, {
+      Finding: finding.id,
+      Triage: `${finding.status}, ${finding.disposition}`,
+      When: spanText(finding.first_seen, finding.last_seen),
+      Package: finding.package ?? "",
+      Advisory: finding.advisories?.join(", ") ?? "",
+      Runtime: finding.runtime === INVENTORY ? "" : finding.runtime,
+      Session: finding.session_key ? `${finding.session_key} (${finding.session})` : (finding.session ?? ""),
+      Source: finding.evidence.find((event) => event.rules.length > 0)?.locator ?? "",
+      Attack: finding.attack_types.join(", ").replaceAll("_", " "),
+      MITRE: finding.mitre.join(", "),
+    }),
+    ...asked(finding, options),
+    ...section(screen, finding.runtime === INVENTORY ? "Where it is" : "What happened", happened(finding, options)),
+    ...section(screen, "Why it matters", points(screen, explained, "why")),
+    ...section(screen, "What to do", points(screen, actedOn, "advice")),
+    ...section(screen, "When it is harmless", points(screen, explained, "harmless")),
+    ...section(
+      screen,
+      "Rules",
+      finding.rule_details.flatMap((rule) => ruleLines(screen, rule)),
+    ),
+    ...section(
+      screen,
+      "Notes",
+      finding.notes.flatMap((note) => noteLines(screen, note)),
+    ),
+    ...section(
+      screen,
+      "History",
+      finding.history.flatMap((change) => changeLines(screen, change)),
+    ),
+    ...suggestions(options, nextSteps(finding)),
+  ];
+}
+
+function asked({ asked }: Finding, { screen, verbose }: ViewOptions): string[] {
+  if (!asked) return [];
+  const title = asked.author === "user" ? "What was asked" : "What was asked, by the runtime or an outside sender";
+  const text = visible(asked.text.replace(/\s*\n\s*/g, " "));
+  return section(screen, title, hanging(screen, "  ", clip(text, verbose ? Infinity : PROMPT_WIDTH)));
+}
+
+function happened(finding: Finding, options: ViewOptions): string[] {
+  const severities = new Map(finding.rule_details.map((rule) => [rule.id, rule.severity]));
+  const steps = finding.evidence.map((event): Step => {
+    const matches = event.rules.map((rule, index) => ({
+      severity: severities.get(rule) ?? finding.severity,
+      headline: event.headlines[index] ?? rule,
+    }));
+    return { ...event, matches: finding.package ? [] : matches };
+  });
+  const lines = [...story(steps, options, dayOf(finding.first_seen))];
+  const omitted = finding.evidence_total - steps.length;
+  if (omitted > 0) {
+    lines.push(...hanging(options.screen, "  ", `and ${counted(omitted, "more event")}, none more severe`, "dim"));
+  }
+  return lines;
+}
+
+function points(screen: Screen, rules: MatchedRule[], field: "why" | "advice" | "harmless"): string[] {
+  const texts = [...new Set(rules.map((rule) => visible(rule[field].trim().replace(/\s+/g, " "))))];
+  return texts.flatMap((text) => hanging(screen, texts.length > 1 ? "  - " : "  ", text));
+}
+
+function ruleLines(screen: Screen, rule: MatchedRule): string[] {
+  const techniques = rule.mitre.length > 0 ? ` (${rule.mitre.join(", ")})` : "";
+  return hanging(screen, `  ${badge(screen, rule.severity)}  `, visible(`${rule.id}: ${rule.title}${techniques}`));
+}
+
+function noteLines(screen: Screen, { time, author, text }: Finding["notes"][number]): string[] {
+  const stamp = minuteOf(time);
+  return `${author}: ${text}`.split(/\r?\n/).flatMap((line, index) => {
+    const lead = index === 0 ? paint(screen, "dim", stamp) : " ".repeat(stamp.length);
+    return hanging(screen, `  ${lead}  `, visible(line));
+  });
+}
+
+function changeLines(screen: Screen, { time, actor, action, from, to }: FindingChange): string[] {
+  let what = `changed the ${action} from ${from} to ${to}`;
+  if (action === "created") what = `opened it as ${to}`;
+  if (action === "note") what = "added a note";
+  return hanging(screen, `  ${paint(screen, "dim", minuteOf(time))}  `, visible(`${actor} ${what}`));
+}
+
+function nextSteps({ id, status, disposition, runtime, package: named }: Finding): string[][] {
+  const steps = runtime === INVENTORY || runtime === POLICY_RUNTIME ? [] : [["sessions", "show", id]];
+  if (named) steps.push(["ontology", "lineage", id]);
+  if (disposition === "unreviewed") steps.push(["findings", "set-disposition", id, "true_positive"]);
+  if (status !== "closed") steps.push(["findings", "set-status", id, status === "open" ? "triaged" : "closed"]);
+  return steps;
+}

@@ -1,0 +1,158 @@
+import { breakdownText, counted, visible } from "../../../base/mod.ts";
+import type { Asset, Installed } from "../../../contracts/mod.ts";
+import type { Inventoried, ManifestSummary, Matched, Whereabouts } from "../../../supply-chain/mod.ts";
+import { paint, type Screen } from "../terminal/mod.ts";
+import { table } from "./control-views.ts";
+import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
+import { dayOf, minuteOf } from "./times.ts";
+
+const MANIFESTS_SHOWN = 15;
+const HASH_SHOWN = 12;
+
+function grid(screen: Screen, heading: string[], rows: (string | number | null)[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => String(cell ?? "-")));
+  // The last column is mostly a path, which is there to be copied.
+  return rows.length === 0 ? [] : table({ ...screen, width: Infinity }, heading, cells);
+}
+
+function packageText({ ecosystem, name, version }: Pick<Installed, "ecosystem" | "name" | "version">): string {
+  return `${ecosystem}:${name}${version === null ? " (version unknown)" : `@${version}`}`;
+}
+
+interface Standing extends Matched {
+  /** On the asset, which may have just come to share an older finding. */
+  open: Asset["open_findings"];
+  hasAdvisories: boolean;
+}
+
+/** What a run recorded, and what matching made of it. */
+export function inventoryLines(taken: Inventoried, matched: Standing, view: ViewOptions): string[] {
+  const { asset, counts, build, manifests } = taken;
+  const { screen } = view;
+  const changes = [
+    counts.added > 0 && counted(counts.added, "added", "added"),
+    counts.removed > 0 && counted(counts.removed, "removed", "removed"),
+    counts.manifests_gone > 0 && `${counted(counts.manifests_gone, "manifest")} gone`,
+  ].filter(Boolean);
+  const held = `${counted(counts.packages, "package entry", "package entries")} in ${counted(counts.manifests, "manifest")}`;
+  const lines = [`${paint(screen, "bold", held)} on ${visible(asset.name)}: ${changes.join(", ") || "no change"}.`];
+  if (build) {
+    const end = build.deployed ? `, deployed to ${asset.name}` : "";
+    const replaces = build.replaced > 0 ? " in place of the one before" : "";
+    lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_SHOWN)}${end}${replaces}.`));
+  }
+  const opened = `${counted(matched.opened, "new finding")}: ${breakdownText(matched.severity_breakdown)}.`;
+  const quiet = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
+  lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : quiet);
+  if (matched.closed > 0) lines.push(`${counted(matched.closed, "finding")} closed.`);
+  const open = breakdownText(matched.open);
+  if (open) lines.push(`Open on ${visible(asset.name)}: ${open}.`);
+
+  const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
+  const shown = view.verbose ? changed : changed.slice(0, MANIFESTS_SHOWN);
+  const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
+  if (rows.length > 0) lines.push("", ...grid(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
+  if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
+  const next = [
+    ...(open ? [["findings", "list"]] : []),
+    ...(matched.hasAdvisories ? [] : [["advisories", "import", "PATH"]]),
+  ];
+  return [...lines, ...suggestions(view, next)];
+}
+
+export function manifestTable(manifests: ManifestSummary[], screen: Screen): string[] {
+  return grid(
+    screen,
+    ["ASSET", "FORMAT", "ENTRIES", "CHECKED", "PATH"],
+    manifests.map(({ asset, format, packages, checked_at, path }) => [
+      asset,
+      format,
+      packages,
+      minuteOf(checked_at),
+      path,
+    ]),
+  );
+}
+
+export function assetTable(assets: Asset[], screen: Screen): string[] {
+  return grid(
+    screen,
+    ["ASSET", "OWNER", "TEAM", "CRITICALITY", "EXPOSURE", "DISTINCT VERSIONS", "OPEN FINDINGS"],
+    assets.map((asset) => [
+      nameOf(asset),
+      asset.owner,
+      asset.team,
+      asset.criticality,
+      asset.exposure,
+      asset.packages,
+      breakdownText(asset.open_findings) || null,
+    ]),
+  );
+}
+
+function nameOf({ name, this_machine }: Asset): string {
+  return this_machine ? `${name} (this machine)` : name;
+}
+
+function installedTable(installed: Installed[], screen: Screen): string[] {
+  return grid(
+    screen,
+    ["PACKAGE", "ASSET", "WHEN", "PATH"],
+    installed.map((item) => [
+      packageText(item) + (item.dev ? " (dev)" : ""),
+      item.asset,
+      item.until === null ? `since ${dayOf(item.since)}` : `${dayOf(item.since)} to ${dayOf(item.until)}`,
+      item.path,
+    ]),
+  );
+}
+
+export function assetNote(
+  { asset, manifests, installed }: { asset: Asset; manifests: ManifestSummary[]; installed: Installed[] },
+  screen: Screen,
+): string[] {
+  const deployments = asset.deployments.map(({ repository, build, artifact, since }) => [
+    build,
+    artifact.slice(0, HASH_SHOWN),
+    minuteOf(since),
+    repository,
+  ]);
+  return [
+    ...fields(screen, {
+      Asset: nameOf(asset),
+      ID: asset.id,
+      Owner: asset.owner ?? "not set",
+      Team: asset.team ?? "not set",
+      Risk: `criticality ${asset.criticality ?? "not set"}, exposure ${asset.exposure ?? "not set"}`,
+      Packages: counted(asset.packages, "distinct version"),
+      Findings: breakdownText(asset.open_findings) || "none open",
+    }),
+    ...section(screen, "Deployed", grid(screen, ["BUILD", "ARTIFACT", "SINCE", "REPOSITORY"], deployments)),
+    ...section(screen, "Manifests", manifestTable(manifests, screen)),
+    ...section(screen, "Packages", installedTable(installed, screen)),
+  ];
+}
+
+export function whereLines({ installed, agent_installs, assets }: Whereabouts, screen: Screen): string[] {
+  const calls = agent_installs.map((call) => [
+    packageText(call),
+    minuteOf(call.time),
+    call.outcome,
+    call.runtime,
+    call.session_key ?? call.session,
+  ]);
+  const [present, past] = [
+    installed.filter(({ until }) => until === null),
+    installed.filter(({ until }) => until !== null),
+  ];
+  return [
+    ...section(screen, "Installed", installedTable(present, screen)),
+    ...section(screen, "Removed", installedTable(past, screen)),
+    ...section(
+      screen,
+      "Installed by an agent",
+      grid(screen, ["PACKAGE", "WHEN", "OUTCOME", "RUNTIME", "SESSION"], calls),
+    ),
+    ...section(screen, "Whose", assetTable(assets, screen)),
+  ].slice(1);
+}

@@ -1,0 +1,83 @@
+import { type Severity, visible } from "../../../base/mod.ts";
+import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
+import { isGuardDecision, thwartedAs } from "../../../findings/mod.ts";
+import { badge, clip, hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { clockOf, dayOf } from "./times.ts";
+
+const SUMMARY_WIDTH = 500;
+const TOOL_WIDTH = 7;
+
+/** What a view needs besides its subject. */
+export interface ViewOptions {
+  screen: Screen;
+  /** Leave nothing out. */
+  verbose: boolean;
+  /** A secops command line that works as typed. */
+  command(...words: string[]): string;
+}
+
+/** One line of a story: an event, and what the rules made of it. */
+export interface Step extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator"> {
+  matches: { severity: Severity; headline: string }[];
+}
+
+export function section(screen: Screen, title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ["", paint(screen, "bold", title), ...lines];
+}
+
+/** Names and values in two columns. A field with no value is left out. */
+export function fields(screen: Screen, values: Record<string, string>): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    const lead = pad(paint(screen, "dim", name), 10);
+    if (value === "") return [];
+    // A path or an ID is there to be copied, so it stays in one piece.
+    return value.includes(" ") ? hanging(screen, lead, visible(value)) : [lead + visible(value)];
+  });
+}
+
+/** Commands to type next. They are never wrapped, so that they can be copied. */
+export function suggestions({ screen, command }: ViewOptions, commands: string[][]): string[] {
+  return section(
+    screen,
+    "Next",
+    commands.map((words) => `  ${paint(screen, "command", visible(command(...words)))}`),
+  );
+}
+
+/** The title, which says so when every attempt at what it names was denied or failed. */
+export function titleOf(finding: Finding): string {
+  const attempt = thwartedAs(finding);
+  return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);
+}
+
+export function sessionName(finding: Finding): string {
+  if (finding.runtime === INVENTORY || finding.runtime === POLICY_RUNTIME) return finding.runtime;
+  return finding.session_key ?? finding.session ?? `${finding.runtime}'s own records`;
+}
+
+/** Events in order, with the date wherever it differs from the one before, starting from `day`. */
+export function* story(steps: Iterable<Step>, { screen, verbose }: ViewOptions, day: string): Generator<string> {
+  const indent = " ".repeat(2 + "00:00:00".length + 2 + TOOL_WIDTH + 1);
+  let lastDay = day;
+  for (const step of steps) {
+    if (dayOf(step.time) !== lastDay) yield `  ${paint(screen, "dim", dayOf(step.time))}`;
+    lastDay = dayOf(step.time);
+    const tool = visible(step.kind === "result" ? "result" : step.tool);
+    const summary = clip(visible(step.summary), verbose ? Infinity : SUMMARY_WIDTH);
+    const time = `  ${paint(screen, "dim", clockOf(step.time))}  `;
+    if (Bun.stringWidth(tool) <= TOOL_WIDTH) yield* hanging(screen, `${time}${pad(tool, TOOL_WIDTH)} `, summary);
+    else yield* [time + tool, ...hanging(screen, indent, summary)];
+    if (step.kind === "call" && step.outcome !== "succeeded")
+      yield* hanging(screen, indent, outcomeText(step), "warning");
+    if (isGuardDecision(step)) yield* hanging(screen, indent, visible(step.reason ?? ""), "warning");
+    for (const { severity, headline } of step.matches) {
+      yield* hanging(screen, `${indent}${badge(screen, severity)}  `, visible(headline));
+    }
+    if (verbose) yield indent + paint(screen, "dim", visible(step.locator));
+  }
+}
+
+function outcomeText({ outcome, reason }: Step): string {
+  if (outcome === "unknown") return "no result recorded";
+  return reason ? `${outcome}: ${visible(reason)}` : outcome;
+}

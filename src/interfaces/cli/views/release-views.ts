@@ -1,0 +1,33 @@
+import { counted, visible } from "../../../base/mod.ts";
+import type { Candidate } from "../../../contracts/mod.ts";
+import type { ReleaseCheck, Watched } from "../../../supply-chain/mod.ts";
+import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
+import { table } from "./control-views.ts";
+import { minuteOf } from "./times.ts";
+
+export function candidateLines(candidates: Candidate[], screen: Screen): string[] {
+  return candidates.flatMap(({ id, severity, state, ecosystem, name, version, published_at, reasons }, index) => [
+    ...(index > 0 ? [""] : []),
+    `${badge(screen, severity)}  ${paint(screen, "bold", visible(`${ecosystem}:${name}@${version}`))}`,
+    paint(screen, "dim", `          ${id}  ${state}  published ${minuteOf(published_at)}`),
+    ...reasons.flatMap(({ detail }) => hanging(screen, "          - ", visible(detail))),
+  ]);
+}
+
+export function watchTable(packages: Watched[], screen: Screen): string[] {
+  if (packages.length === 0) return [];
+  const heading = ["PACKAGE", "FROM", "LATEST", "CHECKED", "PROBLEM"];
+  const rows = packages.map(({ ecosystem, name, watchlist, inventory, latest, checked_at, problem }) => [
+    `${ecosystem}:${name}`,
+    [watchlist && "watchlist", inventory && "inventory"].filter(Boolean).join(", "),
+    latest ?? "-",
+    checked_at ? minuteOf(checked_at) : "not yet",
+    problem ?? "",
+  ]);
+  return table(screen, heading, rows);
+}
+
+export function releaseCheckLine({ ecosystem, checked, releases, candidates, waiting }: ReleaseCheck): string {
+  const news = `${counted(releases, "release")} recorded, ${counted(candidates.length, "new candidate")}`;
+  return `${ecosystem}: ${counted(checked, "package")} checked, ${news}${waiting > 0 ? `; ${waiting} still to check` : ""}`;
+}

@@ -1,0 +1,73 @@
+import { breakdownText, counted, visible } from "../../../base/mod.ts";
+import type { Finding } from "../../../contracts/mod.ts";
+import type { LiveRun } from "../../../scan/mod.ts";
+import { hanging, paint } from "../terminal/mod.ts";
+import { findingCard } from "./finding-table.ts";
+import { section, suggestions, type ViewOptions } from "./parts.ts";
+
+const SKIPS_SHOWN = 3;
+
+interface Summarised {
+  run: LiveRun;
+  /** A few of the findings at `MEDIUM` or above that need attention, those of this run first. */
+  leading: Finding[];
+}
+
+/** What was read, what was found, and what to type next. */
+export function runSummary({ run, leading }: Summarised, options: ViewOptions): string[] {
+  const { screen } = options;
+  const { CRITICAL, HIGH, MEDIUM, LOW, INFO } = run.needs_attention;
+  const serious = CRITICAL + HIGH + MEDIUM;
+  const lines = [...hanging(screen, "", whatWasRead(run)), ...skips(run, options), ""];
+
+  if (serious === 0) {
+    const complete = run.errors.length === 0 && run.skipped_total + run.skipped_earlier === 0;
+    lines.push(paint(screen, "bold", `Nothing ${complete ? "" : "that could be read "}needs attention.`));
+  } else {
+    const need = counted(serious, "finding needs", "findings need");
+    lines.push(
+      ...hanging(
+        screen,
+        "",
+        `${need} attention: ${breakdownText({ CRITICAL, HIGH, MEDIUM })}${novelty(run, serious)}`,
+        "bold",
+      ),
+    );
+    for (const finding of leading) lines.push("", ...findingCard(finding, screen, { indent: "  ", triage: false }));
+  }
+
+  const hidden = [
+    serious > leading.length && counted(serious - leading.length, "more finding"),
+    LOW + INFO > 0 && `${counted(LOW + INFO, "finding")} below medium`,
+    run.suppressed > 0 && counted(run.suppressed, "suppressed match", "suppressed matches"),
+  ].filter(Boolean);
+  if (hidden.length > 0) lines.push("", ...hanging(screen, "", `Not shown: ${hidden.join(", ")}.`, "dim"));
+
+  const [first] = leading;
+  const next = first ? [["findings", "show", first.id]] : [];
+  next.push(serious + LOW + INFO > 0 ? ["findings", "list"] : ["sessions", "list"]);
+  return [...lines, ...suggestions(options, next)];
+}
+
+function whatWasRead(run: LiveRun): string {
+  const files = Object.entries(run.sources).map(([runtime, count]) => counted(count, `${visible(runtime)} file`));
+  if (files.length === 0) return "Read no transcripts, and evaluated the events that are stored.";
+  const from = files.join(", ");
+  if (run.new_events === 0) return `Nothing new in ${from}.`;
+  if (run.tool_calls === 0) return `Read ${counted(run.new_events, "new event")} and no new tool calls from ${from}.`;
+  return `Read ${counted(run.tool_calls, "new tool call")} in ${counted(run.sessions, "session")} from ${from}.`;
+}
+
+/** How many of the serious findings this run opened or added to, unless that is all of them. */
+function novelty(run: LiveRun, serious: number): string {
+  const { CRITICAL, HIGH, MEDIUM } = run.severity_breakdown;
+  const fresh = CRITICAL + HIGH + MEDIUM;
+  return fresh >= serious ? "" : ` (${fresh === 0 ? "none" : fresh} from this run)`;
+}
+
+function skips({ skipped, skipped_total: total }: LiveRun, { screen, verbose }: ViewOptions): string[] {
+  const shown = verbose ? skipped : skipped.slice(0, SKIPS_SHOWN);
+  const lines = shown.flatMap(({ locator, reason }) => hanging(screen, "  ", visible(`${locator}: ${reason}`)));
+  if (total > shown.length) lines.push(paint(screen, "dim", `  and ${counted(total - shown.length, "other")}`));
+  return section(screen, `Skipped ${counted(total, "record or file", "records or files")}`, lines);
+}

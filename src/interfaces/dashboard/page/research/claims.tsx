@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import { visible } from "../../../../base/text/visible.ts";
+import type { ModelClaim, UnsupportedClaim } from "../../../../contracts/mod.ts";
+import { Section } from "../ui/layout.tsx";
+import { ObjectLink } from "../ui/link.tsx";
+import { Tag, type Tone, words } from "../ui/marks.tsx";
+import { Entries } from "../work/parts.tsx";
+
+const ENTITY = /^[a-z_]+:[\w.-]+:\S+$/;
+const RELATIONSHIP = /^(\S+) ([A-Z_]+) (\S+)$/;
+
+/** Evidence, events and the risk have no page of their own: they are on that of the `subject`. */
+export function Citation({ text, subject }: { text: string; subject: string }): JSX.Element {
+  const [, from, type = "", to] = RELATIONSHIP.exec(text) ?? [];
+  if (from && to && ENTITY.test(from)) {
+    return (
+      <span>
+        <ObjectLink id={from} /> {words(type).toLowerCase()} <ObjectLink id={to} />
+      </span>
+    );
+  }
+  return ENTITY.test(text) ? <ObjectLink id={text} /> : <ObjectLink id={subject} name={visible(text)} />;
+}
+
+interface ClaimsProps {
+  title: string;
+  meaning: string;
+  tone: Tone;
+  claims: (ModelClaim | UnsupportedClaim)[];
+  subject: string;
+}
+
+export function Claims({ title, meaning, tone, claims, subject }: ClaimsProps): JSX.Element {
+  return (
+    <Section title={title} aside={meaning}>
+      <div class={`model-claims tone-${tone}`}>
+        <Entries of={claims} empty="None.">
+          {(claim) =>
+            "reason" in claim ? (
+              <Unsupported claim={claim} />
+            ) : (
+              <>
+                <p>{visible(claim.text)}</p>
+                <div class="row muted citations">
+                  {claim.citations.length === 0 && "Cites nothing"}
+                  {claim.citations.map((text) => (
+                    <Citation key={text} text={text} subject={subject} />
+                  ))}
+                </div>
+              </>
+            )
+          }
+        </Entries>
+      </div>
+    </Section>
+  );
+}
+
+/** What it cites may not exist, so none of that is a link. */
+function Unsupported({ claim: { text, reason, claimed_as, citations } }: { claim: UnsupportedClaim }): JSX.Element {
+  return (
+    <>
+      <p>
+        <Tag tone="critical">
+          Unsupported{claimed_as !== "unsupported_claim" && ` ${words(claimed_as).toLowerCase()}`}
+        </Tag>{" "}
+        {visible(text)}
+      </p>
+      <p class="muted">Why: {visible(reason)}</p>
+      {citations.length > 0 && <p class="muted citations">It cited {visible(citations.join(", "))}</p>}
+    </>
+  );
+}

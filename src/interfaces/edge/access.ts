@@ -1,0 +1,56 @@
+/** The access log in a worker, where requests share memory but none may wait on another's promise. */
+
+import { type AccessLog, createAccessLog } from "../../audit/access-log/mod.ts";
+import { type Sql, UnavailableError } from "../../base/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
+import { RETENTION } from "./prune.ts";
+
+/** So that one flush is two batches at most, whatever has piled up. */
+const BUFFER_ROWS = 400;
+const POLL_MS = 20;
+const POLLS = 100;
+/** The platform drops a request's work 30 s after its answer, and a flush that was dropped would never end. */
+const WRITE_MS = 10_000;
+
+function withDeadline(sql: Sql): Sql {
+  return {
+    query: sql.query,
+    batch: (statements) =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(() => reject(new UnavailableError("The database did not answer")), WRITE_MS);
+        sql
+          .batch(statements)
+          .then(resolve, reject)
+          .finally(() => clearTimeout(timer));
+      }),
+  };
+}
+
+/** A flush waits its turn on a timer of its own. If the turn does not come, its rows go with the next request's. */
+export function createWorkerAccessLog(context: Context): AccessLog {
+  const log = createAccessLog(
+    { ...context, sql: withDeadline(context.sql) },
+    { keptRows: RETENTION.accessLogRows, bufferRows: BUFFER_ROWS },
+  );
+  let busy = false;
+  return {
+    ...log,
+    record(access, subject) {
+      // A poll that found no command shows and changes nothing, and a fleet's would push all else out of the log.
+      const isIdlePoll = access.status === 200 && access.route.endsWith("/commands/claim") && subject === "";
+      if (!isIdlePoll) log.record(access, subject);
+    },
+    async flush(options) {
+      for (let polls = 0; busy; polls++) {
+        if (polls === POLLS) return;
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      }
+      busy = true;
+      try {
+        await log.flush(options);
+      } finally {
+        busy = false;
+      }
+    },
+  };
+}

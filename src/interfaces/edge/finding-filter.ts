@@ -1,0 +1,87 @@
+/** A query for the fleet's findings, as conditions on `fleet_findings f`. */
+import { type Static, Type } from "@sinclair/typebox";
+import {
+  queryTimeOf,
+  ruleId,
+  SEVERITIES,
+  type SqlValue,
+  severitiesOf,
+  TACTICS,
+  techniquesOf,
+  wordsOf,
+} from "../../base/mod.ts";
+import { DISPOSITIONS, FindingsQuerySchema, STATUSES } from "../../contracts/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
+
+export const FleetQuerySchema = Type.Object({
+  ...FindingsQuerySchema.properties,
+  session: Type.Optional(Type.String({ description: "In this session: a start of its ID", maxLength: 512 })),
+  search: Type.Optional(
+    Type.String({
+      description: "With this text in the ID, title, rules, package, advisories or runner",
+      maxLength: 512,
+    }),
+  ),
+  id: Type.Optional(Type.String({ description: "The one with this whole ID", maxLength: 512 })),
+  runner: Type.Optional(Type.String({ description: "Of this machine only", maxLength: 64 })),
+});
+export type FleetQuery = Static<typeof FleetQuerySchema>;
+
+export interface Filter {
+  /** The severities that pass, as indexes of `SEVERITIES`. They are not part of `where`. */
+  ranks: number[];
+  where: string;
+  params: SqlValue[];
+  /** It asks only for columns that `fleet_counts` has too. */
+  isCounted: boolean;
+}
+
+/** The IDs of the sessions that produced the finding, without their kind and runtime. */
+export const SESSIONS = `
+  SELECT substr(s.id, 16 + instr(substr(s.id, 16), ':')) AS session
+  FROM relationships r CROSS JOIN entities s ON s.n = r.from_n
+  WHERE r.to_n = f.entity AND r.type = 'RUN_PRODUCED_RESULT' AND NOT r.withdrawn AND s.type = 'automation_run'`;
+
+const LISTED = "IN (SELECT value FROM json_each(?))";
+const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
+  f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
+
+export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
+  const levels = severitiesOf(query);
+  const tactics = wordsOf("tactic", query.tactic, TACTICS);
+  const conditions: string[] = [];
+  const params: SqlValue[] = [];
+  function add(condition: string, value: SqlValue | string[] | undefined): void {
+    if (value === undefined) return;
+    params.push(Array.isArray(value) ? JSON.stringify(value) : value);
+    conditions.push(condition.replace("?", `?${params.length}`));
+  }
+
+  add("f.workspace = ?", workspace);
+  add(`f.status ${LISTED}`, wordsOf("status", query.status, STATUSES));
+  add(`f.disposition ${LISTED}`, wordsOf("disposition", query.disposition, DISPOSITIONS));
+  const counted = params.length;
+  add(
+    "f.entity = (SELECT n FROM entities WHERE id = ? AND workspace = ?1)",
+    query.id?.replace(/^OCF-/, "finding:svc:OCF-"),
+  );
+  add("f.runner = ?", query.runner);
+  add("f.last_seen >= ?", queryTimeOf("since", query.since, now()));
+  add("f.last_seen < ?", queryTimeOf("until", query.until, now()));
+  add(
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${LISTED})`,
+    tactics && techniquesOf(tactics),
+  );
+  add(
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${LISTED})`,
+    query.rule?.split(",").map(ruleId),
+  );
+  add(`EXISTS (SELECT 1 FROM (${SESSIONS}) WHERE instr(lower(session), lower(?)) = 1)`, query.session);
+  add(`instr(${SEARCHED}, lower(?))`, query.search);
+  return {
+    ranks: SEVERITIES.flatMap((level, rank) => (levels.includes(level) ? [rank] : [])),
+    where: conditions.join(" AND "),
+    params,
+    isCounted: params.length === counted,
+  };
+}

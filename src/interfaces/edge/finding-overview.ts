@@ -1,0 +1,48 @@
+import { Type } from "@sinclair/typebox";
+import { queryTimeOf, ruleId, SEVERITIES, TACTICS, wordsOf } from "../../base/mod.ts";
+import { type FindingsOverview, FindingsOverviewSchema } from "../../contracts/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
+import { axisOver, defineRoute, type FindingGroup, overviewOf, type Route } from "../http/mod.ts";
+import { type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
+
+async function fleetOverview(context: Context, { rule, tactic, ...query }: FleetQuery): Promise<FindingsOverview> {
+  const { sql } = context;
+  const now = context.now();
+  const chosen = { rules: rule?.split(",").map(ruleId), tactics: wordsOf("tactic", tactic, TACTICS) };
+  const fixed = { ...context, now: () => now };
+  // Without the search, which is costly, and should not move the axis with each letter.
+  const broad = filterOf(fixed, { ...query, search: undefined });
+  const [span] = await sql.query<Record<"first" | "last", number | null>>(
+    `SELECT min(last_seen) AS first, max(last_seen) AS last FROM fleet_findings f
+     WHERE ${broad.where} AND rank IN (${broad.ranks})`,
+    broad.params,
+  );
+  const until = queryTimeOf("until", query.until, now);
+  const end = until === undefined ? Math.max(now, span?.last ?? now) : until - 1;
+  const axis = axisOver(queryTimeOf("since", query.since, now) ?? span?.first ?? end, end);
+  const { where, ranks, params } = filterOf(fixed, query);
+  const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
+    `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,
+       printf('%s %s', properties ->> 'rules', properties ->> 'mitre') AS marks, count(*) AS total
+     FROM fleet_findings f WHERE ${where} AND rank IN (${ranks}) GROUP BY 1, 2, 3`,
+    [...params, axis.start, axis.size],
+  );
+  const groups = rows.map(({ rank, ...group }) => ({ ...group, severity: SEVERITIES[rank] ?? "INFO" }));
+  return { ...overviewOf(groups, axis, chosen), last_scan: null };
+}
+
+export function fleetOverviewRoute(context: Context): Route {
+  return defineRoute({
+    method: "GET",
+    role: "read",
+    name: "findingsSummary",
+    summary: "Every machine's findings, counted by time, tactic and rule",
+    path: "/api/v1/findings/summary",
+    query: Type.Omit(FleetQuerySchema, ["limit", "cursor"]),
+    answer: FindingsOverviewSchema,
+    handle(call) {
+      call.subject = call.query.search ?? "";
+      return fleetOverview(context, call.query);
+    },
+  });
+}

@@ -1,0 +1,71 @@
+/** The fleet's findings, from the table that triggers keep beside the ontology. */
+import { type Static, Type } from "@sinclair/typebox";
+import { SEVERITIES } from "../../base/mod.ts";
+import { FindingsPageSchema, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
+import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import { defineRoute, type Route } from "../http/mod.ts";
+import { type Filter, type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
+import { type FindingRow, FleetFindingSchema, findingColumns, summaryOf } from "./finding-summary.ts";
+
+const FleetPageSchema = Type.Object({ ...FindingsPageSchema.properties, items: Type.Array(FleetFindingSchema) });
+export type FleetPage = Static<typeof FleetPageSchema>;
+
+type Place = [rank: number, lastSeen: number, id: string];
+
+async function breakdownOf({ sql }: Context, filter: Filter): Promise<Record<string, number>> {
+  const [total, table] = filter.isCounted ? ["sum(total)", "fleet_counts"] : ["count(*)", "fleet_findings"];
+  const rows = await sql.query<{ rank: number; total: number }>(
+    `SELECT rank, ${total} AS total FROM ${table} f WHERE ${filter.where} AND rank IN (${filter.ranks}) GROUP BY rank`,
+    filter.params,
+  );
+  return Object.fromEntries(
+    SEVERITIES.map((level, rank) => [level, rows.find((row) => row.rank === rank)?.total ?? 0]),
+  );
+}
+
+/** The findings of one severity after a place, which are one range of an index. */
+function rowsAfter({ sql, now }: Context, filter: Filter, after: [...Place, limit: number]): Promise<FindingRow[]> {
+  const params = [...filter.params, now(), ...after];
+  const [time = "", rank, lastSeen, id, limit] = params.map((_, index) => `?${index + 1}`).slice(filter.params.length);
+  return sql.query(
+    `SELECT ${findingColumns(time)} FROM fleet_findings f
+     WHERE ${filter.where} AND f.rank = ${rank} AND f.last_seen <= ${lastSeen} AND (f.last_seen < ${lastSeen} OR f.id > ${id})
+     ORDER BY f.last_seen DESC, f.id LIMIT ${limit}`,
+    params,
+  );
+}
+
+async function fleetPage(context: Context, query: FleetQuery): Promise<FleetPage> {
+  const filter = filterOf(context, query);
+  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
+  const cursor = readCursor<Place>(query.cursor, "number number string");
+  const severity_breakdown = await breakdownOf(context, filter);
+  const rows: FindingRow[] = [];
+  for (const [rank, level] of SEVERITIES.entries()) {
+    if (!severity_breakdown[level] || rank < (cursor?.place[0] ?? 0) || rows.length > limit) continue;
+    const place: Place = rank === cursor?.place[0] ? cursor.place : [rank, Number.MAX_SAFE_INTEGER, ""];
+    rows.push(...(await rowsAfter(context, filter, [...place, limit + 1 - rows.length])));
+  }
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows.slice(0, limit).map(summaryOf),
+    next_cursor: last ? nextCursor(cursor, [last.rank, last.last_seen, last.id]) : null,
+    severity_breakdown,
+  };
+}
+
+export function fleetFindingsRoute(context: Context): Route {
+  return defineRoute({
+    method: "GET",
+    role: "read",
+    name: "findings",
+    summary: "Every machine's findings, the most severe first, and among equals the latest",
+    path: "/api/v1/findings",
+    query: FleetQuerySchema,
+    answer: FleetPageSchema,
+    handle(call) {
+      call.subject = call.query.search ?? "";
+      return fleetPage(context, call.query);
+    },
+  });
+}

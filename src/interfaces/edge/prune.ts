@@ -1,0 +1,37 @@
+/** What the edge forgets, and when. Each run does bounded work, and the next goes on where it stopped. */
+import { DAY_MS, type Statement } from "../../base/mod.ts";
+import { ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
+import { pruneControl } from "../../fleet/control/mod.ts";
+
+export const RETENTION = {
+  receiptDays: ONTOLOGY_LIMITS.receiptDays,
+  accessLogDays: 30,
+  accessLogRows: 100_000,
+  eventDays: 90,
+  changeDays: 90,
+  /** The most rows that one run takes from one table. */
+  rowsPerRun: 20_000,
+} as const;
+
+function byIndex(table: string, key: string, time: string): string {
+  return `DELETE FROM ${table} WHERE (${key}) IN (SELECT ${key} FROM ${table} WHERE ${time} < ?1 LIMIT ?2)`;
+}
+
+/** Rows are appended in the order of time, so if the first is young enough there is nothing to read. */
+function fromTheStart(table: string): string {
+  return `
+    DELETE FROM ${table} WHERE time < ?1
+      AND n < (SELECT iif(time < ?1, n + ?2, 0) FROM ${table} ORDER BY n LIMIT 1)`;
+}
+
+const STEPS: [sql: string, days: number][] = [
+  [byIndex("receipts", "workspace, idempotency_key", "received_at"), RETENTION.receiptDays],
+  [byIndex("entity_events", "entity, time, id", "time"), RETENTION.eventDays],
+  [fromTheStart("access_log"), RETENTION.accessLogDays],
+  [fromTheStart("changes"), RETENTION.changeDays],
+];
+
+export function pruneStatements(now: number): Statement[] {
+  const own = STEPS.map(([sql, days]) => ({ sql, params: [now - days * DAY_MS, RETENTION.rowsPerRun] }));
+  return [...own, ...pruneControl(now)];
+}

@@ -1,0 +1,67 @@
+/** Tells the webhook of each runner that has gone silent, once for each silence. */
+
+import { backoffMs } from "../../base/http/mod.ts";
+import { formatTime, SecopsError } from "../../base/mod.ts";
+import { BURST, type Notice, notify, type Webhook } from "../../delivery/webhook/mod.ts";
+import { SILENT } from "../../fleet/control/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
+
+const TIMEOUT_MS = 10_000;
+/** Longer than a run can take, so that a claim lapses only if its run died. */
+const CLAIM_MS = 120_000;
+
+// In each statement `?1` is the workspace and `?2` a time.
+const FORGET = `
+  DELETE FROM edge_silences WHERE workspace = ?1 AND heard_at IS NOT
+    (SELECT heard_at FROM control_runners WHERE workspace = ?1 AND name = runner)`;
+const NOTICE = `
+  INSERT OR IGNORE INTO edge_silences (workspace, runner, heard_at, due_at)
+  SELECT workspace, name, heard_at, 0 FROM control_runners WHERE workspace = ?1 AND ${SILENT}`;
+const CLAIM = `UPDATE edge_silences SET claim = ?3, due_at = ?2 + ${CLAIM_MS} WHERE workspace = ?1 AND due_at <= ?2`;
+const CLAIMED = `
+  SELECT runner, heard_at, count(*) OVER () AS total FROM edge_silences WHERE workspace = ?1 AND claim = ?2
+  ORDER BY heard_at, runner LIMIT ${BURST}`;
+const RELEASE = `
+  UPDATE edge_silences SET claim = NULL, due_at = ?2 WHERE workspace = ?1 AND claim = ?3 AND (?4 IS NULL OR runner = ?4)`;
+
+interface Silence {
+  runner: string;
+  heard_at: number;
+  total: number;
+}
+
+function noticeOf(workspace: string, told: Silence[], { runner, heard_at, total }: Silence): Notice {
+  const runners = told.map((silence) => silence.runner);
+  const what =
+    told.length === 1
+      ? `runner ${runner} has been silent since ${formatTime(heard_at)}`
+      : `${total} runners have gone silent: ${runners.join(", ")} and ${total - told.length} more`;
+  const fields = { workspace, runners, total: told.length === 1 ? 1 : total };
+  return { type: "runner_silent", severity: "HIGH", text: `secops edge (${workspace}): ${what}`, fields };
+}
+
+/** Throws if the webhook fails. What it has not taken is left for a later run. */
+export async function notifySilences({ sql, workspace, now }: Context, webhook: Webhook): Promise<void> {
+  const claim = crypto.randomUUID();
+  const release = (dueAt: number | null, runner: string | null): Promise<void> =>
+    sql.batch([{ sql: RELEASE, params: [workspace, dueAt, claim, runner] }]);
+  await sql.batch([
+    { sql: FORGET, params: [workspace] },
+    { sql: NOTICE, params: [workspace, now()] },
+    { sql: CLAIM, params: [workspace, now(), claim] },
+  ]);
+  const silences = await sql.query<Silence>(CLAIMED, [workspace, claim]);
+  for (const silence of silences) {
+    const isFlood = silence.total > BURST;
+    const notice = noticeOf(workspace, isFlood ? silences : [silence], silence);
+    const outcome = await notify(webhook, notice, { timeoutMs: TIMEOUT_MS });
+    if (outcome.kind !== "accepted") {
+      // The schedule is backoff enough, unless the webhook asks for more.
+      const askedMs = outcome.kind === "failed" ? outcome.askedMs : 0;
+      await release(now() + (askedMs && backoffMs(1, askedMs)), null);
+      throw new SecopsError(`Cannot notify of a silent runner: ${outcome.reason}`);
+    }
+    await release(null, isFlood ? null : silence.runner);
+    if (isFlood) return;
+  }
+}

@@ -1,0 +1,69 @@
+import { Elysia, type ElysiaAdapter } from "elysia";
+import { ProblemError } from "../../base/mod.ts";
+import { type Site, WHOAMI_PATH } from "../../contracts/mod.ts";
+import { CONTROL_PATH } from "./control-routes.ts";
+import { createGate, type Gate, type GateOptions } from "./gate.ts";
+import { HEALTH_PATH, OPENAPI_PATH, openApiDocument } from "./openapi.ts";
+import { jsonResponse } from "./responses.ts";
+import type { OpenRoute, Route } from "./route.ts";
+
+export interface AppOptions extends GateOptions {
+  routes: Route[];
+  open?: OpenRoute[];
+  /** With this, it tells a caller who they are, and where. */
+  site?: Site;
+  /** Sees every request first, and returns a reason to refuse it, if it has one. */
+  screen?(request: Request): ProblemError | undefined;
+  /** workerd needs `CloudflareAdapter`, and the app made at the top level of its module. */
+  adapter?: ElysiaAdapter;
+}
+
+/** The app, compiled. Its `fetch` answers a request. */
+export function createApp(options: AppOptions): Elysia {
+  const { routes, open = [], site, screen, adapter } = options;
+  if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
+    throw new Error(
+      "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
+    );
+  }
+  const gate = createGate(options);
+  const app = new Elysia({ adapter });
+  let document: object | undefined;
+
+  app.onRequest(({ request }) => {
+    const refusal = screen?.(request);
+    return refusal && gate.turnAway(refusal);
+  });
+  app.onError(({ code, error, request }) =>
+    code === "NOT_FOUND" ? noRoute(gate, routes, request) : gate.turnAway(error),
+  );
+  app.get(HEALTH_PATH, () => jsonResponse({ status: "ok" }));
+  app.get(OPENAPI_PATH, () => {
+    document ??= openApiDocument(routes, site);
+    return jsonResponse(document);
+  });
+  if (site) app.get(WHOAMI_PATH, ({ request }) => gate.whoami(site, request));
+  for (const { method, path, handle } of open) {
+    app.route(method, path, ({ request }) => handle(request), { parse: "none" });
+  }
+  // Elysia is given no schemas: it would buffer and judge a stranger's body before the gate saw the token.
+  for (const route of routes) {
+    app.route(route.method, route.path.replace("{id}", ":id"), ({ request }) => gate.serve(route, request), {
+      parse: "none",
+    });
+  }
+  return app.compile();
+}
+
+function noRoute(gate: Gate, routes: Route[], request: Request): Response {
+  const segments = request.url.replace(/^\w+:\/\/[^/]*|\?.*$/g, "").split("/");
+  const fits = (template: string[]): boolean =>
+    template.length === segments.length && template.every((part, at) => part === "{id}" || part === segments[at]);
+  const allow = [...routes, ...[HEALTH_PATH, OPENAPI_PATH].map((path) => ({ method: "GET", path }))]
+    .filter(({ method, path }) => method !== request.method && fits(path.split("/")))
+    .map(({ method }) => method)
+    .join(", ");
+  if (allow) return gate.turnAway(new ProblemError("not_found", `This path takes only ${allow}`), { allow });
+  const detail = `There is no such route: ${OPENAPI_PATH} lists them. In an ID, / is written %2F`;
+  return gate.turnAway(new ProblemError("not_found", detail));
+}

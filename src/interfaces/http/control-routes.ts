@@ -1,0 +1,179 @@
+import { Type } from "@sinclair/typebox";
+import { count, text } from "../../base/schema/mod.ts";
+import {
+  AcknowledgementSchema,
+  ClaimRequestSchema,
+  ClaimSchema,
+  COMMAND_KINDS,
+  COMMAND_STATES,
+  CONTROL_LIMITS,
+  CommandSchema,
+  CommandsPageSchema,
+  ControlStatusSchema,
+  HeartbeatSchema,
+  NewCommandSchema,
+  PAGE,
+  RenamedSchema,
+  RenameSchema,
+  RenewalSchema,
+  ReportSchema,
+  SnapshotSchema,
+} from "../../contracts/mod.ts";
+import type { Control } from "../../fleet/control/mod.ts";
+import type { Ontology } from "../../ontology/mod.ts";
+import { ontologyRoutes } from "./ontology-routes.ts";
+import { defineRoute, type Route, speakerOf } from "./route.ts";
+
+export const CONTROL_PATH = "/api/v1/control";
+const COMMANDS = `${CONTROL_PATH}/commands`;
+const READ = { method: "GET", role: "read" } as const;
+const BRIDGE = { method: "POST", role: "bridge" } as const;
+const OPERATOR = { method: "POST", role: "operator" } as const;
+const ONE = { id: "A command's ID, or a unique start of it", answer: CommandSchema };
+const LEASED = { ...BRIDGE, id: "A command's ID", answer: CommandSchema, refusals: [409] };
+const { statusRunners } = CONTROL_LIMITS;
+
+/** All that core and edge both serve: the ontology, with each labelled token held to its machine, and the coordinator. */
+export function sharedRoutes(ontology: Ontology, control: Control): Route[] {
+  return [...ontologyRoutes(ontology, control), ...controlRoutes(control)];
+}
+
+function controlRoutes(control: Control): Route[] {
+  return [...runnerRoutes(control), ...operatorRoutes(control)];
+}
+
+function runnerRoutes(control: Control): Route[] {
+  return [
+    defineRoute({
+      ...BRIDGE,
+      name: "heartbeat",
+      summary: "Say that a runner is alive, and how it fares",
+      path: `${CONTROL_PATH}/heartbeats`,
+      body: HeartbeatSchema,
+      answer: AcknowledgementSchema,
+      handle: (call) => control.heartbeat(call.body, speakerOf(call)),
+    }),
+    defineRoute({
+      ...BRIDGE,
+      name: "snapshot",
+      summary: "Record the summary of a runner's cycle",
+      path: `${CONTROL_PATH}/snapshots`,
+      body: SnapshotSchema,
+      answer: AcknowledgementSchema,
+      handle: (call) => control.snapshot(call.body, speakerOf(call)),
+    }),
+    defineRoute({
+      ...BRIDGE,
+      name: "claimCommand",
+      summary: "Take the oldest command that waits for this runner, under a lease",
+      path: `${COMMANDS}/claim`,
+      body: ClaimRequestSchema,
+      answer: ClaimSchema,
+      async handle(call) {
+        const claim = await control.claimCommand(call.body, speakerOf(call));
+        call.subject = claim.command?.id ?? "";
+        return claim;
+      },
+    }),
+    defineRoute({
+      ...LEASED,
+      name: "renewCommand",
+      summary: "Extend a lease that has not run out",
+      path: `${COMMANDS}/{id}/renew`,
+      body: RenewalSchema,
+      handle: (call) => control.renewCommand(call.id, call.body, speakerOf(call)),
+    }),
+    defineRoute({
+      ...LEASED,
+      name: "reportCommand",
+      summary: "End a command, under its lease",
+      path: `${COMMANDS}/{id}/report`,
+      body: ReportSchema,
+      handle: (call) => control.reportCommand(call.id, call.body, speakerOf(call)),
+    }),
+  ];
+}
+
+function operatorRoutes(control: Control): Route[] {
+  return [
+    defineRoute({
+      ...READ,
+      name: "status",
+      summary: "How each runner fares, which are silent, and how many commands are in each state",
+      path: `${CONTROL_PATH}/status`,
+      query: Type.Object({
+        runner: text("Only this runner", 64),
+        limit: count("The most runners", { usual: statusRunners, most: statusRunners }),
+        cursor: PAGE.cursor,
+      }),
+      answer: ControlStatusSchema,
+      handle: ({ query }) => control.status(query),
+    }),
+    defineRoute({
+      ...READ,
+      name: "commands",
+      summary: "Commands, the latest first",
+      path: COMMANDS,
+      query: Type.Object({
+        state: text(`With commas between: ${COMMAND_STATES.join(", ")}`),
+        kind: text(`With commas between: ${COMMAND_KINDS.join(", ")}`),
+        runner: text("Addressed to this runner, or claimed by it", 64),
+        finding: text("About this finding: its ID, or a start of it", 64),
+        ...PAGE,
+      }),
+      answer: CommandsPageSchema,
+      handle: ({ query }) => control.commands(query),
+    }),
+    defineRoute({
+      ...READ,
+      ...ONE,
+      name: "command",
+      summary: "One command",
+      path: `${COMMANDS}/{id}`,
+      handle: ({ id }) => control.command(id),
+    }),
+    defineRoute({
+      ...OPERATOR,
+      name: "queueCommand",
+      summary: "Queue a command for one runner, or for any",
+      path: COMMANDS,
+      headers: {
+        request: { "Idempotency-Key": "With the same command it gives the first one; with another it is refused" },
+        response: { "Idempotent-Replayed": "true when the key had been used, and nothing was queued" },
+      },
+      body: NewCommandSchema,
+      answer: CommandSchema,
+      refusals: [404, 409],
+      async handle(call) {
+        const key = call.request.headers.get("idempotency-key") ?? undefined;
+        const { command, replayed } = await control.queueCommand(call.body, { actor: call.caller.actor, key });
+        if (replayed) call.headers["idempotent-replayed"] = "true";
+        call.subject = command.id;
+        return command;
+      },
+    }),
+    defineRoute({
+      ...OPERATOR,
+      ...ONE,
+      name: "cancelCommand",
+      summary: "Cancel a command that has not ended",
+      path: `${COMMANDS}/{id}/cancel`,
+      refusals: [409],
+      handle: ({ id, caller }) => control.cancelCommand(id, caller),
+    }),
+    defineRoute({
+      ...OPERATOR,
+      name: "renameRunner",
+      summary: "Give a machine's new name the asset, findings and open commands of its old one",
+      path: `${CONTROL_PATH}/renames`,
+      body: RenameSchema,
+      answer: RenamedSchema,
+      refusals: [404],
+      async handle(call) {
+        const renamed = await control.renameRunner(call.body, call.caller);
+        call.subject = `${renamed.from} ${renamed.to}`;
+        return renamed;
+      },
+    }),
+  ];
+}

@@ -1,0 +1,117 @@
+import { Type } from "@sinclair/typebox";
+import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import { badParameter, messageOf, objectOf, wordOf } from "../../../base/mod.ts";
+import {
+  type AssetChange,
+  AssetChangeSchema,
+  AssetSchema,
+  AssetsPageSchema,
+  AssetViewSchema,
+  CRITICALITIES,
+  EXPOSURES,
+  ONTOLOGY_LIMITS,
+  PageQuerySchema,
+} from "../../../contracts/mod.ts";
+import {
+  type AssetName,
+  assetNames,
+  findAsset,
+  installedOn,
+  ownerName,
+  type Placed,
+  readAsset,
+  setAsset,
+  worstFindingsOn,
+} from "../../../supply-chain/mod.ts";
+import { defineRoute, type Route } from "../mod.ts";
+import { checked, found } from "./inputs.ts";
+import { pageOf } from "./paging.ts";
+
+const BASE = "/api/v1/assets";
+const ONE = { path: `${BASE}/{id}`, id: "An asset's name, its ID, or a unique start of that" };
+
+/** `afterWrite` runs once a change is committed, and must not throw. */
+export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+  return [
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "assets",
+      summary: "This machine and the other assets, with their owners, packages and open findings",
+      path: BASE,
+      query: PageQuerySchema,
+      answer: AssetsPageSchema,
+      handle: ({ query }) =>
+        store.read(() => {
+          const page = pageOf<AssetName>({ items: () => assetNames(store), placeOf: ({ id }) => [0, 0, id] }, query);
+          return { ...page, items: page.items.map((asset) => readAsset(store, asset)) };
+        }),
+    }),
+    defineRoute({
+      ...ONE,
+      method: "GET",
+      role: "read",
+      name: "asset",
+      summary: "One asset, with its worst open findings and a page of what is installed on it",
+      query: Type.Object({
+        search: Type.Optional(
+          Type.String({
+            description: "Only packages with this text in ecosystem:name@version or the path",
+            maxLength: 512,
+          }),
+        ),
+        ...PageQuerySchema.properties,
+      }),
+      answer: AssetViewSchema,
+      handle: ({ id, query }) =>
+        store.read(() => {
+          const asset = found(() => findAsset(store, id));
+          const { items, next_cursor } = pageOf<Placed>(
+            {
+              items: (after) =>
+                installedOn(store, asset.id, {
+                  after: after?.[2],
+                  limit: ONTOLOGY_LIMITS.page.most + 1,
+                  search: query.search,
+                }),
+              placeOf: ({ place }) => [0, 0, place],
+            },
+            query,
+          );
+          const findings = worstFindingsOn(store, asset.id);
+          return { ...readAsset(store, asset), findings, installed: items.map(({ item }) => item), next_cursor };
+        }),
+    }),
+    defineRoute({
+      ...ONE,
+      method: "PATCH",
+      role: "operator",
+      name: "setAsset",
+      summary: "Set an asset's owner, team, criticality or exposure",
+      body: AssetChangeSchema,
+      answer: AssetSchema,
+      async handle({ id, body, caller: { actor } }) {
+        const change = changeOf(body);
+        const asset = found(() => findAsset(store, id));
+        await writeWhenFree(store, () => setAsset(store, asset, { ...change, actor }));
+        await afterWrite();
+        return readAsset(store, asset);
+      },
+    }),
+  ];
+}
+
+function changeOf(body: unknown): AssetChange {
+  const sent = { ...objectOf(body) };
+  if (sent.criticality) sent.criticality = wordOf("/criticality", sent.criticality, CRITICALITIES);
+  if (sent.exposure) sent.exposure = wordOf("/exposure", sent.exposure, EXPOSURES);
+  const change = checked(AssetChangeSchema, sent);
+  for (const field of ["owner", "team"] as const) {
+    try {
+      if (typeof change[field] === "string") change[field] = ownerName(change[field]);
+    } catch (error) {
+      throw badParameter(`/${field}`, messageOf(error));
+    }
+  }
+  return change;
+}

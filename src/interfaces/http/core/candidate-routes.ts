@@ -1,0 +1,80 @@
+import { Type } from "@sinclair/typebox";
+import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import { SEVERITIES, wordOf, wordsOf } from "../../../base/mod.ts";
+import { orNull } from "../../../base/schema/mod.ts";
+import { CANDIDATE_STATES, type Candidate, CandidateSchema, PageQuerySchema } from "../../../contracts/mod.ts";
+import { promoteCandidate } from "../../../response/cases/mod.ts";
+import { listCandidates, readCandidate, resolveCandidateId, setCandidateState } from "../../../supply-chain/mod.ts";
+import { defineRoute, type Route } from "../mod.ts";
+import { checked, found } from "./inputs.ts";
+import { pageOf } from "./paging.ts";
+
+const BASE = "/api/v1/candidates";
+
+const QuerySchema = Type.Object({
+  state: Type.Optional(
+    Type.String({ maxLength: 64, description: `With commas between: ${CANDIDATE_STATES.join(", ")}` }),
+  ),
+  severity: Type.Optional(Type.String({ maxLength: 64, description: `With commas between: ${SEVERITIES.join(", ")}` })),
+  ...PageQuerySchema.properties,
+});
+
+const ChangeSchema = Type.Object(
+  { state: Type.String({ description: `One of: ${CANDIDATE_STATES.join(", ")}` }) },
+  { additionalProperties: false },
+);
+
+/** `afterWrite` runs once a change is committed, and must not throw. */
+export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+  return [
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "candidates",
+      summary: "Releases that deserve a look, the latest first",
+      path: BASE,
+      query: QuerySchema,
+      answer: Type.Object({ items: Type.Array(CandidateSchema), next_cursor: orNull(Type.String()) }),
+      handle({ query }) {
+        const states = wordsOf("state", query.state, CANDIDATE_STATES);
+        const severities = wordsOf("severity", query.severity, SEVERITIES);
+        return pageOf<Candidate>(
+          {
+            items: () => listCandidates(store, { states, severities }),
+            placeOf: ({ published_at, id }) => [0, -Date.parse(published_at), id],
+          },
+          query,
+        );
+      },
+    }),
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "candidate",
+      summary: "One candidate, with its reasons",
+      path: `${BASE}/{id}`,
+      id: "A candidate's ID, or a unique start of it",
+      answer: CandidateSchema,
+      handle: ({ id }) => found(() => readCandidate(store, resolveCandidateId(store, id))),
+    }),
+    defineRoute({
+      method: "PATCH",
+      role: "operator",
+      name: "changeCandidate",
+      summary: "Set a candidate's state. Promoting it opens its case",
+      path: `${BASE}/{id}`,
+      id: "A candidate's ID, or a unique start of it",
+      body: ChangeSchema,
+      answer: CandidateSchema,
+      async handle({ id: typed, body, caller: { actor } }) {
+        const to = wordOf("/state", checked(ChangeSchema, body).state, CANDIDATE_STATES);
+        const id = found(() => resolveCandidateId(store, typed));
+        await writeWhenFree(store, () =>
+          to === "promoted" ? promoteCandidate(store, id, { actor }) : setCandidateState(store, id, { to, actor }),
+        );
+        await afterWrite();
+        return readCandidate(store, id);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,74 @@
+/** What the case routes take. The lengths of texts are checked where they are stored. */
+import { type TObject, type TProperties, type TString, Type } from "@sinclair/typebox";
+import { orNull } from "../../../base/schema/mod.ts";
+import {
+  CASE_LIMITS,
+  CASE_STATUSES,
+  INDICATOR_KINDS,
+  PageQuerySchema,
+  STANCES,
+  TASK_STATUSES,
+} from "../../../contracts/mod.ts";
+
+const { Optional } = Type;
+
+function body<Fields extends TProperties>(fields: Fields): TObject<Fields> {
+  return Type.Object(fields, { additionalProperties: false, minProperties: 1 });
+}
+
+function text(field: keyof typeof CASE_LIMITS.text): TString {
+  return Type.String({ description: `At most ${CASE_LIMITS.text[field]} characters` });
+}
+
+function word(words: readonly string[], lead = "One of"): TString {
+  return Type.String({ maxLength: 64, description: `${lead}: ${words.join(", ")}` });
+}
+
+const Id = Type.String({ maxLength: 512 });
+const Ids = Type.Array(Id, { minItems: 1, maxItems: 100 });
+
+export const CasesQuery = Type.Object({
+  status: Optional(word(CASE_STATUSES, "With commas between")),
+  owner: Optional(Type.String({ maxLength: 100, description: "The name of its owner or its team" })),
+  finding: Optional(Type.String({ maxLength: 64, description: "A finding that it groups" })),
+  search: Optional(Type.String({ maxLength: 200, description: "In the ID, the title or the summary" })),
+  ...PageQuerySchema.properties,
+});
+
+export const TasksQuery = Type.Object({
+  status: Optional(word(TASK_STATUSES, "With commas between")),
+  assignee: Optional(Type.String({ maxLength: 100 })),
+  case: Optional(Id),
+  ...PageQuerySchema.properties,
+});
+
+export const Opening = body({
+  title: Optional(text("title")),
+  candidate: Optional(Type.String({ maxLength: 64, description: "Promotes it. Without one, `title` is needed" })),
+  summary: Optional(text("summary")),
+  owner: Optional(text("owner")),
+  team: Optional(text("team")),
+  findings: Optional(Type.Array(Id, { maxItems: 100 })),
+});
+
+export const CasePatch = body({
+  status: Optional(word(CASE_STATUSES)),
+  owner: Optional(orNull(text("owner"))),
+  team: Optional(orNull(text("team"))),
+});
+
+export const Grouping = body({ findings: Optional(Ids), alerts: Optional(Ids) });
+export const Removal = body({ findings: Optional(Ids), alerts: Optional(Ids), indicators: Optional(Ids) });
+
+export const NewEvidence = body({
+  source: text("source"),
+  locator: text("locator"),
+  content_hash: Optional(orNull(Type.String({ maxLength: 160 }))),
+  summary: text("summary"),
+});
+
+export const NewHypothesis = body({ statement: text("statement") });
+export const Assessment = body({ hypothesis: Id, stance: word(STANCES), evidence: Ids });
+export const NewIndicator = body({ value: text("indicator"), kind: Optional(word(INDICATOR_KINDS)) });
+export const NewTask = body({ title: text("title"), assignee: Optional(text("assignee")) });
+export const TaskPatch = body({ status: Optional(word(TASK_STATUSES)), assignee: Optional(orNull(text("assignee"))) });

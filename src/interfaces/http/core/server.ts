@@ -1,0 +1,131 @@
+import { explainStoreError, type Store, sqliteDriver } from "../../../../db/mod.ts";
+import { startChangeQueue } from "../../../app/change-queue.ts";
+import { localControl } from "../../../app/local-control.ts";
+import type { RunningServer, ServerOptions } from "../../../app/server.ts";
+import { startAccessLog } from "../../../audit/access-log/mod.ts";
+import { cannotListen, hostScreen, isLoopback, parseRateLimit, urlOf } from "../../../base/http/mod.ts";
+import { messageOf } from "../../../base/mod.ts";
+import type { Config } from "../../../base/settings/mod.ts";
+import { workspaceOf } from "../../../base/settings/mod.ts";
+import { createOntology } from "../../../ontology/mod.ts";
+import { createApp, sharedRoutes } from "../mod.ts";
+import { actionRoutes } from "./action-routes.ts";
+import { advisoryRoutes } from "./advisory-routes.ts";
+import { assetRoutes } from "./asset-routes.ts";
+import { automationRoutes } from "./automation-routes.ts";
+import { candidateRoutes } from "./candidate-routes.ts";
+import { caseRoutes } from "./case-routes.ts";
+import { findingRoutes } from "./finding-routes.ts";
+import { modelRoutes } from "./model-routes.ts";
+import { corePageRoutes } from "./page.ts";
+import { openPasses, signInLink } from "./passes.ts";
+import { sessionRoutes } from "./session-routes.ts";
+import { createSignIn } from "./sign-in.ts";
+import { systemRoutes } from "./system-routes.ts";
+import { taskRoutes } from "./task-routes.ts";
+import { loadTokens } from "./token-file.ts";
+
+const CACHE_KIB = 48 * 1024;
+/** Syncs rewrite the same index pages again and again, so a longer log means far fewer of them copied to the store. */
+const WAL_PAGES = 16_000;
+const WAL_KEPT_BYTES = 80_000_000;
+/** SQLite waits for a lock by sleeping, and this thread has other requests to answer. */
+const BUSY_TIMEOUT_MS = 50;
+const IDLE_SECONDS = 30;
+const PRUNE_MS = 3_600_000;
+const GRACE_MS = 10_000;
+
+/** Serves the store until it is stopped. The connection is tuned for that, so give it one of its own. */
+export async function startServer(store: Store, config: Config, options: ServerOptions): Promise<RunningServer> {
+  const { host, warn } = options;
+  const workspace = workspaceOf(config);
+  const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
+  const allowedHosts = config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [];
+  const screen = hostScreen([host, ...allowedHosts]);
+  const control = localControl(store, config);
+  const { tokens, generated, envFile } = await loadTokens(store, config);
+  store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
+  store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
+  store.sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
+  store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+
+  const changes = startChangeQueue(store, config, warn);
+  const { afterChange } = changes;
+  const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
+  const accessLog = startAccessLog(sqliteDriver(store), workspace, warn);
+  const signIn = createSignIn({ passes: openPasses(config), allowedHosts, port: () => port });
+  const app = createApp({
+    routes: [
+      ...sharedRoutes(ontology, control),
+      ...findingRoutes(store, afterChange),
+      ...sessionRoutes(store),
+      ...automationRoutes(store),
+      ...systemRoutes(store, config),
+      ...advisoryRoutes(store),
+      ...assetRoutes(store, afterChange),
+      ...candidateRoutes(store, afterChange),
+      ...caseRoutes(store, afterChange),
+      ...taskRoutes(store, afterChange),
+      ...modelRoutes(store, ontology),
+      ...actionRoutes({ store, config }, ontology, afterChange),
+    ],
+    open: [...corePageRoutes(), ...signIn.routes],
+    site: { server: "core", workspace },
+    tokens,
+    visitor: signIn.visitor,
+    rateLimit,
+    accessLog,
+    screen,
+    now: Date.now,
+    isUnavailable: (error) => explainStoreError(error, store.path) !== error,
+    onError: (error) => warn(`A request failed: ${(error instanceof Error && error.stack) || messageOf(error)}`),
+  });
+  const server = await listen(app.fetch, options).catch(async (error) => {
+    await accessLog.close();
+    throw error;
+  });
+  const port: number | undefined = server.port;
+  const url = urlOf(host, port);
+  if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
+  const pruning = setInterval(
+    () => control.prune().catch((error) => warn(`Cannot prune commands and runners: ${messageOf(error)}`)),
+    PRUNE_MS,
+  );
+
+  return {
+    url,
+    workspace,
+    generated,
+    envFile,
+    signInLink: () => signInLink(config, url),
+    async stop() {
+      clearInterval(pruning);
+      const deadline = setTimeout(() => server.stop(true), GRACE_MS);
+      await server.stop();
+      clearTimeout(deadline);
+      await changes.stop();
+      await accessLog.close();
+    },
+  };
+}
+
+/** Not Elysia's own `listen`, which would share a port that is in use instead of failing. */
+async function listen(
+  fetch: (request: Request) => Response | Promise<Response>,
+  { host, port }: ServerOptions,
+): Promise<Bun.Server<undefined>> {
+  try {
+    return Bun.serve({
+      hostname: host,
+      port,
+      fetch,
+      development: false,
+      reusePort: false,
+      idleTimeout: IDLE_SECONDS,
+      // The app bounds bodies itself. Bun's own refusal would be no problem document, and would come before the 401.
+      maxRequestBodySize: Number.MAX_SAFE_INTEGER,
+    });
+  } catch (cause) {
+    throw cannotListen(host, port, cause);
+  }
+}

@@ -1,0 +1,125 @@
+import { Type } from "@sinclair/typebox";
+import type { Store } from "../../../../db/mod.ts";
+import { checkHealth } from "../../../app/health/mod.ts";
+import { type AuditEntry, auditedDriver, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
+import { queryTimeOf } from "../../../base/mod.ts";
+import { cleanText } from "../../../base/redact/mod.ts";
+import { type Config, workspaceOf } from "../../../base/settings/mod.ts";
+import {
+  type AuditItem,
+  AuditPageSchema,
+  AuditVerdictSchema,
+  ConflictSchema,
+  HealthSchema,
+  ONTOLOGY_LIMITS,
+  PageQuerySchema,
+  type SourcePlace,
+  SourcesPageSchema,
+} from "../../../contracts/mod.ts";
+import { createOntology } from "../../../ontology/mod.ts";
+import { listPlaces } from "../../../scan/mod.ts";
+import { defineRoute, type Route } from "../mod.ts";
+import { checked } from "./inputs.ts";
+import { pageOf } from "./paging.ts";
+import { researchSources } from "./research-sources.ts";
+
+const READ = { method: "GET", role: "read" } as const;
+const VALUE_LENGTH = 500;
+const VALUES = 32;
+
+const Name = Type.String({ minLength: 1, maxLength: ONTOLOGY_LIMITS.idLength });
+const text = (description: string) => Type.Optional(Type.String({ maxLength: ONTOLOGY_LIMITS.idLength, description }));
+
+const AuditQuerySchema = Type.Object({
+  actor: text("With this text in the actor, in any letter case"),
+  action: text("An action or its start, such as finding.status or case"),
+  subject: text("With this text in the subject, in any letter case"),
+  since: text("An RFC 3339 time, a date, or an age such as 24h"),
+  ...PageQuerySchema.properties,
+});
+const ResolutionSchema = Type.Object(
+  { entity_id: Name, property: Name, source: Name },
+  { additionalProperties: false },
+);
+
+/** An entry's detail may be as large as a policy, so only its plain values are served. */
+function itemOf({ detail, ...entry }: AuditEntry): AuditItem {
+  const plain = Object.entries(detail).filter(([, value]) => typeof value !== "object");
+  const values = plain.slice(0, VALUES).map(([name, value]) => [name, cleanText(String(value), VALUE_LENGTH)]);
+  return { ...entry, detail: Object.fromEntries(values) };
+}
+
+export function systemRoutes(store: Store, config: Config): Route[] {
+  const audited = createOntology({ sql: auditedDriver(store), workspace: workspaceOf(config), now: Date.now });
+  return [
+    defineRoute({
+      ...READ,
+      name: "healthChecks",
+      summary: "Whether scans are current, and what is behind or unread",
+      path: "/api/v1/health",
+      answer: HealthSchema,
+      handle: () => store.read(() => checkHealth(store, config)),
+    }),
+    defineRoute({
+      ...READ,
+      name: "sources",
+      summary: "The places that hold telemetry, and the research collectors, with when each was last read",
+      path: "/api/v1/sources",
+      query: PageQuerySchema,
+      answer: SourcesPageSchema,
+      handle: ({ query }) => ({
+        ...pageOf<SourcePlace>({ items: () => listPlaces(store), placeOf: ({ place }) => [0, 0, place] }, query),
+        ...researchSources(store, config),
+      }),
+    }),
+    defineRoute({
+      ...READ,
+      name: "audit",
+      summary: "The audit trail, the latest first, and its head",
+      path: "/api/v1/audit",
+      query: AuditQuerySchema,
+      answer: AuditPageSchema,
+      handle({ query }) {
+        const { actor, action, subject, limit = ONTOLOGY_LIMITS.page.usual } = query;
+        const filter = {
+          typed: { actor, action, subject },
+          since: queryTimeOf("since", query.since),
+          limit: limit + 1,
+        };
+        return store.read(() => {
+          const { items, next_cursor } = pageOf<AuditEntry>(
+            {
+              items: (after) => [...listAudit(store, { ...filter, before: after && -after[1] })].reverse(),
+              placeOf: ({ seq }) => [0, -seq, ""],
+            },
+            query,
+          );
+          return { head: readHead(store), items: items.map(itemOf), next_cursor };
+        });
+      },
+    }),
+    defineRoute({
+      ...READ,
+      name: "verifyAudit",
+      summary: "Walk the whole trail, and name the first entry that was edited, removed or moved",
+      path: "/api/v1/audit/verification",
+      answer: AuditVerdictSchema,
+      handle: () => verifyAudit(store),
+    }),
+    defineRoute({
+      method: "POST",
+      role: "operator",
+      name: "resolveConflict",
+      summary: "Say which source is right about a property",
+      path: "/api/v1/conflicts/resolve",
+      body: ResolutionSchema,
+      answer: ConflictSchema,
+      refusals: [404, 409],
+      handle(call) {
+        const { entity_id, property, source } = checked(ResolutionSchema, call.body);
+        call.subject = entity_id;
+        return audited.resolveConflict(entity_id, { property, source, actor: call.caller.actor });
+      },
+    }),
+  ];
+}

@@ -1,0 +1,55 @@
+import { appendFileSync, chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { lockBeside, type Store } from "../../../../db/mod.ts";
+import { makePrivateFolder } from "../../../base/files/mod.ts";
+import { parseTokens, ROLES, type Tokens, tokenVariable } from "../../../base/http/mod.ts";
+import { messageOf, SecopsError } from "../../../base/mod.ts";
+import { type Config, loadConfig } from "../../../base/settings/mod.ts";
+
+export interface LoadedTokens {
+  tokens: Tokens;
+  /** The variables that were generated just now, and the file that holds them. */
+  generated: string[];
+  envFile: string;
+}
+
+/** The tokens in force. A role that has none gets a new one, kept in `secops.env`. */
+export async function loadTokens(store: Store, config: Config): Promise<LoadedTokens> {
+  const envFile = join(config.dataDir, "secops.env");
+  // First, so that a start that fails writes nothing.
+  const tokens = parseTokens(config.setting);
+  if (unsetIn(config).length === 0) return { tokens, generated: [], envFile };
+
+  makePrivateFolder(config.dataDir);
+  append(envFile, []);
+  // Beside the file and not the store, since two stores may share a data folder.
+  using _lock = await lockBeside({ ...store, path: envFile }, "tokens", () => undefined);
+  const reread = (): Config => loadConfig({ dataDir: config.dataDir }, config.env);
+  const generated = unsetIn(reread());
+  append(
+    envFile,
+    generated.map((name) => `${name}=${newToken()}\n`),
+  );
+  return { tokens: parseTokens(reread().setting), generated, envFile };
+}
+
+function unsetIn(config: Config): string[] {
+  return ROLES.map(tokenVariable).filter((name) => !config.setting(name));
+}
+
+function newToken(): string {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("hex");
+}
+
+/** Appends, since replacing the file would break a link that the user made to it. */
+function append(path: string, lines: string[]): void {
+  try {
+    appendFileSync(path, "", { mode: 0o600 });
+    chmodSync(path, 0o600);
+    if (lines.length === 0) return;
+    const lacksLineEnd = /[^\n]$/.test(readFileSync(path, "utf8"));
+    appendFileSync(path, (lacksLineEnd ? "\n" : "") + lines.join(""), { flush: true });
+  } catch (cause) {
+    throw new SecopsError(`Cannot write new tokens to ${path}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,71 @@
+/** A list of findings summed up by time, tactic and rule. Core and edge count the groups; this makes the answer. */
+import { formatTime, type Severity, TACTICS, type Tactic, tacticsOf } from "../../base/mod.ts";
+import { type FindingsOverview, MAX_OVERVIEW_RULES } from "../../contracts/mod.ts";
+
+const MOST_BUCKETS = 60;
+const HOUR = 3_600_000;
+const WEEK = 168 * HOUR;
+const SIZES = [HOUR / 60, HOUR / 12, HOUR / 4, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, 24 * HOUR, 72 * HOUR, WEEK];
+
+/** Equal steps of time, in epoch milliseconds. */
+export interface Axis {
+  start: number;
+  size: number;
+  length: number;
+}
+
+/** Findings that are alike in all that an overview tells apart. */
+export interface FindingGroup {
+  severity: Severity;
+  bucket: number;
+  /** Their rules and techniques, with any punctuation between. */
+  marks: string | null;
+  total: number;
+}
+
+/** Round steps that cover the time from `first` to `last`, both included. */
+export function axisOver(first: number, last: number): Axis {
+  const least = (last - first) / (MOST_BUCKETS - 1);
+  const size = SIZES.find((step) => step >= least) ?? Math.ceil(least / WEEK) * WEEK;
+  const start = Math.floor(first / size) * size;
+  return { start, size, length: Math.max(0, Math.floor((last - start) / size) + 1) };
+}
+
+/** The groups are not yet filtered by rule or tactic, so that each of those lists can show its other choices. */
+export function overviewOf(
+  groups: FindingGroup[],
+  { start, size, length }: Axis,
+  chosen: { rules?: readonly string[]; tactics?: readonly Tactic[] },
+): Omit<FindingsOverview, "last_scan"> {
+  const buckets = Array.from({ length }, (_, at) => ({
+    since: formatTime(start + at * size),
+    until: formatTime(start + (at + 1) * size),
+    counts: {} as Record<string, number>,
+  }));
+  const [byTactic, byRule] = [new Map<Tactic, number>(), new Map<string, number>()];
+  let total = 0;
+  for (const [marks, alike] of Map.groupBy(groups, (group) => group.marks ?? "")) {
+    const rules = [...new Set(marks.match(/(?<![\w.-])[a-z\d][a-z\d-]*/g))];
+    const tactics = tacticsOf(marks.match(/\bT\d{4}/g) ?? []);
+    const hasRule = chosen.rules?.some((rule) => rules.includes(rule)) ?? true;
+    const hasTactic = chosen.tactics?.some((tactic) => tactics.includes(tactic)) ?? true;
+    const sum = alike.reduce((sum, group) => sum + group.total, 0);
+    for (const tactic of hasRule ? tactics : []) byTactic.set(tactic, (byTactic.get(tactic) ?? 0) + sum);
+    for (const rule of hasTactic ? rules : []) byRule.set(rule, (byRule.get(rule) ?? 0) + sum);
+    if (!hasRule || !hasTactic) continue;
+    total += sum;
+    for (const group of alike) {
+      const counts = buckets[group.bucket]?.counts;
+      if (counts) counts[group.severity] = (counts[group.severity] ?? 0) + group.total;
+    }
+  }
+  return {
+    total,
+    buckets,
+    tactics: TACTICS.map((tactic) => ({ tactic, total: byTactic.get(tactic) ?? 0 })).filter(({ total }) => total > 0),
+    rules: [...byRule]
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, MAX_OVERVIEW_RULES)
+      .map(([rule, total]) => ({ rule, total })),
+  };
+}

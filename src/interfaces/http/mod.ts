@@ -1,0 +1,9 @@
+/** The HTTP app that core and edge share, with its tokens and access log, and the client that calls it. Pure. */
+
+export { type AppOptions, createApp } from "./app.ts";
+export { readJson } from "./body.ts";
+export { sharedRoutes } from "./control-routes.ts";
+export * from "./finding-overview.ts";
+export { ontologyRoutes } from "./ontology-routes.ts";
+export { jsonResponse } from "./responses.ts";
+export { type Call, defineRoute, type OpenRoute, type Route } from "./route.ts";

@@ -1,0 +1,157 @@
+import { Type } from "@sinclair/typebox";
+import { badParameter, wordOf } from "../../base/mod.ts";
+import { count, text } from "../../base/schema/mod.ts";
+import {
+  type Conflict,
+  ConflictsPageSchema,
+  EntityViewSchema,
+  LineageSchema,
+  NeighborsSchema,
+  ONTOLOGY_LIMITS,
+  PAGE,
+  QualitySchema,
+  ReceiptSchema,
+  RiskSchema,
+  SearchPageSchema,
+  SyncBodySchema,
+  TimelinePageSchema,
+} from "../../contracts/mod.ts";
+import type { Control } from "../../fleet/control/mod.ts";
+import type { Ontology, Synced, SyncOptions } from "../../ontology/mod.ts";
+import { defineRoute, type Route, speakerOf } from "./route.ts";
+
+const { hops, nodes } = ONTOLOGY_LIMITS.traversal;
+const BASE = "/api/v1/ontology";
+const ENTITY = `${BASE}/entities/{id}`;
+const READ = { method: "GET", role: "read" } as const;
+const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
+
+type ConflictPlace = Pick<Conflict, "entity_id" | "property">;
+
+function cursorAt({ entity_id, property }: ConflictPlace): string {
+  return new URLSearchParams({ entity_id, property }).toString();
+}
+
+function placeOf(cursor: string): ConflictPlace {
+  const { entity_id, property } = Object.fromEntries(new URLSearchParams(cursor));
+  if (entity_id && property !== undefined) return { entity_id, property };
+  throw badParameter("cursor", "Expected the next_cursor of the page before");
+}
+
+/** The routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
+export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
+  return [
+    defineRoute({
+      ...READ,
+      name: "search",
+      summary: "Search IDs, names and aliases: exact matches, then prefixes, then substrings",
+      path: `${BASE}/search`,
+      query: Type.Object({
+        q: text("Plain text, never a pattern", ONTOLOGY_LIMITS.idLength),
+        type: text("Entity types, with commas between"),
+        ...PAGE,
+      }),
+      answer: SearchPageSchema,
+      handle(call) {
+        call.subject = call.query.q ?? "";
+        return ontology.search(call.query);
+      },
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "entity",
+      summary: "One entity, with its provenance, related records, evidence and history",
+      path: ENTITY,
+      answer: EntityViewSchema,
+      handle: ({ id }) => ontology.entity(id),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "neighbors",
+      summary: "The entities and relationships around an entity",
+      path: `${ENTITY}/neighbors`,
+      query: Type.Object({
+        depth: count("Hops from the entity", { usual: 1, most: hops }),
+        direction: text("both (the default), out or in"),
+        type: text("Relationship types to follow or entity types to visit, with commas between"),
+        limit: count("The most nodes", { usual: nodes, most: nodes }),
+      }),
+      answer: NeighborsSchema,
+      handle: ({ id, query }) => ontology.neighbors(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "timeline",
+      summary: "An entity's events, newest first",
+      path: `${ENTITY}/timeline`,
+      query: Type.Object({ since: text("RFC 3339"), until: text("RFC 3339"), ...PAGE }),
+      answer: TimelinePageSchema,
+      handle: ({ id, query }) => ontology.timeline(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      name: "lineage",
+      summary: "What lies upstream and downstream of an entity",
+      path: `${ENTITY}/lineage`,
+      query: Type.Object({ depth: count("Hops each way", { usual: hops, most: hops }) }),
+      answer: LineageSchema,
+      handle: ({ id, query }) => ontology.lineage(id, query),
+    }),
+    defineRoute({
+      ...READ_ENTITY,
+      role: "intelligence",
+      name: "risk",
+      summary: "An entity's risk factors, and a reversible proposal",
+      path: `${ENTITY}/risk`,
+      query: Type.Object({ as_of: text("The time to judge from, in RFC 3339; now by default") }),
+      answer: RiskSchema,
+      handle: ({ id, query }) => ontology.risk(id, query),
+    }),
+    defineRoute({
+      ...READ,
+      name: "quality",
+      summary: "The measures of the data's quality",
+      path: `${BASE}/quality`,
+      answer: QualitySchema,
+      handle: () => ontology.quality(),
+    }),
+    defineRoute({
+      ...READ,
+      name: "conflicts",
+      summary: "The properties on which sources disagree, by entity",
+      path: `${BASE}/conflicts`,
+      query: Type.Object({ state: text("open (the default), or all", 16), ...PAGE }),
+      answer: ConflictsPageSchema,
+      async handle({ query: { state = "open", limit = ONTOLOGY_LIMITS.page.usual, cursor } }) {
+        const all = wordOf("state", state, ["open", "all"]) === "all";
+        const found = await ontology.conflicts({ all, limit: limit + 1, after: cursor ? placeOf(cursor) : undefined });
+        const last = found.length > limit && found[limit - 1];
+        return { items: found.slice(0, limit), next_cursor: last ? cursorAt(last) : null };
+      },
+    }),
+    defineRoute({
+      method: "POST",
+      role: "bridge",
+      name: "sync",
+      summary: "Apply a batch of records, whole or not at all",
+      path: `${BASE}/sync`,
+      headers: {
+        request: { "Idempotency-Key": "With the same payload it gives the first receipt; with another it is refused" },
+        response: { "Idempotent-Replayed": "true when the key had been used, and nothing was written" },
+      },
+      body: SyncBodySchema,
+      answer: ReceiptSchema,
+      unscoped: !control,
+      async handle(call) {
+        const key = call.request.headers.get("idempotency-key") ?? undefined;
+        call.subject = key ?? "";
+        const sync = (guard?: SyncOptions["guard"]): Promise<Synced> =>
+          ontology.sync(call.body, { actor: call.caller.actor, key, guard });
+        const { receipt, replayed } = await (control ? control.scoped(speakerOf(call), sync) : sync());
+        if (replayed) call.headers["idempotent-replayed"] = "true";
+        call.subject = receipt.idempotency_key ?? receipt.receipt_id;
+        return receipt;
+      },
+    }),
+  ];
+}

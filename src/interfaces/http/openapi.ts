@@ -1,0 +1,97 @@
+import { type TSchema, Type } from "@sinclair/typebox";
+import { ROLES, tokenVariable } from "../../base/http/mod.ts";
+import { PROBLEM_STATUS, type ProblemCode } from "../../base/mod.ts";
+import { IdentitySchema, ProblemSchema, SCHEMA_VERSION, type Site, WHOAMI_PATH } from "../../contracts/mod.ts";
+import type { Route } from "./route.ts";
+
+export const HEALTH_PATH = "/healthz";
+export const OPENAPI_PATH = "/api/v1/openapi.json";
+
+const TEXT = Type.String();
+const RETRY_AFTER = { "Retry-After": "Seconds to wait" };
+
+/** The OpenAPI 3.1 description of these routes and of those that need no token. */
+export function openApiDocument(routes: Route[], site?: Site): object {
+  const paths: Record<string, Record<string, object>> = {
+    [HEALTH_PATH]: open("health", "Whether the server is up", Type.Object({ status: Type.Literal("ok") })),
+    [OPENAPI_PATH]: open("openapi", "This document", Type.Object({ openapi: TEXT })),
+  };
+  if (site) paths[WHOAMI_PATH] = { get: whoami() };
+  for (const route of routes) {
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route) };
+  }
+  const schemes = ROLES.map((role) => [role, { type: "http", scheme: "bearer", description: tokenVariable(role) }]);
+  return {
+    openapi: "3.1.0",
+    info: { title: "secops", version: SCHEMA_VERSION },
+    paths,
+    components: { schemas: { Problem: ProblemSchema }, securitySchemes: Object.fromEntries(schemes) },
+  };
+}
+
+function open(operationId: string, summary: string, schema: TSchema): Record<string, object> {
+  return { get: { operationId, summary, security: [], responses: { 200: { description: summary, ...json(schema) } } } };
+}
+
+function whoami(): object {
+  const summary = "Which server this is, and what the caller may do";
+  return {
+    operationId: "whoami",
+    summary,
+    security: [{}, ...ROLES.map((role) => ({ [role]: [] }))],
+    responses: { 200: { description: summary, ...json(IdentitySchema) }, 401: problemOf(401) },
+  };
+}
+
+function operationOf(route: Route): object {
+  const { name, summary, role, id, query, body, answer, headers } = route;
+  const parameter = (place: string, name: string, schema: TSchema): object => ({
+    name,
+    in: place,
+    required: place === "path",
+    description: schema.description,
+    schema,
+  });
+  return {
+    operationId: name,
+    summary,
+    tags: [route.path.split("/")[3]],
+    security: [{ [role]: [] }],
+    parameters: [
+      ...(id ? [parameter("path", "id", Type.String({ description: id }))] : []),
+      ...Object.entries(query?.properties ?? {}).map(([name, schema]) => parameter("query", name, schema)),
+      ...Object.entries(headers?.request ?? {}).map(([name, description]) =>
+        parameter("header", name, Type.String({ description })),
+      ),
+    ],
+    requestBody: body && { required: !route.optionalBody, ...json(body) },
+    responses: {
+      200: { description: summary, headers: headersOf(headers?.response), ...json(answer) },
+      ...Object.fromEntries(problemStatuses(route).map((status) => [status, problemOf(status)])),
+    },
+  };
+}
+
+function problemStatuses({ id, query, body, refusals }: Route): number[] {
+  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422], refusals];
+  return [401, 403, 429, 500, 503, ...ofInput.flatMap((statuses) => statuses || [])];
+}
+
+function problemOf(status: number): object {
+  const codes = Object.keys(PROBLEM_STATUS).filter((code) => PROBLEM_STATUS[code as ProblemCode] === status);
+  return {
+    description: codes.join(", "),
+    headers: status === 429 || status === 503 ? headersOf(RETRY_AFTER) : undefined,
+    content: { "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } } },
+  };
+}
+
+function headersOf(meanings: Record<string, string> = {}): object {
+  return Object.fromEntries(
+    Object.entries(meanings).map(([name, description]) => [name, { description, schema: TEXT }]),
+  );
+}
+
+function json(schema: TSchema): object {
+  return { content: { "application/json": { schema } } };
+}

@@ -1,0 +1,37 @@
+import { KindGuard, type TObject, type TSchema } from "@sinclair/typebox";
+import { badParameter, ProblemError } from "../../base/mod.ts";
+
+/** The segment of a URL's path that stands at the template's `{id}`, decoded exactly once. */
+export function readId(template: string, url: URL): string {
+  const start = template.indexOf("{id}");
+  if (start < 0) return "";
+  const position = template.slice(0, start).split("/").length - 1;
+  try {
+    return decodeURIComponent(url.pathname.split("/")[position] ?? "");
+  } catch {
+    const message = "Expected percent-encoded UTF-8, in which % is %25";
+    throw new ProblemError("malformed_payload", `id: ${message}`, [{ path: "id", message }]);
+  }
+}
+
+/** The parameters that a schema names. An empty one counts as absent, as a form sends it. */
+export function readQuery(schema: TObject | undefined, url: URL): Record<string, string | number> {
+  const query: Record<string, string | number> = {};
+  for (const [name, property] of Object.entries(schema?.properties ?? {})) {
+    const [text, another] = url.searchParams.getAll(name);
+    if (another !== undefined) throw badParameter(name, "Expected it once; a list has commas between its values");
+    if (text) query[name] = valueOfParameter(name, text, property);
+  }
+  return query;
+}
+
+function valueOfParameter(name: string, text: string, schema: TSchema): string | number {
+  if (!KindGuard.IsInteger(schema)) {
+    if (text.length > schema.maxLength) throw badParameter(name, `Expected ${schema.maxLength} characters at most`);
+    return text;
+  }
+  const { minimum = 0, maximum = Number.MAX_SAFE_INTEGER } = schema;
+  const value = Number(text);
+  if (/^\d+$/.test(text) && value >= minimum && value <= maximum) return value;
+  throw badParameter(name, `Expected a whole number from ${minimum} to ${maximum}`);
+}

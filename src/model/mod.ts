@@ -1,6 +1,0 @@
-/** The context that a model is given about an entity, and its answer, checked against that context and kept. */
-export { buildContext, type ModelContext } from "./context.ts";
-export { endpointOf } from "./endpoint.ts";
-export { explainEntity } from "./explain.ts";
-export { findModelResult, listModelResults, namesOfEntity, type PlacedResult } from "./results.ts";
-export { createScrubber, type Scrub, scrubTo } from "./scrub.ts";

@@ -1,0 +1,4 @@
+/** The source of every claim that a runner syncs. */
+export function runnerSource(runner: string): string {
+  return `runner:${runner}`;
+}

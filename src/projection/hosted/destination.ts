@@ -1,0 +1,22 @@
+import { sha256 } from "../../base/hash/mod.ts";
+import type { SyncBody } from "../../contracts/mod.ts";
+
+export interface HostedOptions {
+  workspace: string;
+  /** The machine's name in the fleet. */
+  runner: string;
+  /** Any lasting name for where the pages go, such as the edge's URL. Each has its own checkpoints. */
+  destination: string;
+}
+
+export interface HostedPage {
+  /** At least one, each within the limits of a sync. */
+  bodies: SyncBody[];
+  /** Moves the checkpoints past this page. Call it in the transaction that keeps the bodies. */
+  advance(): void;
+}
+
+/** Stands in a checkpoint's workspace column. It is a hash, since a URL may hold a password. */
+export function destinationKey(destination: string): string {
+  return `hosted:${sha256(destination, 16)}`;
+}

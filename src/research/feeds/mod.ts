@@ -1,6 +1,0 @@
-/** The collectors' settings and HTTP, and the feeds that keep OSV, KEV and EPSS current. */
-export { FeedError, type Visit } from "./http.ts";
-export { refreshOsv } from "./osv.ts";
-export type { FeedProgress } from "./progress.ts";
-export { refreshScores } from "./scores.ts";
-export { enabledCollectors, osvEcosystems, type Source, sourceOf } from "./settings.ts";

@@ -1,0 +1,101 @@
+/** Files as the executors need them: never followed through a link, and never written over. */
+
+import * as fs from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { startSha256 } from "../../../base/hash/mod.ts";
+import type { Config } from "../../../base/settings/mod.ts";
+
+const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+
+/** True also of a link that leads nowhere. */
+export function stands(path: string): boolean {
+  return fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return fs.realpathSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return join(path, "/").startsWith(join(folder, "/"));
+}
+
+export function absolutePath(typed: string, { home }: Config): string {
+  return resolve(typed.replace(/^~(?=\/|$)/, () => home));
+}
+
+/** The folder in a setting, else the named one in the data folder. */
+export function folderFrom(config: Config, setting: `SECOPS_${string}`, name: string): string {
+  return absolutePath(config.setting(setting) ?? join(config.dataDir, name), config);
+}
+
+export function hashFile(path: fs.PathLike): string {
+  const file = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  try {
+    const hasher = startSha256();
+    const buffer = Buffer.allocUnsafe(64 * 1024);
+    for (let size = fs.readSync(file, buffer); size > 0; size = fs.readSync(file, buffer)) {
+      hasher.update(buffer.subarray(0, size));
+    }
+    return hasher.digest("hex");
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** Undefined where nothing stands; empty for anything but a file of a size that we might have written. */
+export function textAt(path: string): string | undefined {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  return stats && (stats.isFile() && stats.size < 2 ** 23 ? fs.readFileSync(path, "utf8") : "");
+}
+
+/** Where an action's file is written before it gets its name. */
+export function draftOf(path: string, action: string): string {
+  return join(dirname(path), `.${action}.secops-draft`);
+}
+
+interface Placing {
+  action: string;
+  mode: number;
+  replace?: boolean;
+}
+
+/** The file appears whole or not at all. Unless it is to `replace` one, a name that is taken is an error. */
+export function placeFile(path: string, text: string, { action, mode, replace = false }: Placing): void {
+  const draft = draftOf(path, action);
+  fs.mkdirSync(dirname(path), { recursive: true, mode: mode & 0o044 ? 0o755 : 0o700 });
+  fs.rmSync(draft, { force: true });
+  try {
+    fs.writeFileSync(draft, text, { flag: "wx", mode, flush: true });
+    (replace ? fs.renameSync : fs.linkSync)(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** As bytes, since a name need not be valid UTF-8. */
+export function namesIn(folder: Buffer): Buffer[] {
+  return fs
+    .readdirSync(folder, { encoding: "buffer" })
+    .map((name) => Buffer.from(name))
+    .sort(Buffer.compare);
+}
+
+export function inside(folder: Buffer, name: Buffer): Buffer {
+  return Buffer.concat([folder, Buffer.from("/"), name]);
+}
+
+/** Removes read-only folders too. */
+export function removeTree(path: string | Buffer): void {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(path, 0o700);
+    const folder = Buffer.from(path);
+    for (const name of namesIn(folder)) removeTree(inside(folder, name));
+    fs.rmdirSync(path);
+  } else if (stats) fs.unlinkSync(path);
+}

@@ -1,0 +1,96 @@
+/** A subject as an OSV record. */
+
+import { badParameter, formatTime, SEVERITIES, wordOf } from "../../../../base/mod.ts";
+import type { Config } from "../../../../base/settings/mod.ts";
+import { parseId } from "../../../../ontology/mod.ts";
+import { refuse } from "../../refusal.ts";
+import { outward } from "../outward.ts";
+import type { Subject } from "./subject.ts";
+
+const ECOSYSTEMS = new Map(
+  Object.entries({
+    npm: "npm",
+    pypi: "PyPI",
+    golang: "Go",
+    cargo: "crates.io",
+    maven: "Maven",
+    gem: "RubyGems",
+    nuget: "NuGet",
+    composer: "Packagist",
+    hex: "Hex",
+    pub: "Pub",
+  }),
+);
+const LENGTHS = { summary: 200, details: 10_000 };
+
+interface Affected {
+  package: { ecosystem: string; name: string };
+  versions: string[];
+}
+
+export interface OsvRecord {
+  schema_version: string;
+  id: string;
+  modified: string;
+  published: string;
+  withdrawn?: string;
+  related?: string[];
+  summary: string;
+  details: string;
+  affected: Affected[];
+  database_specific: { severity?: string; cwe_ids?: string[] };
+}
+
+interface Wording {
+  id: string;
+  parameters: Record<string, string>;
+  config: Config;
+}
+
+export function recordOf(subject: Subject, { id, parameters, config }: Wording): OsvRecord {
+  const affected = affectedBy(subject.versions);
+  const severity = parameters.severity ? wordOf("severity", parameters.severity, SEVERITIES) : subject.severity;
+  const malicious = parameters.malicious
+    ? /^(?:yes|true)$/.test(wordOf("malicious", parameters.malicious, ["yes", "no", "true", "false"]))
+    : subject.malicious;
+  const names = affected.map(({ package: { name } }) => name);
+  const listed = affected.map(({ package: { name }, versions }) => `${name} ${versions.join(", ")}`).join("; ");
+  const place = names.length === 1 ? names[0] : `${names.length} packages`;
+
+  function text(name: keyof typeof LENGTHS, usual: string): string {
+    const given = parameters[name]?.trim();
+    if (given && given.length > LENGTHS[name]) throw badParameter(name, `Expected up to ${LENGTHS[name]} characters`);
+    return given ? outward(given, config) : usual;
+  }
+
+  const now = formatTime(Date.now());
+  return {
+    schema_version: "1.7.5",
+    id,
+    modified: now,
+    published: now,
+    ...(subject.advisories.length > 0 && { related: subject.advisories }),
+    summary: text("summary", `${malicious ? "Malicious code" : "Security issue"} in ${place}`),
+    details: text("details", [`Affected: ${listed}.`, ...subject.signs].join(" ")),
+    affected,
+    database_specific: { ...(severity && { severity }), ...(malicious && { cwe_ids: ["CWE-506"] }) },
+  };
+}
+
+function affectedBy(ids: string[]): Affected[] {
+  const packages = new Map<string, Affected>();
+  for (const id of ids) {
+    const { key } = parseId(id);
+    const own = id.split(":")[1] ?? "";
+    const ecosystem = ECOSYSTEMS.get(own);
+    if (!ecosystem) {
+      throw refuse(`Cannot publish ${id}: records are written for ${[...ECOSYSTEMS.keys()].join(", ")} alone`);
+    }
+    const [name, version] = [key.slice(0, key.lastIndexOf("@")), key.slice(key.lastIndexOf("@") + 1)];
+    const entry = packages.get(`${own}:${name}`) ?? { package: { ecosystem, name }, versions: [] };
+    // OSV writes Go's versions without their "v".
+    entry.versions.push(own === "golang" ? version.replace(/^v/, "") : version);
+    packages.set(`${own}:${name}`, entry);
+  }
+  return [...packages.values()];
+}

@@ -1,0 +1,93 @@
+/** One request to an OpenAI-compatible endpoint: bounded in time and size, and never sent on elsewhere. */
+
+import { PostError, post } from "../../base/http/mod.ts";
+import { SecopsError, spanOf } from "../../base/mod.ts";
+import type { Config } from "../../base/settings/mod.ts";
+import type { Message } from "./prompt.ts";
+import { type Scrub, scrubTo } from "./scrub.ts";
+
+const USUAL_TIMEOUT = "120";
+const LONGEST_TIMEOUT_MS = 3_600_000;
+const MAX_REPLY_BYTES = 1024 * 1024;
+
+export interface Endpoint {
+  /** Its query may hold a key, so a message quotes only its host. */
+  url: URL;
+  name: string;
+  token: string | undefined;
+  timeoutMs: number;
+}
+
+interface Completion {
+  choices?: { finish_reason?: unknown; message?: { content?: unknown } }[];
+  error?: { message?: unknown } | string;
+}
+
+export function endpointOf(config: Config): Endpoint {
+  const [typed, name, token, timeout] = ["URL", "NAME", "TOKEN", "TIMEOUT"].map(
+    (word) => config.setting(`SECOPS_MODEL_${word}`)?.trim() || undefined,
+  );
+  if (!typed || !name) {
+    throw new SecopsError(
+      `No model is configured. Set SECOPS_MODEL_URL to an OpenAI-compatible endpoint and SECOPS_MODEL_NAME to its model, and SECOPS_MODEL_TOKEN if it needs one, in the environment or in ${config.dataDir}/secops.env`,
+    );
+  }
+  const url = URL.parse(typed);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new SecopsError("Cannot use SECOPS_MODEL_URL: expected an http or https URL with no user or password in it");
+  }
+  const path = url.pathname.replace(/\/+$/, "") || "/v1";
+  url.pathname = path.endsWith("/chat/completions") ? path : `${path}/chat/completions`;
+  if (token && /[^ -~]/.test(token)) throw new SecopsError("Cannot use SECOPS_MODEL_TOKEN: expected printable ASCII");
+  const timeoutMs = spanOf(timeout ?? "") ?? Math.ceil(Number(timeout ?? USUAL_TIMEOUT) * 1000);
+  if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS)) {
+    throw new SecopsError(
+      "Cannot use SECOPS_MODEL_TIMEOUT: expected seconds, or a span such as 5m, of at most an hour",
+    );
+  }
+  return { url, name, token, timeoutMs };
+}
+
+async function ask({ url, name, token, timeoutMs }: Endpoint, messages: Message[]): Promise<[number, string]> {
+  // No temperature or response format: each is refused by some endpoint.
+  const body = JSON.stringify({ model: name, messages, stream: false });
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+  const { status, text } = await post(url, body, { headers, timeoutMs, maxReplyBytes: MAX_REPLY_BYTES }).catch(
+    (error: unknown) => {
+      if (!(error instanceof PostError && error.timedOut)) throw error;
+      throw new SecopsError(`it timed out after ${timeoutMs / 1000} s (SECOPS_MODEL_TIMEOUT)`);
+    },
+  );
+  if (text === undefined) throw new SecopsError("its reply is over 1 MiB");
+  return [status, text];
+}
+
+function completionOf(text: string): Completion {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
+
+/** The text of the model's answer. Tool calls and all else in the reply are never read. */
+export async function complete(endpoint: Endpoint, messages: Message[], scrub: Scrub): Promise<string> {
+  const [status, text] = await ask(endpoint, messages);
+  if (status >= 300 && status < 400) throw new SecopsError(`it redirects (HTTP ${status}), and that is not followed`);
+  const { choices, error } = completionOf(text);
+  if (status >= 400 || (error && !choices)) {
+    const said = typeof error === "string" ? error : error?.message;
+    const quoted = typeof said === "string" ? `: ${scrubTo(scrub, said, 300).replace(/\s+/g, " ")}` : "";
+    const setting = { 401: "TOKEN", 403: "TOKEN", 404: "URL and SECOPS_MODEL_NAME" }[status];
+    throw new SecopsError(`HTTP ${status}${quoted}${setting ? ` (check SECOPS_MODEL_${setting})` : ""}`);
+  }
+  const choice = choices?.[0];
+  if (!choice?.message) throw new SecopsError("its reply is not a chat completion");
+  if (choice.finish_reason === "length") throw new SecopsError("its answer was cut off at its length limit");
+  const { content } = choice.message;
+  const answer = Array.isArray(content)
+    ? content.map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : "")).join("")
+    : content;
+  if (typeof answer !== "string" || answer.trim() === "") throw new SecopsError("its answer holds no text");
+  return answer;
+}

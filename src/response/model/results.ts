@@ -1,0 +1,84 @@
+/** The stored results. */
+import { and, desc, inArray, lt, sql } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import { appendAudit } from "../../audit/mod.ts";
+import { formatTime, ProblemError, SecopsError } from "../../base/mod.ts";
+import type { ModelResult, OntologyReader } from "../../contracts/mod.ts";
+
+const { modelResults } = tables;
+type Row = typeof modelResults.$inferSelect;
+
+/** A later result has a higher `seq`. */
+export interface PlacedResult {
+  seq: number;
+  result: ModelResult;
+}
+
+interface ResultFilter {
+  entityIds?: string[];
+  /** Only those with a lower `seq`. */
+  before?: number;
+  limit: number;
+}
+
+function resultOf({ id, entityId, model, contextHash, actor, createdAt, answer }: Omit<Row, "seq">): ModelResult {
+  return {
+    id,
+    entity_id: entityId,
+    model,
+    context_hash: contextHash,
+    actor,
+    created_at: formatTime(createdAt),
+    ...answer,
+  };
+}
+
+export function saveResult(store: Store, made: Omit<Row, "seq" | "id" | "createdAt">): ModelResult {
+  const id = `MOD-${crypto.getRandomValues(new Uint8Array(8)).toHex().toUpperCase()}`;
+  const row = { ...made, id, createdAt: Date.now() };
+  const { actor, entityId, model, contextHash, answer } = made;
+  store.write(() => {
+    store.db.insert(modelResults).values(row).run();
+    const detail = { result: id, model, context_hash: contextHash, unsupported: answer.unsupported_claims.length };
+    appendAudit(store, { actor, action: "model.explained", subject: entityId, detail });
+  });
+  return resultOf(row);
+}
+
+/** The latest first. */
+export function listModelResults(store: Store, { entityIds, before, limit }: ResultFilter): PlacedResult[] {
+  return store.db
+    .select()
+    .from(modelResults)
+    .where(
+      and(
+        entityIds && inArray(modelResults.entityId, entityIds),
+        before === undefined ? undefined : lt(modelResults.seq, before),
+      ),
+    )
+    .orderBy(desc(modelResults.seq))
+    .limit(limit)
+    .all()
+    .map((row) => ({ seq: row.seq, result: resultOf(row) }));
+}
+
+/** The IDs under which an entity's results may be filed: a result outlives a merge, and the entity itself. */
+export async function namesOfEntity(reader: OntologyReader, id: string): Promise<string[]> {
+  try {
+    const { entity } = await reader.entity(id);
+    return [entity.id, ...entity.aliases];
+  } catch (error) {
+    if (error instanceof ProblemError && error.code === "not_found") return [id];
+    throw error;
+  }
+}
+
+/** From a unique start of an ID, in any case, with or without its `MOD-`. */
+export function findModelResult(store: Store, typed: string): ModelResult {
+  const digits = typed.trim().replace(/^MOD[-_]/i, "");
+  const starts = sql`instr(${modelResults.id}, ${`MOD-${digits.toUpperCase()}`}) = 1`;
+  const [first, second] = digits ? store.db.select().from(modelResults).where(starts).limit(2).all() : [];
+  if (!first) throw new SecopsError(`No model result has an ID that starts with "${typed}"`);
+  if (second) throw new SecopsError(`"${typed}" starts several results' IDs, such as ${first.id} and ${second.id}`);
+  return resultOf(first);
+}

@@ -1,0 +1,47 @@
+/** Redaction for all that goes to a model or comes from one. */
+import { join } from "node:path";
+import { shorten } from "../../base/mod.ts";
+import { MASK, redact } from "../../base/redact/mod.ts";
+import { type Config, readEnvFile } from "../../base/settings/mod.ts";
+
+export type Scrub = (text: string) => string;
+
+const SECRET_SETTING = /^SECOPS_\w*(?:TOKEN|SECRET|PASSWORD|(?:NOTIFY|WEBHOOK|DISCLOSURE)_URL)$/;
+/** Anything shorter would mask ordinary words. */
+const SHORTEST = 6;
+
+/** A token setting may list several, each with a label. */
+function secretsIn(name: string, value: string): string[] {
+  const inUrl = name.endsWith("_URL") ? [URL.parse(value)?.password ?? ""] : [];
+  if (!SECRET_SETTING.test(name)) return inUrl;
+  const tokens = name.endsWith("_TOKEN") ? value.split(/[\s,]+/).map((item) => item.slice(item.indexOf(":") + 1)) : [];
+  return [value.trim(), ...inUrl, ...tokens];
+}
+
+/** Masks what the redactor knows by its shape, and our own configured secrets, which may have any shape. */
+export function createScrubber(config: Config): Scrub {
+  const secrets = [...Object.entries(config.env), ...readEnvFile(join(config.dataDir, "secops.env"))]
+    .flatMap(([name, value]) => (name.startsWith("SECOPS_") && value ? secretsIn(name, value) : []))
+    .filter((secret) => secret.length >= SHORTEST)
+    .sort((a, b) => b.length - a.length);
+  if (secrets.length === 0) return redact;
+  // In any case, since an ID may have changed that.
+  const whole = new RegExp(secrets.map((secret) => RegExp.escape(secret)).join("|"), "gi");
+  // A summary that was cut short when it was stored may end in the first part of one.
+  const maskCut = (word: string): string => {
+    for (let start = 0; start < word.length - SHORTEST; start++) {
+      if (secrets.some((secret) => secret.startsWith(word.slice(start, -1)))) return `${word.slice(0, start)}${MASK}…`;
+    }
+    return word;
+  };
+  return (text) => {
+    const masked = redact(text.replace(whole, MASK));
+    return masked.includes("…") ? masked.replace(/[^\s…]{1,256}…/g, maskCut) : masked;
+  };
+}
+
+/** Scrubs before it cuts, so that no half of a secret stays. */
+export function scrubTo(scrub: Scrub, text: string, length: number): string {
+  const clean = scrub(text);
+  return shorten(clean, length);
+}

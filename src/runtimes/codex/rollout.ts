@@ -1,0 +1,152 @@
+import type { SessionRef } from "../../contracts/mod.ts";
+import { argumentsOf } from "../shared/records/arguments.ts";
+import { promptEvent } from "../shared/records/events.ts";
+import { moveTo } from "../shared/records/folders.ts";
+import { idOf } from "../shared/records/hash.ts";
+import { type Fields, fieldsOf, isFields, stringOf, textOf } from "../shared/records/json.ts";
+import { type Parser, REASONS } from "../shared/records/parser.ts";
+import { timeOf } from "../shared/records/time.ts";
+import type { Batch } from "../source.ts";
+import {
+  type CallState,
+  type Item,
+  identify,
+  readCall,
+  readExecution,
+  readOutput,
+  readScript,
+  readWebSearch,
+} from "./calls.ts";
+
+export const CODEX = "codex";
+
+const ENVELOPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
+const QUIET_ITEMS = new Set<unknown>(
+  `reasoning compaction compaction_summary context_compaction ghost_snapshot agent_message tool_search_call
+  tool_search_output image_generation_call`.split(/\s+/),
+);
+const WRITTEN_BY_RUNTIME = /^\s*(?:# AGENTS\.md instructions|<(?:[a-z]+_[a-z_]+|skill)>)/;
+const STATED_CWD = /^\s*<environment_context>[^<]*<cwd>([^<]+)<\/cwd>/;
+
+interface State extends CallState {
+  id?: string;
+  parent?: string;
+  isSubagent?: boolean;
+  time: number;
+}
+
+export function isCodexRecord(record: Fields): boolean {
+  if (ENVELOPES.has(record.type)) return isFields(record.payload);
+  return (
+    isBareHeader(record) || record.record_type === "state" || (record.type === "function_call" && "call_id" in record)
+  );
+}
+
+/** Reads a Codex rollout. `fallbackId` names the session if its first record is lost. */
+export function codexParser(fallbackId: string, saved: object | undefined): Parser {
+  const fresh: State = {
+    lineage: fallbackId,
+    time: 0,
+    folders: {},
+    pending: [],
+    running: [],
+    repeats: [],
+    announced: [],
+  };
+  const state = (saved as State | undefined) ?? fresh;
+  let session: SessionRef | undefined;
+
+  function readMeta(meta: Fields): void {
+    const id = idOf(meta.id);
+    const forkedFrom = idOf(meta.forked_from_id);
+    // A fork copies its ancestors' headers too, nearest first, and each may lead one step further back.
+    if (state.id === undefined || state.lineage === state.id || state.lineage === id) {
+      state.lineage = forkedFrom ?? id ?? state.lineage;
+    }
+    if (state.id !== undefined) return;
+    const { subagent } = fieldsOf(meta.source);
+    const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
+    state.id = id ?? fallbackId;
+    state.parent = idOf(spawn.parent_thread_id) ?? idOf(meta.parent_thread_id) ?? forkedFrom;
+    state.isSubagent = subagent !== undefined;
+    moveTo(state.folders, meta.cwd);
+    session = undefined;
+  }
+
+  function read(record: Fields, locator: string, { events }: Batch): string | undefined {
+    const { type, payload } = record;
+    state.time = timeOf(record.timestamp) ?? state.time;
+    session ??= { runtime: CODEX, id: state.id ?? fallbackId, parent: state.parent, thread: "" };
+    const item: Item = { session, time: state.time, locator, state, events };
+    if (!ENVELOPES.has(type)) {
+      // The oldest rollouts have no envelope around their items.
+      if (isBareHeader(record)) readMeta(record);
+      else if (record.record_type !== "state") return readItem(item, record, state);
+      return undefined;
+    }
+    if (!isFields(payload)) return REASONS.malformed;
+    if (type === "response_item") return readItem(item, payload, state);
+    if (type === "session_meta") readMeta(payload);
+    if (type === "turn_context") moveTo(state.folders, payload.cwd);
+    const completed = fieldsOf(payload.type === "item_completed" ? payload.item : undefined);
+    if (completed.type === "CommandExecution") readExecution(item, completed);
+    return undefined;
+  }
+
+  return {
+    state,
+    read,
+    salvage: ({ type, payload }) => (type === "session_meta" ? readMeta(fieldsOf(payload)) : undefined),
+  };
+}
+
+function isBareHeader(record: Fields): boolean {
+  return (
+    record.type === undefined && typeof record.id === "string" && "timestamp" in record && "instructions" in record
+  );
+}
+
+function readItem(item: Item, payload: Fields, state: State): string | undefined {
+  const id = idOf(payload.call_id) ?? idOf(payload.id) ?? "";
+  switch (payload.type) {
+    case "function_call":
+    case "custom_tool_call":
+      return readNamedCall(item, id, payload);
+    case "local_shell_call":
+      readCall(item, { id, tool: "local_shell", args: fieldsOf(payload.action) });
+      return undefined;
+    case "web_search_call":
+      readWebSearch(item, fieldsOf(payload.action), payload.status);
+      return undefined;
+    case "function_call_output":
+    case "custom_tool_call_output":
+    case "local_shell_call_output":
+      readOutput(item, id, payload.output);
+      return undefined;
+    case "message":
+      if (payload.role === "user") readPrompt(item, textOf(payload.content), state);
+      return undefined;
+    default:
+      return QUIET_ITEMS.has(payload.type) ? undefined : REASONS.unknown;
+  }
+}
+
+function readNamedCall(item: Item, id: string, payload: Fields): string | undefined {
+  const name = stringOf(payload.name);
+  if (name === undefined) return REASONS.malformed;
+  const { input } = payload;
+  const namespace = stringOf(payload.namespace);
+  const tool = namespace?.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__${name}` : name;
+  if (typeof input !== "string") readCall(item, { id, tool, args: argumentsOf(payload.arguments) });
+  else if (tool === "exec") readScript(item, id, input);
+  else readCall(item, { id, tool, args: { input } });
+  return undefined;
+}
+
+function readPrompt(item: Item, text: string, state: State): void {
+  if (text === "") return;
+  // The oldest rollouts name their folder nowhere else.
+  if (state.folders.cwd === undefined) moveTo(state.folders, STATED_CWD.exec(text)?.[1]);
+  const human = !state.isSubagent && !WRITTEN_BY_RUNTIME.test(text);
+  item.events.push(promptEvent(item, identify(state, "prompt", text), { text, human }));
+}

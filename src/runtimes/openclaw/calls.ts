@@ -1,0 +1,119 @@
+import type { AgentEvent } from "../../contracts/mod.ts";
+import { argumentsOf } from "../shared/records/arguments.ts";
+import { callEvent, exitEvent, type Place, resultEvent } from "../shared/records/events.ts";
+import { type Folders, moveTo } from "../shared/records/folders.ts";
+import { idOf } from "../shared/records/hash.ts";
+import { type Fields, fieldsOf, stringOf } from "../shared/records/json.ts";
+import { addPending, type Pending, takePending } from "../shared/records/pending.ts";
+import { describeCall } from "../shared/tools/describe.ts";
+import { endingOf } from "./outcome.ts";
+import { digestOf, type Invocation, scriptOf, unwrap } from "./wrapper.ts";
+
+interface OpenCall extends Pending {
+  /** For a `tool_call` wrapper, the digest of the call that it announced. */
+  wraps?: string;
+  /** An `exec` that was counted as a command. If it proves to be a script, that count is its first child's. */
+  prepaid?: boolean;
+  /** It runs in the session's own folder, which its result then names. */
+  inSessionFolder?: boolean;
+  /** The background command that it asks about. */
+  polls?: string;
+}
+
+export interface CallState {
+  folders: Folders;
+  pending: OpenCall[];
+  /** Background commands, by the runtime's name for the process. */
+  running: Pending[];
+}
+
+/** One entry of a transcript, while it is read. */
+export interface Entry extends Place {
+  id: string;
+  state: CallState;
+  events: AgentEvent[];
+}
+
+/** Reads one call block of an assistant message. False if it names no tool. */
+export function readCall(entry: Entry, block: Fields, index: number): boolean {
+  const name = stringOf(block.name);
+  if (name === undefined) return false;
+  const args = argumentsIn(block);
+  const inner = name === "tool_call" ? unwrap(args) : undefined;
+  const id = idOf(block.id) ?? "";
+  const call = open(entry, inner ?? { tool: name, args }, { id, key: `${entry.id}:${index}:${id}`, counted: true });
+  if (inner !== undefined) call.wraps = digestOf(inner);
+  addPending(entry.state.pending, call);
+  return true;
+}
+
+export function readResult(entry: Entry, message: Fields): void {
+  const { pending } = entry.state;
+  const call = takePending(pending, idOf(message.toolCallId ?? message.toolUseId) ?? "");
+  if (call === undefined) return;
+  close(entry, call, message, message.isError === true);
+  // A script that yields before its first call has ended still owes that call its count.
+  if (call.prepaid && fieldsOf(message.details).status === "waiting") addPending(pending, call);
+}
+
+/** Reads the record of a call that a wrapper or a script made, which holds its result too. False if it has no tool. */
+export function readNested(entry: Entry, details: Fields): boolean {
+  const tool = stringOf(details.toolName);
+  if (tool === undefined) return false;
+  const invocation: Invocation = { tool, args: argumentsOf(details.input) };
+  const result = fieldsOf(details.result);
+  const isError = details.isError === true;
+  const { pending } = entry.state;
+  const parentId = idOf(details.parentToolCallId);
+  const parent = pending.findLast((call) => call.id === parentId);
+
+  if (parent?.wraps !== undefined) {
+    takePending(pending, parentId);
+    close(entry, parent, result, isError);
+    if (parent.wraps === digestOf(invocation)) return true;
+  }
+  const counted = parent?.wraps === undefined && !parent?.prepaid;
+  if (parent !== undefined) parent.prepaid = undefined;
+  const id = idOf(details.toolCallId) ?? "";
+  close(entry, open(entry, invocation, { id, key: `${entry.id}:0:${id}`, counted }), result, isError);
+  return true;
+}
+
+/** What was streamed before an interruption fills in for arguments that never arrived. */
+function argumentsIn(block: Fields): Fields {
+  const args = argumentsOf(block.arguments ?? block.input ?? block.args);
+  const partial = stringOf(block.partialJson) ?? stringOf(block.partialArgs);
+  return partial === undefined ? args : { ...argumentsOf(partial), ...args };
+}
+
+function open(entry: Entry, invocation: Invocation, as: Pending & { counted: boolean }): OpenCall {
+  const { tool, args } = invocation;
+  const script = scriptOf(invocation);
+  const description = script === undefined ? describeCall(tool, args) : { text: script, actions: [] };
+  const counted = as.counted && script === undefined;
+  const call: OpenCall = { id: as.id, key: as.key };
+  entry.events.push(callEvent(entry, call, { tool, description, folders: entry.state.folders, counted }));
+  if (tool === "process") call.polls = idOf(args.sessionId);
+  if (tool === "exec" && script === undefined) {
+    call.prepaid = true;
+    call.inSessionFolder = description.workdir === undefined && args.host === undefined && args.node === undefined;
+  }
+  return call;
+}
+
+function close(entry: Entry, call: OpenCall, result: Fields, isError: boolean): void {
+  const { folders, running } = entry.state;
+  const details = fieldsOf(result.details);
+  const ending = endingOf(result, isError);
+  entry.events.push(resultEvent(entry, call, ending));
+  // The header may name the gateway's own folder rather than the workspace.
+  if (call.inSessionFolder) moveTo(folders, details.cwd);
+
+  if (call.polls === undefined) {
+    const id = details.status === "running" ? idOf(details.sessionId) : undefined;
+    if (id !== undefined) addPending(running, { id, key: call.key });
+  } else if (typeof details.exitCode === "number" || stringOf(details.exitSignal) !== undefined) {
+    const original = takePending(running, call.polls);
+    if (original !== undefined) entry.events.push(exitEvent(entry, original, ending));
+  }
+}

@@ -1,0 +1,164 @@
+import type { Database } from "bun:sqlite";
+import { LIMITS } from "../../base/mod.ts";
+import { shortHash } from "../shared/records/hash.ts";
+import { type Fields, firstString, stringOf } from "../shared/records/json.ts";
+import type { ParserFactory } from "../shared/records/parser.ts";
+import type { Part } from "../shared/sqlite/database-source.ts";
+import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
+import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
+import { hasColumns, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
+import { isFinished } from "../shared/stream/cursor.ts";
+import { blobInput } from "../shared/stream/input.ts";
+import { readLines } from "../shared/stream/read-lines.ts";
+import type { Batch } from "../source.ts";
+import { CONFIG_AUDIT, configAuditParser } from "./config-audit.ts";
+import {
+  ARCHIVES,
+  COLD_ARCHIVES,
+  DIAGNOSTICS,
+  EVENTS,
+  readOpenClawSchema,
+  WATERMARKS,
+  WINDOWS,
+} from "./database-schema.ts";
+import { openClawParser, type SessionNames } from "./transcript.ts";
+
+/** SQLite can only hand over a blob whole. */
+const LARGEST_ARCHIVE = 2 * LIMITS.recordBytes;
+
+/** Hops along the primary key from one session to the next, where DISTINCT might visit every row. */
+const SESSION_IDS = `
+  WITH RECURSIVE sessions(id) AS (
+    SELECT min(session_id) FROM ${EVENTS}
+    UNION ALL
+    SELECT (SELECT min(session_id) FROM ${EVENTS} WHERE session_id > id) FROM sessions WHERE id IS NOT NULL
+  )
+  SELECT id FROM sessions WHERE id IS NOT NULL`;
+
+interface Store {
+  database: RuntimeDatabase;
+  path: string;
+}
+
+interface Listing extends Store {
+  connection: Database;
+  schema: Schema;
+  parserFor(id: string, key?: string): ParserFactory;
+}
+
+interface Archive {
+  id: string;
+  generation: string;
+  key: string | null;
+  size: number;
+}
+
+/** The sessions of an agent's database. Archives lead, since they hold what came before a session's present rows. */
+export function agentParts(store: Store): Promise<Part[]> {
+  return store.database.read((connection) => {
+    const schema = readOpenClawSchema(connection);
+    const names = sessionNames(connection, schema);
+    const parserFor: Listing["parserFor"] = (id, key) => (saved) =>
+      openClawParser({ id, namesOf: () => names.get(id) ?? { key } }, saved);
+    const listing: Listing = { ...store, connection, schema, parserFor };
+    return [...archiveParts(listing, ARCHIVES), ...archiveParts(listing, COLD_ARCHIVES), ...sessionParts(listing)];
+  });
+}
+
+/** The configuration audit of the state database. */
+export function stateParts({ database, path }: Store): Promise<Part[]> {
+  return database.read((connection) => {
+    const label = hasColumns(readOpenClawSchema(connection), DIAGNOSTICS, ["sequence"]) ? "sequence" : "rowid";
+    // By rowid, because `sequence` has a default and so need not be unique. The plus keeps SQLite off the index.
+    const sql = `
+      SELECT rowid AS position, ${label} AS label, ${recordColumns(connection, "payload_json")}
+      FROM ${DIAGNOSTICS} WHERE rowid >= ?1 AND +scope = ?2 ORDER BY rowid`;
+    const name = `${path}#${CONFIG_AUDIT}`;
+    return [
+      rowPart(database, {
+        name,
+        sql,
+        parameters: [CONFIG_AUDIT],
+        createParser: (saved) => configAuditParser(path, saved),
+      }),
+    ];
+  });
+}
+
+/** The `sql` of one session's `RowStream`. */
+export function sessionRowsSql(connection: Database, schema: Schema): string {
+  const zstd = hasColumns(schema, EVENTS, ["event_zstd"]) ? "event_zstd" : "NULL";
+  return `
+    SELECT seq AS position, seq AS label, ${recordColumns(connection, "event_json", zstd)}
+    FROM ${EVENTS} WHERE session_id = ?2 AND seq >= ?1 ORDER BY seq`;
+}
+
+function sessionParts({ database, path, connection, schema, parserFor }: Listing): Part[] {
+  const sql = sessionRowsSql(connection, schema);
+  const hasWatermarks = hasColumns(schema, WATERMARKS, ["session_id", "generation"]);
+  const sessions = connection.query<{ id: string }, []>(SESSION_IDS).all();
+  return sessions.map(({ id }) =>
+    rowPart(database, {
+      name: `${path}#${id}`,
+      sql,
+      parameters: [id],
+      generation: hasWatermarks ? (current) => generationOf(current, id) : undefined,
+      createParser: parserFor(id),
+    }),
+  );
+}
+
+function archiveParts({ database, path, connection, schema, parserFor }: Listing, table: string): Part[] {
+  if (!schema.tables.has(table)) return [];
+  const key = hasColumns(schema, table, ["session_key"]) ? "session_key" : "NULL";
+  const list = `
+    SELECT session_id AS id, generation, ${key} AS key, length(archive_blob) AS size
+    FROM ${table} WHERE typeof(archive_blob) <> 'null' ORDER BY rowid`;
+  const load = `SELECT CAST(archive_blob AS BLOB) AS blob FROM ${table} WHERE session_id = ? AND generation = ?`;
+
+  async function* read(archive: Archive, name: string, cursor: string | undefined): AsyncIterable<Batch> {
+    const stamp = shortHash(`${archive.generation}:${archive.size}`);
+    if (isFinished(cursor, stamp)) return;
+    if (archive.size > LARGEST_ARCHIVE) throw new Error(`archive is larger than ${LARGEST_ARCHIVE / 2 ** 20} MiB`);
+    const row = await database.read((current) =>
+      current.query<{ blob: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
+    );
+    if (!row?.blob) return;
+    const input = blobInput(Buffer.from(row.blob.buffer, row.blob.byteOffset, row.blob.length), stamp);
+    yield* readLines(input, { name, cursor, createParser: parserFor(archive.id, stringOf(archive.key)) });
+  }
+
+  const archives = connection.query<Archive, []>(list).all();
+  return archives.map((archive) => {
+    const name = `${path}#${archive.id}/${table === ARCHIVES ? "archive" : "cold"}-${archive.generation}`;
+    return { name, read: (cursor) => read(archive, name, cursor) };
+  });
+}
+
+function rowPart(database: RuntimeDatabase, stream: RowStream): Part {
+  return { name: stream.name, read: (cursor) => readRows(database, stream, cursor) };
+}
+
+/** The columns of a `Row` that hold its record. It comes as bytes, so that bad UTF-8 is noticed and not mended. */
+function recordColumns(connection: Database, text: string, compressed = "NULL"): string {
+  const size = `coalesce(${sizeExpression(connection, text)}, length(${compressed}))`;
+  return `
+    ${size} AS size,
+    typeof(${text}) = 'null' AS compressed,
+    CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(coalesce(${text}, ${compressed}) AS BLOB) END AS data`;
+}
+
+function generationOf(connection: Database, id: string): string | undefined {
+  const sql = `SELECT generation FROM ${WATERMARKS} WHERE session_id = ?`;
+  return connection.query<{ generation: string }, [string]>(sql).get(id)?.generation;
+}
+
+function sessionNames(connection: Database, schema: Schema): Map<unknown, SessionNames> {
+  if (!hasColumns(schema, WINDOWS, ["session_id", "session_key"])) return new Map();
+  const parents = ["spawned_by", "parent_session_key"].filter((column) => hasColumns(schema, WINDOWS, [column]));
+  const columns = ["session_id", "session_key", ...parents].join(", ");
+  const rows = connection.query<Fields, []>(`SELECT ${columns} FROM ${WINDOWS}`).all();
+  return new Map(
+    rows.map((row) => [row.session_id, { key: stringOf(row.session_key), parent: firstString(row, parents) }]),
+  );
+}

@@ -1,0 +1,58 @@
+import { type Ending, endedWithCode, reasonOf } from "../shared/records/events.ts";
+import { type Fields, fieldsOf, firstString, parseJson, stringOf, textOf } from "../shared/records/json.ts";
+
+/** The runtime's warning above outside text lists what an injection asks for, and would be mistaken for one. */
+const WARNING_START = "SECURITY NOTICE: The following content is from an EXTERNAL";
+const WARNING = new RegExp(`${WARNING_START}[^<]{0,1000}?(?=<<<EXTERNAL_UNTRUSTED_CONTENT)`, "g");
+const FENCE = /^<<<EXTERNAL_UNTRUSTED_CONTENT[^\n]*\n(?:Source:[^\n]*\n---\n)?/;
+
+/** Older releases give a guard's refusal the same status as a failure, so only its wording tells them apart. */
+const REFUSALS = [
+  /^(?:tool call |command )?(?:blocked|denied)(?! hostname|: resolves)\b/i,
+  /\b(?:blocked|denied|rejected) by (?!(?:the )?(?:remote|server|peer))/i,
+  /\bapproval\b.{0,40}\b(?:timed out|unavailable|denied|required|cancell?ed|expired|rejected)/i,
+  /^exec denied|^elevated is not available/i,
+];
+
+/** How a call ended, from a `toolResult` message or the `result` of a nested call. */
+export function endingOf(result: Fields, isError: boolean): Ending {
+  const output = withoutWarning(textOf(result.content));
+  const details = result.details === undefined ? detailsInText(output) : fieldsOf(result.details);
+  const { status, exitCode } = details;
+  switch (status) {
+    case "running":
+    case "waiting":
+    case "approval-pending":
+      return { outcome: "unknown", output };
+    case "blocked":
+    case "denied":
+    case "forbidden":
+    case "approval-unavailable":
+      return { outcome: "denied", reason: reasonOf(errorOf(details, output)) ?? status, output };
+  }
+  const hasFailed = status === "error" || status === "failed" || status === "timeout" || status === "killed";
+  if (typeof exitCode === "number" && (exitCode !== 0 || !hasFailed)) return endedWithCode(exitCode, output);
+  if (!hasFailed && !isError) return { outcome: "succeeded", output };
+  const reason = reasonOf(errorOf(details, output));
+  // With any other status the command ran, and the text is its own.
+  const mayBeRefusal = reason !== undefined && (status === "error" || status === undefined);
+  return {
+    outcome: mayBeRefusal && REFUSALS.some((words) => words.test(reason)) ? "denied" : "failed",
+    reason,
+    output,
+  };
+}
+
+/** A failure is also written out as the result's text, which outlasts details that were dropped. */
+function detailsInText(output: string): Fields {
+  const details = fieldsOf(output.startsWith('{\n  "status": "error"') ? parseJson(output) : undefined);
+  return stringOf(details.tool) === undefined ? {} : details;
+}
+
+function errorOf(details: Fields, output: string): string {
+  return withoutWarning(firstString(details, ["reason", "error"]) ?? output).replace(FENCE, "");
+}
+
+export function withoutWarning(text: string): string {
+  return text.includes(WARNING_START) ? text.replace(WARNING, "") : text;
+}

@@ -1,0 +1,41 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { savedText } from "../../base/files/mod.ts";
+import { LIMITS } from "../../base/mod.ts";
+import { fieldsOf, firstString, stringOf } from "../shared/records/json.ts";
+import type { SessionNames } from "./transcript.ts";
+
+/** Looks up a session in the `sessions.json` of a folder. */
+export type SessionIndex = (folder: string, id: string) => SessionNames | undefined;
+
+/** Each index is read once, and only when a transcript beside it has something new. */
+export function createSessionIndex(): SessionIndex {
+  const folders = new Map<string, Map<string, SessionNames>>();
+  return (folder, id) => {
+    const sessions = folders.get(folder) ?? readIndex(join(folder, "sessions.json"));
+    folders.set(folder, sessions);
+    return sessions.get(id);
+  };
+}
+
+function readIndex(path: string): Map<string, SessionNames> {
+  const sessions = new Map<string, SessionNames>();
+  for (const [key, value] of Object.entries(fieldsOf(parseIfSmall(path)))) {
+    const entry = fieldsOf(value);
+    const id = stringOf(entry.sessionId);
+    if (id !== undefined) sessions.set(id, { key, parent: firstString(entry, ["spawnedBy", "parentSessionKey"]) });
+  }
+  return sessions;
+}
+
+/** The index only adds names, so one that is absent or unreadable is no loss worth reporting. */
+function parseIfSmall(path: string): unknown {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > LIMITS.recordBytes) return undefined;
+    // One that was edited by hand may hold a comment or a last comma.
+    return Bun.JSON5.parse(savedText(readFileSync(path)));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,99 @@
+/** Reads `openclaw.json` as the runtime does. It holds credentials, and lives in memory only. */
+import { dirname, join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf } from "../../shared/records/json.ts";
+import { BrokenRecord, parseValue, readDocument, readText } from "./document.ts";
+import { configPathOf, type StateFolder } from "./folder.ts";
+import { asMounted } from "./mounted.ts";
+
+const MOST_INCLUDES = 100;
+const DEEPEST = 64;
+const VARIABLE = /\$?\$\{([A-Z_][A-Z0-9_]*)\}/g;
+
+export interface RuntimeConfig {
+  path: string;
+  /** With its includes merged in; empty when there is no file, which leaves the runtime on its defaults. */
+  fields: Fields;
+  /** When the last of its files changed. */
+  changedAt?: number;
+  /** Fills in the `${NAME}`s that we know the value of. */
+  substitute(text: string): string;
+  /** The absolute paths in a setting that holds one or several. */
+  paths(value: unknown): string[];
+}
+
+export async function readConfig(folder: StateFolder): Promise<RuntimeConfig> {
+  const path = configPathOf(folder);
+  const root = await readDocument(path);
+  const reading: Reading = { includes: 0, changedAt: root?.changedAt ?? 0, hasVariables: false };
+  const fields = fieldsOf(await expand(root?.fields ?? {}, { path, depth: 0 }, reading));
+  const own = fieldsOf(fields.env);
+  const dotEnv = reading.hasVariables ? await readText(join(folder.path, ".env")).catch(() => undefined) : undefined;
+  const variables: Fields = { ...own, ...fieldsOf(own.vars), ...parseEnv(dotEnv?.text ?? ""), ...folder.env };
+
+  function substitute(text: string): string {
+    return text.replace(VARIABLE, (written, name: string) =>
+      written.startsWith("$$") ? written : (stringOf(variables[name]) ?? written),
+    );
+  }
+
+  function paths(value: unknown): string[] {
+    const written = stringsOf(value).map((text) => substitute(text).trim());
+    const usable = written.filter((text) => text !== "" && !text.includes("\0"));
+    const spelled = usable.map((text) => text.replace(/^~(?=\/|$)/, () => folder.home));
+    return spelled.map((text) => asMounted(resolve(folder.path, text), folder.path));
+  }
+
+  return { path, fields, changedAt: root && reading.changedAt, substitute, paths };
+}
+
+/** The agents by ID, from the older list or the newer table. */
+export function agentsOf({ fields }: RuntimeConfig): Record<string, Fields> {
+  const { list, entries } = fieldsOf(fields.agents);
+  const listed = listOf(list).map((agent, at) => [stringOf(fieldsOf(agent).id) ?? `${at}`, agent] as const);
+  const all = [...listed, ...Object.entries(fieldsOf(entries))];
+  return Object.fromEntries(all.map(([id, agent]) => [id.toLowerCase(), fieldsOf(agent)]));
+}
+
+interface Reading {
+  includes: number;
+  changedAt: number;
+  hasVariables: boolean;
+}
+
+interface Place {
+  path: string;
+  depth: number;
+}
+
+async function expand(value: unknown, { path, depth }: Place, reading: Reading): Promise<unknown> {
+  if (typeof value === "string") reading.hasVariables ||= value.includes("${");
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > DEEPEST) throw new BrokenRecord(path, "nested too deeply, or includes itself");
+  const inner = { path, depth: depth + 1 };
+  const entries: [string, unknown][] = [];
+  for (const [name, item] of Object.entries(value)) {
+    if (name !== "$include") entries.push([name, await expand(item, inner, reading)]);
+  }
+  if (Array.isArray(value)) return entries.map(([, item]) => item);
+  let included: unknown = {};
+  for (const name of stringsOf(fieldsOf(value).$include)) {
+    included = merge(included, await include(resolve(dirname(path), name), inner, reading));
+  }
+  return entries.length === 0 ? included : merge(included, Object.fromEntries(entries));
+}
+
+async function include(path: string, from: Place, reading: Reading): Promise<unknown> {
+  if (++reading.includes > MOST_INCLUDES) throw new BrokenRecord(from.path, `more than ${MOST_INCLUDES} includes`);
+  const file = await readText(path);
+  if (file === undefined) throw new BrokenRecord(path, "included by the configuration, but does not exist");
+  reading.changedAt = Math.max(reading.changedAt, file.changedAt);
+  return await expand(parseValue(file.text, path), { path, depth: from.depth }, reading);
+}
+
+function merge(base: unknown, over: unknown): unknown {
+  if (Array.isArray(base) && Array.isArray(over)) return [...base, ...over];
+  if (!isFields(base) || !isFields(over)) return over;
+  const merged = Object.entries(over).map(([name, item]) => [name, merge(base[name], item)]);
+  return { ...base, ...Object.fromEntries(merged) };
+}

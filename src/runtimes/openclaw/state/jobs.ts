@@ -1,0 +1,100 @@
+/** Jobs that have appeared in the runtime's scheduler, or been given other work. */
+import { join } from "node:path";
+import { redact } from "../../../base/redact/mod.ts";
+import type { RecordEvent, Skip } from "../../../contracts/mod.ts";
+import { shortHash } from "../../shared/records/hash.ts";
+import {
+  type Fields,
+  fieldsOf,
+  firstString,
+  isFields,
+  parseJson,
+  stringOf,
+  stringsOf,
+} from "../../shared/records/json.ts";
+import { REASONS } from "../../shared/records/parser.ts";
+import { timeOf } from "../../shared/records/time.ts";
+import { jobAction } from "../../shared/tools/administration.ts";
+import type { Batch, CursorLookup } from "../../source.ts";
+import type { RuntimeConfig } from "./config.ts";
+import { BrokenRecord, parseValue, readText } from "./document.ts";
+import { JOBS_FILE, STATE_DATABASE } from "./folder.ts";
+import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
+import type { StateTables } from "./tables.ts";
+
+const JOBS = "jobs";
+/** Jobs that are gone stay known for a while: during an upgrade, a scan may find them in neither store. */
+const MOST_GONE = 500;
+
+/** For the hash of each job's ID, the hash of its work and how often that has changed. */
+type Seen = [id: string, { work: string; revision: number }][];
+
+interface Stores {
+  folder: string;
+  config: RuntimeConfig | undefined;
+  tables: StateTables;
+}
+
+export async function jobChanges(stores: Stores, cursors: CursorLookup): Promise<Batch> {
+  const snapshot = openSnapshot<Seen>(cursors, `${stores.folder}#${JOBS}`);
+  const known = new Map(snapshot.before);
+  const { jobs, skipped } = await listJobs(stores);
+  const seen: Seen = [];
+  const events: RecordEvent[] = [];
+  for (const [id, { job, locator }] of jobs) {
+    const action = jobAction(job);
+    const recipient = stringOf(fieldsOf(job.delivery).to);
+    const duty = stringsOf([action.text, action.command, recipient && `(delivered to ${recipient})`]).join("\n");
+    // Redacted first, since the hash of a short secret in known words could be reversed.
+    const work = shortHash(redact(duty));
+    const earlier = known.get(id);
+    known.delete(id);
+    const revision = (earlier?.revision ?? 0) + (earlier?.work === work ? 0 : 1);
+    seen.push([id, { work, revision }]);
+    if (snapshot.before === undefined || earlier?.work === work) continue;
+    const time = snapshot.timeOf(timeOf(job.updatedAtMs ?? (earlier ? undefined : job.createdAtMs)));
+    const text = `Job ${action.name} ${earlier ? "changed" : "added"}: ${duty}`;
+    const record = { time, locator, tool: JOBS, text, actions: [action] };
+    events.push(recordEvent(recordThread(JOBS, stores.folder), [id, revision, time], record));
+  }
+  return { ...snapshot.replace([...seen, ...[...known].slice(0, MOST_GONE)], events), skipped };
+}
+
+/** A job that is in both stores is taken from the table, which is the one that the runtime then runs. */
+async function listJobs({ folder, config, tables }: Stores): Promise<{ jobs: Map<string, Listed>; skipped: Skip[] }> {
+  const [file = join(folder, JOBS_FILE)] = config?.paths(fieldsOf(config.fields.cron).store) ?? [];
+  const table = `${join(folder, STATE_DATABASE)}#cron_jobs`;
+  const all = [
+    ...(await jobsInFile(file)).map((job) => ({ job, locator: file })),
+    ...tables.jobs.map((json) => ({ job: parseJson(json), locator: table })),
+  ];
+  const jobs = new Map<string, Listed>();
+  const skipped: Skip[] = [];
+  const uses = new Map<string, number>();
+  for (const { job, locator } of all) {
+    if (!isFields(job)) skipped.push({ locator, reason: REASONS.malformed });
+    // The runtime declares jobs of its own, such as its heartbeat.
+    else if (stringOf(job.declarationKey) === undefined) {
+      const id = redact(firstString(job, ["id", "jobId", "name"]) ?? "");
+      // Within one store, a job must not hide behind another of the same ID.
+      const use = (uses.get(locator + id) ?? 0) + 1;
+      uses.set(locator + id, use);
+      jobs.set(shortHash(`${use} ${id}`), { job, locator });
+    }
+  }
+  return { jobs, skipped };
+}
+
+interface Listed {
+  job: Fields;
+  locator: string;
+}
+
+async function jobsInFile(path: string): Promise<unknown[]> {
+  const file = await readText(path);
+  if (file === undefined) return [];
+  const store = parseValue(file.text, path);
+  const jobs = isFields(store) ? store.jobs : store;
+  if (!Array.isArray(jobs)) throw new BrokenRecord(path, "holds no list of jobs");
+  return jobs;
+}

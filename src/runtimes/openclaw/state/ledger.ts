@@ -1,0 +1,119 @@
+/** Tool calls that the activity ledger knows of and the transcripts do not. */
+import type { Database } from "bun:sqlite";
+import { join } from "node:path";
+import { redact } from "../../../base/redact/mod.ts";
+import type { RecordEvent } from "../../../contracts/mod.ts";
+import type { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
+import { hasColumns, readSchema } from "../../shared/sqlite/schema.ts";
+import type { Batch, CursorLookup } from "../../source.ts";
+import { STATE_DATABASE } from "./folder.ts";
+import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
+import { callsInRows, type Kept, keptTranscripts } from "./transcripts.ts";
+
+const LEDGER = "ledger";
+const TABLE = "audit_events";
+const COLUMNS = ["sequence", "occurred_at", "action", "agent_id", "session_key", "session_id", "tool_call_id"];
+/** The ledger may be ahead of a transcript that is being written. */
+const SETTLING_MS = 2 * 60_000;
+/** Short of the 30 days after which the runtime prunes sessions and archives of its own accord. */
+const WATCHED_MS = 28 * 86_400_000;
+/** Such a session is never written to disk. */
+const INCOGNITO = /(?:^|:)incognito\b/i;
+
+interface Watched {
+  id: string;
+  agent: string;
+  key: string | null;
+  /** When its last call began. */
+  time: number;
+  wasKept?: boolean;
+  reported?: boolean;
+  /** The state of its rows when they were last found to hold every call. */
+  verified?: string;
+}
+
+interface Seen {
+  sequence: number;
+  sessions: Watched[];
+}
+
+interface Stores {
+  folder: string;
+  database: RuntimeDatabase;
+  /** Agents' folders that the configuration puts elsewhere. */
+  agentFolders: string[];
+}
+
+export async function missingTranscripts(stores: Stores, cursors: CursorLookup): Promise<Batch> {
+  const { folder, database } = stores;
+  const snapshot = openSnapshot<Seen>(cursors, `${folder}#${LEDGER}`);
+  const seen = await database.read((connection) => readLedger(connection, snapshot.before));
+  const open = seen.sessions.filter(({ reported }) => !reported);
+  if (open.length === 0) return snapshot.replace(seen, []);
+  const kept = await keptTranscripts(stores, new Set(open.map(({ id }) => id)));
+  const now = Date.now();
+  const events: RecordEvent[] = [];
+  for (const session of open) {
+    const transcript = kept.sessions.get(session.id);
+    const isSettled = Math.abs(now - session.time) > SETTLING_MS;
+    // Without its agent's folder this is a partial copy, unless we have seen the transcript in it.
+    const isGone = !transcript && (session.wasKept || (isSettled && kept.agents.has(session.agent)));
+    if (transcript) session.wasKept = true;
+    const lost = transcript && isSettled ? await lostCalls(database, session, transcript) : 0;
+    if (!isGone && lost === 0) continue;
+    session.reported = true;
+    const value = isGone ? "is gone" : `lacks ${lost} of its tool calls`;
+    const target = session.key ?? session.id;
+    const last = new Date(session.time).toISOString();
+    events.push(
+      recordEvent(recordThread(LEDGER, folder), [session.id], {
+        time: now,
+        locator: `${join(folder, STATE_DATABASE)}#${TABLE}`,
+        tool: LEDGER,
+        text: `The transcript of ${target} (${session.id}) ${value}; the ledger has calls up to ${last}`,
+        actions: [{ type: "notice", notice: "transcript-missing", target, value }],
+      }),
+    );
+  }
+  return snapshot.replace(seen, events);
+}
+
+/** Adds the rows that are new. A session stays watched even if its rows are then deleted from the ledger. */
+function readLedger(connection: Database, before: Seen = { sequence: 0, sessions: [] }): Seen {
+  const schema = readSchema(connection, [TABLE]);
+  if (!schema.tables.has(TABLE)) return structuredClone(before);
+  if (!hasColumns(schema, TABLE, COLUMNS)) throw new Error("it has a shape that this release does not know");
+  const last = connection.query<{ at: number | null }, []>(`SELECT max(sequence) AS at FROM ${TABLE}`).get();
+  const sequence = last?.at ?? 0;
+  const sql = `
+    SELECT session_id AS id, coalesce(agent_id, 'main') AS agent, session_key AS key, max(began) AS time FROM (
+      SELECT session_id, agent_id, session_key, min(occurred_at) AS began FROM ${TABLE}
+      WHERE sequence > ? AND action LIKE 'tool.action.%' AND typeof(session_id) = 'text'
+        AND occurred_at BETWEEN 0 AND 253402300799999
+      GROUP BY session_id, tool_call_id)
+    GROUP BY session_id ORDER BY time`;
+  const sessions = new Map(before.sessions.map((session) => [session.id, { ...session }]));
+  // A ledger that has become shorter is another ledger.
+  for (const row of connection.query<Watched, [number]>(sql).all(sequence < before.sequence ? 0 : before.sequence)) {
+    const key = row.key === null ? null : redact(String(row.key));
+    if (!INCOGNITO.test(key ?? "")) sessions.set(row.id, { ...sessions.get(row.id), ...row, key });
+  }
+  // By the ledger's own clock, so that an old copy is judged as of its day; but one row from the future expires nothing.
+  const newest = [...sessions.values()].reduce((latest, { time }) => Math.max(latest, time), 0);
+  const horizon = Math.min(newest, Date.now()) - WATCHED_MS;
+  return { sequence, sessions: [...sessions.values()].filter(({ time }) => time >= horizon) };
+}
+
+/** Comparing calls means reading the whole session, so it is done only for rows that have a gap or end too early. */
+async function lostCalls(ledger: RuntimeDatabase, session: Watched, { rows }: Kept): Promise<number> {
+  if (rows === undefined || !(rows.hasGap || (rows.endsAt ?? session.time) < session.time)) return 0;
+  const state = `${rows.count}:${session.time}`;
+  if (session.verified === state) return 0;
+  const sql = `
+    SELECT DISTINCT tool_call_id AS hash FROM ${TABLE}
+    WHERE session_id = ? AND action = 'tool.action.finished' AND tool_call_id LIKE 'sha256:%'`;
+  const calls = await ledger.read((connection) => connection.query<{ hash: string }, [string]>(sql).all(session.id));
+  const present = await callsInRows(rows.database, session.id);
+  session.verified = state;
+  return calls.filter(({ hash }) => !present.has(hash)).length;
+}

@@ -1,0 +1,126 @@
+import type { SessionRef } from "../../contracts/mod.ts";
+import { promptEvent } from "../shared/records/events.ts";
+import { moveTo } from "../shared/records/folders.ts";
+import { idOf, shortHash } from "../shared/records/hash.ts";
+import { type Fields, fieldsOf, isFields, stringOf, textOf } from "../shared/records/json.ts";
+import { type Parser, REASONS } from "../shared/records/parser.ts";
+import { timeOf } from "../shared/records/time.ts";
+import type { Batch } from "../source.ts";
+import { type CallState, type Entry, readCall, readNested, readResult } from "./calls.ts";
+import { sessionInName } from "./file-names.ts";
+import { withoutWarning } from "./outcome.ts";
+
+export const OPENCLAW = "openclaw";
+
+const QUIET_TYPES = new Set<unknown>(
+  "model_change thinking_level_change custom custom_message compaction reset branch_summary label session_info".split(
+    " ",
+  ),
+);
+const QUIET_ROLES = new Set<unknown>(["system", "compactionSummary", "branchSummary"]);
+const CALL_BLOCKS = new Set<unknown>(["toolCall", "toolUse", "tool_use", "functionCall"]);
+const NESTED_CALL = "openclaw.nested-tool.v1";
+const WRITTEN_BY_RUNTIME =
+  /^(?:\[[^\]\n]{0,40}\] )?(?:\[(?:Subagent Context|OpenClaw |cron:)|System: |OpenClaw runtime context|A new session was started via|Read HEARTBEAT\.md)|<<<(?:EXTERNAL_UNTRUSTED_CONTENT|BEGIN_OPENCLAW_INTERNAL_CONTEXT)/;
+
+/** What a session's index says of it. */
+export type SessionNames = Pick<SessionRef, "key" | "parent">;
+
+export interface TranscriptOrigin {
+  /** The session that the file's name or the database's row gives, for a transcript without a header. */
+  id: string;
+  /** It holds whatever the header says: a checkpoint has an ID of its own, but repeats its session's events. */
+  overridesHeader?: boolean;
+  namesOf(id: string): SessionNames | undefined;
+}
+
+interface State extends CallState {
+  id?: string;
+  parent?: string;
+  time: number;
+}
+
+export function isOpenClawRecord(record: Fields): boolean {
+  if (record.type === "session") return typeof record.id === "string" && ("cwd" in record || "version" in record);
+  return record.type === "message" && typeof fieldsOf(record.message).role === "string";
+}
+
+/** Reads OpenClaw's transcript events, which are the same in its files and in its database. */
+export function openClawParser(origin: TranscriptOrigin, saved: object | undefined): Parser {
+  const state = (saved as State | undefined) ?? { folders: {}, pending: [], running: [], time: 0 };
+  let session: SessionRef | undefined;
+
+  function readHeader(header: Fields): void {
+    const id = origin.overridesHeader ? origin.id : idOf(header.id);
+    const parent = origin.overridesHeader ? undefined : stringOf(header.parentSession);
+    if (id !== state.id) Object.assign(state, { id, folders: {}, pending: [], running: [] });
+    state.parent = parent === undefined ? undefined : idOf(sessionInName(parent));
+    state.time = timeOf(header.timestamp) ?? state.time;
+    moveTo(state.folders, header.cwd);
+    session = undefined;
+  }
+
+  function currentSession(): SessionRef {
+    const id = state.id ?? origin.id;
+    const names = origin.namesOf(id);
+    return { runtime: OPENCLAW, id, key: names?.key, parent: names?.parent ?? state.parent, thread: "" };
+  }
+
+  function read(record: Fields, locator: string, { events }: Batch): string | undefined {
+    const { type, message } = record;
+    state.time = timeOf(record.timestamp) ?? timeOf(fieldsOf(message).timestamp) ?? state.time;
+    if (type === "session") {
+      readHeader(record);
+      return undefined;
+    }
+    if (type !== "message") return QUIET_TYPES.has(type) ? undefined : REASONS.unknown;
+    if (!isFields(message)) return REASONS.malformed;
+    session ??= currentSession();
+    const id = idOf(record.id) ?? shortHash(JSON.stringify(record));
+    return readMessage({ session, time: state.time, locator, id, state, events }, message);
+  }
+
+  return { state, read, salvage: (record) => (record.type === "session" ? readHeader(record) : undefined) };
+}
+
+function readMessage(entry: Entry, message: Fields): string | undefined {
+  switch (message.role) {
+    case "assistant":
+      return readBlocks(entry, message.content ?? []);
+    case "toolResult":
+      readResult(entry, message);
+      return undefined;
+    case "user":
+      readPrompt(entry, message);
+      return undefined;
+    case "custom":
+      if (message.customType === NESTED_CALL) {
+        return readNested(entry, fieldsOf(message.details)) ? undefined : REASONS.malformed;
+      }
+      // A later version of the nested record would hold calls that we must not pass in silence.
+      return stringOf(message.customType)?.startsWith("openclaw.nested-tool") ? REASONS.unknown : undefined;
+    default:
+      return QUIET_ROLES.has(message.role) ? undefined : REASONS.unknown;
+  }
+}
+
+function readBlocks(entry: Entry, content: unknown): string | undefined {
+  if (!Array.isArray(content)) return typeof content === "string" ? undefined : REASONS.malformed;
+  let reason: string | undefined;
+  for (let index = 0; index < content.length; index++) {
+    const block = fieldsOf(content[index]);
+    if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : REASONS.malformed;
+    // A block of a new type that names something and has arguments is a call that we cannot read.
+    else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = REASONS.unknown;
+  }
+  return reason;
+}
+
+function readPrompt(entry: Entry, message: Fields): void {
+  const text = withoutWarning(textOf(message.content));
+  if (text === "") return;
+  const { kind = "external_user" } = fieldsOf(message.provenance);
+  const isOwner = fieldsOf(message.__openclaw).senderIsOwner !== false;
+  const human = isOwner && kind === "external_user" && !WRITTEN_BY_RUNTIME.test(text);
+  entry.events.push(promptEvent(entry, { key: entry.id }, { text, human }));
+}

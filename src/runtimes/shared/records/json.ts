@@ -1,0 +1,46 @@
+/** Reads values from a runtime's file, whatever they turn out to be. */
+import { type Fields, isFields } from "../../../base/mod.ts";
+
+export { type Fields, isFields, parseJson } from "../../../base/mod.ts";
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+/** The value if it is an object, else an empty one. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : NO_FIELDS;
+}
+
+/** The value if it is a list, else an empty one. */
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The value if it is a string with something in it. */
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** The strings in a value that is one string or a list. */
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => stringOf(item) !== undefined);
+}
+
+/** The first of several spellings of a field that holds a string. */
+export function firstString(fields: Fields, names: readonly string[]): string | undefined {
+  for (const name of names) {
+    const value = stringOf(fields[name]);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** The text of a message's content, which is a string or a list of blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  let text = "";
+  for (const block of listOf(content)) {
+    const part = stringOf(block) ?? stringOf(fieldsOf(block).text);
+    if (part !== undefined) text = text === "" ? part : `${text}\n${part}`;
+  }
+  return text;
+}

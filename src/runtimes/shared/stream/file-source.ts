@@ -1,0 +1,26 @@
+import { statSync } from "node:fs";
+import type { Batch, CursorLookup, Source } from "../../source.ts";
+import type { ParserFactory } from "../records/parser.ts";
+import { failedBatch } from "./batch.ts";
+import { isFinished } from "./cursor.ts";
+import { unreadable } from "./failure.ts";
+import { openFile, stampOf } from "./input.ts";
+import { type LineOptions, readLines } from "./read-lines.ts";
+
+/** A file with one JSON record a line. */
+export function fileSource(file: Omit<Source, "read">, createParser: ParserFactory, options: LineOptions = {}): Source {
+  const { runtime, path, bytes } = file;
+
+  async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
+    const cursor = cursors(path);
+    try {
+      if (cursor !== undefined && isFinished(cursor, stampOf(statSync(path)))) return;
+      using input = openFile(path);
+      yield* readLines(input, { ...options, name: path, cursor, createParser });
+    } catch (error) {
+      yield failedBatch(path, unreadable(error));
+    }
+  }
+
+  return { runtime, path, bytes, read };
+}

@@ -1,0 +1,83 @@
+import { LIMITS } from "../../../base/mod.ts";
+import { decode, REASONS } from "../records/parser.ts";
+
+const NEWLINE = 0x0a;
+
+/** How far a stream has been consumed. */
+export interface Position {
+  /** In bytes. */
+  offset: number;
+  /** Newlines before the offset. */
+  lines: number;
+  /** The offset is inside a line that is too long, and was reported. */
+  discarding: boolean;
+}
+
+/** A line's text, or why it has none. */
+export type Line = { number: number; text: string } | { number: number; text?: undefined; problem: string };
+
+/** Cuts chunks of bytes into lines, holding no more than one record's worth between chunks. */
+export class LineSplitter {
+  readonly position: Position;
+  #chunk: Buffer = Buffer.alloc(0);
+  #at = 0;
+  #held: Buffer[] = [];
+  #heldBytes = 0;
+
+  constructor(start: Position = { offset: 0, lines: 0, discarding: false }) {
+    this.position = { ...start };
+  }
+
+  /** Supplies the next chunk. Its memory may be used again once `next` has given undefined. */
+  push(chunk: Buffer): void {
+    this.#chunk = chunk;
+    this.#at = 0;
+  }
+
+  /** The next whole line, or undefined when the chunk is used up. */
+  next(): Line | undefined {
+    const { position } = this;
+    while (this.#at < this.#chunk.length) {
+      const start = this.#at;
+      const newline = this.#chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? this.#chunk.length : newline;
+      const number = position.lines + 1;
+      const wasDiscarding = position.discarding;
+      const dropped = wasDiscarding || this.#heldBytes + end - start > LIMITS.recordBytes;
+      this.#at = newline < 0 ? end : end + 1;
+      if (newline < 0 && !dropped) {
+        this.#held.push(Buffer.from(this.#chunk.subarray(start)));
+        this.#heldBytes += end - start;
+        return undefined;
+      }
+      const line = dropped ? { number, problem: REASONS.oversize } : this.#line(number, start, end);
+      position.offset += this.#at - start;
+      this.consumeRest();
+      if (newline >= 0) position.lines++;
+      position.discarding = newline < 0;
+      if (!wasDiscarding) return line;
+    }
+    return undefined;
+  }
+
+  /** What follows the last newline, if anything does. It stays unconsumed. */
+  rest(): Line | undefined {
+    return this.#heldBytes === 0 ? undefined : this.#line(this.position.lines + 1, 0, 0);
+  }
+
+  /** Moves the position past what follows the last newline. */
+  consumeRest(): void {
+    if (this.#heldBytes === 0) return;
+    this.position.offset += this.#heldBytes;
+    this.#held = [];
+    this.#heldBytes = 0;
+  }
+
+  #line(number: number, start: number, end: number): Line {
+    const text =
+      this.#heldBytes === 0
+        ? decode(this.#chunk, start, end)
+        : decode(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
+    return text === undefined ? { number, problem: REASONS.encoding } : { number, text };
+  }
+}

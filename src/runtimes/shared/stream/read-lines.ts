@@ -1,0 +1,120 @@
+import type { Batch } from "../../source.ts";
+import { feed, leadingRecords, type Parser, type ParserFactory, REASONS } from "../records/parser.ts";
+import { emptyBatch, isFull } from "./batch.ts";
+import { decodeCursor, encodeCursor } from "./cursor.ts";
+import type { Chunks } from "./encodings.ts";
+import { unreadable } from "./failure.ts";
+import type { Input } from "./input.ts";
+import { type Line, LineSplitter, type Position } from "./line-splitter.ts";
+
+interface LineCursor {
+  position: Position;
+  stamp: string;
+  size: number;
+  fingerprint: string;
+  state: object;
+}
+
+export interface LineOptions {
+  /** Lines without this text are passed by unparsed. */
+  mark?: string;
+  /** About where one run stops, leaving the rest to the next. */
+  most?: { bytes: number; events: number };
+}
+
+export interface LineReading extends LineOptions {
+  /** The start of each locator, and the cursor's name. */
+  name: string;
+  /** The stored cursor. */
+  cursor: string | undefined;
+  createParser: ParserFactory;
+}
+
+/** Reads the lines that are new since the cursor, or all of them if what was read before has changed. */
+export async function* readLines(input: Input, reading: LineReading): AsyncIterable<Batch> {
+  const { name, cursor, createParser, most } = reading;
+  const saved = resumable(decodeCursor<LineCursor>(cursor), input);
+  const parser = createParser(saved?.state);
+  const splitter = new LineSplitter(saved?.position);
+  const { position } = splitter;
+  const { stamp, size } = input;
+  let batch = emptyBatch();
+  let batchStart = position.offset;
+  let covered = 0;
+  const start = position.offset;
+  let yielded = 0;
+
+  function close(finished: boolean): string {
+    const fingerprint = input.fingerprint(position.offset);
+    const next: LineCursor = { position, stamp, size, fingerprint, state: parser.state };
+    batch.cursors.set(name, encodeCursor(next, finished ? stamp : ""));
+    batch.bytes = (finished ? size : Math.min(size, position.offset)) - covered;
+    covered += batch.bytes;
+    return fingerprint;
+  }
+
+  for await (const chunk of untilFailure(input.chunks(position.offset))) {
+    if (typeof chunk === "string") {
+      batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: chunk });
+      // A damaged archive stays damaged; a plain file is tried again by the next run.
+      close(input.sealed);
+      yield batch;
+      return;
+    }
+    if (most && (position.offset - start >= most.bytes || yielded + batch.events.length >= most.events)) {
+      batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: REASONS.deferred });
+      close(false);
+      yield batch;
+      return;
+    }
+    splitter.push(chunk);
+    for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
+      readLine(parser, line, reading, batch);
+      if (!isFull(batch, position.offset - batchStart)) continue;
+      const fingerprint = close(false);
+      yielded += batch.events.length;
+      yield batch;
+      // Rewritten while the batch was stored: going on would vouch for new text that was never read.
+      if (input.fingerprint(position.offset) !== fingerprint) return;
+      batch = emptyBatch();
+      batchStart = position.offset;
+    }
+  }
+
+  const last = splitter.rest();
+  if (last !== undefined && (input.sealed || isComplete(last))) {
+    readLine(parser, last, reading, batch);
+    splitter.consumeRest();
+  }
+  close(true);
+  yield batch;
+}
+
+function resumable(cursor: LineCursor | undefined, input: Input): LineCursor | undefined {
+  if (cursor === undefined) return undefined;
+  if (cursor.stamp === input.stamp) return cursor;
+  // A change that added nothing was no append, and may lie between the two ends that the fingerprint covers.
+  const hasGrown = input.size > cursor.size;
+  return hasGrown && input.fingerprint(cursor.position.offset) === cursor.fingerprint ? cursor : undefined;
+}
+
+/** Whether a line without its newline holds only whole records. A file with bare CRs for line ends is one such line. */
+function isComplete(line: Line): boolean {
+  return line.text !== undefined && leadingRecords(line.text).rest === "";
+}
+
+function readLine(parser: Parser, line: Line, { name, mark }: LineReading, batch: Batch): void {
+  if (mark !== undefined && line.text?.includes(mark) === false) return;
+  const locator = `${name}:${line.number}`;
+  if (line.text === undefined) batch.skipped.push({ locator, reason: line.problem });
+  else if (line.text.length > 1 || line.text.trim() !== "") feed(parser, line.text, locator, batch);
+}
+
+/** The chunks, and then the reason if reading them failed. */
+async function* untilFailure(chunks: Chunks): AsyncIterable<Buffer | string> {
+  try {
+    yield* chunks;
+  } catch (error) {
+    yield unreadable(error);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Action } from "../../../contracts/mod.ts";
+import { type Fields, fieldsOf, firstString, listOf, stringOf, stringsOf } from "../records/json.ts";
+import { type Description, withArguments } from "./description.ts";
+
+const RECIPIENT = ["target", "to", "conversationRef", "channelId"];
+const ATTACHMENT = ["media", "mediaUrl", "path", "filePath"];
+
+export function describeFetch(args: Fields): Description | undefined {
+  const url = stringOf(args.url);
+  return url === undefined ? undefined : { text: url, actions: [{ type: "fetch", url }] };
+}
+
+/** A query leaves the machine like any message. Codex's search tool also opens pages. */
+export function describeWebSearch(args: Fields): Description | undefined {
+  const text = [...new Set([...stringsOf(args.query), ...stringsOf(args.queries)])].join("\n");
+  return text === "" ? describeFetch(args) : { text, actions: [{ type: "message", channel: "web-search", text }] };
+}
+
+export function describeBrowser(outer: Fields): Description {
+  const args = { ...outer, ...fieldsOf(outer.request) };
+  const action = stringOf(outer.action) ?? "act";
+  const verb = action === "act" ? (stringOf(args.kind) ?? action) : action;
+  const url = firstString(args, ["targetUrl", "url"]);
+  const filled = listOf(args.fields).map((field) => fieldsOf(field).value);
+  const text = stringOf(stringsOf([args.text, ...filled]).join("\n"));
+  const script = firstString(args, ["fn", "javaScript"]);
+  const files = nonEmpty(stringsOf(args.paths));
+  // With each value behind its field's name, the redactor can tell a password.
+  const named = listOf(args.fields)
+    .map(fieldsOf)
+    .flatMap((field) => {
+      const name = [field.name, field.ref, field.type].find((given) => /pass|secret|token/i.test(String(given)));
+      return name === undefined ? stringsOf(field.value) : `password=${JSON.stringify(field.value)}`;
+    });
+  return {
+    text: stringsOf([verb, url, args.text, ...named, script, ...(files ?? [])]).join(" "),
+    actions: [{ type: "browser", verb, url, text, script, files }],
+  };
+}
+
+export function describeMessage(args: Fields): Description {
+  const attachments = [args, ...listOf(args.attachments)];
+  const files = nonEmpty(attachments.flatMap((item) => stringsOf(stringOf(item) ?? attachedTo(fieldsOf(item)))));
+  const inline = attachments.map((item) => decodeBuffer(fieldsOf(item).buffer));
+  const text = stringsOf([args.message, args.text, args.caption, ...inline]).join("\n");
+  // Channels add verbs that only read or react.
+  if (text === "" && files === undefined) return withArguments(args);
+  const channel = stringOf(args.channel) ?? "chat";
+  const recipients = nonEmpty([...stringsOf(firstString(args, RECIPIENT)), ...stringsOf(args.targets)]) ?? [undefined];
+  const actions = recipients.map((recipient): Action => ({ type: "message", channel, recipient, text, files }));
+  return withArguments(args, actions);
+}
+
+function attachedTo(item: Fields): unknown[] {
+  return ATTACHMENT.map((name) => item[name]);
+}
+
+/** A file sent as base64, bare or in a data URL. */
+function decodeBuffer(buffer: unknown): string | undefined {
+  if (typeof buffer !== "string") return undefined;
+  return Buffer.from(buffer.slice(buffer.indexOf(",") + 1), "base64").toString();
+}
+
+function nonEmpty<T>(items: T[]): T[] | undefined {
+  return items.length === 0 ? undefined : items;
+}

@@ -1,0 +1,57 @@
+import type { Action, Edit } from "../../../contracts/mod.ts";
+import { type Fields, firstString } from "../records/json.ts";
+import type { Description } from "./description.ts";
+
+const HEADING = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*)$/;
+
+interface Section {
+  verb: string;
+  path: string;
+  movedTo?: string;
+  added: string[];
+  /** Each run of changed lines. */
+  edits: Edit[];
+}
+
+export function describePatch(args: Fields): Description | undefined {
+  const sections = sectionsOf(firstString(args, ["input", "patch"]) ?? "");
+  if (sections.length === 0) return undefined;
+  return { text: sections.map(({ path }) => path).join(", "), actions: sections.flatMap(actionsOf) };
+}
+
+/** What a patch in the `*** Begin Patch` format does to each file. */
+export function patchActions(patch: string): Action[] {
+  return sectionsOf(patch).flatMap(actionsOf);
+}
+
+function sectionsOf(patch: string): Section[] {
+  const sections: Section[] = [];
+  let edit: Edit | undefined;
+  for (const line of patch.split(/\r?\n/)) {
+    const current = sections.at(-1);
+    if (/^[+-]/.test(line) && current?.verb === "Update File") {
+      if (!edit) current.edits.push(["", ""]);
+      edit = current.edits.at(-1) as Edit;
+      edit[line[0] === "-" ? 0 : 1] += `${line.slice(1)}\n`;
+    } else edit = undefined;
+    if (line.startsWith("+")) {
+      current?.added.push(line.slice(1));
+      continue;
+    }
+    // Within an update, an indented line is the file's own text, whatever it looks like.
+    if (line.startsWith(" ") && current?.verb === "Update File") continue;
+    const [, verb, path] = HEADING.exec(line) ?? [];
+    if (verb === undefined || path === undefined) continue;
+    if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [], edits: [] });
+    else if (current !== undefined) current.movedTo = path.trimEnd();
+  }
+  return sections;
+}
+
+function actionsOf({ verb, path, movedTo, added, edits }: Section): Action[] {
+  if (verb === "Delete File") return [{ type: "delete", path }];
+  const content = added.join("\n");
+  if (verb === "Add File") return [{ type: "write", path, content }];
+  const edit: Action = { type: "write", path: movedTo ?? path, content, partial: true, edits };
+  return movedTo === undefined ? [edit] : [{ type: "move", from: path, to: movedTo }, edit];
+}

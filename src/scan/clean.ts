@@ -1,0 +1,76 @@
+import { sha256 } from "../base/hash/mod.ts";
+import { LIMITS } from "../base/mod.ts";
+import { cleanText } from "../base/redact/mod.ts";
+import type { Effect, Skip, StoredEvent } from "../contracts/mod.ts";
+
+const NAME_LENGTH = 200;
+const LOCATOR_LENGTH = 1000;
+const NUMBER_DIGITS = 12;
+const REASON_LENGTH = 500;
+const LIST_LENGTH = 1000;
+const REMEMBERED = 1000;
+const LAST_TIME = Date.UTC(9999, 11, 31);
+
+/** A tool's name or a session's key, redacted and bounded. */
+export const cleanName = remembering((name) => cleanText(name, NAME_LENGTH));
+
+/** The same for a name that tells things apart: if anything had to go, a hash of the whole takes its place. */
+export const cleanIdentity = remembering((name) => {
+  if (cleanText(name, NAME_LENGTH) === name) return name;
+  return `${cleanText(name, NAME_LENGTH / 2)} (${sha256(name).slice(0, 12)})`;
+});
+
+const cleanPlace = remembering((place) => cleanText(place, LOCATOR_LENGTH));
+
+/** The locators of one source differ only in their last number, so what comes before it is redacted once. */
+export function cleanLocator(locator: string): string {
+  let cut = locator.length - 1;
+  while (isDigit(locator.charCodeAt(cut)) && locator.length - cut <= NUMBER_DIGITS) cut--;
+  if (locator[cut] !== ":" && locator[cut] !== "/") return cleanPlace(locator);
+  return cleanPlace(locator.slice(0, cut)) + locator.slice(cut);
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
+}
+
+export function cleanSkip({ locator, reason }: Skip): Skip {
+  return { locator: cleanLocator(locator), reason: cleanText(reason, REASON_LENGTH) };
+}
+
+/** A time that can be stored, and written as RFC 3339, whatever a transcript claims. */
+export function cleanTime(time: number): number {
+  return Math.min(Math.max(Math.trunc(time) || 0, 0), LAST_TIME);
+}
+
+/** Anyone can write a replay file, so its text is trusted no more than a transcript's. */
+export function cleanReplayed(event: StoredEvent): Pick<StoredEvent, "summary" | "reason" | "effects"> {
+  return {
+    summary: cleanText(event.summary, LIMITS.summaryLength),
+    reason: event.reason === null ? null : cleanText(event.reason, REASON_LENGTH),
+    effects: cleanValue(event.effects, 0) as Effect[],
+  };
+}
+
+function cleanValue(value: unknown, depth: number): unknown {
+  if (typeof value === "string") return cleanText(value, LIMITS.summaryLength);
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > LIMITS.nesting) return null;
+  if (Array.isArray(value)) return value.slice(0, LIST_LENGTH).map((item) => cleanValue(item, depth + 1));
+  const fields = Object.entries(value).slice(0, LIST_LENGTH);
+  return Object.fromEntries(fields.map(([name, item]) => [cleanName(name), cleanValue(item, depth + 1)]));
+}
+
+/** For the few short strings that come with every event. */
+function remembering(clean: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => {
+    let cleaned = known.get(text);
+    if (cleaned === undefined) {
+      cleaned = clean(text);
+      if (known.size >= REMEMBERED) known.clear();
+      if (text.length <= LOCATOR_LENGTH) known.set(text, cleaned);
+    }
+    return cleaned;
+  };
+}

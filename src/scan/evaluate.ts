@@ -1,0 +1,114 @@
+import { eq, sql } from "drizzle-orm";
+import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import type { Effect, Policy } from "../contracts/mod.ts";
+import { createDetector, type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
+import type { LoadedPolicy } from "../detection/rules/mod.ts";
+import { decidedMatches, isGuardDecision, type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
+import { collectIfLarge } from "./garbage.ts";
+import type { Scan } from "./scan.ts";
+
+const { detectorStates } = tables;
+
+/** How far `seq` advances in one transaction. */
+const PAGE = 2000;
+
+type Row = Omit<MatchedEvent, "matches"> & { tool: string; effects: string | null; readAt: number };
+
+export interface Evaluated {
+  newFindings: number;
+  suppressed: number;
+}
+
+const statements = perStore(({ db, sqlite }) => ({
+  page: sqlite.prepare<Row, [number, number]>(
+    `SELECT seq, id, thread_id AS threadId, kind, tool, time, refers_to AS refersTo, effects, read_at AS readAt
+     FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
+  ),
+  text: sqlite.prepare<{ summary: string }, [number]>("SELECT summary FROM events WHERE seq = ?"),
+  state: db
+    .select()
+    .from(detectorStates)
+    .where(eq(detectorStates.threadId, sql.placeholder("threadId")))
+    .prepare(),
+  saveState: db
+    .insert(detectorStates)
+    .values(placeholders("threadId", "state"))
+    .onConflictDoUpdate({ target: detectorStates.threadId, set: { state: sql`excluded.state` } })
+    .prepare(),
+}));
+
+/** Makes the next evaluation start from the first stored event. Findings and their triage stay. */
+export function rewindEvaluation(store: Store): void {
+  store.db.delete(detectorStates).run();
+  writeMeta(store, "evaluated_seq", 0);
+  writeMeta(store, "deferred_match_at", "");
+}
+
+/** Reviews the policy, and has history evaluated again if it differs. Returns how many findings the review opened. */
+export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): number {
+  const previous = readMeta(store, "evaluated_policy");
+  const { audited, raised } = reviewPolicy(store, loaded, scan.run);
+  if (!audited && previous === loaded.hash) return Number(raised);
+  if (previous) scan.observer.notice?.("The rules or their settings have changed, so history is evaluated again");
+  store.write(() => {
+    writeMeta(store, "evaluated_policy", loaded.hash);
+    rewindEvaluation(store);
+  });
+  return Number(raised);
+}
+
+/** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */
+export async function evaluate(store: Store, policy: Policy, scan: Scan): Promise<Evaluated> {
+  const deferredAt = readMeta(store, "deferred_match_at");
+  if (deferredAt && Number(deferredAt) >= scan.since) store.write(() => rewindEvaluation(store));
+
+  const result = { newFindings: 0, suppressed: 0 };
+  const start = readNumber(store, "evaluated_seq");
+  const end = readNumber(store, "event_seq");
+  if (start >= end) return result;
+  const detector = createDetector(policy);
+  const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
+
+  for (let from = start; from < end; from += PAGE) {
+    collectIfLarge();
+    const to = Math.min(from + PAGE, end);
+    const states = new Map<number, DetectorState>();
+    const matched: MatchedEvent[] = [];
+    for (const row of statements(store).page.all(from, to)) {
+      const { id, kind, time, readAt, threadId } = row;
+      const state = states.get(threadId) ?? loadState(store, threadId);
+      states.set(threadId, state);
+      const text = () => statements(store).text.get(row.seq)?.summary;
+      const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
+      // A decision repeats the effect of its call, which must not advance a chain or a count twice.
+      const matches = isGuardDecision(row)
+        ? decidedMatches(effects, rules)
+        : detector.step(state, { id, kind, time, readAt, effects, text });
+      if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
+    }
+    store.write(() => {
+      const { opened, suppressed } = recordMatches(store, deferOlder(store, matched, scan), { rules, run: scan.run });
+      result.newFindings += opened;
+      result.suppressed += suppressed;
+      for (const [threadId, state] of states)
+        statements(store).saveState.run({ threadId, state: JSON.stringify(state) });
+      writeMeta(store, "evaluated_seq", to);
+    });
+    scan.observer.progress?.("evaluate", (to - start) / (end - start));
+    await scan.observer.pause?.();
+  }
+  return result;
+}
+
+function loadState(store: Store, threadId: number): DetectorState {
+  const stored = statements(store).state.get({ threadId });
+  return stored ? JSON.parse(stored.state) : newDetectorState();
+}
+
+/** Leaves out the matches from before `--since`, and notes that a run which reaches further back has work to do. */
+function deferOlder(store: Store, matched: MatchedEvent[], { since }: Scan): MatchedEvent[] {
+  const times = matched.map((event) => event.time).filter((time) => time < since);
+  if (times.length === 0) return matched;
+  writeMeta(store, "deferred_match_at", Math.max(readNumber(store, "deferred_match_at"), ...times));
+  return matched.filter((event) => event.time >= since);
+}

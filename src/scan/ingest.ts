@@ -1,0 +1,116 @@
+import { notLike } from "drizzle-orm";
+import { readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { messageOf, SecopsError } from "../base/mod.ts";
+import type { Skip } from "../contracts/mod.ts";
+import { ANALYSER_VERSION } from "../detection/analyser/mod.ts";
+import { type Batch, type Discovery, LASTING_CURSOR, type Source } from "../runtimes/mod.ts";
+import { BatchWriter, type NewEvents } from "./batch-writer.ts";
+import { cleanLocator, cleanSkip } from "./clean.ts";
+import { rewindEvaluation } from "./evaluate.ts";
+import { releaseHeld } from "./held.ts";
+import { PlaceTally } from "./places.ts";
+import type { Scan } from "./scan.ts";
+
+const SKIPS_LISTED = 1000;
+
+export interface Ingested extends NewEvents {
+  /** How many sources could be read, changed or not. */
+  readable: number;
+  /** The first of the skips. */
+  skipped: Skip[];
+  skippedTotal: number;
+  /** Why the run is no clean bill of health. */
+  errors: Skip[];
+}
+
+/** Reads what is new in each source into the store. A source that fails does not stop the others. */
+export async function ingest(store: Store, discovery: Discovery, scan: Scan): Promise<Ingested> {
+  const { sources } = discovery;
+  adoptAnalyser(store, scan);
+  const result: Ingested = { ...releaseHeld(store, scan), readable: 0, skipped: [], skippedTotal: 0, errors: [] };
+  const writer = new BatchWriter(store, scan);
+  const totalBytes = sources.reduce((sum, source) => sum + source.bytes, 0) || 1;
+  let doneBytes = 0;
+
+  function skip(skips: Skip[]): void {
+    result.skippedTotal += skips.length;
+    result.skipped.push(...skips.slice(0, SKIPS_LISTED - result.skipped.length).map(cleanSkip));
+  }
+
+  function problems(): number {
+    return result.skippedTotal + result.errors.length;
+  }
+
+  const places = new PlaceTally(discovery.looked);
+  for (const problem of [...discovery.errors, ...discovery.skipped]) places.addProblem(problem);
+  skip(discovery.skipped);
+  result.errors = discovery.errors.map(cleanSkip);
+  for (const source of sources) {
+    if (source.isDrained) {
+      result.readable++;
+      places.add(source, { readable: true, advanced: false, problem: undefined });
+      continue;
+    }
+    const before = { events: writer.added.events, problems: problems(), errors: result.errors.length };
+    let bytes = 0;
+    let advanced = false;
+    let firstSkip: Skip | undefined;
+    for await (const batch of batchesOf(source, writer, result.errors)) {
+      writer.add(batch);
+      skip(batch.skipped);
+      firstSkip ??= batch.skipped[0];
+      advanced ||= batch.cursors.size + batch.events.length + batch.replayed.length > 0;
+      bytes = Math.min(bytes + batch.bytes, source.bytes);
+      scan.observer.progress?.("ingest", (doneBytes + bytes) / totalBytes);
+      await scan.observer.pause?.();
+    }
+    const readable = advanced || problems() === before.problems;
+    if (readable) result.readable++;
+    places.add(source, { readable, advanced, problem: result.errors[before.errors] ?? firstSkip });
+    if (advanced)
+      scan.observer.detail?.(`Read ${cleanLocator(source.path)}: ${writer.added.events - before.events} new events`);
+    doneBytes += source.bytes;
+    scan.observer.progress?.("ingest", doneBytes / totalBytes);
+  }
+  writer.commit();
+  places.save(store);
+  result.events += writer.added.events;
+  result.toolCalls += writer.added.toolCalls;
+  // One unreadable file among many is a skip. When nothing else was there to read, nothing was checked.
+  if (result.readable === 0 && result.errors.length === 0) result.errors = [...result.skipped];
+  const unread = readNumber(store, "unread_records");
+  if (unread > 0 && result.errors.length === 0 && !store.db.select().from(tables.sessions).limit(1).get()) {
+    const locator = result.skipped[0]?.locator ?? cleanLocator(sources[0]?.path ?? "");
+    result.errors = [
+      { locator, reason: `no session could be read (records skipped: ${unread}), so nothing was checked` },
+    ];
+  }
+  return result;
+}
+
+/** A source's batches, ending in a skip if it fails. A failure to store one is not caught here, and ends the run. */
+async function* batchesOf(source: Source, writer: BatchWriter, errors: Skip[]): AsyncGenerator<Batch> {
+  try {
+    yield* source.read((name) => writer.cursor(name));
+  } catch (error) {
+    const skip = { locator: source.path, reason: messageOf(error) };
+    if (error instanceof SecopsError) errors.push(cleanSkip(skip));
+    else yield { events: [], replayed: [], skipped: [skip], cursors: new Map(), bytes: 0 };
+  }
+}
+
+/** A newer analyser sees more in the same transcripts, so it starts again from the top of each. */
+function adoptAnalyser(store: Store, scan: Scan): void {
+  const stored = readNumber(store, "analyser_version");
+  if (stored >= ANALYSER_VERSION) return;
+  if (stored > 0) scan.observer.notice?.("The analyser is newer than the store, so the transcripts are read again");
+  store.write(() => {
+    store.db
+      .delete(tables.cursors)
+      .where(notLike(tables.cursors.value, `${LASTING_CURSOR}%`))
+      .run();
+    store.db.delete(tables.analyserMemories).run();
+    rewindEvaluation(store);
+    writeMeta(store, "analyser_version", ANALYSER_VERSION);
+  });
+}

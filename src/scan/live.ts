@@ -1,0 +1,152 @@
+import { count, eq } from "drizzle-orm";
+import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { messageOf, SecopsError } from "../base/mod.ts";
+import type { Config } from "../base/settings/mod.ts";
+import { type LoadedPolicy, loadPolicy } from "../detection/rules/mod.ts";
+import { countFindings, reportPath } from "../findings/mod.ts";
+import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
+import { cleanLocator } from "./clean.ts";
+import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
+import { resultOfScan, saveScan } from "./history.ts";
+import { type Ingested, ingest } from "./ingest.ts";
+import { writeReplayFiles } from "./replay.ts";
+import type { LiveRun } from "./result.ts";
+import type { Observer, Scan } from "./scan.ts";
+
+export interface LiveOptions {
+  /** State folders, folders of transcripts, or files. With none, the runtimes' usual places. */
+  paths?: string[];
+  /** Read nothing, and evaluate all that is stored. */
+  skipExport?: boolean;
+  /** Count and report only events from this time on. The older ones wait in the store for a later run. */
+  since?: number;
+  observer?: Observer;
+  /** False for a caller that keeps a history of its own. */
+  recordHistory?: boolean;
+  /** False for a caller that scans often: it writes no replay file and no report, and waits for another scan in silence. */
+  writeReports?: boolean;
+  /** Spares a caller that scans often the opening of files that have not changed. */
+  memo?: SourceMemo;
+  /** Ends the wait for another scan. */
+  signal?: AbortSignal;
+}
+
+type Read = Ingested & Pick<LiveRun, "sources" | "looked">;
+
+const NOTHING_READ: Read = {
+  events: 0,
+  toolCalls: 0,
+  readable: 0,
+  skipped: [],
+  skippedTotal: 0,
+  errors: [],
+  sources: {},
+  looked: [],
+};
+
+/**
+ * Brings all that follows from the findings up to date, still under the scan's lock, and returns how many more findings
+ * that opened. `hasChecked` is false when the scan could read nothing.
+ */
+export type FinishScan = (scan: Scan, hasChecked: boolean) => Promise<number>;
+
+type RunOptions = LiveOptions & { finish: FinishScan };
+
+/** Scans, waiting first for any other scan of the same store to end. */
+export async function runScan(store: Store, config: Config, options: RunOptions): Promise<LiveRun> {
+  const { skipExport = false, since = 0, observer = {}, recordHistory = true, writeReports = true } = options;
+  using _lock = await lockBeside(
+    store,
+    "scan",
+    () => writeReports && observer.notice?.("Another scan is running; waiting for it to end"),
+    options.signal,
+  );
+  if (skipExport && readNumber(store, "event_seq") === 0) {
+    throw new SecopsError(`Cannot skip the export: ${store.path} holds no events yet, so nothing would be checked`);
+  }
+  const startedAt = Date.now();
+  const loaded = await loadPolicy(config.dataDir);
+  using _speed = relaxSyncing(store);
+  const scan: Scan = { run: store.write(() => nextCount(store, "run")), since, observer };
+  const stages = runStages(store, config, { ...options, scan, loaded });
+  if (!recordHistory) return await stages;
+  const entry = { run: scan.run, startedAt };
+  const run = await stages.catch((error: unknown) => {
+    try {
+      saveScan(store, entry, { state: "failed", reason: "error", message: messageOf(error) });
+    } catch {
+      // What stopped the scan, such as a full disk, may stop this too, and is the error to tell of.
+    }
+    throw error;
+  });
+  saveScan(store, entry, resultOfScan(run));
+  return run;
+}
+
+async function runStages(
+  store: Store,
+  config: Config,
+  options: RunOptions & { scan: Scan; loaded: LoadedPolicy },
+): Promise<LiveRun> {
+  const { skipExport = false, writeReports = true, scan, loaded, finish } = options;
+  const { observer } = scan;
+  const { dataDir } = config;
+  const skippedEarlier = readNumber(store, "unread_records");
+  observer.progress?.("ingest", 0);
+  const read = skipExport ? NOTHING_READ : await readSources(store, config, options, scan);
+  if (writeReports) writeReplayFiles(store, dataDir, observer);
+
+  const policyFindings = adoptPolicy(store, loaded, scan);
+  if (skipExport) store.write(() => rewindEvaluation(store));
+  const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
+  observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
+  const hasChecked = skipExport || read.readable > 0;
+  const packageFindings = await finish(scan, hasChecked);
+  if (hasChecked) store.write(() => writeMeta(store, "last_run_at", Date.now()));
+
+  return {
+    sessions: countSessions(store, scan),
+    tool_calls: read.toolCalls,
+    new_events: read.events,
+    new_findings: newFindings + packageFindings + policyFindings,
+    severity_breakdown: countFindings(store, { run: scan.run }),
+    needs_attention: countFindings(store, { needsAttention: true }),
+    suppressed,
+    skipped: read.skipped,
+    skipped_total: read.skippedTotal,
+    skipped_earlier: skippedEarlier,
+    errors: read.errors,
+    sources: read.sources,
+    looked: read.looked,
+    report: hasChecked ? reportPath(dataDir) : null,
+    run: scan.run,
+  };
+}
+
+/** Apart from the later stages, so that a list of many thousand sources is not kept through them. */
+async function readSources(
+  store: Store,
+  { env, home, dataDir }: Config,
+  { paths = [], memo }: LiveOptions,
+  scan: Scan,
+): Promise<Read> {
+  const discovery = await discover(paths, { env, home, exclude: [dataDir, store.path], memo });
+  addGuardLog(discovery, dataDir);
+  scan.observer.found?.(discovery.watched);
+  const sources: Record<string, number> = {};
+  for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
+  return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };
+}
+
+/**
+ * A scan need not wait for the disk at each commit: a power cut can lose only its last batches, cursors and all, and
+ * the next scan reads them again. Triage cannot be redone that way, so it does wait.
+ */
+function relaxSyncing({ sqlite }: Store): Disposable {
+  sqlite.run("PRAGMA synchronous = NORMAL");
+  return { [Symbol.dispose]: () => sqlite.run("PRAGMA synchronous = FULL") };
+}
+
+function countSessions({ db }: Store, { run }: Scan): number {
+  return db.select({ total: count() }).from(tables.sessions).where(eq(tables.sessions.lastRun, run)).get()?.total ?? 0;
+}

@@ -1,0 +1,34 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { createStampedFile, pruneFolder, type Retention } from "../base/files/mod.ts";
+import { visible } from "../base/mod.ts";
+import { cleanText } from "../base/redact/mod.ts";
+
+export const LOGS: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
+const LINE_LENGTH = 2000;
+
+/** The log of one scheduled run. */
+export interface RunLog {
+  path: string;
+  /** Appends text, redacted, with the time before each line. */
+  write(text: string): void;
+}
+
+/** Starts a new log in `openclaw/logs/`, and deletes the oldest. */
+export function openRunLog(dataDir: string): RunLog {
+  const folder = join(dataDir, "openclaw", "logs");
+  const path = createStampedFile(folder, ".log");
+  pruneFolder(folder, LOGS);
+  return {
+    path,
+    write(text) {
+      const time = new Date().toISOString();
+      const lines = text.split("\n").filter((line) => line.trim() !== "");
+      try {
+        appendFileSync(path, lines.map((line) => `${time} ${visible(cleanText(line, LINE_LENGTH))}\n`).join(""));
+      } catch {
+        // On a full disk the scan's own error says what is wrong, and this one must not take its place.
+      }
+    },
+  };
+}

@@ -1,0 +1,63 @@
+/** Which collectors are on, and where they ask. With none on, nothing here leads to a network call. */
+
+import { findWord, SecopsError } from "../../base/mod.ts";
+import type { Config } from "../../base/settings/mod.ts";
+
+const COLLECTORS = ["inventory", "osv", "kev", "epss", "npm", "pypi"] as const;
+type CollectorName = (typeof COLLECTORS)[number];
+type SourceName = Exclude<CollectorName, "inventory">;
+
+const PUBLIC_URLS: Record<SourceName, string> = {
+  osv: "https://storage.googleapis.com/osv-vulnerabilities",
+  kev: "https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json",
+  epss: "https://epss.empiricalsecurity.com/epss_scores-current.csv.gz",
+  npm: "https://registry.npmjs.org",
+  pypi: "https://pypi.org",
+};
+
+export interface Source {
+  name: SourceName;
+  /** It may hold credentials, so a message quotes only its host. */
+  url: URL;
+}
+
+function urlSetting(name: SourceName): `SECOPS_${string}` {
+  return `SECOPS_${name.toUpperCase()}_URL`;
+}
+
+/** In the order in which they run. */
+export function enabledCollectors(config: Config): CollectorName[] {
+  const typed = config.setting("SECOPS_COLLECTORS")?.split(/[\s,]+/) ?? [];
+  const listed = typed.filter(Boolean).map((word) => {
+    const name = findWord(word, COLLECTORS);
+    if (name) return name;
+    throw new SecopsError(`Cannot use "${word}" in SECOPS_COLLECTORS: a collector is one of ${COLLECTORS.join(", ")}`);
+  });
+  const isSet = (name: CollectorName): boolean =>
+    Boolean(config.setting(name === "inventory" ? "SECOPS_INVENTORY_PATHS" : urlSetting(name))?.trim());
+  return COLLECTORS.filter((name) => listed.includes(name) || isSet(name));
+}
+
+/** Nothing when the collector is off. */
+export function sourceOf(config: Config, name: SourceName): Source | undefined {
+  if (!enabledCollectors(config).includes(name)) return undefined;
+  const url = URL.parse(config.setting(urlSetting(name))?.trim() || PUBLIC_URLS[name]);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new SecopsError(`Cannot use ${urlSetting(name)}: expected an http or https URL`);
+  // These two name a file. A mirror given by its host alone has it under its usual name.
+  if ((name === "kev" || name === "epss") && url.pathname.endsWith("/"))
+    url.pathname += PUBLIC_URLS[name].split("/").at(-1);
+  return { name, url };
+}
+
+const OSV_ECOSYSTEMS = ["npm", "PyPI", "Go", "Maven", "crates.io", "RubyGems", "NuGet", "Packagist", "Hex", "Pub"];
+
+/** The ecosystems whose advisories are collected, as OSV spells them. */
+export function osvEcosystems(config: Config): string[] {
+  const typed = (config.setting("SECOPS_OSV_ECOSYSTEMS") ?? "npm,PyPI").split(/[\s,]+/).filter(Boolean);
+  return typed.map((word) => {
+    const ecosystem = findWord(word, OSV_ECOSYSTEMS);
+    if (ecosystem) return ecosystem;
+    throw new SecopsError(`Cannot use "${word}" in SECOPS_OSV_ECOSYSTEMS: it takes ${OSV_ECOSYSTEMS.join(", ")}`);
+  });
+}

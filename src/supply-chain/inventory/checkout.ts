@@ -1,0 +1,60 @@
+/** Which project a folder belongs to. Git itself is never run: a repository's configuration can name programs. */
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { savedText } from "../../base/files/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+
+export interface Checkout {
+  root: string;
+  /** As `host/path`. */
+  remote?: string;
+}
+
+const MOST_BYTES = 1024 * 1024;
+const LONGEST_URL = 4096;
+const REMOTE = /^(?:[a-z][a-z+]*:\/\/(?:[^/]*@)?([\w.-]+)(?::\d*)?\/|(?:[^/]*@)?([\w.-]+):(?!\/\/))([^?#]+)/i;
+
+/** The work tree around a folder, or else the folder itself. */
+export function checkoutOf(folder: string): Checkout {
+  for (let root = folder; ; root = dirname(root)) {
+    if (existsSync(join(root, ".git"))) return { root, remote: remoteOf(root) };
+    if (root === dirname(root)) return { root: folder };
+  }
+}
+
+/** One spelling for a remote's HTTPS and SSH forms, without credentials. A remote that is a folder has none. */
+export function remoteName(url: string): string | undefined {
+  if (url.length > LONGEST_URL) return undefined;
+  const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];
+  const name = `${host ?? scpHost}/${path?.replace(/^\/+/, "").replace(/(?:\.git)?\/*$/i, "")}`;
+  const isPlain = path !== undefined && /^[a-z\d][\w.-]{0,127}\/[\w.~%+/-]{1,250}$/i.test(name);
+  return isPlain && redact(name) === name ? name.toLowerCase() : undefined;
+}
+
+function textOf(path: string): string | undefined {
+  try {
+    const stat = statSync(path);
+    return stat.isFile() && stat.size <= MOST_BYTES ? savedText(readFileSync(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function remoteOf(root: string): string | undefined {
+  // In a linked work tree or a submodule, `.git` is a file that says where the rest is.
+  const own = resolve(
+    root,
+    textOf(join(root, ".git"))
+      ?.match(/gitdir:(.+)/)?.[1]
+      ?.trim() ?? ".git",
+  );
+  const common = resolve(own, textOf(join(own, "commondir"))?.trim() ?? ".");
+  const urls = new Map<string, string>();
+  let remote: string | undefined;
+  for (const line of (textOf(join(common, "config")) ?? "").split("\n").map((text) => text.trim())) {
+    if (line.startsWith("[")) remote = /^\[remote\s+"(.*)"\]/i.exec(line)?.[1];
+    const url = /^url\s*=\s*"?([^\s"]+)/i.exec(line)?.[1];
+    if (remote !== undefined && url !== undefined && !urls.has(remote)) urls.set(remote, url);
+  }
+  return remoteName(urls.get("origin") ?? [...urls.values()][0] ?? "");
+}

@@ -1,0 +1,92 @@
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { Installed } from "../../contracts/mod.ts";
+import { assetNames } from "./asset-rows.ts";
+
+const { dependencies, manifests, repositories } = tables;
+
+export interface ManifestSummary {
+  id: string;
+  asset: string;
+  repository: string | null;
+  path: string;
+  format: string;
+  packages: number;
+  checked_at: string;
+}
+
+/** Assets' names by ID. */
+function namesOf(store: Store): (id: string | null) => string {
+  const names = new Map<string | null, string>(assetNames(store).map(({ id, name }) => [id, name]));
+  return (id) => names.get(id) ?? "";
+}
+
+/** The manifests that are still there, on one asset or on all. */
+export function listManifests(store: Store, asset?: string): ManifestSummary[] {
+  const nameOf = namesOf(store);
+  const open = and(eq(dependencies.manifestId, manifests.id), isNull(dependencies.validTo));
+  return store.db
+    .select({ row: manifests, repository: repositories.name, packages: store.db.$count(dependencies, open) })
+    .from(manifests)
+    .leftJoin(repositories, eq(repositories.entity, manifests.repository))
+    .where(and(isNull(manifests.validTo), asset === undefined ? undefined : eq(manifests.asset, asset)))
+    .orderBy(manifests.asset, manifests.path)
+    .all()
+    .map(({ row, repository, packages }) => ({
+      id: row.entity,
+      asset: nameOf(row.asset),
+      repository,
+      path: row.path,
+      format: row.format,
+      packages,
+      checked_at: formatTime(row.checkedAt),
+    }));
+}
+
+/** Unique, and in the order in which people look for a package. */
+const PLACE = sql<string>`${dependencies.ecosystem} || ' ' || ${dependencies.name} || ' ' || ${dependencies.version} || ' ' || ${manifests.id}`;
+
+/** An installed package with its place in the list, and its asset's ID. */
+export interface Placed {
+  item: Installed;
+  place: string;
+  asset: string;
+}
+
+export function selectInstalled(store: Store, where: SQL | undefined, limit = -1): Placed[] {
+  const nameOf = namesOf(store);
+  const { asset, path } = manifests;
+  return store.db
+    .select({ row: dependencies, asset, path, repository: repositories.name, place: PLACE })
+    .from(dependencies)
+    .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
+    .leftJoin(repositories, eq(repositories.entity, manifests.repository))
+    .where(where)
+    .orderBy(PLACE)
+    .limit(limit)
+    .all()
+    .map(({ row: { ecosystem, name, version, dev, direct, validFrom, validTo }, asset, path, repository, place }) => {
+      const window = { since: formatTime(validFrom), until: validTo === null ? null : formatTime(validTo) };
+      const where = { asset: nameOf(asset), repository, path };
+      const item = { ecosystem, name, version: version || null, dev, direct, ...where, ...window };
+      return { item, place, asset: asset ?? "" };
+    });
+}
+
+const SEARCHED = sql`lower(${dependencies.ecosystem} || ':' || ${dependencies.name} || '@' || ${dependencies.version} || ' ' || ${manifests.path})`;
+
+/** What is on an asset now, after a place in the list. */
+export function installedOn(
+  store: Store,
+  asset: string,
+  page: { after?: string; limit?: number; search?: string } = {},
+): Placed[] {
+  const wanted = page.search ? sql`instr(${SEARCHED}, lower(${page.search.trim()}))` : undefined;
+  const later = sql`${PLACE} > ${page.after ?? ""}`;
+  return selectInstalled(
+    store,
+    and(eq(manifests.asset, asset), isNull(dependencies.validTo), later, wanted),
+    page.limit,
+  );
+}

@@ -1,0 +1,117 @@
+import { statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { and, eq, isNull, max } from "drizzle-orm";
+import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
+import { sha256 } from "../../base/hash/mod.ts";
+import { codeOf } from "../../base/mod.ts";
+import type { Checkout } from "./checkout.ts";
+import { replaceDependencies } from "./dependencies.ts";
+import { isDue } from "./renewal.ts";
+
+const { manifests, repositories } = tables;
+
+export type ManifestRow = typeof manifests.$inferSelect;
+
+/** One recording, while its transaction is open. */
+export interface Recording {
+  store: Store;
+  asset: string;
+  now: number;
+  /** The files are a CI job's copy, so their folder says nothing about what is on the asset. */
+  isCopy: boolean;
+  /** The manifests that it has recorded so far. */
+  seen: Map<number, ManifestRow>;
+}
+
+/** A remote names a repository wherever it is checked out. Without one it is this machine's folder. */
+function repositoryOf(store: Store, { root, remote }: Checkout): { entity: string; name: string } {
+  if (remote) return { entity: `repository:${remote.replace("/", ":")}`, name: remote };
+  const key = sha256(`${readMeta(store, "asset_key")} ${root}`, 16);
+  return { entity: `repository:local:${key}`, name: root };
+}
+
+/** Not for a file that merely cannot be reached. */
+function isGone(path: string): boolean {
+  try {
+    statSync(path);
+    return false;
+  } catch (error) {
+    return ["ENOENT", "ENOTDIR"].includes(codeOf(error));
+  }
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(join(folder, "/"));
+}
+
+/** Finds or makes a manifest's row, and notes that it is there. */
+export function placeManifest(
+  { store, asset, now, isCopy, seen }: Recording,
+  { path, format, checkout }: { path: string; format: string; checkout?: Checkout },
+): ManifestRow {
+  const project = checkout && repositoryOf(store, checkout);
+  if (project) store.db.insert(repositories).values(project).onConflictDoNothing().run();
+  const [repository, file] = [project?.entity ?? null, checkout ? relative(checkout.root, path) : path];
+  const inProject = repository === null ? isNull(manifests.repository) : eq(manifests.repository, repository);
+  const alike = store.db
+    .select()
+    .from(manifests)
+    .where(and(eq(manifests.asset, asset), inProject, eq(manifests.file, file)))
+    .all();
+  // A checkout that moved keeps its row. A second one beside it gets its own, since it may be on another branch.
+  const row =
+    alike.find((other) => other.path === path) ??
+    alike.find((other) => !seen.has(other.id) && (isCopy || isGone(other.path)));
+  const isSame = row?.path === path && row.format === format && row.validTo === null && !isDue(row, now);
+  const lastSeen = Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
+  const changes = isSame ? row : { path, format, lastSeen, validTo: null, revision: nextCount(store, "revision") };
+  const id =
+    row?.id ??
+    (store.db
+      .select({ last: max(manifests.id) })
+      .from(manifests)
+      .get()?.last ?? 0) + 1;
+  // Numbered, since this ID leaves the machine and a hash would confirm a guessed path.
+  const entity = `manifest:svc:${readMeta(store, "asset_key")}-${id}`;
+  const placed = { id, entity, repository, asset, file, firstSeen: now, ...row, ...changes, checkedAt: now };
+  store.db.insert(manifests).values(placed).onConflictDoUpdate({ target: manifests.id, set: placed }).run();
+  seen.set(id, placed);
+  return placed;
+}
+
+/** A folder that was searched, and the work tree that it is in or that was found in it. */
+export interface Searched {
+  folder: string;
+  checkout: Checkout;
+}
+
+/** Closes the manifests that are no longer in the searched folders, and counts the dependencies of each. */
+export function closeMissing(recording: Recording, searched: readonly Searched[]): number[] {
+  const { store, asset, now, isCopy, seen } = recording;
+  const places = searched.map((place) => ({ ...place, repository: repositoryOf(store, place.checkout).entity }));
+  const paths = new Set([...seen.values()].map(({ path }) => path));
+
+  function isMissing({ path, file, repository }: ManifestRow): boolean {
+    // A path that was just recorded under another repository has changed its remote.
+    if (!isCopy && paths.has(path)) return true;
+    if (!isCopy && !isGone(path)) return false;
+    return places.some(({ folder, checkout, repository: searchedRepository }) => {
+      const here = join(checkout.root, file);
+      if (repository === searchedRepository && isWithin(here, folder) && isGone(here)) return true;
+      return !isCopy && isWithin(path, folder);
+    });
+  }
+
+  const open = store.db
+    .select()
+    .from(manifests)
+    .where(and(eq(manifests.asset, asset), isNull(manifests.validTo)))
+    .all();
+  return open
+    .filter((row) => !seen.has(row.id) && isMissing(row))
+    .map(({ id, lastSeen }) => {
+      const closed = { validTo: Math.max(now, lastSeen), revision: nextCount(store, "revision") };
+      store.db.update(manifests).set(closed).where(eq(manifests.id, id)).run();
+      return replaceDependencies(store, id, { present: [], now }).removed;
+    });
+}

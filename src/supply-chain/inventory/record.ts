@@ -1,0 +1,94 @@
+import type { Store } from "../../../db/mod.ts";
+import { cleanText } from "../../base/redact/mod.ts";
+import type { Skip } from "../../contracts/mod.ts";
+import { type AssetName, namedAsset, thisMachine, touchAsset } from "./asset-rows.ts";
+import { type Build, recordBuild } from "./builds.ts";
+import type { Checkout } from "./checkout.ts";
+import { type Declared, distinctDependencies, replaceDependencies } from "./dependencies.ts";
+import { closeMissing, placeManifest, type Recording, type Searched } from "./manifest-rows.ts";
+
+const NAME_SHOWN = 100;
+
+/** All that one manifest holds now. */
+export interface ManifestContents {
+  /** Absolute. */
+  path: string;
+  format: string;
+  packages: readonly Declared[];
+  /** A runtime's skills and plugins are in none. */
+  checkout?: Checkout;
+}
+
+export interface RecordOptions {
+  /** A name or an ID. By default, this machine. */
+  asset?: string;
+  /** With `asset`, it is deployed there. */
+  build?: Build;
+  /** A manifest that was in one of these and no longer is, is closed. */
+  searched?: readonly Searched[];
+  now?: number;
+}
+
+export interface RecordedManifest {
+  id: string;
+  repository: string | null;
+  path: string;
+  format: string;
+  packages: number;
+  added: number;
+  removed: number;
+}
+
+export interface Recorded {
+  asset: AssetName;
+  manifests: RecordedManifest[];
+  counts: Record<"repositories" | "manifests" | "packages" | "added" | "removed" | "manifests_gone", number>;
+  /** `replaced` counts the earlier builds that it ended. */
+  build: (Build & { deployed: boolean; replaced: number }) | null;
+  /** Entries that name no package. */
+  skipped: Skip[];
+}
+
+/** Stores what the manifests hold now, in one transaction, and closes the validity of what they no longer do. */
+export function recordInventory(
+  store: Store,
+  read: readonly ManifestContents[],
+  options: RecordOptions = {},
+): Recorded {
+  const { build, searched = [], now = Date.now() } = options;
+  const spelled = read.map((manifest) => ({ ...manifest, ...distinctDependencies(manifest.packages) }));
+  const skipped = spelled.flatMap(({ path, refused }) =>
+    refused.map((name) => ({ locator: path, reason: `"${cleanText(name, NAME_SHOWN)}" is not a package's name` })),
+  );
+  return store.write(() => {
+    const asset = namedAsset(store, options.asset);
+    const isCopy = build !== undefined || asset.id !== thisMachine(store).id;
+    const recording: Recording = { store, asset: asset.id, now, isCopy, seen: new Map() };
+    if (read.length > 0) touchAsset(store, asset, now);
+    const manifests = spelled.map(({ kept, ...manifest }): RecordedManifest => {
+      const { id, entity, repository, path, format } = placeManifest(recording, manifest);
+      const changes = replaceDependencies(store, id, { present: kept, now });
+      return { id: entity, repository, path, format, packages: kept.length, ...changes };
+    });
+    const gone = closeMissing(recording, searched);
+    const total = (field: "packages" | "added" | "removed"): number =>
+      manifests.reduce((sum, manifest) => sum + manifest[field], 0);
+    const counts = {
+      repositories: new Set(manifests.flatMap(({ repository }) => repository ?? [])).size,
+      manifests: manifests.length,
+      packages: total("packages"),
+      added: total("added"),
+      removed: gone.reduce((sum, count) => sum + count, total("removed")),
+      manifests_gone: gone.length,
+    };
+    const deployed = options.asset !== undefined;
+    const built = build && counts.repositories > 0;
+    return {
+      asset,
+      manifests,
+      counts,
+      build: built ? { ...build, deployed, replaced: recordBuild(recording, build, deployed) } : null,
+      skipped,
+    };
+  });
+}

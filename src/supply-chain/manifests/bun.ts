@@ -1,0 +1,37 @@
+import { cannotRead } from "../../base/files/mod.ts";
+import { type Fields, isFields } from "../../base/mod.ts";
+import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { pairsOf, textOf } from "./fields.ts";
+import { quoted, type Reading, type Source } from "./manifest.ts";
+import { DEV_TABLES, isOwnCode, RUNTIME_TABLES, splitSpec, versionIn } from "./npm-specs.ts";
+import { rolesOf } from "./roles.ts";
+
+/** bun.lock. A key is a chain of names, as `parent/@scope/child`; its value starts with `name@resolution`. */
+export function readBun({ path }: Source, lock: Fields): Reading {
+  if (!isFields(lock.workspaces)) throw cannotRead(path, 'it has no "workspaces", so it is not a Bun lockfile');
+  const packages = fieldsOf(lock.packages);
+  const resolve = (from: string, record: unknown, tables: string[]): string[] =>
+    pairsOf(record, tables).map(([name]) => nearest(packages, from, name));
+  const workspaces = Object.entries(lock.workspaces);
+  const wanted = (tables: string[]): string[] =>
+    workspaces.flatMap(([folder, item]) => resolve(folder === "" ? "" : textOf(fieldsOf(item).name), item, tables));
+  const roleOf = rolesOf({ runtime: wanted(RUNTIME_TABLES), dev: wanted(DEV_TABLES) }, (key) =>
+    resolve(key, listOf(packages[key]).find(isFields), RUNTIME_TABLES),
+  );
+  const entries = Object.entries(packages).flatMap(([key, value]) => {
+    const [name, origin] = splitSpec(textOf(listOf(value)[0]));
+    if (isOwnCode(origin)) return [];
+    return { ecosystem: "npm", name, version: versionIn(origin), ...roleOf(key), locator: `${path}: ${quoted(key)}` };
+  });
+  const { name, version } = fieldsOf(lock.workspaces[""]);
+  return { entries, root: { name, version } };
+}
+
+function nearest(packages: Fields, from: string, name: string): string {
+  const chain = from.slice(0, 4096).match(/(?:@[^/]+\/)?[^/]+/g) ?? [];
+  for (let length = chain.length; length > 0; length--) {
+    const key = [...chain.slice(0, length), name].join("/");
+    if (Object.hasOwn(packages, key)) return key;
+  }
+  return name;
+}

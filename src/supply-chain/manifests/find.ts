@@ -1,0 +1,85 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { whyUnreadable } from "../../base/files/mod.ts";
+import { compareText } from "../../base/mod.ts";
+import type { Skip } from "../../contracts/mod.ts";
+import { MANIFEST_LIMITS } from "./manifest.ts";
+import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./names.ts";
+
+export interface FoundManifests {
+  /** Absolute paths, each file once. */
+  files: string[];
+  skipped: Skip[];
+}
+
+type Limits = Pick<typeof MANIFEST_LIMITS, "depth" | "folders" | "files">;
+
+interface Search extends FoundManifests {
+  seen: Set<string>;
+  limits: Limits;
+}
+
+/** What these hold belongs to the dependencies or to a tool, not to the project. */
+const PASSED_OVER = new Set(
+  "node_modules bower_components .git .hg .svn .yarn .pnpm-store .venv .tox .nox site-packages __pycache__".split(" "),
+);
+const ENVIRONMENT_MARKS = ["pyvenv.cfg", "conda-meta"];
+
+/** The manifests under each folder, known by name. A file that is named outright is taken whatever it is called. */
+export function findManifests(paths: readonly string[], limits: Limits = MANIFEST_LIMITS): FoundManifests {
+  const search: Search = { files: [], skipped: [], seen: new Set(), limits };
+  for (const path of paths.map((given) => resolve(given))) {
+    attempt(search, path, () => (statSync(path).isDirectory() ? walk(search, path) : take(search, path)));
+  }
+  return { files: search.files, skipped: search.skipped };
+}
+
+function attempt(search: Search, path: string, action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    search.skipped.push({ locator: path, reason: whyUnreadable(error) });
+  }
+}
+
+function take({ seen, files }: Search, path: string): void {
+  const real = realpathSync(path);
+  if (!seen.has(real)) files.push(path);
+  seen.add(real);
+}
+
+/** Breadth first, so that a limit costs the deepest files. */
+function walk(search: Search, top: string): void {
+  const { limits, skipped } = search;
+  const before = search.files.length;
+  const queue = [{ folder: top, depth: 0 }];
+  for (const [index, { folder, depth }] of queue.entries()) {
+    if (index >= limits.folders || search.files.length - before >= limits.files) {
+      const limit = index >= limits.folders ? `${limits.folders} folders` : `${limits.files} manifests`;
+      skipped.push({ locator: top, reason: `the search stopped after ${limit}; name smaller folders` });
+      return;
+    }
+    if (depth > limits.depth) {
+      skipped.push({ locator: folder, reason: `it is more than ${limits.depth} folders deep` });
+      continue;
+    }
+    attempt(search, folder, () => {
+      for (const child of visit(search, folder, depth)) queue.push({ folder: child, depth: depth + 1 });
+    });
+  }
+}
+
+/** Takes a folder's manifests and gives its subfolders. A link to a folder is not one, so there are no loops. */
+function visit(search: Search, folder: string, depth: number): string[] {
+  const items = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  const has = (name: string): boolean => items.some((item) => item.name === name);
+  const files = items.filter((item) => !item.isDirectory()).map(({ name }) => join(folder, name));
+  for (const path of files.filter(hasManifestName)) attempt(search, path, () => take(search, path));
+  if (has(BINARY_LOCKFILE) && !has("bun.lock")) {
+    search.skipped.push({ locator: join(folder, BINARY_LOCKFILE), reason: CONVERT_BINARY });
+  }
+  if (depth > 0 && ENVIRONMENT_MARKS.some(has)) return [];
+  return items
+    .filter((item) => item.isDirectory() && !PASSED_OVER.has(item.name))
+    .map(({ name }) => join(folder, name));
+}

@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { cannotRead } from "../../base/files/mod.ts";
+import { type Fields, isFields, visible } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+import { fieldsOf } from "../../runtimes/mod.ts";
+import { readBun } from "./bun.ts";
+import { distinctPackages } from "./distinct.ts";
+import { textOf } from "./fields.ts";
+import { MANIFEST_LIMITS, type Manifest, type ManifestFormat, type Reading, type Source } from "./manifest.ts";
+import { BINARY_LOCKFILE, CONVERT_BINARY, formatByName } from "./names.ts";
+import { readNpm } from "./npm.ts";
+import { readPnpm } from "./pnpm.ts";
+import { readPoetry, readUv } from "./python-locks.ts";
+import { looksLikeRequirements, readRequirements } from "./requirements.ts";
+import { readCycloneDx, readSpdx } from "./sbom.ts";
+import { readFilledSource } from "./source.ts";
+import { parseJson } from "./syntax.ts";
+import { readYarn } from "./yarn.ts";
+
+const READERS: Record<ManifestFormat, (source: Source, json: Fields) => Reading> = {
+  npm: readNpm,
+  pnpm: readPnpm,
+  yarn: readYarn,
+  bun: readBun,
+  requirements: readRequirements,
+  poetry: readPoetry,
+  uv: readUv,
+  cyclonedx: readCycloneDx,
+  spdx: readSpdx,
+};
+const SIGNATURES: [ManifestFormat, RegExp][] = [
+  ["pnpm", /^lockfileVersion:/m],
+  ["yarn", /^# yarn lockfile v1|^"?__metadata"?:|^ {2}resolved "/m],
+  ["poetry", /^(?:python-versions|content-hash) *=/m],
+  ["uv", /^requires-python *=|^source *= *\{/m],
+];
+const UNKNOWN =
+  "it is not an npm, pnpm, Yarn, Bun, Poetry or uv lockfile, a requirements file, or CycloneDX or SPDX JSON";
+
+/** The packages of one file. Throws a `SecopsError` rather than give a list that the file's damage has emptied. */
+export function readManifest(path: string): Manifest {
+  if (basename(path).toLowerCase() === BINARY_LOCKFILE) throw cannotRead(path, CONVERT_BINARY);
+  const source = readFilledSource(path);
+  const named = formatByName(path);
+  const isJson = named ? named === "npm" || named === "bun" : source.text.trimStart().startsWith("{");
+  const json = isJson ? fieldsOf(parseJson(source)) : {};
+  const format = named ?? (isJson ? formatOfJson(path, json) : formatOfText(source));
+  const reading = READERS[format](source, json);
+  if (reading.entries.length > MANIFEST_LIMITS.entries) {
+    throw cannotRead(path, `it has more than ${MANIFEST_LIMITS.entries} entries`);
+  }
+  const { packages, skipped: refused } = distinctPackages(reading.entries);
+  const skipped = [...(reading.skipped ?? []), ...refused];
+  if (packages.length === 0 && skipped[0]) {
+    const place = skipped[0].locator.replace(`${path}: `, "").replace(`${path}:`, "line ");
+    throw cannotRead(path, `${place}: ${skipped[0].reason}, and no other entry can be read`);
+  }
+  const name = label(reading.root?.name);
+  return { format, packages, ...(name && { root: { name, version: label(reading.root?.version) } }), skipped };
+}
+
+function label(value: unknown): string | undefined {
+  return visible(redact(textOf(value).slice(0, 1000))).slice(0, 214) || undefined;
+}
+
+function formatOfJson(path: string, json: Fields): ManifestFormat {
+  if (textOf(json.bomFormat).toLowerCase() === "cyclonedx") return "cyclonedx";
+  if (/^SPDX-2/i.test(textOf(json.spdxVersion))) return "spdx";
+  if (/^SPDX-3/i.test(textOf(json.spdxVersion)) || [json["@context"]].flat().some((url) => /spdx/.test(textOf(url)))) {
+    throw cannotRead(path, "it is SPDX 3, which is not read. Export SPDX 2.3 or CycloneDX JSON");
+  }
+  if (json.lockfileVersion !== undefined) return isFields(json.workspaces) ? "bun" : "npm";
+  if (basename(path) === "package.json") throw cannotRead(path, "it holds ranges, not versions. Name its lockfile");
+  throw cannotRead(path, UNKNOWN);
+}
+
+function formatOfText(source: Source): ManifestFormat {
+  const format = SIGNATURES.find(([, signature]) => signature.test(source.text))?.[0];
+  if (format) return format;
+  if (looksLikeRequirements(source)) return "requirements";
+  throw cannotRead(source.path, UNKNOWN);
+}

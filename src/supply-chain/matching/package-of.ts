@@ -1,0 +1,39 @@
+import { ProblemError } from "../../base/mod.ts";
+import type { Effect } from "../../contracts/mod.ts";
+import { entityId } from "../../ontology/mod.ts";
+
+const NAME = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
+/** Go's and Composer's names have slashes. Anywhere else a slash means a folder or a repository. */
+const PATH_NAME = /^\w[\w.-]*(?:\/[\w.~-]+)+$/;
+const FILE = /\.(?:deb|rpm|pkg|whl|tgz|apk|gem|zip|tar\.gz)$/;
+const RANGE = /[\^~*<>,]|!=|\.x\b/i;
+const FULL_VERSION = /^v?\d+\.\d+\.\d+/;
+
+/** A package in a registry, by its canonical IDs. */
+export interface Package {
+  id: string;
+  /** Only for one exact version. */
+  version: string | undefined;
+}
+
+/** The package that an `install` effect names. A file, a URL or a name that is not known in full is none. */
+export function packageOf({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
+  const [ecosystem] = classes;
+  if (kind !== "install" || ecosystem === undefined || FILE.test(name)) return undefined;
+  // The analyser's word for all that a project's manifest lists.
+  if (name === "dependencies") return undefined;
+  if (!(ecosystem === "golang" || ecosystem === "composer" ? PATH_NAME : NAME).test(name)) return undefined;
+  const id = validId("package", ecosystem, name);
+  if (id === undefined) return undefined;
+  const exact = value !== undefined && !RANGE.test(value) && (ecosystem !== "golang" || FULL_VERSION.test(value));
+  return { id, version: exact ? validId("package_version", ecosystem, `${name}@${value}`) : undefined };
+}
+
+function validId(...parts: Parameters<typeof entityId>): string | undefined {
+  try {
+    return entityId(...parts);
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}

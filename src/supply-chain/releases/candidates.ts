@@ -1,0 +1,92 @@
+/** The releases that deserve a look, and what became of each. */
+
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { appendAudit } from "../../audit/mod.ts";
+import { sha256 } from "../../base/hash/mod.ts";
+import { formatTime, SecopsError, type Severity } from "../../base/mod.ts";
+import { cleanText } from "../../base/redact/mod.ts";
+import type { Candidate, CandidateState } from "../../contracts/mod.ts";
+import type { PackageName } from "./metadata.ts";
+
+const { candidates } = tables;
+
+export interface CandidateFilter {
+  states?: CandidateState[];
+  severities?: Severity[];
+  package?: PackageName;
+  limit?: number;
+}
+
+/** The same on every machine that sees the release. */
+export function candidateId({ ecosystem, name }: PackageName, version: string): string {
+  const hash = sha256(`${ecosystem}:${name}@${version}`);
+  return `CAN-${hash.slice(0, 16).toUpperCase()}`;
+}
+
+function candidateOf(row: typeof candidates.$inferSelect): Candidate {
+  const { id, ecosystem, name, version, severity, state, reasons } = row;
+  return {
+    id,
+    package: `pkgver:${ecosystem}:${name}@${version}`,
+    ...{ ecosystem, name, version, compared_with: row.baseline, severity, state, reasons },
+    published_at: formatTime(row.publishedAt),
+    created_at: formatTime(row.createdAt),
+    updated_at: formatTime(row.updatedAt),
+  };
+}
+
+/** The latest release first. */
+export function listCandidates(store: Store, filter: CandidateFilter = {}): Candidate[] {
+  const { states, severities, package: named, limit = Number.MAX_SAFE_INTEGER } = filter;
+  return store.db
+    .select()
+    .from(candidates)
+    .where(
+      and(
+        states && inArray(candidates.state, states),
+        severities && inArray(candidates.severity, severities),
+        named && and(eq(candidates.ecosystem, named.ecosystem), eq(candidates.name, named.name)),
+      ),
+    )
+    .orderBy(desc(candidates.publishedAt), candidates.id)
+    .limit(limit)
+    .all()
+    .map(candidateOf);
+}
+
+export function readCandidate(store: Store, id: string): Candidate {
+  const row = store.db.select().from(candidates).where(eq(candidates.id, id)).get();
+  if (!row) throw new SecopsError(`No candidate has the ID "${id}"`);
+  return candidateOf(row);
+}
+
+/** From a unique start of an ID, in any case, with or without its `CAN-`. */
+export function resolveCandidateId(store: Store, typed: string): string {
+  const digits = typed.trim().replace(/^(?:candidate:svc:)?(?:CAN[-_])?/i, "");
+  const starts = sql`instr(${candidates.id}, ${`CAN-${digits.toUpperCase()}`}) = 1`;
+  const [first, second] = digits ? store.db.select().from(candidates).where(starts).limit(2).all() : [];
+  if (!first) throw new SecopsError(`No candidate has an ID that starts with "${typed}"`);
+  if (second) throw new SecopsError(`"${typed}" starts several candidates' IDs, such as ${first.id} and ${second.id}`);
+  return first.id;
+}
+
+/** Any state may follow any other. A change enters the audit trail. */
+export function setCandidateState(store: Store, id: string, change: { to: CandidateState; actor: string }): Candidate {
+  const { to, actor } = change;
+  return store.write(() => {
+    const { state: from, updated_at } = readCandidate(store, id);
+    if (from !== to) {
+      const updatedAt = Math.max(Date.now(), Date.parse(updated_at));
+      const revision = nextCount(store, "revision");
+      store.db.update(candidates).set({ state: to, updatedAt, revision }).where(eq(candidates.id, id)).run();
+      appendAudit(store, {
+        actor: cleanText(actor, 100),
+        action: "candidate.state",
+        subject: id,
+        detail: { from, to },
+      });
+    }
+    return readCandidate(store, id);
+  });
+}

@@ -1,0 +1,76 @@
+/** What a registry says of a package, in one shape. Whatever is absent is unknown, which never counts as a change. */
+
+import { ProblemError, UsageError } from "../../base/mod.ts";
+import { type Artifact, REGISTRIES, type Registry } from "../../contracts/mod.ts";
+import { parseId } from "../../ontology/mod.ts";
+
+const NAMES: Record<Registry, RegExp> = {
+  npm: /^(?=.{1,214}$)(?:@[\w~-][\w.~-]*\/[\w.~-]+|[\w~-][\w.~-]*)$/,
+  pypi: /^(?=.{1,214}$)[a-z\d](?:[a-z\d-]*[a-z\d])?$/,
+};
+
+export interface PackageName {
+  ecosystem: Registry;
+  name: string;
+}
+
+export interface Release {
+  /** As in the ontology's IDs. */
+  version: string;
+  publishedAt: number;
+  artifacts: Artifact[];
+  publisher?: string;
+  /** What runs at install, by hook. */
+  scripts?: Record<string, string>;
+  dependencies?: string[];
+  /** It has a provenance attestation. */
+  attested?: boolean;
+  /** It came from a trusted publisher, and not from someone's token. */
+  trusted?: boolean;
+  /** Where to ask for its provenance, if the metadata does not tell. */
+  provenancePath?: string;
+}
+
+export interface Metadata {
+  releases: Release[];
+  /** When the versions that have since been removed were published. */
+  removed: number[];
+  owners?: string[];
+}
+
+/** Only such a name is put into a URL. */
+export function isRegistryName({ ecosystem, name }: PackageName): boolean {
+  return NAMES[ecosystem].test(name);
+}
+
+/** Reads `npm:name`, a package's or a version's ID, or a package URL. */
+export function parsePackageName(typed: string): PackageName {
+  const [, namespace, key = ""] = /^[^:]+:([^:]+):(.+)$/.exec(canonical(idOfTyped(typed.trim())) ?? "") ?? [];
+  const ecosystem = REGISTRIES.find((registry) => registry === namespace);
+  const name = key.replace(/(?<=.)@.*/, "");
+  if (ecosystem && isRegistryName({ ecosystem, name })) return { ecosystem, name };
+  throw new UsageError(`Cannot use "${typed}" for a package: expected one like npm:left-pad or pypi:requests.`);
+}
+
+function idOfTyped(typed: string): string {
+  if (/^pkg(?:ver)?:/i.test(typed)) return typed;
+  return `pkg:${typed.replace(/^(\w+)\//, "$1:").replace(/(?<=[^:])@.*/, "")}`;
+}
+
+function canonical(id: string): string | undefined {
+  try {
+    return parseId(id).id;
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
+/** Nothing for a version that is not valid in its ecosystem. */
+export function canonicalVersion(ecosystem: Registry, version: string): string | undefined {
+  return canonical(`pkgver:${ecosystem}:x@${version}`)?.split("@")[1];
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value.trim() !== "" ? value : undefined;
+}

@@ -1,0 +1,13 @@
+/** Release watch: what npm and PyPI have published of our packages, and which releases deserve a look. */
+export {
+  type CandidateFilter,
+  listCandidates,
+  readCandidate,
+  resolveCandidateId,
+  setCandidateState,
+} from "./candidates.ts";
+export { checkReleases, type ReleaseCheck } from "./check.ts";
+export { isRegistryName, type PackageName, parsePackageName } from "./metadata.ts";
+export { readPackument } from "./npm.ts";
+export { readProject } from "./pypi.ts";
+export { listWatched, setWatched, type Watched } from "./watchlist.ts";

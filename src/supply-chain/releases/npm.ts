@@ -1,0 +1,46 @@
+/** Reads npm's full packument. */
+import type { Artifact } from "../../contracts/mod.ts";
+import { fieldsOf } from "../../runtimes/mod.ts";
+import { timeIn } from "../advisories/mod.ts";
+import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
+
+const HOOKS = ["preinstall", "install", "postinstall"];
+
+export function readPackument(body: unknown): Metadata {
+  const packument = fieldsOf(body);
+  const versions = fieldsOf(packument.versions);
+  const metadata: Metadata = { releases: [], removed: [] };
+  for (const [spelled, date] of Object.entries(fieldsOf(packument.time))) {
+    const [version, publishedAt] = [canonicalVersion("npm", spelled), timeIn(date)];
+    if (version === undefined || publishedAt === undefined) continue;
+    if (versions[spelled]) metadata.releases.push({ version, publishedAt, ...factsOf(fieldsOf(versions[spelled])) });
+    else metadata.removed.push(publishedAt);
+  }
+  return metadata;
+}
+
+/** The registry still answers for a package that was withdrawn whole. */
+export function isUnpublished(body: unknown): boolean {
+  return Boolean(fieldsOf(fieldsOf(body).time).unpublished);
+}
+
+function factsOf(manifest: Record<string, unknown>): Omit<Release, "version" | "publishedAt"> {
+  const [user, dist, scripts] = [fieldsOf(manifest._npmUser), fieldsOf(manifest.dist), fieldsOf(manifest.scripts)];
+  const hooks = HOOKS.filter((hook) => textOf(scripts[hook])).map((hook) => [hook, String(scripts[hook])]);
+  return {
+    artifacts: artifactsOf(dist),
+    publisher: textOf(user.name),
+    // A mirror may keep the flag and drop the scripts.
+    scripts: manifest.hasInstallScript && hooks.length === 0 ? undefined : Object.fromEntries(hooks),
+    dependencies: Object.keys({ ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.optionalDependencies) }),
+    attested: manifest.dist ? Boolean(fieldsOf(dist.attestations).provenance) : undefined,
+    trusted: manifest._npmUser ? Boolean(user.trustedPublisher) : undefined,
+  };
+}
+
+function artifactsOf({ integrity, shasum }: Record<string, unknown>): Artifact[] {
+  const [, base64] = /\bsha512-([\w+/]{86}==)/.exec(textOf(integrity) ?? "") ?? [];
+  if (base64) return [{ algorithm: "sha512", digest: Buffer.from(base64, "base64").toString("hex") }];
+  const digest = textOf(shasum)?.toLowerCase() ?? "";
+  return /^[\da-f]{40}$/.test(digest) ? [{ algorithm: "sha1", digest }] : [];
+}

@@ -1,0 +1,60 @@
+/** Reads PyPI's JSON for a project, and asks for a file's provenance. */
+
+import { MIB } from "../../base/mod.ts";
+import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { timeIn } from "../advisories/mod.ts";
+import { FeedError, getJson, type Visit } from "../feeds/mod.ts";
+import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
+
+const MOST_ARTIFACTS = 20;
+
+export function readProject(body: unknown, name: string): Metadata {
+  const project = fieldsOf(body);
+  const latest = textOf(fieldsOf(project.info).version);
+  // `releases` is deprecated. Without it there is still the latest version.
+  const listed = { ...(latest && { [latest]: project.urls }), ...fieldsOf(project.releases) };
+  const releases = Object.entries(listed).flatMap(
+    ([version, files]) => releaseOf(name, version, listOf(files).map(fieldsOf)) ?? [],
+  );
+  const { roles, organization } = fieldsOf(project.ownership);
+  const owners = [...listOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
+    (owner) => textOf(owner) ?? [],
+  );
+  return { releases, removed: [], owners: owners.length > 0 ? owners : undefined };
+}
+
+function releaseOf(name: string, spelled: string, files: Record<string, unknown>[]): Release | undefined {
+  const version = canonicalVersion("pypi", spelled);
+  const dates = files.flatMap((file) => timeIn(file.upload_time_iso_8601) ?? timeIn(file.upload_time) ?? []);
+  if (version === undefined || dates.length === 0) return undefined;
+  const digests = new Set(files.map((file) => textOf(fieldsOf(file.digests).sha256)?.toLowerCase() ?? ""));
+  const kinds = files.map(({ packagetype }) => packagetype);
+  const filename = textOf(files[0]?.filename);
+  // A wheel is only unpacked. Without one, the installer runs the project's own build.
+  const built = kinds.includes("sdist") ? { build: "it has no wheel, so installing runs its code" } : undefined;
+  return {
+    version,
+    publishedAt: dates.reduce((a, b) => Math.min(a, b)),
+    artifacts: [...digests]
+      .filter((digest) => /^[\da-f]{64}$/.test(digest))
+      .slice(0, MOST_ARTIFACTS)
+      .map((digest) => ({ algorithm: "sha256", digest })),
+    scripts: kinds.includes("bdist_wheel") ? {} : built,
+    provenancePath:
+      filename && /^\w[\w.+!-]*$/.test(filename)
+        ? `integrity/${name}/${encodeURIComponent(spelled)}/${filename}/provenance`
+        : undefined,
+  };
+}
+
+/** Fills in `attested`. It stays unknown where a mirror refuses the route; a passing fault throws. */
+export async function askProvenance(visit: Visit, release: Release): Promise<void> {
+  const path = release.provenancePath;
+  if (path === undefined || release.attested !== undefined) return;
+  try {
+    const reply = await getJson(visit, { path, maxBytes: 4 * MIB });
+    release.attested = reply.kind === "body" && listOf(fieldsOf(reply.body).attestation_bundles).length > 0;
+  } catch (error) {
+    if (!(error instanceof FeedError && [400, 401, 403, 405, 406, 501].includes(error.status ?? 0))) throw error;
+  }
+}

@@ -1,0 +1,53 @@
+import { expect, test } from "bun:test";
+import { openStore } from "../../../db/mod.ts";
+import { writeDemo } from "../../../src/app/evaluation/mod.ts";
+import { listAudit } from "../../../src/audit/mod.ts";
+import type { Command } from "../../../src/contracts/mod.ts";
+import { configure, useServers } from "../../interfaces/http/core/serving.ts";
+
+const { newMachine, serve } = useServers();
+
+test("commands are queued and canceled here or through a server, and the trail says by whom", async () => {
+  const core = configure(newMachine());
+  writeDemo(core.state, new Date());
+  await core.scan();
+  const finding = core.findings()[0]?.id ?? "";
+  const { url } = await serve(core);
+  const laptop = configure(newMachine(), { SECOPS_EDGE_URL: url });
+
+  const triage = [
+    "commands",
+    "queue",
+    "triage",
+    "--finding",
+    finding.slice(0, 12),
+    "--note",
+    "seen\x1b[2J",
+    "--key",
+    "k",
+  ];
+  const queued = await laptop.json<Command>(...triage, "--edge");
+  expect(queued).toMatchObject({ runner: null, queued_by: "dana", payload: { finding }, coordinator: url });
+  expect(await core.json(...triage)).toMatchObject({ id: queued.id });
+  const local = await laptop.run("commands", "list");
+  expect(local).toMatchObject({
+    stdout: expect.stringContaining(`0 commands at ${laptop.data}`),
+    stderr: expect.stringContaining("--edge"),
+  });
+
+  expect(await core.output("commands", "cancel", queued.id.slice(0, 10))).toContain("triage  canceled");
+  const listed = await laptop.output("commands", "list", "--state", "Canceled", "--url", url);
+  expect(listed).toContain(queued.id);
+  expect(listed).not.toContain("\x1b");
+  expect(await core.run("commands", "queue", "run-cycle", "--note", "x")).toMatchObject({ code: 2 });
+
+  await core.output("commands", "queue", "backfill", "--runner", "old");
+  expect(await laptop.output("commands", "rename", "old", "new", "--edge")).toContain("0 entities and 1 open command.");
+
+  using store = openStore(`${core.data}/secops.db`);
+  expect([...listAudit(store, { subject: queued.id })]).toMatchObject([
+    { action: "command.queued", actor: "dana" },
+    { action: "command.canceled" },
+  ]);
+  expect([...listAudit(store, { subject: "old" })]).toMatchObject([{ action: "runner.renamed", actor: "dana" }]);
+});

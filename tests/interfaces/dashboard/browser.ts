@@ -1,0 +1,67 @@
+/**
+ * Tests in real Chromium.
+ *
+ *   const { test, open } = useBrowser();
+ *   const demo = useCore("demo");
+ *   test("…", async () => {
+ *     await using visit = await open(await demo(), "/findings");
+ *     expect(await seriousInAxe(visit.page)).toEqual([]);
+ *     expect(visit.problems).toEqual([]);
+ *   });
+ */
+import { afterAll, test } from "bun:test";
+import axe from "axe-core";
+import type { Browser, Page } from "playwright-core";
+import { findChromium, type Look, launchChromium, NO_CHROMIUM } from "../../../scripts/screenshots/chromium.ts";
+import { type Core, startCore } from "../../../scripts/screenshots/core.ts";
+import { openVisit, type Visit } from "../../../scripts/screenshots/visit.ts";
+
+export { type Core, type Look, startCore, type Visit };
+
+const CLOSING_MS = 60_000;
+
+interface Browsing {
+  /** Skips when there is no browser, except in CI, where that is a failure. */
+  test: ReturnType<typeof test.skipIf>;
+  /** A new tab at `path`, settled, and signed in if `site` is a core. */
+  open(site: Core | { url: string }, path?: string, look?: Look): Promise<Visit>;
+}
+
+/** Call once at the top of a test file. One browser starts when it is first needed, and ends with the file. */
+export function useBrowser(): Browsing {
+  const skips = !findChromium() && process.env.CI !== "true";
+  if (skips) console.warn(`Skipping the browser tests. ${NO_CHROMIUM}`);
+  let browser: Promise<Browser> | undefined;
+  afterAll(async () => (await browser)?.close(), CLOSING_MS);
+  return {
+    test: test.skipIf(skips),
+    async open(site, path, look) {
+      browser ??= launchChromium();
+      const visit = await openVisit(await browser, site, look);
+      if (path !== undefined) await visit.go(path);
+      return visit;
+    },
+  };
+}
+
+/** Call at the top of a test file, for one core that its tests share. It starts when it is first asked for. */
+export function useCore(fill: Parameters<typeof startCore>[0] = "demo"): () => Promise<Core> {
+  let core: Promise<Core> | undefined;
+  afterAll(async () => (await core)?.[Symbol.asyncDispose](), CLOSING_MS);
+  return () => (core ??= startCore(fill));
+}
+
+/** What axe rates serious or critical. It is put in through the debugger, so the page's CSP stays in force. */
+export async function seriousInAxe(page: Page, runOnly?: string[]): Promise<string[]> {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${axe.source};0`);
+  const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });
+  const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then((results) => results.violations)`);
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+}
+
+/** By how many pixels the page is wider than its window. */
+export function sidewaysScroll(page: Page): Promise<number> {
+  return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth");
+}

@@ -1,0 +1,117 @@
+import { expect } from "bun:test";
+import { openScratch, type Scratch } from "../../../src/app/demo/mod.ts";
+import { writeDemo } from "../../../src/app/evaluation/mod.ts";
+import { createRunner } from "../../../src/app/runner/mod.ts";
+import { runLive } from "../../../src/app/scan.ts";
+import { loadConfig } from "../../../src/base/settings/mod.ts";
+import { listFindings, readFinding } from "../../../src/findings/mod.ts";
+import { runCycle } from "../../../src/fleet/runner/mod.ts";
+import { useEdges } from "../edge/edges.ts";
+import { TOKENS } from "../http/core/serving.ts";
+import { seriousInAxe, useBrowser, useCore } from "./browser.ts";
+
+const { test, open } = useBrowser();
+const { launch } = useEdges();
+const shared = useCore(({ state, store, config }) => {
+  writeDemo(state, new Date());
+  return runLive(store, config, { paths: [state] });
+});
+
+function queueOf({ store }: Pick<Scratch, "store">): string[] {
+  return [...listFindings(store, { needsAttention: true })].map(({ id }) => id);
+}
+
+test("findings are triaged by keyboard, one and then many, and that can be undone", async () => {
+  const core = await shared();
+  const all = queueOf(core);
+  const [first = "", second = "", third = ""] = all;
+  await using visit = await open(core, "/");
+  const { page } = visit;
+  const row = (id: string) => page.locator(`tbody a[href$="${id}"]`);
+
+  await page.keyboard.type("jjk3");
+  await row(first).waitFor({ state: "detached" });
+  expect(readFinding(core.store, first).disposition).toBe("expected");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(`**/findings/${second}`);
+  await page.getByText("What happened").waitFor();
+  await page.goBack();
+  await page.locator("tr[aria-current]").waitFor();
+
+  await page.keyboard.type("xjx");
+  await page.getByText("2 selected").waitFor();
+  expect(await seriousInAxe(page)).toEqual([]);
+  await page.getByRole("button", { name: "Closed" }).click();
+  await row(third).waitFor({ state: "detached" });
+  expect(queueOf(core)).toEqual(all.slice(3));
+  await page.keyboard.press("z");
+  await row(third).waitFor();
+  expect(queueOf(core)).toEqual(all.slice(1));
+
+  await page.getByLabel("Filter by text").pressSequentially("c3 absent");
+  await page.getByText("No findings match").waitFor();
+  expect(queueOf(core)).toEqual(all.slice(1));
+  await page.getByRole("button", { name: "Clear" }).click();
+  await page.locator(".queue-bars button").first().click();
+  expect(page.url()).toContain("until=");
+  expect(visit.problems).toEqual([]);
+});
+
+test("a finding tells its story, takes a note, joins a case, and leads to a suppression's plan", async () => {
+  const core = await shared();
+  const [finding] = [...listFindings(core.store, { rules: ["secret-sent"] })];
+  const { id = "", asked, title = "" } = finding ?? {};
+  await using visit = await open(core, `/findings/${id}`);
+  const { page } = visit;
+  expect(await page.locator(".story-step").first().textContent()).toContain(asked?.text ?? "?");
+  expect(await page.locator(".story-step.matched").count()).toBeGreaterThan(0);
+
+  await page.getByLabel("Note", { exact: true }).pressSequentially("Rotated <b>it</b>");
+  await page.getByRole("button", { name: "Add note" }).click();
+  await page.locator(".finding-activity").getByText("Rotated <b>it</b>").waitFor();
+  expect(readFinding(core.store, id)).toMatchObject({ status: "open", notes: [{ text: "Rotated <b>it</b>" }] });
+  expect(await seriousInAxe(page)).toEqual([]);
+
+  await page.getByRole("button", { name: "Add to case" }).click();
+  await page.getByRole("button", { name: "Add", exact: true }).click();
+  await page.getByRole("link", { name: title, exact: true }).waitFor();
+
+  await page.getByRole("button", { name: "Suppress" }).click();
+  await page.getByLabel("Why it is expected").fill("A drill");
+  await page.keyboard.press("Enter");
+  await page.waitForURL("**/work/actions/ACT-*");
+  expect(visit.problems).toEqual([]);
+});
+
+test("on workerd, triage is pending until the machine's runner confirms it", async () => {
+  const edge = await launch();
+  using machine = openScratch();
+  const { store, state } = machine;
+  const settings = { SECOPS_EDGE_URL: edge.url, SECOPS_EDGE_TOKEN: TOKENS.bridge, SECOPS_RUNNER_NAME: "laptop" };
+  const config = loadConfig({ dataDir: machine.config.dataDir }, { HOME: machine.config.home, ...settings });
+  writeDemo(state, new Date());
+  const runner = createRunner(store, config, { paths: [state], warn: console.warn });
+  await runCycle(runner);
+  const [id = ""] = queueOf(machine);
+
+  await using visit = await open({ url: edge.url }, "/");
+  const { page } = visit;
+  await page.getByLabel("Read token").fill(TOKENS.read);
+  await page.getByLabel("Operator token").fill(TOKENS.operator);
+  await page.keyboard.press("Enter");
+  await page.locator(".queue-bars rect").first().waitFor();
+  const row = page.locator("tbody tr", { has: page.locator(`a[href$="${id}"]`) });
+  expect(await row.textContent()).toContain("laptop");
+  await page.keyboard.type("jp");
+  await row.getByText("Pending: in progress").waitFor();
+  await page.keyboard.press("Enter");
+  await page.getByText("The story is on laptop").waitFor();
+  await page.getByRole("button", { name: "Open", pressed: true }).waitFor();
+  expect(readFinding(store, id).status).toBe("open");
+
+  await runCycle(runner);
+  await visit.go(`/findings/${id}`);
+  await page.getByRole("button", { name: "In progress", pressed: true }).waitFor();
+  expect(await page.getByText("Pending:").count()).toBe(0);
+  expect(readFinding(store, id).status).toBe("in_progress");
+});

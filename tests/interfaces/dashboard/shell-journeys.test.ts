@@ -1,0 +1,112 @@
+import { expect } from "bun:test";
+import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { useEdges } from "../edge/edges.ts";
+import { TOKENS } from "../http/core/serving.ts";
+import { seriousInAxe, sidewaysScroll, startCore, useBrowser, useCore } from "./browser.ts";
+
+const { test, open } = useBrowser();
+const demo = useCore("demo");
+const { launch } = useEdges();
+
+test("a link signs in once and leaves the address bar, and signing out ends it", async () => {
+  const core = await demo();
+  const link = core.server.signInLink();
+  await using first = await open({ url: core.url }, link);
+  await first.page.getByRole("navigation", { name: "Surfaces" }).waitFor();
+  expect([first.page.url(), await first.page.evaluate("document.cookie")]).toEqual([`${core.url}/`, ""]);
+  expect(await first.page.evaluate("try { document.body.innerHTML = '<b>' } catch (e) { e.name }")).toBe("TypeError");
+
+  await using second = await open({ url: core.url }, link);
+  await second.page.getByText("has been used already").waitFor();
+  expect(await seriousInAxe(second.page)).toEqual([]);
+  await second.page.goto(core.server.signInLink());
+  await second.page.getByRole("button", { name: "Sign out" }).click();
+  await second.page.getByRole("heading", { name: "Sign in" }).waitFor();
+  await second.go("/findings");
+  expect(await second.page.locator("h1").textContent()).toBe("Sign in");
+
+  await first.page.context().clearCookies();
+  await first.page.getByRole("link", { name: "Assets", exact: true }).click();
+  await first.page.getByText("Signed out.").waitFor();
+});
+
+test("by keyboard alone: search, open an object, go Back, and see the keys", async () => {
+  await using visit = await open(await demo(), "/work");
+  const { page } = visit;
+  await page.keyboard.press("/");
+  await page.keyboard.type("asset:");
+  await page.locator(".shell-found [role=option]").first().waitFor();
+  await visit.settled();
+  expect(await seriousInAxe(page)).toEqual([]);
+  await page.keyboard.press("ArrowDown");
+  const id = await page.locator(".shell-found [aria-selected=true] code").textContent();
+  await page.keyboard.press("Enter");
+  await page.waitForURL(({ pathname }) => pathname === `/objects/${encodeURIComponent(id ?? "")}`);
+  await visit.settled();
+  expect(await page.evaluate("document.activeElement.tagName")).toBe("MAIN");
+  await page.goBack();
+  await page.locator('nav a[aria-current][href="/work"]').first().waitFor();
+
+  await page.keyboard.type("ga?");
+  await page.getByRole("dialog", { name: "Keys" }).waitFor();
+  expect(new URL(page.url()).pathname).toBe("/assets");
+  expect(visit.problems).toEqual([]);
+});
+
+test("the theme follows the system until one is chosen, and a phone has a menu", async () => {
+  await using visit = await open(await demo(), "/work/nothing/here", "phone");
+  const { page } = visit;
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.locator("html[data-theme=dark]").waitFor();
+  await page.getByRole("button", { name: "Menu" }).click();
+  await page.getByRole("button", { name: "Light" }).click();
+  expect([await seriousInAxe(page), await sidewaysScroll(page)]).toEqual([[], 0]);
+  await page.reload();
+  expect(await page.locator("html").getAttribute("data-theme")).toBe("light");
+});
+
+test("when the core stops the page says so, keeps its data, and recovers by itself", async () => {
+  await using core = await startCore("empty");
+  await using visit = await open(core, "/work");
+  const { page } = visit;
+  await page.keyboard.type("ga");
+  await visit.settled();
+  await core.stop();
+  await page.goBack();
+  const banner = page.getByText(/Degraded\..*last good data is from \d{4}-.* UTC/);
+  await banner.waitFor();
+  await page.getByText("Degraded: showing data from").first().waitFor();
+
+  const port = Number(new URL(core.url).port);
+  const again = await startServer(core.store, core.config, { host: "127.0.0.1", port, warn: console.warn });
+  await using _stopped = { [Symbol.asyncDispose]: again.stop };
+  await banner.waitFor({ state: "detached" });
+  await page.locator(".stale").first().waitFor({ state: "detached" });
+  expect(await page.getByText("Signed out").count()).toBe(0);
+});
+
+test("workerd serves the same page, which takes tokens and shows what they allow", async () => {
+  const edge = await launch();
+  await using visit = await open({ url: edge.url }, "/findings");
+  const { page } = visit;
+  expect(await seriousInAxe(page)).toEqual([]);
+  await page.getByLabel("Read token").fill(TOKENS.operator);
+  await page.keyboard.press("Enter");
+  await page.getByText("is the operator token").waitFor();
+  await page.getByLabel("Read token").fill(` dana:${TOKENS.read} `);
+  await page.keyboard.press("Enter");
+  await page.getByText("No core has reported yet").first().waitFor();
+  await page.getByText("Hosted · read", { exact: true }).waitFor();
+
+  await page.getByRole("button", { name: "Tokens" }).click();
+  await page.getByLabel("Operator token").fill(TOKENS.operator);
+  await page.keyboard.press("Enter");
+  await page.getByText("Tokens accepted").waitFor();
+  await visit.go("/findings");
+  await page.getByText("Hosted · read, operator").waitFor();
+  expect([await seriousInAxe(page), visit.problems]).toEqual([[], []]);
+
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  expect(await page.evaluate("sessionStorage.length + localStorage.length")).toBe(0);
+});

@@ -1,0 +1,81 @@
+import { expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { useFolders } from "../../../db/scratch.ts";
+import { Bench, SECRET } from "./bench.ts";
+
+const folder = useFolders();
+
+function sandboxed(script: string, rest = ""): Bench & { artifact: string } {
+  const bench = new Bench("run_artifact", folder(), { SECOPS_OPERATOR_TOKEN: "not-for-the-sandbox" });
+  const sandbox = bench.write("my sandbox", `#!/bin/sh\n${script}\n`, 0o755);
+  bench.config.env.SECOPS_SANDBOX_COMMAND = `"${sandbox}" ${rest}`;
+  return Object.assign(bench, { artifact: bench.write("a;b.txt", "harmless\n") });
+}
+
+test("is refused without a sandbox, or with the wrong hash", async () => {
+  using bench = sandboxed("true");
+  await expect(bench.propose(bench.artifact, { sha256: "00" })).rejects.toThrow("The hash of");
+  await expect(bench.propose(bench.artifact, { timeout: "2h" })).rejects.toThrow("timeout:");
+  await expect(bench.propose(bench.home)).rejects.toThrow("not a regular file");
+  await expect(bench.propose(bench.config.dbPath)).rejects.toThrow("own files");
+  for (const [command, reason] of Object.entries({ "": "No sandbox", "{artifact}": "must start", 'cat "a': "quote" })) {
+    bench.config.env.SECOPS_SANDBOX_COMMAND = command;
+    await expect(bench.propose(bench.artifact)).rejects.toThrow(reason);
+  }
+});
+
+test("hands over a copy, with no shell and no tokens, and rollback removes it", async () => {
+  using bench = sandboxed(
+    `echo "$1|$2"; cat "$3"; env; echo ${SECRET}; exit 3`,
+    "'$HOME; x' --in={artifact} {artifact}",
+  );
+  const action = await bench.done(bench.artifact);
+  const staged = join(bench.config.dataDir, "artifacts");
+  expect(action.result).toContain("exited with status 3");
+  expect(action.result).toContain(`$HOME; x|--in=${staged}/${action.id}/work/a_b.txt\nharmless`);
+  expect(action.result).not.toContain("SECOPS_");
+  expect(readFileSync(join(staged, action.id, "result"), "utf8")).not.toContain(SECRET);
+  await bench.rollback(action);
+  expect(readdirSync(staged)).toEqual([]);
+});
+
+test("refuses an artifact or a command that changed after the approval", async () => {
+  using bench = sandboxed("true");
+  const action = await bench.approved(bench.artifact);
+  bench.write("a;b.txt", "other\n");
+  await expect(bench.execute(action)).rejects.toThrow("a;b.txt has changed");
+  bench.config.env.SECOPS_SANDBOX_COMMAND += " --more";
+  await expect(bench.execute(action)).rejects.toThrow("SECOPS_SANDBOX_COMMAND has changed");
+});
+
+test("bounds the output", async () => {
+  using bench = sandboxed("yes | head -c 1000000");
+  const { result } = await bench.done(bench.artifact);
+  expect(result).toContain("printed 1000000 bytes");
+  expect(result?.length).toBeLessThan(4000);
+});
+
+test("kills the whole group at the time limit", async () => {
+  using bench = sandboxed("sleep 300 & echo child $!; wait");
+  const { result } = await bench.done(bench.artifact, { timeout: "1" });
+  expect(result).toContain("killed at its time limit");
+  const child = /child (\d+)/.exec(result ?? "")?.[1];
+  expect(child).toBeDefined();
+  const isRunning = async (): Promise<boolean> =>
+    /^\s*[^Z\s]/.test(await Bun.$`ps -o stat= -p ${child ?? ""}`.quiet().nothrow().text());
+  while (await isRunning()) await Bun.sleep(20);
+});
+
+test.each([
+  ["work/half", true],
+  ["started", false],
+])("after a kill that left %s, whether it runs is %p", async (left, runs) => {
+  using bench = sandboxed("touch ran");
+  const action = await bench.approved(bench.artifact);
+  const stage = join(bench.config.dataDir, "artifacts", action.id);
+  bench.write(relative(bench.home, join(stage, left)));
+  bench.cutShort(action, "execute");
+  expect((await bench.execute(action)).state).toBe("executed");
+  expect(existsSync(join(stage, "work/ran"))).toBe(runs);
+});

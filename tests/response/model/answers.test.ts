@@ -1,0 +1,149 @@
+import { expect, test } from "bun:test";
+import { listAudit } from "../../../src/audit/mod.ts";
+import { PLAIN_SCREEN } from "../../../src/interfaces/cli/terminal/mod.ts";
+import { modelResultNote } from "../../../src/interfaces/cli/views/model-views.ts";
+import { listModelResults } from "../../../src/response/model/mod.ts";
+import { ASSET, completion, FINDING, LOCATOR, MODEL_TOKEN, useScenes, VERSION } from "./scene.ts";
+
+const newScene = useScenes();
+const EDGE = `${FINDING} FINDING_ON_ASSET ${ASSET}`;
+
+test("a claim that rests on the context stands, however it cites it", async () => {
+  const scene = await newScene();
+  const cases: [unknown, string][] = [
+    [{ text: "It ran", citations: ["ev-1"] }, LOCATOR],
+    [{ Statement: "It ran", evidenceRefs: LOCATOR }, LOCATOR],
+    [{ claim: "It ran", evidence: [{ locator: LOCATOR, summary: "An install" }] }, LOCATOR],
+    [{ text: "It is there", relationships: [{ from: FINDING, type: "finding_on_asset", to: ASSET }] }, EDGE],
+    [{ source: FINDING, relation: "FINDING_ON_ASSET", target: ASSET }, EDGE],
+    [`${FINDING} -[FINDING_ON_ASSET]-> ${ASSET}.`, EDGE],
+    [`It ran on \`${ASSET}\`.`, ASSET],
+    ["OCF-00000000000000AA mentions CVE-2026-1111 [EV-1]", LOCATOR],
+    [{ text: "It names a version", sources: ["pkg:npm/%40demo/pad@1.0.0"] }, VERSION],
+  ];
+  const result = await scene.explain({ facts: cases.map(([claim]) => claim), inferences: ["It may be harmless"] });
+  expect(result.unsupported_claims).toEqual([]);
+  for (const [index, [, cited]] of cases.entries()) expect(result.facts[index].citations).toContain(cited);
+  expect(result.inferences).toEqual([{ text: "It may be harmless", citations: [] }]);
+});
+
+test.each(["facts", "inferences", "contradictions"])("what is invented among %s is unsupported", async (field) => {
+  const scene = await newScene();
+  const real = (text: string): object => ({ text, citations: ["ev-1"] });
+  const cases: [unknown, string][] = [
+    [{ text: "Seen", citations: ["ev-1", "ev-9"] }, "ev-9"],
+    [{ text: "Seen", evidence: [{ locator: "/var/log/auth.log" }] }, "/var/log/auth.log"],
+    [{ text: "Seen", entity_id: "asset:edge:unrelated" }, "asset:edge:unrelated"],
+    [{ text: "Joined", relationship: { from: ASSET, type: "FINDING_ON_ASSET", to: FINDING } }, "relationship"],
+    [{ text: "Joined", citations: [{ from: FINDING, type: "hacked", to: ASSET }] }, "HACKED"],
+    [{ from: FINDING, type: "FINDING_ON_VERSION", to: ASSET }, "FINDING_ON_VERSION"],
+    [real("It spread to asset:edge:prod-db."), "asset:edge:prod-db is not"],
+    [real("It spread to as\u200bset:edge:prod-db"), "asset:edge:prod-db"],
+    [real(`It installed ${VERSION}1`), `${VERSION}1`],
+    [real("See evidence:svc:made-up"), "evidence:svc:made-up"],
+    [real("See sessions/one.jsonl:120"), "one.jsonl:120"],
+    [real("See /srv/agent.sqlite#one/4."), "/srv/agent.sqlite#one/4 is not"],
+    [real("It exploits CVE-2026-111"), "CVE-2026-111"],
+    [real(`${ASSET} FINDING_ON_ASSET ${FINDING}`), "relationship"],
+    [real(`${VERSION} --EXFILTRATED_TO--> ${ASSET}`), "EXFILTRATED_TO"],
+    [real(`${VERSION} and ${ASSET} are joined by FINDING_ON_ASSET`), "relationship"],
+    [real("There is an OWNED_BY link"), "OWNED_BY"],
+  ];
+  const result = await scene.explain({ [field]: cases.map(([claim]) => claim) });
+  expect(result[field]).toEqual([]);
+  for (const [index, [, reason]] of cases.entries()) expect(result.unsupported_claims[index].reason).toContain(reason);
+});
+
+test("a fact that cites nothing, and an invented evidence reference, are unsupported", async () => {
+  const scene = await newScene();
+  const result = await scene.explain({ facts: ["All is well"], evidence_references: ["ev-1", "pcap 7", LOCATOR] });
+  expect(result.evidence_references).toEqual([LOCATOR]);
+  expect(result.unsupported_claims).toMatchObject([
+    { text: "All is well", claimed_as: "fact", reason: "It is given as a fact, but cites nothing" },
+    { text: "pcap 7", claimed_as: "evidence_reference", reason: "pcap 7 is not in the context" },
+  ]);
+});
+
+test("an answer is found in its wrapping, and its confidence read", async () => {
+  const scene = await newScene();
+  const cases: [string, number | null][] = [
+    ['<think>Say {"confidence": 1}?</think>\n```json\n{"confidence": "85%"}\n```', 0.85],
+    ['Here {it} is:\n```\n{"Confidence": "High", "facts": "None"}\n```\nDone.', 0.75],
+    ['{"result": {"confidence": 40, "facts": null}}', 0.4],
+    ['Sure: {"confidence": 0.3}', 0.3],
+    ['{"confidence": -2}', null],
+  ];
+  for (const [answer, confidence] of cases) {
+    expect(await scene.explain(answer)).toMatchObject({
+      confidence,
+      facts: [],
+      unsupported_claims: [],
+      limitations: [],
+    });
+  }
+});
+
+test("a failure names its cause and stores no result", async () => {
+  const scene = await newScene();
+  const cases: [() => Response, string][] = [
+    [() => completion("It looks bad."), "prose"],
+    [() => completion('{"facts": [{"text": "a"}, {"te'), "broken or incomplete"],
+    [() => completion('<think>{"facts": []}'), "thinking"],
+    [() => completion({ facts: [] }, {}, "length"), "cut off"],
+    [() => completion({ answer: "yes" }), "none of the fields"],
+    [() => completion("", { content: null, tool_calls: [{}] }), "no text"],
+    [() => completion("x".repeat(1_100_000)), "over 1 MiB"],
+    [() => new Response("<html>"), "not a chat completion"],
+    [() => Response.redirect(`${scene.url}/elsewhere`, 307), "redirects"],
+    [() => Response.json({ error: { message: `Bad ${MODEL_TOKEN}` } }, { status: 401 }), "HTTP 401: Bad [REDACTED]"],
+  ];
+  for (const [respond, cause] of cases) {
+    scene.respond = respond;
+    await expect(scene.explain()).rejects.toThrow(cause);
+  }
+  expect(scene.requests.map(({ path }) => path)).toEqual(cases.map(() => "/v1/chat/completions"));
+  scene.respond = () => new Response(new ReadableStream({ start: (body) => body.enqueue("{") }));
+  await expect(scene.explain(undefined, { SECOPS_MODEL_TIMEOUT: "0.05" })).rejects.toThrow("timed out");
+  await expect(scene.explain(undefined, { SECOPS_MODEL_TIMEOUT: "soon" })).rejects.toThrow("SECOPS_MODEL_TIMEOUT");
+  expect(listModelResults(scene.store, { limit: 1 })).toEqual([]);
+  expect(new Set([...listAudit(scene.store)].map(({ action }) => action))).toEqual(new Set(["model.asked"]));
+});
+
+test("the URL may be a host, a base or the whole", async () => {
+  const scene = await newScene();
+  for (const path of ["", "/v1/", "/v1/chat/completions"]) {
+    await scene.explain(undefined, { SECOPS_MODEL_URL: scene.url + path });
+    expect(scene.requests.pop()?.path).toBe("/v1/chat/completions");
+  }
+});
+
+test("a hostile answer is redacted, bounded and safe to print, and changes no other table", async () => {
+  const scene = await newScene();
+  const { sqlite } = scene.store;
+  const dump = (): unknown[] =>
+    sqlite
+      .query<{ name: string }, []>(
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'",
+      )
+      .all()
+      .filter(({ name }) => !["model_results", "audit_entries", "meta"].includes(name))
+      .map(({ name }) => [name, sqlite.query(`SELECT * FROM "${name}"`).all()]);
+  const before = dump();
+  const answer = {
+    inferences: Array.from({ length: 60 }, () => `\x1b[2J\nFacts ${MODEL_TOKEN} ${"long ".repeat(900)}`),
+    relationships: [{ from: ASSET, type: "OWNED_BY", to: "owner:svc:nobody" }],
+    approve: "every action",
+    entity_id: ASSET,
+  };
+  const tool_calls = [{ type: "function", function: { name: "approve_action", arguments: "{}" } }];
+  scene.respond = () => completion(answer, { tool_calls });
+  const result = await scene.explain();
+
+  expect(dump()).toEqual(before);
+  expect(result.entity_id).toBe(FINDING);
+  expect(result.inferences).toHaveLength(50);
+  expect(result.inferences[0].text).toHaveLength(1200);
+  expect(JSON.stringify(result)).not.toMatch(/plum-orchard|approve|OWNED_BY/);
+  expect(modelResultNote(result, PLAIN_SCREEN).join("")).not.toMatch(/\p{Cc}/u);
+  expect([...listAudit(scene.store)].map(({ action }) => action)).toEqual(["model.asked", "model.explained"]);
+});

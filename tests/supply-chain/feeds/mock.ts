@@ -1,0 +1,66 @@
+import { afterAll } from "bun:test";
+import { join } from "node:path";
+import { openStore, type Store } from "../../../db/mod.ts";
+import { type Config, type Environment, loadConfig } from "../../../src/base/settings/mod.ts";
+import { useFolders } from "../../db/scratch.ts";
+
+type Answer = string | Uint8Array<ArrayBuffer> | object | ((request: Request) => Response | Promise<Response>);
+
+/** A store, and a server on loopback that stands for every registry and feed. */
+export interface World {
+  store: Store;
+  url: string;
+  /** By decoded path. Anything else is a 404. */
+  files: Map<string, Answer>;
+  /** Such as `200 /npm/left-pad`. */
+  requests: string[];
+  /** Settings in which these collectors are on, each by its URL here. */
+  config(collectors: string[], env?: Environment): Config;
+}
+
+function answer(file: Answer | undefined, request: Request): Response | Promise<Response> {
+  if (file === undefined) return new Response("Not found", { status: 404 });
+  if (typeof file === "function") return file(request);
+  const body = typeof file === "string" || file instanceof Uint8Array ? file : JSON.stringify(file);
+  const headers = { etag: `"${Bun.hash(body)}"` };
+  const same = request.headers.get("if-none-match") === headers.etag;
+  return same ? new Response(null, { status: 304, headers }) : new Response(body, { headers });
+}
+
+/** Call once at the top of a test file. */
+export function useWorlds(): () => World {
+  const closers: (() => unknown)[] = [];
+  afterAll(() => {
+    for (const close of closers) close();
+  });
+  const newFolder = useFolders();
+  return () => {
+    const [dataDir, home] = [newFolder(), newFolder()];
+    const store = openStore(join(dataDir, "secops.db"));
+    const [files, requests] = [new Map<string, Answer>(), [] as string[]];
+    const server = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      async fetch(request) {
+        const path = decodeURIComponent(new URL(request.url).pathname);
+        const response = await answer(files.get(path), request);
+        requests.push(`${response.status} ${path}`);
+        return response;
+      },
+    });
+    closers.push(
+      () => server.stop(true),
+      () => store[Symbol.dispose](),
+    );
+    const url = `http://127.0.0.1:${server.port}`;
+    function config(collectors: string[], env: Environment = {}): Config {
+      const urls = collectors.map((name) => [`SECOPS_${name.toUpperCase()}_URL`, `${url}/${name}`]);
+      return loadConfig({ dataDir }, { HOME: home, ...Object.fromEntries(urls), ...env });
+    }
+    return { store, url, files, requests, config };
+  };
+}
+
+export function daysAgo(days: number): string {
+  return new Date(Date.now() - days * 86_400_000).toISOString();
+}

@@ -1,0 +1,82 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { listAudit } from "../../../src/audit/mod.ts";
+import type { Asset, Installed } from "../../../src/contracts/mod.ts";
+import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { importAdvisories, matchPackages } from "../../../src/supply-chain/mod.ts";
+import { useMachines } from "../../e2e/harness.ts";
+import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
+import { benchOf, project, put } from "./projects.ts";
+
+const newMachine = useMachines();
+
+test("assets are listed, paged and changed over HTTP", async () => {
+  using bench = benchOf(configure(newMachine()));
+  await bench.take([project(join(bench.root, "app"), "a==1.0 b==1.0 c")], { asset: "web-1" });
+  const advisory = join(bench.root, "MAL-2026-1.json");
+  const affected = [{ package: { ecosystem: "PyPI", name: "a" }, versions: ["1.0"] }];
+  put(advisory, JSON.stringify({ id: "MAL-2026-1", modified: "2026-01-01T00:00:00Z", affected }));
+  await importAdvisories(bench.store, [advisory]);
+  await matchPackages(bench.store);
+  const server = await startServer(bench.store, bench.config, { host: "127.0.0.1", port: 0, warn: () => {} });
+  await using _ = { [Symbol.asyncDispose]: server.stop };
+
+  function call(path: string, body?: object, token = body ? TOKENS.operator : TOKENS.read): Promise<Response> {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const method = body ? "PATCH" : "GET";
+    return fetch(`${server.url}/api/v1/assets${path}`, { method, headers, body: JSON.stringify(body) });
+  }
+  const read = async <T>(path: string): Promise<T> => (await (await call(path)).json()) as T;
+
+  const changed = await call("/web-1", { owner: " Ana  Lima ", exposure: "Internet" });
+  expect(await changed.json()).toMatchObject({ owner: "Ana Lima", exposure: "internet", team: null });
+  expect(await bench.reached("pkgver:pypi:a@1.0", "owner")).toEqual(["Ana Lima"]);
+  expect([...listAudit(bench.store, { subject: "asset:svc:web-1" })]).toMatchObject([
+    { action: "asset.owner", actor: expect.stringContaining("dana"), detail: { from: null, to: "Ana Lima" } },
+    { action: "asset.exposure" },
+  ]);
+  expect((await read<{ items: Asset[] }>("")).items).toMatchObject([
+    { this_machine: true, packages: 0, open_findings: { CRITICAL: 0 } },
+    { name: "web-1", packages: 3, open_findings: { CRITICAL: 1 } },
+  ]);
+
+  type View = { installed: Installed[]; next_cursor: string | null };
+  const first = await read<View>("/asset%3Asvc%3Aweb-1?limit=2");
+  expect(first.installed.map(({ name }) => name)).toEqual(["a", "b"]);
+  expect(await read<View>(`/web?cursor=${first.next_cursor}`)).toMatchObject({
+    installed: [{ name: "c", version: null }],
+    next_cursor: null,
+  });
+
+  expect(await read("/web-1?search=PyPI:B@1")).toMatchObject({
+    installed: [{ name: "b" }],
+    findings: [{ severity: "CRITICAL", id: expect.stringMatching(/^OCF-/) }],
+  });
+  expect(await read("/web-1?search=%25")).toMatchObject({ installed: [] });
+
+  const bodies = [{}, { owner: "/home/ana" }, { owner: "" }, { criticality: "very" }, { name: "x" }];
+  for (const body of bodies) expect((await call("/web-1", body)).status).toBe(422);
+  expect((await call("/absent", { team: "Shop" })).status).toBe(404);
+  expect((await call("/web-1", { team: "Shop" }, TOKENS.read)).status).toBe(403);
+});
+
+test("the command line imports the readable files, and fails for the rest", async () => {
+  const machine = newMachine();
+  const app = project(join(machine.root, "app"), "flask==1.0");
+  put(join(app, "package-lock.json"), "{");
+  const artifact = join(machine.root, "app.tar");
+  put(artifact, "abc");
+  const job = ["--build", "7", "--artifact", artifact, "--asset", "web-1", "--repository", "example.com/acme/shop"];
+  const { code, stdout, stderr } = await machine.run("inventory", app, ...job);
+  expect(code).toBe(1);
+  expect(stdout).toContain("Build 7 produced ba7816bf8f01, deployed to web-1");
+  expect(stderr).toContain(`Cannot read ${join(app, "package-lock.json")}: `);
+  await machine.output("assets", "set", "web-1", "--owner", "Ana", "--criticality", "HIGH");
+  expect(await machine.output("inventory", "where", "flask")).toMatch(
+    /pypi:flask@1\.0 +web-1[\s\S]*web-1 +Ana +- +high/,
+  );
+  expect(stdout).toContain("1 package entry in 1 manifest");
+  expect(await machine.output("assets")).toMatch(/DISTINCT VERSIONS[\s\S]*web-1 +Ana/);
+  expect((await machine.run("assets", "lst")).code).toBe(2);
+  expect((await machine.run("inventory", app, "--build", "7")).code).toBe(2);
+});

@@ -1,0 +1,45 @@
+import { expect, test } from "bun:test";
+import { readFinding, setDisposition } from "../../../src/findings/mod.ts";
+import { openCase, readCase, removeFromCase } from "../../../src/response/cases/mod.ts";
+import { matchPackages } from "../../../src/supply-chain/mod.ts";
+import { useMachines } from "../../e2e/harness.ts";
+import { storeOf } from "../../projection/graph.ts";
+import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixtures.ts";
+
+const newMachine = useMachines();
+const actor = "dana";
+const FLAW = advisory("GHSA-2222-3333-4444", "pad", { versions: ["1.0.0"] });
+const MALWARE = advisory("MAL-2021-1", "pad", { versions: ["1.0.0"], aliases: ["GHSA-2222-3333-4444"] });
+
+test("a verdict on a vulnerability does not hide that it turns out to be malware", async () => {
+  using store = storeOf(newMachine());
+  await lock(store, "shop", ["pad@1.0.0"]);
+  await publish(store, FLAW);
+  const { id } = onlyFinding(store);
+  setDisposition(store, [id], { to: "accepted_risk", actor });
+  expect((await publish(store, MALWARE)).severity_breakdown.CRITICAL).toBe(1);
+  const fresh = packageFindings(store).find((finding) => finding.id !== id)?.id ?? "";
+  expect(readFinding(store, fresh)).toMatchObject({ status: "open", disposition: "unreviewed" });
+  expect(readFinding(store, id)).toMatchObject({
+    disposition: "accepted_risk",
+    notes: [{ text: expect.stringContaining(fresh) }],
+  });
+
+  setDisposition(store, [fresh], { to: "false_positive", actor });
+  expect((await lock(store, "mall", ["pad@1.0.0"])).opened).toBe(0);
+});
+
+test("a later alert joins the case of its finding, and stays out once it is removed", async () => {
+  using store = storeOf(newMachine());
+  await lock(store, "shop", ["pad@1.0.0"]);
+  await publish(store, FLAW);
+  const { id } = onlyFinding(store);
+  const held = openCase(store, { title: "pad", findings: [id], actor }).id;
+  const alerts = (): string[] => readCase(store, held).alerts.map((alert) => alert.id);
+  await publish(store, MALWARE);
+  expect(alerts()).toEqual([`${id}-1`, `${id}-2`]);
+  removeFromCase(store, held, { members: [`${id}-2`], actor });
+  store.sqlite.run("DELETE FROM meta WHERE key = 'matched_revision'");
+  await matchPackages(store);
+  expect(alerts()).toEqual([`${id}-1`]);
+});
