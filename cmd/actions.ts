@@ -51,7 +51,7 @@ const show = defineTool({
   description: "Show an action's exact plan, its rollback, its hash and its history",
   args: { id: ID },
   async run({ id }, context) {
-    const store = context.existingStore;
+    const store = context.requireStore();
     await settle(context);
     printAction(context, readAction(store, resolveActionId(store, id)));
   },

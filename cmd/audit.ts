@@ -27,7 +27,9 @@ const list = defineTool({
 
 const verify = defineTool({
   description: "Check that no entry was edited, removed or moved",
-  run(_args, { existingStore: store, out, log, json }) {
+  run(_args, context) {
+    const { out, log, json } = context;
+    const store = context.requireStore();
     const verdict = verifyAudit(store);
     if (verdict.ok) {
       if (json) out.json(verdict);

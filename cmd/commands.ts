@@ -28,7 +28,7 @@ const list = defineTool({
     const commands: Command[] = [];
     let cursor: string | null | undefined;
     while (cursor !== null && commands.length < wanted) {
-      const limit = Math.min(wanted - commands.length, ONTOLOGY_LIMITS.page.most);
+      const limit = Math.min(wanted - commands.length, ONTOLOGY_LIMITS.page.max);
       const page = await coordinator.commands({ state, kind, runner, finding, limit, cursor });
       commands.push(...page.items);
       cursor = page.next_cursor;

@@ -1,39 +1,116 @@
 import { defineCommand } from "citty";
-import { breakdownText, counted, visible } from "../src/base/mod.ts";
-import { countFindings, readFinding, resolveFindingId, writeReport } from "../src/findings/mod.ts";
-import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { checkRuleIds, rebuildReport, triageFindings } from "../src/app/findings.ts";
+import { parseIdPrefix } from "../src/base/ids/mod.ts";
+import { atLeast, ruleId, SEVERITIES, UsageError } from "../src/base/mod.ts";
+import { DISPOSITIONS, STATUSES } from "../src/contracts/mod.ts";
+import { readFinding, resolveFindingId } from "../src/findings/mod.ts";
+import { defineTool, parseCount, parseTimeFlag, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
 import { findingNote } from "../src/interfaces/cli/views/finding-note.ts";
-import { list, sum } from "./findings/list.ts";
-import { disposition, ID, note, status } from "./findings/triage.ts";
+import {
+  findingListResult,
+  LIST_FORMATS,
+  reportLines,
+  triageResult,
+} from "../src/interfaces/cli/views/finding-results.ts";
 
-const EVIDENCE_ON_A_PAGE = 30;
+const EVIDENCE_SHOWN = 30;
+const ID = { type: "positional", required: true, description: "A finding's ID, or a unique start of it" } as const;
+const IDS = { ...ID, valueHint: "..." } as const;
+
+const list = defineTool({
+  description: "List findings, the most severe first",
+  args: {
+    severity: { type: "string", valueHint: "LEVEL,...", description: `Exactly these: ${SEVERITIES.join(", ")}` },
+    "min-severity": { type: "string", valueHint: "LEVEL", description: "This level and those above it" },
+    status: { type: "string", valueHint: "STATUS,...", description: STATUSES.join(", ") },
+    disposition: { type: "string", valueHint: "WORD,...", description: DISPOSITIONS.join(", ") },
+    rule: { type: "string", valueHint: "RULE,...", description: "With a match of one of these rules" },
+    session: { type: "string", valueHint: "SESSION", description: "In this session: its key, or a start of its ID" },
+    since: { type: "string", valueHint: "TIME", description: "Last seen since a date, a time, or 24h or 7d ago" },
+    search: { type: "string", valueHint: "TEXT", description: "With this text in the title, evidence or notes" },
+    limit: { type: "string", valueHint: "N", description: "At most this many" },
+    format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv, json or ocsf" },
+  },
+  async run(args, context) {
+    const format = parseWord(args.format ?? (context.json ? "json" : "table"), LIST_FORMATS, "format");
+    if (context.json && format !== "json" && format !== "ocsf") {
+      throw new UsageError(`--json and --format ${format} exclude each other.`);
+    }
+    const floor = parseWord(args["min-severity"] ?? "INFO", SEVERITIES, "severity");
+    const severities = parseWords(args.severity, SEVERITIES, "severity") ?? SEVERITIES;
+    const filter = {
+      severities: severities.filter((level) => atLeast(level, floor)),
+      statuses: parseWords(args.status, STATUSES, "status"),
+      dispositions: parseWords(args.disposition, DISPOSITIONS, "disposition"),
+      rules: args.rule?.split(",").map(ruleId),
+      session: args.session,
+      since: parseTimeFlag(args.since, "--since"),
+      search: args.search,
+      limit: parseCount(args.limit, "--limit"),
+    };
+    await checkRuleIds(context, filter.rules ?? []);
+    return await findingListResult(context, filter, format);
+  },
+});
 
 const show = defineTool({
   description: "Show one finding as an incident note",
   args: { id: ID },
-  run({ id }, { store, out, json, view }) {
-    const brief = json || view.verbose ? {} : { evidenceLimit: EVIDENCE_ON_A_PAGE };
-    const finding = readFinding(store, resolveFindingId(store, id), brief);
-    if (json) out.json(finding);
-    else out.lines(findingNote(finding, view));
+  run(args, { store, view }) {
+    const id = resolveFindingId(store, args.id);
+    const evidenceLimit = view.verbose ? undefined : EVIDENCE_SHOWN;
+    return { value: readFinding(store, id), view: () => findingNote(readFinding(store, id, { evidenceLimit }), view) };
+  },
+});
+
+const setStatus = defineTool({
+  description: "Set the status of findings",
+  args: { id: IDS, status: { type: "positional", description: STATUSES.join(", ") } },
+  async run({ _: words }, context) {
+    const status = parseWord(words.at(-1) ?? "", STATUSES, "status");
+    const triaged = await triageFindings(context, words.slice(0, -1), { status, actor: context.actor });
+    return triageResult(context, triaged, "status");
+  },
+});
+
+const setDisposition = defineTool({
+  description: "Record your verdict on findings",
+  args: { id: IDS, disposition: { type: "positional", description: DISPOSITIONS.join(", ") } },
+  async run({ _: words }, context) {
+    const disposition = parseWord(words.at(-1) ?? "", DISPOSITIONS, "disposition");
+    const triaged = await triageFindings(context, words.slice(0, -1), { disposition, actor: context.actor });
+    return triageResult(context, triaged, "disposition");
+  },
+});
+
+const addNote = defineTool({
+  description: "Add a note to findings",
+  args: {
+    id: IDS,
+    author: { type: "positional", description: "Who writes it" },
+    text: { type: "positional", description: "The note, in quotes. Put -- before one that looks like a flag" },
+  },
+  async run({ _: words }, context) {
+    const [ids, [actor = "", note = ""]] = [words.slice(0, -2), words.slice(-2)];
+    if (ids.slice(1).some((word) => !parseIdPrefix("finding", word))) {
+      throw new UsageError("Too many arguments: put the note in quotes, after the IDs and the author.");
+    }
+    return triageResult(context, await triageFindings(context, ids, { note, actor }), "note");
   },
 });
 
 const report = defineTool({
   description: "Write findings.json and a timestamped copy again from the store",
-  async run(_args, { existingStore: store, config, out, json }) {
-    const written = await writeReport(store, config.dataDir);
-    const breakdown = countFindings(store);
-    const total = sum(breakdown);
-    const summary = `Wrote ${counted(total, "finding")}${total > 0 ? ` (${breakdownText(breakdown)})` : ""} to`;
-    if (json) out.json({ ...written, total, severity_breakdown: breakdown });
-    else out.lines([summary, `  ${visible(written.path)}`, `  ${visible(written.snapshot)}`]);
+  async run(_args, context) {
+    context.requireStore();
+    const rebuilt = await rebuildReport(context);
+    return { value: rebuilt, view: () => reportLines(rebuilt) };
   },
 });
 
 export const findings = defineCommand({
   meta: { description: "List, read and triage findings" },
-  subCommands: { list, show, "set-status": status, "set-disposition": disposition, "add-note": note, report },
+  subCommands: { list, show, "set-status": setStatus, "set-disposition": setDisposition, "add-note": addNote, report },
 });
 
 if (import.meta.main) await runTool(findings, "findings");

@@ -37,7 +37,7 @@ const where = defineTool({
     },
   },
   run(args, context) {
-    const found = whereIs(context.existingStore, args.package);
+    const found = whereIs(context.requireStore(), args.package);
     if (context.json) context.out.json(found);
     else if (found.assets.length > 0) context.out.lines(whereLines(found, context.screen));
     else

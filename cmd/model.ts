@@ -1,6 +1,6 @@
 import { defineCommand } from "citty";
 import type { ModelResult } from "../src/contracts/mod.ts";
-import { type Context, defineTool, existingStore, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
+import { type Context, defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import { modelResultLines, modelResultNote } from "../src/interfaces/cli/views/model-views.ts";
 import {
   buildContext,
@@ -48,7 +48,7 @@ const list = defineTool({
   async run(args, context) {
     const limit = parseCount(args.limit, "--limit") ?? USUAL_LIMIT;
     const entityIds = args.id ? await namesOfEntity(localOntology(context), entityIdOf(context, args.id)) : undefined;
-    const found = listModelResults(existingStore(context), { entityIds, limit: limit + 1 });
+    const found = listModelResults(context.requireStore(), { entityIds, limit: limit + 1 });
     const results = found.slice(0, limit).map(({ result }) => result);
     if (context.json) context.out.jsonList("results", results);
     else context.out.lines(modelResultLines(results, context.screen));
@@ -63,7 +63,7 @@ const list = defineTool({
 const show = defineTool({
   description: "Show one stored result",
   args: { result: { type: "positional", required: true, description: "A result's ID, or a unique start of it" } },
-  run: ({ result }, context) => print(context, findModelResult(existingStore(context), result)),
+  run: ({ result }, context) => print(context, findModelResult(context.requireStore(), result)),
 });
 
 export const model = defineCommand({

@@ -6,7 +6,7 @@ export const prune = defineTool({
   description: "Remove the events, logs and reports that are past their term. Findings always stay",
   args: { "dry-run": { type: "boolean", description: "Only count what would be removed" } },
   async run(args, context) {
-    const pruned = await pruneStore(context.existingStore, context.config, {
+    const pruned = await pruneStore(context.requireStore(), context.config, {
       dryRun: args["dry-run"],
       onWait: () => context.log.info("A scan is running; waiting for it to end"),
     });

@@ -115,7 +115,8 @@ const outbox = defineTool({
     resend: { type: "boolean", description: "Send the whole projection again, as for an edge that lost its data" },
   },
   run({ retry, resend }, context) {
-    const { existingStore: store, out, log } = context;
+    const { out, log } = context;
+    const store = context.requireStore();
     if (retry) log.info(`Queued ${counted(retrySetAside(store), "entry", "entries")} again.`);
     if (resend) {
       resendAll(store);
@@ -132,7 +133,7 @@ const history = defineTool({
   args: { limit: { type: "string", valueHint: "N", description: `Only so many (default: ${CYCLES_SHOWN})` } },
   run(args, context) {
     const limit = parseCount(args.limit, "--limit") ?? CYCLES_SHOWN;
-    const cycles = listCycles(context.existingStore, limit);
+    const cycles = listCycles(context.requireStore(), limit);
     if (context.json) context.out.json({ cycles });
     else context.out.lines(cycleTable(cycles, context.screen));
   },

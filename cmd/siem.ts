@@ -20,7 +20,7 @@ const FORMAT = {
 
 function channelOf(context: Context, args: { format?: string; retry?: boolean }): SiemChannel | undefined {
   const format = args.format === undefined ? undefined : parseWord(args.format, SIEM_FORMATS, "format");
-  return siemChannel(context.existingStore, context.config, { format, retry: args.retry });
+  return siemChannel(context.requireStore(), context.config, { format, retry: args.retry });
 }
 
 function unconfigured({ dataDir }: Context): string {

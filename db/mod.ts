@@ -5,6 +5,7 @@ export { lockBeside } from "./lock.ts";
 export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { inspectStore, openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";
+export { resolveId } from "./resolve-id.ts";
 export * as tables from "./schema/mod.ts";
 export { type DriverOptions, runStatements, sqliteDriver, writeWhenFree } from "./sqlite-driver.ts";
 export { eachRow, perStore, type Store } from "./store.ts";

@@ -14,7 +14,7 @@ const UNAVAILABLE: Record<string, string> = {
 
 export interface DriverOptions {
   /** How long a write waits for another writer before it gives up. */
-  patienceMs?: number;
+  lockTimeoutMs?: number;
 }
 
 /** Runs statements on the store's own connection. Call it inside `store.write`. */
@@ -42,14 +42,14 @@ function translated(error: unknown): unknown {
 
 /**
  * Runs `work` under the writer lock, as `store.write` does, but waits for the lock without blocking the thread.
- * Throws an `UnavailableError` when its patience runs out.
+ * Throws an `UnavailableError` after `lockTimeoutMs`.
  */
 export async function writeWhenFree<T>(
   store: Store,
   work: () => T,
-  { patienceMs = 2000 }: DriverOptions = {},
+  { lockTimeoutMs = 2000 }: DriverOptions = {},
 ): Promise<T> {
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + lockTimeoutMs;
   for (;;) {
     try {
       return withoutWaiting(store.sqlite, () => store.write(work));

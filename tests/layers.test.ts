@@ -32,8 +32,10 @@ const LAYERS = [
 const PURE = [
   "src/base",
   "src/base/http",
+  "src/base/ids",
   "src/base/redact",
   "src/base/schema",
+  "src/base/validate",
   "src/contracts",
   "src/client",
   "src/audit/access-log",

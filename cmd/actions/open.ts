@@ -30,7 +30,7 @@ export async function change(
   context: Context,
   work: (gate: Gate) => Promise<Remediation>,
 ): Promise<number | undefined> {
-  const gate = gateOf(context, context.existingStore);
+  const gate = gateOf(context, context.requireStore());
   const action = await work(gate).finally(() => context.afterChange());
   if (context.json) context.out.json(action);
   else context.out.lines(actionOutcome(action, context.view));

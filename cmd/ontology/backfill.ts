@@ -1,7 +1,7 @@
 import { backUp, backUpToDataFolder } from "../../src/app/backup/mod.ts";
 import { UsageError } from "../../src/base/mod.ts";
 import { workspaceOf } from "../../src/base/settings/mod.ts";
-import { defineTool, existingStore, parseCount } from "../../src/interfaces/cli/mod.ts";
+import { defineTool, parseCount } from "../../src/interfaces/cli/mod.ts";
 import { backfillLines, backupLines } from "../../src/interfaces/cli/views/store-views.ts";
 import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
 
@@ -17,7 +17,7 @@ export const backfill = defineTool({
     if (batchLimit === 0) throw new UsageError('Cannot use "0" for --batch-limit: it takes a whole number, 1 or more.');
     const { config, progress, out, screen } = context;
     const workspace = workspaceOf(config);
-    const store = existingStore(context);
+    const store = context.requireStore();
     const backup = await (args.backup ? backUp(store, args.backup) : backUpToDataFolder(store, config.dataDir));
     if (!context.json) out.lines(backupLines(backup, screen));
     out.flush();

@@ -4,7 +4,7 @@ import { auditedDriver } from "../../src/audit/mod.ts";
 import { workspaceOf } from "../../src/base/settings/mod.ts";
 import type { OntologyReader } from "../../src/contracts/mod.ts";
 import { resolveFindingId } from "../../src/findings/mod.ts";
-import { type Context, existingStore, remoteClient } from "../../src/interfaces/cli/mod.ts";
+import { type Context, remoteClient } from "../../src/interfaces/cli/mod.ts";
 import { createOntology, type Ontology } from "../../src/ontology/mod.ts";
 
 const WHOLE_FINDING_ID = /^OCF-[\dA-F]{16}$/i;
@@ -12,7 +12,7 @@ const START_OF_FINDING_ID = /^OCF-[\dA-F]{1,15}$/i;
 
 /** Its changes go into the audit trail. */
 export function localOntology(context: Context): Ontology {
-  const sql = auditedDriver(existingStore(context));
+  const sql = auditedDriver(context.requireStore());
   return createOntology({ sql, workspace: workspaceOf(context.config), now: Date.now });
 }
 
@@ -24,5 +24,5 @@ export async function readerOf(context: Context, url: string | undefined): Promi
 export function entityIdOf(context: Context, typed: string, url?: string): string {
   if (WHOLE_FINDING_ID.test(typed)) return `finding:svc:${typed.toUpperCase()}`;
   if (url !== undefined || !START_OF_FINDING_ID.test(typed)) return typed;
-  return `finding:svc:${resolveFindingId(existingStore(context), typed)}`;
+  return `finding:svc:${resolveFindingId(context.requireStore(), typed)}`;
 }

@@ -7,11 +7,26 @@ export interface App {
   readonly store: Store;
   readonly config: Config;
   warn(message: string): void;
+  /** Runs `work` in one transaction. A server waits for the lock without holding up its other requests. */
+  write<Value>(work: () => Value): Promise<Value>;
   /** A use case awaits it once it has changed anything. It never throws. */
   afterChange(): Promise<unknown>;
 }
 
 /** An `App` that does all that follows from a change before it goes on. A server has `startChangeQueue` instead. */
 export function createApp(store: Store, config: Config, options: AfterChangeOptions): App {
-  return { store, config, warn: options.warn, afterChange: () => afterChange(store, config, options) };
+  return {
+    store,
+    config,
+    warn: options.warn,
+    write: async (work) => store.write(work),
+    afterChange: () => afterChange(store, config, options),
+  };
+}
+
+/** The usual shape of a use case: one transaction, and then all that follows from it. */
+export async function applyChange<Value>(app: App, work: () => Value): Promise<Value> {
+  const value = await app.write(work);
+  await app.afterChange();
+  return value;
 }

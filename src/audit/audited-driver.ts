@@ -2,7 +2,7 @@ import { runStatements, type Store, sqliteDriver, writeWhenFree } from "../../db
 import type { Sql, Statement } from "../base/mod.ts";
 import { appendAudit } from "./trail.ts";
 
-const PATIENCE_MS = 15_000;
+const LOCK_TIMEOUT_MS = 15_000;
 const LAST_CHANGE = "SELECT coalesce(max(n), 0) AS n FROM changes";
 // A merge is in the history of both its entities, and needs one entry in the trail.
 const CHANGES_SINCE = `
@@ -23,6 +23,6 @@ export function auditedDriver(store: Store): Sql {
   }
   return {
     query: sqliteDriver(store).query,
-    batch: (statements) => writeWhenFree(store, () => apply(statements), { patienceMs: PATIENCE_MS }),
+    batch: (statements) => writeWhenFree(store, () => apply(statements), { lockTimeoutMs: LOCK_TIMEOUT_MS }),
   };
 }

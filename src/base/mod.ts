@@ -8,6 +8,7 @@ export * from "./errors.ts";
 export * from "./json.ts";
 export * from "./limits.ts";
 export * from "./mitre-tactics.ts";
+export * from "./paging.ts";
 export * from "./problem.ts";
 export * from "./request-values.ts";
 export * from "./severity.ts";

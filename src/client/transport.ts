@@ -1,7 +1,7 @@
 /** How the client sends one request, and what it makes of the answer. */
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
-import { type Role, secondsToWait, tokenVariable } from "../base/http/mod.ts";
+import { RequestError, type Role, readBody, request, secondsToWait, tokenVariable } from "../base/http/mod.ts";
 import { messageOf, ProblemError, parseJson, SecopsError } from "../base/mod.ts";
 import { ProblemSchema } from "../contracts/mod.ts";
 
@@ -46,20 +46,20 @@ interface Exchange {
 export type Send = <Answer extends TSchema>(path: string, answer: Answer, sent: Exchange) => Promise<Answer["static"]>;
 
 export function createTransport(options: ClientOptions): Send {
-  const { tokens, timeoutMs = USUAL_TIMEOUT_MS, fetch: send = fetch } = options;
+  const { tokens, timeoutMs = USUAL_TIMEOUT_MS } = options;
   const base = baseOf(options.url);
 
   async function exchange(path: string, sent: Exchange): Promise<[Response, string]> {
     const { role, method, query, body, bytes } = sent;
     const headers = headersOf(sent, tokens[role]);
-    const signal = AbortSignal.timeout(timeoutMs);
+    const url = new URL(`${base}/api/v1/${path}${searchOf(query)}`);
+    const init = { method, headers, body: bytes ?? JSON.stringify(body), timeoutMs, fetch: options.fetch };
     try {
-      // A redirect is not followed, so that the token goes only where it was meant to.
-      const init = { method, headers, body: bytes ?? JSON.stringify(body), signal, redirect: "manual" } as const;
-      const response = await send(`${base}/api/v1/${path}${searchOf(query)}`, init);
-      return [response, await response.text()];
-    } catch (cause) {
-      const reason = signal.aborted ? `it did not answer within ${timeoutMs / 1000} s` : messageOf(cause);
+      return await request(url, init, async (response, body) => [response, (await readBody({ body }, Infinity)) ?? ""]);
+    } catch (error) {
+      // Unlike a webhook's, this URL holds no secret, so the runtime's own message may be shown.
+      const { timedOut = false, cause = error } = error instanceof RequestError ? error : {};
+      const reason = timedOut ? `it did not answer within ${timeoutMs / 1000} s` : messageOf(cause);
       throw new SecopsError(`Cannot reach ${base}: ${reason}`, { cause });
     }
   }

@@ -1,9 +1,11 @@
 /** A command's way from the queue, through a runner's lease, to its report. */
+
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { COMMAND_KINDS, COMMAND_STATES, CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Detail, Runner, Time, Word } from "./control-fields.ts";
 import { DISPOSITIONS, STATUSES } from "./finding.ts";
+import { PAGE_END } from "./page.ts";
 
 const CommandPayloadSchema = Type.Object({
   /** For `triage`, with at least one of the next three. */
@@ -74,5 +76,5 @@ export interface CommandsQuery {
   cursor?: string;
 }
 
-export const CommandsPageSchema = Type.Object({ items: Type.Array(CommandSchema), next_cursor: orNull(Type.String()) });
+export const CommandsPageSchema = Type.Object({ items: Type.Array(CommandSchema), ...PAGE_END });
 export type CommandsPage = Static<typeof CommandsPageSchema>;

@@ -1,8 +1,10 @@
 /** What a runner tells the coordinator of itself. Nothing here has room for text from a transcript. */
+
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Counts, Runner, Time, Word } from "./control-fields.ts";
+import { PAGE_END } from "./page.ts";
 
 export const OutboxDepthSchema = Type.Object({ depth: Count, bytes: Count, set_aside: Count });
 export type OutboxDepth = Static<typeof OutboxDepthSchema>;
@@ -92,7 +94,7 @@ export const ControlStatusSchema = Type.Object({
   workspace: Type.String(),
   time: Time,
   runners: Type.Array(RunnerStatusSchema, { description: "One page, by name" }),
-  next_cursor: orNull(Type.String()),
+  ...PAGE_END,
   runner_count: Count,
   silent: Type.Array(Runner, { description: "Of the whole fleet, the longest silent first; at most 1,000" }),
   silent_count: Count,

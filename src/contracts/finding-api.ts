@@ -1,9 +1,10 @@
 /** The contracts of the routes over source records. The core serves them, and the client calls them. */
+
 import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES, TACTICS } from "../base/mod.ts";
 import { count, oneOf, text } from "../base/schema/mod.ts";
 import { DISPOSITIONS, FindingSchema, STATUSES } from "./finding.ts";
-import { PAGE } from "./page.ts";
+import { PAGE, PAGE_END } from "./page.ts";
 import { StoredEventSchema } from "./stored-event.ts";
 
 const NullableText = Type.Union([Type.String(), Type.Null()]);
@@ -31,7 +32,7 @@ export type FindingSummary = Static<typeof FindingSummarySchema>;
 
 export const FindingsPageSchema = Type.Object({
   items: Type.Array(FindingSummarySchema),
-  next_cursor: NullableText,
+  ...PAGE_END,
   severity_breakdown: Type.Record(Type.String(), Type.Integer(), { description: "Of all that pass the filters" }),
 });
 export type FindingsPage = Static<typeof FindingsPageSchema>;
@@ -76,7 +77,7 @@ const SessionSchema = Type.Object({
   severity: Type.Union([Severity, Type.Null()], { description: "Of its most severe finding" }),
 });
 
-export const SessionsPageSchema = Type.Object({ items: Type.Array(SessionSchema), next_cursor: NullableText });
+export const SessionsPageSchema = Type.Object({ items: Type.Array(SessionSchema), ...PAGE_END });
 export type SessionsPage = Static<typeof SessionsPageSchema>;
 
 export const PageQuerySchema = Type.Object(PAGE);
@@ -91,7 +92,7 @@ const SessionEventSchema = Type.Object({
 });
 
 export const StoryQuerySchema = Type.Object({
-  context: count("How many events to show on each side of each piece of evidence", { usual: 4, most: 100 }),
+  context: count("How many events to show on each side of each piece of evidence", { default: 4, max: 100 }),
 });
 
 export const StorySchema = Type.Object({
@@ -109,6 +110,6 @@ export type Story = Static<typeof StorySchema>;
 export const SessionViewSchema = Type.Object({
   ...SessionSchema.properties,
   events: Type.Array(SessionEventSchema, { description: "One page of its timeline, in transcript order" }),
-  next_cursor: NullableText,
+  ...PAGE_END,
 });
 export type SessionView = Static<typeof SessionViewSchema>;

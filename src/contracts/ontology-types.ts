@@ -1,3 +1,5 @@
+import { PAGE_LIMITS } from "../base/mod.ts";
+
 export const SCHEMA_VERSION = "svc.ontology.v1";
 
 export const ENTITY_TYPES = [
@@ -142,7 +144,7 @@ export const ONTOLOGY_LIMITS = {
   aliases: 32,
   properties: { keys: 32, bytes: 4096, levels: 3 },
   summaryLength: 500,
-  page: { usual: 25, most: 100, pages: 100 },
+  page: PAGE_LIMITS,
   traversal: { hops: 4, nodes: 500, relationships: 1000 },
   receiptDays: 30,
   /** A record that no source has seen for longer is stale. */

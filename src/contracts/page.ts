@@ -1,8 +1,19 @@
-import { count, text } from "../base/schema/mod.ts";
-import { ONTOLOGY_LIMITS } from "./ontology-types.ts";
+import { Type } from "@sinclair/typebox";
+import { PAGE_LIMITS } from "../base/mod.ts";
+import { count, orNull, text } from "../base/schema/mod.ts";
 
 /** The query parameters of every paged listing. */
 export const PAGE = {
-  limit: count("The size of a page", ONTOLOGY_LIMITS.page),
+  limit: count("The size of a page", PAGE_LIMITS),
   cursor: text("The next_cursor of the page before"),
+};
+
+/** The fields that end every page. */
+export const PAGE_END = {
+  next_cursor: orNull(Type.String()),
+  truncated: Type.Optional(
+    Type.Literal(true, {
+      description: `There is more, but only ${PAGE_LIMITS.pages} pages are served. Narrow the query`,
+    }),
+  ),
 };

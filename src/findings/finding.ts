@@ -1,5 +1,5 @@
-import { and, between, count, desc, eq, sql } from "drizzle-orm";
-import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { and, count, desc, eq, sql } from "drizzle-orm";
+import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
 import type { Evidence, Finding } from "../contracts/mod.ts";
 import { bySeverity } from "./severity-order.ts";
@@ -8,7 +8,6 @@ import { thwartedAs } from "./thwarted.ts";
 const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
 
 const EVIDENCE_LIMIT = 200;
-const CANDIDATES_SHOWN = 5;
 
 const statements = perStore(({ db }) => {
   const { id, seq, limit } = placeholders("id", "seq", "limit");
@@ -52,26 +51,7 @@ const statements = perStore(({ db }) => {
 
 /** The ID that a person means by `typed`: any unique start of it, in any case, with or without `OCF-`. */
 export function resolveFindingId(store: Store, typed: string): string {
-  const digits = typed
-    .trim()
-    .toUpperCase()
-    .replace(/^OCF[-_]?/, "");
-  if (!/^[0-9A-F]{1,16}$/.test(digits)) {
-    throw new SecopsError(`Cannot find finding "${typed}": an ID looks like OCF-3F2A9C01B7D45E68, or a start of one`);
-  }
-  const candidates = store.db
-    .select({ id: findings.id })
-    .from(findings)
-    .where(between(findings.id, `OCF-${digits}`, `OCF-${digits.padEnd(16, "F")}`))
-    .orderBy(findings.id)
-    .limit(CANDIDATES_SHOWN + 1)
-    .all()
-    .map(({ id }) => id);
-  const [only] = candidates;
-  if (only === undefined) throw new SecopsError(`Cannot find finding "${typed}": no ID starts that way`);
-  if (candidates.length === 1) return only;
-  const list = candidates.slice(0, CANDIDATES_SHOWN).join(", ") + (candidates.length > CANDIDATES_SHOWN ? ", …" : "");
-  throw new SecopsError(`Cannot tell which finding "${typed}" means: ${list}`);
+  return resolveId(store, typed, { kind: "finding", column: findings.id });
 }
 
 /** One whole finding, by its full ID. */

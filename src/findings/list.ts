@@ -45,6 +45,10 @@ export function emptyBreakdown(): SeverityBreakdown {
   return { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0, INFO: 0 };
 }
 
+export function totalOf(breakdown: SeverityBreakdown): number {
+  return Object.values(breakdown).reduce((total, count) => total + count, 0);
+}
+
 /** Streams findings from one snapshot: the most severe first, and among equals the latest. */
 export function* listFindings(store: Store, filter: FindingFilter = {}): Generator<Finding> {
   const ids = store.db

@@ -13,6 +13,9 @@ import {
 } from "../detection/rules/mod.ts";
 import { type Raised, raisedId, raiseFinding } from "./raise.ts";
 
+/** This rule is in no catalogue file. */
+export const POLICY_CHANGE_RULE = "policy-changed-without-approval";
+
 const NAMED_IN_TITLE = 3;
 const MAX_EVIDENCE = 100;
 
@@ -56,7 +59,7 @@ function findingFor(store: Store, changes: ItemChange[], loaded: LoadedPolicy): 
     title: `${title}: ${ordered.slice(0, NAMED_IN_TITLE).map(inWords).join(", ")}${more}`,
     runtime: POLICY_RUNTIME,
     rule: {
-      id: "policy-changed-without-approval",
+      id: POLICY_CHANGE_RULE,
       severity: weakening.size > 0 ? "HIGH" : "LOW",
       title,
       why: "The policy decides what is reported, and no approved action made this change. It is in force all the same.",

@@ -1,11 +1,10 @@
 import { and, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
-import { SecopsError, type Severity } from "../base/mod.ts";
+import { MATCHES_FETCHED, notFound, onlyMatch } from "../base/ids/mod.ts";
+import type { Severity } from "../base/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { findings, sessions } = tables;
-
-const CANDIDATES_SHOWN = 5;
 
 export interface Session {
   /** The runtime's own ID for it. */
@@ -43,11 +42,9 @@ export function listSessions(store: Store, { runtime, since, limit }: SessionFil
 export function findSession(store: Store, typed: string): Session {
   const named = [...select(store, or(eq(sessions.session, typed), eq(sessions.key, typed)), 1)];
   const starts = sql`instr(lower(${sessions.session}), lower(${typed})) = 1`;
-  const candidates = named.length > 0 || typed === "" ? named : [...select(store, starts, CANDIDATES_SHOWN)];
-  const [only] = candidates;
-  if (!only) throw new SecopsError(`Cannot find session "${typed}": give its key, its ID or a start of that`);
-  if (candidates.length === 1) return only;
-  throw new SecopsError(`Cannot tell which session "${typed}" means: ${candidates.map(({ id }) => id).join(", ")}`);
+  const candidates = named.length > 0 || typed === "" ? named : [...select(store, starts, MATCHES_FETCHED)];
+  if (candidates.length === 0) throw notFound("session", typed, "give its key, its ID or a start of that");
+  return onlyMatch("session", typed, candidates);
 }
 
 function* select(store: Store, where: SQL | undefined, limit = -1): Generator<Session> {

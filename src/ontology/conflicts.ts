@@ -1,14 +1,13 @@
 /** Sources that disagree on a property, and choosing between them. */
-import { badParameter, ProblemError } from "../base/mod.ts";
+import { badParameter, checkCount, ProblemError } from "../base/mod.ts";
 import { type Conflict, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 import type { Context } from "./context.ts";
 import { findNode, type Node } from "./read/nodes.ts";
-import { countOf } from "./read/parameters.ts";
 
 type Row = Omit<Conflict, "claims" | "state"> & { claims: string };
 
 const COLUMNS = "e.id AS entity_id, c.property, c.claims, c.resolved_to, c.resolved_by";
-const LISTED = { usual: ONTOLOGY_LIMITS.page.most, most: 10_000 };
+const LISTED = { default: ONTOLOGY_LIMITS.page.max, max: 10_000 };
 
 // Both hold the choice to the very disagreement that was seen, in case a sync has changed it since.
 const THE_CONFLICT =
@@ -39,7 +38,7 @@ function conflictOf(row: Row): Conflict {
 function rowsOf({ sql, workspace }: Context, node: Node): Promise<Row[]> {
   return sql.query<Row>(
     `SELECT ${COLUMNS} FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN conflicts c ON c.entity = e.n
-     WHERE e.workspace = ?1 LIMIT ${ONTOLOGY_LIMITS.page.most}`,
+     WHERE e.workspace = ?1 LIMIT ${ONTOLOGY_LIMITS.page.max}`,
     [workspace, JSON.stringify(node.members)],
   );
 }
@@ -58,7 +57,7 @@ export async function listConflicts({ sql, workspace }: Context, query: Conflict
     [
       workspace,
       query.all ? 1 : 0,
-      countOf("limit", query.limit, LISTED),
+      checkCount("limit", query.limit, LISTED),
       query.after?.entity_id ?? "",
       query.after?.property ?? "",
     ],

@@ -3,7 +3,7 @@ import { latestRevision, readCheckpoints, writeCheckpoint } from "./checkpoints.
 import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
 const BATCH_LIMIT = 500;
-const PATIENCE_MS = 15_000;
+const LOCK_TIMEOUT_MS = 15_000;
 
 export interface ProjectionOptions {
   workspace: string;
@@ -42,7 +42,7 @@ export async function projectChanges(store: Store, options: ProjectionOptions): 
         writeCheckpoint(store, workspace, { table, position });
         return true;
       };
-      if (!(await writeWhenFree(store, commit, { patienceMs: PATIENCE_MS }))) continue;
+      if (!(await writeWhenFree(store, commit, { lockTimeoutMs: LOCK_TIMEOUT_MS }))) continue;
       counts[table] += batch.rows;
       leftOut += batch.leftOut;
       await onBatch?.(table, Math.min(position / end, 1));

@@ -1,12 +1,12 @@
 import { parseTokens } from "../../../src/base/http/mod.ts";
-import { parseTime, SecopsError } from "../../../src/base/mod.ts";
+import { endPage, parsePageRequest, parseTime, SecopsError } from "../../../src/base/mod.ts";
 import { redact } from "../../../src/base/redact/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, runExample } from "../../../src/detection/rules/mod.ts";
 import { parseCommand } from "../../../src/interfaces/chat/mod.ts";
 import { parseDeadline, parseTimeFlag } from "../../../src/interfaces/cli/mod.ts";
-import { nextCursor, parseId, readCursor } from "../../../src/ontology/mod.ts";
+import { parseId } from "../../../src/ontology/mod.ts";
 import { sandboxCommand } from "../../../src/response/actions/executors/mod.ts";
 import { parseIndicator } from "../../../src/response/cases/mod.ts";
 import { decodeCursor, encodeCursor, readLiteral, timeOf } from "../../../src/runtimes/mod.ts";
@@ -57,8 +57,8 @@ export const TEXT: Targets = {
     SecopsError,
   ),
   "page-cursor": ofText(
-    [nextCursor(undefined, ["a", 1]) ?? ""],
-    (text) => readCursor(text, "string number"),
+    [endPage(parsePageRequest({}, ""), ["a", 1]).next_cursor ?? ""],
+    (cursor) => parsePageRequest({ cursor }, "string number"),
     SecopsError,
   ),
   "file-cursor": ofText([encodeCursor({ offset: 1, lines: 2 }, "done")], decodeCursor),

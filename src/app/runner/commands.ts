@@ -1,10 +1,11 @@
 /** What each kind of coordinator command does. */
+
 import { readNumber } from "../../../db/mod.ts";
-import { SecopsError } from "../../base/mod.ts";
-import { addNote, resolveFindingId, setDisposition, setStatus } from "../../findings/mod.ts";
+import { ProblemError } from "../../base/mod.ts";
 import { type Handlers, type Job, type Outcome, runCycleCommand } from "../../fleet/runner/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../projection/mod.ts";
-import { afterChange } from "../after-change.ts";
+import { type App, createApp } from "../app.ts";
+import { triageFindings } from "../findings.ts";
 import { runLive } from "../scan.ts";
 import { researchPackage } from "./research.ts";
 
@@ -32,23 +33,25 @@ async function backfill({ runner: { store, workspace }, pause }: Job): Promise<O
 
 async function triage({ runner: { store, config, warn }, command, commit }: Job): Promise<Outcome> {
   const { finding = "", status, disposition, note } = command.payload;
-  const actor = command.queued_by;
-  let ids: string[];
+  const done = [status && "status set", disposition && "disposition set", note && "note added"].filter(Boolean);
+  const outcome: Outcome =
+    done.length > 0 ? { state: "succeeded", detail: done.join(", ") } : { state: "failed", detail: "no change named" };
+  const app: App = {
+    ...createApp(store, config, { warn, notify: false }),
+    // The change and the record that the command has run are one transaction, so a restart cannot add a note twice.
+    write: async (work) =>
+      store.write(() => {
+        const value = work();
+        commit(() => outcome);
+        return value;
+      }),
+  };
   try {
-    ids = [resolveFindingId(store, finding)];
+    await triageFindings(app, [finding], { status, disposition, note: note || undefined, actor: command.queued_by });
+    return outcome;
   } catch (error) {
-    if (error instanceof SecopsError) return { state: "failed", detail: "no such finding" };
+    if (error instanceof ProblemError && error.code === "not_found")
+      return { state: "failed", detail: "no such finding" };
     throw error;
   }
-  const outcome = commit(() => {
-    if (status) setStatus(store, ids, { to: status, actor });
-    if (disposition) setDisposition(store, ids, { to: disposition, actor });
-    if (note) addNote(store, ids, { author: actor, text: note });
-    const done = [status && "status set", disposition && "disposition set", note && "note added"].filter(Boolean);
-    return done.length > 0
-      ? { state: "succeeded", detail: done.join(", ") }
-      : { state: "failed", detail: "no change named" };
-  });
-  await afterChange(store, config, { warn, notify: false });
-  return outcome;
 }

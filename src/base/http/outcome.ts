@@ -1,4 +1,5 @@
-import { PostError, type Reply } from "./post.ts";
+import type { Reply } from "./post.ts";
+import { RequestError } from "./request.ts";
 
 export type Outcome =
   | { kind: "accepted" }
@@ -16,6 +17,6 @@ export function outcomeOfStatus({ status, askedMs }: Reply, advice: string): Out
 
 /** A request that timed out is not worth repeating at once: it may have arrived, and would take as long again. */
 export function outcomeOfError(error: unknown): Outcome {
-  if (!(error instanceof PostError)) throw error;
+  if (!(error instanceof RequestError)) throw error;
   return { kind: "failed", reason: error.message, passing: !error.timedOut, askedMs: 0 };
 }

@@ -1,5 +1,8 @@
 /** The text of a request or a reply. Undefined as soon as it is over `maxBytes`, and the rest is then not read. */
-export async function readBody({ body }: Request | Response, maxBytes: number): Promise<string | undefined> {
+export async function readBody(
+  { body }: { body: AsyncIterable<Uint8Array> | null },
+  maxBytes: number,
+): Promise<string | undefined> {
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
   for await (const piece of body ?? []) {

@@ -4,6 +4,6 @@ export function text(description: string, maxLength?: number): TOptional<TString
   return Type.Optional(Type.String({ description, maxLength }));
 }
 
-export function count(description: string, { usual, most }: { usual: number; most: number }): TOptional<TInteger> {
-  return Type.Optional(Type.Integer({ description, minimum: 1, maximum: most, default: usual }));
+export function count(description: string, bounds: { default: number; max: number }): TOptional<TInteger> {
+  return Type.Optional(Type.Integer({ description, minimum: 1, maximum: bounds.max, default: bounds.default }));
 }

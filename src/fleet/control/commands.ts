@@ -1,6 +1,7 @@
 /** Reads commands. In every statement on them, `?1` is the workspace and `?2` the time. */
 
-import { formatTime, ProblemError, type SqlValue, wordsOf } from "../../base/mod.ts";
+import { MATCHES_FETCHED, onlyMatch, requireIdPrefix } from "../../base/ids/mod.ts";
+import { endPage, formatTime, ProblemError, parsePageRequest, requireWords, type SqlValue } from "../../base/mod.ts";
 import {
   COMMAND_KINDS,
   COMMAND_STATES,
@@ -8,9 +9,8 @@ import {
   type Command,
   type CommandsPage,
   type CommandsQuery,
-  ONTOLOGY_LIMITS,
 } from "../../contracts/mod.ts";
-import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
 import { findingStart } from "./findings.ts";
 
 const { leases } = CONTROL_LIMITS;
@@ -64,18 +64,14 @@ export function noSuchCommand(): ProblemError {
 
 /** By its ID or a unique start of it, in any case, with or without `CMD-`. */
 export async function findCommand(context: Context, typed: string): Promise<Command> {
-  const [, digits] = /^(?:CMD[-_])?([\dA-F]{1,16})$/.exec(typed.trim().toUpperCase()) ?? [];
-  if (!digits) throw noSuchCommand();
-  const where = "workspace = ?1 AND id >= ?3 AND id < ?3 || '~' LIMIT 2";
-  const [row, another] = await selectCommands(context, where, [`CMD-${digits}`]);
-  if (another) throw new ProblemError("not_found", `Several commands start with CMD-${digits}: give more of the ID`);
-  if (!row) throw noSuchCommand();
-  return commandOf(row);
+  const where = `workspace = ?1 AND id >= ?3 AND id < ?3 || '~' ORDER BY id LIMIT ${MATCHES_FETCHED}`;
+  const rows = await selectCommands(context, where, [requireIdPrefix("command", typed)]);
+  return commandOf(onlyMatch("command", typed, rows));
 }
 
 export async function listCommands(context: Context, query: CommandsQuery): Promise<CommandsPage> {
-  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
-  const cursor = readCursor<[number]>(query.cursor, "number");
+  const request = parsePageRequest<[number]>(query, "number");
+  const { limit, after } = request;
   // The `+` keeps SQLite walking the table from its end, where an index on the workspace would need a sort.
   const rows = await selectCommands(
     context,
@@ -84,14 +80,14 @@ export async function listCommands(context: Context, query: CommandsQuery): Prom
      AND (?6 IS NULL OR ?6 IN (runner, claimed_by)) AND (?7 IS NULL OR instr(finding, ?7) = 1)
      ORDER BY n DESC LIMIT ?8`,
     [
-      cursor?.place[0] ?? Number.MAX_SAFE_INTEGER,
-      JSON.stringify(wordsOf("state", query.state, COMMAND_STATES) ?? COMMAND_STATES),
-      JSON.stringify(wordsOf("kind", query.kind, COMMAND_KINDS) ?? COMMAND_KINDS),
+      after?.[0] ?? Number.MAX_SAFE_INTEGER,
+      JSON.stringify(requireWords("state", query.state, COMMAND_STATES) ?? COMMAND_STATES),
+      JSON.stringify(requireWords("kind", query.kind, COMMAND_KINDS) ?? COMMAND_KINDS),
       query.runner ?? null,
       query.finding === undefined ? null : findingStart("finding", query.finding),
       limit + 1,
     ],
   );
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit).map(commandOf), next_cursor: last ? nextCursor(cursor, [last.n]) : null };
+  return { items: rows.slice(0, limit).map(commandOf), ...endPage(request, last && [last.n]) };
 }

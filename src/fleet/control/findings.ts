@@ -1,6 +1,7 @@
 /** Which finding a `triage` means, and which machine has it. */
+import { parseIdPrefix } from "../../base/ids/mod.ts";
 import { badParameter } from "../../base/mod.ts";
-import { refusal } from "../../ontology/mod.ts";
+import { fieldError } from "../../ontology/mod.ts";
 import type { Coordinator } from "./context.ts";
 import { FINDING, ownerOf } from "./owners.ts";
 
@@ -17,8 +18,8 @@ interface Addressed {
 
 /** The start of a finding's ID as it is filed, however it was typed. */
 export function findingStart(path: string, typed: string): string {
-  const [, digits] = /^(?:FINDING:SVC:)?(?:OCF[-_])?([\dA-F]{1,16})$/.exec(typed.trim().toUpperCase()) ?? [];
-  if (digits) return `OCF-${digits}`;
+  const start = parseIdPrefix("finding", typed);
+  if (start) return start;
   throw badParameter(path, "Expected a finding's ID, such as OCF-3F2A9C01B7D45E68, or a start of it");
 }
 
@@ -32,8 +33,8 @@ export async function addressTriage(context: Coordinator, start: string, named: 
     ...own.map((id) => ({ id, runner: null })),
     ...synced.filter(({ id }) => !own.includes(id)),
   ];
-  if (!found) throw refusal("not_found", PATH, `There is no finding ${start} here`);
-  if (another) throw refusal("not_found", PATH, `Several findings start with ${start}: give more of the ID`);
+  if (!found) throw fieldError("not_found", PATH, `There is no finding ${start} here`);
+  if (another) throw fieldError("not_found", PATH, `Several findings start with ${start}: give more of the ID`);
   const runner = named ?? found.runner;
   if (runner === null && own.length === 0) throw badParameter("/runner", `No runner has synced ${found.id}: name one`);
   return { id: found.id, runner };

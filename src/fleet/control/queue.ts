@@ -1,18 +1,16 @@
 /** What operators do: queue a command, and cancel one. */
 
-import { badParameter, canonicalJson, objectOf, ProblemError, webSha256, wordOf } from "../../base/mod.ts";
+import { newId } from "../../base/ids/mod.ts";
+import { badParameter, canonicalJson, type Fields, ProblemError, requireObject, webSha256 } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import {
-  COMMAND_KINDS,
   CONTROL_LIMITS,
   type Command,
   type CommandPayload,
-  DISPOSITIONS,
   type NewCommand,
   NewCommandSchema,
-  STATUSES,
 } from "../../contracts/mod.ts";
-import { bareKey, parseId, refusal } from "../../ontology/mod.ts";
+import { bareKey, fieldError, parseId } from "../../ontology/mod.ts";
 import { known, storedText } from "./bodies.ts";
 import { type CommandRow, commandOf, findCommand, OPEN, selectCommands } from "./commands.ts";
 import type { Coordinator } from "./context.ts";
@@ -53,7 +51,7 @@ function packageId(typed = ""): string {
     if (redact(key) === key) return id;
     throw new ProblemError("invalid_id", "Not a valid ID: it holds a secret");
   } catch (error) {
-    throw error instanceof ProblemError ? refusal(error.code, path, error.message) : error;
+    throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;
   }
 }
 
@@ -63,28 +61,22 @@ function refuseMisnamedRunner(sent: Record<string, unknown>): void {
   if (misnamed && !sent.runner) throw badParameter("/runner", 'Expected the name of the machine in the field "runner"');
 }
 
+/** A command's body, where a payload that is null counts as empty. */
+export function withPayload(sent: Fields): Fields {
+  refuseMisnamedRunner(sent);
+  return { ...sent, payload: requireObject(sent.payload ?? {}) };
+}
+
 /** The command in its normal form, with only the fields that its kind takes. */
 function requestOf(body: unknown): Required<NewCommand> {
-  const sent = objectOf(body);
-  const kind = wordOf("/kind", sent.kind, COMMAND_KINDS);
-  refuseMisnamedRunner(sent);
-  const given = { ...objectOf(sent.payload ?? {}) };
-  if (given.status !== undefined) given.status = wordOf("/payload/status", given.status, STATUSES);
-  if (given.disposition !== undefined)
-    given.disposition = wordOf("/payload/disposition", given.disposition, DISPOSITIONS);
-  const { runner = null, payload = {} } = known(NewCommandSchema, { kind, runner: sent.runner, payload: given });
+  const { kind, runner = null, payload = {} } = known(NewCommandSchema, withPayload(requireObject(body)));
   if (kind === "triage") return { kind, runner, payload: triagePayload(payload) };
   return { kind, runner, payload: kind === "research_package" ? { package: packageId(payload.package) } : {} };
 }
 
 function replayOf(row: CommandRow, hash: string): Queued {
   if (row.request_hash === hash) return { command: commandOf(row), replayed: true };
-  throw refusal("idempotency_key_reused", "Idempotency-Key", "It was already used for a different command");
-}
-
-function newId(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(8));
-  return `CMD-${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`.toUpperCase();
+  throw fieldError("idempotency_key_reused", "Idempotency-Key", "It was already used for a different command");
 }
 
 export async function queue(context: Coordinator, body: unknown, by: { actor: string; key?: string }): Promise<Queued> {
@@ -101,7 +93,7 @@ export async function queue(context: Coordinator, body: unknown, by: { actor: st
   const finding = asked.finding === undefined ? undefined : await addressTriage(context, asked.finding, request.runner);
   const runner = finding?.runner ?? request.runner;
   const payload = { ...asked, finding: finding?.id };
-  const id = newId();
+  const id = newId("command");
   const values = [id, kind, runner, finding?.id ?? null, JSON.stringify(payload), actor, key, hash];
   await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }], {
     actor,

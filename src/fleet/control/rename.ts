@@ -1,7 +1,7 @@
 /** What an operator does for a machine whose name or label has changed. */
 import { badParameter } from "../../base/mod.ts";
 import { type Renamed, RenameSchema } from "../../contracts/mod.ts";
-import { refusal } from "../../ontology/mod.ts";
+import { fieldError } from "../../ontology/mod.ts";
 import { known } from "./bodies.ts";
 import type { Coordinator } from "./context.ts";
 import { ASSET, FINDING, ownerOf, startsWith } from "./owners.ts";
@@ -27,7 +27,7 @@ export async function rename(context: Coordinator, body: unknown, actor: string)
   const old = [context.workspace, from];
   const [counts] = await context.sql.query<Counts>(COUNTS, old);
   if (!counts || !Object.values(counts).some(Boolean)) {
-    throw refusal("not_found", "/from", `Nothing here belongs to a runner named ${from}`);
+    throw fieldError("not_found", "/from", `Nothing here belongs to a runner named ${from}`);
   }
   await context.commit(
     [

@@ -3,7 +3,7 @@
 import { badParameter, formatTime, type Statement } from "../../base/mod.ts";
 import { findSecrets } from "../../base/redact/mod.ts";
 import { type Acknowledgement, CONTROL_LIMITS, HeartbeatSchema, SnapshotSchema } from "../../contracts/mod.ts";
-import { type Context, refusal, timeOf } from "../../ontology/mod.ts";
+import { type Context, fieldError, timeOf } from "../../ontology/mod.ts";
 import { spoken } from "./bodies.ts";
 import type { Speaker } from "./context.ts";
 import { ASSET } from "./owners.ts";
@@ -54,7 +54,7 @@ const STATEMENTS: Record<Part, { meet: string; keep: string }> = {
 function serialised(value: object): string {
   const text = JSON.stringify(value);
   if (text.length > CONTROL_LIMITS.snapshotBytes) {
-    throw refusal("payload_too_large", "", `Expected ${CONTROL_LIMITS.snapshotBytes} bytes at most`);
+    throw fieldError("payload_too_large", "", `Expected ${CONTROL_LIMITS.snapshotBytes} bytes at most`);
   }
   // Word by word, since `"secrets":3` is a count and no assignment.
   const words = text.match(/[\w.+-]{16,}/g) ?? [];

@@ -1,4 +1,4 @@
-import { formatTime } from "../../base/mod.ts";
+import { endPage, formatTime, parsePageRequest } from "../../base/mod.ts";
 import {
   COMMAND_STATES,
   CONTROL_LIMITS,
@@ -8,7 +8,7 @@ import {
   type Snapshot,
   type StatusQuery,
 } from "../../contracts/mod.ts";
-import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
 import { STATE } from "./commands.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
@@ -62,11 +62,11 @@ function statusOf(row: RunnerRow): RunnerStatus {
 }
 
 export async function status({ sql, workspace, now }: Context, query: StatusQuery): Promise<ControlStatus> {
-  const limit = countOf("limit", query.limit, { usual: statusRunners, most: statusRunners });
-  const cursor = readCursor<[string]>(query.cursor, "string");
+  const request = parsePageRequest<[string]>(query, "string", { default: statusRunners, max: statusRunners });
+  const { limit, after } = request;
   const time = now();
   const [rows, [totals]] = await Promise.all([
-    sql.query<RunnerRow>(RUNNERS, [workspace, time, cursor?.place[0] ?? "", query.runner ?? null, limit + 1]),
+    sql.query<RunnerRow>(RUNNERS, [workspace, time, after?.[0] ?? "", query.runner ?? null, limit + 1]),
     sql.query<Totals>(TOTALS, [workspace, time]),
   ]);
   const last = rows.length > limit ? rows[limit - 1] : undefined;
@@ -74,7 +74,7 @@ export async function status({ sql, workspace, now }: Context, query: StatusQuer
     workspace,
     time: formatTime(time),
     runners: rows.slice(0, limit).map(statusOf),
-    next_cursor: last ? nextCursor(cursor, [last.name]) : null,
+    ...endPage(request, last && [last.name]),
     runner_count: totals?.runners ?? 0,
     silent: JSON.parse(totals?.names ?? "[]"),
     silent_count: totals?.silent ?? 0,

@@ -13,14 +13,14 @@ import { heartbeatOf, parcelOf, snapshotOf } from "./messages.ts";
 import { outboxDepth } from "./outbox.ts";
 import type { Runner } from "./runner.ts";
 
-const PATIENCE_MS = 15_000;
+const LOCK_TIMEOUT_MS = 15_000;
 const NOTHING_SENT: Delivery = { sent: 0, refused: 0, full: false };
 
 /** The store's own coordinator, as a runner uses it: it waits out a busy store, and audits nothing. */
 export function ownCoordinator({ store, config, workspace }: Runner): Control {
   const leaseSeconds = parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS"));
   return createControl({
-    sql: sqliteDriver(store, { patienceMs: PATIENCE_MS }),
+    sql: sqliteDriver(store, { lockTimeoutMs: LOCK_TIMEOUT_MS }),
     workspace,
     now: Date.now,
     leaseSeconds,

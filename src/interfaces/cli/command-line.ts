@@ -1,3 +1,4 @@
+import { parseArgs } from "node:util";
 import type { ArgDef, ArgsDef, CommandDef, Resolvable } from "citty";
 import { didYouMean, UsageError } from "../../base/mod.ts";
 
@@ -11,7 +12,7 @@ export const GLOBAL_FLAGS = {
 } as const satisfies ArgsDef;
 
 /** A dash and a word. `-1`, `-` and `- a list item` are text. */
-const FLAG = /^--?([A-Za-z][\w-]*)(?:=(.*))?$/s;
+const FLAG = /^--?[A-Za-z][\w-]*(?:=|$)/;
 
 /**
  * A command line, taken apart. citty's own parser lets an unknown flag pass and cannot see a flag that comes before
@@ -29,14 +30,20 @@ export class CommandLine {
     this.path = [...path];
   }
 
+  /** Which flags take a value depends on the command, so what follows a subcommand's name is tokenised afresh. */
   async read(words: string[]): Promise<void> {
-    const rest = [...words];
+    const flags = await flagsOf(this.command);
     let onlyText = false;
-    for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-      if (word === "--" && !onlyText) onlyText = true;
-      else if (!onlyText && FLAG.test(word)) await this.#readFlag(word, rest);
-      else if (await this.#namesCommand(word, onlyText)) await this.#descend(word);
-      else this.positionals.push(word);
+    for (const token of tokenise(words, flags)) {
+      const word = words[token.index] ?? "";
+      if (token.kind === "option-terminator") onlyText = true;
+      else if (token.kind === "option") {
+        const next = words[token.index + 1];
+        this.#setFlag(word, token.inlineValue ? token.value : next?.startsWith("--") ? undefined : next, flags);
+      } else if (await this.#namesCommand(word, onlyText)) {
+        await this.#descend(word);
+        return await this.read([...(onlyText ? ["--"] : []), ...words.slice(token.index + 1)]);
+      } else this.positionals.push(word);
     }
   }
 
@@ -70,31 +77,44 @@ export class CommandLine {
     else throw new UsageError(`Unknown command "${name}".${didYouMean(name, Object.keys(choices))}`);
   }
 
-  async #readFlag(word: string, rest: string[]): Promise<void> {
-    const [, typed = "", attached] = FLAG.exec(word) ?? [];
-    const all: ArgsDef = { ...(await argsOf(this.command)), ...GLOBAL_FLAGS };
-    const known = Object.entries(all).filter(([, arg]) => arg.type !== "positional");
-    const found = known.find(([name, arg]) =>
-      word.startsWith("--") ? name === typed.replaceAll("_", "-") : "alias" in arg && arg.alias === typed,
+  #setFlag(word: string, value: string | undefined, flags: Flags): void {
+    const typed = word.split("=")[0] ?? "";
+    const found = flags.find(
+      ([name, arg]) => `--${name}` === typed.replaceAll("_", "-") || ("alias" in arg && `-${arg.alias}` === typed),
     );
     if (!found) {
       const hint = didYouMean(
-        `--${typed}`,
-        known.map(([name]) => `--${name}`),
+        typed.replace(/^-+/, "--"),
+        flags.map(([name]) => `--${name}`),
       );
-      throw new UsageError(`Unknown flag ${word.split("=")[0]}.${hint}`);
+      throw new UsageError(`Unknown flag ${typed}.${hint}`);
     }
     const [name, arg] = found;
     if (arg.type === "boolean") {
-      if (attached !== undefined) throw new UsageError(`--${name} takes no value.`);
+      if (word !== typed) throw new UsageError(`--${name} takes no value.`);
       this.flags.set(name, true);
       return;
     }
-    const value = attached ?? (rest[0]?.startsWith("--") ? undefined : rest.shift());
     if (!value) throw new UsageError(`--${name} needs a value.`);
     const earlier = this.flags.get(name);
     this.flags.set(name, earlier && isRepeated(arg) ? `${earlier},${value}` : value);
   }
+}
+
+type Flags = [name: string, arg: ArgDef][];
+
+async function flagsOf(command: CommandDef): Promise<Flags> {
+  const all: ArgsDef = { ...(await argsOf(command)), ...GLOBAL_FLAGS };
+  return Object.entries(all).filter(([, arg]) => arg.type !== "positional");
+}
+
+/** `parseArgs` would take text that starts with a dash for a group of short flags, so it is shown a stand-in. */
+function tokenise(words: string[], flags: Flags): NonNullable<ReturnType<typeof parseArgs>["tokens"]> {
+  const args = words.map((word) =>
+    word === "--" || FLAG.test(word) ? word.replace(/^[^=]*/, (name) => name.replaceAll("_", "-")) : "text",
+  );
+  const types = flags.map(([name, arg]) => [name, { type: arg.type === "boolean" ? "boolean" : "string" }]);
+  return parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens;
 }
 
 /** An argument whose hint ends in `...` may be given several times. */

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
 import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "consola/core";
 import { explainStoreError, openStore, type Store } from "../../../db/mod.ts";
 import type { App } from "../../app/app.ts";
@@ -14,6 +13,7 @@ import {
   loadConfig,
   localUser,
 } from "../../base/settings/mod.ts";
+import { JsonText, type Result } from "./result.ts";
 import { createProgress, Output, type Progress, paint, type Screen, screenOf } from "./terminal/mod.ts";
 import type { ViewOptions } from "./views/parts.ts";
 
@@ -61,9 +61,10 @@ export class Context implements App, Disposable {
   }
 
   /** The store, for a command whose answer would mislead if it came from one that was made just now. */
-  get existingStore(): Store {
+  requireStore(): Store {
     const { dbPath } = this.config;
-    if (!existsSync(dbPath)) throw new SecopsError(`There is no store at ${dbPath}. Run ${this.command("live")} first`);
+    if (!existsSync(dbPath))
+      throw new SecopsError(`There is no store at ${dbPath}. Check the path, or run ${this.command("live")} first`);
     return this.store;
   }
 
@@ -77,6 +78,8 @@ export class Context implements App, Disposable {
   }
 
   readonly warn = (message: string): void => this.log.warn(message);
+
+  readonly write = async <Value>(work: () => Value): Promise<Value> => this.store.write(work);
 
   /** Loaded on first use, so that a tool which changes nothing starts sooner. */
   readonly afterChange = async (): Promise<unknown> => {
@@ -93,6 +96,18 @@ export class Context implements App, Disposable {
 
   get program(): string {
     return quote(this.#env.SECOPS_COMMAND || "secops");
+  }
+
+  /** A tool that keeps running calls this itself. Any other returns its result. */
+  print({ value, view, hint, notes = [], warnings = [], errors = [] }: Result): void {
+    if (view && !this.json) this.out.lines(view());
+    else if (value instanceof JsonText) this.out.stream(value.pieces);
+    else this.out.json(value);
+    this.out.flush();
+    const text = !this.json && hint?.();
+    for (const note of text ? [text, ...notes] : notes) this.log.info(note);
+    for (const warning of warnings) this.log.warn(warning);
+    for (const error of errors) this.log.error(error);
   }
 
   /** What to show for something that was thrown: a failure of the store becomes what to do about it. */
@@ -115,18 +130,6 @@ export class Context implements App, Disposable {
     this.#errors.lines([(labels[type] ?? "") + redact(args.join(" ")).split("\n").map(visible).join("\n")]);
     this.#errors.flush();
   }
-}
-
-interface Tool<Args extends ArgsDef> {
-  description: string;
-  args?: Args;
-  /** Returns the exit status, unless that is 0. `args._` holds all the positional arguments. */
-  run(args: ParsedArgs<Args>, context: Context): unknown;
-}
-
-/** A citty command whose `run` is handed a `Context`. */
-export function defineTool<const Args extends ArgsDef>({ description, args, run }: Tool<Args>): CommandDef {
-  return { meta: { description }, args, run: (call) => run(call.args as ParsedArgs<Args>, call.data as Context) };
 }
 
 function quote(word: string): string {

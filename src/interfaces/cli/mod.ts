@@ -1,10 +1,11 @@
 /** What the tools share: how one is defined and run, and how typed values are read. */
 
 export { GLOBAL_FLAGS } from "./command-line.ts";
-export { type Context, defineTool } from "./context.ts";
-export { existingStore } from "./existing-store.ts";
+export type { Context } from "./context.ts";
 export { LISTEN_ARGS, listenRequest } from "./listen.ts";
 export { remoteClient } from "./remote.ts";
+export { JsonText, jsonList, type Result } from "./result.ts";
 export { EXIT, runTool } from "./run.ts";
 export { stopSignal } from "./stop-signal.ts";
+export { defineTool } from "./tool.ts";
 export { parseCount, parseDeadline, parsePort, parseSpan, parseTimeFlag, parseWord, parseWords } from "./values.ts";

@@ -5,6 +5,7 @@ import { redact } from "../../base/redact/mod.ts";
 import { CommandLine, resolve } from "./command-line.ts";
 import { Context } from "./context.ts";
 import { helpText } from "./help.ts";
+import { JsonText, type Result } from "./result.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, findings: 3 } as const;
 
@@ -17,7 +18,10 @@ export async function runTool(command: CommandDef, ...path: string[]): Promise<v
   context.json = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined).includes("--json");
   try {
     await line.read(words);
-    process.exitCode = await dispatch(line, context);
+    const result = await dispatch(line, context);
+    if (typeof result === "object") context.print(result);
+    process.exitCode =
+      typeof result === "object" ? (result.exit ?? (result.errors?.length ? EXIT.failed : EXIT.done)) : result;
     context.out.flush();
   } catch (error) {
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
@@ -25,28 +29,25 @@ export async function runTool(command: CommandDef, ...path: string[]): Promise<v
   }
 }
 
-async function dispatch(line: CommandLine, context: Context): Promise<number> {
+async function dispatch(line: CommandLine, context: Context): Promise<Result | number | undefined> {
   const { flags, command } = line;
   const text = (name: string): string | undefined => flags.get(name)?.toString();
   context.verbose = flags.has("verbose");
   context.location = { dataDir: text("data-dir"), dbPath: text("db-path") };
 
-  if (flags.has("version")) {
-    if (context.json) context.out.json({ version });
-    else context.out.lines([version]);
-  } else if (flags.has("help")) {
-    if (context.json) context.out.json({ help: Bun.stripANSI((await helpText(line, context.screen)).join("\n")) });
-    else context.out.lines(await helpText(line, context.screen));
-  } else if (command.subCommands && !command.run) {
-    if (!context.json) context.out.lines([...(await helpText(line, context.screen)), ""]);
-    context.out.flush();
-    throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
-  } else {
-    const chosen = { ...command, subCommands: undefined };
-    const { result } = await runCommand(chosen, { rawArgs: await line.forCitty(), data: context });
-    if (typeof result === "number") return result;
+  if (flags.has("version")) return { value: { version }, view: () => [version] };
+  if (flags.has("help")) {
+    const lines = await helpText(line, context.screen);
+    return { value: { help: Bun.stripANSI(lines.join("\n")) }, view: () => lines };
   }
-  return EXIT.done;
+  if (command.subCommands && !command.run) {
+    const lines = await helpText(line, context.screen);
+    context.print({ value: new JsonText([]), view: () => [...lines, ""] });
+    throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
+  }
+  const chosen = { ...command, subCommands: undefined };
+  const { result } = await runCommand(chosen, { rawArgs: await line.forCitty(), data: context });
+  return result as Result | number | undefined;
 }
 
 function reportFailure(error: unknown, line: CommandLine, context: Context): void {

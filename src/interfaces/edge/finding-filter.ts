@@ -1,14 +1,14 @@
 /** A query for the fleet's findings, as conditions on `fleet_findings f`. */
 import { type Static, Type } from "@sinclair/typebox";
 import {
-  queryTimeOf,
+  parseSeverityFilter,
+  parseTimeParameter,
+  requireWords,
   ruleId,
   SEVERITIES,
   type SqlValue,
-  severitiesOf,
   TACTICS,
   techniquesOf,
-  wordsOf,
 } from "../../base/mod.ts";
 import { DISPOSITIONS, FindingsQuerySchema, STATUSES } from "../../contracts/mod.ts";
 import type { Context } from "../../ontology/mod.ts";
@@ -47,8 +47,8 @@ const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
   f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
 
 export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
-  const levels = severitiesOf(query);
-  const tactics = wordsOf("tactic", query.tactic, TACTICS);
+  const levels = parseSeverityFilter(query);
+  const tactics = requireWords("tactic", query.tactic, TACTICS);
   const conditions: string[] = [];
   const params: SqlValue[] = [];
   function add(condition: string, value: SqlValue | string[] | undefined): void {
@@ -58,16 +58,16 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
   }
 
   add("f.workspace = ?", workspace);
-  add(`f.status ${LISTED}`, wordsOf("status", query.status, STATUSES));
-  add(`f.disposition ${LISTED}`, wordsOf("disposition", query.disposition, DISPOSITIONS));
+  add(`f.status ${LISTED}`, requireWords("status", query.status, STATUSES));
+  add(`f.disposition ${LISTED}`, requireWords("disposition", query.disposition, DISPOSITIONS));
   const counted = params.length;
   add(
     "f.entity = (SELECT n FROM entities WHERE id = ? AND workspace = ?1)",
     query.id?.replace(/^OCF-/, "finding:svc:OCF-"),
   );
   add("f.runner = ?", query.runner);
-  add("f.last_seen >= ?", queryTimeOf("since", query.since, now()));
-  add("f.last_seen < ?", queryTimeOf("until", query.until, now()));
+  add("f.last_seen >= ?", parseTimeParameter("since", query.since, now()));
+  add("f.last_seen < ?", parseTimeParameter("until", query.until, now()));
   add(
     `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${LISTED})`,
     tactics && techniquesOf(tactics),

@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { queryTimeOf, ruleId, SEVERITIES, TACTICS, wordsOf } from "../../base/mod.ts";
+import { parseTimeParameter, requireWords, ruleId, SEVERITIES, TACTICS } from "../../base/mod.ts";
 import { type FindingsOverview, FindingsOverviewSchema } from "../../contracts/mod.ts";
 import type { Context } from "../../ontology/mod.ts";
 import { axisOver, defineRoute, type FindingGroup, overviewOf, type Route } from "../http/mod.ts";
@@ -8,7 +8,7 @@ import { type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts
 async function fleetOverview(context: Context, { rule, tactic, ...query }: FleetQuery): Promise<FindingsOverview> {
   const { sql } = context;
   const now = context.now();
-  const chosen = { rules: rule?.split(",").map(ruleId), tactics: wordsOf("tactic", tactic, TACTICS) };
+  const chosen = { rules: rule?.split(",").map(ruleId), tactics: requireWords("tactic", tactic, TACTICS) };
   const fixed = { ...context, now: () => now };
   // Without the search, which is costly, and should not move the axis with each letter.
   const broad = filterOf(fixed, { ...query, search: undefined });
@@ -17,9 +17,9 @@ async function fleetOverview(context: Context, { rule, tactic, ...query }: Fleet
      WHERE ${broad.where} AND rank IN (${broad.ranks})`,
     broad.params,
   );
-  const until = queryTimeOf("until", query.until, now);
+  const until = parseTimeParameter("until", query.until, now);
   const end = until === undefined ? Math.max(now, span?.last ?? now) : until - 1;
-  const axis = axisOver(queryTimeOf("since", query.since, now) ?? span?.first ?? end, end);
+  const axis = axisOver(parseTimeParameter("since", query.since, now) ?? span?.first ?? end, end);
   const { where, ranks, params } = filterOf(fixed, query);
   const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
     `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,
@@ -39,7 +39,7 @@ export function fleetOverviewRoute(context: Context): Route {
     summary: "Every machine's findings, counted by time, tactic and rule",
     path: "/api/v1/findings/summary",
     query: Type.Omit(FleetQuerySchema, ["limit", "cursor"]),
-    answer: FindingsOverviewSchema,
+    response: FindingsOverviewSchema,
     handle(call) {
       call.subject = call.query.search ?? "";
       return fleetOverview(context, call.query);

@@ -1,8 +1,9 @@
 /** The fleet's findings, from the table that triggers keep beside the ontology. */
+
 import { type Static, Type } from "@sinclair/typebox";
-import { SEVERITIES } from "../../base/mod.ts";
-import { FindingsPageSchema, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
-import { type Context, countOf, nextCursor, readCursor } from "../../ontology/mod.ts";
+import { endPage, parsePageRequest, SEVERITIES } from "../../base/mod.ts";
+import { FindingsPageSchema } from "../../contracts/mod.ts";
+import type { Context } from "../../ontology/mod.ts";
 import { defineRoute, type Route } from "../http/mod.ts";
 import { type Filter, type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
 import { type FindingRow, FleetFindingSchema, findingColumns, summaryOf } from "./finding-summary.ts";
@@ -37,19 +38,19 @@ function rowsAfter({ sql, now }: Context, filter: Filter, after: [...Place, limi
 
 async function fleetPage(context: Context, query: FleetQuery): Promise<FleetPage> {
   const filter = filterOf(context, query);
-  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
-  const cursor = readCursor<Place>(query.cursor, "number number string");
+  const request = parsePageRequest<Place>(query, "number number string");
+  const { limit, after } = request;
   const severity_breakdown = await breakdownOf(context, filter);
   const rows: FindingRow[] = [];
   for (const [rank, level] of SEVERITIES.entries()) {
-    if (!severity_breakdown[level] || rank < (cursor?.place[0] ?? 0) || rows.length > limit) continue;
-    const place: Place = rank === cursor?.place[0] ? cursor.place : [rank, Number.MAX_SAFE_INTEGER, ""];
+    if (!severity_breakdown[level] || rank < (after?.[0] ?? 0) || rows.length > limit) continue;
+    const place: Place = rank === after?.[0] ? after : [rank, Number.MAX_SAFE_INTEGER, ""];
     rows.push(...(await rowsAfter(context, filter, [...place, limit + 1 - rows.length])));
   }
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     items: rows.slice(0, limit).map(summaryOf),
-    next_cursor: last ? nextCursor(cursor, [last.rank, last.last_seen, last.id]) : null,
+    ...endPage(request, last && [last.rank, last.last_seen, last.id]),
     severity_breakdown,
   };
 }
@@ -62,7 +63,7 @@ export function fleetFindingsRoute(context: Context): Route {
     summary: "Every machine's findings, the most severe first, and among equals the latest",
     path: "/api/v1/findings",
     query: FleetQuerySchema,
-    answer: FleetPageSchema,
+    response: FleetPageSchema,
     handle(call) {
       call.subject = call.query.search ?? "";
       return fleetPage(context, call.query);

@@ -3,7 +3,7 @@ import type { Sql } from "../../base/mod.ts";
 import { webhookOf } from "../../delivery/webhook/mod.ts";
 import { createControl, parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { checkHosted, createOntology, type Ontology } from "../../ontology/mod.ts";
-import { type AppOptions, createApp, sharedRoutes } from "../http/mod.ts";
+import { createHttpApp, type HttpAppOptions, sharedRoutes } from "../http/mod.ts";
 import { createWorkerAccessLog } from "./access.ts";
 import { fleetOverviewRoute } from "./finding-overview.ts";
 import { fleetFindingsRoute } from "./findings.ts";
@@ -13,7 +13,7 @@ import { notifySilences } from "./silence.ts";
 /** As in wrangler.toml. Pruning reads too many rows to run this often. */
 const SILENCE_CRON = "*/5 * * * *";
 
-export interface EdgeOptions extends Pick<AppOptions, "adapter" | "now" | "onError" | "open"> {
+export interface EdgeOptions extends Pick<HttpAppOptions, "adapter" | "now" | "onError" | "open"> {
   sql: Sql;
   setting(name: `SECOPS_${string}`): string | undefined;
 }
@@ -41,7 +41,7 @@ export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOp
   const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
   const webhook = webhookOf(setting);
   const accessLog = createWorkerAccessLog(context);
-  const app = createApp({
+  const app = createHttpApp({
     routes: [
       ...sharedRoutes(withBoundary(createOntology(context)), control),
       fleetFindingsRoute(context),

@@ -2,12 +2,12 @@ import { Elysia, type ElysiaAdapter } from "elysia";
 import { ProblemError } from "../../base/mod.ts";
 import { type Site, WHOAMI_PATH } from "../../contracts/mod.ts";
 import { CONTROL_PATH } from "./control-routes.ts";
-import { createGate, type Gate, type GateOptions } from "./gate.ts";
 import { HEALTH_PATH, OPENAPI_PATH, openApiDocument } from "./openapi.ts";
+import { createRequestHandler, type RequestHandler, type RequestHandlerOptions } from "./request-handler.ts";
 import { jsonResponse } from "./responses.ts";
 import type { OpenRoute, Route } from "./route.ts";
 
-export interface AppOptions extends GateOptions {
+export interface HttpAppOptions extends RequestHandlerOptions {
   routes: Route[];
   open?: OpenRoute[];
   /** With this, it tells a caller who they are, and where. */
@@ -19,23 +19,23 @@ export interface AppOptions extends GateOptions {
 }
 
 /** The app, compiled. Its `fetch` answers a request. */
-export function createApp(options: AppOptions): Elysia {
+export function createHttpApp(options: HttpAppOptions): Elysia {
   const { routes, open = [], site, screen, adapter } = options;
   if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
     throw new Error(
       "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
     );
   }
-  const gate = createGate(options);
+  const gate = createRequestHandler(options);
   const app = new Elysia({ adapter });
   let document: object | undefined;
 
   app.onRequest(({ request }) => {
     const refusal = screen?.(request);
-    return refusal && gate.turnAway(refusal);
+    return refusal && gate.reject(refusal);
   });
   app.onError(({ code, error, request }) =>
-    code === "NOT_FOUND" ? noRoute(gate, routes, request) : gate.turnAway(error),
+    code === "NOT_FOUND" ? noRoute(gate, routes, request) : gate.reject(error),
   );
   app.get(HEALTH_PATH, () => jsonResponse({ status: "ok" }));
   app.get(OPENAPI_PATH, () => {
@@ -55,7 +55,7 @@ export function createApp(options: AppOptions): Elysia {
   return app.compile();
 }
 
-function noRoute(gate: Gate, routes: Route[], request: Request): Response {
+function noRoute(gate: RequestHandler, routes: Route[], request: Request): Response {
   const segments = request.url.replace(/^\w+:\/\/[^/]*|\?.*$/g, "").split("/");
   const fits = (template: string[]): boolean =>
     template.length === segments.length && template.every((part, at) => part === "{id}" || part === segments[at]);
@@ -63,7 +63,7 @@ function noRoute(gate: Gate, routes: Route[], request: Request): Response {
     .filter(({ method, path }) => method !== request.method && fits(path.split("/")))
     .map(({ method }) => method)
     .join(", ");
-  if (allow) return gate.turnAway(new ProblemError("not_found", `This path takes only ${allow}`), { allow });
+  if (allow) return gate.reject(new ProblemError("not_found", `This path takes only ${allow}`), { allow });
   const detail = `There is no such route: ${OPENAPI_PATH} lists them. In an ID, / is written %2F`;
-  return gate.turnAway(new ProblemError("not_found", detail));
+  return gate.reject(new ProblemError("not_found", detail));
 }

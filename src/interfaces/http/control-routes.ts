@@ -19,7 +19,7 @@ import {
   ReportSchema,
   SnapshotSchema,
 } from "../../contracts/mod.ts";
-import type { Control } from "../../fleet/control/mod.ts";
+import { type Control, withPayload, withRunner } from "../../fleet/control/mod.ts";
 import type { Ontology } from "../../ontology/mod.ts";
 import { ontologyRoutes } from "./ontology-routes.ts";
 import { defineRoute, type Route, speakerOf } from "./route.ts";
@@ -29,8 +29,8 @@ const COMMANDS = `${CONTROL_PATH}/commands`;
 const READ = { method: "GET", role: "read" } as const;
 const BRIDGE = { method: "POST", role: "bridge" } as const;
 const OPERATOR = { method: "POST", role: "operator" } as const;
-const ONE = { id: "A command's ID, or a unique start of it", answer: CommandSchema };
-const LEASED = { ...BRIDGE, id: "A command's ID", answer: CommandSchema, refusals: [409] };
+const ONE = { id: "A command's ID, or a unique start of it", response: CommandSchema };
+const LEASED = { ...BRIDGE, id: "A command's ID", response: CommandSchema, errors: [409] };
 const { statusRunners } = CONTROL_LIMITS;
 
 /** All that core and edge both serve: the ontology, with each labelled token held to its machine, and the coordinator. */
@@ -50,7 +50,8 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Say that a runner is alive, and how it fares",
       path: `${CONTROL_PATH}/heartbeats`,
       body: HeartbeatSchema,
-      answer: AcknowledgementSchema,
+      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      response: AcknowledgementSchema,
       handle: (call) => control.heartbeat(call.body, speakerOf(call)),
     }),
     defineRoute({
@@ -59,7 +60,8 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Record the summary of a runner's cycle",
       path: `${CONTROL_PATH}/snapshots`,
       body: SnapshotSchema,
-      answer: AcknowledgementSchema,
+      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      response: AcknowledgementSchema,
       handle: (call) => control.snapshot(call.body, speakerOf(call)),
     }),
     defineRoute({
@@ -68,7 +70,8 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Take the oldest command that waits for this runner, under a lease",
       path: `${COMMANDS}/claim`,
       body: ClaimRequestSchema,
-      answer: ClaimSchema,
+      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      response: ClaimSchema,
       async handle(call) {
         const claim = await control.claimCommand(call.body, speakerOf(call));
         call.subject = claim.command?.id ?? "";
@@ -103,10 +106,10 @@ function operatorRoutes(control: Control): Route[] {
       path: `${CONTROL_PATH}/status`,
       query: Type.Object({
         runner: text("Only this runner", 64),
-        limit: count("The most runners", { usual: statusRunners, most: statusRunners }),
+        limit: count("The most runners", { default: statusRunners, max: statusRunners }),
         cursor: PAGE.cursor,
       }),
-      answer: ControlStatusSchema,
+      response: ControlStatusSchema,
       handle: ({ query }) => control.status(query),
     }),
     defineRoute({
@@ -121,7 +124,7 @@ function operatorRoutes(control: Control): Route[] {
         finding: text("About this finding: its ID, or a start of it", 64),
         ...PAGE,
       }),
-      answer: CommandsPageSchema,
+      response: CommandsPageSchema,
       handle: ({ query }) => control.commands(query),
     }),
     defineRoute({
@@ -142,8 +145,9 @@ function operatorRoutes(control: Control): Route[] {
         response: { "Idempotent-Replayed": "true when the key had been used, and nothing was queued" },
       },
       body: NewCommandSchema,
-      answer: CommandSchema,
-      refusals: [404, 409],
+      prepareBody: withPayload,
+      response: CommandSchema,
+      errors: [404, 409],
       async handle(call) {
         const key = call.request.headers.get("idempotency-key") ?? undefined;
         const { command, replayed } = await control.queueCommand(call.body, { actor: call.caller.actor, key });
@@ -158,7 +162,7 @@ function operatorRoutes(control: Control): Route[] {
       name: "cancelCommand",
       summary: "Cancel a command that has not ended",
       path: `${COMMANDS}/{id}/cancel`,
-      refusals: [409],
+      errors: [409],
       handle: ({ id, caller }) => control.cancelCommand(id, caller),
     }),
     defineRoute({
@@ -167,8 +171,8 @@ function operatorRoutes(control: Control): Route[] {
       summary: "Give a machine's new name the asset, findings and open commands of its old one",
       path: `${CONTROL_PATH}/renames`,
       body: RenameSchema,
-      answer: RenamedSchema,
-      refusals: [404],
+      response: RenamedSchema,
+      errors: [404],
       async handle(call) {
         const renamed = await control.renameRunner(call.body, call.caller);
         call.subject = `${renamed.from} ${renamed.to}`;

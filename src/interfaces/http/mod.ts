@@ -1,6 +1,6 @@
 /** The HTTP app that core and edge share, with its tokens and access log, and the client that calls it. Pure. */
 
-export { type AppOptions, createApp } from "./app.ts";
+export { createHttpApp, type HttpAppOptions } from "./app.ts";
 export { readJson } from "./body.ts";
 export { sharedRoutes } from "./control-routes.ts";
 export * from "./finding-overview.ts";

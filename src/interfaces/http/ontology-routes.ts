@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { badParameter, wordOf } from "../../base/mod.ts";
+import { badParameter, requireWord } from "../../base/mod.ts";
 import { count, text } from "../../base/schema/mod.ts";
 import {
   type Conflict,
@@ -18,6 +18,7 @@ import {
 } from "../../contracts/mod.ts";
 import type { Control } from "../../fleet/control/mod.ts";
 import type { Ontology, Synced, SyncOptions } from "../../ontology/mod.ts";
+import { checkBatchSize } from "../../ontology/mod.ts";
 import { defineRoute, type Route, speakerOf } from "./route.ts";
 
 const { hops, nodes } = ONTOLOGY_LIMITS.traversal;
@@ -51,7 +52,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
         type: text("Entity types, with commas between"),
         ...PAGE,
       }),
-      answer: SearchPageSchema,
+      response: SearchPageSchema,
       handle(call) {
         call.subject = call.query.q ?? "";
         return ontology.search(call.query);
@@ -62,7 +63,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       name: "entity",
       summary: "One entity, with its provenance, related records, evidence and history",
       path: ENTITY,
-      answer: EntityViewSchema,
+      response: EntityViewSchema,
       handle: ({ id }) => ontology.entity(id),
     }),
     defineRoute({
@@ -71,12 +72,12 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       summary: "The entities and relationships around an entity",
       path: `${ENTITY}/neighbors`,
       query: Type.Object({
-        depth: count("Hops from the entity", { usual: 1, most: hops }),
+        depth: count("Hops from the entity", { default: 1, max: hops }),
         direction: text("both (the default), out or in"),
         type: text("Relationship types to follow or entity types to visit, with commas between"),
-        limit: count("The most nodes", { usual: nodes, most: nodes }),
+        limit: count("The most nodes", { default: nodes, max: nodes }),
       }),
-      answer: NeighborsSchema,
+      response: NeighborsSchema,
       handle: ({ id, query }) => ontology.neighbors(id, query),
     }),
     defineRoute({
@@ -85,7 +86,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       summary: "An entity's events, newest first",
       path: `${ENTITY}/timeline`,
       query: Type.Object({ since: text("RFC 3339"), until: text("RFC 3339"), ...PAGE }),
-      answer: TimelinePageSchema,
+      response: TimelinePageSchema,
       handle: ({ id, query }) => ontology.timeline(id, query),
     }),
     defineRoute({
@@ -93,8 +94,8 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       name: "lineage",
       summary: "What lies upstream and downstream of an entity",
       path: `${ENTITY}/lineage`,
-      query: Type.Object({ depth: count("Hops each way", { usual: hops, most: hops }) }),
-      answer: LineageSchema,
+      query: Type.Object({ depth: count("Hops each way", { default: hops, max: hops }) }),
+      response: LineageSchema,
       handle: ({ id, query }) => ontology.lineage(id, query),
     }),
     defineRoute({
@@ -104,7 +105,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       summary: "An entity's risk factors, and a reversible proposal",
       path: `${ENTITY}/risk`,
       query: Type.Object({ as_of: text("The time to judge from, in RFC 3339; now by default") }),
-      answer: RiskSchema,
+      response: RiskSchema,
       handle: ({ id, query }) => ontology.risk(id, query),
     }),
     defineRoute({
@@ -112,7 +113,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       name: "quality",
       summary: "The measures of the data's quality",
       path: `${BASE}/quality`,
-      answer: QualitySchema,
+      response: QualitySchema,
       handle: () => ontology.quality(),
     }),
     defineRoute({
@@ -121,9 +122,9 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       summary: "The properties on which sources disagree, by entity",
       path: `${BASE}/conflicts`,
       query: Type.Object({ state: text("open (the default), or all", 16), ...PAGE }),
-      answer: ConflictsPageSchema,
-      async handle({ query: { state = "open", limit = ONTOLOGY_LIMITS.page.usual, cursor } }) {
-        const all = wordOf("state", state, ["open", "all"]) === "all";
+      response: ConflictsPageSchema,
+      async handle({ query: { state = "open", limit = ONTOLOGY_LIMITS.page.default, cursor } }) {
+        const all = requireWord("state", state, ["open", "all"]) === "all";
         const found = await ontology.conflicts({ all, limit: limit + 1, after: cursor ? placeOf(cursor) : undefined });
         const last = found.length > limit && found[limit - 1];
         return { items: found.slice(0, limit), next_cursor: last ? cursorAt(last) : null };
@@ -140,7 +141,8 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
         response: { "Idempotent-Replayed": "true when the key had been used, and nothing was written" },
       },
       body: SyncBodySchema,
-      answer: ReceiptSchema,
+      prepareBody: checkBatchSize,
+      response: ReceiptSchema,
       unscoped: !control,
       async handle(call) {
         const key = call.request.headers.get("idempotency-key") ?? undefined;

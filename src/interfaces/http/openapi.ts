@@ -44,7 +44,7 @@ function whoami(): object {
 }
 
 function operationOf(route: Route): object {
-  const { name, summary, role, id, query, body, answer, headers } = route;
+  const { name, summary, role, id, query, body, response, headers } = route;
   const parameter = (place: string, name: string, schema: TSchema): object => ({
     name,
     in: place,
@@ -66,14 +66,14 @@ function operationOf(route: Route): object {
     ],
     requestBody: body && { required: !route.optionalBody, ...json(body) },
     responses: {
-      200: { description: summary, headers: headersOf(headers?.response), ...json(answer) },
+      200: { description: summary, headers: headersOf(headers?.response), ...json(response) },
       ...Object.fromEntries(problemStatuses(route).map((status) => [status, problemOf(status)])),
     },
   };
 }
 
-function problemStatuses({ id, query, body, refusals }: Route): number[] {
-  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422], refusals];
+function problemStatuses({ id, query, body, errors }: Route): number[] {
+  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422], errors];
   return [401, 403, 429, 500, 503, ...ofInput.flatMap((statuses) => statuses || [])];
 }
 

@@ -1,14 +1,15 @@
 import type { Static, TObject, TSchema } from "@sinclair/typebox";
 import type { Caller, Role } from "../../base/http/mod.ts";
+import type { Fields } from "../../base/mod.ts";
 import type { Speaker } from "../../fleet/control/mod.ts";
 
 /** A request that has passed the gate. */
-export interface Call<Query = unknown> {
+export interface Call<Query = unknown, Body = unknown> {
   /** The path's `{id}`, decoded once; empty for a route without one. */
   id: string;
   query: Query;
-  /** Parsed JSON of bounded size and depth. The route checks its shape, so that it can choose the code. */
-  body: unknown;
+  /** It fits the route's schema. */
+  body: Body;
   caller: Caller;
   /** The labels of all bridge tokens. */
   machines: ReadonlySet<string>;
@@ -20,7 +21,11 @@ export interface Call<Query = unknown> {
 }
 
 /** One protected route. The router, the gate and the OpenAPI document are all made from these. */
-export interface Route<Query extends TObject = TObject, Answer extends TSchema = TSchema> {
+export interface Route<
+  Query extends TObject = TObject,
+  Result extends TSchema = TSchema,
+  Body extends TSchema = TSchema,
+> {
   /** Its `operationId`. */
   name: string;
   summary: string;
@@ -31,17 +36,20 @@ export interface Route<Query extends TObject = TObject, Answer extends TSchema =
   /** What `{id}` may be. */
   id?: string;
   query?: Query;
-  body?: TSchema;
+  /** Enforced once the token has been accepted, so a stranger's body is never read. */
+  body?: Body;
+  /** Sees the body before the schema does, to fill in a field or to refuse it with a more exact code. */
+  prepareBody?(body: Fields, call: Call): unknown;
   /** An empty body reads as `{}`. */
   optionalBody?: boolean;
-  answer: Answer;
+  response: Result;
   /** The statuses that it refuses with, besides those that follow from its inputs. */
-  refusals?: number[];
+  errors?: number[];
   /** It would let a labelled token speak for any machine, so it may not be served beside the control routes. */
   unscoped?: boolean;
   /** The headers that it reads and sets, each with its meaning. */
   headers?: { request: Record<string, string>; response: Record<string, string> };
-  handle(call: Call<Static<Query>>): Static<Answer> | Promise<Static<Answer>>;
+  handle(call: Call<Static<Query>, Static<Body>>): Static<Result> | Promise<Static<Result>>;
 }
 
 /** What is served without a token: the page, and signing in to it. Its path may end in `*`. */
@@ -52,7 +60,9 @@ export interface OpenRoute {
 }
 
 /** Holds a handler to its route's contracts at compile time, so that no answer is validated at run time. */
-export function defineRoute<Query extends TObject, Answer extends TSchema>(route: Route<Query, Answer>): Route {
+export function defineRoute<Query extends TObject, Result extends TSchema, Body extends TSchema>(
+  route: Route<Query, Result, Body>,
+): Route {
   return route as Route;
 }
 

@@ -1,7 +1,7 @@
 import type { ProblemError } from "../../base/mod.ts";
 import { canonicalJson } from "../../base/mod.ts";
 import { RUNNER_NAME, SyncBodySchema } from "../../contracts/mod.ts";
-import { checkBody, LISTS, refusal } from "../write/check.ts";
+import { checkSyncBody, fieldError, LISTS } from "../write/check.ts";
 import { type Barred, HOSTED_BUILDERS } from "./build.ts";
 import { runnerSource } from "./runner-source.ts";
 
@@ -21,7 +21,7 @@ function isRunners(record: unknown): boolean {
 /** A key can hold a secret as well as a value can, so only a plain word is named. */
 function outside(path: string, field: string): ProblemError {
   const place = /^[a-z_]{1,24}$/.test(field) ? `${path}/${field}` : path;
-  return refusal(
+  return fieldError(
     "invalid_request",
     place,
     "A runner may send only what the hosted allowlist names, in its listed form",
@@ -52,7 +52,7 @@ export function checkHosted(given: unknown): void {
   const wholly = isRunners(given);
   if (!wholly && !lists.some((records) => Array.isArray(records) && records.some(isRunners))) return;
 
-  const body = checkBody(given, String(fieldOf(given, "workspace")));
+  const body = checkSyncBody(given, String(fieldOf(given, "workspace")));
   if (wholly) {
     checkSource(body.source, "");
     const unknown = Object.keys(body).find((field) => !Object.hasOwn(SyncBodySchema.properties, field));

@@ -18,7 +18,7 @@ import { findNode, type Node } from "./nodes.ts";
 import { EVERYWHERE } from "./routes.ts";
 import { relationshipsOf, walk } from "./walk.ts";
 
-const MOST = ONTOLOGY_LIMITS.page.most;
+const MOST = ONTOLOGY_LIMITS.page.max;
 const MEMBERS = "json_each(?2) j CROSS JOIN entities e ON e.n = j.value AND e.workspace = ?1";
 const EVIDENCE = `
   SELECT e.id AS entity_id, r.source, r.locator, r.content_hash, r.summary, r.observed_at

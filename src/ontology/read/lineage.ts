@@ -1,8 +1,8 @@
+import { checkCount } from "../../base/mod.ts";
 import { type Lineage, ONTOLOGY_LIMITS, type RelationshipType } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { entitiesOf } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";
-import { countOf } from "./parameters.ts";
 import { downstreamOf, except, UPSTREAM } from "./routes.ts";
 import { type Edge, relationshipsOf, walk } from "./walk.ts";
 
@@ -41,7 +41,7 @@ export async function streamsOf(
 }
 
 export async function lineage(context: Context, id: string, query: { depth?: number } = {}): Promise<Lineage> {
-  const depth = countOf("depth", query.depth, { usual: hops, most: hops });
+  const depth = checkCount("depth", query.depth, { default: hops, max: hops });
   const root = await findNode(context, id);
   const { upstream, downstream, edges, truncated } = await streamsOf(context, root, { depth });
   return {

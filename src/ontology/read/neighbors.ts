@@ -1,9 +1,9 @@
-import { badParameter, ProblemError } from "../../base/mod.ts";
+import { badParameter, checkCount, ProblemError } from "../../base/mod.ts";
 import { type Neighbors, type NeighborsQuery, ONTOLOGY_LIMITS, RELATIONSHIP_TYPES } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { entitiesOf } from "./entities.ts";
 import { findNode } from "./nodes.ts";
-import { countOf, entityTypeOf } from "./parameters.ts";
+import { entityTypeOf } from "./parameters.ts";
 import { following } from "./routes.ts";
 import { type Route, relationshipsOf, walk } from "./walk.ts";
 
@@ -34,8 +34,8 @@ function routeOf(query: NeighborsQuery): Route {
         (!types || types.some((wanted) => rule[far].includes(wanted))),
     ),
     types,
-    depth: countOf("depth", query.depth, { usual: 1, most: hops }),
-    maxNodes: countOf("limit", query.limit, { usual: most, most }),
+    depth: checkCount("depth", query.depth, { default: 1, max: hops }),
+    maxNodes: checkCount("limit", query.limit, { default: most, max: most }),
   };
 }
 

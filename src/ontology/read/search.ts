@@ -1,5 +1,5 @@
 /** Finds entities by their IDs, names and aliases: exact matches, then prefixes, then substrings. The text is never a pattern. */
-import { badParameter, type SqlValue } from "../../base/mod.ts";
+import { badParameter, endPage, parsePageRequest, type SqlValue } from "../../base/mod.ts";
 import {
   ENTITY_TYPES,
   type EntityType,
@@ -11,7 +11,7 @@ import type { Context } from "../context.ts";
 import { kindOf, parseId } from "../ids.ts";
 import { entitiesOf } from "./entities.ts";
 import { type EntityRow, type Node, nodesOf } from "./nodes.ts";
-import { countOf, entityTypeOf, nextCursor, readCursor } from "./parameters.ts";
+import { entityTypeOf } from "./parameters.ts";
 import { BLOCK, BY_ID, BY_PREFIX, BY_SCAN, BY_TRIGRAMS, indexQuery } from "./search-queries.ts";
 
 /** Among prefixes: the last term and ID. Among substrings: where the block starts in the index, and the last ID. */
@@ -85,8 +85,8 @@ function spelling(q: string): string {
 }
 
 export async function search(context: Context, query: SearchQuery): Promise<SearchPage> {
-  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
-  const cursor = readCursor<Place>(query.cursor, "number string string");
+  const request = parsePageRequest<Place>(query, "number string string");
+  const { limit, after } = request;
   const types = query.type ? [...new Set(query.type.split(",").map(entityTypeOf))] : ENTITY_TYPES;
   const text = spelling(query.q ?? "");
   const wanted: Search = {
@@ -95,7 +95,7 @@ export async function search(context: Context, query: SearchQuery): Promise<Sear
     idPrefix: text === "" || text.includes(":") ? text : null,
     types,
   };
-  const from = cursor?.place ?? [0, "", ""];
+  const from = after ?? [0, "", ""];
 
   const hits: Hit[] = [];
   let next: Place | undefined;
@@ -108,5 +108,5 @@ export async function search(context: Context, query: SearchQuery): Promise<Sear
   const page = hits.slice(0, limit);
   const nodes = await nodesOf(context, page);
   const found = new Set(page.map((hit) => nodes.get(hit.n)).filter((node): node is Node => node !== undefined));
-  return { items: await entitiesOf(context, [...found]), next_cursor: next ? nextCursor(cursor, next) : null };
+  return { items: await entitiesOf(context, [...found]), ...endPage(request, next) };
 }

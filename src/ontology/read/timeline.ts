@@ -1,8 +1,8 @@
-import { formatTime } from "../../base/mod.ts";
-import { ONTOLOGY_LIMITS, type TimelineItem, type TimelinePage, type TimelineQuery } from "../../contracts/mod.ts";
+import { endPage, formatTime, parsePageRequest } from "../../base/mod.ts";
+import type { TimelineItem, TimelinePage, TimelineQuery } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { findNode } from "./nodes.ts";
-import { countOf, nextCursor, readCursor, timeOf } from "./parameters.ts";
+import { timeOf } from "./parameters.ts";
 
 type Row = Omit<TimelineItem, "time" | "properties"> & { time: number; properties: string | null };
 
@@ -25,10 +25,10 @@ const EVENTS = `
 
 /** An entity's events, the newest first. `since` and `until` both include their moment. */
 export async function timeline(context: Context, id: string, query: TimelineQuery = {}): Promise<TimelinePage> {
-  const limit = countOf("limit", query.limit, ONTOLOGY_LIMITS.page);
-  const cursor = readCursor<[number, string]>(query.cursor, "number string");
+  const request = parsePageRequest<[number, string]>(query, "number string");
+  const { limit, after } = request;
   const since = timeOf("since", query.since) ?? -FOREVER;
-  const before = cursor?.place ?? [(timeOf("until", query.until) ?? FOREVER) + 1, ""];
+  const before = after ?? [(timeOf("until", query.until) ?? FOREVER) + 1, ""];
   const { members } = await findNode(context, id);
   const rows = await context.sql.query<Row>(EVENTS, [
     context.workspace,
@@ -42,6 +42,6 @@ export async function timeline(context: Context, id: string, query: TimelineQuer
     items: rows
       .slice(0, limit)
       .map((row) => ({ ...row, time: formatTime(row.time), properties: JSON.parse(row.properties ?? "{}") })),
-    next_cursor: last ? nextCursor(cursor, [last.time, last.id]) : null,
+    ...endPage(request, last && [last.time, last.id]),
   };
 }

@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../base/mod.ts";
 import { MASK, redact } from "../../base/redact/mod.ts";
 import { ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
-import { refusal } from "./check.ts";
+import { fieldError } from "./check.ts";
 
 const { keys, bytes, levels } = ONTOLOGY_LIMITS.properties;
 
@@ -18,7 +18,8 @@ function cleanValue(value: unknown, key: string, path: string, level: number): u
     return clean === value && redact(pair) !== pair ? MASK : clean;
   }
   if (typeof value !== "object" || value === null) return value;
-  if (level > levels) throw refusal("invalid_request", path, `Properties may be nested ${levels} levels deep at most`);
+  if (level > levels)
+    throw fieldError("invalid_request", path, `Properties may be nested ${levels} levels deep at most`);
   if (Array.isArray(value)) return value.map((item) => cleanValue(item, key, path, level + 1));
   return Object.fromEntries(
     Object.entries(value).map(([name, item]) => [cleanText(name), cleanValue(item, name, path, level + 1)]),
@@ -29,11 +30,11 @@ function cleanValue(value: unknown, key: string, path: string, level: number): u
 export function cleanProperties(properties: object | undefined, path: string): unknown {
   const count = properties ? Object.keys(properties).length : 0;
   if (count === 0) return undefined;
-  if (count > keys) throw refusal("invalid_request", path, `There may be ${keys} properties at most`);
+  if (count > keys) throw fieldError("invalid_request", path, `There may be ${keys} properties at most`);
   const clean = cleanValue(properties, "", path, 1);
   const text = canonicalJson(properties);
   if (text.length * 3 > bytes && new TextEncoder().encode(text).length > bytes) {
-    throw refusal("invalid_request", path, `Properties may take ${bytes} bytes at most`);
+    throw fieldError("invalid_request", path, `Properties may take ${bytes} bytes at most`);
   }
   return clean;
 }

@@ -17,7 +17,7 @@ import {
   type WithdrawalInput,
 } from "../../contracts/mod.ts";
 import { type ParsedId, parseId } from "../ids.ts";
-import { refusal } from "./check.ts";
+import { fieldError } from "./check.ts";
 import { cleanProperties, cleanText } from "./properties.ts";
 
 /** Each row is a list of values, in the order in which its statement reads them. */
@@ -52,7 +52,7 @@ function timeAt(text: string | null | undefined, path: string): number | undefin
   if (text === undefined || text === null) return undefined;
   const time = parseTime(text);
   if (time === undefined)
-    throw refusal("invalid_request", path, "Expected an RFC 3339 time, such as 2026-01-31T12:00:00Z");
+    throw fieldError("invalid_request", path, "Expected an RFC 3339 time, such as 2026-01-31T12:00:00Z");
   return time;
 }
 
@@ -62,11 +62,11 @@ function idAt(work: Work, text: string, path: string): ParsedId {
   try {
     parsed = parseId(text);
   } catch (error) {
-    throw error instanceof ProblemError ? refusal(error.code, path, error.message) : error;
+    throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;
   }
   const holdsSecret =
     findSecrets(parsed.id).some(({ kind }) => SHAPED_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
-  if (holdsSecret) throw refusal("invalid_id", path, "Not a valid ID: it holds a secret");
+  if (holdsSecret) throw fieldError("invalid_id", path, "Not a valid ID: it holds a secret");
   work.parsed.set(text, parsed);
   work.rows.named.set(parsed.id, parsed.type);
   return parsed;
@@ -86,7 +86,7 @@ function claim(work: Work, record: Omit<EntityInput, "id" | "type">, path: strin
     (field) => (record[field] ? timeAt(record[field], `${path}/${field}`) : undefined),
   );
   if (from !== undefined && to !== undefined && to < from)
-    throw refusal("invalid_request", `${path}/valid_to`, "It is before valid_from");
+    throw fieldError("invalid_request", `${path}/valid_to`, "It is before valid_from");
   const content = canonicalJson({
     name: record.name && cleanText(record.name),
     source_record_id: record.source_record_id ? cleanText(record.source_record_id) : undefined,
@@ -108,10 +108,11 @@ function claim(work: Work, record: Omit<EntityInput, "id" | "type">, path: strin
 }
 
 function addEntity(work: Work, entity: EntityInput, path: string): void {
-  if (!KNOWN_TYPES.has(entity.type)) throw refusal("unknown_entity_type", `${path}/type`, "This is not an entity type");
+  if (!KNOWN_TYPES.has(entity.type))
+    throw fieldError("unknown_entity_type", `${path}/type`, "This is not an entity type");
   const { id, type, key } = idAt(work, entity.id, `${path}/id`);
   if (type !== entity.type)
-    throw refusal("invalid_id", `${path}/id`, `This is the ID of a ${type}, not of a ${entity.type}`);
+    throw fieldError("invalid_id", `${path}/id`, `This is the ID of a ${type}, not of a ${entity.type}`);
   const { claims, aliases, terms } = work.rows;
   claims.push([id, ...claim(work, entity, path)]);
 
@@ -132,12 +133,12 @@ function ends(
   path: string,
 ): [string, string, string] {
   if (!Object.hasOwn(RELATIONSHIPS, type))
-    throw refusal("unknown_relationship_type", `${path}/type`, "This is not a relationship type");
+    throw fieldError("unknown_relationship_type", `${path}/type`, "This is not a relationship type");
   const rule: RelationshipRule = RELATIONSHIPS[type as RelationshipType];
   const end = (side: "from" | "to", text: string): string => {
     const parsed = idAt(work, text, `${path}/${side}`);
     if (rule[side].includes(parsed.type)) return parsed.id;
-    throw refusal(
+    throw fieldError(
       "invalid_request",
       `${path}/${side}`,
       `${type} goes ${side} ${rule[side].join(" or ")}, not ${side} ${parsed.type}`,
@@ -186,7 +187,7 @@ function addMerge(work: Work, merge: MergeInput, path: string): void {
   const from = idAt(work, merge.from, `${path}/from`);
   const into = merge.into === null ? undefined : idAt(work, merge.into, `${path}/into`);
   if (into && (into.type !== from.type || into.id === from.id)) {
-    throw refusal("invalid_request", `${path}/into`, "An entity can be merged only into another of its own type");
+    throw fieldError("invalid_request", `${path}/into`, "An entity can be merged only into another of its own type");
   }
   const reason = merge.reason ? cleanText(merge.reason) : null;
   work.rows.merges.push([
@@ -206,7 +207,11 @@ function addWithdrawal(work: Work, withdrawal: WithdrawalInput, path: string): v
   } else if (id !== undefined) {
     work.rows.claims.push([idAt(work, id, `${path}/id`).id, ...nothing]);
   } else {
-    throw refusal("invalid_request", path, "A withdrawal needs an entity's id, or a relationship's type, from and to");
+    throw fieldError(
+      "invalid_request",
+      path,
+      "A withdrawal needs an entity's id, or a relationship's type, from and to",
+    );
   }
 }
 

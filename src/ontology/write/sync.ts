@@ -8,7 +8,7 @@ import {
 } from "../../base/mod.ts";
 import { ONTOLOGY_LIMITS, type Receipt, type SyncBody } from "../../contracts/mod.ts";
 import type { Context } from "../context.ts";
-import { checkBody, LISTS, refusal } from "./check.ts";
+import { checkSyncBody, fieldError, LISTS } from "./check.ts";
 import { rowsOf } from "./rows.ts";
 import { statementsFor, type Writer } from "./statements.ts";
 
@@ -37,13 +37,13 @@ export interface Synced {
 
 /** The statements that apply a sync body, for a caller that runs them in a transaction of its own. Throws a `ProblemError`. */
 export function planSync(body: unknown, writer: Writer): Statement[] {
-  return statementsFor(rowsOf(checkBody(body, writer.workspace), writer.receivedAt), writer);
+  return statementsFor(rowsOf(checkSyncBody(body, writer.workspace), writer.receivedAt), writer);
 }
 
 export function bareKey(key: string | undefined): string | null {
   const bare = key?.trim().replace(/^"(.*)"$/s, "$1");
   if (bare === undefined || KEY.test(bare)) return bare ?? null;
-  throw refusal("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
+  throw fieldError("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
 }
 
 async function replay({ sql, workspace }: Context, sent: Receipt, since: number): Promise<Synced | undefined> {
@@ -68,7 +68,7 @@ export async function sync(
   const { sql, workspace } = context;
   const { actor, receivedAt } = options;
   const key = bareKey(options.key);
-  const checked = checkBody(body, workspace);
+  const checked = checkSyncBody(body, workspace);
   const statements = statementsFor(rowsOf(checked, receivedAt), { workspace, receivedAt, actor });
   if (options.guard) statements.unshift(...(await options.guard(checked)));
   const receipt: Receipt = {

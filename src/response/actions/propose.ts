@@ -1,4 +1,5 @@
 import { tables, writeWhenFree } from "../../../db/mod.ts";
+import { newId } from "../../base/ids/mod.ts";
 import { badParameter, foldWord, messageOf, SecopsError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { Plan, Remediation } from "../../contracts/mod.ts";
@@ -33,7 +34,7 @@ export async function proposeAction(gate: Gate, proposal: Proposal): Promise<Rem
   // Hashed as it will be read back.
   const plan: Plan = JSON.parse(JSON.stringify(planned));
 
-  const id = `ACT-${crypto.getRandomValues(new Uint8Array(8)).toHex().toUpperCase()}`;
+  const id = newId("action");
   const finding = parameters.finding ?? plan.entities.find((of) => of.startsWith(FINDING))?.slice(FINDING.length);
   const [findingId, caseId] = [finding ?? null, parameters.case ?? null];
   const shared = { id, kind: executor.kind, class: executor.class, parameters, plan };

@@ -1,12 +1,10 @@
-import { and, asc, desc, eq, inArray, lte, sql } from "drizzle-orm";
-import { type Store, tables } from "../../../db/mod.ts";
+import { and, asc, desc, eq, inArray, lte } from "drizzle-orm";
+import { resolveId, type Store, tables } from "../../../db/mod.ts";
 import { formatTime, ProblemError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { ActionState, Remediation } from "../../contracts/mod.ts";
 
 const { actions, actionApprovals, actionHistory } = tables;
-
-const CANDIDATES_SHOWN = 5;
 
 export interface ActionFilter {
   states?: ActionState[];
@@ -19,13 +17,7 @@ export interface ActionFilter {
 
 /** The ID of the one action that starts as typed, in any case, with or without `ACT-`. Its entity's ID will do. */
 export function resolveActionId(store: Store, typed: string): string {
-  const digits = /^(?:remediation_action:svc:)?(?:ACT[-_])?([\dA-F]{1,16})$/i.exec(typed.trim())?.[1]?.toUpperCase();
-  const starts = sql`${actions.id} GLOB ${`ACT-${digits}*`}`;
-  const query = store.db.select({ id: actions.id }).from(actions).where(starts).orderBy(actions.id);
-  const ids = digits ? query.limit(CANDIDATES_SHOWN).all() : [];
-  if (ids[0] && ids.length === 1) return ids[0].id;
-  const reason = ids.length === 0 ? "" : `: it is the start of several, such as ${ids.map(({ id }) => id).join(", ")}`;
-  throw new ProblemError("not_found", `Cannot find action "${cleanText(typed, 100)}"${reason}`);
+  return resolveId(store, typed, { kind: "action", column: actions.id });
 }
 
 export function readAction(store: Store, id: string): Remediation {

@@ -8,7 +8,7 @@ import { readAction, resolveActionId } from "./read.ts";
 import { recordStep, refusal } from "./record.ts";
 
 /** The work is done by then, so it is worth waiting to say so. */
-const PATIENCE_MS = 30_000;
+const LOCK_TIMEOUT_MS = 30_000;
 
 export interface Work {
   /** As it was once the lock was taken. So work that it calls unfinished is not running: it was cut short. */
@@ -46,7 +46,9 @@ export async function underLock(
         recordStep(gate, id, { step: `${work}_started`, actor, unfinished: work });
       }),
     end: (step, note, unfinished) =>
-      writeWhenFree(store, () => recordStep(gate, id, { step, actor, note, unfinished }), { patienceMs: PATIENCE_MS }),
+      writeWhenFree(store, () => recordStep(gate, id, { step, actor, note, unfinished }), {
+        lockTimeoutMs: LOCK_TIMEOUT_MS,
+      }),
     aftermath: () =>
       executor.inspect(job).then(
         ({ state }) => state,

@@ -1,5 +1,4 @@
-import { sql } from "drizzle-orm";
-import { type Store, tables } from "../../../db/mod.ts";
+import { resolveId, type Store, tables } from "../../../db/mod.ts";
 import { ProblemError, SecopsError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 
@@ -9,23 +8,13 @@ const LETTERS = { evidence: "E", hypothesis: "H", task: "T" } as const;
 const TABLES = { evidence: "case_evidence", hypothesis: "case_hypotheses", task: "case_tasks" } as const;
 export type PartKind = keyof typeof LETTERS;
 
-/** Random, so that two machines' cases never collide at the edge. */
-export function newCaseId(): string {
-  return `CASE-${crypto.getRandomValues(Buffer.alloc(8)).toString("hex").toUpperCase()}`;
-}
-
 export function notFound(message: string): ProblemError {
   return new ProblemError("not_found", cleanText(message, 500));
 }
 
 /** From a unique start of an ID, in any case, with or without its `CASE-`. */
 export function resolveCaseId(store: Store, typed: string): string {
-  const digits = typed.trim().replace(/^(?:case:svc:)?(?:CASE[-_])?/i, "");
-  const starts = sql`instr(${cases.id}, ${`CASE-${digits.toUpperCase()}`}) = 1`;
-  const [first, second] = digits ? store.db.select({ id: cases.id }).from(cases).where(starts).limit(2).all() : [];
-  if (!first) throw notFound(`No case has an ID that starts with "${typed}"`);
-  if (second) throw notFound(`"${typed}" starts several cases' IDs, such as ${first.id} and ${second.id}`);
-  return first.id;
+  return resolveId(store, typed, { kind: "case", column: cases.id });
 }
 
 export function partId(caseId: string, kind: PartKind, n: number): string {

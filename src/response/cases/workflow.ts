@@ -1,13 +1,15 @@
 /** Opening a case, whose it is, and its way from open to closed. */
+
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
+import { newId } from "../../base/ids/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { CASE_LIMITS, CASE_TRANSITIONS, type Case, type CaseStatus } from "../../contracts/mod.ts";
 import { readCandidate, resolveCandidateId, setCandidateState } from "../../supply-chain/releases/mod.ts";
 import { changeCase } from "./change.ts";
 import { addEvidence } from "./evidence.ts";
-import { lookUp, newCaseId, notFound } from "./ids.ts";
+import { lookUp, notFound } from "./ids.ts";
 import { isIndicator } from "./indicator.ts";
 import { addIndicators, addToCase } from "./members.ts";
 import { readCase } from "./read.ts";
@@ -32,7 +34,7 @@ export function openCase(store: Store, opening: Opening): Case {
 
 function create(store: Store, opening: Opening, candidate?: string): Case {
   const { actor, summary, owner, team, findings = [] } = opening;
-  const [id, now] = [newCaseId(), Date.now()];
+  const [id, now] = [newId("case"), Date.now()];
   const text = {
     title: lineOf("title", opening.title),
     summary: summary === undefined ? null : textOf("summary", summary),

@@ -1,6 +1,6 @@
 /** One request to an OpenAI-compatible endpoint: bounded in time and size, and never sent on elsewhere. */
 
-import { PostError, post } from "../../base/http/mod.ts";
+import { post, RequestError } from "../../base/http/mod.ts";
 import { SecopsError, spanOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Message } from "./prompt.ts";
@@ -54,7 +54,7 @@ async function ask({ url, name, token, timeoutMs }: Endpoint, messages: Message[
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   const { status, text } = await post(url, body, { headers, timeoutMs, maxReplyBytes: MAX_REPLY_BYTES }).catch(
     (error: unknown) => {
-      if (!(error instanceof PostError && error.timedOut)) throw error;
+      if (!(error instanceof RequestError && error.timedOut)) throw error;
       throw new SecopsError(`it timed out after ${timeoutMs / 1000} s (SECOPS_MODEL_TIMEOUT)`);
     },
   );

@@ -1,8 +1,9 @@
 /** The stored results. */
-import { and, desc, inArray, lt, sql } from "drizzle-orm";
-import { type Store, tables } from "../../../db/mod.ts";
+import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
-import { formatTime, ProblemError, SecopsError } from "../../base/mod.ts";
+import { newId, onlyMatch } from "../../base/ids/mod.ts";
+import { formatTime, ProblemError } from "../../base/mod.ts";
 import type { ModelResult, OntologyReader } from "../../contracts/mod.ts";
 
 const { modelResults } = tables;
@@ -34,7 +35,7 @@ function resultOf({ id, entityId, model, contextHash, actor, createdAt, answer }
 }
 
 export function saveResult(store: Store, made: Omit<Row, "seq" | "id" | "createdAt">): ModelResult {
-  const id = `MOD-${crypto.getRandomValues(new Uint8Array(8)).toHex().toUpperCase()}`;
+  const id = newId("model result");
   const row = { ...made, id, createdAt: Date.now() };
   const { actor, entityId, model, contextHash, answer } = made;
   store.write(() => {
@@ -75,10 +76,8 @@ export async function namesOfEntity(reader: OntologyReader, id: string): Promise
 
 /** From a unique start of an ID, in any case, with or without its `MOD-`. */
 export function findModelResult(store: Store, typed: string): ModelResult {
-  const digits = typed.trim().replace(/^MOD[-_]/i, "");
-  const starts = sql`instr(${modelResults.id}, ${`MOD-${digits.toUpperCase()}`}) = 1`;
-  const [first, second] = digits ? store.db.select().from(modelResults).where(starts).limit(2).all() : [];
-  if (!first) throw new SecopsError(`No model result has an ID that starts with "${typed}"`);
-  if (second) throw new SecopsError(`"${typed}" starts several results' IDs, such as ${first.id} and ${second.id}`);
-  return resultOf(first);
+  const id = resolveId(store, typed, { kind: "model result", column: modelResults.id });
+  return resultOf(
+    onlyMatch("model result", typed, store.db.select().from(modelResults).where(eq(modelResults.id, id)).all()),
+  );
 }

@@ -1,6 +1,6 @@
 import { inArray } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { SecopsError } from "../../base/mod.ts";
+import { MATCHES_FETCHED, notFound, onlyMatch } from "../../base/ids/mod.ts";
 import type { AdvisoryDetail } from "../../contracts/mod.ts";
 import { advisoryGroup, timeOrNull } from "./group.ts";
 import { advisoryAt } from "./list.ts";
@@ -8,7 +8,6 @@ import type { AdvisoryBody } from "./osv.ts";
 import type { Affected } from "./ranges.ts";
 
 const { kevEntries } = tables;
-const NAMED = 5;
 
 /** The key of the record with this ID or alias, or else of the only one that starts so. */
 function keyOf(store: Store, typed: string): string {
@@ -23,15 +22,14 @@ function keyOf(store: Store, typed: string): string {
      WHERE alias = ?1 ORDER BY turn, key LIMIT 1`,
   );
   const starting = sqlite.query<{ key: string; id: string }, [string]>(
-    `SELECT key, id FROM advisories WHERE key > ?1 AND key < ?1 || '~' ORDER BY key LIMIT ${NAMED}`,
+    `SELECT key, id FROM advisories WHERE key > ?1 AND key < ?1 || '~' ORDER BY key LIMIT ${MATCHES_FETCHED}`,
   );
   const hyphenated = wanted.replaceAll("_", "-");
   const known = exact.get(wanted) ?? exact.get(hyphenated);
   if (known) return known.key;
-  const [first, ...others] = starting.all(hyphenated);
-  if (!first) throw new SecopsError(`No advisory has the ID or alias "${typed}"`);
-  if (others.length === 0) return first.key;
-  throw new SecopsError(`"${typed}" starts several IDs, such as ${[first, ...others].map(({ id }) => id).join(", ")}`);
+  const matches = starting.all(hyphenated);
+  if (matches.length === 0) throw notFound("advisory", typed, "it is no ID, start of an ID or alias");
+  return onlyMatch("advisory", typed, matches).key;
 }
 
 function affectedBy({ sqlite }: Store, key: string): AdvisoryDetail["affected"] {

@@ -1,6 +1,6 @@
 /** The one way that collectors reach the network: bounded in time and size, and as patient as the server asks. */
 import type { Store } from "../../../db/mod.ts";
-import { loginOf, secondsToWait } from "../../base/http/mod.ts";
+import { RequestError, request, secondsToWait } from "../../base/http/mod.ts";
 import { formatTime, MIB, SecopsError } from "../../base/mod.ts";
 import type { Source } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
@@ -8,6 +8,7 @@ import { readState, saveState } from "./state.ts";
 const USUAL_TIMEOUT_MS = 20_000;
 /** The time-out is for silence. A reply that trickles on gets this many of them in all. */
 const TIMEOUTS_IN_ALL = 30;
+const HEADERS = { "user-agent": "secops", accept: "application/json, */*;q=0.5" };
 const LONGEST_WAIT_MS = 86_400_000;
 
 type Reason = "rate_limited" | "timeout" | "unreachable" | "http_error" | "too_large" | "broken_reply";
@@ -55,16 +56,6 @@ export function notFound(visit: Visit, what: string): FeedError {
   return failure(visit, "http_error", `it has no ${what} (HTTP 404)`, 404);
 }
 
-function requestOf({ url: base }: Source, { path, etag }: Wanted): { url: URL; headers: Headers } {
-  const url = new URL(base);
-  if (path) url.pathname = `${url.pathname.replace(/\/+$/, "")}/${path}`;
-  // As a header, `fetch` drops the login when it is redirected to another origin.
-  const headers = new Headers({ "user-agent": "secops", accept: "application/json, */*;q=0.5", ...loginOf(url) });
-  if (etag) headers.set("if-none-match", etag);
-  [url.username, url.password] = ["", ""];
-  return { url, headers };
-}
-
 function refusalOf(visit: Visit, response: Response): FeedError {
   const { status } = response;
   const waitMs = Math.min(secondsToWait(response) * 1000, LONGEST_WAIT_MS);
@@ -81,37 +72,30 @@ export async function stream(visit: Visit, wanted: Wanted, take: (piece: Uint8Ar
   if (retryAt > Date.now() && retryAt <= Date.now() + LONGEST_WAIT_MS)
     throw failure(visit, "rate_limited", `it asked us to wait until ${formatTime(retryAt)}`);
 
-  const stop = new AbortController();
-  const timers = [1, TIMEOUTS_IN_ALL].map((times) => setTimeout(() => stop.abort(), timeoutMs * times));
-  /** The runtime's own message may quote the URL, so only its code is kept. */
-  function lost(error: { code?: unknown }): never {
-    signal?.throwIfAborted();
-    if (stop.signal.aborted) throw failure(visit, "timeout", `it did not answer in time (${timeoutMs / 1000} s)`);
-    throw failure(visit, "unreachable", `the connection failed (${error.code ?? "no code"})`);
-  }
-  try {
-    const { url, headers } = requestOf(source, wanted);
-    const signals = AbortSignal.any(signal ? [stop.signal, signal] : [stop.signal]);
-    const response = await fetch(url, { headers, signal: signals }).catch(lost);
+  const url = new URL(source.url);
+  if (wanted.path) url.pathname = `${url.pathname.replace(/\/+$/, "")}/${wanted.path}`;
+  const headers = { ...HEADERS, ...(wanted.etag && { "if-none-match": wanted.etag }) };
+  const limits = { timeoutMs: timeoutMs * TIMEOUTS_IN_ALL, idleTimeoutMs: timeoutMs, signal };
+
+  async function read(response: Response, chunks: AsyncIterable<Uint8Array>): Promise<Reply<number>> {
     if (response.status === 304 && wanted.etag) return { kind: "unchanged" };
     if (response.status === 404 || response.status === 410) return { kind: "missing" };
     if (!response.ok) throw refusalOf(visit, response);
-    const reader = response.body?.getReader();
     let size = 0;
-    while (reader) {
-      timers[0]?.refresh();
-      const { value } = await reader.read().catch(lost);
-      if (!value) break;
-      size += value.length;
+    for await (const chunk of chunks) {
+      size += chunk.length;
       if (size > wanted.maxBytes) throw failure(visit, "too_large", `its reply is over ${wanted.maxBytes / MIB} MiB`);
-      take(value);
+      take(chunk);
     }
     if (size === 0) throw brokenReply(visit, "its reply is empty");
     return { kind: "body", body: size, etag: response.headers.get("etag") };
-  } finally {
-    timers.forEach(clearTimeout);
-    stop.abort();
   }
+
+  return await request(url, { headers, followRedirects: true, ...limits }, read).catch((error: unknown) => {
+    throw error instanceof RequestError
+      ? failure(visit, error.timedOut ? "timeout" : "unreachable", error.message)
+      : error;
+  });
 }
 
 export async function getBytes(visit: Visit, wanted: Wanted): Promise<Reply<Uint8Array>> {

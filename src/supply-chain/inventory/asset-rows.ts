@@ -1,7 +1,8 @@
 import { hostname } from "node:os";
 import { eq } from "drizzle-orm";
 import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
-import { SecopsError, UsageError, visible } from "../../base/mod.ts";
+import { notFound, onlyMatch } from "../../base/ids/mod.ts";
+import { UsageError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { RUNNER_NAME } from "../../contracts/mod.ts";
 import { isDue } from "./renewal.ts";
@@ -39,11 +40,11 @@ export function findAsset(store: Store, typed?: string): AssetName {
   const start = typed.trim().toLowerCase();
   const starts = (id: string): boolean => id.startsWith(start) || id.replace(/^asset:\w+:/, "").startsWith(start);
   const near = start === "" ? [] : known.filter(({ id }) => starts(id));
-  const found = exactly(known, typed) ?? (near.length === 1 ? near[0] : undefined);
-  if (found) return found;
-  const names = (near.length > 0 ? near : known).slice(0, 10).map(({ name }) => name);
-  const problem = near.length > 0 ? "Several assets start with" : "There is no asset";
-  throw new SecopsError(`${problem} "${visible(typed)}". Choose from: ${names.join(", ")}`);
+  const named = exactly(known, typed);
+  if (named) return named;
+  if (near.length > 0) return onlyMatch("asset", typed, near);
+  const names = known.slice(0, 10).map(({ name }) => name);
+  throw notFound("asset", typed, `choose from ${names.join(", ")}`);
 }
 
 /** The asset that `--asset` names, which may be a new one. A start is not enough here: `web` is not `web-1`. */

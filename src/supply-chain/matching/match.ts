@@ -7,7 +7,7 @@ import { reconcile } from "./reconcile.ts";
 
 const SESSIONS_AT_ONCE = 100;
 const PACKAGES_AT_ONCE = 250;
-const PATIENCE_MS = 15_000;
+const LOCK_TIMEOUT_MS = 15_000;
 
 const TAKE = `
   DELETE FROM match_queue WHERE rowid IN (SELECT rowid FROM match_queue LIMIT ${PACKAGES_AT_ONCE}) RETURNING ecosystem, name`;
@@ -46,7 +46,7 @@ export interface Matched {
 export async function matchPackages(store: Store, options: MatchOptions = {}): Promise<Matched> {
   const matched: Matched = { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
   const step = (): boolean => matchNext(store, matched, options);
-  while (await writeWhenFree(store, step, { patienceMs: PATIENCE_MS })) await options.pause?.();
+  while (await writeWhenFree(store, step, { lockTimeoutMs: LOCK_TIMEOUT_MS })) await options.pause?.();
   return matched;
 }
 

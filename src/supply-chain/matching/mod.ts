@@ -6,3 +6,4 @@ export { type Matched, type MatchOptions, matchPackages } from "./match.ts";
 export { type Package, packageOf } from "./package-of.ts";
 export type { Places } from "./reconcile.ts";
 export type { Hit } from "./threats.ts";
+export { PACKAGE_RULE_IDS } from "./wording.ts";

@@ -8,6 +8,11 @@ const IDS_SHOWN = 3;
 
 type Words = Pick<MatchedRule, "id" | "title">;
 
+/** Every ID that `ruleOf` gives. These rules are in no catalogue file. */
+export const PACKAGE_RULE_IDS = ["malicious", "vulnerable"]
+  .flatMap((sort) => [`${sort}-dependency`, `${sort}-package-installed`])
+  .flatMap((id) => [id, `possibly-${id}`]);
+
 function ruleOf({ session }: Holder, verdict: Verdict): Words {
   const sort = verdict.kind === "malicious" ? "malicious" : "vulnerable";
   const [possible, maybe] = isCertain(verdict) ? ["", ""] : ["possibly-", "possibly "];

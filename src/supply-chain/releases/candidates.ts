@@ -1,7 +1,7 @@
 /** The releases that deserve a look, and what became of each. */
 
-import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { and, desc, eq, inArray } from "drizzle-orm";
+import { nextCount, resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { formatTime, SecopsError, type Severity } from "../../base/mod.ts";
@@ -63,12 +63,7 @@ export function readCandidate(store: Store, id: string): Candidate {
 
 /** From a unique start of an ID, in any case, with or without its `CAN-`. */
 export function resolveCandidateId(store: Store, typed: string): string {
-  const digits = typed.trim().replace(/^(?:candidate:svc:)?(?:CAN[-_])?/i, "");
-  const starts = sql`instr(${candidates.id}, ${`CAN-${digits.toUpperCase()}`}) = 1`;
-  const [first, second] = digits ? store.db.select().from(candidates).where(starts).limit(2).all() : [];
-  if (!first) throw new SecopsError(`No candidate has an ID that starts with "${typed}"`);
-  if (second) throw new SecopsError(`"${typed}" starts several candidates' IDs, such as ${first.id} and ${second.id}`);
-  return first.id;
+  return resolveId(store, typed, { kind: "candidate", column: candidates.id });
 }
 
 /** Any state may follow any other. A change enters the audit trail. */

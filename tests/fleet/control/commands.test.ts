@@ -103,7 +103,7 @@ test("one runner's queue is bounded, is listed in pages, and is pruned", async (
   const first = await control.commands({ limit: 2 });
   const next = await control.commands({ limit: 2, cursor: first.next_cursor ?? "" });
   expect([...first.items, ...next.items]).toEqual((await control.commands({ limit: 4 })).items);
-  await expect(control.command("a")).rejects.toThrow("Several commands");
+  await expect(control.command("a")).rejects.toThrow('Cannot tell which command "a" means');
   expect((await control.command(id.slice(0, -2).toLowerCase())).id).toBe(id);
 
   for (const [days, queued, canceled] of [

@@ -1,10 +1,10 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { badParameter, foldWord, wordsOf } from "../../../base/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
+import { badParameter, foldWord, requireWords } from "../../../base/mod.ts";
 import {
   ACTION_STATES,
   ActionKindSchema,
   type OntologyReader,
+  PAGE_END,
   PageQuerySchema,
   type Remediation,
   RemediationSchema,
@@ -27,12 +27,11 @@ import {
 } from "../../../response/actions/mod.ts";
 import { resolveCaseId } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/actions";
-const ONE = { id: "An action's ID, or a unique start of it", answer: RemediationSchema };
-const STEP = { ...ONE, method: "POST" as const, role: "operator" as const, refusals: [409] };
+const ONE = { id: "An action's ID, or a unique start of it", response: RemediationSchema };
+const STEP = { ...ONE, method: "POST" as const, role: "operator" as const, errors: [409] };
 const CLOSED = { additionalProperties: false };
 
 const text = (description: string, maxLength = 10_000) => Type.Optional(Type.String({ maxLength, description }));
@@ -91,14 +90,14 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       summary: "Actions, the latest first",
       path: BASE,
       query: QuerySchema,
-      answer: Type.Object({ items: Type.Array(RemediationSchema), next_cursor: orNull(Type.String()) }),
-      refusals: [404],
+      response: Type.Object({ items: Type.Array(RemediationSchema), ...PAGE_END }),
+      errors: [404],
       async handle({ query }) {
         const { state, kind, finding } = query;
         const filter = {
-          states: wordsOf("state", state, ACTION_STATES),
+          states: requireWords("state", state, ACTION_STATES),
           kind: kind && foldWord(kind),
-          finding: finding && found(() => resolveFindingId(store, finding)),
+          finding: finding && resolveFindingId(store, finding),
           case: query.case && resolveCaseId(store, query.case),
         };
         await settle();
@@ -117,7 +116,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       name: "actionKinds",
       summary: "The kinds of action, with the target and the parameters of each",
       path: "/api/v1/action-kinds",
-      answer: Type.Object({ items: Type.Array(ActionKindSchema) }),
+      response: Type.Object({ items: Type.Array(ActionKindSchema) }),
       handle: () => ({ items: listKinds(gate) }),
     }),
     defineRoute({
@@ -136,10 +135,10 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       summary: "Propose an action, by hand or from an entity's risk. Nothing runs yet",
       path: BASE,
       body: ProposalSchema,
-      answer: RemediationSchema,
-      refusals: [404, 409],
+      response: RemediationSchema,
+      errors: [404, 409],
       async handle({ body, caller: { actor } }) {
-        const proposal = await proposalOf(ontology, checked(ProposalSchema, body));
+        const proposal = await proposalOf(ontology, body);
         return proposeAction(gate, { ...proposal, actor }).finally(afterWrite);
       },
     }),
@@ -151,7 +150,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       body: ApprovalSchema,
       optionalBody: true,
       handle({ id, body, caller: { actor } }) {
-        const { plan_hash: hash, reason } = checked(ApprovalSchema, body);
+        const { plan_hash: hash, reason } = body;
         return approveAction(gate, id, { actor, hash, reason }).finally(afterWrite);
       },
     }),
@@ -162,8 +161,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       path: `${BASE}/{id}/reject`,
       body: RejectionSchema,
       optionalBody: true,
-      handle: ({ id, body, caller: { actor } }) =>
-        rejectAction(gate, id, { actor, ...checked(RejectionSchema, body) }).finally(afterWrite),
+      handle: ({ id, body, caller: { actor } }) => rejectAction(gate, id, { actor, ...body }).finally(afterWrite),
     }),
     defineRoute({
       ...STEP,

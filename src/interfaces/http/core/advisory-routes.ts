@@ -1,11 +1,15 @@
 import { type TOptional, type TString, Type } from "@sinclair/typebox";
 import type { Store } from "../../../../db/mod.ts";
-import { queryTimeOf, SEVERITIES, wordOf, wordsOf } from "../../../base/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
-import { type Advisory, AdvisoryDetailSchema, AdvisorySchema, PageQuerySchema } from "../../../contracts/mod.ts";
+import { parseTimeParameter, requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
+import {
+  type Advisory,
+  AdvisoryDetailSchema,
+  AdvisorySchema,
+  PAGE_END,
+  PageQuerySchema,
+} from "../../../contracts/mod.ts";
 import { type AdvisoryFilter, listAdvisories, readAdvisory } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/advisories";
@@ -15,7 +19,7 @@ function text(description: string): TOptional<TString> {
 }
 
 function flagOf(name: string, typed: string | undefined): boolean | undefined {
-  return typed === undefined ? undefined : wordOf(name, typed, ["true", "false"]) === "true";
+  return typed === undefined ? undefined : requireWord(name, typed, ["true", "false"]) === "true";
 }
 
 const QuerySchema = Type.Object({
@@ -40,17 +44,17 @@ export function advisoryRoutes(store: Store): Route[] {
       summary: "Imported advisories, the last modified first",
       path: BASE,
       query: QuerySchema,
-      answer: Type.Object({ items: Type.Array(AdvisorySchema), next_cursor: orNull(Type.String()) }),
+      response: Type.Object({ items: Type.Array(AdvisorySchema), ...PAGE_END }),
       handle({ query }) {
         const filter: AdvisoryFilter = {
           ecosystem: query.ecosystem,
           package: query.package,
-          severities: wordsOf("severity", query.severity, SEVERITIES),
+          severities: requireWords("severity", query.severity, SEVERITIES),
           malicious: flagOf("malicious", query.malicious),
           kev: flagOf("kev", query.kev),
           withdrawn: flagOf("withdrawn", query.withdrawn),
           matched: flagOf("matched", query.matched),
-          since: queryTimeOf("since", query.since),
+          since: parseTimeParameter("since", query.since),
           search: query.search,
         };
         return pageOf<Advisory>(
@@ -70,8 +74,8 @@ export function advisoryRoutes(store: Store): Route[] {
       summary: "One advisory, with its alias group and the versions that it covers",
       path: `${BASE}/{id}`,
       id: "An advisory's ID, an alias such as a CVE, or a unique start of the ID",
-      answer: AdvisoryDetailSchema,
-      handle: ({ id }) => found(() => readAdvisory(store, id)),
+      response: AdvisoryDetailSchema,
+      handle: ({ id }) => readAdvisory(store, id),
     }),
   ];
 }

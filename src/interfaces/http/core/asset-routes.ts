@@ -1,14 +1,12 @@
 import { Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { badParameter, messageOf, objectOf, wordOf } from "../../../base/mod.ts";
+import { badParameter, messageOf } from "../../../base/mod.ts";
 import {
   type AssetChange,
   AssetChangeSchema,
   AssetSchema,
   AssetsPageSchema,
   AssetViewSchema,
-  CRITICALITIES,
-  EXPOSURES,
   ONTOLOGY_LIMITS,
   PageQuerySchema,
 } from "../../../contracts/mod.ts";
@@ -24,7 +22,6 @@ import {
   worstFindingsOn,
 } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/assets";
@@ -40,7 +37,7 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
       summary: "This machine and the other assets, with their owners, packages and open findings",
       path: BASE,
       query: PageQuerySchema,
-      answer: AssetsPageSchema,
+      response: AssetsPageSchema,
       handle: ({ query }) =>
         store.read(() => {
           const page = pageOf<AssetName>({ items: () => assetNames(store), placeOf: ({ id }) => [0, 0, id] }, query);
@@ -62,16 +59,16 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
         ),
         ...PageQuerySchema.properties,
       }),
-      answer: AssetViewSchema,
+      response: AssetViewSchema,
       handle: ({ id, query }) =>
         store.read(() => {
-          const asset = found(() => findAsset(store, id));
+          const asset = findAsset(store, id);
           const { items, next_cursor } = pageOf<Placed>(
             {
               items: (after) =>
                 installedOn(store, asset.id, {
                   after: after?.[2],
-                  limit: ONTOLOGY_LIMITS.page.most + 1,
+                  limit: ONTOLOGY_LIMITS.page.max + 1,
                   search: query.search,
                 }),
               placeOf: ({ place }) => [0, 0, place],
@@ -89,10 +86,10 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
       name: "setAsset",
       summary: "Set an asset's owner, team, criticality or exposure",
       body: AssetChangeSchema,
-      answer: AssetSchema,
+      response: AssetSchema,
       async handle({ id, body, caller: { actor } }) {
         const change = changeOf(body);
-        const asset = found(() => findAsset(store, id));
+        const asset = findAsset(store, id);
         await writeWhenFree(store, () => setAsset(store, asset, { ...change, actor }));
         await afterWrite();
         return readAsset(store, asset);
@@ -101,11 +98,7 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
   ];
 }
 
-function changeOf(body: unknown): AssetChange {
-  const sent = { ...objectOf(body) };
-  if (sent.criticality) sent.criticality = wordOf("/criticality", sent.criticality, CRITICALITIES);
-  if (sent.exposure) sent.exposure = wordOf("/exposure", sent.exposure, EXPOSURES);
-  const change = checked(AssetChangeSchema, sent);
+function changeOf(change: AssetChange): AssetChange {
   for (const field of ["owner", "team"] as const) {
     try {
       if (typeof change[field] === "string") change[field] = ownerName(change[field]);

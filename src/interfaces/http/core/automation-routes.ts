@@ -1,6 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { readMeta, type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { wordsOf } from "../../../base/mod.ts";
+import { requireWords } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import { CYCLE_STATES, OutboxPageSchema, PageQuerySchema, type Run, RunsPageSchema } from "../../../contracts/mod.ts";
 import {
@@ -48,10 +48,10 @@ export function automationRoutes(store: Store): Route[] {
       summary: "The runner's cycles and the plain scans, the latest first",
       path: "/api/v1/runs",
       query: Type.Object({ kind: among(KINDS), state: among(CYCLE_STATES), ...PageQuerySchema.properties }),
-      answer: RunsPageSchema,
+      response: RunsPageSchema,
       handle({ query }) {
-        const kinds = wordsOf("kind", query.kind, KINDS) ?? KINDS;
-        const states = wordsOf("state", query.state, CYCLE_STATES) ?? CYCLE_STATES;
+        const kinds = requireWords("kind", query.kind, KINDS) ?? KINDS;
+        const states = requireWords("state", query.state, CYCLE_STATES) ?? CYCLE_STATES;
         return pageOf<Run>(
           {
             items: () => listRuns(store).filter(({ kind, state }) => kinds.includes(kind) && states.includes(state)),
@@ -68,7 +68,7 @@ export function automationRoutes(store: Store): Route[] {
       summary: "What waits for the edge and what it refused, the oldest first, without the bodies",
       path: "/api/v1/outbox",
       query: PageQuerySchema,
-      answer: OutboxPageSchema,
+      response: OutboxPageSchema,
       handle: ({ query }) =>
         store.read(() => {
           const page = pageOf<OutboxEntry>({ items: () => listOutbox(store), placeOf: ({ id }) => [0, id, ""] }, query);
@@ -91,7 +91,7 @@ export function automationRoutes(store: Store): Route[] {
       name: "retryOutbox",
       summary: "Queue what was set aside again, and end the backoff. The runner does the sending",
       path: "/api/v1/outbox/retry",
-      answer: Type.Object({ queued: Type.Integer() }),
+      response: Type.Object({ queued: Type.Integer() }),
       handle: async () => ({ queued: await writeWhenFree(store, () => retrySetAside(store)) }),
     }),
   ];

@@ -1,12 +1,16 @@
 import { Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { SEVERITIES, wordOf, wordsOf } from "../../../base/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
-import { CANDIDATE_STATES, type Candidate, CandidateSchema, PageQuerySchema } from "../../../contracts/mod.ts";
+import { requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
+import {
+  CANDIDATE_STATES,
+  type Candidate,
+  CandidateSchema,
+  PAGE_END,
+  PageQuerySchema,
+} from "../../../contracts/mod.ts";
 import { promoteCandidate } from "../../../response/cases/mod.ts";
 import { listCandidates, readCandidate, resolveCandidateId, setCandidateState } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/candidates";
@@ -34,10 +38,10 @@ export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): 
       summary: "Releases that deserve a look, the latest first",
       path: BASE,
       query: QuerySchema,
-      answer: Type.Object({ items: Type.Array(CandidateSchema), next_cursor: orNull(Type.String()) }),
+      response: Type.Object({ items: Type.Array(CandidateSchema), ...PAGE_END }),
       handle({ query }) {
-        const states = wordsOf("state", query.state, CANDIDATE_STATES);
-        const severities = wordsOf("severity", query.severity, SEVERITIES);
+        const states = requireWords("state", query.state, CANDIDATE_STATES);
+        const severities = requireWords("severity", query.severity, SEVERITIES);
         return pageOf<Candidate>(
           {
             items: () => listCandidates(store, { states, severities }),
@@ -54,8 +58,8 @@ export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): 
       summary: "One candidate, with its reasons",
       path: `${BASE}/{id}`,
       id: "A candidate's ID, or a unique start of it",
-      answer: CandidateSchema,
-      handle: ({ id }) => found(() => readCandidate(store, resolveCandidateId(store, id))),
+      response: CandidateSchema,
+      handle: ({ id }) => readCandidate(store, resolveCandidateId(store, id)),
     }),
     defineRoute({
       method: "PATCH",
@@ -65,10 +69,10 @@ export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): 
       path: `${BASE}/{id}`,
       id: "A candidate's ID, or a unique start of it",
       body: ChangeSchema,
-      answer: CandidateSchema,
+      response: CandidateSchema,
       async handle({ id: typed, body, caller: { actor } }) {
-        const to = wordOf("/state", checked(ChangeSchema, body).state, CANDIDATE_STATES);
-        const id = found(() => resolveCandidateId(store, typed));
+        const to = requireWord("/state", body.state, CANDIDATE_STATES);
+        const id = resolveCandidateId(store, typed);
         await writeWhenFree(store, () =>
           to === "promoted" ? promoteCandidate(store, id, { actor }) : setCandidateState(store, id, { to, actor }),
         );

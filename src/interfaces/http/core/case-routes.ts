@@ -1,7 +1,6 @@
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { badParameter, wordOf, wordsOf } from "../../../base/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
+import { badParameter, requireWord, requireWords } from "../../../base/mod.ts";
 import {
   CASE_STATUSES,
   type Case,
@@ -10,6 +9,7 @@ import {
   CaseSummarySchema,
   INDICATOR_KINDS,
   NoteSchema,
+  PAGE_END,
   STANCES,
 } from "../../../contracts/mod.ts";
 import { resolveFindingId } from "../../../findings/mod.ts";
@@ -33,7 +33,6 @@ import {
 } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import * as bodies from "./case-bodies.ts";
-import { checked, found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/cases";
@@ -48,10 +47,10 @@ export function caseRoutes(store: Store, afterWrite: () => Promise<void>): Route
     change: (id: string, sent: Static<Body> & { actor: string }) => Case,
   ): Route {
     return defineRoute({
-      ...{ method, role: "operator", name, summary, path: BASE + path, body, answer: CaseSchema },
-      ...(path === "" ? { refusals: [404] } : { id: ID, refusals: [409] }),
+      ...{ method, role: "operator", name, summary, path: BASE + path, body, response: CaseSchema },
+      ...(path === "" ? { errors: [404] } : { id: ID, errors: [409] }),
       async handle(call) {
-        const sent = Object.assign({ actor: call.caller.actor }, checked(body, call.body));
+        const sent = Object.assign({ actor: call.caller.actor }, call.body);
         const changed = await writeWhenFree(store, () => change(call.id, sent));
         await afterWrite();
         return changed;
@@ -67,7 +66,7 @@ export function caseRoutes(store: Store, afterWrite: () => Promise<void>): Route
       return openCase(store, { ...sent, title: sent.title });
     }),
     changing(["PATCH", "/{id}", "changeCase", "Set a case's status, owner or team"], bodies.CasePatch, (id, sent) => {
-      const to = sent.status === undefined ? undefined : wordOf("/status", sent.status, CASE_STATUSES);
+      const to = sent.status === undefined ? undefined : requireWord("/status", sent.status, CASE_STATUSES);
       if (to === undefined) return assignCase(store, id, sent);
       if ("owner" in sent || "team" in sent) assignCase(store, id, sent);
       return setCaseStatus(store, id, { to, actor: sent.actor });
@@ -91,10 +90,10 @@ export function caseRoutes(store: Store, afterWrite: () => Promise<void>): Route
     changing(
       ["POST", "/{id}/assessments", "weighEvidence", "Record that evidence supports or refutes a hypothesis"],
       bodies.Assessment,
-      (id, sent) => weighEvidence(store, id, { ...sent, stance: wordOf("/stance", sent.stance, STANCES) }),
+      (id, sent) => weighEvidence(store, id, { ...sent, stance: requireWord("/stance", sent.stance, STANCES) }),
     ),
     changing(["POST", "/{id}/indicators", "addIndicator", "Add an indicator"], bodies.NewIndicator, (id, sent) => {
-      const kind = sent.kind === undefined ? undefined : wordOf("/kind", sent.kind, INDICATOR_KINDS);
+      const kind = sent.kind === undefined ? undefined : requireWord("/kind", sent.kind, INDICATOR_KINDS);
       return addIndicators(store, id, { values: [sent.value], kind, actor: sent.actor });
     }),
     changing(["POST", "/{id}/tasks", "addTask", "Add a task"], bodies.NewTask, (id, sent) => addTask(store, id, sent)),
@@ -113,11 +112,11 @@ function readingRoutes(store: Store): Route[] {
       summary: "Cases, the latest opened first",
       path: BASE,
       query: bodies.CasesQuery,
-      answer: Type.Object({ items: Type.Array(CaseSummarySchema), next_cursor: orNull(Type.String()) }),
+      response: Type.Object({ items: Type.Array(CaseSummarySchema), ...PAGE_END }),
       handle({ query }) {
         const { owner, search, finding: typed } = query;
-        const statuses = wordsOf("status", query.status, CASE_STATUSES);
-        const finding = typed === undefined ? undefined : found(() => resolveFindingId(store, typed));
+        const statuses = requireWords("status", query.status, CASE_STATUSES);
+        const finding = typed === undefined ? undefined : resolveFindingId(store, typed);
         return pageOf<CaseSummary>(
           {
             items: (place) => listCases(store, { statuses, owner, search, finding, until: place && -place[1] }),
@@ -133,7 +132,7 @@ function readingRoutes(store: Store): Route[] {
       summary: "One case, with all its parts and its history",
       path: `${BASE}/{id}`,
       id: ID,
-      answer: CaseSchema,
+      response: CaseSchema,
       handle: ({ id }) => readCase(store, resolveCaseId(store, id)),
     }),
     defineRoute({
@@ -142,7 +141,7 @@ function readingRoutes(store: Store): Route[] {
       summary: "A case's report, in Markdown",
       path: `${BASE}/{id}/report`,
       id: ID,
-      answer: Type.Object({ id: Type.String(), markdown: Type.String() }),
+      response: Type.Object({ id: Type.String(), markdown: Type.String() }),
       handle(call) {
         const id = resolveCaseId(store, call.id);
         return { id, markdown: caseReport(store, id) };

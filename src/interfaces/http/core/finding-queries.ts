@@ -1,42 +1,48 @@
 /** The answers to the routes that read many findings. */
+
 import { readNumber, type Store } from "../../../../db/mod.ts";
-import { formatTime, queryTimeOf, ruleId, SEVERITIES, severitiesOf, TACTICS, wordsOf } from "../../../base/mod.ts";
+import {
+  formatTime,
+  parsePageRequest,
+  parseSeverityFilter,
+  parseTimeParameter,
+  requireWords,
+  ruleId,
+  SEVERITIES,
+  TACTICS,
+  toPage,
+} from "../../../base/mod.ts";
 import type { FindingSummary, FindingsOverview, FindingsPage, FindingsQuery } from "../../../contracts/mod.ts";
-import { DISPOSITIONS, type Finding, ONTOLOGY_LIMITS, STATUSES } from "../../../contracts/mod.ts";
+import { DISPOSITIONS, type Finding, STATUSES } from "../../../contracts/mod.ts";
 import { countFindings, type FindingFilter, findingSpan, groupFindings, listFindings } from "../../../findings/mod.ts";
 import { axisOver, overviewOf } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 function filterOf(query: FindingsQuery): FindingFilter {
   return {
-    severities: severitiesOf(query),
-    statuses: wordsOf("status", query.status, STATUSES),
-    dispositions: wordsOf("disposition", query.disposition, DISPOSITIONS),
+    severities: parseSeverityFilter(query),
+    statuses: requireWords("status", query.status, STATUSES),
+    dispositions: requireWords("disposition", query.disposition, DISPOSITIONS),
     rules: query.rule?.split(",").map(ruleId),
-    tactics: wordsOf("tactic", query.tactic, TACTICS),
+    tactics: requireWords("tactic", query.tactic, TACTICS),
     session: query.session,
-    since: queryTimeOf("since", query.since),
-    until: queryTimeOf("until", query.until),
+    since: parseTimeParameter("since", query.since),
+    until: parseTimeParameter("until", query.until),
     search: query.search,
   };
 }
 
 export function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
   const filter = filterOf(query);
-  const { items, next_cursor } = pageOf<Finding>(
-    {
-      items: (place) =>
-        listFindings(store, {
-          ...filter,
-          after: place && { severity: SEVERITIES[place[0]] ?? "INFO", lastSeen: -place[1], id: place[2] },
-          // One more shows whether a page follows. With a limit, SQLite sorts only what it keeps.
-          limit: (query.limit ?? ONTOLOGY_LIMITS.page.usual) + 1,
-        }),
-      placeOf: ({ severity, last_seen, id }) => [SEVERITIES.indexOf(severity), -Date.parse(last_seen), id],
-    },
-    query,
-  );
-  return { items: items.map(summaryOf), next_cursor, severity_breakdown: countFindings(store, filter) };
+  const request = parsePageRequest<[rank: number, lastSeen: number, id: string]>(query, "number number string");
+  const { after: key, limit } = request;
+  const after = key && { severity: SEVERITIES[key[0]] ?? "INFO", lastSeen: key[1], id: key[2] };
+  const rows = [...listFindings(store, { ...filter, after, limit: limit + 1 })].map(summaryOf);
+  const page = toPage(rows, request, ({ severity, last_seen, id }) => [
+    SEVERITIES.indexOf(severity),
+    Date.parse(last_seen),
+    id,
+  ]);
+  return { ...page, severity_breakdown: countFindings(store, filter) };
 }
 
 export function findingsOverview(store: Store, query: FindingsQuery): FindingsOverview {

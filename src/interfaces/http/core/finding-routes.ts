@@ -1,48 +1,34 @@
 import { Type } from "@sinclair/typebox";
-import { type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { objectOf, wordOf } from "../../../base/mod.ts";
+import type { App } from "../../../app/app.ts";
+import { type TriageRequest, triageFindings } from "../../../app/findings.ts";
 import {
   BulkTriagedSchema,
   BulkTriageSchema,
-  DISPOSITIONS,
   type Finding,
   FindingSchema,
   FindingsOverviewSchema,
   FindingsPageSchema,
   FindingsQuerySchema,
   NoteSchema,
-  STATUSES,
   StoryQuerySchema,
   StorySchema,
-  type Triage,
   TriageSchema,
 } from "../../../contracts/mod.ts";
-import { addNote, readFinding, readStory, resolveFindingId, setDisposition, setStatus } from "../../../findings/mod.ts";
+import { readFinding, readStory, resolveFindingId } from "../../../findings/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import { findingsOverview, findingsPage } from "./finding-queries.ts";
-import { checked, found } from "./inputs.ts";
 
 const BASE = "/api/v1/findings";
-const ONE = { id: "A finding's ID, or a unique start of it", answer: FindingSchema };
+const ONE = { id: "A finding's ID, or a unique start of it", response: FindingSchema };
 
-/** `afterWrite` runs once a change is committed, and must not throw. */
-export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
-  const idOf = (typed: string): string => found(() => resolveFindingId(store, typed.replace(/^finding:svc:/, "")));
+export function findingRoutes(app: App): Route[] {
+  const { store } = app;
+  const idOf = (typed: string): string => resolveFindingId(store, typed);
 
-  async function change(typed: string, work: (ids: string[]) => void): Promise<Finding> {
+  async function triageOne(typed: string, request: TriageRequest): Promise<Finding> {
     const id = idOf(typed);
-    await writeWhenFree(store, () => work([id]));
-    await afterWrite();
+    await triageFindings(app, [id], request);
     return readFinding(store, id);
-  }
-
-  /** Returns how many findings it changed. */
-  function triage(ids: string[], { status, disposition }: Triage, actor: string): number {
-    const results = [
-      ...(status ? setStatus(store, ids, { to: status, actor }) : []),
-      ...(disposition ? setDisposition(store, ids, { to: disposition, actor }) : []),
-    ];
-    return new Set(results.filter(({ from, to }) => from !== to).map(({ id }) => id)).size;
   }
 
   return [
@@ -53,7 +39,7 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "Findings, the most severe first, and among equals the latest",
       path: BASE,
       query: FindingsQuerySchema,
-      answer: FindingsPageSchema,
+      response: FindingsPageSchema,
       handle(call) {
         call.subject = call.query.search ?? "";
         return store.read(() => findingsPage(store, call.query));
@@ -66,7 +52,7 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "Findings counted by time, tactic and rule, and when the last scan was",
       path: `${BASE}/summary`,
       query: Type.Omit(FindingsQuerySchema, ["limit", "cursor"]),
-      answer: FindingsOverviewSchema,
+      response: FindingsOverviewSchema,
       handle(call) {
         call.subject = call.query.search ?? "";
         return store.read(() => findingsOverview(store, call.query));
@@ -79,13 +65,10 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "Set the status, the disposition, or both, of all these findings or of none",
       path: `${BASE}/triage`,
       body: BulkTriageSchema,
-      answer: BulkTriagedSchema,
-      refusals: [404],
-      async handle({ body, caller }) {
-        const { ids: typed, ...wanted } = checked(BulkTriageSchema, withWords(body));
-        const ids = [...new Set(typed.map(idOf))];
-        const changed = await writeWhenFree(store, () => triage(ids, wanted, caller.actor));
-        await afterWrite();
+      response: BulkTriagedSchema,
+      errors: [404],
+      async handle({ body, caller: { actor } }) {
+        const { ids, changed } = await triageFindings(app, body.ids, { ...body, actor });
         return { ids, changed };
       },
     }),
@@ -97,7 +80,7 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "A finding's evidence within its session's timeline",
       path: `${BASE}/{id}/story`,
       query: StoryQuerySchema,
-      answer: StorySchema,
+      response: StorySchema,
       handle: ({ id, query }) =>
         store.read(() => readStory(store, idOf(id), query.context ?? StoryQuerySchema.properties.context.default)),
     }),
@@ -118,10 +101,7 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "Set a finding's status, its disposition, or both",
       path: `${BASE}/{id}`,
       body: TriageSchema,
-      handle({ id, body, caller: { actor } }) {
-        const wanted = checked(TriageSchema, withWords(body));
-        return change(id, (ids) => triage(ids, wanted, actor));
-      },
+      handle: ({ id, body, caller: { actor } }) => triageOne(id, { ...body, actor }),
     }),
     defineRoute({
       ...ONE,
@@ -131,18 +111,7 @@ export function findingRoutes(store: Store, afterWrite: () => Promise<void>): Ro
       summary: "Add a note to a finding",
       path: `${BASE}/{id}/notes`,
       body: NoteSchema,
-      handle({ id, body, caller }) {
-        const { text } = checked(NoteSchema, body);
-        return change(id, (ids) => addNote(store, ids, { author: caller.actor, text }));
-      },
+      handle: ({ id, body, caller: { actor } }) => triageOne(id, { note: body.text, actor }),
     }),
   ];
-}
-
-/** The body, with its status and disposition spelled as they are stored. */
-function withWords(body: unknown): object {
-  const sent = { ...objectOf(body) };
-  if ("status" in sent) sent.status = wordOf("/status", sent.status, STATUSES);
-  if ("disposition" in sent) sent.disposition = wordOf("/disposition", sent.disposition, DISPOSITIONS);
-  return sent;
 }

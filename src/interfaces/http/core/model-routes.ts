@@ -1,10 +1,14 @@
 import { Type } from "@sinclair/typebox";
 import type { Store } from "../../../../db/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
-import { ModelResultSchema, ONTOLOGY_LIMITS, type OntologyReader, PageQuerySchema } from "../../../contracts/mod.ts";
+import {
+  ModelResultSchema,
+  ONTOLOGY_LIMITS,
+  type OntologyReader,
+  PAGE_END,
+  PageQuerySchema,
+} from "../../../contracts/mod.ts";
 import { findModelResult, listModelResults, namesOfEntity, type PlacedResult } from "../../../response/model/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/model-results";
@@ -25,10 +29,10 @@ export function modelRoutes(store: Store, reader: OntologyReader): Route[] {
       summary: "What a model has said, the latest first",
       path: BASE,
       query: QuerySchema,
-      answer: Type.Object({ items: Type.Array(ModelResultSchema), next_cursor: orNull(Type.String()) }),
+      response: Type.Object({ items: Type.Array(ModelResultSchema), ...PAGE_END }),
       async handle({ query }) {
         const entityIds = query.entity ? await namesOfEntity(reader, query.entity) : undefined;
-        const limit = (query.limit ?? ONTOLOGY_LIMITS.page.usual) + 1;
+        const limit = (query.limit ?? ONTOLOGY_LIMITS.page.default) + 1;
         const { items, next_cursor } = pageOf<PlacedResult>(
           {
             items: (after) => listModelResults(store, { entityIds, before: after && -after[1], limit }),
@@ -46,8 +50,8 @@ export function modelRoutes(store: Store, reader: OntologyReader): Route[] {
       summary: "One result, with its claims sorted by what supports them",
       path: `${BASE}/{id}`,
       id: "A result's ID, or a unique start of it",
-      answer: ModelResultSchema,
-      handle: ({ id }) => found(() => findModelResult(store, id)),
+      response: ModelResultSchema,
+      handle: ({ id }) => findModelResult(store, id),
     }),
   ];
 }

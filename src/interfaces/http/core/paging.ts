@@ -2,7 +2,7 @@ import { badParameter } from "../../../base/mod.ts";
 import type { PageQuery } from "../../../contracts/mod.ts";
 import { ONTOLOGY_LIMITS } from "../../../contracts/mod.ts";
 
-const { usual, most, pages } = ONTOLOGY_LIMITS.page;
+const { default: usual, max: most, pages } = ONTOLOGY_LIMITS.page;
 
 /** An item's place in its list, which ascends by two numbers and then a text. */
 export type Place = [number, number, string];

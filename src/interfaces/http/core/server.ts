@@ -1,4 +1,5 @@
-import { explainStoreError, type Store, sqliteDriver } from "../../../../db/mod.ts";
+import { explainStoreError, type Store, sqliteDriver, writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { startChangeQueue } from "../../../app/change-queue.ts";
 import { localControl } from "../../../app/local-control.ts";
 import type { RunningServer, ServerOptions } from "../../../app/server.ts";
@@ -8,7 +9,7 @@ import { messageOf } from "../../../base/mod.ts";
 import type { Config } from "../../../base/settings/mod.ts";
 import { workspaceOf } from "../../../base/settings/mod.ts";
 import { createOntology } from "../../../ontology/mod.ts";
-import { createApp, sharedRoutes } from "../mod.ts";
+import { createHttpApp, sharedRoutes } from "../mod.ts";
 import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
@@ -51,13 +52,14 @@ export async function startServer(store: Store, config: Config, options: ServerO
 
   const changes = startChangeQueue(store, config, warn);
   const { afterChange } = changes;
+  const app: App = { store, config, warn, afterChange, write: (work) => writeWhenFree(store, work) };
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(sqliteDriver(store), workspace, warn);
   const signIn = createSignIn({ passes: openPasses(config), allowedHosts, port: () => port });
-  const app = createApp({
+  const http = createHttpApp({
     routes: [
       ...sharedRoutes(ontology, control),
-      ...findingRoutes(store, afterChange),
+      ...findingRoutes(app),
       ...sessionRoutes(store),
       ...automationRoutes(store),
       ...systemRoutes(store, config),
@@ -80,7 +82,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
     isUnavailable: (error) => explainStoreError(error, store.path) !== error,
     onError: (error) => warn(`A request failed: ${(error instanceof Error && error.stack) || messageOf(error)}`),
   });
-  const server = await listen(app.fetch, options).catch(async (error) => {
+  const server = await listen(http.fetch, options).catch(async (error) => {
     await accessLog.close();
     throw error;
   });

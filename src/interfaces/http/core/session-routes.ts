@@ -1,9 +1,8 @@
 import type { Store } from "../../../../db/mod.ts";
-import { queryTimeOf } from "../../../base/mod.ts";
+import { parseTimeParameter } from "../../../base/mod.ts";
 import { PageQuerySchema, SessionsPageSchema, SessionsQuerySchema, SessionViewSchema } from "../../../contracts/mod.ts";
 import { findSession, listSessions, type Session, sessionEvents, type TimelineEvent } from "../../../findings/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { found } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/sessions";
@@ -17,9 +16,9 @@ export function sessionRoutes(store: Store): Route[] {
       summary: "Agent sessions, the last active first",
       path: BASE,
       query: SessionsQuerySchema,
-      answer: SessionsPageSchema,
+      response: SessionsPageSchema,
       handle({ query }) {
-        const filter = { runtime: query.runtime?.toLowerCase(), since: queryTimeOf("since", query.since) };
+        const filter = { runtime: query.runtime?.toLowerCase(), since: parseTimeParameter("since", query.since) };
         return pageOf<Session>(
           { items: () => listSessions(store, filter), placeOf: ({ last_seen, id }) => [0, -Date.parse(last_seen), id] },
           query,
@@ -34,10 +33,10 @@ export function sessionRoutes(store: Store): Route[] {
       path: `${BASE}/{id}`,
       id: "A session's key, its ID, or a unique start of that",
       query: PageQuerySchema,
-      answer: SessionViewSchema,
+      response: SessionViewSchema,
       handle: ({ id, query }) =>
         store.read(() => {
-          const session = found(() => findSession(store, id));
+          const session = findSession(store, id);
           const { items, next_cursor } = pageOf<TimelineEvent>(
             { items: () => sessionEvents(store, session), placeOf: (_, index) => [0, index, ""] },
             query,

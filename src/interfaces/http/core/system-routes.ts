@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import type { Store } from "../../../../db/mod.ts";
 import { checkHealth } from "../../../app/health/mod.ts";
 import { type AuditEntry, auditedDriver, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
-import { queryTimeOf } from "../../../base/mod.ts";
+import { parseTimeParameter } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import { type Config, workspaceOf } from "../../../base/settings/mod.ts";
 import {
@@ -19,7 +19,6 @@ import {
 import { createOntology } from "../../../ontology/mod.ts";
 import { listPlaces } from "../../../scan/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { checked } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 import { researchSources } from "./research-sources.ts";
 
@@ -57,7 +56,7 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       name: "healthChecks",
       summary: "Whether scans are current, and what is behind or unread",
       path: "/api/v1/health",
-      answer: HealthSchema,
+      response: HealthSchema,
       handle: () => store.read(() => checkHealth(store, config)),
     }),
     defineRoute({
@@ -66,7 +65,7 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       summary: "The places that hold telemetry, and the research collectors, with when each was last read",
       path: "/api/v1/sources",
       query: PageQuerySchema,
-      answer: SourcesPageSchema,
+      response: SourcesPageSchema,
       handle: ({ query }) => ({
         ...pageOf<SourcePlace>({ items: () => listPlaces(store), placeOf: ({ place }) => [0, 0, place] }, query),
         ...researchSources(store, config),
@@ -78,12 +77,12 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       summary: "The audit trail, the latest first, and its head",
       path: "/api/v1/audit",
       query: AuditQuerySchema,
-      answer: AuditPageSchema,
+      response: AuditPageSchema,
       handle({ query }) {
-        const { actor, action, subject, limit = ONTOLOGY_LIMITS.page.usual } = query;
+        const { actor, action, subject, limit = ONTOLOGY_LIMITS.page.default } = query;
         const filter = {
           typed: { actor, action, subject },
-          since: queryTimeOf("since", query.since),
+          since: parseTimeParameter("since", query.since),
           limit: limit + 1,
         };
         return store.read(() => {
@@ -103,7 +102,7 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       name: "verifyAudit",
       summary: "Walk the whole trail, and name the first entry that was edited, removed or moved",
       path: "/api/v1/audit/verification",
-      answer: AuditVerdictSchema,
+      response: AuditVerdictSchema,
       handle: () => verifyAudit(store),
     }),
     defineRoute({
@@ -113,10 +112,10 @@ export function systemRoutes(store: Store, config: Config): Route[] {
       summary: "Say which source is right about a property",
       path: "/api/v1/conflicts/resolve",
       body: ResolutionSchema,
-      answer: ConflictSchema,
-      refusals: [404, 409],
+      response: ConflictSchema,
+      errors: [404, 409],
       handle(call) {
-        const { entity_id, property, source } = checked(ResolutionSchema, call.body);
+        const { entity_id, property, source } = call.body;
         call.subject = entity_id;
         return audited.resolveConflict(entity_id, { property, source, actor: call.caller.actor });
       },

@@ -1,12 +1,10 @@
 import { Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../../../db/mod.ts";
-import { ProblemError, wordOf, wordsOf } from "../../../base/mod.ts";
-import { orNull } from "../../../base/schema/mod.ts";
-import { type CaseTask, CaseTaskSchema, TASK_STATUSES } from "../../../contracts/mod.ts";
+import { ProblemError, requireWord, requireWords } from "../../../base/mod.ts";
+import { type CaseTask, CaseTaskSchema, PAGE_END, TASK_STATUSES } from "../../../contracts/mod.ts";
 import { changeTask, listTasks, resolveCaseId } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import { TaskPatch, TasksQuery } from "./case-bodies.ts";
-import { checked } from "./inputs.ts";
 import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/tasks";
@@ -22,9 +20,9 @@ export function taskRoutes(store: Store, afterWrite: () => Promise<void>): Route
       summary: "The tasks of all cases, the oldest first",
       path: BASE,
       query: TasksQuery,
-      answer: Type.Object({ items: Type.Array(CaseTaskSchema), next_cursor: orNull(Type.String()) }),
+      response: Type.Object({ items: Type.Array(CaseTaskSchema), ...PAGE_END }),
       handle({ query }) {
-        const statuses = wordsOf("status", query.status, TASK_STATUSES);
+        const statuses = requireWords("status", query.status, TASK_STATUSES);
         const caseId = query.case === undefined ? undefined : resolveCaseId(store, query.case);
         return pageOf<CaseTask>(
           {
@@ -43,10 +41,10 @@ export function taskRoutes(store: Store, afterWrite: () => Promise<void>): Route
       path: `${BASE}/{id}`,
       id: "A task's ID, such as CASE-3F2A9C01B7D45E68-T1",
       body: TaskPatch,
-      answer: CaseTaskSchema,
+      response: CaseTaskSchema,
       async handle({ id, body, caller: { actor } }) {
-        const { assignee, status: typed } = checked(TaskPatch, body);
-        const status = typed === undefined ? undefined : wordOf("/status", typed, TASK_STATUSES);
+        const { assignee, status: typed } = body;
+        const status = typed === undefined ? undefined : requireWord("/status", typed, TASK_STATUSES);
         const [, inCase, task] = TASK_ID.exec(id) ?? [];
         if (!inCase || !task) throw new ProblemError("not_found", "A task's ID looks like CASE-3F2A9C01B7D45E68-T1");
         const { tasks } = await writeWhenFree(store, () =>

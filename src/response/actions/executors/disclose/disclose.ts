@@ -1,6 +1,6 @@
 /** Sends a redacted report, and its retraction. */
 import { rmSync } from "node:fs";
-import { badParameter, wordOf } from "../../../../base/mod.ts";
+import { badParameter, requireWord } from "../../../../base/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
 import type { Executor, Job } from "../../executor.ts";
 import { draftOf } from "../files.ts";
@@ -67,7 +67,7 @@ export const disclose: Executor<Detail> = {
 
 function destinationOf({ to, file }: Record<string, string>, subject: string, config: Config): Webhook | Drop {
   const usual = file === undefined && config.setting("SECOPS_DISCLOSURE_URL") ? "webhook" : "file";
-  if (wordOf("to", to ?? usual, ["webhook", "file"]) === "file") return dropNamed(file ?? `${subject}.md`, config);
+  if (requireWord("to", to ?? usual, ["webhook", "file"]) === "file") return dropNamed(file ?? `${subject}.md`, config);
   if (file !== undefined) throw badParameter("file", "A webhook takes no file name");
   return configuredWebhook(config);
 }

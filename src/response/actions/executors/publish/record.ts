@@ -1,6 +1,6 @@
 /** A subject as an OSV record. */
 
-import { badParameter, formatTime, SEVERITIES, wordOf } from "../../../../base/mod.ts";
+import { badParameter, formatTime, requireWord, SEVERITIES } from "../../../../base/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
 import { parseId } from "../../../../ontology/mod.ts";
 import { refuse } from "../../refusal.ts";
@@ -49,9 +49,9 @@ interface Wording {
 
 export function recordOf(subject: Subject, { id, parameters, config }: Wording): OsvRecord {
   const affected = affectedBy(subject.versions);
-  const severity = parameters.severity ? wordOf("severity", parameters.severity, SEVERITIES) : subject.severity;
+  const severity = parameters.severity ? requireWord("severity", parameters.severity, SEVERITIES) : subject.severity;
   const malicious = parameters.malicious
-    ? /^(?:yes|true)$/.test(wordOf("malicious", parameters.malicious, ["yes", "no", "true", "false"]))
+    ? /^(?:yes|true)$/.test(requireWord("malicious", parameters.malicious, ["yes", "no", "true", "false"]))
     : subject.malicious;
   const names = affected.map(({ package: { name } }) => name);
   const listed = affected.map(({ package: { name }, versions }) => `${name} ${versions.join(", ")}`).join("; ");

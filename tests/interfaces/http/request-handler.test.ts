@@ -6,7 +6,7 @@ import { openStore, sqliteDriver } from "../../../db/mod.ts";
 import { createAccessLog, readAccessLog } from "../../../src/audit/access-log/mod.ts";
 import { parseTokens } from "../../../src/base/http/mod.ts";
 import { type Sql, UnavailableError } from "../../../src/base/mod.ts";
-import { createApp, defineRoute } from "../../../src/interfaces/http/mod.ts";
+import { createHttpApp, defineRoute } from "../../../src/interfaces/http/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { expectProblem } from "./conformance/target.ts";
 
@@ -25,7 +25,7 @@ function setUp({ rateLimit = 0, keptRows = 1000, bufferRows = 1000 } = {}) {
   const accessLog = createAccessLog({ sql, workspace: "default", now }, { keptRows, bufferRows });
   const route = defineRoute({
     ...({ method: "GET", role: "read", name: "thing", summary: "A thing", path: "/things/{id}" } as const),
-    answer: Type.Object({}),
+    response: Type.Object({}),
     handle({ id }) {
       if (id === "broken") throw new Error("SELECT secret FROM somewhere");
       return {};
@@ -33,7 +33,7 @@ function setUp({ rateLimit = 0, keptRows = 1000, bufferRows = 1000 } = {}) {
   });
   const tokens = parseTokens((name) => (name === "SECOPS_READ_TOKEN" ? `alice:${ALICE}, ${UNLABELLED}` : undefined));
   const onError = (error: unknown): number => world.errors.push(error);
-  const app = createApp({ routes: [route], tokens, accessLog, rateLimit, now, onError });
+  const app = createHttpApp({ routes: [route], tokens, accessLog, rateLimit, now, onError });
   return {
     world,
     accessLog,

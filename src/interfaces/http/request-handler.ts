@@ -3,14 +3,15 @@
 import type { AccessLog } from "../../audit/access-log/mod.ts";
 import type { Caller, Role, Tokens } from "../../base/http/mod.ts";
 import { createRateLimiter } from "../../base/http/mod.ts";
-import { PROBLEM_STATUS, ProblemError, UnavailableError } from "../../base/mod.ts";
+import { PROBLEM_STATUS, ProblemError, requireObject, UnavailableError } from "../../base/mod.ts";
+import { checkBody } from "../../base/validate/mod.ts";
 import { type Identity, type Site, type Visitor, WHOAMI_PATH } from "../../contracts/mod.ts";
 import { readJson } from "./body.ts";
 import { readId, readQuery } from "./parameters.ts";
 import { jsonResponse, problemResponse } from "./responses.ts";
 import type { Call, Route } from "./route.ts";
 
-export interface GateOptions {
+export interface RequestHandlerOptions {
   tokens: Tokens;
   /** Whose cookie a request has. It is asked only when there is no `Authorization`, and may throw a refusal. */
   visitor?(request: Request): Visitor | undefined;
@@ -24,11 +25,11 @@ export interface GateOptions {
   isUnavailable?(error: unknown): boolean;
 }
 
-export interface Gate {
+export interface RequestHandler {
   serve(route: Route, request: Request): Promise<Response>;
   whoami(site: Site, request: Request): Promise<Response>;
   /** Refuses a request that reached no route. */
-  turnAway(error: unknown, headers?: Record<string, string>): Response;
+  reject(error: unknown, headers?: Record<string, string>): Response;
 }
 
 /** Whatever a stranger sends as method and path is logged as this, so that varying them adds no rows. */
@@ -36,7 +37,7 @@ const NO_ROUTE = { method: "*", path: "*" };
 
 const UNKNOWN = "Send a known token as Authorization: Bearer";
 
-export function createGate(options: GateOptions): Gate {
+export function createRequestHandler(options: RequestHandlerOptions): RequestHandler {
   const { tokens, accessLog } = options;
   const secondsToWait = createRateLimiter(options.rateLimit, options.now);
 
@@ -94,7 +95,10 @@ export function createGate(options: GateOptions): Gate {
       const url = new URL(request.url);
       call.id = call.subject = readId(route.path, url);
       call.query = readQuery(route.query, url);
-      if (route.body) call.body = await readJson(request, route.optionalBody);
+      if (route.body) {
+        const sent = requireObject(await readJson(request, route.optionalBody));
+        call.body = checkBody(route.body, route.prepareBody?.(sent, call) ?? sent);
+      }
       response = jsonResponse(await route.handle(call), call.headers);
     } catch (error) {
       problem = problemOf(error);
@@ -133,6 +137,6 @@ export function createGate(options: GateOptions): Gate {
       const known = caller && { actor: caller.actor, workspace };
       return jsonResponse({ server, roles: callers.map(({ role }) => role), ...known } satisfies Identity);
     },
-    turnAway: (error, headers) => refuse(NO_ROUTE, problemOf(error), { headers }),
+    reject: (error, headers) => refuse(NO_ROUTE, problemOf(error), { headers }),
   };
 }

@@ -1,0 +1,14 @@
+import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
+import type { Context } from "./context.ts";
+
+interface Tool<Args extends ArgsDef> {
+  description: string;
+  args?: Args;
+  /** Returns its `Result`, unless it has printed as it went. `args._` holds all the positional arguments. */
+  run(args: ParsedArgs<Args>, context: Context): unknown;
+}
+
+/** A citty command whose `run` is handed a `Context`. */
+export function defineTool<const Args extends ArgsDef>({ description, args, run }: Tool<Args>): CommandDef {
+  return { meta: { description }, args, run: (call) => run(call.args as ParsedArgs<Args>, call.data as Context) };
+}
