@@ -1,4 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
+import type { App } from "../../../app/app.ts";
 import { badParameter, foldWord, requireWords } from "../../../base/mod.ts";
 import {
   ACTION_STATES,
@@ -77,10 +78,9 @@ async function proposalOf(
   return { ...proposed, parameters: { ...proposed.parameters, ...parameters } };
 }
 
-/** `afterWrite` runs after whatever may have changed an action, and must not throw. */
-export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: () => Promise<void>): Route[] {
-  const { store } = gate;
-  const settle = async (): Promise<void> => ((await expireApprovals(gate)) > 0 ? afterWrite() : undefined);
+export function actionRoutes({ store, config, afterChange }: App, ontology: OntologyReader): Route[] {
+  const gate: Gate = { store, config };
+  const settle = async (): Promise<unknown> => ((await expireApprovals(gate)) > 0 ? afterChange() : undefined);
 
   return [
     defineRoute({
@@ -139,7 +139,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       errors: [404, 409],
       async handle({ body, caller: { actor } }) {
         const proposal = await proposalOf(ontology, body);
-        return proposeAction(gate, { ...proposal, actor }).finally(afterWrite);
+        return proposeAction(gate, { ...proposal, actor }).finally(afterChange);
       },
     }),
     defineRoute({
@@ -151,7 +151,7 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       optionalBody: true,
       handle({ id, body, caller: { actor } }) {
         const { plan_hash: hash, reason } = body;
-        return approveAction(gate, id, { actor, hash, reason }).finally(afterWrite);
+        return approveAction(gate, id, { actor, hash, reason }).finally(afterChange);
       },
     }),
     defineRoute({
@@ -161,21 +161,21 @@ export function actionRoutes(gate: Gate, ontology: OntologyReader, afterWrite: (
       path: `${BASE}/{id}/reject`,
       body: RejectionSchema,
       optionalBody: true,
-      handle: ({ id, body, caller: { actor } }) => rejectAction(gate, id, { actor, ...body }).finally(afterWrite),
+      handle: ({ id, body, caller: { actor } }) => rejectAction(gate, id, { actor, ...body }).finally(afterChange),
     }),
     defineRoute({
       ...STEP,
       name: "executeAction",
       summary: "Carry out an approved plan. An attempt that goes wrong is answered with the state `failed`",
       path: `${BASE}/{id}/execute`,
-      handle: ({ id, caller: { actor } }) => executeAction(gate, id, { actor }).finally(afterWrite),
+      handle: ({ id, caller: { actor } }) => executeAction(gate, id, { actor }).finally(afterChange),
     }),
     defineRoute({
       ...STEP,
       name: "rollbackAction",
       summary: "Take an action back, unless that would overwrite a later change",
       path: `${BASE}/{id}/rollback`,
-      handle: ({ id, caller: { actor } }) => rollbackAction(gate, id, { actor }).finally(afterWrite),
+      handle: ({ id, caller: { actor } }) => rollbackAction(gate, id, { actor }).finally(afterChange),
     }),
   ];
 }

@@ -1,5 +1,5 @@
 import { type TOptional, type TString, Type } from "@sinclair/typebox";
-import type { Store } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { parseTimeParameter, requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
 import {
   type Advisory,
@@ -35,7 +35,7 @@ const QuerySchema = Type.Object({
   ...PageQuerySchema.properties,
 });
 
-export function advisoryRoutes(store: Store): Route[] {
+export function advisoryRoutes({ store }: App): Route[] {
   return [
     defineRoute({
       method: "GET",

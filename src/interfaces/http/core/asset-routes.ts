@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
-import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import { writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { badParameter, messageOf } from "../../../base/mod.ts";
 import {
   type AssetChange,
@@ -27,8 +28,7 @@ import { pageOf } from "./paging.ts";
 const BASE = "/api/v1/assets";
 const ONE = { path: `${BASE}/{id}`, id: "An asset's name, its ID, or a unique start of that" };
 
-/** `afterWrite` runs once a change is committed, and must not throw. */
-export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+export function assetRoutes({ store, afterChange }: App): Route[] {
   return [
     defineRoute({
       method: "GET",
@@ -91,7 +91,7 @@ export function assetRoutes(store: Store, afterWrite: () => Promise<void>): Rout
         const change = changeOf(body);
         const asset = findAsset(store, id);
         await writeWhenFree(store, () => setAsset(store, asset, { ...change, actor }));
-        await afterWrite();
+        await afterChange();
         return readAsset(store, asset);
       },
     }),

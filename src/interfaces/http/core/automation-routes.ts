@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { readMeta, type Store, writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { requireWords } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import { CYCLE_STATES, OutboxPageSchema, PageQuerySchema, type Run, RunsPageSchema } from "../../../contracts/mod.ts";
@@ -39,7 +40,7 @@ function listRuns(store: Store): Run[] {
   );
 }
 
-export function automationRoutes(store: Store): Route[] {
+export function automationRoutes({ store }: App): Route[] {
   return [
     defineRoute({
       method: "GET",

@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
-import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import { writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
 import {
   CANDIDATE_STATES,
@@ -28,8 +29,7 @@ const ChangeSchema = Type.Object(
   { additionalProperties: false },
 );
 
-/** `afterWrite` runs once a change is committed, and must not throw. */
-export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+export function candidateRoutes({ store, afterChange }: App): Route[] {
   return [
     defineRoute({
       method: "GET",
@@ -76,7 +76,7 @@ export function candidateRoutes(store: Store, afterWrite: () => Promise<void>): 
         await writeWhenFree(store, () =>
           to === "promoted" ? promoteCandidate(store, id, { actor }) : setCandidateState(store, id, { to, actor }),
         );
-        await afterWrite();
+        await afterChange();
         return readCandidate(store, id);
       },
     }),

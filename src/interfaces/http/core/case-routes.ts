@@ -1,5 +1,6 @@
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { badParameter, requireWord, requireWords } from "../../../base/mod.ts";
 import {
   CASE_STATUSES,
@@ -38,8 +39,7 @@ import { pageOf } from "./paging.ts";
 const BASE = "/api/v1/cases";
 const ID = "A case's ID, or a unique start of it";
 
-/** `afterWrite` runs once a change is committed, and must not throw. */
-export function caseRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+export function caseRoutes({ store, afterChange }: App): Route[] {
   /** A route that makes one change, whole or not at all, and answers with the case. */
   function changing<Body extends TSchema>(
     [method, path, name, summary]: [Route["method"], string, string, string],
@@ -52,7 +52,7 @@ export function caseRoutes(store: Store, afterWrite: () => Promise<void>): Route
       async handle(call) {
         const sent = Object.assign({ actor: call.caller.actor }, call.body);
         const changed = await writeWhenFree(store, () => change(call.id, sent));
-        await afterWrite();
+        await afterChange();
         return changed;
       },
     });

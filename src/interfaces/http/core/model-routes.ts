@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import type { Store } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import {
   ModelResultSchema,
   ONTOLOGY_LIMITS,
@@ -20,7 +20,7 @@ const QuerySchema = Type.Object({
   ...PageQuerySchema.properties,
 });
 
-export function modelRoutes(store: Store, reader: OntologyReader): Route[] {
+export function modelRoutes({ store }: App, reader: OntologyReader): Route[] {
   return [
     defineRoute({
       method: "GET",

@@ -1,4 +1,4 @@
-import type { Store } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { parseTimeParameter } from "../../../base/mod.ts";
 import { PageQuerySchema, SessionsPageSchema, SessionsQuerySchema, SessionViewSchema } from "../../../contracts/mod.ts";
 import { findSession, listSessions, type Session, sessionEvents, type TimelineEvent } from "../../../findings/mod.ts";
@@ -7,7 +7,7 @@ import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/sessions";
 
-export function sessionRoutes(store: Store): Route[] {
+export function sessionRoutes({ store }: App): Route[] {
   return [
     defineRoute({
       method: "GET",

@@ -1,10 +1,10 @@
 import { Type } from "@sinclair/typebox";
-import type { Store } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { checkHealth } from "../../../app/health/mod.ts";
 import { type AuditEntry, auditedDriver, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
 import { parseTimeParameter } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
-import { type Config, workspaceOf } from "../../../base/settings/mod.ts";
+import { workspaceOf } from "../../../base/settings/mod.ts";
 import {
   type AuditItem,
   AuditPageSchema,
@@ -48,7 +48,7 @@ function itemOf({ detail, ...entry }: AuditEntry): AuditItem {
   return { ...entry, detail: Object.fromEntries(values) };
 }
 
-export function systemRoutes(store: Store, config: Config): Route[] {
+export function systemRoutes({ store, config }: App): Route[] {
   const audited = createOntology({ sql: auditedDriver(store), workspace: workspaceOf(config), now: Date.now });
   return [
     defineRoute({

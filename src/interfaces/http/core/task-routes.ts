@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
-import { type Store, writeWhenFree } from "../../../../db/mod.ts";
+import { writeWhenFree } from "../../../../db/mod.ts";
+import type { App } from "../../../app/app.ts";
 import { ProblemError, requireWord, requireWords } from "../../../base/mod.ts";
 import { type CaseTask, CaseTaskSchema, PAGE_END, TASK_STATUSES } from "../../../contracts/mod.ts";
 import { changeTask, listTasks, resolveCaseId } from "../../../response/cases/mod.ts";
@@ -10,8 +11,7 @@ import { pageOf } from "./paging.ts";
 const BASE = "/api/v1/tasks";
 const TASK_ID = /^(?:task:svc:)?(.+)-T([1-9]\d*)$/i;
 
-/** `afterWrite` runs once a change is committed, and must not throw. */
-export function taskRoutes(store: Store, afterWrite: () => Promise<void>): Route[] {
+export function taskRoutes({ store, afterChange }: App): Route[] {
   return [
     defineRoute({
       method: "GET",
@@ -50,7 +50,7 @@ export function taskRoutes(store: Store, afterWrite: () => Promise<void>): Route
         const { tasks } = await writeWhenFree(store, () =>
           changeTask(store, inCase, { task, status, assignee, actor }),
         );
-        await afterWrite();
+        await afterChange();
         return tasks[Number(task) - 1] as CaseTask;
       },
     }),
