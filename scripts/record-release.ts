@@ -2,13 +2,19 @@
  * `bun scripts/record-release.ts COMMIT`: runs that release's own code as a black box, and writes what later releases
  * must keep into `tests/fixtures/<version>/`. It runs on a made-up machine, so nothing of the real one is recorded.
  */
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { $ } from "bun";
-import { surfacePath } from "./compatibility/recorded.ts";
+import { Machine } from "./compatibility/machine.ts";
+import { STORED, surfacePath } from "./compatibility/recorded.ts";
+import { fromSource } from "./compatibility/release.ts";
+import { pack } from "./compatibility/stored/archive.ts";
+import { readStoredData } from "./compatibility/stored/read.ts";
+import { writeStoredData } from "./compatibility/stored/write.ts";
 import { observeSurface, PARTS } from "./compatibility/surface.ts";
 import { enterNamespace, mountDisk } from "./faults/namespace.ts";
+import { FIXTURES } from "./fixtures/release.ts";
 import { ROOT } from "./release/targets.ts";
 
 const DISK = "/srv";
@@ -54,3 +60,15 @@ const { version }: { version: string } = await Bun.file(join(checkout, "package.
 const { facts, problems } = await observeSurface(checkout, scratch("surface"));
 if (problems.length > 0) throw new Error(`Cannot record ${version}:\n${problems.join("\n")}`);
 for (const part of PARTS) await keep(surfacePath(version, part), facts[part].toString());
+
+// The files have random IDs and the day's times in them, so they are written once and then kept.
+const archive = join(FIXTURES, version, STORED.archive);
+if (!existsSync(archive)) {
+  const machine = new Machine(fromSource(checkout), scratch("laptop"));
+  await writeStoredData(machine);
+  const tar = await pack(machine);
+  refuseLeaks(tar);
+  await keep(archive, Bun.zstdCompressSync(tar, { level: 19 }));
+}
+const reading = await readStoredData(fromSource(checkout), readFileSync(archive), scratch("reading"));
+await keep(join(FIXTURES, version, STORED.reading), reading.toString());

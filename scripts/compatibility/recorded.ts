@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { FIXTURES } from "../fixtures/release.ts";
 import { Facts } from "./facts.ts";
 
+/** The files that a release wrote, and what it made of them itself. */
+export const STORED = { archive: "machine.tar.zst", reading: "machine.txt" };
+
 export function surfacePath(version: string, part: string): string {
   return join(FIXTURES, version, "surface", `${part}.txt`);
 }

@@ -3,7 +3,7 @@ import { Database } from "bun:sqlite";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
-/** Each table's columns. The tables that SQLite, its search index and D1 keep for themselves are left out. */
+/** Each table's columns. The search index, and the tables that SQLite and D1 keep for themselves, are left out. */
 export function columnsOf(path: string): Record<string, string[]> {
   using sqlite = new Database(path, { readwrite: true });
   const names = (sql: string, ...values: string[]): string[] =>
@@ -11,7 +11,7 @@ export function columnsOf(path: string): Record<string, string[]> {
       .query(sql)
       .values(...values)
       .map(String);
-  const tables = names("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'virtual')");
+  const tables = names("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'");
   const own = tables.filter((name) => !/^(?:sqlite_|_cf_)/.test(name)).sort();
   return Object.fromEntries(own.map((table) => [table, names("SELECT name FROM pragma_table_info(?)", table)]));
 }
