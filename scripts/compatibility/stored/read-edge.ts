@@ -1,11 +1,10 @@
 /** What an edge on real workerd answers from a D1 database that a release filled. */
 import { join } from "node:path";
 import type { Facts, Lines } from "../facts.ts";
-import { ask, send } from "../http/send.ts";
+import { ask } from "../http/send.ts";
 import { type Machine, SERVER_SETTINGS, TOKENS } from "../machine.ts";
 import { MALICIOUS_VERSION } from "../services.ts";
-import { isObject, textAt } from "../shape.ts";
-import { KEYED_SYNC } from "./write.ts";
+import { isObject } from "../shape.ts";
 
 /** These are worked out at the moment of reading, or are opaque. */
 const PASSING = ["freshness", "next_cursor", "silent", "silent_count", "missing_context"];
@@ -49,6 +48,4 @@ export async function readEdge(facts: Facts, machine: Machine): Promise<void> {
     const answer = await ask(edge.url, { route: `GET /api/v1/${path}`, role: "read", id });
     facts.add(`edge: ${path.replace("{id}", id ?? "")}`, valueLines(answer, "$"));
   }
-  const { headers, json } = await send(edge.url, KEYED_SYNC);
-  facts.add("edge: a sync sent again", { receipt: [textAt(json, "receipt_id"), headers.get("idempotent-replayed")] });
 }

@@ -19,8 +19,8 @@ import { STATE_FOLDERS } from "../transcripts.ts";
 /** With the demo's sessions, which are in OpenClaw's SQLite format. */
 export const STORED_FOLDERS = [...STATE_FOLDERS, "openclaw-sqlite"];
 
-/** The edge keeps a receipt of this, and must know its key again. */
-export const KEYED_SYNC: Call = {
+/** It leaves a merge and a receipt on the edge. */
+const MERGE: Call = {
   route: "POST /api/v1/ontology/sync",
   role: "bridge",
   headers: { "idempotency-key": "example-merge" },
@@ -69,7 +69,7 @@ async function fillEdge(journey: Journey): Promise<void> {
   await journey.run("runner $agents --once", { ...options, when: "with a command" });
   await journey.run("commands queue backfill --runner build-2 --edge", options);
   await syncDisagreement(url);
-  await ask(url, KEYED_SYNC);
+  await ask(url, MERGE);
 }
 
 export async function writeStoredData(machine: Machine): Promise<void> {
