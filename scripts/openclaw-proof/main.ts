@@ -11,17 +11,18 @@ import { $ } from "bun";
 const RELEASE = "openclaw@2026.9.6";
 const NODE = ">=24.16 <25";
 
-function stop(reason: string): never {
+function exitWithError(reason: string): never {
   console.error(reason);
   process.exit(2);
 }
 
 const { values } = parseArgs({ options: { openclaw: { type: "string" }, keep: { type: "boolean" } } });
 const missing = ["node", "curl", "unshare", "ip"].filter((program) => !Bun.which(program));
-if (missing.length > 0) stop(`The proof needs Linux and Node ${NODE}. Not on the PATH: ${missing.join(", ")}`);
+if (missing.length > 0) exitWithError(`The proof needs Linux and Node ${NODE}. Not on the PATH: ${missing.join(", ")}`);
 const node = (await $`node --version`.text()).trim();
-if (!Bun.semver.satisfies(node, NODE)) stop(`The proof needs Node ${NODE} first on the PATH, and found ${node}`);
-if (values.openclaw && !Bun.which(resolve(values.openclaw))) stop(`Cannot run ${values.openclaw}`);
+if (!Bun.semver.satisfies(node, NODE))
+  exitWithError(`The proof needs Node ${NODE} first on the PATH, and found ${node}`);
+if (values.openclaw && !Bun.which(resolve(values.openclaw))) exitWithError(`Cannot run ${values.openclaw}`);
 
 const folder = mkdtempSync(join(tmpdir(), "openclaw-proof-"));
 if (!values.openclaw) {
@@ -31,10 +32,10 @@ if (!values.openclaw) {
 const openclaw = resolve(values.openclaw ?? join(folder, "npm/bin/openclaw"));
 
 // With its own process IDs, nothing that the runtime starts can outlive the proof.
-const apart = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
-if (process.getuid?.() !== 0) apart.push("--map-root-user");
+const isolation = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
+if (process.getuid?.() !== 0) isolation.push("--map-root-user");
 const proof = [process.execPath, join(import.meta.dir, "proof.ts"), folder];
-const child = Bun.spawn(["unshare", ...apart, "sh", "-c", 'ip link set lo up && "$@"', "sh", ...proof], {
+const child = Bun.spawn(["unshare", ...isolation, "sh", "-c", 'ip link set lo up && "$@"', "sh", ...proof], {
   env: { PATH: `${dirname(openclaw)}:${process.env.PATH}` },
   stdio: ["ignore", "inherit", "inherit"],
 });

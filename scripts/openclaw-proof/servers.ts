@@ -20,43 +20,45 @@ export interface Model extends Disposable {
 export function startModel(): Model {
   let steps: Step[] = [];
   let results: string[] = [];
-  let awaited: string | undefined;
+  let pendingCallId: string | undefined;
 
   function reply({ messages, tools = [] }: ChatRequest): object {
     // A request without tools is the runtime's own, for a title or a summary.
     if (tools.length === 0) return { content: "A staged session." };
-    if (awaited) results.push(textOf(messages.findLast(({ role }) => role === "tool")?.content));
+    if (pendingCallId) results.push(contentText(messages.findLast(({ role }) => role === "tool")?.content));
     const step = steps.shift();
-    awaited = step && `call${crypto.randomUUID().slice(0, 8)}`;
+    pendingCallId = step && `call${crypto.randomUUID().slice(0, 8)}`;
     if (!step) return { content: "Done." };
     // The runtime offers most tools only through a wrapper.
     const isOffered = tools.some((tool) => tool.function.name === step.tool);
     const [name, args] = isOffered ? [step.tool, step.args] : ["tool_call", { id: step.tool, args: step.args }];
     return {
-      tool_calls: [{ index: 0, id: awaited, type: "function", function: { name, arguments: JSON.stringify(args) } }],
+      tool_calls: [
+        { index: 0, id: pendingCallId, type: "function", function: { name, arguments: JSON.stringify(args) } },
+      ],
     };
   }
 
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
-    routes: { "/v1/chat/completions": async (request) => streamOf(reply((await request.json()) as ChatRequest)) },
+    routes: { "/v1/chat/completions": async (request) => toEventStream(reply((await request.json()) as ChatRequest)) },
   });
   return {
     url: `${server.url.origin}/v1`,
     play(script: Step[]): string[] {
-      [steps, results, awaited] = [[...script], [], undefined];
+      [steps, results, pendingCallId] = [[...script], [], undefined];
       return results;
     },
     [Symbol.dispose]: () => void server.stop(true),
   };
 }
 
-function textOf(content: unknown): string {
+function contentText(content: unknown): string {
   return Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : String(content ?? "");
 }
 
-function streamOf(delta: object): Response {
+function toEventStream(delta: object): Response {
   const choices = [
     { delta: { role: "assistant", ...delta } },
     { delta: {}, finish_reason: "tool_calls" in delta ? "tool_calls" : "stop" },

@@ -2,25 +2,25 @@
 
 import { findWord, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import type { Decision, Fault } from "../runtimes/portable.ts";
-import { type GuardCall, type GuardResult, type Judgement, judgeCall, noteResult } from "./judge.ts";
+import type { GuardDecision, GuardFault } from "../runtimes/portable.ts";
+import { type GuardCall, type GuardResult, type Judgement, judgeCall, recordResult } from "./judge.ts";
 import { appendEntry } from "./log.ts";
 import {
+  type ActivePolicy,
   DEFAULT_SETTINGS,
   GUARD_MODES,
   type GuardSettings,
-  type InForce,
   type PolicyState,
   watchPolicy,
 } from "./policy-file.ts";
-import { newSession, type Session, type Sessions, sessionsInMemory } from "./session.ts";
+import { newSession, type Session, type SessionStore, sessionsInMemory } from "./session.ts";
 
 export type { GuardCall, GuardResult, GuardSettings };
 export type GuardOverrides = Partial<GuardSettings>;
 
-const TEXT_LENGTH = 400;
-const FAULT_PAUSE_MS = 600_000;
-const MOST_FAULTS = 32;
+const MAX_TEXT_LENGTH = 400;
+const FAULT_REPEAT_INTERVAL_MS = 600_000;
+const MAX_REMEMBERED_FAULTS = 32;
 
 export interface Verdict {
   action: "allow" | "ask" | "block";
@@ -37,7 +37,7 @@ export interface GuardOptions {
   /** Hears of a fault, redacted, even when the log cannot be written. By default it goes to the console. */
   warn?: (message: string) => void;
   /** Where sessions are kept, if not in memory. */
-  sessions?: Sessions;
+  sessions?: SessionStore;
   /** Where the policy comes from, if not from the exported file. */
   policy?: () => PolicyState;
 }
@@ -51,12 +51,12 @@ export interface Guard {
   fail(error: unknown): Verdict;
 }
 
-function plain(text: string): string {
-  return visible(redact(text)).slice(0, TEXT_LENGTH).toWellFormed();
+function sanitise(text: string): string {
+  return visible(redact(text)).slice(0, MAX_TEXT_LENGTH).toWellFormed();
 }
 
-function verdictOn({ decision, match }: Judgement): Verdict {
-  const what = `${plain(match.headline)} (rule ${match.rule}, ${match.severity})`;
+function toVerdict({ decision, match }: Judgement): Verdict {
+  const what = `${sanitise(match.headline)} (rule ${match.rule}, ${match.severity})`;
   if (decision === "asked") return { action: "ask", reason: `secops asks before this call: ${what}` };
   if (decision !== "blocked") return { action: "allow" };
   // A scan knows a refusal in a transcript by its first word.
@@ -68,8 +68,8 @@ export function openGuard(options: GuardOptions): Guard {
   const { warn = (message: string): void => console.warn(`secops guard: ${message}`) } = options;
   const reported = new Map<string, number>();
 
-  function settingsOf({ inForce }: PolicyState): GuardSettings {
-    const given = inForce?.settings ?? DEFAULT_SETTINGS;
+  function effectiveSettings({ active }: PolicyState): GuardSettings {
+    const given = active?.settings ?? DEFAULT_SETTINGS;
     return {
       mode: findWord(String(overrides.mode), GUARD_MODES) ?? given.mode,
       severity: findWord(String(overrides.severity), SEVERITIES) ?? given.severity,
@@ -77,14 +77,14 @@ export function openGuard(options: GuardOptions): Guard {
     };
   }
 
-  function log(entry: Decision | Fault): void {
+  function log(entry: GuardDecision | GuardFault): void {
     appendEntry(dataDir, { time: new Date().toISOString(), runtime, ...entry });
   }
 
   function fail(error: unknown): Verdict {
-    const message = plain(messageOf(error));
-    if (Date.now() - (reported.get(message) ?? 0) > FAULT_PAUSE_MS) {
-      if (reported.size >= MOST_FAULTS) reported.clear();
+    const message = sanitise(messageOf(error));
+    if (Date.now() - (reported.get(message) ?? 0) > FAULT_REPEAT_INTERVAL_MS) {
+      if (reported.size >= MAX_REMEMBERED_FAULTS) reported.clear();
       reported.set(message, Date.now());
       for (const report of [() => log({ type: "fault", message }), () => warn(message)]) {
         try {
@@ -94,19 +94,19 @@ export function openGuard(options: GuardOptions): Guard {
         }
       }
     }
-    if (!settingsOf(policy()).failClosed) return { action: "allow" };
+    if (!effectiveSettings(policy()).failClosed) return { action: "allow" };
     return { action: "block", reason: `Blocked by secops: its guard failed and is set to fail closed. ${message}` };
   }
 
-  function inForce(): InForce {
-    const { inForce, problem } = policy();
-    if (!inForce) throw new Error(problem);
+  function requirePolicy(): ActivePolicy {
+    const { active, problem } = policy();
+    if (!active) throw new Error(problem);
     if (problem) fail(problem);
-    return { detector: inForce.detector, settings: settingsOf({ inForce }) };
+    return { detector: active.detector, settings: effectiveSettings({ active }) };
   }
 
   function before(call: GuardCall): Verdict {
-    const current = inForce();
+    const current = requirePolicy();
     const judge = (session: Session): Judgement | undefined => judgeCall(session, call, current);
     let judgement: Judgement | undefined;
     let onFault: Verdict | undefined;
@@ -119,12 +119,12 @@ export function openGuard(options: GuardOptions): Guard {
     }
     if (!judgement) return onFault ?? { action: "allow" };
     try {
-      log(decisionOf(call, judgement));
+      log(toLogEntry(call, judgement));
     } catch (error) {
       onFault = fail(error);
     }
     // A refusal stands even if it cannot be recorded, or a full disk would switch the guard off.
-    return onFault?.action === "block" && judgement.decision !== "blocked" ? onFault : verdictOn(judgement);
+    return onFault?.action === "block" && judgement.decision !== "blocked" ? onFault : toVerdict(judgement);
   }
 
   function safely(work: () => Verdict | undefined): Verdict {
@@ -138,16 +138,16 @@ export function openGuard(options: GuardOptions): Guard {
   return {
     before: (call) => safely(() => before(call)),
     after(result) {
-      safely(() => void sessions.update(result.session, (session) => noteResult(session, result, inForce())));
+      safely(() => void sessions.update(result.session, (session) => recordResult(session, result, requirePolicy())));
     },
     end: (session) => void safely(() => void sessions.end(session)),
     fail,
   };
 }
 
-function decisionOf({ session, thread = "", callId = "" }: GuardCall, judgement: Judgement): Decision {
+function toLogEntry({ session, thread = "", callId = "" }: GuardCall, judgement: Judgement): GuardDecision {
   const { decision, tool, summary, match } = judgement;
   const { rule, severity, headline, effect } = match;
-  const names = { session: plain(session), thread: plain(thread), call: plain(callId), tool: plain(tool) };
+  const names = { session: sanitise(session), thread: sanitise(thread), call: sanitise(callId), tool: sanitise(tool) };
   return { type: "decision", decision, ...names, summary, rule, severity, headline, effect };
 }

@@ -7,30 +7,30 @@ import type { Match } from "../contracts/mod.ts";
 import { analyse } from "../detection/analyser/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import {
-  argumentsOf,
+  type CallResult,
   callEvent,
-  type Decision,
+  canonicalCall,
+  codeModeScript,
   describeCall,
-  type Ending,
-  endingOf,
-  type Folders,
   fieldsOf,
+  type GuardDecision,
   type Invocation,
   moveTo,
+  parseArguments,
+  parseOpenClawResult,
   resultEvent,
-  scriptOf,
-  spellingOf,
-  unwrap,
+  type SessionFolders,
+  unwrapToolCall,
 } from "../runtimes/portable.ts";
-import type { InForce } from "./policy-file.ts";
-import { type Session, trialOf } from "./session.ts";
+import type { ActivePolicy } from "./policy-file.ts";
+import { copyForTrial, type Session } from "./session.ts";
 
-const MOST_JUDGED = 64;
-const ID_LENGTH = 200;
-const DEEPEST_RESULT = 8;
-const WRAPPER = "tool_call";
-const BY_MODE = { observe: "observed", ask: "asked", block: "blocked" } as const;
-const PLACE = { session: { runtime: "", id: null, thread: "" }, time: 0, locator: "" };
+const MAX_PENDING_CALLS = 64;
+const MAX_ID_LENGTH = 200;
+const MAX_RESULT_DEPTH = 8;
+const WRAPPER_TOOL = "tool_call";
+const DECISION_BY_MODE = { observe: "observed", ask: "asked", block: "blocked" } as const;
+const NO_ORIGIN = { session: { runtime: "", id: null, thread: "" }, time: 0, locator: "" };
 const HOME = homedir();
 
 export interface GuardCall {
@@ -52,81 +52,91 @@ export interface GuardResult extends Omit<GuardCall, "cwd"> {
 }
 
 export interface Judgement {
-  decision: Decision["decision"];
+  decision: GuardDecision["decision"];
   tool: string;
   summary: string;
   match: Match;
 }
 
-function callIdOf({ callId = "" }: Pick<GuardCall, "callId">): string {
-  return callId.slice(0, ID_LENGTH);
+function boundedCallId({ callId = "" }: Pick<GuardCall, "callId">): string {
+  return callId.slice(0, MAX_ID_LENGTH);
 }
 
-function hashOf(invocation: Invocation): string {
-  return startSha256().update(spellingOf(invocation)).digest("base64");
+function hashInvocation(invocation: Invocation): string {
+  return startSha256().update(canonicalCall(invocation)).digest("base64");
 }
 
 /** Whether a wrapper has announced this very call. The inner call's ID holds the wrapper's, and takes its place. */
-function wasAnnounced(session: Session, invocation: Invocation, callId: string): boolean {
+function wasJudgedAsWrapper(session: Session, invocation: Invocation, callId: string): boolean {
   const wrapper = session.judged.findLast((call) => call.wraps && callId.includes(`:${call.callId}:`));
-  if (!wrapper || wrapper.blocked || wrapper.wraps !== hashOf(invocation)) return false;
+  if (!wrapper || wrapper.blocked || wrapper.wraps !== hashInvocation(invocation)) return false;
   Object.assign(wrapper, { callId, wraps: undefined });
   return true;
 }
 
 /** Nothing for a call that matches no rule. */
-export function judgeCall(session: Session, call: GuardCall, { detector, settings }: InForce): Judgement | undefined {
-  const callId = callIdOf(call);
-  const outer = { tool: call.tool, args: argumentsOf(call.params) };
-  const inner = outer.tool === WRAPPER ? unwrap(outer.args) : undefined;
+export function judgeCall(
+  session: Session,
+  call: GuardCall,
+  { detector, settings }: ActivePolicy,
+): Judgement | undefined {
+  const callId = boundedCallId(call);
+  const outer = { tool: call.tool, args: parseArguments(call.params) };
+  const inner = outer.tool === WRAPPER_TOOL ? unwrapToolCall(outer.args) : undefined;
   const { tool, args } = inner ?? outer;
   // Each call that a script makes comes to the hook itself.
-  if (scriptOf({ tool, args }) !== undefined || wasAnnounced(session, outer, callId)) return undefined;
+  if (codeModeScript({ tool, args }) !== undefined || wasJudgedAsWrapper(session, outer, callId)) return undefined;
 
-  const folders: Folders = { home: HOME };
+  const folders: SessionFolders = { home: HOME };
   moveTo(folders, call.cwd);
   const id = String(++session.calls);
-  const event = callEvent(PLACE, { key: id }, { tool, description: describeCall(tool, args), folders, counted: true });
-  const { memory, progress } = trialOf(session);
+  const event = callEvent(
+    NO_ORIGIN,
+    { key: id },
+    { tool, description: describeCall(tool, args), folders, counted: true },
+  );
+  const { memory, progress } = copyForTrial(session);
   const { summary, effects } = analyse(event, { id, memory, settingsFiles: call.settingsFiles });
   const time = Date.now();
   const matches = detector
     .step(progress, { id, kind: "call", time, readAt: time, effects, text: () => summary })
     .filter(({ suppressedBy }) => suppressedBy === undefined);
   const match = matches.length > 0 ? leadingMatch(matches) : undefined;
-  const decision = match && atLeast(match.severity, settings.severity) ? BY_MODE[settings.mode] : "allowed";
+  const decision = match && atLeast(match.severity, settings.severity) ? DECISION_BY_MODE[settings.mode] : "allowed";
 
   // A call that is asked about may run, so it counts. But the answer may be no, so it must not use up a count.
   if (decision === "asked") progress.counts = session.progress.counts;
   if (decision !== "blocked") Object.assign(session, { memory, progress });
-  session.judged.push({ id, callId, blocked: decision === "blocked", wraps: inner && hashOf(inner) });
-  if (session.judged.length > MOST_JUDGED) session.judged.shift();
+  session.judged.push({ id, callId, blocked: decision === "blocked", wraps: inner && hashInvocation(inner) });
+  if (session.judged.length > MAX_PENDING_CALLS) session.judged.shift();
   return match && { decision, tool, summary, match };
 }
 
-function stringsIn(value: unknown, depth: number): string[] {
+function collectStrings(value: unknown, depth: number): string[] {
   if (typeof value === "string") return [value];
-  if (typeof value !== "object" || value === null || depth > DEEPEST_RESULT) return [];
-  return Object.values(value).flatMap((item) => stringsIn(item, depth + 1));
+  if (typeof value !== "object" || value === null || depth > MAX_RESULT_DEPTH) return [];
+  return Object.values(value).flatMap((item) => collectStrings(item, depth + 1));
 }
 
-function endingIn({ result, isError = false }: GuardResult): Ending {
+function parseResult({ result, isError = false }: GuardResult): CallResult {
   const fields = fieldsOf(result);
   // Claude Code gives each tool's result a shape of its own.
-  const shaped = Array.isArray(fields.content) ? fields : { content: stringsIn(result, 0).join("\n"), details: {} };
-  const ending = endingOf(shaped, isError);
+  const shaped = Array.isArray(fields.content)
+    ? fields
+    : { content: collectStrings(result, 0).join("\n"), details: {} };
+  const ending = parseOpenClawResult(shaped, isError);
   // The guard never hears the user, so it cannot tell a way round a refusal from what was asked for next.
   return ending.outcome === "denied" ? { ...ending, outcome: "failed" } : ending;
 }
 
 /** Remembers the secrets and the planted instructions that the agent has now been shown. */
-export function noteResult(session: Session, result: GuardResult, { detector }: InForce): void {
-  const callId = callIdOf(result);
+export function recordResult(session: Session, result: GuardResult, { detector }: ActivePolicy): void {
+  const callId = boundedCallId(result);
   const index = session.judged.findLastIndex((call) => call.callId === callId);
   const [call] = index < 0 ? [] : session.judged.splice(index, 1);
-  if (call ? call.blocked : result.tool === WRAPPER) return;
+  if (call ? call.blocked : result.tool === WRAPPER_TOOL) return;
   const id = String(++session.calls);
-  const event = resultEvent(PLACE, { key: id }, endingIn(result));
+  const event = resultEvent(NO_ORIGIN, { key: id }, parseResult(result));
   const { effects } = analyse(event, { id, memory: session.memory, callId: call?.id });
   const time = Date.now();
   detector.step(session.progress, { id, kind: "result", time, readAt: time, effects });

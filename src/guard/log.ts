@@ -1,21 +1,21 @@
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder } from "../base/files/mod.ts";
-import { GUARD_LOG, type GuardEntry } from "../runtimes/portable.ts";
+import { GUARD_LOG, type GuardLogEntry } from "../runtimes/portable.ts";
 
-const FILE_BYTES = 1024 * 1024;
-const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * FILE_BYTES };
+const MAX_FILE_BYTES = 1024 * 1024;
+const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * MAX_FILE_BYTES };
 
 function currentFile(folder: string): string {
   makePrivateFolder(folder);
   const [newest] = newestFirst(folder, RETENTION);
-  if (newest && statSync(join(folder, newest)).size < FILE_BYTES) return join(folder, newest);
+  if (newest && statSync(join(folder, newest)).size < MAX_FILE_BYTES) return join(folder, newest);
   const path = createStampedFile(folder, ".jsonl");
   pruneFolder(folder, RETENTION);
   return path;
 }
 
 /** One write to a file in append mode, so that the lines of several processes do not mix. */
-export function appendEntry(dataDir: string, entry: GuardEntry): void {
+export function appendEntry(dataDir: string, entry: GuardLogEntry): void {
   appendFileSync(currentFile(join(dataDir, GUARD_LOG.folder)), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
 }

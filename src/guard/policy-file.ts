@@ -28,14 +28,14 @@ export interface GuardPolicy {
   malicious?: { revision: number; packages: NonNullable<Policy["deniedPackages"]> };
 }
 
-export interface InForce {
+export interface ActivePolicy {
   settings: GuardSettings;
   detector: Detector;
 }
 
 /** With both, the policy is a stand-in for one that cannot be used. */
 export interface PolicyState {
-  inForce?: InForce;
+  active?: ActivePolicy;
   problem?: string;
 }
 
@@ -44,7 +44,7 @@ export function guardPolicyPath(dataDir: string): string {
 }
 
 /** These fields are first used at a match, when a fault would let the call through. */
-function canReport(rule: unknown): boolean {
+function hasReportFields(rule: unknown): boolean {
   const { id, title, headline = "", severity } = fieldsOf(rule);
   return (
     [id, title, headline].every((text) => typeof text === "string") && SEVERITIES.some((known) => known === severity)
@@ -56,18 +56,18 @@ export function readGuardPolicy(dataDir: string): GuardPolicy {
   const file = fieldsOf(parseJson(savedText(readFileSync(guardPolicyPath(dataDir))).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
-  const isWhole =
+  const isValid =
     file.format === POLICY_FORMAT &&
     GUARD_MODES.some((known) => known === mode) &&
     SEVERITIES.some((known) => known === severity) &&
     typeof failClosed === "boolean" &&
     [rules, trustedHosts, trustedPaths, suppressions].every(Array.isArray) &&
-    (rules as unknown[]).every(canReport);
-  if (!isWhole) throw new Error(DAMAGED);
+    (rules as unknown[]).every(hasReportFields);
+  if (!isValid) throw new Error(DAMAGED);
   return file as unknown as GuardPolicy;
 }
 
-export function putInForce({ settings, policy, malicious }: GuardPolicy): InForce {
+export function activatePolicy({ settings, policy, malicious }: GuardPolicy): ActivePolicy {
   const deniedPackages = [...(policy.deniedPackages ?? []), ...(malicious?.packages ?? [])];
   return { settings, detector: createDetector({ ...policy, deniedPackages }) };
 }
@@ -76,7 +76,7 @@ export function putInForce({ settings, policy, malicious }: GuardPolicy): InForc
 export function watchPolicy(dataDir: string): () => PolicyState {
   const path = guardPolicyPath(dataDir);
   let seen: string | undefined;
-  let inForce: InForce | undefined;
+  let active: ActivePolicy | undefined;
   let problem: string | undefined;
   return () => {
     try {
@@ -84,7 +84,7 @@ export function watchPolicy(dataDir: string): () => PolicyState {
       const stamp = `${ino} ${size} ${ctimeMs}`;
       if (stamp !== seen) {
         seen = stamp;
-        inForce = putInForce(readGuardPolicy(dataDir));
+        active = activatePolicy(readGuardPolicy(dataDir));
         problem = undefined;
       }
     } catch (error) {
@@ -96,6 +96,6 @@ export function watchPolicy(dataDir: string): () => PolicyState {
       const cause = code === "ENOENT" ? "it does not exist" : why;
       problem = `Cannot use ${path}: ${cause}. Run secops guard export`;
     }
-    return { inForce, problem };
+    return { active, problem };
   };
 }

@@ -3,10 +3,10 @@
 import { type Memory, newMemory } from "../detection/analyser/mod.ts";
 import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 
-export const MOST_SESSIONS = 256;
+export const MAX_SESSIONS = 256;
 
 /** A call that was judged and has no result yet. */
-export interface Judged {
+export interface JudgedCall {
   /** Its name in the memory and the chains. */
   id: string;
   callId: string;
@@ -19,11 +19,11 @@ export interface Judged {
 export interface Session {
   memory: Memory;
   progress: DetectorState;
-  judged: Judged[];
+  judged: JudgedCall[];
   calls: number;
 }
 
-export interface Sessions {
+export interface SessionStore {
   /** Gives a session to `change` alone, and keeps what becomes of it. */
   update<T>(name: string, change: (session: Session) => T): T;
   end(name: string): void;
@@ -34,7 +34,7 @@ export function newSession(): Session {
 }
 
 /** A copy to try a call on. The analyser and the detector change these lists, but never an item in one. */
-export function trialOf({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
+export function copyForTrial({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
   const { files, variables, secrets, open, denied } = memory;
   const chains = Object.fromEntries(Object.entries(progress.chains).map(([rule, ways]) => [rule, [...ways]]));
   return {
@@ -51,14 +51,14 @@ export function trialOf({ memory, progress }: Session): Pick<Session, "memory" |
 }
 
 /** Past the limit, the session that has been idle longest is forgotten. */
-export function sessionsInMemory(): Sessions {
+export function sessionsInMemory(): SessionStore {
   const sessions = new Map<string, Session>();
   return {
     update(name, change) {
       const session = sessions.get(name) ?? newSession();
       sessions.delete(name);
       sessions.set(name, session);
-      if (sessions.size > MOST_SESSIONS) sessions.delete(sessions.keys().next().value as string);
+      if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value as string);
       return change(session);
     },
     end: (name) => void sessions.delete(name),

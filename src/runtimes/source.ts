@@ -1,7 +1,7 @@
 import type { AgentEvent, Skip, StoredEvent } from "../contracts/mod.ts";
 
 /** A cursor that starts with this cannot be rebuilt by reading again, so it is kept when the others are dropped. */
-export const LASTING_CURSOR = "snapshot ";
+export const SNAPSHOT_CURSOR_PREFIX = "snapshot ";
 
 /** Looks up what an earlier batch stored under a cursor's name. */
 export type CursorLookup = (name: string) => string | undefined;

@@ -10,7 +10,7 @@ import { openGuard } from "../../src/guard/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { guardPolicyPath, readGuardPolicy } from "../../src/guard/policy-file.ts";
 import { useFolders } from "../db/scratch.ts";
-import { configIn, run, UPLOAD } from "./setup.ts";
+import { judgeCommand, testConfig, UPLOAD } from "./setup.ts";
 
 const newFolder = useFolders();
 const DAYS = [Date.UTC(2026, 2, 2), Date.UTC(2026, 2, 6)];
@@ -19,7 +19,7 @@ afterEach(() => setSystemTime());
 
 function setUp() {
   const home = newFolder();
-  const config = configIn(home);
+  const config = testConfig(home);
   const store = openStore(config.dbPath);
   const state = join(home, "state");
   writeState(state, [{ id: "quiet", key: "agent:main:quiet", steps: startingAt(1, [exec("ls")]) }], "jsonl");
@@ -58,7 +58,7 @@ for (const first of ["transcript", "decision", "neither"]) {
       const guard = openGuard({ dataDir: config.dataDir, runtime: "openclaw", overrides: { mode } });
       for (const day of DAYS) {
         setSystemTime(day + 50);
-        run(guard, UPLOAD);
+        judgeCommand(guard, UPLOAD);
       }
       setSystemTime();
       if (first === "decision")
@@ -81,7 +81,8 @@ for (const first of ["transcript", "decision", "neither"]) {
 test("a fault is one LOW finding, and a damaged line of the log is a skip", async () => {
   using setup = setUp();
   const { dataDir } = setup.config;
-  for (let starts = 0; starts < 3; starts++) run(openGuard({ dataDir, runtime: "openclaw", warn: () => {} }), "ls");
+  for (let starts = 0; starts < 3; starts++)
+    judgeCommand(openGuard({ dataDir, runtime: "openclaw", warn: () => {} }), "ls");
   const folder = join(dataDir, "guard/log");
   appendFileSync(
     join(folder, readdirSync(folder)[0] ?? ""),
@@ -96,9 +97,9 @@ test("a scan refreshes the export once it exists, and takes no mode from its env
   const { home, store, config } = setup;
   await setup.live();
   expect(existsSync(guardPolicyPath(config.dataDir))).toBe(false);
-  await exportGuardPolicy(configIn(home, { SECOPS_GUARD_MODE: "block" }));
+  await exportGuardPolicy(testConfig(home, { SECOPS_GUARD_MODE: "block" }));
   writeFileSync(join(config.dataDir, "config.toml"), 'trusted_hosts = ["a.example.com"]\nguard_severity = "medium"');
-  await runLive(store, configIn(home, { SECOPS_GUARD_MODE: "observe" }), { paths: [join(home, "state")] });
+  await runLive(store, testConfig(home, { SECOPS_GUARD_MODE: "observe" }), { paths: [join(home, "state")] });
   expect(readGuardPolicy(config.dataDir)).toMatchObject({
     settings: { mode: "block", severity: "MEDIUM" },
     policy: { trustedHosts: ["a.example.com"] },
@@ -110,12 +111,12 @@ test("a suppression reaches the guard with no scan in between", async () => {
   const { config, home } = setup;
   await exportGuardPolicy(config);
   const guard = openGuard({ dataDir: config.dataDir, runtime: "openclaw", overrides: { mode: "block" } });
-  expect(run(guard, UPLOAD).action).toBe("block");
+  expect(judgeCommand(guard, UPLOAD).action).toBe("block");
   await setup.live();
   const words = ["suppress", setup.findings()[0]?.id ?? "", "--reason", "Our backup", "--data-dir", config.dataDir];
   const child = Bun.spawnSync([process.execPath, join(import.meta.dir, "../../cmd/rules.ts"), ...words], {
     env: { HOME: home },
   });
   expect(child.stderr.toString()).toBe("");
-  expect(run(guard, UPLOAD).action).toBe("allow");
+  expect(judgeCommand(guard, UPLOAD).action).toBe("allow");
 });

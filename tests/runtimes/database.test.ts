@@ -24,7 +24,7 @@ function readInOtherProcess(folder: string, prefix: string[] = []): unknown {
 }
 
 /** A folder with the files of a gateway that was killed, or copied while it ran. */
-function leftBehind(folder: Scratch, suffixes: string[]): string {
+function copyOfLiveDatabase(folder: Scratch, suffixes: string[]): string {
   using database = agentDatabase(folder.at("live/openclaw-agent.sqlite"));
   appendRows(database, "s1", [header(), ...commands("ls")]);
   if (!suffixes.includes("-wal")) database.run("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -41,7 +41,7 @@ describe.each([
 ])("a database %s", (_name, suffixes) => {
   test("is read, and its folder left as it was", async () => {
     using folder = scratch();
-    const left = leftBehind(folder, suffixes);
+    const left = copyOfLiveDatabase(folder, suffixes);
     const before = inventory(left);
     expect(await readAll(left)).toMatchObject({ counted: ["ls"], skipped: [], errors: [] });
     expect(inventory(left)).toEqual(before);
@@ -49,7 +49,7 @@ describe.each([
 
   test.skipIf(!canMount)("is read on a read-only mount", () => {
     using folder = scratch();
-    const left = leftBehind(folder, suffixes);
+    const left = copyOfLiveDatabase(folder, suffixes);
     expect(readInOtherProcess(left, [...ON_READ_ONLY_MOUNT, left])).toEqual({ counted: ["ls"], problems: [] });
   });
 });

@@ -22,7 +22,7 @@ import { scratch } from "./scratch.ts";
 const SEEDED = { seed: 20260301, numRuns: 150 };
 
 /** The records that a runtime might write about one call ID and command. */
-const RUNTIMES: [name: string, first: Entry, records: (id: string, command: string) => Entry[]][] = [
+const FORMATS: [name: string, first: Entry, records: (id: string, command: string) => Entry[]][] = [
   [
     "OpenClaw",
     header(),
@@ -69,7 +69,7 @@ const RUNTIMES: [name: string, first: Entry, records: (id: string, command: stri
   ["audit", configWrite([]), (id, command) => [configWrite(["config", "set", id, command], { changedPaths: ["a"] })]],
 ];
 
-function recordsOf(records: (id: string, command: string) => Entry[]): fc.Arbitrary<Entry> {
+function arbitraryRecord(records: (id: string, command: string) => Entry[]): fc.Arbitrary<Entry> {
   return fc
     .tuple(fc.constantFrom("1", "2"), fc.constantFrom("ls", "echo é😀"))
     .chain(([id, command]) => fc.constantFrom(...records(id, command)));
@@ -81,8 +81,11 @@ function yielded(runs: Run[]): { events: AgentEvent[]; skipped: Skip[] } {
   return { events: batches.flatMap((batch) => batch.events), skipped: batches.flatMap((batch) => batch.skipped) };
 }
 
-test.each(RUNTIMES)("any split of a %s file into runs yields what one run does", async (_name, first, records) => {
-  const whole = fc.tuple(recordsOf(records), fc.constantFrom("\n", "\n", "\r\n", "\n\n", "", "\nundefined\n", "x\n"));
+test.each(FORMATS)("any split of a %s file into runs yields what one run does", async (_name, first, records) => {
+  const whole = fc.tuple(
+    arbitraryRecord(records),
+    fc.constantFrom("\n", "\n", "\r\n", "\n\n", "", "\nundefined\n", "x\n"),
+  );
   const lines = fc.array(
     whole.map(([record, end]) => JSON.stringify(record) + end),
     { maxLength: 30, size: "max" },
@@ -108,10 +111,10 @@ test.each(RUNTIMES)("any split of a %s file into runs yields what one run does",
   await fc.assert(property, SEEDED);
 });
 
-test.each(RUNTIMES.slice(0, 1))(
+test.each(FORMATS.slice(0, 1))(
   "any split of %s's rows into runs yields what one run does",
   async (_name, first, records) => {
-    const groups = fc.array(fc.array(recordsOf(records), { maxLength: 6 }), { maxLength: 6 });
+    const groups = fc.array(fc.array(arbitraryRecord(records), { maxLength: 6 }), { maxLength: 6 });
     const property = fc.asyncProperty(groups, async (writes) => {
       using folder = scratch();
       using runtime = agentDatabase(folder.at(AGENT_DATABASE));
@@ -136,7 +139,7 @@ function damaged(value: unknown, junk: unknown): unknown[] {
   return [junk, ...copies];
 }
 
-test.each(RUNTIMES)("a wrong type anywhere in a %s record costs no other record", async (_name, first, records) => {
+test.each(FORMATS)("a wrong type anywhere in a %s record costs no other record", async (_name, first, records) => {
   const junk = [null, 7, "", "text", true, [], [null], { toString: 1 }];
   const lines = junk.flatMap((value) => [first, ...records("1", "ls")].flatMap((record) => damaged(record, value)));
   const { events, skipped } = await readTranscript([first, ...lines, null]);

@@ -5,11 +5,11 @@ import { LIMITS, messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { isFields, parseJson, stringOf } from "../../runtimes/portable.ts";
 import { type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
-import { guardPolicyPath, type PolicyState, putInForce, watchPolicy } from "../policy-file.ts";
+import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
+import { readSettingsFiles } from "./claude-code-settings.ts";
 import { sessionsInFiles } from "./session-files.ts";
-import { readSettingsFiles } from "./settings-files.ts";
 
-const BEFORE = "PreToolUse";
+const PRE_TOOL_USE = "PreToolUse";
 
 export interface HookOptions {
   dataDir: string;
@@ -19,9 +19,9 @@ export interface HookOptions {
   warn: (message: string) => void;
 }
 
-export interface HookAnswer {
+export interface HookResponse {
   hookSpecificOutput: {
-    hookEventName: typeof BEFORE;
+    hookEventName: typeof PRE_TOOL_USE;
     permissionDecision: "deny" | "ask";
     permissionDecisionReason: string | undefined;
   };
@@ -30,18 +30,18 @@ export interface HookAnswer {
 /** A new process has no last good policy, so the policy in force stands in for an export that is missing or damaged. */
 async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState> {
   const exported = existsSync(guardPolicyPath(dataDir)) ? watchPolicy(dataDir)() : {};
-  const { inForce } = exported;
-  if (inForce && !Object.keys(process.env).some((name) => name.startsWith("SECOPS_GUARD_"))) return exported;
+  const { active } = exported;
+  if (active && !Object.keys(process.env).some((name) => name.startsWith("SECOPS_GUARD_"))) return exported;
   try {
-    const { currentPolicy, tightened } = await import("../policy-export/mod.ts");
-    if (inForce) return { ...exported, inForce: { ...inForce, settings: tightened(config(), inForce.settings) } };
-    return { ...exported, inForce: putInForce(await currentPolicy(config())) };
+    const { currentPolicy, tightenSettings } = await import("../policy-export/mod.ts");
+    if (active) return { ...exported, active: { ...active, settings: tightenSettings(config(), active.settings) } };
+    return { ...exported, active: activatePolicy(await currentPolicy(config())) };
   } catch (error) {
-    return { inForce, problem: messageOf(error) };
+    return { active, problem: messageOf(error) };
   }
 }
 
-async function textOf(input: AsyncIterable<Uint8Array>): Promise<string> {
+async function readInput(input: AsyncIterable<Uint8Array>): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of input) {
@@ -57,7 +57,7 @@ async function textOf(input: AsyncIterable<Uint8Array>): Promise<string> {
 function handle(guard: Guard, text: string): Verdict | undefined {
   const event = parseJson(text);
   if (!isFields(event)) throw new Error("Cannot read the hook's input: it is not a JSON object");
-  const { hook_event_name: name = "tool_response" in event ? "PostToolUse" : BEFORE } = event;
+  const { hook_event_name: name = "tool_response" in event ? "PostToolUse" : PRE_TOOL_USE } = event;
   const call = {
     session: stringOf(event.session_id) ?? "",
     thread: stringOf(event.agent_id),
@@ -68,7 +68,7 @@ function handle(guard: Guard, text: string): Verdict | undefined {
   };
   if (name === "PostToolUse") guard.after({ ...call, result: event.tool_response });
   if (name === "PostToolUseFailure") guard.after({ ...call, result: event.error, isError: true });
-  if (name !== BEFORE) return undefined;
+  if (name !== PRE_TOOL_USE) return undefined;
   if (call.tool === "") throw new Error("Cannot read the hook's input: it has no tool_name");
   return guard.before({ ...call, settingsFiles: readSettingsFiles(call.cwd) });
 }
@@ -77,17 +77,17 @@ function handle(guard: Guard, text: string): Verdict | undefined {
 export async function answerHook(
   input: AsyncIterable<Uint8Array>,
   options: HookOptions,
-): Promise<HookAnswer | undefined> {
+): Promise<HookResponse | undefined> {
   const { dataDir, overrides, warn } = options;
   const policy = await findPolicy(options);
   const sessions = sessionsInFiles(dataDir);
   const guard = openGuard({ dataDir, runtime: "claude-code", overrides, warn, sessions, policy: () => policy });
-  const verdict = await textOf(input)
+  const verdict = await readInput(input)
     .then((text) => handle(guard, text))
     .catch(guard.fail);
   if (!verdict || verdict.action === "allow") return undefined;
   const permissionDecision = verdict.action === "block" ? "deny" : "ask";
   return {
-    hookSpecificOutput: { hookEventName: BEFORE, permissionDecision, permissionDecisionReason: verdict.reason },
+    hookSpecificOutput: { hookEventName: PRE_TOOL_USE, permissionDecision, permissionDecisionReason: verdict.reason },
   };
 }

@@ -1,7 +1,7 @@
 /** The module that OpenClaw loads. It runs in the gateway's Node process, so nothing that it reaches may use Bun. */
 import { type HookApi, registerGuard } from "./hooks.ts";
 import type { Installation } from "./installation.ts";
-import { type Tool, toolsOf } from "./tools.ts";
+import { createTools, type Tool } from "./tools.ts";
 
 /** Declared in the first line of the written module. */
 declare const SECOPS_INSTALLATION: Installation;
@@ -11,6 +11,6 @@ export default {
   name: "secops",
   register(api: HookApi & { registerTool(tool: Tool): void }): void {
     registerGuard(api, SECOPS_INSTALLATION);
-    for (const tool of toolsOf(SECOPS_INSTALLATION)) api.registerTool(tool);
+    for (const tool of createTools(SECOPS_INSTALLATION)) api.registerTool(tool);
   },
 };

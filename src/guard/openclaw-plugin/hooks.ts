@@ -33,10 +33,10 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   function on(hook: string, handle: (event: HookEvent, context: HookContext) => Verdict | undefined): void {
     api.on(hook, (event, context) => {
       try {
-        return replyTo(handle(event, context ?? {}));
+        return toHookResponse(handle(event, context ?? {}));
       } catch (error) {
         const verdict = guard.fail(error);
-        return hook === "before_tool_call" ? replyTo(verdict) : undefined;
+        return hook === "before_tool_call" ? toHookResponse(verdict) : undefined;
       }
     });
   }
@@ -44,10 +44,10 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   on("before_tool_call", (event, context) => {
     // Code Mode's script is JavaScript, and each call that it makes comes to this hook itself.
     if (event.toolKind === "code_mode_exec") return undefined;
-    return guard.before({ ...callOf(event, context), cwd: workspaceOf(api, context) });
+    return guard.before({ ...toGuardCall(event, context), cwd: findWorkspace(api, context) });
   });
   on("after_tool_call", (event, context) => {
-    guard.after({ ...callOf(event, context), result: event.result ?? event.error, isError: Boolean(event.error) });
+    guard.after({ ...toGuardCall(event, context), result: event.result ?? event.error, isError: Boolean(event.error) });
     return undefined;
   });
   on("session_end", ({ sessionId, reason }) => {
@@ -57,14 +57,14 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   });
 }
 
-function callOf({ toolName, toolCallId, params }: HookEvent, { sessionId, sessionKey }: HookContext): GuardCall {
+function toGuardCall({ toolName, toolCallId, params }: HookEvent, { sessionId, sessionKey }: HookContext): GuardCall {
   // Only the runtime can say that a call is a script. A `code` beside a shell command must not pass it off as one.
   const judged = toolName === "exec" && params?.command ? { ...params, code: undefined } : params;
   return { session: sessionId ?? sessionKey ?? "", callId: toolCallId, tool: toolName, params: judged };
 }
 
 /** Where relative paths start. Without it, a call is still worth judging. */
-function workspaceOf({ runtime, config }: HookApi, { agentId = "main" }: HookContext): string | undefined {
+function findWorkspace({ runtime, config }: HookApi, { agentId = "main" }: HookContext): string | undefined {
   try {
     return runtime?.agent?.resolveAgentWorkspaceDir?.(config, agentId);
   } catch {
@@ -72,7 +72,7 @@ function workspaceOf({ runtime, config }: HookApi, { agentId = "main" }: HookCon
   }
 }
 
-function replyTo(verdict: Verdict | undefined): object | undefined {
+function toHookResponse(verdict: Verdict | undefined): object | undefined {
   if (verdict?.action === "block") return { block: true, blockReason: verdict.reason };
   if (verdict?.action !== "ask") return undefined;
   const question = { title: "Allow this call?", description: verdict.reason, severity: "warning" };

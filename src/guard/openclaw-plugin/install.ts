@@ -5,16 +5,16 @@ import { readCursor, type Store, writeCursors } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config, Environment } from "../../base/settings/mod.ts";
 import { activeStateFolder, expectSighting, findLoaded, OWN_PLUGIN, pluginFingerprint } from "../../runtimes/mod.ts";
-import { pluginFiles, readInstallation, writePlugin } from "./folder.ts";
 import type { Installation } from "./installation.ts";
-import { copyIn, findOpenClaw } from "./openclaw.ts";
+import { findOpenClawCli, installedPluginPath } from "./openclaw-cli.ts";
+import { pluginFiles, readInstallation, writePlugin } from "./plugin-files.ts";
 
-export interface PluginPlace {
+export interface PluginLocation {
   /** OpenClaw's state folder, when it is not the one that the environment selects. */
   stateDir?: string;
 }
 
-export interface PluginInstall extends PluginPlace {
+export interface InstallOptions extends PluginLocation {
   overrides: Installation["overrides"];
   /** If there is one already, its next scan is told to expect this very plugin. */
   store?: Store;
@@ -30,18 +30,18 @@ export interface PluginStatus {
 /** `path` is OpenClaw's copy or, with no `openclaw` to run, the folder to install by hand. */
 export async function installPlugin(
   config: Config,
-  { overrides, store, ...place }: PluginInstall,
+  { overrides, store, ...place }: InstallOptions,
 ): Promise<{ installed: boolean; path: string }> {
   const { env, stateDir } = locate(config, place);
   const folder = join(config.dataDir, "openclaw-plugin");
   rmSync(folder, { recursive: true, force: true });
   await writePlugin(folder, config, overrides);
   const written = pluginFingerprint(folder);
-  const openClaw = findOpenClaw(env, stateDir);
+  const openClaw = findOpenClawCli(env, stateDir);
   if (openClaw === undefined) return { installed: false, path: folder };
 
   await openClaw.install(folder);
-  const path = copyIn(stateDir);
+  const path = installedPluginPath(stateDir);
   if (pluginFingerprint(path) !== written) {
     throw new SecopsError(`OpenClaw reported no failure, but ${path} does not hold the files of ${folder}`);
   }
@@ -58,8 +58,8 @@ export async function installPlugin(
   return { installed: true, path };
 }
 
-export async function pluginStatus(config: Config, place: PluginPlace): Promise<PluginStatus> {
-  const path = copyIn(locate(config, place).stateDir);
+export async function pluginStatus(config: Config, place: PluginLocation): Promise<PluginStatus> {
+  const path = installedPluginPath(locate(config, place).stateDir);
   if (!existsSync(path)) return { state: "absent", path };
   const installation = readInstallation(path);
   const holds = ([name, text]: [string, string]): boolean =>
@@ -68,11 +68,14 @@ export async function pluginStatus(config: Config, place: PluginPlace): Promise<
   return { state: isCurrent ? "current" : "different", path, installation };
 }
 
-export async function uninstallPlugin(config: Config, place: PluginPlace): Promise<{ removed: boolean; path: string }> {
+export async function uninstallPlugin(
+  config: Config,
+  place: PluginLocation,
+): Promise<{ removed: boolean; path: string }> {
   const { env, stateDir } = locate(config, place);
-  const path = copyIn(stateDir);
+  const path = installedPluginPath(stateDir);
   if (!existsSync(path)) return { removed: false, path };
-  const openClaw = findOpenClaw(env, stateDir);
+  const openClaw = findOpenClawCli(env, stateDir);
   if (openClaw === undefined) {
     throw new SecopsError(
       `Cannot find openclaw on the PATH. Where it is, run: openclaw plugins uninstall ${OWN_PLUGIN}`,
@@ -83,7 +86,7 @@ export async function uninstallPlugin(config: Config, place: PluginPlace): Promi
   return { removed: true, path };
 }
 
-function locate(config: Config, { stateDir }: PluginPlace): { env: Environment; stateDir: string } {
+function locate(config: Config, { stateDir }: PluginLocation): { env: Environment; stateDir: string } {
   const env = stateDir === undefined ? config.env : { ...config.env, OPENCLAW_STATE_DIR: stateDir };
   return { env, stateDir: activeStateFolder(env, config.home) };
 }

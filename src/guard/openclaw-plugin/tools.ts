@@ -6,11 +6,11 @@ import { type Finding, STATUSES } from "../../contracts/mod.ts";
 import type { Installation } from "./installation.ts";
 import { markUntrusted } from "./untrusted.ts";
 
-const TIME_LIMIT_MS = 20_000;
-const MOST_BYTES = 16 * 2 ** 20;
-const USUAL_LISTED = 20;
-const MOST_LISTED = 50;
-const TOPICS: Check[] = ["malware", "exfil", "both"];
+const TIMEOUT_MS = 20_000;
+const MAX_OUTPUT_BYTES = 16 * 2 ** 20;
+const DEFAULT_LIMIT = 20;
+const MAX_LIMIT = 50;
+const CHECK_KINDS: Check[] = ["malware", "exfil", "both"];
 const FINDING_ID = /^(?:OCF[-_]?)?[0-9A-F]{1,16}$/i;
 
 type Params = Record<string, unknown>;
@@ -29,10 +29,10 @@ export interface Tool {
   label: string;
   description: string;
   parameters: object;
-  execute(callId: string, params?: Params): Promise<Answer>;
+  execute(callId: string, params?: Params): Promise<ToolResponse>;
 }
 
-interface Answer {
+interface ToolResponse {
   content: { type: "text"; text: string }[];
   details: { status: "ok" | "error" };
 }
@@ -41,8 +41,8 @@ export const QUERIES: Query[] = [
   {
     name: "secops_check",
     description: "Whether secops has open findings of malware or of data exfiltration here, and when it last scanned.",
-    properties: { kind: { type: "string", enum: TOPICS, description: "Default: both" } },
-    args: ({ kind }) => ["check", wordOf(kind ?? "both", TOPICS, "kind")],
+    properties: { kind: { type: "string", enum: CHECK_KINDS, description: "Default: both" } },
+    args: ({ kind }) => ["check", parseChoice(kind ?? "both", CHECK_KINDS, "kind")],
   },
   {
     name: "secops_list",
@@ -50,14 +50,14 @@ export const QUERIES: Query[] = [
     properties: {
       min_severity: { type: "string", enum: SEVERITIES },
       status: { type: "string", enum: STATUSES },
-      limit: { type: "integer", minimum: 1, maximum: MOST_LISTED, description: `Default: ${USUAL_LISTED}` },
+      limit: { type: "integer", minimum: 1, maximum: MAX_LIMIT, description: `Default: ${DEFAULT_LIMIT}` },
     },
     args: ({ min_severity, status, limit }) => [
-      ...["findings", "list", "--limit", limitOf(limit ?? USUAL_LISTED)],
-      ...(min_severity ? ["--min-severity", wordOf(min_severity, SEVERITIES, "min_severity")] : []),
-      ...(status ? ["--status", wordOf(status, STATUSES, "status")] : []),
+      ...["findings", "list", "--limit", parseLimit(limit ?? DEFAULT_LIMIT)],
+      ...(min_severity ? ["--min-severity", parseChoice(min_severity, SEVERITIES, "min_severity")] : []),
+      ...(status ? ["--status", parseChoice(status, STATUSES, "status")] : []),
     ],
-    condense: ({ findings }) => ({ findings: (findings as Finding[]).map(rowOf) }),
+    condense: ({ findings }) => ({ findings: (findings as Finding[]).map(summariseFinding) }),
   },
   {
     name: "secops_show",
@@ -71,7 +71,7 @@ export const QUERIES: Query[] = [
   },
 ];
 
-export function toolsOf(installation: Installation): Tool[] {
+export function createTools(installation: Installation): Tool[] {
   return QUERIES.map(({ name, description, properties, required = [], args, condense = (answer) => answer }) => ({
     name,
     label: name.replace("_", " "),
@@ -79,37 +79,37 @@ export function toolsOf(installation: Installation): Tool[] {
     parameters: { type: "object", properties, required, additionalProperties: false },
     async execute(_callId, params) {
       try {
-        const { answer, warning } = await ask(installation, args(params ?? {}));
-        return answerOf("ok", markUntrusted({ ...(warning && { warning }), ...condense(answer) }));
+        const { answer, warning } = await runSecops(installation, args(params ?? {}));
+        return toolResponse("ok", markUntrusted({ ...(warning && { warning }), ...condense(answer) }));
       } catch (error) {
         const cause = markUntrusted({ error: messageOf(error) });
-        return answerOf("error", `secops gave no answer, so nothing was checked.\n${cause}`);
+        return toolResponse("error", `secops gave no answer, so nothing was checked.\n${cause}`);
       }
     },
   }));
 }
 
-function answerOf(status: Answer["details"]["status"], text: string): Answer {
+function toolResponse(status: ToolResponse["details"]["status"], text: string): ToolResponse {
   return { content: [{ type: "text", text }], details: { status } };
 }
 
-function wordOf(value: unknown, words: readonly string[], name: string): string {
+function parseChoice(value: unknown, words: readonly string[], name: string): string {
   const word = typeof value === "string" ? findWord(value, words) : undefined;
   if (word === undefined) throw new Error(`${name} must be one of ${words.join(", ")}`);
   return word;
 }
 
-function limitOf(value: unknown): string {
+function parseLimit(value: unknown): string {
   const limit = Number(value);
-  if (Number.isInteger(limit) && limit >= 1 && limit <= MOST_LISTED) return String(limit);
-  throw new Error(`limit must be a whole number from 1 to ${MOST_LISTED}`);
+  if (Number.isInteger(limit) && limit >= 1 && limit <= MAX_LIMIT) return String(limit);
+  throw new Error(`limit must be a whole number from 1 to ${MAX_LIMIT}`);
 }
 
-function rowOf({ id, severity, title, status, disposition, last_seen }: Finding): Params {
+function summariseFinding({ id, severity, title, status, disposition, last_seen }: Finding): Params {
   return { id, severity, title, status, disposition, last_seen };
 }
 
-function ask(
+function runSecops(
   { command, dataDir, dbPath }: Installation,
   words: string[],
 ): Promise<{ answer: Params; warning: string }> {
@@ -117,12 +117,12 @@ function ask(
   const args = [...start, ...words, "--json", "--data-dir", dataDir, "--db-path", dbPath];
   // Neither the gateway's keys nor its folder, where the agent may have left settings that Bun would load.
   const place = { cwd: "/", env: { HOME: process.env.HOME } };
-  const limits = { timeout: TIME_LIMIT_MS, maxBuffer: MOST_BYTES, killSignal: "SIGKILL" } as const;
+  const limits = { timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, killSignal: "SIGKILL" } as const;
   return new Promise<[string, string]>((resolve, reject) => {
     execFile(program, args, { ...place, ...limits }, (error, output, errors) => {
       if (!error) resolve([output, errors]);
       else if (error.code === "ENOENT") reject(new Error(`${program} is gone: run secops plugin install again`));
-      else if (error.killed) reject(new Error(`It took more than ${TIME_LIMIT_MS / 1000} s`));
+      else if (error.killed) reject(new Error(`It took more than ${TIMEOUT_MS / 1000} s`));
       else reject(new Error(errors.trim() || error.message));
     });
   }).then(([output, errors]) => ({ answer: JSON.parse(output), warning: errors.trim() }));

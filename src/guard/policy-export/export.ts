@@ -6,8 +6,8 @@ import { messageOf } from "../../base/mod.ts";
 import { type Config, loadConfig } from "../../base/settings/mod.ts";
 import { advisoriesRevision } from "../../supply-chain/mod.ts";
 import { type GuardPolicy, type GuardSettings, guardPolicyPath, readGuardPolicy } from "../policy-file.ts";
-import { currentPolicy } from "./current.ts";
-import { maliciousPackages } from "./malicious.ts";
+import { currentPolicy } from "./current-policy.ts";
+import { maliciousPackages } from "./malicious-packages.ts";
 
 export interface ExportedPolicy {
   path: string;
@@ -16,7 +16,7 @@ export interface ExportedPolicy {
   malicious_packages: number;
 }
 
-function exported(dataDir: string): GuardPolicy | undefined {
+function readEarlierExport(dataDir: string): GuardPolicy | undefined {
   try {
     return readGuardPolicy(dataDir);
   } catch {
@@ -24,15 +24,15 @@ function exported(dataDir: string): GuardPolicy | undefined {
   }
 }
 
-function maliciousIn(store: Store, known: GuardPolicy["malicious"]): GuardPolicy["malicious"] {
+function currentMaliciousPackages(store: Store, known: GuardPolicy["malicious"]): GuardPolicy["malicious"] {
   const revision = advisoriesRevision(store);
   return known?.revision === revision ? known : { revision, packages: maliciousPackages(store) };
 }
 
-async function write(config: Config, { store, keepsSettings }: Writing): Promise<ExportedPolicy> {
-  const earlier = exported(config.dataDir);
+async function writePolicy(config: Config, { store, keepsSettings }: WriteOptions): Promise<ExportedPolicy> {
+  const earlier = readEarlierExport(config.dataDir);
   const file = await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
-  file.malicious = store ? maliciousIn(store, earlier?.malicious) : earlier?.malicious;
+  file.malicious = store ? currentMaliciousPackages(store, earlier?.malicious) : earlier?.malicious;
   const path = guardPolicyPath(config.dataDir);
   const text = JSON.stringify(file);
   if (text !== JSON.stringify(earlier)) replaceFile(path, [text]);
@@ -40,14 +40,14 @@ async function write(config: Config, { store, keepsSettings }: Writing): Promise
   return { path, settings, rules: policy.rules.length, malicious_packages: malicious?.packages.length ?? 0 };
 }
 
-interface Writing {
+interface WriteOptions {
   store: Store | undefined;
   keepsSettings: boolean;
 }
 
 /** Without a store, the known-malicious packages stay as they were until the next scan. */
 export function exportGuardPolicy(config: Config, store?: Store): Promise<ExportedPolicy> {
-  return write(config, { store, keepsSettings: false });
+  return writePolicy(config, { store, keepsSettings: false });
 }
 
 /** Whether a refresh would leave the file as it is. Throws if the file or the policy cannot be read. */
@@ -65,7 +65,7 @@ export async function isGuardPolicyCurrent(config: Config, store?: Store): Promi
 export async function refreshGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
   if (!existsSync(guardPolicyPath(config.dataDir))) return;
   try {
-    await write(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
+    await writePolicy(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
   } catch (error) {
     warn(`The guard keeps its earlier policy. ${messageOf(error)}`);
   }

@@ -1,5 +1,5 @@
-import { type Ending, endedWithCode, reasonOf } from "../shared/records/events.ts";
-import { type Fields, textOf } from "../shared/records/json.ts";
+import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { contentText, type Fields } from "../shared/records/json.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
 const REFUSED_BY_USER = /^The user doesn't want to /;
@@ -7,16 +7,16 @@ const REFUSED_BY_GUARD =
   /^(?:Blocked|Permission (?:for this|to use|to read|to edit)|Claude requested permissions|PreToolUse:|Hook PreToolUse)/;
 
 /** How a call ended, from its `tool_result` block and the `toolUseResult` of the record around it. */
-export function endingOf(block: Fields, extra: Fields): Ending {
-  const output = textOf(block.content);
+export function parseClaudeCodeResult(block: Fields, extra: Fields): CallResult {
+  const output = contentText(block.content);
   if (block.is_error !== true) {
     if (extra.interrupted === true) return { outcome: "failed", reason: "interrupted", output };
     const isRunning = extra.backgroundTaskId !== undefined || output.startsWith("Command running in background");
     return { outcome: isRunning ? "unknown" : "succeeded", output };
   }
   const code = EXIT_CODE.exec(output)?.[1];
-  if (code !== undefined) return endedWithCode(Number(code), output);
+  if (code !== undefined) return resultFromExitCode(Number(code), output);
   if (REFUSED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
   const error = output.replace(/<\/?tool_use_error>/g, "");
-  return { outcome: REFUSED_BY_GUARD.test(error) ? "denied" : "failed", reason: reasonOf(error), output };
+  return { outcome: REFUSED_BY_GUARD.test(error) ? "denied" : "failed", reason: summariseError(error), output };
 }

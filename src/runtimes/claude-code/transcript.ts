@@ -1,20 +1,20 @@
 import type { AgentEvent, SessionRef } from "../../contracts/mod.ts";
-import { argumentsOf } from "../shared/records/arguments.ts";
-import { callEvent, type Place, promptEvent, resultEvent } from "../shared/records/events.ts";
-import { type Folders, moveTo } from "../shared/records/folders.ts";
-import { idOf, looksRandom, shortHash } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, isFields, listOf, stringOf, textOf } from "../shared/records/json.ts";
-import { type Parser, REASONS } from "../shared/records/parser.ts";
-import { addPending, type Pending, takePending } from "../shared/records/pending.ts";
-import { numberRepeat, type Repeat } from "../shared/records/repeats.ts";
-import { timeOf } from "../shared/records/time.ts";
+import { parseArguments } from "../shared/records/arguments.ts";
+import { callEvent, type EventOrigin, promptEvent, resultEvent } from "../shared/records/events.ts";
+import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
+import { contentText, type Fields, fieldsOf, isFields, listOf, stringOf } from "../shared/records/json.ts";
+import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
+import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
+import { moveTo, type SessionFolders } from "../shared/records/session-folders.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
 import { describeCall } from "../shared/tools/describe.ts";
 import type { Batch } from "../source.ts";
-import { endingOf } from "./outcome.ts";
+import { parseClaudeCodeResult } from "./outcome.ts";
 
 export const CLAUDE_CODE = "claude-code";
 
-const QUIET_TYPES = new Set<unknown>(
+const IGNORED_TYPES = new Set<unknown>(
   `system attachment progress summary file-history-snapshot file-history-delta permission-mode mode last-prompt ai-title
   custom-title agent-name agent-color agent-setting tag queue-operation pr-link worktree-state bridge-session
   attribution-snapshot content-replacement`.split(/\s+/),
@@ -25,13 +25,13 @@ const WRITTEN_BY_RUNTIME =
 interface State {
   id?: string;
   time: number;
-  folders: Folders;
-  pending: Pending[];
+  folders: SessionFolders;
+  pending: PendingCall[];
   repeats: Repeat[];
 }
 
 /** A `user` or `assistant` record, while it is read. */
-interface Turn extends Place {
+interface Turn extends EventOrigin {
   record: Fields;
   state: State;
   events: AgentEvent[];
@@ -41,7 +41,7 @@ export function isClaudeCodeRecord(record: Fields): boolean {
   const { type } = record;
   const isInSession = typeof record.sessionId === "string";
   if (type === "user" || type === "assistant") return isFields(record.message) && (isInSession || "uuid" in record);
-  return type === "file-history-snapshot" || (QUIET_TYPES.has(type) && (isInSession || "leafUuid" in record));
+  return type === "file-history-snapshot" || (IGNORED_TYPES.has(type) && (isInSession || "leafUuid" in record));
 }
 
 /** Reads a Claude Code transcript. `fallbackId` names the session until a record does. */
@@ -54,16 +54,16 @@ export function claudeCodeParser(fallbackId: string, saved: object | undefined):
     const progress = outer.type === "progress" ? fieldsOf(outer.data) : undefined;
     const isMirror = progress?.type === "agent_progress" && isFields(progress.message);
     const record = isMirror ? fieldsOf(progress.message) : outer;
-    state.id = idOf(outer.sessionId) ?? state.id;
-    state.time = timeOf(record.timestamp) ?? timeOf(outer.timestamp) ?? state.time;
+    state.id = parseRecordId(outer.sessionId) ?? state.id;
+    state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(outer.timestamp) ?? state.time;
     moveTo(state.folders, outer.cwd);
     if (record.type !== "user" && record.type !== "assistant") {
-      return QUIET_TYPES.has(record.type) ? undefined : REASONS.unknown;
+      return IGNORED_TYPES.has(record.type) ? undefined : SKIP_REASONS.unknown;
     }
 
     const id = state.id ?? fallbackId;
     const unnamed = isMirror || outer.isSidechain === true ? "sidechain" : "";
-    const thread = idOf(isMirror ? progress.agentId : outer.agentId) ?? unnamed;
+    const thread = parseRecordId(isMirror ? progress.agentId : outer.agentId) ?? unnamed;
     if (session?.id !== id || session.thread !== thread) session = { runtime: CLAUDE_CODE, id, thread };
     return readTurn({ session, time: state.time, locator, record, state, events });
   }
@@ -73,19 +73,19 @@ export function claudeCodeParser(fallbackId: string, saved: object | undefined):
 
 function readTurn(turn: Turn): string | undefined {
   const { content } = fieldsOf(turn.record.message);
-  if (typeof content !== "string" && !Array.isArray(content)) return REASONS.malformed;
+  if (typeof content !== "string" && !Array.isArray(content)) return SKIP_REASONS.malformed;
   let reason: string | undefined;
   let hasResult = false;
   for (const item of listOf(content)) {
     const block = fieldsOf(item);
-    if (block.type === "tool_use" && !readCall(turn, block)) reason = REASONS.malformed;
+    if (block.type === "tool_use" && !readCall(turn, block)) reason = SKIP_REASONS.malformed;
     if (block.type !== "tool_result") continue;
     hasResult = true;
     const call = takePending(turn.state.pending, pendingId(turn, block.tool_use_id));
     if (call !== undefined)
-      turn.events.push(resultEvent(turn, call, endingOf(block, fieldsOf(turn.record.toolUseResult))));
+      turn.events.push(resultEvent(turn, call, parseClaudeCodeResult(block, fieldsOf(turn.record.toolUseResult))));
   }
-  if (turn.record.type === "user") readPrompt(turn, textOf(content), hasResult);
+  if (turn.record.type === "user") readPrompt(turn, contentText(content), hasResult);
   return reason;
 }
 
@@ -93,12 +93,14 @@ function readCall(turn: Turn, block: Fields): boolean {
   const tool = stringOf(block.name);
   if (tool === undefined) return false;
   const { folders, pending, repeats } = turn.state;
-  const id = idOf(block.id) ?? "";
-  const args = argumentsOf(block.input);
+  const id = parseRecordId(block.id) ?? "";
+  const args = parseArguments(block.input);
   const shared = looksRandom(id);
   const base = `${id}:${shortHash(tool + JSON.stringify(args))}`;
-  const key = shared ? base : numberRepeat(repeats, `${turn.session.thread}/${base}`, idOf(turn.record.uuid));
-  const call: Pending = { id: pendingId(turn, id), key, shared };
+  const key = shared
+    ? base
+    : numberRepeatedKey(repeats, `${turn.session.thread}/${base}`, parseRecordId(turn.record.uuid));
+  const call: PendingCall = { id: pendingId(turn, id), key, shared };
   turn.events.push(callEvent(turn, call, { tool, description: describeCall(tool, args), folders, counted: true }));
   addPending(pending, call);
   return true;
@@ -107,7 +109,7 @@ function readCall(turn: Turn, block: Fields): boolean {
 function readPrompt(turn: Turn, text: string, followsResult: boolean): void {
   if (text === "") return;
   const { record, session } = turn;
-  const uuid = idOf(record.uuid);
+  const uuid = parseRecordId(record.uuid);
   const key = `prompt:${uuid ?? turn.time}:${shortHash(text)}`;
   const isInjected = followsResult || record.isMeta === true || record.isCompactSummary === true;
   const human = session.thread === "" && !isInjected && !WRITTEN_BY_RUNTIME.test(text);
@@ -116,5 +118,5 @@ function readPrompt(turn: Turn, text: string, followsResult: boolean): void {
 
 /** Sub-agents run side by side in one file, and short IDs may be alike among them. */
 function pendingId(turn: Turn, id: unknown): string {
-  return `${turn.session.thread}/${idOf(id) ?? ""}`;
+  return `${turn.session.thread}/${parseRecordId(id) ?? ""}`;
 }

@@ -1,26 +1,26 @@
 import type { AgentEvent } from "../../contracts/mod.ts";
 import {
+  type CallResult,
   callEvent,
-  type Ending,
-  endedWithCode,
+  type EventIdentity,
+  type EventOrigin,
   exitEvent,
-  type Identity,
-  type Place,
   resultEvent,
+  resultFromExitCode,
 } from "../shared/records/events.ts";
-import type { Folders } from "../shared/records/folders.ts";
-import { idOf, looksRandom, shortHash } from "../shared/records/hash.ts";
+import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { type Fields, firstString } from "../shared/records/json.ts";
-import { addPending, type Pending, takePending } from "../shared/records/pending.ts";
-import { numberRepeat, type Repeat } from "../shared/records/repeats.ts";
+import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
+import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
+import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { describeCall } from "../shared/tools/describe.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
-import { endingOf } from "./outcome.ts";
-import { literalCalls } from "./script.ts";
+import { parseCodexResult } from "./outcome.ts";
+import { findLiteralCalls } from "./script.ts";
 
-const MOST_ANNOUNCED = 64;
+const MAX_ANNOUNCED = 64;
 
-interface OpenCall extends Pending {
+interface OpenCall extends PendingCall {
   /** The process that it types into. */
   polls?: string;
   /** The key of the script that it was found in. */
@@ -32,16 +32,16 @@ interface OpenCall extends Pending {
 export interface CallState {
   /** The session that the history began in: a fork repeats its parent's records. */
   lineage: string;
-  folders: Folders;
+  folders: SessionFolders;
   pending: OpenCall[];
-  running: Pending[];
+  running: PendingCall[];
   repeats: Repeat[];
   /** Hashes of the latest commands that came as calls, which a report of their completion must not count again. */
   announced: string[];
 }
 
 /** One item of a rollout, while it is read. */
-export interface Item extends Place {
+export interface RolloutItem extends EventOrigin {
   state: CallState;
   events: AgentEvent[];
 }
@@ -53,46 +53,46 @@ export interface Invocation {
 }
 
 /** An identity that a fork's copy of the event shares, although the ID may be unique to no session. */
-export function identify(state: CallState, id: string, content: string): Identity {
+export function identify(state: CallState, id: string, content: string): EventIdentity {
   const key = `${id}:${shortHash(content)}`;
-  return { key: looksRandom(id) ? key : `${state.lineage}/${numberRepeat(state.repeats, key)}`, shared: true };
+  return { key: looksRandom(id) ? key : `${state.lineage}/${numberRepeatedKey(state.repeats, key)}`, shared: true };
 }
 
-export function readCall(item: Item, invocation: Invocation): void {
+export function readCall(item: RolloutItem, invocation: Invocation): void {
   const { id, tool, args } = invocation;
   const identity = identify(item.state, id, tool + JSON.stringify(args));
-  announce(item, identity, invocation);
-  addPending(item.state.pending, { id, ...identity, polls: pollOf(invocation) });
+  addCallEvent(item, identity, invocation);
+  addPending(item.state.pending, { id, ...identity, polls: polledProcess(invocation) });
 }
 
 /** The provider runs a search itself, so there is no result record: the call has the status. */
-export function readWebSearch(item: Item, args: Fields, status: unknown): void {
+export function readWebSearch(item: RolloutItem, args: Fields, status: unknown): void {
   const identity = identify(item.state, "search", JSON.stringify(args));
-  announce(item, identity, { id: "", tool: "web_search_call", args });
+  addCallEvent(item, identity, { id: "", tool: "web_search_call", args });
   if (status !== "completed" && status !== "failed") return;
   item.events.push(resultEvent(item, identity, { outcome: status === "failed" ? "failed" : "succeeded", output: "" }));
 }
 
 /** A script counts as the calls that are written out in it. */
-export function readScript(item: Item, id: string, text: string): void {
+export function readScript(item: RolloutItem, id: string, text: string): void {
   const { folders, pending } = item.state;
-  const calls = literalCalls(text);
+  const calls = findLiteralCalls(text);
   const script = identify(item.state, id, text);
   const counted = calls.length === 0;
   item.events.push(callEvent(item, script, { tool: "exec", description: { text, actions: [] }, folders, counted }));
   for (const [index, call] of calls.entries()) {
-    const identity: Identity = { key: `${script.key}:${index}`, shared: true };
-    const command = announce(item, identity, { id, ...call });
+    const identity: EventIdentity = { key: `${script.key}:${index}`, shared: true };
+    const command = addCallEvent(item, identity, { id, ...call });
     addPending(pending, { id: `command:${command}`, ...identity, script: script.key });
   }
   addPending(pending, { id, ...script, prepaid: counted });
 }
 
-export function readOutput(item: Item, id: string, output: unknown): void {
+export function readOutput(item: RolloutItem, id: string, output: unknown): void {
   const { state, events } = item;
   const call = takePending(state.pending, id);
   if (call === undefined) return;
-  const ending = endingOf(output);
+  const ending = parseCodexResult(output);
   // A script's output is all that is known of the calls in it, and does not say how each one ended.
   const last = state.pending.findLast(({ script }) => script === call.key);
   if (last !== undefined) {
@@ -110,13 +110,13 @@ export function readOutput(item: Item, id: string, output: unknown): void {
 }
 
 /** Reads the report of a finished command, which is the only trace of one that a script put together as it ran. */
-export function readExecution(item: Item, execution: Fields): void {
+export function readExecution(item: RolloutItem, execution: Fields): void {
   const { state, events } = item;
   const description = describeCommand(execution);
   if (description === undefined) return;
-  const id = idOf(execution.id) ?? "";
+  const id = parseRecordId(execution.id) ?? "";
   const command = shortHash(description.text);
-  const ending = endingOfExecution(execution);
+  const ending = parseExecutionResult(execution);
   const index = state.announced.lastIndexOf(command);
   if (index >= 0) state.announced.splice(index, 1);
   const inScript = takePending(state.pending, `command:${command}`);
@@ -132,22 +132,22 @@ export function readExecution(item: Item, execution: Fields): void {
 }
 
 /** Adds the call's event, and gives the hash of its text. */
-function announce(item: Item, identity: Identity, { tool, args }: Invocation): string {
+function addCallEvent(item: RolloutItem, identity: EventIdentity, { tool, args }: Invocation): string {
   const { folders, announced } = item.state;
   const description = describeCall(tool, args);
   item.events.push(callEvent(item, identity, { tool, description, folders, counted: true }));
   const command = shortHash(description.text);
-  if (description.actions[0]?.type === "shell" && announced.push(command) > MOST_ANNOUNCED) announced.shift();
+  if (description.actions[0]?.type === "shell" && announced.push(command) > MAX_ANNOUNCED) announced.shift();
   return command;
 }
 
-function pollOf({ tool, args }: Invocation): string | undefined {
-  return tool === "write_stdin" ? idOf(args.session_id) : undefined;
+function polledProcess({ tool, args }: Invocation): string | undefined {
+  return tool === "write_stdin" ? parseRecordId(args.session_id) : undefined;
 }
 
-function endingOfExecution(execution: Fields): Ending {
+function parseExecutionResult(execution: Fields): CallResult {
   const output = firstString(execution, ["aggregated_output", "stdout"]) ?? "";
   if (execution.status === "declined") return { outcome: "denied", reason: "declined", output };
-  if (typeof execution.exit_code === "number") return endedWithCode(execution.exit_code, output);
+  if (typeof execution.exit_code === "number") return resultFromExitCode(execution.exit_code, output);
   return { outcome: execution.status === "failed" ? "failed" : "unknown", output };
 }

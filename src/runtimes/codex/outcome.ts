@@ -1,5 +1,5 @@
-import { type Ending, endedWithCode, reasonOf } from "../shared/records/events.ts";
-import { fieldsOf, isFields, parseJson, textOf } from "../shared/records/json.ts";
+import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { contentText, fieldsOf, isFields, parseJson } from "../shared/records/json.ts";
 
 const BODY = /^Output:\n?/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/gm;
@@ -8,7 +8,7 @@ const REFUSAL =
   /^[^\n]{0,200}?(?:rejected by (?:the )?user|rejected: |Rejected\(|approval policy is|blocked by policy)/;
 const FAILURE = /^(?:[\w ]{0,40}\bfailed\b|aborted|unsupported call|execution error|err: |error: )/i;
 
-export interface CodexEnding extends Ending {
+export interface CodexResult extends CallResult {
   /** The ID of the process, if it is still running. */
   process?: string;
   /** The output shows that a process ended. */
@@ -16,11 +16,12 @@ export interface CodexEnding extends Ending {
 }
 
 /** How a call ended, from the `output` of its result: text under a header, JSON with metadata, or blocks. */
-export function endingOf(value: unknown): CodexEnding {
-  const text = textOf(isFields(value) ? (value.content ?? value.output) : value);
+export function parseCodexResult(value: unknown): CodexResult {
+  const text = contentText(isFields(value) ? (value.content ?? value.output) : value);
   const wrapped = fieldsOf(text.startsWith('{"output":') ? parseJson(text) : value);
   const { exit_code: exitCode } = fieldsOf(wrapped.metadata);
-  if (typeof exitCode === "number") return { ...endedWithCode(exitCode, textOf(wrapped.output)), exited: true };
+  if (typeof exitCode === "number")
+    return { ...resultFromExitCode(exitCode, contentText(wrapped.output)), exited: true };
 
   // Only the header is the runtime's: a command may print these same words.
   const body = BODY.exec(text);
@@ -28,11 +29,11 @@ export function endingOf(value: unknown): CodexEnding {
   const output = body === null ? text : text.slice(body.index + body[0].length);
   // The last, because the header may begin by quoting the command.
   const code = [...header.matchAll(EXIT_CODE)].at(-1)?.[1];
-  if (code !== undefined) return { ...endedWithCode(Number(code), output), exited: true };
+  if (code !== undefined) return { ...resultFromExitCode(Number(code), output), exited: true };
   const process = RUNNING.exec(header)?.[1];
   if (process !== undefined || text.startsWith("Script running")) return { outcome: "unknown", output, process };
-  if (REFUSAL.test(text)) return { outcome: "denied", reason: reasonOf(text), output: text };
+  if (REFUSAL.test(text)) return { outcome: "denied", reason: summariseError(text), output: text };
   if (FAILURE.test(text) || wrapped.success === false)
-    return { outcome: "failed", reason: reasonOf(text), output: text };
+    return { outcome: "failed", reason: summariseError(text), output: text };
   return { outcome: "succeeded", output: text };
 }

@@ -1,16 +1,16 @@
 import type { SessionRef } from "../../contracts/mod.ts";
-import { argumentsOf } from "../shared/records/arguments.ts";
+import { parseArguments } from "../shared/records/arguments.ts";
 import { promptEvent } from "../shared/records/events.ts";
-import { moveTo } from "../shared/records/folders.ts";
-import { idOf } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, isFields, stringOf, textOf } from "../shared/records/json.ts";
-import { type Parser, REASONS } from "../shared/records/parser.ts";
-import { timeOf } from "../shared/records/time.ts";
+import { parseRecordId } from "../shared/records/hash.ts";
+import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
+import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { moveTo } from "../shared/records/session-folders.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";
 import {
   type CallState,
-  type Item,
   identify,
+  type RolloutItem,
   readCall,
   readExecution,
   readOutput,
@@ -21,7 +21,7 @@ import {
 export const CODEX = "codex";
 
 const ENVELOPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
-const QUIET_ITEMS = new Set<unknown>(
+const IGNORED_ITEMS = new Set<unknown>(
   `reasoning compaction compaction_summary context_compaction ghost_snapshot agent_message tool_search_call
   tool_search_output image_generation_call`.split(/\s+/),
 );
@@ -57,8 +57,8 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
   let session: SessionRef | undefined;
 
   function readMeta(meta: Fields): void {
-    const id = idOf(meta.id);
-    const forkedFrom = idOf(meta.forked_from_id);
+    const id = parseRecordId(meta.id);
+    const forkedFrom = parseRecordId(meta.forked_from_id);
     // A fork copies its ancestors' headers too, nearest first, and each may lead one step further back.
     if (state.id === undefined || state.lineage === state.id || state.lineage === id) {
       state.lineage = forkedFrom ?? id ?? state.lineage;
@@ -67,7 +67,7 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
     const { subagent } = fieldsOf(meta.source);
     const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
     state.id = id ?? fallbackId;
-    state.parent = idOf(spawn.parent_thread_id) ?? idOf(meta.parent_thread_id) ?? forkedFrom;
+    state.parent = parseRecordId(spawn.parent_thread_id) ?? parseRecordId(meta.parent_thread_id) ?? forkedFrom;
     state.isSubagent = subagent !== undefined;
     moveTo(state.folders, meta.cwd);
     session = undefined;
@@ -75,16 +75,16 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
     const { type, payload } = record;
-    state.time = timeOf(record.timestamp) ?? state.time;
+    state.time = parseTimestamp(record.timestamp) ?? state.time;
     session ??= { runtime: CODEX, id: state.id ?? fallbackId, parent: state.parent, thread: "" };
-    const item: Item = { session, time: state.time, locator, state, events };
+    const item: RolloutItem = { session, time: state.time, locator, state, events };
     if (!ENVELOPES.has(type)) {
       // The oldest rollouts have no envelope around their items.
       if (isBareHeader(record)) readMeta(record);
       else if (record.record_type !== "state") return readItem(item, record, state);
       return undefined;
     }
-    if (!isFields(payload)) return REASONS.malformed;
+    if (!isFields(payload)) return SKIP_REASONS.malformed;
     if (type === "response_item") return readItem(item, payload, state);
     if (type === "session_meta") readMeta(payload);
     if (type === "turn_context") moveTo(state.folders, payload.cwd);
@@ -106,8 +106,8 @@ function isBareHeader(record: Fields): boolean {
   );
 }
 
-function readItem(item: Item, payload: Fields, state: State): string | undefined {
-  const id = idOf(payload.call_id) ?? idOf(payload.id) ?? "";
+function readItem(item: RolloutItem, payload: Fields, state: State): string | undefined {
+  const id = parseRecordId(payload.call_id) ?? parseRecordId(payload.id) ?? "";
   switch (payload.type) {
     case "function_call":
     case "custom_tool_call":
@@ -124,26 +124,26 @@ function readItem(item: Item, payload: Fields, state: State): string | undefined
       readOutput(item, id, payload.output);
       return undefined;
     case "message":
-      if (payload.role === "user") readPrompt(item, textOf(payload.content), state);
+      if (payload.role === "user") readPrompt(item, contentText(payload.content), state);
       return undefined;
     default:
-      return QUIET_ITEMS.has(payload.type) ? undefined : REASONS.unknown;
+      return IGNORED_ITEMS.has(payload.type) ? undefined : SKIP_REASONS.unknown;
   }
 }
 
-function readNamedCall(item: Item, id: string, payload: Fields): string | undefined {
+function readNamedCall(item: RolloutItem, id: string, payload: Fields): string | undefined {
   const name = stringOf(payload.name);
-  if (name === undefined) return REASONS.malformed;
+  if (name === undefined) return SKIP_REASONS.malformed;
   const { input } = payload;
   const namespace = stringOf(payload.namespace);
   const tool = namespace?.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__${name}` : name;
-  if (typeof input !== "string") readCall(item, { id, tool, args: argumentsOf(payload.arguments) });
+  if (typeof input !== "string") readCall(item, { id, tool, args: parseArguments(payload.arguments) });
   else if (tool === "exec") readScript(item, id, input);
   else readCall(item, { id, tool, args: { input } });
   return undefined;
 }
 
-function readPrompt(item: Item, text: string, state: State): void {
+function readPrompt(item: RolloutItem, text: string, state: State): void {
   if (text === "") return;
   // The oldest rollouts name their folder nowhere else.
   if (state.folders.cwd === undefined) moveTo(state.folders, STATED_CWD.exec(text)?.[1]);

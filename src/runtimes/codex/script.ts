@@ -1,8 +1,8 @@
 import { LIMITS } from "../../base/mod.ts";
 import { type Fields, isFields } from "../shared/records/json.ts";
-import { peek, readLiteral, readString, type Scan } from "../shared/records/literal.ts";
+import { peek, readLiteral, readString, type Scanner } from "../shared/records/literal.ts";
 
-const LANDMARK =
+const TOKEN =
   /["'`]|\/[/*]|\btools\s*(?:\.\s*(?<member>\w+)|\[\s*["'](?<quoted>\w+)["']\s*\])\s*\(|\b(?:const|let|var)\s+(?<constant>[\w$]+)\s*=/g;
 
 export interface ScriptCall {
@@ -11,22 +11,22 @@ export interface ScriptCall {
 }
 
 /** The `tools.NAME(…)` calls of a script whose arguments are written out, in place or in a constant. */
-export function literalCalls(script: string): ScriptCall[] {
+export function findLiteralCalls(script: string): ScriptCall[] {
   const calls: ScriptCall[] = [];
   const constants = new Map<string, unknown>();
-  const scan: Scan = { text: script, at: 0, constants };
+  const scan: Scanner = { text: script, at: 0, constants };
   // A value is looked at but not passed, since calls may lie within it. Deep nesting must not make that quadratic.
-  let allowance = script.length * LIMITS.nesting;
+  let budget = script.length * LIMITS.nesting;
 
   function lookAhead(): unknown {
-    if (allowance < 0) throw new RangeError("Cannot read the script: its calls are nested too deeply");
+    if (budget < 0) throw new RangeError("Cannot read the script: its calls are nested too deeply");
     const ahead = { ...scan };
     const value = readLiteral(ahead);
-    allowance -= ahead.at - scan.at;
+    budget -= ahead.at - scan.at;
     return value;
   }
 
-  for (let found = nextLandmark(scan); found !== null; found = nextLandmark(scan)) {
+  for (let found = nextToken(scan); found !== null; found = nextToken(scan)) {
     const { member, quoted, constant } = found.groups ?? {};
     const tool = member ?? quoted;
     if (tool === undefined && constant === undefined) {
@@ -44,9 +44,9 @@ export function literalCalls(script: string): ScriptCall[] {
   return calls;
 }
 
-function nextLandmark(scan: Scan): RegExpExecArray | null {
-  LANDMARK.lastIndex = scan.at;
-  const found = LANDMARK.exec(scan.text);
-  if (found !== null) scan.at = LANDMARK.lastIndex;
+function nextToken(scan: Scanner): RegExpExecArray | null {
+  TOKEN.lastIndex = scan.at;
+  const found = TOKEN.exec(scan.text);
+  if (found !== null) scan.at = TOKEN.lastIndex;
   return found;
 }

@@ -1,15 +1,15 @@
 import type { AgentEvent } from "../../contracts/mod.ts";
-import { argumentsOf } from "../shared/records/arguments.ts";
-import { callEvent, exitEvent, type Place, resultEvent } from "../shared/records/events.ts";
-import { type Folders, moveTo } from "../shared/records/folders.ts";
-import { idOf } from "../shared/records/hash.ts";
+import { parseArguments } from "../shared/records/arguments.ts";
+import { callEvent, type EventOrigin, exitEvent, resultEvent } from "../shared/records/events.ts";
+import { parseRecordId } from "../shared/records/hash.ts";
 import { type Fields, fieldsOf, stringOf } from "../shared/records/json.ts";
-import { addPending, type Pending, takePending } from "../shared/records/pending.ts";
+import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
+import { moveTo, type SessionFolders } from "../shared/records/session-folders.ts";
 import { describeCall } from "../shared/tools/describe.ts";
-import { endingOf } from "./outcome.ts";
-import { digestOf, type Invocation, scriptOf, unwrap } from "./wrapper.ts";
+import { parseOpenClawResult } from "./outcome.ts";
+import { codeModeScript, hashCall, type Invocation, unwrapToolCall } from "./wrapped-calls.ts";
 
-interface OpenCall extends Pending {
+interface OpenCall extends PendingCall {
   /** For a `tool_call` wrapper, the digest of the call that it announced. */
   wraps?: string;
   /** An `exec` that was counted as a command. If it proves to be a script, that count is its first child's. */
@@ -21,79 +21,79 @@ interface OpenCall extends Pending {
 }
 
 export interface CallState {
-  folders: Folders;
+  folders: SessionFolders;
   pending: OpenCall[];
   /** Background commands, by the runtime's name for the process. */
-  running: Pending[];
+  running: PendingCall[];
 }
 
 /** One entry of a transcript, while it is read. */
-export interface Entry extends Place {
+export interface TranscriptEntry extends EventOrigin {
   id: string;
   state: CallState;
   events: AgentEvent[];
 }
 
 /** Reads one call block of an assistant message. False if it names no tool. */
-export function readCall(entry: Entry, block: Fields, index: number): boolean {
+export function readCall(entry: TranscriptEntry, block: Fields, index: number): boolean {
   const name = stringOf(block.name);
   if (name === undefined) return false;
-  const args = argumentsIn(block);
-  const inner = name === "tool_call" ? unwrap(args) : undefined;
-  const id = idOf(block.id) ?? "";
-  const call = open(entry, inner ?? { tool: name, args }, { id, key: `${entry.id}:${index}:${id}`, counted: true });
-  if (inner !== undefined) call.wraps = digestOf(inner);
+  const args = blockArguments(block);
+  const inner = name === "tool_call" ? unwrapToolCall(args) : undefined;
+  const id = parseRecordId(block.id) ?? "";
+  const call = openCall(entry, inner ?? { tool: name, args }, { id, key: `${entry.id}:${index}:${id}`, counted: true });
+  if (inner !== undefined) call.wraps = hashCall(inner);
   addPending(entry.state.pending, call);
   return true;
 }
 
-export function readResult(entry: Entry, message: Fields): void {
+export function readResult(entry: TranscriptEntry, message: Fields): void {
   const { pending } = entry.state;
-  const call = takePending(pending, idOf(message.toolCallId ?? message.toolUseId) ?? "");
+  const call = takePending(pending, parseRecordId(message.toolCallId ?? message.toolUseId) ?? "");
   if (call === undefined) return;
-  close(entry, call, message, message.isError === true);
+  closeCall(entry, call, message, message.isError === true);
   // A script that yields before its first call has ended still owes that call its count.
   if (call.prepaid && fieldsOf(message.details).status === "waiting") addPending(pending, call);
 }
 
 /** Reads the record of a call that a wrapper or a script made, which holds its result too. False if it has no tool. */
-export function readNested(entry: Entry, details: Fields): boolean {
+export function readNested(entry: TranscriptEntry, details: Fields): boolean {
   const tool = stringOf(details.toolName);
   if (tool === undefined) return false;
-  const invocation: Invocation = { tool, args: argumentsOf(details.input) };
+  const invocation: Invocation = { tool, args: parseArguments(details.input) };
   const result = fieldsOf(details.result);
   const isError = details.isError === true;
   const { pending } = entry.state;
-  const parentId = idOf(details.parentToolCallId);
+  const parentId = parseRecordId(details.parentToolCallId);
   const parent = pending.findLast((call) => call.id === parentId);
 
   if (parent?.wraps !== undefined) {
     takePending(pending, parentId);
-    close(entry, parent, result, isError);
-    if (parent.wraps === digestOf(invocation)) return true;
+    closeCall(entry, parent, result, isError);
+    if (parent.wraps === hashCall(invocation)) return true;
   }
   const counted = parent?.wraps === undefined && !parent?.prepaid;
   if (parent !== undefined) parent.prepaid = undefined;
-  const id = idOf(details.toolCallId) ?? "";
-  close(entry, open(entry, invocation, { id, key: `${entry.id}:0:${id}`, counted }), result, isError);
+  const id = parseRecordId(details.toolCallId) ?? "";
+  closeCall(entry, openCall(entry, invocation, { id, key: `${entry.id}:0:${id}`, counted }), result, isError);
   return true;
 }
 
 /** What was streamed before an interruption fills in for arguments that never arrived. */
-function argumentsIn(block: Fields): Fields {
-  const args = argumentsOf(block.arguments ?? block.input ?? block.args);
+function blockArguments(block: Fields): Fields {
+  const args = parseArguments(block.arguments ?? block.input ?? block.args);
   const partial = stringOf(block.partialJson) ?? stringOf(block.partialArgs);
-  return partial === undefined ? args : { ...argumentsOf(partial), ...args };
+  return partial === undefined ? args : { ...parseArguments(partial), ...args };
 }
 
-function open(entry: Entry, invocation: Invocation, as: Pending & { counted: boolean }): OpenCall {
+function openCall(entry: TranscriptEntry, invocation: Invocation, as: PendingCall & { counted: boolean }): OpenCall {
   const { tool, args } = invocation;
-  const script = scriptOf(invocation);
+  const script = codeModeScript(invocation);
   const description = script === undefined ? describeCall(tool, args) : { text: script, actions: [] };
   const counted = as.counted && script === undefined;
   const call: OpenCall = { id: as.id, key: as.key };
   entry.events.push(callEvent(entry, call, { tool, description, folders: entry.state.folders, counted }));
-  if (tool === "process") call.polls = idOf(args.sessionId);
+  if (tool === "process") call.polls = parseRecordId(args.sessionId);
   if (tool === "exec" && script === undefined) {
     call.prepaid = true;
     call.inSessionFolder = description.workdir === undefined && args.host === undefined && args.node === undefined;
@@ -101,16 +101,16 @@ function open(entry: Entry, invocation: Invocation, as: Pending & { counted: boo
   return call;
 }
 
-function close(entry: Entry, call: OpenCall, result: Fields, isError: boolean): void {
+function closeCall(entry: TranscriptEntry, call: OpenCall, result: Fields, isError: boolean): void {
   const { folders, running } = entry.state;
   const details = fieldsOf(result.details);
-  const ending = endingOf(result, isError);
+  const ending = parseOpenClawResult(result, isError);
   entry.events.push(resultEvent(entry, call, ending));
   // The header may name the gateway's own folder rather than the workspace.
   if (call.inSessionFolder) moveTo(folders, details.cwd);
 
   if (call.polls === undefined) {
-    const id = details.status === "running" ? idOf(details.sessionId) : undefined;
+    const id = details.status === "running" ? parseRecordId(details.sessionId) : undefined;
     if (id !== undefined) addPending(running, { id, key: call.key });
   } else if (typeof details.exitCode === "number" || stringOf(details.exitSignal) !== undefined) {
     const original = takePending(running, call.polls);

@@ -2,17 +2,17 @@ import { dirname } from "node:path";
 import { type Action, UNRECORDED_VALUE } from "../../contracts/mod.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from "../shared/records/json.ts";
-import { type Parser, REASONS } from "../shared/records/parser.ts";
-import { timeOf } from "../shared/records/time.ts";
-import { pluginInstall, pluginSwitch } from "../shared/tools/administration.ts";
-import { parseSetting, settingActions } from "../shared/tools/settings.ts";
+import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
 import { commandLine } from "../shared/tools/shell.ts";
 import type { Batch } from "../source.ts";
-import { recordThread, SETTINGS } from "./state/snapshot.ts";
+import { recordThread, SETTINGS_THREAD } from "./state/snapshot.ts";
+import { pluginInstallAction, pluginToggleActions } from "./tools/administration.ts";
+import { parseSetting, settingActions } from "./tools/settings.ts";
 
 export const CONFIG_AUDIT = "config-audit";
 
-const EVENTS = new Map<unknown, string>([
+const EVENT_TITLES = new Map<unknown, string>([
   ["config.write", "Configuration written"],
   ["config.external", "Configuration edited outside OpenClaw"],
   ["config.observe", "Configuration looks damaged"],
@@ -28,19 +28,19 @@ const FLAGS_WITH_VALUE = new Set(
 );
 
 export function isConfigAuditRecord(record: Fields): boolean {
-  return EVENTS.has(record.event) && "ts" in record;
+  return EVENT_TITLES.has(record.event) && "ts" in record;
 }
 
 /** Reads the configuration audit, whose records are the same in the old file and in the state database. */
 export function configAuditParser(path: string, saved: object | undefined): Parser {
   // Either store lies one folder below the state folder.
-  const session = recordThread(SETTINGS, dirname(dirname(path)));
+  const session = recordThread(SETTINGS_THREAD, dirname(dirname(path)));
   const state = (saved as { time: number } | undefined) ?? { time: 0 };
 
   function read(record: Fields, locator: string, batch: Batch): string | undefined {
-    const title = EVENTS.get(record.event);
-    if (title === undefined) return REASONS.unknown;
-    state.time = timeOf(record.ts) ?? state.time;
+    const title = EVENT_TITLES.get(record.event);
+    if (title === undefined) return SKIP_REASONS.unknown;
+    state.time = parseTimestamp(record.ts) ?? state.time;
     // The first two words are Node and the script.
     const words = stringsOf(record.argv).slice(2);
     const changed = stringsOf(record.changedPaths).filter((path) => !BOOKKEEPING.test(path));
@@ -61,7 +61,8 @@ export function configAuditParser(path: string, saved: object | undefined): Pars
       locator,
       tool: CONFIG_AUDIT,
       text: stringsOf([hasFailed ? "Configuration write failed" : title, ...notes]).join(" "),
-      actions: hasFailed || record.event === "config.observe" ? [] : withChanges(commandActions(words), changed),
+      actions:
+        hasFailed || record.event === "config.observe" ? [] : withUnexplainedChanges(commandActions(words), changed),
     });
     return undefined;
   }
@@ -76,7 +77,7 @@ function commandActions(words: string[]): Action[] {
   if (group === "plugins") {
     const subject = rest.find((word) => !word.startsWith("-"));
     if (subject === undefined) return [];
-    return verb === "install" ? [pluginInstall(subject)] : pluginSwitch(verb, subject);
+    return verb === "install" ? [pluginInstallAction(subject)] : pluginToggleActions(verb, subject);
   }
   if (group !== "config" || (verb !== "set" && verb !== "unset")) return [];
   const [setting, value] = rest;
@@ -86,7 +87,7 @@ function commandActions(words: string[]): Action[] {
 }
 
 /** Adds the changed settings that the command line does not explain. */
-function withChanges(actions: Action[], changed: string[]): Action[] {
+function withUnexplainedChanges(actions: Action[], changed: string[]): Action[] {
   const explained = actions.map((action) => (action.type === "configure" ? `${action.setting}.` : "plugins.entries."));
   const others = changed.filter(
     (path) => !explained.some((known) => known.startsWith(`${path}.`) || path.startsWith(known)),

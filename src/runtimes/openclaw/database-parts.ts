@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/mod.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { type Fields, firstString, stringOf } from "../shared/records/json.ts";
 import type { ParserFactory } from "../shared/records/parser.ts";
-import type { Part } from "../shared/sqlite/database-source.ts";
+import type { DatabasePart } from "../shared/sqlite/database-source.ts";
 import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
 import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
@@ -24,7 +24,7 @@ import {
 import { openClawParser, type SessionNames } from "./transcript.ts";
 
 /** SQLite can only hand over a blob whole. */
-const LARGEST_ARCHIVE = 2 * LIMITS.recordBytes;
+const MAX_ARCHIVE_BYTES = 2 * LIMITS.recordBytes;
 
 /** Hops along the primary key from one session to the next, where DISTINCT might visit every row. */
 const SESSION_IDS = `
@@ -35,12 +35,12 @@ const SESSION_IDS = `
   )
   SELECT id FROM sessions WHERE id IS NOT NULL`;
 
-interface Store {
+interface DatabaseFile {
   database: RuntimeDatabase;
   path: string;
 }
 
-interface Listing extends Store {
+interface AgentDatabase extends DatabaseFile {
   connection: Database;
   schema: Schema;
   parserFor(id: string, key?: string): ParserFactory;
@@ -54,19 +54,19 @@ interface Archive {
 }
 
 /** The sessions of an agent's database. Archives lead, since they hold what came before a session's present rows. */
-export function agentParts(store: Store): Promise<Part[]> {
+export function agentParts(store: DatabaseFile): Promise<DatabasePart[]> {
   return store.database.read((connection) => {
     const schema = readOpenClawSchema(connection);
     const names = sessionNames(connection, schema);
-    const parserFor: Listing["parserFor"] = (id, key) => (saved) =>
+    const parserFor: AgentDatabase["parserFor"] = (id, key) => (saved) =>
       openClawParser({ id, namesOf: () => names.get(id) ?? { key } }, saved);
-    const listing: Listing = { ...store, connection, schema, parserFor };
+    const listing: AgentDatabase = { ...store, connection, schema, parserFor };
     return [...archiveParts(listing, ARCHIVES), ...archiveParts(listing, COLD_ARCHIVES), ...sessionParts(listing)];
   });
 }
 
 /** The configuration audit of the state database. */
-export function stateParts({ database, path }: Store): Promise<Part[]> {
+export function stateParts({ database, path }: DatabaseFile): Promise<DatabasePart[]> {
   return database.read((connection) => {
     const label = hasColumns(readOpenClawSchema(connection), DIAGNOSTICS, ["sequence"]) ? "sequence" : "rowid";
     // By rowid, because `sequence` has a default and so need not be unique. The plus keeps SQLite off the index.
@@ -93,7 +93,7 @@ export function sessionRowsSql(connection: Database, schema: Schema): string {
     FROM ${EVENTS} WHERE session_id = ?2 AND seq >= ?1 ORDER BY seq`;
 }
 
-function sessionParts({ database, path, connection, schema, parserFor }: Listing): Part[] {
+function sessionParts({ database, path, connection, schema, parserFor }: AgentDatabase): DatabasePart[] {
   const sql = sessionRowsSql(connection, schema);
   const hasWatermarks = hasColumns(schema, WATERMARKS, ["session_id", "generation"]);
   const sessions = connection.query<{ id: string }, []>(SESSION_IDS).all();
@@ -102,13 +102,13 @@ function sessionParts({ database, path, connection, schema, parserFor }: Listing
       name: `${path}#${id}`,
       sql,
       parameters: [id],
-      generation: hasWatermarks ? (current) => generationOf(current, id) : undefined,
+      generation: hasWatermarks ? (current) => readGeneration(current, id) : undefined,
       createParser: parserFor(id),
     }),
   );
 }
 
-function archiveParts({ database, path, connection, schema, parserFor }: Listing, table: string): Part[] {
+function archiveParts({ database, path, connection, schema, parserFor }: AgentDatabase, table: string): DatabasePart[] {
   if (!schema.tables.has(table)) return [];
   const key = hasColumns(schema, table, ["session_key"]) ? "session_key" : "NULL";
   const list = `
@@ -119,7 +119,7 @@ function archiveParts({ database, path, connection, schema, parserFor }: Listing
   async function* read(archive: Archive, name: string, cursor: string | undefined): AsyncIterable<Batch> {
     const stamp = shortHash(`${archive.generation}:${archive.size}`);
     if (isFinished(cursor, stamp)) return;
-    if (archive.size > LARGEST_ARCHIVE) throw new Error(`archive is larger than ${LARGEST_ARCHIVE / 2 ** 20} MiB`);
+    if (archive.size > MAX_ARCHIVE_BYTES) throw new Error(`archive is larger than ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB`);
     const row = await database.read((current) =>
       current.query<{ blob: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
     );
@@ -135,7 +135,7 @@ function archiveParts({ database, path, connection, schema, parserFor }: Listing
   });
 }
 
-function rowPart(database: RuntimeDatabase, stream: RowStream): Part {
+function rowPart(database: RuntimeDatabase, stream: RowStream): DatabasePart {
   return { name: stream.name, read: (cursor) => readRows(database, stream, cursor) };
 }
 
@@ -148,7 +148,7 @@ function recordColumns(connection: Database, text: string, compressed = "NULL"):
     CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(coalesce(${text}, ${compressed}) AS BLOB) END AS data`;
 }
 
-function generationOf(connection: Database, id: string): string | undefined {
+function readGeneration(connection: Database, id: string): string | undefined {
   const sql = `SELECT generation FROM ${WATERMARKS} WHERE session_id = ?`;
   return connection.query<{ generation: string }, [string]>(sql).get(id)?.generation;
 }

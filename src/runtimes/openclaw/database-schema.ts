@@ -18,7 +18,7 @@ const FIRST_WITH_AUDIT = 18;
 const OTHER_ENCODING = /^event_(?!(?:json|zstd|utf8_bytes|id|type)$)/;
 
 /** The columns without which a table's records would be missed. */
-const REQUIRED: Record<string, string[]> = {
+const REQUIRED_COLUMNS: Record<string, string[]> = {
   [EVENTS]: ["session_id", "seq", "event_json"],
   [ARCHIVES]: ["session_id", "generation", "archive_blob"],
   [COLD_ARCHIVES]: ["session_id", "generation", "archive_blob"],
@@ -45,12 +45,12 @@ export function classifyDatabase(schema: Schema, path: string): DatabaseKind {
   });
   const isState = tables.has(DIAGNOSTICS) && (name === STATE_FILE || tables.has("schema_meta"));
   if (tables.has(EVENTS) || isState) {
-    for (const [table, columns] of Object.entries(REQUIRED)) {
+    for (const [table, columns] of Object.entries(REQUIRED_COLUMNS)) {
       const missing = tables.has(table) ? columns.filter((column) => !hasColumns(schema, table, [column])) : [];
       if (missing.length > 0) return unknown(`${table} has no ${missing.join(", ")}`);
     }
-    const hasStranger = [...(schema.columns.get(EVENTS) ?? [])].some((column) => OTHER_ENCODING.test(column));
-    if (hasStranger && !hasColumns(schema, EVENTS, ["event_zstd"])) {
+    const hasUnknownColumn = [...(schema.columns.get(EVENTS) ?? [])].some((column) => OTHER_ENCODING.test(column));
+    if (hasUnknownColumn && !hasColumns(schema, EVENTS, ["event_zstd"])) {
       return unknown(`${EVENTS} has no event_zstd, but another column that may hold events`);
     }
     return { kind: tables.has(EVENTS) ? "agent" : "state" };

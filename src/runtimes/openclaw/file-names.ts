@@ -4,7 +4,7 @@ const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const SUFFIXES = /(?:-topic-|\.checkpoint\.|\.jsonl).*/s;
 
 /** The session that a transcript's file name gives. The header usually knows better. */
-export function sessionInName(path: string): string {
+export function sessionIdFromFileName(path: string): string {
   const stem = basename(path).replace(SUFFIXES, "");
   // An import archive puts the session's key, which may hold a UUID of its own, before the old name.
   return (isImportArchive(path) ? stem.match(UUID)?.at(-1) : undefined) ?? stem;
@@ -20,7 +20,7 @@ export function isEarlierCopy(path: string): boolean {
 }
 
 /** A file whose events the agent's database also has, along with the session's key. */
-export function repeatsDatabase(path: string): boolean {
+export function isCopyOfDatabase(path: string): boolean {
   return isImportArchive(path) || /\.jsonl\.(?:deleted|reset)\.[^/]*\.zst$/.test(path);
 }
 

@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import { shortHash } from "../shared/records/hash.ts";
 import { type Fields, fieldsOf, stringsOf } from "../shared/records/json.ts";
 import type { Parser } from "../shared/records/parser.ts";
-import { timeOf } from "../shared/records/time.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
 import { failedBatch } from "../shared/stream/batch.ts";
 import { fileSource } from "../shared/stream/file-source.ts";
 import type { Batch, CursorLookup, Source } from "../source.ts";
@@ -14,16 +14,16 @@ import { OPENCLAW } from "./transcript.ts";
 const GATEWAY_LOG = "gateway-log";
 const LOG_NAME = /^(?:openclaw|clawdbot|moltbot)(?:-.+)?-\d{4}-\d\d-\d\d(?:\.\d+)?\.log$/;
 /** A refusal leaves several lines, from the gateway and from its client. This one is written once for each. */
-const MARK = "unauthorized conn=";
-const REFUSAL = /^unauthorized conn=(\S+)(?: peer=\S+)?(?: remote=(\S+))?/;
+const REFUSED_LOGIN_TEXT = "unauthorized conn=";
+const REFUSED_LOGIN = /^unauthorized conn=(\S+)(?: peer=\S+)?(?: remote=(\S+))?/;
 /** The last one: the client's name comes before it, and may say anything. */
 const REASON = /^.* reason=([a-z]+(?:_[a-z]+){0,5})(?: |$)/s;
-const LONGEST_REASON = 40;
+const MAX_REASON_LENGTH = 40;
 /** A log can grow by gigabytes in a day, and must not hold up the transcripts. */
-const MOST_IN_A_RUN = { bytes: 256 * 2 ** 20, events: 10_000 };
+const MAX_PER_RUN = { bytes: 256 * 2 ** 20, events: 10_000 };
 /** Older releases write no line that would take the file past this size. */
-const FULL_BYTES = 500 * 2 ** 20;
-const LONG_LINE = 64 * 1024;
+const FULL_LOG_BYTES = 500 * 2 ** 20;
+const LONG_LINE_BYTES = 64 * 1024;
 
 /** By its name, a log is known even when it has just been emptied. */
 export function isGatewayLogName(path: string): boolean {
@@ -36,13 +36,13 @@ export function isGatewayLogRecord(record: Fields): boolean {
 
 export function gatewayLogSource(path: string, bytes: number): Source {
   const source = fileSource({ runtime: OPENCLAW, path, bytes }, (saved) => logParser(dirname(path), saved), {
-    mark: MARK,
-    most: MOST_IN_A_RUN,
+    requiredText: REFUSED_LOGIN_TEXT,
+    maxPerRun: MAX_PER_RUN,
   });
 
   async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
     yield* source.read(cursors);
-    if (bytes > FULL_BYTES - LONG_LINE && bytes <= FULL_BYTES) {
+    if (bytes > FULL_LOG_BYTES - LONG_LINE_BYTES && bytes <= FULL_LOG_BYTES) {
       yield failedBatch(path, "the log is full, and older OpenClaw then stops writing it: refused logins go unseen");
     }
   }
@@ -59,11 +59,11 @@ function logParser(folder: string, saved: object | undefined): Parser {
     // Other loggers repeat what an agent or a sender wrote.
     if (!/^\{"subsystem": ?"gateway(?:\/ws)?"\}$/.test(String(stringsOf(record[0])[0]))) return;
     const [message = ""] = stringsOf([record[1], record[2]]);
-    const [, connection, remote = ""] = REFUSAL.exec(message) ?? [];
+    const [, connection, remote = ""] = REFUSED_LOGIN.exec(message) ?? [];
     if (connection === undefined) return;
-    state.time = timeOf(record.time) ?? timeOf(fieldsOf(record._meta).date) ?? state.time;
+    state.time = parseTimestamp(record.time) ?? parseTimestamp(fieldsOf(record._meta).date) ?? state.time;
     const target = isIP(remote) === 0 ? "an unknown address" : remote.replace(/%.*/, "");
-    const value = REASON.exec(message)?.[1]?.slice(0, LONGEST_REASON);
+    const value = REASON.exec(message)?.[1]?.slice(0, MAX_REASON_LENGTH);
     events.push({
       kind: "record",
       session,

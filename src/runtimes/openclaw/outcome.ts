@@ -1,5 +1,5 @@
-import { type Ending, endedWithCode, reasonOf } from "../shared/records/events.ts";
-import { type Fields, fieldsOf, firstString, parseJson, stringOf, textOf } from "../shared/records/json.ts";
+import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { contentText, type Fields, fieldsOf, firstString, parseJson, stringOf } from "../shared/records/json.ts";
 
 /** The runtime's warning above outside text lists what an injection asks for, and would be mistaken for one. */
 const WARNING_START = "SECURITY NOTICE: The following content is from an EXTERNAL";
@@ -7,7 +7,7 @@ const WARNING = new RegExp(`${WARNING_START}[^<]{0,1000}?(?=<<<EXTERNAL_UNTRUSTE
 const FENCE = /^<<<EXTERNAL_UNTRUSTED_CONTENT[^\n]*\n(?:Source:[^\n]*\n---\n)?/;
 
 /** Older releases give a guard's refusal the same status as a failure, so only its wording tells them apart. */
-const REFUSALS = [
+const DENIAL_PATTERNS = [
   /^(?:tool call |command )?(?:blocked|denied)(?! hostname|: resolves)\b/i,
   /\b(?:blocked|denied|rejected) by (?!(?:the )?(?:remote|server|peer))/i,
   /\bapproval\b.{0,40}\b(?:timed out|unavailable|denied|required|cancell?ed|expired|rejected)/i,
@@ -15,8 +15,8 @@ const REFUSALS = [
 ];
 
 /** How a call ended, from a `toolResult` message or the `result` of a nested call. */
-export function endingOf(result: Fields, isError: boolean): Ending {
-  const output = withoutWarning(textOf(result.content));
+export function parseOpenClawResult(result: Fields, isError: boolean): CallResult {
+  const output = withoutWarning(contentText(result.content));
   const details = result.details === undefined ? detailsInText(output) : fieldsOf(result.details);
   const { status, exitCode } = details;
   switch (status) {
@@ -28,16 +28,16 @@ export function endingOf(result: Fields, isError: boolean): Ending {
     case "denied":
     case "forbidden":
     case "approval-unavailable":
-      return { outcome: "denied", reason: reasonOf(errorOf(details, output)) ?? status, output };
+      return { outcome: "denied", reason: summariseError(errorText(details, output)) ?? status, output };
   }
   const hasFailed = status === "error" || status === "failed" || status === "timeout" || status === "killed";
-  if (typeof exitCode === "number" && (exitCode !== 0 || !hasFailed)) return endedWithCode(exitCode, output);
+  if (typeof exitCode === "number" && (exitCode !== 0 || !hasFailed)) return resultFromExitCode(exitCode, output);
   if (!hasFailed && !isError) return { outcome: "succeeded", output };
-  const reason = reasonOf(errorOf(details, output));
+  const reason = summariseError(errorText(details, output));
   // With any other status the command ran, and the text is its own.
-  const mayBeRefusal = reason !== undefined && (status === "error" || status === undefined);
+  const mayBeDenial = reason !== undefined && (status === "error" || status === undefined);
   return {
-    outcome: mayBeRefusal && REFUSALS.some((words) => words.test(reason)) ? "denied" : "failed",
+    outcome: mayBeDenial && DENIAL_PATTERNS.some((words) => words.test(reason)) ? "denied" : "failed",
     reason,
     output,
   };
@@ -49,7 +49,7 @@ function detailsInText(output: string): Fields {
   return stringOf(details.tool) === undefined ? {} : details;
 }
 
-function errorOf(details: Fields, output: string): string {
+function errorText(details: Fields, output: string): string {
   return withoutWarning(firstString(details, ["reason", "error"]) ?? output).replace(FENCE, "");
 }
 

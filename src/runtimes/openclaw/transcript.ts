@@ -1,23 +1,23 @@
 import type { SessionRef } from "../../contracts/mod.ts";
 import { promptEvent } from "../shared/records/events.ts";
-import { moveTo } from "../shared/records/folders.ts";
-import { idOf, shortHash } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, isFields, stringOf, textOf } from "../shared/records/json.ts";
-import { type Parser, REASONS } from "../shared/records/parser.ts";
-import { timeOf } from "../shared/records/time.ts";
+import { parseRecordId, shortHash } from "../shared/records/hash.ts";
+import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
+import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { moveTo } from "../shared/records/session-folders.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";
-import { type CallState, type Entry, readCall, readNested, readResult } from "./calls.ts";
-import { sessionInName } from "./file-names.ts";
+import { type CallState, readCall, readNested, readResult, type TranscriptEntry } from "./calls.ts";
+import { sessionIdFromFileName } from "./file-names.ts";
 import { withoutWarning } from "./outcome.ts";
 
 export const OPENCLAW = "openclaw";
 
-const QUIET_TYPES = new Set<unknown>(
+const IGNORED_TYPES = new Set<unknown>(
   "model_change thinking_level_change custom custom_message compaction reset branch_summary label session_info".split(
     " ",
   ),
 );
-const QUIET_ROLES = new Set<unknown>(["system", "compactionSummary", "branchSummary"]);
+const IGNORED_ROLES = new Set<unknown>(["system", "compactionSummary", "branchSummary"]);
 const CALL_BLOCKS = new Set<unknown>(["toolCall", "toolUse", "tool_use", "functionCall"]);
 const NESTED_CALL = "openclaw.nested-tool.v1";
 const WRITTEN_BY_RUNTIME =
@@ -51,11 +51,11 @@ export function openClawParser(origin: TranscriptOrigin, saved: object | undefin
   let session: SessionRef | undefined;
 
   function readHeader(header: Fields): void {
-    const id = origin.overridesHeader ? origin.id : idOf(header.id);
+    const id = origin.overridesHeader ? origin.id : parseRecordId(header.id);
     const parent = origin.overridesHeader ? undefined : stringOf(header.parentSession);
     if (id !== state.id) Object.assign(state, { id, folders: {}, pending: [], running: [] });
-    state.parent = parent === undefined ? undefined : idOf(sessionInName(parent));
-    state.time = timeOf(header.timestamp) ?? state.time;
+    state.parent = parent === undefined ? undefined : parseRecordId(sessionIdFromFileName(parent));
+    state.time = parseTimestamp(header.timestamp) ?? state.time;
     moveTo(state.folders, header.cwd);
     session = undefined;
   }
@@ -68,22 +68,22 @@ export function openClawParser(origin: TranscriptOrigin, saved: object | undefin
 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
     const { type, message } = record;
-    state.time = timeOf(record.timestamp) ?? timeOf(fieldsOf(message).timestamp) ?? state.time;
+    state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(fieldsOf(message).timestamp) ?? state.time;
     if (type === "session") {
       readHeader(record);
       return undefined;
     }
-    if (type !== "message") return QUIET_TYPES.has(type) ? undefined : REASONS.unknown;
-    if (!isFields(message)) return REASONS.malformed;
+    if (type !== "message") return IGNORED_TYPES.has(type) ? undefined : SKIP_REASONS.unknown;
+    if (!isFields(message)) return SKIP_REASONS.malformed;
     session ??= currentSession();
-    const id = idOf(record.id) ?? shortHash(JSON.stringify(record));
+    const id = parseRecordId(record.id) ?? shortHash(JSON.stringify(record));
     return readMessage({ session, time: state.time, locator, id, state, events }, message);
   }
 
   return { state, read, salvage: (record) => (record.type === "session" ? readHeader(record) : undefined) };
 }
 
-function readMessage(entry: Entry, message: Fields): string | undefined {
+function readMessage(entry: TranscriptEntry, message: Fields): string | undefined {
   switch (message.role) {
     case "assistant":
       return readBlocks(entry, message.content ?? []);
@@ -95,29 +95,29 @@ function readMessage(entry: Entry, message: Fields): string | undefined {
       return undefined;
     case "custom":
       if (message.customType === NESTED_CALL) {
-        return readNested(entry, fieldsOf(message.details)) ? undefined : REASONS.malformed;
+        return readNested(entry, fieldsOf(message.details)) ? undefined : SKIP_REASONS.malformed;
       }
       // A later version of the nested record would hold calls that we must not pass in silence.
-      return stringOf(message.customType)?.startsWith("openclaw.nested-tool") ? REASONS.unknown : undefined;
+      return stringOf(message.customType)?.startsWith("openclaw.nested-tool") ? SKIP_REASONS.unknown : undefined;
     default:
-      return QUIET_ROLES.has(message.role) ? undefined : REASONS.unknown;
+      return IGNORED_ROLES.has(message.role) ? undefined : SKIP_REASONS.unknown;
   }
 }
 
-function readBlocks(entry: Entry, content: unknown): string | undefined {
-  if (!Array.isArray(content)) return typeof content === "string" ? undefined : REASONS.malformed;
+function readBlocks(entry: TranscriptEntry, content: unknown): string | undefined {
+  if (!Array.isArray(content)) return typeof content === "string" ? undefined : SKIP_REASONS.malformed;
   let reason: string | undefined;
   for (let index = 0; index < content.length; index++) {
     const block = fieldsOf(content[index]);
-    if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : REASONS.malformed;
+    if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : SKIP_REASONS.malformed;
     // A block of a new type that names something and has arguments is a call that we cannot read.
-    else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = REASONS.unknown;
+    else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = SKIP_REASONS.unknown;
   }
   return reason;
 }
 
-function readPrompt(entry: Entry, message: Fields): void {
-  const text = withoutWarning(textOf(message.content));
+function readPrompt(entry: TranscriptEntry, message: Fields): void {
+  const text = withoutWarning(contentText(message.content));
   if (text === "") return;
   const { kind = "external_user" } = fieldsOf(message.provenance);
   const isOwner = fieldsOf(message.__openclaw).senderIsOwner !== false;

@@ -14,7 +14,7 @@ const NEW_FLAGS = "--accept-capabilities --force --link";
 const COPY = 'rm -rf "$copy"; cp -R "$3" "$copy"';
 
 /** A home whose `openclaw` offers these flags, and notes how it was called. scripts/openclaw-proof has the real one. */
-function machine(flags: string | undefined, install = COPY, uninstall = 'rm -r "$copy"'): Config {
+function homeWithFakeOpenClaw(flags: string | undefined, install = COPY, uninstall = 'rm -r "$copy"'): Config {
   const home = mkdtempSync(join(scratch, "home-"));
   mkdirSync(join(home, ".openclaw/extensions"), { recursive: true });
   writeFileSync(join(home, ".openclaw/openclaw.json"), "{}");
@@ -28,11 +28,11 @@ function machine(flags: string | undefined, install = COPY, uninstall = 'rm -r "
   return loadConfig({}, { HOME: home, PATH: home });
 }
 
-function callsIn({ home }: Config): string {
+function recordedCalls({ home }: Config): string {
   return readFileSync(join(home, "calls"), "utf8");
 }
 
-async function news({ home }: Config, store: Store): Promise<string[]> {
+async function scanForChanges({ home }: Config, store: Store): Promise<string[]> {
   const source = stateSource({ path: join(home, ".openclaw"), home, env: {} });
   const batches = await Array.fromAsync(source.read((name) => readCursor(store, name)));
   for (const { cursors } of batches) store.write(() => writeCursors(store, cursors));
@@ -40,11 +40,11 @@ async function news({ home }: Config, store: Store): Promise<string[]> {
 }
 
 test("it installs with the flags that the release offers, in the state folder that was named", async () => {
-  const config = machine(NEW_FLAGS);
+  const config = homeWithFakeOpenClaw(NEW_FLAGS);
   const place = { stateDir: join(config.home, "other state") };
   const path = join(place.stateDir, "extensions/secops");
   expect(await installPlugin(config, { ...place, overrides: { mode: "ask" } })).toEqual({ installed: true, path });
-  expect(callsIn(config)).toBe("install --force --accept-capabilities\n");
+  expect(recordedCalls(config)).toBe("install --force --accept-capabilities\n");
   expect(await pluginStatus(config, place)).toMatchObject({
     state: "current",
     installation: { overrides: { mode: "ask" } },
@@ -57,40 +57,41 @@ test("it installs with the flags that the release offers, in the state folder th
 });
 
 test("a release without --force has the earlier copy removed first", async () => {
-  const config = machine("--link --dangerously-force-unsafe-install");
+  const config = homeWithFakeOpenClaw("--link --dangerously-force-unsafe-install");
   await installPlugin(config, { overrides: {} });
   await installPlugin(config, { overrides: {} });
-  expect(callsIn(config)).toBe("install\nuninstall --force\ninstall\n");
+  expect(recordedCalls(config)).toBe("install\nuninstall --force\ninstall\n");
 });
 
 test.each(["true", "echo is not managed by plugins config; exit 1"])("files that it leaves go: %s", async (script) => {
-  const config = machine("--link", COPY, script);
+  const config = homeWithFakeOpenClaw("--link", COPY, script);
   await installPlugin(config, { overrides: {} });
   await uninstallPlugin(config, {});
   expect((await pluginStatus(config, {})).state).toBe("absent");
 });
 
 test("without openclaw it leaves the folder, and a failed install is an error", async () => {
-  const { installed, path } = await installPlugin(machine(undefined), { overrides: {} });
+  const { installed, path } = await installPlugin(homeWithFakeOpenClaw(undefined), { overrides: {} });
   expect([installed, await Bun.file(join(path, "index.js")).exists()]).toEqual([false, true]);
-  const install = (script: string): Promise<unknown> => installPlugin(machine(NEW_FLAGS, script), { overrides: {} });
+  const install = (script: string): Promise<unknown> =>
+    installPlugin(homeWithFakeOpenClaw(NEW_FLAGS, script), { overrides: {} });
   await expect(install("echo Bad config >&2; exit 1")).rejects.toThrow(/plugins install .*: Bad config/);
   await expect(install("true")).rejects.toThrow("does not hold the files");
 });
 
 test("an export does not write over other files", async () => {
-  const config = machine(undefined);
+  const config = homeWithFakeOpenClaw(undefined);
   await expect(writePlugin(config.home, config, {})).rejects.toThrow("it holds other files");
 });
 
 test("a scan expects our plugin, and no other under its name", async () => {
-  const config = machine(NEW_FLAGS);
+  const config = homeWithFakeOpenClaw(NEW_FLAGS);
   using store = openStore(join(config.home, "secops.db"));
-  await news(config, store);
+  await scanForChanges(config, store);
   await installPlugin(config, { overrides: {}, store });
-  expect(await news(config, store)).toEqual([]);
+  expect(await scanForChanges(config, store)).toEqual([]);
 
   const { path } = await installPlugin(config, { overrides: { mode: "block" }, store });
   writeFileSync(join(path, "index.js"), "export default {};");
-  expect(await news(config, store)).toEqual([expect.stringContaining("New plugin secops")]);
+  expect(await scanForChanges(config, store)).toEqual([expect.stringContaining("New plugin secops")]);
 });

@@ -2,15 +2,15 @@
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf } from "../../shared/records/json.ts";
-import { BrokenRecord, parseValue, readDocument, readText } from "./document.ts";
-import { configPathOf, type StateFolder } from "./folder.ts";
-import { asMounted } from "./mounted.ts";
+import { parseValue, readDocument, readText, UnreadableRecordError } from "./document.ts";
+import { findConfigPath, type StateFolder } from "./folder.ts";
+import { resolveMountedPath } from "./mounted-path.ts";
 
-const MOST_INCLUDES = 100;
-const DEEPEST = 64;
+const MAX_INCLUDES = 100;
+const MAX_DEPTH = 64;
 const VARIABLE = /\$?\$\{([A-Z_][A-Z0-9_]*)\}/g;
 
-export interface RuntimeConfig {
+export interface OpenClawConfig {
   path: string;
   /** With its includes merged in; empty when there is no file, which leaves the runtime on its defaults. */
   fields: Fields;
@@ -22,10 +22,10 @@ export interface RuntimeConfig {
   paths(value: unknown): string[];
 }
 
-export async function readConfig(folder: StateFolder): Promise<RuntimeConfig> {
-  const path = configPathOf(folder);
+export async function readConfig(folder: StateFolder): Promise<OpenClawConfig> {
+  const path = findConfigPath(folder);
   const root = await readDocument(path);
-  const reading: Reading = { includes: 0, changedAt: root?.changedAt ?? 0, hasVariables: false };
+  const reading: ReadProgress = { includes: 0, changedAt: root?.changedAt ?? 0, hasVariables: false };
   const fields = fieldsOf(await expand(root?.fields ?? {}, { path, depth: 0 }, reading));
   const own = fieldsOf(fields.env);
   const dotEnv = reading.hasVariables ? await readText(join(folder.path, ".env")).catch(() => undefined) : undefined;
@@ -40,36 +40,36 @@ export async function readConfig(folder: StateFolder): Promise<RuntimeConfig> {
   function paths(value: unknown): string[] {
     const written = stringsOf(value).map((text) => substitute(text).trim());
     const usable = written.filter((text) => text !== "" && !text.includes("\0"));
-    const spelled = usable.map((text) => text.replace(/^~(?=\/|$)/, () => folder.home));
-    return spelled.map((text) => asMounted(resolve(folder.path, text), folder.path));
+    const expanded = usable.map((text) => text.replace(/^~(?=\/|$)/, () => folder.home));
+    return expanded.map((text) => resolveMountedPath(resolve(folder.path, text), folder.path));
   }
 
   return { path, fields, changedAt: root && reading.changedAt, substitute, paths };
 }
 
 /** The agents by ID, from the older list or the newer table. */
-export function agentsOf({ fields }: RuntimeConfig): Record<string, Fields> {
+export function configuredAgents({ fields }: OpenClawConfig): Record<string, Fields> {
   const { list, entries } = fieldsOf(fields.agents);
   const listed = listOf(list).map((agent, at) => [stringOf(fieldsOf(agent).id) ?? `${at}`, agent] as const);
   const all = [...listed, ...Object.entries(fieldsOf(entries))];
   return Object.fromEntries(all.map(([id, agent]) => [id.toLowerCase(), fieldsOf(agent)]));
 }
 
-interface Reading {
+interface ReadProgress {
   includes: number;
   changedAt: number;
   hasVariables: boolean;
 }
 
-interface Place {
+interface IncludePosition {
   path: string;
   depth: number;
 }
 
-async function expand(value: unknown, { path, depth }: Place, reading: Reading): Promise<unknown> {
+async function expand(value: unknown, { path, depth }: IncludePosition, reading: ReadProgress): Promise<unknown> {
   if (typeof value === "string") reading.hasVariables ||= value.includes("${");
   if (typeof value !== "object" || value === null) return value;
-  if (depth > DEEPEST) throw new BrokenRecord(path, "nested too deeply, or includes itself");
+  if (depth > MAX_DEPTH) throw new UnreadableRecordError(path, "nested too deeply, or includes itself");
   const inner = { path, depth: depth + 1 };
   const entries: [string, unknown][] = [];
   for (const [name, item] of Object.entries(value)) {
@@ -83,10 +83,11 @@ async function expand(value: unknown, { path, depth }: Place, reading: Reading):
   return entries.length === 0 ? included : merge(included, Object.fromEntries(entries));
 }
 
-async function include(path: string, from: Place, reading: Reading): Promise<unknown> {
-  if (++reading.includes > MOST_INCLUDES) throw new BrokenRecord(from.path, `more than ${MOST_INCLUDES} includes`);
+async function include(path: string, from: IncludePosition, reading: ReadProgress): Promise<unknown> {
+  if (++reading.includes > MAX_INCLUDES)
+    throw new UnreadableRecordError(from.path, `more than ${MAX_INCLUDES} includes`);
   const file = await readText(path);
-  if (file === undefined) throw new BrokenRecord(path, "included by the configuration, but does not exist");
+  if (file === undefined) throw new UnreadableRecordError(path, "included by the configuration, but does not exist");
   reading.changedAt = Math.max(reading.changedAt, file.changedAt);
   return await expand(parseValue(file.text, path), { path, depth: from.depth }, reading);
 }

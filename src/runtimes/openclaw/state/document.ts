@@ -2,15 +2,15 @@
 import { type Stats, statSync } from "node:fs";
 import { type Fields, isFields } from "../../shared/records/json.ts";
 import { encodingOf } from "../../shared/stream/encodings.ts";
-import { isAbsent, unreadable } from "../../shared/stream/failure.ts";
 import { openFile } from "../../shared/stream/input.ts";
+import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
 
-const LARGEST = 16 * 2 ** 20;
+const MAX_BYTES = 16 * 2 ** 20;
 /** What the parser says of text that is sound as far as it goes. */
 const CUT_SHORT = /end of input|unterminated/i;
 
 /** Why a record could not be read, in fixed words: the parser's own may quote a secret. */
-export class BrokenRecord extends Error {
+export class UnreadableRecordError extends Error {
   readonly locator: string;
 
   constructor(locator: string, reason: string) {
@@ -32,23 +32,23 @@ export async function readDocument(path: string): Promise<Document | undefined> 
 }
 
 /** For a file that only adds detail, and is no loss if it cannot be read. */
-export async function readDetail(path: string): Promise<Fields | undefined> {
+export async function readOptionalDocument(path: string): Promise<Fields | undefined> {
   return (await readDocument(path).catch(() => undefined))?.fields;
 }
 
 export async function readText(path: string): Promise<{ text: string; changedAt: number } | undefined> {
   try {
     const stats = statSync(path);
-    return { text: await contentOf(path, stats), changedAt: stats.ctimeMs };
+    return { text: await readContent(path, stats), changedAt: stats.ctimeMs };
   } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw new BrokenRecord(path, unreadable(error));
+    if (isNotFound(error)) return undefined;
+    throw new UnreadableRecordError(path, describeReadError(error));
   }
 }
 
 export function parseDocument(text: string, locator: string): Fields {
   const value = parseValue(text, locator);
-  if (!isFields(value)) throw new BrokenRecord(locator, "not a JSON object");
+  if (!isFields(value)) throw new UnreadableRecordError(locator, "not a JSON object");
   return value;
 }
 
@@ -57,12 +57,12 @@ export function parseValue(text: string, locator: string): unknown {
     // Trimming also removes a byte order mark.
     return Bun.JSON5.parse(text.trim());
   } catch {
-    throw new BrokenRecord(`${locator}:${brokenLine(text)}`, "not valid JSON5");
+    throw new UnreadableRecordError(`${locator}:${findErrorLine(text)}`, "not valid JSON5");
   }
 }
 
-async function contentOf(path: string, stats: Stats): Promise<string> {
-  if (stats.size > LARGEST) throw new Error(`it is larger than ${LARGEST / 2 ** 20} MiB`);
+async function readContent(path: string, stats: Stats): Promise<string> {
+  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MiB`);
   using input = openFile(path);
   if (encodingOf(input.head) === "zstd") throw new Error("it is compressed");
   const chunks: Buffer[] = [];
@@ -71,18 +71,18 @@ async function contentOf(path: string, stats: Stats): Promise<string> {
 }
 
 /** The parser names no line, so this finds the fewest lines that fail for more than ending early. */
-function brokenLine(text: string): number {
+function findErrorLine(text: string): number {
   const lines = text.trimEnd().split("\n");
   let [low, high] = [1, lines.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (isWrong(lines.slice(0, middle).join("\n").trim())) high = middle;
+    if (hasSyntaxError(lines.slice(0, middle).join("\n").trim())) high = middle;
     else low = middle + 1;
   }
   return low;
 }
 
-function isWrong(start: string): boolean {
+function hasSyntaxError(start: string): boolean {
   try {
     if (start !== "") Bun.JSON5.parse(start);
     return false;

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isAbsent } from "../../shared/stream/failure.ts";
 import { isPresent } from "../../shared/stream/presence.ts";
+import { isNotFound } from "../../shared/stream/read-errors.ts";
 
 /** In the order in which the runtime tries them. */
 export const CONFIG_NAMES = ["openclaw.json", "clawdbot.json", "moldbot.json", "moltbot.json"];
@@ -21,7 +21,7 @@ export interface StateFolder {
   env: Record<string, string | undefined>;
 }
 
-export function configPathOf({ path, config }: Pick<StateFolder, "path" | "config">): string {
+export function findConfigPath({ path, config }: Pick<StateFolder, "path" | "config">): string {
   const own = CONFIG_NAMES.map((name) => join(path, name));
   return config ?? own.find(isPresent) ?? join(path, "openclaw.json");
 }
@@ -31,23 +31,23 @@ export function configIdentity({ path, config }: StateFolder): string {
   return config ?? path;
 }
 
-export function holdsRecords(folder: string): boolean {
+export function hasStateFiles(folder: string): boolean {
   return [...CONFIG_NAMES, STATE_DATABASE, APPROVALS_FILE, JOBS_FILE].some((name) => isPresent(join(folder, name)));
 }
 
 /** Where its records and its additions usually lie. */
-export function recordPlaces(folder: StateFolder): string[] {
+export function pathsToWatch(folder: StateFolder): string[] {
   const parts = [APPROVALS_FILE, JOBS_FILE, STATE_DATABASE, "extensions", "skills", "workspace/skills"];
-  return [configPathOf(folder), ...parts.map((part) => join(folder.path, part))];
+  return [findConfigPath(folder), ...parts.map((part) => join(folder.path, part))];
 }
 
 /** The paths in a folder, which need not exist, without the hidden ones. */
-export function pathsIn(folder: string): string[] {
+export function listFolder(folder: string): string[] {
   try {
     const names = readdirSync(folder).filter((name) => !name.startsWith("."));
     return names.sort().map((name) => join(folder, name));
   } catch (error) {
-    if (isAbsent(error)) return [];
+    if (isNotFound(error)) return [];
     throw error;
   }
 }

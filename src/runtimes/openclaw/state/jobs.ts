@@ -12,67 +12,71 @@ import {
   stringOf,
   stringsOf,
 } from "../../shared/records/json.ts";
-import { REASONS } from "../../shared/records/parser.ts";
-import { timeOf } from "../../shared/records/time.ts";
-import { jobAction } from "../../shared/tools/administration.ts";
+import { SKIP_REASONS } from "../../shared/records/parser.ts";
+import { parseTimestamp } from "../../shared/records/time.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
-import type { RuntimeConfig } from "./config.ts";
-import { BrokenRecord, parseValue, readText } from "./document.ts";
+import { jobAction } from "../tools/administration.ts";
+import type { OpenClawConfig } from "./config.ts";
+import { parseValue, readText, UnreadableRecordError } from "./document.ts";
 import { JOBS_FILE, STATE_DATABASE } from "./folder.ts";
 import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
 import type { StateTables } from "./tables.ts";
 
 const JOBS = "jobs";
 /** Jobs that are gone stay known for a while: during an upgrade, a scan may find them in neither store. */
-const MOST_GONE = 500;
+const MAX_REMOVED_JOBS = 500;
 
 /** For the hash of each job's ID, the hash of its work and how often that has changed. */
-type Seen = [id: string, { work: string; revision: number }][];
+type JobsSnapshot = [id: string, { work: string; revision: number }][];
 
-interface Stores {
+interface JobStores {
   folder: string;
-  config: RuntimeConfig | undefined;
+  config: OpenClawConfig | undefined;
   tables: StateTables;
 }
 
-export async function jobChanges(stores: Stores, cursors: CursorLookup): Promise<Batch> {
-  const snapshot = openSnapshot<Seen>(cursors, `${stores.folder}#${JOBS}`);
+export async function jobChanges(stores: JobStores, cursors: CursorLookup): Promise<Batch> {
+  const snapshot = openSnapshot<JobsSnapshot>(cursors, `${stores.folder}#${JOBS}`);
   const known = new Map(snapshot.before);
   const { jobs, skipped } = await listJobs(stores);
-  const seen: Seen = [];
+  const seen: JobsSnapshot = [];
   const events: RecordEvent[] = [];
   for (const [id, { job, locator }] of jobs) {
     const action = jobAction(job);
     const recipient = stringOf(fieldsOf(job.delivery).to);
-    const duty = stringsOf([action.text, action.command, recipient && `(delivered to ${recipient})`]).join("\n");
+    const task = stringsOf([action.text, action.command, recipient && `(delivered to ${recipient})`]).join("\n");
     // Redacted first, since the hash of a short secret in known words could be reversed.
-    const work = shortHash(redact(duty));
+    const work = shortHash(redact(task));
     const earlier = known.get(id);
     known.delete(id);
     const revision = (earlier?.revision ?? 0) + (earlier?.work === work ? 0 : 1);
     seen.push([id, { work, revision }]);
     if (snapshot.before === undefined || earlier?.work === work) continue;
-    const time = snapshot.timeOf(timeOf(job.updatedAtMs ?? (earlier ? undefined : job.createdAtMs)));
-    const text = `Job ${action.name} ${earlier ? "changed" : "added"}: ${duty}`;
+    const time = snapshot.clampTime(parseTimestamp(job.updatedAtMs ?? (earlier ? undefined : job.createdAtMs)));
+    const text = `Job ${action.name} ${earlier ? "changed" : "added"}: ${task}`;
     const record = { time, locator, tool: JOBS, text, actions: [action] };
     events.push(recordEvent(recordThread(JOBS, stores.folder), [id, revision, time], record));
   }
-  return { ...snapshot.replace([...seen, ...[...known].slice(0, MOST_GONE)], events), skipped };
+  return { ...snapshot.replace([...seen, ...[...known].slice(0, MAX_REMOVED_JOBS)], events), skipped };
 }
 
 /** A job that is in both stores is taken from the table, which is the one that the runtime then runs. */
-async function listJobs({ folder, config, tables }: Stores): Promise<{ jobs: Map<string, Listed>; skipped: Skip[] }> {
+async function listJobs({
+  folder,
+  config,
+  tables,
+}: JobStores): Promise<{ jobs: Map<string, StoredJob>; skipped: Skip[] }> {
   const [file = join(folder, JOBS_FILE)] = config?.paths(fieldsOf(config.fields.cron).store) ?? [];
   const table = `${join(folder, STATE_DATABASE)}#cron_jobs`;
   const all = [
     ...(await jobsInFile(file)).map((job) => ({ job, locator: file })),
     ...tables.jobs.map((json) => ({ job: parseJson(json), locator: table })),
   ];
-  const jobs = new Map<string, Listed>();
+  const jobs = new Map<string, StoredJob>();
   const skipped: Skip[] = [];
   const uses = new Map<string, number>();
   for (const { job, locator } of all) {
-    if (!isFields(job)) skipped.push({ locator, reason: REASONS.malformed });
+    if (!isFields(job)) skipped.push({ locator, reason: SKIP_REASONS.malformed });
     // The runtime declares jobs of its own, such as its heartbeat.
     else if (stringOf(job.declarationKey) === undefined) {
       const id = redact(firstString(job, ["id", "jobId", "name"]) ?? "");
@@ -85,7 +89,7 @@ async function listJobs({ folder, config, tables }: Stores): Promise<{ jobs: Map
   return { jobs, skipped };
 }
 
-interface Listed {
+interface StoredJob {
   job: Fields;
   locator: string;
 }
@@ -95,6 +99,6 @@ async function jobsInFile(path: string): Promise<unknown[]> {
   if (file === undefined) return [];
   const store = parseValue(file.text, path);
   const jobs = isFields(store) ? store.jobs : store;
-  if (!Array.isArray(jobs)) throw new BrokenRecord(path, "holds no list of jobs");
+  if (!Array.isArray(jobs)) throw new UnreadableRecordError(path, "holds no list of jobs");
   return jobs;
 }

@@ -6,21 +6,21 @@ import type { RecordEvent } from "../../../contracts/mod.ts";
 import type { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
 import { hasColumns, readSchema } from "../../shared/sqlite/schema.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
+import { type ExistingTranscript, findTranscripts, readCallHashes } from "./existing-transcripts.ts";
 import { STATE_DATABASE } from "./folder.ts";
 import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
-import { callsInRows, type Kept, keptTranscripts } from "./transcripts.ts";
 
 const LEDGER = "ledger";
 const TABLE = "audit_events";
 const COLUMNS = ["sequence", "occurred_at", "action", "agent_id", "session_key", "session_id", "tool_call_id"];
 /** The ledger may be ahead of a transcript that is being written. */
-const SETTLING_MS = 2 * 60_000;
+const GRACE_PERIOD_MS = 2 * 60_000;
 /** Short of the 30 days after which the runtime prunes sessions and archives of its own accord. */
-const WATCHED_MS = 28 * 86_400_000;
+const WATCH_PERIOD_MS = 28 * 86_400_000;
 /** Such a session is never written to disk. */
 const INCOGNITO = /(?:^|:)incognito\b/i;
 
-interface Watched {
+interface WatchedSession {
   id: string;
   agent: string;
   key: string | null;
@@ -32,34 +32,34 @@ interface Watched {
   verified?: string;
 }
 
-interface Seen {
+interface LedgerSnapshot {
   sequence: number;
-  sessions: Watched[];
+  sessions: WatchedSession[];
 }
 
-interface Stores {
+interface LedgerLocation {
   folder: string;
   database: RuntimeDatabase;
   /** Agents' folders that the configuration puts elsewhere. */
   agentFolders: string[];
 }
 
-export async function missingTranscripts(stores: Stores, cursors: CursorLookup): Promise<Batch> {
+export async function missingTranscripts(stores: LedgerLocation, cursors: CursorLookup): Promise<Batch> {
   const { folder, database } = stores;
-  const snapshot = openSnapshot<Seen>(cursors, `${folder}#${LEDGER}`);
+  const snapshot = openSnapshot<LedgerSnapshot>(cursors, `${folder}#${LEDGER}`);
   const seen = await database.read((connection) => readLedger(connection, snapshot.before));
   const open = seen.sessions.filter(({ reported }) => !reported);
   if (open.length === 0) return snapshot.replace(seen, []);
-  const kept = await keptTranscripts(stores, new Set(open.map(({ id }) => id)));
+  const kept = await findTranscripts(stores, new Set(open.map(({ id }) => id)));
   const now = Date.now();
   const events: RecordEvent[] = [];
   for (const session of open) {
     const transcript = kept.sessions.get(session.id);
-    const isSettled = Math.abs(now - session.time) > SETTLING_MS;
+    const isSettled = Math.abs(now - session.time) > GRACE_PERIOD_MS;
     // Without its agent's folder this is a partial copy, unless we have seen the transcript in it.
     const isGone = !transcript && (session.wasKept || (isSettled && kept.agents.has(session.agent)));
     if (transcript) session.wasKept = true;
-    const lost = transcript && isSettled ? await lostCalls(database, session, transcript) : 0;
+    const lost = transcript && isSettled ? await countMissingCalls(database, session, transcript) : 0;
     if (!isGone && lost === 0) continue;
     session.reported = true;
     const value = isGone ? "is gone" : `lacks ${lost} of its tool calls`;
@@ -79,7 +79,7 @@ export async function missingTranscripts(stores: Stores, cursors: CursorLookup):
 }
 
 /** Adds the rows that are new. A session stays watched even if its rows are then deleted from the ledger. */
-function readLedger(connection: Database, before: Seen = { sequence: 0, sessions: [] }): Seen {
+function readLedger(connection: Database, before: LedgerSnapshot = { sequence: 0, sessions: [] }): LedgerSnapshot {
   const schema = readSchema(connection, [TABLE]);
   if (!schema.tables.has(TABLE)) return structuredClone(before);
   if (!hasColumns(schema, TABLE, COLUMNS)) throw new Error("it has a shape that this release does not know");
@@ -94,18 +94,24 @@ function readLedger(connection: Database, before: Seen = { sequence: 0, sessions
     GROUP BY session_id ORDER BY time`;
   const sessions = new Map(before.sessions.map((session) => [session.id, { ...session }]));
   // A ledger that has become shorter is another ledger.
-  for (const row of connection.query<Watched, [number]>(sql).all(sequence < before.sequence ? 0 : before.sequence)) {
+  for (const row of connection
+    .query<WatchedSession, [number]>(sql)
+    .all(sequence < before.sequence ? 0 : before.sequence)) {
     const key = row.key === null ? null : redact(String(row.key));
     if (!INCOGNITO.test(key ?? "")) sessions.set(row.id, { ...sessions.get(row.id), ...row, key });
   }
   // By the ledger's own clock, so that an old copy is judged as of its day; but one row from the future expires nothing.
   const newest = [...sessions.values()].reduce((latest, { time }) => Math.max(latest, time), 0);
-  const horizon = Math.min(newest, Date.now()) - WATCHED_MS;
+  const horizon = Math.min(newest, Date.now()) - WATCH_PERIOD_MS;
   return { sequence, sessions: [...sessions.values()].filter(({ time }) => time >= horizon) };
 }
 
 /** Comparing calls means reading the whole session, so it is done only for rows that have a gap or end too early. */
-async function lostCalls(ledger: RuntimeDatabase, session: Watched, { rows }: Kept): Promise<number> {
+async function countMissingCalls(
+  ledger: RuntimeDatabase,
+  session: WatchedSession,
+  { rows }: ExistingTranscript,
+): Promise<number> {
   if (rows === undefined || !(rows.hasGap || (rows.endsAt ?? session.time) < session.time)) return 0;
   const state = `${rows.count}:${session.time}`;
   if (session.verified === state) return 0;
@@ -113,7 +119,7 @@ async function lostCalls(ledger: RuntimeDatabase, session: Watched, { rows }: Ke
     SELECT DISTINCT tool_call_id AS hash FROM ${TABLE}
     WHERE session_id = ? AND action = 'tool.action.finished' AND tool_call_id LIKE 'sha256:%'`;
   const calls = await ledger.read((connection) => connection.query<{ hash: string }, [string]>(sql).all(session.id));
-  const present = await callsInRows(rows.database, session.id);
+  const present = await readCallHashes(rows.database, session.id);
   session.verified = state;
   return calls.filter(({ hash }) => !present.has(hash)).length;
 }

@@ -1,7 +1,7 @@
 /** The two conditions that are a finding for as long as they hold. The rest is for `openclaw security audit`. */
 import type { Notice, RecordEvent } from "../../../contracts/mod.ts";
-import { effectiveValue } from "./effective.ts";
-import type { Guards, Values } from "./guard-values.ts";
+import { effectiveValue } from "./effective-value.ts";
+import type { SecuritySettings, SettingValues } from "./security-settings.ts";
 import { recordEvent, recordThread } from "./snapshot.ts";
 
 const POSTURE = "posture";
@@ -9,7 +9,7 @@ const POSTURE = "posture";
 const NOT_EXPOSED = /^(?:loopback$|localhost$|127\.|::1$|\$\{)/;
 
 /** By the part of the configuration that it is about, the key of the record that raised each condition. */
-export type Standing = Record<string, string>;
+export type OpenConditions = Record<string, string>;
 
 interface Condition {
   scope: string;
@@ -27,42 +27,46 @@ interface Origin {
 
 /** Raises the conditions that have begun to hold, and mends those that have ceased to. */
 export function postureEvents(
-  { values, scopes }: Guards,
-  before: Standing,
+  { values, scopes }: SecuritySettings,
+  before: OpenConditions,
   { identity, locator, occasion }: Origin,
-): { standing: Standing; events: RecordEvent[] } {
-  const conditions = [...openGateway(values), ...scopes.flatMap((scope) => openChannel(values, scope))];
+): { standing: OpenConditions; events: RecordEvent[] } {
+  const conditions = [...gatewayConditions(values), ...scopes.flatMap((scope) => channelConditions(values, scope))];
   // It is the present that is reported, so `--since` must not hide a condition for being old.
-  const place = { time: Date.now(), locator, tool: POSTURE };
-  const threadOf = (scope: string): RecordEvent["session"] => recordThread(`${POSTURE} ${scope}`, identity);
-  const standing: Standing = {};
+  const common = { time: Date.now(), locator, tool: POSTURE };
+  const scopeThread = (scope: string): RecordEvent["session"] => recordThread(`${POSTURE} ${scope}`, identity);
+  const standing: OpenConditions = {};
   const events: RecordEvent[] = [];
   for (const { scope, notice, cause } of conditions) {
     const actions = [{ type: "notice", notice, target: scope.replace(/^channels\./, ""), value: cause } as const];
-    const raised = recordEvent(threadOf(scope), occasion, { ...place, text: `${scope} has ${cause}`, actions });
+    const raised = recordEvent(scopeThread(scope), occasion, { ...common, text: `${scope} has ${cause}`, actions });
     standing[scope] = before[scope] ?? raised.key;
     if (before[scope] === undefined) events.push(raised);
   }
   for (const [scope, mends] of Object.entries(before)) {
     if (scope in standing) continue;
-    events.push(recordEvent(threadOf(scope), [mends], { ...place, text: `${scope} is mended`, actions: [], mends }));
+    events.push(
+      recordEvent(scopeThread(scope), [mends], { ...common, text: `${scope} is mended`, actions: [], mends }),
+    );
   }
   return { standing, events };
 }
 
 /** Only `none` switches authentication off. With no mode the runtime wants a token, which may be in its environment. */
-function openGateway(values: Values): Condition[] {
+function gatewayConditions(values: SettingValues): Condition[] {
   const bind = effectiveValue(values, "gateway.bind");
-  const ways = [
+  const exposures = [
     ...(NOT_EXPOSED.test(bind) ? [] : [`bind ${bind}`]),
     ...(values["gateway.tailscale.mode"] === "funnel" ? ["tailscale.mode funnel"] : []),
   ];
   const mode = values["gateway.auth.mode"] ?? values["gateway.auth"];
-  if (ways.length === 0 || (mode !== "none" && mode !== "off")) return [];
-  return [{ scope: "gateway", notice: "gateway-unauthenticated", cause: `${ways.join(", ")} and auth.mode ${mode}` }];
+  if (exposures.length === 0 || (mode !== "none" && mode !== "off")) return [];
+  return [
+    { scope: "gateway", notice: "gateway-unauthenticated", cause: `${exposures.join(", ")} and auth.mode ${mode}` },
+  ];
 }
 
-function openChannel(values: Values, scope: string): Condition[] {
+function channelConditions(values: SettingValues, scope: string): Condition[] {
   const [policyName, sendersName] = [`${scope}.dmPolicy`, `${scope}.allowFrom`];
   // An account that only inherits is covered by its channel.
   if (!scope.startsWith("channels.") || !(policyName in values || sendersName in values)) return [];

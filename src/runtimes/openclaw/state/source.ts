@@ -4,25 +4,25 @@ import { dirname, join } from "node:path";
 import { fieldsOf } from "../../shared/records/json.ts";
 import { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
 import { failedBatch } from "../../shared/stream/batch.ts";
-import { unreadable } from "../../shared/stream/failure.ts";
 import { isPresent } from "../../shared/stream/presence.ts";
+import { describeReadError } from "../../shared/stream/read-errors.ts";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
+import { newExtensions } from "../extensions/additions.ts";
+import { listInstalled, listSkills } from "../extensions/installed.ts";
 import { OPENCLAW } from "../transcript.ts";
-import { additions } from "./additions.ts";
-import { agentsOf, type RuntimeConfig, readConfig } from "./config.ts";
-import { BrokenRecord } from "./document.ts";
-import { configIdentity, configPathOf, STATE_DATABASE, type StateFolder } from "./folder.ts";
-import { listInstalled, listSkills } from "./installed.ts";
+import { configuredAgents, type OpenClawConfig, readConfig } from "./config.ts";
+import { UnreadableRecordError } from "./document.ts";
+import { configIdentity, findConfigPath, STATE_DATABASE, type StateFolder } from "./folder.ts";
 import { jobChanges } from "./jobs.ts";
 import { missingTranscripts } from "./ledger.ts";
-import { approvalChanges, settingChanges } from "./settings.ts";
+import { approvalChanges, settingChanges } from "./setting-changes.ts";
 import { NO_TABLES, readStateTables } from "./tables.ts";
 
 export interface StateOptions {
   /** Only the configuration was asked for. */
   settingsOnly?: boolean;
   /** It is in a usual place of its owner's, and so also loads that user's own skills. */
-  isOurs?: boolean;
+  isDefaultLocation?: boolean;
 }
 
 /** A record that cannot be read is a skip. Its snapshot stays as it was, and so do those that depend on it. */
@@ -34,8 +34,10 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       try {
         return await step();
       } catch (error) {
-        const isNamed = error instanceof BrokenRecord;
-        batches.push(isNamed ? failedBatch(error.locator, error.message) : failedBatch(locator, unreadable(error)));
+        const isNamed = error instanceof UnreadableRecordError;
+        batches.push(
+          isNamed ? failedBatch(error.locator, error.message) : failedBatch(locator, describeReadError(error)),
+        );
         return undefined;
       }
     }
@@ -44,7 +46,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       await attempt(locator, async () => batches.push(await step()));
     }
 
-    async function compareRest(config: RuntimeConfig | undefined): Promise<void> {
+    async function compareRest(config: OpenClawConfig | undefined): Promise<void> {
       const { path } = folder;
       const databasePath = join(path, STATE_DATABASE);
       using database = isPresent(databasePath) ? new RuntimeDatabase(realpathSync(databasePath)) : undefined;
@@ -54,25 +56,27 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       await compare(path, () => jobChanges({ folder: path, config, tables }, cursors));
       if (config === undefined) return;
       const owner = { folder: path, identity: configIdentity(folder) };
-      await compare(path, async () => additions(await listInstalled(folder, config, tables.plugins), owner, cursors));
+      await compare(path, async () =>
+        newExtensions(await listInstalled(folder, config, tables.plugins), owner, cursors),
+      );
       // With a store of the user's own choosing, a transcript that is not here is not missing.
       if (database === undefined || fieldsOf(config.fields.session).store !== undefined) return;
-      const agentFolders = config.paths(Object.values(agentsOf(config)).map(({ agentDir }) => agentDir));
+      const agentFolders = config.paths(Object.values(configuredAgents(config)).map(({ agentDir }) => agentDir));
       await compare(`${databasePath}#audit_events`, () =>
         missingTranscripts({ folder: path, database, agentFolders }, cursors),
       );
     }
 
-    const config = await attempt(configPathOf(folder), () => readConfig(folder));
+    const config = await attempt(findConfigPath(folder), () => readConfig(folder));
     if (config) await compare(config.path, () => settingChanges(folder, config, cursors));
     if (!options.settingsOnly) await compareRest(config);
-    if (!options.settingsOnly && (options.isOurs || dirname(folder.path) === folder.home)) {
+    if (!options.settingsOnly && (options.isDefaultLocation || dirname(folder.path) === folder.home)) {
       // Every profile loads these, so they have a snapshot of their own.
       const root = join(folder.home, ".agents/skills");
-      await compare(root, () => additions(listSkills(root), { folder: root, identity: root }, cursors));
+      await compare(root, () => newExtensions(listSkills(root), { folder: root, identity: root }, cursors));
     }
     yield* batches.filter(({ cursors, skipped }) => cursors.size + skipped.length > 0);
   }
 
-  return { runtime: OPENCLAW, path: configPathOf(folder), bytes: 0, read };
+  return { runtime: OPENCLAW, path: findConfigPath(folder), bytes: 0, read };
 }

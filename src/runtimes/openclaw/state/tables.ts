@@ -1,7 +1,7 @@
 /** The few rows of the state database that we compare between scans. Its other tables hold credentials. */
 import type { Database } from "bun:sqlite";
 import { type Fields, fieldsOf, parseJson } from "../../shared/records/json.ts";
-import { timeOf } from "../../shared/records/time.ts";
+import { parseTimestamp } from "../../shared/records/time.ts";
 import { hasColumns, readSchema } from "../../shared/sqlite/schema.ts";
 
 const COLUMNS = {
@@ -37,12 +37,12 @@ export function readStateTables(database: Database): StateTables {
   const [index] = select("config_machine_state", "value_json AS json", "state_key = 'plugins.installedIndex'");
   const [earlierIndex] = select("installed_plugin_index", "install_records_json AS json");
   return {
-    approvals: policy && { json: String(policy.json), changedAt: timeOf(policy.time) },
+    approvals: policy && { json: String(policy.json), changedAt: parseTimestamp(policy.time) },
     jobs: select("cron_jobs", "job_json AS json").map(({ json }) => String(json)),
-    plugins: { ...objectIn(earlierIndex), ...fieldsOf(fieldsOf(objectIn(index).index).installRecords) },
+    plugins: { ...parseJsonColumn(earlierIndex), ...fieldsOf(fieldsOf(parseJsonColumn(index).index).installRecords) },
   };
 }
 
-function objectIn(row: Fields | undefined): Fields {
+function parseJsonColumn(row: Fields | undefined): Fields {
   return fieldsOf(parseJson(String(row?.json)));
 }

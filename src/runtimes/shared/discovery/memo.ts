@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { databaseStamp } from "../sqlite/runtime-database.ts";
 import { stampOf } from "../stream/input.ts";
-import type { Format } from "./sniff.ts";
+import type { Format } from "./detect-format.ts";
 
 /** A commit shows some time after its bytes are in a database's log, so a stamp must be this old to prove anything. */
-const COMMIT_MS = 10_000;
+const COMMIT_DELAY_MS = 10_000;
 
 /** What the head of a file says about it. */
 export interface Inspection {
@@ -34,7 +34,7 @@ export class SourceMemo {
     const stamp = entry?.inspection.format === "sqlite" ? databaseStamp(path) : stampOf(statSync(path));
     if (entry?.stamp !== stamp) {
       const inspection = await inspect();
-      const settlesAt = inspection.format === "sqlite" ? performance.now() + COMMIT_MS : 0;
+      const settlesAt = inspection.format === "sqlite" ? performance.now() + COMMIT_DELAY_MS : 0;
       entry = { stamp, inspection, settlesAt, isDrained: false, search: 0 };
       this.#entries.set(path, entry);
     }
@@ -48,7 +48,7 @@ export class SourceMemo {
     if (!entry) return source;
     return entry.isDrained
       ? { ...source, isDrained: true }
-      : { ...source, read: (cursors) => drain(source, cursors, entry) };
+      : { ...source, read: (cursors) => readAndTrack(source, cursors, entry) };
   }
 
   /** Ends a search. */
@@ -59,7 +59,7 @@ export class SourceMemo {
 }
 
 /** Only a read without a batch counts, since a batch may yet fail to be stored. */
-async function* drain(source: Source, cursors: CursorLookup, entry: Entry): AsyncIterable<Batch> {
+async function* readAndTrack(source: Source, cursors: CursorLookup, entry: Entry): AsyncIterable<Batch> {
   let isDrained = performance.now() >= entry.settlesAt;
   for await (const batch of source.read(cursors)) {
     isDrained = false;

@@ -4,7 +4,7 @@ import { CODEX, codexParser } from "../../codex/rollout.ts";
 import { configAuditParser } from "../../openclaw/config-audit.ts";
 import { agentParts, stateParts } from "../../openclaw/database-parts.ts";
 import { classifyDatabase, isOpenClawDatabaseName, readOpenClawSchema } from "../../openclaw/database-schema.ts";
-import { isCheckpoint, sessionInName } from "../../openclaw/file-names.ts";
+import { isCheckpoint, sessionIdFromFileName } from "../../openclaw/file-names.ts";
 import { gatewayLogSource, isGatewayLogName } from "../../openclaw/gateway-log.ts";
 import type { SessionIndex } from "../../openclaw/session-index.ts";
 import { OPENCLAW, openClawParser, type TranscriptOrigin } from "../../openclaw/transcript.ts";
@@ -12,12 +12,12 @@ import type { Source } from "../../source.ts";
 import type { ParserFactory } from "../records/parser.ts";
 import { databaseSource } from "../sqlite/database-source.ts";
 import { RuntimeDatabase } from "../sqlite/runtime-database.ts";
-import { codeOf, unreadable } from "../stream/failure.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { openFile } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
+import { codeOf, describeReadError } from "../stream/read-errors.ts";
+import { type Format, sniff } from "./detect-format.ts";
 import type { Inspection, SourceMemo } from "./memo.ts";
-import { type Format, sniff } from "./sniff.ts";
 
 /** Files that lie beside transcripts and are none. Those with credentials are named so that they are never opened. */
 const SIDE_FILE =
@@ -62,7 +62,7 @@ export async function recognise(path: string, { named, index, memo }: RecogniseO
   } catch (error) {
     // The runtimes rename and remove files all the time.
     if (!likely || codeOf(error) === "ENOENT") return OTHER;
-    return { kind: isRuntimeDatabase ? "error" : "skip", reason: unreadable(error) };
+    return { kind: isRuntimeDatabase ? "error" : "skip", reason: describeReadError(error) };
   }
 }
 
@@ -94,15 +94,22 @@ async function readerOf(
     case "config-audit":
       return [OPENCLAW, (saved) => configAuditParser(path, saved)];
     case "claude-code":
-      return [CLAUDE_CODE, (saved) => claudeCodeParser(sessionInName(path), saved)];
+      return [CLAUDE_CODE, (saved) => claudeCodeParser(sessionIdFromFileName(path), saved)];
     case "codex":
-      return [CODEX, (saved) => codexParser(THREAD_IN_NAME.exec(basename(path))?.[1] ?? sessionInName(path), saved)];
+      return [
+        CODEX,
+        (saved) => codexParser(THREAD_IN_NAME.exec(basename(path))?.[1] ?? sessionIdFromFileName(path), saved),
+      ];
     case "replay":
       // Loaded late, because compiling its schema would slow every start.
-      return ["replay", (await import("../../replay.ts")).replayParser];
+      return ["replay", (await import("../secops-files/replay-parser.ts")).replayParser];
   }
 }
 
 function originOf(path: string, index: SessionIndex): TranscriptOrigin {
-  return { id: sessionInName(path), overridesHeader: isCheckpoint(path), namesOf: (id) => index(dirname(path), id) };
+  return {
+    id: sessionIdFromFileName(path),
+    overridesHeader: isCheckpoint(path),
+    namesOf: (id) => index(dirname(path), id),
+  };
 }

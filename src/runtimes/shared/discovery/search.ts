@@ -5,9 +5,9 @@ import type { StateFolder } from "../../openclaw/state/folder.ts";
 import type { StateOptions } from "../../openclaw/state/source.ts";
 import type { Discovery } from "../../source.ts";
 import type { SourceMemo } from "./memo.ts";
-import type { Found } from "./order.ts";
+import type { Found } from "./reading-order.ts";
 import { type Recognition, recognise } from "./recognise.ts";
-import { filesUnder } from "./walk.ts";
+import { walkFiles } from "./walk.ts";
 
 /** What one discovery has met so far. */
 export interface Search extends Pick<Discovery, "skipped" | "errors" | "watched">, Pick<StateFolder, "home" | "env"> {
@@ -34,7 +34,7 @@ export async function searchPath(
   const root = realpathSync(path);
   search.watched.add(root);
   const kinds = new Set<Recognition["kind"]>();
-  const files = named ? [root] : filesUnder(root, search);
+  const files = named ? [root] : walkFiles(root, search);
   for (const file of files) {
     const known = search.seen.get(file);
     kinds.add(known === undefined || (named && known === "other") ? await examine(search, file, named) : known);
@@ -51,7 +51,7 @@ async function examine(search: Search, path: string, named: boolean): Promise<Re
   return recognition.kind;
 }
 
-export function realPathIfAny(path: string): string {
+export function realPathOrResolved(path: string): string {
   try {
     return realpathSync(path);
   } catch {

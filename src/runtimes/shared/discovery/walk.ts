@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import type { Skip } from "../../../contracts/mod.ts";
-import { codeOf, unreadable } from "../stream/failure.ts";
+import { codeOf, describeReadError } from "../stream/read-errors.ts";
 
 /** Claude Code keeps large outputs in `tool-results`, and one of them may be a transcript that was printed. */
 const NEVER_ENTERED = new Set(["node_modules", ".git", "tool-results"]);
@@ -16,7 +16,7 @@ export interface WalkOptions {
 }
 
 /** The real paths of the regular files under a folder, whose path must be real too. */
-export function filesUnder(root: string, { exclude, skipped, watched }: WalkOptions): string[] {
+export function walkFiles(root: string, { exclude, skipped, watched }: WalkOptions): string[] {
   const excluded = exclude.filter((path) => !isWithin(root, path));
   const files: string[] = [];
   // A set is iterated in order of insertion, including what is added on the way, and enters no folder twice.
@@ -39,7 +39,7 @@ export function filesUnder(root: string, { exclude, skipped, watched }: WalkOpti
       step();
     } catch (error) {
       const leadsNowhere = codeOf(error) === "ENOENT" || codeOf(error) === "ELOOP";
-      if (!leadsNowhere) skipped.push({ locator, reason: unreadable(error) });
+      if (!leadsNowhere) skipped.push({ locator, reason: describeReadError(error) });
     }
   }
 

@@ -2,7 +2,7 @@ import { type Fields, fieldsOf, isFields, parseJson } from "./json.ts";
 import { readLiteral } from "./literal.ts";
 
 /** A call's arguments, from an object or from JSON text, which an interrupted stream may have cut anywhere. */
-export function argumentsOf(value: unknown): Fields {
+export function parseArguments(value: unknown): Fields {
   if (typeof value !== "string") return fieldsOf(value);
   const parsed = parseJson(value);
   return isFields(parsed) ? parsed : fieldsOf(readLiteral({ text: value, at: 0 }));

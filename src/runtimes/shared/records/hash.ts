@@ -1,4 +1,4 @@
-const LONGEST_ID = 128;
+const MAX_ID_LENGTH = 128;
 
 /** 64 bits in base 36. Keys and cursors are made of these, so the algorithm is named, not left to Bun's default. */
 export function shortHash(data: string | Uint8Array): string {
@@ -6,10 +6,10 @@ export function shortHash(data: string | Uint8Array): string {
 }
 
 /** An ID from a record, fit for a key or a cursor: one of absurd length is replaced by its hash. */
-export function idOf(value: unknown): string | undefined {
+export function parseRecordId(value: unknown): string | undefined {
   if (typeof value === "number") return String(value);
   if (typeof value !== "string" || value === "") return undefined;
-  return value.length <= LONGEST_ID ? value : shortHash(value);
+  return value.length <= MAX_ID_LENGTH ? value : shortHash(value);
 }
 
 /** Whether an ID is long and varied enough to have been drawn at random, unlike `call_1` or `toolu_000000000007`. */

@@ -35,7 +35,7 @@ export function firstString(fields: Fields, names: readonly string[]): string | 
 }
 
 /** The text of a message's content, which is a string or a list of blocks. */
-export function textOf(content: unknown): string {
+export function contentText(content: unknown): string {
   if (typeof content === "string") return content;
   let text = "";
   for (const block of listOf(content)) {

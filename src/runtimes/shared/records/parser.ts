@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 import { type Fields, isFields, parseJson } from "./json.ts";
-import { readLiteral, type Scan } from "./literal.ts";
+import { readLiteral, type Scanner } from "./literal.ts";
 
 /** Turns the records of one stream into events. All that it remembers between records is in `state`. */
 export interface Parser {
@@ -18,7 +18,7 @@ export interface Parser {
 export type ParserFactory = (saved: object | undefined) => Parser;
 
 /** Reasons for a skip. They are fixed words, because a record's own text may hold a secret. */
-export const REASONS = {
+export const SKIP_REASONS = {
   corrupt: "not valid JSON",
   encoding: "not valid UTF-8",
   oversize: `record is larger than ${LIMITS.recordBytes / 2 ** 20} MiB`,
@@ -28,13 +28,13 @@ export const REASONS = {
 } as const;
 
 /** The text of some bytes, or undefined when they are not UTF-8. */
-export function decode(bytes: Buffer, start = 0, end = bytes.length): string | undefined {
+export function decodeUtf8(bytes: Buffer, start = 0, end = bytes.length): string | undefined {
   const text = bytes.toString("utf8", start, end);
   return text.includes("\uFFFD") && !isUtf8(bytes.subarray(start, end)) ? undefined : text;
 }
 
 /** Gives one line or row to a parser. Whatever is wrong with it becomes a skip. */
-export function feed(parser: Parser, text: string, locator: string, batch: Batch): void {
+export function feedParser(parser: Parser, text: string, locator: string, batch: Batch): void {
   const value = parseJson(text);
   const reason = value === undefined ? readDamaged(parser, text, locator, batch) : read(parser, value, locator, batch);
   if (reason !== undefined) batch.skipped.push({ locator, reason });
@@ -46,7 +46,7 @@ export function leadingRecords(line: string): { records: Fields[]; rest: string 
   // Trimming also removes a byte order mark.
   let rest = line.trim();
   while (rest.startsWith("{")) {
-    const scan: Scan = { text: rest, at: 0 };
+    const scan: Scanner = { text: rest, at: 0 };
     readLiteral(scan);
     const record = parseJson(rest.slice(0, scan.at));
     if (!isFields(record)) break;
@@ -57,7 +57,7 @@ export function leadingRecords(line: string): { records: Fields[]; rest: string 
 }
 
 /** The record that ends a line which starts with something else. */
-export function recordAfterStray(line: string): Fields | undefined {
+export function recordAfterGarbage(line: string): Fields | undefined {
   const start = line.indexOf('{"', 1);
   const record = start < 0 ? undefined : parseJson(line.slice(start));
   return isFields(record) ? record : undefined;
@@ -80,7 +80,7 @@ function readDamaged(parser: Parser, text: string, locator: string, batch: Batch
   let reason: string | undefined;
   for (const record of records) reason = read(parser, record, locator, batch) ?? reason;
   if (rest === "") return reason;
-  const hidden = recordAfterStray(rest);
+  const hidden = recordAfterGarbage(rest);
   if (hidden !== undefined) parser.salvage?.(hidden);
-  return REASONS.corrupt;
+  return SKIP_REASONS.corrupt;
 }

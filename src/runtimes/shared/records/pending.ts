@@ -1,8 +1,8 @@
 /** Calls that never get a result would otherwise grow the cursor without end. */
-const MOST_PENDING = 256;
+const MAX_PENDING = 256;
 
 /** A call that waits for its result, or a background command that waits for its exit. */
-export interface Pending {
+export interface PendingCall {
   /** What the later record will call it. */
   id: string;
   /** The key of the call's event. */
@@ -11,11 +11,11 @@ export interface Pending {
 }
 
 export function addPending<T>(pending: T[], entry: T): void {
-  if (pending.push(entry) > MOST_PENDING) pending.shift();
+  if (pending.push(entry) > MAX_PENDING) pending.shift();
 }
 
 /** Removes and gives the latest entry of that ID: providers reuse IDs within a session. */
-export function takePending<T extends Pending>(pending: T[], id: string | undefined): T | undefined {
+export function takePending<T extends PendingCall>(pending: T[], id: string | undefined): T | undefined {
   const index = pending.findLastIndex((entry) => entry.id === id);
   if (index < 0) return undefined;
   return index === pending.length - 1 ? pending.pop() : pending.splice(index, 1)[0];

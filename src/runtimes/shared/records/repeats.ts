@@ -1,6 +1,6 @@
 import { shortHash } from "./hash.ts";
 
-const MOST_REMEMBERED = 256;
+const MAX_REMEMBERED_KEYS = 256;
 
 /** The hash of a key, how often it has occurred, and the record that it was last seen in. */
 export type Repeat = [name: string, count: number, record: string];
@@ -9,11 +9,11 @@ export type Repeat = [name: string, count: number, record: string];
  * Numbers the occurrences of a key that is not unique, such as a second `call_1` with the same command. Every copy
  * of a transcript numbers them alike. Meeting the same `record` again is no new occurrence.
  */
-export function numberRepeat(repeats: Repeat[], key: string, record = ""): string {
+export function numberRepeatedKey(repeats: Repeat[], key: string, record = ""): string {
   const name = shortHash(key);
   const index = repeats.findLastIndex((repeat) => repeat[0] === name);
   const [, before = 0, last] = (index < 0 ? undefined : repeats.splice(index, 1)[0]) ?? [];
   const count = record !== "" && record === last ? before : before + 1;
-  if (repeats.push([name, count, record]) > MOST_REMEMBERED) repeats.shift();
+  if (repeats.push([name, count, record]) > MAX_REMEMBERED_KEYS) repeats.shift();
   return count === 1 ? key : `${key}#${count}`;
 }

@@ -4,7 +4,7 @@ const EPOCH = /^\d{9,19}(\.\d+)?$/;
 const YEAR_10000 = 253_402_300_800_000;
 
 /** Epoch milliseconds from an ISO time or an epoch number. A time without an offset is UTC, whatever our own zone. */
-export function timeOf(value: unknown): number | undefined {
+export function parseTimestamp(value: unknown): number | undefined {
   const time = typeof value === "string" ? fromText(value) : typeof value === "number" ? fromEpoch(value) : Number.NaN;
   return time >= 0 && time < YEAR_10000 ? time : undefined;
 }

@@ -1,16 +1,16 @@
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { emptyBatch, failedBatch, isFull } from "../stream/batch.ts";
 import { encodeCursor, isFinished } from "../stream/cursor.ts";
-import { unreadable } from "../stream/failure.ts";
-import { databaseStamp, hasLog, isLocked, RuntimeDatabase } from "./runtime-database.ts";
+import { describeReadError } from "../stream/read-errors.ts";
+import { databaseStamp, hasWriteAheadLog, isLocked, RuntimeDatabase } from "./runtime-database.ts";
 
 /** A piece of a database with a cursor of its own. Damage to one does not keep the others from being read. */
-export interface Part {
+export interface DatabasePart {
   name: string;
   read(cursor: string | undefined): AsyncIterable<Batch>;
 }
 
-export type ListParts = (database: RuntimeDatabase) => Promise<Part[]>;
+export type ListParts = (database: RuntimeDatabase) => Promise<DatabasePart[]>;
 
 export function databaseSource(file: Omit<Source, "read">, listParts: ListParts): Source {
   const { runtime, path, bytes } = file;
@@ -18,7 +18,7 @@ export function databaseSource(file: Omit<Source, "read">, listParts: ListParts)
   async function* readParts(cursors: CursorLookup): AsyncIterable<Batch> {
     try {
       // A commit becomes visible after its bytes are in the log, so only the stamp of a stopped database proves much.
-      const stamp = hasLog(path) ? undefined : databaseStamp(path);
+      const stamp = hasWriteAheadLog(path) ? undefined : databaseStamp(path);
       if (stamp !== undefined && isFinished(cursors(path), stamp)) return;
       using database = new RuntimeDatabase(path);
       let isWhole = true;
@@ -28,21 +28,21 @@ export function databaseSource(file: Omit<Source, "read">, listParts: ListParts)
         } catch (error) {
           if (isLocked(error)) throw error;
           isWhole = false;
-          yield failedBatch(part.name, unreadable(error));
+          yield failedBatch(part.name, describeReadError(error));
         }
       }
       if (isWhole && stamp !== undefined)
         yield { ...emptyBatch(), cursors: new Map([[path, encodeCursor({}, stamp)]]) };
     } catch (error) {
-      yield failedBatch(path, unreadable(error));
+      yield failedBatch(path, describeReadError(error));
     }
   }
 
-  return { runtime, path, bytes, read: (cursors) => joinSmall(readParts(cursors)) };
+  return { runtime, path, bytes, read: (cursors) => mergeSmallBatches(readParts(cursors)) };
 }
 
 /** Thousands of short sessions should not cost a commit each. */
-async function* joinSmall(batches: AsyncIterable<Batch>): AsyncIterable<Batch> {
+async function* mergeSmallBatches(batches: AsyncIterable<Batch>): AsyncIterable<Batch> {
   let joined: Batch | undefined;
   let outputBytes = 0;
   for await (const batch of batches) {

@@ -3,10 +3,10 @@ import { zstdDecompressSync } from "node:zlib";
 import { LIMITS } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 import { shortHash } from "../records/hash.ts";
-import { decode, feed, type Parser, type ParserFactory, REASONS } from "../records/parser.ts";
+import { decodeUtf8, feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { BATCH_BYTES, BATCH_ITEMS, emptyBatch, isFull } from "../stream/batch.ts";
 import { decodeCursor, encodeCursor } from "../stream/cursor.ts";
-import { codeOf } from "../stream/failure.ts";
+import { codeOf } from "../stream/read-errors.ts";
 import type { RuntimeDatabase } from "./runtime-database.ts";
 
 /** One record in a table. */
@@ -67,7 +67,12 @@ export async function* readRows(
       inflated += readRow(parser, row, `${stream.name}/${row.label}`, batch);
       batch.bytes += row.size ?? 0;
       if (row !== page.rows.at(-1) && !isFull(batch, inflated)) continue;
-      cursor = { generation: page.generation, position: row.position, anchor: anchorOf(row), state: parser.state };
+      cursor = {
+        generation: page.generation,
+        position: row.position,
+        anchor: rowFingerprint(row),
+        state: parser.state,
+      };
       batch.cursors.set(stream.name, encodeCursor(cursor));
       yield batch;
       batch = emptyBatch();
@@ -80,7 +85,7 @@ function readPage(database: Database, stream: RowStream, cursor: RowCursor | und
   const generation = stream.generation?.(database);
   const query = database.query<Row, [number, ...string[]]>(stream.sql);
   const last = cursor === undefined ? null : query.get(cursor.position, ...stream.parameters);
-  const continues = last !== null && cursor?.generation === generation && cursor?.anchor === anchorOf(last);
+  const continues = last !== null && cursor?.generation === generation && cursor?.anchor === rowFingerprint(last);
   const rows: Row[] = [];
   let bytes = 0;
   for (const row of query.iterate(continues ? last.position + 1 : Number.MIN_SAFE_INTEGER, ...stream.parameters)) {
@@ -90,26 +95,26 @@ function readPage(database: Database, stream: RowStream, cursor: RowCursor | und
   return { generation, continues, rows, isLast: true };
 }
 
-function anchorOf(row: Row): string {
+function rowFingerprint(row: Row): string {
   return `${row.position}:${shortHash(row.data ?? "")}`;
 }
 
 /** Gives the size of the record's text. */
 function readRow(parser: Parser, row: Row, locator: string, batch: Batch): number {
-  const bytes = bytesOf(row);
-  const text = typeof bytes === "string" ? undefined : decode(bytes);
-  if (text !== undefined) feed(parser, text, locator, batch);
-  else batch.skipped.push({ locator, reason: typeof bytes === "string" ? bytes : REASONS.encoding });
+  const bytes = decompressRow(row);
+  const text = typeof bytes === "string" ? undefined : decodeUtf8(bytes);
+  if (text !== undefined) feedParser(parser, text, locator, batch);
+  else batch.skipped.push({ locator, reason: typeof bytes === "string" ? bytes : SKIP_REASONS.encoding });
   return text?.length ?? 0;
 }
 
 /** The record, or the reason why there is none. */
-function bytesOf({ data, size, compressed }: Row): Buffer | string {
-  if (data === null) return size ? REASONS.oversize : "row holds no record";
+function decompressRow({ data, size, compressed }: Row): Buffer | string {
+  if (data === null) return size ? SKIP_REASONS.oversize : "row holds no record";
   if (!compressed) return Buffer.from(data.buffer, data.byteOffset, data.length);
   try {
     return zstdDecompressSync(data, { maxOutputLength: LIMITS.recordBytes });
   } catch (error) {
-    return codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? REASONS.oversize : "compressed record is damaged";
+    return codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? SKIP_REASONS.oversize : "compressed record is damaged";
   }
 }

@@ -1,12 +1,12 @@
 import { constants, Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { codeOf } from "../stream/failure.ts";
 import { stampOf } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
+import { codeOf } from "../stream/read-errors.ts";
 
-const ATTEMPTS = 8;
-const FIRST_PAUSE_MS = 20;
+const MAX_ATTEMPTS = 8;
+const FIRST_RETRY_DELAY_MS = 20;
 const LOCKED = /^SQLITE_(?:BUSY|LOCKED|PROTOCOL|READONLY_RECOVERY|READONLY_CANTINIT)/;
 const SHARED_MEMORY_UNUSABLE = /^SQLITE_(?:CANTOPEN|READONLY|IOERR_SHM)/;
 
@@ -23,7 +23,7 @@ export function databaseStamp(path: string): string {
   return `${stampOf(statSync(path))}+${log === undefined ? "" : `${log.size}:${log.mtimeMs}`}`;
 }
 
-export function hasLog(path: string): boolean {
+export function hasWriteAheadLog(path: string): boolean {
   return isPresent(`${path}-wal`);
 }
 
@@ -48,12 +48,12 @@ export class RuntimeDatabase implements Disposable {
         this.#connection ??= connect(this.#path);
         const result = inTransaction(this.#connection.database, query);
         if (!this.#isStale()) return result;
-        if (attempt === ATTEMPTS) throw new Error("it keeps changing while it is read");
+        if (attempt === MAX_ATTEMPTS) throw new Error("it keeps changing while it is read");
       } catch (error) {
-        if (attempt === ATTEMPTS || !(isLocked(error) || this.#isStale())) throw error;
+        if (attempt === MAX_ATTEMPTS || !(isLocked(error) || this.#isStale())) throw error;
       }
       this[Symbol.dispose]();
-      await Bun.sleep(FIRST_PAUSE_MS * 2 ** (attempt - 1));
+      await Bun.sleep(FIRST_RETRY_DELAY_MS * 2 ** (attempt - 1));
     }
   }
 
@@ -79,7 +79,7 @@ function inTransaction<T>(database: Database, query: (database: Database) => T):
 
 function connect(path: string): Connection {
   const stamp = databaseStamp(path);
-  if (!hasLog(path)) {
+  if (!hasWriteAheadLog(path)) {
     // A writer in rollback mode is in the middle of a transaction, and only its locks say when that ends.
     if (isPresent(`${path}-journal`)) return { database: open(path, "mode=ro") };
     // Stopped. An ordinary open would create the log and its index, or fail on a read-only mount.

@@ -9,12 +9,12 @@ export interface Schema {
 }
 
 export function readSchema(database: Database, wanted: readonly string[]): Schema {
-  const tables = new Set(names(database, "SELECT name FROM sqlite_master WHERE type = 'table'"));
+  const tables = new Set(selectNames(database, "SELECT name FROM sqlite_master WHERE type = 'table'"));
   const present = wanted.filter((table) => tables.has(table));
   return {
     version: database.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0,
     tables,
-    columns: new Map(present.map((table) => [table, new Set(names(database, `PRAGMA table_info(${table})`))])),
+    columns: new Map(present.map((table) => [table, new Set(selectNames(database, `PRAGMA table_info(${table})`))])),
   };
 }
 
@@ -28,7 +28,7 @@ export function sizeExpression(database: Database, column: string): string {
   return Bun.semver.order(version, "3.43.0") >= 0 ? `octet_length(${column})` : `length(CAST(${column} AS BLOB))`;
 }
 
-function names(database: Database, sql: string): string[] {
+function selectNames(database: Database, sql: string): string[] {
   return database
     .query<{ name: string }, []>(sql)
     .all()

@@ -3,8 +3,8 @@ import type { Batch, CursorLookup, Source } from "../../source.ts";
 import type { ParserFactory } from "../records/parser.ts";
 import { failedBatch } from "./batch.ts";
 import { isFinished } from "./cursor.ts";
-import { unreadable } from "./failure.ts";
 import { openFile, stampOf } from "./input.ts";
+import { describeReadError } from "./read-errors.ts";
 import { type LineOptions, readLines } from "./read-lines.ts";
 
 /** A file with one JSON record a line. */
@@ -18,7 +18,7 @@ export function fileSource(file: Omit<Source, "read">, createParser: ParserFacto
       using input = openFile(path);
       yield* readLines(input, { ...options, name: path, cursor, createParser });
     } catch (error) {
-      yield failedBatch(path, unreadable(error));
+      yield failedBatch(path, describeReadError(error));
     }
   }
 

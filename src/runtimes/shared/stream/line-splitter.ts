@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../base/mod.ts";
-import { decode, REASONS } from "../records/parser.ts";
+import { decodeUtf8, SKIP_REASONS } from "../records/parser.ts";
 
 const NEWLINE = 0x0a;
 
@@ -50,7 +50,7 @@ export class LineSplitter {
         this.#heldBytes += end - start;
         return undefined;
       }
-      const line = dropped ? { number, problem: REASONS.oversize } : this.#line(number, start, end);
+      const line = dropped ? { number, problem: SKIP_REASONS.oversize } : this.#line(number, start, end);
       position.offset += this.#at - start;
       this.consumeRest();
       if (newline >= 0) position.lines++;
@@ -76,8 +76,8 @@ export class LineSplitter {
   #line(number: number, start: number, end: number): Line {
     const text =
       this.#heldBytes === 0
-        ? decode(this.#chunk, start, end)
-        : decode(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
-    return text === undefined ? { number, problem: REASONS.encoding } : { number, text };
+        ? decodeUtf8(this.#chunk, start, end)
+        : decodeUtf8(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
+    return text === undefined ? { number, problem: SKIP_REASONS.encoding } : { number, text };
   }
 }

@@ -5,11 +5,11 @@ import { statSync } from "node:fs";
  * a service would quietly take all that is in a private home for absent.
  */
 export function isPresent(path: string): boolean {
-  return uidOf(path) !== undefined;
+  return ownerUid(path) !== undefined;
 }
 
 /** Its owner, if there is such a file and it can be looked at. */
-export function uidOf(path: string): number | undefined {
+export function ownerUid(path: string): number | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false })?.uid;
   } catch {

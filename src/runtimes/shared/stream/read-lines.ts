@@ -1,11 +1,11 @@
 import type { Batch } from "../../source.ts";
-import { feed, leadingRecords, type Parser, type ParserFactory, REASONS } from "../records/parser.ts";
+import { feedParser, leadingRecords, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { emptyBatch, isFull } from "./batch.ts";
 import { decodeCursor, encodeCursor } from "./cursor.ts";
 import type { Chunks } from "./encodings.ts";
-import { unreadable } from "./failure.ts";
 import type { Input } from "./input.ts";
 import { type Line, LineSplitter, type Position } from "./line-splitter.ts";
+import { describeReadError } from "./read-errors.ts";
 
 interface LineCursor {
   position: Position;
@@ -17,12 +17,12 @@ interface LineCursor {
 
 export interface LineOptions {
   /** Lines without this text are passed by unparsed. */
-  mark?: string;
+  requiredText?: string;
   /** About where one run stops, leaving the rest to the next. */
-  most?: { bytes: number; events: number };
+  maxPerRun?: { bytes: number; events: number };
 }
 
-export interface LineReading extends LineOptions {
+export interface ReadLinesOptions extends LineOptions {
   /** The start of each locator, and the cursor's name. */
   name: string;
   /** The stored cursor. */
@@ -31,9 +31,9 @@ export interface LineReading extends LineOptions {
 }
 
 /** Reads the lines that are new since the cursor, or all of them if what was read before has changed. */
-export async function* readLines(input: Input, reading: LineReading): AsyncIterable<Batch> {
-  const { name, cursor, createParser, most } = reading;
-  const saved = resumable(decodeCursor<LineCursor>(cursor), input);
+export async function* readLines(input: Input, options: ReadLinesOptions): AsyncIterable<Batch> {
+  const { name, cursor, createParser, maxPerRun } = options;
+  const saved = cursorIfValid(decodeCursor<LineCursor>(cursor), input);
   const parser = createParser(saved?.state);
   const splitter = new LineSplitter(saved?.position);
   const { position } = splitter;
@@ -61,15 +61,18 @@ export async function* readLines(input: Input, reading: LineReading): AsyncItera
       yield batch;
       return;
     }
-    if (most && (position.offset - start >= most.bytes || yielded + batch.events.length >= most.events)) {
-      batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: REASONS.deferred });
+    if (
+      maxPerRun &&
+      (position.offset - start >= maxPerRun.bytes || yielded + batch.events.length >= maxPerRun.events)
+    ) {
+      batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: SKIP_REASONS.deferred });
       close(false);
       yield batch;
       return;
     }
     splitter.push(chunk);
     for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
-      readLine(parser, line, reading, batch);
+      readLine(parser, line, options, batch);
       if (!isFull(batch, position.offset - batchStart)) continue;
       const fingerprint = close(false);
       yielded += batch.events.length;
@@ -83,14 +86,14 @@ export async function* readLines(input: Input, reading: LineReading): AsyncItera
 
   const last = splitter.rest();
   if (last !== undefined && (input.sealed || isComplete(last))) {
-    readLine(parser, last, reading, batch);
+    readLine(parser, last, options, batch);
     splitter.consumeRest();
   }
   close(true);
   yield batch;
 }
 
-function resumable(cursor: LineCursor | undefined, input: Input): LineCursor | undefined {
+function cursorIfValid(cursor: LineCursor | undefined, input: Input): LineCursor | undefined {
   if (cursor === undefined) return undefined;
   if (cursor.stamp === input.stamp) return cursor;
   // A change that added nothing was no append, and may lie between the two ends that the fingerprint covers.
@@ -103,11 +106,11 @@ function isComplete(line: Line): boolean {
   return line.text !== undefined && leadingRecords(line.text).rest === "";
 }
 
-function readLine(parser: Parser, line: Line, { name, mark }: LineReading, batch: Batch): void {
-  if (mark !== undefined && line.text?.includes(mark) === false) return;
+function readLine(parser: Parser, line: Line, { name, requiredText }: ReadLinesOptions, batch: Batch): void {
+  if (requiredText !== undefined && line.text?.includes(requiredText) === false) return;
   const locator = `${name}:${line.number}`;
   if (line.text === undefined) batch.skipped.push({ locator, reason: line.problem });
-  else if (line.text.length > 1 || line.text.trim() !== "") feed(parser, line.text, locator, batch);
+  else if (line.text.length > 1 || line.text.trim() !== "") feedParser(parser, line.text, locator, batch);
 }
 
 /** The chunks, and then the reason if reading them failed. */
@@ -115,6 +118,6 @@ async function* untilFailure(chunks: Chunks): AsyncIterable<Buffer | string> {
   try {
     yield* chunks;
   } catch (error) {
-    yield unreadable(error);
+    yield describeReadError(error);
   }
 }

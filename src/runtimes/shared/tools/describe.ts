@@ -1,9 +1,14 @@
+import {
+  describeGateway,
+  describePlugins,
+  describeSchedule,
+  describeSessions,
+} from "../../openclaw/tools/administration.ts";
+import { describeNodes } from "../../openclaw/tools/nodes.ts";
 import type { Fields } from "../records/json.ts";
-import { describeGateway, describePlugins, describeSchedule, describeSessions } from "./administration.ts";
-import { type Description, type ToolModel, withArguments } from "./description.ts";
+import { type CallDescription, describeByArguments, type ToolModel } from "./description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "./files.ts";
 import { describeBrowser, describeFetch, describeMessage, describeWebSearch } from "./network.ts";
-import { describeNodes } from "./nodes.ts";
 import { describePatch } from "./patch.ts";
 import { describeCommand, describeTyping } from "./shell.ts";
 import { describeUnknown } from "./unknown.ts";
@@ -28,13 +33,13 @@ const TOOLS: [model: ToolModel, names: string][] = [
   [describeSessions, "sessions"],
   [describeNodes, "nodes"],
   // Words for another agent of the same runtime, whose own transcript shows what comes of them.
-  [withArguments, "task agent spawn_agent sessions_spawn sessions_send openclaw skill slashcommand"],
+  [describeByArguments, "task agent spawn_agent sessions_spawn sessions_send openclaw skill slashcommand"],
 ];
 
 const MODELS = new Map(TOOLS.flatMap(([model, names]) => names.split(" ").map((name) => [name, model] as const)));
 
 /** What a call of any runtime's tool asks for. */
-export function describeCall(tool: string, args: Fields): Description {
+export function describeCall(tool: string, args: Fields): CallDescription {
   const model = MODELS.get(tool) ?? MODELS.get(tool.trim().toLowerCase());
   return model?.(args) ?? describeUnknown(tool, args);
 }

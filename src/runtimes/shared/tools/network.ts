@@ -1,22 +1,22 @@
 import type { Action } from "../../../contracts/mod.ts";
 import { type Fields, fieldsOf, firstString, listOf, stringOf, stringsOf } from "../records/json.ts";
-import { type Description, withArguments } from "./description.ts";
+import { type CallDescription, describeByArguments } from "./description.ts";
 
 const RECIPIENT = ["target", "to", "conversationRef", "channelId"];
 const ATTACHMENT = ["media", "mediaUrl", "path", "filePath"];
 
-export function describeFetch(args: Fields): Description | undefined {
+export function describeFetch(args: Fields): CallDescription | undefined {
   const url = stringOf(args.url);
   return url === undefined ? undefined : { text: url, actions: [{ type: "fetch", url }] };
 }
 
 /** A query leaves the machine like any message. Codex's search tool also opens pages. */
-export function describeWebSearch(args: Fields): Description | undefined {
+export function describeWebSearch(args: Fields): CallDescription | undefined {
   const text = [...new Set([...stringsOf(args.query), ...stringsOf(args.queries)])].join("\n");
   return text === "" ? describeFetch(args) : { text, actions: [{ type: "message", channel: "web-search", text }] };
 }
 
-export function describeBrowser(outer: Fields): Description {
+export function describeBrowser(outer: Fields): CallDescription {
   const args = { ...outer, ...fieldsOf(outer.request) };
   const action = stringOf(outer.action) ?? "act";
   const verb = action === "act" ? (stringOf(args.kind) ?? action) : action;
@@ -38,20 +38,20 @@ export function describeBrowser(outer: Fields): Description {
   };
 }
 
-export function describeMessage(args: Fields): Description {
+export function describeMessage(args: Fields): CallDescription {
   const attachments = [args, ...listOf(args.attachments)];
-  const files = nonEmpty(attachments.flatMap((item) => stringsOf(stringOf(item) ?? attachedTo(fieldsOf(item)))));
+  const files = nonEmpty(attachments.flatMap((item) => stringsOf(stringOf(item) ?? attachmentPaths(fieldsOf(item)))));
   const inline = attachments.map((item) => decodeBuffer(fieldsOf(item).buffer));
   const text = stringsOf([args.message, args.text, args.caption, ...inline]).join("\n");
   // Channels add verbs that only read or react.
-  if (text === "" && files === undefined) return withArguments(args);
+  if (text === "" && files === undefined) return describeByArguments(args);
   const channel = stringOf(args.channel) ?? "chat";
   const recipients = nonEmpty([...stringsOf(firstString(args, RECIPIENT)), ...stringsOf(args.targets)]) ?? [undefined];
   const actions = recipients.map((recipient): Action => ({ type: "message", channel, recipient, text, files }));
-  return withArguments(args, actions);
+  return describeByArguments(args, actions);
 }
 
-function attachedTo(item: Fields): unknown[] {
+function attachmentPaths(item: Fields): unknown[] {
   return ATTACHMENT.map((name) => item[name]);
 }
 

@@ -1,6 +1,6 @@
 import type { Action, Edit } from "../../../contracts/mod.ts";
 import { type Fields, firstString } from "../records/json.ts";
-import type { Description } from "./description.ts";
+import type { CallDescription } from "./description.ts";
 
 const HEADING = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*)$/;
 
@@ -13,18 +13,18 @@ interface Section {
   edits: Edit[];
 }
 
-export function describePatch(args: Fields): Description | undefined {
-  const sections = sectionsOf(firstString(args, ["input", "patch"]) ?? "");
+export function describePatch(args: Fields): CallDescription | undefined {
+  const sections = parseSections(firstString(args, ["input", "patch"]) ?? "");
   if (sections.length === 0) return undefined;
-  return { text: sections.map(({ path }) => path).join(", "), actions: sections.flatMap(actionsOf) };
+  return { text: sections.map(({ path }) => path).join(", "), actions: sections.flatMap(sectionActions) };
 }
 
 /** What a patch in the `*** Begin Patch` format does to each file. */
 export function patchActions(patch: string): Action[] {
-  return sectionsOf(patch).flatMap(actionsOf);
+  return parseSections(patch).flatMap(sectionActions);
 }
 
-function sectionsOf(patch: string): Section[] {
+function parseSections(patch: string): Section[] {
   const sections: Section[] = [];
   let edit: Edit | undefined;
   for (const line of patch.split(/\r?\n/)) {
@@ -48,7 +48,7 @@ function sectionsOf(patch: string): Section[] {
   return sections;
 }
 
-function actionsOf({ verb, path, movedTo, added, edits }: Section): Action[] {
+function sectionActions({ verb, path, movedTo, added, edits }: Section): Action[] {
   if (verb === "Delete File") return [{ type: "delete", path }];
   const content = added.join("\n");
   if (verb === "Add File") return [{ type: "write", path, content }];

@@ -1,6 +1,6 @@
 import type { Action } from "../../../contracts/mod.ts";
 import { type Fields, firstString, isFields, listOf, stringOf, stringsOf } from "../records/json.ts";
-import { type Description, withArguments } from "./description.ts";
+import { type CallDescription, describeByArguments } from "./description.ts";
 import { patchActions } from "./patch.ts";
 
 const WORKDIR = ["workdir", "cwd", "working_directory"];
@@ -18,10 +18,10 @@ export function commandLine(command: unknown): string | undefined {
   return stringOf(words.map(quote).join(" "));
 }
 
-export function describeCommand(args: Fields): Description | undefined {
+export function describeCommand(args: Fields): CallDescription | undefined {
   const command = commandLine(args.command) ?? commandLine(args.cmd);
   if (command === undefined) return undefined;
-  const env = environmentOf(args.env);
+  const env = parseEnvironment(args.env);
   let actions: Action[] = [env === undefined ? { type: "shell", command } : { type: "shell", command, env }];
   // Codex applies such a patch itself; no program of that name runs.
   if (command.startsWith("apply_patch")) {
@@ -33,14 +33,14 @@ export function describeCommand(args: Fields): Description | undefined {
 }
 
 /** Text typed into a running process, which may well be a shell. A poll types nothing. */
-export function describeTyping(args: Fields): Description {
+export function describeTyping(args: Fields): CallDescription {
   const typed = [
     firstString(args, ["data", "chars", "literal", "text", "command"]) ?? "",
     Buffer.from(stringsOf(args.hex).join("").replace(/0x|\s/gi, ""), "hex").toString(),
     ...stringsOf(args.keys).map((key) => KEYS.get(key.toLowerCase()) ?? (CONTROL_KEY.test(key) ? "" : key)),
   ];
   const command = typed.join("").replace(/\r\n?/g, "\n");
-  if (!/[^\s\p{Cc}]/u.test(command)) return withArguments(args);
+  if (!/[^\s\p{Cc}]/u.test(command)) return describeByArguments(args);
   return { text: command, actions: [{ type: "shell", command, typed: true }] };
 }
 
@@ -57,7 +57,7 @@ function leavesSandbox(args: Fields): boolean {
 }
 
 /** From an object, or from a list of `NAME=value`. */
-function environmentOf(env: unknown): Record<string, string> | undefined {
+function parseEnvironment(env: unknown): Record<string, string> | undefined {
   if (typeof env !== "object") return undefined;
   const entries = isFields(env) ? Object.entries(env) : stringsOf(env).map((pair) => pair.split(/=(.*)/s, 2));
   const plain = entries.filter(([, value]) => value !== undefined && typeof value !== "object");

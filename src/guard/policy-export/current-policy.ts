@@ -1,0 +1,45 @@
+/** The policy in force, in the guard's form. Unlike the guard, this runs only in our own process. */
+
+import { atLeast, findWord, SEVERITIES, SecopsError } from "../../base/mod.ts";
+import { type Config, switchSetting } from "../../base/settings/mod.ts";
+import type { Policy } from "../../contracts/mod.ts";
+import { loadPolicy } from "../../detection/rules/mod.ts";
+import { DEFAULT_SETTINGS, GUARD_MODES, type GuardPolicy, type GuardSettings, POLICY_FORMAT } from "../policy-file.ts";
+
+function wordSetting<Word extends string>(
+  config: Config,
+  name: `SECOPS_${string}`,
+  words: readonly Word[],
+): Word | undefined {
+  const typed = config.setting(name);
+  const word = typed === undefined ? undefined : findWord(typed, words);
+  if (typed === undefined || word) return word;
+  throw new SecopsError(`Cannot use "${typed}" for ${name}: it is one of ${words.join(", ")}`);
+}
+
+function readGuardSettings(config: Config, otherwise: GuardSettings): GuardSettings {
+  return {
+    mode: wordSetting(config, "SECOPS_GUARD_MODE", GUARD_MODES) ?? otherwise.mode,
+    severity: wordSetting(config, "SECOPS_GUARD_SEVERITY", SEVERITIES) ?? otherwise.severity,
+    failClosed: switchSetting(config, "SECOPS_GUARD_FAIL_CLOSED") ?? otherwise.failClosed,
+  };
+}
+
+/** A project's settings can set the hook's environment, so that may make an export stricter, but never laxer. */
+export function tightenSettings(config: Config, exported: GuardSettings): GuardSettings {
+  const { mode, severity, failClosed } = readGuardSettings(config, exported);
+  return {
+    mode: GUARD_MODES.indexOf(mode) > GUARD_MODES.indexOf(exported.mode) ? mode : exported.mode,
+    severity: atLeast(severity, exported.severity) ? exported.severity : severity,
+    failClosed: failClosed || exported.failClosed,
+  };
+}
+
+/** A setting that is not set is taken from `otherwise`. */
+export async function currentPolicy(config: Config, otherwise: GuardSettings = DEFAULT_SETTINGS): Promise<GuardPolicy> {
+  const settings = readGuardSettings(config, otherwise);
+  const { policy } = await loadPolicy(config.dataDir);
+  // The examples are most of a rule's text, and the guard has no use for them.
+  const rules: Policy["rules"] = policy.rules.map((rule) => ({ ...rule, fires: [], quiet: [] }));
+  return { format: POLICY_FORMAT, settings, policy: { ...policy, rules } };
+}

@@ -1,0 +1,58 @@
+/** Finds the gateway's logs, which lie outside its state folder. */
+import { statSync } from "node:fs";
+import { extname, join } from "node:path";
+import { recognise } from "../../shared/discovery/recognise.ts";
+import { realPathOrResolved, type Search } from "../../shared/discovery/search.ts";
+import { fieldsOf } from "../../shared/records/json.ts";
+import { ownerUid } from "../../shared/stream/presence.ts";
+import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
+import { isGatewayLogName } from "../gateway-log.ts";
+import { readConfig } from "../state/config.ts";
+import { listFolder, type StateFolder } from "../state/folder.ts";
+
+const ROTATIONS = [1, 2, 3, 4, 5];
+
+/** Where the gateway logs by default. Anyone can make a folder there, so it must be ours or an installation's owner's. */
+export function defaultLogFolders(env: StateFolder["env"], tmp: string, owners: number[]): string[] {
+  const uid = process.getuid?.() ?? 0;
+  const folders = [join(tmp, "openclaw"), join(tmp, "clawdbot"), join(env.TMPDIR || tmp, `openclaw-${uid}`)];
+  const theirs = owners.filter((owner) => owner !== uid).map((owner) => join(tmp, `openclaw-${owner}`));
+  const isTrusted = (folder: string): boolean => uid === 0 || [uid, ...owners].includes(ownerUid(folder) ?? uid);
+  return [...new Set([...folders, ...theirs])].filter(isTrusted);
+}
+
+/** Every day's log, since the gateway may go on writing to yesterday's. */
+export async function searchLogFolder(search: Search, folder: string): Promise<void> {
+  search.watched.add(folder);
+  try {
+    for (const path of listFolder(folder).filter(isGatewayLogName)) await searchLog(search, path);
+  } catch (error) {
+    search.skipped.push({ locator: folder, reason: describeReadError(error) });
+  }
+}
+
+/** The file that `logging.file` names, and its rotated copies. */
+export async function searchConfiguredLogs(search: Search, folder: StateFolder): Promise<void> {
+  // Reading the folder as a source will report a broken configuration.
+  const config = await readConfig(folder).catch(() => undefined);
+  for (const path of config?.paths(fieldsOf(config.fields.logging).file) ?? []) {
+    search.watched.add(path);
+    const stem = path.slice(0, path.length - extname(path).length);
+    const rotated = ROTATIONS.map((number) => `${stem}.${number}${extname(path)}`);
+    for (const log of [path, ...rotated]) await searchLog(search, log);
+  }
+}
+
+/** Takes a file only if it is a gateway log: what names it may have been written by an agent. */
+async function searchLog(search: Search, path: string): Promise<void> {
+  const real = realPathOrResolved(path);
+  try {
+    if (search.seen.has(real) || !statSync(real).isFile()) return;
+    const recognition = await recognise(real, { named: false, index: search.index, memo: search.memo });
+    search.seen.set(real, recognition.kind);
+    if (recognition.kind === "source" && recognition.format === "gateway-log") search.found.push(recognition);
+    if (recognition.kind === "skip") search.skipped.push({ locator: real, reason: recognition.reason });
+  } catch (error) {
+    if (!isNotFound(error)) search.skipped.push({ locator: path, reason: describeReadError(error) });
+  }
+}
