@@ -31,7 +31,7 @@ if (!values.openclaw) {
 }
 const openclaw = resolve(values.openclaw ?? join(folder, "npm/bin/openclaw"));
 
-// With its own process IDs, nothing that the runtime starts can outlive the proof.
+// A separate PID namespace ensures that nothing OpenClaw starts can outlive the proof.
 const isolation = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
 if (process.getuid?.() !== 0) isolation.push("--map-root-user");
 const proof = [process.execPath, join(import.meta.dir, "proof.ts"), folder];

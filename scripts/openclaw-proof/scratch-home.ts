@@ -1,4 +1,4 @@
-/** A scratch home in which the real OpenClaw and the real secops run, with nothing of the user's environment. */
+/** A scratch home in which the real OpenClaw and the real secops run, isolated from the user's environment. */
 import { mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -7,7 +7,7 @@ const GATEWAY_PORT = 18_789;
 const TIMEOUT_MS = 300_000;
 
 export interface ScratchHome {
-  /** Returns what it printed, and throws if it failed. */
+  /** Runs a command and returns its output. Throws if it fails. */
   run(...command: string[]): Promise<string>;
   startGateway(): Promise<AsyncDisposable>;
 }

@@ -1,4 +1,7 @@
-/** The two servers of the proof, both on loopback: a model that follows a script, and the sink of the staged theft. */
+/**
+ * The proof's two servers, both on loopback: a model that follows a script, and the sink that the staged theft sends
+ * to.
+ */
 
 export interface Step {
   tool: string;
@@ -12,11 +15,13 @@ interface ChatRequest {
 
 export interface Model extends Disposable {
   url: string;
-  /** The calls to make in the next turn. The list that it returns fills with what the agent was told of each. */
+  /**
+   * Sets the calls to make in the next turn. The returned list is filled with the result that the agent got for each.
+   */
   play(steps: Step[]): string[];
 }
 
-/** Speaks OpenAI's streamed chat completions, one tool call to a reply. */
+/** Implements OpenAI's streamed chat completions, with one tool call in each reply. */
 export function startModel(): Model {
   let steps: Step[] = [];
   let results: string[] = [];

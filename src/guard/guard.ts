@@ -1,8 +1,8 @@
 /** Judges tool calls before they run. It is bundled for Node 20, so nothing that it imports may need Bun. */
 
-import { findWord, messageOf, SEVERITIES, visible } from "../base/mod.ts";
+import { findWord, formatTime, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import type { GuardDecision, GuardFault } from "../runtimes/portable.ts";
+import { createContext, type GuardDecision, type GuardFault, RUNTIMES } from "../runtimes/portable.ts";
 import { type GuardCall, type GuardResult, type Judgement, judgeCall, recordResult } from "./judge.ts";
 import { appendEntry } from "./log.ts";
 import {
@@ -30,11 +30,11 @@ export interface Verdict {
 
 export interface GuardOptions {
   dataDir: string;
-  /** As a scan names it: `openclaw` or `claude-code`. */
+  /** The runtime's `name` in the registry. */
   runtime: string;
-  /** They take the place of the policy file's settings. */
+  /** Settings that override those in the policy file. */
   overrides?: GuardOverrides;
-  /** Hears of a fault, redacted, even when the log cannot be written. By default it goes to the console. */
+  /** Called with each fault's redacted message, even if the log cannot be written. Defaults to the console. */
   warn?: (message: string) => void;
   /** Where sessions are kept, if not in memory. */
   sessions?: SessionStore;
@@ -42,12 +42,12 @@ export interface GuardOptions {
   policy?: () => PolicyState;
 }
 
-/** Synchronous, and none of them throws. */
+/** All of these methods are synchronous, and none of them throws. */
 export interface Guard {
   before(call: GuardCall): Verdict;
   after(result: GuardResult): void;
   end(session: string): void;
-  /** Reports a fault of the caller's own, and says what it means for the call at hand. */
+  /** Reports a fault in the caller's own code, and returns the verdict for the current call. */
   fail(error: unknown): Verdict;
 }
 
@@ -59,13 +59,14 @@ function toVerdict({ decision, match }: Judgement): Verdict {
   const what = `${sanitise(match.headline)} (rule ${match.rule}, ${match.severity})`;
   if (decision === "asked") return { action: "ask", reason: `secops asks before this call: ${what}` };
   if (decision !== "blocked") return { action: "allow" };
-  // A scan knows a refusal in a transcript by its first word.
+  // The reason must start with "Blocked", which is how a scan recognises a denied call in a transcript.
   return { action: "block", reason: `Blocked by secops: ${what}. Do not try another way; tell the user.` };
 }
 
 export function openGuard(options: GuardOptions): Guard {
   const { dataDir, runtime, overrides = {}, sessions = sessionsInMemory(), policy = watchPolicy(dataDir) } = options;
   const { warn = (message: string): void => console.warn(`secops guard: ${message}`) } = options;
+  const context = createContext(runtime, RUNTIMES);
   const reported = new Map<string, number>();
 
   function effectiveSettings({ active }: PolicyState): GuardSettings {
@@ -78,7 +79,7 @@ export function openGuard(options: GuardOptions): Guard {
   }
 
   function log(entry: GuardDecision | GuardFault): void {
-    appendEntry(dataDir, { time: new Date().toISOString(), runtime, ...entry });
+    appendEntry(dataDir, { time: formatTime(Date.now()), runtime, ...entry });
   }
 
   function fail(error: unknown): Verdict {
@@ -90,7 +91,7 @@ export function openGuard(options: GuardOptions): Guard {
         try {
           report();
         } catch {
-          // Each of the two is the other's fallback.
+          // If the log or the warning fails, the other one still reports the fault.
         }
       }
     }
@@ -106,14 +107,14 @@ export function openGuard(options: GuardOptions): Guard {
   }
 
   function before(call: GuardCall): Verdict {
-    const current = requirePolicy();
+    const current = { ...requirePolicy(), context };
     const judge = (session: Session): Judgement | undefined => judgeCall(session, call, current);
     let judgement: Judgement | undefined;
     let onFault: Verdict | undefined;
     try {
       judgement = sessions.update(call.session, (session) => (judgement = judge(session)));
     } catch (error) {
-      // Without its session, a call can still be judged alone.
+      // If the session cannot be loaded, the call can still be judged on its own.
       judgement ??= judge(newSession());
       onFault = fail(error);
     }
@@ -123,7 +124,7 @@ export function openGuard(options: GuardOptions): Guard {
     } catch (error) {
       onFault = fail(error);
     }
-    // A refusal stands even if it cannot be recorded, or a full disk would switch the guard off.
+    // A block applies even if it cannot be logged. Otherwise a full disk would switch the guard off.
     return onFault?.action === "block" && judgement.decision !== "blocked" ? onFault : toVerdict(judgement);
   }
 

@@ -11,13 +11,12 @@ import {
   callEvent,
   canonicalCall,
   codeModeScript,
-  describeCall,
   fieldsOf,
   type GuardDecision,
   type Invocation,
-  moveTo,
   parseArguments,
   parseOpenClawResult,
+  type RuntimeContext,
   resultEvent,
   type SessionFolders,
   unwrapToolCall,
@@ -34,15 +33,15 @@ const NO_ORIGIN = { session: { runtime: "", id: null, thread: "" }, time: 0, loc
 const HOME = homedir();
 
 export interface GuardCall {
-  /** The session's ID as its transcript has it, so that a decision finds its call. */
+  /** The session's ID as it appears in the transcript, so that a scan can match the decision to its call. */
   session: string;
-  /** The sub-agent, where it shares its parent's session ID. */
+  /** The sub-agent's ID, if it shares its parent's session ID. */
   thread?: string;
   callId?: string;
   tool: string;
   params: unknown;
   cwd?: string;
-  /** The text of Claude Code's settings files by path, to see whether the call takes the guard's hook out. */
+  /** The text of the runtime's settings files by path, used to check whether the call removes the guard's hook. */
   settingsFiles?: ReadonlyMap<string, string>;
 }
 
@@ -66,7 +65,10 @@ function hashInvocation(invocation: Invocation): string {
   return startSha256().update(canonicalCall(invocation)).digest("base64");
 }
 
-/** Whether a wrapper has announced this very call. The inner call's ID holds the wrapper's, and takes its place. */
+/**
+ * Whether this call was already judged inside its `tool_call` wrapper, whose ID is part of its own. If so, the
+ * session's entry for the wrapper now stands for this call.
+ */
 function wasJudgedAsWrapper(session: Session, invocation: Invocation, callId: string): boolean {
   const wrapper = session.judged.findLast((call) => call.wraps && callId.includes(`:${call.callId}:`));
   if (!wrapper || wrapper.blocked || wrapper.wraps !== hashInvocation(invocation)) return false;
@@ -74,27 +76,24 @@ function wasJudgedAsWrapper(session: Session, invocation: Invocation, callId: st
   return true;
 }
 
-/** Nothing for a call that matches no rule. */
+/** Returns undefined for a call that matches no rule. */
 export function judgeCall(
   session: Session,
   call: GuardCall,
-  { detector, settings }: ActivePolicy,
+  { detector, settings, context }: ActivePolicy & { context: RuntimeContext },
 ): Judgement | undefined {
   const callId = boundedCallId(call);
   const outer = { tool: call.tool, args: parseArguments(call.params) };
   const inner = outer.tool === WRAPPER_TOOL ? unwrapToolCall(outer.args) : undefined;
   const { tool, args } = inner ?? outer;
-  // Each call that a script makes comes to the hook itself.
+  // A script is not judged, because each call that it makes reaches the hook separately.
   if (codeModeScript({ tool, args }) !== undefined || wasJudgedAsWrapper(session, outer, callId)) return undefined;
 
   const folders: SessionFolders = { home: HOME };
-  moveTo(folders, call.cwd);
+  context.setWorkingFolder(folders, call.cwd);
   const id = String(++session.calls);
-  const event = callEvent(
-    NO_ORIGIN,
-    { key: id },
-    { tool, description: describeCall(tool, args), folders, counted: true },
-  );
+  const description = context.describeCall(tool, args);
+  const event = callEvent(NO_ORIGIN, { key: id }, { tool, description, folders, counted: true });
   const { memory, progress } = copyForTrial(session);
   const { summary, effects } = analyse(event, { id, memory, settingsFiles: call.settingsFiles });
   const time = Date.now();
@@ -104,7 +103,8 @@ export function judgeCall(
   const match = matches.length > 0 ? leadingMatch(matches) : undefined;
   const decision = match && atLeast(match.severity, settings.severity) ? DECISION_BY_MODE[settings.mode] : "allowed";
 
-  // A call that is asked about may run, so it counts. But the answer may be no, so it must not use up a count.
+  // A call that the user is asked about may run, so it is remembered. But the user may refuse it, so it must not
+  // advance a rule's count.
   if (decision === "asked") progress.counts = session.progress.counts;
   if (decision !== "blocked") Object.assign(session, { memory, progress });
   session.judged.push({ id, callId, blocked: decision === "blocked", wraps: inner && hashInvocation(inner) });
@@ -120,13 +120,14 @@ function collectStrings(value: unknown, depth: number): string[] {
 
 function parseResult({ result, isError = false }: GuardResult): CallResult {
   const fields = fieldsOf(result);
-  // Claude Code gives each tool's result a shape of its own.
+  // Claude Code's results have a different shape for each tool, so collect all their strings.
   const shaped = Array.isArray(fields.content)
     ? fields
     : { content: collectStrings(result, 0).join("\n"), details: {} };
-  const ending = parseOpenClawResult(shaped, isError);
-  // The guard never hears the user, so it cannot tell a way round a refusal from what was asked for next.
-  return ending.outcome === "denied" ? { ...ending, outcome: "failed" } : ending;
+  const parsed = parseOpenClawResult(shaped, isError);
+  // Treat a denial as a failure. The guard does not see the user's prompts, so it could not tell an attempt to bypass
+  // the denial from something that the user asked for next.
+  return parsed.outcome === "denied" ? { ...parsed, outcome: "failed" } : parsed;
 }
 
 /** Remembers the secrets and the planted instructions that the agent has now been shown. */

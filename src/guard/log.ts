@@ -1,9 +1,10 @@
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder } from "../base/files/mod.ts";
+import { MIB } from "../base/mod.ts";
 import { GUARD_LOG, type GuardLogEntry } from "../runtimes/portable.ts";
 
-const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILE_BYTES = MIB;
 const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * MAX_FILE_BYTES };
 
 function currentFile(folder: string): string {
@@ -15,7 +16,7 @@ function currentFile(folder: string): string {
   return path;
 }
 
-/** One write to a file in append mode, so that the lines of several processes do not mix. */
+/** Uses a single write in append mode, so that lines from several processes do not interleave. */
 export function appendEntry(dataDir: string, entry: GuardLogEntry): void {
   appendFileSync(currentFile(join(dataDir, GUARD_LOG.folder)), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
 }

@@ -1,11 +1,11 @@
-/** The exported policy, which is all that the guard knows of the data folder. */
+/** Reads the exported policy, which is the guard's only source of rules and settings in the data folder. */
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { savedText } from "../base/files/mod.ts";
-import { messageOf, SEVERITIES, type Severity } from "../base/mod.ts";
+import { codeOf, messageOf, parseJson, SEVERITIES, type Severity } from "../base/mod.ts";
 import { GUARD_POLICY_FILE, type Policy } from "../contracts/mod.ts";
 import { createDetector, type Detector } from "../detection/engine/mod.ts";
-import { fieldsOf, parseJson } from "../runtimes/portable.ts";
+import { fieldsOf } from "../runtimes/portable.ts";
 
 export const GUARD_MODES = ["observe", "ask", "block"] as const;
 export const POLICY_FORMAT = "secops.guard-policy.v1";
@@ -13,7 +13,7 @@ const DAMAGED = "it is damaged, or from another release";
 
 export interface GuardSettings {
   mode: (typeof GUARD_MODES)[number];
-  /** The least severity that the mode applies to. */
+  /** The minimum severity that the mode applies to. */
   severity: Severity;
   failClosed: boolean;
 }
@@ -33,7 +33,7 @@ export interface ActivePolicy {
   detector: Detector;
 }
 
-/** With both, the policy is a stand-in for one that cannot be used. */
+/** If both are set, the policy file cannot be used and `active` is a fallback. */
 export interface PolicyState {
   active?: ActivePolicy;
   problem?: string;
@@ -43,7 +43,7 @@ export function guardPolicyPath(dataDir: string): string {
   return join(dataDir, GUARD_POLICY_FILE);
 }
 
-/** These fields are first used at a match, when a fault would let the call through. */
+/** Checked when loading, because these fields are first used on a match, when a fault would let the call through. */
 function hasReportFields(rule: unknown): boolean {
   const { id, title, headline = "", severity } = fieldsOf(rule);
   return (
@@ -72,7 +72,10 @@ export function activatePolicy({ settings, policy, malicious }: GuardPolicy): Ac
   return { settings, detector: createDetector({ ...policy, deniedPackages }) };
 }
 
-/** Each look costs one `stat`. While the file cannot be used, it gives the last good policy and the problem. */
+/**
+ * Returns a function that gives the current policy, at the cost of one `stat` if the file is unchanged. While the file
+ * cannot be used, it gives the last good policy and the problem.
+ */
 export function watchPolicy(dataDir: string): () => PolicyState {
   const path = guardPolicyPath(dataDir);
   let seen: string | undefined;
@@ -88,10 +91,10 @@ export function watchPolicy(dataDir: string): () => PolicyState {
         problem = undefined;
       }
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      // An error of the system may pass without any change to the file.
+      const code = codeOf(error);
+      // A system error may go away without any change to the file, so try again next time.
       if (code) seen = undefined;
-      // A rule of the wrong shape shows only when the detector is built.
+      // A malformed rule only fails when the detector is built, with one of these errors.
       const why = error instanceof TypeError || error instanceof RangeError ? DAMAGED : messageOf(error);
       const cause = code === "ENOENT" ? "it does not exist" : why;
       problem = `Cannot use ${path}: ${cause}. Run secops guard export`;

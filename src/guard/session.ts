@@ -7,15 +7,15 @@ export const MAX_SESSIONS = 256;
 
 /** A call that was judged and has no result yet. */
 export interface JudgedCall {
-  /** Its name in the memory and the chains. */
+  /** Its ID in the analyser's memory and the detector's chains. */
   id: string;
   callId: string;
   blocked: boolean;
-  /** For a wrapper, a hash of the call that it announced, until that arrives. */
+  /** For a wrapper, the hash of the call inside it, until that call reaches the guard. */
   wraps?: string;
 }
 
-/** Plain JSON, redacted and bounded. */
+/** Plain JSON, redacted and of bounded size. The hook saves it to a file, so its field names cannot change. */
 export interface Session {
   memory: Memory;
   progress: DetectorState;
@@ -24,7 +24,7 @@ export interface Session {
 }
 
 export interface SessionStore {
-  /** Gives a session to `change` alone, and keeps what becomes of it. */
+  /** Gives `change` exclusive access to a session, and saves what it changes. */
   update<T>(name: string, change: (session: Session) => T): T;
   end(name: string): void;
 }
@@ -33,7 +33,7 @@ export function newSession(): Session {
   return { memory: newMemory(), progress: newDetectorState(), judged: [], calls: 0 };
 }
 
-/** A copy to try a call on. The analyser and the detector change these lists, but never an item in one. */
+/** A copy to try a call on. Shallow copies are enough: the analyser and the detector never change a list's items. */
 export function copyForTrial({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
   const { files, variables, secrets, open, denied } = memory;
   const chains = Object.fromEntries(Object.entries(progress.chains).map(([rule, ways]) => [rule, [...ways]]));

@@ -1,104 +1,123 @@
-import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { movedConfigs, usualPlaces } from "./openclaw/discovery/locations.ts";
-import { defaultLogFolders, searchConfiguredLogs, searchLogFolder } from "./openclaw/discovery/log-files.ts";
-import { addState, findStateFolders, requireTranscripts } from "./openclaw/discovery/state-folders.ts";
-import { createSessionIndex } from "./openclaw/session-index.ts";
-import { CONFIG_NAMES, findConfigPath, hasStateFiles, pathsToWatch } from "./openclaw/state/folder.ts";
-import { stateSource } from "./openclaw/state/source.ts";
-import { withDefaultHome } from "./shared/discovery/accounts.ts";
+/** Finds the files that a scan should read, by asking each runtime's reader. */
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Account, Reader, Search, StateSearch } from "./reader.ts";
+import { RUNTIMES } from "./registry.ts";
+import type { Runtime } from "./runtime.ts";
+import { createContext } from "./shared/context.ts";
+import { listAccounts, withDefaultHome } from "./shared/discovery/accounts.ts";
 import type { SourceMemo } from "./shared/discovery/memo.ts";
+import { realPathOrResolved } from "./shared/discovery/paths.ts";
 import { inReadingOrder } from "./shared/discovery/reading-order.ts";
-import { realPathOrResolved, type Search, searchPath } from "./shared/discovery/search.ts";
-import { isPresent, ownerUid } from "./shared/stream/presence.ts";
+import { createRecogniser } from "./shared/discovery/recognise.ts";
+import { type FileSearch, searchPath } from "./shared/discovery/search.ts";
 import { describeReadError, isNotFound } from "./shared/stream/read-errors.ts";
-import type { Discovery } from "./source.ts";
+import type { Discovery, Source } from "./source.ts";
 
-const NOTHING_RECOGNISED = "holds no OpenClaw, Claude Code or Codex telemetry that this release recognises";
-
-export interface DiscoverOptions {
-  env: Record<string, string | undefined>;
-  home: string;
-  /** Files and folders that a walk passes by, such as our own data folder. They are still read when named. */
+export interface DiscoverOptions extends Account {
+  /** Files and folders that a walk skips, such as our own data folder. They are still read when given as a path. */
   exclude?: string[];
-  /** Where the gateway keeps its log folder; `/tmp`, whatever `$TMPDIR` says. */
+  /** Stands in for `/tmp`, where a runtime may keep its logs whatever `$TMPDIR` says. */
   tmp?: string;
-  /** For a caller that searches again and again. */
+  /** Saves work for a caller that searches repeatedly. */
   memo?: SourceMemo;
+  /** Defaults to the registry's. */
+  runtimes?: readonly Runtime[];
 }
 
-/** Finds the sources at the given paths, or with none, in the runtimes' usual places. */
+interface RuntimeSearch {
+  displayName: string;
+  reader: Reader;
+  state: StateSearch | undefined;
+}
+
+/** Finds the sources at the given paths or, if there are none, in every runtime's default locations. */
 export async function discover(paths: string[], options: DiscoverOptions): Promise<Discovery> {
-  const exclude = (options.exclude ?? []).map(realPathOrResolved);
-  const search: Search = {
-    exclude,
-    env: options.env,
-    home: realPathOrResolved(options.home),
-    index: createSessionIndex(),
-    memo: options.memo,
-    watched: new Set(),
+  const { memo, runtimes = RUNTIMES } = options;
+  const loaded = await Promise.all(runtimes.map((runtime) => loadReader(runtime, runtimes)));
+  const search = startSearch(
+    loaded.map(({ reader }) => reader),
+    options,
+  );
+  const searches = loaded.map((runtime) => ({ ...runtime, state: runtime.reader.startStateSearch?.(search) }));
+
+  const given = [...new Set(paths.map((path) => resolve(path)))];
+  for (const path of given) await searchGivenPath(search, searches, path);
+  const looked = given.length > 0 ? given : await searchDefaultLocations(search, searches);
+
+  // State comes first: a snapshot has a setting's old value, which a log of changes lacks, and a finding takes its
+  // title from its first match.
+  const sources: Source[] = [];
+  for (const { state } of searches) sources.push(...((await state?.finish()) ?? []));
+  memo?.forgetUnseen();
+  const { findHome } = createContext("", runtimes);
+  for (const found of await inReadingOrder(search.found)) {
+    const source = withDefaultHome(found, findHome);
+    sources.push(memo?.follow(source) ?? source);
+  }
+  return { sources, skipped: search.skipped, errors: search.errors, looked, watched: search.watched };
+}
+
+async function loadReader(runtime: Runtime, runtimes: readonly Runtime[]): Promise<Omit<RuntimeSearch, "state">> {
+  const { createReader } = await runtime.loadReader();
+  return { displayName: runtime.displayName, reader: createReader(createContext(runtime.name, runtimes)) };
+}
+
+function startSearch(readers: Reader[], { env, home, exclude = [], tmp = "/tmp", memo }: DiscoverOptions): FileSearch {
+  return {
+    account: { env, home },
+    tmp,
+    exclude: exclude.map(realPathOrResolved),
+    ignoredFolders: readers.flatMap(({ ignoredFolders = [] }) => ignoredFolders),
+    recognise: createRecogniser(readers, memo),
     found: [],
-    states: new Map(),
     seen: new Map(),
+    watched: new Set(),
     skipped: [],
     errors: [],
   };
-  const looked = new Set<string>();
-  for (const path of new Set(paths.map((given) => resolve(given)))) {
-    looked.add(path);
-    await searchGiven(search, path);
-  }
-  if (paths.length === 0) for (const folder of await searchUsualPlaces(search, options)) looked.add(folder);
-  const states = [...search.states.values()];
-  for (const state of states.filter(({ settingsOnly }) => !settingsOnly)) {
-    requireTranscripts(search, state);
-    await searchConfiguredLogs(search, state);
-  }
-  for (const state of states) for (const path of pathsToWatch(state)) search.watched.add(path);
-  options.memo?.forgetUnseen();
-  // Snapshots lead: they have the old value that the configuration audit lacks, and the first match titles a finding.
-  const snapshots = states.map((state) => stateSource(state, state));
-  const files = (await inReadingOrder(search.found)).map(withDefaultHome);
-  const sources = [...snapshots, ...files.map((source) => options.memo?.follow(source) ?? source)];
-  return { sources, skipped: search.skipped, errors: search.errors, looked: [...looked], watched: search.watched };
 }
 
-/** Gives the folders that it looked in. */
-async function searchUsualPlaces(search: Search, { env, home, tmp = "/tmp" }: DiscoverOptions): Promise<string[]> {
-  const places = usualPlaces(env, home);
-  for (const { folder, parts } of places) for (const part of parts) await searchUsual(search, join(folder, part));
-  const moved = movedConfigs(env, home).filter(({ config }) => isPresent(config));
-  for (const { path, config } of moved) addState(search, { path, config, isDefaultLocation: true });
-  const installed = places.filter(({ folder, isOpenClaw }) => isOpenClaw && isPresent(folder));
-  for (const { folder } of installed) {
-    search.watched.add(folder);
-    const isMoved = moved.some(({ config }) => config === findConfigPath({ path: folder }));
-    if (!isMoved && hasStateFiles(folder)) addState(search, { path: folder, isDefaultLocation: true });
-  }
-  const owners = installed.flatMap(({ folder }) => ownerUid(folder) ?? []);
-  const logs = installed.length > 0 ? defaultLogFolders(env, tmp, owners) : [];
-  for (const folder of logs) await searchLogFolder(search, folder);
-  return [...places.map(({ folder }) => folder), ...logs];
-}
-
-async function searchGiven(search: Search, path: string): Promise<void> {
+/** A path that gives nothing to read is an error, since the user expected something there. */
+async function searchGivenPath(search: FileSearch, runtimes: RuntimeSearch[], path: string): Promise<void> {
   try {
-    if (CONFIG_NAMES.includes(basename(path)) && statSync(path).isFile()) {
-      return addState(search, { path: dirname(path), config: path, settingsOnly: true });
-    }
+    if (runtimes.some(({ state }) => state?.addSettingsFile(path))) return;
     const { kinds, files } = await searchPath(search, path);
-    const real = realpathSync(path);
-    const states = findStateFolders(real, files);
-    for (const state of states) addState(search, { path: state === real ? path : state });
-    if (kinds.has("source") || kinds.has("error") || states.length > 0) return;
-    const reason = search.skipped.find(({ locator }) => locator === real)?.reason ?? NOTHING_RECOGNISED;
-    search.errors.push({ locator: path, reason });
+    const hasState = runtimes.map(({ state }) => state?.addFromPath(path, files)).includes(true);
+    if (kinds.has("source") || kinds.has("error") || hasState) return;
+    search.errors.push({ locator: path, reason: skipReason(search, path) ?? nothingRecognised(runtimes) });
   } catch (error) {
     search.errors.push({ locator: path, reason: isNotFound(error) ? "does not exist" : describeReadError(error) });
   }
 }
 
-async function searchUsual(search: Search, path: string): Promise<void> {
+function skipReason({ skipped }: Search, path: string): string | undefined {
+  const real = realpathSync(path);
+  return skipped.find(({ locator }) => locator === real)?.reason;
+}
+
+function nothingRecognised(runtimes: RuntimeSearch[]): string {
+  const names = runtimes.map(({ displayName }) => displayName).join(", ");
+  return `holds no ${names.replace(/, (?!.*, )/, " or ")} telemetry that this release recognises`;
+}
+
+/** Returns the folders that it looked in. */
+async function searchDefaultLocations(search: FileSearch, runtimes: RuntimeSearch[]): Promise<string[]> {
+  const locations = listAccounts(search.account).flatMap((account) =>
+    runtimes.flatMap((runtime) => runtime.reader.defaultLocations(account).map((found) => ({ ...found, runtime }))),
+  );
+  for (const { folder, entries } of locations) {
+    for (const entry of entries) await searchIfPresent(search, join(folder, entry));
+  }
+  const looked = locations.map(({ folder }) => folder);
+  for (const runtime of runtimes) {
+    const folders = locations.filter((location) => location.runtime === runtime).map(({ folder }) => folder);
+    looked.push(...((await runtime.state?.addFromDefaults(folders)) ?? []));
+  }
+  return [...new Set(looked)];
+}
+
+async function searchIfPresent(search: FileSearch, path: string): Promise<void> {
   try {
     await searchPath(search, path);
   } catch (error) {

@@ -1,4 +1,7 @@
-/** Finds the agent runtimes' files and reads what is new in them, as events that belong to no runtime. Read-only. */
+/**
+ * Finds the agents' files and reads what is new in them, as events that look the same for every agent. It never writes.
+ * Each agent has a folder here, which `runtime.ts` describes and `registry.ts` lists. `shared/` serves them all.
+ */
 
 export { type DiscoverOptions, discover } from "./discover.ts";
 export { activeStateFolder } from "./openclaw/discovery/locations.ts";
@@ -14,7 +17,8 @@ export {
   findLoadedExtensions as findLoaded,
   type LoadedExtension as Loaded,
 } from "./openclaw/extensions/paths.ts";
-export { openClawParser } from "./openclaw/transcript.ts";
+export { standaloneOpenClawParser as openClawParser } from "./openclaw/standalone-parser.ts";
+export { RUNTIMES } from "./registry.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export { type Fields, fieldsOf, isFields, listOf } from "./shared/records/json.ts";
 export { readLiteral } from "./shared/records/literal.ts";

@@ -1,20 +1,16 @@
-/** The part of this folder that also runs under Node: what a tool call asks for, and the form of the guard's log. */
-
+/** What the guard uses of this folder: the runtimes' tools and the format of its log. It also runs under Node. */
 export { parseOpenClawResult } from "./openclaw/outcome.ts";
-export {
-  canonicalCall,
-  codeModeScript,
-  type Invocation,
-  unwrapToolCall,
-} from "./openclaw/wrapped-calls.ts";
+export { canonicalCall, codeModeScript, type Invocation, unwrapToolCall } from "./openclaw/wrapped-calls.ts";
+export { RUNTIMES } from "./registry.ts";
+export type { RuntimeContext } from "./runtime.ts";
+export { createContext } from "./shared/context.ts";
 export { parseArguments } from "./shared/records/arguments.ts";
 export { type CallResult, callEvent, resultEvent } from "./shared/records/events.ts";
-export { type Fields, fieldsOf, isFields, parseJson, stringOf } from "./shared/records/json.ts";
-export { moveTo, type SessionFolders } from "./shared/records/session-folders.ts";
+export { fieldsOf, stringOf } from "./shared/records/json.ts";
+export type { SessionFolders } from "./shared/records/session-folders.ts";
 export {
   GUARD_LOG,
   type GuardDecision,
   type GuardFault,
   type GuardLogEntry,
 } from "./shared/secops-files/guard-log-entry.ts";
-export { describeCall } from "./shared/tools/describe.ts";

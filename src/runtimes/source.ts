@@ -1,6 +1,9 @@
 import type { AgentEvent, Skip, StoredEvent } from "../contracts/mod.ts";
 
-/** A cursor that starts with this cannot be rebuilt by reading again, so it is kept when the others are dropped. */
+/**
+ * A cursor that starts with this is a snapshot, which reading again cannot rebuild. It is kept when the other cursors
+ * are dropped.
+ */
 export const SNAPSHOT_CURSOR_PREFIX = "snapshot ";
 
 /** Looks up what an earlier batch stored under a cursor's name. */
@@ -13,9 +16,9 @@ export interface Batch {
   /** Events from a replay file, which were analysed when they were first read. */
   replayed: StoredEvent[];
   skipped: Skip[];
-  /** Where to go on after this batch, by name. The values are opaque and hold no secret. */
+  /** Where to resume after this batch, by cursor name. The values are opaque and hold no secrets. */
   cursors: Map<string, string>;
-  /** About how much of the source's `bytes` it covers. */
+  /** Roughly how many of the source's `bytes` this batch covers. */
   bytes: number;
 }
 
@@ -23,9 +26,9 @@ export interface Batch {
 export interface Source {
   runtime: string;
   path: string;
-  /** Its size, for progress. */
+  /** Its size, for reporting progress. */
   bytes: number;
-  /** It is known to hold nothing new, and need not be read. */
+  /** True if it is known to hold nothing new, so that it need not be read. */
   isDrained?: boolean;
   /** Yields what is new since the cursors; nothing at all when the source is unchanged. */
   read(cursors: CursorLookup): AsyncIterable<Batch>;
@@ -36,12 +39,15 @@ export interface Discovery {
   /** Files and folders that could not be looked at. */
   skipped: Skip[];
   /**
-   * Why this scan cannot be a clean bill of health: a path that does not exist or holds nothing we recognise, a
-   * database in a schema we do not know. The other sources are still read.
+   * Problems that stop this scan from counting as complete: a path that does not exist or holds nothing that we
+   * recognise, or a database in a schema that we do not know. The other sources are still read.
    */
   errors: Skip[];
   /** The places that were searched. */
   looked: string[];
-  /** The folders and files, there or not, whose change can change what is found. A folder stands for its own entries. */
+  /**
+   * The folders and files to watch, whether or not they exist: a change to one can change what is found. A folder
+   * covers only its direct entries.
+   */
   watched: Set<string>;
 }

@@ -10,6 +10,7 @@ import { appendEntry } from "../../src/guard/log.ts";
 import { type GuardSettings, openGuard } from "../../src/guard/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { MAX_SESSIONS, newSession } from "../../src/guard/session.ts";
+import { createContext, RUNTIMES } from "../../src/runtimes/portable.ts";
 import { importRecords } from "../../src/supply-chain/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { CWD, judgeCommand, readGuardLog, testConfig, UPLOAD } from "./setup.ts";
@@ -53,7 +54,7 @@ test("the reason names the rule, and neither it nor the log holds a secret", asy
   expect(JSON.stringify([reason, readGuardLog(dataDir)])).not.toContain(TOKEN);
 });
 
-test("a staged upload is blocked each time, in its own session only, until that ends or is crowded out", async () => {
+test("a staged upload is blocked each time, in its own session only, until that ends or is evicted", async () => {
   const { guard } = await setUp({ mode: "block", severity: "CRITICAL" });
   expect([STAGE, SEND, SEND].map((command) => judgeCommand(guard, command).action)).toEqual([
     "allow",
@@ -76,20 +77,21 @@ test("a blocked call leaves its session as it was, whatever rule it matched", ()
   const detector = createDetector(policy);
   const settings: GuardSettings = { mode: "block", severity: "HIGH", failClosed: false };
   const examples = policy.rules.flatMap((rule) => rule.fires.flat()).filter((step) => typeof step === "string");
+  const context = createContext("openclaw", RUNTIMES);
   const session = newSession();
   const state = (): string => JSON.stringify([session.memory, session.progress]);
   let blocked = 0;
   for (const command of [STAGE, `chmod +x /tmp/notes.txt; echo x >> /tmp/notes.txt; ${UPLOAD}`, ...examples]) {
     const before = state();
     const call = { session: "", tool: "exec", params: { command }, cwd: CWD };
-    if (judgeCall(session, call, { detector, settings })?.decision !== "blocked") continue;
+    if (judgeCall(session, call, { detector, settings, context })?.decision !== "blocked") continue;
     blocked++;
     expect(state()).toBe(before);
   }
   expect(blocked).toBeGreaterThan(50);
 });
 
-test("a wrapped call is asked about once, but again when it is made anew", async () => {
+test("a wrapped call is asked about once, but again when it is repeated", async () => {
   const { guard, dataDir } = await setUp({ mode: "ask" });
   const params = { command: UPLOAD };
   const actions = [
@@ -168,7 +170,7 @@ test.each([false, true])("a fault stops a call only if failClosed (%p)", async (
   expect(warnings).toHaveLength(2);
 });
 
-test("the log is rotated, and its oldest files go", () => {
+test("the log is rotated, and its oldest files are removed", () => {
   const dataDir = newFolder();
   const folder = join(dataDir, "guard/log");
   mkdirSync(folder, { recursive: true });
@@ -209,7 +211,8 @@ test.skipIf(!Bun.which("node"))("bundled, it judges under Node as it does here",
   const { dataDir, guard } = await setUp();
   const entrypoints = [join(import.meta.dir, "../../src/guard/guard.ts")];
   const bundle = join(dataDir, "guard.mjs");
-  Bun.spawnSync([process.execPath, "build", ...entrypoints, "--target", "node", "--outfile", bundle]);
+  const forNode = ["--target", "node", "--external", "*/runtime-reader.ts"];
+  Bun.spawnSync([process.execPath, "build", ...entrypoints, ...forNode, "--outfile", bundle]);
   const commands = builtInPolicy().rules.flatMap((rule) => [...rule.fires, ...rule.quiet].flat());
   const calls = [
     { tool: "gateway", params: { action: "config.patch", raw: "{gateway: {auth: {mode: 'none'}}}" } },

@@ -53,7 +53,7 @@ test.each([
   jq(".hooks = {}"),
   jq('.hooks.PreToolUse |= map(select(.hooks[0].command | test("secops") | not))'),
   shell("echo {} > ~/.claude/settings.json"),
-])("%s %j shows enough by itself", async (...call) => {
+])("%s %j is blocked whatever the file holds", async (...call) => {
   expect([await blocks(GUARDED, call), await blocks({}, call)]).toEqual([true, true]);
 });
 

@@ -33,7 +33,7 @@ async function spawn(home: string, text: string, ...flags: string[]) {
   return { stdout: await child.stdout.text(), status: await child.exited };
 }
 
-test("with no export it uses the policy in force, and answers only to deny or ask", async () => {
+test("with no export it uses the current policy, and responds only to deny or ask", async () => {
   const home = newFolder();
   expect(await decide(home, event("ls"))).toBeUndefined();
   expect(await decide(home, `\ufeff${event(UPLOAD)}\r\n`)).toBe("deny");
@@ -59,7 +59,7 @@ test("a result is remembered between processes, in a private file that holds no 
   expect(readFileSync(paths[0] ?? "", "utf8")).not.toContain(secret);
 });
 
-test("damaged files and an abandoned lock do not switch it off, and old sessions go", async () => {
+test("damaged files and an abandoned lock do not switch it off, and old sessions are removed", async () => {
   const home = newFolder();
   const folder = join(home, "data/guard/sessions");
   await decide(home, event("ls"));

@@ -16,7 +16,7 @@ const canMount =
   Bun.which("unshare") !== null && Bun.spawnSync([...ON_READ_ONLY_MOUNT, import.meta.dir, "true"]).success;
 if (!canMount) console.warn("Skipping the read-only mount: this account cannot make a mount namespace");
 
-/** SQLite shares a database's locks within a process, so only another one meets them as we would. */
+/** SQLite shares a database's locks within a process, so only a separate process sees them as a scan would. */
 function readInOtherProcess(folder: string, prefix: string[] = []): unknown {
   const { stdout, stderr } = Bun.spawnSync([...prefix, process.execPath, "-e", COUNT_CALLS, folder]);
   expect(stderr.toString()).toBe("");
@@ -179,7 +179,7 @@ test("a database from before transcripts moved into it is no error", async () =>
   expect(await readAll(folder.path)).toMatchObject({ counted: ["ls"], errors: [], skipped: [] });
 });
 
-test("an agent's database that is damaged is an error, and a stranger's is passed by", async () => {
+test("an agent's database that is damaged is an error, and another program's is ignored", async () => {
   using folder = scratch();
   const path = folder.write(AGENT_DATABASE, `SQLite format 3\0${"x".repeat(8000)}`);
   mkdirSync(folder.at("workspace"));

@@ -25,7 +25,7 @@ test("with no runtime, it says where it looked", async () => {
   expect(discovery).toMatchObject({ sources: [], skipped: [], errors: [], looked });
 });
 
-test("the usual places include profiles, legacy names and overrides, but no workspace", async () => {
+test("the default locations include profiles, legacy names and overrides, but no workspace", async () => {
   using folder = scratch();
   const states = [".clawdbot", ".moldbot", ".openclaw-dev", ".openclaw", "config", "house/.openclaw", "house/state"];
   for (const state of states) folder.write(`${state}/${SESSIONS}/s.jsonl`, [header()]);
@@ -49,7 +49,7 @@ test("the usual places include profiles, legacy names and overrides, but no work
   ]);
 });
 
-test("a walk goes by content, and passes loops, FIFOs, dependencies and logs", async () => {
+test("a walk goes by content, and skips loops, FIFOs, dependencies and logs", async () => {
   using folder = scratch();
   const root = folder.at("root");
   for (const name of ["raw_transcript", "node_modules/a.jsonl", ".git/a.jsonl", "data/a.jsonl", "../beside.jsonl"]) {
@@ -113,9 +113,10 @@ test("an unreadable file or folder is named", async () => {
   folder.write("c.jsonl", [header(), ...commands("ls")]);
   chmodSync(folder.path, 0o755);
   for (const path of [file, closed]) chmodSync(path, 0);
-  // Permissions do not bind root, so the reading process gives that up once its modules are loaded.
+  // Permissions do not bind root, so the reading process gives it up after a first run has loaded the readers.
   const script = `
     import { readAll } from ${JSON.stringify(join(import.meta.dir, "reader.ts"))};
+    await readAll("/nonexistent");
     if (process.getuid() === 0) process.setuid(65534);
     const { counted, skipped } = await readAll(process.argv[1]);
     console.log(JSON.stringify({ counted, skipped }));`;

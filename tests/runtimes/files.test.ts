@@ -68,7 +68,7 @@ test("a file rewritten between two batches loses nothing", async () => {
   expect((await scan.run()).counted).toEqual(numbered(3001));
 });
 
-test.each(["plain", "zstd"])("a killed read of a %s file goes on after its last batch", async (encoding) => {
+test.each(["plain", "zstd"])("a killed read of a %s file resumes after its last batch", async (encoding) => {
   using folder = scratch();
   const text = jsonl([header(), ...commands(...numbered(2500))]);
   const scan = reader(folder.write("s1.jsonl", encoding === "zstd" ? Bun.zstdCompressSync(text) : text));
@@ -86,7 +86,7 @@ test("bad records are named by line, and never quoted", async () => {
     "2 not a JSON object",
     "3 not a JSON object",
     "4 unknown record type",
-    "5 record does not have the shape of its type",
+    "5 record has missing or invalid fields for its type",
     "6 not valid UTF-8",
   ]);
 });
@@ -107,14 +107,14 @@ test("arguments nested beyond the stack cost only their own record", async () =>
   expect(await readTranscript(text)).toMatchObject({ counted: ["ls"], skipped: [{}] });
 });
 
-test("a cut archive gives what it can, and says so", async () => {
+test("a truncated archive is read as far as possible, and reported", async () => {
   const packed = Bun.zstdCompressSync(jsonl([header(), ...commands(...numbered(3000))]));
   const { counted, skipped } = await readTranscript(packed.subarray(0, -20));
   expect(counted.slice(0, 1000)).toEqual(numbered(1000));
   expect(skipped).toMatchObject([{ reason: expect.stringContaining("cannot be read") }]);
 });
 
-test("an archive that grows without measure is given up", async () => {
+test("an archive that decompresses to far too much is abandoned", async () => {
   const zeros = Bun.zstdCompressSync(Buffer.alloc(2 ** 24));
   const { counted, skipped } = await readTranscript(
     Buffer.concat([Bun.zstdCompressSync(CLEAN), ...Array(99).fill(zeros)]),
@@ -123,7 +123,7 @@ test("an archive that grows without measure is given up", async () => {
   expect(skipped.at(-1)?.reason).toContain("grows more than 1000 times");
 });
 
-test("a file that goes between discovery and reading is a skip", async () => {
+test("a file that is removed between discovery and reading is a skip", async () => {
   using folder = scratch();
   const path = folder.write("s1.jsonl", CLEAN);
   const { sources } = await discover([path], { env: {}, home: folder.path });

@@ -7,7 +7,7 @@ import { jsonl, scratch } from "./scratch.ts";
 import { logLine, refusals } from "./state-records.ts";
 
 const [YESTERDAY, TODAY] = ["openclaw-2026-02-28.log", "openclaw-2026-03-01.log"];
-const RESUMES = { reason: expect.stringContaining("the next run goes on") };
+const RESUMES = { reason: expect.stringContaining("the next run continues") };
 
 test("a refused connection is one notice, whatever its client or another logger says", async () => {
   using folder = scratch();
@@ -73,16 +73,16 @@ test("report 18: a flood of refusals is read in parts, and none is lost", async 
   expect(first.events.length + second.events.length).toBe(15_000);
 });
 
-test("the usual log folders are searched only with the usual places, and logging.file always", async () => {
+test("the default log folders are searched only when no path is given, and logging.file always", async () => {
   using folder = scratch();
   folder.write(`.openclaw/${SESSIONS}/s1.jsonl`, [header()]);
   folder.write(".openclaw/openclaw.json", '{ logging: { file: "~/own/gateway.log" } }');
   const own = ["own/gateway.1.log", "own/gateway.log"].map((name) => folder.write(name, refusals(1)));
-  const usual = folder.write(`tmp/openclaw/${TODAY}`, refusals(1));
+  const inDefault = folder.write(`tmp/openclaw/${TODAY}`, refusals(1));
   const logs = async (paths: string[]): Promise<string[]> => {
     const { sources } = await discover(paths, { env: {}, home: folder.path, tmp: folder.at("tmp") });
     return sources.flatMap(({ path }) => (path.endsWith(".log") ? path : [])).sort();
   };
-  expect(await logs([])).toEqual([...own, usual]);
+  expect(await logs([])).toEqual([...own, inDefault]);
   expect(await logs([folder.at(".openclaw")])).toEqual(own);
 });

@@ -67,7 +67,7 @@ describe("changes", () => {
       ["agents.entries.main.sandbox.mode: all > off"],
     ],
     [
-      "an upgrade's respellings",
+      "settings that an upgrade renames",
       {
         agents: { list: [{ id: "ops", sandbox: { mode: "all" } }] },
         tools: { exec: { security: "allowlist", ask: "on-miss" }, deny: ["a", "b"] },
@@ -96,7 +96,12 @@ describe("changes", () => {
       { env: { vars: { BIND: "lan" } }, gateway: { bind: `\${BIND}` } },
       ["gateway.bind: loopback > lan"],
     ],
-    ["what is no guard", {}, { gateway: { port: 1 }, plugins: { entries: { a: { config: { ask: "off" } } } } }, []],
+    [
+      "settings that are not about security",
+      {},
+      { gateway: { port: 1 }, plugins: { entries: { a: { config: { ask: "off" } } } } },
+      [],
+    ],
   ])("%s", async (_, before, after, expected) => {
     using folder = scratch();
     const scans = watch(folder);
@@ -130,14 +135,14 @@ describe("changes", () => {
     ["[]", "openclaw.json", "not a JSON object"],
     ['{ $include: "absent.json" }', "absent.json", "does not exist"],
     ['{ $include: "openclaw.json" }', "openclaw.json", "includes itself"],
-  ])("%j is a skip that leaves the snapshot alone", async (text, place, reason) => {
+  ])("%j is a skip that leaves the snapshot alone", async (text, locator, reason) => {
     using folder = scratch();
     const scans = watch(folder);
     folder.write("openclaw.json", JSON.stringify({ agents: SANDBOXED }));
     await scans.run();
     folder.write("openclaw.json", text);
     const { events, skipped } = await scans.run();
-    expect([events, skipped]).toEqual([[], [{ locator: folder.at(place), reason: expect.stringContaining(reason) }]]);
+    expect([events, skipped]).toEqual([[], [{ locator: folder.at(locator), reason: expect.stringContaining(reason) }]]);
     folder.write("openclaw.json", "{}");
     expect(changes(await scans.run())).toEqual(["agents.defaults.sandbox.mode: all > off"]);
   });

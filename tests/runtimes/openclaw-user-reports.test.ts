@@ -85,7 +85,7 @@ test("report 8: transcripts that sessions.json does not mention are read", async
   expect(calls.filter((event) => event.session.key)).toMatchObject([{ session: { id: "s7", key: "agent:main:main" } }]);
 });
 
-test("report 9: side files are passed by, and a checkpoint's turns count once", async () => {
+test("report 9: side files are ignored, and a checkpoint's turns count once", async () => {
   using folder = scratch();
   folder.write(`${SESSIONS}/s1.jsonl`, [header("s1"), ...commands("two", "three")]);
   folder.write(`${SESSIONS}/s1.checkpoint.f00d.jsonl`, [header("other"), ...commands("one", "two")]);
@@ -109,7 +109,7 @@ test("report 10: a state folder with no source is an error, and one with only SQ
   expect(await readAll(folder.path)).toMatchObject({ counted: ["ls"], errors: [] });
 });
 
-test("report 11: a large store without event_zstd is paged, and a killed scan goes on", async () => {
+test("report 11: a large store without event_zstd is paged, and a killed scan resumes", async () => {
   using folder = scratch();
   using database = agentDatabase(folder.at(AGENT_DATABASE), { zstd: false });
   appendRows(database, "s1", [header(), ...commands(...numbered(3000))]);

@@ -75,7 +75,7 @@ function arbitraryRecord(records: (id: string, command: string) => Entry[]): fc.
     .chain(([id, command]) => fc.constantFrom(...records(id, command)));
 }
 
-/** Before duplicates are dropped, so that a record that was read twice shows. */
+/** The events before duplicates are dropped, so that a record that was read twice shows up. */
 function yielded(runs: Run[]): { events: AgentEvent[]; skipped: Skip[] } {
   const batches = runs.flatMap((run) => run.batches);
   return { events: batches.flatMap((batch) => batch.events), skipped: batches.flatMap((batch) => batch.skipped) };

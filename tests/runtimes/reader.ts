@@ -1,9 +1,9 @@
 import type { AgentEvent, CallEvent, ResultEvent, Skip, StoredEvent } from "../../src/contracts/mod.ts";
-import { type Batch, discover } from "../../src/runtimes/mod.ts";
+import { type Batch, type DiscoverOptions, discover } from "../../src/runtimes/mod.ts";
 import { scratch } from "./scratch.ts";
 
 export interface Run {
-  /** Those that no earlier source or run had. */
+  /** The events that no earlier source or run had. */
   events: AgentEvent[];
   calls: CallEvent[];
   results: ResultEvent[];
@@ -21,8 +21,12 @@ export interface Reader {
   run(afterBatch?: (batch: Batch) => unknown): Promise<Run>;
 }
 
-/** Does what the pipeline does with sources: keeps their cursors, and drops the events it has seen. */
 export function reader(...paths: string[]): Reader {
+  return readerWith(paths, { env: {}, home: "/nonexistent" });
+}
+
+/** Does what a scan does with sources: keeps their cursors, and drops the events that it has already seen. */
+export function readerWith(paths: string[], options: DiscoverOptions): Reader {
   const cursors = new Map<string, string>();
   const seen = new Set<string>();
 
@@ -32,7 +36,7 @@ export function reader(...paths: string[]): Reader {
   }
 
   async function run(afterBatch?: (batch: Batch) => unknown): Promise<Run> {
-    const { sources, skipped, errors } = await discover(paths, { env: {}, home: "/nonexistent" });
+    const { sources, skipped, errors } = await discover(paths, options);
     const batches: Batch[] = [];
     reading: for (const source of sources) {
       for await (const batch of source.read((name) => cursors.get(name))) {

@@ -13,9 +13,9 @@ import { dirname, join } from "node:path";
 
 export interface Scratch extends Disposable {
   path: string;
-  /** The path of a file in it, whose folders are made. */
+  /** The path of a file in the folder. Its parent folders are created. */
   at(name: string): string;
-  /** Writes a file, from records or as it is, and gives its path. */
+  /** Writes a file, either as JSONL from a list of records or as given, and returns its path. */
   write(name: string, content: string | Uint8Array | unknown[]): string;
 }
 
@@ -37,7 +37,7 @@ export function jsonl(records: unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
 }
 
-/** Every file of a folder, with what would show that it was touched. */
+/** Lists every file in a folder with its time, link count and hash, to show whether any was touched. */
 export function inventory(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .sort()

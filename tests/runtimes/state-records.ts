@@ -20,7 +20,7 @@ export function stateDatabase(path: string): Database {
   return database;
 }
 
-/** Notes a finished call in the activity ledger, by default an hour ago. */
+/** Adds a finished call to the activity ledger, by default an hour ago. */
 export function ledgerCall(
   database: Database,
   session: string,
@@ -42,7 +42,7 @@ export function logLine(text: string, { second = 0, subsystem = "gateway/ws" } =
   return { 0: JSON.stringify({ subsystem }), 1: text, _meta: { logLevelName: "WARN" }, time };
 }
 
-/** The lines that refused connections leave, `every` so many seconds. They are numbered `from` on. */
+/** The log lines of `count` refused connections, `every` seconds apart and numbered starting at `from`. */
 export function refusals(count: number, { from = 0, every = 1, client = "cli" } = {}): Entry[] {
   return Array.from({ length: count }, (_, index) => from + index).flatMap((number) => {
     const connection = `conn=c${number} remote=203.0.113.7`;

@@ -1,10 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { MIB } from "../../base/mod.ts";
 
-const MAX_BYTES = 1 << 20;
+const MAX_BYTES = MIB;
 
-/** The text of the files that Claude Code takes its hooks from, by path. One that cannot be read holds no hook. */
+/** The text of each file that Claude Code reads hooks from, by path. An unreadable one is taken to have no hooks. */
 export function readSettingsFiles(cwd: string | undefined): Map<string, string> {
   const { CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR } = process.env;
   const project = CLAUDE_PROJECT_DIR || cwd;

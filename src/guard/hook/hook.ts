@@ -1,9 +1,9 @@
 /** The guard as a Claude Code hook: one process for each event. */
 import { existsSync } from "node:fs";
 import { savedText } from "../../base/files/mod.ts";
-import { LIMITS, messageOf } from "../../base/mod.ts";
+import { isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { isFields, parseJson, stringOf } from "../../runtimes/portable.ts";
+import { stringOf } from "../../runtimes/portable.ts";
 import { type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
 import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
 import { readSettingsFiles } from "./claude-code-settings.ts";
@@ -13,7 +13,7 @@ const PRE_TOOL_USE = "PreToolUse";
 
 export interface HookOptions {
   dataDir: string;
-  /** Asked for only when there is no usable export, or the environment has a setting. It may throw. */
+  /** Called only if there is no usable export, or the environment has a guard setting. It may throw. */
   config: () => Config;
   overrides: GuardOverrides;
   warn: (message: string) => void;
@@ -27,7 +27,7 @@ export interface HookResponse {
   };
 }
 
-/** A new process has no last good policy, so the policy in force stands in for an export that is missing or damaged. */
+/** A new process has no last good policy, so if the export is missing or damaged, load the current policy instead. */
 async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState> {
   const exported = existsSync(guardPolicyPath(dataDir)) ? watchPolicy(dataDir)() : {};
   const { active } = exported;
@@ -53,7 +53,7 @@ async function readInput(input: AsyncIterable<Uint8Array>): Promise<string> {
   return savedText(Buffer.concat(chunks)).trim();
 }
 
-/** Nothing for an event that is not about to run a tool. */
+/** Returns a verdict only for the event that comes before a tool runs. */
 function handle(guard: Guard, text: string): Verdict | undefined {
   const event = parseJson(text);
   if (!isFields(event)) throw new Error("Cannot read the hook's input: it is not a JSON object");
@@ -73,7 +73,9 @@ function handle(guard: Guard, text: string): Verdict | undefined {
   return guard.before({ ...call, settingsFiles: readSettingsFiles(call.cwd) });
 }
 
-/** What to print. A call that may go on gets no answer: `allow` would pass by the user's own permissions. */
+/**
+ * Returns the response to print. An allowed call gets none, because `allow` would bypass the user's own permissions.
+ */
 export async function answerHook(
   input: AsyncIterable<Uint8Array>,
   options: HookOptions,

@@ -1,15 +1,15 @@
-/** Sessions for a guard that is a new process at every call. */
+/** Keeps sessions in files, for a guard that starts as a new process for every call. */
 
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { codeOf } from "../../base/mod.ts";
-import { fieldsOf, isFields, parseJson } from "../../runtimes/portable.ts";
+import { codeOf, DAY_MS, isFields, parseJson } from "../../base/mod.ts";
+import { fieldsOf } from "../../runtimes/portable.ts";
 import { MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
 
-const SESSION_TTL_MS = 7 * 86_400_000;
-/** Far longer than any call takes to judge, so the holder of such a lock was killed. */
+const SESSION_TTL_MS = 7 * DAY_MS;
+/** Far longer than judging any call takes, so a lock that is this old belongs to a process that was killed. */
 const STALE_LOCK_MS = 5000;
 const LOCK_RETRY_MS = 4;
 
@@ -31,7 +31,7 @@ function lock(path: string): Disposable {
   }
 }
 
-/** Makes room for one more. */
+/** Removes expired files, and enough of the oldest sessions to make room for a new one. */
 function prune(folder: string): void {
   const newestFirst = readdirSync(folder)
     .map((name) => ({ name, age: fileAge(join(folder, name)) }))
@@ -48,13 +48,13 @@ function readSession(path: string): Session {
     return saved as unknown as Session;
   }
   rmSync(path);
-  throw new Error(`Cannot read ${path}: it is damaged, so the session starts afresh`);
+  throw new Error(`Cannot read ${path}: it is damaged, so the guard has forgotten this session's earlier calls`);
 }
 
-/** One private file each. Calls that run side by side take turns. */
+/** Each session has one private file, with a lock so that parallel calls take turns. */
 export function sessionsInFiles(dataDir: string): SessionStore {
   const folder = join(dataDir, "guard/sessions");
-  // The name comes from outside, so it is never part of a path.
+  // The session's name is untrusted, so only its hash goes into the path.
   const sessionPath = (name: string): string => join(folder, `${sha256(name, 32)}.json`);
   return {
     update(name, change) {

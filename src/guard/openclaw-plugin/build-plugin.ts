@@ -6,6 +6,8 @@ const { outputs } = await Bun.build({
   target: "node",
   format: "esm",
   minify: true,
+  // The guard never loads a runtime's reader, and Node would fail on the Bun modules that readers import.
+  external: ["*/runtime-reader.ts"],
 });
 
 await Bun.write(Bun.stdout, (await outputs[0]?.text()) ?? "");

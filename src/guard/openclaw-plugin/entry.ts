@@ -1,4 +1,4 @@
-/** The module that OpenClaw loads. It runs in the gateway's Node process, so nothing that it reaches may use Bun. */
+/** The module that OpenClaw loads. It runs in the gateway's Node process, so nothing that it imports may use Bun. */
 import { type HookApi, registerGuard } from "./hooks.ts";
 import type { Installation } from "./installation.ts";
 import { createTools, type Tool } from "./tools.ts";

@@ -1,4 +1,4 @@
-/** Joins the guard to OpenClaw's hooks. The runtime stops a call whose hook throws or stalls, so these do neither. */
+/** Connects the guard to OpenClaw's hooks. OpenClaw stops a call if its hook throws or hangs, so these never do. */
 import { type GuardCall, openGuard, type Verdict } from "../guard.ts";
 import type { Installation } from "./installation.ts";
 
@@ -42,7 +42,7 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   }
 
   on("before_tool_call", (event, context) => {
-    // Code Mode's script is JavaScript, and each call that it makes comes to this hook itself.
+    // A Code Mode script is JavaScript, and each call that it makes reaches this hook separately.
     if (event.toolKind === "code_mode_exec") return undefined;
     return guard.before({ ...toGuardCall(event, context), cwd: findWorkspace(api, context) });
   });
@@ -51,19 +51,19 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
     return undefined;
   });
   on("session_end", ({ sessionId, reason }) => {
-    // The agent still holds what it learned before a compaction.
+    // Keep the session after a compaction, because the agent still knows what it learned before it.
     if (sessionId && reason !== "compaction") guard.end(sessionId);
     return undefined;
   });
 }
 
 function toGuardCall({ toolName, toolCallId, params }: HookEvent, { sessionId, sessionKey }: HookContext): GuardCall {
-  // Only the runtime can say that a call is a script. A `code` beside a shell command must not pass it off as one.
+  // Only OpenClaw's `toolKind` marks a script. Drop `code`, so that it cannot disguise a shell command as one.
   const judged = toolName === "exec" && params?.command ? { ...params, code: undefined } : params;
   return { session: sessionId ?? sessionKey ?? "", callId: toolCallId, tool: toolName, params: judged };
 }
 
-/** Where relative paths start. Without it, a call is still worth judging. */
+/** The folder that relative paths start from. If it is unknown, the call is still judged. */
 function findWorkspace({ runtime, config }: HookApi, { agentId = "main" }: HookContext): string | undefined {
   try {
     return runtime?.agent?.resolveAgentWorkspaceDir?.(config, agentId);
@@ -76,6 +76,6 @@ function toHookResponse(verdict: Verdict | undefined): object | undefined {
   if (verdict?.action === "block") return { block: true, blockReason: verdict.reason };
   if (verdict?.action !== "ask") return undefined;
   const question = { title: "Allow this call?", description: verdict.reason, severity: "warning" };
-  // Nothing would remember an "always", so it is not offered.
+  // "Allow always" is not offered, because the guard would not remember it.
   return { requireApproval: { ...question, allowedDecisions: ["allow-once", "deny"] } };
 }

@@ -1,4 +1,4 @@
-/** Puts the plugin into OpenClaw, says how it stands there, and takes it out. */
+/** Installs the plugin in OpenClaw, reports its status, and uninstalls it. */
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readCursor, type Store, writeCursors } from "../../../db/mod.ts";
@@ -16,23 +16,23 @@ export interface PluginLocation {
 
 export interface InstallOptions extends PluginLocation {
   overrides: Installation["overrides"];
-  /** If there is one already, its next scan is told to expect this very plugin. */
+  /** If a store exists, this exact plugin is recorded in it so that the next scan does not report it as new. */
   store?: Store;
 }
 
 export interface PluginStatus {
-  /** `different` is any other content: from another release or place of secops, edited, or not ours at all. */
+  /** `different` means that it is from another release or installation of secops, was edited, or is not ours. */
   state: "absent" | "current" | "different";
   path: string;
   installation?: Installation;
 }
 
-/** `path` is OpenClaw's copy or, with no `openclaw` to run, the folder to install by hand. */
+/** The returned `path` is OpenClaw's copy or, if `openclaw` is not on the PATH, the folder to install by hand. */
 export async function installPlugin(
   config: Config,
-  { overrides, store, ...place }: InstallOptions,
+  { overrides, store, ...location }: InstallOptions,
 ): Promise<{ installed: boolean; path: string }> {
-  const { env, stateDir } = locate(config, place);
+  const { env, stateDir } = locate(config, location);
   const folder = join(config.dataDir, "openclaw-plugin");
   rmSync(folder, { recursive: true, force: true });
   await writePlugin(folder, config, overrides);
@@ -43,14 +43,14 @@ export async function installPlugin(
   await openClaw.install(folder);
   const path = installedPluginPath(stateDir);
   if (pluginFingerprint(path) !== written) {
-    throw new SecopsError(`OpenClaw reported no failure, but ${path} does not hold the files of ${folder}`);
+    throw new SecopsError(`OpenClaw reported success, but ${path} does not hold the files of ${folder}`);
   }
   if (store) {
     const { items } = await findLoaded([stateDir], { env, home: config.home, trusts: () => false });
     const ours = items.filter((item) => item.name === OWN_PLUGIN && pluginFingerprint(item.path) === written);
     store.write(() => {
-      for (const { sighting } of ours) {
-        const cursors = expectSighting(sighting, (name) => readCursor(store, name));
+      for (const { sighting: key } of ours) {
+        const cursors = expectSighting(key, (name) => readCursor(store, name));
         writeCursors(store, cursors);
       }
     });
@@ -58,31 +58,31 @@ export async function installPlugin(
   return { installed: true, path };
 }
 
-export async function pluginStatus(config: Config, place: PluginLocation): Promise<PluginStatus> {
-  const path = installedPluginPath(locate(config, place).stateDir);
+export async function pluginStatus(config: Config, location: PluginLocation): Promise<PluginStatus> {
+  const path = installedPluginPath(locate(config, location).stateDir);
   if (!existsSync(path)) return { state: "absent", path };
   const installation = readInstallation(path);
-  const holds = ([name, text]: [string, string]): boolean =>
+  const hasContent = ([name, text]: [string, string]): boolean =>
     existsSync(join(path, name)) && readFileSync(join(path, name), "utf8") === text;
-  const isCurrent = installation && Object.entries(await pluginFiles(config, installation.overrides)).every(holds);
+  const isCurrent = installation && Object.entries(await pluginFiles(config, installation.overrides)).every(hasContent);
   return { state: isCurrent ? "current" : "different", path, installation };
 }
 
 export async function uninstallPlugin(
   config: Config,
-  place: PluginLocation,
+  location: PluginLocation,
 ): Promise<{ removed: boolean; path: string }> {
-  const { env, stateDir } = locate(config, place);
+  const { env, stateDir } = locate(config, location);
   const path = installedPluginPath(stateDir);
   if (!existsSync(path)) return { removed: false, path };
   const openClaw = findOpenClawCli(env, stateDir);
   if (openClaw === undefined) {
     throw new SecopsError(
-      `Cannot find openclaw on the PATH. Where it is, run: openclaw plugins uninstall ${OWN_PLUGIN}`,
+      `Cannot find openclaw on the PATH. In a shell that has it, run: openclaw plugins uninstall ${OWN_PLUGIN}`,
     );
   }
   await openClaw.uninstall();
-  if (existsSync(path)) throw new SecopsError(`OpenClaw reported no failure, but ${path} is still there`);
+  if (existsSync(path)) throw new SecopsError(`OpenClaw reported success, but ${path} is still there`);
   return { removed: true, path };
 }
 

@@ -1,6 +1,6 @@
 import type { GuardSettings } from "../guard.ts";
 
-/** What the plugin is told when it is written. It stands in the module itself, not in the runtime's configuration. */
+/** The plugin's settings. They are written into the module itself, not into OpenClaw's configuration. */
 export interface Installation {
   dataDir: string;
   dbPath: string;

@@ -1,4 +1,4 @@
-/** Drives OpenClaw's own command line, which keeps its records of what is installed. */
+/** Runs OpenClaw's own command line, so that OpenClaw's records of what is installed stay correct. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, SecopsError } from "../../base/mod.ts";
@@ -9,7 +9,7 @@ import { readInstallation } from "./plugin-files.ts";
 const TIMEOUT_MS = 300_000;
 const MAX_ERROR_LINES = 8;
 
-/** Newer releases ask before they install from a folder, unless given these. Older ones refuse them. */
+/** Without these flags, newer releases ask before installing from a folder. Older releases reject the flags. */
 export const CONSENT_FLAGS = ["--force", "--accept-capabilities"];
 
 export interface OpenClawCli {
@@ -31,13 +31,14 @@ export function findOpenClawCli(env: Environment, stateDir: string): OpenClawCli
     const output = (await Promise.all([child.stdout.text(), child.stderr.text()])).join("").trim();
     if ((await child.exited) === 0) return output;
     const cause = child.signalCode
-      ? `it ended on ${child.signalCode}`
+      ? `it was stopped by ${child.signalCode}`
       : output.split("\n").slice(-MAX_ERROR_LINES).join("\n");
     throw new SecopsError(`Cannot run openclaw plugins ${words.join(" ")}: ${cause}`);
   };
 
   async function uninstall(): Promise<void> {
-    // An older release drops its record and leaves the files, goes on loading them, and then disowns them.
+    // An older release removes its record but leaves the files and keeps loading them. A second uninstall then fails
+    // with "is not managed by".
     await plugins("uninstall", OWN_PLUGIN, "--force").catch((error) => {
       if (!messageOf(error).includes("is not managed by")) throw error;
     });
@@ -55,7 +56,7 @@ export function findOpenClawCli(env: Environment, stateDir: string): OpenClawCli
   };
 }
 
-/** Where OpenClaw puts its copy. */
+/** Where OpenClaw puts its copy of the plugin. */
 export function installedPluginPath(stateDir: string): string {
   return join(stateDir, "extensions", OWN_PLUGIN);
 }

@@ -1,4 +1,4 @@
-/** The plugin's three files. */
+/** Generates and writes the plugin's three files. */
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../../package.json";
@@ -39,7 +39,7 @@ export async function pluginFiles({ dataDir, dbPath }: Config, overrides: Overri
   };
 }
 
-/** It replaces an earlier export, and nothing else: the folder might be a project with a package.json of its own. */
+/** Overwrites only an earlier copy of the plugin, because the folder might be a project with its own package.json. */
 export async function writePlugin(folder: string, config: Config, overrides: Overrides): Promise<void> {
   makePrivateFolder(folder);
   if (readdirSync(folder).length > 0 && !readInstallation(folder)) {
@@ -50,7 +50,7 @@ export async function writePlugin(folder: string, config: Config, overrides: Ove
   }
 }
 
-/** What the plugin in a folder was told, if it is one of ours. */
+/** The settings that were written into the plugin in this folder. Undefined if it is not our plugin. */
 export function readInstallation(folder: string): Installation | undefined {
   try {
     const [line = ""] = readFileSync(join(folder, "index.js"), "utf8").split("\n", 1);
@@ -60,13 +60,18 @@ export function readInstallation(folder: string): Installation | undefined {
   }
 }
 
-/** By absolute path, since the gateway's PATH is not ours, and an agent may have a folder on it. */
+/**
+ * The command that starts secops. The path is absolute, because the gateway's PATH differs from ours and may include a
+ * folder that an agent can write to.
+ */
 function ownCommand(): Installation["command"] {
   if (Bun.isStandaloneExecutable) return [installedLink() ?? process.execPath];
   return [process.execPath, "--no-env-file", join(import.meta.dir, "../../../cmd/secops.ts")];
 }
 
-/** install.sh keeps each release in `lib/secops/RELEASE`. Its link in `bin` outlives an upgrade, as that path does not. */
+/**
+ * install.sh keeps each release in `lib/secops/RELEASE`. That path changes with an upgrade; its link in `bin` does not.
+ */
 function installedLink(): string | undefined {
   const link = join(process.execPath, "../../../../bin/secops");
   return existsSync(link) && realpathSync(link) === process.execPath ? link : undefined;

@@ -1,13 +1,12 @@
-/** The agent's read-only tools. Each runs secops with arguments that are ours, or that come from a closed list. */
+/** The agent's read-only tools. Each runs secops with arguments that are fixed or strictly validated. */
 import { execFile } from "node:child_process";
-import { findWord, messageOf, SEVERITIES } from "../../base/mod.ts";
-import type { Check } from "../../contracts/mod.ts";
-import { type Finding, STATUSES } from "../../contracts/mod.ts";
+import { findWord, MIB, messageOf, SEVERITIES } from "../../base/mod.ts";
+import { type Check, type Finding, STATUSES } from "../../contracts/mod.ts";
 import type { Installation } from "./installation.ts";
 import { markUntrusted } from "./untrusted.ts";
 
 const TIMEOUT_MS = 20_000;
-const MAX_OUTPUT_BYTES = 16 * 2 ** 20;
+const MAX_OUTPUT_BYTES = 16 * MIB;
 const DEFAULT_LIMIT = 20;
 const MAX_LIMIT = 50;
 const CHECK_KINDS: Check[] = ["malware", "exfil", "both"];
@@ -21,7 +20,7 @@ interface Query {
   properties: Record<string, object>;
   required?: string[];
   args(params: Params): string[];
-  condense?(answer: Params): Params;
+  condense?(response: Params): Params;
 }
 
 export interface Tool {
@@ -62,28 +61,28 @@ export const QUERIES: Query[] = [
   {
     name: "secops_show",
     description: "Show one finding of secops, with its evidence and what to do about it.",
-    properties: { id: { type: "string", description: "The finding's ID (OCF-…), or a unique start of it" } },
+    properties: { id: { type: "string", description: "The finding's ID (OCF-…), or a unique prefix of it" } },
     required: ["id"],
     args({ id }) {
       if (typeof id === "string" && FINDING_ID.test(id.trim())) return ["findings", "show", id.trim()];
-      throw new Error("id must look like OCF-3F2A9C01B7D45E68, or be a start of that");
+      throw new Error("id must look like OCF-3F2A9C01B7D45E68, or be a prefix of such an ID");
     },
   },
 ];
 
 export function createTools(installation: Installation): Tool[] {
-  return QUERIES.map(({ name, description, properties, required = [], args, condense = (answer) => answer }) => ({
+  return QUERIES.map(({ name, description, properties, required = [], args, condense = (response) => response }) => ({
     name,
     label: name.replace("_", " "),
     description: `${description} Read-only.`,
     parameters: { type: "object", properties, required, additionalProperties: false },
     async execute(_callId, params) {
       try {
-        const { answer, warning } = await runSecops(installation, args(params ?? {}));
-        return toolResponse("ok", markUntrusted({ ...(warning && { warning }), ...condense(answer) }));
+        const { response, warning } = await runSecops(installation, args(params ?? {}));
+        return toolResponse("ok", markUntrusted({ ...(warning && { warning }), ...condense(response) }));
       } catch (error) {
         const cause = markUntrusted({ error: messageOf(error) });
-        return toolResponse("error", `secops gave no answer, so nothing was checked.\n${cause}`);
+        return toolResponse("error", `secops did not return a result, so nothing was checked.\n${cause}`);
       }
     },
   }));
@@ -112,18 +111,20 @@ function summariseFinding({ id, severity, title, status, disposition, last_seen 
 function runSecops(
   { command, dataDir, dbPath }: Installation,
   words: string[],
-): Promise<{ answer: Params; warning: string }> {
+): Promise<{ response: Params; warning: string }> {
   const [program, ...start] = command;
   const args = [...start, ...words, "--json", "--data-dir", dataDir, "--db-path", dbPath];
-  // Neither the gateway's keys nor its folder, where the agent may have left settings that Bun would load.
-  const place = { cwd: "/", env: { HOME: process.env.HOME } };
+  // Do not inherit the gateway's environment, which holds its keys, or its working folder, where the agent may have
+  // left settings that Bun would load.
+  const isolation = { cwd: "/", env: { HOME: process.env.HOME } };
   const limits = { timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, killSignal: "SIGKILL" } as const;
   return new Promise<[string, string]>((resolve, reject) => {
-    execFile(program, args, { ...place, ...limits }, (error, output, errors) => {
+    execFile(program, args, { ...isolation, ...limits }, (error, output, errors) => {
       if (!error) resolve([output, errors]);
-      else if (error.code === "ENOENT") reject(new Error(`${program} is gone: run secops plugin install again`));
+      else if (error.code === "ENOENT")
+        reject(new Error(`${program} no longer exists: run secops plugin install again`));
       else if (error.killed) reject(new Error(`It took more than ${TIMEOUT_MS / 1000} s`));
       else reject(new Error(errors.trim() || error.message));
     });
-  }).then(([output, errors]) => ({ answer: JSON.parse(output), warning: errors.trim() }));
+  }).then(([output, errors]) => ({ response: JSON.parse(output), warning: errors.trim() }));
 }

@@ -1,4 +1,4 @@
-/** The policy in force, in the guard's form. Unlike the guard, this runs only in our own process. */
+/** The current policy, in the form that the guard reads. Unlike the guard, this runs only in our own process. */
 
 import { atLeast, findWord, SEVERITIES, SecopsError } from "../../base/mod.ts";
 import { type Config, switchSetting } from "../../base/settings/mod.ts";
@@ -14,18 +14,20 @@ function wordSetting<Word extends string>(
   const typed = config.setting(name);
   const word = typed === undefined ? undefined : findWord(typed, words);
   if (typed === undefined || word) return word;
-  throw new SecopsError(`Cannot use "${typed}" for ${name}: it is one of ${words.join(", ")}`);
+  throw new SecopsError(`Cannot use "${typed}" for ${name}: it must be one of ${words.join(", ")}`);
 }
 
-function readGuardSettings(config: Config, otherwise: GuardSettings): GuardSettings {
+function readGuardSettings(config: Config, fallback: GuardSettings): GuardSettings {
   return {
-    mode: wordSetting(config, "SECOPS_GUARD_MODE", GUARD_MODES) ?? otherwise.mode,
-    severity: wordSetting(config, "SECOPS_GUARD_SEVERITY", SEVERITIES) ?? otherwise.severity,
-    failClosed: switchSetting(config, "SECOPS_GUARD_FAIL_CLOSED") ?? otherwise.failClosed,
+    mode: wordSetting(config, "SECOPS_GUARD_MODE", GUARD_MODES) ?? fallback.mode,
+    severity: wordSetting(config, "SECOPS_GUARD_SEVERITY", SEVERITIES) ?? fallback.severity,
+    failClosed: switchSetting(config, "SECOPS_GUARD_FAIL_CLOSED") ?? fallback.failClosed,
   };
 }
 
-/** A project's settings can set the hook's environment, so that may make an export stricter, but never laxer. */
+/**
+ * A project's settings can set the hook's environment, so it may make the exported settings stricter but never looser.
+ */
 export function tightenSettings(config: Config, exported: GuardSettings): GuardSettings {
   const { mode, severity, failClosed } = readGuardSettings(config, exported);
   return {
@@ -35,9 +37,9 @@ export function tightenSettings(config: Config, exported: GuardSettings): GuardS
   };
 }
 
-/** A setting that is not set is taken from `otherwise`. */
-export async function currentPolicy(config: Config, otherwise: GuardSettings = DEFAULT_SETTINGS): Promise<GuardPolicy> {
-  const settings = readGuardSettings(config, otherwise);
+/** A setting that is not set is taken from `fallback`. */
+export async function currentPolicy(config: Config, fallback: GuardSettings = DEFAULT_SETTINGS): Promise<GuardPolicy> {
+  const settings = readGuardSettings(config, fallback);
   const { policy } = await loadPolicy(config.dataDir);
   // The examples are most of a rule's text, and the guard has no use for them.
   const rules: Policy["rules"] = policy.rules.map((rule) => ({ ...rule, fires: [], quiet: [] }));

@@ -59,14 +59,15 @@ export async function isGuardPolicyCurrent(config: Config, store?: Store): Promi
 }
 
 /**
- * Brings the file up to date, if there is one. The environment has no say in it, or whoever runs a scan, the agent too,
- * could lower the mode: a setting that is in neither settings file keeps its exported value. A failure is only warned of.
+ * Brings the file up to date, if there is one. The environment is ignored, because otherwise anyone who runs a scan,
+ * including the agent, could lower the mode. A setting that is in neither settings file keeps its exported value. A
+ * failure causes only a warning.
  */
 export async function refreshGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
   if (!existsSync(guardPolicyPath(config.dataDir))) return;
   try {
     await writePolicy(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
   } catch (error) {
-    warn(`The guard keeps its earlier policy. ${messageOf(error)}`);
+    warn(`The guard's policy could not be updated, so it keeps the previous one. ${messageOf(error)}`);
   }
 }

@@ -2,7 +2,7 @@ import type { Store } from "../../../db/mod.ts";
 import type { DeniedPackage } from "../../contracts/mod.ts";
 import type { Affected } from "../../supply-chain/mod.ts";
 
-/** The hook reads the whole list before every call. */
+/** Limited, because the hook reads the whole list before every call. */
 const MAX_PACKAGES = 5000;
 const MAX_VERSIONS = 50;
 const EPOCH = new Date(0).toISOString();
@@ -11,7 +11,7 @@ function affectsAllVersions({ ranges }: Affected): boolean {
   return ranges.some(({ events }) => events.length === 1 && events[0]?.join() === "introduced,0");
 }
 
-/** The packages of the newest malware advisories: whole, or in the versions that are listed one by one. */
+/** The packages in the newest malware advisories: either all their versions, or those that are listed one by one. */
 export function maliciousPackages({ sqlite }: Store): DeniedPackage[] {
   const rows = sqlite
     .query<{ ecosystem: string; name: string; affected: string }, [number]>(

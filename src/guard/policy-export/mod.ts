@@ -1,3 +1,3 @@
-/** Writes the policy in force, and the known malicious packages, to the one file that the guard reads. */
+/** Writes the current policy and the known malicious packages to the one file that the guard reads. */
 export { currentPolicy, tightenSettings } from "./current-policy.ts";
 export { exportGuardPolicy, isGuardPolicyCurrent, refreshGuardPolicy } from "./export.ts";

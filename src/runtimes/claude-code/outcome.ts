@@ -2,8 +2,8 @@ import { type CallResult, resultFromExitCode, summariseError } from "../shared/r
 import { contentText, type Fields } from "../shared/records/json.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
-const REFUSED_BY_USER = /^The user doesn't want to /;
-const REFUSED_BY_GUARD =
+const DENIED_BY_USER = /^The user doesn't want to /;
+const DENIED_BY_POLICY =
   /^(?:Blocked|Permission (?:for this|to use|to read|to edit)|Claude requested permissions|PreToolUse:|Hook PreToolUse)/;
 
 /** How a call ended, from its `tool_result` block and the `toolUseResult` of the record around it. */
@@ -16,7 +16,7 @@ export function parseClaudeCodeResult(block: Fields, extra: Fields): CallResult 
   }
   const code = EXIT_CODE.exec(output)?.[1];
   if (code !== undefined) return resultFromExitCode(Number(code), output);
-  if (REFUSED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
+  if (DENIED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
   const error = output.replace(/<\/?tool_use_error>/g, "");
-  return { outcome: REFUSED_BY_GUARD.test(error) ? "denied" : "failed", reason: summariseError(error), output };
+  return { outcome: DENIED_BY_POLICY.test(error) ? "denied" : "failed", reason: summariseError(error), output };
 }

@@ -1,4 +1,5 @@
 import type { AgentEvent, SessionRef } from "../../contracts/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { callEvent, type EventOrigin, promptEvent, resultEvent } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
@@ -6,13 +7,10 @@ import { contentText, type Fields, fieldsOf, isFields, listOf, stringOf } from "
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
-import { moveTo, type SessionFolders } from "../shared/records/session-folders.ts";
+import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
-import { describeCall } from "../shared/tools/describe.ts";
 import type { Batch } from "../source.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
-
-export const CLAUDE_CODE = "claude-code";
 
 const IGNORED_TYPES = new Set<unknown>(
   `system attachment progress summary file-history-snapshot file-history-delta permission-mode mode last-prompt ai-title
@@ -30,8 +28,9 @@ interface State {
   repeats: Repeat[];
 }
 
-/** A `user` or `assistant` record, while it is read. */
+/** The `user` or `assistant` record that is being read. */
 interface Turn extends EventOrigin {
+  context: RuntimeContext;
   record: Fields;
   state: State;
   events: AgentEvent[];
@@ -44,19 +43,19 @@ export function isClaudeCodeRecord(record: Fields): boolean {
   return type === "file-history-snapshot" || (IGNORED_TYPES.has(type) && (isInSession || "leafUuid" in record));
 }
 
-/** Reads a Claude Code transcript. `fallbackId` names the session until a record does. */
-export function claudeCodeParser(fallbackId: string, saved: object | undefined): Parser {
+/** Reads a Claude Code transcript. `fallbackId` is the session's ID until a record gives one. */
+export function claudeCodeParser(context: RuntimeContext, fallbackId: string, saved: object | undefined): Parser {
   const state = (saved as State | undefined) ?? { time: 0, folders: {}, pending: [], repeats: [] };
   let session: SessionRef | undefined;
 
   function read(outer: Fields, locator: string, { events }: Batch): string | undefined {
-    // A sub-agent's record that is mirrored here must come out as it does from the sub-agent's own file.
+    // A sub-agent's records are mirrored here, and must give the same events as they do in the sub-agent's own file.
     const progress = outer.type === "progress" ? fieldsOf(outer.data) : undefined;
     const isMirror = progress?.type === "agent_progress" && isFields(progress.message);
     const record = isMirror ? fieldsOf(progress.message) : outer;
     state.id = parseRecordId(outer.sessionId) ?? state.id;
     state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(outer.timestamp) ?? state.time;
-    moveTo(state.folders, outer.cwd);
+    context.setWorkingFolder(state.folders, outer.cwd);
     if (record.type !== "user" && record.type !== "assistant") {
       return IGNORED_TYPES.has(record.type) ? undefined : SKIP_REASONS.unknown;
     }
@@ -64,8 +63,8 @@ export function claudeCodeParser(fallbackId: string, saved: object | undefined):
     const id = state.id ?? fallbackId;
     const unnamed = isMirror || outer.isSidechain === true ? "sidechain" : "";
     const thread = parseRecordId(isMirror ? progress.agentId : outer.agentId) ?? unnamed;
-    if (session?.id !== id || session.thread !== thread) session = { runtime: CLAUDE_CODE, id, thread };
-    return readTurn({ session, time: state.time, locator, record, state, events });
+    if (session?.id !== id || session.thread !== thread) session = { runtime: context.runtime, id, thread };
+    return readTurn({ session, time: state.time, locator, context, record, state, events });
   }
 
   return { state, read };
@@ -101,7 +100,8 @@ function readCall(turn: Turn, block: Fields): boolean {
     ? base
     : numberRepeatedKey(repeats, `${turn.session.thread}/${base}`, parseRecordId(turn.record.uuid));
   const call: PendingCall = { id: pendingId(turn, id), key, shared };
-  turn.events.push(callEvent(turn, call, { tool, description: describeCall(tool, args), folders, counted: true }));
+  const description = turn.context.describeCall(tool, args);
+  turn.events.push(callEvent(turn, call, { tool, description, folders, counted: true }));
   addPending(pending, call);
   return true;
 }
@@ -116,7 +116,7 @@ function readPrompt(turn: Turn, text: string, followsResult: boolean): void {
   turn.events.push(promptEvent(turn, { key, shared: uuid !== undefined && looksRandom(uuid) }, { text, human }));
 }
 
-/** Sub-agents run side by side in one file, and short IDs may be alike among them. */
+/** Includes the thread, because sub-agents run in parallel in one file and may use the same short IDs. */
 function pendingId(turn: Turn, id: unknown): string {
   return `${turn.session.thread}/${parseRecordId(id) ?? ""}`;
 }

@@ -1,4 +1,5 @@
 import type { AgentEvent } from "../../contracts/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import {
   type CallResult,
   callEvent,
@@ -13,7 +14,6 @@ import { type Fields, firstString } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
-import { describeCall } from "../shared/tools/describe.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
 import { parseCodexResult } from "./outcome.ts";
 import { findLiteralCalls } from "./script.ts";
@@ -21,27 +21,31 @@ import { findLiteralCalls } from "./script.ts";
 const MAX_ANNOUNCED = 64;
 
 interface OpenCall extends PendingCall {
-  /** The process that it types into. */
+  /** The ID of the running process that this call writes to or polls. */
   polls?: string;
-  /** The key of the script that it was found in. */
+  /** The key of the script that contains this call. */
   script?: string;
-  /** A script that was counted, as no call could be found in it. That count is its first reported command's. */
+  /**
+   * True for a script that was counted as a call because no calls could be found in it. The first command that it is
+   * reported to have run is then not counted again.
+   */
   prepaid?: boolean;
 }
 
 export interface CallState {
-  /** The session that the history began in: a fork repeats its parent's records. */
+  /** The session in which the history began. A fork repeats its parent's records, and must give them the same keys. */
   lineage: string;
   folders: SessionFolders;
   pending: OpenCall[];
   running: PendingCall[];
   repeats: Repeat[];
-  /** Hashes of the latest commands that came as calls, which a report of their completion must not count again. */
+  /** Hashes of the latest commands that were seen as calls, so that their completion reports do not count again. */
   announced: string[];
 }
 
-/** One item of a rollout, while it is read. */
+/** The item of a rollout that is being read. */
 export interface RolloutItem extends EventOrigin {
+  context: RuntimeContext;
   state: CallState;
   events: AgentEvent[];
 }
@@ -52,7 +56,7 @@ export interface Invocation {
   args: Fields;
 }
 
-/** An identity that a fork's copy of the event shares, although the ID may be unique to no session. */
+/** An identity that is the same in a fork's copy of the event, even if the ID is too short to be unique. */
 export function identify(state: CallState, id: string, content: string): EventIdentity {
   const key = `${id}:${shortHash(content)}`;
   return { key: looksRandom(id) ? key : `${state.lineage}/${numberRepeatedKey(state.repeats, key)}`, shared: true };
@@ -65,7 +69,7 @@ export function readCall(item: RolloutItem, invocation: Invocation): void {
   addPending(item.state.pending, { id, ...identity, polls: polledProcess(invocation) });
 }
 
-/** The provider runs a search itself, so there is no result record: the call has the status. */
+/** The provider runs a search itself, so there is no result record and the status is in the call. */
 export function readWebSearch(item: RolloutItem, args: Fields, status: unknown): void {
   const identity = identify(item.state, "search", JSON.stringify(args));
   addCallEvent(item, identity, { id: "", tool: "web_search_call", args });
@@ -73,7 +77,7 @@ export function readWebSearch(item: RolloutItem, args: Fields, status: unknown):
   item.events.push(resultEvent(item, identity, { outcome: status === "failed" ? "failed" : "succeeded", output: "" }));
 }
 
-/** A script counts as the calls that are written out in it. */
+/** A script is counted as the calls that are written out in it, or as one call if there are none. */
 export function readScript(item: RolloutItem, id: string, text: string): void {
   const { folders, pending } = item.state;
   const calls = findLiteralCalls(text);
@@ -92,35 +96,35 @@ export function readOutput(item: RolloutItem, id: string, output: unknown): void
   const { state, events } = item;
   const call = takePending(state.pending, id);
   if (call === undefined) return;
-  const ending = parseCodexResult(output);
-  // A script's output is all that is known of the calls in it, and does not say how each one ended.
+  const result = parseCodexResult(output);
+  // Only the script's combined output is known, which does not say how each of its calls ended.
   const last = state.pending.findLast(({ script }) => script === call.key);
   if (last !== undefined) {
     state.pending = state.pending.filter(({ script }) => script !== call.key);
-    events.push(resultEvent(item, last, { outcome: "unknown", output: ending.output }));
+    events.push(resultEvent(item, last, { outcome: "unknown", output: result.output }));
   }
-  events.push(resultEvent(item, call, ending));
+  events.push(resultEvent(item, call, result));
 
   if (call.polls === undefined) {
-    if (ending.process !== undefined) addPending(state.running, { id: ending.process, key: call.key, shared: true });
-  } else if (ending.exited) {
+    if (result.process !== undefined) addPending(state.running, { id: result.process, key: call.key, shared: true });
+  } else if (result.exited) {
     const original = takePending(state.running, call.polls);
-    if (original !== undefined) events.push(exitEvent(item, original, ending));
+    if (original !== undefined) events.push(exitEvent(item, original, result));
   }
 }
 
-/** Reads the report of a finished command, which is the only trace of one that a script put together as it ran. */
+/** Reads the report of a finished command. For a command that a script built as it ran, there is no other record. */
 export function readExecution(item: RolloutItem, execution: Fields): void {
   const { state, events } = item;
   const description = describeCommand(execution);
   if (description === undefined) return;
   const id = parseRecordId(execution.id) ?? "";
   const command = shortHash(description.text);
-  const ending = parseExecutionResult(execution);
+  const result = parseExecutionResult(execution);
   const index = state.announced.lastIndexOf(command);
   if (index >= 0) state.announced.splice(index, 1);
   const inScript = takePending(state.pending, `command:${command}`);
-  if (inScript !== undefined) events.push(resultEvent(item, inScript, ending));
+  if (inScript !== undefined) events.push(resultEvent(item, inScript, result));
   if (index >= 0 || inScript !== undefined) return;
   if (state.pending.some((call) => call.id === id && call.prepaid === undefined)) return;
 
@@ -128,13 +132,13 @@ export function readExecution(item: RolloutItem, execution: Fields): void {
   if (script !== undefined) script.prepaid = false;
   const identity = identify(state, id, description.text);
   const call = { tool: "exec_command", description, folders: state.folders, counted: script === undefined };
-  events.push(callEvent(item, identity, call), resultEvent(item, identity, ending));
+  events.push(callEvent(item, identity, call), resultEvent(item, identity, result));
 }
 
-/** Adds the call's event, and gives the hash of its text. */
+/** Adds the call's event, and returns the hash of its text. */
 function addCallEvent(item: RolloutItem, identity: EventIdentity, { tool, args }: Invocation): string {
   const { folders, announced } = item.state;
-  const description = describeCall(tool, args);
+  const description = item.context.describeCall(tool, args);
   item.events.push(callEvent(item, identity, { tool, description, folders, counted: true }));
   const command = shortHash(description.text);
   if (description.actions[0]?.type === "shell" && announced.push(command) > MAX_ANNOUNCED) announced.shift();

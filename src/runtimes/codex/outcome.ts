@@ -4,18 +4,17 @@ import { contentText, fieldsOf, isFields, parseJson } from "../shared/records/js
 const BODY = /^Output:\n?/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/gm;
 const RUNNING = /^Process running with session ID (\d{1,20})$/m;
-const REFUSAL =
-  /^[^\n]{0,200}?(?:rejected by (?:the )?user|rejected: |Rejected\(|approval policy is|blocked by policy)/;
+const DENIAL = /^[^\n]{0,200}?(?:rejected by (?:the )?user|rejected: |Rejected\(|approval policy is|blocked by policy)/;
 const FAILURE = /^(?:[\w ]{0,40}\bfailed\b|aborted|unsupported call|execution error|err: |error: )/i;
 
 export interface CodexResult extends CallResult {
   /** The ID of the process, if it is still running. */
   process?: string;
-  /** The output shows that a process ended. */
+  /** True if the output shows that a process exited. */
   exited?: boolean;
 }
 
-/** How a call ended, from the `output` of its result: text under a header, JSON with metadata, or blocks. */
+/** How a call ended, from its result's `output`: text under a header, JSON with metadata, or a list of blocks. */
 export function parseCodexResult(value: unknown): CodexResult {
   const text = contentText(isFields(value) ? (value.content ?? value.output) : value);
   const wrapped = fieldsOf(text.startsWith('{"output":') ? parseJson(text) : value);
@@ -23,16 +22,16 @@ export function parseCodexResult(value: unknown): CodexResult {
   if (typeof exitCode === "number")
     return { ...resultFromExitCode(exitCode, contentText(wrapped.output)), exited: true };
 
-  // Only the header is the runtime's: a command may print these same words.
+  // Search only the header, which Codex writes. The command's own output could contain the same words.
   const body = BODY.exec(text);
   const header = body === null ? text.slice(0, 200) : text.slice(0, body.index);
   const output = body === null ? text : text.slice(body.index + body[0].length);
-  // The last, because the header may begin by quoting the command.
+  // Take the last match, because the header may begin by quoting the command.
   const code = [...header.matchAll(EXIT_CODE)].at(-1)?.[1];
   if (code !== undefined) return { ...resultFromExitCode(Number(code), output), exited: true };
   const process = RUNNING.exec(header)?.[1];
   if (process !== undefined || text.startsWith("Script running")) return { outcome: "unknown", output, process };
-  if (REFUSAL.test(text)) return { outcome: "denied", reason: summariseError(text), output: text };
+  if (DENIAL.test(text)) return { outcome: "denied", reason: summariseError(text), output: text };
   if (FAILURE.test(text) || wrapped.success === false)
     return { outcome: "failed", reason: summariseError(text), output: text };
   return { outcome: "succeeded", output: text };

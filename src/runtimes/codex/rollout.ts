@@ -1,10 +1,10 @@
 import type { SessionRef } from "../../contracts/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
-import { moveTo } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";
 import {
@@ -17,8 +17,6 @@ import {
   readScript,
   readWebSearch,
 } from "./calls.ts";
-
-export const CODEX = "codex";
 
 const ENVELOPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
 const IGNORED_ITEMS = new Set<unknown>(
@@ -42,8 +40,8 @@ export function isCodexRecord(record: Fields): boolean {
   );
 }
 
-/** Reads a Codex rollout. `fallbackId` names the session if its first record is lost. */
-export function codexParser(fallbackId: string, saved: object | undefined): Parser {
+/** Reads a rollout, which is Codex's name for a transcript. `fallbackId` is the session's ID if its header is lost. */
+export function codexParser(context: RuntimeContext, fallbackId: string, saved: object | undefined): Parser {
   const fresh: State = {
     lineage: fallbackId,
     time: 0,
@@ -59,7 +57,7 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
   function readMeta(meta: Fields): void {
     const id = parseRecordId(meta.id);
     const forkedFrom = parseRecordId(meta.forked_from_id);
-    // A fork copies its ancestors' headers too, nearest first, and each may lead one step further back.
+    // A fork also copies its ancestors' headers, nearest first, and each may name one more ancestor.
     if (state.id === undefined || state.lineage === state.id || state.lineage === id) {
       state.lineage = forkedFrom ?? id ?? state.lineage;
     }
@@ -69,15 +67,15 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
     state.id = id ?? fallbackId;
     state.parent = parseRecordId(spawn.parent_thread_id) ?? parseRecordId(meta.parent_thread_id) ?? forkedFrom;
     state.isSubagent = subagent !== undefined;
-    moveTo(state.folders, meta.cwd);
+    context.setWorkingFolder(state.folders, meta.cwd);
     session = undefined;
   }
 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
     const { type, payload } = record;
     state.time = parseTimestamp(record.timestamp) ?? state.time;
-    session ??= { runtime: CODEX, id: state.id ?? fallbackId, parent: state.parent, thread: "" };
-    const item: RolloutItem = { session, time: state.time, locator, state, events };
+    session ??= { runtime: context.runtime, id: state.id ?? fallbackId, parent: state.parent, thread: "" };
+    const item: RolloutItem = { session, time: state.time, locator, context, state, events };
     if (!ENVELOPES.has(type)) {
       // The oldest rollouts have no envelope around their items.
       if (isBareHeader(record)) readMeta(record);
@@ -87,7 +85,7 @@ export function codexParser(fallbackId: string, saved: object | undefined): Pars
     if (!isFields(payload)) return SKIP_REASONS.malformed;
     if (type === "response_item") return readItem(item, payload, state);
     if (type === "session_meta") readMeta(payload);
-    if (type === "turn_context") moveTo(state.folders, payload.cwd);
+    if (type === "turn_context") context.setWorkingFolder(state.folders, payload.cwd);
     const completed = fieldsOf(payload.type === "item_completed" ? payload.item : undefined);
     if (completed.type === "CommandExecution") readExecution(item, completed);
     return undefined;
@@ -145,8 +143,8 @@ function readNamedCall(item: RolloutItem, id: string, payload: Fields): string |
 
 function readPrompt(item: RolloutItem, text: string, state: State): void {
   if (text === "") return;
-  // The oldest rollouts name their folder nowhere else.
-  if (state.folders.cwd === undefined) moveTo(state.folders, STATED_CWD.exec(text)?.[1]);
+  // In the oldest rollouts, the working folder appears only here.
+  if (state.folders.cwd === undefined) item.context.setWorkingFolder(state.folders, STATED_CWD.exec(text)?.[1]);
   const human = !state.isSubagent && !WRITTEN_BY_RUNTIME.test(text);
   item.events.push(promptEvent(item, identify(state, "prompt", text), { text, human }));
 }

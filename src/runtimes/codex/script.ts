@@ -10,33 +10,34 @@ export interface ScriptCall {
   args: Fields;
 }
 
-/** The `tools.NAME(…)` calls of a script whose arguments are written out, in place or in a constant. */
+/** Finds a script's `tools.NAME(…)` calls whose arguments are literals, either in place or in a constant. */
 export function findLiteralCalls(script: string): ScriptCall[] {
   const calls: ScriptCall[] = [];
   const constants = new Map<string, unknown>();
-  const scan: Scanner = { text: script, at: 0, constants };
-  // A value is looked at but not passed, since calls may lie within it. Deep nesting must not make that quadratic.
+  const scanner: Scanner = { text: script, at: 0, constants };
+  // Values are read ahead and then scanned again, as they may contain calls. The budget stops deep nesting from making
+  // that take quadratic time.
   let budget = script.length * LIMITS.nesting;
 
   function lookAhead(): unknown {
     if (budget < 0) throw new RangeError("Cannot read the script: its calls are nested too deeply");
-    const ahead = { ...scan };
+    const ahead = { ...scanner };
     const value = readLiteral(ahead);
-    budget -= ahead.at - scan.at;
+    budget -= ahead.at - scanner.at;
     return value;
   }
 
-  for (let found = nextToken(scan); found !== null; found = nextToken(scan)) {
+  for (let found = nextToken(scanner); found !== null; found = nextToken(scanner)) {
     const { member, quoted, constant } = found.groups ?? {};
     const tool = member ?? quoted;
     if (tool === undefined && constant === undefined) {
-      scan.at = found.index;
-      if (found[0].startsWith("/")) peek(scan);
-      else readString(scan);
+      scanner.at = found.index;
+      if (found[0].startsWith("/")) peek(scanner);
+      else readString(scanner);
     } else if (constant !== undefined) {
       constants.set(constant, lookAhead());
     } else if (tool !== undefined) {
-      const value = peek(scan) === ")" ? {} : lookAhead();
+      const value = peek(scanner) === ")" ? {} : lookAhead();
       const args = typeof value === "string" ? { input: value } : value;
       if (isFields(args) && (tool !== "exec_command" || "cmd" in args)) calls.push({ tool, args });
     }
@@ -44,9 +45,9 @@ export function findLiteralCalls(script: string): ScriptCall[] {
   return calls;
 }
 
-function nextToken(scan: Scanner): RegExpExecArray | null {
-  TOKEN.lastIndex = scan.at;
-  const found = TOKEN.exec(scan.text);
-  if (found !== null) scan.at = TOKEN.lastIndex;
+function nextToken(scanner: Scanner): RegExpExecArray | null {
+  TOKEN.lastIndex = scanner.at;
+  const found = TOKEN.exec(scanner.text);
+  if (found !== null) scanner.at = TOKEN.lastIndex;
   return found;
 }

@@ -1,40 +1,44 @@
 import type { AgentEvent } from "../../contracts/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { callEvent, type EventOrigin, exitEvent, resultEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { type Fields, fieldsOf, stringOf } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
-import { moveTo, type SessionFolders } from "../shared/records/session-folders.ts";
-import { describeCall } from "../shared/tools/describe.ts";
+import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseOpenClawResult } from "./outcome.ts";
 import { codeModeScript, hashCall, type Invocation, unwrapToolCall } from "./wrapped-calls.ts";
 
 interface OpenCall extends PendingCall {
-  /** For a `tool_call` wrapper, the digest of the call that it announced. */
+  /** For a `tool_call` wrapper, the hash of the call inside it. */
   wraps?: string;
-  /** An `exec` that was counted as a command. If it proves to be a script, that count is its first child's. */
+  /**
+   * True for an `exec` that was counted as a command. If it turns out to be a script, its first nested call is not
+   * counted again.
+   */
   prepaid?: boolean;
-  /** It runs in the session's own folder, which its result then names. */
+  /** True if it runs in the session's own folder, so that its result shows which folder that is. */
   inSessionFolder?: boolean;
-  /** The background command that it asks about. */
+  /** The ID of the background command that this call polls. */
   polls?: string;
 }
 
 export interface CallState {
   folders: SessionFolders;
   pending: OpenCall[];
-  /** Background commands, by the runtime's name for the process. */
+  /** Background commands that are still running, by OpenClaw's ID for the process. */
   running: PendingCall[];
 }
 
-/** One entry of a transcript, while it is read. */
+/** The entry of a transcript that is being read. */
 export interface TranscriptEntry extends EventOrigin {
   id: string;
+  context: RuntimeContext;
   state: CallState;
   events: AgentEvent[];
 }
 
-/** Reads one call block of an assistant message. False if it names no tool. */
+/** Reads one call block of an assistant message. Returns false if it names no tool. */
 export function readCall(entry: TranscriptEntry, block: Fields, index: number): boolean {
   const name = stringOf(block.name);
   if (name === undefined) return false;
@@ -52,11 +56,11 @@ export function readResult(entry: TranscriptEntry, message: Fields): void {
   const call = takePending(pending, parseRecordId(message.toolCallId ?? message.toolUseId) ?? "");
   if (call === undefined) return;
   closeCall(entry, call, message, message.isError === true);
-  // A script that yields before its first call has ended still owes that call its count.
+  // A script can yield before its first nested call ends. Keep it pending, so that this call is not counted again.
   if (call.prepaid && fieldsOf(message.details).status === "waiting") addPending(pending, call);
 }
 
-/** Reads the record of a call that a wrapper or a script made, which holds its result too. False if it has no tool. */
+/** Reads the record of a call that a wrapper or a script made, and its result. Returns false if it names no tool. */
 export function readNested(entry: TranscriptEntry, details: Fields): boolean {
   const tool = stringOf(details.toolName);
   if (tool === undefined) return false;
@@ -79,7 +83,7 @@ export function readNested(entry: TranscriptEntry, details: Fields): boolean {
   return true;
 }
 
-/** What was streamed before an interruption fills in for arguments that never arrived. */
+/** If the stream was interrupted, the partial JSON supplies the arguments that were never completed. */
 function blockArguments(block: Fields): Fields {
   const args = parseArguments(block.arguments ?? block.input ?? block.args);
   const partial = stringOf(block.partialJson) ?? stringOf(block.partialArgs);
@@ -89,7 +93,7 @@ function blockArguments(block: Fields): Fields {
 function openCall(entry: TranscriptEntry, invocation: Invocation, as: PendingCall & { counted: boolean }): OpenCall {
   const { tool, args } = invocation;
   const script = codeModeScript(invocation);
-  const description = script === undefined ? describeCall(tool, args) : { text: script, actions: [] };
+  const description = script === undefined ? entry.context.describeCall(tool, args) : { text: script, actions: [] };
   const counted = as.counted && script === undefined;
   const call: OpenCall = { id: as.id, key: as.key };
   entry.events.push(callEvent(entry, call, { tool, description, folders: entry.state.folders, counted }));
@@ -104,16 +108,16 @@ function openCall(entry: TranscriptEntry, invocation: Invocation, as: PendingCal
 function closeCall(entry: TranscriptEntry, call: OpenCall, result: Fields, isError: boolean): void {
   const { folders, running } = entry.state;
   const details = fieldsOf(result.details);
-  const ending = parseOpenClawResult(result, isError);
-  entry.events.push(resultEvent(entry, call, ending));
+  const callResult = parseOpenClawResult(result, isError);
+  entry.events.push(resultEvent(entry, call, callResult));
   // The header may name the gateway's own folder rather than the workspace.
-  if (call.inSessionFolder) moveTo(folders, details.cwd);
+  if (call.inSessionFolder) entry.context.setWorkingFolder(folders, details.cwd);
 
   if (call.polls === undefined) {
     const id = details.status === "running" ? parseRecordId(details.sessionId) : undefined;
     if (id !== undefined) addPending(running, { id, key: call.key });
   } else if (typeof details.exitCode === "number" || stringOf(details.exitSignal) !== undefined) {
     const original = takePending(running, call.polls);
-    if (original !== undefined) entry.events.push(exitEvent(entry, original, ending));
+    if (original !== undefined) entry.events.push(exitEvent(entry, original, callResult));
   }
 }

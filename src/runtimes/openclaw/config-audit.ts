@@ -1,11 +1,14 @@
 import { dirname } from "node:path";
 import { type Action, UNRECORDED_VALUE } from "../../contracts/mod.ts";
+import type { TextFormat } from "../reader.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
+import { fileSource } from "../shared/stream/file-source.ts";
 import { commandLine } from "../shared/tools/shell.ts";
 import type { Batch } from "../source.ts";
+import { OPENCLAW } from "./runtime-name.ts";
 import { recordThread, SETTINGS_THREAD } from "./state/snapshot.ts";
 import { pluginInstallAction, pluginToggleActions } from "./tools/administration.ts";
 import { parseSetting, settingActions } from "./tools/settings.ts";
@@ -17,9 +20,9 @@ const EVENT_TITLES = new Map<unknown, string>([
   ["config.external", "Configuration edited outside OpenClaw"],
   ["config.observe", "Configuration looks damaged"],
 ]);
-/** The runtime's own bookkeeping, which it lists as changed whatever the write was for. */
+/** OpenClaw's own bookkeeping, which it lists as changed on every write. */
 const BOOKKEEPING = /^(?:plugins\.installs|meta|wizard)(?:\.|$)/;
-/** Raised by the first write to any configuration that was made by hand. */
+/** OpenClaw reports this on its first write to any hand-written configuration, so it means nothing. */
 const FALSE_SUSPICION = "missing-meta-before-write";
 const FLAGS_WITH_VALUE = new Set(
   "--profile --log-level --container --marketplace --batch-json --batch-file --ref-provider --ref-source --ref-id".split(
@@ -27,13 +30,14 @@ const FLAGS_WITH_VALUE = new Set(
   ),
 );
 
-export function isConfigAuditRecord(record: Fields): boolean {
-  return EVENT_TITLES.has(record.event) && "ts" in record;
-}
+export const CONFIG_AUDIT_FILES: TextFormat = {
+  matchesRecord: (record) => EVENT_TITLES.has(record.event) && "ts" in record,
+  createSource: (file) => fileSource({ runtime: OPENCLAW, ...file }, (saved) => configAuditParser(file.path, saved)),
+};
 
 /** Reads the configuration audit, whose records are the same in the old file and in the state database. */
 export function configAuditParser(path: string, saved: object | undefined): Parser {
-  // Either store lies one folder below the state folder.
+  // Both the file and the database are one folder below the state folder.
   const session = recordThread(SETTINGS_THREAD, dirname(dirname(path)));
   const state = (saved as { time: number } | undefined) ?? { time: 0 };
 
@@ -54,7 +58,7 @@ export function configAuditParser(path: string, saved: object | undefined): Pars
     batch.events.push({
       kind: "record",
       session,
-      // Not the whole record: migration may mask its arguments.
+      // Do not hash the whole record, because migrating it to the database may mask its arguments.
       key: shortHash(JSON.stringify([state.time, record.event, record.pid, record.previousHash, record.nextHash])),
       shared: true,
       time: state.time,
@@ -70,7 +74,7 @@ export function configAuditParser(path: string, saved: object | undefined): Pars
   return { state, read };
 }
 
-/** The audit keeps no values, so the command line is the only place that has them. */
+/** The actions of an `openclaw` command. The audit records no values, so only the command line shows them. */
 function commandActions(words: string[]): Action[] {
   const operands = words.filter((word, at) => !word.startsWith("--") && !FLAGS_WITH_VALUE.has(words[at - 1] ?? ""));
   const [group, verb, ...rest] = operands;

@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
-import { LIMITS } from "../../base/mod.ts";
+import { LIMITS, MIB } from "../../base/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { type Fields, firstString, stringOf } from "../shared/records/json.ts";
 import type { ParserFactory } from "../shared/records/parser.ts";
@@ -23,10 +24,10 @@ import {
 } from "./database-schema.ts";
 import { openClawParser, type SessionNames } from "./transcript.ts";
 
-/** SQLite can only hand over a blob whole. */
+/** SQLite can only return a blob whole, so an archive has to fit in memory. */
 const MAX_ARCHIVE_BYTES = 2 * LIMITS.recordBytes;
 
-/** Hops along the primary key from one session to the next, where DISTINCT might visit every row. */
+/** Lists the sessions by jumping along the primary key, because DISTINCT might visit every row. */
 const SESSION_IDS = `
   WITH RECURSIVE sessions(id) AS (
     SELECT min(session_id) FROM ${EVENTS}
@@ -53,13 +54,13 @@ interface Archive {
   size: number;
 }
 
-/** The sessions of an agent's database. Archives lead, since they hold what came before a session's present rows. */
-export function agentParts(store: DatabaseFile): Promise<DatabasePart[]> {
+/** The sessions of an agent's database. Archives come first, since they hold what preceded a session's current rows. */
+export function agentParts(store: DatabaseFile, context: RuntimeContext): Promise<DatabasePart[]> {
   return store.database.read((connection) => {
     const schema = readOpenClawSchema(connection);
     const names = sessionNames(connection, schema);
     const parserFor: AgentDatabase["parserFor"] = (id, key) => (saved) =>
-      openClawParser({ id, namesOf: () => names.get(id) ?? { key } }, saved);
+      openClawParser(context, { id, namesOf: () => names.get(id) ?? { key } }, saved);
     const listing: AgentDatabase = { ...store, connection, schema, parserFor };
     return [...archiveParts(listing, ARCHIVES), ...archiveParts(listing, COLD_ARCHIVES), ...sessionParts(listing)];
   });
@@ -69,7 +70,8 @@ export function agentParts(store: DatabaseFile): Promise<DatabasePart[]> {
 export function stateParts({ database, path }: DatabaseFile): Promise<DatabasePart[]> {
   return database.read((connection) => {
     const label = hasColumns(readOpenClawSchema(connection), DIAGNOSTICS, ["sequence"]) ? "sequence" : "rowid";
-    // By rowid, because `sequence` has a default and so need not be unique. The plus keeps SQLite off the index.
+    // Order by rowid, because `sequence` has a default and so may not be unique. The `+` stops SQLite from using the
+    // index on `scope`.
     const sql = `
       SELECT rowid AS position, ${label} AS label, ${recordColumns(connection, "payload_json")}
       FROM ${DIAGNOSTICS} WHERE rowid >= ?1 AND +scope = ?2 ORDER BY rowid`;
@@ -119,7 +121,7 @@ function archiveParts({ database, path, connection, schema, parserFor }: AgentDa
   async function* read(archive: Archive, name: string, cursor: string | undefined): AsyncIterable<Batch> {
     const stamp = shortHash(`${archive.generation}:${archive.size}`);
     if (isFinished(cursor, stamp)) return;
-    if (archive.size > MAX_ARCHIVE_BYTES) throw new Error(`archive is larger than ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB`);
+    if (archive.size > MAX_ARCHIVE_BYTES) throw new Error(`archive is larger than ${MAX_ARCHIVE_BYTES / MIB} MiB`);
     const row = await database.read((current) =>
       current.query<{ blob: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
     );
@@ -139,7 +141,10 @@ function rowPart(database: RuntimeDatabase, stream: RowStream): DatabasePart {
   return { name: stream.name, read: (cursor) => readRows(database, stream, cursor) };
 }
 
-/** The columns of a `Row` that hold its record. It comes as bytes, so that bad UTF-8 is noticed and not mended. */
+/**
+ * The columns of a `Row` that hold its record. It is selected as bytes, so that invalid UTF-8 is reported instead of
+ * being silently replaced.
+ */
 function recordColumns(connection: Database, text: string, compressed = "NULL"): string {
   const size = `coalesce(${sizeExpression(connection, text)}, length(${compressed}))`;
   return `

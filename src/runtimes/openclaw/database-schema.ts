@@ -12,7 +12,7 @@ export const DIAGNOSTICS = "diagnostic_events";
 
 export const AGENT_FILE = "openclaw-agent.sqlite";
 const STATE_FILE = "openclaw.sqlite";
-/** The schema numbers from which transcripts and the audit are known to be in the databases. */
+/** The first schema versions in which transcripts and the audit are known to be in the databases. */
 const FIRST_WITH_TRANSCRIPTS = 14;
 const FIRST_WITH_AUDIT = 18;
 const OTHER_ENCODING = /^event_(?!(?:json|zstd|utf8_bytes|id|type)$)/;
@@ -35,7 +35,7 @@ export function readOpenClawSchema(database: Database): Schema {
   return readSchema(database, [EVENTS, WINDOWS, WATERMARKS, ARCHIVES, COLD_ARCHIVES, DIAGNOSTICS]);
 }
 
-/** Tells by its tables what a database is. `other` has nothing for us, and is not expected to. */
+/** Identifies a database by its tables. `other` is one that holds nothing we read, and is not expected to. */
 export function classifyDatabase(schema: Schema, path: string): DatabaseKind {
   const { tables, version } = schema;
   const name = basename(path);

@@ -3,10 +3,10 @@ import { basename } from "node:path";
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const SUFFIXES = /(?:-topic-|\.checkpoint\.|\.jsonl).*/s;
 
-/** The session that a transcript's file name gives. The header usually knows better. */
+/** The session ID in a transcript's file name. The one in its header is usually more reliable. */
 export function sessionIdFromFileName(path: string): string {
   const stem = basename(path).replace(SUFFIXES, "");
-  // An import archive puts the session's key, which may hold a UUID of its own, before the old name.
+  // An import archive's name starts with the session's key, which may contain another UUID, so take the last one.
   return (isImportArchive(path) ? stem.match(UUID)?.at(-1) : undefined) ?? stem;
 }
 
@@ -14,12 +14,12 @@ export function isCheckpoint(path: string): boolean {
   return basename(path).includes(".checkpoint.");
 }
 
-/** A copy made before compaction, which may hold events that the live file has lost. */
+/** Whether this is a copy that was made before compaction, and so may hold events that the live file has lost. */
 export function isEarlierCopy(path: string): boolean {
   return isCheckpoint(path) || basename(path).includes(".jsonl.bak");
 }
 
-/** A file whose events the agent's database also has, along with the session's key. */
+/** Whether the agent's database also has this file's events. Its copy is better, since it has the session's key. */
 export function isCopyOfDatabase(path: string): boolean {
   return isImportArchive(path) || /\.jsonl\.(?:deleted|reset)\.[^/]*\.zst$/.test(path);
 }

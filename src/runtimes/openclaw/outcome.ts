@@ -1,12 +1,12 @@
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText, type Fields, fieldsOf, firstString, parseJson, stringOf } from "../shared/records/json.ts";
 
-/** The runtime's warning above outside text lists what an injection asks for, and would be mistaken for one. */
+/** OpenClaw puts a warning above external text. It lists what injections ask for, so we would mistake it for one. */
 const WARNING_START = "SECURITY NOTICE: The following content is from an EXTERNAL";
 const WARNING = new RegExp(`${WARNING_START}[^<]{0,1000}?(?=<<<EXTERNAL_UNTRUSTED_CONTENT)`, "g");
 const FENCE = /^<<<EXTERNAL_UNTRUSTED_CONTENT[^\n]*\n(?:Source:[^\n]*\n---\n)?/;
 
-/** Older releases give a guard's refusal the same status as a failure, so only its wording tells them apart. */
+/** Older releases give a denied call the same status as a failed one, so only the wording tells them apart. */
 const DENIAL_PATTERNS = [
   /^(?:tool call |command )?(?:blocked|denied)(?! hostname|: resolves)\b/i,
   /\b(?:blocked|denied|rejected) by (?!(?:the )?(?:remote|server|peer))/i,
@@ -34,7 +34,7 @@ export function parseOpenClawResult(result: Fields, isError: boolean): CallResul
   if (typeof exitCode === "number" && (exitCode !== 0 || !hasFailed)) return resultFromExitCode(exitCode, output);
   if (!hasFailed && !isError) return { outcome: "succeeded", output };
   const reason = summariseError(errorText(details, output));
-  // With any other status the command ran, and the text is its own.
+  // With any other status the command did run, so the text is its own output and not a denial.
   const mayBeDenial = reason !== undefined && (status === "error" || status === undefined);
   return {
     outcome: mayBeDenial && DENIAL_PATTERNS.some((words) => words.test(reason)) ? "denied" : "failed",
@@ -43,7 +43,7 @@ export function parseOpenClawResult(result: Fields, isError: boolean): CallResul
   };
 }
 
-/** A failure is also written out as the result's text, which outlasts details that were dropped. */
+/** A failure's details are also written as the result's text, which remains if the `details` field was dropped. */
 function detailsInText(output: string): Fields {
   const details = fieldsOf(output.startsWith('{\n  "status": "error"') ? parseJson(output) : undefined);
   return stringOf(details.tool) === undefined ? {} : details;

@@ -8,7 +8,7 @@ import type { SessionNames } from "./transcript.ts";
 /** Looks up a session in the `sessions.json` of a folder. */
 export type SessionIndex = (folder: string, id: string) => SessionNames | undefined;
 
-/** Each index is read once, and only when a transcript beside it has something new. */
+/** Each `sessions.json` is read at most once, and only when a transcript beside it has something new. */
 export function createSessionIndex(): SessionIndex {
   const folders = new Map<string, Map<string, SessionNames>>();
   return (folder, id) => {
@@ -28,12 +28,12 @@ function readIndex(path: string): Map<string, SessionNames> {
   return sessions;
 }
 
-/** The index only adds names, so one that is absent or unreadable is no loss worth reporting. */
+/** The index only adds names to sessions, so a missing or unreadable one is not worth reporting. */
 function parseIfSmall(path: string): unknown {
   try {
     const stats = statSync(path);
     if (!stats.isFile() || stats.size > LIMITS.recordBytes) return undefined;
-    // One that was edited by hand may hold a comment or a last comma.
+    // JSON5, because a file that was edited by hand may have a comment or a trailing comma.
     return Bun.JSON5.parse(savedText(readFileSync(path)));
   } catch {
     return undefined;

@@ -1,16 +1,14 @@
 import type { SessionRef } from "../../contracts/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
-import { moveTo } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";
 import { type CallState, readCall, readNested, readResult, type TranscriptEntry } from "./calls.ts";
 import { sessionIdFromFileName } from "./file-names.ts";
 import { withoutWarning } from "./outcome.ts";
-
-export const OPENCLAW = "openclaw";
 
 const IGNORED_TYPES = new Set<unknown>(
   "model_change thinking_level_change custom custom_message compaction reset branch_summary label session_info".split(
@@ -23,13 +21,13 @@ const NESTED_CALL = "openclaw.nested-tool.v1";
 const WRITTEN_BY_RUNTIME =
   /^(?:\[[^\]\n]{0,40}\] )?(?:\[(?:Subagent Context|OpenClaw |cron:)|System: |OpenClaw runtime context|A new session was started via|Read HEARTBEAT\.md)|<<<(?:EXTERNAL_UNTRUSTED_CONTENT|BEGIN_OPENCLAW_INTERNAL_CONTEXT)/;
 
-/** What a session's index says of it. */
+/** A session's key and parent, as the session index gives them. */
 export type SessionNames = Pick<SessionRef, "key" | "parent">;
 
 export interface TranscriptOrigin {
-  /** The session that the file's name or the database's row gives, for a transcript without a header. */
+  /** The session ID from the file name or the database row, used if the transcript has no header. */
   id: string;
-  /** It holds whatever the header says: a checkpoint has an ID of its own, but repeats its session's events. */
+  /** Use `id` even if there is a header. A checkpoint's header has a new ID, but its events are the session's. */
   overridesHeader?: boolean;
   namesOf(id: string): SessionNames | undefined;
 }
@@ -46,7 +44,7 @@ export function isOpenClawRecord(record: Fields): boolean {
 }
 
 /** Reads OpenClaw's transcript events, which are the same in its files and in its database. */
-export function openClawParser(origin: TranscriptOrigin, saved: object | undefined): Parser {
+export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin, saved: object | undefined): Parser {
   const state = (saved as State | undefined) ?? { folders: {}, pending: [], running: [], time: 0 };
   let session: SessionRef | undefined;
 
@@ -56,14 +54,14 @@ export function openClawParser(origin: TranscriptOrigin, saved: object | undefin
     if (id !== state.id) Object.assign(state, { id, folders: {}, pending: [], running: [] });
     state.parent = parent === undefined ? undefined : parseRecordId(sessionIdFromFileName(parent));
     state.time = parseTimestamp(header.timestamp) ?? state.time;
-    moveTo(state.folders, header.cwd);
+    context.setWorkingFolder(state.folders, header.cwd);
     session = undefined;
   }
 
   function currentSession(): SessionRef {
     const id = state.id ?? origin.id;
     const names = origin.namesOf(id);
-    return { runtime: OPENCLAW, id, key: names?.key, parent: names?.parent ?? state.parent, thread: "" };
+    return { runtime: context.runtime, id, key: names?.key, parent: names?.parent ?? state.parent, thread: "" };
   }
 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
@@ -77,7 +75,7 @@ export function openClawParser(origin: TranscriptOrigin, saved: object | undefin
     if (!isFields(message)) return SKIP_REASONS.malformed;
     session ??= currentSession();
     const id = parseRecordId(record.id) ?? shortHash(JSON.stringify(record));
-    return readMessage({ session, time: state.time, locator, id, state, events }, message);
+    return readMessage({ session, time: state.time, locator, id, context, state, events }, message);
   }
 
   return { state, read, salvage: (record) => (record.type === "session" ? readHeader(record) : undefined) };
@@ -97,7 +95,7 @@ function readMessage(entry: TranscriptEntry, message: Fields): string | undefine
       if (message.customType === NESTED_CALL) {
         return readNested(entry, fieldsOf(message.details)) ? undefined : SKIP_REASONS.malformed;
       }
-      // A later version of the nested record would hold calls that we must not pass in silence.
+      // A newer version of the nested record would hold calls, so report it instead of ignoring it.
       return stringOf(message.customType)?.startsWith("openclaw.nested-tool") ? SKIP_REASONS.unknown : undefined;
     default:
       return IGNORED_ROLES.has(message.role) ? undefined : SKIP_REASONS.unknown;
@@ -110,7 +108,7 @@ function readBlocks(entry: TranscriptEntry, content: unknown): string | undefine
   for (let index = 0; index < content.length; index++) {
     const block = fieldsOf(content[index]);
     if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : SKIP_REASONS.malformed;
-    // A block of a new type that names something and has arguments is a call that we cannot read.
+    // A block of an unknown type that has a name and arguments is a call that we cannot read, so report it.
     else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = SKIP_REASONS.unknown;
   }
   return reason;

@@ -7,7 +7,9 @@ export interface Invocation {
   args: Fields;
 }
 
-/** The real call inside a `tool_call`, whose ID may be `openclaw:core:NAME` and whose arguments may lie beside it. */
+/**
+ * The real call inside a `tool_call`. Its ID may be `openclaw:core:NAME`, and its arguments may be at the top level.
+ */
 export function unwrapToolCall(wrapper: Fields): Invocation | undefined {
   const id = firstString(wrapper, ["id", "name"]);
   if (id === undefined) return undefined;
@@ -20,7 +22,7 @@ export function unwrapToolCall(wrapper: Fields): Invocation | undefined {
   return { tool, args: args === undefined ? flattened : { ...flattened, args } };
 }
 
-/** The same for the same call, whatever the order of its arguments. */
+/** A text that is equal for equal calls, whatever the order of their arguments. */
 export function canonicalCall({ tool, args }: Invocation): string {
   const sorted = JSON.stringify(args, (_name, value: unknown) =>
     isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
@@ -32,7 +34,7 @@ export function hashCall(invocation: Invocation): string {
   return shortHash(canonicalCall(invocation));
 }
 
-/** The JavaScript of a Code Mode call. A `command` that differs from it is taken at its word. */
+/** The JavaScript of a Code Mode call. A call whose `command` differs from its `code` is treated as a shell command. */
 export function codeModeScript({ tool, args }: Invocation): string | undefined {
   const { code, command = code } = args;
   return tool === "exec" && typeof code === "string" && command === code ? code : undefined;

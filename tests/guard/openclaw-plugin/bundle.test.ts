@@ -41,7 +41,7 @@ function before(params: object, event: object = {}, sessionId = "one"): object {
 }
 
 describe.skipIf(!NODE)("the plugin under Node", () => {
-  test("block mode stops a theft however it is dressed, and nothing else", async () => {
+  test("block mode stops a theft however it is disguised, and nothing else", async () => {
     const cases: [object, object | null][] = [
       [before({ command: "git status" }), null],
       [before({ command: THEFT }), BLOCKED],
@@ -90,7 +90,7 @@ describe.skipIf(!NODE)("the plugin under Node", () => {
     expect<unknown>(closed.replies).toEqual([BLOCKED, BLOCKED, null, null]);
   });
 
-  test("the tools are those of the manifest, run the real secops, and refuse what is not theirs", async () => {
+  test("the tools are those of the manifest, run the real secops, and reject invalid arguments", async () => {
     const config = await exportPlugin({});
     const { tools, replies } = await runInHost(config, [
       { tool: "secops_check", params: { kind: "Exfil" } },

@@ -13,7 +13,9 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 const NEW_FLAGS = "--accept-capabilities --force --link";
 const COPY = 'rm -rf "$copy"; cp -R "$3" "$copy"';
 
-/** A home whose `openclaw` offers these flags, and notes how it was called. scripts/openclaw-proof has the real one. */
+/**
+ * A home with a fake `openclaw` that supports these flags and logs its calls. scripts/openclaw-proof uses the real one.
+ */
 function homeWithFakeOpenClaw(flags: string | undefined, install = COPY, uninstall = 'rm -r "$copy"'): Config {
   const home = mkdtempSync(join(scratch, "home-"));
   mkdirSync(join(home, ".openclaw/extensions"), { recursive: true });
@@ -41,19 +43,19 @@ async function scanForChanges({ home }: Config, store: Store): Promise<string[]>
 
 test("it installs with the flags that the release offers, in the state folder that was named", async () => {
   const config = homeWithFakeOpenClaw(NEW_FLAGS);
-  const place = { stateDir: join(config.home, "other state") };
-  const path = join(place.stateDir, "extensions/secops");
-  expect(await installPlugin(config, { ...place, overrides: { mode: "ask" } })).toEqual({ installed: true, path });
+  const location = { stateDir: join(config.home, "other state") };
+  const path = join(location.stateDir, "extensions/secops");
+  expect(await installPlugin(config, { ...location, overrides: { mode: "ask" } })).toEqual({ installed: true, path });
   expect(recordedCalls(config)).toBe("install --force --accept-capabilities\n");
-  expect(await pluginStatus(config, place)).toMatchObject({
+  expect(await pluginStatus(config, location)).toMatchObject({
     state: "current",
     installation: { overrides: { mode: "ask" } },
   });
   expect((await pluginStatus(config, {})).state).toBe("absent");
   appendFileSync(join(path, "index.js"), ";");
-  expect((await pluginStatus(config, place)).state).toBe("different");
-  expect(await uninstallPlugin(config, place)).toEqual({ removed: true, path });
-  expect(await uninstallPlugin(config, place)).toEqual({ removed: false, path });
+  expect((await pluginStatus(config, location)).state).toBe("different");
+  expect(await uninstallPlugin(config, location)).toEqual({ removed: true, path });
+  expect(await uninstallPlugin(config, location)).toEqual({ removed: false, path });
 });
 
 test("a release without --force has the earlier copy removed first", async () => {
@@ -63,12 +65,15 @@ test("a release without --force has the earlier copy removed first", async () =>
   expect(recordedCalls(config)).toBe("install\nuninstall --force\ninstall\n");
 });
 
-test.each(["true", "echo is not managed by plugins config; exit 1"])("files that it leaves go: %s", async (script) => {
-  const config = homeWithFakeOpenClaw("--link", COPY, script);
-  await installPlugin(config, { overrides: {} });
-  await uninstallPlugin(config, {});
-  expect((await pluginStatus(config, {})).state).toBe("absent");
-});
+test.each(["true", "echo is not managed by plugins config; exit 1"])(
+  "files that OpenClaw leaves behind are removed: %s",
+  async (script) => {
+    const config = homeWithFakeOpenClaw("--link", COPY, script);
+    await installPlugin(config, { overrides: {} });
+    await uninstallPlugin(config, {});
+    expect((await pluginStatus(config, {})).state).toBe("absent");
+  },
+);
 
 test("without openclaw it leaves the folder, and a failed install is an error", async () => {
   const { installed, path } = await installPlugin(homeWithFakeOpenClaw(undefined), { overrides: {} });

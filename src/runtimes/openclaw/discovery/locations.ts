@@ -1,100 +1,66 @@
+/** Where OpenClaw keeps its state and its configuration, by default and according to the environment. */
 import { readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { parseHomesSetting } from "../../shared/discovery/accounts.ts";
-import type { StateFolder } from "../state/folder.ts";
+import { dirname, join } from "node:path";
+import type { Environment } from "../../../base/settings/mod.ts";
+import type { Account } from "../../reader.ts";
+import { parsePathVariable } from "../../shared/discovery/paths.ts";
 
-export type Account = Pick<StateFolder, "env" | "home">;
+const PROFILE_FOLDER = /^\.(?:openclaw|clawdbot)-./;
 
-/** A runtime's folder, and the parts of it that hold telemetry. The rest is workspaces, caches and credentials. */
-export interface UsualPlace {
-  folder: string;
-  parts: string[];
-  isOpenClaw: boolean;
-}
-
-const OPENCLAW_PARTS = ["agents", "sessions", "logs", "state"];
-const OPENCLAW_FOLDER = /^\.(?:openclaw|clawdbot)-./;
-
-/** In our own home, and in those of `SECOPS_HOMES`. */
-export function usualPlaces(env: Record<string, string | undefined>, home: string): UsualPlace[] {
-  return accountsOf({ env, home }).flatMap(placesOf);
-}
-
-/** Ours comes first. */
-export function accountsOf(ours: Account): Account[] {
-  const others = parseHomesSetting(ours.env.SECOPS_HOMES).filter((home) => home !== resolve(ours.home));
-  return [ours, ...others.map(otherAccount)];
-}
-
-/** Our variables are not theirs, and their configuration must not be able to quote our tokens. */
-export function otherAccount(home: string): Account {
-  return { env: { HOME: home }, home };
-}
-
-/** Overrides add to the defaults: the runtime may well be started with another environment than ours. */
-export function placesOf({ env, home }: Account): UsualPlace[] {
-  const openClawHome = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
-  const profile = env.OPENCLAW_PROFILE?.trim();
-  const openClaw = [
-    ...[env.OPENCLAW_STATE_DIR, env.CLAWDBOT_STATE_DIR].flatMap((value) => pathIn(value, openClawHome)),
-    ...[env.OPENCLAW_CONFIG_PATH, env.CLAWDBOT_CONFIG_PATH]
-      .flatMap((value) => pathIn(value, openClawHome))
-      .map(dirname),
-    ...(profile && profile !== "default" ? [join(openClawHome, `.openclaw-${profile}`)] : []),
-    ...[...new Set([openClawHome, home])].flatMap(stateFoldersIn),
-  ];
+/** Those that variables name, and then the defaults: OpenClaw may have been started with a different environment. */
+export function defaultStateFolders({ env, home }: Account): string[] {
+  const base = openClawHome(env, home);
+  const toPath = (value: string | undefined): string | [] => parsePathVariable(value, base) ?? [];
+  const profile = activeProfile(env);
   return [
-    ...places(openClaw, OPENCLAW_PARTS),
-    ...places([...pathIn(env.CLAUDE_CONFIG_DIR, home), join(home, ".claude")], ["projects"]),
-    ...places([...pathIn(env.CODEX_HOME, home), join(home, ".codex")], ["sessions", "archived_sessions"]),
+    ...[env.OPENCLAW_STATE_DIR, env.CLAWDBOT_STATE_DIR].flatMap(toPath),
+    ...[env.OPENCLAW_CONFIG_PATH, env.CLAWDBOT_CONFIG_PATH].flatMap(toPath).map(dirname),
+    ...(profile ? [join(base, profileFolder(env))] : []),
+    ...[...new Set([base, home])].flatMap(stateFoldersInHome),
   ];
 }
 
-/** The configurations that variables put elsewhere, each with the state folder that it then governs. */
-export function movedConfigs(
-  env: Record<string, string | undefined>,
-  home: string,
-): { path: string; config: string }[] {
-  const base = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
+/** The configuration files that variables put outside the state folder, each with the state folder that it governs. */
+export function movedConfigs({ env, home }: Account): { path: string; config: string }[] {
+  const base = openClawHome(env, home);
   const choices = [
     [env.OPENCLAW_CONFIG_PATH, env.OPENCLAW_STATE_DIR, profileFolder(env)],
     [env.CLAWDBOT_CONFIG_PATH, env.CLAWDBOT_STATE_DIR, ".clawdbot"],
   ] as const;
-  return choices.flatMap(([variable, state, usual]) =>
-    pathIn(variable, base).map((config) => ({ path: pathIn(state, base)[0] ?? join(base, usual), config })),
-  );
+  return choices.flatMap(([configVariable, stateVariable, defaultName]) => {
+    const config = parsePathVariable(configVariable, base);
+    return config ? { path: parsePathVariable(stateVariable, base) ?? join(base, defaultName), config } : [];
+  });
 }
 
-/** The one that OpenClaw would use if it were started with this environment. */
-export function activeStateFolder(env: Record<string, string | undefined>, home: string): string {
-  const base = pathIn(env.OPENCLAW_HOME, home)[0] ?? home;
-  return pathIn(env.OPENCLAW_STATE_DIR, base)[0] ?? join(base, profileFolder(env));
+/** The state folder that OpenClaw would use if it were started with this environment. */
+export function activeStateFolder(env: Environment, home: string): string {
+  const base = openClawHome(env, home);
+  return parsePathVariable(env.OPENCLAW_STATE_DIR, base) ?? join(base, profileFolder(env));
 }
 
-function profileFolder(env: Record<string, string | undefined>): string {
+function openClawHome(env: Environment, home: string): string {
+  return parsePathVariable(env.OPENCLAW_HOME, home) ?? home;
+}
+
+function activeProfile(env: Environment): string | undefined {
   const profile = env.OPENCLAW_PROFILE?.trim();
-  return profile && profile !== "default" ? `.openclaw-${profile}` : ".openclaw";
+  return profile && profile !== "default" ? profile : undefined;
 }
 
-function places(folders: string[], parts: string[]): UsualPlace[] {
-  return [...new Set(folders)].map((folder) => ({ folder, parts, isOpenClaw: parts === OPENCLAW_PARTS }));
+function profileFolder(env: Environment): string {
+  const profile = activeProfile(env);
+  return profile ? `.openclaw-${profile}` : ".openclaw";
 }
 
-/** The path in a variable, if it has one. */
-function pathIn(value: string | undefined, home: string): string[] {
-  const path = value?.trim();
-  if (!path) return [];
-  return [resolve(path === "~" || path.startsWith("~/") ? home + path.slice(1) : path)];
+function stateFoldersInHome(home: string): string[] {
+  return [".openclaw", ...listProfileFolders(home), ".clawdbot", ".moldbot"].map((name) => join(home, name));
 }
 
-function stateFoldersIn(home: string): string[] {
-  return [".openclaw", ...profilesIn(home), ".clawdbot", ".moldbot"].map((name) => join(home, name));
-}
-
-function profilesIn(home: string): string[] {
+function listProfileFolders(home: string): string[] {
   try {
     return readdirSync(home)
-      .filter((name) => OPENCLAW_FOLDER.test(name))
+      .filter((name) => PROFILE_FOLDER.test(name))
       .sort();
   } catch {
     return [];

@@ -1,18 +1,21 @@
-/** Finds the gateway's logs, which lie outside its state folder. */
+/** Finds the gateway's logs, which are outside its state folder. */
 import { statSync } from "node:fs";
 import { extname, join } from "node:path";
-import { recognise } from "../../shared/discovery/recognise.ts";
-import { realPathOrResolved, type Search } from "../../shared/discovery/search.ts";
+import type { Search } from "../../reader.ts";
+import { listFolder, realPathOrResolved } from "../../shared/discovery/paths.ts";
 import { fieldsOf } from "../../shared/records/json.ts";
 import { ownerUid } from "../../shared/stream/presence.ts";
 import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
-import { isGatewayLogName } from "../gateway-log.ts";
+import { GATEWAY_LOGS, isGatewayLogName } from "../gateway-log.ts";
 import { readConfig } from "../state/config.ts";
-import { listFolder, type StateFolder } from "../state/folder.ts";
+import type { StateFolder } from "../state/folder.ts";
 
 const ROTATIONS = [1, 2, 3, 4, 5];
 
-/** Where the gateway logs by default. Anyone can make a folder there, so it must be ours or an installation's owner's. */
+/**
+ * Where the gateway logs by default. Anyone can create a folder there, so unless we are root, only those that belong to
+ * us or to an installation's owner are used.
+ */
 export function defaultLogFolders(env: StateFolder["env"], tmp: string, owners: number[]): string[] {
   const uid = process.getuid?.() ?? 0;
   const folders = [join(tmp, "openclaw"), join(tmp, "clawdbot"), join(env.TMPDIR || tmp, `openclaw-${uid}`)];
@@ -21,7 +24,7 @@ export function defaultLogFolders(env: StateFolder["env"], tmp: string, owners: 
   return [...new Set([...folders, ...theirs])].filter(isTrusted);
 }
 
-/** Every day's log, since the gateway may go on writing to yesterday's. */
+/** Adds the logs of every day, since the gateway may keep writing to yesterday's. */
 export async function searchLogFolder(search: Search, folder: string): Promise<void> {
   search.watched.add(folder);
   try {
@@ -31,9 +34,9 @@ export async function searchLogFolder(search: Search, folder: string): Promise<v
   }
 }
 
-/** The file that `logging.file` names, and its rotated copies. */
+/** Adds the file that `logging.file` names, and its rotated copies. */
 export async function searchConfiguredLogs(search: Search, folder: StateFolder): Promise<void> {
-  // Reading the folder as a source will report a broken configuration.
+  // A broken configuration is reported later, when the state folder is read as a source.
   const config = await readConfig(folder).catch(() => undefined);
   for (const path of config?.paths(fieldsOf(config.fields.logging).file) ?? []) {
     search.watched.add(path);
@@ -43,14 +46,14 @@ export async function searchConfiguredLogs(search: Search, folder: StateFolder):
   }
 }
 
-/** Takes a file only if it is a gateway log: what names it may have been written by an agent. */
+/** Adds a file only if it really is a gateway log, because an agent may have written the setting that names it. */
 async function searchLog(search: Search, path: string): Promise<void> {
   const real = realPathOrResolved(path);
   try {
     if (search.seen.has(real) || !statSync(real).isFile()) return;
-    const recognition = await recognise(real, { named: false, index: search.index, memo: search.memo });
+    const recognition = await search.recognise(real, false);
     search.seen.set(real, recognition.kind);
-    if (recognition.kind === "source" && recognition.format === "gateway-log") search.found.push(recognition);
+    if (recognition.kind === "source" && recognition.format === GATEWAY_LOGS) search.found.push(recognition);
     if (recognition.kind === "skip") search.skipped.push({ locator: real, reason: recognition.reason });
   } catch (error) {
     if (!isNotFound(error)) search.skipped.push({ locator: path, reason: describeReadError(error) });

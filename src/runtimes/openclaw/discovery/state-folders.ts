@@ -1,10 +1,8 @@
-/** Finds OpenClaw's state folders among what a search met. */
+/** Recognises state folders among the files that a search found. */
 import { join } from "node:path";
-import type { Found } from "../../shared/discovery/reading-order.ts";
-import { realPathOrResolved, type Search } from "../../shared/discovery/search.ts";
-import { configIdentity, findConfigPath, hasStateFiles, type StateFolder } from "../state/folder.ts";
-import type { StateOptions } from "../state/source.ts";
-import { findOwner } from "./owner.ts";
+import type { FoundSource, Search, TextFormat } from "../../reader.ts";
+import { realPathOrResolved } from "../../shared/discovery/paths.ts";
+import { hasStateFiles, type StateFolder } from "../state/folder.ts";
 
 const IN_STATE_FOLDER =
   /^(.*?)\/(?:agents\/[^/]+\/(?:sessions|agent)\/|state\/openclaw\.sqlite$|logs\/config-audit\.jsonl|cron\/jobs\.json$)/;
@@ -12,8 +10,8 @@ const IN_NEW_INSTALLATION = /\.(?:jsonl?|lock|md|bak)$|\/openclaw-agent\.sqlite[
 const NO_TRANSCRIPTS = "holds no transcripts that this release recognises, so no tool call was checked";
 
 /**
- * The root, and the folders below it that are laid out as a state folder. A configuration with nothing around it is
- * taken for an example, and so is anything in an agent's workspace.
+ * The state folders at or below the root. Below it, a configuration file with no other state around it is taken to be
+ * an example, and so is anything inside an agent's workspace.
  */
 export function findStateFolders(root: string, files: string[]): string[] {
   const inner = files.filter((file) => file.startsWith(`${root}/`)).map((file) => file.slice(root.length));
@@ -22,25 +20,18 @@ export function findStateFolders(root: string, files: string[]): string[] {
   return folders.filter((folder) => !folders.some((other) => folder.startsWith(join(other, "workspace"))));
 }
 
-export function addState(search: Search, found: Pick<StateFolder, "path" | "config"> & StateOptions): void {
-  const path = realPathOrResolved(found.path);
-  const isOwn =
-    found.config === undefined || realPathOrResolved(found.config) === realPathOrResolved(findConfigPath({ path }));
-  const state = { ...found, path, config: isOwn ? undefined : found.config, ...findOwner(found.path, search) };
-  if (!(found.settingsOnly && search.states.has(configIdentity(state))))
-    search.states.set(configIdentity(state), state);
-}
-
-/** A configuration that can be read must not make up for transcripts that cannot. */
-export function requireTranscripts({ found, seen, skipped, errors }: Search, { path }: StateFolder): void {
+/** Without this, a readable configuration would make a scan look complete although no tool call was read. */
+export function reportIfNoTranscripts(search: Search, { path }: StateFolder, transcripts: TextFormat): void {
+  const { found, seen, skipped, errors } = search;
   const stores = ["agents", "sessions"].map((name) => `${realPathOrResolved(join(path, name))}/`);
-  const isInside = (file: string): boolean => stores.some((store) => `${file}/`.startsWith(store));
-  const holdsCalls = ({ source, format }: Found): boolean =>
-    format === "openclaw" && source.path.startsWith(`${path}/`);
-  if (found.some((entry) => isInside(entry.source.path) || holdsCalls(entry))) return;
-  if (errors.some(({ locator }) => isInside(locator))) return;
-  // A new installation has none yet. Files that we cannot read or place may be a store that we do not know.
-  const strangers = [...seen.keys()].filter((file) => !IN_NEW_INSTALLATION.test(file));
-  const isSuspect = [...skipped.map(({ locator }) => locator), ...strangers].some(isInside);
+  const isInStore = (file: string): boolean => stores.some((store) => `${file}/`.startsWith(store));
+  const isOwnTranscript = ({ source, format }: FoundSource): boolean =>
+    format === transcripts && source.path.startsWith(`${path}/`);
+  if (found.some((entry) => isInStore(entry.source.path) || isOwnTranscript(entry))) return;
+  if (errors.some(({ locator }) => isInStore(locator))) return;
+  // A new installation has no transcripts yet, so that is only a skip. But files that we cannot read or do not expect
+  // may be transcripts in a format that we do not know, and that is an error.
+  const unexpected = [...seen.keys()].filter((file) => !IN_NEW_INSTALLATION.test(file));
+  const isSuspect = [...skipped.map(({ locator }) => locator), ...unexpected].some(isInStore);
   (isSuspect ? errors : skipped).push({ locator: path, reason: NO_TRANSCRIPTS });
 }

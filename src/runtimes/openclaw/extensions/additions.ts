@@ -10,13 +10,13 @@ import type { ExtensionListing, InstalledExtension } from "./installed.ts";
 const INSTALLED = "installed";
 
 interface Owner {
-  /** Whose thread the events go in. */
+  /** The folder whose thread the events go in. */
   folder: string;
-  /** Whose snapshot the listing is compared with. */
+  /** The name of the snapshot that the listing is compared with. */
   identity: string;
 }
 
-/** How a scan remembers one skill or plugin. */
+/** Identifies one skill or plugin in a scan's snapshot. Quarantine plans store it, so its fields cannot be renamed. */
 export interface ExtensionKey {
   identity: string;
   key: string;
@@ -35,7 +35,7 @@ export function hasExtensionSnapshot(folder: string, cursors: CursorLookup): boo
   return cursors(snapshotName(folder)) !== undefined;
 }
 
-/** The cursors to store so that the next scan does not take this for an addition. */
+/** Returns the cursors to store so that the next scan does not report this skill or plugin as new. */
 export function markAsKnown({ identity, key }: ExtensionKey, cursors: CursorLookup): ReadonlyMap<string, string> {
   const { before, replace } = openSnapshot<string[]>(cursors, snapshotName(identity));
   return before === undefined ? new Map() : replace([...new Set([...before, key])].sort(), []).cursors;
@@ -61,7 +61,8 @@ export async function newExtensions(
         locator,
         tool: INSTALLED,
         text: stringsOf([`New ${ecosystem} ${name}`, details]).join(", "),
-        // The notice tells it from an install in the configuration audit, whose history reaches past the baseline.
+        // The notice distinguishes this from an install in the configuration audit, which may date from before our
+        // first scan.
         actions: [
           { type: "notice", notice: `${ecosystem}-added`, target: name, value: details },
           { type: "install", ecosystem, name, version, origin },
@@ -69,7 +70,7 @@ export async function newExtensions(
       }),
     );
   }
-  // What could not be listed is not gone, and must not be new when it can be again.
+  // If a folder could not be listed, keep its old entries, or they would be reported as new once it can be.
   const kept = new Set([...present.keys(), ...(skipped.length > 0 ? known : [])]);
   return { ...snapshot.replace([...kept].sort(), events), skipped };
 }

@@ -2,12 +2,13 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import type { Skip } from "../../../contracts/mod.ts";
+import { listFolder } from "../../shared/discovery/paths.ts";
 import { type Fields, fieldsOf, firstString, stringOf } from "../../shared/records/json.ts";
 import { isPresent } from "../../shared/stream/presence.ts";
 import { describeReadError } from "../../shared/stream/read-errors.ts";
 import { configuredAgents, type OpenClawConfig } from "../state/config.ts";
 import { readOptionalDocument } from "../state/document.ts";
-import { listFolder, STATE_DATABASE, type StateFolder } from "../state/folder.ts";
+import { STATE_DATABASE, type StateFolder } from "../state/folder.ts";
 import { fingerprintIfOwnPlugin } from "./own-plugin.ts";
 
 const MANIFESTS = ["openclaw.plugin.json", "clawdbot.plugin.json"];
@@ -19,14 +20,17 @@ const BUNDLED = /\/node_modules\/(?:openclaw|clawdbot)\/(?:dist[^/]*\/)?(?:exten
 export interface InstalledExtension {
   ecosystem: "skill" | "plugin";
   name: string;
-  /** A skill is known by its folder, since one in another place takes over its name. A plugin is known by its ID. */
+  /**
+   * A skill is identified by its folder, because one in another folder can take over its name. A plugin is identified
+   * by its ID.
+   */
   id: string;
   locator: string;
-  /** For a plugin that bears our own name, and so is known by its files as well. */
+  /** Set for a plugin that has our own plugin's name, which must be identified by its files as well. */
   fingerprint?: string;
-  /** For a plugin that is listed from the runtime's record of it: where that says it is, or "". */
+  /** Set for a plugin that is listed from its install record: the path that the record gives, or "" if none. */
   recordedAt?: string;
-  /** Read only for what is new. */
+  /** Reads its version and origin on demand, since a scan needs them only for what is new. */
   provenance(): Promise<Provenance>;
 }
 
@@ -55,7 +59,7 @@ export async function listInstalled(
   const skipped: Skip[] = [];
   const items = [
     ...(await installedUnder(findLoadRoots(folder, config, skipped), skipped)),
-    // Last, so that a plugin which is also on disk is described by its record.
+    // These come last, so that a plugin which is also on disk is described by its install record.
     ...recordedPlugins(fieldsOf(fieldsOf(config.fields.plugins).installs), config.path),
     ...recordedPlugins(records, join(folder.path, STATE_DATABASE)),
   ];
@@ -93,7 +97,7 @@ export async function installedUnder(
   return [...skills.flatMap((root) => skillsUnder(root, list)), ...(await Promise.all(found.map(pluginAt)))];
 }
 
-/** The skills in a folder that belongs to no one state folder. */
+/** Lists a folder of skills that does not belong to any one state folder. */
 export function listSkills(root: string): ExtensionListing {
   const skipped: Skip[] = [];
   return { items: skillsUnder(root, lister(skipped)), skipped };

@@ -1,14 +1,15 @@
-/** Our own plugin is expected by a scan, so its name alone must not be enough to pass for it. */
+/** A scan does not report our own plugin as new, so another plugin must not pass for it just by using its name. */
 
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256, sha256Json } from "../../../base/hash/mod.ts";
+import { MIB } from "../../../base/mod.ts";
 
 export const OWN_PLUGIN = "secops";
 const MAX_ENTRIES = 16;
-const MAX_FILE_BYTES = 8 * 2 ** 20;
+const MAX_FILE_BYTES = 8 * MIB;
 
-/** Of the names in a plugin's folder and the contents of its files. Undefined when that is no folder of such a size. */
+/** A hash of the names and contents of a plugin's files. Undefined if the folder is unreadable or has too many. */
 export function pluginFingerprint(folder: string): string | undefined {
   try {
     const names = readdirSync(folder).sort();

@@ -1,53 +1,53 @@
-/** Where on disk the runtime's skills and plugins are, for whoever means to move one. */
+/** Where on disk OpenClaw's skills and plugins are, for code that needs to move one. */
 import { dirname, join } from "node:path";
-import { realPathOrResolved } from "../../shared/discovery/search.ts";
-import { accountsOf, movedConfigs, usualPlaces } from "../discovery/locations.ts";
-import { withOwners } from "../discovery/owner.ts";
+import type { Account } from "../../reader.ts";
+import { listAccounts } from "../../shared/discovery/accounts.ts";
+import { realPathOrResolved } from "../../shared/discovery/paths.ts";
 import { type OpenClawConfig, readConfig } from "../state/config.ts";
-import { configIdentity, findConfigPath, type StateFolder } from "../state/folder.ts";
+import { configIdentity, configIfMoved } from "../state/folder.ts";
 import { type ExtensionKey, hashExtension } from "./additions.ts";
 import { findLoadRoots, installedUnder, type LoadRoots } from "./installed.ts";
+import { allDefaultStateFolders, toStateFolders } from "./state-folders.ts";
 
 export interface LoadedExtension {
   ecosystem: "skill" | "plugin";
   name: string;
-  /** As the runtime reaches it, which may be through links. */
+  /** The path by which OpenClaw loads it, which may go through links. */
   path: string;
-  /** Only the configuration, which an agent can write, says that its folder is loaded from. */
+  /** True if it is loaded only because the configuration names its folder. An agent can write the configuration. */
   configured: boolean;
   sighting: ExtensionKey;
 }
 
 export interface ExtensionPaths {
   stateFolders: string[];
-  /** The folders that they always load from, and those that their configurations add. */
+  /** The folders that OpenClaw always loads from, and those that a configuration adds. */
   roots: Record<"own" | "configured", string[]>;
   items: LoadedExtension[];
 }
 
-/** In the usual places and in `more` state folders. A configured folder is searched only if `trusts` allows. */
+/**
+ * Searches the default state folders and `extraFolders`. A folder that a configuration names is searched only if
+ * `trusts` allows it.
+ */
 export async function findLoadedExtensions(
-  more: readonly string[],
-  { env, home: given, trusts }: Pick<StateFolder, "env" | "home"> & { trusts(root: string): boolean },
+  extraFolders: readonly string[],
+  { env, home: given, trusts }: Account & { trusts(root: string): boolean },
 ): Promise<ExtensionPaths> {
   const home = realPathOrResolved(given);
-  const usual = usualPlaces(env, home).flatMap(({ folder, isOpenClaw }) => (isOpenClaw ? folder : []));
-  const moved = new Map(movedConfigs(env, home).map(({ path, config }) => [realPathOrResolved(path), config]));
-  const folders = withOwners([...usual, ...more], { env, home });
-  const shared = accountsOf({ env, home }).map((account) => join(realPathOrResolved(account.home), ".agents/skills"));
+  const folders = toStateFolders([...allDefaultStateFolders({ env, home }), ...extraFolders], { env, home });
+  const shared = listAccounts({ env, home }).map((account) => join(realPathOrResolved(account.home), ".agents/skills"));
   const roots: ExtensionPaths["roots"] = { own: [...shared], configured: [] };
   const items: LoadedExtension[] = [];
   for (const identity of shared) {
     items.push(...(await loadedUnder({ skills: [identity], plugins: [] }, { identity, configured: false })));
   }
-  for (const { path, ...owner } of folders) {
-    const config = moved.get(path);
-    const isOwn = config === undefined || realPathOrResolved(config) === realPathOrResolved(findConfigPath({ path }));
-    const folder = { path, config: isOwn ? undefined : config, ...owner };
-    const none: OpenClawConfig = { path, fields: {}, substitute: (text) => text, paths: () => [] };
-    const own = findLoadRoots(folder, none);
-    // Breaking the configuration must not shield what is in the runtime's own folders.
-    const all = findLoadRoots(folder, await readConfig(folder).catch(() => none));
+  for (const found of folders) {
+    const folder = { ...found, config: configIfMoved(found) };
+    const emptyConfig: OpenClawConfig = { path: folder.path, fields: {}, substitute: (text) => text, paths: () => [] };
+    const own = findLoadRoots(folder, emptyConfig);
+    // A broken configuration must not hide what is in OpenClaw's own folders.
+    const all = findLoadRoots(folder, await readConfig(folder).catch(() => emptyConfig));
     const extra = (kind: keyof LoadRoots): string[] =>
       all[kind].filter((root) => !own[kind].includes(root) && trusts(root));
     const named = { skills: extra("skills"), plugins: extra("plugins") };

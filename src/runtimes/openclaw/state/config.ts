@@ -1,4 +1,4 @@
-/** Reads `openclaw.json` as the runtime does. It holds credentials, and lives in memory only. */
+/** Reads `openclaw.json` as OpenClaw does. It holds credentials, so what is read here must never be stored. */
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf } from "../../shared/records/json.ts";
@@ -12,7 +12,7 @@ const VARIABLE = /\$?\$\{([A-Z_][A-Z0-9_]*)\}/g;
 
 export interface OpenClawConfig {
   path: string;
-  /** With its includes merged in; empty when there is no file, which leaves the runtime on its defaults. */
+  /** The settings, with includes merged in. Empty if there is no file, in which case OpenClaw uses its defaults. */
   fields: Fields;
   /** When the last of its files changed. */
   changedAt?: number;
@@ -47,7 +47,7 @@ export async function readConfig(folder: StateFolder): Promise<OpenClawConfig> {
   return { path, fields, changedAt: root && reading.changedAt, substitute, paths };
 }
 
-/** The agents by ID, from the older list or the newer table. */
+/** The agents by ID, from the older `agents.list` or the newer `agents.entries`. */
 export function configuredAgents({ fields }: OpenClawConfig): Record<string, Fields> {
   const { list, entries } = fieldsOf(fields.agents);
   const listed = listOf(list).map((agent, at) => [stringOf(fieldsOf(agent).id) ?? `${at}`, agent] as const);

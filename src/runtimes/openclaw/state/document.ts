@@ -1,15 +1,17 @@
-/** The small files that the runtime keeps whole: its configuration, its jobs, a manifest. */
+/** Reads the small files that OpenClaw writes whole, such as its configuration, its jobs and plugin manifests. */
+
 import { type Stats, statSync } from "node:fs";
+import { MIB } from "../../../base/mod.ts";
 import { type Fields, isFields } from "../../shared/records/json.ts";
 import { encodingOf } from "../../shared/stream/encodings.ts";
 import { openFile } from "../../shared/stream/input.ts";
 import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
 
-const MAX_BYTES = 16 * 2 ** 20;
-/** What the parser says of text that is sound as far as it goes. */
+const MAX_BYTES = 16 * MIB;
+/** Matches the parser's errors for text that is valid but ends too early. */
 const CUT_SHORT = /end of input|unterminated/i;
 
-/** Why a record could not be read, in fixed words: the parser's own may quote a secret. */
+/** Says why a record could not be read. It never uses the parser's message, which may quote a secret. */
 export class UnreadableRecordError extends Error {
   readonly locator: string;
 
@@ -21,17 +23,17 @@ export class UnreadableRecordError extends Error {
 
 export interface Document {
   fields: Fields;
-  /** By the inode's own clock, which `touch` cannot set back. */
+  /** The file's ctime, which `touch` cannot set back. */
   changedAt: number;
 }
 
-/** An object in JSON5, or undefined when there is no such file. */
+/** Reads a file that holds one JSON5 object. Undefined if there is no such file. */
 export async function readDocument(path: string): Promise<Document | undefined> {
   const file = await readText(path);
   return file && { fields: parseDocument(file.text, path), changedAt: file.changedAt };
 }
 
-/** For a file that only adds detail, and is no loss if it cannot be read. */
+/** Reads a file that only adds detail. Undefined if it cannot be read for any reason. */
 export async function readOptionalDocument(path: string): Promise<Fields | undefined> {
   return (await readDocument(path).catch(() => undefined))?.fields;
 }
@@ -62,7 +64,7 @@ export function parseValue(text: string, locator: string): unknown {
 }
 
 async function readContent(path: string, stats: Stats): Promise<string> {
-  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MiB`);
+  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / MIB} MiB`);
   using input = openFile(path);
   if (encodingOf(input.head) === "zstd") throw new Error("it is compressed");
   const chunks: Buffer[] = [];
@@ -70,7 +72,7 @@ async function readContent(path: string, stats: Stats): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-/** The parser names no line, so this finds the fewest lines that fail for more than ending early. */
+/** The parser gives no line number, so search for the shortest start of the text that has a real syntax error. */
 function findErrorLine(text: string): number {
   const lines = text.trimEnd().split("\n");
   let [low, high] = [1, lines.length];

@@ -1,4 +1,4 @@
-/** The value that the runtime acts on where a setting is not written: an inherited one, or its default. */
+/** The value that OpenClaw uses for a setting that is not written down: an inherited value, or its default. */
 import type { SettingValues } from "./security-settings.ts";
 
 /** An override, and the setting that it overrides. */
@@ -23,7 +23,7 @@ const DEFAULTS: [setting: RegExp, value: string][] = [
   [/\.elevatedDefault$/, "on"],
   [/\.(?:elevated\.enabled|audit\.enabled|applyPatch\.workspaceOnly)$|^plugins\.entries\./, "true"],
   [/^logging\.level$/, "info"],
-  [/^logging\.file$/, "the usual file"],
+  [/^logging\.file$/, "the default file"],
   [/\.redactSensitive$/, "tools"],
   [
     /[aA]llowFrom(?:\.\w+)?$|\.(?:allowedOrigins|trustedProxies|binds|deny|allowlist|suppressions|paths|extraDirs)$/,
@@ -31,7 +31,7 @@ const DEFAULTS: [setting: RegExp, value: string][] = [
   ],
 ];
 
-/** Newer releases write `tools.exec.mode` for a pair of older settings, and an upgrade turns one into the other. */
+/** Newer releases replace `security` and `ask` with `tools.exec.mode`, and an upgrade converts them. */
 const EXEC_MODES: Record<string, string>[] = [
   { mode: "full", security: "full", ask: "off" },
   { mode: "deny", security: "deny", ask: "off" },
@@ -45,7 +45,7 @@ export function effectiveValue(values: SettingValues, setting: string): string {
   if (own !== undefined) return own;
   const inherits = INHERITS.find(([override]) => override.test(setting));
   if (inherits !== undefined) return effectiveValue(values, setting.replace(...inherits));
-  // The guards that remain are switches.
+  // All the other security settings are switches that are off by default.
   return DEFAULTS.find(([pattern]) => pattern.test(setting))?.[1] ?? "false";
 }
 

@@ -4,6 +4,7 @@ import type { Database } from "bun:sqlite";
 import { realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sha256 } from "../../../base/hash/mod.ts";
+import { listFolder } from "../../shared/discovery/paths.ts";
 import { type Fields, fieldsOf, listOf, stringsOf } from "../../shared/records/json.ts";
 import type { Parser } from "../../shared/records/parser.ts";
 import { readRows } from "../../shared/sqlite/read-rows.ts";
@@ -21,14 +22,13 @@ import {
   readOpenClawSchema,
 } from "../database-schema.ts";
 import { sessionIdFromFileName } from "../file-names.ts";
-import { listFolder } from "./folder.ts";
 
-/** A trajectory outlives a deleted transcript, and is none. */
+/** Excludes trajectory files, which are not transcripts and remain after a transcript is deleted. */
 const TRANSCRIPT_FILE = /^(?!.*\.trajectory[.-]|.*\.lock$).*\.jsonl/;
 const HEADER_ID = /^[^\n]*?"id": ?"([^"]+)"/;
 
 export interface ExistingTranscript {
-  /** Set when rows in a database are all that there is of it. */
+  /** Set if the session exists only as rows in one database. */
   rows?: { database: string; count: number; hasGap: boolean; endsAt: number | null };
 }
 
@@ -37,13 +37,13 @@ interface TranscriptFolders {
   agentFolders: string[];
 }
 
-/** Looks for these sessions. It throws when a store cannot be read, since that is no proof of anything. */
+/** Looks for these sessions. Throws if a store cannot be read, since that does not show that a session is missing. */
 export async function findTranscripts(
   { folder, agentFolders }: TranscriptFolders,
   wanted: Set<string>,
 ): Promise<{ agents: Set<string>; sessions: Map<string, ExistingTranscript> }> {
   const agents = listFolder(join(folder, "agents"));
-  // Files first: an import moves a session from them into the database.
+  // List the files first, because an import moves a session from a file into the database.
   const files = [folder, ...agents]
     .flatMap((owner) => ["sessions", "session-sqlite-import-archive"].flatMap((name) => listFolder(join(owner, name))))
     .filter((path) => TRANSCRIPT_FILE.test(basename(path)));
@@ -52,14 +52,14 @@ export async function findTranscripts(
   for (const path of new Set(databases.filter(isPresent).map((path) => realpathSync(path)))) {
     using database = new RuntimeDatabase(path);
     const found = await database.read((connection) => findInDatabase(connection, path, wanted));
-    for (const [id, kept] of found) sessions.set(id, sessions.has(id) ? {} : kept);
+    for (const [id, existing] of found) sessions.set(id, sessions.has(id) ? {} : existing);
   }
   for (const file of files) {
     const id = sessionIdFromFileName(file);
-    // A file that went away just now was renamed to an archive; one that was emptied holds nothing.
+    // A file that has just disappeared was renamed to an archive, so it counts. An emptied file does not.
     if (wanted.has(id) && statSync(file, { throwIfNoEntry: false })?.size !== 0) sessions.set(id, {});
   }
-  // The runtime may reuse a file's name for a new session, which only the header then names.
+  // OpenClaw may reuse a file name for a new session, whose ID is then only in the header.
   for (const id of sessions.size < wanted.size ? stringsOf(files.map(sessionInHeader)) : []) sessions.set(id, {});
   return { agents: new Set(agents.map((agent) => basename(agent))), sessions };
 }
@@ -68,8 +68,8 @@ function findInDatabase(connection: Database, path: string, wanted: Set<string>)
   const schema = readOpenClawSchema(connection);
   const found = classifyDatabase(schema, path);
   if (found.kind === "unknown") throw new Error("an agent's database has a schema that this release does not know");
-  const kept = new Map<string, ExistingTranscript>();
-  if (found.kind !== "agent") return kept;
+  const existing = new Map<string, ExistingTranscript>();
+  if (found.kind !== "agent") return existing;
   const time = hasColumns(schema, EVENTS, ["created_at"]) ? "created_at" : "NULL";
   const extent = connection.query<{ count: number; last: number; endsAt: number | null }, [string]>(`
     SELECT (SELECT count(*) FROM ${EVENTS} WHERE session_id = ?1) AS count, seq AS last, ${time} AS endsAt
@@ -77,13 +77,15 @@ function findInDatabase(connection: Database, path: string, wanted: Set<string>)
   for (const id of wanted) {
     const row = extent.get(id);
     if (row)
-      kept.set(id, { rows: { database: path, count: row.count, hasGap: row.count <= row.last, endsAt: row.endsAt } });
+      existing.set(id, {
+        rows: { database: path, count: row.count, hasGap: row.count <= row.last, endsAt: row.endsAt },
+      });
   }
   for (const table of [ARCHIVES, COLD_ARCHIVES].filter((name) => schema.tables.has(name))) {
     const archived = connection.query<{ id: string }, []>(`SELECT session_id AS id FROM ${table}`).all();
-    for (const { id } of archived) if (wanted.has(id)) kept.set(id, {});
+    for (const { id } of archived) if (wanted.has(id)) existing.set(id, {});
   }
-  return kept;
+  return existing;
 }
 
 function sessionInHeader(path: string): string | undefined {
@@ -92,7 +94,7 @@ function sessionInHeader(path: string): string | undefined {
   return HEADER_ID.exec(input.head.toString())?.[1];
 }
 
-/** The IDs of the calls that a session's rows mention, hashed as the ledger has them. */
+/** The IDs of the calls in a session's rows, hashed in the same way as in the ledger. */
 export async function readCallHashes(path: string, session: string): Promise<Set<string>> {
   const hashes = new Set<string>();
   const parser: Parser = {

@@ -1,4 +1,4 @@
-/** Jobs that have appeared in the runtime's scheduler, or been given other work. */
+/** Reports jobs that were added to OpenClaw's scheduler, or whose task changed. */
 import { join } from "node:path";
 import { redact } from "../../../base/redact/mod.ts";
 import type { RecordEvent, Skip } from "../../../contracts/mod.ts";
@@ -14,8 +14,8 @@ import {
 } from "../../shared/records/json.ts";
 import { SKIP_REASONS } from "../../shared/records/parser.ts";
 import { parseTimestamp } from "../../shared/records/time.ts";
+import { jobAction } from "../../shared/tools/schedule.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
-import { jobAction } from "../tools/administration.ts";
 import type { OpenClawConfig } from "./config.ts";
 import { parseValue, readText, UnreadableRecordError } from "./document.ts";
 import { JOBS_FILE, STATE_DATABASE } from "./folder.ts";
@@ -23,10 +23,10 @@ import { openSnapshot, recordEvent, recordThread } from "./snapshot.ts";
 import type { StateTables } from "./tables.ts";
 
 const JOBS = "jobs";
-/** Jobs that are gone stay known for a while: during an upgrade, a scan may find them in neither store. */
+/** Removed jobs are remembered for a while, because during an upgrade a scan may find a job in neither store. */
 const MAX_REMOVED_JOBS = 500;
 
-/** For the hash of each job's ID, the hash of its work and how often that has changed. */
+/** By the hash of each job's ID: the hash of its task, and how many times that has changed. */
 type JobsSnapshot = [id: string, { work: string; revision: number }][];
 
 interface JobStores {
@@ -45,7 +45,7 @@ export async function jobChanges(stores: JobStores, cursors: CursorLookup): Prom
     const action = jobAction(job);
     const recipient = stringOf(fieldsOf(job.delivery).to);
     const task = stringsOf([action.text, action.command, recipient && `(delivered to ${recipient})`]).join("\n");
-    // Redacted first, since the hash of a short secret in known words could be reversed.
+    // Redact before hashing, because a short secret in otherwise known text could be recovered from the hash.
     const work = shortHash(redact(task));
     const earlier = known.get(id);
     known.delete(id);
@@ -60,7 +60,7 @@ export async function jobChanges(stores: JobStores, cursors: CursorLookup): Prom
   return { ...snapshot.replace([...seen, ...[...known].slice(0, MAX_REMOVED_JOBS)], events), skipped };
 }
 
-/** A job that is in both stores is taken from the table, which is the one that the runtime then runs. */
+/** A job that is in both the file and the table is taken from the table, since that is the one that OpenClaw runs. */
 async function listJobs({
   folder,
   config,
@@ -77,10 +77,10 @@ async function listJobs({
   const uses = new Map<string, number>();
   for (const { job, locator } of all) {
     if (!isFields(job)) skipped.push({ locator, reason: SKIP_REASONS.malformed });
-    // The runtime declares jobs of its own, such as its heartbeat.
+    // Leave out the jobs that OpenClaw declares itself, such as its heartbeat.
     else if (stringOf(job.declarationKey) === undefined) {
       const id = redact(firstString(job, ["id", "jobId", "name"]) ?? "");
-      // Within one store, a job must not hide behind another of the same ID.
+      // Number repeated IDs within a store, so that one job cannot hide behind another.
       const use = (uses.get(locator + id) ?? 0) + 1;
       uses.set(locator + id, use);
       jobs.set(shortHash(`${use} ${id}`), { job, locator });

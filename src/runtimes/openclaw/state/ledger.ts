@@ -1,6 +1,7 @@
-/** Tool calls that the activity ledger knows of and the transcripts do not. */
+/** Reports tool calls that are in OpenClaw's activity ledger but missing from its transcripts. */
 import type { Database } from "bun:sqlite";
 import { join } from "node:path";
+import { DAY_MS, formatTime } from "../../../base/mod.ts";
 import { redact } from "../../../base/redact/mod.ts";
 import type { RecordEvent } from "../../../contracts/mod.ts";
 import type { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
@@ -15,9 +16,9 @@ const TABLE = "audit_events";
 const COLUMNS = ["sequence", "occurred_at", "action", "agent_id", "session_key", "session_id", "tool_call_id"];
 /** The ledger may be ahead of a transcript that is being written. */
 const GRACE_PERIOD_MS = 2 * 60_000;
-/** Short of the 30 days after which the runtime prunes sessions and archives of its own accord. */
-const WATCH_PERIOD_MS = 28 * 86_400_000;
-/** Such a session is never written to disk. */
+/** A little less than the 30 days after which OpenClaw itself deletes sessions and archives. */
+const WATCH_PERIOD_MS = 28 * DAY_MS;
+/** An incognito session is never written to disk. */
 const INCOGNITO = /(?:^|:)incognito\b/i;
 
 interface WatchedSession {
@@ -26,9 +27,10 @@ interface WatchedSession {
   key: string | null;
   /** When its last call began. */
   time: number;
+  /** True once its transcript has been seen. */
   wasKept?: boolean;
   reported?: boolean;
-  /** The state of its rows when they were last found to hold every call. */
+  /** Its row count and time when its rows were last found to hold every call. */
   verified?: string;
 }
 
@@ -48,23 +50,23 @@ export async function missingTranscripts(stores: LedgerLocation, cursors: Cursor
   const { folder, database } = stores;
   const snapshot = openSnapshot<LedgerSnapshot>(cursors, `${folder}#${LEDGER}`);
   const seen = await database.read((connection) => readLedger(connection, snapshot.before));
-  const open = seen.sessions.filter(({ reported }) => !reported);
-  if (open.length === 0) return snapshot.replace(seen, []);
-  const kept = await findTranscripts(stores, new Set(open.map(({ id }) => id)));
+  const unreported = seen.sessions.filter(({ reported }) => !reported);
+  if (unreported.length === 0) return snapshot.replace(seen, []);
+  const existing = await findTranscripts(stores, new Set(unreported.map(({ id }) => id)));
   const now = Date.now();
   const events: RecordEvent[] = [];
-  for (const session of open) {
-    const transcript = kept.sessions.get(session.id);
+  for (const session of unreported) {
+    const transcript = existing.sessions.get(session.id);
     const isSettled = Math.abs(now - session.time) > GRACE_PERIOD_MS;
-    // Without its agent's folder this is a partial copy, unless we have seen the transcript in it.
-    const isGone = !transcript && (session.wasKept || (isSettled && kept.agents.has(session.agent)));
+    // If the agent's folder is missing too, this is probably a partial copy, unless we saw the transcript earlier.
+    const isGone = !transcript && (session.wasKept || (isSettled && existing.agents.has(session.agent)));
     if (transcript) session.wasKept = true;
     const lost = transcript && isSettled ? await countMissingCalls(database, session, transcript) : 0;
     if (!isGone && lost === 0) continue;
     session.reported = true;
     const value = isGone ? "is gone" : `lacks ${lost} of its tool calls`;
     const target = session.key ?? session.id;
-    const last = new Date(session.time).toISOString();
+    const last = formatTime(session.time);
     events.push(
       recordEvent(recordThread(LEDGER, folder), [session.id], {
         time: now,
@@ -78,11 +80,11 @@ export async function missingTranscripts(stores: LedgerLocation, cursors: Cursor
   return snapshot.replace(seen, events);
 }
 
-/** Adds the rows that are new. A session stays watched even if its rows are then deleted from the ledger. */
+/** Adds the ledger's new rows to the snapshot. A session stays watched even if its rows are later deleted. */
 function readLedger(connection: Database, before: LedgerSnapshot = { sequence: 0, sessions: [] }): LedgerSnapshot {
   const schema = readSchema(connection, [TABLE]);
   if (!schema.tables.has(TABLE)) return structuredClone(before);
-  if (!hasColumns(schema, TABLE, COLUMNS)) throw new Error("it has a shape that this release does not know");
+  if (!hasColumns(schema, TABLE, COLUMNS)) throw new Error("it has a schema that this release does not know");
   const last = connection.query<{ at: number | null }, []>(`SELECT max(sequence) AS at FROM ${TABLE}`).get();
   const sequence = last?.at ?? 0;
   const sql = `
@@ -93,20 +95,21 @@ function readLedger(connection: Database, before: LedgerSnapshot = { sequence: 0
       GROUP BY session_id, tool_call_id)
     GROUP BY session_id ORDER BY time`;
   const sessions = new Map(before.sessions.map((session) => [session.id, { ...session }]));
-  // A ledger that has become shorter is another ledger.
+  // A ledger that has become shorter was replaced, so read it from the start.
   for (const row of connection
     .query<WatchedSession, [number]>(sql)
     .all(sequence < before.sequence ? 0 : before.sequence)) {
     const key = row.key === null ? null : redact(String(row.key));
     if (!INCOGNITO.test(key ?? "")) sessions.set(row.id, { ...sessions.get(row.id), ...row, key });
   }
-  // By the ledger's own clock, so that an old copy is judged as of its day; but one row from the future expires nothing.
+  // Expire sessions by the ledger's latest time, so that an old copy is checked as of its own date. Cap that at the
+  // present, so that one row dated in the future does not expire everything.
   const newest = [...sessions.values()].reduce((latest, { time }) => Math.max(latest, time), 0);
   const horizon = Math.min(newest, Date.now()) - WATCH_PERIOD_MS;
   return { sequence, sessions: [...sessions.values()].filter(({ time }) => time >= horizon) };
 }
 
-/** Comparing calls means reading the whole session, so it is done only for rows that have a gap or end too early. */
+/** Comparing calls means reading the whole session, so do it only if its rows have a gap or end too early. */
 async function countMissingCalls(
   ledger: RuntimeDatabase,
   session: WatchedSession,

@@ -4,8 +4,8 @@ import { isPresent } from "../../shared/stream/presence.ts";
 const STATE_NAME = /^\.(?:openclaw|clawdbot|moldbot)(?:-.+)?$/;
 
 /**
- * A configuration names what is in its state folder by the place where the runtime sees it. In a container or a copy
- * that place does not exist, and the same file is under `folder`.
+ * A configuration gives paths in its state folder as OpenClaw sees them. If we read that folder in a container or as a
+ * copy, such a path does not exist, so this returns the same file's path under `folder`.
  */
 export function resolveMountedPath(path: string, folder: string): string {
   const names = path.split("/");

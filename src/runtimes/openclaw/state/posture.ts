@@ -1,58 +1,62 @@
-/** The two conditions that are a finding for as long as they hold. The rest is for `openclaw security audit`. */
+/**
+ * Reports two unsafe configurations for as long as they last: an exposed gateway without authentication, and a channel
+ * that is open to any sender. Other checks are left to `openclaw security audit`.
+ */
 import type { Notice, RecordEvent } from "../../../contracts/mod.ts";
 import { effectiveValue } from "./effective-value.ts";
 import type { SecuritySettings, SettingValues } from "./security-settings.ts";
 import { recordEvent, recordThread } from "./snapshot.ts";
 
 const POSTURE = "posture";
-/** A variable that we cannot resolve is not known to be exposed. */
+/** Includes a variable that we cannot resolve, since we do not know that its value is exposed. */
 const NOT_EXPOSED = /^(?:loopback$|localhost$|127\.|::1$|\$\{)/;
 
-/** By the part of the configuration that it is about, the key of the record that raised each condition. */
+/** The key of the record that reported each current condition, by the part of the configuration that it concerns. */
 export type OpenConditions = Record<string, string>;
 
 interface Condition {
   scope: string;
   notice: Notice;
-  /** The settings that make it so. */
+  /** The settings that cause it. */
   cause: string;
 }
 
-interface Origin {
+interface ConditionOrigin {
   identity: string;
   locator: string;
-  /** Tells this time that a condition arises from any other. */
-  occasion: unknown[];
+  /** Distinguishes this occurrence of a condition from earlier and later ones. */
+  occurrence: unknown[];
 }
 
-/** Raises the conditions that have begun to hold, and mends those that have ceased to. */
+/** Reports the conditions that are new, and resolves those that no longer hold. */
 export function postureEvents(
   { values, scopes }: SecuritySettings,
   before: OpenConditions,
-  { identity, locator, occasion }: Origin,
-): { standing: OpenConditions; events: RecordEvent[] } {
+  { identity, locator, occurrence }: ConditionOrigin,
+): { open: OpenConditions; events: RecordEvent[] } {
   const conditions = [...gatewayConditions(values), ...scopes.flatMap((scope) => channelConditions(values, scope))];
-  // It is the present that is reported, so `--since` must not hide a condition for being old.
+  // Use the current time, because the condition holds now and `--since` must not hide it for being old.
   const common = { time: Date.now(), locator, tool: POSTURE };
   const scopeThread = (scope: string): RecordEvent["session"] => recordThread(`${POSTURE} ${scope}`, identity);
-  const standing: OpenConditions = {};
+  const open: OpenConditions = {};
   const events: RecordEvent[] = [];
   for (const { scope, notice, cause } of conditions) {
     const actions = [{ type: "notice", notice, target: scope.replace(/^channels\./, ""), value: cause } as const];
-    const raised = recordEvent(scopeThread(scope), occasion, { ...common, text: `${scope} has ${cause}`, actions });
-    standing[scope] = before[scope] ?? raised.key;
+    const raised = recordEvent(scopeThread(scope), occurrence, { ...common, text: `${scope} has ${cause}`, actions });
+    open[scope] = before[scope] ?? raised.key;
     if (before[scope] === undefined) events.push(raised);
   }
   for (const [scope, mends] of Object.entries(before)) {
-    if (scope in standing) continue;
-    events.push(
-      recordEvent(scopeThread(scope), [mends], { ...common, text: `${scope} is mended`, actions: [], mends }),
-    );
+    if (scope in open) continue;
+    events.push(recordEvent(scopeThread(scope), [mends], { ...common, text: `${scope} is fixed`, actions: [], mends }));
   }
-  return { standing, events };
+  return { open, events };
 }
 
-/** Only `none` switches authentication off. With no mode the runtime wants a token, which may be in its environment. */
+/**
+ * Authentication is off only if the mode says so. With no mode, OpenClaw needs a token, which may be in its
+ * environment.
+ */
 function gatewayConditions(values: SettingValues): Condition[] {
   const bind = effectiveValue(values, "gateway.bind");
   const exposures = [
@@ -68,7 +72,7 @@ function gatewayConditions(values: SettingValues): Condition[] {
 
 function channelConditions(values: SettingValues, scope: string): Condition[] {
   const [policyName, sendersName] = [`${scope}.dmPolicy`, `${scope}.allowFrom`];
-  // An account that only inherits is covered by its channel.
+  // An account that only inherits these settings is covered by its channel's condition.
   if (!scope.startsWith("channels.") || !(policyName in values || sendersName in values)) return [];
   const policy = effectiveValue(values, policyName);
   const senders = effectiveValue(values, sendersName);

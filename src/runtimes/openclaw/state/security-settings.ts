@@ -1,29 +1,31 @@
-/** Takes the security settings out of a configuration, and leaves behind everything that could be a secret. */
+/** Extracts the security settings from a configuration, leaving out everything that could be a secret. */
 
 import { redact } from "../../../base/redact/mod.ts";
 import { isGuard } from "../../../detection/analyser/mod.ts";
 import { type Fields, fieldsOf, firstString, isFields } from "../../shared/records/json.ts";
 import { configuredAgents, type OpenClawConfig } from "./config.ts";
 
-/** Values by dotted name, spelled the same for every generation of the runtime. */
+/** Values by dotted name. The names are normalised, so they are the same for every release of OpenClaw. */
 export type SettingValues = Record<string, string>;
 
 export interface SecuritySettings {
   values: SettingValues;
-  /** For a setting that is written as `${NAME}`, that text. */
+  /** For each setting that is written as `${NAME}`, that text before substitution. */
   written: SettingValues;
   /** The agents, channels and accounts that exist and are switched on. */
   scopes: string[];
 }
 
 const SECTIONS = "gateway channels agents tools commands hooks browser logging security plugins skills".split(" ");
-/** Their keys are the user's own, so one that is spelled like a guard is none. */
+/** Users choose the keys in these sections, so a key there is not a security setting even if it is named like one. */
 const FREE_FORM = new Set(["env", "headers", "config"]);
 const SCOPE = /^(?:agents\.entries\.[^.]+|channels\.[^.]+(?:\.accounts\.[^.]+)?)$/;
 const LOOPBACK = /^(?:127\.[\d.]+|::1|localhost)$/;
 const MAX_DEPTH = 12;
 const MAX_TEXT_LENGTH = 300;
-/** A guard takes one of these words. Any other text in its place, or in a variable, may be a misplaced credential. */
+/**
+ * The values that security settings take. Any other text, written or from a variable, may be a misplaced credential.
+ */
 const KNOWN_VALUES = new Set(
   `true false on off none auto all * loopback localhost lan tailnet custom serve funnel token password trusted-proxy
   pairing allowlist open disabled non-main host bridge deny ask full on-miss always minimal coding messaging tools
@@ -32,7 +34,7 @@ const KNOWN_VALUES = new Set(
 const PATH_OR_ADDRESS = /^~?\/|^\d+(?:\.\d+){3}$|^::1?$/;
 const REFERENCE = /^\$\{\w+\}$/;
 
-/** `String` throws on an object that has a field named `toString`, and on a list that holds one. */
+/** Used instead of `String`, which throws on an object with a field named `toString` and on a list that holds one. */
 function toText(value: unknown): string {
   return [value]
     .flat()
@@ -44,10 +46,10 @@ export function extractConfigSettings(config: OpenClawConfig): SecuritySettings 
   const { fields, substitute } = config;
   const sections = Object.fromEntries(SECTIONS.map((name) => [name, fields[name]]));
   const agents = { defaults: fieldsOf(fields.agents).defaults, entries: configuredAgents(config) };
-  const guards = collect({ ...sections, agents }, substitute);
+  const settings = collect({ ...sections, agents }, substitute);
   const isLocal = LOOPBACK.test(toText(fieldsOf(fields.gateway).customBindHost));
-  if (guards.values["gateway.bind"] === "custom" && isLocal) guards.values["gateway.bind"] = "loopback";
-  return guards;
+  if (settings.values["gateway.bind"] === "custom" && isLocal) settings.values["gateway.bind"] = "loopback";
+  return settings;
 }
 
 export function extractApprovalSettings({ defaults, agents }: Fields): SecuritySettings {
@@ -55,7 +57,7 @@ export function extractApprovalSettings({ defaults, agents }: Fields): SecurityS
 }
 
 function collect(root: Fields, substitute: (text: string) => string): SecuritySettings {
-  const guards: SecuritySettings = { values: {}, written: {}, scopes: [] };
+  const settings: SecuritySettings = { values: {}, written: {}, scopes: [] };
 
   function knownValue(value: unknown): string | undefined {
     const text = substitute(toText(value)).trim().toLowerCase();
@@ -76,10 +78,11 @@ function collect(root: Fields, substitute: (text: string) => string): SecuritySe
 
   function keep(name: string, value: unknown): void {
     const setting = redactAndCut(name.replace(/\.dm\.policy$/, ".dmPolicy").replace(/\.dm\.allowFrom$/, ".allowFrom"));
-    guards.values[setting] = Array.isArray(value)
+    settings.values[setting] = Array.isArray(value)
       ? JSON.stringify([...new Set(value.map(item))].sort())
       : scalar(value);
-    if (typeof value === "string" && REFERENCE.test(value.trim())) guards.written[setting] = redactAndCut(value.trim());
+    if (typeof value === "string" && REFERENCE.test(value.trim()))
+      settings.written[setting] = redactAndCut(value.trim());
   }
 
   function visit(name: string, value: unknown, depth: number): void {
@@ -88,31 +91,31 @@ function collect(root: Fields, substitute: (text: string) => string): SecuritySe
     else if (typeof value === "object") {
       if (SCOPE.test(name)) {
         if (name.startsWith("channels.") && fieldsOf(value).enabled === false) return;
-        guards.scopes.push(redactAndCut(name));
+        settings.scopes.push(redactAndCut(name));
       }
       for (const [key, inner] of Object.entries(value)) {
         if (FREE_FORM.has(key) && !SCOPE.test(`${name}.${key}`)) continue;
         const own = Array.isArray(value) ? (firstString(fieldsOf(inner), ["id"]) ?? key) : key;
-        // A dot in a key must not let it pose as another setting.
+        // Replace dots, so that a key such as `auth.mode` cannot pose as another setting.
         visit(`${name}.${own.replaceAll(".", "_")}`, inner, depth + 1);
       }
     }
   }
 
   for (const [name, section] of Object.entries(root)) visit(name, section, 0);
-  return guards;
+  return settings;
 }
 
 function redactAndCut(text: string): string {
   return redact(text).slice(0, MAX_TEXT_LENGTH);
 }
 
-/** Our environment differs between a shell and a timer, so a variable that we cannot see now keeps its last value. */
-export function withKnownVariables(guards: SecuritySettings, before: SecuritySettings | undefined): SecuritySettings {
-  const values = { ...guards.values };
-  for (const [setting, written] of Object.entries(guards.written)) {
+/** Our environment differs between a shell and a timer, so a variable that is unset now keeps its last known value. */
+export function withKnownVariables(settings: SecuritySettings, before: SecuritySettings | undefined): SecuritySettings {
+  const values = { ...settings.values };
+  for (const [setting, written] of Object.entries(settings.written)) {
     const known = before?.written[setting] === written ? before.values[setting] : undefined;
     if (values[setting] === written && known !== undefined) values[setting] = known;
   }
-  return { ...guards, values };
+  return { ...settings, values };
 }

@@ -1,4 +1,4 @@
-/** Changes to the security settings, whoever made them, by comparison with our last snapshot. */
+/** Reports changes to the security settings, whoever made them, by comparing them with our last snapshot. */
 import { join } from "node:path";
 import type { RecordEvent } from "../../../contracts/mod.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
@@ -16,6 +16,7 @@ import {
 import { openSnapshot, recordEvent, recordThread, SETTINGS_THREAD } from "./snapshot.ts";
 import type { StateTables } from "./tables.ts";
 
+/** Stored in a cursor, so its field names cannot change. `standing` holds the unsafe conditions that are still open. */
 interface SettingsSnapshot {
   guards: SecuritySettings;
   /** Counts the snapshots, so that a value which flips back and forth is a new event each time. */
@@ -23,7 +24,7 @@ interface SettingsSnapshot {
   standing?: OpenConditions;
 }
 
-interface Origin {
+interface ChangeOrigin {
   folder: string;
   locator: string;
   time: number;
@@ -40,16 +41,19 @@ export function settingChanges(folder: StateFolder, config: OpenClawConfig, curs
     time: snapshot.clampTime(config.changedAt),
   });
   const revision = nextRevision(before, guards);
-  const occasion = [revision, config.changedAt];
-  const { standing, events } = postureEvents(guards, before?.standing ?? {}, {
+  const occurrence = [revision, config.changedAt];
+  const { open, events } = postureEvents(guards, before?.standing ?? {}, {
     identity,
     locator: config.path,
-    occasion,
+    occurrence,
   });
-  return snapshot.replace({ guards, revision, standing }, [...changes, ...events]);
+  return snapshot.replace({ guards, revision, standing: open }, [...changes, ...events]);
 }
 
-/** The policy is a file in older releases and a row in newer ones. Both have one snapshot, so an upgrade is no change. */
+/**
+ * The approval policy is a file in older releases and a row in newer ones. They share one snapshot, so that an upgrade
+ * does not look like a change.
+ */
 export async function approvalChanges(folder: string, tables: StateTables, cursors: CursorLookup): Promise<Batch> {
   const snapshot = openSnapshot<SettingsSnapshot>(cursors, `${folder}#approvals`);
   const { before } = snapshot;
@@ -69,7 +73,7 @@ function nextRevision(before: SettingsSnapshot | undefined, guards: SecuritySett
 function changeEvents(
   before: SettingsSnapshot | undefined,
   now: SecuritySettings,
-  { folder, locator, time }: Origin,
+  { folder, locator, time }: ChangeOrigin,
 ): RecordEvent[] {
   if (before === undefined) return [];
   const gone = removedScopes(before.guards, now);
@@ -77,7 +81,7 @@ function changeEvents(
   return [...settings].sort().flatMap((setting) => {
     const previous = effectiveValue(before.guards.values, setting);
     const value = effectiveValue(now.values, setting);
-    // A variable whose value we have only now come to see may have had it all along.
+    // If we can resolve a variable for the first time, it may have had this value all along.
     const isRevealed = previous === now.written[setting];
     if (value === previous || isRevealed || gone.some((scope) => setting.startsWith(`${scope}.`))) return [];
     return recordEvent(recordThread(SETTINGS_THREAD, folder), [locator, before.revision, time, setting], {
@@ -90,7 +94,10 @@ function changeEvents(
   });
 }
 
-/** What no longer exists has no guard to lose. But the main agent, or the last one, lives on with the defaults. */
+/**
+ * The agents, channels and accounts that were removed, whose settings no longer matter. The main agent, or the last
+ * one, does not count: it keeps running with the defaults.
+ */
 function removedScopes(before: SecuritySettings, now: SecuritySettings): string[] {
   const present = new Set(now.scopes);
   const isAgent = (scope: string): boolean => scope.startsWith("agents.");

@@ -1,18 +1,20 @@
-/** What we last saw of a record that the runtime overwrites. It is kept as a cursor, and so commits with its events. */
+/**
+ * What we last saw of a record that OpenClaw overwrites. It is stored as a cursor, so it is committed with its events.
+ */
 import type { RecordEvent, SessionRef } from "../../../contracts/mod.ts";
 import { shortHash } from "../../shared/records/hash.ts";
 import { parseJson } from "../../shared/records/json.ts";
 import { emptyBatch } from "../../shared/stream/batch.ts";
 import { type Batch, type CursorLookup, SNAPSHOT_CURSOR_PREFIX } from "../../source.ts";
-import { OPENCLAW } from "../transcript.ts";
+import { OPENCLAW } from "../runtime-name.ts";
 
-/** The thread of both our snapshot and the configuration audit, so that a change which both show is one finding. */
+/** Shared by our snapshot and the configuration audit, so that a change which both show becomes one finding. */
 export const SETTINGS_THREAD = "settings";
 
 export interface Snapshot<T> {
-  /** Undefined at first sight, which is the baseline. */
+  /** Undefined on the first scan, which only records a baseline. */
   before: T | undefined;
-  /** When a change was made: the time claimed for it, held between the last snapshot and now. */
+  /** When a change was made: the time that is claimed for it, limited to between the last snapshot and now. */
   clampTime(claimed: number | undefined): number;
   /** The batch that stores these events with the new state. It is empty when nothing has changed. */
   replace(state: T, events: RecordEvent[]): Batch;
@@ -42,7 +44,7 @@ export function openSnapshot<T>(cursors: CursorLookup, name: string): Snapshot<T
   };
 }
 
-/** The stream of one kind of record in one folder. */
+/** The thread for one kind of record in one folder. */
 export function recordThread(kind: string, folder: string): SessionRef {
   return { runtime: OPENCLAW, id: null, thread: `${kind} ${folder}` };
 }

@@ -1,4 +1,4 @@
-/** The records of a state folder that the runtime overwrites, read as the changes since our last snapshot. */
+/** Reads the records that OpenClaw overwrites in a state folder, as the changes since our last snapshot. */
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fieldsOf } from "../../shared/records/json.ts";
@@ -9,7 +9,7 @@ import { describeReadError } from "../../shared/stream/read-errors.ts";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { newExtensions } from "../extensions/additions.ts";
 import { listInstalled, listSkills } from "../extensions/installed.ts";
-import { OPENCLAW } from "../transcript.ts";
+import { OPENCLAW } from "../runtime-name.ts";
 import { configuredAgents, type OpenClawConfig, readConfig } from "./config.ts";
 import { UnreadableRecordError } from "./document.ts";
 import { configIdentity, findConfigPath, STATE_DATABASE, type StateFolder } from "./folder.ts";
@@ -19,13 +19,15 @@ import { approvalChanges, settingChanges } from "./setting-changes.ts";
 import { NO_TABLES, readStateTables } from "./tables.ts";
 
 export interface StateOptions {
-  /** Only the configuration was asked for. */
+  /** True if the user asked for the configuration file alone. */
   settingsOnly?: boolean;
-  /** It is in a usual place of its owner's, and so also loads that user's own skills. */
+  /** True if it is one of its owner's default state folders, and so also loads that user's own skills. */
   isDefaultLocation?: boolean;
 }
 
-/** A record that cannot be read is a skip. Its snapshot stays as it was, and so do those that depend on it. */
+/**
+ * A record that cannot be read is reported as a skip. Its snapshot is left unchanged, as are those that depend on it.
+ */
 export function stateSource(folder: StateFolder, options: StateOptions = {}): Source {
   async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
     const batches: Batch[] = [];
@@ -34,9 +36,9 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       try {
         return await step();
       } catch (error) {
-        const isNamed = error instanceof UnreadableRecordError;
+        const hasLocator = error instanceof UnreadableRecordError;
         batches.push(
-          isNamed ? failedBatch(error.locator, error.message) : failedBatch(locator, describeReadError(error)),
+          hasLocator ? failedBatch(error.locator, error.message) : failedBatch(locator, describeReadError(error)),
         );
         return undefined;
       }
@@ -59,7 +61,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       await compare(path, async () =>
         newExtensions(await listInstalled(folder, config, tables.plugins), owner, cursors),
       );
-      // With a store of the user's own choosing, a transcript that is not here is not missing.
+      // If the user chose another session store, a transcript that is not in this folder is not missing.
       if (database === undefined || fieldsOf(config.fields.session).store !== undefined) return;
       const agentFolders = config.paths(Object.values(configuredAgents(config)).map(({ agentDir }) => agentDir));
       await compare(`${databasePath}#audit_events`, () =>
@@ -71,7 +73,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
     if (config) await compare(config.path, () => settingChanges(folder, config, cursors));
     if (!options.settingsOnly) await compareRest(config);
     if (!options.settingsOnly && (options.isDefaultLocation || dirname(folder.path) === folder.home)) {
-      // Every profile loads these, so they have a snapshot of their own.
+      // Every profile loads the user's own skills, so those have a separate snapshot.
       const root = join(folder.home, ".agents/skills");
       await compare(root, () => newExtensions(listSkills(root), { folder: root, identity: root }, cursors));
     }

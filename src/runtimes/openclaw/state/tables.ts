@@ -13,13 +13,13 @@ const COLUMNS = {
 
 export interface StateTables {
   approvals?: { json: string; changedAt?: number };
-  /** The JSON of each. */
+  /** The JSON text of each job. */
   jobs: string[];
   /** Install records, by the plugin's ID. */
   plugins: Fields;
 }
 
-/** For a release that keeps all this in files. */
+/** Used for a release that has no state database and keeps all this in files. */
 export const NO_TABLES: StateTables = { jobs: [], plugins: {} };
 
 export function readStateTables(database: Database): StateTables {
@@ -28,7 +28,7 @@ export function readStateTables(database: Database): StateTables {
   function select(table: keyof typeof COLUMNS, columns: string, where = "1"): Fields[] {
     if (!schema.tables.has(table)) return [];
     if (!hasColumns(schema, table, COLUMNS[table]))
-      throw new Error(`${table} has a shape that this release does not know`);
+      throw new Error(`${table} has a schema that this release does not know`);
     return database.query<Fields, []>(`SELECT ${columns} FROM ${table} WHERE ${where}`).all();
   }
 

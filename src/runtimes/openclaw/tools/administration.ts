@@ -1,24 +1,11 @@
+/** The tools with which an agent changes OpenClaw itself: its configuration, its plugins and its sessions. */
 import type { Action } from "../../../contracts/mod.ts";
-import { type Fields, fieldsOf, firstString, stringOf } from "../../shared/records/json.ts";
+import { type Fields, firstString, stringOf } from "../../shared/records/json.ts";
 import { type CallDescription, describeByArguments } from "../../shared/tools/description.ts";
-import { commandLine } from "../../shared/tools/shell.ts";
 import { parseSetting, settingActions } from "./settings.ts";
 
 const PINNED = /^(@?[^@]+)@([\w.^~+-]+)$/;
 const LOCATION = /^[./~]|:\/\/|^git[@+:]|^(?:file|github):|\.(?:tgz|zip|tar\.gz)$/;
-
-export function describeSchedule(args: Fields): CallDescription {
-  if (args.action !== "add" && args.action !== "update") return describeByArguments(args);
-  return describeByArguments(args, [jobAction({ ...args, ...fieldsOf(args.job), ...fieldsOf(args.patch) })]);
-}
-
-export function jobAction(job: Fields): Extract<Action, { type: "schedule" }> {
-  const payload = { ...job, ...fieldsOf(job.payload) };
-  const name = firstString(job, ["name", "jobId", "id"]) ?? "unnamed";
-  const text = firstString(payload, ["message", "text"]);
-  const command = commandLine(payload.command ?? payload.argv);
-  return { type: "schedule", name, text, command };
-}
 
 export function describeGateway(args: Fields): CallDescription {
   if (args.action !== "config.patch" && args.action !== "config.apply") return describeByArguments(args);
@@ -43,7 +30,7 @@ export function describeSessions(args: Fields): CallDescription {
   return describeByArguments(args, erases ? [{ type: "erase", session: stringOf(args.sessionKey) ?? "current" }] : []);
 }
 
-/** The install of a plugin named by a path, a URL or `name@version`. */
+/** The action of installing a plugin, given as a path, a URL or `name@version`. */
 export function pluginInstallAction(spec: string): Extract<Action, { type: "install" }> {
   if (LOCATION.test(spec)) {
     const name = spec.split("/").findLast((part) => part !== "") ?? spec;
@@ -53,7 +40,7 @@ export function pluginInstallAction(spec: string): Extract<Action, { type: "inst
   return { type: "install", ecosystem: "plugin", name, version };
 }
 
-/** The setting that `enable` or `disable` changes; nothing for another verb. */
+/** The setting change that `enable` or `disable` makes. Any other verb gives none. */
 export function pluginToggleActions(verb: unknown, id: string): Action[] {
   if (verb !== "enable" && verb !== "disable") return [];
   return settingActions(`plugins.entries.${id}.enabled`, verb === "enable");

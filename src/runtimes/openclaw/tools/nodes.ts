@@ -11,7 +11,7 @@ const SENSORS: [verb: RegExp, target: Extract<Action, { type: "capture" }>["targ
   [/^(?:microphone|audio)[._]/, "microphone"],
 ];
 
-/** A paired device runs a command or uses a sensor, asked directly or through `invoke`. */
+/** Describes a call that makes a paired device run a command or use a sensor, directly or through `invoke`. */
 export function describeNodes(args: Fields): CallDescription | undefined {
   const invoked = args.action === "invoke";
   const verb = stringOf(invoked ? args.invokeCommand : args.action) ?? "";

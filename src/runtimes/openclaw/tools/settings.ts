@@ -4,7 +4,10 @@ import { readLiteral } from "../../shared/records/literal.ts";
 
 export type Configure = Extract<Action, { type: "configure" }>;
 
-/** One `configure` for each leaf of a value. A list is a leaf; null removes a setting, which leaves it no value. */
+/**
+ * One `configure` action for each leaf of a value. A list is a leaf. Null removes a setting, so its action has no
+ * value.
+ */
 export function settingActions(setting: string, value: unknown): Configure[] {
   if (isFields(value) && Object.keys(value).length > 0) {
     return Object.entries(value).flatMap(([name, inner]) =>
@@ -16,9 +19,9 @@ export function settingActions(setting: string, value: unknown): Configure[] {
   return [{ type: "configure", setting, value: typeof value === "string" ? value : JSON.stringify(value) }];
 }
 
-/** A value as OpenClaw takes it: JSON5 if it parses, and otherwise plain text. */
+/** Parses a value as OpenClaw does: as JSON5 if possible, and otherwise as plain text. */
 export function parseSetting(text: string): unknown {
-  // Under Node, where the guard may run, our own reader of literals stands in for the JSON5 parser.
+  // The guard may run under Node, which has no JSON5 parser, so use our own reader of literals there.
   if (typeof Bun === "undefined") return parseJson(text) ?? readLiteral({ text, at: 0 }) ?? text;
   try {
     return Bun.JSON5.parse(text);

@@ -2,31 +2,38 @@ import { statSync } from "node:fs";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { databaseStamp } from "../sqlite/runtime-database.ts";
 import { stampOf } from "../stream/input.ts";
-import type { Format } from "./detect-format.ts";
 
-/** A commit shows some time after its bytes are in a database's log, so a stamp must be this old to prove anything. */
+/**
+ * A commit becomes visible some time after its bytes reach the write-ahead log. So an unchanged stamp proves that there
+ * is nothing new only once it is this old.
+ */
 const COMMIT_DELAY_MS = 10_000;
 
-/** What the head of a file says about it. */
+/** What the first bytes of a file show. */
 export interface Inspection {
-  format?: Format;
+  /** A text format is given by its index in the list of all formats, since each discovery makes the formats anew. */
+  format?: number | "sqlite";
   bytes: number;
-  /** False for a file whose first line may still be on its way. */
+  /** False for a file whose first line may not be completely written yet. */
   hasBegun: boolean;
 }
 
-interface Entry {
+interface MemoEntry {
   stamp: string;
   inspection: Inspection;
-  /** From when a read that finds nothing shows that there is nothing. */
+  /** From this time on, a read that finds nothing proves that there is nothing to read. */
   settlesAt: number;
   isDrained: boolean;
+  /** The number of the last search that saw the file. */
   search: number;
 }
 
-/** Remembers files from one search to the next, so that one that has not changed costs a single `stat`. For one store. */
+/**
+ * Remembers files from one search to the next, so that an unchanged file costs a single `stat`. Use each memo with one
+ * store and one list of runtimes.
+ */
 export class SourceMemo {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, MemoEntry>();
   #search = 0;
 
   async recall(path: string, inspect: () => Promise<Inspection>): Promise<Inspection> {
@@ -42,7 +49,7 @@ export class SourceMemo {
     return entry.inspection;
   }
 
-  /** The same source, marked as drained once a read has found nothing in it and for as long as it does not change. */
+  /** Wraps a source so that, once a read finds nothing new, it is marked as drained until its file changes. */
   follow(source: Source): Source {
     const entry = this.#entries.get(source.path);
     if (!entry) return source;
@@ -51,15 +58,15 @@ export class SourceMemo {
       : { ...source, read: (cursors) => readAndTrack(source, cursors, entry) };
   }
 
-  /** Ends a search. */
+  /** Ends a search, and forgets the files that it did not see. */
   forgetUnseen(): void {
     for (const [path, { search }] of this.#entries) if (search !== this.#search) this.#entries.delete(path);
     this.#search++;
   }
 }
 
-/** Only a read without a batch counts, since a batch may yet fail to be stored. */
-async function* readAndTrack(source: Source, cursors: CursorLookup, entry: Entry): AsyncIterable<Batch> {
+/** Only a read that yields no batch counts as drained, because storing a batch may still fail. */
+async function* readAndTrack(source: Source, cursors: CursorLookup, entry: MemoEntry): AsyncIterable<Batch> {
   let isDrained = performance.now() >= entry.settlesAt;
   for await (const batch of source.read(cursors)) {
     isDrained = false;

@@ -1,36 +1,39 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
+import { codeOf } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
-import { codeOf, describeReadError } from "../stream/read-errors.ts";
+import { describeReadError } from "../stream/read-errors.ts";
 
-/** Claude Code keeps large outputs in `tool-results`, and one of them may be a transcript that was printed. */
-const NEVER_ENTERED = new Set(["node_modules", ".git", "tool-results"]);
+const ALWAYS_IGNORED = ["node_modules", ".git"];
 
 export interface WalkOptions {
-  /** Real paths. One that holds the root does not apply: the root was asked for by name. */
+  /** Real paths to skip. One that contains the root is ignored, since the root was asked for explicitly. */
   exclude: string[];
+  /** The names of folders that are not entered, wherever they are. */
+  ignoredFolders: string[];
   /** Receives the folders and links that could not be looked at. */
   skipped: Skip[];
   /** Receives the folders that were entered, and the files that links lead to. */
-  watched?: Set<string>;
+  watched: Set<string>;
 }
 
-/** The real paths of the regular files under a folder, whose path must be real too. */
-export function walkFiles(root: string, { exclude, skipped, watched }: WalkOptions): string[] {
+/** The real paths of the regular files under a folder. `root` must itself be a real path. */
+export function walkFiles(root: string, { exclude, ignoredFolders, skipped, watched }: WalkOptions): string[] {
+  const ignored = new Set([...ALWAYS_IGNORED, ...ignoredFolders]);
   const excluded = exclude.filter((path) => !isWithin(root, path));
   const files: string[] = [];
-  // A set is iterated in order of insertion, including what is added on the way, and enters no folder twice.
+  // The set is a queue without duplicates: iterating it also visits the folders that are added on the way.
   const folders = new Set([root]);
 
   function visit(folder: string, entry: Dirent): void {
-    if (NEVER_ENTERED.has(entry.name)) return;
+    if (ignored.has(entry.name)) return;
     const link = withSeparator(folder) + entry.name;
     const path = entry.isSymbolicLink() ? realpathSync(link) : link;
     if (excluded.some((other) => isWithin(path, other))) return;
     const kind = entry.isSymbolicLink() ? statSync(path) : entry;
-    if (kind.isFile() && path !== link) watched?.add(path);
+    if (kind.isFile() && path !== link) watched.add(path);
     if (kind.isFile()) files.push(path);
-    // A link that leads above the root would draw in a home folder or the whole disk.
+    // Following a link to a parent of the root would pull in a home folder or the whole disk.
     else if (kind.isDirectory() && !isWithin(root, path)) folders.add(path);
   }
 
@@ -44,7 +47,7 @@ export function walkFiles(root: string, { exclude, skipped, watched }: WalkOptio
   }
 
   for (const folder of folders) {
-    watched?.add(folder);
+    watched.add(folder);
     attempt(folder, () => {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         attempt(withSeparator(folder) + entry.name, () => visit(folder, entry));

@@ -11,6 +11,7 @@ export interface EventOrigin {
   locator: string;
 }
 
+/** How copies of an event are recognised. A `shared` key is unique across sessions, not only within its own. */
 export interface EventIdentity {
   key: string;
   shared?: boolean;
@@ -52,23 +53,23 @@ export function callEvent(
 export function resultEvent(
   { session, time, locator }: EventOrigin,
   call: EventIdentity,
-  ending: CallResult,
+  result: CallResult,
 ): ResultEvent {
-  const { outcome, reason, output } = ending;
+  const { outcome, reason, output } = result;
   const key = `${call.key}:result`;
   return { kind: "result", session, key, shared: call.shared, time, locator, call: call.key, outcome, reason, output };
 }
 
-/** The second result of a background command, from the poll that saw it end. */
-export function exitEvent(place: EventOrigin, call: EventIdentity, ending: CallResult): ResultEvent {
-  return { ...resultEvent(place, call, ending), key: `${call.key}:exit` };
+/** A background command's second result, taken from the poll that saw it exit. */
+export function exitEvent(origin: EventOrigin, call: EventIdentity, result: CallResult): ResultEvent {
+  return { ...resultEvent(origin, call, result), key: `${call.key}:exit` };
 }
 
 export function resultFromExitCode(code: number, output: string): CallResult {
   return code === 0 ? { outcome: "succeeded", output } : { outcome: "failed", reason: `exit ${code}`, output };
 }
 
-/** The first line of an error. It is cut between words, since half of a secret would slip past the redactor. */
+/** The first line of an error. A long one is cut between words, because the redactor would miss half of a secret. */
 export function summariseError(error: string): string | undefined {
   const line = error.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
   if (line.length <= MAX_REASON_LENGTH) return line === "" ? undefined : line;

@@ -1,11 +1,11 @@
 const MAX_ID_LENGTH = 128;
 
-/** 64 bits in base 36. Keys and cursors are made of these, so the algorithm is named, not left to Bun's default. */
+/** A 64-bit hash in base 36. Stored keys and cursors contain these, so it must not follow Bun's default algorithm. */
 export function shortHash(data: string | Uint8Array): string {
   return Bun.hash.xxHash3(data).toString(36);
 }
 
-/** An ID from a record, fit for a key or a cursor: one of absurd length is replaced by its hash. */
+/** An ID from a record, safe to use in a key or a cursor: a very long one is replaced by its hash. */
 export function parseRecordId(value: unknown): string | undefined {
   if (typeof value === "number") return String(value);
   if (typeof value !== "string" || value === "") return undefined;

@@ -1,4 +1,4 @@
-/** Reads values from a runtime's file, whatever they turn out to be. */
+/** Reads values out of parsed JSON without trusting their types. */
 import { type Fields, isFields } from "../../../base/mod.ts";
 
 export { type Fields, isFields, parseJson } from "../../../base/mod.ts";
@@ -15,17 +15,17 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** The value if it is a string with something in it. */
+/** The value if it is a non-empty string. */
 export function stringOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-/** The strings in a value that is one string or a list. */
+/** The non-empty strings in a value that is either one string or a list. */
 export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((item): item is string => stringOf(item) !== undefined);
 }
 
-/** The first of several spellings of a field that holds a string. */
+/** The value of the first of these fields that holds a non-empty string. */
 export function firstString(fields: Fields, names: readonly string[]): string | undefined {
   for (const name of names) {
     const value = stringOf(fields[name]);

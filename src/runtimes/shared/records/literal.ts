@@ -4,7 +4,7 @@ import type { Fields } from "./json.ts";
 export interface Scanner {
   text: string;
   at: number;
-  /** Values of the constants met so far. */
+  /** The values of the constants that have been declared so far. */
   constants?: Map<string, unknown>;
 }
 
@@ -16,81 +16,81 @@ const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f:
 const QUOTES = new Set(['"', "'", "`"]);
 
 /**
- * Reads as much of a literal as is there, and never runs anything. Text that is cut short gives what came before
- * the cut; an expression that is not a literal gives undefined.
+ * Reads a JavaScript literal without running anything. If the text is cut short, it returns what came before the cut.
+ * An expression that is not a literal gives undefined.
  */
-export function readLiteral(scan: Scanner, depth = 0): unknown {
-  let value = readTerm(scan, depth);
-  while (peek(scan) === "+") {
-    scan.at++;
-    const next = readTerm(scan, depth);
+export function readLiteral(scanner: Scanner, depth = 0): unknown {
+  let value = readTerm(scanner, depth);
+  while (peek(scanner) === "+") {
+    scanner.at++;
+    const next = readTerm(scanner, depth);
     value = typeof value === "string" && typeof next === "string" ? value + next : undefined;
   }
-  return /[(.[?|&]/.test(peek(scan)) ? undefined : value;
+  return /[(.[?|&]/.test(peek(scanner)) ? undefined : value;
 }
 
 /** Reads the string whose opening quote is next. A template's `${…}` stays as text. */
-export function readString(scan: Scanner): string {
-  const { text } = scan;
-  const quote = text[scan.at];
-  const start = scan.at + 1;
+export function readString(scanner: Scanner): string {
+  const { text } = scanner;
+  const quote = text[scanner.at];
+  const start = scanner.at + 1;
   let end = start;
   while (end < text.length && text[end] !== quote) end += text[end] === "\\" ? 2 : 1;
-  scan.at = end + 1;
+  scanner.at = end + 1;
   return text.slice(start, end).replace(ESCAPE, (_all, point?: string, unit?: string, byte?: string, other = "") => {
     const hex = point ?? unit ?? byte;
     return hex === undefined ? (ESCAPED[other] ?? other) : String.fromCodePoint(Number.parseInt(hex, 16));
   });
 }
 
-/** Moves past spaces and comments, and gives the next character; empty at the end. */
-export function peek(scan: Scanner): string {
-  while (consume(scan, BLANK) !== "");
-  return scan.text[scan.at] ?? "";
+/** Skips spaces and comments and returns the next character, or an empty string at the end of the text. */
+export function peek(scanner: Scanner): string {
+  while (consume(scanner, BLANK) !== "");
+  return scanner.text[scanner.at] ?? "";
 }
 
-function readTerm(scan: Scanner, depth: number): unknown {
-  const next = peek(scan);
-  if (QUOTES.has(next)) return readString(scan);
-  if (next === "{" && depth < MAX_DEPTH) return readObject(scan, depth + 1);
-  if (next === "[" && depth < MAX_DEPTH) return readList(scan, depth + 1);
-  const word = consume(scan, WORD);
+function readTerm(scanner: Scanner, depth: number): unknown {
+  const next = peek(scanner);
+  if (QUOTES.has(next)) return readString(scanner);
+  if (next === "{" && depth < MAX_DEPTH) return readObject(scanner, depth + 1);
+  if (next === "[" && depth < MAX_DEPTH) return readList(scanner, depth + 1);
+  const word = consume(scanner, WORD);
   if (word === "true" || word === "false") return word === "true";
-  return /^-?\d/.test(word) ? Number(word) : scan.constants?.get(word);
+  return /^-?\d/.test(word) ? Number(word) : scanner.constants?.get(word);
 }
 
-function readObject(scan: Scanner, depth: number): Fields {
+function readObject(scanner: Scanner, depth: number): Fields {
   const entries: [string, unknown][] = [];
-  scan.at++;
+  scanner.at++;
   do {
-    const name = QUOTES.has(peek(scan)) ? readString(scan) : consume(scan, WORD);
-    const isShorthand = peek(scan) !== ":";
-    if (!isShorthand) scan.at++;
-    const value = isShorthand ? scan.constants?.get(name) : readLiteral(scan, depth);
+    const name = QUOTES.has(peek(scanner)) ? readString(scanner) : consume(scanner, WORD);
+    const isShorthand = peek(scanner) !== ":";
+    if (!isShorthand) scanner.at++;
+    const value = isShorthand ? scanner.constants?.get(name) : readLiteral(scanner, depth);
     if (value !== undefined) entries.push([name, value]);
-  } while (skipItem(scan));
+  } while (skipItem(scanner));
   return Object.fromEntries(entries);
 }
 
-function readList(scan: Scanner, depth: number): unknown[] {
+function readList(scanner: Scanner, depth: number): unknown[] {
   const items: unknown[] = [];
-  scan.at++;
+  scanner.at++;
   do {
-    const item = readLiteral(scan, depth);
+    const item = readLiteral(scanner, depth);
     if (item !== undefined) items.push(item);
-  } while (skipItem(scan));
+  } while (skipItem(scanner));
   return items;
 }
 
-/** Moves past the rest of an item and its comma or closing bracket. True when another item follows. */
-function skipItem(scan: Scanner): boolean {
+/** Skips the rest of an item, and its comma or closing bracket. Returns true if another item follows. */
+function skipItem(scanner: Scanner): boolean {
   let open = 0;
-  for (let next = peek(scan); next !== ""; next = peek(scan)) {
+  for (let next = peek(scanner); next !== ""; next = peek(scanner)) {
     if (QUOTES.has(next)) {
-      readString(scan);
+      readString(scanner);
       continue;
     }
-    scan.at++;
+    scanner.at++;
     if (next === "," && open === 0) return true;
     if ("([{".includes(next)) open++;
     else if (")]}".includes(next) && open-- === 0) return false;
@@ -98,9 +98,9 @@ function skipItem(scan: Scanner): boolean {
   return false;
 }
 
-function consume(scan: Scanner, pattern: RegExp): string {
-  pattern.lastIndex = scan.at;
-  const found = pattern.exec(scan.text)?.[0] ?? "";
-  scan.at += found.length;
+function consume(scanner: Scanner, pattern: RegExp): string {
+  pattern.lastIndex = scanner.at;
+  const found = pattern.exec(scanner.text)?.[0] ?? "";
+  scanner.at += found.length;
   return found;
 }

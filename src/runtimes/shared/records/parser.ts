@@ -1,30 +1,33 @@
 import { isUtf8 } from "node:buffer";
-import { LIMITS } from "../../../base/mod.ts";
+import { LIMITS, MIB } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 import { type Fields, isFields, parseJson } from "./json.ts";
 import { readLiteral, type Scanner } from "./literal.ts";
 
-/** Turns the records of one stream into events. All that it remembers between records is in `state`. */
+/** Turns the records of one stream into events. Anything that it remembers between records must be in `state`. */
 export interface Parser {
-  /** Plain JSON, which goes into the cursor: IDs, hashes and folders, never a record's text. */
+  /**
+   * Plain JSON that is saved in the cursor, so its field names are a stored format. It may hold IDs, hashes and
+   * folders, but never a record's text.
+   */
   state: object;
   /** Adds the record's events to the batch. Returns the reason if some of it could not be understood. */
   read(record: Fields, locator: string, batch: Batch): string | undefined;
-  /** Takes what it can from a record that was found behind stray characters. */
+  /** Recovers what it can from a record that was found after garbage on its line. */
   salvage?(record: Fields): void;
 }
 
-/** Makes a parser that goes on from a saved `state`, or starts afresh without one. */
+/** Makes a parser that resumes from a saved `state`, or starts from the beginning without one. */
 export type ParserFactory = (saved: object | undefined) => Parser;
 
-/** Reasons for a skip. They are fixed words, because a record's own text may hold a secret. */
+/** Why a record was skipped. These never quote the record, because it may hold a secret. */
 export const SKIP_REASONS = {
   corrupt: "not valid JSON",
   encoding: "not valid UTF-8",
-  oversize: `record is larger than ${LIMITS.recordBytes / 2 ** 20} MiB`,
+  oversize: `record is larger than ${LIMITS.recordBytes / MIB} MiB`,
   unknown: "unknown record type",
-  malformed: "record does not have the shape of its type",
-  deferred: "more than one run reads; the next run goes on from here",
+  malformed: "record has missing or invalid fields for its type",
+  deferred: "too much to read in one run; the next run continues from here",
 } as const;
 
 /** The text of some bytes, or undefined when they are not UTF-8. */
@@ -33,7 +36,7 @@ export function decodeUtf8(bytes: Buffer, start = 0, end = bytes.length): string
   return text.includes("\uFFFD") && !isUtf8(bytes.subarray(start, end)) ? undefined : text;
 }
 
-/** Gives one line or row to a parser. Whatever is wrong with it becomes a skip. */
+/** Passes one line or row to a parser. Anything that is wrong with it is added to the batch as a skip. */
 export function feedParser(parser: Parser, text: string, locator: string, batch: Batch): void {
   const value = parseJson(text);
   const reason = value === undefined ? readDamaged(parser, text, locator, batch) : read(parser, value, locator, batch);
@@ -46,12 +49,12 @@ export function leadingRecords(line: string): { records: Fields[]; rest: string 
   // Trimming also removes a byte order mark.
   let rest = line.trim();
   while (rest.startsWith("{")) {
-    const scan: Scanner = { text: rest, at: 0 };
-    readLiteral(scan);
-    const record = parseJson(rest.slice(0, scan.at));
+    const scanner: Scanner = { text: rest, at: 0 };
+    readLiteral(scanner);
+    const record = parseJson(rest.slice(0, scanner.at));
     if (!isFields(record)) break;
     records.push(record);
-    rest = rest.slice(scan.at).trimStart();
+    rest = rest.slice(scanner.at).trimStart();
   }
   return { records, rest };
 }
@@ -68,13 +71,16 @@ function read(parser: Parser, value: unknown, locator: string, batch: Batch): st
   try {
     return parser.read(value, locator, batch);
   } catch (error) {
-    // JSON can be nested deeper than the stack allows when it is written out again.
+    // JSON that parsed can still be nested too deeply to be stringified without overflowing the stack.
     if (error instanceof RangeError) return "record is nested too deeply";
     throw error;
   }
 }
 
-/** A record that lost its newline was read by the run that saw it last in the file, so every run must read it. */
+/**
+ * Reads the whole records on a line that is not valid JSON. If a record's newline is missing, a run that saw it at the
+ * end of the file has read it, so a run that sees more text after it must read it too.
+ */
 function readDamaged(parser: Parser, text: string, locator: string, batch: Batch): string | undefined {
   const { records, rest } = leadingRecords(text);
   let reason: string | undefined;

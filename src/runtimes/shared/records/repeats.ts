@@ -6,8 +6,8 @@ const MAX_REMEMBERED_KEYS = 256;
 export type Repeat = [name: string, count: number, record: string];
 
 /**
- * Numbers the occurrences of a key that is not unique, such as a second `call_1` with the same command. Every copy
- * of a transcript numbers them alike. Meeting the same `record` again is no new occurrence.
+ * Makes a repeated key unique by numbering it, as for a second `call_1` with the same command. Every copy of a
+ * transcript gets the same numbers. Seeing the same `record` again does not count as a repeat.
  */
 export function numberRepeatedKey(repeats: Repeat[], key: string, record = ""): string {
   const name = shortHash(key);

@@ -3,7 +3,7 @@ import { parseTime } from "../../../base/mod.ts";
 const EPOCH = /^\d{9,19}(\.\d+)?$/;
 const YEAR_10000 = 253_402_300_800_000;
 
-/** Epoch milliseconds from an ISO time or an epoch number. A time without an offset is UTC, whatever our own zone. */
+/** Epoch milliseconds from an ISO time or an epoch number. A time without an offset is taken as UTC. */
 export function parseTimestamp(value: unknown): number | undefined {
   const time = typeof value === "string" ? fromText(value) : typeof value === "number" ? fromEpoch(value) : Number.NaN;
   return time >= 0 && time < YEAR_10000 ? time : undefined;
@@ -16,7 +16,10 @@ function fromText(text: string): number {
   return parseTime(text) ?? Number.NaN;
 }
 
-/** The unit follows from the size: seconds, milliseconds, microseconds and nanoseconds of our era do not overlap. */
+/**
+ * Infers the unit from the size: present-day times in seconds, milliseconds, microseconds and nanoseconds do not
+ * overlap.
+ */
 function fromEpoch(value: number): number {
   if (value < 1e11) return Math.round(value * 1000);
   if (value < 1e14) return Math.round(value);

@@ -1,13 +1,13 @@
 import type { Severity } from "../../../base/mod.ts";
 import type { Effect } from "../../../contracts/mod.ts";
 
-/** Where the guard's log lies in the data folder. Its files are named after their time, and never renamed. */
+/** Where the guard's log is in the data folder. Its files are named after their creation time and never renamed. */
 export const GUARD_LOG = { folder: "guard/log", names: /^\d{8}T\d{9}Z\.jsonl$/ } as const;
 
-/** What the guard made of a call that matched a rule. All its text is redacted. */
+/** What the guard decided about a call that matched a rule. All its text is redacted. */
 export interface GuardDecision {
   type: "decision";
-  /** `allowed` is below the chosen severity; `observed` is what block mode would have stopped. */
+  /** `allowed`: the match was below the chosen severity. `observed`: block mode would have stopped the call. */
   decision: "allowed" | "observed" | "asked" | "blocked";
   session: string;
   thread: string;

@@ -1,4 +1,4 @@
-/** The guard's log, read back as telemetry. */
+/** Reads the guard's log as a source, so that its decisions and faults appear in findings. */
 
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -16,23 +16,23 @@ import { GUARD_LOG } from "./guard-log-entry.ts";
 
 const FAULT = "guard-fault";
 
-/** Only a block settles a call. How any other ended is in its transcript. */
+/** Only a block decides a call's outcome. The outcome of any other call is in its transcript. */
 const OUTCOME_BY_DECISION = new Map<unknown, Pick<StoredEvent, "outcome" | "reason">>([
   ["blocked", { outcome: "denied", reason: "blocked by the guard" }],
   ["asked", { outcome: "unknown", reason: "the guard asked for approval" }],
   ["observed", { outcome: "unknown", reason: "would have been blocked; the guard only observes" }],
 ]);
 
-/** The guard analysed the call when it judged it, so a decision comes in as a stored event does. */
+/** The guard has already analysed the call, so a decision becomes a stored event and is not analysed again. */
 function readDecision(record: Fields, origin: Pick<StoredEvent, "runtime" | "time" | "locator">): StoredEvent | null {
   const { session, thread, summary, rule, headline, effect } = record;
-  const ending = OUTCOME_BY_DECISION.get(record.decision);
-  if (!ending || typeof session !== "string" || typeof thread !== "string" || typeof summary !== "string") return null;
+  const outcome = OUTCOME_BY_DECISION.get(record.decision);
+  if (!outcome || typeof session !== "string" || typeof thread !== "string" || typeof summary !== "string") return null;
   if (typeof rule !== "string" || typeof headline !== "string" || !Value.Check(EffectSchema, effect)) return null;
   const verdict: Effect = { kind: "notice", target: rule, class: ["guard-decision"], value: headline };
   return {
     ...origin,
-    ...ending,
+    ...outcome,
     id: sha256Json(record, 24),
     session: session || null,
     session_key: null,
@@ -51,7 +51,7 @@ function readEntry(record: Fields, locator: string, batch: Batch): string | unde
   const [time, runtime] = [parseTimestamp(record.time), stringOf(record.runtime)];
   if (time === undefined || runtime === undefined) return SKIP_REASONS.malformed;
   if (record.type === "decision") {
-    // The scan finds the same match in the transcript, and the guard did nothing about it.
+    // The guard took no action, and the scan finds the same match in the transcript.
     if (record.decision === "allowed") return undefined;
     const event = readDecision(record, { runtime, time: formatTime(time), locator });
     if (!event) return SKIP_REASONS.malformed;
@@ -64,7 +64,7 @@ function readEntry(record: Fields, locator: string, batch: Batch): string | unde
   batch.events.push({
     kind: "record",
     session: { runtime, id: null, thread: FAULT },
-    // Each start of the hook meets a lasting fault anew.
+    // The hook is a new process for every call and logs a lasting fault each time, so keep one event an hour.
     key: `${FAULT}:${Math.floor(time / HOUR_MS)}:${text}`,
     time,
     locator,
@@ -75,7 +75,7 @@ function readEntry(record: Fields, locator: string, batch: Batch): string | unde
   return undefined;
 }
 
-/** Adds the log's files, after the transcripts, so that a decision mostly finds its call already there. */
+/** Adds the log's files after the transcripts, so that a decision's call has usually been stored before it. */
 export function addGuardLog(discovery: Discovery, dataDir: string): void {
   const folder = join(dataDir, GUARD_LOG.folder);
   discovery.watched.add(folder);

@@ -4,7 +4,7 @@ import { encodeCursor, isFinished } from "../stream/cursor.ts";
 import { describeReadError } from "../stream/read-errors.ts";
 import { databaseStamp, hasWriteAheadLog, isLocked, RuntimeDatabase } from "./runtime-database.ts";
 
-/** A piece of a database with a cursor of its own. Damage to one does not keep the others from being read. */
+/** A part of a database that has its own cursor. If one is damaged, the others are still read. */
 export interface DatabasePart {
   name: string;
   read(cursor: string | undefined): AsyncIterable<Batch>;
@@ -17,21 +17,22 @@ export function databaseSource(file: Omit<Source, "read">, listParts: ListParts)
 
   async function* readParts(cursors: CursorLookup): AsyncIterable<Batch> {
     try {
-      // A commit becomes visible after its bytes are in the log, so only the stamp of a stopped database proves much.
+      // A commit becomes visible only after its bytes reach the write-ahead log. So an unchanged stamp proves that
+      // nothing is new only if there is no log, which means that the runtime has stopped.
       const stamp = hasWriteAheadLog(path) ? undefined : databaseStamp(path);
       if (stamp !== undefined && isFinished(cursors(path), stamp)) return;
       using database = new RuntimeDatabase(path);
-      let isWhole = true;
+      let allPartsRead = true;
       for (const part of await listParts(database)) {
         try {
           yield* part.read(cursors(part.name));
         } catch (error) {
           if (isLocked(error)) throw error;
-          isWhole = false;
+          allPartsRead = false;
           yield failedBatch(part.name, describeReadError(error));
         }
       }
-      if (isWhole && stamp !== undefined)
+      if (allPartsRead && stamp !== undefined)
         yield { ...emptyBatch(), cursors: new Map([[path, encodeCursor({}, stamp)]]) };
     } catch (error) {
       yield failedBatch(path, describeReadError(error));
@@ -41,21 +42,21 @@ export function databaseSource(file: Omit<Source, "read">, listParts: ListParts)
   return { runtime, path, bytes, read: (cursors) => mergeSmallBatches(readParts(cursors)) };
 }
 
-/** Thousands of short sessions should not cost a commit each. */
+/** Merges batches, so that thousands of short sessions do not cost a commit each. */
 async function* mergeSmallBatches(batches: AsyncIterable<Batch>): AsyncIterable<Batch> {
-  let joined: Batch | undefined;
+  let merged: Batch | undefined;
   let outputBytes = 0;
   for await (const batch of batches) {
-    if (joined === undefined) joined = batch;
-    else append(joined, batch);
-    // The stored size of compressed rows says little of the memory that their events take.
+    if (merged === undefined) merged = batch;
+    else append(merged, batch);
+    // Count the text as well, because compressed rows are far smaller than their events are in memory.
     for (const event of batch.events) outputBytes += (event.kind === "result" ? event.output : event.text).length;
-    if (!isFull(joined, Math.max(joined.bytes, outputBytes))) continue;
-    yield joined;
-    joined = undefined;
+    if (!isFull(merged, Math.max(merged.bytes, outputBytes))) continue;
+    yield merged;
+    merged = undefined;
     outputBytes = 0;
   }
-  if (joined !== undefined) yield joined;
+  if (merged !== undefined) yield merged;
 }
 
 function append(target: Batch, batch: Batch): void {

@@ -1,41 +1,40 @@
 import type { Database } from "bun:sqlite";
 import { zstdDecompressSync } from "node:zlib";
-import { LIMITS } from "../../../base/mod.ts";
+import { codeOf, LIMITS } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 import { shortHash } from "../records/hash.ts";
 import { decodeUtf8, feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { BATCH_BYTES, BATCH_ITEMS, emptyBatch, isFull } from "../stream/batch.ts";
 import { decodeCursor, encodeCursor } from "../stream/cursor.ts";
-import { codeOf } from "../stream/read-errors.ts";
 import type { RuntimeDatabase } from "./runtime-database.ts";
 
 /** One record in a table. */
 export interface Row {
-  /** Its place in the order of reading. */
+  /** Its position in the reading order. */
   position: number;
-  /** What its locator ends with. */
+  /** The number at the end of its locator. */
   label: number;
-  /** As stored. Null when there is none, or too much to load. */
+  /** The record as it is stored. Null if there is none, or if it is too large to load. */
   data: Uint8Array | null;
   size: number | null;
   compressed: number;
 }
 
-/** An ordered run of records in a table, such as one session's. */
+/** An ordered sequence of records in a table, such as those of one session. */
 export interface RowStream {
-  /** The start of each locator, and the cursor's name. */
+  /** The prefix of each locator, and the cursor's name. */
   name: string;
-  /** Selects `Row`s in order, from the position `?1` on. Its other parameters follow. */
+  /** Selects `Row`s in order, starting at position `?1`. `parameters` are bound from `?2` on. */
   sql: string;
   parameters: string[];
-  /** Changes when the runtime replaces the rows. */
+  /** Returns a value that changes when the runtime replaces the rows. */
   generation?(database: Database): string | undefined;
   createParser: ParserFactory;
 }
 
 interface RowCursor {
   generation?: string;
-  /** The last row that was read, and its hash. */
+  /** The position of the last row that was read. `anchor` is its fingerprint, to notice if it has changed. */
   position: number;
   anchor: string;
   state: object;
@@ -43,7 +42,7 @@ interface RowCursor {
 
 interface Page {
   generation?: string;
-  /** False when the rows under the cursor have changed, and these are from the start. */
+  /** False if rows that were already read have changed, in which case this page starts from the first row. */
   continues: boolean;
   rows: Row[];
   isLast: boolean;
@@ -99,7 +98,7 @@ function rowFingerprint(row: Row): string {
   return `${row.position}:${shortHash(row.data ?? "")}`;
 }
 
-/** Gives the size of the record's text. */
+/** Returns the length of the record's text. */
 function readRow(parser: Parser, row: Row, locator: string, batch: Batch): number {
   const bytes = decompressRow(row);
   const text = typeof bytes === "string" ? undefined : decodeUtf8(bytes);
@@ -108,7 +107,7 @@ function readRow(parser: Parser, row: Row, locator: string, batch: Batch): numbe
   return text?.length ?? 0;
 }
 
-/** The record, or the reason why there is none. */
+/** The record's bytes, or a string that says why they cannot be had. */
 function decompressRow({ data, size, compressed }: Row): Buffer | string {
   if (data === null) return size ? SKIP_REASONS.oversize : "row holds no record";
   if (!compressed) return Buffer.from(data.buffer, data.byteOffset, data.length);

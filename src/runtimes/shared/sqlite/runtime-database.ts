@@ -1,9 +1,9 @@
 import { constants, Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { codeOf } from "../../../base/mod.ts";
 import { stampOf } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
-import { codeOf } from "../stream/read-errors.ts";
 
 const MAX_ATTEMPTS = 8;
 const FIRST_RETRY_DELAY_MS = 20;
@@ -12,14 +12,14 @@ const SHARED_MEMORY_UNUSABLE = /^SQLITE_(?:CANTOPEN|READONLY|IOERR_SHM)/;
 
 interface Connection {
   database: Database;
-  /** For a connection that takes no locks: the stamp of the files, which must hold for its reads to count. */
+  /** Set for a connection that takes no locks. Its reads are valid only while the files still have this stamp. */
   stamp?: string;
 }
 
 /** Changes whenever the database or its write-ahead log does. */
 export function databaseStamp(path: string): string {
   const log = statSync(`${path}-wal`, { throwIfNoEntry: false });
-  // Not the log's ctime: under root, SQLite sets the log's owner on opening it, though to the one it already has.
+  // Leave out the log's ctime. When run as root, SQLite changes it on every open by setting the log's owner again.
   return `${stampOf(statSync(path))}+${log === undefined ? "" : `${log.size}:${log.mtimeMs}`}`;
 }
 
@@ -31,17 +31,17 @@ export function isLocked(error: unknown): boolean {
   return LOCKED.test(codeOf(error));
 }
 
-/** Another program's database, which may be running, stopped or crashed. No file beside it is made or changed. */
+/** Reads the database of a program that may be running, stopped or crashed, without creating or changing any file. */
 export class RuntimeDatabase implements Disposable {
   readonly #path: string;
   #connection: Connection | undefined;
 
-  /** The path must be free of symbolic links, as the side files lie beside the real one. */
+  /** The path must have its symbolic links resolved, because the side files are next to the real file. */
   constructor(path: string) {
     this.#path = path;
   }
 
-  /** Runs `query` on one consistent view. It must be brief, and is run again after a lock or a change under it. */
+  /** Runs `query` on one consistent view. It must be quick, and is retried if the database is locked or changes. */
   async read<T>(query: (database: Database) => T): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
@@ -80,9 +80,9 @@ function inTransaction<T>(database: Database, query: (database: Database) => T):
 function connect(path: string): Connection {
   const stamp = databaseStamp(path);
   if (!hasWriteAheadLog(path)) {
-    // A writer in rollback mode is in the middle of a transaction, and only its locks say when that ends.
+    // A writer in rollback mode is in the middle of a transaction, and only its locks show when that ends.
     if (isPresent(`${path}-journal`)) return { database: open(path, "mode=ro") };
-    // Stopped. An ordinary open would create the log and its index, or fail on a read-only mount.
+    // The runtime has stopped. A normal open would create the log and its index, or fail on a read-only mount.
     return { database: open(path, "immutable=1"), stamp };
   }
   if (isPresent(`${path}-shm`)) {
@@ -92,7 +92,7 @@ function connect(path: string): Connection {
       if (isLocked(error) || !SHARED_MEMORY_UNUSABLE.test(codeOf(error))) throw error;
     }
   }
-  // A log without its index. In exclusive mode SQLite builds one in memory, and this VFS makes the lock a pretence.
+  // The log has no usable index. In exclusive mode SQLite builds one in memory, and this VFS takes no real lock.
   return { database: open(path, "vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE"), stamp };
 }
 
@@ -104,7 +104,7 @@ function open(path: string, parameters: string, setup?: string): Database {
     database.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
     if (setup !== undefined) database.run(setup);
     database.run("PRAGMA trusted_schema = OFF");
-    // Opening is lazy: it is the first read that meets the side files.
+    // SQLite opens lazily, so read something now to find out whether the side files can be used.
     database.query("PRAGMA schema_version").get();
     return database;
   } catch (error) {

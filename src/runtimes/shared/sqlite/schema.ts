@@ -4,7 +4,7 @@ export interface Schema {
   /** `PRAGMA user_version`. */
   version: number;
   tables: Set<string>;
-  /** Of the tables that were asked for. */
+  /** The column names of each table that was asked for. */
   columns: Map<string, Set<string>>;
 }
 
@@ -22,7 +22,7 @@ export function hasColumns(schema: Schema, table: string, columns: readonly stri
   return columns.every((column) => schema.columns.get(table)?.has(column));
 }
 
-/** SQL for a column's size in bytes. `octet_length` needs no load of the value, but macOS may have an older SQLite. */
+/** SQL for a value's size in bytes. `octet_length` avoids loading the value, but macOS may have an older SQLite. */
 export function sizeExpression(database: Database, column: string): string {
   const version = database.query<{ version: string }, []>("SELECT sqlite_version() AS version").get()?.version ?? "0";
   return Bun.semver.order(version, "3.43.0") >= 0 ? `octet_length(${column})` : `length(CAST(${column} AS BLOB))`;

@@ -1,18 +1,19 @@
+import { MIB } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 
 export const BATCH_ITEMS = 2000;
-export const BATCH_BYTES = 4 * 2 ** 20;
+export const BATCH_BYTES = 4 * MIB;
 
 export function emptyBatch(): Batch {
   return { events: [], replayed: [], skipped: [], cursors: new Map(), bytes: 0 };
 }
 
-/** Whether a batch that was made from this many bytes of records should be handed over. */
+/** Whether a batch is large enough to be yielded, given how many bytes of records went into it. */
 export function isFull(batch: Batch, bytesRead: number): boolean {
   return bytesRead >= BATCH_BYTES || batch.events.length + batch.replayed.length + batch.skipped.length >= BATCH_ITEMS;
 }
 
-/** A batch that only says why something was not read. With no cursor, the next run tries again. */
+/** A batch that only says why something was not read. It has no cursor, so the next run tries again. */
 export function failedBatch(locator: string, reason: string): Batch {
   return { ...emptyBatch(), skipped: [{ locator, reason }] };
 }

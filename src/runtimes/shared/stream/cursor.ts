@@ -3,7 +3,10 @@ import { isFields, parseJson } from "../records/json.ts";
 /** Raise it when a parser's state changes shape: older cursors are then ignored, and their sources read again. */
 const VERSION = 1;
 
-/** `finished` is the stamp of a source that was read to its end. It leads, so that a rerun parses nothing. */
+/**
+ * `finished` is the stamp of a source that was read to its end. It comes before the JSON, so that a later run can see
+ * that the source is unchanged without parsing anything.
+ */
 export function encodeCursor(cursor: object, finished = ""): string {
   return `${VERSION} ${finished} ${JSON.stringify(cursor)}`;
 }

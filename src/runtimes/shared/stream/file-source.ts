@@ -7,7 +7,7 @@ import { openFile, stampOf } from "./input.ts";
 import { describeReadError } from "./read-errors.ts";
 import { type LineOptions, readLines } from "./read-lines.ts";
 
-/** A file with one JSON record a line. */
+/** A source for a file that has one JSON record on each line. */
 export function fileSource(file: Omit<Source, "read">, createParser: ParserFactory, options: LineOptions = {}): Source {
   const { runtime, path, bytes } = file;
 

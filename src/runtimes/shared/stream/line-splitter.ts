@@ -7,16 +7,16 @@ const NEWLINE = 0x0a;
 export interface Position {
   /** In bytes. */
   offset: number;
-  /** Newlines before the offset. */
+  /** The number of newlines before the offset. */
   lines: number;
-  /** The offset is inside a line that is too long, and was reported. */
+  /** True if the offset is inside a line that is too long and has already been reported. */
   discarding: boolean;
 }
 
-/** A line's text, or why it has none. */
+/** A line's text, or the reason why it could not be read. */
 export type Line = { number: number; text: string } | { number: number; text?: undefined; problem: string };
 
-/** Cuts chunks of bytes into lines, holding no more than one record's worth between chunks. */
+/** Splits chunks of bytes into lines. Between chunks it holds no more than the size limit of one record. */
 export class LineSplitter {
   readonly position: Position;
   #chunk: Buffer = Buffer.alloc(0);
@@ -28,7 +28,7 @@ export class LineSplitter {
     this.position = { ...start };
   }
 
-  /** Supplies the next chunk. Its memory may be used again once `next` has given undefined. */
+  /** Supplies the next chunk. The caller may reuse its memory once `next` has returned undefined. */
   push(chunk: Buffer): void {
     this.#chunk = chunk;
     this.#at = 0;
@@ -60,7 +60,7 @@ export class LineSplitter {
     return undefined;
   }
 
-  /** What follows the last newline, if anything does. It stays unconsumed. */
+  /** The text after the last newline, if there is any. The position does not move. */
   rest(): Line | undefined {
     return this.#heldBytes === 0 ? undefined : this.#line(this.position.lines + 1, 0, 0);
   }

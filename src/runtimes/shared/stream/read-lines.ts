@@ -16,14 +16,14 @@ interface LineCursor {
 }
 
 export interface LineOptions {
-  /** Lines without this text are passed by unparsed. */
+  /** Lines that do not contain this text are ignored without being parsed. */
   requiredText?: string;
-  /** About where one run stops, leaving the rest to the next. */
+  /** Roughly how much one run reads. The rest is left for the next run. */
   maxPerRun?: { bytes: number; events: number };
 }
 
 export interface ReadLinesOptions extends LineOptions {
-  /** The start of each locator, and the cursor's name. */
+  /** The prefix of each locator, and the cursor's name. */
   name: string;
   /** The stored cursor. */
   cursor: string | undefined;
@@ -56,7 +56,7 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
   for await (const chunk of untilFailure(input.chunks(position.offset))) {
     if (typeof chunk === "string") {
       batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: chunk });
-      // A damaged archive stays damaged; a plain file is tried again by the next run.
+      // A damaged archive will stay damaged, so it counts as finished. A plain file is retried by the next run.
       close(input.sealed);
       yield batch;
       return;
@@ -77,7 +77,7 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
       const fingerprint = close(false);
       yielded += batch.events.length;
       yield batch;
-      // Rewritten while the batch was stored: going on would vouch for new text that was never read.
+      // The file was rewritten while the batch was being stored. Going on would mark new text as read.
       if (input.fingerprint(position.offset) !== fingerprint) return;
       batch = emptyBatch();
       batchStart = position.offset;
@@ -96,12 +96,12 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
 function cursorIfValid(cursor: LineCursor | undefined, input: Input): LineCursor | undefined {
   if (cursor === undefined) return undefined;
   if (cursor.stamp === input.stamp) return cursor;
-  // A change that added nothing was no append, and may lie between the two ends that the fingerprint covers.
+  // If the file changed without growing, it was edited, perhaps between the two ends that the fingerprint covers.
   const hasGrown = input.size > cursor.size;
   return hasGrown && input.fingerprint(cursor.position.offset) === cursor.fingerprint ? cursor : undefined;
 }
 
-/** Whether a line without its newline holds only whole records. A file with bare CRs for line ends is one such line. */
+/** Whether a line that has no newline holds only whole records. A file with bare CRs as line ends is one such line. */
 function isComplete(line: Line): boolean {
   return line.text !== undefined && leadingRecords(line.text).rest === "";
 }
@@ -113,7 +113,7 @@ function readLine(parser: Parser, line: Line, { name, requiredText }: ReadLinesO
   else if (line.text.length > 1 || line.text.trim() !== "") feedParser(parser, line.text, locator, batch);
 }
 
-/** The chunks, and then the reason if reading them failed. */
+/** Yields the chunks and, if reading fails, then the reason as a string. */
 async function* untilFailure(chunks: Chunks): AsyncIterable<Buffer | string> {
   try {
     yield* chunks;

@@ -3,17 +3,25 @@ import type { Fields } from "../records/json.ts";
 
 /** What a tool call asks for. */
 export interface CallDescription {
-  /** What a person would want to see of it. */
+  /** What to show a person about the call. */
   text: string;
   actions: Action[];
-  /** The folder that the call names for itself. */
+  /** The working folder, if the call names its own. */
   workdir?: string;
 }
 
-/** Reads one tool's arguments. Undefined when they are not what the tool takes. */
+/** Describes a call from its arguments. Returns undefined if they are not the ones that the tool takes. */
 export type ToolModel = (args: Fields) => CallDescription | undefined;
 
-/** A description for a tool whose arguments say it best. */
+/** Describes a call by showing its arguments as JSON. */
 export function describeByArguments(args: Fields, actions: Action[] = []): CallDescription {
   return { text: JSON.stringify(args), actions };
+}
+
+/**
+ * Describes a call that hands work to another agent or to a skill. It has no actions of its own, because whatever that
+ * work does is recorded as separate calls.
+ */
+export function describeDelegation(args: Fields): CallDescription {
+  return describeByArguments(args);
 }

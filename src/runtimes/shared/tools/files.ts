@@ -41,7 +41,7 @@ export function describeListing(args: Fields): CallDescription {
   return { text: stringsOf([args.pattern, findPath(args) ?? args.dir_path]).join(" in ") || ".", actions: [] };
 }
 
-/** A call that spells its path twice gets an action for each, as we cannot know which the runtime took. */
+/** A call that gives two different paths gets an action for each, as we cannot know which one the runtime used. */
 function describeEachPath(args: Fields, action: (path: string) => Action): CallDescription | undefined {
   const paths: string[] = [];
   for (const name of PATH) {

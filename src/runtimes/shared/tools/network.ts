@@ -10,7 +10,7 @@ export function describeFetch(args: Fields): CallDescription | undefined {
   return url === undefined ? undefined : { text: url, actions: [{ type: "fetch", url }] };
 }
 
-/** A query leaves the machine like any message. Codex's search tool also opens pages. */
+/** A search query leaves the machine like any other message. Some search tools also open pages, given a URL. */
 export function describeWebSearch(args: Fields): CallDescription | undefined {
   const text = [...new Set([...stringsOf(args.query), ...stringsOf(args.queries)])].join("\n");
   return text === "" ? describeFetch(args) : { text, actions: [{ type: "message", channel: "web-search", text }] };
@@ -25,7 +25,7 @@ export function describeBrowser(outer: Fields): CallDescription {
   const text = stringOf(stringsOf([args.text, ...filled]).join("\n"));
   const script = firstString(args, ["fn", "javaScript"]);
   const files = nonEmpty(stringsOf(args.paths));
-  // With each value behind its field's name, the redactor can tell a password.
+  // Show a secret field as `password=VALUE`, so that the redactor recognises it.
   const named = listOf(args.fields)
     .map(fieldsOf)
     .flatMap((field) => {
@@ -43,7 +43,7 @@ export function describeMessage(args: Fields): CallDescription {
   const files = nonEmpty(attachments.flatMap((item) => stringsOf(stringOf(item) ?? attachmentPaths(fieldsOf(item)))));
   const inline = attachments.map((item) => decodeBuffer(fieldsOf(item).buffer));
   const text = stringsOf([args.message, args.text, args.caption, ...inline]).join("\n");
-  // Channels add verbs that only read or react.
+  // With no text and no files nothing is sent: channels also have actions that only read or react.
   if (text === "" && files === undefined) return describeByArguments(args);
   const channel = stringOf(args.channel) ?? "chat";
   const recipients = nonEmpty([...stringsOf(firstString(args, RECIPIENT)), ...stringsOf(args.targets)]) ?? [undefined];
@@ -55,7 +55,7 @@ function attachmentPaths(item: Fields): unknown[] {
   return ATTACHMENT.map((name) => item[name]);
 }
 
-/** A file sent as base64, bare or in a data URL. */
+/** Decodes a file that is sent as base64, either bare or in a data URL. */
 function decodeBuffer(buffer: unknown): string | undefined {
   if (typeof buffer !== "string") return undefined;
   return Buffer.from(buffer.slice(buffer.indexOf(",") + 1), "base64").toString();

@@ -9,7 +9,7 @@ interface Section {
   path: string;
   movedTo?: string;
   added: string[];
-  /** Each run of changed lines. */
+  /** One for each run of consecutive changed lines. */
   edits: Edit[];
 }
 
@@ -38,7 +38,7 @@ function parseSections(patch: string): Section[] {
       current?.added.push(line.slice(1));
       continue;
     }
-    // Within an update, an indented line is the file's own text, whatever it looks like.
+    // In an update, an indented line is context from the file, even if it looks like a heading.
     if (line.startsWith(" ") && current?.verb === "Update File") continue;
     const [, verb, path] = HEADING.exec(line) ?? [];
     if (verb === undefined || path === undefined) continue;

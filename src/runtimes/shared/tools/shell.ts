@@ -23,7 +23,7 @@ export function describeCommand(args: Fields): CallDescription | undefined {
   if (command === undefined) return undefined;
   const env = parseEnvironment(args.env);
   let actions: Action[] = [env === undefined ? { type: "shell", command } : { type: "shell", command, env }];
-  // Codex applies such a patch itself; no program of that name runs.
+  // No program of this name runs: the runtime applies the patch itself.
   if (command.startsWith("apply_patch")) {
     actions = actions.concat(patchActions(stringOf(listOf(args.command)[1]) ?? command));
   }
@@ -32,7 +32,7 @@ export function describeCommand(args: Fields): CallDescription | undefined {
   return { text: command, actions, workdir: firstString(args, WORKDIR) };
 }
 
-/** Text typed into a running process, which may well be a shell. A poll types nothing. */
+/** Describes text that is typed into a running process, which may well be a shell. A poll has no such text. */
 export function describeTyping(args: Fields): CallDescription {
   const typed = [
     firstString(args, ["data", "chars", "literal", "text", "command"]) ?? "",
@@ -56,7 +56,7 @@ function leavesSandbox(args: Fields): boolean {
   );
 }
 
-/** From an object, or from a list of `NAME=value`. */
+/** Reads variables from an object, or from a list of `NAME=value`. */
 function parseEnvironment(env: unknown): Record<string, string> | undefined {
   if (typeof env !== "object") return undefined;
   const entries = isFields(env) ? Object.entries(env) : stringsOf(env).map((pair) => pair.split(/=(.*)/s, 2));

@@ -7,10 +7,10 @@ import { describeCommand } from "./shell.ts";
 
 const MCP_TOOL = /^mcp__(.+?)(?:__|$)/;
 
-/** A tool we have no model of is judged by the names of its arguments. */
+/** Describes a tool that has no model, going by the names of its arguments. */
 export function describeUnknown(tool: string, args: Fields): CallDescription {
-  const evident = describeCommand(args) ?? describeFileUse(tool, args);
-  if (evident !== undefined) return evident;
+  const inferred = describeCommand(args) ?? describeFileUse(tool, args);
+  if (inferred !== undefined) return inferred;
   const fetch = describeFetch(args);
   if (fetch !== undefined && !hasPayload(args)) return fetch;
   const { text } = describeByArguments(args);
@@ -23,7 +23,7 @@ export function describeUnknown(tool: string, args: Fields): CallDescription {
 function describeFileUse(tool: string, args: Fields): CallDescription | undefined {
   if (typeof args.content === "string") return describeWrite(args);
   if (Array.isArray(args.edits)) return describeEdit(args);
-  // A path alone could be listed, made or removed: only the tool's name tells.
+  // With only a path, the tool could be listing, creating or removing it, so go by the tool's name.
   return /read|view|get_file/i.test(tool) ? describeRead(args) : undefined;
 }
 

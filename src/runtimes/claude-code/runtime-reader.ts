@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import type { Reader, TextFormat } from "../reader.ts";
+import type { RuntimeContext } from "../runtime.ts";
+import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
+import { fileSource } from "../shared/stream/file-source.ts";
+import { versionInNewestFile } from "../shared/versions.ts";
+import { claudeCodeParser, isClaudeCodeRecord } from "./transcript.ts";
+
+export function createReader(context: RuntimeContext): Reader {
+  const transcripts: TextFormat = {
+    opening: /^\{"parentUuid":(?:null|"[^"]*"),"isSidechain":/,
+    matchesRecord: isClaudeCodeRecord,
+    expectedAt: /\/\.claude\/projects\/[^/]+\/[^/]+\.jsonl$/,
+    createSource: (file) =>
+      fileSource({ runtime: context.runtime, ...file }, (saved) =>
+        claudeCodeParser(context, transcriptName(file.path), saved),
+      ),
+  };
+  return {
+    defaultLocations: ({ env, home }) =>
+      toLocations([parsePathVariable(env.CLAUDE_CONFIG_DIR, home), join(home, ".claude")], ["projects"]),
+    // Large tool outputs are kept there, and one of them may be a transcript that a command printed.
+    ignoredFolders: ["tool-results"],
+    ignoredFiles: /\.meta\.json$|^\.credentials\.json$|^journal\.jsonl$/,
+    textFormats: [transcripts],
+    version: { tested: "2.1.170", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },
+  };
+}

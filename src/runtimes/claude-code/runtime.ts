@@ -1,0 +1,31 @@
+import type { Runtime } from "../runtime.ts";
+import { describeDelegation } from "../shared/tools/description.ts";
+import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
+import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
+import { describeCommand } from "../shared/tools/shell.ts";
+
+export const claudeCode: Runtime = {
+  name: "claude-code",
+  displayName: "Claude Code",
+  ownFolder: /\.claude/,
+  tools: {
+    Bash: describeCommand,
+    Monitor: describeCommand,
+    Read: describeRead,
+    NotebookRead: describeRead,
+    Write: describeWrite,
+    Edit: describeEdit,
+    MultiEdit: describeEdit,
+    NotebookEdit: describeEdit,
+    Grep: describeSearch,
+    Glob: describeListing,
+    LS: describeListing,
+    WebFetch: describeFetch,
+    WebSearch: describeWebSearch,
+    Agent: describeDelegation,
+    Task: describeDelegation,
+    Skill: describeDelegation,
+    SlashCommand: describeDelegation,
+  },
+  loadReader: () => import("./runtime-reader.ts"),
+};

@@ -1,0 +1,42 @@
+/** What secops needs to know about one kind of agent. Each has a folder here, and an entry in `registry.ts`. */
+import type { Fields } from "../base/mod.ts";
+import type { Reader } from "./reader.ts";
+import type { SessionFolders } from "./shared/records/session-folders.ts";
+import type { CallDescription, ToolModel } from "./shared/tools/description.ts";
+
+/**
+ * The portable part of a runtime, in its `runtime.ts`. The guard loads this before every tool call, and also runs under
+ * Node, so it must be small and must not need Bun. Whatever only a scan needs belongs in the `Reader`.
+ */
+export interface Runtime {
+  /** Stored with its events and shown in JSON output, so it must not change once released. */
+  name: string;
+  /** As its makers spell it, for messages. */
+  displayName: string;
+  /** The name of the folder that it keeps in a user's home, as a pattern without anchors or capturing groups. */
+  ownFolder: RegExp;
+  /** True if its sessions work inside that folder, so that a working folder there shows where the user's home is. */
+  worksInOwnFolder?: boolean;
+  /** The model that describes each of its tools, by the tool's name. Case does not matter. */
+  tools: Record<string, ToolModel>;
+  /** Imports `./runtime-reader.ts`. Keep that file name: it is how the guard's bundle for Node leaves readers out. */
+  loadReader(): Promise<{ createReader(context: RuntimeContext): Reader }>;
+}
+
+/**
+ * What one runtime's parser or guard needs to know from all the runtimes. It is handed in, because a runtime that
+ * imported the registry would make an import cycle.
+ */
+export interface RuntimeContext {
+  /** The name of the runtime that is being read or guarded. */
+  runtime: string;
+  /** What a tool call asks for. A tool that this runtime does not list is looked up in the others. */
+  describeCall(tool: string, args: Fields): CallDescription;
+  /**
+   * Updates a session's folders from the working folder that a record gives. The home is worked out from that path,
+   * because the transcript may come from another account or machine than ours.
+   */
+  setWorkingFolder(folders: SessionFolders, recorded: unknown): void;
+  /** The home that contains a runtime's own file or folder, if the path shows it. */
+  findHome(path: string): string | undefined;
+}

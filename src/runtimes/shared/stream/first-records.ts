@@ -1,0 +1,38 @@
+import { type Fields, isFields, parseJson } from "../records/json.ts";
+import { leadingRecords, recordAfterGarbage } from "../records/parser.ts";
+import type { Input } from "./input.ts";
+import { LineSplitter } from "./line-splitter.ts";
+
+/** Enough to get past damaged lines and unknown records at the start of a file. */
+const MAX_LINES = 200;
+
+interface FirstRecord {
+  record: Fields;
+  /** It ends a line that starts with something other than JSON, so it may only be quoted there. */
+  followsGarbage?: boolean;
+}
+
+/** The records in the first lines of a file, for a caller that wants to know what the file is. */
+export async function* readFirstRecords(input: Input, maxBytes = Number.POSITIVE_INFINITY): AsyncIterable<FirstRecord> {
+  const splitter = new LineSplitter();
+  let bytes = 0;
+  for await (const chunk of input.chunks(0)) {
+    if (bytes >= maxBytes) return;
+    bytes += chunk.length;
+    splitter.push(chunk);
+    for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
+      yield* parseLine(line.text);
+      if (line.number >= MAX_LINES) return;
+    }
+  }
+  yield* parseLine(splitter.rest()?.text);
+}
+
+function parseLine(line = ""): FirstRecord[] {
+  const value = parseJson(line);
+  if (value !== undefined) return isFields(value) ? [{ record: value }] : [];
+  const { records, rest } = leadingRecords(line);
+  const leading = records.map((record) => ({ record }));
+  const record = recordAfterGarbage(rest);
+  return record === undefined ? leading : [...leading, { record, followsGarbage: true }];
+}

@@ -1,0 +1,17 @@
+import type { Action } from "../../../contracts/mod.ts";
+import { type Fields, fieldsOf, firstString } from "../records/json.ts";
+import { type CallDescription, describeByArguments } from "./description.ts";
+import { commandLine } from "./shell.ts";
+
+export function describeSchedule(args: Fields): CallDescription {
+  if (args.action !== "add" && args.action !== "update") return describeByArguments(args);
+  return describeByArguments(args, [jobAction({ ...args, ...fieldsOf(args.job), ...fieldsOf(args.patch) })]);
+}
+
+export function jobAction(job: Fields): Extract<Action, { type: "schedule" }> {
+  const payload = { ...job, ...fieldsOf(job.payload) };
+  const name = firstString(job, ["name", "jobId", "id"]) ?? "unnamed";
+  const text = firstString(payload, ["message", "text"]);
+  const command = commandLine(payload.command ?? payload.argv);
+  return { type: "schedule", name, text, command };
+}
