@@ -86,7 +86,7 @@ test("bad records are named by line, and never quoted", async () => {
     "2 not a JSON object",
     "3 not a JSON object",
     "4 unknown record type",
-    "5 record has missing or invalid fields for its type",
+    "5 record does not have the shape of its type",
     "6 not valid UTF-8",
   ]);
 });

@@ -26,7 +26,7 @@ export const SKIP_REASONS = {
   encoding: "not valid UTF-8",
   oversize: `record is larger than ${LIMITS.recordBytes / MIB} MiB`,
   unknown: "unknown record type",
-  malformed: "record has missing or invalid fields for its type",
+  malformed: "record does not have the shape of its type",
   deferred: "too much to read in one run; the next run continues from here",
 } as const;
 
