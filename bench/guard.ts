@@ -24,6 +24,8 @@ try {
     process.execPath,
     "build",
     join(import.meta.dir, "guard-calls.ts"),
+    "--external",
+    "*/runtime-reader.ts",
     "--target",
     "node",
     "--outfile",
