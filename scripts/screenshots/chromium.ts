@@ -1,9 +1,9 @@
 /** The machine's own Chromium, as the screenshots and the browser tests drive it. */
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const EXECUTABLE_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 /** Without these it calls its maker at every start. */
-const QUIET = [
+const OFFLINE_ARGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -11,24 +11,24 @@ const QUIET = [
   "--disable-component-update",
   "--disable-sync",
 ];
-const DESK = { width: 1440, height: 900 };
+const DESKTOP = { width: 1440, height: 900 };
 
 export const NO_CHROMIUM = "Cannot find Chromium or Chrome: put one on PATH, or name it in SECOPS_CHROMIUM";
 
-export const LOOKS = {
-  light: { viewport: DESK, colorScheme: "light" },
-  dark: { viewport: DESK, colorScheme: "dark" },
+export const DISPLAYS = {
+  light: { viewport: DESKTOP, colorScheme: "light" },
+  dark: { viewport: DESKTOP, colorScheme: "dark" },
   phone: { viewport: { width: 390, height: 844 }, colorScheme: "light" },
 } as const satisfies Record<string, BrowserContextOptions>;
 
-export type Look = keyof typeof LOOKS;
+export type Display = keyof typeof DISPLAYS;
 
 export function findChromium(): string | undefined {
-  return process.env.SECOPS_CHROMIUM || NAMES.map((name) => Bun.which(name)).find((path) => path !== null);
+  return process.env.SECOPS_CHROMIUM || EXECUTABLE_NAMES.map((name) => Bun.which(name)).find((path) => path !== null);
 }
 
 export function launchChromium(): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath) throw new Error(NO_CHROMIUM);
-  return chromium.launch({ executablePath, args: QUIET });
+  return chromium.launch({ executablePath, args: OFFLINE_ARGS });
 }

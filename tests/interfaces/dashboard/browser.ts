@@ -12,34 +12,34 @@
 import { afterAll, test } from "bun:test";
 import axe from "axe-core";
 import type { Browser, Page } from "playwright-core";
-import { findChromium, type Look, launchChromium, NO_CHROMIUM } from "../../../scripts/screenshots/chromium.ts";
+import { type Display, findChromium, launchChromium, NO_CHROMIUM } from "../../../scripts/screenshots/chromium.ts";
 import { type Core, startCore } from "../../../scripts/screenshots/core.ts";
-import { openVisit, type Visit } from "../../../scripts/screenshots/visit.ts";
+import { openTab, type Tab } from "../../../scripts/screenshots/tab.ts";
 
-export { type Core, type Look, startCore, type Visit };
+export { type Core, type Display, startCore, type Tab };
 
-const CLOSING_MS = 60_000;
+const CLOSE_TIMEOUT_MS = 60_000;
 
-interface Browsing {
+interface BrowserFixture {
   /** Skips when there is no browser, except in CI, where that is a failure. */
   test: ReturnType<typeof test.skipIf>;
   /** A new tab at `path`, settled, and signed in if `site` is a core. */
-  open(site: Core | { url: string }, path?: string, look?: Look): Promise<Visit>;
+  open(site: Core | { url: string }, path?: string, display?: Display): Promise<Tab>;
 }
 
 /** Call once at the top of a test file. One browser starts when it is first needed, and ends with the file. */
-export function useBrowser(): Browsing {
+export function useBrowser(): BrowserFixture {
   const skips = !findChromium() && process.env.CI !== "true";
   if (skips) console.warn(`Skipping the browser tests. ${NO_CHROMIUM}`);
   let browser: Promise<Browser> | undefined;
-  afterAll(async () => (await browser)?.close(), CLOSING_MS);
+  afterAll(async () => (await browser)?.close(), CLOSE_TIMEOUT_MS);
   return {
     test: test.skipIf(skips),
-    async open(site, path, look) {
+    async open(site, path, display) {
       browser ??= launchChromium();
-      const visit = await openVisit(await browser, site, look);
-      if (path !== undefined) await visit.go(path);
-      return visit;
+      const tab = await openTab(await browser, site, display);
+      if (path !== undefined) await tab.go(path);
+      return tab;
     },
   };
 }
@@ -47,12 +47,12 @@ export function useBrowser(): Browsing {
 /** Call at the top of a test file, for one core that its tests share. It starts when it is first asked for. */
 export function useCore(fill: Parameters<typeof startCore>[0] = "demo"): () => Promise<Core> {
   let core: Promise<Core> | undefined;
-  afterAll(async () => (await core)?.[Symbol.asyncDispose](), CLOSING_MS);
+  afterAll(async () => (await core)?.[Symbol.asyncDispose](), CLOSE_TIMEOUT_MS);
   return () => (core ??= startCore(fill));
 }
 
 /** What axe rates serious or critical. It is put in through the debugger, so the page's CSP stays in force. */
-export async function seriousInAxe(page: Page, runOnly?: string[]): Promise<string[]> {
+export async function findSeriousAxeViolations(page: Page, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${axe.source};0`);
   const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });
   const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then((results) => results.violations)`);
@@ -62,6 +62,6 @@ export async function seriousInAxe(page: Page, runOnly?: string[]): Promise<stri
 }
 
 /** By how many pixels the page is wider than its window. */
-export function sidewaysScroll(page: Page): Promise<number> {
+export function measureHorizontalOverflow(page: Page): Promise<number> {
   return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth");
 }

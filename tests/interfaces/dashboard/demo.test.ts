@@ -43,11 +43,15 @@ test("the demo has something for every surface, and its skill can be quarantined
   expect(store.sqlite.query("SELECT property FROM conflicts").all()).toEqual([{ property: "criticality" }]);
 
   const [{ id } = { id: "" }] = listActions(store, { kind: "quarantine" });
-  const [gate, by, skill] = [{ store, config }, { actor: "tester" }, join(scratch.state, "skills/quickchart-helper")];
-  await approveAction(gate, id, by);
-  await executeAction(gate, id, by);
+  const [context, by, skill] = [
+    { store, config },
+    { actor: "tester" },
+    join(scratch.state, "skills/quickchart-helper"),
+  ];
+  await approveAction(context, id, by);
+  await executeAction(context, id, by);
   expect(existsSync(skill)).toBe(false);
-  await rollbackAction(gate, id, by);
+  await rollbackAction(context, id, by);
   expect(existsSync(skill)).toBe(true);
 });
 

@@ -2,11 +2,11 @@
  * Component tests in happy-dom. The page's modules read `location` as they load, so import them afterwards:
  *
  *   const dom = useDom();
- *   const { Queue } = await import("../../../src/interfaces/dashboard/page/findings/queue.tsx");
+ *   const { Queue } = await import("../../../src/interfaces/dashboard/page/findings/queue/queue-page.tsx");
  *   test("…", async () => {
- *     dom.answer({ "/findings": { items: [] } });
- *     const root = await dom.show(h(Queue, {}), "/findings");
- *     await dom.until(() => root.textContent.includes("No findings"));
+ *     dom.stubApi({ "/findings": { items: [] } });
+ *     const root = await dom.render(h(Queue, {}), "/findings");
+ *     await dom.waitFor(() => root.textContent.includes("No findings"));
  *   });
  */
 import { afterAll, afterEach } from "bun:test";
@@ -17,51 +17,51 @@ import { ROLES } from "../../../src/base/http/mod.ts";
 import type { Session } from "../../../src/interfaces/dashboard/page/data/session.ts";
 
 const ORIGIN = "http://localhost";
-const PATIENCE_MS = 20_000;
-const OBJECTS = `window document location history localStorage sessionStorage Node Element HTMLElement HTMLInputElement
+const TIMEOUT_MS = 20_000;
+const GLOBAL_OBJECTS = `window document location history localStorage sessionStorage Node Element HTMLElement HTMLInputElement
   HTMLTextAreaElement HTMLSelectElement HTMLDialogElement SVGElement KeyboardEvent MouseEvent ResizeObserver FormData`;
-const FUNCTIONS = `addEventListener removeEventListener dispatchEvent scrollTo matchMedia getComputedStyle
+const GLOBAL_FUNCTIONS = `addEventListener removeEventListener dispatchEvent scrollTo matchMedia getComputedStyle
   requestAnimationFrame cancelAnimationFrame`;
 
 /** One for all files, since the page's modules are loaded once and stay bound to it. */
 const window = new Window({ url: ORIGIN });
 
 /** A request that the page made. `path` is under `/api/v1`, with its query. */
-export interface Asked {
+export interface RecordedRequest {
   method: string;
   path: string;
   body?: unknown;
 }
 
 /** JSON, a `Response`, or a function that gives either. One that throws is a server that does not answer. */
-type Answer = object | ((asked: Asked) => unknown);
+type StubResponse = object | ((request: RecordedRequest) => unknown);
 
 interface Dom {
   window: Window;
   /** The requests of this test. */
-  asked: Asked[];
+  requests: RecordedRequest[];
   /** Stubs fetch for this test. A key is `/path` for GET or `POST /path`, with no query; any other is a 404. */
-  answer(routes: Record<string, Answer>): void;
-  /** Sends this test's requests to a real server instead, with the tokens of the session given to `show`. */
+  stubApi(routes: Record<string, StubResponse>): void;
+  /** Sends this test's requests to a real server instead, with the tokens of the session given to `render`. */
   forward(url: string): void;
   /** Renders at a URL; by default on a core, with every role. */
-  show(view: ComponentChild, path?: string, session?: Partial<Session>): Promise<HTMLElement>;
+  render(view: ComponentChild, path?: string, session?: Partial<Session>): Promise<HTMLElement>;
   /** Polls until `check` gives something truthy, and returns that. */
-  until<T>(check: () => T): Promise<NonNullable<T>>;
+  waitFor<T>(check: () => T): Promise<NonNullable<T>>;
 }
 
 /** Call once at the top of a test file. The globals are put back when its tests end. */
 export function useDom(): Dom {
   const realFetch = fetch;
-  const asked: Asked[] = [];
+  const requests: RecordedRequest[] = [];
   let respond = stub({});
   const restore = setGlobals({
-    ...Object.fromEntries(OBJECTS.split(/\s+/).map((name) => [name, Reflect.get(window, name)])),
-    ...Object.fromEntries(FUNCTIONS.split(/\s+/).map((name) => [name, Reflect.get(window, name).bind(window)])),
+    ...Object.fromEntries(GLOBAL_OBJECTS.split(/\s+/).map((name) => [name, Reflect.get(window, name)])),
+    ...Object.fromEntries(GLOBAL_FUNCTIONS.split(/\s+/).map((name) => [name, Reflect.get(window, name).bind(window)])),
     fetch(url: string, init: RequestInit = {}) {
       const body = typeof init.body === "string" ? JSON.parse(init.body) : undefined;
       const request = { method: init.method ?? "GET", path: url.replace(/^\/api\/v1/, ""), body };
-      asked.push(request);
+      requests.push(request);
       return respond(request, url, init);
     },
   });
@@ -70,9 +70,9 @@ export function useDom(): Dom {
 
   afterEach(async () => {
     await draw(null);
-    (await import("../../../src/interfaces/dashboard/page/data/resource.ts")).forgetResources();
-    (await import("../../../src/interfaces/dashboard/page/data/request.ts")).connection.set({ state: "up" });
-    asked.length = 0;
+    (await import("../../../src/interfaces/dashboard/page/data/use-resource.ts")).clearResourceCache();
+    (await import("../../../src/interfaces/dashboard/page/data/api.ts")).connection.set({ state: "up" });
+    requests.length = 0;
     respond = stub({});
   });
   afterAll(() => {
@@ -82,24 +82,24 @@ export function useDom(): Dom {
 
   return {
     window,
-    asked,
-    answer(routes) {
+    requests,
+    stubApi(routes) {
       respond = stub(routes);
     },
     forward(server) {
-      respond = (_asked, url, init) => realFetch(new URL(url, server), init);
+      respond = (_request, url, init) => realFetch(new URL(url, server), init);
     },
-    async show(view, path = "/", given = {}) {
+    async render(view, path = "/", given = {}) {
       const { session } = await import("../../../src/interfaces/dashboard/page/data/session.ts");
-      const { navigate } = await import("../../../src/interfaces/dashboard/page/data/location.ts");
+      const { navigate } = await import("../../../src/interfaces/dashboard/page/data/url.ts");
       await draw(null);
       session.set({ server: "core", workspace: "default", roles: [...ROLES], tokens: {}, ...given });
       navigate(path);
       await draw(view);
       return root;
     },
-    async until(check) {
-      for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await act(() => Bun.sleep(2))) {
+    async waitFor(check) {
+      for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await act(() => Bun.sleep(2))) {
         const found = check();
         if (found) return found;
       }
@@ -108,13 +108,15 @@ export function useDom(): Dom {
   };
 }
 
-function stub(routes: Record<string, Answer>): (asked: Asked, url: string, init: RequestInit) => Promise<Response> {
-  return async (asked) => {
-    const path = decodeURIComponent(asked.path.replace(/\?.*/, ""));
-    const route = routes[asked.method === "GET" ? path : `${asked.method} ${path}`];
+function stub(
+  routes: Record<string, StubResponse>,
+): (request: RecordedRequest, url: string, init: RequestInit) => Promise<Response> {
+  return async (request) => {
+    const path = decodeURIComponent(request.path.replace(/\?.*/, ""));
+    const route = routes[request.method === "GET" ? path : `${request.method} ${path}`];
     if (route === undefined) return Response.json({ detail: `Nothing is at ${path}` }, { status: 404 });
-    const answer = await (typeof route === "function" ? route(asked) : route);
-    return answer instanceof Response ? answer.clone() : Response.json(answer);
+    const response = await (typeof route === "function" ? route(request) : route);
+    return response instanceof Response ? response.clone() : Response.json(response);
   };
 }
 

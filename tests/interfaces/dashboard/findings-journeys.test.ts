@@ -8,7 +8,7 @@ import { listFindings, readFinding } from "../../../src/findings/mod.ts";
 import { runCycle } from "../../../src/fleet/runner/mod.ts";
 import { useEdges } from "../edge/edges.ts";
 import { TOKENS } from "../http/core/serving.ts";
-import { seriousInAxe, useBrowser, useCore } from "./browser.ts";
+import { findSeriousAxeViolations, useBrowser, useCore } from "./browser.ts";
 
 const { test, open } = useBrowser();
 const { launch } = useEdges();
@@ -17,16 +17,16 @@ const shared = useCore(({ state, store, config }) => {
   return runLive(store, config, { paths: [state] });
 });
 
-function queueOf({ store }: Pick<Scratch, "store">): string[] {
+function listQueueIds({ store }: Pick<Scratch, "store">): string[] {
   return [...listFindings(store, { needsAttention: true })].map(({ id }) => id);
 }
 
 test("findings are triaged by keyboard, one and then many, and that can be undone", async () => {
   const core = await shared();
-  const all = queueOf(core);
+  const all = listQueueIds(core);
   const [first = "", second = "", third = ""] = all;
-  await using visit = await open(core, "/");
-  const { page } = visit;
+  await using tab = await open(core, "/");
+  const { page } = tab;
   const row = (id: string) => page.locator(`tbody a[href$="${id}"]`);
 
   await page.keyboard.type("jjk3");
@@ -40,37 +40,37 @@ test("findings are triaged by keyboard, one and then many, and that can be undon
 
   await page.keyboard.type("xjx");
   await page.getByText("2 selected").waitFor();
-  expect(await seriousInAxe(page)).toEqual([]);
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
   await page.getByRole("button", { name: "Closed" }).click();
   await row(third).waitFor({ state: "detached" });
-  expect(queueOf(core)).toEqual(all.slice(3));
+  expect(listQueueIds(core)).toEqual(all.slice(3));
   await page.keyboard.press("z");
   await row(third).waitFor();
-  expect(queueOf(core)).toEqual(all.slice(1));
+  expect(listQueueIds(core)).toEqual(all.slice(1));
 
   await page.getByLabel("Filter by text").pressSequentially("c3 absent");
   await page.getByText("No findings match").waitFor();
-  expect(queueOf(core)).toEqual(all.slice(1));
+  expect(listQueueIds(core)).toEqual(all.slice(1));
   await page.getByRole("button", { name: "Clear" }).click();
   await page.locator(".queue-bars button").first().click();
   expect(page.url()).toContain("until=");
-  expect(visit.problems).toEqual([]);
+  expect(tab.problems).toEqual([]);
 });
 
 test("a finding tells its story, takes a note, joins a case, and leads to a suppression's plan", async () => {
   const core = await shared();
   const [finding] = [...listFindings(core.store, { rules: ["secret-sent"] })];
   const { id = "", asked, title = "" } = finding ?? {};
-  await using visit = await open(core, `/findings/${id}`);
-  const { page } = visit;
-  expect(await page.locator(".story-step").first().textContent()).toContain(asked?.text ?? "?");
-  expect(await page.locator(".story-step.matched").count()).toBeGreaterThan(0);
+  await using tab = await open(core, `/findings/${id}`);
+  const { page } = tab;
+  expect(await page.locator(".timeline-step").first().textContent()).toContain(asked?.text ?? "?");
+  expect(await page.locator(".timeline-step.matched").count()).toBeGreaterThan(0);
 
   await page.getByLabel("Note", { exact: true }).pressSequentially("Rotated <b>it</b>");
   await page.getByRole("button", { name: "Add note" }).click();
-  await page.locator(".finding-activity").getByText("Rotated <b>it</b>").waitFor();
+  await page.locator(".finding-history").getByText("Rotated <b>it</b>").waitFor();
   expect(readFinding(core.store, id)).toMatchObject({ status: "open", notes: [{ text: "Rotated <b>it</b>" }] });
-  expect(await seriousInAxe(page)).toEqual([]);
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
 
   await page.getByRole("button", { name: "Add to case" }).click();
   await page.getByRole("button", { name: "Add", exact: true }).click();
@@ -80,7 +80,7 @@ test("a finding tells its story, takes a note, joins a case, and leads to a supp
   await page.getByLabel("Why it is expected").fill("A drill");
   await page.keyboard.press("Enter");
   await page.waitForURL("**/work/actions/ACT-*");
-  expect(visit.problems).toEqual([]);
+  expect(tab.problems).toEqual([]);
 });
 
 test("on workerd, triage is pending until the machine's runner confirms it", async () => {
@@ -92,10 +92,10 @@ test("on workerd, triage is pending until the machine's runner confirms it", asy
   writeDemo(state, new Date());
   const runner = createRunner(store, config, { paths: [state], warn: console.warn });
   await runCycle(runner);
-  const [id = ""] = queueOf(machine);
+  const [id = ""] = listQueueIds(machine);
 
-  await using visit = await open({ url: edge.url }, "/");
-  const { page } = visit;
+  await using tab = await open({ url: edge.url }, "/");
+  const { page } = tab;
   await page.getByLabel("Read token").fill(TOKENS.read);
   await page.getByLabel("Operator token").fill(TOKENS.operator);
   await page.keyboard.press("Enter");
@@ -110,7 +110,7 @@ test("on workerd, triage is pending until the machine's runner confirms it", asy
   expect(readFinding(store, id).status).toBe("open");
 
   await runCycle(runner);
-  await visit.go(`/findings/${id}`);
+  await tab.go(`/findings/${id}`);
   await page.getByRole("button", { name: "In progress", pressed: true }).waitFor();
   expect(await page.getByText("Pending:").count()).toBe(0);
   expect(readFinding(store, id).status).toBe("in_progress");

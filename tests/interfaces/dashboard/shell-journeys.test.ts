@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { startServer } from "../../../src/interfaces/http/core/mod.ts";
 import { useEdges } from "../edge/edges.ts";
 import { TOKENS } from "../http/core/serving.ts";
-import { seriousInAxe, sidewaysScroll, startCore, useBrowser, useCore } from "./browser.ts";
+import { findSeriousAxeViolations, measureHorizontalOverflow, startCore, useBrowser, useCore } from "./browser.ts";
 
 const { test, open } = useBrowser();
 const demo = useCore("demo");
@@ -18,7 +18,7 @@ test("a link signs in once and leaves the address bar, and signing out ends it",
 
   await using second = await open({ url: core.url }, link);
   await second.page.getByText("has been used already").waitFor();
-  expect(await seriousInAxe(second.page)).toEqual([]);
+  expect(await findSeriousAxeViolations(second.page)).toEqual([]);
   await second.page.goto(core.server.signInLink());
   await second.page.getByRole("button", { name: "Sign out" }).click();
   await second.page.getByRole("heading", { name: "Sign in" }).waitFor();
@@ -31,18 +31,18 @@ test("a link signs in once and leaves the address bar, and signing out ends it",
 });
 
 test("by keyboard alone: search, open an object, go Back, and see the keys", async () => {
-  await using visit = await open(await demo(), "/work");
-  const { page } = visit;
+  await using tab = await open(await demo(), "/work");
+  const { page } = tab;
   await page.keyboard.press("/");
   await page.keyboard.type("asset:");
-  await page.locator(".shell-found [role=option]").first().waitFor();
-  await visit.settled();
-  expect(await seriousInAxe(page)).toEqual([]);
+  await page.locator(".search-results [role=option]").first().waitFor();
+  await tab.waitUntilIdle();
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
   await page.keyboard.press("ArrowDown");
-  const id = await page.locator(".shell-found [aria-selected=true] code").textContent();
+  const id = await page.locator(".search-results [aria-selected=true] code").textContent();
   await page.keyboard.press("Enter");
   await page.waitForURL(({ pathname }) => pathname === `/objects/${encodeURIComponent(id ?? "")}`);
-  await visit.settled();
+  await tab.waitUntilIdle();
   expect(await page.evaluate("document.activeElement.tagName")).toBe("MAIN");
   await page.goBack();
   await page.locator('nav a[aria-current][href="/work"]').first().waitFor();
@@ -50,27 +50,27 @@ test("by keyboard alone: search, open an object, go Back, and see the keys", asy
   await page.keyboard.type("ga?");
   await page.getByRole("dialog", { name: "Keys" }).waitFor();
   expect(new URL(page.url()).pathname).toBe("/assets");
-  expect(visit.problems).toEqual([]);
+  expect(tab.problems).toEqual([]);
 });
 
 test("the theme follows the system until one is chosen, and a phone has a menu", async () => {
-  await using visit = await open(await demo(), "/work/nothing/here", "phone");
-  const { page } = visit;
+  await using tab = await open(await demo(), "/work/nothing/here", "phone");
+  const { page } = tab;
   await page.emulateMedia({ colorScheme: "dark" });
   await page.locator("html[data-theme=dark]").waitFor();
   await page.getByRole("button", { name: "Menu" }).click();
   await page.getByRole("button", { name: "Light" }).click();
-  expect([await seriousInAxe(page), await sidewaysScroll(page)]).toEqual([[], 0]);
+  expect([await findSeriousAxeViolations(page), await measureHorizontalOverflow(page)]).toEqual([[], 0]);
   await page.reload();
   expect(await page.locator("html").getAttribute("data-theme")).toBe("light");
 });
 
 test("when the core stops the page says so, keeps its data, and recovers by itself", async () => {
   await using core = await startCore("empty");
-  await using visit = await open(core, "/work");
-  const { page } = visit;
+  await using tab = await open(core, "/work");
+  const { page } = tab;
   await page.keyboard.type("ga");
-  await visit.settled();
+  await tab.waitUntilIdle();
   await core.stop();
   await page.goBack();
   const banner = page.getByText(/Degraded\..*last good data is from \d{4}-.* UTC/);
@@ -81,15 +81,15 @@ test("when the core stops the page says so, keeps its data, and recovers by itse
   const again = await startServer(core.store, core.config, { host: "127.0.0.1", port, warn: console.warn });
   await using _stopped = { [Symbol.asyncDispose]: again.stop };
   await banner.waitFor({ state: "detached" });
-  await page.locator(".stale").first().waitFor({ state: "detached" });
+  await page.locator(".stale-warning").first().waitFor({ state: "detached" });
   expect(await page.getByText("Signed out").count()).toBe(0);
 });
 
 test("workerd serves the same page, which takes tokens and shows what they allow", async () => {
   const edge = await launch();
-  await using visit = await open({ url: edge.url }, "/findings");
-  const { page } = visit;
-  expect(await seriousInAxe(page)).toEqual([]);
+  await using tab = await open({ url: edge.url }, "/findings");
+  const { page } = tab;
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
   await page.getByLabel("Read token").fill(TOKENS.operator);
   await page.keyboard.press("Enter");
   await page.getByText("is the operator token").waitFor();
@@ -102,9 +102,9 @@ test("workerd serves the same page, which takes tokens and shows what they allow
   await page.getByLabel("Operator token").fill(TOKENS.operator);
   await page.keyboard.press("Enter");
   await page.getByText("Tokens accepted").waitFor();
-  await visit.go("/findings");
+  await tab.go("/findings");
   await page.getByText("Hosted · read, operator").waitFor();
-  expect([await seriousInAxe(page), visit.problems]).toEqual([[], []]);
+  expect([await findSeriousAxeViolations(page), tab.problems]).toEqual([[], []]);
 
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByRole("heading", { name: "Sign in" }).waitFor();

@@ -1,14 +1,14 @@
 import { expect, spyOn, test } from "bun:test";
 import { h } from "preact";
-import type { View } from "../../../src/interfaces/dashboard/page/view.ts";
+import type { Route } from "../../../src/interfaces/dashboard/page/route.ts";
 import { useDom } from "./dom.ts";
 
 const dom = useDom();
-const { Banners } = await import("../../../src/interfaces/dashboard/page/shell/banners.tsx");
+const { StatusBanners } = await import("../../../src/interfaces/dashboard/page/shell/status-banners.tsx");
 const { Router } = await import("../../../src/interfaces/dashboard/page/shell/router.tsx");
-const { Search } = await import("../../../src/interfaces/dashboard/page/shell/search.tsx");
+const { GlobalSearch } = await import("../../../src/interfaces/dashboard/page/shell/global-search.tsx");
 
-const VIEWS: View[] = [
+const ROUTES: Route[] = [
   ["/work/:id", ({ id }) => h("p", null, `item ${id}`)],
   ["/work/tasks", () => h("p", null, "tasks")],
   [
@@ -27,27 +27,27 @@ test.each([
   ["/system", "broken view"],
 ])("%s shows %s", async (path, text) => {
   using _quiet = spyOn(console, "error").mockImplementation(() => undefined);
-  expect((await dom.show(h(Router, { views: VIEWS, path }))).textContent).toContain(text);
+  expect((await dom.render(h(Router, { routes: ROUTES, path }))).textContent).toContain(text);
 });
 
 test("search drops a late answer, and shows names as text", async () => {
   const slow = Promise.withResolvers<object>();
   const hit = (name: string): object => ({ items: [{ id: "asset:x", type: "asset", name }], next_cursor: null });
-  dom.answer({
+  dom.stubApi({
     "/ontology/search": ({ path }: { path: string }) => (path.includes("q=ab") ? hit("<b>new\u202e") : slow.promise),
   });
-  const root = await dom.show(h(Search, {}));
-  const input = await dom.until(() => root.querySelector("input"));
+  const root = await dom.render(h(GlobalSearch, {}));
+  const input = await dom.waitFor(() => root.querySelector("input"));
   for (const text of ["a", "ab"]) {
     input.value = text;
     input.dispatchEvent(new dom.window.Event("input"));
-    await dom.until(() => dom.asked.length === text.length);
+    await dom.waitFor(() => dom.requests.length === text.length);
   }
-  await dom.until(() => root.querySelector("[role=option]"));
-  const { connection } = await import("../../../src/interfaces/dashboard/page/data/request.ts");
+  await dom.waitFor(() => root.querySelector("[role=option]"));
+  const { connection } = await import("../../../src/interfaces/dashboard/page/data/api.ts");
   const before = connection.get();
   slow.resolve(hit("old"));
-  await dom.until(() => connection.get() !== before);
+  await dom.waitFor(() => connection.get() !== before);
   expect(root.querySelector("strong")?.textContent).toBe("<b>new\\u202e");
 });
 
@@ -60,8 +60,8 @@ test.each([
   ],
   [new Response("", { status: 502 }), "Whether the cores are reporting is not known"],
 ])("the hosted view says that it is bounded, and how its cores are (%#)", async (status, text) => {
-  dom.answer({ "/control/status": status });
-  const root = await dom.show(h(Banners, {}), "/", { server: "edge" });
-  await dom.until(() => root.textContent.includes(text));
+  dom.stubApi({ "/control/status": status });
+  const root = await dom.render(h(StatusBanners, {}), "/", { server: "edge" });
+  await dom.waitFor(() => root.textContent.includes(text));
   expect(root.textContent).toContain("bounded projection");
 });

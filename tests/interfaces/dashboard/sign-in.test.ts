@@ -15,7 +15,7 @@ const { newMachine, serve } = useServers();
 afterEach(() => setSystemTime());
 
 type Site = Pick<RunningServer, "url">;
-type Sent = Record<string, string>;
+type RequestHeaders = Record<string, string>;
 
 async function start(): Promise<RunningServer & AsyncDisposable & { dataDir: string; restart(): Promise<void> }> {
   const scratch = openScratch();
@@ -34,11 +34,11 @@ async function start(): Promise<RunningServer & AsyncDisposable & { dataDir: str
   };
 }
 
-function get({ url }: Site, path: string, headers: Sent = {}): Promise<Response> {
+function get({ url }: Site, path: string, headers: RequestHeaders = {}): Promise<Response> {
   return fetch(`${url}/api/v1/${path}`, { headers, keepalive: false });
 }
 
-function post({ url }: Site, path: string, headers: Sent, body: unknown = {}): Promise<Response> {
+function post({ url }: Site, path: string, headers: RequestHeaders, body: unknown = {}): Promise<Response> {
   return fetch(`${url}/api/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body), keepalive: false });
 }
 
@@ -46,7 +46,7 @@ function follow(site: Site, link: string, origin = site.url): Promise<Response> 
   return post(site, "sign-in", { origin }, { secret: link.split("=")[1] });
 }
 
-async function cookieOf(server: RunningServer): Promise<string> {
+async function signIn(server: RunningServer): Promise<string> {
   return (await follow(server, server.signInLink())).headers.get("set-cookie")?.split(";")[0] ?? "";
 }
 
@@ -54,9 +54,9 @@ test("a link outlives a prefetch, works once, and becomes a cookie that scripts 
   await using core = await start();
   const link = core.signInLink();
   expect((await fetch(link)).headers.has("set-cookie")).toBe(false);
-  const answers = await Promise.all([follow(core, link), follow(core, link)]);
-  expect(answers.map(({ status }) => status).sort()).toEqual([200, 401]);
-  const [cookie = "", ...attributes] = answers.flatMap(({ headers }) => headers.get("set-cookie")?.split("; ") ?? []);
+  const responses = await Promise.all([follow(core, link), follow(core, link)]);
+  expect(responses.map(({ status }) => status).sort()).toEqual([200, 401]);
+  const [cookie = "", ...attributes] = responses.flatMap(({ headers }) => headers.get("set-cookie")?.split("; ") ?? []);
   expect(cookie).toStartWith(`secops_${new URL(core.url).port}=`);
   expect(attributes).toEqual(["Path=/", "Max-Age=43200", "HttpOnly", "SameSite=Strict"]);
   expect(await (await get(core, "whoami", { cookie })).json()).toEqual({
@@ -69,7 +69,7 @@ test("a link outlives a prefetch, works once, and becomes a cookie that scripts 
 
 test("only hashes are kept, privately, and a link is no cookie", async () => {
   await using core = await start();
-  const [name, secret = ""] = (await cookieOf(core)).split("=");
+  const [name, secret = ""] = (await signIn(core)).split("=");
   const linked = core.signInLink().split("=")[1] ?? "";
   const files = readdirSync(join(core.dataDir, "sign-ins")).map((file) => join(core.dataDir, "sign-ins", file));
   expect(files.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);
@@ -84,7 +84,7 @@ test("only hashes are kept, privately, and a link is no cookie", async () => {
 
 test("a link lasts ten minutes and a cookie twelve hours, and then their files go", async () => {
   await using core = await start();
-  const [cookie, link] = [await cookieOf(core), core.signInLink()];
+  const [cookie, link] = [await signIn(core), core.signInLink()];
   core.signInLink();
   setSystemTime(Date.now() + 601_000);
   expect((await follow(core, link)).status).toBe(401);
@@ -97,7 +97,7 @@ test("a link lasts ten minutes and a cookie twelve hours, and then their files g
 
 test("a cookie survives a restart, and not signing out", async () => {
   await using core = await start();
-  const cookie = await cookieOf(core);
+  const cookie = await signIn(core);
   await core.restart();
   expect((await get(core, "findings", { cookie })).status).toBe(200);
   expect((await post(core, "sign-out", { cookie, origin: core.url })).headers.get("set-cookie")).toContain("Max-Age=0");
@@ -106,8 +106,8 @@ test("a cookie survives a restart, and not signing out", async () => {
 
 test("a cookie writes only from the page's own origin, and never as the bridge", async () => {
   await using core = await start();
-  const cookie = await cookieOf(core);
-  const write = async (headers: Sent): Promise<number> =>
+  const cookie = await signIn(core);
+  const write = async (headers: RequestHeaders): Promise<number> =>
     (await post(core, "cases", { cookie, ...headers }, { title: "A case" })).status;
   expect(await write({})).toBe(403);
   for (const origin of ["null", "http://127.0.0.1:1", "https://localhost", `http://${PROXY}`, `https://${PROXY}:444`]) {
@@ -124,7 +124,7 @@ test("a cookie writes only from the page's own origin, and never as the bridge",
 
 test("a token is judged alone, and a stranger is told only what kind of server this is", async () => {
   await using core = await start();
-  const cookie = await cookieOf(core);
+  const cookie = await signIn(core);
   const authorization = `Bearer ${TOKENS.read}`;
   expect(await (await get(core, "whoami", { cookie, authorization })).json()).toMatchObject({ roles: ["read"] });
   expect((await post(core, "cases", { cookie, authorization, origin: core.url })).status).toBe(403);

@@ -12,10 +12,10 @@ const { outputs } = await Bun.build({
   jsx: { runtime: "automatic", importSource: "preact", development: false },
 });
 
-async function textOf(extension: string): Promise<string> {
+async function readOutput(extension: string): Promise<string> {
   return (await outputs.find(({ path }) => path.endsWith(extension))?.text()) ?? "";
 }
 
-const [script, styles] = await Promise.all([textOf(".js"), textOf(".css")]);
+const [script, styles] = await Promise.all([readOutput(".js"), readOutput(".css")]);
 const bundle: PageBundle = { script, styles, hash: sha256(script + styles, 16) };
 await Bun.write(Bun.stdout, JSON.stringify(bundle));

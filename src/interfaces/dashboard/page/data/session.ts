@@ -18,6 +18,6 @@ export function useIsEdge(): boolean {
   return session.use().server === "edge";
 }
 
-export function useCan(role: Role): boolean {
+export function useHasRole(role: Role): boolean {
   return session.use().roles.includes(role);
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** One value that the whole page shares. */
-export interface Signal<T> {
+interface Signal<T> {
   get(): T;
   set(value: T): void;
   /** As a hook: the component renders again when the value changes. */
@@ -18,9 +18,9 @@ export function signal<T>(initial: T): Signal<T> {
       for (const listener of [...listeners]) listener();
     },
     use() {
-      const [, remember] = useState({ value: current });
+      const [, setSnapshot] = useState({ value: current });
       useEffect(() => {
-        const listener = (): void => remember((last) => (last.value === current ? last : { value: current }));
+        const listener = (): void => setSnapshot((last) => (last.value === current ? last : { value: current }));
         listeners.add(listener);
         // It may have changed between the render and this effect.
         listener();

@@ -1,9 +1,8 @@
 /** What every view says of an entity. */
 
-import { SEVERITIES, type Severity } from "../../../../base/severity.ts";
-import type { Entity, EntityType } from "../../../../contracts/mod.ts";
-import { pageOf } from "../data/location.ts";
-import { words } from "../ui/marks.tsx";
+import type { EntityType } from "../../../../contracts/mod.ts";
+import { pageUrl } from "../data/page-urls.ts";
+import { humanize } from "../ui/format.ts";
 
 const TYPE_NAMES: Partial<Record<EntityType, string>> = {
   automation_run: "Run",
@@ -16,37 +15,23 @@ const TYPE_NAMES: Partial<Record<EntityType, string>> = {
 };
 
 /** The IDs that have a source record with a page, whose key is the first group, and whether the edge has it too. */
-const OWN_PAGES: [id: RegExp, page: (key: string) => string, onEdge: boolean][] = [
-  [/^finding:svc:(OCF-.+)/, pageOf.finding, true],
-  [/^(asset:(?:edge|svc):.+)/, pageOf.asset, true],
-  [/^case:svc:(CASE-.+)/, pageOf.case, false],
-  [/^remediation_action:svc:(ACT-.+)/, pageOf.action, false],
-  [/^candidate:svc:(CAN-.+)/, pageOf.candidate, false],
-  [/^advisory:osv:(.+)/, pageOf.advisory, false],
+const RECORD_PAGES: [id: RegExp, page: (key: string) => string, existsOnEdge: boolean][] = [
+  [/^finding:svc:(OCF-.+)/, pageUrl.finding, true],
+  [/^(asset:(?:edge|svc):.+)/, pageUrl.asset, true],
+  [/^case:svc:(CASE-.+)/, pageUrl.case, false],
+  [/^remediation_action:svc:(ACT-.+)/, pageUrl.action, false],
+  [/^candidate:svc:(CAN-.+)/, pageUrl.candidate, false],
+  [/^advisory:osv:(.+)/, pageUrl.advisory, false],
 ];
 
-export function entityPath(id: string, part = ""): string {
-  return `/ontology/entities/${encodeURIComponent(id)}${part}`;
-}
-
 export function typeName(type: EntityType): string {
-  return TYPE_NAMES[type] ?? words(type);
+  return TYPE_NAMES[type] ?? humanize(type);
 }
 
-export function severityOf({ properties }: Entity): Severity | undefined {
-  return SEVERITIES.find((level) => level === `${properties.severity}`.toUpperCase());
-}
-
-/** The most severe first, and those without a severity last. */
-export function bySeverity(a: Entity, b: Entity): number {
-  const rank = (entity: Entity): number => [...SEVERITIES, undefined].indexOf(severityOf(entity));
-  return rank(a) - rank(b);
-}
-
-export function ownPageOf(id: string, isEdge: boolean): string | undefined {
-  for (const [pattern, page, onEdge] of OWN_PAGES) {
+export function findRecordPageUrl(id: string, isEdge: boolean): string | undefined {
+  for (const [pattern, page, existsOnEdge] of RECORD_PAGES) {
     const key = pattern.exec(id)?.[1];
-    if (key && (onEdge || !isEdge)) return page(key);
+    if (key && (existsOnEdge || !isEdge)) return page(key);
   }
   return undefined;
 }

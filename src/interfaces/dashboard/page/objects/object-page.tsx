@@ -1,81 +1,48 @@
 /** The operating picture of one entity. */
+
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
-import type { Entity, EntityView, Lineage, Risk } from "../../../../contracts/mod.ts";
-import { valueText } from "../../../../ontology/phrases.ts";
-import { useResource } from "../data/resource.ts";
-import { useCan, useIsEdge } from "../data/session.ts";
-import { Facts, Page, Section, Split } from "../ui/layout.tsx";
-import { Link, ObjectLink } from "../ui/link.tsx";
-import { Severity, State, Tag, Time, words } from "../ui/marks.tsx";
-import { Loaded, Notice } from "../ui/states.tsx";
-import { entityPath, ownPageOf, severityOf, typeName } from "./entity.ts";
-import { LineageGraph } from "./graph.tsx";
-import { Contradiction, Evidence, Provenance, Timeline } from "./knowledge.tsx";
-import { Related } from "./related.tsx";
-import { RiskPanel } from "./risk.tsx";
+import type { EntityView, Lineage, Risk } from "../../../../contracts/mod.ts";
+import { entityPath } from "../data/api.ts";
+import { useHasRole, useIsEdge } from "../data/session.ts";
+import { useResource } from "../data/use-resource.ts";
+import { Page, Section, TwoColumns } from "../ui/layout.tsx";
+import { Link } from "../ui/link.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { StateTag, Tag } from "../ui/tags.tsx";
+import { findRecordPageUrl, typeName } from "./entity.ts";
+import { EntitySeverity } from "./entity-severity.tsx";
+import { LineageGraph } from "./lineage/lineage-graph.tsx";
+import { ObjectProperties } from "./object-properties.tsx";
+import { ObjectTimeline } from "./object-timeline.tsx";
+import { Contradiction, ObjectEvidence, Provenance } from "./provenance.tsx";
+import { RelatedObjects } from "./related-objects.tsx";
+import { RiskPanel } from "./risk-panel.tsx";
 
 const PARENT = { label: "Objects", to: "/objects" };
 /** For the reads that walk the graph. */
-const SELDOM = { refreshMs: 60_000 };
-const STATES = ["status", "disposition", "state"];
-const WORDED = ["outcome", "attack_types", "criticality", "exposure", "kind"];
+const SLOW_REFRESH = { refreshMs: 60_000 };
 
-function propertyOf(name: string, value: unknown): JSX.Element | string {
-  if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (WORDED.includes(name)) return words(valueText(value));
-  if (typeof value !== "string") return value === null ? "" : valueText(value);
-  if (name === "severity") return <Severity of={visible(value)} />;
-  if (STATES.includes(name)) return <State of={visible(value)} />;
-  return /^pkg(?:ver)?:/.test(value) ? <ObjectLink id={value} /> : visible(value);
-}
-
-function Detail({ entity }: { entity: Entity }): JSX.Element {
-  const { properties, aliases, valid_from, valid_to } = entity;
-  const own = Object.entries(properties).map(([name, value]) => [visible(words(name)), propertyOf(name, value)]);
-  // Two lists, so that no property can pass itself off as one of the record's own times.
-  return (
-    <>
-      {own.length > 0 && <Facts facts={Object.fromEntries(own)} />}
-      <Facts
-        facts={{
-          Aliases:
-            aliases.length > 0 &&
-            aliases.map((alias) => (
-              <p key={alias} class="mono">
-                {visible(alias)}
-              </p>
-            )),
-          Freshness: <State of={entity.freshness.state} />,
-          "First seen": <Time at={entity.first_seen} exact />,
-          "Last seen": <Time at={entity.last_seen} exact />,
-          "Valid from": valid_from && <Time at={valid_from} exact />,
-          "Valid until": valid_to && <Time at={valid_to} exact />,
-        }}
-      />
-    </>
-  );
-}
-
-function Picture({ view }: { view: EntityView }): JSX.Element {
+function ObjectOverview({ view }: { view: EntityView }): JSX.Element {
   const { entity, contradictions } = view;
-  const mayAssess = useCan("intelligence");
-  const lineage = useResource<Lineage>(entityPath(entity.id, "/lineage"), SELDOM);
-  const risk = useResource<Risk>(mayAssess ? entityPath(entity.id, "/risk") : undefined, SELDOM);
+  const canSeeRisk = useHasRole("intelligence");
+  const lineage = useResource<Lineage>(entityPath(entity.id, "/lineage"), SLOW_REFRESH);
+  const risk = useResource<Risk>(canSeeRisk ? entityPath(entity.id, "/risk") : undefined, SLOW_REFRESH);
   const missing = [...new Set([...view.missing_context, ...(risk.data?.missing_context ?? [])])];
   const known = [entity, ...(lineage.data?.upstream ?? []), ...(lineage.data?.downstream ?? [])];
   const side = (
     <>
       <Section title="Risk">
-        {mayAssess ? (
-          <Loaded from={risk}>{(risk) => <RiskPanel risk={risk} known={known} />}</Loaded>
+        {canSeeRisk ? (
+          <Loaded resource={risk}>{(risk) => <RiskPanel risk={risk} known={known} />}</Loaded>
         ) : (
           <Notice>Risk is not shown: it and its proposal need the intelligence token.</Notice>
         )}
       </Section>
       {missing.length > 0 && (
         <Section title="Missing context">
-          <ul class="missing muted">
+          <ul class="missing-context muted">
             {missing.map((text) => (
               <li key={text}>{visible(text.replace(/^[a-z_]+: /, ""))}</li>
             ))}
@@ -97,22 +64,22 @@ function Picture({ view }: { view: EntityView }): JSX.Element {
         </Section>
       )}
       <Section title="Lineage" aside="Upstream on the left, downstream on the right">
-        <Loaded from={lineage}>{(lineage) => <LineageGraph root={entity} lineage={lineage} />}</Loaded>
+        <Loaded resource={lineage}>{(lineage) => <LineageGraph root={entity} lineage={lineage} />}</Loaded>
       </Section>
-      <Split side={side}>
+      <TwoColumns side={side}>
         <Section title="Detail">
-          <Detail entity={entity} />
+          <ObjectProperties entity={entity} />
         </Section>
         <Section title="Related" aside={view.truncated && "Lists on this page stop at 100 records"}>
-          <Related view={view} />
+          <RelatedObjects view={view} />
         </Section>
         <Section title="Timeline">
-          <Timeline id={entity.id} />
+          <ObjectTimeline id={entity.id} />
         </Section>
         <Section title="Evidence">
-          <Evidence evidence={view.evidence} />
+          <ObjectEvidence evidence={view.evidence} />
         </Section>
-      </Split>
+      </TwoColumns>
     </>
   );
 }
@@ -121,20 +88,20 @@ export function ObjectPage({ id }: { id: string }): JSX.Element {
   const view = useResource<EntityView>(entityPath(id));
   const isEdge = useIsEdge();
   const entity = view.data?.entity;
-  const severity = entity && severityOf(entity);
-  const ownPage = entity && ownPageOf(entity.id, isEdge);
-  const about = entity && (
+
+  const recordPage = entity && findRecordPageUrl(entity.id, isEdge);
+  const subtitle = entity && (
     <>
       <Tag>{typeName(entity.type)}</Tag>
-      {severity && <Severity of={severity} />}
-      {entity.freshness.state !== "fresh" && <State of={entity.freshness.state} />}
+      <EntitySeverity entity={entity} />
+      {entity.freshness.state !== "fresh" && <StateTag state={entity.freshness.state} />}
       <code>{visible(entity.id)}</code>
     </>
   );
-  const actions = ownPage && <Link to={ownPage}>Open the {typeName(entity.type).toLowerCase()}</Link>;
+  const actions = recordPage && <Link to={recordPage}>Open the {typeName(entity.type).toLowerCase()}</Link>;
   return (
-    <Page title={visible(entity?.name ?? id)} parent={PARENT} about={about} actions={actions}>
-      <Loaded from={view}>{(view) => <Picture key={view.entity.id} view={view} />}</Loaded>
+    <Page title={visible(entity?.name ?? id)} parent={PARENT} subtitle={subtitle} actions={actions}>
+      <Loaded resource={view}>{(view) => <ObjectOverview key={view.entity.id} view={view} />}</Loaded>
     </Page>
   );
 }

@@ -1,58 +1,58 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ASSETS_VIEWS } from "../assets/views.ts";
-import { AUTOMATION_VIEWS } from "../automation/views.ts";
-import { place } from "../data/location.ts";
-import { FINDINGS_VIEWS } from "../findings/views.ts";
-import { OBJECTS_VIEWS } from "../objects/views.ts";
-import { RESEARCH_VIEWS } from "../research/views.ts";
-import { SYSTEM_VIEWS } from "../system/views.ts";
+import { ASSETS_ROUTES } from "../assets/routes.ts";
+import { AUTOMATION_ROUTES } from "../automation/routes.ts";
+import { currentUrl } from "../data/url.ts";
+import { FINDINGS_ROUTES } from "../findings/routes.ts";
+import { OBJECTS_ROUTES } from "../objects/routes.ts";
+import { RESEARCH_ROUTES } from "../research/routes.ts";
+import { signInState } from "../sign-in/sign-in.ts";
+import { SignInPage } from "../sign-in/sign-in-page.tsx";
+import { SYSTEM_ROUTES } from "../system/routes.ts";
 import { Toasts } from "../ui/toasts.tsx";
-import { WORK_VIEWS } from "../work/views.ts";
-import { Banners } from "./banners.tsx";
-import { Entrance } from "./entrance.tsx";
-import { Keys } from "./keys.tsx";
+import { WORK_ROUTES } from "../work/routes.ts";
+import { KeyboardShortcuts } from "./global-shortcuts.tsx";
 import { Router } from "./router.tsx";
 import { Sidebar } from "./sidebar.tsx";
-import { entrance } from "./sign-in.ts";
+import { StatusBanners } from "./status-banners.tsx";
 
-const VIEWS = [
-  FINDINGS_VIEWS,
-  OBJECTS_VIEWS,
-  ASSETS_VIEWS,
-  WORK_VIEWS,
-  RESEARCH_VIEWS,
-  AUTOMATION_VIEWS,
-  SYSTEM_VIEWS,
+const ROUTES = [
+  FINDINGS_ROUTES,
+  OBJECTS_ROUTES,
+  ASSETS_ROUTES,
+  WORK_ROUTES,
+  RESEARCH_ROUTES,
+  AUTOMATION_ROUTES,
+  SYSTEM_ROUTES,
 ].flat();
 
 export function App(): JSX.Element {
-  const { state } = entrance.use();
-  if (state === "asking") return <div role="status" aria-busy="true" aria-label="Loading" />;
-  return state === "in" ? <Frame /> : <Entrance />;
+  const { state } = signInState.use();
+  if (state === "checking") return <div role="status" aria-busy="true" aria-label="Loading" />;
+  return state === "signed_in" ? <AppLayout /> : <SignInPage />;
 }
 
-function Frame(): JSX.Element {
-  const { pathname } = place.use();
+function AppLayout(): JSX.Element {
+  const { pathname } = currentUrl.use();
   const main = useRef<HTMLElement>(null);
-  const shown = useRef(pathname);
+  const previousPath = useRef(pathname);
   // As after a real page load, the keyboard and a screen reader go on from the new view, unless it took the focus.
   useLayoutEffect(() => {
-    const isInView = main.current?.contains(document.activeElement);
-    if (shown.current !== pathname && !isInView) main.current?.focus({ preventScroll: true });
-    shown.current = pathname;
+    const hasFocus = main.current?.contains(document.activeElement);
+    if (previousPath.current !== pathname && !hasFocus) main.current?.focus({ preventScroll: true });
+    previousPath.current = pathname;
   }, [pathname]);
   return (
     <div class="shell">
-      <button type="button" class="shell-skip" onClick={() => main.current?.focus()}>
+      <button type="button" class="skip-link" onClick={() => main.current?.focus()}>
         Skip to content
       </button>
       <Sidebar />
       <main ref={main} tabIndex={-1}>
-        <Banners />
-        <Router key={pathname} views={VIEWS} path={pathname} />
+        <StatusBanners />
+        <Router key={pathname} routes={ROUTES} path={pathname} />
       </main>
-      <Keys />
+      <KeyboardShortcuts />
       <Toasts />
     </div>
   );

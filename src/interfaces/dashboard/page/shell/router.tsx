@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import type { Route } from "../route.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
 import { Page } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
-import { Empty } from "../ui/states.tsx";
-import type { View } from "../view.ts";
 
-function decoded(segment: string): string | undefined {
+function decodeSegment(segment: string): string | undefined {
   try {
     return decodeURIComponent(segment);
   } catch {
@@ -14,31 +14,31 @@ function decoded(segment: string): string | undefined {
 }
 
 /** A fixed path comes before one that ends in `/:id`. */
-function match(views: View[], pathname: string): [View[1], string] | undefined {
+function matchRoute(routes: Route[], pathname: string): [Route[1], string] | undefined {
   const path = pathname.replace(/(?<=.)\/$/, "");
-  const fixed = views.find(([template]) => template === path);
+  const fixed = routes.find(([template]) => template === path);
   if (fixed) return [fixed[1], ""];
-  const cut = path.lastIndexOf("/") + 1;
-  const item = views.find(([template]) => template === `${path.slice(0, cut)}:id`);
-  const id = decoded(path.slice(cut));
+  const lastSegmentAt = path.lastIndexOf("/") + 1;
+  const item = routes.find(([template]) => template === `${path.slice(0, lastSegmentAt)}:id`);
+  const id = decodeSegment(path.slice(lastSegmentAt));
   return item && id ? [item[1], id] : undefined;
 }
 
-function NotFound(): JSX.Element {
+function NotFoundPage(): JSX.Element {
   return (
     <Page title="Not found">
-      <Empty title="There is no page at this address">
+      <EmptyState title="There is no page at this address">
         Search for what you were after, or go to the <Link to="/">findings</Link>.
-      </Empty>
+      </EmptyState>
     </Page>
   );
 }
 
 /** Give it the path as its key, so that neither a view's state nor its failure outlives it. */
-export function Router({ views, path }: { views: View[]; path: string }): JSX.Element {
+export function Router({ routes, path }: { routes: Route[]; path: string }): JSX.Element {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
-  const [Shown, id] = match(views, path) ?? [NotFound, ""];
-  if (!error) return <Shown id={id} />;
+  const [Component, id] = matchRoute(routes, path) ?? [NotFoundPage, ""];
+  if (!error) return <Component id={id} />;
   return (
     <Page title="This view failed">
       <div class="empty" role="alert">

@@ -1,45 +1,46 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { visible } from "../../../../base/text/visible.ts";
-import { place } from "../data/location.ts";
+import { SECTIONS } from "../../sections.ts";
 import { session } from "../data/session.ts";
+import { currentUrl } from "../data/url.ts";
+import { signOut } from "../sign-in/sign-in.ts";
+import { TokensButton } from "../sign-in/token-fields.tsx";
+import { humanize } from "../ui/format.ts";
+import { Icon } from "../ui/icon.tsx";
 import { Link } from "../ui/link.tsx";
-import { words } from "../ui/marks.tsx";
 import { toast } from "../ui/toasts.tsx";
-import { Icon } from "./icon.tsx";
-import { keysAreShown, SURFACES } from "./keys.tsx";
-import { Search } from "./search.tsx";
-import { signOut } from "./sign-in.ts";
+import { GlobalSearch } from "./global-search.tsx";
+import { isShortcutsDialogOpen } from "./shortcuts-dialog.tsx";
 import { chooseTheme, THEMES, theme } from "./theme.ts";
-import { TokensButton } from "./tokens.tsx";
 
 export function Sidebar(): JSX.Element {
-  const { pathname } = place.use();
+  const { pathname } = currentUrl.use();
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen(false), [pathname]);
   const current = `/${pathname.split("/")[1] || "findings"}`;
   return (
-    <header class="shell-side">
-      <Link to="/" class="shell-brand">
+    <header class="sidebar">
+      <Link to="/" class="brand">
         <Icon name="shield" />
         secops
       </Link>
-      <Search />
+      <GlobalSearch />
       <button
         type="button"
-        class="shell-menu"
+        class="menu-button"
         aria-label="Menu"
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
       >
         <Icon name="menu" />
       </button>
-      <div class="shell-drawer" data-open={isOpen}>
+      <div class="sidebar-menu" data-open={isOpen}>
         <nav aria-label="Surfaces">
-          {SURFACES.map(({ name, path }) => (
+          {SECTIONS.map(({ name, path }) => (
             <Link key={name} to={path} aria-current={path === current ? "page" : undefined}>
               <Icon name={name} />
-              {words(name)}
+              {humanize(name)}
             </Link>
           ))}
         </nav>
@@ -52,28 +53,29 @@ export function Sidebar(): JSX.Element {
 function Footer(): JSX.Element {
   const { server, workspace, actor, roles } = session.use();
   const chosen = theme.use();
-  const leave = (): Promise<void> => signOut().catch((error) => toast(`Not signed out: ${error.message}`, "critical"));
+  const onSignOut = (): Promise<void> =>
+    signOut().catch((error) => toast(`Not signed out: ${error.message}`, "critical"));
   return (
-    <div class="shell-foot">
+    <div class="sidebar-footer">
       <p>
         <strong title="Workspace">{visible(workspace)}</strong>
         <span class="muted">
           {server === "edge" ? `Hosted · ${roles.join(", ")}` : `Core · ${visible(actor ?? "")}`}
         </span>
       </p>
-      <fieldset class="shell-themes" aria-label="Theme">
+      <fieldset class="theme-picker" aria-label="Theme">
         {THEMES.map((name) => (
           <button key={name} type="button" aria-pressed={name === chosen} onClick={() => chooseTheme(name)}>
-            {name === "system" ? "Auto" : words(name)}
+            {name === "system" ? "Auto" : humanize(name)}
           </button>
         ))}
       </fieldset>
-      <div class="shell-links">
-        <button type="button" onClick={() => keysAreShown.set(true)}>
+      <div class="sidebar-links">
+        <button type="button" onClick={() => isShortcutsDialogOpen.set(true)}>
           Keys
         </button>
         {server === "edge" && <TokensButton />}
-        <button type="button" onClick={leave}>
+        <button type="button" onClick={onSignOut}>
           Sign out
         </button>
       </div>

@@ -1,20 +1,20 @@
 import type { JSX } from "preact";
-import { useQuery } from "../data/location.ts";
-import { words } from "./marks.tsx";
+import { useQuery } from "../data/url.ts";
+import { humanize } from "./format.ts";
 
 /** Narrows a list by one parameter of the URL. */
-export function Choice({ name, options }: { name: string; options: readonly string[] }): JSX.Element {
+export function SelectFilter({ name, options }: { name: string; options: readonly string[] }): JSX.Element {
   const [query, change] = useQuery();
   return (
     <select
-      aria-label={words(name)}
+      aria-label={humanize(name)}
       value={query[name] ?? ""}
       onChange={(event) => change({ [name]: event.currentTarget.value, cursor: undefined })}
     >
-      <option value="">Any {words(name).toLowerCase()}</option>
+      <option value="">Any {humanize(name).toLowerCase()}</option>
       {options.map((option) => (
         <option key={option} value={option}>
-          {words(option)}
+          {humanize(option)}
         </option>
       ))}
     </select>
@@ -31,5 +31,18 @@ export function TextFilter({ name, label }: { name: string; label: string }): JS
       value={query[name] ?? ""}
       onInput={(event) => change({ [name]: event.currentTarget.value, cursor: undefined }, { replace: true })}
     />
+  );
+}
+
+/** While it is checked, the URL parameter `name` is set to `value`. */
+export function CheckboxFilter(props: { name: string; label: string; value?: string }): JSX.Element {
+  const { name, label, value = "true" } = props;
+  const [query, change] = useQuery();
+  const isOn = query[name] === value;
+  return (
+    <label class="checkbox-label">
+      <input type="checkbox" checked={isOn} onChange={() => change({ [name]: isOn ? "" : value, cursor: "" })} />{" "}
+      {label}
+    </label>
   );
 }

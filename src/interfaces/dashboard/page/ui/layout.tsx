@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { place } from "../data/location.ts";
+import { currentUrl } from "../data/url.ts";
 import { Link } from "./link.tsx";
 
 interface PageProps {
@@ -8,26 +8,30 @@ interface PageProps {
   /** The list that this page is an item of. */
   parent?: { label: string; to: string };
   /** One quiet line under the title. */
-  about?: ComponentChildren;
+  subtitle?: ComponentChildren;
   actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Page({ title, parent, about, actions, children }: PageProps): JSX.Element {
+export function useDocumentTitle(title: string): void {
   useEffect(() => {
     document.title = `${title} · secops`;
   }, [title]);
+}
+
+export function Page({ title, parent, subtitle, actions, children }: PageProps): JSX.Element {
+  useDocumentTitle(title);
   return (
     <div class="page">
       <header class="page-head">
         <div class="page-title">
           {parent && (
-            <Link to={parent.to} class="crumb">
+            <Link to={parent.to} class="breadcrumb">
               {parent.label}
             </Link>
           )}
           <h1>{title}</h1>
-          {about && <div class="row muted">{about}</div>}
+          {subtitle && <div class="row muted">{subtitle}</div>}
         </div>
         {actions && <div class="row">{actions}</div>}
       </header>
@@ -49,18 +53,18 @@ export function Section(props: { title: string; aside?: ComponentChildren; child
 }
 
 /** A record's story, with its facts beside it; on a phone, below it. */
-export function Split({ side, children }: { side: ComponentChildren; children: ComponentChildren }): JSX.Element {
+export function TwoColumns({ side, children }: { side: ComponentChildren; children: ComponentChildren }): JSX.Element {
   return (
-    <div class="split">
+    <div class="two-columns">
       <div class="stack">{children}</div>
-      <div class="stack split-side">{side}</div>
+      <div class="stack side-panel">{side}</div>
     </div>
   );
 }
 
 /** Each tab is a URL. */
 export function Tabs({ tabs }: { tabs: [label: string, path: string][] }): JSX.Element {
-  const { pathname } = place.use();
+  const { pathname } = currentUrl.use();
   return (
     <nav class="tabs" aria-label="Views">
       {tabs.map(([label, path]) => (
@@ -69,29 +73,5 @@ export function Tabs({ tabs }: { tabs: [label: string, path: string][] }): JSX.E
         </Link>
       ))}
     </nav>
-  );
-}
-
-/** Leaves out a fact that has no value. */
-export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): JSX.Element {
-  const known = Object.entries(facts).filter(([, value]) => value || value === 0);
-  return (
-    <dl class="facts">
-      {known.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-/** A few numbers that sum up a view. */
-export function Figures({ figures }: { figures: Record<string, ComponentChildren> }): JSX.Element {
-  return (
-    <div class="figures">
-      <Facts facts={figures} />
-    </div>
   );
 }

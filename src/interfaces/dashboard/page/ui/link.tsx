@@ -1,23 +1,24 @@
 import type { HTMLAttributes, JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
-import { navigate, pageOf } from "../data/location.ts";
+import { pageUrl } from "../data/page-urls.ts";
+import { navigate } from "../data/url.ts";
 
 type LinkProps = Omit<HTMLAttributes<HTMLAnchorElement>, "role"> & { to: string };
 
 /** A link within the page. There is no other kind, so no text from telemetry can lead away from it. */
 export function Link({ to, ...rest }: LinkProps): JSX.Element {
-  function follow(event: MouseEvent): void {
+  function onClick(event: MouseEvent): void {
     if (event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     navigate(to);
   }
-  return <a {...rest} href={to} onClick={follow} />;
+  return <a {...rest} href={to} onClick={onClick} />;
 }
 
 /** A link into the ontology. */
 export function ObjectLink({ id, name }: { id: string; name?: string | null | undefined }): JSX.Element {
   return (
-    <Link to={pageOf.object(id)} class={name ? undefined : "mono"} title={id}>
+    <Link to={pageUrl.object(id)} class={name ? undefined : "mono"} title={id}>
       {visible(name || id)}
     </Link>
   );

@@ -1,5 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useQuery } from "../data/location.ts";
+import type { ListResponse } from "../data/api.ts";
+import { useQuery } from "../data/url.ts";
+import type { Resource } from "../data/use-resource.ts";
+import { Loaded } from "./loaded.tsx";
 
 export interface Column<Row> {
   name: string;
@@ -59,5 +62,23 @@ export function Pager({ next, name = "cursor" }: { next?: string | null; name?: 
         Next page
       </button>
     </div>
+  );
+}
+
+interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
+  resource: Resource<ListResponse<Row>>;
+}
+
+/** One page of a list from the API, with its loading and error states and its pager. */
+export function PagedTable<Row>({ resource, ...table }: PagedTableProps<Row>): JSX.Element {
+  return (
+    <Loaded resource={resource}>
+      {({ items, next_cursor }) => (
+        <>
+          <Table {...table} rows={items} />
+          <Pager next={next_cursor} />
+        </>
+      )}
+    </Loaded>
   );
 }

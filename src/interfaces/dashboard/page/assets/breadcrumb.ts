@@ -1,0 +1,1 @@
+export const ASSETS_PARENT = { label: "Assets", to: "/assets" };

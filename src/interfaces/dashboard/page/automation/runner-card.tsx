@@ -1,0 +1,71 @@
+import type { JSX } from "preact";
+import { counted } from "../../../../base/text/counted.ts";
+import type { RunnerStatus } from "../../../../contracts/mod.ts";
+import { withQuery } from "../data/url.ts";
+import { formatDuration } from "../ui/format.ts";
+import { Link, ObjectLink } from "../ui/link.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { PropertyList } from "../ui/property-list.tsx";
+import { StateTag, Tag } from "../ui/tags.tsx";
+import { Time } from "../ui/time.tsx";
+import { CollectorResults } from "./collector-results.tsx";
+
+export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
+  const { runner, silent, state, outbox, audit_alarm: alarm, snapshot, interval_seconds: interval } = status;
+  return (
+    <section class="card runner" aria-label={`Runner ${runner}`}>
+      <div class="section-head">
+        <div class="row">
+          <h2>{runner}</h2>
+          {silent ? <StateTag state="silent" /> : state && <StateTag state={state} />}
+          {alarm && <Tag tone="critical">Audit alarm</Tag>}
+        </div>
+        <div class="row muted">
+          {status.asset && <ObjectLink id={status.asset} name="Machine" />}
+          <Link to={withQuery("/automation/commands", { runner })}>Commands</Link>
+        </div>
+      </div>
+      {silent && (
+        <Notice tone="critical">It has missed three heartbeats. Nothing is known of what it did since the last.</Notice>
+      )}
+      {alarm && (
+        <Notice tone="critical">
+          Its audit trail{" "}
+          {alarm.reason === "changed"
+            ? `changed at entry ${alarm.to.sequence}`
+            : `went back from entry ${alarm.from.sequence} to ${alarm.to.sequence}`}
+          , <Time at={alarm.at} />. Its store was restored, replaced or rewritten.
+        </Notice>
+      )}
+      {!silent && state === "degraded" && snapshot?.collectors?.every((each) => each.state === "succeeded") && (
+        <p class="muted">Every collector succeeded, but something did not reach the edge.</p>
+      )}
+      <div class="runner-body">
+        <PropertyList
+          properties={{
+            "Last heard": <Time at={status.last_heartbeat} />,
+            Interval: interval ? formatDuration(interval * 1000) : undefined,
+            Outbox: outbox && `${outbox.depth} waiting${outbox.set_aside > 0 ? `, ${outbox.set_aside} set aside` : ""}`,
+            "Audit trail": status.audit_head && counted(status.audit_head.sequence, "entry", "entries"),
+            Version: status.version,
+          }}
+        />
+        {snapshot ? (
+          <div>
+            <h3>
+              Cycle {snapshot.sequence}
+              {snapshot.finished_at && (
+                <>
+                  , <Time at={snapshot.finished_at} />
+                </>
+              )}
+            </h3>
+            <CollectorResults collectors={snapshot.collectors ?? []} />
+          </div>
+        ) : (
+          <p class="muted">It has reported no cycle yet.</p>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,19 @@
+/** A browser may forbid storage, and then even naming it throws. The page works without it. */
+type StorageArea = "localStorage" | "sessionStorage";
+
+export function readStorage(area: StorageArea, key: string): string | undefined {
+  try {
+    return window[area].getItem(`secops.${key}`) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeStorage(area: StorageArea, key: string, value: string | undefined): void {
+  try {
+    if (value === undefined) window[area].removeItem(`secops.${key}`);
+    else window[area].setItem(`secops.${key}`, value);
+  } catch {
+    // It lasts until the page is left.
+  }
+}

@@ -1,0 +1,29 @@
+/** The URL is the page's state, so that every view can be linked to and Back works. */
+import { signal } from "./signal.ts";
+
+export type Query = Record<string, string | number | undefined | null>;
+
+export const currentUrl = signal(new URL(location.href));
+
+addEventListener("popstate", () => currentUrl.set(new URL(location.href)));
+
+export function navigate(to: string, { replace = false } = {}): void {
+  const url = new URL(to, location.href);
+  if (url.href === location.href) return;
+  const isAnotherPage = url.pathname !== location.pathname;
+  history[replace ? "replaceState" : "pushState"](null, "", url);
+  currentUrl.set(url);
+  if (isAnotherPage) scrollTo(0, 0);
+}
+
+/** Leaves out what is empty. */
+export function withQuery(path: string, query: Query): string {
+  const entries = Object.entries(query).flatMap(([name, value]) => (value || value === 0 ? [[name, `${value}`]] : []));
+  return entries.length > 0 ? `${path}?${new URLSearchParams(entries)}` : path;
+}
+
+/** The view's parameters, and a way to change some of them. Typing should `replace`, or each letter is a step back. */
+export function useQuery(): [Record<string, string>, (changes: Query, options?: { replace?: boolean }) => void] {
+  const query = Object.fromEntries(currentUrl.use().searchParams);
+  return [query, (changes, options) => navigate(withQuery(location.pathname, { ...query, ...changes }), options)];
+}

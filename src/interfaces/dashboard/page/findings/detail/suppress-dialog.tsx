@@ -1,0 +1,22 @@
+import type { JSX } from "preact";
+import type { Finding, Remediation } from "../../../../../contracts/mod.ts";
+import { apiWrite } from "../../data/api.ts";
+import { pageUrl } from "../../data/page-urls.ts";
+import { navigate } from "../../data/url.ts";
+import { DialogButton } from "../../ui/dialog.tsx";
+import { Field } from "../../ui/form-fields.tsx";
+
+export function SuppressButton({ finding: { id } }: { finding: Finding }): JSX.Element {
+  async function submit({ reason, duration }: Record<string, string>): Promise<string> {
+    const proposal = { kind: "suppress", target: id, finding: id, reason, parameters: { reason, for: duration } };
+    navigate(pageUrl.action((await apiWrite<Remediation>("POST", "/actions", proposal)).id));
+    return "Proposed. Nothing is suppressed until the plan is approved and executed";
+  }
+  return (
+    <DialogButton label="Suppress…" title="Stop reporting this act" submitLabel="Review the plan" submit={submit}>
+      <p class="muted">It covers only the same act under the same rules. You will see the exact plan first.</p>
+      <Field name="reason" label="Why it is expected" required />
+      <Field name="duration" label="For how long, such as 12h or 30d" defaultValue="90d" required />
+    </DialogButton>
+  );
+}

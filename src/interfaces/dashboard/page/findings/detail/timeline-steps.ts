@@ -1,0 +1,58 @@
+/** Works out which events a finding's timeline shows, and the gaps between them. */
+
+import { counted } from "../../../../../base/text/counted.ts";
+import type { Story } from "../../../../../contracts/finding-api.ts";
+import type { Finding } from "../../../../../contracts/mod.ts";
+
+export type TimelineStep = Omit<Story["events"][number], "thread" | "effects"> & { followsGap?: boolean };
+
+const MIN_GAP_MINUTES = 10;
+
+/** The timeline, with the prompt and the copies of evidence that lie outside it or have outlived it. */
+export function buildTimelineSteps(
+  { id, asked, evidence, rule_details, severity }: Finding,
+  { events }: Story,
+): TimelineStep[] {
+  const copies: TimelineStep[] = evidence.map(({ event_id, rules, headlines, ...event }) => ({
+    ...event,
+    id: event_id,
+    skipped: 0,
+    matches: rules.map((rule, at) => ({
+      finding: id,
+      rule,
+      severity: rule_details.find((detail) => detail.id === rule)?.severity ?? severity,
+      headline: headlines[at] ?? rule,
+    })),
+  }));
+  if (asked && !copies.some((copy) => copy.id === asked.event_id)) {
+    const { event_id, time, author, text } = asked;
+    const blank = { reason: null, locator: "", skipped: 0, matches: [] };
+    const prompt: TimelineStep = {
+      ...blank,
+      id: event_id,
+      kind: "prompt",
+      time,
+      tool: author,
+      summary: text,
+      outcome: "unknown",
+    };
+    copies.splice(copies.findLastIndex((copy) => copy.time < time) + 1, 0, prompt);
+  }
+  const [first, ...rest] = events;
+  if (!first) return copies;
+  const outside = copies.filter((copy) => !events.some((event) => event.id === copy.id));
+  const before = outside.filter(({ time }) => time <= first.time);
+  const after = outside.filter(({ time }) => time > first.time).map((step) => ({ ...step, followsGap: true }));
+  return [...before, { ...first, followsGap: before.length > 0 }, ...rest, ...after];
+}
+
+export function describeGap({ time, skipped, followsGap }: TimelineStep, last: TimelineStep | undefined): string {
+  const minutes = last ? Math.round((Date.parse(time) - Date.parse(last.time)) / 60_000) : 0;
+  const hours = Math.round(minutes / 60);
+  const pause = hours >= 48 ? `${Math.round(hours / 24)} days` : hours >= 2 ? `${hours} hours` : `${minutes} minutes`;
+  const parts = [
+    skipped > 0 && `${counted(skipped, "event")} not shown`,
+    minutes >= MIN_GAP_MINUTES && `${pause} later`,
+  ];
+  return parts.filter(Boolean).join(" · ") || (followsGap ? "Later" : "");
+}

@@ -1,0 +1,47 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+interface RowPosition {
+  id: string;
+  index: number;
+}
+
+interface CurrentRow {
+  body: RefObject<HTMLTableSectionElement | null>;
+  /** -1 until a row has had the focus. */
+  currentIndex: number;
+  setCurrent(index: number): void;
+  move(by: number): void;
+}
+
+/** So that Back from a finding returns to its row. */
+let lastPosition: { listKey: string; position: RowPosition } | undefined;
+
+/** The current row. It follows its finding through a refresh, and when that leaves, passes to the one in its place. */
+export function useCurrentRow(listKey: string, ids: string[]): CurrentRow {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const [position, setPosition] = useState(lastPosition?.listKey === listKey ? lastPosition.position : undefined);
+  const foundIndex = position ? ids.indexOf(position.id) : -1;
+  const currentIndex = position && foundIndex < 0 ? Math.min(position.index, ids.length - 1) : foundIndex;
+  const focus = (index: number): void => body.current?.children[index]?.querySelector("a")?.focus();
+
+  function setCurrent(index: number): void {
+    const id = ids[index];
+    if (id === undefined || (id === position?.id && index === position.index)) return;
+    lastPosition = { listKey, position: { id, index } };
+    setPosition(lastPosition.position);
+  }
+
+  useLayoutEffect(() => {
+    setCurrent(currentIndex);
+    // A row that is moved or removed drops the focus.
+    if (document.activeElement === document.body) focus(currentIndex);
+  }, [ids.join()]);
+
+  function move(by: number): void {
+    const index = Math.max(0, Math.min(currentIndex + by, ids.length - 1));
+    setCurrent(index);
+    focus(index);
+  }
+  return { body, currentIndex, setCurrent, move };
+}

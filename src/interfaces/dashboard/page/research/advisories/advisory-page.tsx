@@ -1,0 +1,172 @@
+import type { JSX } from "preact";
+import { counted } from "../../../../../base/text/counted.ts";
+import { visible } from "../../../../../base/text/visible.ts";
+import type { AdvisoryDetail, EntityView } from "../../../../../contracts/mod.ts";
+import { entityPath } from "../../data/api.ts";
+import { pageUrl } from "../../data/page-urls.ts";
+import { useResource } from "../../data/use-resource.ts";
+import { visibleLines } from "../../ui/format.ts";
+import { Section, TwoColumns } from "../../ui/layout.tsx";
+import { Link, ObjectLink } from "../../ui/link.tsx";
+import { ItemList, TextList } from "../../ui/lists.tsx";
+import { Loaded } from "../../ui/loaded.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { PropertyList, StatCards } from "../../ui/property-list.tsx";
+import { RecordPage } from "../../ui/record-page.tsx";
+import { SeverityLabel } from "../../ui/tags.tsx";
+import { Time } from "../../ui/time.tsx";
+import { RESEARCH_TABS } from "../research-list-page.tsx";
+import { AdvisoryTags, formatEpss } from "./advisory-labels.tsx";
+
+type VersionRange = AdvisoryDetail["affected"][number]["ranges"][number];
+
+const MAX_VERSIONS_EXPANDED = 12;
+const RANGE_EVENT_LABELS: Record<string, string> = {
+  introduced: "from",
+  fixed: "fixed in",
+  last_affected: "up to and including",
+  limit: "below",
+};
+
+function formatRange({ type, events }: VersionRange): string {
+  const bounds = events.flatMap((event) => Object.entries(event));
+  const parts = bounds.map(
+    ([kind, version]) => `${RANGE_EVENT_LABELS[kind] ?? kind} ${version === "0" ? "the first" : version}`,
+  );
+  const hasNoFix = bounds.filter(([kind]) => kind === "introduced").length * 2 > bounds.length;
+  return `${type === "GIT" ? "Commits" : "Versions"} ${parts.join(", ")}${hasNoFix ? ", with no fix" : ""}`;
+}
+
+function Versions({ versions }: { versions: string[] }): JSX.Element | null {
+  if (versions.length === 0) return null;
+  return (
+    <details open={versions.length <= MAX_VERSIONS_EXPANDED}>
+      <summary class="muted">{counted(versions.length, "listed version")}</summary>
+      <code>{visible(versions.join(", "))}</code>
+    </details>
+  );
+}
+
+/** Only an advisory that has matched is in the ontology. */
+function AffectedVersionsInUse({ id }: { id: string }): JSX.Element {
+  const view = useResource<EntityView>(entityPath(`advisory:osv:${id.toUpperCase()}`));
+  const none = "It has matched none of our versions for certain. A match that is only possible is among the findings.";
+  return (
+    <Section
+      title="What it touches here"
+      aside={view.data && <ObjectLink id={view.data.entity.id} name="Lineage and risk" />}
+    >
+      {view.error?.status === 404 ? (
+        <p class="muted">{none}</p>
+      ) : (
+        <Loaded resource={view}>
+          {({ related }) => (
+            <ItemList items={related.filter(({ entity }) => entity.type === "package_version")} empty={none}>
+              {({ entity, relationship }) => (
+                <div class="item-row">
+                  <ObjectLink id={entity.id} name={visible(entity.name)} />
+                  <span class="muted">{formatFixedVersions(relationship.properties.fixed)}</span>
+                </div>
+              )}
+            </ItemList>
+          )}
+        </Loaded>
+      )}
+    </Section>
+  );
+}
+
+function formatFixedVersions(fixed: unknown): string {
+  return Array.isArray(fixed) && fixed.length > 0 ? visible(`Fixed in ${fixed.join(", ")}`) : "No fix is known";
+}
+
+function AdvisorySidePanel({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
+  const { id, group, vectors, references } = advisory;
+  const aliases = [...new Set([...group.ids, ...advisory.aliases, ...group.cves])].filter((alias) => alias !== id);
+  const aliasLinks = aliases.map((alias) => (
+    <div key={alias}>
+      {group.ids.includes(alias) ? <Link to={pageUrl.advisory(alias)}>{visible(alias)}</Link> : visible(alias)}
+    </div>
+  ));
+  return (
+    <>
+      <PropertyList
+        properties={{
+          Aliases: aliasLinks.length > 0 && aliasLinks,
+          Related: visible(advisory.related.join(", ")),
+          Vector: vectors.length > 0 && <code>{visible(vectors.join(" "))}</code>,
+          Published: advisory.published && <Time at={advisory.published} exact />,
+          Modified: <Time at={advisory.modified} exact />,
+          Withdrawn: advisory.withdrawn && <Time at={advisory.withdrawn} exact />,
+        }}
+      />
+      {references.length > 0 && (
+        <Section title="References">
+          <TextList items={references} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function AdvisoryBody({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
+  const { id, group, kev, epss, details } = advisory;
+  return (
+    <TwoColumns side={<AdvisorySidePanel advisory={advisory} />}>
+      <StatCards
+        stats={{
+          CVSS: advisory.cvss ?? group.cvss ?? "Unscored",
+          "Known exploited": kev === null ? "KEV not imported" : kev ? "Yes" : "Not listed",
+          "EPSS, next 30 days": formatEpss(epss),
+        }}
+      />
+      {advisory.kev_entries.map(({ cve, added, due, ransomware }) => (
+        <Notice key={cve} tone="critical">
+          CISA lists {cve} as exploited{added && ` since ${added.slice(0, 10)}`}
+          {ransomware && ", also by ransomware"}.{due && ` Its deadline for a fix is ${due.slice(0, 10)}.`}
+        </Notice>
+      ))}
+      <AffectedVersionsInUse id={id} />
+      <Section title="Affected packages">
+        <ItemList items={advisory.affected} empty="It names no package.">
+          {({ ecosystem, name, release, ranges, versions }) => (
+            <>
+              <p>
+                <strong>{visible(name)}</strong> <span class="muted">{visible(`${ecosystem} ${release ?? ""}`)}</span>
+              </p>
+              {ranges.map((range, index) => (
+                <p key={index}>{visible(formatRange(range))}</p>
+              ))}
+              <Versions versions={versions} />
+            </>
+          )}
+        </ItemList>
+      </Section>
+      {details && (
+        <Section title="Details">
+          <p class="prose">{visibleLines(details)}</p>
+        </Section>
+      )}
+    </TwoColumns>
+  );
+}
+
+export function AdvisoryPage({ id }: { id: string }): JSX.Element {
+  return (
+    <RecordPage<AdvisoryDetail>
+      id={id}
+      parent={RESEARCH_TABS.advisories}
+      apiPath="/advisories"
+      title={(advisory) => advisory.summary ?? advisory.id}
+      subtitle={(advisory) => (
+        <>
+          <SeverityLabel severity={advisory.severity ?? advisory.group.severity ?? "unrated"} />
+          <AdvisoryTags advisory={advisory} />
+          {visible(advisory.id)}
+        </>
+      )}
+    >
+      {(advisory) => <AdvisoryBody advisory={advisory} />}
+    </RecordPage>
+  );
+}

@@ -1,0 +1,91 @@
+/** What holds for every view: that the server is not answering, or that the hosted picture has holes. */
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { counted } from "../../../../base/text/counted.ts";
+import type { ControlStatus } from "../../../../contracts/mod.ts";
+import { apiGet, connection, refreshAll } from "../data/api.ts";
+import { useIsEdge } from "../data/session.ts";
+import { useResource } from "../data/use-resource.ts";
+import { signInLinkCommand } from "../sign-in/sign-in-page.tsx";
+import { TokensButton } from "../sign-in/token-fields.tsx";
+import { formatNames } from "../ui/format.ts";
+import { Link } from "../ui/link.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Time } from "../ui/time.tsx";
+
+const RECONNECT_INTERVAL_MS = 2000;
+const MAX_NAMES = 3;
+
+export function StatusBanners(): JSX.Element {
+  const { state, lastGood } = connection.use();
+  const isEdge = useIsEdge();
+  return (
+    <div class="status-banners">
+      {state === "down" && <OutageBanner server={isEdge ? "edge" : "core"} lastGood={lastGood} />}
+      {state === "signed_out" && (
+        <Notice tone="critical">
+          <strong>Signed out.</strong> What you see is no longer kept up to date.{" "}
+          {isEdge ? (
+            <TokensButton />
+          ) : (
+            <span>
+              For a new link, run <code>{signInLinkCommand()}</code>
+            </span>
+          )}
+        </Notice>
+      )}
+      {isEdge && <HostedViewBanner />}
+    </div>
+  );
+}
+
+function OutageBanner({ server, lastGood }: { server: string; lastGood: number | undefined }): JSX.Element {
+  useEffect(() => {
+    const probe = (): unknown =>
+      document.hidden ||
+      apiGet("/ontology/search?limit=1").then(
+        () => refreshAll(),
+        () => undefined,
+      );
+    const timer = setInterval(probe, RECONNECT_INTERVAL_MS);
+    return () => clearInterval(timer);
+  }, []);
+  if (lastGood === undefined) {
+    return (
+      <Notice tone="critical">
+        <strong>Unavailable.</strong> The {server} has given no data yet. Trying again.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="medium">
+      <strong>Degraded.</strong> The {server} is down or failing. The last good data is from{" "}
+      <Time at={lastGood} exact />. Trying again.
+    </Notice>
+  );
+}
+
+function HostedViewBanner(): JSX.Element {
+  const { data, error } = useResource<ControlStatus>("/control/status?limit=1");
+  const isIncomplete = data ? data.runner_count === 0 || data.silent_count > 0 : error !== undefined;
+  return (
+    <Notice tone={isIncomplete ? "medium" : "neutral"}>
+      <strong>Hosted view.</strong> A bounded projection: the whole history stays on each core.{" "}
+      {data ? <ReportingSummary status={data} /> : error && "Whether the cores are reporting is not known."}
+    </Notice>
+  );
+}
+
+function ReportingSummary({ status: { runner_count, silent, silent_count } }: { status: ControlStatus }): JSX.Element {
+  if (runner_count === 0) return <strong>No core has reported yet, so an empty view is not an all clear.</strong>;
+  if (silent_count === 0) return <span class="muted">{counted(runner_count, "core")} reporting.</span>;
+
+  return (
+    <Link to="/automation">
+      <strong>
+        {silent_count} of {counted(runner_count, "core")} {silent_count === 1 ? "has" : "have"} gone silent:
+      </strong>{" "}
+      {formatNames(silent, MAX_NAMES, silent_count)}
+    </Link>
+  );
+}

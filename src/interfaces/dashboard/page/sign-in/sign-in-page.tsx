@@ -1,0 +1,56 @@
+/** What stands in for the page until someone has signed in. */
+import type { JSX, TargetedSubmitEvent } from "preact";
+import { useState } from "preact/hooks";
+import { useIsEdge } from "../data/session.ts";
+import { Icon } from "../ui/icon.tsx";
+import { useDocumentTitle } from "../ui/layout.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { enterTokens, signInState } from "./sign-in.ts";
+import { TokenFields } from "./token-fields.tsx";
+
+export function signInLinkCommand(): string {
+  return `secops serve --link${["", "8090"].includes(location.port) ? "" : ` --port ${location.port}`}`;
+}
+
+export function SignInPage(): JSX.Element {
+  const { state, errorMessage } = signInState.use();
+  const isEdge = useIsEdge();
+  const title = state === "signed_out" ? "Sign in" : "Unavailable";
+  useDocumentTitle(title);
+  return (
+    <main class="sign-in-page form">
+      <span class="brand">
+        <Icon name="shield" />
+        secops
+      </span>
+      <h1>{title}</h1>
+      {errorMessage && <Notice tone="critical">{errorMessage}</Notice>}
+      {state !== "signed_out" && <p class="muted">Trying again.</p>}
+      {state === "signed_out" && isEdge && <TokenForm />}
+      {state === "signed_out" && !isEdge && (
+        <>
+          <p class="muted">Run this on the core's machine, and open the link that it prints.</p>
+          <pre>{signInLinkCommand()}</pre>
+        </>
+      )}
+    </main>
+  );
+}
+
+function TokenForm(): JSX.Element {
+  const [errorMessage, setErrorMessage] = useState<string>();
+  function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    enterTokens(Object.fromEntries(new FormData(event.currentTarget))).catch((error) => setErrorMessage(error.message));
+  }
+  return (
+    <form class="form" onSubmit={submit}>
+      <p class="muted">This is the hosted view of a fleet. Tokens stay in this tab, until you close it.</p>
+      <TokenFields />
+      {errorMessage && <Notice tone="critical">{errorMessage}</Notice>}
+      <button type="submit" class="primary">
+        Sign in
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,77 @@
+import type { JSX } from "preact";
+import { visible } from "../../../../base/text/visible.ts";
+import type { Conflict, ConflictsPage } from "../../../../contracts/mod.ts";
+import { valueText } from "../../../../ontology/phrases.ts";
+import { apiWrite } from "../data/api.ts";
+import { useIsEdge } from "../data/session.ts";
+import { useQuery, withQuery } from "../data/url.ts";
+import { useResource } from "../data/use-resource.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { CheckboxFilter } from "../ui/filters.tsx";
+import { humanize } from "../ui/format.ts";
+import { ObjectLink } from "../ui/link.tsx";
+import { OperatorButton } from "../ui/operator-button.tsx";
+import { type Column, PagedTable } from "../ui/table.tsx";
+import { StateTag, Tag } from "../ui/tags.tsx";
+import { SystemLayout } from "./system-layout.tsx";
+
+async function resolve({ entity_id, property }: Conflict, source: string): Promise<string> {
+  await apiWrite("POST", "/conflicts/resolve", { entity_id, property, source });
+  return visible(`${humanize(property)} now follows ${source}`);
+}
+
+function ConflictingValues({ conflict }: { conflict: Conflict }): JSX.Element {
+  const isEdge = useIsEdge();
+  return (
+    <div>
+      <strong>{visible(humanize(conflict.property))}</strong> of <ObjectLink id={conflict.entity_id} />
+      <ul class="conflict-claims">
+        {conflict.claims.map(({ source, value }) => (
+          <li key={source} class="section-head">
+            <span>
+              <span class="muted">{visible(source)} says</span> {valueText(value)}
+            </span>
+            {source === conflict.resolved_to ? (
+              <Tag tone="good">Chosen by {visible(conflict.resolved_by ?? "")}</Tag>
+            ) : (
+              !isEdge && (
+                <OperatorButton onClick={() => resolve(conflict, source)}>
+                  Use this<span class="visually-hidden"> value, from {visible(source)}</span>
+                </OperatorButton>
+              )
+            )}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+const COLUMNS: Column<Conflict>[] = [
+  { name: "State", cell: ({ state }) => <StateTag state={state} /> },
+  { name: "Disagreement", kind: "main", cell: (conflict) => <ConflictingValues conflict={conflict} /> },
+];
+
+export function ConflictsTab(): JSX.Element {
+  const [{ state, cursor }] = useQuery();
+  const conflicts = useResource<ConflictsPage>(withQuery("/ontology/conflicts", { state, cursor }));
+  const showsResolved = state === "all";
+  const empty = (
+    <EmptyState title={showsResolved ? "No conflicts" : "No open conflicts"}>
+      One opens when two sources give an object's property different values.
+    </EmptyState>
+  );
+  return (
+    <SystemLayout>
+      <div class="section-head">
+        <p class="muted">
+          {useIsEdge()
+            ? "Conflicts are resolved only on a core. One here ends when its sources agree."
+            : "A choice enters the audit trail, and holds until a source changes its value."}
+        </p>
+        <CheckboxFilter name="state" value="all" label="Show resolved" />
+      </div>
+      <PagedTable resource={conflicts} label="Conflicts" columns={COLUMNS} empty={empty} />
+    </SystemLayout>
+  );
+}

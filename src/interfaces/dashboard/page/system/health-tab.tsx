@@ -1,0 +1,95 @@
+import type { JSX } from "preact";
+import { visible } from "../../../../base/text/visible.ts";
+import type { Health, HealthCheck } from "../../../../contracts/mod.ts";
+import { useIsEdge } from "../data/session.ts";
+import { useResource } from "../data/use-resource.ts";
+import { CoreOnly, EmptyState } from "../ui/empty-state.tsx";
+import { humanize } from "../ui/format.ts";
+import { Link } from "../ui/link.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { Tag } from "../ui/tags.tsx";
+import { Time } from "../ui/time.tsx";
+import { SystemLayout } from "./system-layout.tsx";
+
+const STATE_DISPLAY = {
+  ok: { tone: "good", label: "OK", summary: "Scans are current." },
+  warning: { tone: "medium", label: "Warning", summary: "The findings are stale." },
+  critical: { tone: "critical", label: "Critical", summary: "There is no report of findings." },
+} as const;
+
+/** Where to look further. */
+const DETAIL_PAGES: Record<string, string> = {
+  findings_file: "/automation/runs",
+  projection: "/system/quality",
+  outbox: "/automation/outbox",
+  unread_records: "/system/sources",
+};
+
+const COLUMNS: Column<HealthCheck>[] = [
+  {
+    name: "State",
+    cell: ({ state, informational }) =>
+      informational && state !== "ok" ? (
+        <Tag tone="low">Note</Tag>
+      ) : (
+        <Tag tone={STATE_DISPLAY[state].tone}>{STATE_DISPLAY[state].label}</Tag>
+      ),
+  },
+  {
+    name: "Check",
+    kind: "main",
+    cell: ({ name, message }) => (
+      <>
+        <Link to={DETAIL_PAGES[name] ?? "/system"}>{humanize(name)}</Link>
+        <p class="muted">{visible(message)}</p>
+      </>
+    ),
+  },
+];
+
+export function HealthTab(): JSX.Element {
+  const isEdge = useIsEdge();
+  const health = useResource<Health>(isEdge ? undefined : "/health");
+  if (isEdge) {
+    return (
+      <SystemLayout>
+        <CoreOnly noun="Health checks" />
+        <p class="muted">
+          Which machines have gone silent is under <Link to="/automation">Runners</Link>.
+        </p>
+      </SystemLayout>
+    );
+  }
+  return (
+    <SystemLayout>
+      <Loaded resource={health}>
+        {({ state, checked_at, checks }) => (
+          <>
+            {!health.error && (
+              <Notice tone={STATE_DISPLAY[state].tone}>
+                <strong>{STATE_DISPLAY[state].summary}</strong>{" "}
+                {state === "ok" ? (
+                  <>
+                    Checked <Time at={checked_at} />.
+                  </>
+                ) : (
+                  <>
+                    Run <code>secops live</code> now, or keep <code>secops runner</code> running.
+                  </>
+                )}
+              </Notice>
+            )}
+            <Table
+              label="Health checks"
+              rows={checks}
+              columns={COLUMNS}
+              empty={<EmptyState title="Nothing was checked" />}
+            />
+          </>
+        )}
+      </Loaded>
+    </SystemLayout>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Resource } from "../data/use-resource.ts";
+import { Time } from "./time.tsx";
+
+/** Shows its children only with data, and says so when that data is old. */
+export function Loaded<T>({
+  resource,
+  children,
+}: {
+  resource: Resource<T>;
+  children(data: T): ComponentChildren;
+}): JSX.Element {
+  const { data, error, loadedAt, reload } = resource;
+  if (data !== undefined) {
+    return (
+      <>
+        {error && (
+          <p class="stale-warning">
+            Degraded: showing data from <Time at={loadedAt} exact />
+          </p>
+        )}
+        {children(data)}
+      </>
+    );
+  }
+  if (!error) return <div class="loading" role="status" aria-busy="true" aria-label="Loading" />;
+  return (
+    <div class="empty" role="alert">
+      <strong>{error.status === 404 ? "Not found" : "Unavailable"}</strong>
+      <p class="muted">{error.message}</p>
+      {error.isOutage && (
+        <button type="button" onClick={reload}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,10 @@
+/** The dashboard's top-level sections, in the order of the sidebar. Pressing `g` and then `key` opens one. */
+export const SECTIONS = [
+  { name: "findings", path: "/findings", key: "f" },
+  { name: "objects", path: "/objects", key: "o" },
+  { name: "assets", path: "/assets", key: "a" },
+  { name: "work", path: "/work", key: "w" },
+  { name: "research", path: "/research", key: "r" },
+  { name: "automation", path: "/automation", key: "u" },
+  { name: "system", path: "/system", key: "s" },
+] as const;
