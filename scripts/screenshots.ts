@@ -1,4 +1,4 @@
-/** Pictures of the dashboard on the demo's data: `bun scripts/screenshots.ts [--out DIR] [--look LOOK] [PATH…]`. */
+/** Screenshots of the dashboard with demo data: `bun scripts/screenshots.ts [--out DIR] [--look LOOK] [PATH…]`. */
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,8 +1,8 @@
-/** The machine's own Chromium, as the screenshots and the browser tests drive it. */
+/** Finds and launches the installed Chromium, for the screenshots and the browser tests. */
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 
 const EXECUTABLE_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
-/** Without these it calls its maker at every start. */
+/** Without these, Chromium contacts Google's servers every time it starts. */
 const OFFLINE_ARGS = [
   "--disable-gpu",
   "--disable-quic",

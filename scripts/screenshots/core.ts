@@ -2,11 +2,11 @@ import { fillDemo, openScratch, type Scratch } from "../../src/app/demo/mod.ts";
 import type { RunningServer } from "../../src/app/server.ts";
 import { startServer } from "../../src/interfaces/http/core/mod.ts";
 
-/** A core in this process, on a scratch store. Disposing of it stops the server and deletes the store. */
+/** A core server in this process, on a temporary store. Disposing of it stops the server and deletes the store. */
 export interface Core extends Omit<Scratch, typeof Symbol.dispose>, AsyncDisposable {
   url: string;
   server: RunningServer;
-  /** What the server warned of, such as a request that failed. */
+  /** The server's warnings, such as for a request that failed. */
   warnings: string[];
   /** Stops the server, and keeps the store. */
   stop(): Promise<void>;

@@ -12,13 +12,13 @@ export interface Tab extends AsyncDisposable {
   page: Page;
   /** Console errors, uncaught errors, CSP violations, dialogs and requests to another origin, so far. */
   problems: string[];
-  /** Loads a path, and waits until it has settled. */
+  /** Loads a path, and waits until the page is idle. */
   go(path: string): Promise<void>;
   /** Waits until something is shown, nothing is loading and no request is under way. */
   waitUntilIdle(): Promise<void>;
 }
 
-/** A core is signed in to with its one-time link. Any other server, such as the edge, is given as `{ url }`. */
+/** Signs in to a core with its one-time link. Pass any other server, such as the edge, as `{ url }`. */
 export async function openTab(
   browser: Browser,
   site: Core | { url: string },
@@ -56,11 +56,11 @@ export async function openTab(
     const deadline = Date.now() + TIMEOUT_MS;
     while (Date.now() < deadline) {
       const before = inFlight.size === 0 ? requests : -1;
-      // An answer is drawn, and what was drawn may then ask for more.
+      // Rendering a response may start more requests.
       await page.evaluate(TWO_FRAMES);
       if ((await page.locator('[aria-busy="true"]').count()) === 0 && requests === before) return;
     }
-    throw new Error(`Cannot wait for ${page.url()} any longer: it is still loading`);
+    throw new Error(`Timed out waiting for ${page.url()} to finish loading`);
   }
   async function go(path: string): Promise<void> {
     const response = await page.goto(path);

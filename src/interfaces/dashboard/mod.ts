@@ -1,2 +1,2 @@
-/** The web page, whose sources are in `page/`, and how it is served. Pure. */
+/** Serves the web dashboard, whose browser code is in `page/`. Uses web-standard APIs only. */
 export { type PageBundle, pageRoutes } from "./serve-page.ts";

@@ -7,7 +7,7 @@ const CONTENT_SECURITY_POLICY = [
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
-  // With no policy allowed, no string can become markup or script.
+  // Trusted Types are required and no policy is allowed, so no string can become markup or script.
   "require-trusted-types-for 'script'",
   "trusted-types 'none'",
 ];

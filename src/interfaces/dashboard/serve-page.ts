@@ -12,16 +12,19 @@ const STATIC_FILES = [
 export interface PageBundle {
   script: string;
   styles: string;
-  /** Of both. It is in their URLs, so they can be cached for good. */
+  /** A hash of the script and the styles. It is part of their URLs, so they can be cached indefinitely. */
   hash: string;
 }
 
 interface PageOptions {
-  /** Left out where the platform compresses, as Cloudflare does. */
+  /** Omit this where the platform compresses responses itself, as Cloudflare does. */
   gzip?(text: string): Uint8Array<ArrayBuffer>;
 }
 
-/** The page at each of its URLs, and its two files. None holds any data, so none needs a sign-in. */
+/**
+ * Routes for the HTML at every section's URLs, and for the script and the styles. None of them contains data, so none
+ * needs a sign-in.
+ */
 export function pageRoutes(load: () => PageBundle | Promise<PageBundle>, { gzip }: PageOptions = {}): OpenRoute[] {
   const compressed = new Map<string, Uint8Array<ArrayBuffer>>();
 
@@ -36,7 +39,7 @@ export function pageRoutes(load: () => PageBundle | Promise<PageBundle>, { gzip 
     const bundle = await load();
     const path = new URL(request.url).pathname;
     const found = STATIC_FILES.find(({ extension }) => staticPath(bundle.hash, extension) === path);
-    if (!found) throw new ProblemError("not_found", "This version of the page has no such file. Load the page again");
+    if (!found) throw new ProblemError("not_found", "This version of the dashboard has no such file. Reload the page");
     const text = bundle[found.part];
     const headers = {
       ...SECURITY_HEADERS,

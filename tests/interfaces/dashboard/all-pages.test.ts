@@ -1,4 +1,4 @@
-/** What must hold of every view. The views are read from their `views.ts`, so a new one is covered when it is added. */
+/** Checks that apply to every page. The pages are read from each `routes.ts`, so a new one is covered automatically. */
 import { expect } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -57,9 +57,9 @@ test(
     const core = await demo();
     await using tab = await open(core);
     const found = new Map(LISTS.map((path) => [path, path]));
-    // The first link to a finding is to one about a package, which has no session to tell of.
+    // The first finding in the queue is about a package, so it has no session timeline.
     const [incident] = listFindings(core.store, { session: "agent:main:charts" });
-    found.set("a finding's story", `/findings/${incident?.id}`);
+    found.set("a finding's timeline", `/findings/${incident?.id}`);
     const problems: string[] = [];
     // A map's iterator also yields what is added meanwhile.
     for (const [view, path] of found) {

@@ -15,13 +15,13 @@ const scanned = useCore(({ store, config, state }) => {
   return runLive(store, config, { paths: [state] });
 });
 
-test("a command is queued with its own fields, is said to wait, and is canceled", async () => {
+test("a command is queued with its own fields, warns that no runner will pick it up, and can be canceled", async () => {
   const core = await scanned();
   await using tab = await open(core, "/automation");
   const { page } = tab;
   await page.getByRole("button", { name: "Queue a command" }).click();
   const dialog = page.getByRole("dialog");
-  await dialog.getByText("No runner has ever been heard from").waitFor();
+  await dialog.getByText("No runner has reported yet").waitFor();
   await dialog.getByLabel("Kind").selectOption("research_package");
   await dialog.getByLabel("Package").fill("pkg:npm:left-pad");
   expect(await findSeriousAxeViolations(page)).toEqual([]);
@@ -49,8 +49,8 @@ test("a triage made elsewhere shows in the audit trail, which verifies, and lead
   expect(await page.locator("td.main").allInnerTexts()).toEqual([
     `dana changed the status of ${id} from open to in progress`,
   ]);
-  await page.getByRole("button", { name: "Verify the trail" }).click();
-  await page.getByText("The trail is whole").waitFor();
+  await page.getByRole("button", { name: "Verify audit trail" }).click();
+  await page.getByText("The audit trail is intact").waitFor();
   expect(await findSeriousAxeViolations(page)).toEqual([]);
   await page.getByRole("link", { name: id }).click();
   await page.waitForURL(`**/findings/${id}`);

@@ -14,15 +14,15 @@ const { SourcesTab } = await import("../../../src/interfaces/dashboard/page/syst
 
 const TIME = "2026-01-01T00:00:00.000Z";
 
-test("on the edge, what lives on the core says so and asks for nothing", async () => {
+test("on the edge, the core-only tabs say that they are unavailable and make no requests", async () => {
   for (const view of [RunsTab, OutboxTab, HealthTab, SourcesTab, AuditTab]) {
     const root = await dom.render(h(view, {}), "/", { server: "edge" });
-    expect(root.textContent).toContain("only on each machine's core");
+    expect(root.textContent).toContain("are not available in the hosted view");
   }
   expect(dom.requests).toEqual([]);
 });
 
-test("a silent runner is not shown by its last state, and an audit alarm is explained", async () => {
+test("a runner that stopped reporting does not show its last state, and an audit alarm is explained", async () => {
   const audit_alarm = { reason: "went_backwards", at: TIME, from: { sequence: 9 }, to: { sequence: 4 } };
   const runner = { runner: "build-2", silent: true, state: "succeeded", last_heartbeat: TIME, audit_alarm };
   dom.stubApi({
@@ -41,7 +41,7 @@ test("a silent runner is not shown by its last state, and an audit alarm is expl
   expect(root.querySelector('a[href="/automation?runner=web-1"]')).not.toBeNull();
 });
 
-test("the outbox gives its reasons, and Retry asks the core", async () => {
+test("the outbox gives its reasons, and Retry sends a request to the core", async () => {
   const entry = {
     id: 1,
     kind: "sync",
@@ -87,7 +87,7 @@ test("a conflict is resolved on a core, and only listed on the edge", async () =
   expect(root.querySelector("button")).toBeNull();
 });
 
-test("the trail reads as sentences, and hostile text stays text", async () => {
+test("the audit trail reads as sentences, and hostile text stays text", async () => {
   const entry = { seq: 1, time: TIME, actor: "dana", subject: "OCF-1", hash: "" };
   const items = [
     { ...entry, action: "finding.disposition", detail: { from: "unreviewed", to: "true_positive" } },

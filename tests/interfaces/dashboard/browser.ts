@@ -4,9 +4,9 @@
  *   const { test, open } = useBrowser();
  *   const demo = useCore("demo");
  *   test("…", async () => {
- *     await using visit = await open(await demo(), "/findings");
- *     expect(await seriousInAxe(visit.page)).toEqual([]);
- *     expect(visit.problems).toEqual([]);
+ *     await using tab = await open(await demo(), "/findings");
+ *     expect(await findSeriousAxeViolations(tab.page)).toEqual([]);
+ *     expect(tab.problems).toEqual([]);
  *   });
  */
 import { afterAll, test } from "bun:test";
@@ -23,7 +23,7 @@ const CLOSE_TIMEOUT_MS = 60_000;
 interface BrowserFixture {
   /** Skips when there is no browser, except in CI, where that is a failure. */
   test: ReturnType<typeof test.skipIf>;
-  /** A new tab at `path`, settled, and signed in if `site` is a core. */
+  /** Opens a tab at `path` and waits until it is idle. If `site` is a core, the tab is signed in. */
   open(site: Core | { url: string }, path?: string, display?: Display): Promise<Tab>;
 }
 
@@ -51,7 +51,7 @@ export function useCore(fill: Parameters<typeof startCore>[0] = "demo"): () => P
   return () => (core ??= startCore(fill));
 }
 
-/** What axe rates serious or critical. It is put in through the debugger, so the page's CSP stays in force. */
+/** The violations that axe rates serious or critical. It is injected through the debugger, so the CSP stays on. */
 export async function findSeriousAxeViolations(page: Page, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${axe.source};0`);
   const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });

@@ -16,7 +16,7 @@ function distinct<Item>(items: Iterable<Item>, key: keyof Item): unknown[] {
   return [...new Set(Array.from(items, (item) => item[key]))].sort();
 }
 
-test("the demo has something for every surface, and its skill can be quarantined and put back", async () => {
+test("the demo has something for every section, and its skill can be quarantined and put back", async () => {
   using scratch = openScratch();
   await fillDemo(scratch);
   const { store, config } = scratch;

@@ -2,10 +2,10 @@
  * Component tests in happy-dom. The page's modules read `location` as they load, so import them afterwards:
  *
  *   const dom = useDom();
- *   const { Queue } = await import("../../../src/interfaces/dashboard/page/findings/queue/queue-page.tsx");
+ *   const { QueuePage } = await import("../../../src/interfaces/dashboard/page/findings/queue/queue-page.tsx");
  *   test("…", async () => {
  *     dom.stubApi({ "/findings": { items: [] } });
- *     const root = await dom.render(h(Queue, {}), "/findings");
+ *     const root = await dom.render(h(QueuePage, {}), "/findings");
  *     await dom.waitFor(() => root.textContent.includes("No findings"));
  *   });
  */
@@ -23,7 +23,7 @@ const GLOBAL_OBJECTS = `window document location history localStorage sessionSto
 const GLOBAL_FUNCTIONS = `addEventListener removeEventListener dispatchEvent scrollTo matchMedia getComputedStyle
   requestAnimationFrame cancelAnimationFrame`;
 
-/** One for all files, since the page's modules are loaded once and stay bound to it. */
+/** Shared by all test files, because the page's modules are loaded once and stay bound to it. */
 const window = new Window({ url: ORIGIN });
 
 /** A request that the page made. `path` is under `/api/v1`, with its query. */
@@ -33,7 +33,7 @@ export interface RecordedRequest {
   body?: unknown;
 }
 
-/** JSON, a `Response`, or a function that gives either. One that throws is a server that does not answer. */
+/** JSON, a `Response`, or a function that returns either. Throw to simulate a server that does not respond. */
 type StubResponse = object | ((request: RecordedRequest) => unknown);
 
 interface Dom {
@@ -103,7 +103,7 @@ export function useDom(): Dom {
         const found = check();
         if (found) return found;
       }
-      throw new Error(`Cannot wait any longer for ${check}. The page says: ${root.textContent}`);
+      throw new Error(`Timed out waiting for ${check}. The page says: ${root.textContent}`);
     },
   };
 }

@@ -51,13 +51,13 @@ test("findings are triaged by keyboard, one and then many, and that can be undon
   await page.getByLabel("Filter by text").pressSequentially("c3 absent");
   await page.getByText("No findings match").waitFor();
   expect(listQueueIds(core)).toEqual(all.slice(1));
-  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("button", { name: "Clear filters" }).click();
   await page.locator(".queue-bars button").first().click();
   expect(page.url()).toContain("until=");
   expect(tab.problems).toEqual([]);
 });
 
-test("a finding tells its story, takes a note, joins a case, and leads to a suppression's plan", async () => {
+test("a finding shows its timeline, and can be given a note, added to a case and proposed for suppression", async () => {
   const core = await shared();
   const [finding] = [...listFindings(core.store, { rules: ["secret-sent"] })];
   const { id = "", asked, title = "" } = finding ?? {};
@@ -77,7 +77,7 @@ test("a finding tells its story, takes a note, joins a case, and leads to a supp
   await page.getByRole("link", { name: title, exact: true }).waitFor();
 
   await page.getByRole("button", { name: "Suppress" }).click();
-  await page.getByLabel("Why it is expected").fill("A drill");
+  await page.getByLabel("Why this activity is expected").fill("A drill");
   await page.keyboard.press("Enter");
   await page.waitForURL("**/work/actions/ACT-*");
   expect(tab.problems).toEqual([]);
@@ -105,7 +105,7 @@ test("on workerd, triage is pending until the machine's runner confirms it", asy
   await page.keyboard.type("jp");
   await row.getByText("Pending: in progress").waitFor();
   await page.keyboard.press("Enter");
-  await page.getByText("The story is on laptop").waitFor();
+  await page.getByText("The full timeline is on laptop").waitFor();
   await page.getByRole("button", { name: "Open", pressed: true }).waitFor();
   expect(readFinding(store, id).status).toBe("open");
 

@@ -45,7 +45,7 @@ test("the page offers the same severities, statuses and dispositions as the API"
 
 test.each([
   [null, "Nothing has been scanned yet"],
-  ["2020-01-01T00:00:00.000Z", "has been read. Run secops live"],
+  ["2020-01-01T00:00:00.000Z", "has not been scanned. Run secops live to scan it"],
   [NOW, "Nothing needs attention"],
 ])("an empty queue is all clear only after a recent scan: %p", async (lastScan, text) => {
   serve([], lastScan);

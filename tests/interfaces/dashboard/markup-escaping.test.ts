@@ -11,7 +11,7 @@ import { type Tab, useBrowser, useCore } from "./browser.ts";
 const FIELDS = ["title", "key", "prompt", "command", "tool", "locator", "reason", "note", "author", "package"] as const;
 type Field = (typeof FIELDS)[number];
 
-/** Were it ever parsed, it would leave an element to be found. It has no space or slash, so it can be a name. */
+/** If this were parsed as HTML, it would leave an element to find. It has no space or slash, so it is a valid name. */
 function markup(field: Field): string {
   return `<x-${field}>`;
 }
@@ -71,7 +71,7 @@ test("markup in every field of a finding stays text in the queue, on its page, i
   await expectShown("title", "key", "package");
   await tab.go("/system");
   await page.getByRole("combobox", { name: /^Search/ }).fill("<x-");
-  await page.getByRole("listbox", { name: "Matches" }).getByText(markup("title")).first().waitFor();
+  await page.getByRole("listbox", { name: "Search results" }).getByText(markup("title")).first().waitFor();
   await expectShown("title");
 
   for (const [finding, drawn] of [

@@ -35,7 +35,7 @@ test("a node expands and collapses by keyboard, within the frame of a phone", as
   const { page } = tab;
   const registry = graphNode(page, "Registry npm");
   expect(await registry.count()).toBe(0);
-  await page.getByRole("button", { name: "Neighbours of @example/router", exact: true }).focus();
+  await page.getByRole("button", { name: "Objects related to @example/router", exact: true }).focus();
   await page.keyboard.press("Enter");
   await registry.waitFor();
   expect(await measureHorizontalOverflow(page)).toBe(0);
@@ -60,7 +60,7 @@ test("an owner is set, and a package is found among those installed", async () =
 
   await page.getByLabel("Filter packages").pressSequentially("TABLES");
   await tab.waitUntilIdle();
-  const installed = page.getByRole("table", { name: "Installed" }).getByRole("link");
+  const installed = page.getByRole("table", { name: "Installed packages" }).getByRole("link");
   expect(await installed.allTextContents()).toEqual(["example-tables@1.8.0"]);
   await installed.click();
   await graphNode(page, "Owner Reports on-call").waitFor();

@@ -55,16 +55,16 @@ function queryTexts(root: HTMLElement, selector: string): string[] {
   return [...root.querySelectorAll(selector)].map(({ textContent }) => textContent);
 }
 
-test("a large fan is folded behind its worst, and unfolds", async () => {
+test("a large group of neighbours is collapsed to its most severe, and can be expanded", async () => {
   const root = await showAsset({}, true);
   expect(queryTexts(root, ".graph-node a > span").sort()).toEqual([MARKUP, "Finding 0", "Finding 1", "Finding 17"]);
   expect(queryTexts(root, ".graph-group")).toEqual(["+ 17 more · Finding"]);
   expect(root.textContent).toContain("Truncated");
   root.querySelector<HTMLElement>(".graph-group")?.click();
-  await dom.waitFor(() => root.textContent.includes("12 records drawn, 9 folded"));
+  await dom.waitFor(() => root.textContent.includes("12 objects shown, 9 collapsed"));
 });
 
-test("an unknown factor is not a zero, a disagreement is told, and markup stays text", async () => {
+test("an unknown factor is not a zero, a conflict is shown, and markup stays text", async () => {
   const root = await showAsset();
   expect(queryTexts(root, ".risk-factor")).toHaveLength(6);
   expect(queryTexts(root, ".risk-factor")).toContainEqual(expect.stringMatching(/^Asset criticalityUnknown/));
@@ -78,7 +78,7 @@ test("the edge proposes nothing, and asks for no risk without its token", async 
   expect(limited.textContent).toContain("need the intelligence token");
   expect(dom.requests.filter(({ path }) => path.endsWith("/risk"))).toEqual([]);
   const root = await showAsset({ server: "edge" });
-  expect(root.textContent).toContain("proposed on the machine's own core");
+  expect(root.textContent).toContain("cannot be proposed in the hosted view");
   expect(queryTexts(root, "button")).not.toContain("Propose");
 });
 
@@ -90,7 +90,7 @@ test("a search is taken from the URL", async () => {
   expect(queryTexts(root, "tbody td").slice(0, 3)).toEqual(["Finding 17", "Finding", "Critical"]);
 });
 
-test("the fleet takes two requests, and neither a silent machine nor one without a runner looks clear", async () => {
+test("hosted assets take two requests, and a machine with no reporting runner never looks free of findings", async () => {
   const snapshot = { severity_breakdown: { HIGH: 0 } };
   const runner = { runner: "web-1", asset: ASSET, silent: true, last_heartbeat: "2026-01-01T00:00:00Z", snapshot };
   dom.stubApi({
@@ -98,7 +98,9 @@ test("the fleet takes two requests, and neither a silent machine nor one without
     "/control/status": { runners: [runner], silent: ["web-1"], silent_count: 1, next_cursor: null },
   });
   const root = await dom.render(h(HostedAssetsPage, {}), "/assets", { server: "edge" });
-  await dom.waitFor(() => root.querySelector("tbody") && root.textContent.includes("1 machine has gone silent: web-1"));
+  await dom.waitFor(
+    () => root.querySelector("tbody") && root.textContent.includes("1 machine has stopped reporting: web-1"),
+  );
   expect(queryTexts(root, "tbody td:last-child")).toEqual(["Unknown", "Unknown"]);
   expect(dom.requests).toHaveLength(2);
 });

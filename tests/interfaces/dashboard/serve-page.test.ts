@@ -4,13 +4,13 @@ import { useCore } from "./browser.ts";
 
 const core = useCore("empty");
 
-test("the script is under 150 kB gzipped, and holds nothing of the server's", async () => {
+test("the script is under 150 kB gzipped, and contains no server libraries", async () => {
   const { script } = await bundlePage();
   expect(Bun.gzipSync(script).length).toBeWithin(10_000, 150_000);
   expect(script.match(/TypeBox|elysia/i)?.[0]).toBeUndefined();
 });
 
-test("the page is at each surface's URLs, under a strict policy, and nowhere else", async () => {
+test("the page is at each section's URLs, under a strict policy, and nowhere else", async () => {
   const { url } = await core();
   for (const path of ["/", "/findings?status=open", "/objects/pkg%3Anpm%3A%40a%2Fb", "/work/actions/1", "/assets/"]) {
     const { status, headers } = await fetch(url + path);
@@ -25,7 +25,7 @@ test("the page is at each surface's URLs, under a strict policy, and nowhere els
   expect((await fetch(url, { headers: { host: "other.example.com" } })).status).toBe(400);
 });
 
-test("its files are cached for good, and compressed for a browser that asks", async () => {
+test("its files are cached indefinitely, and compressed for a browser that asks", async () => {
   const { url } = await core();
   const paths = (await (await fetch(url)).text()).match(/\/static\/[^"]+/g) ?? [];
   expect(paths).toHaveLength(2);

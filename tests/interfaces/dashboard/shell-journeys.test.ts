@@ -12,7 +12,7 @@ test("a link signs in once and leaves the address bar, and signing out ends it",
   const core = await demo();
   const link = core.server.signInLink();
   await using first = await open({ url: core.url }, link);
-  await first.page.getByRole("navigation", { name: "Surfaces" }).waitFor();
+  await first.page.getByRole("navigation", { name: "Main navigation" }).waitFor();
   expect([first.page.url(), await first.page.evaluate("document.cookie")]).toEqual([`${core.url}/`, ""]);
   expect(await first.page.evaluate("try { document.body.innerHTML = '<b>' } catch (e) { e.name }")).toBe("TypeError");
 
@@ -30,7 +30,7 @@ test("a link signs in once and leaves the address bar, and signing out ends it",
   await first.page.getByText("Signed out.").waitFor();
 });
 
-test("by keyboard alone: search, open an object, go Back, and see the keys", async () => {
+test("by keyboard alone: search, open an object, go Back, and see the shortcuts", async () => {
   await using tab = await open(await demo(), "/work");
   const { page } = tab;
   await page.keyboard.press("/");
@@ -48,7 +48,7 @@ test("by keyboard alone: search, open an object, go Back, and see the keys", asy
   await page.locator('nav a[aria-current][href="/work"]').first().waitFor();
 
   await page.keyboard.type("ga?");
-  await page.getByRole("dialog", { name: "Keys" }).waitFor();
+  await page.getByRole("dialog", { name: "Keyboard shortcuts" }).waitFor();
   expect(new URL(page.url()).pathname).toBe("/assets");
   expect(tab.problems).toEqual([]);
 });
@@ -73,7 +73,7 @@ test("when the core stops the page says so, keeps its data, and recovers by itse
   await tab.waitUntilIdle();
   await core.stop();
   await page.goBack();
-  const banner = page.getByText(/Degraded\..*last good data is from \d{4}-.* UTC/);
+  const banner = page.getByText(/Degraded\..*Data was last loaded at \d{4}-.* UTC/);
   await banner.waitFor();
   await page.getByText("Degraded: showing data from").first().waitFor();
 
@@ -92,10 +92,10 @@ test("workerd serves the same page, which takes tokens and shows what they allow
   expect(await findSeriousAxeViolations(page)).toEqual([]);
   await page.getByLabel("Read token").fill(TOKENS.operator);
   await page.keyboard.press("Enter");
-  await page.getByText("is the operator token").waitFor();
+  await page.getByText("You entered the operator token in the read token field").waitFor();
   await page.getByLabel("Read token").fill(` dana:${TOKENS.read} `);
   await page.keyboard.press("Enter");
-  await page.getByText("No core has reported yet").first().waitFor();
+  await page.getByText("No machine has reported yet").first().waitFor();
   await page.getByText("Hosted · read", { exact: true }).waitFor();
 
   await page.getByRole("button", { name: "Tokens" }).click();

@@ -30,7 +30,7 @@ test.each([
   expect((await dom.render(h(Router, { routes: ROUTES, path }))).textContent).toContain(text);
 });
 
-test("search drops a late answer, and shows names as text", async () => {
+test("search drops a late response, and shows names as text", async () => {
   const slow = Promise.withResolvers<object>();
   const hit = (name: string): object => ({ items: [{ id: "asset:x", type: "asset", name }], next_cursor: null });
   dom.stubApi({
@@ -52,16 +52,16 @@ test("search drops a late answer, and shows names as text", async () => {
 });
 
 test.each([
-  [{ runner_count: 0, silent: [], silent_count: 0 }, "No core has reported yet"],
-  [{ runner_count: 2, silent: [], silent_count: 0 }, "2 cores reporting"],
+  [{ runner_count: 0, silent: [], silent_count: 0 }, "No machine has reported yet"],
+  [{ runner_count: 2, silent: [], silent_count: 0 }, "2 machines reporting"],
   [
     { runner_count: 9, silent: ["a", "b", "c", "d"], silent_count: 4 },
-    "4 of 9 cores have gone silent: a, b, c and 1 more",
+    "4 of 9 machines have stopped reporting: a, b, c and 1 more",
   ],
-  [new Response("", { status: 502 }), "Whether the cores are reporting is not known"],
-])("the hosted view says that it is bounded, and how its cores are (%#)", async (status, text) => {
+  [new Response("", { status: 502 }), "Could not check which machines are reporting"],
+])("the hosted view says that it has only summaries, and which machines are reporting (%#)", async (status, text) => {
   dom.stubApi({ "/control/status": status });
   const root = await dom.render(h(StatusBanners, {}), "/", { server: "edge" });
   await dom.waitFor(() => root.textContent.includes(text));
-  expect(root.textContent).toContain("bounded projection");
+  expect(root.textContent).toContain("shows summaries only");
 });

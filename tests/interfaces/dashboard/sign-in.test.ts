@@ -67,7 +67,7 @@ test("a link outlives a prefetch, works once, and becomes a cookie that scripts 
   });
 });
 
-test("only hashes are kept, privately, and a link is no cookie", async () => {
+test("only hashes are kept, privately, and a link's secret does not work as a cookie", async () => {
   await using core = await start();
   const [name, secret = ""] = (await signIn(core)).split("=");
   const linked = core.signInLink().split("=")[1] ?? "";
@@ -82,7 +82,7 @@ test("only hashes are kept, privately, and a link is no cookie", async () => {
   }
 });
 
-test("a link lasts ten minutes and a cookie twelve hours, and then their files go", async () => {
+test("a link lasts ten minutes and a cookie twelve hours, and then their files are removed", async () => {
   await using core = await start();
   const [cookie, link] = [await signIn(core), core.signInLink()];
   core.signInLink();
@@ -122,7 +122,7 @@ test("a cookie writes only from the page's own origin, and never as the bridge",
   expect((await follow(core, core.signInLink(), `https://${PROXY}`)).headers.get("set-cookie")).toContain("Secure");
 });
 
-test("a token is judged alone, and a stranger is told only what kind of server this is", async () => {
+test("a token takes precedence over a cookie, and an anonymous caller learns only what kind of server this is", async () => {
   await using core = await start();
   const cookie = await signIn(core);
   const authorization = `Bearer ${TOKENS.read}`;

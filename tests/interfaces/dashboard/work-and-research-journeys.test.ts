@@ -30,7 +30,7 @@ test("an action is proposed, approved, executed and rolled back", async () => {
   await using tab = await open(core, "/work");
   const { page } = tab;
   await confirm(page, "Propose an action", { Target: "drop.example.org", Reason: "It received our keys" });
-  await page.getByRole("heading", { name: "Exact detail" }).waitFor();
+  await page.getByRole("heading", { name: "Plan data" }).waitFor();
   const id = idFromUrl(page);
   const { plan, plan_hash } = readAction(core.store, id);
   for (const shown of [plan_hash, ...plan.steps, ...plan.rollback]) {
@@ -65,15 +65,19 @@ test("a candidate is promoted, and its case worked to the end, on a phone", asyn
   await confirm(page, "Promote to a case");
   await confirm(page, "Investigate");
   await confirm(page, "Add hypothesis", { Statement: "The account was <b>taken over</b>" });
-  await page.getByRole("button", { name: "Weigh evidence" }).click();
+  await page.getByRole("button", { name: "Link evidence" }).click();
   await page.getByRole("checkbox").first().check();
-  await page.getByRole("button", { name: "Weigh", exact: true }).click();
+  await page.getByRole("button", { name: "Link", exact: true }).click();
   await page.getByText("Supported", { exact: true }).waitFor();
-  await confirm(page, "Add evidence", { "What it shows": "A new login", Source: "registry", "Where in it": "log:7" });
+  await confirm(page, "Add evidence", {
+    "What it shows": "A new login",
+    "Source, such as proxy-log": "registry",
+    "Location in the source": "log:7",
+  });
   await confirm(page, "Add indicator", { "A domain": "https://drop.example.org/up" });
   await page.getByRole("link", { name: "hxxps[://]drop[.]example[.]org/up" }).waitFor();
   await confirm(page, "Add task", { Title: "Tell the registry" });
-  await page.getByRole("button", { name: "Finish Tell the registry" }).click();
+  await page.getByRole("button", { name: "Mark done Tell the registry" }).click();
   await page.getByRole("button", { name: "Reopen Tell the registry" }).waitFor();
   await confirm(page, "Add note", { Note: "The maintainer confirms it" });
   expect(await findSeriousAxeViolations(page)).toEqual([]);
@@ -97,7 +101,7 @@ test("a candidate is promoted, and its case worked to the end, on a phone", asyn
   expect(tab.problems).toEqual([]);
 });
 
-test("advisories start with those that touch us, and a case shows only its own actions", async () => {
+test("advisories start with those that affect the inventory, and a case shows only its own actions", async () => {
   await using tab = await open(await demo(), "/research/advisories");
   const { page } = tab;
   const unmatched = page.getByRole("link", { name: "@example/sessions" });
@@ -105,7 +109,7 @@ test("advisories start with those that touch us, and a case shows only its own a
   await page.getByLabel("Scope").selectOption("all");
   await unmatched.waitFor();
   await page.getByRole("link", { name: "skip authentication" }).click();
-  await page.getByText("Versions from the first, fixed in 4.2.3").waitFor();
+  await page.getByText("Versions from the beginning, fixed in 4.2.3").waitFor();
   await page.locator('a[href^="/objects/pkgver"]').first().waitFor();
   expect(await findSeriousAxeViolations(page)).toEqual([]);
 

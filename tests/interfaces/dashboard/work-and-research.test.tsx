@@ -62,7 +62,7 @@ test.each<[Partial<Remediation>, string[]]>([
   expect(buttonsIn(root).map(({ textContent }) => textContent)).toEqual(offered);
 });
 
-test("the exact detail stays text, and an approval sends the hash on screen and shows a refusal", async () => {
+test("the plan data stays text, and an approval sends the hash on screen and shows the server's error", async () => {
   const conflict = Response.json({ detail: "Someone else must approve it" }, { status: 409 });
   dom.stubApi({ "/actions/ACT-1": ACTION, "POST /actions/ACT-1/approve": conflict });
   const root = await dom.render(<ActionPage id="ACT-1" />);
@@ -73,7 +73,7 @@ test("the exact detail stays text, and an approval sends the hash on screen and 
   expect(root.querySelector("pre")?.textContent).toBe("# Report\n<img src=x> \\u202etxt.exe");
 });
 
-test("an execution that is answered with `failed` is shown as a failure", async () => {
+test("an execution that returns `failed` is shown as a failure", async () => {
   let action: Remediation = { ...ACTION, state: "approved" };
   function execute(): Remediation {
     action = { ...ACTION, state: "failed", result: "The webhook answered 500" };
@@ -88,12 +88,12 @@ test("an execution that is answered with `failed` is shown as a failure", async 
   expect(root.textContent).not.toContain("Executed");
 });
 
-test("the edge lists what its projection has, and asks for no route of a core", async () => {
+test("the edge lists what its projection has, and calls no core-only route", async () => {
   const entity = { id: "remediation_action:svc:ACT-1", name: "Action: deny_host", last_seen: TIME };
   dom.stubApi({ "/ontology/search": { items: [{ ...entity, properties: { state: "approved" } }], next_cursor: null } });
   const root = await dom.render(<ActionsPage />, "/work", { server: "edge" });
   expect((await dom.waitFor(() => root.querySelector("tbody"))).textContent).toContain("Action: deny_hostApproved");
-  expect(root.textContent).toContain("live on each machine's core");
+  expect(root.textContent).toContain("Plans, notes and decisions stay on each machine");
   expect(dom.requests.map(({ path }) => path)).toEqual(["/ontology/search?type=remediation_action"]);
   expect(buttonsIn(root)).toEqual([]);
 });
@@ -112,5 +112,5 @@ test("a model's citations are links, but not those of an unsupported claim", asy
   const lists = [...root.querySelectorAll(".model-claims")];
   const links = lists.map((list) => [...list.querySelectorAll("a")].map((link) => link.getAttribute("title")));
   expect(links).toEqual([["finding:svc:OCF-1", "asset:svc:1"], ["finding:svc:OCF-1"], []]);
-  expect(lists[2]?.textContent).toContain("Unsupported fact It spreadWhy: Not known");
+  expect(lists[2]?.textContent).toContain("Unsupported fact It spreadReason: Not known");
 });

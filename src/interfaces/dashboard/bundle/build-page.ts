@@ -8,7 +8,7 @@ const { outputs } = await Bun.build({
   entrypoints: [join(import.meta.dir, "../page/main.tsx")],
   format: "iife",
   minify: true,
-  // Said here, since tsconfig.json is not read in an installed package.
+  // Set here because tsconfig.json is not read in an installed package.
   jsx: { runtime: "automatic", importSource: "preact", development: false },
 });
 

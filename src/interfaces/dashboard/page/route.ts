@@ -1,4 +1,7 @@
 import type { JSX } from "preact";
 
-/** One URL of the page. `path` may end in `/:id`, which is passed on decoded; it is empty otherwise. */
+/**
+ * A URL path and the component that renders it. If `path` ends in `/:id`, the component gets that segment, decoded, as
+ * `id`. Otherwise `id` is empty.
+ */
 export type Route = [path: string, component: (props: { id: string }) => JSX.Element];

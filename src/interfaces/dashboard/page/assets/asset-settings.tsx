@@ -9,7 +9,7 @@ const SETTINGS = ["owner", "team", "criticality", "exposure"] as const;
 
 type Setting = (typeof SETTINGS)[number];
 
-/** An asset, or an entity's properties, where a source may have put anything. */
+/** An asset, or an entity's properties. A source can put any value in those, hence `unknown`. */
 type Settings = Partial<Record<Setting, unknown>>;
 
 function renderSetting(settings: Settings, name: Setting): JSX.Element | string {

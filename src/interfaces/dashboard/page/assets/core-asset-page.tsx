@@ -35,7 +35,7 @@ const PACKAGE_COLUMNS: Column<Installed>[] = [
           id={version ? `pkgver:${ecosystem}:${name}@${version}` : `pkg:${ecosystem}:${name}`}
           name={visible(version ? `${name}@${version}` : name)}
         />{" "}
-        {!version && <Tag>Not pinned</Tag>} {direct && <Tag>Direct</Tag>} {dev && <Tag>Dev</Tag>}
+        {!version && <Tag>Not pinned</Tag>} {direct && <Tag>Direct dependency</Tag>} {dev && <Tag>Dev dependency</Tag>}
       </>
     ),
   },
@@ -73,7 +73,7 @@ function EditAssetButton({ asset }: { asset: Asset }): JSX.Element {
     });
     return `Saved ${visible(asset.name)}`;
   }
-  // The CLI also takes other words for an exposure, and saving must not clear one of those.
+  // The CLI accepts other exposure values too, and saving this form must not clear such a value.
   const exposures = [...new Set([...EXPOSURES, ...(asset.exposure ? [asset.exposure] : [])])];
   return (
     <DialogButton label="Edit" title={`Edit ${visible(asset.name)}`} submitLabel="Save" submit={save}>
@@ -81,7 +81,7 @@ function EditAssetButton({ asset }: { asset: Asset }): JSX.Element {
       <Field name="team" defaultValue={asset.team} />
       <Field name="criticality" defaultValue={asset.criticality} options={CRITICALITIES} />
       <Field name="exposure" defaultValue={asset.exposure} options={exposures} />
-      <p class="muted">Criticality and exposure weigh in the risk of all that reaches this asset.</p>
+      <p class="muted">Criticality and exposure are used in the risk score of everything that affects this asset.</p>
     </DialogButton>
   );
 }
@@ -91,7 +91,7 @@ function InstalledPackages({ asset }: { asset: Asset }): JSX.Element {
   const page = useResource<AssetView>(withQuery(assetApiPath(asset.id), { search, cursor }));
   const inventoryCommand = `secops inventory PATH${asset.this_machine ? "" : ` --asset ${visible(asset.name)}`}`;
   const empty = search ? (
-    <EmptyState title="No package matches" />
+    <EmptyState title="No packages match this filter" />
   ) : (
     <EmptyState title="No packages are recorded" command={inventoryCommand} />
   );
@@ -102,11 +102,11 @@ function InstalledPackages({ asset }: { asset: Asset }): JSX.Element {
     </>
   );
   return (
-    <Section title="Installed" aside={asset.packages > 0 && aside}>
+    <Section title="Installed packages" aside={asset.packages > 0 && aside}>
       <Loaded resource={page}>
         {({ installed, next_cursor }) => (
           <>
-            <Table label="Installed" rows={installed} columns={PACKAGE_COLUMNS} empty={empty} />
+            <Table label="Installed packages" rows={installed} columns={PACKAGE_COLUMNS} empty={empty} />
             <Pager next={next_cursor} />
           </>
         )}
@@ -116,7 +116,7 @@ function InstalledPackages({ asset }: { asset: Asset }): JSX.Element {
 }
 
 export function CoreAssetPage({ id }: { id: string }): JSX.Element {
-  // Apart from the list of packages, so that typing in its filter leaves the rest of the page in place.
+  // Loaded separately from the package list, so that typing in its filter does not reload the whole page.
   const view = useResource<AssetView>(withQuery(assetApiPath(id), { limit: 1 }));
   const loaded = view.data;
   const subtitle = loaded && (
@@ -142,11 +142,7 @@ export function CoreAssetPage({ id }: { id: string }): JSX.Element {
                 <StatCards stats={settingStats(asset)} />
               </div>
               <Section title="Open findings" aside={total > 0 && <SeverityCounts counts={asset.open_findings} />}>
-                <OpenFindings
-                  findings={asset.findings}
-                  total={total}
-                  empty={<EmptyState title="No finding is open" />}
-                />
+                <OpenFindings findings={asset.findings} total={total} empty={<EmptyState title="No open findings" />} />
               </Section>
               {asset.deployments.length > 0 && (
                 <Section title="Deployments">

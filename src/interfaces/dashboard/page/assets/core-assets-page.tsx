@@ -25,7 +25,7 @@ const COLUMNS: Column<Asset>[] = [
     ),
   },
   ...settingColumns((asset: Asset) => asset),
-  { name: "Versions", kind: "number", cell: ({ packages }) => formatNumber(packages) },
+  { name: "Packages", kind: "number", cell: ({ packages }) => formatNumber(packages) },
   { name: "Open findings", cell: ({ open_findings }) => <SeverityCounts counts={open_findings} /> },
 ];
 
@@ -33,7 +33,7 @@ export function CoreAssetsPage(): JSX.Element {
   const [{ cursor }] = useQuery();
   const page = useResource<AssetsPage>(withQuery("/assets", { cursor }));
   return (
-    <Page title="Assets" subtitle="Machines and services, whose they are, and what is open on each">
+    <Page title="Assets" subtitle="Machines and services, with their owners and open findings">
       <Loaded resource={page}>
         {({ items, next_cursor }) => (
           <>
@@ -41,7 +41,7 @@ export function CoreAssetsPage(): JSX.Element {
             <Pager next={next_cursor} />
             {items.every(({ packages }) => packages === 0) && (
               <EmptyState title="No packages are recorded" command="secops inventory PATH">
-                Record a project's lockfiles, and each version is matched against the advisories.
+                Add a project's lockfiles to the inventory to check its package versions against advisories.
               </EmptyState>
             )}
           </>

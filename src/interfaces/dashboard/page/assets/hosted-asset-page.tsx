@@ -34,7 +34,7 @@ const PACKAGE_COLUMNS: Column<Entity>[] = [
 function RunnerOpenFindings({ runner }: { runner: string }): JSX.Element {
   const page = useResource<FindingsPage>(withQuery("/findings", { runner, ...NEEDS_ATTENTION, limit: MAX_FINDINGS }));
   const counts = page.data?.severity_breakdown ?? {};
-  const empty = <EmptyState title="None open in what this machine has sent" />;
+  const empty = <EmptyState title="This machine has reported no open findings" />;
   return (
     <Section title="Open findings" aside={sumCounts(counts) > 0 && <SeverityCounts counts={counts} />}>
       <Loaded resource={page}>
@@ -44,7 +44,7 @@ function RunnerOpenFindings({ runner }: { runner: string }): JSX.Element {
   );
 }
 
-/** A walk also follows relationships that have ended, and those are not installed now. */
+/** The neighbours include relationships that have ended. Those packages are no longer installed, so skip them. */
 function listInstalledPackages({ root, nodes, relationships }: Neighbors): Entity[] {
   const current = relationships.filter(({ freshness }) => freshness.state !== "expired");
   const manifests = new Set(current.filter(({ to }) => to === root).map(({ from }) => from));
@@ -59,9 +59,11 @@ function InstalledPackages({ id }: { id: string }): JSX.Element {
   });
   const start = Math.max(0, Number(cursor) || 0);
   const end = start + PAGE_SIZE;
-  const empty = <EmptyState title={search ? "No package here matches" : "It has sent no inventory"} />;
+  const empty = (
+    <EmptyState title={search ? "No packages match this filter" : "No package inventory has been received"} />
+  );
   return (
-    <Section title="Installed" aside={<TextFilter name="search" label="Filter packages" />}>
+    <Section title="Installed packages" aside={<TextFilter name="search" label="Filter packages" />}>
       <Loaded resource={neighbors}>
         {(found) => {
           const rows = listInstalledPackages(found).filter(({ id }) =>
@@ -71,12 +73,12 @@ function InstalledPackages({ id }: { id: string }): JSX.Element {
             <>
               {found.truncated && (
                 <Notice tone="medium">
-                  This is only a part of its inventory. To learn whether it has a package,{" "}
-                  <Link to={withQuery("/objects", { q: search, type: "package_version" })}>search for that</Link> and
-                  follow its lineage.
+                  Only part of the inventory is shown. To check whether a package is installed here,{" "}
+                  <Link to={withQuery("/objects", { q: search, type: "package_version" })}>search for the package</Link>{" "}
+                  and look at its lineage.
                 </Notice>
               )}
-              <Table label="Installed" rows={rows.slice(start, end)} columns={PACKAGE_COLUMNS} empty={empty} />
+              <Table label="Installed packages" rows={rows.slice(start, end)} columns={PACKAGE_COLUMNS} empty={empty} />
               <Pager next={end < rows.length ? `${end}` : null} />
             </>
           );
@@ -94,24 +96,26 @@ function HostedAssetBody({ view: { entity, provenance } }: { view: EntityView })
     <>
       {runner?.silent && (
         <Notice tone="critical">
-          This machine has gone silent. What follows is as of <Time at={runner.last_heartbeat} exact />.
+          This machine has stopped reporting. The data below is from <Time at={runner.last_heartbeat} exact />.
         </Notice>
       )}
       <div class="asset-settings">
-        <StatCards stats={{ ...settingStats(entity.properties), "Last heard": <LastHeartbeat runner={runner} /> }} />
+        <StatCards
+          stats={{ ...settingStats(entity.properties), "Last heartbeat": <LastHeartbeat runner={runner} /> }}
+        />
       </div>
       {name ? (
         <>
           <p class="muted">
             Owner, team, criticality and exposure are set on the machine, with <code>secops assets set</code>. Findings
-            and packages include those of any service that its core inventories.
+            and packages include those of any other service in this machine's inventory.
           </p>
           <RunnerOpenFindings runner={name} />
         </>
       ) : (
         <Notice>
-          No runner reports for this asset, so what is open on it is not counted here.{" "}
-          <Link to={pageUrl.object(entity.id)}>Its lineage</Link> has any findings that are joined to it.
+          No runner reports for this asset, so its open findings are not counted here.{" "}
+          <Link to={pageUrl.object(entity.id)}>Its lineage</Link> shows any findings that are linked to it.
         </Notice>
       )}
       <InstalledPackages id={entity.id} />

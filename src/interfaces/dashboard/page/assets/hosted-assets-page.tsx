@@ -1,4 +1,7 @@
-/** The fleet's assets in two requests: a page of the ontology's, and the runners, whose snapshots count what is open. */
+/**
+ * The edge's list of assets. It takes two requests: a page of assets from the ontology, and the runners, whose
+ * snapshots have the counts of open findings.
+ */
 
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
@@ -27,7 +30,7 @@ interface Row {
   runner: RunnerStatus | undefined;
 }
 
-/** A heartbeat need not name its asset, and then the source of the claim tells. */
+/** A heartbeat may omit its asset. In that case, match on the source that reported the entity. */
 function findRunner({ id, source }: Entity, runners: RunnerStatus[]): RunnerStatus | undefined {
   return runners.find(({ asset, runner }) => (asset ? asset === id : source === `runner:${runner}`));
 }
@@ -43,7 +46,7 @@ export function LastHeartbeat({ runner }: { runner: RunnerStatus | undefined }):
 
 function renderOpenFindings({ runner }: Row): JSX.Element {
   const counts = runner?.snapshot?.severity_breakdown;
-  // That a silent machine had nothing open says nothing of now.
+  // A machine that had no open findings when it stopped reporting may have some now.
   const isKnown = counts && (!runner.silent || Object.values(counts).some(Boolean));
   return isKnown ? <SeverityCounts counts={counts} /> : <span class="muted">Unknown</span>;
 }
@@ -55,7 +58,7 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ entity }) => <Link to={pageUrl.asset(entity.id)}>{visible(entity.name)}</Link>,
   },
   ...settingColumns(({ entity }: Row) => entity.properties),
-  { name: "Last heard", cell: ({ runner }) => <LastHeartbeat runner={runner} /> },
+  { name: "Last heartbeat", cell: ({ runner }) => <LastHeartbeat runner={runner} /> },
   { name: "Open findings", cell: renderOpenFindings },
 ];
 
@@ -64,8 +67,8 @@ function NotReportingNotice({ silent, silent_count }: ControlStatus): JSX.Elemen
 
   return (
     <Notice tone="critical">
-      {counted(silent_count, "machine has", "machines have")} gone silent:{" "}
-      {formatNames(silent, MAX_NAMES, silent_count)}. What is open there may have changed.
+      {counted(silent_count, "machine has", "machines have")} stopped reporting:{" "}
+      {formatNames(silent, MAX_NAMES, silent_count)}. Open findings there may be out of date.
     </Notice>
   );
 }
@@ -76,14 +79,14 @@ export function HostedAssetsPage(): JSX.Element {
   const status = useResource<ControlStatus>("/control/status");
   const runners = status.data?.runners ?? [];
   const empty = q ? (
-    <EmptyState title="No asset matches" />
+    <EmptyState title="No assets match this filter" />
   ) : (
-    <EmptyState title="No machine has sent its records" command="secops runner --once" />
+    <EmptyState title="No machine has sent any data yet" command="secops runner --once" />
   );
   return (
     <Page
       title="Assets"
-      subtitle="Each machine as of its last cycle"
+      subtitle="Each machine, as of its last report"
       actions={<TextFilter name="q" label="Find an asset" />}
     >
       <Loaded resource={status}>{(fleet) => <NotReportingNotice {...fleet} />}</Loaded>
@@ -102,7 +105,8 @@ export function HostedAssetsPage(): JSX.Element {
       </Loaded>
       {status.data?.next_cursor && (
         <p class="muted">
-          This list has the state of the first {counted(runners.length, "runner")}. Open an asset for its own.
+          Heartbeats and open findings are shown for the first {counted(runners.length, "runner")} only. Open an asset
+          to see its own.
         </p>
       )}
     </Page>

@@ -1,4 +1,4 @@
-/** What the core's and the fleet's views of assets share. */
+/** An asset's open findings, as both the local and the hosted pages show them. */
 import type { JSX } from "preact";
 import { SEVERITIES } from "../../../../base/severity.ts";
 import { visible } from "../../../../base/text/visible.ts";
@@ -23,7 +23,7 @@ export function SeverityCounts({ counts }: { counts: Record<string, number> }): 
   );
 }
 
-/** On the edge a title is its rule's, and only the package tells two apart. */
+/** On the edge, a finding has only its rule's title, so the package is needed to tell two findings apart. */
 type AssetFinding = OpenFinding & { package?: string };
 
 const FINDING_COLUMNS: Column<AssetFinding>[] = [
@@ -41,7 +41,7 @@ const FINDING_COLUMNS: Column<AssetFinding>[] = [
   { name: "Last seen", kind: "minor", cell: ({ last_seen }) => <Time at={last_seen} /> },
 ];
 
-/** The worst few, so that what is installed stays within reach below them. */
+/** Shows only the most severe few, so that the installed packages below stay easy to reach. */
 export function OpenFindings(props: { findings: AssetFinding[]; total: number; empty: JSX.Element }): JSX.Element {
   const rows = props.findings;
   return (
@@ -49,8 +49,8 @@ export function OpenFindings(props: { findings: AssetFinding[]; total: number; e
       <Table label="Open findings" rows={rows} columns={FINDING_COLUMNS} empty={props.empty} />
       {props.total > rows.length && (
         <p class="muted">
-          The {rows.length} most severe of {formatNumber(props.total)}. The rest are in{" "}
-          <Link to="/findings">the queue</Link>.
+          Showing the {rows.length} most severe of {formatNumber(props.total)}. The rest are under{" "}
+          <Link to="/findings">Findings</Link>.
         </p>
       )}
     </>

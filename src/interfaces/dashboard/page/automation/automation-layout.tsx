@@ -13,7 +13,7 @@ export function AutomationLayout({ children }: { children: ComponentChildren }):
   return (
     <Page
       title="Automation"
-      subtitle="What collects, what it was told to do, and what it has yet to deliver"
+      subtitle="The runners that scan on a schedule, the commands queued for them, and the data that they have yet to send"
       actions={<QueueCommandButton />}
     >
       <Tabs tabs={TABS} />

@@ -5,7 +5,7 @@ import { formatNumber, humanize } from "../ui/format.ts";
 import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { StateTag } from "../ui/tags.tsx";
 
-/** Leaves out the zeros, and puts what matters most first. */
+/** Omits zero counts, and puts new findings first. */
 function formatCounts({ new_findings, ...rest }: Record<string, number>): string {
   const parts = Object.entries({ new_findings, ...rest }).flatMap(([name, total]) => {
     if (!total) return [];

@@ -22,7 +22,7 @@ const STATES: CommandState[] = [...UNFINISHED_STATES, "succeeded", "degraded", "
 
 async function cancel({ id, kind }: Command): Promise<string> {
   await apiWrite("POST", `/control/commands/${encodeURIComponent(id)}/cancel`);
-  return `Canceled: ${humanize(kind).toLowerCase()}`;
+  return `Command canceled: ${humanize(kind).toLowerCase()}`;
 }
 
 function CommandSummary({ command: { kind, payload, detail, attempts } }: { command: Command }): JSX.Element {
@@ -38,7 +38,7 @@ function CommandSummary({ command: { kind, payload, detail, attempts } }: { comm
       {changes.length > 0 && ` as ${changes.join(", ")}`}
       {payload.note && <p class="muted">“{visible(payload.note)}”</p>}
       {detail && <p class="muted">{visible(detail)}</p>}
-      {attempts > 1 && <p class="muted">Claimed {attempts} times</p>}
+      {attempts > 1 && <p class="muted">Picked up by a runner {attempts} times</p>}
     </>
   );
 }
@@ -52,7 +52,7 @@ const COLUMNS: Column<Command>[] = [
   { name: "State", cell: ({ state }) => <StateTag state={state} /> },
   { name: "Command", kind: "main", cell: (command) => <CommandSummary command={command} /> },
   { name: "Runner", kind: "minor", cell: (command) => <CommandRunner command={command} /> },
-  { name: "By", kind: "minor", cell: ({ queued_by }) => visible(queued_by) },
+  { name: "Queued by", kind: "minor", cell: ({ queued_by }) => visible(queued_by) },
   { name: "Queued", kind: "minor", cell: ({ queued_at }) => <Time at={queued_at} /> },
   {
     name: "Action",
@@ -71,10 +71,10 @@ export function CommandsTab(): JSX.Element {
   const { data: status } = useResource<ControlStatus>("/control/status?limit=1");
   const empty =
     state || kind || runner ? (
-      <EmptyState title="No command matches these filters" />
+      <EmptyState title="No commands match these filters" />
     ) : (
       <EmptyState title="No commands" command="secops commands queue run_cycle">
-        A command asks a runner to scan now, look into a package, or triage a finding.
+        A command asks a runner to scan now, research a package, or triage a finding.
       </EmptyState>
     );
   return (
@@ -83,7 +83,7 @@ export function CommandsTab(): JSX.Element {
       <div class="row">
         <SelectFilter name="state" options={STATES} />
         <SelectFilter name="kind" options={Object.keys(COMMAND_DESCRIPTIONS)} />
-        <TextFilter name="runner" label="Runner's full name" />
+        <TextFilter name="runner" label="Exact runner name" />
       </div>
       <PagedTable resource={commands} label="Commands" columns={COLUMNS} empty={empty} />
     </AutomationLayout>

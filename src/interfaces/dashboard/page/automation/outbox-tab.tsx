@@ -29,14 +29,14 @@ const COLUMNS: Column<OutboxPage["items"][number]>[] = [
       </>
     ),
   },
-  { name: "Tries", kind: "minor", cell: ({ attempts }) => attempts },
+  { name: "Attempts", kind: "minor", cell: ({ attempts }) => attempts },
   { name: "Size", kind: "minor", cell: ({ bytes }) => formatBytes(bytes) },
   { name: "Queued", cell: ({ queued_at }) => <Time at={queued_at} /> },
 ];
 
 async function retry(): Promise<string> {
   const { queued } = await apiWrite<{ queued: number }>("POST", "/outbox/retry");
-  return `${queued > 0 ? `Queued ${counted(queued, "request")} again. ` : ""}The runner sends at its next poll.`;
+  return `${queued > 0 ? `Queued ${counted(queued, "request")} again. ` : ""}The runner will send the outbox the next time it polls.`;
 }
 
 export function OutboxTab(): JSX.Element {
@@ -57,27 +57,30 @@ export function OutboxTab(): JSX.Element {
 function OutboxEntries({ page }: { page: OutboxPage }): JSX.Element {
   const { depth, bytes, set_aside, backoff, has_edge, items, next_cursor } = page;
   const empty = has_edge ? (
-    <EmptyState title="Nothing waits for the edge" />
+    <EmptyState title="Nothing is waiting to be sent to the edge server" />
   ) : (
-    <EmptyState title="This machine sends nothing" command="secops runner --once --dry-run">
-      With SECOPS_EDGE_URL set, a runner queues here what the edge has yet to accept. To see what it would send:
+    <EmptyState title="This machine is not set up to send data" command="secops runner --once --dry-run">
+      When SECOPS_EDGE_URL is set, the runner queues data here until the edge server accepts it. To preview what it
+      would send, run:
     </EmptyState>
   );
   return (
     <>
       {backoff && (
         <Notice tone="medium">
-          Sending has failed {counted(backoff.failures, "time")} in a row. The next try is due{" "}
+          Sending has failed {counted(backoff.failures, "time")} in a row. The next attempt is due{" "}
           <Time at={backoff.retry_at} />.<p class="muted">{visible(backoff.reason)}</p>
         </Notice>
       )}
       {depth + set_aside > 0 && (
-        <StatCards stats={{ Waiting: depth, "To send": formatBytes(bytes), "Refused and set aside": set_aside }} />
+        <StatCards
+          stats={{ Waiting: depth, "Size to send": formatBytes(bytes), "Rejected and set aside": set_aside }}
+        />
       )}
       {(backoff || set_aside > 0) && (
         <div class="row">
           <OperatorButton onClick={retry}>Retry</OperatorButton>
-          <span class="muted">Ends the wait, and queues again what was set aside.</span>
+          <span class="muted">Skips the retry delay, and puts rejected requests back in the queue.</span>
         </div>
       )}
       <Table label="Outbox" rows={items} columns={COLUMNS} empty={empty} />

@@ -14,7 +14,7 @@ import { COMMAND_DESCRIPTIONS } from "./command-descriptions.ts";
 async function queueCommand({ kind, runner, ...payload }: Record<string, string>): Promise<string> {
   const command = await apiWrite<Command>("POST", "/control/commands", { kind, runner, payload });
   navigate("/automation/commands");
-  return `Queued: ${humanize(command.kind).toLowerCase()}`;
+  return `Command queued: ${humanize(command.kind).toLowerCase()}`;
 }
 
 export function QueueCommandButton(): JSX.Element {
@@ -31,13 +31,13 @@ export function QueueCommandButton(): JSX.Element {
   );
 }
 
-/** Says so when nobody is there to take a command. */
+/** Warns when no runner is available to pick up a command. */
 export function NoActiveRunnerNotice({ status }: { status: ControlStatus | undefined }): JSX.Element | null {
   if (!status || status.runner_count > status.silent_count) return null;
   return (
     <Notice tone="medium">
-      {status.runner_count === 0 ? "No runner has ever been heard from" : "Every runner is silent"}, so a queued command
-      waits until <code>secops runner</code> is started.
+      {status.runner_count === 0 ? "No runner has reported yet" : "All runners have stopped reporting"}, so queued
+      commands will wait until <code>secops runner</code> is started.
     </Notice>
   );
 }
@@ -46,7 +46,7 @@ function CommandFields(): JSX.Element {
   const [kind, setKind] = useState<CommandKind>("run_cycle");
   const { data: status } = useResource<ControlStatus>("/control/status");
   const runners =
-    status?.runners.map(({ runner, silent }) => [runner, silent ? `${runner} (silent)` : runner] as const) ?? [];
+    status?.runners.map(({ runner, silent }) => [runner, silent ? `${runner} (not reporting)` : runner] as const) ?? [];
   return (
     <>
       <NoActiveRunnerNotice status={status} />
@@ -68,7 +68,7 @@ function CommandFields(): JSX.Element {
           <Field name="note" multiline />
         </>
       ) : (
-        <SelectField name="runner" label="Runner" options={[["", "The first to ask"], ...runners]} />
+        <SelectField name="runner" label="Runner" options={[["", "First available runner"], ...runners]} />
       )}
     </>
   );

@@ -26,7 +26,9 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
         </div>
       </div>
       {silent && (
-        <Notice tone="critical">It has missed three heartbeats. Nothing is known of what it did since the last.</Notice>
+        <Notice tone="critical">
+          This runner has missed at least three heartbeats. Its activity since the last one is unknown.
+        </Notice>
       )}
       {alarm && (
         <Notice tone="critical">
@@ -34,16 +36,16 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
           {alarm.reason === "changed"
             ? `changed at entry ${alarm.to.sequence}`
             : `went back from entry ${alarm.from.sequence} to ${alarm.to.sequence}`}
-          , <Time at={alarm.at} />. Its store was restored, replaced or rewritten.
+          , <Time at={alarm.at} />. Its database was restored, replaced or rewritten.
         </Notice>
       )}
       {!silent && state === "degraded" && snapshot?.collectors?.every((each) => each.state === "succeeded") && (
-        <p class="muted">Every collector succeeded, but something did not reach the edge.</p>
+        <p class="muted">Every collector succeeded, but some data could not be sent to the edge server.</p>
       )}
       <div class="runner-body">
         <PropertyList
           properties={{
-            "Last heard": <Time at={status.last_heartbeat} />,
+            "Last heartbeat": <Time at={status.last_heartbeat} />,
             Interval: interval ? formatDuration(interval * 1000) : undefined,
             Outbox: outbox && `${outbox.depth} waiting${outbox.set_aside > 0 ? `, ${outbox.set_aside} set aside` : ""}`,
             "Audit trail": status.audit_head && counted(status.audit_head.sequence, "entry", "entries"),
@@ -63,7 +65,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
             <CollectorResults collectors={snapshot.collectors ?? []} />
           </div>
         ) : (
-          <p class="muted">It has reported no cycle yet.</p>
+          <p class="muted">This runner has not reported a cycle yet.</p>
         )}
       </div>
     </section>

@@ -29,13 +29,13 @@ export function RunnersTab(): JSX.Element {
 
 function NoRunner(): JSX.Element {
   return (
-    <EmptyState title="No runner has been heard from" command="secops runner">
-      A runner scans on an interval and carries out commands.{" "}
+    <EmptyState title="No runner has reported yet" command="secops runner">
+      A runner scans on a schedule and carries out commands.{" "}
       {useIsEdge() ? (
         "Start one on each machine, with SECOPS_EDGE_URL and SECOPS_EDGE_TOKEN set."
       ) : (
         <>
-          Scans made without one are under <Link to="/automation/runs">Runs</Link>.
+          Scans made without a runner are listed under <Link to="/automation/runs">Runs</Link>.
         </>
       )}
     </EmptyState>
@@ -52,7 +52,7 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
       <StatCards
         stats={{
           Runners: runner_count,
-          Silent: silent_count,
+          "Not reporting": silent_count,
           "Commands waiting": queued + recovered,
           "Commands running": running,
         }}
@@ -61,14 +61,14 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
         <p class="muted">
           {runners.length > 0
             ? `Showing only ${visible(runnerFilter)}.`
-            : `${visible(runnerFilter)} has not been heard from.`}{" "}
+            : `${visible(runnerFilter)} has never reported.`}{" "}
           <Link to="/automation">Show all runners</Link>
         </p>
       )}
       {!runnerFilter && silentElsewhere.length > 0 && (
         <Notice tone="critical">
           <div class="row">
-            Silent, and on another page:
+            Runners on other pages that have stopped reporting:
             {silentElsewhere.slice(0, PAGE_SIZE).map((runner) => (
               <Link key={runner} to={withQuery("/automation", { runner })}>
                 {runner}

@@ -17,7 +17,7 @@ const COLUMNS: Column<Run>[] = [
   { name: "Run", kind: "minor", cell: ({ kind, number }) => `${humanize(kind)} ${number}` },
   { name: "State", cell: ({ state }) => <StateTag state={state} /> },
   {
-    name: "Collected",
+    name: "Results",
     kind: "main",
     cell: ({ collectors, delivery_problem }) => (
       <>
@@ -27,7 +27,7 @@ const COLUMNS: Column<Run>[] = [
     ),
   },
   {
-    name: "Took",
+    name: "Duration",
     kind: "minor",
     cell: (run) => formatDuration(Date.parse(run.finished_at) - Date.parse(run.started_at)),
   },
@@ -43,9 +43,9 @@ function RunList(): JSX.Element {
   const runs = useResource<RunsPage>(withQuery("/runs", { kind, state, cursor }));
   const empty =
     kind || state ? (
-      <EmptyState title="No run matches these filters" />
+      <EmptyState title="No runs match these filters" />
     ) : (
-      <EmptyState title="No run has been recorded" command="secops live" />
+      <EmptyState title="No runs have been recorded" command="secops live" />
     );
   return (
     <>

@@ -4,13 +4,13 @@ import { session } from "./session.ts";
 import { signal } from "./signal.ts";
 
 const TIMEOUT_MS = 10_000;
-/** An action may run for as long as its sandbox is given. */
+/** Executing an action can take as long as its sandbox's time limit. */
 const WRITE_TIMEOUT_MS = 600_000;
 
 export class RequestError extends Error {
   override name = "RequestError";
 
-  /** `status` is 0 when nothing answered. */
+  /** `status` is 0 when there was no response. */
   constructor(
     readonly status: number,
     message: string,
@@ -23,10 +23,10 @@ export class RequestError extends Error {
   }
 }
 
-/** Whether the server answered last time, and when it last did. */
+/** Whether the last request reached the server, and when one last succeeded. */
 export const connection = signal<{ state: "up" | "down" | "signed_out"; lastGood?: number }>({ state: "up" });
 
-/** Counts the writes, after each of which every view reads again. */
+/** Goes up after each write, sign-in and reconnection. `useResource` reloads when it changes. */
 export const refreshCount = signal(0);
 
 /** Makes everything on screen load its data again. */
@@ -54,7 +54,7 @@ interface RequestOptions {
   timeoutMs?: number;
 }
 
-/** As one of the session's roles, keeping track of the connection. */
+/** Sends a request with the session's token for `role`, and updates `connection` from the result. */
 async function request<T>(path: string, role: Role, options: RequestOptions = {}): Promise<T> {
   try {
     const result = await fetchJson<T>(path, { ...options, token: session.get().tokens[role] });
@@ -68,7 +68,7 @@ async function request<T>(path: string, role: Role, options: RequestOptions = {}
   }
 }
 
-/** One request, and nothing else. */
+/** Sends one request, without using the session's tokens or updating `connection`. */
 export async function fetchJson<T>(
   path: string,
   { method, body, token, timeoutMs = TIMEOUT_MS }: RequestOptions = {},
@@ -83,10 +83,10 @@ export async function fetchJson<T>(
     result = await response.json();
     status = response.status;
   } catch {
-    // What is not JSON came from a proxy, so the server did not answer either way.
+    // A body that is not JSON came from a proxy, so it also counts as no response from the server.
   }
   if (status >= 200 && status < 300) return result as T;
-  throw new RequestError(status, (result as Problem | undefined)?.detail ?? "The server did not answer");
+  throw new RequestError(status, (result as Problem | undefined)?.detail ?? "The server did not respond");
 }
 
 export interface ListResponse<Item> {
@@ -94,6 +94,7 @@ export interface ListResponse<Item> {
   next_cursor: string | null;
 }
 
+/** The API path of an ontology entity, or of a part of it such as `/lineage`. */
 export function entityPath(id: string, part = ""): string {
   return `/ontology/entities/${encodeURIComponent(id)}${part}`;
 }

@@ -1,4 +1,4 @@
-/** A browser may forbid storage, and then even naming it throws. The page works without it. */
+/** If the browser blocks storage, even reading `window.localStorage` throws. The dashboard works without it. */
 type StorageArea = "localStorage" | "sessionStorage";
 
 export function readStorage(area: StorageArea, key: string): string | undefined {
@@ -14,6 +14,6 @@ export function writeStorage(area: StorageArea, key: string, value: string | und
     if (value === undefined) window[area].removeItem(`secops.${key}`);
     else window[area].setItem(`secops.${key}`, value);
   } catch {
-    // It lasts until the page is left.
+    // Storage is blocked, so the value lasts only until the page is closed or reloaded.
   }
 }

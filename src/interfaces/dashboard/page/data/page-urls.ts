@@ -2,7 +2,7 @@ function urlBuilder(prefix: string): (id: string) => string {
   return (id) => `${prefix}/${encodeURIComponent(id)}`;
 }
 
-/** Where each kind of record has its page. */
+/** The URL of the detail page for each kind of record. */
 export const pageUrl = {
   object: urlBuilder("/objects"),
   finding: urlBuilder("/findings"),

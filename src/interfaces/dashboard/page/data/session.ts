@@ -1,14 +1,14 @@
 import type { Role } from "../../../../base/http/tokens.ts";
 import { signal } from "./signal.ts";
 
-/** Who is looking, and at what. */
+/** The signed-in user, and the server that they are using. */
 export interface Session {
-  /** A core has the whole history of one machine; the edge has a bounded projection of many. */
+  /** A core is the local server, with one machine's full history. The edge is hosted, with summaries of many. */
   server: "core" | "edge";
   workspace: string;
   actor?: string | undefined;
   roles: Role[];
-  /** On the edge, what the user entered. A core has a cookie instead. */
+  /** The tokens that the user entered on the edge. A core uses a cookie instead. */
   tokens: Partial<Record<Role, string>>;
 }
 

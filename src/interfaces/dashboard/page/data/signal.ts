@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** One value that the whole page shares. */
+/** A value that is shared by the whole dashboard. */
 interface Signal<T> {
   get(): T;
   set(value: T): void;

@@ -1,4 +1,4 @@
-/** The URL is the page's state, so that every view can be linked to and Back works. */
+/** The dashboard keeps its state in the URL, so that every page can be linked to and Back works. */
 import { signal } from "./signal.ts";
 
 export type Query = Record<string, string | number | undefined | null>;
@@ -16,13 +16,16 @@ export function navigate(to: string, { replace = false } = {}): void {
   if (isAnotherPage) scrollTo(0, 0);
 }
 
-/** Leaves out what is empty. */
+/** Adds a query string to `path`, omitting empty values. */
 export function withQuery(path: string, query: Query): string {
   const entries = Object.entries(query).flatMap(([name, value]) => (value || value === 0 ? [[name, `${value}`]] : []));
   return entries.length > 0 ? `${path}?${new URLSearchParams(entries)}` : path;
 }
 
-/** The view's parameters, and a way to change some of them. Typing should `replace`, or each letter is a step back. */
+/**
+ * The URL's query parameters, and a function that changes some of them. Pass `replace` for typed input, or every
+ * letter becomes an entry in the browser's history.
+ */
 export function useQuery(): [Record<string, string>, (changes: Query, options?: { replace?: boolean }) => void] {
   const query = Object.fromEntries(currentUrl.use().searchParams);
   return [query, (changes, options) => navigate(withQuery(location.pathname, { ...query, ...changes }), options)];

@@ -4,7 +4,7 @@ import { apiGet, type RequestError, refreshCount } from "./api.ts";
 const REFRESH_MS = 10_000;
 const MAX_CACHED = 100;
 
-/** With both `data` and `error`, the data is the last that could be read. With neither, it is loading. */
+/** If both `data` and `error` are set, `data` is from the last successful load. If neither is, it is loading. */
 export interface Resource<T> {
   data?: T;
   loadedAt?: number;
@@ -14,7 +14,7 @@ export interface Resource<T> {
 
 type LoadResult = Omit<Resource<unknown>, "reload">;
 
-/** So that Back shows a view at once, and an outage still shows what was last seen. */
+/** The last successful response for each path, so that Back is instant and an outage still shows data. */
 const cache = new Map<string, LoadResult>();
 
 export function clearResourceCache(): void {
@@ -29,7 +29,7 @@ function cacheResult(path: string, data: unknown): LoadResult {
   return result;
 }
 
-/** Reads a path under `/api/v1`, again after each write, and now and then while the page is in view. */
+/** Loads a path under `/api/v1`, and reloads it after each write and periodically while the tab is visible. */
 export function useResource<T>(path: string | undefined, { refreshMs = REFRESH_MS } = {}): Resource<T> {
   const [latest, setLatest] = useState<LoadResult & { path?: string }>({});
   const [reloads, setReloads] = useState(0);

@@ -1,4 +1,4 @@
-/** What every view says of an entity. */
+/** An entity's display type, and the page of the record behind it. */
 
 import type { EntityType } from "../../../../contracts/mod.ts";
 import { pageUrl } from "../data/page-urls.ts";
@@ -14,7 +14,7 @@ const TYPE_NAMES: Partial<Record<EntityType, string>> = {
   triage_decision: "Decision",
 };
 
-/** The IDs that have a source record with a page, whose key is the first group, and whether the edge has it too. */
+/** Entities whose source record has its own page. The pattern's first group is the record's ID. */
 const RECORD_PAGES: [id: RegExp, page: (key: string) => string, existsOnEdge: boolean][] = [
   [/^finding:svc:(OCF-.+)/, pageUrl.finding, true],
   [/^(asset:(?:edge|svc):.+)/, pageUrl.asset, true],

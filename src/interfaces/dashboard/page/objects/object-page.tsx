@@ -1,4 +1,4 @@
-/** The operating picture of one entity. */
+/** The page of one ontology entity: its lineage, risk, details, timeline and evidence. */
 
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
@@ -21,7 +21,7 @@ import { RelatedObjects } from "./related-objects.tsx";
 import { RiskPanel } from "./risk-panel.tsx";
 
 const PARENT = { label: "Objects", to: "/objects" };
-/** For the reads that walk the graph. */
+/** For the requests that traverse the graph, which are expensive. */
 const SLOW_REFRESH = { refreshMs: 60_000 };
 
 function ObjectOverview({ view }: { view: EntityView }): JSX.Element {
@@ -37,7 +37,7 @@ function ObjectOverview({ view }: { view: EntityView }): JSX.Element {
         {canSeeRisk ? (
           <Loaded resource={risk}>{(risk) => <RiskPanel risk={risk} known={known} />}</Loaded>
         ) : (
-          <Notice>Risk is not shown: it and its proposal need the intelligence token.</Notice>
+          <Notice>You need the intelligence token to see the risk score and the suggested next step.</Notice>
         )}
       </Section>
       {missing.length > 0 && (
@@ -57,7 +57,7 @@ function ObjectOverview({ view }: { view: EntityView }): JSX.Element {
   return (
     <>
       {contradictions.length > 0 && (
-        <Section title="Contradictions">
+        <Section title="Contradictions" aside="Conflicts between sources">
           {contradictions.map((conflict) => (
             <Contradiction key={`${conflict.entity_id} ${conflict.property}`} {...conflict} />
           ))}
@@ -67,10 +67,10 @@ function ObjectOverview({ view }: { view: EntityView }): JSX.Element {
         <Loaded resource={lineage}>{(lineage) => <LineageGraph root={entity} lineage={lineage} />}</Loaded>
       </Section>
       <TwoColumns side={side}>
-        <Section title="Detail">
+        <Section title="Details">
           <ObjectProperties entity={entity} />
         </Section>
-        <Section title="Related" aside={view.truncated && "Lists on this page stop at 100 records"}>
+        <Section title="Related objects" aside={view.truncated && "Lists on this page show at most 100 items"}>
           <RelatedObjects view={view} />
         </Section>
         <Section title="Timeline">

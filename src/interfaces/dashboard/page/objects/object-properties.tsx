@@ -27,7 +27,7 @@ export function ObjectProperties({ entity }: { entity: Entity }): JSX.Element {
     visible(humanize(name)),
     renderProperty(name, value),
   ]);
-  // Two lists, so that no property can pass itself off as one of the record's own times.
+  // Two separate lists, so that a property from a source cannot pose as one of the record's own timestamps.
   return (
     <>
       {rendered.length > 0 && <PropertyList properties={Object.fromEntries(rendered)} />}

@@ -30,24 +30,26 @@ export function ObjectsPage(): JSX.Element {
   const [{ q, type, cursor }] = useQuery();
   const page = useResource<SearchPage>(withQuery("/ontology/search", { q, type, cursor }));
   const isEdge = useIsEdge();
+  const types = ENTITY_TYPES.toSorted((a, b) => typeName(a).localeCompare(typeName(b)));
   function renderEmpty({ next_cursor }: SearchPage): JSX.Element {
     if (next_cursor)
-      return <EmptyState title="Nothing matches so far">The search goes on with the next page.</EmptyState>;
+      return <EmptyState title="No matches so far">Go to the next page to continue the search.</EmptyState>;
     if (!q && !type)
       return <EmptyState title="No objects yet" command={isEdge ? "secops runner --once" : "secops live"} />;
     return (
-      <EmptyState title="Nothing matches">
-        {isEdge
-          ? "This hosted view holds only what the machines have sent."
-          : "Try a part of a name, an alias or an ID."}
+      <EmptyState title="No objects match these filters">
+        {isEdge ? "The hosted view has only what the machines have sent." : "Try part of a name, an alias or an ID."}
       </EmptyState>
     );
   }
   return (
-    <Page title="Objects" subtitle="Every record of the ontology, by ID, alias or name">
+    <Page
+      title="Objects"
+      subtitle="Search the packages, assets, findings, cases and other objects that secops knows about"
+    >
       <div class="row">
         <TextFilter name="q" label="ID, alias or name" />
-        <SelectFilter name="type" options={ENTITY_TYPES.toSorted()} />
+        <SelectFilter name="type" options={types} formatOption={typeName} />
       </div>
       <Loaded resource={page}>
         {(found) => (

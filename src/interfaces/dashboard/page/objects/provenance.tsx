@@ -1,4 +1,4 @@
-/** How we know: events, evidence, sources, and where they disagree. */
+/** Where an object's data came from: its evidence, its sources, and any conflicts between them. */
 
 import type { JSX } from "preact";
 import { shorten } from "../../../../base/text/shorten.ts";
@@ -13,7 +13,7 @@ import { Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 
 export function ObjectEvidence({ evidence }: { evidence: EvidenceReference[] }): JSX.Element {
-  if (evidence.length === 0) return <p class="muted">No source refers to evidence for it.</p>;
+  if (evidence.length === 0) return <p class="muted">No evidence is recorded for this object.</p>;
   const items = evidence.map(({ summary, locator, source, observed_at, content_hash }) => (
     <li key={`${source} ${locator}`} class="evidence-reference">
       <p>{visible(summary)}</p>
@@ -31,7 +31,7 @@ export function Provenance({ view: { entity, provenance } }: { view: EntityView 
     <li key={`${source} ${entity_id}`}>
       <strong>{visible(source)}</strong>{" "}
       <span class="muted">
-        observed it <Time at={observed_at} />, with confidence {Math.round(confidence * 100)}%
+        reported this object <Time at={observed_at} />, with confidence {Math.round(confidence * 100)}%
       </span>
       {source_record_id && <p class="mono muted">{visible(source_record_id)}</p>}
       {entity_id !== entity.id && (

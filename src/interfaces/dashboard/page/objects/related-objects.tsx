@@ -22,7 +22,7 @@ function renderRow({ entity, relationship }: EntityView["related"][number], phra
 }
 
 export function RelatedObjects({ view: { entity, related } }: { view: EntityView }): JSX.Element {
-  if (related.length === 0) return <EmptyState title="Nothing is joined to it" />;
+  if (related.length === 0) return <EmptyState title="No related objects" />;
   const sorted = related.toSorted((a, b) => bySeverity(a.entity, b.entity));
   const groups = Map.groupBy(sorted, ({ relationship }) => phraseOf(relationship, entity.id));
   return (

@@ -10,10 +10,10 @@ import { ObjectLink } from "../ui/link.tsx";
 import { OperatorButton } from "../ui/operator-button.tsx";
 import { SeverityLabel, severityTone, Tag } from "../ui/tags.tsx";
 
-/** These go by their keys: a title is a sentence of its own, and would not read as the subject of another. */
+/** These are linked by their short ID, because their titles are sentences and would not fit inside another. */
 const LINKED_BY_KEY = /^(?:finding|alert|advisory|vulnerability|candidate):\w+:(.+)/;
 
-/** A sentence that names records by ID, with a link in place of each that is known. */
+/** Text that mentions entity IDs, with each known ID replaced by a link. */
 function TextWithLinks({ text, known }: { text: string; known: Entity[] }): JSX.Element {
   const parts = text.split(/(,?\s)/).map((word, index) => {
     const name = LINKED_BY_KEY.exec(word)?.[1] ?? known.find(({ id }) => id === word)?.name;
@@ -43,12 +43,12 @@ function Proposal({ entity_id, proposal, known }: Risk & { known: Entity[] }): J
   async function propose(): Promise<string> {
     const { id } = await apiWrite<{ id: string }>("POST", "/actions", { from_risk: entity_id });
     navigate(pageUrl.action(id));
-    return `Proposed ${id}`;
+    return `Proposed action ${id}`;
   }
   return (
     <div class="card risk-proposal">
       <div class="row">
-        <h3>Next step</h3>
+        <h3>Suggested next step</h3>
         <Tag>{humanize(proposal.kind)}</Tag>
       </div>
       <p>
@@ -56,7 +56,7 @@ function Proposal({ entity_id, proposal, known }: Risk & { known: Entity[] }): J
       </p>
       <p class="muted">Rollback: {visible(proposal.rollback)}</p>
       {isEdge ? (
-        <p class="muted">Actions are proposed on the machine's own core, not in this hosted view.</p>
+        <p class="muted">Actions cannot be proposed in the hosted view. Use the dashboard on the machine itself.</p>
       ) : (
         <div class="row">
           <OperatorButton variant="primary" onClick={propose}>
@@ -74,12 +74,13 @@ export function RiskPanel({ risk, known }: { risk: Risk; known: Entity[] }): JSX
     <>
       {risk.level === "UNKNOWN" ? (
         <p>
-          <strong class="risk-score">Unknown</strong> <span class="muted">Nothing gives it a severity.</span>
+          <strong class="risk-score">Unknown</strong>{" "}
+          <span class="muted">There is no severity to base a score on.</span>
         </p>
       ) : (
         <p class="row">
           <span>
-            <strong class="risk-score">{risk.score}</strong> <span class="muted">of 100</span>
+            <strong class="risk-score">{risk.score}</strong> <span class="muted">out of 100</span>
           </span>
           <SeverityLabel severity={risk.level} />
         </p>

@@ -36,7 +36,8 @@ function AppLayout(): JSX.Element {
   const { pathname } = currentUrl.use();
   const main = useRef<HTMLElement>(null);
   const previousPath = useRef(pathname);
-  // As after a real page load, the keyboard and a screen reader go on from the new view, unless it took the focus.
+  // After navigating, move the focus to the new page unless it has taken the focus itself. The keyboard and a screen
+  // reader then continue from there, as after a real page load.
   useLayoutEffect(() => {
     const hasFocus = main.current?.contains(document.activeElement);
     if (previousPath.current !== pathname && !hasFocus) main.current?.focus({ preventScroll: true });

@@ -6,7 +6,7 @@ import type { Entity, SearchPage } from "../../../../contracts/mod.ts";
 import { apiGet } from "../data/api.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { navigate, withQuery } from "../data/url.ts";
-import { humanize } from "../ui/format.ts";
+import { typeName } from "../objects/entity.ts";
 import { Icon } from "../ui/icon.tsx";
 
 const DEBOUNCE_MS = 100;
@@ -20,7 +20,7 @@ interface SearchResults {
   note?: string;
 }
 
-/** The answer to the latest text that has one. A late answer to an earlier text is dropped. */
+/** The most recent results. A late response to an earlier query is dropped. */
 function useSearchResults(q: string): SearchResults {
   const [results, setResults] = useState<SearchResults>({ q: "", items: [] });
   useEffect(() => {
@@ -31,10 +31,10 @@ function useSearchResults(q: string): SearchResults {
         const { items, next_cursor } = await apiGet<SearchPage>(
           withQuery("/ontology/search", { q, limit: MAX_RESULTS }),
         );
-        if (items.length === 0) return { items, note: "No ID, alias or name has this in it" };
-        return { items, note: next_cursor ? "There are more: keep typing" : undefined };
+        if (items.length === 0) return { items, note: "No ID, alias or name matches" };
+        return { items, note: next_cursor ? "There are more results. Keep typing to narrow them down" : undefined };
       } catch (error) {
-        return { items: [], note: `Cannot search: ${messageOf(error)}` };
+        return { items: [], note: `Search failed: ${messageOf(error)}` };
       }
     }
     const timer = setTimeout(
@@ -53,7 +53,7 @@ export function GlobalSearch(): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [active, setActive] = useState(0);
-  /** Enter waits for the answer to what was typed, so that a quick typist does not open an earlier hit. */
+  /** Enter waits for the results of the current text, so that a fast typist does not open an earlier result. */
   const [isEnterPending, setEnterPending] = useState(false);
   const q = text.trim();
   const results = useSearchResults(q);
@@ -111,7 +111,7 @@ export function GlobalSearch(): JSX.Element {
       />
       {!text && <kbd>/</kbd>}
       <div class="search-results" hidden={!q}>
-        <div id={LIST_ID} role="listbox" aria-label="Matches" hidden={items.length === 0}>
+        <div id={LIST_ID} role="listbox" aria-label="Search results" hidden={items.length === 0}>
           {items.map((entity, index) => (
             <div
               key={entity.id}
@@ -126,7 +126,7 @@ export function GlobalSearch(): JSX.Element {
               }}
             >
               <strong>{visible(entity.name)}</strong>
-              <span class="muted">{humanize(entity.type)}</span>
+              <span class="muted">{typeName(entity.type)}</span>
               <code class="muted">{visible(entity.id)}</code>
             </div>
           ))}

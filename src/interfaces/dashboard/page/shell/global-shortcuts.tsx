@@ -1,4 +1,4 @@
-/** The keys that work everywhere, and the sheet that lists them all. */
+/** The keyboard shortcuts that work on every page: `/`, `?`, and `g` followed by a section's key. */
 
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -29,7 +29,7 @@ function listenForGlobalShortcuts(): () => void {
     event.preventDefault();
     event.stopPropagation();
   }
-  // Before the views, so that the letter after `g` never triages a finding.
+  // Listen in the capture phase, ahead of the page's shortcuts, so that the key after `g` never triages a finding.
   addEventListener("keydown", onKeyDown, true);
   return () => removeEventListener("keydown", onKeyDown, true);
 }

@@ -13,7 +13,7 @@ function decodeSegment(segment: string): string | undefined {
   }
 }
 
-/** A fixed path comes before one that ends in `/:id`. */
+/** A fixed path takes precedence over one that ends in `/:id`. */
 function matchRoute(routes: Route[], pathname: string): [Route[1], string] | undefined {
   const path = pathname.replace(/(?<=.)\/$/, "");
   const fixed = routes.find(([template]) => template === path);
@@ -28,21 +28,21 @@ function NotFoundPage(): JSX.Element {
   return (
     <Page title="Not found">
       <EmptyState title="There is no page at this address">
-        Search for what you were after, or go to the <Link to="/">findings</Link>.
+        Use the search box, or go to <Link to="/">Findings</Link>.
       </EmptyState>
     </Page>
   );
 }
 
-/** Give it the path as its key, so that neither a view's state nor its failure outlives it. */
+/** Pass the path as `key` too, so that a page's state and any rendering error are reset on navigation. */
 export function Router({ routes, path }: { routes: Route[]; path: string }): JSX.Element {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
   const [Component, id] = matchRoute(routes, path) ?? [NotFoundPage, ""];
   if (!error) return <Component id={id} />;
   return (
-    <Page title="This view failed">
+    <Page title="This page could not be shown">
       <div class="empty" role="alert">
-        <p class="muted">The fault is in the page. Nothing was changed, and the other views still work.</p>
+        <p class="muted">This is a bug in the dashboard. No data was changed, and the other pages still work.</p>
         <code>{String(error)}</code>
         <button type="button" onClick={retry}>
           Try again

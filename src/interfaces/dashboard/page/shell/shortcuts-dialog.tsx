@@ -10,17 +10,17 @@ import { humanize } from "../ui/format.ts";
 const SHORTCUT_GROUPS: Record<string, [keys: string, meaning: string][]> = {
   Anywhere: [
     ["/", "Search"],
-    ["?", "These keys"],
-    ...SECTIONS.map(({ name, key }): [string, string] => [`g ${key}`, humanize(name)]),
+    ["?", "Show these shortcuts"],
+    ...SECTIONS.map(({ name, key }): [string, string] => [`g ${key}`, `Go to ${humanize(name)}`]),
   ],
   Findings: [
-    ["j k", "Next, previous"],
-    ["x", "Select"],
+    ["j k", "Next or previous finding"],
+    ["x", "Select or deselect"],
     ...Object.entries({ ...STATUS_KEYS, ...DISPOSITION_KEYS }).map(([name, key]): [string, string] => [
       key,
-      humanize(name),
+      `Mark as ${humanize(name).toLowerCase()}`,
     ]),
-    ["z", "Undo"],
+    ["z", "Undo the last change"],
   ],
 };
 
@@ -30,9 +30,14 @@ export function ShortcutsDialog(): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} class="shortcuts-dialog" aria-label="Keys" onClose={() => isShortcutsDialogOpen.set(false)}>
+    <dialog
+      ref={dialog}
+      class="shortcuts-dialog"
+      aria-label="Keyboard shortcuts"
+      onClose={() => isShortcutsDialogOpen.set(false)}
+    >
       <div class="section-head">
-        <h2>Keys</h2>
+        <h2>Keyboard shortcuts</h2>
         <button type="button" onClick={() => dialog.current?.close()}>
           Close
         </button>

@@ -36,7 +36,7 @@ export function Sidebar(): JSX.Element {
         <Icon name="menu" />
       </button>
       <div class="sidebar-menu" data-open={isOpen}>
-        <nav aria-label="Surfaces">
+        <nav aria-label="Main navigation">
           {SECTIONS.map(({ name, path }) => (
             <Link key={name} to={path} aria-current={path === current ? "page" : undefined}>
               <Icon name={name} />
@@ -54,13 +54,13 @@ function Footer(): JSX.Element {
   const { server, workspace, actor, roles } = session.use();
   const chosen = theme.use();
   const onSignOut = (): Promise<void> =>
-    signOut().catch((error) => toast(`Not signed out: ${error.message}`, "critical"));
+    signOut().catch((error) => toast(`Could not sign out: ${error.message}`, "critical"));
   return (
     <div class="sidebar-footer">
       <p>
         <strong title="Workspace">{visible(workspace)}</strong>
         <span class="muted">
-          {server === "edge" ? `Hosted · ${roles.join(", ")}` : `Core · ${visible(actor ?? "")}`}
+          {server === "edge" ? `Hosted · ${roles.join(", ")}` : `Local · ${visible(actor ?? "")}`}
         </span>
       </p>
       <fieldset class="theme-picker" aria-label="Theme">
@@ -72,7 +72,7 @@ function Footer(): JSX.Element {
       </fieldset>
       <div class="sidebar-links">
         <button type="button" onClick={() => isShortcutsDialogOpen.set(true)}>
-          Keys
+          Shortcuts
         </button>
         {server === "edge" && <TokensButton />}
         <button type="button" onClick={onSignOut}>

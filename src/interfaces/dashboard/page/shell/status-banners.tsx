@@ -1,4 +1,4 @@
-/** What holds for every view: that the server is not answering, or that the hosted picture has holes. */
+/** Banners above every page: the server is down, the user is signed out, or machines are not reporting. */
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { counted } from "../../../../base/text/counted.ts";
@@ -21,15 +21,15 @@ export function StatusBanners(): JSX.Element {
   const isEdge = useIsEdge();
   return (
     <div class="status-banners">
-      {state === "down" && <OutageBanner server={isEdge ? "edge" : "core"} lastGood={lastGood} />}
+      {state === "down" && <OutageBanner lastGood={lastGood} />}
       {state === "signed_out" && (
         <Notice tone="critical">
-          <strong>Signed out.</strong> What you see is no longer kept up to date.{" "}
+          <strong>Signed out.</strong> This page is no longer being updated.{" "}
           {isEdge ? (
             <TokensButton />
           ) : (
             <span>
-              For a new link, run <code>{signInLinkCommand()}</code>
+              To get a new sign-in link, run <code>{signInLinkCommand()}</code>
             </span>
           )}
         </Notice>
@@ -39,7 +39,7 @@ export function StatusBanners(): JSX.Element {
   );
 }
 
-function OutageBanner({ server, lastGood }: { server: string; lastGood: number | undefined }): JSX.Element {
+function OutageBanner({ lastGood }: { lastGood: number | undefined }): JSX.Element {
   useEffect(() => {
     const probe = (): unknown =>
       document.hidden ||
@@ -53,14 +53,14 @@ function OutageBanner({ server, lastGood }: { server: string; lastGood: number |
   if (lastGood === undefined) {
     return (
       <Notice tone="critical">
-        <strong>Unavailable.</strong> The {server} has given no data yet. Trying again.
+        <strong>Unavailable.</strong> The server is down or failing, and no data has loaded yet. Retrying…
       </Notice>
     );
   }
   return (
     <Notice tone="medium">
-      <strong>Degraded.</strong> The {server} is down or failing. The last good data is from{" "}
-      <Time at={lastGood} exact />. Trying again.
+      <strong>Degraded.</strong> The server is down or failing. Data was last loaded at <Time at={lastGood} exact />.
+      Retrying…
     </Notice>
   );
 }
@@ -70,20 +70,21 @@ function HostedViewBanner(): JSX.Element {
   const isIncomplete = data ? data.runner_count === 0 || data.silent_count > 0 : error !== undefined;
   return (
     <Notice tone={isIncomplete ? "medium" : "neutral"}>
-      <strong>Hosted view.</strong> A bounded projection: the whole history stays on each core.{" "}
-      {data ? <ReportingSummary status={data} /> : error && "Whether the cores are reporting is not known."}
+      <strong>Hosted view.</strong> It shows summaries only; the full history stays on each machine.{" "}
+      {data ? <ReportingSummary status={data} /> : error && "Could not check which machines are reporting."}
     </Notice>
   );
 }
 
 function ReportingSummary({ status: { runner_count, silent, silent_count } }: { status: ControlStatus }): JSX.Element {
-  if (runner_count === 0) return <strong>No core has reported yet, so an empty view is not an all clear.</strong>;
-  if (silent_count === 0) return <span class="muted">{counted(runner_count, "core")} reporting.</span>;
+  if (runner_count === 0)
+    return <strong>No machine has reported yet, so an empty page does not mean that all is well.</strong>;
+  if (silent_count === 0) return <span class="muted">{counted(runner_count, "machine")} reporting.</span>;
 
   return (
     <Link to="/automation">
       <strong>
-        {silent_count} of {counted(runner_count, "core")} {silent_count === 1 ? "has" : "have"} gone silent:
+        {silent_count} of {counted(runner_count, "machine")} {silent_count === 1 ? "has" : "have"} stopped reporting:
       </strong>{" "}
       {formatNames(silent, MAX_NAMES, silent_count)}
     </Link>

@@ -1,4 +1,4 @@
-/** What stands in for the page until someone has signed in. */
+/** Shown in place of the dashboard until the user has signed in. */
 import type { JSX, TargetedSubmitEvent } from "preact";
 import { useState } from "preact/hooks";
 import { useIsEdge } from "../data/session.ts";
@@ -25,11 +25,13 @@ export function SignInPage(): JSX.Element {
       </span>
       <h1>{title}</h1>
       {errorMessage && <Notice tone="critical">{errorMessage}</Notice>}
-      {state !== "signed_out" && <p class="muted">Trying again.</p>}
+      {state !== "signed_out" && <p class="muted">Retrying…</p>}
       {state === "signed_out" && isEdge && <TokenForm />}
       {state === "signed_out" && !isEdge && (
         <>
-          <p class="muted">Run this on the core's machine, and open the link that it prints.</p>
+          <p class="muted">
+            Run this command on the machine where secops is running, then open the link that it prints.
+          </p>
           <pre>{signInLinkCommand()}</pre>
         </>
       )}
@@ -45,7 +47,9 @@ function TokenForm(): JSX.Element {
   }
   return (
     <form class="form" onSubmit={submit}>
-      <p class="muted">This is the hosted view of a fleet. Tokens stay in this tab, until you close it.</p>
+      <p class="muted">
+        This is the hosted view of all your machines. Your tokens are kept in this browser tab until you close it.
+      </p>
       <TokenFields />
       {errorMessage && <Notice tone="critical">{errorMessage}</Notice>}
       <button type="submit" class="primary">

@@ -1,4 +1,4 @@
-/** Finds out who is looking: by the link or the cookie on a core, by the tokens entered on the edge. */
+/** Signing in and out: with a one-time link and a cookie on a core, and with tokens on the edge. */
 
 import { messageOf } from "../../../../base/errors.ts";
 import type { Identity } from "../../../../contracts/identity.ts";
@@ -31,7 +31,7 @@ function applyIdentity(
   refreshAll();
 }
 
-/** What each of the tokens proves, or undefined for one that the server does not know. */
+/** The identity of each token, or undefined for a token that the server does not recognise. */
 function identifyTokens(tokens: string[]): Promise<(Identity | undefined)[]> {
   const ignoreUnknownToken = (error: RequestError): undefined => {
     if (error.isOutage) throw error;
@@ -47,10 +47,10 @@ function storeTokens(tokens: Session["tokens"]): void {
   for (const role of TOKEN_ROLES) writeStorage("sessionStorage", role, tokens[role]);
 }
 
-/** Adds to the tokens in use. Throws, and keeps none, if one is not what it was entered as. */
+/** Adds tokens to the session. Throws, and stores none of them, if one is unknown or is for another role. */
 export async function enterTokens(typed: Session["tokens"]): Promise<void> {
   const given = TOKEN_ROLES.flatMap((role) => {
-    // A setting holds `label:token`, and people paste it whole.
+    // The server's setting has the form `label:token`, and people paste all of it.
     const token = typed[role]?.replace(/^[^:]*:/, "").trim() || session.get().tokens[role];
     return token ? [[role, token] as const] : [];
   });
@@ -58,8 +58,8 @@ export async function enterTokens(typed: Session["tokens"]): Promise<void> {
   const identities = await identifyTokens(tokens);
   for (const [index, [role]] of given.entries()) {
     const actualRole = identities[index]?.roles[0];
-    if (!actualRole) throw new Error(`The server does not know this ${role} token`);
-    if (actualRole !== role) throw new Error(`What was entered as the ${role} token is the ${actualRole} token`);
+    if (!actualRole) throw new Error(`The server does not recognise this ${role} token`);
+    if (actualRole !== role) throw new Error(`You entered the ${actualRole} token in the ${role} token field`);
   }
   signInWithTokens(tokens, identities);
 }
@@ -97,14 +97,14 @@ async function signInFromLink(): Promise<void> {
 }
 
 export function startSession(): void {
-  // A link that is pasted into an open tab loads nothing.
+  // Pasting a sign-in link into an open tab changes only the hash, and does not reload the page.
   addEventListener("hashchange", () => SIGN_IN_HASH.test(location.hash) && signInFromLink());
-  // A cookie may have come from another tab.
+  // The user may have signed in from another tab.
   addEventListener("focus", () => {
     const isSignedOut = signInState.get().state === "signed_out" || connection.get().state === "signed_out";
     if (isSignedOut && session.get().server === "core") restoreSession(signInState.get().errorMessage);
   });
-  // A browser may run a page that it only guesses will be opened.
+  // A browser may prerender a page that is never opened, which must not use up the one-time link.
   if ("prerendering" in document && document.prerendering)
     document.addEventListener("prerenderingchange", signInFromLink);
   else signInFromLink();

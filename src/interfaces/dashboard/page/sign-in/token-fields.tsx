@@ -1,4 +1,4 @@
-/** How tokens are entered on the edge. */
+/** The token fields of the edge's sign-in page, and the dialog for adding tokens later. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { session } from "../data/session.ts";
@@ -6,7 +6,11 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { humanize } from "../ui/format.ts";
 import { enterTokens, TOKEN_ROLES } from "./sign-in.ts";
 
-const TOKEN_PURPOSES = { read: "see the fleet", intelligence: "see risk", operator: "triage and queue commands" };
+const TOKEN_PURPOSES = {
+  read: "view all machines",
+  intelligence: "view risk scores",
+  operator: "triage and queue commands",
+};
 
 export function TokenFields(): JSX.Element {
   const { tokens } = session.use();
@@ -23,7 +27,7 @@ export function TokenFields(): JSX.Element {
             type="password"
             autocomplete="off"
             required={role === "read" && !tokens.read}
-            placeholder={tokens[role] ? "Entered" : role === "read" ? undefined : "Optional"}
+            placeholder={tokens[role] ? "Already entered" : role === "read" ? undefined : "Optional"}
           />
         </div>
       ))}

@@ -35,7 +35,7 @@ function AuditEntryText({ entry }: { entry: AuditItem }): JSX.Element {
 const COLUMNS: Column<AuditItem>[] = [
   { name: "Entry", kind: "minor", cell: ({ seq, hash }) => <span title={hash}>{seq}</span> },
   { name: "What happened", kind: "main", cell: (entry) => <AuditEntryText entry={entry} /> },
-  // An entry that was tampered with may hold anything for a time.
+  // The time of an entry that was tampered with may not be a valid date.
   { name: "When", cell: ({ time }) => (/^\d{4}-/.test(time) ? <Time at={time} /> : visible(time)) },
 ];
 
@@ -43,14 +43,15 @@ function VerificationResult({ result }: { result: AuditVerdict }): JSX.Element {
   if (!result.ok) {
     return (
       <Notice tone="critical">
-        <strong>The trail is broken:</strong> {result.problem}. Do not rely on it from there on.
+        <strong>The audit trail failed verification:</strong> {result.problem}. Do not rely on the entries from that
+        point on.
       </Notice>
     );
   }
   return (
     <Notice tone="good">
-      <strong>The trail is whole:</strong> {counted(result.entries, "entry", "entries")}. Whoever can write to the store
-      could rewrite all of it, so keep its head on another machine.
+      <strong>The audit trail is intact:</strong> {counted(result.entries, "entry", "entries")}. Anyone who can write to
+      the database could rewrite the whole trail, so keep a copy of the latest entry's hash on another machine.
     </Notice>
   );
 }
@@ -75,9 +76,9 @@ function AuditTrail(): JSX.Element {
   }
   const empty =
     actor || action || subject ? (
-      <EmptyState title="No entry matches these filters" />
+      <EmptyState title="No entries match these filters" />
     ) : (
-      <EmptyState title="The trail is empty" command="secops live" />
+      <EmptyState title="The audit trail is empty" command="secops live" />
     );
   return (
     <>
@@ -88,7 +89,7 @@ function AuditTrail(): JSX.Element {
           <TextFilter name="subject" label="Subject" />
         </div>
         <button type="button" aria-busy={busy} onClick={verify}>
-          Verify the trail
+          Verify audit trail
         </button>
       </div>
       {verdict && <VerificationResult result={verdict} />}
@@ -97,7 +98,7 @@ function AuditTrail(): JSX.Element {
           <>
             {head.seq > 0 && (
               <p class="muted">
-                Head: entry {head.seq}, <code>{head.hash}</code>
+                Latest entry: {head.seq}, with hash <code>{head.hash}</code>
               </p>
             )}
             <Table label="Audit trail" rows={items} columns={COLUMNS} empty={empty} />

@@ -17,7 +17,7 @@ import { SystemLayout } from "./system-layout.tsx";
 
 async function resolve({ entity_id, property }: Conflict, source: string): Promise<string> {
   await apiWrite("POST", "/conflicts/resolve", { entity_id, property, source });
-  return visible(`${humanize(property)} now follows ${source}`);
+  return visible(`${humanize(property)} now uses the value from ${source}`);
 }
 
 function ConflictingValues({ conflict }: { conflict: Conflict }): JSX.Element {
@@ -49,7 +49,7 @@ function ConflictingValues({ conflict }: { conflict: Conflict }): JSX.Element {
 
 const COLUMNS: Column<Conflict>[] = [
   { name: "State", cell: ({ state }) => <StateTag state={state} /> },
-  { name: "Disagreement", kind: "main", cell: (conflict) => <ConflictingValues conflict={conflict} /> },
+  { name: "Conflicting values", kind: "main", cell: (conflict) => <ConflictingValues conflict={conflict} /> },
 ];
 
 export function ConflictsTab(): JSX.Element {
@@ -58,7 +58,7 @@ export function ConflictsTab(): JSX.Element {
   const showsResolved = state === "all";
   const empty = (
     <EmptyState title={showsResolved ? "No conflicts" : "No open conflicts"}>
-      One opens when two sources give an object's property different values.
+      A conflict opens when two sources report different values for the same property of an object.
     </EmptyState>
   );
   return (
@@ -66,8 +66,8 @@ export function ConflictsTab(): JSX.Element {
       <div class="section-head">
         <p class="muted">
           {useIsEdge()
-            ? "Conflicts are resolved only on a core. One here ends when its sources agree."
-            : "A choice enters the audit trail, and holds until a source changes its value."}
+            ? "Conflicts cannot be resolved in the hosted view. A conflict here closes when its sources agree."
+            : "Your choice is recorded in the audit trail, and applies until one of the sources changes its value."}
         </p>
         <CheckboxFilter name="state" value="all" label="Show resolved" />
       </div>

@@ -1,21 +1,21 @@
-/** An entry of the audit trail, in words. */
+/** Turns an audit trail entry into a sentence. */
 
 import type { AuditItem } from "../../../../contracts/mod.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { humanize } from "../ui/format.ts";
 
-/** It reads: the actor, `before`, the subject, `after`. */
+/** The sentence is the actor, `before`, `subject` and `after`, in that order. */
 interface AuditSentence {
   before: string;
   subject: string;
   after: string;
   /** The subject's page. */
   to: string | undefined;
-  /** What was written, or what the subject is about. */
+  /** Text shown below the sentence, such as a note, a title or an action's target. */
   quote: string | undefined;
 }
 
-/** `@` stands for the subject, and `{name}` for a value of the detail. */
+/** `@` stands for the subject, and `{name}` for that field of the entry's `detail`. */
 const TEMPLATES: Record<string, string> = {
   "finding.created": "opened @ as {to}",
   "finding.note": "added a note to @",
@@ -28,23 +28,23 @@ const TEMPLATES: Record<string, string> = {
   "case.task": "added a task to @",
   "case.evidence": "added evidence to @",
   "case.hypothesis": "added a hypothesis to @",
-  "case.supports": "noted evidence that supports a hypothesis of @",
-  "case.refutes": "noted evidence that refutes a hypothesis of @",
+  "case.supports": "linked evidence that supports a hypothesis of @",
+  "case.refutes": "linked evidence that refutes a hypothesis of @",
   "action.proposed": "proposed @",
   "action.approved": "approved @",
   "action.rejected": "rejected @",
   "action.expired": "let the approval of @ expire",
-  "action.execute_started": "began to execute @",
+  "action.execute_started": "started executing @",
   "action.executed": "executed @",
   "action.failed": "failed to execute @",
-  "action.rollback_started": "began to roll back @",
-  "action.stopped": "could not finish the work on @",
-  "candidate.raised": "raised the candidate @",
+  "action.rollback_started": "started rolling back @",
+  "action.stopped": "could not finish executing or rolling back @",
+  "candidate.raised": "flagged the candidate @",
   "action.rolled_back": "rolled back @",
   "command.queued": "queued the {kind} command @",
   "command.canceled": "canceled the {kind} command @",
   "runner.renamed": "renamed the runner @ to {to}",
-  "package.watched": "began to watch @",
+  "package.watched": "started watching @",
   "package.unwatched": "stopped watching @",
   "advisories.import": "imported @",
   "model.asked": "asked a model about @",
@@ -69,10 +69,10 @@ const SUBJECT_PAGES: Record<string, (subject: string) => string> = {
   advisories: () => "/system/sources",
 };
 
-/** The families of actions. */
+/** The part of an action's name before the dot, by which the audit trail can be filtered. */
 export const ACTION_CATEGORIES = [...Object.keys(SUBJECT_PAGES), "policy", "store"].sort();
 
-/** A word of ours, such as `true_positive` or `HIGH`, reads as prose. Names and IDs stay as they are. */
+/** Turns an enum value such as `true_positive` or `HIGH` into plain words. Names and IDs are left as they are. */
 function humanizeValue(value: string): string {
   return /^(?:[a-z_]+|[A-Z]+)$/.test(value) ? humanize(value).toLowerCase() : value;
 }

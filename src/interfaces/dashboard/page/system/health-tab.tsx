@@ -14,17 +14,17 @@ import { Time } from "../ui/time.tsx";
 import { SystemLayout } from "./system-layout.tsx";
 
 const STATE_DISPLAY = {
-  ok: { tone: "good", label: "OK", summary: "Scans are current." },
-  warning: { tone: "medium", label: "Warning", summary: "The findings are stale." },
-  critical: { tone: "critical", label: "Critical", summary: "There is no report of findings." },
+  ok: { tone: "good", label: "OK", summary: "Scans are up to date." },
+  warning: { tone: "medium", label: "Warning", summary: "The findings are out of date." },
+  critical: { tone: "critical", label: "Critical", summary: "The findings report is missing or cannot be read." },
 } as const;
 
-/** Where to look further. */
-const DETAIL_PAGES: Record<string, string> = {
-  findings_file: "/automation/runs",
-  projection: "/system/quality",
-  outbox: "/automation/outbox",
-  unread_records: "/system/sources",
+/** Each check's label, and the page that has more detail. */
+const CHECKS: Record<string, { label: string; to: string }> = {
+  findings_file: { label: "Findings file", to: "/automation/runs" },
+  projection: { label: "Object updates", to: "/system/quality" },
+  outbox: { label: "Outbox", to: "/automation/outbox" },
+  unread_records: { label: "Unreadable records", to: "/system/sources" },
 };
 
 const COLUMNS: Column<HealthCheck>[] = [
@@ -42,7 +42,7 @@ const COLUMNS: Column<HealthCheck>[] = [
     kind: "main",
     cell: ({ name, message }) => (
       <>
-        <Link to={DETAIL_PAGES[name] ?? "/system"}>{humanize(name)}</Link>
+        <Link to={CHECKS[name]?.to ?? "/system"}>{CHECKS[name]?.label ?? humanize(name)}</Link>
         <p class="muted">{visible(message)}</p>
       </>
     ),
@@ -57,7 +57,7 @@ export function HealthTab(): JSX.Element {
       <SystemLayout>
         <CoreOnly noun="Health checks" />
         <p class="muted">
-          Which machines have gone silent is under <Link to="/automation">Runners</Link>.
+          To see which machines have stopped reporting, go to <Link to="/automation">Runners</Link>.
         </p>
       </SystemLayout>
     );
@@ -85,7 +85,7 @@ export function HealthTab(): JSX.Element {
               label="Health checks"
               rows={checks}
               columns={COLUMNS}
-              empty={<EmptyState title="Nothing was checked" />}
+              empty={<EmptyState title="No health checks were run" />}
             />
           </>
         )}

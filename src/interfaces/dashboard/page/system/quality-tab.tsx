@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import type { Quality } from "../../../../contracts/mod.ts";
+import type { EntityType, Quality } from "../../../../contracts/mod.ts";
 import { useIsEdge } from "../data/session.ts";
 import { useResource } from "../data/use-resource.ts";
+import { typeName } from "../objects/entity.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { formatNumber, humanize } from "../ui/format.ts";
+import { formatNumber } from "../ui/format.ts";
 import { Section, TwoColumns } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { Loaded } from "../ui/loaded.tsx";
@@ -11,7 +12,7 @@ import { type Column, Table } from "../ui/table.tsx";
 import { Tag } from "../ui/tags.tsx";
 import { SystemLayout } from "./system-layout.tsx";
 
-/** The report reads every entity. */
+/** Refreshed less often than other pages, because the report reads every entity. */
 const REFRESH_MS = 60_000;
 
 interface Metric {
@@ -22,7 +23,7 @@ interface Metric {
   to?: string;
 }
 
-/** Rounded down, so that only the whole reads as 100%. */
+/** Rounded down, so that only full coverage is shown as 100%. */
 function coverageValue(ratio: number): Pick<Metric, "value" | "needsAttention"> {
   return { value: `${Math.floor(Math.round(ratio * 10_000) / 10) / 10}%`, needsAttention: ratio < 1 };
 }
@@ -39,33 +40,33 @@ function listMetrics(quality: Quality): Metric[] {
   return [
     {
       name: "Canonical ID coverage",
-      description: "IDs in use that have an object behind them",
+      description: "Share of referenced IDs that belong to a known object",
       ...coverageValue(quality.canonical_id_coverage),
     },
     {
       name: "Linked findings",
-      description: "Findings tied to a machine, a session or anything else",
+      description: "Findings linked to a machine, a session or any other object",
       value: `${formatNumber(linked)} of ${formatNumber(findings)}`,
       needsAttention: linked < findings,
     },
     {
       name: "Provenance coverage",
-      description: "Objects that can be traced to a source's own record",
+      description: "Share of objects that can be traced back to a source record",
       ...coverageValue(quality.provenance_coverage),
     },
     {
       name: "Evidence references",
-      description: "Pointers from an object to what supports it",
+      description: "Links from objects to the evidence that supports them",
       value: formatNumber(quality.evidence_references),
     },
-    { name: "Orphan entities", description: "Objects with no relationship", ...problemCount(quality.orphan_entities) },
+    { name: "Orphan objects", description: "Objects with no relationships", ...problemCount(quality.orphan_entities) },
     {
       name: "Orphan relationships",
-      description: "Relationships with an end that has not arrived",
+      description: "Relationships that refer to an object that has not been received yet",
       ...problemCount(quality.orphan_relationships),
     },
     {
-      name: "Stale entities",
+      name: "Stale objects",
       description: "Objects last seen over 7 days ago",
       ...problemCount(quality.stale_entities),
     },
@@ -81,7 +82,7 @@ function listMetrics(quality: Quality): Metric[] {
 
 const COLUMNS: Column<Metric>[] = [
   {
-    name: "Measure",
+    name: "Metric",
     kind: "main",
     cell: ({ name, description, to }) => (
       <>
@@ -101,11 +102,11 @@ function TypeCounts({ quality }: { quality: Quality }): JSX.Element {
   const types = Object.entries(quality.counts_by_entity_type).sort((a, b) => b[1] - a[1]);
   const max = types[0]?.[1] ?? 1;
   return (
-    <Section title="Objects by type" aside={`${formatNumber(quality.entities)} in all`}>
+    <Section title="Objects by type" aside={`${formatNumber(quality.entities)} in total`}>
       <dl class="type-counts">
         {types.map(([type, total]) => (
           <div key={type}>
-            <dt class="muted">{humanize(type)}</dt>
+            <dt class="muted">{typeName(type as EntityType)}</dt>
             <dd>
               <span class="type-bar" style={{ width: `${(total / max) * 100}%` }} />
               {formatNumber(total)}
@@ -122,7 +123,7 @@ export function QualityTab(): JSX.Element {
   const isEdge = useIsEdge();
   const empty = (
     <EmptyState
-      title="The ontology is empty, so there is nothing to measure"
+      title="There are no objects yet, so there is nothing to measure"
       command={isEdge ? "secops runner" : "secops live"}
     />
   );
@@ -134,7 +135,7 @@ export function QualityTab(): JSX.Element {
             empty
           ) : (
             <TwoColumns side={<TypeCounts quality={data} />}>
-              <Section title="Data quality" aside={isEdge && "Of the projection that machines have sent"}>
+              <Section title="Data quality" aside={isEdge && "Covers only the data that machines have sent"}>
                 <Table label="Data quality" rows={listMetrics(data)} columns={COLUMNS} empty={empty} />
               </Section>
             </TwoColumns>

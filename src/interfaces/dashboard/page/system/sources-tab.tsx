@@ -33,7 +33,7 @@ function LastProblem({
 
 const TELEMETRY_COLUMNS: Column<SourcePlace>[] = [
   {
-    name: "Place",
+    name: "Location",
     kind: "main",
     cell: (source) => (
       <>
@@ -51,7 +51,7 @@ const TELEMETRY_COLUMNS: Column<SourcePlace>[] = [
     ),
   },
   { name: "Size", kind: "minor", cell: ({ bytes }) => formatBytes(bytes) },
-  { name: "Last change", kind: "minor", cell: ({ changed_at }) => <Time at={changed_at} /> },
+  { name: "Last changed", kind: "minor", cell: ({ changed_at }) => <Time at={changed_at} /> },
   { name: "Last read", cell: ({ read_at }) => <Time at={read_at} /> },
 ];
 
@@ -66,7 +66,7 @@ const RESEARCH_COLUMNS: Column<ResearchSource>[] = [
       </>
     ),
   },
-  { name: "Collector", cell: ({ enabled }) => (enabled ? <Tag tone="good">On</Tag> : <Tag>Off</Tag>) },
+  { name: "Collector", cell: ({ enabled }) => (enabled ? <Tag tone="good">Enabled</Tag> : <Tag>Disabled</Tag>) },
   { name: "Last read", cell: ({ read_at }) => <Time at={read_at} /> },
 ];
 
@@ -78,8 +78,11 @@ function SourceLists(): JSX.Element {
   const [{ cursor }] = useQuery();
   const sources = useResource<SourcesPage>(withQuery("/sources", { cursor }));
   const noResearch = (
-    <EmptyState title="No research collector is on" command="SECOPS_COLLECTORS=inventory,osv secops runner --once">
-      No feed or registry is asked until you switch it on.
+    <EmptyState
+      title="No research collectors are enabled"
+      command="SECOPS_COLLECTORS=inventory,osv secops runner --once"
+    >
+      secops contacts no feed or registry until you enable its collector.
     </EmptyState>
   );
   return (
@@ -91,7 +94,7 @@ function SourceLists(): JSX.Element {
               label="Agent telemetry"
               rows={items}
               columns={TELEMETRY_COLUMNS}
-              empty={<EmptyState title="No scan has recorded a source" command="secops live" />}
+              empty={<EmptyState title="No sources have been scanned yet" command="secops live" />}
             />
             <Pager next={next_cursor} />
           </Section>

@@ -4,14 +4,14 @@ import { Page, Tabs } from "../ui/layout.tsx";
 const TABS: [string, string][] = [
   ["Health", "/system"],
   ["Sources", "/system/sources"],
-  ["Quality", "/system/quality"],
+  ["Data quality", "/system/quality"],
   ["Conflicts", "/system/conflicts"],
   ["Audit", "/system/audit"],
 ];
 
 export function SystemLayout({ children }: { children: ComponentChildren }): JSX.Element {
   return (
-    <Page title="System" subtitle="Whether the picture is current and whole, and who changed it">
+    <Page title="System" subtitle="Whether your data is up to date and complete, and who changed what">
       <Tabs tabs={TABS} />
       {children}
     </Page>

@@ -1,4 +1,4 @@
-/** What changes something. Each needs the operator's role, and says what came of it. */
+/** Dialogs with a form that changes something. */
 import type { ComponentChildren, JSX, TargetedSubmitEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../../base/errors.ts";
@@ -8,9 +8,8 @@ import { toast } from "./toasts.tsx";
 
 interface FormDialogProps {
   title: string;
-  /** The label of the button that submits it. */
   submitLabel: string;
-  /** Is given the fields that are not empty, and returns the words of the toast. A refusal keeps what was typed. */
+  /** Receives the non-empty fields and returns the toast's text. If it throws, the dialog keeps what was typed. */
   submit(fields: Record<string, string>): Promise<string>;
   close(): void;
   children: ComponentChildren;
@@ -50,7 +49,7 @@ export function FormDialog({ title, submitLabel, submit, close, children }: Form
   );
 }
 
-/** A button that opens a dialog. */
+/** A button that opens a form dialog. It needs the operator role. */
 export function DialogButton(
   props: Omit<FormDialogProps, "close"> & Pick<OperatorButtonProps, "variant"> & { label: string },
 ): JSX.Element {

@@ -1,7 +1,7 @@
-/** What a view shows when it has no data, or cannot vouch for what it has. */
+/** What a page shows when it has no data. */
 import type { ComponentChildren, JSX } from "preact";
 
-/** `run` is the command that would put something here. */
+/** `command` is the shell command that would produce some data. */
 export function EmptyState(props: { title: string; command?: string; children?: ComponentChildren }): JSX.Element {
   return (
     <div class="empty">
@@ -12,11 +12,11 @@ export function EmptyState(props: { title: string; command?: string; children?: 
   );
 }
 
-/** For the edge. */
+/** Shown on the edge in place of data that only a core has. */
 export function CoreOnly({ noun }: { noun: string }): JSX.Element {
   return (
-    <EmptyState title={`${noun} live only on each machine's core`} command="secops serve">
-      This hosted view is a bounded projection. Run this on the machine to see them.
+    <EmptyState title={`${noun} are not available in the hosted view`} command="secops serve">
+      They stay on each machine. To see them, run this command there and open its dashboard.
     </EmptyState>
   );
 }

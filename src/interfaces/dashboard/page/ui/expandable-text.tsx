@@ -4,7 +4,7 @@ import { visible } from "../../../../base/text/visible.ts";
 
 const PREVIEW_LIMIT = { lines: 6, characters: 420 };
 
-/** Text from telemetry or a person, with its line breaks, and folded when it is long. */
+/** Untrusted text with its line breaks kept. Long text is cut short, with a button that shows all of it. */
 export function ExpandableText({ text, code }: { text: string; code?: boolean }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const lines = text.split(/\r?\n/).map(visible);

@@ -2,8 +2,15 @@ import type { JSX } from "preact";
 import { useQuery } from "../data/url.ts";
 import { humanize } from "./format.ts";
 
-/** Narrows a list by one parameter of the URL. */
-export function SelectFilter({ name, options }: { name: string; options: readonly string[] }): JSX.Element {
+interface SelectFilterProps<Option> {
+  name: string;
+  options: readonly Option[];
+  formatOption?(option: Option): string;
+}
+
+/** A drop-down filter that is stored in the URL parameter `name`. */
+export function SelectFilter<Option extends string>(props: SelectFilterProps<Option>): JSX.Element {
+  const { name, options, formatOption = humanize } = props;
   const [query, change] = useQuery();
   return (
     <select
@@ -14,7 +21,7 @@ export function SelectFilter({ name, options }: { name: string; options: readonl
       <option value="">Any {humanize(name).toLowerCase()}</option>
       {options.map((option) => (
         <option key={option} value={option}>
-          {humanize(option)}
+          {formatOption(option)}
         </option>
       ))}
     </select>

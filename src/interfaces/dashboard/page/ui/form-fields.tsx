@@ -7,7 +7,7 @@ interface FieldProps {
   label?: string;
   defaultValue?: string | null | undefined;
   required?: boolean;
-  /** With these it is a choice. */
+  /** If set, the field is a drop-down list of these values. */
   options?: readonly string[];
   multiline?: boolean;
 }

@@ -1,6 +1,7 @@
+/** Formats names, numbers, durations and sizes for display. */
+
 import { visible } from "../../../../base/text/visible.ts";
 import { HOUR_MS } from "../../../../base/time.ts";
-/** Spans of time and sizes, as a person says them. */
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.max(0, Math.round(ms))} ms`;
@@ -13,13 +14,13 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
-/** `in_progress` as `In progress`. */
+/** Turns `in_progress` into `In progress`. */
 export function humanize(name: string): string {
   const spaced = name.toLowerCase().replaceAll("_", " ");
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
-/** As `visible`, but line breaks and tabs stay what they are. */
+/** Like `visible`, but keeps line breaks and tabs. */
 export function visibleLines(text: string): string {
   return text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visible);
 }

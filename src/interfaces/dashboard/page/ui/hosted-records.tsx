@@ -1,4 +1,4 @@
-/** What the edge can show of a record that lives on a core. */
+/** The summaries that the edge shows in place of records that only a core has in full. */
 
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
@@ -15,8 +15,6 @@ import { PropertyList } from "./property-list.tsx";
 import { type Column, Pager, Table } from "./table.tsx";
 import { SeverityLabel, StateTag } from "./tags.tsx";
 import { Time } from "./time.tsx";
-
-const CORE_ONLY_DETAILS = "Plans, texts and decisions";
 
 function renderState({ properties }: Entity): JSX.Element | undefined {
   const state = properties.state ?? properties.status;
@@ -39,8 +37,8 @@ export function HostedRecordList({ type, noun }: { type: EntityType; noun: strin
   return (
     <>
       <Notice>
-        This bounded projection has only the kind and state of {noun}. {CORE_ONLY_DETAILS} live on each machine's core:
-        run <code>secops serve</code> there.
+        The hosted view shows only the kind and state of {noun}. Plans, notes and decisions stay on each machine: run{" "}
+        <code>secops serve</code> there to see them.
       </Notice>
       <Loaded resource={found}>
         {({ items, next_cursor }) => (
@@ -53,8 +51,8 @@ export function HostedRecordList({ type, noun }: { type: EntityType; noun: strin
                 { name: "Last seen", kind: "minor", cell: ({ last_seen }) => <Time at={last_seen} /> },
               ]}
               empty={
-                <EmptyState title={`No ${noun} have reached the edge`}>
-                  A core may have some that it has not sent.
+                <EmptyState title={`No ${noun} have been received`}>
+                  A machine may have some that it has not sent yet.
                 </EmptyState>
               }
             />
@@ -82,7 +80,7 @@ export function HostedRecordPage({ id, parent }: { id: string; parent: { label: 
           />
         )}
       </Loaded>
-      <CoreOnly noun={CORE_ONLY_DETAILS} />
+      <CoreOnly noun="Plans, notes and decisions" />
     </Page>
   );
 }

@@ -5,9 +5,8 @@ import { Link } from "./link.tsx";
 
 interface PageProps {
   title: string;
-  /** The list that this page is an item of. */
+  /** The breadcrumb link to the list that this page belongs to. */
   parent?: { label: string; to: string };
-  /** One quiet line under the title. */
   subtitle?: ComponentChildren;
   actions?: ComponentChildren;
   children: ComponentChildren;
@@ -52,21 +51,21 @@ export function Section(props: { title: string; aside?: ComponentChildren; child
   );
 }
 
-/** A record's story, with its facts beside it; on a phone, below it. */
+/** Main content with a side panel, which moves below it on narrow screens. */
 export function TwoColumns({ side, children }: { side: ComponentChildren; children: ComponentChildren }): JSX.Element {
   return (
     <div class="two-columns">
       <div class="stack">{children}</div>
-      <div class="stack side-panel">{side}</div>
+      <div class="stack">{side}</div>
     </div>
   );
 }
 
-/** Each tab is a URL. */
+/** Tabs that are links, each with its own URL. */
 export function Tabs({ tabs }: { tabs: [label: string, path: string][] }): JSX.Element {
   const { pathname } = currentUrl.use();
   return (
-    <nav class="tabs" aria-label="Views">
+    <nav class="tabs" aria-label="Tabs">
       {tabs.map(([label, path]) => (
         <Link key={path} to={path} aria-current={path === pathname ? "page" : undefined}>
           {label}

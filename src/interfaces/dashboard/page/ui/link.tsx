@@ -5,7 +5,7 @@ import { navigate } from "../data/url.ts";
 
 type LinkProps = Omit<HTMLAttributes<HTMLAnchorElement>, "role"> & { to: string };
 
-/** A link within the page. There is no other kind, so no text from telemetry can lead away from it. */
+/** A link within the dashboard. There are no external links, so text from telemetry can never lead to another site. */
 export function Link({ to, ...rest }: LinkProps): JSX.Element {
   function onClick(event: MouseEvent): void {
     if (event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
@@ -15,7 +15,7 @@ export function Link({ to, ...rest }: LinkProps): JSX.Element {
   return <a {...rest} href={to} onClick={onClick} />;
 }
 
-/** A link into the ontology. */
+/** A link to an ontology entity's page. The dashboard calls entities objects. */
 export function ObjectLink({ id, name }: { id: string; name?: string | null | undefined }): JSX.Element {
   return (
     <Link to={pageUrl.object(id)} class={name ? undefined : "mono"} title={id}>

@@ -1,4 +1,4 @@
-/** What the pages of Work and Research share. */
+/** Lists that are not tables. */
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { counted } from "../../../../base/text/counted.ts";
@@ -6,16 +6,14 @@ import { visible } from "../../../../base/text/visible.ts";
 import { visibleLines } from "./format.ts";
 import { Time } from "./time.tsx";
 
-/** What follows a sentence's first line is a text that it quotes, such as a report. */
-export function TextList({
-  items,
-  ordered,
-  collapsed,
-}: {
+interface TextListProps {
   items: string[];
   ordered?: boolean;
   collapsed?: boolean;
-}): JSX.Element {
+}
+
+/** Any lines after an item's first are quoted text, such as a report, and go in a collapsible block. */
+export function TextList({ items, ordered, collapsed }: TextListProps): JSX.Element {
   const List = ordered ? "ol" : "ul";
   return (
     <List class="text-list">
@@ -37,7 +35,7 @@ export function TextList({
   );
 }
 
-/** Rows that are too free in form for a table. */
+/** A bordered list, for rows whose content does not fit into table columns. */
 export function ItemList<Item>(props: {
   items: readonly Item[];
   empty?: string;
@@ -78,7 +76,7 @@ export function HistoryList({ entries }: { entries: HistoryEntry[] }): JSX.Eleme
 
 const COLLAPSED_LENGTH = 5;
 
-/** The first few of a list, and a button for the rest. */
+/** Shows the first few items, with a button that shows the rest. */
 export function ExpandableList({ items }: { items: JSX.Element[] }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const isLong = items.length > COLLAPSED_LENGTH + 1;

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Resource } from "../data/use-resource.ts";
 import { Time } from "./time.tsx";
 
-/** Shows its children only with data, and says so when that data is old. */
+/** Renders its children once the data has loaded, or else a loading or error state. Warns when the data is stale. */
 export function Loaded<T>({
   resource,
   children,

@@ -6,12 +6,13 @@ import { toast, toastError } from "./toasts.tsx";
 export const NEEDS_OPERATOR_TOKEN = "This needs the operator token";
 
 export interface OperatorButtonProps {
-  /** Returns the words of the toast, if there is to be one. */
+  /** May return the text of a toast to show. */
   onClick: (() => Promise<string>) | (() => void);
   variant?: "primary" | "danger";
   children: ComponentChildren;
 }
 
+/** A button that changes something. It needs the operator role, and shows the result or the error in a toast. */
 export function OperatorButton({ onClick, variant, children }: OperatorButtonProps): JSX.Element {
   const [busy, setBusy] = useState(false);
   const isOperator = useHasRole("operator");

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 
-/** Leaves out a fact that has no value. */
+/** A list of labels and values. Properties with no value are omitted. */
 export function PropertyList({ properties }: { properties: Record<string, ComponentChildren> }): JSX.Element {
   const filled = Object.entries(properties).filter(([, value]) => value || value === 0);
   return (
@@ -15,7 +15,7 @@ export function PropertyList({ properties }: { properties: Record<string, Compon
   );
 }
 
-/** A few numbers that sum up a view. */
+/** A row of cards with a page's key numbers. */
 export function StatCards({ stats }: { stats: Record<string, ComponentChildren> }): JSX.Element {
   return (
     <div class="stat-cards">

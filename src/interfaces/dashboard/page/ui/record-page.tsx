@@ -9,7 +9,7 @@ import { Loaded } from "./loaded.tsx";
 interface RecordPageProps<Data> {
   id: string;
   parent: { label: string; to: string };
-  /** The route that lists such records. */
+  /** The API path that lists these records. The ID is appended to it. */
   apiPath: string;
   title(record: Data): string;
   subtitle(record: Data): ComponentChildren;
@@ -17,7 +17,7 @@ interface RecordPageProps<Data> {
   children(record: Data): ComponentChildren;
 }
 
-/** One record of a core. On the edge, what the projection has under the same ID. */
+/** The detail page of a record on a core. On the edge, it shows the summary that has the same ID. */
 export function RecordPage<Data>(props: RecordPageProps<Data>): JSX.Element {
   const { id, parent } = props;
   const isEdge = useIsEdge();
@@ -25,7 +25,7 @@ export function RecordPage<Data>(props: RecordPageProps<Data>): JSX.Element {
   if (isEdge) return <HostedRecordPage id={id} parent={parent} />;
   const { data } = record;
   return (
-    // With the key, a dialog that is open for one record cannot carry over to the next.
+    // The key stops a dialog that is open for one record from carrying over to the next.
     <Page
       key={id}
       title={visible(data ? props.title(data) : id)}

@@ -11,7 +11,7 @@ const NAMES = new Map([
   ["pypi", "PyPI"],
 ]);
 
-/** A runtime, a collector or a feed, as it spells itself. */
+/** The name of a runtime, collector or feed, with its proper capitalisation. */
 export function sourceDisplayName(name: string): string {
   return NAMES.get(name) ?? humanize(name);
 }

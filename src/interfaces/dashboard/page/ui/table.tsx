@@ -7,7 +7,7 @@ import { Loaded } from "./loaded.tsx";
 export interface Column<Row> {
   name: string;
   cell(row: Row): ComponentChildren;
-  /** `main` takes the room that is left and wraps; `minor` is left out on a phone. */
+  /** A `main` column takes the remaining width and wraps. A `minor` column is hidden on a phone. */
   kind?: "main" | "minor" | "number";
 }
 
@@ -49,7 +49,7 @@ export function Table<Row>({ label, rows, columns, empty }: TableProps<Row>): JS
   );
 }
 
-/** Keeps the cursor in the URL, under `name`. */
+/** Paging buttons. The cursor is stored in the URL parameter `name`. */
 export function Pager({ next, name = "cursor" }: { next?: string | null; name?: string }): JSX.Element | null {
   const [query, change] = useQuery();
   if (!next && !query[name]) return null;

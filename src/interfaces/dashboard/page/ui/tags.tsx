@@ -1,4 +1,4 @@
-/** The small things that a row is read by. */
+/** Coloured labels for states and severities. */
 import type { ComponentChildren, JSX } from "preact";
 import { humanize } from "./format.ts";
 
@@ -18,9 +18,9 @@ export function Tag({ tone = "neutral", children }: { tone?: Tone; children: Com
   return <span class={`tag tone-${tone}`}>{children}</span>;
 }
 
-/** A state of any record, in its usual colour. */
+/** The state or status of any kind of record, in that state's colour. */
 export function StateTag({ state }: { state: string }): JSX.Element {
-  return <Tag tone={TONES.get(state)}>{humanize(state)}</Tag>;
+  return <Tag tone={TONES.get(state)}>{state === "silent" ? "Not reporting" : humanize(state)}</Tag>;
 }
 
 export function severityTone(severity: string): Tone {

@@ -1,4 +1,4 @@
-/** The steps that an action's state allows, each confirmed in a dialog. */
+/** The Approve, Reject, Execute and Roll back buttons that an action's state allows, each with a confirmation. */
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import type { ActionState, Remediation } from "../../../../contracts/mod.ts";
@@ -24,7 +24,7 @@ export function ActionButtons({ action }: { action: Remediation }): JSX.Element 
   const { id, state, unfinished, plan, plan_hash } = action;
   const summary = <p>{visible(plan.summary)}</p>;
 
-  /** Work that goes wrong is still answered with 200, so it is the state that tells. */
+  /** A failed execution or rollback still returns 200, so check the action's state in the response. */
   function submitStep(
     endpoint: string,
     expectedState: ActionState,
@@ -64,14 +64,15 @@ export function ActionButtons({ action }: { action: Remediation }): JSX.Element 
           <PropertyList properties={{ "Plan hash": <code>{plan_hash}</code> }} />
           <Field name="reason" label="Reason (optional)" />
           <p class="muted">
-            The approval is of this plan alone, for a limited time. Nothing runs until it is executed.
+            The approval applies only to this exact plan, and expires after a limited time. Nothing runs until it is
+            executed.
           </p>
         </DialogButton>
       )}
       {(state === "executed" || (state === "approved" && unfinished)) && (
         <DialogButton
           label="Roll back"
-          title="Roll this action back"
+          title="Roll back this action"
           submitLabel="Roll back"
           submit={submitStep("rollback", "rolled_back")}
         >

@@ -17,14 +17,14 @@ import { PlanData } from "./plan-data.tsx";
 const STEP_DESCRIPTIONS: Record<ActionStep, string> = {
   proposed: "proposed it",
   approved: "approved the plan",
-  execute_started: "began to execute it",
+  execute_started: "started executing it",
   executed: "executed it",
-  rollback_started: "began to roll it back",
+  rollback_started: "started rolling it back",
   rolled_back: "rolled it back",
   rejected: "rejected it",
-  expired: "found the approval expired",
-  failed: "saw it fail",
-  stopped: "saw the work stop",
+  expired: "found that the approval had expired",
+  failed: "recorded that it failed",
+  stopped: "could not finish executing it or rolling it back",
 };
 
 function Outcome({ action: { state, unfinished, result } }: { action: Remediation }): JSX.Element | null {
@@ -34,7 +34,9 @@ function Outcome({ action: { state, unfinished, result } }: { action: Remediatio
   return (
     <Notice tone={tone}>
       <strong>
-        {unfinished ? `The ${operation} has begun and not ended: it is running, or was cut short` : humanize(state)}
+        {unfinished
+          ? `The ${operation} has started but not finished. It is either still running or was interrupted`
+          : humanize(state)}
       </strong>
       {result && <p class="prose">{visibleLines(result)}</p>}
     </Notice>
@@ -52,7 +54,7 @@ function ActionSidePanel({ action }: { action: Remediation }): JSX.Element {
           Class: humanize(action.class),
           ...Object.fromEntries(shownParameters.map(([name, value]) => [humanize(name), visible(value)])),
           "Approved by": approval && visible(approval.by),
-          "Approval ends": approval && state === "approved" && <Time at={approval.expires_at} exact />,
+          "Approval expires": approval && state === "approved" && <Time at={approval.expires_at} exact />,
           Finding: finding && <Link to={pageUrl.finding(finding)}>{finding}</Link>,
           Case: action.case && <Link to={pageUrl.case(action.case)}>{action.case}</Link>,
           "Plan hash": <code>{action.plan_hash}</code>,
@@ -60,7 +62,7 @@ function ActionSidePanel({ action }: { action: Remediation }): JSX.Element {
         }}
       />
       {plan.entities.length > 0 && (
-        <Section title="What it concerns">
+        <Section title="Affected objects">
           <ul class="plan-items">
             {plan.entities.map((entity) => (
               <li key={entity}>
@@ -70,7 +72,7 @@ function ActionSidePanel({ action }: { action: Remediation }): JSX.Element {
           </ul>
         </Section>
       )}
-      <Section title="Who did what">
+      <Section title="History">
         <HistoryList
           entries={action.history.map((entry) => ({ ...entry, description: STEP_DESCRIPTIONS[entry.step] }))}
         />
@@ -106,10 +108,10 @@ export function ActionPage({ id }: { id: string }): JSX.Element {
           <Section title="Rollback">
             <TextList items={action.plan.rollback} ordered />
           </Section>
-          <Section title="Exact detail" aside="The plan's hash covers all of it">
-            {/* Steps that quote a record or a report have shown most of it. */}
+          <Section title="Plan data" aside="The plan hash covers all of this data">
+            {/* Collapsed if a step quotes a record or a report, since that already shows most of this data. */}
             <details class="card collapsible" open={!action.plan.steps.some((step) => step.includes("\n"))}>
-              <summary>The data that it is executed from</summary>
+              <summary>The exact data used to execute this action</summary>
               <PlanData value={action.plan.detail} />
             </details>
           </Section>

@@ -36,10 +36,10 @@ const COLUMNS: Column<Remediation>[] = [
     name: "State",
     cell: ({ state, unfinished }) => (unfinished ? <Tag tone="high">Unfinished</Tag> : <StateTag state={state} />),
   },
-  { name: "Changed", kind: "minor", cell: ({ updated_at }) => <Time at={updated_at} /> },
+  { name: "Updated", kind: "minor", cell: ({ updated_at }) => <Time at={updated_at} /> },
 ];
 
-/** `pager` names its cursor in the URL. */
+/** `cursorParam` is the URL parameter for this list's cursor, since a page can have several lists. */
 export function ActionList(props: {
   label: string;
   query: Query;
@@ -72,8 +72,8 @@ export function ActionsPage(): JSX.Element {
           query={{ state: "proposed" }}
           cursorParam="proposed"
           empty={
-            <EmptyState title="Nothing awaits approval" command="secops actions propose --from-risk ENTITY">
-              Propose an action here, or from the risk on an object's page.
+            <EmptyState title="No actions are awaiting approval" command="secops actions propose --from-risk ENTITY">
+              Propose an action here, or from the Risk panel on an object's page.
             </EmptyState>
           }
         />
@@ -83,7 +83,7 @@ export function ActionsPage(): JSX.Element {
           label="Approved"
           query={{ state: "approved" }}
           cursorParam="approved"
-          empty={<p class="muted">No approved action is waiting.</p>}
+          empty={<p class="muted">No approved actions are waiting to be executed.</p>}
         />
       </Section>
       <Section title="History" aside={<SelectFilter name="state" options={FINISHED_STATES} />}>
@@ -91,7 +91,7 @@ export function ActionsPage(): JSX.Element {
           label="History"
           query={{ state: state ?? FINISHED_STATES.join() }}
           cursorParam="cursor"
-          empty={<p class="muted">{state ? "No action is in that state." : "No action has run or ended yet."}</p>}
+          empty={<p class="muted">{state ? "No actions are in this state." : "No actions have finished yet."}</p>}
         />
       </Section>
     </WorkLayout>

@@ -47,7 +47,7 @@ export function ProposeActionButton({ label, caseId }: { label: string; caseId?:
   async function submit({ kind, target, reason, ...parameters }: Record<string, string>): Promise<string> {
     const { id } = await apiWrite<Remediation>("POST", "/actions", { kind, target, reason, parameters, case: caseId });
     navigate(pageUrl.action(id));
-    return "Proposed. Nothing runs until it is approved";
+    return "Action proposed. Nothing runs until it is approved";
   }
   return (
     <DialogButton label={label} title="Propose an action" submitLabel="Propose" submit={submit}>

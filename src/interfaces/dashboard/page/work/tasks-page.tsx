@@ -21,7 +21,7 @@ export function Task({ task, withCase }: { task: CaseTask; withCase?: boolean })
   const isDone = task.status === "done";
   async function toggle(): Promise<string> {
     await apiWrite("PATCH", `/tasks/${id}`, { status: isDone ? "open" : "done" });
-    return `${isDone ? "Reopened" : "Finished"}: ${visible(title)}`;
+    return `${isDone ? "Task reopened" : "Task marked as done"}: ${visible(title)}`;
   }
   return (
     <div class="item-row">
@@ -29,12 +29,12 @@ export function Task({ task, withCase }: { task: CaseTask; withCase?: boolean })
         <p class={isDone ? "task-done" : undefined}>{visible(title)}</p>
         <p class="muted">
           {withCase ? <Link to={pageUrl.case(task.case)}>{visible(task.case_title)}</Link> : partName(id)} ·{" "}
-          {assignee ? visible(assignee) : "Unassigned"} · {isDone ? "finished" : "added"}{" "}
+          {assignee ? visible(assignee) : "Unassigned"} · {isDone ? "done" : "added"}{" "}
           <Time at={isDone ? task.updated_at : task.added_at} />
         </p>
       </div>
       <OperatorButton key={id} onClick={toggle}>
-        {isDone ? "Reopen" : "Finish"}
+        {isDone ? "Reopen" : "Mark done"}
         <span class="visually-hidden"> {visible(title)}</span>
       </OperatorButton>
     </div>
@@ -58,8 +58,8 @@ function TaskList({ status, empty }: { status: TaskStatus; empty: JSX.Element })
 
 export function TasksPage(): JSX.Element {
   const none = (
-    <EmptyState title="No task is open" command="secops cases add-task CASE TEXT">
-      A task belongs to a case, and is added on its page.
+    <EmptyState title="No open tasks" command="secops cases add-task CASE TEXT">
+      Tasks belong to cases. Add one on a case's page, or run:
     </EmptyState>
   );
   return (
@@ -68,7 +68,7 @@ export function TasksPage(): JSX.Element {
         <TaskList status="open" empty={none} />
       </Section>
       <Section title="Done">
-        <TaskList status="done" empty={<p class="muted">No task has been finished yet.</p>} />
+        <TaskList status="done" empty={<p class="muted">No tasks are done yet.</p>} />
       </Section>
     </WorkLayout>
   );

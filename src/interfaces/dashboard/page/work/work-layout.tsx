@@ -13,7 +13,7 @@ export function WorkLayout({ hosted, children }: { hosted: JSX.Element; children
   return (
     <Page
       title="Work"
-      subtitle="An action runs only under an approval of its exact plan."
+      subtitle="Response actions and case tasks. An action runs only after its exact plan has been approved."
       actions={!isEdge && <ProposeActionButton label="Propose an action" />}
     >
       <Tabs tabs={TABS} />

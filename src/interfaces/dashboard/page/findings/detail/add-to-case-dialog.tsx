@@ -22,7 +22,7 @@ function CaseFields({ title }: { title: string }): JSX.Element {
         value={caseId}
         onChange={setCaseId}
       >
-        {error && <p class="stale-warning">The open cases could not be read</p>}
+        {error && <p class="stale-warning">Could not load the open cases</p>}
       </SelectField>
       {!caseId && <Field name="title" defaultValue={title.slice(0, MAX_TITLE_LENGTH)} required />}
     </>

@@ -1,5 +1,3 @@
-/** What can follow from a finding on its core: a suppression, or a case. */
-
 import type { JSX } from "preact";
 import { visible } from "../../../../../base/text/visible.ts";
 import type { CaseSummary, Finding, Remediation } from "../../../../../contracts/mod.ts";

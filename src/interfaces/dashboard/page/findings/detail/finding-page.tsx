@@ -72,7 +72,7 @@ function CoreFinding({ id }: { id: string }): JSX.Element {
   const finding = resource.data;
   if (!finding) return <FindingPlaceholder resource={resource} />;
   const [mostSevere, ...others] = finding.rule_details;
-  // A suppression is of one act, and a finding about a package is of none.
+  // A suppression applies to something that an agent did, so a finding about a package cannot be suppressed.
   const actions = (
     <>
       <AddToCaseButton finding={finding} />
@@ -120,13 +120,14 @@ function HostedFinding({ id }: { id: string }): JSX.Element {
   }
   async function save(note: string): Promise<string> {
     await queueTriage(id, { note });
-    return "The note is pending until the machine confirms it";
+    return "Note queued. It is pending until the machine confirms it";
   }
   return (
     <FindingLayout finding={finding}>
       {machine?.silent && (
         <Notice tone="medium">
-          {runner} was last heard from <Time at={machine.last_heartbeat} />. Triage waits until it is back.
+          {runner} last reported <Time at={machine.last_heartbeat} />. Triage changes will be applied when it is back
+          online.
         </Notice>
       )}
       <Loaded resource={resource}>
@@ -134,11 +135,11 @@ function HostedFinding({ id }: { id: string }): JSX.Element {
           <TwoColumns side={<FindingProperties finding={finding} />}>
             <Section title="What happened">
               <EmptyState
-                title={`The story is on ${runner ?? "the machine that owns this finding"}`}
+                title={`The full timeline is on ${runner ?? "the machine where this was found"}`}
                 command={runner ? `secops findings show ${finding.id}` : undefined}
               >
-                This is a bounded summary. The prompt, the notes and {counted(finding.evidence_total, "piece")} of
-                evidence stay there.
+                The hosted view has only a summary. The prompt, the notes and {counted(finding.evidence_total, "piece")}{" "}
+                of evidence stay on that machine.
               </EmptyState>
             </Section>
             <Section title="Send a note to the machine">

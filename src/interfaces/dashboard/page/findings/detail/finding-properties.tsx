@@ -22,7 +22,7 @@ function linkList(values: string[], to: (value: string) => string, label = visib
   ));
 }
 
-/** The finding's neighbour of one type, once the ontology has it. */
+/** The finding's related entity of one type. Undefined until the ontology has it. */
 function useNeighbor(entity: string, type: string): Neighbors["nodes"][number] | undefined {
   const { data } = useResource<Neighbors>(withQuery(entityPath(entity, "/neighbors"), { type }));
   return data?.nodes.find((node) => node.type === type);
@@ -46,7 +46,7 @@ export function FindingProperties({ finding }: { finding: ListedFinding }): JSX.
           Session: session && (
             <>
               {run ? <ObjectLink id={run.id} name={sessionName} /> : sessionName}
-              {linkList([session], queueUrlFor("session"), () => "Its other findings")}
+              {linkList([session], queueUrlFor("session"), () => "All findings in this session")}
             </>
           ),
           Runtime: visible(finding.runtime),

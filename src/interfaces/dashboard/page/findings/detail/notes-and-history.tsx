@@ -1,4 +1,4 @@
-/** What people have said and done about a finding. */
+/** A finding's notes and triage history. */
 import type { JSX, TargetedSubmitEvent } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../../../base/errors.ts";
@@ -13,7 +13,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { Time } from "../../ui/time.tsx";
 import { toast } from "../../ui/toasts.tsx";
 
-/** `save` returns the words of the toast. A refusal keeps what was typed. */
+/** `save` returns the toast's text. If it throws, the form keeps what was typed. */
 export function NoteForm({ save }: { save(text: string): Promise<string> }): JSX.Element {
   const [text, setText] = useState("");
   const [state, setState] = useState<{ busy?: boolean; errorMessage?: string }>({});
@@ -34,7 +34,7 @@ export function NoteForm({ save }: { save(text: string): Promise<string> }): JSX
     <form class="section" onSubmit={send}>
       <textarea
         aria-label="Note"
-        placeholder={isOperator ? "Leave a note…" : "A note needs the operator token"}
+        placeholder={isOperator ? "Add a note…" : "Adding a note needs the operator token"}
         rows={2}
         disabled={!isOperator}
         value={text}
@@ -55,12 +55,12 @@ export function NoteForm({ save }: { save(text: string): Promise<string> }): JSX
 
 function describeChange({ action, from, to }: FindingChange): string {
   if (action === "created") return "opened the finding";
-  if (action === "note") return "left a note";
+  if (action === "note") return "added a note";
   return `changed the ${action} from ${humanize(`${from} to ${to}`).toLowerCase()}`;
 }
 
 export function NotesAndHistory({ finding: { id, history, notes } }: { finding: Finding }): JSX.Element {
-  // Each note has its line in the history, in the same order.
+  // Each note has an entry in the history, and both lists are in the same order.
   const remainingNotes = [...notes];
   async function save(text: string): Promise<string> {
     await apiWrite("POST", `/findings/${id}/notes`, { text });

@@ -8,7 +8,11 @@ import { SeverityLabel } from "../../ui/tags.tsx";
 export function RuleGuidance({ rule: { why, advice, harmless } }: { rule: MatchedRule }): JSX.Element {
   return (
     <PropertyList
-      properties={{ "Why it matters": visible(why), "What to do": visible(advice), "Harmless when": visible(harmless) }}
+      properties={{
+        "Why it matters": visible(why),
+        "What to do": visible(advice),
+        "Harmless when": visible(harmless),
+      }}
     />
   );
 }

@@ -10,13 +10,21 @@ export function SuppressButton({ finding: { id } }: { finding: Finding }): JSX.E
   async function submit({ reason, duration }: Record<string, string>): Promise<string> {
     const proposal = { kind: "suppress", target: id, finding: id, reason, parameters: { reason, for: duration } };
     navigate(pageUrl.action((await apiWrite<Remediation>("POST", "/actions", proposal)).id));
-    return "Proposed. Nothing is suppressed until the plan is approved and executed";
+    return "Suppression proposed. Nothing is suppressed until the plan is approved and executed";
   }
   return (
-    <DialogButton label="Suppress…" title="Stop reporting this act" submitLabel="Review the plan" submit={submit}>
-      <p class="muted">It covers only the same act under the same rules. You will see the exact plan first.</p>
-      <Field name="reason" label="Why it is expected" required />
-      <Field name="duration" label="For how long, such as 12h or 30d" defaultValue="90d" required />
+    <DialogButton
+      label="Suppress…"
+      title="Suppress findings like this one"
+      submitLabel="Review the plan"
+      submit={submit}
+    >
+      <p class="muted">
+        This suppresses only the same activity matched by the same rules. You will review the exact plan before it takes
+        effect.
+      </p>
+      <Field name="reason" label="Why this activity is expected" required />
+      <Field name="duration" label="Duration, such as 12h or 30d" defaultValue="90d" required />
     </DialogButton>
   );
 }

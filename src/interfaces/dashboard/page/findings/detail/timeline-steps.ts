@@ -8,7 +8,10 @@ export type TimelineStep = Omit<Story["events"][number], "thread" | "effects"> &
 
 const MIN_GAP_MINUTES = 10;
 
-/** The timeline, with the prompt and the copies of evidence that lie outside it or have outlived it. */
+/**
+ * The session's events, plus the finding's own copies of its prompt and evidence where those fall outside the loaded
+ * events or the originals have been deleted.
+ */
 export function buildTimelineSteps(
   { id, asked, evidence, rule_details, severity }: Finding,
   { events }: Story,

@@ -1,4 +1,4 @@
-/** A finding told within its session: what was asked, the calls around it, and the ones that matched. */
+/** A finding's timeline within its session: the prompt, the calls that matched, and the calls around them. */
 
 import { Fragment, type JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
@@ -20,10 +20,10 @@ import { formatUtc } from "../../ui/time.tsx";
 import { buildTimelineSteps, describeGap, type TimelineStep } from "./timeline-steps.ts";
 
 const MORE_CONTEXT_EVENTS = 100;
-const OUTCOME_LABELS = { succeeded: "Succeeded", failed: "Failed", denied: "Blocked", unknown: "Outcome unknown" };
+const OUTCOME_LABELS = { succeeded: "Succeeded", failed: "Failed", denied: "Denied", unknown: "Outcome unknown" };
 
 function stepLabel({ kind, tool }: TimelineStep): string {
-  if (kind === "prompt") return tool === "user" ? "The user asked" : "The agent was sent";
+  if (kind === "prompt") return tool === "user" ? "User prompt" : "Message sent to the agent";
   return visible(kind === "result" ? `Result of ${tool}` : tool);
 }
 
@@ -58,7 +58,7 @@ function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding
                 {rule}: {visible(headline)}
               </p>
             ))}
-            <p>Read from {visible(step.locator)}</p>
+            <p>Source: {visible(step.locator)}</p>
           </details>
         )}
         {matches
@@ -95,7 +95,7 @@ export function FindingTimeline({ finding }: { finding: Finding }): JSX.Element 
   );
   return (
     <Section title="What happened" aside={aside}>
-      {!session && <p class="muted">No agent session had a part in this finding. This is the evidence for it.</p>}
+      {!session && <p class="muted">This finding did not come from an agent session. Its evidence is listed below.</p>}
       <Loaded resource={{ ...story, data: last.current }}>
         {(loaded) => (
           <>
@@ -111,7 +111,10 @@ export function FindingTimeline({ finding }: { finding: Finding }): JSX.Element 
               })}
             </ol>
             {(loaded.cut || evidence_total > evidence.length) && (
-              <p class="muted">This is part of a long episode, with {counted(evidence_total, "piece")} of evidence.</p>
+              <p class="muted">
+                Only part of this timeline is shown. The finding has {counted(evidence_total, "piece")} of evidence in
+                total.
+              </p>
             )}
           </>
         )}

@@ -1,4 +1,4 @@
-/** The queue over time and by tactic. Each bar is a filter. */
+/** Charts of the findings over time and by tactic. Clicking a bar filters the queue. */
 
 import type { JSX } from "preact";
 import { SEVERITIES } from "../../../../../base/severity.ts";
@@ -12,7 +12,7 @@ import { formatUtc } from "../../ui/time.tsx";
 
 type Bucket = FindingsOverview["buckets"][number];
 
-/** In percent of the chart's height, so that one finding shows beside thousands. */
+/** The minimum height of a bar's segment, so that one finding is still visible next to thousands. */
 const MIN_SEGMENT_PERCENT = 2;
 const MAX_BAR_PERCENT = 90;
 
@@ -57,7 +57,7 @@ export function FindingsOverTimeChart({ buckets }: { buckets: Bucket[] }): JSX.E
   return (
     <section class="card queue-chart" aria-label="Findings over time">
       <div class="section-head">
-        <h2>Over time</h2>
+        <h2>Findings over time</h2>
         <div class="row">
           {SEVERITIES.filter(countAtSeverity).map((level) => {
             const isChosen = query.severity === level.toLowerCase();
@@ -109,7 +109,7 @@ export function TacticsChart({ tactics }: Pick<FindingsOverview, "tactics">): JS
   return (
     <section class="card queue-tactics" aria-label="ATT&CK tactics">
       <h2>ATT&CK tactics</h2>
-      {tactics.length === 0 && <p class="muted">None of these findings names a technique.</p>}
+      {tactics.length === 0 && <p class="muted">None of these findings is mapped to an ATT&CK technique.</p>}
       <div>
         {tactics.map(({ tactic, total }) => (
           <button

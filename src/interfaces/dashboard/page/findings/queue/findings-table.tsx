@@ -16,7 +16,7 @@ import { useCurrentRow } from "./use-current-row.ts";
 const MAX_RULES = 2;
 
 interface FindingsTableProps {
-  /** Names the list, with its filters and its page. */
+  /** Identifies the list, including its filters and page. */
   listKey: string;
   items: ListedFinding[];
   silent: string[];
@@ -33,7 +33,7 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
   const ids = items.map(({ id }) => id);
   const { body, currentIndex, setCurrent, move } = useCurrentRow(listKey, ids);
   const [selectedIds, setSelectedIds] = useState<string[]>([]);
-  // Only what is in view counts, so that nothing is triaged unseen.
+  // Only selected findings that are still listed count, so that nothing is triaged without being seen.
   const selected = items.filter(({ id }) => selectedIds.includes(id));
   const current = items[currentIndex];
   const { apply, shortcuts } = useTriage(selected.length > 0 || !current ? selected : [current], () =>
@@ -72,7 +72,7 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
                 Finding
               </th>
               {isEdge && <th scope="col">Machine</th>}
-              <th scope="col">State</th>
+              <th scope="col">Status</th>
               <th scope="col" class="number">
                 Last seen
               </th>
@@ -107,7 +107,7 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
                   </td>
                   {isEdge && (
                     <td>
-                      {runner ?? "None"} {runner && silent.includes(runner) && <Tag tone="critical">Silent</Tag>}
+                      {runner ?? "None"} {runner && silent.includes(runner) && <StateTag state="silent" />}
                     </td>
                   )}
                   <td>
@@ -124,7 +124,7 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
         </table>
       </div>
       {selected.length > 0 && (
-        <section class="row queue-bulk-actions" aria-label="Triage the selection">
+        <section class="row queue-bulk-actions" aria-label="Triage the selected findings">
           <strong role="status">{selected.length} selected</strong>
           <TriageButtons apply={apply} />
           <button type="button" onClick={() => setSelectedIds([])}>

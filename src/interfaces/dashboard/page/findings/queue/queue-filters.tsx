@@ -8,7 +8,7 @@ import { humanize } from "../../ui/format.ts";
 import { DISPOSITION_KEYS, STATUS_KEYS } from "../triage/keyboard-shortcuts.ts";
 import { formatTimeRange } from "./charts.tsx";
 
-/** The parameters of the URL that narrow the queue. They are the API's own. */
+/** The URL parameters that filter the queue. They have the same names in the API. */
 export const FILTER_PARAMS = "severity status disposition rule tactic since until search session runner".split(" ");
 
 const TIME_RANGES = { "1h": "Last hour", "24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days" };
@@ -32,7 +32,7 @@ export function QueueFilters({
   const change = (changes: Query): void => changeQuery({ ...changes, cursor: undefined });
   const { since = "", until = "", show, session } = query;
 
-  /** A value from the URL is always shown, so that no filter is in force unseen. */
+  /** A value in the URL is always added as an option, so that an active filter is never hidden. */
   function renderSelect(
     name: string,
     label: string,
@@ -88,7 +88,7 @@ export function QueueFilters({
           type="button"
           onClick={() => change(Object.fromEntries(FILTER_PARAMS.map((name) => [name, undefined])))}
         >
-          Clear
+          Clear filters
         </button>
       )}
     </div>

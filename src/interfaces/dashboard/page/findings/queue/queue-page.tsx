@@ -19,10 +19,9 @@ import { CoverageLine, CoverageWarning, NoFindings } from "./scan-coverage.tsx";
 
 const PAGE_SIZE = 50;
 const DEBOUNCE_MS = 200;
-/** The edge's summary reads every finding, and its database charges by the row. */
+/** The edge refreshes its summary less often: it reads every finding, and its database charges per row read. */
 const EDGE_SUMMARY_REFRESH_MS = 120_000;
 
-/** The value, once it has stopped changing. */
 function useDebounced<T>(value: T): T {
   const [debounced, setDebounced] = useState(value);
   useEffect(() => {
@@ -51,7 +50,7 @@ export function QueuePage(): JSX.Element {
   const suffix = showsAll || query.status || query.disposition ? "" : ` need${total === 1 ? "s" : ""} attention`;
   const subtitle = (
     <>
-      <span>{total === undefined ? "Findings are not loaded yet" : counted(total, "finding") + suffix}</span>
+      <span>{total === undefined ? "Findings have not loaded yet" : counted(total, "finding") + suffix}</span>
       <CoverageLine {...coverage} />
     </>
   );

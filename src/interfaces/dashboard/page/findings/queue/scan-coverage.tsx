@@ -1,4 +1,4 @@
-/** How far the queue can be trusted: when the machine was last scanned, or which of the fleet have gone silent. */
+/** Says how current the queue is: when this machine was last scanned, or which machines are not reporting. */
 
 import type { JSX } from "preact";
 import { counted } from "../../../../../base/text/counted.ts";
@@ -12,7 +12,7 @@ import { Time } from "../../ui/time.tsx";
 const STALE_AFTER_MS = DAY_MS;
 const MAX_NAMES = 5;
 
-/** A core has the first and the edge the second. With neither, nothing is known yet. */
+/** A core has `lastScan` and the edge has `fleet`. Both are undefined until they have loaded. */
 interface Coverage {
   lastScan: string | null | undefined;
   fleet: ControlStatus | undefined;
@@ -50,18 +50,19 @@ export function CoverageWarning({ lastScan, fleet }: Coverage): JSX.Element {
     <>
       {lastScan && isStale(lastScan) && (
         <Notice tone="medium">
-          Nothing that agents did after <Time at={lastScan} exact /> has been read. Run <code>secops live</code>.
+          Agent activity since <Time at={lastScan} exact /> has not been scanned. Run <code>secops live</code> to scan
+          it.
         </Notice>
       )}
       {fleet && fleet.silent_count > 0 && (
         <Notice tone="medium">
-          Findings may be missing from {counted(fleet.silent_count, "silent machine")}:{" "}
+          Findings may be missing from {counted(fleet.silent_count, "machine")} that stopped reporting:{" "}
           {formatNames(fleet.silent, MAX_NAMES, fleet.silent_count)}
         </Notice>
       )}
       {fleet && listFailingRunners(fleet).length > 0 && (
         <Notice tone="medium">
-          The last cycle did not fully succeed on {formatNames(listFailingRunners(fleet), MAX_NAMES)}
+          The last runner cycle did not fully succeed on {formatNames(listFailingRunners(fleet), MAX_NAMES)}
         </Notice>
       )}
     </>
@@ -73,12 +74,16 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
   if (lastScan === null) {
     return (
       <EmptyState title="Nothing has been scanned yet" command="secops live">
-        An empty queue says nothing until the agents' transcripts have been read.
+        There can be no findings until your agents' transcripts have been scanned. To scan them, run:
       </EmptyState>
     );
   }
   if (fleet?.runner_count === 0) {
-    return <EmptyState title="No machine has reported yet">Start a runner that points at this edge.</EmptyState>;
+    return (
+      <EmptyState title="No machine has reported yet">
+        Start a runner on each machine, with SECOPS_EDGE_URL set to this server.
+      </EmptyState>
+    );
   }
   if (isFiltered) return <EmptyState title="No findings match these filters" />;
   const isCurrent = fleet
@@ -87,13 +92,13 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
   if (!isCurrent) {
     return (
       <EmptyState title="No findings to show, but this may be out of date">
-        Recent activity may not have been read.
+        Recent activity may not have been scanned.
       </EmptyState>
     );
   }
   return (
     <EmptyState title={showsAll ? "No findings" : "Nothing needs attention"}>
-      {fleet ? "In what the machines have sent so far." : "As of the last scan."}
+      {fleet ? "Based on what the machines have sent so far." : "Based on the last scan."}
     </EmptyState>
   );
 }

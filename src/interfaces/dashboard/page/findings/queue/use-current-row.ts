@@ -14,10 +14,13 @@ interface CurrentRow {
   move(by: number): void;
 }
 
-/** So that Back from a finding returns to its row. */
+/** Kept between pages, so that going Back from a finding returns to its row. */
 let lastPosition: { listKey: string; position: RowPosition } | undefined;
 
-/** The current row. It follows its finding through a refresh, and when that leaves, passes to the one in its place. */
+/**
+ * Tracks the row that the keyboard is on. It stays with its finding through a refresh. If that finding leaves the
+ * list, the row that takes its place becomes current.
+ */
 export function useCurrentRow(listKey: string, ids: string[]): CurrentRow {
   const body = useRef<HTMLTableSectionElement>(null);
   const [position, setPosition] = useState(lastPosition?.listKey === listKey ? lastPosition.position : undefined);
@@ -34,7 +37,7 @@ export function useCurrentRow(listKey: string, ids: string[]): CurrentRow {
 
   useLayoutEffect(() => {
     setCurrent(currentIndex);
-    // A row that is moved or removed drops the focus.
+    // The browser drops the focus when the focused row is moved or removed.
     if (document.activeElement === document.body) focus(currentIndex);
   }, [ids.join()]);
 

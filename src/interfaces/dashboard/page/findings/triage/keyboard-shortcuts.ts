@@ -7,6 +7,7 @@ import { hasModifierKey, TEXT_INPUTS } from "../../ui/keyboard.ts";
 
 export type Shortcuts = Record<string, () => void>;
 
+// These list every status and disposition again, because importing the contracts' lists would bundle TypeBox.
 export const STATUS_KEYS: Record<Status, string> = { open: "o", triaged: "t", in_progress: "p", closed: "c" };
 
 export const DISPOSITION_KEYS: Record<Disposition, string> = {
@@ -24,7 +25,7 @@ export function triageShortcuts(apply: (change: Triage) => void, undo: () => voi
   return { ...bind("status", STATUS_KEYS), ...bind("disposition", DISPOSITION_KEYS), z: undo };
 }
 
-/** Single keys for the view that is shown. None acts while the user types, or while a dialog is open. */
+/** Binds single-key shortcuts for the current page. They are ignored while the user types or a dialog is open. */
 export function useShortcuts(shortcuts: Shortcuts): void {
   const latest = useRef(shortcuts);
   latest.current = shortcuts;
@@ -32,7 +33,7 @@ export function useShortcuts(shortcuts: Shortcuts): void {
     function onKeyDown(event: KeyboardEvent): void {
       if (event.defaultPrevented || hasModifierKey(event)) return;
       if (document.activeElement?.matches(TEXT_INPUTS) || document.querySelector("dialog[open]")) return;
-      // A key that is held down may move, but must not triage one finding after another.
+      // Holding down j or k keeps moving, but holding a triage key must not change one finding after another.
       if (event.repeat && !"jk".includes(event.key)) return;
       const handler = latest.current[event.key];
       if (!handler) return;

@@ -7,7 +7,7 @@ import { Tag } from "../../ui/tags.tsx";
 import type { ListedFinding } from "../listed-finding.ts";
 import { DISPOSITION_KEYS, STATUS_KEYS } from "./keyboard-shortcuts.ts";
 
-/** A button for each status and disposition. With `current`, the values that it has show as pressed. */
+/** A button for each status and disposition. If `current` is given, its values are shown as pressed. */
 export function TriageButtons({
   apply,
   current,
@@ -25,7 +25,7 @@ export function TriageButtons({
           type="button"
           aria-pressed={current && current[field] === value}
           aria-keyshortcuts={key}
-          title={`Key: ${key}`}
+          title={`Shortcut: ${key}`}
           onClick={() => apply({ [field]: value })}
         >
           {humanize(value)}
@@ -41,7 +41,7 @@ export function TriageButtons({
   );
 }
 
-/** The triage that is on its way to the machine. */
+/** On the edge, the triage changes that are queued and that the machine has not yet confirmed. */
 export function PendingTriageTag({ finding: { pending = [] } }: { finding: ListedFinding }): JSX.Element | null {
   if (pending.length === 0) return null;
   const latest = (field: keyof Triage) => pending.findLast((command) => command[field])?.[field];

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { messageOf } from "../../../../../base/errors.ts";
 import { counted } from "../../../../../base/text/counted.ts";
 import type { Triage } from "../../../../../contracts/finding-api.ts";
 import { apiWrite } from "../../data/api.ts";
@@ -10,11 +11,10 @@ import { type Shortcuts, triageShortcuts } from "./keyboard-shortcuts.ts";
 
 interface TriageControls {
   apply(change: Triage): void;
-  /** One for each status and disposition, and `z` to undo. */
   shortcuts: Shortcuts;
 }
 
-/** Asks the machine that owns the finding to change it. */
+/** Queues a command for the finding's machine to apply the change. */
 export function queueTriage(finding: string, change: Triage & { note?: string }): Promise<unknown> {
   return apiWrite("POST", "/control/commands", { kind: "triage", payload: { finding, ...change } });
 }
@@ -23,14 +23,16 @@ async function sendTriage(ids: string[], change: Triage, isEdge: boolean): Promi
   if (!isEdge) return apiWrite("POST", "/findings/triage", { ids, ...change });
   const results = await Promise.allSettled(ids.map((id) => queueTriage(id, change)));
   const failures = results.filter((result) => result.status === "rejected");
-  if (failures[0]) throw new Error(`${failures.length} of ${ids.length} not queued: ${failures[0].reason.message}`);
+  if (!failures[0]) return;
+  const failed = `${failures.length} of ${counted(ids.length, "finding")}`;
+  throw new Error(`Could not queue the change for ${failed}: ${messageOf(failures[0].reason)}`);
 }
 
-/** Triage of `targets`. `done` runs once a change has been taken. */
+/** Triages `targets`, with undo. `onApplied` runs once the server has accepted a change. */
 export function useTriage(targets: ListedFinding[], onApplied?: () => void): TriageControls {
   const [isEdge, isOperator] = [useIsEdge(), useHasRole("operator")];
   const lastChange = useRef<{ field: keyof Triage; findings: ListedFinding[] } | undefined>(undefined);
-  // One at a time, so that quick keys take effect in the order in which they were pressed.
+  // Changes are sent one at a time, so that fast key presses take effect in order.
   const pendingWork = useRef(Promise.resolve());
 
   function enqueue(work: () => Promise<string>): void {
@@ -40,7 +42,7 @@ export function useTriage(targets: ListedFinding[], onApplied?: () => void): Tri
 
   function apply(change: Triage): void {
     if (targets.length === 0) {
-      toast("Choose a finding first, with j or x", "neutral");
+      toast("Choose a finding first: press j to move to one, or x to select it", "neutral");
       return;
     }
     enqueue(async () => {
@@ -48,7 +50,8 @@ export function useTriage(targets: ListedFinding[], onApplied?: () => void): Tri
       await sendTriage(ids, change, isEdge);
       lastChange.current = { field: change.status ? "status" : "disposition", findings: targets };
       onApplied?.();
-      const summary = `${humanize(change.status ?? change.disposition ?? "")}: ${counted(targets.length, "finding")}`;
+      const value = humanize(change.status ?? change.disposition ?? "").toLowerCase();
+      const summary = `Marked ${counted(targets.length, "finding")} as ${value}`;
       return `${summary}${isEdge ? ", pending until the machine confirms" : ""}. Press z to undo`;
     });
   }
@@ -61,7 +64,7 @@ export function useTriage(targets: ListedFinding[], onApplied?: () => void): Tri
       await sendTriage(ids, { [field]: value }, isEdge);
     }
     lastChange.current = undefined;
-    return `Undone for ${counted(findings.length, "finding")}`;
+    return `Undid the last change to ${counted(findings.length, "finding")}`;
   }
 
   return { apply, shortcuts: triageShortcuts(apply, () => enqueue(undo)) };

@@ -1,10 +1,10 @@
-/** Which part of a lineage is drawn: large fans are folded, and a node that was expanded brings its neighbours. */
+/** Decides which part of a lineage is drawn. Large groups are collapsed, and expanded nodes add their neighbours. */
 import type { Entity, EntityType, Lineage, Neighbors, Relationship } from "../../../../../contracts/mod.ts";
 import { RELATIONSHIPS, type RelationshipRule } from "../../../../../contracts/ontology-types.ts";
 import { phraseOf } from "../../../../../ontology/phrases.ts";
 import { bySeverity } from "../entity-severity.tsx";
 
-/** How many of one type are drawn beside the root or an expanded node, and beside any other. */
+/** How many neighbours of one type are drawn next to the root or an expanded node, and next to any other node. */
 const GROUP_LIMITS = { focused: 3, other: 2 };
 const REVEALED_PER_CLICK = 8;
 
@@ -14,13 +14,13 @@ interface CollapsedGroup {
   hidden: number;
 }
 
-/** It points downstream. */
+/** An edge always points downstream. */
 export interface GraphEdge {
   from: string;
   to: string;
   /** What `to` is to `from`. */
   phrase: string;
-  /** It has ended, or is less than certain. */
+  /** The relationship has ended or is uncertain. */
   isDashed: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface Graph {
   edges: GraphEdge[];
 }
 
-/** What the reader has opened, in order. A fold is listed once for each time. */
+/** What the user has expanded, in order. A group is listed once for each click on it. */
 export interface ExpandedState {
   expansions: Neighbors[];
   groups: string[];
@@ -50,7 +50,10 @@ function toEdge(relationship: Relationship): GraphEdge {
   return { from, to, phrase: phraseOf(relationship, from), isDashed };
 }
 
-/** Takes the neighbours of `near` out of `waiting`, by type and side. The severe lead, then those that lead on. */
+/**
+ * Removes the neighbours of `parentId` from `unplaced`, and groups them by type and direction. The most severe come
+ * first, then those with the most relationships.
+ */
 function takeNeighborGroups(
   parentId: string,
   unplaced: Map<string, Entity>,
@@ -78,14 +81,14 @@ export function buildGraph(root: Entity, lineage: Lineage, expanded: ExpandedSta
     new Map(entities.filter(({ id }) => !shown.has(id)).map((entity) => [entity.id, entity]));
   function show(group: NeighborGroup, defaultLimit: number): void {
     const limit = defaultLimit + REVEALED_PER_CLICK * expanded.groups.filter((id) => id === group.id).length;
-    // A fold of one would take the room of what it hides.
+    // Never collapse a single node, since the button would take as much room as the node.
     const drawn = group.links.length > limit + 1 ? group.links.slice(0, limit) : group.links;
     for (const { entity } of drawn) shown.set(entity.id, entity);
     neighborGroups.set(group.id, group);
   }
 
   const unplaced = notYetShown([...lineage.upstream, ...lineage.downstream]);
-  // A map's iterator also visits what is added on the way, so this goes breadth first.
+  // A map's iterator also visits entries that are added during the loop, so this is breadth first.
   for (const id of shown.keys()) {
     for (const group of takeNeighborGroups(id, unplaced, lineage.relationships))
       show(group, id === root.id ? GROUP_LIMITS.focused : GROUP_LIMITS.other);

@@ -23,7 +23,7 @@ interface Layout {
   lines: (GraphEdge & { path: string })[];
 }
 
-/** Level at each point, so that a line leaves and meets a box squarely. */
+/** The curve is horizontal at each point, so that it leaves and meets a box at a right angle. */
 function curveThrough(points: Point[]): string {
   const steps = points.map(({ x, y }, index) => {
     const last = points[index - 1];
@@ -34,7 +34,7 @@ function curveThrough(points: Point[]): string {
   return steps.join("");
 }
 
-/** From left to right. */
+/** Lays the graph out from left to right. */
 export function layOutGraph({ entities, groups, edges }: Graph): Layout {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 4, ranksep: COLUMN_GAP, marginx: 16, marginy: 16 });
@@ -46,7 +46,7 @@ export function layOutGraph({ entities, groups, edges }: Graph): Layout {
   const lines = edges.map((edge) => {
     const [from, to]: [Box, Box] = [graph.node(edge.from), graph.node(edge.to)];
     const half = (Math.sign(to.x - from.x) * NODE.width) / 2;
-    // Every second inner point lies in a column that the line passes, where it must keep clear of the boxes.
+    // Every second inner point is in a column that the line crosses, where it must avoid the boxes.
     const passed = (graph.edge(edge.from, edge.to).points as Point[]).slice(1, -1).filter((_, index) => index % 2);
     const points = passed.flatMap(({ x, y }) => [x - half, x + half].map((x) => ({ x, y })));
     return { ...edge, path: curveThrough([{ x: from.x + half, y: from.y }, ...points, { x: to.x - half, y: to.y }]) };

@@ -1,4 +1,4 @@
-/** The lines are SVG. The nodes lie over them as real links and buttons, which a keyboard and a screen reader know. */
+/** The lineage graph. Edges are SVG; nodes are real links and buttons on top, for keyboards and screen readers. */
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -15,7 +15,7 @@ import { buildGraph, type ExpandedState } from "./build-graph.ts";
 import { type Box, layOutGraph } from "./graph-layout.ts";
 
 const MAX_LABEL_LENGTH = 18;
-/** As in the style sheet. */
+/** Must match the `max-height` of `.graph` in lineage.css. */
 const MAX_FRAME_HEIGHT = 520;
 
 function boxStyle(box: Box | undefined): Record<string, string> {
@@ -23,7 +23,7 @@ function boxStyle(box: Box | undefined): Record<string, string> {
   return { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px`, height: `${height}px` };
 }
 
-/** Paths and versions differ at their ends, so it is their starts that give way. */
+/** Long paths and versions are shortened from the start, because it is their ends that differ. */
 function nodeLabel({ type, name }: Entity): string {
   if (type === "package_version" && name.length > MAX_LABEL_LENGTH)
     return `…${visible(name.replace(/^.*(?=\/)/, "").slice(1 - MAX_LABEL_LENGTH))}`;
@@ -40,7 +40,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
   const { width, height, boxes, lines } = useMemo(() => layOutGraph(graph), [graph]);
   const isExpanded = (id: string): boolean => expanded.expansions.some((expansion) => expansion.root === id);
 
-  // Opening moves every node, so the frame follows the one that was used. A refresh must not move it.
+  // Expanding moves every node, so scroll to the one that was clicked. A data refresh must not scroll.
   useLayoutEffect(() => {
     const [view, box] = [frame.current, boxes.get(anchor)];
     if (!view || !box) return;
@@ -52,7 +52,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
     try {
       const added = isExpanded(id) ? [] : [await apiGet<Neighbors>(entityPath(id, "/neighbors"))];
       const isNothingNew = added[0]?.nodes.every((node) => boxes.has(node.id));
-      if (isNothingNew) toast("All that is joined to it is drawn already", "neutral");
+      if (isNothingNew) toast("All of its related objects are already shown", "neutral");
       setAnchor(id);
       setExpanded((last) => ({
         ...last,
@@ -64,7 +64,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
   }
 
   function revealGroup(id: string): void {
-    // The button may go with its fold, and the keyboard's place must not.
+    // The button may disappear with its group, so move the keyboard focus to the frame first.
     frame.current?.focus({ preventScroll: true });
     setAnchor(id);
     setExpanded({ ...expanded, groups: [...expanded.groups, id] });
@@ -123,7 +123,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
                 </Link>
                 <button
                   type="button"
-                  aria-label={`Neighbours of ${visible(name)}`}
+                  aria-label={`Objects related to ${visible(name)}`}
                   aria-expanded={isExpanded(id)}
                   onClick={() => toggleNeighbors(id)}
                 >
@@ -147,16 +147,17 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
       </div>
       <div class="row graph-caption">
         <p class="muted" role="status">
-          {counted(graph.entities.length, "record")} drawn{hidden > 0 && `, ${hidden} folded`}.
-          {graph.entities.length === 1 && " Nothing is known upstream or downstream; + shows any other neighbours."}
-          {lines.some(({ isDashed }) => isDashed) && " A dashed line has ended or is uncertain."}
+          {counted(graph.entities.length, "object")} shown{hidden > 0 && `, ${hidden} collapsed`}.
+          {graph.entities.length === 1 &&
+            " It has no known upstream or downstream objects. Press + to see any other related objects."}
+          {lines.some(({ isDashed }) => isDashed) && " A dashed line is a relationship that has ended or is uncertain."}
           {isTruncated && (
-            <strong> Truncated: there is more than one answer can hold, so the counts are lower bounds.</strong>
+            <strong> Truncated: the graph is too large to load in full, so the real counts may be higher.</strong>
           )}
         </p>
         {height > MAX_FRAME_HEIGHT && (
           <button type="button" class="link-button" onClick={() => setFullHeight(!isFullHeight)}>
-            {isFullHeight ? "Make it shorter" : "Show its full height"}
+            {isFullHeight ? "Reduce height" : "Show full height"}
           </button>
         )}
       </div>

@@ -49,7 +49,7 @@ export function AdvisoriesPage(): JSX.Element {
   return (
     <ResearchListPage
       tab="advisories"
-      subtitle="What is publicly known against packages, starting with the versions that we have or had."
+      subtitle="Published vulnerability and malware advisories, starting with those that affect package versions you use or have used"
       apiPath="/advisories"
       query={{ ...filter, matched: isAll ? undefined : "true" }}
       columns={COLUMNS}
@@ -61,10 +61,10 @@ export function AdvisoriesPage(): JSX.Element {
             value={isAll ? "all" : ""}
             onChange={(event) => change({ scope: event.currentTarget.value, cursor: undefined })}
           >
-            <option value="">That touch us</option>
-            <option value="all">All imported</option>
+            <option value="">Affecting your packages</option>
+            <option value="all">All imported advisories</option>
           </select>
-          <TextFilter name="search" label="ID, CVE or words" />
+          <TextFilter name="search" label="ID, CVE or keyword" />
           <TextFilter name="package" label="Exact package name" />
           <SelectFilter name="severity" options={SEVERITIES} />
           <CheckboxFilter name="kev" label="Exploited (KEV)" />
@@ -74,18 +74,22 @@ export function AdvisoriesPage(): JSX.Element {
       empty={
         isAll ? (
           <EmptyState
-            title={isFiltered ? "No imported advisory matches" : "No advisory is imported"}
+            title={isFiltered ? "No imported advisories match these filters" : "No advisories have been imported"}
             command={IMPORT_COMMAND}
           />
         ) : (
           <EmptyState
-            title={isFiltered ? "None of those that touch us matches" : "No advisory has matched a version of ours"}
+            title={
+              isFiltered
+                ? "No advisories that affect your packages match these filters"
+                : "No advisories are known to affect your packages"
+            }
             command={isFiltered ? undefined : IMPORT_COMMAND}
           >
-            Only imported advisories are matched, against the inventory and what agents installed. A match that is only
-            possible is among the findings.{" "}
+            Only imported advisories are checked against your inventory and the packages that agents installed. Possible
+            but unconfirmed matches are listed under Findings.{" "}
             <button type="button" onClick={() => change({ scope: "all", cursor: undefined })}>
-              Look in all imported
+              Show all imported advisories
             </button>
           </EmptyState>
         )

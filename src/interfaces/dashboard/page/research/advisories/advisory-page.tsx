@@ -31,7 +31,7 @@ const RANGE_EVENT_LABELS: Record<string, string> = {
 function formatRange({ type, events }: VersionRange): string {
   const bounds = events.flatMap((event) => Object.entries(event));
   const parts = bounds.map(
-    ([kind, version]) => `${RANGE_EVENT_LABELS[kind] ?? kind} ${version === "0" ? "the first" : version}`,
+    ([kind, version]) => `${RANGE_EVENT_LABELS[kind] ?? kind} ${version === "0" ? "the beginning" : version}`,
   );
   const hasNoFix = bounds.filter(([kind]) => kind === "introduced").length * 2 > bounds.length;
   return `${type === "GIT" ? "Commits" : "Versions"} ${parts.join(", ")}${hasNoFix ? ", with no fix" : ""}`;
@@ -47,13 +47,14 @@ function Versions({ versions }: { versions: string[] }): JSX.Element | null {
   );
 }
 
-/** Only an advisory that has matched is in the ontology. */
+/** An advisory is in the ontology only if it has matched a package version, so a 404 means that none is affected. */
 function AffectedVersionsInUse({ id }: { id: string }): JSX.Element {
   const view = useResource<EntityView>(entityPath(`advisory:osv:${id.toUpperCase()}`));
-  const none = "It has matched none of our versions for certain. A match that is only possible is among the findings.";
+  const none =
+    "None of your package versions is confirmed to be affected. Possible but unconfirmed matches are listed under Findings.";
   return (
     <Section
-      title="What it touches here"
+      title="Your affected versions"
       aside={view.data && <ObjectLink id={view.data.entity.id} name="Lineage and risk" />}
     >
       {view.error?.status === 404 ? (
@@ -94,7 +95,7 @@ function AdvisorySidePanel({ advisory }: { advisory: AdvisoryDetail }): JSX.Elem
         properties={{
           Aliases: aliasLinks.length > 0 && aliasLinks,
           Related: visible(advisory.related.join(", ")),
-          Vector: vectors.length > 0 && <code>{visible(vectors.join(" "))}</code>,
+          "CVSS vector": vectors.length > 0 && <code>{visible(vectors.join(" "))}</code>,
           Published: advisory.published && <Time at={advisory.published} exact />,
           Modified: <Time at={advisory.modified} exact />,
           Withdrawn: advisory.withdrawn && <Time at={advisory.withdrawn} exact />,
@@ -115,7 +116,7 @@ function AdvisoryBody({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
     <TwoColumns side={<AdvisorySidePanel advisory={advisory} />}>
       <StatCards
         stats={{
-          CVSS: advisory.cvss ?? group.cvss ?? "Unscored",
+          CVSS: advisory.cvss ?? group.cvss ?? "Not scored",
           "Known exploited": kev === null ? "KEV not imported" : kev ? "Yes" : "Not listed",
           "EPSS, next 30 days": formatEpss(epss),
         }}
@@ -123,12 +124,12 @@ function AdvisoryBody({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
       {advisory.kev_entries.map(({ cve, added, due, ransomware }) => (
         <Notice key={cve} tone="critical">
           CISA lists {cve} as exploited{added && ` since ${added.slice(0, 10)}`}
-          {ransomware && ", also by ransomware"}.{due && ` Its deadline for a fix is ${due.slice(0, 10)}.`}
+          {ransomware && ", including by ransomware"}.{due && ` CISA's deadline for fixing it is ${due.slice(0, 10)}.`}
         </Notice>
       ))}
       <AffectedVersionsInUse id={id} />
       <Section title="Affected packages">
-        <ItemList items={advisory.affected} empty="It names no package.">
+        <ItemList items={advisory.affected} empty="This advisory lists no packages.">
           {({ ecosystem, name, release, ranges, versions }) => (
             <>
               <p>

@@ -25,8 +25,12 @@ function CandidateButtons({ candidate }: { candidate: Candidate }): JSX.Element 
     apiWrite("PATCH", `/candidates/${id}`, { state: to }).then(() => message);
   return (
     <>
-      {state === "new" && <OperatorButton onClick={changeState("dismissed", "Dismissed")}>Dismiss</OperatorButton>}
-      {state === "dismissed" && <OperatorButton onClick={changeState("new", "Reopened")}>Reopen</OperatorButton>}
+      {state === "new" && (
+        <OperatorButton onClick={changeState("dismissed", "Candidate dismissed")}>Dismiss</OperatorButton>
+      )}
+      {state === "dismissed" && (
+        <OperatorButton onClick={changeState("new", "Candidate reopened")}>Reopen</OperatorButton>
+      )}
       {state !== "promoted" && (
         <DialogButton
           label="Promote to a case"
@@ -35,9 +39,12 @@ function CandidateButtons({ candidate }: { candidate: Candidate }): JSX.Element 
           submitLabel="Promote"
           submit={(fields) => openCase({ ...fields, candidate: id })}
         >
-          <p>The case starts with these reasons as its evidence, and this version as an indicator.</p>
+          <p>
+            This opens a case. The reasons for flagging the release become its evidence, and this version becomes an
+            indicator.
+          </p>
           <Field name="title" label="Title (optional)" />
-          <Field name="owner" label="Owner (you, if empty)" />
+          <Field name="owner" label="Owner (defaults to you)" />
         </DialogButton>
       )}
     </>
@@ -82,7 +89,7 @@ export function CandidatePage({ id }: { id: string }): JSX.Element {
     >
       {(candidate) => (
         <TwoColumns side={<CandidateSidePanel candidate={candidate} />}>
-          <Section title="Why it deserves a look">
+          <Section title="Why it was flagged">
             <ItemList items={candidate.reasons}>
               {({ code, detail }) => (
                 <>

@@ -41,7 +41,7 @@ export function CandidatesPage(): JSX.Element {
   return (
     <ResearchListPage
       tab="candidates"
-      subtitle="A candidate is a release of a watched package that deserves a look."
+      subtitle="New releases of watched packages that were flagged for review"
       apiPath="/candidates"
       query={{ state, severity }}
       columns={COLUMNS}
@@ -54,10 +54,10 @@ export function CandidatesPage(): JSX.Element {
       }
       empty={
         state || severity ? (
-          <EmptyState title="No candidate matches" />
+          <EmptyState title="No candidates match these filters" />
         ) : (
-          <EmptyState title="No release has been flagged" command="secops releases watch npm:NAME">
-            Only the releases of watched packages are checked.
+          <EmptyState title="No releases have been flagged" command="secops releases watch npm:NAME">
+            Only releases of watched packages are checked. To watch a package, run:
           </EmptyState>
         )
       }

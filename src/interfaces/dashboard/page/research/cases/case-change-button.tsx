@@ -10,15 +10,15 @@ export interface CaseProps {
 interface CaseChangeButtonProps extends CaseProps {
   label: string;
   title?: string;
-  /** The route under the case that takes it. */
+  /** The API path under `/cases/ID/` that the form is posted to. */
   endpoint: string;
-  /** The words of the toast, unless something was added. */
+  /** The toast's text. The default says that something was added. */
   successMessage?: string;
   body?(fields: Record<string, string>): object;
   children: ComponentChildren;
 }
 
-/** A button that changes one part of a case. A closed case takes only notes. */
+/** A button and dialog that change one part of a case. On a closed case, only the one for notes is shown. */
 export function CaseChangeButton({
   caseRecord,
   label,

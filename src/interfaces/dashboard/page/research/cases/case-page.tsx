@@ -52,7 +52,7 @@ function CaseButtons({ caseRecord }: CaseProps): JSX.Element {
           label="Assign"
           title="Assign this case"
           submitLabel="Assign"
-          submit={({ owner = null, team = null }) => change({ owner, team }, "Assigned")}
+          submit={({ owner = null, team = null }) => change({ owner, team }, "Case assigned")}
         >
           <Field name="owner" defaultValue={caseRecord.owner} />
           <Field name="team" defaultValue={caseRecord.team} />
@@ -70,8 +70,8 @@ function CaseButtons({ caseRecord }: CaseProps): JSX.Element {
           }
         >
           <p>
-            A case never returns to an earlier status, and its status does not triage its findings.
-            {status === "closed" && " Once closed, it takes only notes and changes to its tasks."}
+            A case cannot go back to an earlier status. Changing its status does not change the status of its findings.
+            {status === "closed" && " Once it is closed, you can only add notes and update its existing tasks."}
           </p>
         </DialogButton>
       ))}
@@ -87,7 +87,7 @@ function CaseSidePanel({ caseRecord }: CaseProps): JSX.Element {
     <>
       <PropertyList
         properties={{
-          Owner: visible(caseRecord.owner ?? "Nobody"),
+          Owner: visible(caseRecord.owner ?? "Unassigned"),
           Team: caseRecord.team && visible(caseRecord.team),
           Candidate: caseRecord.candidate && (
             <Link to={pageUrl.candidate(caseRecord.candidate)}>{caseRecord.candidate}</Link>

@@ -1,4 +1,4 @@
-/** What a case groups, and the work on it. */
+/** The sections of a case's page for its findings, indicators, tasks, actions and notes. */
 
 import type { JSX } from "preact";
 import { defang } from "../../../../../base/text/defang.ts";
@@ -30,7 +30,7 @@ function RemoveFromCaseButton({
       label="Remove"
       title="Remove from the case"
       endpoint="removals"
-      successMessage="Removed"
+      successMessage="Removed from the case"
       body={body}
     >
       <p>{visible(name)}</p>
@@ -46,7 +46,7 @@ export function CaseFindings({ caseRecord }: CaseProps): JSX.Element {
       endpoint="findings"
       body={({ ids = "" }) => ({ findings: ids.split(/[\s,]+/) })}
     >
-      <Field name="ids" label="The IDs of findings or alerts, such as OCF-3F2A" required />
+      <Field name="ids" label="Finding or alert IDs, such as OCF-3F2A" required />
     </CaseChangeButton>
   );
   const alertsWithoutFinding = caseRecord.alerts.filter(
@@ -54,7 +54,10 @@ export function CaseFindings({ caseRecord }: CaseProps): JSX.Element {
   );
   return (
     <Section title="Findings and alerts" aside={addButton}>
-      <ItemList items={[...caseRecord.findings, ...alertsWithoutFinding]} empty="No finding is grouped here.">
+      <ItemList
+        items={[...caseRecord.findings, ...alertsWithoutFinding]}
+        empty="No findings have been added to this case."
+      >
         {(member) => (
           <div class="item-row">
             <div>
@@ -86,12 +89,12 @@ export function CaseFindings({ caseRecord }: CaseProps): JSX.Element {
 export function CaseIndicators({ caseRecord }: CaseProps): JSX.Element {
   const addButton = (
     <CaseChangeButton caseRecord={caseRecord} label="Add indicator" endpoint="indicators">
-      <Field name="value" label="A domain, IP address, URL, hash or package, defanged or not" required />
+      <Field name="value" label="A domain, IP address, URL, hash or package, plain or defanged" required />
     </CaseChangeButton>
   );
   return (
     <Section title="Indicators" aside={addButton}>
-      <ItemList items={caseRecord.indicators} empty="None yet.">
+      <ItemList items={caseRecord.indicators} empty="No indicators yet.">
         {({ id, kind, value }) => (
           <div class="item-row">
             <div>
@@ -117,7 +120,7 @@ export function CaseTasks({ caseRecord }: CaseProps): JSX.Element {
   );
   return (
     <Section title="Tasks" aside={addButton}>
-      <ItemList items={caseRecord.tasks} empty="None yet.">
+      <ItemList items={caseRecord.tasks} empty="No tasks yet.">
         {(task) => <Task task={task} />}
       </ItemList>
     </Section>
@@ -125,7 +128,7 @@ export function CaseTasks({ caseRecord }: CaseProps): JSX.Element {
 }
 
 export function CaseActions({ caseRecord }: CaseProps): JSX.Element {
-  const none = <p class="muted">None has been proposed for this case.</p>;
+  const none = <p class="muted">No actions have been proposed for this case.</p>;
   return (
     <Section title="Actions" aside={<ProposeActionButton label="Propose an action" caseId={caseRecord.id} />}>
       <ActionList label="Actions" query={{ case: caseRecord.id }} cursorParam="actions" empty={none} />
@@ -141,7 +144,7 @@ export function CaseNotes({ caseRecord }: CaseProps): JSX.Element {
   );
   return (
     <Section title="Notes" aside={addButton}>
-      <ItemList items={caseRecord.notes} empty="None yet.">
+      <ItemList items={caseRecord.notes} empty="No notes yet.">
         {({ author, text, time }) => (
           <>
             <p class="muted">

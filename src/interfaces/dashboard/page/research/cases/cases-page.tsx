@@ -41,11 +41,11 @@ const COLUMNS: Column<CaseSummary>[] = [
     ),
   },
   { name: "Status", cell: ({ status }) => <StateTag state={status} /> },
-  { name: "Owner", kind: "minor", cell: ({ owner, team }) => visible(owner ?? team ?? "Nobody") },
-  { name: "Changed", kind: "minor", cell: ({ updated_at }) => <Time at={updated_at} /> },
+  { name: "Owner", kind: "minor", cell: ({ owner, team }) => visible(owner ?? team ?? "Unassigned") },
+  { name: "Updated", kind: "minor", cell: ({ updated_at }) => <Time at={updated_at} /> },
 ];
 
-/** Opens a case, or promotes a candidate to one, and goes there. */
+/** Creates a case, from a candidate if one is given, and navigates to it. */
 export async function openCase(fields: Record<string, string>): Promise<string> {
   const { id } = await apiWrite<Case>("POST", "/cases", fields);
   navigate(pageUrl.case(id));
@@ -57,7 +57,7 @@ export function CasesPage(): JSX.Element {
   return (
     <ResearchListPage
       tab="cases"
-      subtitle="A case holds the findings, evidence and hypotheses of one investigation."
+      subtitle="Investigations, each with its findings, evidence and hypotheses"
       apiPath="/cases"
       query={{ status, search }}
       columns={COLUMNS}
@@ -66,7 +66,7 @@ export function CasesPage(): JSX.Element {
         <DialogButton label="Open a case" title="Open a case" submitLabel="Open" submit={openCase}>
           <Field name="title" required />
           <Field name="summary" multiline />
-          <Field name="owner" label="Owner (you, if empty)" />
+          <Field name="owner" label="Owner (defaults to you)" />
         </DialogButton>
       }
       filters={
@@ -77,9 +77,9 @@ export function CasesPage(): JSX.Element {
       }
       empty={
         status || search ? (
-          <EmptyState title="No case matches" />
+          <EmptyState title="No cases match these filters" />
         ) : (
-          <EmptyState title="No case has been opened" command="secops cases open TITLE --finding ID" />
+          <EmptyState title="No cases have been opened" command="secops cases open TITLE --finding ID" />
         )
       }
     />

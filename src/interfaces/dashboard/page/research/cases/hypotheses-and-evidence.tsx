@@ -1,4 +1,4 @@
-/** What is believed about a case, and why. */
+/** A case's hypotheses, and the evidence for and against them. */
 
 import type { JSX } from "preact";
 import { visible } from "../../../../../base/text/visible.ts";
@@ -19,7 +19,7 @@ function EvidenceColumn({ caseRecord, title, ids }: CaseProps & { title: string;
   return (
     <div>
       <h3>{title}</h3>
-      {linked.length === 0 && <p class="muted">Nothing yet</p>}
+      {linked.length === 0 && <p class="muted">No evidence yet</p>}
       {linked.map(({ id, summary }) => (
         <p key={id}>
           <ObjectLink id={`evidence:svc:${id}`} name={partName(id)} /> {visible(summary)}
@@ -32,19 +32,24 @@ function EvidenceColumn({ caseRecord, title, ids }: CaseProps & { title: string;
 function LinkEvidenceButton({ caseRecord, hypothesis }: CaseProps & { hypothesis: Hypothesis }): JSX.Element {
   function body({ stance, ...checked }: Record<string, string>): object {
     const evidence = Object.keys(checked);
-    if (evidence.length === 0) throw new Error("Tick at least one piece of evidence");
+    if (evidence.length === 0) throw new Error("Select at least one piece of evidence");
     return { hypothesis: hypothesis.id, stance, evidence };
   }
   return (
     <CaseChangeButton
       caseRecord={caseRecord}
-      label="Weigh evidence"
+      label="Link evidence"
       endpoint="assessments"
-      successMessage="Weighed the evidence"
+      successMessage="Evidence linked to the hypothesis"
       body={body}
     >
       <p>{visible(hypothesis.statement)}</p>
-      <Field name="stance" label="The ticked evidence" options={["supports", "refutes"]} required />
+      <Field
+        name="stance"
+        label="How the selected evidence relates to this hypothesis"
+        options={["supports", "refutes"]}
+        required
+      />
       {caseRecord.evidence.map(({ id, summary }) => (
         <label key={id} class="checkbox-label">
           <input type="checkbox" name={id} /> {partName(id)} {visible(summary)}
@@ -62,7 +67,10 @@ export function CaseHypotheses({ caseRecord }: CaseProps): JSX.Element {
   );
   return (
     <Section title="Hypotheses" aside={addButton}>
-      <ItemList items={caseRecord.hypotheses} empty="None yet. Say what may have happened, then weigh the evidence.">
+      <ItemList
+        items={caseRecord.hypotheses}
+        empty="No hypotheses yet. Add what may have happened, then link evidence for or against it."
+      >
         {(hypothesis) => (
           <>
             <div class="item-row">
@@ -78,8 +86,8 @@ export function CaseHypotheses({ caseRecord }: CaseProps): JSX.Element {
               {caseRecord.evidence.length > 0 && <LinkEvidenceButton caseRecord={caseRecord} hypothesis={hypothesis} />}
             </div>
             <div class="evidence-columns">
-              <EvidenceColumn caseRecord={caseRecord} title="For" ids={hypothesis.supported_by} />
-              <EvidenceColumn caseRecord={caseRecord} title="Against" ids={hypothesis.refuted_by} />
+              <EvidenceColumn caseRecord={caseRecord} title="Evidence for" ids={hypothesis.supported_by} />
+              <EvidenceColumn caseRecord={caseRecord} title="Evidence against" ids={hypothesis.refuted_by} />
             </div>
           </>
         )}
@@ -93,14 +101,14 @@ export function CaseEvidence({ caseRecord }: CaseProps): JSX.Element {
     <CaseChangeButton caseRecord={caseRecord} label="Add evidence" endpoint="evidence">
       <Field name="summary" label="What it shows" required />
       <Field name="source" label="Source, such as proxy-log" required />
-      <Field name="locator" label="Where in it, such as access.log:4812" required />
+      <Field name="locator" label="Location in the source, such as access.log:4812" required />
       <Field name="content_hash" label="Hash (optional)" />
-      <p class="muted">A reference is never rewritten or removed.</p>
+      <p class="muted">Evidence cannot be edited or removed once it is added.</p>
     </CaseChangeButton>
   );
   return (
     <Section title="Evidence" aside={addButton}>
-      <ItemList items={caseRecord.evidence} empty="No evidence is referred to yet.">
+      <ItemList items={caseRecord.evidence} empty="No evidence yet.">
         {({ id, summary, source, locator, content_hash, added_by, added_at }) => (
           <div>
             <p>

@@ -10,7 +10,7 @@ import { Tag, type Tone } from "../../ui/tags.tsx";
 const ENTITY_ID = /^[a-z_]+:[\w.-]+:\S+$/;
 const RELATIONSHIP = /^(\S+) ([A-Z_]+) (\S+)$/;
 
-/** Evidence, events and the risk have no page of their own: they are on that of the `subject`. */
+/** Evidence, events and risk have no pages of their own, so citations of them link to the `subject`'s page. */
 export function Citation({ text, subject }: { text: string; subject: string }): JSX.Element {
   const [, from, type = "", to] = RELATIONSHIP.exec(text) ?? [];
   if (from && to && ENTITY_ID.test(from)) {
@@ -43,7 +43,7 @@ export function Claims({ title, description, tone, claims, subject }: ClaimsProp
               <>
                 <p>{visible(claim.text)}</p>
                 <div class="row muted citations">
-                  {claim.citations.length === 0 && "Cites nothing"}
+                  {claim.citations.length === 0 && "No citations"}
                   {claim.citations.map((text) => (
                     <Citation key={text} text={text} subject={subject} />
                   ))}
@@ -57,7 +57,7 @@ export function Claims({ title, description, tone, claims, subject }: ClaimsProp
   );
 }
 
-/** What it cites may not exist, so none of that is a link. */
+/** An unsupported claim may cite records that do not exist, so its citations are not links. */
 function UnsupportedClaimItem({
   claim: { text, reason, claimed_as, citations },
 }: {
@@ -71,8 +71,8 @@ function UnsupportedClaimItem({
         </Tag>{" "}
         {visible(text)}
       </p>
-      <p class="muted">Why: {visible(reason)}</p>
-      {citations.length > 0 && <p class="muted citations">It cited {visible(citations.join(", "))}</p>}
+      <p class="muted">Reason: {visible(reason)}</p>
+      {citations.length > 0 && <p class="muted citations">The model cited {visible(citations.join(", "))}</p>}
     </>
   );
 }

@@ -20,9 +20,9 @@ function ModelResultSidePanel({ result }: { result: ModelResult }): JSX.Element 
     <>
       <PropertyList
         properties={{
-          About: <ObjectLink id={entity_id} />,
-          Confidence: confidence === null ? "Not given" : `${Math.round(confidence * 100)}%, by its own account`,
-          "Asked by": visible(result.actor),
+          Subject: <ObjectLink id={entity_id} />,
+          Confidence: confidence === null ? "Not given" : `${Math.round(confidence * 100)}%, as estimated by the model`,
+          "Requested by": visible(result.actor),
           "Context hash": <code>{result.context_hash}</code>,
           ID: result.id,
         }}
@@ -30,13 +30,13 @@ function ModelResultSidePanel({ result }: { result: ModelResult }): JSX.Element 
       {lists.map(
         ([title, sentences]) =>
           sentences.length > 0 && (
-            <Section key={title} title={title} aside="Not checked">
+            <Section key={title} title={title} aside="Not verified">
               <TextList items={sentences} />
             </Section>
           ),
       )}
       {references.length > 0 && (
-        <Section title="Evidence that it used">
+        <Section title="Evidence the model used">
           <div class="row citations">
             {references.map((text) => (
               <Citation key={text} text={text} subject={entity_id} />
@@ -53,18 +53,19 @@ function ModelResultBody({ result }: { result: ModelResult }): JSX.Element {
   return (
     <TwoColumns side={<ModelResultSidePanel result={result} />}>
       <Notice>
-        A model wrote this. What it cites was checked against the records it was given; its meaning was not.
+        A language model wrote this. Its citations were checked against the records that it was given, but its
+        statements were not checked for accuracy.
       </Notice>
       <Claims
         title="Facts"
-        description="It says that a record states these"
+        description="The model says that these come directly from a record"
         tone="good"
         claims={facts}
         subject={subject}
       />
       <Claims
         title="Inferences"
-        description="Its own conclusions"
+        description="The model's own conclusions"
         tone="medium"
         claims={inferences}
         subject={subject}
@@ -72,7 +73,7 @@ function ModelResultBody({ result }: { result: ModelResult }): JSX.Element {
       {contradictions.length > 0 && (
         <Claims
           title="Contradictions"
-          description="Where it saw records disagree"
+          description="Where the model found that records disagree"
           tone="high"
           claims={contradictions}
           subject={subject}
@@ -102,10 +103,10 @@ export function ModelResultPage({ id }: { id: string }): JSX.Element {
       id={id}
       parent={RESEARCH_TABS.models}
       apiPath="/model-results"
-      title={({ entity_id }) => `About ${entity_id}`}
+      title={({ entity_id }) => `Explanation of ${entity_id}`}
       subtitle={({ model, created_at }) => (
         <span>
-          {visible(model)} · asked <Time at={created_at} />
+          {visible(model)} · requested <Time at={created_at} />
         </span>
       )}
     >

@@ -13,7 +13,7 @@ import { ResearchListPage } from "../research-list-page.tsx";
 
 const COLUMNS: Column<ModelResult>[] = [
   {
-    name: "About",
+    name: "Subject",
     kind: "main",
     cell: ({ id, entity_id, facts, inferences, unsupported_claims: { length: unsupported } }) => (
       <>
@@ -26,7 +26,7 @@ const COLUMNS: Column<ModelResult>[] = [
     ),
   },
   { name: "Model", kind: "minor", cell: ({ model }) => visible(model) },
-  { name: "Asked", cell: ({ created_at }) => <Time at={created_at} /> },
+  { name: "Requested", cell: ({ created_at }) => <Time at={created_at} /> },
 ];
 
 export function ModelResultsPage(): JSX.Element {
@@ -34,17 +34,17 @@ export function ModelResultsPage(): JSX.Element {
   return (
     <ResearchListPage
       tab="models"
-      subtitle="What a language model said, sorted by what supports it. It decides nothing."
+      subtitle="Explanations from a language model, which are advice only and never change anything"
       apiPath="/model-results"
       query={{ entity }}
       columns={COLUMNS}
       hosted={<CoreOnly noun="Model results" />}
       empty={
         <EmptyState
-          title={entity ? "No model has been asked about this" : "No model has been asked"}
+          title={entity ? "No model results for this object" : "No model results yet"}
           command="secops model explain ID"
         >
-          A model is optional, and nothing is sent to one until you ask.
+          Using a language model is optional. Nothing is sent to one until you ask for an explanation.
         </EmptyState>
       }
     />
