@@ -2,7 +2,7 @@
 import { type Store, writeMeta } from "../db/mod.ts";
 import { launchChromium } from "../scripts/screenshots/chromium.ts";
 import { startCore } from "../scripts/screenshots/core.ts";
-import { openVisit } from "../scripts/screenshots/visit.ts";
+import { openTab } from "../scripts/screenshots/tab.ts";
 import { builtInRuleFiles } from "../src/detection/rules/mod.ts";
 import { median } from "./measure.ts";
 
@@ -67,7 +67,7 @@ async function medianOf(measure: (run: number) => Promise<number>): Promise<stri
 
 await using core = await startCore(fill);
 await using browser = await launchChromium();
-const { page } = await openVisit(browser, core);
+const { page } = await openTab(browser, core);
 await page.addInitScript(WATCH);
 
 const opening = await medianOf(async () => {

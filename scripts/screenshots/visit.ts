@@ -1,2 +1,0 @@
-/** The earlier name of `openTab`, which `bench/dashboard.ts` imports. */
-export { openTab as openVisit } from "./tab.ts";
