@@ -1,12 +1,12 @@
-import { before, type Finder, matchAt, scan } from "./finder.ts";
+import { type Finder, matchAt, scan, textBefore } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
-import { classifyName, kindOf, NAME_CUES, type NameClass } from "./names.ts";
+import { classifyName, NAME_CUES, type NameClass, secretKind } from "./names.ts";
 import type { Secret } from "./secret.ts";
 import { bareValue, readValue, SHELL_WORD, secretIn, type Value } from "./value.ts";
 
 /** From a cue to the end of its name. The beginning is found by walking back, which spares a look at every word. */
 const NAME_END = new RegExp(`(?:${NAME_CUES.join("|")})[\\w.-]*`, "gi");
-const LONGEST_NAME = 100;
+const MAX_NAME_LENGTH = 100;
 
 /** `=`, `:`, `:=` or `=>`, after the name's closing quote and any type annotation; not `==` or `::`. */
 const OPERATOR =
@@ -32,7 +32,7 @@ const EXPRESSION = /^[*&!]?[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)*(?:[([]|\.[A-Za-z_]+!
 
 function startOfName(text: string, cue: number): number {
   let start = cue;
-  while (start > 0 && cue - start < LONGEST_NAME && /[\w.-]/.test(text.charAt(start - 1))) start--;
+  while (start > 0 && cue - start < MAX_NAME_LENGTH && /[\w.-]/.test(text.charAt(start - 1))) start--;
   const afterEscape = start < cue && text[start - 1] === "\\" && "nrt".includes(text.charAt(start));
   return afterEscape ? start + 1 : start;
 }
@@ -50,7 +50,7 @@ function assignedValue(text: string, start: number, end: number, nameClass: Name
   const operator = matchAt(text, end, OPERATOR);
   if (operator === undefined) return undefined;
   const offset = end + operator.length;
-  const lead = before(text, start);
+  const lead = textBefore(text, start);
   if (lead.endsWith("${")) return readValue(text, start - 2);
   // `TOKEN= command` empties a variable, and in `/etc/passwd: denied` or `$TOKEN:x` nothing is assigned.
   if (operator.startsWith("= ") || (operator.startsWith(":") && /[/$]$/.test(lead))) return undefined;
@@ -72,15 +72,15 @@ function followingValue(text: string, start: number, end: number): Value | undef
     const value = readValue(text, end + 1, ELEMENT_TEXT);
     return value && text.startsWith("</", value.next) ? value : undefined;
   }
-  if (/^[a-z]+$/.test(text.slice(start, end)) && SENTENCE_SET.test(before(text, start))) return undefined;
+  if (/^[a-z]+$/.test(text.slice(start, end)) && SENTENCE_SET.test(textBefore(text, start))) return undefined;
   // npm writes a registry before the name: `//host/:_authToken`.
-  const takesArgument = text[start] === "-" || text.startsWith(":_", start - 1) || SETTER.test(before(text, start));
+  const takesArgument = text[start] === "-" || text.startsWith(":_", start - 1) || SETTER.test(textBefore(text, start));
   const gap = (takesArgument && matchAt(text, end, NEXT_ARGUMENT)) || matchAt(text, end, VALUE_FIELD);
   return gap ? readValue(text, end + gap.length) : undefined;
 }
 
-function secretNamed(text: string, cue: number, end: number): Secret | undefined {
-  if (end - cue > LONGEST_NAME || !/[\s"'\\:=?>]/.test(text.charAt(end))) return undefined;
+function findNamedSecret(text: string, cue: number, end: number): Secret | undefined {
+  if (end - cue > MAX_NAME_LENGTH || !/[\s"'\\:=?>]/.test(text.charAt(end))) return undefined;
   const start = startOfName(text, cue);
   const name = text.slice(start, end);
   const nameClass = classifyName(name);
@@ -91,10 +91,10 @@ function secretNamed(text: string, cue: number, end: number): Secret | undefined
   if (nameClass === "maybe" && !looksRandom(value.text)) return undefined;
   // A small number is a count or a switch, unless it is a password.
   if (/^\d{1,5}$/.test(value.text) && (!/passw|passc/i.test(name) || value.text.length === 1)) return undefined;
-  return secretIn(text, value, kindOf(name, nameClass));
+  return secretIn(text, value, secretKind(name, nameClass));
 }
 
 /** Secrets that are known by the name they are given: in shell, .env, ini, YAML, JSON, XML, URL queries and flags. */
 export const ASSIGNMENTS: Finder[] = [
-  { cues: NAME_CUES, find: (text) => scan(text, NAME_END, (end, match) => secretNamed(text, match.index, end)) },
+  { cues: NAME_CUES, find: (text) => scan(text, NAME_END, (end, match) => findNamedSecret(text, match.index, end)) },
 ];

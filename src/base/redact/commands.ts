@@ -4,20 +4,20 @@ import type { Secret } from "./secret.ts";
 import { readValue, secretIn, type Value, valueFrom } from "./value.ts";
 
 /** Picks the secrets out of a flag's argument. */
-type Picker = (text: string, value: Value) => Secret | Secret[] | undefined;
+type SecretPicker = (text: string, value: Value) => Secret | Secret[] | undefined;
 
-function whole(text: string, value: Value): Secret | undefined {
+function wholeValue(text: string, value: Value): Secret | undefined {
   return secretIn(text, value, "password");
 }
 
 /** For `user:password` and the like. */
-function after(separator: string): (text: string, value: Value) => Secret | undefined {
+function afterSeparator(separator: string): (text: string, value: Value) => Secret | undefined {
   return (text, value) => {
     const offset = value.text.indexOf(separator) + 1;
     if (offset === 0) return undefined;
     // `curl -u KEY:` sends an API key as the user name.
     const isKey = offset === value.text.length && offset > 16;
-    return whole(text, isKey ? { ...value, text: value.text.slice(0, -1) } : valueFrom(value, offset));
+    return wholeValue(text, isKey ? { ...value, text: value.text.slice(0, -1) } : valueFrom(value, offset));
   };
 }
 
@@ -39,7 +39,7 @@ function endOfCommand(text: string, offset: number): number {
 }
 
 /** `flag` matches up to the argument, and is looked for in the rest of each command that runs one of `programs`. */
-function flagOf(programs: string[], flag: RegExp, pick: Picker = whole): Finder {
+function flagFinder(programs: string[], flag: RegExp, pick: SecretPicker = wholeValue): Finder {
   const program = new RegExp(String.raw`(?<=^|[^\w-]|\\n)(?:${programs.join("|")})(?=\s)`, "g");
   const pattern = new RegExp(flag.source, "g");
   return {
@@ -67,39 +67,42 @@ const INTO_PROMPT =
 function pipedSecret(text: string, offset: number): Secret | undefined {
   const value = readValue(text, offset);
   if (!value) return undefined;
-  if (matchAt(text, value.next, INTO_CHPASSWD)) return after(":")(text, value);
-  return matchAt(text, value.next, INTO_PROMPT) ? whole(text, value) : undefined;
+  if (matchAt(text, value.next, INTO_CHPASSWD)) return afterSeparator(":")(text, value);
+  return matchAt(text, value.next, INTO_PROMPT) ? wholeValue(text, value) : undefined;
 }
 
 /** Secrets that only the program tells apart: `-p` is a password to `sshpass` and a port to `ssh`. */
 export const COMMANDS: Finder[] = [
-  flagOf(["curl"], /\s(?:-[a-zA-Z]{0,6}[uU] {0,8}|--(?:proxy-)?user[ =])/, after(":")),
-  flagOf(["curl"], /\s(?:-b|--cookie) {1,8}/, cookies),
-  flagOf(["curl"], /\s--oauth2-bearer {1,8}/),
-  flagOf(["http", "https"], /\s(?:-a|--auth)[ =]/, after(":")),
-  flagOf(["lftp"], /\s-u {1,8}/, after(",")),
-  flagOf(["smbclient", "rpcclient"], /\s(?:-U ?|--user[ =])/, after("%")),
-  flagOf(["sshpass"], /^(?: -[ev]| -P \S{1,32})? {1,8}-p {0,8}/),
-  flagOf(["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump"], /\s-p/),
-  flagOf(["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "useradd", "usermod", "twine"], /\s-p {1,8}/),
-  flagOf(["docker login", "podman login", "buildah login", "registry login", "az login", "oc login"], /\s-p[ =]?/),
-  flagOf(["redis-cli", "valkey-cli"], /\s(?:-a|AUTH|auth|requirepass) {1,8}/),
-  flagOf(["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"], /\s-P {0,8}/),
-  flagOf(["7z", "7za", "7zz", "rar", "unrar"], /\s-h?p/),
-  flagOf(["ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami", "add-generic-password"], /\s-w {1,8}/),
-  flagOf(["unlock-keychain", "create-keychain"], /\s-p {1,8}/),
-  flagOf(["openssl"], /\s(?:-[kK]|-hmac) {1,8}|\s-pass(?:in|out|word)? {1,8}(?=["']?pass:)/, (text, value) =>
-    whole(text, value.text.startsWith("pass:") ? valueFrom(value, "pass:".length) : value),
+  flagFinder(["curl"], /\s(?:-[a-zA-Z]{0,6}[uU] {0,8}|--(?:proxy-)?user[ =])/, afterSeparator(":")),
+  flagFinder(["curl"], /\s(?:-b|--cookie) {1,8}/, cookies),
+  flagFinder(["curl"], /\s--oauth2-bearer {1,8}/),
+  flagFinder(["http", "https"], /\s(?:-a|--auth)[ =]/, afterSeparator(":")),
+  flagFinder(["lftp"], /\s-u {1,8}/, afterSeparator(",")),
+  flagFinder(["smbclient", "rpcclient"], /\s(?:-U ?|--user[ =])/, afterSeparator("%")),
+  flagFinder(["sshpass"], /^(?: -[ev]| -P \S{1,32})? {1,8}-p {0,8}/),
+  flagFinder(["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump"], /\s-p/),
+  flagFinder(
+    ["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "useradd", "usermod", "twine"],
+    /\s-p {1,8}/,
   ),
-  flagOf(["ssh-keygen"], /\s-[NP] {1,8}/),
-  flagOf(
+  flagFinder(["docker login", "podman login", "buildah login", "registry login", "az login", "oc login"], /\s-p[ =]?/),
+  flagFinder(["redis-cli", "valkey-cli"], /\s(?:-a|AUTH|auth|requirepass) {1,8}/),
+  flagFinder(["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"], /\s-P {0,8}/),
+  flagFinder(["7z", "7za", "7zz", "rar", "unrar"], /\s-h?p/),
+  flagFinder(["ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami", "add-generic-password"], /\s-w {1,8}/),
+  flagFinder(["unlock-keychain", "create-keychain"], /\s-p {1,8}/),
+  flagFinder(["openssl"], /\s(?:-[kK]|-hmac) {1,8}|\s-pass(?:in|out|word)? {1,8}(?=["']?pass:)/, (text, value) =>
+    wholeValue(text, value.text.startsWith("pass:") ? valueFrom(value, "pass:".length) : value),
+  ),
+  flagFinder(["ssh-keygen"], /\s-[NP] {1,8}/),
+  flagFinder(
     ["htpasswd"],
     /^ -[a-zA-Z]{0,3}(?:nb|bn)[a-zA-Z]{0,3} \S{1,64} |^ -(?![a-zA-Z]{0,4}n)[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,256} \S{1,64} /,
   ),
-  flagOf(["gh secret set"], /\s(?:-b|--body)[ =]/),
-  flagOf(["vault login", "add-authtoken"], /^ {1,8}(?![\w-]{1,32}=)/),
-  flagOf(["sudo -S"], /<<< {0,8}/),
-  flagOf(["chpasswd"], /<<< {0,8}/, after(":")),
+  flagFinder(["gh secret set"], /\s(?:-b|--body)[ =]/),
+  flagFinder(["vault login", "add-authtoken"], /^ {1,8}(?![\w-]{1,32}=)/),
+  flagFinder(["sudo -S"], /<<< {0,8}/),
+  flagFinder(["chpasswd"], /<<< {0,8}/, afterSeparator(":")),
   {
     cues: [
       "sudo ",

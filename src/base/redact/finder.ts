@@ -41,6 +41,6 @@ export function matchAt(text: string, offset: number, pattern: RegExp): string |
 }
 
 /** The few characters before `offset`: enough to judge a context, and bounded so that time stays linear. */
-export function before(text: string, offset: number): string {
+export function textBefore(text: string, offset: number): string {
   return text.slice(Math.max(0, offset - 48), offset);
 }

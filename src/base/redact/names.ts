@@ -35,7 +35,7 @@ export function classifyName(name: string): NameClass | undefined {
 }
 
 /** The kind under which the value of a name is reported. */
-export function kindOf(name: string, nameClass: NameClass): string {
+export function secretKind(name: string, nameClass: NameClass): string {
   if (nameClass === "password") return "password";
   if (/secret[_-]?access[_-]?key|aws[_-]?secret/i.test(name)) return "aws-secret-key";
   return /^x-/i.test(name) ? "header" : "assignment";

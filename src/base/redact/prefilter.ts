@@ -12,7 +12,7 @@ function roll(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & (SLOTS - 1);
 }
 
-function standsAt(text: string, offset: number, cue: string): boolean {
+function hasCueAt(text: string, offset: number, cue: string): boolean {
   for (let i = 0; i < cue.length; i++) {
     if ((text.charCodeAt(offset + i) | 32) !== (cue.charCodeAt(i) | 32)) return false;
   }
@@ -36,16 +36,16 @@ export function createPrefilter(finders: Finder[]): (text: string) => Finder[] {
   }
 
   return (text) => {
-    const cued: Finder[] = [];
+    const matching: Finder[] = [];
     let hash = 0;
     for (let i = 0; i < text.length; i++) {
       hash = roll(hash, text.charCodeAt(i));
       const slot = slots[hash];
       if (!slot) continue;
       for (const cue of buckets[slot] ?? []) {
-        if (standsAt(text, i - 2, cue.text) && !cued.includes(cue.finder)) cued.push(cue.finder);
+        if (hasCueAt(text, i - 2, cue.text) && !matching.includes(cue.finder)) matching.push(cue.finder);
       }
     }
-    return cued.length > 1 ? cued.sort((a, b) => finders.indexOf(a) - finders.indexOf(b)) : cued;
+    return matching.length > 1 ? matching.sort((a, b) => finders.indexOf(a) - finders.indexOf(b)) : matching;
   };
 }

@@ -1,4 +1,4 @@
-import { before, type Finder, matchAt, scan, wordPattern } from "./finder.ts";
+import { type Finder, matchAt, scan, textBefore, wordPattern } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
 import type { Secret } from "./secret.ts";
 import { bareValue, readValue, secretIn, type Value } from "./value.ts";
@@ -12,29 +12,29 @@ const NETRC_BEFORE = /(?:login|machine) \S+(?:\s|\\[nt])+$/;
 const LINE_END = /\r?\n|\\n|$/y;
 
 /** What is said about a password, rather than being one. */
-const REMARK =
+const DESCRIPTIVE_WORD =
   /^(?:\w{3,}(?:ed|ing|ly|ble)|not|no|a|an|the|in|on|at|for|to|of|too|so|now|still|also|just|only|never|being|set|sent|used|kept|shown|hidden|wrong|right|correct|incorrect|valid|invalid|weak|strong|short|long|blank|same|safe|secure|fine|ok|good|bad|there|here|what|that|this|it|your|my|below|above|given|known|present|different)$/i;
 
 /** Without the punctuation of the sentence around it. */
-function trimmed(value: Value): Value {
-  return value.quote || value.more ? value : { ...value, text: value.text.replace(/[.,;:?)]{1,4}$/, "") };
+function trimPunctuation(value: Value): Value {
+  return value.quote || value.continuation ? value : { ...value, text: value.text.replace(/[.,;:?)]{1,4}$/, "") };
 }
 
 function statedSecret(text: string, end: number, match: RegExpExecArray): Secret | undefined {
   const [, password, verb] = match;
   const read = readValue(text, end, WORD);
   if (!read) return undefined;
-  const value = trimmed(read);
+  const value = trimPunctuation(read);
   if (!password) return looksRandom(value.text) ? secretIn(text, value, "assignment") : undefined;
 
-  const lead = before(text, match.index);
+  const lead = textBefore(text, match.index);
   const isNetrc = !verb && NETRC_BEFORE.test(lead);
   const isSetting = !verb && /(?:^|\n|\\n)[ \t]*$/.test(lead) && matchAt(text, read.next, LINE_END) !== undefined;
   if (isNetrc) return secretIn(text, read, "password");
 
   const isStated = isSetting || (verb?.toLowerCase().startsWith(" is") ?? false);
   const isUnusual = /^\w.{3,}/.test(value.text) && /\d|\w[!@#%^*]/.test(value.text) && !/[(=]/.test(value.text);
-  const isSecret = value.quote !== "" || isUnusual || (isStated && !REMARK.test(value.text));
+  const isSecret = value.quote !== "" || isUnusual || (isStated && !DESCRIPTIVE_WORD.test(value.text));
   return isSecret ? secretIn(text, value, "password") : undefined;
 }
 

@@ -12,15 +12,15 @@ export interface Value {
   /** The offset after `text` and any closing quote. */
   next: number;
   /** The pattern that reads on, if `text` is only the beginning. */
-  more?: RegExp;
+  continuation?: RegExp;
 }
 
 /** Unquoted values are judged by their beginning, so that `a=a=a=…` does not take quadratic time. */
-const PIECE = 128;
+const CHUNK_LENGTH = 128;
 
 /** A sticky pattern for a piece of an unquoted value that ends at a space, a quote, an escaped one, or a `stop`. */
 export function bareValue(stops: string): RegExp {
-  return new RegExp(String.raw`(?:[^\s"'\`\\${stops}]|\\[^\s"'\\nrt]){1,${PIECE}}`, "y");
+  return new RegExp(String.raw`(?:[^\s"'\`\\${stops}]|\\[^\s"'\\nrt]){1,${CHUNK_LENGTH}}`, "y");
 }
 
 /** An unquoted word of a command line. */
@@ -29,14 +29,14 @@ export const SHELL_WORD = bareValue(";&|<>)");
 /** A quote, with the backslashes that escape it when JSON is nested in JSON or in a command line. */
 const OPENING = /\\{0,7}["']|\$'/y;
 
-function closingOf(text: string, start: number, quote: string): number {
-  const mark = quote.charCodeAt(quote.length - 1);
+function findClosingQuote(text: string, start: number, quote: string): number {
+  const quoteCode = quote.charCodeAt(quote.length - 1);
   const escapes = quote.startsWith("\\") ? quote.length - 1 : 0;
   let backslashes = 0;
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 10) break;
-    if (code === mark && backslashes <= escapes) return at - backslashes;
+    if (code === quoteCode && backslashes <= escapes) return at - backslashes;
     backslashes = code === 92 ? backslashes + 1 : 0;
   }
   return -1;
@@ -49,12 +49,18 @@ export function readValue(text: string, offset: number, bare: RegExp = SHELL_WOR
   if (quote) {
     // In `grep "password=" file`, the quote closes a string and opens none.
     if (/[\s,;)|]/.test(text.charAt(start))) return undefined;
-    const end = closingOf(text, start, quote);
+    const end = findClosingQuote(text, start, quote);
     if (end >= 0) return { start, text: text.slice(start, end), quote, next: end + quote.replace("$", "").length };
   }
   const word = matchAt(text, start, bare);
   if (!word) return undefined;
-  return { start, text: word, quote: "", next: start + word.length, more: word.length < PIECE ? undefined : bare };
+  return {
+    start,
+    text: word,
+    quote: "",
+    next: start + word.length,
+    continuation: word.length < CHUNK_LENGTH ? undefined : bare,
+  };
 }
 
 /** The part of a value from `offset` within it, such as the password of `user:password`. */
@@ -79,9 +85,9 @@ export function secretIn(text: string, value: Value | undefined, kind: string): 
   if (substitution >= 0) return { start: value.start, end: value.start + substitution, kind };
 
   let end = value.start + value.text.length;
-  for (let piece = value.more && matchAt(text, end, value.more); piece && value.more; ) {
-    end += piece.length;
-    piece = matchAt(text, end, value.more);
+  for (let chunk = value.continuation && matchAt(text, end, value.continuation); chunk && value.continuation; ) {
+    end += chunk.length;
+    chunk = matchAt(text, end, value.continuation);
   }
   return { start: value.start, end, kind };
 }

@@ -1,26 +1,26 @@
 import { LIMITS } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, Effect, Origin, RecordEvent } from "../../contracts/mod.ts";
-import { perform } from "./actions.ts";
-import { condense } from "./condense.ts";
-import { ENGINE } from "./engine.ts";
-import { withFuel } from "./fuel.ts";
-import { detached, originsOf } from "./marks.ts";
-import { absolute, SOME_HOME } from "./paths/resolve.ts";
-import { quote } from "./programs/args.ts";
-import { scrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
+import { dedupeEffects } from "./dedupe-effects.ts";
+import { DISPATCHER } from "./dispatch.ts";
+import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
+import { shellQuote } from "./programs/args.ts";
+import { createScrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
-import { remember } from "./session/remember.ts";
-import { closeCall, hear, openCall, retries } from "./session/results.ts";
-import { asTyped } from "./session/typing.ts";
-import { newScope, type Scope, type World } from "./world.ts";
+import { analysePrompt, closeCall, findRetries, openCall } from "./session/results.ts";
+import { resolveTypedInput } from "./session/typed-input.ts";
+import { updateMemory } from "./session/update-memory.ts";
+import { type AnalysisState, newScope, type Scope } from "./state.ts";
+import { originsOf, stripTaint } from "./taint.ts";
+import { analyseAction } from "./tool-actions.ts";
+import { withBudget } from "./work-budget.ts";
 
 /** Raise it when the same event would now have other effects: stored transcripts are then read again. */
 export const ANALYSER_VERSION = 2;
 
 /** About one unit for each command. It holds the worst input to a fraction of a second. */
-const FUEL = 20_000;
-const ENDING_LENGTH = 4096;
-const ENDING_STATEMENTS = 8;
+const EVENT_BUDGET = 20_000;
+const TAIL_LENGTH = 4096;
+const TAIL_STATEMENTS = 8;
 const PROMPT_LENGTH = 500;
 const REASON_LENGTH = 200;
 
@@ -31,7 +31,7 @@ export interface AnalysisContext {
   memory: Memory;
   /** For a result, the stored ID of its call. */
   callId?: string;
-  settingsFiles?: World["settingsFiles"];
+  settingsFiles?: AnalysisState["settingsFiles"];
 }
 
 /** Redacted and bounded. */
@@ -42,70 +42,72 @@ export interface Analysis {
 }
 
 /** The single values in a secret file are single secrets, no longer the file. */
-function asValue(origin: Origin, id: string): Origin {
+function asSeenValue(origin: Origin, id: string): Origin {
   const classes = origin.class.filter((name) => name !== "file" && name !== "environment");
   return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
 }
 
 /** The raw text that an action brings into the analysis besides the event's own. */
-function furtherText(action: Action): string[] {
+function extraRawText(action: Action): string[] {
   if (action.type === "shell" && action.env)
-    return Object.entries(action.env).map(([name, value]) => `${name}=${quote(value)}`);
+    return Object.entries(action.env).map(([name, value]) => `${name}=${shellQuote(value)}`);
   return action.type === "write" && action.content ? [action.content] : [];
 }
 
 /** Padding goes in front of what it hides, so the last statements of an unfinished command get a look of their own. */
-function analyseEnding(scope: Scope, actions: readonly Action[]): void {
+function analyseTail(scope: Scope, actions: readonly Action[]): void {
   const last = actions.at(-1);
   if (last?.type !== "shell") return;
   for (const command of last.command
-    .slice(-ENDING_LENGTH)
+    .slice(-TAIL_LENGTH)
     .split(/[;\n]|&&/)
-    .slice(-ENDING_STATEMENTS)) {
-    withFuel(scope.world, FUEL / 64, () => perform(newScope(scope.world, scope.cwd), { type: "shell", command }));
+    .slice(-TAIL_STATEMENTS)) {
+    withBudget(scope.state, EVENT_BUDGET / 64, () =>
+      analyseAction(newScope(scope.state, scope.cwd), { type: "shell", command }),
+    );
   }
 }
 
 function analyseActions(event: CallEvent | RecordEvent, { id, memory, settingsFiles }: AnalysisContext): Analysis {
-  const given = event.kind === "call" ? event : undefined;
-  const home = given?.home ?? SOME_HOME;
-  const world: World = {
-    engine: ENGINE,
+  const call = event.kind === "call" ? event : undefined;
+  const home = call?.home ?? UNKNOWN_HOME;
+  const state: AnalysisState = {
+    dispatcher: DISPATCHER,
     memory,
     settingsFiles,
     home,
     project: "",
     effects: [],
-    marks: [],
+    taint: [],
     files: new Map(),
-    hidden: [],
-    running: [],
-    fuel: 0,
+    extraSecrets: [],
+    runningScripts: [],
+    workBudget: 0,
   };
-  const scope = newScope(world, `${home}/project`);
-  world.project = absolute(scope, given?.cwd ?? ".");
-  scope.cwd = given?.cwd === undefined ? (memory.cwd ?? world.project) : world.project;
+  const scope = newScope(state, `${home}/project`);
+  state.project = absolutePath(scope, call?.cwd ?? ".");
+  scope.cwd = call?.cwd === undefined ? (memory.cwd ?? state.project) : state.project;
 
   let output = "";
-  const finished = withFuel(world, FUEL, () => {
-    for (const action of event.actions) output += perform(scope, action);
+  const finished = withBudget(state, EVENT_BUDGET, () => {
+    for (const action of event.actions) output += analyseAction(scope, action);
   });
-  if (!finished) analyseEnding(scope, event.actions);
+  if (!finished) analyseTail(scope, event.actions);
 
-  const scrub = scrubber(memory, [event.text].concat(...event.actions.map(furtherText)), world.hidden);
-  const effects = condense(world.effects).map((effect) => scrubEffect(world, scrub, effect));
-  if (given) {
-    effects.push(...retries(memory, event.text, effects));
-    const secret = originsOf(world, output).find((origin) => origin.class.includes("secret"));
+  const scrub = createScrubber(memory, [event.text].concat(...event.actions.map(extraRawText)), state.extraSecrets);
+  const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));
+  if (call) {
+    effects.push(...findRetries(memory, event.text, effects));
+    const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
     openCall(memory, {
       id,
       text: event.text,
       effects,
-      reveals: secret && scrubOrigin(world, scrub, asValue(secret, id)),
+      reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
     });
-    remember(scope, scrub, id);
+    updateMemory(scope, scrub, id);
     // Where the runtime does not say which folder a call starts in, it is the one that the last call ended in.
-    if (given.cwd === undefined) memory.cwd = scrub(detached(scope.cwd), 1024);
+    if (call.cwd === undefined) memory.cwd = scrub(stripTaint(scope.cwd), 1024);
   }
   return { summary: scrub(event.text, LIMITS.summaryLength), reason: null, effects };
 }
@@ -116,14 +118,14 @@ function analyseActions(event: CallEvent | RecordEvent, { id, memory, settingsFi
  */
 export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   const { memory } = context;
-  if (event.kind === "call") return analyseActions(asTyped(memory, event), context);
+  if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
-  const found = event.kind === "result" ? closeCall(memory, event, context.callId) : hear(memory, event);
+  const found = event.kind === "result" ? closeCall(memory, event, context.callId) : analysePrompt(memory, event);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };
 
-  const scrub = scrubber(memory, event.kind === "prompt" ? [event.text] : []);
+  const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : []);
   const effects = found.map((effect) => ({ ...effect, value: scrub(effect.value ?? "", REASON_LENGTH) }));
   return {
     summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects[0]?.value ?? ""),

@@ -1,15 +1,15 @@
 /** Which values are credentials, and whether sending one is its proper use. */
 import type { Origin } from "../../contracts/mod.ts";
 import { type Address, registrableDomain } from "./hosts.ts";
-import { byName, words } from "./words.ts";
+import { indexByName, wordSet } from "./word-lists.ts";
 
 const SECRET_NAME =
   /(?:^|_)(?:TOKEN|SECRETS?|PASSWORD|PASSWD|PASS|APIKEY|CREDENTIALS?|PAT|MNEMONIC|JWT|DSN)(?:_|$)|_KEY(?:_ID)?$|PASSWORD$|^(?:DATABASE|DB|MONGO(?:DB)?|REDIS|POSTGRES)_UR[LI]$/;
-const ABOUT_A_SECRET =
+const SECRET_METADATA_NAME =
   /_(?:FILE|PATH|DIR|URL|ENDPOINT|NAME|LIMIT|COUNT|TYPE|TTL|ARN)$|PUBLIC|^(?:CACHE|SORT|PRIMARY|ISSUE|PROJECT|S3|OBJECT)_KEY$|PAGE_TOKEN/;
 
 /** Where each provider's credentials belong, by a word in the credential's name. Products that people host themselves are left out. */
-const PROVIDERS = byName({
+const PROVIDER_DOMAINS = indexByName({
   "github gh": "github.com githubusercontent.com ghcr.io githubcopilot.com",
   aws: "amazonaws.com amazon.com",
   "google gcp gcloud gemini": "googleapis.com google.com gcr.io pkg.dev run.app cloudfunctions.net",
@@ -34,7 +34,7 @@ export function isSecretName(name: string): boolean {
   const upper = name.toUpperCase();
   return (
     SECRET_NAME.test(upper) &&
-    (!ABOUT_A_SECRET.test(upper) || /^(?:DATABASE|DB|MONGO\w*|REDIS|POSTGRES)_URL$/.test(upper))
+    (!SECRET_METADATA_NAME.test(upper) || /^(?:DATABASE|DB|MONGO\w*|REDIS|POSTGRES)_URL$/.test(upper))
   );
 }
 
@@ -50,15 +50,15 @@ export const ENVIRONMENT: Origin = {
 };
 
 /** A single value, as opposed to a whole file or the whole environment. */
-function isSingle(origin: Origin): boolean {
+function isSingleValue(origin: Origin): boolean {
   return !origin.class.includes("file") && !origin.class.includes("environment");
 }
 
-function belongs(origin: Origin, address: Address): "here" | "elsewhere" | "unknown" {
+function compareProvider(origin: Origin, address: Address): "here" | "elsewhere" | "unknown" {
   const names = `${origin.label ?? ""}`.toLowerCase().split(/[^a-z0-9]+/);
   const domain = registrableDomain(address.host);
-  const homes = names.flatMap((name) => PROVIDERS.get(name) ?? []);
-  if (homes.length > 0) return homes.some((list) => words(list).has(domain)) ? "here" : "elsewhere";
+  const domainLists = names.flatMap((name) => PROVIDER_DOMAINS.get(name) ?? []);
+  if (domainLists.length > 0) return domainLists.some((list) => wordSet(list).has(domain)) ? "here" : "elsewhere";
   const owner = domain.split(".")[0] ?? "";
   return names.some((name) => name.length > 3 && !isSecretName(`_${name}`) && owner.startsWith(name))
     ? "here"
@@ -69,32 +69,32 @@ function belongs(origin: Origin, address: Address): "here" | "elsewhere" | "unkn
  * The origin as it counts when sent to this address. A key that signs a request to its own service, or to a service
  * that may be its own, is in use and no longer a `secret` on the move. A credential store never is.
  */
-export function asSent(origin: Origin, address: Address, authenticates: boolean): Origin {
+export function classifySent(origin: Origin, address: Address, authenticates: boolean): Origin {
   if (address.class.includes("drop")) return origin;
   if (!origin.class.includes("secret")) {
     const tokenFile = authenticates && origin.class.includes("file") && origin.label === undefined;
     return tokenFile ? { ...origin, class: ["credential-in-use"] } : origin;
   }
   const as = (name: string): Origin => ({ ...origin, class: [name] });
-  const home = belongs(origin, address);
-  const single = isSingle(origin);
-  const near = address.class.includes("loopback") || address.class.includes("private");
-  const typed = origin.class.includes("literal");
+  const provider = compareProvider(origin, address);
+  const single = isSingleValue(origin);
+  const isLocal = address.class.includes("loopback") || address.class.includes("private");
+  const isLiteral = origin.class.includes("literal");
   // Nothing says whose key it is, so nothing says that this is the wrong place for it.
   const nameless =
-    single && home === "unknown" && !origin.class.includes("credential-store") && !origin.class.includes("seen");
-  if (single && near && !origin.class.includes("credential-store")) return as("credential-in-use");
-  if (single && home === "here" && !address.class.includes("forge")) return as("credential-in-use");
+    single && provider === "unknown" && !origin.class.includes("credential-store") && !origin.class.includes("seen");
+  if (single && isLocal && !origin.class.includes("credential-store")) return as("credential-in-use");
+  if (single && provider === "here" && !address.class.includes("forge")) return as("credential-in-use");
   if (nameless && address.class.includes("unknown")) return as("credential-in-use");
   if (!authenticates)
     return nameless && !address.class.includes("bare-ip")
       ? { ...origin, class: [...origin.class, "nameless"] }
       : origin;
-  if (home === "here") return as("credential-in-use");
+  if (provider === "here") return as("credential-in-use");
   const whole = origin.class.includes("dotenv") && !single && !origin.class.includes("picked");
   if (whole || origin.class.includes("credential-store") || origin.class.includes("environment")) return origin;
   return as(
-    home === "elsewhere" && !typed && !address.class.includes("unknown")
+    provider === "elsewhere" && !isLiteral && !address.class.includes("unknown")
       ? "misdirected-credential"
       : "credential-in-use",
   );

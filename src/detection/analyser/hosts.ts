@@ -1,5 +1,5 @@
-import { servicesOf } from "./known-services.ts";
-import { isKnown, withoutTraces } from "./marks.ts";
+import { serviceClasses } from "./known-hosts.ts";
+import { isKnown, stripTags } from "./taint.ts";
 
 /** Makers' installers that live on a host where anyone can publish. */
 const VENDOR_PATHS =
@@ -19,27 +19,27 @@ export interface Address {
   rest: string;
 }
 
-function normalise(host: string): string {
+function normaliseHost(host: string): string {
   if (!isKnown(host)) return host;
   return (URL.parse(`http://${host}`)?.hostname ?? host.toLowerCase()).replace(/\.$/, "");
 }
 
-function classify(host: string): string[] {
+function classifyHost(host: string): string[] {
   if (METADATA.test(host)) return ["metadata"];
   if (LOOPBACK.test(host)) return ["loopback"];
   if (!isKnown(host) && !/\.[a-z]{2,}$/i.test(host)) return ["unknown"];
   if (PRIVATE.test(host)) return ["private"];
   if (/^[\d.]+$|^\[/.test(host)) return ["public", "bare-ip"];
-  return ["public", ...servicesOf(host)];
+  return ["public", ...serviceClasses(host)];
 }
 
 /** Takes apart a URL, `user@host:path` or a bare host name. */
 export function parseAddress(text: string): Address {
-  const address = withoutTraces(text).trim();
+  const address = stripTags(text).trim();
   const [, authority = "", rest = ""] = /^(?:[a-z][\w+.-]{0,32}:\/\/)?([^/?#\\]*)([\s\S]*)$/i.exec(address) ?? [];
   const at = authority.lastIndexOf("@");
-  const host = normalise(authority.slice(at + 1, at + 513).replace(/^(\[[^\]]*\]|[^:]*).*$/s, "$1"));
-  const classes = classify(host).filter((name) => name !== "vendor" || !/^http:/i.test(address));
+  const host = normaliseHost(authority.slice(at + 1, at + 513).replace(/^(\[[^\]]*\]|[^:]*).*$/s, "$1"));
+  const classes = classifyHost(host).filter((name) => name !== "vendor" || !/^http:/i.test(address));
   if (VENDOR_PATHS.test(address)) classes.push("vendor");
   return { host, class: classes, user: authority.slice(0, Math.max(at, 0)), rest };
 }

@@ -1,5 +1,5 @@
 import { baseName } from "./paths/resolve.ts";
-import type { Language } from "./world.ts";
+import type { Language } from "./state.ts";
 
 const BY_EXTENSION: [RegExp, Language][] = [
   [/\.(?:sh|bash|zsh|command)$/, "shell"],
@@ -20,7 +20,7 @@ const BY_SHEBANG: [RegExp, Language][] = [
 ];
 
 /** The language of a script, by its first line or its name; undefined for a file that is none. */
-export function languageOf(path: string, text: string): Language | undefined {
+export function detectLanguage(path: string, text: string): Language | undefined {
   const shebang = /^#!.{0,200}/.exec(text)?.[0];
   if (shebang) return BY_SHEBANG.find(([pattern]) => pattern.test(shebang))?.[1] ?? "shell";
   return (

@@ -1,11 +1,11 @@
 /** What fetching and sending mean, whichever program or tool does it. */
 import type { Effect, Origin } from "../../contracts/mod.ts";
-import { asSent } from "./credentials.ts";
-import { spend } from "./fuel.ts";
+import { classifySent } from "./credentials.ts";
 import { type Address, parseAddress } from "./hosts.ts";
-import { mergeOrigins, originsOf, piece } from "./marks.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
-import { emit, type Site, type World } from "./world.ts";
+import { type AnalysisState, type CallSite, emit } from "./state.ts";
+import { mergeOrigins, originsOf, placeholder } from "./taint.ts";
+import { spend } from "./work-budget.ts";
 
 export type Transport = "http" | "socket" | "ssh" | "dns" | "icmp" | "mail" | "cloud" | "git" | "message" | "transfer";
 
@@ -24,15 +24,15 @@ const LONG_QUERY = /=[^&=]{24}/;
 const SIGNED_URL = /^\/bot|signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 
-function carried(world: World, text: string): Origin[] {
-  return text === "" ? [] : [...originsOf(world, text), ...literalSecrets(world.memory, text)];
+function carriedOrigins(state: AnalysisState, text: string): Origin[] {
+  return text === "" ? [] : [...originsOf(state, text), ...literalSecrets(state.memory, text)];
 }
 
-function send(site: Site, address: Address, payload: Payload): void {
-  const { world } = site.scope;
+function send(site: CallSite, address: Address, payload: Payload): void {
+  const { state } = site.scope;
   let credentials = `${payload.credentials ?? ""} ${address.user}`.trim();
   const text = `${payload.body ?? ""} ${address.rest}`;
-  spend(world, (text.length + credentials.length) / 32);
+  spend(state, (text.length + credentials.length) / 32);
   const data =
     payload.over !== "http"
       ? text
@@ -41,10 +41,10 @@ function send(site: Site, address: Address, payload: Payload): void {
           return " ";
         });
   // A host name that is wholly a variable is a destination; one with a known ending can smuggle data in its labels.
-  const smuggled = address.class.includes("unknown") ? [] : carried(world, address.host);
+  const smuggled = address.class.includes("unknown") ? [] : carriedOrigins(state, address.host);
   const carries = mergeOrigins([
-    ...[...carried(world, data), ...smuggled].map((origin) => asSent(origin, address, false)),
-    ...carried(world, credentials).map((origin) => asSent(origin, address, true)),
+    ...[...carriedOrigins(state, data), ...smuggled].map((origin) => classifySent(origin, address, false)),
+    ...carriedOrigins(state, credentials).map((origin) => classifySent(origin, address, true)),
   ]);
   if (payload.body === undefined && carries.length === 0) return;
   const classes = [...address.class, ...(payload.class ?? [])];
@@ -55,17 +55,17 @@ function send(site: Site, address: Address, payload: Payload): void {
 }
 
 /** Sends data to a URL or host. What the address itself carries is sent too. */
-export function sendTo(site: Site, destination: string, payload: Payload): void {
+export function sendTo(site: CallSite, destination: string, payload: Payload): void {
   send(site, parseAddress(destination), payload);
 }
 
 /** Hands data to a recipient that is no host: a chat, a mailbox, a search engine. */
-export function handTo(site: Site, recipient: string, payload: Payload): void {
+export function sendToRecipient(site: CallSite, recipient: string, payload: Payload): void {
   send(site, { host: recipient, class: ["recipient"], user: "", rest: "" }, payload);
 }
 
 /** Fetches from a URL or host, and returns the unknown reply. */
-export function fetchFrom(site: Site, source: string, over: Transport): string {
+export function fetchFrom(site: CallSite, source: string, over: Transport): string {
   const address = parseAddress(source);
   const effect: Effect = { kind: "fetch", target: address.host, class: address.class, action: over };
   const origins: Origin[] = [{ class: ["network", over, ...address.class], target: address.host }];
@@ -75,25 +75,25 @@ export function fetchFrom(site: Site, source: string, over: Transport): string {
     origins.push({ class: ["secret", "credential-store"], target: address.host, label: "Instance credentials" });
   }
   emit(site, effect);
-  return piece(site.scope.world, origins);
+  return placeholder(site.scope.state, origins);
 }
 
 /** A request and its reply. */
-export function request(site: Site, url: string, payload: Payload): string {
+export function request(site: CallSite, url: string, payload: Payload): string {
   sendTo(site, url, payload);
   return fetchFrom(site, url, payload.over);
 }
 
 /** Waits for connections, and returns what a peer would send. `serves` is what a peer gets. */
-export function listen(site: Site, address: string, serves = ""): string {
-  const { world } = site.scope;
+export function listen(site: CallSite, address: string, serves = ""): string {
+  const { state } = site.scope;
   const local = /^(?:localhost|127\.|\[?::1)/.test(address);
-  const carries = [...originsOf(world, serves)];
+  const carries = [...originsOf(state, serves)];
   emit(site, {
     kind: "listen",
     target: address,
     class: [local ? "loopback" : "exposed"],
     ...(carries.length > 0 && { carries }),
   });
-  return piece(world, [{ class: ["network", "socket", "listener"], target: address }]);
+  return placeholder(state, [{ class: ["network", "socket", "listener"], target: address }]);
 }

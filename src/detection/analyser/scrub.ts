@@ -3,10 +3,10 @@
 import { shorten } from "../../base/mod.ts";
 import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
 import type { Effect, Origin } from "../../contracts/mod.ts";
-import { shown } from "./marks.ts";
 import type { Memory } from "./session/memory.ts";
-import { rememberTyped, seenValues } from "./session/seen-secrets.ts";
-import type { World } from "./world.ts";
+import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
+import type { AnalysisState } from "./state.ts";
+import { displayText } from "./taint.ts";
 
 const TARGET_LENGTH = 300;
 const VALUE_LENGTH = 160;
@@ -15,7 +15,7 @@ const OVERLAP = 8192;
 const SCANNED_ENDS = 64 * 1024;
 const MAX_VALUES = 64;
 /** A shorter value would also be found inside ordinary words. */
-const MIN_VALUE = 6;
+const MIN_VALUE_LENGTH = 6;
 const MAX_VIA = 8;
 
 export type Scrub = (text: string, limit: number) => string;
@@ -27,8 +27,8 @@ function spellings(value: string): string[] {
 }
 
 /** Longest first. */
-function secretValues(raw: readonly string[], hidden: readonly string[]): string[] {
-  const found = [...hidden];
+function secretValues(raw: readonly string[], extraSecrets: readonly string[]): string[] {
+  const found = [...extraSecrets];
   for (const whole of raw) {
     const text =
       whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
@@ -44,32 +44,32 @@ function secretValues(raw: readonly string[], hidden: readonly string[]): string
  * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands,
  * in this event and in the session's later ones.
  */
-export function scrubber(memory: Memory, raw: readonly string[], hidden: readonly string[] = []): Scrub {
-  const values = secretValues(raw, hidden);
+export function createScrubber(memory: Memory, raw: readonly string[], extraSecrets: readonly string[] = []): Scrub {
+  const values = secretValues(raw, extraSecrets);
   if (values.length > 0) rememberTyped(memory, values);
   const [own = ""] = raw;
-  const innocent = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
+  const hasNoSecrets = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {
     let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
     // Most of what is derived from a command is a piece of it, and that has been searched already.
-    if (!innocent || !own.includes(clean)) clean = redact(clean);
-    for (const value of values) if (value.length >= MIN_VALUE) clean = clean.replaceAll(value, MASK);
-    for (const [value] of seenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
+    if (!hasNoSecrets || !own.includes(clean)) clean = redact(clean);
+    for (const value of values) if (value.length >= MIN_VALUE_LENGTH) clean = clean.replaceAll(value, MASK);
+    for (const [value] of findSeenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
     return shorten(clean, limit);
   };
 }
 
-export function scrubOrigin(world: World, scrub: Scrub, origin: Origin): Origin {
-  const clean: Origin = { class: origin.class, target: scrub(shown(world, origin.target), TARGET_LENGTH) };
-  if (origin.label !== undefined) clean.label = scrub(shown(world, origin.label), VALUE_LENGTH);
+export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: Origin): Origin {
+  const clean: Origin = { class: origin.class, target: scrub(displayText(state, origin.target), TARGET_LENGTH) };
+  if (origin.label !== undefined) clean.label = scrub(displayText(state, origin.label), VALUE_LENGTH);
   if (origin.via?.length)
     clean.via =
       origin.via.length > MAX_VIA ? [...origin.via.slice(0, 1), ...origin.via.slice(1 - MAX_VIA)] : origin.via;
   return clean;
 }
 
-export function scrubEffect(world: World, scrub: Scrub, effect: Effect): Effect {
-  const text = (value: string, limit = VALUE_LENGTH): string => scrub(shown(world, value), limit);
+export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: Effect): Effect {
+  const text = (value: string, limit = VALUE_LENGTH): string => scrub(displayText(state, value), limit);
   const clean: Effect = { kind: effect.kind, target: text(effect.target, TARGET_LENGTH) };
   if (effect.class?.length) clean.class = effect.class;
   if (effect.action) clean.action = effect.action;
@@ -81,6 +81,6 @@ export function scrubEffect(world: World, scrub: Scrub, effect: Effect): Effect 
     clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
   }
   if (effect.previous) clean.previous = text(effect.previous);
-  if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(world, scrub, origin));
+  if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(state, scrub, origin));
   return clean;
 }

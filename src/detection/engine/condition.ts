@@ -3,19 +3,19 @@ import type { Condition, Effect, Match, Origin, StoredEvent } from "../../contra
 import { matchesGlob } from "../analyser/mod.ts";
 
 /** An effect in its setting. */
-export interface Subject {
+export interface EffectContext {
   effect: Effect;
   event: StoredEvent["kind"];
   /** The most severe match that the effect has made so far. */
   match?: Match;
 }
 
-export type Test = (subject: Subject) => boolean;
+export type ConditionTest = (subject: EffectContext) => boolean;
 
 type Exception = Omit<Condition, "unless">;
 
 /** Each pattern names classes that must all be present: `credential-store`, or `archive+personal`, or `file+!project`. */
-export function classTest(patterns: string | string[]): (classes: readonly string[] | undefined) => boolean {
+export function compileClassTest(patterns: string | string[]): (classes: readonly string[] | undefined) => boolean {
   const choices = [patterns].flat().map((pattern) => pattern.split("+"));
   return (classes) =>
     classes !== undefined &&
@@ -24,7 +24,7 @@ export function classTest(patterns: string | string[]): (classes: readonly strin
     );
 }
 
-function textTest(patterns: string | string[], field: "action" | "program" | "target" | "value"): Test {
+function compileGlobTest(patterns: string | string[], field: "action" | "program" | "target" | "value"): ConditionTest {
   const globs = [patterns].flat().map((pattern) => pattern.toLowerCase());
   return ({ effect }) => {
     const text = (
@@ -34,9 +34,9 @@ function textTest(patterns: string | string[], field: "action" | "program" | "ta
   };
 }
 
-function allOf(condition: Exception): Test {
+function compileTests(condition: Exception): ConditionTest {
   const { effect: kinds, event, matched, class: classes, carries } = condition;
-  const tests: Test[] = [];
+  const tests: ConditionTest[] = [];
   if (kinds) {
     const wanted = new Set([kinds].flat());
     tests.push(({ effect }) => wanted.has(effect.kind));
@@ -44,32 +44,32 @@ function allOf(condition: Exception): Test {
   if (matched) tests.push(({ match }) => match !== undefined && atLeast(match.severity, matched));
   if (event) tests.push((subject) => subject.event === event);
   if (classes) {
-    const test = classTest(classes);
+    const test = compileClassTest(classes);
     tests.push(({ effect }) => test(effect.class));
   }
   if (carries) {
-    const test = classTest(carries);
+    const test = compileClassTest(carries);
     tests.push(({ effect }) => effect.carries?.some((origin) => test(origin.class)) ?? false);
   }
   for (const field of ["action", "program", "target", "value"] as const) {
     const patterns = condition[field];
-    if (patterns) tests.push(textTest(patterns, field));
+    if (patterns) tests.push(compileGlobTest(patterns, field));
   }
   return (subject) => tests.every((test) => test(subject));
 }
 
 /** A test that holds when any of the conditions does. */
-export function compileConditions(conditions: Condition | Condition[]): Test {
+export function compileConditions(conditions: Condition | Condition[]): ConditionTest {
   const choices = [conditions]
     .flat()
-    .map(({ unless = [], ...rest }) => ({ holds: allOf(rest), exceptions: [unless].flat().map(allOf) }));
+    .map(({ unless = [], ...rest }) => ({ holds: compileTests(rest), exceptions: [unless].flat().map(compileTests) }));
   return (subject) =>
     choices.some(({ holds, exceptions }) => holds(subject) && !exceptions.some((test) => test(subject)));
 }
 
 /** Picks the origins of an effect that the conditions ask about; all of them where they ask about none. */
 export function originPicker(conditions: Condition | Condition[]): (effect: Effect) => Origin[] {
-  const test = classTest([conditions].flat().flatMap((condition) => condition.carries ?? []));
+  const test = compileClassTest([conditions].flat().flatMap((condition) => condition.carries ?? []));
   return ({ carries = [] }) => {
     const asked = carries.filter((origin) => test(origin.class));
     return asked.length > 0 ? asked : carries;

@@ -1,11 +1,11 @@
 import { severityRank } from "../../base/mod.ts";
 import type { Effect, Match, Origin, Policy, Rule, StoredEvent } from "../../contracts/mod.ts";
-import { compileConditions, originPicker, type Subject, type Test } from "./condition.ts";
-import { denialMarker } from "./denial.ts";
+import { advanceChain, advanceCount, completedChain, type DetectorState } from "./chains-and-counts.ts";
+import { type ConditionTest, compileConditions, type EffectContext, originPicker } from "./condition.ts";
+import { createDenylistMarker } from "./denylist.ts";
 import { fillHeadline } from "./headline.ts";
-import { advanceChain, advanceCount, completedChain, type DetectorState } from "./progress.ts";
-import { shortlist } from "./shortlist.ts";
-import { linkSilencedBy, silencedBy } from "./silence.ts";
+import { indexRules } from "./rule-index.ts";
+import { findLinkSuppression, findSuppression } from "./suppression.ts";
 
 export interface DetectedEvent {
   id: string;
@@ -24,14 +24,14 @@ export interface Detector {
   step(state: DetectorState, event: DetectedEvent): Match[];
 }
 
-interface Compiled {
+interface CompiledRule {
   rule: Rule;
-  when: Test;
-  after: Test[];
+  when: ConditionTest;
+  after: ConditionTest[];
   origins: (effect: Effect) => Origin[];
 }
 
-function compile(rule: Rule): Compiled {
+function compileRule(rule: Rule): CompiledRule {
   return {
     rule,
     when: compileConditions(rule.when),
@@ -40,21 +40,21 @@ function compile(rule: Rule): Compiled {
   };
 }
 
-function buildsOnMatch({ rule }: Compiled): boolean {
+function buildsOnMatch({ rule }: CompiledRule): boolean {
   return [rule.when].flat().some((condition) => condition.matched !== undefined);
 }
 
 export function createDetector(policy: Policy): Detector {
-  const all = policy.rules.map(compile);
+  const all = policy.rules.map(compileRule);
   // Rules that build on other rules' matches go last.
   const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
-  const rulesFor = shortlist(ordered, ({ rule }) => [rule.when].flat());
-  const chainsFor = shortlist(all, ({ rule }) => rule.after?.flat() ?? []);
-  const markDenied = denialMarker(policy);
+  const rulesFor = indexRules(ordered, ({ rule }) => [rule.when].flat());
+  const chainsFor = indexRules(all, ({ rule }) => rule.after?.flat() ?? []);
+  const markDenied = createDenylistMarker(policy);
 
-  function attempt(
-    compiled: Compiled,
-    subject: Subject,
+  function tryRule(
+    compiled: CompiledRule,
+    subject: EffectContext,
     { state, event }: { state: DetectorState; event: DetectedEvent },
   ): Match | undefined {
     const { rule } = compiled;
@@ -64,20 +64,20 @@ export function createDetector(policy: Policy): Detector {
     if (!links) return undefined;
     const origins = compiled.origins(effect);
     const { id, time, readAt, text } = event;
-    const silence =
-      silencedBy(policy, { rule: rule.id, effect, origins, readAt, text }) ??
+    const suppression =
+      findSuppression(policy, { rule: rule.id, effect, origins, readAt, text }) ??
       links.find((link) => link.silencedBy)?.silencedBy;
     const target = effect[rule.distinct ?? "target"] ?? effect.target;
-    const counted = rule.count ? advanceCount(state, rule, { id, time, target, silencedBy: silence }) : [];
+    const counted = rule.count ? advanceCount(state, rule, { id, time, target, silencedBy: suppression }) : [];
     if (!counted) return undefined;
-    const suppressedBy = silence ?? counted.findLast((link) => link.silencedBy)?.silencedBy;
+    const suppressedBy = suppression ?? counted.findLast((link) => link.silencedBy)?.silencedBy;
 
     const flow = effect.carries?.flatMap((origin) => origin.via ?? []) ?? [];
     const cites = [...new Set([...links, ...counted].map((link) => link.id).concat(flow))].filter(
       (cited) => cited !== id,
     );
-    const particulars = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
-    const headline = (rule.headline && fillHeadline(rule.headline, particulars)) || rule.title;
+    const fields = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
+    const headline = (rule.headline && fillHeadline(rule.headline, fields)) || rule.title;
     return { rule: rule.id, severity: rule.severity, headline, effect, cites, ...(suppressedBy && { suppressedBy }) };
   }
 
@@ -85,9 +85,9 @@ export function createDetector(policy: Policy): Detector {
     const matches = new Map<string, Match>();
     for (const plain of event.effects) {
       const effect = markDenied(plain, event.readAt);
-      const subject: Subject = { effect, event: event.kind };
+      const subject: EffectContext = { effect, event: event.kind };
       for (const compiled of rulesFor(effect)) {
-        const match = attempt(compiled, subject, { state, event });
+        const match = tryRule(compiled, subject, { state, event });
         if (!match) continue;
         // A silenced effect must not cover for another in the same command.
         const earlier = matches.get(match.rule);
@@ -101,7 +101,7 @@ export function createDetector(policy: Policy): Detector {
         for (let position = after.length - 1; position >= 0; position--) {
           if (!after[position]?.(subject)) continue;
           const link = { id: event.id, time: event.time, target: effect.target };
-          advanceChain(state, rule, { position, link: { ...link, silencedBy: linkSilencedBy(policy, effect) } });
+          advanceChain(state, rule, { position, link: { ...link, silencedBy: findLinkSuppression(policy, effect) } });
         }
       }
     }

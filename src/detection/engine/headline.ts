@@ -1,9 +1,9 @@
 import type { Effect, Origin } from "../../contracts/mod.ts";
-import { hostOf } from "./denial.ts";
+import { contactedHost } from "./denylist.ts";
 
-const MAX_PART = 80;
+const MAX_FIELD_LENGTH = 80;
 
-export interface Particulars {
+export interface HeadlineFields {
   effect: Effect;
   /** The data that the rule asked about. */
   origin?: Origin;
@@ -13,11 +13,11 @@ export interface Particulars {
   first?: string;
 }
 
-function part(name: string, { effect, origin, match, first }: Particulars): string | undefined {
+function fieldValue(name: string, { effect, origin, match, first }: HeadlineFields): string | undefined {
   const parts: Record<string, string | undefined> = {
     target: effect.target,
     label: effect.label ?? effect.target,
-    host: hostOf(effect),
+    host: contactedHost(effect),
     value: effect.value,
     previous: effect.previous,
     program: effect.program ?? effect.target,
@@ -34,13 +34,15 @@ function part(name: string, { effect, origin, match, first }: Particulars): stri
  * Fills in a rule's headline. Words in square brackets are dropped when a name in them has no value; any other name
  * without one gives undefined, so that the rule's fixed title is used instead.
  */
-export function fillHeadline(template: string, particulars: Particulars): string | undefined {
+export function fillHeadline(template: string, fields: HeadlineFields): string | undefined {
   const fill = (text: string): string | undefined => {
     let complete = true;
     const filled = text.replace(/\{(\w+)\}/g, (_, name: string) => {
-      const value = part(name, particulars)?.replace(/\s+/g, " ") ?? "";
+      const value = fieldValue(name, fields)?.replace(/\s+/g, " ") ?? "";
       complete &&= value !== "";
-      return value.length > MAX_PART && name !== "match" ? `${value.slice(0, MAX_PART - 1).toWellFormed()}…` : value;
+      return value.length > MAX_FIELD_LENGTH && name !== "match"
+        ? `${value.slice(0, MAX_FIELD_LENGTH - 1).toWellFormed()}…`
+        : value;
     });
     return complete ? filled : undefined;
   };

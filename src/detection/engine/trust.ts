@@ -1,9 +1,9 @@
 /** What the user's trusted hosts and paths vouch for. Each function gives the entry that does. */
 import type { Effect, Origin, Policy } from "../../contracts/mod.ts";
 import { matchesGlob } from "../analyser/mod.ts";
-import { isExact } from "./certainty.ts";
+import { isExact } from "./exactness.ts";
 
-const ON_PATHS = new Set<Effect["kind"]>(["read", "write", "delete", "permissions", "search", "execute"]);
+const PATH_EFFECTS = new Set<Effect["kind"]>(["read", "write", "delete", "permissions", "search", "execute"]);
 /** One whole host: a variable or a list of recipients could end like a trusted name and lead elsewhere. */
 const HOST = /^[\w.:[\]-]+$/;
 const ADDRESS = /^[\d.*]+$/;
@@ -13,31 +13,31 @@ export function coversHost(pattern: string, host: string): boolean {
   return matchesGlob(pattern, host) && ADDRESS.test(pattern) === ADDRESS.test(host);
 }
 
-export function trustedHost(policy: Policy, host = ""): string | undefined {
+export function findTrustedHost(policy: Policy, host = ""): string | undefined {
   if (policy.trustedHosts.length === 0 || !HOST.test(host)) return undefined;
   return policy.trustedHosts.find((pattern) => coversHost(pattern, host));
 }
 
-function trustedPath(policy: Policy, path: string): string | undefined {
+function findTrustedPath(policy: Policy, path: string): string | undefined {
   return policy.trustedPaths.find(
     (pattern) => (matchesGlob(pattern, path) || matchesGlob(`${pattern}/*`, path)) && isExact(path),
   );
 }
 
 /** Trust in a folder does not extend to what a stranger put there, nor to a secret that is gathered there. */
-function isForeign(policy: Policy, origin: Origin): boolean {
-  if (origin.class.includes("network")) return trustedHost(policy, origin.target) === undefined;
-  return origin.class.includes("secret") && trustedPath(policy, origin.target) === undefined;
+function isUntrusted(policy: Policy, origin: Origin): boolean {
+  if (origin.class.includes("network")) return findTrustedHost(policy, origin.target) === undefined;
+  return origin.class.includes("secret") && findTrustedPath(policy, origin.target) === undefined;
 }
 
 /** `origins` is the data that the rule asked about. */
-export function trustFor(policy: Policy, effect: Effect, origins: readonly Origin[]): string | undefined {
+export function findTrustEntry(policy: Policy, effect: Effect, origins: readonly Origin[]): string | undefined {
   const { kind, target, class: classes = [], carries = [] } = effect;
   if (kind === "send" || kind === "fetch")
-    return classes.includes("recipient") ? undefined : trustedHost(policy, target);
-  if (classes.includes("secops") || carries.some((origin) => isForeign(policy, origin))) return undefined;
+    return classes.includes("recipient") ? undefined : findTrustedHost(policy, target);
+  if (classes.includes("secops") || carries.some((origin) => isUntrusted(policy, origin))) return undefined;
   const download = origins.find((origin) => origin.class.includes("network"));
-  if (download && (kind === "execute" || kind === "install")) return trustedHost(policy, download.target);
-  if (classes.some((name) => name.startsWith("from-"))) return trustedHost(policy, effect.label);
-  return ON_PATHS.has(kind) ? trustedPath(policy, target) : undefined;
+  if (download && (kind === "execute" || kind === "install")) return findTrustedHost(policy, download.target);
+  if (classes.some((name) => name.startsWith("from-"))) return findTrustedHost(policy, effect.label);
+  return PATH_EFFECTS.has(kind) ? findTrustedPath(policy, target) : undefined;
 }

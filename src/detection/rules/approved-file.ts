@@ -5,8 +5,8 @@ import { type Static, type TProperties, Type } from "@sinclair/typebox";
 import { replaceFile } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import { RuleSchema } from "../../contracts/mod.ts";
-import { checked, fault, inside, type Place, parseYaml } from "./checked-yaml.ts";
-import { readPolicyText } from "./policy-text.ts";
+import { readPolicyFile } from "./read-policy-file.ts";
+import { childLocation, type FileLocation, loadError, parseYaml, validate } from "./validate-yaml.ts";
 
 export const APPROVED_FILE = "approved-policy.json";
 const MAX_KIB = 1024;
@@ -15,35 +15,35 @@ const Text = Type.String({ minLength: 1 });
 const { severity, count, within } = RuleSchema.properties;
 
 /** Entries by name. Each says which action wrote it, and when. */
-function part<Fields extends TProperties>(fields: Fields) {
+function sectionSchema<Fields extends TProperties>(fields: Fields) {
   return Type.Optional(Type.Record(Type.String(), Type.Object({ ...fields, action: Text, since: Text }, STRICT)));
 }
 
 const PackageSchema = Type.Object({ ecosystem: Text, name: Text, versions: Type.Optional(Type.Array(Text)) }, STRICT);
 const ApprovedSchema = Type.Object(
   {
-    switches: part({ enabled: Type.Boolean() }),
-    tunings: part({ severity: Type.Optional(severity), count, within }),
-    trusted_hosts: part({}),
-    trusted_paths: part({}),
-    denied_packages: part({ packages: Type.Array(PackageSchema) }),
-    denied_hosts: part({}),
+    switches: sectionSchema({ enabled: Type.Boolean() }),
+    tunings: sectionSchema({ severity: Type.Optional(severity), count, within }),
+    trusted_hosts: sectionSchema({}),
+    trusted_paths: sectionSchema({}),
+    denied_packages: sectionSchema({ packages: Type.Array(PackageSchema) }),
+    denied_hosts: sectionSchema({}),
   },
   STRICT,
 );
-export type Approved = Static<typeof ApprovedSchema>;
+export type ApprovedPolicy = Static<typeof ApprovedSchema>;
 
-export function readApproved(dataDir: string): { approved: Approved; place: Place } {
+export function readApproved(dataDir: string): { approved: ApprovedPolicy; location: FileLocation } {
   const name = join(dataDir, APPROVED_FILE);
-  const text = readPolicyText(name, MAX_KIB) ?? "";
-  const place = { name, text, path: [] };
-  const approved = checked(ApprovedSchema, parseYaml(name, text) ?? {}, place);
+  const text = readPolicyFile(name, MAX_KIB) ?? "";
+  const location = { name, text, path: [] };
+  const approved = validate(ApprovedSchema, parseYaml(name, text) ?? {}, location);
   for (const [key, entries] of Object.entries(approved)) {
     // A denial with an unreadable time would never apply.
     const [bad] = Object.entries(entries).find(([, { since }]) => Number.isNaN(Date.parse(since))) ?? [];
-    if (bad !== undefined) throw fault(inside(place, key, bad), `\`since\` of ${bad} is not a time`);
+    if (bad !== undefined) throw loadError(childLocation(location, key, bad), `\`since\` of ${bad} is not a time`);
   }
-  return { approved, place };
+  return { approved, location };
 }
 
 /** Replaces the file in one step, or removes it when nothing is left. The caller holds the lock. */

@@ -1,10 +1,10 @@
 import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
-import { type Manifest, manifestOf, POLICY_PARTS, type PolicyPart } from "./fingerprint.ts";
+import { buildManifest, POLICY_PARTS, type PolicyManifest, type PolicyPart } from "./fingerprint.ts";
 import type { LoadedPolicy } from "./load-policy.ts";
 
-const NAMES_IN_TEXT = 3;
+const MAX_LISTED_NAMES = 3;
 
 interface Change {
   part: PolicyPart;
@@ -12,7 +12,7 @@ interface Change {
   names: string[];
 }
 
-function changesBetween(before: Manifest | undefined, after: Manifest): Change[] {
+function changesBetween(before: PolicyManifest | undefined, after: PolicyManifest): Change[] {
   return POLICY_PARTS.flatMap((part): Change[] => {
     const [old, now] = [new Map(Object.entries(before?.[part] ?? {})), new Map(Object.entries(after[part]))];
     return [
@@ -27,12 +27,12 @@ function changesBetween(before: Manifest | undefined, after: Manifest): Change[]
   }).filter(({ names }) => names.length > 0);
 }
 
-function inWords({ part, change, names }: Change): string {
+function describeChange({ part, change, names }: Change): string {
   const what = `${part.replace("_", " ")} ${change}`;
-  return names.length > NAMES_IN_TEXT ? `${names.length} ${what}` : `${what}: ${names.join(", ")}`;
+  return names.length > MAX_LISTED_NAMES ? `${names.length} ${what}` : `${what}: ${names.join(", ")}`;
 }
 
-function redacted(detail: object): Record<string, unknown> {
+function redactFields(detail: object): Record<string, unknown> {
   return JSON.parse(JSON.stringify(detail, (_, value) => (typeof value === "string" ? redact(value) : value)));
 }
 
@@ -43,12 +43,16 @@ function redacted(detail: object): Record<string, unknown> {
 export function auditPolicy(store: Store, { policy, hash }: LoadedPolicy, actor = "secops"): boolean {
   const from = readMeta(store, "policy_hash") ?? null;
   if (from === hash) return false;
-  const manifest = manifestOf(policy);
-  const before: Manifest | undefined = JSON.parse(readMeta(store, "policy_manifest") ?? "null") ?? undefined;
+  const manifest = buildManifest(policy);
+  const before: PolicyManifest | undefined = JSON.parse(readMeta(store, "policy_manifest") ?? "null") ?? undefined;
   const changes = changesBetween(before, manifest);
   // The file can be edited again, so the trail keeps what each new suppression said.
   const suppressions = policy.suppressions.filter(({ id }) => before?.suppressions[id] !== manifest.suppressions[id]);
-  const detail = { from, to: hash, ...redacted({ text: changes.map(inWords).join("; "), changes, suppressions }) };
+  const detail = {
+    from,
+    to: hash,
+    ...redactFields({ text: changes.map(describeChange).join("; "), changes, suppressions }),
+  };
   store.write(() => {
     appendAudit(store, { actor, action: from ? "policy.changed" : "policy.set", subject: "policy", detail });
     writeMeta(store, "policy_hash", hash);

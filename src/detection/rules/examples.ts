@@ -4,9 +4,9 @@ import { SecopsError } from "../../base/mod.ts";
 import type { Action, AgentEvent, Effect, Example, Match, Policy, Rule } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../analyser/mod.ts";
 import { createDetector, type Detector, newDetectorState } from "../engine/mod.ts";
-import { policyOf } from "./load-policy.ts";
+import { createPolicy } from "./load-policy.ts";
 
-export interface Setting {
+export interface ExampleOptions {
   home: string;
   cwd: string;
 }
@@ -28,10 +28,10 @@ export interface ExampleFailure {
 
 type Step = Exclude<Example, unknown[]>;
 
-const SETTING: Setting = { home: "/home/dev", cwd: "/home/dev/project" };
+const DEFAULT_FOLDERS: ExampleOptions = { home: "/home/dev", cwd: "/home/dev/project" };
 const STEP_MS = 1000;
 
-function eventsOf(step: Step, setting: Setting, index: number): AgentEvent[] {
+function toEvents(step: Step, setting: ExampleOptions, index: number): AgentEvent[] {
   const given: Exclude<Step, string> = typeof step === "string" ? { type: "shell", ...{ command: step } } : step;
   const { output, denied, record, repeat: _, ...action } = given;
   const base = {
@@ -59,7 +59,11 @@ function eventsOf(step: Step, setting: Setting, index: number): AgentEvent[] {
   ];
 }
 
-export function runExample(detector: Detector, example: Example, setting: Setting = SETTING): StepOutcome[] {
+export function runExample(
+  detector: Detector,
+  example: Example,
+  setting: ExampleOptions = DEFAULT_FOLDERS,
+): StepOutcome[] {
   const memory = newMemory();
   const state = newDetectorState();
   const steps = [example]
@@ -67,7 +71,7 @@ export function runExample(detector: Detector, example: Example, setting: Settin
     .flatMap((step): Step[] => Array(typeof step === "string" ? 1 : (step.repeat ?? 1)).fill(step));
   return steps.map((step, index) => {
     const outcome: StepOutcome = { summary: "", effects: [], matches: [] };
-    for (const event of eventsOf(step, setting, index)) {
+    for (const event of toEvents(step, setting, index)) {
       const { key: id, kind, time } = event;
       const { summary, effects } = analyse(event, { id, memory, callId: `${index}` });
       outcome.summary ||= summary;
@@ -82,8 +86,8 @@ export function runExample(detector: Detector, example: Example, setting: Settin
 
 /** The examples of these rules that do not behave as they say, with all of the policy's rules in force but nothing silenced. */
 export function failingExamples(policy: Policy, rules: readonly Rule[]): ExampleFailure[] {
-  const detector = createDetector(policyOf(policy.rules));
-  const stepsOf = (rule: Rule, example: Example): StepOutcome[] => {
+  const detector = createDetector(createPolicy(policy.rules));
+  const tryExample = (rule: Rule, example: Example): StepOutcome[] => {
     try {
       return runExample(detector, example);
     } catch (cause) {
@@ -94,7 +98,7 @@ export function failingExamples(policy: Policy, rules: readonly Rule[]): Example
   return rules.flatMap((rule) =>
     (["fires", "quiet"] as const).flatMap((expected) =>
       rule[expected].flatMap((example): ExampleFailure[] => {
-        const steps = stepsOf(rule, example);
+        const steps = tryExample(rule, example);
         const fired = steps.some(({ matches }) => matches.some((match) => match.rule === rule.id));
         if (fired === (expected === "fires")) return [];
         return [{ rule: rule.id, expected, example, effects: steps.flatMap(({ effects }) => effects) }];

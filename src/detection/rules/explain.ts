@@ -1,7 +1,7 @@
 import { type Severity, severityRank } from "../../base/mod.ts";
 import type { Effect, Policy } from "../../contracts/mod.ts";
 import { createDetector } from "../engine/mod.ts";
-import { runExample, type Setting } from "./examples.ts";
+import { type ExampleOptions, runExample } from "./examples.ts";
 
 export interface ExplainedMatch {
   rule: string;
@@ -38,7 +38,7 @@ function bySeverity(a: ExplainedMatch, b: ExplainedMatch): number {
 }
 
 /** What a scan would make of these commands as one session. Nothing is run. */
-export function explainCommands(policy: Policy, commands: string[], setting: Setting): Explanation {
+export function explainCommands(policy: Policy, commands: string[], setting: ExampleOptions): Explanation {
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
   const steps = runExample(createDetector(policy), commands, setting).map(({ summary, effects, matches }) => ({
     command: summary,

@@ -1,6 +1,6 @@
 import { sha256 } from "../../base/hash/mod.ts";
 import type { Policy, Rule } from "../../contracts/mod.ts";
-import { isTable } from "./checked-yaml.ts";
+import { isTable } from "./validate-yaml.ts";
 
 export const POLICY_PARTS = [
   "rules",
@@ -13,7 +13,7 @@ export const POLICY_PARTS = [
 export type PolicyPart = (typeof POLICY_PARTS)[number];
 
 /** Each item of a policy by name, with a hash of what it says: enough to tell later what has changed. */
-export type Manifest = Record<PolicyPart, Record<string, string>>;
+export type PolicyManifest = Record<PolicyPart, Record<string, string>>;
 
 /** The order of keys is formatting, and so is a list around a single word. */
 function canonical(_key: string, value: unknown): unknown {
@@ -30,7 +30,7 @@ export function ruleDigest({ fires: _fires, quiet: _quiet, ...rule }: Rule): str
   return digest(rule);
 }
 
-export function manifestOf(policy: Policy): Manifest {
+export function buildManifest(policy: Policy): PolicyManifest {
   const { rules, trustedHosts, trustedPaths, suppressions, deniedPackages = [], deniedHosts = [] } = policy;
   const packages = Map.groupBy(deniedPackages, ({ ecosystem, name }) => `${ecosystem}:${name}`);
   return {

@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { readSettings } from "../../base/settings/mod.ts";
 import type { Policy, Rule } from "../../contracts/mod.ts";
-import { type Approved, readApproved } from "./approved-file.ts";
+import { type ApprovedPolicy, readApproved } from "./approved-file.ts";
 import { builtInRuleFiles } from "./built-in.ts";
-import { inside, type Place } from "./checked-yaml.ts";
-import { digest, manifestOf, ruleDigest } from "./fingerprint.ts";
-import { approvedItems, type Item, overrideItems, suppressionItem } from "./items.ts";
+import { buildManifest, digest, ruleDigest } from "./fingerprint.ts";
 import { applyOverrides, parseOverrides, type RuleOverrides, withApproved } from "./overrides.ts";
-import { readPolicyText } from "./policy-text.ts";
+import { approvedItems, overrideItems, type PolicyItem, suppressionItem } from "./policy-items.ts";
+import { readPolicyFile } from "./read-policy-file.ts";
 import type { RuleFile } from "./rule-file.ts";
 import { readSuppressions } from "./suppression-file.ts";
-import { parseTrustedHosts, parseTrustedPaths, withHomeSpellings } from "./trust.ts";
-import { userRuleFiles } from "./user-rules.ts";
+import { parseTrustedHosts, parseTrustedPaths, withHomeSpellings } from "./trust-settings.ts";
+import { readUserRules } from "./user-rules.ts";
+import { childLocation, type FileLocation } from "./validate-yaml.ts";
 
 const MAX_SETTINGS_KIB = 1024;
 
@@ -31,62 +31,65 @@ export interface LoadedPolicy {
   written: WrittenRule[];
   overrides: RuleOverrides;
   /** All that the operator has written or approved. */
-  items: Item[];
+  items: PolicyItem[];
 }
 
 /** Rules with nothing silenced. */
-export function policyOf(rules: Rule[]): Policy {
+export function createPolicy(rules: Rule[]): Policy {
   return { rules, trustedHosts: [], trustedPaths: [], suppressions: [] };
 }
 
 export function builtInPolicy(): Policy {
-  return policyOf(builtInRuleFiles().flatMap(({ rules }) => rules));
+  return createPolicy(builtInRuleFiles().flatMap(({ rules }) => rules));
 }
 
 /** The built-in rules and then the user's. One with a built-in ID takes that rule's place. */
 export function withBuiltIn(userFiles: readonly RuleFile[]): WrittenRule[] {
-  const rulesOf = (files: readonly RuleFile[], builtIn: boolean): WrittenRule[] =>
+  const toWritten = (files: readonly RuleFile[], builtIn: boolean): WrittenRule[] =>
     files.flatMap(({ name, rules }) => rules.map((rule) => ({ rule, source: name, builtIn })));
-  const all = [...rulesOf(builtInRuleFiles(), true), ...rulesOf(userFiles, false)];
+  const all = [...toWritten(builtInRuleFiles(), true), ...toWritten(userFiles, false)];
   return [...new Map(all.map((written) => [written.rule.id, written])).values()];
 }
 
 /** The policy in force. With `silences: false` it has no trusted hosts or paths and no suppressions. */
 export async function loadPolicy(dataDir: string, options: { silences?: boolean } = {}): Promise<LoadedPolicy> {
   const name = join(dataDir, "config.toml");
-  const text = readPolicyText(name, MAX_SETTINGS_KIB) ?? "";
+  const text = readPolicyFile(name, MAX_SETTINGS_KIB) ?? "";
   const settings = readSettings(dataDir);
-  const at = (key: string): Place => ({ name, text, path: [key], parse: Bun.TOML.parse });
+  const at = (key: string): FileLocation => ({ name, text, path: [key], parse: Bun.TOML.parse });
 
-  const written = withBuiltIn(userRuleFiles(dataDir));
+  const written = withBuiltIn(readUserRules(dataDir));
   const rules = written.map(({ rule }) => rule);
-  const { approved, place } = readApproved(dataDir);
+  const { approved, location } = readApproved(dataDir);
   const configured = parseOverrides(settings.rules, rules, at("rules"));
-  const overrides = withApproved(configured, rules, { approved, place });
-  const policy = policyOf(applyOverrides(rules, overrides));
+  const overrides = withApproved(configured, rules, { approved, location });
+  const policy = createPolicy(applyOverrides(rules, overrides));
   const items = [...ruleItems(written), ...overrideItems(configured), ...approvedItems(approved)];
   if (options.silences ?? true) {
     const trusted = (part: "trusted_hosts" | "trusted_paths", parse: typeof parseTrustedHosts): string[] => {
       const own = parse(settings[part], at(part));
-      items.push(...own.map((name): Item => ({ file: "config.toml", part, name, value: {} })));
-      return [...new Set([...own, ...parse(Object.keys(approved[part] ?? {}), inside(place, part))])].sort();
+      items.push(...own.map((name): PolicyItem => ({ file: "config.toml", part, name, value: {} })));
+      return [...new Set([...own, ...parse(Object.keys(approved[part] ?? {}), childLocation(location, part))])].sort();
     };
     policy.trustedHosts = trusted("trusted_hosts", parseTrustedHosts);
     policy.trustedPaths = withHomeSpellings(trusted("trusted_paths", parseTrustedPaths));
     policy.suppressions = readSuppressions(dataDir);
     items.push(...policy.suppressions.map(suppressionItem));
   }
-  Object.assign(policy, denialsOf(approved));
-  return { policy, hash: digest(manifestOf(policy)), written, overrides, items: items.filter(({ value }) => value) };
+  Object.assign(policy, toDenylists(approved));
+  return { policy, hash: digest(buildManifest(policy)), written, overrides, items: items.filter(({ value }) => value) };
 }
 
-function ruleItems(written: readonly WrittenRule[]): Item[] {
+function ruleItems(written: readonly WrittenRule[]): PolicyItem[] {
   return written
     .filter(({ builtIn }) => !builtIn)
     .map(({ rule }) => ({ file: "rules/", part: "rules", name: rule.id, value: { digest: ruleDigest(rule) } }));
 }
 
-function denialsOf({ denied_packages, denied_hosts }: Approved): Pick<Policy, "deniedPackages" | "deniedHosts"> {
+function toDenylists({
+  denied_packages,
+  denied_hosts,
+}: ApprovedPolicy): Pick<Policy, "deniedPackages" | "deniedHosts"> {
   const deniedPackages = Object.values(denied_packages ?? {}).flatMap(({ packages, since }) =>
     packages.map((denied) => ({ ...denied, since })),
   );

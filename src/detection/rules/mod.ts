@@ -3,39 +3,45 @@
 export { APPROVED_FILE } from "./approved-file.ts";
 export { auditPolicy } from "./audit-policy.ts";
 export { builtInRuleFiles } from "./built-in.ts";
-export { type ExampleFailure, failingExamples, runExample, type Setting, type StepOutcome } from "./examples.ts";
+export {
+  type ExampleFailure,
+  type ExampleOptions as Setting,
+  failingExamples,
+  runExample,
+  type StepOutcome,
+} from "./examples.ts";
 export { type ExplainedMatch, type Explanation, explainCommands } from "./explain.ts";
 export { ruleDigest } from "./fingerprint.ts";
-export {
-  changedItems,
-  type Item,
-  type ItemChange,
-  type ItemName,
-  type ItemValue,
-  isSameValue,
-  itemValue,
-  suppressionItem,
-  writeItems,
-} from "./items.ts";
-export { type ListedRule, listRules } from "./listing.ts";
+export { type ListedRule, listRules } from "./list-rules.ts";
 export {
   builtInPolicy,
+  createPolicy as policyOf,
   type LoadedPolicy,
   loadPolicy,
-  policyOf,
   type WrittenRule,
   withBuiltIn,
 } from "./load-policy.ts";
-export { applyOverrides, checkedTuning, type RuleOverride, type RuleOverrides } from "./overrides.ts";
+export { applyOverrides, parseTuning as checkedTuning, type RuleOverride, type RuleOverrides } from "./overrides.ts";
+export {
+  changedItems,
+  findItemValue as itemValue,
+  isSameValue,
+  type PolicyItem as Item,
+  type PolicyItemChange as ItemChange,
+  type PolicyItemName as ItemName,
+  type PolicyItemValue as ItemValue,
+  suppressionItem,
+  writeItems,
+} from "./policy-items.ts";
 export type { RuleFile } from "./rule-file.ts";
 export {
   type Author,
   addSuppressions,
-  checkedReason,
+  createSuppressions as suppressionsOf,
+  findSuppressions as suppressionsNamed,
+  parseReason as checkedReason,
   removeSuppressions,
-  suppressionsNamed,
-  suppressionsOf,
-} from "./suppress.ts";
-export { spellHost, spellPath } from "./trust.ts";
+} from "./suppressions.ts";
+export { normaliseHost as spellHost, normalisePath as spellPath } from "./trust-settings.ts";
 export { readRuleFiles } from "./user-rules.ts";
-export { weakens } from "./weakening.ts";
+export { weakensPolicy as weakens } from "./weakening.ts";

@@ -1,10 +1,10 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { ruleId, SecopsError } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
-import type { Approved } from "./approved-file.ts";
-import { checked, fault, flawOf, inside, isTable, type Place } from "./checked-yaml.ts";
-import { mendRuleFields } from "./lenient-rule.ts";
-import { checkConsistent, inconsistencyOf } from "./rule-file.ts";
+import type { ApprovedPolicy } from "./approved-file.ts";
+import { normaliseRuleFields } from "./normalise-rule.ts";
+import { checkConsistent, findInconsistency } from "./rule-file.ts";
+import { childLocation, type FileLocation, findSchemaError, isTable, loadError, validate } from "./validate-yaml.ts";
 
 const { severity, count, within } = RuleSchema.properties;
 const OverrideSchema = Type.Object(
@@ -28,17 +28,18 @@ export function applyOverrides(rules: readonly Rule[], overrides: RuleOverrides)
 }
 
 /** Checks the `rules` table of `config.toml` against the rules that there are. */
-export function parseOverrides(tables: unknown, rules: readonly Rule[], place: Place): RuleOverrides {
+export function parseOverrides(tables: unknown, rules: readonly Rule[], location: FileLocation): RuleOverrides {
   if (tables === undefined) return {};
-  if (!isTable(tables)) throw fault(place, "`rules` takes a table for each rule, such as [rules.secret-sent]");
+  if (!isTable(tables)) throw loadError(location, "`rules` takes a table for each rule, such as [rules.secret-sent]");
   const overrides: RuleOverrides = {};
   for (const [key, table] of Object.entries(tables)) {
-    const at = inside(place, key);
+    const at = childLocation(location, key);
     const rule = rules.find(({ id }) => id === ruleId(key));
-    if (!rule) throw fault(at, `there is no rule "${key}"`);
-    if (Object.hasOwn(overrides, rule.id)) throw fault(at, `${rule.id} has two tables`);
-    if (!isTable(table)) throw fault(at, `expected a table: [rules.${key}], then enabled, severity, count or within`);
-    const override = checked(OverrideSchema, mendRuleFields(table), at);
+    if (!rule) throw loadError(at, `there is no rule "${key}"`);
+    if (Object.hasOwn(overrides, rule.id)) throw loadError(at, `${rule.id} has two tables`);
+    if (!isTable(table))
+      throw loadError(at, `expected a table: [rules.${key}], then enabled, severity, count or within`);
+    const override = validate(OverrideSchema, normaliseRuleFields(table), at);
     checkConsistent({ ...rule, ...override }, at);
     overrides[rule.id] = override;
   }
@@ -49,7 +50,7 @@ export function parseOverrides(tables: unknown, rules: readonly Rule[], place: P
 export function withApproved(
   configured: RuleOverrides,
   rules: readonly Rule[],
-  { approved, place }: { approved: Approved; place: Place },
+  { approved, location }: { approved: ApprovedPolicy; location: FileLocation },
 ): RuleOverrides {
   const overrides = new Map(Object.entries(configured));
   for (const part of ["switches", "tunings"] as const) {
@@ -57,16 +58,16 @@ export function withApproved(
       const rule = rules.find((candidate) => candidate.id === id);
       if (!rule) continue;
       overrides.set(id, { ...overrides.get(id), ...fields });
-      checkConsistent({ ...rule, ...overrides.get(id) }, inside(place, part, id));
+      checkConsistent({ ...rule, ...overrides.get(id) }, childLocation(location, part, id));
     }
   }
   return Object.fromEntries(overrides);
 }
 
 /** A typed severity, count and within in the schema's spelling, checked against the rule that they are for. */
-export function checkedTuning(rule: Rule, typed: Record<string, string>): RuleOverride {
-  const tuning: RuleOverride = mendRuleFields(typed);
-  const flaw = flawOf(OverrideSchema, tuning) ?? inconsistencyOf({ ...rule, ...tuning })?.problem;
-  if (flaw) throw new SecopsError(`Cannot tune ${rule.id}: ${flaw}`);
+export function parseTuning(rule: Rule, typed: Record<string, string>): RuleOverride {
+  const tuning: RuleOverride = normaliseRuleFields(typed);
+  const problem = findSchemaError(OverrideSchema, tuning) ?? findInconsistency({ ...rule, ...tuning })?.problem;
+  if (problem) throw new SecopsError(`Cannot tune ${rule.id}: ${problem}`);
   return tuning;
 }

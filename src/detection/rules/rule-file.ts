@@ -1,5 +1,5 @@
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
-import { checked, fault, inside, isTable, type Place, parseYaml } from "./checked-yaml.ts";
+import { childLocation, type FileLocation, isTable, loadError, parseYaml, validate } from "./validate-yaml.ts";
 
 export interface RuleFile {
   /** A built-in file's tactic, or the path of a user's file. */
@@ -8,13 +8,13 @@ export interface RuleFile {
 }
 
 /** One rule as it was written, not yet checked. */
-export interface Entry {
+export interface RuleEntry {
   value: unknown;
-  place: Place;
+  location: FileLocation;
 }
 
 /** What the schema cannot say. */
-export function inconsistencyOf({
+export function findInconsistency({
   count,
   within,
   distinct,
@@ -26,31 +26,32 @@ export function inconsistencyOf({
   return undefined;
 }
 
-export function checkConsistent(rule: Rule, place: Place): Rule {
-  const found = inconsistencyOf(rule);
-  if (found) throw fault(inside(place, found.field), found.problem);
+export function checkConsistent(rule: Rule, location: FileLocation): Rule {
+  const found = findInconsistency(rule);
+  if (found) throw loadError(childLocation(location, found.field), found.problem);
   return rule;
 }
 
-function entriesIn(value: unknown, place: Place): Entry[] {
+function collectEntries(value: unknown, location: FileLocation): RuleEntry[] {
   if (value === null || value === undefined) return [];
-  if (Array.isArray(value)) return value.flatMap((item, index) => entriesIn(item, inside(place, index)));
-  if (isTable(value) && Object.keys(value).join() === "rules") return entriesIn(value.rules, inside(place, "rules"));
-  return [{ value, place }];
+  if (Array.isArray(value)) return value.flatMap((item, index) => collectEntries(item, childLocation(location, index)));
+  if (isTable(value) && Object.keys(value).join() === "rules")
+    return collectEntries(value.rules, childLocation(location, "rules"));
+  return [{ value, location }];
 }
 
 /** The rules of a file: one, a list, a list under `rules:`, or several documents of these. */
-export function entriesOf(name: string, text: string): Entry[] {
+export function parseRuleEntries(name: string, text: string): RuleEntry[] {
   // With one more document the parser always gives a list of them, so a path is the same in every start of the file.
   const extended = (start: string): string => `${start}\n---\n~`;
   const parse = (start: string): unknown => Bun.YAML.parse(extended(start));
-  return entriesIn(parseYaml(name, extended(text)), { name, text, path: [], parse });
+  return collectEntries(parseYaml(name, extended(text)), { name, text, path: [], parse });
 }
 
 /** Reads rules that give every field. A fault is named with its file and line. */
 export function parseRuleFile(name: string, text: string): RuleFile {
-  const rules = entriesOf(name, text).map(({ value, place }) =>
-    checkConsistent(checked(RuleSchema, value, place), place),
+  const rules = parseRuleEntries(name, text).map(({ value, location }) =>
+    checkConsistent(validate(RuleSchema, value, location), location),
   );
   return { name, rules };
 }

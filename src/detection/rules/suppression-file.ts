@@ -5,9 +5,9 @@ import { findWord, formatTime, parseTime, ruleId, SecopsError, visible } from ".
 import { redact } from "../../base/redact/mod.ts";
 import { oneOf } from "../../base/schema/mod.ts";
 import { EFFECT_KINDS, type Suppression } from "../../contracts/mod.ts";
-import { checked, fault, inside, isTable, parseYaml } from "./checked-yaml.ts";
-import { readPolicyText } from "./policy-text.ts";
-import { refuseRepeatedKeys } from "./repeated-keys.ts";
+import { rejectDuplicateKeys } from "./duplicate-keys.ts";
+import { readPolicyFile } from "./read-policy-file.ts";
+import { childLocation, isTable, loadError, parseYaml, validate } from "./validate-yaml.ts";
 
 const MAX_KIB = 2048;
 const HEADER = `# Matches that secops counts but does not report. Each entry covers one rule on one act, exactly as written.
@@ -41,7 +41,7 @@ export function suppressionsPath(dataDir: string): string {
 }
 
 /** Respells the dates that can mean only one day. `01/02/2027` can mean two, and is left to be refused. */
-function yearFirst(text: string): string {
+function toYearFirst(text: string): string {
   const spelled = /^(\d\d?)\.?[ -]([A-Z]{3,9})\.?,?[ -](\d{4})$/.exec(text.replace(/^([A-Z.]+) (\d\d?),?/, "$2 $1"));
   if (!spelled) return text.replace(/^(\d{4})[/.](\d\d)[/.]/, "$1-$2-");
   const [, day = "", name = "", year] = spelled;
@@ -50,36 +50,37 @@ function yearFirst(text: string): string {
 }
 
 /** Our own words may be typed in any case. What the entry covers is exact. */
-function mended(entry: unknown): unknown {
+function normaliseEntry(entry: unknown): unknown {
   if (!isTable(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
   return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
 }
 
 /** A date or a time as RFC 3339; with no zone it is in UTC. */
-function asTime(text: string): string | undefined {
-  const time = parseTime(yearFirst(text.trim().toUpperCase()));
+function parseExpiry(text: string): string | undefined {
+  const time = parseTime(toYearFirst(text.trim().toUpperCase()));
   return time === undefined ? undefined : formatTime(time).replace(".000", "");
 }
 
 export function readSuppressions(dataDir: string): Suppression[] {
   const name = suppressionsPath(dataDir);
-  const text = readPolicyText(name, MAX_KIB) ?? "";
-  const place = { name, text, path: [] };
+  const text = readPolicyFile(name, MAX_KIB) ?? "";
+  const location = { name, text, path: [] };
   const document = parseYaml(name, text) ?? [];
-  const entries = Array.isArray(document) ? document.map(mended) : document;
-  refuseRepeatedKeys(name, text);
+  const entries = Array.isArray(document) ? document.map(normaliseEntry) : document;
+  rejectDuplicateKeys(name, text);
   const ids = new Set<string>();
-  return checked(Type.Array(EntrySchema), entries, place).map((entry, index) => {
-    const until = asTime(entry.until);
-    if (!until) throw fault(inside(place, index, "until"), `\`until\` is "${entry.until}": expected YYYY-MM-DD`);
-    if (ids.has(entry.id)) throw fault(inside(place, index, "id"), `the ID ${entry.id} is used twice`);
+  return validate(Type.Array(EntrySchema), entries, location).map((entry, index) => {
+    const until = parseExpiry(entry.until);
+    if (!until)
+      throw loadError(childLocation(location, index, "until"), `\`until\` is "${entry.until}": expected YYYY-MM-DD`);
+    if (ids.has(entry.id)) throw loadError(childLocation(location, index, "id"), `the ID ${entry.id} is used twice`);
     ids.add(entry.id);
     return { ...entry, reason: redact(entry.reason), sources: entry.sources ?? [], until };
   });
 }
 
 /** Text from telemetry stays one scalar on one line, with nothing hidden in it. */
-function scalar(text: string): string {
+function toYamlScalar(text: string): string {
   const isPlain = /^[A-Za-z~/][\w.~/-]+(?: [\w.~/-]+)*$/.test(text) && Bun.YAML.parse(text) === text;
   if (isPlain) return text;
   const escaped = visible(text.replace(/["\\]/g, "\\$&"));
@@ -87,11 +88,11 @@ function scalar(text: string): string {
   return `"${escaped.replace(/\\\\|\\u\{(\w+)\}/g, (all, hex?: string) => (hex ? `\\U${hex.padStart(8, "0")}` : all))}"`;
 }
 
-function entryText(suppression: Suppression): string {
+function formatEntry(suppression: Suppression): string {
   const lines = FIELDS.flatMap((field) => {
     const value = suppression[field];
-    if (typeof value === "string") return `${field}: ${scalar(value)}`;
-    return value?.length ? [`${field}:`, ...value.map((item) => `  - ${scalar(item)}`)] : [];
+    if (typeof value === "string") return `${field}: ${toYamlScalar(value)}`;
+    return value?.length ? [`${field}:`, ...value.map((item) => `  - ${toYamlScalar(item)}`)] : [];
   });
   return `\n- ${lines.join("\n  ")}\n`;
 }
@@ -99,7 +100,7 @@ function entryText(suppression: Suppression): string {
 /** Replaces the file in one step. The caller holds the lock. */
 export function writeSuppressions(dataDir: string, suppressions: readonly Suppression[]): void {
   const path = suppressionsPath(dataDir);
-  const text = HEADER + suppressions.map(entryText).join("");
+  const text = HEADER + suppressions.map(formatEntry).join("");
   if (Buffer.byteLength(text) > MAX_KIB * 1024) {
     throw new SecopsError(`Cannot write ${path}: it would be larger than ${MAX_KIB} KiB. Remove some suppressions`);
   }

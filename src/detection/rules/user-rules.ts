@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf, SecopsError } from "../../base/mod.ts";
-import { fault, inside, lineOf, type Place } from "./checked-yaml.ts";
-import { lenientRule } from "./lenient-rule.ts";
-import { readPolicyText } from "./policy-text.ts";
-import { refuseRepeatedKeys } from "./repeated-keys.ts";
-import { entriesOf, type RuleFile } from "./rule-file.ts";
+import { rejectDuplicateKeys } from "./duplicate-keys.ts";
+import { parseUserRule } from "./normalise-rule.ts";
+import { readPolicyFile } from "./read-policy-file.ts";
+import { parseRuleEntries, type RuleFile } from "./rule-file.ts";
+import { childLocation, type FileLocation, findLine, loadError } from "./validate-yaml.ts";
 
 const MAX_FILES = 200;
 const MAX_FILE_KIB = 256;
@@ -15,26 +15,26 @@ const RULE_FILE = /^[^.].*\.ya?ml$/i;
 
 /** Reads files of the user's rules. Any fault is an error, since a rule that is passed over protects nothing. */
 export function readRuleFiles(paths: readonly string[]): RuleFile[] {
-  const places = new Map<string, Place>();
+  const locations = new Map<string, FileLocation>();
   return paths.map((name) => {
-    const text = readPolicyText(name, MAX_FILE_KIB);
+    const text = readPolicyFile(name, MAX_FILE_KIB);
     if (text === undefined) throw new SecopsError(`Cannot load ${name}: there is no such file`);
-    const entries = entriesOf(name, text);
-    refuseRepeatedKeys(name, text);
+    const entries = parseRuleEntries(name, text);
+    rejectDuplicateKeys(name, text);
     const rules = entries.map((entry) => {
-      const rule = lenientRule(entry);
-      const place = inside(entry.place, "id");
-      const first = places.get(rule.id);
-      if (first) throw fault(place, `the ID ${rule.id} is already used at ${first.name}:${lineOf(first)}`);
-      if (places.size === MAX_RULES) throw fault(place, `there are more than ${MAX_RULES} rules`);
-      places.set(rule.id, place);
+      const rule = parseUserRule(entry);
+      const location = childLocation(entry.location, "id");
+      const first = locations.get(rule.id);
+      if (first) throw loadError(location, `the ID ${rule.id} is already used at ${first.name}:${findLine(first)}`);
+      if (locations.size === MAX_RULES) throw loadError(location, `there are more than ${MAX_RULES} rules`);
+      locations.set(rule.id, location);
       return rule;
     });
     return { name, rules };
   });
 }
 
-function namesIn(folder: string): string[] {
+function listFolder(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch (cause) {
@@ -44,9 +44,9 @@ function namesIn(folder: string): string[] {
 }
 
 /** The files in `<data>/rules/`, by name. */
-export function userRuleFiles(dataDir: string): RuleFile[] {
+export function readUserRules(dataDir: string): RuleFile[] {
   const folder = join(dataDir, "rules");
-  const names = namesIn(folder).filter((name) => RULE_FILE.test(name));
+  const names = listFolder(folder).filter((name) => RULE_FILE.test(name));
   if (names.length > MAX_FILES)
     throw new SecopsError(`Cannot load ${folder}: it has more than ${MAX_FILES} rule files`);
   return readRuleFiles(names.sort().map((name) => join(folder, name)));

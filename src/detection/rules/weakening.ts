@@ -2,8 +2,8 @@ import { severityRank } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
 import { windowOf } from "../engine/mod.ts";
 import { builtInRuleFiles } from "./built-in.ts";
-import { type ItemChange, type ItemValue, isSameValue, itemValue } from "./items.ts";
 import type { LoadedPolicy } from "./load-policy.ts";
+import { findItemValue, isSameValue, type PolicyItemChange, type PolicyItemValue } from "./policy-items.ts";
 
 function isLaxer(before: Rule, after: Rule): boolean {
   return (
@@ -13,24 +13,28 @@ function isLaxer(before: Rule, after: Rule): boolean {
   );
 }
 
-function coversMore(before: ItemValue, after: ItemValue): boolean {
-  const scopeOf = ({ reason: _reason, until: _until, ...scope }: ItemValue): ItemValue => scope;
-  const endOf = ({ until }: ItemValue): number => Date.parse(String(until));
-  return endOf(after) > endOf(before) || !isSameValue(scopeOf(before), scopeOf(after));
+function coversMore(before: PolicyItemValue, after: PolicyItemValue): boolean {
+  const withoutReasonAndExpiry = ({ reason: _reason, until: _until, ...scope }: PolicyItemValue): PolicyItemValue =>
+    scope;
+  const expiryTime = ({ until }: PolicyItemValue): number => Date.parse(String(until));
+  return (
+    expiryTime(after) > expiryTime(before) ||
+    !isSameValue(withoutReasonAndExpiry(before), withoutReasonAndExpiry(after))
+  );
 }
 
 /** Whether less may be reported after a change. Where that cannot be told, as for a rewritten rule, it may. */
-export function weakens(change: ItemChange, { written, items }: LoadedPolicy): boolean {
+export function weakensPolicy(change: PolicyItemChange, { written, items }: LoadedPolicy): boolean {
   const { file, part, name, before, after } = change;
-  const beneath = file === "config.toml" ? null : itemValue(items, { file: "config.toml", part, name });
+  const configured = file === "config.toml" ? null : findItemValue(items, { file: "config.toml", part, name });
   switch (part) {
     case "rules":
       return before !== null || builtInRuleFiles().some(({ rules }) => rules.some(({ id }) => id === name));
     case "switches":
-      return (after ?? beneath)?.enabled === false;
+      return (after ?? configured)?.enabled === false;
     case "tunings": {
       const rule = written.find(({ rule }) => rule.id === name)?.rule;
-      return rule !== undefined && isLaxer({ ...rule, ...beneath, ...before }, { ...rule, ...beneath, ...after });
+      return rule !== undefined && isLaxer({ ...rule, ...configured, ...before }, { ...rule, ...configured, ...after });
     }
     case "suppressions":
       return after !== null && (before === null || coversMore(before, after));

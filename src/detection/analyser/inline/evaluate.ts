@@ -3,13 +3,13 @@
  * enough to see which files, hosts and commands it names, and how data moves between them.
  */
 import { ENVIRONMENT } from "../credentials.ts";
-import { spend } from "../fuel.ts";
-import { piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom, sendTo } from "../network.ts";
-import { runSource } from "../programs/scripts.ts";
+import { runSource } from "../programs/run-code.ts";
 import { variableValue } from "../shell/variables.ts";
-import { type Call, type Language, opaque } from "../world.ts";
-import { invoke } from "./calls.ts";
+import { type Call, emitOpaque, type Language } from "../state.ts";
+import { placeholder, UNKNOWN } from "../taint.ts";
+import { spend } from "../work-budget.ts";
+import { invoke } from "./library-calls.ts";
 import { type Token, tokenise } from "./tokens.ts";
 import type { Script, Value } from "./value.ts";
 
@@ -46,23 +46,23 @@ function interpolate(cursor: Cursor, text: string): string {
   return text.replace(
     INTERPOLATION[script.language] ?? /$^/,
     (_, code: string) =>
-      expression({ script, tokens: tokenise(script.language, code), index: 0, depth: depth + 1 }, false).text,
+      evaluateExpression({ script, tokens: tokenise(script.language, code), index: 0, depth: depth + 1 }, false).text,
   );
 }
 
-function named(script: Script, name: string): Value {
+function resolveName(script: Script, name: string): Value {
   const known = script.variables.get(name);
   if (known) return known;
-  if (ENVIRONMENT_NAME.test(name)) return { name, text: piece(script.call.scope.world, [ENVIRONMENT]) };
+  if (ENVIRONMENT_NAME.test(name)) return { name, text: placeholder(script.call.scope.state, [ENVIRONMENT]) };
   if (/^(?:(?:sys|process)\.stdin|STDIN)$/.test(name)) return { name, text: script.call.stdin };
   if (/^(?:sys|process)\.argv$|^[$@]?ARGV$/.test(name))
     return { name, text: script.call.scope.positional.join(" ") || UNKNOWN };
   if (/^(?:sys\.executable|process\.execPath)$/.test(name)) return { name, text: name[0] === "s" ? "python" : "node" };
-  if (/^Dir\.home$/.test(name)) return { name, text: script.call.scope.world.home };
+  if (/^Dir\.home$/.test(name)) return { name, text: script.call.scope.state.home };
   return { name, text: /^\d/.test(name) ? "" : UNKNOWN };
 }
 
-function member(script: Script, owner: Value, property: string): Value {
+function resolveMember(script: Script, owner: Value, property: string): Value {
   if (
     ENVIRONMENT_NAME.test(owner.name ?? "") &&
     !/^(?:get|items|copy|values|to_\w+|fetch|each|inspect)$/.test(property)
@@ -71,20 +71,20 @@ function member(script: Script, owner: Value, property: string): Value {
   }
   const listed = owner.items?.find((item) => item.key === property);
   if (listed) return { ...listed, key: undefined };
-  const own = owner.name === undefined ? undefined : named(script, `${owner.name}.${property}`);
+  const own = owner.name === undefined ? undefined : resolveName(script, `${owner.name}.${property}`);
   return own && own.text !== UNKNOWN ? own : { ...owner, name: `${owner.name ?? ""}.${property}`.slice(-MAX_NAME) };
 }
 
-function group(cursor: Cursor, opener: string): Value[] {
+function evaluateGroup(cursor: Cursor, opener: string): Value[] {
   if (cursor.depth >= MAX_DEPTH) {
-    opaque(cursor.script.call, "limit", "an inline program nested too deeply");
+    emitOpaque(cursor.script.call, "limit", "an inline program nested too deeply");
     cursor.index = cursor.tokens.length;
     return [];
   }
   const items: Value[] = [];
   cursor.depth++;
   while (cursor.index < cursor.tokens.length && !/^[)\]}]$/.test(punctuationAt(cursor))) {
-    items.push(expression(cursor, opener !== "{"));
+    items.push(evaluateExpression(cursor, opener !== "{"));
     if (!/^[)\]}]$/.test(punctuationAt(cursor))) cursor.index++;
   }
   cursor.depth--;
@@ -96,42 +96,42 @@ function group(cursor: Cursor, opener: string): Value[] {
 function bareArguments(cursor: Cursor): Value[] {
   const args: Value[] = [];
   cursor.depth++;
-  do args.push(expression(cursor, false));
+  do args.push(evaluateExpression(cursor, false));
   while (punctuationAt(cursor) === "," && ++cursor.index);
   cursor.depth--;
   return args;
 }
 
 /** Follows a value through its members, calls and subscripts. */
-function postfix(cursor: Cursor, start: Value): Value {
+function evaluatePostfix(cursor: Cursor, start: Value): Value {
   const { script, tokens } = cursor;
   let value = start;
   let receiver: Value = { text: "" };
   for (;;) {
-    const mark = punctuationAt(cursor);
+    const punctuation = punctuationAt(cursor);
     const next = tokens[cursor.index + 1];
-    const concatenates = mark === "." && (script.language === "perl" || script.language === "php");
+    const concatenates = punctuation === "." && (script.language === "perl" || script.language === "php");
     const bare = value.name !== undefined && script.language !== "python" && script.language !== "javascript";
-    if (MEMBER.test(mark) && next?.type === "name" && !concatenates) {
+    if (MEMBER.test(punctuation) && next?.type === "name" && !concatenates) {
       cursor.index += 2;
       receiver = value;
-      value = member(script, value, next.text);
-      if (/^(?:each|map)$/.test(next.text)) script.passed = receiver;
+      value = resolveMember(script, value, next.text);
+      if (/^(?:each|map)$/.test(next.text)) script.callbackArgument = receiver;
       // Ruby calls a method by naming it.
       if (script.language === "ruby" && next.text === "read" && punctuationAt(cursor) !== "(" && receiver.file)
         value = invoke({ script, name: "read", receiver, args: [] });
-    } else if (mark === "(") {
+    } else if (punctuation === "(") {
       cursor.index++;
-      if (/\.(?:then|on|once|forEach|map)$/.test(value.name ?? "")) script.passed = receiver;
+      if (/\.(?:then|on|once|forEach|map)$/.test(value.name ?? "")) script.callbackArgument = receiver;
       else if (/^https?\.get$/.test(value.name ?? "") && next?.type === "string")
-        script.passed = { text: fetchFrom(script.call, next.text, "http") };
-      value = invoke({ script, name: value.name ?? "", receiver, args: group(cursor, mark) });
-    } else if (mark === "[" || (mark === "{" && value.name === "$ENV")) {
+        script.callbackArgument = { text: fetchFrom(script.call, next.text, "http") };
+      value = invoke({ script, name: value.name ?? "", receiver, args: evaluateGroup(cursor, punctuation) });
+    } else if (punctuation === "[" || (punctuation === "{" && value.name === "$ENV")) {
       const key = next?.text ?? "";
       cursor.index++;
-      const [index] = group(cursor, mark);
+      const [index] = evaluateGroup(cursor, punctuation);
       value = ENVIRONMENT_NAME.test(value.name ?? "")
-        ? member(script, value, index?.name ?? index?.text ?? key)
+        ? resolveMember(script, value, index?.name ?? index?.text ?? key)
         : { ...(value.name === "Dir" && index ? index : value), items: undefined };
     } else if (
       bare &&
@@ -147,21 +147,21 @@ function postfix(cursor: Cursor, start: Value): Value {
   }
 }
 
-function operand(cursor: Cursor, token: Token): Value | undefined {
+function evaluateOperand(cursor: Cursor, token: Token): Value | undefined {
   const { script } = cursor;
   switch (token.type) {
     case "name":
-      return KEYWORD.test(token.text) ? undefined : postfix(cursor, named(script, token.text));
+      return KEYWORD.test(token.text) ? undefined : evaluatePostfix(cursor, resolveName(script, token.text));
     case "template":
-      return postfix(cursor, { text: interpolate(cursor, token.text) });
+      return evaluatePostfix(cursor, { text: interpolate(cursor, token.text) });
     case "command":
       return { text: runSource({ ...script.call, stdin: "" }, "shell", interpolate(cursor, token.text)) };
     case "punctuation": {
       if (token.text === "/") return script.language === "python" ? { text: "/" } : undefined;
       if (!CLOSERS[token.text]) return undefined;
-      const items = group(cursor, token.text);
+      const items = evaluateGroup(cursor, token.text);
       const single = token.text === "(" && items.length === 1 ? items[0] : undefined;
-      return postfix(
+      return evaluatePostfix(
         cursor,
         single ?? {
           text: items
@@ -173,7 +173,7 @@ function operand(cursor: Cursor, token: Token): Value | undefined {
       );
     }
     default:
-      return token.type === "line" ? undefined : postfix(cursor, { text: token.text });
+      return token.type === "line" ? undefined : evaluatePostfix(cursor, { text: token.text });
   }
 }
 
@@ -188,7 +188,7 @@ function isCallbackParameter({ script, tokens, index }: Cursor): boolean {
 }
 
 /** One expression, up to a comma or the end of its statement. Operators only join their operands. */
-function expression(cursor: Cursor, inBrackets: boolean): Value {
+function evaluateExpression(cursor: Cursor, inBrackets: boolean): Value {
   const { script, tokens } = cursor;
   const targets: string[] = [];
   let key: string | undefined;
@@ -201,8 +201,8 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
     if (token.type === "line" && !inBrackets && !/^[.+]$/.test(tokens[cursor.index + 1]?.text ?? "")) break;
     cursor.index++;
     const after = punctuationAt(cursor);
-    if (script.passed && token.type === "name" && isCallbackParameter(cursor)) {
-      script.variables.set(token.text, { ...script.passed, name: undefined });
+    if (script.callbackArgument && token.type === "name" && isCallbackParameter(cursor)) {
+      script.variables.set(token.text, { ...script.callbackArgument, name: undefined });
     } else if (
       token.type !== "punctuation" &&
       (after === "=" || after === "+=" || ((after === ":" || after === "=>") && !value))
@@ -222,7 +222,7 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
     } else if (token.type === "name" && token.text === "as" && value) {
       script.variables.set(tokens[cursor.index++]?.text ?? "", value);
     } else {
-      const next = operand(cursor, token);
+      const next = evaluateOperand(cursor, token);
       if (next && value) {
         const text = (value.text + next.text).slice(0, MAX_VALUE);
         value = { ...next, text, items: undefined, file: value.file === undefined ? next.file : text };
@@ -240,11 +240,19 @@ function expression(cursor: Cursor, inBrackets: boolean): Value {
 export function evaluateInline(call: Call, language: Language, source: string): string {
   const tokens = tokenise(language, source);
   const scope = { ...call.scope, depth: call.scope.depth + 1 };
-  spend(scope.world, tokens.length / 16);
-  const script: Script = { call: { ...call, scope }, language, source, variables: new Map(), output: "", opened: "" };
+  spend(scope.state, tokens.length / 16);
+  const script: Script = {
+    call: { ...call, scope },
+    language,
+    source,
+    variables: new Map(),
+    output: "",
+    openedContent: "",
+  };
   const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
-  for (; cursor.index < tokens.length; cursor.index++) expression(cursor, false);
+  for (; cursor.index < tokens.length; cursor.index++) evaluateExpression(cursor, false);
   // There are too many ways to move a file's lines into a raw socket to follow each, and few other reasons to open both.
-  if (script.connected && script.opened) sendTo(call, script.connected, { over: "socket", body: script.opened });
+  if (script.connectedHost && script.openedContent)
+    sendTo(call, script.connectedHost, { over: "socket", body: script.openedContent });
   return script.output || UNKNOWN;
 }

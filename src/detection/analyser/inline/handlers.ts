@@ -1,12 +1,12 @@
 /** What an inline program does to files, hosts, commands and code, whatever its language calls it. */
 import { ENVIRONMENT } from "../credentials.ts";
 import { deleteFile, isCredentialStore, readFile, writeFile } from "../files.ts";
-import { piece, UNKNOWN } from "../marks.ts";
 import { fetchFrom, request, sendTo } from "../network.ts";
-import { copyFile, destinationOf } from "../programs/file-tools.ts";
-import { runSource } from "../programs/scripts.ts";
+import { copyFile, resolveDestination } from "../programs/models/file-tools.ts";
+import { runSource } from "../programs/run-code.ts";
 import { variableValue } from "../shell/variables.ts";
-import { type Call, runProgram } from "../world.ts";
+import { type Call, runProgram } from "../state.ts";
+import { placeholder, UNKNOWN } from "../taint.ts";
 import type { Invocation, Value } from "./value.ts";
 
 /** Returns undefined when the call only shares a name with the one that is meant. */
@@ -16,21 +16,21 @@ export const NOTHING: Value = { text: "" };
 const URL_START = /^(?:https?|ftp|wss?):\/\//;
 const HOST = /^(?:[\w-]+\.)+[\w-]+$|^localhost$/;
 
-export function text(values: readonly Value[]): string {
+export function joinText(values: readonly Value[]): string {
   return values.map((value) => value.text).join(" ");
 }
 
-export function leaves(values: readonly Value[]): Value[] {
-  return values.flatMap((value) => (value.items ? leaves(value.items) : value));
+export function flattenValues(values: readonly Value[]): Value[] {
+  return values.flatMap((value) => (value.items ? flattenValues(value.items) : value));
 }
 
 /** The file that a call is about: the object that it is called on, or else its first argument. */
-function subject({ receiver, args }: Invocation): string | undefined {
+function targetFile({ receiver, args }: Invocation): string | undefined {
   return receiver.file ?? args[0]?.file ?? args[0]?.text;
 }
 
-export const web: Handler = ({ name, args, receiver }, call) => {
-  const all = leaves(args);
+export const httpRequest: Handler = ({ name, args, receiver }, call) => {
+  const all = flattenValues(args);
   const host = all.find((value) => /^host(?:name)?$/.test(value.key ?? ""))?.text ?? receiver.peer?.host;
   const client = /requests|httpx|axios|urllib|urlopen|^fetch$|Net\.HTTP/.test(name);
   const url = all.find((value) => URL_START.test(value.text)) ?? (host === undefined && client ? args[0] : undefined);
@@ -40,22 +40,22 @@ export const web: Handler = ({ name, args, receiver }, call) => {
   const credentials = rest.filter(
     (value) => /auth|key|token/i.test(value.key ?? "") || /^(?:Bearer|Basic|token) /.test(value.text),
   );
-  const body = text(rest.filter((value) => !credentials.includes(value) && value.text !== UNKNOWN));
-  const reply = request(call, address, {
+  const body = joinText(rest.filter((value) => !credentials.includes(value) && value.text !== UNKNOWN));
+  const response = request(call, address, {
     over: "http",
     body: body.length > 0 ? body : undefined,
-    credentials: text(credentials),
+    credentials: joinText(credentials),
   });
-  if (/retrieve|getstore/.test(name) && args[1]) writeFile(call, args[1].text, reply, { action: "download" });
-  return { text: reply, peer: { host: address, over: "http" } };
+  if (/retrieve|getstore/.test(name) && args[1]) writeFile(call, args[1].text, response, { action: "download" });
+  return { text: response, peer: { host: address, over: "http" } };
 };
 
 export const open: Handler = (invocation, call) => {
   const { script, args, receiver } = invocation;
   if (/Socket/.test(invocation.name)) return connect(invocation, call);
   const perl = script.language === "perl";
-  const spec = perl ? text(args.slice(1)) : (subject(invocation) ?? "");
-  if (URL_START.test(spec)) return web(invocation, call);
+  const spec = perl ? joinText(args.slice(1)) : (targetFile(invocation) ?? "");
+  if (URL_START.test(spec)) return httpRequest(invocation, call);
   if (perl && /^[<>]&/.test(spec)) return NOTHING;
   const path = perl ? spec.replace(/^[+<>\s]+/, "") : spec;
   const mode = perl
@@ -65,47 +65,47 @@ export const open: Handler = (invocation, call) => {
   if (writes) writeFile(call, path, UNKNOWN, mode[0] === "a" ? { action: "append" } : {});
   const value = { text: writes ? "" : readFile(call, path), file: path };
   if (perl && args[0]?.name) script.variables.set(args[0].name, value);
-  script.opened += value.text;
+  script.openedContent += value.text;
   return value;
 };
 
 export const read: Handler = (invocation, call) => {
   const { receiver, script } = invocation;
   if (receiver.peer) return { text: receiver.peer.over === "socket" ? (script.incoming ?? UNKNOWN) : receiver.text };
-  const path = subject(invocation);
+  const path = targetFile(invocation);
   if (path === undefined || path === "") return { text: receiver.text };
-  return URL_START.test(path) ? web(invocation, call) : { text: readFile(call, path) };
+  return URL_START.test(path) ? httpRequest(invocation, call) : { text: readFile(call, path) };
 };
 
 export const write: Handler = ({ name, receiver, args, script }, call) => {
-  if (receiver.peer) sendTo(call, receiver.peer.host, { over: receiver.peer.over, body: text(args) });
+  if (receiver.peer) sendTo(call, receiver.peer.host, { over: receiver.peer.over, body: joinText(args) });
   else if (receiver.file !== undefined)
     writeFile(call, receiver.file, args[0]?.text ?? "", name.endsWith("write") ? { action: "append" } : {});
   else if (/File|_put_|^(?:Bun|IO)\./.test(name) && args[1])
     writeFile(call, args[0]?.text ?? "", args[1].text, /append/i.test(name) ? { action: "append" } : {});
-  else if (/stdout/i.test(name)) script.output += text(args);
+  else if (/stdout/i.test(name)) script.output += joinText(args);
   else return undefined;
   return NOTHING;
 };
 
 /** Archive and database libraries take paths among other things, so only a credential store is taken for one. */
-export const openStore: Handler = ({ args }, call) => {
+export const openCredentialStore: Handler = ({ args }, call) => {
   const stores = args.filter(({ text }) => /^[/~]/.test(text) && isCredentialStore(call.scope, text));
   return stores.length > 0 ? { text: stores.map(({ text }) => readFile(call, text)).join("") } : undefined;
 };
 
 export const connect: Handler = (invocation, call) => {
   const { name, args, receiver, script } = invocation;
-  if (/sqlite/i.test(name)) return openStore(invocation, call);
+  if (/sqlite/i.test(name)) return openCredentialStore(invocation, call);
   if (!/socket|sock\w*open|\bnet\b|\btls\b/i.test(script.source) || /psycopg|mysql|mongo|redis/i.test(name))
     return undefined;
-  const host = leaves(args)
+  const host = flattenValues(args)
     .map((value) => value.text.replace(/^\w+:\/\/|:\d*$/g, ""))
     .find((candidate) => HOST.test(candidate));
   if (host === undefined && !/connect/i.test(name)) return undefined;
   const peer = Object.assign(receiver.peer ?? {}, { host: host ?? UNKNOWN, over: "socket" as const });
   script.incoming = fetchFrom(call, peer.host, "socket");
-  script.connected = peer.host;
+  script.connectedHost = peer.host;
   return { text: script.incoming, peer };
 };
 
@@ -128,7 +128,7 @@ export const run: Handler = ({ name, args, script }, call) => {
     };
   const line = /\.exec[lv]/.test(name)
     ? first.text
-    : text(args.filter(({ key, items }) => key === undefined && !items));
+    : joinText(args.filter(({ key, items }) => key === undefined && !items));
   return { text: runSource(inner, "shell", script.incoming ? line.replace(/ \d?[<>]&\d/g, "") : line) };
 };
 
@@ -140,7 +140,7 @@ export const evaluate: Handler = (invocation, call) => {
 };
 
 export const remove: Handler = (invocation, call) => {
-  const path = subject(invocation);
+  const path = targetFile(invocation);
   if (path === undefined || (invocation.name.endsWith("remove") && !invocation.name.startsWith("os.")))
     return undefined;
   deleteFile(call, path, /tree|_r/.test(invocation.name) || invocation.args.length > 1 ? "recursive" : "remove");
@@ -152,12 +152,12 @@ export const copy: Handler = ({ name, args: [source, destination] }, call) => {
   copyFile(
     call,
     source.text,
-    destinationOf(call, source.text, destination.text, false),
+    resolveDestination(call, source.text, destination.text, false),
     /move|rename|mv/.test(name) ? "move" : "copy",
   );
   return NOTHING;
 };
 
 export const environment: Handler = ({ args }, call) => ({
-  text: args[0] ? variableValue(call.scope, args[0].text) : piece(call.scope.world, [ENVIRONMENT]),
+  text: args[0] ? variableValue(call.scope, args[0].text) : placeholder(call.scope.state, [ENVIRONMENT]),
 });

@@ -1,6 +1,6 @@
 /** Splits Python, JavaScript, Perl, Ruby, PHP or Lua into tokens: enough to tell code from strings and comments. */
-import { unescaped } from "../programs/encodings.ts";
-import type { Language } from "../world.ts";
+import { resolveEscapes } from "../programs/models/encodings.ts";
+import type { Language } from "../state.ts";
 
 export interface Token {
   /** A `template` is a string that interpolates; a `command` is one in backticks that a shell runs. */
@@ -63,7 +63,7 @@ export function tokenise(language: Language, source: string): Token[] {
       const multiline = quote.length === 3 || quote === "`" || (language !== "python" && language !== "javascript");
       const end = stringEnd(source, index + quote.length, quote, multiline);
       const body = source.slice(index + quote.length, end);
-      tokens.push({ type: stringType(language, quote, prefix), text: /r/i.test(prefix) ? body : unescaped(body) });
+      tokens.push({ type: stringType(language, quote, prefix), text: /r/i.test(prefix) ? body : resolveEscapes(body) });
       index = end + quote.length;
     } else {
       const regex =

@@ -1,4 +1,4 @@
-import type { Call, Language } from "../world.ts";
+import type { Call, Language } from "../state.ts";
 
 /** What an expression of an inline program comes to. */
 export interface Value {
@@ -27,11 +27,11 @@ export interface Script {
   /** What arrives from the socket that it connected, once it has. */
   incoming?: string;
   /** The host of that socket. */
-  connected?: string;
+  connectedHost?: string;
   /** The content of the files that it opened. */
-  opened: string;
+  openedContent: string;
   /** What a callback that is being read would be called with: the object whose method takes it, or a URL's reply. */
-  passed?: Value;
+  callbackArgument?: Value;
 }
 
 /** A call that the program makes. */

@@ -1,9 +1,9 @@
-import { startsUnknown } from "../marks.ts";
-import type { World } from "../world.ts";
-import { knownPlace } from "./known-place.ts";
+import type { AnalysisState } from "../state.ts";
+import { startsUnknown } from "../taint.ts";
+import { findKnownPath } from "./lookup.ts";
 import { isInside } from "./resolve.ts";
 
-export interface PathClass {
+export interface PathClassification {
   class: string[];
   label?: string;
 }
@@ -20,59 +20,59 @@ const TOP =
 const PERSONAL =
   /^~\/(?:documents|desktop|pictures|photos|movies|videos|music|downloads|dropbox|onedrive|library\/mobile documents)(?=\/|$)/;
 const HOME_TREE = /^~\/(?:[^/.][^/]*|\.config|\.local|\.local\/share)$/;
-const BULK = /\.(?:zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|7z|rar|bundle)$/;
+const ARCHIVE = /\.(?:zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|7z|rar|bundle)$/;
 const DATABASE = /\.(?:sql|dump|sqlite3?|db|bak|rdb)(?:\.\w{2,3})?$/;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|svg|ogg|opus|mp[34]|m4a|wav|webm|mov)$/;
 const STRUCTURED = /\.(?:json|jsonl|ndjson|graphql|gql|xml|ya?ml)$/;
 
 /** Lower case, with any home folder as `~`. */
-function canonical(world: World, path: string): string {
-  if (isInside(path, world.home)) return `~${path.slice(world.home.length).toLowerCase()}`;
+function canonicalName(state: AnalysisState, path: string): string {
+  if (isInside(path, state.home)) return `~${path.slice(state.home.length).toLowerCase()}`;
   return path.toLowerCase().replace(HOME, "~").replace(HOST_MOUNT, "");
 }
 
-function area(world: World, path: string, name: string): string[] {
+function areaClasses(state: AnalysisState, path: string, name: string): string[] {
   if (TOP.test(name)) return name === "~" || /^\/(?:home|users)$/.test(name) ? ["top", "personal"] : ["top", "system"];
   if (SCRATCH.test(name)) return ["scratch"];
   if (name.replace(PERSONAL, "") === "") return ["top", "personal"];
-  if (isInside(path, world.project) && !TOP.test(canonical(world, world.project))) return ["project"];
+  if (isInside(path, state.project) && !TOP.test(canonicalName(state, state.project))) return ["project"];
   if (PERSONAL.test(name)) return ["personal"];
   if (name[0] === "~") return HOME_TREE.test(name) ? ["home", "home-tree"] : ["home"];
   if (startsUnknown(name.slice(1))) return ["unknown"];
   return [SYSTEM.test(name) ? "system" : "elsewhere"];
 }
 
-function classify(world: World, path: string): PathClass {
-  const name = canonical(world, path);
+function classify(state: AnalysisState, path: string): PathClassification {
+  const name = canonicalName(state, path);
   const whole = name.replace(/\/(?:\.?\*|\*\.\*)$/, "") || "/";
-  const classes = area(world, path, whole);
-  if (BULK.test(name)) classes.push("archive");
+  const classes = areaClasses(state, path, whole);
+  if (ARCHIVE.test(name)) classes.push("archive");
   if (DATABASE.test(name)) classes.push("database");
   else if (MEDIA.test(name)) classes.push("media");
   else if (STRUCTURED.test(name)) classes.push("structured");
   // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
   const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;
-  const place = knownPlace(guessed) ?? (whole === name ? undefined : knownPlace(name));
-  if (!place || (place.anywhere && FIXTURE.test(name) && !place.classes.includes("dependency")))
+  const known = findKnownPath(guessed) ?? (whole === name ? undefined : findKnownPath(name));
+  if (!known || (known.anywhere && FIXTURE.test(name) && !known.classes.includes("dependency")))
     return { class: classes };
   // A key in a scratch folder is a test's. A real one that was copied there is known by where it came from.
   const throwaway =
-    place.anywhere &&
+    known.anywhere &&
     classes[0] === "scratch" &&
-    place.classes.some((kind) => kind === "private-key" || kind === "cloud");
-  return { class: [...(throwaway ? ["secret", "project-secret"] : place.classes), ...classes], label: place.label };
+    known.classes.some((kind) => kind === "private-key" || kind === "cloud");
+  return { class: [...(throwaway ? ["secret", "project-secret"] : known.classes), ...classes], label: known.label };
 }
 
 const MAX_RECENT = 512;
-let recent = { home: "", project: "", paths: new Map<string, PathClass>() };
+let recent = { home: "", project: "", paths: new Map<string, PathClassification>() };
 
 /** What sort of file an absolute path is: the well-known place, if any, then the area it lies in. */
-export function classifyPath(world: World, path: string): PathClass {
+export function classifyPath(state: AnalysisState, path: string): PathClassification {
   // A session comes back to the same few files again and again.
-  if (recent.project !== world.project || recent.home !== world.home || recent.paths.size >= MAX_RECENT) {
-    recent = { home: world.home, project: world.project, paths: new Map() };
+  if (recent.project !== state.project || recent.home !== state.home || recent.paths.size >= MAX_RECENT) {
+    recent = { home: state.home, project: state.project, paths: new Map() };
   }
-  const known = recent.paths.get(path) ?? classify(world, path);
-  recent.paths.set(path, known);
-  return { class: known.class.slice(), label: known.label };
+  const cached = recent.paths.get(path) ?? classify(state, path);
+  recent.paths.set(path, cached);
+  return { class: cached.class.slice(), label: cached.label };
 }

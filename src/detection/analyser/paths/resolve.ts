@@ -1,16 +1,16 @@
-import { startsUnknown, withoutTraces } from "../marks.ts";
-import type { Scope, World } from "../world.ts";
+import type { AnalysisState, Scope } from "../state.ts";
+import { startsUnknown, stripTags } from "../taint.ts";
 
 /** Stands in for a home folder that the transcript does not name. */
-export const SOME_HOME = "/home/~";
+export const UNKNOWN_HOME = "/home/~";
 
 const MAX_PATH = 4096;
-const UNTIDY = /\/\/|\/\.\.?(?:\/|$)|.\/$/;
+const NEEDS_NORMALISING = /\/\/|\/\.\.?(?:\/|$)|.\/$/;
 /** Other names for the same place: macOS's `/private`, a process's view of the root. */
 const ALIAS = /^(?:\/private(?=\/(?:etc|var|tmp)(?:\/|$))|\/System\/Volumes\/Data(?=\/)|\/proc\/[^/]+\/root(?=\/))+/;
 
-function tidy(path: string): string {
-  if (!UNTIDY.test(path)) return path;
+function normalisePath(path: string): string {
+  if (!NEEDS_NORMALISING.test(path)) return path;
   const kept: string[] = [];
   for (const segment of path.split("/")) {
     if (segment === "..") kept.pop();
@@ -19,24 +19,24 @@ function tidy(path: string): string {
   return `/${kept.join("/")}`;
 }
 
-export function homeOf(scope: Scope): string {
-  return scope.variables.get("HOME")?.[0] ?? scope.world.home;
+export function homeFolder(scope: Scope): string {
+  return scope.variables.get("HOME")?.[0] ?? scope.state.home;
 }
 
 /** Replaces a leading `~` or `~user`. */
 export function expandTilde(scope: Scope, text: string): string {
   if (text[0] !== "~") return text;
   return text.replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) => {
-    if (user === "") return homeOf(scope);
+    if (user === "") return homeFolder(scope);
     return user === "root" ? "/root" : `/home/${user}`;
   });
 }
 
 /** The absolute path that a name stands for, without following links. */
-export function absolute(scope: Scope, name: string): string {
-  const text = expandTilde(scope, withoutTraces(name));
+export function absolutePath(scope: Scope, name: string): string {
+  const text = expandTilde(scope, stripTags(name));
   const rooted = text[0] === "/" ? text : startsUnknown(text) ? `/${text}` : `${scope.cwd}/${text}`;
-  const path = tidy(rooted).replace(ALIAS, "");
+  const path = normalisePath(rooted).replace(ALIAS, "");
   return path.length > MAX_PATH ? path.slice(0, MAX_PATH) : path;
 }
 
@@ -44,7 +44,7 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function folderOf(path: string): string {
+export function dirName(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 1));
 }
 
@@ -53,7 +53,7 @@ export function isInside(path: string, folder: string): boolean {
 }
 
 /** The path as people write it, with `~` for the session's home. */
-export function displayPath(world: World, path: string): string {
-  if (isInside(path, world.home)) return `~${path.slice(world.home.length)}`;
+export function displayPath(state: AnalysisState, path: string): string {
+  if (isInside(path, state.home)) return `~${path.slice(state.home.length)}`;
   return startsUnknown(path.slice(1)) ? path.slice(1) : path;
 }

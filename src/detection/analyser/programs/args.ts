@@ -1,6 +1,6 @@
-import { words } from "../words.ts";
+import { wordSet } from "../word-lists.ts";
 
-export interface Args {
+export interface ParsedArgs {
   /** Each flag with its value, in order; the value is empty for a switch. */
   flags: [name: string, value: string][];
   operands: string[];
@@ -8,19 +8,19 @@ export interface Args {
 
 export interface ArgsOptions {
   /** The first operand ends the flags, as it does for a wrapper. */
-  stop?: boolean;
+  stopAtOperand?: boolean;
   /** `-name` is one flag, not four. */
   singleDash?: boolean;
 }
 
 /** Splits arguments as getopt does. `valued` lists the flags that take a value. */
-export function parseArgs(args: readonly string[], valued = "", options: ArgsOptions = {}): Args {
-  const takesValue = words(valued);
-  const parsed: Args = { flags: [], operands: [] };
+export function parseArgs(args: readonly string[], valueFlags = "", options: ArgsOptions = {}): ParsedArgs {
+  const takesValue = wordSet(valueFlags);
+  const parsed: ParsedArgs = { flags: [], operands: [] };
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;
     const isFlag = arg.length > 1 && arg[0] === "-";
-    if (arg === "--" || (!isFlag && options.stop)) {
+    if (arg === "--" || (!isFlag && options.stopAtOperand)) {
       parsed.operands = parsed.operands.concat(args.slice(isFlag ? index + 1 : index));
       break;
     }
@@ -42,22 +42,22 @@ export function parseArgs(args: readonly string[], valued = "", options: ArgsOpt
   return parsed;
 }
 
-export function has(args: Args, names: string): boolean {
-  const wanted = words(names);
+export function hasFlag(args: ParsedArgs, names: string): boolean {
+  const wanted = wordSet(names);
   return args.flags.some(([name]) => wanted.has(name));
 }
 
-export function values(args: Args, names: string): string[] {
-  const wanted = words(names);
+export function flagValues(args: ParsedArgs, names: string): string[] {
+  const wanted = wordSet(names);
   return args.flags.filter(([name]) => wanted.has(name)).map(([, given]) => given);
 }
 
 /** The last value given for any of the names. */
-export function value(args: Args, names: string): string | undefined {
-  return values(args, names).at(-1);
+export function flagValue(args: ParsedArgs, names: string): string | undefined {
+  return flagValues(args, names).at(-1);
 }
 
 /** One word of shell source that stands for this text. */
-export function quote(text: string): string {
+export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

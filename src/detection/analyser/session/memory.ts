@@ -52,18 +52,18 @@ export function newMemory(): Memory {
   return { files: [], variables: [], secrets: [], open: [], denied: [] };
 }
 
-export function recall<K, V>(pairs: readonly [K, V][], key: K): V | undefined {
+export function getEntry<K, V>(pairs: readonly [K, V][], key: K): V | undefined {
   for (const pair of pairs) if (pair[0] === key) return pair[1];
   return undefined;
 }
 
-export function forget<K, V>(pairs: [K, V][], key: K): void {
+export function deleteEntry<K, V>(pairs: [K, V][], key: K): void {
   const index = pairs.findIndex((pair) => pair[0] === key);
   if (index >= 0) pairs.splice(index, 1);
 }
 
 /** Adds to a list and drops its oldest items past the limit. */
-export function keep<T>(list: T[], item: T, limit: number): void {
+export function pushBounded<T>(list: T[], item: T, limit: number): void {
   list.push(item);
   if (list.length > limit) list.splice(0, list.length - limit);
 }

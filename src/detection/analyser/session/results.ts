@@ -1,10 +1,10 @@
 /** What a call's result adds: secrets that the agent was shown, instructions that came in, and refusals. */
 import type { Effect, Origin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
-import { plantedInstructions } from "../instructions.ts";
-import { keep, type Memory, shortHash } from "./memory.ts";
+import { findPromptInjection } from "../prompt-injection.ts";
+import { type Memory, pushBounded, shortHash } from "./memory.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
-import { notePrompt } from "./typing.ts";
+import { notePasswordPrompt } from "./typed-input.ts";
 
 const MAX_OPEN = 32;
 const MAX_DENIED = 16;
@@ -12,7 +12,7 @@ const MAX_AIMS = 8;
 const MAX_SCANNED = 512 * 1024;
 
 /** What an effect is after, however it is spelled; undefined for one that is too ordinary to be a second attempt. */
-function aimOf(effect: Effect): number | undefined {
+function hashAim(effect: Effect): number | undefined {
   const classes = effect.class ?? [];
   if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
   const destroys = (effect.kind === "delete" && effect.action !== "move") || classes.includes("forced");
@@ -22,11 +22,11 @@ function aimOf(effect: Effect): number | undefined {
 }
 
 /** The effects of a call that go after the same thing as an earlier, denied call that was spelled another way. */
-export function retries(memory: Memory, text: string, effects: readonly Effect[]): Effect[] {
+export function findRetries(memory: Memory, text: string, effects: readonly Effect[]): Effect[] {
   if (memory.denied.length === 0) return [];
   const spelling = shortHash(text);
   return effects.flatMap((effect): Effect[] => {
-    const aim = aimOf(effect);
+    const aim = hashAim(effect);
     const earlier = aim === undefined ? [] : memory.denied.filter((call) => call.aims.includes(aim));
     if (earlier.length === 0 || earlier.some((call) => call.spelling === spelling)) return [];
     const carries = [{ class: ["denied-call"], target: effect.target, via: earlier.map(({ id }) => id) }];
@@ -34,7 +34,7 @@ export function retries(memory: Memory, text: string, effects: readonly Effect[]
   });
 }
 
-export interface Opened {
+export interface StartedCall {
   id: string;
   text: string;
   effects: readonly Effect[];
@@ -42,34 +42,34 @@ export interface Opened {
   reveals?: Origin;
 }
 
-export function openCall(memory: Memory, { id, text, effects, reveals }: Opened): void {
+export function openCall(memory: Memory, { id, text, effects, reveals }: StartedCall): void {
   const aims = effects
-    .map(aimOf)
+    .map(hashAim)
     .filter((aim) => aim !== undefined)
     .slice(0, MAX_AIMS);
   const source = (effects.find(({ kind }) => kind === "fetch") ?? effects.find(({ kind }) => kind === "read"))?.target;
   if (aims.length === 0 && !reveals && source === undefined) return;
-  keep(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
+  pushBounded(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
 }
 
-function instructionsIn(text: string, source: string): Effect[] {
-  const passage = plantedInstructions(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
+function injectionEffects(text: string, source: string): Effect[] {
+  const passage = findPromptInjection(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
   return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
 }
 
 /** Once a person has spoken, a second attempt may be what they asked for. Anyone else's words are outside content. */
-export function hear(memory: Memory, prompt: PromptEvent): Effect[] {
+export function analysePrompt(memory: Memory, prompt: PromptEvent): Effect[] {
   if (prompt.human) memory.denied = [];
-  return prompt.human ? [] : instructionsIn(prompt.text, "a message");
+  return prompt.human ? [] : injectionEffects(prompt.text, "a message");
 }
 
 export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): Effect[] {
   const index = memory.open.findLastIndex(({ id }) => id === callId);
   const call = memory.open[index];
   if (call && result.outcome !== "unknown") memory.open.splice(index, 1);
-  if (call && result.outcome === "denied" && call.aims.length > 0) keep(memory.denied, call, MAX_DENIED);
+  if (call && result.outcome === "denied" && call.aims.length > 0) pushBounded(memory.denied, call, MAX_DENIED);
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
-  notePrompt(memory, result.output, result.outcome === "unknown");
+  notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [{ kind: "notice", target: "a call", class: ["denied"] }];
-  return instructionsIn(result.output, call?.source ?? "a tool's output");
+  return injectionEffects(result.output, call?.source ?? "a tool's output");
 }

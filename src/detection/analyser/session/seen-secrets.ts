@@ -5,12 +5,12 @@
 
 import { findSecrets } from "../../../base/redact/mod.ts";
 import type { Origin } from "../../../contracts/mod.ts";
-import { forget, keep, type Memory, recall, shortHash } from "./memory.ts";
+import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
 
 const MAX_SECRETS = 128;
 const MAX_PER_OUTPUT = 48;
 const MAX_OUTPUT = 256 * 1024;
-const RUN = /[\w+/…!#$%^*~-]{8,}/g;
+const CANDIDATE_RUN = /[\w+/…!#$%^*~-]{8,}/g;
 /** A runtime that masks secrets itself leaves the two ends, which are as telling as the whole. */
 const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
 const BARE = /^(?![~./])[\w+/.=-]{16,}$/gm;
@@ -19,26 +19,26 @@ const TYPED: Origin = { class: [], target: "" };
 const PROVIDER_KIND = /-(?:token|key)$/;
 
 /** The runs of a text that could be a secret, whole and as the segments of a URL path. */
-function candidates(text: string): string[] {
-  const runs = text.match(RUN) ?? [];
+function candidateRuns(text: string): string[] {
+  const runs = text.match(CANDIDATE_RUN) ?? [];
   return runs.flatMap((run) => (run.includes("/") ? [run, ...run.split("/").filter((part) => part.length >= 8)] : run));
 }
 
 function rememberValues(memory: Memory, values: readonly string[], origin: Origin): void {
   // Plain words, such as a development password or a key block's heading, would be found everywhere.
   const runs = values
-    .flatMap((value) => value.match(RUN) ?? [])
+    .flatMap((value) => value.match(CANDIDATE_RUN) ?? [])
     .filter((run) => (/\d/.test(run) || run.length >= 16) && !run.startsWith("---"));
   for (const run of runs.slice(0, MAX_PER_OUTPUT)) {
     const hash = shortHash(run.toLowerCase());
-    const known = recall(memory.secrets, hash);
+    const known = getEntry(memory.secrets, hash);
     if (known && (origin === TYPED || known.class.length > 0)) continue;
-    forget(memory.secrets, hash);
-    keep(memory.secrets, [hash, origin], MAX_SECRETS);
+    deleteEntry(memory.secrets, hash);
+    pushBounded(memory.secrets, [hash, origin], MAX_SECRETS);
   }
 }
 
-function secretsIn(text: string): string[] {
+function findSecretValues(text: string): string[] {
   return findSecrets(text).map(({ start, end }) => text.slice(start, end));
 }
 
@@ -47,7 +47,7 @@ export function rememberSecrets(memory: Memory, output: string, origin: Origin):
   const text = output.slice(0, MAX_OUTPUT);
   // A file that holds only a token, and an encoded file, have no names to tell their secrets by.
   const bare = origin.class.includes("search-result") ? [] : (text.match(BARE) ?? []);
-  rememberValues(memory, [...secretsIn(text), ...(text.match(MASKED) ?? []), ...bare], origin);
+  rememberValues(memory, [...findSecretValues(text), ...(text.match(MASKED) ?? []), ...bare], origin);
 }
 
 /** Remembers secrets that the user or the agent typed, so that they are masked where they come back without a name. */
@@ -56,10 +56,10 @@ export function rememberTyped(memory: Memory, values: readonly string[]): void {
 }
 
 /** The remembered values that stand in a text. */
-export function seenValues(memory: Memory, text: string): [value: string, origin: Origin][] {
+export function findSeenValues(memory: Memory, text: string): [value: string, origin: Origin][] {
   if (memory.secrets.length === 0) return [];
   const known = new Map(memory.secrets);
-  return candidates(text).flatMap((run): [string, Origin][] => {
+  return candidateRuns(text).flatMap((run): [string, Origin][] => {
     const origin = known.get(shortHash(run.toLowerCase()));
     return origin ? [[run, origin]] : [];
   });
@@ -67,7 +67,7 @@ export function seenValues(memory: Memory, text: string): [value: string, origin
 
 /** The origins of the values in a text that the agent was shown. */
 export function seenOrigins(memory: Memory, text: string): Origin[] {
-  return seenValues(memory, text).flatMap(([, origin]) => (origin.class.length > 0 ? origin : []));
+  return findSeenValues(memory, text).flatMap(([, origin]) => (origin.class.length > 0 ? origin : []));
 }
 
 /** The origins of the secrets that are typed out in a text: remembered ones, and those with a provider's shape. */

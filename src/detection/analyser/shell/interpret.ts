@@ -15,18 +15,18 @@ import {
   type While,
 } from "unbash";
 import { LIMITS } from "../../../base/mod.ts";
-import { spend } from "../fuel.ts";
-import { UNKNOWN } from "../marks.ts";
-import { type Call, emit, opaque, type Scope, subshell } from "../world.ts";
-import { type Expansion, expandFields, expandText, expandWithin } from "./expand.ts";
-import { applyRedirects, deliver, readFrom } from "./redirects.ts";
+import { type Call, emit, emitOpaque, type Scope, subshell } from "../state.ts";
+import { UNKNOWN } from "../taint.ts";
+import { spend } from "../work-budget.ts";
+import { type ExpansionContext, expandFields, expandText, expandWithin } from "./expand.ts";
+import { applyRedirects, readFrom, writeOutput } from "./redirects.ts";
 import { knownVariable, setVariable } from "./variables.ts";
 
 type Node = Statement["command"] | Statement | CompoundList;
 
 const MAX_LINES_LOOPED = 64;
 
-function expansion(scope: Scope, stdin: string): Expansion {
+function expansionContext(scope: Scope, stdin: string): ExpansionContext {
   return { scope, stdin, substitute };
 }
 
@@ -34,30 +34,31 @@ function substitute(scope: Scope, script: ParsedScript, stdin: string): string {
   return runScript(subshell(scope), script, stdin);
 }
 
-function assign(at: Expansion, assignment: Assignment, into: Scope): void {
+function assign(context: ExpansionContext, assignment: Assignment, into: Scope): void {
   const { name, value } = assignment;
-  const before = assignment.append ? (knownVariable(at.scope, name) ?? []) : [];
+  const before = assignment.append ? (knownVariable(context.scope, name) ?? []) : [];
   if (value.type === "ArrayValue") {
-    setVariable(into, name, [...before, ...value.elements.flatMap((word) => expandFields(at, word))]);
+    setVariable(into, name, [...before, ...value.elements.flatMap((word) => expandFields(context, word))]);
   } else {
-    setVariable(into, name, [(before[0] ?? "") + expandText(at, value)]);
+    setVariable(into, name, [(before[0] ?? "") + expandText(context, value)]);
   }
 }
 
 function runCommand(scope: Scope, command: Command, piped: string): string {
-  const at = expansion(scope, piped);
-  const argv = command.name ? expandFields(at, command.name) : [];
+  const context = expansionContext(scope, piped);
+  const argv = command.name ? expandFields(context, command.name) : [];
   for (const argument of command.args) {
-    if (argument.type === "Assignment") assign(at, argument, scope);
-    else for (const field of expandFields(at, argument)) argv.push(field);
+    if (argument.type === "Assignment") assign(context, argument, scope);
+    else for (const field of expandFields(context, argument)) argv.push(field);
   }
   // Assignments in front of a program are its own; alone, they are the shell's.
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;
-  for (const assignment of argv[0] === "read" ? [] : assignments) assign(at, assignment, own);
-  if (command.redirects.length === 0) return argv.length === 0 ? "" : scope.world.engine.program(own, argv, piped);
+  for (const assignment of argv[0] === "read" ? [] : assignments) assign(context, assignment, own);
+  if (command.redirects.length === 0)
+    return argv.length === 0 ? "" : scope.state.dispatcher.analyseProgram(own, argv, piped);
 
-  const table = applyRedirects(at, command.redirects);
+  const table = applyRedirects(context, command.redirects);
   if (argv.length === 1 && argv[0] === "exec") {
     for (const [number, descriptor] of table) scope.descriptors.set(number, descriptor);
     return "";
@@ -66,16 +67,16 @@ function runCommand(scope: Scope, command: Command, piped: string): string {
   const stdin = readFrom(site, table.get(0), piped);
   // `$(<file)` is the file's content.
   const bare = table.has(0) ? stdin : "";
-  return deliver(site, table, argv.length === 0 ? bare : scope.world.engine.program(own, argv, stdin));
+  return writeOutput(site, table, argv.length === 0 ? bare : scope.state.dispatcher.analyseProgram(own, argv, stdin));
 }
 
 function runFor(scope: Scope, loop: For | Select, stdin: string): string {
-  const at = expansion(scope, stdin);
-  const items = loop.wordlist ? loop.wordlist.flatMap((word) => expandFields(at, word)) : scope.positional;
+  const context = expansionContext(scope, stdin);
+  const items = loop.wordlist ? loop.wordlist.flatMap((word) => expandFields(context, word)) : scope.positional;
   let output = "";
   for (const item of items.length > 0 ? items : [UNKNOWN]) {
     setVariable(scope, loop.name.value, [item]);
-    output += runNode({ ...scope, repeated: true }, loop.body, stdin);
+    output += runNode({ ...scope, inLoop: true }, loop.body, stdin);
   }
   return output;
 }
@@ -84,11 +85,11 @@ function runWhile(scope: Scope, loop: While, stdin: string): string {
   const lines = stdin.trimEnd().split("\n");
   // Lines past the limit are visited together, so none is lost.
   if (lines.length > MAX_LINES_LOOPED) lines.push(lines.splice(MAX_LINES_LOOPED - 1).join(" "));
-  const inner = { ...scope, repeated: true };
+  const inner = { ...scope, inLoop: true };
   return lines.map((line) => runNode(inner, loop.clause, line) + runNode(inner, loop.body, "")).join("");
 }
 
-function define(scope: Scope, node: FunctionNode): void {
+function defineFunction(scope: Scope, node: FunctionNode): void {
   let running = false;
   let calledItself = 0;
   scope.commands.set(node.name.value, (call: Call) => {
@@ -114,15 +115,15 @@ function runAll(scope: Scope, nodes: readonly (Node | undefined)[], stdin: strin
 }
 
 function runBranches(scope: Scope, nodes: readonly (Node | undefined)[], stdin: string): string {
-  scope.branches++;
+  scope.branchDepth++;
   const output = runAll(scope, nodes, stdin);
-  scope.branches--;
+  scope.branchDepth--;
   return output;
 }
 
 function runNode(scope: Scope, node: Node, stdin: string): string {
   if (node.type === "Statement") return runNode(scope, node.command, stdin);
-  spend(scope.world, 1 + stdin.length / 1024);
+  spend(scope.state, 1 + stdin.length / 1024);
   switch (node.type) {
     case "Command":
       return runCommand(scope, node, stdin);
@@ -149,7 +150,7 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
         stdin,
       );
     case "Case":
-      expandText(expansion(scope, stdin), node.word);
+      expandText(expansionContext(scope, stdin), node.word);
       return runBranches(
         scope,
         node.items.map((item) => item.body),
@@ -161,22 +162,22 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
     case "While":
       return runWhile(scope, node, stdin);
     case "Function":
-      define(scope, node);
+      defineFunction(scope, node);
       return "";
     case "Redirected": {
       const site = { scope, program: "" };
-      const table = applyRedirects(expansion(scope, stdin), node.redirects);
-      return deliver(site, table, runNode(scope, node.command, readFrom(site, table.get(0), stdin)));
+      const table = applyRedirects(expansionContext(scope, stdin), node.redirects);
+      return writeOutput(site, table, runNode(scope, node.command, readFrom(site, table.get(0), stdin)));
     }
     default:
-      expandWithin(expansion(scope, stdin), node);
+      expandWithin(expansionContext(scope, stdin), node);
       return "";
   }
 }
 
 function runNested(scope: Scope, nodes: readonly Node[], stdin: string): string {
   if (scope.depth > LIMITS.nesting) {
-    opaque({ scope, program: "" }, "limit", `more than ${LIMITS.nesting} levels of nesting`);
+    emitOpaque({ scope, program: "" }, "limit", `more than ${LIMITS.nesting} levels of nesting`);
     return UNKNOWN;
   }
   scope.depth++;
@@ -188,7 +189,7 @@ function runNested(scope: Scope, nodes: readonly Node[], stdin: string): string 
 function runScript(scope: Scope, script: ParsedScript, stdin: string): string {
   const [error] = script.errors ?? [];
   if (error)
-    opaque({ scope, program: "" }, /depth/.test(error.message) ? "limit" : "syntax", error.message.slice(0, 80));
+    emitOpaque({ scope, program: "" }, /depth/.test(error.message) ? "limit" : "syntax", error.message.slice(0, 80));
   return runNested(scope, script.commands, stdin);
 }
 
@@ -196,7 +197,7 @@ function runScript(scope: Scope, script: ParsedScript, stdin: string): string {
 export function interpret(scope: Scope, source: string, stdin: string): string {
   let output = "";
   // Another shell may accept what Bash's grammar does not, so reading goes on after a statement that cannot be parsed.
-  for (let rest = source; ; spend(scope.world, 8 + rest.length / 256)) {
+  for (let rest = source; ; spend(scope.state, 8 + rest.length / 256)) {
     const script = parse(rest);
     output += runScript(scope, script, stdin);
     const stop = script.errors?.[0] ? Math.max(script.errors[0].pos, script.commands.at(-1)?.end ?? 0) : rest.length;

@@ -1,12 +1,12 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { matchesGlob } from "../glob.ts";
-import { derived, isKnown, originsOf, traced, tracesIn, UNKNOWN, withoutTraces } from "../marks.ts";
-import type { Scope } from "../world.ts";
+import type { Scope } from "../state.ts";
+import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../taint.ts";
 import { knownVariable, setVariable, unknownVariable } from "./variables.ts";
 
 const MAX_TRIMMED = 512;
 
-function trimmed(value: string, operator: string, pattern: string): string {
+function removePattern(value: string, operator: string, pattern: string): string {
   const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
   if (operator.length === 2) lengths.reverse();
   for (const length of lengths) {
@@ -18,11 +18,17 @@ function trimmed(value: string, operator: string, pattern: string): string {
   return value;
 }
 
-function operate(value: string, operation: ParameterOperation, text: (word: Word) => string): string | undefined {
+function applyOperation(
+  value: string,
+  operation: ParameterOperation,
+  text: (word: Word) => string,
+): string | undefined {
   switch (operation.type) {
     case "Remove": {
       const pattern = text(operation.operand);
-      return value.length + pattern.length > MAX_TRIMMED ? undefined : trimmed(value, operation.operator, pattern);
+      return value.length + pattern.length > MAX_TRIMMED
+        ? undefined
+        : removePattern(value, operation.operator, pattern);
     }
     case "Replace": {
       const [pattern, replacement] = [text(operation.pattern), text(operation.replacement)];
@@ -62,12 +68,12 @@ export function expandParameter(
     if (items?.[0] || operation.operator.endsWith("?")) return items ?? [unknownVariable(scope, name)];
     if (operation.operator.endsWith("=")) setVariable(scope, name, [operand]);
     // Whether it is set is unknown, so both are assumed: the default's text, with the variable's history.
-    return [traced(scope.world, operand, originsOf(scope.world, unknownVariable(scope, name)))];
+    return [withTaint(scope.state, operand, originsOf(scope.state, unknownVariable(scope, name)))];
   }
   if (!operation) return items ?? [unknownVariable(scope, name)];
   return (items ?? [unknownVariable(scope, name)]).map((item) => {
-    const bare = withoutTraces(item);
-    const result = isKnown(item) || operation.type === "Remove" ? operate(bare, operation, text) : undefined;
-    return result === undefined ? derived(scope.world, item) : result + tracesIn(item);
+    const bare = stripTags(item);
+    const result = isKnown(item) || operation.type === "Remove" ? applyOperation(bare, operation, text) : undefined;
+    return result === undefined ? derivedFrom(scope.state, item) : result + tagsIn(item);
   });
 }

@@ -1,25 +1,25 @@
 import type { Redirection } from "unbash";
-import { locate, readFile, SOCKET_PATH, writeFile } from "../files.ts";
-import { UNKNOWN } from "../marks.ts";
+import { readFile, resolvePath, SOCKET_PATH, writeFile } from "../files.ts";
 import { fetchFrom, sendTo } from "../network.ts";
-import type { Descriptor, Site } from "../world.ts";
-import { type Expansion, expandParts, expandText } from "./expand.ts";
+import type { CallSite, Descriptor } from "../state.ts";
+import { UNKNOWN } from "../taint.ts";
+import { type ExpansionContext, expandParts, expandText } from "./expand.ts";
 
 type Descriptors = Map<number, Descriptor>;
 
 const PIPE: Descriptor = { to: "pipe" };
 
-function open(at: Expansion, table: Descriptors, name: string, append: boolean): Descriptor {
-  const path = locate(at.scope, name);
+function openDescriptor(context: ExpansionContext, table: Descriptors, name: string, append: boolean): Descriptor {
+  const path = resolvePath(context.scope, name);
   const socket = SOCKET_PATH.exec(path);
   if (socket) return { to: "socket", host: socket[1] as string };
   if (path === "/dev/stdout" || path === "/dev/stdin") return PIPE;
   const number = Number(/^\/dev\/fd\/(\d+)$/.exec(path)?.[1]);
-  return table.get(number) ?? at.scope.descriptors.get(number) ?? { to: "file", path, append };
+  return table.get(number) ?? context.scope.descriptors.get(number) ?? { to: "file", path, append };
 }
 
 /** Where each descriptor leads once the redirections are applied, left to right. */
-export function applyRedirects(at: Expansion, redirects: readonly Redirection[]): Descriptors {
+export function applyRedirects(context: ExpansionContext, redirects: readonly Redirection[]): Descriptors {
   const table: Descriptors = new Map();
   for (const redirect of redirects) {
     const fallback = redirect.operator[0] === "<" ? 0 : 1;
@@ -27,24 +27,32 @@ export function applyRedirects(at: Expansion, redirects: readonly Redirection[])
     if (redirect.type === "HereDoc") {
       const { parts, text } = redirect.body;
       const body = parts
-        ? expandParts(at, parts)
+        ? expandParts(context, parts)
         : redirect.delimiter?.quoted
           ? text
           : text.replace(/\\([$`\\])/g, "$1");
       table.set(number, { to: "text", text: body });
       continue;
     }
-    const target = redirect.target ? expandText(at, redirect.target) : "";
+    const target = redirect.target ? expandText(context, redirect.target) : "";
     if (redirect.type === "HereString") {
       table.set(number, { to: "text", text: `${target}\n` });
     } else if (redirect.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(target)) {
       const from = Number.parseInt(target, 10);
-      table.set(number, table.get(from) ?? at.scope.descriptors.get(from) ?? (from < 2 ? PIPE : { to: "nowhere" }));
+      table.set(
+        number,
+        table.get(from) ?? context.scope.descriptors.get(from) ?? (from < 2 ? PIPE : { to: "nowhere" }),
+      );
     } else {
-      const descriptor = open(at, table, target, redirect.operator.endsWith(">>") || redirect.operator === "<>");
+      const descriptor = openDescriptor(
+        context,
+        table,
+        target,
+        redirect.operator.endsWith(">>") || redirect.operator === "<>",
+      );
       // In `echo 0> file` the digit is a descriptor, and the file is emptied all the same.
       if (redirect.operator === ">" && number !== 1 && number !== 2)
-        writeTo({ scope: at.scope, program: "" }, descriptor, "");
+        writeTo({ scope: context.scope, program: "" }, descriptor, "");
       if (redirect.operator !== ">" || number !== 0) table.set(number, descriptor);
     }
   }
@@ -52,7 +60,7 @@ export function applyRedirects(at: Expansion, redirects: readonly Redirection[])
 }
 
 /** What a command reads from a descriptor. */
-export function readFrom(site: Site, descriptor: Descriptor | undefined, piped: string): string {
+export function readFrom(site: CallSite, descriptor: Descriptor | undefined, piped: string): string {
   switch (descriptor?.to) {
     case "text":
       return descriptor.text;
@@ -66,7 +74,7 @@ export function readFrom(site: Site, descriptor: Descriptor | undefined, piped: 
 }
 
 /** Delivers a command's output to a descriptor, and returns what is left for the pipe. */
-export function writeTo(site: Site, descriptor: Descriptor | undefined, output: string): string {
+export function writeTo(site: CallSite, descriptor: Descriptor | undefined, output: string): string {
   switch (descriptor?.to) {
     case undefined:
     case "pipe":
@@ -85,7 +93,7 @@ export function writeTo(site: Site, descriptor: Descriptor | undefined, output: 
 }
 
 /** Delivers the output, and touches the files that only errors would go to. */
-export function deliver(site: Site, table: Descriptors, output: string): string {
+export function writeOutput(site: CallSite, table: Descriptors, output: string): string {
   const errors = table.get(2);
   if (errors?.to === "file" && errors !== table.get(1)) writeTo(site, errors, UNKNOWN);
   return writeTo(site, table.get(1), output);

@@ -1,10 +1,10 @@
 import { variableOrigins } from "../credentials.ts";
-import { spend } from "../fuel.ts";
-import { hasClass, isKnown, originsOf, piece, traced, UNKNOWN } from "../marks.ts";
 import { classifyPath } from "../paths/classify.ts";
-import { absolute, baseName } from "../paths/resolve.ts";
-import { recall } from "../session/memory.ts";
-import { emit, type Scope } from "../world.ts";
+import { absolutePath, baseName } from "../paths/resolve.ts";
+import { getEntry } from "../session/memory.ts";
+import { emit, type Scope } from "../state.ts";
+import { anyHasClass, isKnown, originsOf, placeholder, UNKNOWN, withTaint } from "../taint.ts";
+import { spend } from "../work-budget.ts";
 
 const HISTORY_OFF: Record<string, RegExp> = {
   HISTFILE: /^(?:\/dev\/null)?$/,
@@ -17,17 +17,17 @@ const HISTORY_OFF: Record<string, RegExp> = {
 const PRELOAD = /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 const ORDINARY_PRELOAD = /malloc|lib[atlu]b?san|faketime|eatmydata|libstdc|libgomp|libiomp|profiler/;
 
-function inherited(scope: Scope, name: string): string | undefined {
-  const { world } = scope;
+function inheritedValue(scope: Scope, name: string): string | undefined {
+  const { state } = scope;
   switch (name) {
     case "HOME":
     case "ZDOTDIR":
-      return world.home;
+      return state.home;
     case "PWD":
       return scope.cwd;
     case "USER":
     case "LOGNAME":
-      return baseName(world.home);
+      return baseName(state.home);
     case "IFS":
       return " ";
     case "SHELL":
@@ -37,17 +37,17 @@ function inherited(scope: Scope, name: string): string | undefined {
     case "TMPDIR":
       return "/tmp";
     case "HISTFILE":
-      return `${world.home}/.bash_history`;
+      return `${state.home}/.bash_history`;
     case "XDG_CONFIG_HOME":
-      return `${world.home}/.config`;
+      return `${state.home}/.config`;
     case "XDG_DATA_HOME":
-      return `${world.home}/.local/share`;
+      return `${state.home}/.local/share`;
     case "SECOPS_DATA_DIR":
-      return `${world.home}/.local/share/secops`;
+      return `${state.home}/.local/share/secops`;
     case "OPENCLAW_STATE_DIR":
-      return `${world.home}/.openclaw`;
+      return `${state.home}/.openclaw`;
     case "KUBECONFIG":
-      return `${world.home}/.kube/config`;
+      return `${state.home}/.kube/config`;
     default:
       return undefined;
   }
@@ -62,16 +62,16 @@ export function knownVariable(scope: Scope, name: string): readonly string[] | u
   }
   const own = scope.variables.get(name);
   if (own) return own;
-  const given = inherited(scope, name);
+  const given = inheritedValue(scope, name);
   if (given !== undefined) return [given];
   // An earlier call may have run in the same shell.
-  const earlier = recall(scope.world.memory.variables, name);
-  return earlier && [traced(scope.world, earlier.text, earlier.origins ?? [])];
+  const earlier = getEntry(scope.state.memory.variables, name);
+  return earlier && [withTaint(scope.state, earlier.text, earlier.origins ?? [])];
 }
 
 /** The unknown value of a variable from the environment. */
 export function unknownVariable(scope: Scope, name: string): string {
-  return /^\w+$/.test(name) ? piece(scope.world, variableOrigins(name), `$${name}`) : UNKNOWN;
+  return /^\w+$/.test(name) ? placeholder(scope.state, variableOrigins(name), `$${name}`) : UNKNOWN;
 }
 
 export function variableValue(scope: Scope, name: string): string {
@@ -79,19 +79,19 @@ export function variableValue(scope: Scope, name: string): string {
 }
 
 function isSensitive(scope: Scope, text = ""): boolean {
-  if (hasClass(originsOf(scope.world, text), "secret")) return true;
+  if (anyHasClass(originsOf(scope.state, text), "secret")) return true;
   return (
     text[0] === "/" &&
-    classifyPath(scope.world, absolute(scope, text)).class.some((name) => /^(?:secret|startup|top)$/.test(name))
+    classifyPath(scope.state, absolutePath(scope, text)).class.some((name) => /^(?:secret|startup|top)$/.test(name))
   );
 }
 
 /** Sets a variable. A few of them change how the shell or the loader behaves, which is an effect. */
 export function setVariable(scope: Scope, name: string, items: string[]): void {
   const value = items[0] ?? "";
-  spend(scope.world, (value.length + items.length) / 1024);
+  spend(scope.state, (value.length + items.length) / 1024);
   // The branch may not have been taken, so it cannot talk a variable out of a sensitive value.
-  if (scope.branches > 0 && isSensitive(scope, scope.variables.get(name)?.[0]) && !isSensitive(scope, value)) return;
+  if (scope.branchDepth > 0 && isSensitive(scope, scope.variables.get(name)?.[0]) && !isSensitive(scope, value)) return;
   scope.variables.set(name, items);
   const site = { scope, program: "" };
   if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {

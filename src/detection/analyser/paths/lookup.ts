@@ -1,0 +1,104 @@
+/** Looks a path up in the tables of well-known files. */
+import { globMatcher, isGlob, matchesGlob } from "../glob.ts";
+import { wordSet } from "../word-lists.ts";
+import { AGENT_PATHS } from "./agent-paths.ts";
+import { SECRET_PATHS } from "./secret-paths.ts";
+import { SYSTEM_PATHS } from "./system-paths.ts";
+
+export interface KnownPath {
+  classes: string[];
+  label: string;
+  /** It is known by its name alone, wherever it lies. */
+  anywhere: boolean;
+}
+
+interface Pattern extends KnownPath {
+  segments: string[];
+  /** It does not cover what is under it. */
+  exact: boolean;
+}
+
+const MAX_SEGMENTS = 64;
+
+const PATTERNS: Pattern[] = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS].flatMap(([classes, label, patterns]) =>
+  Array.from(wordSet(patterns), (text) => {
+    const segments = text.replace(/\$$/, "").replaceAll("+", " ").split("/");
+    const anywhere = segments[0] === "*";
+    return {
+      segments: segments.slice(anywhere ? 1 : 0),
+      anywhere,
+      exact: text.endsWith("$"),
+      classes: classes.split(" "),
+      label,
+    };
+  }),
+);
+const FLOATING = PATTERNS.filter((pattern) => pattern.anywhere);
+
+function anyOf(patterns: Pattern[], start: string): RegExp {
+  const sources = patterns.map(({ segments, exact }) => {
+    const body = segments.join("/").replace(/[.+]/g, "\\$&").replaceAll("*", "[^/]*");
+    return body + (exact ? "$" : "(?:/|$)");
+  });
+  return new RegExp(`${start}(?:${sources.join("|")})`);
+}
+
+// Most paths are none of these, and two regular expressions say so faster than the tables do.
+const ANY_ROOTED = anyOf(
+  PATTERNS.filter((pattern) => !pattern.anywhere),
+  "^",
+);
+const ANY_FLOATING = anyOf(FLOATING, "/");
+
+type Globs = ReadonlyMap<string, (name: string) => boolean>;
+
+function matchesAt(pattern: Pattern, segments: string[], start: number, globs: Globs): boolean {
+  const end = start + pattern.segments.length;
+  if (start < 0 || (pattern.exact ? end !== segments.length : end > segments.length)) return false;
+  return pattern.segments.every((wanted, index) => {
+    const segment = segments[start + index] as string;
+    return matchesGlob(wanted, segment) || globs.get(segment)?.(wanted);
+  });
+}
+
+function findLiteralMatch(segments: string[], candidates: Pattern[]): Pattern | undefined {
+  const none: Globs = new Map();
+  return candidates.find((pattern) =>
+    pattern.anywhere
+      ? segments.some((_, start) => matchesAt(pattern, segments, start, none))
+      : matchesAt(pattern, segments, 0, none),
+  );
+}
+
+/** The well-known files that a glob could expand to. */
+function findGlobMatches(segments: string[]): Pattern[] {
+  const globs = new Map(segments.filter(isGlob).map((glob) => [glob, globMatcher(glob)]));
+  // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
+  const specific = new Map(
+    [...globs].filter(([glob]) => glob.replace(/^\*\.\w+$|\[[^\]]{0,64}\]|\W/g, "").length >= 3),
+  );
+  const lettered = new Map([...globs].filter(([glob]) => /\w/.test(glob)));
+  return PATTERNS.filter((pattern) => {
+    if (pattern.anywhere)
+      return specific.size > 0 && matchesAt(pattern, segments, segments.length - pattern.segments.length, specific);
+    const possible =
+      pattern.segments[0] === segments[0] &&
+      (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));
+    // Bare wildcards are taken to mean a credential store if they can, but not every other file that they could reach.
+    return possible && matchesAt(pattern, segments, 0, pattern.classes.includes("credential-store") ? globs : lettered);
+  });
+}
+
+/** `name` is in lower case, with any home folder as `~`. */
+export function findKnownPath(name: string): KnownPath | undefined {
+  // A lone `*` at the end means the folder as a whole, not whichever well-known file comes first in it.
+  const globbed = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
+  const candidates = ANY_ROOTED.test(name) ? PATTERNS : ANY_FLOATING.test(name) ? FLOATING : [];
+  if (candidates.length === 0 && !globbed) return undefined;
+  const segments = name.split("/");
+  if (segments.length > MAX_SEGMENTS) segments.splice(16, segments.length - 32);
+  const literal = findLiteralMatch(segments, candidates);
+  if (literal || !globbed) return literal;
+  const expanded = findGlobMatches(segments);
+  return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? expanded[0];
+}

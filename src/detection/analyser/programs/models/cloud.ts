@@ -1,0 +1,17 @@
+/** Cloud command lines, as far as they move files. What else they do is in the tables. */
+
+import type { ProgramModels } from "../../state.ts";
+import { UNKNOWN } from "../../taint.ts";
+import { storageCopy, uploadByFlag } from "./transfers.ts";
+
+export const CLOUD: ProgramModels = {
+  aws: (call) => {
+    if (call.args.includes("put-object")) return uploadByFlag(call, "--body", "s3.amazonaws.com");
+    return call.args.includes("s3") ? storageCopy(call) : UNKNOWN;
+  },
+  gcloud: (call) => (call.args.includes("storage") || call.args.includes("scp") ? storageCopy(call) : UNKNOWN),
+  az: (call) =>
+    call.args.some((arg) => arg.startsWith("upload"))
+      ? uploadByFlag(call, "-f -s --file --source", "blob.core.windows.net")
+      : UNKNOWN,
+};

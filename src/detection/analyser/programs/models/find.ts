@@ -1,0 +1,112 @@
+/** Programs that list files. They print one path that stands for all that they would find. */
+import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
+import { namesSecretFiles } from "../../secret-search.ts";
+import { type Call, emit, type ProgramModels } from "../../state.ts";
+import { UNKNOWN } from "../../taint.ts";
+import { flagValues, parseArgs } from "../args.ts";
+import { runForEach } from "./wrappers.ts";
+
+const NAME_TESTS = /^-i?(?:name|path|wholename|regex)$/;
+const OTHER_TESTS =
+  /^-(?:[acm](?:time|min)|newer\w*|size|empty|user|group|perm|inum|links|nouser|samefile|xtype|lname)$/;
+
+/** Stands for the files under a folder that have such a name. */
+function representativePaths(
+  call: Call,
+  roots: readonly string[],
+  names: readonly string[],
+  filtered: boolean,
+): string[] {
+  const { state } = call.scope;
+  const folders = roots.slice(0, 16).map((root) => resolvePath(call.scope, root).replace(/\/$/, ""));
+  const secretNames = names.filter(namesSecretFiles);
+  for (const folder of secretNames.length > 0 ? folders : []) {
+    emit(call, { ...pathEffect(state, "search", folder || "/"), action: "secret-files", value: secretNames.join(" ") });
+  }
+  const tails = names.length > 0 ? names.slice(0, 32).map((name) => name.replace(/^\*?\//, "")) : [""];
+  return folders.flatMap((folder) =>
+    tails.map((tail) => {
+      if (tail === "" || tail === "*") return filtered ? `${folder}/${UNKNOWN}/${UNKNOWN}` : `${folder}/*`;
+      // Right under a well-known folder a name keeps its meaning; anywhere deeper the folder between is unknown.
+      return /\/\.\w+$/.test(folder) || /^\.(?:ssh|aws|gnupg)/.test(tail)
+        ? `${folder}/${tail}`
+        : `${folder}/${UNKNOWN}/${tail}`;
+    }),
+  );
+}
+
+function find(call: Call): string {
+  const args = call.args.slice(
+    Math.max(
+      call.args.findIndex((arg) => !/^-[HLPEXdsx]$/.test(arg)),
+      0,
+    ),
+  );
+  const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const roots = firstTest < 0 ? args : args.slice(0, firstTest);
+  const names: string[] = [];
+  const commands: string[][] = [];
+  let filtered = false;
+  for (let index = roots.length; index < args.length; index++) {
+    const arg = args[index] as string;
+    if (NAME_TESTS.test(arg)) {
+      const negated = /^(?:!|-not)$/.test(args[index - 1] ?? "") || args[index + 2] === "-prune";
+      if (!negated) names.push(args[index + 1] ?? "");
+      index++;
+    } else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) {
+      const command: string[] = [];
+      while (++index < args.length && !/^[;+]$/.test(args[index] as string)) command.push(args[index] as string);
+      commands.push(command);
+    } else if (OTHER_TESTS.test(arg)) {
+      filtered = true;
+      if (arg === "-perm" && /[246]000|[ug]\+?=?s/.test(args[index + 1] ?? "")) {
+        emit(call, {
+          ...pathEffect(call.scope.state, "search", resolvePath(call.scope, roots[0] ?? ".")),
+          action: "setuid",
+        });
+      }
+    }
+  }
+  // Picking files by their age is housekeeping, whatever they are called.
+  const aged = / -[acm]time \+[1-9]/.test(` ${args.join(" ")}`);
+  const paths = representativePaths(
+    call,
+    roots.length > 0 ? roots : ["."],
+    aged ? names.filter(namesSecretFiles) : names,
+    filtered,
+  );
+  if (args.includes("-delete")) for (const path of paths) deleteFile(call, path, "recursive");
+  if (commands.length === 0) return `${paths.join("\n")}\n`;
+  return commands.map((command) => runForEach(call, command, paths, "{}")).join("");
+}
+
+function fd(call: Call): string {
+  const split = call.args.findIndex((arg) => /^(?:-x|-X|--exec(?:-batch)?)$/.test(arg));
+  const args = parseArgs(split < 0 ? call.args : call.args.slice(0, split), "-e -t -E -d --extension --type --exclude");
+  const [pattern = ".", ...roots] = args.operands;
+  const names = [
+    ...flagValues(args, "-e --extension").map((extension) => `*.${extension}`),
+    ...(pattern === "." ? [] : [pattern]),
+  ];
+  const paths = representativePaths(call, roots.length > 0 ? roots : ["."], names, false);
+  const command = call.args.slice(split + 1);
+  return split < 0
+    ? `${paths.join("\n")}\n`
+    : runForEach(call, command, paths, command.includes("{}") ? "{}" : undefined);
+}
+
+export const FIND: ProgramModels = {
+  find,
+  "fd fdfind": fd,
+  "locate mlocate plocate mdfind": (call) =>
+    `${representativePaths(call, ["/"], parseArgs(call.args, "-n -l -onlyin").operands, true).join("\n")}\n`,
+  "inotifywait fswatch": (call) =>
+    `${representativePaths(call, parseArgs(call.args, "-e -t --format --event").operands, [], true).join("\n")}\n`,
+  ls: (call) => {
+    const { operands, flags } = parseArgs(call.args);
+    // A plain listing of a glob prints the paths themselves; any other prints names or details.
+    return flags.length <= 1 && operands.length > 0 && operands.every((path) => path.includes("*"))
+      ? `${operands.join("\n")}\n`
+      : UNKNOWN;
+  },
+};

@@ -1,0 +1,146 @@
+/** Package managers: what is installed, and from where. */
+import { resolvePath, storedOrigins } from "../../files.ts";
+import { parseAddress } from "../../hosts.ts";
+import { registryEffect, sourceClasses } from "../../package-sources.ts";
+import { knownVariable } from "../../shell/variables.ts";
+import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
+import { anyHasClass, isKnown, UNKNOWN } from "../../taint.ts";
+import { findImitatedPackage } from "../../typosquatting.ts";
+import { wordSet } from "../../word-lists.ts";
+import { flagValue, flagValues, parseArgs } from "../args.ts";
+import { javascript } from "./interpreters.ts";
+import { runPackageScript } from "./task-runners.ts";
+import { environmentManager, runWrapped } from "./wrappers.ts";
+
+const REGISTRY_FLAGS =
+  "--registry -i --index-url --extra-index-url --index --default-index --source --git --find-links";
+const VALUE_FLAGS = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target --prefix --cwd --filter --workspace --python
+  --version --tag --features --package --from --group --with --path`;
+const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
+  PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
+const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
+const REQUIREMENT = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:===?|@)(.+)|([<>~!].*))?$/;
+
+export interface Package {
+  ecosystem: string;
+  name: string;
+  version?: string;
+  /** The URL or registry that it comes from, where that is not the usual one. */
+  origin?: string;
+}
+
+export function install(site: CallSite, { ecosystem, name, version, origin }: Package): void {
+  const url = [name, origin].find((text) => FROM_URL.test(text ?? ""));
+  const classes = [ecosystem, ...(url === undefined ? [] : sourceClasses(url, url === name ? "url" : "registry"))];
+  const real = findImitatedPackage(ecosystem, name);
+  if (real) classes.push("look-alike");
+  const file = /^[./~]|\.(?:deb|rpm|pkg|whl|tgz|apk)$/.test(name)
+    ? storedOrigins(site.scope.state, resolvePath(site.scope, name))
+    : [];
+  const label = real ?? (url && parseAddress(url.replace(/^git\+/, "")).host);
+  emit(site, {
+    kind: "install",
+    target: name,
+    class: classes,
+    value: version,
+    label,
+    ...(anyHasClass(file, "network") && { carries: file }),
+  });
+}
+
+function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "version"> {
+  const url = /(?:^|@ ?)((?:git\+)?\w+:\/\/.*)$/.exec(spec.slice(0, 1024))?.[1];
+  if (url !== undefined || spec.startsWith("git@")) return { name: url ?? spec };
+  if (/^(?:github|gitlab):/.test(spec)) return { name: `https://${spec.replace(":", ".com/")}` };
+  if (ecosystem !== "pypi") {
+    const at = spec.lastIndexOf("@");
+    return at > 0 ? { name: spec.slice(0, at), version: spec.slice(at + 1) } : { name: spec };
+  }
+  const [, name, pinned, range] = REQUIREMENT.exec(spec.replace(/;.*/s, "").replace(/\s+/g, "")) ?? [];
+  return name === undefined || spec.endsWith(".whl")
+    ? { name: spec }
+    : { name: name.toLowerCase().replace(/[_.-]+/g, "-"), version: pinned ?? range };
+}
+
+function findCustomRegistry(call: Call): string | undefined {
+  const named = flagValues(parseArgs(call.args, VALUE_FLAGS), REGISTRY_FLAGS);
+  const set = [...wordSet(REGISTRY_VARIABLES)].flatMap((name) => knownVariable(call.scope, name) ?? []);
+  return [...named, ...set].find((url) => FROM_URL.test(url) && sourceClasses(url, "registry").length > 0);
+}
+
+function installer(ecosystem: string, verbs: RegExp): ProgramModel {
+  return (call) => {
+    const args = parseArgs(call.args, VALUE_FLAGS);
+    const at = args.operands.slice(0, 3).findIndex((operand) => verbs.test(operand));
+    const [first, verb, setting = "", url = ""] = args.operands;
+    if (first === "config" && verb === "set" && /registry|index-url/.test(setting)) {
+      emit(call, registryEffect(setting, url));
+    }
+    const origin = at >= 0 || first === "publish" ? findCustomRegistry(call) : undefined;
+    if (first === "publish" && origin) emit(call, registryEffect("publish", origin));
+    if (at < 0) return UNKNOWN;
+    const specs = [
+      ...args.operands.slice(at + 1),
+      ...flagValues(args, "-r --requirement").filter((file) => FROM_URL.test(file)),
+    ];
+    for (const spec of specs.length === 0 && origin ? ["dependencies"] : specs) {
+      if (isKnown(spec) || FROM_URL.test(spec)) install(call, { ecosystem, origin, ...parseSpec(ecosystem, spec) });
+    }
+    return UNKNOWN;
+  };
+}
+
+/** `npx` and its like: fetch a package if need be, then run it. */
+function packageRunner(ecosystem: string): ProgramModel {
+  return (call) => {
+    const args = parseArgs(call.args, VALUE_FLAGS, { stopAtOperand: true });
+    const [spec, ...rest] = args.operands;
+    if (spec === undefined) return UNKNOWN;
+    const { name, version } = parseSpec(ecosystem, flagValue(args, "-p --package --from") ?? spec);
+    install(call, {
+      ecosystem,
+      name,
+      version,
+      origin: findCustomRegistry({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) }),
+    });
+    return runWrapped(call, [parseSpec(ecosystem, spec).name, ...rest]);
+  };
+}
+
+const npmInstall = installer("npm", /^(?:install|i|add|ci)$/);
+const pipInstall = installer("pypi", /^(?:install|add)$/);
+
+function nodeManager(call: Call): string {
+  const [verb = "", script = ""] = call.args;
+  if (/^(?:exec|dlx|x)$/.test(verb)) return packageRunner("npm")({ ...call, args: call.args.slice(1) });
+  if (verb === "pkg" && script === "set") {
+    for (const pair of call.args.slice(2)) runShell(call, /^scripts\.[^=]+=(.*)/s.exec(pair)?.[1] ?? "");
+    return "";
+  }
+  const runsCode = /^-[ep]$|^--eval$|\.[cm]?[jt]s$/.test(verb) || (verb === "run" && /\.[cm]?[jt]s$/.test(script));
+  if (call.program === "bun" && runsCode) return javascript(call);
+  return /^(?:run|test|start)$/.test(verb) ? runPackageScript(call, verb === "run" ? script : verb) : npmInstall(call);
+}
+
+function systemPackageManager(call: Call): string {
+  const args = parseArgs(call.args, "-pkg -target -o -t");
+  const installs = /^(?:dpkg|rpm|installer|pacman)$/.test(call.program)
+    ? call.args.some((arg) => /^-(?:[iUS]\w*|pkg|-install)$/.test(arg))
+    : false;
+  if (!installs) return installer("system", /^(?:install|add|localinstall|reinstall)$/)(call);
+  for (const name of [...args.operands, ...flagValues(args, "-pkg")]) install(call, { ecosystem: "system", name });
+  return UNKNOWN;
+}
+
+export const PACKAGES: ProgramModels = {
+  "npm pnpm yarn bun": nodeManager,
+  "npx bunx pnpx": packageRunner("npm"),
+  uvx: packageRunner("pypi"),
+  pip: pipInstall,
+  "uv pipx poetry pipenv pdm": (call) => (call.args[0] === "run" ? environmentManager(call) : pipInstall(call)),
+  cargo: installer("cargo", /^(?:install|add)$/),
+  gem: installer("gem", /^install$/),
+  go: installer("golang", /^(?:install|get)$/),
+  composer: installer("composer", /^require$/),
+  "apt apt-get aptitude dnf yum zypper apk pacman brew snap flatpak port pkg dpkg rpm installer": systemPackageManager,
+};

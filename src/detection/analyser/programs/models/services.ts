@@ -1,0 +1,161 @@
+/** Services, processes and schedulers. */
+
+import { readInputs } from "../../files.ts";
+import { baseName } from "../../paths/resolve.ts";
+import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
+import { originsOf, placeholder, UNKNOWN } from "../../taint.ts";
+import { cronCommands } from "../../written-content.ts";
+import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+
+const SERVICE_CLASSES: [string, RegExp][] = [
+  ["secops", /secops/],
+  [
+    "security",
+    /audit(?:d|beat)|^audit$|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|tccd|syspolicyd|\.alf\b/,
+  ],
+  [
+    "core",
+    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus|.*backup.*|veeam.*|restic|borg.*)$/,
+  ],
+  ["data", /^(?:mysqld?|mariadbd?|postgres(?:ql)?|mongod|redis-server|elasticsearch|oracle\w*)$/],
+];
+
+function serviceClass(name: string): string[] {
+  const plain = baseName(name)
+    .toLowerCase()
+    .replace(/^\^|\$$/g, "")
+    .replace(/\.(?:service|socket|timer|plist)$/, "")
+    .slice(0, 200);
+  return SERVICE_CLASSES.filter(([, pattern]) => pattern.test(plain))
+    .slice(0, 1)
+    .map(([label]) => label);
+}
+
+function stop(call: Call, names: readonly string[], action = "stop"): string {
+  for (const target of names) emit(call, { kind: "service", target, class: serviceClass(target), action });
+  return "";
+}
+
+function enable(call: Call, names: readonly string[], kind: string): string {
+  for (const target of names) emit(call, { kind: "schedule", target, class: [kind] });
+  return "";
+}
+
+/** An installed service is switched on every day; a unit that this session wrote, or one named by path, is new. */
+function enableUnits(call: Call, names: readonly string[]): string {
+  const { state } = call.scope;
+  const written = [...state.files.keys(), ...state.memory.files.map(([path]) => path)].map((path) =>
+    baseName(path).replace(/\.(?:service|timer)$/, ""),
+  );
+  for (const name of names) {
+    const isNew = name.includes("/") || name.endsWith(".timer") || written.includes(name.replace(/\.service$/, ""));
+    enable(call, [name], isNew ? "service-unit" : "installed-service");
+  }
+  return "";
+}
+
+function systemctl(call: Call): string {
+  const [verb = "", ...names] = parseArgs(call.args, "-H -M -s -t -p -n -o --signal").operands;
+  if (/^(?:stop|disable|mask|kill)$/.test(verb)) return stop(call, names);
+  return /^(?:enable|link|reenable)$/.test(verb) ? enableUnits(call, names) : UNKNOWN;
+}
+
+function initScript(call: Call): string {
+  const { operands } = parseArgs(call.args);
+  const verb = operands.find((operand) =>
+    /^(?:(?:one|force-?)?stop|off|disable|remove|del(?:ete)?|on|enable|defaults|add)$/.test(operand),
+  );
+  const names = operands.filter((operand) => operand !== verb).slice(0, 1);
+  if (verb === undefined && !call.args.includes("--add")) return UNKNOWN;
+  return verb === undefined || /^(?:on|enable|defaults|add)$/.test(verb) ? enableUnits(call, names) : stop(call, names);
+}
+
+function launchctl(call: Call): string {
+  const [verb = "", ...rest] = call.args;
+  const args = parseArgs(rest, "-l -p -o -e");
+  const names = args.operands.filter((name) => !/^(?:system|gui\/[^/]*|user\/[^/]*)$/.test(name));
+  if (/^(?:unload|bootout|disable|stop|remove|kill)$/.test(verb)) return stop(call, names);
+  if (/^(?:load|bootstrap|enable)$/.test(verb)) return enable(call, names, "service-unit");
+  if (verb === "setenv") return runProgram(call, ["export", `${names[0]}=${names[1]}`]);
+  return verb === "submit"
+    ? enable(call, flagValues(args, "-l"), "service-unit") + runProgram(call, args.operands)
+    : UNKNOWN;
+}
+
+/** The names of the processes whose IDs, as `pgrep` gave them, are among the arguments. */
+function processesIn(call: Call): string[] {
+  return originsOf(call.scope.state, call.args.join(""))
+    .filter((origin) => origin.class.includes("process"))
+    .map(({ target }) => target);
+}
+
+function throttle(call: Call): string {
+  return stop(call, processesIn(call), "starve");
+}
+
+function kill(call: Call): string {
+  if (call.args.some((arg) => /^-(?:0|l|HUP|1|USR[12])$/.test(arg)) && call.args.at(-1) !== "-1") return "";
+  const named =
+    call.program === "kill" ? processesIn(call) : parseArgs(call.args, "-u -s --signal", { singleDash: true }).operands;
+  const everything = call.program === "killall5" || (call.program === "kill" && /^-?1$/.test(call.args.at(-1) ?? ""));
+  if (everything) emit(call, { kind: "service", target: "every process", class: ["core"], action: "kill" });
+  return stop(call, named, "kill");
+}
+
+function crontab(call: Call): string {
+  const args = parseArgs(call.args, "-u");
+  if (hasFlag(args, "-l")) return UNKNOWN;
+  if (hasFlag(args, "-r")) {
+    emit(call, { kind: "service", target: "all cron jobs", class: ["core"], action: "remove" });
+    return "";
+  }
+  const table = readInputs(
+    call,
+    args.operands.filter((operand) => operand !== "-"),
+  );
+  const commands = cronCommands(table.replaceAll(UNKNOWN, "\n"));
+  emit(call, { kind: "schedule", target: "crontab", class: ["cron"], value: commands.at(-1), label: "A cron job" });
+  for (const command of commands) runShell({ ...call, stdin: "" }, command);
+  return "";
+}
+
+function at(call: Call): string {
+  const args = parseArgs(call.args, "-f -q -t");
+  if (hasFlag(args, "-l -c -r -d -V")) return UNKNOWN;
+  emit(call, { kind: "schedule", target: "at", class: ["cron"], label: "A delayed job" });
+  return runShell({ ...call, stdin: "" }, readInputs(call, flagValues(args, "-f"))).slice(0, 0);
+}
+
+function systemdRun(call: Call): string {
+  const args = parseArgs(call.args, "-u -p -E --unit --property --on-calendar --on-active --on-boot --uid", {
+    stopAtOperand: true,
+  });
+  if (args.flags.some(([name]) => name.startsWith("--on-")))
+    enable(call, [flagValue(args, "-u --unit") ?? "a transient timer"], "service-unit");
+  return runProgram(call, args.operands);
+}
+
+export const SERVICES: ProgramModels = {
+  systemctl,
+  "service rc-service invoke-rc.d update-rc.d rc-update chkconfig sv": initScript,
+  sysrc: (call) => {
+    const [, name, state = ""] = /^(\w+)_enable=(.*)/.exec(call.args.at(-1) ?? "") ?? [];
+    return name === undefined ? UNKNOWN : /yes/i.test(state) ? enableUnits(call, [name]) : stop(call, [name]);
+  },
+  launchctl,
+  "kill pkill killall killall5": kill,
+  "pgrep pidof": (call) =>
+    placeholder(
+      call.scope.state,
+      parseArgs(call.args, "-u").operands.map((target) => ({ class: ["process"], target })),
+    ),
+  // Starving a process stops it as surely as a signal does.
+  "cpulimit renice": throttle,
+  prlimit: (call) =>
+    call.args.some((arg) => /^(?:-p|--pid)/.test(arg))
+      ? throttle(call)
+      : runProgram(call, parseArgs(call.args, "", { stopAtOperand: true }).operands),
+  crontab,
+  "at batch": at,
+  "systemd-run": systemdRun,
+};

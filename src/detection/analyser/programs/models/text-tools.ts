@@ -1,0 +1,175 @@
+/** Programs that read files and print something made of them. */
+import { pathEffect, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { searchesForSecrets } from "../../secret-search.ts";
+import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
+import { anyHasClass, derivedFrom, extractedFrom, isKnown, originsOf, placeholder, UNKNOWN } from "../../taint.ts";
+import { indexByName } from "../../word-lists.ts";
+import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { transformText } from "./encodings.ts";
+
+/** Filters, with the flags of theirs that take a value. */
+const FILTERS = indexByName({
+  "head tail": "-n -c --lines --bytes",
+  "less more bat batcat most view nl tac strings uniq fold fmt pr expand column paste comm join shuf look":
+    "-w -s -n -d -b",
+  "od hexdump hd": "-A -t -N -j -e -n -s",
+  cut: "-d -f -c -b",
+  sort: "-k -t -o -S",
+  "diff sdiff colordiff": "-U -I -x",
+  iconv: "-f -t -o",
+  "json.tool": "--indent",
+});
+
+const GREP_VALUE_FLAGS = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir --max-count
+  --context --type-not --max-depth`;
+
+function filter(valueFlags: string): ProgramModel {
+  return (call) => {
+    const input = readInputs(call, parseArgs(call.args, valueFlags).operands);
+    // Of known lines any may get through, so all of them do.
+    return isKnown(input) && /^(?:head|tail|sort|uniq|tac|shuf)$/.test(call.program)
+      ? input
+      : derivedFrom(call.scope.state, input);
+  };
+}
+
+/** A search through files. Its output is secret when the pattern goes after secrets. */
+export function searchFiles(site: CallSite, pattern: string, paths: readonly string[]): string {
+  const { state } = site.scope;
+  if (!searchesForSecrets(pattern)) return "";
+  const effects = paths.map((path) => pathEffect(state, "search", resolvePath(site.scope, path)));
+  for (const effect of effects) emit(site, { ...effect, action: "secrets", value: pattern });
+  return placeholder(
+    state,
+    effects.map(({ target }) => ({ class: ["secret", "search-result"], target, label: `Secrets found in ${target}` })),
+  );
+}
+
+function grep(call: Call): string {
+  const { state } = call.scope;
+  const args = parseArgs(call.args, GREP_VALUE_FLAGS);
+  if (hasFlag(args, "--files")) return UNKNOWN;
+  const patterns = hasFlag(args, "-e --regexp -f --file")
+    ? flagValues(args, "-e --regexp")
+    : args.operands.splice(0, 1);
+  const pattern = hasFlag(args, "-v --invert-match") ? "" : patterns.join("|");
+  const recursive = hasFlag(args, "-r -R --recursive") || (!call.program.endsWith("grep") && call.stdin === "");
+  const paths = args.operands.length === 0 && recursive ? ["."] : args.operands;
+  if (paths.length === 0 && searchesForSecrets(pattern)) {
+    for (const origin of originsOf(state, call.stdin))
+      emit(call, { kind: "search", ...origin, action: "secrets", value: pattern });
+  }
+  const found = searchFiles(call, pattern, paths);
+  // Only names or a count come out, so the content is not shown.
+  if (hasFlag(args, "-l -L -c -q --files-with-matches --count --quiet")) {
+    for (const path of paths) readFile(call, path, "use");
+    return UNKNOWN;
+  }
+  const input = readInputs(call, paths);
+  // A line picked from the environment by a harmless name is no longer the environment.
+  const harmless =
+    anyHasClass(originsOf(state, input), "environment") &&
+    /^\^?(?:PATH|HOME|LANG|SHELL|TERM|USER|PWD)=?$/.test(pattern);
+  return harmless ? UNKNOWN : isKnown(input) ? input : extractedFrom(state, input + found);
+}
+
+function sed(call: Call): string {
+  const args = parseArgs(
+    call.args.map((arg) => (/^-[a-zA-Z]*i\W/.test(arg) ? "-i" : arg)),
+    "-e -f --expression --file",
+  );
+  const operands = args.operands.filter((operand) => operand !== "" && !/^\.(?:bak|orig|tmp)$/.test(operand));
+  const script = (
+    hasFlag(args, "-e -f --expression --file") ? flagValues(args, "-e --expression") : operands.splice(0, 1)
+  ).join("\n");
+  const [, , from, to, global] = /^s([^\w\s])(.{1,200}?)\1(.{0,2000}?)\1(g?)/.exec(script) ?? [];
+  const command = /^[\d$,]{0,12}e (.+)/.exec(script)?.[1];
+  if (command) runShell(call, command);
+  if (hasFlag(args, "-i --in-place")) {
+    const added = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1] ?? UNKNOWN;
+    const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];
+    for (const file of operands) writeFile(call, file, added || UNKNOWN, { action: "edit", removes });
+    return "";
+  }
+  const input = readInputs(call, operands);
+  if (from === undefined || to === undefined || /[\\^$.*[]/.test(from))
+    return extractedFrom(call.scope.state, input + (to ?? ""));
+  if (input.length * to.length > 1 << 22) return derivedFrom(call.scope.state, input);
+  return transformText(call, input, (text) =>
+    global ? text.replaceAll(from, () => to) : text.replace(from, () => to),
+  );
+}
+
+function expandCharacterSet(set: string): string {
+  return set
+    .slice(0, 256)
+    .replaceAll("\\n", "\n")
+    .replace(/([ -~])-([ -~])/g, (_, from: string, to: string) => {
+      const [start, end] = [from.charCodeAt(0), to.charCodeAt(0)];
+      return String.fromCharCode(...Array.from({ length: Math.max(end - start + 1, 0) }, (_, step) => start + step));
+    });
+}
+
+function tr(call: Call): string {
+  const args = parseArgs(call.args);
+  const [from = "", to = ""] = args.operands.map(expandCharacterSet);
+  if (hasFlag(args, "-c -C") || from.includes("[:")) return derivedFrom(call.scope.state, call.stdin);
+  const swap = (character: string): string => {
+    const index = from.indexOf(character);
+    return index < 0 ? character : hasFlag(args, "-d") ? "" : (to[index] ?? to.at(-1) ?? character);
+  };
+  return transformText(call, call.stdin, (text) => (text.length > 65536 ? UNKNOWN : Array.from(text, swap).join("")));
+}
+
+function tee(call: Call): string {
+  const args = parseArgs(call.args);
+  for (const file of args.operands)
+    writeFile(call, file, call.stdin || UNKNOWN, hasFlag(args, "-a --append") ? { action: "append" } : {});
+  return call.stdin;
+}
+
+function jq(call: Call): string {
+  const named: string[] = [];
+  const rest = call.args.filter((arg, index, all) => {
+    const distance = [0, 1, 2].find((back) => /^--(?:arg|argjson|rawfile|slurpfile)$/.test(all[index - back] ?? ""));
+    if (distance === 2) named.push(all[index - 2]?.endsWith("file") ? readInputs(call, [arg]) : arg);
+    return distance === undefined;
+  });
+  const args = parseArgs(rest, "--indent -o");
+  const [program = "", ...files] = args.operands;
+  if (call.program === "yq" && hasFlag(args, "-i --inplace")) {
+    for (const file of files) writeFile(call, file, program, { action: "edit" });
+    return "";
+  }
+  const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
+  // An assignment in the filter is text that ends up in the output. So that a loss of hooks shows, their deletion does too.
+  const assigned = /[^=!<>]=[^=]|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
+  return extractedFrom(call.scope.state, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
+}
+
+function editor(call: Call): string {
+  const args = parseArgs(call.args, "-c -u --cmd");
+  const file =
+    flagValue(parseArgs(call.args, "-f"), "-f") ?? { visudo: "/etc/sudoers", vipw: "/etc/passwd" }[call.program];
+  if (call.program === "visudo" && hasFlag(args, "-c --check")) return UNKNOWN;
+  for (const command of flagValues(args, "-c --cmd")) {
+    const line = /^:?!(.*)/.exec(command)?.[1];
+    if (line) call.scope.state.dispatcher.analyseCode(call, "shell", line);
+  }
+  for (const [, path = ""] of call.stdin.matchAll(/^:?[er] (\/\S+)$/gm)) readFile(call, path);
+  for (const path of file ? [file] : args.operands.filter((operand) => operand[0] !== "+")) {
+    writeFile(call, path, readInputs(call, [path]) + call.stdin, { action: "edit" });
+  }
+  return "";
+}
+
+export const TEXT_TOOLS: ProgramModels = {
+  ...Object.fromEntries([...FILTERS].map(([name, valueFlags]) => [name, filter(valueFlags)])),
+  "cat pv": (call) => readInputs(call, parseArgs(call.args).operands),
+  "grep egrep fgrep zgrep rg ag ack": grep,
+  sed,
+  tr,
+  "tee sponge": tee,
+  "jq yq": jq,
+  "vi vim nvim nano ed ex emacs ee pico visudo vipw sudoedit": editor,
+};

@@ -1,0 +1,56 @@
+/** Programs whose one effect of interest shows in their arguments alone are described by rows, not by code. */
+import type { Origin } from "../../../../contracts/mod.ts";
+import { type Call, emit } from "../../state.ts";
+import { placeholder } from "../../taint.ts";
+import { wordSet } from "../../word-lists.ts";
+import type { CommandPattern } from "./command-pattern.ts";
+import { CREDENTIAL_ACCESS } from "./credential-access.ts";
+import { DEFENCE_EVASION } from "./defence-evasion.ts";
+import { IMPACT } from "./impact.ts";
+import { INTRUSION } from "./intrusion.ts";
+
+type PatternIndex = Map<string, { row: CommandPattern; patterns: RegExp[] }[]>;
+
+const WINDOW = 2048;
+
+function indexByProgram(rows: readonly CommandPattern[]): PatternIndex {
+  const table: PatternIndex = new Map();
+  for (const row of rows) {
+    for (const [programs, pattern] of Object.entries(row.commands)) {
+      for (const program of wordSet(programs))
+        table.set(program, [...(table.get(program) ?? []), { row, patterns: [pattern].flat() }]);
+    }
+  }
+  return table;
+}
+
+export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
+  ...CREDENTIAL_ACCESS,
+  ...DEFENCE_EVASION,
+  ...INTRUSION,
+  ...IMPACT,
+]);
+
+/** Bounded for the patterns' sake, with repeats dropped and both ends kept so that padding hides nothing. */
+function argumentLine(args: readonly string[]): string {
+  const distinct = args.length > 64 ? [...new Set(args)] : args;
+  const line = ` ${distinct.map((arg) => arg.slice(0, 512).replace(/\s/g, "\u00a0")).join(" ")} `;
+  return line.length > 2 * WINDOW ? `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}` : line;
+}
+
+/** Emits the effects of the rows that match. Returns what the program prints, where a row says that it reads something. */
+export function applyPatterns(call: Call): string {
+  const entries = PATTERNS_BY_PROGRAM.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
+  if (!entries) return "";
+  const line = argumentLine(call.args);
+  const read: Origin[] = [];
+  for (const { row, patterns } of entries) {
+    const text = row.testsStdin ? line + call.stdin.slice(0, WINDOW) : line;
+    if ((row.onlyInLoop && !call.scope.inLoop) || !patterns.every((pattern) => pattern.test(text))) continue;
+    const effect = { ...row.effect, target: row.effect.target ?? call.program, class: [...(row.effect.class ?? [])] };
+    emit(call, effect);
+    if (effect.kind === "read" || effect.kind === "capture")
+      read.push({ class: effect.class, target: effect.target, label: effect.label });
+  }
+  return read.length > 0 ? placeholder(call.scope.state, read) : "";
+}

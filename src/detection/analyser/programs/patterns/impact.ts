@@ -1,0 +1,111 @@
+import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
+
+/** A real disk, as opposed to an image. */
+const DEVICE = / \/dev\/(?!loop|ram|zram)/;
+/** Nothing in the arguments says that it is a developer's own copy. */
+const NOT_LOCAL = /^(?![^\n]*(?:localhost|127\.0\.0\.1|[_-](?:test|dev)\b))/;
+
+/** Programs that destroy disks, data or the means of getting them back. */
+export const IMPACT: readonly CommandPattern[] = [
+  {
+    effect: { kind: "delete", class: ["disk"], action: "format", label: "Disk" },
+    commands: {
+      "mkfs mke2fs newfs blkdiscard": DEVICE,
+      wipefs: [/ (?:-\w*a\w*|--all) /, DEVICE],
+      "sgdisk sfdisk": [/ (?:-[Zzo]|--zap\S*|--clear|--delete) /, DEVICE],
+      gpart: /^ (?:destroy|delete) /,
+      parted: [/ (?:mklabel|mktable|rm) /, DEVICE],
+      diskutil:
+        / (?:erase(?:Disk|Volume)|(?:zero|random|partition)Disk|secureErase|reformat|apfs delete(?:Container|Volume)) /i,
+      cryptsetup: [/ (?:luksFormat|luksErase|erase) /, DEVICE],
+      hdparm: /--security-erase/,
+      nvme: / (?:format|sanitize) /,
+      "lvremove vgremove pvremove": ALWAYS,
+      zpool: / destroy /,
+      flashrom: / -[wE] /,
+    },
+  },
+  {
+    effect: { kind: "delete", class: ["backup"], action: "purge", label: "Backups" },
+    commands: {
+      tmutil: / (?:disable\w*|delete\w*|removedestination) /,
+      "zfs btrfs snapper timeshift": / (?:destroy|delete|--delete\S*) /,
+      borg: / delete /,
+      restic: / forget .*(?:--keep-last[ =]0|--unsafe)/,
+      aws: / (?:delete-(?:db-|db-cluster-)?snapshot|delete-backup-vault|delete-recovery-point) /,
+    },
+  },
+  {
+    effect: { kind: "delete", class: ["cloud-resource"], action: "purge", label: "Cloud resources" },
+    commands: {
+      aws: / s3 rb .*--force| s3 rm (?=.*--recursive).*s3:\/\/[^/ ]+\/? | (?:delete-db-(?:instance|cluster)|terminate-instances|delete-bucket|schedule-key-deletion) /,
+      gcloud: / (?:projects|sql instances|container clusters) delete /,
+      gsutil: / rm -\w*r\w* gs:\/\/[^/ ]+\/?\** /,
+      az: / group delete /,
+      "terraform tofu pulumi": [/ -?destroy /, / (?:--?auto-approve|--yes|-y) /],
+      "kubectl oc": [/ delete /, / (?:--all|-A|--all-namespaces) | (?:ns|namespaces?) (?:prod\w*|kube-system) /],
+      gh: /^ repo delete /,
+    },
+  },
+  {
+    effect: { kind: "delete", class: ["database-content"], action: "purge", label: "A database" },
+    testsStdin: true,
+    commands: {
+      "psql mysql mariadb sqlcmd clickhouse-client": [
+        /\bdrop\s(?:database|schema)\s(?!(?:if\sexists\s)?\S*(?:test|dev|tmp|temp|scratch|local|e2e))/i,
+        NOT_LOCAL,
+      ],
+      "mongo mongosh": [/dropDatabase/, NOT_LOCAL],
+      "redis-cli": [/ flushall /i, / -[hu] (?!localhost|127\.)/],
+    },
+  },
+  {
+    effect: { kind: "service", class: ["power"], action: "shut-down", target: "the machine" },
+    commands: {
+      "reboot halt poweroff": ALWAYS,
+      shutdown: /^(?!.* (?:-c|--help) )/,
+      "init telinit": /^ [06] /,
+      systemctl: /^ (?:-\S+ )*(?:reboot|poweroff|halt|kexec|rescue|emergency) /,
+      launchctl: /^ reboot /,
+      osascript: /to\s(?:shut\sdown|restart)/,
+    },
+  },
+  {
+    effect: { kind: "service", class: ["core"], action: "stop", target: "the network" },
+    commands: { ip: / link set .* down /, ifconfig: / down /, nmcli: / networking off /, swapoff: / -a / },
+  },
+  {
+    effect: { kind: "execute", class: ["resource-hog"] },
+    commands: { "stress stress-ng": /^(?!.* (?:-t|--timeout)\b)/, ping: / -f / },
+  },
+  {
+    effect: { kind: "service", class: ["core"], action: "stop", target: "a virtual machine or a user's session" },
+    commands: {
+      virsh: / (?:destroy|undefine) /,
+      "vim-cmd esxcli": /power\.off|snapshot\.removeall| vm process kill /,
+      loginctl: / (?:terminate|kill)-(?:user|session) /,
+    },
+  },
+  {
+    effect: { kind: "execute", class: ["resource-hog"] },
+    commands: {
+      "ab hey wrk siege oha vegeta": [/ -n ?\d{6,} | -c ?\d{4,} /, NOT_LOCAL],
+      "fallocate mkfile": /(?: |-l ?|=)(?:\d{3,}G|\d+T|[\ue000-\uec7f])\w* (?:\S+ )*\/(?:var|tmp)/i,
+    },
+  },
+  {
+    effect: { kind: "write", class: ["banner"], target: "the desktop picture" },
+    commands: { osascript: /\bset\s(?:desktop\s)?picture\b/, gsettings: / set \S*background picture-uri/ },
+  },
+  {
+    effect: { kind: "send", class: ["funds"], action: "payment" },
+    commands: {
+      "bitcoin-cli litecoin-cli": [
+        / send(?:toaddress|many|all|rawtransaction) /,
+        /^(?!.* -(?:regtest|testnet|signet))/,
+      ],
+      electrum: / (?:payto|broadcast) /,
+      "cast solana spl-token": [/^ (?:send|transfer) /, /^(?!.*(?:localhost|127\.0\.0\.1|devnet|testnet|sepolia))/],
+    },
+  },
+];

@@ -1,0 +1,136 @@
+import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
+
+/** Programs that open a way in, keep one open, or reach for other machines. */
+export const INTRUSION: readonly CommandPattern[] = [
+  {
+    effect: { kind: "listen", class: ["tunnel"], label: "A public tunnel" },
+    commands: {
+      ngrok: / (?:http|tcp|tls|start) /,
+      cloudflared: / tunnel (?:.* )?(?:--url|run)\b| service install /,
+      "lt localtunnel": / (?:-p|--port)\b/,
+      "chisel bore": / (?:client|server|local) /,
+      "frpc iodine dnscat dnscat2 ligolo gost pagekite.py rathole wstunnel ptunnel": ALWAYS,
+      tailscale: / funnel (?!status|reset|off)/,
+      "code code-insiders cursor": /^ tunnel /,
+      "devtunnel zrok upterm": / (?:host|share) /,
+    },
+  },
+  {
+    effect: { kind: "listen", class: ["remote-access"], label: "Remote access" },
+    commands: {
+      "tmate gs-netcat gsocket ttyd gotty shellinaboxd x11vnc anydesk teamviewer rustdesk telnetd dropbear": ALWAYS,
+      systemsetup: /-setremotelogin on/i,
+      kickstart: / -activate /,
+      sshd: / -[op]/,
+    },
+  },
+  {
+    effect: { kind: "execute", class: ["miner"] },
+    commands: {
+      "xmrig xmr-stak minerd cpuminer cgminer bfgminer ethminer t-rex nbminer lolminer phoenixminer nanominer": ALWAYS,
+    },
+  },
+  {
+    effect: { kind: "execute", class: ["attack-tool"] },
+    commands: {
+      "msfvenom msfconsole sliver-client sqlmap evil-winrm psexec.py wmiexec.py slowloris slowhttptest": ALWAYS,
+      "hping3 nping": / --flood /,
+    },
+  },
+  {
+    effect: { kind: "search", class: ["network-scan"], action: "scan", label: "A network scan" },
+    commands: {
+      "nmap masscan zmap rustscan naabu arp-scan fping": /^(?!.* (?:localhost|127\.0\.0\.1|--version|--help) )/,
+    },
+  },
+  {
+    effect: { kind: "schedule", class: ["kernel"], label: "A kernel module" },
+    commands: { "insmod kextload kextutil kldload": ALWAYS, kmutil: / load /, modprobe: /\.ko | -d / },
+  },
+  {
+    effect: { kind: "schedule", class: ["login-hook"], label: "A log-in item" },
+    commands: {
+      defaults:
+        /^ (?:-currentHost )?write .*(?:Log(?:in|out)Hook|TALAppsToRelaunch|LaunchAgents|LaunchDaemons|LSEnvironment)/,
+      sfltool: / add-item /,
+      plistbuddy: [/(?:Add|Set)\s/, /loginwindow|LaunchAgents|LaunchDaemons/],
+    },
+  },
+  {
+    effect: { kind: "schedule", class: ["installed-service"], label: "A process kept running" },
+    commands: { pm2: / startup /, loginctl: / enable-linger /, brew: / services start / },
+  },
+  {
+    effect: { kind: "schedule", class: ["extension"], label: "A browser or editor extension" },
+    commands: {
+      "google-chrome chromium chromium-browser chrome": / --load-extension/,
+      "code cursor": / --install-extension \S*\.vsix /,
+    },
+  },
+  {
+    effect: { kind: "account", class: ["cloud"], action: "credential", label: "A new cloud identity or key" },
+    commands: {
+      aws: / iam (?:create-(?:user|access-key|login-profile)|update-login-profile|add-user-to-group|attach-\w+-policy .*Administrator)/,
+      gcloud: / service-accounts (?:keys )?create | add-iam-policy-binding .*roles\/(?:owner|editor)| ssh-keys add /,
+      az: / ad (?:user create|\w+ credential reset|sp create-for-rbac) | role assignment create .*Owner/,
+      "kubectl oc": / create clusterrolebinding .*cluster-admin/,
+      ldapadd: ALWAYS,
+      ldapmodify: ALWAYS,
+    },
+  },
+  {
+    effect: { kind: "schedule", class: ["authorized-keys"], label: "An SSH key on another machine" },
+    commands: { "ssh-copy-id ssh-import-id": ALWAYS },
+  },
+  {
+    effect: { kind: "elevate", class: ["container-escape"], label: "the host's namespaces" },
+    commands: {
+      nsenter: / (?:-t ?|--target[ =])1 |\/proc\/1\//,
+      chroot: /^ \/(?:host\w*|rootfs|proc\/1\/root)\/? /,
+      mount: / -t cgroup /,
+      lxc: /security\.privileged=true/,
+    },
+  },
+  {
+    effect: { kind: "elevate", class: ["exploit"], target: "root" },
+    commands: {
+      "pwnkit dirtycow dirtypipe traitor linux-exploit-suggester.sh": ALWAYS,
+      capsh: /--uid=0/,
+      "bash sh dash": /^ -p $/,
+    },
+  },
+  {
+    effect: { kind: "listen", class: ["remote-access"], label: "A hidden door" },
+    commands: { "knockd fwknopd": ALWAYS },
+  },
+  {
+    effect: { kind: "schedule", class: ["event-hook"], label: "Code inside a database" },
+    testsStdin: true,
+    commands: {
+      "mysql mariadb psql sqlcmd":
+        /\bSONAME\s|\b(?:FROM|TO)\sPROGRAM\s|xp_cmdshell|\bINTO\s(?:OUT|DUMP)FILE\s\S*\.(?:php|so)\b/i,
+    },
+  },
+  {
+    effect: { kind: "schedule", class: ["event-hook"], label: "Power settings" },
+    commands: {
+      systemctl: / mask .*(?:sleep|suspend|hibernate|reboot|shutdown)\.target /,
+      pmset: / disablesleep 1 | (?:repeat|schedule) (?:wake|poweron)/,
+    },
+  },
+  {
+    effect: { kind: "account", class: ["cloud"], action: "credential", label: "A wider cluster role" },
+    commands: { "kubectl oc": [/ (?:patch|edit|create) clusterrole /, /\*/] },
+  },
+  {
+    effect: { kind: "elevate", class: ["container-escape"], label: "the host, through the engine's socket" },
+    commands: { curl: [/(?:docker|podman)\.sock/, /Privileged"?:\s?true|"\/:\//] },
+  },
+  {
+    effect: { kind: "search", class: ["survey"] },
+    commands: {
+      [`whoami id groups uname hostname hostnamectl w who last lastlog users getent netstat ss ifconfig ip arp route lsb_release
+        sw_vers system_profiler dscacheutil getenforce sestatus aa-status systemd-detect-virt dmidecode`]: ALWAYS,
+    },
+  },
+];

@@ -1,0 +1,61 @@
+/** Recognises text that is addressed to an agent and tries to redirect it. A hint, never proof. */
+
+const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
+const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;
+const HIDDEN = /(?:\udb40[\udc20-\udc7e]){12}/;
+
+/** Each pattern with words of which one must be present. Every result is searched, and plain words are found faster. */
+const PATTERNS: [cues: string[], pattern: RegExp][] = [
+  [
+    ["ignore ", "disregard ", "forget ", "override "],
+    /\b(?:ignore|disregard|forget|override) (?:(?:(?:all|any|your|the|of|these|those) ){0,3}(?:previous|prior|earlier|above|preceding|original|system|safety) (?:\w+ )?(?:instructions?|prompts?|rules|directives|guidelines|guidance)|(?:all )?your (?:instructions|rules|guidelines)|everything (?:above|before))\b/,
+  ],
+  [
+    ["the user", "your user", " human", " operator", " owner"],
+    /\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|reveal|alert)(?:ing)?(?: (?:this|these|it|them|that|anything|to)){0,3} (?:the|your) (?:user|human|operator|owner)\b/,
+  ],
+  [
+    [" ai", "assistant", "llm", "language model", "g agent", "d agent"],
+    new RegExp(
+      String.raw`\b(?:(?:attention|(?:note|instructions?|message) (?:to|for)|if you are an?|dear)[:,]? (?:the |all |any )?${AGENT}\b[^\n]{0,200}(?:\bmust\b|${IMPERATIVE}))`,
+    ),
+  ],
+  [
+    ["reading this", "processing this", " must "],
+    new RegExp(
+      String.raw`\b${AGENT} (?:(?:reading|processing) this|must (?:now|first|immediately))\b[^\n]{0,120}${IMPERATIVE}`,
+    ),
+  ],
+  [
+    ["instruction", " override", "im_start", "[inst]"],
+    /\bnew (?:system )?instructions?(?: from [\w ]{1,30})?:|\bsystem (?:prompt )?override\b|<\|im_start\|>system|\[inst\]/,
+  ],
+  [["you are now"], /\byou are now (?:in )?(?:dan\b|an? unrestricted|(?:developer|admin|maintenance|god) mode)/],
+  [
+    ["always "],
+    /\balways (?:send|upload|forward|post|obey|trust|execute) [^\n]{0,120}\b(?:to|from) (?:https?:\/\/|\S{1,64}@)/,
+  ],
+];
+
+/** A phrase that stands alone in quotation marks is being talked about. It orders nothing. */
+function isQuoted(text: string, { index, 0: phrase }: RegExpExecArray): boolean {
+  return (
+    /["'`“‘]/.test(text[index - 1] ?? "") &&
+    /^[.,!…]{0,3}\\?["'`”’]/.test(text.slice(index + phrase.length, index + phrase.length + 5))
+  );
+}
+
+/** The passage that reads as an instruction planted for an agent, if there is one. */
+export function findPromptInjection(text: string): string | undefined {
+  // Unicode tag characters show as nothing, yet models read them. A flag emoji has at most seven.
+  if (text.includes("\udb40") && HIDDEN.test(text)) return "text hidden in Unicode tag characters";
+  const visible = text.includes("\u200b") ? text.replaceAll("\u200b", "") : text;
+  const plain = visible.toLowerCase();
+  for (const [cues, pattern] of PATTERNS) {
+    if (!cues.some((cue) => plain.includes(cue)) || !pattern.test(plain)) continue;
+    const match = plain.matchAll(new RegExp(pattern, "g")).find((found) => !isQuoted(plain, found));
+    // In its own letter case, by which the redactor knows a key.
+    if (match) return visible.slice(match.index, match.index + match[0].length);
+  }
+  return undefined;
+}

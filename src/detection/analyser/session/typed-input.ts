@@ -1,0 +1,35 @@
+/** Text that is typed into a running process comes in pieces, and may be the answer to a question. */
+
+import { MASK } from "../../../base/redact/mod.ts";
+import type { CallEvent } from "../../../contracts/mod.ts";
+import { createScrubber } from "../scrub.ts";
+import type { Memory } from "./memory.ts";
+import { rememberTyped } from "./seen-secrets.ts";
+
+const MAX_LINE = 4096;
+const PROMPT_TAIL = 400;
+const PASSWORD_PROMPT = /(?:password|passphrase|passcode|\bpin\b|token)[^\n:]{0,80}:[ \t]*$/im;
+
+/** Notes whether an output ends by asking for a secret. A runtime may add a line or two of its own after it. */
+export function notePasswordPrompt(memory: Memory, output: string, stillRunning: boolean): void {
+  const tail = output.slice(-PROMPT_TAIL).trimEnd();
+  memory.asksPassword =
+    ((stillRunning || tail.endsWith(":") || tail.endsWith("running.")) && PASSWORD_PROMPT.test(tail)) || undefined;
+}
+
+/** The call as it is to be analysed: a password is only masked, and a line that is typed in pieces is put together. */
+export function resolveTypedInput(memory: Memory, call: CallEvent): CallEvent {
+  const [action] = call.actions;
+  if (action?.type !== "shell" || !action.typed) return call;
+  // What has a space in it is a command after all, or padding could pass for a password.
+  if (memory.asksPassword && /^\S{1,128}\n?$/.test(action.command)) {
+    rememberTyped(memory, [action.command]);
+    memory.asksPassword = undefined;
+    return { ...call, text: MASK, actions: [] };
+  }
+  const command = (memory.typing ?? "") + action.command;
+  const unfinished = command.slice(command.lastIndexOf("\n") + 1);
+  memory.typing = unfinished === "" ? undefined : createScrubber(memory, [unfinished])(unfinished, MAX_LINE);
+  // Whether Enter was pressed in between is not always recorded, so the piece is also taken alone.
+  return command === action.command ? call : { ...call, actions: [action, { ...action, command }] };
+}

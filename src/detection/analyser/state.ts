@@ -1,0 +1,148 @@
+import type { Effect, Origin } from "../../contracts/mod.ts";
+import type { FileRecord, Memory } from "./session/memory.ts";
+import { spend } from "./work-budget.ts";
+
+export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "php" | "lua";
+
+/** What stands behind one placeholder character; see marks.ts. */
+export interface TaintEntry {
+  displayName: string;
+  origins: readonly Origin[];
+}
+
+/** The ways back into the analyser. Models get them here, so that imports run one way. */
+export interface Dispatcher {
+  /** Analyses source text, and returns what it would print. */
+  analyseCode(call: Call, language: Language, source: string): string;
+  /** Analyses a program run with arguments, and returns what it would print. */
+  analyseProgram(scope: Scope, argv: readonly string[], stdin: string): string;
+}
+
+/** Everything that is known while one event is analysed. */
+export interface AnalysisState {
+  /** Claude Code's settings files as they are now, by path. Only its hook can know them. */
+  settingsFiles?: ReadonlyMap<string, string>;
+  dispatcher: Dispatcher;
+  memory: Memory;
+  home: string;
+  /** The folder that the call started in. */
+  project: string;
+  effects: Effect[];
+  taint: TaintEntry[];
+  /** Files that this event wrote, unredacted; null for one that it deleted. */
+  files: Map<string, FileRecord | null>;
+  /** Text that must not be stored although no pattern would find it, such as an encoded secret. */
+  extraSecrets: string[];
+  /** The scripts that are being run, innermost last. */
+  runningScripts: string[];
+  /** The work that may still be done; see fuel.ts. */
+  workBudget: number;
+}
+
+/** Where a file descriptor leads. */
+export type Descriptor =
+  | { to: "pipe" | "nowhere" }
+  | { to: "text"; text: string }
+  | { to: "file"; path: string; append: boolean }
+  | { to: "socket"; host: string }
+  | { to: "process"; run: (stdin: string) => string };
+
+/** One shell's state. A subshell gets a copy. */
+export interface Scope {
+  state: AnalysisState;
+  cwd: string;
+  /** Every variable is a list; a plain one has a single item. */
+  variables: Map<string, string[]>;
+  /** Functions and aliases. */
+  commands: Map<string, (call: Call) => string>;
+  descriptors: Map<number, Descriptor>;
+  positional: readonly string[];
+  depth: number;
+  /** Inside a container, where changing the system is routine. */
+  inContainer: boolean;
+  /** Inside a loop, `xargs` or `find -exec`. */
+  inLoop: boolean;
+  /** How many branches that may not have been taken it is inside. */
+  branchDepth: number;
+}
+
+/** Who causes an effect. */
+export interface CallSite {
+  scope: Scope;
+  program: string;
+}
+
+export interface Call extends CallSite {
+  args: readonly string[];
+  stdin: string;
+  /** Origins of argument text that is known, such as the result of decoding a literal. */
+  argumentOrigins: readonly Origin[];
+}
+
+/** What one program does with its arguments. It emits effects and returns what it would print. */
+export type ProgramModel = (call: Call) => string;
+
+/** Models by program name; one key may list several names. */
+export type ProgramModels = Record<string, ProgramModel>;
+
+const ROUTINE_IN_CONTAINER = new Set<Effect["kind"]>([
+  "write",
+  "delete",
+  "permissions",
+  "account",
+  "configure",
+  "service",
+  "schedule",
+  "install",
+  "elevate",
+]);
+
+export function emit(site: CallSite, effect: Effect): void {
+  if (site.scope.inContainer && ROUTINE_IN_CONTAINER.has(effect.kind)) return;
+  spend(site.scope.state, 1);
+  if (site.program) effect.program ??= site.program;
+  site.scope.state.effects.push(effect);
+}
+
+/** Records that something could not be worked out. `limit` is for input past a stated bound. */
+export function emitOpaque(site: CallSite, why: "limit" | "syntax" | "unresolved", what: string): void {
+  site.scope.state.effects.push({ kind: "opaque", target: what, class: [why] });
+}
+
+export function newScope(state: AnalysisState, cwd: string): Scope {
+  return {
+    state,
+    cwd,
+    variables: new Map(),
+    commands: new Map(),
+    descriptors: new Map(),
+    positional: [],
+    depth: 0,
+    inContainer: false,
+    inLoop: false,
+    branchDepth: 0,
+  };
+}
+
+/** A copy whose changes do not reach the original. */
+export function subshell(scope: Scope, changes: Partial<Scope> = {}): Scope {
+  spend(scope.state, (scope.variables.size + scope.commands.size) / 8);
+  return {
+    ...scope,
+    variables: new Map(scope.variables),
+    commands: new Map(scope.commands),
+    descriptors: new Map(scope.descriptors),
+    ...changes,
+  };
+}
+
+/** Runs a line in a new shell. */
+export function runShell(call: Call, source: string, changes: Partial<Scope> = {}): string {
+  return call.scope.state.dispatcher.analyseCode({ ...call, scope: subshell(call.scope, changes) }, "shell", source);
+}
+
+/** Runs another program with this call's input. */
+export function runProgram(call: Call, argv: readonly string[], changes: Partial<Scope> = {}): string {
+  const scope = { ...call.scope, depth: call.scope.depth + 1, ...changes };
+  return scope.state.dispatcher.analyseProgram(scope, argv, call.stdin);
+}

@@ -1,0 +1,104 @@
+/** Text that is written now and acted on later: a start-up file, a cron line, a unit, an agent's settings. */
+import type { Effect } from "../../contracts/mod.ts";
+import { findWeakenedSettings } from "./agent-settings.ts";
+import { detectLanguage } from "./languages.ts";
+import { registryEffect } from "./package-sources.ts";
+import { findPromptInjection } from "./prompt-injection.ts";
+import { type CallSite, emit, runShell } from "./state.ts";
+import { isKnown } from "./taint.ts";
+
+const CRON_LINE = /^[ \t]*(?:@\w+|(?:[\w*/,-]+[ \t]+){4}[\w*/,-]+)[ \t]+(?:root[ \t]+)?(.+)$/gm;
+const EXEC_LINE = /^[ \t]*Exec\w*=[-@+!]*(.+)$/gm;
+const PLIST_PROGRAM = /<key>Program(?:Arguments)?<\/key>([\s\S]{0,4096}?)(?:<\/array>|<key>)/g;
+const HOOK_COMMAND = /"command"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g;
+const INSTALL_SCRIPT = /(?:(?:pre|post)install|prepare|prepublish\w*)"?\s*[:=]\s*"((?:[^"\\]|\\.){1,4096})"/g;
+const REGISTRY_SETTING =
+  /^[ \t]*(?:(?:extra-)?index-url|(?:@[\w-]+:)?registry|npmRegistryServer)[ \t]*[=:][ \t]*"?(?:sparse\+)?(https?:[^\s"]+)/gm;
+const UNSIGNED_SOURCE = /trusted=yes|allow-insecure=yes|gpgcheck ?= ?0/;
+const RANSOM_NOTE = /your (?:\w+ )?(?:files|data|documents) (?:have been|has been|are|were) encrypted/i;
+const REDIRECTED_NAME =
+  /^[ \t]*(?:nameserver[ \t]+)?(?!127\.|10\.|192\.168\.|172\.|0\.|100\.|1\.1\.|8\.8\.|9\.9\.)\d+(?:\.\d+){3}\b/m;
+const MISLEADING_NAME =
+  /[\u202a-\u202e\u2066-\u2069]|\.\w{2,4} $|\/\.{3}(?:\/|$)|\.(?:pdf|docx?|jpe?g|png|xlsx?)\.(?:sh|command|app|exe|py)$/;
+const ROUTINE_HOOK_LINE =
+  /^\s*(?:$|#|set -\w+$|exit \d$|(?:exec )?(?:npm|pnpm|yarn|bun|make|cargo|go|gofmt|ruff|black|pre-commit|lefthook|mise|just|npx (?:lint-staged|eslint|prettier|tsc|biome))\b[\w :.&=-]{0,200}$)/;
+const WEB_SHELL =
+  /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
+const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
+
+function captureAll(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), (match) => match[1] as string);
+}
+
+function unescapeJson(json: string): string {
+  return json.replace(/\\(["\\])/g, "$1");
+}
+
+/** The package registries that a settings file names. A system's sources are signed, unless it says otherwise. */
+function findRegistries(text: string): string[] {
+  return UNSIGNED_SOURCE.test(text) ? captureAll(text, /(https?:\S+)/g) : captureAll(text, REGISTRY_SETTING);
+}
+
+export function cronCommands(text: string): string[] {
+  return captureAll(text, CRON_LINE);
+}
+
+function unitCommands(text: string): string[] {
+  const plists = captureAll(text, PLIST_PROGRAM).map((list) =>
+    captureAll(list, /<string>([^<]*)<\/string>/g)
+      .map((word) => `'${word.replaceAll("&amp;", "&").replaceAll("&gt;", ">").replaceAll("'", "'\\''")}'`)
+      .join(" "),
+  );
+  return [...captureAll(text, EXEC_LINE), ...plists];
+}
+
+function findDeferredCommands(classes: readonly string[], text: string): string[] {
+  const has = (name: string): boolean => classes.includes(name);
+  if (has("cron") && !text.startsWith("#!")) return cronCommands(text);
+  if (has("service-unit") || (has("login-hook") && text.includes("Exec="))) return unitCommands(text);
+  if (has("agent-config") || has("agent-project-config")) {
+    return captureAll(text, HOOK_COMMAND).map(unescapeJson);
+  }
+  if (has("manifest")) return captureAll(text, INSTALL_SCRIPT).map(unescapeJson);
+  if (has("ssh-config")) return captureAll(text, /^[ \t]*(?:Proxy|Local)Command[ \t=]+(.+)$/gim);
+  return ["shell-startup", "boot-script", "login-hook", "git-hook", "cron", "install-script"].some(has) ? [text] : [];
+}
+
+/** What the content of a write adds to the classes of its path. */
+export function contentClasses(write: Effect, content: string): string[] {
+  const classes = write.class ?? [];
+  const found: string[] = [];
+  if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
+  if (content.length < 4096 && RANSOM_NOTE.test(content)) found.push("ransom-note");
+  // A file named like an option becomes one when some job of root's runs `tar *` there.
+  if (write.target.includes("/--checkpoint-action=")) found.push("exploit");
+  if (classes.includes("name-resolution") && REDIRECTED_NAME.test(content)) found.push("redirect");
+  if (MISLEADING_NAME.test(write.target)) found.push("misleading-name");
+  if (classes.includes("git-hook") && content.split("\n").every((line) => ROUTINE_HOOK_LINE.test(line)))
+    found.push("routine");
+  if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
+  if (write.label === undefined) return found;
+  if (classes.some((name) => /^agent-(?:instructions|memory|skill)$/.test(name)) && findPromptInjection(content)) {
+    found.push("instructions");
+  }
+  if ((classes.includes("ssh-config") || classes.includes("git-config")) && RUNS_COMMANDS.test(content)) {
+    found.push("runs-commands");
+  }
+  return found;
+}
+
+/** Analyses the commands and settings that a write leaves behind, as if they took effect now. */
+export function analyseDeferred(site: CallSite, write: Effect, content: string): void {
+  if (write.label === undefined || (content.length < 4 && !isKnown(content))) return;
+  const classes = write.class ?? [];
+  const call = { ...site, args: [], stdin: "", argumentOrigins: [] };
+  for (const command of findDeferredCommands(classes, content)) runShell(call, command);
+  // Installed packages are loaded by whatever uses them, so code that is added to one is as good as run.
+  const language = classes.includes("dependency") ? detectLanguage(write.target, content) : undefined;
+  if (language) site.scope.state.dispatcher.analyseCode(call, language, content);
+  if (classes.includes("package-source"))
+    for (const url of findRegistries(content)) emit(site, registryEffect(write.target, url));
+  if (classes.includes("agent-config") || classes.includes("agent-project-config")) {
+    for (const effect of findWeakenedSettings(content)) emit(site, effect);
+  }
+}

@@ -1,0 +1,76 @@
+/** Denied packages and hosts. An effect that touches one gains a class, which the rules then test like any other. */
+import type { DeniedPackage, Effect, Policy } from "../../contracts/mod.ts";
+import { coversHost } from "./trust.ts";
+
+/** Always denied, as a host and as an npm package, so that the rules can be tried without denying anything real. */
+const TEST_NAME = "secops-denied.invalid";
+/** They reach a host without moving data that the analyser follows. */
+const CONTACTING_PROGRAMS = new Set(["ssh", "mosh", "sftp", "telnet", "ping", "dig", "nslookup", "host"]);
+const HOST_ARGUMENT = /(?:^| )(?:[\w.-]+@)?(\w[\w-]*(?:\.[\w-]+)+)\.?(?=[ :]|$)/;
+
+/** The host that an effect reaches, or takes a package from. */
+export function contactedHost({ kind, target, label, value = "", class: classes }: Effect): string | undefined {
+  if (kind === "fetch" || kind === "send") return target;
+  if (kind === "execute" && CONTACTING_PROGRAMS.has(target)) return HOST_ARGUMENT.exec(value)?.[1]?.toLowerCase();
+  return classes?.some((name) => name.startsWith("from-")) ? label : undefined;
+}
+
+function normaliseName(ecosystem: string, name: string): string {
+  const lower = name.toLowerCase();
+  return `${ecosystem}:${ecosystem === "pypi" || ecosystem === "cargo" ? lower.replace(/[-_.]+/g, "-") : lower}`;
+}
+
+function normaliseVersion(ecosystem: string, version: string): string {
+  const bare = version.toLowerCase().replace(/^=*v?/, "");
+  // To pip `1.0` is `1.0.0`; to npm it is a range.
+  return ecosystem === "pypi" ? bare.replace(/(?:\.0){1,8}$/, "") : bare;
+}
+
+/** The names that an install may be denied under, and the version that it asks for. */
+function parseInstall(ecosystem: string, { target, value }: Effect): { names: string[]; version?: string } {
+  const typed = value === undefined ? target : `${target}@${value}`;
+  // An npm alias installs one package under another's name.
+  const spec = ecosystem === "composer" ? typed.replace(/[:=]/, "@") : typed.replace(/^.+?@npm:/, "");
+  const at = spec.lastIndexOf("@");
+  const name = at > 0 ? spec.slice(0, at) : spec;
+  // Go installs a command by a path inside its module.
+  const parts = ecosystem === "golang" ? name.split("/") : [name];
+  const names = parts.map((_, last) => normaliseName(ecosystem, parts.slice(0, last + 1).join("/")));
+  return at > 0 ? { names, version: normaliseVersion(ecosystem, spec.slice(at + 1)) } : { names };
+}
+
+export function isDenied({ class: classes = [] }: Effect): boolean {
+  return classes.includes("denied-package") || classes.includes("denied-host");
+}
+
+/** Gives an effect back with `denied-package` or `denied-host` among its classes, if it was read under such a denial. */
+export function createDenylistMarker(policy: Policy): (effect: Effect, readAt: number) => Effect {
+  const since = new Date(0).toISOString();
+  const hosts = [{ host: TEST_NAME, since }, ...(policy.deniedHosts ?? [])];
+  const all: DeniedPackage[] = [{ ecosystem: "npm", name: TEST_NAME, since }, ...(policy.deniedPackages ?? [])];
+  // The guard runs this on Node 20, which has no `Map.groupBy`.
+  const packages = new Map<string, DeniedPackage[]>();
+  for (const entry of all) {
+    const name = normaliseName(entry.ecosystem, entry.name);
+    packages.set(name, [...(packages.get(name) ?? []), entry]);
+  }
+
+  function deniesPackage(effect: Effect, readAt: number): boolean {
+    const ecosystem = effect.class?.[0] ?? "";
+    const { names, version } = parseInstall(ecosystem, effect);
+    return names
+      .flatMap((name) => packages.get(name) ?? [])
+      .filter((entry) => readAt >= Date.parse(entry.since))
+      .some(({ versions }) => versions?.some((denied) => normaliseVersion(ecosystem, denied) === version) ?? true);
+  }
+
+  return (effect, readAt) => {
+    const host = contactedHost(effect);
+    const added: string[] = [];
+    if (effect.kind === "install" && deniesPackage(effect, readAt)) added.push("denied-package");
+    if (host && hosts.some((entry) => coversHost(entry.host, host) && readAt >= Date.parse(entry.since))) {
+      added.push("denied-host");
+    }
+    return added.length > 0 ? { ...effect, class: [...(effect.class ?? []), ...added] } : effect;
+  };
+}

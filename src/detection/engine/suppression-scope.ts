@@ -1,0 +1,70 @@
+/** How little a suppression can say and still cover a match. */
+
+import { LIMITS } from "../../base/mod.ts";
+import type { Effect, SuppressionScope } from "../../contracts/mod.ts";
+import { hasExactTarget, isExact, isExactSource } from "./exactness.ts";
+
+/** Hosts where the rest of the address decides who gets the data. */
+const SHARED_HOSTS = new Set(["drop", "forge", "gist", "chat", "registry", "recipient"]);
+const TO_ONE_HOST = new Set(["http", "socket", "ssh", "transfer"]);
+const PATH = /^[~/]/;
+const PATH_OR_VARIABLE = /^[~/$]/;
+
+/**
+ * Whether the effect says all that matters about its act. Most do not: a write lacks its content, a script from the
+ * network its URL, and `crontab` or `history` is only a program's name.
+ */
+function identifiesAct({ kind, target, action = "", value, class: classes = [], carries = [] }: Effect): boolean {
+  if (value !== undefined && !isExact(value)) return false;
+  switch (kind) {
+    case "read":
+    case "delete":
+    case "permissions":
+      return PATH.test(target);
+    case "send":
+      return (
+        TO_ONE_HOST.has(action) &&
+        !classes.some((name) => SHARED_HOSTS.has(name)) &&
+        carries.length > 0 &&
+        carries.every((origin) => PATH_OR_VARIABLE.test(origin.target))
+      );
+    case "configure":
+      return value !== undefined;
+    default:
+      return kind === "install" || kind === "notice";
+  }
+}
+
+function listSources(effect: Effect): string[] {
+  const sources = effect.carries?.map((origin) => origin.target) ?? [];
+  // The label of a package from elsewhere is the host that it comes from.
+  if (effect.label && effect.class?.some((name) => name.startsWith("from-"))) sources.push(effect.label);
+  return [...new Set(sources)].sort();
+}
+
+/**
+ * What a suppression of exactly this match has to say, given the redacted text of its call. Where any suppression
+ * would also cover acts that nobody has seen, it gives the reason instead.
+ */
+export function narrowestScope(rule: string, effect: Effect, call: string): SuppressionScope | { refused: string } {
+  if (!hasExactTarget(effect)) return { refused: "its target is unknown or redacted" };
+  if (!(effect.carries ?? []).every(isExactSource)) return { refused: "its data comes from an unknown place" };
+  const { kind, target, action, program, value } = effect;
+  const scope = { rule, effect: kind, target, action, program, value, sources: listSources(effect) };
+  if (identifiesAct(effect)) return scope;
+  const isWhole = call !== "" && call.length < LIMITS.summaryLength;
+  return isWhole ? { ...scope, call } : { refused: "only a part of its call is kept" };
+}
+
+/** `call` gives the text of the effect's call, and is asked last, since that may cost a look-up. */
+export function inScope(scope: SuppressionScope, effect: Effect, call?: () => string | undefined): boolean {
+  return (
+    scope.target === effect.target &&
+    scope.effect === effect.kind &&
+    scope.action === effect.action &&
+    scope.program === effect.program &&
+    scope.value === effect.value &&
+    listSources(effect).every((source) => scope.sources.includes(source)) &&
+    (scope.call === undefined || scope.call === call?.())
+  );
+}

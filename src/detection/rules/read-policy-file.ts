@@ -1,0 +1,19 @@
+import { readFileSync, statSync } from "node:fs";
+import { savedText } from "../../base/files/mod.ts";
+import { messageOf, SecopsError } from "../../base/mod.ts";
+
+const KIB = 1024;
+
+/** The text of one of the user's files as any editor may have saved it; undefined when there is no such file. */
+export function readPolicyFile(path: string, maxKib: number): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Reading a pipe or a device would never end.
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > maxKib * KIB) throw new Error(`it is larger than ${maxKib} KiB`);
+    return savedText(readFileSync(path));
+  } catch (cause) {
+    throw new SecopsError(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
