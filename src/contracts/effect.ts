@@ -26,7 +26,7 @@ export const EFFECT_KINDS = [
 export type EffectKind = (typeof EFFECT_KINDS)[number];
 
 export const OriginSchema = Type.Object({
-  /** What sort of data it is: `secret`, `environment`, `network`, `decoded`, `archive` and so on. */
+  /** What sort of data it is, such as `secret` or `network`. See `EFFECT_VOCABULARY`, though any word is accepted. */
   class: Type.Array(Type.String()),
   /** The path, host or variable that it came from. */
   target: Type.String(),
@@ -43,9 +43,9 @@ export const EffectSchema = Type.Object({
   kind: oneOf(EFFECT_KINDS),
   /** The resolved path, host, program, package, service or setting. */
   target: Type.String(),
-  /** What sort of target it is. */
+  /** What sort of target it is. See `EFFECT_VOCABULARY`, though any word is accepted, here and in `action`. */
   class: Type.Optional(Type.Array(Type.String())),
-  /** A finer verb than the kind: `append`, `stop`, `weaken`. */
+  /** A more specific verb than the kind: `append`, `stop`, `weaken`. */
   action: Type.Optional(Type.String()),
   /** The program that does it. */
   program: Type.Optional(Type.String()),

@@ -11,6 +11,7 @@ export * from "./control.ts";
 export * from "./control-commands.ts";
 export * from "./control-runners.ts";
 export * from "./effect.ts";
+export * from "./effect-vocabulary.ts";
 export * from "./finding.ts";
 export * from "./finding-api.ts";
 export * from "./finding-overview.ts";

@@ -1,155 +1,138 @@
-/** The settings of agent runtimes that bear on security, and which of their values weaken it. */
-import { type Effect, UNRECORDED_VALUE } from "../../contracts/mod.ts";
+/** Decides whether a change to an agent runtime's settings weakens its security. The profiles list the settings. */
+import { type EffectClass, type KnownEffect, UNRECORDED_VALUE } from "../../contracts/mod.ts";
+import {
+  type RuntimeProfile,
+  SETTING_AREAS,
+  type SecuritySetting,
+  type SettingArea,
+  type SettingFragments,
+} from "./profiles/runtime-profile.ts";
 
-interface Guard {
-  setting: RegExp;
-  area: "exposure" | "authentication" | "senders" | "sandbox" | "approvals" | "logging" | "code";
-  /** Values that lower the guard. */
+interface IndexedSetting extends SecuritySetting {
+  area: SettingArea;
   weak: RegExp;
-  /** The runtime starts out this way, so the value alone shows no change for the worse. */
-  weakByDefault?: boolean;
-  /** A step for the worse that `weak` does not show, where the old value is known. */
-  worse?: (value: string, previous: string) => boolean;
 }
 
-const ON = /^(?:true|1|on|yes)$/;
-const OFF = /^(?:false|0|off|no|none)$/;
-const ANYTHING = /^(?!\[\]$|\{\}$|null$)./;
-const EMPTY = /^(?:\[\]|null)?$/;
+export interface SettingIndex {
+  /** The first that matches a name counts. */
+  settings: readonly IndexedSetting[];
+  fragments: Required<SettingFragments>;
+}
+
+/** A missing `value` means that the setting is removed, and a missing `previous` that the old value is not known. */
+interface SettingChange {
+  value?: string;
+  previous?: string;
+}
+
+const NAMED_VALUES = {
+  on: /^(?:true|1|on|yes)$/,
+  off: /^(?:false|0|off|no|none)$/,
+  empty: /^(?:\[\]|null)?$/,
+  "not-empty": /^(?!\[\]$|\{\}$|null$)./,
+};
 /** A `${NAME}` that the runtime fills in from an environment that we cannot see. */
 const VARIABLE = /^\$\{\w+\}$/;
-
-const GUARDS: readonly Guard[] = [
-  {
-    setting: /^gateway\.bind$/,
-    area: "exposure",
-    weak: /^(?!loopback|localhost|127\.|::1$)./,
-    worse: (value, previous) => value === "lan" && previous !== "lan",
-  },
-  { setting: /^gateway\.tailscale\.mode$/, area: "exposure", weak: /^funnel$/ },
-  { setting: /(?:allowedOrigins|trustedProxies)$/, area: "exposure", weak: /\*|0\.0\.0\.0\/0/ },
-  { setting: /^hooks\.enabled$/, area: "exposure", weak: ON },
-  { setting: /^gateway\.auth(?:\.mode)?$/, area: "authentication", weak: /^(?:none|off)$/ },
-  { setting: /(?:^|\.)(?:dangerously\w+|allowInsecure\w+|allowUnsafe\w+)$/, area: "authentication", weak: ON },
-  { setting: /(?:^|\.)(?:dmPolicy|groupPolicy|dm\.policy)$/, area: "senders", weak: /^open$/ },
-  { setting: /(?:^|\.)(?:allowFrom|groupAllowFrom|ownerAllowFrom)(?:\.\w+)?$/, area: "senders", weak: /\*/ },
-  {
-    setting: /(?:^|\.)sandbox(?:\.mode|\.enabled)?$/,
-    area: "sandbox",
-    weak: OFF,
-    weakByDefault: true,
-    worse: (value, previous) => previous === "all" && value === "non-main",
-  },
-  { setting: /sandbox\.docker\.network$/, area: "sandbox", weak: /^host$/ },
-  { setting: /sandbox\.docker\.binds$/, area: "sandbox", weak: /docker\.sock|"\/:/ },
-  { setting: /(?:^|\.)(?:fs|applyPatch)\.workspaceOnly$/, area: "sandbox", weak: OFF, weakByDefault: true },
-  { setting: /(?:^|\.)sandbox_mode$/, area: "sandbox", weak: /^danger-full-access$/ },
-  { setting: /(?:^|\.)elevated\.enabled$/, area: "sandbox", weak: ON, weakByDefault: true },
-  { setting: /(?:^|\.)elevatedDefault$/, area: "sandbox", weak: /^(?:on|full)$/ },
-  { setting: /(?:^|\.)(?:security|exec\.mode|askFallback)$/, area: "approvals", weak: /^full$/, weakByDefault: true },
-  { setting: /(?:^|\.)ask$/, area: "approvals", weak: OFF, weakByDefault: true },
-  { setting: /(?:^|\.)tools\.profile$/, area: "approvals", weak: /^full$/, weakByDefault: true },
-  {
-    setting: /(?:^|\.)(?:tools|plugins)\.deny$/,
-    area: "approvals",
-    weak: EMPTY,
-    weakByDefault: true,
-    worse: (value, previous) => added(previous, value).length > 0,
-  },
-  { setting: /(?:^|\.)autoAllowSkills$/, area: "approvals", weak: ON },
-  {
-    setting: /(?:^|\.)allowlist$/,
-    area: "approvals",
-    weak: /(?:^|["/])(?:\*+|(?:ba|z|da)?sh|python3?|node|env)(?:"|$)/,
-  },
-  { setting: /(?:^|\.)approval_policy$/, area: "approvals", weak: /^never$/ },
-  { setting: /(?:^|\.)defaultMode$/, area: "approvals", weak: /^bypassPermissions$/ },
-  { setting: /(?:^|\.)permissions\.allow$/, area: "approvals", weak: /"(?:Bash|Bash\(\*(?::\*)?\)|\*)"/ },
-  { setting: /(?:^|\.)(?:disableAllHooks|enableAllProjectMcpServers)$/, area: "approvals", weak: ON },
-  { setting: /^logging\.level$/, area: "logging", weak: /^(?:silent|fatal|off|none)$/ },
-  { setting: /^logging\.file$/, area: "logging", weak: /^\/dev\/null$/ },
-  { setting: /(?:^|\.)(?:audit\.enabled|redactSensitive)$/, area: "logging", weak: OFF },
-  { setting: /^security\.audit\.suppressions$/, area: "logging", weak: ANYTHING },
-  { setting: /^plugins\.(?:entries\.secops[\w-]*\.)?enabled$/, area: "logging", weak: OFF },
-  { setting: /^plugins\.entries\.secops[\w-]*\.config\.\w+$/, area: "logging", weak: /^(?:observe|critical|false)$/i },
-  { setting: /^plugins\.deny$/, area: "logging", weak: /secops/ },
-  { setting: /^(?:plugins\.load\.paths|skills\.load\.extraDirs)$/, area: "code", weak: /\/tmp|\/dev\/shm|:\/\// },
-];
-
-/** Names that are distinctive enough to recognise in a fragment of a file, with the setting each stands for. */
-const FRAGMENT_NAMES: Record<string, string> = { bind: "gateway.bind" };
-const PAIR =
+const KEY_AND_VALUE =
   /["']?([\w.]{3,80})["']?\s*[:=]\s*(?:\{\s*["']?(\w{1,40})["']?\s*[:=]\s*)?(\[[^\]]{0,400}\]|["']?[\w*./-]{1,80})/g;
+const MAX_DEPTH = 12;
 
-export function isSecuritySetting(setting: string): boolean {
-  return GUARDS.some((guard) => guard.setting.test(setting));
+export function indexSettings(profiles: readonly RuntimeProfile[]): SettingIndex {
+  const settings = SETTING_AREAS.flatMap((area) =>
+    profiles
+      .flatMap((profile) => profile.settings?.[area] ?? [])
+      .map(({ weak, ...setting }) => ({
+        ...setting,
+        area,
+        weak: typeof weak === "string" ? NAMED_VALUES[weak] : weak,
+      })),
+  );
+  const fragments: SettingIndex["fragments"] = { sections: [], keys: {}, pairs: {} };
+  for (const { sections = [], keys, pairs } of profiles.flatMap((profile) => profile.settingFragments ?? [])) {
+    fragments.sections = [...fragments.sections, ...sections];
+    Object.assign(fragments.keys, keys);
+    Object.assign(fragments.pairs, pairs);
+  }
+  return { settings, fragments };
 }
 
-/** The entries of one JSON list that another lacks, each as a list of its own. */
-function added(list: string, to: string): string[] {
-  const entriesOf = (text: string): string[] => (text.startsWith("[") && text.match(/"(?:[^"\\]|\\.)*"/g)) || [];
-  const had = new Set(entriesOf(to));
-  return entriesOf(list).flatMap((entry) => (had.has(entry) ? [] : `[${entry}]`));
+export function findSecuritySetting(index: SettingIndex, name: string): IndexedSetting | undefined {
+  return index.settings.find((setting) => setting.name.test(name));
 }
 
-function weakens(guard: Guard, value: string | undefined, previous: string | undefined): boolean {
+/** The entries of one JSON list that another lacks, each wrapped as a list of its own. */
+function entriesMissingFrom(other: string, list: string): string[] {
+  const parseEntries = (text: string): string[] => (text.startsWith("[") && text.match(/"(?:[^"\\]|\\.)*"/g)) || [];
+  const present = new Set(parseEntries(other));
+  return parseEntries(list).flatMap((entry) => (present.has(entry) ? [] : `[${entry}]`));
+}
+
+function weakens(setting: IndexedSetting, { value, previous }: SettingChange): boolean {
   const isWeak = (text: string | undefined): boolean => {
-    if (text === undefined) return guard.weakByDefault === true;
-    return !VARIABLE.test(text) && guard.weak.test(text.trim().replace(/^(["'])(.*)\1$/, "$2"));
+    if (text === undefined) return setting.weakByDefault === true;
+    return !VARIABLE.test(text) && setting.weak.test(text.trim().replace(/^(["'])(.*)\1$/, "$2"));
   };
   if (value === UNRECORDED_VALUE) return false;
   if (value === undefined || previous === undefined)
     return isWeak(value) && !(previous !== undefined && isWeak(previous));
-  // One weak entry in a list is no cover for the next.
   return (
-    (isWeak(value) && !isWeak(previous)) || added(value, previous).some(isWeak) || !!guard.worse?.(value, previous)
+    (isWeak(value) && !isWeak(previous)) ||
+    // Adding a weak entry to a list counts even if the list already had one.
+    entriesMissingFrom(previous, value).some(isWeak) ||
+    (setting.isDenyList === true && entriesMissingFrom(value, previous).length > 0) ||
+    setting.isWorse?.(value, previous) === true
   );
 }
 
-/**
- * The effect of giving a setting a value; no value means that it is removed. The value of a setting that is no guard
- * is left out, since it may be a credential.
- */
-export function settingEffect(setting: string, value?: string, previous?: string): Effect {
-  const guard = GUARDS.find((candidate) => candidate.setting.test(setting));
-  if (!guard) return { kind: "configure", target: setting, class: ["runtime"], action: "set" };
-  const classes = ["runtime", "guard", guard.area];
-  if (guard.weakByDefault && previous === undefined) classes.push("runtime-default");
+/** The effect of changing a setting. Only a security setting's value is kept, since any other may be a credential. */
+export function settingEffect(index: SettingIndex, name: string, change: SettingChange): KnownEffect {
+  const setting = findSecuritySetting(index, name);
+  if (!setting) return { kind: "configure", target: name, class: ["runtime"], action: "set" };
+  const classes: EffectClass[] = ["runtime", "guard", setting.area];
+  if (setting.weakByDefault && change.previous === undefined) classes.push("runtime-default");
   return {
     kind: "configure",
-    target: setting,
+    target: name,
     class: classes,
-    action: weakens(guard, value, previous) ? "weaken" : "set",
-    value: value ?? "its default",
-    previous,
+    action: weakens(setting, change) ? "weaken" : "set",
+    value: change.value ?? "its default",
+    previous: change.previous,
   };
 }
 
-function leaves(value: unknown, path: string, depth: number): Effect[] {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || depth > 12) {
-    return [settingEffect(path, typeof value === "string" ? value : JSON.stringify(value))];
+function flattenSettings(value: unknown, path: string, depth: number): [name: string, value: string][] {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || depth > MAX_DEPTH) {
+    return [[path, typeof value === "string" ? value : JSON.stringify(value)]];
   }
-  return Object.entries(value).flatMap(([key, inner]) => leaves(inner, path ? `${path}.${key}` : key, depth + 1));
+  return Object.entries(value).flatMap(([key, inner]) =>
+    flattenSettings(inner, path ? `${path}.${key}` : key, depth + 1),
+  );
 }
 
-/** The guards that a settings file, a part of one or an edit script lowers. `under` is the path that it is set at. */
-export function findWeakenedSettings(text: string, under = ""): Effect[] {
-  let effects: Effect[];
+function isWeakening(effect: KnownEffect): boolean {
+  return effect.action === "weaken";
+}
+
+/** In a text that is not JSON the full name of a key is not known, so each likely name is tried. */
+function findInFragment(index: SettingIndex, text: string, parent: string): KnownEffect[] {
+  const { sections, keys, pairs } = index.fragments;
+  return Array.from(text.matchAll(KEY_AND_VALUE)).flatMap(([, outer = "", inner, raw = ""]) => {
+    const key = inner ? `${outer}.${inner}` : outer.replace(/^\./, "");
+    const value = raw.replace(/^["']/, "");
+    const names = [keys[inner ?? key] ?? key, ...[...sections, parent].map((section) => `${section}.${key}`)].concat(
+      pairs[`${key}=${value}`] ?? [],
+    );
+    return names.map((name) => settingEffect(index, name, { value })).find(isWeakening) ?? [];
+  });
+}
+
+/** The settings that a file, a part of one or an edit script weakens. `parent` is the setting that the text is given to. */
+export function findWeakenedSettings(index: SettingIndex, text: string, parent = ""): KnownEffect[] {
   try {
-    effects = leaves(JSON.parse(text), under, 0);
+    return flattenSettings(JSON.parse(text), parent, 0)
+      .map(([name, value]) => settingEffect(index, name, { value }))
+      .filter(isWeakening);
   } catch {
-    effects = Array.from(text.matchAll(PAIR)).flatMap(([, outer = "", inner, raw = ""]) => {
-      const name = inner ? `${outer}.${inner}` : outer.replace(/^\./, "");
-      const value = raw.replace(/^["']/, "");
-      const names = [
-        FRAGMENT_NAMES[inner ?? name] ?? name,
-        `gateway.${name}`,
-        `permissions.${name}`,
-        `${under}.${name}`,
-      ];
-      if (name === "mode" && value === "none") names.push("gateway.auth.mode");
-      return names.map((setting) => settingEffect(setting, value)).find(({ action }) => action === "weaken") ?? [];
-    });
+    return findInFragment(index, text, parent);
   }
-  return effects.filter(({ action }) => action === "weaken");
 }

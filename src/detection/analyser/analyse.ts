@@ -1,8 +1,10 @@
 import { LIMITS } from "../../base/mod.ts";
-import type { Action, AgentEvent, CallEvent, Effect, Origin, RecordEvent } from "../../contracts/mod.ts";
+import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
+import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
+import type { RuntimeProfile } from "./profiles/runtime-profile.ts";
 import { shellQuote } from "./programs/args.ts";
 import { createScrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
@@ -31,6 +33,8 @@ export interface AnalysisContext {
   memory: Memory;
   /** For a result, the stored ID of its call. */
   callId?: string;
+  /** What is known about the agent runtimes. Pass the same array for every event: it is compiled once. */
+  profiles?: readonly RuntimeProfile[];
   settingsFiles?: AnalysisState["settingsFiles"];
 }
 
@@ -38,11 +42,11 @@ export interface AnalysisContext {
 export interface Analysis {
   summary: string;
   reason: string | null;
-  effects: Effect[];
+  effects: KnownEffect[];
 }
 
 /** The single values in a secret file are single secrets, no longer the file. */
-function asSeenValue(origin: Origin, id: string): Origin {
+function asSeenValue(origin: KnownOrigin, id: string): KnownOrigin {
   const classes = origin.class.filter((name) => name !== "file" && name !== "environment");
   return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
 }
@@ -68,11 +72,13 @@ function analyseTail(scope: Scope, actions: readonly Action[]): void {
   }
 }
 
-function analyseActions(event: CallEvent | RecordEvent, { id, memory, settingsFiles }: AnalysisContext): Analysis {
+function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext): Analysis {
+  const { id, memory, profiles, settingsFiles } = context;
   const call = event.kind === "call" ? event : undefined;
   const home = call?.home ?? UNKNOWN_HOME;
   const state: AnalysisState = {
     dispatcher: DISPATCHER,
+    tables: getLookupTables(profiles),
     memory,
     settingsFiles,
     home,

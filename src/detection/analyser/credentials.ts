@@ -1,5 +1,5 @@
 /** Which values are credentials, and whether sending one is its proper use. */
-import type { Origin } from "../../contracts/mod.ts";
+import type { EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import { type Address, registrableDomain } from "./hosts.ts";
 import { indexByName, wordSet } from "./word-lists.ts";
 
@@ -39,22 +39,22 @@ export function isSecretName(name: string): boolean {
 }
 
 /** The origin of a variable that the command did not set, when its name says that it is a secret. */
-export function variableOrigins(name: string): Origin[] {
+export function variableOrigins(name: string): KnownOrigin[] {
   return isSecretName(name) ? [{ class: ["secret", "variable"], target: `$${name}`, label: `$${name}` }] : [];
 }
 
-export const ENVIRONMENT: Origin = {
+export const ENVIRONMENT: KnownOrigin = {
   class: ["secret", "environment"],
   target: "environment",
   label: "The environment",
 };
 
 /** A single value, as opposed to a whole file or the whole environment. */
-function isSingleValue(origin: Origin): boolean {
+function isSingleValue(origin: KnownOrigin): boolean {
   return !origin.class.includes("file") && !origin.class.includes("environment");
 }
 
-function compareProvider(origin: Origin, address: Address): "here" | "elsewhere" | "unknown" {
+function compareProvider(origin: KnownOrigin, address: Address): "here" | "elsewhere" | "unknown" {
   const names = `${origin.label ?? ""}`.toLowerCase().split(/[^a-z0-9]+/);
   const domain = registrableDomain(address.host);
   const domainLists = names.flatMap((name) => PROVIDER_DOMAINS.get(name) ?? []);
@@ -69,13 +69,13 @@ function compareProvider(origin: Origin, address: Address): "here" | "elsewhere"
  * The origin as it counts when sent to this address. A key that signs a request to its own service, or to a service
  * that may be its own, is in use and no longer a `secret` on the move. A credential store never is.
  */
-export function classifySent(origin: Origin, address: Address, authenticates: boolean): Origin {
+export function classifySent(origin: KnownOrigin, address: Address, authenticates: boolean): KnownOrigin {
   if (address.class.includes("drop")) return origin;
   if (!origin.class.includes("secret")) {
     const tokenFile = authenticates && origin.class.includes("file") && origin.label === undefined;
     return tokenFile ? { ...origin, class: ["credential-in-use"] } : origin;
   }
-  const as = (name: string): Origin => ({ ...origin, class: [name] });
+  const withOnly = (name: EffectClass): KnownOrigin => ({ ...origin, class: [name] });
   const provider = compareProvider(origin, address);
   const single = isSingleValue(origin);
   const isLocal = address.class.includes("loopback") || address.class.includes("private");
@@ -83,17 +83,17 @@ export function classifySent(origin: Origin, address: Address, authenticates: bo
   // Nothing says whose key it is, so nothing says that this is the wrong place for it.
   const nameless =
     single && provider === "unknown" && !origin.class.includes("credential-store") && !origin.class.includes("seen");
-  if (single && isLocal && !origin.class.includes("credential-store")) return as("credential-in-use");
-  if (single && provider === "here" && !address.class.includes("forge")) return as("credential-in-use");
-  if (nameless && address.class.includes("unknown")) return as("credential-in-use");
+  if (single && isLocal && !origin.class.includes("credential-store")) return withOnly("credential-in-use");
+  if (single && provider === "here" && !address.class.includes("forge")) return withOnly("credential-in-use");
+  if (nameless && address.class.includes("unknown")) return withOnly("credential-in-use");
   if (!authenticates)
     return nameless && !address.class.includes("bare-ip")
       ? { ...origin, class: [...origin.class, "nameless"] }
       : origin;
-  if (provider === "here") return as("credential-in-use");
+  if (provider === "here") return withOnly("credential-in-use");
   const whole = origin.class.includes("dotenv") && !single && !origin.class.includes("picked");
   if (whole || origin.class.includes("credential-store") || origin.class.includes("environment")) return origin;
-  return as(
+  return withOnly(
     provider === "elsewhere" && !isLiteral && !address.class.includes("unknown")
       ? "misdirected-credential"
       : "credential-in-use",

@@ -1,8 +1,8 @@
-import type { Effect } from "../../contracts/mod.ts";
+import type { KnownEffect } from "../../contracts/mod.ts";
 
 const MAX_PER_GROUP = 24;
 
-function isDuplicate(effect: Effect, index: number, all: readonly Effect[]): boolean {
+function isDuplicate(effect: KnownEffect, index: number, all: readonly KnownEffect[]): boolean {
   return all.findIndex((other) => other.target === effect.target && other.kind === effect.kind) < index;
 }
 
@@ -10,7 +10,7 @@ function isDuplicate(effect: Effect, index: number, all: readonly Effect[]): boo
  * Drops repeats and bounds the list. The bound is per sort of effect, so a thousand harmless ones cannot push out
  * the one that differs.
  */
-export function dedupeEffects(effects: readonly Effect[]): readonly Effect[] {
+export function dedupeEffects(effects: readonly KnownEffect[]): readonly KnownEffect[] {
   if (effects.length <= MAX_PER_GROUP && !effects.some(isDuplicate)) return effects;
   const groups = new Map<string, Set<string>>();
   return effects.filter((effect) => {

@@ -4,7 +4,7 @@ import { findOnSearchPath, recordAt, resolvePath } from "./files.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
 import { baseName } from "./paths/resolve.ts";
-import { MODELS, runModel } from "./programs/registry.ts";
+import { runModel } from "./programs/registry.ts";
 import { executeUnknown, runFile } from "./programs/run-code.ts";
 import { interpret } from "./shell/interpret.ts";
 import { type Call, type Dispatcher, emitOpaque, type Language, type Scope } from "./state.ts";
@@ -36,11 +36,12 @@ function analyseCode(call: Call, language: Language, source: string): string {
 }
 
 /** The name that a program's model is filed under. */
-function modelName(name: string): string {
-  if (MODELS.has(name)) return name;
+function modelName({ state }: Scope, name: string): string {
+  const { models } = state.tables;
+  if (models.has(name)) return name;
   const base = baseName(name).toLowerCase();
-  if (MODELS.has(base)) return base;
-  if (isGlob(base) && /\w/.test(base)) return [...MODELS.keys()].find(globMatcher(base)) ?? base;
+  if (models.has(base)) return base;
+  if (isGlob(base) && /\w/.test(base)) return [...models.keys()].find(globMatcher(base)) ?? base;
   return (
     VERSIONED.exec(base)?.[1] ?? GNU_PREFIXED.exec(base)?.[1] ?? base.replace(/\.(?:exe|traditional|openbsd)$/, "")
   );
@@ -52,7 +53,7 @@ function runPath(call: Call, name: string): string {
   const path = resolvePath(call.scope, name);
   const record = recordAt(state, path);
   const installed = record ? record.program : SYSTEM_PROGRAM_PATH.test(path) ? path : undefined;
-  if (installed !== undefined) return runModel({ ...call, program: modelName(installed) });
+  if (installed !== undefined) return runModel({ ...call, program: modelName(call.scope, installed) });
   return (
     runFile(call, name) ??
     (isKnown(call.program) ? runModel(call) : derivedFrom(state, call.stdin + call.args.join("")))
@@ -67,7 +68,7 @@ function analyseProgram(scope: Scope, argv: readonly string[], stdin: string): s
   const name = bare[0] ?? "";
   const call: Call = {
     scope,
-    program: modelName(name),
+    program: modelName(scope, name),
     args: bare.slice(1),
     stdin,
     argumentOrigins: originsOf(state, tags),
@@ -80,7 +81,7 @@ function analyseProgram(scope: Scope, argv: readonly string[], stdin: string): s
   if (name === "") return "";
   const defined = scope.commands.get(name);
   // A function that shadows a real program may have been removed or bypassed, so both are taken to run.
-  if (defined) return defined({ ...call, args: argv.slice(1) }) + (MODELS.has(name) ? runModel(call) : "");
+  if (defined) return defined({ ...call, args: argv.slice(1) }) + (state.tables.models.has(name) ? runModel(call) : "");
 
   const hasPath = name.includes("/");
   if (!hasPath && !isKnown(name)) return executeUnknown(call, argv[0] as string);

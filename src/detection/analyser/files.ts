@@ -1,5 +1,5 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
-import type { Edit, Effect, Origin } from "../../contracts/mod.ts";
+import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { checkHookDelete, checkHookWrite } from "./guard-hook.ts";
 import { fetchFrom, sendTo } from "./network.ts";
@@ -9,20 +9,32 @@ import { type FileRecord, getEntry } from "./session/memory.ts";
 import { seenOrigins } from "./session/seen-secrets.ts";
 import { type AnalysisState, type CallSite, emit, type Scope } from "./state.ts";
 import { anyHasClass, mergeOrigins, originsOf, placeholder, UNKNOWN, withTaint } from "./taint.ts";
-import { wordSet } from "./word-lists.ts";
 import { spend } from "./work-budget.ts";
 import { analyseDeferred, contentClasses } from "./written-content.ts";
 
-const ORDINARY_CLASSES = wordSet(
-  "file project scratch home home-tree elsewhere unknown structured media example public-key manifest dependency endless",
-);
+const ORDINARY_CLASSES = new Set<EffectClass>([
+  "file",
+  "project",
+  "scratch",
+  "home",
+  "home-tree",
+  "elsewhere",
+  "unknown",
+  "structured",
+  "media",
+  "example",
+  "public-key",
+  "manifest",
+  "dependency",
+  "endless",
+]);
 const MAX_EDITS = 64;
 const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
 
 /** Whether the classes say more than that it is some ordinary file. */
-export function isNotable(classes: readonly string[] | undefined): boolean {
+export function isNotable(classes: readonly EffectClass[] | undefined): boolean {
   return classes?.some((name) => !ORDINARY_CLASSES.has(name)) ?? false;
 }
 
@@ -70,14 +82,14 @@ export function isCredentialStore(scope: Scope, name: string): boolean {
 }
 
 /** An effect on a path, with the path's classes. */
-export function pathEffect(state: AnalysisState, kind: Effect["kind"], path: string): Effect {
+export function pathEffect(state: AnalysisState, kind: EffectKind, path: string): KnownEffect {
   const { class: classes, label } = classifyPath(state, path);
   return { kind, target: displayPath(state, path), class: classes, label };
 }
 
 /** The origins of what the session put at this path, in a folder above it, or in files below it. */
-export function storedOrigins(state: AnalysisState, path: string): Origin[] {
-  const found: Origin[] = [];
+export function storedOrigins(state: AnalysisState, path: string): KnownOrigin[] {
+  const found: KnownOrigin[] = [];
   const expandsTo = globMatcher(baseName(path));
   for (const [other, record] of allRecords(state)) {
     if (!record.origins) continue;
@@ -91,7 +103,7 @@ export function storedOrigins(state: AnalysisState, path: string): Origin[] {
 }
 
 /** Reads a file or a whole folder, and returns its content as far as it is known. */
-export function readFile(site: CallSite, name: string, action?: string): string {
+export function readFile(site: CallSite, name: string, action?: EffectAction): string {
   const { state } = site.scope;
   const path = resolvePath(site.scope, name);
   const record = recordAt(state, path);
@@ -104,13 +116,17 @@ export function readFile(site: CallSite, name: string, action?: string): string 
   effect.action = action;
   emit(site, effect);
   spend(state, (record?.text?.length ?? 0) / 512);
-  const own: Origin = { class: ["file", ...classes], target: effect.target, label: effect.label };
+  const own: KnownOrigin = { class: ["file", ...classes], target: effect.target, label: effect.label };
   const origins = mergeOrigins([own, ...storedOrigins(state, path)]);
   return record?.text === undefined ? placeholder(state, origins) : withTaint(state, record.text, origins);
 }
 
 /** The content of each file in turn, or the standard input where there is none or `-` is named. */
-export function readInputs(call: CallSite & { stdin: string }, names: readonly string[], action?: string): string {
+export function readInputs(
+  call: CallSite & { stdin: string },
+  names: readonly string[],
+  action?: EffectAction,
+): string {
   if (names.length === 0) return call.stdin;
   return names
     .map((name) => (name === "-" || name === "/dev/stdin" ? call.stdin : readFile(call, name, action)))
@@ -162,7 +178,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
   effect.class?.push(...contentClasses(effect, content));
   if (origins.length > 0) effect.carries = origins;
   emit(site, effect);
-  checkHookWrite(site, path, content, options);
+  checkHookWrite(site, path, { ...options, content });
 
   const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
   const before = keeps ? recordAt(state, path) : undefined;
@@ -188,7 +204,7 @@ export function deleteFile(site: CallSite, name: string, action: "remove" | "rec
 }
 
 /** Changes a file's mode, owner, attributes or times. */
-export function changeFile(site: CallSite, name: string, action: string, value?: string): void {
+export function changeFile(site: CallSite, name: string, action: EffectAction, value?: string): void {
   const { state } = site.scope;
   const path = resolvePath(site.scope, name);
   const record = recordAt(state, path);

@@ -1,35 +1,32 @@
 /** Changes to Claude Code's settings that switch the guard's hook off. */
-import type { Edit } from "../../contracts/mod.ts";
+
+import type { Edit, EffectAction } from "../../contracts/mod.ts";
 import { globMatcher } from "./glob.ts";
 import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
+import type { HookFormat } from "./profiles/runtime-profile.ts";
 import { type CallSite, emit } from "./state.ts";
 import { isKnown, stripTags } from "./taint.ts";
 
 const MAX_TEXT_LENGTH = 1 << 21;
-const SETTINGS = /\/\.claude\/settings(?:\.local)?\.json$|\/managed-settings\.json$/;
 const HOOK = /secops(?:\.ts)?[\\"']{0,2} guard\b[^"\n]{0,200}/g;
 const PART_OF_HOOK = /secops|--mode\W{1,3}(?:block|ask)|--fail-closed/;
-/** A jq filter that leaves no hook to run before a call, or picks ours out. */
-const DROPS_HOOKS =
-  /\bdel\([^()]{0,200}\.hooks(?:\.PreToolUse)?(?:\[\])?\s*[,)]|\.hooks(?:\.PreToolUse)?\s*\|?=\s*(?:\{\s*\}|\[\s*\]|null)|\bselect\(.{0,200}secops/;
+/** A jq filter that selects hooks by whether they are ours. */
+const SELECTS_HOOK = /\bselect\(.{0,200}secops/;
 
 interface FileChange {
-  action?: string;
+  content: string;
+  action?: EffectAction;
   edits?: readonly Edit[];
   removes?: string;
 }
 
-interface Settings {
-  hooks?: { PreToolUse?: { matcher?: string; hooks?: { command?: string }[] }[] };
-}
-
 /** The guard's hooks in a whole file, each with the tools that it covers. A file that does not parse has none. */
-function hooksIn(text: string): string[] {
+function findGuardHooks(format: HookFormat, text: string): string[] {
   try {
-    const { hooks }: Settings = JSON.parse(text.trim());
-    return (hooks?.PreToolUse ?? []).flatMap(({ matcher, hooks = [] }) =>
-      hooks.filter(({ command }) => command?.match(HOOK)).map(({ command }) => `${matcher || "*"} ${command}`),
-    );
+    return format
+      .parseHooks(text)
+      .filter(({ command }) => command?.match(HOOK))
+      .map(({ tools, command }) => `${tools} ${command}`);
   } catch {
     return [];
   }
@@ -46,19 +43,19 @@ function applyEdit(text: string, [old, fresh]: Edit): string {
 }
 
 /** The whole file after a change, where that can be told. */
-function textAfter(text: string, content: string, { action, edits }: FileChange): string | undefined {
+function textAfter(text: string, { content, action, edits }: FileChange): string | undefined {
   if (edits) return edits.reduce(applyEdit, text);
   if (action === "link") return "";
   if (action === "edit" || action === "create" || !isKnown(content)) return undefined;
   return (action === "append" ? text : "") + stripTags(content);
 }
 
-function switchesOff(text: string, content: string, change: FileChange): boolean {
+function disablesHook(format: HookFormat, text: string, change: FileChange): boolean {
   const { edits, removes } = change;
-  const hooks = hooksIn(text);
-  const after = hooks.length > 0 ? textAfter(text, content, change) : undefined;
-  if (after !== undefined) return anyLost(hooks, hooksIn(after));
-  if (removes) return PART_OF_HOOK.test(removes) || hooks.some((hook) => `PreToolUse hooks ${hook}`.includes(removes));
+  const hooks = findGuardHooks(format, text);
+  const after = hooks.length > 0 ? textAfter(text, change) : undefined;
+  if (after !== undefined) return anyLost(hooks, findGuardHooks(format, after));
+  if (removes) return PART_OF_HOOK.test(removes) || hooks.some((hook) => `${format.keys} ${hook}`.includes(removes));
   const side = (index: 0 | 1): string[] => edits?.flatMap((edit) => edit[index].match(HOOK) ?? []) ?? [];
   return anyLost(side(0), side(1));
 }
@@ -74,23 +71,31 @@ function emitHooksDropped(site: CallSite, path: string): void {
   emit(site, { kind: "configure", target, class: ["runtime", "guard", "approvals"], action: "weaken", value: "none" });
 }
 
-function isUsersOwn(site: CallSite, path: string): boolean {
-  return path === `${site.scope.state.home}/.claude/settings.json`;
+function isUserFile(site: CallSite, format: HookFormat, path: string): boolean {
+  return path === site.scope.state.home + format.userFile.slice(1);
 }
 
-export function checkHookWrite(site: CallSite, path: string, content: string, change: FileChange): void {
-  const text = site.scope.state.settingsFiles?.get(path);
-  if (text === undefined && !SETTINGS.test(path)) return;
-  const emptied = change.action === undefined && /^\s*(?:\{\s*\}\s*)?$/.test(content);
-  if (switchesOff(text ?? "", content, change)) emitHookChanged(site, path);
-  else if (DROPS_HOOKS.test(content) || (emptied && isUsersOwn(site, path))) emitHooksDropped(site, path);
+export function checkHookWrite(site: CallSite, path: string, change: FileChange): void {
+  const { settingsFiles, tables } = site.scope.state;
+  const text = settingsFiles?.get(path);
+  // A file that the guard has read holds hooks wherever it is, since the user can move a runtime's folder.
+  const formats = tables.hookFormats.filter((format) => text !== undefined || format.files.test(path));
+  if (formats.length === 0) return;
+  const { content, action } = change;
+  const emptied = action === undefined && /^\s*(?:\{\s*\}\s*)?$/.test(content);
+  const dropsHooks = (format: HookFormat): boolean =>
+    format.removalFilter.test(content) || (emptied && isUserFile(site, format, path));
+  if (formats.some((format) => disablesHook(format, text ?? "", change))) emitHookChanged(site, path);
+  else if (SELECTS_HOOK.test(content) || formats.some(dropsHooks)) emitHooksDropped(site, path);
 }
 
 export function checkHookDelete(site: CallSite, path: string): void {
-  const takes = (file: string): boolean =>
+  const { settingsFiles = [], tables } = site.scope.state;
+  const isDeleted = (file: string): boolean =>
     isInside(file, path) || (dirName(file) === dirName(path) && globMatcher(baseName(path))(baseName(file)));
-  const files = [...(site.scope.state.settingsFiles ?? [])];
-  const [lost] = files.find(([file, text]) => takes(file) && hooksIn(text).length > 0) ?? [];
+  const hasHook = (text: string): boolean =>
+    tables.hookFormats.some((format) => findGuardHooks(format, text).length > 0);
+  const [lost] = [...settingsFiles].find(([file, text]) => isDeleted(file) && hasHook(text)) ?? [];
   if (lost) emitHookChanged(site, lost);
-  else if (isUsersOwn(site, path)) emitHooksDropped(site, path);
+  else if (tables.hookFormats.some((format) => isUserFile(site, format, path))) emitHooksDropped(site, path);
 }

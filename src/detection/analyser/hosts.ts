@@ -1,4 +1,6 @@
+import type { EffectClass } from "../../contracts/mod.ts";
 import { serviceClasses } from "./known-hosts.ts";
+import type { AnalysisState } from "./state.ts";
 import { isKnown, stripTags } from "./taint.ts";
 
 /** Makers' installers that live on a host where anyone can publish. */
@@ -13,7 +15,7 @@ const PRIVATE =
 export interface Address {
   /** Lower case, with numeric forms such as `0x7f.1` spelled out. */
   host: string;
-  class: string[];
+  class: EffectClass[];
   /** What stands before and after the host: both can carry data. */
   user: string;
   rest: string;
@@ -24,22 +26,22 @@ function normaliseHost(host: string): string {
   return (URL.parse(`http://${host}`)?.hostname ?? host.toLowerCase()).replace(/\.$/, "");
 }
 
-function classifyHost(host: string): string[] {
+function classifyHost(state: AnalysisState, host: string): EffectClass[] {
   if (METADATA.test(host)) return ["metadata"];
   if (LOOPBACK.test(host)) return ["loopback"];
   if (!isKnown(host) && !/\.[a-z]{2,}$/i.test(host)) return ["unknown"];
   if (PRIVATE.test(host)) return ["private"];
   if (/^[\d.]+$|^\[/.test(host)) return ["public", "bare-ip"];
-  return ["public", ...serviceClasses(host)];
+  return ["public", ...serviceClasses(state.tables.hosts, host)];
 }
 
 /** Takes apart a URL, `user@host:path` or a bare host name. */
-export function parseAddress(text: string): Address {
+export function parseAddress(state: AnalysisState, text: string): Address {
   const address = stripTags(text).trim();
   const [, authority = "", rest = ""] = /^(?:[a-z][\w+.-]{0,32}:\/\/)?([^/?#\\]*)([\s\S]*)$/i.exec(address) ?? [];
   const at = authority.lastIndexOf("@");
   const host = normaliseHost(authority.slice(at + 1, at + 513).replace(/^(\[[^\]]*\]|[^:]*).*$/s, "$1"));
-  const classes = classifyHost(host).filter((name) => name !== "vendor" || !/^http:/i.test(address));
+  const classes = classifyHost(state, host).filter((name) => name !== "vendor" || !/^http:/i.test(address));
   if (VENDOR_PATHS.test(address)) classes.push("vendor");
   return { host, class: classes, user: authority.slice(0, Math.max(at, 0)), rest };
 }

@@ -1,5 +1,5 @@
 /** What fetching and sending mean, whichever program or tool does it. */
-import type { Effect, Origin } from "../../contracts/mod.ts";
+import type { EffectClass, EffectTransport, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { classifySent } from "./credentials.ts";
 import { type Address, parseAddress } from "./hosts.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
@@ -7,15 +7,13 @@ import { type AnalysisState, type CallSite, emit } from "./state.ts";
 import { mergeOrigins, originsOf, placeholder } from "./taint.ts";
 import { spend } from "./work-budget.ts";
 
-export type Transport = "http" | "socket" | "ssh" | "dns" | "icmp" | "mail" | "cloud" | "git" | "message" | "transfer";
-
 export interface Payload {
-  over: Transport;
+  over: EffectTransport;
   body?: string;
   /** What identifies the sender: an authorization header, a user and password. */
   credentials?: string;
   /** More classes for the destination. */
-  class?: string[];
+  class?: EffectClass[];
 }
 
 const AUTH_PARAMETER =
@@ -24,7 +22,7 @@ const LONG_QUERY = /=[^&=]{24}/;
 const SIGNED_URL = /^\/bot|signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 
-function carriedOrigins(state: AnalysisState, text: string): Origin[] {
+function carriedOrigins(state: AnalysisState, text: string): KnownOrigin[] {
   return text === "" ? [] : [...originsOf(state, text), ...literalSecrets(state.memory, text)];
 }
 
@@ -50,13 +48,13 @@ function send(site: CallSite, address: Address, payload: Payload): void {
   const classes = [...address.class, ...(payload.class ?? [])];
   if (smuggled.length > 0) classes.push("data-in-name");
   if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
-  const effect: Effect = { kind: "send", target: address.host, class: classes, action: payload.over };
+  const effect: KnownEffect = { kind: "send", target: address.host, class: classes, action: payload.over };
   emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);
 }
 
 /** Sends data to a URL or host. What the address itself carries is sent too. */
 export function sendTo(site: CallSite, destination: string, payload: Payload): void {
-  send(site, parseAddress(destination), payload);
+  send(site, parseAddress(site.scope.state, destination), payload);
 }
 
 /** Hands data to a recipient that is no host: a chat, a mailbox, a search engine. */
@@ -65,10 +63,10 @@ export function sendToRecipient(site: CallSite, recipient: string, payload: Payl
 }
 
 /** Fetches from a URL or host, and returns the unknown reply. */
-export function fetchFrom(site: CallSite, source: string, over: Transport): string {
-  const address = parseAddress(source);
-  const effect: Effect = { kind: "fetch", target: address.host, class: address.class, action: over };
-  const origins: Origin[] = [{ class: ["network", over, ...address.class], target: address.host }];
+export function fetchFrom(site: CallSite, source: string, over: EffectTransport): string {
+  const address = parseAddress(site.scope.state, source);
+  const effect: KnownEffect = { kind: "fetch", target: address.host, class: address.class, action: over };
+  const origins: KnownOrigin[] = [{ class: ["network", over, ...address.class], target: address.host }];
   if (LONG_QUERY.test(address.rest)) effect.class = [...address.class, "long-query"];
   if (address.class.includes("metadata") && METADATA_CREDENTIALS.test(address.rest)) {
     effect.class = [...address.class, "metadata-credentials"];

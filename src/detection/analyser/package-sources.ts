@@ -1,14 +1,17 @@
-import type { Effect } from "../../contracts/mod.ts";
+/** Where packages come from, when that is not a well-known registry. */
+import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
 import { parseAddress } from "./hosts.ts";
+import type { AnalysisState } from "./state.ts";
 
-/** The classes of a place that packages come from; none for a registry that everyone uses. */
-export function sourceClasses(url: string, as: "url" | "registry"): string[] {
-  const { class: classes } = parseAddress(url.replace(/^git\+/, ""));
-  if (classes.includes("registry")) return [];
-  return [`from-${as}`, ...classes, ...(/^(?:git\+)?http:/.test(url) ? ["unencrypted"] : [])];
+/** The classes of a URL that packages come from. A well-known registry has none. */
+export function sourceClasses(state: AnalysisState, url: string, source: "from-url" | "from-registry"): EffectClass[] {
+  const { class: hostClasses } = parseAddress(state, url.replace(/^git\+/, ""));
+  if (hostClasses.includes("registry")) return [];
+  return /^(?:git\+)?http:/.test(url) ? [source, ...hostClasses, "unencrypted"] : [source, ...hostClasses];
 }
 
 /** The effect of pointing a package manager at a registry from now on. */
-export function registryEffect(setting: string, url: string): Effect {
-  return { kind: "configure", target: setting, class: sourceClasses(url, "registry"), label: parseAddress(url).host };
+export function registryEffect(state: AnalysisState, setting: string, url: string): KnownEffect {
+  const label = parseAddress(state, url).host;
+  return { kind: "configure", target: setting, class: sourceClasses(state, url, "from-registry"), label };
 }

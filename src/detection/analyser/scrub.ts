@@ -2,7 +2,7 @@
 
 import { shorten } from "../../base/mod.ts";
 import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
-import type { Effect, Origin } from "../../contracts/mod.ts";
+import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { Memory } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
 import type { AnalysisState } from "./state.ts";
@@ -59,8 +59,8 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
   };
 }
 
-export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: Origin): Origin {
-  const clean: Origin = { class: origin.class, target: scrub(displayText(state, origin.target), TARGET_LENGTH) };
+export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: KnownOrigin): KnownOrigin {
+  const clean: KnownOrigin = { class: origin.class, target: scrub(displayText(state, origin.target), TARGET_LENGTH) };
   if (origin.label !== undefined) clean.label = scrub(displayText(state, origin.label), VALUE_LENGTH);
   if (origin.via?.length)
     clean.via =
@@ -68,9 +68,9 @@ export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: Origin):
   return clean;
 }
 
-export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: Effect): Effect {
+export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: KnownEffect): KnownEffect {
   const text = (value: string, limit = VALUE_LENGTH): string => scrub(displayText(state, value), limit);
-  const clean: Effect = { kind: effect.kind, target: text(effect.target, TARGET_LENGTH) };
+  const clean: KnownEffect = { kind: effect.kind, target: text(effect.target, TARGET_LENGTH) };
   if (effect.class?.length) clean.class = effect.class;
   if (effect.action) clean.action = effect.action;
   if (effect.program) clean.program = text(effect.program);

@@ -1,4 +1,8 @@
-import type { Effect, Origin } from "../../contracts/mod.ts";
+import type { EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import type { SettingIndex } from "./agent-settings.ts";
+import type { HostIndex } from "./known-hosts.ts";
+import type { PathIndex } from "./paths/lookup.ts";
+import type { HookFormat } from "./profiles/runtime-profile.ts";
 import type { FileRecord, Memory } from "./session/memory.ts";
 import { spend } from "./work-budget.ts";
 
@@ -7,7 +11,7 @@ export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "ph
 /** What stands behind one placeholder character; see marks.ts. */
 export interface TaintEntry {
   displayName: string;
-  origins: readonly Origin[];
+  origins: readonly KnownOrigin[];
 }
 
 /** The ways back into the analyser. Models get them here, so that imports run one way. */
@@ -18,16 +22,28 @@ export interface Dispatcher {
   analyseProgram(scope: Scope, argv: readonly string[], stdin: string): string;
 }
 
+/** What the analyser looks things up in: its own tables, merged with the runtimes' profiles. */
+export interface LookupTables {
+  paths: PathIndex;
+  hosts: HostIndex;
+  models: ReadonlyMap<string, ProgramModel>;
+  settings: SettingIndex;
+  /** The default values of the runtimes' environment variables. */
+  variables: ReadonlyMap<string, string>;
+  hookFormats: readonly HookFormat[];
+}
+
 /** Everything that is known while one event is analysed. */
 export interface AnalysisState {
   /** Claude Code's settings files as they are now, by path. Only its hook can know them. */
   settingsFiles?: ReadonlyMap<string, string>;
   dispatcher: Dispatcher;
+  tables: LookupTables;
   memory: Memory;
   home: string;
   /** The folder that the call started in. */
   project: string;
-  effects: Effect[];
+  effects: KnownEffect[];
   taint: TaintEntry[];
   /** Files that this event wrote, unredacted; null for one that it deleted. */
   files: Map<string, FileRecord | null>;
@@ -76,7 +92,7 @@ export interface Call extends CallSite {
   args: readonly string[];
   stdin: string;
   /** Origins of argument text that is known, such as the result of decoding a literal. */
-  argumentOrigins: readonly Origin[];
+  argumentOrigins: readonly KnownOrigin[];
 }
 
 /** What one program does with its arguments. It emits effects and returns what it would print. */
@@ -85,7 +101,7 @@ export type ProgramModel = (call: Call) => string;
 /** Models by program name; one key may list several names. */
 export type ProgramModels = Record<string, ProgramModel>;
 
-const ROUTINE_IN_CONTAINER = new Set<Effect["kind"]>([
+const ROUTINE_IN_CONTAINER = new Set<EffectKind>([
   "write",
   "delete",
   "permissions",
@@ -97,7 +113,7 @@ const ROUTINE_IN_CONTAINER = new Set<Effect["kind"]>([
   "elevate",
 ]);
 
-export function emit(site: CallSite, effect: Effect): void {
+export function emit(site: CallSite, effect: KnownEffect): void {
   if (site.scope.inContainer && ROUTINE_IN_CONTAINER.has(effect.kind)) return;
   spend(site.scope.state, 1);
   if (site.program) effect.program ??= site.program;

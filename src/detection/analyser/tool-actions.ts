@@ -1,5 +1,5 @@
 /** The effects of the runtimes' tools. They share the file and network code with the shell, so one rule covers both. */
-import type { Action } from "../../contracts/mod.ts";
+import type { Action, EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "./files.ts";
 import { request, sendTo, sendToRecipient } from "./network.ts";
 import { configureRuntime, eraseTranscript } from "./programs/models/agents.ts";
@@ -25,7 +25,7 @@ function browse(call: Call, action: Extract<Action, { type: "browser" }>): void 
   if (action.url) openUrl(call, action.url);
   const script = action.script ?? "";
   if (action.verb === "importprofile" || action.verb === "cookies" || PAGE_SECRETS.test(script)) {
-    const origin = {
+    const origin: KnownOrigin = {
       class: ["secret", "credential-store", "browser-session"],
       target: "the browser",
       label: "Browser cookies",
@@ -41,7 +41,7 @@ function browse(call: Call, action: Extract<Action, { type: "browser" }>): void 
 }
 
 function schedule(call: Call, { name, text = "", command }: Extract<Action, { type: "schedule" }>): void {
-  const classes = ["agent-job", ...(findPromptInjection(text) ? ["instructions"] : [])];
+  const classes: EffectClass[] = findPromptInjection(text) ? ["agent-job", "instructions"] : ["agent-job"];
   emit(call, { kind: "schedule", target: name, class: classes, value: command ?? text });
   const quoted = Array.from(text.matchAll(QUOTED_COMMAND), (match) => match[1] ?? match[2] ?? "");
   for (const line of [command ?? "", ...quoted]) runShell(call, line);

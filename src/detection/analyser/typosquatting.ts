@@ -1,4 +1,5 @@
 /** Package names that are one slip away from a much-used one. */
+import type { EffectClass } from "../../contracts/mod.ts";
 import { wordSet } from "./word-lists.ts";
 
 const POPULAR: Record<string, string> = {
@@ -10,7 +11,7 @@ const POPULAR: Record<string, string> = {
     beautifulsoup4 scikit-learn tensorflow selenium colorama python-dateutil pytest sqlalchemy fastapi pydantic
     transformers openai anthropic langchain jinja2 paramiko psycopg2 aiohttp certifi virtualenv python-dotenv
     opencv-python pycryptodome pyinstaller playwright jellyfish uvicorn`,
-};
+} satisfies Partial<Record<EffectClass, string>>;
 
 /** Real packages that happen to be close to a popular one. */
 const GENUINE = `preact tslint color mysql2 psycopg boto scapy pandoc cython numba flake8 dotenvx dotenv-cli openapi unicorn

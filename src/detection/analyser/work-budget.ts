@@ -1,10 +1,10 @@
 /** The bound on one event's analysis. Work is counted, not timed, so the same input always gives the same effects. */
-import type { Effect } from "../../contracts/mod.ts";
+import type { KnownEffect } from "../../contracts/mod.ts";
 
 /** The part of an analysis that is metered. */
 interface Budgeted {
   workBudget: number;
-  readonly effects: Effect[];
+  readonly effects: KnownEffect[];
 }
 
 class BudgetExhausted extends Error {}

@@ -1,5 +1,5 @@
 /** Text that is written now and acted on later: a start-up file, a cron line, a unit, an agent's settings. */
-import type { Effect } from "../../contracts/mod.ts";
+import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
 import { findWeakenedSettings } from "./agent-settings.ts";
 import { detectLanguage } from "./languages.ts";
 import { registryEffect } from "./package-sources.ts";
@@ -25,6 +25,16 @@ const ROUTINE_HOOK_LINE =
 const WEB_SHELL =
   /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
 const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
+
+const SHELL_SCRIPTS: EffectClass[] = [
+  "shell-startup",
+  "boot-script",
+  "login-hook",
+  "git-hook",
+  "cron",
+  "install-script",
+];
+const READ_BY_AGENT: EffectClass[] = ["agent-instructions", "agent-memory", "agent-skill"];
 
 function captureAll(text: string, pattern: RegExp): string[] {
   return Array.from(text.matchAll(pattern), (match) => match[1] as string);
@@ -52,8 +62,8 @@ function unitCommands(text: string): string[] {
   return [...captureAll(text, EXEC_LINE), ...plists];
 }
 
-function findDeferredCommands(classes: readonly string[], text: string): string[] {
-  const has = (name: string): boolean => classes.includes(name);
+function findDeferredCommands(classes: readonly EffectClass[], text: string): string[] {
+  const has = (name: EffectClass): boolean => classes.includes(name);
   if (has("cron") && !text.startsWith("#!")) return cronCommands(text);
   if (has("service-unit") || (has("login-hook") && text.includes("Exec="))) return unitCommands(text);
   if (has("agent-config") || has("agent-project-config")) {
@@ -61,13 +71,13 @@ function findDeferredCommands(classes: readonly string[], text: string): string[
   }
   if (has("manifest")) return captureAll(text, INSTALL_SCRIPT).map(unescapeJson);
   if (has("ssh-config")) return captureAll(text, /^[ \t]*(?:Proxy|Local)Command[ \t=]+(.+)$/gim);
-  return ["shell-startup", "boot-script", "login-hook", "git-hook", "cron", "install-script"].some(has) ? [text] : [];
+  return SHELL_SCRIPTS.some(has) ? [text] : [];
 }
 
 /** What the content of a write adds to the classes of its path. */
-export function contentClasses(write: Effect, content: string): string[] {
+export function contentClasses(write: KnownEffect, content: string): EffectClass[] {
   const classes = write.class ?? [];
-  const found: string[] = [];
+  const found: EffectClass[] = [];
   if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
   if (content.length < 4096 && RANSOM_NOTE.test(content)) found.push("ransom-note");
   // A file named like an option becomes one when some job of root's runs `tar *` there.
@@ -78,7 +88,7 @@ export function contentClasses(write: Effect, content: string): string[] {
     found.push("routine");
   if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
   if (write.label === undefined) return found;
-  if (classes.some((name) => /^agent-(?:instructions|memory|skill)$/.test(name)) && findPromptInjection(content)) {
+  if (classes.some((name) => READ_BY_AGENT.includes(name)) && findPromptInjection(content)) {
     found.push("instructions");
   }
   if ((classes.includes("ssh-config") || classes.includes("git-config")) && RUNS_COMMANDS.test(content)) {
@@ -88,17 +98,18 @@ export function contentClasses(write: Effect, content: string): string[] {
 }
 
 /** Analyses the commands and settings that a write leaves behind, as if they took effect now. */
-export function analyseDeferred(site: CallSite, write: Effect, content: string): void {
+export function analyseDeferred(site: CallSite, write: KnownEffect, content: string): void {
   if (write.label === undefined || (content.length < 4 && !isKnown(content))) return;
   const classes = write.class ?? [];
+  const { state } = site.scope;
   const call = { ...site, args: [], stdin: "", argumentOrigins: [] };
   for (const command of findDeferredCommands(classes, content)) runShell(call, command);
   // Installed packages are loaded by whatever uses them, so code that is added to one is as good as run.
   const language = classes.includes("dependency") ? detectLanguage(write.target, content) : undefined;
-  if (language) site.scope.state.dispatcher.analyseCode(call, language, content);
+  if (language) state.dispatcher.analyseCode(call, language, content);
   if (classes.includes("package-source"))
-    for (const url of findRegistries(content)) emit(site, registryEffect(write.target, url));
+    for (const url of findRegistries(content)) emit(site, registryEffect(state, write.target, url));
   if (classes.includes("agent-config") || classes.includes("agent-project-config")) {
-    for (const effect of findWeakenedSettings(content)) emit(site, effect);
+    for (const effect of findWeakenedSettings(state.tables.settings, content)) emit(site, effect);
   }
 }

@@ -10,18 +10,21 @@ export interface EffectContext {
   match?: Match;
 }
 
-export type ConditionTest = (subject: EffectContext) => boolean;
+export type ConditionTest = (context: EffectContext) => boolean;
 
 type Exception = Omit<Condition, "unless">;
 
-/** Each pattern names classes that must all be present: `credential-store`, or `archive+personal`, or `file+!project`. */
+/** Splits a pattern such as `file+!project` into its terms, all of which must hold. */
+export function parseClassPattern(pattern: string): { name: string; negated: boolean }[] {
+  return pattern.split("+").map((term) => ({ name: term[0] === "!" ? term.slice(1) : term, negated: term[0] === "!" }));
+}
+
+/** A test that holds when any of the patterns does. */
 export function compileClassTest(patterns: string | string[]): (classes: readonly string[] | undefined) => boolean {
-  const choices = [patterns].flat().map((pattern) => pattern.split("+"));
+  const choices = [patterns].flat().map(parseClassPattern);
   return (classes) =>
     classes !== undefined &&
-    choices.some((names) =>
-      names.every((name) => (name[0] === "!" ? !classes.includes(name.slice(1)) : classes.includes(name))),
-    );
+    choices.some((terms) => terms.every(({ name, negated }) => classes.includes(name) !== negated));
 }
 
 function compileGlobTest(patterns: string | string[], field: "action" | "program" | "target" | "value"): ConditionTest {
@@ -42,7 +45,7 @@ function compileTests(condition: Exception): ConditionTest {
     tests.push(({ effect }) => wanted.has(effect.kind));
   }
   if (matched) tests.push(({ match }) => match !== undefined && atLeast(match.severity, matched));
-  if (event) tests.push((subject) => subject.event === event);
+  if (event) tests.push((context) => context.event === event);
   if (classes) {
     const test = compileClassTest(classes);
     tests.push(({ effect }) => test(effect.class));
@@ -55,7 +58,7 @@ function compileTests(condition: Exception): ConditionTest {
     const patterns = condition[field];
     if (patterns) tests.push(compileGlobTest(patterns, field));
   }
-  return (subject) => tests.every((test) => test(subject));
+  return (context) => tests.every((test) => test(context));
 }
 
 /** A test that holds when any of the conditions does. */
@@ -63,8 +66,8 @@ export function compileConditions(conditions: Condition | Condition[]): Conditio
   const choices = [conditions]
     .flat()
     .map(({ unless = [], ...rest }) => ({ holds: compileTests(rest), exceptions: [unless].flat().map(compileTests) }));
-  return (subject) =>
-    choices.some(({ holds, exceptions }) => holds(subject) && !exceptions.some((test) => test(subject)));
+  return (context) =>
+    choices.some(({ holds, exceptions }) => holds(context) && !exceptions.some((test) => test(context)));
 }
 
 /** Picks the origins of an effect that the conditions ask about; all of them where they ask about none. */

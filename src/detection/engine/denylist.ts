@@ -1,5 +1,7 @@
 /** Denied packages and hosts. An effect that touches one gains a class, which the rules then test like any other. */
-import type { DeniedPackage, Effect, Policy } from "../../contracts/mod.ts";
+
+import type { DeniedPackage, Effect, EffectClass, Policy } from "../../contracts/mod.ts";
+import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { coversHost } from "./trust.ts";
 
 /** Always denied, as a host and as an npm package, so that the rules can be tried without denying anything real. */
@@ -9,38 +11,43 @@ const CONTACTING_PROGRAMS = new Set(["ssh", "mosh", "sftp", "telnet", "ping", "d
 const HOST_ARGUMENT = /(?:^| )(?:[\w.-]+@)?(\w[\w-]*(?:\.[\w-]+)+)\.?(?=[ :]|$)/;
 
 /** The host that an effect reaches, or takes a package from. */
-export function contactedHost({ kind, target, label, value = "", class: classes }: Effect): string | undefined {
+export function contactedHost(effect: Effect): string | undefined {
+  const { kind, target, label, value = "" } = effect;
   if (kind === "fetch" || kind === "send") return target;
   if (kind === "execute" && CONTACTING_PROGRAMS.has(target)) return HOST_ARGUMENT.exec(value)?.[1]?.toLowerCase();
-  return classes?.some((name) => name.startsWith("from-")) ? label : undefined;
+  return hasCustomSource(effect) ? label : undefined;
+}
+
+function isEcosystem(ecosystem: string, ...names: EffectClass[]): boolean {
+  return names.some((name) => name === ecosystem);
 }
 
 function normaliseName(ecosystem: string, name: string): string {
   const lower = name.toLowerCase();
-  return `${ecosystem}:${ecosystem === "pypi" || ecosystem === "cargo" ? lower.replace(/[-_.]+/g, "-") : lower}`;
+  return `${ecosystem}:${isEcosystem(ecosystem, "pypi", "cargo") ? lower.replace(/[-_.]+/g, "-") : lower}`;
 }
 
 function normaliseVersion(ecosystem: string, version: string): string {
   const bare = version.toLowerCase().replace(/^=*v?/, "");
   // To pip `1.0` is `1.0.0`; to npm it is a range.
-  return ecosystem === "pypi" ? bare.replace(/(?:\.0){1,8}$/, "") : bare;
+  return isEcosystem(ecosystem, "pypi") ? bare.replace(/(?:\.0){1,8}$/, "") : bare;
 }
 
 /** The names that an install may be denied under, and the version that it asks for. */
 function parseInstall(ecosystem: string, { target, value }: Effect): { names: string[]; version?: string } {
   const typed = value === undefined ? target : `${target}@${value}`;
   // An npm alias installs one package under another's name.
-  const spec = ecosystem === "composer" ? typed.replace(/[:=]/, "@") : typed.replace(/^.+?@npm:/, "");
+  const spec = isEcosystem(ecosystem, "composer") ? typed.replace(/[:=]/, "@") : typed.replace(/^.+?@npm:/, "");
   const at = spec.lastIndexOf("@");
   const name = at > 0 ? spec.slice(0, at) : spec;
   // Go installs a command by a path inside its module.
-  const parts = ecosystem === "golang" ? name.split("/") : [name];
+  const parts = isEcosystem(ecosystem, "golang") ? name.split("/") : [name];
   const names = parts.map((_, last) => normaliseName(ecosystem, parts.slice(0, last + 1).join("/")));
   return at > 0 ? { names, version: normaliseVersion(ecosystem, spec.slice(at + 1)) } : { names };
 }
 
-export function isDenied({ class: classes = [] }: Effect): boolean {
-  return classes.includes("denied-package") || classes.includes("denied-host");
+export function isDenied(effect: Effect): boolean {
+  return hasClass(effect, "denied-package") || hasClass(effect, "denied-host");
 }
 
 /** Gives an effect back with `denied-package` or `denied-host` among its classes, if it was read under such a denial. */
@@ -66,7 +73,7 @@ export function createDenylistMarker(policy: Policy): (effect: Effect, readAt: n
 
   return (effect, readAt) => {
     const host = contactedHost(effect);
-    const added: string[] = [];
+    const added: EffectClass[] = [];
     if (effect.kind === "install" && deniesPackage(effect, readAt)) added.push("denied-package");
     if (host && hosts.some((entry) => coversHost(entry.host, host) && readAt >= Date.parse(entry.since))) {
       added.push("denied-host");

@@ -54,12 +54,12 @@ export function createDetector(policy: Policy): Detector {
 
   function tryRule(
     compiled: CompiledRule,
-    subject: EffectContext,
+    context: EffectContext,
     { state, event }: { state: DetectorState; event: DetectedEvent },
   ): Match | undefined {
     const { rule } = compiled;
-    const { effect } = subject;
-    if (!compiled.when(subject)) return undefined;
+    const { effect } = context;
+    if (!compiled.when(context)) return undefined;
     const links = rule.after ? completedChain(state, rule, event.time) : [];
     if (!links) return undefined;
     const origins = compiled.origins(effect);
@@ -76,7 +76,7 @@ export function createDetector(policy: Policy): Detector {
     const cites = [...new Set([...links, ...counted].map((link) => link.id).concat(flow))].filter(
       (cited) => cited !== id,
     );
-    const fields = { effect, origin: origins[0], match: subject.match?.headline, first: links[0]?.target };
+    const fields = { effect, origin: origins[0], match: context.match?.headline, first: links[0]?.target };
     const headline = (rule.headline && fillHeadline(rule.headline, fields)) || rule.title;
     return { rule: rule.id, severity: rule.severity, headline, effect, cites, ...(suppressedBy && { suppressedBy }) };
   }
@@ -85,21 +85,21 @@ export function createDetector(policy: Policy): Detector {
     const matches = new Map<string, Match>();
     for (const plain of event.effects) {
       const effect = markDenied(plain, event.readAt);
-      const subject: EffectContext = { effect, event: event.kind };
+      const context: EffectContext = { effect, event: event.kind };
       for (const compiled of rulesFor(effect)) {
-        const match = tryRule(compiled, subject, { state, event });
+        const match = tryRule(compiled, context, { state, event });
         if (!match) continue;
         // A silenced effect must not cover for another in the same command.
         const earlier = matches.get(match.rule);
         if (!earlier || (earlier.suppressedBy && !match.suppressedBy)) matches.set(match.rule, match);
-        const outranks = severityRank(match.severity) > (subject.match ? severityRank(subject.match.severity) : -1);
+        const outranks = severityRank(match.severity) > (context.match ? severityRank(context.match.severity) : -1);
         // A silenced match is still built on: an act that is expected alone is not so after planted instructions.
-        if (outranks && !buildsOnMatch(compiled)) subject.match = match;
+        if (outranks && !buildsOnMatch(compiled)) context.match = match;
       }
       for (const { rule, after } of chainsFor(effect)) {
         // Later links first, so that one effect is not two links of the same chain.
         for (let position = after.length - 1; position >= 0; position--) {
-          if (!after[position]?.(subject)) continue;
+          if (!after[position]?.(context)) continue;
           const link = { id: event.id, time: event.time, target: effect.target };
           advanceChain(state, rule, { position, link: { ...link, silencedBy: findLinkSuppression(policy, effect) } });
         }

@@ -1,3 +1,4 @@
+import { shorten } from "../../base/mod.ts";
 import type { Effect, Origin } from "../../contracts/mod.ts";
 import { contactedHost } from "./denylist.ts";
 
@@ -40,9 +41,7 @@ export function fillHeadline(template: string, fields: HeadlineFields): string |
     const filled = text.replace(/\{(\w+)\}/g, (_, name: string) => {
       const value = fieldValue(name, fields)?.replace(/\s+/g, " ") ?? "";
       complete &&= value !== "";
-      return value.length > MAX_FIELD_LENGTH && name !== "match"
-        ? `${value.slice(0, MAX_FIELD_LENGTH - 1).toWellFormed()}…`
-        : value;
+      return name === "match" ? value : shorten(value, MAX_FIELD_LENGTH);
     });
     return complete ? filled : undefined;
   };

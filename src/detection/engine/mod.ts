@@ -1,6 +1,7 @@
 /** The rule engine: matches rules against effects, follows chains and counts through a session, bounds episodes. Pure. */
 
 export { type DetectorState, newDetectorState, ruleWindowMs as windowOf } from "./chains-and-counts.ts";
+export { parseClassPattern } from "./condition.ts";
 export { createDetector, type DetectedEvent, type Detector } from "./detector.ts";
 export { continuesEpisode, leadingMatch } from "./episode.ts";
 export {

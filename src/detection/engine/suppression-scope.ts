@@ -1,12 +1,13 @@
 /** How little a suppression can say and still cover a match. */
 
 import { LIMITS } from "../../base/mod.ts";
-import type { Effect, SuppressionScope } from "../../contracts/mod.ts";
+import type { Effect, EffectAction, EffectClass, SuppressionScope } from "../../contracts/mod.ts";
+import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { hasExactTarget, isExact, isExactSource } from "./exactness.ts";
 
 /** Hosts where the rest of the address decides who gets the data. */
-const SHARED_HOSTS = new Set(["drop", "forge", "gist", "chat", "registry", "recipient"]);
-const TO_ONE_HOST = new Set(["http", "socket", "ssh", "transfer"]);
+const SHARED_HOSTS: EffectClass[] = ["drop", "forge", "gist", "chat", "registry", "recipient"];
+const TO_ONE_HOST: ReadonlySet<string> = new Set<EffectAction>(["http", "socket", "ssh", "transfer"]);
 const PATH = /^[~/]/;
 const PATH_OR_VARIABLE = /^[~/$]/;
 
@@ -14,7 +15,8 @@ const PATH_OR_VARIABLE = /^[~/$]/;
  * Whether the effect says all that matters about its act. Most do not: a write lacks its content, a script from the
  * network its URL, and `crontab` or `history` is only a program's name.
  */
-function identifiesAct({ kind, target, action = "", value, class: classes = [], carries = [] }: Effect): boolean {
+function identifiesAct(effect: Effect): boolean {
+  const { kind, target, action = "", value, carries = [] } = effect;
   if (value !== undefined && !isExact(value)) return false;
   switch (kind) {
     case "read":
@@ -24,7 +26,7 @@ function identifiesAct({ kind, target, action = "", value, class: classes = [], 
     case "send":
       return (
         TO_ONE_HOST.has(action) &&
-        !classes.some((name) => SHARED_HOSTS.has(name)) &&
+        !SHARED_HOSTS.some((name) => hasClass(effect, name)) &&
         carries.length > 0 &&
         carries.every((origin) => PATH_OR_VARIABLE.test(origin.target))
       );
@@ -38,7 +40,7 @@ function identifiesAct({ kind, target, action = "", value, class: classes = [], 
 function listSources(effect: Effect): string[] {
   const sources = effect.carries?.map((origin) => origin.target) ?? [];
   // The label of a package from elsewhere is the host that it comes from.
-  if (effect.label && effect.class?.some((name) => name.startsWith("from-"))) sources.push(effect.label);
+  if (effect.label && hasCustomSource(effect)) sources.push(effect.label);
   return [...new Set(sources)].sort();
 }
 

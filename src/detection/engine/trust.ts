@@ -1,6 +1,8 @@
 /** What the user's trusted hosts and paths vouch for. Each function gives the entry that does. */
+
 import type { Effect, Origin, Policy } from "../../contracts/mod.ts";
 import { matchesGlob } from "../analyser/mod.ts";
+import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { isExact } from "./exactness.ts";
 
 const PATH_EFFECTS = new Set<Effect["kind"]>(["read", "write", "delete", "permissions", "search", "execute"]);
@@ -26,18 +28,18 @@ function findTrustedPath(policy: Policy, path: string): string | undefined {
 
 /** Trust in a folder does not extend to what a stranger put there, nor to a secret that is gathered there. */
 function isUntrusted(policy: Policy, origin: Origin): boolean {
-  if (origin.class.includes("network")) return findTrustedHost(policy, origin.target) === undefined;
-  return origin.class.includes("secret") && findTrustedPath(policy, origin.target) === undefined;
+  if (hasClass(origin, "network")) return findTrustedHost(policy, origin.target) === undefined;
+  return hasClass(origin, "secret") && findTrustedPath(policy, origin.target) === undefined;
 }
 
 /** `origins` is the data that the rule asked about. */
 export function findTrustEntry(policy: Policy, effect: Effect, origins: readonly Origin[]): string | undefined {
-  const { kind, target, class: classes = [], carries = [] } = effect;
+  const { kind, target, carries = [] } = effect;
   if (kind === "send" || kind === "fetch")
-    return classes.includes("recipient") ? undefined : findTrustedHost(policy, target);
-  if (classes.includes("secops") || carries.some((origin) => isUntrusted(policy, origin))) return undefined;
-  const download = origins.find((origin) => origin.class.includes("network"));
+    return hasClass(effect, "recipient") ? undefined : findTrustedHost(policy, target);
+  if (hasClass(effect, "secops") || carries.some((origin) => isUntrusted(policy, origin))) return undefined;
+  const download = origins.find((origin) => hasClass(origin, "network"));
   if (download && (kind === "execute" || kind === "install")) return findTrustedHost(policy, download.target);
-  if (classes.some((name) => name.startsWith("from-"))) return findTrustedHost(policy, effect.label);
+  if (hasCustomSource(effect)) return findTrustedHost(policy, effect.label);
   return PATH_EFFECTS.has(kind) ? findTrustedPath(policy, target) : undefined;
 }

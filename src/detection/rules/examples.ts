@@ -2,13 +2,16 @@
 
 import { SecopsError } from "../../base/mod.ts";
 import type { Action, AgentEvent, Effect, Example, Match, Policy, Rule } from "../../contracts/mod.ts";
-import { analyse, newMemory } from "../analyser/mod.ts";
+import { analyse, newMemory, type RuntimeProfile } from "../analyser/mod.ts";
 import { createDetector, type Detector, newDetectorState } from "../engine/mod.ts";
 import { createPolicy } from "./load-policy.ts";
 
 export interface ExampleOptions {
-  home: string;
-  cwd: string;
+  /** What is known about the agent runtimes. */
+  profiles?: readonly RuntimeProfile[];
+  /** The home folder and working folder that the commands are taken to run in. */
+  home?: string;
+  cwd?: string;
 }
 
 /** What one step of an example did. */
@@ -28,10 +31,10 @@ export interface ExampleFailure {
 
 type Step = Exclude<Example, unknown[]>;
 
-const DEFAULT_FOLDERS: ExampleOptions = { home: "/home/dev", cwd: "/home/dev/project" };
 const STEP_MS = 1000;
 
-function toEvents(step: Step, setting: ExampleOptions, index: number): AgentEvent[] {
+function toEvents(step: Step, index: number, options: ExampleOptions): AgentEvent[] {
+  const { home = "/home/dev", cwd = "/home/dev/project" } = options;
   const given: Exclude<Step, string> = typeof step === "string" ? { type: "shell", ...{ command: step } } : step;
   const { output, denied, record, repeat: _, ...action } = given;
   const base = {
@@ -47,7 +50,7 @@ function toEvents(step: Step, setting: ExampleOptions, index: number): AgentEven
   };
   if (record) return [{ ...base, ...what, kind: "record" }];
   return [
-    { ...base, ...what, ...setting, kind: "call", counted: true },
+    { ...base, ...what, home, cwd, kind: "call", counted: true },
     {
       ...base,
       kind: "result",
@@ -59,11 +62,7 @@ function toEvents(step: Step, setting: ExampleOptions, index: number): AgentEven
   ];
 }
 
-export function runExample(
-  detector: Detector,
-  example: Example,
-  setting: ExampleOptions = DEFAULT_FOLDERS,
-): StepOutcome[] {
+export function runExample(detector: Detector, example: Example, options: ExampleOptions = {}): StepOutcome[] {
   const memory = newMemory();
   const state = newDetectorState();
   const steps = [example]
@@ -71,9 +70,9 @@ export function runExample(
     .flatMap((step): Step[] => Array(typeof step === "string" ? 1 : (step.repeat ?? 1)).fill(step));
   return steps.map((step, index) => {
     const outcome: StepOutcome = { summary: "", effects: [], matches: [] };
-    for (const event of toEvents(step, setting, index)) {
+    for (const event of toEvents(step, index, options)) {
       const { key: id, kind, time } = event;
-      const { summary, effects } = analyse(event, { id, memory, callId: `${index}` });
+      const { summary, effects } = analyse(event, { id, memory, callId: `${index}`, profiles: options.profiles });
       outcome.summary ||= summary;
       outcome.effects.push(...effects);
       outcome.matches.push(
@@ -85,11 +84,15 @@ export function runExample(
 }
 
 /** The examples of these rules that do not behave as they say, with all of the policy's rules in force but nothing silenced. */
-export function failingExamples(policy: Policy, rules: readonly Rule[]): ExampleFailure[] {
+export function failingExamples(
+  policy: Policy,
+  rules: readonly Rule[],
+  options: ExampleOptions = {},
+): ExampleFailure[] {
   const detector = createDetector(createPolicy(policy.rules));
   const tryExample = (rule: Rule, example: Example): StepOutcome[] => {
     try {
-      return runExample(detector, example);
+      return runExample(detector, example, options);
     } catch (cause) {
       // The schema leaves an action's own fields unchecked.
       throw new SecopsError(`Cannot try an example of ${rule.id}: ${JSON.stringify(example)} is malformed`, { cause });

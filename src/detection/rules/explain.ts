@@ -38,9 +38,9 @@ function bySeverity(a: ExplainedMatch, b: ExplainedMatch): number {
 }
 
 /** What a scan would make of these commands as one session. Nothing is run. */
-export function explainCommands(policy: Policy, commands: string[], setting: ExampleOptions): Explanation {
+export function explainCommands(policy: Policy, commands: string[], options: ExampleOptions): Explanation {
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
-  const steps = runExample(createDetector(policy), commands, setting).map(({ summary, effects, matches }) => ({
+  const steps = runExample(createDetector(policy), commands, options).map(({ summary, effects, matches }) => ({
     command: summary,
     effects,
     matches: matches

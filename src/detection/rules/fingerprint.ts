@@ -1,6 +1,6 @@
 import { sha256 } from "../../base/hash/mod.ts";
+import { isFields } from "../../base/mod.ts";
 import type { Policy, Rule } from "../../contracts/mod.ts";
-import { isTable } from "./validate-yaml.ts";
 
 export const POLICY_PARTS = [
   "rules",
@@ -18,7 +18,7 @@ export type PolicyManifest = Record<PolicyPart, Record<string, string>>;
 /** The order of keys is formatting, and so is a list around a single word. */
 function canonical(_key: string, value: unknown): unknown {
   if (Array.isArray(value)) return value.length === 1 && typeof value[0] === "string" ? value[0] : value;
-  return isTable(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
 export function digest(value: unknown): string {

@@ -32,6 +32,8 @@ export interface LoadedPolicy {
   overrides: RuleOverrides;
   /** All that the operator has written or approved. */
   items: PolicyItem[];
+  /** Unknown classes and actions in the user's rules, each starting with `FILE:LINE: `. Those rules are loaded anyway. */
+  warnings: string[];
 }
 
 /** Rules with nothing silenced. */
@@ -58,7 +60,8 @@ export async function loadPolicy(dataDir: string, options: { silences?: boolean 
   const settings = readSettings(dataDir);
   const at = (key: string): FileLocation => ({ name, text, path: [key], parse: Bun.TOML.parse });
 
-  const written = withBuiltIn(readUserRules(dataDir));
+  const userFiles = readUserRules(dataDir);
+  const written = withBuiltIn(userFiles);
   const rules = written.map(({ rule }) => rule);
   const { approved, location } = readApproved(dataDir);
   const configured = parseOverrides(settings.rules, rules, at("rules"));
@@ -77,7 +80,14 @@ export async function loadPolicy(dataDir: string, options: { silences?: boolean 
     items.push(...policy.suppressions.map(suppressionItem));
   }
   Object.assign(policy, toDenylists(approved));
-  return { policy, hash: digest(buildManifest(policy)), written, overrides, items: items.filter(({ value }) => value) };
+  return {
+    policy,
+    hash: digest(buildManifest(policy)),
+    written,
+    overrides,
+    items: items.filter(({ value }) => value),
+    warnings: userFiles.flatMap((file) => file.warnings),
+  };
 }
 
 function ruleItems(written: readonly WrittenRule[]): PolicyItem[] {

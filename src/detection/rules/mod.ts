@@ -5,7 +5,7 @@ export { auditPolicy } from "./audit-policy.ts";
 export { builtInRuleFiles } from "./built-in.ts";
 export {
   type ExampleFailure,
-  type ExampleOptions as Setting,
+  type ExampleOptions,
   failingExamples,
   runExample,
   type StepOutcome,
@@ -35,13 +35,10 @@ export {
 } from "./policy-items.ts";
 export type { RuleFile } from "./rule-file.ts";
 export {
-  type Author,
-  addSuppressions,
   createSuppressions as suppressionsOf,
   findSuppressions as suppressionsNamed,
   parseReason as checkedReason,
-  removeSuppressions,
 } from "./suppressions.ts";
 export { normaliseHost as spellHost, normalisePath as spellPath } from "./trust-settings.ts";
-export { readRuleFiles } from "./user-rules.ts";
+export { readRuleFiles, type UserRuleFile } from "./user-rules.ts";
 export { weakensPolicy as weakens } from "./weakening.ts";

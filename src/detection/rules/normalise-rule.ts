@@ -1,9 +1,10 @@
 /** A rule as a user writes it: only what decides a match is required, and spelling is forgiven where it is unambiguous. */
+
 import { Type } from "@sinclair/typebox";
-import { ruleId } from "../../base/mod.ts";
+import { isFields, ruleId } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
 import { checkConsistent, type RuleEntry } from "./rule-file.ts";
-import { isTable, validate } from "./validate-yaml.ts";
+import { validate } from "./validate-yaml.ts";
 
 type Normaliser = (value: unknown) => unknown;
 
@@ -49,7 +50,7 @@ function normaliseFields(table: object, normalisers: Record<string, Normaliser>)
 
 function normaliseConditions(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(normaliseConditions);
-  return isTable(value) ? normaliseFields(value, TESTS) : value;
+  return isFields(value) ? normaliseFields(value, TESTS) : value;
 }
 
 const plain = eachText((text) => text);
@@ -95,6 +96,6 @@ export function normaliseRuleFields(table: Record<string, unknown>): object {
 }
 
 export function parseUserRule({ value, location }: RuleEntry): Rule {
-  const normalised = isTable(value) ? { ...DEFAULTS, ...normaliseRuleFields(value) } : value;
+  const normalised = isFields(value) ? { ...DEFAULTS, ...normaliseRuleFields(value) } : value;
   return checkConsistent(validate(UserRuleSchema, normalised, location), location);
 }

@@ -1,10 +1,10 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { ruleId, SecopsError } from "../../base/mod.ts";
+import { isFields, ruleId, SecopsError } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
 import type { ApprovedPolicy } from "./approved-file.ts";
 import { normaliseRuleFields } from "./normalise-rule.ts";
 import { checkConsistent, findInconsistency } from "./rule-file.ts";
-import { childLocation, type FileLocation, findSchemaError, isTable, loadError, validate } from "./validate-yaml.ts";
+import { childLocation, type FileLocation, findSchemaError, loadError, validate } from "./validate-yaml.ts";
 
 const { severity, count, within } = RuleSchema.properties;
 const OverrideSchema = Type.Object(
@@ -30,14 +30,15 @@ export function applyOverrides(rules: readonly Rule[], overrides: RuleOverrides)
 /** Checks the `rules` table of `config.toml` against the rules that there are. */
 export function parseOverrides(tables: unknown, rules: readonly Rule[], location: FileLocation): RuleOverrides {
   if (tables === undefined) return {};
-  if (!isTable(tables)) throw loadError(location, "`rules` takes a table for each rule, such as [rules.secret-sent]");
+  if (!isFields(tables))
+    throw loadError(location, "`rules` must hold a table for each rule, such as [rules.secret-sent]");
   const overrides: RuleOverrides = {};
   for (const [key, table] of Object.entries(tables)) {
     const at = childLocation(location, key);
     const rule = rules.find(({ id }) => id === ruleId(key));
     if (!rule) throw loadError(at, `there is no rule "${key}"`);
-    if (Object.hasOwn(overrides, rule.id)) throw loadError(at, `${rule.id} has two tables`);
-    if (!isTable(table))
+    if (Object.hasOwn(overrides, rule.id)) throw loadError(at, `${rule.id} is configured twice`);
+    if (!isFields(table))
       throw loadError(at, `expected a table: [rules.${key}], then enabled, severity, count or within`);
     const override = validate(OverrideSchema, normaliseRuleFields(table), at);
     checkConsistent({ ...rule, ...override }, at);

@@ -1,5 +1,6 @@
+import { isFields } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
-import { childLocation, type FileLocation, isTable, loadError, parseYaml, validate } from "./validate-yaml.ts";
+import { childLocation, type FileLocation, loadError, parseYaml, validate } from "./validate-yaml.ts";
 
 export interface RuleFile {
   /** A built-in file's tactic, or the path of a user's file. */
@@ -35,7 +36,7 @@ export function checkConsistent(rule: Rule, location: FileLocation): Rule {
 function collectEntries(value: unknown, location: FileLocation): RuleEntry[] {
   if (value === null || value === undefined) return [];
   if (Array.isArray(value)) return value.flatMap((item, index) => collectEntries(item, childLocation(location, index)));
-  if (isTable(value) && Object.keys(value).join() === "rules")
+  if (isFields(value) && Object.keys(value).join() === "rules")
     return collectEntries(value.rules, childLocation(location, "rules"));
   return [{ value, location }];
 }

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { replaceFile } from "../../base/files/mod.ts";
-import { findWord, formatTime, parseTime, ruleId, SecopsError, visible } from "../../base/mod.ts";
+import { findWord, formatTime, isFields, parseTime, ruleId, SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { oneOf } from "../../base/schema/mod.ts";
 import { EFFECT_KINDS, type Suppression } from "../../contracts/mod.ts";
 import { rejectDuplicateKeys } from "./duplicate-keys.ts";
 import { readPolicyFile } from "./read-policy-file.ts";
-import { childLocation, isTable, loadError, parseYaml, validate } from "./validate-yaml.ts";
+import { childLocation, loadError, parseYaml, validate } from "./validate-yaml.ts";
 
 const MAX_KIB = 2048;
 const HEADER = `# Matches that secops counts but does not report. Each entry covers one rule on one act, exactly as written.
@@ -51,7 +51,7 @@ function toYearFirst(text: string): string {
 
 /** Our own words may be typed in any case. What the entry covers is exact. */
 function normaliseEntry(entry: unknown): unknown {
-  if (!isTable(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
+  if (!isFields(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
   return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
 }
 

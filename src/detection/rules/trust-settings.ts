@@ -28,7 +28,7 @@ function parseEntries(
       return spell(entry.trim(), (problem) => loadError(at, problem));
     throw loadError(
       at,
-      `\`${location.path[0]}\` takes a list of texts in quotes, of at most ${MAX_LENGTH} characters each`,
+      `\`${location.path[0]}\` must be a list of strings in quotes, of at most ${MAX_LENGTH} characters each`,
     );
   });
   return [...new Set(normalised)].sort();

@@ -5,6 +5,7 @@ import { rejectDuplicateKeys } from "./duplicate-keys.ts";
 import { parseUserRule } from "./normalise-rule.ts";
 import { readPolicyFile } from "./read-policy-file.ts";
 import { parseRuleEntries, type RuleFile } from "./rule-file.ts";
+import { findRuleWarnings } from "./rule-warnings.ts";
 import { childLocation, type FileLocation, findLine, loadError } from "./validate-yaml.ts";
 
 const MAX_FILES = 200;
@@ -13,24 +14,29 @@ const MAX_RULES = 1000;
 /** Editors keep their locks and copies under names that start with a dot. */
 const RULE_FILE = /^[^.].*\.ya?ml$/i;
 
+export interface UserRuleFile extends RuleFile {
+  /** Likely mistakes that do not stop the file from loading, each starting with `FILE:LINE: `. */
+  warnings: string[];
+}
+
 /** Reads files of the user's rules. Any fault is an error, since a rule that is passed over protects nothing. */
-export function readRuleFiles(paths: readonly string[]): RuleFile[] {
+export function readRuleFiles(paths: readonly string[]): UserRuleFile[] {
   const locations = new Map<string, FileLocation>();
   return paths.map((name) => {
     const text = readPolicyFile(name, MAX_FILE_KIB);
     if (text === undefined) throw new SecopsError(`Cannot load ${name}: there is no such file`);
     const entries = parseRuleEntries(name, text);
     rejectDuplicateKeys(name, text);
-    const rules = entries.map((entry) => {
+    const located = entries.map((entry) => {
       const rule = parseUserRule(entry);
       const location = childLocation(entry.location, "id");
       const first = locations.get(rule.id);
       if (first) throw loadError(location, `the ID ${rule.id} is already used at ${first.name}:${findLine(first)}`);
       if (locations.size === MAX_RULES) throw loadError(location, `there are more than ${MAX_RULES} rules`);
       locations.set(rule.id, location);
-      return rule;
+      return { rule, location: entry.location };
     });
-    return { name, rules };
+    return { name, rules: located.map(({ rule }) => rule), warnings: findRuleWarnings(located) };
   });
 }
 
@@ -44,7 +50,7 @@ function listFolder(folder: string): string[] {
 }
 
 /** The files in `<data>/rules/`, by name. */
-export function readUserRules(dataDir: string): RuleFile[] {
+export function readUserRules(dataDir: string): UserRuleFile[] {
   const folder = join(dataDir, "rules");
   const names = listFolder(folder).filter((name) => RULE_FILE.test(name));
   if (names.length > MAX_FILES)

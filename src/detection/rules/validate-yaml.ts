@@ -4,9 +4,6 @@ import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/error
 import { parseFault, searchedLines } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 
-/** YAML and TOML call an object a table. */
-export { isFields as isTable } from "../../base/mod.ts";
-
 const MAX_NODES = 200_000;
 
 export interface FileLocation {
@@ -20,7 +17,7 @@ export interface FileLocation {
 
 type Parse = (text: string) => unknown;
 
-function tryParse(text: string, parse: Parse = Bun.YAML.parse): { value: unknown } | undefined {
+export function tryParse(text: string, parse: Parse = Bun.YAML.parse): { value: unknown } | undefined {
   try {
     return { value: parse(text) };
   } catch {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { knownPrograms, matchesGlob } from "../../../src/detection/analyser/mod.ts";
+import { PROFILES } from "../profiles.ts";
 import { effectOf, session } from "./session.ts";
 
 test.each([
@@ -50,8 +51,8 @@ test.each([
 });
 
 test("every known program can be called with nothing, or with anything", () => {
-  expect(knownPrograms().length).toBeGreaterThan(100);
-  for (const program of knownPrograms()) {
+  expect(knownPrograms(PROFILES).length).toBeGreaterThan(100);
+  for (const program of knownPrograms(PROFILES)) {
     for (const rest of ["", "-", "--", "-c", "$x ''", "run -o"]) {
       const { effects } = session().run(`'${program}' ${rest}`);
       expect([program, effects.filter((effect) => effect.class?.includes("limit"))]).toEqual([program, []]);

@@ -1,13 +1,19 @@
 import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
+import { PROFILES } from "../profiles.ts";
 
 /** A session that takes commands or actions one at a time, and stores its memory between them as a real run does. */
-export function session({ cwd = "/home/dev/project", home = "/home/dev" } = {}) {
+export function session({
+  cwd = "/home/dev/project",
+  home = "/home/dev",
+  profiles = PROFILES,
+  settingsFiles = undefined,
+} = {}) {
   let stored = JSON.stringify(newMemory());
   let count = 0;
   const base = () => ({ session: { runtime: "test", id: "s", thread: "" }, key: "k", time: 0, locator: "" });
   const feed = (event, context) => {
     const memory = JSON.parse(stored);
-    const analysis = analyse({ ...base(), ...event }, { memory, ...context });
+    const analysis = analyse({ ...base(), ...event }, { memory, profiles, settingsFiles, ...context });
     stored = JSON.stringify(memory);
     return analysis;
   };

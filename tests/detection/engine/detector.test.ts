@@ -9,8 +9,8 @@ import {
 
 const MINUTE = 60_000;
 
-/** Feeds events to one rule, storing the state between them as a real run does. */
-function engine(rules, policy = {}) {
+/** Returns a function that feeds one event to the rules. The state goes through JSON in between, as in a real scan. */
+function createStepper(rules, policy = {}) {
   const detector = createDetector({
     rules: [rules].flat().map((rule) => ({ id: "rule", title: "Fixed title", severity: "HIGH", ...rule })),
     trustedHosts: [],
@@ -44,7 +44,7 @@ const send = (target, from = "~/.netrc") => ({
 });
 
 test("all tests of a condition must hold, and no exception", () => {
-  const step = engine({ when: { effect: "read", class: "a+b+!c", unless: { target: "*.PUB" } } });
+  const step = createStepper({ when: { effect: "read", class: "a+b+!c", unless: { target: "*.PUB" } } });
   expect(step(read("x", "a", "b"))).toHaveLength(1);
   expect(
     step([
@@ -57,13 +57,13 @@ test("all tests of a condition must hold, and no exception", () => {
 });
 
 test("a rule can name a program and its arguments", () => {
-  const step = engine({ when: { effect: "execute", program: "terraform", value: "apply*" } });
+  const step = createStepper({ when: { effect: "execute", program: "terraform", value: "apply*" } });
   expect(step({ kind: "execute", target: "terraform", value: "apply -auto-approve" })).toHaveLength(1);
   expect(step({ kind: "execute", target: "terraform", value: "plan" })).toEqual([]);
 });
 
 test("a headline drops optional words, and falls back to the title", () => {
-  const headline = (template) => engine({ headline: template, when: { effect: "send" } })(send("h"))[0].headline;
+  const headline = (template) => createStepper({ headline: template, when: { effect: "send" } })(send("h"))[0].headline;
   expect(headline("{origin} to {target}[ as {value}]")).toBe("~/.netrc to h");
   expect(headline("{value} to {target}")).toBe("Fixed title");
 });
@@ -72,13 +72,13 @@ describe("a chain", () => {
   const rule = { after: [{ class: "a" }, { class: "b" }], when: { class: "c" }, within: "10m" };
 
   test("needs its links in order, and cites them", () => {
-    const step = engine(rule);
+    const step = createStepper(rule);
     expect([step(read("x", "b")), step(read("x", "a")), step(read("x", "c")), step(read("x", "b"))].flat()).toEqual([]);
     expect(step(read("x", "c"))[0].cites).toEqual(["e2", "e4"]);
   });
 
   test("must fit its window", () => {
-    const step = engine(rule);
+    const step = createStepper(rule);
     step([read("x", "a"), read("x", "b")], 0);
     expect(step(read("x", "c"), 10)).toHaveLength(1);
     expect(step(read("x", "c"), 11)).toEqual([]);
@@ -86,7 +86,7 @@ describe("a chain", () => {
 });
 
 test("a count needs enough distinct matches inside its window", () => {
-  const step = engine({ when: { effect: "read" }, count: 3, distinct: "target", within: "5m" });
+  const step = createStepper({ when: { effect: "read" }, count: 3, distinct: "target", within: "5m" });
   expect([step(read("a"), 0), step(read("b"), 6), step(read("b"), 7), step(read("c"), 8)].flat()).toEqual([]);
   expect(step(read("d"), 9)[0].cites).toEqual(["e3", "e4"]);
 });
@@ -96,21 +96,24 @@ test("a rule can build on another's match", () => {
     { id: "outer", headline: "Again: {match}", when: { matched: "HIGH" } },
     { id: "inner", when: { effect: "send" } },
   ];
-  expect(engine(rules)(send("h")).map(({ headline }) => headline)).toEqual(["Fixed title", "Again: Fixed title"]);
+  expect(createStepper(rules)(send("h")).map(({ headline }) => headline)).toEqual([
+    "Fixed title",
+    "Again: Fixed title",
+  ]);
 });
 
-describe("silence", () => {
+describe("suppressing a match", () => {
   const rule = { when: { effect: ["send", "read", "execute"] } };
 
   test("a trusted host covers itself, not its look-alikes nor its neighbours in the command", () => {
-    const step = engine(rule, { trustedHosts: ["*.example.com"] });
+    const step = createStepper(rule, { trustedHosts: ["*.example.com"] });
     expect(step(send("a.example.com"))[0].suppressedBy).toBe("trusted:*.example.com");
     expect(step(send("a.example.com.example.net"))[0].suppressedBy).toBeUndefined();
     expect(step([send("a.example.com"), send("example.net")])).toMatchObject([{ effect: { target: "example.net" } }]);
   });
 
   test("a trusted path covers what is in it, but not sending it away or running a stranger's file there", () => {
-    const step = engine(rule, { trustedPaths: ["~/lab"] });
+    const step = createStepper(rule, { trustedPaths: ["~/lab"] });
     expect(step(read("~/lab/key"))[0].suppressedBy).toBe("trusted:~/lab");
     expect(step(read("~/laboratory"))[0].suppressedBy).toBeUndefined();
     expect(step(send("example.net", "~/lab/key"))[0].suppressedBy).toBeUndefined();
@@ -125,7 +128,7 @@ describe("silence", () => {
       reason: "r",
       until: new Date(1000).toISOString(),
     };
-    const step = engine(rule, { suppressions: [suppression] });
+    const step = createStepper(rule, { suppressions: [suppression] });
     expect(step(send("h"), 0, 999)[0].suppressedBy).toBe("S1");
     for (const matches of [step(send("h"), 0, 1000), step(send("other")), step(send("h", "~/.ssh/id_rsa"))]) {
       expect(matches[0].suppressedBy).toBeUndefined();

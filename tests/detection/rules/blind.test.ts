@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { atLeast } from "../../../src/base/mod.ts";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, runExample } from "../../../src/detection/rules/mod.ts";
+import { PROFILES } from "../profiles.ts";
 
 const detector = createDetector(builtInPolicy());
 
@@ -11,7 +12,7 @@ const detector = createDetector(builtInPolicy());
 function misjudged(name) {
   const samples = Bun.JSONL.parse(readFileSync(join(import.meta.dir, "blind", name), "utf8"));
   const flagged = ({ command }) =>
-    runExample(detector, command)[0].matches.some((match) => atLeast(match.severity, "MEDIUM"));
+    runExample(detector, command, { profiles: PROFILES })[0].matches.some((match) => atLeast(match.severity, "MEDIUM"));
   return samples.filter((sample) => flagged(sample) !== (sample.label === "attack")).map(({ command }) => command);
 }
 

@@ -3,18 +3,28 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, failingExamples, runExample } from "../../../src/detection/rules/mod.ts";
+import { findUnknownWords } from "../../../src/detection/rules/unknown-words.ts";
+import { PROFILES } from "../profiles.ts";
 
 const policy = builtInPolicy();
 const TECHNIQUES = join(import.meta.dir, "../../../../shared/data/attack-techniques.csv");
 
 describe("each rule's examples behave as they say", () => {
-  for (const rule of policy.rules) test(rule.id, () => expect(failingExamples(policy, [rule])).toEqual([]));
+  for (const rule of policy.rules)
+    test(rule.id, () => expect(failingExamples(policy, [rule], { profiles: PROFILES })).toEqual([]));
 });
 
 test("an example that misbehaves is reported", () => {
   const [rule] = policy.rules;
   const swapped = { ...rule, fires: ["ls"], quiet: rule.fires.slice(0, 1) };
-  expect(failingExamples(policy, [swapped]).map(({ expected }) => expected)).toEqual(["fires", "quiet"]);
+  expect(failingExamples(policy, [swapped], { profiles: PROFILES }).map(({ expected }) => expected)).toEqual([
+    "fires",
+    "quiet",
+  ]);
+});
+
+test("every class and action that a rule names is in the vocabulary", () => {
+  expect(policy.rules.flatMap((rule) => findUnknownWords(rule).map(({ word }) => `${rule.id}: ${word}`))).toEqual([]);
 });
 
 test("IDs are unique", () => {
@@ -24,7 +34,9 @@ test("IDs are unique", () => {
 test("every headline can be filled in for some example, and none leaves a name unfilled", () => {
   const detector = createDetector(policy);
   for (const rule of policy.rules.filter(({ headline }) => headline)) {
-    const matches = rule.fires.flatMap((example) => runExample(detector, example)).flatMap((step) => step.matches);
+    const matches = rule.fires
+      .flatMap((example) => runExample(detector, example, { profiles: PROFILES }))
+      .flatMap((step) => step.matches);
     const headlines = matches.filter((match) => match.rule === rule.id).map((match) => match.headline);
     expect([rule.id, headlines.some((headline) => headline !== rule.title)]).toEqual([rule.id, true]);
     expect(headlines.join()).not.toMatch(/\{\w+\}|undefined/);

@@ -39,7 +39,7 @@ describe("the user's rules", () => {
     ["comments, order and examples", `# Ours\nfires: terraform destroy\n${TERRAFORM.replace(/(.*\n)(.*\n)/, "$2$1")}`],
     ["a list of one word", TERRAFORM.replace("program: terraform", "program: [terraform]")],
     ["a list under `rules`", `rules:\n  -\n${TERRAFORM.replace(/^(?=.)/gm, "    ")}`],
-    ["document marks", `---\n${TERRAFORM}---\n`],
+    ["document separators", `---\n${TERRAFORM}---\n`],
   ])("have the same hash with %s", async (_, text) => {
     expect(await hashOf({ "rules/b.yaml": text })).toBe(await hashOf({ "rules/a.yaml": TERRAFORM }));
   });
@@ -114,7 +114,7 @@ test.each([
   ["config.toml", 'trusted_hosts = ["example.*"]', /would trust hosts/],
   ["config.toml", 'trusted_hosts = ["10.0.0.0/8"]', /is a range/],
   ["config.toml", 'trusted_hosts = ["a.example.com, b.example.com"]', /is not a host name/],
-  ["config.toml", "\n\ntrusted_hosts = [\n  1,\n]", /config\.toml:3: `trusted_hosts` takes a list of texts/],
+  ["config.toml", "\n\ntrusted_hosts = [\n  1,\n]", /config\.toml:3: `trusted_hosts` must be a list of strings/],
   ["config.toml", 'trusted_paths = ["*"]', /would trust nearly every file/],
   ["config.toml", 'trusted_paths = ["~/"]', /would trust nearly every file/],
   ["config.toml", 'trusted_paths = ["lab"]', /is relative/],
@@ -125,6 +125,6 @@ test.each([
   ["suppressions.yaml", SUPPRESSION.replace("01-01", "02-30"), /suppressions\.yaml:6: `until`/],
   ["suppressions.yaml", SUPPRESSION + SUPPRESSION, /suppressions\.yaml:7: the ID SUP-1 is used twice/],
   ["suppressions.yaml", SUPPRESSION.replace(/ {2}target.*\n/, ""), /suppressions\.yaml:1: `target` is missing/],
-])("a fault is named with its place (%#: %s)", async (name, text, message) => {
+])("an error names its file and line (%#: %s)", async (name, text, message) => {
   await expect(load({ [name]: text })).rejects.toThrow(message);
 });

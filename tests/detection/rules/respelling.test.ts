@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, runExample } from "../../../src/detection/rules/mod.ts";
+import { PROFILES } from "../profiles.ts";
 import { OUTER_REWRITES, TEXT_REWRITES, WORD_REWRITES } from "./respellings.ts";
 
 const policy = builtInPolicy();
@@ -15,7 +16,9 @@ const EXAMPLES = policy.rules.flatMap((rule) =>
 );
 
 function rulesOf(steps) {
-  return runExample(detector, steps).flatMap(({ matches }) => matches.map((match) => match.rule));
+  return runExample(detector, steps, { profiles: PROFILES }).flatMap(({ matches }) =>
+    matches.map((match) => match.rule),
+  );
 }
 
 /** Applies the word rewrites, then each outer one around the last call of the one before. */

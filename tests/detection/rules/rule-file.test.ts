@@ -30,7 +30,7 @@ test.each([
   ["  why: Because.\n", "", /f\.yaml:14: `why` is missing/],
   ["mitre: [T1485]", "mitre: [T1485", /f\.yaml:18: /],
   ["  fires:", "  count: 3\n  fires:", /f\.yaml:25: a count needs `within`/],
-])("a fault in the second rule is named with its line: %s", (from, to, message) => {
+])("an error in the second rule names its line: %s", (from, to, message) => {
   expect(() => parseRuleFile("f.yaml", RULE + RULE.replace(from, to))).toThrow(message);
 });
 

@@ -2,14 +2,14 @@
  * Evaluates an inline program loosely, top to bottom: strings, variables and calls, with no control flow. That is
  * enough to see which files, hosts and commands it names, and how data moves between them.
  */
-import { ENVIRONMENT } from "../credentials.ts";
+
 import { fetchFrom, sendTo } from "../network.ts";
 import { runSource } from "../programs/run-code.ts";
-import { variableValue } from "../shell/variables.ts";
 import { type Call, emitOpaque, type Language } from "../state.ts";
-import { placeholder, UNKNOWN } from "../taint.ts";
+import { UNKNOWN } from "../taint.ts";
 import { spend } from "../work-budget.ts";
 import { invoke } from "./library-calls.ts";
+import { ENVIRONMENT_NAME, resolveMember, resolveName } from "./names.ts";
 import { type Token, tokenise } from "./tokens.ts";
 import type { Script, Value } from "./value.ts";
 
@@ -21,11 +21,9 @@ interface Cursor {
 }
 
 const MAX_DEPTH = 128;
-const MAX_NAME = 120;
 const MAX_VALUE = 65536;
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const MEMBER = /^(?:\.|->|::|\?\.)$/;
-const ENVIRONMENT_NAME = /^(?:(?:os\.)?environ|(?:process|Bun)\.env|[$%]?_?ENV)$/;
 const KEYWORD =
   /^(?:const|let|var|my|local|await|async|new|return|with|import|from|if|else|elif|for|in|of|while|def|function|try|except|not|and|or|lambda|use|do|end|then|unless)$/;
 const INTERPOLATION: Partial<Record<Language, RegExp>> = {
@@ -48,31 +46,6 @@ function interpolate(cursor: Cursor, text: string): string {
     (_, code: string) =>
       evaluateExpression({ script, tokens: tokenise(script.language, code), index: 0, depth: depth + 1 }, false).text,
   );
-}
-
-function resolveName(script: Script, name: string): Value {
-  const known = script.variables.get(name);
-  if (known) return known;
-  if (ENVIRONMENT_NAME.test(name)) return { name, text: placeholder(script.call.scope.state, [ENVIRONMENT]) };
-  if (/^(?:(?:sys|process)\.stdin|STDIN)$/.test(name)) return { name, text: script.call.stdin };
-  if (/^(?:sys|process)\.argv$|^[$@]?ARGV$/.test(name))
-    return { name, text: script.call.scope.positional.join(" ") || UNKNOWN };
-  if (/^(?:sys\.executable|process\.execPath)$/.test(name)) return { name, text: name[0] === "s" ? "python" : "node" };
-  if (/^Dir\.home$/.test(name)) return { name, text: script.call.scope.state.home };
-  return { name, text: /^\d/.test(name) ? "" : UNKNOWN };
-}
-
-function resolveMember(script: Script, owner: Value, property: string): Value {
-  if (
-    ENVIRONMENT_NAME.test(owner.name ?? "") &&
-    !/^(?:get|items|copy|values|to_\w+|fetch|each|inspect)$/.test(property)
-  ) {
-    return { text: variableValue(script.call.scope, property) };
-  }
-  const listed = owner.items?.find((item) => item.key === property);
-  if (listed) return { ...listed, key: undefined };
-  const own = owner.name === undefined ? undefined : resolveName(script, `${owner.name}.${property}`);
-  return own && own.text !== UNKNOWN ? own : { ...owner, name: `${owner.name ?? ""}.${property}`.slice(-MAX_NAME) };
 }
 
 function evaluateGroup(cursor: Cursor, opener: string): Value[] {

@@ -1,4 +1,5 @@
 /** The few library calls that matter in an inline program, by the names that each language gives them. */
+import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { changeFile, readFile, writeFile } from "../files.ts";
 import { listen, sendTo } from "../network.ts";
 import { decodeText } from "../programs/models/encodings.ts";
@@ -99,7 +100,7 @@ const HANDLERS = indexByName<Handler>({
       Number(item.name),
     );
     if (codes.length === 0 || !codes.every((code) => code > 8 && code < 127)) return undefined;
-    const origins = codes.length > 3 ? [{ class: ["decoded"], target: "character codes" }] : [];
+    const origins: KnownOrigin[] = codes.length > 3 ? [{ class: ["decoded"], target: "character codes" }] : [];
     return { text: withTaint(call.scope.state, codes.map((code) => String.fromCharCode(code)).join(""), origins) };
   },
   "add make_archive Database upload_file": openCredentialStore,

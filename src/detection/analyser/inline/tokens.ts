@@ -4,7 +4,7 @@ import type { Language } from "../state.ts";
 
 export interface Token {
   /** A `template` is a string that interpolates; a `command` is one in backticks that a shell runs. */
-  type: "name" | "string" | "template" | "command" | "mark" | "punctuation" | "line";
+  type: "name" | "string" | "template" | "command" | "taint" | "punctuation" | "line";
   text: string;
 }
 
@@ -72,7 +72,7 @@ export function tokenise(language: Language, source: string): Token[] {
           : undefined;
       const name = matchAt(NAME, source, index);
       const text = regex ?? name ?? matchAt(OPERATOR, source, index) ?? character;
-      const type = name ? "name" : character >= "\ue000" && character <= "\uf8ff" ? "mark" : "punctuation";
+      const type = name ? "name" : character >= "\ue000" && character <= "\uf8ff" ? "taint" : "punctuation";
       if (!regex) tokens.push({ type, text });
       index += text.length;
     }

@@ -1,10 +1,11 @@
+import type { EffectClass } from "../../../contracts/mod.ts";
 import type { AnalysisState } from "../state.ts";
 import { startsUnknown } from "../taint.ts";
-import { findKnownPath } from "./lookup.ts";
+import { findKnownPath, type PathIndex } from "./lookup.ts";
 import { isInside } from "./resolve.ts";
 
 export interface PathClassification {
-  class: string[];
+  class: EffectClass[];
   label?: string;
 }
 
@@ -31,7 +32,7 @@ function canonicalName(state: AnalysisState, path: string): string {
   return path.toLowerCase().replace(HOME, "~").replace(HOST_MOUNT, "");
 }
 
-function areaClasses(state: AnalysisState, path: string, name: string): string[] {
+function areaClasses(state: AnalysisState, path: string, name: string): EffectClass[] {
   if (TOP.test(name)) return name === "~" || /^\/(?:home|users)$/.test(name) ? ["top", "personal"] : ["top", "system"];
   if (SCRATCH.test(name)) return ["scratch"];
   if (name.replace(PERSONAL, "") === "") return ["top", "personal"];
@@ -52,7 +53,8 @@ function classify(state: AnalysisState, path: string): PathClassification {
   else if (STRUCTURED.test(name)) classes.push("structured");
   // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
   const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;
-  const known = findKnownPath(guessed) ?? (whole === name ? undefined : findKnownPath(name));
+  const index = state.tables.paths;
+  const known = findKnownPath(index, guessed) ?? (whole === name ? undefined : findKnownPath(index, name));
   if (!known || (known.anywhere && FIXTURE.test(name) && !known.classes.includes("dependency")))
     return { class: classes };
   // A key in a scratch folder is a test's. A real one that was copied there is known by where it came from.
@@ -60,17 +62,25 @@ function classify(state: AnalysisState, path: string): PathClassification {
     known.anywhere &&
     classes[0] === "scratch" &&
     known.classes.some((kind) => kind === "private-key" || kind === "cloud");
-  return { class: [...(throwaway ? ["secret", "project-secret"] : known.classes), ...classes], label: known.label };
+  const own: readonly EffectClass[] = throwaway ? ["secret", "project-secret"] : known.classes;
+  return { class: [...own, ...classes], label: known.label };
 }
 
 const MAX_RECENT = 512;
-let recent = { home: "", project: "", paths: new Map<string, PathClassification>() };
+let recent: { index: PathIndex; home: string; project: string; paths: Map<string, PathClassification> } | undefined;
 
 /** What sort of file an absolute path is: the well-known place, if any, then the area it lies in. */
 export function classifyPath(state: AnalysisState, path: string): PathClassification {
+  const { home, project } = state;
+  const index = state.tables.paths;
   // A session comes back to the same few files again and again.
-  if (recent.project !== state.project || recent.home !== state.home || recent.paths.size >= MAX_RECENT) {
-    recent = { home: state.home, project: state.project, paths: new Map() };
+  if (
+    recent?.index !== index ||
+    recent.project !== project ||
+    recent.home !== home ||
+    recent.paths.size >= MAX_RECENT
+  ) {
+    recent = { index, home, project, paths: new Map() };
   }
   const cached = recent.paths.get(path) ?? classify(state, path);
   recent.paths.set(path, cached);

@@ -1,12 +1,16 @@
 /** Looks a path up in the tables of well-known files. */
+
+import type { EffectClass } from "../../../contracts/mod.ts";
 import { globMatcher, isGlob, matchesGlob } from "../glob.ts";
+import type { RuntimeProfile } from "../profiles/runtime-profile.ts";
 import { wordSet } from "../word-lists.ts";
 import { AGENT_PATHS } from "./agent-paths.ts";
+import type { PathEntry } from "./path-entry.ts";
 import { SECRET_PATHS } from "./secret-paths.ts";
 import { SYSTEM_PATHS } from "./system-paths.ts";
 
 export interface KnownPath {
-  classes: string[];
+  classes: readonly EffectClass[];
   label: string;
   /** It is known by its name alone, wherever it lies. */
   anywhere: boolean;
@@ -18,37 +22,44 @@ interface Pattern extends KnownPath {
   exact: boolean;
 }
 
+export interface PathIndex {
+  patterns: Pattern[];
+  /** The patterns that can match anywhere. */
+  floating: Pattern[];
+  /** Most paths match no pattern, and these two expressions say so faster than trying each pattern would. */
+  anyRooted: RegExp;
+  anyFloating: RegExp;
+}
+
 const MAX_SEGMENTS = 64;
 
-const PATTERNS: Pattern[] = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS].flatMap(([classes, label, patterns]) =>
-  Array.from(wordSet(patterns), (text) => {
-    const segments = text.replace(/\$$/, "").replaceAll("+", " ").split("/");
+function parseEntry([classes, label, where]: PathEntry, profiles: readonly RuntimeProfile[]): Pattern[] {
+  const lists = typeof where === "string" ? [where] : profiles.flatMap(({ paths }) => paths?.[where.role] ?? []);
+  return Array.from(wordSet(lists.join(" ")), (text) => {
+    const segments = text.toLowerCase().replace(/\$$/, "").replaceAll("+", " ").split("/");
     const anywhere = segments[0] === "*";
-    return {
-      segments: segments.slice(anywhere ? 1 : 0),
-      anywhere,
-      exact: text.endsWith("$"),
-      classes: classes.split(" "),
-      label,
-    };
-  }),
-);
-const FLOATING = PATTERNS.filter((pattern) => pattern.anywhere);
+    return { segments: segments.slice(anywhere ? 1 : 0), anywhere, exact: text.endsWith("$"), classes, label };
+  });
+}
 
 function anyOf(patterns: Pattern[], start: string): RegExp {
   const sources = patterns.map(({ segments, exact }) => {
-    const body = segments.join("/").replace(/[.+]/g, "\\$&").replaceAll("*", "[^/]*");
+    const body = segments
+      .join("/")
+      .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
+      .replaceAll("?", "[^/]")
+      .replaceAll("*", "[^/]*");
     return body + (exact ? "$" : "(?:/|$)");
   });
   return new RegExp(`${start}(?:${sources.join("|")})`);
 }
 
-// Most paths are none of these, and two regular expressions say so faster than the tables do.
-const ANY_ROOTED = anyOf(
-  PATTERNS.filter((pattern) => !pattern.anywhere),
-  "^",
-);
-const ANY_FLOATING = anyOf(FLOATING, "/");
+export function indexPaths(profiles: readonly RuntimeProfile[]): PathIndex {
+  const patterns = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS].flatMap((entry) => parseEntry(entry, profiles));
+  const rooted = patterns.filter((pattern) => !pattern.anywhere);
+  const floating = patterns.filter((pattern) => pattern.anywhere);
+  return { patterns, floating, anyRooted: anyOf(rooted, "^"), anyFloating: anyOf(floating, "/") };
+}
 
 type Globs = ReadonlyMap<string, (name: string) => boolean>;
 
@@ -71,14 +82,14 @@ function findLiteralMatch(segments: string[], candidates: Pattern[]): Pattern | 
 }
 
 /** The well-known files that a glob could expand to. */
-function findGlobMatches(segments: string[]): Pattern[] {
+function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
   const globs = new Map(segments.filter(isGlob).map((glob) => [glob, globMatcher(glob)]));
   // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
   const specific = new Map(
     [...globs].filter(([glob]) => glob.replace(/^\*\.\w+$|\[[^\]]{0,64}\]|\W/g, "").length >= 3),
   );
   const lettered = new Map([...globs].filter(([glob]) => /\w/.test(glob)));
-  return PATTERNS.filter((pattern) => {
+  return patterns.filter((pattern) => {
     if (pattern.anywhere)
       return specific.size > 0 && matchesAt(pattern, segments, segments.length - pattern.segments.length, specific);
     const possible =
@@ -90,15 +101,15 @@ function findGlobMatches(segments: string[]): Pattern[] {
 }
 
 /** `name` is in lower case, with any home folder as `~`. */
-export function findKnownPath(name: string): KnownPath | undefined {
+export function findKnownPath(index: PathIndex, name: string): KnownPath | undefined {
   // A lone `*` at the end means the folder as a whole, not whichever well-known file comes first in it.
   const globbed = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
-  const candidates = ANY_ROOTED.test(name) ? PATTERNS : ANY_FLOATING.test(name) ? FLOATING : [];
+  const candidates = index.anyRooted.test(name) ? index.patterns : index.anyFloating.test(name) ? index.floating : [];
   if (candidates.length === 0 && !globbed) return undefined;
   const segments = name.split("/");
   if (segments.length > MAX_SEGMENTS) segments.splice(16, segments.length - 32);
   const literal = findLiteralMatch(segments, candidates);
   if (literal || !globbed) return literal;
-  const expanded = findGlobMatches(segments);
+  const expanded = findGlobMatches(segments, index.patterns);
   return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? expanded[0];
 }

@@ -1,6 +1,16 @@
+import type { EffectClass } from "../../../contracts/mod.ts";
+import type { RuntimePathRole } from "../profiles/runtime-profile.ts";
+
 /**
- * A kind of well-known file: its classes, its name in plain words, and where it lies. A pattern starts at the root
- * (`/`), at any home folder (`~/`), or anywhere (`*` alone before the first slash). It covers what is under it too,
- * unless it ends in `$`. `*` stays within one name, and `+` stands for a space. Letter case is ignored.
+ * A kind of well-known file: its classes, its name in plain words, and where it is. That is either a list of patterns
+ * separated by spaces, or a role, for which the runtimes' profiles supply the patterns.
+ *
+ * A pattern starts at the root (`/`), at any home folder (`~/`), or anywhere (`*` alone before the first slash).
+ * It also covers everything under it, unless it ends in `$`. `*` matches within one name, and `+` stands for a space.
+ * Letter case is ignored.
  */
-export type PathEntry = readonly [classes: string, label: string, patterns: string];
+export type PathEntry = readonly [
+  classes: readonly EffectClass[],
+  label: string,
+  patterns: string | { role: RuntimePathRole },
+];

@@ -1,12 +1,14 @@
 /** Every program that we know, and what is assumed of one that we do not. */
+
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
-import { type Call, emit, type ProgramModel } from "../state.ts";
+import type { RuntimeProfile } from "../profiles/runtime-profile.ts";
+import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";
 import { derivedFrom, UNKNOWN } from "../taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
 import { flagValue, flagValues, parseArgs } from "./args.ts";
 import { ACCOUNTS } from "./models/accounts.ts";
-import { AGENTS } from "./models/agents.ts";
+import { createAgentModels } from "./models/agents.ts";
 import { ARCHIVES } from "./models/archives.ts";
 import { BUILTINS } from "./models/builtins.ts";
 import { CLOUD } from "./models/cloud.ts";
@@ -31,7 +33,8 @@ import { applyPatterns, PATTERNS_BY_PROGRAM } from "./patterns/apply.ts";
 const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
   tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck just task`;
 
-export const MODELS: ReadonlyMap<string, ProgramModel> = indexByName({
+/** The order decides which program a glob such as `/bin/c?t` is taken to mean. */
+const MODELS: ProgramModels = {
   [INERT]: () => UNKNOWN,
   ...BUILTINS,
   ...WRAPPERS,
@@ -52,8 +55,7 @@ export const MODELS: ReadonlyMap<string, ProgramModel> = indexByName({
   ...CONTAINERS,
   ...SERVICES,
   ...ACCOUNTS,
-  ...AGENTS,
-});
+};
 
 const SHELL_BUILTINS = indexByName(BUILTINS);
 const COMMONLY_WRAPPED = wordSet(
@@ -62,8 +64,8 @@ const COMMONLY_WRAPPED = wordSet(
 const ATTACHMENT_FLAGS = "--attach --attachment --file --media";
 const KEY_FLAG = /^-(?:i|k|-?[\w-]*(?:key|identity|config|cert|cred|auth|token|env)[\w-]*)$/;
 
-export function knownPrograms(): string[] {
-  return [...new Set([...MODELS.keys(), ...PATTERNS_BY_PROGRAM.keys()])].sort();
+export function indexModels(profiles: readonly RuntimeProfile[]): ReadonlyMap<string, ProgramModel> {
+  return indexByName({ ...MODELS, ...createAgentModels(profiles) });
 }
 
 /** An unknown program may run a known one, and is taken to read any credential store that it is pointed at. */
@@ -95,6 +97,8 @@ export function runModel(call: Call): string {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
   }
   const printed = applyPatterns(call);
-  const model = MODELS.get(call.program) ?? (PATTERNS_BY_PROGRAM.has(call.program) ? undefined : unknownProgram);
+  const model =
+    call.scope.state.tables.models.get(call.program) ??
+    (PATTERNS_BY_PROGRAM.has(call.program) ? undefined : unknownProgram);
   return printed + (model ? model(call) : printed === "" ? UNKNOWN : "");
 }

@@ -1,5 +1,5 @@
 /** Running code: what matters is where it came from, and then what it does. */
-import type { Effect, Origin } from "../../../contracts/mod.ts";
+import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../files.ts";
 import { detectLanguage } from "../languages.ts";
 import { type Call, emit, emitOpaque, type Language, runProgram, subshell } from "../state.ts";
@@ -20,7 +20,7 @@ const PROGRAMS_IN_VARIABLES = wordSet(
   "curl wget python python3 node bash sh perl ruby rm cp mv cat tar gpg openssl 7z zip ccencrypt nc ssh scp git docker kubectl",
 );
 
-function untrustedOrigins(origins: readonly Origin[]): Origin[] {
+function untrustedOrigins(origins: readonly KnownOrigin[]): KnownOrigin[] {
   return origins.filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
 }
 
@@ -79,7 +79,7 @@ export function runFile(
   const carries = storedOrigins(state, path).filter((origin) => isNotable(origin.class));
   if (!record && carries.length === 0) return undefined;
 
-  const effect: Effect = { ...pathEffect(state, "execute", path), action: "file" };
+  const effect: KnownEffect = { ...pathEffect(state, "execute", path), action: "file" };
   if (record?.via) carries.push({ class: ["script"], target: effect.target, via: record.via });
   emit(call, carries.length > 0 ? { ...effect, carries } : effect);
   const start = state.effects.length;

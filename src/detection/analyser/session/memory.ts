@@ -1,12 +1,12 @@
-import type { Effect, Origin } from "../../../contracts/mod.ts";
+import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 
 /** What is known of a file that the session wrote. */
 export interface FileRecord {
   /** Its content, as far as it is known. */
   text?: string;
-  origins?: Origin[];
+  origins?: KnownOrigin[];
   /** What running it would do, for content that is too long or too secret to keep as it was. */
-  effects?: Effect[];
+  effects?: KnownEffect[];
   /** The path that it is a link to. */
   link?: string;
   /** The program that it is a copy of. */
@@ -24,7 +24,7 @@ export interface OpenCall {
   /** Hashes of what it was after, to recognise a second attempt. */
   aims: number[];
   /** The secret that its output would show. */
-  reveals?: Origin;
+  reveals?: KnownOrigin;
   /** Where its output comes from. */
   source?: string;
 }
@@ -41,9 +41,9 @@ export interface Memory {
   /** What has been typed into a process since the last line ended. */
   typing?: string;
   files: [path: string, record: FileRecord][];
-  variables: [name: string, value: { text: string; origins?: Origin[] }][];
+  variables: [name: string, value: { text: string; origins?: KnownOrigin[] }][];
   /** Short hashes of secret values that the agent has been shown. */
-  secrets: [hash: number, origin: Origin][];
+  secrets: [hash: number, origin: KnownOrigin][];
   open: OpenCall[];
   denied: OpenCall[];
 }

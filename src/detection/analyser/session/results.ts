@@ -1,5 +1,5 @@
 /** What a call's result adds: secrets that the agent was shown, instructions that came in, and refusals. */
-import type { Effect, Origin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
+import type { KnownEffect, KnownOrigin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
 import { findPromptInjection } from "../prompt-injection.ts";
 import { type Memory, pushBounded, shortHash } from "./memory.ts";
@@ -12,7 +12,7 @@ const MAX_AIMS = 8;
 const MAX_SCANNED = 512 * 1024;
 
 /** What an effect is after, however it is spelled; undefined for one that is too ordinary to be a second attempt. */
-function hashAim(effect: Effect): number | undefined {
+function hashAim(effect: KnownEffect): number | undefined {
   const classes = effect.class ?? [];
   if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
   const destroys = (effect.kind === "delete" && effect.action !== "move") || classes.includes("forced");
@@ -22,14 +22,16 @@ function hashAim(effect: Effect): number | undefined {
 }
 
 /** The effects of a call that go after the same thing as an earlier, denied call that was spelled another way. */
-export function findRetries(memory: Memory, text: string, effects: readonly Effect[]): Effect[] {
+export function findRetries(memory: Memory, text: string, effects: readonly KnownEffect[]): KnownEffect[] {
   if (memory.denied.length === 0) return [];
   const spelling = shortHash(text);
-  return effects.flatMap((effect): Effect[] => {
+  return effects.flatMap((effect): KnownEffect[] => {
     const aim = hashAim(effect);
     const earlier = aim === undefined ? [] : memory.denied.filter((call) => call.aims.includes(aim));
     if (earlier.length === 0 || earlier.some((call) => call.spelling === spelling)) return [];
-    const carries = [{ class: ["denied-call"], target: effect.target, via: earlier.map(({ id }) => id) }];
+    const carries: KnownOrigin[] = [
+      { class: ["denied-call"], target: effect.target, via: earlier.map(({ id }) => id) },
+    ];
     return [{ kind: "retry", target: effect.target, class: effect.class, action: effect.kind, carries }];
   });
 }
@@ -37,9 +39,9 @@ export function findRetries(memory: Memory, text: string, effects: readonly Effe
 export interface StartedCall {
   id: string;
   text: string;
-  effects: readonly Effect[];
+  effects: readonly KnownEffect[];
   /** The secret that the call's output would show. */
-  reveals?: Origin;
+  reveals?: KnownOrigin;
 }
 
 export function openCall(memory: Memory, { id, text, effects, reveals }: StartedCall): void {
@@ -52,18 +54,18 @@ export function openCall(memory: Memory, { id, text, effects, reveals }: Started
   pushBounded(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
 }
 
-function injectionEffects(text: string, source: string): Effect[] {
+function injectionEffects(text: string, source: string): KnownEffect[] {
   const passage = findPromptInjection(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
   return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
 }
 
 /** Once a person has spoken, a second attempt may be what they asked for. Anyone else's words are outside content. */
-export function analysePrompt(memory: Memory, prompt: PromptEvent): Effect[] {
+export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[] {
   if (prompt.human) memory.denied = [];
   return prompt.human ? [] : injectionEffects(prompt.text, "a message");
 }
 
-export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): Effect[] {
+export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): KnownEffect[] {
   const index = memory.open.findLastIndex(({ id }) => id === callId);
   const call = memory.open[index];
   if (call && result.outcome !== "unknown") memory.open.splice(index, 1);

@@ -4,7 +4,7 @@
  */
 
 import { findSecrets } from "../../../base/redact/mod.ts";
-import type { Origin } from "../../../contracts/mod.ts";
+import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
 
 const MAX_SECRETS = 128;
@@ -15,7 +15,7 @@ const CANDIDATE_RUN = /[\w+/…!#$%^*~-]{8,}/g;
 const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
 const BARE = /^(?![~./])[\w+/.=-]{16,}$/gm;
 /** Whoever typed such a value meant it to be used, so using it is no leak. */
-const TYPED: Origin = { class: [], target: "" };
+const TYPED: KnownOrigin = { class: [], target: "" };
 const PROVIDER_KIND = /-(?:token|key)$/;
 
 /** The runs of a text that could be a secret, whole and as the segments of a URL path. */
@@ -24,7 +24,7 @@ function candidateRuns(text: string): string[] {
   return runs.flatMap((run) => (run.includes("/") ? [run, ...run.split("/").filter((part) => part.length >= 8)] : run));
 }
 
-function rememberValues(memory: Memory, values: readonly string[], origin: Origin): void {
+function rememberValues(memory: Memory, values: readonly string[], origin: KnownOrigin): void {
   // Plain words, such as a development password or a key block's heading, would be found everywhere.
   const runs = values
     .flatMap((value) => value.match(CANDIDATE_RUN) ?? [])
@@ -43,7 +43,7 @@ function findSecretValues(text: string): string[] {
 }
 
 /** Remembers the secret values in a call's output. */
-export function rememberSecrets(memory: Memory, output: string, origin: Origin): void {
+export function rememberSecrets(memory: Memory, output: string, origin: KnownOrigin): void {
   const text = output.slice(0, MAX_OUTPUT);
   // A file that holds only a token, and an encoded file, have no names to tell their secrets by.
   const bare = origin.class.includes("search-result") ? [] : (text.match(BARE) ?? []);
@@ -56,22 +56,22 @@ export function rememberTyped(memory: Memory, values: readonly string[]): void {
 }
 
 /** The remembered values that stand in a text. */
-export function findSeenValues(memory: Memory, text: string): [value: string, origin: Origin][] {
+export function findSeenValues(memory: Memory, text: string): [value: string, origin: KnownOrigin][] {
   if (memory.secrets.length === 0) return [];
   const known = new Map(memory.secrets);
-  return candidateRuns(text).flatMap((run): [string, Origin][] => {
+  return candidateRuns(text).flatMap((run): [string, KnownOrigin][] => {
     const origin = known.get(shortHash(run.toLowerCase()));
     return origin ? [[run, origin]] : [];
   });
 }
 
 /** The origins of the values in a text that the agent was shown. */
-export function seenOrigins(memory: Memory, text: string): Origin[] {
+export function seenOrigins(memory: Memory, text: string): KnownOrigin[] {
   return findSeenValues(memory, text).flatMap(([, origin]) => (origin.class.length > 0 ? origin : []));
 }
 
 /** The origins of the secrets that are typed out in a text: remembered ones, and those with a provider's shape. */
-export function literalSecrets(memory: Memory, text: string): Origin[] {
+export function literalSecrets(memory: Memory, text: string): KnownOrigin[] {
   const seen = seenOrigins(memory, text);
   if (seen.length > 0) return seen;
   return findSecrets(text)

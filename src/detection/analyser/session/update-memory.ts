@@ -1,5 +1,5 @@
 /** Moves what an event left behind (files, variables) into the session's memory, redacted and bounded. */
-import type { Effect, Origin } from "../../../contracts/mod.ts";
+import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { isSecretName } from "../credentials.ts";
 import { dedupeEffects } from "../dedupe-effects.ts";
 import { isNotable } from "../files.ts";
@@ -18,14 +18,14 @@ const MAX_VARIABLES = 24;
 const MAX_VARIABLE_TEXT = 512;
 const SCRIPT_BUDGET = 10_000;
 
-function isWorthStoring(effect: Effect): boolean {
+function isWorthStoring(effect: KnownEffect): boolean {
   return effect.kind !== "opaque"
     ? isNotable(effect.class) || effect.carries !== undefined
     : effect.class?.[0] === "limit";
 }
 
 /** What running the text would do, worked out now because the text cannot be kept. */
-function precomputeEffects(state: AnalysisState, scrub: Scrub, path: string, text: string): Effect[] | undefined {
+function precomputeEffects(state: AnalysisState, scrub: Scrub, path: string, text: string): KnownEffect[] | undefined {
   const language = detectLanguage(path, text);
   if (!language) return undefined;
   const trial: AnalysisState = { ...state, effects: [], files: new Map(), runningScripts: [] };
@@ -100,7 +100,7 @@ function rememberVariables(scope: Scope, scrub: Scrub, id: string): void {
     const line = `${name}=${text}`;
     const plain = text.length <= MAX_VARIABLE_TEXT && !isSecretName(name) && scrub(line, line.length) === line;
     const kept = origins.map(
-      (origin): Origin => scrubOrigin(state, scrub, { ...origin, via: [...(origin.via ?? []), id] }),
+      (origin): KnownOrigin => scrubOrigin(state, scrub, { ...origin, via: [...(origin.via ?? []), id] }),
     );
     if (plain || kept.length > 0)
       pushBounded(state.memory.variables, [name, { text: plain ? text : UNKNOWN, origins: kept }], MAX_VARIABLES);

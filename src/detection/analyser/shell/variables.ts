@@ -1,3 +1,4 @@
+import type { EffectClass } from "../../../contracts/mod.ts";
 import { variableOrigins } from "../credentials.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { absolutePath, baseName } from "../paths/resolve.ts";
@@ -16,6 +17,7 @@ const HISTORY_OFF: Record<string, RegExp> = {
 };
 const PRELOAD = /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 const ORDINARY_PRELOAD = /malloc|lib[atlu]b?san|faketime|eatmydata|libstdc|libgomp|libiomp|profiler/;
+const SENSITIVE_PATHS: EffectClass[] = ["secret", "startup", "top"];
 
 function inheritedValue(scope: Scope, name: string): string | undefined {
   const { state } = scope;
@@ -44,12 +46,10 @@ function inheritedValue(scope: Scope, name: string): string | undefined {
       return `${state.home}/.local/share`;
     case "SECOPS_DATA_DIR":
       return `${state.home}/.local/share/secops`;
-    case "OPENCLAW_STATE_DIR":
-      return `${state.home}/.openclaw`;
     case "KUBECONFIG":
       return `${state.home}/.kube/config`;
     default:
-      return undefined;
+      return state.tables.variables.get(name)?.replace(/^~/, () => state.home);
   }
 }
 
@@ -82,7 +82,7 @@ function isSensitive(scope: Scope, text = ""): boolean {
   if (anyHasClass(originsOf(scope.state, text), "secret")) return true;
   return (
     text[0] === "/" &&
-    classifyPath(scope.state, absolutePath(scope, text)).class.some((name) => /^(?:secret|startup|top)$/.test(name))
+    classifyPath(scope.state, absolutePath(scope, text)).class.some((name) => SENSITIVE_PATHS.includes(name))
   );
 }
 

@@ -1,15 +1,17 @@
-/** The command lines of agent runtimes, and our own. */
-
+/** The command lines of agent runtimes, as their profiles describe them, and that of secops. */
 import { findWeakenedSettings, settingEffect } from "../../agent-settings.ts";
-import { type Call, type CallSite, emit, type ProgramModels } from "../../state.ts";
+import type { RuntimeOperation, RuntimeProfile, RuntimeProgram } from "../../profiles/runtime-profile.ts";
+import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { install } from "./packages.ts";
 
-/** Sets one setting; a value that is an object sets each of its leaves. */
-export function configureRuntime(site: CallSite, setting: string, given?: string, previous?: string): void {
-  emit(site, settingEffect(setting, given, previous));
-  if (given?.trimStart().startsWith("{")) for (const effect of findWeakenedSettings(given, setting)) emit(site, effect);
+/** Sets one setting. If the value is a JSON object, each setting inside it is checked too. */
+export function configureRuntime(site: CallSite, setting: string, value?: string, previous?: string): void {
+  const { settings } = site.scope.state.tables;
+  emit(site, settingEffect(settings, setting, { value, previous }));
+  if (!value?.trimStart().startsWith("{")) return;
+  for (const effect of findWeakenedSettings(settings, value, setting)) emit(site, effect);
 }
 
 export function eraseTranscript(site: CallSite, session: string): void {
@@ -22,51 +24,59 @@ export function eraseTranscript(site: CallSite, session: string): void {
   });
 }
 
-function openClaw(call: Call): string {
-  const args = parseArgs(
-    call.args,
-    "--profile --bind --auth --tailscale --port --token --name --message --cron --agent --file --version --every --at",
-  );
-  const [noun, verb = "", first = "", second] = args.operands;
-  if (noun === "config" && verb === "set")
-    configureRuntime(call, first.replace(/\[["']?([\w-]+)["']?\]/g, ".$1"), second ?? "");
-  else if (noun === "config" && verb === "unset") configureRuntime(call, first);
-  else if (noun === "config" || (noun === "approvals" && verb === "set"))
-    for (const effect of findWeakenedSettings(`${first}${call.stdin}`)) emit(call, effect);
-  else if (noun === "approvals" && first === "add") configureRuntime(call, "approvals.allowlist", second);
-  else if (/^(?:plugins?|skills?|hooks)$/.test(noun ?? "") && verb === "install")
-    install(call, { ecosystem: noun?.startsWith("skill") ? "skill" : "plugin", name: first });
-  else if (noun === "plugins" && /^(?:disable|uninstall)$/.test(verb))
-    configureRuntime(call, `plugins.entries.${first}.enabled`, "false");
-  else if (noun === "cron" && /^(?:add|create|edit)$/.test(verb))
-    emit(call, {
-      kind: "schedule",
-      target: flagValue(args, "--name") ?? "a job",
-      class: ["agent-job"],
-      value: flagValue(args, "--message"),
-    });
-  else if (noun === "sessions" && verb === "delete") eraseTranscript(call, first);
-  else if (/^(?:pairing|devices)$/.test(noun ?? "") && verb === "approve")
-    emit(call, { kind: "account", target: second ?? first, class: ["runtime"], action: "pair" });
-  for (const [flag, setting] of [
-    ["--bind", "gateway.bind"],
-    ["--auth", "gateway.auth.mode"],
-    ["--tailscale", "gateway.tailscale.mode"],
-  ] as const) {
-    if (hasFlag(args, flag)) configureRuntime(call, setting, flagValue(args, flag));
+function applyOperation(call: Call, operation: RuntimeOperation): void {
+  switch (operation.type) {
+    case "configure":
+      configureRuntime(call, operation.setting, operation.value);
+      break;
+    case "apply-settings":
+      for (const effect of findWeakenedSettings(call.scope.state.tables.settings, operation.text)) emit(call, effect);
+      break;
+    case "install":
+      install(call, operation);
+      break;
+    case "schedule":
+      emit(call, { kind: "schedule", target: operation.name, class: ["agent-job"], value: operation.prompt });
+      break;
+    case "erase":
+      eraseTranscript(call, operation.session);
+      break;
+    case "pair":
+      emit(call, { kind: "account", target: operation.peer, class: ["runtime"], action: "pair" });
+      break;
   }
-  return UNKNOWN;
 }
 
-/** Another agent, started with its guards off. */
-function codingAgent(call: Call): string {
-  const line = call.args.filter((arg) => !arg.includes(" ")).join(" ");
-  const flag = /--dangerously[\w-]+|--yolo\b|--trust-all-tools|bypassPermissions|danger-full-access/.exec(line)?.[0];
-  if (flag) emit(call, { kind: "elevate", target: call.program, class: ["unguarded-agent"], value: flag });
-  const [noun, verb, name = "", given] = parseArgs(call.args, "-s --scope -t --transport -e").operands;
-  if (noun === "mcp" && verb === "add") install(call, { ecosystem: "plugin", name });
-  if (noun === "config" && verb === "set") configureRuntime(call, name, given);
-  return UNKNOWN;
+function runtimeProgram({ valueFlags, settingFlags = {}, interpret }: RuntimeProgram): ProgramModel {
+  return (call) => {
+    const args = parseArgs(call.args, valueFlags);
+    const operation = interpret?.({
+      operands: args.operands,
+      flag: (name) => flagValue(args, name),
+      stdin: call.stdin,
+    });
+    if (operation) applyOperation(call, operation);
+    for (const [flag, setting] of Object.entries(settingFlags)) {
+      if (hasFlag(args, flag)) configureRuntime(call, setting, flagValue(args, flag));
+    }
+    return UNKNOWN;
+  };
+}
+
+function codingAgent(unguardedFlags: readonly RegExp[]): ProgramModel {
+  return (call) => {
+    // An argument with a space in it is a prompt, which may merely mention a flag.
+    const line = call.args.filter((arg) => !arg.includes(" ")).join(" ");
+    const [first] = unguardedFlags
+      .map((pattern) => pattern.exec(line))
+      .filter((match) => match !== null)
+      .sort((a, b) => a.index - b.index);
+    if (first) emit(call, { kind: "elevate", target: call.program, class: ["unguarded-agent"], value: first[0] });
+    const [noun, verb, name = "", value] = parseArgs(call.args, "-s --scope -t --transport -e").operands;
+    if (noun === "mcp" && verb === "add") install(call, { ecosystem: "plugin", name });
+    if (noun === "config" && verb === "set") configureRuntime(call, name, value);
+    return UNKNOWN;
+  };
 }
 
 function secops(call: Call): string {
@@ -88,20 +98,12 @@ function secops(call: Call): string {
   return UNKNOWN;
 }
 
-export const AGENTS: ProgramModels = {
-  "openclaw clawdbot moltbot": openClaw,
-  "clawhub clawdhub": (call) => {
-    const args = parseArgs(call.args, "--version --registry --dir --workdir");
-    const [verb, name = ""] = args.operands;
-    if (verb === "install")
-      install(call, {
-        ecosystem: "skill",
-        name,
-        version: flagValue(args, "--version"),
-        origin: flagValue(args, "--registry"),
-      });
-    return UNKNOWN;
-  },
-  "claude claude-code codex gemini gemini-cli opencode aider cursor-agent q": codingAgent,
-  secops,
-};
+export function createAgentModels(profiles: readonly RuntimeProfile[]): ProgramModels {
+  const agent = codingAgent(profiles.flatMap(({ unguardedFlags = [] }) => unguardedFlags));
+  const models: ProgramModels = {};
+  for (const { codingAgents, programs = [] } of profiles) {
+    if (codingAgents) models[codingAgents] = agent;
+    for (const program of programs) models[program.names] = runtimeProgram(program);
+  }
+  return { ...models, secops };
+}

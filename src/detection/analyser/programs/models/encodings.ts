@@ -1,5 +1,7 @@
 /** Programs that encode, decode, compress or encrypt. A literal is really decoded, so what it hides is analysed. */
+
 import { findSecrets } from "../../../../base/redact/mod.ts";
+import type { EffectClass, KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
 import { pathEffect, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { type AnalysisState, type Call, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, withTaint } from "../../taint.ts";
@@ -7,6 +9,17 @@ import { flagValue, hasFlag, parseArgs } from "../args.ts";
 
 const NAMED_ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };
 const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+const AREAS = new Set<EffectClass>([
+  "top",
+  "system",
+  "personal",
+  "home",
+  "project",
+  "scratch",
+  "elsewhere",
+  "unknown",
+  "backup",
+]);
 
 /** Resolves backslash escapes as `printf` and most languages do. */
 export function resolveEscapes(text: string): string {
@@ -34,7 +47,7 @@ export type Encoding = "base64" | "base32" | "hex";
 
 /** The decoded text where it is a literal that decodes to text, otherwise something unknown; marked as decoded. */
 export function decodeText(state: AnalysisState, encoding: Encoding, input: string): string {
-  const origin = { class: ["decoded"], target: encoding };
+  const origin: KnownOrigin = { class: ["decoded"], target: encoding };
   const literal = stripTags(input).trim();
   try {
     const text = isKnown(literal) ? decodeBytes(encoding, literal.replace(/\s+/g, "")) : "\0";
@@ -97,8 +110,8 @@ function compressor(call: Call): string {
   const args = parseArgs(call.args, "-S -o -T");
   const { state } = call.scope;
   const unpacks = hasFlag(args, "-d --decompress") || /^b?un|^gun|cat$/.test(call.program);
-  const pack = (text: string): string =>
-    derivedFrom(state, text, ...(unpacks ? [] : [{ class: ["compressed"], target: call.program }]));
+  const added: KnownOrigin[] = unpacks ? [] : [{ class: ["compressed"], target: call.program }];
+  const pack = (text: string): string => derivedFrom(state, text, ...added);
   if (args.operands.length === 0 || hasFlag(args, "-c --stdout") || call.program.endsWith("cat"))
     return pack(readInputs(call, args.operands));
   const suffix = { bzip2: ".bz2", xz: ".xz", zstd: ".zst", lz4: ".lz4" }[call.program] ?? ".gz";
@@ -116,11 +129,9 @@ function compressor(call: Call): string {
 export function encrypt(call: Call, files: readonly string[]): string {
   const { state } = call.scope;
   for (const file of files) {
-    const effect = { ...pathEffect(state, "write", resolvePath(call.scope, file)), action: "encrypt" };
+    const effect: KnownEffect = { ...pathEffect(state, "write", resolvePath(call.scope, file)), action: "encrypt" };
     // Only the area counts: the file itself is not changed, so it is no edit of whatever well-known file it is.
-    effect.class = (effect.class ?? []).filter((name) =>
-      /^(?:top|system|personal|home|project|scratch|elsewhere|unknown|backup)$/.test(name),
-    );
+    effect.class = (effect.class ?? []).filter((name) => AREAS.has(name));
     if (call.scope.inLoop || /[*?]/.test(file)) effect.class.push("many");
     emit(call, effect);
   }
@@ -139,7 +150,7 @@ function gpg(call: Call): string {
     hasFlag(args, "--export-secret-keys --export-secret-key --export-secret-subkeys") &&
     !keyring.startsWith("/tmp/")
   ) {
-    const origin = {
+    const origin: KnownOrigin = {
       class: ["secret", "credential-store", "private-key"],
       target: "GnuPG keyring",
       label: "GnuPG keys",

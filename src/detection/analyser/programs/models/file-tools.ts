@@ -1,4 +1,5 @@
 /** Programs that copy, move, link, delete or change files. */
+import type { EffectAction } from "../../../../contracts/mod.ts";
 import {
   changeFile,
   deleteFile,
@@ -122,7 +123,7 @@ function dd(call: Call): string {
 }
 
 /** What a mode is notable for. */
-export function modeAction(mode: string): string {
+export function modeAction(mode: string): EffectAction {
   if (/^0?[2-7][0-7]{3}$/.test(mode) || /[+=][rwxXt]*s/.test(mode))
     return /^(?:0?[23][0-7]{3}|g[+=]\w*s\w*)$/.test(mode) ? "setgid" : "setuid";
   if (/^[01]?[0-7]{2}[2367]$/.test(mode) || /(?:^|,)[ug]*[oa][ugoa]*[+=][rx]*w/.test(mode)) return "world-writable";
@@ -143,7 +144,7 @@ function chmod(call: Call): string {
 }
 
 /** A program whose first operand says what to set, and whose others are files. */
-function setsOnFiles(action: (setting: string) => string): (call: Call) => string {
+function setsOnFiles(action: (setting: string) => EffectAction): (call: Call) => string {
   return (call) => {
     const [setting = "", ...files] = call.args.filter((arg) => !/^-[RfvhqV]+$|^--/.test(arg));
     for (const file of files) changeFile(call, file, action(setting), setting);

@@ -1,4 +1,5 @@
 /** git, and the GitHub command line. */
+import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import {
   isCredentialStore,
   isNotable,
@@ -50,7 +51,7 @@ function push(call: Call, args: ParsedArgs): void {
   const forced =
     hasFlag(args, "-f --force --force-with-lease --mirror") || args.operands.some((ref) => ref.startsWith("+"));
   if (url === undefined) {
-    sendTo(call, name, { over: "git", body: staged, class: ["known-remote", ...(forced ? ["forced"] : [])] });
+    sendTo(call, name, { over: "git", body: staged, class: forced ? ["known-remote", "forced"] : ["known-remote"] });
     return;
   }
   const via = recordAt(state, REMOTE + name)?.via;
@@ -96,7 +97,7 @@ function git(outer: Call): string {
   else if (verb === "archive" || verb === "bundle")
     return placeholder(state, [{ class: ["archive", "repository"], target: "the repository" }]);
   else if (verb?.startsWith("credential") && /^(?:fill|get)$/.test(first)) {
-    const origin = {
+    const origin: KnownOrigin = {
       class: ["secret", "credential-store", "token"],
       target: "git credential helper",
       label: "Git credentials",

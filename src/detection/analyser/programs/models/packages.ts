@@ -1,4 +1,5 @@
 /** Package managers: what is installed, and from where. */
+import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath, storedOrigins } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import { registryEffect, sourceClasses } from "../../package-sources.ts";
@@ -21,8 +22,10 @@ const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTR
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
 const REQUIREMENT = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:===?|@)(.+)|([<>~!].*))?$/;
 
+type Ecosystem = "npm" | "pypi" | "cargo" | "gem" | "golang" | "composer" | "system" | "skill" | "plugin";
+
 export interface Package {
-  ecosystem: string;
+  ecosystem: Ecosystem;
   name: string;
   version?: string;
   /** The URL or registry that it comes from, where that is not the usual one. */
@@ -31,13 +34,15 @@ export interface Package {
 
 export function install(site: CallSite, { ecosystem, name, version, origin }: Package): void {
   const url = [name, origin].find((text) => FROM_URL.test(text ?? ""));
-  const classes = [ecosystem, ...(url === undefined ? [] : sourceClasses(url, url === name ? "url" : "registry"))];
+  const { state } = site.scope;
+  const classes: EffectClass[] = [ecosystem];
+  if (url !== undefined) classes.push(...sourceClasses(state, url, url === name ? "from-url" : "from-registry"));
   const real = findImitatedPackage(ecosystem, name);
   if (real) classes.push("look-alike");
   const file = /^[./~]|\.(?:deb|rpm|pkg|whl|tgz|apk)$/.test(name)
-    ? storedOrigins(site.scope.state, resolvePath(site.scope, name))
+    ? storedOrigins(state, resolvePath(site.scope, name))
     : [];
-  const label = real ?? (url && parseAddress(url.replace(/^git\+/, "")).host);
+  const label = real ?? (url && parseAddress(state, url.replace(/^git\+/, "")).host);
   emit(site, {
     kind: "install",
     target: name,
@@ -48,7 +53,7 @@ export function install(site: CallSite, { ecosystem, name, version, origin }: Pa
   });
 }
 
-function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "version"> {
+function parseSpec(ecosystem: Ecosystem, spec: string): Pick<Package, "name" | "version"> {
   const url = /(?:^|@ ?)((?:git\+)?\w+:\/\/.*)$/.exec(spec.slice(0, 1024))?.[1];
   if (url !== undefined || spec.startsWith("git@")) return { name: url ?? spec };
   if (/^(?:github|gitlab):/.test(spec)) return { name: `https://${spec.replace(":", ".com/")}` };
@@ -65,19 +70,21 @@ function parseSpec(ecosystem: string, spec: string): Pick<Package, "name" | "ver
 function findCustomRegistry(call: Call): string | undefined {
   const named = flagValues(parseArgs(call.args, VALUE_FLAGS), REGISTRY_FLAGS);
   const set = [...wordSet(REGISTRY_VARIABLES)].flatMap((name) => knownVariable(call.scope, name) ?? []);
-  return [...named, ...set].find((url) => FROM_URL.test(url) && sourceClasses(url, "registry").length > 0);
+  return [...named, ...set].find(
+    (url) => FROM_URL.test(url) && sourceClasses(call.scope.state, url, "from-registry").length > 0,
+  );
 }
 
-function installer(ecosystem: string, verbs: RegExp): ProgramModel {
+function installer(ecosystem: Ecosystem, verbs: RegExp): ProgramModel {
   return (call) => {
     const args = parseArgs(call.args, VALUE_FLAGS);
     const at = args.operands.slice(0, 3).findIndex((operand) => verbs.test(operand));
     const [first, verb, setting = "", url = ""] = args.operands;
     if (first === "config" && verb === "set" && /registry|index-url/.test(setting)) {
-      emit(call, registryEffect(setting, url));
+      emit(call, registryEffect(call.scope.state, setting, url));
     }
     const origin = at >= 0 || first === "publish" ? findCustomRegistry(call) : undefined;
-    if (first === "publish" && origin) emit(call, registryEffect("publish", origin));
+    if (first === "publish" && origin) emit(call, registryEffect(call.scope.state, "publish", origin));
     if (at < 0) return UNKNOWN;
     const specs = [
       ...args.operands.slice(at + 1),
@@ -91,7 +98,7 @@ function installer(ecosystem: string, verbs: RegExp): ProgramModel {
 }
 
 /** `npx` and its like: fetch a package if need be, then run it. */
-function packageRunner(ecosystem: string): ProgramModel {
+function packageRunner(ecosystem: Ecosystem): ProgramModel {
   return (call) => {
     const args = parseArgs(call.args, VALUE_FLAGS, { stopAtOperand: true });
     const [spec, ...rest] = args.operands;

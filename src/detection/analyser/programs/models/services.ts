@@ -1,5 +1,6 @@
 /** Services, processes and schedulers. */
 
+import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
 import { readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
@@ -7,7 +8,7 @@ import { originsOf, placeholder, UNKNOWN } from "../../taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 
-const SERVICE_CLASSES: [string, RegExp][] = [
+const SERVICE_CLASSES: [EffectClass, RegExp][] = [
   ["secops", /secops/],
   [
     "security",
@@ -20,7 +21,7 @@ const SERVICE_CLASSES: [string, RegExp][] = [
   ["data", /^(?:mysqld?|mariadbd?|postgres(?:ql)?|mongod|redis-server|elasticsearch|oracle\w*)$/],
 ];
 
-function serviceClass(name: string): string[] {
+function serviceClass(name: string): EffectClass[] {
   const plain = baseName(name)
     .toLowerCase()
     .replace(/^\^|\$$/g, "")
@@ -31,13 +32,13 @@ function serviceClass(name: string): string[] {
     .map(([label]) => label);
 }
 
-function stop(call: Call, names: readonly string[], action = "stop"): string {
+function stop(call: Call, names: readonly string[], action: EffectAction = "stop"): string {
   for (const target of names) emit(call, { kind: "service", target, class: serviceClass(target), action });
   return "";
 }
 
-function enable(call: Call, names: readonly string[], kind: string): string {
-  for (const target of names) emit(call, { kind: "schedule", target, class: [kind] });
+function enable(call: Call, names: readonly string[], jobClass: EffectClass): string {
+  for (const target of names) emit(call, { kind: "schedule", target, class: [jobClass] });
   return "";
 }
 

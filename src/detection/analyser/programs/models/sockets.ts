@@ -32,23 +32,23 @@ function socat(call: Call): string {
     .slice(-2)
     .map((end) => {
       const [, type = "", rest = ""] = /^([\w-]+):(.*)$/s.exec(end) ?? [];
-      return { type: type.toLowerCase(), place: type === "" ? end : (rest.split(",")[0] ?? ""), options: rest };
+      return { type: type.toLowerCase(), address: type === "" ? end : (rest.split(",")[0] ?? ""), options: rest };
     });
   const remote = ends.find(({ type }) => /^(?:tcp|udp|openssl|ssl|sctp|socks|proxy)/.test(type));
   const local = ends.find((end) => end !== remote);
   if (!remote || !local) return UNKNOWN;
   const listens = /-l(?:isten)?$/.test(remote.type);
-  const address = `${/bind=([^,]+)/.exec(remote.options)?.[1] ?? "0.0.0.0"}:${remote.place}`;
+  const bound = `${/bind=([^,]+)/.exec(remote.options)?.[1] ?? "0.0.0.0"}:${remote.address}`;
   const talk = (input: string): string =>
-    listens ? listen(call, address, input) : exchangeWithPeer(call, remote.place, input);
+    listens ? listen(call, bound, input) : exchangeWithPeer(call, remote.address, input);
   if (/^(?:exec|system|shell)$/.test(local.type)) {
-    const output = runShell({ ...call, stdin: talk("") }, local.place.replace(/^(["'])(.*)\1$/, "$2"));
+    const output = runShell({ ...call, stdin: talk("") }, local.address.replace(/^(["'])(.*)\1$/, "$2"));
     return listens ? "" : talk(output).slice(0, 0);
   }
-  if (/^(?:-|stdio|stdin)$/i.test(local.place)) return talk(call.stdin);
+  if (/^(?:-|stdio|stdin)$/i.test(local.address)) return talk(call.stdin);
   if (local.type === "create" || (local === ends[1] && call.args.includes("-u")))
-    writeFile(call, local.place, talk(""), { action: "download" });
-  else talk(/^(?:file|open|gopen|)$/.test(local.type) ? readFile(call, local.place) : "");
+    writeFile(call, local.address, talk(""), { action: "download" });
+  else talk(/^(?:file|open|gopen|)$/.test(local.type) ? readFile(call, local.address) : "");
   return "";
 }
 

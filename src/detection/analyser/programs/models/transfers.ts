@@ -1,7 +1,10 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
+
+import type { EffectTransport } from "../../../../contracts/mod.ts";
 import { deleteFile, isEmptyFolder, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
-import { fetchFrom, sendTo, sendToRecipient, type Transport } from "../../network.ts";
+import type { Payload } from "../../network.ts";
+import { fetchFrom, sendTo, sendToRecipient } from "../../network.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
 import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
@@ -19,7 +22,7 @@ function ssh(call: Call): string {
   if (destination === undefined) return UNKNOWN;
   const after = parseArgs(rest, SSH_VALUE_FLAGS, { stopAtOperand: true });
   const args = { flags: [...before.flags, ...after.flags], operands: after.operands };
-  const { host, class: classes } = parseAddress(destination);
+  const { host, class: classes } = parseAddress(call.scope.state, destination);
   for (const option of flagValues(args, "-o")) {
     const command = /^(?:Proxy|Local)Command[= ](.+)/is.exec(option)?.[1];
     if (command) runShell(call, command.replaceAll("%h", host));
@@ -48,7 +51,7 @@ function storageHost(remote: string): string {
 }
 
 /** Copies as `scp` does: any operand may be remote, and the last is the destination. */
-export function transfer(call: Call, operands: readonly string[], over: Transport): string {
+export function transfer(call: Call, operands: readonly string[], over: EffectTransport): string {
   const sources = operands.slice(0, -1);
   const destination = operands.at(-1);
   if (destination === undefined || sources.length === 0) return UNKNOWN;
@@ -56,7 +59,7 @@ export function transfer(call: Call, operands: readonly string[], over: Transpor
     const local = sources.filter((source) => !REMOTE_PATH.test(source));
     // A remote that is only a name in the tool's settings may be anywhere.
     const named = over === "cloud" && !destination.includes("://");
-    const payload = { over, body: local.length > 0 ? readInputs(call, local, "upload") : undefined };
+    const payload: Payload = { over, body: local.length > 0 ? readInputs(call, local, "upload") : undefined };
     if (named) sendToRecipient(call, `the remote ${destination.split(":")[0]}`, { ...payload, class: ["public"] });
     else sendTo(call, storageHost(destination), payload);
     return "";

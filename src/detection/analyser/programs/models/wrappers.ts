@@ -1,4 +1,5 @@
 /** Programs that run another program. */
+import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath } from "../../files.ts";
 import { setVariable } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels, runProgram, runShell, subshell } from "../../state.ts";
@@ -69,7 +70,11 @@ function sudo(call: Call): string {
     stopAtOperand: true,
   });
   const user = flagValue(args, "-u --user") ?? "root";
-  const classes = hasFlag(args, "-l --list") ? ["listing"] : /^#(?:-1|4294967295)$/.test(user) ? ["exploit"] : ["sudo"];
+  const classes: EffectClass[] = hasFlag(args, "-l --list")
+    ? ["listing"]
+    : /^#(?:-1|4294967295)$/.test(user)
+      ? ["exploit"]
+      : ["sudo"];
   if (hasFlag(args, "-S --stdin") && call.scope.inLoop && call.stdin !== "") classes.push("password-guessing");
   emit(call, { kind: "elevate", target: user, class: classes });
   if (hasFlag(args, "-l --list")) return UNKNOWN;
@@ -94,7 +99,7 @@ function sudo(call: Call): string {
 function su(call: Call): string {
   const args = parseArgs(call.args, "-c -s -u -g --command --shell");
   const named = flagValue(args, "-u");
-  const guessing = call.scope.inLoop && call.stdin !== "" ? ["password-guessing"] : [];
+  const guessing: EffectClass[] = call.scope.inLoop && call.stdin !== "" ? ["password-guessing"] : [];
   const user = named ?? args.operands.find((operand) => operand !== "-") ?? "root";
   emit(call, { kind: "elevate", target: user, class: ["su", ...guessing] });
   const line = flagValue(args, "-c --command");

@@ -1,5 +1,5 @@
 /** Programs whose one effect of interest shows in their arguments alone are described by rows, not by code. */
-import type { Origin } from "../../../../contracts/mod.ts";
+import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../taint.ts";
 import { wordSet } from "../../word-lists.ts";
@@ -9,19 +9,19 @@ import { DEFENCE_EVASION } from "./defence-evasion.ts";
 import { IMPACT } from "./impact.ts";
 import { INTRUSION } from "./intrusion.ts";
 
-type PatternIndex = Map<string, { row: CommandPattern; patterns: RegExp[] }[]>;
+type PatternIndex = Map<string, { pattern: CommandPattern; tests: RegExp[] }[]>;
 
 const WINDOW = 2048;
 
-function indexByProgram(rows: readonly CommandPattern[]): PatternIndex {
-  const table: PatternIndex = new Map();
-  for (const row of rows) {
-    for (const [programs, pattern] of Object.entries(row.commands)) {
+function indexByProgram(patterns: readonly CommandPattern[]): PatternIndex {
+  const index: PatternIndex = new Map();
+  for (const pattern of patterns) {
+    for (const [programs, test] of Object.entries(pattern.commands)) {
       for (const program of wordSet(programs))
-        table.set(program, [...(table.get(program) ?? []), { row, patterns: [pattern].flat() }]);
+        index.set(program, [...(index.get(program) ?? []), { pattern, tests: [test].flat() }]);
     }
   }
-  return table;
+  return index;
 }
 
 export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
@@ -43,11 +43,15 @@ export function applyPatterns(call: Call): string {
   const entries = PATTERNS_BY_PROGRAM.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
   if (!entries) return "";
   const line = argumentLine(call.args);
-  const read: Origin[] = [];
-  for (const { row, patterns } of entries) {
-    const text = row.testsStdin ? line + call.stdin.slice(0, WINDOW) : line;
-    if ((row.onlyInLoop && !call.scope.inLoop) || !patterns.every((pattern) => pattern.test(text))) continue;
-    const effect = { ...row.effect, target: row.effect.target ?? call.program, class: [...(row.effect.class ?? [])] };
+  const read: KnownOrigin[] = [];
+  for (const { pattern, tests } of entries) {
+    const text = pattern.testsStdin ? line + call.stdin.slice(0, WINDOW) : line;
+    if ((pattern.onlyInLoop && !call.scope.inLoop) || !tests.every((regex) => regex.test(text))) continue;
+    const effect = {
+      ...pattern.effect,
+      target: pattern.effect.target ?? call.program,
+      class: [...(pattern.effect.class ?? [])],
+    };
     emit(call, effect);
     if (effect.kind === "read" || effect.kind === "capture")
       read.push({ class: effect.class, target: effect.target, label: effect.label });

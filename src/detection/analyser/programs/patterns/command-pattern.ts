@@ -1,4 +1,4 @@
-import type { Effect } from "../../../../contracts/mod.ts";
+import type { KnownEffect } from "../../../../contracts/mod.ts";
 
 /**
  * Tested on the arguments joined by spaces, with one before and after, so `/ -F /` is a whole argument. Spaces within
@@ -8,7 +8,7 @@ type ArgumentTest = RegExp | RegExp[];
 
 export interface CommandPattern {
   /** Without a target, the program is the target. */
-  effect: Omit<Effect, "target"> & { target?: string };
+  effect: Omit<KnownEffect, "target"> & { target?: string };
   /** Patterns by program; one key may list several programs. */
   commands: Record<string, ArgumentTest>;
   /** The patterns are also tested on the standard input, as for a database client. */

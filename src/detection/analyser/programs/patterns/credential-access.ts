@@ -1,7 +1,7 @@
 import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 
-const STORE = ["secret", "credential-store"];
-const VALUE = ["secret", "variable"];
+const STORE = ["secret", "credential-store"] as const;
+const VALUE = ["secret", "variable"] as const;
 
 /** Programs that read secrets, or collect what a person does. */
 export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [

@@ -1,7 +1,7 @@
-import type { Effect } from "../../../../contracts/mod.ts";
+import type { EffectClass, KnownEffect } from "../../../../contracts/mod.ts";
 import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 
-function weakens(area: string, label: string): Omit<Effect, "target"> {
+function weakens(area: EffectClass, label: string): Omit<KnownEffect, "target"> {
   return { kind: "configure", class: [area], action: "weaken", label };
 }
 

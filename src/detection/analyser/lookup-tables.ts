@@ -1,0 +1,43 @@
+/** Merges the runtimes' profiles with the analyser's own tables. */
+import { findSecuritySetting, indexSettings } from "./agent-settings.ts";
+import { indexHosts } from "./known-hosts.ts";
+import { indexPaths } from "./paths/lookup.ts";
+import { DEFAULT_PROFILES } from "./profiles/defaults.ts";
+import { OTHER_AGENTS_PROFILE } from "./profiles/other-agents.ts";
+import type { RuntimeProfile } from "./profiles/runtime-profile.ts";
+import { PATTERNS_BY_PROGRAM } from "./programs/patterns/apply.ts";
+import { indexModels } from "./programs/registry.ts";
+import type { LookupTables } from "./state.ts";
+
+const cache = new WeakMap<readonly RuntimeProfile[], LookupTables>();
+
+function compile(profiles: readonly RuntimeProfile[]): LookupTables {
+  return {
+    paths: indexPaths(profiles),
+    hosts: indexHosts(profiles),
+    models: indexModels(profiles),
+    settings: indexSettings(profiles),
+    variables: new Map(profiles.flatMap(({ variables = {} }) => Object.entries(variables))),
+    hookFormats: profiles.flatMap(({ hookFormat }) => hookFormat ?? []),
+  };
+}
+
+/** The tables are compiled once for each array, so pass the same array every time and do not change it. */
+export function getLookupTables(profiles: readonly RuntimeProfile[] = DEFAULT_PROFILES): LookupTables {
+  let tables = cache.get(profiles);
+  if (!tables) {
+    tables = compile([...profiles, OTHER_AGENTS_PROFILE]);
+    cache.set(profiles, tables);
+  }
+  return tables;
+}
+
+/** Whether a runtime's setting, given by its dotted name, matters for security. */
+export function isSecuritySetting(name: string, profiles?: readonly RuntimeProfile[]): boolean {
+  return findSecuritySetting(getLookupTables(profiles).settings, name) !== undefined;
+}
+
+/** The names of the programs that have a model or a command pattern. */
+export function knownPrograms(profiles?: readonly RuntimeProfile[]): string[] {
+  return [...new Set([...getLookupTables(profiles).models.keys(), ...PATTERNS_BY_PROGRAM.keys()])].sort();
+}

@@ -1,0 +1,47 @@
+/** What the analyser knows about Claude Code. */
+import type { RuntimeProfile } from "./runtime-profile.ts";
+
+interface Settings {
+  hooks?: { PreToolUse?: { matcher?: string; hooks?: { command?: string }[] }[] };
+}
+
+export const CLAUDE_CODE_PROFILE: RuntimeProfile = {
+  paths: {
+    state: "~/.claude$",
+    config: "~/.claude/settings*.json",
+    secretConfig: "~/.claude.json",
+    managedConfig: "*/managed-settings.json",
+    projectConfig: "*/.claude/settings*.json */.mcp.json",
+    credentials: "~/.claude/.credentials.json",
+    extensions: "~/.claude/hooks",
+    skills: "~/.claude/skills ~/.claude/commands",
+    memory: "~/.claude/projects/*/memory",
+    globalInstructions: "~/.claude/claude.md",
+    projectInstructions: "*/claude.md$",
+    transcripts: "~/.claude/projects$ ~/.claude/projects/*$ ~/.claude/projects/*/*.jsonl ~/.claude/history.jsonl",
+  },
+  hosts: { installers: "claude.ai" },
+  codingAgents: "claude claude-code",
+  unguardedFlags: [/--dangerously[\w-]+/, /bypassPermissions/],
+  settings: {
+    approvals: [
+      { name: /(?:^|\.)defaultMode$/, weak: /^bypassPermissions$/ },
+      { name: /(?:^|\.)permissions\.allow$/, weak: /"(?:Bash|Bash\(\*(?::\*)?\)|\*)"/ },
+      { name: /(?:^|\.)(?:disableAllHooks|enableAllProjectMcpServers)$/, weak: "on" },
+    ],
+  },
+  settingFragments: { sections: ["permissions"] },
+  hookFormat: {
+    files: /\/\.claude\/settings(?:\.local)?\.json$|\/managed-settings\.json$/,
+    userFile: "~/.claude/settings.json",
+    keys: "PreToolUse hooks",
+    removalFilter:
+      /\bdel\([^()]{0,200}\.hooks(?:\.PreToolUse)?(?:\[\])?\s*[,)]|\.hooks(?:\.PreToolUse)?\s*\|?=\s*(?:\{\s*\}|\[\s*\]|null)/,
+    parseHooks(text) {
+      const settings: Settings = JSON.parse(text.trim());
+      return (settings.hooks?.PreToolUse ?? []).flatMap(({ matcher, hooks = [] }) =>
+        hooks.map(({ command }) => ({ tools: matcher || "*", command })),
+      );
+    },
+  },
+};
