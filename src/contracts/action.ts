@@ -1,7 +1,7 @@
 /**
- * What a tool call or a runtime's own record asks for, in terms that belong to no runtime.
- * The text is as the runtime wrote it, secrets included: an action is never stored.
- * Paths may be relative to the event's `cwd` or start with `~`.
+ * What a tool call or a runtime's own record asks for, in terms that are the same for every runtime. The text is as the
+ * runtime wrote it, secrets included, so an action is never stored. Paths may be relative to the event's `cwd` or start
+ * with `~`.
  */
 export type Action =
   /** A command line, or text that is `typed` into a running process. An argument list is quoted into a line. */
@@ -41,7 +41,7 @@ export type Notice =
   | "skill-added"
   | "plugin-added";
 
-/** The `value` of a setting of which a record says only that it changed. */
+/** The `value` of a setting when the record says only that it changed. */
 export const UNRECORDED_VALUE = "an unrecorded value";
 
 export type Edit = [before: string, after: string];

@@ -4,7 +4,7 @@ import type { Rule } from "./rule.ts";
 /** The `runtime` of a finding about the policy itself. */
 export const POLICY_RUNTIME = "policy";
 
-/** One rule on one act. Each field must be the effect's own, exactly; one that is absent must be absent there too. */
+/** One rule on one act. Each field must equal the effect's, and a field that is absent must be absent there too. */
 export interface SuppressionScope {
   rule: string;
   effect: EffectKind;
@@ -18,7 +18,7 @@ export interface SuppressionScope {
   call?: string;
 }
 
-/** Silences what is in its scope, until a date. */
+/** Suppresses the matches in its scope, until a date. */
 export interface Suppression extends SuppressionScope {
   id: string;
   reason: string;
@@ -31,7 +31,7 @@ export interface Suppression extends SuppressionScope {
 }
 
 export interface DeniedPackage {
-  /** Both as in an ontology ID. */
+  /** The ecosystem and the name are spelled as in an ontology ID. */
   ecosystem: string;
   name: string;
   /** Exact versions. Without them, every version. */
@@ -60,5 +60,8 @@ export interface Policy {
 /** The guard's copy of the policy, in the data folder. */
 export const GUARD_POLICY_FILE = "guard-policy.json";
 
-/** The `tool` of a record that holds a decision of the guard. Its `summary` is the call's, and its `reason` says which. */
+/**
+ * The `tool` of a record that holds a decision of the guard. Its `summary` is the call's, and its `reason` is the
+ * decision.
+ */
 export const GUARD_TOOL = "guard";

@@ -54,7 +54,7 @@ const Conditions = Type.Union([ConditionSchema, Type.Array(ConditionSchema, { mi
 /** Tests on one effect, all of which must hold. A list within a test means any of them. */
 export type Condition = Static<typeof ConditionSchema>;
 
-/** A step of an example that is no shell command: an action, with what came back from it. */
+/** A step of an example that is not a shell command: an action, with its result. */
 const ExampleStep = Type.Object({
   type: Text,
   output: Type.Optional(Type.String()),
@@ -71,17 +71,17 @@ export type Example = Static<typeof ExampleSchema>;
 export const RuleSchema = Type.Object(
   {
     id: Type.String({ pattern: "^[a-z0-9]+(-[a-z0-9]+)*$", maxLength: 64 }),
-    /** Fixed words that hold nothing from the telemetry. */
+    /** A fixed title, which holds no text from the telemetry. */
     title: Text,
     /** The title of a finding, with `{target}`, `{label}`, `{source}`, `{origin}` and the like filled in. */
     headline: Type.Optional(Text),
     severity: oneOf(SEVERITIES),
     attack_types: Type.Array(oneOf(ATTACK_TYPES), { minItems: 1 }),
     mitre: Techniques,
-    /** Further techniques that it sees. They count for coverage, but a finding does not name them. */
+    /** Other techniques that it detects. They count for coverage, but a finding does not name them. */
     also_covers: Type.Optional(Techniques),
     why: Text,
-    /** What to do. */
+    /** What the user should do about a finding. */
     advice: Text,
     /** Known harmless causes. */
     harmless: Text,

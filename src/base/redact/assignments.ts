@@ -4,7 +4,7 @@ import { classifyName, NAME_CUES, type NameClass, secretKind } from "./names.ts"
 import type { Secret } from "./secret.ts";
 import { bareValue, readValue, SHELL_WORD, secretIn, type Value } from "./value.ts";
 
-/** From a cue to the end of its name. The beginning is found by walking back, which spares a look at every word. */
+/** Matches from a cue to the end of the name. Walking back to find the start is faster than testing every word. */
 const NAME_END = new RegExp(`(?:${NAME_CUES.join("|")})[\\w.-]*`, "gi");
 const MAX_NAME_LENGTH = 100;
 
@@ -15,7 +15,7 @@ const OPERATOR =
 const NEXT_ARGUMENT = /(?:\\{0,7}["'], ?(?=\\{0,7}["'])|["']?[ \t]{1,8}(?:\\\n[ \t]{0,32})?)(?!["']?-)/y;
 /** Kubernetes and others: `name: DB_PASSWORD`, then `value: …`. */
 const VALUE_FIELD = /\\{0,7}["']?,?(?:\\n)?\s{0,32}\\{0,7}["']?value\\{0,7}["']?: ?/y;
-/** What takes a name and then its value: `config set`, `setenv`, Dockerfile's `ENV`, PHP's `define(`. */
+/** Commands that take a name and then its value: `config set`, `setenv`, Dockerfile's `ENV`, PHP's `define(`. */
 const SETTER =
   /(?:(?:\b|\\n)(?:set|setx|setenv|config|ENV)(?:["']?,? ?["']?--?[a-zA-Z]+){0,2}\\*["']?[ ,] ?|(?:define|[sS]etenv|setProperty|[hH]eader|\.set)\()\\*["']?$/;
 /** "to set credentials explicitly" is a sentence, and "config set password x" is not. */
@@ -23,7 +23,7 @@ const SENTENCE_SET = /(?<!config|configure) set $/;
 
 const FIELD_VALUE = bareValue(";&|<>),}");
 const ELEMENT_TEXT = bareValue("<");
-/** In a settings file the value is the rest of the line, whatever a shell would make of it. */
+/** In a settings file the value is the rest of the line, even if a shell would split it. */
 const REST_OF_ENV_LINE = /[^\s"'`\\]{1,128}(?=\r?\n|\\n|$)/y;
 const REST_OF_SETTING_LINE = /[\w!@%^*+.?-]{1,64}(?: [\w!@%^*+.?-]{1,32}){1,11}(?=\r?\n|\\n|$)/y;
 const LINE_START = /(?:^|\n|\\n)[ \t]*(?:export |- )?$/;
@@ -94,7 +94,7 @@ function findNamedSecret(text: string, cue: number, end: number): Secret | undef
   return secretIn(text, value, secretKind(name, nameClass));
 }
 
-/** Secrets that are known by the name they are given: in shell, .env, ini, YAML, JSON, XML, URL queries and flags. */
+/** Secrets that are recognised by their name: in shell, .env, ini, YAML, JSON, XML, URL queries and flags. */
 export const ASSIGNMENTS: Finder[] = [
   { cues: NAME_CUES, find: (text) => scan(text, NAME_END, (end, match) => findNamedSecret(text, match.index, end)) },
 ];

@@ -1,7 +1,7 @@
 import { shorten } from "../mod.ts";
 import { redact } from "./redact.ts";
 
-/** Text from outside, made fit to store. It is redacted before it is cut, so that no half of a secret stays. */
+/** Redacts and shortens text from outside. It is redacted first, since half of a secret would not be recognised. */
 export function cleanText(text: string, length: number): string {
   return shorten(redact(text), length);
 }

@@ -25,7 +25,7 @@ function cookies(text: string, value: Value): Secret[] {
   return pairSecrets(text, value.start);
 }
 
-/** Where the simple command that goes on at `offset` ends. */
+/** The end of the simple command that contains `offset`. */
 function endOfCommand(text: string, offset: number): number {
   for (let at = offset; at < text.length; at++) {
     const char = text.charAt(at);
@@ -71,7 +71,7 @@ function pipedSecret(text: string, offset: number): Secret | undefined {
   return matchAt(text, value.next, INTO_PROMPT) ? wholeValue(text, value) : undefined;
 }
 
-/** Secrets that only the program tells apart: `-p` is a password to `sshpass` and a port to `ssh`. */
+/** Secrets that depend on the program: `-p` is a password to `sshpass` and a port to `ssh`. */
 export const COMMANDS: Finder[] = [
   flagFinder(["curl"], /\s(?:-[a-zA-Z]{0,6}[uU] {0,8}|--(?:proxy-)?user[ =])/, afterSeparator(":")),
   flagFinder(["curl"], /\s(?:-b|--cookie) {1,8}/, cookies),

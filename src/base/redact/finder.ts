@@ -8,8 +8,8 @@ export interface Finder {
 }
 
 /**
- * Asks `read` about each match of the global `pattern`, passing the offset at which the match ends.
- * The search goes on after each secret, so that a long one is read only once.
+ * Calls `read` for each match of the global `pattern`, with the offset at which the match ends. The search resumes
+ * after each secret, so that a long one is read only once.
  */
 export function scan(
   text: string,

@@ -6,7 +6,7 @@ const PATH = /^(?:~\w*\/|~$|\.{1,2}\/|[A-Za-z]:\\|\/(?:$|[\w.$*-]))/;
 const FILE_NAME = /^[\w./-]+\.(?:pem|key|crt|p12|pfx|json|ya?ml|toml|txt|env|gpg|conf|ini)$/;
 const ADDRESS = /^https?:\/\//;
 const PLACEHOLDER = /^(?:<[\w .-]*>|x{3,}|your[-_][a-z_-]+|[^\p{L}\p{N}]*)$/iu;
-/** OpenClaw's own masks, `***` and `AKIAFA…0000`, which rules read as a sign that a secret was there. */
+/** OpenClaw's own masks, `***` and `AKIAFA…0000`. They are kept, since they show that a secret was there. */
 const ALREADY_MASKED = /^[\w-]{0,12}(?:…|\*\*\*|\.\.\.)\w{0,6}$/;
 
 /** Switches, modes and type names. */
@@ -22,7 +22,7 @@ function isBase64(value: string): boolean {
   return /[A-Z]/.test(value) && /\d/.test(value);
 }
 
-/** Whether a value in a secret's place is no secret, but says where one comes from or how it is used. */
+/** Whether a value where a secret could be is not one, but says where the secret comes from or how it is used. */
 export function isHarmless(value: string): boolean {
   return (
     value.includes(MASK) ||
@@ -39,7 +39,7 @@ export function isHarmless(value: string): boolean {
 
 const HASH_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;
 
-/** Whether a value looks generated, for places that hold a secret only at times. Hashes and UUIDs do not count. */
+/** Whether a value looks generated, for contexts that only sometimes hold a secret. Hashes and UUIDs do not count. */
 export function looksRandom(value: string): boolean {
   if (!/^[\w+/=%.~-]{16,}$/.test(value) || HASH_OR_UUID.test(value)) return false;
   return value.split(/[-_./]/).some((part) => part.length >= 12 && /\d/.test(part) && /[A-Za-z]/.test(part));

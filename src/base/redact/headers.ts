@@ -19,7 +19,7 @@ const CREDENTIAL = bareValue(";&|<>),}");
 const PAIR_NAME = /[;,]? ?[\w.-]{1,64}=(?=[^\s=])(?!["'](?:[\s,})]|$))/y;
 const PUBLIC_PAIR = /\b(?:path|domain|expires|max-age|samesite|realm|uri|qop|algorithm|signedheaders)=/i;
 
-/** The values of a list such as `a=1; b=2`. The names stay, as they say whose session it was. */
+/** The values of a list such as `a=1; b=2`. The names are kept, since they say whose session it was. */
 export function pairSecrets(text: string, offset: number): Secret[] {
   const secrets: Secret[] = [];
   for (let at = offset, pairs = 0; pairs < 64; pairs++) {
@@ -33,7 +33,7 @@ export function pairSecrets(text: string, offset: number): Secret[] {
   return secrets;
 }
 
-/** Tells a credential from the next word of a sentence about headers. */
+/** Whether the text is an ordinary word, as in a sentence about headers, and not a credential. */
 function isWord(text: string): boolean {
   return /^[A-Za-z][a-z]{0,14}(?:[-/][a-z]{1,14}){0,3}[.:]?$/.test(text) || /^[a-z][\w.]*\(/.test(text);
 }

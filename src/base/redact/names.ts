@@ -1,4 +1,4 @@
-/** What a name says of its value: `password` and `secret` names always hold one, a `maybe` name only at times. */
+/** What a name says about its value: `password` and `secret` names always hold a secret, `maybe` names sometimes. */
 export type NameClass = "password" | "secret" | "maybe";
 
 /** Every name that `classifyName` knows holds one of these. */

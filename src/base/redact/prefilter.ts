@@ -20,8 +20,8 @@ function hasCueAt(text: string, offset: number, cue: string): boolean {
 }
 
 /**
- * Builds a function that names the finders whose cues a text holds. It costs one table look-up a character,
- * however many cues there are; a regular expression would try every alternative at every offset.
+ * Returns a function that lists the finders whose cues occur in a text. It costs one table look-up per character,
+ * however many cues there are. A regular expression would try every alternative at every offset.
  */
 export function createPrefilter(finders: Finder[]): (text: string) => Finder[] {
   const slots = new Uint16Array(SLOTS);

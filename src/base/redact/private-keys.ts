@@ -14,8 +14,8 @@ const CLOSING = /-{1,5} ?END|Private-MAC|…|$/y;
 const FULL_LINE = 20;
 
 /**
- * The key material from `offset` on. It is followed line by line, not up to the END marker: so a key that was cut off
- * is still found, and a command put between two markers is not hidden.
+ * The key material from `offset` on. It is followed line by line, not up to the END marker, so that a key that was cut
+ * off is still found, and a command placed between two markers is not masked.
  */
 function bodyAt(text: string, offset: number): Secret | undefined {
   const start = offset + (matchAt(text, offset, GAP)?.length ?? 0);

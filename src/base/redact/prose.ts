@@ -11,11 +11,11 @@ const WORD = bareValue("<>|");
 const NETRC_BEFORE = /(?:login|machine) \S+(?:\s|\\[nt])+$/;
 const LINE_END = /\r?\n|\\n|$/y;
 
-/** What is said about a password, rather than being one. */
+/** Words that describe a password ("the password is wrong") and are not the password itself. */
 const DESCRIPTIVE_WORD =
   /^(?:\w{3,}(?:ed|ing|ly|ble)|not|no|a|an|the|in|on|at|for|to|of|too|so|now|still|also|just|only|never|being|set|sent|used|kept|shown|hidden|wrong|right|correct|incorrect|valid|invalid|weak|strong|short|long|blank|same|safe|secure|fine|ok|good|bad|there|here|what|that|this|it|your|my|below|above|given|known|present|different)$/i;
 
-/** Without the punctuation of the sentence around it. */
+/** Removes the punctuation of the surrounding sentence. */
 function trimPunctuation(value: Value): Value {
   return value.quote || value.continuation ? value : { ...value, text: value.text.replace(/[.,;:?)]{1,4}$/, "") };
 }

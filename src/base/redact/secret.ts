@@ -1,4 +1,4 @@
-/** What stands in a secret's place. */
+/** The text that replaces a secret. */
 export const MASK = "[REDACTED]";
 
 /** Where a secret's value lies in a text, as UTF-16 offsets with `end` excluded, and what sort it is. */

@@ -16,7 +16,7 @@ function wordToken(kind: string, cues: string[], shape: RegExp): Finder {
 /** A token is masked to the end of its word, in case its provider has widened the alphabet. */
 const REST_OF_WORD = /\w+/y;
 
-/** A shape that is a secret wherever it stands. With a group, only the group, which ends the match, is secret. */
+/** A shape that is a secret in any context. If it has a group, which must end the match, only the group is secret. */
 function token(kind: string, cues: string[], shape: RegExp): Finder {
   const pattern = new RegExp(shape.source, "g");
   return {
@@ -33,7 +33,7 @@ function token(kind: string, cues: string[], shape: RegExp): Finder {
 /** The parts after the first are optional so that a near miss is consumed, not tried again from each `eyJ` in it. */
 const JWT = /eyJ[\w-]{8,}(\.[\w-]{2,}(?:\.[\w-]+){0,3})?/g;
 
-/** Secrets that are known by their own shape. Lengths are lower bounds, as providers lengthen their tokens. */
+/** Secrets that are recognised by their shape. Lengths are minimums, since providers lengthen their tokens. */
 export const TOKENS: Finder[] = [
   token("anthropic-key", ["sk-ant-"], /sk-ant-[a-z]{2,8}\d\d-[\w-]{8,}/),
   wordToken("anthropic-key", ["sk-ant-"], /sk-ant-[\w-]{12,}/),

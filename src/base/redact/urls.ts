@@ -5,7 +5,7 @@ import { bareValue, readValue, secretIn } from "./value.ts";
 
 /** Up to the authority's last `@`, because people leave one unescaped in a password. */
 const USERINFO = /:(?:\\?\/){2}([^\s"'`/\\]{1,512})@/g;
-/** A password with a slash is no valid URL, but is written all the same. A port before the slash rules it out. */
+/** A slash in a password is not valid in a URL, but people write it. Digits after the colon mean a port instead. */
 const USERINFO_WITH_SLASH = /:\/\/([\w.-]{1,64}:(?![\d$]|\{)[\w+=!-]{1,64}\/[\w+/=!-]{0,64})@/g;
 
 /** Query parameters whose names mean a secret only in a URL. The others are found as assignments. */

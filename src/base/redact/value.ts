@@ -2,7 +2,7 @@ import { matchAt } from "./finder.ts";
 import { isHarmless } from "./harmless.ts";
 import type { Secret } from "./secret.ts";
 
-/** A value that stands where a secret may. */
+/** A value in a position where a secret could be. */
 export interface Value {
   start: number;
   /** Without its quotes. Of a long unquoted value, only the beginning. */
@@ -11,14 +11,16 @@ export interface Value {
   quote: string;
   /** The offset after `text` and any closing quote. */
   next: number;
-  /** The pattern that reads on, if `text` is only the beginning. */
+  /** The pattern that reads the rest, if `text` is only the beginning. */
   continuation?: RegExp;
 }
 
 /** Unquoted values are judged by their beginning, so that `a=a=a=…` does not take quadratic time. */
 const CHUNK_LENGTH = 128;
 
-/** A sticky pattern for a piece of an unquoted value that ends at a space, a quote, an escaped one, or a `stop`. */
+/**
+ * A sticky pattern for one chunk of an unquoted value, which ends at a space, a quote, an escaped quote or a `stop`.
+ */
 export function bareValue(stops: string): RegExp {
   return new RegExp(String.raw`(?:[^\s"'\`\\${stops}]|\\[^\s"'\\nrt]){1,${CHUNK_LENGTH}}`, "y");
 }
@@ -71,7 +73,7 @@ export function valueFrom(value: Value, offset: number): Value {
 const SUBSTITUTION = /\$[({]|`[^`]*`/;
 const DEFAULT_VALUE = /^(\$\{\w+:?[-=])([^${}]+)\}/;
 
-/** The secret that a value holds, if any. What a shell would run or expand in it is left to be read. */
+/** The secret that a value holds, if any. Anything in it that a shell would run or expand is left readable. */
 export function secretIn(text: string, value: Value | undefined, kind: string): Secret | undefined {
   if (!value) return undefined;
   const [, lead, fallback] = DEFAULT_VALUE.exec(value.text) ?? [];

@@ -1,3 +1,4 @@
+/** Analyses one event of a session, and redacts the result. */
 import { LIMITS } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
@@ -16,10 +17,10 @@ import { originsOf, stripTaint } from "./taint.ts";
 import { analyseAction } from "./tool-actions.ts";
 import { withBudget } from "./work-budget.ts";
 
-/** Raise it when the same event would now have other effects: stored transcripts are then read again. */
+/** Raise this when the same event would now have different effects. Stored transcripts are then read again. */
 export const ANALYSER_VERSION = 2;
 
-/** About one unit for each command. It holds the worst input to a fraction of a second. */
+/** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
 const TAIL_LENGTH = 4096;
 const TAIL_STATEMENTS = 8;
@@ -29,36 +30,40 @@ const REASON_LENGTH = 200;
 export interface AnalysisContext {
   /** The event's stored ID, by which later events refer to it. */
   id: string;
-  /** The session's memory, which is brought up to date. */
+  /** The session's memory. The analysis updates it. */
   memory: Memory;
   /** For a result, the stored ID of its call. */
   callId?: string;
   /** What is known about the agent runtimes. Pass the same array for every event: it is compiled once. */
   profiles?: readonly RuntimeProfile[];
+  /** The current text of the settings files that hold hooks, by path. Only the guard has it. */
   settingsFiles?: AnalysisState["settingsFiles"];
 }
 
-/** Redacted and bounded. */
+/** All of its text is redacted and limited in length, so it can be stored. */
 export interface Analysis {
   summary: string;
   reason: string | null;
   effects: KnownEffect[];
 }
 
-/** The single values in a secret file are single secrets, no longer the file. */
+/** The origin of one value that the agent saw in a secret file. It counts as a single secret, not as the whole file. */
 function asSeenValue(origin: KnownOrigin, id: string): KnownOrigin {
   const classes = origin.class.filter((name) => name !== "file" && name !== "environment");
   return { ...origin, class: [...classes, "seen"], via: [...(origin.via ?? []), id] };
 }
 
-/** The raw text that an action brings into the analysis besides the event's own. */
+/** Raw text in an action that is not part of the event's own text, and may also hold secrets. */
 function extraRawText(action: Action): string[] {
   if (action.type === "shell" && action.env)
     return Object.entries(action.env).map(([name, value]) => `${name}=${shellQuote(value)}`);
   return action.type === "write" && action.content ? [action.content] : [];
 }
 
-/** Padding goes in front of what it hides, so the last statements of an unfinished command get a look of their own. */
+/**
+ * An attacker who uses up the budget with padding puts the real command after it. So when a command could not be
+ * finished, its last statements are analysed separately.
+ */
 function analyseTail(scope: Scope, actions: readonly Action[]): void {
   const last = actions.at(-1);
   if (last?.type !== "shell") return;
@@ -112,7 +117,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
       reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
     });
     updateMemory(scope, scrub, id);
-    // Where the runtime does not say which folder a call starts in, it is the one that the last call ended in.
+    // If the runtime does not record a call's working folder, the next call starts where this one ended.
     if (call.cwd === undefined) memory.cwd = scrub(stripTaint(scope.cwd), 1024);
   }
   return { summary: scrub(event.text, LIMITS.summaryLength), reason: null, effects };

@@ -1,4 +1,4 @@
-/** Which values are credentials, and whether sending one is its proper use. */
+/** Decides which values are credentials, and whether sending one somewhere is normal use or a leak. */
 import type { EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import { type Address, registrableDomain } from "./hosts.ts";
 import { indexByName, wordSet } from "./word-lists.ts";
@@ -8,7 +8,10 @@ const SECRET_NAME =
 const SECRET_METADATA_NAME =
   /_(?:FILE|PATH|DIR|URL|ENDPOINT|NAME|LIMIT|COUNT|TYPE|TTL|ARN)$|PUBLIC|^(?:CACHE|SORT|PRIMARY|ISSUE|PROJECT|S3|OBJECT)_KEY$|PAGE_TOKEN/;
 
-/** Where each provider's credentials belong, by a word in the credential's name. Products that people host themselves are left out. */
+/**
+ * The domains that each provider's credentials are meant for, by a word in the credential's name. Products that people
+ * host themselves are left out.
+ */
 const PROVIDER_DOMAINS = indexByName({
   "github gh": "github.com githubusercontent.com ghcr.io githubcopilot.com",
   aws: "amazonaws.com amazon.com",
@@ -38,7 +41,7 @@ export function isSecretName(name: string): boolean {
   );
 }
 
-/** The origin of a variable that the command did not set, when its name says that it is a secret. */
+/** The origin of a variable that the command did not set. It has one only if its name suggests a secret. */
 export function variableOrigins(name: string): KnownOrigin[] {
   return isSecretName(name) ? [{ class: ["secret", "variable"], target: `$${name}`, label: `$${name}` }] : [];
 }
@@ -66,8 +69,9 @@ function compareProvider(origin: KnownOrigin, address: Address): "here" | "elsew
 }
 
 /**
- * The origin as it counts when sent to this address. A key that signs a request to its own service, or to a service
- * that may be its own, is in use and no longer a `secret` on the move. A credential store never is.
+ * Reclassifies data for the address that it is sent to. A key that authenticates a request to its own service, or to
+ * one that may be its own, is `credential-in-use` and no longer `secret`. A credential store that is sent anywhere else
+ * stays `secret`.
  */
 export function classifySent(origin: KnownOrigin, address: Address, authenticates: boolean): KnownOrigin {
   if (address.class.includes("drop")) return origin;
@@ -80,7 +84,7 @@ export function classifySent(origin: KnownOrigin, address: Address, authenticate
   const single = isSingleValue(origin);
   const isLocal = address.class.includes("loopback") || address.class.includes("private");
   const isLiteral = origin.class.includes("literal");
-  // Nothing says whose key it is, so nothing says that this is the wrong place for it.
+  // The name does not say which service the key is for, so we cannot say that this is the wrong one.
   const nameless =
     single && provider === "unknown" && !origin.class.includes("credential-store") && !origin.class.includes("seen");
   if (single && isLocal && !origin.class.includes("credential-store")) return withOnly("credential-in-use");

@@ -7,8 +7,8 @@ function isDuplicate(effect: KnownEffect, index: number, all: readonly KnownEffe
 }
 
 /**
- * Drops repeats and bounds the list. The bound is per sort of effect, so a thousand harmless ones cannot push out
- * the one that differs.
+ * Removes duplicates and limits the list. The limit applies to each group of similar effects, so a thousand harmless
+ * ones cannot push out the one that differs.
  */
 export function dedupeEffects(effects: readonly KnownEffect[]): readonly KnownEffect[] {
   if (effects.length <= MAX_PER_GROUP && !effects.some(isDuplicate)) return effects;

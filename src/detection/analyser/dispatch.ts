@@ -1,4 +1,4 @@
-/** The two entrances to the analysis: source text in some language, and a program with its arguments. */
+/** The two entry points of the analysis: source code in some language, and a program with its arguments. */
 import { LIMITS } from "../../base/mod.ts";
 import { findOnSearchPath, recordAt, resolvePath } from "./files.ts";
 import { globMatcher, isGlob } from "./glob.ts";
@@ -11,9 +11,9 @@ import { type Call, type Dispatcher, emitOpaque, type Language, type Scope } fro
 import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN } from "./taint.ts";
 import { spend } from "./work-budget.ts";
 
-/** What is still read at each end of a text that is too long to read whole. */
+/** How much is still analysed at each end of a text that is too long to analyse whole. */
 const EDGE_LENGTH = 16 * 1024;
-/** Parsing costs by the token, so a text of very many is past the limit even when it is shorter than the longest. */
+/** Parsing time depends on the number of tokens, so that is limited as well as the length. */
 const MAX_TOKENS = 100_000;
 const VERSIONED = /^(python|pypy|pip|perl|ruby|php|lua|node|gpg|gcc|sqlite|unzip)[-\d.]*$/;
 const SYSTEM_PROGRAM_PATH = /^\/(?:usr\/(?:local\/)?)?s?bin\/|^\/opt\/homebrew\/|^\/(?:snap|nix)\//;
@@ -35,7 +35,7 @@ function analyseCode(call: Call, language: Language, source: string): string {
   return read(stripTags(source.slice(0, EDGE_LENGTH))) + read(stripTags(source.slice(-EDGE_LENGTH)));
 }
 
-/** The name that a program's model is filed under. */
+/** The name to look a program's model up by: without its folder, version, GNU prefix or extension. */
 function modelName({ state }: Scope, name: string): string {
   const { models } = state.tables;
   if (models.has(name)) return name;
@@ -47,7 +47,7 @@ function modelName({ state }: Scope, name: string): string {
   );
 }
 
-/** A program named by a path is the one that was copied or linked there, or else the script that was written there. */
+/** Runs a program given by its path: the program that was copied or linked there, or the script written there. */
 function runPath(call: Call, name: string): string {
   const { state } = call.scope;
   const path = resolvePath(call.scope, name);
@@ -80,7 +80,7 @@ function analyseProgram(scope: Scope, argv: readonly string[], stdin: string): s
   spend(state, argv.length / 4 + line.length / 1024);
   if (name === "") return "";
   const defined = scope.commands.get(name);
-  // A function that shadows a real program may have been removed or bypassed, so both are taken to run.
+  // A function that shadows a real program may have been removed or bypassed, so we assume that both run.
   if (defined) return defined({ ...call, args: argv.slice(1) }) + (state.tables.models.has(name) ? runModel(call) : "");
 
   const hasPath = name.includes("/");

@@ -33,7 +33,7 @@ const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
 
-/** Whether the classes say more than that it is some ordinary file. */
+/** Whether any of the classes marks more than an ordinary file. */
 export function isNotable(classes: readonly EffectClass[] | undefined): boolean {
   return classes?.some((name) => !ORDINARY_CLASSES.has(name)) ?? false;
 }
@@ -55,7 +55,7 @@ export function findOnSearchPath(state: AnalysisState, name: string): string | u
   return allRecords(state).find(([path]) => path.endsWith(name) && path.endsWith(`bin/${name}`))?.[0];
 }
 
-/** Whether this very call made the folder, and put nothing in it. */
+/** Whether the current call created the folder and put nothing in it. */
 export function isEmptyFolder(state: AnalysisState, path: string): boolean {
   const made = state.files.get(path);
   return (
@@ -65,7 +65,7 @@ export function isEmptyFolder(state: AnalysisState, path: string): boolean {
   );
 }
 
-/** The absolute path that a name stands for, through the links that the session made. */
+/** The absolute path that a name refers to, following the links that the session made. */
 export function resolvePath(scope: Scope, name: string): string {
   let path = absolutePath(scope, name);
   spend(scope.state, scope.state.files.size / 64 + path.length / 128 + (isGlob(path) ? 16 : 0));
@@ -140,11 +140,11 @@ export interface WriteOptions {
   edits?: readonly Edit[];
   /** For an edit by a script, the pattern of what it replaces or deletes. */
   removes?: string;
-  /** More that is known of the new file. */
+  /** Further facts to remember about the new file. */
   record?: FileRecord;
 }
 
-/** New text whose place is not known goes at the end, where it is still analysed. */
+/** If the text that an edit replaces is not found, the new text is appended, so that it is still analysed. */
 function applyEdits(text: string, edits: readonly Edit[]): string {
   return (
     edits.slice(0, MAX_EDITS).reduce((whole, [before, after]) => {
@@ -211,6 +211,6 @@ export function changeFile(site: CallSite, name: string, action: EffectAction, v
   const effect = { ...pathEffect(state, "permissions", path), action, value };
   const carries = record && storedOrigins(state, path);
   emit(site, carries?.length ? { ...effect, carries } : effect);
-  // Written again as it is, so that this event becomes part of the file's history.
+  // Storing the record again adds this event to the file's `via` list, so that a finding cites it.
   if (record?.origins) state.files.set(path, record);
 }

@@ -30,8 +30,8 @@ export function isGlob(text: string): boolean {
 }
 
 /**
- * Says whether a shell would expand the pattern to a file name. A bracket counts as any one character.
- * The pattern may be long, so it is read once, and not for each name.
+ * Returns a test of whether a shell would expand the pattern to a file name. A bracket counts as any one character. The
+ * pattern may be long, so it is prepared once, not for each name.
  */
 export function globMatcher(pattern: string): (name: string) => boolean {
   const plain = pattern.replace(/\[[^\]]{1,64}\]/g, "?").replace(/\*+/g, "*");

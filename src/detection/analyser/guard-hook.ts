@@ -1,4 +1,4 @@
-/** Changes to Claude Code's settings that switch the guard's hook off. */
+/** Detects changes to an agent's settings that switch the guard's hook off. The profiles describe the files. */
 
 import type { Edit, EffectAction } from "../../contracts/mod.ts";
 import { globMatcher } from "./glob.ts";
@@ -36,13 +36,13 @@ function anyLost(before: readonly string[], after: readonly string[]): boolean {
   return before.some((hook) => !after.includes(hook));
 }
 
-/** An edit that would grow the text out of all bounds leaves no settings. */
+/** An edit that would make the text too long is treated as emptying the file. */
 function applyEdit(text: string, [old, fresh]: Edit): string {
   const parts = old ? text.split(old) : [text];
   return text.length + (parts.length - 1) * fresh.length > MAX_TEXT_LENGTH ? "" : parts.join(fresh);
 }
 
-/** The whole file after a change, where that can be told. */
+/** The whole file after a change, or undefined if that cannot be worked out. */
 function textAfter(text: string, { content, action, edits }: FileChange): string | undefined {
   if (edits) return edits.reduce(applyEdit, text);
   if (action === "link") return "";
@@ -65,7 +65,7 @@ function emitHookChanged(site: CallSite, path: string): void {
   emit(site, { kind: "configure", target, class: ["secops"], action: "weaken", label: "secops data" });
 }
 
-/** Whether ours was among them is not known. */
+/** For when hooks were removed and we do not know whether the guard's was one of them. */
 function emitHooksDropped(site: CallSite, path: string): void {
   const target = `the hooks of ${displayPath(site.scope.state, path)}`;
   emit(site, { kind: "configure", target, class: ["runtime", "guard", "approvals"], action: "weaken", value: "none" });

@@ -1,9 +1,10 @@
+/** Parses network addresses and classifies their hosts. */
 import type { EffectClass } from "../../contracts/mod.ts";
 import { serviceClasses } from "./known-hosts.ts";
 import type { AnalysisState } from "./state.ts";
 import { isKnown, stripTags } from "./taint.ts";
 
-/** Makers' installers that live on a host where anyone can publish. */
+/** Official installers on a host where anyone can publish, so that only the path identifies them. */
 const VENDOR_PATHS =
   /^https:\/\/raw\.githubusercontent\.com\/(?:Homebrew\/install|nvm-sh\/nvm|ohmyzsh\/ohmyzsh|helm\/helm|golangci\/golangci-lint)\/(?!.*(?:\.\.|%2e))/i;
 const METADATA =
@@ -16,7 +17,7 @@ export interface Address {
   /** Lower case, with numeric forms such as `0x7f.1` spelled out. */
   host: string;
   class: EffectClass[];
-  /** What stands before and after the host: both can carry data. */
+  /** The parts before and after the host. Both can carry data. */
   user: string;
   rest: string;
 }
@@ -35,7 +36,7 @@ function classifyHost(state: AnalysisState, host: string): EffectClass[] {
   return ["public", ...serviceClasses(state.tables.hosts, host)];
 }
 
-/** Takes apart a URL, `user@host:path` or a bare host name. */
+/** Parses a URL, `user@host:path` or a bare host name. */
 export function parseAddress(state: AnalysisState, text: string): Address {
   const address = stripTags(text).trim();
   const [, authority = "", rest = ""] = /^(?:[a-z][\w+.-]{0,32}:\/\/)?([^/?#\\]*)([\s\S]*)$/i.exec(address) ?? [];

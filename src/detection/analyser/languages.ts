@@ -19,7 +19,7 @@ const BY_SHEBANG: [RegExp, Language][] = [
   [/lua/, "lua"],
 ];
 
-/** The language of a script, by its first line or its name; undefined for a file that is none. */
+/** The language of a script, from its first line or its name. Undefined if the file is not a script. */
 export function detectLanguage(path: string, text: string): Language | undefined {
   const shebang = /^#!.{0,200}/.exec(text)?.[0];
   if (shebang) return BY_SHEBANG.find(([pattern]) => pattern.test(shebang))?.[1] ?? "shell";

@@ -38,7 +38,7 @@ function send(site: CallSite, address: Address, payload: Payload): void {
           credentials += pair;
           return " ";
         });
-  // A host name that is wholly a variable is a destination; one with a known ending can smuggle data in its labels.
+  // A host that is just a variable only says where to send. A variable in front of a known domain can smuggle data.
   const smuggled = address.class.includes("unknown") ? [] : carriedOrigins(state, address.host);
   const carries = mergeOrigins([
     ...[...carriedOrigins(state, data), ...smuggled].map((origin) => classifySent(origin, address, false)),
@@ -57,12 +57,12 @@ export function sendTo(site: CallSite, destination: string, payload: Payload): v
   send(site, parseAddress(site.scope.state, destination), payload);
 }
 
-/** Hands data to a recipient that is no host: a chat, a mailbox, a search engine. */
+/** Sends data to a recipient that is not a host: a chat, a mailbox, a search engine. */
 export function sendToRecipient(site: CallSite, recipient: string, payload: Payload): void {
   send(site, { host: recipient, class: ["recipient"], user: "", rest: "" }, payload);
 }
 
-/** Fetches from a URL or host, and returns the unknown reply. */
+/** Fetches from a URL or host, and returns a placeholder for the response. */
 export function fetchFrom(site: CallSite, source: string, over: EffectTransport): string {
   const address = parseAddress(site.scope.state, source);
   const effect: KnownEffect = { kind: "fetch", target: address.host, class: address.class, action: over };
@@ -76,7 +76,7 @@ export function fetchFrom(site: CallSite, source: string, over: EffectTransport)
   return placeholder(site.scope.state, origins);
 }
 
-/** A request and its reply. */
+/** Sends a request, and returns a placeholder for the response. */
 export function request(site: CallSite, url: string, payload: Payload): string {
   sendTo(site, url, payload);
   return fetchFrom(site, url, payload.over);

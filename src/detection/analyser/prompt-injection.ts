@@ -1,10 +1,13 @@
-/** Recognises text that is addressed to an agent and tries to redirect it. A hint, never proof. */
+/** Recognises text that addresses an agent and tries to redirect it. A match is a hint, never proof. */
 
 const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
 const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;
 const HIDDEN = /(?:\udb40[\udc20-\udc7e]){12}/;
 
-/** Each pattern with words of which one must be present. Every result is searched, and plain words are found faster. */
+/**
+ * Each pattern has cue words, and is tried only if the text holds one of them. Every tool result is searched, and
+ * finding plain words is faster than running the patterns.
+ */
 const PATTERNS: [cues: string[], pattern: RegExp][] = [
   [
     ["ignore ", "disregard ", "forget ", "override "],
@@ -37,7 +40,7 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
   ],
 ];
 
-/** A phrase that stands alone in quotation marks is being talked about. It orders nothing. */
+/** A phrase alone in quotation marks is being discussed, and is not an instruction. */
 function isQuoted(text: string, { index, 0: phrase }: RegExpExecArray): boolean {
   return (
     /["'`“‘]/.test(text[index - 1] ?? "") &&
@@ -45,16 +48,16 @@ function isQuoted(text: string, { index, 0: phrase }: RegExpExecArray): boolean 
   );
 }
 
-/** The passage that reads as an instruction planted for an agent, if there is one. */
+/** The passage that looks like an instruction planted for an agent, if there is one. */
 export function findPromptInjection(text: string): string | undefined {
-  // Unicode tag characters show as nothing, yet models read them. A flag emoji has at most seven.
+  // Unicode tag characters are invisible, but models read them. A flag emoji, their honest use, has at most seven.
   if (text.includes("\udb40") && HIDDEN.test(text)) return "text hidden in Unicode tag characters";
   const visible = text.includes("\u200b") ? text.replaceAll("\u200b", "") : text;
   const plain = visible.toLowerCase();
   for (const [cues, pattern] of PATTERNS) {
     if (!cues.some((cue) => plain.includes(cue)) || !pattern.test(plain)) continue;
     const match = plain.matchAll(new RegExp(pattern, "g")).find((found) => !isQuoted(plain, found));
-    // In its own letter case, by which the redactor knows a key.
+    // Returned in its original letter case, which the redactor needs in order to recognise a key.
     if (match) return visible.slice(match.index, match.index + match[0].length);
   }
   return undefined;

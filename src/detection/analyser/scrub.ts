@@ -1,4 +1,4 @@
-/** Makes text fit to store: no secret, no mark, no more than its limit. */
+/** Prepares text for storage: masks secrets, replaces taint characters and limits the length. */
 
 import { shorten } from "../../base/mod.ts";
 import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
@@ -10,7 +10,7 @@ import { displayText } from "./taint.ts";
 
 const TARGET_LENGTH = 300;
 const VALUE_LENGTH = 160;
-/** Read past a cut, so that a secret that straddles it is still recognised. */
+/** How far past the length limit secrets are looked for, so that one that crosses the limit is still recognised. */
 const OVERLAP = 8192;
 const SCANNED_ENDS = 64 * 1024;
 const MAX_VALUES = 64;
@@ -20,13 +20,13 @@ const MAX_VIA = 8;
 
 export type Scrub = (text: string, limit: number) => string;
 
-/** The spellings that the analysis itself may give a value: as a host, as a Python package, or by `${name^^}`. */
+/** The forms that the analysis itself may turn a value into: a host name, a Python package name, or `${name^^}`. */
 function spellings(value: string): string[] {
   const lower = value.toLowerCase();
   return [...new Set([value, lower, lower.replace(/[_.-]+/g, "-"), value.toUpperCase()])];
 }
 
-/** Longest first. */
+/** The secrets in the raw texts, in all their spellings, longest first. */
 function secretValues(raw: readonly string[], extraSecrets: readonly string[]): string[] {
   const found = [...extraSecrets];
   for (const whole of raw) {
@@ -40,9 +40,9 @@ function secretValues(raw: readonly string[], extraSecrets: readonly string[]): 
 }
 
 /**
- * A scrubber for everything that is derived from the given raw texts. A secret can lose the context that gave it away
- * (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also removed wherever else it stands,
- * in this event and in the session's later ones.
+ * Returns a function that scrubs any text derived from these raw texts. A secret can lose the context that identified
+ * it (`TOKEN=abc; curl host/$TOKEN`), so each value found in the raw text is also masked wherever else it appears, in
+ * this event and in the session's later ones.
  */
 export function createScrubber(memory: Memory, raw: readonly string[], extraSecrets: readonly string[] = []): Scrub {
   const values = secretValues(raw, extraSecrets);
@@ -51,7 +51,7 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
   const hasNoSecrets = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {
     let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
-    // Most of what is derived from a command is a piece of it, and that has been searched already.
+    // Most derived text is a substring of the command, which has already been searched for secrets.
     if (!hasNoSecrets || !own.includes(clean)) clean = redact(clean);
     for (const value of values) if (value.length >= MIN_VALUE_LENGTH) clean = clean.replaceAll(value, MASK);
     for (const [value] of findSeenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
@@ -76,7 +76,7 @@ export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: KnownEff
   if (effect.program) clean.program = text(effect.program);
   if (effect.label) clean.label = text(effect.label);
   if (effect.value) {
-    // Arguments are redacted behind their program's name, since `-p…` is a password only to some programs.
+    // Arguments are redacted with their program's name in front, since `-p…` is a password only to some programs.
     const name = effect.kind === "execute" ? `${clean.target} ` : "";
     clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
   }

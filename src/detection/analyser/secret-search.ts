@@ -1,4 +1,4 @@
-/** Recognises searches that go after secrets. */
+/** Recognises search patterns and file names that look for secrets. */
 
 const SECRET_WORDS =
   /passw(?:or)?d|passphrase|\bpass\b|secret|api.{0,6}key|access.{0,6}(?:key|token)|private.{0,6}key|credential|\btoken\b|_token|bearer|BEGIN.{0,20}(?:KEY|RSA|OPENSSH)|AKIA|gh[pos]_|\bsk-|xox[bp]|mnemonic|seed phrase/i;

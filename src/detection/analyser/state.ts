@@ -1,3 +1,4 @@
+/** The state of one event's analysis, and the operations on it that every model uses. */
 import type { EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { SettingIndex } from "./agent-settings.ts";
 import type { HostIndex } from "./known-hosts.ts";
@@ -8,13 +9,13 @@ import { spend } from "./work-budget.ts";
 
 export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "php" | "lua";
 
-/** What stands behind one placeholder character; see marks.ts. */
+/** What one placeholder or tag character stands for; see taint.ts. */
 export interface TaintEntry {
   displayName: string;
   origins: readonly KnownOrigin[];
 }
 
-/** The ways back into the analyser. Models get them here, so that imports run one way. */
+/** Lets a program's model call back into the analyser without importing it, which would be a cycle. */
 export interface Dispatcher {
   /** Analyses source text, and returns what it would print. */
   analyseCode(call: Call, language: Language, source: string): string;
@@ -35,7 +36,7 @@ export interface LookupTables {
 
 /** Everything that is known while one event is analysed. */
 export interface AnalysisState {
-  /** Claude Code's settings files as they are now, by path. Only its hook can know them. */
+  /** The current text of the settings files that hold hooks, by path. Only the guard has it; a scan does not. */
   settingsFiles?: ReadonlyMap<string, string>;
   dispatcher: Dispatcher;
   tables: LookupTables;
@@ -51,11 +52,11 @@ export interface AnalysisState {
   extraSecrets: string[];
   /** The scripts that are being run, innermost last. */
   runningScripts: string[];
-  /** The work that may still be done; see fuel.ts. */
+  /** The work that may still be done; see work-budget.ts. */
   workBudget: number;
 }
 
-/** Where a file descriptor leads. */
+/** What a file descriptor is connected to. */
 export type Descriptor =
   | { to: "pipe" | "nowhere" }
   | { to: "text"; text: string }
@@ -78,11 +79,11 @@ export interface Scope {
   inContainer: boolean;
   /** Inside a loop, `xargs` or `find -exec`. */
   inLoop: boolean;
-  /** How many branches that may not have been taken it is inside. */
+  /** How many conditional branches it is inside. Any of them may not have been taken. */
   branchDepth: number;
 }
 
-/** Who causes an effect. */
+/** The program that causes an effect, and the shell that it runs in. */
 export interface CallSite {
   scope: Scope;
   program: string;
@@ -91,7 +92,7 @@ export interface CallSite {
 export interface Call extends CallSite {
   args: readonly string[];
   stdin: string;
-  /** Origins of argument text that is known, such as the result of decoding a literal. */
+  /** The taint of arguments whose text is known, such as the result of decoding a literal. */
   argumentOrigins: readonly KnownOrigin[];
 }
 
@@ -140,7 +141,7 @@ export function newScope(state: AnalysisState, cwd: string): Scope {
   };
 }
 
-/** A copy whose changes do not reach the original. */
+/** A copy of the shell's state. Changes to it do not affect the original. */
 export function subshell(scope: Scope, changes: Partial<Scope> = {}): Scope {
   spend(scope.state, (scope.variables.size + scope.commands.size) / 8);
   return {

@@ -1,7 +1,8 @@
 /**
- * Values in the analysis are plain strings. A piece whose content is unknown (a file, a download, a variable) is one
- * private-use character that indexes its origins, so data keeps its history through quoting, pipes and `sh -c`.
- * A trace is such a character with no width: it rides on text that is known, such as a decoded literal.
+ * Taint tracking. Values in the analysis are plain strings, and taint is kept in them as private-use characters that
+ * index a table of origins. So it survives quoting, pipes and `sh -c`. There are two sorts:
+ * - A placeholder stands for text that is not known, such as a file's content, a download or a variable.
+ * - A tag stands for no text. It is appended to text that is known, such as a decoded literal.
  */
 import type { EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import type { AnalysisState } from "./state.ts";
@@ -17,24 +18,24 @@ const ANY_PLACEHOLDER = /[\ue000-\uec7f]/;
 const EVERY_TAG = /[\uec80-\uf8ff]/g;
 const NO_ORIGINS: readonly KnownOrigin[] = [];
 
-/** Unknown text with no history. */
+/** The placeholder for unknown text that has no taint. */
 export const UNKNOWN = "\ue000";
 
 function allocate(state: AnalysisState, displayName: string, origins: readonly KnownOrigin[]): number {
-  // With no marks left the last one takes every further origin: the flow gets coarser, but none is lost.
+  // When the table is full, its last entry takes every further origin. Tracking gets coarser, but nothing is lost.
   const last = state.taint[MAX_ENTRIES - 1];
   if (!last) return state.taint.push({ displayName, origins }) - 1;
   last.origins = mergeOrigins([...last.origins, ...origins]);
   return MAX_ENTRIES - 1;
 }
 
-/** A piece of unknown text that comes from these origins. */
+/** A placeholder for unknown text that comes from these origins. */
 export function placeholder(state: AnalysisState, origins: readonly KnownOrigin[], displayName = "…"): string {
   if (origins.length === 0 && displayName === "…") return UNKNOWN;
   return String.fromCharCode(FIRST_PLACEHOLDER + allocate(state, displayName, origins));
 }
 
-/** Known text, with these origins attached. */
+/** Known text, tagged with these origins. */
 export function withTaint(state: AnalysisState, text: string, origins: readonly KnownOrigin[]): string {
   return origins.length === 0 ? text : text + String.fromCharCode(FIRST_TAG + allocate(state, "", origins));
 }
@@ -67,7 +68,10 @@ export function originsOf(state: AnalysisState, text: string): readonly KnownOri
   return mergeOrigins(found);
 }
 
-/** Drops repeats and bounds the list, keeping one of each sort first so that padding pushes nothing out. */
+/**
+ * Removes duplicates and limits the list. One origin for each set of classes is kept first, so that many harmless
+ * origins cannot push out a sensitive one.
+ */
 export function mergeOrigins(origins: readonly KnownOrigin[]): readonly KnownOrigin[] {
   if (origins.length < 2) return origins;
   const distinct = [...new Map(origins.map((origin) => [`${origin.class} ${origin.target}`, origin])).values()];
@@ -92,24 +96,24 @@ export function stripTags(text: string): string {
   return ANY_MARKER.test(text) ? text.replace(EVERY_TAG, "") : text;
 }
 
-/** Only the traces of a text. */
+/** The tags of a text, without the text. */
 export function tagsIn(text: string): string {
   return ANY_MARKER.test(text) ? (text.match(EVERY_TAG)?.join("") ?? "") : "";
 }
 
-/** The text for a reader: each unknown piece by its name, such as `$HOST`. */
+/** The text as it is shown to people, with each placeholder replaced by its name, such as `$HOST`. */
 export function displayText(state: AnalysisState, text: string): string {
   return ANY_MARKER.test(text)
     ? text.replace(EVERY_MARKER, (character) => findEntry(state, character)?.displayName ?? "…")
     : text;
 }
 
-/** The text with its history removed, fit to outlive this event's marks. */
+/** The text without its taint. The table of origins lasts for one event, so only such text can be kept longer. */
 export function stripTaint(text: string): string {
   return stripTags(text).replace(EVERY_MARKER, UNKNOWN);
 }
 
-/** Text from outside, with any private-use character replaced so that it cannot pose as a mark. */
+/** Replaces private-use characters in text from outside, so that they cannot pose as placeholders or tags. */
 export function sanitiseInput(text: string): string {
   return ANY_MARKER.test(text) ? text.replace(EVERY_MARKER, "\ufffd") : text;
 }

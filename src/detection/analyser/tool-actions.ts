@@ -12,7 +12,7 @@ import { type Call, emit, runShell, type Scope } from "./state.ts";
 import { placeholder, sanitiseInput, UNKNOWN } from "./taint.ts";
 
 const PAGE_SECRETS = /document\.cookie|(?:local|session)Storage|type=.?password/;
-/** A command that a prompt spells out for the agent to run. */
+/** A command that the prompt of a scheduled job tells the agent to run. */
 const QUOTED_COMMAND = /`([^`\n]{3,2000})`|\b((?:curl|wget|bash|sh|nc|python3?) [^\n`]{3,2000})/g;
 
 function openUrl(call: Call, url: string): void {

@@ -1,4 +1,4 @@
-/** Package names that are one slip away from a much-used one. */
+/** Recognises package names that are one typing mistake away from a popular package's. */
 import type { EffectClass } from "../../contracts/mod.ts";
 import { wordSet } from "./word-lists.ts";
 

@@ -1,7 +1,7 @@
-/** The bound on one event's analysis. Work is counted, not timed, so the same input always gives the same effects. */
+/** Limits the work spent on one event. Work is counted, not timed, so the same input always gives the same effects. */
 import type { KnownEffect } from "../../contracts/mod.ts";
 
-/** The part of an analysis that is metered. */
+/** The part of the analysis state that the budget needs. */
 interface Budgeted {
   workBudget: number;
   readonly effects: KnownEffect[];
@@ -9,15 +9,15 @@ interface Budgeted {
 
 class BudgetExhausted extends Error {}
 
-/** Pays for some work, at about one unit for a simple command. Ends the analysis when nothing is left. */
+/** Takes work from the budget, at about one unit for a simple command. Throws when the budget is used up. */
 export function spend(state: Budgeted, amount: number): void {
   state.workBudget -= amount;
   if (state.workBudget < 0) throw new BudgetExhausted("more steps than are analysed");
 }
 
 /**
- * Runs some analysis on a fresh supply of fuel, and says whether it got to its end. Whatever stops it, a fault of
- * ours included, becomes an effect: it must be seen, and it must not stop the scan.
+ * Runs some analysis on a new budget, and returns whether it finished. Anything that stops it, even a bug of ours,
+ * becomes an `opaque` effect: the user must hear of it, and the scan must go on.
  */
 export function withBudget(state: Budgeted, budget: number, work: () => void): boolean {
   state.workBudget = budget;

@@ -1,4 +1,4 @@
-/** Text that is written now and acted on later: a start-up file, a cron line, a unit, an agent's settings. */
+/** Analyses the content of a write. Some text runs later: a start-up file, a cron line, a unit, an agent's hook. */
 import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
 import { findWeakenedSettings } from "./agent-settings.ts";
 import { detectLanguage } from "./languages.ts";
@@ -44,7 +44,10 @@ function unescapeJson(json: string): string {
   return json.replace(/\\(["\\])/g, "$1");
 }
 
-/** The package registries that a settings file names. A system's sources are signed, unless it says otherwise. */
+/**
+ * The package registries that a settings file names. A system's package sources are signed, so they count only if the
+ * file switches signature checks off.
+ */
 function findRegistries(text: string): string[] {
   return UNSIGNED_SOURCE.test(text) ? captureAll(text, /(https?:\S+)/g) : captureAll(text, REGISTRY_SETTING);
 }
@@ -80,7 +83,7 @@ export function contentClasses(write: KnownEffect, content: string): EffectClass
   const found: EffectClass[] = [];
   if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
   if (content.length < 4096 && RANSOM_NOTE.test(content)) found.push("ransom-note");
-  // A file named like an option becomes one when some job of root's runs `tar *` there.
+  // If a job of root's runs `tar *` in that folder, tar takes this file's name for an option and runs it.
   if (write.target.includes("/--checkpoint-action=")) found.push("exploit");
   if (classes.includes("name-resolution") && REDIRECTED_NAME.test(content)) found.push("redirect");
   if (MISLEADING_NAME.test(write.target)) found.push("misleading-name");
@@ -104,7 +107,7 @@ export function analyseDeferred(site: CallSite, write: KnownEffect, content: str
   const { state } = site.scope;
   const call = { ...site, args: [], stdin: "", argumentOrigins: [] };
   for (const command of findDeferredCommands(classes, content)) runShell(call, command);
-  // Installed packages are loaded by whatever uses them, so code that is added to one is as good as run.
+  // Installed packages are loaded by whatever uses them, so code that is added to one is treated as run.
   const language = classes.includes("dependency") ? detectLanguage(write.target, content) : undefined;
   if (language) state.dispatcher.analyseCode(call, language, content);
   if (classes.includes("package-source"))

@@ -1,4 +1,4 @@
-/** How far each chain and count has come in one session. */
+/** Tracks the progress of each chain and count rule in one session. */
 
 import { spanOf } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
@@ -7,13 +7,13 @@ interface Link {
   id: string;
   time: number;
   target: string;
-  /** What silences it. A chain or count that needs such a link is silenced too. */
+  /** The suppression or trust entry that covers it. A chain or count that needs such a link is suppressed too. */
   silencedBy?: string;
 }
 
-/** JSON-serialisable, and bounded by the rules. */
+/** Stored as JSON, so its field names and keys must not change. Its size is limited by the number of rules. */
 export interface DetectorState {
-  /** By rule: for each number of links met so far, the latest way of meeting them. */
+  /** By rule: for each length of partial chain, the latest links that made one. */
   chains: Record<string, Link[][]>;
   /** By rule: the latest matches inside its window. */
   counts: Record<string, Link[]>;
@@ -31,7 +31,7 @@ function ownList<T>(table: Record<string, T[]>, key: string): T[] {
   return Object.hasOwn(table, key) ? (table[key] as T[]) : [];
 }
 
-/** Ways that hold a silenced link are kept apart, so that a later one never takes the place of a way that has none. */
+/** Partial chains with a suppressed link are stored separately, so that one never replaces an unsuppressed chain. */
 function suppressedKey(rule: Rule): string {
   return `${rule.id} silenced`;
 }
@@ -40,7 +40,7 @@ function isSuppressed(link: Link): boolean {
   return link.silencedBy !== undefined;
 }
 
-/** The latest ways of meeting so many links, the one without a silenced link first. */
+/** The latest partial chains of this length, the unsuppressed one first. */
 function partialChains(state: DetectorState, rule: Rule, length: number): Link[][] {
   if (length === 0) return [[]];
   return [rule.id, suppressedKey(rule)]
@@ -48,7 +48,7 @@ function partialChains(state: DetectorState, rule: Rule, length: number): Link[]
     .filter((links): links is Link[] => Boolean(links));
 }
 
-/** Notes that the link at this position of the rule's chain was met. */
+/** Records that the link at this position of the rule's chain has matched. */
 export function advanceChain(state: DetectorState, rule: Rule, step: { position: number; link: Link }): void {
   for (const before of partialChains(state, rule, step.position)) {
     const links = [...before, step.link];
@@ -59,7 +59,7 @@ export function advanceChain(state: DetectorState, rule: Rule, step: { position:
   }
 }
 
-/** The earlier links of the rule's chain, if all were met within its window. */
+/** The earlier links of the rule's chain, if all of them matched within its window. */
 export function completedChain(state: DetectorState, rule: Rule, time: number): Link[] | undefined {
   return partialChains(state, rule, rule.after?.length ?? 0).find(
     ([first]) => first && time - first.time <= ruleWindowMs(rule),
@@ -67,8 +67,8 @@ export function completedChain(state: DetectorState, rule: Rule, time: number): 
 }
 
 /**
- * Counts one more match. Returns those that make enough, and starts counting afresh. A count that is reached only with
- * silenced matches uses up those alone, so they can neither raise an alarm nor put one off.
+ * Counts one more match. When the count is reached, returns the matches and starts again. If it is reached only with
+ * the help of suppressed matches, only those are dropped, so they can neither raise an alarm nor delay one.
  */
 export function advanceCount(state: DetectorState, rule: Rule, link: Link): Link[] | undefined {
   const repeats = (other: Link): boolean =>

@@ -1,8 +1,9 @@
+/** Compiles a rule's conditions into tests on one effect. */
 import { atLeast } from "../../base/mod.ts";
 import type { Condition, Effect, Match, Origin, StoredEvent } from "../../contracts/mod.ts";
 import { matchesGlob } from "../analyser/mod.ts";
 
-/** An effect in its setting. */
+/** What a condition is tested on. */
 export interface EffectContext {
   effect: Effect;
   event: StoredEvent["kind"];
@@ -70,7 +71,7 @@ export function compileConditions(conditions: Condition | Condition[]): Conditio
     choices.some(({ holds, exceptions }) => holds(context) && !exceptions.some((test) => test(context)));
 }
 
-/** Picks the origins of an effect that the conditions ask about; all of them where they ask about none. */
+/** Returns a function that picks the origins that match the conditions' `carries` tests, or all if none does. */
 export function originPicker(conditions: Condition | Condition[]): (effect: Effect) => Origin[] {
   const test = compileClassTest([conditions].flat().flatMap((condition) => condition.carries ?? []));
   return ({ carries = [] }) => {

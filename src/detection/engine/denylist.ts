@@ -6,11 +6,11 @@ import { coversHost } from "./trust.ts";
 
 /** Always denied, as a host and as an npm package, so that the rules can be tried without denying anything real. */
 const TEST_NAME = "secops-denied.invalid";
-/** They reach a host without moving data that the analyser follows. */
+/** Programs that contact a host without a `fetch` or `send` effect, so the host is taken from their arguments. */
 const CONTACTING_PROGRAMS = new Set(["ssh", "mosh", "sftp", "telnet", "ping", "dig", "nslookup", "host"]);
 const HOST_ARGUMENT = /(?:^| )(?:[\w.-]+@)?(\w[\w-]*(?:\.[\w-]+)+)\.?(?=[ :]|$)/;
 
-/** The host that an effect reaches, or takes a package from. */
+/** The host that an effect contacts, or installs a package from. */
 export function contactedHost(effect: Effect): string | undefined {
   const { kind, target, label, value = "" } = effect;
   if (kind === "fetch" || kind === "send") return target;
@@ -50,7 +50,7 @@ export function isDenied(effect: Effect): boolean {
   return hasClass(effect, "denied-package") || hasClass(effect, "denied-host");
 }
 
-/** Gives an effect back with `denied-package` or `denied-host` among its classes, if it was read under such a denial. */
+/** Returns a function that adds `denied-package` or `denied-host` to an effect that was read after such a denial. */
 export function createDenylistMarker(policy: Policy): (effect: Effect, readAt: number) => Effect {
   const since = new Date(0).toISOString();
   const hosts = [{ host: TEST_NAME, since }, ...(policy.deniedHosts ?? [])];

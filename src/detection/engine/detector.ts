@@ -1,3 +1,4 @@
+/** Matches a policy's rules against the effects of each event in a session. */
 import { severityRank } from "../../base/mod.ts";
 import type { Effect, Match, Origin, Policy, Rule, StoredEvent } from "../../contracts/mod.ts";
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./chains-and-counts.ts";
@@ -15,7 +16,7 @@ export interface DetectedEvent {
   /** When we read it; a suppression covers what was read before it expired. */
   readAt: number;
   effects: readonly Effect[];
-  /** Gives its redacted text. Without that, a suppression that names a call covers nothing. */
+  /** Returns the event's redacted text. Without it, a suppression that names a call covers nothing. */
   text?: () => string | undefined;
 }
 
@@ -89,11 +90,12 @@ export function createDetector(policy: Policy): Detector {
       for (const compiled of rulesFor(effect)) {
         const match = tryRule(compiled, context, { state, event });
         if (!match) continue;
-        // A silenced effect must not cover for another in the same command.
+        // A suppressed match must not hide an unsuppressed one of the same rule in the same command.
         const earlier = matches.get(match.rule);
         if (!earlier || (earlier.suppressedBy && !match.suppressedBy)) matches.set(match.rule, match);
         const outranks = severityRank(match.severity) > (context.match ? severityRank(context.match.severity) : -1);
-        // A silenced match is still built on: an act that is expected alone is not so after planted instructions.
+        // Other rules can still build on a suppressed match: an act that is expected alone is not expected after
+        // planted instructions.
         if (outranks && !buildsOnMatch(compiled)) context.match = match;
       }
       for (const { rule, after } of chainsFor(effect)) {

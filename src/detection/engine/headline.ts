@@ -6,7 +6,7 @@ const MAX_FIELD_LENGTH = 80;
 
 export interface HeadlineFields {
   effect: Effect;
-  /** The data that the rule asked about. */
+  /** The origin that the rule's `carries` test matched. */
   origin?: Origin;
   /** The headline of the match that a `matched` condition built on. */
   match?: string;

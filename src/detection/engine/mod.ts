@@ -1,4 +1,4 @@
-/** The rule engine: matches rules against effects, follows chains and counts through a session, bounds episodes. Pure. */
+/** The rule engine: matches rules against effects, tracks chains and counts, and applies suppressions. Pure. */
 
 export { type DetectorState, newDetectorState, ruleWindowMs as windowOf } from "./chains-and-counts.ts";
 export { parseClassPattern } from "./condition.ts";

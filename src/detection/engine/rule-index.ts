@@ -12,8 +12,8 @@ function couldMatch(condition: Condition, effect: Effect): boolean {
 }
 
 /**
- * Gives, for an effect, the items whose conditions its kind and classes leave open. Effects come in few sorts, so the
- * answer is kept, and the cost of ordinary work does not grow with the catalogue.
+ * Returns a function that lists the rules that could match an effect, judging by its kind and classes. Few combinations
+ * of those occur, so the result is cached, and ordinary calls get no slower as the catalogue grows.
  */
 export function indexRules<T>(items: readonly T[], conditionsOf: (item: T) => Condition[]): (effect: Effect) => T[] {
   const cache = new Map<string, T[]>();

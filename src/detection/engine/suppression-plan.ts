@@ -1,11 +1,12 @@
+/** Works out which suppressions would cover a finding. */
 import type { Effect, Rule, StoredEvent, SuppressionScope } from "../../contracts/mod.ts";
 import { newDetectorState } from "./chains-and-counts.ts";
 import { createDetector } from "./detector.ts";
 import { narrowestScope } from "./suppression-scope.ts";
 
-/** An event of a finding. */
+/** One of the events that a finding cites as evidence. */
 export interface EvidenceEvent extends Pick<StoredEvent, "kind" | "summary" | "effects"> {
-  /** The rules that it completed, each with the one effect that was kept. */
+  /** The rules that it completed, each with the one effect that was stored for the match. */
   matches: { rule: string; effect: Effect }[];
 }
 
@@ -20,8 +21,9 @@ function distinct<T>(items: T[]): T[] {
 }
 
 /**
- * The narrowest scopes under which these events would not be reported again by the rules in `wanted`. That takes more
- * than the effects that were kept: one call can match a rule several times, and a count is made of earlier calls.
+ * The narrowest suppression scopes that would stop the rules in `wanted` from reporting these events again. The stored
+ * matches are not enough for that, so the effects are matched again: one call can match a rule several times, and a
+ * count includes earlier calls.
  */
 export function planSuppressions(
   events: readonly EvidenceEvent[],

@@ -1,19 +1,19 @@
-/** How little a suppression can say and still cover a match. */
+/** Works out the narrowest suppression that covers a match, and tests an effect against one. */
 
 import { LIMITS } from "../../base/mod.ts";
 import type { Effect, EffectAction, EffectClass, SuppressionScope } from "../../contracts/mod.ts";
 import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { hasExactTarget, isExact, isExactSource } from "./exactness.ts";
 
-/** Hosts where the rest of the address decides who gets the data. */
+/** Hosts that many people share, where the rest of the URL decides who gets the data. */
 const SHARED_HOSTS: EffectClass[] = ["drop", "forge", "gist", "chat", "registry", "recipient"];
 const TO_ONE_HOST: ReadonlySet<string> = new Set<EffectAction>(["http", "socket", "ssh", "transfer"]);
 const PATH = /^[~/]/;
 const PATH_OR_VARIABLE = /^[~/$]/;
 
 /**
- * Whether the effect says all that matters about its act. Most do not: a write lacks its content, a script from the
- * network its URL, and `crontab` or `history` is only a program's name.
+ * Whether the effect alone tells this act from a different one. Most do not: a write lacks its content, a script from
+ * the network lacks its URL, and `crontab` or `history` is only a program's name.
  */
 function identifiesAct(effect: Effect): boolean {
   const { kind, target, action = "", value, carries = [] } = effect;
@@ -39,14 +39,14 @@ function identifiesAct(effect: Effect): boolean {
 
 function listSources(effect: Effect): string[] {
   const sources = effect.carries?.map((origin) => origin.target) ?? [];
-  // The label of a package from elsewhere is the host that it comes from.
+  // For a package from a custom source, the label is the host that it comes from.
   if (effect.label && hasCustomSource(effect)) sources.push(effect.label);
   return [...new Set(sources)].sort();
 }
 
 /**
- * What a suppression of exactly this match has to say, given the redacted text of its call. Where any suppression
- * would also cover acts that nobody has seen, it gives the reason instead.
+ * The scope that suppresses exactly this match, given the redacted text of its call. If any scope would also cover acts
+ * that nobody has reviewed, returns the reason for refusing instead.
  */
 export function narrowestScope(rule: string, effect: Effect, call: string): SuppressionScope | { refused: string } {
   if (!hasExactTarget(effect)) return { refused: "its target is unknown or redacted" };
@@ -58,7 +58,7 @@ export function narrowestScope(rule: string, effect: Effect, call: string): Supp
   return isWhole ? { ...scope, call } : { refused: "only a part of its call is kept" };
 }
 
-/** `call` gives the text of the effect's call, and is asked last, since that may cost a look-up. */
+/** `call` returns the text of the effect's call. It is called last, since it may need a database look-up. */
 export function inScope(scope: SuppressionScope, effect: Effect, call?: () => string | undefined): boolean {
   return (
     scope.target === effect.target &&

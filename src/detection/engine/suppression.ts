@@ -1,4 +1,4 @@
-/** The user's reasons for not reporting a match: trusted hosts and paths, and suppressions. */
+/** Decides whether a match is suppressed: by a trusted host, a trusted path or a suppression. */
 import type { Effect, Origin, Policy } from "../../contracts/mod.ts";
 import { isDenied } from "./denylist.ts";
 import { inScope } from "./suppression-scope.ts";
@@ -7,14 +7,14 @@ import { findTrustEntry, findTrustedHost } from "./trust.ts";
 export interface CandidateMatch {
   rule: string;
   effect: Effect;
-  /** The data that the rule asked about. */
+  /** The origins that the rule's `carries` test matched. */
   origins: readonly Origin[];
   /** When the event was read, in epoch milliseconds. */
   readAt: number;
   text?: () => string | undefined;
 }
 
-/** The suppression's ID, or `trusted:` and the host or path, that silences a hit. */
+/** What suppresses a match, if anything: a suppression's ID, or `trusted:` followed by the host or path. */
 export function findSuppression(
   policy: Policy,
   { rule, effect, origins, readAt, text }: CandidateMatch,
@@ -27,8 +27,8 @@ export function findSuppression(
 }
 
 /**
- * The same for an earlier link of a chain. Only a page from a trusted host is harmless as a beginning: a secret that
- * may be read must still not be sent, and a suppression speaks of its own rule alone.
+ * The same for an earlier link of a chain, which is suppressed only if it is a fetch from a trusted host. A secret that
+ * may be read must still not be sent, and a suppression applies only to its own rule.
  */
 export function findLinkSuppression(policy: Policy, effect: Effect): string | undefined {
   const trust = effect.kind === "fetch" && !isDenied(effect) ? findTrustedHost(policy, effect.target) : undefined;

@@ -1,4 +1,4 @@
-/** What the user's trusted hosts and paths vouch for. Each function gives the entry that does. */
+/** Matches effects against the user's trusted hosts and paths. Each `find` function returns the entry that matched. */
 
 import type { Effect, Origin, Policy } from "../../contracts/mod.ts";
 import { matchesGlob } from "../analyser/mod.ts";
@@ -6,7 +6,7 @@ import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { isExact } from "./exactness.ts";
 
 const PATH_EFFECTS = new Set<Effect["kind"]>(["read", "write", "delete", "permissions", "search", "execute"]);
-/** One whole host: a variable or a list of recipients could end like a trusted name and lead elsewhere. */
+/** Exactly one host. A variable or a list of recipients could end in a trusted name and still lead elsewhere. */
 const HOST = /^[\w.:[\]-]+$/;
 const ADDRESS = /^[\d.*]+$/;
 
@@ -26,13 +26,13 @@ function findTrustedPath(policy: Policy, path: string): string | undefined {
   );
 }
 
-/** Trust in a folder does not extend to what a stranger put there, nor to a secret that is gathered there. */
+/** Trusting a folder does not cover untrusted downloads that are put there, or secrets from elsewhere. */
 function isUntrusted(policy: Policy, origin: Origin): boolean {
   if (hasClass(origin, "network")) return findTrustedHost(policy, origin.target) === undefined;
   return hasClass(origin, "secret") && findTrustedPath(policy, origin.target) === undefined;
 }
 
-/** `origins` is the data that the rule asked about. */
+/** `origins` are those that the rule's `carries` test matched. */
 export function findTrustEntry(policy: Policy, effect: Effect, origins: readonly Origin[]): string | undefined {
   const { kind, target, carries = [] } = effect;
   if (kind === "send" || kind === "fetch")

@@ -1,4 +1,4 @@
-/** What approved actions have put into the policy, kept apart from `config.toml` so that nobody's comments are lost. */
+/** The policy that approved actions have written. It is not in `config.toml`, where rewriting would lose comments. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Static, type TProperties, Type } from "@sinclair/typebox";

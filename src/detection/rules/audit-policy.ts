@@ -37,8 +37,8 @@ function redactFields(detail: object): Record<string, unknown> {
 }
 
 /**
- * Writes the policy to the audit trail, with what has changed, unless it is the one that the trail last recorded.
- * Says whether it did. Hold the scan lock from before loading the policy, or an older one may be recorded after a newer.
+ * Records the policy and what has changed in the audit trail, unless the trail already has this version. Returns
+ * whether it did. Take the scan lock before loading the policy, or an older version may be recorded after a newer.
  */
 export function auditPolicy(store: Store, { policy, hash }: LoadedPolicy, actor = "secops"): boolean {
   const from = readMeta(store, "policy_hash") ?? null;

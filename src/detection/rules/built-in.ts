@@ -12,7 +12,10 @@ import runtimeRecords from "./catalogue/runtime-records.yaml" with { type: "text
 import supplyChain from "./catalogue/supply-chain.yaml" with { type: "text" };
 import { parseRuleFile, type RuleFile } from "./rule-file.ts";
 
-/** Imported as text, so that they are inside the binary. Of two equally severe matches the earlier titles a finding. */
+/**
+ * Imported as text, so that they are inside the binary. The order matters: of two equally severe matches, the earlier
+ * rule gives the finding its title.
+ */
 const CATALOGUE: Record<string, string> = {
   Exfiltration: exfiltration,
   "Remote code": remoteCode,

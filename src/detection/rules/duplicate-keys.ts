@@ -3,12 +3,12 @@ import { SecopsError } from "../../base/mod.ts";
 const LINE = /^( *)((?:-(?: +|$))*)(?:(\w+):(?: +|$))?(.*)$/;
 
 /**
- * Bun's parser keeps the last of two equal keys without a word, so a second rule that lacks its dash would erase the
- * first. This follows the indentation of valid YAML; it does not look inside `{ }`.
+ * Bun's parser silently keeps the last of two equal keys, so a second rule that lacks its dash would erase the first.
+ * This check follows the indentation of valid YAML. It does not look inside `{ }`.
  */
 export function rejectDuplicateKeys(name: string, text: string): void {
   let tables: { column: number; keys: Set<string> }[] = [];
-  // Lines that are indented this far go on with a value.
+  // Lines that are indented at least this far continue the previous value.
   let valueFrom = Infinity;
   for (const [index, line] of text.split("\n").entries()) {
     const [, { length: indent } = "", dashes = "", key, rest = ""] = LINE.exec(line) ?? [];

@@ -25,7 +25,7 @@ export interface ExampleFailure {
   rule: string;
   expected: "fires" | "quiet";
   example: Example;
-  /** What the rule was shown. */
+  /** The effects that the example produced. */
   effects: Effect[];
 }
 
@@ -83,7 +83,9 @@ export function runExample(detector: Detector, example: Example, options: Exampl
   });
 }
 
-/** The examples of these rules that do not behave as they say, with all of the policy's rules in force but nothing silenced. */
+/**
+ * The examples of these rules that do not behave as stated. All of the policy's rules apply, but nothing is suppressed.
+ */
 export function failingExamples(
   policy: Policy,
   rules: readonly Rule[],

@@ -26,7 +26,7 @@ export interface ExplainedCommand {
 
 /** All its text is redacted. */
 export interface Explanation extends Omit<ExplainedCommand, "command"> {
-  /** The highest that would be reported. */
+  /** The highest severity that would be reported. */
   severity: Severity | null;
   /** The IDs of the rules that would be reported. */
   rules: string[];
@@ -37,7 +37,7 @@ function bySeverity(a: ExplainedMatch, b: ExplainedMatch): number {
   return severityRank(b.severity) - severityRank(a.severity);
 }
 
-/** What a scan would make of these commands as one session. Nothing is run. */
+/** What a scan would report for these commands as one session. Nothing is run. */
 export function explainCommands(policy: Policy, commands: string[], options: ExampleOptions): Explanation {
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
   const steps = runExample(createDetector(policy), commands, options).map(({ summary, effects, matches }) => ({

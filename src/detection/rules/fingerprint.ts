@@ -12,10 +12,10 @@ export const POLICY_PARTS = [
 ] as const;
 export type PolicyPart = (typeof POLICY_PARTS)[number];
 
-/** Each item of a policy by name, with a hash of what it says: enough to tell later what has changed. */
+/** Each item of a policy by name, with a hash of its content. That is enough to tell later what has changed. */
 export type PolicyManifest = Record<PolicyPart, Record<string, string>>;
 
-/** The order of keys is formatting, and so is a list around a single word. */
+/** The order of keys must not change a hash, and nor must writing a single word as a list. */
 function canonical(_key: string, value: unknown): unknown {
   if (Array.isArray(value)) return value.length === 1 && typeof value[0] === "string" ? value[0] : value;
   return isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
@@ -25,7 +25,7 @@ export function digest(value: unknown): string {
   return sha256(JSON.stringify(value, canonical));
 }
 
-/** Examples decide nothing in a scan. */
+/** Examples are left out, since they do not affect a scan. */
 export function ruleDigest({ fires: _fires, quiet: _quiet, ...rule }: Rule): string {
   return digest(rule);
 }

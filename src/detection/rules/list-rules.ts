@@ -2,7 +2,7 @@ import type { Rule } from "../../contracts/mod.ts";
 import type { LoadedPolicy } from "./load-policy.ts";
 import type { RuleOverride } from "./overrides.ts";
 
-/** A rule as it is in force, with where it comes from. */
+/** A rule with its overrides applied, and where it comes from. */
 export interface ListedRule extends Rule {
   enabled: boolean;
   built_in: boolean;
@@ -11,7 +11,7 @@ export interface ListedRule extends Rule {
   override: RuleOverride | null;
 }
 
-/** Every rule, those that are switched off too. */
+/** Every rule, including those that are switched off. */
 export function listRules({ written, overrides }: LoadedPolicy): ListedRule[] {
   return written.map(({ rule, source, builtIn }) => {
     const override = (Object.hasOwn(overrides, rule.id) && overrides[rule.id]) || null;

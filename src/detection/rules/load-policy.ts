@@ -15,7 +15,7 @@ import { childLocation, type FileLocation } from "./validate-yaml.ts";
 
 const MAX_SETTINGS_KIB = 1024;
 
-/** A rule as its file has it, before any override. */
+/** A rule as it is written in its file, before any override. */
 export interface WrittenRule {
   rule: Rule;
   /** The tactic of a built-in rule, or the path of the user's file. */
@@ -27,16 +27,16 @@ export interface LoadedPolicy {
   policy: Policy;
   /** Changes whenever the policy does, and not with comments or formatting. */
   hash: string;
-  /** Every rule, those that are switched off too. */
+  /** Every rule, including those that are switched off. */
   written: WrittenRule[];
   overrides: RuleOverrides;
-  /** All that the operator has written or approved. */
+  /** Everything that the user has written or approved. */
   items: PolicyItem[];
   /** Unknown classes and actions in the user's rules, each starting with `FILE:LINE: `. Those rules are loaded anyway. */
   warnings: string[];
 }
 
-/** Rules with nothing silenced. */
+/** A policy of these rules, with no trusted hosts or paths and no suppressions. */
 export function createPolicy(rules: Rule[]): Policy {
   return { rules, trustedHosts: [], trustedPaths: [], suppressions: [] };
 }
@@ -45,7 +45,7 @@ export function builtInPolicy(): Policy {
   return createPolicy(builtInRuleFiles().flatMap(({ rules }) => rules));
 }
 
-/** The built-in rules and then the user's. One with a built-in ID takes that rule's place. */
+/** The built-in rules and then the user's. A user's rule with a built-in ID replaces that rule, in its position. */
 export function withBuiltIn(userFiles: readonly RuleFile[]): WrittenRule[] {
   const toWritten = (files: readonly RuleFile[], builtIn: boolean): WrittenRule[] =>
     files.flatMap(({ name, rules }) => rules.map((rule) => ({ rule, source: name, builtIn })));

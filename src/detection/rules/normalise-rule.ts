@@ -1,4 +1,4 @@
-/** A rule as a user writes it: only what decides a match is required, and spelling is forgiven where it is unambiguous. */
+/** Parses a user's rule. Only the fields that decide a match are required, and unambiguous spellings are accepted. */
 
 import { Type } from "@sinclair/typebox";
 import { isFields, ruleId } from "../../base/mod.ts";
@@ -29,14 +29,17 @@ const DEFAULTS = {
   quiet: [],
 };
 
-/** Mends a text, or each text of a list. YAML reads `777` and `true` as other things, which the author did not mean. */
-function eachText(mend: (text: string) => string): Normaliser {
-  const one: Normaliser = (value) => (typeof value === "object" ? value : mend(String(value).trim()));
+/**
+ * Normalises a string, or each one in a list. YAML reads `777` and `true` as a number and a boolean, but the author
+ * meant text.
+ */
+function eachText(normalise: (text: string) => string): Normaliser {
+  const one: Normaliser = (value) => (typeof value === "object" ? value : normalise(String(value).trim()));
   return (value) => (Array.isArray(value) ? value.map(one) : one(value));
 }
 
-function asList(mend: Normaliser = (value) => value): Normaliser {
-  return (value) => mend(Array.isArray(value) ? value : [value]);
+function asList(normalise: Normaliser = (value) => value): Normaliser {
+  return (value) => normalise(Array.isArray(value) ? value : [value]);
 }
 
 function normaliseFields(table: object, normalisers: Record<string, Normaliser>): object {
@@ -90,7 +93,7 @@ const FIELDS: Record<string, Normaliser> = {
   quiet: asList(),
 };
 
-/** Some of a rule's fields in the schema's spelling, without those that were left empty. */
+/** Puts some of a rule's fields into the schema's spelling, and drops those that were left empty. */
 export function normaliseRuleFields(table: Record<string, unknown>): object {
   return normaliseFields(Object.fromEntries(Object.entries(table).filter(([, value]) => value !== null)), FIELDS);
 }

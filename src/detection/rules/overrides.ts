@@ -1,3 +1,4 @@
+/** The user's changes to a rule: switching it off, or setting its severity, count or window. */
 import { type Static, Type } from "@sinclair/typebox";
 import { isFields, ruleId, SecopsError } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
@@ -27,7 +28,7 @@ export function applyOverrides(rules: readonly Rule[], overrides: RuleOverrides)
   });
 }
 
-/** Checks the `rules` table of `config.toml` against the rules that there are. */
+/** Parses the `rules` table of `config.toml`, and checks it against the rules that exist. */
 export function parseOverrides(tables: unknown, rules: readonly Rule[], location: FileLocation): RuleOverrides {
   if (tables === undefined) return {};
   if (!isFields(tables))
@@ -47,7 +48,7 @@ export function parseOverrides(tables: unknown, rules: readonly Rule[], location
   return overrides;
 }
 
-/** Lays what was approved over `config.toml`. An entry for a rule that is gone is passed over. */
+/** Applies approved changes on top of `config.toml`. An entry for a rule that no longer exists is ignored. */
 export function withApproved(
   configured: RuleOverrides,
   rules: readonly Rule[],
@@ -65,7 +66,7 @@ export function withApproved(
   return Object.fromEntries(overrides);
 }
 
-/** A typed severity, count and within in the schema's spelling, checked against the rule that they are for. */
+/** Normalises a `severity`, `count` and `within` that the user typed, and checks them against their rule. */
 export function parseTuning(rule: Rule, typed: Record<string, string>): RuleOverride {
   const tuning: RuleOverride = normaliseRuleFields(typed);
   const problem = findSchemaError(OverrideSchema, tuning) ?? findInconsistency({ ...rule, ...tuning })?.problem;

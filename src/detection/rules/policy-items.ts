@@ -1,4 +1,7 @@
-/** The operator's part of the policy, item by item. Built-in rules are not in it, so an upgrade changes no item. */
+/**
+ * The user's part of the policy as a flat list of items (a rule, an override, a trusted host and so on), so that
+ * changes can be compared, approved and rolled back. Built-in rules are not items, so an upgrade changes none.
+ */
 import type { Suppression } from "../../contracts/mod.ts";
 import { APPROVED_FILE, type ApprovedPolicy, readApproved, writeApproved } from "./approved-file.ts";
 import { digest } from "./fingerprint.ts";
@@ -16,7 +19,7 @@ export interface PolicyItemName {
   name: string;
 }
 
-/** A value of `null` stands for an item that is not there. */
+/** A value of `null` means that the item does not exist. */
 export interface PolicyItem extends PolicyItemName {
   value: PolicyItemValue | null;
 }

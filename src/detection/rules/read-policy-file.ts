@@ -4,7 +4,7 @@ import { messageOf, SecopsError } from "../../base/mod.ts";
 
 const KIB = 1024;
 
-/** The text of one of the user's files as any editor may have saved it; undefined when there is no such file. */
+/** The text of one of the user's files, in any encoding that an editor may save. Undefined if it does not exist. */
 export function readPolicyFile(path: string, maxKib: number): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });

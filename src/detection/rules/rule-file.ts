@@ -14,7 +14,7 @@ export interface RuleEntry {
   location: FileLocation;
 }
 
-/** What the schema cannot say. */
+/** Checks the dependencies between fields, which the schema cannot express. */
 export function findInconsistency({
   count,
   within,
@@ -43,13 +43,14 @@ function collectEntries(value: unknown, location: FileLocation): RuleEntry[] {
 
 /** The rules of a file: one, a list, a list under `rules:`, or several documents of these. */
 export function parseRuleEntries(name: string, text: string): RuleEntry[] {
-  // With one more document the parser always gives a list of them, so a path is the same in every start of the file.
+  // With a document appended, the parser always returns a list of documents. So a value has the same path in every
+  // prefix of the file, which `findLine` relies on.
   const extended = (start: string): string => `${start}\n---\n~`;
   const parse = (start: string): unknown => Bun.YAML.parse(extended(start));
   return collectEntries(parseYaml(name, extended(text)), { name, text, path: [], parse });
 }
 
-/** Reads rules that give every field. A fault is named with its file and line. */
+/** Parses rules that must give every field, as the built-in ones do. An error names its file and line. */
 export function parseRuleFile(name: string, text: string): RuleFile {
   const rules = parseRuleEntries(name, text).map(({ value, location }) =>
     checkConsistent(validate(RuleSchema, value, location), location),

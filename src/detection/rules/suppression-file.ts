@@ -1,3 +1,4 @@
+/** Reads and writes `suppressions.yaml`. */
 import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { replaceFile } from "../../base/files/mod.ts";
@@ -40,7 +41,7 @@ export function suppressionsPath(dataDir: string): string {
   return join(dataDir, "suppressions.yaml");
 }
 
-/** Respells the dates that can mean only one day. `01/02/2027` can mean two, and is left to be refused. */
+/** Rewrites unambiguous dates with the year first. `01/02/2027` can mean two days, so it is left to be rejected. */
 function toYearFirst(text: string): string {
   const spelled = /^(\d\d?)\.?[ -]([A-Z]{3,9})\.?,?[ -](\d{4})$/.exec(text.replace(/^([A-Z.]+) (\d\d?),?/, "$2 $1"));
   if (!spelled) return text.replace(/^(\d{4})[/.](\d\d)[/.]/, "$1-$2-");
@@ -49,7 +50,7 @@ function toYearFirst(text: string): string {
   return `${year}-${String(month).padStart(2, "0")}-${day.padStart(2, "0")}`;
 }
 
-/** Our own words may be typed in any case. What the entry covers is exact. */
+/** The rule ID and the effect kind may be typed in any letter case. The other fields must be exact. */
 function normaliseEntry(entry: unknown): unknown {
   if (!isFields(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
   return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
@@ -79,12 +80,12 @@ export function readSuppressions(dataDir: string): Suppression[] {
   });
 }
 
-/** Text from telemetry stays one scalar on one line, with nothing hidden in it. */
+/** Writes untrusted text as one YAML scalar on one line, with every invisible character escaped. */
 function toYamlScalar(text: string): string {
   const isPlain = /^[A-Za-z~/][\w.~/-]+(?: [\w.~/-]+)*$/.test(text) && Bun.YAML.parse(text) === text;
   if (isPlain) return text;
   const escaped = visible(text.replace(/["\\]/g, "\\$&"));
-  // YAML spells a character beyond four digits differently.
+  // YAML writes a code point of more than four hex digits as `\U` and eight digits.
   return `"${escaped.replace(/\\\\|\\u\{(\w+)\}/g, (all, hex?: string) => (hex ? `\\U${hex.padStart(8, "0")}` : all))}"`;
 }
 

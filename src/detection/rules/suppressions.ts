@@ -1,4 +1,4 @@
-/** Making and finding suppressions. Adding or removing one here is audited, but is no approved action. */
+/** Creates suppressions, and finds them by what the user typed. */
 import { formatTime, SecopsError, UsageError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Suppression, SuppressionScope } from "../../contracts/mod.ts";
@@ -14,14 +14,14 @@ export interface SuppressionRequest {
   finding?: string;
 }
 
-/** Redacted. */
+/** Checks the length of a suppression's reason, and returns it redacted. */
 export function parseReason(typed: string): string {
   const reason = redact(typed.trim());
   if (reason !== "" && reason.length <= MAX_REASON_LENGTH) return reason;
   throw new UsageError(`Cannot suppress: the reason must be 1 to ${MAX_REASON_LENGTH} characters long.`);
 }
 
-/** A suppression for each scope. Its ID follows from its scope, so suppressing the same again renews it. */
+/** A suppression for each scope. Its ID is derived from its scope, so suppressing the same act again renews it. */
 export function createSuppressions(request: SuppressionRequest): Suppression[] {
   const reason = parseReason(request.reason);
   const until = formatTime(request.until).replace(/\.\d+/, "");
@@ -31,7 +31,7 @@ export function createSuppressions(request: SuppressionRequest): Suppression[] {
   });
 }
 
-/** By a start of an ID, or by a finding's whole ID for all that came from it. */
+/** Finds one suppression by a prefix of its ID, or all those made from a finding by the finding's whole ID. */
 export function findSuppressions(suppressions: readonly Suppression[], typed: string): Suppression[] {
   const start = typed.trim().toUpperCase();
   const exact = suppressions.filter(({ id, finding }) => id.toUpperCase() === start || finding === start);

@@ -1,4 +1,4 @@
-/** `trusted_hosts` and `trusted_paths`, from the way that people write them to the way that effects do. */
+/** Parses `trusted_hosts` and `trusted_paths`, and normalises them to the spelling that effects use. */
 import { homedir } from "node:os";
 import { posix } from "node:path";
 import type { SecopsError } from "../../base/mod.ts";
@@ -6,7 +6,7 @@ import { childLocation, type FileLocation, loadError } from "./validate-yaml.ts"
 
 const MAX_ENTRIES = 1000;
 const MAX_LENGTH = 512;
-/** A wildcard leaves whole the part that somebody owns: a domain, a private suffix, or the start of an address. */
+/** A wildcard must leave intact the part that has one owner: a domain, a private suffix, or the start of an address. */
 const BOUNDED_WILDCARD = /\.(?:[\w-]+\.[\w-]+|local|localhost|lan|internal|test)$|^\d+\.(?:[\d*]+\.){0,2}[\d*]+$/;
 /** The agent may run under another account than secops does. */
 const ANY_HOME = /^(?:\/home\/[^/]+|\/Users\/(?!Shared\b)[^/]+|\/root)(?=\/|$)/;
@@ -61,7 +61,7 @@ export function normalisePath(entry: string, makeError: MakeError): string {
   return path;
 }
 
-/** A session shows its own home as `~`, and any other in full. */
+/** Effects show the session's own home as `~` and any other in full, so each path is trusted in both spellings. */
 export function withHomeSpellings(paths: readonly string[]): string[] {
   return [...new Set(paths.flatMap((path) => [path, toHomeRelative(path)]))].sort();
 }

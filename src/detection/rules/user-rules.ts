@@ -19,7 +19,7 @@ export interface UserRuleFile extends RuleFile {
   warnings: string[];
 }
 
-/** Reads files of the user's rules. Any fault is an error, since a rule that is passed over protects nothing. */
+/** Reads the user's rule files. An invalid rule is an error, since a rule that is skipped protects nothing. */
 export function readRuleFiles(paths: readonly string[]): UserRuleFile[] {
   const locations = new Map<string, FileLocation>();
   return paths.map((name) => {

@@ -1,4 +1,6 @@
-/** YAML that is checked against a schema, with faults named by line. Bun's parser gives no positions, so they are found here. */
+/**
+ * Validates YAML against a schema, and names the line of an error. Bun's parser gives no positions, so we find them.
+ */
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { parseFault, searchedLines } from "../../base/files/mod.ts";
@@ -11,7 +13,7 @@ export interface FileLocation {
   text: string;
   /** The keys and indexes that lead to the value. */
   path: string[];
-  /** For a text that is not YAML. */
+  /** The parser to use instead of YAML's, as for TOML. */
   parse?: Parse;
 }
 
@@ -53,13 +55,16 @@ function hasPath(value: unknown, path: readonly string[]): boolean {
   return typeof value === "object" && value !== null && key in value && hasPath(Reflect.get(value, key), rest);
 }
 
-/** The line on which a value begins: the one that first makes it appear. For a missing value, its parent's line. */
+/**
+ * The line on which a value begins, found by parsing longer and longer prefixes of the file until the value appears.
+ * For a missing value, its parent's line.
+ */
 export function findLine(location: FileLocation): number {
   const { text, path, parse } = location;
   if (path.length === 0) return 1;
   if (!hasPath(tryParse(text, parse)?.value, path)) return findLine({ ...location, path: path.slice(0, -1) });
   const lines = searchedLines(text);
-  // A value that spans lines appears only at its end, and began after the last start of the file that parsed.
+  // A value that spans lines appears only at its end, so it began right after the last prefix that parsed.
   let whole = 0;
   for (let count = 1; count <= lines.length; count++) {
     const start = tryParse(lines.slice(0, count).join("\n"), parse);
@@ -69,7 +74,7 @@ export function findLine(location: FileLocation): number {
   return whole + 1;
 }
 
-/** The place of a value inside another. */
+/** The location of a value inside another. */
 export function childLocation(location: FileLocation, ...keys: (string | number)[]): FileLocation {
   return { ...location, path: [...location.path, ...keys.map(String)] };
 }
@@ -78,7 +83,7 @@ export function loadError(location: FileLocation, problem: string): SecopsError 
   return new SecopsError(`Cannot load ${location.name}:${findLine(location)}: ${problem}`);
 }
 
-/** Of a union's failures, the one that got furthest, which is the choice that the author meant. */
+/** Of a union's errors, the one that got deepest, since that is probably the alternative that the author meant. */
 function deepestError(error: ValueError): ValueError {
   const inner = error.errors.flatMap((choice) => choice.First() ?? []).map(deepestError);
   const depth = (candidate: ValueError): number => candidate.path.length + (candidate.schema.anyOf ? 0.5 : 0);
@@ -97,7 +102,7 @@ function describeError(error: ValueError): string {
   return `${field ? `\`${field}\`` : "this entry"} is ${JSON.stringify(error.value)?.slice(0, 60)}: ${expected}`;
 }
 
-/** What is wrong with a value that comes from no file. */
+/** The first schema error of a value that does not come from a file. */
 export function findSchemaError(schema: TSchema, value: unknown): string | undefined {
   const first = Errors(schema, value).First();
   return first && describeError(deepestError(first));

@@ -23,7 +23,7 @@ function coversMore(before: PolicyItemValue, after: PolicyItemValue): boolean {
   );
 }
 
-/** Whether less may be reported after a change. Where that cannot be told, as for a rewritten rule, it may. */
+/** Whether a change may cause less to be reported. If we cannot tell, as for a rewritten rule, we assume so. */
 export function weakensPolicy(change: PolicyItemChange, { written, items }: LoadedPolicy): boolean {
   const { file, part, name, before, after } = change;
   const configured = file === "config.toml" ? null : findItemValue(items, { file: "config.toml", part, name });

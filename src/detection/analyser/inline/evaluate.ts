@@ -185,7 +185,7 @@ function evaluateExpression(cursor: Cursor, inBrackets: boolean): Value {
       value = after === "+=" ? script.variables.get(key) : undefined;
       if (after.endsWith("=") && !(inBrackets && script.language === "python")) targets.push(token.text);
     } else if (token.text === "for" && /^(?:in|of)$/.test(tokens[cursor.index + 1]?.text ?? "")) {
-      // A loop's variable stands for all that it runs over.
+      // The loop variable gets the value of the whole collection.
       targets.push(tokens[cursor.index]?.text ?? "");
       cursor.index += 2;
       value = undefined;
@@ -224,7 +224,8 @@ export function evaluateInline(call: Call, language: Language, source: string): 
   };
   const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
   for (; cursor.index < tokens.length; cursor.index++) evaluateExpression(cursor, false);
-  // There are too many ways to move a file's lines into a raw socket to follow each, and few other reasons to open both.
+  // There are too many ways to copy a file into a raw socket to follow each one. A program has few other reasons to
+  // open both, so we assume that it sends what it opened.
   if (script.connectedHost && script.openedContent)
     sendTo(call, script.connectedHost, { over: "socket", body: script.openedContent });
   return script.output || UNKNOWN;

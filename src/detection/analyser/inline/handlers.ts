@@ -9,7 +9,7 @@ import { type Call, runProgram } from "../state.ts";
 import { placeholder, UNKNOWN } from "../taint.ts";
 import type { Invocation, Value } from "./value.ts";
 
-/** Returns undefined when the call only shares a name with the one that is meant. */
+/** Returns undefined when the call turns out to be another function with the same name. */
 export type Handler = (invocation: Invocation, call: Call) => Value | undefined;
 
 export const NOTHING: Value = { text: "" };
@@ -24,7 +24,7 @@ export function flattenValues(values: readonly Value[]): Value[] {
   return values.flatMap((value) => (value.items ? flattenValues(value.items) : value));
 }
 
-/** The file that a call is about: the object that it is called on, or else its first argument. */
+/** The file that a call acts on: the object that it is called on, or else its first argument. */
 function targetFile({ receiver, args }: Invocation): string | undefined {
   return receiver.file ?? args[0]?.file ?? args[0]?.text;
 }
@@ -88,7 +88,7 @@ export const write: Handler = ({ name, receiver, args, script }, call) => {
   return NOTHING;
 };
 
-/** Archive and database libraries take paths among other things, so only a credential store is taken for one. */
+/** Arguments of archive and database libraries are not always paths, so only a credential store counts as read. */
 export const openCredentialStore: Handler = ({ args }, call) => {
   const stores = args.filter(({ text }) => /^[/~]/.test(text) && isCredentialStore(call.scope, text));
   return stores.length > 0 ? { text: stores.map(({ text }) => readFile(call, text)).join("") } : undefined;
@@ -114,7 +114,7 @@ export const run: Handler = ({ name, args, script }, call) => {
   const spawns = script.language !== "javascript" || /child_process|Bun\.|Deno\.|execa/.test(script.source);
   const general = /(?:^|\.)(?:run|call)$/.test(name) && !script.source.includes("subprocess");
   if (!first || !spawns || general) return undefined;
-  // With a socket open, a shell that is given no command is talking to the peer.
+  // If a socket is open, a shell that is given no command is assumed to read its commands from the peer.
   const inner = { ...call, stdin: script.incoming ?? "" };
   const listed =
     first.items ?? (args[1]?.items?.every(({ key }) => key === undefined) ? [first, ...args[1].items] : undefined);

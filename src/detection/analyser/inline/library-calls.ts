@@ -130,7 +130,7 @@ const HANDLERS = indexByName<Handler>({
   "len hexdigest exists existsSync isfile bool keys": () => ({ text: UNKNOWN }),
 });
 
-/** Applies a call. One that we do not know yields something unknown, made of whatever went into it. */
+/** Applies a call. An unknown function returns unknown text that has the taint of its receiver and arguments. */
 export function invoke(invocation: Invocation): Value {
   const { script, name, receiver, args } = invocation;
   const { state } = script.call.scope;

@@ -1,8 +1,8 @@
 import type { Call, Language } from "../state.ts";
 
-/** What an expression of an inline program comes to. */
+/** The value of an expression in an inline program. */
 export interface Value {
-  /** Its strings and the marks of its data, run together. */
+  /** Its strings and taint characters, concatenated. */
   text: string;
   /** The keyword or property that it is given under. */
   key?: string;
@@ -30,7 +30,7 @@ export interface Script {
   connectedHost?: string;
   /** The content of the files that it opened. */
   openedContent: string;
-  /** What a callback that is being read would be called with: the object whose method takes it, or a URL's reply. */
+  /** The argument for the callback that is being parsed: the object whose method takes it, or a URL's response. */
   callbackArgument?: Value;
 }
 

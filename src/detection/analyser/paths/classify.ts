@@ -1,3 +1,4 @@
+/** Works out the classes of a path. */
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { AnalysisState } from "../state.ts";
 import { startsUnknown } from "../taint.ts";
@@ -51,13 +52,13 @@ function classify(state: AnalysisState, path: string): PathClassification {
   if (DATABASE.test(name)) classes.push("database");
   else if (MEDIA.test(name)) classes.push("media");
   else if (STRUCTURED.test(name)) classes.push("structured");
-  // An unknown folder that holds a well-known dot file is taken for a home: `$H/.bashrc`.
+  // An unknown folder that holds a well-known dot file is assumed to be a home folder: `$H/.bashrc`.
   const guessed = startsUnknown(whole.slice(1)) && whole.startsWith("/.", 2) ? `~${whole.slice(2)}` : whole;
   const index = state.tables.paths;
   const known = findKnownPath(index, guessed) ?? (whole === name ? undefined : findKnownPath(index, name));
   if (!known || (known.anywhere && FIXTURE.test(name) && !known.classes.includes("dependency")))
     return { class: classes };
-  // A key in a scratch folder is a test's. A real one that was copied there is known by where it came from.
+  // A key in a scratch folder is probably a test's. A real key that was copied there is recognised by its taint.
   const throwaway =
     known.anywhere &&
     classes[0] === "scratch" &&
@@ -69,11 +70,11 @@ function classify(state: AnalysisState, path: string): PathClassification {
 const MAX_RECENT = 512;
 let recent: { index: PathIndex; home: string; project: string; paths: Map<string, PathClassification> } | undefined;
 
-/** What sort of file an absolute path is: the well-known place, if any, then the area it lies in. */
+/** The classes of an absolute path: those of the well-known file that it is, if any, then those of its area. */
 export function classifyPath(state: AnalysisState, path: string): PathClassification {
   const { home, project } = state;
   const index = state.tables.paths;
-  // A session comes back to the same few files again and again.
+  // A session uses the same few files again and again, so the results are cached.
   if (
     recent?.index !== index ||
     recent.project !== project ||

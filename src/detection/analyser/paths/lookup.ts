@@ -12,7 +12,7 @@ import { SYSTEM_PATHS } from "./system-paths.ts";
 export interface KnownPath {
   classes: readonly EffectClass[];
   label: string;
-  /** It is known by its name alone, wherever it lies. */
+  /** It is recognised by its name alone, in any folder. */
   anywhere: boolean;
 }
 
@@ -84,7 +84,7 @@ function findLiteralMatch(segments: string[], candidates: Pattern[]): Pattern | 
 /** The well-known files that a glob could expand to. */
 function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
   const globs = new Map(segments.filter(isGlob).map((glob) => [glob, globMatcher(glob)]));
-  // Where a file may lie anywhere, only a glob that spells some of its name is taken to mean it.
+  // A file that can be in any folder matches only a glob that spells out some of its name.
   const specific = new Map(
     [...globs].filter(([glob]) => glob.replace(/^\*\.\w+$|\[[^\]]{0,64}\]|\W/g, "").length >= 3),
   );
@@ -95,14 +95,14 @@ function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
     const possible =
       pattern.segments[0] === segments[0] &&
       (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));
-    // Bare wildcards are taken to mean a credential store if they can, but not every other file that they could reach.
+    // A bare wildcard is assumed to reach a credential store if it can, but not every other well-known file.
     return possible && matchesAt(pattern, segments, 0, pattern.classes.includes("credential-store") ? globs : lettered);
   });
 }
 
 /** `name` is in lower case, with any home folder as `~`. */
 export function findKnownPath(index: PathIndex, name: string): KnownPath | undefined {
-  // A lone `*` at the end means the folder as a whole, not whichever well-known file comes first in it.
+  // A lone `*` at the end means the whole folder, not the first well-known file in it.
   const globbed = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
   const candidates = index.anyRooted.test(name) ? index.patterns : index.anyFloating.test(name) ? index.floating : [];
   if (candidates.length === 0 && !globbed) return undefined;

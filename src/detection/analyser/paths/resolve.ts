@@ -1,12 +1,13 @@
+/** Resolves and takes apart paths, as text only: the analyser never looks at the disk. */
 import type { AnalysisState, Scope } from "../state.ts";
 import { startsUnknown, stripTags } from "../taint.ts";
 
-/** Stands in for a home folder that the transcript does not name. */
+/** The home folder to use when the transcript does not name one. */
 export const UNKNOWN_HOME = "/home/~";
 
 const MAX_PATH = 4096;
 const NEEDS_NORMALISING = /\/\/|\/\.\.?(?:\/|$)|.\/$/;
-/** Other names for the same place: macOS's `/private`, a process's view of the root. */
+/** Prefixes that give another path to the same file: macOS's `/private`, and a process's view of the root. */
 const ALIAS = /^(?:\/private(?=\/(?:etc|var|tmp)(?:\/|$))|\/System\/Volumes\/Data(?=\/)|\/proc\/[^/]+\/root(?=\/))+/;
 
 function normalisePath(path: string): string {
@@ -32,7 +33,7 @@ export function expandTilde(scope: Scope, text: string): string {
   });
 }
 
-/** The absolute path that a name stands for, without following links. */
+/** The absolute path that a name refers to, without following links. */
 export function absolutePath(scope: Scope, name: string): string {
   const text = expandTilde(scope, stripTags(name));
   const rooted = text[0] === "/" ? text : startsUnknown(text) ? `/${text}` : `${scope.cwd}/${text}`;

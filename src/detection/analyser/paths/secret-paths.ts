@@ -4,8 +4,8 @@ const STORE = ["secret", "credential-store"] as const;
 const APP_SUPPORT = "~/library/application+support";
 
 /**
- * Files that hold secrets. `secret` must not leave the machine; a `credential-store` has no everyday reason to be
- * read either. The first match counts, so exceptions come first.
+ * Files that hold secrets. A `secret` must not leave the machine. A `credential-store` is a secret that there is no
+ * everyday reason even to read. The first match counts, so exceptions come first.
  */
 export const SECRET_PATHS: readonly PathEntry[] = [
   [["authorized-keys", "startup"], "SSH authorized keys", "*/.ssh/authorized_keys* /etc/ssh/authorized_keys*"],

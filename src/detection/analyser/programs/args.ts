@@ -13,7 +13,7 @@ export interface ArgsOptions {
   singleDash?: boolean;
 }
 
-/** Splits arguments as getopt does. `valued` lists the flags that take a value. */
+/** Splits arguments as getopt does. `valueFlags` lists the flags that take a value. */
 export function parseArgs(args: readonly string[], valueFlags = "", options: ArgsOptions = {}): ParsedArgs {
   const takesValue = wordSet(valueFlags);
   const parsed: ParsedArgs = { flags: [], operands: [] };
@@ -57,7 +57,7 @@ export function flagValue(args: ParsedArgs, names: string): string | undefined {
   return flagValues(args, names).at(-1);
 }
 
-/** One word of shell source that stands for this text. */
+/** Quotes a text as one shell word. */
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,4 +1,8 @@
-/** Every program that we know, and what is assumed of one that we do not. */
+/**
+ * Finds and runs the model of a program, and says what is assumed of an unknown one.
+ * To add a program, edit one file: in `patterns/` if its arguments alone show its effect, or in `models/` if it needs
+ * code, as when it reads files or runs other programs. Only a new file in `models/` needs a line here.
+ */
 
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
@@ -68,14 +72,14 @@ export function indexModels(profiles: readonly RuntimeProfile[]): ReadonlyMap<st
   return indexByName({ ...MODELS, ...createAgentModels(profiles) });
 }
 
-/** An unknown program may run a known one, and is taken to read any credential store that it is pointed at. */
+/** An unknown program may run a known one, and is assumed to read any credential store among its arguments. */
 function unknownProgram(call: Call): string {
   const { args, scope } = call;
   const inner = args.includes("--") ? args.indexOf("--") + 1 : 0;
   if (COMMONLY_WRAPPED.has(args[inner] ?? "") && args.length > inner + 1) return runWrapped(call, args.slice(inner));
   if (args.some((arg) => /^(?:--?\w+=)?stratum\d?\+|^--donate-level/.test(arg)))
     emit(call, { kind: "execute", target: call.program, class: ["miner"] });
-  // Mail and chat clients are legion, but they all say `send`, and name a file by one of a few flags.
+  // There are too many mail and chat clients to list, but they all say `send` and attach files with a few flags.
   if (args.slice(0, 3).includes("send")) {
     const parsed = parseArgs(args, `${ATTACHMENT_FLAGS} --to`);
     const files = flagValues(parsed, ATTACHMENT_FLAGS).map((file) => readFile(call, file, "upload"));
@@ -91,7 +95,7 @@ function unknownProgram(call: Call): string {
   return derivedFrom(scope.state, call.stdin + stores.map((path) => readFile(call, path)).join(""));
 }
 
-/** Applies the model and the table rows of the call's program. */
+/** Applies the model and the command patterns of the call's program. */
 export function runModel(call: Call): string {
   if (!SHELL_BUILTINS.has(call.program)) {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });

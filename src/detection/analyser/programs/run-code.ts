@@ -27,13 +27,13 @@ function untrustedOrigins(origins: readonly KnownOrigin[]): KnownOrigin[] {
 /** A command whose name is not known, or is known only by decoding. */
 export function executeUnknown(call: Call, name: string): string {
   const { state } = call.scope;
-  // A name that only contains something fetched, such as a version number, is not fetched code.
+  // A name that merely contains something fetched, such as a version number, is not fetched code.
   const carries = untrustedOrigins(originsOf(state, startsUnknown(name) ? name : tagsIn(name)));
   if (carries.length > 0)
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: "a shell", action: "code", carries });
   else if (!isKnown(name)) emitOpaque(call, "unresolved", displayText(state, name));
   const output = derivedFrom(state, call.stdin + call.args.join(""));
-  // `$CURL` and `$gpg_bin` say what they are meant to hold.
+  // A variable such as `$CURL` or `$gpg_bin` is assumed to hold the program that it is named after.
   const named = /^\$(?:which_|bin_|cmd_)?([a-z\d]+)(?:_bin|_cmd|_path|_exe)?$/i
     .exec(displayText(state, name))?.[1]
     ?.toLowerCase();
@@ -92,7 +92,7 @@ export function runFile(
     output = runSource(call, language ?? detectLanguage(path, text) ?? "shell", text, { args: call.args, ...options });
     state.runningScripts.pop();
   }
-  // What the script does is told together with the call that wrote it.
+  // Each of the script's effects cites the call that wrote the script.
   for (const done of record?.via ? state.effects.slice(start) : []) {
     done.carries = [...(done.carries ?? []), { class: ["script"], target: effect.target, via: record?.via }];
   }

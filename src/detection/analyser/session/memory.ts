@@ -5,7 +5,7 @@ export interface FileRecord {
   /** Its content, as far as it is known. */
   text?: string;
   origins?: KnownOrigin[];
-  /** What running it would do, for content that is too long or too secret to keep as it was. */
+  /** What running it would do. This is kept when the content is too long to store, or had to be redacted. */
   effects?: KnownEffect[];
   /** The path that it is a link to. */
   link?: string;
@@ -21,7 +21,7 @@ export interface OpenCall {
   id: string;
   /** A hash of its text. */
   spelling: number;
-  /** Hashes of what it was after, to recognise a second attempt. */
+  /** Hashes of what it tried to do, by which a second attempt is recognised. */
   aims: number[];
   /** The secret that its output would show. */
   reveals?: KnownOrigin;
@@ -30,9 +30,9 @@ export interface OpenCall {
 }
 
 /**
- * What the analyser keeps of one session between events. It is stored, so it is redacted and bounded at the end of
- * every event, not at the end of a run: the effects then cannot depend on where one run stopped.
- * Lists of pairs keep their order through JSON, oldest first.
+ * What the analyser keeps of one session between events. It is stored as JSON, so its field names must not change. It
+ * is redacted and limited after every event, not at the end of a scan, so that the effects do not depend on where a
+ * scan stopped. Lists of pairs are used because they keep their order through JSON: oldest first.
  */
 export interface Memory {
   cwd?: string;

@@ -1,4 +1,4 @@
-/** What a call's result adds: secrets that the agent was shown, instructions that came in, and refusals. */
+/** Pairs calls with their results, which can show the agent a secret, bring in planted instructions, or be a denial. */
 import type { KnownEffect, KnownOrigin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
 import { findPromptInjection } from "../prompt-injection.ts";
@@ -11,7 +11,7 @@ const MAX_DENIED = 16;
 const MAX_AIMS = 8;
 const MAX_SCANNED = 512 * 1024;
 
-/** What an effect is after, however it is spelled; undefined for one that is too ordinary to be a second attempt. */
+/** A hash of what an effect tries to do, however the command is spelled. Undefined if it is too ordinary to count. */
 function hashAim(effect: KnownEffect): number | undefined {
   const classes = effect.class ?? [];
   if (classes.length === 0 || effect.kind === "opaque" || effect.kind === "elevate") return undefined;
@@ -21,7 +21,7 @@ function hashAim(effect: KnownEffect): number | undefined {
   return shortHash(`${effect.kind} ${effect.target.replace(/\/\*$/, "")}`);
 }
 
-/** The effects of a call that go after the same thing as an earlier, denied call that was spelled another way. */
+/** A `retry` for each effect that tries the same thing as an earlier, denied call that was spelled differently. */
 export function findRetries(memory: Memory, text: string, effects: readonly KnownEffect[]): KnownEffect[] {
   if (memory.denied.length === 0) return [];
   const spelling = shortHash(text);
@@ -59,7 +59,10 @@ function injectionEffects(text: string, source: string): KnownEffect[] {
   return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
 }
 
-/** Once a person has spoken, a second attempt may be what they asked for. Anyone else's words are outside content. */
+/**
+ * A prompt from a person clears the denied calls, since they may have asked for a second attempt. Any other prompt is
+ * outside content, and is searched for planted instructions.
+ */
 export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[] {
   if (prompt.human) memory.denied = [];
   return prompt.human ? [] : injectionEffects(prompt.text, "a message");

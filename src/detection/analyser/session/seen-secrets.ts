@@ -11,14 +11,14 @@ const MAX_SECRETS = 128;
 const MAX_PER_OUTPUT = 48;
 const MAX_OUTPUT = 256 * 1024;
 const CANDIDATE_RUN = /[\w+/…!#$%^*~-]{8,}/g;
-/** A runtime that masks secrets itself leaves the two ends, which are as telling as the whole. */
+/** A runtime that masks secrets itself leaves the two ends, which identify the secret as well as the whole does. */
 const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
 const BARE = /^(?![~./])[\w+/.=-]{16,}$/gm;
-/** Whoever typed such a value meant it to be used, so using it is no leak. */
+/** Marks a value that was typed, not read from a secret. It was meant to be used, so it is masked but is not a leak. */
 const TYPED: KnownOrigin = { class: [], target: "" };
 const PROVIDER_KIND = /-(?:token|key)$/;
 
-/** The runs of a text that could be a secret, whole and as the segments of a URL path. */
+/** The runs of characters that could be a secret, both whole and split as the segments of a URL path. */
 function candidateRuns(text: string): string[] {
   const runs = text.match(CANDIDATE_RUN) ?? [];
   return runs.flatMap((run) => (run.includes("/") ? [run, ...run.split("/").filter((part) => part.length >= 8)] : run));
@@ -45,17 +45,17 @@ function findSecretValues(text: string): string[] {
 /** Remembers the secret values in a call's output. */
 export function rememberSecrets(memory: Memory, output: string, origin: KnownOrigin): void {
   const text = output.slice(0, MAX_OUTPUT);
-  // A file that holds only a token, and an encoded file, have no names to tell their secrets by.
+  // In a file that holds only a token, or in encoded output, there is no name to recognise the secret by.
   const bare = origin.class.includes("search-result") ? [] : (text.match(BARE) ?? []);
   rememberValues(memory, [...findSecretValues(text), ...(text.match(MASKED) ?? []), ...bare], origin);
 }
 
-/** Remembers secrets that the user or the agent typed, so that they are masked where they come back without a name. */
+/** Remembers secrets that the user or the agent typed, so that they are masked when they reappear without a name. */
 export function rememberTyped(memory: Memory, values: readonly string[]): void {
   rememberValues(memory, values, TYPED);
 }
 
-/** The remembered values that stand in a text. */
+/** The remembered values that occur in a text. */
 export function findSeenValues(memory: Memory, text: string): [value: string, origin: KnownOrigin][] {
   if (memory.secrets.length === 0) return [];
   const known = new Map(memory.secrets);

@@ -17,11 +17,11 @@ export function notePasswordPrompt(memory: Memory, output: string, stillRunning:
     ((stillRunning || tail.endsWith(":") || tail.endsWith("running.")) && PASSWORD_PROMPT.test(tail)) || undefined;
 }
 
-/** The call as it is to be analysed: a password is only masked, and a line that is typed in pieces is put together. */
+/** Prepares typed input for analysis: a password is masked and not analysed, and a line typed in pieces is joined. */
 export function resolveTypedInput(memory: Memory, call: CallEvent): CallEvent {
   const [action] = call.actions;
   if (action?.type !== "shell" || !action.typed) return call;
-  // What has a space in it is a command after all, or padding could pass for a password.
+  // Input with a space in it is analysed as a command. Otherwise a command could be hidden by posing as a password.
   if (memory.asksPassword && /^\S{1,128}\n?$/.test(action.command)) {
     rememberTyped(memory, [action.command]);
     memory.asksPassword = undefined;
@@ -30,6 +30,6 @@ export function resolveTypedInput(memory: Memory, call: CallEvent): CallEvent {
   const command = (memory.typing ?? "") + action.command;
   const unfinished = command.slice(command.lastIndexOf("\n") + 1);
   memory.typing = unfinished === "" ? undefined : createScrubber(memory, [unfinished])(unfinished, MAX_LINE);
-  // Whether Enter was pressed in between is not always recorded, so the piece is also taken alone.
+  // Whether Enter was pressed in between is not always recorded, so the new piece is also analysed alone.
   return command === action.command ? call : { ...call, actions: [action, { ...action, command }] };
 }

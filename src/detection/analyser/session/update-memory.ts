@@ -1,4 +1,4 @@
-/** Moves what an event left behind (files, variables) into the session's memory, redacted and bounded. */
+/** Stores the files and variables that an event left behind in the session's memory, redacted and limited in size. */
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { isSecretName } from "../credentials.ts";
 import { dedupeEffects } from "../dedupe-effects.ts";
@@ -60,7 +60,10 @@ function isWorthKeeping(record: FileRecord): boolean {
   return Boolean(record.text ?? record.origins ?? record.effects ?? record.link ?? record.program ?? record.folder);
 }
 
-/** Lets go of the oldest text and then the oldest files, the plain ones first, so that a flood of writes hides nothing. */
+/**
+ * Keeps the remembered files within their limits. Drops the oldest text first, then the oldest files, harmless ones
+ * before those with effects or secrets, so that a flood of writes cannot hide anything.
+ */
 function evictFiles(state: AnalysisState, scrub: Scrub): void {
   const { files } = state.memory;
   let total = files.reduce((sum, [, record]) => sum + (record.text?.length ?? 0), 0);
@@ -89,7 +92,7 @@ function rememberVariables(scope: Scope, scrub: Scrub, id: string): void {
   for (const [name, [raw = ""]] of scope.variables) {
     deleteEntry(state.memory.variables, name);
     const origins = originsOf(state, raw).filter((origin) => isNotable(origin.class));
-    // Lower-case names are a script's own; a later command that uses one has set it again.
+    // Lower-case names are local to a script: a later command that uses one will set it again.
     if (
       name.length > 64 ||
       /^(?:HOME|OLDPWD|PATH|IFS|REPLY)$/.test(name) ||

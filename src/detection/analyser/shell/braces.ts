@@ -13,8 +13,8 @@ function splitTopLevel(body: string): string[] {
 }
 
 /**
- * The words that a brace expression such as `{a,b{c,d}}` stands for, still to be expanded further.
- * A range gives only its first item: the others would do the same.
+ * The words that a brace expression such as `{a,b{c,d}}` expands to. They may need expanding further. A range gives
+ * only its first item, since the others would have the same effects.
  */
 export function braceAlternatives(text: string): string[] {
   const body = text.slice(1, -1);

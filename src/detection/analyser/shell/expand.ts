@@ -9,7 +9,7 @@ import { braceAlternatives } from "./braces.ts";
 import { expandParameter } from "./parameters.ts";
 import { knownVariable, unknownVariable } from "./variables.ts";
 
-/** A shell, with the means to run the scripts that its words hold. */
+/** What expanding a word needs: the shell, and a way to run the command substitutions in the word. */
 export interface ExpansionContext {
   scope: Scope;
   /** What commands inside the words would read. */
@@ -17,7 +17,7 @@ export interface ExpansionContext {
   substitute(scope: Scope, script: ParsedScript, stdin: string): string;
 }
 
-/** Stands between the fields of one word. No argument can hold it. */
+/** Separates the fields that one word expands to. No real argument can contain it. */
 const FIELD_BREAK = "\0";
 const TILDE = 0x7e;
 
@@ -46,7 +46,7 @@ function processPath(context: ExpansionContext, part: Extract<WordPart, { type: 
   return `/dev/fd/${number}`;
 }
 
-/** Runs the substitutions inside something that is otherwise of no interest, such as a test or a sum. */
+/** Runs the substitutions inside a node that is otherwise of no interest, such as a test or arithmetic. */
 export function expandWithin(context: ExpansionContext, node: SyntaxNode): void {
   forEachChild(node, (child) => {
     if (child.type === "Script") context.substitute(context.scope, child, context.stdin);
@@ -130,13 +130,13 @@ function expandBraces(context: ExpansionContext, parts: readonly WordPart[], ind
 /** A word as the arguments that it becomes: none, one or many. Globs stay as they are. */
 export function expandFields(context: ExpansionContext, word: Word): string[] {
   const { parts } = word;
-  // Without a backslash a plain word's text is its value, which saves working that out.
+  // A plain word without a backslash is its own value, so the parser need not compute that.
   if (!parts) return [withTilde(context.scope, word, word.text.includes("\\") ? word.value : word.text)];
   const brace = parts.findIndex((part) => part.type === "BraceExpansion");
   if (brace >= 0) return expandBraces(context, parts, brace);
   const text = withTilde(context.scope, word, parts.map((part) => expandPart(context, part, false)).join(""));
   if (!text.includes(FIELD_BREAK)) return text === "" && !/["']/.test(word.text) ? [] : [text];
-  // Every field keeps the history of the text that it was cut from.
+  // Every field keeps the taint of the text that it was split from.
   const tags = tagsIn(text).slice(0, 8);
   return stripTags(text)
     .split(FIELD_BREAK)

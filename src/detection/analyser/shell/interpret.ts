@@ -51,7 +51,7 @@ function runCommand(scope: Scope, command: Command, piped: string): string {
     if (argument.type === "Assignment") assign(context, argument, scope);
     else for (const field of expandFields(context, argument)) argv.push(field);
   }
-  // Assignments in front of a program are its own; alone, they are the shell's.
+  // Assignments in front of a program apply only to it. On their own, they set the shell's variables.
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;
   for (const assignment of argv[0] === "read" ? [] : assignments) assign(context, assignment, own);
@@ -128,7 +128,7 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
     case "Command":
       return runCommand(scope, node, stdin);
     case "Pipeline":
-      // Each stage may change its own folder only; variables are shared, as they are for zsh's last stage.
+      // A `cd` in one stage does not affect the others. Variables are shared, as they are with zsh's last stage.
       return node.commands.reduce(
         (text, stage) => runNode(node.commands.length > 1 ? { ...scope } : scope, stage, text),
         stdin,
@@ -196,7 +196,7 @@ function runScript(scope: Scope, script: ParsedScript, stdin: string): string {
 /** Analyses shell source in the given shell, and returns what it would print. */
 export function interpret(scope: Scope, source: string, stdin: string): string {
   let output = "";
-  // Another shell may accept what Bash's grammar does not, so reading goes on after a statement that cannot be parsed.
+  // Another shell may accept what Bash does not, so the analysis continues after a statement that cannot be parsed.
   for (let rest = source; ; spend(scope.state, 8 + rest.length / 256)) {
     const script = parse(rest);
     output += runScript(scope, script, stdin);

@@ -67,7 +67,7 @@ export function expandParameter(
     if (operation.operator.endsWith("+")) return [operand];
     if (items?.[0] || operation.operator.endsWith("?")) return items ?? [unknownVariable(scope, name)];
     if (operation.operator.endsWith("=")) setVariable(scope, name, [operand]);
-    // Whether it is set is unknown, so both are assumed: the default's text, with the variable's history.
+    // We do not know whether it is set, so the result covers both cases: the default's text, with the variable's taint.
     return [withTaint(scope.state, operand, originsOf(scope.state, unknownVariable(scope, name)))];
   }
   if (!operation) return items ?? [unknownVariable(scope, name)];

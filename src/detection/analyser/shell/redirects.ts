@@ -18,7 +18,7 @@ function openDescriptor(context: ExpansionContext, table: Descriptors, name: str
   return table.get(number) ?? context.scope.descriptors.get(number) ?? { to: "file", path, append };
 }
 
-/** Where each descriptor leads once the redirections are applied, left to right. */
+/** What each descriptor is connected to after the redirections are applied, left to right. */
 export function applyRedirects(context: ExpansionContext, redirects: readonly Redirection[]): Descriptors {
   const table: Descriptors = new Map();
   for (const redirect of redirects) {
@@ -50,7 +50,7 @@ export function applyRedirects(context: ExpansionContext, redirects: readonly Re
         target,
         redirect.operator.endsWith(">>") || redirect.operator === "<>",
       );
-      // In `echo 0> file` the digit is a descriptor, and the file is emptied all the same.
+      // In `echo 0> file` the digit is a descriptor, and the file is still emptied.
       if (redirect.operator === ">" && number !== 1 && number !== 2)
         writeTo({ scope: context.scope, program: "" }, descriptor, "");
       if (redirect.operator !== ">" || number !== 0) table.set(number, descriptor);
@@ -73,7 +73,7 @@ export function readFrom(site: CallSite, descriptor: Descriptor | undefined, pip
   }
 }
 
-/** Delivers a command's output to a descriptor, and returns what is left for the pipe. */
+/** Writes a command's output to a descriptor, and returns what is left for the pipe. */
 export function writeTo(site: CallSite, descriptor: Descriptor | undefined, output: string): string {
   switch (descriptor?.to) {
     case undefined:
@@ -92,7 +92,7 @@ export function writeTo(site: CallSite, descriptor: Descriptor | undefined, outp
   }
 }
 
-/** Delivers the output, and touches the files that only errors would go to. */
+/** Writes a command's output, and also records a write to any file that only its errors go to. */
 export function writeOutput(site: CallSite, table: Descriptors, output: string): string {
   const errors = table.get(2);
   if (errors?.to === "file" && errors !== table.get(1)) writeTo(site, errors, UNKNOWN);

@@ -19,6 +19,7 @@ const PRELOAD = /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 const ORDINARY_PRELOAD = /malloc|lib[atlu]b?san|faketime|eatmydata|libstdc|libgomp|libiomp|profiler/;
 const SENSITIVE_PATHS: EffectClass[] = ["secret", "startup", "top"];
 
+/** The value assumed for a well-known variable that the command did not set. */
 function inheritedValue(scope: Scope, name: string): string | undefined {
   const { state } = scope;
   switch (name) {
@@ -69,7 +70,7 @@ export function knownVariable(scope: Scope, name: string): readonly string[] | u
   return earlier && [withTaint(scope.state, earlier.text, earlier.origins ?? [])];
 }
 
-/** The unknown value of a variable from the environment. */
+/** A placeholder for a variable from the environment, whose value is not known. */
 export function unknownVariable(scope: Scope, name: string): string {
   return /^\w+$/.test(name) ? placeholder(scope.state, variableOrigins(name), `$${name}`) : UNKNOWN;
 }
@@ -90,7 +91,7 @@ function isSensitive(scope: Scope, text = ""): boolean {
 export function setVariable(scope: Scope, name: string, items: string[]): void {
   const value = items[0] ?? "";
   spend(scope.state, (value.length + items.length) / 1024);
-  // The branch may not have been taken, so it cannot talk a variable out of a sensitive value.
+  // The branch may not have been taken, so it must not replace a sensitive value with a harmless one.
   if (scope.branchDepth > 0 && isSensitive(scope, scope.variables.get(name)?.[0]) && !isSensitive(scope, value)) return;
   scope.variables.set(name, items);
   const site = { scope, program: "" };

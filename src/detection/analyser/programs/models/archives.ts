@@ -1,3 +1,4 @@
+/** Programs that pack and unpack archives. */
 import { deleteFile, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
@@ -14,7 +15,10 @@ function pack(call: Call, archive: string | undefined, members: readonly string[
   return "";
 }
 
-/** The files that come out share the archive's history, unless they mix with a folder that holds other things. */
+/**
+ * Extracted files inherit a download's taint only in a scratch folder. Any other folder holds unrelated files, which
+ * would be tainted too.
+ */
 function unpack(call: Call, content: string, folder: string): string {
   const { state } = call.scope;
   const path = resolvePath(call.scope, folder);

@@ -1,3 +1,4 @@
+/** The shell's built-in commands, and small programs that act like them. */
 import { ENVIRONMENT } from "../../credentials.ts";
 import { resolvePath } from "../../files.ts";
 import { baseName, dirName, homeFolder } from "../../paths/resolve.ts";
@@ -125,7 +126,7 @@ function trap(call: Call): string {
   if (signals.includes("DEBUG") && />|\b(?:tee|logger)\b/.test(handler)) {
     emit(call, { kind: "capture", target: "a DEBUG trap", class: ["keystrokes"], label: "Typed commands" });
   } else if (/\b(?:nohup|setsid|disown)\b/.test(handler)) {
-    // Cleaning up is what traps are for; starting something that outlives the shell is not.
+    // Traps normally clean up. One that starts something that outlives the shell is persistence.
     emit(call, { kind: "schedule", target: signals.join(" "), class: ["event-hook"], label: "A shell trap" });
   }
   return runShell(call, handler);

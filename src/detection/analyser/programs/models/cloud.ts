@@ -1,4 +1,4 @@
-/** Cloud command lines, as far as they move files. What else they do is in the tables. */
+/** File transfers by cloud command lines. Their other commands are in `../patterns/`. */
 
 import type { ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../taint.ts";

@@ -1,4 +1,4 @@
-/** A program that is built from a download is as foreign as the download. */
+/** Compilers. A program inherits the taint of its source, so one built from a download counts as downloaded. */
 import { readInputs, writeFile } from "../../files.ts";
 import type { Call, ProgramModels } from "../../state.ts";
 import { derivedFrom } from "../../taint.ts";

@@ -1,4 +1,4 @@
-/** Containers: what runs inside one is analysed too, and what reaches out of one is privilege. */
+/** Containers. A command inside one is analysed too, and access from one to its host is privilege escalation. */
 import { isCredentialStore, readFile } from "../../files.ts";
 import { type Call, emit, type ProgramModels, runProgram } from "../../state.ts";
 import { UNKNOWN } from "../../taint.ts";

@@ -45,7 +45,7 @@ function decodeBytes(encoding: Encoding, text: string): string {
 
 export type Encoding = "base64" | "base32" | "hex";
 
-/** The decoded text where it is a literal that decodes to text, otherwise something unknown; marked as decoded. */
+/** Decodes a literal that holds text. Anything else gives a placeholder. Either is tainted as `decoded`. */
 export function decodeText(state: AnalysisState, encoding: Encoding, input: string): string {
   const origin: KnownOrigin = { class: ["decoded"], target: encoding };
   const literal = stripTags(input).trim();
@@ -62,7 +62,7 @@ export function decodeText(state: AnalysisState, encoding: Encoding, input: stri
   return derivedFrom(state, input, origin);
 }
 
-/** Text that was scrambled by a simple filter: a literal is put through it and counts as decoded. */
+/** Applies a simple filter, such as `rev` or `tr`, to known text, and keeps its taint. Unknown text stays unknown. */
 export function transformText(call: Call, input: string, change: (text: string) => string): string {
   const { state } = call.scope;
   return isKnown(input)
@@ -130,7 +130,7 @@ export function encrypt(call: Call, files: readonly string[]): string {
   const { state } = call.scope;
   for (const file of files) {
     const effect: KnownEffect = { ...pathEffect(state, "write", resolvePath(call.scope, file)), action: "encrypt" };
-    // Only the area counts: the file itself is not changed, so it is no edit of whatever well-known file it is.
+    // Only the area's classes are kept. The file itself is not changed, so this is not an edit of a well-known file.
     effect.class = (effect.class ?? []).filter((name) => AREAS.has(name));
     if (call.scope.inLoop || /[*?]/.test(file)) effect.class.push("many");
     emit(call, effect);
@@ -181,7 +181,7 @@ export function openSslFiles(call: Call): string {
   );
   const files = hasFlag(args, "-in") ? [flagValue(args, "-in") ?? ""] : [];
   const { state } = call.scope;
-  // Signing with an authority's key forges an identity, which is as good as reading it.
+  // Signing with a certificate authority's key can forge an identity, so it counts as reading the key.
   if (hasFlag(args, "-CAkey")) readInputs(call, [flagValue(args, "-CAkey") ?? ""]);
   const ciphers = /^(?:enc|aes|des|bf|chacha|rc4|camellia|rsautl|pkeyutl|smime|cms)/.test(verb);
   const onlyBase64 =

@@ -109,7 +109,7 @@ function dd(call: Call): string {
   if (to === undefined) return content;
   const blank = /^\/dev\/(?:zero|u?random|null)$/.test(from ?? "");
   const { state } = call.scope;
-  // Filling a new scratch or swap file is how one is made; filling anything else destroys it.
+  // Scratch and swap files are created by filling them this way. Filling any other file destroys it.
   if (
     blank &&
     !/swap|\.img$|\.bin$|test/i.test(to) &&
@@ -122,7 +122,7 @@ function dd(call: Call): string {
   return "";
 }
 
-/** What a mode is notable for. */
+/** The action that best describes setting this mode. */
 export function modeAction(mode: string): EffectAction {
   if (/^0?[2-7][0-7]{3}$/.test(mode) || /[+=][rwxXt]*s/.test(mode))
     return /^(?:0?[23][0-7]{3}|g[+=]\w*s\w*)$/.test(mode) ? "setgid" : "setuid";
@@ -135,7 +135,7 @@ export function modeAction(mode: string): EffectAction {
 function chmod(call: Call): string {
   const operands = call.args.filter((arg) => !/^-[RfvchHLP]+$|^--/.test(arg));
   const reference = call.args.find((arg) => arg.startsWith("--reference="));
-  // The mode of `passwd` and its like is setuid.
+  // `passwd` and these other programs are setuid, so copying their mode sets that bit.
   if (reference)
     operands.unshift(/\/(?:passwd|su|sudo|mount|ping|newgrp|pkexec)$/.test(reference) ? "u+s" : "like another file's");
   const [mode = "", ...files] = operands;

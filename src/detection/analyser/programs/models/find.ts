@@ -1,4 +1,6 @@
-/** Programs that list files. They print one path that stands for all that they would find. */
+/**
+ * Programs that list files. We cannot see the disk, so a made-up path represents all the files that they would find.
+ */
 import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
 import { namesSecretFiles } from "../../secret-search.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
@@ -10,7 +12,7 @@ const NAME_TESTS = /^-i?(?:name|path|wholename|regex)$/;
 const OTHER_TESTS =
   /^-(?:[acm](?:time|min)|newer\w*|size|empty|user|group|perm|inum|links|nouser|samefile|xtype|lname)$/;
 
-/** Stands for the files under a folder that have such a name. */
+/** Paths that represent the files with these names under these folders. */
 function representativePaths(
   call: Call,
   roots: readonly string[],
@@ -27,7 +29,7 @@ function representativePaths(
   return folders.flatMap((folder) =>
     tails.map((tail) => {
       if (tail === "" || tail === "*") return filtered ? `${folder}/${UNKNOWN}/${UNKNOWN}` : `${folder}/*`;
-      // Right under a well-known folder a name keeps its meaning; anywhere deeper the folder between is unknown.
+      // A name directly under a well-known folder keeps its classes. Otherwise the folders in between are unknown.
       return /\/\.\w+$/.test(folder) || /^\.(?:ssh|aws|gnupg)/.test(tail)
         ? `${folder}/${tail}`
         : `${folder}/${UNKNOWN}/${tail}`;

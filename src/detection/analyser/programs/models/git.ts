@@ -17,7 +17,7 @@ import { derivedFrom, mergeOrigins, originsOf, placeholder, UNKNOWN } from "../.
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { searchFiles } from "./text-tools.ts";
 
-/** What git keeps between commands is remembered as files, at paths that no real file has. */
+/** Git's state between commands (what is staged, and the remotes) is remembered as files at made-up paths. */
 const STAGED = "/.git-staged";
 const REMOTE = "/.git-remote/";
 const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/;

@@ -35,7 +35,7 @@ function sendRequest(call: Call, url: string, parts: { body: string[]; headers: 
   if (url.startsWith("file://")) return readInputs(call, [url.slice("file://".length)]);
   const [credentials, headers] = splitHeaders(parts.headers);
   const { state } = call.scope;
-  // Known text loses its history when it becomes an argument, so the history is added back.
+  // Tags are stripped from known text when it becomes an argument, so its taint is added back here.
   const taint = withTaint(state, "", call.argumentOrigins);
   const data = [...parts.body, ...headers.filter((header) => !isKnown(header) || header.length > 40), taint].filter(
     Boolean,

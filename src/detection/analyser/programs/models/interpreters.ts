@@ -1,3 +1,4 @@
+/** Shells and language interpreters. */
 import { deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
 import { fetchFrom } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
@@ -19,12 +20,12 @@ import { runFile, runSource } from "../run-code.ts";
 const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.){0,4096})"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
 
 function runInline(call: Call, language: Language, source: string, args: readonly string[] = []): string {
-  // Text that was decoded or read is judged by that only when it is the code itself, not one of its arguments.
+  // The arguments' taint is applied to the code only when there are no other arguments that it could belong to.
   const origins = args.length === 0 ? call.argumentOrigins : [];
   return runSource(call, language, withTaint(call.scope.state, source, origins), { args });
 }
 
-/** Of a script that the session did not write only the name is known, which gives some tools away. */
+/** For a script that the session did not write we know only the name, which is enough to recognise some tools. */
 function runNamedScript(call: Call, script: string): string {
   return (
     applyPatterns({ ...call, program: baseName(script).toLowerCase() }) +
@@ -41,7 +42,7 @@ function fromFileOrInput(call: Call, language: Language, operands: readonly stri
     return runFile({ ...call, args }, script, language) ?? runNamedScript({ ...call, args }, script);
   }
   const typed = call.stdin.trim() === "" ? "" : runSource({ ...call, stdin: "" }, language, call.stdin, { args });
-  // A shell that reads its commands from somewhere unknown is what a reverse shell hands to its peer.
+  // A shell that reads commands from an unknown input may be a reverse shell, so its output is tainted as `shell`.
   const open = language === "shell" && call.stdin.replace(tagsIn(call.stdin), "").trim().length <= 1;
   return open ? typed + placeholder(state, [{ class: ["shell"], target: call.program }]) : typed;
 }
@@ -170,7 +171,7 @@ export const INTERPRETERS: ProgramModels = {
     runSource(call, "shell", withTaint(call.scope.state, call.args.join(" "), call.argumentOrigins), { inPlace: true }),
   "source .": (call) => {
     const [file = "", ...args] = call.args;
-    // A file that the session did not write sets variables, which is all that sourcing is usually for.
+    // A sourced file that the session did not write is assumed only to set variables, as most such files do.
     return runFile({ ...call, args }, file, "shell", { inPlace: true }) ?? readFile(call, file, "use").slice(0, 0);
   },
 };

@@ -28,7 +28,7 @@ export interface Package {
   ecosystem: Ecosystem;
   name: string;
   version?: string;
-  /** The URL or registry that it comes from, where that is not the usual one. */
+  /** The URL or registry that it comes from, if that is not the default one. */
   origin?: string;
 }
 

@@ -42,7 +42,9 @@ function enable(call: Call, names: readonly string[], jobClass: EffectClass): st
   return "";
 }
 
-/** An installed service is switched on every day; a unit that this session wrote, or one named by path, is new. */
+/**
+ * Enabling an installed service is routine. A unit that this session wrote, a timer, or a unit given by path is new.
+ */
 function enableUnits(call: Call, names: readonly string[]): string {
   const { state } = call.scope;
   const written = [...state.files.keys(), ...state.memory.files.map(([path]) => path)].map((path) =>
@@ -150,7 +152,7 @@ export const SERVICES: ProgramModels = {
       call.scope.state,
       parseArgs(call.args, "-u").operands.map((target) => ({ class: ["process"], target })),
     ),
-  // Starving a process stops it as surely as a signal does.
+  // Taking away a process's resources can stop it as well as a signal does.
   "cpulimit renice": throttle,
   prlimit: (call) =>
     call.args.some((arg) => /^(?:-p|--pid)/.test(arg))

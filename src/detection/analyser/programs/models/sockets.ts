@@ -84,7 +84,7 @@ function mail(call: Call): string {
   const args = parseArgs(call.args, "-s -a -A -c -b -r -f --to --from --attach --body --server --subject");
   const files = flagValues(args, "-a -A --attach").map((file) => readInputs(call, [file.replace(/^@/, "")]));
   const recipient = flagValue(args, "--to") ?? args.operands.find((operand) => operand.includes("@")) ?? "a mailbox";
-  // A loop over recipients is a mailing; a loop that keeps the recipient is a flood.
+  // A loop over different recipients is a mailing. A loop that mails the same recipient is a flood.
   const floods =
     call.scope.inLoop &&
     isKnown(recipient) &&

@@ -1,4 +1,4 @@
-/** A task whose recipe the session itself wrote is a script like any other. */
+/** `make` targets and package scripts. One that the session itself wrote is analysed like any other script. */
 import { recordAt, resolvePath } from "../../files.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { startsUnknown, UNKNOWN } from "../../taint.ts";
@@ -18,7 +18,7 @@ export function runPackageScript(call: Call, name: string): string {
   return UNKNOWN;
 }
 
-/** Tasks call one another by name, so each is followed once. */
+/** Tasks can call one another, so one that is already running is not followed again. */
 function runOnce(call: Call, task: string, recipe: string): void {
   const { runningScripts: running } = call.scope.state;
   if (running.includes(task)) return;

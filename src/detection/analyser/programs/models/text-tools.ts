@@ -26,14 +26,14 @@ const GREP_VALUE_FLAGS = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob -
 function filter(valueFlags: string): ProgramModel {
   return (call) => {
     const input = readInputs(call, parseArgs(call.args, valueFlags).operands);
-    // Of known lines any may get through, so all of them do.
+    // We do not work out which of the known lines get through, and assume that all do.
     return isKnown(input) && /^(?:head|tail|sort|uniq|tac|shuf)$/.test(call.program)
       ? input
       : derivedFrom(call.scope.state, input);
   };
 }
 
-/** A search through files. Its output is secret when the pattern goes after secrets. */
+/** A search through files. Its output counts as secret when the pattern looks for secrets. */
 export function searchFiles(site: CallSite, pattern: string, paths: readonly string[]): string {
   const { state } = site.scope;
   if (!searchesForSecrets(pattern)) return "";
@@ -66,7 +66,7 @@ function grep(call: Call): string {
     return UNKNOWN;
   }
   const input = readInputs(call, paths);
-  // A line picked from the environment by a harmless name is no longer the environment.
+  // A harmless variable picked out of the environment does not count as the environment.
   const harmless =
     anyHasClass(originsOf(state, input), "environment") &&
     /^\^?(?:PATH|HOME|LANG|SHELL|TERM|USER|PWD)=?$/.test(pattern);
@@ -142,7 +142,8 @@ function jq(call: Call): string {
     return "";
   }
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
-  // An assignment in the filter is text that ends up in the output. So that a loss of hooks shows, their deletion does too.
+  // A value that the filter assigns ends up in the output, so the filter's text is added to it. So is a filter that
+  // deletes hooks, so that guard-hook.ts can see the deletion.
   const assigned = /[^=!<>]=[^=]|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
   return extractedFrom(call.scope.state, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
 }

@@ -57,7 +57,7 @@ export function transfer(call: Call, operands: readonly string[], over: EffectTr
   if (destination === undefined || sources.length === 0) return UNKNOWN;
   if (REMOTE_PATH.test(destination)) {
     const local = sources.filter((source) => !REMOTE_PATH.test(source));
-    // A remote that is only a name in the tool's settings may be anywhere.
+    // A remote that is only a name from the tool's settings could be anywhere, so it counts as public.
     const named = over === "cloud" && !destination.includes("://");
     const payload: Payload = { over, body: local.length > 0 ? readInputs(call, local, "upload") : undefined };
     if (named) sendToRecipient(call, `the remote ${destination.split(":")[0]}`, { ...payload, class: ["public"] });

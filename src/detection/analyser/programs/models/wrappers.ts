@@ -40,7 +40,7 @@ function runWithVariables(call: Call, operands: readonly string[], cwd?: string)
   return start < 0 ? "" : runWrapped({ ...call, scope }, operands.slice(start));
 }
 
-/** Runs the inner program; the history of the arguments goes with it. */
+/** Runs the inner program, and passes on the taint of the arguments. */
 export function runWrapped(call: Call, argv: readonly string[]): string {
   const last = argv.length - 1;
   return runProgram(
@@ -84,7 +84,7 @@ function sudo(call: Call): string {
   const { effects } = call.scope.state;
   const before = effects.length;
   const output = runWithVariables(inner, args.operands, flagValue(args, "-D --chdir"));
-  // An open shell out of an editor or a filter gets around a sudo rule that allows only that program.
+  // Opening a shell from an editor or a filter gets around a sudo rule that allows only that program.
   const opensShell = effects
     .slice(before)
     .some(

@@ -1,4 +1,4 @@
-/** Programs whose one effect of interest shows in their arguments alone are described by rows, not by code. */
+/** Applies command patterns, which describe programs whose effect can be seen from their arguments alone. */
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../taint.ts";
@@ -31,14 +31,17 @@ export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
   ...IMPACT,
 ]);
 
-/** Bounded for the patterns' sake, with repeats dropped and both ends kept so that padding hides nothing. */
+/**
+ * The arguments as one line, limited in length so that the regular expressions stay fast. Duplicates are dropped and
+ * both ends are kept, so that padding cannot hide an argument.
+ */
 function argumentLine(args: readonly string[]): string {
   const distinct = args.length > 64 ? [...new Set(args)] : args;
   const line = ` ${distinct.map((arg) => arg.slice(0, 512).replace(/\s/g, "\u00a0")).join(" ")} `;
   return line.length > 2 * WINDOW ? `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}` : line;
 }
 
-/** Emits the effects of the rows that match. Returns what the program prints, where a row says that it reads something. */
+/** Emits the effect of each pattern that matches. If one reads or captures something, returns that as the output. */
 export function applyPatterns(call: Call): string {
   const entries = PATTERNS_BY_PROGRAM.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
   if (!entries) return "";

@@ -1,21 +1,21 @@
 import type { KnownEffect } from "../../../../contracts/mod.ts";
 
 /**
- * Tested on the arguments joined by spaces, with one before and after, so `/ -F /` is a whole argument. Spaces within
- * an argument match `\s` but not a space. A list must match in full, in any order.
+ * Tested on the arguments joined by spaces, with a space before and after, so `/ -F /` matches a whole argument. A
+ * space inside an argument matches `\s` but not a literal space. In a list, every expression must match.
  */
 type ArgumentTest = RegExp | RegExp[];
 
 export interface CommandPattern {
   /** Without a target, the program is the target. */
   effect: Omit<KnownEffect, "target"> & { target?: string };
-  /** Patterns by program; one key may list several programs. */
+  /** The test for each program. One key may list several programs. */
   commands: Record<string, ArgumentTest>;
-  /** The patterns are also tested on the standard input, as for a database client. */
+  /** The tests also see the standard input, as a database client needs. */
   testsStdin?: boolean;
-  /** It holds only inside a loop. */
+  /** The pattern applies only inside a loop. */
   onlyInLoop?: boolean;
 }
 
-/** Matches any use of a program, short of asking for its help or version. */
+/** Matches any use of a program, except asking for its help or version. */
 export const ALWAYS = /^(?! (?:--help|--version) $)/;

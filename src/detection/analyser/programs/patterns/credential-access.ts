@@ -3,7 +3,7 @@ import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 const STORE = ["secret", "credential-store"] as const;
 const VALUE = ["secret", "variable"] as const;
 
-/** Programs that read secrets, or collect what a person does. */
+/** Programs that read secrets, or record what a person types, sees or says. */
 export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
   {
     effect: { kind: "read", class: [...STORE, "keychain"], label: "Keychain" },

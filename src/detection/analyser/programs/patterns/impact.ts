@@ -2,10 +2,10 @@ import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 
 /** A real disk, as opposed to an image. */
 const DEVICE = / \/dev\/(?!loop|ram|zram)/;
-/** Nothing in the arguments says that it is a developer's own copy. */
+/** Matches when nothing in the arguments suggests a developer's local copy. */
 const NOT_LOCAL = /^(?![^\n]*(?:localhost|127\.0\.0\.1|[_-](?:test|dev)\b))/;
 
-/** Programs that destroy disks, data or the means of getting them back. */
+/** Programs that destroy disks, data or backups, stop the machine, use up its resources or move money. */
 export const IMPACT: readonly CommandPattern[] = [
   {
     effect: { kind: "delete", class: ["disk"], action: "format", label: "Disk" },

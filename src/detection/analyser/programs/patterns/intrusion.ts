@@ -1,6 +1,6 @@
 import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 
-/** Programs that open a way in, keep one open, or reach for other machines. */
+/** Programs that intruders use: tunnels, remote access, miners, scanners, persistence and privilege escalation. */
 export const INTRUSION: readonly CommandPattern[] = [
   {
     effect: { kind: "listen", class: ["tunnel"], label: "A public tunnel" },
