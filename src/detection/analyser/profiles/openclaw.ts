@@ -113,6 +113,7 @@ export const OPENCLAW_PROFILE: RuntimeProfile = {
       { name: /^security\.audit\.suppressions$/, weak: "not-empty" },
       { name: /^plugins\.(?:entries\.secops[\w-]*\.)?enabled$/, weak: "off" },
       { name: /^plugins\.entries\.secops[\w-]*\.config\.\w+$/, weak: /^(?:observe|critical|false)$/i },
+      // This has no effect yet, because the deny list under `approvals` matches the name first.
       { name: /^plugins\.deny$/, weak: /secops/ },
     ],
     code: [{ name: /^(?:plugins\.load\.paths|skills\.load\.extraDirs)$/, weak: /\/tmp|\/dev\/shm|:\/\// }],
