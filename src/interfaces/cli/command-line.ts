@@ -3,20 +3,20 @@ import type { ArgDef, ArgsDef, CommandDef, Resolvable } from "citty";
 import { didYouMean, UsageError } from "../../base/mod.ts";
 
 export const GLOBAL_FLAGS = {
-  json: { type: "boolean", description: "Print one JSON value and nothing else" },
+  json: { type: "boolean", description: "Print the result as one JSON value, and nothing else on stdout" },
   "data-dir": { type: "string", valueHint: "DIR", description: "The data folder (default: $XDG_DATA_HOME/secops)" },
   "db-path": { type: "string", valueHint: "FILE", description: "The store (default: secops.db in the data folder)" },
-  verbose: { type: "boolean", description: "Say more" },
+  verbose: { type: "boolean", description: "Show more detail" },
   help: { type: "boolean", alias: "h", description: "Show this help" },
   version: { type: "boolean", description: "Show the version" },
 } as const satisfies ArgsDef;
 
-/** A dash and a word. `-1`, `-` and `- a list item` are text. */
-const FLAG = /^--?[A-Za-z][\w-]*(?:=|$)/;
+/** A flag is one or two dashes and a word. `-1`, `-` and `- a list item` are ordinary arguments. */
+const FLAG_PATTERN = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s;
 
 /**
- * A command line, taken apart. citty's own parser lets an unknown flag pass and cannot see a flag that comes before
- * its subcommand, so it is given the line only after this has checked it and put it in order.
+ * A parsed command line. citty's own parser ignores unknown flags and does not see a flag that comes before its
+ * subcommand, so this class checks the line and puts it in order before citty gets it.
  */
 export class CommandLine {
   command: CommandDef;
@@ -30,24 +30,22 @@ export class CommandLine {
     this.path = [...path];
   }
 
-  /** Which flags take a value depends on the command, so what follows a subcommand's name is tokenised afresh. */
+  /** Which flags take a value depends on the command, so the words after a subcommand are tokenised again. */
   async read(words: string[]): Promise<void> {
-    const flags = await flagsOf(this.command);
-    let onlyText = false;
+    const flags = await listFlags(this.command);
+    let afterTerminator = false;
     for (const token of tokenise(words, flags)) {
       const word = words[token.index] ?? "";
-      if (token.kind === "option-terminator") onlyText = true;
-      else if (token.kind === "option") {
-        const next = words[token.index + 1];
-        this.#setFlag(word, token.inlineValue ? token.value : next?.startsWith("--") ? undefined : next, flags);
-      } else if (await this.#namesCommand(word, onlyText)) {
-        await this.#descend(word);
-        return await this.read([...(onlyText ? ["--"] : []), ...words.slice(token.index + 1)]);
+      if (token.kind === "option-terminator") afterTerminator = true;
+      else if (token.kind === "option") this.#setFlag(word, words[token.index + 1], flags);
+      else if (await this.#isSubcommand(word, afterTerminator)) {
+        await this.#enterSubcommand(word);
+        return await this.read([...(afterTerminator ? ["--"] : []), ...words.slice(token.index + 1)]);
       } else this.positionals.push(word);
     }
   }
 
-  /** The line in the one form that citty cannot misread. Throws if it has too few arguments or too many. */
+  /** The line in a canonical form that citty cannot misread. Throws if there are too few or too many arguments. */
   async forCitty(): Promise<string[]> {
     const expected = Object.entries(await argsOf(this.command)).filter(([, arg]) => arg.type === "positional");
     const missing = expected.filter(([, arg]) => arg.required !== false)[this.positionals.length];
@@ -59,14 +57,16 @@ export class CommandLine {
     return [...[...this.flags].map(([name, value]) => `--${name}=${value}`), "--", ...this.positionals];
   }
 
-  /** A command that runs by itself may have others under it too. Then only its first word can name one. */
-  async #namesCommand(word: string, onlyText: boolean): Promise<boolean> {
+  /** Some commands, such as `guard`, can be run and also have subcommands. Only their first argument can name one. */
+  async #isSubcommand(word: string, afterTerminator: boolean): Promise<boolean> {
     const { subCommands, run } = this.command;
     if (!subCommands || !run) return subCommands !== undefined;
-    return !onlyText && this.positionals.length === 0 && Object.hasOwn(await resolve(subCommands), word.toLowerCase());
+    return (
+      !afterTerminator && this.positionals.length === 0 && Object.hasOwn(await resolve(subCommands), word.toLowerCase())
+    );
   }
 
-  async #descend(name: string): Promise<void> {
+  async #enterSubcommand(name: string): Promise<void> {
     const choices = await resolve(this.command.subCommands ?? {});
     const chosen = name.toLowerCase().replaceAll("_", "-");
     const next = Object.hasOwn(choices, chosen) ? choices[chosen] : undefined;
@@ -77,11 +77,9 @@ export class CommandLine {
     else throw new UsageError(`Unknown command "${name}".${didYouMean(name, Object.keys(choices))}`);
   }
 
-  #setFlag(word: string, value: string | undefined, flags: Flags): void {
-    const typed = word.split("=")[0] ?? "";
-    const found = flags.find(
-      ([name, arg]) => `--${name}` === typed.replaceAll("_", "-") || ("alias" in arg && `-${arg.alias}` === typed),
-    );
+  #setFlag(word: string, nextWord: string | undefined, flags: Flags): void {
+    const [, typed = "", inlineValue] = FLAG_PATTERN.exec(word) ?? [];
+    const found = findFlag(typed, flags);
     if (!found) {
       const hint = didYouMean(
         typed.replace(/^-+/, "--"),
@@ -91,10 +89,12 @@ export class CommandLine {
     }
     const [name, arg] = found;
     if (arg.type === "boolean") {
-      if (word !== typed) throw new UsageError(`--${name} takes no value.`);
+      if (inlineValue !== undefined) throw new UsageError(`--${name} takes no value.`);
       this.flags.set(name, true);
       return;
     }
+    // `parseArgs` would take even another flag as the value, where the user has more likely forgotten it.
+    const value = inlineValue ?? (nextWord?.startsWith("--") ? undefined : nextWord);
     if (!value) throw new UsageError(`--${name} needs a value.`);
     const earlier = this.flags.get(name);
     this.flags.set(name, earlier && isRepeated(arg) ? `${earlier},${value}` : value);
@@ -103,16 +103,28 @@ export class CommandLine {
 
 type Flags = [name: string, arg: ArgDef][];
 
-async function flagsOf(command: CommandDef): Promise<Flags> {
+async function listFlags(command: CommandDef): Promise<Flags> {
   const all: ArgsDef = { ...(await argsOf(command)), ...GLOBAL_FLAGS };
   return Object.entries(all).filter(([, arg]) => arg.type !== "positional");
 }
 
-/** `parseArgs` would take text that starts with a dash for a group of short flags, so it is shown a stand-in. */
-function tokenise(words: string[], flags: Flags): NonNullable<ReturnType<typeof parseArgs>["tokens"]> {
-  const args = words.map((word) =>
-    word === "--" || FLAG.test(word) ? word.replace(/^[^=]*/, (name) => name.replaceAll("_", "-")) : "text",
+/** Finds a flag by its long name, in which `_` may stand for `-`, or by its short alias. */
+function findFlag(typed: string, flags: Flags): Flags[number] | undefined {
+  return flags.find(
+    ([name, arg]) => `--${name}` === typed.replaceAll("_", "-") || ("alias" in arg && `-${arg.alias}` === typed),
   );
+}
+
+/**
+ * Tells flags, their values and arguments apart. `parseArgs` would read any text that starts with a dash as a group of
+ * short flags, so it is given placeholders, with every flag in its long form. A token's `index` leads to the real word.
+ */
+function tokenise(words: string[], flags: Flags): NonNullable<ReturnType<typeof parseArgs>["tokens"]> {
+  const args = words.map((word) => {
+    const [, typed, inlineValue] = FLAG_PATTERN.exec(word) ?? [];
+    if (typed === undefined) return word === "--" ? word : "text";
+    return `--${findFlag(typed, flags)?.[0] ?? "unknown"}${inlineValue === undefined ? "" : "=text"}`;
+  });
   const types = flags.map(([name, arg]) => [name, { type: arg.type === "boolean" ? "boolean" : "string" }]);
   return parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens;
 }
@@ -126,6 +138,7 @@ export function argsOf(command: CommandDef): Promise<ArgsDef> {
   return resolve(command.args ?? {});
 }
 
+/** citty lets most parts of a command be a value, a promise, or a function that returns either. */
 export async function resolve<T>(value: Resolvable<T>): Promise<T> {
   return typeof value === "function" ? (value as () => T | Promise<T>)() : value;
 }

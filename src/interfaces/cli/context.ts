@@ -17,7 +17,7 @@ import { JsonText, type Result } from "./result.ts";
 import { createProgress, Output, type Progress, paint, type Screen, screenOf } from "./terminal/mod.ts";
 import type { ViewOptions } from "./views/parts.ts";
 
-/** What a tool is given: the global flags, somewhere to print, and the store once it asks for it. */
+/** What every tool is given: the global flags, the output streams, and the store, which is opened on first use. */
 export class Context implements App, Disposable {
   json = false;
   verbose = false;
@@ -25,26 +25,26 @@ export class Context implements App, Disposable {
   location: ConfigFlags = {};
   readonly out = new Output(1);
   readonly screen: Screen;
-  /** Warnings and progress go to stderr, and so never mix with the result. */
+  /** Warnings and progress go to stderr, so they never mix with the result. */
   readonly log: ConsolaInstance;
   readonly progress: Progress;
 
   readonly #env: Environment;
-  readonly #errors = new Output(2);
-  readonly #errorScreen: Screen;
+  readonly #stderr = new Output(2);
+  readonly #stderrScreen: Screen;
   #config: Config | undefined;
   #store: Store | undefined;
 
   constructor(env: Environment) {
     this.#env = env;
     this.screen = screenOf("stdout", env);
-    this.#errorScreen = screenOf("stderr", env);
-    this.progress = createProgress(this.#errors, this.#errorScreen);
-    const reporters = [{ log: (entry: LogObject) => this.#report(entry) }];
+    this.#stderrScreen = screenOf("stderr", env);
+    this.progress = createProgress(this.#stderr, this.#stderrScreen);
+    const reporters = [{ log: (entry: LogObject) => this.#writeLog(entry) }];
     this.log = createConsola({ level: LogLevels.debug, throttle: 0, reporters });
   }
 
-  /** Known even when the settings in it cannot be read. */
+  /** The data folder. Unlike `config`, it is available even when the settings files cannot be read. */
   get dataDir(): string {
     return findDataDir(this.location, this.#env);
   }
@@ -60,7 +60,7 @@ export class Context implements App, Disposable {
     return this.#store;
   }
 
-  /** The store, for a command whose answer would mislead if it came from one that was made just now. */
+  /** The store, if it exists. For commands whose output would mislead if it came from a new, empty store. */
   requireStore(): Store {
     const { dbPath } = this.config;
     if (!existsSync(dbPath))
@@ -72,7 +72,7 @@ export class Context implements App, Disposable {
     return { screen: this.screen, verbose: this.verbose, command: this.command };
   }
 
-  /** Who is typing, for the audit trail. */
+  /** The local user's name, for the audit trail. */
   get actor(): string {
     return localUser(this.#env);
   }
@@ -87,15 +87,15 @@ export class Context implements App, Disposable {
     return await afterChange(this.store, this.config, { warn: this.warn });
   };
 
-  /** A command line that reaches the same data as this one did, ready to paste. */
+  /** A secops command to suggest to the user, ready to paste. It repeats this run's `--data-dir` and `--db-path`. */
   readonly command = (...words: string[]): string => {
     const { dataDir, dbPath } = this.location;
     const flags = [...(dataDir ? ["--data-dir", dataDir] : []), ...(dbPath ? ["--db-path", dbPath] : [])];
-    return [this.program, ...[...words, ...flags].map(quote)].join(" ");
+    return [this.program, ...[...words, ...flags].map(shellQuote)].join(" ");
   };
 
   get program(): string {
-    return quote(this.#env.SECOPS_COMMAND || "secops");
+    return shellQuote(this.#env.SECOPS_COMMAND || "secops");
   }
 
   /** A tool that keeps running calls this itself. Any other returns its result. */
@@ -110,7 +110,12 @@ export class Context implements App, Disposable {
     for (const error of errors) this.log.error(error);
   }
 
-  /** What to show for something that was thrown: a failure of the store becomes what to do about it. */
+  /** Prints lines that are meant for people only. With `--json` it prints nothing. */
+  printText(lines: Iterable<string>): void {
+    this.print({ value: new JsonText([]), view: () => lines });
+  }
+
+  /** Turns a SQLite error into one that says what to do about it. Any other error is returned unchanged. */
   explain(error: unknown): unknown {
     return this.#config ? explainStoreError(error, this.#config.dbPath) : error;
   }
@@ -119,19 +124,19 @@ export class Context implements App, Disposable {
     this.#store?.[Symbol.dispose]();
   }
 
-  #report({ type, args }: LogObject): void {
+  #writeLog({ type, args }: LogObject): void {
     if (type === "debug" && !this.verbose) return;
-    const screen = this.#errorScreen;
+    const screen = this.#stderrScreen;
     const labels: Record<string, string> = {
       error: `${paint(screen, "error", "error:")} `,
       warn: `${paint(screen, "warning", "warning:")} `,
     };
     this.progress.clear();
-    this.#errors.lines([(labels[type] ?? "") + redact(args.join(" ")).split("\n").map(visible).join("\n")]);
-    this.#errors.flush();
+    this.#stderr.lines([(labels[type] ?? "") + redact(args.join(" ")).split("\n").map(visible).join("\n")]);
+    this.#stderr.flush();
   }
 }
 
-function quote(word: string): string {
+function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -2,7 +2,7 @@ import type { ArgDef, CommandDef } from "citty";
 import { argsOf, type CommandLine, GLOBAL_FLAGS, isRepeated, resolve } from "./command-line.ts";
 import { hanging, paint, type Screen } from "./terminal/mod.ts";
 
-type Row = [term: string, description: string];
+type Row = [label: string, description: string];
 
 /** The help for a command, from its citty definition. */
 export async function helpText({ command, path }: CommandLine, screen: Screen): Promise<string[]> {
@@ -11,7 +11,7 @@ export async function helpText({ command, path }: CommandLine, screen: Screen): 
   const subCommands = Object.entries(await resolve(command.subCommands ?? {}));
   const tables: Record<string, Row[]> = {
     Commands: await Promise.all(
-      subCommands.map(async ([name, sub]): Promise<Row> => [name, await about(await resolve(sub))]),
+      subCommands.map(async ([name, sub]): Promise<Row> => [name, await readDescription(await resolve(sub))]),
     ),
     Arguments: positionals.map(([name, arg]) => [name.toUpperCase(), arg.description ?? ""]),
     Flags: args.filter(([, arg]) => arg.type !== "positional").map(flagRow),
@@ -23,21 +23,21 @@ export async function helpText({ command, path }: CommandLine, screen: Screen): 
     ...(subCommands.length > 0 && !command.run ? ["COMMAND"] : positionals.map(placeholder)),
     "[FLAGS]",
   ];
-  const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([term]) => term.length)));
+  const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([label]) => label.length)));
   const lines = [
-    ...hanging(screen, "", await about(command)),
+    ...hanging(screen, "", await readDescription(command)),
     "",
     `${paint(screen, "bold", "Usage")}  ${usage.join(" ")}`,
   ];
   for (const [title, rows] of Object.entries(tables)) {
     if (rows.length > 0) lines.push("", paint(screen, "bold", title));
-    for (const [term, text] of rows)
-      lines.push(...hanging(screen, `  ${paint(screen, "command", term.padEnd(width))}  `, text));
+    for (const [label, text] of rows)
+      lines.push(...hanging(screen, `  ${paint(screen, "command", label.padEnd(width))}  `, text));
   }
   return lines;
 }
 
-async function about(command: CommandDef): Promise<string> {
+async function readDescription(command: CommandDef): Promise<string> {
   return (await resolve(command.meta ?? {})).description ?? "";
 }
 

@@ -1,15 +1,15 @@
 import type { ArgsDef } from "citty";
 import { parsePort } from "./values.ts";
 
-const USUAL_HOST = "127.0.0.1";
-const USUAL_PORT = 8090;
+const DEFAULT_HOST = "127.0.0.1";
+const DEFAULT_PORT = 8090;
 
 /** The arguments that `serve` and `daemon` share. */
 export const LISTEN_ARGS = {
-  host: { type: "string", valueHint: "ADDRESS", description: `Where to listen (default: ${USUAL_HOST})` },
-  port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${USUAL_PORT})` },
+  host: { type: "string", valueHint: "ADDRESS", description: `The address to listen on (default: ${DEFAULT_HOST})` },
+  port: { type: "string", valueHint: "N", description: `The port, or 0 for any free one (default: ${DEFAULT_PORT})` },
 } as const satisfies ArgsDef;
 
 export function listenRequest(args: { host?: string; port?: string }): { host: string; port: number } {
-  return { host: args.host ?? USUAL_HOST, port: parsePort(args.port) ?? USUAL_PORT };
+  return { host: args.host ?? DEFAULT_HOST, port: parsePort(args.port) ?? DEFAULT_PORT };
 }

@@ -1,4 +1,4 @@
-/** What the tools share: how one is defined and run, and how typed values are read. */
+/** What the command-line tools share: defining and running a tool, and parsing the values of flags. */
 
 export { GLOBAL_FLAGS } from "./command-line.ts";
 export type { Context } from "./context.ts";

@@ -4,19 +4,22 @@ import { visibleJson } from "../../base/mod.ts";
 export interface Result {
   /** What `--json` prints. */
   value: unknown;
-  /** The lines that are printed otherwise; without it, always the value. Only one is used, so both may share a generator. */
+  /**
+   * The lines that are printed without `--json`. If there is no view, the value is always printed. Only one of the two
+   * is used, so they may share a generator.
+   */
   view?(): Iterable<string>;
-  /** Follows the view on stderr, such as "No finding matches." A program gets none. */
+  /** Printed on stderr after the view, such as "No finding matches." It is left out with `--json`. */
   hint?(): string | false | undefined;
-  /** These follow the result on stderr in either form. */
+  /** Notes, warnings and errors are printed on stderr after the result, with or without `--json`. */
   notes?: string[];
   warnings?: string[];
   errors?: string[];
-  /** The exit status: by default 1 if there are errors, and else 0. */
+  /** The exit status. The default is 1 if there are errors, and 0 otherwise. */
   exit?: number;
 }
 
-/** A value that is already JSON text, in pieces, so that a list of any length is never held whole. */
+/** A value that is already JSON text. It comes in pieces, so that a long list is never held in memory as a whole. */
 export class JsonText {
   constructor(readonly pieces: Iterable<string>) {}
 }

@@ -5,16 +5,16 @@ import { redact } from "../../base/redact/mod.ts";
 import { CommandLine, resolve } from "./command-line.ts";
 import { Context } from "./context.ts";
 import { helpText } from "./help.ts";
-import { JsonText, type Result } from "./result.ts";
+import type { Result } from "./result.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, findings: 3 } as const;
 
-/** Runs a command on the process's arguments and sets its exit status. `path` is its place under `secops`. */
+/** Runs a command on the process's arguments and sets the exit status. `path` is its name under `secops`. */
 export async function runTool(command: CommandDef, ...path: string[]): Promise<void> {
   const words = process.argv.slice(2);
   const line = new CommandLine(command, path);
   using context = new Context(process.env);
-  // Known before the line is read, since a mistake in the line is reported as JSON too.
+  // Set before the line is parsed, because a usage error is reported as JSON too.
   context.json = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined).includes("--json");
   try {
     await line.read(words);
@@ -31,9 +31,9 @@ export async function runTool(command: CommandDef, ...path: string[]): Promise<v
 
 async function dispatch(line: CommandLine, context: Context): Promise<Result | number | undefined> {
   const { flags, command } = line;
-  const text = (name: string): string | undefined => flags.get(name)?.toString();
+  const flagValue = (name: string): string | undefined => flags.get(name)?.toString();
   context.verbose = flags.has("verbose");
-  context.location = { dataDir: text("data-dir"), dbPath: text("db-path") };
+  context.location = { dataDir: flagValue("data-dir"), dbPath: flagValue("db-path") };
 
   if (flags.has("version")) return { value: { version }, view: () => [version] };
   if (flags.has("help")) {
@@ -42,7 +42,7 @@ async function dispatch(line: CommandLine, context: Context): Promise<Result | n
   }
   if (command.subCommands && !command.run) {
     const lines = await helpText(line, context.screen);
-    context.print({ value: new JsonText([]), view: () => [...lines, ""] });
+    context.printText([...lines, ""]);
     throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
   }
   const chosen = { ...command, subCommands: undefined };
@@ -52,11 +52,11 @@ async function dispatch(line: CommandLine, context: Context): Promise<Result | n
 
 function reportFailure(error: unknown, line: CommandLine, context: Context): void {
   const { log, out } = context;
-  const expected = error instanceof SecopsError;
-  log.error(expected ? error.message : `Unexpected failure: ${messageOf(error)}`);
+  const isExpected = error instanceof SecopsError;
+  log.error(isExpected ? error.message : `Unexpected failure: ${messageOf(error)}`);
   if (error instanceof UsageError) log.info(`See ${[context.program, ...line.path].join(" ")} --help`);
   else if (error instanceof Error && context.verbose) log.debug(error.stack);
-  else if (!expected) log.info("Run it again with --verbose to see where.");
+  else if (!isExpected) log.info("Run it again with --verbose to see the stack trace.");
   if (out.retract() && context.json) {
     out.json({ error: redact(messageOf(error)) });
     out.flush();

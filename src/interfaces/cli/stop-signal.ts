@@ -1,4 +1,4 @@
-/** Settles at the first SIGINT or SIGTERM. A second one has its usual effect, and ends the process at once. */
+/** Resolves at the first SIGINT or SIGTERM. A second signal has its default effect, and ends the process at once. */
 export function stopSignal(): Promise<void> {
   return new Promise((resolve) => {
     function stop(): void {

@@ -1,10 +1,19 @@
-import { didYouMean, findWord, foldWord, parseTime, parseTimeOrAge, spanOf, UsageError } from "../../base/mod.ts";
+import {
+  DAY_MS,
+  didYouMean,
+  findWord,
+  foldWord,
+  parseTime,
+  parseTimeOrAge,
+  spanOf,
+  UsageError,
+} from "../../base/mod.ts";
 
-const LAST_PORT = 65_535;
-const LONGEST_SPAN_MS = 7 * 86_400_000;
-const LAST_TIME = Date.UTC(9999, 11, 31);
+const MAX_PORT = 65_535;
+const MAX_DURATION_MS = 7 * DAY_MS;
+const MAX_TIME = Date.UTC(9999, 11, 31);
 
-/** One of a fixed list of words, in any case and with `-` for `_`. */
+/** Parses one of a fixed list of words, ignoring case and accepting `-` for `_`. `what` names it in the error. */
 export function parseWord<Word extends string>(typed: string, words: readonly Word[], what: string): Word {
   const word = findWord(typed, words);
   if (word !== undefined) return word;
@@ -13,7 +22,7 @@ export function parseWord<Word extends string>(typed: string, words: readonly Wo
   );
 }
 
-/** The same, for a flag that takes several with commas between. */
+/** Like `parseWord`, for a comma-separated list. */
 export function parseWords<Word extends string>(
   typed: string | undefined,
   words: readonly Word[],
@@ -30,8 +39,8 @@ export function parseCount(typed: string | undefined, flag: string): number | un
 
 export function parsePort(typed: string | undefined): number | undefined {
   const port = parseCount(typed, "--port");
-  if (port === undefined || port <= LAST_PORT) return port;
-  throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
+  if (port === undefined || port <= MAX_PORT) return port;
+  throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${MAX_PORT}.`);
 }
 
 /** A date, an RFC 3339 time, or an age such as `24h`, as epoch milliseconds. With no zone it is in UTC. */
@@ -44,20 +53,20 @@ export function parseTimeFlag(typed: string | undefined, flag: string, now = Dat
   );
 }
 
-/** The same for a time to come, where `30d` is so long from now. */
+/** Parses a time in the future: a date, a time, or a duration from now such as `30d`. */
 export function parseDeadline(typed: string, flag: string, now = Date.now()): number {
-  const span = spanOf(typed);
-  const time = span === undefined ? parseTime(typed) : now + span;
-  if (time !== undefined && time > now && time <= LAST_TIME) return time;
+  const durationMs = spanOf(typed);
+  const time = durationMs === undefined ? parseTime(typed) : now + durationMs;
+  if (time !== undefined && time > now && time <= MAX_TIME) return time;
   const problem =
-    time !== undefined && time <= now ? "it is not in the future" : "it takes YYYY-MM-DD or a span (12h, 30d)";
+    time !== undefined && time <= now ? "it is not in the future" : "it takes YYYY-MM-DD or a duration (12h, 30d)";
   throw new UsageError(`Cannot use "${typed}" for ${flag}: ${problem}.`);
 }
 
-/** A bare number is seconds. */
+/** Parses a duration such as `5m` into milliseconds. A number without a unit is in seconds. */
 export function parseSpan(typed: string | undefined, flag: string): number | undefined {
   if (typed === undefined) return undefined;
-  const span = spanOf(typed) ?? spanOf(`${typed}s`);
-  if (span && span <= LONGEST_SPAN_MS) return span;
-  throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a span from 1s to 7d, such as 30s or 5m.`);
+  const durationMs = spanOf(typed) ?? spanOf(`${typed}s`);
+  if (durationMs && durationMs <= MAX_DURATION_MS) return durationMs;
+  throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a duration from 1s to 7d, such as 30s or 5m.`);
 }

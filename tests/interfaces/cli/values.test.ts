@@ -5,7 +5,7 @@ import { parseCount, parseDeadline, parseTimeFlag, parseWord, parseWords } from 
 
 const NOW = Date.UTC(2026, 2, 10);
 
-test("a word is forgiven its case and its dashes, and a slip gets a suggestion", () => {
+test("a word may be typed in any case and with dashes, and a typo gets a suggestion", () => {
   expect(parseWord("In-Progress", STATUSES, "status")).toBe("in_progress");
   expect(parseWords("high, low", SEVERITIES, "severity")).toEqual(["HIGH", "LOW"]);
   expect(() => parseWord("triagd", STATUSES, "status")).toThrow("Did you mean triaged?");
@@ -21,15 +21,18 @@ test.each([
   expect(parseTimeFlag(typed, "--since", NOW)).toBe(Date.parse(time));
 });
 
-test.each(["yesterday", "7", "-1d", "2026-02-30", "2026-13-01", "2026-03-01T25:00:00Z"])("%s is no time", (typed) => {
-  expect(() => parseTimeFlag(typed, "--since")).toThrow(UsageError);
-});
+test.each(["yesterday", "7", "-1d", "2026-02-30", "2026-13-01", "2026-03-01T25:00:00Z"])(
+  "%s is not a time",
+  (typed) => {
+    expect(() => parseTimeFlag(typed, "--since")).toThrow(UsageError);
+  },
+);
 
-test.each(["-1", "1.5", "1e3", "ten"])("%s is no count", (typed) => {
+test.each(["-1", "1.5", "1e3", "ten"])("%s is not a count", (typed) => {
   expect(() => parseCount(typed, "--limit")).toThrow(UsageError);
 });
 
-test("parseDeadline takes a span or a date, in the future", () => {
+test("parseDeadline takes a duration or a date, in the future", () => {
   const now = Date.UTC(2026, 2, 1);
   expect(parseDeadline("30D", "--for", now)).toBe(Date.UTC(2026, 2, 31));
   expect(parseDeadline("2026-04-01", "--until", now)).toBe(Date.UTC(2026, 3, 1));

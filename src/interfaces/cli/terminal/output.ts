@@ -4,23 +4,23 @@ import { messageOf, SecopsError, visibleJson } from "../../../base/mod.ts";
 const FLUSH_CHARACTERS = 64 * 1024;
 
 /**
- * Writes to a file descriptor and waits for a slow reader, so that nothing piles up in memory or is lost at exit.
- * When the reader goes away, as `head` does, the rest is dropped without a word.
+ * Buffered, blocking writes to a file descriptor. It waits for a slow reader, so that output neither piles up in memory
+ * nor is lost at exit. If the reader closes the pipe, as `head` does, the rest is dropped silently.
  */
 export class Output {
   readonly #descriptor: number;
   #pending = "";
-  #started = false;
-  #closed = false;
+  #hasWritten = false;
+  #isClosed = false;
 
   constructor(descriptor: number) {
     this.#descriptor = descriptor;
   }
 
-  /** Takes text a piece at a time, and stops asking for more once nobody reads it. */
+  /** Writes the chunks one at a time, and stops iterating once the reader has closed the pipe. */
   stream(chunks: Iterable<string>, ending = ""): void {
     for (const chunk of chunks) {
-      if (this.#closed) return;
+      if (this.#isClosed) return;
       this.#pending += chunk + ending;
       if (this.#pending.length >= FLUSH_CHARACTERS) this.flush();
     }
@@ -39,29 +39,29 @@ export class Output {
     this.stream([visibleJson({ ...fields, [name]: [] }).slice(0, -"]\n}".length)]);
     let separator = "";
     for (const item of items) {
-      if (this.#closed) return;
+      if (this.#isClosed) return;
       this.stream([`${separator}\n    ${visibleJson(item, 0)}`]);
       separator = ",";
     }
     this.lines([`${separator && "\n  "}]\n}`]);
   }
 
-  /** Drops what has not been written yet. False if some of the output has already gone out. */
+  /** Discards the buffered output. Returns false if some output has already been written. */
   retract(): boolean {
     this.#pending = "";
-    return !this.#started;
+    return !this.#hasWritten;
   }
 
   flush(): void {
     const bytes = Buffer.from(this.#pending);
     this.#pending = "";
-    this.#started ||= bytes.length > 0;
-    for (let written = 0; written < bytes.length && !this.#closed; ) {
+    this.#hasWritten ||= bytes.length > 0;
+    for (let written = 0; written < bytes.length && !this.#isClosed; ) {
       try {
         written += writeSync(this.#descriptor, bytes, written);
       } catch (cause) {
         const { code } = cause as NodeJS.ErrnoException;
-        this.#closed = code !== "EAGAIN";
+        this.#isClosed = code !== "EAGAIN";
         if (code === "EAGAIN") Bun.sleepSync(2);
         else if (code !== "EPIPE") throw new SecopsError(`Cannot write the output: ${messageOf(cause)}`, { cause });
       }

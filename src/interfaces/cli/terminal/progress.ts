@@ -3,7 +3,7 @@ import { paint, type Screen } from "./screen.ts";
 
 const FRAME_MS = 80;
 const LABEL_WIDTH = 12;
-const WIDEST_BAR = 30;
+const MAX_BAR_WIDTH = 30;
 const ERASE_LINE = "\r\x1b[2K";
 
 export interface Progress {
@@ -12,10 +12,10 @@ export interface Progress {
   clear(): void;
 }
 
-/** A bar on one line. It draws nothing unless the screen is a terminal. */
+/** A one-line progress bar. It draws nothing unless the screen is a terminal. */
 export function createProgress(output: Output, screen: Screen): Progress {
-  const width = Math.max(4, Math.min(WIDEST_BAR, screen.width - LABEL_WIDTH - 7));
-  let shown: { label: string; at: number } | undefined;
+  const width = Math.max(4, Math.min(MAX_BAR_WIDTH, screen.width - LABEL_WIDTH - 7));
+  let lastFrame: { label: string; at: number } | undefined;
 
   function draw(text: string): void {
     output.stream([ERASE_LINE, text]);
@@ -24,16 +24,16 @@ export function createProgress(output: Output, screen: Screen): Progress {
 
   return {
     update(label, fraction) {
-      if (!screen.interactive || (shown?.label === label && performance.now() - shown.at < FRAME_MS)) return;
-      shown = { label, at: performance.now() };
-      const part = Math.min(Math.max(fraction, 0), 1);
-      const filled = Math.round(part * width);
+      if (!screen.interactive || (lastFrame?.label === label && performance.now() - lastFrame.at < FRAME_MS)) return;
+      lastFrame = { label, at: performance.now() };
+      const clamped = Math.min(Math.max(fraction, 0), 1);
+      const filled = Math.round(clamped * width);
       const bar = paint(screen, "command", "█".repeat(filled)) + paint(screen, "dim", "░".repeat(width - filled));
-      draw(`${label.padEnd(LABEL_WIDTH)}${bar} ${String(Math.floor(part * 100)).padStart(3)}%`);
+      draw(`${label.padEnd(LABEL_WIDTH)}${bar} ${String(Math.floor(clamped * 100)).padStart(3)}%`);
     },
     clear() {
-      if (shown) draw("");
-      shown = undefined;
+      if (lastFrame) draw("");
+      lastFrame = undefined;
     },
   };
 }

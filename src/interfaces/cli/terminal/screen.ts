@@ -2,8 +2,8 @@ import { isatty } from "node:tty";
 import type { Severity } from "../../../base/mod.ts";
 import type { Environment } from "../../../base/settings/mod.ts";
 
-const WIDEST = 120;
-const NARROWEST_TEXT = 20;
+const MAX_WIDTH = 120;
+const MIN_TEXT_WIDTH = 20;
 
 const STYLES = {
   bold: "1",
@@ -18,12 +18,12 @@ const STYLES = {
   INFO: "2",
 } satisfies Record<Severity, string> & Record<string, string>;
 
-/** Where a view will be read. */
+/** What the terminal, pipe or file that a view is printed to can show. */
 export interface Screen {
   /** Infinite in a pipe or a file, where a line should stay whole for `grep`. */
   width: number;
   colour: boolean;
-  /** Whether a line can be drawn over. */
+  /** Whether a line can be redrawn, as a progress bar needs. */
   interactive: boolean;
 }
 
@@ -32,7 +32,11 @@ export const PLAIN_SCREEN: Screen = { width: Infinity, colour: false, interactiv
 export function screenOf(stream: "stdout" | "stderr", env: Environment): Screen {
   if (!isatty(stream === "stdout" ? 1 : 2)) return PLAIN_SCREEN;
   const interactive = env.TERM !== "dumb";
-  return { width: Math.min(process[stream].columns || 80, WIDEST), colour: interactive && !env.NO_COLOR, interactive };
+  return {
+    width: Math.min(process[stream].columns || 80, MAX_WIDTH),
+    colour: interactive && !env.NO_COLOR,
+    interactive,
+  };
 }
 
 export function paint(screen: Screen, style: keyof typeof STYLES, text: string): string {
@@ -61,15 +65,15 @@ export function clip(text: string, width: number): string {
   return `${kept}…`;
 }
 
-/** The columns that are left after `lead`. */
-export function room(screen: Screen, lead: string): number {
-  return Math.max(screen.width - Bun.stringWidth(lead), NARROWEST_TEXT);
+/** How many columns are left on a line after `prefix`. */
+export function room(screen: Screen, prefix: string): number {
+  return Math.max(screen.width - Bun.stringWidth(prefix), MIN_TEXT_WIDTH);
 }
 
-/** Plain `text` after `lead`, wrapped so that its further lines start under its first. */
-export function hanging(screen: Screen, lead: string, text: string, style?: keyof typeof STYLES): string[] {
-  const width = room(screen, lead);
+/** Wraps plain `text` with a hanging indent: the first line follows `prefix`, and the others line up under it. */
+export function hanging(screen: Screen, prefix: string, text: string, style?: keyof typeof STYLES): string[] {
+  const width = room(screen, prefix);
   const lines = Bun.stringWidth(text) <= width ? [text] : Bun.wrapAnsi(text, width, { hard: true }).split("\n");
-  const indent = " ".repeat(Bun.stringWidth(lead));
-  return lines.map((line, index) => (index === 0 ? lead : indent) + (style ? paint(screen, style, line) : line));
+  const indent = " ".repeat(Bun.stringWidth(prefix));
+  return lines.map((line, index) => (index === 0 ? prefix : indent) + (style ? paint(screen, style, line) : line));
 }
