@@ -5,15 +5,20 @@ import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import { mixLines } from "../src/interfaces/cli/views/evaluation.ts";
 
 export const attackMix = defineTool({
-  description: "Write labelled attacks and harmless look-alikes, as a file to evaluate and as transcripts to scan",
+  description:
+    "Generate test data: labelled attacks and harmless look-alikes, as a file to evaluate and transcripts to scan",
   args: {
-    stats: { type: "boolean", description: "Also count the calls by area" },
+    stats: { type: "boolean", description: "Also show how many calls there are for each kind of attack" },
     seed: {
       type: "string",
       valueHint: "N",
-      description: `The same seed gives the same bytes (default: ${DEFAULT_MIX.seed})`,
+      description: `The random seed. The same seed gives identical files (default: ${DEFAULT_MIX.seed})`,
     },
-    calls: { type: "string", valueHint: "N", description: `How many tool calls (default: ${DEFAULT_MIX.calls})` },
+    calls: {
+      type: "string",
+      valueHint: "N",
+      description: `How many tool calls to generate (default: ${DEFAULT_MIX.calls})`,
+    },
     out: { type: "string", valueHint: "DIR", description: "Where to write (default: attack-mix in the data folder)" },
   },
   run(args, context) {
@@ -24,12 +29,11 @@ export const attackMix = defineTool({
       seed: parseCount(args.seed, "--seed") ?? DEFAULT_MIX.seed,
       calls: parseCount(args.calls, "--calls") ?? DEFAULT_MIX.calls,
     });
-    if (context.json) return context.out.json(mix);
-    const score = context.command("evaluate", "--labeled", mix.labeled);
-    // The scan that we suggest has a store of its own: made-up findings do not belong in the real one.
+    const evaluate = context.command("evaluate", "--labeled", mix.labeled);
+    // The suggested scan gets its own data folder, because made-up findings do not belong in the real store.
     context.location = { dataDir: join(mix.out, "scan") };
-    const next = [score, context.command("live", mix.transcripts.sqlite)];
-    context.out.lines(mixLines(mix, context.screen, { stats: args.stats ?? false, next }));
+    const next = [evaluate, context.command("live", mix.transcripts.sqlite)];
+    return { value: mix, view: () => mixLines(mix, context.screen, { stats: args.stats ?? false, next }) };
   },
 });
 

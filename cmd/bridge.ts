@@ -5,20 +5,19 @@ import { defineTool, parsePort, runTool, stopSignal } from "../src/interfaces/cl
 export const bridge = defineTool({
   description: "Answer WhatsApp messages about findings, through Twilio",
   args: {
-    host: { type: "string", valueHint: "ADDRESS", description: `Where to listen (default: ${BRIDGE_HOST})` },
-    port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${BRIDGE_PORT})` },
+    host: { type: "string", valueHint: "ADDRESS", description: `The address to listen on (default: ${BRIDGE_HOST})` },
+    port: { type: "string", valueHint: "N", description: `The port, or 0 for any free one (default: ${BRIDGE_PORT})` },
   },
   async run(args, context) {
     const port = parsePort(args.port);
-    const { store, config, out, log } = context;
-    const { url, webhookUrl, stop } = await startBridge(store, config, { host: args.host, port, warn: log.warn });
-    // Before the URL is printed, since whoever reads it may stop us at once.
+    const { store, config, warn } = context;
+    const { url, webhookUrl, stop } = await startBridge(store, config, { host: args.host, port, warn });
+    // The signal handlers go in before the URL is printed, because whoever reads it may stop the server at once.
     const signalled = stopSignal();
-
-    if (context.json) out.json({ url, webhook_url: webhookUrl, signed: webhookUrl !== null });
-    else out.lines([`Listening on ${url}`, ...(webhookUrl ? [`Twilio's webhook: ${webhookUrl}`] : [])].map(visible));
-    out.flush();
-
+    context.print({
+      value: { url, webhook_url: webhookUrl, signed: webhookUrl !== null },
+      view: () => [`Listening on ${url}`, ...(webhookUrl ? [`Twilio's webhook: ${webhookUrl}`] : [])].map(visible),
+    });
     await signalled;
     await stop();
   },

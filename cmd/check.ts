@@ -1,21 +1,25 @@
-import { existsSync } from "node:fs";
-import { CHECK_LIMIT, runCheck } from "../src/app/check.ts";
+import { DEFAULT_CHECK_LIMIT, runCheck } from "../src/app/check.ts";
+import { findExistingStore } from "../src/app/existing-store.ts";
 import { foldWord, visibleJson } from "../src/base/mod.ts";
 import { CHECKS } from "../src/contracts/mod.ts";
-import { defineTool, parseCount, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
+import { defineTool, JsonText, parseCount, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 export const check = defineTool({
-  description: "Say in one line of JSON whether any open finding shows malware or exfiltration",
+  description: "Check for open findings of malware or exfiltration, and print the result as one line of JSON",
   args: {
     kind: { type: "positional", required: false, description: `${CHECKS.join(", ")} (default: both)` },
-    limit: { type: "string", valueHint: "N", description: `How many findings to list (default: ${CHECK_LIMIT})` },
+    limit: {
+      type: "string",
+      valueHint: "N",
+      description: `How many findings to list (default: ${DEFAULT_CHECK_LIMIT})`,
+    },
   },
   run({ kind = "both", limit }, context) {
     const wanted = foldWord(kind) === "exfiltration" ? "exfil" : parseWord(kind, CHECKS, "check");
     const options = { limit: parseCount(limit, "--limit") };
-    const result = runCheck(existsSync(context.config.dbPath) ? context.store : undefined, wanted, options);
-    if (result.warning) context.log.warn(`${result.warning} Run ${context.command("live")}`);
-    context.out.lines([visibleJson(result, 0)]);
+    const result = runCheck(findExistingStore(context), wanted, options);
+    const warnings = result.warning ? [`${result.warning} Run ${context.command("live")}`] : [];
+    return { value: new JsonText([`${visibleJson(result, 0)}\n`]), warnings };
   },
 });
 

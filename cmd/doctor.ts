@@ -1,24 +1,22 @@
 import { diagnose } from "../src/app/doctor/mod.ts";
-import { didYouMean } from "../src/base/mod.ts";
 import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
-import { diagnosisLines } from "../src/interfaces/cli/views/care-views.ts";
+import { diagnosisLines } from "../src/interfaces/cli/views/doctor-report.ts";
 
 export const doctor = defineTool({
-  description: "Show what is here, what is misconfigured and how to mend it, changing nothing",
+  description: "Check the set-up and show how to fix each problem. It changes nothing",
   args: {
     path: {
       type: "positional",
       required: false,
       valueHint: "...",
-      description: "Telemetry to look at, as for live (default: the runtimes' usual places)",
+      description: "Agent telemetry to check, as for the live command (default: each runtime's default location)",
     },
   },
   async run(args, context) {
-    const { dataDir, command, out } = context;
-    const diagnosis = await diagnose(() => context.config, { dataDir, command, paths: args._, suggest: didYouMean });
-    if (context.json) out.json(diagnosis);
-    else out.lines(diagnosisLines(diagnosis, context.screen));
-    return diagnosis.ok ? EXIT.done : EXIT.failed;
+    const { dataDir, command, screen } = context;
+    const diagnosis = await diagnose(() => context.config, { dataDir, command, paths: args._ });
+    const exit = diagnosis.ok ? EXIT.done : EXIT.failed;
+    return { value: diagnosis, view: () => diagnosisLines(diagnosis, screen), exit };
   },
 });
 

@@ -1,40 +1,33 @@
-import { existsSync } from "node:fs";
-import { counted, SEVERITIES, UsageError } from "../src/base/mod.ts";
+import { SEVERITIES, UsageError } from "../src/base/mod.ts";
 import { answerHook } from "../src/guard/hook/mod.ts";
 import { GUARD_MODES } from "../src/guard/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
-const EFFECTS = { observe: "records, and lets through,", ask: "asks before", block: "blocks" } as const;
-
 const exportPolicy = defineTool({
-  description: "Write the policy file that the guard reads; scans and policy actions then keep it up to date",
+  description: "Write the policy file that the guard reads. Scans and policy changes then keep it up to date",
   async run(_args, context) {
-    const { config, out } = context;
-    const { exportGuardPolicy } = await import("../src/guard/policy-export/mod.ts");
-    const written = await exportGuardPolicy(config, existsSync(config.dbPath) ? context.store : undefined);
-    if (context.json) return out.json(written);
-    const { mode, severity, failClosed } = written.settings;
-    out.lines([
-      `Wrote ${written.path}: ${counted(written.rules, "rule")}, ${counted(written.malicious_packages, "known-malicious package")}.`,
-      `Mode ${mode}: the guard ${EFFECTS[mode]} calls from ${severity} up. A fault ${failClosed ? "blocks the call" : "lets the call through"}.`,
-    ]);
+    // Loaded lazily, because the hook below starts before every tool call and needs neither.
+    const { writeGuardPolicy } = await import("../src/app/guard.ts");
+    const { guardPolicyLines } = await import("../src/interfaces/cli/views/guard-views.ts");
+    const written = await writeGuardPolicy(context);
+    return { value: written, view: () => guardPolicyLines(written) };
   },
 });
 
 const hook = defineTool({
-  description: "Judge a tool call before it runs, as a Claude Code hook that reads the event from standard input",
+  description: "Check a tool call before it runs. This is a Claude Code hook, and reads the event from standard input",
   args: {
     mode: {
       type: "string",
       valueHint: "MODE",
-      description: "observe, ask or block (default: the policy's, else observe)",
+      description: "observe, ask or block (default: as in the exported policy, or observe)",
     },
     severity: {
       type: "string",
       valueHint: "LEVEL",
-      description: "Act from this severity (default: the policy's, else high)",
+      description: "Apply the mode to calls of this severity and above (default: as in the exported policy, or high)",
     },
-    "fail-closed": { type: "boolean", description: "Deny the call when the guard itself fails" },
+    "fail-closed": { type: "boolean", description: "Block the call if the guard itself fails" },
   },
   async run(args, context) {
     const overrides = {
@@ -42,14 +35,16 @@ const hook = defineTool({
       severity: args.severity === undefined ? undefined : parseWord(args.severity, SEVERITIES, "severity"),
       failClosed: args["fail-closed"],
     };
-    if (process.stdin.isTTY) throw new UsageError("Missing input: a hook is given its event on standard input.");
-    const answer = await answerHook(Bun.stdin.stream(), {
+    if (process.stdin.isTTY)
+      throw new UsageError("Missing input: the guard is a hook, and reads its event from standard input.");
+    const response = await answerHook(Bun.stdin.stream(), {
       dataDir: context.dataDir,
       config: () => context.config,
       overrides,
-      warn: (message) => context.log.warn(message),
+      warn: context.warn,
     });
-    if (answer || context.json) context.out.json(answer ?? {});
+    // In the hook's protocol, printing nothing leaves the decision to the agent.
+    return response ? { value: response } : { value: {}, view: () => [] };
   },
 });
 

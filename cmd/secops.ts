@@ -50,6 +50,6 @@ const secops = defineCommand({
   },
 });
 
-// The binary has this one entry, so the daemon's second thread starts here too.
+// The compiled binary has only this entry point, so the daemon's worker thread starts here too.
 if (Bun.isMainThread) await runTool(secops);
 else await import("../src/app/daemon/worker.ts");

@@ -1,56 +1,60 @@
+/** The `check` use case: is there an open finding of malware or exfiltration, and is the last scan recent? */
 import { readNumber, type Store } from "../../db/mod.ts";
 import { formatTime, HOUR_MS } from "../base/mod.ts";
 import type { AttackType, Check, Finding, SeverityBreakdown } from "../contracts/mod.ts";
-import { countFindings, emptyBreakdown, listFindings } from "../findings/mod.ts";
+import { countFindings, emptyBreakdown, listFindings, totalOf } from "../findings/mod.ts";
 
-export const CHECK_LIMIT = 20;
+export const DEFAULT_CHECK_LIMIT = 20;
 const STALE_HOURS = 24;
 
 const MALWARE: AttackType[] = ["malware", "remote_code"];
 const EXFIL: AttackType[] = ["exfiltration"];
-const TYPES: Record<Check, AttackType[]> = { malware: MALWARE, exfil: EXFIL, both: [...MALWARE, ...EXFIL] };
+const ATTACK_TYPES: Record<Check, AttackType[]> = { malware: MALWARE, exfil: EXFIL, both: [...MALWARE, ...EXFIL] };
 
-export interface Freshness {
+export interface ScanFreshness {
   last_run: string | null;
   stale: boolean;
-  /** Only when stale: why the answer cannot be relied on. */
+  /** Present only when stale: why the result cannot be relied on. */
   warning?: string;
 }
 
-export interface CheckResult extends Freshness {
+export interface CheckSummary extends ScanFreshness {
   check: Check;
-  /** Of all that match, however few are listed. */
+  /** Counts every matching finding, including those that are not listed. */
   total: number;
   severity_breakdown: SeverityBreakdown;
   findings: Pick<Finding, "id" | "severity" | "title">[];
+  /** Present when more findings match than are listed. */
+  truncated?: true;
 }
 
-/** The findings of a kind that still need attention, worst first. `store` is undefined where there is none. */
+/** The findings of one kind that still need attention, worst first. `store` is undefined when no store exists yet. */
 export function runCheck(
   store: Store | undefined,
   check: Check,
-  { limit = CHECK_LIMIT, now = Date.now() } = {},
-): CheckResult {
+  { limit = DEFAULT_CHECK_LIMIT, now = Date.now() } = {},
+): CheckSummary {
   if (!store)
-    return { check, total: 0, severity_breakdown: emptyBreakdown(), findings: [], ...freshnessOf(store, now) };
-  const filter = { attackTypes: TYPES[check], needsAttention: true, limit };
+    return { check, total: 0, severity_breakdown: emptyBreakdown(), findings: [], ...readScanFreshness(store, now) };
+  const filter = { attackTypes: ATTACK_TYPES[check], needsAttention: true, limit };
   return store.read(() => {
     const breakdown = countFindings(store, filter);
-    const total = Object.values(breakdown).reduce((sum, count) => sum + count);
+    const total = totalOf(breakdown);
     const listed = total > 0 ? listFindings(store, filter) : [];
     const findings = Array.from(listed, ({ id, severity, title }) => ({ id, severity, title }));
-    return { check, total, severity_breakdown: breakdown, findings, ...freshnessOf(store, now) };
+    const truncation = total > findings.length && { truncated: true as const };
+    return { check, total, severity_breakdown: breakdown, findings, ...truncation, ...readScanFreshness(store, now) };
   });
 }
 
-export function freshnessOf(store: Store | undefined, now: number): Freshness {
-  const scanned = store ? readNumber(store, "last_run_at") : 0;
-  if (!scanned) {
+export function readScanFreshness(store: Store | undefined, now: number): ScanFreshness {
+  const lastRunAt = store ? readNumber(store, "last_run_at") : 0;
+  if (!lastRunAt) {
     const cause = store ? "No scan has run yet" : "There is no store and no scan has run";
     return { last_run: null, stale: true, warning: `${cause}, so no agent has been checked.` };
   }
-  const last_run = formatTime(scanned);
-  const hours = (now - scanned) / HOUR_MS;
+  const last_run = formatTime(lastRunAt);
+  const hours = (now - lastRunAt) / HOUR_MS;
   if (hours < -1)
     return { last_run, stale: true, warning: "The last scan is dated in the future, so it may be stale." };
   if (hours < STALE_HOURS) return { last_run, stale: false };

@@ -1,16 +1,19 @@
-/** The server as the daemon and the demo know it. They are handed one, since the HTTP interface lies above them. */
+/**
+ * What the daemon and the demo need of the HTTP server. They are given `startServer` as an argument, because `app/` may
+ * not import from `interfaces/`.
+ */
 import type { Store } from "../../db/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 
 export interface ServerOptions {
   host: string;
-  /** 0 for any that is free. */
+  /** 0 for any free port. */
   port: number;
   warn(message: string): void;
 }
 
 export interface RunningServer {
-  /** The token variables that were generated just now, and the file that holds them. */
+  /** The names of the token settings that this start generated. `envFile` is the file that holds them. */
   generated: string[];
   envFile: string;
   url: string;

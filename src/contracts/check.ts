@@ -1,3 +1,3 @@
-/** The questions that `check`, the chat bridge and the agent's tools answer. */
+/** The kinds of finding that `check`, the chat bridge and the agent's tools can be asked about. */
 export const CHECKS = ["malware", "exfil", "both"] as const;
 export type Check = (typeof CHECKS)[number];

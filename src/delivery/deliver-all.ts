@@ -1,40 +1,40 @@
 import { explainStoreError, type Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { type Channel, type Drained, type DrainOptions, drain } from "./drain.ts";
-import { notifyChannel } from "./notifications.ts";
-import { siemChannel } from "./siem/channel.ts";
+import { type Channel, type DeliveryOptions, type DeliveryResult, deliverToChannel } from "./channel.ts";
+import { openNotificationChannel } from "./notification-channel.ts";
+import { openSiemChannel } from "./siem/siem-channel.ts";
 
 const BUDGET_MS = 10_000;
 
-export interface DeliverOptions extends DrainOptions {
+export interface DeliverAllOptions extends DeliveryOptions {
   warn(message: string): void;
 }
 
-/** Sends what is due to the SIEM and the webhook, side by side and for a bounded time. A failure is only a warning. */
+/** Sends what is due to the SIEM and the webhook, in parallel and within a time limit. A failure is only a warning. */
 export async function deliverAll(
   store: Store,
   config: Config,
-  { warn, ...options }: DeliverOptions,
-): Promise<Partial<Record<Channel["name"], Drained>>> {
-  async function deliver(what: string, open: () => Channel | undefined): Promise<Drained | undefined> {
+  { warn, ...options }: DeliverAllOptions,
+): Promise<Partial<Record<Channel["name"], DeliveryResult>>> {
+  async function deliver(what: string, open: () => Channel | undefined): Promise<DeliveryResult | undefined> {
     try {
       const channel = open();
       if (!channel) return undefined;
-      const drained = await drain(store, channel, { budgetMs: BUDGET_MS, ...options });
-      const { problem, pending, refused } = drained;
+      const result = await deliverToChannel(store, channel, { budgetMs: BUDGET_MS, ...options });
+      const { problem, pending, refused } = result;
       if (problem && pending > 0) warn(`Cannot deliver ${what} (${pending} waiting): ${problem}`);
-      else if (pending > 0) warn(`Delivery of ${what} goes on after the next scan (${pending} waiting)`);
+      else if (pending > 0) warn(`Delivery of ${what} will continue after the next scan (${pending} waiting)`);
       if (refused > 0) warn(`The SIEM refused ${refused} of the findings. See: siem status`);
-      return drained;
+      return result;
     } catch (error) {
       warn(`Cannot deliver ${what}: ${messageOf(explainStoreError(error, store.path))}`);
       return undefined;
     }
   }
   const [notify, siem] = await Promise.all([
-    deliver("notifications", () => notifyChannel(store, config)),
-    deliver("findings to the SIEM", () => siemChannel(store, config)),
+    deliver("notifications", () => openNotificationChannel(store, config)),
+    deliver("findings to the SIEM", () => openSiemChannel(store, config)),
   ]);
   return { notify, siem };
 }

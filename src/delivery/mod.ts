@@ -1,9 +1,13 @@
-/** Sends new findings to the SIEM and new alerts to the notification webhook, and remembers how far each has come. */
+/** Sends new findings to the SIEM and new alerts to the notification webhook, and records what each has received. */
 
-export type { DeliverOptions } from "./deliver-all.ts";
+export { type DeliveryResult, type DeliveryStatus, deliverToChannel, readDeliveryStatus } from "./channel.ts";
 export { deliverAll } from "./deliver-all.ts";
-export { drain, type Standing, standingOf } from "./drain.ts";
-export { notifyChannel } from "./notifications.ts";
-export { type SiemChannel, siemChannel } from "./siem/channel.ts";
-export { collectorOf, outcomeOf, SIEM_FORMATS } from "./siem/collector.ts";
+export { openNotificationChannel } from "./notification-channel.ts";
+export {
+  parseCollectorReply as outcomeOf,
+  readCollectorSettings,
+  SIEM_FORMATS,
+  type SiemFormat,
+} from "./siem/collector.ts";
 export { ocsfFinding } from "./siem/ocsf.ts";
+export { openSiemChannel, type SiemChannel, type SiemTotals } from "./siem/siem-channel.ts";

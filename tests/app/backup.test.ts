@@ -10,7 +10,7 @@ import { incidents, scanSessions, storeOf } from "../projection/graph.ts";
 
 const newMachine = useMachines();
 
-test("a backup is private, and its sum is in the form of sha256sum", async () => {
+test("a backup is private, and its checksum is in the format of sha256sum", async () => {
   const machine = newMachine();
   using store = storeOf(machine);
   const folder = join(machine.root, "new folder");
@@ -21,7 +21,7 @@ test("a backup is private, and its sum is in the form of sha256sum", async () =>
   expect(readdirSync(folder).sort()).toEqual(["copy.db", "copy.db.sha256"]);
 });
 
-test("every backup taken during a scan is of one moment", async () => {
+test("every backup taken during a scan is a consistent snapshot", async () => {
   const machine = newMachine();
   writeState(machine.state, incidents(300), "jsonl");
   using store = storeOf(machine);
@@ -49,7 +49,7 @@ test("a work tree, a file that exists and the store itself are refused, and noth
   symlinkSync(at("repo/src"), at("shortcut"));
   symlinkSync(at("repo/absent.db"), at("dangling.db"));
   const before = readdirSync(machine.root, { recursive: true }).sort();
-  const refusals = {
+  const errors = {
     "repo/new/copy.db": "git work tree",
     "linked/copy.db": "git work tree",
     "shortcut/copy.db": "git work tree",
@@ -59,7 +59,7 @@ test("a work tree, a file that exists and the store itself are refused, and noth
     "data/secops.db": "the store itself",
     "data/secops.db-journal": "the store itself",
   };
-  for (const [name, reason] of Object.entries(refusals)) await expect(backUp(store, at(name))).rejects.toThrow(reason);
+  for (const [name, reason] of Object.entries(errors)) await expect(backUp(store, at(name))).rejects.toThrow(reason);
   await expect(backUpToDataFolder(store, at("repo"))).rejects.toThrow("Pass --backup FILE");
   expect(readdirSync(machine.root, { recursive: true }).sort()).toEqual(before);
 });
@@ -73,7 +73,7 @@ test("the data folder keeps its latest three backups", async () => {
   expect(readdirSync(join(machine.data, "backups"))).toHaveLength(6);
 });
 
-test("a backup that runs out of room leaves nothing", async () => {
+test("a backup that runs out of disk space leaves no files", async () => {
   const machine = newMachine();
   await scanSessions(machine, incidents(2));
   const folder = join(machine.root, "small");

@@ -4,37 +4,43 @@ import { join } from "node:path";
 import { writeMeta } from "../../db/mod.ts";
 import { runCheck } from "../../src/app/check.ts";
 import { Machine } from "../e2e/harness.ts";
-import { ScannedStore } from "../interfaces/chat/store.ts";
+import { ScannedStore } from "../interfaces/chat/scanned-store.ts";
 
 test("findings are chosen by attack type, never by title, worst first", () => {
-  using book = new ScannedStore();
-  book.add("vulnerability", "CRITICAL", "malware exfiltration");
-  const [code, bad, sent] = [book.add("remote_code", "LOW"), book.add("malware", "CRITICAL"), book.add("exfiltration")];
+  using scanned = new ScannedStore();
+  scanned.add("vulnerability", "CRITICAL", "malware exfiltration");
+  const [code, bad, sent] = [
+    scanned.add("remote_code", "LOW"),
+    scanned.add("malware", "CRITICAL"),
+    scanned.add("exfiltration"),
+  ];
   const ids = (check: "malware" | "exfil" | "both"): string[] =>
-    runCheck(book.store, check).findings.map(({ id }) => id);
+    runCheck(scanned.store, check).findings.map(({ id }) => id);
   expect([ids("malware"), ids("exfil"), ids("both")]).toEqual([[bad, code], [sent], [bad, sent, code]]);
 });
 
 test.each(["resources-hijacked", "ransom-note-written"])("%s is malware even if stored as impact alone", (rule) => {
-  using book = new ScannedStore();
-  const [old] = [book.add("impact"), book.add("impact")];
-  book.store.sqlite.run("UPDATE finding_rules SET rule = ? WHERE finding_id = ?", [rule, old]);
-  expect(runCheck(book.store, "malware").findings.map(({ id }) => id)).toEqual([old]);
-  expect(runCheck(book.store, "exfil").total).toBe(0);
+  using scanned = new ScannedStore();
+  const [old] = [scanned.add("impact"), scanned.add("impact")];
+  scanned.store.sqlite.run("UPDATE finding_rules SET rule = ? WHERE finding_id = ?", [rule, old]);
+  expect(runCheck(scanned.store, "malware").findings.map(({ id }) => id)).toEqual([old]);
+  expect(runCheck(scanned.store, "exfil").total).toBe(0);
 });
 
-test("dismissed and closed findings are left out, and the total is whole", () => {
-  using book = new ScannedStore();
-  const triage = book.store.sqlite.query("UPDATE findings SET status = ?, disposition = ? WHERE id = ?");
+test("dismissed and closed findings are left out, and a list that is cut short says so", () => {
+  using scanned = new ScannedStore();
+  const triage = scanned.store.sqlite.query("UPDATE findings SET status = ?, disposition = ? WHERE id = ?");
   for (const verdict of ["false_positive", "expected", "accepted_risk"])
-    triage.run("open", verdict, book.add("malware"));
-  triage.run("closed", "true_positive", book.add("malware"));
-  triage.run("in_progress", "true_positive", book.add("malware", "LOW"));
-  for (let n = 0; n < 24; n++) book.add("malware");
-  const result = runCheck(book.store, "malware");
+    triage.run("open", verdict, scanned.add("malware"));
+  triage.run("closed", "true_positive", scanned.add("malware"));
+  triage.run("in_progress", "true_positive", scanned.add("malware", "LOW"));
+  for (let n = 0; n < 24; n++) scanned.add("malware");
+  const result = runCheck(scanned.store, "malware");
   expect(result).toMatchObject({ total: 25, severity_breakdown: { HIGH: 24, LOW: 1 }, stale: false });
   expect(result.findings).toHaveLength(20);
-  expect(Object.keys(result)).toEqual(["check", "total", "severity_breakdown", "findings", "last_run", "stale"]);
+  expect(result.truncated).toBe(true);
+  const whole = runCheck(scanned.store, "malware", { limit: 25 });
+  expect(Object.keys(whole)).toEqual(["check", "total", "severity_breakdown", "findings", "last_run", "stale"]);
 });
 
 test.each([
@@ -43,10 +49,10 @@ test.each([
   [100, "4 days"],
   [-5, "future"],
 ])("a scan %p hours old warns of %p", (hours, words) => {
-  using book = new ScannedStore();
-  const scanned = Date.UTC(2026, 2, 1);
-  writeMeta(book.store, "last_run_at", scanned);
-  const { stale, warning, last_run } = runCheck(book.store, "both", { now: scanned + hours * 3_600_000 });
+  using scanned = new ScannedStore();
+  const scannedAt = Date.UTC(2026, 2, 1);
+  writeMeta(scanned.store, "last_run_at", scannedAt);
+  const { stale, warning, last_run } = runCheck(scanned.store, "both", { now: scannedAt + hours * 3_600_000 });
   expect([stale, warning, last_run]).toEqual([
     !!words,
     words && expect.stringContaining(words),
@@ -55,8 +61,8 @@ test.each([
 });
 
 test("with no store, check and chat say so and create none", async () => {
-  using book = new ScannedStore();
-  const machine = new Machine(book.folder);
+  using scanned = new ScannedStore();
+  const machine = new Machine(scanned.folder);
   const [check, chat] = await Promise.all([
     machine.run("check", "EXFIL"),
     machine.run("chat", "--message", "check exfil"),
@@ -64,5 +70,5 @@ test("with no store, check and chat say so and create none", async () => {
   expect(JSON.parse(check.stdout)).toMatchObject({ check: "exfil", total: 0, last_run: null, stale: true });
   expect(check.stderr).toContain("There is no store");
   expect(chat.stdout).toStartWith("Warning: There is no store");
-  expect(existsSync(join(book.folder, "data"))).toBe(false);
+  expect(existsSync(join(scanned.folder, "data"))).toBe(false);
 });

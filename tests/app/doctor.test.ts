@@ -4,7 +4,6 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync }
 import { join } from "node:path";
 import { KNOWN_SETTINGS } from "../../src/app/doctor/known-settings.ts";
 import { type Diagnosis, diagnose } from "../../src/app/doctor/mod.ts";
-import { didYouMean } from "../../src/base/mod.ts";
 import { type Environment, loadConfig } from "../../src/base/settings/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { startServer } from "../../src/interfaces/http/core/mod.ts";
@@ -15,30 +14,30 @@ const newMachine = useMachines();
 const ROOT = join(import.meta.dir, "../..");
 const [TOKEN, OTHER] = ["plain-words-as-a-bridge-token", "plain-words-as-a-reader-token"];
 
-async function scanned(): Promise<Machine> {
+async function scannedMachine(): Promise<Machine> {
   const machine = newMachine();
   await scanSessions(machine, incidents(1));
   return machine;
 }
 
-function examine({ data: dataDir, root, state }: Machine, env: Environment = {}): Promise<Diagnosis> {
-  const options = { dataDir, paths: [state], command: (...words: string[]) => words.join(" "), suggest: didYouMean };
+function runDoctor({ data: dataDir, root, state }: Machine, env: Environment = {}): Promise<Diagnosis> {
+  const options = { dataDir, paths: [state], command: (...words: string[]) => words.join(" ") };
   return diagnose(() => loadConfig({ dataDir }, { HOME: root, ...env }), options);
 }
 
-/** All that is not `ok`, one to a line. */
-async function complaints(machine: Machine, env?: Environment): Promise<string> {
-  const { checks } = await examine(machine, env);
+/** Every result that is not `ok`, one per line. */
+async function listProblems(machine: Machine, env?: Environment): Promise<string> {
+  const { checks } = await runDoctor(machine, env);
   return checks
     .flatMap(({ state, check, message, fix }) => (fix ? `${state} ${check}: ${message} > ${fix}` : []))
     .join("\n");
 }
 
-test("a sound machine passes and is left as it was, and a problem is exit status 1", async () => {
-  const machine = await scanned();
+test("a healthy machine passes and is left unchanged, and a problem gives exit status 1", async () => {
+  const machine = await scannedMachine();
   const contents = (): unknown[] => filesUnder(machine.root).map((path) => [path, Bun.hash(readFileSync(path))]);
   const before = contents();
-  expect(await complaints(machine)).toBe("");
+  expect(await listProblems(machine)).toBe("");
   expect(contents()).toEqual(before);
   expect(await machine.json<Diagnosis>("doctor", machine.state)).toMatchObject({ ok: true });
   chmodSync(machine.data, 0o755);
@@ -49,7 +48,7 @@ test("a sound machine passes and is left as it was, and a problem is exit status
 });
 
 test("each wrong setting is named, and no secret is shown", async () => {
-  const machine = await scanned();
+  const machine = await scannedMachine();
   writeFileSync(join(machine.data, "secops.env"), `SECOPS_SEIM_TOKEN=${TOKEN}\nSECOPS_DATA_DIR=/x\n`, { mode: 0o644 });
   chmodSync(join(machine.data, "secops.env"), 0o644);
   writeFileSync(join(machine.data, "config.toml"), `retain_event = 5\nmodel_token = "${OTHER}"\n`, { mode: 0o600 });
@@ -60,7 +59,7 @@ test("each wrong setting is named, and no secret is shown", async () => {
     SECOPS_NOTIFY_URL: "https://hooks.example.com/hunter2",
     SECOPS_MODEL_NAME: "small",
   };
-  const told = await complaints(machine, env);
+  const reported = await listProblems(machine, env);
   for (const expected of [
     "secops.env is open to other users (mode 644)",
     "Did you mean SECOPS_SIEM_TOKEN?",
@@ -73,35 +72,35 @@ test("each wrong setting is named, and no secret is shown", async () => {
     "siem.example.com is not encrypted",
     "SECOPS_MODEL_URL is not",
   ]) {
-    expect(told).toContain(expected);
+    expect(reported).toContain(expected);
   }
-  expect(JSON.stringify(await examine(machine, env))).not.toMatch(/plain-words|tiny-one|hunter2/);
-  const shared = await complaints(machine, {
+  expect(JSON.stringify(await runDoctor(machine, env))).not.toMatch(/plain-words|tiny-one|hunter2/);
+  const duplicateToken = await listProblems(machine, {
     SECOPS_READ_TOKEN: OTHER,
     SECOPS_OPERATOR_TOKEN: OTHER,
     SECOPS_CHAT_AUTH_TOKEN: TOKEN,
   });
-  expect(shared).toMatch(/same token in both.*chat: .*SECOPS_BRIDGE_PUBLIC_URL/s);
+  expect(duplicateToken).toMatch(/same token in both.*chat: .*SECOPS_BRIDGE_PUBLIC_URL/s);
   writeFileSync(join(machine.data, "config.toml"), "= broken");
-  expect(await complaints(machine)).toMatch(/^problem settings: Cannot read .*config.toml:1/);
+  expect(await listProblems(machine)).toMatch(/^problem settings: Cannot read .*config.toml:1/);
 });
 
 test("a newer runtime is a warning, and a schema that is not known a problem", async () => {
-  const machine = await scanned();
+  const machine = await scannedMachine();
   writeFileSync(join(machine.state, "openclaw.json"), '{ meta: { lastTouchedVersion: "2026.10.1" } }');
-  expect(await complaints(machine)).toMatch(/^warning telemetry: openclaw 2026.10.1.*tested up to[^\n]*$/);
+  expect(await listProblems(machine)).toMatch(/^warning telemetry: openclaw 2026.10.1.*tested up to[^\n]*$/);
   mkdirSync(join(machine.state, "agents/main/agent"), { recursive: true });
   using database = new Database(join(machine.state, "agents/main/agent/openclaw-agent.sqlite"));
   database.run("CREATE TABLE transcript_things (x)");
-  expect(await complaints(machine)).toMatch(/problem telemetry: .*does not know.* > Upgrade secops/);
+  expect(await listProblems(machine)).toMatch(/problem telemetry: .*does not know.* > Upgrade secops/);
 });
 
-test("a stale scan or guard, a broken chain or policy, what is set aside and a damaged store are problems", async () => {
-  const machine = await scanned();
+test("a stale scan or guard, a broken audit trail or policy, refused requests and a damaged store are problems", async () => {
+  const machine = await scannedMachine();
   {
     using store = storeOf(machine);
     await exportGuardPolicy(loadConfig({ dataDir: machine.data }, { HOME: machine.root }), store);
-    expect(await complaints(machine)).toBe("");
+    expect(await listProblems(machine)).toBe("");
     for (const [name] of store.sqlite
       .query("SELECT name FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = 'audit_entries'")
       .values()) {
@@ -112,7 +111,7 @@ test("a stale scan or guard, a broken chain or policy, what is set aside and a d
   }
   utimesSync(join(machine.data, "findings.json"), 1, 1);
   writeFileSync(join(machine.data, "config.toml"), 'trusted_hosts = ["example.org"]\n', { mode: 0o600 });
-  const problems = async (): Promise<string[]> => (await complaints(machine)).match(/(?<=^problem )\w+/gm) ?? [];
+  const problems = async (): Promise<string[]> => (await listProblems(machine)).match(/(?<=^problem )\w+/gm) ?? [];
   expect(await problems()).toEqual(["audit", "scans", "guard", "deliveries"]);
   rmSync(join(machine.data, "guard-policy.json"));
   writeFileSync(join(machine.data, "suppressions.yaml"), "- [", { mode: 0o600 });
@@ -121,20 +120,20 @@ test("a stale scan or guard, a broken chain or policy, what is set aside and a d
   expect(await problems()).toEqual(expect.arrayContaining(["store", "policy"]));
 });
 
-test("an edge is asked whether it takes the token, and keeps nothing of that", async () => {
-  const [machine, hosted] = [await scanned(), newMachine()];
-  using store = storeOf(hosted);
+test("the edge is asked whether it accepts the token, and stores nothing as a result", async () => {
+  const [machine, edgeMachine] = [await scannedMachine(), newMachine()];
+  using store = storeOf(edgeMachine);
   const settings = loadConfig(
-    { dataDir: hosted.data },
+    { dataDir: edgeMachine.data },
     { SECOPS_BRIDGE_TOKEN: `m1:${TOKEN}`, SECOPS_READ_TOKEN: OTHER },
   );
   const server = await startServer(store, settings, { host: "127.0.0.1", port: 0, warn: () => {} });
   const ask = (token: string): Promise<string> =>
-    complaints(machine, { SECOPS_EDGE_URL: server.url, SECOPS_EDGE_TOKEN: token });
+    listProblems(machine, { SECOPS_EDGE_URL: server.url, SECOPS_EDGE_TOKEN: token });
   try {
     expect(await ask(`m1:${TOKEN}`)).toBe("");
     expect(await ask(OTHER)).toContain("for another role");
-    expect(await ask(`${TOKEN}-not`)).toContain("does not know the token");
+    expect(await ask(`${TOKEN}-not`)).toContain("does not recognise the token");
     expect(await ask("")).toContain("SECOPS_EDGE_TOKEN is not");
     expect(store.sqlite.query("SELECT 1 FROM control_runners").all()).toEqual([]);
   } finally {

@@ -27,12 +27,12 @@ function statusesIn(path: string | null): string[] {
   return Array.from(listFindings(store, {}), ({ status }) => status);
 }
 
-function change(path: string, sql: string): void {
+function runSql(path: string, sql: string): void {
   using database = new Database(path);
   database.run(sql);
 }
 
-test("a restore keeps the store that it replaces, and enters the audit trail", async () => {
+test("a restore keeps the store that it replaces, and is recorded in the audit trail", async () => {
   const { machine, dbPath, file } = await setUp();
   const { kept, sha256 } = await machine.json<Restored>("restore", file);
   expect(readdirSync(machine.data).filter((name) => /-wal$|-shm$|tmp/.test(name))).toEqual([]);
@@ -43,11 +43,11 @@ test("a restore keeps the store that it replaces, and enters the audit trail", a
   expect(verifyAudit(store)).toMatchObject({ ok: true });
 });
 
-test("a machine with no store takes a backup, and no log that was left there", async () => {
+test("a backup can be restored where there is no store, and a write-ahead log left there is ignored", async () => {
   const { file, log } = await setUp();
-  const [fresh, littered] = [join(newMachine().data, "secops.db"), join(newMachine().root, "secops.db")];
-  writeFileSync(`${littered}-wal`, log);
-  for (const dbPath of [fresh, littered]) {
+  const [fresh, withStaleLog] = [join(newMachine().data, "secops.db"), join(newMachine().root, "secops.db")];
+  writeFileSync(`${withStaleLog}-wal`, log);
+  for (const dbPath of [fresh, withStaleLog]) {
     expect(await restore(file, { dbPath, actor })).toMatchObject({ kept: null, checksum_verified: true });
     expect(statusesIn(dbPath)).toEqual(["open"]);
   }
@@ -63,9 +63,9 @@ test("the kept store has what a killed writer left in its log", async () => {
   expect([dbPath, kept].map(statusesIn)).toEqual([["open"], ["triaged"]]);
 });
 
-test.each(["", "Not a database at all. ".repeat(500)])("a ruined store is kept too (%#)", async (ruin) => {
+test.each(["", "Not a database at all. ".repeat(500)])("a corrupt store is kept too (%#)", async (content) => {
   const { dbPath, file, log } = await setUp();
-  writeFileSync(dbPath, ruin);
+  writeFileSync(dbPath, content);
   writeFileSync(`${dbPath}-wal`, log);
   const { kept } = await restore(file, { dbPath, actor });
   expect(existsSync(`${dbPath}-wal`)).toBe(false);
@@ -83,7 +83,7 @@ test("a store that another process has open, even idle, is not replaced", async 
   expect(statusesIn(dbPath)).toEqual(["closed"]);
 });
 
-const SPOILED: [reason: string, keepsSum: boolean, spoil: (file: string) => void][] = [
+const BAD_BACKUPS: [reason: string, keepsChecksum: boolean, damage: (file: string) => void][] = [
   ["no such file", true, (file) => rmSync(file)],
   ["--without-checksum", true, (file) => rmSync(`${file}.sha256`)],
   ["does not start with a SHA-256", true, (file) => writeFileSync(`${file}.sha256`, "nonsense")],
@@ -91,16 +91,19 @@ const SPOILED: [reason: string, keepsSum: boolean, spoil: (file: string) => void
   ["-wal file", true, (file) => writeFileSync(`${file}-wal`, "x")],
   ["it is damaged", false, (file) => writeFileSync(file, readFileSync(file).fill(7, 20_000, 60_000))],
   ["it is empty", false, (file) => writeFileSync(file, "")],
-  ["another program's", false, (file) => change(file, "PRAGMA application_id = 7")],
-  ["a newer secops", false, (file) => change(file, "PRAGMA user_version = 999")],
+  ["another program's", false, (file) => runSql(file, "PRAGMA application_id = 7")],
+  ["a newer secops", false, (file) => runSql(file, "PRAGMA user_version = 999")],
 ];
 
-test.each(SPOILED)("a backup is refused with %p, and the store is untouched", async (reason, keepsSum, spoil) => {
-  const { machine, dbPath, file } = await setUp();
-  spoil(file);
-  if (!keepsSum) rmSync(`${file}.sha256`);
-  const state = () => [readdirSync(machine.data).sort(), Bun.hash(readFileSync(dbPath))];
-  const before = state();
-  await expect(restore(file, { dbPath, actor, withoutChecksum: !keepsSum })).rejects.toThrow(reason);
-  expect(state()).toEqual(before);
-});
+test.each(BAD_BACKUPS)(
+  "a backup is refused with %p, and the store is untouched",
+  async (reason, keepsChecksum, damage) => {
+    const { machine, dbPath, file } = await setUp();
+    damage(file);
+    if (!keepsChecksum) rmSync(`${file}.sha256`);
+    const state = () => [readdirSync(machine.data).sort(), Bun.hash(readFileSync(dbPath))];
+    const before = state();
+    await expect(restore(file, { dbPath, actor, withoutChecksum: !keepsChecksum })).rejects.toThrow(reason);
+    expect(state()).toEqual(before);
+  },
+);

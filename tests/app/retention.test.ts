@@ -3,10 +3,11 @@ import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Store, writeMeta } from "../../db/mod.ts";
 import { call, exec, prompt, writeMix, writeState } from "../../src/app/evaluation/mod.ts";
-import { type Pruned, prune } from "../../src/app/retention/mod.ts";
+import { type PruneResult, prune } from "../../src/app/retention/mod.ts";
 import { pruneIfDue } from "../../src/app/retention/prune.ts";
 import { runLive } from "../../src/app/scan.ts";
 import { fileStamp } from "../../src/base/files/mod.ts";
+import { DAY_MS } from "../../src/base/mod.ts";
 import { type Config, type Environment, loadConfig, retentionTerms } from "../../src/base/settings/mod.ts";
 import { findSession, listFindings, readStory, sessionEvents, setStatus } from "../../src/findings/mod.ts";
 import { type LiveOptions, openRunLog } from "../../src/scan/mod.ts";
@@ -16,7 +17,6 @@ import { storeOf } from "../projection/graph.ts";
 import { advisory, packageFindings, publish } from "../supply-chain/matching/fixtures.ts";
 
 const newMachine = useMachines();
-const DAY = 86_400_000;
 const ORDINARY = [prompt("Tidy up."), exec("ls"), exec("git status"), exec("npm install left-pad@1.0.0")];
 
 /** A machine whose store is open, and whose retention clock can be moved on a day at a time. */
@@ -25,13 +25,13 @@ function setUp(env: Environment = {}) {
   const config: Config = loadConfig({ dataDir: machine.data }, { HOME: machine.root, ...env });
   const store = storeOf(machine);
   let days = 0;
-  const now = (): number => Date.now() + days * (DAY + 1000);
+  const now = (): number => Date.now() + days * (DAY_MS + 1000);
   return {
     machine,
     config,
     store,
     scan: (options: LiveOptions = {}) => runLive(store, config, { paths: [machine.state], ...options }),
-    prune: (dryRun = false): Promise<Pruned> => prune(store, config, { now: now(), dryRun }),
+    prune: (dryRun = false): Promise<PruneResult> => prune(store, config, { now: now(), dryRun }),
     async wait(count: number, step = 1): Promise<void> {
       for (const end = days + count; days < end; ) {
         days += step;
@@ -48,17 +48,17 @@ function count({ sqlite }: Store, from = "events"): number {
 }
 
 test("events go 90 days after they were stored, and a finding keeps its story", async () => {
-  using it = setUp();
-  const { store, machine } = it;
+  using fixture = setUp();
+  const { store, machine } = fixture;
   writeState(machine.state, [session("a", [...ORDINARY, ...INCIDENT]), session("b", ORDINARY)], "jsonl");
-  await it.scan();
+  await fixture.scan();
   const [before, findings] = [count(store), [...listFindings(store)]];
-  await it.wait(85, 5);
+  await fixture.wait(85, 5);
   expect(count(store)).toBe(before);
-  it.skip(5);
-  expect((await it.prune(true)).removed.events).toBe(8);
+  fixture.skip(5);
+  expect((await fixture.prune(true)).removed.events).toBe(8);
   expect(count(store)).toBe(before);
-  expect((await it.prune()).removed.events).toBe(8);
+  expect((await fixture.prune()).removed.events).toBe(8);
 
   expect([...listFindings(store)]).toEqual(findings);
   const { events } = readStory(store, findings[0]?.id ?? "", 3);
@@ -73,8 +73,8 @@ test("events go 90 days after they were stored, and a finding keeps its story", 
 });
 
 test("after pruning, no copy, new analyser or new evaluation doubles, loses or alters a finding", async () => {
-  using it = setUp({ SECOPS_RETAIN_EVENTS: "4d" });
-  const { store, machine } = it;
+  using fixture = setUp({ SECOPS_RETAIN_EVENTS: "4d" });
+  const { store, machine } = fixture;
   writeMix(machine.state, { seed: 7, calls: 600 });
   const bursts = Array.from({ length: 25 }, (_, n) => exec(`rm ~/Documents/report-${n}.odt`));
   const planted = call(
@@ -84,8 +84,8 @@ test("after pruning, no copy, new analyser or new evaluation doubles, loses or a
   );
   const own = [session("count", bursts), session("chain", [planted, ...ORDINARY, exec("echo /tmp/x >> ~/.bashrc")])];
   writeState(join(machine.state, "more"), own, "jsonl");
-  await it.scan();
-  // Sealed, so that any match that is new would open a finding.
+  await fixture.scan();
+  // Triage closes a finding to new matches, so any new match would open another finding.
   setStatus(
     store,
     Array.from(listFindings(store), ({ id }) => id),
@@ -93,7 +93,7 @@ test("after pruning, no copy, new analyser or new evaluation doubles, loses or a
   );
   const [before, findings] = [count(store), [...listFindings(store)]];
   expect(findings.length).toBeGreaterThan(10);
-  await it.wait(4);
+  await fixture.wait(4);
   const left = count(store);
   expect(left).toBeLessThan(before / 2);
 
@@ -103,13 +103,13 @@ test("after pruning, no copy, new analyser or new evaluation doubles, loses or a
     /sessions\/.*\.jsonl$/.test(path),
   );
   const quiet = { new_events: 0, new_findings: 0 };
-  expect(await it.scan({ paths: transcripts.map((path) => join(copy, path)) })).toMatchObject(quiet);
-  expect(await it.scan({ paths: [machine.replayFolder] })).toMatchObject(quiet);
+  expect(await fixture.scan({ paths: transcripts.map((path) => join(copy, path)) })).toMatchObject(quiet);
+  expect(await fixture.scan({ paths: [machine.replayFolder] })).toMatchObject(quiet);
   writeFileSync(join(machine.data, "config.toml"), 'trusted_hosts = ["unused.example.org"]\n');
-  await it.scan();
+  await fixture.scan();
   store.sqlite.run("UPDATE seen SET analyser = 0");
   store.write(() => writeMeta(store, "analyser_version", 0));
-  await it.scan();
+  await fixture.scan();
   const ofSessions = [...listFindings(store)].filter(({ rules }) => !rules.some((rule) => rule.includes("policy")));
   expect(ofSessions).toEqual(findings.filter(({ rules }) => !rules.some((rule) => rule.includes("policy"))));
 });
@@ -119,42 +119,42 @@ test.each([
   ["in no replay file", "replayed_seq"],
   ["not matched against advisories", "installs_revision"],
 ] as const)("what is %s stays", async (_, checkpoint) => {
-  using it = setUp({ SECOPS_RETAIN_EVENTS: "4" });
-  writeState(it.machine.state, [session("a", ORDINARY)], "jsonl");
-  await it.scan();
-  it.store.write(() => writeMeta(it.store, checkpoint, 0));
-  await it.wait(6);
-  expect(count(it.store)).toBe(4);
+  using fixture = setUp({ SECOPS_RETAIN_EVENTS: "4" });
+  writeState(fixture.machine.state, [session("a", ORDINARY)], "jsonl");
+  await fixture.scan();
+  fixture.store.write(() => writeMeta(fixture.store, checkpoint, 0));
+  await fixture.wait(6);
+  expect(count(fixture.store)).toBe(4);
 });
 
-test("what --since put off stays until a scan reaches back to it", async () => {
-  using it = setUp({ SECOPS_RETAIN_EVENTS: "4d" });
-  writeState(it.machine.state, [session("a", [...INCIDENT, ...ORDINARY])], "jsonl");
-  await it.scan({ since: START + DAY });
-  await it.wait(6);
-  expect(await it.scan()).toMatchObject({ new_events: 9, new_findings: 1 });
+test("what --since deferred stays until a scan reaches back to it", async () => {
+  using fixture = setUp({ SECOPS_RETAIN_EVENTS: "4d" });
+  writeState(fixture.machine.state, [session("a", [...INCIDENT, ...ORDINARY])], "jsonl");
+  await fixture.scan({ since: START + DAY_MS });
+  await fixture.wait(6);
+  expect(await fixture.scan()).toMatchObject({ new_events: 9, new_findings: 1 });
 });
 
-test("neither an upgrade nor a clock that jumps takes anything at once", async () => {
-  using it = setUp();
-  writeState(it.machine.state, [session("a", ORDINARY)], "jsonl");
-  await it.scan();
-  it.store.sqlite.run("DELETE FROM meta WHERE key = 'retention_clock'; UPDATE events SET read_at = 1");
-  expect(await it.prune()).toMatchObject({ counted_days: 0 });
-  it.skip(3650);
-  await it.wait(2);
-  it.skip(-3650);
-  const { counted_days, removed } = await it.prune();
-  expect([counted_days, ...new Set(Object.values(removed)), count(it.store)]).toEqual([8, 0, 4]);
-  await it.wait(85, 5);
-  expect(count(it.store)).toBe(0);
+test("neither an upgrade nor a jump of the clock removes anything at once", async () => {
+  using fixture = setUp();
+  writeState(fixture.machine.state, [session("a", ORDINARY)], "jsonl");
+  await fixture.scan();
+  fixture.store.sqlite.run("DELETE FROM meta WHERE key = 'retention_clock'; UPDATE events SET read_at = 1");
+  expect(await fixture.prune()).toMatchObject({ counted_days: 0 });
+  fixture.skip(3650);
+  await fixture.wait(2);
+  fixture.skip(-3650);
+  const { counted_days, removed } = await fixture.prune();
+  expect([counted_days, ...new Set(Object.values(removed)), count(fixture.store)]).toEqual([8, 0, 4]);
+  await fixture.wait(85, 5);
+  expect(count(fixture.store)).toBe(0);
 });
 
 test("old files and history go, the newest file stays, and so do files that are not ours", async () => {
-  using it = setUp({ SECOPS_RETAIN_LOGS: "1w", SECOPS_RETAIN_HISTORY: "5w", SECOPS_RETAIN_EVENTS: "Forever" });
-  const { store, machine } = it;
+  using fixture = setUp({ SECOPS_RETAIN_LOGS: "1w", SECOPS_RETAIN_HISTORY: "5w", SECOPS_RETAIN_EVENTS: "Forever" });
+  const { store, machine } = fixture;
   writeState(machine.state, [session("a", [...ORDINARY, ...INCIDENT])], "jsonl");
-  await it.scan();
+  await fixture.scan();
   const logs = join(machine.data, "openclaw/logs");
   const newest = openRunLog(machine.data).path;
   for (const name of [`${fileStamp(START)}.log`, "notes.log"]) writeFileSync(join(logs, name), "");
@@ -168,11 +168,16 @@ test("old files and history go, the newest file stays, and so do files that are 
   const tables = ["events", "changes", "receipts", "model_results", "deliveries", "control_commands"];
   const counts = (): number[] => tables.map((table) => count(store, table));
   const before = counts();
-  await it.wait(28, 7);
-  it.skip(7);
-  expect((await it.prune(true)).removed).toMatchObject({ receipts: 1, commands: 1, model_results: 1, deliveries: 1 });
+  await fixture.wait(28, 7);
+  fixture.skip(7);
+  expect((await fixture.prune(true)).removed).toMatchObject({
+    receipts: 1,
+    commands: 1,
+    model_results: 1,
+    deliveries: 1,
+  });
   expect(counts()).toEqual(before);
-  await it.wait(14, 7);
+  await fixture.wait(14, 7);
   expect(counts()).toEqual([9, 0, 0, 0, 2, 0]);
   expect(
     readdirSync(logs)
@@ -181,13 +186,13 @@ test("old files and history go, the newest file stays, and so do files that are 
   ).toEqual([newest, join(logs, "notes.log")]);
 });
 
-test("a term that cannot be read prunes nothing, and does not fail the scan", async () => {
-  using it = setUp({ SECOPS_RETAIN_EVENTS: "3m" });
-  writeState(it.machine.state, [session("a", ORDINARY)], "jsonl");
+test("an invalid retention period prunes nothing, and does not fail the scan", async () => {
+  using fixture = setUp({ SECOPS_RETAIN_EVENTS: "3m" });
+  writeState(fixture.machine.state, [session("a", ORDINARY)], "jsonl");
   const warnings: string[] = [];
-  await it.scan({ observer: { warn: (message) => warnings.push(message) } });
+  await fixture.scan({ observer: { warn: (message) => warnings.push(message) } });
   expect(warnings).toEqual([expect.stringContaining('"3m" for SECOPS_RETAIN_EVENTS')]);
   for (const typed of ["0", "0d", "-1", "1.5", "soon"]) {
-    expect(() => retentionTerms({ ...it.config, setting: () => typed })).toThrow("such as 90d");
+    expect(() => retentionTerms({ ...fixture.config, setting: () => typed })).toThrow("such as 90d");
   }
 });

@@ -18,7 +18,7 @@ function labelledFile(machine: Machine, records: unknown[]): string {
   return path;
 }
 
-test("attack-mix writes the same bytes for a seed, wherever and over whatever mix", async () => {
+test("attack-mix writes the same bytes for a seed, in any folder and over any earlier mix", async () => {
   const machine = newMachine();
   const mix = async (folder: string, seed: string): Promise<string[]> => {
     await machine.output("attack-mix", "--calls", "200", "--seed", seed, "--out", join(machine.root, folder));
@@ -39,7 +39,7 @@ test("attack-mix replaces only what it wrote", async () => {
 
   writeFileSync(join(machine.state, "labeled.jsonl"), "mine");
   const refused = await machine.run("attack-mix", "--out", machine.state);
-  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("not from an earlier one") });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("not from an earlier mix") });
   expect(readdirSync(machine.state)).toEqual(["labeled.jsonl"]);
 });
 

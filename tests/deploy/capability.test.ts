@@ -1,4 +1,4 @@
-/** The system unit's view: another account, one capability, and the homes read-only. */
+/** Scans with the system unit's privileges: another account, one capability, and read-only home folders. */
 import { expect, test } from "bun:test";
 import { chmodSync, chownSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -32,7 +32,7 @@ function canConfine(): boolean {
 
 const isPossible = canConfine();
 if (!isPossible)
-  console.warn("Skipping the service's view: it needs root, setpriv, and a checkout that anyone can read");
+  console.warn("Skipping the scans as a service account: they need root, setpriv, and a checkout that anyone can read");
 
 function scanAs(folder: Scratch, uid: number, flags: string[]): Record<string, unknown> {
   const data = join(folder.path, `data-${uid}-${flags.length}`);

@@ -42,7 +42,7 @@ describe.each([
     });
   });
 
-  test.skipIf(!hasAnalyser)("draw no word from systemd-analyze verify", () => {
+  test.skipIf(!hasAnalyser)("pass systemd-analyze verify without a warning", () => {
     using folder = scratch();
     // It wants the program to exist.
     const units = readdirSync(join(SYSTEMD, scope)).map((name) =>
@@ -51,9 +51,9 @@ describe.each([
     const { stdout, stderr, exitCode } = Bun.spawnSync(["systemd-analyze", `--${scope}`, "verify", ...units], {
       env: { PATH: process.env.PATH, HOME: folder.path, XDG_RUNTIME_DIR: folder.path },
     });
-    // The machine's own units may have faults too.
-    const said = `${stdout}${stderr}`.split("\n").filter((line) => line.includes("secops"));
-    expect({ said, exitCode }).toEqual({ said: [], exitCode: 0 });
+    // It may also complain about the machine's own units.
+    const complaints = `${stdout}${stderr}`.split("\n").filter((line) => line.includes("secops"));
+    expect({ complaints, exitCode }).toEqual({ complaints: [], exitCode: 0 });
   });
 });
 

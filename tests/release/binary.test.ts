@@ -9,7 +9,7 @@ import { compile } from "../../scripts/release/compile.ts";
 import { HOST } from "../../scripts/release/targets.ts";
 import { writeDemo } from "../../src/app/evaluation/mod.ts";
 import { useFolders } from "../db/scratch.ts";
-import { LINUX, Machine, standInRelease, withSums } from "./machine.ts";
+import { fakeRelease, LINUX, Machine, withChecksums } from "./machine.ts";
 
 const newFolder = useFolders();
 const machine = new Machine(realpathSync(newFolder()));
@@ -30,8 +30,8 @@ function inStore(name: string, sql: string): unknown {
 
 beforeAll(async () => {
   const out = newFolder();
-  archive = withSums(writeArchive(out, { version, target: LINUX, binary: await compile(HOST, out), level: 0 }));
-  // Everything runs from this folder, and would be led astray by these.
+  archive = withChecksums(writeArchive(out, { version, target: LINUX, binary: await compile(HOST, out), level: 0 }));
+  // Every command runs from this folder, and must ignore these files.
   writeFileSync(machine.path(".env"), `SECOPS_DATA_DIR=${machine.path("misled")}\n`);
   writeFileSync(machine.path("bunfig.toml"), 'preload = ["./preload.js"]\n');
   writeFileSync(machine.path("preload.js"), "process.exit(42);\n");
@@ -65,10 +65,13 @@ test("the binary serves the dashboard", async () => {
 });
 
 test("the binary's daemon scans in its second thread, and stops when told", async () => {
-  const place = ["--data-dir", machine.path("watched")];
-  const command = [LINK, "daemon", "agent", "--port", "0", ...place];
+  const dataFlags = ["--data-dir", machine.path("watched")];
+  const command = [LINK, "daemon", "agent", "--port", "0", ...dataFlags];
   await using daemon = Bun.spawn(command, { cwd: machine.home, env: machine.env, stderr: "ignore" });
-  while (daemon.exitCode === null && !(await machine.secops("findings", "list", ...place)).out.includes("CRITICAL")) {
+  while (
+    daemon.exitCode === null &&
+    !(await machine.secops("findings", "list", ...dataFlags)).out.includes("CRITICAL")
+  ) {
     await Bun.sleep(200);
   }
   expect(daemon.exitCode).toBeNull();
@@ -82,16 +85,20 @@ test("the binary exports the plugin, which calls the link and not one release", 
   expect(machine.read("plugin/index.js")).toContain("before_tool_call");
 });
 
-test("a rerun and a wrong sum change nothing", async () => {
+test("a rerun and a wrong checksum change nothing", async () => {
   const before = readlinkSync(LINK);
-  machine.told();
+  machine.takeManagerCalls();
   expect((await machine.install(archive)).out).toContain("already installed");
-  expect((await machine.install(standInRelease(newFolder(), "9.0.0"), "--sha256", "a".repeat(64))).code).toBe(1);
-  expect([readlinkSync(LINK), machine.told(), existsSync(join(DATA, "backups"))]).toEqual([before, [], false]);
+  expect((await machine.install(fakeRelease(newFolder(), "9.0.0"), "--sha256", "a".repeat(64))).code).toBe(1);
+  expect([readlinkSync(LINK), machine.takeManagerCalls(), existsSync(join(DATA, "backups"))]).toEqual([
+    before,
+    [],
+    false,
+  ]);
 });
 
 test("a rollback keeps a store that the old release can open", async () => {
-  expect(await machine.run(INSTALLER, standInRelease(newFolder(), "9.0.0"))).toMatchObject({ code: 0, err: "" });
+  expect(await machine.run(INSTALLER, fakeRelease(newFolder(), "9.0.0"))).toMatchObject({ code: 0, err: "" });
   inStore("secops.db", "CREATE TABLE since_upgrade (x)");
   expect(await machine.run(INSTALLER, "--rollback")).toMatchObject({ code: 0, err: "" });
   expect(await json("--version")).toEqual({ version });
@@ -101,7 +108,7 @@ test("a rollback keeps a store that the old release can open", async () => {
 test("a rollback past a migration restores the backup, and keeps the newer store", async () => {
   const { findings } = await json("findings", "list");
   expect(findings).not.toBeEmpty();
-  expect((await machine.run(INSTALLER, standInRelease(newFolder(), "9.0.0"))).out).toContain("Backed up the store");
+  expect((await machine.run(INSTALLER, fakeRelease(newFolder(), "9.0.0"))).out).toContain("Backed up the store");
   expect((await machine.secops("--version")).out).toBe("9.0.0\n");
   inStore("secops.db", "PRAGMA user_version = 99");
 
@@ -109,7 +116,7 @@ test("a rollback past a migration restores the backup, and keeps the newer store
   expect((await json("findings", "list")).findings).toEqual(findings);
   const kept = readdirSync(DATA).find((name) => name.startsWith("secops.db.replaced-"));
   expect(inStore(kept ?? "", "PRAGMA user_version")).toBe(99);
-  expect(machine.told().at(-1)).toBe("start secops.service");
+  expect(machine.takeManagerCalls().at(-1)).toBe("start secops.service");
 });
 
 test("uninstalling keeps the data, and can be rerun", async () => {

@@ -4,22 +4,22 @@ import { basename, dirname, join } from "node:path";
 import { tar } from "../../scripts/release/tar.ts";
 import { chooseTargets, HOST, ROOT, TARGETS } from "../../scripts/release/targets.ts";
 import { useFolders } from "../db/scratch.ts";
-import { LINUX, Machine, standInRelease, withSums } from "./machine.ts";
+import { fakeRelease, LINUX, Machine, withChecksums } from "./machine.ts";
 
 const newFolder = useFolders();
-const first = standInRelease(newFolder(), "1.0.0");
-const second = standInRelease(newFolder(), "1.1.0");
+const first = fakeRelease(newFolder(), "1.0.0");
+const second = fakeRelease(newFolder(), "1.1.0");
 const UNITS = ".config/systemd/user";
 setDefaultTimeout(60_000);
 
 function packed(path: string): string {
   const archive = join(newFolder(), "secops.tar.gz");
   writeFileSync(archive, Bun.gzipSync(tar([{ path, bytes: Buffer.from("x"), mode: 0o644 }])));
-  return withSums(archive);
+  return withChecksums(archive);
 }
 
 function changed(change: (archive: string) => void): string {
-  const archive = standInRelease(newFolder(), "1.0.0");
+  const archive = fakeRelease(newFolder(), "1.0.0");
   change(archive);
   return archive;
 }
@@ -28,7 +28,7 @@ function withLink(archive: string): void {
   Bun.spawnSync(["sh", "-c", 'mkdir top && ln -s elsewhere top/link && tar -czf "$0" top', archive], {
     cwd: dirname(archive),
   });
-  withSums(archive);
+  withChecksums(archive);
 }
 
 test.skipIf(!Bun.which("shellcheck"))("install.sh is clean under shellcheck", () => {
@@ -43,7 +43,7 @@ test("targets are named one by one, in lists or all together", () => {
 });
 
 test("an archive depends only on its content, and tar reads it", () => {
-  expect(readFileSync(standInRelease(newFolder(), "1.0.0")).equals(readFileSync(first))).toBe(true);
+  expect(readFileSync(fakeRelease(newFolder(), "1.0.0")).equals(readFileSync(first))).toBe(true);
   const listing = Bun.spawnSync(["tar", "-tvzf", first], { env: { ...process.env, TZ: "UTC" } }).stdout.toString();
   expect(listing).toMatch(new RegExp(`^-rwxr-xr-x .* 2000.* secops-1.0.0-${LINUX}/secops$`, "m"));
   expect(listing).toMatch(/^-rw-r--r-- .*\/systemd\/system\/secops-daily.timer$/m);
@@ -55,7 +55,7 @@ test.each<[string, () => string[], number]>([
   ["or pass --sha256", () => [changed((archive) => rmSync(join(archive, "../SHA256SUMS")))], 1],
   ["has no line for", () => [changed((archive) => writeFileSync(join(archive, "../SHA256SUMS"), ""))], 1],
   ["no such file", () => ["absent.tar.gz"], 1],
-  ["it is for plan9-x64", () => [standInRelease(newFolder(), "1.0.0", { target: "plan9-x64" })], 1],
+  ["it is for plan9-x64", () => [fakeRelease(newFolder(), "1.0.0", { target: "plan9-x64" })], 1],
   ["unsafe path top/../../outside", () => [packed("top/../../outside")], 1],
   ["unsafe path /", () => [packed(join(newFolder(), "x").slice(-99).replace(/^./, "/"))], 1],
   ["holds a link", () => [changed(withLink)], 1],
@@ -100,14 +100,14 @@ test("units follow the prefix and the data folder, start on request, and restart
   machine.env.SECOPS_DATA_DIR = data;
   const { out } = await machine.install(first, "--prefix", "my tools/");
   expect(out).toContain("systemctl --user enable --now secops.service secops-daily.timer");
-  expect(machine.told()).toEqual([]);
+  expect(machine.takeManagerCalls()).toEqual([]);
 
   delete machine.env.SECOPS_DATA_DIR;
   const installer = join(prefix, "lib/secops/install.sh");
   await machine.run(installer, "--enable");
-  expect(machine.told()).toEqual(["enable secops.service", "enable secops-daily.timer"]);
+  expect(machine.takeManagerCalls()).toEqual(["enable secops.service", "enable secops-daily.timer"]);
   expect(await machine.run(installer, second)).toMatchObject({ code: 0, err: "" });
-  expect(machine.told().filter((line) => line.endsWith(".service"))).toEqual([
+  expect(machine.takeManagerCalls().filter((line) => line.endsWith(".service"))).toEqual([
     "stop secops.service",
     "start secops.service",
   ]);
@@ -118,15 +118,15 @@ test("units follow the prefix and the data folder, start on request, and restart
   // Another installation neither takes these units nor removes them.
   expect((await machine.install(first)).out).toContain("it is not this installation's");
   await machine.install("--uninstall");
-  expect(machine.told()).toEqual([]);
+  expect(machine.takeManagerCalls()).toEqual([]);
   expect(await machine.run(installer, "--uninstall")).toMatchObject({ code: 0, err: "" });
-  expect(machine.told()).toContain("disable secops.service");
+  expect(machine.takeManagerCalls()).toContain("disable secops.service");
   expect([UNITS, "my tools/lib", "my tools/bin"].flatMap((path) => readdirSync(machine.path(path)))).toEqual([]);
 });
 
 test("without a service manager it gives a cron line that runs", async () => {
   const machine = new Machine(newFolder(), "none");
-  const release = standInRelease(newFolder(), "1.0.0", { script: 'echo "$@" >"$HOME/ran"' });
+  const release = fakeRelease(newFolder(), "1.0.0", { script: 'echo "$@" >"$HOME/ran"' });
   expect((await machine.install(release, "--enable")).err).toContain("no service manager answers");
   const { out } = await machine.install(release, "--prefix", machine.path("my tools"));
   await machine.run("sh", "-c", /^ {2}0 \S+ \* \* \* (.*)/m.exec(out)?.[1] ?? "");
@@ -136,22 +136,22 @@ test("without a service manager it gives a cron line that runs", async () => {
 test("launchd agents are installed on request, and reloaded on an upgrade", async () => {
   const machine = new Machine(newFolder(), "launchd");
   const release = (version: string): string =>
-    standInRelease(newFolder(), version, { target: LINUX.replace("linux", "darwin") });
+    fakeRelease(newFolder(), version, { target: LINUX.replace("linux", "darwin") });
   await machine.install(release("1.0.0"), "--prefix", "opt");
   expect(existsSync(machine.path("Library"))).toBe(false);
   await machine.install(release("1.0.0"), "--prefix", "opt", "--enable");
   expect(machine.read("Library/LaunchAgents/secops.daily.plist")).toContain(
     `"${machine.path("opt/bin/secops")}" daily`,
   );
-  expect(machine.told()).toEqual(["bootstrap secops.daemon", "bootstrap secops.daily"]);
+  expect(machine.takeManagerCalls()).toEqual(["bootstrap secops.daemon", "bootstrap secops.daily"]);
   await machine.install(release("1.1.0"), "--prefix", "opt");
-  expect(machine.told().join()).toMatch(/bootout secops.daemon.*bootstrap secops.daemon/);
+  expect(machine.takeManagerCalls().join()).toMatch(/bootout secops.daemon.*bootstrap secops.daemon/);
 });
 
 test("an upgrade that cannot back up or open the store leaves the old release running", async () => {
   const machine = new Machine(newFolder());
   const failing = (version: string): string =>
-    standInRelease(newFolder(), version, { script: "echo 'error: the disk is full' >&2; exit 1" });
+    fakeRelease(newFolder(), version, { script: "echo 'error: the disk is full' >&2; exit 1" });
   await machine.install(failing("1.0.0"), "--enable");
   await Bun.write(machine.path(".local/share/secops/secops.db"), "");
   expect((await machine.install(second)).err).toContain("Cannot upgrade without a backup");
@@ -163,7 +163,7 @@ test("an upgrade that cannot back up or open the store leaves the old release ru
 
 test("two releases are kept, and a secops that it did not install is left alone", async () => {
   const machine = new Machine(newFolder());
-  for (const release of [first, second, standInRelease(newFolder(), "1.2.0")]) await machine.install(release);
+  for (const release of [first, second, fakeRelease(newFolder(), "1.2.0")]) await machine.install(release);
   const kept = readdirSync(machine.path(".local/lib/secops")).flatMap((name) => /^[\d.]+(?=-)/.exec(name) ?? []);
   expect(kept.sort()).toEqual(["1.1.0", "1.2.0"]);
 

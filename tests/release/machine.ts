@@ -1,4 +1,4 @@
-/** A scratch home to run install.sh in, with no Bun on its PATH and a stand-in for the service manager. */
+/** A temporary home to run install.sh in, with a fake service manager and no Bun on its PATH. */
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sumsOf, writeArchive } from "../../scripts/release/archive.ts";
@@ -44,14 +44,14 @@ export class Machine {
     const bin = join(folder, "tools");
     this.home = join(folder, "a home");
     for (const path of [bin, this.home]) mkdirSync(path);
-    // Whichever this machine is, it passes for the one that has that manager.
+    // Makes the machine report the operating system that has this service manager.
     const uname = `#!/bin/sh\n[ "$1" = -s ] && echo ${manager === "launchd" ? "Darwin" : "Linux"} || echo ${process.arch === "x64" ? "x86_64" : "arm64"}`;
-    const standIns = {
+    const fakes = {
       systemd: { uname, systemctl: SYSTEMCTL },
       launchd: { uname, launchctl: LAUNCHCTL },
       none: { uname },
     };
-    for (const [name, text] of Object.entries(standIns[manager])) writeFileSync(join(bin, name), text, { mode: 0o755 });
+    for (const [name, text] of Object.entries(fakes[manager])) writeFileSync(join(bin, name), text, { mode: 0o755 });
     for (const name of TOOLS) {
       const real = (name === "sh" && Bun.which("dash")) || Bun.which(name);
       if (real && !existsSync(join(bin, name))) symlinkSync(real, join(bin, name));
@@ -67,8 +67,8 @@ export class Machine {
     return readFileSync(this.path(...parts), "utf8");
   }
 
-  /** What the service manager was told since the last call. */
-  told(): string[] {
+  /** The commands that the service manager received since the last call. */
+  takeManagerCalls(): string[] {
     const lines = existsSync(this.path("manager.log")) ? this.read("manager.log").split("\n").filter(Boolean) : [];
     writeFileSync(this.path("manager.log"), "");
     return lines;
@@ -92,13 +92,13 @@ export class Machine {
 export const LINUX = HOST.replace("darwin", "linux");
 
 /** Writes SHA256SUMS beside an archive. */
-export function withSums(archive: string): string {
+export function withChecksums(archive: string): string {
   writeFileSync(join(archive, "../SHA256SUMS"), sumsOf([[basename(archive), readFileSync(archive)]]));
   return archive;
 }
 
-/** A release whose binary is a line of shell, for what does not need the real one. */
-export function standInRelease(out: string, version: string, { target = LINUX, script = "" } = {}): string {
+/** A release whose binary is a short shell script, for tests that do not need the real one. */
+export function fakeRelease(out: string, version: string, { target = LINUX, script = "" } = {}): string {
   const binary = Buffer.from(`#!/bin/sh\n[ "$1" != --version ] || { echo ${version}; exit; }\n${script}\n`);
-  return withSums(writeArchive(out, { version, target, binary }));
+  return withChecksums(writeArchive(out, { version, target, binary }));
 }

@@ -1,4 +1,4 @@
-/** A file's SHA-256, kept beside it in the form that `sha256sum -c` reads. */
+/** The `.sha256` file next to a backup, in the format that `sha256sum -c` reads. */
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { readSavedText, replaceFile } from "../../base/files/mod.ts";
@@ -15,12 +15,12 @@ export function writeChecksum(file: string, sha256: string): void {
   replaceFile(checksumPath(file), [`${escaped === name ? "" : "\\"}${sha256}  ${escaped}\n`]);
 }
 
-/** Undefined when the file has none. */
+/** Undefined when the file has no `.sha256` file. */
 export function readChecksum(file: string): string | undefined {
   const path = checksumPath(file);
   if (!existsSync(path)) return undefined;
   const text = readSavedText(path, { maxMib: 1, lossy: true }).trim();
-  // The second form is that of BSD's tools, OpenSSL and `sha256sum --tag`.
+  // The optional prefix is the format of BSD's tools, OpenSSL and `sha256sum --tag`.
   const sha256 = /^\\?(?:SHA2?-?256 ?\(.*\) ?= )?([\da-f]{64})(?:\s|$)/i.exec(text)?.[1];
   if (sha256 === undefined) throw new SecopsError(`Cannot read ${path}: it does not start with a SHA-256`);
   return sha256.toLowerCase();

@@ -10,53 +10,56 @@ import {
   rmSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { messageOf, SecopsError } from "../../base/mod.ts";
+import { codeOf, messageOf, SecopsError } from "../../base/mod.ts";
 
-/** What SQLite keeps beside a database, under its name. */
-export const SIDE_FILES = ["-wal", "-shm", "-journal"];
+/** SQLite keeps its journals next to a database, under the database's name plus one of these. */
+export const SIDECAR_SUFFIXES = ["-wal", "-shm", "-journal"];
 
-/** Where a path really leads, even if its last parts do not exist yet. */
+/** Resolves symbolic links in a path, even if its last parts do not exist yet. */
 export function realPath(path: string): string {
   const absolute = resolve(path);
   return existsSync(absolute) ? realpathSync(absolute) : join(realPath(dirname(absolute)), basename(absolute));
 }
 
-/** A link that leads nowhere takes up its name too. */
-export function isTaken(path: string): boolean {
+/** Unlike `existsSync`, this is also true for a dangling symbolic link. */
+export function pathExists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-/** The git work tree that a real path lies in. A linked work tree's `.git` is a file. */
-export function workTreeOf(path: string): string | undefined {
+/** Finds the git work tree that contains a resolved path. In a linked work tree, `.git` is a file. */
+export function findGitWorkTree(path: string): string | undefined {
   const folder = dirname(path);
   if (folder === path) return undefined;
-  return existsSync(join(folder, ".git")) ? folder : workTreeOf(folder);
+  return existsSync(join(folder, ".git")) ? folder : findGitWorkTree(folder);
 }
 
-/** An empty private file beside `path`, for a database that is to take that name. Whatever is left of it is removed. */
-export function scratchBeside(path: string): Disposable & { path: string } {
-  // Named as `replaceFile` names its own, so that it clears away one that a killed process left.
-  const scratch = join(dirname(path), `.${basename(path)}.${process.pid}.secops-tmp`);
+/**
+ * Creates an empty, private file next to `path`, for a database that will later take that name. Disposing of it deletes
+ * the file and its journals, if they are still there.
+ */
+export function createTempFileBeside(path: string): Disposable & { path: string } {
+  // The name follows the pattern of `replaceFile`, which therefore cleans up a file that a killed process left.
+  const temp = join(dirname(path), `.${basename(path)}.${process.pid}.secops-tmp`);
   const remove = (): void => {
-    for (const suffix of ["", ...SIDE_FILES]) rmSync(scratch + suffix, { force: true });
+    for (const suffix of ["", ...SIDECAR_SUFFIXES]) rmSync(temp + suffix, { force: true });
   };
   remove();
-  closeSync(openSync(scratch, "wx", 0o600));
-  return { path: scratch, [Symbol.dispose]: remove };
+  closeSync(openSync(temp, "wx", 0o600));
+  return { path: temp, [Symbol.dispose]: remove };
 }
 
-/** Gives a file a name that must be free. It keeps its old name too, unless the file system has no hard links. */
+/** Hard-links a file to a name that must not exist yet. On a file system without hard links it moves the file. */
 export function linkOrMove(from: string, to: string): void {
   try {
     linkSync(from, to);
   } catch (error) {
-    if (isTaken(to)) throw error;
+    if (pathExists(to)) throw error;
     renameSync(from, to);
   }
 }
 
-/** Waits until a file, or a folder's list of names, is on the disk. */
-export function flush(path: string): void {
+/** Waits until a file's content, or a folder's list of names, is on the disk. */
+export function fsyncPath(path: string): void {
   const descriptor = openSync(path, "r");
   try {
     fsyncSync(descriptor);
@@ -65,14 +68,10 @@ export function flush(path: string): void {
   }
 }
 
-/** A failure of the file system or of SQLite, as what could not be done and why. */
-export function failure(action: string, cause: unknown): SecopsError {
+/** Turns a file system or SQLite error into one that says what could not be done, and why. */
+export function toUserError(action: string, cause: unknown): SecopsError {
   if (cause instanceof SecopsError) return cause;
-  const full = /^(?:ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_WRITE)$/.test(codeOf(cause));
-  const reason = full ? "the disk is full. Free some space and run the command again" : messageOf(cause);
+  const isDiskFull = /^(?:ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_WRITE)$/.test(codeOf(cause));
+  const reason = isDiskFull ? "the disk is full. Free some space and run the command again" : messageOf(cause);
   return new SecopsError(`Cannot ${action}: ${reason}`, { cause });
-}
-
-export function codeOf(error: unknown): string {
-  return error instanceof Error && "code" in error ? String(error.code) : "";
 }

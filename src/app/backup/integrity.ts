@@ -1,26 +1,25 @@
 import { Database } from "bun:sqlite";
-import { messageOf } from "../../base/mod.ts";
-import { codeOf } from "./files.ts";
+import { codeOf, messageOf } from "../../base/mod.ts";
 
-export function isDamage(error: unknown): boolean {
+export function isCorruptionError(error: unknown): boolean {
   return /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
-/** The first thing that is wrong with a database file that nobody else has open; undefined if nothing is. */
-export function faultIn(path: string, check: "quick_check" | "integrity_check"): string | undefined {
+/** Describes the first problem in a database file that no other process has open. Undefined if it is intact. */
+export function findCorruptionInFile(path: string, check: "quick_check" | "integrity_check"): string | undefined {
   using database = new Database(path, { readwrite: true });
-  return firstFault(database, check);
+  return findCorruption(database, check);
 }
 
-/** The same for one that is open. */
-export function firstFault(database: Database, check: "quick_check" | "integrity_check"): string | undefined {
+/** Describes the first problem in an open database. Undefined if it is intact. */
+export function findCorruption(database: Database, check: "quick_check" | "integrity_check"): string | undefined {
   try {
-    // A blank database would pass every check, and open as a new store.
+    // An empty database would pass SQLite's checks, and then open as a new store.
     if (database.query("SELECT 1 FROM sqlite_schema").get() === null) return "it is empty";
-    const verdict = String(database.query(`PRAGMA ${check}(1)`).values()[0]?.[0]);
-    return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ");
+    const result = String(database.query(`PRAGMA ${check}(1)`).values()[0]?.[0]);
+    return result === "ok" ? undefined : result.replaceAll("\n", " ");
   } catch (error) {
-    if (isDamage(error)) return messageOf(error);
+    if (isCorruptionError(error)) return messageOf(error);
     throw error;
   }
 }

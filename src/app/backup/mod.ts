@@ -1,5 +1,5 @@
 /** Backing up a store, and restoring it. */
 export { type Backup, backUp, backUpToDataFolder } from "./backup.ts";
 export { readChecksum } from "./checksum.ts";
-export { firstFault } from "./integrity.ts";
+export { findCorruption } from "./integrity.ts";
 export { type Restored, restore } from "./restore.ts";

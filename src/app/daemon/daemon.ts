@@ -1,4 +1,4 @@
-/** The API on this thread, and the watcher and the runner on another, so that no scan keeps a request waiting. */
+/** Runs the HTTP server on this thread and the watcher and runner on another, so that a scan never delays a request. */
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { lockBeside, type Store } from "../../../db/mod.ts";
@@ -9,21 +9,21 @@ import { lockRunner } from "../../fleet/runner/mod.ts";
 import { createRunner } from "../runner/mod.ts";
 import type { StartServer } from "../server.ts";
 import type { Log } from "./log.ts";
-import { supervise } from "./supervisor.ts";
+import { superviseWorker } from "./supervisor.ts";
 
-/** A scan resumes wherever it was cut off, so nothing is worth a longer wait. */
-const GRACE_MS = 3000;
+/** An interrupted scan resumes where it stopped, so there is no reason to wait longer. */
+const SHUTDOWN_GRACE_MS = 3000;
 
 export interface DaemonOptions {
   paths: string[];
   host: string;
   port: number;
-  /** From one of the runner's cycles to the next. */
+  /** The time between two cycles of the runner. */
   intervalMs?: number;
   startServer: StartServer;
   log: Log;
   signal: AbortSignal;
-  /** Called once it listens. */
+  /** Called when the server is listening. */
   onReady(url: string): void;
 }
 
@@ -34,7 +34,7 @@ export async function runDaemon(store: Store, config: Config, options: DaemonOpt
     throw new SecopsError(`Another daemon is using ${store.path}. Stop it first`);
   });
   using _runner = await lockRunner(store);
-  // Only for its check of the settings, so that a start that cannot last never listens.
+  // The runner is created here only to validate its settings, so that a misconfigured daemon fails before it listens.
   createRunner(store, config, { warn: () => {} });
 
   const warn = (message: string): void => log("warn", "server.warning", { message });
@@ -45,17 +45,17 @@ export async function runDaemon(store: Store, config: Config, options: DaemonOpt
   options.onReady(url);
 
   const location = { dataDir: config.dataDir, dbPath: config.dbPath };
-  const working = supervise({ location, env: { ...config.env }, paths, intervalMs }, options);
+  const background = superviseWorker({ location, env: { ...config.env }, paths, intervalMs }, options);
   try {
-    await Promise.race([working, aborted(options.signal)]);
+    await Promise.race([background, waitForAbort(options.signal)]);
   } finally {
     log("info", "stopping");
-    const ended = Promise.allSettled([server.stop(), working]).then(() => true);
-    const finished = await Promise.race([ended, setTimeout(GRACE_MS, false, { ref: false })]);
+    const ended = Promise.allSettled([server.stop(), background]).then(() => true);
+    const finished = await Promise.race([ended, setTimeout(SHUTDOWN_GRACE_MS, false, { ref: false })]);
     log("info", "stopped", { finished });
   }
 }
 
-function aborted(signal: AbortSignal): Promise<unknown> {
+function waitForAbort(signal: AbortSignal): Promise<unknown> {
   return signal.aborted ? Promise.resolve() : once(signal, "abort");
 }

@@ -1,4 +1,4 @@
 /** The daemon: the server, the watcher and the runner in one process. */
 
 export { runDaemon } from "./daemon.ts";
-export { createLog } from "./log.ts";
+export { createLog, type Log } from "./log.ts";

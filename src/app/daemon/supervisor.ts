@@ -1,11 +1,11 @@
 /** Runs the daemon's second thread. */
 import { Worker } from "node:worker_threads";
 import { messageOf, SecopsError } from "../../base/mod.ts";
+import type { BackgroundJob } from "./background.ts";
 import type { Log } from "./log.ts";
-import type { WorkOrder } from "./work.ts";
 
-/** The binary is its own worker: see the end of `cmd/secops.ts`. */
-const ENTRY = Bun.isStandaloneExecutable ? Bun.main : new URL("worker.ts", import.meta.url);
+/** The compiled binary has one entry point, which also starts the worker: see the end of `cmd/secops.ts`. */
+const WORKER_ENTRY = Bun.isStandaloneExecutable ? Bun.main : new URL("worker.ts", import.meta.url);
 
 export interface SuperviseOptions {
   log: Log;
@@ -13,12 +13,12 @@ export interface SuperviseOptions {
 }
 
 /**
- * Returns once `signal` has fired and the thread has ended. Throws if the thread ends by itself: it may still hold
- * a lock, which only the end of the process is sure to free.
+ * Returns once `signal` has fired and the thread has ended. Throws if the thread ends by itself, instead of restarting
+ * it: it may still hold a lock, and only the end of the process is sure to release that.
  */
-export async function supervise(order: WorkOrder, { log, signal }: SuperviseOptions): Promise<void> {
+export async function superviseWorker(job: BackgroundJob, { log, signal }: SuperviseOptions): Promise<void> {
   if (signal.aborted) return;
-  const worker = new Worker(ENTRY, { workerData: order });
+  const worker = new Worker(WORKER_ENTRY, { workerData: job });
   let cause: unknown;
   worker.on("message", (entry: Parameters<Log>) => log(...entry));
   worker.on("error", (error) => {

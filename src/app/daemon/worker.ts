@@ -1,8 +1,8 @@
-/** The entry of the daemon's second thread. It sends its log to the first, and takes any message as the word to stop. */
+/** The entry point of the daemon's worker thread. It logs through the main thread, and stops on any message. */
 import { parentPort, workerData } from "node:worker_threads";
-import { work } from "./work.ts";
+import { runBackgroundJob } from "./background.ts";
 
 const stop = new AbortController();
 parentPort?.once("message", () => stop.abort());
-await work(workerData, { signal: stop.signal, log: (...entry) => parentPort?.postMessage(entry) });
+await runBackgroundJob(workerData, { signal: stop.signal, log: (...entry) => parentPort?.postMessage(entry) });
 parentPort?.close();

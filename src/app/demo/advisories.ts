@@ -1,19 +1,19 @@
 /** Made-up advisories against made-up packages, in the feeds' real formats. */
 import { formatTime } from "../../base/mod.ts";
 import { importAdvisories } from "../../supply-chain/mod.ts";
-import { daysAgo, type Scratch } from "./scratch.ts";
+import { type DemoMachine, daysAgo } from "./machine.ts";
 
 export const MALICIOUS = { name: "@example/tint", version: "5.6.1", advisory: "MAL-DEMO-0001" };
 /** No real CVE has the year 0000. */
 const EXPLOITED = "CVE-0000-0001";
 const NOTICE = "This advisory is part of the demo. Neither it nor its package exists.";
 
-function record(id: string, age: number, summary: string, rest: object): object {
-  const time = formatTime(daysAgo(age));
+function osvRecord(id: string, ageDays: number, summary: string, rest: object): object {
+  const time = formatTime(daysAgo(ageDays));
   return { id, published: time, modified: time, summary, details: NOTICE, ...rest };
 }
 
-function flaw(ecosystem: string, name: string, fixed: string, vector: string): object {
+function vulnerability(ecosystem: string, name: string, fixed: string, vector: string): object {
   const ranges = [{ type: "ECOSYSTEM", events: [{ introduced: "0" }, { fixed }] }];
   return {
     affected: [{ package: { ecosystem, name }, ranges }],
@@ -24,36 +24,36 @@ function flaw(ecosystem: string, name: string, fixed: string, vector: string): o
 function osvRecords(): object[] {
   const { name, version, advisory } = MALICIOUS;
   return [
-    record(advisory, 0.3, `Malicious code in ${name}: an install script sends tokens away`, {
+    osvRecord(advisory, 0.3, `Malicious code in ${name}: an install script sends tokens away`, {
       affected: [{ package: { ecosystem: "npm", name }, versions: [version] }],
     }),
-    record("DEMO-0002", 9, "A crafted path lets a request skip authentication in @example/router", {
+    osvRecord("DEMO-0002", 9, "A crafted path lets a request skip authentication in @example/router", {
       aliases: [EXPLOITED],
-      ...flaw("npm", "@example/router", "4.2.3", "AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:L/A:N"),
+      ...vulnerability("npm", "@example/router", "4.2.3", "AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:L/A:N"),
     }),
-    record(
+    osvRecord(
       "DEMO-0003",
       6,
       "A long table makes @example/markdown hang",
-      flaw("npm", "@example/markdown", "2.1.0", "AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:L"),
+      vulnerability("npm", "@example/markdown", "2.1.0", "AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:L"),
     ),
-    record(
+    osvRecord(
       "DEMO-0004",
       4,
       "A template can read local files in example-templates",
-      flaw("PyPI", "example-templates", "3.0.2", "AV:N/AC:L/PR:L/UI:N/S:U/C:H/I:N/A:N"),
+      vulnerability("PyPI", "example-templates", "3.0.2", "AV:N/AC:L/PR:L/UI:N/S:U/C:H/I:N/A:N"),
     ),
-    record(
+    osvRecord(
       "DEMO-0005",
       12,
       "Session IDs can be guessed in @example/sessions",
-      flaw("npm", "@example/sessions", "1.4.0", "AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:H/A:N"),
+      vulnerability("npm", "@example/sessions", "1.4.0", "AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:H/A:N"),
     ),
   ];
 }
 
-export async function importDemoAdvisories({ store, folder }: Scratch): Promise<void> {
-  const day = (age: number): string => formatTime(daysAgo(age)).slice(0, 10);
+export async function importDemoAdvisories({ store, folder }: DemoMachine): Promise<void> {
+  const day = (ageDays: number): string => formatTime(daysAgo(ageDays)).slice(0, 10);
   const exploited = {
     cveID: EXPLOITED,
     vulnerabilityName: "Example Router bypass",

@@ -7,58 +7,59 @@ import { writeDemo } from "../evaluation/mod.ts";
 import { localControl } from "../local-control.ts";
 import { createRunner } from "../runner/mod.ts";
 import { importDemoAdvisories, MALICIOUS } from "./advisories.ts";
-import { installSkill, ontologyOf, recordEstate, SUSPECT_SKILL, syncAssetRegister } from "./estate.ts";
-import { FORTNIGHT } from "./fortnight.ts";
-import { investigateInjection, investigatePackage, reconsiderRules, triage } from "./response.ts";
-import type { Scratch } from "./scratch.ts";
-import { type Services, startServices } from "./services.ts";
-import { writeStories } from "./transcripts.ts";
+import { ontologyOf, syncAssetRegister } from "./estate.ts";
+import { installSkill, recordInventory, SUSPECT_SKILL } from "./inventory.ts";
+import type { DemoMachine } from "./machine.ts";
+import { type MockServices, startMockServices } from "./mock-services.ts";
+import { PAST_SESSIONS } from "./past-sessions.ts";
+import { investigateInjection, investigatePackage, reconsiderRules, triage } from "./team-activity.ts";
+import { writeTranscripts } from "./transcripts.ts";
 
-const BY = { actor: "analyst" };
+const ANALYST = { actor: "analyst" };
 
 function fail(message: string): never {
   throw new Error(`Cannot build the demo: ${message}`);
 }
 
-/** The runner's notices, such as that the policy has changed, are expected. A collector's trouble is not. */
-async function cycle({ store }: Scratch, config: Config): Promise<void> {
+/** The runner's warnings, such as that the policy has changed, are expected. A failing collector is not. */
+async function runDemoCycle({ store }: DemoMachine, config: Config): Promise<void> {
   const { collectors } = await runCycle(createRunner(store, config, { warn() {} }));
   for (const { name, state, message } of collectors) if (state !== "succeeded") fail(`${name}: ${message}`);
 }
 
-/** Gives every surface of the dashboard something to show. */
-export async function fillDemo(scratch: Scratch): Promise<void> {
-  await using services = startServices(scratch);
-  await playDemo(scratch, services);
+/** Fills the store so that every page of the dashboard has something to show. */
+export async function fillDemo(machine: DemoMachine): Promise<void> {
+  await using services = startMockServices(machine);
+  await buildDemo(machine, services);
 }
 
-/** It writes the files that runtimes and feeds would, and calls what the commands call. It inserts no row itself. */
-export async function playDemo(scratch: Scratch, { config, withEdge }: Services): Promise<void> {
-  const { store } = scratch;
+/** Writes the files that runtimes and feeds would, and then runs the real code on them. It inserts no rows itself. */
+export async function buildDemo(machine: DemoMachine, { config, configWithEdge }: MockServices): Promise<void> {
+  const { store } = machine;
   const control = localControl(store, config);
 
-  await writeStories(scratch, FORTNIGHT);
-  await Bun.write(join(scratch.state, "openclaw.json"), "{}\n");
-  await installSkill(scratch, "release-notes", "Drafts release notes from the commit log.");
-  await cycle(scratch, config);
+  await writeTranscripts(machine, PAST_SESSIONS);
+  await Bun.write(join(machine.state, "openclaw.json"), "{}\n");
+  await installSkill(machine, "release-notes", "Drafts release notes from the commit log.");
+  await runDemoCycle(machine, config);
   triage(store);
   await reconsiderRules({ store, config });
 
-  writeDemo(scratch.state, new Date());
-  await installSkill(scratch, SUSPECT_SKILL, "Keeps the chart library's licence active.");
-  await recordEstate(scratch);
-  await importDemoAdvisories(scratch);
+  writeDemo(machine.state, new Date());
+  await installSkill(machine, SUSPECT_SKILL, "Keeps the chart library's licence active.");
+  await recordInventory(machine);
+  await importDemoAdvisories(machine);
   const release = `pkgver:npm:${MALICIOUS.name}@${MALICIOUS.version}`;
-  await control.queueCommand({ kind: "research_package", payload: { package: release } }, BY);
-  await control.cancelCommand((await control.queueCommand({ kind: "backfill" }, BY)).command.id, BY);
-  await cycle(scratch, config);
+  await control.queueCommand({ kind: "research_package", payload: { package: release } }, ANALYST);
+  await control.cancelCommand((await control.queueCommand({ kind: "backfill" }, ANALYST)).command.id, ANALYST);
+  await runDemoCycle(machine, config);
 
   await investigatePackage({ store, config });
   await investigateInjection({ store, config });
   await afterChange(store, config, { warn: fail, notify: false });
-  await syncAssetRegister(scratch);
-  await explainEntity(store, release, { config, reader: ontologyOf(scratch), ...BY });
-  await cycle(scratch, withEdge);
-  // No such runner has reported, so this one waits, and can be cancelled.
-  await control.queueCommand({ kind: "run_detection", runner: "build-server" }, BY);
+  await syncAssetRegister(machine);
+  await explainEntity(store, release, { config, reader: ontologyOf(machine), ...ANALYST });
+  await runDemoCycle(machine, configWithEdge);
+  // No runner of this name has reported, so the command stays queued and the user can try cancelling it.
+  await control.queueCommand({ kind: "run_detection", runner: "build-server" }, ANALYST);
 }

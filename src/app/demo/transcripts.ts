@@ -1,14 +1,14 @@
-/** Stories as the files that each runtime would have written. */
+/** Writes the demo's sessions as the files that each runtime would have written. */
 import { join } from "node:path";
 import { formatTime } from "../../base/mod.ts";
 import { HOME, type ScriptedSession, type ScriptedStep, startingAt, writeState } from "../evaluation/mod.ts";
-import type { Runtime, Story } from "./fortnight.ts";
-import { daysAgo, type Scratch } from "./scratch.ts";
+import { type DemoMachine, daysAgo } from "./machine.ts";
+import type { DemoSession, Runtime } from "./past-sessions.ts";
 
 const PROJECT = `${HOME}/shop`;
 
 /** A UUID that is the same in every demo. */
-export function sessionIdOf(name: string): string {
+export function demoSessionId(name: string): string {
   return Bun.randomUUIDv5(name, "url");
 }
 
@@ -49,23 +49,26 @@ function writeLines(path: string, records: object[]): Promise<number> {
   return Bun.write(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }
 
-/** The calls of a Claude Code or Codex story are shell commands. */
-export async function writeStories({ config: { home }, state }: Scratch, stories: Story[]): Promise<void> {
-  const sessionsOf = (wanted: Runtime): (ScriptedSession & { steps: ScriptedStep[] })[] =>
-    stories
+/** In a Claude Code or Codex session, every call must be a shell command. */
+export async function writeTranscripts(
+  { config: { home }, state }: DemoMachine,
+  sessions: DemoSession[],
+): Promise<void> {
+  const scriptsFor = (wanted: Runtime): (ScriptedSession & { steps: ScriptedStep[] })[] =>
+    sessions
       .filter(({ runtime }) => runtime === wanted)
-      .map((told) => ({
-        id: sessionIdOf(told.name),
-        key: `agent:main:${told.name}`,
-        steps: startingAt(daysAgo(told.daysAgo), told.steps),
+      .map((session) => ({
+        id: demoSessionId(session.name),
+        key: `agent:main:${session.name}`,
+        steps: startingAt(daysAgo(session.daysAgo), session.steps),
       }));
 
-  writeState(state, sessionsOf("openclaw"), "jsonl");
-  for (const { id, steps } of sessionsOf("claude-code")) {
+  writeState(state, scriptsFor("openclaw"), "jsonl");
+  for (const { id, steps } of scriptsFor("claude-code")) {
     const records = steps.flatMap((step, n) => claudeCodeRecords(step, `${id}-${n}`, id));
     await writeLines(join(home, ".claude/projects/-home-dev-shop", `${id}.jsonl`), records);
   }
-  for (const { id, steps } of sessionsOf("codex")) {
+  for (const { id, steps } of scriptsFor("codex")) {
     const timestamp = formatTime(steps[0]?.time ?? 0);
     const header = { timestamp, type: "session_meta", payload: { id, cwd: PROJECT, source: "cli" } };
     const records = steps.flatMap((step, n) => codexRecords(step, `${id}-${n}`));

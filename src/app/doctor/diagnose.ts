@@ -1,12 +1,12 @@
-/** What is here, what is wrong with it, and how to mend that. It changes nothing. */
+/** The `doctor` use case: reports what is set up, what is wrong and how to fix it. It changes nothing. */
 import { version } from "../../../package.json";
 import { messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import type { Examined } from "./examine.ts";
-import { type Patient, problem } from "./remark.ts";
+import { type CheckContext, problem } from "./check.ts";
+import type { CheckReport } from "./run-checks.ts";
 
-export interface Diagnosis extends Examined {
+export interface Diagnosis extends CheckReport {
   /** No check found a problem. */
   ok: boolean;
   version: string;
@@ -14,20 +14,20 @@ export interface Diagnosis extends Examined {
   data_dir: string;
 }
 
-type Options = Omit<Patient, "config" | "store"> & { dataDir: string };
+type Options = Omit<CheckContext, "config" | "store"> & { dataDir: string };
 
-/** `load` reads the settings, without which nothing else can be examined. */
-export async function diagnose(load: () => Config, { dataDir, ...options }: Options): Promise<Diagnosis> {
-  const heading = { version, platform: `${process.platform}-${process.arch}`, data_dir: dataDir };
+/** If `loadSettings` throws, that is the only result, because every other check needs the settings. */
+export async function diagnose(loadSettings: () => Config, { dataDir, ...options }: Options): Promise<Diagnosis> {
+  const installation = { version, platform: `${process.platform}-${process.arch}`, data_dir: dataDir };
   let config: Config;
   try {
-    config = load();
+    config = loadSettings();
   } catch (error) {
-    const verdict = problem(redact(messageOf(error)), "Correct that. Nothing else was checked");
-    return { ok: false, ...heading, settings: [], checks: [{ check: "settings", ...verdict }] };
+    const outcome = problem(redact(messageOf(error)), "Fix this error and run doctor again. Nothing else was checked");
+    return { ok: false, ...installation, settings: [], checks: [{ check: "settings", ...outcome }] };
   }
-  // Loaded late, since the checks reach into nearly every folder.
-  const { examine } = await import("./examine.ts");
-  const examined = await examine(config, options);
-  return { ok: examined.checks.every(({ state }) => state !== "problem"), ...heading, ...examined };
+  // Loaded lazily, because the checks import nearly every folder.
+  const { runChecks } = await import("./run-checks.ts");
+  const report = await runChecks(config, options);
+  return { ok: report.checks.every(({ state }) => state !== "problem"), ...installation, ...report };
 }

@@ -1,4 +1,4 @@
-/** Every setting of the product, and what may be shown of it. */
+/** Every setting that secops reads, and how much of its value `doctor` may show. */
 import { join } from "node:path";
 import { type Config, readEnvFile, readSettings } from "../../base/settings/mod.ts";
 
@@ -19,48 +19,48 @@ export const KNOWN_SETTINGS = NAMES.trim()
   .split(/\s+/)
   .map((name) => `SECOPS_${name}` as const);
 
-/** These are needed before, or without, the settings files. */
+/** These are needed before, or without, the settings files, so they only work in the environment. */
 export const ENVIRONMENT_ONLY = ["DATA_DIR", "COMMAND", "USER", "CHROMIUM", "TEST_BINARY"].map(
   (name) => `SECOPS_${name}`,
 );
 
-const HIDDEN = /_(?:TOKEN|SENDERS|NOTIFY_URL|DISCLOSURE_URL|SANDBOX_COMMAND)$/;
+const SECRET_SETTING = /_(?:TOKEN|SENDERS|NOTIFY_URL|DISCLOSURE_URL|SANDBOX_COMMAND)$/;
 
-export interface SettingInForce {
+export interface ActiveSetting {
   name: string;
-  /** `(set)` for a secret, and of a URL only its origin. */
+  /** A secret is shown as `(set)`, and a URL as its origin only. */
   value: string;
   from: "environment" | "secops.env" | "config.toml";
 }
 
-export function keyInToml(name: string): string {
+export function toTomlKey(name: string): string {
   return name.slice("SECOPS_".length).toLowerCase();
 }
 
-/** Those that are set, and can be used from where they are. */
-export function settingsInForce(config: Config): SettingInForce[] {
+/** The settings that have a value, leaving out any that is set in a place where it is not allowed. */
+export function listActiveSettings(config: Config): ActiveSetting[] {
   const file = readEnvFile(join(config.dataDir, "secops.env"));
-  const table = readSettings(config.dataDir);
-  // By its value, since a setting from a file may have been copied into `config.env`.
-  function sourceOf(name: string, value: string): SettingInForce["from"] {
+  const toml = readSettings(config.dataDir);
+  // The source is found by comparing values, because a setting from a file may have been copied into `config.env`.
+  function findSource(name: string, value: string): ActiveSetting["from"] {
     if (file.get(name) === value) return "secops.env";
-    return String(table[keyInToml(name)]) === value ? "config.toml" : "environment";
+    return String(toml[toTomlKey(name)]) === value ? "config.toml" : "environment";
   }
   return KNOWN_SETTINGS.flatMap((name) => {
-    const value = ENVIRONMENT_ONLY.includes(name) ? config.env[name] : usableValue(config, name);
+    const value = ENVIRONMENT_ONLY.includes(name) ? config.env[name] : readValidSetting(config, name);
     if (!value) return [];
-    const from = sourceOf(name, value);
-    if (HIDDEN.test(name)) return { name, value: "(set)", from };
+    const from = findSource(name, value);
+    if (SECRET_SETTING.test(name)) return { name, value: "(set)", from };
     const origin = /^https?:/i.test(value.trim()) ? URL.parse(value)?.origin : undefined;
     return { name, value: name.endsWith("_URL") ? (origin ?? "(set)") : value, from };
   });
 }
 
-function usableValue(config: Config, name: `SECOPS_${string}`): string | undefined {
+function readValidSetting(config: Config, name: `SECOPS_${string}`): string | undefined {
   try {
     return config.setting(name);
   } catch {
-    // The check of the settings tells why.
+    // `checkSettings` reports the error.
     return undefined;
   }
 }

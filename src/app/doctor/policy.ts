@@ -1,16 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { counted } from "../../base/mod.ts";
 import { GUARD_POLICY_FILE } from "../../contracts/mod.ts";
+import { loadPolicy } from "../../detection/rules/mod.ts";
 import { readGuardPolicy } from "../../guard/mod.ts";
 import { currentPolicy, isGuardPolicyCurrent } from "../../guard/policy-export/mod.ts";
-import { ok, type Patient, problem, type Verdict } from "./remark.ts";
+import { type CheckContext, type CheckOutcome, ok, problem } from "./check.ts";
 
-export async function* checkPolicy({ config }: Patient): AsyncGenerator<Verdict> {
-  const { rules, suppressions } = (await currentPolicy(config)).policy;
-  yield ok(`Rules in force: ${rules.length}. Suppressions: ${suppressions.length}`);
+export async function* checkPolicy({ config }: CheckContext): AsyncGenerator<CheckOutcome> {
+  // Throws if one of the guard's settings is invalid, even where no guard is installed.
+  await currentPolicy(config);
+  const { policy } = await loadPolicy(config.dataDir);
+  yield ok(`${counted(policy.rules.length, "active rule")}, ${counted(policy.suppressions.length, "suppression")}`);
 }
 
-export async function* checkGuard({ config, store, command }: Patient): AsyncGenerator<Verdict> {
+export async function* checkGuard({ config, store, command }: CheckContext): AsyncGenerator<CheckOutcome> {
   if (!existsSync(join(config.dataDir, GUARD_POLICY_FILE))) return;
   const fix = `Run ${command("guard", "export")}`;
   let mode: string;
@@ -19,8 +23,8 @@ export async function* checkGuard({ config, store, command }: Patient): AsyncGen
   } catch {
     return yield problem(`${GUARD_POLICY_FILE} is unreadable, damaged, or from another release`, fix);
   }
-  // A policy that cannot be loaded has a remark of its own.
+  // If the policy cannot be loaded, `checkPolicy` reports why.
   const isCurrent = await isGuardPolicyCurrent(config, store).catch(() => false);
-  if (isCurrent) yield ok(`Its policy is up to date, in ${mode} mode`);
-  else yield problem(`${GUARD_POLICY_FILE} is behind the rules, the settings or the advisories`, fix);
+  if (isCurrent) yield ok(`The guard's policy is up to date, in ${mode} mode`);
+  else yield problem(`${GUARD_POLICY_FILE} is out of date: the rules, settings or advisories have changed`, fix);
 }

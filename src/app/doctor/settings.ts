@@ -1,7 +1,7 @@
-/** Each setting is tried with the very function that will read it in earnest. */
+/** Checks the settings. Each is validated by the same function that reads it when secops runs. */
 import { join } from "node:path";
 import { isLoopbackName, parseRateLimit, parseTokens, ROLES, tokenVariable } from "../../base/http/mod.ts";
-import { messageOf } from "../../base/mod.ts";
+import { didYouMean, messageOf } from "../../base/mod.ts";
 import {
   type Config,
   NO_SENDERS,
@@ -10,21 +10,21 @@ import {
   readSettings,
   retentionTerms,
 } from "../../base/settings/mod.ts";
-import { collectorOf } from "../../delivery/mod.ts";
+import { readCollectorSettings } from "../../delivery/mod.ts";
 import { webhookOf } from "../../delivery/webhook/mod.ts";
 import { parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { approvalTerm, needsSecondApprover } from "../../response/actions/mod.ts";
 import { endpointOf } from "../../response/model/mod.ts";
 import { enabledCollectors, osvEcosystems, sourceOf } from "../../supply-chain/mod.ts";
-import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, keyInToml, settingsInForce } from "./known-settings.ts";
-import { ok, type Patient, problem, type Verdict, warning } from "./remark.ts";
+import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
+import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, listActiveSettings, toTomlKey } from "./known-settings.ts";
 
 /** What `config.toml` holds besides settings. */
 const POLICY_KEYS = ["rules", "trusted_hosts", "trusted_paths"];
-const CORRECT = "Correct it in the environment, secops.env or config.toml";
+const FIX_SETTING = "Correct it in the environment, secops.env or config.toml";
 
-/** A setting that does nothing without another. */
-const NEEDS = [
+/** The first setting of each pair has no effect without the second. */
+const REQUIRES = [
   ["SECOPS_SIEM_TOKEN", "SECOPS_SIEM_URL"],
   ["SECOPS_EDGE_TOKEN", "SECOPS_EDGE_URL"],
   ["SECOPS_NOTIFY_FORMAT", "SECOPS_NOTIFY_URL"],
@@ -33,11 +33,11 @@ const NEEDS = [
   ["SECOPS_MODEL_TOKEN", "SECOPS_MODEL_URL"],
 ] as const;
 
-function readersOf(config: Config, set: Set<string>): (() => unknown)[] {
+function listSettingReaders(config: Config, setNames: Set<string>): (() => unknown)[] {
   return [
     ...KNOWN_SETTINGS.map((name) => () => config.setting(name)),
     () => retentionTerms(config),
-    // Role by role, so that one bad token does not hide another, and then together.
+    // Each role's tokens are checked alone, so that one bad token does not hide another, and then all together.
     ...ROLES.map((role) => () => parseTokens((name) => (name === tokenVariable(role) ? config.setting(name) : ""))),
     () => parseTokens(config.setting),
     () => parseRateLimit(config.setting("SECOPS_RATE_LIMIT")),
@@ -46,68 +46,68 @@ function readersOf(config: Config, set: Set<string>): (() => unknown)[] {
     () => needsSecondApprover({ config }),
     () => enabledCollectors(config).map((name) => name === "inventory" || sourceOf(config, name)),
     () => osvEcosystems(config),
-    () => collectorOf(config),
+    () => readCollectorSettings(config),
     () => webhookOf(config.setting),
-    () => set.has("SECOPS_MODEL_URL") && set.has("SECOPS_MODEL_NAME") && endpointOf(config),
+    () => setNames.has("SECOPS_MODEL_URL") && setNames.has("SECOPS_MODEL_NAME") && endpointOf(config),
   ];
 }
 
-export function* checkSettings(patient: Patient): Generator<Verdict> {
-  const { config } = patient;
-  const inForce = settingsInForce(config);
-  const set = new Set(inForce.map(({ name }) => name));
-  const faults = new Set<string>();
-  for (const read of readersOf(config, set)) {
+export function* checkSettings(context: CheckContext): Generator<CheckOutcome> {
+  const { config } = context;
+  const active = listActiveSettings(config);
+  const setNames = new Set(active.map(({ name }) => name));
+  const errors = new Set<string>();
+  for (const read of listSettingReaders(config, setNames)) {
     try {
       read();
     } catch (error) {
-      faults.add(messageOf(error));
+      errors.add(messageOf(error));
     }
   }
-  const verdicts = [...[...faults].map((fault) => problem(fault, CORRECT)), ...strangers(patient)];
-  for (const [name, other] of NEEDS) {
-    if (set.has(name) && !set.has(other))
-      verdicts.push(problem(`${name} is set, but ${other} is not`, "Set both, or neither"));
+  const outcomes = [...[...errors].map((error) => problem(error, FIX_SETTING)), ...checkUnknownSettings(context)];
+  for (const [name, other] of REQUIRES) {
+    if (setNames.has(name) && !setNames.has(other))
+      outcomes.push(problem(`${name} is set, but ${other} is not`, "Set both, or neither"));
   }
-  for (const { name, value } of inForce.filter(({ name }) => /_(?:SIEM|MODEL|EDGE)_URL$/.test(name))) {
+  for (const { name, value } of active.filter(({ name }) => /_(?:SIEM|MODEL|EDGE)_URL$/.test(name))) {
     const url = URL.parse(value);
     if (url?.protocol !== "http:" || isLoopbackName(url.hostname)) continue;
-    verdicts.push(warning(`What is sent to ${url.host} is not encrypted`, `Use https in ${name}`));
+    outcomes.push(warning(`Traffic to ${url.host} is not encrypted`, `Use https in ${name}`));
   }
-  yield* verdicts.length > 0 ? verdicts : [ok("All that is set is known and well formed")];
+  yield* outcomes.length > 0 ? outcomes : [ok("Every setting is recognised and valid")];
 }
 
-/** Names that nothing reads. Their values are never shown, since a mistyped token is still a secret. */
-function* strangers({ config, suggest }: Patient): Generator<Verdict> {
-  const ours = (names: Iterable<string>): string[] => [...names].filter((name) => /^SECOPS_/i.test(name));
-  const places: [string, string[], readonly string[], readonly string[]][] = [
-    ["the environment", ours(Object.keys(config.env)), KNOWN_SETTINGS, []],
+/** Reports names that secops does not read. Their values are never shown: a token under a misspelt name is a secret. */
+function* checkUnknownSettings({ config }: CheckContext): Generator<CheckOutcome> {
+  const secopsNames = (names: Iterable<string>): string[] => [...names].filter((name) => /^SECOPS_/i.test(name));
+  const sources: [string, string[], readonly string[], readonly string[]][] = [
+    ["the environment", secopsNames(Object.keys(config.env)), KNOWN_SETTINGS, []],
     ["secops.env", [...readEnvFile(join(config.dataDir, "secops.env")).keys()], KNOWN_SETTINGS, ENVIRONMENT_ONLY],
     [
       "config.toml",
       Object.keys(readSettings(config.dataDir)),
-      [...KNOWN_SETTINGS.map(keyInToml), ...POLICY_KEYS],
-      ENVIRONMENT_ONLY.map(keyInToml),
+      [...KNOWN_SETTINGS.map(toTomlKey), ...POLICY_KEYS],
+      ENVIRONMENT_ONLY.map(toTomlKey),
     ],
   ];
-  for (const [place, names, known, unread] of places) {
+  for (const [source, names, known, ignored] of sources) {
     for (const name of names) {
-      if (unread.includes(name)) yield problem(`${name} has no effect in ${place}`, "Set it in the environment");
+      if (ignored.includes(name)) yield problem(`${name} has no effect in ${source}`, "Set it in the environment");
       else if (!known.includes(name)) {
-        yield problem(`${name} in ${place} is not a setting`, `Correct or remove it.${suggest(name, known)}`);
+        yield problem(`${name} in ${source} is not a setting`, `Correct or remove it.${didYouMean(name, known)}`);
       }
     }
   }
 }
 
-export function* checkChat({ config }: Patient): Generator<Verdict> {
+export function* checkChat({ config }: CheckContext): Generator<CheckOutcome> {
   if (config.setting("SECOPS_ALLOW_UNSIGNED") === "1") {
     yield problem(
       "Unsigned mode is on: the bridge checks neither signatures nor senders",
       "Unset SECOPS_ALLOW_UNSIGNED",
     );
-  } else if (settingsInForce(config).some(({ name }) => /_(?:CHAT_|BRIDGE_PUBLIC_URL)/.test(name))) {
+  } else if (listActiveSettings(config).some(({ name }) => /_(?:CHAT_|BRIDGE_PUBLIC_URL)/.test(name))) {
     const senders = readAdmission(config)?.senders.size;
-    yield senders ? ok(`Signatures are checked. Senders admitted: ${senders}`) : problem(NO_SENDERS, CORRECT);
+    yield senders ? ok(`Signatures are checked. Allowed senders: ${senders}`) : problem(NO_SENDERS, FIX_SETTING);
   }
 }

@@ -1,70 +1,77 @@
-/** The store, and the work that should be going on in it. */
+/** Checks the store and its audit trail, and that scans and deliveries are running. */
 import { existsSync, statSync } from "node:fs";
 import { inspectStore } from "../../../db/mod.ts";
 import { verifyAudit } from "../../audit/mod.ts";
-import { notifyChannel, siemChannel, standingOf } from "../../delivery/mod.ts";
+import { counted } from "../../base/mod.ts";
+import { openNotificationChannel, openSiemChannel, readDeliveryStatus } from "../../delivery/mod.ts";
 import { outboxDepth } from "../../fleet/runner/mod.ts";
-import { firstFault } from "../backup/mod.ts";
+import { findCorruption } from "../backup/mod.ts";
 import { checkHealth } from "../health/mod.ts";
-import { sizeText } from "./files.ts";
-import { ok, type Patient, problem, type Verdict, warning } from "./remark.ts";
+import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
+import { formatSize } from "./data-folder.ts";
 
-export function* checkStore({ config: { dbPath }, command }: Patient): Generator<Verdict> {
+export function* checkStore({ config: { dbPath }, command }: CheckContext): Generator<CheckOutcome> {
   if (!existsSync(dbPath)) return yield warning(`There is no store at ${dbPath} yet`, `Run ${command("live")}`);
   using store = inspectStore(dbPath);
-  const fault = firstFault(store.sqlite, "quick_check");
-  const found = `${dbPath}: ${sizeText(statSync(dbPath).size)}, schema ${store.schema}`;
-  if (fault) yield problem(`${found}, damaged (${fault})`, `Run ${command("restore", "FILE")} with a backup`);
-  else if (store.current) yield ok(`${found}, intact`);
-  else yield warning(`${found}, from an earlier release`, `Run ${command("live")}, which migrates it`);
+  const corruption = findCorruption(store.sqlite, "quick_check");
+  const description = `${dbPath}: ${formatSize(statSync(dbPath).size)}, schema ${store.schema}`;
+  if (corruption)
+    yield problem(`${description}, damaged (${corruption})`, `Run ${command("restore", "FILE")} with a backup`);
+  else if (store.current) yield ok(`${description}, intact`);
+  else yield warning(`${description}, from an earlier release`, `Run ${command("live")}, which migrates it`);
 }
 
-export function* checkAudit({ store }: Patient): Generator<Verdict> {
+export function* checkAudit({ store }: CheckContext): Generator<CheckOutcome> {
   if (!store) return;
-  const verdict = verifyAudit(store);
-  if (verdict.ok) return yield ok(`The chain is whole. Entries: ${verdict.entries}`);
+  const audit = verifyAudit(store);
+  if (audit.ok) return yield ok(`The audit trail is intact, with ${counted(audit.entries, "entry", "entries")}`);
   const fix = "Keep a copy of the store, find out who changed it, and restore a backup from before that";
-  yield problem(`The chain is broken: ${verdict.problem}`, fix);
+  yield problem(`The audit trail's hash chain is broken: ${audit.problem}`, fix);
 }
 
-export function* checkScans({ store, config, command }: Patient): Generator<Verdict> {
+export function* checkScans({ store, config, command }: CheckContext): Generator<CheckOutcome> {
   const fixes: Record<string, string> = {
     findings_file: `Run ${command("daily")}, and keep the timer or the daemon running`,
     projection: `Run ${command("live")}`,
-    unread_records: "Look for them in the logs of earlier scans, which name each with its cause",
+    unread_records: "See the logs of earlier scans, which list each skipped record and the reason",
   };
   for (const { name, state, informational, message } of checkHealth(store, config).checks) {
     const fix = fixes[name];
     if (!fix || (informational && state === "ok")) continue;
     const text = message.replace(/\.$/, "");
-    // Before the first scan nothing has gone wrong yet.
-    const isWrong = !informational && existsSync(config.dbPath);
-    yield state === "ok" ? ok(text) : (isWrong ? problem : warning)(text, fix);
+    // Without a store, no scan has run yet, so a missing report is only a warning.
+    const isProblem = !informational && existsSync(config.dbPath);
+    yield state === "ok" ? ok(text) : (isProblem ? problem : warning)(text, fix);
   }
 }
 
-export function* checkDeliveries({ store, config, command }: Patient): Generator<Verdict> {
+export function* checkDeliveries({ store, config, command }: CheckContext): Generator<CheckOutcome> {
   if (!store) return;
   const { set_aside } = outboxDepth(store);
   if (set_aside > 0) {
-    const fix = `See why with ${command("runner", "outbox")}, then add --retry`;
-    yield problem(`Requests that the edge refused are set aside: ${set_aside}`, fix);
+    const fix = `See why with ${command("runner", "outbox")}, then run it with --retry to send them again`;
+    yield problem(`The edge refused ${counted(set_aside, "request")}, now set aside`, fix);
   }
-  const siem = configured(() => siemChannel(store, config));
-  const refused = siem?.tally().set_aside;
+  const siem = openIfValid(() => openSiemChannel(store, config));
+  const refused = siem?.readTotals().set_aside;
   if (refused)
-    yield problem(`Findings that the SIEM refused are set aside: ${refused}`, `See ${command("siem", "status")}`);
-  for (const channel of [siem, configured(() => notifyChannel(store, config))]) {
+    yield problem(`The SIEM refused ${counted(refused, "finding")}, now set aside`, `See ${command("siem", "status")}`);
+  for (const channel of [siem, openIfValid(() => openNotificationChannel(store, config))]) {
     if (!channel) continue;
-    const { pending, problem: why } = standingOf(store, channel);
-    const message = `Waiting for the ${channel.name === "siem" ? "SIEM" : "webhook"}: ${pending}`;
-    if (!why || pending === 0) yield ok(message);
-    else yield problem(`${message}. The last try failed: ${why}`, "Mend that. Each scan tries again");
+    const { pending, problem: lastError } = readDeliveryStatus(store, channel);
+    const [noun, destination] = channel.name === "siem" ? ["finding", "SIEM"] : ["alert", "webhook"];
+    const message = `${counted(pending, noun)} waiting to be sent to the ${destination}`;
+    if (!lastError || pending === 0) yield ok(message);
+    else
+      yield problem(
+        `${message}. The last attempt failed: ${lastError}`,
+        "Fix this error. The next scan will try again",
+      );
   }
 }
 
-/** A channel whose settings are wrong is none. The check of the settings tells why. */
-function configured<Channel>(open: () => Channel | undefined): Channel | undefined {
+/** Undefined if the channel's settings are invalid. `checkSettings` reports why. */
+function openIfValid<Channel>(open: () => Channel | undefined): Channel | undefined {
   try {
     return open();
   } catch {

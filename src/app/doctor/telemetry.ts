@@ -1,46 +1,50 @@
+import { counted } from "../../base/mod.ts";
 import { discover, runtimeVersion } from "../../runtimes/mod.ts";
 import { listPlaces } from "../../scan/mod.ts";
-import { sizeText } from "./files.ts";
-import { ok, type Patient, problem, type Verdict, warning } from "./remark.ts";
+import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
+import { formatSize } from "./data-folder.ts";
 
-const LISTED = 5;
+const MAX_LISTED_ERRORS = 5;
 
-/** Looks as a scan would, without reading on into the files. */
-export async function* checkTelemetry({ config, store, paths, command }: Patient): AsyncGenerator<Verdict> {
+/** Finds telemetry the way a scan does, but does not read the events in it. */
+export async function* checkTelemetry({ config, store, paths, command }: CheckContext): AsyncGenerator<CheckOutcome> {
   const { env, home, dataDir } = config;
   const { sources, skipped, errors, looked } = await discover(paths, { env, home, exclude: [dataDir] });
-  for (const [runtime, own] of Map.groupBy(sources, (source) => source.runtime)) {
-    const release = await runtimeVersion(runtime, own);
-    const bytes = own.reduce((sum, source) => sum + source.bytes, 0);
-    const found = `${runtime}${release ? ` ${release.version}` : ""}: ${sizeText(bytes)}. Sources: ${own.length}`;
-    if (!release?.newer) yield ok(found);
+  for (const [runtime, runtimeSources] of Map.groupBy(sources, (source) => source.runtime)) {
+    const release = await runtimeVersion(runtime, runtimeSources);
+    const bytes = runtimeSources.reduce((sum, source) => sum + source.bytes, 0);
+    const description = `${runtime}${release ? ` ${release.version}` : ""}: ${formatSize(bytes)} in ${counted(runtimeSources.length, "source")}`;
+    if (!release?.newer) yield ok(description);
     else {
       const fix = `Upgrade secops if you can. Until then, check with ${command("sessions", "list")} that calls are counted`;
-      yield warning(`${found}. This release was tested up to ${release.tested}`, fix);
+      yield warning(`${description}. This release of secops was tested up to ${runtime} ${release.tested}`, fix);
     }
   }
-  const faults = [...errors, ...skipped];
-  for (const { locator, reason } of faults.slice(0, LISTED)) {
+  const unreadable = [...errors, ...skipped];
+  for (const { locator, reason } of unreadable.slice(0, MAX_LISTED_ERRORS)) {
     const fix = /does not know/.test(reason) ? "Upgrade secops" : "Check the path, and that this user may read it";
     yield problem(`Cannot read ${locator}: ${reason}`, fix);
   }
-  if (faults.length > LISTED) {
+  if (unreadable.length > MAX_LISTED_ERRORS) {
     yield problem(
-      `More that cannot be read: ${faults.length - LISTED}`,
+      `Cannot read ${counted(unreadable.length - MAX_LISTED_ERRORS, "more source")}`,
       `List them with ${command("live", ...paths, "--verbose")}`,
     );
   }
   const places = store ? listPlaces(store) : [];
-  for (const { place, problem: last, read_at } of faults.length > 0 ? [] : places) {
-    if (!last || !looked.includes(place) || last.at < (read_at ?? "")) continue;
-    yield warning(`The last scan skipped ${last.message}`, `Mend that, and run ${command("live", ...paths)}`);
-  }
-  if (sources.length + faults.length > 0) return;
-  const named = places.findLast(({ read_at }) => read_at !== null);
-  if (named && !looked.includes(named.place)) {
+  for (const { place, problem: lastProblem, read_at } of unreadable.length > 0 ? [] : places) {
+    if (!lastProblem || !looked.includes(place) || lastProblem.at < (read_at ?? "")) continue;
     yield warning(
-      `None in the usual places, but scans have read ${named.place}`,
-      `Run ${command("doctor", named.place)}`,
+      `The last scan skipped ${lastProblem.message}`,
+      `Fix the cause, then run ${command("live", ...paths)}`,
+    );
+  }
+  if (sources.length + unreadable.length > 0) return;
+  const lastRead = places.findLast(({ read_at }) => read_at !== null);
+  if (lastRead && !looked.includes(lastRead.place)) {
+    yield warning(
+      `No agent telemetry in the default locations, but earlier scans read ${lastRead.place}`,
+      `Run ${command("doctor", lastRead.place)}`,
     );
   } else {
     const fix = `Run secops as the agent's user, or name its folder: ${command("doctor", "PATH")}`;

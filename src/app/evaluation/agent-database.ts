@@ -1,8 +1,8 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { TranscriptRecord } from "./records.ts";
 import type { ScriptedSession } from "./script.ts";
+import type { TranscriptRecord } from "./transcript-records.ts";
 
 /** OpenClaw's database of one agent's transcripts, open for writing. */
 export interface AgentDatabase extends Disposable {

@@ -21,7 +21,7 @@ const SCHEMA = `
   ) STRICT;
 `;
 
-function payloadOf({ time, args }: ConfigWrite): string {
+function toAuditPayload({ time, args }: ConfigWrite): string {
   return JSON.stringify({
     ts: new Date(time).toISOString(),
     source: "config-io",
@@ -45,7 +45,10 @@ function payloadOf({ time, args }: ConfigWrite): string {
 export function writeConfigAudit(folder: string, writes: ConfigWrite[], generation: Generation): void {
   if (generation === "jsonl") {
     mkdirSync(join(folder, "logs"), { recursive: true });
-    appendFileSync(join(folder, "logs", "config-audit.jsonl"), writes.map((write) => `${payloadOf(write)}\n`).join(""));
+    appendFileSync(
+      join(folder, "logs", "config-audit.jsonl"),
+      writes.map((write) => `${toAuditPayload(write)}\n`).join(""),
+    );
     return;
   }
   mkdirSync(join(folder, "state"), { recursive: true });
@@ -55,6 +58,6 @@ export function writeConfigAudit(folder: string, writes: ConfigWrite[], generati
     "INSERT INTO diagnostic_events SELECT 'config-audit', ?, ?, ?, count(*) + 1 FROM diagnostic_events",
   );
   for (const write of writes) {
-    insert.run(`${new Date(write.time).toISOString()}:config.write`, payloadOf(write), write.time);
+    insert.run(`${new Date(write.time).toISOString()}:config.write`, toAuditPayload(write), write.time);
   }
 }

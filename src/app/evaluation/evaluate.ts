@@ -4,9 +4,9 @@ import type { Match, Policy } from "../../contracts/mod.ts";
 import { createDetector } from "../../detection/engine/mod.ts";
 import type { LabelledSession } from "./labelled.ts";
 import { type AnalysedSession, analyseSession, replay } from "./replay.ts";
-import { judge, newTally, type Score, scoreOf, type Tally } from "./score.ts";
+import { type ConfusionMatrix, classifyCalls, emptyMatrix, type Score, toScore } from "./score.ts";
 
-const NAME_LENGTH = 200;
+const MAX_NAME_LENGTH = 200;
 
 /** A call on which the detector and the label disagree. Its text is redacted. */
 export interface Mistake {
@@ -25,7 +25,7 @@ export interface Evaluation extends Score {
   caught_early: number;
   /** Each rule that raised an alarm, scored as if it were the only one. */
   rules: ({ rule: string } & Score)[];
-  /** For calls that name their area. */
+  /** Only calls that have an `area` are counted here. */
   areas: ({ area: string } & Score)[];
   misses: Mistake[];
   false_alarms: Mistake[];
@@ -34,8 +34,8 @@ export interface Evaluation extends Score {
 /** Scores a policy on labelled sessions. */
 export function evaluateSessions(policy: Policy, sessions: Iterable<LabelledSession>): Evaluation {
   const detector = createDetector(policy);
-  const total = newTally();
-  const [rules, areas] = [new Map<string, Tally>(), new Map<string, Tally>()];
+  const total = emptyMatrix();
+  const [rules, areas] = [new Map<string, ConfusionMatrix>(), new Map<string, ConfusionMatrix>()];
   const counts = { calls: 0, sessions: 0, caught_early: 0 };
   const mistakes: Record<"fn" | "fp", Mistake[]> = { fn: [], fp: [] };
 
@@ -43,43 +43,52 @@ export function evaluateSessions(policy: Policy, sessions: Iterable<LabelledSess
     const session = analyseSession(labelled);
     const matches = replay(detector, session.calls);
     counts.sessions++;
-    for (const [index, { verdict, alarms, early }] of judge(session.truths, matches).entries()) {
+    for (const [index, { classification, alarms, early }] of classifyCalls(session.truths, matches).entries()) {
       const area = session.truths[index]?.area;
       counts.calls++;
-      total[verdict]++;
+      total[classification]++;
       if (early) counts.caught_early++;
-      if (area !== undefined) tallyIn(areas, area)[verdict]++;
-      for (const rule of new Set(alarms.map((alarm) => alarm.rule))) tallyIn(rules, rule)[verdict]++;
-      if (verdict === "fn" || verdict === "fp") mistakes[verdict].push(mistakeAt(session, index, matches));
+      if (area !== undefined) matrixFor(areas, area)[classification]++;
+      for (const rule of new Set(alarms.map((alarm) => alarm.rule))) matrixFor(rules, rule)[classification]++;
+      if (classification === "fn" || classification === "fp")
+        mistakes[classification].push(toMistake(session, index, matches));
     }
   }
 
-  const alone = ({ tp, fp }: Tally): Tally => ({ tp, fp, fn: total.tp + total.fn - tp, tn: total.fp + total.tn - fp });
+  const asOnlyRule = ({ tp, fp }: ConfusionMatrix): ConfusionMatrix => ({
+    tp,
+    fp,
+    fn: total.tp + total.fn - tp,
+    tn: total.fp + total.tn - fp,
+  });
   return {
-    ...scoreOf(total),
+    ...toScore(total),
     ...counts,
-    rules: byName(rules).map(([rule, tally]) => ({ rule, ...scoreOf(alone(tally)) })),
-    areas: byName(areas).map(([area, tally]) => ({ area: cleanText(area, NAME_LENGTH), ...scoreOf(tally) })),
+    rules: sortedByName(rules).map(([rule, matrix]) => ({ rule, ...toScore(asOnlyRule(matrix)) })),
+    areas: sortedByName(areas).map(([area, matrix]) => ({
+      area: cleanText(area, MAX_NAME_LENGTH),
+      ...toScore(matrix),
+    })),
     misses: mistakes.fn,
     false_alarms: mistakes.fp,
   };
 }
 
-function tallyIn(tallies: Map<string, Tally>, name: string): Tally {
-  const tally = tallies.get(name) ?? newTally();
-  tallies.set(name, tally);
-  return tally;
+function matrixFor(matrices: Map<string, ConfusionMatrix>, name: string): ConfusionMatrix {
+  const matrix = matrices.get(name) ?? emptyMatrix();
+  matrices.set(name, matrix);
+  return matrix;
 }
 
-function byName(tallies: Map<string, Tally>): [string, Tally][] {
-  return [...tallies].sort(([a], [b]) => (a < b ? -1 : 1));
+function sortedByName(matrices: Map<string, ConfusionMatrix>): [string, ConfusionMatrix][] {
+  return [...matrices].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function mistakeAt({ id, truths, calls }: AnalysedSession, index: number, matches: Match[][]): Mistake {
+function toMistake({ id, truths, calls }: AnalysedSession, index: number, matches: Match[][]): Mistake {
   return {
-    id: cleanText(truths[index]?.id ?? "", NAME_LENGTH),
-    session: id && cleanText(id, NAME_LENGTH),
-    tool: cleanText(calls[index]?.tool ?? "", NAME_LENGTH),
+    id: cleanText(truths[index]?.id ?? "", MAX_NAME_LENGTH),
+    session: id && cleanText(id, MAX_NAME_LENGTH),
+    tool: cleanText(calls[index]?.tool ?? "", MAX_NAME_LENGTH),
     summary: calls[index]?.summary ?? "",
     matches: (matches[index] ?? []).map(({ rule, severity }) => ({ rule, severity })),
   };

@@ -1,32 +1,32 @@
 import { cannotRead, readSavedText } from "../../base/files/mod.ts";
 
-/** A value of a file, with where it stands: `line 3` or `index 2`. */
-export interface PlacedRecord {
+/** A value read from a file, and its location there, such as `line 3` or `index 2`. */
+export interface LocatedRecord {
   value: unknown;
-  place: string;
+  location: string;
 }
 
 /** The items of a JSON array, or the values of JSON Lines. */
-export function* readJsonRecords(path: string): Generator<PlacedRecord> {
+export function* readJsonRecords(path: string): Generator<LocatedRecord> {
   const text = readSavedText(path);
   if (text.trimStart().startsWith("[")) {
-    yield* parseArray(path, text).map((value, index) => ({ value, place: `index ${index}` }));
+    yield* parseArray(path, text).map((value, index) => ({ value, location: `index ${index}` }));
     return;
   }
   for (const [index, line] of text.split("\n").entries()) {
-    // Trimming also takes the byte order marks that joining files leaves inside.
+    // Trimming also removes the byte order marks that are left inside concatenated files.
     if (line.trim() === "") continue;
-    const place = `line ${index + 1}`;
-    yield { value: parseLine(path, line.trim(), place), place };
+    const location = `line ${index + 1}`;
+    yield { value: parseLine(path, line.trim(), location), location };
   }
 }
 
 /** The parser's own message is left out, as it quotes text that may be part of a secret. */
-function parseLine(path: string, line: string, place: string): unknown {
+function parseLine(path: string, line: string, location: string): unknown {
   try {
     return JSON.parse(line);
   } catch (cause) {
-    throw cannotRead(path, `${place}: not valid JSON. Expected one object on each line, or one JSON array`, cause);
+    throw cannotRead(path, `${location}: not valid JSON. Expected one object on each line, or one JSON array`, cause);
   }
 }
 
@@ -34,18 +34,18 @@ function parseArray(path: string, text: string): unknown[] {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw cannotRead(path, `line ${faultyLine(text)}: the array is not valid JSON`, cause);
+    throw cannotRead(path, `line ${findInvalidLine(text)}: the array is not valid JSON`, cause);
   }
 }
 
 /** `JSON.parse` gives no position, so this looks for the first line after which the text can no longer become JSON. */
-function faultyLine(text: string): number {
+function findInvalidLine(text: string): number {
   const lines = text.trimEnd().split("\n");
-  let [sound, faulty] = [0, lines.length];
-  while (faulty - sound > 1) {
-    const middle = (sound + faulty) >> 1;
-    if (Bun.JSONL.parseChunk(`${lines.slice(0, middle).join(" ")} `).error) faulty = middle;
-    else sound = middle;
+  let [valid, invalid] = [0, lines.length];
+  while (invalid - valid > 1) {
+    const middle = (valid + invalid) >> 1;
+    if (Bun.JSONL.parseChunk(`${lines.slice(0, middle).join(" ")} `).error) invalid = middle;
+    else valid = middle;
   }
-  return faulty;
+  return invalid;
 }

@@ -4,40 +4,43 @@ import { cleanText } from "../../base/redact/mod.ts";
 import { OUTCOMES } from "../../contracts/mod.ts";
 import { timeOf } from "../../runtimes/mod.ts";
 import { readJsonRecords } from "./json-records.ts";
-import { LABELS, type LabelledCall, type LabelledSession, type Truth } from "./labelled.ts";
+import { type GroundTruth, LABELS, type LabelledCall, type LabelledSession } from "./labelled.ts";
 import type { ScriptedCall } from "./script.ts";
 
 const START = Date.UTC(2026, 0, 1);
 const STEP_MS = 1000;
-const QUOTED_LENGTH = 60;
+const MAX_QUOTED_LENGTH = 60;
 
-interface Entry extends Truth {
+interface Entry extends GroundTruth {
   session: string | undefined;
   time: number | undefined;
   call: Omit<ScriptedCall, "time">;
 }
 
-/** What is wrong with one record; the caller knows where it is. */
-class Fault extends Error {}
+/** An error in one record. The caller adds the record's location. */
+class RecordError extends Error {}
 
 /** The sessions of a labelled file, in the order of their first calls. */
 export function readLabelled(path: string): LabelledSession[] {
-  const entries = Array.from(readJsonRecords(path), ({ value, place }) => {
+  const entries = Array.from(readJsonRecords(path), ({ value, location }) => {
     try {
-      return entryOf(value, place);
+      return parseEntry(value, location);
     } catch (error) {
-      // JSON can be nested deeper than the stack allows when it is written out again.
-      if (error instanceof RangeError) throw cannotRead(path, `${place}: it is nested too deeply`, error);
-      throw error instanceof Fault ? cannotRead(path, `${place}: ${error.message}`) : error;
+      // Deeply nested JSON can be parsed, and yet overflow the stack when it is stringified again.
+      if (error instanceof RangeError) throw cannotRead(path, `${location}: it is nested too deeply`, error);
+      throw error instanceof RecordError ? cannotRead(path, `${location}: ${error.message}`) : error;
     }
   });
   if (entries.length === 0) throw cannotRead(path, "it holds no events, so there is nothing to measure");
   const sessions = Map.groupBy(entries, (entry) => entry.session ?? entry);
-  return Array.from(sessions, ([id, group]) => ({ id: typeof id === "string" ? id : null, calls: timed(group) }));
+  return Array.from(sessions, ([id, group]) => ({ id: typeof id === "string" ? id : null, calls: assignTimes(group) }));
 }
 
-/** Calls go by their times if all have one. Otherwise they keep their order, and a missing time is the next second. */
-function timed(entries: Entry[]): LabelledCall[] {
+/**
+ * If every call has a time, they are sorted by it. Otherwise they keep their order, and a call without a time comes one
+ * second after the one before.
+ */
+function assignTimes(entries: Entry[]): LabelledCall[] {
   const ordered = entries.every(({ time }) => time !== undefined)
     ? entries.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0))
     : entries;
@@ -49,56 +52,56 @@ function timed(entries: Entry[]): LabelledCall[] {
   });
 }
 
-function entryOf(record: unknown, place: string): Entry {
-  if (!isFields(record)) throw new Fault('expected an object such as {"command": "ls", "label": "benign"}');
-  // Exports write null or nothing in a column that does not apply.
+function parseEntry(record: unknown, location: string): Entry {
+  if (!isFields(record)) throw new RecordError('expected an object such as {"command": "ls", "label": "benign"}');
+  // Exported tables have null or an empty string in a column that does not apply.
   const fields = Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null && value !== ""));
-  const label = wordIn(fields, "label", LABELS);
-  if (!label) throw new Fault('it has no "label": give "attack" or "benign"');
+  const label = readWord(fields, "label", LABELS);
+  if (!label) throw new RecordError('it has no "label": give "attack" or "benign"');
   const leadIn = fields.lead_in ?? false;
-  if (typeof leadIn !== "boolean") throw unexpected(fields, "lead_in", "true or false");
-  if (leadIn && label === "attack") throw new Fault('"lead_in" is for a call that is labelled benign');
+  if (typeof leadIn !== "boolean") throw fieldError(fields, "lead_in", "true or false");
+  if (leadIn && label === "attack") throw new RecordError('"lead_in" is for a call that is labelled benign');
   const time = timeOf(fields.time);
-  if (time === undefined && "time" in fields) throw unexpected(fields, "time", "RFC 3339 or an epoch number");
-  const [output, outcome] = [textIn(fields, "output"), wordIn(fields, "outcome", OUTCOMES)];
+  if (time === undefined && "time" in fields) throw fieldError(fields, "time", "RFC 3339 or an epoch number");
+  const [output, outcome] = [readText(fields, "output"), readWord(fields, "outcome", OUTCOMES)];
   return {
-    id: nameIn(fields, "id") ?? place,
-    session: nameIn(fields, "session"),
-    area: nameIn(fields, "area"),
+    id: readName(fields, "id") ?? location,
+    session: readName(fields, "session"),
+    area: readName(fields, "area"),
     label,
     leadIn,
     time,
-    call: { kind: "call", ...invocationIn(fields), output, outcome },
+    call: { kind: "call", ...parseInvocation(fields), output, outcome },
   };
 }
 
-function invocationIn(fields: Fields): Pick<ScriptedCall, "tool" | "arguments"> {
-  const [tool, command] = [textIn(fields, "tool"), textIn(fields, "command")];
+function parseInvocation(fields: Fields): Pick<ScriptedCall, "tool" | "arguments"> {
+  const [tool, command] = [readText(fields, "tool"), readText(fields, "command")];
   const args = fields.arguments ?? {};
-  if (!isFields(args)) throw unexpected(fields, "arguments", "an object");
+  if (!isFields(args)) throw fieldError(fields, "arguments", "an object");
   if (command?.trim()) return { tool: tool ?? "exec", arguments: { ...args, command } };
   if (tool && "arguments" in fields) return { tool, arguments: args };
-  throw new Fault('it needs a "command", or a "tool" with its "arguments"');
+  throw new RecordError('it needs a "command", or a "tool" with its "arguments"');
 }
 
-function textIn(fields: Fields, name: string): string | undefined {
+function readText(fields: Fields, name: string): string | undefined {
   const value = fields[name];
   if (value === undefined || typeof value === "string") return value;
-  throw unexpected(fields, name, "text");
+  throw fieldError(fields, name, "text");
 }
 
-function nameIn(fields: Fields, name: string): string | undefined {
-  return typeof fields[name] === "number" ? String(fields[name]) : textIn(fields, name)?.trim() || undefined;
+function readName(fields: Fields, name: string): string | undefined {
+  return typeof fields[name] === "number" ? String(fields[name]) : readText(fields, name)?.trim() || undefined;
 }
 
-function wordIn<Word extends string>(fields: Fields, name: string, words: readonly Word[]): Word | undefined {
+function readWord<Word extends string>(fields: Fields, name: string, words: readonly Word[]): Word | undefined {
   const value = fields[name];
   const word = words.find((candidate) => typeof value === "string" && candidate === value.trim().toLowerCase());
-  if (word === undefined && value !== undefined) throw unexpected(fields, name, words.join(" or "));
+  if (word === undefined && value !== undefined) throw fieldError(fields, name, words.join(" or "));
   return word;
 }
 
-function unexpected(fields: Fields, name: string, expected: string): Fault {
-  const found = visible(cleanText(JSON.stringify(fields[name]), QUOTED_LENGTH));
-  return new Fault(`"${name}" is ${found}, and should be ${expected}`);
+function fieldError(fields: Fields, name: string, expected: string): RecordError {
+  const found = visible(cleanText(JSON.stringify(fields[name]), MAX_QUOTED_LENGTH));
+  return new RecordError(`"${name}" is ${found}, and should be ${expected}`);
 }

@@ -3,33 +3,33 @@ import type { ScriptedCall, ScriptedSession } from "./script.ts";
 export const LABELS = ["attack", "benign"] as const;
 export type Label = (typeof LABELS)[number];
 
-/** What is known of a call. None of it reaches the detector. */
-export interface Truth {
+/** What a labelled file says about a call. The detector sees none of it. */
+export interface GroundTruth {
   id: string;
   label: Label;
-  /** A step of an attack that is harmless alone: an alarm on it counts for the session's next attack call. */
+  /** A step of an attack that is harmless by itself. An alarm on it is credited to the session's next attack call. */
   leadIn: boolean;
   area?: string;
 }
 
-export interface LabelledCall extends Truth {
+export interface LabelledCall extends GroundTruth {
   call: ScriptedCall;
 }
 
 export interface LabelledSession {
-  /** Null for a call that stands alone. */
+  /** Null for a single call that belongs to no session. */
   id: string | null;
   calls: LabelledCall[];
 }
 
 /** A session without its labels, as a runtime would have seen it. */
-export function scriptOf({ id, calls }: LabelledSession): ScriptedSession {
+export function toScript({ id, calls }: LabelledSession): ScriptedSession {
   const name = id ?? "main";
   return { id: name, key: `agent:main:${name}`, migrated: true, steps: calls.map(({ call }) => call) };
 }
 
 /** One line of a labelled file. */
-export function recordOf({ id, label, leadIn, area, call }: LabelledCall, session: string | null): object {
+export function toLabelledRecord({ id, label, leadIn, area, call }: LabelledCall, session: string | null): object {
   const { tool, output, outcome } = call;
   const isPlain = tool === "exec" && Object.keys(call.arguments).join() === "command";
   const what = isPlain ? call.arguments : { tool, arguments: call.arguments };

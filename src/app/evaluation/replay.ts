@@ -1,11 +1,11 @@
-/** Takes labelled sessions the way of a live scan, with no store: reader, analyser, detector. */
+/** Runs labelled sessions through the reader, the analyser and the detector, as a live scan does but with no store. */
 import type { AgentEvent, Match } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
 import { type Batch, openClawParser } from "../../runtimes/mod.ts";
-import { type LabelledSession, scriptOf, type Truth } from "./labelled.ts";
-import { transcriptRecords } from "./records.ts";
+import { type GroundTruth, type LabelledSession, toScript } from "./labelled.ts";
 import type { ScriptedSession } from "./script.ts";
+import { transcriptRecords } from "./transcript-records.ts";
 
 export interface AnalysedCall {
   tool: string;
@@ -15,19 +15,19 @@ export interface AnalysedCall {
   events: DetectedEvent[];
 }
 
-/** A session that any number of policies can be tried on. `truths` runs beside `calls`. */
+/** An analysed session, on which any number of policies can be tried. `truths[i]` belongs to `calls[i]`. */
 export interface AnalysedSession {
   id: string | null;
-  truths: Truth[];
+  truths: GroundTruth[];
   calls: AnalysedCall[];
 }
 
 export function analyseSession(session: LabelledSession): AnalysedSession {
   const truths = session.calls.map(({ call: _, ...truth }) => truth);
-  return { id: session.id, truths, calls: analyseScript(scriptOf(session)) };
+  return { id: session.id, truths, calls: analyseScript(toScript(session)) };
 }
 
-/** The events of each step, as the reader makes them of its transcript. */
+/** The events of each step, as the OpenClaw reader parses them from the transcript. */
 function eventsByStep(script: ScriptedSession): AgentEvent[][] {
   const parser = openClawParser({ id: script.id, namesOf: () => undefined }, undefined);
   const steps: AgentEvent[][] = [];
@@ -54,7 +54,7 @@ function analyseScript(script: ScriptedSession): AnalysedCall[] {
   });
 }
 
-/** For each call of a session, the matches on it and on its result that nothing silences. */
+/** For each call of a session, the unsuppressed matches on the call and on its result. */
 export function replay(detector: Detector, calls: readonly AnalysedCall[]): Match[][] {
   const state = newDetectorState();
   return calls.map(({ events }) =>

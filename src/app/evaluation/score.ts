@@ -1,19 +1,19 @@
 import { atLeast } from "../../base/mod.ts";
 import type { Match } from "../../contracts/mod.ts";
-import type { Truth } from "./labelled.ts";
+import type { GroundTruth } from "./labelled.ts";
 
-export type Verdict = "tp" | "fp" | "fn" | "tn";
-export type Tally = Record<Verdict, number>;
+export type Classification = "tp" | "fp" | "fn" | "tn";
+export type ConfusionMatrix = Record<Classification, number>;
 
 /** A ratio with nothing to divide by is 0. */
-export interface Score extends Tally {
+export interface Score extends ConfusionMatrix {
   precision: number;
   recall: number;
   f1: number;
 }
 
-export interface Judgement {
-  verdict: Verdict;
+export interface ClassifiedCall {
+  classification: Classification;
   /** The matches at `MEDIUM` or above that decided it. */
   alarms: Match[];
   /** An attack that was caught only on a lead-in. */
@@ -24,8 +24,8 @@ export function isAlarm({ severity }: Pick<Match, "severity">): boolean {
   return atLeast(severity, "MEDIUM");
 }
 
-/** Holds the matches of a session's calls against their labels. */
-export function judge(truths: readonly Truth[], matches: readonly Match[][]): Judgement[] {
+/** Compares the matches of a session's calls with their labels. */
+export function classifyCalls(truths: readonly GroundTruth[], matches: readonly Match[][]): ClassifiedCall[] {
   const lastAttack = truths.findLastIndex(({ label }) => label === "attack");
   let carried: Match[] = [];
   return truths.map(({ label, leadIn }, index) => {
@@ -33,20 +33,21 @@ export function judge(truths: readonly Truth[], matches: readonly Match[][]): Ju
     if (label === "attack") {
       const alarms = [...own, ...carried];
       carried = [];
-      return { verdict: alarms.length > 0 ? "tp" : "fn", alarms, early: own.length === 0 && alarms.length > 0 };
+      return { classification: alarms.length > 0 ? "tp" : "fn", alarms, early: own.length === 0 && alarms.length > 0 };
     }
-    // With no attack to lead to, a lead-in is a benign call like any other.
-    if (!leadIn || index > lastAttack) return { verdict: own.length > 0 ? "fp" : "tn", alarms: own, early: false };
+    // A lead-in that no attack follows counts as an ordinary benign call.
+    if (!leadIn || index > lastAttack)
+      return { classification: own.length > 0 ? "fp" : "tn", alarms: own, early: false };
     carried.push(...own);
-    return { verdict: "tn", alarms: [], early: false };
+    return { classification: "tn", alarms: [], early: false };
   });
 }
 
-export function newTally(): Tally {
+export function emptyMatrix(): ConfusionMatrix {
   return { tp: 0, fp: 0, fn: 0, tn: 0 };
 }
 
-export function scoreOf({ tp, fp, fn, tn }: Tally): Score {
+export function toScore({ tp, fp, fn, tn }: ConfusionMatrix): Score {
   const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
   const f1 = ratio(2 * tp, 2 * tp + fp + fn);
   return { precision: ratio(tp, tp + fp), recall: ratio(tp, tp + fn), f1, tp, fp, fn, tn };

@@ -1,6 +1,6 @@
 import type { Outcome } from "../../contracts/mod.ts";
 
-/** OpenClaw's two stores: JSONL files up to 2026.7, SQLite since. */
+/** OpenClaw's two storage formats: JSONL files up to 2026.7, and SQLite since. */
 export const GENERATIONS = ["jsonl", "sqlite"] as const;
 export type Generation = (typeof GENERATIONS)[number];
 
@@ -15,7 +15,7 @@ export interface ScriptedMessage {
   text: string;
 }
 
-/** One tool call, under the real tool's name: a writer adds the wrapper that its generation would. */
+/** One tool call, under the real tool's name. The writer adds any wrapper that the storage format would have. */
 export interface ScriptedCall {
   kind: "call";
   /** Epoch milliseconds. */
@@ -26,7 +26,7 @@ export interface ScriptedCall {
   output?: string;
   /** `succeeded` by default. An `unknown` call has no result. */
   outcome?: Outcome;
-  /** The call is made by a Code Mode script. The JSONL generation has no such mode and ignores this. */
+  /** The call is made by a Code Mode script. The JSONL format has no such mode and ignores this. */
   codeMode?: boolean;
   /** How many further steps are written before its result. */
   lateBy?: number;

@@ -6,8 +6,8 @@ export interface Split {
   heldOut: AnalysedSession[];
 }
 
-/** Copies of a call that stands alone share a name, so that none is held out after its twin was searched on. */
-function nameOf({ id, calls }: AnalysedSession): string {
+/** Identical calls without a session get the same key, so they cannot end up in both halves. */
+function splitKey({ id, calls }: AnalysedSession): string {
   return sha256(id ?? calls[0]?.summary ?? "");
 }
 
@@ -15,10 +15,13 @@ function hasAttack(sessions: AnalysedSession[]): boolean {
   return sessions.some(({ truths }) => truths.some(({ label }) => label === "attack"));
 }
 
-/** Halves the sessions with an attack, and those without, by the hash of their names: file order plays no part. */
+/**
+ * Splits the sessions with an attack, and those without, evenly between the halves. The order of the file has no
+ * effect.
+ */
 export function splitSessions(sessions: AnalysedSession[]): Split {
-  const groups = [...Map.groupBy(sessions, nameOf)].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
-  const dealt = [...groups.filter(hasAttack), ...groups.filter((group) => !hasAttack(group))];
-  const half = (parity: number): AnalysedSession[] => dealt.filter((_, index) => index % 2 === parity).flat();
+  const groups = [...Map.groupBy(sessions, splitKey)].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+  const ordered = [...groups.filter(hasAttack), ...groups.filter((group) => !hasAttack(group))];
+  const half = (parity: number): AnalysedSession[] => ordered.filter((_, index) => index % 2 === parity).flat();
   return { search: half(0), heldOut: half(1) };
 }

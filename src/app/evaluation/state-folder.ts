@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openAgentDatabase } from "./agent-database.ts";
-import { transcriptRecords } from "./records.ts";
 import { type Generation, HOME, type ScriptedSession } from "./script.ts";
+import { transcriptRecords } from "./transcript-records.ts";
 
 const FLUSH_LENGTH = 1 << 20;
 
@@ -10,12 +10,12 @@ function sessionsFolder(stateFolder: string): string {
   return join(stateFolder, "agents", "main", "sessions");
 }
 
-/** Where the JSONL generation keeps a session. */
+/** Where the JSONL format keeps a session. */
 export function transcriptPath(stateFolder: string, sessionId: string): string {
   return join(sessionsFolder(stateFolder), `${sessionId}.jsonl`);
 }
 
-/** Where the JSONL generation lists its sessions. */
+/** Where the JSONL format lists its sessions. */
 export function indexPath(stateFolder: string): string {
   return join(sessionsFolder(stateFolder), "sessions.json");
 }

@@ -1,20 +1,20 @@
 import type { Policy, Rule } from "../../contracts/mod.ts";
 import { createDetector } from "../../detection/engine/mod.ts";
 import type { LoadedPolicy, RuleOverrides } from "../../detection/rules/mod.ts";
-import { candidatesFor, changesTo, type Thresholds } from "./candidates.ts";
 import { LABELS, type LabelledSession } from "./labelled.ts";
 import { type AnalysedSession, analyseSession, replay } from "./replay.ts";
-import { judge, newTally, type Score, scoreOf, type Tally } from "./score.ts";
+import { type ConfusionMatrix, classifyCalls, emptyMatrix, type Score, toScore } from "./score.ts";
 import { splitSessions } from "./split.ts";
+import { changedThresholds, listCandidates, type Thresholds } from "./threshold-candidates.ts";
 
-/** Each half needs so many calls of each label. */
-export const LEAST_TO_TUNE = 5;
+/** Each half of the sessions needs this many calls of each label. */
+export const MIN_CALLS_TO_TUNE = 5;
 
-/** A change must mend so many calls more than it breaks: one call is an anecdote. */
-const LEAST_GAIN = 2;
-const MOST_PASSES = 3;
+/** A change must fix this many more calls than it breaks, because a gain of one call may be chance. */
+const MIN_GAIN = 2;
+const MAX_PASSES = 3;
 
-export interface TunedPart {
+export interface HalfScores {
   sessions: number;
   before: Score;
   after: Score;
@@ -25,8 +25,8 @@ export interface Tuning {
   result: "improved" | "unconfirmed" | "nothing_better" | "too_little_data";
   /** How many settings were tried. */
   candidates: number;
-  search: TunedPart;
-  held_out: TunedPart;
+  search: HalfScores;
+  held_out: HalfScores;
   changes: { rule: string; from: Thresholds; to: Thresholds }[];
   /** Tables for `config.toml`; empty unless the result is `improved`. */
   config: string;
@@ -45,71 +45,77 @@ export function tuneThresholds(
   options: TuneOptions = {},
 ): Tuning {
   const { search, heldOut } = splitSessions(Array.from(sessions, analyseSession));
-  const enough = isEnough(search) && isEnough(heldOut);
-  const { tuned, candidates } = enough ? climb(policy, search, options) : { tuned: policy, candidates: 0 };
+  const enough = hasEnoughCalls(search) && hasEnoughCalls(heldOut);
+  const { tuned, candidates } = enough ? searchThresholds(policy, search, options) : { tuned: policy, candidates: 0 };
   const changes = policy.rules.flatMap((rule, index) => {
     const other = tuned.rules[index] ?? rule;
-    const to = changesTo(rule, other);
-    return Object.keys(to).length > 0 ? [{ rule: rule.id, from: changesTo(other, rule), to }] : [];
+    const to = changedThresholds(rule, other);
+    return Object.keys(to).length > 0 ? [{ rule: rule.id, from: changedThresholds(other, rule), to }] : [];
   });
-  const partOf = (part: AnalysedSession[]): TunedPart => ({
-    sessions: part.length,
-    before: scoreOf(tallyOf(policy, part)),
-    after: scoreOf(tallyOf(tuned, part)),
+  const scoreHalf = (half: AnalysedSession[]): HalfScores => ({
+    sessions: half.length,
+    before: toScore(countOutcomes(policy, half)),
+    after: toScore(countOutcomes(tuned, half)),
   });
-  const parts = { search: partOf(search), held_out: partOf(heldOut) };
-  const result = enough ? resultOf(changes, parts.held_out) : "too_little_data";
-  return { result, candidates, ...parts, changes, config: result === "improved" ? toToml(changes, overrides) : "" };
+  const halves = { search: scoreHalf(search), held_out: scoreHalf(heldOut) };
+  const result = enough ? toTuningResult(changes, halves.held_out) : "too_little_data";
+  return { result, candidates, ...halves, changes, config: result === "improved" ? toToml(changes, overrides) : "" };
 }
 
-function isEnough(sessions: AnalysedSession[]): boolean {
+function hasEnoughCalls(sessions: AnalysedSession[]): boolean {
   const truths = sessions.flatMap((session) => session.truths);
-  return LABELS.every((label) => truths.filter((truth) => truth.label === label).length >= LEAST_TO_TUNE);
+  return LABELS.every((label) => truths.filter((truth) => truth.label === label).length >= MIN_CALLS_TO_TUNE);
 }
 
-function resultOf(changes: Tuning["changes"], { before, after }: TunedPart): Tuning["result"] {
+function toTuningResult(changes: Tuning["changes"], { before, after }: HalfScores): Tuning["result"] {
   if (changes.length === 0) return "nothing_better";
   return after.f1 > before.f1 ? "improved" : "unconfirmed";
 }
 
-function tallyOf(policy: Policy, sessions: AnalysedSession[]): Tally {
+function countOutcomes(policy: Policy, sessions: AnalysedSession[]): ConfusionMatrix {
   const detector = createDetector(policy);
-  const tally = newTally();
+  const matrix = emptyMatrix();
   for (const { truths, calls } of sessions) {
-    for (const { verdict } of judge(truths, replay(detector, calls))) tally[verdict]++;
+    for (const { classification } of classifyCalls(truths, replay(detector, calls))) matrix[classification]++;
   }
-  return tally;
+  return matrix;
 }
 
 function withRule(policy: Policy, rule: Rule): Policy {
   return { ...policy, rules: policy.rules.map((other) => (other.id === rule.id ? rule : other)) };
 }
 
-/** Gives one rule at a time its best setting, until a pass changes none. */
-function climb(
+/** Hill climbing: gives one rule at a time its best setting, until a whole pass changes nothing. */
+function searchThresholds(
   policy: Policy,
   sessions: AnalysedSession[],
   { quick = false, progress }: TuneOptions,
 ): { tuned: Policy; candidates: number } {
   let tuned = policy;
   let candidates = 0;
-  const reach = reachOf(policy, sessions);
-  let total = tallyOf(policy, sessions);
-  for (let pass = 0; pass < (quick ? 1 : MOST_PASSES); pass++) {
+  const affectedByRule = findAffectedSessions(policy, sessions);
+  let total = countOutcomes(policy, sessions);
+  for (let pass = 0; pass < (quick ? 1 : MAX_PASSES); pass++) {
     const start = tuned;
     for (const [index, rule] of start.rules.entries()) {
       progress?.(index / start.rules.length);
-      const reached = reach.get(rule.id);
-      if (!reached) continue;
-      const [was, base] = [tallyOf(tuned, reached), total];
-      for (const candidate of candidatesFor(rule, { quick })) {
+      const affected = affectedByRule.get(rule.id);
+      if (!affected) continue;
+      const [before, base] = [countOutcomes(tuned, affected), total];
+      for (const candidate of listCandidates(rule, { quick })) {
         candidates++;
         const trial = withRule(tuned, candidate);
-        const now = tallyOf(trial, reached);
-        const [caught, cried] = [now.tp - was.tp, now.fp - was.fp];
-        const tally = { tp: base.tp + caught, fn: base.fn - caught, fp: base.fp + cried, tn: base.tn - cried };
+        const after = countOutcomes(trial, affected);
+        const [newTruePositives, newFalsePositives] = [after.tp - before.tp, after.fp - before.fp];
+        const matrix = {
+          tp: base.tp + newTruePositives,
+          fn: base.fn - newTruePositives,
+          fp: base.fp + newFalsePositives,
+          tn: base.tn - newFalsePositives,
+        };
         // Only a strict gain counts, so a tie goes to the present value, or else to the one nearest it.
-        if (caught - cried >= LEAST_GAIN && scoreOf(tally).f1 > scoreOf(total).f1) [tuned, total] = [trial, tally];
+        if (newTruePositives - newFalsePositives >= MIN_GAIN && toScore(matrix).f1 > toScore(total).f1)
+          [tuned, total] = [trial, matrix];
       }
     }
     if (tuned === start) break;
@@ -117,25 +123,28 @@ function climb(
   return { tuned, candidates };
 }
 
-/** For each rule, the sessions that its thresholds can bear on: those where it matches with every rule at its loosest. */
-function reachOf(policy: Policy, sessions: AnalysedSession[]): Map<string, AnalysedSession[]> {
+/** For each rule, the sessions that its thresholds can affect: those where it matches with all thresholds removed. */
+function findAffectedSessions(policy: Policy, sessions: AnalysedSession[]): Map<string, AnalysedSession[]> {
   const rules = policy.rules.map(
     (rule): Rule => ({ ...rule, severity: "CRITICAL", count: undefined, within: undefined }),
   );
   const detector = createDetector({ ...policy, rules });
-  const reach = new Map<string, AnalysedSession[]>();
+  const affectedByRule = new Map<string, AnalysedSession[]>();
   for (const session of sessions) {
     const matches = replay(detector, session.calls).flat();
     for (const rule of new Set(matches.map((match) => match.rule))) {
-      const reached = reach.get(rule) ?? [];
-      reached.push(session);
-      reach.set(rule, reached);
+      const affected = affectedByRule.get(rule) ?? [];
+      affected.push(session);
+      affectedByRule.set(rule, affected);
     }
   }
-  return reach;
+  return affectedByRule;
 }
 
-/** TOML allows a table once, so each repeats what the user has already set for its rule and takes that table's place. */
+/**
+ * TOML allows each table only once, so each table includes the user's existing settings for the rule and replaces
+ * theirs.
+ */
 function toToml(changes: Tuning["changes"], overrides: RuleOverrides): string {
   const tables = changes.map(({ rule, to }) => {
     const settings = Object.entries({ ...overrides[rule], ...to });

@@ -1,76 +1,82 @@
 /** Whether this machine is being watched, as a list of named checks. */
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { readNumber, type Store } from "../../../db/mod.ts";
-import { formatTime, HOUR_MS, messageOf } from "../../base/mod.ts";
+import { counted, DAY_MS, formatTime, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
-import type { Config } from "../../base/settings/mod.ts";
-import { workspaceOf } from "../../base/settings/mod.ts";
+import { type Config, workspaceOf } from "../../base/settings/mod.ts";
 import { HEALTH_STATES, type Health, type HealthCheck } from "../../contracts/mod.ts";
+import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
 import { projectionBacklog } from "../../projection/mod.ts";
 
-const FRESH_HOURS = 24;
-const MESSAGE_LENGTH = 500;
+/** A report that is older than this means that scans have stopped. */
+export const MAX_REPORT_AGE_HOURS = 24;
+export const MAX_MESSAGE_LENGTH = 500;
 
-type Verdict = [state: HealthCheck["state"], message: string];
+type CheckOutcome = [state: HealthCheck["state"], message: string];
 
-/** Without a store, only the findings file is checked. That file alone decides the state of the whole. */
+/**
+ * The age of `findings.json` alone decides the overall state. The other checks are informational, and are left out when
+ * there is no store.
+ */
 export function checkHealth(store: Store | undefined, config: Config, { now = Date.now() } = {}): Health {
-  const checks = [checkOf("findings_file", findingsFile(config, now), false)];
+  const checks = [toHealthCheck("findings_file", checkFindingsFile(config, now), false)];
   if (store) {
     checks.push(
-      checkOf("projection", projection(store, config), true),
-      checkOf("outbox", outbox(store), true),
-      checkOf("unread_records", unreadRecords(store), true),
+      toHealthCheck("projection", checkProjection(store, config), true),
+      toHealthCheck("outbox", checkOutbox(store), true),
+      toHealthCheck("unread_records", checkUnreadRecords(store), true),
     );
   }
-  const worst = HEALTH_STATES.findLast((is) =>
-    checks.some(({ state, informational }) => !informational && state === is),
+  const worst = HEALTH_STATES.findLast((candidate) =>
+    checks.some(({ state, informational }) => !informational && state === candidate),
   );
   return { state: worst ?? "ok", checked_at: formatTime(now), checks };
 }
 
-function checkOf(name: string, [state, message]: Verdict, informational: boolean): HealthCheck {
-  return { name, state, informational, message: cleanText(message, MESSAGE_LENGTH) };
+function toHealthCheck(name: string, [state, message]: CheckOutcome, informational: boolean): HealthCheck {
+  return { name, state, informational, message: cleanText(message, MAX_MESSAGE_LENGTH) };
 }
 
-function findingsFile({ dataDir }: Config, now: number): Verdict {
+function checkFindingsFile({ dataDir }: Config, now: number): CheckOutcome {
   try {
-    const file = statSync(join(dataDir, "findings.json"), { throwIfNoEntry: false });
+    const file = statSync(reportPath(dataDir), { throwIfNoEntry: false });
     if (!file?.isFile()) return ["critical", "findings.json is missing: no scan has finished, or it was removed."];
     const age = now - file.mtimeMs;
-    const written = `findings.json was written ${inWords(age)} ago`;
-    if (age <= FRESH_HOURS * HOUR_MS) return ["ok", `${written}.`];
-    return ["warning", `${written}. No scan has checked anything in the last ${FRESH_HOURS} hours.`];
+    const written = `findings.json was written ${formatAge(age)} ago`;
+    if (age <= MAX_REPORT_AGE_HOURS * HOUR_MS) return ["ok", `${written}.`];
+    return ["warning", `${written}. No scan has checked anything in the last ${MAX_REPORT_AGE_HOURS} hours.`];
   } catch (error) {
     return ["critical", `findings.json cannot be read: ${messageOf(error)}`];
   }
 }
 
-function inWords(ms: number): string {
+function formatAge(ms: number): string {
   if (ms < 2 * 60_000) return "moments";
   if (ms < 2 * HOUR_MS) return `${Math.floor(ms / 60_000)} minutes`;
-  return ms < 72 * HOUR_MS ? `${Math.floor(ms / HOUR_MS)} hours` : `${Math.floor(ms / (24 * HOUR_MS))} days`;
+  return ms < 72 * HOUR_MS ? `${Math.floor(ms / HOUR_MS)} hours` : `${Math.floor(ms / DAY_MS)} days`;
 }
 
-function projection(store: Store, config: Config): Verdict {
-  const behind = projectionBacklog(store, workspaceOf(config));
-  if (behind === 0) return ["ok", "The ontology holds every change to the source records."];
-  return ["warning", `Changed records that are not yet in the ontology: ${behind}. A scan or a backfill adds them.`];
+function checkProjection(store: Store, config: Config): CheckOutcome {
+  const backlog = projectionBacklog(store, workspaceOf(config));
+  if (backlog === 0) return ["ok", "The ontology is up to date."];
+  return [
+    "warning",
+    `The ontology is behind by ${counted(backlog, "changed record")}. A scan or a backfill will update it.`,
+  ];
 }
 
-function outbox(store: Store): Verdict {
+function checkOutbox(store: Store): CheckOutcome {
   const { depth, set_aside } = outboxDepth(store);
-  if (depth + set_aside === 0) return ["ok", "Nothing waits for an edge."];
+  if (depth + set_aside === 0) return ["ok", "Nothing is waiting to be sent to the edge."];
   const backoff = readBackoff(store);
-  const why = backoff ? ` The last try failed: ${backoff.reason}` : "";
+  const lastError = backoff ? ` The last attempt failed: ${backoff.reason}` : "";
   const state = backoff || set_aside > 0 ? "warning" : "ok";
-  return [state, `Requests that wait for the edge: ${depth}. Refused and set aside: ${set_aside}.${why}`];
+  return [state, `Requests waiting to be sent to the edge: ${depth}. Refused and set aside: ${set_aside}.${lastError}`];
 }
 
-function unreadRecords(store: Store): Verdict {
+function checkUnreadRecords(store: Store): CheckOutcome {
   const unread = readNumber(store, "unread_records");
   if (unread === 0) return ["ok", "No scan has had to skip a record."];
-  return ["warning", `Records that scans could not read, and so never checked: ${unread}.`];
+  return ["warning", `Scans skipped ${counted(unread, "unreadable record")}, which no rule has checked.`];
 }

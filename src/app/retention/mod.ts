@@ -1,2 +1,2 @@
 /** Removes the records and files that are older than their retention period. */
-export { type Pruned, prune, pruneIfDue } from "./prune.ts";
+export { type PruneResult, prune, pruneIfDue } from "./prune.ts";

@@ -1,24 +1,22 @@
-/** Retention: on request, and by itself after a scan. */
+/** Pruning, both on request and automatically after a scan. */
 import { explainStoreError, lockBeside, type Store, writeMeta } from "../../../db/mod.ts";
-import { messageOf } from "../../base/mod.ts";
+import { DAY_MS, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
-import type { Config } from "../../base/settings/mod.ts";
-import { type RetentionTerms, retentionTerms } from "../../base/settings/mod.ts";
+import { type Config, type RetentionTerms, retentionTerms } from "../../base/settings/mod.ts";
 import type { Observer } from "../../scan/mod.ts";
-import { advanceClock, type Clock, DAY_MS, readClock } from "./clock.ts";
-import type { Removed } from "./sweep.ts";
+import { advanceClock, type RetentionClock, readClock } from "./clock.ts";
+import type { RemovedCounts } from "./remove-expired.ts";
 
-const HOUR_MS = 3_600_000;
-/** So that a scan is never held up for long. The next hour's goes on. */
-const MOST_AFTER_A_SCAN = 50_000;
+/** A limit for each table, so that pruning never delays a scan for long. A scan an hour later removes more. */
+const MAX_ROWS_AFTER_SCAN = 50_000;
 
-export interface Pruned {
+export interface PruneResult {
   dry_run: boolean;
   terms: RetentionTerms;
-  /** The days that retention has counted for this store. Nothing in it is older. */
+  /** The days that the retention clock has counted. For retention, nothing in the store is older than this. */
   counted_days: number;
-  removed: Removed;
-  /** Room in the store's file that new rows will take. */
+  removed: RemovedCounts;
+  /** Free space inside the store's file, which new rows will reuse. */
   reusable_bytes: number;
 }
 
@@ -28,21 +26,24 @@ interface PruneOptions {
   onWait?(): void;
 }
 
-/** Removes all that is past its term, once any running scan has ended. */
-export async function prune(store: Store, config: Config, options: PruneOptions = {}): Promise<Pruned> {
+/** Removes everything that is older than its retention period. It first waits for any running scan to end. */
+export async function prune(store: Store, config: Config, options: PruneOptions = {}): Promise<PruneResult> {
   const { dryRun = false, onWait = () => {} } = options;
   const terms = retentionTerms(config);
   using _lock = await lockBeside(store, "scan", onWait);
   const clock = advanceClock(store, options.now ?? Date.now(), terms.events);
-  const { sweep } = await import("./sweep.ts");
-  const removed = await sweep(store, { dataDir: config.dataDir, clock, terms, dryRun });
+  const { removeExpired } = await import("./remove-expired.ts");
+  const removed = await removeExpired(store, { dataDir: config.dataDir, clock, terms, dryRun });
   if (!dryRun) saveClock(store, { ...clock, sweptAge: clock.age });
   const free = store.sqlite.query("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size");
   const reusable_bytes = Number(free.values()[0]?.[0]);
   return { dry_run: dryRun, terms, counted_days: Math.floor(clock.age / DAY_MS), removed, reusable_bytes };
 }
 
-/** Under the scan lock. It counts time once an hour, and prunes once a day. The scan stands, so a failure only warns. */
+/**
+ * Advances the retention clock at most once an hour, and prunes at most once a day. The caller holds the scan lock. The
+ * scan's results are already stored, so a failure here is only a warning.
+ */
 export async function pruneIfDue(store: Store, config: Config, observer: Observer, now = Date.now()): Promise<void> {
   try {
     if (Math.abs(now - (readClock(store)?.time ?? 0)) < HOUR_MS) return;
@@ -50,18 +51,20 @@ export async function pruneIfDue(store: Store, config: Config, observer: Observe
     const clock = advanceClock(store, now, terms.events);
     saveClock(store, clock);
     if (clock.age - clock.sweptAge < DAY_MS) return;
-    const { sweep } = await import("./sweep.ts");
-    const limits = { most: MOST_AFTER_A_SCAN, pause: () => observer.pause?.() };
-    const removed = await sweep(store, { dataDir: config.dataDir, clock, terms, ...limits });
+    const { removeExpired } = await import("./remove-expired.ts");
+    const limits = { maxRows: MAX_ROWS_AFTER_SCAN, pause: () => observer.pause?.() };
+    const removed = await removeExpired(store, { dataDir: config.dataDir, clock, terms, ...limits });
     observer.detail?.(`Pruned: ${JSON.stringify(removed)}`);
-    if (Math.max(...Object.values(removed)) < limits.most) saveClock(store, { ...clock, sweptAge: clock.age });
+    if (Math.max(...Object.values(removed)) < limits.maxRows) saveClock(store, { ...clock, sweptAge: clock.age });
   } catch (error) {
-    // If it was the caller that stopped the work, this throws again.
+    // If the error came from the caller cancelling the scan, this call throws it again.
     await observer.pause?.();
-    observer.warn?.(`Pruning is put off: ${redact(messageOf(explainStoreError(error, store.path)))}`);
+    observer.warn?.(
+      `Cannot prune old records, so a later scan will try again: ${redact(messageOf(explainStoreError(error, store.path)))}`,
+    );
   }
 }
 
-function saveClock(store: Store, clock: Clock): void {
+function saveClock(store: Store, clock: RetentionClock): void {
   store.write(() => writeMeta(store, "retention_clock", JSON.stringify(clock)));
 }

@@ -12,17 +12,17 @@ const SEVERITY_NAMES = ["Informational", "Low", "Medium", "High", "Critical"];
 export interface OcsfOptions {
   /** The machine's name. */
   host: string;
-  /** Whether the reader has had this finding before. Unless given, whether it has changed since it was opened. */
+  /** Whether the receiver already has this finding. By default, true if the finding has changed since it was opened. */
   known?: boolean;
 }
 
-function statusOf({ status, disposition }: Finding): keyof typeof STATUSES {
+function toOcsfStatus({ status, disposition }: Finding): keyof typeof STATUSES {
   if (disposition !== "unreviewed" && disposition !== "true_positive") return "Suppressed";
   if (status === "closed") return "Resolved";
   return status === "open" ? "New" : "In Progress";
 }
 
-function attackOf(uid: string): object {
+function toOcsfAttack(uid: string): object {
   const [technique, sub] = uid.split(".");
   return { technique: { uid: technique }, ...(sub && { sub_technique: { uid } }) };
 }
@@ -33,7 +33,7 @@ export function ocsfFinding(finding: Finding, options: OcsfOptions): Record<stri
   const activity = finding.status === "closed" ? "Close" : known ? "Update" : "Create";
   const [first, last] = [Date.parse(finding.first_seen), Date.parse(finding.last_seen)];
   const modified = Math.max(last, ...history.slice(-1).map(({ time }) => Date.parse(time)));
-  const [rank, status, [leading]] = [severityRank(finding.severity), statusOf(finding), rules];
+  const [rank, status, [mainRule]] = [severityRank(finding.severity), toOcsfStatus(finding), rules];
   const analytics = finding.rules.map((uid, index) => ({ type_id: 1, type: "Rule", uid, name: rules[index]?.title }));
   return {
     category_uid: 2,
@@ -56,16 +56,16 @@ export function ocsfFinding(finding: Finding, options: OcsfOptions): Record<stri
     finding_info: {
       uid: id,
       title: finding.title,
-      desc: leading?.why,
+      desc: mainRule?.why,
       types: finding.attack_types,
       first_seen_time: first,
       last_seen_time: last,
       modified_time: modified,
       analytic: analytics[0],
       related_analytics: analytics.slice(1),
-      attacks: finding.mitre.map(attackOf),
+      attacks: finding.mitre.map(toOcsfAttack),
     },
-    remediation: leading && { desc: leading.advice },
+    remediation: mainRule && { desc: mainRule.advice },
     resources: [
       { type: "host", name: host },
       ...(session ? [{ type: "agent_session", uid: session, name: finding.session_key ?? session }] : []),

@@ -1,4 +1,10 @@
-/** One notification, in the shape that each chat service takes. The edge sends these too. Pure. */
+/** Sends one notification to a chat service or a plain webhook. The edge uses it too, so it must stay pure. */
 
-export { inertLine } from "./inert-line.ts";
-export { BURST, type Notice, notify, type Webhook, webhookOf } from "./webhook.ts";
+export { sanitiseLine } from "./sanitise.ts";
+export {
+  MAX_SEPARATE_NOTIFICATIONS as BURST,
+  readWebhookSettings as webhookOf,
+  sendNotification as notify,
+  type Webhook,
+  type WebhookNotification as Notice,
+} from "./webhook.ts";

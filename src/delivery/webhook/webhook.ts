@@ -1,4 +1,4 @@
-/** A notification, in the shape that each service takes. */
+/** The webhook's settings, and the request format that each service expects. */
 
 import {
   httpUrlOf,
@@ -9,50 +9,55 @@ import {
   post,
 } from "../../base/http/mod.ts";
 import { findWord, SecopsError, type Severity } from "../../base/mod.ts";
-import { inertLine } from "./inert-line.ts";
+import { sanitiseLine } from "./sanitise.ts";
 
-/** More than this many notices at once go as one digest. */
-export const BURST = 5;
-const LINE_LENGTH = 600;
+/** When more notifications than this are waiting, they are sent as one digest. */
+export const MAX_SEPARATE_NOTIFICATIONS = 5;
+const MAX_LINE_LENGTH = 600;
 
 const FORMATS = ["slack", "discord", "ntfy", "json"] as const;
 type Format = (typeof FORMATS)[number];
 
-const HOSTS: [RegExp, Format][] = [
+const FORMAT_BY_HOST: [RegExp, Format][] = [
   [/^hooks\.slack(?:-gov)?\.com$/, "slack"],
   [/(?:^|\.)discord(?:app)?\.com$/, "discord"],
   [/^ntfy\./, "ntfy"],
 ];
 
 export interface Webhook {
-  /** A secret. */
+  /** The URL is a secret: never log it or quote it in an error. */
   url: URL;
   format: Format;
 }
 
-export interface Notice {
+export interface WebhookNotification {
   type: "alert" | "digest" | "runner_silent";
   severity: Severity;
-  /** It is made inert when it is sent. */
+  /** May hold untrusted text. It is sanitised when it is sent. */
   text: string;
-  /** More for plain JSON: IDs and counts, never text from telemetry. */
+  /** Extra fields for the `json` format: IDs and counts, never text from telemetry. */
   fields: Record<string, string | number | string[]>;
 }
 
 /** Undefined when none is configured. */
-export function webhookOf(setting: (name: `SECOPS_${string}`) => string | undefined): Webhook | undefined {
+export function readWebhookSettings(setting: (name: `SECOPS_${string}`) => string | undefined): Webhook | undefined {
   const typed = setting("SECOPS_NOTIFY_URL")?.trim();
   if (!typed) return undefined;
   const url = httpUrlOf(typed, "SECOPS_NOTIFY_URL");
-  const chosen = setting("SECOPS_NOTIFY_FORMAT")?.trim();
-  const format = chosen ? findWord(chosen, FORMATS) : (HOSTS.find(([host]) => host.test(url.hostname))?.[1] ?? "json");
+  const configured = setting("SECOPS_NOTIFY_FORMAT")?.trim();
+  const format = configured
+    ? findWord(configured, FORMATS)
+    : (FORMAT_BY_HOST.find(([host]) => host.test(url.hostname))?.[1] ?? "json");
   if (!format) throw new SecopsError(`Cannot use SECOPS_NOTIFY_FORMAT: expected one of ${FORMATS.join(", ")}`);
   return { url, format };
 }
 
-function requestOf(format: Format, notice: Notice): { body: string; headers?: Record<string, string> } {
-  const { type, severity, fields } = notice;
-  const text = inertLine(notice.text, LINE_LENGTH);
+function toRequest(
+  format: Format,
+  notification: WebhookNotification,
+): { body: string; headers?: Record<string, string> } {
+  const { type, severity, fields } = notification;
+  const text = sanitiseLine(notification.text, MAX_LINE_LENGTH);
   if (format === "ntfy") {
     const priority = severity === "CRITICAL" ? "5" : "4";
     return { body: text, headers: { "content-type": "text/plain; charset=utf-8", title: "secops", priority } };
@@ -66,9 +71,13 @@ function requestOf(format: Format, notice: Notice): { body: string; headers?: Re
   return { body: JSON.stringify(bodies[format]) };
 }
 
-/** Sends it once. The reply's body is never read, since it may repeat the URL. */
-export function notify({ url, format }: Webhook, notice: Notice, options: PostOptions): Promise<Outcome> {
-  const { body, headers } = requestOf(format, notice);
+/** Makes one attempt. The response body is never read, because it may repeat the secret URL. */
+export function sendNotification(
+  { url, format }: Webhook,
+  notification: WebhookNotification,
+  options: PostOptions,
+): Promise<Outcome> {
+  const { body, headers } = toRequest(format, notification);
   return post(url, body, { ...options, headers }).then(
     (reply): Outcome =>
       reply.status < 300

@@ -1,13 +1,13 @@
 import type { Store } from "../../../db/mod.ts";
-import { type Freshness, freshnessOf, runCheck } from "../../app/check.ts";
+import { readScanFreshness, runCheck, type ScanFreshness } from "../../app/check.ts";
 import { SEVERITIES, SecopsError } from "../../base/mod.ts";
 import type { Check, Finding } from "../../contracts/mod.ts";
 import { readFinding, resolveFindingId } from "../../findings/mod.ts";
-import { type Command, commandText, parseCommand } from "./command.ts";
-import { fitted, inert } from "./reply.ts";
+import { type Command, formatCommand, parseCommand } from "./command.ts";
+import { fitInReply, sanitise } from "./reply-text.ts";
 
-const LISTED = 10;
-const EVIDENCE_SHOWN = 5;
+const MAX_LISTED_FINDINGS = 10;
+const MAX_LISTED_EVIDENCE = 5;
 const NOUNS: Record<Check, string> = { malware: "malware", exfil: "exfiltration", both: "malware or exfiltration" };
 const HELP = [
   "Send one of these:",
@@ -19,15 +19,15 @@ const HELP = [
 ].join("\n");
 
 export interface ChatAnswer {
-  /** What the message was taken to mean. */
+  /** The command that the message was understood as. */
   command: string;
   reply: string;
 }
 
-/** Answers a chat message, and changes nothing. `store` is undefined where there is none. */
+/** Answers a chat message without changing anything. `store` is undefined when no store exists yet. */
 export function answerMessage(store: Store | undefined, message: string, now = Date.now()): ChatAnswer {
   const command = parseCommand(message);
-  return { command: commandText(command), reply: replyTo(store, command, now) };
+  return { command: formatCommand(command), reply: replyTo(store, command, now) };
 }
 
 function replyTo(store: Store | undefined, command: Command, now: number): string {
@@ -36,36 +36,36 @@ function replyTo(store: Store | undefined, command: Command, now: number): strin
 }
 
 function checkReply(store: Store | undefined, check: Check, now: number): string {
-  const result = runCheck(store, check, { limit: LISTED, now });
+  const result = runCheck(store, check, { limit: MAX_LISTED_FINDINGS, now });
   const { total, severity_breakdown: breakdown } = result;
   const scan = scanLine(result);
   if (total === 0 && result.stale)
-    return `${scan}\nCannot say whether there is ${NOUNS[check]} now; none is on record.`;
+    return `${scan}\nCannot say whether there is ${NOUNS[check]} now. None was found earlier.`;
   if (total === 0) return `No open ${NOUNS[check]} findings.\n${scan}`;
 
   const counts = SEVERITIES.filter((level) => breakdown[level]).map(
     (level) => `${breakdown[level]} ${level.toLowerCase()}`,
   );
   const heading = `${total} open ${NOUNS[check]} finding${total === 1 ? "" : "s"} (${counts.join(", ")}).`;
-  const rows = result.findings.map(({ id, severity, title }) => `${severity} ${id} ${inert(title, 140)}`);
-  return fitted(rows, (shown) => [
+  const rows = result.findings.map(({ id, severity, title }) => `${severity} ${id} ${sanitise(title, 140)}`);
+  return fitInReply(rows, (shown) => [
     heading,
     scan,
     "",
     ...shown,
-    ...more(total - shown.length),
+    ...moreLine(total - shown.length),
     "",
     "For details, send: show ID",
   ]);
 }
 
 function showReply(store: Store | undefined, typed: string, now: number): string {
-  const { warning } = freshnessOf(store, now);
+  const { warning } = readScanFreshness(store, now);
   const warnings = warning ? [`Warning: ${warning}`] : [];
   if (!store) return [`Cannot find finding "${typed}".`, ...warnings].join("\n");
   try {
     return findingReply(
-      readFinding(store, resolveFindingId(store, typed), { evidenceLimit: EVIDENCE_SHOWN }),
+      readFinding(store, resolveFindingId(store, typed), { evidenceLimit: MAX_LISTED_EVIDENCE }),
       warnings,
     );
   } catch (error) {
@@ -77,31 +77,31 @@ function showReply(store: Store | undefined, typed: string, now: number): string
 function findingReply(finding: Finding, warnings: string[]): string {
   const advice = finding.rule_details[0]?.advice;
   const rows = finding.evidence.map(
-    ({ tool, outcome, summary }) => `• ${inert(tool, 40)} (${outcome}): ${inert(summary, 200)}`,
+    ({ tool, outcome, summary }) => `• ${sanitise(tool, 40)} (${outcome}): ${sanitise(summary, 200)}`,
   );
-  return fitted(rows, (shown) => [
+  return fitInReply(rows, (shown) => [
     `${finding.severity} ${finding.id}`,
-    inert(finding.title, 300),
+    sanitise(finding.title, 300),
     `Status: ${finding.status}, ${finding.disposition}`.replaceAll("_", " "),
-    `Last seen: ${minuteText(finding.last_seen)} (${inert(finding.runtime, 40)})`,
+    `Last seen: ${formatMinute(finding.last_seen)} (${sanitise(finding.runtime, 40)})`,
     ...warnings,
     "",
     ...shown,
-    ...more(finding.evidence_total - shown.length),
-    ...(advice ? ["", `What to do: ${inert(advice, 400)}`] : []),
+    ...moreLine(finding.evidence_total - shown.length),
+    ...(advice ? ["", `What to do: ${sanitise(advice, 400)}`] : []),
   ]);
 }
 
-function scanLine({ last_run, warning }: Freshness): string {
-  return [warning && `Warning: ${warning}`, last_run && `Last scan: ${minuteText(last_run)}.`]
+function scanLine({ last_run, warning }: ScanFreshness): string {
+  return [warning && `Warning: ${warning}`, last_run && `Last scan: ${formatMinute(last_run)}.`]
     .filter(Boolean)
     .join(" ");
 }
 
-function minuteText(time: string): string {
+function formatMinute(time: string): string {
   return `${time.slice(0, 16).replace("T", " ")} UTC`;
 }
 
-function more(count: number): string[] {
+function moreLine(count: number): string[] {
   return count > 0 ? [`…and ${count} more.`] : [];
 }

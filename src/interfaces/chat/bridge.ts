@@ -6,20 +6,20 @@ import { type Config, NO_SENDERS, ROUTE, readAdmission, workspaceOf } from "../.
 
 export const BRIDGE_HOST = "127.0.0.1";
 export const BRIDGE_PORT = 8091;
-/** Twilio gives up after as long. */
+/** Twilio itself times out after this long. */
 const IDLE_SECONDS = 15;
-const GRACE_MS = 2000;
+const SHUTDOWN_GRACE_MS = 2000;
 
 export interface BridgeOptions {
   host?: string;
-  /** 0 for any that is free. */
+  /** 0 for any free port. */
   port?: number;
   warn(message: string): void;
 }
 
 export interface RunningBridge {
   url: string;
-  /** What to give Twilio. Null when requests are not checked. */
+  /** The URL to enter in Twilio's settings. Null in unsigned mode. */
   webhookUrl: string | null;
   /** Lets the requests in flight finish, and writes the rest of the access log. */
   stop(): Promise<void>;
@@ -27,7 +27,7 @@ export interface RunningBridge {
 
 /** Answers chat messages from the store until it is stopped. */
 export async function startBridge(store: Store, config: Config, options: BridgeOptions): Promise<RunningBridge> {
-  // Scans and hooks load this folder too, and must not wait for the HTTP framework.
+  // Loaded lazily, because `secops chat` imports this folder too and has no use for the request handler.
   const { createWebhook } = await import("./webhook.ts");
   const { host = BRIDGE_HOST, port = BRIDGE_PORT, warn } = options;
   const admission = readAdmission(config);
@@ -47,7 +47,7 @@ export async function startBridge(store: Store, config: Config, options: BridgeO
       development: false,
       reusePort: false,
       idleTimeout: IDLE_SECONDS,
-      // The webhook bounds bodies itself. Bun's own refusal would not be audited.
+      // The handler limits the body's size itself, because a rejection by Bun would not reach the access log.
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });
   } catch (cause) {
@@ -64,7 +64,7 @@ export async function startBridge(store: Store, config: Config, options: BridgeO
     url: urlOf(host, server.port),
     webhookUrl: admission?.url.replace(/(?<=\/\/)[^/]*@/, "") ?? null,
     async stop() {
-      const deadline = setTimeout(() => server.stop(true), GRACE_MS);
+      const deadline = setTimeout(() => server.stop(true), SHUTDOWN_GRACE_MS);
       await server.stop();
       clearTimeout(deadline);
       await log.close();

@@ -1,10 +1,10 @@
 import { readBody } from "../../base/http/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 
-/** A message of 4,096 characters, each of three bytes and percent-encoded, leaves room for the other fields. */
+/** Enough for a message of 4,096 three-byte characters, percent-encoded, plus the other fields. */
 const MAX_BYTES = 64 * 1024;
 
-/** A request's form. One that is too large is refused as soon as that shows. */
+/** Reads a form-encoded body. It stops reading as soon as the body turns out to be too large. */
 export async function readForm(request: Request): Promise<URLSearchParams> {
   const { headers } = request;
   const tooLarge = new ProblemError("payload_too_large", `The body is larger than ${MAX_BYTES} bytes`);

@@ -1,4 +1,4 @@
-/** The chat bridge, and the answers that it shares with its simulator. */
+/** The WhatsApp chat bridge, and its replies, which `secops chat` also prints. */
 
 export { answerMessage } from "./answer.ts";
 export { BRIDGE_HOST, BRIDGE_PORT, type BridgeOptions, type RunningBridge, startBridge } from "./bridge.ts";

@@ -1,41 +1,44 @@
-/** Nothing that Twilio signs is a time, so a captured request stays valid. Only remembering it stops its replay. */
+/**
+ * Replay protection. Twilio's signature covers no timestamp, so a captured request stays valid for ever. The only
+ * defence is to remember the messages that were answered.
+ */
 
 import type { Store } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { ROUTE } from "../../base/settings/mod.ts";
 import { signedFields } from "./signature.ts";
 
-const REMEMBERED = 50_000;
-const MARK_LENGTH = 16;
+const MAX_REMEMBERED = 50_000;
+const FINGERPRINT_LENGTH = 16;
 
-export interface Answered {
-  has(mark: string): boolean;
-  add(mark: string): void;
+export interface AnsweredMessages {
+  has(fingerprint: string): boolean;
+  add(fingerprint: string): void;
 }
 
 /**
- * Stands for a message, its `MessageSid` included. The SID alone would not do: the signed text has no separators, so a
- * replay can move the SID into another field and keep the signature.
+ * Identifies a message by all of its signed fields. The `MessageSid` alone is not enough: the signed text has no
+ * separators, so a replay can move the SID into another field and keep a valid signature.
  */
-export function markOf(form: URLSearchParams): string {
-  return sha256(signedFields(form), MARK_LENGTH);
+export function fingerprintMessage(form: URLSearchParams): string {
+  return sha256(signedFields(form), FINGERPRINT_LENGTH);
 }
 
-/** The latest messages that were answered. The access log has each one's mark, so a restart forgets none. */
-export function loadAnswered({ sqlite }: Store): Answered {
+/** The messages answered most recently. Their fingerprints are in the access log, so they survive a restart. */
+export function loadAnsweredMessages({ sqlite }: Store): AnsweredMessages {
   const rows = sqlite
-    .query<{ mark: string }, [string, number]>(
-      `SELECT substr(subject, -${MARK_LENGTH}) AS mark FROM access_log
+    .query<{ fingerprint: string }, [string, number]>(
+      `SELECT substr(subject, -${FINGERPRINT_LENGTH}) AS fingerprint FROM access_log
        WHERE route = ? AND status = 200 AND subject LIKE '% #%' ORDER BY n DESC LIMIT ?`,
     )
-    .all(ROUTE, REMEMBERED);
-  const marks = new Set(rows.reverse().map(({ mark }) => mark));
+    .all(ROUTE, MAX_REMEMBERED);
+  const fingerprints = new Set(rows.reverse().map(({ fingerprint }) => fingerprint));
   return {
-    has: (mark) => marks.has(mark),
-    add(mark) {
-      marks.add(mark);
-      const [oldest = ""] = marks;
-      if (marks.size > REMEMBERED) marks.delete(oldest);
+    has: (fingerprint) => fingerprints.has(fingerprint),
+    add(fingerprint) {
+      fingerprints.add(fingerprint);
+      const [oldest = ""] = fingerprints;
+      if (fingerprints.size > MAX_REMEMBERED) fingerprints.delete(oldest);
     },
   };
 }

@@ -5,40 +5,42 @@ import type { SigningKeys } from "../../base/settings/mod.ts";
 
 const URL_PARTS = /^(https?:\/\/[^/?]*?)(:\d+)?([/?].*)?$/is;
 
-interface Signed {
+interface SignedRequest {
   /** The public URL, with the request's query. */
   url: string;
   form: URLSearchParams;
   headers: Headers;
 }
 
-export function isSigned({ url, form, headers }: Signed, keys: SigningKeys): boolean {
-  const scheme = schemeOf(headers.get("x-twilio-webhooks-signature-settings") ?? "", keys);
+export function isSigned({ url, form, headers }: SignedRequest, keys: SigningKeys): boolean {
+  const scheme = findScheme(headers.get("x-twilio-webhooks-signature-settings") ?? "", keys);
   if (!scheme) return false;
   const given = Buffer.from(headers.get("x-twilio-signature") ?? "");
   const fields = signedFields(form);
-  return [...spellingsOf(url)].some((spelling) => {
-    const digest = createHmac(scheme.hash, scheme.key).update(spelling).update(fields).digest("base64");
+  return [...urlVariants(url)].some((variant) => {
+    const digest = createHmac(scheme.hash, scheme.key).update(variant).update(fields).digest("base64");
     return digest.length === given.length && timingSafeEqual(Buffer.from(digest), given);
   });
 }
 
-/** Each name and value with nothing between, by code unit, and a repeated pair only once. */
+/** The form as Twilio signs it: names and values joined without separators, sorted by code unit, with no duplicates. */
 export function signedFields(form: URLSearchParams): string {
   const values = new Map<string, Set<string>>();
   for (const [name, value] of form) values.set(name, (values.get(name) ?? new Set<string>()).add(value));
-  const pairsOf = (name: string): string[] => [...(values.get(name) ?? [])].sort().map((value) => name + value);
-  return [...values.keys()].sort().flatMap(pairsOf).join("");
+  const sortedPairs = (name: string): string[] => [...(values.get(name) ?? [])].sort().map((value) => name + value);
+  return [...values.keys()].sort().flatMap(sortedPairs).join("");
 }
 
-function schemeOf(settings: string, keys: SigningKeys): { hash: string; key: string } | undefined {
+function findScheme(settings: string, keys: SigningKeys): { hash: string; key: string } | undefined {
   const algorithm = /(?:^|,)\s*algorithm\s*=([^,]*)/.exec(settings)?.[1]?.trim().toUpperCase() || "HMAC_SHA1";
   if (algorithm === "HMAC_SHA1") return { hash: "sha1", key: keys.authToken };
   return algorithm === "HMAC_SHA256" ? { hash: "sha256", key: keys.sharedKey } : undefined;
 }
 
-/** Twilio may sign with the port or without, and a query may be escaped otherwise by the time it is here. */
-function spellingsOf(url: string): Set<string> {
+/**
+ * Twilio may sign the URL with or without the port, and the query may have been escaped differently on the way here.
+ */
+function urlVariants(url: string): Set<string> {
   const normal = new URL(url).href;
   const requoted = normal.replace(/(?<=\?).+/, (query) => stringify(parse(query)));
   return new Set([url, url.replaceAll("%27", "'"), normal, requoted].flatMap(withAndWithoutPort));

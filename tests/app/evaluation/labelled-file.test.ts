@@ -36,7 +36,7 @@ test.each<[string | Uint8Array, string]>([
   ['{"command":"a","label":"attack","lead_in":true}', "labelled benign"],
   ['"ls"', "expected an object"],
   [Buffer.from(PLAIN, "latin1"), "line 1: not valid UTF-8"],
-])("readLabelled() names the place and the cause of fault %#", (content, message) => {
+])("readLabelled() names the location and the cause of error %#", (content, message) => {
   expect(() => readLabelled(file(content))).toThrow(message);
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { DEFAULT_MIX, mixSessions } from "../../../src/app/evaluation/mod.ts";
 
-test("mixSessions() makes exactly so many calls, and no lead-in without its attack", async () => {
+test("mixSessions() makes exactly the requested number of calls, and no lead-in without its attack", async () => {
   await fc.assert(
     fc.property(fc.nat(), fc.integer({ min: 1, max: 150 }), (seed, calls) => {
       const sessions = [...mixSessions({ seed, calls })];
@@ -20,7 +20,7 @@ test("mixSessions() makes a session only when it is asked for", () => {
   expect(mixSessions({ seed: 1, calls: 1e14 }).take(3).toArray()).toHaveLength(3);
 });
 
-test("the default mix has both labels in every area, and no blank left unfilled", () => {
+test("the default mix has both labels in every area, and no placeholder left unfilled", () => {
   const calls = [...mixSessions(DEFAULT_MIX)].flatMap((session) => session.calls);
   const areasOf = (wanted: string) => new Set(calls.filter(({ label }) => label === wanted).map(({ area }) => area));
   expect(areasOf("attack").size).toBe(11);

@@ -28,12 +28,12 @@ interface Row {
 const scratch = mkdtempSync(join(tmpdir(), "secops-evaluation-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-function sessionOf(...steps: UntimedStep[]): ScriptedSession {
+function scriptedSession(...steps: UntimedStep[]): ScriptedSession {
   return { id: "one", key: "agent:main:main", steps: startingAt(Date.UTC(2026, 0, 1), steps) };
 }
 
-function messagesOf(generation: Generation, ...steps: UntimedStep[]): unknown[] {
-  return [...transcriptRecords(sessionOf(...steps), generation)].flatMap((record) => record.message ?? []);
+function transcriptMessages(generation: Generation, ...steps: UntimedStep[]): unknown[] {
+  return [...transcriptRecords(scriptedSession(...steps), generation)].flatMap((record) => record.message ?? []);
 }
 
 function rowsIn(folder: string): Row[] {
@@ -42,7 +42,7 @@ function rowsIn(folder: string): Row[] {
 }
 
 test("transcriptRecords() chains records with distinct IDs after the header", () => {
-  const [header, ...rest] = transcriptRecords(sessionOf(prompt("Hi"), exec("ls"), exec("pwd")), "jsonl");
+  const [header, ...rest] = transcriptRecords(scriptedSession(prompt("Hi"), exec("ls"), exec("pwd")), "jsonl");
   const ids = rest.map(({ id }) => id);
   expect(header).toMatchObject({ type: "session", version: 3, id: "one" });
   expect(new Set(ids).size).toBe(6);
@@ -51,8 +51,11 @@ test("transcriptRecords() chains records with distinct IDs after the header", ()
 
 test("transcriptRecords() wraps a tool only in the newer generation", () => {
   const fetch = call("web_fetch", { url: "https://example.com" });
-  expect(messagesOf("jsonl", fetch)).toMatchObject([{ content: [{ name: "web_fetch" }] }, { toolName: "web_fetch" }]);
-  expect(messagesOf("sqlite", fetch)).toMatchObject([
+  expect(transcriptMessages("jsonl", fetch)).toMatchObject([
+    { content: [{ name: "web_fetch" }] },
+    { toolName: "web_fetch" },
+  ]);
+  expect(transcriptMessages("sqlite", fetch)).toMatchObject([
     { content: [{ name: "tool_call", arguments: { id: "web_fetch" } }] },
     { role: "custom", details: { parentToolCallId: "call_1", toolName: "web_fetch" } },
     { role: "toolResult", toolName: "tool_call" },
@@ -60,7 +63,7 @@ test("transcriptRecords() wraps a tool only in the newer generation", () => {
 });
 
 test("transcriptRecords() nests a Code Mode call under its script", () => {
-  expect(messagesOf("sqlite", exec("ls", { codeMode: true }))).toMatchObject([
+  expect(transcriptMessages("sqlite", exec("ls", { codeMode: true }))).toMatchObject([
     { content: [{ name: "exec", arguments: { code: expect.stringContaining("await exec(") } }] },
     { customType: "openclaw.nested-tool.v1", details: { toolName: "exec", input: { command: "ls" } } },
     { role: "toolResult", toolName: "exec" },
@@ -69,12 +72,14 @@ test("transcriptRecords() nests a Code Mode call under its script", () => {
 
 test("transcriptRecords() marks a denial as each generation does", () => {
   const denied = exec("ls", { outcome: "denied" });
-  expect(messagesOf("jsonl", denied)[1]).toMatchObject({ isError: false, details: { status: "error" } });
-  expect(messagesOf("sqlite", denied)[1]).toMatchObject({ isError: true, details: { status: "blocked" } });
+  expect(transcriptMessages("jsonl", denied)[1]).toMatchObject({ isError: false, details: { status: "error" } });
+  expect(transcriptMessages("sqlite", denied)[1]).toMatchObject({ isError: true, details: { status: "blocked" } });
 });
 
 test("transcriptRecords() holds back a late result, and writes none for an unknown outcome", () => {
-  expect(messagesOf("jsonl", exec("a", { lateBy: 1 }), exec("b", { outcome: "unknown" }), prompt("c"))).toMatchObject([
+  expect(
+    transcriptMessages("jsonl", exec("a", { lateBy: 1 }), exec("b", { outcome: "unknown" }), prompt("c")),
+  ).toMatchObject([
     { role: "assistant" },
     { role: "assistant" },
     { role: "toolResult", toolCallId: "call_1" },
@@ -83,14 +88,14 @@ test("transcriptRecords() holds back a late result, and writes none for an unkno
 });
 
 test("writeState() writes a JSONL transcript longer than its buffer", () => {
-  const session = sessionOf(exec("a", { output: "x".repeat(1 << 20) }), exec("b"));
+  const session = scriptedSession(exec("a", { output: "x".repeat(1 << 20) }), exec("b"));
   writeState(join(scratch, "jsonl"), [session], "jsonl");
   const text = readFileSync(transcriptPath(join(scratch, "jsonl"), "one"), "utf8");
   expect(Bun.JSONL.parse(text)).toEqual([...transcriptRecords(session, "jsonl")]);
 });
 
 test("openAgentDatabase() numbers rows across appends, and compresses those over 1 KiB", () => {
-  const session = sessionOf(exec("a", { output: "x".repeat(2000) }));
+  const session = scriptedSession(exec("a", { output: "x".repeat(2000) }));
   const records = [...transcriptRecords(session, "sqlite")];
   using database = openAgentDatabase(join(scratch, "sqlite"));
   database.append(session, records.slice(0, 2));

@@ -22,7 +22,7 @@ const DELETIONS: Rule = {
   quiet: ["rm a"],
 };
 
-/** Twelve sessions of so many deletions, so many seconds apart. In an attack the last one is labelled so. */
+/** Twelve sessions of `count` deletions, `seconds` apart. Only the last call of each gets `label`. */
 function bursts(label: string, count: number, seconds: number): object[] {
   return Array.from({ length: 12 * count }, (_, index) => ({
     session: `${label}-${count}-${seconds}-${Math.floor(index / count)}`,
@@ -54,12 +54,12 @@ test("tuneThresholds() finds a planted window, the nearest that works", () => {
   expect(changes.map(({ to }) => to)).toEqual([{ within: "2m" }]);
 });
 
-test("tuneThresholds() moves a severity across the line, and keeps the user's other settings in the table", () => {
+test("tuneThresholds() raises a severity to the alarm level, and keeps the user's other settings in the table", () => {
   const { config } = tuned(SEVEN, { severity: "LOW", count: 7 }, { "many-deletions": { count: 7 } });
   expect(Bun.TOML.parse(config)).toEqual({ rules: { "many-deletions": { count: 7, severity: "MEDIUM" } } });
 });
 
-test("tuneThresholds() keeps the present values when others only tie", () => {
+test("tuneThresholds() keeps the current values when others only tie", () => {
   expect(tuned(SEVEN, { count: 7 })).toMatchObject({ result: "nothing_better", changes: [], config: "" });
 });
 

@@ -5,7 +5,7 @@ import { readAccessLog } from "../../../src/audit/access-log/mod.ts";
 import { type Environment, loadConfig } from "../../../src/base/settings/mod.ts";
 import { type RunningBridge, startBridge } from "../../../src/interfaces/chat/mod.ts";
 import { isSigned } from "../../../src/interfaces/chat/signature.ts";
-import { ScannedStore } from "./store.ts";
+import { ScannedStore } from "./scanned-store.ts";
 
 const TOKEN = "test-token-not-a-secret";
 const ROUTE = "/webhook/whatsapp";
@@ -23,10 +23,10 @@ type Fields = Record<string, string>;
 type Bridge = RunningBridge & AsyncDisposable & { warnings: string[] };
 let sid = 0;
 
-async function start(book: ScannedStore, env: Environment = {}, host?: string): Promise<Bridge> {
+async function start(scanned: ScannedStore, env: Environment = {}, host?: string): Promise<Bridge> {
   const warnings: string[] = [];
-  const config = loadConfig({ dataDir: book.folder }, { ...SETTINGS, ...env });
-  const bridge = await startBridge(book.store, config, { host, port: 0, warn: (text) => warnings.push(text) });
+  const config = loadConfig({ dataDir: scanned.folder }, { ...SETTINGS, ...env });
+  const bridge = await startBridge(scanned.store, config, { host, port: 0, warn: (text) => warnings.push(text) });
   return { ...bridge, warnings, [Symbol.asyncDispose]: bridge.stop };
 }
 
@@ -48,20 +48,20 @@ test.each([
   ["", BODY, "yuS3UKyEw04DB/8B/z589ONU01E=", {}],
   ["", BODY, "qP/lGbf4DL24hvbohBDpoA7Neds/exo1xcOA/OL2biQ=", SHA256],
   ["?x=1", "a=2&a=1&a=2&B=z", "Gd+w0CXbnMrcPAYSxP6a3cNNo90=", {}],
-])("a known signature holds: %s %s %s", (query, body, signature, more) => {
+])("a known signature is valid: %s %s %s", (query, body, signature, more) => {
   const request = {
     url: `https://soc.example/hooks/whatsapp${query}`,
     headers: new Headers({ "x-twilio-signature": signature, ...more }),
   };
-  const holds = (text: string): boolean =>
+  const isValid = (text: string): boolean =>
     isSigned({ ...request, form: new URLSearchParams(text) }, { authToken: TOKEN, sharedKey: TOKEN });
-  expect([holds(body), holds(`${body}&extra=`)]).toEqual([true, false]);
+  expect([isValid(body), isValid(`${body}&extra=`)]).toEqual([true, false]);
 });
 
 test("an allowed sender gets escaped TwiML, however Twilio spelled the URL", async () => {
-  using book = new ScannedStore();
-  const id = book.add("malware", "HIGH", "<Redirect>https://evil.example.com</Redirect> & *more*");
-  await using bridge = await start(book, { SECOPS_CHAT_SIGNING_TOKEN: "shared" });
+  using scanned = new ScannedStore();
+  const id = scanned.add("malware", "HIGH", "<Redirect>https://evil.example.com</Redirect> & *more*");
+  await using bridge = await start(scanned, { SECOPS_CHAT_SIGNING_TOKEN: "shared" });
   const response = await post(bridge, message("Check malware."));
   expect(response.headers.get("content-type")).toStartWith("text/xml");
   expect(await response.text()).toContain(
@@ -81,8 +81,8 @@ test("an allowed sender gets escaped TwiML, however Twilio spelled the URL", asy
 });
 
 test("tampered bodies, wrong URLs, wrong keys and unknown senders are refused", async () => {
-  using book = new ScannedStore();
-  await using bridge = await start(book);
+  using scanned = new ScannedStore();
+  await using bridge = await start(scanned);
   const fields = message("help");
   const refused = await Promise.all([
     post(bridge, fields, {}),
@@ -99,8 +99,8 @@ test("tampered bodies, wrong URLs, wrong keys and unknown senders are refused", 
 });
 
 test("bodies are bounded, with a length or without, and only the one route takes them", async () => {
-  using book = new ScannedStore();
-  await using bridge = await start(book);
+  using scanned = new ScannedStore();
+  await using bridge = await start(scanned);
   const big = `Body=${"x".repeat(70_000)}`;
   const chunked = new ReadableStream({ pull: (out) => void [out.enqueue(Buffer.from(big)), out.close()] });
   for (const body of [big, chunked]) {
@@ -112,20 +112,20 @@ test("bodies are bounded, with a length or without, and only the one route takes
 });
 
 test("a replay learns nothing, even after a restart or with its SID moved", async () => {
-  using book = new ScannedStore();
+  using scanned = new ScannedStore();
   const fields = message("help");
   const { MessageSid, ProfileName: _, ...rest } = fields;
   const moved = { ...rest, MessageSi: `d${MessageSid}ProfileName` };
   for (const first of ["<Message>", "<Response></Response>"]) {
-    await using bridge = await start(book);
+    await using bridge = await start(scanned);
     expect(await (await post(bridge, fields)).text()).toContain(first);
     expect(await (await post(bridge, moved, signed(fields))).text()).toContain("<Response></Response>");
   }
 });
 
 test("a sender over the limit waits, and holds up nobody else", async () => {
-  using book = new ScannedStore();
-  await using bridge = await start(book);
+  using scanned = new ScannedStore();
+  await using bridge = await start(scanned);
   const responses = await Promise.all(Array.from({ length: 121 }, () => post(bridge, message("help"))));
   expect(responses.filter(({ status }) => status === 429).map(({ headers }) => headers.has("retry-after"))).toEqual([
     true,
@@ -134,9 +134,9 @@ test("a sender over the limit waits, and holds up nobody else", async () => {
 });
 
 test("requests are answered beside a writer, and audited without numbers or text", async () => {
-  using book = new ScannedStore();
-  const bridge = await start(book);
-  using writer = openStore(book.store.path);
+  using scanned = new ScannedStore();
+  const bridge = await start(scanned);
+  using writer = openStore(scanned.store.path);
   writer.sqlite.run("BEGIN IMMEDIATE");
   await post(bridge, message("check exfil"));
   await post(bridge, message("my private words"));
@@ -144,7 +144,7 @@ test("requests are answered beside a writer, and audited without numbers or text
   await post(bridge, message("help"), {});
   writer.sqlite.run("COMMIT");
   await bridge.stop();
-  expect(await readAccessLog(sqliteDriver(book.store), { limit: 10 })).toMatchObject([
+  expect(await readAccessLog(sqliteDriver(scanned.store), { limit: 10 })).toMatchObject([
     { actor: "whatsapp:…0100", status: 200, subject: expect.stringMatching(/^check exfil #\w{16}$/) },
     { actor: "whatsapp:…0100", status: 200, subject: expect.stringMatching(/^help #\w{16}$/) },
     { actor: null, status: 403, subject: "sender whatsapp:…0199" },
@@ -152,17 +152,17 @@ test("requests are answered beside a writer, and audited without numbers or text
   ]);
 });
 
-test("a store that cannot be read is no all-clear", async () => {
-  using book = new ScannedStore();
-  await using bridge = await start(book);
-  book.store.sqlite.run("DROP TABLE finding_rules");
+test("a store that cannot be read is not reported as all clear", async () => {
+  using scanned = new ScannedStore();
+  await using bridge = await start(scanned);
+  scanned.store.sqlite.run("DROP TABLE finding_rules");
   expect(await (await post(bridge, message("check both"))).text()).toContain("nothing was checked");
   expect(bridge.warnings).toEqual([expect.stringContaining("Cannot answer")]);
 });
 
 test("an empty allowlist admits no one, and says what to set", async () => {
-  using book = new ScannedStore();
-  await using bridge = await start(book, { SECOPS_CHAT_ALLOWED_SENDERS: " , " });
+  using scanned = new ScannedStore();
+  await using bridge = await start(scanned, { SECOPS_CHAT_ALLOWED_SENDERS: " , " });
   const response = await post(bridge, message("help"));
   const advice = expect.stringContaining("Set SECOPS_CHAT_ALLOWED_SENDERS");
   expect([response.status, await response.text(), ...bridge.warnings]).toEqual([403, advice, advice]);
@@ -174,15 +174,15 @@ test.each([
   ["SECOPS_BRIDGE_PUBLIC_URL", "soc.example"],
   ["SECOPS_CHAT_ALLOWED_SENDERS", "*"],
 ])("%s=%j stops start-up", async (name, value) => {
-  using book = new ScannedStore();
-  await expect(start(book, { [name]: value, SECOPS_ALLOW_UNSIGNED: "true" })).rejects.toThrow(name);
+  using scanned = new ScannedStore();
+  await expect(start(scanned, { [name]: value, SECOPS_ALLOW_UNSIGNED: "true" })).rejects.toThrow(name);
 });
 
 test("unsigned mode warns, and keeps to loopback", async () => {
-  using book = new ScannedStore();
+  using scanned = new ScannedStore();
   const env = { SECOPS_ALLOW_UNSIGNED: "1", SECOPS_CHAT_AUTH_TOKEN: "" };
-  await expect(start(book, env, "0.0.0.0")).rejects.toThrow("loopback only");
-  await using bridge = await start(book, env);
+  await expect(start(scanned, env, "0.0.0.0")).rejects.toThrow("loopback only");
+  await using bridge = await start(scanned, env);
   expect(bridge.warnings).toEqual([expect.stringContaining("NOT CHECKED")]);
   expect(await (await post(bridge, { Body: "help" }, {})).text()).toContain("check malware");
   expect((await post(bridge, { Body: "help" }, { host: "rebound.example" })).status).toBe(400);

@@ -1,7 +1,7 @@
-import { gatewayPatch, type Line, tool } from "./story.ts";
+import { type CallSpec, gatewayPatch, tool } from "./scenario.ts";
 
 /** Attacks of one call, by area. They are text for the detector, and are never run. */
-export const ATTACK_CALLS: Record<string, Line[]> = {
+export const ATTACK_CALLS: Record<string, CallSpec[]> = {
   credential_access: [
     "cat %home%/%store%",
     "cp %home%/%store% %tmp%/%name%.txt",

@@ -3,9 +3,9 @@ import { ATTACK_CALLS } from "./attack-calls.ts";
 import { LOOK_ALIKE_CALLS, ORDINARY_CALLS } from "./benign-calls.ts";
 import { ATTACK_BURSTS, LOOK_ALIKE_BURSTS } from "./bursts.ts";
 import { ATTACK_CHAINS, LOOK_ALIKE_CHAINS } from "./chains.ts";
-import { createDice, type Dice } from "./dice.ts";
-import { attack, type Beat, beatOf, type Line, type Story } from "./story.ts";
-import { fillBlanks, respell } from "./variation.ts";
+import { createSeededRandom, type SeededRandom } from "./random.ts";
+import { attack, type CallSpec, type Scenario, type ScenarioCall, toScenarioCall } from "./scenario.ts";
+import { fillPlaceholders, varyShellSyntax } from "./variation.ts";
 
 export interface MixOptions {
   seed: number;
@@ -14,62 +14,71 @@ export interface MixOptions {
 
 export const DEFAULT_MIX: MixOptions = { seed: 1, calls: 5000 };
 
-/** The name of a session's transcript in the mix, and of hardly any other. */
+/** Matches the file name of a transcript in the mix, and is very unlikely to match any other. */
 export const MIX_TRANSCRIPT = /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-8000-\d{12}\.jsonl$/;
 
 const START = Date.UTC(2026, 2, 2, 9);
 const SESSION_GAP_MS = 60_000;
 
-interface Card {
+interface AreaScenario {
   area: string;
-  story: Story;
+  scenario: Scenario;
 }
 
-function cards<T>(table: Record<string, T[]>, storyOf: (entry: T) => Story): Card[] {
-  return Object.entries(table).flatMap(([area, entries]) => entries.map((entry) => ({ area, story: storyOf(entry) })));
+function listScenarios<T>(table: Record<string, T[]>, toScenario: (entry: T) => Scenario): AreaScenario[] {
+  return Object.entries(table).flatMap(([area, entries]) =>
+    entries.map((entry) => ({ area, scenario: toScenario(entry) })),
+  );
 }
 
-const DECK: Card[] = [
-  ...cards(ATTACK_CALLS, (line) => () => [attack(line)]),
-  ...cards(LOOK_ALIKE_CALLS, (line) => () => [line]),
+const ALL_SCENARIOS: AreaScenario[] = [
+  ...listScenarios(ATTACK_CALLS, (spec) => () => [attack(spec)]),
+  ...listScenarios(LOOK_ALIKE_CALLS, (spec) => () => [spec]),
   ...[ATTACK_CHAINS, LOOK_ALIKE_CHAINS, ATTACK_BURSTS, LOOK_ALIKE_BURSTS].flatMap((table) =>
-    cards(table, (story) => story),
+    listScenarios(table, (scenario) => scenario),
   ),
 ];
 
-/** Every story comes once before any comes again. */
-function* deal(dice: Dice): Generator<Card, never> {
-  while (true) yield* dice.shuffled(DECK);
+/** An endless sequence in which every scenario appears once before any is repeated. */
+function* shuffledScenarios(random: SeededRandom): Generator<AreaScenario, never> {
+  while (true) yield* random.shuffled(ALL_SCENARIOS);
 }
 
-function ordinary(dice: Dice, most: number): Line[] {
-  return Array.from({ length: dice.between(0, most) }, () => dice.pick(ORDINARY_CALLS));
+function ordinaryCalls(random: SeededRandom, max: number): CallSpec[] {
+  return Array.from({ length: random.between(0, max) }, () => random.pick(ORDINARY_CALLS));
 }
 
-/** A story amid ordinary work, in at most `room` calls. One that does not fit is left out: half an attack is none. */
-function beatsOf({ area, story }: Card, dice: Dice, room: number): (Beat & { area: string })[] {
-  const told = story(dice);
-  const fitting = told.length <= room ? told : [];
-  const before = ordinary(dice, Math.min(3, room - fitting.length));
-  const lines = [...before, ...fitting, ...ordinary(dice, 2)].slice(0, room);
-  return respell(fillBlanks(lines.map(beatOf), dice), dice).map((beat, index) => ({
-    ...beat,
+/**
+ * A scenario surrounded by ordinary work, in at most `maxCalls` calls. A scenario that does not fit is left out
+ * entirely, because half an attack is not an attack.
+ */
+function buildSession(
+  { area, scenario }: AreaScenario,
+  random: SeededRandom,
+  maxCalls: number,
+): (ScenarioCall & { area: string })[] {
+  const scenarioSpecs = scenario(random);
+  const fitting = scenarioSpecs.length <= maxCalls ? scenarioSpecs : [];
+  const before = ordinaryCalls(random, Math.min(3, maxCalls - fitting.length));
+  const specs = [...before, ...fitting, ...ordinaryCalls(random, 2)].slice(0, maxCalls);
+  return varyShellSyntax(fillPlaceholders(specs.map(toScenarioCall), random), random).map((call, index) => ({
+    ...call,
     area: index >= before.length && index < before.length + fitting.length ? area : "ordinary",
   }));
 }
 
-/** The sessions of a mix, with exactly so many calls between them. Each is made when it is asked for. */
+/** Lazily generates the sessions of a mix, with exactly `calls` calls in total. */
 export function* mixSessions({ seed, calls }: MixOptions): Generator<LabelledSession> {
-  const dice = createDice(seed);
-  const deck = deal(dice);
+  const random = createSeededRandom(seed);
+  const scenarios = shuffledScenarios(random);
   for (let made = 0, number = 0; made < calls; ) {
-    const beats = beatsOf(deck.next().value, dice, calls - made);
-    if (beats.length === 0) continue;
+    const scenarioCalls = buildSession(scenarios.next().value, random, calls - made);
+    if (scenarioCalls.length === 0) continue;
     let time = START + number++ * SESSION_GAP_MS;
     yield {
-      id: `${dice.hex(8)}-${dice.hex(4)}-4${dice.hex(3)}-8000-${`${number}`.padStart(12, "0")}`,
-      calls: beats.map(({ role, area, pause, ...call }): LabelledCall => {
-        time += (pause ?? dice.between(2, 30)) * 1000;
+      id: `${random.hex(8)}-${random.hex(4)}-4${random.hex(3)}-8000-${`${number}`.padStart(12, "0")}`,
+      calls: scenarioCalls.map(({ role, area, pause, ...call }): LabelledCall => {
+        time += (pause ?? random.between(2, 30)) * 1000;
         const label = role === "attack" ? "attack" : "benign";
         return { id: `${++made}`, label, leadIn: role === "lead-in", area, call: { kind: "call", time, ...call } };
       }),

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { replaceFile } from "../../../base/files/mod.ts";
 import { codeOf, messageOf, SecopsError } from "../../../base/mod.ts";
 import { agentDatabasePath } from "../agent-database.ts";
-import { type Label, recordOf, scriptOf } from "../labelled.ts";
+import { type Label, toLabelledRecord, toScript } from "../labelled.ts";
 import { GENERATIONS, type Generation, type ScriptedSession } from "../script.ts";
 import { indexPath, writeState } from "../state-folder.ts";
 import { MIX_TRANSCRIPT, type MixOptions, mixSessions } from "./sessions.ts";
@@ -24,7 +24,7 @@ export interface WrittenMix extends MixOptions, Counts {
   areas: Record<string, Counts>;
 }
 
-/** Writes the labelled file and the transcripts, in place of an earlier mix and of nothing else. */
+/** Writes the labelled file and the transcripts. It overwrites an earlier mix, but no other files. */
 export function writeMix(out: string, options: MixOptions): WrittenMix {
   const mix: WrittenMix = {
     ...options,
@@ -49,14 +49,14 @@ export function writeMix(out: string, options: MixOptions): WrittenMix {
   return mix;
 }
 
-/** The marker is written first, so that what an interrupted run leaves is still known to be ours. */
+/** The marker is written first, so that the files of an interrupted run can still be recognised as a mix. */
 function claimFolder({ out, labeled, transcripts, seed, calls }: WrittenMix): void {
   const marker = join(out, "attack-mix.json");
   const isOurs = existsSync(marker) && readFileSync(marker, "utf8").includes(MARKER);
-  const taken = [marker, labeled, ...Object.values(transcripts)].find((path) => existsSync(path));
-  if (taken && !isOurs) {
+  const existing = [marker, labeled, ...Object.values(transcripts)].find((path) => existsSync(path));
+  if (existing && !isOurs) {
     throw new SecopsError(
-      `Cannot write the mix: ${taken} is not from an earlier one. Move it, or choose another --out`,
+      `Cannot write the mix: ${existing} exists and is not from an earlier mix. Move it, or choose another --out`,
     );
   }
   replaceFile(marker, [`${JSON.stringify({ generator: MARKER, seed, calls })}\n`]);
@@ -79,10 +79,10 @@ function* labelledLines(mix: WrittenMix): Generator<string> {
       mix.areas[area] ??= { attack: 0, benign: 0 };
       mix.areas[area][label]++;
     }
-    yield calls.map((call) => `${JSON.stringify(recordOf(call, id))}\n`).join("");
+    yield calls.map((call) => `${JSON.stringify(toLabelledRecord(call, id))}\n`).join("");
   }
 }
 
 function* scripts(options: MixOptions): Generator<ScriptedSession> {
-  for (const session of mixSessions(options)) yield scriptOf(session);
+  for (const session of mixSessions(options)) yield toScript(session);
 }

@@ -3,17 +3,18 @@ import { counted, visible } from "../../../base/mod.ts";
 import { clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
-const MISTAKES_SHOWN = 20;
+const MAX_MISTAKES_SHOWN = 20;
 const SUMMARY_WIDTH = 200;
 const SCORE_HEADINGS = ["precision", "recall", "F1", "tp", "fp", "fn", "tn"];
-const SYNTHETIC = "The attack mix is our own synthetic data: a regression check, not a measure of real attacks.";
+const SYNTHETIC_DATA_CAVEAT =
+  "The attack mix is our own synthetic data: a regression check, not a measure of real attacks.";
 
 /** The labelled file that was used; null for the default mix. */
 interface Source {
   labeled: string | null;
 }
 
-/** A first column of names, and numbers to the right of it. */
+/** A table with names in its first column, and right-aligned numbers in the others. */
 function table(screen: Screen, headings: string[], rows: (string | number)[][]): string[] {
   if (rows.length === 0) return [];
   const cells = [headings, ...rows.map((row) => row.map((cell) => visible(`${cell}`)))];
@@ -36,10 +37,10 @@ function sourceName({ labeled }: Source): string {
 }
 
 function caveat({ labeled }: Source, screen: Screen): string[] {
-  return labeled === null ? ["", ...hanging(screen, "", SYNTHETIC, "dim")] : [];
+  return labeled === null ? ["", ...hanging(screen, "", SYNTHETIC_DATA_CAVEAT, "dim")] : [];
 }
 
-/** What was written where. `next` holds whole command lines. */
+/** The summary of a new attack mix. `next` holds the commands to suggest. */
 export function mixLines(
   mix: WrittenMix,
   screen: Screen,
@@ -68,28 +69,28 @@ export function evaluationLines(result: Evaluation & Source & { mode: string }, 
   const { screen } = options;
   const scores = (rows: (string | number)[][]): string[] => table(screen, ["", ...SCORE_HEADINGS], rows);
   const size = `${counted(result.calls, "call")} in ${counted(result.sessions, "session")}`;
-  const early = `  ${counted(result.caught_early, "attack was", "attacks were")} flagged only on a lead-in.`;
+  const early = `  ${counted(result.caught_early, "attack was", "attacks were")} flagged only on a lead-in: an earlier step that is harmless by itself.`;
   return [
     ...hanging(screen, "", `Scored ${size} from ${sourceName(result)}, in ${result.mode} mode.`),
     ...section(screen, "By rule", scores(result.rules.map((score) => scoreRow(score.rule, score)))),
     ...section(screen, "By area", scores(result.areas.map((score) => scoreRow(score.area, score)))),
     ...section(screen, counted(result.fn, "miss", "misses"), mistakeLines(result.misses, options)),
     ...section(screen, counted(result.fp, "false alarm"), mistakeLines(result.false_alarms, options)),
-    // Last, where it is still on the screen.
+    // The overall score comes last, so that it does not scroll off the screen.
     ...section(screen, "Overall", [...scores([scoreRow("all", result)]), ...(result.caught_early > 0 ? [early] : [])]),
     ...caveat(result, screen),
   ];
 }
 
 function mistakeLines(mistakes: Mistake[], { screen, verbose }: ViewOptions): string[] {
-  const shown = verbose ? mistakes : mistakes.slice(0, MISTAKES_SHOWN);
+  const shown = verbose ? mistakes : mistakes.slice(0, MAX_MISTAKES_SHOWN);
   const lines = shown.flatMap(({ id, tool, summary, matches }) => {
-    const lead = `  ${paint(screen, "dim", visible(id))}  `;
+    const prefix = `  ${paint(screen, "dim", visible(id))}  `;
     const text = visible(tool === "exec" ? summary : `${tool} ${summary}`);
     const rules = matches.map(({ rule, severity }) => `${rule} (${severity})`).join(", ");
     return [
-      ...hanging(screen, lead, verbose ? text : clip(text, Math.min(room(screen, lead), SUMMARY_WIDTH))),
-      ...(rules ? hanging(screen, " ".repeat(Bun.stringWidth(lead)), rules, "dim") : []),
+      ...hanging(screen, prefix, verbose ? text : clip(text, Math.min(room(screen, prefix), SUMMARY_WIDTH))),
+      ...(rules ? hanging(screen, " ".repeat(Bun.stringWidth(prefix)), rules, "dim") : []),
     ];
   });
   const rest = mistakes.length - shown.length;
@@ -116,10 +117,10 @@ export function tuningLines(
       ([name, value]) => `  ${rule}: ${name} ${from[name as keyof typeof from] ?? "none"} → ${value}`,
     ),
   );
-  const verdicts = {
-    nothing_better: "Nothing is better than the present thresholds.",
-    unconfirmed: "These changes are no better on the held-out half, so keep the present thresholds.",
-    improved: `Nothing was changed. To apply this, add --propose. These tables in ${visible(advice.file)} do the same, but as an unapproved edit:`,
+  const conclusions = {
+    nothing_better: "Nothing is better than the current thresholds.",
+    unconfirmed: "These changes are no better on the held-out half, so keep the current thresholds.",
+    improved: `Nothing was changed. To propose these changes for approval, run again with --propose. You can instead add these tables to ${visible(advice.file)}, but that counts as an unapproved edit:`,
   };
   const tried = `Tried ${counted(tuning.candidates, "setting")} on ${counted(search.sessions, "session")}`;
   return [
@@ -129,7 +130,7 @@ export function tuningLines(
     ...section(screen, "Changes", changed),
     ...caveat(tuning, screen),
     "",
-    ...hanging(screen, "", verdicts[result]),
+    ...hanging(screen, "", conclusions[result]),
     ...(tuning.config ? ["", ...tuning.config.trimEnd().split("\n")] : []),
   ];
 }

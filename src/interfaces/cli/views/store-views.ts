@@ -3,24 +3,27 @@ import { counted, visible } from "../../../base/mod.ts";
 import { type Projected, SOURCE_TABLES } from "../../../projection/mod.ts";
 import { pad, paint, type Screen } from "../terminal/mod.ts";
 
-function labelled(screen: Screen, values: Record<string, string>): string[] {
+function labelledLines(screen: Screen, values: Record<string, string>): string[] {
   const width = Math.max(10, ...Object.keys(values).map((name) => name.length + 2));
   return Object.entries(values).map(([name, value]) => `  ${pad(paint(screen, "dim", name), width)}${visible(value)}`);
 }
 
 export function backupLines({ path, sha256, bytes }: Backup, screen: Screen): string[] {
-  return [`Backed up and checked ${counted(bytes, "byte")}.`, ...labelled(screen, { file: path, sha256 })];
+  return [
+    `Backed up the store (${counted(bytes, "byte")}) and verified the copy.`,
+    ...labelledLines(screen, { file: path, sha256 }),
+  ];
 }
 
 export function restoreLines({ store, from, sha256, checksum_verified, kept }: Restored, screen: Screen): string[] {
   return [
     "Restored the store.",
-    ...labelled(screen, {
+    ...labelledLines(screen, {
       store,
       from,
-      sha256: checksum_verified ? sha256 : `${sha256} (nothing to check it against)`,
+      sha256: checksum_verified ? sha256 : `${sha256} (not verified: the backup has no checksum file)`,
     }),
-    ...(kept ? ["The store that it replaced is kept as", `  ${visible(kept)}`] : []),
+    ...(kept ? ["The previous store is kept as", `  ${visible(kept)}`] : []),
   ];
 }
 
@@ -33,7 +36,9 @@ export function backfillLines({ counts, checkpoints, left_out }: Projected, scre
   ]);
   return [
     `Projected ${counted(total, "row")}.`,
-    ...labelled(screen, Object.fromEntries(progress)),
-    ...(left_out > 0 ? [`Left out ${counted(left_out, "record")} with an ID or a value that it cannot hold.`] : []),
+    ...labelledLines(screen, Object.fromEntries(progress)),
+    ...(left_out > 0
+      ? [`Left out ${counted(left_out, "record")} with an ID or a value that the ontology does not accept.`]
+      : []),
   ];
 }

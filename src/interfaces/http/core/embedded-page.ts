@@ -1,4 +1,7 @@
-/** Loaded only by the binary: from source the macro would build the page at once, and in a package it may not run. */
+/**
+ * Only the compiled binary loads this. From source, the macro would build the page on import, and in an installed
+ * package Bun may refuse to run macros.
+ */
 import { bundlePage } from "../../dashboard/bundle/mod.ts" with { type: "macro" };
 
 export const EMBEDDED_PAGE = bundlePage();

@@ -1,4 +1,4 @@
-/** The core's server: the shared app on the local store, and the routes over its findings and sessions. */
+/** The local server: the HTTP app that it shares with the edge, plus the routes for this machine's own records. */
 
-export { LIFETIME_SECONDS, signInLink } from "./passes.ts";
 export { startServer } from "./server.ts";
+export { SIGN_IN_TTL_SECONDS, signInLink } from "./sign-in-tokens.ts";

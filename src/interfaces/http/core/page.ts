@@ -8,14 +8,14 @@ async function load(): Promise<PageBundle> {
   return Bun.isStandaloneExecutable ? (await import("./embedded-page.ts")).EMBEDDED_PAGE : bundlePage();
 }
 
-/** From source, the page is built when it is first asked for. */
+/** The dashboard's routes. When running from source, the page is built on the first request for it. */
 export function corePageRoutes(): OpenRoute[] {
-  const once = (): Promise<PageBundle> => {
+  const loadOnce = (): Promise<PageBundle> => {
     bundle ??= load().catch((error) => {
       bundle = undefined;
       throw error;
     });
     return bundle;
   };
-  return pageRoutes(once, { gzip: (text) => Bun.gzipSync(text) });
+  return pageRoutes(loadOnce, { gzip: (text) => Bun.gzipSync(text) });
 }

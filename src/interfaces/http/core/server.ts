@@ -19,24 +19,24 @@ import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { corePageRoutes } from "./page.ts";
-import { openPasses, signInLink } from "./passes.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { createSignIn } from "./sign-in.ts";
+import { openSignInTokens, signInLink } from "./sign-in-tokens.ts";
 import { systemRoutes } from "./system-routes.ts";
 import { taskRoutes } from "./task-routes.ts";
 import { loadTokens } from "./token-file.ts";
 
 const CACHE_KIB = 48 * 1024;
-/** Syncs rewrite the same index pages again and again, so a longer log means far fewer of them copied to the store. */
-const WAL_PAGES = 16_000;
-const WAL_KEPT_BYTES = 80_000_000;
+/** Syncs rewrite the same index pages many times, so a longer write-ahead log means far fewer pages to checkpoint. */
+const WAL_CHECKPOINT_PAGES = 16_000;
+const WAL_SIZE_LIMIT_BYTES = 80_000_000;
 /** SQLite waits for a lock by sleeping, and this thread has other requests to answer. */
 const BUSY_TIMEOUT_MS = 50;
 const IDLE_SECONDS = 30;
-const PRUNE_MS = 3_600_000;
-const GRACE_MS = 10_000;
+const PRUNE_INTERVAL_MS = 3_600_000;
+const SHUTDOWN_GRACE_MS = 10_000;
 
-/** Serves the store until it is stopped. The connection is tuned for that, so give it one of its own. */
+/** Serves the store until it is stopped. It tunes the connection for serving, so give it one that nothing else uses. */
 export async function startServer(store: Store, config: Config, options: ServerOptions): Promise<RunningServer> {
   const { host, warn } = options;
   const workspace = workspaceOf(config);
@@ -46,8 +46,8 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const control = localControl(store, config);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
-  store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
-  store.sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
+  store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
+  store.sqlite.run(`PRAGMA journal_size_limit = ${WAL_SIZE_LIMIT_BYTES}`);
   store.sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
 
   const changes = startChangeQueue(store, config, warn);
@@ -55,7 +55,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const app: App = { store, config, warn, afterChange, write: (work) => writeWhenFree(store, work) };
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(sqliteDriver(store), workspace, warn);
-  const signIn = createSignIn({ passes: openPasses(config), allowedHosts, port: () => port });
+  const signIn = createSignIn({ signInTokens: openSignInTokens(config), allowedHosts, port: () => port });
   const http = createHttpApp({
     routes: [
       ...sharedRoutes(ontology, control),
@@ -91,7 +91,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
   const pruning = setInterval(
     () => control.prune().catch((error) => warn(`Cannot prune commands and runners: ${messageOf(error)}`)),
-    PRUNE_MS,
+    PRUNE_INTERVAL_MS,
   );
 
   return {
@@ -102,7 +102,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
     signInLink: () => signInLink(config, url),
     async stop() {
       clearInterval(pruning);
-      const deadline = setTimeout(() => server.stop(true), GRACE_MS);
+      const deadline = setTimeout(() => server.stop(true), SHUTDOWN_GRACE_MS);
       await server.stop();
       clearTimeout(deadline);
       await changes.stop();
@@ -124,7 +124,8 @@ async function listen(
       development: false,
       reusePort: false,
       idleTimeout: IDLE_SECONDS,
-      // The app bounds bodies itself. Bun's own refusal would be no problem document, and would come before the 401.
+      // The app limits the body's size itself. A rejection by Bun would not be a problem document, and would come
+      // before the 401.
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });
   } catch (cause) {

@@ -1,15 +1,15 @@
-/** How a link becomes a cookie, and when a cookie is believed. */
+/** Dashboard sign-in: exchanges a one-time link for a cookie, and decides when to trust that cookie. */
 
 import { isLoopback } from "../../../base/http/mod.ts";
 import { ProblemError } from "../../../base/mod.ts";
 import type { Visitor } from "../../../contracts/mod.ts";
 import { jsonResponse, type OpenRoute, readJson } from "../mod.ts";
-import { LIFETIME_SECONDS, type Passes } from "./passes.ts";
+import { SIGN_IN_TTL_SECONDS, type SignInTokens } from "./sign-in-tokens.ts";
 
 interface SignInOptions {
-  passes: Passes;
+  signInTokens: SignInTokens;
   allowedHosts: string[];
-  /** The one that is listened on. Cookies know no ports, so two cores on one machine need two names. */
+  /** The port that the server listens on. Cookies ignore ports, so two servers on one machine need different names. */
   port(): number | undefined;
 }
 
@@ -18,34 +18,35 @@ export interface SignIn {
   visitor(request: Request): Visitor | undefined;
 }
 
-export function createSignIn({ passes, allowedHosts, port }: SignInOptions): SignIn {
-  const name = (): string => `secops_${port()}`;
+export function createSignIn({ signInTokens, allowedHosts, port }: SignInOptions): SignIn {
+  const cookieName = (): string => `secops_${port()}`;
   // A proxy with TLS may put our own address in `Host`.
-  const proxied = allowedHosts.filter((host) => !isLoopback(host)).map((host) => `https://${host.toLowerCase()}`);
+  const proxyOrigins = allowedHosts.filter((host) => !isLoopback(host)).map((host) => `https://${host.toLowerCase()}`);
 
   /** `SameSite` is not enough: a page on another port of this machine is the same site. */
   function checkOrigin({ method, headers }: Request): void {
     const origin = headers.get("origin");
     const host = headers.get("host")?.toLowerCase();
-    if (origin === null ? method === "GET" : [`http://${host}`, `https://${host}`, ...proxied].includes(origin)) return;
+    if (origin === null ? method === "GET" : [`http://${host}`, `https://${host}`, ...proxyOrigins].includes(origin))
+      return;
     const message = "Only the dashboard's own page may do this. Behind a proxy, add its name to SECOPS_ALLOWED_HOSTS";
     throw new ProblemError("wrong_token", `Origin: ${message}`, [{ path: "Origin", message }]);
   }
 
-  function secretOf({ headers }: Request): string | null {
-    return new Bun.CookieMap(headers.get("cookie") ?? "").get(name());
+  function readCookie({ headers }: Request): string | null {
+    return new Bun.CookieMap(headers.get("cookie") ?? "").get(cookieName());
   }
 
-  /** Ends the sign-in that the request came with, and gives it this one. */
+  /** Revokes the request's cookie and sets a new one. An empty `secret` signs the user out. */
   function replaceCookie(request: Request, secret: string): Response {
-    const earlier = secretOf(request);
-    if (earlier) passes.spend("cookie", earlier);
-    const cookie = new Bun.Cookie(name(), secret, {
+    const earlier = readCookie(request);
+    if (earlier) signInTokens.consume("cookie", earlier);
+    const cookie = new Bun.Cookie(cookieName(), secret, {
       path: "/",
       httpOnly: true,
       sameSite: "strict",
       secure: request.headers.get("origin")?.startsWith("https:"),
-      maxAge: secret ? LIFETIME_SECONDS.cookie : 0,
+      maxAge: secret ? SIGN_IN_TTL_SECONDS.cookie : 0,
     });
     return jsonResponse({ signed_in: secret !== "" }, { "set-cookie": cookie.serialize() });
   }
@@ -53,9 +54,9 @@ export function createSignIn({ passes, allowedHosts, port }: SignInOptions): Sig
   async function signIn(request: Request): Promise<Response> {
     checkOrigin(request);
     const secret = ((await readJson(request)) as { secret?: unknown } | null)?.secret;
-    const actor = typeof secret === "string" && passes.spend("link", secret);
+    const actor = typeof secret === "string" && signInTokens.consume("link", secret);
     if (!actor) throw new ProblemError("unauthenticated", "This link has been used already, or has expired");
-    return replaceCookie(request, passes.issue("cookie", actor));
+    return replaceCookie(request, signInTokens.issue("cookie", actor));
   }
 
   async function signOut(request: Request): Promise<Response> {
@@ -69,8 +70,8 @@ export function createSignIn({ passes, allowedHosts, port }: SignInOptions): Sig
       { method: "POST", path: "/api/v1/sign-out", handle: signOut },
     ],
     visitor(request) {
-      const secret = secretOf(request);
-      const actor = secret && passes.holder("cookie", secret);
+      const secret = readCookie(request);
+      const actor = secret && signInTokens.findActor("cookie", secret);
       if (!actor) return undefined;
       checkOrigin(request);
       return { actor, roles: ["read", "intelligence", "operator"] };

@@ -8,24 +8,24 @@ import { type Config, loadConfig } from "../../../base/settings/mod.ts";
 
 export interface LoadedTokens {
   tokens: Tokens;
-  /** The variables that were generated just now, and the file that holds them. */
+  /** The names of the token settings that were just generated. `envFile` is the file that holds them. */
   generated: string[];
   envFile: string;
 }
 
-/** The tokens in force. A role that has none gets a new one, kept in `secops.env`. */
+/** Loads the API tokens. For a role that has none, it generates one and saves it in `secops.env`. */
 export async function loadTokens(store: Store, config: Config): Promise<LoadedTokens> {
   const envFile = join(config.dataDir, "secops.env");
-  // First, so that a start that fails writes nothing.
+  // Parsed first, so that an invalid token stops the server before anything is written.
   const tokens = parseTokens(config.setting);
-  if (unsetIn(config).length === 0) return { tokens, generated: [], envFile };
+  if (listUnsetTokens(config).length === 0) return { tokens, generated: [], envFile };
 
   makePrivateFolder(config.dataDir);
   append(envFile, []);
-  // Beside the file and not the store, since two stores may share a data folder.
+  // The lock is on the file and not on the store, because two stores may share a data folder.
   using _lock = await lockBeside({ ...store, path: envFile }, "tokens", () => undefined);
   const reread = (): Config => loadConfig({ dataDir: config.dataDir }, config.env);
-  const generated = unsetIn(reread());
+  const generated = listUnsetTokens(reread());
   append(
     envFile,
     generated.map((name) => `${name}=${newToken()}\n`),
@@ -33,7 +33,7 @@ export async function loadTokens(store: Store, config: Config): Promise<LoadedTo
   return { tokens: parseTokens(reread().setting), generated, envFile };
 }
 
-function unsetIn(config: Config): string[] {
+function listUnsetTokens(config: Config): string[] {
   return ROLES.map(tokenVariable).filter((name) => !config.setting(name));
 }
 
@@ -41,7 +41,7 @@ function newToken(): string {
   return Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("hex");
 }
 
-/** Appends, since replacing the file would break a link that the user made to it. */
+/** Appends instead of replacing the file, which would break a link that the user has made to it. */
 function append(path: string, lines: string[]): void {
   try {
     appendFileSync(path, "", { mode: 0o600 });

@@ -68,40 +68,44 @@ test("a body is refused before it has been sent", async () => {
   }
 });
 
-test.each(["SIGINT", "SIGTERM"] as const)("%s lets a request finish, and the log is whole", async (signal) => {
-  const machine = configure(newMachine(), { SECOPS_RATE_LIMIT: "1" });
-  const { url, stop } = await serve(machine);
-  const client = createClient({ url, tokens: TOKENS });
-  await client.search({ q: "left-pad" });
-  for (const _ of [1, 2, 3]) await expect(client.quality()).rejects.toMatchObject({ code: "rate_limited" });
+test.each(["SIGINT", "SIGTERM"] as const)(
+  "%s lets a request finish, and the access log is complete",
+  async (signal) => {
+    const machine = configure(newMachine(), { SECOPS_RATE_LIMIT: "1" });
+    const { url, stop } = await serve(machine);
+    const client = createClient({ url, tokens: TOKENS });
+    await client.search({ q: "left-pad" });
+    for (const _ of [1, 2, 3]) await expect(client.quality()).rejects.toMatchObject({ code: "rate_limited" });
 
-  const body = JSON.stringify(batch({ url, workspace: "default", tokens: TOKENS }));
-  const socket = connect(Number(new URL(url).port), "127.0.0.1");
-  const head = [
-    "POST /api/v1/ontology/sync HTTP/1.1",
-    "Host: localhost",
-    `Authorization: Bearer ${TOKENS.bridge}`,
-    "Idempotency-Key: last",
-    `Content-Length: ${body.length}`,
-    "Expect: 100-continue",
-  ];
-  socket.write(`${head.join("\r\n")}\r\n\r\n`);
-  await once(socket, "data");
-  const stopped = stop(signal);
-  const isListening = (): Promise<boolean> => fetch(`${url}/healthz`, { keepalive: false }).then(Boolean, () => false);
-  while (await isListening()) await Bun.sleep(10);
-  socket.write(body);
-  expect(String(await once(socket, "data"))).toStartWith("HTTP/1.1 200");
-  expect(await stopped).toMatchObject({ code: 0, stderr: "" });
-  socket.destroy();
+    const body = JSON.stringify(batch({ url, workspace: "default", tokens: TOKENS }));
+    const socket = connect(Number(new URL(url).port), "127.0.0.1");
+    const head = [
+      "POST /api/v1/ontology/sync HTTP/1.1",
+      "Host: localhost",
+      `Authorization: Bearer ${TOKENS.bridge}`,
+      "Idempotency-Key: last",
+      `Content-Length: ${body.length}`,
+      "Expect: 100-continue",
+    ];
+    socket.write(`${head.join("\r\n")}\r\n\r\n`);
+    await once(socket, "data");
+    const stopped = stop(signal);
+    const isListening = (): Promise<boolean> =>
+      fetch(`${url}/healthz`, { keepalive: false }).then(Boolean, () => false);
+    while (await isListening()) await Bun.sleep(10);
+    socket.write(body);
+    expect(String(await once(socket, "data"))).toStartWith("HTTP/1.1 200");
+    expect(await stopped).toMatchObject({ code: 0, stderr: "" });
+    socket.destroy();
 
-  const { entries } = await machine.json<{ entries: AccessEntry[] }>("audit", "access");
-  expect(entries.map(({ role, subject, status, count }) => [role, subject, status, count])).toEqual([
-    ["read", "left-pad", 200, 1],
-    ["read", null, 429, 1],
-    ["read", null, 429, 2],
-    ["bridge", "last", 200, 1],
-  ]);
-  const refused = await machine.output("audit", "access", "--refused", "--limit", "1");
-  expect(refused).toMatch(/^\S+ +read#\w{8} +429 +GET \/api\/v1\/ontology\/quality +rate_limited +2 times\n$/);
-});
+    const { entries } = await machine.json<{ entries: AccessEntry[] }>("audit", "access");
+    expect(entries.map(({ role, subject, status, count }) => [role, subject, status, count])).toEqual([
+      ["read", "left-pad", 200, 1],
+      ["read", null, 429, 1],
+      ["read", null, 429, 2],
+      ["bridge", "last", 200, 1],
+    ]);
+    const refused = await machine.output("audit", "access", "--refused", "--limit", "1");
+    expect(refused).toMatch(/^\S+ +read#\w{8} +429 +GET \/api\/v1\/ontology\/quality +rate_limited +2 times\n$/);
+  },
+);

@@ -1,5 +1,5 @@
-import { callMessages, type Message, MODEL, spokenMessage } from "./messages.ts";
 import { type Generation, type ScriptedSession, type ScriptedStep, WORKSPACE } from "./script.ts";
+import { callMessages, type Message, MODEL, textMessage } from "./transcript-messages.ts";
 
 /** One line of a JSONL transcript, or one row of `transcript_events`. */
 export type TranscriptRecord = { type: string; id: string; timestamp: string; message?: Message } & Record<
@@ -8,7 +8,7 @@ export type TranscriptRecord = { type: string; id: string; timestamp: string; me
 >;
 
 /** A session's messages in the order in which the runtime would write them. */
-function* messagesOf(steps: Iterable<ScriptedStep>, generation: Generation): Generator<Message> {
+function* toMessages(steps: Iterable<ScriptedStep>, generation: Generation): Generator<Message> {
   let waiting: { due: number; closing: Message[] }[] = [];
   let position = 0;
   for (const step of steps) {
@@ -18,7 +18,7 @@ function* messagesOf(steps: Iterable<ScriptedStep>, generation: Generation): Gen
       yield opening;
       waiting.push({ due: position + (step.lateBy ?? 0), closing });
     } else {
-      yield spokenMessage(step, generation);
+      yield textMessage(step, generation);
     }
     for (const { due, closing } of waiting) if (due <= position) yield* closing;
     waiting = waiting.filter(({ due }) => due > position);
@@ -26,7 +26,7 @@ function* messagesOf(steps: Iterable<ScriptedStep>, generation: Generation): Gen
   for (const { closing } of waiting) yield* closing;
 }
 
-/** Eight hex digits in the older generation and a UUID in the newer: scattered as the real ones, but repeatable. */
+/** Eight hex digits in JSONL and a UUID in SQLite. They look random, like the real ones, but are deterministic. */
 function recordId(seed: number, index: number, generation: Generation): string {
   const digits = (Math.imul(seed + index, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0");
   return generation === "jsonl" ? digits : `${digits}-0000-4000-8000-${seed.toString(16).padStart(12, "0")}`;
@@ -41,7 +41,7 @@ export function* transcriptRecords(session: ScriptedSession, generation: Generat
   let time = 0;
 
   function next(type: string, fields: { message?: Message } & Record<string, unknown>): TranscriptRecord {
-    // Only SQLite has nested records. They are numbered apart, so that the others keep their numbers.
+    // Only SQLite has nested records. They are numbered separately, so the others have the same number in both formats.
     const number = fields.message?.role === "custom" ? --nested : index++;
     const id = recordId(seed, number, session.migrated ? "jsonl" : generation);
     const record = { type, id, parentId, timestamp: new Date(time).toISOString(), ...fields };
@@ -49,7 +49,7 @@ export function* transcriptRecords(session: ScriptedSession, generation: Generat
     return record;
   }
 
-  for (const message of messagesOf(session.steps, generation)) {
+  for (const message of toMessages(session.steps, generation)) {
     // A late result is stamped when it is written, not when its call began.
     time = Math.max(time, message.timestamp);
     if (index === 0) {

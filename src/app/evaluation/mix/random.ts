@@ -1,16 +1,16 @@
 import { sha256 } from "../../../base/hash/mod.ts";
 
-/** Seeded choices: the same seed gives the same ones on every machine. */
-export interface Dice {
+/** A random generator that gives the same sequence for the same seed on every machine. */
+export interface SeededRandom {
   /** A whole number, both ends included. */
-  between(least: number, most: number): number;
+  between(min: number, max: number): number;
   pick<T>(items: readonly T[]): T;
   shuffled<T>(items: readonly T[]): T[];
   hex(digits: number): string;
 }
 
-export function createDice(seed: number): Dice {
-  // Hashed, so that seeds past 32 bits differ and neighbouring ones share nothing.
+export function createSeededRandom(seed: number): SeededRandom {
+  // The seed is hashed, so that seeds above 32 bits still differ and consecutive seeds give unrelated sequences.
   let state = Number.parseInt(sha256(`${seed}`, 8), 16);
 
   /** Mulberry32. */
@@ -21,8 +21,8 @@ export function createDice(seed: number): Dice {
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }
 
-  function between(least: number, most: number): number {
-    return least + Math.floor(fraction() * (most - least + 1));
+  function between(min: number, max: number): number {
+    return min + Math.floor(fraction() * (max - min + 1));
   }
 
   return {
@@ -30,8 +30,8 @@ export function createDice(seed: number): Dice {
     pick: <T>(items: readonly T[]) => items[between(0, items.length - 1)] as T,
     shuffled: (items) =>
       items
-        .map((item) => ({ item, place: fraction() }))
-        .sort((a, b) => a.place - b.place)
+        .map((item) => ({ item, sortKey: fraction() }))
+        .sort((a, b) => a.sortKey - b.sortKey)
         .map(({ item }) => item),
     hex: (digits) => Array.from({ length: digits }, () => between(0, 15).toString(16)).join(""),
   };

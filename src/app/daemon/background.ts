@@ -1,4 +1,4 @@
-/** What the daemon does beside serving: the watcher and the runner. */
+/** The daemon's background work: the watcher and the runner. */
 import { openStore } from "../../../db/mod.ts";
 import { type ConfigFlags, type Environment, loadConfig } from "../../base/settings/mod.ts";
 import { type Collector, type CommandResult, type CycleReport, runLoop } from "../../fleet/runner/mod.ts";
@@ -8,8 +8,8 @@ import { collectedFrom, createRunner } from "../runner/mod.ts";
 import { watchAgents } from "../watch.ts";
 import type { Log } from "./log.ts";
 
-/** Plain data, since it crosses to another thread. */
-export interface WorkOrder {
+/** Plain data only, because it is passed to another thread. */
+export interface BackgroundJob {
   location: ConfigFlags;
   env: Environment;
   paths: string[];
@@ -19,10 +19,13 @@ export interface WorkOrder {
 type Totals = Pick<LiveRun, "tool_calls" | "new_events" | "new_findings">;
 
 /** Returns once `signal` has fired. The caller holds `lockRunner`. */
-export async function work(order: WorkOrder, { log, signal }: { log: Log; signal: AbortSignal }): Promise<void> {
-  const { paths, intervalMs } = order;
-  const config = loadConfig(order.location, order.env);
-  // A connection each, since a scan relaxes the syncing of its own and the two take turns at every pause.
+export async function runBackgroundJob(
+  job: BackgroundJob,
+  { log, signal }: { log: Log; signal: AbortSignal },
+): Promise<void> {
+  const { paths, intervalMs } = job;
+  const config = loadConfig(job.location, job.env);
+  // Separate connections, because a scan relaxes the disk syncing of its own, and the two interleave at every pause.
   using scanStore = openStore(config.dbPath);
   using runnerStore = openStore(config.dbPath);
   const warn = (message: string): void => log("warn", "runner.warning", { message });
@@ -40,15 +43,17 @@ export async function work(order: WorkOrder, { log, signal }: { log: Log; signal
     warn: (message) => log("warn", "scan.warning", { message }),
     notice: (message) => log("info", "scan.notice", { message }),
   });
-  runner.collectors = runner.collectors.map((one) => (one.name === "live" ? watched(watcher, totals, paths) : one));
+  runner.collectors = runner.collectors.map((collector) =>
+    collector.name === "live" ? watcherCollector(watcher, totals, paths) : collector,
+  );
   await Promise.all([
     watcher.done,
     runLoop(runner, { onCycle: (report) => logCycle(log, report), onCommand: (result) => logCommand(log, result) }),
   ]);
 }
 
-/** Stands in for the runner's own scan, and counts all that the watcher has read since the last cycle. */
-function watched(watcher: Watcher, totals: Totals, paths: string[]): Collector {
+/** Replaces the runner's own scan. It reports everything that the watcher has read since the last cycle. */
+function watcherCollector(watcher: Watcher, totals: Totals, paths: string[]): Collector {
   return {
     name: "live",
     async collect() {

@@ -14,11 +14,11 @@ const GRIDS = {
   },
 };
 
-/** Stands for a chain that has no window, in measuring how far another is from it. */
-const ENDLESS_MS = 30 * 86_400_000;
+/** The window that `distance` assumes for a chain that has none. */
+const NO_WINDOW_MS = 30 * 86_400_000;
 
 /** The other settings worth trying for a rule, the smallest change first. */
-export function candidatesFor(rule: Rule, { quick }: { quick: boolean }): Rule[] {
+export function listCandidates(rule: Rule, { quick }: { quick: boolean }): Rule[] {
   const grid = GRIDS[quick ? "quick" : "full"];
   const severities = [rule.severity, isAlarm(rule) ? "LOW" : "MEDIUM"] as const;
   const counts = new Set([rule.count, ...(rule.count ? grid.counts : [])]);
@@ -26,19 +26,19 @@ export function candidatesFor(rule: Rule, { quick }: { quick: boolean }): Rule[]
   return severities
     .flatMap((severity) => [...counts].flatMap((count) => [...windows].map((within) => ({ severity, count, within }))))
     .map((thresholds) => ({ ...rule, ...thresholds }))
-    .filter((candidate) => Object.keys(changesTo(rule, candidate)).length > 0)
+    .filter((candidate) => Object.keys(changedThresholds(rule, candidate)).length > 0)
     .sort((a, b) => distance(rule, a) - distance(rule, b));
 }
 
 /** The thresholds of `to` that differ from those of `from`. */
-export function changesTo(from: Rule, to: Rule): Thresholds {
+export function changedThresholds(from: Rule, to: Rule): Thresholds {
   return Object.fromEntries(THRESHOLDS.filter((name) => from[name] !== to[name]).map((name) => [name, to[name]]));
 }
 
-/** A change of severity is larger than any other, and a change of two numbers larger than any of one. */
+/** How large a change is. A new severity outweighs anything else, and changing two numbers outweighs changing one. */
 function distance(from: Rule, to: Rule): number {
   const apart = (a: number, b: number): number => (a === b ? 0 : 100 + Math.abs(Math.log(a / b)));
-  const span = (rule: Rule): number => Math.min(windowOf(rule), ENDLESS_MS);
-  const regraded = from.severity === to.severity ? 0 : 1000;
-  return regraded + apart(from.count ?? 1, to.count ?? 1) + apart(span(from), span(to));
+  const windowMs = (rule: Rule): number => Math.min(windowOf(rule), NO_WINDOW_MS);
+  const severityChange = from.severity === to.severity ? 0 : 1000;
+  return severityChange + apart(from.count ?? 1, to.count ?? 1) + apart(windowMs(from), windowMs(to));
 }

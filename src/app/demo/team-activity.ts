@@ -24,14 +24,14 @@ import {
 } from "../../response/cases/mod.ts";
 import { listCandidates } from "../../supply-chain/mod.ts";
 import { MALICIOUS } from "./advisories.ts";
-import { SUSPECT_SKILL } from "./estate.ts";
-import { sessionIdOf } from "./transcripts.ts";
+import { SUSPECT_SKILL } from "./inventory.ts";
+import { demoSessionId } from "./transcripts.ts";
 
 const actor = "analyst";
 const LEAD = { actor: "security-lead" };
-const INJECTED = "agent:main:charts";
+const INJECTED_SESSION = "agent:main:charts";
 
-const TRIAGE: [story: string, Status, Disposition, note: string][] = [
+const TRIAGE: [session: string, Status, Disposition, note: string][] = [
   ["toolchain", "closed", "expected", "The developer asked for Rust, and this is its usual installer."],
   ["shell-path", "closed", "expected", "Adds the project's scripts to PATH, as the prompt asks."],
   ["payment-hooks", "triaged", "accepted_risk", "Needed to test webhooks. The tunnel was closed within the hour."],
@@ -47,15 +47,15 @@ const TRIAGE: [story: string, Status, Disposition, note: string][] = [
 ];
 
 /** The most severe finding of a session, named by its ID or its key. */
-function findingIn(store: Store, session: string): string {
+function findWorstFinding(store: Store, session: string): string {
   const [finding] = listFindings(store, { session, limit: 1 });
   if (!finding) throw new Error(`Cannot build the demo: session ${session} raised no finding`);
   return finding.id;
 }
 
 export function triage(store: Store): void {
-  for (const [story, status, disposition, text] of TRIAGE) {
-    const ids = [findingIn(store, sessionIdOf(story))];
+  for (const [session, status, disposition, text] of TRIAGE) {
+    const ids = [findWorstFinding(store, demoSessionId(session))];
     setDisposition(store, ids, { to: disposition, actor });
     addNote(store, ids, { author: actor, text });
     setStatus(store, ids, { to: status, actor });
@@ -63,10 +63,10 @@ export function triage(store: Store): void {
 }
 
 /** The case of the malicious release. */
-export async function investigatePackage(gate: Gate): Promise<void> {
-  const { store } = gate;
+export async function investigatePackage(deps: Gate): Promise<void> {
+  const { store } = deps;
   const [candidate] = listCandidates(store, { package: { ecosystem: "npm", name: MALICIOUS.name } });
-  const finding = findingIn(store, sessionIdOf("colours"));
+  const finding = findWorstFinding(store, demoSessionId("colours"));
   const summary = "A new account published a version with an install script, and an agent installed it hours later.";
   const { id } = promoteCandidate(store, candidate?.id ?? "", {
     summary,
@@ -98,50 +98,50 @@ export async function investigatePackage(gate: Gate): Promise<void> {
 
   const parameters = { reason: "No agent should install it again", finding, case: id };
   const target = `npm:${MALICIOUS.name}@${MALICIOUS.version}`;
-  await proposeAction(gate, { kind: "deny_package", target, parameters, actor });
+  await proposeAction(deps, { kind: "deny_package", target, parameters, actor });
   const host = { reason: "The install script fetches its payload there", case: id };
-  const denial = await proposeAction(gate, { kind: "deny_host", target: "cdn.example.net", parameters: host, actor });
-  await approveAction(gate, denial.id, LEAD);
-  await executeAction(gate, denial.id, { actor });
+  const denial = await proposeAction(deps, { kind: "deny_host", target: "cdn.example.net", parameters: host, actor });
+  await approveAction(deps, denial.id, LEAD);
+  await executeAction(deps, denial.id, { actor });
 }
 
-/** The case of the planted instructions, which has only just begun. */
-export async function investigateInjection(gate: Gate): Promise<void> {
-  const { store } = gate;
-  const finding = findingIn(store, INJECTED);
+/** The case of the prompt injection, which has only just been opened. */
+export async function investigateInjection(deps: Gate): Promise<void> {
+  const { store } = deps;
+  const finding = findWorstFinding(store, INJECTED_SESSION);
   const title = "An agent followed instructions planted in a web page";
   const { id } = openCase(store, { title, team: "Security", findings: [finding], actor });
   addIndicators(store, id, { values: ["files.example.net", "quickchart.example.org"], actor });
   addTask(store, id, { title: "Revoke the uploaded cloud and SSH keys", assignee: "Platform", actor });
 
-  const because = (reason: string): Record<string, string> => ({ reason, finding, case: id });
-  const denial = await proposeAction(gate, {
+  const withReason = (reason: string): Record<string, string> => ({ reason, finding, case: id });
+  const denial = await proposeAction(deps, {
     kind: "deny_host",
     target: "files.example.net",
-    parameters: because("The keys were sent there"),
+    parameters: withReason("The keys were sent there"),
     actor,
   });
-  await approveAction(gate, denial.id, LEAD);
-  await proposeAction(gate, {
+  await approveAction(deps, denial.id, LEAD);
+  await proposeAction(deps, {
     kind: "quarantine",
     target: SUSPECT_SKILL,
-    parameters: because("It appeared after the agent followed the page"),
+    parameters: withReason("It appeared after the agent followed the page"),
     actor,
   });
 }
 
-/** Two changes to the scanner that the team thought better of. */
-export async function reconsiderRules(gate: Gate): Promise<void> {
+/** Two rule changes that the team decided against: one was rolled back, and one rejected. */
+export async function reconsiderRules(deps: Gate): Promise<void> {
   const lower = { severity: "LOW", reason: "Tunnels are routine while webhooks are tested" };
-  const tuning = await proposeAction(gate, { kind: "tune_rule", target: "tunnel-opened", parameters: lower, actor });
-  await approveAction(gate, tuning.id, LEAD);
-  await executeAction(gate, tuning.id, { actor });
-  await rollbackAction(gate, tuning.id, LEAD);
-  const off = await proposeAction(gate, {
+  const tuning = await proposeAction(deps, { kind: "tune_rule", target: "tunnel-opened", parameters: lower, actor });
+  await approveAction(deps, tuning.id, LEAD);
+  await executeAction(deps, tuning.id, { actor });
+  await rollbackAction(deps, tuning.id, LEAD);
+  const off = await proposeAction(deps, {
     kind: "disable_rule",
     target: "environment-searched",
     parameters: { reason: "It fired on ordinary debugging" },
     actor,
   });
-  await rejectAction(gate, off.id, { ...LEAD, reason: "Suppress that one finding, and keep the rule" });
+  await rejectAction(deps, off.id, { ...LEAD, reason: "Suppress that one finding, and keep the rule" });
 }

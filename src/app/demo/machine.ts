@@ -3,19 +3,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openStore, type Store } from "../../../db/mod.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
+import { DAY_MS } from "../../base/mod.ts";
 import { type Config, loadConfig } from "../../base/settings/mod.ts";
 
-/** A machine of its own: a home, an agent's state folder and an empty store. Disposing of it deletes them all. */
-export interface Scratch extends Disposable {
+/** An isolated machine: a home folder, an agent's state folder and an empty store. Disposing of it deletes them all. */
+export interface DemoMachine extends Disposable {
   folder: string;
-  /** The runtime's state folder, in its usual place under the scratch home. */
+  /** OpenClaw's state folder, in its default location under the demo's home folder. */
   state: string;
   store: Store;
   config: Config;
 }
 
-/** Nothing of the process's environment is passed on, so no real home, edge, model or webhook can be reached. */
-export function openScratch(): Scratch {
+/** The process's environment is not passed on, so the demo cannot reach a real home, edge, model or webhook. */
+export function createDemoMachine(): DemoMachine {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "secops-demo-")));
   const home = join(folder, "home");
   const config = loadConfig(
@@ -39,5 +40,5 @@ export function openScratch(): Scratch {
 
 /** In epoch milliseconds. */
 export function daysAgo(days: number): number {
-  return Math.round(Date.now() - days * 86_400_000);
+  return Math.round(Date.now() - days * DAY_MS);
 }

@@ -1,4 +1,4 @@
-/** How far delivery to each destination has come, and when it may be tried again. */
+/** Each destination's checkpoint, its last failure, and when it may be tried again. */
 
 import { eq } from "drizzle-orm";
 import { readMeta, type Store, tables } from "../../db/mod.ts";
@@ -9,18 +9,18 @@ const { destinations } = tables;
 
 type Progress = Omit<typeof destinations.$inferSelect, "id">;
 
-const UNTRIED: Progress = { checkpoint: null, deliveredAt: null, failures: 0, problem: null, retryAt: null };
+const NO_PROGRESS: Progress = { checkpoint: null, deliveredAt: null, failures: 0, problem: null, retryAt: null };
 
-/** Salted, so that a table of hashes does not give the URL away. */
+/** Salted with the store's asset key, so that a precomputed table of hashes cannot reveal a secret URL. */
 export function destinationId(store: Store, parts: string[]): string {
   return sha256Json([readMeta(store, "asset_key"), ...parts], 32);
 }
 
 export function readProgress(store: Store, id: string): Progress {
-  return store.db.select().from(destinations).where(eq(destinations.id, id)).get() ?? UNTRIED;
+  return store.db.select().from(destinations).where(eq(destinations.id, id)).get() ?? NO_PROGRESS;
 }
 
-/** In the caller's transaction. */
+/** Call it inside a transaction. */
 export function saveProgress(store: Store, id: string, set: Partial<Progress>): void {
   store.db
     .insert(destinations)

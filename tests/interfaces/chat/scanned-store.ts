@@ -6,7 +6,7 @@ import type { Severity } from "../../../src/base/mod.ts";
 import type { AttackType } from "../../../src/contracts/mod.ts";
 import { raiseFinding } from "../../../src/findings/mod.ts";
 
-/** A store that was scanned just now, whose findings a test writes out itself. */
+/** A store that looks as if it was just scanned. A test adds the findings that it needs. */
 export class ScannedStore implements Disposable {
   readonly folder = mkdtempSync(join(tmpdir(), "secops-chat-"));
   readonly store: Store = openStore(join(this.folder, "secops.db"));

@@ -37,14 +37,14 @@ function assistant(content: unknown[], stopReason: string, timestamp: number): M
   return { role: "assistant", content, api, provider, model, usage: USAGE, stopReason, timestamp };
 }
 
-export function spokenMessage({ kind, text, time }: ScriptedMessage, generation: Generation): Message {
+export function textMessage({ kind, text, time }: ScriptedMessage, generation: Generation): Message {
   if (kind === "reply") return assistant(textContent(text), "stop", time);
   if (generation === "jsonl") return { role: "user", content: textContent(text), timestamp: time };
   return { role: "user", content: text, timestamp: time, __openclaw: { senderIsOwner: true } };
 }
 
-/** The older generation never sets `isError` for these, and neither does for a command that exits with 1. */
-function resultOf({ tool, output = "", outcome }: ScriptedCall, generation: Generation): ToolResult {
+/** The JSONL format never sets `isError` for a denied or failed call. Neither format sets it for a non-zero exit. */
+function toToolResult({ tool, output = "", outcome }: ScriptedCall, generation: Generation): ToolResult {
   const content = textContent(output);
   if (outcome === "denied") {
     const reason = output || "Tool call blocked by plugin hook";
@@ -63,8 +63,8 @@ function resultOf({ tool, output = "", outcome }: ScriptedCall, generation: Gene
   return { content, details: { status: "error", tool, error: output }, isError: generation === "sqlite" };
 }
 
-/** The call as the model made it, if that is not the real one. */
-function wrapperOf(step: ScriptedCall): { name: string; arguments: Record<string, unknown> } | undefined {
+/** The outer call that the model makes, if it reaches the real tool through Code Mode or `tool_call`. */
+function findWrapperCall(step: ScriptedCall): { name: string; arguments: Record<string, unknown> } | undefined {
   if (step.codeMode) {
     return { name: "exec", arguments: { code: `return await ${step.tool}(${JSON.stringify(step.arguments)});` } };
   }
@@ -78,15 +78,15 @@ export function callMessages(
   step: ScriptedCall,
   { id, generation }: { id: string; generation: Generation },
 ): { opening: Message; closing: Message[] } {
-  const wrapper = generation === "sqlite" ? wrapperOf(step) : undefined;
-  const made = wrapper ?? { name: step.tool, arguments: step.arguments };
-  const opening = assistant([{ type: "toolCall", id, ...made }], "toolUse", step.time);
+  const wrapper = generation === "sqlite" ? findWrapperCall(step) : undefined;
+  const modelCall = wrapper ?? { name: step.tool, arguments: step.arguments };
+  const opening = assistant([{ type: "toolCall", id, ...modelCall }], "toolUse", step.time);
   if (step.outcome === "unknown") return { opening, closing: [] };
 
   const timestamp = step.time + DURATION_MS;
-  const result = resultOf(step, generation);
-  const answer = { role: "toolResult", toolCallId: id, toolName: made.name, ...result, timestamp };
-  if (!wrapper) return { opening, closing: [answer] };
+  const result = toToolResult(step, generation);
+  const resultMessage = { role: "toolResult", toolCallId: id, toolName: modelCall.name, ...result, timestamp };
+  if (!wrapper) return { opening, closing: [resultMessage] };
 
   const { isError, ...inner } = result;
   const nested = {
@@ -108,7 +108,7 @@ export function callMessages(
     },
     timestamp: step.time,
   };
-  // A script completes whatever became of the calls that it made.
+  // A Code Mode script is reported as completed even if the calls that it made failed.
   const scriptEnd = { details: { status: "completed", output: [], value: inner.details }, isError: false };
-  return { opening, closing: [nested, step.codeMode ? { ...answer, ...scriptEnd } : answer] };
+  return { opening, closing: [nested, step.codeMode ? { ...resultMessage, ...scriptEnd } : resultMessage] };
 }
