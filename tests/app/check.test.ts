@@ -38,9 +38,10 @@ test("dismissed and closed findings are left out, and a list that is cut short s
   const result = runCheck(scanned.store, "malware");
   expect(result).toMatchObject({ total: 25, severity_breakdown: { HIGH: 24, LOW: 1 }, stale: false });
   expect(result.findings).toHaveLength(20);
-  expect(result.truncated).toBe(true);
-  const whole = runCheck(scanned.store, "malware", { limit: 25 });
-  expect(Object.keys(whole)).toEqual(["check", "total", "severity_breakdown", "findings", "last_run", "stale"]);
+  const { truncated, ...rest } = result;
+  expect(truncated).toBe(true);
+  expect(Object.keys(rest)).toEqual(["check", "total", "severity_breakdown", "findings", "last_run", "stale"]);
+  expect(runCheck(scanned.store, "malware", { limit: 25 })).not.toHaveProperty("truncated");
 });
 
 test.each([

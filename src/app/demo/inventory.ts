@@ -28,7 +28,7 @@ const ASSETS: [name: string | undefined, AssetChange][] = [
   ["reports-worker", { criticality: "high", exposure: "isolated" }],
 ];
 
-function lockfileOf(pins: Record<string, string>): string {
+function toLockfile(pins: Record<string, string>): string {
   const installed = Object.entries(pins).map(([name, version]) => [`node_modules/${name}`, { version }]);
   const packages = { "": { name: "shop", dependencies: pins }, ...Object.fromEntries(installed) };
   return JSON.stringify({ name: "shop", lockfileVersion: 3, packages }, null, 2);
@@ -49,13 +49,13 @@ export async function recordInventory({ store, config, folder, state }: DemoMach
   const reports = join(folder, "ci/reports/requirements.txt");
   const working = join(config.home, "shop/package-lock.json");
 
-  await Bun.write(released, lockfileOf(SHOP));
+  await Bun.write(released, toLockfile(SHOP));
   await deploy("shop-production", "shop", "shop-ci-412", released);
-  await Bun.write(released, lockfileOf({ ...SHOP, "@example/router": "4.2.3" }));
+  await Bun.write(released, toLockfile({ ...SHOP, "@example/router": "4.2.3" }));
   await deploy("shop-staging", "shop", "shop-ci-418", released);
   await Bun.write(reports, REPORTS);
   await deploy("reports-worker", "reports", "reports-ci-77", reports);
-  await Bun.write(working, lockfileOf({ ...SHOP, "@example/router": "4.2.3", [MALICIOUS.name]: MALICIOUS.version }));
+  await Bun.write(working, toLockfile({ ...SHOP, "@example/router": "4.2.3", [MALICIOUS.name]: MALICIOUS.version }));
   await takeInventory(store, config, { paths: [working], remote: "git.example.com/acme/shop" });
   await takeInventory(store, config, { paths: [state] });
   for (const [name, change] of ASSETS) setAsset(store, findAsset(store, name), { ...change, actor: "platform-lead" });

@@ -39,7 +39,7 @@ export interface ScriptedSession {
   id: string;
   /** The readable name, such as `agent:main:main`. */
   key: string;
-  /** It was moved from JSONL into SQLite, so its records have the same IDs in both and a scan of both counts it once. */
+  /** The session was migrated from JSONL to SQLite. Its records have the same IDs in both, so a scan counts it once. */
   migrated?: boolean;
   steps: Iterable<ScriptedStep>;
 }

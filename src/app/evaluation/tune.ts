@@ -113,7 +113,7 @@ function searchThresholds(
           fp: base.fp + newFalsePositives,
           tn: base.tn - newFalsePositives,
         };
-        // Only a strict gain counts, so a tie goes to the present value, or else to the one nearest it.
+        // Only a strict gain counts, so a tie goes to the current value, or else to the one nearest it.
         if (newTruePositives - newFalsePositives >= MIN_GAIN && toScore(matrix).f1 > toScore(total).f1)
           [tuned, total] = [trial, matrix];
       }

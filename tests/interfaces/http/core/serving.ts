@@ -33,7 +33,7 @@ export function configure(machine: Machine, settings: Record<string, string> = {
 
 type Serve = (machine: Machine, settings?: Record<string, string>) => Promise<Served>;
 
-/** Call once at the top of a test file. Its `serve` runs the real command, and what is left running ends with the file. */
+/** Call once at the top of a test file. `serve` runs the real command. Servers still running at the end are killed. */
 export function useServers(): { newMachine: () => Machine; serve: Serve } {
   const started: Served["stop"][] = [];
   afterAll(() => Promise.all(started.map((stop) => stop("SIGKILL"))));
