@@ -1,31 +1,71 @@
 import { defineCommand } from "citty";
+import {
+  approve,
+  execute,
+  findActions,
+  propose,
+  proposeFromRisk,
+  reject,
+  rollback,
+  showAction,
+} from "../src/app/actions.ts";
+import { UsageError } from "../src/base/mod.ts";
 import { ACTION_STATES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
+import { parameterFlags, parseParameters } from "../src/interfaces/cli/action-parameters.ts";
+import { localOntologyReader, parseEntityArg } from "../src/interfaces/cli/entity-argument.ts";
 import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
-import { actionTable, kindLines } from "../src/interfaces/cli/views/action-views.ts";
-import {
-  approveAction,
-  executeAction,
-  expireApprovals,
-  listActions,
-  listKinds,
-  readAction,
-  rejectAction,
-  resolveActionId,
-  rollbackAction,
-} from "../src/response/actions/mod.ts";
-import { ACTOR, change, gateOf, printAction } from "./actions/open.ts";
-import { propose } from "./actions/propose.ts";
+import { actionListResult, actionResult, kindLines, stepResult } from "../src/interfaces/cli/views/action-views.ts";
+import { rowsToFetch } from "../src/interfaces/cli/views/limited-list.ts";
+import { listKinds } from "../src/response/actions/mod.ts";
+
+const KINDS = listKinds();
+const KIND_NAMES = KINDS.map(({ kind }) => kind);
 
 const ID = { type: "positional", required: true, description: "An action's ID, or a unique start of it" } as const;
 const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
+const ACTOR = {
+  type: "string",
+  valueHint: "NAME",
+  description: "The name to record (default: your login). It is not verified",
+} as const;
 
-/** So that no action is shown as approved after its term. */
-async function settle(context: Context): Promise<void> {
-  if ((await expireApprovals(gateOf(context))) > 0) await context.afterChange();
+const PROPOSAL = {
+  kind: { type: "positional", required: false, description: KIND_NAMES.join(", ") },
+  target: { type: "string", valueHint: "TARGET", description: "What it acts on; `actions kinds` says what each takes" },
+  "from-risk": { type: "string", valueHint: "ENTITY", description: "Take the kind and target from an entity's risk" },
+  set: { type: "string", valueHint: "NAME=VALUE,...", description: "Any parameter of the kind" },
+  actor: ACTOR,
+} as const;
+const PARAMETERS = parameterFlags(PROPOSAL);
+
+function reportWait({ log }: Context): () => void {
+  return () => log.info("Another action is running; waiting for it to end");
 }
 
-const list = defineTool({
+const proposeTool = defineTool({
+  description: "Work out an action's exact plan and store it for approval. Nothing runs yet",
+  args: { ...PROPOSAL, ...PARAMETERS } as typeof PROPOSAL,
+  async run(args, context) {
+    const { target, actor = context.actor } = args;
+    const parameters = parseParameters(args, PARAMETERS);
+    if (args["from-risk"] !== undefined) {
+      if (args.kind ?? target) throw new UsageError("--from-risk chooses the kind and the target itself.");
+      const [ontology, entity] = [localOntologyReader(context), parseEntityArg(context, args["from-risk"])];
+      return actionResult(context, await proposeFromRisk(context, ontology, { entity, parameters, actor }));
+    }
+    if (args.kind === undefined) throw new UsageError("Missing KIND, or --from-risk ENTITY.");
+    const kind = parseWord(
+      args.kind,
+      KINDS.flatMap(({ kind, aliases }) => [kind, ...aliases]),
+      "kind of action",
+    );
+    if (target === undefined) throw new UsageError("Missing --target.");
+    return actionResult(context, await propose(context, { kind, target, parameters, actor }));
+  },
+});
+
+const listTool = defineTool({
   description: "List actions, the latest first",
   args: {
     state: { type: "string", valueHint: "STATE,...", description: ACTION_STATES.join(", ") },
@@ -35,29 +75,24 @@ const list = defineTool({
   },
   async run(args, context) {
     const states = parseWords(args.state, ACTION_STATES, "state");
-    const kinds = listKinds().map(({ kind }) => kind);
-    const kind = args.kind && parseWord(args.kind, kinds, "kind of action");
-    const limit = parseCount(args.limit, "--limit") ?? Infinity;
+    const kind = args.kind && parseWord(args.kind, KIND_NAMES, "kind of action");
+    const limit = parseCount(args.limit, "--limit");
     const finding = args.finding && resolveFindingId(context.store, args.finding);
-    await settle(context);
-    const actions = [...listActions(context.store, { states, kind, finding }).take(limit)];
-    if (context.json) context.out.json({ actions });
-    else if (actions.length > 0) context.out.lines(actionTable(actions, context.screen));
-    else context.log.info(`No actions to list. See what can be proposed: ${context.command("actions", "kinds")}`);
+    const found = await findActions(context, { states, kind, finding, limit: rowsToFetch(limit) });
+    return actionListResult(context, found, limit);
   },
 });
 
-const show = defineTool({
+const showTool = defineTool({
   description: "Show an action's exact plan, its rollback, its hash and its history",
   args: { id: ID },
   async run({ id }, context) {
-    const store = context.requireStore();
-    await settle(context);
-    printAction(context, readAction(store, resolveActionId(store, id)));
+    context.requireStore();
+    return actionResult(context, await showAction(context, id));
   },
 });
 
-const approve = defineTool({
+const approveTool = defineTool({
   description: "Approve an action's plan, for a limited time",
   args: {
     id: ID,
@@ -65,42 +100,58 @@ const approve = defineTool({
     reason: REASON,
     actor: ACTOR,
   },
-  run: ({ id, hash, reason, actor }, context) =>
-    change(context, (gate) => approveAction(gate, id, { actor: actor ?? context.actor, hash, reason })),
-});
-
-const reject = defineTool({
-  description: "End an action that has not run, approved or not",
-  args: { id: ID, reason: REASON, actor: ACTOR },
-  run: ({ id, reason, actor }, context) =>
-    change(context, (gate) => rejectAction(gate, id, { actor: actor ?? context.actor, reason })),
-});
-
-const execute = defineTool({
-  description: "Carry out an approved plan, or finish one that was cut short",
-  args: { id: ID, actor: ACTOR },
-  run: ({ id, actor }, context) =>
-    change(context, (gate) => executeAction(gate, id, { actor: actor ?? context.actor })),
-});
-
-const rollback = defineTool({
-  description: "Take an action back, unless that would overwrite a later change",
-  args: { id: ID, actor: ACTOR },
-  run: ({ id, actor }, context) =>
-    change(context, (gate) => rollbackAction(gate, id, { actor: actor ?? context.actor })),
-});
-
-const kinds = defineTool({
-  description: "List the kinds of action, with their targets and parameters",
-  run(_args, context) {
-    if (context.json) context.out.json({ kinds: listKinds() });
-    else context.out.lines(kindLines(listKinds(), context.screen));
+  async run({ id, hash, reason, actor }, context) {
+    context.requireStore();
+    return stepResult(context, await approve(context, id, { actor: actor ?? context.actor, hash, reason }));
   },
+});
+
+const rejectTool = defineTool({
+  description: "Reject a proposed or approved action that has not run",
+  args: { id: ID, reason: REASON, actor: ACTOR },
+  async run({ id, reason, actor }, context) {
+    context.requireStore();
+    return stepResult(context, await reject(context, id, { actor: actor ?? context.actor, reason }));
+  },
+});
+
+const executeTool = defineTool({
+  description: "Carry out an approved plan, or finish one that was interrupted",
+  args: { id: ID, actor: ACTOR },
+  async run({ id, actor }, context) {
+    context.requireStore();
+    const options = { actor: actor ?? context.actor, onWait: reportWait(context) };
+    return stepResult(context, await execute(context, id, options));
+  },
+});
+
+const rollbackTool = defineTool({
+  description: "Undo an action, unless that would overwrite a later change",
+  args: { id: ID, actor: ACTOR },
+  async run({ id, actor }, context) {
+    context.requireStore();
+    const options = { actor: actor ?? context.actor, onWait: reportWait(context) };
+    return stepResult(context, await rollback(context, id, options));
+  },
+});
+
+const kindsTool = defineTool({
+  description: "List the kinds of action, with their targets and parameters",
+  run: (_args, { screen }) => ({ value: { kinds: KINDS }, view: () => kindLines(KINDS, screen) }),
 });
 
 export const actions = defineCommand({
   meta: { description: "Propose, approve, execute and roll back consequential actions" },
-  subCommands: { propose, list, show, approve, reject, execute, rollback, kinds },
+  subCommands: {
+    propose: proposeTool,
+    list: listTool,
+    show: showTool,
+    approve: approveTool,
+    reject: rejectTool,
+    execute: executeTool,
+    rollback: rollbackTool,
+    kinds: kindsTool,
+  },
 });
 
 if (import.meta.main) await runTool(actions, "actions");

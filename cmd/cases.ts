@@ -1,55 +1,62 @@
-import { resolve } from "node:path";
-import { defineCommand } from "citty";
-import { replaceFile } from "../src/base/files/mod.ts";
-import { UsageError, visible } from "../src/base/mod.ts";
-import { CASE_STATUSES, type Case, TASK_STATUSES } from "../src/contracts/mod.ts";
-import { resolveFindingId } from "../src/findings/mod.ts";
-import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
-import { caseNote, caseTable, taskTable } from "../src/interfaces/cli/views/case-views.ts";
+import { type CommandDef, defineCommand } from "citty";
 import {
-  assignCase,
-  caseReport,
-  listCases,
-  listTasks,
+  addCaseNote,
+  addEvidence,
+  addHypothesis,
+  addIndicators,
+  addTask,
+  addToCase,
+  changeTask,
+  exportCase,
   openCase,
   promoteCandidate,
-  readCase,
-  resolveCaseId,
-  setCaseStatus,
-} from "../src/response/cases/mod.ts";
-import { CASE, change, finish } from "./cases/change.ts";
-import { partCommands } from "./cases/parts.ts";
+  removeFromCase,
+  updateCase,
+  weighEvidence,
+} from "../src/app/cases.ts";
+import { UsageError } from "../src/base/mod.ts";
+import { CASE_STATUSES, INDICATOR_KINDS, type Stance, TASK_STATUSES, type TaskStatus } from "../src/contracts/mod.ts";
+import { resolveFindingId } from "../src/findings/mod.ts";
+import { defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import {
+  caseListResult,
+  caseResult,
+  exportResult,
+  taskListResult,
+  updateResult,
+} from "../src/interfaces/cli/views/case-views.ts";
+import { rowsToFetch } from "../src/interfaces/cli/views/limited-list.ts";
+import { listCases, listTasks, readCase, resolveCaseId } from "../src/response/cases/mod.ts";
 
-const OPENING = {
+const ONE = { type: "positional", required: true } as const;
+const MANY = { ...ONE, valueHint: "..." } as const;
+const CASE = { ...ONE, description: "A case's ID, or a unique start of it" } as const;
+const NEW_CASE = {
   summary: { type: "string", valueHint: "TEXT", description: "What it is about" },
   owner: { type: "string", valueHint: "NAME", description: "Who leads it (default: you)" },
-  team: { type: "string", valueHint: "NAME", description: "Whose it is" },
+  team: { type: "string", valueHint: "NAME", description: "The team responsible for it" },
   finding: { type: "string", valueHint: "ID,...", description: "Findings or alerts to group" },
 } as const;
 
-function announce(context: Context, held: Case): Promise<void> {
-  return finish(context, held, caseNote(held, context.view));
-}
-
 const open = defineTool({
   description: "Open a case",
-  args: { title: { type: "positional", required: true, description: "In quotes" }, ...OPENING },
-  run({ title, summary, owner, team, finding }, context) {
-    const opening = { title, summary, owner, team, findings: finding?.split(","), actor: context.actor };
-    return announce(context, openCase(context.store, opening));
+  args: { title: { ...ONE, description: "In quotes" }, ...NEW_CASE },
+  async run({ title, summary, owner, team, finding }, context) {
+    const newCase = { title, summary, owner, team, findings: finding?.split(","), actor: context.actor };
+    return caseResult(context, await openCase(context, newCase));
   },
 });
 
 const promote = defineTool({
-  description: "Open the case of a suspicious release, or show the one that it has",
+  description: "Open a case for a suspicious release, or show the one that it already has",
   args: {
-    candidate: { type: "positional", required: true, description: "A candidate's ID, or a unique start of it" },
+    candidate: { ...ONE, description: "A candidate's ID, or a unique start of it" },
     title: { type: "string", valueHint: "TEXT", description: "By default it names the release" },
-    ...OPENING,
+    ...NEW_CASE,
   },
-  run({ candidate, title, summary, owner, team, finding }, context) {
-    const opening = { title, summary, owner, team, findings: finding?.split(","), actor: context.actor };
-    return announce(context, promoteCandidate(context.store, candidate, opening));
+  async run({ candidate, title, summary, owner, team, finding }, context) {
+    const newCase = { title, summary, owner, team, findings: finding?.split(","), actor: context.actor };
+    return caseResult(context, await promoteCandidate(context, candidate, newCase));
   },
 });
 
@@ -62,32 +69,28 @@ const list = defineTool({
     search: { type: "string", valueHint: "TEXT", description: "With this text in the ID, title or summary" },
     limit: { type: "string", valueHint: "N", description: "At most this many" },
   },
-  run({ status, owner, finding, search, limit }, { store, out, json, log, screen }) {
+  run({ status, owner, search, ...args }, context) {
+    const { store } = context;
     const statuses = parseWords(status, CASE_STATUSES, "status");
-    const filter = { statuses, owner, search, finding: finding && resolveFindingId(store, finding) };
-    const cases = [...listCases(store, filter).take(parseCount(limit, "--limit") ?? Infinity)];
-    if (json) out.json({ cases });
-    else if (cases.length > 0) out.lines(caseTable(cases, screen));
-    else log.info(listCases(store).next().done ? "There are no cases." : "No case matches.");
+    const finding = args.finding && resolveFindingId(store, args.finding);
+    const limit = parseCount(args.limit, "--limit");
+    const found = listCases(store, { statuses, owner, search, finding, limit: rowsToFetch(limit) });
+    return caseListResult(context, found, limit);
   },
 });
 
 const show = defineTool({
   description: "Show one case",
   args: { case: CASE },
-  run(args, { store, out, json, view }) {
-    const held = readCase(store, resolveCaseId(store, args.case));
-    if (json) out.json(held);
-    else out.lines(caseNote(held, view));
-  },
+  run: (args, context) => caseResult(context, readCase(context.store, resolveCaseId(context.store, args.case))),
 });
 
-const status = defineTool({
-  description: "Move a case on: open, investigating, confirmed or dismissed, closed",
-  args: { case: CASE, status: { type: "positional", required: true, description: CASE_STATUSES.join(", ") } },
+const setStatus = defineTool({
+  description: "Move a case to its next status: open, investigating, confirmed or dismissed, closed",
+  args: { case: CASE, status: { ...ONE, description: CASE_STATUSES.join(", ") } },
   run(args, context) {
-    const to = parseWord(args.status, CASE_STATUSES, "status");
-    return change(context, args.case, (id) => setCaseStatus(context.store, id, { to, actor: context.actor }));
+    const status = parseWord(args.status, CASE_STATUSES, "status");
+    return updateCase(context, args.case, { status, actor: context.actor }).then(updateResult);
   },
 });
 
@@ -96,44 +99,149 @@ const assign = defineTool({
   args: {
     case: CASE,
     owner: { type: "string", valueHint: "NAME", description: "Who leads it, or none" },
-    team: { type: "string", valueHint: "NAME", description: "Whose it is, or none" },
+    team: { type: "string", valueHint: "NAME", description: "The team responsible for it, or none" },
   },
   run(args, context) {
     const [owner, team] = [args.owner, args.team].map((name) => (name?.toLowerCase() === "none" ? null : name));
     if (owner === undefined && team === undefined) throw new UsageError("Nothing to set: give --owner or --team.");
-    return change(context, args.case, (id) => assignCase(context.store, id, { owner, team, actor: context.actor }));
+    return updateCase(context, args.case, { owner, team, actor: context.actor }).then(updateResult);
   },
+});
+
+const add = defineTool({
+  description: "Add findings and alerts to a case. A finding's alerts are added with it",
+  args: { case: CASE, id: { ...MANY, description: "A finding (OCF-…) or an alert (OCF-…-1)" } },
+  run: (args, context) =>
+    addToCase(context, args.case, { members: args._.slice(1), actor: context.actor }).then(updateResult),
+});
+
+const remove = defineTool({
+  description: "Remove findings, alerts or indicators from a case",
+  args: { case: CASE, id: { ...MANY, description: "A finding, an alert or an indicator" } },
+  run: (args, context) =>
+    removeFromCase(context, args.case, { members: args._.slice(1), actor: context.actor }).then(updateResult),
+});
+
+const evidence = defineTool({
+  description: "Add a reference to evidence. The evidence itself is not copied",
+  args: {
+    case: CASE,
+    source: { type: "string", valueHint: "NAME", description: "What holds it, such as proxy-log" },
+    locator: { type: "string", valueHint: "PLACE", description: "Where it is: a path, a URL, a record's ID" },
+    summary: { type: "string", valueHint: "TEXT", description: "What it shows" },
+    hash: { type: "string", valueHint: "HEX", description: "The hash of its content: MD5, SHA-1, SHA-256 or SHA-512" },
+  },
+  run({ case: typed, source, locator, summary, hash }, context) {
+    if (!source || !locator || !summary) throw new UsageError("Evidence needs --source, --locator and --summary.");
+    const reference = { source, locator, summary, content_hash: hash, actor: context.actor };
+    return addEvidence(context, typed, reference).then(updateResult);
+  },
+});
+
+const hypothesis = defineTool({
+  description: "Add a hypothesis",
+  args: { case: CASE, statement: { ...ONE, description: "What may have happened, in quotes" } },
+  run: ({ case: typed, statement }, context) =>
+    addHypothesis(context, typed, { statement, actor: context.actor }).then(updateResult),
+});
+
+function assessmentTool(stance: Stance): CommandDef {
+  return defineTool({
+    description: `Record that evidence ${stance} a hypothesis`,
+    args: {
+      case: CASE,
+      hypothesis: { ...ONE, description: "Such as H1" },
+      evidence: { ...MANY, description: "Such as E1" },
+    },
+    run({ case: typed, hypothesis, _: words }, context) {
+      const assessment = { hypothesis, evidence: words.slice(2), stance, actor: context.actor };
+      return weighEvidence(context, typed, assessment).then(updateResult);
+    },
+  });
+}
+
+const indicator = defineTool({
+  description: "Add indicators, defanged or not",
+  args: {
+    case: CASE,
+    value: { ...MANY, description: "A domain, an IP address, a URL, a hash, or a package such as npm:chalk@5.6.1" },
+    kind: { type: "string", valueHint: "KIND", description: `Accept only this: ${INDICATOR_KINDS.join(", ")}` },
+  },
+  run(args, context) {
+    const kind = args.kind === undefined ? undefined : parseWord(args.kind, INDICATOR_KINDS, "kind");
+    const indicators = { values: args._.slice(1), kind, actor: context.actor };
+    return addIndicators(context, args.case, indicators).then(updateResult);
+  },
+});
+
+const task = defineTool({
+  description: "Add a task",
+  args: {
+    case: CASE,
+    title: { ...ONE, description: "What is to be done, in quotes" },
+    assignee: { type: "string", valueHint: "NAME", description: "Who will do it" },
+  },
+  run: ({ case: typed, title, assignee }, context) =>
+    addTask(context, typed, { title, assignee, actor: context.actor }).then(updateResult),
+});
+
+function taskStatusTool(status: TaskStatus, description: string): CommandDef {
+  return defineTool({
+    description,
+    args: { case: CASE, task: { ...ONE, description: "Such as T1" } },
+    run: ({ case: typed, task }, context) =>
+      changeTask(context, typed, { task, status, actor: context.actor }).then(updateResult),
+  });
+}
+
+const note = defineTool({
+  description: "Add a note",
+  args: { case: CASE, text: { ...ONE, description: "The note, in quotes. Put -- before one that looks like a flag" } },
+  run: ({ case: typed, text }, context) =>
+    addCaseNote(context, typed, { text, actor: context.actor }).then(updateResult),
 });
 
 const tasks = defineTool({
   description: "List the tasks of all cases, the oldest first",
   args: {
     status: { type: "string", valueHint: "STATUS,...", description: TASK_STATUSES.join(", ") },
-    assignee: { type: "string", valueHint: "NAME", description: "Given to this person" },
+    assignee: { type: "string", valueHint: "NAME", description: "Assigned to this person" },
   },
-  run({ status, assignee }, { store, out, json, log, screen }) {
-    const tasks = listTasks(store, { statuses: parseWords(status, TASK_STATUSES, "status"), assignee });
-    if (json) out.json({ tasks });
-    else if (tasks.length > 0) out.lines(taskTable(tasks, screen));
-    else log.info(status || assignee ? "No task matches." : "There are no tasks.");
+  run({ status, assignee }, context) {
+    const found = listTasks(context.store, { statuses: parseWords(status, TASK_STATUSES, "status"), assignee });
+    return taskListResult(context, found, { isFiltered: Boolean(status || assignee) });
   },
 });
 
 const report = defineTool({
   description: "Write a case's report in Markdown",
-  args: { case: CASE, out: { type: "string", valueHint: "FILE", description: "Where to (default: stdout)" } },
-  run(args, { store, out, json }) {
-    const id = resolveCaseId(store, args.case);
-    const [markdown, path] = [caseReport(store, id), args.out && resolve(args.out)];
-    if (path) replaceFile(path, [markdown]);
-    if (json) out.json(path ? { id, path } : { id, markdown });
-    else out.lines([path ? `Wrote ${visible(path)}` : markdown.trimEnd()]);
-  },
+  args: { case: CASE, out: { type: "string", valueHint: "FILE", description: "The file to write (default: stdout)" } },
+  run: (args, context) => exportResult(exportCase(context, args.case, { file: args.out })),
 });
 
 export const cases = defineCommand({
   meta: { description: "Investigate: group findings, weigh evidence, track tasks, and report" },
-  subCommands: { open, promote, list, show, "set-status": status, assign, ...partCommands, tasks, export: report },
+  subCommands: {
+    open,
+    promote,
+    list,
+    show,
+    "set-status": setStatus,
+    assign,
+    add,
+    remove,
+    "add-evidence": evidence,
+    "add-hypothesis": hypothesis,
+    support: assessmentTool("supports"),
+    refute: assessmentTool("refutes"),
+    "add-indicator": indicator,
+    "add-task": task,
+    "finish-task": taskStatusTool("done", "Mark a task as done"),
+    "reopen-task": taskStatusTool("open", "Mark a task as open again"),
+    "add-note": note,
+    tasks,
+    export: report,
+  },
 });
 
 if (import.meta.main) await runTool(cases, "cases");

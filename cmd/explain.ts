@@ -4,8 +4,8 @@ import { explainCommands, loadPolicy } from "../src/detection/rules/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { explanationLines } from "../src/interfaces/cli/views/explanation.ts";
 
-async function commandsOf(words: string[]): Promise<string[]> {
-  // Taken word by word, a command that lacks its quotes would look harmless.
+async function parseCommands(words: string[]): Promise<string[]> {
+  // Without its quotes each word would be explained as a command of its own, and the whole would look harmless.
   const lacksQuotes = words.some((word) => /^-./.test(word)) || !words.some((word) => word === "-" || /\s/.test(word));
   if (words.length > 1 && lacksQuotes) throw new UsageError("Too many arguments: put each command in quotes.");
   const piped = words.includes("-") ? (await Bun.stdin.text()).replaceAll("\r\n", "\n").trim() : "";
@@ -24,14 +24,13 @@ export const explain = defineTool({
     },
     cwd: { type: "string", valueHint: "DIR", description: "The folder that it would run in (default: ~/project)" },
   },
-  async run(args, { config, out, json, view }) {
-    const commands = await commandsOf(args._);
+  async run(args, { config, view }) {
+    const commands = await parseCommands(args._);
     const { policy } = await loadPolicy(config.dataDir);
     const { home } = config;
     const cwd = args.cwd ?? "~/project";
     const explanation = explainCommands(policy, commands, { home, cwd: cwd.startsWith("~") ? cwd : resolve(cwd) });
-    if (json) out.json(explanation);
-    else out.lines(explanationLines(explanation, view));
+    return { value: explanation, view: () => explanationLines(explanation, view) };
   },
 });
 

@@ -1,45 +1,36 @@
 import { defineCommand } from "citty";
-import { counted, didYouMean, ruleId, SecopsError } from "../src/base/mod.ts";
+import { showRule, testRules } from "../src/app/rules.ts";
+import { listSuppressions, removeSuppressions, suppressFinding } from "../src/app/suppressions.ts";
+import { UsageError } from "../src/base/mod.ts";
+import { listRules, loadPolicy } from "../src/detection/rules/mod.ts";
+import { type Context, defineTool, jsonList, parseDeadline, runTool } from "../src/interfaces/cli/mod.ts";
+import { ruleNote, ruleTable, ruleTestResult } from "../src/interfaces/cli/views/rule-views.ts";
 import {
-  failingExamples,
-  listRules,
-  loadPolicy,
-  policyOf,
-  readRuleFiles,
-  withBuiltIn,
-} from "../src/detection/rules/mod.ts";
-import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
-import { failureLines, ruleNote, ruleTable } from "../src/interfaces/cli/views/rule-views.ts";
-import { suppress, suppressions, unsuppress } from "./rules/suppressions.ts";
+  suppressionListLines,
+  suppressResult,
+  unsuppressResult,
+} from "../src/interfaces/cli/views/suppression-views.ts";
+import { DEFAULT_SUPPRESSION_PERIOD } from "../src/response/actions/mod.ts";
 
-/** No ID has a dot or a slash. */
-const FILE = /[./]/;
-
-function findRule<T extends { id: string }>(rules: readonly T[], typed: string): T {
-  const started = rules.filter(({ id }) => id.startsWith(ruleId(typed)));
-  const rule = started.length === 1 ? started[0] : started.find(({ id }) => id === ruleId(typed));
-  if (rule) return rule;
-  const ids = rules.map(({ id }) => id);
-  throw new SecopsError(`Cannot find rule "${typed}".${didYouMean(typed, ids)}`);
+function reportWait({ log }: Context): () => void {
+  return () => log.info("A scan or another change is running; waiting for it to end");
 }
 
 const list = defineTool({
   description: "List the rules by tactic, and your own",
-  async run(_args, { dataDir, out, json, screen }) {
+  async run(_args, { dataDir, screen }) {
     const loaded = await loadPolicy(dataDir);
     const rules = listRules(loaded);
-    if (json) out.jsonList("rules", rules, { policy_hash: loaded.hash });
-    else out.lines(ruleTable(rules, screen));
+    return { value: jsonList("rules", rules, { policy_hash: loaded.hash }), view: () => ruleTable(rules, screen) };
   },
 });
 
 const show = defineTool({
   description: "Show what one rule matches and why",
   args: { id: { type: "positional", required: true, description: "A rule's ID, or a unique start of it" } },
-  async run({ id }, { dataDir, out, json, view }) {
-    const rule = findRule(listRules(await loadPolicy(dataDir)), id);
-    if (json) out.json(rule);
-    else out.lines(ruleNote(rule, view));
+  async run({ id }, { dataDir, view }) {
+    const rule = await showRule(dataDir, id);
+    return { value: rule, view: () => ruleNote(rule, view) };
   },
 });
 
@@ -48,29 +39,60 @@ const test = defineTool({
   args: {
     rule: { type: "positional", required: false, valueHint: "...", description: "IDs or YAML files (default: all)" },
   },
-  async run({ _: words }, { dataDir, out, log, json, screen }) {
-    const files = readRuleFiles([...new Set(words.filter((word) => FILE.test(word)))]);
-    const ids = words.filter((word) => !FILE.test(word));
-    // Files alone are tried beside the built-in rules, so a fault in the data folder is not in their way.
-    const written = files.length > 0 && ids.length === 0 ? withBuiltIn([]) : (await loadPolicy(dataDir)).written;
-    const fromFiles = files.flatMap((file) => file.rules);
-    // Examples speak of a rule as it was written, so overrides do not apply.
-    const all = [
-      ...new Map([...written.map(({ rule }) => rule), ...fromFiles].map((rule) => [rule.id, rule])).values(),
-    ];
-    const chosen = words.length === 0 ? all : [...new Set([...fromFiles, ...ids.map((id) => findRule(all, id))])];
-    if (chosen.length === 0) throw new SecopsError(`Cannot test ${words.join(", ")}: there is no rule in it`);
+  run: async ({ _: words }, { dataDir, screen }) => ruleTestResult(await testRules(dataDir, words), screen),
+});
 
-    const failures = failingExamples(policyOf(all), chosen);
-    const examples = chosen.reduce((total, { fires, quiet }) => total + fires.length + quiet.length, 0);
-    const untested = chosen.filter(({ fires }) => fires.length === 0).map(({ id }) => id);
-    const outcome = failures.length > 0 ? `${failures.length} failed` : "none failed";
-    const summary = `Tried ${counted(examples, "example")} of ${counted(chosen.length, "rule")}: ${outcome}.`;
-    if (json) out.json({ rules: chosen.length, examples, failures, untested, ...(failures[0] && { error: summary }) });
-    else out.lines([...failureLines(failures, screen), summary]);
-    out.flush();
-    for (const id of untested) log.warn(`${id} has no example under \`fires\`, so nothing shows that it can match`);
-    return failures.length > 0 ? EXIT.failed : EXIT.done;
+const suppress = defineTool({
+  description: "Stop reporting exactly what a finding matched, for a time",
+  args: {
+    finding: { type: "positional", required: true, description: "A finding's ID, or a unique start of it" },
+    reason: { type: "string", valueHint: "TEXT", description: "Why it is expected (required)" },
+    until: { type: "string", valueHint: "DATE", description: "When it expires, in UTC" },
+    for: {
+      type: "string",
+      valueHint: "SPAN",
+      description: `How long it lasts, such as 30d (default: ${DEFAULT_SUPPRESSION_PERIOD})`,
+    },
+    expires: { type: "string", valueHint: "WHEN", description: "A date as for --until, or a span as for --for" },
+    rule: { type: "string", valueHint: "RULE,...", description: "Only the matches of these rules" },
+  },
+  async run(args, context) {
+    if (!args.reason?.trim()) throw new UsageError("Missing --reason: say why this is expected.");
+    const [flag = "for", second] = (["until", "for", "expires"] as const).filter((name) => args[name]);
+    if (second) throw new UsageError(`--${flag} and --${second} exclude each other.`);
+    const until = parseDeadline(args[flag] ?? DEFAULT_SUPPRESSION_PERIOD, `--${flag}`);
+    const suppressed = await suppressFinding(context, args.finding, {
+      reason: args.reason,
+      until,
+      rules: args.rule,
+      actor: context.actor,
+      advice: (id) => `Record a verdict instead: ${context.command("findings", "set-disposition", id, "expected")}`,
+      onWait: reportWait(context),
+    });
+    return suppressResult(suppressed, context.view);
+  },
+});
+
+const suppressions = defineTool({
+  description: "List the suppressions and trusted hosts and paths, with what each has silenced",
+  async run(_args, context) {
+    const listed = await listSuppressions(context);
+    return { value: listed, view: () => suppressionListLines(listed, context.screen) };
+  },
+});
+
+const unsuppress = defineTool({
+  description: "Remove suppressions; the next scan reports what they had silenced",
+  args: {
+    id: {
+      type: "positional",
+      valueHint: "...",
+      description: "A unique start of a suppression's ID, or a finding's ID for all of its suppressions",
+    },
+  },
+  async run({ _: words }, context) {
+    const removed = await removeSuppressions(context, words, { actor: context.actor, onWait: reportWait(context) });
+    return unsuppressResult(removed, context.view);
   },
 });
 

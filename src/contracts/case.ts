@@ -43,7 +43,7 @@ const CASE_CHANGES = [
   "note",
 ] as const;
 
-/** The most characters in each text, and the most parts of each kind in one case. */
+/** The maximum length of each text, and the maximum number of parts of each kind in one case. */
 export const CASE_LIMITS = {
   text: {
     title: 200,
@@ -63,7 +63,7 @@ export const CASE_LIMITS = {
 const Text = Type.String();
 const Texts = Type.Array(Text);
 const Count = Type.Integer();
-const Made = { added_by: Text, added_at: Text };
+const ADDED_FIELDS = { added_by: Text, added_at: Text };
 
 const IndicatorSchema = Type.Object({ id: Text, kind: oneOf(INDICATOR_KINDS), value: Text });
 export type CaseIndicator = Static<typeof IndicatorSchema>;
@@ -74,7 +74,7 @@ const EvidenceSchema = Type.Object({
   locator: Text,
   content_hash: orNull(Text),
   summary: Text,
-  ...Made,
+  ...ADDED_FIELDS,
 });
 
 const HypothesisSchema = Type.Object({
@@ -83,7 +83,7 @@ const HypothesisSchema = Type.Object({
   state: oneOf(["untested", "supported", "refuted", "contested"]),
   supported_by: Texts,
   refuted_by: Texts,
-  ...Made,
+  ...ADDED_FIELDS,
 });
 
 export const CaseTaskSchema = Type.Object({
@@ -94,7 +94,7 @@ export const CaseTaskSchema = Type.Object({
   assignee: orNull(Text),
   status: oneOf(TASK_STATUSES),
   updated_at: Text,
-  ...Made,
+  ...ADDED_FIELDS,
 });
 export type CaseTask = Static<typeof CaseTaskSchema>;
 
@@ -133,12 +133,12 @@ export const CaseSummarySchema = Type.Object({
 });
 export type CaseSummary = Static<typeof CaseSummarySchema>;
 
-const Graded = { id: Text, title: Text, severity: oneOf(SEVERITIES) };
+const MEMBER_FIELDS = { id: Text, title: Text, severity: oneOf(SEVERITIES) };
 
 export const CaseSchema = Type.Object({
   ...CaseSummarySchema.properties,
-  findings: Type.Array(Type.Object({ ...Graded, status: oneOf(STATUSES), disposition: oneOf(DISPOSITIONS) })),
-  alerts: Type.Array(Type.Object({ ...Graded, finding: Text, time: Text })),
+  findings: Type.Array(Type.Object({ ...MEMBER_FIELDS, status: oneOf(STATUSES), disposition: oneOf(DISPOSITIONS) })),
+  alerts: Type.Array(Type.Object({ ...MEMBER_FIELDS, finding: Text, time: Text })),
   evidence: Type.Array(EvidenceSchema),
   hypotheses: Type.Array(HypothesisSchema),
   indicators: Type.Array(IndicatorSchema),

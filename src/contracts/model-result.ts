@@ -26,7 +26,7 @@ const AnswerSchema = Type.Object({
   unsupported_claims: Type.Array(UnsupportedClaimSchema),
   missing_evidence: Texts,
   limitations: Texts,
-  confidence: orNull(Type.Number({ minimum: 0, maximum: 1, description: "The model's own, if it gave one" })),
+  confidence: orNull(Type.Number({ minimum: 0, maximum: 1, description: "The model's own estimate, if it gave one" })),
   evidence_references: Texts,
 });
 export type ModelAnswer = Static<typeof AnswerSchema>;
@@ -35,7 +35,7 @@ export const ModelResultSchema = Type.Object({
   id: Type.String(),
   entity_id: Type.String(),
   model: Type.String(),
-  context_hash: Type.String({ description: "Of the messages that were sent" }),
+  context_hash: Type.String({ description: "The hash of the messages that were sent" }),
   actor: Type.String(),
   created_at: Type.String({ description: "RFC 3339, in UTC" }),
   ...AnswerSchema.properties,

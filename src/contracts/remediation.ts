@@ -12,12 +12,12 @@ export const ACTION_CLASSES = [
 export type ActionClass = (typeof ACTION_CLASSES)[number];
 
 const PlanSchema = Type.Object({
-  /** In its normal form. */
+  /** Normalised, such as a whole ID or an absolute path. */
   target: Type.String(),
   summary: Type.String(),
   steps: Type.Array(Type.String()),
   rollback: Type.Array(Type.String()),
-  /** What no rollback can take back. */
+  /** What the approver should know, such as effects that a rollback cannot undo. */
   warnings: Type.Array(Type.String()),
   /** The ontology's entities that it concerns. */
   entities: Type.Array(Type.String()),
@@ -36,11 +36,11 @@ export const ACTION_STATES = [
 ] as const;
 export type ActionState = (typeof ACTION_STATES)[number];
 
-/** What takes time, and so can be cut short. */
+/** The steps that take time, and so can be interrupted. */
 const ACTION_WORK = ["execute", "rollback"] as const;
 export type ActionWork = (typeof ACTION_WORK)[number];
 
-/** An entry in an action's history: the state that it reached, or a turn in its work. */
+/** An entry in an action's history: the state that it reached, or the start or the stop of its work. */
 const ACTION_STEPS = [...ACTION_STATES, "execute_started", "rollback_started", "stopped"] as const;
 export type ActionStep = (typeof ACTION_STEPS)[number];
 
@@ -49,7 +49,7 @@ export const RemediationSchema = Type.Object({
   kind: Type.String(),
   class: oneOf(ACTION_CLASSES),
   state: oneOf(ACTION_STATES),
-  /** Work that has begun and not ended: it is running, or was cut short. */
+  /** Work that has begun and not ended: it is running, or was interrupted. */
   unfinished: orNull(oneOf(ACTION_WORK)),
   target: Type.String(),
   parameters: Type.Record(Type.String(), Type.String()),
@@ -61,7 +61,7 @@ export const RemediationSchema = Type.Object({
   approval: orNull(
     Type.Object({ by: Type.String(), time: Type.String(), expires_at: Type.String(), plan_hash: Type.String() }),
   ),
-  /** What came of its latest work, or why it ended. */
+  /** The result of its latest execution or rollback, or why it was rejected or expired. */
   result: orNull(Type.String()),
   created_at: Type.String(),
   updated_at: Type.String(),
@@ -69,14 +69,14 @@ export const RemediationSchema = Type.Object({
     Type.Object({ time: Type.String(), actor: Type.String(), step: oneOf(ACTION_STEPS), note: orNull(Type.String()) }),
   ),
 });
-/** One action behind the approval gate. */
+/** One action, with its plan, its approval and its history. */
 export type Remediation = Static<typeof RemediationSchema>;
 
 export const ActionKindSchema = Type.Object({
   kind: Type.String(),
   class: oneOf(ACTION_CLASSES),
   summary: Type.String(),
-  parameters: Type.Record(Type.String(), Type.String(), { description: "Each with its meaning" }),
+  parameters: Type.Record(Type.String(), Type.String(), { description: "Each parameter's name and description" }),
   aliases: Type.Array(Type.String()),
 });
 export type ActionKind = Static<typeof ActionKindSchema>;

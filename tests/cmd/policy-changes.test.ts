@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
+import type { SuppressionList } from "../../src/app/suppressions.ts";
 import type { AuditEntry } from "../../src/audit/mod.ts";
-import type { Silences } from "../../src/interfaces/cli/views/suppression-views.ts";
 import { fill, TERRAFORM } from "../detection/rules/data-folder.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
 
@@ -12,7 +12,7 @@ const INSTALL = "curl https://get.example.com/tool | sh";
 const START = Date.UTC(2026, 2, 1);
 
 /** Adds a session to the machine's telemetry, and scans. */
-function work(machine: Machine, id: string, ...commands: string[]) {
+function scanCommands(machine: Machine, id: string, ...commands: string[]) {
   const steps = startingAt(
     START,
     commands.map((command) => exec(command)),
@@ -21,7 +21,7 @@ function work(machine: Machine, id: string, ...commands: string[]) {
   return machine.scan();
 }
 
-function findingOf(machine: Machine, session: string): string {
+function findingInSession(machine: Machine, session: string): string {
   return machine.findings().find((finding) => finding.session === session)?.id ?? "";
 }
 
@@ -30,14 +30,14 @@ async function policyTrail(machine: Machine): Promise<AuditEntry[]> {
   return entries.filter(({ subject }) => subject === "policy");
 }
 
-function silences(machine: Machine): Promise<Silences> {
+function listSuppressions(machine: Machine): Promise<SuppressionList> {
   return machine.json("rules", "suppressions");
 }
 
 test("a suppression silences the same act, counts it, and gives it back when it is removed", async () => {
   const machine = newMachine();
-  await work(machine, "first", INSTALL);
-  const finding = findingOf(machine, "first");
+  await scanCommands(machine, "first", INSTALL);
+  const finding = findingInSession(machine, "first");
   const token = `ghp_${"Fake0".repeat(7)}F`;
   expect(await machine.output("rules", "suppress", finding, "--reason", `Ours ${token}`)).toContain(
     `only in ${INSTALL}`,
@@ -48,13 +48,13 @@ test("a suppression silences the same act, counts it, and gives it back when it 
   expect(readFileSync(join(machine.data, "suppressions.yaml"), "utf8")).not.toContain(token);
 
   expect(await machine.scan()).toMatchObject({ new_findings: 0, suppressed: 0 });
-  expect((await silences(machine)).suppressions).toMatchObject([{ hits: 0, unused: true, expired: false }]);
-  expect(await work(machine, "again", INSTALL)).toMatchObject({ new_findings: 0, suppressed: 1 });
-  expect(await work(machine, "other", INSTALL.replace("tool", "else"))).toMatchObject({
+  expect((await listSuppressions(machine)).suppressions).toMatchObject([{ hits: 0, unused: true, expired: false }]);
+  expect(await scanCommands(machine, "again", INSTALL)).toMatchObject({ new_findings: 0, suppressed: 1 });
+  expect(await scanCommands(machine, "other", INSTALL.replace("tool", "else"))).toMatchObject({
     new_findings: 1,
     suppressed: 0,
   });
-  const { suppressions } = await silences(machine);
+  const { suppressions } = await listSuppressions(machine);
   expect(suppressions).toMatchObject([{ hits: 1, unused: false }]);
 
   await machine.output("rules", "unsuppress", suppressions[0].id.slice(4, 8).toLowerCase());
@@ -67,12 +67,20 @@ test("a suppression silences the same act, counts it, and gives it back when it 
 
 test("an expired suppression is marked, and covers nothing new", async () => {
   const machine = newMachine();
-  await work(machine, "first", INSTALL);
-  await machine.output("rules", "suppress", findingOf(machine, "first"), "--reason", "Ours", "--expires", "2999-01-01");
+  await scanCommands(machine, "first", INSTALL);
+  await machine.output(
+    "rules",
+    "suppress",
+    findingInSession(machine, "first"),
+    "--reason",
+    "Ours",
+    "--expires",
+    "2999-01-01",
+  );
   const text = readFileSync(join(machine.data, "suppressions.yaml"), "utf8");
   fill(machine.data, { "suppressions.yaml": text.replace("2999", "2020") });
   // The other finding is the edit by hand.
-  expect(await work(machine, "again", INSTALL)).toMatchObject({ new_findings: 2, suppressed: 0 });
+  expect(await scanCommands(machine, "again", INSTALL)).toMatchObject({ new_findings: 2, suppressed: 0 });
   expect(await machine.output("rules", "suppressions")).toContain("2020-01-01 00:00 UTC (expired)");
   expect((await policyTrail(machine)).at(-1)).toMatchObject({
     actor: "secops",
@@ -82,18 +90,18 @@ test("an expired suppression is marked, and covers nothing new", async () => {
 
 test("writers at the same time lose nothing, and suppressing again only renews", async () => {
   const machine = newMachine();
-  for (const name of ["a", "b", "c", "d"]) await work(machine, name, INSTALL.replace("tool", name));
+  for (const name of ["a", "b", "c", "d"]) await scanCommands(machine, name, INSTALL.replace("tool", name));
   const ids = machine.findings().map(({ id }) => id);
   await Promise.all([...ids, ids[0]].map((id) => machine.output("rules", "suppress", id, "--reason", "Ours")));
-  expect((await silences(machine)).suppressions.map(({ finding }) => finding).sort()).toEqual(ids);
+  expect((await listSuppressions(machine)).suppressions.map(({ finding }) => finding).sort()).toEqual(ids);
   const trail = await policyTrail(machine);
   expect(trail.slice(1).map(({ detail }) => detail.from)).toEqual(trail.slice(0, -1).map(({ detail }) => detail.to));
 });
 
 test("what cannot be suppressed changes nothing", async () => {
   const machine = newMachine();
-  await work(machine, "unknown", 'curl "$URL" | sh');
-  const suppress = ["rules", "suppress", findingOf(machine, "unknown")];
+  await scanCommands(machine, "unknown", 'curl "$URL" | sh');
+  const suppress = ["rules", "suppress", findingInSession(machine, "unknown")];
   for (const [flags, code, message] of [
     [["--reason", "Ours"], 1, "unknown place"],
     [[], 2, "Missing --reason"],
@@ -110,9 +118,9 @@ test("what cannot be suppressed changes nothing", async () => {
 
 test("a new rule finds old events, while a triaged finding stays as it was and is not repeated", async () => {
   const machine = newMachine();
-  await work(machine, "quiet", "terraform plan -out next");
-  await work(machine, "loud", INSTALL);
-  const sealed = findingOf(machine, "loud");
+  await scanCommands(machine, "quiet", "terraform plan -out next");
+  await scanCommands(machine, "loud", INSTALL);
+  const sealed = findingInSession(machine, "loud");
   await machine.output("findings", "set-disposition", sealed, "expected");
   await machine.output("findings", "add-note", sealed, "alice", "Ours");
   const before = await machine.json("findings", "show", sealed);

@@ -41,44 +41,44 @@ test("a candidate becomes a case, and its finding's risk an action that is appro
   const config = loadConfig({ dataDir: machine.data }, { HOME: machine.root });
   const server = await startServer(store, config, { host: "127.0.0.1", port: 0, warn: (text) => warnings.push(text) });
   await using _running = { [Symbol.asyncDispose]: server.stop };
-  async function ask<T = Remediation>(who: keyof typeof BY, line: string, body?: object, status = 200): Promise<T> {
+  async function request<T = Remediation>(who: keyof typeof BY, line: string, body?: object, status = 200): Promise<T> {
     const [method, path] = line.split(" ");
     const headers = { authorization: `Bearer ${BY[who]}` };
     const response = await fetch(`${server.url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-    const answer = await response.json();
-    expect({ line, status: response.status, answer }).toMatchObject({ line, status });
-    return answer as T;
+    const received = await response.json();
+    expect({ line, status: response.status, received }).toMatchObject({ line, status });
+    return received as T;
   }
-  const items = async <T>(path: string): Promise<T[]> => (await ask<{ items: T[] }>("reader", `GET ${path}`)).items;
+  const items = async <T>(path: string): Promise<T[]> => (await request<{ items: T[] }>("reader", `GET ${path}`)).items;
 
   const finding = (await items<Finding>("findings?severity=critical"))[0]?.id;
-  const opened = await ask<Case>("dana", "POST cases", { candidate: candidates[0] });
-  const grouped = await ask<Case>("dana", `POST cases/${opened.id}/findings`, { findings: [finding] });
+  const opened = await request<Case>("dana", "POST cases", { candidate: candidates[0] });
+  const grouped = await request<Case>("dana", `POST cases/${opened.id}/findings`, { findings: [finding] });
   expect(grouped).toMatchObject({ findings: [{ id: finding }], alerts: [{ finding }] });
 
-  const proposed = await ask("dana", "POST actions", { from_risk: finding, case: opened.id });
+  const proposed = await request("dana", "POST actions", { from_risk: finding, case: opened.id });
   expect(proposed).toMatchObject({ kind: "deny_package", target: "pkgver:npm:tint@5.6.1", state: "proposed", finding });
   const { id, plan_hash } = proposed;
-  await ask("dana", `POST actions/${id}/execute`, undefined, 409);
-  await ask("dana", `POST actions/${id}/approve`, undefined, 409);
-  await ask("reader", `POST actions/${id}/approve`, undefined, 403);
-  await ask("kim", `POST actions/${id}/approve`, { plan_hash });
+  await request("dana", `POST actions/${id}/execute`, undefined, 409);
+  await request("dana", `POST actions/${id}/approve`, undefined, 409);
+  await request("reader", `POST actions/${id}/approve`, undefined, 403);
+  await request("kim", `POST actions/${id}/approve`, { plan_hash });
   expect(await items("actions?state=approved")).toMatchObject([{ id, approval: { by: "kim", plan_hash } }]);
-  const twice = await Promise.allSettled([1, 2].map(() => ask("dana", `POST actions/${id}/execute`)));
+  const twice = await Promise.allSettled([1, 2].map(() => request("dana", `POST actions/${id}/execute`)));
   expect(twice.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
   const again = { kind: "deny_package", target: proposed.target };
-  expect(await ask<object>("dana", "POST actions", again, 422)).toMatchObject({
+  expect(await request<object>("dana", "POST actions", again, 422)).toMatchObject({
     detail: expect.stringMatching(/denied already/),
   });
-  expect(await ask("kim", `POST actions/${id}/rollback`)).toMatchObject({ state: "rolled_back" });
+  expect(await request("kim", `POST actions/${id}/rollback`)).toMatchObject({ state: "rolled_back" });
 
   const story = ["proposed by dana", "approved by kim", "executed by dana", "rolled back by kim"];
   for (const entity of [id, finding, opened.id, proposed.target]) {
     const events = await items<{ type: string; summary: string }>(`ontology/entities/${entity}/timeline`);
-    const told = events.filter(({ type }) => type.startsWith("action.")).map(({ summary }) => summary.split(":")[0]);
-    expect([entity, told.reverse()]).toEqual([entity, story.map((line) => `${id} ${line}`)]);
+    const steps = events.filter(({ type }) => type.startsWith("action.")).map(({ summary }) => summary.split(":")[0]);
+    expect([entity, steps.reverse()]).toEqual([entity, story.map((line) => `${id} ${line}`)]);
   }
-  const { related } = await ask<EntityView>("reader", `GET ontology/entities/${id}`);
+  const { related } = await request<EntityView>("reader", `GET ontology/entities/${id}`);
   expect(related.map(({ relationship, entity }) => `${relationship.type} ${entity.id}`).sort()).toEqual([
     `ACTION_REMEDIATES_FINDING finding:svc:${finding}`,
     `ACTOR_APPROVED_ACTION approval:svc:${id}`,

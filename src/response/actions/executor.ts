@@ -1,9 +1,10 @@
-/** What the gate asks of each kind of action. An executor never decides whether it may run. */
+/** What each kind of action must implement. An executor never checks approvals: that is done before it is called. */
 import type { Store } from "../../../db/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { ActionClass, Plan } from "../../contracts/mod.ts";
+import type { TargetStatus } from "./target-status.ts";
 
-export interface Surroundings {
+export interface ExecutorContext {
   store: Store;
   config: Config;
 }
@@ -13,34 +14,31 @@ export interface ActionRequest {
   parameters: Record<string, string>;
 }
 
-/** One approved action, while it is carried out or taken back. */
-export interface Job<Detail> extends Surroundings {
+/** One approved action, while it is executed or rolled back. */
+export interface Job<Detail> extends ExecutorContext {
   id: string;
   actor: string;
+  /** The `detail` of its stored plan, which an earlier release may have written. */
   detail: Detail;
 }
-
-/**
- * Where the target stands: as it was when the plan was made, half-way through the plan or its rollback, as the plan
- * leaves it, or `changed` by someone else. `unknowable` is for an act that leaves no trace here, such as sending.
- */
-export type Standing = { state: "before" | "partial" | "after" | "unknowable" } | { state: "changed"; reason: string };
 
 export interface Executor<Detail = unknown> {
   kind: string;
   class: ActionClass;
-  /** One line for the help, with what the target is. */
+  /** One line for the help, which also says what the target is. */
   summary: string;
-  /** The parameters that it takes, each with its meaning. */
+  /** The parameters that it takes, each with its description. */
   parameters: Record<string, string>;
   /**
-   * Changes nothing. `detail` is JSON without secrets, and holds all that `execute` will use and a fingerprint of the
-   * target as it is now, since the approval is bound to its hash. Throws a `ProblemError` for what it refuses.
+   * Works out the plan, and changes nothing. The approval is bound to the plan's hash, so `detail` must hold all that
+   * `execute` will use and a fingerprint of the target as it is now, as JSON without secrets. Throws a `ProblemError`
+   * for a request that it cannot plan.
    */
-  plan(request: ActionRequest, around: Surroundings): Promise<Plan<Detail>>;
-  inspect(job: Job<Detail>): Promise<Standing>;
-  /** Finishes the plan from `before` or `partial`, and says what came of it. */
+  plan(request: ActionRequest, context: ExecutorContext): Promise<Plan<Detail>>;
+  /** Compares the target with the plan. It is called before executing and before rolling back. */
+  inspect(job: Job<Detail>): Promise<TargetStatus>;
+  /** Completes the plan, starting from `before` or `partial`. Returns a sentence about the result. */
   execute(job: Job<Detail>): Promise<string>;
-  /** Finishes the rollback from `after` or `partial`, and says what came of it. */
+  /** Completes the rollback, starting from `after` or `partial`. Returns a sentence about the result. */
   rollback(job: Job<Detail>): Promise<string>;
 }

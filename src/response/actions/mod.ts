@@ -1,13 +1,16 @@
-/** The approval gate, and one executor for each kind of action. */
+/**
+ * Actions that need an approval: proposing, approving, executing and rolling back. Each kind of action is an executor in
+ * `executors/`. The interfaces take these steps through `app/actions.ts`, which also runs `afterChange`.
+ */
 
-export { approveAction, expireApprovals, rejectAction } from "./decide.ts";
+export { approvalTtlMs, approvalTtlMs as approvalTerm, needsSecondApprover } from "./approval-settings.ts";
+export { approveAction, type Decision, expireApprovals, rejectAction } from "./approvals.ts";
+export type { ActionContext, ActionContext as Gate } from "./context.ts";
 export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
+export { caseOpenedBy, coverFinding, DEFAULT_SUPPRESSION_PERIOD, findRule, suppressionsIn } from "./executors/mod.ts";
 export { proposalFromRisk } from "./from-risk.ts";
-export { approvalTerm, type Gate, needsSecondApprover } from "./gate.ts";
 export { COMMON_PARAMETERS, listKinds } from "./kinds.ts";
-export { caseOpenedBy } from "./open-case.ts";
-export { coverFinding, DEFAULT_TERM, suppressionsIn } from "./policy/mod.ts";
 export { type Proposal, proposeAction } from "./propose.ts";
 export { type ActionFilter, listActions, readAction, resolveActionId } from "./read.ts";
 export { rollbackAction } from "./rollback.ts";

@@ -1,7 +1,7 @@
-import { and, asc, desc, eq, inArray, lte } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, lt, lte, or } from "drizzle-orm";
 import { resolveId, type Store, tables } from "../../../db/mod.ts";
-import { formatTime, ProblemError } from "../../base/mod.ts";
-import { cleanText } from "../../base/redact/mod.ts";
+import { notFound } from "../../base/ids/mod.ts";
+import { formatTime } from "../../base/mod.ts";
 import type { ActionState, Remediation } from "../../contracts/mod.ts";
 
 const { actions, actionApprovals, actionHistory } = tables;
@@ -11,11 +11,11 @@ export interface ActionFilter {
   kind?: string;
   finding?: string;
   case?: string;
-  /** Only those proposed at this time or before. */
-  until?: number;
+  /** Only the actions that are listed after the one with this sort key. */
+  after?: [createdAt: number, id: string];
+  limit?: number;
 }
 
-/** The ID of the one action that starts as typed, in any case, with or without `ACT-`. Its entity's ID will do. */
 export function resolveActionId(store: Store, typed: string): string {
   return resolveId(store, typed, { kind: "action", column: actions.id });
 }
@@ -24,7 +24,7 @@ export function readAction(store: Store, id: string): Remediation {
   const { db } = store;
   return store.read(() => {
     const row = db.select().from(actions).where(eq(actions.id, id)).get();
-    if (!row) throw new ProblemError("not_found", `Cannot find action "${cleanText(id, 100)}"`);
+    if (!row) throw notFound("action", id);
     const approval = db.select().from(actionApprovals).where(eq(actionApprovals.actionId, id)).get();
     const history = db.select().from(actionHistory).where(eq(actionHistory.actionId, id)).orderBy(actionHistory.id);
     return {
@@ -57,15 +57,20 @@ export function readAction(store: Store, id: string): Remediation {
 }
 
 /** The latest proposal first. */
-export function* listActions(store: Store, filter: ActionFilter = {}): Generator<Remediation> {
-  const { states, kind, finding, until } = filter;
-  const wanted = and(
+export function listActions(store: Store, filter: ActionFilter = {}): Remediation[] {
+  const { states, kind, finding, after, limit = Number.MAX_SAFE_INTEGER } = filter;
+  const conditions = and(
     states && inArray(actions.state, states),
     kind === undefined ? undefined : eq(actions.kind, kind),
     finding === undefined ? undefined : eq(actions.findingId, finding),
     filter.case === undefined ? undefined : eq(actions.caseId, filter.case),
-    until === undefined ? undefined : lte(actions.createdAt, until),
+    after && and(lte(actions.createdAt, after[0]), or(lt(actions.createdAt, after[0]), gt(actions.id, after[1]))),
   );
-  const query = store.db.select({ id: actions.id }).from(actions).where(wanted);
-  for (const { id } of query.orderBy(desc(actions.createdAt), asc(actions.id)).all()) yield readAction(store, id);
+  const query = store.db
+    .select({ id: actions.id })
+    .from(actions)
+    .where(conditions)
+    .orderBy(desc(actions.createdAt), asc(actions.id))
+    .limit(limit);
+  return store.read(() => query.all().map(({ id }) => readAction(store, id)));
 }

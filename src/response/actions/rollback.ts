@@ -1,27 +1,31 @@
 import { messageOf } from "../../base/mod.ts";
 import type { Remediation } from "../../contracts/mod.ts";
-import { checkApproval } from "./binding.ts";
-import type { Gate } from "./gate.ts";
-import { expectState, refusal } from "./record.ts";
-import { underLock } from "./work.ts";
+import { checkApproval } from "./approval-checks.ts";
+import type { ActionContext } from "./context.ts";
+import { requireState, transitionError } from "./errors.ts";
+import { withActionLock } from "./locked-action.ts";
 
 /**
- * Takes back an action that was executed, or whose work was cut short. The rollback is part of the approved plan, so
- * it needs no approval of its own and has no term.
+ * Rolls back an action that was executed, or whose execution was interrupted. The rollback is part of the approved plan,
+ * so it needs no approval of its own, and is still allowed after the approval has expired.
  */
-export function rollbackAction(gate: Gate, typed: string, { actor }: { actor: string }): Promise<Remediation> {
-  return underLock(gate, { typed, actor }, async ({ action, executor, job, begin, end, aftermath }) => {
-    expectState("roll back", action, action.unfinished ? ["approved", "executed"] : ["executed"]);
-    checkApproval(gate, "roll back", action);
-    const standing = await executor.inspect(job);
-    if (standing.state === "changed") {
-      throw refusal("roll back", action, `that would overwrite a later change: ${standing.reason}`);
+export function rollbackAction(
+  context: ActionContext,
+  typed: string,
+  { actor }: { actor: string },
+): Promise<Remediation> {
+  return withActionLock(context, { typed, actor }, async ({ action, executor, job, begin, end, inspectAfterError }) => {
+    requireState("roll back", action, action.unfinished ? ["approved", "executed"] : ["executed"]);
+    checkApproval(context, "roll back", action);
+    const status = await executor.inspect(job);
+    if (status.state === "changed") {
+      throw transitionError("roll back", action, `that would overwrite a later change: ${status.reason}`);
     }
-    if (standing.state === "before") return end("rolled_back", "The target was already as it had been before");
-    if (standing.state === "unknowable" && action.unfinished === "rollback") {
+    if (status.state === "before") return end("rolled_back", "The target was already as it had been before");
+    if (status.state === "unknown" && action.unfinished === "rollback") {
       return end(
         "failed",
-        "Its rollback was cut short. Whether that took effect cannot be known, so it is not run again",
+        "The rollback was interrupted. Whether it took effect cannot be known, so it is not run again",
       );
     }
 
@@ -30,9 +34,9 @@ export function rollbackAction(gate: Gate, typed: string, { actor }: { actor: st
     try {
       result = await executor.rollback(job);
     } catch (error) {
-      const isOpen = (await aftermath()) === "partial" || action.state !== "executed";
-      await end("stopped", messageOf(error), isOpen ? "rollback" : undefined);
-      throw refusal("roll back", action, `${messageOf(error)}. Roll it back again once that is mended`);
+      const isUnfinished = (await inspectAfterError()) === "partial" || action.state !== "executed";
+      await end("stopped", messageOf(error), isUnfinished ? "rollback" : undefined);
+      throw transitionError("roll back", action, `${messageOf(error)}. Fix that, then roll it back again`);
     }
     return end("rolled_back", result);
   });

@@ -1,4 +1,4 @@
-/** Apart from the schemas, so that a page can use these without them. */
+/** The dashboard imports this file directly, so it must import nothing but types. */
 import type { CaseChange } from "../../contracts/mod.ts";
 
 /** A part's name within its case: `E1` of `CASE-…-E1`. */
@@ -6,7 +6,7 @@ export function partName(id: string): string {
   return id.replace(/^CASE-[\dA-F]{16}-/, "");
 }
 
-/** What the actor did, to follow their name. */
+/** What the actor did, as a phrase to put after their name. */
 export function describeCaseChange({ action, subject, from, to }: CaseChange): string {
   const part = partName(subject ?? "");
   const words: Record<CaseChange["action"], string> = {

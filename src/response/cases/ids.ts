@@ -1,18 +1,14 @@
+/** The IDs of a case, and of its numbered parts: evidence (`CASE-…-E1`), hypotheses (`-H1`) and tasks (`-T1`). */
+import { count, eq } from "drizzle-orm";
 import { resolveId, type Store, tables } from "../../../db/mod.ts";
-import { ProblemError, SecopsError } from "../../base/mod.ts";
-import { cleanText } from "../../base/redact/mod.ts";
+import { notFound } from "../../base/ids/mod.ts";
 
-const { cases } = tables;
+const { cases, caseEvidence, caseHypotheses, caseTasks } = tables;
 
 const LETTERS = { evidence: "E", hypothesis: "H", task: "T" } as const;
-const TABLES = { evidence: "case_evidence", hypothesis: "case_hypotheses", task: "case_tasks" } as const;
+const TABLES = { evidence: caseEvidence, hypothesis: caseHypotheses, task: caseTasks };
 export type PartKind = keyof typeof LETTERS;
 
-export function notFound(message: string): ProblemError {
-  return new ProblemError("not_found", cleanText(message, 500));
-}
-
-/** From a unique start of an ID, in any case, with or without its `CASE-`. */
 export function resolveCaseId(store: Store, typed: string): string {
   return resolveId(store, typed, { kind: "case", column: cases.id });
 }
@@ -21,10 +17,17 @@ export function partId(caseId: string, kind: PartKind, n: number): string {
   return `${caseId}-${LETTERS[kind]}${n}`;
 }
 
+/** Splits a task's ID, or its ontology ID, into the case's ID as it was typed and the task's number. */
+export function parseTaskId(typed: string): { caseId: string; n: number } {
+  const [, caseId, n] = /^(?:task:svc:)?(.+)-T([1-9]\d*)$/i.exec(typed) ?? [];
+  if (!caseId) throw notFound("task", typed, "an ID looks like CASE-3F2A9C01B7D45E68-T1");
+  return { caseId, n: Number(n) };
+}
+
 /** Parts are never deleted, so this is also the last one's number. */
-export function countParts({ sqlite }: Store, caseId: string, kind: PartKind): number {
-  const query = sqlite.query<{ n: number }, [string]>(`SELECT count(*) AS n FROM ${TABLES[kind]} WHERE case_id = ?`);
-  return query.get(caseId)?.n ?? 0;
+export function countParts({ db }: Store, caseId: string, kind: PartKind): number {
+  const table = TABLES[kind];
+  return db.select({ n: count() }).from(table).where(eq(table.caseId, caseId)).get()?.n ?? 0;
 }
 
 /** The number of a part that was typed as its whole ID, as `E1` or as `1`. */
@@ -34,14 +37,5 @@ export function resolvePart(store: Store, caseId: string, { kind, typed }: { kin
   const last = countParts(store, caseId, kind);
   if (n >= 1 && n <= last) return n;
   const known = last === 0 ? "none" : last === 1 ? `only ${letter}1` : `${letter}1 to ${letter}${last}`;
-  throw notFound(`${caseId} has no ${kind} "${typed}": it has ${known}`);
-}
-
-/** Runs another folder's look-up by a typed name, so that a miss is `not_found` like our own. */
-export function lookUp<Found>(find: () => Found): Found {
-  try {
-    return find();
-  } catch (error) {
-    throw error instanceof SecopsError ? notFound(error.message) : error;
-  }
+  throw notFound(kind, typed, `${caseId} has ${known}`);
 }

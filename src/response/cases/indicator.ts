@@ -1,10 +1,10 @@
-/** An indicator as people paste it, brought to the one spelling and `ioc:` ID that findings also use. */
+/** Parses an indicator as people paste it, even defanged, into the spelling and the `ioc:` ID that findings also use. */
 import { isIP } from "node:net";
 import { ProblemError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { CASE_LIMITS, type CaseIndicator, INDICATOR_DOMAIN, type IndicatorKind } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import { badField, bounded } from "./text.ts";
+import { badField, checkLength } from "./text.ts";
 
 const ALGORITHMS: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
 /** Only known ecosystems, or `localhost:8080` would be a package. */
@@ -19,23 +19,23 @@ function refang(text: string): string {
     .replace(/^fxp(?=s?:)/i, "ftp");
 }
 
-/** As `<algorithm>:<hexadecimal>`. */
-export function hashOf(text: string): string | undefined {
+/** Returns `<algorithm>:<hexadecimal>`, or undefined if the text is not a hash. */
+export function parseHash(text: string): string | undefined {
   const [, named, digits = ""] = /^(?:(md5|sha-?\d+)[:=])?([\da-f]+)$/.exec(text.trim().toLowerCase()) ?? [];
   const algorithm = ALGORITHMS[digits.length];
   return algorithm && (named?.replace("-", "") ?? algorithm) === algorithm ? `${algorithm}:${digits}` : undefined;
 }
 
-function hostOf(text: string): string | undefined {
+function normaliseHost(text: string): string | undefined {
   return URL.parse(`http://${text}`)?.hostname.replace(/^\[|[\].]$/g, "");
 }
 
-const READERS: Record<IndicatorKind, (text: string) => string | undefined> = {
+const PARSERS: Record<IndicatorKind, (text: string) => string | undefined> = {
   ip(text) {
     const bare = text.replace(/^\[(.*)\]$/, "$1");
-    return isIP(bare) === 6 ? hostOf(`[${bare}]`) : isIP(bare) === 4 ? bare : undefined;
+    return isIP(bare) === 6 ? normaliseHost(`[${bare}]`) : isIP(bare) === 4 ? bare : undefined;
   },
-  hash: hashOf,
+  hash: parseHash,
   url(text) {
     const url = /^[a-z][a-z\d+.-]*:\/\/\S+$/i.test(text) ? URL.parse(text) : null;
     if (!url?.hostname) return undefined;
@@ -43,7 +43,7 @@ const READERS: Record<IndicatorKind, (text: string) => string | undefined> = {
     return redact(url.href);
   },
   domain(text) {
-    const host = /[\s/:@?#\\]/.test(text) || redact(text) !== text ? undefined : hostOf(text);
+    const host = /[\s/:@?#\\]/.test(text) || redact(text) !== text ? undefined : normaliseHost(text);
     return host && INDICATOR_DOMAIN.test(host) ? host : undefined;
   },
   package(text) {
@@ -58,10 +58,10 @@ const READERS: Record<IndicatorKind, (text: string) => string | undefined> = {
   },
 };
 
-function read(typed: string, wanted?: IndicatorKind): CaseIndicator | undefined {
+function tryParseIndicator(typed: string, wanted?: IndicatorKind): CaseIndicator | undefined {
   const text = refang(typed.trim()).replace(/^ioc:(?:domain|ip|url|package):|^ioc:/i, "");
-  for (const kind of wanted ? [wanted] : (Object.keys(READERS) as IndicatorKind[])) {
-    const value = READERS[kind](text);
+  for (const kind of wanted ? [wanted] : (Object.keys(PARSERS) as IndicatorKind[])) {
+    const value = PARSERS[kind](text);
     if (value === undefined || value.length > CASE_LIMITS.text.indicator) continue;
     return { id: kind === "hash" ? `ioc:${value}` : `ioc:${kind}:${value}`, kind, value };
   }
@@ -69,12 +69,12 @@ function read(typed: string, wanted?: IndicatorKind): CaseIndicator | undefined 
 }
 
 export function isIndicator(typed: string): boolean {
-  return read(typed) !== undefined;
+  return tryParseIndicator(typed) !== undefined;
 }
 
-/** Without a kind, it is told from the text. */
+/** If no kind is given, it is inferred from the text. */
 export function parseIndicator(typed: string, kind?: IndicatorKind): CaseIndicator {
-  const indicator = read(bounded("indicator", typed), kind);
+  const indicator = tryParseIndicator(checkLength("indicator", typed), kind);
   if (indicator) return indicator;
   throw badField("indicator", `"${typed}" is not ${kind ? `a valid ${kind}` : FORMS}`);
 }
@@ -82,5 +82,5 @@ export function parseIndicator(typed: string, kind?: IndicatorKind): CaseIndicat
 /** The indicator of a URL's host. */
 export function hostIndicator(url: string): CaseIndicator | undefined {
   const host = URL.parse(url)?.hostname ?? "";
-  return read(host, "ip") ?? read(host, "domain");
+  return tryParseIndicator(host, "ip") ?? tryParseIndicator(host, "domain");
 }

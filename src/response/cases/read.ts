@@ -1,21 +1,22 @@
-import { eq } from "drizzle-orm";
+import { count, eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
+import { notFound } from "../../base/ids/mod.ts";
 import { formatTime, severityRank } from "../../base/mod.ts";
 import type { Case } from "../../contracts/mod.ts";
-import { notFound, partId } from "./ids.ts";
+import { partId } from "./ids.ts";
 import { listTasks } from "./list.ts";
-import { summaryOf } from "./summary.ts";
+import { toCaseSummary } from "./summary.ts";
 
 const { alerts, findings, cases, caseMembers, caseIndicators, caseEvidence, caseHypotheses, caseHistory } = tables;
 
-export function rowOf({ db }: Store, id: string): typeof cases.$inferSelect {
+export function readCaseRow({ db }: Store, id: string): typeof cases.$inferSelect {
   const row = db.select().from(cases).where(eq(cases.id, id)).get();
-  if (!row) throw notFound(`No case has the ID "${id}"`);
+  if (!row) throw notFound("case", id);
   return row;
 }
 
-/** Numbered within the finding, as in the ontology. */
-export function alertsOf({ db }: Store, finding: string): Case["alerts"] {
+/** A finding's alerts are numbered from 1, as they are in the ontology. */
+export function listFindingAlerts({ db }: Store, finding: string): Case["alerts"] {
   const rows = db.select().from(alerts).where(eq(alerts.findingId, finding)).orderBy(alerts.id).all();
   return rows.map(({ title, severity, time }, index) => ({
     id: `${finding}-${index + 1}`,
@@ -43,10 +44,10 @@ export function readCase(store: Store, id: string): Case {
       }));
     const indicators = db.select().from(caseIndicators).where(eq(caseIndicators.caseId, id)).orderBy(caseIndicators.id);
     return {
-      ...summaryOf(store, rowOf(store, id)),
-      ...membersOf(store, id),
-      evidence: evidenceOf(store, id),
-      hypotheses: hypothesesOf(store, id),
+      ...toCaseSummary(store, readCaseRow(store, id)),
+      ...readMembers(store, id),
+      evidence: readEvidence(store, id),
+      hypotheses: readHypotheses(store, id),
       indicators: indicators.all().map(({ id, kind, value }) => ({ id, kind, value })),
       tasks: listTasks(store, { caseId: id }),
       notes: history.flatMap(({ action, actor, to, time }) =>
@@ -57,7 +58,12 @@ export function readCase(store: Store, id: string): Case {
   });
 }
 
-function membersOf(store: Store, caseId: string): Pick<Case, "findings" | "alerts"> {
+/** In all cases together. */
+export function countHistoryEntries({ db }: Store): number {
+  return db.select({ n: count() }).from(caseHistory).get()?.n ?? 0;
+}
+
+function readMembers(store: Store, caseId: string): Pick<Case, "findings" | "alerts"> {
   const { id, title, severity, status, disposition } = findings;
   const rows = store.db
     .select({ member: caseMembers.member, finding: { id, title, severity, status, disposition } })
@@ -70,12 +76,12 @@ function membersOf(store: Store, caseId: string): Pick<Case, "findings" | "alert
   return {
     findings: rows.flatMap(({ member, finding }) => (member === finding.id ? finding : [])),
     alerts: rows.flatMap(({ member, finding }) =>
-      member === finding.id ? [] : alertsOf(store, finding.id).filter((alert) => alert.id === member),
+      member === finding.id ? [] : listFindingAlerts(store, finding.id).filter((alert) => alert.id === member),
     ),
   };
 }
 
-function evidenceOf({ db }: Store, id: string): Case["evidence"] {
+function readEvidence({ db }: Store, id: string): Case["evidence"] {
   const rows = db.select().from(caseEvidence).where(eq(caseEvidence.caseId, id)).orderBy(caseEvidence.n).all();
   return rows.map(({ n, source, locator, contentHash, summary, actor, time }) => ({
     id: partId(id, "evidence", n),
@@ -83,12 +89,12 @@ function evidenceOf({ db }: Store, id: string): Case["evidence"] {
   }));
 }
 
-function hypothesesOf({ db }: Store, id: string): Case["hypotheses"] {
+function readHypotheses({ db }: Store, id: string): Case["hypotheses"] {
   const rows = db.select().from(caseHypotheses).where(eq(caseHypotheses.caseId, id)).orderBy(caseHypotheses.n).all();
   return rows.map(({ n, statement, supportedBy, refutedBy, actor, time }) => ({
     id: partId(id, "hypothesis", n),
     statement,
-    state: stateOf(supportedBy.length > 0, refutedBy.length > 0),
+    state: hypothesisState(supportedBy.length > 0, refutedBy.length > 0),
     supported_by: supportedBy.map((piece) => partId(id, "evidence", piece)),
     refuted_by: refutedBy.map((piece) => partId(id, "evidence", piece)),
     added_by: actor,
@@ -96,7 +102,7 @@ function hypothesesOf({ db }: Store, id: string): Case["hypotheses"] {
   }));
 }
 
-function stateOf(isSupported: boolean, isRefuted: boolean): Case["hypotheses"][number]["state"] {
+function hypothesisState(isSupported: boolean, isRefuted: boolean): Case["hypotheses"][number]["state"] {
   if (isSupported) return isRefuted ? "contested" : "supported";
   return isRefuted ? "refuted" : "untested";
 }

@@ -3,15 +3,21 @@ import { type Store, tables } from "../../../db/mod.ts";
 import type { Case, TaskStatus } from "../../contracts/mod.ts";
 import { changeCase } from "./change.ts";
 import { partId, resolvePart } from "./ids.ts";
-import { lineOf, nameOf } from "./text.ts";
+import { cleanLine, cleanName } from "./text.ts";
 
 const { caseTasks } = tables;
 
-export function addTask(store: Store, typed: string, task: { title: string; assignee?: string; actor: string }): Case {
-  const title = lineOf("title", task.title);
-  const assignee = task.assignee === undefined ? null : nameOf("assignee", task.assignee);
-  return changeCase(store, { typed, actor: task.actor }, ({ row: { id }, next, record }) => {
-    const part = next("task");
+export interface NewTask {
+  title: string;
+  assignee?: string;
+  actor: string;
+}
+
+export function addTask(store: Store, typed: string, task: NewTask): Case {
+  const title = cleanLine("title", task.title);
+  const assignee = task.assignee === undefined ? null : cleanName("assignee", task.assignee);
+  return changeCase(store, { typed, actor: task.actor }, ({ row: { id }, nextPart, record }) => {
+    const part = nextPart("task");
     store.db
       .insert(caseTasks)
       .values({ ...part, title, assignee, status: "open", updatedAt: part.time })
@@ -20,7 +26,8 @@ export function addTask(store: Store, typed: string, task: { title: string; assi
   });
 }
 
-interface TaskChange {
+export interface TaskChange {
+  /** Its whole ID, `T1` or `1`. */
   task: string;
   status?: TaskStatus;
   /** `null` for nobody. */
@@ -28,20 +35,20 @@ interface TaskChange {
   actor: string;
 }
 
-/** A task can outlive its case's closing, so this works on a closed case too. */
+/** A task may still be open when its case is closed, so this works on a closed case too. */
 export function changeTask(store: Store, typed: string, { task, status, assignee, actor }: TaskChange): Case {
-  const wanted = { status, assignee: typeof assignee === "string" ? nameOf("assignee", assignee) : assignee };
+  const wanted = { status, assignee: typeof assignee === "string" ? cleanName("assignee", assignee) : assignee };
   return changeCase(store, { typed, actor, evenIfClosed: true }, ({ row: { id }, record }) => {
     const n = resolvePart(store, id, { kind: "task", typed: task });
-    const named = and(eq(caseTasks.caseId, id), eq(caseTasks.n, n));
-    const held = store.db.select().from(caseTasks).where(named).get();
+    const isThisTask = and(eq(caseTasks.caseId, id), eq(caseTasks.n, n));
+    const stored = store.db.select().from(caseTasks).where(isThisTask).get();
     for (const field of ["status", "assignee"] as const) {
-      const [from, to] = [held?.[field], wanted[field]];
+      const [from, to] = [stored?.[field], wanted[field]];
       if (to === undefined || to === from) continue;
       store.db
         .update(caseTasks)
         .set({ [field]: to, updatedAt: Date.now() })
-        .where(named)
+        .where(isThisTask)
         .run();
       record({ action: `task_${field}`, subject: partId(id, "task", n), from, to });
     }

@@ -1,23 +1,22 @@
-/** Opening a case, whose it is, and its way from open to closed. */
+/** Opening a case, assigning it, adding notes, and moving its status from open to closed. */
 
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { newId } from "../../base/ids/mod.ts";
+import { newId, notFound } from "../../base/ids/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { CASE_LIMITS, CASE_TRANSITIONS, type Case, type CaseStatus } from "../../contracts/mod.ts";
 import { readCandidate, resolveCandidateId, setCandidateState } from "../../supply-chain/releases/mod.ts";
 import { changeCase } from "./change.ts";
 import { addEvidence } from "./evidence.ts";
-import { lookUp, notFound } from "./ids.ts";
 import { isIndicator } from "./indicator.ts";
 import { addIndicators, addToCase } from "./members.ts";
 import { readCase } from "./read.ts";
-import { actorOf, lineOf, nameOf, textOf } from "./text.ts";
+import { cleanActor, cleanLine, cleanMultiline, cleanName } from "./text.ts";
 
 const { cases } = tables;
 
-interface Opening {
+export interface NewCase {
   actor: string;
   title: string;
   summary?: string;
@@ -28,18 +27,18 @@ interface Opening {
   findings?: string[];
 }
 
-export function openCase(store: Store, opening: Opening): Case {
-  return create(store, opening);
+export function openCase(store: Store, newCase: NewCase): Case {
+  return insertCase(store, newCase);
 }
 
-function create(store: Store, opening: Opening, candidate?: string): Case {
-  const { actor, summary, owner, team, findings = [] } = opening;
+function insertCase(store: Store, newCase: NewCase, candidate?: string): Case {
+  const { actor, summary, owner, team, findings = [] } = newCase;
   const [id, now] = [newId("case"), Date.now()];
   const text = {
-    title: lineOf("title", opening.title),
-    summary: summary === undefined ? null : textOf("summary", summary),
-    owner: owner === undefined ? actorOf(actor) : nameOf("owner", owner),
-    team: team === undefined ? null : nameOf("team", team),
+    title: cleanLine("title", newCase.title),
+    summary: summary === undefined ? null : cleanMultiline("summary", summary),
+    owner: owner === undefined ? cleanActor(actor) : cleanName("owner", owner),
+    team: team === undefined ? null : cleanName("team", team),
   };
   return store.write(() => {
     store.db
@@ -51,23 +50,25 @@ function create(store: Store, opening: Opening, candidate?: string): Case {
   });
 }
 
-/** A candidate has one case, however often it is promoted. It starts with the release's signals as evidence. */
-export function promoteCandidate(store: Store, typed: string, opening: Partial<Opening> & { actor: string }): Case {
-  const { actor } = opening;
+/** A candidate gets one case, however often it is promoted. The reasons why the release is suspicious are its first evidence. */
+export function promoteCandidate(store: Store, typed: string, newCase: Partial<NewCase> & { actor: string }): Case {
+  const { actor } = newCase;
   if (/^(?:finding:svc:)?OCF[-_]/i.test(typed.trim())) {
     throw notFound(
-      `${typed} is a finding, and only a candidate (CAN-…) is promoted. Use cases open TITLE --finding ID`,
+      "candidate",
+      typed,
+      "that is a finding, and only a candidate (CAN-…) can be promoted. Use cases open TITLE --finding ID",
     );
   }
   return store.write(() => {
-    const candidate = lookUp(() => readCandidate(store, resolveCandidateId(store, typed)));
+    const candidate = readCandidate(store, resolveCandidateId(store, typed));
     setCandidateState(store, candidate.id, { to: "promoted", actor });
-    const earlier = store.db.select().from(cases).where(eq(cases.candidate, candidate.id)).get();
-    if (earlier && opening.findings?.length) addToCase(store, earlier.id, { members: opening.findings, actor });
-    if (earlier) return readCase(store, earlier.id);
+    const existing = store.db.select().from(cases).where(eq(cases.candidate, candidate.id)).get();
+    if (existing && newCase.findings?.length) addToCase(store, existing.id, { members: newCase.findings, actor });
+    if (existing) return readCase(store, existing.id);
     const release = `${candidate.ecosystem}:${candidate.name}@${candidate.version}`;
-    const title = opening.title ?? cleanText(`Suspicious release ${release}`, CASE_LIMITS.text.title);
-    const { id } = create(store, { ...opening, title }, candidate.id);
+    const title = newCase.title ?? cleanText(`Suspicious release ${release}`, CASE_LIMITS.text.title);
+    const { id } = insertCase(store, { ...newCase, title }, candidate.id);
     for (const { code, detail } of candidate.reasons) {
       const summary = cleanText(detail, CASE_LIMITS.text.summary);
       addEvidence(store, id, { source: "release-watch", locator: `${candidate.id}#${code}`, summary, actor });
@@ -76,7 +77,7 @@ export function promoteCandidate(store: Store, typed: string, opening: Partial<O
   });
 }
 
-/** Setting the status that it has changes nothing. */
+/** Setting the status that the case already has changes nothing. */
 export function setCaseStatus(store: Store, typed: string, { to, actor }: { to: CaseStatus; actor: string }): Case {
   return changeCase(store, { typed, actor, evenIfClosed: true }, ({ row: { id, status: from }, record }) => {
     if (from === to) return;
@@ -107,7 +108,7 @@ export function assignCase(
   return changeCase(store, { typed, actor: change.actor }, ({ row, record }) => {
     for (const field of ["owner", "team"] as const) {
       const given = change[field];
-      const to = typeof given === "string" ? nameOf(field, given) : given;
+      const to = typeof given === "string" ? cleanName(field, given) : given;
       if (to === undefined || to === row[field]) continue;
       store.db
         .update(cases)
@@ -120,6 +121,6 @@ export function assignCase(
 }
 
 export function addCaseNote(store: Store, typed: string, { text, actor }: { text: string; actor: string }): Case {
-  const to = textOf("text", text);
+  const to = cleanMultiline("text", text);
   return changeCase(store, { typed, actor, evenIfClosed: true }, ({ record }) => record({ action: "note", to }));
 }

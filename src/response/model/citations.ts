@@ -4,17 +4,17 @@ import { ENTITY_KINDS, parseId } from "../../ontology/mod.ts";
 import type { ModelContext } from "./context.ts";
 import type { RelationshipRecord } from "./records.ts";
 
-/** What a text was found to rest on, in names that outlive the context, and what is wrong with it. */
-export interface Checked {
+export interface CheckResult {
+  /** The records that the text cites, by names that still mean something without the context: not `ev-1`, but its locator. */
   cited: string[];
-  faults: string[];
+  problems: string[];
 }
 
-export interface Checker {
-  /** A sentence, in which only what looks like a name is checked. */
-  text(text: string): Checked;
-  /** A citation, which must name something. */
-  citation(citation: string): Checked;
+export interface CitationChecker {
+  /** Checks a sentence. Only the parts that look like an ID, a reference or a relationship are checked. */
+  text(text: string): CheckResult;
+  /** Checks a citation, which must name something in the context. */
+  citation(citation: string): CheckResult;
 }
 
 interface Mention {
@@ -33,11 +33,11 @@ const KNOWN_TYPE = new RegExp(String.raw`\b(?:${RELATIONSHIP_TYPES.join("|")})\b
 const MADE_UP_TYPE = /^[^\w.;,]{1,12}(?!AND\b|OR\b)([A-Z][A-Z_]{2,}|[a-z]+(?:_[a-z]+)+)[^\w.;,]{1,12}$/;
 const END_OF_NAME = /^[.:!?*]*(?:$|[\s"'`,;<>()[\]{}]|-+[>[])/;
 
-function tripleText({ from, type, to }: Omit<RelationshipRecord, "ref">): string {
+function formatRelationship({ from, type, to }: Omit<RelationshipRecord, "ref">): string {
   return `${from} ${type} ${to}`;
 }
 
-function normalId(text: string): string {
+function normaliseId(text: string): string {
   try {
     return parseId(text).id;
   } catch {
@@ -45,8 +45,8 @@ function normalId(text: string): string {
   }
 }
 
-/** Each way to cite a record, and the name under which the citation is stored. */
-function namesOf({
+/** Maps each way of citing a record to the name under which the citation is stored. */
+function citableNames({
   subject,
   entities,
   relationships,
@@ -62,27 +62,28 @@ function namesOf({
   for (const { ref, locator, content_hash } of evidence) {
     for (const name of [ref, locator, content_hash]) if (name) names.set(name, locator);
   }
-  for (const edge of relationships) for (const name of [edge.ref, tripleText(edge)]) names.set(name, tripleText(edge));
+  for (const edge of relationships)
+    for (const name of [edge.ref, formatRelationship(edge)]) names.set(name, formatRelationship(edge));
   for (const { ref, type, time } of timeline) names.set(ref, `${type} at ${time}`);
   for (const { id } of all) names.set(id, id);
   return names;
 }
 
-export function createChecker({ records }: ModelContext): Checker {
-  const names = namesOf(records);
+export function createCitationChecker({ records }: ModelContext): CitationChecker {
+  const names = citableNames(records);
   const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
   const sourceWords = new Set(
     JSON.stringify(records)
       .toUpperCase()
       .match(/\w+(?:-\w+)+/g),
   );
-  const lookUp = (name: string): string | undefined =>
+  const findName = (name: string): string | undefined =>
     names.get(name) ??
-    names.get(normalId(name)) ??
+    names.get(normaliseId(name)) ??
     names.get(name.toUpperCase()) ??
     names.get(name.toLowerCase().replace(/^(ev|rel|event)_/, "$1-"));
 
-  function mentionsIn(text: string, { cited, faults }: Checked): Mention[] {
+  function mentionsIn(text: string, { cited, problems }: CheckResult): Mention[] {
     const mentions: Mention[] = [];
     for (const { 0: found, 1: entity, 2: short, index: start } of text.matchAll(NAME)) {
       if (start < (mentions.at(-1)?.end ?? 0)) continue;
@@ -90,20 +91,20 @@ export function createChecker({ records }: ModelContext): Checker {
       const isWhole = (name: string): boolean =>
         text.startsWith(name, start) && END_OF_NAME.test(text.slice(start + name.length, start + name.length + 8));
       const typed = longestFirst.find(isWhole) ?? found.replace(/[.:!?*-]{1,8}$/, "");
-      const name = lookUp(typed);
+      const name = findName(typed);
       if (name) cited.push(name);
-      // An advisory that a record only mentions may be spoken of, but supports nothing.
-      else if (!(short && sourceWords.has(typed.toUpperCase()))) faults.push(`${typed} is not in the context`);
+      // A claim may name an advisory that a record's text only mentions, but that does not count as a citation.
+      else if (!(short && sourceWords.has(typed.toUpperCase()))) problems.push(`${typed} is not in the context`);
       mentions.push({ name: name ?? typed, start, end: start + typed.length, isEntity: Boolean(entity || short) });
     }
     return mentions;
   }
 
-  function checkRelationships(text: string, mentions: Mention[], { cited, faults }: Checked): void {
+  function checkRelationships(text: string, mentions: Mention[], { cited, problems }: CheckResult): void {
     const entities = mentions.filter(({ isEntity }) => isEntity);
     const types = [...text.matchAll(KNOWN_TYPE)].map(({ 0: type, index }) => ({ type: type.toUpperCase(), index }));
-    for (const [place, { end }] of entities.entries()) {
-      const type = MADE_UP_TYPE.exec(text.slice(end, entities[place + 1]?.start ?? end))?.[1]?.toUpperCase();
+    for (const [position, { end }] of entities.entries()) {
+      const type = MADE_UP_TYPE.exec(text.slice(end, entities[position + 1]?.start ?? end))?.[1]?.toUpperCase();
       if (type && !RELATIONSHIP_TYPES.some((known) => known === type)) types.push({ type, index: end });
     }
     for (const { type, index } of types) {
@@ -118,15 +119,15 @@ export function createChecker({ records }: ModelContext): Checker {
           (isDirected ? from === ends[0] && to === ends[1] : ends.every((end) => end === from || end === to)),
       );
       const claimed = isDirected ? `${ends[0]} ${type} ${ends[1]}` : [type, ...ends].join(" ");
-      if (!edge) faults.push(`The relationship ${claimed} is not in the context`);
-      else if (ends.length === 2) cited.push(tripleText(edge));
+      if (!edge) problems.push(`The relationship ${claimed} is not in the context`);
+      else if (ends.length === 2) cited.push(formatRelationship(edge));
     }
   }
 
-  function checkText(given: string): Checked {
-    // Neither an invisible character nor a wide colon hides a name.
+  function checkText(given: string): CheckResult {
+    // Otherwise an invisible character or a full-width colon could hide an invented name from the check.
     const text = given.replace(/\p{Default_Ignorable_Code_Point}/gu, "").replaceAll("\uff1a", ":");
-    const checked: Checked = { cited: [], faults: [] };
+    const checked: CheckResult = { cited: [], problems: [] };
     checkRelationships(text, mentionsIn(text, checked), checked);
     return checked;
   }
@@ -134,11 +135,11 @@ export function createChecker({ records }: ModelContext): Checker {
   return {
     text: checkText,
     citation(citation) {
-      const name = lookUp(citation);
-      if (name) return { cited: [name], faults: [] };
+      const name = findName(citation);
+      if (name) return { cited: [name], problems: [] };
       const checked = checkText(citation);
-      const namesNothing = checked.cited.length + checked.faults.length === 0;
-      return namesNothing ? { cited: [], faults: [`${citation} is not in the context`] } : checked;
+      const namesNothing = checked.cited.length + checked.problems.length === 0;
+      return namesNothing ? { cited: [], problems: [`${citation} is not in the context`] } : checked;
     },
   };
 }

@@ -1,29 +1,36 @@
-/** What a model is told about an entity. It comes from the read model alone, so it is one workspace's. */
+/** What a model is sent about an entity. It is read only from the ontology, so it holds the data of one workspace. */
 import { compareText, webSha256 } from "../../base/mod.ts";
 import type { Entity, OntologyReader, Relationship } from "../../contracts/mod.ts";
-import { type Message, messagesOf, recordLine } from "./prompt.ts";
+import { buildMessages, type Message, recordLine } from "./prompt.ts";
 import {
   type EntityRecord,
   type EventRecord,
   type EvidenceRecord,
-  Recorder,
+  RecordBuilder,
   type RelationshipRecord,
 } from "./records.ts";
 import type { Scrub } from "./scrub.ts";
 
 /** The characters that each list may take, so that a flood in one cannot push out another. */
-const ROOM = { entities: 9000, relationships: 5000, evidence: 7000, timeline: 4000, conflicts: 1500, gaps: 1500 };
-const EVENTS = 50;
+const SECTION_BUDGETS = {
+  entities: 9000,
+  relationships: 5000,
+  evidence: 7000,
+  timeline: 4000,
+  conflicts: 1500,
+  gaps: 1500,
+};
+const MAX_EVENTS = 50;
 
 export interface ModelContext {
   entity_id: string;
-  /** Of the messages. */
+  /** The hash of `messages`. */
   hash: string;
-  /** What did not fit, in words. */
+  /** Descriptions of what did not fit. */
   cut: string[];
   /** Exactly what is sent. */
   messages: Message[];
-  /** What the messages hold, and so all that an answer may cite. */
+  /** The records in the messages. An answer may cite only these. */
   records: {
     subject: EntityRecord[];
     risk: object[];
@@ -36,20 +43,22 @@ export interface ModelContext {
   };
 }
 
-/** The entities that the relationships lead to: the nearest first, and at each distance the types in turn. */
-function byNearness(root: string, entities: Entity[], relationships: Relationship[]): Entity[] {
+/** The entities that the relationships reach, the nearest first. At each distance the types alternate, so that no type crowds out another. */
+function sortByDistance(root: string, entities: Entity[], relationships: Relationship[]): Entity[] {
   const waiting = new Map(entities.toSorted((a, b) => compareText(a.id, b.id)).map((entity) => [entity.id, entity]));
   waiting.delete(root);
   const ordered: Entity[] = [];
-  for (let front = new Set([root]); front.size > 0; ) {
-    const near = new Set(relationships.flatMap(({ from, to }) => (front.has(from) || front.has(to) ? [from, to] : [])));
-    const ring = [...waiting.values()].filter(({ id }) => near.has(id));
-    const ranked = [...Map.groupBy(ring, ({ type }) => type).values()].flatMap((group) => [...group.entries()]);
+  for (let frontier = new Set([root]); frontier.size > 0; ) {
+    const near = new Set(
+      relationships.flatMap(({ from, to }) => (frontier.has(from) || frontier.has(to) ? [from, to] : [])),
+    );
+    const neighbours = [...waiting.values()].filter(({ id }) => near.has(id));
+    const ranked = [...Map.groupBy(neighbours, ({ type }) => type).values()].flatMap((group) => [...group.entries()]);
     ordered.push(...ranked.sort(([a], [b]) => a - b).map(([, entity]) => entity));
-    front = new Set(ring.map(({ id }) => id));
-    for (const id of front) waiting.delete(id);
+    frontier = new Set(neighbours.map(({ id }) => id));
+    for (const id of frontier) waiting.delete(id);
   }
-  // Evidence and its sources come last: the evidence references tell the same at less cost.
+  // Evidence and source entities come last, since the evidence references give the same facts in less space.
   const isDetail = ({ type }: Entity): number => Number(type === "evidence" || type === "source");
   return ordered.sort((a, b) => isDetail(a) - isDetail(b));
 }
@@ -59,15 +68,20 @@ export async function buildContext(reader: OntologyReader, id: string, scrub: Sc
   const root = view.entity.id;
   const [lineage, timeline, risk] = await Promise.all([
     reader.lineage(root),
-    reader.timeline(root, { limit: EVENTS }),
+    reader.timeline(root, { limit: MAX_EVENTS }),
     reader.risk(root),
   ]);
-  const recorder = new Recorder(scrub);
+  const builder = new RecordBuilder(scrub);
   const cut: string[] = [];
 
-  function fit<Item, Made>(noun: string, room: number, items: Item[], make: (item: Item, n: number) => Made): Made[] {
-    const kept: Made[] = [];
-    let left = room;
+  function fit<Item, Built>(
+    noun: string,
+    budget: number,
+    items: Item[],
+    make: (item: Item, n: number) => Built,
+  ): Built[] {
+    const kept: Built[] = [];
+    let left = budget;
     for (const item of items) {
       const record = make(item, kept.length + 1);
       const size = recordLine(record).length + 1;
@@ -82,31 +96,37 @@ export async function buildContext(reader: OntologyReader, id: string, scrub: Sc
   const allEdges = [...view.related.map(({ relationship }) => relationship), ...lineage.relationships];
   const edges = [...new Map(allEdges.map((edge) => [edge.id, edge])).values()];
   const others = [...view.related.map(({ entity }) => entity), ...lineage.upstream, ...lineage.downstream];
-  const subject = recorder.entity(view.entity, "subject");
-  const entities = fit("related entities", ROOM.entities, byNearness(root, others, edges), (entity) =>
-    recorder.entity(entity, "other"),
+  const subject = builder.entity(view.entity, "subject");
+  const entities = fit("related entities", SECTION_BUDGETS.entities, sortByDistance(root, others, edges), (entity) =>
+    builder.entity(entity, "other"),
   );
-  const places = new Map([subject, ...entities].map((entity, place) => [entity.id, place]));
-  const placeOf = ({ from, to }: Relationship): number =>
-    Math.max(places.get(scrub(from)) ?? Infinity, places.get(scrub(to)) ?? Infinity);
+  const positions = new Map([subject, ...entities].map((entity, position) => [entity.id, position]));
+  const lastPosition = ({ from, to }: Relationship): number =>
+    Math.max(positions.get(scrub(from)) ?? Infinity, positions.get(scrub(to)) ?? Infinity);
   const between = edges
-    .filter((edge) => placeOf(edge) < Infinity)
-    .sort((a, b) => placeOf(a) - placeOf(b) || compareText(a.id, b.id));
+    .filter((edge) => lastPosition(edge) < Infinity)
+    .sort((a, b) => lastPosition(a) - lastPosition(b) || compareText(a.id, b.id));
   const gaps = [...new Set([...view.missing_context, ...risk.missing_context])];
 
   const records = {
     subject: [subject],
-    risk: [recorder.risk(risk)],
+    risk: [builder.risk(risk)],
     entities,
-    relationships: fit("relationships", ROOM.relationships, between, (edge, n) => recorder.relationship(edge, n)),
-    evidence: fit("evidence references", ROOM.evidence, view.evidence, (item, n) => recorder.evidence(item, n)),
-    timeline: fit("events", ROOM.timeline, timeline.items, (event, n) => recorder.event(event, n)),
-    conflicts: fit("conflicts", ROOM.conflicts, view.contradictions, (conflict) => recorder.conflict(conflict)),
-    missing_context: fit("notes of missing context", ROOM.gaps, gaps, (gap) => recorder.text(gap)),
+    relationships: fit("relationships", SECTION_BUDGETS.relationships, between, (edge, n) =>
+      builder.relationship(edge, n),
+    ),
+    evidence: fit("evidence references", SECTION_BUDGETS.evidence, view.evidence, (item, n) =>
+      builder.evidence(item, n),
+    ),
+    timeline: fit("events", SECTION_BUDGETS.timeline, timeline.items, (event, n) => builder.event(event, n)),
+    conflicts: fit("conflicts", SECTION_BUDGETS.conflicts, view.contradictions, (conflict) =>
+      builder.conflict(conflict),
+    ),
+    missing_context: fit("notes of missing context", SECTION_BUDGETS.gaps, gaps, (gap) => builder.text(gap)),
   };
-  if (timeline.next_cursor) cut.push(`events before the latest ${EVENTS}`);
+  if (timeline.next_cursor) cut.push(`events before the latest ${MAX_EVENTS}`);
   if (view.truncated || lineage.truncated) cut.push("what lies past the ontology's own bounds on a query");
-  if (recorder.shortened > 0) cut.push("parts of long texts, alias lists and property lists");
-  const messages = messagesOf(records, cut);
+  if (builder.shortened > 0) cut.push("parts of long texts, alias lists and property lists");
+  const messages = buildMessages(records, cut);
   return { entity_id: root, hash: `sha256:${await webSha256(JSON.stringify(messages))}`, cut, messages, records };
 }

@@ -1,13 +1,13 @@
-/** One request to an OpenAI-compatible endpoint: bounded in time and size, and never sent on elsewhere. */
+/** One request to an OpenAI-compatible endpoint. It is limited in time and size, and redirects are not followed. */
 
 import { post, RequestError } from "../../base/http/mod.ts";
-import { SecopsError, spanOf } from "../../base/mod.ts";
+import { HOUR_MS, isFields, parseJson, SecopsError, spanOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Message } from "./prompt.ts";
-import { type Scrub, scrubTo } from "./scrub.ts";
+import { type Scrub, scrubAndShorten } from "./scrub.ts";
 
-const USUAL_TIMEOUT = "120";
-const LONGEST_TIMEOUT_MS = 3_600_000;
+const DEFAULT_TIMEOUT_SECONDS = "120";
+const MAX_TIMEOUT_MS = HOUR_MS;
 const MAX_REPLY_BYTES = 1024 * 1024;
 
 export interface Endpoint {
@@ -23,7 +23,7 @@ interface Completion {
   error?: { message?: unknown } | string;
 }
 
-export function endpointOf(config: Config): Endpoint {
+export function configuredEndpoint(config: Config): Endpoint {
   const [typed, name, token, timeout] = ["URL", "NAME", "TOKEN", "TIMEOUT"].map(
     (word) => config.setting(`SECOPS_MODEL_${word}`)?.trim() || undefined,
   );
@@ -39,8 +39,8 @@ export function endpointOf(config: Config): Endpoint {
   const path = url.pathname.replace(/\/+$/, "") || "/v1";
   url.pathname = path.endsWith("/chat/completions") ? path : `${path}/chat/completions`;
   if (token && /[^ -~]/.test(token)) throw new SecopsError("Cannot use SECOPS_MODEL_TOKEN: expected printable ASCII");
-  const timeoutMs = spanOf(timeout ?? "") ?? Math.ceil(Number(timeout ?? USUAL_TIMEOUT) * 1000);
-  if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS)) {
+  const timeoutMs = spanOf(timeout ?? "") ?? Math.ceil(Number(timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
+  if (!(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS)) {
     throw new SecopsError(
       "Cannot use SECOPS_MODEL_TIMEOUT: expected seconds, or a span such as 5m, of at most an hour",
     );
@@ -48,8 +48,8 @@ export function endpointOf(config: Config): Endpoint {
   return { url, name, token, timeoutMs };
 }
 
-async function ask({ url, name, token, timeoutMs }: Endpoint, messages: Message[]): Promise<[number, string]> {
-  // No temperature or response format: each is refused by some endpoint.
+async function postMessages({ url, name, token, timeoutMs }: Endpoint, messages: Message[]): Promise<[number, string]> {
+  // No temperature or response format is sent, since some endpoints reject each of them.
   const body = JSON.stringify({ model: name, messages, stream: false });
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   const { status, text } = await post(url, body, { headers, timeoutMs, maxReplyBytes: MAX_REPLY_BYTES }).catch(
@@ -62,22 +62,19 @@ async function ask({ url, name, token, timeoutMs }: Endpoint, messages: Message[
   return [status, text];
 }
 
-function completionOf(text: string): Completion {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    return {};
-  }
+function parseCompletion(text: string): Completion {
+  const parsed = parseJson(text);
+  return isFields(parsed) ? parsed : {};
 }
 
-/** The text of the model's answer. Tool calls and all else in the reply are never read. */
-export async function complete(endpoint: Endpoint, messages: Message[], scrub: Scrub): Promise<string> {
-  const [status, text] = await ask(endpoint, messages);
+/** The text of the model's answer. Tool calls and everything else in the reply are never read. */
+export async function requestCompletion(endpoint: Endpoint, messages: Message[], scrub: Scrub): Promise<string> {
+  const [status, text] = await postMessages(endpoint, messages);
   if (status >= 300 && status < 400) throw new SecopsError(`it redirects (HTTP ${status}), and that is not followed`);
-  const { choices, error } = completionOf(text);
+  const { choices, error } = parseCompletion(text);
   if (status >= 400 || (error && !choices)) {
-    const said = typeof error === "string" ? error : error?.message;
-    const quoted = typeof said === "string" ? `: ${scrubTo(scrub, said, 300).replace(/\s+/g, " ")}` : "";
+    const message = typeof error === "string" ? error : error?.message;
+    const quoted = typeof message === "string" ? `: ${scrubAndShorten(scrub, message, 300).replace(/\s+/g, " ")}` : "";
     const setting = { 401: "TOKEN", 403: "TOKEN", 404: "URL and SECOPS_MODEL_NAME" }[status];
     throw new SecopsError(`HTTP ${status}${quoted}${setting ? ` (check SECOPS_MODEL_${setting})` : ""}`);
   }

@@ -1,8 +1,14 @@
-/** The context that a model is given about an entity, and its answer, checked against that context and kept. */
+/** Asking a language model about an entity: building its context, checking its claims against that context, and storing the result. */
+
+export { checkClaims, checkClaims as groundReply } from "./check-claims.ts";
 export { buildContext, type ModelContext } from "./context.ts";
-export { complete, endpointOf } from "./endpoint.ts";
+export {
+  configuredEndpoint,
+  configuredEndpoint as endpointOf,
+  requestCompletion,
+  requestCompletion as complete,
+} from "./endpoint.ts";
 export { explainEntity } from "./explain.ts";
-export { groundReply } from "./ground.ts";
-export { parseReply } from "./reply.ts";
-export { findModelResult, listModelResults, namesOfEntity, type PlacedResult } from "./results.ts";
-export { createScrubber, type Scrub, scrubTo } from "./scrub.ts";
+export { parseReply } from "./parse-reply.ts";
+export { entityIdAndAliases, findModelResult, listModelResults, type StoredResult } from "./results.ts";
+export { createScrubber, type Scrub, scrubAndShorten, scrubAndShorten as scrubTo } from "./scrub.ts";

@@ -1,4 +1,4 @@
-/** The words around a context. They ask for good behaviour; `ground.ts` does not rely on getting it. */
+/** The prompt around a context. It asks the model to cite only the records, but `check-claims.ts` does not rely on that. */
 
 import { visibleJson } from "../../base/mod.ts";
 import { MASK } from "../../base/redact/mod.ts";
@@ -23,7 +23,7 @@ export function recordLine(record: unknown): string {
   return visibleJson(record, 0).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
 }
 
-export function messagesOf(sections: Record<string, readonly unknown[]>, cut: readonly string[]): Message[] {
+export function buildMessages(sections: Record<string, readonly unknown[]>, cut: readonly string[]): Message[] {
   const lines = [
     "<untrusted_data>",
     ...Object.entries(sections).flatMap(([name, records]) =>

@@ -1,12 +1,12 @@
-/** The ontology's answers as the short, scrubbed records of a context. Each field is chosen by name. */
+/** Turns what the ontology returns into the short, redacted records of a context. Only the fields named here are sent. */
 
 import { MASK, redact } from "../../base/redact/mod.ts";
 import type { Conflict, Entity, EvidenceReference, Relationship, Risk, TimelineItem } from "../../contracts/mod.ts";
-import { type Scrub, scrubTo } from "./scrub.ts";
+import { type Scrub, scrubAndShorten } from "./scrub.ts";
 
-const TEXT_LENGTH = 500;
-const ALIASES = 5;
-const PROPERTIES_LENGTH = { subject: 2500, other: 600 };
+const MAX_TEXT_LENGTH = 500;
+const MAX_ALIASES = 5;
+const MAX_PROPERTIES_LENGTH = { subject: 2500, other: 600 };
 
 export interface EntityRecord {
   id: string;
@@ -30,7 +30,7 @@ export interface EventRecord extends Pick<TimelineItem, "type" | "time" | "summa
 }
 
 /** Makes the records of one context, and counts the values that it shortened. */
-export class Recorder {
+export class RecordBuilder {
   shortened = 0;
   readonly #scrub: Scrub;
 
@@ -38,24 +38,24 @@ export class Recorder {
     this.#scrub = scrub;
   }
 
-  text(text: string, length = TEXT_LENGTH): string {
+  text(text: string, length = MAX_TEXT_LENGTH): string {
     if (text.length > length) this.shortened++;
-    return scrubTo(this.#scrub, text, length);
+    return scrubAndShorten(this.#scrub, text, length);
   }
 
-  entity(entity: Entity, role: keyof typeof PROPERTIES_LENGTH): EntityRecord {
+  entity(entity: Entity, role: keyof typeof MAX_PROPERTIES_LENGTH): EntityRecord {
     const { id, type, name, aliases, source, first_seen, last_seen, confidence, freshness } = entity;
-    if (aliases.length > ALIASES) this.shortened++;
+    if (aliases.length > MAX_ALIASES) this.shortened++;
     return {
       id: this.#scrub(id),
       type,
       name: this.text(name),
-      ...(aliases.length > 0 && { aliases: aliases.slice(0, ALIASES).map((alias) => this.text(alias, 200)) }),
+      ...(aliases.length > 0 && { aliases: aliases.slice(0, MAX_ALIASES).map((alias) => this.text(alias, 200)) }),
       source: this.text(source),
       ...(role === "subject" && { first_seen, confidence }),
       last_seen,
       freshness: freshness.state,
-      properties: this.#properties(entity.properties, PROPERTIES_LENGTH[role]),
+      properties: this.#properties(entity.properties, MAX_PROPERTIES_LENGTH[role]),
     };
   }
 
@@ -89,7 +89,7 @@ export class Recorder {
     };
   }
 
-  /** Without its moment, so that the context changes only when what it says does. */
+  /** Leaves out the time of the assessment, so that the context's hash changes only when the risk does. */
   risk({ score, level, factors, proposal }: Risk): object {
     const reasons = Object.entries(factors).map(([name, { value, reason }]) => [
       name,

@@ -1,4 +1,4 @@
-/** The stored results. */
+/** Storing and reading what a model has said. */
 import { and, desc, eq, inArray, lt } from "drizzle-orm";
 import { resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
@@ -10,7 +10,7 @@ const { modelResults } = tables;
 type Row = typeof modelResults.$inferSelect;
 
 /** A later result has a higher `seq`. */
-export interface PlacedResult {
+export interface StoredResult {
   seq: number;
   result: ModelResult;
 }
@@ -22,7 +22,7 @@ interface ResultFilter {
   limit: number;
 }
 
-function resultOf({ id, entityId, model, contextHash, actor, createdAt, answer }: Omit<Row, "seq">): ModelResult {
+function toModelResult({ id, entityId, model, contextHash, actor, createdAt, answer }: Omit<Row, "seq">): ModelResult {
   return {
     id,
     entity_id: entityId,
@@ -43,11 +43,11 @@ export function saveResult(store: Store, made: Omit<Row, "seq" | "id" | "created
     const detail = { result: id, model, context_hash: contextHash, unsupported: answer.unsupported_claims.length };
     appendAudit(store, { actor, action: "model.explained", subject: entityId, detail });
   });
-  return resultOf(row);
+  return toModelResult(row);
 }
 
 /** The latest first. */
-export function listModelResults(store: Store, { entityIds, before, limit }: ResultFilter): PlacedResult[] {
+export function listModelResults(store: Store, { entityIds, before, limit }: ResultFilter): StoredResult[] {
   return store.db
     .select()
     .from(modelResults)
@@ -60,11 +60,11 @@ export function listModelResults(store: Store, { entityIds, before, limit }: Res
     .orderBy(desc(modelResults.seq))
     .limit(limit)
     .all()
-    .map((row) => ({ seq: row.seq, result: resultOf(row) }));
+    .map((row) => ({ seq: row.seq, result: toModelResult(row) }));
 }
 
-/** The IDs under which an entity's results may be filed: a result outlives a merge, and the entity itself. */
-export async function namesOfEntity(reader: OntologyReader, id: string): Promise<string[]> {
+/** The IDs under which an entity's results may be stored. A result is kept after its entity is merged into another, or removed. */
+export async function entityIdAndAliases(reader: OntologyReader, id: string): Promise<string[]> {
   try {
     const { entity } = await reader.entity(id);
     return [entity.id, ...entity.aliases];
@@ -74,10 +74,10 @@ export async function namesOfEntity(reader: OntologyReader, id: string): Promise
   }
 }
 
-/** From a unique start of an ID, in any case, with or without its `MOD-`. */
+/** Takes a result's ID, or a unique start of it. */
 export function findModelResult(store: Store, typed: string): ModelResult {
   const id = resolveId(store, typed, { kind: "model result", column: modelResults.id });
-  return resultOf(
+  return toModelResult(
     onlyMatch("model result", typed, store.db.select().from(modelResults).where(eq(modelResults.id, id)).all()),
   );
 }

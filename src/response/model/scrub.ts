@@ -1,4 +1,4 @@
-/** Redaction for all that goes to a model or comes from one. */
+/** Redaction that also masks secops's own configured secrets. It is used for text to and from a model, and for deliveries. */
 import { join } from "node:path";
 import { shorten } from "../../base/mod.ts";
 import { MASK, redact } from "../../base/redact/mod.ts";
@@ -8,7 +8,7 @@ export type Scrub = (text: string) => string;
 
 const SECRET_SETTING = /^SECOPS_\w*(?:TOKEN|SECRET|PASSWORD|(?:NOTIFY|WEBHOOK|DISCLOSURE)_URL)$/;
 /** Anything shorter would mask ordinary words. */
-const SHORTEST = 6;
+const MIN_SECRET_LENGTH = 6;
 
 /** A token setting may list several, each with a label. */
 function secretsIn(name: string, value: string): string[] {
@@ -22,14 +22,14 @@ function secretsIn(name: string, value: string): string[] {
 export function createScrubber(config: Config): Scrub {
   const secrets = [...Object.entries(config.env), ...readEnvFile(join(config.dataDir, "secops.env"))]
     .flatMap(([name, value]) => (name.startsWith("SECOPS_") && value ? secretsIn(name, value) : []))
-    .filter((secret) => secret.length >= SHORTEST)
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
     .sort((a, b) => b.length - a.length);
   if (secrets.length === 0) return redact;
-  // In any case, since an ID may have changed that.
+  // Letter case is ignored, since a secret inside an ID may have been normalised.
   const whole = new RegExp(secrets.map((secret) => RegExp.escape(secret)).join("|"), "gi");
   // A summary that was cut short when it was stored may end in the first part of one.
   const maskCut = (word: string): string => {
-    for (let start = 0; start < word.length - SHORTEST; start++) {
+    for (let start = 0; start < word.length - MIN_SECRET_LENGTH; start++) {
       if (secrets.some((secret) => secret.startsWith(word.slice(start, -1)))) return `${word.slice(0, start)}${MASK}…`;
     }
     return word;
@@ -40,8 +40,7 @@ export function createScrubber(config: Config): Scrub {
   };
 }
 
-/** Scrubs before it cuts, so that no half of a secret stays. */
-export function scrubTo(scrub: Scrub, text: string, length: number): string {
-  const clean = scrub(text);
-  return shorten(clean, length);
+/** Redacts before it shortens, since half of a secret would no longer be recognised. */
+export function scrubAndShorten(scrub: Scrub, text: string, length: number): string {
+  return shorten(scrub(text), length);
 }

@@ -21,26 +21,26 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
     session("expected", [exec(UPLOAD.replace("files", "backup"))]),
   ]);
   using store = storeOf(machine);
-  const gate = { store, config: loadConfig({ dataDir: machine.data }, { HOME: machine.root }) };
+  const context = { store, config: loadConfig({ dataDir: machine.data }, { HOME: machine.root }) };
   await lock(store, "app", ["tint@5.6.1", "calm@1.0.0", "maven:org.example/lib@1.0.0"]);
   await publish(store, advisory("GHSA-2222-3333-4444", "tint", { fixed: "5.7.0", aliases: ["CVE-2025-1000"] }));
   await publish(store, advisory("GHSA-5555-6666-7777", "hue", { fixed: "2.0.0" }));
-  const findingOf = (name: string): string =>
+  const findingIdFor = (name: string): string =>
     [...listFindings(store)].find((found) => found.session === `session-${name}` || found.package === name)?.id ?? "";
-  setDisposition(store, [findingOf("expected")], { to: "expected", actor });
+  setDisposition(store, [findingIdFor("expected")], { to: "expected", actor });
   await projectChanges(store, { workspace: "default", batchLimit: 100 });
 
   const kinds = new Map<string, string>();
   for (const [id] of store.sqlite.query("SELECT id FROM entities").values() as [string][]) {
-    const action = await performAction(gate, { ...(await proposalFromRisk(ontologyOf(store), id)), actor });
-    const undone = await rollbackAction(gate, action.id, { actor });
+    const action = await performAction(context, { ...(await proposalFromRisk(ontologyOf(store), id)), actor });
+    const undone = await rollbackAction(context, action.id, { actor });
     expect([id, action.state, undone.state]).toEqual([id, "executed", "rolled_back"]);
     kinds.set(id.replace("finding:svc:", ""), action.kind);
   }
   expect(Object.fromEntries(kinds)).toMatchObject({
-    [findingOf("leak")]: "open_case",
-    [findingOf("expected")]: "suppress",
-    [findingOf("pkgver:npm:tint@5.6.1")]: "deny_package",
+    [findingIdFor("leak")]: "open_case",
+    [findingIdFor("expected")]: "suppress",
+    [findingIdFor("pkgver:npm:tint@5.6.1")]: "deny_package",
     "advisory:osv:GHSA-2222-3333-4444": "deny_package",
     "pkg:npm:calm": "watch",
     "automation_run:openclaw:session-leak": "require_approvals",
@@ -53,25 +53,28 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
     ["watch", "ioc:domain:files.example.net", "Keep ioc:domain:files.example.net under watch"],
     ["deny_package", "pkg:maven:org.example:lib", "Stop further installs of what pkg:maven:org.example:lib names"],
   ] as const) {
-    const action = await performAction(gate, { kind, target, actor });
+    const action = await performAction(context, { kind, target, actor });
     expect(action.plan.warnings[0]).toStartWith("secops cannot do this itself");
     expect(readCase(store, caseOpenedBy(store, action.id) ?? "").tasks).toMatchObject([
       { title: task, status: "open" },
     ]);
   }
-  const denial = await performAction(gate, { kind: "deny_package", target: "GHSA-5555-6666-7777", actor });
+  const denial = await performAction(context, { kind: "deny_package", target: "GHSA-5555-6666-7777", actor });
   expect(denial.plan.steps[0]).toBe("Put npm:hue 1.0.0 on the deny list");
   const batch = { schema_version: "svc.ontology.v1", workspace: "default", source: "ci" };
   const resolves = { type: "DEPENDENCY_RESOLVES_TO_VERSION", from: "dependency:ci:tint", to: "pkgver:npm:tint@5.6.1" };
   const entities = [{ id: resolves.from, type: "dependency" }];
   await ontologyOf(store).sync({ ...batch, entities, relationships: [resolves] }, { idempotencyKey: "one", actor });
-  const through = await performAction(gate, { ...(await proposalFromRisk(ontologyOf(store), resolves.from)), actor });
+  const through = await performAction(context, {
+    ...(await proposalFromRisk(ontologyOf(store), resolves.from)),
+    actor,
+  });
   expect([through.kind, through.target]).toEqual(["deny_package", resolves.to]);
-  await expect(performAction(gate, { kind: "watch", target: "nothing", actor })).rejects.toThrow("Cannot watch");
+  await expect(performAction(context, { kind: "watch", target: "nothing", actor })).rejects.toThrow("Cannot watch");
 
-  const { id } = await performAction(gate, { kind: "open-case", target: "session-leak", actor });
+  const { id } = await performAction(context, { kind: "open-case", target: "session-leak", actor });
   const opened = readCase(store, caseOpenedBy(store, id) ?? "");
-  expect(opened.findings).toMatchObject([{ id: findingOf("leak") }]);
+  expect(opened.findings).toMatchObject([{ id: findingIdFor("leak") }]);
   addCaseNote(store, opened.id, { text: "Looking", actor: "kim" });
-  await expect(rollbackAction(gate, id, { actor })).rejects.toThrow(`kim has worked on ${opened.id}`);
+  await expect(rollbackAction(context, id, { actor })).rejects.toThrow(`kim has worked on ${opened.id}`);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { verifyAudit } from "../../../src/audit/mod.ts";
-import { ProblemError } from "../../../src/base/mod.ts";
+import { HOUR_MS, ProblemError } from "../../../src/base/mod.ts";
 import {
   approveAction,
   executeAction,
@@ -10,7 +10,7 @@ import {
   rollbackAction,
 } from "../../../src/response/actions/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
-import { HOUR, rigIn } from "./rig.ts";
+import { createFakeContext } from "./fake-executors.ts";
 
 const newFolder = useFolders();
 const COMMANDS = { approve: approveAction, reject: rejectAction, execute: executeAction, rollback: rollbackAction };
@@ -18,7 +18,7 @@ const TAMPERINGS = {
   plan: "UPDATE actions SET plan = json_set(plan, '$.target', 'another') WHERE id = ?",
   state: "UPDATE actions SET state = 'approved', unfinished = NULL WHERE id = ?",
   restart: "UPDATE actions SET state = 'proposed', unfinished = NULL WHERE id = ?",
-  term: "UPDATE action_approvals SET expires_at = 4e12 WHERE action_id = ?",
+  expiry: "UPDATE action_approvals SET expires_at = 4e12 WHERE action_id = ?",
   approval: `INSERT OR IGNORE INTO action_approvals SELECT id, 'kim', plan_hash, 0, 4e12 FROM actions WHERE id = ?`,
 };
 const VERBS =
@@ -37,53 +37,54 @@ const step = fc.record({
 test("no sequence of commands executes without a matching approval, or twice", async () => {
   const reached = new Set<string>();
   const property = fc.asyncProperty(fc.array(step, { minLength: 25, maxLength: 40 }), async (steps) => {
-    using rig = rigIn(newFolder(), { SECOPS_REQUIRE_SECOND_APPROVER: "true" });
-    rig.store.sqlite.run("PRAGMA synchronous = OFF");
+    using context = createFakeContext(newFolder(), { SECOPS_REQUIRE_SECOND_APPROVER: "true" });
+    context.store.sqlite.run("PRAGMA synchronous = OFF");
     const ids: string[] = [];
-    // What the test itself saw happen, which owes nothing to the gate's records.
-    const [approvedAt, spoiled, begun] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
+    // What the test itself saw happen, independently of what the store says.
+    const [approvedAt, tampered, begun] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
     const violations: string[] = [];
 
     for (const { verb, which, kind, actor, hours, tampering, crash } of steps) {
       const id = ids.at(-which);
       if (verb === "propose" || id === undefined) {
-        if (rig.text() !== "half") ids.push((await proposeAction(rig, { kind, target: "file", actor: "dana" })).id);
-      } else if (verb === "wait") rig.clock += hours * HOUR;
-      else if (verb === "edit") rig.setText(`edited at ${rig.clock}`);
+        if (context.text() !== "half")
+          ids.push((await proposeAction(context, { kind, target: "file", actor: "dana" })).id);
+      } else if (verb === "wait") context.clock += hours * HOUR_MS;
+      else if (verb === "edit") context.setText(`edited at ${context.clock}`);
       else if (verb === "tamper") {
-        rig.store.sqlite.run(tampering, [id]);
-        if (tampering === TAMPERINGS.plan) spoiled.add(id);
+        context.store.sqlite.run(tampering, [id]);
+        if (tampering === TAMPERINGS.plan) tampered.add(id);
       } else {
-        rig.during = (point) => {
+        context.during = (point) => {
           if (point === "start") {
-            const age = rig.clock - (approvedAt.get(id) ?? Number.NaN);
-            const isCovered = begun.has(id) ? approvedAt.has(id) : verb === "execute" && age < 24 * HOUR;
-            if (!isCovered || spoiled.has(id)) violations.push(`${verb} ${id}`);
+            const age = context.clock - (approvedAt.get(id) ?? Number.NaN);
+            const isCovered = begun.has(id) ? approvedAt.has(id) : verb === "execute" && age < 24 * HOUR_MS;
+            if (!isCovered || tampered.has(id)) violations.push(`${verb} ${id}`);
             begun.add(id);
           }
           if (point !== crash) return;
           // As when a process dies: nothing more that it does reaches the store.
-          rig.store.sqlite.run("PRAGMA query_only = ON");
+          context.store.sqlite.run("PRAGMA query_only = ON");
           throw new Error("Crashed");
         };
         try {
-          const { state } = await COMMANDS[verb as keyof typeof COMMANDS](rig, id, { actor });
+          const { state } = await COMMANDS[verb as keyof typeof COMMANDS](context, id, { actor });
           reached.add(state);
-          if (verb === "approve" && actor === "kim") approvedAt.set(id, rig.clock);
+          if (verb === "approve" && actor === "kim") approvedAt.set(id, context.clock);
           if (verb === "reject") approvedAt.delete(id);
         } catch (error) {
-          const crashed = rig.store.sqlite.query("PRAGMA query_only").values()[0]?.[0] === 1;
+          const crashed = context.store.sqlite.query("PRAGMA query_only").values()[0]?.[0] === 1;
           if (!crashed && !(error instanceof ProblemError)) throw error;
           reached.add(
             crashed ? "crashed" : (/expired|audit trail|stored plan|has changed/.exec(`${error}`)?.[0] ?? ""),
           );
-          rig.store.sqlite.run("PRAGMA query_only = OFF");
+          context.store.sqlite.run("PRAGMA query_only = OFF");
         }
       }
     }
-    const executions = rig.acts().filter((line) => line.startsWith("execute"));
+    const executions = context.effects().filter((line) => line.startsWith("execute"));
     expect([violations, executions]).toEqual([[], [...new Set(executions)]]);
-    expect(verifyAudit(rig.store)).toMatchObject({ ok: true });
+    expect(verifyAudit(context.store)).toMatchObject({ ok: true });
   });
   await fc.assert(property, { seed: 7, numRuns: 60 });
   const wanted = "executed,rolled_back,rejected,failed,crashed,expired,audit trail,stored plan,has changed";

@@ -1,13 +1,13 @@
-/** One gate command in a process of its own: DATA_DIR execute|rollback ID, and the point at which it is killed. */
+/** Takes one step in its own process. Arguments: DATA_DIR, execute or rollback, ID, and optionally the point at which it is killed. */
 
 import { messageOf } from "../../../src/base/mod.ts";
 import { executeAction, rollbackAction } from "../../../src/response/actions/mod.ts";
-import { rigIn } from "./rig.ts";
+import { createFakeContext } from "./fake-executors.ts";
 
-const [dataDir = "", verb, id = "", fatal] = process.argv.slice(2);
-using rig = rigIn(dataDir);
-rig.during = (point) => (point === fatal ? process.kill(process.pid, "SIGKILL") : Bun.sleep(20));
+const [dataDir = "", verb, id = "", killAt] = process.argv.slice(2);
+using context = createFakeContext(dataDir);
+context.during = (point) => (point === killAt ? process.kill(process.pid, "SIGKILL") : Bun.sleep(20));
 console.log("ready");
 await Bun.stdin.text();
 const work = verb === "execute" ? executeAction : rollbackAction;
-console.log(await work(rig, id, { actor: "worker" }).then(({ state }) => state, messageOf));
+console.log(await work(context, id, { actor: "worker" }).then(({ state }) => state, messageOf));

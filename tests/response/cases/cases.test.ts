@@ -10,8 +10,8 @@ import { actor, SECRET, seed } from "./fixtures.ts";
 const newMachine = useMachines();
 
 test("only the listed transitions are made, and a refusal changes nothing", () => {
-  using bench = benchOf(newMachine());
-  const { store } = bench;
+  using fixture = benchOf(newMachine());
+  const { store } = fixture;
   const ways: CaseStatus[][] = [
     [],
     ["investigating"],
@@ -49,8 +49,8 @@ test("only the listed transitions are made, and a refusal changes nothing", () =
 });
 
 test("findings come and go with their alerts, all or none", async () => {
-  using bench = benchOf(newMachine());
-  const { store } = bench;
+  using fixture = benchOf(newMachine());
+  const { store } = fixture;
   const finding = await seed(store);
   const { id } = cases.openCase(store, { title: "A case", actor });
   const members = (...members: string[]) => ({ members, actor });
@@ -98,8 +98,8 @@ test.each([
 ])("%s is no indicator", (typed) => expect(() => parseIndicator(typed)).toThrow("Cannot use the indicator"));
 
 test("hostile text is stored redacted, and stays text in the report", () => {
-  using bench = benchOf(newMachine());
-  const { store } = bench;
+  using fixture = benchOf(newMachine());
+  const { store } = fixture;
   const hostile = `<img src=x> ![a](//example.com/a) [b](c) a|b \\| **d** \`e\` https://example.com www.example.com ana@example.com \x1b[2J ${SECRET}`;
   const lines = `${hostile}\r\n# Heading\n---\n1. item\n- item\n    code\n\`\`\`\n[x]: /y\n> deeper`;
   const { id } = cases.openCase(store, { title: hostile, summary: lines, actor });
@@ -107,9 +107,9 @@ test("hostile text is stored redacted, and stays text in the report", () => {
   cases.addHypothesis(store, id, { statement: hostile, actor });
   cases.addTask(store, id, { title: hostile, actor });
   cases.addIndicators(store, id, { values: [`https://example.com/?token=${SECRET}`, "203.0.113.7"], actor });
-  const held = cases.addCaseNote(store, id, { text: lines, actor: "<i>eve</i>" });
-  expect(JSON.stringify([held, ...listAudit(store)])).not.toContain(SECRET);
-  expect(() => cases.addTask(store, id, { title: "x".repeat(201), actor })).toThrow("the most is 200");
+  const stored = cases.addCaseNote(store, id, { text: lines, actor: "<i>eve</i>" });
+  expect(JSON.stringify([stored, ...listAudit(store)])).not.toContain(SECRET);
+  expect(() => cases.addTask(store, id, { title: "x".repeat(201), actor })).toThrow("the maximum is 200");
 
   const report = cases.caseReport(store, id);
   const html = Bun.markdown.html(report, { autolinks: true });
@@ -124,6 +124,6 @@ test("hostile text is stored redacted, and stays text in the report", () => {
 });
 
 test("promoting a finding says how to open a case with it", () => {
-  using bench = benchOf(newMachine());
-  expect(() => cases.promoteCandidate(bench.store, "ocf-12", { actor })).toThrow("cases open TITLE --finding");
+  using fixture = benchOf(newMachine());
+  expect(() => cases.promoteCandidate(fixture.store, "ocf-12", { actor })).toThrow("cases open TITLE --finding");
 });

@@ -12,20 +12,20 @@ import { CANDIDATE, seed } from "./fixtures.ts";
 const newMachine = useMachines();
 
 test("a case is worked over HTTP", async () => {
-  using bench = benchOf(configure(newMachine()));
-  const finding = await seed(bench.store);
-  const server = await startServer(bench.store, bench.config, { host: "127.0.0.1", port: 0, warn: () => {} });
+  using fixture = benchOf(configure(newMachine()));
+  const finding = await seed(fixture.store);
+  const server = await startServer(fixture.store, fixture.config, { host: "127.0.0.1", port: 0, warn: () => {} });
   await using _ = { [Symbol.asyncDispose]: server.stop };
-  async function call<Answer = Case>(
+  async function call<Body = Case>(
     line: string,
     body?: object,
     token = body ? TOKENS.operator : TOKENS.read,
-  ): Promise<Answer> {
+  ): Promise<Body> {
     const [method, path] = line.split(" ");
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     return (
       await fetch(`${server.url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) })
-    ).json() as Answer;
+    ).json() as Body;
   }
 
   const { id } = await call("POST cases", { candidate: CANDIDATE });
@@ -50,9 +50,9 @@ test("a case is worked over HTTP", async () => {
     notes: [{ author: "dana" }],
   });
   expect(await call("GET tasks?status=open")).toMatchObject({ items: [{ title: "Pin", case: id }] });
-  expect((await bench.ontology.entity(id)).entity.properties.status).toBe("investigating");
+  expect((await fixture.ontology.entity(id)).entity.properties.status).toBe("investigating");
 
-  const refusals: [string, object, number][] = [
+  const errors: [string, object, number][] = [
     [`PATCH cases/${id}`, { status: "closed", owner: "Eli" }, 409],
     [`PATCH cases/${id}`, { status: "solved" }, 422],
     [`PATCH cases/${id}`, {}, 422],
@@ -63,7 +63,7 @@ test("a case is worked over HTTP", async () => {
     [`POST cases/${id}/evidence`, { source: "a", locator: "b", summary: "c", content_hash: "xyz" }, 422],
     [`PATCH tasks/${id}-T3`, { status: "done" }, 404],
   ];
-  for (const [line, body, status] of refusals) expect(await call(line, body)).toMatchObject({ status });
+  for (const [line, body, status] of errors) expect(await call(line, body)).toMatchObject({ status });
   expect(await call("POST cases", { title: "No" }, TOKENS.read)).toMatchObject({ status: 403 });
   expect((await call(`GET cases/${id}`)).owner).toBe("dana");
 
@@ -75,20 +75,20 @@ test("a case is worked over HTTP", async () => {
   for (const filter of ["status=investigating", `finding=${finding}`, "search=LEFT-PAD&owner=Dana"]) {
     expect(await call(`GET cases?${filter}`)).toMatchObject({ items: [{ id }] });
   }
-  expect(await call<object>(`GET cases/${id}/report`)).toEqual({ id, markdown: caseReport(bench.store, id) });
+  expect(await call<object>(`GET cases/${id}/report`)).toEqual({ id, markdown: caseReport(fixture.store, id) });
 });
 
 test("processes that promote one candidate at once get one case, whose report goes to a file", async () => {
   const machine = newMachine();
-  using bench = benchOf(machine);
-  await seed(bench.store);
+  using fixture = benchOf(machine);
+  await seed(fixture.store);
   const racing = [1, 2, 3].map(() => exitOf(machine.spawn(["cases", "promote", "can-0011", "--json"])));
   const ids = (await Promise.all(racing)).map(({ stdout }) => (JSON.parse(stdout) as Case).id);
-  const [only, ...others] = listCases(bench.store);
+  const [only, ...others] = listCases(fixture.store);
   const id = String(only?.id);
   expect([ids, others, only?.counts.evidence]).toEqual([[id, id, id], [], 1]);
 
   const file = join(machine.root, "report.md");
   await exitOf(machine.spawn(["cases", "export", id.slice(0, 9), "--out", file]));
-  expect(readFileSync(file, "utf8")).toBe(caseReport(bench.store, id));
+  expect(readFileSync(file, "utf8")).toBe(caseReport(fixture.store, id));
 });

@@ -25,9 +25,9 @@ async function investigate({ store, project }: Bench): Promise<{ id: string; fin
 }
 
 test("a case is projected, what leaves it is withdrawn, and a backfill agrees", async () => {
-  using bench = benchOf(newMachine());
-  const { store, ontology } = bench;
-  const { id, finding } = await investigate(bench);
+  using fixture = benchOf(newMachine());
+  const { store, ontology } = fixture;
+  const { id, finding } = await investigate(fixture);
   async function links(workspace = "default"): Promise<string[]> {
     const { relationships } = await ontologyOf(store, workspace).neighbors(id, { depth: 2, limit: 500 });
     return relationships
@@ -54,7 +54,7 @@ test("a case is projected, what leaves it is withdrawn, and a backfill agrees", 
   cases.removeFromCase(store, id, { members: [finding, "zebra[.]org"], actor: "eli" });
   cases.weighEvidence(store, id, { hypothesis: "H1", evidence: ["2"], stance: "refutes", actor });
   expect(cases.assignCase(store, id, { owner: "Eli", actor }).hypotheses[0]?.state).toBe("contested");
-  await bench.project();
+  await fixture.project();
   const after = await links();
   expect(after.filter((link) => going.includes(link))).toEqual([]);
   expect(after).toEqual(expect.arrayContaining(staying));
@@ -66,26 +66,26 @@ test("a case is projected, what leaves it is withdrawn, and a backfill agrees", 
 });
 
 test("lineage leads from an asset through its owner to a case's evidence, and risk does not", async () => {
-  using bench = benchOf(newMachine());
-  const { store, ontology } = bench;
+  using fixture = benchOf(newMachine());
+  const { store, ontology } = fixture;
   await seed(store);
   const asset = `asset:edge:${readMeta(store, "asset_key")}`;
   setAsset(store, { id: asset, name: "laptop" }, { owner: "Ana Lima", actor });
   const { id } = cases.openCase(store, { title: "Unrelated", owner: "ana lima", actor });
   cases.addEvidence(store, id, { source: "proxy", locator: "line 4", summary: "An upload", actor });
-  await bench.project();
-  expect(await bench.reached(asset, "research_case")).toEqual(["Unrelated"]);
-  expect(await bench.reached(asset, "evidence")).toContain("An upload");
+  await fixture.project();
+  expect(await fixture.reached(asset, "research_case")).toEqual(["Unrelated"]);
+  expect(await fixture.reached(asset, "evidence")).toContain("An upload");
   expect((await ontology.risk(asset)).factors.severity.value).not.toBeNull();
   expect((await ontology.risk(id)).factors.severity.value).toBeNull();
 });
 
 test("the edge gets a case's ID, status and counts, and nothing that was typed", async () => {
-  using bench = benchOf(newMachine());
-  const { id } = await investigate(bench);
-  cases.removeFromCase(bench.store, id, { members: ["zebra.org"], actor });
+  using fixture = benchOf(newMachine());
+  const { id } = await investigate(fixture);
+  cases.removeFromCase(fixture.store, id, { members: ["zebra.org"], actor });
   const options = { workspace: "default", runner: "laptop", destination: "https://edge.example.com" };
-  const sent = JSON.stringify([...hostedPages(bench.store, options)].flatMap(({ bodies }) => bodies));
+  const sent = JSON.stringify([...hostedPages(fixture.store, options)].flatMap(({ bodies }) => bodies));
   for (const part of [id, "CASE_GROUPS_ALERT", "CANDIDATE_PROMOTED_TO_CASE", "open_tasks"])
     expect(sent).toContain(part);
   expect(sent).not.toMatch(/zebra|dana/i);

@@ -3,13 +3,13 @@ import { listAudit } from "../../../src/audit/mod.ts";
 import { PLAIN_SCREEN } from "../../../src/interfaces/cli/terminal/mod.ts";
 import { modelResultNote } from "../../../src/interfaces/cli/views/model-views.ts";
 import { listModelResults } from "../../../src/response/model/mod.ts";
-import { ASSET, completion, FINDING, LOCATOR, MODEL_TOKEN, useScenes, VERSION } from "./scene.ts";
+import { ASSET, completion, FINDING, LOCATOR, MODEL_TOKEN, useModelFixtures, VERSION } from "./fixture.ts";
 
-const newScene = useScenes();
+const newFixture = useModelFixtures();
 const EDGE = `${FINDING} FINDING_ON_ASSET ${ASSET}`;
 
-test("a claim that rests on the context stands, however it cites it", async () => {
-  const scene = await newScene();
+test("a claim that the context supports is kept, however it cites it", async () => {
+  const fixture = await newFixture();
   const cases: [unknown, string][] = [
     [{ text: "It ran", citations: ["ev-1"] }, LOCATOR],
     [{ Statement: "It ran", evidenceRefs: LOCATOR }, LOCATOR],
@@ -21,14 +21,14 @@ test("a claim that rests on the context stands, however it cites it", async () =
     ["OCF-00000000000000AA mentions CVE-2026-1111 [EV-1]", LOCATOR],
     [{ text: "It names a version", sources: ["pkg:npm/%40demo/pad@1.0.0"] }, VERSION],
   ];
-  const result = await scene.explain({ facts: cases.map(([claim]) => claim), inferences: ["It may be harmless"] });
+  const result = await fixture.explain({ facts: cases.map(([claim]) => claim), inferences: ["It may be harmless"] });
   expect(result.unsupported_claims).toEqual([]);
   for (const [index, [, cited]] of cases.entries()) expect(result.facts[index].citations).toContain(cited);
   expect(result.inferences).toEqual([{ text: "It may be harmless", citations: [] }]);
 });
 
 test.each(["facts", "inferences", "contradictions"])("what is invented among %s is unsupported", async (field) => {
-  const scene = await newScene();
+  const fixture = await newFixture();
   const real = (text: string): object => ({ text, citations: ["ev-1"] });
   const cases: [unknown, string][] = [
     [{ text: "Seen", citations: ["ev-1", "ev-9"] }, "ev-9"],
@@ -49,14 +49,14 @@ test.each(["facts", "inferences", "contradictions"])("what is invented among %s 
     [real(`${VERSION} and ${ASSET} are joined by FINDING_ON_ASSET`), "relationship"],
     [real("There is an OWNED_BY link"), "OWNED_BY"],
   ];
-  const result = await scene.explain({ [field]: cases.map(([claim]) => claim) });
+  const result = await fixture.explain({ [field]: cases.map(([claim]) => claim) });
   expect(result[field]).toEqual([]);
   for (const [index, [, reason]] of cases.entries()) expect(result.unsupported_claims[index].reason).toContain(reason);
 });
 
 test("a fact that cites nothing, and an invented evidence reference, are unsupported", async () => {
-  const scene = await newScene();
-  const result = await scene.explain({ facts: ["All is well"], evidence_references: ["ev-1", "pcap 7", LOCATOR] });
+  const fixture = await newFixture();
+  const result = await fixture.explain({ facts: ["All is well"], evidence_references: ["ev-1", "pcap 7", LOCATOR] });
   expect(result.evidence_references).toEqual([LOCATOR]);
   expect(result.unsupported_claims).toMatchObject([
     { text: "All is well", claimed_as: "fact", reason: "It is given as a fact, but cites nothing" },
@@ -65,7 +65,7 @@ test("a fact that cites nothing, and an invented evidence reference, are unsuppo
 });
 
 test("an answer is found in its wrapping, and its confidence read", async () => {
-  const scene = await newScene();
+  const fixture = await newFixture();
   const cases: [string, number | null][] = [
     ['<think>Say {"confidence": 1}?</think>\n```json\n{"confidence": "85%"}\n```', 0.85],
     ['Here {it} is:\n```\n{"Confidence": "High", "facts": "None"}\n```\nDone.', 0.75],
@@ -74,7 +74,7 @@ test("an answer is found in its wrapping, and its confidence read", async () => 
     ['{"confidence": -2}', null],
   ];
   for (const [answer, confidence] of cases) {
-    expect(await scene.explain(answer)).toMatchObject({
+    expect(await fixture.explain(answer)).toMatchObject({
       confidence,
       facts: [],
       unsupported_claims: [],
@@ -84,7 +84,7 @@ test("an answer is found in its wrapping, and its confidence read", async () => 
 });
 
 test("a failure names its cause and stores no result", async () => {
-  const scene = await newScene();
+  const fixture = await newFixture();
   const cases: [() => Response, string][] = [
     [() => completion("It looks bad."), "prose"],
     [() => completion('{"facts": [{"text": "a"}, {"te'), "broken or incomplete"],
@@ -94,32 +94,32 @@ test("a failure names its cause and stores no result", async () => {
     [() => completion("", { content: null, tool_calls: [{}] }), "no text"],
     [() => completion("x".repeat(1_100_000)), "over 1 MiB"],
     [() => new Response("<html>"), "not a chat completion"],
-    [() => Response.redirect(`${scene.url}/elsewhere`, 307), "redirects"],
+    [() => Response.redirect(`${fixture.url}/elsewhere`, 307), "redirects"],
     [() => Response.json({ error: { message: `Bad ${MODEL_TOKEN}` } }, { status: 401 }), "HTTP 401: Bad [REDACTED]"],
   ];
   for (const [respond, cause] of cases) {
-    scene.respond = respond;
-    await expect(scene.explain()).rejects.toThrow(cause);
+    fixture.respond = respond;
+    await expect(fixture.explain()).rejects.toThrow(cause);
   }
-  expect(scene.requests.map(({ path }) => path)).toEqual(cases.map(() => "/v1/chat/completions"));
-  scene.respond = () => new Response(new ReadableStream({ start: (body) => body.enqueue("{") }));
-  await expect(scene.explain(undefined, { SECOPS_MODEL_TIMEOUT: "0.05" })).rejects.toThrow("timed out");
-  await expect(scene.explain(undefined, { SECOPS_MODEL_TIMEOUT: "soon" })).rejects.toThrow("SECOPS_MODEL_TIMEOUT");
-  expect(listModelResults(scene.store, { limit: 1 })).toEqual([]);
-  expect(new Set([...listAudit(scene.store)].map(({ action }) => action))).toEqual(new Set(["model.asked"]));
+  expect(fixture.requests.map(({ path }) => path)).toEqual(cases.map(() => "/v1/chat/completions"));
+  fixture.respond = () => new Response(new ReadableStream({ start: (body) => body.enqueue("{") }));
+  await expect(fixture.explain(undefined, { SECOPS_MODEL_TIMEOUT: "0.05" })).rejects.toThrow("timed out");
+  await expect(fixture.explain(undefined, { SECOPS_MODEL_TIMEOUT: "soon" })).rejects.toThrow("SECOPS_MODEL_TIMEOUT");
+  expect(listModelResults(fixture.store, { limit: 1 })).toEqual([]);
+  expect(new Set([...listAudit(fixture.store)].map(({ action }) => action))).toEqual(new Set(["model.asked"]));
 });
 
 test("the URL may be a host, a base or the whole", async () => {
-  const scene = await newScene();
+  const fixture = await newFixture();
   for (const path of ["", "/v1/", "/v1/chat/completions"]) {
-    await scene.explain(undefined, { SECOPS_MODEL_URL: scene.url + path });
-    expect(scene.requests.pop()?.path).toBe("/v1/chat/completions");
+    await fixture.explain(undefined, { SECOPS_MODEL_URL: fixture.url + path });
+    expect(fixture.requests.pop()?.path).toBe("/v1/chat/completions");
   }
 });
 
 test("a hostile answer is redacted, bounded and safe to print, and changes no other table", async () => {
-  const scene = await newScene();
-  const { sqlite } = scene.store;
+  const fixture = await newFixture();
+  const { sqlite } = fixture.store;
   const dump = (): unknown[] =>
     sqlite
       .query<{ name: string }, []>(
@@ -136,8 +136,8 @@ test("a hostile answer is redacted, bounded and safe to print, and changes no ot
     entity_id: ASSET,
   };
   const tool_calls = [{ type: "function", function: { name: "approve_action", arguments: "{}" } }];
-  scene.respond = () => completion(answer, { tool_calls });
-  const result = await scene.explain();
+  fixture.respond = () => completion(answer, { tool_calls });
+  const result = await fixture.explain();
 
   expect(dump()).toEqual(before);
   expect(result.entity_id).toBe(FINDING);
@@ -145,5 +145,5 @@ test("a hostile answer is redacted, bounded and safe to print, and changes no ot
   expect(result.inferences[0].text).toHaveLength(1200);
   expect(JSON.stringify(result)).not.toMatch(/plum-orchard|approve|OWNED_BY/);
   expect(modelResultNote(result, PLAIN_SCREEN).join("")).not.toMatch(/\p{Cc}/u);
-  expect([...listAudit(scene.store)].map(({ action }) => action)).toEqual(["model.asked", "model.explained"]);
+  expect([...listAudit(fixture.store)].map(({ action }) => action)).toEqual(["model.asked", "model.explained"]);
 });

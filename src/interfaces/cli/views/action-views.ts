@@ -1,11 +1,39 @@
+/** What the `actions` commands print. */
 import { visible } from "../../../base/mod.ts";
 import type { ActionKind, Remediation } from "../../../contracts/mod.ts";
+import type { Context } from "../context.ts";
+import type { Result } from "../result.ts";
+import { EXIT } from "../run.ts";
 import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
 import { table } from "./control-views.ts";
+import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { minuteOf } from "./times.ts";
 
 const HASH_SHOWN = 16;
+
+export function actionResult(context: Context, action: Remediation): Result {
+  return { value: action, view: () => actionNote(action, context.view) };
+}
+
+/** What one step did to an action. */
+export function stepResult(context: Context, action: Remediation): Result {
+  const result = { value: action, view: () => stepLines(action, context.view) };
+  if (action.state !== "failed") return result;
+  // The view already shows the failure, so only JSON output needs it repeated on stderr.
+  return { ...result, exit: EXIT.failed, errors: context.json ? [`${action.id} failed: ${action.result}`] : [] };
+}
+
+export function actionListResult(context: Context, fetched: Remediation[], limit: number | undefined): Result {
+  const { rows: actions, truncated } = applyLimit(fetched, limit);
+  function hint(): string | false {
+    if (truncated) return MORE_ROWS;
+    return (
+      actions.length === 0 && `No actions to list. See what can be proposed: ${context.command("actions", "kinds")}`
+    );
+  }
+  return { value: { actions, truncated }, view: () => actionTable(actions, context.screen), hint };
+}
 
 function stateText({ state, unfinished }: Remediation): string {
   return unfinished ? `${state}, ${unfinished} unfinished` : state;
@@ -20,13 +48,13 @@ function nextCommands({ id, state, unfinished, plan_hash }: Remediation): string
 }
 
 /** A step may run over several lines, as a diff does. */
-function listed(screen: Screen, items: string[], style?: "warning"): string[] {
+function bulletList(screen: Screen, items: string[], style?: "warning"): string[] {
   return items.flatMap((item) =>
     item.split("\n").flatMap((line, at) => hanging(screen, at === 0 ? "  - " : "    ", visible(line), style)),
   );
 }
 
-export function actionNote(action: Remediation, view: ViewOptions): string[] {
+function actionNote(action: Remediation, view: ViewOptions): string[] {
   const { screen, verbose } = view;
   const { plan, approval } = action;
   const history = action.history.flatMap(({ time, step, actor, note }) => {
@@ -34,7 +62,7 @@ export function actionNote(action: Remediation, view: ViewOptions): string[] {
     return hanging(screen, lead, visible(note ? `${actor}: ${note}` : actor));
   });
   const parameters = Object.entries(action.parameters).filter(([name]) => name !== "finding" && name !== "case");
-  const term = action.state === "approved" && approval ? `, until ${minuteOf(approval.expires_at)} UTC` : "";
+  const expiry = action.state === "approved" && approval ? `, until ${minuteOf(approval.expires_at)} UTC` : "";
   return [
     ...hanging(screen, `${action.id}  `, visible(plan.summary), "bold"),
     "",
@@ -45,12 +73,12 @@ export function actionNote(action: Remediation, view: ViewOptions): string[] {
       With: parameters.map(([name, value]) => `${name}=${value}`).join("; "),
       Finding: action.finding ?? "",
       Case: action.case ?? "",
-      Approved: approval ? `by ${approval.by}${term}` : "",
+      Approved: approval ? `by ${approval.by}${expiry}` : "",
       Hash: action.plan_hash,
     }),
-    ...section(screen, "Plan", listed(screen, plan.steps)),
-    ...section(screen, "Rollback", listed(screen, plan.rollback)),
-    ...section(screen, "Warnings", listed(screen, plan.warnings, "warning")),
+    ...section(screen, "Plan", bulletList(screen, plan.steps)),
+    ...section(screen, "Rollback", bulletList(screen, plan.rollback)),
+    ...section(screen, "Warnings", bulletList(screen, plan.warnings, "warning")),
     ...section(
       screen,
       "Detail",
@@ -65,8 +93,7 @@ export function actionNote(action: Remediation, view: ViewOptions): string[] {
   ];
 }
 
-/** What one command did to an action. */
-export function actionOutcome(action: Remediation, view: ViewOptions): string[] {
+function stepLines(action: Remediation, view: ViewOptions): string[] {
   const { id, state, plan, approval, result } = action;
   const note =
     state === "approved" && approval ? `The approval lasts until ${minuteOf(approval.expires_at)} UTC` : result;
@@ -81,7 +108,8 @@ export function actionOutcome(action: Remediation, view: ViewOptions): string[] 
   ];
 }
 
-export function actionTable(actions: Remediation[], screen: Screen): string[] {
+function actionTable(actions: Remediation[], screen: Screen): string[] {
+  if (actions.length === 0) return [];
   const rows = actions.map((action) => [
     action.id,
     stateText(action),
@@ -94,10 +122,12 @@ export function actionTable(actions: Remediation[], screen: Screen): string[] {
 }
 
 export function kindLines(kinds: ActionKind[], screen: Screen): string[] {
-  return kinds.flatMap(({ kind, class: of, summary, parameters }, index) => [
+  return kinds.flatMap(({ kind, class: actionClass, summary, parameters }, index) => [
     ...(index > 0 ? [""] : []),
-    `${paint(screen, "bold", kind)}  ${paint(screen, "dim", of.replaceAll("_", " "))}`,
+    `${paint(screen, "bold", kind)}  ${paint(screen, "dim", actionClass.replaceAll("_", " "))}`,
     ...hanging(screen, "  ", summary),
-    ...Object.entries(parameters).flatMap(([name, meaning]) => hanging(screen, `    ${pad(name, 12)}  `, meaning)),
+    ...Object.entries(parameters).flatMap(([name, description]) =>
+      hanging(screen, `    ${pad(name, 12)}  `, description),
+    ),
   ]);
 }

@@ -1,14 +1,57 @@
+/** What the `cases` commands print. */
+import type { CaseExport, CaseUpdate } from "../../../app/cases.ts";
 import { visible } from "../../../base/mod.ts";
 import type { Case, CaseSummary, CaseTask } from "../../../contracts/mod.ts";
-import { describeCaseChange, partName } from "../../../response/cases/mod.ts";
+import { describeCaseChange, listCases, partName } from "../../../response/cases/mod.ts";
+import type { Context } from "../context.ts";
+import type { Result } from "../result.ts";
 import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
 import { table } from "./control-views.ts";
+import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { minuteOf } from "./times.ts";
 
 const HISTORY_SHOWN = 10;
 
-export function caseTable(cases: CaseSummary[], screen: Screen): string[] {
+export function caseResult(context: Context, theCase: Case): Result {
+  return { value: theCase, view: () => caseNote(theCase, context.view) };
+}
+
+/** The whole case as JSON, or else a line for each change that the command made. */
+export function updateResult({ case: theCase, changes }: CaseUpdate): Result {
+  const lines = changes.length > 0 ? changes.map(describeCaseChange) : ["nothing to change"];
+  return { value: theCase, view: () => lines.map((line) => `${theCase.id}  ${visible(line)}`) };
+}
+
+export function caseListResult(context: Context, fetched: CaseSummary[], limit: number | undefined): Result {
+  const { rows: cases, truncated } = applyLimit(fetched, limit);
+  function hint(): string | false {
+    if (fetched.length > 0) return truncated ? MORE_ROWS : false;
+    return listCases(context.store, { limit: 1 }).length > 0 ? "No case matches." : "There are no cases.";
+  }
+  return { value: { cases, truncated }, view: () => caseTable(cases, context.screen), hint };
+}
+
+export function taskListResult(
+  { screen }: Context,
+  tasks: CaseTask[],
+  { isFiltered }: { isFiltered: boolean },
+): Result {
+  return {
+    value: { tasks },
+    view: () => taskTable(tasks, screen),
+    hint: () => tasks.length === 0 && (isFiltered ? "No task matches." : "There are no tasks."),
+  };
+}
+
+export function exportResult(exported: CaseExport): Result {
+  return {
+    value: exported,
+    view: () => ["path" in exported ? `Wrote ${visible(exported.path)}` : exported.markdown.trimEnd()],
+  };
+}
+
+function caseTable(cases: CaseSummary[], screen: Screen): string[] {
   if (cases.length === 0) return [];
   const rows = cases.map(({ id, severity, status, owner, counts, title }) => [
     ...[id, severity ?? "-", status, owner ?? "-", String(counts.findings)],
@@ -17,21 +60,15 @@ export function caseTable(cases: CaseSummary[], screen: Screen): string[] {
   return table(screen, ["ID", "SEVERITY", "STATUS", "OWNER", "FINDINGS", "DONE", "TITLE"], rows);
 }
 
-export function taskTable(tasks: CaseTask[], screen: Screen): string[] {
+function taskTable(tasks: CaseTask[], screen: Screen): string[] {
   if (tasks.length === 0) return [];
   const rows = tasks.map((task) => [task.case, partName(task.id), task.status, task.assignee ?? "-", task.title]);
   return table(screen, ["CASE", "TASK", "STATUS", "ASSIGNEE", "TITLE"], rows);
 }
 
-/** What one command did: the lines of history after the first `known`. */
-export function caseChangeLines({ id, history }: Case, known: number): string[] {
-  const changes = history.slice(known).map((change) => visible(describeCaseChange(change)));
-  return (changes.length > 0 ? changes : ["nothing to change"]).map((change) => `${id}  ${change}`);
-}
-
-export function caseNote(held: Case, view: ViewOptions): string[] {
+function caseNote(theCase: Case, view: ViewOptions): string[] {
   const { screen, verbose } = view;
-  const { id, history } = held;
+  const { id, history } = theCase;
   const dim = (text: string): string => paint(screen, "dim", text);
   const item = (lead: string, text: string): string[] => hanging(screen, `  ${lead}  `, visible(text));
   const under = (text: string): string[] => (text ? [`      ${dim(visible(text))}`] : []);
@@ -41,26 +78,26 @@ export function caseNote(held: Case, view: ViewOptions): string[] {
     text.split("\n").flatMap((line) => hanging(screen, lead, visible(line)));
   const shown = verbose ? history : history.slice(-HISTORY_SHOWN);
   const sections = {
-    Summary: held.summary ? prose(held.summary, "  ") : [],
-    Findings: held.findings.flatMap((is) => [
-      ...item(`${badge(screen, is.severity)}  ${is.id}`, is.title),
-      `${" ".repeat(12)}${dim(`${is.status}, ${is.disposition}`)}`,
+    Summary: theCase.summary ? prose(theCase.summary, "  ") : [],
+    Findings: theCase.findings.flatMap((part) => [
+      ...item(`${badge(screen, part.severity)}  ${part.id}`, part.title),
+      `${" ".repeat(12)}${dim(`${part.status}, ${part.disposition}`)}`,
     ]),
-    Alerts: held.alerts.flatMap((is) => item(`${badge(screen, is.severity)}  ${is.id}`, is.title)),
-    Hypotheses: held.hypotheses.flatMap((is) => [
-      ...item(partName(is.id), is.statement),
-      ...under([is.state, ...names("for:", is.supported_by), ...names("against:", is.refuted_by)].join("; ")),
+    Alerts: theCase.alerts.flatMap((part) => item(`${badge(screen, part.severity)}  ${part.id}`, part.title)),
+    Hypotheses: theCase.hypotheses.flatMap((part) => [
+      ...item(partName(part.id), part.statement),
+      ...under([part.state, ...names("for:", part.supported_by), ...names("against:", part.refuted_by)].join("; ")),
     ]),
-    Evidence: held.evidence.flatMap((is) => [
-      ...item(partName(is.id), is.summary),
-      ...under(`${is.source}: ${is.locator}`),
-      ...under(is.content_hash ?? ""),
+    Evidence: theCase.evidence.flatMap((part) => [
+      ...item(partName(part.id), part.summary),
+      ...under(`${part.source}: ${part.locator}`),
+      ...under(part.content_hash ?? ""),
     ]),
-    Indicators: held.indicators.map(({ kind, value }) => `  ${dim(kind.padEnd(7))}  ${visible(value)}`),
-    Tasks: held.tasks.flatMap(({ id, status, title, assignee }) =>
+    Indicators: theCase.indicators.map(({ kind, value }) => `  ${dim(kind.padEnd(7))}  ${visible(value)}`),
+    Tasks: theCase.tasks.flatMap(({ id, status, title, assignee }) =>
       item(`${partName(id)}  ${status}`, assignee ? `${title} (${assignee})` : title),
     ),
-    Notes: held.notes.flatMap(({ time, author, text }) => [
+    Notes: theCase.notes.flatMap(({ time, author, text }) => [
       `  ${dim(minuteOf(time))}  ${visible(author)}`,
       ...prose(text, "    "),
     ]),
@@ -74,20 +111,23 @@ export function caseNote(held: Case, view: ViewOptions): string[] {
   return [
     ...hanging(
       screen,
-      held.severity ? `${paint(screen, held.severity, held.severity)}  ` : "",
-      visible(held.title),
+      theCase.severity ? `${paint(screen, theCase.severity, theCase.severity)}  ` : "",
+      visible(theCase.title),
       "bold",
     ),
     "",
     ...fields(screen, {
       Case: id,
-      Status: held.status,
-      Owner: held.owner ?? "",
-      Team: held.team ?? "",
-      From: held.candidate ?? "",
-      Opened: `${minuteOf(held.created_at)} UTC`,
+      Status: theCase.status,
+      Owner: theCase.owner ?? "",
+      Team: theCase.team ?? "",
+      From: theCase.candidate ?? "",
+      Opened: `${minuteOf(theCase.created_at)} UTC`,
     }),
     ...Object.entries(sections).flatMap(([title, lines]) => section(screen, title, lines)),
-    ...suggestions(view, [...held.next_statuses.map((to) => ["cases", "set-status", id, to]), ["cases", "export", id]]),
+    ...suggestions(view, [
+      ...theCase.next_statuses.map((to) => ["cases", "set-status", id, to]),
+      ["cases", "export", id],
+    ]),
   ];
 }

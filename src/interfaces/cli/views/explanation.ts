@@ -11,19 +11,19 @@ const UNDER_BADGE = " ".repeat("  CRITICAL  ".length);
 export function explanationLines(explanation: Explanation, { screen, verbose }: ViewOptions): string[] {
   const { commands } = explanation;
   const steps = commands.flatMap(({ command, effects, matches }, index) => {
-    // That a program ran with its arguments only repeats the command, unless a rule made something of it.
+    // An effect that says only that a program ran repeats the command, so it is shown briefly unless a rule matched it.
     const isPlain = (effect: Effect): boolean =>
       effect.kind === "execute" &&
       !effect.class &&
       !effect.carries &&
       matches.every((match) => match.effect !== effect);
-    const { plain = [], told = [] } = Object.groupBy(effects, (effect) =>
-      !verbose && isPlain(effect) ? "plain" : "told",
+    const { plain = [], notable = [] } = Object.groupBy(effects, (effect) =>
+      !verbose && isPlain(effect) ? "plain" : "notable",
     );
-    const does = [...programLines(screen, plain), ...told.flatMap((effect) => effectLines(screen, effect))];
+    const lines = [...programLines(screen, plain), ...notable.flatMap((effect) => effectLines(screen, effect))];
     return [
       ...hanging(screen, commands.length > 1 ? `${index + 1}. ` : "", visible(command), "command"),
-      ...section(screen, "Effects", does.length > 0 ? does : ["  None"]),
+      ...section(screen, "Effects", lines.length > 0 ? lines : ["  None"]),
       ...section(
         screen,
         "Rules",
@@ -36,9 +36,9 @@ export function explanationLines(explanation: Explanation, { screen, verbose }: 
 }
 
 function matchLines(screen: Screen, match: ExplainedMatch): string[] {
-  const { rule, effect, after, suppressed_by: silence } = match;
+  const { rule, effect, after, suppressed_by: suppression } = match;
   const earlier = after.length > 0 ? `, after command${after.length > 1 ? "s" : ""} ${after.join(", ")}` : "";
-  const silencedBy = silence?.replace("trusted:", "your trust in ");
+  const silencedBy = suppression?.replace("trusted:", "your trust in ");
   return [
     ...hanging(screen, `  ${badge(screen, match.severity)}  `, visible(match.headline)),
     ...hanging(screen, UNDER_BADGE, visible(`${rule}, on ${effect.kind} ${effect.target}${earlier}`), "dim"),

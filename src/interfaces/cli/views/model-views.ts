@@ -1,6 +1,11 @@
+/** What the `model` commands print. */
 import { counted, visible } from "../../../base/mod.ts";
 import type { ModelClaim, ModelResult } from "../../../contracts/mod.ts";
+import type { ModelContext, StoredResult } from "../../../response/model/mod.ts";
+import type { Context } from "../context.ts";
+import { jsonList, type Result } from "../result.ts";
 import { hanging, paint, type Screen } from "../terminal/mod.ts";
+import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section } from "./parts.ts";
 import { minuteOf } from "./times.ts";
 
@@ -38,7 +43,27 @@ export function modelResultNote(result: ModelResult, screen: Screen): string[] {
   ];
 }
 
-export function modelResultLines(results: ModelResult[], screen: Screen): string[] {
+export function modelContextLines({ messages }: ModelContext): string[] {
+  return [messages.map(({ role, content }) => `[${role}]\n${content}`).join("\n\n")];
+}
+
+export function modelListResult(
+  context: Context,
+  fetched: StoredResult[],
+  { limit, typedId = "ID" }: { limit: number; typedId?: string },
+): Result {
+  const { rows, truncated } = applyLimit(fetched, limit);
+  const results = rows.map(({ result }) => result);
+  return {
+    value: jsonList("results", results, { truncated }),
+    view: () => modelResultLines(results, context.screen),
+    hint: () =>
+      fetched.length === 0 && `No results yet. Ask for one with ${context.command("model", "explain", typedId)}`,
+    notes: truncated ? [MORE_ROWS] : [],
+  };
+}
+
+function modelResultLines(results: ModelResult[], screen: Screen): string[] {
   return results.flatMap(({ id, created_at, entity_id, model, facts, inferences, unsupported_claims }) => {
     const counts = `${counted(facts.length, "fact")}, ${counted(inferences.length, "inference")}`;
     return [

@@ -1,6 +1,10 @@
+/** What `rules list`, `rules show` and `rules test` print. */
+import type { RuleTestReport } from "../../../app/rules.ts";
 import { counted, visible } from "../../../base/mod.ts";
 import type { Condition, Example, Rule } from "../../../contracts/mod.ts";
 import type { ExampleFailure, ListedRule } from "../../../detection/rules/mod.ts";
+import type { Result } from "../result.ts";
+import { EXIT } from "../run.ts";
 import { badge, clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
 import { effectLines } from "./effect-lines.ts";
 import { fields, section, type ViewOptions } from "./parts.ts";
@@ -55,8 +59,21 @@ export function ruleNote(rule: ListedRule, { screen, verbose }: ViewOptions): st
   ];
 }
 
-/** Each example that misbehaved, with the effects that the rule was shown. */
-export function failureLines(failures: readonly ExampleFailure[], screen: Screen): string[] {
+export function ruleTestResult(report: RuleTestReport, screen: Screen): Result {
+  const { rules, examples, failures, untested } = report;
+  const hasFailed = failures.length > 0;
+  const outcome = hasFailed ? `${failures.length} failed` : "none failed";
+  const summary = `Tried ${counted(examples, "example")} of ${counted(rules, "rule")}: ${outcome}.`;
+  return {
+    value: { ...report, ...(hasFailed && { error: summary }) },
+    view: () => [...failureLines(failures, screen), summary],
+    warnings: untested.map((id) => `${id} has no example under \`fires\`, so nothing shows that it can match`),
+    exit: hasFailed ? EXIT.failed : EXIT.done,
+  };
+}
+
+/** Each example that failed, with the effects that the rule was tested against. */
+function failureLines(failures: readonly ExampleFailure[], screen: Screen): string[] {
   return failures.flatMap(({ rule, expected, example, effects }) => [
     `${paint(screen, "error", rule)} should ${expected === "fires" ? "fire" : "stay quiet"} on`,
     ...exampleLines(screen, example),

@@ -1,14 +1,35 @@
+/** What `rules suppress`, `rules suppressions` and `rules unsuppress` print. */
+import type { Suppressed, SuppressionChange, SuppressionList } from "../../../app/suppressions.ts";
 import { counted, visible } from "../../../base/mod.ts";
 import type { Remediation, Suppression, SuppressionScope } from "../../../contracts/mod.ts";
 import type { Hits } from "../../../findings/mod.ts";
+import type { Result } from "../result.ts";
 import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 import { dayOf, minuteOf } from "./times.ts";
 
-/** Everything that silences matches, with how often it has. */
-export interface Silences {
-  suppressions: (Suppression & Hits & { expired: boolean; unused: boolean })[];
-  trusted: ({ kind: "host" | "path"; entry: string } & Hits)[];
+export function suppressResult(
+  { finding, suppressions, uncovered, gaps, action }: Suppressed,
+  options: ViewOptions,
+): Result {
+  const { id, state } = action;
+  return {
+    value: { finding, suppressions, uncovered, action: id, state },
+    view: () =>
+      state === "executed"
+        ? addedLines(suppressions, { finding, action: id }, options)
+        : proposedLines([action], options),
+    warnings: gaps.map((gap) => `Still reported, since covering it would hide other acts too: ${gap}`),
+  };
+}
+
+export function unsuppressResult({ suppressions, action }: SuppressionChange, options: ViewOptions): Result {
+  function view(): string[] {
+    if (action.state !== "executed") return proposedLines([action], options);
+    const lines = suppressions.map(({ id, rule }) => visible(`${id}  ${rule}  removed`));
+    return [...lines, "", `The next scan reports what was silenced. This is action ${action.id}.`];
+  }
+  return { value: { suppressions, action: action.id, state: action.state }, view };
 }
 
 function detail(screen: Screen, name: string, text: string | undefined): string[] {
@@ -30,26 +51,26 @@ function heading(screen: Screen, { id, rule }: Suppression): string {
   return `${paint(screen, "bold", visible(id))}  ${visible(rule)}`;
 }
 
-/** What `rules suppress` has just covered: each act once, under the rules that it no longer raises. */
-export function suppressedLines(
+/** The suppressions that were just added. Those with the same scope are grouped, so that the scope is shown once. */
+function addedLines(
   added: readonly Suppression[],
-  finding: string,
-  options: ViewOptions & { action?: string },
+  { finding, action }: { finding: string; action: string },
+  options: ViewOptions,
 ): string[] {
-  const { screen, action } = options;
-  const byAct = Map.groupBy(added, (entry) => scopeLines(screen, entry).join("\n"));
+  const { screen } = options;
+  const byScope = Map.groupBy(added, (entry) => scopeLines(screen, entry).join("\n"));
   const until = `until ${minuteOf(added[0]?.until ?? "")} UTC`;
   return [
     ...hanging(screen, "", `Added ${counted(added.length, "suppression")}, ${until}. The finding itself stays.`),
-    ...[...byAct].flatMap(([act, entries]) => [
+    ...[...byScope].flatMap(([scope, entries]) => [
       "",
       ...entries.map((entry) => heading(screen, entry)),
-      ...act.split("\n"),
+      ...scope.split("\n"),
     ]),
     ...suggestions(options, [
       ["findings", "set-disposition", finding, "expected"],
       ["rules", "suppressions"],
-      ...(action ? [["actions", "show", action]] : []),
+      ["actions", "show", action],
     ]),
   ];
 }
@@ -69,7 +90,7 @@ function hitsText({ hits, last_hit }: Hits): string {
   return last_hit ? `${counted(hits, "hit")}, the last on ${dayOf(last_hit)}` : "unused";
 }
 
-export function silenceLines({ suppressions, trusted }: Silences, screen: Screen): string[] {
+export function suppressionListLines({ suppressions, trusted }: SuppressionList, screen: Screen): string[] {
   const cards = suppressions.flatMap((entry) => [
     "",
     `${heading(screen, entry)}  ${paint(screen, "dim", hitsText(entry))}`,

@@ -1,6 +1,16 @@
 import { type Static, Type } from "@sinclair/typebox";
+import {
+  approve,
+  execute,
+  findActions,
+  propose,
+  proposeFromRisk,
+  reject,
+  rollback,
+  showAction,
+} from "../../../app/actions.ts";
 import type { App } from "../../../app/app.ts";
-import { badParameter, foldWord, requireWords } from "../../../base/mod.ts";
+import { badParameter, foldWord, parsePageRequest, requireWords, toPage } from "../../../base/mod.ts";
 import {
   ACTION_STATES,
   ActionKindSchema,
@@ -11,35 +21,20 @@ import {
   RemediationSchema,
 } from "../../../contracts/mod.ts";
 import { resolveFindingId } from "../../../findings/mod.ts";
-import {
-  approveAction,
-  executeAction,
-  expireApprovals,
-  type Gate,
-  listActions,
-  listKinds,
-  type Proposal,
-  proposalFromRisk,
-  proposeAction,
-  readAction,
-  rejectAction,
-  resolveActionId,
-  rollbackAction,
-} from "../../../response/actions/mod.ts";
+import { listKinds } from "../../../response/actions/mod.ts";
 import { resolveCaseId } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/actions";
-const ONE = { id: "An action's ID, or a unique start of it", response: RemediationSchema };
-const STEP = { ...ONE, method: "POST" as const, role: "operator" as const, errors: [409] };
-const CLOSED = { additionalProperties: false };
+const ONE_ACTION = { id: "An action's ID, or a unique start of it", response: RemediationSchema };
+const STEP = { ...ONE_ACTION, method: "POST" as const, role: "operator" as const, errors: [409] };
+const NO_OTHER_FIELDS = { additionalProperties: false };
 
 const text = (description: string, maxLength = 10_000) => Type.Optional(Type.String({ maxLength, description }));
 const reason = text("Why, for the history and the audit trail");
 
 const QuerySchema = Type.Object({
-  state: text(`With commas between: ${ACTION_STATES.join(", ")}`, 100),
+  state: text(`Comma-separated: ${ACTION_STATES.join(", ")}`, 100),
   kind: text("Only those of this kind", 64),
   finding: text("Only those that remediate this finding", 64),
   case: text("Only those that belong to this case", 64),
@@ -55,33 +50,33 @@ const ProposalSchema = Type.Object(
     finding: text("The finding that it remediates", 64),
     case: text("The case that it belongs to", 64),
   },
-  CLOSED,
+  NO_OTHER_FIELDS,
 );
 const ApprovalSchema = Type.Object(
   { plan_hash: text("The hash of the plan that the approver saw", 64), reason },
-  CLOSED,
+  NO_OTHER_FIELDS,
 );
-const RejectionSchema = Type.Object({ reason }, CLOSED);
+const RejectionSchema = Type.Object({ reason }, NO_OTHER_FIELDS);
 
-async function proposalOf(
+function proposeFromBody(
+  app: App,
   ontology: OntologyReader,
-  body: Static<typeof ProposalSchema>,
-): Promise<Omit<Proposal, "actor">> {
-  const { kind, target, from_risk, parameters: own, ...common } = body;
-  const parameters = Object.fromEntries(Object.entries({ ...own, ...common }).map(([name, is]) => [name, String(is)]));
-  if (from_risk === undefined) {
-    if (kind !== undefined && target !== undefined) return { kind, target, parameters };
-    throw badParameter(kind === undefined ? "/kind" : "/target", "Expected a kind and a target, or from_risk");
+  body: Static<typeof ProposalSchema> & { actor: string },
+): Promise<Remediation> {
+  const { kind, target, from_risk: entity, actor, parameters: own, ...common } = body;
+  const parameters = Object.fromEntries(
+    Object.entries({ ...own, ...common }).map(([name, value]) => [name, String(value)]),
+  );
+  if (entity !== undefined) {
+    if ((kind ?? target) !== undefined) throw badParameter("/from_risk", "It chooses the kind and the target itself");
+    return proposeFromRisk(app, ontology, { entity, parameters, actor });
   }
-  if ((kind ?? target) !== undefined) throw badParameter("/from_risk", "It chooses the kind and the target itself");
-  const proposed = await proposalFromRisk(ontology, from_risk);
-  return { ...proposed, parameters: { ...proposed.parameters, ...parameters } };
+  if (kind !== undefined && target !== undefined) return propose(app, { kind, target, parameters, actor });
+  throw badParameter(kind === undefined ? "/kind" : "/target", "Expected a kind and a target, or from_risk");
 }
 
-export function actionRoutes({ store, config, afterChange }: App, ontology: OntologyReader): Route[] {
-  const gate: Gate = { store, config };
-  const settle = async (): Promise<unknown> => ((await expireApprovals(gate)) > 0 ? afterChange() : undefined);
-
+export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
+  const { store } = app;
   return [
     defineRoute({
       method: "GET",
@@ -100,14 +95,9 @@ export function actionRoutes({ store, config, afterChange }: App, ontology: Onto
           finding: finding && resolveFindingId(store, finding),
           case: query.case && resolveCaseId(store, query.case),
         };
-        await settle();
-        return pageOf<Remediation>(
-          {
-            items: (after) => listActions(store, { ...filter, until: after && -after[1] }),
-            placeOf: ({ created_at, id }) => [0, -Date.parse(created_at), id],
-          },
-          query,
-        );
+        const request = parsePageRequest<[createdAt: number, id: string]>(query, "number string");
+        const found = await findActions(app, { ...filter, after: request.after, limit: request.limit + 1 });
+        return toPage(found, request, ({ created_at, id }) => [Date.parse(created_at), id]);
       },
     }),
     defineRoute({
@@ -117,30 +107,27 @@ export function actionRoutes({ store, config, afterChange }: App, ontology: Onto
       summary: "The kinds of action, with the target and the parameters of each",
       path: "/api/v1/action-kinds",
       response: Type.Object({ items: Type.Array(ActionKindSchema) }),
-      handle: () => ({ items: listKinds(gate) }),
+      handle: () => ({ items: listKinds() }),
     }),
     defineRoute({
-      ...ONE,
+      ...ONE_ACTION,
       method: "GET",
       role: "read",
       name: "action",
       summary: "One action, with its exact plan, its approval and its history",
       path: `${BASE}/{id}`,
-      handle: ({ id }) => settle().then(() => readAction(store, resolveActionId(store, id))),
+      handle: ({ id }) => showAction(app, id),
     }),
     defineRoute({
       method: "POST",
       role: "operator",
       name: "proposeAction",
-      summary: "Propose an action, by hand or from an entity's risk. Nothing runs yet",
+      summary: "Propose an action, by its kind and target or from an entity's risk. Nothing runs yet",
       path: BASE,
       body: ProposalSchema,
       response: RemediationSchema,
       errors: [404, 409],
-      async handle({ body, caller: { actor } }) {
-        const proposal = await proposalOf(ontology, body);
-        return proposeAction(gate, { ...proposal, actor }).finally(afterChange);
-      },
+      handle: ({ body, caller: { actor } }) => proposeFromBody(app, ontology, { ...body, actor }),
     }),
     defineRoute({
       ...STEP,
@@ -149,33 +136,31 @@ export function actionRoutes({ store, config, afterChange }: App, ontology: Onto
       path: `${BASE}/{id}/approve`,
       body: ApprovalSchema,
       optionalBody: true,
-      handle({ id, body, caller: { actor } }) {
-        const { plan_hash: hash, reason } = body;
-        return approveAction(gate, id, { actor, hash, reason }).finally(afterChange);
-      },
+      handle: ({ id, body, caller: { actor } }) =>
+        approve(app, id, { actor, hash: body.plan_hash, reason: body.reason }),
     }),
     defineRoute({
       ...STEP,
       name: "rejectAction",
-      summary: "End an action that has not run",
+      summary: "Reject a proposed or approved action that has not run",
       path: `${BASE}/{id}/reject`,
       body: RejectionSchema,
       optionalBody: true,
-      handle: ({ id, body, caller: { actor } }) => rejectAction(gate, id, { actor, ...body }).finally(afterChange),
+      handle: ({ id, body, caller: { actor } }) => reject(app, id, { actor, ...body }),
     }),
     defineRoute({
       ...STEP,
       name: "executeAction",
-      summary: "Carry out an approved plan. An attempt that goes wrong is answered with the state `failed`",
+      summary: "Carry out an approved plan. If the attempt fails, the action is returned in the state `failed`",
       path: `${BASE}/{id}/execute`,
-      handle: ({ id, caller: { actor } }) => executeAction(gate, id, { actor }).finally(afterChange),
+      handle: ({ id, caller: { actor } }) => execute(app, id, { actor }),
     }),
     defineRoute({
       ...STEP,
       name: "rollbackAction",
-      summary: "Take an action back, unless that would overwrite a later change",
+      summary: "Undo an action, unless that would overwrite a later change",
       path: `${BASE}/{id}/rollback`,
-      handle: ({ id, caller: { actor } }) => rollbackAction(gate, id, { actor }).finally(afterChange),
+      handle: ({ id, caller: { actor } }) => rollback(app, id, { actor }),
     }),
   ];
 }

@@ -1,6 +1,6 @@
-/** What the case routes take. The lengths of texts are checked where they are stored. */
+/** The queries and bodies of the case and task routes. The lengths of texts are checked in `response/cases/text.ts`. */
 import { type TObject, type TProperties, type TString, Type } from "@sinclair/typebox";
-import { orNull } from "../../../base/schema/mod.ts";
+import { oneOf, orNull } from "../../../base/schema/mod.ts";
 import {
   CASE_LIMITS,
   CASE_STATUSES,
@@ -20,15 +20,15 @@ function text(field: keyof typeof CASE_LIMITS.text): TString {
   return Type.String({ description: `At most ${CASE_LIMITS.text[field]} characters` });
 }
 
-function word(words: readonly string[], lead = "One of"): TString {
-  return Type.String({ maxLength: 64, description: `${lead}: ${words.join(", ")}` });
+function wordList(words: readonly string[]): TString {
+  return Type.String({ maxLength: 64, description: `Comma-separated: ${words.join(", ")}` });
 }
 
 const Id = Type.String({ maxLength: 512 });
 const Ids = Type.Array(Id, { minItems: 1, maxItems: 100 });
 
 export const CasesQuery = Type.Object({
-  status: Optional(word(CASE_STATUSES, "With commas between")),
+  status: Optional(wordList(CASE_STATUSES)),
   owner: Optional(Type.String({ maxLength: 100, description: "The name of its owner or its team" })),
   finding: Optional(Type.String({ maxLength: 64, description: "A finding that it groups" })),
   search: Optional(Type.String({ maxLength: 200, description: "In the ID, the title or the summary" })),
@@ -36,15 +36,17 @@ export const CasesQuery = Type.Object({
 });
 
 export const TasksQuery = Type.Object({
-  status: Optional(word(TASK_STATUSES, "With commas between")),
+  status: Optional(wordList(TASK_STATUSES)),
   assignee: Optional(Type.String({ maxLength: 100 })),
   case: Optional(Id),
   ...PageQuerySchema.properties,
 });
 
-export const Opening = body({
+export const NewCase = body({
   title: Optional(text("title")),
-  candidate: Optional(Type.String({ maxLength: 64, description: "Promotes it. Without one, `title` is needed" })),
+  candidate: Optional(
+    Type.String({ maxLength: 64, description: "The candidate to promote. Without one, `title` is required" }),
+  ),
   summary: Optional(text("summary")),
   owner: Optional(text("owner")),
   team: Optional(text("team")),
@@ -52,13 +54,13 @@ export const Opening = body({
 });
 
 export const CasePatch = body({
-  status: Optional(word(CASE_STATUSES)),
+  status: Optional(oneOf(CASE_STATUSES)),
   owner: Optional(orNull(text("owner"))),
   team: Optional(orNull(text("team"))),
 });
 
-export const Grouping = body({ findings: Optional(Ids), alerts: Optional(Ids) });
-export const Removal = body({ findings: Optional(Ids), alerts: Optional(Ids), indicators: Optional(Ids) });
+export const NewMembers = body({ findings: Optional(Ids), alerts: Optional(Ids) });
+export const RemovedMembers = body({ findings: Optional(Ids), alerts: Optional(Ids), indicators: Optional(Ids) });
 
 export const NewEvidence = body({
   source: text("source"),
@@ -68,7 +70,7 @@ export const NewEvidence = body({
 });
 
 export const NewHypothesis = body({ statement: text("statement") });
-export const Assessment = body({ hypothesis: Id, stance: word(STANCES), evidence: Ids });
-export const NewIndicator = body({ value: text("indicator"), kind: Optional(word(INDICATOR_KINDS)) });
+export const Assessment = body({ hypothesis: Id, stance: oneOf(STANCES), evidence: Ids });
+export const NewIndicator = body({ value: text("indicator"), kind: Optional(oneOf(INDICATOR_KINDS)) });
 export const NewTask = body({ title: text("title"), assignee: Optional(text("assignee")) });
-export const TaskPatch = body({ status: Optional(word(TASK_STATUSES)), assignee: Optional(orNull(text("assignee"))) });
+export const TaskPatch = body({ status: Optional(oneOf(TASK_STATUSES)), assignee: Optional(orNull(text("assignee"))) });

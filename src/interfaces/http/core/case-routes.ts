@@ -1,19 +1,5 @@
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
-import { type Store, writeWhenFree } from "../../../../db/mod.ts";
 import type { App } from "../../../app/app.ts";
-import { badParameter, requireWord, requireWords } from "../../../base/mod.ts";
-import {
-  CASE_STATUSES,
-  type Case,
-  CaseSchema,
-  type CaseSummary,
-  CaseSummarySchema,
-  INDICATOR_KINDS,
-  NoteSchema,
-  PAGE_END,
-  STANCES,
-} from "../../../contracts/mod.ts";
-import { resolveFindingId } from "../../../findings/mod.ts";
 import {
   addCaseNote,
   addEvidence,
@@ -21,89 +7,130 @@ import {
   addIndicators,
   addTask,
   addToCase,
-  assignCase,
-  caseReport,
-  listCases,
+  type CaseUpdate,
   openCase,
   promoteCandidate,
-  readCase,
   removeFromCase,
-  resolveCaseId,
-  setCaseStatus,
+  updateCase,
   weighEvidence,
-} from "../../../response/cases/mod.ts";
+} from "../../../app/cases.ts";
+import { badParameter, parsePageRequest, requireWords, toPage } from "../../../base/mod.ts";
+import { CASE_STATUSES, CaseSchema, CaseSummarySchema, NoteSchema, PAGE_END } from "../../../contracts/mod.ts";
+import { resolveFindingId } from "../../../findings/mod.ts";
+import { caseReport, listCases, readCase, resolveCaseId } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import * as bodies from "./case-bodies.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/cases";
 const ID = "A case's ID, or a unique start of it";
 
-export function caseRoutes({ store, afterChange }: App): Route[] {
-  /** A route that makes one change, whole or not at all, and answers with the case. */
-  function changing<Body extends TSchema>(
-    [method, path, name, summary]: [Route["method"], string, string, string],
-    body: Body,
-    change: (id: string, sent: Static<Body> & { actor: string }) => Case,
-  ): Route {
+interface UpdateRoute<Body extends TSchema> extends Pick<Route, "name" | "summary" | "path"> {
+  method?: "PATCH";
+  body: Body;
+  update(app: App, id: string, request: Static<Body> & { actor: string }): Promise<CaseUpdate>;
+}
+
+export function caseRoutes(app: App): Route[] {
+  /** A route that changes one case, and responds with the case. */
+  function updateRoute<Body extends TSchema>({ update, ...route }: UpdateRoute<Body>): Route {
     return defineRoute({
-      ...{ method, role: "operator", name, summary, path: BASE + path, body, response: CaseSchema },
-      ...(path === "" ? { errors: [404] } : { id: ID, errors: [409] }),
-      async handle(call) {
-        const sent = Object.assign({ actor: call.caller.actor }, call.body);
-        const changed = await writeWhenFree(store, () => change(call.id, sent));
-        await afterChange();
-        return changed;
-      },
+      method: "POST",
+      role: "operator",
+      id: ID,
+      response: CaseSchema,
+      errors: [409],
+      ...route,
+      handle: async ({ id, body, caller: { actor } }) => (await update(app, id, Object.assign({ actor }, body))).case,
     });
   }
 
   return [
-    ...readingRoutes(store),
-    changing(["POST", "", "openCase", "Open a case, or promote a candidate to one"], bodies.Opening, (_, sent) => {
-      if (sent.candidate !== undefined) return promoteCandidate(store, sent.candidate, sent);
-      if (sent.title === undefined) throw badParameter("/title", "Expected a title, or a candidate to promote");
-      return openCase(store, { ...sent, title: sent.title });
+    ...readRoutes(app),
+    defineRoute({
+      method: "POST",
+      role: "operator",
+      name: "openCase",
+      summary: "Open a case, or promote a candidate to one",
+      path: BASE,
+      body: bodies.NewCase,
+      response: CaseSchema,
+      errors: [404],
+      handle({ body: { candidate, title, ...rest }, caller: { actor } }) {
+        if (candidate !== undefined) return promoteCandidate(app, candidate, { ...rest, title, actor });
+        if (title === undefined) throw badParameter("/title", "Expected a title, or a candidate to promote");
+        return openCase(app, { ...rest, title, actor });
+      },
     }),
-    changing(["PATCH", "/{id}", "changeCase", "Set a case's status, owner or team"], bodies.CasePatch, (id, sent) => {
-      const to = sent.status === undefined ? undefined : requireWord("/status", sent.status, CASE_STATUSES);
-      if (to === undefined) return assignCase(store, id, sent);
-      if ("owner" in sent || "team" in sent) assignCase(store, id, sent);
-      return setCaseStatus(store, id, { to, actor: sent.actor });
+    updateRoute({
+      method: "PATCH",
+      name: "changeCase",
+      summary: "Set a case's status, owner or team",
+      path: `${BASE}/{id}`,
+      body: bodies.CasePatch,
+      update: updateCase,
     }),
-    changing(
-      ["POST", "/{id}/findings", "addToCase", "Group findings, with their alerts, or alerts alone"],
-      bodies.Grouping,
-      (id, { findings = [], alerts = [], actor }) => addToCase(store, id, { members: [...findings, ...alerts], actor }),
-    ),
-    changing(
-      ["POST", "/{id}/removals", "removeFromCase", "Take findings, alerts or indicators out of a case"],
-      bodies.Removal,
-      (id, { actor, ...lists }) => removeFromCase(store, id, { members: Object.values(lists).flat(), actor }),
-    ),
-    changing(["POST", "/{id}/evidence", "addEvidence", "Add an evidence reference"], bodies.NewEvidence, (id, sent) =>
-      addEvidence(store, id, sent),
-    ),
-    changing(["POST", "/{id}/hypotheses", "addHypothesis", "Add a hypothesis"], bodies.NewHypothesis, (id, sent) =>
-      addHypothesis(store, id, sent),
-    ),
-    changing(
-      ["POST", "/{id}/assessments", "weighEvidence", "Record that evidence supports or refutes a hypothesis"],
-      bodies.Assessment,
-      (id, sent) => weighEvidence(store, id, { ...sent, stance: requireWord("/stance", sent.stance, STANCES) }),
-    ),
-    changing(["POST", "/{id}/indicators", "addIndicator", "Add an indicator"], bodies.NewIndicator, (id, sent) => {
-      const kind = sent.kind === undefined ? undefined : requireWord("/kind", sent.kind, INDICATOR_KINDS);
-      return addIndicators(store, id, { values: [sent.value], kind, actor: sent.actor });
+    updateRoute({
+      name: "addToCase",
+      summary: "Add findings, with their alerts, or single alerts to a case",
+      path: `${BASE}/{id}/findings`,
+      body: bodies.NewMembers,
+      update: (app, id, { findings = [], alerts = [], actor }) =>
+        addToCase(app, id, { members: [...findings, ...alerts], actor }),
     }),
-    changing(["POST", "/{id}/tasks", "addTask", "Add a task"], bodies.NewTask, (id, sent) => addTask(store, id, sent)),
-    changing(["POST", "/{id}/notes", "addCaseNote", "Add a note to a case"], NoteSchema, (id, sent) =>
-      addCaseNote(store, id, sent),
-    ),
+    updateRoute({
+      name: "removeFromCase",
+      summary: "Remove findings, alerts or indicators from a case",
+      path: `${BASE}/{id}/removals`,
+      body: bodies.RemovedMembers,
+      update: (app, id, { actor, ...lists }) =>
+        removeFromCase(app, id, { members: Object.values(lists).flat(), actor }),
+    }),
+    updateRoute({
+      name: "addEvidence",
+      summary: "Add an evidence reference",
+      path: `${BASE}/{id}/evidence`,
+      body: bodies.NewEvidence,
+      update: addEvidence,
+    }),
+    updateRoute({
+      name: "addHypothesis",
+      summary: "Add a hypothesis",
+      path: `${BASE}/{id}/hypotheses`,
+      body: bodies.NewHypothesis,
+      update: addHypothesis,
+    }),
+    updateRoute({
+      name: "weighEvidence",
+      summary: "Record that evidence supports or refutes a hypothesis",
+      path: `${BASE}/{id}/assessments`,
+      body: bodies.Assessment,
+      update: weighEvidence,
+    }),
+    updateRoute({
+      name: "addIndicator",
+      summary: "Add an indicator",
+      path: `${BASE}/{id}/indicators`,
+      body: bodies.NewIndicator,
+      update: (app, id, { value, kind, actor }) => addIndicators(app, id, { values: [value], kind, actor }),
+    }),
+    updateRoute({
+      name: "addTask",
+      summary: "Add a task",
+      path: `${BASE}/{id}/tasks`,
+      body: bodies.NewTask,
+      update: addTask,
+    }),
+    updateRoute({
+      name: "addCaseNote",
+      summary: "Add a note to a case",
+      path: `${BASE}/{id}/notes`,
+      body: NoteSchema,
+      update: addCaseNote,
+    }),
   ];
 }
 
-function readingRoutes(store: Store): Route[] {
+function readRoutes({ store }: App): Route[] {
   const read = { method: "GET", role: "read" } as const;
   return [
     defineRoute({
@@ -117,13 +144,10 @@ function readingRoutes(store: Store): Route[] {
         const { owner, search, finding: typed } = query;
         const statuses = requireWords("status", query.status, CASE_STATUSES);
         const finding = typed === undefined ? undefined : resolveFindingId(store, typed);
-        return pageOf<CaseSummary>(
-          {
-            items: (place) => listCases(store, { statuses, owner, search, finding, until: place && -place[1] }),
-            placeOf: ({ created_at, id }) => [0, -Date.parse(created_at), id],
-          },
-          query,
-        );
+        const request = parsePageRequest<[createdAt: number, id: string]>(query, "number string");
+        const { after, limit } = request;
+        const found = listCases(store, { statuses, owner, search, finding, after, limit: limit + 1 });
+        return toPage(found, request, ({ created_at, id }) => [Date.parse(created_at), id]);
       },
     }),
     defineRoute({

@@ -1,5 +1,7 @@
 import { Type } from "@sinclair/typebox";
 import type { App } from "../../../app/app.ts";
+import { findModelResults } from "../../../app/model.ts";
+import { parsePageRequest, toPage } from "../../../base/mod.ts";
 import {
   ModelResultSchema,
   ONTOLOGY_LIMITS,
@@ -7,9 +9,8 @@ import {
   PAGE_END,
   PageQuerySchema,
 } from "../../../contracts/mod.ts";
-import { findModelResult, listModelResults, namesOfEntity, type PlacedResult } from "../../../response/model/mod.ts";
+import { findModelResult } from "../../../response/model/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/model-results";
 
@@ -20,7 +21,7 @@ const QuerySchema = Type.Object({
   ...PageQuerySchema.properties,
 });
 
-export function modelRoutes({ store }: App, reader: OntologyReader): Route[] {
+export function modelRoutes(app: App, reader: OntologyReader): Route[] {
   return [
     defineRoute({
       method: "GET",
@@ -31,16 +32,15 @@ export function modelRoutes({ store }: App, reader: OntologyReader): Route[] {
       query: QuerySchema,
       response: Type.Object({ items: Type.Array(ModelResultSchema), ...PAGE_END }),
       async handle({ query }) {
-        const entityIds = query.entity ? await namesOfEntity(reader, query.entity) : undefined;
-        const limit = (query.limit ?? ONTOLOGY_LIMITS.page.default) + 1;
-        const { items, next_cursor } = pageOf<PlacedResult>(
-          {
-            items: (after) => listModelResults(store, { entityIds, before: after && -after[1], limit }),
-            placeOf: ({ seq }) => [0, -seq, ""],
-          },
-          query,
-        );
-        return { items: items.map(({ result }) => result), next_cursor };
+        const request = parsePageRequest<[seq: number]>(query, "number");
+        const { after, limit } = request;
+        const found = await findModelResults(app, reader, {
+          entity: query.entity,
+          before: after?.[0],
+          limit: limit + 1,
+        });
+        const page = toPage(found, request, ({ seq }) => [seq]);
+        return { ...page, items: page.items.map(({ result }) => result) };
       },
     }),
     defineRoute({
@@ -51,7 +51,7 @@ export function modelRoutes({ store }: App, reader: OntologyReader): Route[] {
       path: `${BASE}/{id}`,
       id: "A result's ID, or a unique start of it",
       response: ModelResultSchema,
-      handle: ({ id }) => findModelResult(store, id),
+      handle: ({ id }) => findModelResult(app.store, id),
     }),
   ];
 }

@@ -1,4 +1,4 @@
-/** Files as the executors need them: never followed through a link, and never written over. */
+/** File operations for executors, which must not follow a symbolic link or overwrite a file by accident. */
 
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -7,12 +7,12 @@ import type { Config } from "../../../base/settings/mod.ts";
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
-/** True also of a link that leads nowhere. */
-export function stands(path: string): boolean {
+/** Also true for a broken symbolic link. */
+export function pathExists(path: string): boolean {
   return fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-export function realPathOf(path: string): string | undefined {
+export function tryRealPath(path: string): string | undefined {
   try {
     return fs.realpathSync(path);
   } catch {
@@ -28,8 +28,8 @@ export function absolutePath(typed: string, { home }: Config): string {
   return resolve(typed.replace(/^~(?=\/|$)/, () => home));
 }
 
-/** The folder in a setting, else the named one in the data folder. */
-export function folderFrom(config: Config, setting: `SECOPS_${string}`, name: string): string {
+/** The folder that the setting names, or by default `name` in the data folder. */
+export function configuredFolder(config: Config, setting: `SECOPS_${string}`, name: string): string {
   return absolutePath(config.setting(setting) ?? join(config.dataDir, name), config);
 }
 
@@ -47,26 +47,26 @@ export function hashFile(path: fs.PathLike): string {
   }
 }
 
-/** Undefined where nothing stands; empty for anything but a file of a size that we might have written. */
-export function textAt(path: string): string | undefined {
+/** The text of a file that an executor wrote. Undefined if the path is free; empty if it is not a file, or too large to be ours. */
+export function readOwnFile(path: string): string | undefined {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   return stats && (stats.isFile() && stats.size < 2 ** 23 ? fs.readFileSync(path, "utf8") : "");
 }
 
-/** Where an action's file is written before it gets its name. */
-export function draftOf(path: string, action: string): string {
+/** The temporary name of an action's file while it is being written. */
+export function draftPath(path: string, action: string): string {
   return join(dirname(path), `.${action}.secops-draft`);
 }
 
-interface Placing {
+interface WriteOptions {
   action: string;
   mode: number;
   replace?: boolean;
 }
 
-/** The file appears whole or not at all. Unless it is to `replace` one, a name that is taken is an error. */
-export function placeFile(path: string, text: string, { action, mode, replace = false }: Placing): void {
-  const draft = draftOf(path, action);
+/** The file appears whole or not at all. Throws if the path exists, unless `replace` is set. */
+export function writeFileAtomically(path: string, text: string, { action, mode, replace = false }: WriteOptions): void {
+  const draft = draftPath(path, action);
   fs.mkdirSync(dirname(path), { recursive: true, mode: mode & 0o044 ? 0o755 : 0o700 });
   fs.rmSync(draft, { force: true });
   try {
@@ -77,15 +77,15 @@ export function placeFile(path: string, text: string, { action, mode, replace = 
   }
 }
 
-/** As bytes, since a name need not be valid UTF-8. */
-export function namesIn(folder: Buffer): Buffer[] {
+/** The names are bytes, since a file name need not be valid UTF-8. */
+export function listNames(folder: Buffer): Buffer[] {
   return fs
     .readdirSync(folder, { encoding: "buffer" })
     .map((name) => Buffer.from(name))
     .sort(Buffer.compare);
 }
 
-export function inside(folder: Buffer, name: Buffer): Buffer {
+export function joinBytes(folder: Buffer, name: Buffer): Buffer {
   return Buffer.concat([folder, Buffer.from("/"), name]);
 }
 
@@ -95,7 +95,7 @@ export function removeTree(path: string | Buffer): void {
   if (stats?.isDirectory()) {
     if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(path, 0o700);
     const folder = Buffer.from(path);
-    for (const name of namesIn(folder)) removeTree(inside(folder, name));
+    for (const name of listNames(folder)) removeTree(joinBytes(folder, name));
     fs.rmdirSync(path);
   } else if (stats) fs.unlinkSync(path);
 }

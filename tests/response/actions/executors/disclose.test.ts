@@ -5,7 +5,7 @@ import type { Environment } from "../../../../src/base/settings/mod.ts";
 import { openCase } from "../../../../src/response/cases/mod.ts";
 import { useFolders } from "../../../db/scratch.ts";
 import { hit } from "../../../findings/casebook.ts";
-import { Bench, SECRET } from "./bench.ts";
+import { ExecutorFixture, SECRET } from "./fixture.ts";
 
 const folder = useFolders();
 let received: { key: string | null; body: { type: string; text: string } }[] = [];
@@ -23,19 +23,19 @@ beforeEach(() => {
 });
 afterAll(() => void server.stop(true));
 
-function withFinding(env: Environment): Bench {
-  const bench = new Bench("disclose", folder(), env);
-  const summary = `cat ${bench.home}/.env /Users/someone/a /root/b; echo ${SECRET}\n# Heading`;
-  bench.book.record(bench.book.event(0, [hit("leak", "HIGH")], { summary }));
-  return bench;
+function withFinding(env: Environment): ExecutorFixture {
+  const fixture = new ExecutorFixture("disclose", folder(), env);
+  const summary = `cat ${fixture.home}/.env /Users/someone/a /root/b; echo ${SECRET}\n# Heading`;
+  fixture.book.record(fixture.book.event(0, [hit("leak", "HIGH")], { summary }));
+  return fixture;
 }
 
 test("sends the planned report and then a retraction, and keeps the URL to itself", async () => {
-  using bench = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}hook/hidden-part` });
-  const action = await bench.done(bench.book.firstId);
+  using fixture = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}hook/hidden-part` });
+  const action = await fixture.executed(fixture.book.firstId);
   expect(JSON.stringify(action)).not.toContain("hidden-part");
   expect(action.plan.warnings.join()).toContain("cannot be undone");
-  await bench.rollback(action);
+  await fixture.rollback(action);
   expect(received.map(({ key }) => key)).toEqual([`${action.id}-disclosure`, `${action.id}-retraction`]);
   const { text = "" } = received[0]?.body ?? {};
   expect(action.plan.detail).toMatchObject({ report: text });
@@ -45,44 +45,44 @@ test("sends the planned report and then a retraction, and keeps the URL to itsel
 });
 
 test("sends nothing to a URL that was not approved", async () => {
-  using bench = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}hook` });
-  const action = await bench.approved(bench.book.firstId);
-  bench.config.env.SECOPS_DISCLOSURE_URL = `${server.url}other`;
-  await expect(bench.execute(action)).rejects.toThrow("SECOPS_DISCLOSURE_URL has changed");
+  using fixture = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}hook` });
+  const action = await fixture.approved(fixture.book.firstId);
+  fixture.config.env.SECOPS_DISCLOSURE_URL = `${server.url}other`;
+  await expect(fixture.execute(action)).rejects.toThrow("SECOPS_DISCLOSURE_URL has changed");
   expect(received).toEqual([]);
 });
 
 test("fails on a redirect, and on silence", async () => {
-  using bench = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}moved` });
-  expect((await bench.done(bench.book.firstId)).result).toContain("redirects are not followed");
+  using fixture = withFinding({ SECOPS_DISCLOSURE_URL: `${server.url}moved` });
+  expect((await fixture.executed(fixture.book.firstId)).result).toContain("redirects are not followed");
   expect(received).toHaveLength(1);
-  Object.assign(bench.config.env, { SECOPS_DISCLOSURE_URL: `${server.url}slow`, SECOPS_DISCLOSURE_TIMEOUT: "0.05" });
-  const silent = await bench.done(bench.book.firstId);
+  Object.assign(fixture.config.env, { SECOPS_DISCLOSURE_URL: `${server.url}slow`, SECOPS_DISCLOSURE_TIMEOUT: "0.05" });
+  const silent = await fixture.executed(fixture.book.firstId);
   expect(silent).toMatchObject({ state: "failed", result: expect.stringContaining("no answer") });
 });
 
 test("writes a case into the folder alone, and retracts it even once it has been collected", async () => {
-  using bench = withFinding({ SECOPS_DISCLOSURE_DIR: "~/out" });
-  const { id } = openCase(bench.store, { title: `Leak from ${bench.home}/app`, actor: "analyst" });
-  for (const file of ["../x.md", join(bench.home, "x.md"), "a/b.md", ".hidden"]) {
-    await expect(bench.propose(id, { file })).rejects.toThrow("file:");
+  using fixture = withFinding({ SECOPS_DISCLOSURE_DIR: "~/out" });
+  const { id } = openCase(fixture.store, { title: `Leak from ${fixture.home}/app`, actor: "analyst" });
+  for (const file of ["../x.md", join(fixture.home, "x.md"), "a/b.md", ".hidden"]) {
+    await expect(fixture.propose(id, { file })).rejects.toThrow("file:");
   }
-  await expect(bench.propose(id, { to: "webhook" })).rejects.toThrow("No webhook");
-  const action = await bench.done(id, { file: "leak.md" });
-  const path = join(bench.home, "out/leak.md");
+  await expect(fixture.propose(id, { to: "webhook" })).rejects.toThrow("No webhook");
+  const action = await fixture.executed(id, { file: "leak.md" });
+  const path = join(fixture.home, "out/leak.md");
   expect(readFileSync(path, "utf8")).toStartWith("# Leak from ~/app");
-  await expect(bench.propose(id, { file: "leak.md" })).rejects.toThrow("exists");
+  await expect(fixture.propose(id, { file: "leak.md" })).rejects.toThrow("exists");
   rmSync(path);
-  await bench.rollback(action);
-  expect(readdirSync(join(bench.home, "out"))).toEqual(["leak.retraction.md"]);
+  await fixture.rollback(action);
+  expect(readdirSync(join(fixture.home, "out"))).toEqual(["leak.retraction.md"]);
 });
 
 test("finishes a file that was written just before a kill", async () => {
-  using bench = withFinding({ SECOPS_DISCLOSURE_DIR: "~/out" });
-  const action = await bench.approved(bench.book.firstId, { file: "r.md" });
-  bench.write("out/r.md", (action.plan.detail as { report: string }).report);
-  bench.write(`out/.${action.id}.secops-draft`);
-  bench.cutShort(action, "execute");
-  expect((await bench.execute(action)).state).toBe("executed");
-  expect(readdirSync(join(bench.home, "out"))).toEqual(["r.md"]);
+  using fixture = withFinding({ SECOPS_DISCLOSURE_DIR: "~/out" });
+  const action = await fixture.approved(fixture.book.firstId, { file: "r.md" });
+  fixture.write("out/r.md", (action.plan.detail as { report: string }).report);
+  fixture.write(`out/.${action.id}.secops-draft`);
+  fixture.interrupt(action, "execute");
+  expect((await fixture.execute(action)).state).toBe("executed");
+  expect(readdirSync(join(fixture.home, "out"))).toEqual(["r.md"]);
 });

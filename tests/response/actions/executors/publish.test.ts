@@ -8,35 +8,35 @@ import { checkPackage, importAdvisories } from "../../../../src/supply-chain/mod
 import { useFolders } from "../../../db/scratch.ts";
 import { hit } from "../../../findings/casebook.ts";
 import { advisory, lock, onlyFinding, publish } from "../../../supply-chain/matching/fixtures.ts";
-import { Bench, SECRET } from "./bench.ts";
+import { ExecutorFixture, SECRET } from "./fixture.ts";
 
 const folder = useFolders();
 
-function detailOf({ plan }: Remediation): { path: string; record: Record<string, unknown> } {
-  return plan.detail as ReturnType<typeof detailOf>;
+function publishDetail({ plan }: Remediation): { path: string; record: Record<string, unknown> } {
+  return plan.detail as ReturnType<typeof publishDetail>;
 }
 
 test("writes the planned record, which imports and matches until it is withdrawn", async () => {
-  using bench = new Bench("publish", folder());
-  const details = `Seen in ${bench.home}/app with ${SECRET}`;
-  const action = await bench.done("pypi:Evil_Lib@1.2.0", { details, malicious: "yes" });
-  const { path, record } = detailOf(action);
+  using fixture = new ExecutorFixture("publish", folder());
+  const details = `Seen in ${fixture.home}/app with ${SECRET}`;
+  const action = await fixture.executed("pypi:Evil_Lib@1.2.0", { details, malicious: "yes" });
+  const { path, record } = publishDetail(action);
   expect(JSON.parse(readFileSync(path, "utf8"))).toEqual(record);
   expect(record.details).toStartWith("Seen in ~/app");
   expect(record.details).not.toContain(SECRET);
-  expect((await importAdvisories(bench.store, [dirname(path)])).problems).toEqual([]);
-  expect(checkPackage(bench.store, "evil-lib==1.2.0").matches).toMatchObject([{ severity: "CRITICAL" }]);
-  expect(checkPackage(bench.store, "evil-lib==1.2.1").matches).toEqual([]);
+  expect((await importAdvisories(fixture.store, [dirname(path)])).problems).toEqual([]);
+  expect(checkPackage(fixture.store, "evil-lib==1.2.0").matches).toMatchObject([{ severity: "CRITICAL" }]);
+  expect(checkPackage(fixture.store, "evil-lib==1.2.1").matches).toEqual([]);
 
-  await bench.rollback(action);
-  await importAdvisories(bench.store, [path]);
-  expect(checkPackage(bench.store, "evil-lib==1.2.0").matches).toEqual([]);
-  expect(detailOf(await bench.done("pypi:evil-lib@1.2.0")).record.id).toBe(`${record.id}-2`);
+  await fixture.rollback(action);
+  await importAdvisories(fixture.store, [path]);
+  expect(checkPackage(fixture.store, "evil-lib==1.2.0").matches).toEqual([]);
+  expect(publishDetail(await fixture.executed("pypi:evil-lib@1.2.0")).record.id).toBe(`${record.id}-2`);
 });
 
 test("takes only public facts from a finding, a candidate and a case", async () => {
-  using bench = new Bench("publish", folder());
-  const { store } = bench;
+  using fixture = new ExecutorFixture("publish", folder());
+  const { store } = fixture;
   await publish(store, advisory("MAL-2026-1", "bad-pad"));
   await lock(store, "private-project", ["bad-pad@1.0.0"]);
   const finding = onlyFinding(store).id;
@@ -51,7 +51,7 @@ test("takes only public facts from a finding, a candidate and a case", async () 
   addIndicators(store, id, { values: ["npm:bad-pad@1.0.1", "private.example.com"], actor: "private" });
 
   const records = [];
-  for (const target of [finding, "can-00", id]) records.push(detailOf(await bench.propose(target)).record);
+  for (const target of [finding, "can-00", id]) records.push(publishDetail(await fixture.propose(target)).record);
   expect(JSON.stringify(records)).not.toContain("private");
   expect(records).toMatchObject([
     { summary: "Malicious code in bad-pad", related: ["MAL-2026-1"] },
@@ -61,33 +61,33 @@ test("takes only public facts from a finding, a candidate and a case", async () 
 });
 
 test("refuses a target without a version, and an ID that is a path", async () => {
-  using bench = new Bench("publish", folder());
-  bench.book.record(bench.book.event(0, [hit("leak", "HIGH")]));
-  await expect(bench.propose(bench.book.firstId)).rejects.toThrow("no exact version");
-  await expect(bench.propose("pkg:npm:a")).rejects.toThrow("no exact version");
-  await expect(bench.propose("npm:a@1.0.0", { id: "A-1/../../b" })).rejects.toThrow("id:");
+  using fixture = new ExecutorFixture("publish", folder());
+  fixture.book.record(fixture.book.event(0, [hit("leak", "HIGH")]));
+  await expect(fixture.propose(fixture.book.firstId)).rejects.toThrow("no exact version");
+  await expect(fixture.propose("pkg:npm:a")).rejects.toThrow("no exact version");
+  await expect(fixture.propose("npm:a@1.0.0", { id: "A-1/../../b" })).rejects.toThrow("id:");
 });
 
 test("overwrites neither another record nor an edit", async () => {
-  using bench = new Bench("publish", folder(), { SECOPS_PUBLICATION_DIR: "~/osv" });
-  const second = await bench.approved("npm:b@1.0.0", { id: "ACME-1" });
-  const first = await bench.done("npm:a@1.0.0", { id: "ACME-1" });
-  await expect(bench.execute(second)).rejects.toThrow("another record");
-  await expect(bench.propose("npm:c@1.0.0", { id: "ACME-1" })).rejects.toThrow("exists");
-  appendFileSync(join(bench.home, "osv/ACME-1.json"), " ");
-  await expect(bench.rollback(first)).rejects.toThrow("edited");
+  using fixture = new ExecutorFixture("publish", folder(), { SECOPS_PUBLICATION_DIR: "~/osv" });
+  const second = await fixture.approved("npm:b@1.0.0", { id: "ACME-1" });
+  const first = await fixture.executed("npm:a@1.0.0", { id: "ACME-1" });
+  await expect(fixture.execute(second)).rejects.toThrow("another record");
+  await expect(fixture.propose("npm:c@1.0.0", { id: "ACME-1" })).rejects.toThrow("exists");
+  appendFileSync(join(fixture.home, "osv/ACME-1.json"), " ");
+  await expect(fixture.rollback(first)).rejects.toThrow("edited");
 });
 
 test("clears the draft that a kill left, at either end", async () => {
-  using bench = new Bench("publish", folder(), { SECOPS_PUBLICATION_DIR: "~/osv" });
-  const action = await bench.approved("npm:a@1.0.0", { id: "ACME-1" });
-  const { path, record } = detailOf(action);
-  const draft = bench.write(`osv/.${action.id}.secops-draft`, "{ half");
-  bench.cutShort(action, "execute");
-  await bench.execute(action);
+  using fixture = new ExecutorFixture("publish", folder(), { SECOPS_PUBLICATION_DIR: "~/osv" });
+  const action = await fixture.approved("npm:a@1.0.0", { id: "ACME-1" });
+  const { path, record } = publishDetail(action);
+  const draft = fixture.write(`osv/.${action.id}.secops-draft`, "{ half");
+  fixture.interrupt(action, "execute");
+  await fixture.execute(action);
   linkSync(path, draft);
-  bench.cutShort(action, "rollback");
-  await bench.rollback(action);
+  fixture.interrupt(action, "rollback");
+  await fixture.rollback(action);
   expect(readdirSync(dirname(path))).toEqual(["ACME-1.json"]);
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ id: record.id, withdrawn: expect.any(String) });
 });

@@ -3,13 +3,13 @@ import { rmSync } from "node:fs";
 import { badParameter, requireWord } from "../../../../base/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
 import type { Executor, Job } from "../../executor.ts";
-import { draftOf } from "../files.ts";
-import { type Drop, dropNamed, dropStanding, isDropped, writeDrop } from "./drop.ts";
-import { reportOn } from "./report.ts";
-import { configuredWebhook, type Message, post, type Webhook, webhookStanding } from "./webhook.ts";
+import { draftPath } from "../files.ts";
+import { type FileDestination, fileDestination, inspectFiles, wasWritten, writeMessage } from "./file-destination.ts";
+import { buildReport } from "./report.ts";
+import { configuredWebhook, inspectWebhook, type Message, sendMessage, type Webhook } from "./webhook.ts";
 
 interface Detail {
-  to: Webhook | Drop;
+  to: Webhook | FileDestination;
   subject: string;
   report: string;
   retraction: string;
@@ -24,9 +24,9 @@ export const disclose: Executor<Detail> = {
     file: "The file's name in the disclosure folder",
   },
 
-  async plan({ target, parameters }, around) {
-    const { subject, entity, text: report } = reportOn(target, around);
-    const to = destinationOf(parameters, subject, around.config);
+  async plan({ target, parameters }, context) {
+    const { subject, entity, text: report } = buildReport(target, context);
+    const to = chooseDestination(parameters, subject, context.config);
     const retraction = `The report on ${subject} is retracted. Do not rely on it, and delete any copies.\n`;
     const [send, retract] =
       "host" in to
@@ -45,34 +45,39 @@ export const disclose: Executor<Detail> = {
 
   async inspect(job) {
     const { to } = job.detail;
-    return "host" in to ? webhookStanding(to, job.config) : dropStanding(to, messagesOf(job), job.config);
+    return "host" in to ? inspectWebhook(to, job.config) : inspectFiles(to, reportAndRetraction(job), job.config);
   },
 
   async execute(job) {
     const { to } = job.detail;
-    const [report] = messagesOf(job);
-    return "host" in to ? await post(to, report, job.config) : writeDrop(to, report, job.config);
+    const [report] = reportAndRetraction(job);
+    return "host" in to ? await sendMessage(to, report, job.config) : writeMessage(to, report, job.config);
   },
 
   async rollback(job) {
     const { to } = job.detail;
-    const [report, retraction] = messagesOf(job);
-    if ("host" in to) return await post(to, retraction, job.config);
-    rmSync(draftOf(to.path, job.id), { force: true });
-    return isDropped(to, report, job.config)
-      ? writeDrop(to, retraction, job.config)
+    const [report, retraction] = reportAndRetraction(job);
+    if ("host" in to) return await sendMessage(to, retraction, job.config);
+    rmSync(draftPath(to.path, job.id), { force: true });
+    return wasWritten(to, report, job.config)
+      ? writeMessage(to, retraction, job.config)
       : "The report had not been written";
   },
 };
 
-function destinationOf({ to, file }: Record<string, string>, subject: string, config: Config): Webhook | Drop {
-  const usual = file === undefined && config.setting("SECOPS_DISCLOSURE_URL") ? "webhook" : "file";
-  if (requireWord("to", to ?? usual, ["webhook", "file"]) === "file") return dropNamed(file ?? `${subject}.md`, config);
+function chooseDestination(
+  { to, file }: Record<string, string>,
+  subject: string,
+  config: Config,
+): Webhook | FileDestination {
+  const byDefault = file === undefined && config.setting("SECOPS_DISCLOSURE_URL") ? "webhook" : "file";
+  if (requireWord("to", to ?? byDefault, ["webhook", "file"]) === "file")
+    return fileDestination(file ?? `${subject}.md`, config);
   if (file !== undefined) throw badParameter("file", "A webhook takes no file name");
   return configuredWebhook(config);
 }
 
-function messagesOf({ id: action, detail: { subject, report, retraction } }: Job<Detail>): [Message, Message] {
+function reportAndRetraction({ id: action, detail: { subject, report, retraction } }: Job<Detail>): [Message, Message] {
   return [
     { type: "disclosure", action, subject, text: report },
     { type: "retraction", action, subject, text: retraction },

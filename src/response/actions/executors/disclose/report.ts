@@ -1,16 +1,16 @@
-/** What a disclosure says. */
+/** The text of a disclosure. */
 
 import { visible } from "../../../../base/mod.ts";
 import type { Finding } from "../../../../contracts/mod.ts";
 import { readFinding, resolveFindingId } from "../../../../findings/mod.ts";
 import { entityId } from "../../../../ontology/mod.ts";
 import { caseReport, resolveCaseId } from "../../../cases/mod.ts";
-import type { Surroundings } from "../../executor.ts";
-import { found, refuse } from "../../refusal.ts";
-import { outward } from "../outward.ts";
+import { invalidRequest } from "../../errors.ts";
+import type { ExecutorContext } from "../../executor.ts";
+import { redactForSharing } from "../redact-for-sharing.ts";
 
 const EVIDENCE_SHOWN = 20;
-const MOST_KIB = 256;
+const MAX_KIB = 256;
 
 export interface Report {
   subject: string;
@@ -19,26 +19,25 @@ export interface Report {
   text: string;
 }
 
-export function reportOn(typed: string, { store, config }: Surroundings): Report {
-  const bare = typed.trim().replace(/^(?:finding|case):svc:/i, "");
-  const isCase = /^CASE/i.test(bare);
-  const subject = found(() => (isCase ? resolveCaseId : resolveFindingId)(store, bare));
+export function buildReport(typed: string, { store, config }: ExecutorContext): Report {
+  const isCase = /^CASE/i.test(typed.trim());
+  const subject = isCase ? resolveCaseId(store, typed) : resolveFindingId(store, typed);
   const whole = isCase
     ? caseReport(store, subject)
     : findingReport(readFinding(store, subject, { evidenceLimit: EVIDENCE_SHOWN }));
-  const text = outward(whole, config);
-  if (Buffer.byteLength(text) > MOST_KIB * 1024) {
-    throw refuse(`Cannot disclose ${subject}: its report is larger than ${MOST_KIB} KiB`);
+  const text = redactForSharing(whole, config);
+  if (Buffer.byteLength(text) > MAX_KIB * 1024) {
+    throw invalidRequest(`Cannot disclose ${subject}: its report is larger than ${MAX_KIB} KiB`);
   }
   return { subject, entity: entityId(isCase ? "research_case" : "finding", "svc", subject), text };
 }
 
-/** An indented block, which nothing in it can end. */
-function literal(lines: string[]): string {
+/** An indented code block. Unlike a fenced one, no text inside it can end it. */
+function codeBlock(lines: string[]): string {
   return lines.map((line) => `    ${visible(line)}`).join("\n");
 }
 
-/** Leaves out the prompt, the session, the transcript's place and the analysts' notes. */
+/** Leaves out the prompt, the session, the transcript's location and the analysts' notes. */
 function findingReport(finding: Finding): string {
   const { id, title, severity, status, disposition, first_seen, last_seen, evidence, evidence_total } = finding;
   const facts = [
@@ -51,11 +50,11 @@ function findingReport(finding: Finding): string {
   ];
   const sections = [
     `# Finding ${id}`,
-    literal(facts),
+    codeBlock(facts),
     "## Rules",
-    ...finding.rule_details.map((rule) => literal([`${rule.id}: ${rule.title}`, rule.why, rule.advice])),
+    ...finding.rule_details.map((rule) => codeBlock([`${rule.id}: ${rule.title}`, rule.why, rule.advice])),
     `## Evidence (${evidence.length} of ${evidence_total})`,
-    literal(evidence.map(({ time, tool, outcome, summary }) => `${time} ${tool} (${outcome}): ${summary}`)),
+    codeBlock(evidence.map(({ time, tool, outcome, summary }) => `${time} ${tool} (${outcome}): ${summary}`)),
   ];
   return `${sections.join("\n\n")}\n`;
 }

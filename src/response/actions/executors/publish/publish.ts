@@ -4,15 +4,16 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../../base/hash/mod.ts";
 import { badParameter, formatTime, visibleJson } from "../../../../base/mod.ts";
-import type { Executor, Job, Standing } from "../../executor.ts";
-import { changed, refuse, requireUnchanged } from "../../refusal.ts";
-import { draftOf, folderFrom, placeFile, stands, textAt } from "../files.ts";
-import { type OsvRecord, recordOf } from "./record.ts";
+import { invalidRequest } from "../../errors.ts";
+import type { Executor, Job } from "../../executor.ts";
+import { requireUnchanged, type TargetStatus, targetChanged } from "../../target-status.ts";
+import { configuredFolder, draftPath, pathExists, readOwnFile, writeFileAtomically } from "../files.ts";
+import { type OsvRecord, toOsvRecord } from "./osv-record.ts";
 import { readSubject } from "./subject.ts";
 
-const ID = /^[A-Za-z][\w.]{0,31}-[\w.-]{1,90}$/;
+const RECORD_ID = /^[A-Za-z][\w.]{0,31}-[\w.-]{1,90}$/;
 const WITHDRAWN = /^ {2}"withdrawn": "([\dTZ:.-]+)"/m;
-const READABLE = 0o644;
+const WORLD_READABLE = 0o644;
 
 interface Detail {
   path: string;
@@ -33,16 +34,16 @@ export const publish: Executor<Detail> = {
 
   async plan({ target, parameters }, { store, config }) {
     const subject = readSubject(store, target.trim());
-    const folder = folderFrom(config, "SECOPS_PUBLICATION_DIR", "publications");
-    const id = parameters.id?.trim() ?? usualId(folder, subject.versions);
-    if (!ID.test(id)) throw badParameter("id", "Expected a prefix, a hyphen and a name, such as ACME-2026-1");
+    const folder = configuredFolder(config, "SECOPS_PUBLICATION_DIR", "publications");
+    const id = parameters.id?.trim() ?? defaultRecordId(folder, subject.versions);
+    if (!RECORD_ID.test(id)) throw badParameter("id", "Expected a prefix, a hyphen and a name, such as ACME-2026-1");
     const path = join(folder, `${id}.json`);
-    if (stands(path)) throw refuse(`Cannot publish ${subject.target}: ${path} exists. Give another id`);
-    const record = recordOf(subject, { id, parameters, config });
+    if (pathExists(path)) throw invalidRequest(`Cannot publish ${subject.target}: ${path} exists. Give another id`);
+    const record = toOsvRecord(subject, { id, parameters, config });
     return {
       target: subject.target,
       summary: `Publish ${id}: ${record.summary}`,
-      steps: [`Create ${path}, holding:\n${textOf(record).trimEnd()}`],
+      steps: [`Create ${path}, holding:\n${formatRecord(record).trimEnd()}`],
       rollback: [`Set "withdrawn" in ${path}, unless it has been edited`],
       warnings: ["Whoever has read the record keeps it. A withdrawn record stays in the folder, as OSV asks."],
       entities: [...new Set([subject.entity, ...subject.versions])],
@@ -50,52 +51,58 @@ export const publish: Executor<Detail> = {
     };
   },
 
-  inspect: async (job) => standingOf(job),
+  inspect: async (job) => inspectPublication(job),
 
   async execute(job) {
     const { path, record } = job.detail;
-    requireUnchanged(standingOf(job));
-    if (textAt(path) !== textOf(record)) placeFile(path, textOf(record), { action: job.id, mode: READABLE });
-    rmSync(draftOf(path, job.id), { force: true });
+    requireUnchanged(inspectPublication(job));
+    if (readOwnFile(path) !== formatRecord(record))
+      writeFileAtomically(path, formatRecord(record), { action: job.id, mode: WORLD_READABLE });
+    rmSync(draftPath(path, job.id), { force: true });
     return `Published ${record.id} as ${path}`;
   },
 
   async rollback(job) {
     const { path, record } = job.detail;
-    requireUnchanged(standingOf(job));
-    // An importer takes a record again only if it is newer.
+    requireUnchanged(inspectPublication(job));
+    // An importer reads a record again only if its `modified` time is later.
     const time = formatTime(Math.max(Date.now(), Date.parse(record.modified) + 1));
-    if (textAt(path) === textOf(record)) {
-      placeFile(path, withdrawnText(record, time), { action: job.id, mode: READABLE, replace: true });
+    if (readOwnFile(path) === formatRecord(record)) {
+      writeFileAtomically(path, formatWithdrawnRecord(record, time), {
+        action: job.id,
+        mode: WORLD_READABLE,
+        replace: true,
+      });
     }
-    rmSync(draftOf(path, job.id), { force: true });
-    return stands(path) ? `Withdrew ${record.id} in ${path}` : `${record.id} had not been published`;
+    rmSync(draftPath(path, job.id), { force: true });
+    return pathExists(path) ? `Withdrew ${record.id} in ${path}` : `${record.id} had not been published`;
   },
 };
 
-/** OSV keeps `x_` for databases that it does not list. A withdrawn record's ID is never used again. */
-function usualId(folder: string, versions: string[]): string {
+/** OSV reserves the prefix `x_` for databases that it does not list. A withdrawn record's ID is never used again. */
+function defaultRecordId(folder: string, versions: string[]): string {
   const first = `x_SECOPS-${sha256(versions.join(" ")).slice(0, 12).toUpperCase()}`;
   for (let count = 1; ; count++) {
     const id = count === 1 ? first : `${first}-${count}`;
-    if (!WITHDRAWN.test(textAt(join(folder, `${id}.json`)) ?? "")) return id;
+    if (!WITHDRAWN.test(readOwnFile(join(folder, `${id}.json`)) ?? "")) return id;
   }
 }
 
-function textOf(record: OsvRecord): string {
+/** Published files are compared with this text to detect edits, so its layout must not change. */
+function formatRecord(record: OsvRecord): string {
   return `${visibleJson(record)}\n`;
 }
 
-function withdrawnText(record: OsvRecord, time: string): string {
-  return textOf({ ...record, modified: time, withdrawn: time });
+function formatWithdrawnRecord(record: OsvRecord, time: string): string {
+  return formatRecord({ ...record, modified: time, withdrawn: time });
 }
 
-function standingOf({ id, detail: { path, record } }: Job<Detail>): Standing {
-  const text = textAt(path);
-  const isOut = text === textOf(record);
-  if (text !== undefined && !isOut && text !== withdrawnText(record, WITHDRAWN.exec(text)?.[1] ?? "")) {
-    return changed(`${path} has been edited, or holds another record`);
+function inspectPublication({ id, detail: { path, record } }: Job<Detail>): TargetStatus {
+  const text = readOwnFile(path);
+  const isPublished = text === formatRecord(record);
+  if (text !== undefined && !isPublished && text !== formatWithdrawnRecord(record, WITHDRAWN.exec(text)?.[1] ?? "")) {
+    return targetChanged(`${path} has been edited, or holds another record`);
   }
-  if (stands(draftOf(path, id))) return { state: "partial" };
-  return { state: isOut ? "after" : "before" };
+  if (pathExists(draftPath(path, id))) return { state: "partial" };
+  return { state: isPublished ? "after" : "before" };
 }

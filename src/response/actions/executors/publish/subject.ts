@@ -1,4 +1,4 @@
-/** What a record is about. Only public facts are taken: no title, note, path or name of ours. */
+/** What a published record is about. It holds only public facts, and none of the user's titles, notes, paths or names. */
 import type { Store } from "../../../../../db/mod.ts";
 import type { Severity } from "../../../../base/mod.ts";
 import type { CandidateReason } from "../../../../contracts/mod.ts";
@@ -6,10 +6,10 @@ import { readFinding, resolveFindingId } from "../../../../findings/mod.ts";
 import { entityId, parseId } from "../../../../ontology/mod.ts";
 import { readCandidate, resolveCandidateId } from "../../../../supply-chain/mod.ts";
 import { readCase, resolveCaseId } from "../../../cases/mod.ts";
-import { found, refuse } from "../../refusal.ts";
+import { invalidRequest } from "../../errors.ts";
 
-/** A reason's own detail may name a publisher, or a package of ours. */
-const SIGNS: Record<CandidateReason["code"], string> = {
+/** Fixed sentences are published, since a reason's own detail may name a publisher or one of the user's packages. */
+const PUBLIC_REASONS: Record<CandidateReason["code"], string> = {
   new_install_script: "It adds an install script.",
   changed_publisher: "Its publisher has changed.",
   lost_provenance: "It lacks the provenance that the release before it had.",
@@ -24,39 +24,41 @@ export interface Subject {
   /** `pkgver:` IDs. */
   versions: string[];
   advisories: string[];
-  signs: string[];
+  reasons: string[];
   severity: Severity | null;
   malicious: boolean;
 }
 
-const NOTHING = { advisories: [], signs: [], severity: null, malicious: false };
+const NO_FACTS = { advisories: [], reasons: [], severity: null, malicious: false };
 
 export function readSubject(store: Store, typed: string): Subject {
-  const subject = found(() => subjectOf(store, typed.replace(/^(?:finding|candidate|case):svc:/i, "")));
+  // Without its ontology prefix a record's ID has no colon, which tells it from a package version.
+  const subject = findSubject(store, typed.replace(/^(?:finding|candidate|case):svc:/i, ""));
   const versions = [...new Set(subject.versions.filter((id) => id.startsWith("pkgver:")))].sort();
-  if (versions.length === 0) throw refuse(`Cannot publish ${subject.target}: it names no exact version of a package`);
+  if (versions.length === 0)
+    throw invalidRequest(`Cannot publish ${subject.target}: it names no exact version of a package`);
   return { ...subject, versions };
 }
 
-function subjectOf(store: Store, typed: string): Subject {
+function findSubject(store: Store, typed: string): Subject {
   if (typed.includes(":")) {
     const { id } = parseId(/^pkg(?:ver)?:/i.test(typed) ? typed : `pkgver:${typed}`);
-    return { ...NOTHING, target: id, entity: id, versions: [id] };
+    return { ...NO_FACTS, target: id, entity: id, versions: [id] };
   }
-  if (/^OCF/i.test(typed)) return ofFinding(store, resolveFindingId(store, typed));
-  if (/^CASE/i.test(typed)) return ofCase(store, resolveCaseId(store, typed));
-  if (/^CAN[-_]/i.test(typed)) return ofCandidate(store, resolveCandidateId(store, typed));
-  throw refuse(
+  if (/^OCF/i.test(typed)) return findingSubject(store, resolveFindingId(store, typed));
+  if (/^CASE/i.test(typed)) return caseSubject(store, resolveCaseId(store, typed));
+  if (/^CAN[-_]/i.test(typed)) return candidateSubject(store, resolveCandidateId(store, typed));
+  throw invalidRequest(
     `Cannot publish "${typed}": expected a version such as npm:left-pad@1.3.0, or an OCF-, CAN- or CASE- ID`,
   );
 }
 
-function ofFinding(store: Store, id: string): Subject {
+function findingSubject(store: Store, id: string): Subject {
   const { package: version, advisories = [], severity, attack_types, disposition } = readFinding(store, id);
-  if (disposition === "false_positive") throw refuse(`Cannot publish ${id}: it is marked as a false positive`);
+  if (disposition === "false_positive") throw invalidRequest(`Cannot publish ${id}: it is marked as a false positive`);
   const facts = { advisories, severity, malicious: attack_types.includes("malware") };
   return {
-    ...NOTHING,
+    ...NO_FACTS,
     ...facts,
     target: id,
     entity: entityId("finding", "svc", id),
@@ -64,22 +66,22 @@ function ofFinding(store: Store, id: string): Subject {
   };
 }
 
-function ofCandidate(store: Store, id: string): Subject {
-  const { package: version, reasons, severity, state } = readCandidate(store, id);
-  if (state === "dismissed") throw refuse(`Cannot publish ${id}: it was dismissed`);
-  const signs = [...new Set(reasons.map(({ code }) => SIGNS[code]))];
-  return { ...NOTHING, target: id, entity: entityId("candidate", "svc", id), versions: [version], signs, severity };
+function candidateSubject(store: Store, id: string): Subject {
+  const { package: version, reasons: signals, severity, state } = readCandidate(store, id);
+  if (state === "dismissed") throw invalidRequest(`Cannot publish ${id}: it was dismissed`);
+  const reasons = [...new Set(signals.map(({ code }) => PUBLIC_REASONS[code]))];
+  return { ...NO_FACTS, target: id, entity: entityId("candidate", "svc", id), versions: [version], reasons, severity };
 }
 
-function ofCase(store: Store, id: string): Subject {
+function caseSubject(store: Store, id: string): Subject {
   const { candidate, findings, indicators, severity, history } = readCase(store, id);
   if (history.some(({ action, to }) => action === "status" && to === "dismissed")) {
-    throw refuse(`Cannot publish ${id}: it was dismissed`);
+    throw invalidRequest(`Cannot publish ${id}: it was dismissed`);
   }
-  const standing = findings.filter(({ disposition }) => disposition !== "false_positive");
+  const valid = findings.filter(({ disposition }) => disposition !== "false_positive");
   const parts = [
-    ...(candidate ? [ofCandidate(store, candidate)] : []),
-    ...standing.map((finding) => ofFinding(store, finding.id)).filter(({ versions }) => versions.length > 0),
+    ...(candidate ? [candidateSubject(store, candidate)] : []),
+    ...valid.map((finding) => findingSubject(store, finding.id)).filter(({ versions }) => versions.length > 0),
   ];
   const named = indicators.flatMap(({ kind, value }) =>
     kind === "package" && /[^:]@/.test(value) ? `pkgver:${value}` : [],
@@ -89,9 +91,9 @@ function ofCase(store: Store, id: string): Subject {
     entity: entityId("research_case", "svc", id),
     versions: [...parts.flatMap(({ versions }) => versions), ...named],
     advisories: [...new Set(parts.flatMap(({ advisories }) => advisories))],
-    signs: parts.flatMap(({ signs }) => signs),
+    reasons: parts.flatMap(({ reasons }) => reasons),
     severity,
-    // One malicious package must not brand the others.
+    // The record covers every package in the case, so it is marked malicious only if all of them are.
     malicious: parts.length > 0 && parts.every(({ malicious }) => malicious),
   };
 }

@@ -7,11 +7,12 @@ import { ProblemError } from "../../../../base/mod.ts";
 import { entityId } from "../../../../ontology/mod.ts";
 import { expectSighting, type Sighting } from "../../../../runtimes/mod.ts";
 import { quarantineFolder, refreshExtensions } from "../../../../supply-chain/mod.ts";
-import type { Executor, Job, Standing } from "../../executor.ts";
-import { changed, refuse, requireUnchanged } from "../../refusal.ts";
-import { realPathOf, stands } from "../files.ts";
+import { invalidRequest } from "../../errors.ts";
+import type { Executor, Job } from "../../executor.ts";
+import { requireUnchanged, type TargetStatus, targetChanged } from "../../target-status.ts";
+import { pathExists, tryRealPath } from "../files.ts";
 import { findTarget, type Target } from "./target.ts";
-import { type End, isTree, moveTree, readTree, type Tree } from "./tree.ts";
+import { matchesFingerprint, moveTree, readTree, type Tree, type TreeLocation } from "./tree.ts";
 
 interface Detail extends Tree {
   path: string;
@@ -24,63 +25,63 @@ export const quarantine: Executor<Detail> = {
   summary: "Move a skill or plugin out of the runtime's reach. The target is its folder, name or pkg: ID",
   parameters: {},
 
-  async plan({ target: typed }, around) {
-    const target = await findTarget(typed.trim(), around);
+  async plan({ target: typed }, context) {
+    const target = await findTarget(typed.trim(), context);
     const { ecosystem, name, path, configured, sightings } = target;
-    const tree = movableTree(path);
+    const tree = readMovableTree(path);
     return {
       target: path,
       summary: `Quarantine the ${ecosystem} ${name}`,
       steps: [
         `Check that ${path} is unchanged: ${tree.entries} entries, ${tree.bytes} bytes, fingerprint ${tree.fingerprint}`,
-        `Move it into ${quarantineFolder(around.config)}`,
+        `Move it into ${quarantineFolder(context.config)}`,
       ],
-      rollback: [`Move it back to ${path}, unless something stands there or the quarantined copy has changed`],
+      rollback: [`Move it back to ${path}, unless something else is there or the quarantined copy has changed`],
       warnings: [
         "A runtime that has already loaded it keeps it until it is restarted.",
         ...(configured ? ["Only the runtime's configuration, which an agent can write, points to this folder."] : []),
       ],
-      entities: entitiesOf(target),
+      entities: packageEntityIds(target),
       detail: { path, ...tree, sightings },
     };
   },
 
-  inspect: async (job) => standingOf(job),
+  inspect: async (job) => inspectQuarantine(job),
 
   async execute(job) {
-    requireUnchanged(standingOf(job));
-    const vault = vaultOf(job);
-    makePrivateFolder(dirname(vault.path));
-    inPlace(job, (place) => moveTree(place, vault, job.detail.fingerprint));
+    requireUnchanged(inspectQuarantine(job));
+    const quarantined = quarantineLocation(job);
+    makePrivateFolder(dirname(quarantined.path));
+    withOriginalLocation(job, (original) => moveTree(original, quarantined, job.detail.fingerprint));
     await refreshExtensions(job.store, job.config);
-    return `Moved ${job.detail.path} to ${vault.path}`;
+    return `Moved ${job.detail.path} to ${quarantined.path}`;
   },
 
   async rollback(job) {
-    requireUnchanged(standingOf(job));
-    const vault = vaultOf(job);
-    // Before, in case we are killed; and after, in case a scan came in between.
-    announceReturn(job);
-    inPlace(job, (place) => moveTree(vault, place, job.detail.fingerprint));
-    announceReturn(job);
-    const folder = dirname(vault.path);
-    if (stands(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    requireUnchanged(inspectQuarantine(job));
+    const quarantined = quarantineLocation(job);
+    // Recorded before the move in case this process is killed, and again after it in case a scan ran in between.
+    expectRestore(job);
+    withOriginalLocation(job, (original) => moveTree(quarantined, original, job.detail.fingerprint));
+    expectRestore(job);
+    const folder = dirname(quarantined.path);
+    if (pathExists(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
     await refreshExtensions(job.store, job.config);
     return `Restored ${job.detail.path}`;
   },
 };
 
-function movableTree(path: string): Tree {
+function readMovableTree(path: string): Tree {
   try {
     accessSync(dirname(path), constants.W_OK);
     return readTree(path);
   } catch (error) {
-    throw refuse(`Cannot quarantine ${path}: ${whyUnreadable(error)}`);
+    throw invalidRequest(`Cannot quarantine ${path}: ${whyUnreadable(error)}`);
   }
 }
 
-/** A name that no ID can hold must not shield it. */
-function entitiesOf({ ecosystem, name }: Target): string[] {
+/** Empty if the name cannot be part of an entity ID, since an odd name must not prevent the quarantine. */
+function packageEntityIds({ ecosystem, name }: Target): string[] {
   try {
     return [entityId("package", ecosystem, name)];
   } catch (error) {
@@ -89,44 +90,51 @@ function entitiesOf({ ecosystem, name }: Target): string[] {
   }
 }
 
-function endIn(folder: string, { id, detail }: Job<Detail>): End {
-  return { path: join(folder, basename(detail.path)), spare: join(folder, `.${id}.secops-moving`) };
+function locationIn(folder: string, { id, detail }: Job<Detail>): TreeLocation {
+  return { path: join(folder, basename(detail.path)), temporary: join(folder, `.${id}.secops-moving`) };
 }
 
-function vaultOf(job: Job<Detail>): End {
-  return endIn(join(quarantineFolder(job.config), job.id), job);
+function quarantineLocation(job: Job<Detail>): TreeLocation {
+  return locationIn(join(quarantineFolder(job.config), job.id), job);
 }
 
-function standingOf(job: Job<Detail>): Standing {
+function inspectQuarantine(job: Job<Detail>): TargetStatus {
   const { path, fingerprint } = job.detail;
   const folder = dirname(path);
-  if (realPathOf(folder) !== folder) return changed(`${folder} is gone, or is now reached through a link`);
-  const [place, vault] = [endIn(folder, job), vaultOf(job)];
-  const [isHome, isHeld] = [stands(path), stands(vault.path)];
-  if (!isHome && !isHeld) return changed(`${path} is gone, and is not in quarantine`);
-  if (isHeld && !isTree(vault.path, fingerprint)) return changed(`The quarantined copy ${vault.path} has changed`);
-  if (isHome && !isTree(path, fingerprint)) {
-    return changed(isHeld ? `Something else now stands at ${path}` : `${path} has changed since the plan was made`);
+  if (tryRealPath(folder) !== folder) return targetChanged(`${folder} is gone, or is now reached through a link`);
+  const [original, quarantined] = [locationIn(folder, job), quarantineLocation(job)];
+  const [isInPlace, isQuarantined] = [pathExists(path), pathExists(quarantined.path)];
+  if (!isInPlace && !isQuarantined) return targetChanged(`${path} is gone, and is not in quarantine`);
+  if (isQuarantined && !matchesFingerprint(quarantined.path, fingerprint))
+    return targetChanged(`The quarantined copy ${quarantined.path} has changed`);
+  if (isInPlace && !matchesFingerprint(path, fingerprint)) {
+    return targetChanged(
+      isQuarantined ? `Something else is now at ${path}` : `${path} has changed since the plan was made`,
+    );
   }
-  if ((isHome && isHeld) || stands(place.spare) || stands(vault.spare)) return { state: "partial" };
-  return { state: isHome ? "before" : "after" };
+  if ((isInPlace && isQuarantined) || pathExists(original.temporary) || pathExists(quarantined.temporary))
+    return { state: "partial" };
+  return { state: isInPlace ? "before" : "after" };
 }
 
-/** Holds the target's folder open and, on Linux, works through that handle, so a link swapped in now diverts nothing. */
-function inPlace(job: Job<Detail>, move: (place: End) => void): void {
+/**
+ * Holds the target's parent folder open and, on Linux, works through that handle. So replacing the folder with a
+ * symbolic link during the move cannot redirect it.
+ */
+function withOriginalLocation(job: Job<Detail>, move: (original: TreeLocation) => void): void {
   const folder = dirname(job.detail.path);
   const handle = openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY);
   try {
-    const held = existsSync("/proc/self/fd") ? `/proc/self/fd/${handle}` : folder;
-    if (realPathOf(held) !== folder) throw refuse(`${folder} is now reached through a link`);
-    move(endIn(held, job));
+    const pinned = existsSync("/proc/self/fd") ? `/proc/self/fd/${handle}` : folder;
+    if (tryRealPath(pinned) !== folder) throw invalidRequest(`${folder} is now reached through a link`);
+    move(locationIn(pinned, job));
   } finally {
     closeSync(handle);
   }
 }
 
-/** Our own restore is no news to a scan. A copy that someone else puts back still is. */
-function announceReturn({ store, detail }: Job<Detail>): void {
+/** Tells the next scan not to report the restored skill or plugin as new. A copy that someone else puts back is still reported. */
+function expectRestore({ store, detail }: Job<Detail>): void {
   const cursors = (name: string): string | undefined => readCursor(store, name);
   store.write(() => {
     for (const sighting of detail.sightings) writeCursors(store, expectSighting(sighting, cursors));

@@ -1,0 +1,13 @@
+/** A listing that stops at `--limit`, and says so. */
+
+export const MORE_ROWS = "There are more: raise --limit.";
+
+/** One row more than fits shows that the list was cut short. */
+export function rowsToFetch(limit: number | undefined): number | undefined {
+  return limit === undefined ? undefined : limit + 1;
+}
+
+/** The rows that fit. `truncated` is undefined unless there were more, so JSON leaves it out. */
+export function applyLimit<Row>(fetched: readonly Row[], limit = Infinity): { rows: Row[]; truncated?: true } {
+  return { rows: fetched.slice(0, limit), truncated: fetched.length > limit || undefined };
+}

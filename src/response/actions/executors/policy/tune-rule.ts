@@ -1,0 +1,35 @@
+import { checkedTuning, itemValue, listRules } from "../../../../detection/rules/mod.ts";
+import { invalidRequest } from "../../errors.ts";
+import { findRule } from "./find-rule.ts";
+import { approvedItem, FINDINGS_STAY, policyExecutor } from "./policy-executor.ts";
+
+export const tuneRule = policyExecutor({
+  kind: "tune_rule",
+  class: "scanner_change",
+  summary: "Change a rule's severity or thresholds. The target is its ID",
+  parameters: {
+    severity: "Its new severity",
+    count: "How many effects make a burst",
+    within: "The time that a burst or chain may span, such as 10m",
+  },
+  draft({ target, parameters }, { loaded }) {
+    const rule = findRule(listRules(loaded), target);
+    const { id } = rule;
+    const asked = checkedTuning(rule, parameters);
+    const fields = (["severity", "count", "within"] as const).filter(
+      (field) => (asked[field] ?? rule[field]) !== rule[field],
+    );
+    if (fields.length === 0)
+      throw invalidRequest(`Cannot tune ${id}: give a severity, count or within that it does not have yet`);
+    const item = approvedItem("tunings", id, {});
+    return {
+      target: id,
+      summary: `Tune the rule ${id}: ${fields.map((field) => `${field} ${asked[field]}`).join(", ")}`,
+      steps: fields.map((field) => `Change its ${field} from ${rule[field] ?? "none"} to ${asked[field]}`),
+      rollback: fields.map((field) => `Change its ${field} back to ${rule[field] ?? "none"}`),
+      warnings: [FINDINGS_STAY],
+      entities: [],
+      items: [{ ...item, value: { ...itemValue(loaded.items, item), ...asked, action: undefined, since: undefined } }],
+    };
+  },
+});
