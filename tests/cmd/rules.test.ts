@@ -16,6 +16,7 @@ test("list and show give each rule as it is in force, and need no store", async 
   expect(await machine.json("rules", "show", "Terraform_D")).toMatchObject({ severity: "LOW", built_in: false });
   expect(await machine.output("rules", "show", "terraform-destroy")).toContain("program: terraform, value: destroy*");
   expect((await machine.run("rules", "show", "terafform-destroy")).stderr).toContain("Did you mean terraform-destroy?");
+  expect((await machine.run("rules", "show", "secret")).stderr).toContain('which rule "secret" means: secret-sent, ');
   expect(await machine.output("rules", "suppressions")).toBe("There are no suppressions.\n");
   expect(existsSync(join(machine.data, "secops.db"))).toBe(false);
 });

@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Case } from "../../../src/contracts/mod.ts";
 import { startServer } from "../../../src/interfaces/http/core/mod.ts";
-import { caseReport, listCases } from "../../../src/response/cases/mod.ts";
+import { addTask, caseReport, listCases, openCase } from "../../../src/response/cases/mod.ts";
 import { exitOf, useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
 import { benchOf } from "../../supply-chain/inventory/projects.ts";
-import { CANDIDATE, seed } from "./fixtures.ts";
+import { startApi } from "../api.ts";
+import { actor, CANDIDATE, seed } from "./fixtures.ts";
 
 const newMachine = useMachines();
 
@@ -91,4 +92,27 @@ test("processes that promote one candidate at once get one case, whose report go
   const file = join(machine.root, "report.md");
   await exitOf(machine.spawn(["cases", "export", id.slice(0, 9), "--out", file]));
   expect(readFileSync(file, "utf8")).toBe(caseReport(fixture.store, id));
+});
+
+test("pages neither skip nor repeat cases and tasks that were added in the same millisecond", async () => {
+  await using api = await startApi(newMachine());
+  const { store } = api;
+  const ids = ["A", "B", "C"].map((title) => openCase(store, { title, actor }).id).sort();
+  for (const id of [...ids, ...ids]) addTask(store, id, { title: "A task", actor });
+  store.sqlite.run("UPDATE cases SET created_at = 1000 + (id = ?)", [ids[2]]);
+  store.sqlite.run("UPDATE case_tasks SET time = 1000");
+  expect(await api.allPages("cases?limit=1")).toEqual([ids[2], ids[0], ids[1]]);
+  expect(await api.allPages("tasks?limit=2")).toEqual(["T1", "T2"].flatMap((task) => ids.map((id) => `${id}-${task}`)));
+});
+
+test("a command prints only the changes that it made, and cases list says when it stops at --limit", async () => {
+  const machine = newMachine();
+  using fixture = benchOf(machine);
+  const [{ id }] = ["A", "B"].map((title) => openCase(fixture.store, { title, actor }));
+  const assign = ["cases", "assign", id, "--owner", "Eli", "--team", "Platform"];
+  expect(await machine.output(...assign)).toBe(`${id}  set the owner to Eli\n${id}  set the team to Platform\n`);
+  expect(await machine.output(...assign)).toBe(`${id}  nothing to change\n`);
+  expect(await machine.json("cases", "list", "--limit", "1")).toEqual({ cases: [expect.anything()], truncated: true });
+  expect((await machine.run("cases", "list", "--limit", "1")).stderr).toBe("There are more: raise --limit.\n");
+  expect(await machine.json("cases", "list")).not.toHaveProperty("truncated");
 });

@@ -147,3 +147,14 @@ test("a hostile answer is redacted, bounded and safe to print, and changes no ot
   expect(modelResultNote(result, PLAIN_SCREEN).join("")).not.toMatch(/\p{Cc}/u);
   expect([...listAudit(fixture.store)].map(({ action }) => action)).toEqual(["model.asked", "model.explained"]);
 });
+
+test("a result says what was left out of a long list, and of a claim with many citations", async () => {
+  const fixture = await newFixture();
+  const citations = Array.from({ length: 23 }, (_, index) => `ev-${index + 100}`);
+  const result = await fixture.explain({ facts: [{ text: "Seen", citations }], inferences: Array(52).fill("A guess") });
+  expect(result.unsupported_claims[0].citations).toHaveLength(20);
+  expect(result.limitations).toEqual([
+    "Left out 2 items of the answer, since a list keeps only 50.",
+    "Left out 3 citations, since a claim keeps only 20.",
+  ]);
+});

@@ -45,6 +45,7 @@ test("results are shown, and served in pages by entity", async () => {
   const [first, second] = [await fixture.explain(), await fixture.explain()];
   const shown = await fixture.machine.output("model", "show", first.id.slice(4, 14).toLowerCase());
   expect(shown).toMatch(/Facts.*It ran.*Inferences.*a slip.*Unsupported claims.*It spread.*ev-7 is not/s);
+  expect(await fixture.machine.json("model", "list", "--limit", "1")).toEqual({ results: [second], truncated: true });
 
   const config = loadConfig({ dataDir: fixture.machine.data }, { HOME: fixture.machine.root });
   using store = openStore(config.dbPath);
