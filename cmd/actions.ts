@@ -13,7 +13,7 @@ import { UsageError } from "../src/base/mod.ts";
 import { ACTION_STATES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
 import { parameterFlags, parseParameters } from "../src/interfaces/cli/action-parameters.ts";
-import { localOntologyReader, parseEntityArg } from "../src/interfaces/cli/entity-argument.ts";
+import { localOntologyReader, parseEntityArg } from "../src/interfaces/cli/local-entity.ts";
 import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
 import { actionListResult, actionResult, kindLines, stepResult } from "../src/interfaces/cli/views/action-views.ts";
 import { rowsToFetch } from "../src/interfaces/cli/views/limited-list.ts";

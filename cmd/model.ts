@@ -1,6 +1,6 @@
 import { defineCommand } from "citty";
 import { askModel, findModelResults, previewModelContext } from "../src/app/model.ts";
-import { ENTITY_ARG, localOntologyReader, parseEntityArg } from "../src/interfaces/cli/entity-argument.ts";
+import { ENTITY_ARG, localOntologyReader, parseEntityArg } from "../src/interfaces/cli/local-entity.ts";
 import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import { modelContextLines, modelListResult, modelResultNote } from "../src/interfaces/cli/views/model-views.ts";
 import { findModelResult } from "../src/response/model/mod.ts";

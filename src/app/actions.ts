@@ -24,7 +24,9 @@ export interface WaitOptions {
   onWait?(): void;
 }
 
-/** `afterChange` follows even if the step throws: it may have recorded an expiry, or changed the policy part of the way. */
+/**
+ * `afterChange` follows even if the step throws: it may have recorded an expiry, or changed the policy part of the way.
+ */
 async function takeStep(
   app: App,
   step: (context: ActionContext) => Promise<Remediation>,

@@ -16,7 +16,10 @@ export function previewModelContext({ config }: App, reader: OntologyReader, ent
   return buildContext(reader, entity, createScrubber(config));
 }
 
-/** There is no `afterChange`: nothing is derived from a model's result, so that it cannot reach the ontology or the policy. */
+/**
+ * There is no `afterChange`: nothing is derived from a model's result, so that it cannot reach the ontology or the
+ * policy.
+ */
 export function askModel(
   { store, config }: App,
   reader: OntologyReader,

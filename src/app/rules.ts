@@ -28,7 +28,9 @@ export interface RuleTestReport {
   untested: string[];
 }
 
-/** Checks rules against their own examples. Each target is a rule's ID or a YAML file. With none, every rule is tested. */
+/**
+ * Checks rules against their own examples. Each target is a rule's ID or a YAML file. With none, every rule is tested.
+ */
 export async function testRules(dataDir: string, targets: readonly string[]): Promise<RuleTestReport> {
   const files = readRuleFiles([...new Set(targets.filter((target) => FILE_NAME.test(target)))]);
   const ids = targets.filter((target) => !FILE_NAME.test(target));

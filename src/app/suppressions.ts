@@ -24,9 +24,11 @@ async function changeSuppressions(
   proposal: Proposal,
   { onWait = () => {} }: WaitOptions,
 ): Promise<SuppressionChange> {
-  // Held from planning to execution, so that when two commands change one suppression, the later plans from the earlier's result.
+  // Held from planning to execution, so that when two commands change one
+  // suppression, the later plans from the earlier's result.
   using _lock = await lockBeside(app.store, "suppress", onWait);
-  // The executor waits for a running scan too, but silently. Waiting here first lets the caller say why nothing happens.
+  // The executor waits for a running scan too, but silently. Waiting here
+  // first lets the caller say why nothing happens.
   (await lockBeside(app.store, "scan", onWait))[Symbol.dispose]();
   const action = await perform(app, proposal, { onWait });
   return { action, suppressions: action.state === "executed" ? suppressionsIn(action) : [] };
@@ -60,7 +62,9 @@ export async function suppressFinding(app: App, typed: string, request: Suppress
   return { ...change, finding, uncovered, gaps };
 }
 
-/** Each of `typed` is a unique start of a suppression's ID, or a finding's ID for all of that finding's suppressions. */
+/**
+ * Each of `typed` is a unique start of a suppression's ID, or a finding's ID for all of that finding's suppressions.
+ */
 export function removeSuppressions(
   app: App,
   typed: readonly string[],

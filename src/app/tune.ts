@@ -20,7 +20,9 @@ export async function searchThresholds(dataDir: string, { labeled, ...options }:
   return tuneThresholds(loaded, labeled === undefined ? mixSessions(DEFAULT_MIX) : readLabelled(labeled), options);
 }
 
-/** Proposes a `tune_rule` action for each changed rule, or none unless the held-out sessions confirmed the improvement. */
+/**
+ * Proposes a `tune_rule` action for each changed rule, or none unless the held-out sessions confirmed the improvement.
+ */
 export async function proposeTuning(
   app: App,
   { result, changes }: Tuning,

@@ -1,4 +1,6 @@
-/** Responding to findings: `cases` to investigate them, `actions` that need an approval, and explanations by a `model`. */
+/**
+ * Responding to findings: `cases` to investigate them, `actions` that need an approval, and explanations by a `model`.
+ */
 export * from "./actions/mod.ts";
 export * from "./cases/mod.ts";
 export * from "./model/mod.ts";

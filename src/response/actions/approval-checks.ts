@@ -24,7 +24,9 @@ export function hashPlan(action: HashedFields): string {
   return sha256(canonicalJson(hashed));
 }
 
-/** Checks the stored plan against its hash, and the stored state against the audit trail. Returns the action's trail. */
+/**
+ * Checks the stored plan against its hash, and the stored state against the audit trail. Returns the action's trail.
+ */
 export function checkIntegrity({ store }: ActionContext, verb: string, action: Remediation): AuditEntry[] {
   if (hashPlan(action) !== action.plan_hash) {
     throw transitionError(verb, action, "its stored plan is not the one that was proposed");

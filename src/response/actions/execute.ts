@@ -63,7 +63,8 @@ async function attempt({ action, executor, job, begin, end, inspectAfterError }:
   } catch (error) {
     const state = await inspectAfterError();
     if (state !== "partial" && state !== "after") return end("failed", messageOf(error));
-    // The target has been touched, so the action must not become `failed`: it could then be neither finished nor rolled back.
+    // The target has been touched, so the action must not become `failed`: it
+    // could then be neither finished nor rolled back.
     await end("stopped", messageOf(error), "execute");
     throw transitionError(
       "finish",
@@ -87,7 +88,8 @@ export async function performAction(context: ActionContext, proposal: Proposal):
   const { id, plan_hash: hash } = proposed;
   await approveAction(context, id, { actor, hash, reason: "The operator's own command" });
   const action = await executeAction(context, id, { actor }).catch(async (error) => {
-    // Nobody will execute it later, so it must not stay approved. If its work has begun the rejection fails, and it does stay.
+    // Nobody will execute it later, so it must not stay approved. If its work has
+    // begun the rejection fails, and it does stay.
     await rejectAction(context, id, { actor, reason: messageOf(error) }).catch(() => undefined);
     throw error;
   });

@@ -10,7 +10,9 @@ import { readAction, resolveActionId } from "./read.ts";
 import { recordStep } from "./record-step.ts";
 import type { TargetStatus } from "./target-status.ts";
 
-/** How long to wait for the store when recording the result. The work is already done, so a long wait beats losing it. */
+/**
+ * How long to wait for the store when recording the result. The work is already done, so a long wait beats losing it.
+ */
 const LOCK_TIMEOUT_MS = 30_000;
 
 export interface LockedAction {
@@ -25,7 +27,9 @@ export interface LockedAction {
   inspectAfterError(): Promise<TargetStatus["state"]>;
 }
 
-/** Only one action of a class runs at a time, since two may have the same target. The lock is freed if the process dies. */
+/**
+ * Only one action of a class runs at a time, since two may have the same target. The lock is freed if the process dies.
+ */
 export async function withActionLock(
   context: ActionContext,
   request: { typed: string; actor: string },

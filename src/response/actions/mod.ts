@@ -1,6 +1,6 @@
 /**
- * Actions that need an approval: proposing, approving, executing and rolling back. Each kind of action is an executor in
- * `executors/`. The interfaces take these steps through `app/actions.ts`, which also runs `afterChange`.
+ * Actions that need an approval: proposing, approving, executing and rolling back. Each kind of action is an executor
+ * in `executors/`. The interfaces take these steps through `app/actions.ts`, which also runs `afterChange`.
  */
 
 export { approvalTtlMs, approvalTtlMs as approvalTerm, needsSecondApprover } from "./approval-settings.ts";

@@ -19,7 +19,10 @@ interface StepEntry {
   unfinished?: ActionWork;
 }
 
-/** Every change to an action goes through here. It writes the row, the history and the audit trail in the caller's transaction. */
+/**
+ * Every change to an action goes through here. It writes the row, the history and the audit trail in the caller's
+ * transaction.
+ */
 export function recordStep(
   context: ActionContext,
   id: string,

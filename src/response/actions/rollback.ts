@@ -6,8 +6,8 @@ import { requireState, transitionError } from "./errors.ts";
 import { withActionLock } from "./locked-action.ts";
 
 /**
- * Rolls back an action that was executed, or whose execution was interrupted. The rollback is part of the approved plan,
- * so it needs no approval of its own, and is still allowed after the approval has expired.
+ * Rolls back an action that was executed, or whose execution was interrupted. The rollback is part of the approved
+ * plan, so it needs no approval of its own, and is still allowed after the approval has expired.
  */
 export function rollbackAction(
   context: ActionContext,

@@ -30,7 +30,10 @@ export function checkCapacity(caseId: string, count: number, what: string): void
   throw new ProblemError("invalid_request", `${caseId} is full: it may hold ${CASE_LIMITS.parts} ${what}`);
 }
 
-/** Runs `work` in a transaction, and returns the case as it is afterwards. If `work` records nothing, the case is untouched. */
+/**
+ * Runs `work` in a transaction, and returns the case as it is afterwards. If `work` records nothing, the case is
+ * untouched.
+ */
 export function changeCase(store: Store, request: ChangeRequest, work: (editor: CaseEditor) => void): Case {
   return store.write(() => {
     const row = readCaseRow(store, resolveCaseId(store, request.typed));

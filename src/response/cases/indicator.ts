@@ -1,4 +1,6 @@
-/** Parses an indicator as people paste it, even defanged, into the spelling and the `ioc:` ID that findings also use. */
+/**
+ * Parses an indicator as people paste it, even defanged, into the spelling and the `ioc:` ID that findings also use.
+ */
 import { isIP } from "node:net";
 import { ProblemError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";

@@ -61,7 +61,10 @@ export function addIndicators(store: Store, typed: string, { values, kind, actor
   });
 }
 
-/** Removes all the findings, alerts and indicators, or none if one is not in the case. Removing a finding also removes its alerts. */
+/**
+ * Removes all the findings, alerts and indicators, or none if one is not in the case. Removing a finding also removes
+ * its alerts.
+ */
 export function removeFromCase(store: Store, typed: string, { members, actor }: Members): Case {
   return changeCase(store, { typed, actor }, ({ row: { id: caseId }, record }) => {
     // All are looked up before any is removed, so that a finding and its alert may be named together.

@@ -6,7 +6,10 @@ import type { Case } from "../../contracts/mod.ts";
 import { describeCaseChange, partName } from "./describe-change.ts";
 import { readCase } from "./read.ts";
 
-/** Makes one line with no working markup, link, address or mention. It is not safe at the start of a line: see `blockquote`. */
+/**
+ * Makes one line with no working markup, link, address or mention. It is not safe at the start of a line: see
+ * `blockquote`.
+ */
 function escapeMarkdown(text: string): string {
   return defang(visible(text))
     .replace(/\bwww\./gi, (start) => `${start.slice(0, -1)}[.]`)

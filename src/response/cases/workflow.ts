@@ -50,7 +50,10 @@ function insertCase(store: Store, newCase: NewCase, candidate?: string): Case {
   });
 }
 
-/** A candidate gets one case, however often it is promoted. The reasons why the release is suspicious are its first evidence. */
+/**
+ * A candidate gets one case, however often it is promoted. The reasons why the release is suspicious are its first
+ * evidence.
+ */
 export function promoteCandidate(store: Store, typed: string, newCase: Partial<NewCase> & { actor: string }): Case {
   const { actor } = newCase;
   if (/^(?:finding:svc:)?OCF[-_]/i.test(typed.trim())) {

@@ -5,7 +5,10 @@ import type { ModelContext } from "./context.ts";
 import type { RelationshipRecord } from "./records.ts";
 
 export interface CheckResult {
-  /** The records that the text cites, by names that still mean something without the context: not `ev-1`, but its locator. */
+  /**
+   * The records that the text cites, by names that still mean something without the context: not `ev-1`, but its
+   * locator.
+   */
   cited: string[];
   problems: string[];
 }

@@ -43,7 +43,10 @@ export interface ModelContext {
   };
 }
 
-/** The entities that the relationships reach, the nearest first. At each distance the types alternate, so that no type crowds out another. */
+/**
+ * The entities that the relationships reach, the nearest first. At each distance the types alternate, so that no type
+ * crowds out another.
+ */
 function sortByDistance(root: string, entities: Entity[], relationships: Relationship[]): Entity[] {
   const waiting = new Map(entities.toSorted((a, b) => compareText(a.id, b.id)).map((entity) => [entity.id, entity]));
   waiting.delete(root);

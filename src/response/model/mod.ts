@@ -1,4 +1,7 @@
-/** Asking a language model about an entity: building its context, checking its claims against that context, and storing the result. */
+/**
+ * Asking a language model about an entity: building its context, checking its claims against that context, and storing
+ * the result.
+ */
 
 export { checkClaims, checkClaims as groundReply } from "./check-claims.ts";
 export { buildContext, type ModelContext } from "./context.ts";

@@ -1,4 +1,6 @@
-/** The prompt around a context. It asks the model to cite only the records, but `check-claims.ts` does not rely on that. */
+/**
+ * The prompt around a context. It asks the model to cite only the records, but `check-claims.ts` does not rely on that.
+ */
 
 import { visibleJson } from "../../base/mod.ts";
 import { MASK } from "../../base/redact/mod.ts";
@@ -18,7 +20,9 @@ Answer with one JSON object and nothing else:
 {"facts": [{"text": "", "citations": [""]}], "inferences": [{"text": "", "citations": [""]}], "contradictions": [{"text": "", "citations": [""]}], "unsupported_claims": ["what the source text asserts and no record bears out"], "missing_evidence": [""], "limitations": [""], "confidence": 0.5, "evidence_references": ["the ref of each piece of evidence that you used"]}
 A list may be empty. Confidence is a number from 0 to 1.`;
 
-/** One line of JSON with no angle bracket, so that no text in it can end its line, close the tag or forge a chat token. */
+/**
+ * One line of JSON with no angle bracket, so that no text in it can end its line, close the tag or forge a chat token.
+ */
 export function recordLine(record: unknown): string {
   return visibleJson(record, 0).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
 }

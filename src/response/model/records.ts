@@ -1,4 +1,6 @@
-/** Turns what the ontology returns into the short, redacted records of a context. Only the fields named here are sent. */
+/**
+ * Turns what the ontology returns into the short, redacted records of a context. Only the fields named here are sent.
+ */
 
 import { MASK, redact } from "../../base/redact/mod.ts";
 import type { Conflict, Entity, EvidenceReference, Relationship, Risk, TimelineItem } from "../../contracts/mod.ts";

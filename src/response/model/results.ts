@@ -63,7 +63,10 @@ export function listModelResults(store: Store, { entityIds, before, limit }: Res
     .map((row) => ({ seq: row.seq, result: toModelResult(row) }));
 }
 
-/** The IDs under which an entity's results may be stored. A result is kept after its entity is merged into another, or removed. */
+/**
+ * The IDs under which an entity's results may be stored. A result is kept after its entity is merged into another, or
+ * removed.
+ */
 export async function entityIdAndAliases(reader: OntologyReader, id: string): Promise<string[]> {
   try {
     const { entity } = await reader.entity(id);

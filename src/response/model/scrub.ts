@@ -1,4 +1,7 @@
-/** Redaction that also masks secops's own configured secrets. It is used for text to and from a model, and for deliveries. */
+/**
+ * Redaction that also masks secops's own configured secrets. It is used for text to and from a model, and for
+ * deliveries.
+ */
 import { join } from "node:path";
 import { shorten } from "../../base/mod.ts";
 import { MASK, redact } from "../../base/redact/mod.ts";

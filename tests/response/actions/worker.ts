@@ -1,4 +1,7 @@
-/** Takes one step in its own process. Arguments: DATA_DIR, execute or rollback, ID, and optionally the point at which it is killed. */
+/**
+ * Takes one step in its own process. Arguments: DATA_DIR, execute or rollback, ID, and optionally the point at which it
+ * is killed.
+ */
 
 import { messageOf } from "../../../src/base/mod.ts";
 import { executeAction, rollbackAction } from "../../../src/response/actions/mod.ts";

@@ -47,7 +47,10 @@ export function hashFile(path: fs.PathLike): string {
   }
 }
 
-/** The text of a file that an executor wrote. Undefined if the path is free; empty if it is not a file, or too large to be ours. */
+/**
+ * The text of a file that an executor wrote. Undefined if the path is free; empty if it is not a file, or too large to
+ * be ours.
+ */
 export function readOwnFile(path: string): string | undefined {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   return stats && (stats.isFile() && stats.size < 2 ** 23 ? fs.readFileSync(path, "utf8") : "");

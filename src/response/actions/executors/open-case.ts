@@ -1,4 +1,6 @@
-/** Opens a case about an entity. The case's summary starts with the action's ID, which is how the case is found again. */
+/**
+ * Opens a case about an entity. The case's summary starts with the action's ID, which is how the case is found again.
+ */
 import { like } from "drizzle-orm";
 import { type Store, tables, writeWhenFree } from "../../../../db/mod.ts";
 import { SecopsError } from "../../../base/mod.ts";
@@ -13,8 +15,8 @@ import type { TargetStatus } from "../target-status.ts";
 
 const MAX_FINDINGS = 25;
 /**
- * The last entry that the action adds to the case's history, so any later entry is someone else's work. Stored cases are
- * searched for this exact text.
+ * The last entry that the action adds to the case's history, so any later entry is someone else's work. Stored cases
+ * are searched for this exact text.
  */
 const OPENING_NOTE = "Opened through the approval gate";
 

@@ -1,4 +1,6 @@
-/** Disclosing to a file. Its reader may remove the file, so a receipt in the data folder records that it was written. */
+/**
+ * Disclosing to a file. Its reader may remove the file, so a receipt in the data folder records that it was written.
+ */
 import { rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { badParameter } from "../../../../base/mod.ts";

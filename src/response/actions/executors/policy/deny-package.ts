@@ -62,7 +62,10 @@ function knownVersions({ db }: Store, { ecosystem, name }: Affected): string[] {
   return rows.map(({ version }) => version);
 }
 
-/** The deny list takes no ranges. So this gives the versions that the advisory lists, plus each known version in its ranges. */
+/**
+ * The deny list takes no ranges. So this gives the versions that the advisory lists, plus each known version in its
+ * ranges.
+ */
 function knownAffectedVersions(store: Store, advisory: string, entry: Affected): Denied {
   const { ecosystem, name } = entry;
   if (affectsEveryVersion(entry)) return { ecosystem, name };

@@ -1,4 +1,7 @@
-/** What the executors that edit the policy share. Their plan lists items of one policy file, each with its value before and after. */
+/**
+ * What the executors that edit the policy share. Their plan lists items of one policy file, each with its value before
+ * and after.
+ */
 import { lockBeside } from "../../../../../db/mod.ts";
 import { formatTime, ProblemError, SecopsError } from "../../../../base/mod.ts";
 import type { Plan } from "../../../../contracts/mod.ts";
@@ -57,7 +60,10 @@ function hashOfEditedRule({ written }: LoadedPolicy, { part, name }: ItemName): 
   return found && ruleDigest(found.rule);
 }
 
-/** Each item records the action that wrote it, so that a later action counts as a change even if it wrote the same value. */
+/**
+ * Each item records the action that wrote it, so that a later action counts as a change even if it wrote the same
+ * value.
+ */
 function withActionId({ file, after }: PolicyEdit, id: string, since: unknown): ItemValue | null {
   return after && (file === APPROVED_FILE ? { ...after, action: id, since } : { ...after, action_id: id });
 }

@@ -20,7 +20,10 @@ interface CoverOptions {
   advice: string;
 }
 
-/** Works out what suppressing a finding would cover, and describes each match that it would not. Throws if it covers nothing. */
+/**
+ * Works out what suppressing a finding would cover, and describes each match that it would not. Throws if it covers
+ * nothing.
+ */
 export function coverFinding(store: Store, finding: string, options: CoverOptions): Cover & { gaps: string[] } {
   const { rules, only, advice } = options;
   if (isRaised(store, finding)) {

@@ -1,4 +1,6 @@
-/** What a published record is about. It holds only public facts, and none of the user's titles, notes, paths or names. */
+/**
+ * What a published record is about. It holds only public facts, and none of the user's titles, notes, paths or names.
+ */
 import type { Store } from "../../../../../db/mod.ts";
 import type { Severity } from "../../../../base/mod.ts";
 import type { CandidateReason } from "../../../../contracts/mod.ts";

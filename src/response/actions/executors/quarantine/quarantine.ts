@@ -133,7 +133,10 @@ function withOriginalLocation(job: Job<Detail>, move: (original: TreeLocation) =
   }
 }
 
-/** Tells the next scan not to report the restored skill or plugin as new. A copy that someone else puts back is still reported. */
+/**
+ * Tells the next scan not to report the restored skill or plugin as new. A copy that someone else puts back is still
+ * reported.
+ */
 function expectRestore({ store, detail }: Job<Detail>): void {
   const cursors = (name: string): string | undefined => readCursor(store, name);
   store.write(() => {

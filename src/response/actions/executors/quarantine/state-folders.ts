@@ -7,8 +7,8 @@ import { tryRealPath } from "../files.ts";
 const { events, manifests, threads } = tables;
 
 /**
- * The runtimes' state folders that this store has scanned or inventoried. A scanned folder has a cursor, but cursors are
- * stored under a hash of the path and cannot be listed. So likely paths are tested against them: those that stored
+ * The runtimes' state folders that this store has scanned or inventoried. A scanned folder has a cursor, but cursors
+ * are stored under a hash of the path and cannot be listed. So likely paths are tested against them: those that stored
  * records mention, and the target's own parents.
  */
 export function knownStateFolders(store: Store, target: string | undefined): string[] {

@@ -33,7 +33,8 @@ export async function findTarget(typed: string, context: ExecutorContext): Promi
   const here = extensions.items.filter((loaded) => loaded.path === real);
   const own = here.find(({ configured }) => !configured);
   const item = own ?? here[0];
-  // A skill in the runtime's own folders stays a valid target even if the configuration names it as a folder to load from.
+  // A skill in the runtime's own folders stays a valid target even if the
+  // configuration names it as a folder to load from.
   if (
     extensions.roots.own.includes(real) ||
     (!own && extensions.roots.configured.some((root) => tryRealPath(root) === real))
@@ -77,7 +78,10 @@ function findPathByName({ items }: LoadPlaces, name: string, ecosystem: string |
   return path;
 }
 
-/** An agent can write the configuration, so a folder named there is ignored if it is a system, home, settings or data folder. */
+/**
+ * An agent can write the configuration, so a folder named there is ignored if it is a system, home, settings or data
+ * folder.
+ */
 function isPlausibleExtensionFolder(root: string, { home, dataDir }: Config): boolean {
   const real = tryRealPath(root) ?? root;
   const [ownHome, data] = [tryRealPath(home) ?? home, tryRealPath(dataDir) ?? dataDir];

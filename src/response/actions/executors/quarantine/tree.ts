@@ -15,7 +15,10 @@ export interface Tree {
   bytes: number;
 }
 
-/** The source or the destination of a move. `temporary` is beside `path`, and holds a tree that is half copied or half removed. */
+/**
+ * The source or the destination of a move. `temporary` is beside `path`, and holds a tree that is half copied or half
+ * removed.
+ */
 export interface TreeLocation {
   path: string;
   temporary: string;
@@ -121,7 +124,10 @@ function syncToDisk(path: Buffer): void {
   }
 }
 
-/** Aims at the middle of the microsecond, so that floating-point rounding cannot move the time into the next or the last. */
+/**
+ * Aims at the middle of the microsecond, so that floating-point rounding cannot move the time into the next or the
+ * last.
+ */
 function toSeconds(nanoseconds: bigint): number {
   return (Number(nanoseconds / 1000n) + 0.5) / 1e6;
 }

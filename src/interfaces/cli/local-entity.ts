@@ -15,7 +15,10 @@ export const ENTITY_ARG = {
   description: "An entity's ID or alias, a package URL, or a finding's ID",
 } as const;
 
-/** Turns a finding's ID, or a unique start of it, into its ontology ID. Anything else is left for the ontology to resolve. */
+/**
+ * Turns a finding's ID, or a unique start of it, into its ontology ID. Anything else is left for the ontology to
+ * resolve.
+ */
 export function parseEntityArg(context: Context, typed: string): string {
   if (WHOLE_FINDING_ID.test(typed)) return `finding:svc:${typed.toUpperCase()}`;
   return START_OF_FINDING_ID.test(typed) ? `finding:svc:${resolveFindingId(context.requireStore(), typed)}` : typed;
