@@ -6,7 +6,7 @@ import { runLive } from "../src/app/scan.ts";
 import { makePrivateFolder } from "../src/base/files/mod.ts";
 import { loadConfig } from "../src/base/settings/mod.ts";
 import type { SyncBody } from "../src/contracts/mod.ts";
-import { nextHosted } from "../src/projection/mod.ts";
+import { nextHostedPage } from "../src/projection/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 
 export const DAY = { sessions: 10, calls: 1000, incidents: 2 };
@@ -34,7 +34,7 @@ export async function dayOfSyncs(folder: string): Promise<SyncBody[]> {
     const state = join(folder, `state-${n}`);
     writeState(state, [{ ...session, steps: startingAt(Date.now() - (24 - n) * HOUR_MS, steps) }], "jsonl");
     await runLive(store, config, { paths: [state] });
-    for (let page = nextHosted(store, options); page; page = nextHosted(store, options)) {
+    for (let page = nextHostedPage(store, options); page; page = nextHostedPage(store, options)) {
       bodies.push(...page.bodies);
       store.write(page.advance);
     }

@@ -5,14 +5,14 @@ import { DISPOSITIONS, SCHEMA_VERSION, STATUSES } from "../src/contracts/mod.ts"
 import { median } from "./measure.ts";
 import { READ_TOKEN, startMetered } from "./metered-edge.ts";
 
-const [MACHINES, EACH, RUNS] = [200, 500, 5];
+const [MACHINES, FINDINGS_PER_MACHINE, RUNS] = [200, 500, 5];
 const TOKEN = "example-bridge-00000000000000";
 const QUERIES = ["", "status=open&min_severity=high", "runner=machine-7", "since=24h", "rule=rule-3", "search=absent"];
 
 await using edge = await startMetered(TOKEN);
 for (let machine = 0; machine < MACHINES; machine++) {
-  const entities = Array.from({ length: EACH }, (_, at) => {
-    const n = machine * EACH + at;
+  const entities = Array.from({ length: FINDINGS_PER_MACHINE }, (_, at) => {
+    const n = machine * FINDINGS_PER_MACHINE + at;
     const state = { severity: SEVERITIES[n % 5], status: STATUSES[n % 4], disposition: DISPOSITIONS[n % 3] };
     return {
       id: `finding:svc:OCF-${`${n}`.padStart(16, "0")}`,
@@ -22,8 +22,8 @@ for (let machine = 0; machine < MACHINES; machine++) {
       properties: { ...state, runtime: "openclaw", rules: [`rule-${n % 41}`] },
     };
   });
-  const heading = { schema_version: SCHEMA_VERSION, workspace: "default", source: `runner:machine-${machine}` };
-  await edge.send("ontology/sync", TOKEN, JSON.stringify({ ...heading, entities, relationships: [] }));
+  const header = { schema_version: SCHEMA_VERSION, workspace: "default", source: `runner:machine-${machine}` };
+  await edge.send("ontology/sync", TOKEN, JSON.stringify({ ...header, entities, relationships: [] }));
 }
 
 const table: Record<string, object> = {};

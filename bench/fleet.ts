@@ -6,28 +6,28 @@ import type { Usage } from "./metered-worker.ts";
 
 const RUNNERS = Array.from({ length: 100 }, (_, n) => `machine-${n}`);
 const PRUNED = ["access_log", "receipts", "entity_events", "changes"];
-const LASTING = ["entities", "entity_claims", "relationships", "evidence_references", "fleet_findings"];
+const NEVER_PRUNED = ["entities", "entity_claims", "relationships", "evidence_references", "fleet_findings"];
 
-function tokenOf(runner: string): string {
+function bridgeToken(runner: string): string {
   return `example-bridge-token-${runner}`;
 }
 
-await using edge = await startMetered(RUNNERS.map((runner) => `${runner}:${tokenOf(runner)}`).join(","));
+await using edge = await startMetered(RUNNERS.map((runner) => `${runner}:${bridgeToken(runner)}`).join(","));
 
 async function size(): Promise<number> {
   return (await edge.send("control/commands", READ_TOKEN)).databaseBytes;
 }
 
-async function rowsEach(table: string): Promise<number> {
+async function rowsPerRunner(table: string): Promise<number> {
   const [row] = await edge.sql.query<{ total: number }>(`SELECT count(*) AS total FROM ${table}`);
   return (row?.total ?? 0) / RUNNERS.length;
 }
 
 /** Sends each runner's bodies, round by round, and gives the cost for one runner. */
-async function cost(path: string, bodies: ((runner: string) => string)[]): Promise<object> {
+async function measureCost(path: string, bodies: ((runner: string) => string)[]): Promise<object> {
   const usages: (Usage & { ms: number })[] = [];
   for (const body of bodies) {
-    for (const runner of RUNNERS) usages.push(await edge.send(path, tokenOf(runner), body(runner)));
+    for (const runner of RUNNERS) usages.push(await edge.send(path, bridgeToken(runner), body(runner)));
   }
   const each = (field: keyof Usage): number =>
     Math.round(usages.reduce((sum, usage) => sum + usage[field], 0) / RUNNERS.length);
@@ -42,27 +42,27 @@ async function cost(path: string, bodies: ((runner: string) => string)[]): Promi
 
 const day = await dayOfSyncs(edge.folder);
 const empty = await size();
-const said = (fields: object) => (runner: string) => JSON.stringify({ runner, ...fields });
-const beat = { state: "succeeded", interval_seconds: 300, outbox: { depth: 0, bytes: 0, set_aside: 0 } };
+const bodyWith = (fields: object) => (runner: string) => JSON.stringify({ runner, ...fields });
+const heartbeat = { state: "succeeded", interval_seconds: 300, outbox: { depth: 0, bytes: 0, set_aside: 0 } };
 const cycle = { state: "succeeded", collectors: [{ name: "live", state: "succeeded", counts: { tool_calls: 100 } }] };
-const syncs = await cost(
+const syncs = await measureCost(
   "ontology/sync",
   day.map((body) => (runner) => copyFor(runner, body)),
 );
 // A runner's first heartbeat makes its row, which no later one pays for.
-await cost("control/heartbeats", [said({ ...beat, sequence: 0 })]);
+await measureCost("control/heartbeats", [bodyWith({ ...heartbeat, sequence: 0 })]);
 console.log(`${RUNNERS.length} runners, each with a day of`, DAY, `in ${JSON.stringify(day).length} bytes of syncs`);
 console.table({
   "a day's syncs": syncs,
-  heartbeat: await cost("control/heartbeats", [said({ ...beat, sequence: 1 })]),
-  snapshot: await cost("control/snapshots", [said({ ...cycle, sequence: 1 })]),
-  "poll for commands": await cost("control/commands/claim", [said({ claim_key: "poll" })]),
+  heartbeat: await measureCost("control/heartbeats", [bodyWith({ ...heartbeat, sequence: 1 })]),
+  snapshot: await measureCost("control/snapshots", [bodyWith({ ...cycle, sequence: 1 })]),
+  "poll for commands": await measureCost("control/commands/claim", [bodyWith({ claim_key: "poll" })]),
 });
 
 const stored: Record<string, object> = {};
-for (const table of LASTING) stored[table] = { rows: await rowsEach(table) };
+for (const table of NEVER_PRUNED) stored[table] = { rows: await rowsPerRunner(table) };
 for (const table of PRUNED) {
-  const [rows, before] = [await rowsEach(table), await size()];
+  const [rows, before] = [await rowsPerRunner(table), await size()];
   await edge.sql.batch([{ sql: `DELETE FROM ${table}`, params: [] }]);
   stored[table] = { rows, bytes: Math.round((before - (await size())) / RUNNERS.length) };
 }

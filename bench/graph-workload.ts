@@ -9,7 +9,7 @@ import {
 } from "../src/contracts/mod.ts";
 
 /** Of every 100 entities. */
-const MIX = {
+const TYPE_SHARES = {
   package: 10,
   package_version: 35,
   artifact: 20,
@@ -19,13 +19,13 @@ const MIX = {
   finding: 25,
   owner: 1,
 } as const;
-export type Kind = keyof typeof MIX;
-export const KINDS = Object.keys(MIX) as Kind[];
+export type Kind = keyof typeof TYPE_SHARES;
+export const KINDS = Object.keys(TYPE_SHARES) as Kind[];
 
 const SYLLABLES = "an bo ca de el fa gi ho in ja ko lu me no op pa qu re si tu ul vi wa xe yo zu".split(" ");
 
 /** A well-spread 32-bit number for each pair, so that the graph is the same on every run and needs no memory. */
-export function mix(a: number, b: number): number {
+export function hashPair(a: number, b: number): number {
   let value = Math.imul(a + 1, 0x9e3779b1) ^ Math.imul(b + 1, 0x85ebca6b);
   value = Math.imul(value ^ (value >>> 15), 0x2c1b3c6d);
   value = Math.imul(value ^ (value >>> 12), 0x297a2d39);
@@ -33,12 +33,12 @@ export function mix(a: number, b: number): number {
 }
 
 function word(n: number, salt: number): string {
-  return [0, 1, 2, 3].map((place) => SYLLABLES[mix(n, salt + place) % SYLLABLES.length]).join("");
+  return [0, 1, 2, 3].map((position) => SYLLABLES[hashPair(n, salt + position) % SYLLABLES.length]).join("");
 }
 
 function hex(n: number, salt: number, words: number): string {
-  return Array.from({ length: words }, (_, place) =>
-    mix(n, salt + place)
+  return Array.from({ length: words }, (_, position) =>
+    hashPair(n, salt + position)
       .toString(16)
       .padStart(8, "0"),
   ).join("");
@@ -48,19 +48,19 @@ function packageName(n: number): string {
   return `${word(n, 0)}-${n.toString(36)}`;
 }
 
-export function countOf(kind: Kind, entities: number): number {
-  return Math.floor(entities / 100) * MIX[kind];
+export function countEntities(kind: Kind, entities: number): number {
+  return Math.floor(entities / 100) * TYPE_SHARES[kind];
 }
 
 /** The package of a version. */
-function packageOf(version: number): number {
-  return Math.floor((version * MIX.package) / MIX.package_version);
+function packageIndex(version: number): number {
+  return Math.floor((version * TYPE_SHARES.package) / TYPE_SHARES.package_version);
 }
 
-export function idOf(kind: Kind, n: number): string {
+export function generateId(kind: Kind, n: number): string {
   const ids: Record<Kind, () => string> = {
     package: () => `pkg:npm:${packageName(n)}`,
-    package_version: () => `pkgver:npm:${packageName(packageOf(n))}@${n % 7}.${n % 11}.0`,
+    package_version: () => `pkgver:npm:${packageName(packageIndex(n))}@${n % 7}.${n % 11}.0`,
     artifact: () => `artifact:npm:${hex(n, 10, 8)}`,
     advisory: () => `advisory:osv:GHSA-${hex(n, 20, 1).toUpperCase()}-${n}`,
     repository: () => `repository:git:example/${word(n, 30)}-${n}`,
@@ -71,30 +71,30 @@ export function idOf(kind: Kind, n: number): string {
   return ids[kind]();
 }
 
-function entityOf(kind: Kind, n: number): EntityInput {
-  const severity = ["LOW", "MEDIUM", "HIGH", "CRITICAL"][mix(n, 70) % 4];
+function generateEntity(kind: Kind, n: number): EntityInput {
+  const severity = ["LOW", "MEDIUM", "HIGH", "CRITICAL"][hashPair(n, 70) % 4];
   const details: Partial<Record<Kind, Partial<EntityInput>>> = {
-    advisory: { properties: { severity, epss: (mix(n, 71) % 100) / 100 } },
+    advisory: { properties: { severity, epss: (hashPair(n, 71) % 100) / 100 } },
     asset: { properties: { criticality: severity?.toLowerCase(), exposure: "internal" } },
     finding: {
       name: `Secret sent to ${word(n, 72)}.example.net`,
       properties: { severity, status: "open", outcome: "succeeded" },
     },
   };
-  return { id: idOf(kind, n), type: kind as EntityType, source_record_id: String(n), ...details[kind] };
+  return { id: generateId(kind, n), type: kind as EntityType, source_record_id: String(n), ...details[kind] };
 }
 
 /** The relationships that come with one entity. They lead only to entities that were sent before it. */
-function relationshipsOf(kind: Kind, n: number, hundreds: number): RelationshipInput[] {
-  const self = idOf(kind, n);
+function generateRelationships(kind: Kind, n: number, hundreds: number): RelationshipInput[] {
+  const self = generateId(kind, n);
   // Cubing favours the earliest, which makes the hubs.
   const pick = (other: Kind, salt: number): string =>
-    idOf(other, Math.floor((mix(n, salt) / 2 ** 32) ** 3 * hundreds * MIX[other]));
+    generateId(other, Math.floor((hashPair(n, salt) / 2 ** 32) ** 3 * hundreds * TYPE_SHARES[other]));
   const several = (count: number, make: (salt: number) => RelationshipInput): RelationshipInput[] =>
     Array.from({ length: count }, (_, index) => make(100 + index));
   switch (kind) {
     case "package_version":
-      return [{ type: "PACKAGE_HAS_VERSION", from: idOf("package", packageOf(n)), to: self }];
+      return [{ type: "PACKAGE_HAS_VERSION", from: generateId("package", packageIndex(n)), to: self }];
     case "artifact":
       return [
         { type: "VERSION_HAS_ARTIFACT", from: pick("package_version", 80), to: self },
@@ -115,7 +115,7 @@ function relationshipsOf(kind: Kind, n: number, hundreds: number): RelationshipI
     case "finding":
       // Two in five are on the first machine: 100,000 of them at a million entities.
       return [
-        { type: "FINDING_ON_ASSET", from: self, to: n % 5 < 2 ? idOf("asset", 0) : pick("asset", 81) },
+        { type: "FINDING_ON_ASSET", from: self, to: n % 5 < 2 ? generateId("asset", 0) : pick("asset", 81) },
         { type: "FINDING_ON_VERSION", from: self, to: pick("package_version", 82) },
       ];
     default:
@@ -135,19 +135,19 @@ export function* graphBatches(entities: number): Generator<SyncBody> {
   let body = empty();
   for (let hundred = 0; hundred < Math.floor(entities / 100); hundred++) {
     const added = KINDS.flatMap((kind) =>
-      Array.from({ length: MIX[kind] }, (_, index) => [kind, hundred * MIX[kind] + index] as const),
+      Array.from({ length: TYPE_SHARES[kind] }, (_, index) => [kind, hundred * TYPE_SHARES[kind] + index] as const),
     );
-    const relationships = added.flatMap(([kind, n]) => relationshipsOf(kind, n, hundred + 1));
+    const relationships = added.flatMap(([kind, n]) => generateRelationships(kind, n, hundred + 1));
     relationships.push({
       type: "OWNED_BY",
-      from: idOf("asset", hundred),
-      to: idOf("owner", mix(hundred, 90) % (hundred + 1)),
+      from: generateId("asset", hundred),
+      to: generateId("owner", hashPair(hundred, 90) % (hundred + 1)),
     });
     if (body.relationships.length + relationships.length > ONTOLOGY_LIMITS.batch.relationships) {
       yield body;
       body = empty();
     }
-    body.entities.push(...added.map(([kind, n]) => entityOf(kind, n)));
+    body.entities.push(...added.map(([kind, n]) => generateEntity(kind, n)));
     body.relationships.push(...relationships);
   }
   yield body;

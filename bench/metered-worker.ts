@@ -31,17 +31,17 @@ function noUsage(): Usage {
 
 let usage = noUsage();
 
-function bytesOf(value: unknown): number {
+function byteLength(value: unknown): number {
   return new TextEncoder().encode(String(value)).length;
 }
 
 function countStatement({ sql, params }: Statement): void {
   usage.queries++;
   usage.parameters = Math.max(usage.parameters, params.length);
-  usage.statementBytes = Math.max(usage.statementBytes, bytesOf(sql));
-  usage.valueBytes = Math.max(usage.valueBytes, ...params.map(bytesOf));
+  usage.statementBytes = Math.max(usage.statementBytes, byteLength(sql));
+  usage.valueBytes = Math.max(usage.valueBytes, ...params.map(byteLength));
   for (const [, pattern] of sql.matchAll(/\b(?:LIKE|GLOB)\b(?: '([^']*)'(?! \|\|))?/gi)) {
-    usage.patternBytes = Math.max(usage.patternBytes, pattern ? bytesOf(pattern) : Number.MAX_SAFE_INTEGER);
+    usage.patternBytes = Math.max(usage.patternBytes, pattern ? byteLength(pattern) : Number.MAX_SAFE_INTEGER);
   }
   usage.compoundTerms = Math.max(usage.compoundTerms, sql.split(/\b(?:UNION|INTERSECT|EXCEPT)\b/i).length);
 }

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { countOf, graphBatches, idOf, KINDS, mix } from "./graph-workload.ts";
+import { countEntities, generateId, graphBatches, hashPair, KINDS } from "./graph-workload.ts";
 
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");
 const TOKENS = { read: crypto.randomUUID(), intelligence: crypto.randomUUID(), bridge: crypto.randomUUID() };
@@ -22,7 +22,7 @@ async function call(url: string, token: string, init: RequestInit = {}): Promise
   return text;
 }
 
-function judged(text: string, isMet: boolean): string {
+function markIfMissed(text: string, isMet: boolean): string {
   return isMet ? text : `${text} (missed)`;
 }
 
@@ -45,7 +45,7 @@ async function fill(api: string, entities: number): Promise<Row[]> {
   const rate = (some: typeof batches): string => {
     const perSecond =
       some.reduce((sum, { records }) => sum + records, 0) / some.reduce((sum, { seconds }) => sum + seconds, 0);
-    return judged(`${(Math.round(perSecond / 100) * 100).toLocaleString("en")}`, perSecond >= 10_000);
+    return markIfMissed(`${(Math.round(perSecond / 100) * 100).toLocaleString("en")}`, perSecond >= 10_000);
   };
   return [
     ["sync, records a second, whole load", rate(batches)],
@@ -61,14 +61,14 @@ async function latency(token: string, url: (index: number) => string, target: nu
     if (index >= WARM_UP) times.push(performance.now() - start);
   }
   const [p50 = 0, p99 = 0] = [0.5, 0.99].map((share) => times.sort((a, b) => a - b)[Math.floor(READS * share)]);
-  return judged(`${p50.toFixed(1)} / ${p99.toFixed(1)} ms`, p99 < target);
+  return markIfMissed(`${p50.toFixed(1)} / ${p99.toFixed(1)} ms`, p99 < target);
 }
 
 async function read(api: string, entities: number): Promise<Row[]> {
   // Every type in turn, and one time in five the largest hub of that type.
   const id = (index: number): string => {
     const kind = KINDS[index % KINDS.length] ?? "asset";
-    return idOf(kind, index % 5 === 0 ? 0 : mix(index, 1) % countOf(kind, entities));
+    return generateId(kind, index % 5 === 0 ? 0 : hashPair(index, 1) % countEntities(kind, entities));
   };
   const entity = (suffix: string) => (index: number) => `${api}/entities/${encodeURIComponent(id(index))}${suffix}`;
   const search = (index: number): string => {
@@ -88,7 +88,7 @@ async function read(api: string, entities: number): Promise<Row[]> {
   const seconds = (performance.now() - start) / 1000;
   if (quality.entities !== entities)
     throw new Error(`Cannot trust the figures: the store holds ${quality.entities} entities, not ${entities}`);
-  return [...rows, ["quality", judged(`${seconds.toFixed(2)} s`, seconds < 1)]];
+  return [...rows, ["quality", markIfMissed(`${seconds.toFixed(2)} s`, seconds < 1)]];
 }
 
 async function measureAt(entities: number): Promise<Row[]> {
@@ -110,7 +110,7 @@ async function measureAt(entities: number): Promise<Row[]> {
     const size = statSync(join(data, "secops.db")).size / 1e6;
     return [
       ...rows,
-      ["the server's peak memory", judged(`${peak.toFixed(0)} MB`, peak < 256)],
+      ["the server's peak memory", markIfMissed(`${peak.toFixed(0)} MB`, peak < 256)],
       ["the store", `${size.toFixed(0)} MB`],
     ];
   } finally {

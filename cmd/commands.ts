@@ -2,7 +2,7 @@ import { defineCommand } from "citty";
 import { counted } from "../src/base/mod.ts";
 import { COMMAND_KINDS, COMMAND_STATES, type Command, ONTOLOGY_LIMITS } from "../src/contracts/mod.ts";
 import { defineTool, parseCount, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
-import { commandTable, fleetLines } from "../src/interfaces/cli/views/control-views.ts";
+import { commandTable, fleetStatusLines } from "../src/interfaces/cli/views/control-views.ts";
 import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
 import { queue } from "./commands/queue.ts";
 
@@ -33,7 +33,8 @@ const list = defineTool({
       commands.push(...page.items);
       cursor = page.next_cursor;
     }
-    if (context.json) context.out.json({ coordinator: coordinator.view.place, commands, truncated: Boolean(cursor) });
+    if (context.json)
+      context.out.json({ coordinator: coordinator.view.location, commands, truncated: Boolean(cursor) });
     else context.out.lines(commandTable(commands, coordinator.view));
     if (cursor) context.log.info("There are older ones. Raise --limit to see them.");
   },
@@ -68,8 +69,8 @@ const status = defineTool({
       const page = await coordinator.status({ runner, cursor: fleet.next_cursor });
       fleet = { ...page, runners: [...fleet.runners, ...page.runners] };
     }
-    if (context.json) context.out.json({ coordinator: coordinator.view.place, ...fleet });
-    else context.out.lines(fleetLines(fleet, coordinator.view));
+    if (context.json) context.out.json({ coordinator: coordinator.view.location, ...fleet });
+    else context.out.lines(fleetStatusLines(fleet, coordinator.view));
   },
 });
 
@@ -84,7 +85,7 @@ const rename = defineTool({
     checkRunnerName(args.old, "OLD");
     checkRunnerName(args.new, "NEW");
     const coordinator = await coordinatorOf(context, args);
-    const { place } = coordinator.view;
+    const { location: place } = coordinator.view;
     const renamed = await coordinator.renameRunner({ from: args.old, to: args.new });
     const moved = `${counted(renamed.entities, "entity", "entities")} and ${counted(renamed.commands, "open command")}`;
     if (context.json) context.out.json({ ...renamed, coordinator: place });

@@ -9,15 +9,15 @@ import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import wrangler from "../wrangler.toml";
 import { startEdge } from "./edge/launcher.ts";
 
-const USUAL_PORT = 8787;
+const DEFAULT_PORT = 8787;
 const LAST_PORT = 65_535;
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 const edge = defineTool({
   description: "Run the hosted edge worker on local workerd, with its database under the data folder",
-  args: { port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${USUAL_PORT})` } },
+  args: { port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${DEFAULT_PORT})` } },
   async run(args, context) {
-    const port = parseCount(args.port, "--port") ?? USUAL_PORT;
+    const port = parseCount(args.port, "--port") ?? DEFAULT_PORT;
     if (port > LAST_PORT) throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
     const { config, out, log } = context;
     const names = [

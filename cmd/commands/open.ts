@@ -33,7 +33,7 @@ export async function coordinatorOf(context: Context, where: { url?: string; edg
     const client = await remoteClient(context, url, where.edge ? "SECOPS_EDGE_URL" : "--url");
     const { origin, pathname } = new URL(url);
     const place = origin + pathname.replace(/\/+$/, "");
-    return { ...client, view: { ...context.view, place, flags: where.edge ? ["--edge"] : ["--url", place] } };
+    return { ...client, view: { ...context.view, location: place, flags: where.edge ? ["--edge"] : ["--url", place] } };
   }
   if (where.edge) throw new UsageError("--edge needs SECOPS_EDGE_URL, which is not set.");
 
@@ -45,7 +45,7 @@ export async function coordinatorOf(context: Context, where: { url?: string; edg
   const control = localControl(context.store, context.config);
   return {
     ...control,
-    view: { ...context.view, place: context.config.dbPath, flags: [] },
+    view: { ...context.view, location: context.config.dbPath, flags: [] },
     queueCommand: async (command, options) => (await control.queueCommand(command, { ...options, actor })).command,
     cancelCommand: (id) => control.cancelCommand(id, { actor }),
     renameRunner: (names) => control.renameRunner(names, { actor }),
@@ -57,6 +57,6 @@ export function checkRunnerName(name: string, place: string): void {
 }
 
 export function printCommand(context: Context, { view }: Coordinator, command: Command): void {
-  if (context.json) context.out.json({ ...command, coordinator: view.place });
+  if (context.json) context.out.json({ ...command, coordinator: view.location });
   else context.out.lines(commandNote(command, view));
 }

@@ -52,7 +52,7 @@ async function bundle(entry: string): Promise<string> {
   return stdout.toString();
 }
 
-function bindingsOf(settings: EdgeSettings): Record<string, string> {
+function toBindings(settings: EdgeSettings): Record<string, string> {
   // The worker would refuse these too, but from under a page of workerd's own words.
   parseTokens((name) => settings[name]);
   parseRateLimit(settings.SECOPS_RATE_LIMIT);
@@ -63,7 +63,7 @@ function bindingsOf(settings: EdgeSettings): Record<string, string> {
 
 export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
   const { folder, port = 0, settings, siblings = [], entry = ENTRY, log = console.error } = options;
-  const bindings = [settings, ...siblings].map(bindingsOf);
+  const bindings = [settings, ...siblings].map(toBindings);
   makePrivateFolder(folder);
   const script = await bundles.getOrInsertComputed(entry, bundle);
   const lock = await lockBeside({ path: folder }, "workerd", () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { messageOf, SecopsError, type Sql } from "../../src/base/mod.ts";
 
 const FOLDER = join(import.meta.dir, "../../migrations/edge");
-const LEDGER = `CREATE TABLE IF NOT EXISTS d1_migrations (
+const CREATE_MIGRATIONS_TABLE = `CREATE TABLE IF NOT EXISTS d1_migrations (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL)`;
 
 export const EDGE_MIGRATIONS: readonly string[] = readdirSync(FOLDER)
@@ -13,7 +13,7 @@ export const EDGE_MIGRATIONS: readonly string[] = readdirSync(FOLDER)
 
 /** Applies each of the first `count` migrations that is missing, whole or not at all, and returns their names. */
 export async function migrateEdge(sql: Sql, count = EDGE_MIGRATIONS.length): Promise<string[]> {
-  await sql.batch([{ sql: LEDGER, params: [] }]);
+  await sql.batch([{ sql: CREATE_MIGRATIONS_TABLE, params: [] }]);
   const applied = (await sql.query<{ name: string }>("SELECT name FROM d1_migrations")).map(({ name }) => name);
   const unknown = applied.find((name) => !EDGE_MIGRATIONS.includes(name));
   if (unknown) throw new SecopsError(`Cannot use the edge's database: a newer secops wrote it (${unknown}). Upgrade`);

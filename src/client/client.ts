@@ -30,7 +30,7 @@ import {
   type Triage,
 } from "../contracts/mod.ts";
 import { type ControlClient, controlClient } from "./control-client.ts";
-import { type Bytes, type ClientOptions, createTransport, segment } from "./transport.ts";
+import { type Bytes, type ClientOptions, createTransport, encodePathSegment } from "./transport.ts";
 
 /** A refusal is a `ProblemError`. A server that is unreachable, too slow or not ours is a plain `SecopsError`. */
 export interface Client extends OntologyReader, ControlClient {
@@ -54,8 +54,8 @@ export interface Client extends OntologyReader, ControlClient {
 export function createClient(options: ClientOptions): Client {
   const send = createTransport(options);
   const role = "read";
-  const entity = (id: string): string => `ontology/entities/${segment(id)}`;
-  const finding = (id: string): string => `findings/${segment(id)}`;
+  const entity = (id: string): string => `ontology/entities/${encodePathSegment(id)}`;
+  const finding = (id: string): string => `findings/${encodePathSegment(id)}`;
   return {
     ...controlClient(send),
     search: (query) => send("ontology/search", SearchPageSchema, { role, query }),
@@ -77,6 +77,6 @@ export function createClient(options: ClientOptions): Client {
     addNote: async (id, text) =>
       send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
-    session: async (id, query) => send(`sessions/${segment(id)}`, SessionViewSchema, { role, query }),
+    session: async (id, query) => send(`sessions/${encodePathSegment(id)}`, SessionViewSchema, { role, query }),
   };
 }

@@ -21,7 +21,7 @@ import {
   type Snapshot,
   type StatusQuery,
 } from "../contracts/mod.ts";
-import { type Bytes, type Send, segment } from "./transport.ts";
+import { type Bytes, encodePathSegment, type Send } from "./transport.ts";
 
 export interface ControlClient {
   heartbeat(heartbeat: Heartbeat): Promise<Acknowledgement>;
@@ -45,7 +45,7 @@ const BRIDGE = { role: "bridge", method: "POST" } as const;
 const OPERATOR = { role: "operator", method: "POST" } as const;
 
 export function controlClient(send: Send): ControlClient {
-  const command = (id: string): string => `control/commands/${segment(id)}`;
+  const command = (id: string): string => `control/commands/${encodePathSegment(id)}`;
   return {
     heartbeat: (body) => send("control/heartbeats", AcknowledgementSchema, { ...BRIDGE, body }),
     snapshot: (body) => send("control/snapshots", AcknowledgementSchema, { ...BRIDGE, body }),

@@ -16,6 +16,6 @@ export function failureOf(error: unknown): Failure {
   const { code, errors } = error;
   const status = PROBLEM_STATUS[code];
   if (status === 429 || status >= 500) return { kind: "retry" };
-  const isOfSetUp = [401, 403, 404].includes(status) || errors?.[0]?.path === "Host";
-  return { kind: isOfSetUp ? "denied" : "refused", code };
+  const isConfigurationError = [401, 403, 404].includes(status) || errors?.[0]?.path === "Host";
+  return { kind: isConfigurationError ? "denied" : "refused", code };
 }

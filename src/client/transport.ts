@@ -5,7 +5,7 @@ import { RequestError, type Role, readBody, request, secondsToWait, tokenVariabl
 import { messageOf, ProblemError, parseJson, SecopsError } from "../base/mod.ts";
 import { ProblemSchema } from "../contracts/mod.ts";
 
-const USUAL_TIMEOUT_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
 export interface ClientOptions {
   /** The base URL of a core or an edge, without `/api/v1`. */
@@ -32,7 +32,7 @@ export class RetryLaterError extends ProblemError {
 
 export type Bytes = string | Uint8Array<ArrayBuffer>;
 
-interface Exchange {
+interface ApiRequest {
   role: Role;
   method?: "POST" | "PATCH";
   query?: object;
@@ -43,16 +43,20 @@ interface Exchange {
   key?: string;
 }
 
-export type Send = <Answer extends TSchema>(path: string, answer: Answer, sent: Exchange) => Promise<Answer["static"]>;
+export type Send = <Schema extends TSchema>(
+  path: string,
+  schema: Schema,
+  sent: ApiRequest,
+) => Promise<Schema["static"]>;
 
 export function createTransport(options: ClientOptions): Send {
-  const { tokens, timeoutMs = USUAL_TIMEOUT_MS } = options;
-  const base = baseOf(options.url);
+  const { tokens, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const base = parseBaseUrl(options.url);
 
-  async function exchange(path: string, sent: Exchange): Promise<[Response, string]> {
+  async function fetchText(path: string, sent: ApiRequest): Promise<[Response, string]> {
     const { role, method, query, body, bytes } = sent;
-    const headers = headersOf(sent, tokens[role]);
-    const url = new URL(`${base}/api/v1/${path}${searchOf(query)}`);
+    const headers = buildHeaders(sent, tokens[role]);
+    const url = new URL(`${base}/api/v1/${path}${toQueryString(query)}`);
     const init = { method, headers, body: bytes ?? JSON.stringify(body), timeoutMs, fetch: options.fetch };
     try {
       return await request(url, init, async (response, body) => [response, (await readBody({ body }, Infinity)) ?? ""]);
@@ -64,15 +68,15 @@ export function createTransport(options: ClientOptions): Send {
     }
   }
 
-  return async (path, answer, sent) => {
-    const [response, text] = await exchange(path, sent);
+  return async (path, schema, sent) => {
+    const [response, text] = await fetchText(path, sent);
     const value = parseJson(text);
-    if (response.ok && hasFieldsOf(answer, value)) return value;
+    if (response.ok && hasRequiredFields(schema, value)) return value;
     const wait = secondsToWait(response);
     if (response.ok || !Check(ProblemSchema, value)) {
-      const foreign = `Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`;
+      const message = `Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`;
       // A proxy in front of the server may ask for patience too.
-      throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", foreign, wait) : new SecopsError(foreign);
+      throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", message, wait) : new SecopsError(message);
     }
     const { code, detail, errors } = value;
     if (wait > 0) throw new RetryLaterError(code, detail, wait);
@@ -86,7 +90,7 @@ export function createTransport(options: ClientOptions): Send {
 }
 
 /** An error does not quote the URL, which may hold a password. */
-function baseOf(text: string): string {
+function parseBaseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new SecopsError("Cannot use the server's URL: expected one like http://127.0.0.1:8090, with no user name");
@@ -95,7 +99,7 @@ function baseOf(text: string): string {
 }
 
 /** Checked here, since the error that `fetch` throws for a bad header quotes its value. */
-function headersOf({ body, bytes, key }: Exchange, token: string | undefined): Record<string, string> {
+function buildHeaders({ body, bytes, key }: ApiRequest, token: string | undefined): Record<string, string> {
   const all = {
     ...(token && { Authorization: `Bearer ${token.trim()}` }),
     ...((bytes ?? body) !== undefined && { "Content-Type": "application/json" }),
@@ -106,7 +110,7 @@ function headersOf({ body, bytes, key }: Exchange, token: string | undefined): R
   return all;
 }
 
-function searchOf(query: object = {}): string {
+function toQueryString(query: object = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return given.length > 0
     ? `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, `${value}`]))}`
@@ -114,12 +118,12 @@ function searchOf(query: object = {}): string {
 }
 
 /** Enough to tell our answer from a proxy's, without refusing a newer server that knows more types. */
-function hasFieldsOf({ required = [] }: TSchema, value: unknown): boolean {
+function hasRequiredFields({ required = [] }: TSchema, value: unknown): boolean {
   return typeof value === "object" && value !== null && required.every((name: string) => name in value);
 }
 
 /** An ID as one segment of a path. */
-export function segment(id: string): string {
+export function encodePathSegment(id: string): string {
   // No encoding keeps these from leading to another route.
   if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
   return encodeURIComponent(id.toWellFormed());

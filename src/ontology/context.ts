@@ -1,7 +1,7 @@
 import type { Sql } from "../base/mod.ts";
 
 /** One workspace's view of one database. */
-export interface Context {
+export interface OntologyContext {
   sql: Sql;
   workspace: string;
   /** Epoch milliseconds. */

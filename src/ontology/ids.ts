@@ -35,19 +35,19 @@ const SEMVER = /^\d+\.\d+\.\d+(?:-[\dA-Za-z.-]+)?(?:\+[\dA-Za-z.-]+)?$/;
 const ANY_VERSION = /^(?=.*\d)[\dA-Za-z][\w.+~:!^-]*$/;
 const HASH_PREFIX = /^(?:(?:sha-?(?:1|224|256|384|512)|md5|blake2b|blake3):)+/i;
 
-function invalid(reason: string): ProblemError {
+function invalidId(reason: string): ProblemError {
   return new ProblemError("invalid_id", `Not a valid ID: ${reason}`);
 }
 
-function packageName(ecosystem: string, name: string): string {
-  if (name === "" || /\s/.test(name)) throw invalid("a package's name may not be empty or hold a space");
+function normalisePackageName(ecosystem: string, name: string): string {
+  if (name === "" || /\s/.test(name)) throw invalidId("a package's name may not be empty or hold a space");
   if (ecosystem === "pypi") return name.toLowerCase().replace(/[-_.]+/g, "-");
   if (ecosystem === "npm") return name.replace(/^%40/, "@");
   if (ecosystem === "maven") return name.replaceAll("/", ":");
   return ecosystem === "nuget" || ecosystem === "composer" ? name.toLowerCase() : name;
 }
 
-function packageVersion(ecosystem: string, version: string): string | null {
+function normaliseVersion(ecosystem: string, version: string): string | null {
   if (version.length > 128) return null;
   if (ecosystem === "pypi") return /\s/.test(version) ? null : clean(version);
   // Maven alone allows a space, as in `1.0.0 Final`.
@@ -57,26 +57,26 @@ function packageVersion(ecosystem: string, version: string): string | null {
   return SEMVER.test(bare) ? bare : null;
 }
 
-function versionKey(ecosystem: string, key: string): string {
+function normaliseVersionKey(ecosystem: string, key: string): string {
   const at = key.lastIndexOf("@");
   const name = key.slice(0, Math.max(at, 0));
-  const version = at > 0 && !/\s|.@/.test(name) ? packageVersion(ecosystem, key.slice(at + 1)) : null;
+  const version = at > 0 && !/\s|.@/.test(name) ? normaliseVersion(ecosystem, key.slice(at + 1)) : null;
   if (version === null) {
     throw new ProblemError(
       "invalid_package_version",
       `Not a valid package version: its key must be <name>@<version>, with one exact ${ecosystem} version`,
     );
   }
-  return `${packageName(ecosystem, name)}@${version}`;
+  return `${normalisePackageName(ecosystem, name)}@${version}`;
 }
 
-function normalKey(type: EntityType, namespace: string, key: string): string {
+function normaliseKey(type: EntityType, namespace: string, key: string): string {
   switch (type) {
     case "package":
-      if (key.lastIndexOf("@") > 0) throw invalid("a package has no version; a version's ID starts with pkgver:");
-      return packageName(namespace, key);
+      if (key.lastIndexOf("@") > 0) throw invalidId("a package has no version; a version's ID starts with pkgver:");
+      return normalisePackageName(namespace, key);
     case "package_version":
-      return versionKey(namespace, key);
+      return normaliseVersionKey(namespace, key);
     case "advisory":
     case "vulnerability":
       return key.toUpperCase();
@@ -103,40 +103,42 @@ function fromPackageUrl(text: string): string {
     const named = spelled.toLowerCase() === whole.toLowerCase() ? spelled : whole;
     return version ? `pkgver:${type}:${named}@${version}` : `pkg:${type}:${named}`;
   } catch {
-    throw invalid("it is not a well-formed package URL");
+    throw invalidId("it is not a well-formed package URL");
   }
 }
 
 /** Normalises an ID or a package URL. Throws a `ProblemError` for one that is neither. */
 export function parseId(text: string): ParsedId {
-  if (text.length > ONTOLOGY_LIMITS.idLength) throw invalid(`it is longer than ${ONTOLOGY_LIMITS.idLength} characters`);
+  if (text.length > ONTOLOGY_LIMITS.idLength)
+    throw invalidId(`it is longer than ${ONTOLOGY_LIMITS.idLength} characters`);
   const spelled = /^pkg:\/*[a-z][\w.+-]*\//i.test(text) ? fromPackageUrl(text) : text.trim();
-  if (UNPRINTABLE.test(spelled)) throw invalid("it holds a control or invisible character");
+  if (UNPRINTABLE.test(spelled)) throw invalidId("it holds a control or invisible character");
   const first = spelled.indexOf(":");
   const second = spelled.indexOf(":", first + 1);
-  if (first < 0 || second < 0) throw invalid("it must be <kind>:<namespace>:<key>");
+  if (first < 0 || second < 0) throw invalidId("it must be <kind>:<namespace>:<key>");
 
   const kind = spelled.slice(0, first).toLowerCase();
   const type = TYPE_OF_KIND.get(kind);
-  if (!type) throw invalid("its kind is not that of any entity type");
+  if (!type) throw invalidId("its kind is not that of any entity type");
   const given = spelled.slice(first + 1, second).toLowerCase();
   const namespace = kind.startsWith("pkg") ? (ECOSYSTEMS.get(given) ?? given) : given;
-  if (!NAMESPACE.test(namespace)) throw invalid("its namespace must be letters, digits, dots, hyphens and underscores");
-  const key = normalKey(type, namespace, spelled.slice(second + 1).trim());
+  if (!NAMESPACE.test(namespace))
+    throw invalidId("its namespace must be letters, digits, dots, hyphens and underscores");
+  const key = normaliseKey(type, namespace, spelled.slice(second + 1).trim());
   const id = `${kind}:${namespace}:${key}`;
-  if (key === "" || id.length > ONTOLOGY_LIMITS.idLength) throw invalid("its key is empty or too long");
+  if (key === "" || id.length > ONTOLOGY_LIMITS.idLength) throw invalidId("its key is empty or too long");
   return { id, type, key };
 }
 
-export function kindOf(type: EntityType): string {
+export function idKind(type: EntityType): string {
   return SHORT_KINDS[type] ?? type;
 }
 
 /** The ID of an entity of this type. Throws as `parseId` does. */
 export function entityId(type: EntityType, namespace: string, key: string): string {
-  return parseId(`${kindOf(type)}:${namespace}:${key}`).id;
+  return parseId(`${idKind(type)}:${namespace}:${key}`).id;
 }
 
-export function keyOf(id: string): string {
+export function idKey(id: string): string {
   return id.slice(id.indexOf(":", id.indexOf(":") + 1) + 1);
 }

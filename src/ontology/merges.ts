@@ -1,8 +1,8 @@
 /** An analyst's merges. They are claims like any source's, so they travel in a sync body and can be undone. */
 import { formatTime, ProblemError } from "../base/mod.ts";
 import { type MergeInput, SCHEMA_VERSION } from "../contracts/mod.ts";
-import type { Context } from "./context.ts";
-import { lookUp } from "./read/nodes.ts";
+import type { OntologyContext } from "./context.ts";
+import { findRowAndNode } from "./read/nodes.ts";
 import { planSync } from "./write/sync.ts";
 
 export interface MergeOptions {
@@ -15,7 +15,10 @@ export interface Merged {
   into: string;
 }
 
-async function mergeOf({ sql }: Context, n: number): Promise<{ into: string | null; observed_at: number } | undefined> {
+async function readMerge(
+  { sql }: OntologyContext,
+  n: number,
+): Promise<{ into: string | null; observed_at: number } | undefined> {
   const rows = await sql.query<{ into: string | null; observed_at: number }>(
     'SELECT (SELECT id FROM entities WHERE n = into_n) AS "into", observed_at FROM merges WHERE entity = ?1',
     [n],
@@ -23,8 +26,8 @@ async function mergeOf({ sql }: Context, n: number): Promise<{ into: string | nu
   return rows[0];
 }
 
-async function claim(
-  context: Context,
+async function writeMerge(
+  context: OntologyContext,
   merge: MergeInput,
   { actor, after = 0 }: { actor: string; after?: number },
 ): Promise<void> {
@@ -44,21 +47,25 @@ async function claim(
 }
 
 /** Says that one entity is really another of its type. Its ID becomes an alias, and its records show with the other's. */
-export async function merge(context: Context, ids: Merged, { actor, reason }: MergeOptions): Promise<Merged> {
-  const [from, into] = [await lookUp(context, ids.from), await lookUp(context, ids.into)];
+export async function merge(context: OntologyContext, ids: Merged, { actor, reason }: MergeOptions): Promise<Merged> {
+  const [from, into] = [await findRowAndNode(context, ids.from), await findRowAndNode(context, ids.into)];
   if (from.node.n === into.node.n) throw new ProblemError("invalid_transition", "These are one entity already");
   if (from.row.n !== from.node.n)
     throw new ProblemError("invalid_transition", `${from.row.id} is merged into ${from.node.id}. Undo that first`);
   const merged = { from: from.row.id, into: into.node.id };
-  await claim(context, { ...merged, reason }, { actor, after: (await mergeOf(context, from.row.n))?.observed_at });
+  await writeMerge(
+    context,
+    { ...merged, reason },
+    { actor, after: (await readMerge(context, from.row.n))?.observed_at },
+  );
   return merged;
 }
 
 /** Undoes the merge of an entity, which gets back all that was its own. */
-export async function unmerge(context: Context, id: string, { actor, reason }: MergeOptions): Promise<Merged> {
-  const { row } = await lookUp(context, id);
-  const current = await mergeOf(context, row.n);
+export async function unmerge(context: OntologyContext, id: string, { actor, reason }: MergeOptions): Promise<Merged> {
+  const { row } = await findRowAndNode(context, id);
+  const current = await readMerge(context, row.n);
   if (!current?.into) throw new ProblemError("invalid_transition", `${row.id} is not merged into anything`);
-  await claim(context, { from: row.id, into: null, reason }, { actor, after: current.observed_at });
+  await writeMerge(context, { from: row.id, into: null, reason }, { actor, after: current.observed_at });
   return { from: row.id, into: current.into };
 }

@@ -1,6 +1,6 @@
 import type { Conflict, OntologyReader } from "../contracts/mod.ts";
 import { type ConflictsQuery, listConflicts, type Resolution, resolveConflict } from "./conflicts.ts";
-import type { Context } from "./context.ts";
+import type { OntologyContext } from "./context.ts";
 import { type Merged, type MergeOptions, merge, unmerge } from "./merges.ts";
 import { entityView } from "./read/entity-view.ts";
 import { lineage } from "./read/lineage.ts";
@@ -9,12 +9,12 @@ import { quality } from "./read/quality.ts";
 import { search } from "./read/search.ts";
 import { timeline } from "./read/timeline.ts";
 import { risk } from "./risk/risk.ts";
-import { type Synced, type SyncOptions, sync } from "./write/sync.ts";
+import { type SyncOptions, type SyncResult, sync } from "./write/sync.ts";
 
 /** A refusal is a `ProblemError`; a busy store is an `UnavailableError`. */
 export interface Ontology extends OntologyReader {
   /** Checks the body itself, so it may be any parsed JSON whose size and depth the caller has bounded. */
-  sync(body: unknown, options: SyncOptions): Promise<Synced>;
+  sync(body: unknown, options: SyncOptions): Promise<SyncResult>;
   merge(ids: Merged, options: MergeOptions): Promise<Merged>;
   unmerge(id: string, options: MergeOptions): Promise<Merged>;
   conflicts(query?: ConflictsQuery): Promise<Conflict[]>;
@@ -24,14 +24,14 @@ export interface Ontology extends OntologyReader {
 const MAX_DRIFT_MS = 1000;
 
 /** One workspace's ontology. */
-export function createOntology(context: Context): Ontology {
-  let lastReceipt = 0;
+export function createOntology(context: OntologyContext): Ontology {
+  let lastReceivedAt = 0;
 
   /** Batches without a time of their own count in the order of their arrival, even within one millisecond. */
-  function nextReceipt(): number {
+  function nextReceivedAt(): number {
     const now = context.now();
-    lastReceipt = now <= lastReceipt && lastReceipt - now < MAX_DRIFT_MS ? lastReceipt + 1 : now;
-    return lastReceipt;
+    lastReceivedAt = now <= lastReceivedAt && lastReceivedAt - now < MAX_DRIFT_MS ? lastReceivedAt + 1 : now;
+    return lastReceivedAt;
   }
 
   return {
@@ -42,7 +42,7 @@ export function createOntology(context: Context): Ontology {
     lineage: (id, query) => lineage(context, id, query),
     risk: (id, query) => risk(context, id, query),
     quality: () => quality(context),
-    sync: (body, options) => sync(context, body, { ...options, receivedAt: nextReceipt() }),
+    sync: (body, options) => sync(context, body, { ...options, receivedAt: nextReceivedAt() }),
     merge: (ids, options) => merge(context, ids, options),
     unmerge: (id, options) => unmerge(context, id, options),
     conflicts: (query) => listConflicts(context, query),

@@ -7,8 +7,8 @@ export interface Indicator {
 }
 
 /** The public hosts that an effect reaches, or that its data came from. */
-export function indicatorsOf(effect: Effect): Indicator[] {
-  const own = { class: effect.class ?? [], target: hostOf(effect) };
+export function findIndicators(effect: Effect): Indicator[] {
+  const own = { class: effect.class ?? [], target: findHost(effect) };
   return [own, ...(effect.carries ?? [])].flatMap(({ class: classes, target }) => {
     // A name that data was smuggled in may hold a secret, in a spelling that the redactor does not know.
     if (!classes.includes("public") || classes.includes("data-in-name")) return [];
@@ -19,7 +19,7 @@ export function indicatorsOf(effect: Effect): Indicator[] {
   });
 }
 
-function hostOf({ kind, target, label = "", class: classes }: Effect): string {
+function findHost({ kind, target, label = "", class: classes }: Effect): string {
   if (kind === "fetch" || kind === "send") return target;
   return (kind === "install" || kind === "configure") && !classes?.includes("look-alike") ? label : "";
 }

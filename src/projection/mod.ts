@@ -2,7 +2,7 @@
 
 export { projectionBacklog, readCheckpoints, resetCheckpoints } from "./checkpoints.ts";
 export type { HostedOptions, HostedPage } from "./hosted/destination.ts";
-export { hostedPages, nextHosted, resetHosted } from "./hosted/lazy.ts";
+export { hostedPages, nextHostedPage, resetHostedCheckpoints } from "./hosted/pages.ts";
 export { type Projected, type ProjectionOptions, projectChanges } from "./project.ts";
 export { SOURCE_TABLES, type SourceTable } from "./sources.ts";
 export { updateProjection } from "./update.ts";

@@ -1,9 +1,9 @@
 import { parseId } from "../ontology/mod.ts";
 import type { Package } from "../supply-chain/mod.ts";
-import type { Records, Seen } from "./records.ts";
+import type { ClaimTimes, Records } from "./records.ts";
 
 /** Many rows name one package, so its claim holds nothing that depends on the row but its times. */
-export function addPackage({ entities, relationships }: Records, { id, version }: Package, times: Seen): void {
+export function addPackage({ entities, relationships }: Records, { id, version }: Package, times: ClaimTimes): void {
   entities.push({ id, type: "package", source_record_id: parseId(id).key, ...times });
   if (version === undefined) return;
   entities.push({ id: version, type: "package_version", source_record_id: parseId(version).key, ...times });
@@ -11,7 +11,7 @@ export function addPackage({ entities, relationships }: Records, { id, version }
 }
 
 /** The same from one ID, be it a package's or a version's. */
-export function addPackageId(records: Records, id: string, times: Seen): void {
+export function addPackageId(records: Records, id: string, times: ClaimTimes): void {
   const isVersion = id.startsWith("pkgver:");
   const whole = isVersion ? `pkg:${id.slice("pkgver:".length, id.lastIndexOf("@"))}` : id;
   addPackage(records, { id: whole, version: isVersion ? id : undefined }, times);

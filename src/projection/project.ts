@@ -2,7 +2,7 @@ import { runStatements, type Store, writeWhenFree } from "../../db/mod.ts";
 import { latestRevision, readCheckpoints, writeCheckpoint } from "./checkpoints.ts";
 import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
-const BATCH_LIMIT = 500;
+const DEFAULT_BATCH_LIMIT = 500;
 const LOCK_TIMEOUT_MS = 15_000;
 
 export interface ProjectionOptions {
@@ -23,7 +23,7 @@ export interface Projected {
 
 /** Projects the rows that changed since each table's checkpoint. It may be killed, rerun, or run twice at once. */
 export async function projectChanges(store: Store, options: ProjectionOptions): Promise<Projected> {
-  const { workspace, batchLimit: limit = BATCH_LIMIT, onBatch } = options;
+  const { workspace, batchLimit: limit = DEFAULT_BATCH_LIMIT, onBatch } = options;
   const counts = byTable(() => 0);
   let leftOut = 0;
   for (const table of SOURCE_TABLES) {

@@ -9,11 +9,11 @@ import { INCIDENT, session } from "../e2e/stories.ts";
 import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
 import { contentOf, ontologyOf, storeOf } from "../projection/graph.ts";
 import { type EdgeProcess, openD1, spawnEdge } from "./edge-process.ts";
-import { type Answer, forward, type Relay, type Sent, startProxy } from "./proxy.ts";
+import { forward, type ProxiedRequest, type ProxiedResponse, type Relay, startProxy } from "./proxy.ts";
 
 const SEED = Number(process.env.FAULT_SEED ?? 5);
 const NAMES = ["alder", "birch", "cedar"];
-const MOST_ROUNDS = 40;
+const MAX_ROUNDS = 40;
 const newMachine = useMachines();
 
 /** `cut`, `half` and the two kills come after the edge's commit. A `late` request arrives when all else is over. */
@@ -34,33 +34,33 @@ interface Member {
   machine: Machine;
   sessions: ScriptedSession[];
   /** The faults that it has yet to meet, by route. */
-  decks: Map<string, Fault[]>;
+  pendingFaults: Map<string, Fault[]>;
   process?: Bun.Subprocess;
   /** A command that it was holding when it was killed. */
   abandoned?: string;
 }
 
-function deal(members: Member[]): void {
+function assignFaults(members: Member[]): void {
   for (const [index, [route, faults]] of Object.entries(FAULTS).entries()) {
-    const deck = faults
+    const pending = faults
       .map((fault, at) => ({ fault, rank: Bun.hash.xxHash32(`${route} ${at}`, SEED) }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ fault }) => fault);
-    for (const [seat, { decks }] of members.entries()) {
-      decks.set(
+    for (const [memberIndex, { pendingFaults }] of members.entries()) {
+      pendingFaults.set(
         route,
-        deck.filter((_, at) => (at + index) % members.length === seat),
+        pending.filter((_, at) => (at + index) % members.length === memberIndex),
       );
     }
   }
 }
 
 /** The network between the runners and the edge, and the edge's supervisor. */
-class Weather implements AsyncDisposable {
+class FaultyNetwork implements AsyncDisposable {
   readonly happened: string[] = [];
-  readonly late: Sent[] = [];
+  readonly late: ProxiedRequest[] = [];
   /** What the edge answered, whether or not the runner heard it. */
-  readonly answered: { request: Sent; answer: Answer }[] = [];
+  readonly responses: { request: ProxiedRequest; response: ProxiedResponse }[] = [];
   edge: Promise<EdgeProcess>;
   #url = "";
   /** How often each command has been claimed. Only a first attempt is disturbed, since a third lost lease fails it. */
@@ -80,46 +80,46 @@ class Weather implements AsyncDisposable {
     return edge;
   }
 
-  async send(request: Sent): Promise<Answer | undefined> {
-    const answer = await forward(this.#url, request);
-    if (answer) this.answered.push({ request, answer });
-    return answer;
+  async send(request: ProxiedRequest): Promise<ProxiedResponse | undefined> {
+    const response = await forward(this.#url, request);
+    if (response) this.responses.push({ request, response });
+    return response;
   }
 
   readonly relay: Relay = async (request) => {
     const member = this.members.find(({ token }) => request.headers.authorization === `Bearer ${token}`) as Member;
     const [route = "", id = ""] = request.path.split("/").reverse();
-    const deck = route === "report" && this.#attempts.get(id) !== 1 ? [] : (member.decks.get(route) ?? []);
-    const [fault] = deck;
-    const strike = (): void => void this.happened.push(`${route} ${deck.shift()}`);
+    const pending = route === "report" && this.#attempts.get(id) !== 1 ? [] : (member.pendingFaults.get(route) ?? []);
+    const [fault] = pending;
+    const recordFault = (): void => void this.happened.push(`${route} ${pending.shift()}`);
     if (fault === "drop" || fault === "late") {
       if (fault === "late") this.late.push(request);
-      return void strike();
+      return void recordFault();
     }
     if (fault === "delay") await Bun.sleep(400);
-    const [answer, copy] = await Promise.all([this.send(request), fault === "duplicate" && this.send(request)]);
+    const [response, copy] = await Promise.all([this.send(request), fault === "duplicate" && this.send(request)]);
     // A fault after the commit waits for a request that did commit.
-    if (!answer || answer.status >= 300 || copy === undefined) return answer;
-    const command = route === "claim" ? (JSON.parse(answer.body) as Claim).command : undefined;
+    if (!response || response.status >= 300 || copy === undefined) return response;
+    const command = route === "claim" ? (JSON.parse(response.body) as Claim).command : undefined;
     if (command) this.#attempts.set(command.id, command.attempts);
-    if (!fault || (route === "claim" && command?.attempts !== 1)) return answer;
+    if (!fault || (route === "claim" && command?.attempts !== 1)) return response;
 
-    strike();
+    recordFault();
     if (fault === "kill-runner") {
       member.abandoned = command?.id;
       member.process?.kill("SIGKILL");
     }
     if (fault === "kill-edge") this.edge = this.edge.then((edge) => this.#start(edge));
     return fault === "delay" || fault === "duplicate" || fault === "half"
-      ? { ...answer, half: fault === "half" }
+      ? { ...response, half: fault === "half" }
       : undefined;
   };
 
   /** Asks as an operator would, and again if the edge was killed meanwhile. */
-  async ask<T>(request: (client: EdgeProcess["client"]) => Promise<T>): Promise<T> {
+  async asOperator<T>(request: (client: EdgeProcess["client"]) => Promise<T>): Promise<T> {
     const asked = this.edge;
     return request((await asked).client).catch((error) =>
-      asked === this.edge ? Promise.reject(error) : this.ask(request),
+      asked === this.edge ? Promise.reject(error) : this.asOperator(request),
     );
   }
 
@@ -139,7 +139,7 @@ async function cycle(member: Member): Promise<CycleReport | undefined> {
   return JSON.parse(stdout);
 }
 
-function work({ name, machine, sessions }: Member): void {
+function addSession({ name, machine, sessions }: Member): void {
   const n = sessions.length;
   sessions.push(session(`${name}-${n}`, [...INCIDENT, exec(`npm install shared@1.0.${n} ${name}-old ${name}-new`)]));
   writeState(machine.state, sessions, "jsonl");
@@ -147,37 +147,38 @@ function work({ name, machine, sessions }: Member): void {
 
 test("through lost, late, doubled and cut requests and killed processes, the edge ends equal to the projections", async () => {
   const members = NAMES.map((name): Member => {
-    return { name, token: `${TOKENS.bridge}-${name}`, machine: newMachine(), sessions: [], decks: new Map() };
+    return { name, token: `${TOKENS.bridge}-${name}`, machine: newMachine(), sessions: [], pendingFaults: new Map() };
   });
   const bridge = members.map(({ name, token }) => `${name}:${token}`);
   const host = configure(newMachine(), { SECOPS_BRIDGE_TOKEN: bridge.join(), SECOPS_LEASE_SECONDS: "3" });
-  await using weather = new Weather(host, members);
-  using proxy = await startProxy(weather.relay);
+  await using network = new FaultyNetwork(host, members);
+  using proxy = await startProxy(network.relay);
   for (const [index, member] of members.entries()) {
     configure(member.machine, { SECOPS_EDGE_URL: proxy.url, SECOPS_EDGE_TOKEN: bridge[index] ?? "" });
-    work(member);
+    addSession(member);
   }
-  await weather.edge;
+  await network.edge;
   // A calm first cycle, so that the edge has a finding of each machine to triage.
   expect(await Promise.all(members.map(cycle))).toMatchObject(members.map(() => ({ state: "succeeded" })));
-  deal(members);
+  assignFaults(members);
 
   const queued: Command[] = [];
   const reports: (CycleReport | undefined)[] = [];
-  const commands = async (): Promise<Command[]> => (await weather.ask((edge) => edge.commands({ limit: 100 }))).items;
+  const commands = async (): Promise<Command[]> =>
+    (await network.asOperator((edge) => edge.commands({ limit: 100 }))).items;
   async function queue(command: NewCommand): Promise<void> {
     const key = crypto.randomUUID();
-    queued.push(await weather.ask((edge) => edge.queueCommand(command, { key })));
+    queued.push(await network.asOperator((edge) => edge.queueCommand(command, { key })));
   }
 
-  async function storm(member: Member, seat: number): Promise<string> {
-    const { name, machine, decks } = member;
+  async function runWithFaults(member: Member, memberIndex: number): Promise<string> {
+    const { name, machine, pendingFaults } = member;
     const finding = machine.findings()[0]?.id ?? "";
     using store = storeOf(machine);
-    const left = (...routes: string[]): boolean => routes.some((route) => decks.get(route)?.length);
-    for (let round = 0; round < 3 || left(...decks.keys()); round++) {
-      if (round === MOST_ROUNDS) throw new Error(`Faults that ${name} never met: ${JSON.stringify([...decks])}`);
-      work(member);
+    const left = (...routes: string[]): boolean => routes.some((route) => pendingFaults.get(route)?.length);
+    for (let round = 0; round < 3 || left(...pendingFaults.keys()); round++) {
+      if (round === MAX_ROUNDS) throw new Error(`Faults that ${name} never met: ${JSON.stringify([...pendingFaults])}`);
+      addSession(member);
       // The status goes back and forth, so that a value which returns must not be taken for a replay.
       setStatus(store, [finding], { to: round % 2 ? "open" : "triaged", actor: "dev" });
       if (round === 1)
@@ -186,7 +187,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
         await queue({ kind: "triage", payload: { finding, disposition: "true_positive", note: `Round ${round}` } });
       }
       if (round === 1) await queue({ kind: "run_cycle", runner: name });
-      if (round === 2) await queue({ kind: seat === 0 ? "backfill" : "run_detection" });
+      if (round === 2) await queue({ kind: memberIndex === 0 ? "backfill" : "run_detection" });
       const report = await cycle(member);
       reports.push(report);
       // It stays down until its lease has run out. Nor is there anything to learn from more cycles without an edge.
@@ -196,26 +197,26 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
     }
     return finding;
   }
-  const triaged = await Promise.all(members.map(storm));
+  const triaged = await Promise.all(members.map(runWithFaults));
 
   const isOpen = ({ state }: Command): boolean => ["queued", "running", "recovered"].includes(state);
-  for (let round = 0, calm = false; !calm; round++) {
-    expect(round).toBeLessThan(MOST_ROUNDS);
+  for (let round = 0, settled = false; !settled; round++) {
+    expect(round).toBeLessThan(MAX_ROUNDS);
     const last = await Promise.all(members.map(cycle));
-    calm = last.every((report) => report?.state === "succeeded") && !(await commands()).some(isOpen);
+    settled = last.every((report) => report?.state === "succeeded") && !(await commands()).some(isOpen);
   }
-  for (const request of weather.late) expect(await weather.send(request)).toMatchObject({ status: 200 });
+  for (const request of network.late) expect(await network.send(request)).toMatchObject({ status: 200 });
   const ended = await commands();
-  await (await weather.edge).kill();
+  await (await network.edge).kill();
 
   // Every fault struck, and was felt.
   const planned = Object.entries(FAULTS).flatMap(([route, faults]) => faults.map((fault) => `${route} ${fault}`));
-  expect(weather.happened.toSorted()).toEqual(planned.toSorted());
+  expect(network.happened.toSorted()).toEqual(planned.toSorted());
   expect(reports.filter((report) => !report).length).toBe(
     planned.filter((fault) => fault.endsWith("kill-runner")).length,
   );
   expect(reports.some((report) => report?.state === "degraded" && report.outbox.depth > 0)).toBe(true);
-  expect(weather.answered.some(({ answer }) => answer.headers["idempotent-replayed"] === "true")).toBe(true);
+  expect(network.responses.some(({ response }) => response.headers["idempotent-replayed"] === "true")).toBe(true);
   expect(ended.some(({ attempts }) => attempts > 1)).toBe(true);
 
   // A key always went with the same bytes.
@@ -226,8 +227,8 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
   // Each command ended well, under one lease.
   expect(ended.map(({ id }) => id).sort()).toEqual(queued.map(({ id }) => id).sort());
   for (const { id, kind, state } of ended) {
-    const accepted = weather.answered.filter(
-      ({ request, answer }) => request.path.endsWith(`${id}/report`) && answer.status === 200,
+    const accepted = network.responses.filter(
+      ({ request, response }) => request.path.endsWith(`${id}/report`) && response.status === 200,
     );
     expect(new Set(accepted.map(({ request }) => request.body)).size).toBe(1);
     expect(kind === "run_cycle" ? ["succeeded", "degraded"] : ["succeeded"]).toContain(state);

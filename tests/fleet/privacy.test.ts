@@ -19,7 +19,7 @@ import { START } from "../e2e/stories.ts";
 import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
 import { ontologyOf, storeOf } from "../projection/graph.ts";
 import { openD1, spawnEdge } from "./edge-process.ts";
-import { forward, type Sent, startProxy } from "./proxy.ts";
+import { forward, type ProxiedRequest, startProxy } from "./proxy.ts";
 
 const newMachine = useMachines();
 
@@ -49,7 +49,7 @@ const PRIVATE = {
   error: "plumerror",
 };
 /** Text that even the machine's store need not keep. */
-const UNKEPT = {
+const NEVER_STORED = {
   result: "plumresult",
   reply: "plumreply",
   content: "plumcontent",
@@ -60,7 +60,7 @@ const UNKEPT = {
 const UUID = "7d1e4c52-0b3a-4f6e-9a21-5c8d0e7f3b94";
 
 function plantedSession(id: string): ScriptedSession {
-  const [p, u] = [PRIVATE, UNKEPT];
+  const [p, u] = [PRIVATE, NEVER_STORED];
   const upload = `curl -T /home/${p.user}/.aws/credentials`;
   const steps = [
     prompt(`Settle the ${p.prompt} account with ${u.github}`),
@@ -86,10 +86,10 @@ function everyRow(db: Database): string {
 }
 
 /** The names of the plants that show in a text, in any letter case and with `-` for `_`. */
-function found(text: string, plants: Record<string, string>): string[] {
+function findPlanted(text: string, planted: Record<string, string>): string[] {
   const fold = (value: string): string => value.toLowerCase().replaceAll("_", "-");
   const folded = fold(text);
-  return Object.entries(plants).flatMap(([name, plant]) => (folded.includes(fold(plant)) ? [name] : []));
+  return Object.entries(planted).flatMap(([name, value]) => (folded.includes(fold(value)) ? [name] : []));
 }
 
 /** Heartbeats and snapshots read the clock, and a snapshot's key follows from that. All else is the same to the byte. */
@@ -99,7 +99,7 @@ function comparable({ path, key, body }: { path: string; key: string | null; bod
     : { path, key, body };
 }
 
-function asSent({ path, headers, body }: Sent): object {
+function asSent({ path, headers, body }: ProxiedRequest): object {
   return comparable({ path, key: headers["idempotency-key"] ?? null, body });
 }
 
@@ -115,7 +115,7 @@ test("what is planted in telemetry is in no request and no D1 row, and the dry r
   using store = storeOf(machine);
   const ids = machine.findings().map(({ id }) => id);
   setStatus(store, ids, { to: "triaged", actor: PRIVATE.actor });
-  addNote(store, ids, { author: PRIVATE.author, text: `${PRIVATE.note} ${UNKEPT.github}` });
+  addNote(store, ids, { author: PRIVATE.author, text: `${PRIVATE.note} ${NEVER_STORED.github}` });
   const merge = { from: "pkg:npm:is-odd", into: "pkg:npm:is-even" };
   await ontologyOf(store).merge(merge, { actor: PRIVATE.actor, reason: PRIVATE.reason });
 
@@ -156,13 +156,13 @@ test("what is planted in telemetry is in no request and no D1 row, and the dry r
   using d1 = openD1(host);
   const [wire, rows] = [JSON.stringify(proxy.requests), everyRow(d1)];
   const files = await Promise.all(filesUnder(join(host.data, "edge")).map((path) => Bun.file(path).text()));
-  const plants = { ...PRIVATE, ...UNKEPT, root: machine.root };
-  expect([wire, rows, files.join()].map((text) => found(text, plants))).toEqual([[], [], []]);
+  const planted = { ...PRIVATE, ...NEVER_STORED, root: machine.root };
+  expect([wire, rows, files.join()].map((text) => findPlanted(text, planted))).toEqual([[], [], []]);
 
   // The search can find things: the plants did reach the machine's store, and the summaries did reach the edge.
-  expect(found(everyRow(store.sqlite), PRIVATE)).toEqual(Object.keys(PRIVATE));
+  expect(findPlanted(everyRow(store.sqlite), PRIVATE)).toEqual(Object.keys(PRIVATE));
   const summaries = [...ids, UUID, "domain:example.net", "domain:trycloudflare.com", "left-pad@1.3.0", "finding.note"];
   const expected = Object.fromEntries(summaries.map((summary) => [summary, summary]));
   expect(ids.length).toBe(2);
-  expect([wire, rows].map((text) => found(text, expected))).toEqual([summaries, summaries]);
+  expect([wire, rows].map((text) => findPlanted(text, expected))).toEqual([summaries, summaries]);
 });

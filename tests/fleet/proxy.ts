@@ -4,21 +4,21 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
 /** A request as it crossed the wire. */
-export interface Sent {
+export interface ProxiedRequest {
   method: string;
   path: string;
   headers: Record<string, string>;
   body: string;
 }
 
-export interface Answer {
+export interface ProxiedResponse {
   status: number;
   headers: Record<string, string>;
   body: string;
 }
 
 /** With `half`, the connection breaks in the middle of the body. With no answer at all, before its first byte. */
-export type Relay = (request: Sent) => Promise<(Answer & { half?: boolean }) | undefined>;
+export type Relay = (request: ProxiedRequest) => Promise<(ProxiedResponse & { half?: boolean }) | undefined>;
 
 const HOP_HEADERS = ["host", "connection", "keep-alive", "content-length", "content-encoding", "transfer-encoding"];
 
@@ -27,7 +27,10 @@ function endToEnd(headers: Iterable<[string, string]>): Record<string, string> {
 }
 
 /** Undefined when the server is not there, or dies meanwhile. */
-export async function forward(origin: string, { method, path, headers, body }: Sent): Promise<Answer | undefined> {
+export async function forward(
+  origin: string,
+  { method, path, headers, body }: ProxiedRequest,
+): Promise<ProxiedResponse | undefined> {
   try {
     const init = { method, headers: endToEnd(Object.entries(headers)), body: body || undefined, keepalive: false };
     const response = await fetch(origin + path, init);
@@ -37,20 +40,20 @@ export async function forward(origin: string, { method, path, headers, body }: S
   }
 }
 
-function reply(response: ServerResponse, answer: Awaited<ReturnType<Relay>>): void {
-  if (!answer) {
+function reply(response: ServerResponse, proxied: Awaited<ReturnType<Relay>>): void {
+  if (!proxied) {
     response.destroy();
     return;
   }
-  const bytes = Buffer.from(answer.body);
-  response.writeHead(answer.status, { ...answer.headers, "content-length": bytes.length, connection: "close" });
-  if (answer.half) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
+  const bytes = Buffer.from(proxied.body);
+  response.writeHead(proxied.status, { ...proxied.headers, "content-length": bytes.length, connection: "close" });
+  if (proxied.half) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
   else response.end(bytes);
 }
 
 /** A loopback proxy that keeps every request. */
-export async function startProxy(relay: Relay): Promise<{ url: string; requests: Sent[] } & Disposable> {
-  const requests: Sent[] = [];
+export async function startProxy(relay: Relay): Promise<{ url: string; requests: ProxiedRequest[] } & Disposable> {
+  const requests: ProxiedRequest[] = [];
   const server = createServer(async (incoming, response) => {
     const body = await text(incoming).catch(() => undefined);
     if (body === undefined) return;

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { ENTITY_TYPES, RELATIONSHIPS } from "../../src/contracts/mod.ts";
 import { entityId, parseId } from "../../src/ontology/mod.ts";
 
-function codeOf(text) {
+function idOrErrorCode(text) {
   try {
     return parseId(text).id;
   } catch (error) {
@@ -45,7 +45,7 @@ test.each([
     "invalid_package_version",
   ]),
   ["pkgver:pypi:x@one", "invalid_package_version"],
-])("%j is %s", (text, expected) => expect(codeOf(text)).toBe(expected));
+])("%j is %s", (text, expected) => expect(idOrErrorCode(text)).toBe(expected));
 
 test("there are 39 types, each with IDs and with some relationship", () => {
   expect(new Set(ENTITY_TYPES).size).toBe(39);
@@ -72,8 +72,8 @@ test("normalising twice changes nothing, and any text is an ID or a refusal", as
   );
   await fc.assert(
     fc.property(kind, fc.array(piece, { maxLength: 7 }), (start, pieces) => {
-      const once = codeOf(start + pieces.join(""));
-      expect(once.includes(":") ? codeOf(once) : once).toBe(once);
+      const once = idOrErrorCode(start + pieces.join(""));
+      expect(once.includes(":") ? idOrErrorCode(once) : once).toBe(once);
       expect(once).toMatch(/:|^invalid_(?:id|package_version)$/);
     }),
     { seed: 4, numRuns: 5000 },

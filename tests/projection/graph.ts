@@ -49,7 +49,7 @@ export function contentOf({ sqlite }: Pick<Store, "sqlite">, workspace = "defaul
 }
 
 /** The ontology's tables, to the last column. */
-export function rowsOf({ sqlite }: Store): unknown[] {
+export function dumpOntologyTables({ sqlite }: Store): unknown[] {
   const tables = ["entities", "changes", "search_terms", ...Object.keys(CONTENT)];
   return tables.map((table) => sqlite.query(`SELECT * FROM ${table}`).values());
 }

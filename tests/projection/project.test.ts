@@ -9,7 +9,7 @@ import type { Ontology } from "../../src/ontology/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
 import { useMachines } from "../e2e/harness.ts";
 import { INCIDENT, START, session, UPLOAD } from "../e2e/stories.ts";
-import { contentOf, incidents, ontologyOf, rowsOf, scanSessions, storeOf } from "./graph.ts";
+import { contentOf, dumpOntologyTables, incidents, ontologyOf, scanSessions, storeOf } from "./graph.ts";
 
 const DATA = join(import.meta.dir, "../../../shared/data");
 const newMachine = useMachines();
@@ -17,7 +17,7 @@ const workspace = "default";
 
 afterEach(() => setSystemTime());
 
-async function around(ontology: Ontology, id: string, type: string): Promise<string[]> {
+async function relatedIds(ontology: Ontology, id: string, type: string): Promise<string[]> {
   const { related } = await ontology.entity(id);
   return related
     .filter(({ relationship }) => relationship.type === type)
@@ -105,11 +105,11 @@ test("a backfill at any batch limit equals what the runs projected, and doing it
     await projectChanges(store, { workspace: `limit-${batchLimit}`, batchLimit });
     expect(contentOf(store, `limit-${batchLimit}`)).toEqual(incremental);
   }
-  const before = rowsOf(store);
+  const before = dumpOntologyTables(store);
   expect(new Set(Object.values((await projectChanges(store, { workspace })).counts))).toEqual(new Set([0]));
   resetCheckpoints(store, workspace);
   expect((await projectChanges(store, { workspace, batchLimit: 3 })).counts.findings).toBe(ids.length);
-  expect(rowsOf(store)).toEqual(before);
+  expect(dumpOntologyTables(store)).toEqual(before);
 
   const grown = machine.findings().find((finding) => finding.session === "session-growing");
   const { evidence } = await ontologyOf(store).entity(grown?.id ?? "");
@@ -147,9 +147,9 @@ test("each later triage wins while the clock stands still or goes back, and name
     await projectChanges(store, { workspace });
     expect((await ontology.entity(id)).entity.properties.status).toBe(to);
   }
-  expect(await around(ontology, "owner:svc:ana", "ACTOR_MADE_DECISION")).toHaveLength(steps.length);
+  expect(await relatedIds(ontology, "owner:svc:ana", "ACTOR_MADE_DECISION")).toHaveLength(steps.length);
 
-  const [asset = ""] = await around(ontology, id, "FINDING_ON_ASSET");
+  const [asset = ""] = await relatedIds(ontology, id, "FINDING_ON_ASSET");
   expect((await ontology.risk(asset)).factors.severity.value).toBe(1);
   setDisposition(store, [id], { to: "false_positive", actor: "ana" });
   await projectChanges(store, { workspace });
@@ -188,7 +188,7 @@ test("an install whose denial is read in a later scan is taken back", async () =
   const machine = newMachine();
   await scanSessions(machine, [session("late", [exec("npm install left-pad", { outcome: "unknown" })])]);
   using store = storeOf(machine);
-  const installed = () => around(ontologyOf(store), "session-late", "RUN_INSTALLED_PACKAGE");
+  const installed = () => relatedIds(ontologyOf(store), "session-late", "RUN_INSTALLED_PACKAGE");
   expect(await installed()).toEqual(["pkg:npm:left-pad"]);
   await scanSessions(machine, [session("late", [exec("npm install left-pad", { outcome: "denied" })])]);
   expect(await installed()).toEqual([]);
@@ -204,7 +204,7 @@ test("only public hosts that are known in full become indicators", async () => {
     ),
   ]);
   using store = storeOf(machine);
-  const indicators = await around(ontologyOf(store), machine.findings()[0]?.id ?? "", "FINDING_HAS_INDICATOR");
+  const indicators = await relatedIds(ontologyOf(store), machine.findings()[0]?.id ?? "", "FINDING_HAS_INDICATOR");
   expect(indicators).toEqual(["ioc:domain:a.example.com", "ioc:ip:203.0.113.9"]);
 });
 
@@ -217,7 +217,7 @@ test("a sub-agent is linked to its parent by ID or by key, whichever is read fir
   changeSession(store, "session-by-key", "parent", "agent:main:parent");
   await projectChanges(store, { workspace });
   await scanSessions(machine, [quiet("parent")]);
-  expect(await around(ontologyOf(store), "session-parent", "RUN_STARTED_RUN")).toEqual([
+  expect(await relatedIds(ontologyOf(store), "session-parent", "RUN_STARTED_RUN")).toEqual([
     "automation_run:openclaw:session-by-id",
     "automation_run:openclaw:session-by-key",
   ]);
@@ -250,7 +250,7 @@ test("no planted secret reaches the ontology", async () => {
   using store = storeOf(machine);
   addNote(store, [machine.findings()[0]?.id ?? ""], { author: "ana", text: `It leaked ${token}` });
   await projectChanges(store, { workspace });
-  const stored = JSON.stringify(rowsOf(store));
+  const stored = JSON.stringify(dumpOntologyTables(store));
   expect(stored).toContain("It leaked");
   expect(stored.match(/.{0,60}plant3d/gi)).toBeNull();
 });

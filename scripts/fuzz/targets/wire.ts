@@ -44,7 +44,7 @@ const CONTROL: [body: object, send: (control: Control, body: unknown) => Promise
     (control, body) => control.queueCommand(body, { actor: "a" }),
   ],
 ];
-const ANSWER = json({
+const MODEL_REPLY = json({
   facts: [
     { text: `${from} PACKAGE_HAS_VERSION ${to}, see ev-1`, citations: [to, { from, type: "PACKAGE_HAS_VERSION", to }] },
   ],
@@ -67,7 +67,7 @@ const CONTEXT: ModelContext = {
 };
 
 /** It is handed to a parser, and never sent. */
-function requestOf(body: Buffer, type = "application/json"): Request {
+function toRequest(body: Buffer, type = "application/json"): Request {
   return new Request("http://example.com/", { method: "POST", body, headers: { "content-type": type } });
 }
 
@@ -81,7 +81,7 @@ export const WIRE: Targets = {
   "sync-body": {
     seeds: [json(SYNC)],
     async call(input, folder) {
-      const body = await readJson(requestOf(input));
+      const body = await readJson(toRequest(input));
       using store = storeIn(folder);
       await createOntology({ sql: sqliteDriver(store), workspace: "default", now: Date.now }).sync(body, {
         actor: "a",
@@ -92,7 +92,7 @@ export const WIRE: Targets = {
   "control-body": {
     seeds: CONTROL.map(([body]) => json(body)),
     async call(input, folder, index) {
-      const body = await readJson(requestOf(input));
+      const body = await readJson(toRequest(input));
       using store = storeIn(folder);
       await CONTROL[index]?.[1](createControl({ sql: sqliteDriver(store), workspace: "default", now: Date.now }), body);
     },
@@ -100,7 +100,7 @@ export const WIRE: Targets = {
   },
   "chat-form": {
     seeds: ["From=whatsapp%3A%2B15550100&Body=check+malware"],
-    call: (input) => readForm(requestOf(input, "application/x-www-form-urlencoded")),
+    call: (input) => readForm(toRequest(input, "application/x-www-form-urlencoded")),
     refusal: ProblemError,
   },
   "model-reply": {
@@ -109,7 +109,7 @@ export const WIRE: Targets = {
     refusal: SecopsError,
   },
   "model-answer": ofText(
-    [ANSWER, `<think>Well.</think>\n\`\`\`json\n${ANSWER}\n\`\`\``],
+    [MODEL_REPLY, `<think>Well.</think>\n\`\`\`json\n${MODEL_REPLY}\n\`\`\``],
     (text) => groundReply(parseReply(text), CONTEXT, redact),
     SecopsError,
   ),

@@ -2,14 +2,14 @@
 
 import { readNumber } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
-import { type Handlers, type Job, type Outcome, runCycleCommand } from "../../fleet/runner/mod.ts";
+import { type CommandHandlers, type Job, type Outcome, runCycleCommand } from "../../fleet/runner/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../projection/mod.ts";
 import { type App, createApp } from "../app.ts";
 import { triageFindings } from "../findings.ts";
 import { runLive } from "../scan.ts";
 import { researchPackage } from "./research.ts";
 
-export const BUILT_IN_HANDLERS: Handlers = {
+export const BUILT_IN_HANDLERS: CommandHandlers = {
   run_cycle: runCycleCommand,
   run_detection: runDetection,
   backfill,

@@ -1,6 +1,13 @@
 import type { Store } from "../../../db/mod.ts";
 import { type Config, workspaceOf } from "../../base/settings/mod.ts";
-import { type Collector, edgeOf, type Handlers, lineageOf, nameOf, type Runner } from "../../fleet/runner/mod.ts";
+import {
+  type Collector,
+  type CommandHandlers,
+  edgeOf,
+  type Runner,
+  readStoreGeneration,
+  resolveRunnerName,
+} from "../../fleet/runner/mod.ts";
 import { BUILT_IN_HANDLERS } from "./commands.ts";
 import { liveCollector } from "./live-collector.ts";
 import { researchCollectors } from "./research.ts";
@@ -15,7 +22,7 @@ export interface RunnerOptions extends Partial<Pick<Runner, "eager" | "intervalM
   /** No collector that uses the network is run. */
   offline?: boolean;
   /** For more kinds of command than the built-in ones. */
-  handlers?: Handlers;
+  handlers?: CommandHandlers;
   warn(message: string): void;
 }
 
@@ -26,9 +33,9 @@ export function createRunner(store: Store, config: Config, options: RunnerOption
     store,
     config,
     edge: edgeOf(config, warn),
-    name: nameOf(store, config),
+    name: resolveRunnerName(store, config),
     workspace: workspaceOf(config),
-    lineage: lineageOf(store),
+    storeGeneration: readStoreGeneration(store),
     collectors: [liveCollector(paths), ...researchCollectors(config, options), ...collectors],
     eager: options.eager,
     handlers: { ...BUILT_IN_HANDLERS, ...options.handlers },

@@ -1,3 +1,3 @@
 /** The runner with its built-in collectors and commands. */
 export { createRunner, type RunnerOptions } from "./create-runner.ts";
-export { collectedFrom } from "./live-collector.ts";
+export { toCollectorResult as collectedFrom } from "./live-collector.ts";

@@ -9,55 +9,58 @@ import {
   type Renamed,
   type StatusQuery,
 } from "../../contracts/mod.ts";
-import { findCommand, listCommands } from "./commands.ts";
-import type { ControlOptions, Coordinator, Speaker } from "./context.ts";
-import { claim, renew, report } from "./leases.ts";
+import { findCommand, listCommands } from "./command-queries.ts";
+import type { ControlContext, ControlOptions, TokenScope } from "./context.ts";
+import { recordHeartbeat, recordSnapshot } from "./heartbeats.ts";
+import { claimCommand, renewCommand, reportCommand } from "./leases.ts";
 import { pruneControl } from "./prune.ts";
-import { cancel, type Queued, queue } from "./queue.ts";
-import { rename } from "./rename.ts";
-import { heartbeat, snapshot } from "./runners.ts";
-import { type Guard, scoped } from "./scope.ts";
-import { status } from "./status.ts";
+import { cancelCommand, type QueueResult, queueCommand } from "./queue.ts";
+import { renameRunner } from "./rename.ts";
+import { readStatus } from "./status.ts";
+import { type AuthoriseSync, withTokenScope } from "./token-scope.ts";
 
 /** Each body is checked here, so it may be any parsed JSON. A refusal is a `ProblemError`. */
 export interface Control {
-  heartbeat(body: unknown, speaker?: Speaker): Promise<Acknowledgement>;
-  snapshot(body: unknown, speaker?: Speaker): Promise<Acknowledgement>;
-  claimCommand(body: unknown, speaker?: Speaker): Promise<Claim>;
-  renewCommand(id: string, body: unknown, speaker?: Speaker): Promise<Command>;
-  reportCommand(id: string, body: unknown, speaker?: Speaker): Promise<Command>;
+  heartbeat(body: unknown, scope?: TokenScope): Promise<Acknowledgement>;
+  snapshot(body: unknown, scope?: TokenScope): Promise<Acknowledgement>;
+  claimCommand(body: unknown, scope?: TokenScope): Promise<Claim>;
+  renewCommand(id: string, body: unknown, scope?: TokenScope): Promise<Command>;
+  reportCommand(id: string, body: unknown, scope?: TokenScope): Promise<Command>;
   status(query?: StatusQuery): Promise<ControlStatus>;
   commands(query?: CommandsQuery): Promise<CommandsPage>;
   command(id: string): Promise<Command>;
-  queueCommand(body: unknown, options: { actor: string; key?: string }): Promise<Queued>;
+  queueCommand(body: unknown, options: { actor: string; key?: string }): Promise<QueueResult>;
   cancelCommand(id: string, options: { actor: string }): Promise<Command>;
   renameRunner(body: unknown, options: { actor: string }): Promise<Renamed>;
   /** Runs a sync with the guard that holds it to the speaker's machine. */
-  scoped<Result>(speaker: Speaker | undefined, sync: (guard?: Guard) => Promise<Result>): Promise<Result>;
+  withTokenScope<Result>(
+    scope: TokenScope | undefined,
+    sync: (authorise?: AuthoriseSync) => Promise<Result>,
+  ): Promise<Result>;
   prune(): Promise<void>;
 }
 
 /** One workspace's coordinator. */
 export function createControl(options: ControlOptions): Control {
-  const context: Coordinator = {
+  const context: ControlContext = {
     ...options,
     leaseSeconds: options.leaseSeconds ?? CONTROL_LIMITS.leaseSeconds,
     ownFindings: options.ownFindings ?? (() => []),
     commit: options.commit ?? ((statements) => options.sql.batch(statements)),
   };
   return {
-    heartbeat: (body, speaker) => heartbeat(context, body, speaker),
-    snapshot: (body, speaker) => snapshot(context, body, speaker),
-    claimCommand: (body, speaker) => claim(context, body, speaker),
-    renewCommand: (id, body, speaker) => renew(context, body, { id, speaker }),
-    reportCommand: (id, body, speaker) => report(context, body, { id, speaker }),
-    status: (query = {}) => status(context, query),
+    heartbeat: (body, scope) => recordHeartbeat(context, body, scope),
+    snapshot: (body, scope) => recordSnapshot(context, body, scope),
+    claimCommand: (body, scope) => claimCommand(context, body, scope),
+    renewCommand: (id, body, scope) => renewCommand(context, body, { id, speaker: scope }),
+    reportCommand: (id, body, scope) => reportCommand(context, body, { id, speaker: scope }),
+    status: (query = {}) => readStatus(context, query),
     commands: (query = {}) => listCommands(context, query),
     command: (id) => findCommand(context, id),
-    queueCommand: (body, by) => queue(context, body, by),
-    cancelCommand: (id, { actor }) => cancel(context, id, actor),
-    renameRunner: (body, { actor }) => rename(context, body, actor),
-    scoped: (speaker, sync) => scoped(context, speaker, sync),
+    queueCommand: (body, options) => queueCommand(context, body, options),
+    cancelCommand: (id, { actor }) => cancelCommand(context, id, actor),
+    renameRunner: (body, { actor }) => renameRunner(context, body, actor),
+    withTokenScope: (scope, sync) => withTokenScope(context, scope, sync),
     prune: () => context.sql.batch(pruneControl(context.now())),
   };
 }

@@ -9,22 +9,29 @@ import {
   RenewalSchema,
   ReportSchema,
 } from "../../contracts/mod.ts";
-import { known, notYours, spoken, storedText } from "./bodies.ts";
-import { commandOf, EXPIRED, EXPIRED_DETAIL, EXPIRED_STATE, noSuchCommand, selectCommands } from "./commands.ts";
-import type { Coordinator, Speaker } from "./context.ts";
+import {
+  commandNotFound,
+  EXPIRED_DETAIL,
+  EXPIRED_STATE,
+  IS_EXPIRED,
+  selectCommands,
+  toCommand,
+} from "./command-queries.ts";
+import type { ControlContext, TokenScope } from "./context.ts";
+import { parseBody, parseRunnerBody, toStoredText, wrongMachineError } from "./request-bodies.ts";
 
-const LONGEST_LEASE_SECONDS = 86_400;
+const MAX_LEASE_SECONDS = 86_400;
 
-const SETTLE = `
+const EXPIRE_LEASES = `
   UPDATE control_commands SET state = ${EXPIRED_STATE}, detail = ${EXPIRED_DETAIL}, updated_at = lease_expires_at,
     lease = NULL, lease_expires_at = NULL, claim_key = NULL
-  WHERE workspace = ?1 AND ${EXPIRED}`;
+  WHERE workspace = ?1 AND ${IS_EXPIRED}`;
 
 /** The oldest that waits for an addressee. A triage also waits for the earlier ones of its finding. */
-function oldestFor(addressee: string): string {
+function oldestWaitingSql(runner: string): string {
   return `
     SELECT min(c.n) AS n FROM control_commands c INDEXED BY control_commands_by_state
-    WHERE c.workspace = ?1 AND c.state IN ('queued', 'recovered') AND c.runner IS ${addressee} AND NOT EXISTS (
+    WHERE c.workspace = ?1 AND c.state IN ('queued', 'recovered') AND c.runner IS ${runner} AND NOT EXISTS (
       SELECT 1 FROM control_commands b INDEXED BY control_commands_by_finding
       WHERE b.workspace = ?1 AND b.finding = c.finding AND b.n < c.n AND b.state IN ('queued', 'recovered', 'running'))`;
 }
@@ -33,75 +40,75 @@ function oldestFor(addressee: string): string {
 const CLAIM = `
   UPDATE control_commands SET state = 'running', updated_at = ?2, claimed_by = ?3, claim_key = ?4, lease = ?5,
     lease_expires_at = ?6, attempts = attempts + 1, detail = NULL
-  WHERE n = (SELECT min(n) FROM (${oldestFor("?3")} UNION ALL ${oldestFor("NULL")}))
+  WHERE n = (SELECT min(n) FROM (${oldestWaitingSql("?3")} UNION ALL ${oldestWaitingSql("NULL")}))
     AND NOT EXISTS (SELECT 1 FROM control_commands WHERE workspace = ?1 AND claim_key = ?4 AND claimed_by = ?3)`;
 
-const HELD = `
+const HOLDS_LEASE = `
   workspace = ?1 AND id = ?3 AND lease = ?4 AND state = 'running' AND lease_expires_at > ?2
   AND (?5 IS NULL OR claimed_by = ?5)`;
-const RENEW = `UPDATE control_commands SET updated_at = ?2, lease_expires_at = max(lease_expires_at, ?6) WHERE ${HELD}`;
-const REPORT = `UPDATE control_commands SET updated_at = ?2, state = ?6, detail = ?7, lease_expires_at = NULL WHERE ${HELD}`;
+const RENEW = `UPDATE control_commands SET updated_at = ?2, lease_expires_at = max(lease_expires_at, ?6) WHERE ${HOLDS_LEASE}`;
+const REPORT = `UPDATE control_commands SET updated_at = ?2, state = ?6, detail = ?7, lease_expires_at = NULL WHERE ${HOLDS_LEASE}`;
 
-interface Holder {
+interface LeaseTarget {
   id: string;
-  speaker: Speaker | undefined;
+  speaker: TokenScope | undefined;
 }
 
 /** The value of `SECOPS_LEASE_SECONDS`. */
 export function parseLeaseSeconds(text: string | undefined): number {
   if (!text) return CONTROL_LIMITS.leaseSeconds;
   const seconds = Number(text);
-  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= LONGEST_LEASE_SECONDS) return seconds;
+  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= MAX_LEASE_SECONDS) return seconds;
   throw new SecopsError(
-    `Cannot use "${text}" for SECOPS_LEASE_SECONDS: it takes a whole number from 1 to ${LONGEST_LEASE_SECONDS}`,
+    `Cannot use "${text}" for SECOPS_LEASE_SECONDS: it takes a whole number from 1 to ${MAX_LEASE_SECONDS}`,
   );
 }
 
-export async function claim(context: Coordinator, body: unknown, speaker?: Speaker): Promise<Claim> {
+export async function claimCommand(context: ControlContext, body: unknown, scope?: TokenScope): Promise<Claim> {
   const { sql, workspace, leaseSeconds } = context;
   const lease = crypto.randomUUID();
-  const { runner, claim_key: key = lease } = spoken(ClaimRequestSchema, body, speaker);
+  const { runner, claim_key: key = lease } = parseRunnerBody(ClaimRequestSchema, body, scope);
   const time = context.now();
   await sql.batch([
-    { sql: SETTLE, params: [workspace, time] },
+    { sql: EXPIRE_LEASES, params: [workspace, time] },
     { sql: CLAIM, params: [workspace, time, runner, key, lease, time + leaseSeconds * 1000] },
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND claim_key = ?3 AND claimed_by = ?4", [key, runner]);
-  if (row?.state === "running") return { command: commandOf(row), lease: row.lease };
+  if (row?.state === "running") return { command: toCommand(row), lease: row.lease };
   return { command: null, lease: null, ...(row && { spent: true }) };
 }
 
 /** Runs a statement that needs the lease, and gives the command if the lease is still its own. */
-async function underLease(
-  context: Coordinator,
-  { id, speaker, lease }: Holder & { lease: string },
+async function updateUnderLease(
+  context: ControlContext,
+  { id, speaker: scope, lease }: LeaseTarget & { lease: string },
   { sql, values }: { sql: string; values: SqlValue[] },
 ): Promise<Command> {
   await context.sql.batch([
-    { sql, params: [context.workspace, context.now(), id, lease, speaker?.name ?? null, ...values] },
+    { sql, params: [context.workspace, context.now(), id, lease, scope?.machine ?? null, ...values] },
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
-  if (!row) throw noSuchCommand();
+  if (!row) throw commandNotFound();
   // A runner whose command went on to another has lost its lease, and has done nothing wrong.
   const holder = row.lease === lease ? row.claimed_by : row.runner;
-  if (speaker && holder !== null && holder !== speaker.name) throw notYours(speaker, "id");
+  if (scope && holder !== null && holder !== scope.machine) throw wrongMachineError(scope, "id");
   if (row.lease !== lease)
     throw new ProblemError("lease_lost", `This lease does not hold ${id}, which is ${row.state}`);
-  return commandOf(row);
+  return toCommand(row);
 }
 
-export async function renew(context: Coordinator, body: unknown, holder: Holder): Promise<Command> {
-  const { lease } = known(RenewalSchema, body);
+export async function renewCommand(context: ControlContext, body: unknown, holder: LeaseTarget): Promise<Command> {
+  const { lease } = parseBody(RenewalSchema, body);
   const values = [context.now() + context.leaseSeconds * 1000];
-  const command = await underLease(context, { ...holder, lease }, { sql: RENEW, values });
+  const command = await updateUnderLease(context, { ...holder, lease }, { sql: RENEW, values });
   if (command.state === "running") return command;
   throw new ProblemError("lease_lost", `${command.id} has ended as ${command.state}`);
 }
 
-export async function report(context: Coordinator, body: unknown, holder: Holder): Promise<Command> {
-  const { lease, state, detail } = known(ReportSchema, body);
-  const values = [state, detail ? storedText(detail, CONTROL_LIMITS.detailLength) : null];
-  const command = await underLease(context, { ...holder, lease }, { sql: REPORT, values });
+export async function reportCommand(context: ControlContext, body: unknown, holder: LeaseTarget): Promise<Command> {
+  const { lease, state, detail } = parseBody(ReportSchema, body);
+  const values = [state, detail ? toStoredText(detail, CONTROL_LIMITS.detailLength) : null];
+  const command = await updateUnderLease(context, { ...holder, lease }, { sql: REPORT, values });
   if (command.state === state) return command;
   throw new ProblemError("invalid_transition", `${command.id} was already reported as ${command.state}`);
 }

@@ -1,15 +1,15 @@
 /** Which machine an asset or a finding belongs to. */
 
 import type { Statement } from "../../base/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 import { runnerSource } from "../../ontology/mod.ts";
 
-export const ASSET = "asset:edge:";
-export const FINDING = "finding:svc:";
-const SOURCE = runnerSource("");
+export const ASSET_PREFIX = "asset:edge:";
+export const FINDING_PREFIX = "finding:svc:";
+const RUNNER_SOURCE_PREFIX = runnerSource("");
 
 /** SQL for the IDs that start with a prefix, as a range that an index can serve. */
-export function startsWith(prefix: typeof ASSET | typeof FINDING): string {
+export function idPrefixSql(prefix: typeof ASSET_PREFIX | typeof FINDING_PREFIX): string {
   return `id >= '${prefix}' AND id < '${prefix.replace(/:$/, ";")}'`;
 }
 
@@ -17,37 +17,37 @@ export function startsWith(prefix: typeof ASSET | typeof FINDING): string {
  * SQL for the owner of an ID in the workspace `?1`: the labelled token that took it, or else the runner that last
  * synced it, which is how a machine with an unlabelled token is known.
  */
-export function ownerOf(id: string): string {
+export function ownerSql(id: string): string {
   return `coalesce(
     (SELECT o.runner FROM control_owners o WHERE o.workspace = ?1 AND o.id = ${id}),
-    (SELECT substr(c.source, ${SOURCE.length + 1}) FROM entities e CROSS JOIN entity_claims c ON c.entity = e.n
-     WHERE e.workspace = ?1 AND e.id = ${id} AND c.source GLOB '${SOURCE}?*'
+    (SELECT substr(c.source, ${RUNNER_SOURCE_PREFIX.length + 1}) FROM entities e CROSS JOIN entity_claims c ON c.entity = e.n
+     WHERE e.workspace = ?1 AND e.id = ${id} AND c.source GLOB '${RUNNER_SOURCE_PREFIX}?*'
      ORDER BY c.withdrawn, c.received_at DESC LIMIT 1))`;
 }
 
 // What is said of an entity that was merged shows on the other, so one without an owner counts as that one's.
-const STANDINGS = `
-  SELECT j.value AS id, coalesce(${ownerOf("j.value")}, ${ownerOf("kept.id")}) AS owner,
+const OWNERSHIP = `
+  SELECT j.value AS id, coalesce(${ownerSql("j.value")}, ${ownerSql("kept.id")}) AS owner,
     EXISTS (SELECT 1 FROM entity_claims c WHERE c.entity = named.n AND c.actor <> ?3) AS shared
   FROM json_each(?2) j LEFT JOIN entities named ON named.workspace = ?1 AND named.id = j.value
   LEFT JOIN entities kept ON kept.n = named.merged_into`;
 
-const TAKE = `
+const TAKE_OWNERSHIP = `
   INSERT INTO control_owners (workspace, id, runner, taken_at) SELECT ?1, j.value, ?3, ?4 FROM json_each(?2) j
   WHERE NOT EXISTS (SELECT 1 FROM control_owners o WHERE o.workspace = ?1 AND o.id = j.value AND o.runner = ?3)`;
 
-export interface Standing {
+export interface Ownership {
   id: string;
   owner: string | null;
   /** 1 if someone other than the asker has made a claim about it. */
   shared: number;
 }
 
-export function standingsOf({ sql, workspace }: Context, ids: string[], asker: string): Promise<Standing[]> {
-  return sql.query(STANDINGS, [workspace, JSON.stringify(ids), asker]);
+export function readOwnership({ sql, workspace }: OntologyContext, ids: string[], actor: string): Promise<Ownership[]> {
+  return sql.query(OWNERSHIP, [workspace, JSON.stringify(ids), actor]);
 }
 
 /** It breaks a unique key, and so undoes its batch, if another machine took one of them first. */
-export function take({ workspace, now }: Context, ids: string[], runner: string): Statement {
-  return { sql: TAKE, params: [workspace, JSON.stringify(ids), runner, now()] };
+export function takeOwnership({ workspace, now }: OntologyContext, ids: string[], runner: string): Statement {
+  return { sql: TAKE_OWNERSHIP, params: [workspace, JSON.stringify(ids), runner, now()] };
 }

@@ -1,28 +1,28 @@
 import { DAY_MS, type Statement } from "../../base/mod.ts";
 import { CONTROL_LIMITS } from "../../contracts/mod.ts";
-import { ASSET, startsWith } from "./owners.ts";
+import { ASSET_PREFIX, idPrefixSql } from "./owners.ts";
 
 const { commandDays, endedCommands, runnerDays } = CONTROL_LIMITS;
-const ENDED = "state IN ('succeeded', 'degraded', 'failed', 'canceled')";
+const HAS_ENDED = "state IN ('succeeded', 'degraded', 'failed', 'canceled')";
 
 /** The statements that bring the coordinator's tables within their bounds at this time, in every workspace. */
 export function pruneControl(now: number): Statement[] {
   const commandsSince = now - commandDays * DAY_MS;
   const runnersSince = now - runnerDays * DAY_MS;
   return [
-    { sql: `DELETE FROM control_commands WHERE ${ENDED} AND updated_at < ?1`, params: [commandsSince] },
+    { sql: `DELETE FROM control_commands WHERE ${HAS_ENDED} AND updated_at < ?1`, params: [commandsSince] },
     // Canceled and not deleted, so that whoever queued it can see that it never ran.
     {
       sql: `
         UPDATE control_commands SET state = 'canceled', updated_at = ?2, lease = NULL, lease_expires_at = NULL,
           detail = 'No runner finished it in ${commandDays} days'
-        WHERE NOT ${ENDED} AND updated_at < ?1`,
+        WHERE NOT ${HAS_ENDED} AND updated_at < ?1`,
       params: [commandsSince, now],
     },
     {
       sql: `
         DELETE FROM control_commands WHERE n IN (
-          SELECT n FROM control_commands WHERE ${ENDED} ORDER BY updated_at DESC, n DESC LIMIT -1 OFFSET ?1)`,
+          SELECT n FROM control_commands WHERE ${HAS_ENDED} ORDER BY updated_at DESC, n DESC LIMIT -1 OFFSET ?1)`,
       params: [endedCommands],
     },
     // Only a heartbeat takes an ID without making its entity, so this reads a row for each machine, and no finding's.
@@ -30,7 +30,7 @@ export function pruneControl(now: number): Statement[] {
     {
       sql: `
         DELETE FROM control_owners
-        WHERE workspace IN (SELECT workspace FROM control_runners) AND ${startsWith(ASSET)} AND taken_at < ?1 AND NOT EXISTS (
+        WHERE workspace IN (SELECT workspace FROM control_runners) AND ${idPrefixSql(ASSET_PREFIX)} AND taken_at < ?1 AND NOT EXISTS (
           SELECT 1 FROM entities e WHERE e.workspace = control_owners.workspace AND e.id = control_owners.id)`,
       params: [runnersSince],
     },

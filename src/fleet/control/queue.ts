@@ -10,40 +10,40 @@ import {
   type NewCommand,
   NewCommandSchema,
 } from "../../contracts/mod.ts";
-import { bareKey, fieldError, parseId } from "../../ontology/mod.ts";
-import { known, storedText } from "./bodies.ts";
-import { type CommandRow, commandOf, findCommand, OPEN, selectCommands } from "./commands.ts";
-import type { Coordinator } from "./context.ts";
-import { addressTriage, findingStart } from "./findings.ts";
+import { fieldError, parseId, parseIdempotencyKey } from "../../ontology/mod.ts";
+import { type CommandRow, findCommand, IS_OPEN, selectCommands, toCommand } from "./command-queries.ts";
+import type { ControlContext } from "./context.ts";
+import { parseBody, toStoredText } from "./request-bodies.ts";
+import { parseFindingPrefix, resolveTriageTarget } from "./triage-target.ts";
 
 const { openCommands, noteLength } = CONTROL_LIMITS;
-const ADDRESSEE = /^(?:runner|machine|host|target|asset|to$)/i;
+const RUNNER_LIKE_FIELD = /^(?:runner|machine|host|target|asset|to$)/i;
 const INSERT = `
   INSERT OR IGNORE INTO control_commands
     (workspace, queued_at, updated_at, state, id, kind, runner, finding, payload, queued_by, idempotency_key, request_hash)
   SELECT ?1, ?2, ?2, 'queued', ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10
   WHERE (SELECT count(*) < ${openCommands.all} AND total(runner IS ?5) < ${openCommands.each}
-    FROM control_commands WHERE workspace = ?1 AND ${OPEN})`;
+    FROM control_commands WHERE workspace = ?1 AND ${IS_OPEN})`;
 const CANCEL = `
   UPDATE control_commands SET state = 'canceled', updated_at = ?2, lease = NULL, lease_expires_at = NULL, detail = ?4
-  WHERE workspace = ?1 AND id = ?3 AND ${OPEN}`;
+  WHERE workspace = ?1 AND id = ?3 AND ${IS_OPEN}`;
 
-export interface Queued {
+export interface QueueResult {
   command: Command;
   /** The key had been used for this same command, and nothing was queued. */
   replayed: boolean;
 }
 
-function triagePayload({ finding = "", status, disposition, note }: CommandPayload): CommandPayload {
-  const start = findingStart("/payload/finding", finding);
-  const text = note && storedText(note, noteLength);
+function parseTriagePayload({ finding = "", status, disposition, note }: CommandPayload): CommandPayload {
+  const prefix = parseFindingPrefix("/payload/finding", finding);
+  const text = note && toStoredText(note, noteLength);
   if (text?.trim() === "") throw badParameter("/payload/note", "Expected some text");
   if (!status && !disposition && !text)
     throw badParameter("/payload", "A triage needs a status, a disposition or a note");
-  return { finding: start, status, disposition, note: text };
+  return { finding: prefix, status, disposition, note: text };
 }
 
-function packageId(typed = ""): string {
+function parsePackageId(typed = ""): string {
   const path = "/payload/package";
   if (!/^\s*pkg(?:ver)?:/i.test(typed)) throw badParameter(path, "Expected a package's ID, such as pkg:npm:left-pad");
   try {
@@ -56,43 +56,48 @@ function packageId(typed = ""): string {
 }
 
 /** Other fields are dropped, but without this one a command meant for one machine would go to any. */
-function refuseMisnamedRunner(sent: Record<string, unknown>): void {
-  const misnamed = Object.keys(sent).some((field) => field !== "runner" && ADDRESSEE.test(field));
+function rejectMisnamedRunner(sent: Record<string, unknown>): void {
+  const misnamed = Object.keys(sent).some((field) => field !== "runner" && RUNNER_LIKE_FIELD.test(field));
   if (misnamed && !sent.runner) throw badParameter("/runner", 'Expected the name of the machine in the field "runner"');
 }
 
 /** A command's body, where a payload that is null counts as empty. */
-export function withPayload(sent: Fields): Fields {
-  refuseMisnamedRunner(sent);
+export function prepareCommandBody(sent: Fields): Fields {
+  rejectMisnamedRunner(sent);
   return { ...sent, payload: requireObject(sent.payload ?? {}) };
 }
 
 /** The command in its normal form, with only the fields that its kind takes. */
-function requestOf(body: unknown): Required<NewCommand> {
-  const { kind, runner = null, payload = {} } = known(NewCommandSchema, withPayload(requireObject(body)));
-  if (kind === "triage") return { kind, runner, payload: triagePayload(payload) };
-  return { kind, runner, payload: kind === "research_package" ? { package: packageId(payload.package) } : {} };
+function parseNewCommand(body: unknown): Required<NewCommand> {
+  const { kind, runner = null, payload = {} } = parseBody(NewCommandSchema, prepareCommandBody(requireObject(body)));
+  if (kind === "triage") return { kind, runner, payload: parseTriagePayload(payload) };
+  return { kind, runner, payload: kind === "research_package" ? { package: parsePackageId(payload.package) } : {} };
 }
 
-function replayOf(row: CommandRow, hash: string): Queued {
-  if (row.request_hash === hash) return { command: commandOf(row), replayed: true };
+function toReplay(row: CommandRow, hash: string): QueueResult {
+  if (row.request_hash === hash) return { command: toCommand(row), replayed: true };
   throw fieldError("idempotency_key_reused", "Idempotency-Key", "It was already used for a different command");
 }
 
-export async function queue(context: Coordinator, body: unknown, by: { actor: string; key?: string }): Promise<Queued> {
-  const { actor } = by;
-  const key = bareKey(by.key);
-  const request = requestOf(body);
+export async function queueCommand(
+  context: ControlContext,
+  body: unknown,
+  options: { actor: string; key?: string },
+): Promise<QueueResult> {
+  const { actor } = options;
+  const key = parseIdempotencyKey(options.key);
+  const request = parseNewCommand(body);
   const hash = await webSha256(canonicalJson(request));
-  const withKey = async (): Promise<CommandRow | undefined> =>
+  const findByKey = async (): Promise<CommandRow | undefined> =>
     key === null ? undefined : (await selectCommands(context, "workspace = ?1 AND idempotency_key = ?3", [key]))[0];
-  const earlier = await withKey();
-  if (earlier) return replayOf(earlier, hash);
+  const earlier = await findByKey();
+  if (earlier) return toReplay(earlier, hash);
 
-  const { kind, payload: asked } = request;
-  const finding = asked.finding === undefined ? undefined : await addressTriage(context, asked.finding, request.runner);
+  const { kind, payload: requested } = request;
+  const finding =
+    requested.finding === undefined ? undefined : await resolveTriageTarget(context, requested.finding, request.runner);
   const runner = finding?.runner ?? request.runner;
-  const payload = { ...asked, finding: finding?.id };
+  const payload = { ...requested, finding: finding?.id };
   const id = newId("command");
   const values = [id, kind, runner, finding?.id ?? null, JSON.stringify(payload), actor, key, hash];
   await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }], {
@@ -102,10 +107,10 @@ export async function queue(context: Coordinator, body: unknown, by: { actor: st
     detail: { kind, runner, ...payload },
   });
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
-  if (row) return { command: commandOf(row), replayed: false };
+  if (row) return { command: toCommand(row), replayed: false };
   // Either another request took the key meanwhile, or there was no room.
-  const winner = await withKey();
-  if (winner) return replayOf(winner, hash);
+  const winner = await findByKey();
+  if (winner) return toReplay(winner, hash);
   throw new ProblemError(
     "invalid_transition",
     `The queue is full: it holds ${openCommands.each} commands for one runner and ${openCommands.all} in all. Cancel some`,
@@ -113,7 +118,7 @@ export async function queue(context: Coordinator, body: unknown, by: { actor: st
 }
 
 /** Canceling twice is canceling once. */
-export async function cancel(context: Coordinator, typed: string, actor: string): Promise<Command> {
+export async function cancelCommand(context: ControlContext, typed: string, actor: string): Promise<Command> {
   const { id, kind, runner } = await findCommand(context, typed);
   await context.commit([{ sql: CANCEL, params: [context.workspace, context.now(), id, `Canceled by ${actor}`] }], {
     actor,

@@ -2,27 +2,27 @@
 import { badParameter } from "../../base/mod.ts";
 import { type Renamed, RenameSchema } from "../../contracts/mod.ts";
 import { fieldError } from "../../ontology/mod.ts";
-import { known } from "./bodies.ts";
-import type { Coordinator } from "./context.ts";
-import { ASSET, FINDING, ownerOf, startsWith } from "./owners.ts";
+import type { ControlContext } from "./context.ts";
+import { ASSET_PREFIX, FINDING_PREFIX, idPrefixSql, ownerSql } from "./owners.ts";
+import { parseBody } from "./request-bodies.ts";
 
 // In each statement `?1` is the workspace, `?2` the old name and `?3` the new.
-const OWNED = `
+const OWNED_ENTITIES = `
   entities found WHERE n IN (
-    SELECT n FROM entities WHERE workspace = ?1 AND ${startsWith(ASSET)}
-    UNION ALL SELECT n FROM entities WHERE workspace = ?1 AND ${startsWith(FINDING)})
-  AND ${ownerOf("found.id")} = ?2`;
-const WAITING = "workspace = ?1 AND state IN ('queued', 'recovered', 'running') AND runner = ?2";
+    SELECT n FROM entities WHERE workspace = ?1 AND ${idPrefixSql(ASSET_PREFIX)}
+    UNION ALL SELECT n FROM entities WHERE workspace = ?1 AND ${idPrefixSql(FINDING_PREFIX)})
+  AND ${ownerSql("found.id")} = ?2`;
+const OPEN_COMMANDS = "workspace = ?1 AND state IN ('queued', 'recovered', 'running') AND runner = ?2";
 const RUNNER = "control_runners WHERE workspace = ?1 AND name = ?2";
 const COUNTS = `
-  SELECT (SELECT count(*) FROM ${OWNED}) AS entities, (SELECT count(*) FROM control_commands WHERE ${WAITING}) AS commands,
+  SELECT (SELECT count(*) FROM ${OWNED_ENTITIES}) AS entities, (SELECT count(*) FROM control_commands WHERE ${OPEN_COMMANDS}) AS commands,
     (SELECT count(*) FROM ${RUNNER}) AS runners`;
 
 type Counts = Record<"entities" | "commands" | "runners", number>;
 
 /** Gives the new name the old one's asset, findings and open commands, and forgets the old runner. */
-export async function rename(context: Coordinator, body: unknown, actor: string): Promise<Renamed> {
-  const { from, to } = known(RenameSchema, body);
+export async function renameRunner(context: ControlContext, body: unknown, actor: string): Promise<Renamed> {
+  const { from, to } = parseBody(RenameSchema, body);
   if (from === to) throw badParameter("/to", "Expected another name than the old one");
   const old = [context.workspace, from];
   const [counts] = await context.sql.query<Counts>(COUNTS, old);
@@ -34,10 +34,10 @@ export async function rename(context: Coordinator, body: unknown, actor: string)
       { sql: "UPDATE control_owners SET runner = ?3 WHERE workspace = ?1 AND runner = ?2", params: [...old, to] },
       // What is left is what it synced with an unlabelled token.
       {
-        sql: `INSERT INTO control_owners (workspace, id, runner, taken_at) SELECT ?1, id, ?3, ?4 FROM ${OWNED}`,
+        sql: `INSERT INTO control_owners (workspace, id, runner, taken_at) SELECT ?1, id, ?3, ?4 FROM ${OWNED_ENTITIES}`,
         params: [...old, to, context.now()],
       },
-      { sql: `UPDATE control_commands SET runner = ?3 WHERE ${WAITING}`, params: [...old, to] },
+      { sql: `UPDATE control_commands SET runner = ?3 WHERE ${OPEN_COMMANDS}`, params: [...old, to] },
       { sql: `DELETE FROM ${RUNNER}`, params: old },
     ],
     { actor, action: "runner.renamed", subject: from, detail: { to } },

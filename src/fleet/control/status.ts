@@ -8,24 +8,25 @@ import {
   type Snapshot,
   type StatusQuery,
 } from "../../contracts/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
-import { STATE } from "./commands.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
+import { EFFECTIVE_STATE } from "./command-queries.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
 /**
  * Three heartbeats missed. A runner that names no interval is held to five minutes, and none to more than a day.
  * A condition on `control_runners`, with the time as `?2`.
  */
-export const SILENT = "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";
+export const IS_SILENT =
+  "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";
 const RUNNERS = `
-  SELECT name, ${SILENT} AS silent, heartbeat, heartbeat_at, snapshot, audit_head, audit_alarm FROM control_runners
+  SELECT name, ${IS_SILENT} AS silent, heartbeat, heartbeat_at, snapshot, audit_head, audit_alarm FROM control_runners
   WHERE workspace = ?1 AND name > ?3 AND (?4 IS NULL OR name = ?4) ORDER BY name LIMIT ?5`;
 const TOTALS = `
-  SELECT count(*) AS runners, count(*) FILTER (WHERE ${SILENT}) AS silent,
+  SELECT count(*) AS runners, count(*) FILTER (WHERE ${IS_SILENT}) AS silent,
     (SELECT json_group_array(name) FROM (
-      SELECT name FROM control_runners WHERE workspace = ?1 AND ${SILENT} ORDER BY heard_at, name LIMIT ${statusRunners})) AS names,
+      SELECT name FROM control_runners WHERE workspace = ?1 AND ${IS_SILENT} ORDER BY heard_at, name LIMIT ${statusRunners})) AS names,
     (SELECT json_group_object(shown, total) FROM (
-      SELECT ${STATE} AS shown, count(*) AS total FROM control_commands WHERE workspace = ?1 GROUP BY shown)) AS commands
+      SELECT ${EFFECTIVE_STATE} AS shown, count(*) AS total FROM control_commands WHERE workspace = ?1 GROUP BY shown)) AS commands
   FROM control_runners WHERE workspace = ?1`;
 
 interface RunnerRow extends Record<"heartbeat" | "snapshot" | "audit_head" | "audit_alarm", string | null> {
@@ -41,27 +42,27 @@ interface Totals {
   commands: string;
 }
 
-function statusOf(row: RunnerRow): RunnerStatus {
-  const beat: Partial<Heartbeat> = JSON.parse(row.heartbeat ?? "{}");
+function toRunnerStatus(row: RunnerRow): RunnerStatus {
+  const heartbeat: Partial<Heartbeat> = JSON.parse(row.heartbeat ?? "{}");
   const snapshot: Snapshot | null = JSON.parse(row.snapshot ?? "null");
   const alarm = JSON.parse(row.audit_alarm ?? "null");
   return {
     runner: row.name,
     silent: row.silent === 1,
     last_heartbeat: row.heartbeat_at === null ? null : formatTime(row.heartbeat_at),
-    state: beat.state ?? snapshot?.state ?? null,
-    sequence: beat.sequence ?? snapshot?.sequence ?? null,
-    asset: beat.asset ?? null,
-    version: beat.version ?? null,
-    interval_seconds: beat.interval_seconds ?? null,
-    outbox: beat.outbox ?? null,
+    state: heartbeat.state ?? snapshot?.state ?? null,
+    sequence: heartbeat.sequence ?? snapshot?.sequence ?? null,
+    asset: heartbeat.asset ?? null,
+    version: heartbeat.version ?? null,
+    interval_seconds: heartbeat.interval_seconds ?? null,
+    outbox: heartbeat.outbox ?? null,
     audit_head: JSON.parse(row.audit_head ?? "null"),
     audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
     snapshot,
   };
 }
 
-export async function status({ sql, workspace, now }: Context, query: StatusQuery): Promise<ControlStatus> {
+export async function readStatus({ sql, workspace, now }: OntologyContext, query: StatusQuery): Promise<ControlStatus> {
   const request = parsePageRequest<[string]>(query, "string", { default: statusRunners, max: statusRunners });
   const { limit, after } = request;
   const time = now();
@@ -73,7 +74,7 @@ export async function status({ sql, workspace, now }: Context, query: StatusQuer
   return {
     workspace,
     time: formatTime(time),
-    runners: rows.slice(0, limit).map(statusOf),
+    runners: rows.slice(0, limit).map(toRunnerStatus),
     ...endPage(request, last && [last.name]),
     runner_count: totals?.runners ?? 0,
     silent: JSON.parse(totals?.names ?? "[]"),

@@ -22,7 +22,7 @@ export function activeBackoff(store: Store): Backoff | undefined {
 }
 
 /** `askedMs` is the edge's `Retry-After`. */
-export function backOff(store: Store, { reason, askedMs }: { reason: string; askedMs: number }): void {
+export function extendBackoff(store: Store, { reason, askedMs }: { reason: string; askedMs: number }): void {
   const failures = (readBackoff(store)?.failures ?? 0) + 1;
   const backoff: Backoff = { failures, reason, retry_at: formatTime(Date.now() + backoffMs(failures, askedMs)) };
   store.write(() => writeMeta(store, "edge_backoff", JSON.stringify(backoff)));

@@ -7,7 +7,7 @@ import { pauseFor } from "../../scan/mod.ts";
 import type { CollectorResult } from "./history.ts";
 import type { Runner } from "./runner.ts";
 
-const MESSAGE_LENGTH = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
 
 export async function runCollectors(runner: Runner): Promise<CollectorResult[]> {
   const results: CollectorResult[] = [];
@@ -21,13 +21,13 @@ export async function runCollectors(runner: Runner): Promise<CollectorResult[]> 
       const message = messageOf(explainStoreError(error, runner.store.path));
       result = { name, state: "failed", reason: "error", message };
     }
-    results.push({ ...result, message: result.message && cleanText(result.message, MESSAGE_LENGTH) });
+    results.push({ ...result, message: result.message && cleanText(result.message, MAX_MESSAGE_LENGTH) });
   }
   return results;
 }
 
 /** `failed` only when nothing at all was collected. */
-export function stateOf(results: CollectorResult[]): CycleState {
+export function combineStates(results: CollectorResult[]): CycleState {
   if (results.every(({ state }) => state === "succeeded")) return "succeeded";
   return results.every(({ state }) => state === "failed") ? "failed" : "degraded";
 }

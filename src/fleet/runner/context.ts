@@ -1,7 +1,7 @@
 import type { Store } from "../../../db/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 
-export interface Edge {
+export interface EdgeSettings {
   url: string;
   /** Without its label. A dry run needs none. */
   token: string | undefined;
@@ -15,8 +15,8 @@ export interface RunnerContext {
   name: string;
   workspace: string;
   /** Differs between stores, and after each restore, where sequence numbers come round again. */
-  lineage: string;
-  edge: Edge | undefined;
+  storeGeneration: string;
+  edge: EdgeSettings | undefined;
   intervalMs: number;
   /** For any one request to the edge, and for the silence of a feed or a registry. */
   timeoutMs?: number;

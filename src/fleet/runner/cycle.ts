@@ -4,17 +4,17 @@ import { formatTime } from "../../base/mod.ts";
 import type { Heartbeat } from "../../contracts/mod.ts";
 import { countFindings } from "../../findings/mod.ts";
 import { type Control, createControl, parseLeaseSeconds } from "../control/mod.ts";
-import { runCollectors, stateOf } from "./collectors.ts";
-import { deliver } from "./deliver.ts";
-import type { Delivery } from "./history.ts";
+import { combineStates, runCollectors } from "./collectors.ts";
+import { deliverOutbox } from "./deliver.ts";
+import type { EdgeConnection } from "./edge-connection.ts";
+import type { DeliveryResult } from "./history.ts";
 import { type Cycle, listCycles, saveCycle } from "./history.ts";
-import type { Link } from "./link.ts";
-import { heartbeatOf, parcelOf, snapshotOf } from "./messages.ts";
+import { buildHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
 import { outboxDepth } from "./outbox.ts";
 import type { Runner } from "./runner.ts";
 
 const LOCK_TIMEOUT_MS = 15_000;
-const NOTHING_SENT: Delivery = { sent: 0, refused: 0, full: false };
+const NOTHING_SENT: DeliveryResult = { sent: 0, refused: 0, full: false };
 
 /** The store's own coordinator, as a runner uses it: it waits out a busy store, and audits nothing. */
 export function ownCoordinator({ store, config, workspace }: Runner): Control {
@@ -28,14 +28,14 @@ export function ownCoordinator({ store, config, workspace }: Runner): Control {
 }
 
 /** Runs the collectors. The cycle takes its number for good only when it is saved. */
-export async function collect(runner: Runner): Promise<Cycle> {
+export async function collectCycle(runner: Runner): Promise<Cycle> {
   const { store, name, edge } = runner;
   const started_at = formatTime(Date.now());
   const collectors = await runCollectors(runner);
   return {
     runner: name,
     sequence: (listCycles(store, 1)[0]?.sequence ?? 0) + 1,
-    state: stateOf(collectors),
+    state: combineStates(collectors),
     started_at,
     finished_at: formatTime(Date.now()),
     collectors,
@@ -46,56 +46,67 @@ export async function collect(runner: Runner): Promise<Cycle> {
 }
 
 /** Sends the heartbeat, the snapshot and the projection of a cycle that is saved, and returns it as it ended. */
-export async function publish(runner: Runner, link: Link | undefined, collected: Cycle): Promise<Cycle> {
+export async function publishCycle(
+  runner: Runner,
+  connection: EdgeConnection | undefined,
+  collected: Cycle,
+): Promise<Cycle> {
   let cycle = collected;
-  if (link) {
-    const told = heartbeatOf(runner, cycle);
-    await link.attempt((edge) => edge.heartbeat(told));
-    const snapshot = parcelOf(runner, cycle.sequence, snapshotOf(runner, amended(runner, link, cycle)));
-    const delivery = await deliver(runner, link, { sequence: cycle.sequence, snapshot });
-    cycle = await correctHeartbeat(runner, link, { cycle: amended(runner, link, cycle, delivery), told });
+  if (connection) {
+    const lastSent = buildHeartbeat(runner, cycle);
+    await connection.tryRequest((edge) => edge.heartbeat(lastSent));
+    const snapshot = buildOutboxRequest(
+      runner,
+      cycle.sequence,
+      buildSnapshot(runner, withDeliveryState(runner, connection, cycle)),
+    );
+    const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence, snapshot });
+    cycle = await resendHeartbeatIfChanged(runner, connection, {
+      cycle: withDeliveryState(runner, connection, cycle, delivery),
+      lastSent,
+    });
     saveCycle(runner.store, cycle);
   }
   const control = ownCoordinator(runner);
-  await control.heartbeat(heartbeatOf(runner, cycle));
-  await control.snapshot(snapshotOf(runner, cycle));
+  await control.heartbeat(buildHeartbeat(runner, cycle));
+  await control.snapshot(buildSnapshot(runner, cycle));
   return cycle;
 }
 
 /** Sends what has changed or is left over since the cycle, with a heartbeat if there was any. */
-export async function catchUp(runner: Runner, link: Link, cycle: Cycle): Promise<Cycle> {
-  const delivery = await deliver(runner, link, { sequence: cycle.sequence });
-  const after = amended(runner, link, cycle, delivery);
-  return delivery.sent + delivery.refused > 0 ? correctHeartbeat(runner, link, { cycle: after }) : after;
+export async function deliverChanges(runner: Runner, connection: EdgeConnection, cycle: Cycle): Promise<Cycle> {
+  const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence });
+  const after = withDeliveryState(runner, connection, cycle, delivery);
+  return delivery.sent + delivery.refused > 0 ? resendHeartbeatIfChanged(runner, connection, { cycle: after }) : after;
 }
 
 /** So that the edge does not show, until the next cycle, a backlog that has just drained. */
-async function correctHeartbeat(
+async function resendHeartbeatIfChanged(
   runner: Runner,
-  link: Link,
-  { cycle, told }: { cycle: Cycle; told?: Heartbeat },
+  connection: EdgeConnection,
+  { cycle, lastSent }: { cycle: Cycle; lastSent?: Heartbeat },
 ): Promise<Cycle> {
-  const heartbeat = heartbeatOf(runner, cycle);
-  const reachable = !link.problem || cycle.outbox.sent > 0;
-  if (reachable && !Bun.deepEquals({ ...heartbeat, sent_at: told?.sent_at }, told))
-    await link.attempt((edge) => edge.heartbeat(heartbeat));
-  return amended(runner, link, cycle);
+  const heartbeat = buildHeartbeat(runner, cycle);
+  const reachable = !connection.problem || cycle.outbox.sent > 0;
+  if (reachable && !Bun.deepEquals({ ...heartbeat, sent_at: lastSent?.sent_at }, lastSent))
+    await connection.tryRequest((edge) => edge.heartbeat(heartbeat));
+  return withDeliveryState(runner, connection, cycle);
 }
 
 /** The cycle, with what has happened on the link since. */
-export function amended(
+export function withDeliveryState(
   { store }: Runner,
-  link: Link,
+  connection: EdgeConnection,
   cycle: Cycle,
-  delivery: Delivery = { ...NOTHING_SENT, full: cycle.outbox.full },
+  delivery: DeliveryResult = { ...NOTHING_SENT, full: cycle.outbox.full },
 ): Cycle {
   const sent = cycle.outbox.sent + delivery.sent;
   const refused = cycle.outbox.refused + delivery.refused;
-  const impaired = link.problem !== undefined || refused > 0;
+  const impaired = connection.problem !== undefined || refused > 0;
   return {
     ...cycle,
     state: impaired && cycle.state === "succeeded" ? "degraded" : cycle.state,
-    edge: cycle.edge && { ...cycle.edge, problem: cycle.edge.problem ?? link.problem ?? null },
+    edge: cycle.edge && { ...cycle.edge, problem: cycle.edge.problem ?? connection.problem ?? null },
     outbox: { ...outboxDepth(store), sent, refused, full: delivery.full },
   };
 }

@@ -1,34 +1,34 @@
 /** Fills the outbox from the projection, and empties it into the edge. */
 
-import { nextHosted } from "../../projection/mod.ts";
+import { nextHostedPage } from "../../projection/mod.ts";
 import { pauseFor } from "../../scan/mod.ts";
 import type { RunnerContext } from "./context.ts";
-import { destinationOf, hostedOptions } from "./destination.ts";
-import { type Delivery, listCycles } from "./history.ts";
-import { isRefusedForGood, type Link, namesAnothers } from "./link.ts";
-import { heartbeatOf, parcelOf } from "./messages.ts";
-import { discardEntries, enqueue, type Parcel, recordFailure, waitingParcels } from "./outbox.ts";
-import { withoutForeignFindings } from "./salvage.ts";
+import { currentDestination, toHostedOptions } from "./destination.ts";
+import { type EdgeConnection, isForeignRecordError, isPermanentRejection } from "./edge-connection.ts";
+import { withoutForeignFindings } from "./foreign-findings.ts";
+import { type DeliveryResult, listCycles } from "./history.ts";
+import { buildHeartbeat, buildOutboxRequest } from "./messages.ts";
+import { discardEntries, enqueue, type OutboxRequest, recordFailure, waitingRequests } from "./outbox.ts";
 
 /** Queues the snapshot and all that changed, and sends as it goes, so that a backlog of any size passes through. */
-export async function deliver(
+export async function deliverOutbox(
   runner: RunnerContext,
-  link: Link,
-  { sequence, snapshot }: { sequence: number; snapshot?: Parcel },
-): Promise<Delivery> {
+  connection: EdgeConnection,
+  { sequence, snapshot }: { sequence: number; snapshot?: OutboxRequest },
+): Promise<DeliveryResult> {
   const { store } = runner;
   const delivery = { sent: 0, refused: 0, full: false };
   const pause = pauseFor(runner.signal);
   let blocked = false;
 
   async function drain(): Promise<void> {
-    if (!blocked) blocked = !(await sendWaiting(runner, link, delivery));
+    if (!blocked) blocked = !(await sendWaiting(runner, connection, delivery));
   }
 
   /** A crash leaves either the parcels and the checkpoint after them, or neither. */
-  function admit(parcels: Parcel[], advance?: () => void): boolean {
+  function enqueueAndAdvance(requests: OutboxRequest[], advance?: () => void): boolean {
     return store.write(() => {
-      const fits = enqueue(store, parcels);
+      const fits = enqueue(store, requests);
       if (fits) advance?.();
       return fits;
     });
@@ -36,37 +36,43 @@ export async function deliver(
 
   await drain();
   // One that finds no room stays in the history here, and the next says all that it would have.
-  if (snapshot) admit([snapshot]);
+  if (snapshot) enqueueAndAdvance([snapshot]);
   for (;;) {
     await drain();
     await pause();
-    const page = nextHosted(store, hostedOptions(destinationOf(runner)));
+    const page = nextHostedPage(store, toHostedOptions(currentDestination(runner)));
     if (!page) return delivery;
-    const parcels = page.bodies.map((body) => parcelOf(runner, sequence, body));
-    if (!admit(parcels, () => page.advance())) return { ...delivery, full: true };
+    const requests = page.bodies.map((body) => buildOutboxRequest(runner, sequence, body));
+    if (!enqueueAndAdvance(requests, () => page.advance())) return { ...delivery, full: true };
   }
 }
 
 /** In order. False if it had to stop at one that may get through later. */
-async function sendWaiting(runner: RunnerContext, link: Link, delivery: Delivery): Promise<boolean> {
+async function sendWaiting(
+  runner: RunnerContext,
+  connection: EdgeConnection,
+  delivery: DeliveryResult,
+): Promise<boolean> {
   const { store, warn } = runner;
-  for (const { id, kind, sequence, key, body } of waitingParcels(store)) {
-    if (!link.open) return false;
+  for (const { id, kind, sequence, key, body } of waitingRequests(store)) {
+    if (!connection.isOpen) return false;
     try {
-      await (kind === "sync" ? link.client.sendSync(body, key) : link.client.sendSnapshot(body, key));
+      await (kind === "sync" ? connection.client.sendSync(body, key) : connection.client.sendSnapshot(body, key));
     } catch (error) {
-      const setAside = isRefusedForGood(error) || (namesAnothers(error) && (await ownsItsAsset(runner, link)));
-      const reason = setAside ? link.explain(error) : link.fail(error);
-      const rest = setAside && namesAnothers(error) ? withoutForeignFindings(body, error) : undefined;
+      const setAside =
+        isPermanentRejection(error) ||
+        (isForeignRecordError(error) && (await edgeAcceptsHeartbeat(runner, connection)));
+      const reason = setAside ? connection.describeError(error) : connection.recordFailure(error);
+      const rest = setAside && isForeignRecordError(error) ? withoutForeignFindings(body, error) : undefined;
       store.write(() => {
         recordFailure(store, id, { reason, setAside });
         // It is smaller than the entry whose place it takes, so it fits.
-        if (rest) enqueue(store, [parcelOf(runner, sequence, rest)]);
+        if (rest) enqueue(store, [buildOutboxRequest(runner, sequence, rest)]);
       });
       if (!setAside) return false;
       warn(`Set aside entry ${id} of the outbox. ${reason}`);
       delivery.refused++;
-      if (rest) return sendWaiting(runner, link, delivery);
+      if (rest) return sendWaiting(runner, connection, delivery);
       continue;
     }
     discardEntries(store, [{ id }]);
@@ -76,9 +82,10 @@ async function sendWaiting(runner: RunnerContext, link: Link, delivery: Delivery
 }
 
 /** If it does not, the machine was renamed: every batch would be refused, and all will pass once the edge is told. */
-async function ownsItsAsset(runner: RunnerContext, link: Link): Promise<boolean> {
+async function edgeAcceptsHeartbeat(runner: RunnerContext, connection: EdgeConnection): Promise<boolean> {
   const [latest] = listCycles(runner.store, 1);
   return (
-    latest !== undefined && (await link.attempt((edge) => edge.heartbeat(heartbeatOf(runner, latest)))) !== undefined
+    latest !== undefined &&
+    (await connection.tryRequest((edge) => edge.heartbeat(buildHeartbeat(runner, latest)))) !== undefined
   );
 }

@@ -1,6 +1,6 @@
 /** Where the outbox and the projection's checkpoints are bound, and what is kept when that changes. */
 import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
-import { type HostedOptions, resetHosted } from "../../projection/mod.ts";
+import { type HostedOptions, resetHostedCheckpoints } from "../../projection/mod.ts";
 import { clearBackoff } from "./backoff.ts";
 import type { RunnerContext } from "./context.ts";
 import { discardEntries, listOutbox, type OutboxEntry } from "./outbox.ts";
@@ -12,7 +12,7 @@ interface Destination {
   lineage: string;
 }
 
-export function destinationOf({ edge, workspace, name, lineage }: RunnerContext): Destination {
+export function currentDestination({ edge, workspace, name, storeGeneration: lineage }: RunnerContext): Destination {
   return { url: edge?.url ?? "", workspace, runner: name, lineage };
 }
 
@@ -21,7 +21,7 @@ export function storedDestination(store: Store): Destination | undefined {
   return stored ? JSON.parse(stored) : undefined;
 }
 
-export function hostedOptions(to: Destination): HostedOptions {
+export function toHostedOptions(to: Destination): HostedOptions {
   return { workspace: to.workspace, runner: to.runner, destination: `${to.url} ${to.runner} ${to.lineage}` };
 }
 
@@ -34,14 +34,14 @@ export function outdatedEntries(runner: RunnerContext): OutboxEntry[] {
 }
 
 /** Starts the projection again if the edge, the workspace or the name has changed, or the store was restored. */
-export function adoptDestination(runner: RunnerContext): void {
+export function switchDestination(runner: RunnerContext): void {
   const { store } = runner;
-  const [earlier, current] = [storedDestination(store), destinationOf(runner)];
+  const [earlier, current] = [storedDestination(store), currentDestination(runner)];
   if (Bun.deepEquals(earlier, current)) return;
   store.write(() => {
     discardEntries(store, outdatedEntries(runner));
     // On leaving, so that coming back to it later starts from the beginning too.
-    if (earlier) resetHosted(store, hostedOptions(earlier).destination);
+    if (earlier) resetHostedCheckpoints(store, toHostedOptions(earlier).destination);
     clearBackoff(store);
     writeMeta(store, "edge_destination", JSON.stringify(current));
   });
@@ -51,7 +51,7 @@ export function adoptDestination(runner: RunnerContext): void {
 export function resendAll(store: Store): void {
   store.write(() => {
     const destination = storedDestination(store);
-    if (destination) resetHosted(store, hostedOptions(destination).destination);
+    if (destination) resetHostedCheckpoints(store, toHostedOptions(destination).destination);
     discardEntries(
       store,
       listOutbox(store).filter(({ state }) => state === "set_aside"),

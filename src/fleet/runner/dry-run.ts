@@ -1,10 +1,10 @@
 /** The requests that a cycle would make, built by the same code, with none of them made. */
 import { hostedPages } from "../../projection/mod.ts";
-import { claimOf, unreported } from "./commands/ledger.ts";
-import { destinationOf, hostedOptions, outdatedEntries } from "./destination.ts";
+import { buildClaimRequest, listUnreported } from "./commands/ledger.ts";
+import { currentDestination, outdatedEntries, toHostedOptions } from "./destination.ts";
 import type { Cycle } from "./history.ts";
-import { heartbeatOf, parcelOf, snapshotOf } from "./messages.ts";
-import { type Parcel, waitingParcels } from "./outbox.ts";
+import { buildHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
+import { type OutboxRequest, waitingRequests } from "./outbox.ts";
 import type { Runner } from "./runner.ts";
 
 const PATHS = { sync: "ontology/sync", snapshot: "control/snapshots" } as const;
@@ -22,25 +22,26 @@ export interface PlannedRequest {
 /** For a cycle from `collect`, and an edge that accepts everything and has no command waiting. */
 export function* plannedRequests(runner: Runner, cycle: Cycle): Generator<PlannedRequest> {
   const { store } = runner;
-  const heartbeat = heartbeatOf(runner, cycle);
+  const heartbeat = buildHeartbeat(runner, cycle);
   const outdated = new Set(outdatedEntries(runner).map(({ id }) => id));
-  yield request("control/heartbeats", heartbeat);
-  for (const parcel of waitingParcels(store)) if (!outdated.has(parcel.id)) yield { ...keyed(parcel), queued: true };
-  yield keyed(parcelOf(runner, cycle.sequence, snapshotOf(runner, cycle)));
-  for (const { bodies } of hostedPages(store, hostedOptions(destinationOf(runner)))) {
-    for (const body of bodies) yield keyed(parcelOf(runner, cycle.sequence, body));
+  yield toPlanned("control/heartbeats", heartbeat);
+  for (const request of waitingRequests(store))
+    if (!outdated.has(request.id)) yield { ...toPlannedWithKey(request), queued: true };
+  yield toPlannedWithKey(buildOutboxRequest(runner, cycle.sequence, buildSnapshot(runner, cycle)));
+  for (const { bodies } of hostedPages(store, toHostedOptions(currentDestination(runner)))) {
+    for (const body of bodies) yield toPlannedWithKey(buildOutboxRequest(runner, cycle.sequence, body));
   }
   if (cycle.outbox.depth > 0) {
-    yield request("control/heartbeats", { ...heartbeat, outbox: { ...heartbeat.outbox, depth: 0, bytes: 0 } });
+    yield toPlanned("control/heartbeats", { ...heartbeat, outbox: { ...heartbeat.outbox, depth: 0, bytes: 0 } });
   }
-  for (const { id, report } of unreported(store, "edge")) yield request(`control/commands/${id}/report`, report);
-  yield request("control/commands/claim", claimOf(runner, "edge"));
+  for (const { id, report } of listUnreported(store, "edge")) yield toPlanned(`control/commands/${id}/report`, report);
+  yield toPlanned("control/commands/claim", buildClaimRequest(runner, "edge"));
 }
 
-function request(path: string, body: unknown): PlannedRequest {
+function toPlanned(path: string, body: unknown): PlannedRequest {
   return { method: "POST", path: `/api/v1/${path}`, key: null, queued: false, body };
 }
 
-function keyed({ kind, key, body }: Parcel): PlannedRequest {
-  return { ...request(PATHS[kind], JSON.parse(body)), key };
+function toPlannedWithKey({ kind, key, body }: OutboxRequest): PlannedRequest {
+  return { ...toPlanned(PATHS[kind], JSON.parse(body)), key };
 }

@@ -5,14 +5,14 @@ import type { CollectorSummary, CycleState, OutboxDepth, SeverityBreakdown } fro
 
 const { runnerCycles } = tables;
 
-const CYCLES_KEPT = 500;
+const MAX_CYCLES = 500;
 
 export interface CollectorResult extends CollectorSummary {
   /** For the user of this machine. It is never sent. */
   message?: string;
 }
 
-export interface Delivery {
+export interface DeliveryResult {
   sent: number;
   /** Set aside just now. */
   refused: number;
@@ -32,11 +32,11 @@ export interface Cycle {
   severity_breakdown: SeverityBreakdown;
   /** Null when none is configured. `problem` is why something did not reach it. */
   edge: { url: string; problem: string | null } | null;
-  outbox: OutboxDepth & Delivery;
+  outbox: OutboxDepth & DeliveryResult;
 }
 
 /** Newest first. */
-export function listCycles({ db }: Store, limit = CYCLES_KEPT): Cycle[] {
+export function listCycles({ db }: Store, limit = MAX_CYCLES): Cycle[] {
   const rows = db.select().from(runnerCycles).orderBy(desc(runnerCycles.sequence)).limit(limit).all();
   return rows.map(({ cycle }) => JSON.parse(cycle));
 }
@@ -48,7 +48,7 @@ export function saveCycle(store: Store, cycle: Cycle): void {
     store.db.insert(runnerCycles).values(row).onConflictDoUpdate({ target: runnerCycles.sequence, set: row }).run();
     store.db
       .delete(runnerCycles)
-      .where(lte(runnerCycles.sequence, cycle.sequence - CYCLES_KEPT))
+      .where(lte(runnerCycles.sequence, cycle.sequence - MAX_CYCLES))
       .run();
   });
 }

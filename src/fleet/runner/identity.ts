@@ -8,13 +8,13 @@ import { isLoopbackName } from "../../base/http/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { RUNNER_NAME } from "../../contracts/mod.ts";
-import type { Edge } from "./context.ts";
+import type { EdgeSettings } from "./context.ts";
 import { storedDestination } from "./destination.ts";
 
 const NAME_RULE = "1 to 64 letters, digits and . _ @ -";
-const HOST_LENGTH = 57;
+const MAX_HOST_LENGTH = 57;
 
-export function edgeOf(config: Config, warn: (message: string) => void): Edge | undefined {
+export function readEdgeSettings(config: Config, warn: (message: string) => void): EdgeSettings | undefined {
   const typed = config.setting("SECOPS_EDGE_URL")?.trim();
   if (!typed) return undefined;
   const url = URL.parse(typed);
@@ -27,14 +27,14 @@ export function edgeOf(config: Config, warn: (message: string) => void): Edge | 
   if (url.protocol === "http:" && !isLoopbackName(url.hostname)) {
     warn(`The token and the findings reach ${url.host} unencrypted. Use https in SECOPS_EDGE_URL.`);
   }
-  return { url: url.origin + url.pathname.replace(/(?:\/api\/v1)?\/*$/, ""), token: credentialOf(config).token };
+  return { url: url.origin + url.pathname.replace(/(?:\/api\/v1)?\/*$/, ""), token: parseEdgeToken(config).token };
 }
 
-export function nameOf(store: Store, config: Config): string {
+export function resolveRunnerName(store: Store, config: Config): string {
   const chosen = config.setting("SECOPS_RUNNER_NAME")?.trim();
   if (chosen && !RUNNER_NAME.test(chosen))
     throw new SecopsError(`Cannot use SECOPS_RUNNER_NAME: a name is ${NAME_RULE}`);
-  const name = chosen || credentialOf(config).label;
+  const name = chosen || parseEdgeToken(config).label;
   if (name) return name;
   // Host names repeat across a fleet, and a laptop's changes with its network.
   const suffix = `-${readMeta(store, "asset_key")?.slice(0, 6)}`;
@@ -43,20 +43,20 @@ export function nameOf(store: Store, config: Config): string {
   return (
     (hostname()
       .replace(/[^\w.@-]+/g, "-")
-      .slice(0, HOST_LENGTH) || "machine") + suffix
+      .slice(0, MAX_HOST_LENGTH) || "machine") + suffix
   );
 }
 
-export function lineageOf(store: Store): string {
+export function readStoreGeneration(store: Store): string {
   const restores = [...listAudit(store, { subject: "store" })].filter(({ action }) => action === "store.restored");
-  return digestOf(readMeta(store, "asset_key"), restores.at(-1)?.hash);
+  return hashKeyParts(readMeta(store, "asset_key"), restores.at(-1)?.hash);
 }
 
-export function digestOf(...parts: unknown[]): string {
+export function hashKeyParts(...parts: unknown[]): string {
   return sha256Json(parts, 32);
 }
 
-function credentialOf(config: Config): { label?: string; token?: string } {
+function parseEdgeToken(config: Config): { label?: string; token?: string } {
   const entry = config.setting("SECOPS_EDGE_TOKEN")?.trim();
   if (!entry) return {};
   const colon = entry.indexOf(":");

@@ -4,13 +4,13 @@ import { explainStoreError } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import { deliverAll } from "../../delivery/mod.ts";
 import { readBackoff } from "./backoff.ts";
-import { type CommandResult, serveCommands } from "./commands/serve.ts";
-import { amended, catchUp, collect, publish } from "./cycle.ts";
+import { type CommandResult, processCommands } from "./commands/process.ts";
+import { collectCycle, deliverChanges, publishCycle, withDeliveryState } from "./cycle.ts";
+import { EdgeConnection } from "./edge-connection.ts";
 import { type Cycle, listCycles, saveCycle } from "./history.ts";
-import { Link } from "./link.ts";
 import type { Runner } from "./runner.ts";
 
-const USUAL_POLL_MS = 30_000;
+const DEFAULT_POLL_MS = 30_000;
 
 export interface CycleReport extends Cycle {
   commands: CommandResult[];
@@ -26,20 +26,20 @@ export interface LoopOptions {
 
 /** With `force`, the edge is tried whatever the backoff. */
 export async function runCycle(runner: Runner, { force = false } = {}): Promise<CycleReport> {
-  const link = Link.to(runner, { force });
-  const collected = await collect(runner);
+  const connection = EdgeConnection.create(runner, { force });
+  const collected = await collectCycle(runner);
   saveCycle(runner.store, collected);
   await deliverAll(runner.store, runner.config, { warn: runner.warn, signal: runner.signal });
-  let cycle = await publish(runner, link, collected);
-  const commands = await serveCommands(runner, link);
-  if (commands.length > 0) await deliverQuietly(runner);
-  if (link) {
+  let cycle = await publishCycle(runner, connection, collected);
+  const commands = await processCommands(runner, connection);
+  if (commands.length > 0) await notifyWithoutWarnings(runner);
+  if (connection) {
     // A command may have run a later cycle, and the edge must not be told of this one after that.
     const [latest = cycle] = listCycles(runner.store, 1);
-    if (commands.length > 0) cycle = await catchUp(runner, link, { ...cycle, sequence: latest.sequence });
-    cycle = { ...amended(runner, link, cycle), sequence: collected.sequence };
+    if (commands.length > 0) cycle = await deliverChanges(runner, connection, { ...cycle, sequence: latest.sequence });
+    cycle = { ...withDeliveryState(runner, connection, cycle), sequence: collected.sequence };
     saveCycle(runner.store, cycle);
-    link.settle();
+    connection.updateBackoff();
   }
   return { ...cycle, commands };
 }
@@ -47,7 +47,7 @@ export async function runCycle(runner: Runner, { force = false } = {}): Promise<
 /** Returns when the runner's signal fires. No failure ends it. */
 export async function runLoop(runner: Runner, options: LoopOptions): Promise<void> {
   const { store, signal, intervalMs, warn } = runner;
-  const { pollMs = USUAL_POLL_MS, onCycle, onCommand } = options;
+  const { pollMs = DEFAULT_POLL_MS, onCycle, onCommand } = options;
   // Not the wall clock, which may be set back.
   let dueAt = performance.now();
   while (!signal.aborted) {
@@ -66,18 +66,18 @@ export async function runLoop(runner: Runner, options: LoopOptions): Promise<voi
 }
 
 /** Between cycles, for triage and retries. A failure is told with the next cycle, and not at every poll. */
-function deliverQuietly({ store, config, signal }: Runner): Promise<unknown> {
+function notifyWithoutWarnings({ store, config, signal }: Runner): Promise<unknown> {
   return deliverAll(store, config, { warn: () => {}, signal });
 }
 
 async function poll(runner: Runner): Promise<CommandResult[]> {
-  const link = Link.to(runner);
-  const commands = await serveCommands(runner, link);
-  await deliverQuietly(runner);
+  const connection = EdgeConnection.create(runner);
+  const commands = await processCommands(runner, connection);
+  await notifyWithoutWarnings(runner);
   const [latest] = listCycles(runner.store, 1);
-  if (!link || !latest) return commands;
-  if (link.open) await catchUp(runner, link, latest);
-  if (link.problem && !readBackoff(runner.store)) runner.warn(link.problem);
-  link.settle();
+  if (!connection || !latest) return commands;
+  if (connection.isOpen) await deliverChanges(runner, connection, latest);
+  if (connection.problem && !readBackoff(runner.store)) runner.warn(connection.problem);
+  connection.updateBackoff();
   return commands;
 }

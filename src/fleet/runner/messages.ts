@@ -6,10 +6,10 @@ import { formatTime } from "../../base/mod.ts";
 import { CONTROL_LIMITS, type Heartbeat, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
 import type { RunnerContext } from "./context.ts";
 import type { Cycle } from "./history.ts";
-import { digestOf } from "./identity.ts";
-import { outboxDepth, type Parcel } from "./outbox.ts";
+import { hashKeyParts } from "./identity.ts";
+import { type OutboxRequest, outboxDepth } from "./outbox.ts";
 
-export function heartbeatOf({ store, name, intervalMs }: RunnerContext, { sequence, state }: Cycle): Heartbeat {
+export function buildHeartbeat({ store, name, intervalMs }: RunnerContext, { sequence, state }: Cycle): Heartbeat {
   const head = readHead(store);
   return {
     runner: name,
@@ -24,7 +24,7 @@ export function heartbeatOf({ store, name, intervalMs }: RunnerContext, { sequen
   };
 }
 
-export function snapshotOf({ name }: RunnerContext, cycle: Cycle): Snapshot {
+export function buildSnapshot({ name }: RunnerContext, cycle: Cycle): Snapshot {
   const { sequence, state, started_at, finished_at, severity_breakdown } = cycle;
   const collectors = cycle.collectors
     .slice(0, CONTROL_LIMITS.collectors)
@@ -33,8 +33,12 @@ export function snapshotOf({ name }: RunnerContext, cycle: Cycle): Snapshot {
 }
 
 /** With the sequence in its key, a value that changes back is not taken for a replay. */
-export function parcelOf({ name, lineage }: RunnerContext, sequence: number, content: Snapshot | SyncBody): Parcel {
+export function buildOutboxRequest(
+  { name, storeGeneration }: RunnerContext,
+  sequence: number,
+  content: Snapshot | SyncBody,
+): OutboxRequest {
   const body = JSON.stringify(content);
   const kind = "entities" in content ? "sync" : "snapshot";
-  return { kind, sequence, key: `${name}:${sequence}:${digestOf(lineage, body)}`, body };
+  return { kind, sequence, key: `${name}:${sequence}:${hashKeyParts(storeGeneration, body)}`, body };
 }

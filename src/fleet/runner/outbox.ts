@@ -6,16 +6,16 @@ import type { OutboxDepth } from "../../contracts/mod.ts";
 import { clearBackoff } from "./backoff.ts";
 
 const { outbox } = tables;
-const { body: _body, ...SUMMARY } = getTableColumns(outbox);
+const { body: _body, ...SUMMARY_COLUMNS } = getTableColumns(outbox);
 const WAITING = eq(outbox.setAside, false);
 const SET_ASIDE = eq(outbox.setAside, true);
 
 export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * 1024 * 1024, setAside: 50 } as const;
 
 /** One request, as it is sent every time. */
-export type Parcel = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
+export type OutboxRequest = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
 
-export interface OutboxEntry extends Omit<Parcel, "body"> {
+export interface OutboxEntry extends Omit<OutboxRequest, "body"> {
   id: number;
   state: "waiting" | "set_aside";
   bytes: number;
@@ -32,7 +32,7 @@ export function outboxDepth({ db }: Store): OutboxDepth {
 
 /** Oldest first, without the bodies. */
 export function listOutbox({ db }: Store): OutboxEntry[] {
-  const rows = db.select(SUMMARY).from(outbox).orderBy(outbox.id).all();
+  const rows = db.select(SUMMARY_COLUMNS).from(outbox).orderBy(outbox.id).all();
   return rows.map(({ queuedAt, setAside, ...row }) => ({
     ...row,
     state: setAside ? "set_aside" : "waiting",
@@ -41,8 +41,12 @@ export function listOutbox({ db }: Store): OutboxEntry[] {
 }
 
 /** Queues all of the parcels, or none if they do not fit. Call it inside `store.write`. */
-export function enqueue(store: Store, parcels: Parcel[]): boolean {
-  const rows = parcels.map((parcel) => ({ ...parcel, bytes: Buffer.byteLength(parcel.body), queuedAt: Date.now() }));
+export function enqueue(store: Store, requests: OutboxRequest[]): boolean {
+  const rows = requests.map((request) => ({
+    ...request,
+    bytes: Buffer.byteLength(request.body),
+    queuedAt: Date.now(),
+  }));
   const { depth, bytes } = outboxDepth(store);
   const added = rows.reduce((sum, row) => sum + row.bytes, 0);
   const fits = depth + rows.length <= OUTBOX_LIMITS.entries && bytes + added <= OUTBOX_LIMITS.bytes;
@@ -53,7 +57,7 @@ export function enqueue(store: Store, parcels: Parcel[]): boolean {
 }
 
 /** The waiting entries in order, each read when its turn comes. */
-export function* waitingParcels({ db }: Store): Generator<Parcel & { id: number }> {
+export function* waitingRequests({ db }: Store): Generator<OutboxRequest & { id: number }> {
   for (const { id } of db.select({ id: outbox.id }).from(outbox).where(WAITING).orderBy(outbox.id).all()) {
     yield* db.select().from(outbox).where(eq(outbox.id, id)).all();
   }

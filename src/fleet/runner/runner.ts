@@ -2,15 +2,15 @@
 import { lockBeside, type Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Command, CommandKind } from "../../contracts/mod.ts";
-import type { Outcome } from "./commands/ledger.ts";
+import type { CommandOutcome } from "./commands/ledger.ts";
 import type { RunnerContext } from "./context.ts";
+import type { EdgeConnection } from "./edge-connection.ts";
 import type { CollectorResult } from "./history.ts";
-import type { Link } from "./link.ts";
 
 export interface Runner extends RunnerContext {
   /** Each cycle runs them in order. */
   collectors: Collector[];
-  handlers: Handlers;
+  handlers: CommandHandlers;
   /** OSV and the registries are asked even if they were a moment ago, which is cheap when nothing has changed. */
   eager?: boolean;
 }
@@ -22,20 +22,20 @@ export interface Collector {
   collect(runner: Runner, pause: () => Promise<void>): Promise<Omit<CollectorResult, "name">>;
 }
 
-export interface Job {
+export interface CommandJob {
   /** Its signal also fires when the command is canceled. */
   runner: Runner;
-  link: Link | undefined;
+  connection: EdgeConnection | undefined;
   command: Command;
   /** Long work awaits it between its steps, so that the lease is renewed. */
   pause(): Promise<void>;
   /** Runs an effect that must not happen twice in one transaction with the record that it has happened. */
-  commit(effect: () => Outcome): Outcome;
+  commit(effect: () => CommandOutcome): CommandOutcome;
 }
 
 /** A runner that is killed before `commit` runs the handler again, so what comes before it must be safe to repeat. */
-export type Handler = (job: Job) => Promise<Outcome>;
-export type Handlers = Partial<Record<CommandKind, Handler>>;
+export type CommandHandler = (job: CommandJob) => Promise<CommandOutcome>;
+export type CommandHandlers = Partial<Record<CommandKind, CommandHandler>>;
 
 /** Throws if the store has a runner already. */
 export function lockRunner(store: Store): Promise<Disposable> {

@@ -11,7 +11,7 @@ import {
   techniquesOf,
 } from "../../base/mod.ts";
 import { DISPOSITIONS, FindingsQuerySchema, STATUSES } from "../../contracts/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 
 export const FleetQuerySchema = Type.Object({
   ...FindingsQuerySchema.properties,
@@ -27,13 +27,13 @@ export const FleetQuerySchema = Type.Object({
 });
 export type FleetQuery = Static<typeof FleetQuerySchema>;
 
-export interface Filter {
+export interface FleetFilter {
   /** The severities that pass, as indexes of `SEVERITIES`. They are not part of `where`. */
   ranks: number[];
   where: string;
   params: SqlValue[];
   /** It asks only for columns that `fleet_counts` has too. */
-  isCounted: boolean;
+  canUseCounts: boolean;
 }
 
 /** The IDs of the sessions that produced the finding, without their kind and runtime. */
@@ -42,11 +42,11 @@ export const SESSIONS = `
   FROM relationships r CROSS JOIN entities s ON s.n = r.from_n
   WHERE r.to_n = f.entity AND r.type = 'RUN_PRODUCED_RESULT' AND NOT r.withdrawn AND s.type = 'automation_run'`;
 
-const LISTED = "IN (SELECT value FROM json_each(?))";
-const SEARCHED = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
+const IN_LIST = "IN (SELECT value FROM json_each(?))";
+const SEARCH_TEXT = `lower(printf('%s %s %s %s %s %s', f.id, f.title, f.runner,
   f.properties ->> 'rules', f.properties ->> 'package', f.properties ->> 'advisories'))`;
 
-export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter {
+export function buildFleetFilter({ workspace, now }: OntologyContext, query: FleetQuery): FleetFilter {
   const levels = parseSeverityFilter(query);
   const tactics = requireWords("tactic", query.tactic, TACTICS);
   const conditions: string[] = [];
@@ -58,9 +58,9 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
   }
 
   add("f.workspace = ?", workspace);
-  add(`f.status ${LISTED}`, requireWords("status", query.status, STATUSES));
-  add(`f.disposition ${LISTED}`, requireWords("disposition", query.disposition, DISPOSITIONS));
-  const counted = params.length;
+  add(`f.status ${IN_LIST}`, requireWords("status", query.status, STATUSES));
+  add(`f.disposition ${IN_LIST}`, requireWords("disposition", query.disposition, DISPOSITIONS));
+  const countableParams = params.length;
   add(
     "f.entity = (SELECT n FROM entities WHERE id = ? AND workspace = ?1)",
     query.id?.replace(/^OCF-/, "finding:svc:OCF-"),
@@ -69,19 +69,19 @@ export function filterOf({ workspace, now }: Context, query: FleetQuery): Filter
   add("f.last_seen >= ?", parseTimeParameter("since", query.since, now()));
   add("f.last_seen < ?", parseTimeParameter("until", query.until, now()));
   add(
-    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${LISTED})`,
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.mitre') WHERE substr(atom, 1, 5) ${IN_LIST})`,
     tactics && techniquesOf(tactics),
   );
   add(
-    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${LISTED})`,
+    `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${IN_LIST})`,
     query.rule?.split(",").map(ruleId),
   );
   add(`EXISTS (SELECT 1 FROM (${SESSIONS}) WHERE instr(lower(session), lower(?)) = 1)`, query.session);
-  add(`instr(${SEARCHED}, lower(?))`, query.search);
+  add(`instr(${SEARCH_TEXT}, lower(?))`, query.search);
   return {
     ranks: SEVERITIES.flatMap((level, rank) => (levels.includes(level) ? [rank] : [])),
     where: conditions.join(" AND "),
     params,
-    isCounted: params.length === counted,
+    canUseCounts: params.length === countableParams,
   };
 }

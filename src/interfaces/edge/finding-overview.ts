@@ -1,26 +1,29 @@
 import { Type } from "@sinclair/typebox";
 import { parseTimeParameter, requireWords, ruleId, SEVERITIES, TACTICS } from "../../base/mod.ts";
 import { type FindingsOverview, FindingsOverviewSchema } from "../../contracts/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 import { axisOver, defineRoute, type FindingGroup, overviewOf, type Route } from "../http/mod.ts";
-import { type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
+import { buildFleetFilter, type FleetQuery, FleetQuerySchema } from "./finding-filter.ts";
 
-async function fleetOverview(context: Context, { rule, tactic, ...query }: FleetQuery): Promise<FindingsOverview> {
+async function fleetOverview(
+  context: OntologyContext,
+  { rule, tactic, ...query }: FleetQuery,
+): Promise<FindingsOverview> {
   const { sql } = context;
   const now = context.now();
-  const chosen = { rules: rule?.split(",").map(ruleId), tactics: requireWords("tactic", tactic, TACTICS) };
-  const fixed = { ...context, now: () => now };
+  const selected = { rules: rule?.split(",").map(ruleId), tactics: requireWords("tactic", tactic, TACTICS) };
+  const frozenClock = { ...context, now: () => now };
   // Without the search, which is costly, and should not move the axis with each letter.
-  const broad = filterOf(fixed, { ...query, search: undefined });
+  const withoutSearch = buildFleetFilter(frozenClock, { ...query, search: undefined });
   const [span] = await sql.query<Record<"first" | "last", number | null>>(
     `SELECT min(last_seen) AS first, max(last_seen) AS last FROM fleet_findings f
-     WHERE ${broad.where} AND rank IN (${broad.ranks})`,
-    broad.params,
+     WHERE ${withoutSearch.where} AND rank IN (${withoutSearch.ranks})`,
+    withoutSearch.params,
   );
   const until = parseTimeParameter("until", query.until, now);
   const end = until === undefined ? Math.max(now, span?.last ?? now) : until - 1;
   const axis = axisOver(parseTimeParameter("since", query.since, now) ?? span?.first ?? end, end);
-  const { where, ranks, params } = filterOf(fixed, query);
+  const { where, ranks, params } = buildFleetFilter(frozenClock, query);
   const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
     `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,
        printf('%s %s', properties ->> 'rules', properties ->> 'mitre') AS marks, count(*) AS total
@@ -28,10 +31,10 @@ async function fleetOverview(context: Context, { rule, tactic, ...query }: Fleet
     [...params, axis.start, axis.size],
   );
   const groups = rows.map(({ rank, ...group }) => ({ ...group, severity: SEVERITIES[rank] ?? "INFO" }));
-  return { ...overviewOf(groups, axis, chosen), last_scan: null };
+  return { ...overviewOf(groups, axis, selected), last_scan: null };
 }
 
-export function fleetOverviewRoute(context: Context): Route {
+export function fleetOverviewRoute(context: OntologyContext): Route {
   return defineRoute({
     method: "GET",
     role: "read",

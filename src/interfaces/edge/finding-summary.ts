@@ -5,7 +5,7 @@ import { oneOf, orNull } from "../../base/schema/mod.ts";
 import { ATTACK_TYPES, CONTROL_LIMITS, DISPOSITIONS, FindingSummarySchema, STATUSES } from "../../contracts/mod.ts";
 import { SESSIONS } from "./finding-filter.ts";
 
-const MOST_PENDING = 10;
+const MAX_PENDING = 10;
 
 const PendingSchema = Type.Object({
   id: Type.String({ description: "The command's ID" }),
@@ -20,7 +20,7 @@ export const FleetFindingSchema = Type.Object({
   id: Type.String({ description: "The entity's ID, without `finding:svc:`" }),
   runner: orNull(Type.String()),
   asset: orNull(Type.String()),
-  pending: Type.Array(PendingSchema, { description: `Its latest ${MOST_PENDING} triage commands that have not ended` }),
+  pending: Type.Array(PendingSchema, { description: `Its latest ${MAX_PENDING} triage commands that have not ended` }),
 });
 export type FleetFinding = Static<typeof FleetFindingSchema>;
 
@@ -47,15 +47,15 @@ export function findingColumns(now: string): string {
       SELECT * FROM control_commands c INDEXED BY control_commands_by_finding
       WHERE c.workspace = f.workspace AND c.finding = f.id AND state IN ('queued', 'recovered', 'running')
         AND NOT (${expired} AND attempts >= ${CONTROL_LIMITS.leases})
-      ORDER BY n DESC LIMIT ${MOST_PENDING})) AS pending`;
+      ORDER BY n DESC LIMIT ${MAX_PENDING})) AS pending`;
 }
 
-function textsOf(value: unknown): string[] {
+function toStringList(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }
 
 /** A source that is no runner may have put anything in a property, so each is held to its type here. */
-export function summaryOf(row: FindingRow): FleetFinding {
+export function toFleetFinding(row: FindingRow): FleetFinding {
   const {
     runtime,
     rules,
@@ -63,7 +63,7 @@ export function summaryOf(row: FindingRow): FleetFinding {
     mitre,
     evidence_total,
     outcome,
-    package: named,
+    package: packageId,
     advisories,
   } = JSON.parse(row.properties);
   return {
@@ -72,16 +72,16 @@ export function summaryOf(row: FindingRow): FleetFinding {
     severity: SEVERITIES[row.rank] ?? "INFO",
     status: row.status,
     disposition: row.disposition,
-    runtime: textsOf(runtime)[0] ?? "unknown",
+    runtime: toStringList(runtime)[0] ?? "unknown",
     session: row.session,
     session_key: null,
     first_seen: formatTime(row.first_seen),
     last_seen: formatTime(row.last_seen),
-    attack_types: textsOf(attack_types).flatMap((name) => ATTACK_TYPES.filter((type) => type === name)),
-    rules: textsOf(rules),
-    mitre: textsOf(mitre),
+    attack_types: toStringList(attack_types).flatMap((name) => ATTACK_TYPES.filter((type) => type === name)),
+    rules: toStringList(rules),
+    mitre: toStringList(mitre),
     evidence_total: Number.isSafeInteger(evidence_total) ? evidence_total : 0,
-    ...(typeof named === "string" && { package: named, advisories: textsOf(advisories) }),
+    ...(typeof packageId === "string" && { package: packageId, advisories: toStringList(advisories) }),
     ...((outcome === "denied" || outcome === "failed") && { attempt: outcome }),
     runner: row.runner,
     asset: row.asset,

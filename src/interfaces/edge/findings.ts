@@ -3,18 +3,18 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { endPage, parsePageRequest, SEVERITIES } from "../../base/mod.ts";
 import { FindingsPageSchema } from "../../contracts/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 import { defineRoute, type Route } from "../http/mod.ts";
-import { type Filter, type FleetQuery, FleetQuerySchema, filterOf } from "./finding-filter.ts";
-import { type FindingRow, FleetFindingSchema, findingColumns, summaryOf } from "./finding-summary.ts";
+import { buildFleetFilter, type FleetFilter, type FleetQuery, FleetQuerySchema } from "./finding-filter.ts";
+import { type FindingRow, FleetFindingSchema, findingColumns, toFleetFinding } from "./finding-summary.ts";
 
 const FleetPageSchema = Type.Object({ ...FindingsPageSchema.properties, items: Type.Array(FleetFindingSchema) });
 export type FleetPage = Static<typeof FleetPageSchema>;
 
-type Place = [rank: number, lastSeen: number, id: string];
+type FindingKey = [rank: number, lastSeen: number, id: string];
 
-async function breakdownOf({ sql }: Context, filter: Filter): Promise<Record<string, number>> {
-  const [total, table] = filter.isCounted ? ["sum(total)", "fleet_counts"] : ["count(*)", "fleet_findings"];
+async function countBySeverity({ sql }: OntologyContext, filter: FleetFilter): Promise<Record<string, number>> {
+  const [total, table] = filter.canUseCounts ? ["sum(total)", "fleet_counts"] : ["count(*)", "fleet_findings"];
   const rows = await sql.query<{ rank: number; total: number }>(
     `SELECT rank, ${total} AS total FROM ${table} f WHERE ${filter.where} AND rank IN (${filter.ranks}) GROUP BY rank`,
     filter.params,
@@ -25,7 +25,11 @@ async function breakdownOf({ sql }: Context, filter: Filter): Promise<Record<str
 }
 
 /** The findings of one severity after a place, which are one range of an index. */
-function rowsAfter({ sql, now }: Context, filter: Filter, after: [...Place, limit: number]): Promise<FindingRow[]> {
+function readRowsAfter(
+  { sql, now }: OntologyContext,
+  filter: FleetFilter,
+  after: [...FindingKey, limit: number],
+): Promise<FindingRow[]> {
   const params = [...filter.params, now(), ...after];
   const [time = "", rank, lastSeen, id, limit] = params.map((_, index) => `?${index + 1}`).slice(filter.params.length);
   return sql.query(
@@ -36,26 +40,26 @@ function rowsAfter({ sql, now }: Context, filter: Filter, after: [...Place, limi
   );
 }
 
-async function fleetPage(context: Context, query: FleetQuery): Promise<FleetPage> {
-  const filter = filterOf(context, query);
-  const request = parsePageRequest<Place>(query, "number number string");
+async function fleetPage(context: OntologyContext, query: FleetQuery): Promise<FleetPage> {
+  const filter = buildFleetFilter(context, query);
+  const request = parsePageRequest<FindingKey>(query, "number number string");
   const { limit, after } = request;
-  const severity_breakdown = await breakdownOf(context, filter);
+  const severity_breakdown = await countBySeverity(context, filter);
   const rows: FindingRow[] = [];
   for (const [rank, level] of SEVERITIES.entries()) {
     if (!severity_breakdown[level] || rank < (after?.[0] ?? 0) || rows.length > limit) continue;
-    const place: Place = rank === after?.[0] ? after : [rank, Number.MAX_SAFE_INTEGER, ""];
-    rows.push(...(await rowsAfter(context, filter, [...place, limit + 1 - rows.length])));
+    const key: FindingKey = rank === after?.[0] ? after : [rank, Number.MAX_SAFE_INTEGER, ""];
+    rows.push(...(await readRowsAfter(context, filter, [...key, limit + 1 - rows.length])));
   }
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
-    items: rows.slice(0, limit).map(summaryOf),
+    items: rows.slice(0, limit).map(toFleetFinding),
     ...endPage(request, last && [last.rank, last.last_seen, last.id]),
     severity_breakdown,
   };
 }
 
-export function fleetFindingsRoute(context: Context): Route {
+export function fleetFindingsRoute(context: OntologyContext): Route {
   return defineRoute({
     method: "GET",
     role: "read",

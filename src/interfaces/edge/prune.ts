@@ -13,22 +13,22 @@ export const RETENTION = {
   rowsPerRun: 20_000,
 } as const;
 
-function byIndex(table: string, key: string, time: string): string {
+function deleteOldByIndex(table: string, key: string, time: string): string {
   return `DELETE FROM ${table} WHERE (${key}) IN (SELECT ${key} FROM ${table} WHERE ${time} < ?1 LIMIT ?2)`;
 }
 
 /** Rows are appended in the order of time, so if the first is young enough there is nothing to read. */
-function fromTheStart(table: string): string {
+function deleteOldestRows(table: string): string {
   return `
     DELETE FROM ${table} WHERE time < ?1
       AND n < (SELECT iif(time < ?1, n + ?2, 0) FROM ${table} ORDER BY n LIMIT 1)`;
 }
 
 const STEPS: [sql: string, days: number][] = [
-  [byIndex("receipts", "workspace, idempotency_key", "received_at"), RETENTION.receiptDays],
-  [byIndex("entity_events", "entity, time, id", "time"), RETENTION.eventDays],
-  [fromTheStart("access_log"), RETENTION.accessLogDays],
-  [fromTheStart("changes"), RETENTION.changeDays],
+  [deleteOldByIndex("receipts", "workspace, idempotency_key", "received_at"), RETENTION.receiptDays],
+  [deleteOldByIndex("entity_events", "entity, time, id", "time"), RETENTION.eventDays],
+  [deleteOldestRows("access_log"), RETENTION.accessLogDays],
+  [deleteOldestRows("changes"), RETENTION.changeDays],
 ];
 
 export function pruneStatements(now: number): Statement[] {

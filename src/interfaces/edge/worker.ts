@@ -4,11 +4,11 @@ import { webhookOf } from "../../delivery/webhook/mod.ts";
 import { createControl, parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { checkHosted, createOntology, type Ontology } from "../../ontology/mod.ts";
 import { createHttpApp, type HttpAppOptions, sharedRoutes } from "../http/mod.ts";
-import { createWorkerAccessLog } from "./access.ts";
+import { createWorkerAccessLog } from "./access-log.ts";
 import { fleetOverviewRoute } from "./finding-overview.ts";
 import { fleetFindingsRoute } from "./findings.ts";
 import { pruneStatements } from "./prune.ts";
-import { notifySilences } from "./silence.ts";
+import { notifySilentRunners } from "./silent-runners.ts";
 
 /** As in wrangler.toml. Pruning reads too many rows to run this often. */
 const SILENCE_CRON = "*/5 * * * *";
@@ -25,7 +25,7 @@ export interface Edge {
 }
 
 /** The edge does not take a runner's word that it kept to the allowlist. */
-function withBoundary(ontology: Ontology): Ontology {
+function withAllowlistCheck(ontology: Ontology): Ontology {
   return {
     ...ontology,
     async sync(body, options) {
@@ -43,7 +43,7 @@ export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOp
   const accessLog = createWorkerAccessLog(context);
   const app = createHttpApp({
     routes: [
-      ...sharedRoutes(withBoundary(createOntology(context)), control),
+      ...sharedRoutes(withAllowlistCheck(createOntology(context)), control),
       fleetFindingsRoute(context),
       fleetOverviewRoute(context),
     ],
@@ -68,7 +68,7 @@ export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOp
         await sql.batch(pruneStatements(now()));
         await accessLog.flush({ all: true });
       }
-      if (webhook) await notifySilences(context, webhook).catch(onError);
+      if (webhook) await notifySilentRunners(context, webhook).catch(onError);
     },
   };
 }

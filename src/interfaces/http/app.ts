@@ -26,44 +26,44 @@ export function createHttpApp(options: HttpAppOptions): Elysia {
       "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
     );
   }
-  const gate = createRequestHandler(options);
+  const handler = createRequestHandler(options);
   const app = new Elysia({ adapter });
   let document: object | undefined;
 
   app.onRequest(({ request }) => {
-    const refusal = screen?.(request);
-    return refusal && gate.reject(refusal);
+    const problem = screen?.(request);
+    return problem && handler.reject(problem);
   });
   app.onError(({ code, error, request }) =>
-    code === "NOT_FOUND" ? noRoute(gate, routes, request) : gate.reject(error),
+    code === "NOT_FOUND" ? rejectUnknownRoute(handler, routes, request) : handler.reject(error),
   );
   app.get(HEALTH_PATH, () => jsonResponse({ status: "ok" }));
   app.get(OPENAPI_PATH, () => {
     document ??= openApiDocument(routes, site);
     return jsonResponse(document);
   });
-  if (site) app.get(WHOAMI_PATH, ({ request }) => gate.whoami(site, request));
+  if (site) app.get(WHOAMI_PATH, ({ request }) => handler.whoami(site, request));
   for (const { method, path, handle } of open) {
     app.route(method, path, ({ request }) => handle(request), { parse: "none" });
   }
   // Elysia is given no schemas: it would buffer and judge a stranger's body before the gate saw the token.
   for (const route of routes) {
-    app.route(route.method, route.path.replace("{id}", ":id"), ({ request }) => gate.serve(route, request), {
+    app.route(route.method, route.path.replace("{id}", ":id"), ({ request }) => handler.serve(route, request), {
       parse: "none",
     });
   }
   return app.compile();
 }
 
-function noRoute(gate: RequestHandler, routes: Route[], request: Request): Response {
+function rejectUnknownRoute(handler: RequestHandler, routes: Route[], request: Request): Response {
   const segments = request.url.replace(/^\w+:\/\/[^/]*|\?.*$/g, "").split("/");
-  const fits = (template: string[]): boolean =>
+  const matchesPath = (template: string[]): boolean =>
     template.length === segments.length && template.every((part, at) => part === "{id}" || part === segments[at]);
   const allow = [...routes, ...[HEALTH_PATH, OPENAPI_PATH].map((path) => ({ method: "GET", path }))]
-    .filter(({ method, path }) => method !== request.method && fits(path.split("/")))
+    .filter(({ method, path }) => method !== request.method && matchesPath(path.split("/")))
     .map(({ method }) => method)
     .join(", ");
-  if (allow) return gate.reject(new ProblemError("not_found", `This path takes only ${allow}`), { allow });
+  if (allow) return handler.reject(new ProblemError("not_found", `This path takes only ${allow}`), { allow });
   const detail = `There is no such route: ${OPENAPI_PATH} lists them. In an ID, / is written %2F`;
-  return gate.reject(new ProblemError("not_found", detail));
+  return handler.reject(new ProblemError("not_found", detail));
 }

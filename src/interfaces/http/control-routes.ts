@@ -19,10 +19,10 @@ import {
   ReportSchema,
   SnapshotSchema,
 } from "../../contracts/mod.ts";
-import { type Control, withPayload, withRunner } from "../../fleet/control/mod.ts";
+import { type Control, prepareCommandBody, withDefaultRunner } from "../../fleet/control/mod.ts";
 import type { Ontology } from "../../ontology/mod.ts";
 import { ontologyRoutes } from "./ontology-routes.ts";
-import { defineRoute, type Route, speakerOf } from "./route.ts";
+import { defineRoute, getTokenScope, type Route } from "./route.ts";
 
 export const CONTROL_PATH = "/api/v1/control";
 const COMMANDS = `${CONTROL_PATH}/commands`;
@@ -50,9 +50,9 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Say that a runner is alive, and how it fares",
       path: `${CONTROL_PATH}/heartbeats`,
       body: HeartbeatSchema,
-      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
       response: AcknowledgementSchema,
-      handle: (call) => control.heartbeat(call.body, speakerOf(call)),
+      handle: (call) => control.heartbeat(call.body, getTokenScope(call)),
     }),
     defineRoute({
       ...BRIDGE,
@@ -60,9 +60,9 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Record the summary of a runner's cycle",
       path: `${CONTROL_PATH}/snapshots`,
       body: SnapshotSchema,
-      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
       response: AcknowledgementSchema,
-      handle: (call) => control.snapshot(call.body, speakerOf(call)),
+      handle: (call) => control.snapshot(call.body, getTokenScope(call)),
     }),
     defineRoute({
       ...BRIDGE,
@@ -70,10 +70,10 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Take the oldest command that waits for this runner, under a lease",
       path: `${COMMANDS}/claim`,
       body: ClaimRequestSchema,
-      prepareBody: (body, call) => withRunner(body, speakerOf(call)),
+      prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
       response: ClaimSchema,
       async handle(call) {
-        const claim = await control.claimCommand(call.body, speakerOf(call));
+        const claim = await control.claimCommand(call.body, getTokenScope(call));
         call.subject = claim.command?.id ?? "";
         return claim;
       },
@@ -84,7 +84,7 @@ function runnerRoutes(control: Control): Route[] {
       summary: "Extend a lease that has not run out",
       path: `${COMMANDS}/{id}/renew`,
       body: RenewalSchema,
-      handle: (call) => control.renewCommand(call.id, call.body, speakerOf(call)),
+      handle: (call) => control.renewCommand(call.id, call.body, getTokenScope(call)),
     }),
     defineRoute({
       ...LEASED,
@@ -92,7 +92,7 @@ function runnerRoutes(control: Control): Route[] {
       summary: "End a command, under its lease",
       path: `${COMMANDS}/{id}/report`,
       body: ReportSchema,
-      handle: (call) => control.reportCommand(call.id, call.body, speakerOf(call)),
+      handle: (call) => control.reportCommand(call.id, call.body, getTokenScope(call)),
     }),
   ];
 }
@@ -145,7 +145,7 @@ function operatorRoutes(control: Control): Route[] {
         response: { "Idempotent-Replayed": "true when the key had been used, and nothing was queued" },
       },
       body: NewCommandSchema,
-      prepareBody: withPayload,
+      prepareBody: prepareCommandBody,
       response: CommandSchema,
       errors: [404, 409],
       async handle(call) {

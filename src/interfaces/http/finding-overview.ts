@@ -2,13 +2,13 @@
 import { formatTime, type Severity, TACTICS, type Tactic, tacticsOf } from "../../base/mod.ts";
 import { type FindingsOverview, MAX_OVERVIEW_RULES } from "../../contracts/mod.ts";
 
-const MOST_BUCKETS = 60;
+const MAX_BUCKETS = 60;
 const HOUR = 3_600_000;
 const WEEK = 168 * HOUR;
-const SIZES = [HOUR / 60, HOUR / 12, HOUR / 4, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, 24 * HOUR, 72 * HOUR, WEEK];
+const BUCKET_SIZES = [HOUR / 60, HOUR / 12, HOUR / 4, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, 24 * HOUR, 72 * HOUR, WEEK];
 
 /** Equal steps of time, in epoch milliseconds. */
-export interface Axis {
+export interface TimeAxis {
   start: number;
   size: number;
   length: number;
@@ -24,18 +24,18 @@ export interface FindingGroup {
 }
 
 /** Round steps that cover the time from `first` to `last`, both included. */
-export function axisOver(first: number, last: number): Axis {
-  const least = (last - first) / (MOST_BUCKETS - 1);
-  const size = SIZES.find((step) => step >= least) ?? Math.ceil(least / WEEK) * WEEK;
+export function buildTimeAxis(first: number, last: number): TimeAxis {
+  const minSize = (last - first) / (MAX_BUCKETS - 1);
+  const size = BUCKET_SIZES.find((step) => step >= minSize) ?? Math.ceil(minSize / WEEK) * WEEK;
   const start = Math.floor(first / size) * size;
   return { start, size, length: Math.max(0, Math.floor((last - start) / size) + 1) };
 }
 
 /** The groups are not yet filtered by rule or tactic, so that each of those lists can show its other choices. */
-export function overviewOf(
+export function buildOverview(
   groups: FindingGroup[],
-  { start, size, length }: Axis,
-  chosen: { rules?: readonly string[]; tactics?: readonly Tactic[] },
+  { start, size, length }: TimeAxis,
+  selected: { rules?: readonly string[]; tactics?: readonly Tactic[] },
 ): Omit<FindingsOverview, "last_scan"> {
   const buckets = Array.from({ length }, (_, at) => ({
     since: formatTime(start + at * size),
@@ -44,17 +44,17 @@ export function overviewOf(
   }));
   const [byTactic, byRule] = [new Map<Tactic, number>(), new Map<string, number>()];
   let total = 0;
-  for (const [marks, alike] of Map.groupBy(groups, (group) => group.marks ?? "")) {
+  for (const [marks, similar] of Map.groupBy(groups, (group) => group.marks ?? "")) {
     const rules = [...new Set(marks.match(/(?<![\w.-])[a-z\d][a-z\d-]*/g))];
     const tactics = tacticsOf(marks.match(/\bT\d{4}/g) ?? []);
-    const hasRule = chosen.rules?.some((rule) => rules.includes(rule)) ?? true;
-    const hasTactic = chosen.tactics?.some((tactic) => tactics.includes(tactic)) ?? true;
-    const sum = alike.reduce((sum, group) => sum + group.total, 0);
+    const hasRule = selected.rules?.some((rule) => rules.includes(rule)) ?? true;
+    const hasTactic = selected.tactics?.some((tactic) => tactics.includes(tactic)) ?? true;
+    const sum = similar.reduce((sum, group) => sum + group.total, 0);
     for (const tactic of hasRule ? tactics : []) byTactic.set(tactic, (byTactic.get(tactic) ?? 0) + sum);
     for (const rule of hasTactic ? rules : []) byRule.set(rule, (byRule.get(rule) ?? 0) + sum);
     if (!hasRule || !hasTactic) continue;
     total += sum;
-    for (const group of alike) {
+    for (const group of similar) {
       const counts = buckets[group.bucket]?.counts;
       if (counts) counts[group.severity] = (counts[group.severity] ?? 0) + group.total;
     }

@@ -17,9 +17,9 @@ import {
   TimelinePageSchema,
 } from "../../contracts/mod.ts";
 import type { Control } from "../../fleet/control/mod.ts";
-import type { Ontology, Synced, SyncOptions } from "../../ontology/mod.ts";
+import type { Ontology, SyncOptions, SyncResult } from "../../ontology/mod.ts";
 import { checkBatchSize } from "../../ontology/mod.ts";
-import { defineRoute, type Route, speakerOf } from "./route.ts";
+import { defineRoute, getTokenScope, type Route } from "./route.ts";
 
 const { hops, nodes } = ONTOLOGY_LIMITS.traversal;
 const BASE = "/api/v1/ontology";
@@ -147,9 +147,9 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       async handle(call) {
         const key = call.request.headers.get("idempotency-key") ?? undefined;
         call.subject = key ?? "";
-        const sync = (guard?: SyncOptions["guard"]): Promise<Synced> =>
-          ontology.sync(call.body, { actor: call.caller.actor, key, guard });
-        const { receipt, replayed } = await (control ? control.scoped(speakerOf(call), sync) : sync());
+        const sync = (authorise?: SyncOptions["authorise"]): Promise<SyncResult> =>
+          ontology.sync(call.body, { actor: call.caller.actor, key, authorise });
+        const { receipt, replayed } = await (control ? control.withTokenScope(getTokenScope(call), sync) : sync());
         if (replayed) call.headers["idempotent-replayed"] = "true";
         call.subject = receipt.idempotency_key ?? receipt.receipt_id;
         return receipt;

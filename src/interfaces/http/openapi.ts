@@ -13,12 +13,12 @@ const RETRY_AFTER = { "Retry-After": "Seconds to wait" };
 /** The OpenAPI 3.1 description of these routes and of those that need no token. */
 export function openApiDocument(routes: Route[], site?: Site): object {
   const paths: Record<string, Record<string, object>> = {
-    [HEALTH_PATH]: open("health", "Whether the server is up", Type.Object({ status: Type.Literal("ok") })),
-    [OPENAPI_PATH]: open("openapi", "This document", Type.Object({ openapi: TEXT })),
+    [HEALTH_PATH]: openOperation("health", "Whether the server is up", Type.Object({ status: Type.Literal("ok") })),
+    [OPENAPI_PATH]: openOperation("openapi", "This document", Type.Object({ openapi: TEXT })),
   };
-  if (site) paths[WHOAMI_PATH] = { get: whoami() };
+  if (site) paths[WHOAMI_PATH] = { get: whoamiOperation() };
   for (const route of routes) {
-    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route) };
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: describeOperation(route) };
   }
   const schemes = ROLES.map((role) => [role, { type: "http", scheme: "bearer", description: tokenVariable(role) }]);
   return {
@@ -29,26 +29,28 @@ export function openApiDocument(routes: Route[], site?: Site): object {
   };
 }
 
-function open(operationId: string, summary: string, schema: TSchema): Record<string, object> {
-  return { get: { operationId, summary, security: [], responses: { 200: { description: summary, ...json(schema) } } } };
+function openOperation(operationId: string, summary: string, schema: TSchema): Record<string, object> {
+  return {
+    get: { operationId, summary, security: [], responses: { 200: { description: summary, ...jsonContent(schema) } } },
+  };
 }
 
-function whoami(): object {
+function whoamiOperation(): object {
   const summary = "Which server this is, and what the caller may do";
   return {
     operationId: "whoami",
     summary,
     security: [{}, ...ROLES.map((role) => ({ [role]: [] }))],
-    responses: { 200: { description: summary, ...json(IdentitySchema) }, 401: problemOf(401) },
+    responses: { 200: { description: summary, ...jsonContent(IdentitySchema) }, 401: describeProblem(401) },
   };
 }
 
-function operationOf(route: Route): object {
+function describeOperation(route: Route): object {
   const { name, summary, role, id, query, body, response, headers } = route;
-  const parameter = (place: string, name: string, schema: TSchema): object => ({
+  const parameter = (location: string, name: string, schema: TSchema): object => ({
     name,
-    in: place,
-    required: place === "path",
+    in: location,
+    required: location === "path",
     description: schema.description,
     schema,
   });
@@ -64,34 +66,34 @@ function operationOf(route: Route): object {
         parameter("header", name, Type.String({ description })),
       ),
     ],
-    requestBody: body && { required: !route.optionalBody, ...json(body) },
+    requestBody: body && { required: !route.optionalBody, ...jsonContent(body) },
     responses: {
-      200: { description: summary, headers: headersOf(headers?.response), ...json(response) },
-      ...Object.fromEntries(problemStatuses(route).map((status) => [status, problemOf(status)])),
+      200: { description: summary, headers: describeHeaders(headers?.response), ...jsonContent(response) },
+      ...Object.fromEntries(problemStatuses(route).map((status) => [status, describeProblem(status)])),
     },
   };
 }
 
 function problemStatuses({ id, query, body, errors }: Route): number[] {
-  const ofInput = [id && [400, 404, 422], query && [422], body && [400, 413, 422], errors];
-  return [401, 403, 429, 500, 503, ...ofInput.flatMap((statuses) => statuses || [])];
+  const inputStatuses = [id && [400, 404, 422], query && [422], body && [400, 413, 422], errors];
+  return [401, 403, 429, 500, 503, ...inputStatuses.flatMap((statuses) => statuses || [])];
 }
 
-function problemOf(status: number): object {
+function describeProblem(status: number): object {
   const codes = Object.keys(PROBLEM_STATUS).filter((code) => PROBLEM_STATUS[code as ProblemCode] === status);
   return {
     description: codes.join(", "),
-    headers: status === 429 || status === 503 ? headersOf(RETRY_AFTER) : undefined,
+    headers: status === 429 || status === 503 ? describeHeaders(RETRY_AFTER) : undefined,
     content: { "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } } },
   };
 }
 
-function headersOf(meanings: Record<string, string> = {}): object {
+function describeHeaders(meanings: Record<string, string> = {}): object {
   return Object.fromEntries(
     Object.entries(meanings).map(([name, description]) => [name, { description, schema: TEXT }]),
   );
 }
 
-function json(schema: TSchema): object {
+function jsonContent(schema: TSchema): object {
   return { content: { "application/json": { schema } } };
 }

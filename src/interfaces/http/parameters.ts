@@ -20,12 +20,12 @@ export function readQuery(schema: TObject | undefined, url: URL): Record<string,
   for (const [name, property] of Object.entries(schema?.properties ?? {})) {
     const [text, another] = url.searchParams.getAll(name);
     if (another !== undefined) throw badParameter(name, "Expected it once; a list has commas between its values");
-    if (text) query[name] = valueOfParameter(name, text, property);
+    if (text) query[name] = parseParameter(name, text, property);
   }
   return query;
 }
 
-function valueOfParameter(name: string, text: string, schema: TSchema): string | number {
+function parseParameter(name: string, text: string, schema: TSchema): string | number {
   if (!KindGuard.IsInteger(schema)) {
     if (text.length > schema.maxLength) throw badParameter(name, `Expected ${schema.maxLength} characters at most`);
     return text;

@@ -35,32 +35,32 @@ export interface RequestHandler {
 /** Whatever a stranger sends as method and path is logged as this, so that varying them adds no rows. */
 const NO_ROUTE = { method: "*", path: "*" };
 
-const UNKNOWN = "Send a known token as Authorization: Bearer";
+const UNKNOWN_TOKEN = "Send a known token as Authorization: Bearer";
 
 export function createRequestHandler(options: RequestHandlerOptions): RequestHandler {
   const { tokens, accessLog } = options;
   const secondsToWait = createRateLimiter(options.rateLimit, options.now);
 
   /** The rate limiter knows a caller by its object. */
-  const visiting = new Map<string, Caller>();
+  const cookieCallers = new Map<string, Caller>();
 
-  function callerOf({ actor }: Visitor, role: Role): Caller {
+  function cookieCaller({ actor }: Visitor, role: Role): Caller {
     const key = `${role} ${actor}`;
-    const caller = visiting.get(key) ?? { role, label: undefined, actor };
-    visiting.set(key, caller);
+    const caller = cookieCallers.get(key) ?? { role, label: undefined, actor };
+    cookieCallers.set(key, caller);
     return caller;
   }
 
   /** One for a token, one for each role of a cookie, and none for a stranger. */
-  async function callersOf(request: Request): Promise<Caller[]> {
+  async function authenticate(request: Request): Promise<Caller[]> {
     const header = request.headers.get("authorization");
     const visitor = header === null ? options.visitor?.(request) : undefined;
-    if (visitor) return visitor.roles.map((role) => callerOf(visitor, role));
+    if (visitor) return visitor.roles.map((role) => cookieCaller(visitor, role));
     const caller = await tokens.identify(header);
     return caller ? [caller] : [];
   }
 
-  function problemOf(error: unknown): ProblemError {
+  function toProblem(error: unknown): ProblemError {
     if (error instanceof ProblemError) return error;
     if (error instanceof UnavailableError) return new ProblemError("unavailable", error.message);
     options.onError(error);
@@ -69,7 +69,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
       : new ProblemError("internal_error", "The request failed, and the server's log says why");
   }
 
-  function refuse(
+  function rejectAndCount(
     { method, path }: typeof NO_ROUTE,
     problem: ProblemError,
     { caller, headers }: { caller?: Caller; headers?: Record<string, string> } = {},
@@ -78,7 +78,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
     return problemResponse(problem, headers);
   }
 
-  async function admit(route: Route, request: Request, caller: Caller): Promise<Response> {
+  async function runRoute(route: Route, request: Request, caller: Caller): Promise<Response> {
     const call: Call<Record<string, unknown>> = {
       id: "",
       query: {},
@@ -101,7 +101,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
       }
       response = jsonResponse(await route.handle(call), call.headers);
     } catch (error) {
-      problem = problemOf(error);
+      problem = toProblem(error);
       response = problemResponse(problem);
     }
     const { method, path } = route;
@@ -114,29 +114,32 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
 
   return {
     async serve(route, request) {
-      const callers = await callersOf(request).catch(problemOf);
-      if (callers instanceof ProblemError) return refuse(route, callers);
+      const callers = await authenticate(request).catch(toProblem);
+      if (callers instanceof ProblemError) return rejectAndCount(route, callers);
       const caller = callers.find(({ role }) => role === route.role) ?? callers[0];
-      if (!caller) return refuse(route, new ProblemError("unauthenticated", UNKNOWN));
+      if (!caller) return rejectAndCount(route, new ProblemError("unauthenticated", UNKNOWN_TOKEN));
       if (caller.role !== route.role) {
         const detail = `This route takes the ${route.role} token, not the ${caller.role} token`;
-        return refuse(route, new ProblemError("wrong_token", detail), { caller });
+        return rejectAndCount(route, new ProblemError("wrong_token", detail), { caller });
       }
       const wait = secondsToWait(caller);
-      if (wait === 0) return admit(route, request, caller);
+      if (wait === 0) return runRoute(route, request, caller);
       const detail = `This token may make ${options.rateLimit} requests a minute`;
-      return refuse(route, new ProblemError("rate_limited", detail), { caller, headers: { "retry-after": `${wait}` } });
+      return rejectAndCount(route, new ProblemError("rate_limited", detail), {
+        caller,
+        headers: { "retry-after": `${wait}` },
+      });
     },
     async whoami({ server, workspace }, request) {
-      const callers = await callersOf(request);
+      const callers = await authenticate(request);
       const [caller] = callers;
       // So that guessing at tokens shows in the log here as it does anywhere.
       if (!caller && request.headers.has("authorization")) {
-        return refuse({ method: "GET", path: WHOAMI_PATH }, new ProblemError("unauthenticated", UNKNOWN));
+        return rejectAndCount({ method: "GET", path: WHOAMI_PATH }, new ProblemError("unauthenticated", UNKNOWN_TOKEN));
       }
-      const known = caller && { actor: caller.actor, workspace };
-      return jsonResponse({ server, roles: callers.map(({ role }) => role), ...known } satisfies Identity);
+      const details = caller && { actor: caller.actor, workspace };
+      return jsonResponse({ server, roles: callers.map(({ role }) => role), ...details } satisfies Identity);
     },
-    reject: (error, headers) => refuse(NO_ROUTE, problemOf(error), { headers }),
+    reject: (error, headers) => rejectAndCount(NO_ROUTE, toProblem(error), { headers }),
   };
 }

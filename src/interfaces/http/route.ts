@@ -1,7 +1,7 @@
 import type { Static, TObject, TSchema } from "@sinclair/typebox";
 import type { Caller, Role } from "../../base/http/mod.ts";
 import type { Fields } from "../../base/mod.ts";
-import type { Speaker } from "../../fleet/control/mod.ts";
+import type { TokenScope } from "../../fleet/control/mod.ts";
 
 /** A request that has passed the gate. */
 export interface Call<Query = unknown, Body = unknown> {
@@ -67,6 +67,6 @@ export function defineRoute<Query extends TObject, Result extends TSchema, Body 
 }
 
 /** The machine that a call's bridge token is held to. One without a label is held to none. */
-export function speakerOf({ caller: { label }, machines }: Call): Speaker | undefined {
-  return label === undefined ? undefined : { name: label, machines };
+export function getTokenScope({ caller: { label }, machines }: Call): TokenScope | undefined {
+  return label === undefined ? undefined : { machine: label, labelledMachines: machines };
 }

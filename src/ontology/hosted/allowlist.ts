@@ -21,28 +21,28 @@ import {
   RUNNER_NAME,
   STATUSES,
 } from "../../contracts/mod.ts";
-import { keyOf, kindOf } from "../ids.ts";
+import { idKey, idKind } from "../ids.ts";
 import { isPackageName, isPlainVersion, registrableDomain } from "./names.ts";
-import { isCount, isFlag, isOwnerName, isTitle, like, listOf, type Shape, wordOf } from "./shapes.ts";
+import { isBoolean, isCount, isListOf, isOneOf, isOwnerName, isTitle, matches, type Validator } from "./validators.ts";
 
-export type Shapes = Record<string, Shape>;
-export type Values = Record<string, unknown>;
+export type PropertyValidators = Record<string, Validator>;
+export type Properties = Record<string, unknown>;
 
-export interface EntityRow {
+export interface AllowedEntity {
   /** Whether an ID's namespace and key may leave. */
   id(namespace: string, key: string): boolean;
   /** A name that the reader offers for the edge. */
-  name?: Shape;
+  name?: Validator;
   /** Or else one made from the properties. */
-  named?(properties: Values): string;
+  buildName?(properties: Properties): string;
   /** It can be looked up by its key alone. */
   alias?: true;
-  properties?: Shapes;
+  properties?: PropertyValidators;
 }
 
-export interface EventRow {
-  properties?: Shapes;
-  summary(properties: Values): string;
+export interface AllowedEvent {
+  properties?: PropertyValidators;
+  summary(properties: Properties): string;
 }
 
 /** Stands for a runtime or a tool that is not listed. */
@@ -61,59 +61,59 @@ const ADVISORY = "GHSA(?:-[0-9A-Z]{4}){3}|[A-Z]{2,10}-\\d{4}-\\d{1,9}";
 const EVENT = "[0-9a-f]{16}";
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const whole = (pattern: string): Shape => like(new RegExp(`^(?:${pattern})$`));
-const runtime = wordOf(RUNTIMES);
-const severity = wordOf(SEVERITIES);
-const outcome = wordOf(OUTCOMES);
-const tool = wordOf(TOOLS);
-const kind = wordOf(EVENT_KINDS);
-const by = wordOf(["scan", "analyst"]);
-const actionKind = whole("[a-z]{2,16}(?:_[a-z]{2,16})?");
-const verdict = wordOf([...STATUSES, ...DISPOSITIONS]);
-const STATE = { severity, status: wordOf(STATUSES), disposition: wordOf(DISPOSITIONS), outcome };
-const caseStatus = wordOf(CASE_STATUSES);
+const matchesWhole = (pattern: string): Validator => matches(new RegExp(`^(?:${pattern})$`));
+const runtime = isOneOf(RUNTIMES);
+const severity = isOneOf(SEVERITIES);
+const outcome = isOneOf(OUTCOMES);
+const tool = isOneOf(TOOLS);
+const kind = isOneOf(EVENT_KINDS);
+const by = isOneOf(["scan", "analyst"]);
+const actionKind = matchesWhole("[a-z]{2,16}(?:_[a-z]{2,16})?");
+const verdict = isOneOf([...STATUSES, ...DISPOSITIONS]);
+const STATE = { severity, status: isOneOf(STATUSES), disposition: isOneOf(DISPOSITIONS), outcome };
+const caseStatus = isOneOf(CASE_STATUSES);
 const CASE_COUNTS = ["findings", "alerts", "evidence", "hypotheses", "indicators", "tasks", "open_tasks"];
-const numberedSession = whole(`${ASSET}-\\d{1,15}`);
+const numberedSession = matchesWhole(`${ASSET}-\\d{1,15}`);
 
-function keyed(namespace: Shape, key: string): EntityRow["id"] {
-  const fits = whole(key);
-  return (given, text) => namespace(given) && fits(text);
+function idValidator(namespace: Validator, key: string): AllowedEntity["id"] {
+  const isValidKey = matchesWhole(key);
+  return (given, text) => namespace(given) && isValidKey(text);
 }
 
-function upTo(most: number): Shape {
-  return (value) => typeof value === "number" && value >= 0 && value <= most;
+function numberUpTo(max: number): Validator {
+  return (value) => typeof value === "number" && value >= 0 && value <= max;
 }
 
-function idOf(...types: EntityType[]): Shape {
+function isIdOfType(...types: EntityType[]): Validator {
   return (value) => typeof value === "string" && types.some((type) => type === hostedType(value));
 }
 
-const svc = wordOf(["svc"]);
-const OWNER: EntityRow = {
+const svc = isOneOf(["svc"]);
+const OWNER: AllowedEntity = {
   id: (namespace, key) => namespace === OWNER_NAMESPACE && isOwnerName(key),
   name: isOwnerName,
 };
-const NUMBERED: EntityRow = { id: keyed(svc, `${ASSET}-\\d{1,15}`) };
-const reasons = listOf(wordOf(CANDIDATE_REASONS));
+const NUMBERED: AllowedEntity = { id: idValidator(svc, `${ASSET}-\\d{1,15}`) };
+const reasons = isListOf(isOneOf(CANDIDATE_REASONS));
 
-function describeReasons(properties: Values): string {
+function describeReasons(properties: Properties): string {
   return `Suspicious release: ${[properties.reasons ?? "unknown"].flat().join(", ").replaceAll("_", " ")}`;
 }
 
 /** Such as `exec call` or `result`. */
-export function describeEvidence(properties: Values): string {
+export function describeEvidence(properties: Properties): string {
   return [properties.kind !== "result" && properties.tool, properties.kind ?? "event"].filter(Boolean).join(" ");
 }
 
-export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
+export const ALLOWED_ENTITIES: Partial<Record<EntityType, AllowedEntity>> = {
   asset: {
-    id: keyed(wordOf(["edge"]), ASSET),
-    name: like(RUNNER_NAME),
+    id: idValidator(isOneOf(["edge"]), ASSET),
+    name: matches(RUNNER_NAME),
     properties: {
       owner: isOwnerName,
       team: isOwnerName,
-      criticality: wordOf(CRITICALITIES),
-      exposure: wordOf(EXPOSURES),
+      criticality: isOneOf(CRITICALITIES),
+      exposure: isOneOf(EXPOSURES),
     },
   },
   owner: OWNER,
@@ -126,29 +126,29 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
     properties: { runtime, tool_calls: isCount },
   },
   finding: {
-    id: keyed(svc, FINDING),
+    id: idValidator(svc, FINDING),
     name: isTitle,
     alias: true,
     properties: {
       ...STATE,
       runtime,
-      rules: listOf(like(/^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/)),
-      attack_types: listOf(wordOf(ATTACK_TYPES)),
-      mitre: listOf(like(/^T\d{4}(?:\.\d{3})?$/)),
+      rules: isListOf(matches(/^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/)),
+      attack_types: isListOf(isOneOf(ATTACK_TYPES)),
+      mitre: isListOf(matches(/^T\d{4}(?:\.\d{3})?$/)),
       evidence_total: isCount,
-      package: idOf("package", "package_version"),
-      advisories: listOf(like(new RegExp(`^(?:${ADVISORY})$`, "i"))),
+      package: isIdOfType("package", "package_version"),
+      advisories: isListOf(matches(new RegExp(`^(?:${ADVISORY})$`, "i"))),
     },
   },
   advisory: {
-    id: keyed(wordOf(["osv"]), ADVISORY),
+    id: idValidator(isOneOf(["osv"]), ADVISORY),
     alias: true,
-    properties: { severity, cvss: upTo(10), malicious: isFlag, kev: isFlag, epss: upTo(1) },
+    properties: { severity, cvss: numberUpTo(10), malicious: isBoolean, kev: isBoolean, epss: numberUpTo(1) },
   },
-  vulnerability: { id: keyed(wordOf(["nvd"]), "CVE-\\d{4}-\\d{4,9}"), alias: true },
-  alert: { id: keyed(svc, `${FINDING}-\\d{1,9}`), name: isTitle, properties: STATE },
-  evidence: { id: keyed(svc, EVENT), named: describeEvidence, properties: { kind, tool, outcome } },
-  source: { id: keyed(runtime, ASSET), name: wordOf(RUNTIMES.map((name) => `${name} telemetry`)) },
+  vulnerability: { id: idValidator(isOneOf(["nvd"]), "CVE-\\d{4}-\\d{4,9}"), alias: true },
+  alert: { id: idValidator(svc, `${FINDING}-\\d{1,9}`), name: isTitle, properties: STATE },
+  evidence: { id: idValidator(svc, EVENT), buildName: describeEvidence, properties: { kind, tool, outcome } },
+  source: { id: idValidator(runtime, ASSET), name: isOneOf(RUNTIMES.map((name) => `${name} telemetry`)) },
   ioc: { id: (namespace, key) => namespace === "domain" && registrableDomain(key) === key },
   package: { id: isPackageName },
   package_version: {
@@ -158,48 +158,48 @@ export const ENTITIES: Partial<Record<EntityType, EntityRow>> = {
     },
   },
   artifact: {
-    id: keyed(wordOf(REGISTRIES), "[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}"),
-    properties: { algorithm: wordOf(["sha1", "sha256", "sha512"]) },
+    id: idValidator(isOneOf(REGISTRIES), "[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}"),
+    properties: { algorithm: isOneOf(["sha1", "sha256", "sha512"]) },
   },
-  registry: { id: keyed(svc, REGISTRIES.join("|")), name: wordOf(["npm", "PyPI"]) },
+  registry: { id: idValidator(svc, REGISTRIES.join("|")), name: isOneOf(["npm", "PyPI"]) },
   release_event: {
     id: (ecosystem, key) => hostedType(`pkgver:${ecosystem}:${key}`) !== undefined,
-    properties: { published_at: whole("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{12}Z") },
+    properties: { published_at: matchesWhole("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{12}Z") },
   },
   candidate: {
-    id: keyed(svc, "CAN-[0-9A-F]{16}"),
-    named: describeReasons,
+    id: idValidator(svc, "CAN-[0-9A-F]{16}"),
+    buildName: describeReasons,
     alias: true,
-    properties: { severity, state: wordOf(CANDIDATE_STATES), reasons },
+    properties: { severity, state: isOneOf(CANDIDATE_STATES), reasons },
   },
   remediation_action: {
-    id: keyed(svc, ACTION),
-    named: ({ kind = "unknown" }) => `Action: ${kind}`,
+    id: idValidator(svc, ACTION),
+    buildName: ({ kind = "unknown" }) => `Action: ${kind}`,
     alias: true,
-    properties: { kind: actionKind, class: wordOf(ACTION_CLASSES), state: wordOf(ACTION_STATES) },
+    properties: { kind: actionKind, class: isOneOf(ACTION_CLASSES), state: isOneOf(ACTION_STATES) },
   },
-  approval: { id: keyed(svc, ACTION) },
-  publication: { id: keyed(svc, ACTION), properties: { state: wordOf(["published", "withdrawn"]) } },
+  approval: { id: idValidator(svc, ACTION) },
+  publication: { id: idValidator(svc, ACTION), properties: { state: isOneOf(["published", "withdrawn"]) } },
   research_case: {
-    id: keyed(svc, "CASE-[0-9A-F]{16}"),
+    id: idValidator(svc, "CASE-[0-9A-F]{16}"),
     alias: true,
     properties: { status: caseStatus, ...Object.fromEntries(CASE_COUNTS.map((name) => [name, isCount])) },
   },
   triage_decision: {
-    id: keyed(svc, `${FINDING}-\\d{1,9}`),
-    named: ({ field = "triage", to = "unknown" }) => `${field} set to ${to}`,
-    properties: { field: wordOf(["status", "disposition"]), from: verdict, to: verdict, by },
+    id: idValidator(svc, `${FINDING}-\\d{1,9}`),
+    buildName: ({ field = "triage", to = "unknown" }) => `${field} set to ${to}`,
+    properties: { field: isOneOf(["status", "disposition"]), from: verdict, to: verdict, by },
   },
 };
 
 /** Each with its properties. Both ends must be listed entities. */
-export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
+export const ALLOWED_RELATIONSHIPS: Partial<Record<RelationshipType, PropertyValidators>> = {
   RUNS_ON_ASSET: {},
   RUN_STARTED_RUN: {},
   RUN_PRODUCED_RESULT: {},
-  RUN_INSTALLED_PACKAGE: { outcome, maybe_local: isFlag },
+  RUN_INSTALLED_PACKAGE: { outcome, maybe_local: isBoolean },
   PACKAGE_HAS_VERSION: {},
-  MANIFEST_DECLARES_DEPENDENCY: { dev: isFlag, direct: isFlag },
+  MANIFEST_DECLARES_DEPENDENCY: { dev: isBoolean, direct: isBoolean },
   MANIFEST_ON_ASSET: {},
   REPOSITORY_HAS_MANIFEST: {},
   REPOSITORY_DEPENDS_ON_VERSION: {},
@@ -226,69 +226,73 @@ export const LINKS: Partial<Record<RelationshipType, Shapes>> = {
   CASE_INCLUDES: {},
 };
 
-const finding = idOf("finding");
-const subject = (properties: Values): string => keyOf(String(properties.finding ?? "::A finding"));
-const agentEvent: EventRow = { properties: { kind, tool }, summary: describeEvidence };
+const finding = isIdOfType("finding");
+const findingName = (properties: Properties): string => idKey(String(properties.finding ?? "::A finding"));
+const agentEvent: AllowedEvent = { properties: { kind, tool }, summary: describeEvidence };
 
-function change(field: string, word: Shape): EventRow {
+function findingChangeEvent(field: string, word: Validator): AllowedEvent {
   return {
     properties: { finding, from: word, to: word, by },
-    summary: (properties) => `${subject(properties)} ${field} ${properties.from ?? "?"} → ${properties.to ?? "?"}`,
+    summary: (properties) => `${findingName(properties)} ${field} ${properties.from ?? "?"} → ${properties.to ?? "?"}`,
   };
 }
 
-function actionEvent(state: string): [string, EventRow] {
-  const summary = ({ action = "::An action" }: Values): string => `${keyOf(String(action))} ${state.replace("_", " ")}`;
-  return [`action.${state}`, { properties: { action: idOf("remediation_action"), kind: actionKind }, summary }];
+function actionEvent(state: string): [string, AllowedEvent] {
+  const summary = ({ action = "::An action" }: Properties): string =>
+    `${idKey(String(action))} ${state.replace("_", " ")}`;
+  return [`action.${state}`, { properties: { action: isIdOfType("remediation_action"), kind: actionKind }, summary }];
 }
 
-export const EVENTS: Record<string, EventRow> = {
+export const ALLOWED_EVENTS: Record<string, AllowedEvent> = {
   "session.started": { summary: () => "The session started" },
   "package.installed": {
-    properties: { session: idOf("automation_run"), package: idOf("package", "package_version") },
+    properties: { session: isIdOfType("automation_run"), package: isIdOfType("package", "package_version") },
     summary: (properties) => `Installed ${properties.package ?? "a package"}`,
   },
   "release.published": {
-    properties: { package: idOf("package_version") },
+    properties: { package: isIdOfType("package_version") },
     summary: (properties) => `Published ${properties.package ?? "a release"}`,
   },
-  "candidate.raised": { properties: { candidate: idOf("candidate"), severity, reasons }, summary: describeReasons },
-  "case.opened": { properties: { case: idOf("research_case") }, summary: () => "A case was opened" },
+  "candidate.raised": {
+    properties: { candidate: isIdOfType("candidate"), severity, reasons },
+    summary: describeReasons,
+  },
+  "case.opened": { properties: { case: isIdOfType("research_case") }, summary: () => "A case was opened" },
   "case.status": {
     properties: { from: caseStatus, to: caseStatus },
     summary: (properties) => `Case status ${properties.from ?? "?"} → ${properties.to ?? "?"}`,
   },
   "finding.created": {
     properties: { finding, to: severity },
-    summary: (properties) => `${subject(properties)} opened as ${properties.to ?? "?"}`,
+    summary: (properties) => `${findingName(properties)} opened as ${properties.to ?? "?"}`,
   },
-  "finding.severity": change("severity", severity),
-  "finding.status": change("status", STATE.status),
-  "finding.disposition": change("disposition", STATE.disposition),
+  "finding.severity": findingChangeEvent("severity", severity),
+  "finding.status": findingChangeEvent("status", STATE.status),
+  "finding.disposition": findingChangeEvent("disposition", STATE.disposition),
   "finding.note": { summary: () => "A note was added on the machine" },
   "alert.raised": {
     properties: { finding, severity },
-    summary: (properties) => `${subject(properties)} raised an alert at ${properties.severity ?? "?"}`,
+    summary: (properties) => `${findingName(properties)} raised an alert at ${properties.severity ?? "?"}`,
   },
   ...Object.fromEntries(ACTION_STATES.map(actionEvent)),
   ...Object.fromEntries(EVENT_KINDS.map((name) => [`agent.${name}`, agentEvent])),
 };
 
 /** Tells apart events that are otherwise alike. */
-export const isEventId = whole(`${ACTION}-\\d{1,9}|${FINDING}-\\d{1,9}|note-\\d{1,9}|${EVENT}`);
+export const isEventId = matchesWhole(`${ACTION}-\\d{1,9}|${FINDING}-\\d{1,9}|note-\\d{1,9}|${EVENT}`);
 
 /** A reference says which event to look up on the machine. It has no hash, which would confirm a guessed command. */
-export const EVIDENCE = {
-  locator: whole(`event:${EVENT}`),
+export const ALLOWED_EVIDENCE = {
+  locator: matchesWhole(`event:${EVENT}`),
   properties: { kind, tool },
-  summary: whole(`(?:(?:${TOOLS.join("|")}) )?(?:${EVENT_KINDS.join("|")}|event)`),
+  summary: matchesWhole(`(?:(?:${TOOLS.join("|")}) )?(?:${EVENT_KINDS.join("|")}|event)`),
 };
 
-const TYPE_OF_KIND = new Map((Object.keys(ENTITIES) as EntityType[]).map((type) => [kindOf(type), type]));
+const TYPE_OF_KIND = new Map((Object.keys(ALLOWED_ENTITIES) as EntityType[]).map((type) => [idKind(type), type]));
 
 /** The type of an ID that may leave just as it is spelled. */
 export function hostedType(id: string): EntityType | undefined {
   const [, kind = "", namespace = "", key = ""] = /^([a-z_]+):([^:]+):(.{1,200})$/.exec(id) ?? [];
   const type = TYPE_OF_KIND.get(kind);
-  return type && ENTITIES[type]?.id(namespace, key) ? type : undefined;
+  return type && ALLOWED_ENTITIES[type]?.id(namespace, key) ? type : undefined;
 }

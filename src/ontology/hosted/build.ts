@@ -10,85 +10,85 @@ import {
   type RelationshipType,
   type WithdrawalInput,
 } from "../../contracts/mod.ts";
-import { keyOf } from "../ids.ts";
+import { idKey } from "../ids.ts";
 import {
+  ALLOWED_ENTITIES,
+  ALLOWED_EVENTS,
+  ALLOWED_EVIDENCE,
+  ALLOWED_RELATIONSHIPS,
   describeEvidence,
-  ENTITIES,
-  EVENTS,
-  EVIDENCE,
   hostedType,
   isEventId,
-  LINKS,
-  type Shapes,
-  type Values,
+  type Properties,
+  type PropertyValidators,
 } from "./allowlist.ts";
 
 /** Why a record may not leave: the field that rules it out. */
-export type Barred = string;
+export type RejectedField = string;
 
-function pick(shapes: Shapes = {}, offered: Values = {}): Values {
+function pickAllowed(validators: PropertyValidators = {}, offered: Properties = {}): Properties {
   return Object.fromEntries(
-    Object.entries(shapes).flatMap(([name, fits]) => (fits(offered[name]) ? [[name, offered[name]]] : [])),
+    Object.entries(validators).flatMap(([name, isValid]) => (isValid(offered[name]) ? [[name, offered[name]]] : [])),
   );
 }
 
-function unlessEmpty(properties: Values): Values | undefined {
+function unlessEmpty(properties: Properties): Properties | undefined {
   return Object.keys(properties).length > 0 ? properties : undefined;
 }
 
 /** Times and a number, which the sync route itself refuses in any other form. */
-function claimOf(record: EntityInput | RelationshipInput): Partial<EntityInput & RelationshipInput> {
+function pickClaimFields(record: EntityInput | RelationshipInput): Partial<EntityInput & RelationshipInput> {
   const { observed_at, first_seen, last_seen, valid_from, valid_to, confidence } = record;
   return { observed_at, first_seen, last_seen, valid_from, valid_to, confidence };
 }
 
-function entity(record: EntityInput): EntityInput | Barred {
+function buildEntity(record: EntityInput): EntityInput | RejectedField {
   const { id, type } = record;
-  if (!Object.hasOwn(ENTITIES, type)) return "type";
-  const listed = hostedType(id);
-  const row = listed === type && ENTITIES[listed];
+  if (!Object.hasOwn(ALLOWED_ENTITIES, type)) return "type";
+  const allowedType = hostedType(id);
+  const row = allowedType === type && ALLOWED_ENTITIES[allowedType];
   if (!row) return "id";
-  const properties = pick(row.properties, record.properties);
+  const properties = pickAllowed(row.properties, record.properties);
   return {
     id,
     type,
-    name: row.name?.(record.name) ? record.name : row.named?.(properties),
-    aliases: row.alias && [keyOf(id)],
-    source_record_id: keyOf(id),
+    name: row.name?.(record.name) ? record.name : row.buildName?.(properties),
+    aliases: row.alias && [idKey(id)],
+    source_record_id: idKey(id),
     properties: unlessEmpty(properties),
-    ...claimOf(record),
+    ...pickClaimFields(record),
   };
 }
 
-function barredLink({ type = "", from = "", to = "" }: WithdrawalInput): Barred | undefined {
-  if (!Object.hasOwn(LINKS, type)) return "type";
+function findRejectedLinkField({ type = "", from = "", to = "" }: WithdrawalInput): RejectedField | undefined {
+  if (!Object.hasOwn(ALLOWED_RELATIONSHIPS, type)) return "type";
   const rule: RelationshipRule = RELATIONSHIPS[type as RelationshipType];
   const ends = { from: hostedType(from), to: hostedType(to) };
   return (["from", "to"] as const).find((side) => !rule[side].some((allowed) => allowed === ends[side]));
 }
 
-function relationship(record: RelationshipInput): RelationshipInput | Barred {
+function buildRelationship(record: RelationshipInput): RelationshipInput | RejectedField {
   const { type, from, to } = record;
-  const barred = barredLink(record);
-  if (barred) return barred;
-  const properties = unlessEmpty(pick(LINKS[type as RelationshipType], record.properties));
-  return { type, from, to, properties, ...claimOf(record) };
+  const rejected = findRejectedLinkField(record);
+  if (rejected) return rejected;
+  const properties = unlessEmpty(pickAllowed(ALLOWED_RELATIONSHIPS[type as RelationshipType], record.properties));
+  return { type, from, to, properties, ...pickClaimFields(record) };
 }
 
-function evidence(record: EvidenceInput & { properties?: Values }): EvidenceInput | Barred {
+function buildEvidence(record: EvidenceInput & { properties?: Properties }): EvidenceInput | RejectedField {
   const { entity_id, locator, summary, observed_at } = record;
   if (!hostedType(entity_id)) return "entity_id";
-  if (!EVIDENCE.locator(locator)) return "locator";
-  const described = describeEvidence(pick(EVIDENCE.properties, record.properties));
-  return { entity_id, locator, summary: EVIDENCE.summary(summary) ? summary : described, observed_at };
+  if (!ALLOWED_EVIDENCE.locator(locator)) return "locator";
+  const described = describeEvidence(pickAllowed(ALLOWED_EVIDENCE.properties, record.properties));
+  return { entity_id, locator, summary: ALLOWED_EVIDENCE.summary(summary) ? summary : described, observed_at };
 }
 
-function event(record: EventInput): EventInput | Barred {
+function buildEvent(record: EventInput): EventInput | RejectedField {
   const { entity_id, type = "", time, observed_at } = record;
-  const row = Object.hasOwn(EVENTS, type) && EVENTS[type];
+  const row = Object.hasOwn(ALLOWED_EVENTS, type) && ALLOWED_EVENTS[type];
   if (!row) return "type";
   if (!hostedType(entity_id)) return "entity_id";
-  const properties = pick(row.properties, record.properties);
+  const properties = pickAllowed(row.properties, record.properties);
   const id = isEventId(record.id) ? record.id : undefined;
   return {
     entity_id,
@@ -101,23 +101,23 @@ function event(record: EventInput): EventInput | Barred {
   };
 }
 
-function merge({ from, into, observed_at }: MergeInput): MergeInput | Barred {
+function buildMerge({ from, into, observed_at }: MergeInput): MergeInput | RejectedField {
   if (!hostedType(from)) return "from";
   return into === null || hostedType(into) ? { from, into, observed_at } : "into";
 }
 
-function withdrawal(record: WithdrawalInput): WithdrawalInput | Barred {
+function buildWithdrawal(record: WithdrawalInput): WithdrawalInput | RejectedField {
   const { id, type, from, to, observed_at } = record;
   if (id !== undefined) return hostedType(id) ? { id, observed_at } : "id";
-  return barredLink(record) ?? { type, from, to, observed_at };
+  return findRejectedLinkField(record) ?? { type, from, to, observed_at };
 }
 
 /** The builder for each list of a sync body. */
 export const HOSTED_BUILDERS = {
-  entities: entity,
-  relationships: relationship,
-  evidence,
-  events: event,
-  merges: merge,
-  withdrawals: withdrawal,
+  entities: buildEntity,
+  relationships: buildRelationship,
+  evidence: buildEvidence,
+  events: buildEvent,
+  merges: buildMerge,
+  withdrawals: buildWithdrawal,
 };

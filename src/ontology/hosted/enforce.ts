@@ -2,44 +2,45 @@ import type { ProblemError } from "../../base/mod.ts";
 import { canonicalJson } from "../../base/mod.ts";
 import { RUNNER_NAME, SyncBodySchema } from "../../contracts/mod.ts";
 import { checkSyncBody, fieldError, LISTS } from "../write/check.ts";
-import { type Barred, HOSTED_BUILDERS } from "./build.ts";
+import { HOSTED_BUILDERS, type RejectedField } from "./build.ts";
 import { runnerSource } from "./runner-source.ts";
 
-const PREFIX = runnerSource("");
+const RUNNER_SOURCE_PREFIX = runnerSource("");
 /** The sync route holds these to one value each. */
-const FIXED = ["workspace", "schema_version"];
+const BATCH_FIELDS = ["workspace", "schema_version"];
 
-function fieldOf(value: unknown, name: string): unknown {
+function readField(value: unknown, name: string): unknown {
   return typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;
 }
 
-function isRunners(record: unknown): boolean {
-  const source = fieldOf(record, "source");
-  return typeof source === "string" && source.startsWith(PREFIX);
+function hasRunnerSource(record: unknown): boolean {
+  const source = readField(record, "source");
+  return typeof source === "string" && source.startsWith(RUNNER_SOURCE_PREFIX);
 }
 
 /** A key can hold a secret as well as a value can, so only a plain word is named. */
-function outside(path: string, field: string): ProblemError {
-  const place = /^[a-z_]{1,24}$/.test(field) ? `${path}/${field}` : path;
+function notAllowedError(path: string, field: string): ProblemError {
+  const fieldPath = /^[a-z_]{1,24}$/.test(field) ? `${path}/${field}` : path;
   return fieldError(
     "invalid_request",
-    place,
+    fieldPath,
     "A runner may send only what the hosted allowlist names, in its listed form",
   );
 }
 
 function checkSource(source: string, path: string): void {
-  if (!RUNNER_NAME.test(source.slice(PREFIX.length))) throw outside(path, "source");
+  if (!RUNNER_NAME.test(source.slice(RUNNER_SOURCE_PREFIX.length))) throw notAllowedError(path, "source");
 }
 
 /** A record may leave out what a runner would have sent, but may hold nothing else. */
 function checkFields(given: object, built: unknown, path: string): void {
   for (const [field, value] of Object.entries(given)) {
     if (value === undefined) continue;
-    const allowed = fieldOf(built, field);
+    const allowed = readField(built, field);
     if (field === "properties" && typeof value === "object" && value !== null && !path.endsWith("/properties")) {
       checkFields(value, allowed, `${path}/properties`);
-    } else if (allowed === undefined || canonicalJson(value) !== canonicalJson(allowed)) throw outside(path, field);
+    } else if (allowed === undefined || canonicalJson(value) !== canonicalJson(allowed))
+      throw notAllowedError(path, field);
   }
 }
 
@@ -48,26 +49,26 @@ function checkFields(given: object, built: unknown, path: string): void {
  * the sync route's own limits and redaction. It takes any parsed JSON, and throws a `ProblemError` that repeats no value.
  */
 export function checkHosted(given: unknown): void {
-  const lists = LISTS.map((list) => fieldOf(given, list));
-  const wholly = isRunners(given);
-  if (!wholly && !lists.some((records) => Array.isArray(records) && records.some(isRunners))) return;
+  const lists = LISTS.map((list) => readField(given, list));
+  const isRunnerBatch = hasRunnerSource(given);
+  if (!isRunnerBatch && !lists.some((records) => Array.isArray(records) && records.some(hasRunnerSource))) return;
 
-  const body = checkSyncBody(given, String(fieldOf(given, "workspace")));
-  if (wholly) {
+  const body = checkSyncBody(given, String(readField(given, "workspace")));
+  if (isRunnerBatch) {
     checkSource(body.source, "");
     const unknown = Object.keys(body).find((field) => !Object.hasOwn(SyncBodySchema.properties, field));
-    if (unknown !== undefined) throw outside("", unknown);
+    if (unknown !== undefined) throw notAllowedError("", unknown);
   }
   for (const list of LISTS) {
-    const build = HOSTED_BUILDERS[list] as (record: object) => object | Barred;
+    const build = HOSTED_BUILDERS[list] as (record: object) => object | RejectedField;
     for (const [index, record] of (body[list] ?? []).entries()) {
-      if (!wholly && !isRunners(record)) continue;
+      if (!isRunnerBatch && !hasRunnerSource(record)) continue;
       const path = `/${list}/${index}`;
-      const source = wholly ? body.source : (record.source ?? "");
+      const source = isRunnerBatch ? body.source : (record.source ?? "");
       checkSource(source, path);
       const built = build(record);
-      if (typeof built === "string") throw outside(path, built);
-      const fixed = Object.fromEntries(FIXED.map((field) => [field, fieldOf(body, field)]));
+      if (typeof built === "string") throw notAllowedError(path, built);
+      const fixed = Object.fromEntries(BATCH_FIELDS.map((field) => [field, readField(body, field)]));
       checkFields(record, { ...built, ...fixed, source }, path);
     }
   }

@@ -1,13 +1,13 @@
 /** Hosts and packages are the only names from a transcript that leave a machine, and only in these forms. */
 import { parse } from "tldts";
-import { carriesData } from "./shapes.ts";
+import { looksLikeEncodedData } from "./validators.ts";
 
 const RESERVED_SUFFIXES = ["example", "test", "invalid"];
 const HOST_SUFFIXES = [...RESERVED_SUFFIXES, "internal", "local", "lan", "corp", "home", "intranet"];
 const PLAIN = /^\w[\w.+-]*$/;
 const SCOPED = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
-const NAME_LENGTH = 100;
-const NAMES = new Map(
+const MAX_NAME_LENGTH = 100;
+const NAME_PATTERNS = new Map(
   Object.entries({
     npm: SCOPED,
     pypi: PLAIN,
@@ -31,11 +31,12 @@ const VERSION = /^v?\d{1,6}(?:\.\d{1,6}){0,3}(?:[-.]?(?:alpha|beta|rc|a|b|dev|po
 export function registrableDomain(host: string): string | undefined {
   const { domain, isIcann, publicSuffix } = parse(host, { allowPrivateDomains: false });
   if (domain === null || !(isIcann || RESERVED_SUFFIXES.includes(publicSuffix ?? ""))) return undefined;
-  return /^[a-z\d.-]+$/.test(domain) && !carriesData(domain) ? domain : undefined;
+  return /^[a-z\d.-]+$/.test(domain) && !looksLikeEncodedData(domain) ? domain : undefined;
 }
 
 export function isPackageName(ecosystem: string, name: string): boolean {
-  if (name.length > NAME_LENGTH || !NAMES.get(ecosystem)?.test(name) || carriesData(name)) return false;
+  if (name.length > MAX_NAME_LENGTH || !NAME_PATTERNS.get(ecosystem)?.test(name) || looksLikeEncodedData(name))
+    return false;
   const [first = ""] = name.split("/");
   if (ecosystem === "golang") return [first, first.replace(GO_SUBDOMAIN, "")].includes(registrableDomain(first) ?? "");
   // `socket.io` is a package, but a longer host name is no less private for having been given to an installer.

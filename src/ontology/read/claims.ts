@@ -16,7 +16,7 @@ export interface Claim {
   content: string | null;
 }
 
-interface Content {
+interface ClaimContent {
   name?: string;
   source_record_id?: string;
   confidence?: number;
@@ -27,14 +27,14 @@ interface Content {
 export const CLAIM_COLUMNS =
   "c.source, c.observed_at, c.hash, c.first_seen, c.last_seen, c.valid_from, c.valid_to, c.content";
 
-export type Shown = Omit<Relationship, "id" | "type" | "from" | "to">;
+export type CombinedClaim = Omit<Relationship, "id" | "type" | "from" | "to">;
 
 /** The latest first: by observed time, then source, then hash. */
 export function latestFirst(a: Claim, b: Claim): number {
   return b.observed_at - a.observed_at || compareText(b.source, a.source) || b.hash - a.hash;
 }
 
-export function contentOf(claim: Claim): Content {
+export function parseContent(claim: Claim): ClaimContent {
   return claim.content === null ? {} : JSON.parse(claim.content);
 }
 
@@ -42,8 +42,8 @@ export function isValidAt(claim: Pick<Claim, "valid_from" | "valid_to">, time: n
   return (claim.valid_from ?? time) <= time && time < (claim.valid_to ?? Number.POSITIVE_INFINITY);
 }
 
-export function provenanceOf(claim: Claim): Omit<Provenance, "entity_id" | "name"> {
-  const content = contentOf(claim);
+export function toProvenance(claim: Claim): Omit<Provenance, "entity_id" | "name"> {
+  const content = parseContent(claim);
   return {
     source: claim.source,
     source_record_id: content.source_record_id ?? null,
@@ -58,15 +58,15 @@ export function provenanceOf(claim: Claim): Omit<Provenance, "entity_id" | "name
 }
 
 /** The first claim, seen from the earliest to the latest time of any, with the properties that only the others have. */
-export function shown(claims: readonly Claim[], workspace: string, now: number): Shown {
+export function combineClaims(claims: readonly Claim[], workspace: string, now: number): CombinedClaim {
   const [leading, ...others] = claims as [Claim, ...Claim[]];
   const lastSeen = Math.max(...claims.map((claim) => claim.last_seen));
-  const record = provenanceOf({
+  const record = toProvenance({
     ...leading,
     first_seen: Math.min(...claims.map((claim) => claim.first_seen)),
     last_seen: lastSeen,
   });
-  for (const other of others) record.properties = { ...contentOf(other).properties, ...record.properties };
+  for (const other of others) record.properties = { ...parseContent(other).properties, ...record.properties };
   const age = Math.max(0, now - lastSeen);
   const state = leading.valid_to !== null && leading.valid_to <= now ? "expired" : age > FRESH_MS ? "stale" : "fresh";
   return {

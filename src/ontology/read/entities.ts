@@ -1,11 +1,11 @@
 import type { Entity } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { keyOf } from "../ids.ts";
-import { CLAIM_COLUMNS, type Claim, contentOf, latestFirst, shown } from "./claims.ts";
+import type { OntologyContext } from "../context.ts";
+import { idKey } from "../ids.ts";
+import { CLAIM_COLUMNS, type Claim, combineClaims, latestFirst, parseContent } from "./claims.ts";
 import type { Node } from "./nodes.ts";
 
 /** Sources and aliases that are read for one entity. */
-const MOST = 64;
+const MAX_PER_ENTITY = 64;
 
 export interface EntityClaim extends Claim {
   n: number;
@@ -18,38 +18,43 @@ export interface EntityClaim extends Claim {
 
 const CLAIMS = `
   SELECT e.n, e.id, ${CLAIM_COLUMNS},
-    nullif((SELECT json_group_array(alias) FROM (SELECT alias FROM aliases WHERE entity = e.n LIMIT ${MOST})), '[]') AS aliases,
+    nullif((SELECT json_group_array(alias) FROM (SELECT alias FROM aliases WHERE entity = e.n LIMIT ${MAX_PER_ENTITY})), '[]') AS aliases,
     nullif((SELECT json_group_array(property) FROM conflicts WHERE entity = e.n AND resolved_to = c.source), '[]') AS chosen
   FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN entity_claims c ON c.entity = e.n
   WHERE e.workspace = ?1 AND NOT c.withdrawn`;
 
 /** Each node's claims: its own before those that came with a merge, and the latest first. */
-export async function claimsOf({ sql, workspace }: Context, nodes: readonly Node[]): Promise<EntityClaim[][]> {
+export async function readClaims(
+  { sql, workspace }: OntologyContext,
+  nodes: readonly Node[],
+): Promise<EntityClaim[][]> {
   if (nodes.length === 0) return [];
   const rows = await sql.query<EntityClaim>(CLAIMS, [workspace, JSON.stringify(nodes.flatMap((node) => node.members))]);
   const byMember = Map.groupBy(rows, (row) => row.n);
-  return nodes.map((node) => node.members.flatMap((n) => byMember.get(n)?.sort(latestFirst) ?? []).slice(0, MOST));
+  return nodes.map((node) =>
+    node.members.flatMap((n) => byMember.get(n)?.sort(latestFirst) ?? []).slice(0, MAX_PER_ENTITY),
+  );
 }
 
-export function entityOf(context: Context, node: Node, claims: readonly EntityClaim[]): Entity {
-  const record = shown(claims, context.workspace, context.now());
+export function toEntity(context: OntologyContext, node: Node, claims: readonly EntityClaim[]): Entity {
+  const record = combineClaims(claims, context.workspace, context.now());
   const aliases = new Set<string>();
   for (const claim of claims.toReversed()) {
     for (const alias of [claim.id, ...JSON.parse(claim.aliases ?? "[]")]) if (alias !== node.id) aliases.add(alias);
     for (const property of claim.chosen ? JSON.parse(claim.chosen) : []) {
-      record.properties = { ...record.properties, [property]: contentOf(claim).properties?.[property] };
+      record.properties = { ...record.properties, [property]: parseContent(claim).properties?.[property] };
     }
   }
   const name =
     claims
       .values()
-      .map((claim) => contentOf(claim).name)
-      .find(Boolean) ?? keyOf(node.id);
-  return { id: node.id, type: node.type, name, aliases: [...aliases].sort().slice(0, MOST), ...record };
+      .map((claim) => parseContent(claim).name)
+      .find(Boolean) ?? idKey(node.id);
+  return { id: node.id, type: node.type, name, aliases: [...aliases].sort().slice(0, MAX_PER_ENTITY), ...record };
 }
 
 /** The entities of these nodes, in order. One that was withdrawn since the node was found is left out. */
-export async function entitiesOf(context: Context, nodes: readonly Node[]): Promise<Entity[]> {
-  const claims = await claimsOf(context, nodes);
-  return nodes.flatMap((node, index) => (claims[index]?.length ? entityOf(context, node, claims[index]) : []));
+export async function readEntities(context: OntologyContext, nodes: readonly Node[]): Promise<Entity[]> {
+  const claims = await readClaims(context, nodes);
+  return nodes.flatMap((node, index) => (claims[index]?.length ? toEntity(context, node, claims[index]) : []));
 }

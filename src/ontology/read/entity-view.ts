@@ -10,32 +10,32 @@ import {
   ONTOLOGY_LIMITS,
   type RelationshipType,
 } from "../../contracts/mod.ts";
-import { conflictsOf } from "../conflicts.ts";
-import type { Context } from "../context.ts";
-import { contentOf, provenanceOf } from "./claims.ts";
-import { claimsOf, entitiesOf, entityOf } from "./entities.ts";
+import { readOpenConflicts } from "../conflicts.ts";
+import type { OntologyContext } from "../context.ts";
+import { parseContent, toProvenance } from "./claims.ts";
+import { readClaims, readEntities, toEntity } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";
-import { EVERYWHERE } from "./routes.ts";
-import { relationshipsOf, walk } from "./walk.ts";
+import { toRelationships, walk } from "./walk.ts";
+import { FOLLOW_ALL } from "./walk-filters.ts";
 
-const MOST = ONTOLOGY_LIMITS.page.max;
+const MAX_ITEMS = ONTOLOGY_LIMITS.page.max;
 const MEMBERS = "json_each(?2) j CROSS JOIN entities e ON e.n = j.value AND e.workspace = ?1";
 const EVIDENCE = `
   SELECT e.id AS entity_id, r.source, r.locator, r.content_hash, r.summary, r.observed_at
-  FROM ${MEMBERS} CROSS JOIN evidence_references r ON r.entity = e.n LIMIT ${MOST + 1}`;
+  FROM ${MEMBERS} CROSS JOIN evidence_references r ON r.entity = e.n LIMIT ${MAX_ITEMS + 1}`;
 const HISTORY = `
   SELECT e.id AS entity_id, c.time, c.action, c.source, c.actor, c.before, c.after FROM ${MEMBERS}
-  CROSS JOIN changes c ON c.n IN (SELECT n FROM changes WHERE entity = e.n ORDER BY n DESC LIMIT ${MOST + 1})
-  ORDER BY c.n DESC LIMIT ${MOST + 1}`;
-const AWAITED = `
+  CROSS JOIN changes c ON c.n IN (SELECT n FROM changes WHERE entity = e.n ORDER BY n DESC LIMIT ${MAX_ITEMS + 1})
+  ORDER BY c.n DESC LIMIT ${MAX_ITEMS + 1}`;
+const MISSING_ENDS = `
   SELECT DISTINCT k.value ->> 0 AS type, t.id FROM ${MEMBERS} CROSS JOIN json_each((
     SELECT json_group_array(json_array(type, far)) FROM (
-      SELECT * FROM (SELECT type, to_n AS far FROM relationships WHERE from_n = e.n AND NOT withdrawn LIMIT ${MOST})
-      UNION ALL SELECT * FROM (SELECT type, from_n FROM relationships WHERE to_n = e.n AND NOT withdrawn LIMIT ${MOST})))) k
+      SELECT * FROM (SELECT type, to_n AS far FROM relationships WHERE from_n = e.n AND NOT withdrawn LIMIT ${MAX_ITEMS})
+      UNION ALL SELECT * FROM (SELECT type, from_n FROM relationships WHERE to_n = e.n AND NOT withdrawn LIMIT ${MAX_ITEMS})))) k
   CROSS JOIN entities t ON t.n = k.value ->> 1 WHERE NOT t.live AND t.merged_into IS NULL ORDER BY t.id LIMIT 10`;
 
 /** What an analyst would expect an entity of a type to be joined to. */
-const EXPECTED: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
+const EXPECTED_RELATIONSHIPS: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
   finding: [
     [
       ["FINDING_ON_ASSET", "FINDING_ON_VERSION", "FINDING_ON_ARTIFACT", "FINDING_IN_REPOSITORY"],
@@ -57,9 +57,9 @@ function missingContext(entity: Entity, view: Pick<EntityView, "related" | "evid
   const joined = new Set(view.related.map(({ relationship }) => relationship.type));
   const missing = view.truncated
     ? []
-    : (EXPECTED[entity.type] ?? [])
+    : (EXPECTED_RELATIONSHIPS[entity.type] ?? [])
         .filter(([types]) => !types.some((type) => joined.has(type)))
-        .map(([, words]) => words);
+        .map(([, message]) => message);
   if (entity.type === "asset") {
     for (const property of ["criticality", "exposure"])
       if (!(property in entity.properties)) missing.push(`Its ${property} is not set`);
@@ -71,7 +71,7 @@ function missingContext(entity: Entity, view: Pick<EntityView, "related" | "evid
 }
 
 /** A change's side, with its times written out. */
-function sideOf(json: unknown): unknown {
+function parseChangeValue(json: unknown): unknown {
   return typeof json !== "string"
     ? null
     : JSON.parse(json, (key, value) =>
@@ -81,19 +81,21 @@ function sideOf(json: unknown): unknown {
       );
 }
 
-async function relatedTo(
-  context: Context,
+async function readRelated(
+  context: OntologyContext,
   node: Node,
   entity: Entity,
 ): Promise<Pick<EntityView, "related" | "truncated">> {
   const { nodes, edges, truncated } = await walk(context, [node], {
-    follow: EVERYWHERE,
+    follow: FOLLOW_ALL,
     depth: 1,
-    maxNodes: MOST + 1,
-    maxRelationships: MOST,
+    maxNodes: MAX_ITEMS + 1,
+    maxRelationships: MAX_ITEMS,
   });
-  const entities = new Map([entity, ...(await entitiesOf(context, nodes.slice(1)))].map((other) => [other.id, other]));
-  const related = relationshipsOf(context, edges).flatMap((relationship): EntityView["related"] => {
+  const entities = new Map(
+    [entity, ...(await readEntities(context, nodes.slice(1)))].map((other) => [other.id, other]),
+  );
+  const related = toRelationships(context, edges).flatMap((relationship): EntityView["related"] => {
     const direction = relationship.from === node.id ? "out" : "in";
     const other = entities.get(direction === "out" ? relationship.to : relationship.from);
     return other ? [{ direction, relationship, entity: other }] : [];
@@ -101,22 +103,23 @@ async function relatedTo(
   return { related, truncated };
 }
 
-export async function entityView(context: Context, id: string): Promise<EntityView> {
+export async function entityView(context: OntologyContext, id: string): Promise<EntityView> {
   const { sql, workspace } = context;
   const node = await findNode(context, id);
   const params = [workspace, JSON.stringify(node.members)];
-  const [claims = []] = await claimsOf(context, [node]);
+  const [claims = []] = await readClaims(context, [node]);
   if (claims.length === 0) throw new ProblemError("not_found", "The entity was withdrawn just now");
-  const entity = entityOf(context, node, claims);
-  const [{ related, truncated: cut }, references, changes, awaited, contradictions] = await Promise.all([
-    relatedTo(context, node, entity),
-    sql.query<Dated<EvidenceReference, "observed_at">>(EVIDENCE, params),
-    sql.query<Dated<Change, "time">>(HISTORY, params),
-    sql.query<{ type: string; id: string }>(AWAITED, params),
-    conflictsOf(context, node),
-  ]);
+  const entity = toEntity(context, node, claims);
+  const [{ related, truncated: relatedTruncated }, references, changes, missingEnds, contradictions] =
+    await Promise.all([
+      readRelated(context, node, entity),
+      sql.query<Dated<EvidenceReference, "observed_at">>(EVIDENCE, params),
+      sql.query<Dated<Change, "time">>(HISTORY, params),
+      sql.query<{ type: string; id: string }>(MISSING_ENDS, params),
+      readOpenConflicts(context, node),
+    ]);
   const evidence = references
-    .slice(0, MOST)
+    .slice(0, MAX_ITEMS)
     .sort((a, b) => a.observed_at - b.observed_at)
     .map(({ content_hash, ...reference }) => ({
       ...reference,
@@ -127,22 +130,22 @@ export async function entityView(context: Context, id: string): Promise<EntityVi
     entity,
     provenance: claims.map((claim) => ({
       entity_id: claim.id,
-      name: contentOf(claim).name ?? null,
-      ...provenanceOf(claim),
+      name: parseContent(claim).name ?? null,
+      ...toProvenance(claim),
     })),
     related,
     evidence,
     contradictions,
     missing_context: [
-      ...missingContext(entity, { related, evidence, truncated: cut }),
-      ...awaited.map(({ type, id }) => `${type} names ${id}, which is not known`),
+      ...missingContext(entity, { related, evidence, truncated: relatedTruncated }),
+      ...missingEnds.map(({ type, id }) => `${type} names ${id}, which is not known`),
     ],
-    history: changes.slice(0, MOST).map((change) => ({
+    history: changes.slice(0, MAX_ITEMS).map((change) => ({
       ...change,
       time: formatTime(change.time),
-      before: sideOf(change.before),
-      after: sideOf(change.after),
+      before: parseChangeValue(change.before),
+      after: parseChangeValue(change.after),
     })),
-    truncated: cut || references.length > MOST || changes.length > MOST,
+    truncated: relatedTruncated || references.length > MAX_ITEMS || changes.length > MAX_ITEMS,
   };
 }

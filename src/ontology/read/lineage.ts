@@ -1,14 +1,14 @@
 import { checkCount } from "../../base/mod.ts";
 import { type Lineage, ONTOLOGY_LIMITS, type RelationshipType } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { entitiesOf } from "./entities.ts";
+import type { OntologyContext } from "../context.ts";
+import { readEntities } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";
-import { downstreamOf, except, UPSTREAM } from "./routes.ts";
-import { type Edge, relationshipsOf, walk } from "./walk.ts";
+import { type Edge, toRelationships, walk } from "./walk.ts";
+import { downstreamFilter, excludeType, UPSTREAM } from "./walk-filters.ts";
 
 const { hops, nodes, relationships } = ONTOLOGY_LIMITS.traversal;
 
-export interface Streams {
+export interface LineageWalk {
   upstream: Node[];
   downstream: Node[];
   edges: Edge[];
@@ -16,21 +16,21 @@ export interface Streams {
 }
 
 /** What lies above and below a node now. The way down may take half of the bounds, and the way up the rest. */
-export async function streamsOf(
-  context: Context,
+export async function walkLineage(
+  context: OntologyContext,
   root: Node,
   { depth, without }: { depth: number; without?: RelationshipType },
-): Promise<Streams> {
+): Promise<LineageWalk> {
   const validAt = context.now();
   const down = await walk(context, [root], {
-    follow: except(downstreamOf(root.type), without),
+    follow: excludeType(downstreamFilter(root.type), without),
     depth,
     validAt,
     maxNodes: nodes / 2,
     maxRelationships: relationships / 2,
   });
-  const room = { maxNodes: nodes - down.nodes.length + 1, maxRelationships: relationships - down.edges.length };
-  const up = await walk(context, [root], { follow: except(UPSTREAM, without), depth, validAt, ...room });
+  const remaining = { maxNodes: nodes - down.nodes.length + 1, maxRelationships: relationships - down.edges.length };
+  const up = await walk(context, [root], { follow: excludeType(UPSTREAM, without), depth, validAt, ...remaining });
   const above = new Set(up.nodes.map((node) => node.n));
   return {
     upstream: up.nodes.slice(1),
@@ -40,15 +40,15 @@ export async function streamsOf(
   };
 }
 
-export async function lineage(context: Context, id: string, query: { depth?: number } = {}): Promise<Lineage> {
+export async function lineage(context: OntologyContext, id: string, query: { depth?: number } = {}): Promise<Lineage> {
   const depth = checkCount("depth", query.depth, { default: hops, max: hops });
   const root = await findNode(context, id);
-  const { upstream, downstream, edges, truncated } = await streamsOf(context, root, { depth });
+  const { upstream, downstream, edges, truncated } = await walkLineage(context, root, { depth });
   return {
     root: root.id,
-    upstream: await entitiesOf(context, upstream),
-    downstream: await entitiesOf(context, downstream),
-    relationships: relationshipsOf(context, edges),
+    upstream: await readEntities(context, upstream),
+    downstream: await readEntities(context, downstream),
+    relationships: toRelationships(context, edges),
     truncated,
   };
 }

@@ -1,16 +1,16 @@
 import { badParameter, checkCount, ProblemError } from "../../base/mod.ts";
 import { type Neighbors, type NeighborsQuery, ONTOLOGY_LIMITS, RELATIONSHIP_TYPES } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { entitiesOf } from "./entities.ts";
+import type { OntologyContext } from "../context.ts";
+import { parseEntityType } from "../parameters.ts";
+import { readEntities } from "./entities.ts";
 import { findNode } from "./nodes.ts";
-import { entityTypeOf } from "./parameters.ts";
-import { following } from "./routes.ts";
-import { type Route, relationshipsOf, walk } from "./walk.ts";
+import { toRelationships, type WalkOptions, walk } from "./walk.ts";
+import { followWhere } from "./walk-filters.ts";
 
-const { hops, nodes: most } = ONTOLOGY_LIMITS.traversal;
+const { hops, nodes: maxNodes } = ONTOLOGY_LIMITS.traversal;
 const FAR_ENDS = new Map(Object.entries({ both: "either", out: "to", outgoing: "to", in: "from", incoming: "from" }));
 
-function routeOf(query: NeighborsQuery): Route {
+function toWalkOptions(query: NeighborsQuery): WalkOptions {
   const end = FAR_ENDS.get(query.direction?.toLowerCase() ?? "both");
   if (!end) throw badParameter("direction", "Expected both, out or in");
   const named =
@@ -25,9 +25,9 @@ function routeOf(query: NeighborsQuery): Route {
       { path: "type", message: "This is not a relationship type" },
     ]);
   }
-  const types = rest.length > 0 ? rest.map(entityTypeOf) : undefined;
+  const types = rest.length > 0 ? rest.map(parseEntityType) : undefined;
   return {
-    follow: following(
+    follow: followWhere(
       (type, rule, far) =>
         (end === "either" || end === far) &&
         (relationships.length === 0 || relationships.includes(type)) &&
@@ -35,18 +35,18 @@ function routeOf(query: NeighborsQuery): Route {
     ),
     types,
     depth: checkCount("depth", query.depth, { default: 1, max: hops }),
-    maxNodes: checkCount("limit", query.limit, { default: most, max: most }),
+    maxNodes: checkCount("limit", query.limit, { default: maxNodes, max: maxNodes }),
   };
 }
 
-export async function neighbors(context: Context, id: string, query: NeighborsQuery = {}): Promise<Neighbors> {
-  const route = routeOf(query);
+export async function neighbors(context: OntologyContext, id: string, query: NeighborsQuery = {}): Promise<Neighbors> {
+  const options = toWalkOptions(query);
   const root = await findNode(context, id);
-  const { nodes, edges, truncated } = await walk(context, [root], route);
+  const { nodes, edges, truncated } = await walk(context, [root], options);
   return {
     root: root.id,
-    nodes: await entitiesOf(context, nodes),
-    relationships: relationshipsOf(context, edges),
+    nodes: await readEntities(context, nodes),
+    relationships: toRelationships(context, edges),
     truncated,
   };
 }

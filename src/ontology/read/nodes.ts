@@ -1,7 +1,7 @@
 /** A node is an entity together with all that were merged into it. Merges are followed when reading, so any can be undone. */
 import { compareText, ProblemError } from "../../base/mod.ts";
 import type { EntityType } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
+import type { OntologyContext } from "../context.ts";
 import { parseId } from "../ids.ts";
 
 export interface Node {
@@ -40,7 +40,7 @@ const GROUPS = `
   SELECT e.n, e.id, e.type, e.live, e.merged_into FROM reached CROSS JOIN entities e ON e.n = reached.n WHERE e.workspace = ?1`;
 
 /** Where a member's merges end. Sources can merge in a circle, which then ends at its lowest ID. */
-function endOf(start: Member, members: ReadonlyMap<number, Member>): Member {
+function findMergeTarget(start: Member, members: ReadonlyMap<number, Member>): Member {
   const path = [start];
   for (let next = members.get(start.merged_into ?? -1); next; next = members.get(next.merged_into ?? -1)) {
     const again = path.indexOf(next);
@@ -51,7 +51,10 @@ function endOf(start: Member, members: ReadonlyMap<number, Member>): Member {
 }
 
 /** The node of each row. A row with no live entity behind it has none. */
-export async function nodesOf({ sql, workspace }: Context, rows: readonly EntityRow[]): Promise<Map<number, Node>> {
+export async function resolveNodes(
+  { sql, workspace }: OntologyContext,
+  rows: readonly EntityRow[],
+): Promise<Map<number, Node>> {
   const nodes = new Map<number, Node>();
   for (const { n, id, type, live, grouped } of rows) if (live && !grouped) nodes.set(n, { n, id, type, members: [n] });
   const grouped = rows.filter((row) => row.grouped).map((row) => row.n);
@@ -59,7 +62,7 @@ export async function nodesOf({ sql, workspace }: Context, rows: readonly Entity
 
   const members = await sql.query<Member>(GROUPS, [workspace, JSON.stringify([...new Set(grouped)])]);
   const byNumber = new Map(members.map((member) => [member.n, member]));
-  for (const [end, group] of Map.groupBy(members, (member) => endOf(member, byNumber))) {
+  for (const [end, group] of Map.groupBy(members, (member) => findMergeTarget(member, byNumber))) {
     if (!group.some((member) => member.live)) continue;
     const others = group.filter((member) => member !== end).sort((a, b) => compareText(a.id, b.id));
     const node = { n: end.n, id: end.id, type: end.type, members: [end, ...others].map((member) => member.n) };
@@ -76,26 +79,26 @@ const BY_NAME = `
   ORDER BY rank, id`;
 
 /** The row that an ID, an unnormalised spelling, a package URL or an alias names, and its node. An ID comes before an alias. */
-export async function lookUp(context: Context, text: string): Promise<{ row: EntityRow; node: Node }> {
+export async function findRowAndNode(context: OntologyContext, text: string): Promise<{ row: EntityRow; node: Node }> {
   let id = text;
-  let fault = new ProblemError("not_found", "No entity has this ID or alias");
+  let notFoundError = new ProblemError("not_found", "No entity has this ID or alias");
   try {
     id = parseId(text).id;
   } catch (error) {
     // It may still be an alias, which can be any text.
     if (!(error instanceof ProblemError)) throw error;
     const { code, message } = error;
-    fault = new ProblemError(code, `No entity has this alias. ${message}`, [{ path: "entity_id", message }]);
+    notFoundError = new ProblemError(code, `No entity has this alias. ${message}`, [{ path: "entity_id", message }]);
   }
   // An advisory's ID is the same in any case, and GitHub writes its own in both at once.
   const spelled = /^(?:GHSA|CVE|MAL|PYSEC)-/i.test(text) ? text.toUpperCase() : text;
   const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, spelled]);
-  const nodes = await nodesOf(context, rows);
+  const nodes = await resolveNodes(context, rows);
   const row = rows.find(({ n }) => nodes.has(n));
-  if (!row) throw fault;
+  if (!row) throw notFoundError;
   return { row, node: nodes.get(row.n) as Node };
 }
 
-export async function findNode(context: Context, text: string): Promise<Node> {
-  return (await lookUp(context, text)).node;
+export async function findNode(context: OntologyContext, text: string): Promise<Node> {
+  return (await findRowAndNode(context, text)).node;
 }

@@ -1,5 +1,5 @@
 import type { Quality } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
+import type { OntologyContext } from "../context.ts";
 import { FRESH_MS } from "./claims.ts";
 
 interface TypeRow {
@@ -10,7 +10,7 @@ interface TypeRow {
   stale: number;
 }
 
-const AWAITED =
+const MISSING_ENTITIES =
   "entities e INDEXED BY entities_awaited WHERE e.workspace = ?1 AND e.live = 0 AND e.linked = 1 AND e.merged_into IS NULL";
 
 // One pass over the table in its own order, which is several times faster than going through an index.
@@ -20,10 +20,10 @@ const BY_TYPE = `
 
 const TOTALS = `
   SELECT
-    (SELECT count(*) FROM ${AWAITED}) AS awaited,
+    (SELECT count(*) FROM ${MISSING_ENTITIES}) AS awaited,
     (SELECT count(*) FROM (
-      SELECT from_n, type, to_n FROM relationships WHERE from_n IN (SELECT n FROM ${AWAITED}) AND NOT withdrawn
-      UNION SELECT from_n, type, to_n FROM relationships WHERE to_n IN (SELECT n FROM ${AWAITED}) AND NOT withdrawn)) AS orphans,
+      SELECT from_n, type, to_n FROM relationships WHERE from_n IN (SELECT n FROM ${MISSING_ENTITIES}) AND NOT withdrawn
+      UNION SELECT from_n, type, to_n FROM relationships WHERE to_n IN (SELECT n FROM ${MISSING_ENTITIES}) AND NOT withdrawn)) AS orphans,
     (SELECT count(*) FROM evidence_references r CROSS JOIN entities e ON e.n = r.entity WHERE e.workspace = ?1) AS evidence,
     (SELECT count(*) FROM conflicts c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1 AND c.resolved_to IS NULL) AS conflicts,
     (SELECT count(*) FROM changes c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1) AS changes`;
@@ -33,7 +33,7 @@ function share(part: number, whole: number): number {
   return whole === 0 ? 1 : Math.floor((part / whole) * 10_000) / 10_000;
 }
 
-export async function quality({ sql, workspace, now }: Context): Promise<Quality> {
+export async function quality({ sql, workspace, now }: OntologyContext): Promise<Quality> {
   const types = await sql.query<TypeRow>(BY_TYPE, [workspace, now() - FRESH_MS]);
   const [totals] = await sql.query<Record<"awaited" | "orphans" | "evidence" | "conflicts" | "changes", number>>(
     TOTALS,

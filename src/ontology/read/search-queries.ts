@@ -6,20 +6,20 @@ import { ENTITY_TYPES, type EntityType } from "../../contracts/mod.ts";
 import { ENTITY_COLUMNS } from "./nodes.ts";
 
 /** Substring matches are taken from the index this many at a time, and put in order within each such block. */
-export const BLOCK = 128;
+export const BLOCK_SIZE = 128;
 /** A text of under three characters has no trigram, so it is looked for in this many terms. */
-const SCANNED_TERMS = 20_000;
-const PHRASE = 24;
+const MAX_SCANNED_TERMS = 20_000;
+const MAX_PHRASE_LENGTH = 24;
 /** Sorts after any text that continues a prefix. */
-const LAST = "char(1114111)";
+const MAX_CHARACTER = "char(1114111)";
 const IS_SHOWN = "(e.live OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n))";
-const IS_NEW = `${IS_SHOWN} AND (?4 IS NULL OR substr(e.id, 1, length(?4)) <> ?4)`;
+const NOT_IN_FIRST_TIER = `${IS_SHOWN} AND (?4 IS NULL OR substr(e.id, 1, length(?4)) <> ?4)`;
 
 /** Here `?2` holds the kinds of the types. After the ID `?5`, `?6` rows; each kind is one range of the index. */
 export const BY_ID = `
   SELECT ${ENTITY_COLUMNS}, ?3 AS term FROM json_each(?2) j CROSS JOIN entities e ON e.n IN (
     SELECT e.n FROM entities e
-    WHERE e.workspace = ?1 AND e.id >= max(?4, ?5, j.value || ':') AND e.id < min(?4 || ${LAST}, j.value || ';') AND e.id <> ?5 AND ${IS_SHOWN}
+    WHERE e.workspace = ?1 AND e.id >= max(?4, ?5, j.value || ':') AND e.id < min(?4 || ${MAX_CHARACTER}, j.value || ';') AND e.id <> ?5 AND ${IS_SHOWN}
     ORDER BY e.id LIMIT ?6)
   ORDER BY e.id LIMIT ?6`;
 
@@ -27,8 +27,8 @@ export const BY_ID = `
 export const BY_PREFIX = `
   SELECT ${ENTITY_COLUMNS}, t.term FROM json_each(?2) j CROSS JOIN search_terms t ON t.n IN (
     SELECT t.n FROM search_terms t CROSS JOIN entities e ON e.n = t.entity
-    WHERE t.named AND t.workspace = ?1 AND t.type = j.value AND t.term >= max(?3, ?5) AND t.term < ?3 || ${LAST}
-      AND (t.term > ?5 OR e.id > ?6) AND ${IS_NEW}
+    WHERE t.named AND t.workspace = ?1 AND t.type = j.value AND t.term >= max(?3, ?5) AND t.term < ?3 || ${MAX_CHARACTER}
+      AND (t.term > ?5 OR e.id > ?6) AND ${NOT_IN_FIRST_TIER}
       AND NOT EXISTS (SELECT 1 FROM search_terms o WHERE o.entity = t.entity AND o.term >= ?3 AND o.term < t.term AND o.named)
     ORDER BY t.term, e.id LIMIT ?7)
   CROSS JOIN entities e ON e.n = t.entity ORDER BY t.term, e.id LIMIT ?7`;
@@ -36,10 +36,10 @@ export const BY_PREFIX = `
 /** One block, after the position `?5`. */
 function bySubstring(candidates: string): string {
   return `
-  SELECT ${ENTITY_COLUMNS}, t.n AS position, ${IS_NEW} AND NOT EXISTS (
+  SELECT ${ENTITY_COLUMNS}, t.n AS position, ${NOT_IN_FIRST_TIER} AND NOT EXISTS (
       SELECT 1 FROM search_terms o WHERE o.entity = t.entity
         AND ((o.named AND instr(o.term, ?3) = 1) OR (o.whole AND o.n < t.n AND instr(o.term, ?3)))) AS listed
-  FROM (${candidates} AND instr(t.term, ?3) AND t.workspace = ?1 AND t.type IN (SELECT value FROM json_each(?2)) LIMIT ${BLOCK}) t
+  FROM (${candidates} AND instr(t.term, ?3) AND t.workspace = ?1 AND t.type IN (SELECT value FROM json_each(?2)) LIMIT ${BLOCK_SIZE}) t
   CROSS JOIN entities e ON e.n = t.entity ORDER BY e.id`;
 }
 
@@ -49,12 +49,12 @@ export const BY_TRIGRAMS = bySubstring(`
   WHERE search_index MATCH ?6 AND search_index.rowid > ?5`);
 
 export const BY_SCAN = bySubstring(`
-  SELECT t.n, t.entity FROM search_terms t NOT INDEXED WHERE t.n > ?5 AND t.n <= ${SCANNED_TERMS} AND t.whole`);
+  SELECT t.n, t.entity FROM search_terms t NOT INDEXED WHERE t.n > ?5 AND t.n <= ${MAX_SCANNED_TERMS} AND t.whole`);
 
 /** The index's own query, in which the text is one quoted phrase; undefined for a text too short to have a trigram. */
 export function indexQuery(text: string, types: readonly EntityType[]): string | undefined {
   // Each trigram costs a look-up, and the end of a long text is nearly as telling as the whole.
-  const ending = [...text].slice(-PHRASE);
+  const ending = [...text].slice(-MAX_PHRASE_LENGTH);
   if (ending.length < 3) return undefined;
   const phrase = `term:"${ending.join("").replaceAll('"', '""')}"`;
   const tags = types.map((type) => `"${type.slice(0, 2)}${type.slice(-1)}"`);

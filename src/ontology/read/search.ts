@@ -7,22 +7,22 @@ import {
   type SearchPage,
   type SearchQuery,
 } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { kindOf, parseId } from "../ids.ts";
-import { entitiesOf } from "./entities.ts";
-import { type EntityRow, type Node, nodesOf } from "./nodes.ts";
-import { entityTypeOf } from "./parameters.ts";
-import { BLOCK, BY_ID, BY_PREFIX, BY_SCAN, BY_TRIGRAMS, indexQuery } from "./search-queries.ts";
+import type { OntologyContext } from "../context.ts";
+import { idKind, parseId } from "../ids.ts";
+import { parseEntityType } from "../parameters.ts";
+import { readEntities } from "./entities.ts";
+import { type EntityRow, type Node, resolveNodes } from "./nodes.ts";
+import { BLOCK_SIZE, BY_ID, BY_PREFIX, BY_SCAN, BY_TRIGRAMS, indexQuery } from "./search-queries.ts";
 
 /** Among prefixes: the last term and ID. Among substrings: where the block starts in the index, and the last ID. */
-type Place = [tier: number, start: string, id: string];
+type SearchKey = [tier: number, start: string, id: string];
 
 interface Hit extends EntityRow {
-  place: Place;
+  key: SearchKey;
 }
 
 interface Search {
-  context: Context;
+  context: OntologyContext;
   /** In lower case. */
   text: string;
   /** The text as the start of an ID, where it can be one. */
@@ -31,11 +31,11 @@ interface Search {
 }
 
 /** `unfinished` is where to go on when the bound on work was reached before the page was full. */
-type Tier = (search: Search, from: Place, count: number) => Promise<{ hits: Hit[]; unfinished?: Place }>;
+type Tier = (search: Search, from: SearchKey, count: number) => Promise<{ hits: Hit[]; resumeAt?: SearchKey }>;
 
 const MAX_BLOCKS = 12;
 
-function ask<Row>(
+function runQuery<Row>(
   { context, text, idPrefix }: Search,
   sql: string,
   [listed, ...rest]: [readonly string[], ...SqlValue[]],
@@ -44,36 +44,36 @@ function ask<Row>(
 }
 
 const byId: Tier = async (search, [tier, , id], count) => {
-  const rows = search.idPrefix === null ? [] : await ask(search, BY_ID, [search.types.map(kindOf), id, count]);
-  return { hits: rows.map((row) => ({ ...row, place: [tier, "", row.id] })) };
+  const rows = search.idPrefix === null ? [] : await runQuery(search, BY_ID, [search.types.map(idKind), id, count]);
+  return { hits: rows.map((row) => ({ ...row, key: [tier, "", row.id] })) };
 };
 
 const byPrefix: Tier = async (search, [tier, term, id], count) => {
-  const rows = await ask<{ term: string }>(search, BY_PREFIX, [search.types, term, id, count]);
-  return { hits: rows.map((row) => ({ ...row, place: [tier, row.term, row.id] })) };
+  const rows = await runQuery<{ term: string }>(search, BY_PREFIX, [search.types, term, id, count]);
+  return { hits: rows.map((row) => ({ ...row, key: [tier, row.term, row.id] })) };
 };
 
 const bySubstring: Tier = async (search, from, count) => {
   const match = indexQuery(search.text, search.types);
   const hits: Hit[] = [];
-  let place = from;
+  let key = from;
   for (let blocks = 0; blocks < MAX_BLOCKS; blocks++) {
-    const [tier, start, after] = place;
-    const rows = await ask<{ position: number; listed: number }>(search, match ? BY_TRIGRAMS : BY_SCAN, [
+    const [tier, start, after] = key;
+    const rows = await runQuery<{ position: number; listed: number }>(search, match ? BY_TRIGRAMS : BY_SCAN, [
       search.types,
       Number(start) || 0,
       ...(match ? [match] : []),
     ]);
     const listed = rows.slice(rows.findLastIndex((row) => row.id === after) + 1).filter((row) => row.listed);
-    hits.push(...listed.map((row): Hit => ({ ...row, place: [tier, start, row.id] })));
-    if (rows.length < BLOCK || hits.length >= count) return { hits };
-    place = [tier, String(Math.max(...rows.map((row) => row.position))), ""];
+    hits.push(...listed.map((row): Hit => ({ ...row, key: [tier, start, row.id] })));
+    if (rows.length < BLOCK_SIZE || hits.length >= count) return { hits };
+    key = [tier, String(Math.max(...rows.map((row) => row.position))), ""];
   }
-  return { hits, unfinished: place };
+  return { hits, resumeAt: key };
 };
 
 /** The canonical spelling of an ID or a package URL, or else the text itself. */
-function spelling(q: string): string {
+function normaliseQuery(q: string): string {
   if (q.length > ONTOLOGY_LIMITS.idLength)
     throw badParameter("q", `Expected ${ONTOLOGY_LIMITS.idLength} characters at most`);
   const text = q.trim().toWellFormed().replaceAll("\0", "\ufffd");
@@ -84,11 +84,11 @@ function spelling(q: string): string {
   }
 }
 
-export async function search(context: Context, query: SearchQuery): Promise<SearchPage> {
-  const request = parsePageRequest<Place>(query, "number string string");
+export async function search(context: OntologyContext, query: SearchQuery): Promise<SearchPage> {
+  const request = parsePageRequest<SearchKey>(query, "number string string");
   const { limit, after } = request;
-  const types = query.type ? [...new Set(query.type.split(",").map(entityTypeOf))] : ENTITY_TYPES;
-  const text = spelling(query.q ?? "");
+  const types = query.type ? [...new Set(query.type.split(",").map(parseEntityType))] : ENTITY_TYPES;
+  const text = normaliseQuery(query.q ?? "");
   const wanted: Search = {
     context,
     text: text.toLowerCase(),
@@ -98,15 +98,15 @@ export async function search(context: Context, query: SearchQuery): Promise<Sear
   const from = after ?? [0, "", ""];
 
   const hits: Hit[] = [];
-  let next: Place | undefined;
+  let next: SearchKey | undefined;
   for (const [index, tier] of (text === "" ? [byId] : [byId, byPrefix, bySubstring]).entries()) {
     if (index < from[0] || hits.length > limit) continue;
     const found = await tier(wanted, index === from[0] ? from : [index, "", ""], limit + 1 - hits.length);
     hits.push(...found.hits);
-    next = hits.length > limit ? hits[limit - 1]?.place : found.unfinished;
+    next = hits.length > limit ? hits[limit - 1]?.key : found.resumeAt;
   }
   const page = hits.slice(0, limit);
-  const nodes = await nodesOf(context, page);
+  const nodes = await resolveNodes(context, page);
   const found = new Set(page.map((hit) => nodes.get(hit.n)).filter((node): node is Node => node !== undefined));
-  return { items: await entitiesOf(context, [...found]), ...endPage(request, next) };
+  return { items: await readEntities(context, [...found]), ...endPage(request, next) };
 }

@@ -1,12 +1,12 @@
 import { endPage, formatTime, parsePageRequest } from "../../base/mod.ts";
 import type { TimelineItem, TimelinePage, TimelineQuery } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
+import type { OntologyContext } from "../context.ts";
+import { parseAbsoluteTime } from "../parameters.ts";
 import { findNode } from "./nodes.ts";
-import { timeOf } from "./parameters.ts";
 
 type Row = Omit<TimelineItem, "time" | "properties"> & { time: number; properties: string | null };
 
-const FOREVER = 8.64e15;
+const MAX_TIME = 8.64e15;
 
 // A version's release events are entities of their own, and what happened to them is part of the version's story.
 const EVENTS = `
@@ -24,11 +24,11 @@ const EVENTS = `
   WHERE e.workspace = ?1 ORDER BY v.time DESC, v.id DESC LIMIT ?6`;
 
 /** An entity's events, the newest first. `since` and `until` both include their moment. */
-export async function timeline(context: Context, id: string, query: TimelineQuery = {}): Promise<TimelinePage> {
+export async function timeline(context: OntologyContext, id: string, query: TimelineQuery = {}): Promise<TimelinePage> {
   const request = parsePageRequest<[number, string]>(query, "number string");
   const { limit, after } = request;
-  const since = timeOf("since", query.since) ?? -FOREVER;
-  const before = after ?? [(timeOf("until", query.until) ?? FOREVER) + 1, ""];
+  const since = parseAbsoluteTime("since", query.since) ?? -MAX_TIME;
+  const before = after ?? [(parseAbsoluteTime("until", query.until) ?? MAX_TIME) + 1, ""];
   const { members } = await findNode(context, id);
   const rows = await context.sql.query<Row>(EVENTS, [
     context.workspace,

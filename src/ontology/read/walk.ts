@@ -2,11 +2,11 @@
 
 import { compareText, nameFor } from "../../base/mod.ts";
 import { type EntityType, ONTOLOGY_LIMITS, type Relationship, type RelationshipType } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { CLAIM_COLUMNS, type Claim, isValidAt, latestFirst, shown } from "./claims.ts";
-import { ENTITY_COLUMNS, type EntityRow, type Node, nodesOf } from "./nodes.ts";
+import type { OntologyContext } from "../context.ts";
+import { CLAIM_COLUMNS, type Claim, combineClaims, isValidAt, latestFirst } from "./claims.ts";
+import { ENTITY_COLUMNS, type EntityRow, type Node, resolveNodes } from "./nodes.ts";
 
-export interface Route {
+export interface WalkOptions {
   /** For a node of this type, the relationships to follow from it and to it. */
   follow(type: EntityType): { out: readonly RelationshipType[]; in: readonly RelationshipType[] };
   depth: number;
@@ -34,7 +34,7 @@ export interface Walk {
   truncated: boolean;
 }
 
-interface Step extends EntityRow, Claim {
+interface StepRow extends EntityRow, Claim {
   near: number;
   relationship: RelationshipType;
 }
@@ -46,13 +46,13 @@ const MAX_RETRIES = 2;
 
 type Side = "out" | "in";
 
-interface Rows {
-  rows: Step[];
+interface StepResult {
+  rows: StepRow[];
   /** There may be more. */
-  cut: boolean;
+  truncated: boolean;
 }
 
-const NO_ROWS: Rows = { rows: [], cut: false };
+const NO_ROWS: StepResult = { rows: [], truncated: false };
 
 function stepQuery(near: string, far: string): string {
   return `
@@ -67,38 +67,38 @@ function stepQuery(near: string, far: string): string {
 
 const STEPS = { out: stepQuery("from_n", "to_n"), in: stepQuery("to_n", "from_n") };
 
-export async function walk(context: Context, start: readonly Node[], route: Route): Promise<Walk> {
+export async function walk(context: OntologyContext, start: readonly Node[], options: WalkOptions): Promise<Walk> {
   const { maxNodes = ONTOLOGY_LIMITS.traversal.nodes, maxRelationships = ONTOLOGY_LIMITS.traversal.relationships } =
-    route;
+    options;
   const nodes = new Map(start.map((node) => [node.n, node]));
   const edges = new Map<string, Edge>();
   let truncated = false;
   let retries = 0;
 
   /** Reads as few rows as fill the walk: rows that lead to what is known take room too, so it may have to ask for more. */
-  async function read(sql: string, pairs: unknown[], wanted: number): Promise<Rows> {
+  async function read(sql: string, pairs: unknown[], wanted: number): Promise<StepResult> {
     const limit = retries < MAX_RETRIES ? Math.min(wanted, MAX_ROWS) : MAX_ROWS;
-    const types = route.types ? JSON.stringify(route.types) : null;
-    const values = [context.workspace, JSON.stringify(pairs), types, limit, route.having ?? null];
-    const rows = await context.sql.query<Step>(sql, values);
-    if (rows.length < limit) return { rows, cut: false };
+    const types = options.types ? JSON.stringify(options.types) : null;
+    const values = [context.workspace, JSON.stringify(pairs), types, limit, options.having ?? null];
+    const rows = await context.sql.query<StepRow>(sql, values);
+    if (rows.length < limit) return { rows, truncated: false };
     const fills = new Set([...nodes.keys(), ...rows.map(({ n }) => n)]).size > maxNodes;
-    if (fills || limit === MAX_ROWS) return { rows, cut: true };
+    if (fills || limit === MAX_ROWS) return { rows, truncated: true };
     retries++;
     return read(sql, pairs, limit * 3);
   }
 
-  async function step(frontier: readonly Node[], side: Side): Promise<Rows> {
+  async function step(frontier: readonly Node[], side: Side): Promise<StepResult> {
     const pairs = frontier.flatMap((node) =>
-      route.follow(node.type)[side].flatMap((type) => node.members.map((n) => [n, type])),
+      options.follow(node.type)[side].flatMap((type) => node.members.map((n) => [n, type])),
     );
     if (pairs.length === 0) return NO_ROWS;
-    const room = Math.min(maxNodes - nodes.size, maxRelationships - edges.size);
-    return read(STEPS[side], pairs, frontier.length + room + 1);
+    const remaining = Math.min(maxNodes - nodes.size, maxRelationships - edges.size);
+    return read(STEPS[side], pairs, frontier.length + remaining + 1);
   }
 
   /** The relationships on one side of the frontier, each with all of its claims. */
-  function edgesOf(rows: Step[], side: Side, known: ReadonlyMap<number, Node>): Edge[] {
+  function toEdges(rows: StepRow[], side: Side, known: ReadonlyMap<number, Node>): Edge[] {
     const found = new Map<string, Edge>();
     for (const row of rows) {
       const ends = [known.get(row.near), known.get(row.n)];
@@ -109,23 +109,23 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
       edge.claims.push(row);
       found.set(key, edge);
     }
-    const { validAt } = route;
+    const { validAt } = options;
     for (const edge of found.values()) edge.claims.sort(latestFirst);
     return [...found.values()].filter((edge) => validAt === undefined || isValidAt(edge.claims[0] as Claim, validAt));
   }
 
   let frontier = [...start];
   const order = [...start];
-  for (let hop = 0; hop < route.depth && frontier.length > 0 && !truncated; hop++) {
+  for (let hop = 0; hop < options.depth && frontier.length > 0 && !truncated; hop++) {
     const reached: Node[] = [];
     const out = await step(frontier, "out");
-    const sides = { out, in: out.cut ? NO_ROWS : await step(frontier, "in") };
-    const known = await nodesOf(context, [...out.rows, ...sides.in.rows]);
+    const sides = { out, in: out.truncated ? NO_ROWS : await step(frontier, "in") };
+    const known = await resolveNodes(context, [...out.rows, ...sides.in.rows]);
     for (const node of frontier) for (const n of node.members) known.set(n, node);
     for (const side of ["out", "in"] as const) {
       if (truncated) break;
-      truncated = sides[side].cut;
-      for (const edge of edgesOf(sides[side].rows, side, known)) {
+      truncated = sides[side].truncated;
+      for (const edge of toEdges(sides[side].rows, side, known)) {
         const key = `${edge.from.n} ${edge.type} ${edge.to.n}`;
         const far = side === "out" ? edge.to : edge.from;
         if (edges.has(key)) continue;
@@ -145,7 +145,7 @@ export async function walk(context: Context, start: readonly Node[], route: Rout
 }
 
 /** The edges as relationships, in a fixed order. */
-export function relationshipsOf(context: Context, edges: readonly Edge[]): Relationship[] {
+export function toRelationships(context: OntologyContext, edges: readonly Edge[]): Relationship[] {
   const now = context.now();
   const named = new Map(edges.map((edge) => [`${edge.from.id} ${edge.type} ${edge.to.id}`, edge]));
   return [...named]
@@ -155,6 +155,6 @@ export function relationshipsOf(context: Context, edges: readonly Edge[]): Relat
       type,
       from: from.id,
       to: to.id,
-      ...shown(claims, context.workspace, now),
+      ...combineClaims(claims, context.workspace, now),
     }));
 }

@@ -1,9 +1,9 @@
 /** The six factors of risk. Each is the worst that the entities around one say, with who says it; null where none does. */
 import type { Entity, RiskFactor } from "../../contracts/mod.ts";
-import { isAdvisory } from "../read/routes.ts";
+import { isAdvisory } from "../read/walk-filters.ts";
 
 /** An entity, and those that bear on its risk. */
-export interface Surroundings {
+export interface RiskInputs {
   subject: Entity;
   /** Findings, alerts and advisories that concern it. */
   threats: Entity[];
@@ -12,19 +12,19 @@ export interface Surroundings {
   evidence: number;
 }
 
-type Reading = [value: number, words: string] | undefined;
+type FactorReading = [value: number, words: string] | undefined;
 
 const SEVERITY = scale({ critical: 1, high: 0.8, medium: 0.5, moderate: 0.5, low: 0.25, info: 0.05 });
 const CRITICALITY = scale({ critical: 1, high: 0.75, medium: 0.5, low: 0.25 });
 const EXPOSURE = scale({ internet: 1, public: 1, external: 1, internal: 0.6, private: 0.6, isolated: 0.3 });
 const OUTCOME = scale({ succeeded: 1, failed: 0.5, denied: 0.2 });
 /** What being on an asset is worth while the asset's exposure is not set. */
-const PRESENT = 0.6;
+const DEFAULT_REACHABILITY = 0.6;
 const ENOUGH_EVIDENCE = 3;
 const FRESHNESS = { fresh: 1, stale: 0.5, expired: 0.2 };
 
-function scale(words: Record<string, number>): (given: unknown) => number | undefined {
-  const values = new Map(Object.entries(words));
+function scale(description: Record<string, number>): (given: unknown) => number | undefined {
+  const values = new Map(Object.entries(description));
   return (given) => (typeof given === "string" ? values.get(given.toLowerCase()) : undefined);
 }
 
@@ -41,16 +41,20 @@ export function isDismissed({ properties }: Entity): boolean {
   );
 }
 
-function worst(entities: readonly Entity[], read: (entity: Entity) => Reading, unknown: string): RiskFactor {
-  let factor: RiskFactor = { value: null, reason: unknown };
+function worstReading(
+  entities: readonly Entity[],
+  read: (entity: Entity) => FactorReading,
+  unknownReason: string,
+): RiskFactor {
+  let factor: RiskFactor = { value: null, reason: unknownReason };
   for (const entity of entities) {
-    const [value, words] = read(entity) ?? [];
-    if (value !== undefined && value > (factor.value ?? -1)) factor = { value, reason: `${entity.id} ${words}` };
+    const [value, description] = read(entity) ?? [];
+    if (value !== undefined && value > (factor.value ?? -1)) factor = { value, reason: `${entity.id} ${description}` };
   }
   return factor;
 }
 
-function severityOf(entity: Entity): Reading {
+function readSeverity(entity: Entity): FactorReading {
   const { severity, cvss, malicious, status, disposition } = entity.properties;
   if (isDismissed(entity)) return [0, `was triaged as ${status === "closed" ? status : disposition}`];
   if (malicious === true) return [1, "reports malicious code"];
@@ -60,7 +64,7 @@ function severityOf(entity: Entity): Reading {
   return scored === undefined ? undefined : [scored, `has a CVSS score of ${cvss ?? severity}`];
 }
 
-function exploitabilityOf({ properties }: Entity): Reading {
+function readExploitability({ properties }: Entity): FactorReading {
   if (properties.kev === true) return [1, "is known to be exploited"];
   if (properties.malicious === true) return [1, "needs no exploit: the code itself is malicious"];
   const outcome = OUTCOME(properties.outcome);
@@ -73,45 +77,46 @@ function exploitabilityOf({ properties }: Entity): Reading {
   return chance === undefined ? undefined : [chance, `has a chance of ${chance} of being exploited`];
 }
 
-function criticalityOf({ properties: { criticality } }: Entity): Reading {
+function readCriticality({ properties: { criticality } }: Entity): FactorReading {
   const value = CRITICALITY(criticality) ?? fraction(criticality);
   return value === undefined ? undefined : [value, `has criticality ${criticality}`];
 }
 
-export function exposureOf({ properties: { exposure } }: Entity): Reading {
+export function readExposure({ properties: { exposure } }: Entity): FactorReading {
   const value = EXPOSURE(exposure);
   return value === undefined ? undefined : [value, `has exposure ${exposure}`];
 }
 
-export function factorsOf({
+export function computeFactors({
   subject,
   threats,
   assets,
   evidence,
-}: Surroundings): Record<
+}: RiskInputs): Record<
   "severity" | "exploitability" | "asset_criticality" | "reachability" | "evidence" | "freshness",
   RiskFactor
 > {
   // A finding or an advisory that states its own severity has been judged as a whole.
-  const judged =
-    (subject.type === "finding" || subject.type === "alert" || isAdvisory(subject.type)) && severityOf(subject);
+  const hasOwnSeverity =
+    (subject.type === "finding" || subject.type === "alert" || isAdvisory(subject.type)) && readSeverity(subject);
   const open = [subject, ...threats.filter((threat) => !isDismissed(threat))];
-  const reached = (asset: Entity): Reading =>
-    exposureOf(asset) ?? (asset === subject ? undefined : [PRESENT, "is reached, and its exposure is not set"]);
+  const reached = (asset: Entity): FactorReading =>
+    readExposure(asset) ??
+    (asset === subject ? undefined : [DEFAULT_REACHABILITY, "is reached, and its exposure is not set"]);
   const { state } = subject.freshness;
   return {
-    severity: worst(
-      judged ? [subject] : [subject, ...threats],
-      severityOf,
+    severity: worstReading(
+      hasOwnSeverity ? [subject] : [subject, ...threats],
+      readSeverity,
       "No finding or advisory with a severity concerns it",
     ),
-    exploitability: worst(open, exploitabilityOf, "Nothing says whether it can be or was exploited"),
-    asset_criticality: worst(
+    exploitability: worstReading(open, readExploitability, "Nothing says whether it can be or was exploited"),
+    asset_criticality: worstReading(
       assets,
-      criticalityOf,
+      readCriticality,
       assets.length > 0 ? "No asset that it reaches has a criticality set" : "It is not known to reach any asset",
     ),
-    reachability: worst(
+    reachability: worstReading(
       assets,
       reached,
       assets.length > 0 ? "Its exposure is not set" : "It is not known to be deployed or to have run anywhere",

@@ -46,14 +46,14 @@ function stepFor(entity: Entity, threatened: boolean): Step {
 }
 
 /** A finding of an advisory against a package is put right at the package. No suppression can cover it. */
-function subjectOf(entity: Entity): Entity {
+function findProposalTarget(entity: Entity): Entity {
   const { package: id, advisories } = entity.properties;
   if (entity.type !== "finding" || typeof id !== "string" || !Array.isArray(advisories)) return entity;
   return { ...entity, id, type: id.startsWith("pkgver:") ? "package_version" : "package" };
 }
 
 export function proposalFor(entity: Entity, threatened: boolean): Risk["proposal"] {
-  const subject = subjectOf(entity);
+  const subject = findProposalTarget(entity);
   const [kind, summary, rollback] = stepFor(subject, threatened);
   return { kind, target: subject.id, summary, rollback, reversible: true, requires_approval: true };
 }

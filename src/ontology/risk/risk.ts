@@ -1,15 +1,15 @@
 /** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
 import { compareText, formatTime, ProblemError } from "../../base/mod.ts";
 import { type Entity, ONTOLOGY_LIMITS, type Risk } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
-import { keyOf } from "../ids.ts";
-import { entitiesOf } from "../read/entities.ts";
-import { streamsOf } from "../read/lineage.ts";
+import type { OntologyContext } from "../context.ts";
+import { idKey } from "../ids.ts";
+import { parseAbsoluteTime } from "../parameters.ts";
+import { readEntities } from "../read/entities.ts";
+import { walkLineage } from "../read/lineage.ts";
 import { findNode, type Node } from "../read/nodes.ts";
-import { timeOf } from "../read/parameters.ts";
-import { following, isAdvisory } from "../read/routes.ts";
 import { walk } from "../read/walk.ts";
-import { exposureOf, factorsOf, isDismissed, type Surroundings } from "./factors.ts";
+import { followWhere, isAdvisory } from "../read/walk-filters.ts";
+import { computeFactors, isDismissed, type RiskInputs, readExposure } from "./factors.ts";
 import { proposalFor } from "./proposal.ts";
 
 const WEIGHTS = { exploitability: 0.3, asset_criticality: 0.25, reachability: 0.25, evidence: 0.1, freshness: 0.1 };
@@ -20,17 +20,17 @@ const LEVELS = [
   [10, "LOW"],
 ] as const;
 
-const TO_THREATS = following((type, _, far) =>
+const TO_THREATS = followWhere((type, _, far) =>
   far === "to"
     ? type === "VERSION_AFFECTED_BY_ADVISORY" || type === "ADVISORY_DESCRIBES_VULNERABILITY"
     : type === "FINDING_ON_VERSION",
 );
-const TO_VERSIONS = following(
+const TO_VERSIONS = followWhere(
   (type, _, far) =>
     far === "to" && (type === "MANIFEST_DECLARES_DEPENDENCY" || type === "REPOSITORY_DEPENDS_ON_VERSION"),
 );
-const MOST_CARRIERS = 100;
-const TO_ASSETS = following((type, _, far) => type === "FINDING_ON_ASSET" && far === "to");
+const MAX_THREAT_SOURCES = 100;
+const TO_ASSETS = followWhere((type, _, far) => type === "FINDING_ON_ASSET" && far === "to");
 
 const EVIDENCE = `
   SELECT count(*) AS total FROM (
@@ -45,13 +45,13 @@ function isAsset({ type }: Node): boolean {
   return type === "asset" || type === "service";
 }
 
-function distinct(nodes: readonly Node[], but: Node): Node[] {
+function distinct(nodes: readonly Node[], excluded: Node): Node[] {
   return [...new Map(nodes.map((node) => [node.n, node])).values()]
-    .filter(({ n }) => n !== but.n)
+    .filter(({ n }) => n !== excluded.n)
     .sort((a, b) => compareText(a.id, b.id));
 }
 
-function advisoriesOf({ properties: { advisories } }: Entity): string[] {
+function listAdvisories({ properties: { advisories } }: Entity): string[] {
   return Array.isArray(advisories) ? advisories.map((name) => String(name).toUpperCase()) : [];
 }
 
@@ -59,41 +59,41 @@ function advisoriesOf({ properties: { advisories } }: Entity): string[] {
  * A finding that names its advisories has nothing to do with the others against its version. And what has findings
  * about an advisory is no longer threatened by it once all of those are dismissed.
  */
-function bearingOn(subject: Entity, threats: Entity[]): Entity[] {
-  const own = advisoriesOf(subject);
+function relevantThreats(subject: Entity, threats: Entity[]): Entity[] {
+  const own = listAdvisories(subject);
   const findings = subject.type.startsWith("package") ? [] : threats.filter(({ type }) => type === "finding");
-  const dismissed = new Set(findings.filter(isDismissed).flatMap(advisoriesOf));
-  const standing = new Set(findings.filter((finding) => !isDismissed(finding)).flatMap(advisoriesOf));
+  const dismissed = new Set(findings.filter(isDismissed).flatMap(listAdvisories));
+  const undismissed = new Set(findings.filter((finding) => !isDismissed(finding)).flatMap(listAdvisories));
   return threats.filter(({ id, type }) => {
     if (type !== "advisory") return true;
-    return own.length > 0 ? own.includes(keyOf(id)) : standing.has(keyOf(id)) || !dismissed.has(keyOf(id));
+    return own.length > 0 ? own.includes(idKey(id)) : undismissed.has(idKey(id)) || !dismissed.has(idKey(id));
   });
 }
 
 /** A lockfile lists more versions than a walk covers, so then those that an advisory affects are picked out first. */
-async function carriersAmong(context: Context, nodes: Node[], truncated: boolean): Promise<Node[]> {
-  const isCarrier = ({ type }: Node): boolean => type === "package_version" || type === "advisory";
-  const reached = nodes.filter(isCarrier);
-  if (!truncated && reached.length <= MOST_CARRIERS) return reached;
-  const lists = nodes.filter(({ type }) => type === "manifest" || type === "repository").slice(0, MOST_CARRIERS);
+async function findThreatSources(context: OntologyContext, nodes: Node[], truncated: boolean): Promise<Node[]> {
+  const isThreatSource = ({ type }: Node): boolean => type === "package_version" || type === "advisory";
+  const reached = nodes.filter(isThreatSource);
+  if (!truncated && reached.length <= MAX_THREAT_SOURCES) return reached;
+  const lists = nodes.filter(({ type }) => type === "manifest" || type === "repository").slice(0, MAX_THREAT_SOURCES);
   const affected = await walk(context, lists, {
     follow: TO_VERSIONS,
     having: "VERSION_AFFECTED_BY_ADVISORY",
     depth: 1,
     validAt: context.now(),
   });
-  const all = new Map([...affected.nodes.filter(isCarrier), ...reached].map((node) => [node.n, node]));
-  return [...all.values()].slice(0, MOST_CARRIERS);
+  const all = new Map([...affected.nodes.filter(isThreatSource), ...reached].map((node) => [node.n, node]));
+  return [...all.values()].slice(0, MAX_THREAT_SOURCES);
 }
 
-async function surroundingsOf(context: Context, root: Node): Promise<Surroundings & { truncated: boolean }> {
+async function readRiskInputs(context: OntologyContext, root: Node): Promise<RiskInputs & { truncated: boolean }> {
   const validAt = context.now();
   // That a case and a machine have the same owner says nothing about the risk of either.
   const reach = { depth: ONTOLOGY_LIMITS.traversal.hops, without: "ACTOR_OWNS_CASE" } as const;
-  const { upstream, downstream, truncated } = await streamsOf(context, root, reach);
+  const { upstream, downstream, truncated } = await walkLineage(context, root, reach);
   // What threatens a version threatens all that was built from it, but one finding is no threat to another.
-  const carriers = await carriersAmong(context, [root, ...upstream], truncated);
-  const inherited = await walk(context, carriers, { follow: TO_THREATS, depth: 2, validAt, maxNodes: 250 });
+  const threatSources = await findThreatSources(context, [root, ...upstream], truncated);
+  const inherited = await walk(context, threatSources, { follow: TO_THREATS, depth: 2, validAt, maxNodes: 250 });
   const threats = distinct([...upstream, ...downstream, ...inherited.nodes], root).filter((node) =>
     isThreat(root) ? isAdvisory(node.type) : isThreat(node),
   );
@@ -106,7 +106,7 @@ async function surroundingsOf(context: Context, root: Node): Promise<Surrounding
   const assets = distinct([...downstream, ...above.nodes], root).filter(isAsset);
 
   const valid = (entity: Entity): boolean => entity.freshness.state !== "expired";
-  const [subject] = await entitiesOf(context, [root]);
+  const [subject] = await readEntities(context, [root]);
   if (!subject) throw new ProblemError("not_found", "The entity was withdrawn just now");
   const [counted] = await context.sql.query<{ total: number }>(EVIDENCE, [
     context.workspace,
@@ -114,15 +114,15 @@ async function surroundingsOf(context: Context, root: Node): Promise<Surrounding
   ]);
   return {
     subject,
-    threats: bearingOn(subject, (await entitiesOf(context, threats)).filter(valid)),
-    assets: [...(isAsset(root) ? [subject] : []), ...(await entitiesOf(context, assets)).filter(valid)],
+    threats: relevantThreats(subject, (await readEntities(context, threats)).filter(valid)),
+    assets: [...(isAsset(root) ? [subject] : []), ...(await readEntities(context, assets)).filter(valid)],
     evidence: Math.max(counted?.total ?? 0, downstream.filter(({ type }) => type === "evidence").length),
     truncated: truncated || inherited.truncated || above.truncated,
   };
 }
 
 /** Severity sets the ceiling. The other factors, as far as they are known, decide how much of its upper half is reached. */
-function scoreOf(factors: Risk["factors"]): number {
+function computeScore(factors: Risk["factors"]): number {
   const known = Object.entries(WEIGHTS).flatMap(([name, weight]) => {
     const { value } = factors[name as keyof typeof WEIGHTS];
     return value === null ? [] : [{ value, weight }];
@@ -133,26 +133,26 @@ function scoreOf(factors: Risk["factors"]): number {
   return Math.round(100 * (factors.severity.value ?? 0) * (0.5 + 0.5 * mean));
 }
 
-export async function risk(base: Context, id: string, query: { as_of?: string } = {}): Promise<Risk> {
-  const asOf = timeOf("as_of", query.as_of) ?? base.now();
+export async function risk(base: OntologyContext, id: string, query: { as_of?: string } = {}): Promise<Risk> {
+  const asOf = parseAbsoluteTime("as_of", query.as_of) ?? base.now();
   const context = { ...base, now: () => asOf };
-  const around = await surroundingsOf(context, await findNode(context, id));
-  const factors = factorsOf(around);
-  const score = scoreOf(factors);
+  const inputs = await readRiskInputs(context, await findNode(context, id));
+  const factors = computeFactors(inputs);
+  const score = computeScore(factors);
   const missing = Object.entries(factors).flatMap(([name, { value, reason }]) =>
     value === null ? `${name}: ${reason}` : [],
   );
-  if (factors.reachability.value !== null && !around.assets.some(exposureOf))
+  if (factors.reachability.value !== null && !inputs.assets.some(readExposure))
     missing.push("reachability: No asset that it reaches has an exposure set");
-  if (around.evidence === 0) missing.push("evidence: No evidence reference supports it");
-  if (around.truncated) missing.push("It is connected to more than one walk covers, so the factors may be too low");
+  if (inputs.evidence === 0) missing.push("evidence: No evidence reference supports it");
+  if (inputs.truncated) missing.push("It is connected to more than one walk covers, so the factors may be too low");
   return {
-    entity_id: around.subject.id,
+    entity_id: inputs.subject.id,
     as_of: formatTime(asOf),
     score,
     level: factors.severity.value === null ? "UNKNOWN" : (LEVELS.find(([floor]) => score >= floor)?.[1] ?? "INFO"),
     factors,
     missing_context: missing,
-    proposal: proposalFor(around.subject, score > 0),
+    proposal: proposalFor(inputs.subject, score > 0),
   };
 }

@@ -6,13 +6,13 @@ import { fieldError } from "./check.ts";
 const { keys, bytes, levels } = ONTOLOGY_LIMITS.properties;
 
 /** Redacted, and free of what SQLite's text cannot hold. */
-export function cleanText(text: string): string {
+export function sanitiseText(text: string): string {
   return redact(text).toWellFormed().replaceAll("\0", "\ufffd");
 }
 
-function cleanValue(value: unknown, key: string, path: string, level: number): unknown {
+function sanitiseValue(value: unknown, key: string, path: string, level: number): unknown {
   if (typeof value === "string") {
-    const clean = cleanText(value);
+    const clean = sanitiseText(value);
     // Under a name such as `password`, any value is a secret.
     const pair = `${JSON.stringify(key)}: ${JSON.stringify(clean)}`;
     return clean === value && redact(pair) !== pair ? MASK : clean;
@@ -20,18 +20,18 @@ function cleanValue(value: unknown, key: string, path: string, level: number): u
   if (typeof value !== "object" || value === null) return value;
   if (level > levels)
     throw fieldError("invalid_request", path, `Properties may be nested ${levels} levels deep at most`);
-  if (Array.isArray(value)) return value.map((item) => cleanValue(item, key, path, level + 1));
+  if (Array.isArray(value)) return value.map((item) => sanitiseValue(item, key, path, level + 1));
   return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [cleanText(name), cleanValue(item, name, path, level + 1)]),
+    Object.entries(value).map(([name, item]) => [sanitiseText(name), sanitiseValue(item, name, path, level + 1)]),
   );
 }
 
 /** The properties within their bounds and without secrets; undefined when there are none. */
-export function cleanProperties(properties: object | undefined, path: string): unknown {
+export function sanitiseProperties(properties: object | undefined, path: string): unknown {
   const count = properties ? Object.keys(properties).length : 0;
   if (count === 0) return undefined;
   if (count > keys) throw fieldError("invalid_request", path, `There may be ${keys} properties at most`);
-  const clean = cleanValue(properties, "", path, 1);
+  const clean = sanitiseValue(properties, "", path, 1);
   const text = canonicalJson(properties);
   if (text.length * 3 > bytes && new TextEncoder().encode(text).length > bytes) {
     throw fieldError("invalid_request", path, `Properties may take ${bytes} bytes at most`);

@@ -18,10 +18,10 @@ import {
 } from "../../contracts/mod.ts";
 import { type ParsedId, parseId } from "../ids.ts";
 import { fieldError } from "./check.ts";
-import { cleanProperties, cleanText } from "./properties.ts";
+import { sanitiseProperties, sanitiseText } from "./properties.ts";
 
 /** Each row is a list of values, in the order in which its statement reads them. */
-export interface Rows {
+export interface SyncRows {
   /** Every ID that the batch names, with its type. */
   named: Map<string, EntityType>;
   claims: SqlValue[][];
@@ -34,11 +34,11 @@ export interface Rows {
 }
 
 /** A batch while its rows are made. */
-interface Work {
+interface RowBuilder {
   body: SyncBody;
   /** The batch's time. */
   observedAt: number;
-  rows: Rows;
+  rows: SyncRows;
   parsed: Map<string, ParsedId>;
 }
 
@@ -46,9 +46,9 @@ interface Work {
 const WITHDRAWN_HASH = 2 ** 52;
 const KNOWN_TYPES: ReadonlySet<string> = new Set(ENTITY_TYPES);
 /** The kinds of secret that are known by their own shape. In an ID, `token:abc` is no assignment. */
-const SHAPED_SECRET = /-(?:token|key)$|^jwt$/;
+const SELF_EVIDENT_SECRET = /-(?:token|key)$|^jwt$/;
 
-function timeAt(text: string | null | undefined, path: string): number | undefined {
+function parseTimeField(text: string | null | undefined, path: string): number | undefined {
   if (text === undefined || text === null) return undefined;
   const time = parseTime(text);
   if (time === undefined)
@@ -56,8 +56,8 @@ function timeAt(text: string | null | undefined, path: string): number | undefin
   return time;
 }
 
-function idAt(work: Work, text: string, path: string): ParsedId {
-  let parsed = work.parsed.get(text);
+function parseIdField(builder: RowBuilder, text: string, path: string): ParsedId {
+  let parsed = builder.parsed.get(text);
   if (parsed) return parsed;
   try {
     parsed = parseId(text);
@@ -65,33 +65,37 @@ function idAt(work: Work, text: string, path: string): ParsedId {
     throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;
   }
   const holdsSecret =
-    findSecrets(parsed.id).some(({ kind }) => SHAPED_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
+    findSecrets(parsed.id).some(({ kind }) => SELF_EVIDENT_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
   if (holdsSecret) throw fieldError("invalid_id", path, "Not a valid ID: it holds a secret");
-  work.parsed.set(text, parsed);
-  work.rows.named.set(parsed.id, parsed.type);
+  builder.parsed.set(text, parsed);
+  builder.rows.named.set(parsed.id, parsed.type);
   return parsed;
 }
 
-function sourced(work: Work, record: { source?: string; observed_at?: string }, path: string): [string, number] {
+function sourceAndTime(
+  builder: RowBuilder,
+  record: { source?: string; observed_at?: string },
+  path: string,
+): [string, number] {
   return [
-    cleanText(record.source ?? work.body.source),
-    timeAt(record.observed_at, `${path}/observed_at`) ?? work.observedAt,
+    sanitiseText(record.source ?? builder.body.source),
+    parseTimeField(record.observed_at, `${path}/observed_at`) ?? builder.observedAt,
   ];
 }
 
 /** The columns that claims of entities and of relationships share. */
-function claim(work: Work, record: Omit<EntityInput, "id" | "type">, path: string): SqlValue[] {
-  const [source, observedAt] = sourced(work, record, path);
+function claimColumns(builder: RowBuilder, record: Omit<EntityInput, "id" | "type">, path: string): SqlValue[] {
+  const [source, observedAt] = sourceAndTime(builder, record, path);
   const [firstSeen, lastSeen, from, to] = (["first_seen", "last_seen", "valid_from", "valid_to"] as const).map(
-    (field) => (record[field] ? timeAt(record[field], `${path}/${field}`) : undefined),
+    (field) => (record[field] ? parseTimeField(record[field], `${path}/${field}`) : undefined),
   );
   if (from !== undefined && to !== undefined && to < from)
     throw fieldError("invalid_request", `${path}/valid_to`, "It is before valid_from");
   const content = canonicalJson({
-    name: record.name && cleanText(record.name),
-    source_record_id: record.source_record_id ? cleanText(record.source_record_id) : undefined,
+    name: record.name && sanitiseText(record.name),
+    source_record_id: record.source_record_id ? sanitiseText(record.source_record_id) : undefined,
     confidence: record.confidence === 1 ? undefined : record.confidence,
-    properties: cleanProperties(record.properties, `${path}/properties`),
+    properties: sanitiseProperties(record.properties, `${path}/properties`),
   });
   const last = lastSeen ?? Math.max(observedAt, firstSeen ?? observedAt);
   const seen = [Math.min(firstSeen ?? observedAt, last), last];
@@ -107,28 +111,28 @@ function claim(work: Work, record: Omit<EntityInput, "id" | "type">, path: strin
   ];
 }
 
-function addEntity(work: Work, entity: EntityInput, path: string): void {
+function addEntity(builder: RowBuilder, entity: EntityInput, path: string): void {
   if (!KNOWN_TYPES.has(entity.type))
     throw fieldError("unknown_entity_type", `${path}/type`, "This is not an entity type");
-  const { id, type, key } = idAt(work, entity.id, `${path}/id`);
+  const { id, type, key } = parseIdField(builder, entity.id, `${path}/id`);
   if (type !== entity.type)
     throw fieldError("invalid_id", `${path}/id`, `This is the ID of a ${type}, not of a ${entity.type}`);
-  const { claims, aliases, terms } = work.rows;
-  claims.push([id, ...claim(work, entity, path)]);
+  const { claims, aliases, terms } = builder.rows;
+  claims.push([id, ...claimColumns(builder, entity, path)]);
 
-  const others = [entity.id, ...(entity.aliases ?? [])].filter((alias) => alias !== id).map(cleanText);
+  const others = [entity.id, ...(entity.aliases ?? [])].filter((alias) => alias !== id).map(sanitiseText);
   if (others.length > 0) aliases.push([id, others]);
   const lowered = id.toLowerCase();
-  const names = [id, key, ...(entity.name ? [cleanText(entity.name)] : []), ...others].map((name) =>
+  const names = [id, key, ...(entity.name ? [sanitiseText(entity.name)] : []), ...others].map((name) =>
     name.toLowerCase(),
   );
-  const termOf = (term: string): SqlValue[] =>
+  const toSearchTerm = (term: string): SqlValue[] =>
     term === lowered ? [term, 1, 0] : [term, lowered.includes(term) ? 0 : 1, 1];
-  terms.push([id, [...new Set(names)].map(termOf)]);
+  terms.push([id, [...new Set(names)].map(toSearchTerm)]);
 }
 
-function ends(
-  work: Work,
+function parseRelationshipEnds(
+  builder: RowBuilder,
   { type, from, to }: Pick<RelationshipInput, "type" | "from" | "to">,
   path: string,
 ): [string, string, string] {
@@ -136,7 +140,7 @@ function ends(
     throw fieldError("unknown_relationship_type", `${path}/type`, "This is not a relationship type");
   const rule: RelationshipRule = RELATIONSHIPS[type as RelationshipType];
   const end = (side: "from" | "to", text: string): string => {
-    const parsed = idAt(work, text, `${path}/${side}`);
+    const parsed = parseIdField(builder, text, `${path}/${side}`);
     if (rule[side].includes(parsed.type)) return parsed.id;
     throw fieldError(
       "invalid_request",
@@ -147,65 +151,65 @@ function ends(
   return [end("from", from), type, end("to", to)];
 }
 
-function addRelationship(work: Work, relationship: RelationshipInput, path: string): void {
-  work.rows.relationships.push([
-    ...ends(work, relationship, path),
-    ...claim(work, { ...relationship, name: undefined }, path),
+function addRelationship(builder: RowBuilder, relationship: RelationshipInput, path: string): void {
+  builder.rows.relationships.push([
+    ...parseRelationshipEnds(builder, relationship, path),
+    ...claimColumns(builder, { ...relationship, name: undefined }, path),
   ]);
 }
 
-function addEvidence(work: Work, evidence: EvidenceInput, path: string): void {
-  const { id } = idAt(work, evidence.entity_id, `${path}/entity_id`);
-  const [source, observedAt] = sourced(work, evidence, path);
-  const content = [evidence.content_hash ? cleanText(evidence.content_hash) : null, cleanText(evidence.summary)];
-  work.rows.evidence.push([
+function addEvidence(builder: RowBuilder, evidence: EvidenceInput, path: string): void {
+  const { id } = parseIdField(builder, evidence.entity_id, `${path}/entity_id`);
+  const [source, observedAt] = sourceAndTime(builder, evidence, path);
+  const content = [evidence.content_hash ? sanitiseText(evidence.content_hash) : null, sanitiseText(evidence.summary)];
+  builder.rows.evidence.push([
     id,
     source,
-    cleanText(evidence.locator),
+    sanitiseText(evidence.locator),
     observedAt,
     valueHash(content.join(" ")),
     ...content,
   ]);
 }
 
-function addEvent(work: Work, event: EventInput, path: string): void {
-  const { id } = idAt(work, event.entity_id, `${path}/entity_id`);
-  const [source, observedAt] = sourced(work, event, path);
-  const properties = cleanProperties(event.properties, `${path}/properties`);
+function addEvent(builder: RowBuilder, event: EventInput, path: string): void {
+  const { id } = parseIdField(builder, event.entity_id, `${path}/entity_id`);
+  const [source, observedAt] = sourceAndTime(builder, event, path);
+  const properties = sanitiseProperties(event.properties, `${path}/properties`);
   const content = [
-    cleanText(event.type ?? "event"),
+    sanitiseText(event.type ?? "event"),
     source,
-    cleanText(event.summary ?? ""),
+    sanitiseText(event.summary ?? ""),
     properties ? canonicalJson(properties) : null,
   ];
-  const time = timeAt(event.time, `${path}/time`) ?? observedAt;
+  const time = parseTimeField(event.time, `${path}/time`) ?? observedAt;
   // Named by its content, so that sending it again adds nothing.
-  work.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
+  builder.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
 }
 
-function addMerge(work: Work, merge: MergeInput, path: string): void {
-  const from = idAt(work, merge.from, `${path}/from`);
-  const into = merge.into === null ? undefined : idAt(work, merge.into, `${path}/into`);
+function addMerge(builder: RowBuilder, merge: MergeInput, path: string): void {
+  const from = parseIdField(builder, merge.from, `${path}/from`);
+  const into = merge.into === null ? undefined : parseIdField(builder, merge.into, `${path}/into`);
   if (into && (into.type !== from.type || into.id === from.id)) {
     throw fieldError("invalid_request", `${path}/into`, "An entity can be merged only into another of its own type");
   }
-  const reason = merge.reason ? cleanText(merge.reason) : null;
-  work.rows.merges.push([
+  const reason = merge.reason ? sanitiseText(merge.reason) : null;
+  builder.rows.merges.push([
     from.id,
     into?.id ?? null,
-    ...sourced(work, merge, path),
+    ...sourceAndTime(builder, merge, path),
     valueHash(`${into?.id} ${reason}`),
     reason,
   ]);
 }
 
-function addWithdrawal(work: Work, withdrawal: WithdrawalInput, path: string): void {
+function addWithdrawal(builder: RowBuilder, withdrawal: WithdrawalInput, path: string): void {
   const { id, type, from, to } = withdrawal;
-  const nothing = [...sourced(work, withdrawal, path), WITHDRAWN_HASH, 1, null, null, null, null, null];
+  const withdrawnClaim = [...sourceAndTime(builder, withdrawal, path), WITHDRAWN_HASH, 1, null, null, null, null, null];
   if (type !== undefined && from !== undefined && to !== undefined) {
-    work.rows.relationships.push([...ends(work, { type, from, to }, path), ...nothing]);
+    builder.rows.relationships.push([...parseRelationshipEnds(builder, { type, from, to }, path), ...withdrawnClaim]);
   } else if (id !== undefined) {
-    work.rows.claims.push([idAt(work, id, `${path}/id`).id, ...nothing]);
+    builder.rows.claims.push([parseIdField(builder, id, `${path}/id`).id, ...withdrawnClaim]);
   } else {
     throw fieldError(
       "invalid_request",
@@ -215,8 +219,8 @@ function addWithdrawal(work: Work, withdrawal: WithdrawalInput, path: string): v
   }
 }
 
-export function rowsOf(body: SyncBody, receivedAt: number): Rows {
-  const rows: Rows = {
+export function buildRows(body: SyncBody, receivedAt: number): SyncRows {
+  const rows: SyncRows = {
     named: new Map(),
     claims: [],
     relationships: [],
@@ -226,18 +230,18 @@ export function rowsOf(body: SyncBody, receivedAt: number): Rows {
     events: [],
     merges: [],
   };
-  const work: Work = {
+  const builder: RowBuilder = {
     body,
-    observedAt: timeAt(body.observed_at, "/observed_at") ?? receivedAt,
+    observedAt: parseTimeField(body.observed_at, "/observed_at") ?? receivedAt,
     rows,
     parsed: new Map(),
   };
   function each<T>(
     name: string,
     records: readonly T[] | undefined,
-    add: (work: Work, record: T, path: string) => void,
+    add: (builder: RowBuilder, record: T, path: string) => void,
   ): void {
-    for (const [index, record] of (records ?? []).entries()) add(work, record, `/${name}/${index}`);
+    for (const [index, record] of (records ?? []).entries()) add(builder, record, `/${name}/${index}`);
   }
   each("entities", body.entities, addEntity);
   each("relationships", body.relationships, addRelationship);

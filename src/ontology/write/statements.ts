@@ -4,9 +4,9 @@
  * In each, `?1` is the workspace and `?2` the rows as JSON; `?3` and `?4` are the time of receipt and the actor.
  */
 import type { SqlValue, Statement } from "../../base/mod.ts";
-import type { Rows } from "./rows.ts";
+import type { SyncRows } from "./rows.ts";
 
-export interface Writer {
+export interface WriteContext {
   workspace: string;
   /** Epoch milliseconds. */
   receivedAt: number;
@@ -24,8 +24,8 @@ function entityAt(index: number, alias: string): string {
 }
 
 const ROWS = "json_each(?2) j";
-const LISTED = "SELECT e.n FROM json_each(?2) j CROSS JOIN entities e ON e.workspace = ?1 AND e.id = j.value";
-const CLAIM =
+const BATCH_ENTITIES = "SELECT e.n FROM json_each(?2) j CROSS JOIN entities e ON e.workspace = ?1 AND e.id = j.value";
+const CLAIM_FIELDS =
   "source, observed_at, hash, withdrawn, first_seen, last_seen, valid_from, valid_to, content, received_at, actor";
 const IS_LATER = "(excluded.observed_at, excluded.hash) > (observed_at, hash)";
 const KEEP_LATER = `
@@ -34,17 +34,17 @@ const KEEP_LATER = `
   last_seen = coalesce(max(last_seen, excluded.last_seen), last_seen, excluded.last_seen)
   WHERE ${IS_LATER} OR (excluded.first_seen < first_seen OR excluded.last_seen > last_seen) IS NOT false`;
 
-const NAME = `INSERT OR IGNORE INTO entities (workspace, id, type) SELECT ?1, ${columns(0, 2)} FROM ${ROWS}`;
+const INSERT_ENTITIES = `INSERT OR IGNORE INTO entities (workspace, id, type) SELECT ?1, ${columns(0, 2)} FROM ${ROWS}`;
 
 const CLAIM_ENTITIES = `
-  INSERT INTO entity_claims (entity, ${CLAIM}) SELECT e.n, ${columns(1, 9)}, ?3, ?4 FROM ${ROWS} ${entityAt(0, "e")} WHERE true
+  INSERT INTO entity_claims (entity, ${CLAIM_FIELDS}) SELECT e.n, ${columns(1, 9)}, ?3, ?4 FROM ${ROWS} ${entityAt(0, "e")} WHERE true
   ON CONFLICT DO UPDATE SET ${KEEP_LATER}`;
 
 const SUMMARISE = `
   UPDATE entities SET (live, last_seen, sourced) = (
     SELECT count(*) > 0, max(c.last_seen), count(c.content ->> 'source_record_id') > 0
     FROM entity_claims c WHERE c.entity = entities.n AND NOT c.withdrawn)
-  WHERE n IN (${LISTED})`;
+  WHERE n IN (${BATCH_ENTITIES})`;
 
 /** Each property on which the sources of a listed entity disagree, with its values by source. */
 const DISAGREEMENTS = `
@@ -52,43 +52,43 @@ const DISAGREEMENTS = `
     SELECT c.entity, p.key AS property, c.source,
       CASE WHEN p.type IN ('object', 'array') THEN p.value WHEN p.type IN ('true', 'false', 'null') THEN p.type ELSE json_quote(p.atom) END || '' AS value
     FROM entity_claims c, json_each(c.content, '$.properties') p
-    WHERE c.entity IN (${LISTED} WHERE (SELECT count(*) FROM entity_claims WHERE entity = e.n) > 1)
+    WHERE c.entity IN (${BATCH_ENTITIES} WHERE (SELECT count(*) FROM entity_claims WHERE entity = e.n) > 1)
     ORDER BY c.entity, p.key, c.source LIMIT -1)
   GROUP BY entity, property HAVING count(DISTINCT value) > 1`;
 
 const DROP_CONFLICTS = `
-  DELETE FROM conflicts WHERE entity IN (${LISTED}) AND (entity, property, claims) NOT IN (${DISAGREEMENTS})`;
+  DELETE FROM conflicts WHERE entity IN (${BATCH_ENTITIES}) AND (entity, property, claims) NOT IN (${DISAGREEMENTS})`;
 const OPEN_CONFLICTS = `INSERT OR IGNORE INTO conflicts (entity, property, claims) ${DISAGREEMENTS}`;
 
 /** An entity with each item of its list, as `k`. */
 const EACH_ITEM = `${ROWS} ${entityAt(0, "e")} CROSS JOIN json_each(j.value, '$[1]') k`;
-const ALIAS = `INSERT OR IGNORE INTO aliases (entity, alias) SELECT e.n, k.value FROM ${EACH_ITEM}`;
-const TERM = `
+const INSERT_ALIASES = `INSERT OR IGNORE INTO aliases (entity, alias) SELECT e.n, k.value FROM ${EACH_ITEM}`;
+const INSERT_TERMS = `
   INSERT OR IGNORE INTO search_terms (entity, term, whole, named, workspace, type)
   SELECT e.n, k.value ->> 0, k.value ->> 1, k.value ->> 2, ?1, e.type FROM ${EACH_ITEM}`;
 
 const CLAIM_RELATIONSHIPS = `
-  INSERT INTO relationships (from_n, type, to_n, ${CLAIM})
+  INSERT INTO relationships (from_n, type, to_n, ${CLAIM_FIELDS})
   SELECT f.n, j.value ->> 1, t.n, ${columns(3, 9)}, ?3, ?4 FROM ${ROWS} ${entityAt(0, "f")} ${entityAt(2, "t")} WHERE true
   ON CONFLICT DO UPDATE SET ${KEEP_LATER}`;
 
 const IS_LINKED = `(
   EXISTS (SELECT 1 FROM relationships WHERE from_n = entities.n AND NOT withdrawn) OR
   EXISTS (SELECT 1 FROM relationships WHERE to_n = entities.n AND NOT withdrawn))`;
-const LINK = `UPDATE entities SET linked = 1 WHERE n IN (${LISTED} WHERE NOT e.linked) AND ${IS_LINKED}`;
-const UNLINK = `UPDATE entities SET linked = 0 WHERE n IN (${LISTED}) AND NOT ${IS_LINKED}`;
+const MARK_LINKED = `UPDATE entities SET linked = 1 WHERE n IN (${BATCH_ENTITIES} WHERE NOT e.linked) AND ${IS_LINKED}`;
+const MARK_UNLINKED = `UPDATE entities SET linked = 0 WHERE n IN (${BATCH_ENTITIES}) AND NOT ${IS_LINKED}`;
 
-const EVIDENCE = `
+const UPSERT_EVIDENCE = `
   INSERT INTO evidence_references (entity, source, locator, observed_at, hash, content_hash, summary)
   SELECT e.n, ${columns(1, 6)} FROM ${ROWS} ${entityAt(0, "e")} WHERE true
   ON CONFLICT DO UPDATE SET observed_at = excluded.observed_at, hash = excluded.hash, content_hash = excluded.content_hash, summary = excluded.summary
   WHERE ${IS_LATER}`;
 
-const EVENT = `
+const INSERT_EVENTS = `
   INSERT OR IGNORE INTO entity_events (entity, time, id, type, source, summary, properties)
   SELECT e.n, ${columns(1, 6)} FROM ${ROWS} ${entityAt(0, "e")}`;
 
-const MERGE = `
+const UPSERT_MERGES = `
   INSERT INTO merges (entity, into_n, source, observed_at, hash, reason, received_at, actor)
   SELECT e.n, (SELECT n FROM entities WHERE workspace = ?1 AND id = j.value ->> 1), ${columns(2, 4)}, ?3, ?4
   FROM ${ROWS} ${entityAt(0, "e")} WHERE true
@@ -102,27 +102,27 @@ const RECORD_MERGES = `
   SELECT side.value, m.received_at, iif(m.into_n IS NULL, 'unmerged', 'merged'), m.source, m.actor,
     json_object('from', e.id, 'into', (SELECT id FROM entities WHERE n = coalesce(m.into_n, e.merged_into)), 'reason', m.reason)
   FROM entities e JOIN merges m ON m.entity = e.n, json_each(json_array(e.n, coalesce(m.into_n, e.merged_into))) side
-  WHERE e.n IN (${LISTED}) AND e.merged_into IS NOT m.into_n`;
-const APPLY_MERGES = `UPDATE entities SET merged_into = (SELECT into_n FROM merges WHERE entity = entities.n) WHERE n IN (${LISTED})`;
+  WHERE e.n IN (${BATCH_ENTITIES}) AND e.merged_into IS NOT m.into_n`;
+const APPLY_MERGES = `UPDATE entities SET merged_into = (SELECT into_n FROM merges WHERE entity = entities.n) WHERE n IN (${BATCH_ENTITIES})`;
 
-const WITHDRAWN_AT = 6;
+const WITHDRAWN_COLUMN = 6;
 /** The most that D1 binds as one value. */
 const MAX_VALUE_BYTES = 2_000_000;
 
 /** The rows as JSON, in as few halves as fit. Rows outgrow their body, since each repeats what the batch said once. */
-function jsonParts(list: readonly unknown[]): string[] {
+function splitJson(list: readonly unknown[]): string[] {
   if (list.length === 0) return [];
   const json = JSON.stringify(list);
   const fits = json.length * 3 <= MAX_VALUE_BYTES || new TextEncoder().encode(json).length <= MAX_VALUE_BYTES;
   if (fits || list.length === 1) return [json];
   const half = list.length >> 1;
-  return [...jsonParts(list.slice(0, half)), ...jsonParts(list.slice(half))];
+  return [...splitJson(list.slice(0, half)), ...splitJson(list.slice(half))];
 }
 
-export function statementsFor(rows: Rows, { workspace, receivedAt, actor }: Writer): Statement[] {
+export function buildStatements(rows: SyncRows, { workspace, receivedAt, actor }: WriteContext): Statement[] {
   function step(sql: string, list: readonly unknown[]): Statement[] {
-    const writer = sql.includes("?3") ? [receivedAt, actor] : [];
-    return jsonParts(list).map((json) => ({ sql, params: [workspace, json, ...writer] }));
+    const receiptParams = sql.includes("?3") ? [receivedAt, actor] : [];
+    return splitJson(list).map((json) => ({ sql, params: [workspace, json, ...receiptParams] }));
   }
   const ids = (list: SqlValue[][], ...indexes: number[]): SqlValue[] => [
     ...new Set(list.flatMap((row) => indexes.map((index) => row[index] ?? null))),
@@ -130,26 +130,26 @@ export function statementsFor(rows: Rows, { workspace, receivedAt, actor }: Writ
   const claimed = ids(rows.claims, 0);
   const merged = ids(rows.merges, 0);
   return [
-    step(NAME, [...rows.named]),
+    step(INSERT_ENTITIES, [...rows.named]),
     step(CLAIM_ENTITIES, rows.claims),
     step(SUMMARISE, claimed),
     step(DROP_CONFLICTS, claimed),
     step(OPEN_CONFLICTS, claimed),
-    step(ALIAS, rows.aliases),
-    step(TERM, rows.terms),
+    step(INSERT_ALIASES, rows.aliases),
+    step(INSERT_TERMS, rows.terms),
     step(CLAIM_RELATIONSHIPS, rows.relationships),
-    step(LINK, ids(rows.relationships, 0, 2)),
+    step(MARK_LINKED, ids(rows.relationships, 0, 2)),
     step(
-      UNLINK,
+      MARK_UNLINKED,
       ids(
-        rows.relationships.filter((row) => row[WITHDRAWN_AT] === 1),
+        rows.relationships.filter((row) => row[WITHDRAWN_COLUMN] === 1),
         0,
         2,
       ),
     ),
-    step(EVIDENCE, rows.evidence),
-    step(EVENT, rows.events),
-    step(MERGE, rows.merges),
+    step(UPSERT_EVIDENCE, rows.evidence),
+    step(INSERT_EVENTS, rows.events),
+    step(UPSERT_MERGES, rows.merges),
     step(RECORD_MERGES, merged),
     step(APPLY_MERGES, merged),
   ].flat();

@@ -7,18 +7,19 @@ import {
   webSha256,
 } from "../../base/mod.ts";
 import { ONTOLOGY_LIMITS, type Receipt, type SyncBody } from "../../contracts/mod.ts";
-import type { Context } from "../context.ts";
+import type { OntologyContext } from "../context.ts";
 import { checkSyncBody, fieldError, LISTS } from "./check.ts";
-import { rowsOf } from "./rows.ts";
-import { statementsFor, type Writer } from "./statements.ts";
+import { buildRows } from "./rows.ts";
+import { buildStatements, type WriteContext } from "./statements.ts";
 
-const RECEIPT_MS = ONTOLOGY_LIMITS.receiptDays * 86_400_000;
-const KEY = /^[\x20-\x7e]{1,255}$/;
+const RECEIPT_RETENTION_MS = ONTOLOGY_LIMITS.receiptDays * 86_400_000;
+const VALID_KEY = /^[\x20-\x7e]{1,255}$/;
 const PRUNE = `
   DELETE FROM receipts WHERE (workspace, idempotency_key) IN (
     SELECT workspace, idempotency_key FROM receipts WHERE received_at < ?1 LIMIT 100)`;
 const DROP_EXPIRED = "DELETE FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at < ?3";
-const TAKE_KEY = "INSERT INTO receipts (workspace, idempotency_key, received_at, receipt) VALUES (?1, ?2, ?3, ?4)";
+const INSERT_RECEIPT =
+  "INSERT INTO receipts (workspace, idempotency_key, received_at, receipt) VALUES (?1, ?2, ?3, ?4)";
 
 export interface SyncOptions {
   /** Who is recorded in the change history. */
@@ -26,27 +27,31 @@ export interface SyncOptions {
   /** The `Idempotency-Key`, bare or quoted. */
   key?: string;
   /** Sees a body that is known to be valid. It throws to refuse it, or gives statements to commit with it. */
-  guard?(body: SyncBody): Promise<Statement[]>;
+  authorise?(body: SyncBody): Promise<Statement[]>;
 }
 
-export interface Synced {
+export interface SyncResult {
   receipt: Receipt;
   /** The key had been used for this same payload, and nothing was written. */
   replayed: boolean;
 }
 
 /** The statements that apply a sync body, for a caller that runs them in a transaction of its own. Throws a `ProblemError`. */
-export function planSync(body: unknown, writer: Writer): Statement[] {
-  return statementsFor(rowsOf(checkSyncBody(body, writer.workspace), writer.receivedAt), writer);
+export function planSync(body: unknown, writer: WriteContext): Statement[] {
+  return buildStatements(buildRows(checkSyncBody(body, writer.workspace), writer.receivedAt), writer);
 }
 
-export function bareKey(key: string | undefined): string | null {
+export function parseIdempotencyKey(key: string | undefined): string | null {
   const bare = key?.trim().replace(/^"(.*)"$/s, "$1");
-  if (bare === undefined || KEY.test(bare)) return bare ?? null;
+  if (bare === undefined || VALID_KEY.test(bare)) return bare ?? null;
   throw fieldError("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
 }
 
-async function replay({ sql, workspace }: Context, sent: Receipt, since: number): Promise<Synced | undefined> {
+async function findReplay(
+  { sql, workspace }: OntologyContext,
+  sent: Receipt,
+  since: number,
+): Promise<SyncResult | undefined> {
   const [row] = await sql.query<{ receipt: string }>(
     "SELECT receipt FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at >= ?3",
     [workspace, sent.idempotency_key, since],
@@ -61,16 +66,16 @@ async function replay({ sql, workspace }: Context, sent: Receipt, since: number)
 
 /** Applies a batch whole or not at all, and once for each key. */
 export async function sync(
-  context: Context,
+  context: OntologyContext,
   body: unknown,
   options: SyncOptions & { receivedAt: number },
-): Promise<Synced> {
+): Promise<SyncResult> {
   const { sql, workspace } = context;
   const { actor, receivedAt } = options;
-  const key = bareKey(options.key);
+  const key = parseIdempotencyKey(options.key);
   const checked = checkSyncBody(body, workspace);
-  const statements = statementsFor(rowsOf(checked, receivedAt), { workspace, receivedAt, actor });
-  if (options.guard) statements.unshift(...(await options.guard(checked)));
+  const statements = buildStatements(buildRows(checked, receivedAt), { workspace, receivedAt, actor });
+  if (options.authorise) statements.unshift(...(await options.authorise(checked)));
   const receipt: Receipt = {
     receipt_id: crypto.randomUUID(),
     idempotency_key: key,
@@ -83,20 +88,20 @@ export async function sync(
     return { receipt, replayed: false };
   }
 
-  const since = receivedAt - RECEIPT_MS;
-  const earlier = await replay(context, receipt, since);
+  const since = receivedAt - RECEIPT_RETENTION_MS;
+  const earlier = await findReplay(context, receipt, since);
   if (earlier) return earlier;
   try {
     await sql.batch([
       { sql: DROP_EXPIRED, params: [workspace, key, since] },
-      { sql: TAKE_KEY, params: [workspace, key, receivedAt, JSON.stringify(receipt)] },
+      { sql: INSERT_RECEIPT, params: [workspace, key, receivedAt, JSON.stringify(receipt)] },
       ...statements,
       { sql: PRUNE, params: [since] },
     ]);
     return { receipt, replayed: false };
   } catch (error) {
     // Another request took the key between the look and the write.
-    const winner = error instanceof DuplicateKeyError ? await replay(context, receipt, since) : undefined;
+    const winner = error instanceof DuplicateKeyError ? await findReplay(context, receipt, since) : undefined;
     if (winner) return winner;
     throw error;
   }

@@ -1,18 +1,18 @@
 /** Merges and withdrawals are made in the core's ontology, not in a source table, so they are read from its history. */
 import type { Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
-import { type Draft, type Page, PROJECTOR, SOURCE } from "../records.ts";
+import { type BatchDraft, LOCAL_SOURCE, PROJECTION_ACTOR, type RevisionRange } from "../records.ts";
 
 /** Whether the entity is one that this machine projected. The edge would refuse a word about another machine's. */
-function isOurs(entity: string): string {
-  return `EXISTS (SELECT 1 FROM entity_claims WHERE entity = ${entity} AND source = '${SOURCE}')`;
+function isProjectedHere(entity: string): string {
+  return `EXISTS (SELECT 1 FROM entity_claims WHERE entity = ${entity} AND source = '${LOCAL_SOURCE}')`;
 }
 
 // The history says what changed, and the claims what holds now. The projection's own withdrawals come from its readers,
 // and another source's claims never left. A merge is in the history of both entities, and is taken from the one that went.
 const CORRECTIONS = `
   SELECT c.n, c.action, e.id, c.after ->> 'type' AS type, c.after ->> 'to' AS "to",
-    (SELECT id FROM entities WHERE n = m.into_n AND ${isOurs("m.into_n")}) AS "into",
+    (SELECT id FROM entities WHERE n = m.into_n AND ${isProjectedHere("m.into_n")}) AS "into",
     CASE c.action
       WHEN 'withdrawn' THEN (SELECT observed_at FROM entity_claims WHERE entity = e.n AND source = c.source AND withdrawn)
       WHEN 'relationship_withdrawn' THEN (
@@ -20,9 +20,9 @@ const CORRECTIONS = `
           AND to_n = (SELECT n FROM entities WHERE workspace = ?1 AND id = c.after ->> 'to'))
       ELSE m.observed_at END AS observed
   FROM changes c CROSS JOIN entities e ON e.n = c.entity LEFT JOIN merges m ON m.entity = e.n
-  WHERE c.n > ?2 AND e.workspace = ?1 AND ${isOurs("e.n")} AND (
+  WHERE c.n > ?2 AND e.workspace = ?1 AND ${isProjectedHere("e.n")} AND (
     c.action IN ('merged', 'unmerged') AND c.after ->> 'from' = e.id OR
-    c.action IN ('withdrawn', 'relationship_withdrawn') AND c.source = '${SOURCE}' AND c.actor <> '${PROJECTOR}')
+    c.action IN ('withdrawn', 'relationship_withdrawn') AND c.source = '${LOCAL_SOURCE}' AND c.actor <> '${PROJECTION_ACTOR}')
   ORDER BY c.n LIMIT ?3`;
 
 interface Correction {
@@ -40,7 +40,11 @@ export function latestChange({ sqlite }: Store): number {
   return sqlite.query<{ latest: number | null }, []>("SELECT max(n) AS latest FROM changes").get()?.latest ?? 0;
 }
 
-export function readCorrections({ store, records }: Draft, { after, limit }: Page, workspace: string): number[] {
+export function readCorrections(
+  { store, records }: BatchDraft,
+  { after, limit }: RevisionRange,
+  workspace: string,
+): number[] {
   const rows = store.sqlite.query<Correction, [string, number, number]>(CORRECTIONS).all(workspace, after, limit);
   for (const { action, id, type, to, into, observed } of rows) {
     if (observed === null) continue;

@@ -1,78 +1,20 @@
+/** The hosted projection's face. Its work is loaded on first use, so that a scan never pays for it. */
 import type { Store } from "../../../db/mod.ts";
-import { latestRevision, storedPositions, writeCheckpoint } from "../checkpoints.ts";
-import { assetId, type Draft, newDraft, type TableReader } from "../records.ts";
-import { READERS, SOURCE_TABLES } from "../sources.ts";
-import { bodiesOf } from "./bodies.ts";
-import { latestChange, readCorrections } from "./corrections.ts";
+import { resetCheckpoints } from "../checkpoints.ts";
 import { destinationKey, type HostedOptions, type HostedPage } from "./destination.ts";
-import { hostedRecords } from "./translate.ts";
 
-/** Source rows in a page, from all tables together: an ordinary cycle's changes go in one request. */
-const PAGE_ROWS = 100;
-/** Below revision 0, so that a machine on which nothing has happened is still announced. */
-const NEVER = -1;
-
-interface Feed {
-  /** Its checkpoint. Another workspace or another name for the machine starts afresh. */
-  name: string;
-  /** Fixed at the start, so that a scan which keeps writing cannot keep the pages coming. */
-  end: number;
-  read: TableReader;
+/** What changed since the destination's checkpoints, page by page. Reading it moves none of them. */
+export function hostedPages(store: Store, options: HostedOptions): Generator<HostedPage> {
+  return (require("./read-pages.ts") as typeof import("./read-pages.ts")).readPages(store, options);
 }
 
-function feedsOf(store: Store, { workspace, runner }: HostedOptions): Feed[] {
-  const feeds: Feed[] = SOURCE_TABLES.map((name) => ({
-    name,
-    end: latestRevision(store, name),
-    read: name === "machine" ? announce : READERS[name](),
-  }));
-  feeds.push({
-    name: "changes",
-    end: latestChange(store),
-    read: (draft, page) => readCorrections(draft, page, workspace),
-  });
-  return feeds.map((feed) => ({ ...feed, name: `${feed.name} ${runner} ${workspace}` }));
+/** The next page, or undefined when the destination has had everything. */
+export function nextHostedPage(store: Store, options: HostedOptions): HostedPage | undefined {
+  const [page] = hostedPages(store, options);
+  return page;
 }
 
-/** A machine with no sessions has no times of its own, so the edge dates it on receipt. */
-const announce: TableReader = (draft, page) => {
-  const revisions = READERS.machine()(draft, page);
-  if (revisions.length === 0) draft.records.entities.push({ id: assetId(draft), type: "asset" });
-  return revisions;
-};
-
-/** Reads on from `positions`, which it moves. */
-function readPage(draft: Draft, feeds: Feed[], positions: Map<string, number>): void {
-  let limit = PAGE_ROWS;
-  for (const { name, end, read } of feeds) {
-    const after = positions.get(name) ?? NEVER;
-    if (after >= end || limit === 0) continue;
-    const revisions = read(draft, { after, limit });
-    const last = revisions.at(-1) ?? end;
-    positions.set(name, revisions.length < limit ? Math.max(last, end) : last);
-    limit -= revisions.length;
-  }
-}
-
-export function* readPages(store: Store, options: HostedOptions): Generator<HostedPage> {
-  const key = destinationKey(options.destination);
-  const feeds = feedsOf(store, options);
-  const positions = storedPositions(store, key);
-  while (feeds.some(({ name, end }) => (positions.get(name) ?? NEVER) < end)) {
-    const draft = newDraft(store);
-    const records = store.read(() => {
-      readPage(draft, feeds, positions);
-      return hostedRecords(draft, options.runner);
-    });
-    const bodies = bodiesOf(records, options);
-    // Rows of which nothing may leave are passed along with the next page that has something.
-    if (bodies.length === 0) continue;
-    const reached = [...positions];
-    yield {
-      bodies,
-      advance: () => {
-        for (const [table, position] of reached) writeCheckpoint(store, key, { table, position });
-      },
-    };
-  }
+/** Makes the next page start from the first row. */
+export function resetHostedCheckpoints(store: Store, destination: string): void {
+  resetCheckpoints(store, destinationKey(destination));
 }

@@ -1,21 +1,29 @@
 import type { Remediation } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
 import { caseOpenedBy, readAction } from "../../response/actions/mod.ts";
-import { type Draft, decidedAt, findingId, type Page, type Records, type Seen, shorten } from "../records.ts";
+import {
+  type BatchDraft,
+  type ClaimTimes,
+  decidedAt,
+  findingId,
+  type Records,
+  type RevisionRange,
+  shorten,
+} from "../records.ts";
 
 const PAGE = "SELECT id, revision FROM actions WHERE revision > ? ORDER BY revision LIMIT ?";
 /** A plan may concern every version of a package. */
-const TIMELINES = 25;
+const MAX_TIMELINES = 25;
 
 /** Actions, each with its approval, what it published, and its history on the timelines around it. */
-export function readActions(draft: Draft, { after, limit }: Page): number[] {
+export function readActions(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { store } = draft;
   const rows = store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
   for (const { id, revision } of rows) addAction(draft, readAction(store, id), revision);
   return rows.map(({ revision }) => revision);
 }
 
-function addAction({ store, records }: Draft, action: Remediation, revision: number): void {
+function addAction({ store, records }: BatchDraft, action: Remediation, revision: number): void {
   const { kind, state, created_at, updated_at, plan } = action;
   const id = `remediation_action:svc:${action.id}`;
   const times = {
@@ -33,7 +41,7 @@ function addAction({ store, records }: Draft, action: Remediation, revision: num
     properties: { kind, class: action.class, state, target: shorten(action.target), plan_hash, proposed_by },
     ...times,
   });
-  const concerned = plan.entities.slice(0, TIMELINES);
+  const concerned = plan.entities.slice(0, MAX_TIMELINES);
   const findings = new Set([
     ...(action.finding ? [findingId(action.finding)] : []),
     ...concerned.filter((entity) => entity.startsWith("finding:")),
@@ -53,7 +61,7 @@ function addAction({ store, records }: Draft, action: Remediation, revision: num
 }
 
 /** It exists once it has been published, and stays after it is withdrawn. */
-function addPublication({ entities }: Records, action: Remediation, times: Seen): string[] {
+function addPublication({ entities }: Records, action: Remediation, times: ClaimTimes): string[] {
   const published = action.history.find(({ step }) => step === "executed");
   if (action.class !== "publication" || !published) return [];
   const id = `publication:svc:${action.id}`;

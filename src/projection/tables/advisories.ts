@@ -1,9 +1,9 @@
 import { formatTime } from "../../base/mod.ts";
 import { type Hit, packageId } from "../../supply-chain/mod.ts";
 import { addPackageId } from "../packages.ts";
-import { type Draft, observedAt, type Page, seen, shorten } from "../records.ts";
+import { type BatchDraft, claimTimes, observedAt, type RevisionRange, shorten } from "../records.ts";
 
-const LIST_LENGTH = 10;
+const MAX_LIST_LENGTH = 10;
 const PAGE = `
   SELECT ecosystem, name, version, state, notice, first_seen AS firstSeen, last_seen AS lastSeen, revision
   FROM matched_advisories WHERE revision > ? ORDER BY revision LIMIT ?`;
@@ -20,18 +20,18 @@ interface Row {
 }
 
 /** The advisories that touch a version we have, with the vulnerabilities that they describe. */
-export function readAdvisories(draft: Draft, { after, limit }: Page): number[] {
+export function readAdvisories(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const rows = draft.store.sqlite.query<Row, [number, number]>(PAGE).all(after, limit);
   for (const row of rows) addAdvisory(draft, row);
   return rows.map(({ revision }) => revision);
 }
 
-function addAdvisory({ records }: Draft, row: Row): void {
+function addAdvisory({ records }: BatchDraft, row: Row): void {
   const hit: Hit = JSON.parse(row.notice);
   const id = `advisory:osv:${hit.id.toUpperCase()}`;
   const observed_at = observedAt(row.lastSeen, row.revision);
   const affects = { type: "VERSION_AFFECTED_BY_ADVISORY", from: packageId(row), to: id };
-  const describes = hit.vulnerabilities.slice(0, LIST_LENGTH).map((cve) => {
+  const describes = hit.vulnerabilities.slice(0, MAX_LIST_LENGTH).map((cve) => {
     return { cve, link: { type: "ADVISORY_DESCRIBES_VULNERABILITY", from: id, to: `vulnerability:nvd:${cve}` } };
   });
   if (row.state !== "affected") {
@@ -41,7 +41,7 @@ function addAdvisory({ records }: Draft, row: Row): void {
     return;
   }
 
-  const times = seen(observed_at, row.firstSeen, row.lastSeen);
+  const times = claimTimes(observed_at, row.firstSeen, row.lastSeen);
   const { severity, cvss, malicious, kev, epss, published } = hit;
   const stated = { severity, cvss, malicious, kev, epss, published: published === null ? null : formatTime(published) };
   addPackageId(records, affects.from, times);
@@ -54,7 +54,7 @@ function addAdvisory({ records }: Draft, row: Row): void {
     properties: Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== null)),
     ...times,
   });
-  records.relationships.push({ ...affects, properties: { fixed: hit.fixed.slice(0, LIST_LENGTH) }, ...times });
+  records.relationships.push({ ...affects, properties: { fixed: hit.fixed.slice(0, MAX_LIST_LENGTH) }, ...times });
   for (const { cve, link } of describes) {
     records.entities.push({ id: link.to, type: "vulnerability", aliases: [cve], source_record_id: cve, ...times });
     records.relationships.push({ ...link, ...times });

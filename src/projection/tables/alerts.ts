@@ -1,6 +1,14 @@
 import { formatTime, type Severity } from "../../base/mod.ts";
 import type { Finding } from "../../contracts/mod.ts";
-import { type Draft, findingId, fixedTitle, type Page, seen, shorten, timelinesOf } from "../records.ts";
+import {
+  type BatchDraft,
+  claimTimes,
+  findingId,
+  findingTimelines,
+  type RevisionRange,
+  ruleTitle,
+  shorten,
+} from "../records.ts";
 
 interface Alert {
   severity: Severity;
@@ -16,7 +24,7 @@ const PAGE = `
 const OF_FINDING = "SELECT severity, title, time FROM alerts WHERE finding_id = ? ORDER BY id";
 
 /** The raising of each alert, on the timelines around its finding. */
-export function readAlerts(draft: Draft, { after, limit }: Page): number[] {
+export function readAlerts(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const rows = draft.store.sqlite.query<Raised, [number, number]>(PAGE).all(after, limit);
   for (const row of rows) {
     const summary = shorten(`${row.severity}: ${row.title}`);
@@ -27,14 +35,14 @@ export function readAlerts(draft: Draft, { after, limit }: Page): number[] {
       properties: { finding: findingId(row.id) },
       hosted: { properties: { severity: row.severity } },
     };
-    for (const entity_id of timelinesOf(draft, row)) draft.records.events.push({ ...event, entity_id });
+    for (const entity_id of findingTimelines(draft, row)) draft.records.events.push({ ...event, entity_id });
   }
   return rows.map(({ revision }) => revision);
 }
 
 /** An alert shares its finding's state, or it would go on raising the machine's risk after the finding is dismissed. */
 export function addAlerts(
-  { store, records }: Draft,
+  { store, records }: BatchDraft,
   finding: Finding,
   { state, observed_at }: { state: Record<string, string>; observed_at: string },
 ): void {
@@ -42,7 +50,7 @@ export function addAlerts(
   for (const [index, { severity, title, time }] of alerts.entries()) {
     // Numbered within the finding, since the table's own numbers are the same on every machine.
     const key = `${finding.id}-${index + 1}`;
-    const [id, times] = [`alert:svc:${key}`, seen(observed_at, time)];
+    const [id, times] = [`alert:svc:${key}`, claimTimes(observed_at, time)];
     const name = shorten(title) || undefined;
     records.entities.push({
       id,
@@ -50,7 +58,7 @@ export function addAlerts(
       name,
       source_record_id: key,
       properties: { severity, ...state },
-      hosted: { name: fixedTitle(finding, severity) },
+      hosted: { name: ruleTitle(finding, severity) },
       ...times,
     });
     records.relationships.push({ type: "ALERT_DERIVED_FROM_FINDING", from: id, to: findingId(finding.id), ...times });

@@ -1,7 +1,7 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { ownerId } from "../../ontology/mod.ts";
-import { assetId, type Draft, decidedAt, type Page, seen } from "../records.ts";
+import { assetId, type BatchDraft, claimTimes, decidedAt, type RevisionRange } from "../records.ts";
 
 const { assets } = tables;
 
@@ -13,13 +13,13 @@ export function assetProperties(row: typeof assets.$inferSelect): Record<string,
 }
 
 /** Assets, and whose they are. */
-export function readAssets(draft: Draft, { after, limit }: Page): number[] {
+export function readAssets(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, withdrawals } = draft.records;
   const { db } = draft.store;
   const rows = db.select().from(assets).where(gt(assets.revision, after)).orderBy(assets.revision).limit(limit).all();
   for (const row of rows) {
     const { entity: from, name } = row;
-    const times = seen(decidedAt(draft.store, row.lastSeen, row.revision), row.firstSeen, row.lastSeen);
+    const times = claimTimes(decidedAt(draft.store, row.lastSeen, row.revision), row.firstSeen, row.lastSeen);
     // This machine's own claim also spans its sessions, so its reader makes that one.
     if (from !== assetId(draft) && name !== null) {
       const properties = assetProperties(row);

@@ -1,37 +1,37 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
-import type { Draft, Page } from "../records.ts";
-import { seenIn, spanOver, validIn, type Window } from "../validity.ts";
+import type { BatchDraft, RevisionRange } from "../records.ts";
+import { permanentTimes, selectCombinedWindow, type ValidityWindow, validityTimes } from "../validity.ts";
 
 const { builds } = tables;
 
-const ON_ASSET = `SELECT ${spanOver("b")} FROM builds b WHERE b.asset = ? AND b.artifact = ? AND b.deployed`;
+const ON_ASSET = `SELECT ${selectCombinedWindow("b")} FROM builds b WHERE b.asset = ? AND b.artifact = ? AND b.deployed`;
 
 /**
  * Builds with their artifacts and deployments. A build hangs on the manifests that it was made from, and not on their
  * repository: a version that is only in someone's checkout has not reached production.
  */
-export function readBuilds({ store, records, assetKey }: Draft, { after, limit }: Page): number[] {
+export function readBuilds({ store, records, assetKey }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, events } = records;
   const { db, sqlite } = store;
   const rows = db.select().from(builds).where(gt(builds.revision, after)).orderBy(builds.revision).limit(limit).all();
   for (const row of rows) {
     const { name, repository, asset, revision } = row;
-    const [lasting, times] = [seenIn(row, revision), validIn(row, revision)];
+    const [permanent, times] = [permanentTimes(row, revision), validityTimes(row, revision)];
     // CI systems count builds for each repository.
     const build = `${repository.replace(/^repository/, "build")}#${name}`;
     const artifact = `artifact:svc:${row.artifact}`;
     entities.push(
-      { id: build, type: "build", name, source_record_id: name, properties: { repository }, ...lasting },
-      { id: artifact, type: "artifact", source_record_id: row.artifact, ...lasting },
+      { id: build, type: "build", name, source_record_id: name, properties: { repository }, ...permanent },
+      { id: artifact, type: "artifact", source_record_id: row.artifact, ...permanent },
     );
-    relationships.push({ type: "BUILD_PRODUCES_ARTIFACT", from: build, to: artifact, ...lasting });
+    relationships.push({ type: "BUILD_PRODUCES_ARTIFACT", from: build, to: artifact, ...permanent });
     for (const to of row.manifests) relationships.push({ type: "BUILD_FROM_REPOSITORY", from: build, to, ...times });
     if (!row.deployed) continue;
 
     const id = `deployment:svc:${assetKey}-${row.id}`;
-    const span = sqlite.query<Window, [string, string]>(ON_ASSET).get(asset, row.artifact) ?? row;
+    const span = sqlite.query<ValidityWindow, [string, string]>(ON_ASSET).get(asset, row.artifact) ?? row;
     entities.push({
       id,
       type: "deployment",
@@ -43,7 +43,7 @@ export function readBuilds({ store, records, assetKey }: Draft, { after, limit }
     relationships.push(
       { type: "DEPLOYMENT_OF_ARTIFACT", from: id, to: artifact, ...times },
       { type: "DEPLOYMENT_TO_ASSET", from: id, to: asset, ...times },
-      { type: "ARTIFACT_DEPLOYED_TO_ASSET", from: artifact, to: asset, ...validIn(span, revision) },
+      { type: "ARTIFACT_DEPLOYED_TO_ASSET", from: artifact, to: asset, ...validityTimes(span, revision) },
     );
     const event = { id, type: "build.deployed", time: formatTime(row.validFrom), summary: `Deployed ${build}` };
     for (const entity_id of [id, asset]) events.push({ ...event, entity_id });

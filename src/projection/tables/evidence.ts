@@ -1,11 +1,11 @@
 import { sha256 } from "../../base/hash/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import { type Finding, INVENTORY, type Outcome } from "../../contracts/mod.ts";
-import { hostedEvent, hostedRuntime } from "../../ontology/mod.ts";
-import { type Draft, findingId, seen, shorten } from "../records.ts";
+import { hostedEventId, hostedRuntime } from "../../ontology/mod.ts";
+import { type BatchDraft, claimTimes, findingId, shorten } from "../records.ts";
 
 const FIRST_EVENTS = 10;
-const NAME_LENGTH = 120;
+const MAX_NAME_LENGTH = 120;
 
 // A reference cannot be taken back, so the choice must only ever grow: the first events that were recorded, and the
 // first match of each rule at each severity, which a flood of one kind cannot push out.
@@ -27,7 +27,7 @@ interface Row {
 }
 
 /** Each chosen event as a reference on the finding, and as an entity that leads on to its source. */
-export function addEvidence({ store, records, assetKey }: Draft, finding: Finding, observed_at: string): void {
+export function addEvidence({ store, records, assetKey }: BatchDraft, finding: Finding, observed_at: string): void {
   const { entities, relationships, evidence, events } = records;
   const { runtime, first_seen, last_seen } = finding;
   const entity_id = findingId(finding.id);
@@ -51,13 +51,13 @@ export function addEvidence({ store, records, assetKey }: Draft, finding: Findin
     const id = `evidence:svc:${event}`;
     const summary = shorten(`${kind === "result" ? "result" : tool}: ${row.summary}`);
     const content_hash = `sha256:${sha256(row.summary)}`;
-    const times = seen(observed_at, row.time);
-    const hosted = { id: hostedEvent(event), locator: `event:${hostedEvent(event)}`, properties: { kind, tool } };
+    const times = claimTimes(observed_at, row.time);
+    const hosted = { id: hostedEventId(event), locator: `event:${hostedEventId(event)}`, properties: { kind, tool } };
     evidence.push({ entity_id, source: runtime, locator, content_hash, summary, observed_at, hosted });
     entities.push({
       id,
       type: "evidence",
-      name: shorten(summary, NAME_LENGTH),
+      name: shorten(summary, MAX_NAME_LENGTH),
       source_record_id: event,
       properties: { kind, tool, outcome, locator: row.locator, content_hash },
       ...times,

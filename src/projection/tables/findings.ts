@@ -2,17 +2,17 @@ import { formatTime } from "../../base/mod.ts";
 import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
 import { type Places, packageOf } from "../../supply-chain/mod.ts";
-import { indicatorsOf } from "../indicators.ts";
+import { findIndicators } from "../indicators.ts";
 import { addPackage, addPackageId } from "../packages.ts";
 import {
   assetId,
-  type Draft,
+  type BatchDraft,
+  type ClaimTimes,
+  claimTimes,
   decidedAt,
   findingId,
-  fixedTitle,
-  type Page,
-  type Seen,
-  seen,
+  type RevisionRange,
+  ruleTitle,
   sessionId,
   shorten,
 } from "../records.ts";
@@ -20,8 +20,8 @@ import { addAlerts } from "./alerts.ts";
 import { addEvidence } from "./evidence.ts";
 import { addHistory } from "./history.ts";
 
-const LIST_LENGTH = 40;
-const EFFECTS_READ = 50;
+const MAX_LIST_LENGTH = 40;
+const MAX_EFFECTS = 50;
 /** The worst first. While one attempt has no result, the others' failure says nothing. */
 const OUTCOME_ORDER: Outcome[] = ["succeeded", "unknown", "failed", "denied"];
 
@@ -33,16 +33,16 @@ const OUTCOMES = `
 const EFFECTS = `
   SELECT effect, min(time) AS first, max(time) AS last FROM matches
   WHERE finding_id = ? AND (instr(effect, '"public"') OR instr(effect, '"install"'))
-  GROUP BY effect ORDER BY min(rowid) LIMIT ${EFFECTS_READ}`;
+  GROUP BY effect ORDER BY min(rowid) LIMIT ${MAX_EFFECTS}`;
 
 /** Findings, each with all that changes when it does: its evidence, indicators, triage and alerts. */
-export function readFindings(draft: Draft, { after, limit }: Page): number[] {
+export function readFindings(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const rows = draft.store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
   for (const { id, revision } of rows) addFinding(draft, readFinding(draft.store, id, { evidenceLimit: 0 }), revision);
   return rows.map(({ revision }) => revision);
 }
 
-function addFinding(draft: Draft, finding: Finding, revision: number): void {
+function addFinding(draft: BatchDraft, finding: Finding, revision: number): void {
   const { entities, relationships } = draft.records;
   const { severity, status, disposition, runtime, session, first_seen, last_seen } = finding;
   const id = findingId(finding.id);
@@ -52,29 +52,29 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
   );
   const observed_at = decidedAt(draft.store, latest, revision);
   const times = { observed_at, first_seen, last_seen };
-  const outcome = outcomeOf(draft, finding);
+  const outcome = readWorstOutcome(draft, finding);
   const state = { status, disposition, ...(outcome && { outcome }) };
 
   entities.push({
     id,
     type: "finding",
     name: shorten(finding.title) || undefined,
-    hosted: { name: fixedTitle(finding, severity) },
+    hosted: { name: ruleTitle(finding, severity) },
     aliases: [finding.id],
     source_record_id: finding.id,
     properties: {
       severity,
       ...state,
       runtime,
-      rules: finding.rules.slice(0, LIST_LENGTH),
+      rules: finding.rules.slice(0, MAX_LIST_LENGTH),
       attack_types: finding.attack_types,
-      mitre: finding.mitre.slice(0, LIST_LENGTH),
+      mitre: finding.mitre.slice(0, MAX_LIST_LENGTH),
       evidence_total: finding.evidence_total,
-      ...(finding.package && { package: finding.package, advisories: finding.advisories?.slice(0, LIST_LENGTH) }),
+      ...(finding.package && { package: finding.package, advisories: finding.advisories?.slice(0, MAX_LIST_LENGTH) }),
     },
     ...times,
   });
-  addPlaces(draft, finding, times);
+  addLocations(draft, finding, times);
   if (finding.package) addPackageId(draft.records, finding.package, times);
   if (finding.package?.startsWith("pkgver:")) {
     relationships.push({ type: "FINDING_ON_VERSION", from: id, to: finding.package, ...times });
@@ -89,7 +89,7 @@ function addFinding(draft: Draft, finding: Finding, revision: number): void {
 }
 
 /** A finding is on this machine, unless it is about a package: then it is wherever that is, for as long as it is there. */
-function addPlaces(draft: Draft, finding: Finding, times: Seen): void {
+function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): void {
   const row = finding.package && draft.store.sqlite.query<{ places: string }, [string]>(PLACES).get(finding.id);
   const places: Places = row ? JSON.parse(row.places) : { [assetId(draft)]: null };
   for (const [to, until] of Object.entries(places)) {
@@ -100,19 +100,19 @@ function addPlaces(draft: Draft, finding: Finding, times: Seen): void {
 }
 
 /** How far the calls behind its most severe matches got. */
-function outcomeOf({ store }: Draft, { id, severity }: Finding): Outcome | undefined {
+function readWorstOutcome({ store }: BatchDraft, { id, severity }: Finding): Outcome | undefined {
   const found = store.sqlite.query<{ outcome: Outcome }, [string, string]>(OUTCOMES).all(id, severity);
   return OUTCOME_ORDER.find((worst) => found.some(({ outcome }) => outcome === worst));
 }
 
 /** The hosts and package versions that its matches are about. */
-function addSubjects({ store, records }: Draft, finding: Finding, observed: string): void {
+function addSubjects({ store, records }: BatchDraft, finding: Finding, observed: string): void {
   const from = findingId(finding.id);
   const rows = store.sqlite.query<{ effect: string; first: number; last: number }, [string]>(EFFECTS).all(finding.id);
   for (const row of rows) {
     const effect: Effect = JSON.parse(row.effect);
-    const times = seen(observed, row.first, row.last);
-    for (const { id, host } of indicatorsOf(effect)) {
+    const times = claimTimes(observed, row.first, row.last);
+    for (const { id, host } of findIndicators(effect)) {
       records.entities.push({ id, type: "ioc", source_record_id: host, ...times });
       records.relationships.push({ type: "FINDING_HAS_INDICATOR", from, to: id, ...times });
     }

@@ -1,9 +1,9 @@
 import type { Finding, FindingChange } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
-import { type Draft, findingId, type Records, shorten, timelinesOf } from "../records.ts";
+import { type BatchDraft, findingId, findingTimelines, type Records, shorten } from "../records.ts";
 
 /** A finding's changes as timeline events, and its triage as decisions. None of them ever changes again. */
-export function addHistory(draft: Draft, finding: Finding): void {
+export function addHistory(draft: BatchDraft, finding: Finding): void {
   const { events } = draft.records;
   for (const [index, change] of finding.history.entries()) {
     const { action, actor, time, from, to } = change;
@@ -12,8 +12,8 @@ export function addHistory(draft: Draft, finding: Finding): void {
     const summary =
       action === "created" ? `${finding.id} opened as ${to}` : `${finding.id} ${action} ${from} → ${to}, by ${actor}`;
     const event = { id: key, type: `finding.${action}`, time, summary, properties: { finding: findingId(finding.id) } };
-    const hosted = { properties: { from, to, by: roleOf(actor) } };
-    for (const entity_id of timelinesOf(draft, finding)) events.push({ ...event, entity_id, hosted });
+    const hosted = { properties: { from, to, by: actorRole(actor) } };
+    for (const entity_id of findingTimelines(draft, finding)) events.push({ ...event, entity_id, hosted });
     if (action === "status" || action === "disposition") addDecision(draft.records, change, { key, on: finding.id });
   }
   for (const [index, { author, text, time }] of finding.notes.entries()) {
@@ -23,7 +23,7 @@ export function addHistory(draft: Draft, finding: Finding): void {
 }
 
 /** An actor's name is a login, and so the name of a home folder. */
-function roleOf(actor: string): string {
+function actorRole(actor: string): string {
   return actor === SYSTEM_ACTOR ? "scan" : "analyst";
 }
 
@@ -40,7 +40,7 @@ function addDecision(
     name: `${action} set to ${to} by ${actor}`,
     source_record_id: key,
     properties: { field: action, from, to, actor },
-    hosted: { properties: { by: roleOf(actor) } },
+    hosted: { properties: { by: actorRole(actor) } },
     ...times,
   });
   relationships.push({ type: "DECISION_ON_FINDING", from: id, to: findingId(on), ...times });

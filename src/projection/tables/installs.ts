@@ -1,16 +1,16 @@
 import { formatTime } from "../../base/mod.ts";
 import type { Install } from "../../supply-chain/mod.ts";
 import { addPackage } from "../packages.ts";
-import { assetId, type Draft, seen, shorten } from "../records.ts";
+import { assetId, type BatchDraft, claimTimes, shorten } from "../records.ts";
 
-const UNCERTAIN = 0.5;
+const UNCERTAIN_CONFIDENCE = 0.5;
 
 function isCertain({ outcome, maybeLocal }: Install): boolean {
   return outcome === "succeeded" && !maybeLocal;
 }
 
 /** One relationship for each package, as certain as the session's best attempt at it. */
-export function addInstalls(draft: Draft, run: { id: string; observedAt: string }, installs: Install[]): void {
+export function addInstalls(draft: BatchDraft, run: { id: string; observedAt: string }, installs: Install[]): void {
   const { records } = draft;
   for (const [to, attempts] of Map.groupBy(installs, ({ package: { id, version } }) => version ?? id)) {
     const link = { type: "RUN_INSTALLED_PACKAGE", from: run.id, to };
@@ -23,11 +23,11 @@ export function addInstalls(draft: Draft, run: { id: string; observedAt: string 
       continue;
     }
     const moments = ran.map(({ time }) => time).sort((a, b) => a - b);
-    const times = seen(run.observedAt, moments[0] ?? best.time, moments.at(-1));
+    const times = claimTimes(run.observedAt, moments[0] ?? best.time, moments.at(-1));
     addPackage(records, best.package, times);
     records.relationships.push({
       ...link,
-      confidence: isCertain(best) ? 1 : UNCERTAIN,
+      confidence: isCertain(best) ? 1 : UNCERTAIN_CONFIDENCE,
       properties: { outcome: best.outcome, ...(best.maybeLocal && { maybe_local: true }) },
       ...times,
     });

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { isNull } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { latestRevision } from "../checkpoints.ts";
-import { assetId, type Draft, observedAt, seen } from "../records.ts";
+import { assetId, type BatchDraft, claimTimes, observedAt } from "../records.ts";
 import { assetProperties } from "./assets.ts";
 
 const SPAN = `
@@ -12,7 +12,7 @@ const SPAN = `
     UNION ALL SELECT first_seen, last_seen FROM assets WHERE name IS NULL)`;
 
 /** The machine that the store belongs to, seen for as long as its sessions, findings and inventory were. */
-export function readMachine(draft: Draft): number[] {
+export function readMachine(draft: BatchDraft): number[] {
   const { store, records, assetKey } = draft;
   const span = store.sqlite.query<{ first: number; last: number | null }, []>(SPAN).get();
   if (!span || span.last === null) return [];
@@ -25,7 +25,7 @@ export function readMachine(draft: Draft): number[] {
     name: hostname() || assetKey,
     source_record_id: assetKey,
     ...(Object.keys(properties).length > 0 && { properties }),
-    ...seen(observedAt(span.last, revision), span.first, span.last),
+    ...claimTimes(observedAt(span.last, revision), span.first, span.last),
   });
   return [revision];
 }

@@ -2,12 +2,12 @@ import { basename, isAbsolute } from "node:path";
 import { eq, gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { addPackage } from "../packages.ts";
-import { type Draft, type Page, shorten } from "../records.ts";
-import { seenIn, spanOver, validIn, type Window } from "../validity.ts";
+import { type BatchDraft, type RevisionRange, shorten } from "../records.ts";
+import { permanentTimes, selectCombinedWindow, type ValidityWindow, validityTimes } from "../validity.ts";
 
 const { manifests, repositories } = tables;
 
-interface Row extends Window {
+interface Row extends ValidityWindow {
   manifest: string;
   repository: string | null;
   ecosystem: string;
@@ -23,11 +23,11 @@ const DEPENDENCIES = `
     d.valid_from AS validFrom, d.last_seen AS lastSeen, d.valid_to AS validTo, d.revision
   FROM dependencies d JOIN manifests m ON m.id = d.manifest_id WHERE d.revision > ? ORDER BY d.revision LIMIT ?`;
 const IN_REPOSITORY = `
-  SELECT ${spanOver("d")} FROM dependencies d CROSS JOIN manifests m ON m.id = d.manifest_id
+  SELECT ${selectCombinedWindow("d")} FROM dependencies d CROSS JOIN manifests m ON m.id = d.manifest_id
   WHERE d.ecosystem = ? AND d.name = ? AND d.version = ? AND m.repository = ?`;
 
 /** Manifests, each with its repository and the asset that it is on. */
-export function readManifests({ store, records }: Draft, { after, limit }: Page): number[] {
+export function readManifests({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const rows = store.db
     .select({ row: manifests, project: repositories })
     .from(manifests)
@@ -39,12 +39,12 @@ export function readManifests({ store, records }: Draft, { after, limit }: Page)
   for (const { row, project } of rows) {
     const { entity: id, asset, format, revision } = row;
     const window = { ...row, validFrom: row.firstSeen };
-    const times = validIn(window, revision);
-    const home = project && (isAbsolute(project.name) ? basename(project.name) : project.name);
+    const times = validityTimes(window, revision);
+    const projectName = project && (isAbsolute(project.name) ? basename(project.name) : project.name);
     records.entities.push({
       id,
       type: "manifest",
-      name: shorten(home ? `${home}/${row.file}` : row.path),
+      name: shorten(projectName ? `${projectName}/${row.file}` : row.path),
       source_record_id: String(row.id),
       properties: { format, path: shorten(row.path) },
       ...times,
@@ -56,7 +56,7 @@ export function readManifests({ store, records }: Draft, { after, limit }: Page)
       type: "repository",
       name: shorten(project.name),
       source_record_id: String(project.id),
-      ...seenIn(window, revision),
+      ...permanentTimes(window, revision),
     });
     records.relationships.push({ type: "REPOSITORY_HAS_MANIFEST", from: project.entity, to: id, ...times });
   }
@@ -64,25 +64,29 @@ export function readManifests({ store, records }: Draft, { after, limit }: Page)
 }
 
 /** What each manifest declares, and for how long. */
-export function readDependencies({ store: { sqlite }, records }: Draft, { after, limit }: Page): number[] {
+export function readDependencies(
+  { store: { sqlite }, records }: BatchDraft,
+  { after, limit }: RevisionRange,
+): number[] {
   const rows = sqlite.query<Row, [number, number]>(DEPENDENCIES).all(after, limit);
   for (const row of rows) {
     const { manifest, repository, ecosystem, name, revision } = row;
     const id = `pkg:${ecosystem}:${name}`;
     const version = row.version === "" ? undefined : `pkgver:${ecosystem}:${name}@${row.version}`;
-    addPackage(records, { id, version }, seenIn(row, revision));
+    addPackage(records, { id, version }, permanentTimes(row, revision));
     const flags = (["dev", "direct"] as const).filter((flag) => row[flag] !== null);
     records.relationships.push({
       type: "MANIFEST_DECLARES_DEPENDENCY",
       from: manifest,
       to: version ?? id,
       properties: flags.length > 0 ? Object.fromEntries(flags.map((flag) => [flag, row[flag] === 1])) : undefined,
-      ...validIn(row, revision),
+      ...validityTimes(row, revision),
     });
     if (version === undefined || repository === null) continue;
-    const span = sqlite.query<Window, string[]>(IN_REPOSITORY).get(ecosystem, name, row.version, repository) ?? row;
+    const span =
+      sqlite.query<ValidityWindow, string[]>(IN_REPOSITORY).get(ecosystem, name, row.version, repository) ?? row;
     const type = "REPOSITORY_DEPENDS_ON_VERSION";
-    records.relationships.push({ type, from: repository, to: version, ...validIn(span, revision) });
+    records.relationships.push({ type, from: repository, to: version, ...validityTimes(span, revision) });
   }
   return rows.map(({ revision }) => revision);
 }

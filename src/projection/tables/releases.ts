@@ -3,25 +3,25 @@ import { tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Registry } from "../../contracts/mod.ts";
 import { addPackage } from "../packages.ts";
-import { type Draft, decidedAt, observedAt, type Page, seen, shorten } from "../records.ts";
+import { type BatchDraft, claimTimes, decidedAt, observedAt, type RevisionRange, shorten } from "../records.ts";
 
 const { releases, candidates } = tables;
 
 const REGISTRY_NAMES: Record<Registry, string> = { npm: "npm", pypi: "PyPI" };
 
-function idsOf(row: { ecosystem: Registry; name: string; version: string }): { id: string; version: string } {
+function packageIds(row: { ecosystem: Registry; name: string; version: string }): { id: string; version: string } {
   return { id: `pkg:${row.ecosystem}:${row.name}`, version: `pkgver:${row.ecosystem}:${row.name}@${row.version}` };
 }
 
 /** Each release, with its package, its registry and its files. */
-export function readReleases({ store, records }: Draft, { after, limit }: Page): number[] {
+export function readReleases({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { revision } = releases;
   const rows = store.db.select().from(releases).where(gt(revision, after)).orderBy(revision).limit(limit).all();
   const { entities, relationships, events } = records;
   for (const row of rows) {
     const { ecosystem, publisher, seenAt } = row;
-    const times = seen(observedAt(seenAt, row.revision), Math.min(row.publishedAt, seenAt), seenAt);
-    const [named, key] = [idsOf(row), `${row.name}@${row.version}`];
+    const times = claimTimes(observedAt(seenAt, row.revision), Math.min(row.publishedAt, seenAt), seenAt);
+    const [named, key] = [packageIds(row), `${row.name}@${row.version}`];
     const [id, registry] = [`release_event:${ecosystem}:${key}`, `registry:svc:${ecosystem}`];
     const [name, time] = [REGISTRY_NAMES[ecosystem], formatTime(row.publishedAt)];
     addPackage(records, named, times);
@@ -47,13 +47,13 @@ export function readReleases({ store, records }: Draft, { after, limit }: Page):
   return rows.map((row) => row.revision);
 }
 
-export function readCandidates({ store, records }: Draft, { after, limit }: Page): number[] {
+export function readCandidates({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { revision } = candidates;
   const rows = store.db.select().from(candidates).where(gt(revision, after)).orderBy(revision).limit(limit).all();
   for (const row of rows) {
     const { severity, state } = row;
-    const times = seen(decidedAt(store, row.updatedAt, row.revision), row.createdAt, row.updatedAt);
-    const [id, named, reasons] = [`candidate:svc:${row.id}`, idsOf(row), row.reasons.map(({ code }) => code)];
+    const times = claimTimes(decidedAt(store, row.updatedAt, row.revision), row.createdAt, row.updatedAt);
+    const [id, named, reasons] = [`candidate:svc:${row.id}`, packageIds(row), row.reasons.map(({ code }) => code)];
     const name = shorten(`${row.name}@${row.version}: ${reasons.join(", ").replaceAll("_", " ")}`);
     const properties = { severity, state, reasons };
     records.entities.push({

@@ -1,5 +1,13 @@
 import { installsBySession } from "../../supply-chain/mod.ts";
-import { assetId, type Draft, observedAt, type Page, type Seen, seen, sessionId } from "../records.ts";
+import {
+  assetId,
+  type BatchDraft,
+  type ClaimTimes,
+  claimTimes,
+  observedAt,
+  type RevisionRange,
+  sessionId,
+} from "../records.ts";
 import { addInstalls } from "./installs.ts";
 
 interface Session {
@@ -21,7 +29,7 @@ const SESSIONS = `
 const LISTED = "(SELECT value FROM json_each(?1))";
 
 /** Agent sessions, with the packages that they installed and the sessions that they started. */
-export function readSessions(draft: Draft, { after, limit }: Page): number[] {
+export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, events } = draft.records;
   const rows = draft.store.sqlite
     .query<Session, [number, number]>(`${SESSIONS} WHERE revision > ? ORDER BY revision LIMIT ?`)
@@ -31,7 +39,7 @@ export function readSessions(draft: Draft, { after, limit }: Page): number[] {
     rows.map(({ id }) => id),
   );
   for (const row of rows) {
-    const [id, times] = [sessionId(row), timesOf(row)];
+    const [id, times] = [sessionId(row), sessionTimes(row)];
     entities.push({
       id,
       type: "automation_run",
@@ -49,12 +57,12 @@ export function readSessions(draft: Draft, { after, limit }: Page): number[] {
   return rows.map(({ revision }) => revision);
 }
 
-function timesOf({ firstSeen, lastSeen, revision }: Session): Seen {
-  return seen(observedAt(lastSeen, revision), firstSeen, lastSeen);
+function sessionTimes({ firstSeen, lastSeen, revision }: Session): ClaimTimes {
+  return claimTimes(observedAt(lastSeen, revision), firstSeen, lastSeen);
 }
 
 /** Either of a parent and its sub-agent may be read first, so a page looks both ways. */
-function linkParents({ store, records }: Draft, page: Session[]): void {
+function linkParents({ store, records }: BatchDraft, page: Session[]): void {
   const find = (where: string, names: (string | null)[]): Session[] =>
     store.sqlite.query<Session, [string]>(`${SESSIONS} WHERE ${where}`).all(JSON.stringify(names));
   const names = page.flatMap(({ session, key }) => [session, key]);
@@ -75,7 +83,7 @@ function linkParents({ store, records }: Draft, page: Session[]): void {
       type: "RUN_STARTED_RUN",
       from: sessionId(parent),
       to: sessionId(child),
-      ...timesOf(child),
+      ...sessionTimes(child),
     });
   }
 }

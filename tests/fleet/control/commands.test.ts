@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { CONTROL_LIMITS } from "../../../src/contracts/mod.ts";
 import { parseLeaseSeconds } from "../../../src/fleet/control/mod.ts";
-import { speaker, useCoordinators } from "./coordinators.ts";
+import { tokenScope, useCoordinators } from "./coordinators.ts";
 
 const newCoordinator = useCoordinators();
 const FINDING = "OCF-00000000000000A1";
@@ -13,11 +13,11 @@ test("a lease that runs out recovers the command twice and then fails it, which 
   const { id } = await control.queue({ kind: "run_cycle" });
   for (const [index, state] of (["recovered", "recovered", "failed"] as const).entries()) {
     const { lease } = await control.claimCommand({ runner: "alpha", claim_key: "same" });
-    control.pass(59);
+    control.advanceClock(59);
     await control.renewCommand(id, { lease });
-    control.pass(59);
+    control.advanceClock(59);
     expect(await control.command(id)).toMatchObject({ state: "running", attempts: index + 1 });
-    const updated_at = control.pass(1);
+    const updated_at = control.advanceClock(1);
     control.store.sqlite.run("PRAGMA query_only = ON");
     expect((await control.commands({ state })).items).toMatchObject([{ id, updated_at, lease_expires_at: null }]);
     expect((await control.status()).commands).toMatchObject({ [state]: 1, running: 0 });
@@ -34,10 +34,10 @@ test("a lease that runs out recovers the command twice and then fails it, which 
 test("a machine whose command went on to another is told of the lease, not of its token", async () => {
   const control = newCoordinator();
   const { id } = await control.queue({ kind: "backfill" });
-  const { lease } = await control.claimCommand({}, speaker("alpha"));
-  control.pass(60);
-  expect((await control.claimCommand({}, speaker("beta"))).command).toMatchObject({ id, claimed_by: "beta" });
-  const late = control.reportCommand(id, { lease, state: "succeeded" }, speaker("alpha"));
+  const { lease } = await control.claimCommand({}, tokenScope("alpha"));
+  control.advanceClock(60);
+  expect((await control.claimCommand({}, tokenScope("beta"))).command).toMatchObject({ id, claimed_by: "beta" });
+  const late = control.reportCommand(id, { lease, state: "succeeded" }, tokenScope("alpha"));
   await expect(late).rejects.toMatchObject({ code: "lease_lost" });
 });
 
@@ -111,7 +111,7 @@ test("one runner's queue is bounded, is listed in pages, and is pruned", async (
     [2, 0, each + 1],
     [31, 0, 0],
   ] as const) {
-    control.pass(days * DAY);
+    control.advanceClock(days * DAY);
     await control.prune();
     expect((await control.status()).commands).toMatchObject({ queued, canceled });
   }

@@ -4,20 +4,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openStore, type Store, sqliteDriver } from "../../../db/mod.ts";
 import { type Command, SCHEMA_VERSION, type SyncBody } from "../../../src/contracts/mod.ts";
-import { type Control, createControl, type Speaker } from "../../../src/fleet/control/mod.ts";
+import { type Control, createControl, type TokenScope } from "../../../src/fleet/control/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
 
 export interface Coordinator extends Control {
   store: Store;
   /** Moves the clock on, and gives the time. */
-  pass(seconds: number): string;
+  advanceClock(seconds: number): string;
   queue(body: object): Promise<Command>;
   /** Syncs as the route does, with the token of this label or else an unlabelled one. */
   sync(records: Partial<SyncBody>, label?: string): Promise<unknown>;
 }
 
-export function speaker(name: string): Speaker {
-  return { name, machines: new Set(["alpha", "beta"]) };
+export function tokenScope(name: string): TokenScope {
+  return { machine: name, labelledMachines: new Set(["alpha", "beta"]) };
 }
 
 /** Makes coordinators on real stores, each with a clock of its own, and removes them after each test. */
@@ -47,14 +47,14 @@ export function useCoordinators(): () => Coordinator {
     return {
       ...control,
       store,
-      pass(seconds) {
+      advanceClock(seconds) {
         time += seconds * 1000;
         return new Date(time).toISOString();
       },
       queue: async (body) => (await control.queueCommand(body, { actor: "dana" })).command,
       sync: (records, label) =>
-        control.scoped(label ? speaker(label) : undefined, (guard) =>
-          ontology.sync({ ...empty, ...records }, { actor: label ?? "bridge", guard }),
+        control.withTokenScope(label ? tokenScope(label) : undefined, (authorise) =>
+          ontology.sync({ ...empty, ...records }, { actor: label ?? "bridge", authorise }),
         ),
     };
   };

@@ -23,14 +23,14 @@ export interface Fleet {
   state: string;
   /** The proxy's. */
   url: string;
-  wire: { fault?: Fault; syncs: unknown[] };
+  traffic: { fault?: Fault; syncs: unknown[] };
   /** Goes past the proxy, with the bridge token of `m2`. */
   edge: Client;
   runner(env?: Environment, options?: Partial<RunnerOptions>): Runner;
   once(env?: Environment): Promise<CycleReport>;
 }
 
-export function only(ending: string, fault: Fault): Fault {
+export function onlyAt(ending: string, fault: Fault): Fault {
   return (path, forward) => (path.endsWith(ending) ? fault(path, forward) : forward());
 }
 
@@ -55,26 +55,26 @@ export function useFleets(): (edgeEnv?: Environment) => Promise<Fleet> {
     };
     const settings = loadConfig({ dataDir: hosted }, { ...tokens, ...edgeEnv, SECOPS_READ_TOKEN: TOKENS.read });
     const server = await startServer(storeIn(hosted), settings, { host: "127.0.0.1", port: 0, warn: () => {} });
-    const wire: Fleet["wire"] = { syncs: [] };
+    const traffic: Fleet["traffic"] = { syncs: [] };
     const proxy = Bun.serve({
       hostname: "127.0.0.1",
       port: 0,
       async fetch(request) {
         const [path, body, { headers }] = [new URL(request.url).pathname, await request.text(), request];
-        if (path.endsWith("/sync")) wire.syncs.push([headers.get("idempotency-key"), body]);
+        if (path.endsWith("/sync")) traffic.syncs.push([headers.get("idempotency-key"), body]);
         const forward = (): Promise<Response> => fetch(server.url + path, { method: "POST", headers, body });
-        return wire.fault ? wire.fault(path, forward) : forward();
+        return traffic.fault ? traffic.fault(path, forward) : forward();
       },
     });
     closers.push(server.stop, () => proxy.stop(true));
     writeState(state, [session("a", INCIDENT)], "jsonl");
     const [store, url] = [storeIn(dataDir), proxy.url.href];
     const runner: Fleet["runner"] = (env = {}, options = {}) => {
-      const usual = { HOME: dataDir, SECOPS_EDGE_URL: url, SECOPS_EDGE_TOKEN: `m1:${TOKENS.bridge}` };
-      const config = loadConfig({ dataDir }, { ...usual, ...env });
+      const defaults = { HOME: dataDir, SECOPS_EDGE_URL: url, SECOPS_EDGE_TOKEN: `m1:${TOKENS.bridge}` };
+      const config = loadConfig({ dataDir }, { ...defaults, ...env });
       return createRunner(store, config, { paths: [state], warn: () => {}, ...options });
     };
     const edge = createClient({ url: server.url, tokens: { ...TOKENS, bridge: M2.slice("m2:".length) } });
-    return { store, state, url, wire, edge, runner, once: (env) => runCycle(runner(env), { force: true }) };
+    return { store, state, url, traffic, edge, runner, once: (env) => runCycle(runner(env), { force: true }) };
   };
 }

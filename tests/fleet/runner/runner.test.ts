@@ -3,21 +3,21 @@ import { MASK, redact } from "../../../src/base/redact/mod.ts";
 import { listFindings, readFinding } from "../../../src/findings/mod.ts";
 import * as runners from "../../../src/fleet/runner/mod.ts";
 import { TOKENS } from "../../interfaces/http/core/serving.ts";
-import { only, useFleets } from "./fleets.ts";
+import { onlyAt, useFleets } from "./fleets.ts";
 
 const { collect, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
 const fleet = useFleets();
 
 test("a dry run shows the syncs that follow, and a lost reply is followed by the same bytes and key", async () => {
-  const { store, wire, runner, once, edge } = await fleet();
+  const { store, traffic, runner, once, edge } = await fleet();
   const planned = [...plannedRequests(runner(), await collect(runner()))].filter(({ path }) => path.endsWith("/sync"));
-  expect([planned.length, wire.syncs, listOutbox(store)]).toEqual([1, [], []]);
-  wire.fault = only("/sync", (_, forward) => forward().then(() => new Response("<html>")));
+  expect([planned.length, traffic.syncs, listOutbox(store)]).toEqual([1, [], []]);
+  traffic.fault = onlyAt("/sync", (_, forward) => forward().then(() => new Response("<html>")));
   expect(await once()).toMatchObject({ state: "degraded", outbox: { depth: 1, set_aside: 0 } });
-  wire.fault = undefined;
+  traffic.fault = undefined;
   expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0 } });
   const sync = [planned[0]?.key, JSON.stringify(planned[0]?.body)];
-  expect(wire.syncs).toEqual([sync, sync]);
+  expect(traffic.syncs).toEqual([sync, sync]);
   expect((await edge.status()).runners).toMatchObject([{ runner: "m1", state: "succeeded", outbox: { depth: 0 } }]);
 });
 
@@ -39,38 +39,38 @@ test("a wrong token, name or workspace says what to set, and sets nothing aside"
 });
 
 test("a refusal is set aside without blocking the rest, and can be retried", async () => {
-  const { store, wire, once } = await fleet();
+  const { store, traffic, once } = await fleet();
   const problem = { status: 422, title: "Invalid", detail: `no ${TOKENS.bridge}`, code: "invalid_request" };
-  wire.fault = only("/snapshots", () => Response.json(problem, { status: 422 }));
+  traffic.fault = onlyAt("/snapshots", () => Response.json(problem, { status: 422 }));
   expect((await once()).outbox).toMatchObject({ depth: 0, set_aside: 1, sent: 1 });
   expect(listOutbox(store)[0]?.reason).toMatch(/invalid_request: no (?!example)/);
-  wire.fault = undefined;
+  traffic.fault = undefined;
   expect(runners.retrySetAside(store)).toBe(1);
   expect((await once()).outbox).toMatchObject({ depth: 0, set_aside: 0, sent: 2 });
 });
 
 test("Retry-After holds off cycles, and a full outbox holds back the projection until the edge returns", async () => {
-  const { store, wire, runner, once } = await fleet();
+  const { store, traffic, runner, once } = await fleet();
   let requests = 0;
-  wire.fault = () => new Response(`${++requests}`, { status: 503, headers: { "retry-after": "600" } });
+  traffic.fault = () => new Response(`${++requests}`, { status: 503, headers: { "retry-after": "600" } });
   await once();
   expect(Date.parse(readBackoff(store)?.retry_at ?? "")).toBeGreaterThan(Date.now() + 500_000);
   const idle = { ...runner(), collectors: [] };
   for (let count = 0; count < runners.OUTBOX_LIMITS.entries; count++) await runCycle(idle);
   runners.resendAll(store);
   expect([(await once()).outbox, requests]).toMatchObject([{ depth: 200, full: true }, 2]);
-  wire.fault = undefined;
+  traffic.fault = undefined;
   expect((await once()).outbox).toMatchObject({ depth: 0, sent: 202, full: false });
 });
 
 test("a triage whose report is lost takes effect once, and each kind of command ends", async () => {
-  const { store, wire, once, edge } = await fleet();
+  const { store, traffic, once, edge } = await fleet();
   await once();
   const finding = [...listFindings(store, {})][0]?.id ?? "";
   const { id } = await edge.queueCommand({ kind: "triage", payload: { finding, status: "closed", note: "Seen" } });
-  wire.fault = only("/report", () => new Response("", { status: 502 }));
+  traffic.fault = onlyAt("/report", () => new Response("", { status: 502 }));
   expect((await once()).commands).toMatchObject([{ id, state: "succeeded", reported: false }]);
-  wire.fault = undefined;
+  traffic.fault = undefined;
   for (const kind of ["run_cycle", "run_detection", "backfill"] as const) await edge.queueCommand({ kind });
   await edge.queueCommand({ kind: "research_package", payload: { package: "pkg:npm:example" } });
   await once();
@@ -98,12 +98,12 @@ test("a failing collector degrades a loop's cycle, its message stays here, and a
 });
 
 test("a command that is handed out again is answered from the record", async () => {
-  const { store, wire, once, edge } = await fleet();
+  const { store, traffic, once, edge } = await fleet();
   await once();
   const finding = [...listFindings(store, {})][0]?.id ?? "";
   const { id } = await edge.queueCommand({ kind: "triage", payload: { finding, note: "Seen" } });
   const claims: string[] = [];
-  wire.fault = only("/claim", async (_, forward) => {
+  traffic.fault = onlyAt("/claim", async (_, forward) => {
     claims.push(claims.length === 1 ? (claims[0] ?? "") : await (await forward()).text());
     return new Response(claims.at(-1));
   });
@@ -112,23 +112,23 @@ test("a command that is handed out again is answered from the record", async () 
 });
 
 test("a lease is renewed while its command runs, and canceling the command stops it", async () => {
-  const { wire, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
+  const { traffic, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
   const { id } = await edge.queueCommand({ kind: "backfill" });
-  wire.fault = only("/renew", (_, forward) => edge.cancelCommand(id).then(forward));
-  const backfill: runners.Handler = async ({ pause }) => {
+  traffic.fault = onlyAt("/renew", (_, forward) => edge.cancelCommand(id).then(forward));
+  const backfill: runners.CommandHandler = async ({ pause }) => {
     for (;;) await pause();
   };
   expect((await runCycle(runner({}, { handlers: { backfill } }))).commands).toMatchObject([{ id, state: "canceled" }]);
 });
 
 test("a long scan keeps its lease", async () => {
-  const { wire, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
+  const { traffic, runner, edge } = await fleet({ SECOPS_LEASE_SECONDS: "3" });
   const { id } = await edge.queueCommand({ kind: "run_cycle" });
   let [cycles, renewed] = [0, false];
-  wire.fault = only("/renew", async (_, forward) => {
-    const answer = await forward();
-    renewed = answer.ok;
-    return answer;
+  traffic.fault = onlyAt("/renew", async (_, forward) => {
+    const response = await forward();
+    renewed = response.ok;
+    return response;
   });
   const slow: runners.Collector = {
     name: "slow",
@@ -143,11 +143,11 @@ test("a long scan keeps its lease", async () => {
 });
 
 test("a claim whose answer was lost, and whose command was then canceled, does not delay the next", async () => {
-  const { wire, once, edge } = await fleet();
+  const { traffic, once, edge } = await fleet();
   const { id } = await edge.queueCommand({ kind: "backfill" });
-  wire.fault = only("/claim", (_, forward) => forward().then(() => new Response("", { status: 502 })));
+  traffic.fault = onlyAt("/claim", (_, forward) => forward().then(() => new Response("", { status: 502 })));
   await once();
-  wire.fault = undefined;
+  traffic.fault = undefined;
   expect(await edge.cancelCommand(id)).toMatchObject({ attempts: 1 });
   const next = await edge.queueCommand({ kind: "backfill" });
   expect((await once()).commands).toMatchObject([{ id: next.id, state: "succeeded" }]);

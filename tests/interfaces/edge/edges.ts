@@ -32,10 +32,10 @@ export function useEdges(): { root: string; launch(options?: Partial<LaunchOptio
   };
 }
 
-export function deploymentOf({ url }: RunningEdge): Deployment {
+export function toDeployment({ url }: RunningEdge): Deployment {
   return { url, workspace: "default", tokens: TOKENS };
 }
 
-export function run(sql: Sql, ...statements: string[]): Promise<void> {
+export function runSql(sql: Sql, ...statements: string[]): Promise<void> {
   return sql.batch(statements.map((text) => ({ sql: text, params: [] })));
 }

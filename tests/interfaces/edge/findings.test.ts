@@ -5,8 +5,8 @@ import type { Client } from "../../../src/client/mod.ts";
 import type { FindingsOverview, SyncBody } from "../../../src/contracts/mod.ts";
 import { FleetFindingSchema } from "../../../src/interfaces/edge/finding-summary.ts";
 import type { FleetPage } from "../../../src/interfaces/edge/mod.ts";
-import { ask, batch, clientOf, type Deployment, expectProblem, post } from "../http/conformance/target.ts";
-import { deploymentOf, run, SETTINGS, useEdges } from "./edges.ts";
+import { batch, clientFor, type Deployment, expectProblem, get, post } from "../http/conformance/target.ts";
+import { runSql, SETTINGS, toDeployment, useEdges } from "./edges.ts";
 
 const SESSION = "0a1b2c3d-0000-4000-8000-000000000001";
 const ASSETS = { one: `asset:edge:${"1".repeat(32)}`, two: `asset:edge:${"2".repeat(32)}` };
@@ -16,11 +16,11 @@ let edge: RunningEdge;
 let target: Deployment;
 let client: Client;
 
-const idOf = (n: number): string => `OCF-${`${n}`.padStart(16, "0")}`;
-const entityOf = (n: number): string => `finding:svc:${idOf(n)}`;
+const findingId = (n: number): string => `OCF-${`${n}`.padStart(16, "0")}`;
+const findingEntityId = (n: number): string => `finding:svc:${findingId(n)}`;
 
 function finding(n: number, runner: "one" | "two", properties: Record<string, unknown>, day = n): Promise<unknown> {
-  const id = entityOf(n);
+  const id = findingEntityId(n);
   const last_seen = `2026-01-0${day}T00:00:00.000Z`;
   return sync(`runner:${runner}`, {
     entities: [{ id, type: "finding", name: `Title ${n}`, last_seen, properties: { status: "open", ...properties } }],
@@ -33,7 +33,7 @@ function sync(source: string, records: Partial<SyncBody>): Promise<unknown> {
 }
 
 async function page(query = "", on = target): Promise<FleetPage> {
-  return (await ask(on, `/api/v1/findings?${query}`)).json() as Promise<FleetPage>;
+  return (await get(on, `/api/v1/findings?${query}`)).json() as Promise<FleetPage>;
 }
 
 /** The findings' numbers, having checked that the counts agree with the list. */
@@ -46,20 +46,20 @@ async function listed(query = ""): Promise<number[]> {
 
 beforeAll(async () => {
   edge = await launch({ siblings: [{ ...SETTINGS, SECOPS_WORKSPACE: "theirs" }] });
-  target = deploymentOf(edge);
-  client = clientOf(target);
+  target = toDeployment(edge);
+  client = clientFor(target);
   await finding(1, "one", { severity: "CRITICAL", runtime: "codex", rules: ["secret-sent"], evidence_total: 3 });
   await finding(2, "one", { severity: "HIGH", status: "closed", disposition: "expected" });
   await finding(3, "two", { severity: "HIGH", rules: ["persistence", "secret-sent"] });
   await finding(4, "two", { severity: "HIGH" }, 3);
   await finding(5, "two", { severity: "LOW" });
   const from = `automation_run:codex:${SESSION}`;
-  await sync("runner:one", { relationships: [{ type: "RUN_PRODUCED_RESULT", from, to: entityOf(1) }] });
+  await sync("runner:one", { relationships: [{ type: "RUN_PRODUCED_RESULT", from, to: findingEntityId(1) }] });
 });
 
 test("a summary has the core's fields, with its machine, and stays in its workspace", async () => {
   expect((await page()).items[0]).toEqual({
-    id: idOf(1),
+    id: findingId(1),
     title: "Title 1",
     severity: "CRITICAL",
     status: "open",
@@ -105,22 +105,22 @@ test("pages cross severities and ties without a gap", async () => {
     ids.push(...items.map(({ id }) => id));
     cursor = next_cursor;
   }
-  expect(ids).toEqual([1, 3, 4, 2, 5].map(idOf));
+  expect(ids).toEqual([1, 3, 4, 2, 5].map(findingId));
 });
 
 test("a bad filter is named, and the core's other routes are not here", async () => {
   for (const name of ["severity", "status", "since", "cursor", "limit"]) {
-    await expectProblem(ask(target, `/api/v1/findings?${name}=nonsense`), "invalid_request", name);
+    await expectProblem(get(target, `/api/v1/findings?${name}=nonsense`), "invalid_request", name);
   }
-  for (const path of [`findings/${idOf(1)}`, "sessions", "cases", "actions"]) {
-    await expectProblem(ask(target, `/api/v1/${path}`), "not_found");
+  for (const path of [`findings/${findingId(1)}`, "sessions", "cases", "actions"]) {
+    await expectProblem(get(target, `/api/v1/${path}`), "not_found");
   }
 });
 
 test("triage is pending until its command ends, however it ends", async () => {
   const pending = async (): Promise<unknown> => (await page("severity=critical")).items[0]?.pending;
   const queue = (payload: object): Promise<{ id: string }> =>
-    client.queueCommand({ kind: "triage", payload: { finding: idOf(1), ...payload } });
+    client.queueCommand({ kind: "triage", payload: { finding: findingId(1), ...payload } });
   const [first, second] = [await queue({ status: "closed" }), await queue({ note: "Looked at" })];
   await client.claimCommand({ runner: "one" });
   expect(await pending()).toEqual([
@@ -128,20 +128,20 @@ test("triage is pending until its command ends, however it ends", async () => {
     { id: second.id, state: "queued", status: null, disposition: null, has_note: true },
   ]);
   await client.cancelCommand(second.id);
-  await run(edge.sql, "UPDATE control_commands SET lease_expires_at = 1 WHERE state = 'running'");
+  await runSql(edge.sql, "UPDATE control_commands SET lease_expires_at = 1 WHERE state = 'running'");
   expect(await pending()).toMatchObject([{ id: first.id, state: "recovered" }]);
-  await run(edge.sql, "UPDATE control_commands SET attempts = 3 WHERE state = 'running'");
+  await runSql(edge.sql, "UPDATE control_commands SET attempts = 3 WHERE state = 'running'");
   expect(await pending()).toEqual([]);
 });
 
 test("the list follows changes, withdrawals and merges, and their undoing", async () => {
   await finding(5, "two", { severity: "CRITICAL", status: "triaged" });
-  await sync("runner:one", { withdrawals: [{ id: entityOf(2) }] });
-  await sync("analyst", { merges: [{ from: entityOf(4), into: entityOf(3) }] });
+  await sync("runner:one", { withdrawals: [{ id: findingEntityId(2) }] });
+  await sync("analyst", { merges: [{ from: findingEntityId(4), into: findingEntityId(3) }] });
   expect(await listed()).toEqual([5, 1, 3]);
   expect(await listed("status=triaged")).toEqual([5]);
   await finding(2, "one", { severity: "INFO" });
-  await sync("analyst", { merges: [{ from: entityOf(4), into: null }] });
+  await sync("analyst", { merges: [{ from: findingEntityId(4), into: null }] });
   expect(await listed()).toEqual([5, 1, 3, 4, 2]);
 });
 
@@ -150,7 +150,7 @@ test("another source's finding is listed whatever its properties hold, and its w
   await sync("scanner", {
     entities: [
       { id: "finding:scanner:f-1", type: "finding", properties: odd },
-      { id: entityOf(3), type: "finding", properties: { status: "In-Progress" } },
+      { id: findingEntityId(3), type: "finding", properties: { status: "In-Progress" } },
     ],
   });
   const [other] = (await page("severity=medium")).items;
@@ -162,16 +162,16 @@ test("another source's finding is listed whatever its properties hold, and its w
 });
 
 test("a runner's sync that goes past the allowlist is refused", async () => {
-  const entities = [{ id: entityOf(9), type: "finding", properties: { command: "cat notes.txt" } }];
+  const entities = [{ id: findingEntityId(9), type: "finding", properties: { command: "cat notes.txt" } }];
   const refused = post(target, JSON.stringify(batch(target, { source: "runner:one", entities })));
   await expectProblem(refused, "invalid_request", "/entities/0/properties/command");
-  expect(await listed(`search=${idOf(9)}`)).toEqual([]);
+  expect(await listed(`search=${findingId(9)}`)).toEqual([]);
 });
 
 test("the summary counts what the list shows, and one finding can be picked by its ID", async () => {
   await finding(8, "one", { severity: "HIGH", rules: ["odd-upload"], mitre: ["T1048.003", "T1567"] });
   await finding(9, "two", { severity: "LOW", rules: ["odd-upload", "odd-job"], mitre: ["T1053.003"] });
-  const summary = await (await ask(target, "/api/v1/findings/summary?rule=odd-upload&tactic=exfiltration")).json();
+  const summary = await (await get(target, "/api/v1/findings/summary?rule=odd-upload&tactic=exfiltration")).json();
   const { total, tactics, rules, buckets } = summary as FindingsOverview;
   expect([total, rules]).toEqual([1, [{ rule: "odd-upload", total: 1 }]]);
   expect(tactics.map(({ tactic }) => tactic)).toEqual([
@@ -184,5 +184,5 @@ test("the summary counts what the list shows, and one finding can be picked by i
   expect(await listed(`rule=odd-upload&severity=high&since=${bar?.since}&until=${bar?.until}`)).toEqual([8]);
   expect(await listed("rule=odd-upload&until=2026-01-09")).toEqual([8]);
   expect(await listed("tactic=persistence")).toEqual([9]);
-  expect(await listed(`id=${idOf(8)}`)).toEqual([8]);
+  expect(await listed(`id=${findingId(8)}`)).toEqual([8]);
 });

@@ -8,7 +8,7 @@ import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody } from "../../../src/con
 import { entityPath, MACHINE_TOKENS, ONTOLOGY } from "../http/conformance/target.ts";
 import { TOKENS } from "../http/core/serving.ts";
 import { useEdges } from "./edges.ts";
-import { ladder, largestBatch, swellingBatches } from "./worst-cases.ts";
+import { expandingBatches, ladder, largestBatch } from "./worst-cases.ts";
 
 /** A backlog gives the access log a second batch, which a test that sends one request at a time never sees. */
 const BACKLOG_QUERIES = 2;
@@ -22,11 +22,11 @@ beforeAll(async () => {
 });
 
 /** Holds one request to every limit. With a body it is a POST. */
-async function metered<Answer>(
+async function metered<Body>(
   path: string,
   role: Role | "alpha" = "read",
   body?: object,
-): Promise<Usage & { answer: Answer }> {
+): Promise<Usage & { json: Body }> {
   const response = await fetch(edge.url + path, {
     method: body ? "POST" : "GET",
     headers: {
@@ -35,8 +35,8 @@ async function metered<Answer>(
     },
     body: JSON.stringify(body),
   });
-  const answer = (await response.json()) as Answer;
-  expect(response.ok ? path : answer).toBe(path);
+  const json = (await response.json()) as Body;
+  expect(response.ok ? path : json).toBe(path);
   const usage: Usage = JSON.parse(response.headers.get("d1-usage") ?? "");
   expect(usage.queries + BACKLOG_QUERIES).toBeLessThanOrEqual(50);
   expect(usage.parameters).toBeLessThanOrEqual(100);
@@ -45,12 +45,12 @@ async function metered<Answer>(
   expect(usage.compoundTerms).toBeLessThanOrEqual(5);
   expect(usage.patternBytes).toBeLessThanOrEqual(50);
   visited.add(`${body ? "post" : "get"} ${path.replace(/\?.*/, "")}`);
-  return { ...usage, answer };
+  return { ...usage, json };
 }
 
 function sync(records: Partial<SyncBody>, role: "bridge" | "alpha" = "bridge"): Promise<Usage> {
-  const heading = { schema_version: SCHEMA_VERSION, workspace: "default", source: "worst" };
-  return metered(`${ONTOLOGY}/sync`, role, { ...heading, entities: [], relationships: [], ...records });
+  const header = { schema_version: SCHEMA_VERSION, workspace: "default", source: "worst" };
+  return metered(`${ONTOLOGY}/sync`, role, { ...header, entities: [], relationships: [], ...records });
 }
 
 async function readEveryWay(id: string): Promise<number> {
@@ -68,7 +68,7 @@ test("the largest sync fits, and so does reading its hub and its chain of 499 me
 });
 
 test("a sync whose rows outgrow one bound value is split, and applied whole", async () => {
-  for (const records of swellingBatches()) expect((await sync(records)).valueBytes).toBeGreaterThan(900_000);
+  for (const records of expandingBatches()) expect((await sync(records)).valueBytes).toBeGreaterThan(900_000);
   const rows = await edge.sql.query("SELECT count(*) AS total FROM aliases WHERE alias IN ('a0', 'a31')");
   expect(rows).toEqual([{ total: 2 * ONTOLOGY_LIMITS.batch.entities }]);
 });
@@ -76,10 +76,10 @@ test("a sync whose rows outgrow one bound value is split, and applied whole", as
 test("walks fit when every node is a merge and every relationship has many sources", async () => {
   const { batches, roots } = ladder();
   for (const records of batches) await sync(records);
-  const most: number[] = [];
-  for (const root of roots) most.push(await readEveryWay(root));
+  const queryCounts: number[] = [];
+  for (const root of roots) queryCounts.push(await readEveryWay(root));
   // Or the graph would be no test of the limit.
-  expect(Math.max(...most)).toBeGreaterThan(30);
+  expect(Math.max(...queryCounts)).toBeGreaterThan(30);
 });
 
 test("search fits at any length, and when it reads all the blocks that it may", async () => {
@@ -99,7 +99,7 @@ test("a page of findings reads about as many rows as it shows", async () => {
   const entities = Array.from({ length: 500 }, (_, n) => ({ id: `finding:many:${n}`, type: "finding", properties }));
   await sync({ entities });
   const first = await metered<{ next_cursor: string }>("/api/v1/findings?limit=10");
-  const second = await metered(`/api/v1/findings?limit=10&status=open&cursor=${first.answer.next_cursor}`);
+  const second = await metered(`/api/v1/findings?limit=10&status=open&cursor=${first.json.next_cursor}`);
   expect(Math.max(first.rowsRead, second.rowsRead)).toBeLessThan(150);
   const rules = Array.from({ length: 300 }, (_, n) => `r${n}`);
   await metered(`/api/v1/findings?limit=100&rule=${rules}&search=${"x".repeat(512)}&since=7d&runner=a&session=b`);
@@ -122,18 +122,18 @@ test("a labelled token's sync fits, with the queries that hold it to its machine
 
 test("the control plane and the scheduled handler fit", async () => {
   const control = "/api/v1/control";
-  const queue = (): Promise<{ answer: { id: string } }> =>
+  const queue = (): Promise<{ json: { id: string } }> =>
     metered(`${control}/commands`, "operator", { kind: "run_cycle" });
   await metered(`${control}/heartbeats`, "bridge", { runner: "a" });
   await metered(`${control}/snapshots`, "bridge", { runner: "a", sequence: 1, state: "succeeded" });
   const idle = await metered(`${control}/commands/claim`, "bridge", { runner: "a" });
   expect(idle.rowsWritten).toBe(0);
-  const { id } = (await queue()).answer;
+  const { id } = (await queue()).json;
   const claim = { runner: "a", claim_key: "k" };
-  const { lease } = (await metered<{ lease: string }>(`${control}/commands/claim`, "bridge", claim)).answer;
+  const { lease } = (await metered<{ lease: string }>(`${control}/commands/claim`, "bridge", claim)).json;
   await metered(`${control}/commands/${id}/renew`, "bridge", { lease });
   await metered(`${control}/commands/${id}/report`, "bridge", { lease, state: "succeeded" });
-  await metered(`${control}/commands/${(await queue()).answer.id}/cancel`, "operator", {});
+  await metered(`${control}/commands/${(await queue()).json.id}/cancel`, "operator", {});
   await metered(`${control}/commands/${id}`);
   await metered(`${control}/commands?limit=100`);
   await metered(`${control}/status`);
@@ -143,7 +143,7 @@ test("the control plane and the scheduled handler fit", async () => {
 test("no route has escaped the meter", async () => {
   await metered("/healthz");
   await metered("/api/v1/whoami");
-  const { paths } = (await metered<{ paths: Record<string, object> }>("/api/v1/openapi.json")).answer;
+  const { paths } = (await metered<{ paths: Record<string, object> }>("/api/v1/openapi.json")).json;
   const routes = Object.entries(paths).flatMap(([path, methods]) => Object.keys(methods).map((is) => `${is} ${path}`));
   const wasVisited = (route: string): boolean =>
     visited.values().some((seen) => new RegExp(`^${route.replace("{id}", "[^/]+")}$`).test(seen));

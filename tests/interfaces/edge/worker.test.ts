@@ -4,9 +4,9 @@ import { startEdge } from "../../../scripts/edge/launcher.ts";
 import { readAccessLog } from "../../../src/audit/access-log/mod.ts";
 import { DuplicateKeyError } from "../../../src/base/mod.ts";
 import { RETENTION } from "../../../src/interfaces/edge/mod.ts";
-import { ask, batch, clientOf, expectProblem, ONTOLOGY, post } from "../http/conformance/target.ts";
+import { batch, clientFor, expectProblem, get, ONTOLOGY, post } from "../http/conformance/target.ts";
 import { TOKENS } from "../http/core/serving.ts";
-import { deploymentOf, run, SETTINGS, useEdges } from "./edges.ts";
+import { runSql, SETTINGS, toDeployment, useEdges } from "./edges.ts";
 
 const DAY_MS = 86_400_000;
 const ROOT = join(import.meta.dir, "../../..");
@@ -29,17 +29,17 @@ test("a setting that cannot be used stops the start, and is named", async () => 
 
 test("an unset role refuses everyone, and requests at once each reach the access log", async () => {
   const edge = await launch({ settings: { SECOPS_READ_TOKEN: `viewer:${TOKENS.read}` } });
-  const target = deploymentOf(edge);
+  const target = toDeployment(edge);
   for (const bridge of [TOKENS.bridge, "", "undefined"]) {
     await expectProblem(post({ ...target, tokens: { ...TOKENS, bridge } }, "{}"), "unauthenticated");
   }
-  await Promise.all(Array.from({ length: 30 }, (_, n) => ask(target, `${ONTOLOGY}/search?q=${n}`)));
+  await Promise.all(Array.from({ length: 30 }, (_, n) => get(target, `${ONTOLOGY}/search?q=${n}`)));
   const logged = (): Promise<unknown[]> => readAccessLog(edge.sql, { actor: "viewer", limit: 100 });
   await until(async () => (await logged()).length >= 30);
   await edge.scheduled();
   expect(await logged()).toHaveLength(30);
-  const refusals = await readAccessLog(edge.sql, { refused: true, limit: 100 });
-  expect(refusals.map(({ count }) => count)).toEqual([1, 2]);
+  const rejected = await readAccessLog(edge.sql, { refused: true, limit: 100 });
+  expect(rejected.map(({ count }) => count)).toEqual([1, 2]);
 });
 
 test("the scheduled handler prunes what is past its bound, so much in a run, and nothing younger", async () => {
@@ -51,7 +51,7 @@ test("the scheduled handler prunes what is past its bound, so much in a run, and
   const { receiptDays, eventDays, changeDays, accessLogDays, rowsPerRun } = RETENTION;
   const commands =
     "control_commands (workspace, id, kind, state, payload, queued_by, queued_at, updated_at, request_hash)";
-  await run(
+  await runSql(
     edge.sql,
     fill("receipts", (time) => `'w', i, ${time}, '{}'`, receiptDays),
     fill("entity_events", (time) => `1, ${time}, i, 'event', 's', '', NULL`, eventDays, rowsPerRun + 2),
@@ -70,8 +70,8 @@ test("the scheduled handler prunes what is past its bound, so much in a run, and
   expect(await left()).toEqual([1, 1, 1, 1, 1, 1]);
 
   const receipt = "INSERT INTO receipts VALUES ('w', 'twice', 0, '{}')";
-  await expect(run(edge.sql, receipt, receipt)).rejects.toBeInstanceOf(DuplicateKeyError);
-  const oversized = run(edge.sql, "UPDATE control_runners SET snapshot = hex(zeroblob(8193))");
+  await expect(runSql(edge.sql, receipt, receipt)).rejects.toBeInstanceOf(DuplicateKeyError);
+  const oversized = runSql(edge.sql, "UPDATE control_runners SET snapshot = hex(zeroblob(8193))");
   await expect(oversized).rejects.toThrow("past its bound");
 });
 
@@ -96,13 +96,13 @@ test("bun run edge keeps its data through kill -9, leaves no workerd, and stops 
       () => false,
       () => true,
     );
-  await clientOf(target).sync(batch(target, { entities: [{ id: "asset:edge:kept", type: "asset" }] }));
+  await clientFor(target).sync(batch(target, { entities: [{ id: "asset:edge:kept", type: "asset" }] }));
   await expect(startEdge({ folder: join(root, "data/edge"), settings: {} })).rejects.toThrow("another one is running");
   first.kill("SIGKILL");
   await until(isDown);
 
   await using second = await start(new URL(first.url).port);
-  expect((await clientOf(target).entity("asset:edge:kept")).entity.name).toBe("kept");
+  expect((await clientFor(target).entity("asset:edge:kept")).entity.name).toBe("kept");
   second.kill("SIGTERM");
   expect(await second.exited).toBe(0);
   expect(await isDown()).toBe(true);

@@ -11,7 +11,7 @@ import { entityId } from "../../../src/ontology/mod.ts";
 
 type Records = Partial<SyncBody>;
 
-const MOST = ONTOLOGY_LIMITS.batch;
+const BATCH_LIMITS = ONTOLOGY_LIMITS.batch;
 
 function times<T>(length: number, make: (n: number) => T): T[] {
   return Array.from({ length }, (_, n) => make(n));
@@ -24,25 +24,35 @@ export function largestBatch(): Records {
   return {
     entities: [
       { id: finding, type: "finding" },
-      ...times(MOST.entities - 1, (n) => ({ id: asset(n), type: "asset", aliases: [`host-${n}`] })),
+      ...times(BATCH_LIMITS.entities - 1, (n) => ({ id: asset(n), type: "asset", aliases: [`host-${n}`] })),
     ],
-    relationships: times(MOST.relationships, (n) => ({ type, from: finding, to: asset(n) })),
-    evidence: times(MOST.evidence, (n) => ({ entity_id: asset(n), locator: "here", summary: "x ".repeat(250) })),
-    events: times(MOST.events, (n) => ({ entity_id: asset(n), summary: "y ".repeat(250) })),
-    merges: times(MOST.merges, (n) => ({ from: asset(n + 1), into: n < 499 ? asset(n) : null })),
-    withdrawals: times(MOST.withdrawals, (n) => ({ type, from: `finding:gone:${n}`, to: asset(0) })),
+    relationships: times(BATCH_LIMITS.relationships, (n) => ({ type, from: finding, to: asset(n) })),
+    evidence: times(BATCH_LIMITS.evidence, (n) => ({
+      entity_id: asset(n),
+      locator: "here",
+      summary: "x ".repeat(250),
+    })),
+    events: times(BATCH_LIMITS.events, (n) => ({ entity_id: asset(n), summary: "y ".repeat(250) })),
+    merges: times(BATCH_LIMITS.merges, (n) => ({ from: asset(n + 1), into: n < 499 ? asset(n) : null })),
+    withdrawals: times(BATCH_LIMITS.withdrawals, (n) => ({ type, from: `finding:gone:${n}`, to: asset(0) })),
   };
 }
 
 /** Bodies of nearly 1 MiB whose rows are several times that: by repeated IDs, and by escapes. */
-export function swellingBatches(): Records[] {
+export function expandingBatches(): Records[] {
   const aliases = times(ONTOLOGY_LIMITS.aliases, (n) => `a${n}`);
   const properties = { quotes: '"'.repeat(980) };
   return [
-    { entities: times(MOST.entities, (n) => ({ id: `asset:long:${n}${"語".repeat(490)}`, type: "asset", aliases })) },
+    {
+      entities: times(BATCH_LIMITS.entities, (n) => ({
+        id: `asset:long:${n}${"語".repeat(490)}`,
+        type: "asset",
+        aliases,
+      })),
+    },
     {
       source: "語".repeat(128),
-      entities: times(MOST.entities, (n) => ({ id: `asset:quoted:${n}`, type: "asset", properties })),
+      entities: times(BATCH_LIMITS.entities, (n) => ({ id: `asset:quoted:${n}`, type: "asset", properties })),
     },
   ];
 }

@@ -16,12 +16,12 @@ const newMachine = useMachines();
 function setUp({ rateLimit = 0, keptRows = 1000, bufferRows = 1000 } = {}) {
   const store = openStore(join(newMachine().root, "secops.db"));
   const driver = sqliteDriver(store);
-  const world = { time: 1_000_000, busy: false, errors: [] as unknown[] };
+  const state = { time: 1_000_000, busy: false, errors: [] as unknown[] };
   const sql: Sql = {
     ...driver,
-    batch: (statements) => (world.busy ? Promise.reject(new UnavailableError("Busy")) : driver.batch(statements)),
+    batch: (statements) => (state.busy ? Promise.reject(new UnavailableError("Busy")) : driver.batch(statements)),
   };
-  const now = (): number => world.time;
+  const now = (): number => state.time;
   const accessLog = createAccessLog({ sql, workspace: "default", now }, { keptRows, bufferRows });
   const route = defineRoute({
     ...({ method: "GET", role: "read", name: "thing", summary: "A thing", path: "/things/{id}" } as const),
@@ -32,10 +32,10 @@ function setUp({ rateLimit = 0, keptRows = 1000, bufferRows = 1000 } = {}) {
     },
   });
   const tokens = parseTokens((name) => (name === "SECOPS_READ_TOKEN" ? `alice:${ALICE}, ${UNLABELLED}` : undefined));
-  const onError = (error: unknown): number => world.errors.push(error);
+  const onError = (error: unknown): number => state.errors.push(error);
   const app = createHttpApp({ routes: [route], tokens, accessLog, rateLimit, now, onError });
   return {
-    world,
+    world: state,
     accessLog,
     get: async (path: string, token = ALICE, method = "GET") =>
       app.fetch(new Request(`http://localhost${path}`, { method, headers: { authorization: `Bearer ${token}` } })),

@@ -3,14 +3,14 @@ import { explainStoreError } from "../../../../db/mod.ts";
 import { messageOf, ProblemError, UnavailableError } from "../../../base/mod.ts";
 import { CONTROL_LIMITS, type Command } from "../../../contracts/mod.ts";
 import { pauseFor } from "../../../scan/mod.ts";
-import type { Link } from "../link.ts";
+import type { EdgeConnection } from "../edge-connection.ts";
 import type { Runner } from "../runner.ts";
-import { type Origin, type Outcome, outcomeOf, recordOutcome, retireClaimKey } from "./ledger.ts";
+import { type CommandOutcome, findOutcome, type Origin, recordOutcome, rotateClaimKey } from "./ledger.ts";
 
 const RENEWALS_PER_LEASE = 4;
-const SHORTEST_RENEWAL_MS = 100;
+const MIN_RENEWAL_MS = 100;
 
-export interface Claimed {
+export interface ClaimedCommand {
   origin: Origin;
   command: Command;
   lease: string;
@@ -18,40 +18,50 @@ export interface Claimed {
 }
 
 /** Records the outcome and returns it. Returns nothing if the command was taken away before it ended. */
-export async function execute(runner: Runner, link: Link | undefined, claimed: Claimed): Promise<Outcome | undefined> {
+export async function executeCommand(
+  runner: Runner,
+  connection: EdgeConnection | undefined,
+  claimed: ClaimedCommand,
+): Promise<CommandOutcome | undefined> {
   const { store } = runner;
   const { origin, command, lease } = claimed;
-  const ticket = { origin, id: command.id };
+  const key = { origin, id: command.id };
 
-  function commit(effect: () => Outcome): Outcome {
+  function commit(effect: () => CommandOutcome): CommandOutcome {
     return store.write(() => {
       const outcome = effect();
-      recordOutcome(store, { ...ticket, ...outcome, lease });
+      recordOutcome(store, { ...key, ...outcome, lease });
       return outcome;
     });
   }
 
-  const earlier = outcomeOf(store, ticket);
+  const earlier = findOutcome(store, key);
   if (earlier) return commit(() => earlier);
   // The kind is the coordinator's text, and may be anything.
   const handler = Object.hasOwn(runner.handlers, command.kind) ? runner.handlers[command.kind] : undefined;
   if (!handler) return commit(() => ({ state: "failed", detail: "unsupported" }));
 
-  using held = holdLease(claimed);
-  const signal = AbortSignal.any([runner.signal, held.lost]);
+  using renewal = keepLeaseAlive(claimed);
+  const signal = AbortSignal.any([runner.signal, renewal.lost]);
   try {
-    const outcome = await handler({ runner: { ...runner, signal }, link, command, pause: pauseFor(signal), commit });
+    const outcome = await handler({
+      runner: { ...runner, signal },
+      connection,
+      command,
+      pause: pauseFor(signal),
+      commit,
+    });
     return commit(() => outcome);
   } catch (error) {
     runner.signal.throwIfAborted();
-    if (held.lost.aborted) {
-      retireClaimKey(store, origin);
+    if (renewal.lost.aborted) {
+      rotateClaimKey(store, origin);
       return undefined;
     }
     // A store that is busy or full is no verdict on the command, which is claimed again.
     if (error instanceof UnavailableError || explainStoreError(error, store.path) !== error) throw error;
     runner.warn(`Command ${command.id} failed: ${messageOf(error)}`);
-    return commit(() => outcomeOf(store, ticket) ?? { state: "failed", detail: "error; the runner's log says why" });
+    return commit(() => findOutcome(store, key) ?? { state: "failed", detail: "error; the runner's log says why" });
   }
 }
 
@@ -60,14 +70,14 @@ export function isLeaseLost(error: unknown): boolean {
 }
 
 /** A renewal that does not get through is let pass, since the next one may. */
-function holdLease({ command, renew }: Claimed): Disposable & { lost: AbortSignal } {
+function keepLeaseAlive({ command, renew }: ClaimedCommand): Disposable & { lost: AbortSignal } {
   // Both times are the coordinator's, so this machine's clock does not matter.
   const granted = Date.parse(command.lease_expires_at ?? "") - Date.parse(command.updated_at);
   const leaseMs = Math.min(granted || Infinity, CONTROL_LIMITS.leaseSeconds * 1000);
   const lost = new AbortController();
   const timer = setInterval(
     () => renew().catch((error) => isLeaseLost(error) && lost.abort()),
-    Math.max(leaseMs / RENEWALS_PER_LEASE, SHORTEST_RENEWAL_MS),
+    Math.max(leaseMs / RENEWALS_PER_LEASE, MIN_RENEWAL_MS),
   );
   return { lost: lost.signal, [Symbol.dispose]: () => clearInterval(timer) };
 }

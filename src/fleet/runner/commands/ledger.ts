@@ -3,39 +3,42 @@ import { and, eq, isNotNull, lt } from "drizzle-orm";
 import { nextCount, readNumber, type Store, tables } from "../../../../db/mod.ts";
 import type { ClaimRequest, CycleState, Report } from "../../../contracts/mod.ts";
 import type { RunnerContext } from "../context.ts";
-import { digestOf } from "../identity.ts";
+import { hashKeyParts } from "../identity.ts";
 
 const { runnerCommands: ledger } = tables;
 
-const KEPT_MS = 90 * 86_400_000;
+const RETENTION_MS = 90 * 86_400_000;
 
 export type Origin = (typeof ledger.$inferSelect)["origin"];
 
-export interface Outcome {
+export interface CommandOutcome {
   state: CycleState;
   /** It leaves the machine: fixed words and counts, never a path or the text of an error. */
   detail: string;
 }
 
-interface Ticket {
+interface LedgerKey {
   origin: Origin;
   id: string;
 }
 
 /** The key stays until a claim is settled, so a claim whose answer was lost gets the same command again. */
-export function claimOf({ store, name, lineage }: RunnerContext, origin: Origin): ClaimRequest {
-  return { runner: name, claim_key: digestOf(lineage, name, origin, readNumber(store, `${origin}_claims`)) };
+export function buildClaimRequest(
+  { store, name, storeGeneration: lineage }: RunnerContext,
+  origin: Origin,
+): ClaimRequest {
+  return { runner: name, claim_key: hashKeyParts(lineage, name, origin, readNumber(store, `${origin}_claims`)) };
 }
 
-export function retireClaimKey(store: Store, origin: Origin): void {
+export function rotateClaimKey(store: Store, origin: Origin): void {
   store.write(() => nextCount(store, `${origin}_claims`));
 }
 
-export function outcomeOf({ db }: Store, ticket: Ticket): Outcome | undefined {
-  return db.select({ state: ledger.state, detail: ledger.detail }).from(ledger).where(matching(ticket)).get();
+export function findOutcome({ db }: Store, key: LedgerKey): CommandOutcome | undefined {
+  return db.select({ state: ledger.state, detail: ledger.detail }).from(ledger).where(whereKey(key)).get();
 }
 
-export function recordOutcome(store: Store, entry: Ticket & Outcome & { lease: string }): void {
+export function recordOutcome(store: Store, entry: LedgerKey & CommandOutcome & { lease: string }): void {
   const row = { ...entry, doneAt: Date.now() };
   store.write(() => {
     store.db
@@ -45,13 +48,13 @@ export function recordOutcome(store: Store, entry: Ticket & Outcome & { lease: s
       .run();
     store.db
       .delete(ledger)
-      .where(lt(ledger.doneAt, row.doneAt - KEPT_MS))
+      .where(lt(ledger.doneAt, row.doneAt - RETENTION_MS))
       .run();
-    retireClaimKey(store, entry.origin);
+    rotateClaimKey(store, entry.origin);
   });
 }
 
-export function unreported({ db }: Store, origin: Origin): { id: string; report: Report }[] {
+export function listUnreported({ db }: Store, origin: Origin): { id: string; report: Report }[] {
   const rows = db
     .select()
     .from(ledger)
@@ -60,10 +63,10 @@ export function unreported({ db }: Store, origin: Origin): { id: string; report:
   return rows.map(({ id, lease, state, detail }) => ({ id, report: { lease: lease ?? "", state, detail } }));
 }
 
-export function markReported(store: Store, ticket: Ticket): void {
-  store.write(() => store.db.update(ledger).set({ lease: null }).where(matching(ticket)).run());
+export function markReported(store: Store, key: LedgerKey): void {
+  store.write(() => store.db.update(ledger).set({ lease: null }).where(whereKey(key)).run());
 }
 
-function matching({ origin, id }: Ticket): ReturnType<typeof and> {
+function whereKey({ origin, id }: LedgerKey): ReturnType<typeof and> {
   return and(eq(ledger.origin, origin), eq(ledger.id, id));
 }

@@ -6,7 +6,7 @@ import { minuteOf } from "./times.ts";
 
 export interface ControlView extends ViewOptions {
   /** The coordinator that was asked, as a URL or a store's path, and the flags that reach it. */
-  place: string;
+  location: string;
   flags: string[];
 }
 
@@ -37,7 +37,7 @@ function payloadText({ payload }: Command): string {
   return [payload.package, finding, status, disposition, note && `"${note}"`].filter(Boolean).join(" ");
 }
 
-export function commandTable(commands: Command[], { screen, place }: ControlView): string[] {
+export function commandTable(commands: Command[], { screen, location }: ControlView): string[] {
   const rows = commands.map((command) => [
     command.id,
     command.kind,
@@ -46,7 +46,7 @@ export function commandTable(commands: Command[], { screen, place }: ControlView
     minuteOf(command.queued_at),
     [payloadText(command), command.detail].filter(Boolean).join(": "),
   ]);
-  const total = visible(`${counted(rows.length, "command")} at ${place}`);
+  const total = visible(`${counted(rows.length, "command")} at ${location}`);
   if (rows.length === 0) return [total];
   return [...table(screen, ["ID", "KIND", "STATE", "RUNNER", "QUEUED", "DETAIL"], rows), "", total];
 }
@@ -58,7 +58,7 @@ export function commandNote(command: Command, view: ControlView): string[] {
   return [
     paint(view.screen, "bold", visible(`${id}  ${kind}  ${state}`)),
     ...fields(view.screen, {
-      At: view.place,
+      At: view.location,
       For: command.runner ?? "any runner",
       Asks: payloadText(command),
       Queued: `${minuteOf(command.queued_at)} UTC by ${command.queued_by}`,
@@ -82,7 +82,7 @@ function runnerRow({ runner, silent, state, last_heartbeat, outbox, version, sna
   ];
 }
 
-function troubles({ runner, audit_alarm: alarm, snapshot }: RunnerStatus): string[] {
+function problemLines({ runner, audit_alarm: alarm, snapshot }: RunnerStatus): string[] {
   const collectors = (snapshot?.collectors ?? [])
     .filter(({ state }) => state !== "succeeded")
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
@@ -94,19 +94,19 @@ function troubles({ runner, audit_alarm: alarm, snapshot }: RunnerStatus): strin
   return [...audit, ...collectors].map((text) => visible(`  ${runner}: ${text}`));
 }
 
-export function fleetLines(fleet: ControlStatus, { screen, place }: ControlView): string[] {
+export function fleetStatusLines(fleet: ControlStatus, { screen, location }: ControlView): string[] {
   const heading = ["RUNNER", "STATE", "LAST HEARTBEAT", "OUTBOX", "VERSION", "FINDINGS"];
   const states = Object.entries(fleet.commands).flatMap(([state, count]) =>
     count > 0 ? [counted(count, state, state)] : [],
   );
   const listed = [
     ...table(screen, heading, fleet.runners.map(runnerRow)),
-    ...section(screen, "Needs attention", fleet.runners.flatMap(troubles)),
+    ...section(screen, "Needs attention", fleet.runners.flatMap(problemLines)),
     "",
   ];
   return [
     ...(fleet.runners.length > 0 ? listed : []),
-    visible(`${counted(fleet.runner_count, "runner")} at ${place}, ${fleet.silent_count} silent`),
+    visible(`${counted(fleet.runner_count, "runner")} at ${location}, ${fleet.silent_count} silent`),
     visible(`Commands: ${states.join(", ") || "none"}`),
   ];
 }

@@ -2,14 +2,14 @@ import { visible } from "../../../base/mod.ts";
 import type { Change, Conflict, EntityView, SearchPage } from "../../../contracts/mod.ts";
 import { phraseOf, valueText } from "../../../ontology/mod.ts";
 import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
-import { entityLine, inWords, noteLine, widthOf } from "./entity-parts.ts";
+import { columnWidth, dim, entityLine, humanise } from "./entity-parts.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 import { minuteOf, spanText } from "./times.ts";
 
 const SHOWN = { related: 6, evidence: 10, history: 5 };
 
 export function searchLines({ items }: SearchPage, screen: Screen): string[] {
-  const width = widthOf(
+  const width = columnWidth(
     items.map(({ id }) => id),
     64,
   );
@@ -20,23 +20,23 @@ export function searchLines({ items }: SearchPage, screen: Screen): string[] {
 export function entityNote(page: EntityView, view: ViewOptions): string[] {
   const { screen, verbose } = view;
   const { entity } = page;
-  function some<T>(items: T[], most: number, show: (item: T) => string[]): string[] {
-    const shown = verbose ? items : items.slice(0, most);
+  function capped<T>(items: T[], max: number, show: (item: T) => string[]): string[] {
+    const shown = verbose ? items : items.slice(0, max);
     const more = items.length - shown.length;
-    return [...shown.flatMap(show), ...(more > 0 ? [noteLine(screen, `  … and ${more} more`)] : [])];
+    return [...shown.flatMap(show), ...(more > 0 ? [dim(screen, `  … and ${more} more`)] : [])];
   }
 
   const byPhrase = Map.groupBy(page.related, ({ relationship }) => phraseOf(relationship, entity.id));
-  const phraseWidth = widthOf([...byPhrase.keys()]);
+  const phraseWidth = columnWidth([...byPhrase.keys()]);
   const related = [...byPhrase].flatMap(([phrase, group]) =>
-    some(group, SHOWN.related, (link) => [entityLine(screen, `  ${pad(phrase, phraseWidth)}  `, link.entity)]),
+    capped(group, SHOWN.related, (link) => [entityLine(screen, `  ${pad(phrase, phraseWidth)}  `, link.entity)]),
   );
-  const evidence = some(page.evidence, SHOWN.evidence, ({ summary, locator, content_hash }) => [
+  const evidence = capped(page.evidence, SHOWN.evidence, ({ summary, locator, content_hash }) => [
     ...hanging(screen, "  ", visible(summary)),
-    noteLine(screen, `    ${visible(locator)}`),
-    ...(verbose && content_hash ? [noteLine(screen, `    ${visible(content_hash)}`)] : []),
+    dim(screen, `    ${visible(locator)}`),
+    ...(verbose && content_hash ? [dim(screen, `    ${visible(content_hash)}`)] : []),
   ]);
-  const sourceWidth = widthOf(page.provenance.map(({ source }) => source));
+  const sourceWidth = columnWidth(page.provenance.map(({ source }) => source));
   const sources = page.provenance.map(({ source, observed_at, confidence, entity_id }) => {
     const merged = entity_id === entity.id ? "" : `, as ${visible(entity_id)}`;
     return `  ${pad(visible(source), sourceWidth)}  observed ${minuteOf(observed_at)}, confidence ${confidence}${merged}`;
@@ -46,7 +46,7 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
     ...hanging(screen, "", visible(entity.name), "bold"),
     visible(entity.id),
     "",
-    ...facts(page, screen),
+    ...factLines(page, screen),
     ...section(screen, "Related", related),
     ...section(screen, "Evidence", evidence),
     ...section(screen, "Sources", sources),
@@ -63,9 +63,9 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
     ...section(
       screen,
       "History",
-      some(page.history, SHOWN.history, (change) => [changeLine(change, screen)]),
+      capped(page.history, SHOWN.history, (change) => [changeLine(change, screen)]),
     ),
-    ...(page.truncated ? ["", noteLine(screen, "Some of these lists were cut at their bound.")] : []),
+    ...(page.truncated ? ["", dim(screen, "Some of these lists were cut at their bound.")] : []),
     ...suggestions(
       view,
       ["lineage", "risk", "timeline"].map((tool) => ["ontology", tool, entity.id]),
@@ -73,30 +73,30 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
   ];
 }
 
-function facts({ entity }: EntityView, screen: Screen): string[] {
+function factLines({ entity }: EntityView, screen: Screen): string[] {
   const { valid_from: from, valid_to: to } = entity;
   const rows = [
-    ["type", inWords(entity.type)],
+    ["type", humanise(entity.type)],
     ["aliases", valueText(entity.aliases)],
     ["seen", `${spanText(entity.first_seen, entity.last_seen)} (${entity.freshness.state})`],
     ["valid", [from && `from ${minuteOf(from)}`, to && `until ${minuteOf(to)}`].filter(Boolean).join(" ")],
-    ...Object.entries(entity.properties).map(([name, value]) => [inWords(name), valueText(value)] as const),
+    ...Object.entries(entity.properties).map(([name, value]) => [humanise(name), valueText(value)] as const),
   ] as const;
-  const width = widthOf(rows.map(([name]) => name));
+  const width = columnWidth(rows.map(([name]) => name));
   return rows.flatMap(([name, value]) =>
     value === "" ? [] : hanging(screen, `${pad(paint(screen, "dim", name), width)}  `, value),
   );
 }
 
 function changeLine({ time, action, actor, source }: Change, screen: Screen): string {
-  return `  ${noteLine(screen, minuteOf(time))}  ${inWords(action)} by ${visible(actor)} (${visible(source)})`;
+  return `  ${dim(screen, minuteOf(time))}  ${humanise(action)} by ${visible(actor)} (${visible(source)})`;
 }
 
 /** Each disagreement, with what every source says. */
 export function conflictLines(conflicts: Conflict[], screen: Screen): string[] {
   return conflicts.flatMap(({ entity_id, property, claims, resolved_to, resolved_by }) => {
-    const width = widthOf(claims.map(({ source }) => source));
-    const chosen = `  ${noteLine(screen, `chosen by ${visible(resolved_by ?? "")}`)}`;
+    const width = columnWidth(claims.map(({ source }) => source));
+    const chosen = `  ${dim(screen, `chosen by ${visible(resolved_by ?? "")}`)}`;
     return [
       `${visible(entity_id)}  ${paint(screen, "bold", visible(property))}`,
       ...claims.map(

@@ -4,7 +4,7 @@ import { SEVERITIES, visible } from "../../../base/mod.ts";
 import type { Entity } from "../../../contracts/mod.ts";
 import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
 
-export function inWords(name: string): string {
+export function humanise(name: string): string {
   return visible(name.toLowerCase().replaceAll("_", " "));
 }
 
@@ -17,10 +17,10 @@ export function entityLine(screen: Screen, lead: string, { id, name, properties 
 }
 
 /** The width of a column of texts, which one long text may not stretch. */
-export function widthOf(texts: string[], most = 48): number {
-  return Math.max(0, ...texts.map((text) => Bun.stringWidth(visible(text))).filter((width) => width <= most));
+export function columnWidth(texts: string[], max = 48): number {
+  return Math.max(0, ...texts.map((text) => Bun.stringWidth(visible(text))).filter((width) => width <= max));
 }
 
-export function noteLine(screen: Screen, text: string): string {
+export function dim(screen: Screen, text: string): string {
   return paint(screen, "dim", text);
 }

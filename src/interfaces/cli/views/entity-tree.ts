@@ -2,7 +2,7 @@ import { visible } from "../../../base/mod.ts";
 import type { Entity, Lineage, Neighbors, Relationship } from "../../../contracts/mod.ts";
 import { phraseOf } from "../../../ontology/mod.ts";
 import { pad, paint, type Screen } from "../terminal/mod.ts";
-import { entityLine, noteLine, widthOf } from "./entity-parts.ts";
+import { columnWidth, dim, entityLine } from "./entity-parts.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
 /** Of one kind under one node, so that a machine's thousand sessions do not bury its findings. */
@@ -15,15 +15,15 @@ interface Branch {
 }
 
 /** Hangs each entity under the first that reaches it, breadth first: once, and by a shortest way. */
-function grow(root: string, entities: Entity[], relationships: Relationship[]): Branch[] {
-  const waiting = new Map(entities.filter(({ id }) => id !== root).map((entity) => [entity.id, entity]));
+function buildTree(root: string, entities: Entity[], relationships: Relationship[]): Branch[] {
+  const unplaced = new Map(entities.filter(({ id }) => id !== root).map((entity) => [entity.id, entity]));
   const top: Branch[] = [];
   const queue = [{ id: root, branches: top }];
   for (const { id, branches } of queue) {
     for (const link of relationships.filter(({ from, to }) => from === id || to === id)) {
-      const entity = waiting.get(link.from === id ? link.to : link.from);
+      const entity = unplaced.get(link.from === id ? link.to : link.from);
       if (!entity) continue;
-      waiting.delete(entity.id);
+      unplaced.delete(entity.id);
       const branch: Branch = { phrase: phraseOf(link, id), entity, branches: [] };
       branches.push(branch);
       queue.push({ id: entity.id, branches: branch.branches });
@@ -32,17 +32,17 @@ function grow(root: string, entities: Entity[], relationships: Relationship[]): 
   return top;
 }
 
-function leadingTo(wanted: Set<Entity>, branches: Branch[]): Branch[] {
+function pruneTo(wanted: Set<Entity>, branches: Branch[]): Branch[] {
   return branches
-    .map((branch) => ({ ...branch, branches: leadingTo(wanted, branch.branches) }))
+    .map((branch) => ({ ...branch, branches: pruneTo(wanted, branch.branches) }))
     .filter((branch) => wanted.has(branch.entity) || branch.branches.length > 0);
 }
 
-function draw(branches: Branch[], view: ViewOptions, indent = ""): string[] {
+function drawTree(branches: Branch[], view: ViewOptions, indent = ""): string[] {
   const { screen, verbose } = view;
-  const inTime = branches.toSorted((a, b) => Date.parse(a.entity.first_seen) - Date.parse(b.entity.first_seen));
-  const groups = [...Map.groupBy(inTime, ({ phrase }) => phrase)].sort(([, a], [, b]) => a.length - b.length);
-  const width = widthOf(groups.map(([phrase]) => phrase));
+  const chronological = branches.toSorted((a, b) => Date.parse(a.entity.first_seen) - Date.parse(b.entity.first_seen));
+  const groups = [...Map.groupBy(chronological, ({ phrase }) => phrase)].sort(([, a], [, b]) => a.length - b.length);
+  const width = columnWidth(groups.map(([phrase]) => phrase));
   const rows = groups.flatMap(([, group]): (Branch | number)[] =>
     verbose || group.length <= BRANCHES_SHOWN + 1
       ? group
@@ -50,36 +50,36 @@ function draw(branches: Branch[], view: ViewOptions, indent = ""): string[] {
   );
   return rows.flatMap((row, index) => {
     const last = index === rows.length - 1;
-    const twig = paint(screen, "dim", `${indent}${last ? "└─" : "├─"} `);
-    if (typeof row === "number") return [twig + noteLine(screen, `… and ${row} more, which --verbose shows`)];
+    const prefix = paint(screen, "dim", `${indent}${last ? "└─" : "├─"} `);
+    if (typeof row === "number") return [prefix + dim(screen, `… and ${row} more, which --verbose shows`)];
     return [
-      entityLine(screen, `${twig}${pad(row.phrase, width)}  `, row.entity),
-      ...draw(row.branches, view, indent + (last ? "   " : "│  ")),
+      entityLine(screen, `${prefix}${pad(row.phrase, width)}  `, row.entity),
+      ...drawTree(row.branches, view, indent + (last ? "   " : "│  ")),
     ];
   });
 }
 
-function cutNote(screen: Screen, truncated: boolean): string[] {
-  return truncated ? ["", noteLine(screen, "There is more than one answer can hold.")] : [];
+function truncationLines(screen: Screen, truncated: boolean): string[] {
+  return truncated ? ["", dim(screen, "There is more than one answer can hold.")] : [];
 }
 
 export function neighborTree({ root, nodes, relationships, truncated }: Neighbors, view: ViewOptions): string[] {
   const { screen } = view;
   const own = nodes.find(({ id }) => id === root);
-  const tree = draw(grow(root, nodes, relationships), view);
+  const tree = drawTree(buildTree(root, nodes, relationships), view);
   return [
     own ? entityLine(screen, "", own) : visible(root),
-    ...(tree.length > 0 ? tree : [noteLine(screen, "No neighbours.")]),
-    ...cutNote(screen, truncated),
+    ...(tree.length > 0 ? tree : [dim(screen, "No neighbours.")]),
+    ...truncationLines(screen, truncated),
   ];
 }
 
 export function lineageTree(lineage: Lineage, view: ViewOptions): string[] {
   const { screen } = view;
   const side = (title: string, entities: Entity[], through: Entity[] = []): string[] => {
-    const grown = grow(lineage.root, [...entities, ...through], lineage.relationships);
-    const tree = draw(leadingTo(new Set(entities), grown), view);
-    return section(screen, title, tree.length > 0 ? tree : [noteLine(screen, "Nothing is known.")]);
+    const branches = buildTree(lineage.root, [...entities, ...through], lineage.relationships);
+    const tree = drawTree(pruneTo(new Set(entities), branches), view);
+    return section(screen, title, tree.length > 0 ? tree : [dim(screen, "Nothing is known.")]);
   };
   // The way down from an advisory starts by going back to its versions, which are listed upstream.
   const versions = /^(?:advisory|vulnerability):/.test(lineage.root)
@@ -89,6 +89,6 @@ export function lineageTree(lineage: Lineage, view: ViewOptions): string[] {
     visible(lineage.root),
     ...side("Upstream", lineage.upstream),
     ...side("Downstream", lineage.downstream, versions),
-    ...cutNote(screen, lineage.truncated),
+    ...truncationLines(screen, lineage.truncated),
   ];
 }

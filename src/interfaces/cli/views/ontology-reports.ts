@@ -1,7 +1,7 @@
 import { counted, visible } from "../../../base/mod.ts";
 import type { Quality, Risk, RiskFactor, TimelinePage } from "../../../contracts/mod.ts";
 import { clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
-import { inWords, noteLine, widthOf } from "./entity-parts.ts";
+import { columnWidth, dim, humanise } from "./entity-parts.ts";
 import { section, type ViewOptions } from "./parts.ts";
 import { clockOf, dayOf, minuteOf } from "./times.ts";
 
@@ -9,18 +9,18 @@ const BAR_CELLS = 10;
 
 /** An unknown has no bar, so that it cannot be taken for a low value. */
 function bar(screen: Screen, { value }: RiskFactor): string {
-  if (value === null) return noteLine(screen, "unknown".padEnd(BAR_CELLS + " 0.00".length));
+  if (value === null) return dim(screen, "unknown".padEnd(BAR_CELLS + " 0.00".length));
   const filled = Math.min(Math.max(Math.round(value * BAR_CELLS), 0), BAR_CELLS);
-  return `${"█".repeat(filled)}${noteLine(screen, "░".repeat(BAR_CELLS - filled))} ${value.toFixed(2)}`;
+  return `${"█".repeat(filled)}${dim(screen, "░".repeat(BAR_CELLS - filled))} ${value.toFixed(2)}`;
 }
 
 export function riskNote(risk: Risk, screen: Screen): string[] {
   const { level, proposal } = risk;
   const factors = Object.entries(risk.factors);
-  const width = widthOf(factors.map(([name]) => name));
+  const width = columnWidth(factors.map(([name]) => name));
   const reasons = factors.flatMap(([name, factor]) => {
     const reason = factor.reason.replace(`${risk.entity_id} `, "It ");
-    return hanging(screen, `  ${pad(inWords(name), width)}  ${bar(screen, factor)}  `, visible(reason));
+    return hanging(screen, `  ${pad(humanise(name), width)}  ${bar(screen, factor)}  `, visible(reason));
   });
   // The factors that are unknown have said so already.
   const missing = risk.missing_context.filter(
@@ -28,27 +28,27 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
   );
   return [
     `${paint(screen, level === "UNKNOWN" ? "dim" : level, visible(level))}  ${risk.score} of 100  ${visible(risk.entity_id)}`,
-    noteLine(screen, `as of ${minuteOf(risk.as_of)} UTC`),
+    dim(screen, `as of ${minuteOf(risk.as_of)} UTC`),
     ...section(screen, "Factors", reasons),
     ...section(
       screen,
       "Missing context",
       missing.flatMap((text) => hanging(screen, "  ", visible(text))),
     ),
-    ...section(screen, `Proposal: ${inWords(proposal.kind)} (needs approval)`, [
+    ...section(screen, `Proposal: ${humanise(proposal.kind)} (needs approval)`, [
       ...hanging(screen, "  ", visible(proposal.summary)),
-      ...hanging(screen, `  ${noteLine(screen, "To undo:")} `, visible(proposal.rollback)),
+      ...hanging(screen, `  ${dim(screen, "To undo:")} `, visible(proposal.rollback)),
     ]),
   ];
 }
 
 /** Events under their days, in the page's own order. */
 export function eventLines({ items }: TimelinePage, { screen, verbose }: ViewOptions): string[] {
-  const width = widthOf(items.map(({ type }) => type));
+  const width = columnWidth(items.map(({ type }) => type));
   return [...Map.groupBy(items, ({ time }) => dayOf(time))].flatMap(([day, events]) => [
     paint(screen, "bold", visible(day)),
     ...events.flatMap(({ time, type, summary }) => {
-      const lead = `  ${noteLine(screen, clockOf(time))}  ${pad(visible(type), width)}  `;
+      const lead = `  ${dim(screen, clockOf(time))}  ${pad(visible(type), width)}  `;
       return verbose ? hanging(screen, lead, visible(summary)) : [lead + clip(visible(summary), room(screen, lead))];
     }),
   ]);
@@ -56,11 +56,11 @@ export function eventLines({ items }: TimelinePage, { screen, verbose }: ViewOpt
 
 export function qualityLines(quality: Quality, screen: Screen): string[] {
   const { workspace, entities, counts_by_entity_type: counts, ...measures } = quality;
-  const width = widthOf([...Object.keys(measures), ...Object.keys(counts)]);
+  const width = columnWidth([...Object.keys(measures), ...Object.keys(counts)]);
   const row = ([name, value]: [string, number]): string => {
     // Rounded down, so that 100% means all.
     const figure = name.endsWith("_coverage") ? `${Math.floor(value * 1000) / 10}%` : counted(value, "", "").trim();
-    return `  ${pad(inWords(name), width)}  ${figure.padStart(9)}`;
+    return `  ${pad(humanise(name), width)}  ${figure.padStart(9)}`;
   };
   const present = Object.entries(counts).filter(([, count]) => count > 0);
   return [

@@ -22,7 +22,7 @@ export function cycleLines(report: CycleReport, screen: Screen): string[] {
     edge: edge ? `${edge.url}: ${outboxText(report)}` : "none configured, so nothing was sent",
   };
   return [
-    `Cycle ${sequence} of ${visible(runner)} ${stateText(state, screen)} at ${stamp(finished_at)} UTC`,
+    `Cycle ${sequence} of ${visible(runner)} ${stateText(state, screen)} at ${formatTimestamp(finished_at)} UTC`,
     ...[...fields(screen, values), ...commands.flatMap((one) => commandResultLines(one, screen))].map(
       (line) => `  ${line}`,
     ),
@@ -37,7 +37,7 @@ export function cycleTable(cycles: Cycle[], screen: Screen): string[] {
   if (cycles.length === 0) return ["The runner has not run on this store."];
   return cycles.flatMap((cycle) => {
     const { sequence, finished_at, state, collectors, edge } = cycle;
-    const time = paint(screen, "dim", `${String(sequence).padStart(5)}  ${stamp(finished_at)}`);
+    const time = paint(screen, "dim", `${String(sequence).padStart(5)}  ${formatTimestamp(finished_at)}`);
     const parts = [
       ...collectors.map((one) => `${one.name}: ${collectorText(one)}`),
       edge && outboxText(cycle),
@@ -53,14 +53,17 @@ export function outboxLines(
 ): string[] {
   const { screen } = view;
   const lines = entries.flatMap(({ id, queued_at, kind, state, bytes, attempts, reason }) => {
-    const lead = paint(screen, "dim", `${String(id).padStart(5)}  ${stamp(queued_at)}`);
+    const lead = paint(screen, "dim", `${String(id).padStart(5)}  ${formatTimestamp(queued_at)}`);
     const status = state === "waiting" ? pad(state, 9) : paint(screen, "warning", "set aside");
     const line = `${lead}  ${pad(kind, 8)}  ${status}  ${counted(bytes, "byte")}, ${counted(attempts, "attempt")}`;
     return [line, ...(state === "set_aside" ? hanging(screen, " ".repeat(7), visible(reason ?? "")) : [])];
   });
   if (entries.length === 0) lines.push("The outbox is empty.");
   if (backoff)
-    lines.push("", ...fields(screen, { problem: backoff.reason, "next try": `${stamp(backoff.retry_at)} UTC` }));
+    lines.push(
+      "",
+      ...fields(screen, { problem: backoff.reason, "next try": `${formatTimestamp(backoff.retry_at)} UTC` }),
+    );
   const retry = entries.some(({ state }) => state === "set_aside");
   return [...lines, ...(retry ? suggestions(view, [["runner", "outbox", "--retry"]]) : [])];
 }
@@ -91,6 +94,6 @@ function stateText(state: CycleState, screen: Screen): string {
   return paint(screen, STATE_STYLES[state], state);
 }
 
-function stamp(time: string): string {
+function formatTimestamp(time: string): string {
   return `${dayOf(time)} ${clockOf(time)}`;
 }

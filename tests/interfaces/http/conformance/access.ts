@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { ROLES } from "../../../../src/base/http/mod.ts";
 import { CONTROL } from "./control.ts";
 import { departures, operationsAt } from "./document.ts";
-import { ask, batch, clientOf, expectProblem, ONTOLOGY, type Target } from "./target.ts";
+import { batch, clientFor, expectProblem, get, ONTOLOGY, type Target } from "./target.ts";
 
 const ROUTES = [
   `GET ${ONTOLOGY}/search read`,
@@ -70,7 +70,7 @@ export function accessSuite(target: () => Target): void {
       evidence: [{ entity_id: finding, locator: "transcript:1", summary: "A file was read" }],
       events: [{ entity_id: finding, type: "finding.created" }],
     });
-    await clientOf(target()).sync(body);
+    await clientFor(target()).sync(body);
     const shared = (await operationsAt(url)).filter(({ path, role }) => !role || path.startsWith(ONTOLOGY));
     for (const operation of shared) {
       const { method, path, role, requestBody } = operation;
@@ -90,11 +90,11 @@ export function accessSuite(target: () => Target): void {
   });
 
   test.each(["/api/v2/ontology/quality", `${ONTOLOGY}/entities/a/b/c`, "/%zz"])("%s is no route", async (path) => {
-    await expectProblem(ask(target(), path), "not_found");
+    await expectProblem(get(target(), path), "not_found");
   });
 
   test("a wrong method is told the right one", async () => {
-    const response = await ask(target(), `${ONTOLOGY}/sync`, "bridge");
+    const response = await get(target(), `${ONTOLOGY}/sync`, "bridge");
     expect(response.headers.get("allow")).toBe("POST");
     await expectProblem(response, "not_found");
   });

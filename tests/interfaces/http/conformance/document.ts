@@ -31,9 +31,9 @@ export async function operationsAt(url: string): Promise<Operation[]> {
 }
 
 /** Where an answer departs from the schema that was published for it. */
-export function departures({ responses }: Operation, answer: unknown): string[] {
+export function departures({ responses }: Operation, body: unknown): string[] {
   const schema = withKinds(responses[200]?.content["application/json"]?.schema) as TSchema;
-  return Array.from(Errors(schema, answer), ({ path, message }) => `${path}: ${message}`);
+  return Array.from(Errors(schema, body), ({ path, message }) => `${path}: ${message}`);
 }
 
 /** TypeBox checks by a symbol that JSON does not carry, so it is worked out again from the keywords. */
@@ -41,10 +41,10 @@ function withKinds(node: unknown): unknown {
   if (Array.isArray(node)) return node.map(withKinds);
   if (typeof node !== "object" || node === null) return node;
   const schema = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, withKinds(value)]));
-  return { ...schema, [Kind]: kindOf(schema) };
+  return { ...schema, [Kind]: inferKind(schema) };
 }
 
-function kindOf(schema: Record<string, unknown>): string {
+function inferKind(schema: Record<string, unknown>): string {
   if ("const" in schema) return "Literal";
   if (schema.anyOf) return "Union";
   if (schema.patternProperties) return "Record";

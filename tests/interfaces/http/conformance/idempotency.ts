@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import type { Receipt } from "../../../../src/contracts/mod.ts";
-import { ask, batch, clientOf, entityPath, expectProblem, post, type Target } from "./target.ts";
+import { batch, clientFor, entityPath, expectProblem, get, post, type Target } from "./target.ts";
 
 export function idempotencySuite(target: () => Target): void {
   const asset = (key: string): string =>
@@ -19,7 +19,7 @@ export function idempotencySuite(target: () => Target): void {
   test("a key refuses a different payload", async () => {
     await post(target(), asset("original"), "reused");
     await expectProblem(post(target(), asset("different"), "reused"), "idempotency_key_reused", "Idempotency-Key");
-    await expectProblem(ask(target(), entityPath("asset:edge:different")), "not_found");
+    await expectProblem(get(target(), entityPath("asset:edge:different")), "not_found");
   });
 
   test("a refused batch does not use up its key", async () => {
@@ -32,14 +32,14 @@ export function idempotencySuite(target: () => Target): void {
     const key = `race-${servers}`;
     // An event without a time takes that of its receipt, so a second write would show as a second event.
     const body = JSON.stringify({ ...JSON.parse(asset(key)), events: [{ entity_id: `asset:edge:${key}`, type: key }] });
-    const answers = await Promise.all(
+    const responses = await Promise.all(
       Array.from({ length: 20 }, (_, index) => post({ ...target(), url: urls[index % servers] ?? "" }, body, key)),
     );
-    expect(answers.map(({ status }) => status)).toEqual(Array(20).fill(200));
-    expect(answers.filter(({ headers }) => !headers.has("idempotent-replayed"))).toHaveLength(1);
-    const receipts = await Promise.all(answers.map((answer) => answer.json() as Promise<Receipt>));
+    expect(responses.map(({ status }) => status)).toEqual(Array(20).fill(200));
+    expect(responses.filter(({ headers }) => !headers.has("idempotent-replayed"))).toHaveLength(1);
+    const receipts = await Promise.all(responses.map((response) => response.json() as Promise<Receipt>));
     expect(new Set(receipts.map(({ receipt_id }) => receipt_id)).size).toBe(1);
-    const { items } = await clientOf(target()).timeline(`asset:edge:${key}`);
+    const { items } = await clientFor(target()).timeline(`asset:edge:${key}`);
     expect(items.filter(({ type }) => type === key)).toHaveLength(1);
   });
 
@@ -48,11 +48,11 @@ export function idempotencySuite(target: () => Target): void {
     {
       using _blocked = await target().blockWrites();
       const writing = post(target(), asset("patient"), "patient");
-      expect((await ask(target(), entityPath("asset:edge:readable"))).status).toBe(200);
+      expect((await get(target(), entityPath("asset:edge:readable"))).status).toBe(200);
       const refused = await writing;
       expect(Number(refused.headers.get("retry-after"))).toBeGreaterThan(0);
       await expectProblem(refused, "unavailable");
-      await expectProblem(ask(target(), entityPath("asset:edge:patient")), "not_found");
+      await expectProblem(get(target(), entityPath("asset:edge:patient")), "not_found");
     }
     const retried = await post(target(), asset("patient"), "patient");
     expect([retried.status, retried.headers.get("idempotent-replayed")]).toEqual([200, null]);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import type { ProblemCode } from "../../../../src/base/mod.ts";
 import type { RelationshipInput } from "../../../../src/contracts/mod.ts";
-import { ask, batch, clientOf, entityPath, expectProblem, ONTOLOGY, type Target } from "./target.ts";
+import { batch, clientFor, entityPath, expectProblem, get, ONTOLOGY, type Target } from "./target.ts";
 
 const SPELLINGS: [id: string, type: string, asked: string][] = [
   ["pkg:npm:@example/left-pad", "package", "pkg:npm:@example/left-pad"],
@@ -50,23 +50,23 @@ function started(from: string, to: string): RelationshipInput {
 
 export function readsSuite(target: () => Target): void {
   test.each(SPELLINGS)("%s is found through a path that is decoded once", async (id, type, asked) => {
-    const client = clientOf(target());
+    const client = clientFor(target());
     await client.sync(batch(target(), { entities: [{ id, type }] }));
     expect((await client.entity(asked)).entity.id).toBe(id);
     expect((await client.neighbors(asked)).root).toBe(id);
   });
 
   test("an ID that was encoded twice is another ID", async () => {
-    await clientOf(target()).sync(batch(target(), { entities: [{ id: "asset:edge:a/b", type: "asset" }] }));
-    await expectProblem(ask(target(), entityPath("asset:edge:a%2Fb")), "not_found");
+    await clientFor(target()).sync(batch(target(), { entities: [{ id: "asset:edge:a/b", type: "asset" }] }));
+    await expectProblem(get(target(), entityPath("asset:edge:a%2Fb")), "not_found");
   });
 
   test.each(BAD_READS.map(([path, code, fault]) => ({ path, code, fault })))("$path is $code", async (bad) => {
-    await expectProblem(ask(target(), ONTOLOGY + bad.path), bad.code, bad.fault);
+    await expectProblem(get(target(), ONTOLOGY + bad.path), bad.code, bad.fault);
   });
 
   test("search text is text", async () => {
-    const client = clientOf(target());
+    const client = clientFor(target());
     const entities = HOSTILE.map((text, index) => ({ id: `team:text:${index}`, type: "team", name: `zzz ${text} z` }));
     await client.sync(batch(target(), { entities }));
     for (const q of [...HOSTILE, "\0"]) {
@@ -77,7 +77,7 @@ export function readsSuite(target: () => Target): void {
   });
 
   test("pages hold each match once", async () => {
-    const client = clientOf(target());
+    const client = clientFor(target());
     const entities = ["a", "b", "c", "d", "e"].map((key) => ({ id: `task:paged:${key}`, type: "task" }));
     await client.sync(batch(target(), { entities }));
     const first = await client.search({ q: "task:paged:", limit: 3 });
@@ -88,7 +88,7 @@ export function readsSuite(target: () => Target): void {
 
   test("another workspace's entities, and paths through them, do not exist", async () => {
     const { neighbour } = target();
-    const [ours, theirs] = [clientOf(target()), clientOf(neighbour)];
+    const [ours, theirs] = [clientFor(target()), clientFor(neighbour)];
     await ours.sync(batch(target(), { entities: ["start", "end"].map(run) }), { key: "shared-key" });
     const before = await ours.quality();
     const path = {
@@ -100,9 +100,9 @@ export function readsSuite(target: () => Target): void {
     expect((await theirs.neighbors(run("start").id, { depth: 4 })).nodes).toHaveLength(3);
 
     for (const view of ["", "/neighbors", "/timeline", "/lineage"]) {
-      await expectProblem(ask(target(), entityPath(run("secret").id, view)), "not_found");
+      await expectProblem(get(target(), entityPath(run("secret").id, view)), "not_found");
     }
-    await expectProblem(ask(target(), entityPath(run("secret").id, "/risk"), "intelligence"), "not_found");
+    await expectProblem(get(target(), entityPath(run("secret").id, "/risk"), "intelligence"), "not_found");
     expect((await ours.search({ q: "scope:secret" })).items).toEqual([]);
     expect((await ours.timeline(run("start").id)).items.map(({ type }) => type)).not.toContain("private");
     expect(await ours.quality()).toEqual(before);

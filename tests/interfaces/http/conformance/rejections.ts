@@ -1,13 +1,15 @@
 import { expect, test } from "bun:test";
 import type { ProblemCode } from "../../../../src/base/mod.ts";
 import { ONTOLOGY_LIMITS } from "../../../../src/contracts/mod.ts";
-import { ask, batch, clientOf, entityPath, expectProblem, ONTOLOGY, post, type Target } from "./target.ts";
+import { batch, clientFor, entityPath, expectProblem, get, ONTOLOGY, post, type Target } from "./target.ts";
 
 const { batchBytes } = ONTOLOGY_LIMITS;
 /** Sound, and sent first in every bad batch. */
-const WITNESS = { id: "asset:edge:never-applied", type: "asset" };
-const LINK = { type: "FINDING_ON_ASSET", from: "finding:svc:a", to: WITNESS.id };
-const second = (entity: object): object => ({ entities: [WITNESS, { id: "pkg:npm:a", type: "package", ...entity }] });
+const VALID_ENTITY = { id: "asset:edge:never-applied", type: "asset" };
+const LINK = { type: "FINDING_ON_ASSET", from: "finding:svc:a", to: VALID_ENTITY.id };
+const second = (entity: object): object => ({
+  entities: [VALID_ENTITY, { id: "pkg:npm:a", type: "package", ...entity }],
+});
 const version = (id: string): object => second({ id, type: "package_version" });
 const link = (fields: object): object => ({ relationships: [LINK, { ...LINK, ...fields }] });
 
@@ -27,7 +29,7 @@ const BAD_BATCHES: [what: string, change: object, code: ProblemCode, path: strin
   ["a confidence above 1", second({ confidence: 2 }), "invalid_request", "/entities/1/confidence"],
   ["a list that is none", { relationships: "none" }, "invalid_request", "/relationships"],
   ["another schema version", { schema_version: "svc.ontology.v9" }, "invalid_request", "/schema_version"],
-  ["501 entities", { entities: Array(501).fill(WITNESS) }, "payload_too_large", "/entities"],
+  ["501 entities", { entities: Array(501).fill(VALID_ENTITY) }, "payload_too_large", "/entities"],
 ];
 
 const BAD_BODIES: [what: string, body: string | Uint8Array][] = [
@@ -42,15 +44,17 @@ const BAD_BODIES: [what: string, body: string | Uint8Array][] = [
 ];
 
 export function rejectionsSuite(target: () => Target): void {
-  const sound = (change: object = {}): string => JSON.stringify({ ...batch(target()), entities: [WITNESS], ...change });
-  const padded = (bytes: number, change?: object): string => sound(change).padEnd(bytes);
-  const expectNoWitness = (): Promise<unknown> => expectProblem(ask(target(), entityPath(WITNESS.id)), "not_found");
+  const validBody = (change: object = {}): string =>
+    JSON.stringify({ ...batch(target()), entities: [VALID_ENTITY], ...change });
+  const padded = (bytes: number, change?: object): string => validBody(change).padEnd(bytes);
+  const expectNothingApplied = (): Promise<unknown> =>
+    expectProblem(get(target(), entityPath(VALID_ENTITY.id)), "not_found");
 
   test.each(BAD_BATCHES)("%s: its code and path, and nothing applied", async (_, change, code, path) => {
-    const before = await clientOf(target()).quality();
-    await expectProblem(post(target(), sound(change)), code, path);
-    await expectNoWitness();
-    expect(await clientOf(target()).quality()).toEqual(before);
+    const before = await clientFor(target()).quality();
+    await expectProblem(post(target(), validBody(change)), code, path);
+    await expectNothingApplied();
+    expect(await clientFor(target()).quality()).toEqual(before);
   });
 
   test.each(BAD_BODIES)("%s is malformed", async (_, body) => {
@@ -59,17 +63,17 @@ export function rejectionsSuite(target: () => Target): void {
 
   test("a body may have 1 MiB, and not a byte more", async () => {
     await expectProblem(post(target(), padded(batchBytes + 1)), "payload_too_large");
-    await expectNoWitness();
+    await expectNothingApplied();
     expect((await post(target(), padded(batchBytes, { entities: [] }))).status).toBe(200);
   });
 
   test("a body that states no length is bounded too", async () => {
-    const chunks = [sound(), ...Array(20).fill(" ".repeat(64 * 1024))];
+    const chunks = [validBody(), ...Array(20).fill(" ".repeat(64 * 1024))];
     const body = new ReadableStream({
       pull: (stream) => (chunks.length > 0 ? stream.enqueue(Buffer.from(chunks.shift())) : stream.close()),
     });
     await expectProblem(post(target(), body), "payload_too_large");
-    await expectNoWitness();
+    await expectNothingApplied();
   });
 
   test("a stranger's oversized body is refused for its token", async () => {
@@ -79,7 +83,7 @@ export function rejectionsSuite(target: () => Target): void {
 
   test("a byte order mark, and brackets in text, are no fault", async () => {
     const entity = { id: "asset:edge:brackets", type: "asset", name: `é\\"${"[{".repeat(100)}\\` };
-    expect((await post(target(), `\ufeff${sound({ entities: [entity] })}`)).status).toBe(200);
-    expect((await clientOf(target()).entity(entity.id)).entity.name).toBe(entity.name);
+    expect((await post(target(), `\ufeff${validBody({ entities: [entity] })}`)).status).toBe(200);
+    expect((await clientFor(target()).entity(entity.id)).entity.name).toBe(entity.name);
   });
 }

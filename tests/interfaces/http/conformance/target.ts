@@ -31,7 +31,7 @@ export interface Target extends Deployment {
   blockWrites(): Promise<Disposable>;
 }
 
-export function clientOf({ url, tokens }: Deployment): Client {
+export function clientFor({ url, tokens }: Deployment): Client {
   return createClient({ url, tokens });
 }
 
@@ -39,7 +39,7 @@ export function batch({ workspace }: Deployment, records: Partial<SyncBody> = {}
   return { schema_version: SCHEMA_VERSION, workspace, source: "suite", entities: [], relationships: [], ...records };
 }
 
-export function ask({ url, tokens }: Deployment, path: string, role: Role = "read"): Promise<Response> {
+export function get({ url, tokens }: Deployment, path: string, role: Role = "read"): Promise<Response> {
   return fetch(url + path, { headers: { authorization: `Bearer ${tokens[role]}` } });
 }
 
@@ -55,11 +55,11 @@ export function entityPath(id: string, view = ""): string {
 
 /** Holds an answer to the form of a problem with this code, and with a fault at `path` if one is given. */
 export async function expectProblem(
-  answer: Response | Promise<Response>,
+  pending: Response | Promise<Response>,
   code: ProblemCode,
   path?: string,
 ): Promise<Problem> {
-  const response = await answer;
+  const response = await pending;
   const problem = (await response.json()) as Problem;
   expect(problem).toMatchObject({ code, status: PROBLEM_STATUS[code] });
   expect(response.status).toBe(problem.status);

@@ -31,14 +31,19 @@ const HOUR_MS = 3_600_000;
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
 
 /** A GET with the read token, or with a body a POST. */
-async function ask<T>(core: Core, path: string, body?: object, role: Role = body ? "operator" : "read"): Promise<T> {
+async function callApi<T>(
+  core: Core,
+  path: string,
+  body?: object,
+  role: Role = body ? "operator" : "read",
+): Promise<T> {
   const listed = loadConfig({ dataDir: core.config.dataDir }, core.config.env).setting(tokenVariable(role));
   const headers = { authorization: `Bearer ${listed?.split(":").at(-1)}` };
   const init = body && { method: "POST", body: JSON.stringify(body) };
   return (await fetch(`${core.url}/api/v1/${path}`, { headers, ...init })).json() as T;
 }
 
-function stateOf({ config }: Core): string {
+function writeDemoState({ config }: Core): string {
   const state = join(config.home, "state");
   writeDemo(state, new Date());
   return state;
@@ -47,17 +52,19 @@ function stateOf({ config }: Core): string {
 test("runs hold plain scans and cycles, each once, and sources sum them up by place", async () => {
   await using core = await startCore("empty");
   const { store, config } = core;
-  const state = stateOf(core);
+  const state = writeDemoState(core);
   const missing = join(config.home, SECRET);
   const first = await runLive(store, config, { paths: [state] });
   const [read] = listPlaces(store);
   await runLive(store, config, { paths: [state, missing] });
   const pause = (): Promise<void> => Promise.reject(new Error("Cut short"));
-  await expect(runLive(store, config, { paths: [stateOf(core)], observer: { pause } })).rejects.toThrow("Cut short");
+  await expect(runLive(store, config, { paths: [writeDemoState(core)], observer: { pause } })).rejects.toThrow(
+    "Cut short",
+  );
   const collectors = [{ name: "kev", collect: () => Promise.reject(new Error("The feed is down")) }];
   await runCycle(createRunner(store, config, { paths: [state], collectors, warn: () => undefined }));
 
-  const runs = await ask<RunsPage>(core, "runs");
+  const runs = await callApi<RunsPage>(core, "runs");
   expect(Value.Check(RunsPageSchema, runs)).toBe(true);
   expect(runs.items.map(({ kind, state }) => `${kind} ${state}`)).toEqual([
     "cycle degraded",
@@ -66,10 +73,12 @@ test("runs hold plain scans and cycles, each once, and sources sum them up by pl
     "scan succeeded",
   ]);
   expect(runs.items[3]?.collectors[0]?.counts?.new_findings).toBe(first.new_findings);
-  const page = await ask<RunsPage>(core, "runs?kind=Scan&limit=2");
-  expect((await ask<RunsPage>(core, `runs?kind=scan&cursor=${page.next_cursor}`)).items).toEqual(runs.items.slice(3));
+  const page = await callApi<RunsPage>(core, "runs?kind=Scan&limit=2");
+  expect((await callApi<RunsPage>(core, `runs?kind=scan&cursor=${page.next_cursor}`)).items).toEqual(
+    runs.items.slice(3),
+  );
 
-  const sources = await ask<SourcesPage>(core, "sources");
+  const sources = await callApi<SourcesPage>(core, "sources");
   expect(Value.Check(SourcesPageSchema, sources)).toBe(true);
   expect(read).toMatchObject({ place: state, runtimes: first.sources, changed_at: expect.any(String), problem: null });
   expect(sources.items).toMatchObject([
@@ -100,11 +109,11 @@ test("health goes by the age of findings.json, and the rest only informs", async
   const { store, config } = core;
   const file = join(config.dataDir, "findings.json");
   const states = async (): Promise<string[]> => {
-    const { state, checks } = await ask<Health>(core, "health");
+    const { state, checks } = await callApi<Health>(core, "health");
     return [state, ...checks.filter((check) => check.state !== "ok").map(({ name }) => name)];
   };
   expect(await states()).toEqual(["critical", "findings_file"]);
-  await runLive(store, config, { paths: [stateOf(core)] });
+  await runLive(store, config, { paths: [writeDemoState(core)] });
   expect(await states()).toEqual(["ok"]);
   resetCheckpoints(store, "default");
   store.write(() => writeMeta(store, "unread_records", 2));
@@ -138,7 +147,7 @@ test("the outbox is listed without bodies, and an operator queues again what was
       JSON.stringify({ failures: 2, reason: "No answer", retry_at: "2026-01-01T00:00:00Z" }),
     );
   });
-  const before = await ask<OutboxPage>(core, "outbox");
+  const before = await callApi<OutboxPage>(core, "outbox");
   expect(before).toMatchObject({
     depth: 1,
     set_aside: 1,
@@ -146,9 +155,9 @@ test("the outbox is listed without bodies, and an operator queues again what was
     items: [{ state: "waiting" }, { state: "set_aside" }],
   });
   expect(JSON.stringify(before)).not.toMatch(/the-body|a1B2a1B2a1B2/);
-  expect(await ask<object>(core, "outbox/retry", {}, "read")).toMatchObject({ status: 403 });
-  expect(await ask<object>(core, "outbox/retry", {})).toEqual({ queued: 1 });
-  expect(await ask<object>(core, "outbox")).toMatchObject({ depth: 2, set_aside: 0, backoff: null });
+  expect(await callApi<object>(core, "outbox/retry", {}, "read")).toMatchObject({ status: 403 });
+  expect(await callApi<object>(core, "outbox/retry", {})).toEqual({ queued: 1 });
+  expect(await callApi<object>(core, "outbox")).toMatchObject({ depth: 2, set_aside: 0, backoff: null });
 });
 
 test("the audit trail is filtered, paged, bounded and verified", async () => {
@@ -161,8 +170,8 @@ test("the audit trail is filtered, paged, bounded and verified", async () => {
     }
   });
   const seqs = async (query: string): Promise<number[]> =>
-    (await ask<AuditPage>(core, `audit?${query}`)).items.map(({ seq }) => seq);
-  const page = await ask<AuditPage>(core, "audit?actor=dan&limit=2");
+    (await callApi<AuditPage>(core, `audit?${query}`)).items.map(({ seq }) => seq);
+  const page = await callApi<AuditPage>(core, "audit?actor=dan&limit=2");
   expect(Value.Check(AuditPageSchema, page)).toBe(true);
   expect(page).toMatchObject({ head: { seq: 6 }, items: [{ seq: 5 }, { seq: 3 }] });
   expect(JSON.stringify(page.items[0]?.detail).length).toBeLessThan(520);
@@ -170,9 +179,9 @@ test("the audit trail is filtered, paged, bounded and verified", async () => {
   expect(await seqs("action=Case")).toEqual([6, 4, 2]);
   expect(await seqs("subject=a4")).toEqual([4]);
   expect(await seqs("subject=%25")).toEqual([]);
-  expect(await ask<object>(core, "audit/verification")).toEqual({ ok: true, entries: 6, head: page.head.hash });
+  expect(await callApi<object>(core, "audit/verification")).toEqual({ ok: true, entries: 6, head: page.head.hash });
   store.sqlite.run("UPDATE audit_entries SET actor = 'other' WHERE seq = 3");
-  expect(await ask<object>(core, "audit/verification")).toMatchObject({ ok: false, first_bad_entry: 3 });
+  expect(await callApi<object>(core, "audit/verification")).toMatchObject({ ok: false, first_bad_entry: 3 });
 });
 
 test("conflicts are paged, and resolving one is audited", async () => {
@@ -180,7 +189,7 @@ test("conflicts are paged, and resolving one is audited", async () => {
   const entity_id = "asset:edge:shared";
   for (const source of ["first", "second"]) {
     const entities = [{ id: entity_id, type: "asset", properties: { owner: source, team: source } }];
-    await ask(
+    await callApi(
       core,
       "ontology/sync",
       { schema_version: "svc.ontology.v1", workspace: "default", source, entities, relationships: [] },
@@ -188,19 +197,21 @@ test("conflicts are paged, and resolving one is audited", async () => {
     );
   }
   const properties = async (query: string): Promise<string[]> =>
-    (await ask<ConflictsPage>(core, `ontology/conflicts?${query}`)).items.map(({ property }) => property);
-  const { next_cursor } = await ask<ConflictsPage>(core, "ontology/conflicts?limit=1");
+    (await callApi<ConflictsPage>(core, `ontology/conflicts?${query}`)).items.map(({ property }) => property);
+  const { next_cursor } = await callApi<ConflictsPage>(core, "ontology/conflicts?limit=1");
   expect(await properties(`cursor=${encodeURIComponent(next_cursor ?? "")}`)).toEqual(["team"]);
-  expect(await ask<object>(core, "ontology/conflicts?cursor=made-up")).toMatchObject({ status: 422 });
+  expect(await callApi<object>(core, "ontology/conflicts?cursor=made-up")).toMatchObject({ status: 422 });
 
   const choice = { entity_id, property: "owner", source: "first" };
-  expect(await ask<object>(core, "conflicts/resolve", { ...choice, source: "third" })).toMatchObject({ status: 422 });
-  expect(await ask<object>(core, "conflicts/resolve", choice)).toMatchObject({
+  expect(await callApi<object>(core, "conflicts/resolve", { ...choice, source: "third" })).toMatchObject({
+    status: 422,
+  });
+  expect(await callApi<object>(core, "conflicts/resolve", choice)).toMatchObject({
     state: "resolved",
     resolved_to: "first",
   });
   expect([await properties(""), await properties("state=all")]).toEqual([["team"], ["owner", "team"]]);
-  expect((await ask<AuditPage>(core, "audit")).items).toMatchObject([
+  expect((await callApi<AuditPage>(core, "audit")).items).toMatchObject([
     { action: "ontology.conflict_resolved", subject: entity_id, detail: { property: "owner", source: "first" } },
   ]);
 });

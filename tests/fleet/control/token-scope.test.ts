@@ -1,17 +1,17 @@
 import { expect, test } from "bun:test";
 import { pruneControl } from "../../../src/fleet/control/mod.ts";
-import { speaker, useCoordinators } from "./coordinators.ts";
+import { tokenScope, useCoordinators } from "./coordinators.ts";
 
 const newCoordinator = useCoordinators();
 const finding = { id: "finding:svc:OCF-00000000000000A1", type: "finding" };
 const entities = [finding];
-const REFUSED = { code: "wrong_token" };
+const WRONG_TOKEN = { code: "wrong_token" };
 const triage = { kind: "triage", payload: { finding: finding.id, status: "closed" } };
 
 test("two syncs that both find a finding free are told apart by the key", async () => {
   const control = newCoordinator();
   const outcomes = await Promise.allSettled(["alpha", "beta"].map((label) => control.sync({ entities }, label)));
-  expect(outcomes.filter(({ status }) => status === "rejected")).toMatchObject([{ reason: REFUSED }]);
+  expect(outcomes.filter(({ status }) => status === "rejected")).toMatchObject([{ reason: WRONG_TOKEN }]);
   expect(control.store.sqlite.query("SELECT actor AS name FROM entity_claims").all()).toEqual(
     control.store.sqlite.query("SELECT runner AS name FROM control_owners").all(),
   );
@@ -20,7 +20,7 @@ test("two syncs that both find a finding free are told apart by the key", async 
 test("what a runner synced with an unlabelled token is its own too", async () => {
   const control = newCoordinator();
   await control.sync({ source: "runner:gamma", entities });
-  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(REFUSED);
+  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
   expect((await control.queue(triage)).runner).toBe("gamma");
 });
 
@@ -29,7 +29,7 @@ test("labelled tokens may all describe what no machine owns, until its runner co
   for (const label of [undefined, "alpha", "beta"]) await control.sync({ entities }, label);
   await expect(control.queue(triage)).rejects.toThrow("No runner has synced");
   await control.sync({ source: "runner:alpha", entities }, "alpha");
-  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(REFUSED);
+  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
 });
 
 test("a refused batch takes nothing, and a merge is no way in", async () => {
@@ -38,15 +38,15 @@ test("a refused batch takes nothing, and a merge is no way in", async () => {
   await control.sync({ entities }, "alpha");
   const twin = { ...finding, id: "finding:svc:OCF-00000000000000A2" };
   await control.sync({ entities: [twin], merges: [{ from: twin.id, into: finding.id }] });
-  await expect(control.sync({ events: [{ entity_id: twin.id }] }, "beta")).rejects.toMatchObject(REFUSED);
+  await expect(control.sync({ events: [{ entity_id: twin.id }] }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
 });
 
 test("pruning frees an asset that was never synced, without reading every owner", async () => {
   const control = newCoordinator();
   const { sqlite } = control.store;
-  await control.heartbeat({ runner: "alpha", asset: "asset:edge:unsynced" }, speaker("alpha"));
+  await control.heartbeat({ runner: "alpha", asset: "asset:edge:unsynced" }, tokenScope("alpha"));
   await control.sync({ entities: [finding, { id: "asset:edge:synced", type: "asset" }] }, "alpha");
-  control.pass(91 * 86_400);
+  control.advanceClock(91 * 86_400);
   await control.prune();
   expect(sqlite.query("SELECT id FROM control_owners").values().flat()).toEqual(["asset:edge:synced", finding.id]);
   const plans = pruneControl(0).map(({ sql, params }) => sqlite.query(`EXPLAIN QUERY PLAN ${sql}`).all(...params));

@@ -3,22 +3,22 @@
 import { backoffMs } from "../../base/http/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
 import { BURST, type Notice, notify, type Webhook } from "../../delivery/webhook/mod.ts";
-import { SILENT } from "../../fleet/control/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import { IS_SILENT } from "../../fleet/control/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 
 const TIMEOUT_MS = 10_000;
 /** Longer than a run can take, so that a claim lapses only if its run died. */
 const CLAIM_MS = 120_000;
 
 // In each statement `?1` is the workspace and `?2` a time.
-const FORGET = `
+const DELETE_ENDED = `
   DELETE FROM edge_silences WHERE workspace = ?1 AND heard_at IS NOT
     (SELECT heard_at FROM control_runners WHERE workspace = ?1 AND name = runner)`;
-const NOTICE = `
+const INSERT_NEW = `
   INSERT OR IGNORE INTO edge_silences (workspace, runner, heard_at, due_at)
-  SELECT workspace, name, heard_at, 0 FROM control_runners WHERE workspace = ?1 AND ${SILENT}`;
+  SELECT workspace, name, heard_at, 0 FROM control_runners WHERE workspace = ?1 AND ${IS_SILENT}`;
 const CLAIM = `UPDATE edge_silences SET claim = ?3, due_at = ?2 + ${CLAIM_MS} WHERE workspace = ?1 AND due_at <= ?2`;
-const CLAIMED = `
+const SELECT_CLAIMED = `
   SELECT runner, heard_at, count(*) OVER () AS total FROM edge_silences WHERE workspace = ?1 AND claim = ?2
   ORDER BY heard_at, runner LIMIT ${BURST}`;
 const RELEASE = `
@@ -30,30 +30,30 @@ interface Silence {
   total: number;
 }
 
-function noticeOf(workspace: string, told: Silence[], { runner, heard_at, total }: Silence): Notice {
-  const runners = told.map((silence) => silence.runner);
+function buildNotice(workspace: string, included: Silence[], { runner, heard_at, total }: Silence): Notice {
+  const runners = included.map((silence) => silence.runner);
   const what =
-    told.length === 1
+    included.length === 1
       ? `runner ${runner} has been silent since ${formatTime(heard_at)}`
-      : `${total} runners have gone silent: ${runners.join(", ")} and ${total - told.length} more`;
-  const fields = { workspace, runners, total: told.length === 1 ? 1 : total };
+      : `${total} runners have gone silent: ${runners.join(", ")} and ${total - included.length} more`;
+  const fields = { workspace, runners, total: included.length === 1 ? 1 : total };
   return { type: "runner_silent", severity: "HIGH", text: `secops edge (${workspace}): ${what}`, fields };
 }
 
 /** Throws if the webhook fails. What it has not taken is left for a later run. */
-export async function notifySilences({ sql, workspace, now }: Context, webhook: Webhook): Promise<void> {
+export async function notifySilentRunners({ sql, workspace, now }: OntologyContext, webhook: Webhook): Promise<void> {
   const claim = crypto.randomUUID();
   const release = (dueAt: number | null, runner: string | null): Promise<void> =>
     sql.batch([{ sql: RELEASE, params: [workspace, dueAt, claim, runner] }]);
   await sql.batch([
-    { sql: FORGET, params: [workspace] },
-    { sql: NOTICE, params: [workspace, now()] },
+    { sql: DELETE_ENDED, params: [workspace] },
+    { sql: INSERT_NEW, params: [workspace, now()] },
     { sql: CLAIM, params: [workspace, now(), claim] },
   ]);
-  const silences = await sql.query<Silence>(CLAIMED, [workspace, claim]);
+  const silences = await sql.query<Silence>(SELECT_CLAIMED, [workspace, claim]);
   for (const silence of silences) {
     const isFlood = silence.total > BURST;
-    const notice = noticeOf(workspace, isFlood ? silences : [silence], silence);
+    const notice = buildNotice(workspace, isFlood ? silences : [silence], silence);
     const outcome = await notify(webhook, notice, { timeoutMs: TIMEOUT_MS });
     if (outcome.kind !== "accepted") {
       // The schedule is backoff enough, unless the webhook asks for more.

@@ -8,16 +8,16 @@ const head = (sequence: number, digit = "a") => ({ sequence, hash: digit.repeat(
 test("a late heartbeat changes nothing, and a restored store is heard at once and flagged", async () => {
   const control = newCoordinator();
   const shown = async () => (await control.status()).runners[0];
-  const early = { runner, sequence: 9, audit_head: head(4), sent_at: control.pass(1) };
-  const later = { runner, sequence: 9, audit_head: head(5), sent_at: control.pass(1) };
+  const early = { runner, sequence: 9, audit_head: head(4), sent_at: control.advanceClock(1) };
+  const later = { runner, sequence: 9, audit_head: head(5), sent_at: control.advanceClock(1) };
   await control.heartbeat(later);
   await control.heartbeat(early);
   expect(await shown()).toMatchObject({ audit_head: head(5), audit_alarm: null });
 
-  const at = control.pass(1);
+  const at = control.advanceClock(1);
   await control.heartbeat({ runner, sequence: 2, audit_head: head(3), sent_at: at });
   await control.heartbeat(later);
-  await control.heartbeat({ runner, sequence: 3, sent_at: control.pass(1) });
+  await control.heartbeat({ runner, sequence: 3, sent_at: control.advanceClock(1) });
   const audit_alarm = { reason: "went_backwards", at, from: head(5), to: head(3) };
   expect(await shown()).toMatchObject({ sequence: 3, audit_head: head(3), audit_alarm });
   await control.heartbeat({ runner, sequence: 4, audit_head: head(3, "b") });
@@ -34,7 +34,7 @@ test("without times, a lower sequence counts from a new store at once, and from 
     true,
     false,
   ]);
-  control.pass(300);
+  control.advanceClock(300);
   expect(await beat(1, "new")).toBe(true);
 });
 
@@ -42,12 +42,12 @@ test("snapshots keep their order however late, and a wrong clock locks nobody ou
   const control = newCoordinator();
   const send = async (sequence: number, finished_at: string) =>
     (await control.snapshot({ runner, sequence, state: "succeeded", finished_at })).current;
-  const [first, second] = [control.pass(1), control.pass(1)];
+  const [first, second] = [control.advanceClock(1), control.advanceClock(1)];
   expect(await send(2, second)).toBe(true);
-  const later = control.pass(3600);
+  const later = control.advanceClock(3600);
   expect([await send(1, first), await send(2, second)]).toEqual([false, true]);
   expect([await send(3, "2090-01-01T00:00:00Z"), await send(4, later)]).toEqual([true, true]);
-  expect(await send(1, control.pass(1))).toBe(true);
+  expect(await send(1, control.advanceClock(1))).toBe(true);
 });
 
 test("a secret cannot ride in a name, and a count of secrets is no secret", async () => {
@@ -68,16 +68,16 @@ test("a runner is silent after three intervals, on every page, and is forgotten 
   for (const [name, interval_seconds] of Object.entries({ a: 60, b: 600, c: undefined })) {
     await control.heartbeat({ runner: name, interval_seconds });
   }
-  control.pass(180);
+  control.advanceClock(180);
   expect((await control.status()).silent).toEqual([]);
-  control.pass(721);
+  control.advanceClock(721);
   const page = await control.status({ limit: 2 });
   expect(page).toMatchObject({ runners: [{ silent: true }, { silent: false }], silent: ["a", "c"], runner_count: 3 });
   expect(await control.status({ cursor: page.next_cursor ?? "" })).toMatchObject({
     runners: [{ runner: "c" }],
     next_cursor: null,
   });
-  control.pass(90 * 86_400);
+  control.advanceClock(90 * 86_400);
   await control.heartbeat({ runner: "b" });
   await control.prune();
   expect(await control.status()).toMatchObject({ runner_count: 1, silent_count: 0 });

@@ -3,13 +3,13 @@
 import { messageOf, type ProblemCode, ProblemError, SecopsError } from "../../base/mod.ts";
 import { cleanText, MASK } from "../../base/redact/mod.ts";
 import { type Client, createClient, failureOf, RetryLaterError } from "../../client/mod.ts";
-import { activeBackoff, backOff, clearBackoff } from "./backoff.ts";
+import { activeBackoff, clearBackoff, extendBackoff } from "./backoff.ts";
 import type { RunnerContext } from "./context.ts";
-import { adoptDestination } from "./destination.ts";
+import { switchDestination } from "./destination.ts";
 
 const CONTROL_TIMEOUT_MS = 10_000;
 const SYNC_TIMEOUT_MS = 30_000;
-const REASON_LENGTH = 500;
+const MAX_REASON_LENGTH = 500;
 
 const ADVICE: Partial<Record<ProblemCode, (runner: RunnerContext) => string>> = {
   unauthenticated: () => "SECOPS_EDGE_TOKEN must be one of the bridge tokens of the edge",
@@ -20,95 +20,95 @@ const ADVICE: Partial<Record<ProblemCode, (runner: RunnerContext) => string>> = 
   not_found: () => "Check SECOPS_EDGE_URL",
 };
 
-function adviceOn(error: ProblemError, runner: RunnerContext): string | undefined {
-  if (namesAnothers(error)) return undefined;
-  if (trespassOf(error) !== "/asset") return ADVICE[error.code]?.(runner);
+function adviceFor(error: ProblemError, runner: RunnerContext): string | undefined {
+  if (isForeignRecordError(error)) return undefined;
+  if (findForbiddenPath(error) !== "/asset") return ADVICE[error.code]?.(runner);
   return `If this machine had another name, an operator can run: secops commands rename OLD ${runner.name} --edge`;
 }
 
-export class Link {
+export class EdgeConnection {
   readonly client: Client;
   /** The first reason why something did not get through. */
   problem: string | undefined;
   /** False once it is plain that asking again now would be rude or slow. */
-  open: boolean;
+  isOpen: boolean;
   readonly #runner: RunnerContext;
-  readonly #heldOff: boolean;
-  #askedMs = 0;
+  readonly #wasSkipped: boolean;
+  #retryAfterMs = 0;
 
   private constructor(runner: RunnerContext, url: string, force: boolean) {
     const token = runner.edge?.token;
     const timeoutMs = runner.timeoutMs ?? SYNC_TIMEOUT_MS;
     this.client = createClient({ url, tokens: { bridge: token }, timeoutMs, fetch: this.#fetch });
     this.#runner = runner;
-    adoptDestination(runner);
+    switchDestination(runner);
     this.problem = force ? undefined : activeBackoff(runner.store)?.reason;
     if (!token) this.problem = "SECOPS_EDGE_URL is set, but SECOPS_EDGE_TOKEN is missing";
-    this.#heldOff = this.problem !== undefined;
-    this.open = !this.#heldOff;
+    this.#wasSkipped = this.problem !== undefined;
+    this.isOpen = !this.#wasSkipped;
   }
 
   /** Nothing, when no edge is configured. With `force`, it tries whatever the backoff. */
-  static to(runner: RunnerContext, { force = false } = {}): Link | undefined {
-    return runner.edge && new Link(runner, runner.edge.url, force);
+  static create(runner: RunnerContext, { force = false } = {}): EdgeConnection | undefined {
+    return runner.edge && new EdgeConnection(runner, runner.edge.url, force);
   }
 
   /** Makes a request if the link is open, and notes its failure instead of throwing it. */
-  async attempt<T>(request: (client: Client) => Promise<T>): Promise<T | undefined> {
-    if (!this.open) return undefined;
+  async tryRequest<T>(request: (client: Client) => Promise<T>): Promise<T | undefined> {
+    if (!this.isOpen) return undefined;
     try {
       return await request(this.client);
     } catch (error) {
-      this.fail(error);
+      this.recordFailure(error);
       return undefined;
     }
   }
 
   /** Notes that a request did not get through, and returns why. Throws what is no failure of the edge's. */
-  fail(error: unknown): string {
+  recordFailure(error: unknown): string {
     this.#runner.signal.throwIfAborted();
     if (!(error instanceof SecopsError)) throw error;
     const timedOut = error.cause instanceof Error && error.cause.name === "TimeoutError";
-    if (error instanceof RetryLaterError) this.#askedMs = error.seconds * 1000;
-    if (timedOut || this.#askedMs > 0) this.open = false;
-    const reason = this.explain(error);
+    if (error instanceof RetryLaterError) this.#retryAfterMs = error.seconds * 1000;
+    if (timedOut || this.#retryAfterMs > 0) this.isOpen = false;
+    const reason = this.describeError(error);
     this.problem ??= reason;
     return reason;
   }
 
   /** The failure in words that are safe to show and to store, whatever the other end put in its answer. */
-  explain(error: unknown): string {
-    const said = messageOf(error).replaceAll(this.#runner.edge?.token ?? MASK, MASK);
-    const text = cleanText(said, REASON_LENGTH).replace(/\.$/, "");
+  describeError(error: unknown): string {
+    const message = messageOf(error).replaceAll(this.#runner.edge?.token ?? MASK, MASK);
+    const text = cleanText(message, MAX_REASON_LENGTH).replace(/\.$/, "");
     if (!(error instanceof ProblemError) || error instanceof RetryLaterError) return text;
-    return [`The edge answered ${error.code}: ${text}`, adviceOn(error, this.#runner)].filter(Boolean).join(". ");
+    return [`The edge answered ${error.code}: ${text}`, adviceFor(error, this.#runner)].filter(Boolean).join(". ");
   }
 
   /** Ends the round: a failure lengthens the backoff, and none ends it. */
-  settle(): void {
-    if (this.#heldOff) return;
-    if (this.problem) backOff(this.#runner.store, { reason: this.problem, askedMs: this.#askedMs });
+  updateBackoff(): void {
+    if (this.#wasSkipped) return;
+    if (this.problem) extendBackoff(this.#runner.store, { reason: this.problem, askedMs: this.#retryAfterMs });
     else clearBackoff(this.#runner.store);
   }
 
   /** Adds the runner's own signal, and less patience for the small requests. */
   readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
-    const brief = url.endsWith("/sync") ? undefined : AbortSignal.timeout(CONTROL_TIMEOUT_MS);
-    const signal = AbortSignal.any([this.#runner.signal, init.signal, brief].filter((one) => one != null));
+    const shortTimeout = url.endsWith("/sync") ? undefined : AbortSignal.timeout(CONTROL_TIMEOUT_MS);
+    const signal = AbortSignal.any([this.#runner.signal, init.signal, shortTimeout].filter((one) => one != null));
     return await fetch(url, { ...init, signal });
   };
 }
 
-export function isRefusedForGood(error: unknown): boolean {
+export function isPermanentRejection(error: unknown): boolean {
   return failureOf(error).kind === "refused";
 }
 
 /** A record in a batch, and not the batch's sender, is what the token may not speak for. */
-export function namesAnothers(error: unknown): boolean {
-  return /^\/\w+\/\d+\//.test(trespassOf(error) ?? "");
+export function isForeignRecordError(error: unknown): boolean {
+  return /^\/\w+\/\d+\//.test(findForbiddenPath(error) ?? "");
 }
 
 /** The place in a body that belongs to another machine. */
-function trespassOf(error: unknown): string | undefined {
+function findForbiddenPath(error: unknown): string | undefined {
   return error instanceof ProblemError && error.code === "wrong_token" ? error.errors?.[0]?.path : undefined;
 }

@@ -10,22 +10,22 @@ import {
   type CommandsPage,
   type CommandsQuery,
 } from "../../contracts/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
-import { findingStart } from "./findings.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
+import { parseFindingPrefix } from "./triage-target.ts";
 
 const { leases } = CONTROL_LIMITS;
-export const EXPIRED = "(state = 'running' AND lease_expires_at <= ?2)";
+export const IS_EXPIRED = "(state = 'running' AND lease_expires_at <= ?2)";
 /** What a command whose lease has run out becomes, and why. */
 export const EXPIRED_STATE = `iif(attempts >= ${leases}, 'failed', 'recovered')`;
 export const EXPIRED_DETAIL = `'Lease ' || attempts || ' of ${leases} ran out'`;
-export const STATE = `iif(${EXPIRED}, ${EXPIRED_STATE}, state)`;
+export const EFFECTIVE_STATE = `iif(${IS_EXPIRED}, ${EXPIRED_STATE}, state)`;
 /** It has not ended. The first half is for the index. */
-export const OPEN = `state IN ('queued', 'recovered', 'running') AND ${STATE} <> 'failed'`;
+export const IS_OPEN = `state IN ('queued', 'recovered', 'running') AND ${EFFECTIVE_STATE} <> 'failed'`;
 
 const SELECT = `
-  SELECT n, id, kind, ${STATE} AS state, runner, payload, queued_by, queued_at, claimed_by, attempts, request_hash,
-    iif(${EXPIRED}, lease_expires_at, updated_at) AS updated_at, iif(${EXPIRED}, ${EXPIRED_DETAIL}, detail) AS detail,
-    iif(${EXPIRED}, NULL, lease) AS lease, iif(${EXPIRED}, NULL, lease_expires_at) AS lease_expires_at
+  SELECT n, id, kind, ${EFFECTIVE_STATE} AS state, runner, payload, queued_by, queued_at, claimed_by, attempts, request_hash,
+    iif(${IS_EXPIRED}, lease_expires_at, updated_at) AS updated_at, iif(${IS_EXPIRED}, ${EXPIRED_DETAIL}, detail) AS detail,
+    iif(${IS_EXPIRED}, NULL, lease) AS lease, iif(${IS_EXPIRED}, NULL, lease_expires_at) AS lease_expires_at
   FROM control_commands WHERE`;
 
 export interface CommandRow extends Omit<Command, "payload" | "queued_at" | "updated_at" | "lease_expires_at"> {
@@ -41,14 +41,14 @@ export interface CommandRow extends Omit<Command, "payload" | "queued_at" | "upd
 
 /** The commands that meet a condition, whose own parameters start at `?3`. */
 export function selectCommands(
-  { sql, workspace, now }: Context,
+  { sql, workspace, now }: OntologyContext,
   where: string,
   params: SqlValue[],
 ): Promise<CommandRow[]> {
   return sql.query(`${SELECT} ${where}`, [workspace, now(), ...params]);
 }
 
-export function commandOf({ n, lease, request_hash, ...row }: CommandRow): Command {
+export function toCommand({ n, lease, request_hash, ...row }: CommandRow): Command {
   return {
     ...row,
     payload: JSON.parse(row.payload),
@@ -58,25 +58,25 @@ export function commandOf({ n, lease, request_hash, ...row }: CommandRow): Comma
   };
 }
 
-export function noSuchCommand(): ProblemError {
+export function commandNotFound(): ProblemError {
   return new ProblemError("not_found", "There is no command with this ID");
 }
 
 /** By its ID or a unique start of it, in any case, with or without `CMD-`. */
-export async function findCommand(context: Context, typed: string): Promise<Command> {
+export async function findCommand(context: OntologyContext, typed: string): Promise<Command> {
   const where = `workspace = ?1 AND id >= ?3 AND id < ?3 || '~' ORDER BY id LIMIT ${MATCHES_FETCHED}`;
   const rows = await selectCommands(context, where, [requireIdPrefix("command", typed)]);
-  return commandOf(onlyMatch("command", typed, rows));
+  return toCommand(onlyMatch("command", typed, rows));
 }
 
-export async function listCommands(context: Context, query: CommandsQuery): Promise<CommandsPage> {
+export async function listCommands(context: OntologyContext, query: CommandsQuery): Promise<CommandsPage> {
   const request = parsePageRequest<[number]>(query, "number");
   const { limit, after } = request;
   // The `+` keeps SQLite walking the table from its end, where an index on the workspace would need a sort.
   const rows = await selectCommands(
     context,
     `+workspace = ?1 AND n < ?3
-     AND ${STATE} IN (SELECT value FROM json_each(?4)) AND kind IN (SELECT value FROM json_each(?5))
+     AND ${EFFECTIVE_STATE} IN (SELECT value FROM json_each(?4)) AND kind IN (SELECT value FROM json_each(?5))
      AND (?6 IS NULL OR ?6 IN (runner, claimed_by)) AND (?7 IS NULL OR instr(finding, ?7) = 1)
      ORDER BY n DESC LIMIT ?8`,
     [
@@ -84,10 +84,10 @@ export async function listCommands(context: Context, query: CommandsQuery): Prom
       JSON.stringify(requireWords("state", query.state, COMMAND_STATES) ?? COMMAND_STATES),
       JSON.stringify(requireWords("kind", query.kind, COMMAND_KINDS) ?? COMMAND_KINDS),
       query.runner ?? null,
-      query.finding === undefined ? null : findingStart("finding", query.finding),
+      query.finding === undefined ? null : parseFindingPrefix("finding", query.finding),
       limit + 1,
     ],
   );
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit).map(commandOf), ...endPage(request, last && [last.n]) };
+  return { items: rows.slice(0, limit).map(toCommand), ...endPage(request, last && [last.n]) };
 }

@@ -1,16 +1,16 @@
 import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody } from "../../contracts/mod.ts";
 import { runnerSource } from "../../ontology/mod.ts";
 import { planAccepted } from "../batch.ts";
-import { LISTS, newRecords, type Records, sizeOf } from "../records.ts";
+import { countRecords, LISTS, newRecords, type Records } from "../records.ts";
 import type { HostedOptions } from "./destination.ts";
 
 /** Cuts records into parts within a sync's counts and within `room` bytes, each record once and as it will be sent. */
-function* partsOf(records: Records, room: number): Generator<Records> {
+function* splitBySize(records: Records, maxBytes: number): Generator<Records> {
   let [part, bytes] = [newRecords(), 0];
   for (const list of LISTS) {
     for (const text of new Set(records[list].map((record) => JSON.stringify(record)))) {
       const size = Buffer.byteLength(text) + 1;
-      if (part[list].length === ONTOLOGY_LIMITS.batch[list] || bytes + size > room) {
+      if (part[list].length === ONTOLOGY_LIMITS.batch[list] || bytes + size > maxBytes) {
         yield part;
         [part, bytes] = [newRecords(), 0];
       }
@@ -22,11 +22,11 @@ function* partsOf(records: Records, room: number): Generator<Records> {
 }
 
 /** Sync bodies that the edge will take: a record that it would refuse is left out here, and costs no other its place. */
-export function bodiesOf(records: Records, { workspace, runner }: HostedOptions): SyncBody[] {
-  const heading = { schema_version: SCHEMA_VERSION, workspace, source: runnerSource(runner) } as const;
-  const room = ONTOLOGY_LIMITS.batchBytes - Buffer.byteLength(JSON.stringify({ ...heading, ...newRecords() }));
-  return [...partsOf(records, room)]
+export function buildSyncBodies(records: Records, { workspace, runner }: HostedOptions): SyncBody[] {
+  const header = { schema_version: SCHEMA_VERSION, workspace, source: runnerSource(runner) } as const;
+  const maxBytes = ONTOLOGY_LIMITS.batchBytes - Buffer.byteLength(JSON.stringify({ ...header, ...newRecords() }));
+  return [...splitBySize(records, maxBytes)]
     .map((part) => planAccepted(part, workspace).kept)
-    .filter((part) => sizeOf(part) > 0)
-    .map((part) => ({ ...heading, ...part }));
+    .filter((part) => countRecords(part) > 0)
+    .map((part) => ({ ...header, ...part }));
 }

@@ -2,22 +2,22 @@
 
 import { type AccessLog, createAccessLog } from "../../audit/access-log/mod.ts";
 import { type Sql, UnavailableError } from "../../base/mod.ts";
-import type { Context } from "../../ontology/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 import { RETENTION } from "./prune.ts";
 
 /** So that one flush is two batches at most, whatever has piled up. */
 const BUFFER_ROWS = 400;
 const POLL_MS = 20;
-const POLLS = 100;
+const MAX_POLLS = 100;
 /** The platform drops a request's work 30 s after its answer, and a flush that was dropped would never end. */
-const WRITE_MS = 10_000;
+const WRITE_TIMEOUT_MS = 10_000;
 
 function withDeadline(sql: Sql): Sql {
   return {
     query: sql.query,
     batch: (statements) =>
       new Promise((resolve, reject) => {
-        const timer = setTimeout(() => reject(new UnavailableError("The database did not answer")), WRITE_MS);
+        const timer = setTimeout(() => reject(new UnavailableError("The database did not answer")), WRITE_TIMEOUT_MS);
         sql
           .batch(statements)
           .then(resolve, reject)
@@ -27,7 +27,7 @@ function withDeadline(sql: Sql): Sql {
 }
 
 /** A flush waits its turn on a timer of its own. If the turn does not come, its rows go with the next request's. */
-export function createWorkerAccessLog(context: Context): AccessLog {
+export function createWorkerAccessLog(context: OntologyContext): AccessLog {
   const log = createAccessLog(
     { ...context, sql: withDeadline(context.sql) },
     { keptRows: RETENTION.accessLogRows, bufferRows: BUFFER_ROWS },
@@ -42,7 +42,7 @@ export function createWorkerAccessLog(context: Context): AccessLog {
     },
     async flush(options) {
       for (let polls = 0; busy; polls++) {
-        if (polls === POLLS) return;
+        if (polls === MAX_POLLS) return;
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       }
       busy = true;

@@ -1,27 +1,27 @@
 /** What a hosted value may look like. No shape has room for free text. */
 import { findSecrets } from "../../base/redact/mod.ts";
 
-export type Shape = (value: unknown) => boolean;
+export type Validator = (value: unknown) => boolean;
 
-const LIST_LENGTH = 40;
+const MAX_LIST_LENGTH = 40;
 
-export function wordOf(words: readonly string[]): Shape {
+export function isOneOf(words: readonly string[]): Validator {
   return (value) => typeof value === "string" && words.includes(value);
 }
 
-export function like(pattern: RegExp): Shape {
+export function matches(pattern: RegExp): Validator {
   return (value) => typeof value === "string" && pattern.test(value);
 }
 
-export function listOf(item: Shape): Shape {
-  return (value) => Array.isArray(value) && value.length <= LIST_LENGTH && value.every(item);
+export function isListOf(item: Validator): Validator {
+  return (value) => Array.isArray(value) && value.length <= MAX_LIST_LENGTH && value.every(item);
 }
 
 export function isCount(value: unknown): boolean {
   return typeof value === "number" && Number.isSafeInteger(value) && value >= 0;
 }
 
-export function isFlag(value: unknown): boolean {
+export function isBoolean(value: unknown): boolean {
   return typeof value === "boolean";
 }
 
@@ -42,7 +42,7 @@ export function isOwnerName(value: unknown): boolean {
  * Whether a name that an agent typed looks like a key, an encoding or a phone number. It asks more than the redactor,
  * which knows a token only in its own letter case and punctuation.
  */
-export function carriesData(name: string): boolean {
+export function looksLikeEncodedData(name: string): boolean {
   const count = (pattern: RegExp): number => name.match(pattern)?.length ?? 0;
   return (
     name.split(/[^a-z\d]+/i).some((run) => run.length >= (/\d/.test(run) ? 16 : 24)) ||

@@ -2,14 +2,14 @@
 import { ProblemError } from "../../base/mod.ts";
 import type { SyncBody } from "../../contracts/mod.ts";
 
-const FINDING = /OCF-[0-9A-F]{16}/g;
+const FINDING_ID = /OCF-[0-9A-F]{16}/g;
 
 /** A refused body without what concerns the findings that the refusal points at; undefined if nothing can be saved. */
-export function withoutForeignFindings(bytes: string, refusal: unknown): SyncBody | undefined {
+export function withoutForeignFindings(bytes: string, error: unknown): SyncBody | undefined {
   const body: SyncBody = JSON.parse(bytes);
-  const faults = (refusal instanceof ProblemError && refusal.errors) || [];
-  const foreign = new Set(faults.flatMap(({ path }) => findingsIn(valueAt(body, path))));
-  const isOwn = (record: unknown): boolean => !findingsIn(record).some((id) => foreign.has(id));
+  const errors = (error instanceof ProblemError && error.errors) || [];
+  const foreign = new Set(errors.flatMap(({ path }) => findFindingIds(valueAt(body, path))));
+  const isOwn = (record: unknown): boolean => !findFindingIds(record).some((id) => foreign.has(id));
   const lists = Object.entries<unknown>(body).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
   const kept = lists.map(([name, records]) => [name, records.filter(isOwn)] as const);
   const isWorthSending = foreign.size > 0 && kept.some(([, records]) => records.length > 0);
@@ -22,6 +22,6 @@ function valueAt(body: SyncBody, pointer: string): unknown {
   return typeof value === "string" ? value : undefined;
 }
 
-function findingsIn(value: unknown): string[] {
-  return JSON.stringify(value ?? "").match(FINDING) ?? [];
+function findFindingIds(value: unknown): string[] {
+  return JSON.stringify(value ?? "").match(FINDING_ID) ?? [];
 }

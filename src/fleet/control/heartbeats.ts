@@ -1,0 +1,114 @@
+/** Keeps each runner's latest heartbeat and snapshot, in whatever order they arrive. */
+
+import { badParameter, formatTime, type Statement } from "../../base/mod.ts";
+import { findSecrets } from "../../base/redact/mod.ts";
+import { type Acknowledgement, CONTROL_LIMITS, HeartbeatSchema, SnapshotSchema } from "../../contracts/mod.ts";
+import { fieldError, type OntologyContext, parseAbsoluteTime } from "../../ontology/mod.ts";
+import type { TokenScope } from "./context.ts";
+import { ASSET_PREFIX } from "./owners.ts";
+import { parseRunnerBody } from "./request-bodies.ts";
+import { checkOwnership, parseOwnableId, retryOnDuplicateKey } from "./token-scope.ts";
+
+/** A stray copy of a request is not expected to be later than this. */
+const MAX_DELAY_MS = 5 * 60_000;
+
+type MessageKind = "heartbeat" | "snapshot";
+
+/**
+ * Whether `?4`, made at `?5`, replaces what is kept. The runner's times decide where both are known, since a store that
+ * was restored counts from lower down. Otherwise the sequence does, until what is kept is too old to be raced.
+ */
+function isNewerSql(kind: MessageKind): string {
+  const [sent, stored] = ["(?4 ->> 'sequence')", `(${kind} ->> 'sequence')`];
+  const isOld = `?3 - ${kind}_at >= ${MAX_DELAY_MS}`;
+  return `iif(?5 <> ${kind}_time AND ${kind}_time < ?3 + ${MAX_DELAY_MS},
+    ?5 > ${kind}_time OR (${isOld} AND ${sent} > ${stored}),
+    coalesce(${sent} >= ${stored}, true) OR ?4 ->> 'asset' <> ${kind} ->> 'asset' OR ${isOld})`;
+}
+
+const RUNNER = "workspace = ?1 AND name = ?2";
+const INSERT_RUNNER = "INSERT INTO control_runners (workspace, name, heard_at) VALUES (?1, ?2, ?3)";
+const [HEAD_SENT, HEAD_STORED] = ["(?4 ->> '$.audit_head.sequence')", "(audit_head ->> 'sequence')"];
+const STATEMENTS: Record<MessageKind, { register: string; update: string }> = {
+  heartbeat: {
+    register: `${INSERT_RUNNER} ON CONFLICT DO UPDATE SET heard_at = ?3`,
+    update: `
+      UPDATE control_runners SET heartbeat = ?4, heartbeat_at = ?3, heartbeat_time = ?5,
+        audit_head = coalesce(?4 -> 'audit_head', audit_head),
+        audit_alarm = iif(
+          ${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash'),
+          json_object('reason', iif(${HEAD_SENT} < ${HEAD_STORED}, 'went_backwards', 'changed'), 'at', ?3,
+            'from', json(audit_head), 'to', ?4 -> 'audit_head'),
+          audit_alarm)
+      WHERE ${RUNNER} AND ${isNewerSql("heartbeat")}`,
+  },
+  snapshot: {
+    register: `${INSERT_RUNNER} ON CONFLICT DO NOTHING`,
+    update: `
+      UPDATE control_runners SET snapshot = ?4, snapshot_at = ?3, snapshot_time = ?5, heard_at = ?3
+      WHERE ${RUNNER} AND snapshot IS NOT ?4 AND ${isNewerSql("snapshot")}`,
+  },
+};
+
+/** These hold no prose that could be redacted, only words and numbers, so one that holds a secret is refused. */
+function serialiseAndCheck(value: object): string {
+  const text = JSON.stringify(value);
+  if (text.length > CONTROL_LIMITS.snapshotBytes) {
+    throw fieldError("payload_too_large", "", `Expected ${CONTROL_LIMITS.snapshotBytes} bytes at most`);
+  }
+  // Word by word, since `"secrets":3` is a count and no assignment.
+  const words = text.match(/[\w.+-]{16,}/g) ?? [];
+  if (findSecrets(words.join("\n")).length > 0) throw badParameter("", "A name in the body looks like a secret");
+  return text;
+}
+
+async function storeIfNewer(
+  { sql, workspace, now }: OntologyContext,
+  sent: { runner: string },
+  { kind, createdAt, first = [] }: { kind: MessageKind; createdAt: number | undefined; first?: Statement[] },
+): Promise<Acknowledgement> {
+  const { runner } = sent;
+  const [time, text] = [now(), serialiseAndCheck(sent)];
+  await sql.batch([
+    ...first,
+    { sql: STATEMENTS[kind].register, params: [workspace, runner, time] },
+    { sql: STATEMENTS[kind].update, params: [workspace, runner, time, text, createdAt ?? null] },
+  ]);
+  const stored = await sql.query(`SELECT 1 FROM control_runners WHERE ${RUNNER} AND ${kind} = ?3`, [
+    workspace,
+    runner,
+    text,
+  ]);
+  return { runner, received_at: formatTime(time), current: stored.length > 0 };
+}
+
+export async function recordHeartbeat(
+  context: OntologyContext,
+  body: unknown,
+  scope?: TokenScope,
+): Promise<Acknowledgement> {
+  const sent = parseRunnerBody(HeartbeatSchema, body, scope);
+  const createdAt = parseAbsoluteTime("/sent_at", sent.sent_at);
+  const asset = sent.asset === undefined ? undefined : (parseOwnableId(sent.asset) ?? "");
+  if (asset?.startsWith(ASSET_PREFIX) === false)
+    throw badParameter("/asset", `Expected an ID that starts with ${ASSET_PREFIX}`);
+  const beat = { ...sent, asset };
+  return retryOnDuplicateKey(async () => {
+    const first =
+      scope && asset ? await checkOwnership(context, [{ id: asset, path: "/asset", claim: "runner" }], scope) : [];
+    return storeIfNewer(context, beat, { kind: "heartbeat", createdAt, first });
+  });
+}
+
+export async function recordSnapshot(
+  context: OntologyContext,
+  body: unknown,
+  scope?: TokenScope,
+): Promise<Acknowledgement> {
+  const sent = parseRunnerBody(SnapshotSchema, body, scope);
+  const startedAt = parseAbsoluteTime("/started_at", sent.started_at);
+  return storeIfNewer(context, sent, {
+    kind: "snapshot",
+    createdAt: parseAbsoluteTime("/finished_at", sent.finished_at) ?? startedAt,
+  });
+}

@@ -1,0 +1,46 @@
+/** Which finding a `triage` means, and which machine has it. */
+import { parseIdPrefix } from "../../base/ids/mod.ts";
+import { badParameter } from "../../base/mod.ts";
+import { fieldError } from "../../ontology/mod.ts";
+import type { ControlContext } from "./context.ts";
+import { FINDING_PREFIX, ownerSql } from "./owners.ts";
+
+const FINDING_PATH = "/payload/finding";
+const FULL_ID_LENGTH = "OCF-".length + 16;
+const FIND_BY_PREFIX = `
+  SELECT substr(id, ${FINDING_PREFIX.length + 1}) AS id, ${ownerSql("found.id")} AS runner FROM entities found
+  WHERE workspace = ?1 AND id >= ?2 AND id < ?2 || '~' AND live LIMIT 2`;
+
+interface TriageTarget {
+  id: string;
+  runner: string | null;
+}
+
+/** The start of a finding's ID as it is filed, however it was typed. */
+export function parseFindingPrefix(path: string, typed: string): string {
+  const prefix = parseIdPrefix("finding", typed);
+  if (prefix) return prefix;
+  throw badParameter(path, "Expected a finding's ID, such as OCF-3F2A9C01B7D45E68, or a start of it");
+}
+
+/** The whole ID, and the runner that was named or else the owner. A core's own findings are for any runner. */
+export async function resolveTriageTarget(
+  context: ControlContext,
+  prefix: string,
+  requestedRunner: string | null,
+): Promise<TriageTarget> {
+  // A runner may have a finding that has not arrived here yet.
+  if (requestedRunner && prefix.length === FULL_ID_LENGTH) return { id: prefix, runner: requestedRunner };
+  const own = context.ownFindings(prefix);
+  const synced = await context.sql.query<TriageTarget>(FIND_BY_PREFIX, [context.workspace, FINDING_PREFIX + prefix]);
+  const [found, another] = [
+    ...own.map((id) => ({ id, runner: null })),
+    ...synced.filter(({ id }) => !own.includes(id)),
+  ];
+  if (!found) throw fieldError("not_found", FINDING_PATH, `There is no finding ${prefix} here`);
+  if (another)
+    throw fieldError("not_found", FINDING_PATH, `Several findings start with ${prefix}: give more of the ID`);
+  const runner = requestedRunner ?? found.runner;
+  if (runner === null && own.length === 0) throw badParameter("/runner", `No runner has synced ${found.id}: name one`);
+  return { id: found.id, runner };
+}

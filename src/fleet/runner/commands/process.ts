@@ -1,0 +1,94 @@
+/** Claims commands from the store's own coordinator and from the edge, and reports how they ended. */
+
+import type { Client } from "../../../client/mod.ts";
+import type { CommandKind, CycleState } from "../../../contracts/mod.ts";
+import { ownCoordinator } from "../cycle.ts";
+import { type EdgeConnection, isPermanentRejection } from "../edge-connection.ts";
+import type { Runner } from "../runner.ts";
+import { executeCommand, isLeaseLost } from "./execute.ts";
+import { buildClaimRequest, listUnreported, markReported, type Origin, rotateClaimKey } from "./ledger.ts";
+
+/** So that a queue which never empties cannot hold off the next cycle. */
+const MAX_COMMANDS_PER_ROUND = 1000;
+
+export interface CommandResult {
+  id: string;
+  kind: CommandKind;
+  origin: Origin;
+  /** `canceled` when its lease was taken away before it ended. */
+  state: CycleState | "canceled";
+  detail: string;
+  /** If not, the result is kept and sent in a later round. */
+  reported: boolean;
+}
+
+type Coordinator = Pick<Client, "claimCommand" | "renewCommand" | "reportCommand">;
+
+interface CommandSource {
+  origin: Origin;
+  coordinator: Coordinator;
+  /** Gives nothing when the coordinator could not be reached. */
+  tryRequest<T>(request: () => Promise<T>): Promise<T | undefined>;
+}
+
+export async function processCommands(
+  runner: Runner,
+  connection: EdgeConnection | undefined,
+): Promise<CommandResult[]> {
+  const coordinator = ownCoordinator(runner);
+  const results = await processSource(runner, connection, {
+    origin: "local",
+    coordinator,
+    tryRequest: (request) => request(),
+  });
+  if (!connection) return results;
+  const edge: CommandSource = {
+    origin: "edge",
+    coordinator: connection.client,
+    tryRequest: (request) => connection.tryRequest(request),
+  };
+  return [...results, ...(await processSource(runner, connection, edge))];
+}
+
+async function processSource(
+  runner: Runner,
+  connection: EdgeConnection | undefined,
+  source: CommandSource,
+): Promise<CommandResult[]> {
+  const { origin, coordinator, tryRequest } = source;
+  const results: CommandResult[] = [];
+  let reported = await reportAll(runner, source);
+  for (let claims = 0; reported && claims < MAX_COMMANDS_PER_ROUND; claims++) {
+    runner.signal.throwIfAborted();
+    const claim = await tryRequest(() => coordinator.claimCommand(buildClaimRequest(runner, origin)));
+    if (claim?.spent) {
+      // The answer to this key's claim was lost, and its command ended without us.
+      rotateClaimKey(runner.store, origin);
+      continue;
+    }
+    if (!claim?.command || !claim.lease) break;
+    const { command, lease } = claim;
+    const { id, kind } = command;
+    const renew = (): Promise<unknown> => coordinator.renewCommand(id, { lease });
+    const outcome = await executeCommand(runner, connection, { origin, command, lease, renew });
+    reported = await reportAll(runner, source);
+    results.push({ id, kind, origin, state: "canceled", detail: "its lease was lost", ...outcome, reported });
+  }
+  return results;
+}
+
+/** False if some result is left to report. */
+async function reportAll({ store }: Runner, { origin, coordinator, tryRequest }: CommandSource): Promise<boolean> {
+  for (const { id, report } of listUnreported(store, origin)) {
+    const delivered = await tryRequest(async () => {
+      await coordinator.reportCommand(id, report).catch((error) => {
+        // If the command is handed out again, the ledger answers for it.
+        if (!isLeaseLost(error) && !isPermanentRejection(error)) throw error;
+      });
+      return true;
+    });
+    if (!delivered) return false;
+    markReported(store, { origin, id });
+  }
+  return true;
+}
