@@ -1,3 +1,5 @@
+/** How far each source table has been projected. `checkpoints` is one of the ontology's tables, and so plain SQL. */
+import { count, sql } from "drizzle-orm";
 import { readNumber, type Store } from "../../db/mod.ts";
 import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
@@ -21,8 +23,11 @@ export function readCheckpoints(store: Store, workspace: string): Record<SourceT
 export function projectionBacklog(store: Store, workspace: string): number {
   const checkpoints = readCheckpoints(store, workspace);
   return SOURCE_TABLES.filter((table) => table !== "machine").reduce((sum, table) => {
-    const query = store.sqlite.query<{ n: number }, [number]>(`SELECT count(*) AS n FROM ${table} WHERE revision > ?`);
-    return sum + (query.get(checkpoints[table])?.n ?? 0);
+    const query = store.db
+      .select({ total: count() })
+      .from(sql`${sql.identifier(table)}`)
+      .where(sql`revision > ${checkpoints[table]}`);
+    return sum + (query.get()?.total ?? 0);
   }, 0);
 }
 
@@ -45,6 +50,7 @@ export function resetCheckpoints(store: Store, workspace: string): void {
 /** The revision of the table's latest change. The machine has no row, and is seen anew with any change. */
 export function latestRevision(store: Store, table: SourceTable): number {
   if (table === "machine") return readNumber(store, "revision");
+  // Not Drizzle: every scan runs this for each table, even if nothing is new, and building the queries takes over 5 ms.
   const query = store.sqlite.query<{ latest: number | null }, []>(`SELECT max(revision) AS latest FROM ${table}`);
   return query.get()?.latest ?? 0;
 }

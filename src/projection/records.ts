@@ -1,6 +1,6 @@
 /** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
 import { readMeta, readNumber, type Store } from "../../db/mod.ts";
-import { formatTime, type Severity } from "../base/mod.ts";
+import { formatTime, type Severity, shorten } from "../base/mod.ts";
 import { type Finding, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
 import { isTitle } from "../ontology/mod.ts";
 
@@ -81,9 +81,9 @@ export function claimTimes(observed_at: string, first: number, last = first): Cl
   return { observed_at, first_seen: formatTime(first), last_seen: formatTime(last) };
 }
 
-/** Cuts text that is already redacted. */
-export function shorten(text: string, length: number = ONTOLOGY_LIMITS.summaryLength): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…`.toWellFormed() : text;
+/** Shortens text, which must already be redacted, to the length of a summary. */
+export function toSummary(text: string): string {
+  return shorten(text, ONTOLOGY_LIMITS.summaryLength);
 }
 
 export function assetId({ assetKey }: BatchDraft): string {

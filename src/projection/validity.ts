@@ -1,3 +1,5 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { formatTime } from "../base/mod.ts";
 import { type ClaimTimes, claimTimes, observedAt } from "./records.ts";
 
@@ -23,8 +25,13 @@ export function validityTimes(
   return { ...permanentTimes(window, revision), valid_from: formatTime(validFrom), ...end };
 }
 
-/** Selects one window over several rows of a table. It is open while any of theirs is. */
-export function selectCombinedWindow(table: string): string {
-  return `min(${table}.valid_from) AS validFrom, max(max(${table}.last_seen, coalesce(${table}.valid_to, 0))) AS lastSeen,
-    iif(count(${table}.valid_to) = count(*), max(${table}.valid_to), NULL) AS validTo`;
+/** The columns that combine several rows' windows into one, which stays open while any of theirs is. */
+export function selectCombinedWindow({ validFrom, lastSeen, validTo }: Record<keyof ValidityWindow, SQLiteColumn>): {
+  [Field in keyof ValidityWindow]: SQL<ValidityWindow[Field]>;
+} {
+  return {
+    validFrom: sql<number>`min(${validFrom})`,
+    lastSeen: sql<number>`max(max(${lastSeen}, coalesce(${validTo}, 0)))`,
+    validTo: sql<number | null>`iif(count(${validTo}) = count(*), max(${validTo}), NULL)`,
+  };
 }

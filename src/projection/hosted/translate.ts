@@ -1,22 +1,36 @@
 /** Offers the readers' records to the allowlist, under the IDs that the edge knows things by. */
+import { and, eq, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
 import type { MergeInput, WithdrawalInput } from "../../contracts/mod.ts";
 import { HOSTED_BUILDERS, hostedRuntime, hostedType, toHostedId } from "../../ontology/mod.ts";
 import type { BatchDraft, Records } from "../records.ts";
 
 type IdMapper = (id: string) => string;
 
-const SESSION = "SELECT id FROM sessions WHERE runtime = ? AND session = ?";
-const REPOSITORY = "SELECT id FROM repositories WHERE entity = ?";
+const { repositories, sessions } = tables;
+
+const statements = perStore(({ db }) => ({
+  session: db
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(and(eq(sessions.runtime, sql.placeholder("runtime")), eq(sessions.session, sql.placeholder("session"))))
+    .prepare(),
+  repository: db
+    .select({ id: repositories.id })
+    .from(repositories)
+    .where(eq(repositories.entity, sql.placeholder("id")))
+    .prepare(),
+}));
 
 function createIdMapper({ store, assetKey }: BatchDraft): IdMapper {
   const cache = new Map<string, string>();
   const sessionNumber = (runtime: string, session: string): string | undefined => {
-    const row = store.sqlite.query<{ id: number }, [string, string]>(SESSION).get(runtime, session);
+    const row = statements(store).session.get({ runtime, session });
     return row ? `${assetKey}-${row.id}` : undefined;
   };
   // A repository's own ID holds its remote.
   const numberedRepository = (id: string): string => {
-    const row = store.sqlite.query<{ id: number }, [string]>(REPOSITORY).get(id);
+    const row = statements(store).repository.get({ id });
     return row ? `repository:svc:${assetKey}-${row.id}` : id;
   };
   return (id) => {

@@ -1,3 +1,5 @@
+import { gt } from "drizzle-orm";
+import { tables } from "../../../db/mod.ts";
 import type { Remediation } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
 import { caseOpenedBy, readAction } from "../../response/actions/mod.ts";
@@ -8,17 +10,24 @@ import {
   findingId,
   type Records,
   type RevisionRange,
-  shorten,
+  toSummary,
 } from "../records.ts";
 
-const PAGE = "SELECT id, revision FROM actions WHERE revision > ? ORDER BY revision LIMIT ?";
+const { actions } = tables;
+
 /** A plan may concern every version of a package. */
 const MAX_TIMELINES = 25;
 
 /** Actions, each with its approval, what it published, and its history on the timelines around it. */
 export function readActions(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { store } = draft;
-  const rows = store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
+  const rows = store.db
+    .select({ id: actions.id, revision: actions.revision })
+    .from(actions)
+    .where(gt(actions.revision, after))
+    .orderBy(actions.revision)
+    .limit(limit)
+    .all();
   for (const { id, revision } of rows) addAction(draft, readAction(store, id), revision);
   return rows.map(({ revision }) => revision);
 }
@@ -35,10 +44,10 @@ function addAction({ store, records }: BatchDraft, action: Remediation, revision
   records.entities.push({
     id,
     type: "remediation_action",
-    name: shorten(plan.summary) || undefined,
+    name: toSummary(plan.summary) || undefined,
     aliases: [action.id],
     source_record_id: action.id,
-    properties: { kind, class: action.class, state, target: shorten(action.target), plan_hash, proposed_by },
+    properties: { kind, class: action.class, state, target: toSummary(action.target), plan_hash, proposed_by },
     ...times,
   });
   const concerned = plan.entities.slice(0, MAX_TIMELINES);
@@ -68,7 +77,7 @@ function addPublication({ entities }: Records, action: Remediation, times: Claim
   entities.push({
     id,
     type: "publication",
-    name: shorten(action.plan.summary) || undefined,
+    name: toSummary(action.plan.summary) || undefined,
     source_record_id: action.id,
     properties: { state: action.state === "rolled_back" ? "withdrawn" : "published" },
     ...times,
@@ -107,7 +116,7 @@ function addEvents({ events }: Records, action: Remediation, timelines: Set<stri
       id: `${action.id}-${index + 1}`,
       type: `action.${step}`,
       time,
-      summary: shorten(`${action.id} ${step.replace("_", " ")}${by}: ${action.plan.summary}`),
+      summary: toSummary(`${action.id} ${step.replace("_", " ")}${by}: ${action.plan.summary}`),
       properties: { action: `remediation_action:svc:${action.id}`, kind: action.kind, actor },
     };
     for (const entity_id of timelines) events.push({ ...event, entity_id });

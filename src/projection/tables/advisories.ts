@@ -1,32 +1,28 @@
+import { gt } from "drizzle-orm";
+import { tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import { type Hit, packageId } from "../../supply-chain/mod.ts";
 import { addPackageId } from "../packages.ts";
-import { type BatchDraft, claimTimes, observedAt, type RevisionRange, shorten } from "../records.ts";
+import { type BatchDraft, claimTimes, observedAt, type RevisionRange, toSummary } from "../records.ts";
+
+const { matchedAdvisories } = tables;
 
 const MAX_LIST_LENGTH = 10;
-const PAGE = `
-  SELECT ecosystem, name, version, state, notice, first_seen AS firstSeen, last_seen AS lastSeen, revision
-  FROM matched_advisories WHERE revision > ? ORDER BY revision LIMIT ?`;
-
-interface Row {
-  ecosystem: string;
-  name: string;
-  version: string;
-  state: "affected" | "unaffected" | "withdrawn";
-  notice: string;
-  firstSeen: number;
-  lastSeen: number;
-  revision: number;
-}
 
 /** The advisories that touch a version we have, with the vulnerabilities that they describe. */
 export function readAdvisories(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
-  const rows = draft.store.sqlite.query<Row, [number, number]>(PAGE).all(after, limit);
+  const rows = draft.store.db
+    .select()
+    .from(matchedAdvisories)
+    .where(gt(matchedAdvisories.revision, after))
+    .orderBy(matchedAdvisories.revision)
+    .limit(limit)
+    .all();
   for (const row of rows) addAdvisory(draft, row);
   return rows.map(({ revision }) => revision);
 }
 
-function addAdvisory({ records }: BatchDraft, row: Row): void {
+function addAdvisory({ records }: BatchDraft, row: typeof matchedAdvisories.$inferSelect): void {
   const hit: Hit = JSON.parse(row.notice);
   const id = `advisory:osv:${hit.id.toUpperCase()}`;
   const observed_at = observedAt(row.lastSeen, row.revision);
@@ -48,7 +44,7 @@ function addAdvisory({ records }: BatchDraft, row: Row): void {
   records.entities.push({
     id,
     type: "advisory",
-    name: shorten(hit.summary ? `${hit.id}: ${hit.summary}` : hit.id),
+    name: toSummary(hit.summary ? `${hit.id}: ${hit.summary}` : hit.id),
     aliases: [...new Set([hit.id, hit.id.toUpperCase()])],
     source_record_id: hit.id,
     properties: Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== null)),

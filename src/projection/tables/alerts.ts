@@ -1,4 +1,6 @@
-import { formatTime, type Severity } from "../../base/mod.ts";
+import { eq, gt, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
+import { formatTime } from "../../base/mod.ts";
 import type { Finding } from "../../contracts/mod.ts";
 import {
   type BatchDraft,
@@ -7,27 +9,35 @@ import {
   findingTimelines,
   type RevisionRange,
   ruleTitle,
-  shorten,
+  toSummary,
 } from "../records.ts";
 
-interface Alert {
-  severity: Severity;
-  title: string;
-  time: number;
-}
+const { alerts, findings } = tables;
 
-type Raised = Alert & Pick<Finding, "id" | "runtime" | "session"> & { revision: number };
+const ALERT_COLUMNS = { severity: alerts.severity, title: alerts.title, time: alerts.time };
 
-const PAGE = `
-  SELECT a.severity, a.title, a.time, a.revision, f.id, f.runtime, f.session
-  FROM alerts a JOIN findings f ON f.id = a.finding_id WHERE a.revision > ? ORDER BY a.revision LIMIT ?`;
-const OF_FINDING = "SELECT severity, title, time FROM alerts WHERE finding_id = ? ORDER BY id";
+const alertsOfFinding = perStore(({ db }) =>
+  db
+    .select(ALERT_COLUMNS)
+    .from(alerts)
+    .where(eq(alerts.findingId, sql.placeholder("finding")))
+    .orderBy(alerts.id)
+    .prepare(),
+);
 
 /** The raising of each alert, on the timelines around its finding. */
 export function readAlerts(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
-  const rows = draft.store.sqlite.query<Raised, [number, number]>(PAGE).all(after, limit);
+  const { id, runtime, session } = findings;
+  const rows = draft.store.db
+    .select({ ...ALERT_COLUMNS, revision: alerts.revision, id, runtime, session })
+    .from(alerts)
+    .innerJoin(findings, eq(findings.id, alerts.findingId))
+    .where(gt(alerts.revision, after))
+    .orderBy(alerts.revision)
+    .limit(limit)
+    .all();
   for (const row of rows) {
-    const summary = shorten(`${row.severity}: ${row.title}`);
+    const summary = toSummary(`${row.severity}: ${row.title}`);
     const event = {
       type: "alert.raised",
       time: formatTime(row.time),
@@ -46,12 +56,12 @@ export function addAlerts(
   finding: Finding,
   { state, observed_at }: { state: Record<string, string>; observed_at: string },
 ): void {
-  const alerts = store.sqlite.query<Alert, [string]>(OF_FINDING).all(finding.id);
-  for (const [index, { severity, title, time }] of alerts.entries()) {
+  const rows = alertsOfFinding(store).all({ finding: finding.id });
+  for (const [index, { severity, title, time }] of rows.entries()) {
     // Numbered within the finding, since the table's own numbers are the same on every machine.
     const key = `${finding.id}-${index + 1}`;
     const [id, times] = [`alert:svc:${key}`, claimTimes(observed_at, time)];
-    const name = shorten(title) || undefined;
+    const name = toSummary(title) || undefined;
     records.entities.push({
       id,
       type: "alert",

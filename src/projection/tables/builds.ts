@@ -1,12 +1,24 @@
-import { gt } from "drizzle-orm";
-import { tables } from "../../../db/mod.ts";
+import { and, eq, gt, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { BatchDraft, RevisionRange } from "../records.ts";
-import { permanentTimes, selectCombinedWindow, type ValidityWindow, validityTimes } from "../validity.ts";
+import { permanentTimes, selectCombinedWindow, validityTimes } from "../validity.ts";
 
 const { builds } = tables;
 
-const ON_ASSET = `SELECT ${selectCombinedWindow("b")} FROM builds b WHERE b.asset = ? AND b.artifact = ? AND b.deployed`;
+const deploymentWindow = perStore(({ db }) =>
+  db
+    .select(selectCombinedWindow(builds))
+    .from(builds)
+    .where(
+      and(
+        eq(builds.asset, sql.placeholder("asset")),
+        eq(builds.artifact, sql.placeholder("artifact")),
+        eq(builds.deployed, true),
+      ),
+    )
+    .prepare(),
+);
 
 /**
  * Builds with their artifacts and deployments. A build hangs on the manifests that it was made from, and not on their
@@ -14,7 +26,7 @@ const ON_ASSET = `SELECT ${selectCombinedWindow("b")} FROM builds b WHERE b.asse
  */
 export function readBuilds({ store, records, assetKey }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, events } = records;
-  const { db, sqlite } = store;
+  const { db } = store;
   const rows = db.select().from(builds).where(gt(builds.revision, after)).orderBy(builds.revision).limit(limit).all();
   for (const row of rows) {
     const { name, repository, asset, revision } = row;
@@ -31,7 +43,7 @@ export function readBuilds({ store, records, assetKey }: BatchDraft, { after, li
     if (!row.deployed) continue;
 
     const id = `deployment:svc:${assetKey}-${row.id}`;
-    const span = sqlite.query<ValidityWindow, [string, string]>(ON_ASSET).get(asset, row.artifact) ?? row;
+    const span = deploymentWindow(store).get({ asset, artifact: row.artifact }) ?? row;
     entities.push({
       id,
       type: "deployment",

@@ -1,9 +1,10 @@
 /** A case's evidence, hypotheses, indicators and tasks. */
+import { shorten } from "../../base/mod.ts";
 import type { Case, CaseIndicator } from "../../contracts/mod.ts";
 import { idKey } from "../../ontology/mod.ts";
 import { hostIndicator } from "../../response/cases/mod.ts";
 import { addPackageId } from "../packages.ts";
-import { type ClaimTimes, type Records, shorten } from "../records.ts";
+import type { ClaimTimes, Records } from "../records.ts";
 
 const MAX_NAME_LENGTH = 120;
 const STANCE_RELATIONSHIPS = {

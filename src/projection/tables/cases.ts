@@ -12,7 +12,7 @@ import {
   newRecords,
   type Records,
   type RevisionRange,
-  shorten,
+  toSummary,
 } from "../records.ts";
 import { addCaseParts } from "./case-parts.ts";
 
@@ -96,7 +96,7 @@ function addEvents({ events }: Records, researchCase: Case): void {
       id: `${researchCase.id}-${index + 1}`,
       type: `case.${action}`,
       time,
-      summary: shorten(`${researchCase.id}: ${actor} ${describeCaseChange(change)}${text}`),
+      summary: toSummary(`${researchCase.id}: ${actor} ${describeCaseChange(change)}${text}`),
       properties: { case: id, actor, ...(action === "status" && { from, to }) },
     };
     events.push({ ...event, entity_id: id });

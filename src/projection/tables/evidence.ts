@@ -1,30 +1,30 @@
+import { and, eq, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { formatTime } from "../../base/mod.ts";
-import { type Finding, INVENTORY, type Outcome } from "../../contracts/mod.ts";
+import { formatTime, shorten } from "../../base/mod.ts";
+import { type Finding, INVENTORY } from "../../contracts/mod.ts";
 import { hostedEventId, hostedRuntime } from "../../ontology/mod.ts";
-import { type BatchDraft, claimTimes, findingId, shorten } from "../records.ts";
+import { type BatchDraft, claimTimes, findingId, toSummary } from "../records.ts";
 
 const FIRST_EVENTS = 10;
 const MAX_NAME_LENGTH = 120;
 
-// A reference cannot be taken back, so the choice must only ever grow: the first events that were recorded, and the
-// first match of each rule at each severity, which a flood of one kind cannot push out.
-const CHOSEN = `
-  SELECT event_id AS event, kind, time, tool, summary, outcome, locator FROM evidence
-  WHERE finding_id = ?1 AND seq IN (
-    SELECT seq FROM (SELECT seq FROM evidence WHERE finding_id = ?1 ORDER BY rowid LIMIT ${FIRST_EVENTS})
-    UNION SELECT seq FROM (SELECT seq, min(rowid) FROM matches WHERE finding_id = ?1 GROUP BY rule, severity))
-  ORDER BY rowid`;
-
-interface Row {
-  event: string;
-  kind: string;
-  time: number;
-  tool: string;
-  summary: string;
-  outcome: Outcome;
-  locator: string;
-}
+// A reference cannot be withdrawn, so the set of selected events must only ever grow. It is the first events that were
+// recorded, plus the first match of each rule at each severity, which a flood of other matches cannot push out.
+const selectedEvents = perStore(({ db }) => {
+  const { evidence, matches } = tables;
+  const { eventId, kind, time, tool, summary, outcome, locator } = evidence;
+  const finding = sql.placeholder("finding");
+  const isSelected = sql`${evidence.seq} IN (
+    SELECT seq FROM (SELECT seq FROM ${evidence} WHERE finding_id = ${finding} ORDER BY rowid LIMIT ${sql.raw(`${FIRST_EVENTS}`)})
+    UNION SELECT seq FROM (SELECT seq, min(rowid) FROM ${matches} WHERE finding_id = ${finding} GROUP BY rule, severity))`;
+  return db
+    .select({ event: eventId, kind, time, tool, summary, outcome, locator })
+    .from(evidence)
+    .where(and(eq(evidence.findingId, finding), isSelected))
+    .orderBy(sql`rowid`)
+    .prepare();
+});
 
 /** Each chosen event as a reference on the finding, and as an entity that leads on to its source. */
 export function addEvidence({ store, records, assetKey }: BatchDraft, finding: Finding, observed_at: string): void {
@@ -43,13 +43,13 @@ export function addEvidence({ store, records, assetKey }: BatchDraft, finding: F
   });
 
   const taken = new Set<string>();
-  for (const row of store.sqlite.query<Row, [string]>(CHOSEN).all(finding.id)) {
+  for (const row of selectedEvents(store).all({ finding: finding.id })) {
     const { event, kind, tool, outcome } = row;
     // One record of a transcript can hold several calls, and a reference is known by its locator.
     const locator = taken.has(row.locator) ? `${shorten(row.locator, 990)}#${event}` : row.locator;
     taken.add(row.locator);
     const id = `evidence:svc:${event}`;
-    const summary = shorten(`${kind === "result" ? "result" : tool}: ${row.summary}`);
+    const summary = toSummary(`${kind === "result" ? "result" : tool}: ${row.summary}`);
     const content_hash = `sha256:${sha256(row.summary)}`;
     const times = claimTimes(observed_at, row.time);
     const hosted = { id: hostedEventId(event), locator: `event:${hostedEventId(event)}`, properties: { kind, tool } };

@@ -1,7 +1,9 @@
+import { and, eq, gt, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
-import type { Effect, Finding, Outcome } from "../../contracts/mod.ts";
+import type { Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
-import { type Places, packageOf } from "../../supply-chain/mod.ts";
+import { packageOf } from "../../supply-chain/mod.ts";
 import { findIndicators } from "../indicators.ts";
 import { addPackage, addPackageId } from "../packages.ts";
 import {
@@ -14,30 +16,63 @@ import {
   type RevisionRange,
   ruleTitle,
   sessionId,
-  shorten,
+  toSummary,
 } from "../records.ts";
 import { addAlerts } from "./alerts.ts";
 import { addEvidence } from "./evidence.ts";
 import { addHistory } from "./history.ts";
 
+const { evidence, findings, matches, packageFindings } = tables;
 const MAX_LIST_LENGTH = 40;
 const MAX_EFFECTS = 50;
 /** The worst first. While one attempt has no result, the others' failure says nothing. */
 const OUTCOME_ORDER: Outcome[] = ["succeeded", "unknown", "failed", "denied"];
 
-const PAGE = "SELECT id, revision FROM findings WHERE revision > ? ORDER BY revision LIMIT ?";
-const PLACES = "SELECT places FROM package_findings WHERE finding_id = ?";
-const OUTCOMES = `
-  SELECT DISTINCT e.outcome FROM matches m JOIN evidence e USING (finding_id, seq)
-  WHERE m.finding_id = ? AND m.severity = ? AND e.kind = 'call'`;
-const EFFECTS = `
-  SELECT effect, min(time) AS first, max(time) AS last FROM matches
-  WHERE finding_id = ? AND (instr(effect, '"public"') OR instr(effect, '"install"'))
-  GROUP BY effect ORDER BY min(rowid) LIMIT ${MAX_EFFECTS}`;
+const statements = perStore(({ db }) => {
+  const finding = sql.placeholder("finding");
+  const mayNameHostOrPackage = sql`(instr(${matches.effect}, '"public"') OR instr(${matches.effect}, '"install"'))`;
+  return {
+    locations: db
+      .select({ places: packageFindings.places })
+      .from(packageFindings)
+      .where(eq(packageFindings.findingId, finding))
+      .prepare(),
+    outcomes: db
+      .selectDistinct({ outcome: evidence.outcome })
+      .from(matches)
+      .innerJoin(evidence, and(eq(evidence.findingId, matches.findingId), eq(evidence.seq, matches.seq)))
+      .where(
+        and(
+          eq(matches.findingId, finding),
+          eq(matches.severity, sql.placeholder("severity")),
+          eq(evidence.kind, "call"),
+        ),
+      )
+      .prepare(),
+    effects: db
+      .select({
+        effect: matches.effect,
+        first: sql<number>`min(${matches.time})`,
+        last: sql<number>`max(${matches.time})`,
+      })
+      .from(matches)
+      .where(and(eq(matches.findingId, finding), mayNameHostOrPackage))
+      .groupBy(matches.effect)
+      .orderBy(sql`min(rowid)`)
+      .limit(MAX_EFFECTS)
+      .prepare(),
+  };
+});
 
 /** Findings, each with all that changes when it does: its evidence, indicators, triage and alerts. */
 export function readFindings(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
-  const rows = draft.store.sqlite.query<{ id: string; revision: number }, [number, number]>(PAGE).all(after, limit);
+  const rows = draft.store.db
+    .select({ id: findings.id, revision: findings.revision })
+    .from(findings)
+    .where(gt(findings.revision, after))
+    .orderBy(findings.revision)
+    .limit(limit)
+    .all();
   for (const { id, revision } of rows) addFinding(draft, readFinding(draft.store, id, { evidenceLimit: 0 }), revision);
   return rows.map(({ revision }) => revision);
 }
@@ -58,7 +93,7 @@ function addFinding(draft: BatchDraft, finding: Finding, revision: number): void
   entities.push({
     id,
     type: "finding",
-    name: shorten(finding.title) || undefined,
+    name: toSummary(finding.title) || undefined,
     hosted: { name: ruleTitle(finding, severity) },
     aliases: [finding.id],
     source_record_id: finding.id,
@@ -90,9 +125,9 @@ function addFinding(draft: BatchDraft, finding: Finding, revision: number): void
 
 /** A finding is on this machine, unless it is about a package: then it is wherever that is, for as long as it is there. */
 function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): void {
-  const row = finding.package && draft.store.sqlite.query<{ places: string }, [string]>(PLACES).get(finding.id);
-  const places: Places = row ? JSON.parse(row.places) : { [assetId(draft)]: null };
-  for (const [to, until] of Object.entries(places)) {
+  const row = finding.package ? statements(draft.store).locations.get({ finding: finding.id }) : undefined;
+  const locations = row?.places ?? { [assetId(draft)]: null };
+  for (const [to, until] of Object.entries(locations)) {
     const type = to.startsWith("asset:") ? "FINDING_ON_ASSET" : "FINDING_IN_REPOSITORY";
     const ended = until !== null && { valid_to: formatTime(until) };
     draft.records.relationships.push({ type, from: findingId(finding.id), to, ...times, ...ended });
@@ -101,17 +136,15 @@ function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): v
 
 /** How far the calls behind its most severe matches got. */
 function readWorstOutcome({ store }: BatchDraft, { id, severity }: Finding): Outcome | undefined {
-  const found = store.sqlite.query<{ outcome: Outcome }, [string, string]>(OUTCOMES).all(id, severity);
+  const found = statements(store).outcomes.all({ finding: id, severity });
   return OUTCOME_ORDER.find((worst) => found.some(({ outcome }) => outcome === worst));
 }
 
 /** The hosts and package versions that its matches are about. */
 function addSubjects({ store, records }: BatchDraft, finding: Finding, observed: string): void {
   const from = findingId(finding.id);
-  const rows = store.sqlite.query<{ effect: string; first: number; last: number }, [string]>(EFFECTS).all(finding.id);
-  for (const row of rows) {
-    const effect: Effect = JSON.parse(row.effect);
-    const times = claimTimes(observed, row.first, row.last);
+  for (const { effect, first, last } of statements(store).effects.all({ finding: finding.id })) {
+    const times = claimTimes(observed, first, last);
     for (const { id, host } of findIndicators(effect)) {
       records.entities.push({ id, type: "ioc", source_record_id: host, ...times });
       records.relationships.push({ type: "FINDING_HAS_INDICATOR", from, to: id, ...times });

@@ -1,6 +1,6 @@
 import type { Finding, FindingChange } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../../findings/mod.ts";
-import { type BatchDraft, findingId, findingTimelines, type Records, shorten } from "../records.ts";
+import { type BatchDraft, findingId, findingTimelines, type Records, toSummary } from "../records.ts";
 
 /** A finding's changes as timeline events, and its triage as decisions. None of them ever changes again. */
 export function addHistory(draft: BatchDraft, finding: Finding): void {
@@ -17,7 +17,7 @@ export function addHistory(draft: BatchDraft, finding: Finding): void {
     if (action === "status" || action === "disposition") addDecision(draft.records, change, { key, on: finding.id });
   }
   for (const [index, { author, text, time }] of finding.notes.entries()) {
-    const summary = shorten(`${author}: ${text}`);
+    const summary = toSummary(`${author}: ${text}`);
     events.push({ entity_id: findingId(finding.id), id: `note-${index + 1}`, type: "finding.note", time, summary });
   }
 }

@@ -1,7 +1,7 @@
 import { formatTime } from "../../base/mod.ts";
 import type { Install } from "../../supply-chain/mod.ts";
 import { addPackage } from "../packages.ts";
-import { assetId, type BatchDraft, claimTimes, shorten } from "../records.ts";
+import { assetId, type BatchDraft, claimTimes, toSummary } from "../records.ts";
 
 const UNCERTAIN_CONFIDENCE = 0.5;
 
@@ -36,7 +36,7 @@ export function addInstalls(draft: BatchDraft, run: { id: string; observedAt: st
       id: run.id,
       type: "package.installed",
       time: formatTime(best.time),
-      summary: shorten(`Installed ${to}`),
+      summary: toSummary(`Installed ${to}`),
       hosted: { properties: { package: to } },
     };
     for (const entity_id of [run.id, assetId(draft), to])

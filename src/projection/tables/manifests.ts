@@ -1,30 +1,29 @@
 import { basename, isAbsolute } from "node:path";
-import { eq, gt } from "drizzle-orm";
-import { tables } from "../../../db/mod.ts";
+import { and, eq, getTableColumns, gt, sql } from "drizzle-orm";
+import { perStore, tables } from "../../../db/mod.ts";
 import { addPackage } from "../packages.ts";
-import { type BatchDraft, type RevisionRange, shorten } from "../records.ts";
-import { permanentTimes, selectCombinedWindow, type ValidityWindow, validityTimes } from "../validity.ts";
+import { type BatchDraft, type RevisionRange, toSummary } from "../records.ts";
+import { permanentTimes, selectCombinedWindow, validityTimes } from "../validity.ts";
 
-const { manifests, repositories } = tables;
+const { dependencies, manifests, repositories } = tables;
 
-interface Row extends ValidityWindow {
-  manifest: string;
-  repository: string | null;
-  ecosystem: string;
-  name: string;
-  version: string;
-  dev: number | null;
-  direct: number | null;
-  revision: number;
-}
-
-const DEPENDENCIES = `
-  SELECT m.entity AS manifest, m.repository, d.ecosystem, d.name, d.version, d.dev, d.direct,
-    d.valid_from AS validFrom, d.last_seen AS lastSeen, d.valid_to AS validTo, d.revision
-  FROM dependencies d JOIN manifests m ON m.id = d.manifest_id WHERE d.revision > ? ORDER BY d.revision LIMIT ?`;
-const IN_REPOSITORY = `
-  SELECT ${selectCombinedWindow("d")} FROM dependencies d CROSS JOIN manifests m ON m.id = d.manifest_id
-  WHERE d.ecosystem = ? AND d.name = ? AND d.version = ? AND m.repository = ?`;
+// A cross join, so that SQLite starts from the index of dependencies by package.
+const windowInRepository = perStore(({ db }) =>
+  db
+    .select(selectCombinedWindow(dependencies))
+    .from(dependencies)
+    .crossJoin(manifests)
+    .where(
+      and(
+        eq(manifests.id, dependencies.manifestId),
+        eq(dependencies.ecosystem, sql.placeholder("ecosystem")),
+        eq(dependencies.name, sql.placeholder("name")),
+        eq(dependencies.version, sql.placeholder("version")),
+        eq(manifests.repository, sql.placeholder("repository")),
+      ),
+    )
+    .prepare(),
+);
 
 /** Manifests, each with its repository and the asset that it is on. */
 export function readManifests({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
@@ -44,9 +43,9 @@ export function readManifests({ store, records }: BatchDraft, { after, limit }: 
     records.entities.push({
       id,
       type: "manifest",
-      name: shorten(projectName ? `${projectName}/${row.file}` : row.path),
+      name: toSummary(projectName ? `${projectName}/${row.file}` : row.path),
       source_record_id: String(row.id),
-      properties: { format, path: shorten(row.path) },
+      properties: { format, path: toSummary(row.path) },
       ...times,
     });
     if (asset !== null) records.relationships.push({ type: "MANIFEST_ON_ASSET", from: id, to: asset, ...times });
@@ -54,7 +53,7 @@ export function readManifests({ store, records }: BatchDraft, { after, limit }: 
     records.entities.push({
       id: project.entity,
       type: "repository",
-      name: shorten(project.name),
+      name: toSummary(project.name),
       source_record_id: String(project.id),
       ...permanentTimes(window, revision),
     });
@@ -64,11 +63,15 @@ export function readManifests({ store, records }: BatchDraft, { after, limit }: 
 }
 
 /** What each manifest declares, and for how long. */
-export function readDependencies(
-  { store: { sqlite }, records }: BatchDraft,
-  { after, limit }: RevisionRange,
-): number[] {
-  const rows = sqlite.query<Row, [number, number]>(DEPENDENCIES).all(after, limit);
+export function readDependencies({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
+  const rows = store.db
+    .select({ ...getTableColumns(dependencies), manifest: manifests.entity, repository: manifests.repository })
+    .from(dependencies)
+    .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
+    .where(gt(dependencies.revision, after))
+    .orderBy(dependencies.revision)
+    .limit(limit)
+    .all();
   for (const row of rows) {
     const { manifest, repository, ecosystem, name, revision } = row;
     const id = `pkg:${ecosystem}:${name}`;
@@ -79,12 +82,11 @@ export function readDependencies(
       type: "MANIFEST_DECLARES_DEPENDENCY",
       from: manifest,
       to: version ?? id,
-      properties: flags.length > 0 ? Object.fromEntries(flags.map((flag) => [flag, row[flag] === 1])) : undefined,
+      properties: flags.length > 0 ? Object.fromEntries(flags.map((flag) => [flag, row[flag]])) : undefined,
       ...validityTimes(row, revision),
     });
     if (version === undefined || repository === null) continue;
-    const span =
-      sqlite.query<ValidityWindow, string[]>(IN_REPOSITORY).get(ecosystem, name, row.version, repository) ?? row;
+    const span = windowInRepository(store).get({ ecosystem, name, version: row.version, repository }) ?? row;
     const type = "REPOSITORY_DEPENDS_ON_VERSION";
     records.relationships.push({ type, from: repository, to: version, ...validityTimes(span, revision) });
   }

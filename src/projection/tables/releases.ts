@@ -3,7 +3,7 @@ import { tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Registry } from "../../contracts/mod.ts";
 import { addPackage } from "../packages.ts";
-import { type BatchDraft, claimTimes, decidedAt, observedAt, type RevisionRange, shorten } from "../records.ts";
+import { type BatchDraft, claimTimes, decidedAt, observedAt, type RevisionRange, toSummary } from "../records.ts";
 
 const { releases, candidates } = tables;
 
@@ -39,7 +39,7 @@ export function readReleases({ store, records }: BatchDraft, { after, limit }: R
       entities.push({ id: file, type: "artifact", source_record_id: digest, properties: { algorithm }, ...times });
       relationships.push({ type: "VERSION_HAS_ARTIFACT", from: named.version, to: file, ...times });
     }
-    const summary = shorten(`${key} was published${publisher ? ` by ${publisher}` : ""}`);
+    const summary = toSummary(`${key} was published${publisher ? ` by ${publisher}` : ""}`);
     // The version's timeline takes in those of its release events.
     for (const entity_id of [id, named.id])
       events.push({ entity_id, type: "release.published", time, summary, properties: { package: named.version } });
@@ -54,7 +54,7 @@ export function readCandidates({ store, records }: BatchDraft, { after, limit }:
     const { severity, state } = row;
     const times = claimTimes(decidedAt(store, row.updatedAt, row.revision), row.createdAt, row.updatedAt);
     const [id, named, reasons] = [`candidate:svc:${row.id}`, packageIds(row), row.reasons.map(({ code }) => code)];
-    const name = shorten(`${row.name}@${row.version}: ${reasons.join(", ").replaceAll("_", " ")}`);
+    const name = toSummary(`${row.name}@${row.version}: ${reasons.join(", ").replaceAll("_", " ")}`);
     const properties = { severity, state, reasons };
     records.entities.push({
       id,

@@ -1,3 +1,6 @@
+import { gt, inArray, or, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { tables } from "../../../db/mod.ts";
 import { installsBySession } from "../../supply-chain/mod.ts";
 import {
   assetId,
@@ -10,30 +13,21 @@ import {
 } from "../records.ts";
 import { addInstalls } from "./installs.ts";
 
-interface Session {
-  id: number;
-  runtime: string;
-  session: string;
-  key: string | null;
-  /** Its parent's ID or key, as the runtime gives it. */
-  parent: string | null;
-  firstSeen: number;
-  lastSeen: number;
-  toolCalls: number;
-  revision: number;
-}
+const { sessions } = tables;
 
-const SESSIONS = `
-  SELECT id, runtime, session, key, parent, first_seen AS firstSeen, last_seen AS lastSeen, tool_calls AS toolCalls, revision
-  FROM sessions`;
-const LISTED = "(SELECT value FROM json_each(?1))";
+/** Its `parent` is the parent session's ID or key, whichever the runtime gives. */
+type Session = typeof sessions.$inferSelect;
 
 /** Agent sessions, with the packages that they installed and the sessions that they started. */
 export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, events } = draft.records;
-  const rows = draft.store.sqlite
-    .query<Session, [number, number]>(`${SESSIONS} WHERE revision > ? ORDER BY revision LIMIT ?`)
-    .all(after, limit);
+  const rows = draft.store.db
+    .select()
+    .from(sessions)
+    .where(gt(sessions.revision, after))
+    .orderBy(sessions.revision)
+    .limit(limit)
+    .all();
   const installs = installsBySession(
     draft.store,
     rows.map(({ id }) => id),
@@ -57,21 +51,29 @@ export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange)
   return rows.map(({ revision }) => revision);
 }
 
+/** The list is one JSON parameter, because a large batch has more names than SQLite takes parameters. */
+function isAmong(column: SQLiteColumn, names: (string | null)[]): SQL {
+  return inArray(column, sql`(SELECT value FROM json_each(${JSON.stringify(names)}))`);
+}
+
 function sessionTimes({ firstSeen, lastSeen, revision }: Session): ClaimTimes {
   return claimTimes(observedAt(lastSeen, revision), firstSeen, lastSeen);
 }
 
 /** Either of a parent and its sub-agent may be read first, so a page looks both ways. */
 function linkParents({ store, records }: BatchDraft, page: Session[]): void {
-  const find = (where: string, names: (string | null)[]): Session[] =>
-    store.sqlite.query<Session, [string]>(`${SESSIONS} WHERE ${where}`).all(JSON.stringify(names));
+  const { db } = store;
   const names = page.flatMap(({ session, key }) => [session, key]);
-  const children = [...page.filter(({ parent }) => parent !== null), ...find(`parent IN ${LISTED}`, names)];
+  const childrenOfPage = db.select().from(sessions).where(isAmong(sessions.parent, names)).all();
+  const children = [...page.filter(({ parent }) => parent !== null), ...childrenOfPage];
   if (children.length === 0) return;
-  const candidates = find(
-    `session IN ${LISTED} OR key IN ${LISTED} ORDER BY first_seen, id`,
-    children.map(({ parent }) => parent),
-  );
+  const parents = children.map(({ parent }) => parent);
+  const candidates = db
+    .select()
+    .from(sessions)
+    .where(or(isAmong(sessions.session, parents), isAmong(sessions.key, parents)))
+    .orderBy(sessions.firstSeen, sessions.id)
+    .all();
   for (const child of new Map(children.map((row) => [row.id, row])).values()) {
     const others = candidates.filter(({ id, runtime }) => id !== child.id && runtime === child.runtime);
     // A key passes on to a new session at each reset, so it means the one that had it when the child began.
