@@ -1,100 +1,121 @@
 import { defineCommand } from "citty";
-import { counted } from "../src/base/mod.ts";
-import { COMMAND_KINDS, COMMAND_STATES, type Command, ONTOLOGY_LIMITS } from "../src/contracts/mod.ts";
-import { defineTool, parseCount, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
-import { commandTable, fleetStatusLines } from "../src/interfaces/cli/views/control-views.ts";
-import { checkRunnerName, coordinatorOf, printCommand, WHERE } from "./commands/open.ts";
-import { queue } from "./commands/queue.ts";
+import { listCommands, queueCommand, readFleetStatus } from "../src/app/commands.ts";
+import { COMMAND_KINDS, COMMAND_STATES, DISPOSITIONS, STATUSES } from "../src/contracts/mod.ts";
+import { checkPayloadFlags, checkRunnerName } from "../src/interfaces/cli/command-flags.ts";
+import { COORDINATOR_ARGS, openCoordinator } from "../src/interfaces/cli/coordinator.ts";
+import { defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import {
+  commandListResult,
+  commandResult,
+  fleetStatusResult,
+  queuedResult,
+  renamedResult,
+} from "../src/interfaces/cli/views/command-results.ts";
 
-const USUAL_LIMIT = 100;
-const ID = { type: "positional", required: true, description: "The command's ID, or a unique start of it" } as const;
+const DEFAULT_LIMIT = 100;
+const ID = { type: "positional", required: true, description: "The command's ID, or a unique prefix of it" } as const;
 
 const list = defineTool({
   description: "List commands, the latest first",
   args: {
-    state: { type: "string", valueHint: "STATES", description: `With commas between: ${COMMAND_STATES.join(", ")}` },
-    kind: { type: "string", valueHint: "KINDS", description: `With commas between: ${COMMAND_KINDS.join(", ")}` },
+    state: { type: "string", valueHint: "STATES", description: `Comma-separated: ${COMMAND_STATES.join(", ")}` },
+    kind: { type: "string", valueHint: "KINDS", description: `Comma-separated: ${COMMAND_KINDS.join(", ")}` },
     runner: { type: "string", valueHint: "NAME", description: "Addressed to this runner, or claimed by it" },
     finding: { type: "string", valueHint: "ID", description: "About this finding" },
-    limit: { type: "string", valueHint: "N", description: `List at most this many (default: ${USUAL_LIMIT})` },
-    ...WHERE,
+    limit: { type: "string", valueHint: "N", description: `List at most this many (default: ${DEFAULT_LIMIT})` },
+    ...COORDINATOR_ARGS,
   },
   async run(args, context) {
-    const { runner, finding } = args;
-    const state = parseWords(args.state, COMMAND_STATES, "state")?.join(",");
-    const kind = parseWords(args.kind, COMMAND_KINDS, "kind of command")?.join(",");
-    const wanted = parseCount(args.limit, "--limit") ?? USUAL_LIMIT;
-    const coordinator = await coordinatorOf(context, args);
-    const commands: Command[] = [];
-    let cursor: string | null | undefined;
-    while (cursor !== null && commands.length < wanted) {
-      const limit = Math.min(wanted - commands.length, ONTOLOGY_LIMITS.page.max);
-      const page = await coordinator.commands({ state, kind, runner, finding, limit, cursor });
-      commands.push(...page.items);
-      cursor = page.next_cursor;
-    }
-    if (context.json)
-      context.out.json({ coordinator: coordinator.view.location, commands, truncated: Boolean(cursor) });
-    else context.out.lines(commandTable(commands, coordinator.view));
-    if (cursor) context.log.info("There are older ones. Raise --limit to see them.");
+    const query = {
+      state: parseWords(args.state, COMMAND_STATES, "state")?.join(","),
+      kind: parseWords(args.kind, COMMAND_KINDS, "kind of command")?.join(","),
+      runner: args.runner,
+      finding: args.finding,
+      limit: parseCount(args.limit, "--limit") ?? DEFAULT_LIMIT,
+    };
+    const { coordinator, view } = await openCoordinator(context, args);
+    return commandListResult(await listCommands(coordinator, query), view);
   },
 });
 
 const show = defineTool({
-  description: "Show one command, and how it went",
-  args: { id: ID, ...WHERE },
+  description: "Show one command and its result",
+  args: { id: ID, ...COORDINATOR_ARGS },
   async run(args, context) {
-    const coordinator = await coordinatorOf(context, args);
-    printCommand(context, coordinator, await coordinator.command(args.id));
+    const { coordinator, view } = await openCoordinator(context, args);
+    return commandResult(await coordinator.command(args.id), view);
+  },
+});
+
+const queue = defineTool({
+  description: "Queue a command for one runner, or for any",
+  args: {
+    kind: { type: "positional", required: true, description: COMMAND_KINDS.join(", ") },
+    runner: {
+      type: "string",
+      valueHint: "NAME",
+      description: "The runner that must do it (default: any; for triage, the one that has the finding)",
+    },
+    finding: { type: "string", valueHint: "ID", description: "For triage: the finding's ID, or a unique prefix of it" },
+    status: { type: "string", valueHint: "STATUS", description: `For triage: ${STATUSES.join(", ")}` },
+    disposition: { type: "string", valueHint: "DISPOSITION", description: `For triage: ${DISPOSITIONS.join(", ")}` },
+    note: { type: "string", valueHint: "TEXT", description: "For triage: a note to add" },
+    package: { type: "string", valueHint: "ID", description: "For research_package: such as pkg:npm:left-pad" },
+    key: { type: "string", valueHint: "KEY", description: "Queue it only once, however often this is run with KEY" },
+    ...COORDINATOR_ARGS,
+  },
+  async run(args, context) {
+    const { runner, finding, status, disposition, note, key } = args;
+    const kind = parseWord(args.kind, COMMAND_KINDS, "kind of command");
+    const payload = {
+      finding,
+      status: status === undefined ? undefined : parseWord(status, STATUSES, "status"),
+      disposition: disposition === undefined ? undefined : parseWord(disposition, DISPOSITIONS, "disposition"),
+      note,
+      package: args.package,
+    };
+    checkPayloadFlags(kind, payload);
+    if (runner !== undefined) checkRunnerName(runner, "--runner");
+    const { coordinator, view } = await openCoordinator(context, args);
+    return queuedResult(await queueCommand(coordinator, { kind, runner, payload }, { key }), view);
   },
 });
 
 const cancel = defineTool({
   description: "Cancel a command that has not ended",
-  args: { id: ID, ...WHERE },
+  args: { id: ID, ...COORDINATOR_ARGS },
   async run(args, context) {
-    const coordinator = await coordinatorOf(context, args);
-    printCommand(context, coordinator, await coordinator.cancelCommand(args.id));
+    const { coordinator, view } = await openCoordinator(context, args);
+    return commandResult(await coordinator.cancelCommand(args.id), view);
   },
 });
 
 const status = defineTool({
-  description: "Show how each runner fares, and which have gone silent",
-  args: { runner: { type: "string", valueHint: "NAME", description: "Only this runner" }, ...WHERE },
+  description: "Show the status of each runner, and which have gone silent",
+  args: { runner: { type: "string", valueHint: "NAME", description: "Only this runner" }, ...COORDINATOR_ARGS },
   async run(args, context) {
-    const { runner } = args;
-    const coordinator = await coordinatorOf(context, args);
-    let fleet = await coordinator.status({ runner });
-    while (fleet.next_cursor !== null) {
-      const page = await coordinator.status({ runner, cursor: fleet.next_cursor });
-      fleet = { ...page, runners: [...fleet.runners, ...page.runners] };
-    }
-    if (context.json) context.out.json({ coordinator: coordinator.view.location, ...fleet });
-    else context.out.lines(fleetStatusLines(fleet, coordinator.view));
+    const { coordinator, view } = await openCoordinator(context, args);
+    return fleetStatusResult(await readFleetStatus(coordinator, args.runner), view);
   },
 });
 
 const rename = defineTool({
-  description: "Give a machine's new name or label what its old one owns",
+  description: "Move a machine's asset, findings and open commands to its new name or token label",
   args: {
     old: { type: "positional", required: true, description: "The name that it had" },
     new: { type: "positional", required: true, description: "The name that it has now" },
-    ...WHERE,
+    ...COORDINATOR_ARGS,
   },
   async run(args, context) {
     checkRunnerName(args.old, "OLD");
     checkRunnerName(args.new, "NEW");
-    const coordinator = await coordinatorOf(context, args);
-    const { location: place } = coordinator.view;
-    const renamed = await coordinator.renameRunner({ from: args.old, to: args.new });
-    const moved = `${counted(renamed.entities, "entity", "entities")} and ${counted(renamed.commands, "open command")}`;
-    if (context.json) context.out.json({ ...renamed, coordinator: place });
-    else context.out.lines([`Renamed ${args.old} to ${args.new} at ${place}, with ${moved}.`]);
+    const { coordinator, view } = await openCoordinator(context, args);
+    return renamedResult(await coordinator.renameRunner({ from: args.old, to: args.new }), view);
   },
 });
 
 export const commands = defineCommand({
-  meta: { description: "Tell runners what to do, and see how they fare" },
+  meta: { description: "Send commands to runners, and see their status" },
   subCommands: { list, show, queue, cancel, status, rename },
 });
 

@@ -3,23 +3,22 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { makePrivateFolder } from "../src/base/files/mod.ts";
 import { ROLES, tokenVariable } from "../src/base/http/mod.ts";
-import { messageOf, UsageError } from "../src/base/mod.ts";
+import { messageOf } from "../src/base/mod.ts";
 import { workspaceOf } from "../src/base/settings/mod.ts";
-import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
+import { defineTool, parsePort, runTool } from "../src/interfaces/cli/mod.ts";
 import wrangler from "../wrangler.toml";
 import { startEdge } from "./edge/launcher.ts";
 
 const DEFAULT_PORT = 8787;
-const LAST_PORT = 65_535;
+
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 const edge = defineTool({
   description: "Run the hosted edge worker on local workerd, with its database under the data folder",
   args: { port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${DEFAULT_PORT})` } },
   async run(args, context) {
-    const port = parseCount(args.port, "--port") ?? DEFAULT_PORT;
-    if (port > LAST_PORT) throw new UsageError(`Cannot use "${port}" for --port: it takes 0 to ${LAST_PORT}.`);
-    const { config, out, log } = context;
+    const port = parsePort(args.port) ?? DEFAULT_PORT;
+    const { config, log } = context;
     const names = [
       ...ROLES.map(tokenVariable),
       "SECOPS_WORKSPACE",
@@ -42,9 +41,10 @@ const edge = defineTool({
 
     const unset = ROLES.map(tokenVariable).filter((name) => !settings[name]);
     if (unset.length > 0) log.warn(`A role without a token refuses everyone. Not set: ${unset.join(", ")}`);
-    if (context.json) out.json({ url: running.url, workspace: workspaceOf(config), folder, unset });
-    else out.lines([`Listening on ${running.url}`]);
-    out.flush();
+    context.print({
+      value: { url: running.url, workspace: workspaceOf(config), folder, unset },
+      view: () => [`Listening on ${running.url}`],
+    });
 
     await signalled;
     cron.stop();

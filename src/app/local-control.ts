@@ -1,26 +1,32 @@
-import { type Store, sqliteDriver, writeWhenFree } from "../../db/mod.ts";
+import { between } from "drizzle-orm";
+import { type Store, sqliteDriver, tables, writeWhenFree } from "../../db/mod.ts";
 import { appendAudit } from "../audit/mod.ts";
-import type { Config } from "../base/settings/mod.ts";
-import { workspaceOf } from "../base/settings/mod.ts";
+import { MATCHES_FETCHED } from "../base/ids/mod.ts";
+import { type Config, workspaceOf } from "../base/settings/mod.ts";
 import { type Control, createControl, parseLeaseSeconds } from "../fleet/control/mod.ts";
 
-/** The coordinator on the local store. It knows the machine's own findings, and audits what operators do. */
+const { findings } = tables;
+
+/** The coordinator in the local store. It knows this machine's own findings, and audits what operators do. */
 export function localControl(store: Store, config: Config): Control {
-  const { sqlite } = store;
   return createControl({
     sql: sqliteDriver(store),
     workspace: workspaceOf(config),
     now: Date.now,
     leaseSeconds: parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
-    ownFindings: (start) =>
-      sqlite
-        .query<{ id: string }, [string]>("SELECT id FROM findings WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2")
-        .all(start)
+    ownFindings: (prefix) =>
+      store.db
+        .select({ id: findings.id })
+        .from(findings)
+        .where(between(findings.id, prefix, `${prefix}~`))
+        .orderBy(findings.id)
+        .limit(MATCHES_FETCHED)
+        .all()
         .map(({ id }) => id),
-    commit: (statements, act) =>
+    commit: (statements, audit) =>
       writeWhenFree(store, () => {
-        const changes = statements.map(({ sql, params }) => sqlite.query(sql).run(...params).changes);
-        if (changes.some(Boolean)) appendAudit(store, act);
+        const changes = statements.map(({ sql, params }) => store.sqlite.query(sql).run(...params).changes);
+        if (changes.some(Boolean)) appendAudit(store, audit);
       }),
   });
 }

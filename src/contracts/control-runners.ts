@@ -97,6 +97,7 @@ export const ControlStatusSchema = Type.Object({
   ...PAGE_END,
   runner_count: Count,
   silent: Type.Array(Runner, { description: "Of the whole fleet, the longest silent first; at most 1,000" }),
+  silent_truncated: Type.Optional(Type.Literal(true, { description: "Present when more are silent than are listed" })),
   silent_count: Count,
   commands: Type.Record(Type.String(), Count, { description: "How many are in each state" }),
 });

@@ -3,11 +3,13 @@ import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES } from "../base/mod.ts";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { ENTITY_TYPES, RELATIONSHIP_TYPES, SCHEMA_VERSION } from "./ontology-types.ts";
+import { PAGE_END } from "./page.ts";
 
 const Text = Type.String();
 const Time = Type.String({ description: "RFC 3339, in UTC" });
 const Count = Type.Integer({ minimum: 0 });
 const Properties = Type.Record(Type.String(), Type.Unknown());
+const Truncated = Type.Optional(Type.Literal(true, { description: "Present when the list was cut off at its limit" }));
 
 const CLAIM = {
   source: Text,
@@ -33,6 +35,7 @@ export const EntitySchema = Type.Object({
   type: oneOf(ENTITY_TYPES),
   name: Text,
   aliases: Type.Array(Text),
+  aliases_truncated: Truncated,
   ...RECORD,
 });
 export type Entity = Static<typeof EntitySchema>;
@@ -71,7 +74,7 @@ export const ConflictSchema = Type.Object({
 });
 export type Conflict = Static<typeof ConflictSchema>;
 
-export const ConflictsPageSchema = Type.Object({ items: Type.Array(ConflictSchema), next_cursor: orNull(Text) });
+export const ConflictsPageSchema = Type.Object({ items: Type.Array(ConflictSchema), ...PAGE_END });
 export type ConflictsPage = Static<typeof ConflictsPageSchema>;
 
 const ChangeSchema = Type.Object({
@@ -95,12 +98,15 @@ export const EntityViewSchema = Type.Object({
   contradictions: Type.Array(ConflictSchema),
   missing_context: Type.Array(Text),
   history: Type.Array(ChangeSchema),
-  /** Whether any of the lists was cut at its bound. */
+  /** Whether `related`, `evidence` or `history` was cut off at its limit. */
   truncated: Type.Boolean(),
+  provenance_truncated: Truncated,
+  contradictions_truncated: Truncated,
+  missing_context_truncated: Truncated,
 });
 export type EntityView = Static<typeof EntityViewSchema>;
 
-export const SearchPageSchema = Type.Object({ items: Type.Array(EntitySchema), next_cursor: orNull(Text) });
+export const SearchPageSchema = Type.Object({ items: Type.Array(EntitySchema), ...PAGE_END });
 export type SearchPage = Static<typeof SearchPageSchema>;
 
 const TimelineItemSchema = Type.Object({
@@ -114,7 +120,7 @@ const TimelineItemSchema = Type.Object({
 });
 export type TimelineItem = Static<typeof TimelineItemSchema>;
 
-export const TimelinePageSchema = Type.Object({ items: Type.Array(TimelineItemSchema), next_cursor: orNull(Text) });
+export const TimelinePageSchema = Type.Object({ items: Type.Array(TimelineItemSchema), ...PAGE_END });
 export type TimelinePage = Static<typeof TimelinePageSchema>;
 
 export const NeighborsSchema = Type.Object({

@@ -3,6 +3,7 @@ import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CYCLE_STATES } from "./control.ts";
 import { CollectorSummarySchema, OutboxDepthSchema } from "./control-runners.ts";
+import { PAGE_END } from "./page.ts";
 
 const Text = Type.String();
 const Time = Type.String({ description: "RFC 3339" });
@@ -22,7 +23,7 @@ const RunSchema = Type.Object({
 });
 export type Run = Static<typeof RunSchema>;
 
-export const RunsPageSchema = Type.Object({ items: Type.Array(RunSchema), next_cursor: orNull(Text) });
+export const RunsPageSchema = Type.Object({ items: Type.Array(RunSchema), ...PAGE_END });
 export type RunsPage = Static<typeof RunsPageSchema>;
 
 export const OutboxPageSchema = Type.Object({
@@ -42,7 +43,7 @@ export const OutboxPageSchema = Type.Object({
       reason: orNull(Text),
     }),
   ),
-  next_cursor: orNull(Text),
+  ...PAGE_END,
 });
 export type OutboxPage = Static<typeof OutboxPageSchema>;
 
@@ -68,7 +69,7 @@ export type ResearchSource = Static<typeof ResearchSourceSchema>;
 
 export const SourcesPageSchema = Type.Object({
   items: Type.Array(SourcePlaceSchema),
-  next_cursor: orNull(Text),
+  ...PAGE_END,
   research: Type.Array(ResearchSourceSchema),
   /** Why the collectors' settings cannot be used. */
   settings_problem: orNull(Text),
@@ -107,7 +108,7 @@ export type AuditItem = Static<typeof AuditItemSchema>;
 export const AuditPageSchema = Type.Object({
   head: Type.Object({ seq: Count, hash: Text }),
   items: Type.Array(AuditItemSchema),
-  next_cursor: orNull(Text),
+  ...PAGE_END,
 });
 export type AuditPage = Static<typeof AuditPageSchema>;
 

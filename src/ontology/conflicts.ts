@@ -1,12 +1,13 @@
 /** Sources that disagree on a property, and choosing between them. */
-import { badParameter, checkCount, ProblemError } from "../base/mod.ts";
-import { type Conflict, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
+import { badParameter, ProblemError, parsePageRequest, toPage } from "../base/mod.ts";
+import { type Conflict, type ConflictsPage, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 import type { OntologyContext } from "./context.ts";
 import { findNode, type Node } from "./read/nodes.ts";
 
 type Row = Omit<Conflict, "claims" | "state"> & { claims: string };
 
 const COLUMNS = "e.id AS entity_id, c.property, c.claims, c.resolved_to, c.resolved_by";
+const MAX_PER_NODE = ONTOLOGY_LIMITS.page.max;
 const LIST_SIZES = { default: ONTOLOGY_LIMITS.page.max, max: 10_000 };
 
 // Both hold the choice to the very disagreement that was seen, in case a sync has changed it since.
@@ -20,7 +21,7 @@ const RECORD_CHANGE = `
 export interface ConflictsQuery {
   all?: boolean;
   limit?: number;
-  after?: Pick<Conflict, "entity_id" | "property">;
+  cursor?: string;
 }
 
 export interface Resolution {
@@ -38,34 +39,34 @@ function toConflict(row: Row): Conflict {
 function readConflictRows({ sql, workspace }: OntologyContext, node: Node): Promise<Row[]> {
   return sql.query<Row>(
     `SELECT ${COLUMNS} FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN conflicts c ON c.entity = e.n
-     WHERE e.workspace = ?1 LIMIT ${ONTOLOGY_LIMITS.page.max}`,
+     WHERE e.workspace = ?1 LIMIT ${MAX_PER_NODE + 1}`,
     [workspace, JSON.stringify(node.members)],
   );
 }
 
-/** The open conflicts of a node. */
-export async function readOpenConflicts(context: OntologyContext, node: Node): Promise<Conflict[]> {
-  return (await readConflictRows(context, node)).map(toConflict).filter(({ state }) => state === "open");
+/** The open conflicts of a node, and whether it has more conflicts than were read. */
+export async function readOpenConflicts(
+  context: OntologyContext,
+  node: Node,
+): Promise<{ items: Conflict[]; truncated: boolean }> {
+  const rows = await readConflictRows(context, node);
+  const conflicts = rows.slice(0, MAX_PER_NODE).map(toConflict);
+  return { items: conflicts.filter(({ state }) => state === "open"), truncated: rows.length > MAX_PER_NODE };
 }
 
-/** The workspace's open conflicts, or with `all` the resolved ones too. */
+/** One page of the workspace's open conflicts. With `all`, the resolved ones are listed too. */
 export async function listConflicts(
   { sql, workspace }: OntologyContext,
   query: ConflictsQuery = {},
-): Promise<Conflict[]> {
+): Promise<ConflictsPage> {
+  const request = parsePageRequest<[entityId: string, property: string]>(query, "string string", LIST_SIZES);
   const rows = await sql.query<Row>(
     `SELECT ${COLUMNS} FROM conflicts c CROSS JOIN entities e ON e.n = c.entity
      WHERE e.workspace = ?1 AND (?2 OR c.resolved_to IS NULL) AND (e.id, c.property) > (?4, ?5)
      ORDER BY e.id, c.property LIMIT ?3`,
-    [
-      workspace,
-      query.all ? 1 : 0,
-      checkCount("limit", query.limit, LIST_SIZES),
-      query.after?.entity_id ?? "",
-      query.after?.property ?? "",
-    ],
+    [workspace, query.all ? 1 : 0, request.limit + 1, ...(request.after ?? ["", ""])],
   );
-  return rows.map(toConflict);
+  return toPage(rows.map(toConflict), request, ({ entity_id, property }) => [entity_id, property]);
 }
 
 /** Shows one source's value from now on. The conflict opens again if any source changes its value. */

@@ -1,4 +1,4 @@
-import type { Conflict, OntologyReader } from "../contracts/mod.ts";
+import type { Conflict, ConflictsPage, OntologyReader } from "../contracts/mod.ts";
 import { type ConflictsQuery, listConflicts, type Resolution, resolveConflict } from "./conflicts.ts";
 import type { OntologyContext } from "./context.ts";
 import { type Merged, type MergeOptions, merge, unmerge } from "./merges.ts";
@@ -17,7 +17,7 @@ export interface Ontology extends OntologyReader {
   sync(body: unknown, options: SyncOptions): Promise<SyncResult>;
   merge(ids: Merged, options: MergeOptions): Promise<Merged>;
   unmerge(id: string, options: MergeOptions): Promise<Merged>;
-  conflicts(query?: ConflictsQuery): Promise<Conflict[]>;
+  conflicts(query?: ConflictsQuery): Promise<ConflictsPage>;
   resolveConflict(id: string, resolution: Resolution): Promise<Conflict>;
 }
 

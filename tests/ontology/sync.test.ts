@@ -183,11 +183,11 @@ describe("sources that disagree", () => {
     await graph.resolveConflict(A, { property: "tier", source: "cmdb", actor: "me" });
     await scan("1");
     expect(await graph.entity(A)).toMatchObject({ entity: { properties: { tier: 1 } }, contradictions: [] });
-    expect(await graph.conflicts({ all: true })).toMatchObject([{ state: "resolved", resolved_by: "me" }]);
+    expect((await graph.conflicts({ all: true })).items).toMatchObject([{ state: "resolved", resolved_by: "me" }]);
     await scan(3);
     expect((await graph.quality()).open_conflicts).toBe(1);
     await scan(1);
-    expect(await graph.conflicts({ all: true })).toEqual([]);
+    expect(await graph.conflicts({ all: true })).toEqual({ items: [], next_cursor: null });
   });
 });
 

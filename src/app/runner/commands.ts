@@ -3,8 +3,8 @@
 import { readNumber } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { type CommandHandlers, type Job, type Outcome, runCycleCommand } from "../../fleet/runner/mod.ts";
-import { projectChanges, resetCheckpoints } from "../../projection/mod.ts";
 import { type App, createApp } from "../app.ts";
+import { backfillOntology } from "../backfill.ts";
 import { triageFindings } from "../findings.ts";
 import { runLive } from "../scan.ts";
 import { researchPackage } from "./research.ts";
@@ -23,10 +23,9 @@ async function runDetection({ runner: { store, config, warn }, pause }: Job): Pr
   return { state: "succeeded", detail: `new findings: ${run.new_findings}` };
 }
 
-/** From the first row, since every scan has already projected what is past the checkpoints. */
-async function backfill({ runner: { store, workspace }, pause }: Job): Promise<Outcome> {
-  resetCheckpoints(store, workspace);
-  const { counts, left_out } = await projectChanges(store, { workspace, onBatch: pause });
+/** It always starts from the first row, because every scan has already projected the rows after the checkpoints. */
+async function backfill({ runner, pause }: Job): Promise<Outcome> {
+  const { counts, left_out } = await backfillOntology(runner, { rebuild: true, onBatch: pause });
   const rows = Object.values(counts).reduce((sum, count) => sum + count, 0);
   return { state: left_out > 0 ? "degraded" : "succeeded", detail: `rows: ${rows}, left out: ${left_out}` };
 }

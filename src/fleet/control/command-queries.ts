@@ -1,7 +1,7 @@
 /** Reads commands. In every statement on them, `?1` is the workspace and `?2` the time. */
 
 import { MATCHES_FETCHED, onlyMatch, requireIdPrefix } from "../../base/ids/mod.ts";
-import { endPage, formatTime, ProblemError, parsePageRequest, requireWords, type SqlValue } from "../../base/mod.ts";
+import { formatTime, ProblemError, parsePageRequest, requireWords, type SqlValue, toPage } from "../../base/mod.ts";
 import {
   COMMAND_KINDS,
   COMMAND_STATES,
@@ -88,6 +88,6 @@ export async function listCommands(context: OntologyContext, query: CommandsQuer
       limit + 1,
     ],
   );
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit).map(toCommand), ...endPage(request, last && [last.n]) };
+  const page = toPage(rows, request, ({ n }) => [n]);
+  return { ...page, items: page.items.map(toCommand) };
 }

@@ -57,7 +57,7 @@ export function createControl(options: ControlOptions): Control {
     status: (query = {}) => readStatus(context, query),
     commands: (query = {}) => listCommands(context, query),
     command: (id) => findCommand(context, id),
-    queueCommand: (body, options) => queueCommand(context, body, options),
+    queueCommand: (body, queueOptions) => queueCommand(context, body, queueOptions),
     cancelCommand: (id, { actor }) => cancelCommand(context, id, actor),
     renameRunner: (body, { actor }) => renameRunner(context, body, actor),
     withTokenScope: (scope, sync) => withTokenScope(context, scope, sync),

@@ -1,4 +1,4 @@
-import { endPage, formatTime, parsePageRequest } from "../../base/mod.ts";
+import { formatTime, parsePageRequest, toPage } from "../../base/mod.ts";
 import {
   COMMAND_STATES,
   CONTROL_LIMITS,
@@ -70,15 +70,17 @@ export async function readStatus({ sql, workspace, now }: OntologyContext, query
     sql.query<RunnerRow>(RUNNERS, [workspace, time, after?.[0] ?? "", query.runner ?? null, limit + 1]),
     sql.query<Totals>(TOTALS, [workspace, time]),
   ]);
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const { items, ...pageEnd } = toPage(rows, request, ({ name }) => [name]);
+  const silentCount = totals?.silent ?? 0;
   return {
     workspace,
     time: formatTime(time),
-    runners: rows.slice(0, limit).map(toRunnerStatus),
-    ...endPage(request, last && [last.name]),
+    runners: items.map(toRunnerStatus),
+    ...pageEnd,
     runner_count: totals?.runners ?? 0,
     silent: JSON.parse(totals?.names ?? "[]"),
-    silent_count: totals?.silent ?? 0,
+    ...(silentCount > statusRunners && { silent_truncated: true }),
+    silent_count: silentCount,
     commands: {
       ...Object.fromEntries(COMMAND_STATES.map((state) => [state, 0])),
       ...JSON.parse(totals?.commands ?? "{}"),

@@ -1,6 +1,6 @@
 /** Which finding a `triage` means, and which machine has it. */
-import { parseIdPrefix } from "../../base/ids/mod.ts";
-import { badParameter } from "../../base/mod.ts";
+import { MATCHES_FETCHED, onlyMatch, parseIdPrefix } from "../../base/ids/mod.ts";
+import { badParameter, ProblemError } from "../../base/mod.ts";
 import { fieldError } from "../../ontology/mod.ts";
 import type { ControlContext } from "./context.ts";
 import { FINDING_PREFIX, ownerSql } from "./owners.ts";
@@ -9,7 +9,7 @@ const FINDING_PATH = "/payload/finding";
 const FULL_ID_LENGTH = "OCF-".length + 16;
 const FIND_BY_PREFIX = `
   SELECT substr(id, ${FINDING_PREFIX.length + 1}) AS id, ${ownerSql("found.id")} AS runner FROM entities found
-  WHERE workspace = ?1 AND id >= ?2 AND id < ?2 || '~' AND live LIMIT 2`;
+  WHERE workspace = ?1 AND id >= ?2 AND id < ?2 || '~' AND live ORDER BY id LIMIT ${MATCHES_FETCHED}`;
 
 interface TriageTarget {
   id: string;
@@ -33,14 +33,20 @@ export async function resolveTriageTarget(
   if (requestedRunner && prefix.length === FULL_ID_LENGTH) return { id: prefix, runner: requestedRunner };
   const own = context.ownFindings(prefix);
   const synced = await context.sql.query<TriageTarget>(FIND_BY_PREFIX, [context.workspace, FINDING_PREFIX + prefix]);
-  const [found, another] = [
+  const found = requireOneMatch(prefix, [
     ...own.map((id) => ({ id, runner: null })),
     ...synced.filter(({ id }) => !own.includes(id)),
-  ];
-  if (!found) throw fieldError("not_found", FINDING_PATH, `There is no finding ${prefix} here`);
-  if (another)
-    throw fieldError("not_found", FINDING_PATH, `Several findings start with ${prefix}: give more of the ID`);
+  ]);
   const runner = requestedRunner ?? found.runner;
   if (runner === null && own.length === 0) throw badParameter("/runner", `No runner has synced ${found.id}: name one`);
   return { id: found.id, runner };
+}
+
+/** `onlyMatch`, with the field of the request added to its error. */
+function requireOneMatch(prefix: string, matches: TriageTarget[]): TriageTarget {
+  try {
+    return onlyMatch("finding", prefix, matches);
+  } catch (error) {
+    throw error instanceof ProblemError ? fieldError(error.code, FINDING_PATH, error.message) : error;
+  }
 }

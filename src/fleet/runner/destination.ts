@@ -5,15 +5,17 @@ import { clearBackoff } from "./backoff.ts";
 import type { RunnerContext } from "./context.ts";
 import { discardEntries, listOutbox, type OutboxEntry } from "./outbox.ts";
 
+/** It is stored as JSON, so its fields cannot be renamed. */
 interface Destination {
   url: string;
   workspace: string;
   runner: string;
+  /** The runner's `storeGeneration`. */
   lineage: string;
 }
 
-export function currentDestination({ edge, workspace, name, storeGeneration: lineage }: RunnerContext): Destination {
-  return { url: edge?.url ?? "", workspace, runner: name, lineage };
+export function currentDestination({ edge, workspace, name, storeGeneration }: RunnerContext): Destination {
+  return { url: edge?.url ?? "", workspace, runner: name, lineage: storeGeneration };
 }
 
 export function storedDestination(store: Store): Destination | undefined {

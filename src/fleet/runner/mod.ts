@@ -9,7 +9,7 @@ export { type PlannedRequest, plannedRequests } from "./dry-run.ts";
 export type { CollectorResult } from "./history.ts";
 export { type Cycle, listCycles } from "./history.ts";
 export { readEdgeSettings as edgeOf, readStoreGeneration, resolveRunnerName } from "./identity.ts";
-export { type CycleReport, runCycle, runLoop } from "./loop.ts";
+export { type CycleReport, type LoopOptions, runCycle, runLoop } from "./loop.ts";
 export { listOutbox, OUTBOX_LIMITS, type OutboxEntry, outboxDepth, retrySetAside } from "./outbox.ts";
 export {
   type Collector,

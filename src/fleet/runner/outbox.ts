@@ -1,7 +1,7 @@
 /** The durable queue of what the edge has yet to accept. */
-import { and, count, desc, eq, getTableColumns, inArray, notInArray, sql } from "drizzle-orm";
+import { and, count, desc, eq, getTableColumns, gt, inArray, notInArray, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { formatTime } from "../../base/mod.ts";
+import { formatTime, MIB } from "../../base/mod.ts";
 import type { OutboxDepth } from "../../contracts/mod.ts";
 import { clearBackoff } from "./backoff.ts";
 
@@ -10,7 +10,7 @@ const { body: _body, ...SUMMARY_COLUMNS } = getTableColumns(outbox);
 const WAITING = eq(outbox.setAside, false);
 const SET_ASIDE = eq(outbox.setAside, true);
 
-export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * 1024 * 1024, setAside: 50 } as const;
+export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * MIB, setAside: 50 } as const;
 
 /** One request, as it is sent every time. */
 export type OutboxRequest = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
@@ -30,9 +30,15 @@ export function outboxDepth({ db }: Store): OutboxDepth {
   return { depth: waiting?.entries ?? 0, bytes: waiting?.bytes ?? 0, set_aside: aside?.entries ?? 0 };
 }
 
-/** Oldest first, without the bodies. */
-export function listOutbox({ db }: Store): OutboxEntry[] {
-  const rows = db.select(SUMMARY_COLUMNS).from(outbox).orderBy(outbox.id).all();
+/** The entries after the ID `after`, oldest first and without their bodies. By default, all of them. */
+export function listOutbox({ db }: Store, { after = 0, limit = Number.MAX_SAFE_INTEGER } = {}): OutboxEntry[] {
+  const rows = db
+    .select(SUMMARY_COLUMNS)
+    .from(outbox)
+    .where(gt(outbox.id, after))
+    .orderBy(outbox.id)
+    .limit(limit)
+    .all();
   return rows.map(({ queuedAt, setAside, ...row }) => ({
     ...row,
     state: setAside ? "set_aside" : "waiting",

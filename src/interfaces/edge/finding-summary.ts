@@ -21,6 +21,7 @@ export const FleetFindingSchema = Type.Object({
   runner: orNull(Type.String()),
   asset: orNull(Type.String()),
   pending: Type.Array(PendingSchema, { description: `Its latest ${MAX_PENDING} triage commands that have not ended` }),
+  pending_truncated: Type.Optional(Type.Literal(true, { description: "Present when older ones are pending too" })),
 });
 export type FleetFinding = Static<typeof FleetFindingSchema>;
 
@@ -47,7 +48,7 @@ export function findingColumns(now: string): string {
       SELECT * FROM control_commands c INDEXED BY control_commands_by_finding
       WHERE c.workspace = f.workspace AND c.finding = f.id AND state IN ('queued', 'recovered', 'running')
         AND NOT (${expired} AND attempts >= ${CONTROL_LIMITS.leases})
-      ORDER BY n DESC LIMIT ${MAX_PENDING})) AS pending`;
+      ORDER BY n DESC LIMIT ${MAX_PENDING + 1})) AS pending`;
 }
 
 function toStringList(value: unknown): string[] {
@@ -66,6 +67,7 @@ export function toFleetFinding(row: FindingRow): FleetFinding {
     package: packageId,
     advisories,
   } = JSON.parse(row.properties);
+  const pending: FleetFinding["pending"] = JSON.parse(row.pending);
   return {
     id: row.id,
     title: row.title ?? row.id,
@@ -85,6 +87,7 @@ export function toFleetFinding(row: FindingRow): FleetFinding {
     ...((outcome === "denied" || outcome === "failed") && { attempt: outcome }),
     runner: row.runner,
     asset: row.asset,
-    pending: JSON.parse(row.pending).reverse(),
+    pending: pending.slice(0, MAX_PENDING).reverse(),
+    ...(pending.length > MAX_PENDING && { pending_truncated: true }),
   };
 }

@@ -1,7 +1,7 @@
 /** The fleet's findings, from the table that triggers keep beside the ontology. */
 
 import { type Static, Type } from "@sinclair/typebox";
-import { endPage, parsePageRequest, SEVERITIES } from "../../base/mod.ts";
+import { parsePageRequest, SEVERITIES, toPage } from "../../base/mod.ts";
 import { FindingsPageSchema } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 import { defineRoute, type Route } from "../http/mod.ts";
@@ -51,12 +51,8 @@ async function fleetPage(context: OntologyContext, query: FleetQuery): Promise<F
     const key: FindingKey = rank === after?.[0] ? after : [rank, Number.MAX_SAFE_INTEGER, ""];
     rows.push(...(await readRowsAfter(context, filter, [...key, limit + 1 - rows.length])));
   }
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return {
-    items: rows.slice(0, limit).map(toFleetFinding),
-    ...endPage(request, last && [last.rank, last.last_seen, last.id]),
-    severity_breakdown,
-  };
+  const page = toPage(rows, request, ({ rank, last_seen, id }) => [rank, last_seen, id]);
+  return { ...page, items: page.items.map(toFleetFinding), severity_breakdown };
 }
 
 export function fleetFindingsRoute(context: OntologyContext): Route {

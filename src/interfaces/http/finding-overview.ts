@@ -1,11 +1,14 @@
 /** A list of findings summed up by time, tactic and rule. Core and edge count the groups; this makes the answer. */
-import { formatTime, type Severity, TACTICS, type Tactic, tacticsOf } from "../../base/mod.ts";
+import { DAY_MS, formatTime, HOUR_MS, type Severity, TACTICS, type Tactic, tacticsOf } from "../../base/mod.ts";
 import { type FindingsOverview, MAX_OVERVIEW_RULES } from "../../contracts/mod.ts";
 
 const MAX_BUCKETS = 60;
-const HOUR = 3_600_000;
-const WEEK = 168 * HOUR;
-const BUCKET_SIZES = [HOUR / 60, HOUR / 12, HOUR / 4, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, 24 * HOUR, 72 * HOUR, WEEK];
+const WEEK_MS = 7 * DAY_MS;
+const BUCKET_SIZES = [
+  ...[1, 5, 15].map((minutes) => minutes * 60_000),
+  ...[1, 3, 6, 12].map((hours) => hours * HOUR_MS),
+  ...[1, 3, 7].map((days) => days * DAY_MS),
+];
 
 /** Equal steps of time, in epoch milliseconds. */
 export interface TimeAxis {
@@ -26,7 +29,7 @@ export interface FindingGroup {
 /** Round steps that cover the time from `first` to `last`, both included. */
 export function buildTimeAxis(first: number, last: number): TimeAxis {
   const minSize = (last - first) / (MAX_BUCKETS - 1);
-  const size = BUCKET_SIZES.find((step) => step >= minSize) ?? Math.ceil(minSize / WEEK) * WEEK;
+  const size = BUCKET_SIZES.find((step) => step >= minSize) ?? Math.ceil(minSize / WEEK_MS) * WEEK_MS;
   const start = Math.floor(first / size) * size;
   return { start, size, length: Math.max(0, Math.floor((last - start) / size) + 1) };
 }
@@ -67,5 +70,6 @@ export function buildOverview(
       .sort(([, a], [, b]) => b - a)
       .slice(0, MAX_OVERVIEW_RULES)
       .map(([rule, total]) => ({ rule, total })),
+    ...(byRule.size > MAX_OVERVIEW_RULES && { rules_truncated: true }),
   };
 }

@@ -1,8 +1,7 @@
 import { Type } from "@sinclair/typebox";
-import { badParameter, requireWord } from "../../base/mod.ts";
+import { PAGE_LIMITS, requireWord } from "../../base/mod.ts";
 import { count, text } from "../../base/schema/mod.ts";
 import {
-  type Conflict,
   ConflictsPageSchema,
   EntityViewSchema,
   LineageSchema,
@@ -26,18 +25,6 @@ const BASE = "/api/v1/ontology";
 const ENTITY = `${BASE}/entities/{id}`;
 const READ = { method: "GET", role: "read" } as const;
 const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
-
-type ConflictPlace = Pick<Conflict, "entity_id" | "property">;
-
-function cursorAt({ entity_id, property }: ConflictPlace): string {
-  return new URLSearchParams({ entity_id, property }).toString();
-}
-
-function placeOf(cursor: string): ConflictPlace {
-  const { entity_id, property } = Object.fromEntries(new URLSearchParams(cursor));
-  if (entity_id && property !== undefined) return { entity_id, property };
-  throw badParameter("cursor", "Expected the next_cursor of the page before");
-}
 
 /** The routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
 export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
@@ -123,12 +110,8 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       path: `${BASE}/conflicts`,
       query: Type.Object({ state: text("open (the default), or all", 16), ...PAGE }),
       response: ConflictsPageSchema,
-      async handle({ query: { state = "open", limit = ONTOLOGY_LIMITS.page.default, cursor } }) {
-        const all = requireWord("state", state, ["open", "all"]) === "all";
-        const found = await ontology.conflicts({ all, limit: limit + 1, after: cursor ? placeOf(cursor) : undefined });
-        const last = found.length > limit && found[limit - 1];
-        return { items: found.slice(0, limit), next_cursor: last ? cursorAt(last) : null };
-      },
+      handle: ({ query: { state = "open", limit = PAGE_LIMITS.default, cursor } }) =>
+        ontology.conflicts({ all: requireWord("state", state, ["open", "all"]) === "all", limit, cursor }),
     }),
     defineRoute({
       method: "POST",

@@ -1,8 +1,8 @@
 /** What is shown of a record that several sources have a word on. */
-import { compareText, formatTime } from "../../base/mod.ts";
+import { compareText, DAY_MS, formatTime } from "../../base/mod.ts";
 import { ONTOLOGY_LIMITS, type Provenance, type Relationship, SCHEMA_VERSION } from "../../contracts/mod.ts";
 
-export const FRESH_MS = ONTOLOGY_LIMITS.freshDays * 86_400_000;
+export const FRESH_MS = ONTOLOGY_LIMITS.freshDays * DAY_MS;
 
 /** A row of `entity_claims` or `relationships`. */
 export interface Claim {

@@ -5,7 +5,7 @@ import { CLAIM_COLUMNS, type Claim, combineClaims, latestFirst, parseContent } f
 import type { Node } from "./nodes.ts";
 
 /** Sources and aliases that are read for one entity. */
-const MAX_PER_ENTITY = 64;
+export const MAX_PER_ENTITY = 64;
 
 export interface EntityClaim extends Claim {
   n: number;
@@ -18,22 +18,21 @@ export interface EntityClaim extends Claim {
 
 const CLAIMS = `
   SELECT e.n, e.id, ${CLAIM_COLUMNS},
-    nullif((SELECT json_group_array(alias) FROM (SELECT alias FROM aliases WHERE entity = e.n LIMIT ${MAX_PER_ENTITY})), '[]') AS aliases,
+    nullif((SELECT json_group_array(alias) FROM (SELECT alias FROM aliases WHERE entity = e.n LIMIT ${MAX_PER_ENTITY + 1})), '[]') AS aliases,
     nullif((SELECT json_group_array(property) FROM conflicts WHERE entity = e.n AND resolved_to = c.source), '[]') AS chosen
   FROM json_each(?2) j CROSS JOIN entities e ON e.n = j.value CROSS JOIN entity_claims c ON c.entity = e.n
   WHERE e.workspace = ?1 AND NOT c.withdrawn`;
 
-/** Each node's claims: its own before those that came with a merge, and the latest first. */
+/** Each node's claims: its own come before those from merged entities, and within each the latest comes first. */
 export async function readClaims(
   { sql, workspace }: OntologyContext,
   nodes: readonly Node[],
+  limit = MAX_PER_ENTITY,
 ): Promise<EntityClaim[][]> {
   if (nodes.length === 0) return [];
   const rows = await sql.query<EntityClaim>(CLAIMS, [workspace, JSON.stringify(nodes.flatMap((node) => node.members))]);
   const byMember = Map.groupBy(rows, (row) => row.n);
-  return nodes.map((node) =>
-    node.members.flatMap((n) => byMember.get(n)?.sort(latestFirst) ?? []).slice(0, MAX_PER_ENTITY),
-  );
+  return nodes.map((node) => node.members.flatMap((n) => byMember.get(n)?.sort(latestFirst) ?? []).slice(0, limit));
 }
 
 export function toEntity(context: OntologyContext, node: Node, claims: readonly EntityClaim[]): Entity {
@@ -50,7 +49,14 @@ export function toEntity(context: OntologyContext, node: Node, claims: readonly 
       .values()
       .map((claim) => parseContent(claim).name)
       .find(Boolean) ?? idKey(node.id);
-  return { id: node.id, type: node.type, name, aliases: [...aliases].sort().slice(0, MAX_PER_ENTITY), ...record };
+  return {
+    id: node.id,
+    type: node.type,
+    name,
+    aliases: [...aliases].sort().slice(0, MAX_PER_ENTITY),
+    ...(aliases.size > MAX_PER_ENTITY && { aliases_truncated: true }),
+    ...record,
+  };
 }
 
 /** The entities of these nodes, in order. One that was withdrawn since the node was found is left out. */

@@ -13,12 +13,13 @@ import {
 import { readOpenConflicts } from "../conflicts.ts";
 import type { OntologyContext } from "../context.ts";
 import { parseContent, toProvenance } from "./claims.ts";
-import { readClaims, readEntities, toEntity } from "./entities.ts";
+import { MAX_PER_ENTITY, readClaims, readEntities, toEntity } from "./entities.ts";
 import { findNode, type Node } from "./nodes.ts";
 import { toRelationships, walk } from "./walk.ts";
 import { FOLLOW_ALL } from "./walk-filters.ts";
 
 const MAX_ITEMS = ONTOLOGY_LIMITS.page.max;
+const MAX_MISSING_ENDS = 10;
 const MEMBERS = "json_each(?2) j CROSS JOIN entities e ON e.n = j.value AND e.workspace = ?1";
 const EVIDENCE = `
   SELECT e.id AS entity_id, r.source, r.locator, r.content_hash, r.summary, r.observed_at
@@ -32,7 +33,7 @@ const MISSING_ENDS = `
     SELECT json_group_array(json_array(type, far)) FROM (
       SELECT * FROM (SELECT type, to_n AS far FROM relationships WHERE from_n = e.n AND NOT withdrawn LIMIT ${MAX_ITEMS})
       UNION ALL SELECT * FROM (SELECT type, from_n FROM relationships WHERE to_n = e.n AND NOT withdrawn LIMIT ${MAX_ITEMS})))) k
-  CROSS JOIN entities t ON t.n = k.value ->> 1 WHERE NOT t.live AND t.merged_into IS NULL ORDER BY t.id LIMIT 10`;
+  CROSS JOIN entities t ON t.n = k.value ->> 1 WHERE NOT t.live AND t.merged_into IS NULL ORDER BY t.id LIMIT ${MAX_MISSING_ENDS + 1}`;
 
 /** What an analyst would expect an entity of a type to be joined to. */
 const EXPECTED_RELATIONSHIPS: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
@@ -107,17 +108,17 @@ export async function entityView(context: OntologyContext, id: string): Promise<
   const { sql, workspace } = context;
   const node = await findNode(context, id);
   const params = [workspace, JSON.stringify(node.members)];
-  const [claims = []] = await readClaims(context, [node]);
+  const [allClaims = []] = await readClaims(context, [node], MAX_PER_ENTITY + 1);
+  const claims = allClaims.slice(0, MAX_PER_ENTITY);
   if (claims.length === 0) throw new ProblemError("not_found", "The entity was withdrawn just now");
   const entity = toEntity(context, node, claims);
-  const [{ related, truncated: relatedTruncated }, references, changes, missingEnds, contradictions] =
-    await Promise.all([
-      readRelated(context, node, entity),
-      sql.query<Dated<EvidenceReference, "observed_at">>(EVIDENCE, params),
-      sql.query<Dated<Change, "time">>(HISTORY, params),
-      sql.query<{ type: string; id: string }>(MISSING_ENDS, params),
-      readOpenConflicts(context, node),
-    ]);
+  const [{ related, truncated: relatedTruncated }, references, changes, missingEnds, conflicts] = await Promise.all([
+    readRelated(context, node, entity),
+    sql.query<Dated<EvidenceReference, "observed_at">>(EVIDENCE, params),
+    sql.query<Dated<Change, "time">>(HISTORY, params),
+    sql.query<{ type: string; id: string }>(MISSING_ENDS, params),
+    readOpenConflicts(context, node),
+  ]);
   const evidence = references
     .slice(0, MAX_ITEMS)
     .sort((a, b) => a.observed_at - b.observed_at)
@@ -135,10 +136,10 @@ export async function entityView(context: OntologyContext, id: string): Promise<
     })),
     related,
     evidence,
-    contradictions,
+    contradictions: conflicts.items,
     missing_context: [
       ...missingContext(entity, { related, evidence, truncated: relatedTruncated }),
-      ...missingEnds.map(({ type, id }) => `${type} names ${id}, which is not known`),
+      ...missingEnds.slice(0, MAX_MISSING_ENDS).map(({ type, id }) => `${type} names ${id}, which is not known`),
     ],
     history: changes.slice(0, MAX_ITEMS).map((change) => ({
       ...change,
@@ -147,5 +148,8 @@ export async function entityView(context: OntologyContext, id: string): Promise<
       after: parseChangeValue(change.after),
     })),
     truncated: relatedTruncated || references.length > MAX_ITEMS || changes.length > MAX_ITEMS,
+    ...(allClaims.length > MAX_PER_ENTITY && { provenance_truncated: true }),
+    ...(conflicts.truncated && { contradictions_truncated: true }),
+    ...(missingEnds.length > MAX_MISSING_ENDS && { missing_context_truncated: true }),
   };
 }

@@ -51,6 +51,9 @@ export const BY_TRIGRAMS = bySubstring(`
 export const BY_SCAN = bySubstring(`
   SELECT t.n, t.entity FROM search_terms t NOT INDEXED WHERE t.n > ?5 AND t.n <= ${MAX_SCANNED_TERMS} AND t.whole`);
 
+/** Returns a row if the table goes on beyond the terms that `BY_SCAN` reads. It takes no parameters. */
+export const HAS_UNSCANNED_TERMS = `SELECT 1 FROM search_terms WHERE n > ${MAX_SCANNED_TERMS} LIMIT 1`;
+
 /** The index's own query, in which the text is one quoted phrase; undefined for a text too short to have a trigram. */
 export function indexQuery(text: string, types: readonly EntityType[]): string | undefined {
   // Each trigram costs a look-up, and the end of a long text is nearly as telling as the whole.

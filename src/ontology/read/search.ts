@@ -12,7 +12,15 @@ import { idKind, parseId } from "../ids.ts";
 import { parseEntityType } from "../parameters.ts";
 import { readEntities } from "./entities.ts";
 import { type EntityRow, type Node, resolveNodes } from "./nodes.ts";
-import { BLOCK_SIZE, BY_ID, BY_PREFIX, BY_SCAN, BY_TRIGRAMS, indexQuery } from "./search-queries.ts";
+import {
+  BLOCK_SIZE,
+  BY_ID,
+  BY_PREFIX,
+  BY_SCAN,
+  BY_TRIGRAMS,
+  HAS_UNSCANNED_TERMS,
+  indexQuery,
+} from "./search-queries.ts";
 
 /** Among prefixes: the last term and ID. Among substrings: where the block starts in the index, and the last ID. */
 type SearchKey = [tier: number, start: string, id: string];
@@ -108,5 +116,12 @@ export async function search(context: OntologyContext, query: SearchQuery): Prom
   const page = hits.slice(0, limit);
   const nodes = await resolveNodes(context, page);
   const found = new Set(page.map((hit) => nodes.get(hit.n)).filter((node): node is Node => node !== undefined));
-  return { items: await readEntities(context, [...found]), ...endPage(request, next) };
+  const truncated = !next && (await hasUnsearchedTerms(wanted));
+  return { items: await readEntities(context, [...found]), ...endPage(request, next), ...(truncated && { truncated }) };
+}
+
+/** A text that is too short for the index is only looked for inside the first terms, so later ones may match too. */
+async function hasUnsearchedTerms({ context, text, types }: Search): Promise<boolean> {
+  if (text === "" || indexQuery(text, types) !== undefined) return false;
+  return (await context.sql.query(HAS_UNSCANNED_TERMS)).length > 0;
 }

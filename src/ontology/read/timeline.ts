@@ -1,4 +1,4 @@
-import { endPage, formatTime, parsePageRequest } from "../../base/mod.ts";
+import { formatTime, parsePageRequest, toPage } from "../../base/mod.ts";
 import type { TimelineItem, TimelinePage, TimelineQuery } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../context.ts";
 import { parseAbsoluteTime } from "../parameters.ts";
@@ -10,13 +10,13 @@ const MAX_TIME = 8.64e15;
 
 // A version's release events are entities of their own, and what happened to them is part of the version's story.
 const EVENTS = `
-  WITH told (n) AS (
+  WITH included (n) AS (
     SELECT value FROM json_each(?2)
     UNION SELECT * FROM (
       SELECT c.to_n FROM json_each(?2) j CROSS JOIN relationships c ON c.from_n = j.value AND c.type = 'VERSION_HAS_RELEASE_EVENT'
       WHERE NOT c.withdrawn LIMIT 100))
   SELECT v.id, e.id AS entity_id, v.type, v.time, v.summary, v.source, v.properties
-  FROM told CROSS JOIN entities e ON e.n = told.n CROSS JOIN json_each((
+  FROM included CROSS JOIN entities e ON e.n = included.n CROSS JOIN json_each((
     SELECT json_group_array(json_array(time, id)) FROM (
       SELECT time, id FROM entity_events WHERE entity = e.n AND time >= ?3 AND (time, id) < (?4, ?5)
       ORDER BY time DESC, id DESC LIMIT ?6))) k
@@ -37,11 +37,13 @@ export async function timeline(context: OntologyContext, id: string, query: Time
     ...before,
     limit + 1,
   ]);
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const page = toPage(rows, request, (row) => [row.time, row.id]);
   return {
-    items: rows
-      .slice(0, limit)
-      .map((row) => ({ ...row, time: formatTime(row.time), properties: JSON.parse(row.properties ?? "{}") })),
-    ...endPage(request, last && [last.time, last.id]),
+    ...page,
+    items: page.items.map((row) => ({
+      ...row,
+      time: formatTime(row.time),
+      properties: JSON.parse(row.properties ?? "{}"),
+    })),
   };
 }

@@ -1,11 +1,9 @@
 /** Turns a checked body into the rows that the statements read. The first bad record refuses the whole batch. */
 
-import { canonicalJson, nameFor, ProblemError, parseTime, type SqlValue, valueHash } from "../../base/mod.ts";
-import { findSecrets } from "../../base/redact/mod.ts";
+import { canonicalJson, nameFor, type SqlValue, valueHash } from "../../base/mod.ts";
 import {
   ENTITY_TYPES,
   type EntityInput,
-  type EntityType,
   type EventInput,
   type EvidenceInput,
   type MergeInput,
@@ -16,100 +14,14 @@ import {
   type SyncBody,
   type WithdrawalInput,
 } from "../../contracts/mod.ts";
-import { type ParsedId, parseId } from "../ids.ts";
+import { parseAbsoluteTime } from "../parameters.ts";
 import { fieldError } from "./check.ts";
 import { sanitiseProperties, sanitiseText } from "./properties.ts";
-
-/** Each row is a list of values, in the order in which its statement reads them. */
-export interface SyncRows {
-  /** Every ID that the batch names, with its type. */
-  named: Map<string, EntityType>;
-  claims: SqlValue[][];
-  relationships: SqlValue[][];
-  aliases: [id: string, aliases: string[]][];
-  terms: [id: string, terms: SqlValue[][]][];
-  evidence: SqlValue[][];
-  events: SqlValue[][];
-  merges: SqlValue[][];
-}
-
-/** A batch while its rows are made. */
-interface RowBuilder {
-  body: SyncBody;
-  /** The batch's time. */
-  observedAt: number;
-  rows: SyncRows;
-  parsed: Map<string, ParsedId>;
-}
+import { claimColumns, parseIdField, type RowBuilder, type SyncRows, sourceAndTime } from "./row-builder.ts";
 
 /** Above any hash of content, so that a withdrawal wins a tie in time. */
 const WITHDRAWN_HASH = 2 ** 52;
 const KNOWN_TYPES: ReadonlySet<string> = new Set(ENTITY_TYPES);
-/** The kinds of secret that are known by their own shape. In an ID, `token:abc` is no assignment. */
-const SELF_EVIDENT_SECRET = /-(?:token|key)$|^jwt$/;
-
-function parseTimeField(text: string | null | undefined, path: string): number | undefined {
-  if (text === undefined || text === null) return undefined;
-  const time = parseTime(text);
-  if (time === undefined)
-    throw fieldError("invalid_request", path, "Expected an RFC 3339 time, such as 2026-01-31T12:00:00Z");
-  return time;
-}
-
-function parseIdField(builder: RowBuilder, text: string, path: string): ParsedId {
-  let parsed = builder.parsed.get(text);
-  if (parsed) return parsed;
-  try {
-    parsed = parseId(text);
-  } catch (error) {
-    throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;
-  }
-  const holdsSecret =
-    findSecrets(parsed.id).some(({ kind }) => SELF_EVIDENT_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
-  if (holdsSecret) throw fieldError("invalid_id", path, "Not a valid ID: it holds a secret");
-  builder.parsed.set(text, parsed);
-  builder.rows.named.set(parsed.id, parsed.type);
-  return parsed;
-}
-
-function sourceAndTime(
-  builder: RowBuilder,
-  record: { source?: string; observed_at?: string },
-  path: string,
-): [string, number] {
-  return [
-    sanitiseText(record.source ?? builder.body.source),
-    parseTimeField(record.observed_at, `${path}/observed_at`) ?? builder.observedAt,
-  ];
-}
-
-/** The columns that claims of entities and of relationships share. */
-function claimColumns(builder: RowBuilder, record: Omit<EntityInput, "id" | "type">, path: string): SqlValue[] {
-  const [source, observedAt] = sourceAndTime(builder, record, path);
-  const [firstSeen, lastSeen, from, to] = (["first_seen", "last_seen", "valid_from", "valid_to"] as const).map(
-    (field) => (record[field] ? parseTimeField(record[field], `${path}/${field}`) : undefined),
-  );
-  if (from !== undefined && to !== undefined && to < from)
-    throw fieldError("invalid_request", `${path}/valid_to`, "It is before valid_from");
-  const content = canonicalJson({
-    name: record.name && sanitiseText(record.name),
-    source_record_id: record.source_record_id ? sanitiseText(record.source_record_id) : undefined,
-    confidence: record.confidence === 1 ? undefined : record.confidence,
-    properties: sanitiseProperties(record.properties, `${path}/properties`),
-  });
-  const last = lastSeen ?? Math.max(observedAt, firstSeen ?? observedAt);
-  const seen = [Math.min(firstSeen ?? observedAt, last), last];
-  return [
-    source,
-    observedAt,
-    valueHash(`${content} ${from} ${to}`),
-    0,
-    ...seen,
-    from ?? null,
-    to ?? null,
-    content === "{}" ? null : content,
-  ];
-}
 
 function addEntity(builder: RowBuilder, entity: EntityInput, path: string): void {
   if (!KNOWN_TYPES.has(entity.type))
@@ -182,7 +94,7 @@ function addEvent(builder: RowBuilder, event: EventInput, path: string): void {
     sanitiseText(event.summary ?? ""),
     properties ? canonicalJson(properties) : null,
   ];
-  const time = parseTimeField(event.time, `${path}/time`) ?? observedAt;
+  const time = parseAbsoluteTime(`${path}/time`, event.time) ?? observedAt;
   // Named by its content, so that sending it again adds nothing.
   builder.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
 }
@@ -232,7 +144,7 @@ export function buildRows(body: SyncBody, receivedAt: number): SyncRows {
   };
   const builder: RowBuilder = {
     body,
-    observedAt: parseTimeField(body.observed_at, "/observed_at") ?? receivedAt,
+    observedAt: parseAbsoluteTime("/observed_at", body.observed_at) ?? receivedAt,
     rows,
     parsed: new Map(),
   };

@@ -4,7 +4,7 @@
  * In each, `?1` is the workspace and `?2` the rows as JSON; `?3` and `?4` are the time of receipt and the actor.
  */
 import type { SqlValue, Statement } from "../../base/mod.ts";
-import type { SyncRows } from "./rows.ts";
+import type { SyncRows } from "./row-builder.ts";
 
 export interface WriteContext {
   workspace: string;

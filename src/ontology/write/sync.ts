@@ -1,5 +1,6 @@
 import {
   canonicalJson,
+  DAY_MS,
   DuplicateKeyError,
   formatTime,
   ProblemError,
@@ -12,7 +13,7 @@ import { checkSyncBody, fieldError, LISTS } from "./check.ts";
 import { buildRows } from "./rows.ts";
 import { buildStatements, type WriteContext } from "./statements.ts";
 
-const RECEIPT_RETENTION_MS = ONTOLOGY_LIMITS.receiptDays * 86_400_000;
+const RECEIPT_RETENTION_MS = ONTOLOGY_LIMITS.receiptDays * DAY_MS;
 const VALID_KEY = /^[\x20-\x7e]{1,255}$/;
 const PRUNE = `
   DELETE FROM receipts WHERE (workspace, idempotency_key) IN (

@@ -1,13 +1,14 @@
 /** The record of the commands that took effect here, and of the results that a coordinator has yet to hear. */
 import { and, eq, isNotNull, lt } from "drizzle-orm";
 import { nextCount, readNumber, type Store, tables } from "../../../../db/mod.ts";
+import { DAY_MS } from "../../../base/mod.ts";
 import type { ClaimRequest, CycleState, Report } from "../../../contracts/mod.ts";
 import type { RunnerContext } from "../context.ts";
 import { hashKeyParts } from "../identity.ts";
 
 const { runnerCommands: ledger } = tables;
 
-const RETENTION_MS = 90 * 86_400_000;
+const RETENTION_MS = 90 * DAY_MS;
 
 export type Origin = (typeof ledger.$inferSelect)["origin"];
 

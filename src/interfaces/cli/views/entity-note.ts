@@ -65,12 +65,24 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
       "History",
       capped(page.history, SHOWN.history, (change) => [changeLine(change, screen)]),
     ),
-    ...(page.truncated ? ["", dim(screen, "Some of these lists were cut at their bound.")] : []),
+    ...(isTruncated(page) ? ["", dim(screen, "Some of these lists were cut off at their size limit.")] : []),
     ...suggestions(
       view,
       ["lineage", "risk", "timeline"].map((tool) => ["ontology", tool, entity.id]),
     ),
   ];
+}
+
+function isTruncated(page: EntityView): boolean {
+  const { entity, truncated, provenance_truncated, contradictions_truncated, missing_context_truncated } = page;
+  const flags = [
+    truncated,
+    entity.aliases_truncated,
+    provenance_truncated,
+    contradictions_truncated,
+    missing_context_truncated,
+  ];
+  return flags.some(Boolean);
 }
 
 function factLines({ entity }: EntityView, screen: Screen): string[] {

@@ -1,0 +1,39 @@
+/** What the `commands` tools print. */
+import type { CommandList, QueuedCommand } from "../../../app/commands.ts";
+import { counted } from "../../../base/mod.ts";
+import type { Command, ControlStatus, Renamed } from "../../../contracts/mod.ts";
+import type { Result } from "../result.ts";
+import { type ControlView, commandNote, commandTable, fleetStatusLines } from "./control-views.ts";
+
+export function commandListResult({ commands, truncated }: CommandList, view: ControlView): Result {
+  return {
+    value: { coordinator: view.location, commands, truncated },
+    view: () => commandTable(commands, view),
+    notes: truncated ? ["There are older commands. Raise --limit or add a filter to see them."] : [],
+  };
+}
+
+export function commandResult(command: Command, view: ControlView): Result {
+  return { value: { ...command, coordinator: view.location }, view: () => commandNote(command, view) };
+}
+
+export function queuedResult({ command, unknownRunner }: QueuedCommand, view: ControlView): Result {
+  const warnings = unknownRunner ? [`No runner named ${unknownRunner} has reported here yet.`] : [];
+  return { ...commandResult(command, view), warnings };
+}
+
+export function fleetStatusResult(status: ControlStatus, view: ControlView): Result {
+  return {
+    value: { coordinator: view.location, ...status },
+    view: () => fleetStatusLines(status, view),
+    hint: () => status.truncated && "There are more runners than can be listed. Use --runner to see one of the others.",
+  };
+}
+
+export function renamedResult(renamed: Renamed, { location }: ControlView): Result {
+  const moved = `${counted(renamed.entities, "entity", "entities")} and ${counted(renamed.commands, "open command")}`;
+  return {
+    value: { ...renamed, coordinator: location },
+    view: () => [`Renamed ${renamed.from} to ${renamed.to} at ${location}, with ${moved}.`],
+  };
+}
