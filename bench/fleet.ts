@@ -23,7 +23,7 @@ async function rowsPerRunner(table: string): Promise<number> {
   return (row?.total ?? 0) / RUNNERS.length;
 }
 
-/** Sends each runner's bodies, round by round, and gives the cost for one runner. */
+/** Sends each runner's bodies, round by round, and returns the cost per runner. */
 async function measureCost(path: string, bodies: ((runner: string) => string)[]): Promise<object> {
   const usages: (Usage & { ms: number })[] = [];
   for (const body of bodies) {
@@ -49,7 +49,7 @@ const syncs = await measureCost(
   "ontology/sync",
   day.map((body) => (runner) => copyFor(runner, body)),
 );
-// A runner's first heartbeat makes its row, which no later one pays for.
+// A runner's first heartbeat also inserts its row, so it is not measured.
 await measureCost("control/heartbeats", [bodyWith({ ...heartbeat, sequence: 0 })]);
 console.log(`${RUNNERS.length} runners, each with a day of`, DAY, `in ${JSON.stringify(day).length} bytes of syncs`);
 console.table({

@@ -8,7 +8,7 @@ import {
   type SyncBody,
 } from "../src/contracts/mod.ts";
 
-/** Of every 100 entities. */
+/** How many of every 100 entities have each type. */
 const TYPE_SHARES = {
   package: 10,
   package_version: 35,
@@ -123,7 +123,7 @@ function generateRelationships(kind: Kind, n: number, hundreds: number): Relatio
   }
 }
 
-/** Sync bodies that add up to so many entities, each as full as the limit on relationships allows. */
+/** Sync bodies that add up to this many entities, each as full as the limit on relationships allows. */
 export function* graphBatches(entities: number): Generator<SyncBody> {
   const empty = (): SyncBody => ({
     schema_version: SCHEMA_VERSION,

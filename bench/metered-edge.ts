@@ -7,7 +7,7 @@ import type { Usage } from "./metered-worker.ts";
 export const READ_TOKEN = "example-read-0000000000000000";
 
 export interface MeteredEdge extends AsyncDisposable, Pick<RunningEdge, "sql"> {
-  /** A scratch folder, which goes with the edge. */
+  /** A temporary folder, which is deleted with the edge. */
   folder: string;
   /** Sends one request under `/api/v1`: with a body, a POST under a new idempotency key. */
   send(path: string, token: string, body?: string): Promise<Usage & { ms: number }>;

@@ -1,6 +1,6 @@
 /**
- * The worker with a meter on its database. Each answer says in `d1-usage` what the request cost, with its access log,
- * so send one at a time. `/scheduled` runs that handler.
+ * The worker, with its database usage measured. Each response's `d1-usage` header says what the request cost, including
+ * its access log, so send one request at a time. `/scheduled` runs the scheduled handler.
  */
 import { env } from "cloudflare:workers";
 import { CloudflareAdapter } from "elysia/adapter/cloudflare-worker";
@@ -9,13 +9,13 @@ import type { Sql, Statement } from "../src/base/mod.ts";
 import { createEdge } from "../src/interfaces/edge/mod.ts";
 
 export interface Usage {
-  /** With each statement of a batch counted singly. */
+  /** Each statement of a batch counts as one query. */
   queries: number;
-  /** The most, or the longest, in any one statement. */
+  /** This and the next two are the maximum of any one statement. */
   parameters: number;
   statementBytes: number;
   valueBytes: number;
-  /** Of LIKE or GLOB. A pattern that is not written out could have any length. */
+  /** The longest LIKE or GLOB pattern. One that is not a literal counts as unlimited. */
   patternBytes: number;
   /** At most this many terms are in a compound SELECT. */
   compoundTerms: number;

@@ -48,7 +48,7 @@ const edge = defineTool({
 
     await signalled;
     cron.stop();
-    // It also writes the rest of the access log.
+    // The last scheduled run also flushes the access log.
     await tick();
   },
 });

@@ -20,7 +20,7 @@ export type EdgeSettings = Record<string, string | undefined>;
 export interface LaunchOptions {
   /** Where its D1 database is kept. */
   folder: string;
-  /** Any that is free, unless given. */
+  /** By default, any free port. */
   port?: number;
   settings: EdgeSettings;
   /** Further workers on the same database, each in an isolate and on a port of its own. */
@@ -29,7 +29,7 @@ export interface LaunchOptions {
   entry?: string;
   /** Apply only this many of the migrations. */
   migrations?: number;
-  /** Is given what the worker logs. */
+  /** Receives what the worker logs. */
   log?(message: string): void;
 }
 
@@ -53,7 +53,7 @@ async function bundle(entry: string): Promise<string> {
 }
 
 function toBindings(settings: EdgeSettings): Record<string, string> {
-  // The worker would refuse these too, but from under a page of workerd's own words.
+  // The worker would reject bad settings too, but its message would be buried under a page of workerd's own output.
   parseTokens((name) => settings[name]);
   parseRateLimit(settings.SECOPS_RATE_LIMIT);
   parseLeaseSeconds(settings.SECOPS_LEASE_SECONDS);
@@ -87,7 +87,7 @@ export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
     telemetry: { enabled: false },
     handleStructuredLogs: ({ message }) => log(message),
   });
-  // First on a port that nobody knows, so that no request meets a database that lacks its migrations.
+  // It first starts on a random port, so that no request reaches the database before its migrations have run.
   let miniflare = new Miniflare(configAt(0));
   const database = async (): Promise<Sql> => d1Driver((await miniflare.getD1Database("DB")) as unknown as D1);
   const stop = (): Promise<void> => miniflare.dispose().finally(() => lock[Symbol.dispose]());

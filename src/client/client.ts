@@ -32,7 +32,10 @@ import {
 import { type ControlClient, controlClient } from "./control-client.ts";
 import { type Bytes, type ClientOptions, createTransport, encodePathSegment } from "./transport.ts";
 
-/** A refusal is a `ProblemError`. A server that is unreachable, too slow or not ours is a plain `SecopsError`. */
+/**
+ * An error response throws a `ProblemError`. A server that is unreachable, too slow or not a secops server throws a
+ * plain `SecopsError`.
+ */
 export interface Client extends OntologyReader, ControlClient {
   /** With a `key`, sending the same body again gives the same receipt and writes nothing. */
   sync(body: SyncBody, options?: { key?: string }): Promise<Receipt>;

@@ -2,11 +2,11 @@ import { PROBLEM_STATUS, type ProblemCode, ProblemError } from "../base/mod.ts";
 import { RetryLaterError } from "./transport.ts";
 
 export type Failure =
-  /** These bytes will never be accepted. */
+  /** This body will never be accepted. */
   | { kind: "refused"; code: ProblemCode }
-  /** The token, the workspace or the URL is wrong. The same bytes may be accepted once that is put right. */
+  /** The token, the workspace or the URL is wrong. The same body may be accepted once that is fixed. */
   | { kind: "denied"; code: ProblemCode }
-  /** No answer, or none that is final. `seconds` is the server's `Retry-After`. */
+  /** There was no response, or a temporary error. `seconds` is the server's `Retry-After`. */
   | { kind: "retry"; seconds?: number };
 
 /** What an error from the client means for a sync or a snapshot that waits to be delivered. */

@@ -1,4 +1,4 @@
-/** How the client sends one request, and what it makes of the answer. */
+/** How the client sends one request and interprets the response. */
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
 import { RequestError, type Role, readBody, request, secondsToWait, tokenVariable } from "../base/http/mod.ts";
@@ -13,11 +13,11 @@ export interface ClientOptions {
   /** One token for each role that will be used, without its label. */
   tokens: Partial<Record<Role, string>>;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
-  /** For a whole request, with its answer. */
+  /** The timeout of a whole request, including its response. */
   timeoutMs?: number;
 }
 
-/** A refusal that came with `Retry-After`: the same request may work later. */
+/** An error response with `Retry-After`: the same request may work later. */
 export class RetryLaterError extends ProblemError {
   override name = "RetryLaterError";
 
@@ -74,8 +74,8 @@ export function createTransport(options: ClientOptions): Send {
     if (response.ok && hasRequiredFields(schema, value)) return value;
     const wait = secondsToWait(response);
     if (response.ok || !Check(ProblemSchema, value)) {
-      const message = `Cannot use the answer of ${base}: it is HTTP ${response.status}, and not from secops`;
-      // A proxy in front of the server may ask for patience too.
+      const message = `Cannot use the response from ${base}: it is HTTP ${response.status}, and not from secops`;
+      // A proxy in front of the server may send `Retry-After` too.
       throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", message, wait) : new SecopsError(message);
     }
     const { code, detail, errors } = value;
@@ -83,7 +83,7 @@ export function createTransport(options: ClientOptions): Send {
     const lacksToken = code === "unauthenticated" && !tokens[sent.role];
     throw new ProblemError(
       code,
-      lacksToken ? `This takes the ${sent.role} token: ${tokenVariable(sent.role)}` : detail,
+      lacksToken ? `This request needs the ${sent.role} token: ${tokenVariable(sent.role)}` : detail,
       errors,
     );
   };
@@ -117,14 +117,14 @@ function toQueryString(query: object = {}): string {
     : "";
 }
 
-/** Enough to tell our answer from a proxy's, without refusing a newer server that knows more types. */
+/** Enough to tell our response from a proxy's. A full validation would reject a newer server that knows more types. */
 function hasRequiredFields({ required = [] }: TSchema, value: unknown): boolean {
   return typeof value === "object" && value !== null && required.every((name: string) => name in value);
 }
 
 /** An ID as one segment of a path. */
 export function encodePathSegment(id: string): string {
-  // No encoding keeps these from leading to another route.
+  // However these are encoded, they would lead to another route.
   if (/^\.{0,2}$/.test(id)) throw new ProblemError("invalid_id", "Not a valid ID: it is empty or only dots");
   return encodeURIComponent(id.toWellFormed());
 }

@@ -1,4 +1,4 @@
-/** A command's way from the queue, through a runner's lease, to its report. */
+/** The schemas for queuing a command, claiming it under a lease, and reporting its result. */
 
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
@@ -20,7 +20,9 @@ export type CommandPayload = Static<typeof CommandPayloadSchema>;
 
 export const NewCommandSchema = Type.Object({
   kind: oneOf(COMMAND_KINDS),
-  /** Left out, any runner may claim it; a `triage` then goes to the machine that owns the finding. */
+  /**
+   * If this is left out, any runner may claim the command, but a `triage` goes to the machine that owns the finding.
+   */
   runner: Type.Optional(orNull(Runner)),
   payload: Type.Optional(CommandPayloadSchema),
 });
@@ -30,7 +32,7 @@ export const CommandSchema = Type.Object({
   id: Type.String(),
   kind: oneOf(COMMAND_KINDS),
   state: oneOf(COMMAND_STATES),
-  /** Whom it is addressed to. */
+  /** The runner that it is addressed to. Null means any runner. */
   runner: orNull(Runner),
   payload: CommandPayloadSchema,
   queued_by: Type.String(),
@@ -51,7 +53,7 @@ export const ClaimRequestSchema = Type.Object({
 });
 export type ClaimRequest = Static<typeof ClaimRequestSchema>;
 
-/** The first two are null when nothing waits. Only this answer shows the lease. */
+/** `command` and `lease` are null if no command is waiting. This is the only response that includes the lease. */
 export const ClaimSchema = Type.Object({
   command: orNull(CommandSchema),
   lease: orNull(Type.String()),
@@ -67,7 +69,7 @@ export const ReportSchema = Type.Object({ lease: Word, state: oneOf(CYCLE_STATES
 export type Report = Static<typeof ReportSchema>;
 
 export interface CommandsQuery {
-  /** With commas between, as is `kind`. */
+  /** Comma-separated, as is `kind`. */
   state?: string;
   kind?: string;
   runner?: string;

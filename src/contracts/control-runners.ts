@@ -1,4 +1,4 @@
-/** What a runner tells the coordinator of itself. Nothing here has room for text from a transcript. */
+/** What a runner reports about itself to the coordinator. No field here can hold text from a transcript. */
 
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
@@ -18,12 +18,12 @@ export const HeartbeatSchema = Type.Object({
   /** The number of the runner's latest cycle. */
   sequence: Type.Optional(Count),
   state: Type.Optional(oneOf(CYCLE_STATES)),
-  /** When the next is due, from which the coordinator tells that a runner has gone silent. */
+  /** When the next heartbeat is due. The coordinator uses this to detect that a runner has gone silent. */
   interval_seconds: Type.Optional(Count),
   outbox: Type.Optional(OutboxDepthSchema),
   /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
   audit_head: Type.Optional(AuditHeadSchema),
-  /** By the runner's clock. It tells a heartbeat that is late from one of a store that was restored. */
+  /** By the runner's clock. It distinguishes a delayed heartbeat from one sent by a restored store. */
   sent_at: Type.Optional(Time),
 });
 export type Heartbeat = Static<typeof HeartbeatSchema>;
@@ -50,7 +50,7 @@ export const SnapshotSchema = Type.Object({
 });
 export type Snapshot = Static<typeof SnapshotSchema>;
 
-/** The answer to a heartbeat or a snapshot. */
+/** The response to a heartbeat or a snapshot. */
 export const AcknowledgementSchema = Type.Object({
   runner: Runner,
   received_at: Time,
@@ -61,7 +61,7 @@ export type Acknowledgement = Static<typeof AcknowledgementSchema>;
 export const RenameSchema = Type.Object({ from: Runner, to: Runner });
 export type Rename = Static<typeof RenameSchema>;
 
-/** With how many assets and findings, and how many open commands, went to the new name. */
+/** It also counts the assets and findings, and the open commands, that moved to the new name. */
 export const RenamedSchema = Type.Object({ ...RenameSchema.properties, entities: Count, commands: Count });
 export type Renamed = Static<typeof RenamedSchema>;
 
@@ -76,7 +76,10 @@ const RunnerStatusSchema = Type.Object({
   interval_seconds: orNull(Count),
   outbox: orNull(OutboxDepthSchema),
   audit_head: orNull(AuditHeadSchema),
-  /** The last time that the head did what an append-only trail cannot. Later heartbeats do not clear it. */
+  /**
+   * The last time that the audit head went backwards or changed, which an append-only trail cannot do. Later heartbeats
+   * do not clear it.
+   */
   audit_alarm: orNull(
     Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
   ),

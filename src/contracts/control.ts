@@ -1,4 +1,4 @@
-/** The limits and the words that runners and the coordinator share. */
+/** The limits and the vocabulary that runners and the coordinator share. */
 
 export const CONTROL_LIMITS = {
   leaseSeconds: 60,
@@ -8,14 +8,17 @@ export const CONTROL_LIMITS = {
   detailLength: 500,
   noteLength: 2000,
   snapshotBytes: 16 * 1024,
-  /** Commands that have not ended: for one addressee, and in a workspace. */
+  /** The maximum number of open commands, for one runner and for the whole workspace. */
   openCommands: { each: 1000, all: 10_000 },
-  /** Commands are kept this long after their last change, and only the latest so many of those that have ended. */
+  /**
+   * Commands are kept for this many days after their last change. Of those that have ended, only the latest
+   * `endedCommands` are kept.
+   */
   commandDays: 30,
   endedCommands: 10_000,
-  /** A runner that has been silent this long is forgotten. */
+  /** A runner that has been silent for this many days is deleted. */
   runnerDays: 90,
-  /** The runners in one answer of `status`. */
+  /** The maximum number of runners in one response of `status`. */
   statusRunners: 1000,
 } as const;
 

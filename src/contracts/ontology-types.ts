@@ -48,7 +48,7 @@ export type EntityType = (typeof ENTITY_TYPES)[number];
 export interface RelationshipRule {
   from: readonly EntityType[];
   to: readonly EntityType[];
-  /** Which end lies downstream on the principal paths. A type without one is no part of lineage. */
+  /** Which end is downstream on the principal paths. Lineage does not follow a type without this. */
   downstream?: "from" | "to";
 }
 

@@ -1,4 +1,4 @@
-/** What the ontology answers. */
+/** The ontology's responses. */
 import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES } from "../base/mod.ts";
 import { oneOf, orNull } from "../base/schema/mod.ts";
@@ -184,7 +184,7 @@ export const QualitySchema = Type.Object({
 });
 export type Quality = Static<typeof QualitySchema>;
 
-/** Query parameters, as the ontology takes them: numbers are numbers, and times RFC 3339. It checks them itself. */
+/** Query parameters as the ontology takes them: numbers as numbers, and times in RFC 3339. It validates them itself. */
 export interface SearchQuery {
   q?: string;
   type?: string;
@@ -198,7 +198,7 @@ export interface NeighborsQuery {
   direction?: string;
   /** Relationship types to follow or entity types to visit, separated by commas. */
   type?: string;
-  /** The most nodes. */
+  /** The maximum number of nodes. */
   limit?: number;
 }
 
@@ -209,7 +209,9 @@ export interface TimelineQuery {
   cursor?: string;
 }
 
-/** The read model. The local ontology and the HTTP client are both one. Each refuses with a `ProblemError`. */
+/**
+ * The ontology's read interface. The local ontology and the HTTP client both implement it, and throw `ProblemError`s.
+ */
 export interface OntologyReader {
   search(query: SearchQuery): Promise<SearchPage>;
   entity(id: string): Promise<EntityView>;

@@ -1,4 +1,4 @@
-/** How a core tells of its own work: runs, the outbox, sources, health and the audit trail. */
+/** What a core reports about its own work: runs, the outbox, sources, health and the audit trail. */
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CYCLE_STATES } from "./control.ts";
@@ -61,7 +61,7 @@ export type SourcePlace = Static<typeof SourcePlaceSchema>;
 const ResearchSourceSchema = Type.Object({
   /** A collector, or one of its feeds, such as `osv:npm`. */
   name: Text,
-  enabled: Type.Boolean({ description: "By the server's settings" }),
+  enabled: Type.Boolean({ description: "Whether the server's settings enable it" }),
   read_at: orNull(Time),
   problem: LastProblem,
 });
@@ -76,13 +76,13 @@ export const SourcesPageSchema = Type.Object({
 });
 export type SourcesPage = Static<typeof SourcesPageSchema>;
 
-/** The best first. A state's index is the exit status of a health check. */
+/** From best to worst. A state's index is the exit status of a health check. */
 export const HEALTH_STATES = ["ok", "warning", "critical"] as const;
 
 const HealthCheckSchema = Type.Object({
   name: Text,
   state: oneOf(HEALTH_STATES),
-  informational: Type.Boolean({ description: "It does not count towards the whole" }),
+  informational: Type.Boolean({ description: "It does not affect the overall state" }),
   message: Text,
 });
 export type HealthCheck = Static<typeof HealthCheckSchema>;
@@ -112,7 +112,7 @@ export const AuditPageSchema = Type.Object({
 });
 export type AuditPage = Static<typeof AuditPageSchema>;
 
-/** `entries` counts those that are sound. */
+/** `entries` counts the valid entries. */
 export const AuditVerdictSchema = Type.Union([
   Type.Object({ ok: Type.Literal(true), entries: Count, head: Text }),
   Type.Object({ ok: Type.Literal(false), entries: Count, first_bad_entry: Count, problem: Text }),

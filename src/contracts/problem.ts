@@ -14,5 +14,5 @@ export const ProblemSchema = Type.Object({
   code: oneOf(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
   errors: Type.Optional(Type.Array(FaultSchema)),
 });
-/** The body of an `application/problem+json` answer. */
+/** The body of an `application/problem+json` response. */
 export type Problem = Static<typeof ProblemSchema>;

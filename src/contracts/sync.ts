@@ -67,7 +67,7 @@ export const MergeInputSchema = Type.Object({
 });
 export type MergeInput = Static<typeof MergeInputSchema>;
 
-/** A source takes back its own claim: of an entity by `id`, or of a relationship by `type`, `from` and `to`. */
+/** A source withdraws its own claim, about an entity by `id` or about a relationship by `type`, `from` and `to`. */
 export const WithdrawalInputSchema = Type.Object({
   id: Type.Optional(Id),
   type: Type.Optional(Type.String()),
@@ -94,7 +94,7 @@ export type SyncBody = Static<typeof SyncBodySchema>;
 export const ReceiptSchema = Type.Object({
   receipt_id: Type.String(),
   idempotency_key: Type.Union([Type.String(), Type.Null()]),
-  payload_sha256: Type.String({ description: "Of the body with its keys sorted and no spacing" }),
+  payload_sha256: Type.String({ description: "The hash of the body with its keys sorted and no spacing" }),
   received_at: Time,
   counts: Type.Record(Type.String(), Type.Integer(), { description: "How many records of each list were sent" }),
 });

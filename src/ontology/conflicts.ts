@@ -1,4 +1,4 @@
-/** Sources that disagree on a property, and choosing between them. */
+/** Lists and resolves conflicts, which are properties on which sources disagree. */
 import { badParameter, ProblemError, parsePageRequest, toPage } from "../base/mod.ts";
 import { type Conflict, type ConflictsPage, ONTOLOGY_LIMITS } from "../contracts/mod.ts";
 import type { OntologyContext } from "./context.ts";
@@ -10,7 +10,7 @@ const COLUMNS = "e.id AS entity_id, c.property, c.claims, c.resolved_to, c.resol
 const MAX_PER_NODE = ONTOLOGY_LIMITS.page.max;
 const LIST_SIZES = { default: ONTOLOGY_LIMITS.page.max, max: 10_000 };
 
-// Both hold the choice to the very disagreement that was seen, in case a sync has changed it since.
+// Both statements apply only to the exact claims that were read, in case a sync has changed them since.
 const SAME_CONFLICT =
   "entity = (SELECT n FROM entities WHERE workspace = ?1 AND id = ?2) AND property = ?3 AND claims = ?4";
 const RESOLVE = `UPDATE conflicts SET resolved_to = ?5, resolved_by = ?6 WHERE ${SAME_CONFLICT}`;

@@ -50,7 +50,7 @@ function normalisePackageName(ecosystem: string, name: string): string {
 function normaliseVersion(ecosystem: string, version: string): string | null {
   if (version.length > 128) return null;
   if (ecosystem === "pypi") return /\s/.test(version) ? null : clean(version);
-  // Maven alone allows a space, as in `1.0.0 Final`.
+  // Only Maven allows a space, as in `1.0.0 Final`.
   if (ecosystem === "maven") return ANY_VERSION.test(version.replace(/(?<=\d) (?=[A-Z])/, ".")) ? version : null;
   if (ecosystem !== "npm" && ecosystem !== "cargo") return ANY_VERSION.test(version) ? version : null;
   const bare = version.replace(/^v/, "");
@@ -94,7 +94,7 @@ function normaliseKey(type: EntityType, namespace: string, key: string): string 
 function fromPackageUrl(text: string): string {
   try {
     const { type, namespace, name, version } = PackageURL.fromString(text);
-    // The library lowers npm's names, but old ones differ by case alone.
+    // The library lower-cases npm names, but some old packages differ only by case.
     const spelled =
       type === "npm"
         ? decodeURIComponent(/^pkg:\/*npm\/([^?#]*?)(?:(?<=[^/])@[^/@]*)?(?:[?#]|$)/i.exec(text)?.[1] ?? "")

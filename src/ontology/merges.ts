@@ -33,7 +33,7 @@ async function writeMerge(
 ): Promise<void> {
   const { sql, workspace } = context;
   const receivedAt = context.now();
-  // It must outrank the word that it replaces, whatever that source's clock said.
+  // The new claim must be later than the one that it replaces, whatever that source's clock said.
   const merges = [{ ...merge, observed_at: formatTime(Math.max(receivedAt, after + 1)) }];
   const body = {
     schema_version: SCHEMA_VERSION,
@@ -46,10 +46,11 @@ async function writeMerge(
   await sql.batch(planSync(body, { workspace, receivedAt, actor }));
 }
 
-/** Says that one entity is really another of its type. Its ID becomes an alias, and its records show with the other's. */
+/** Merges an entity into another of its type. Its ID becomes an alias, and its records are shown with the other's. */
 export async function merge(context: OntologyContext, ids: Merged, { actor, reason }: MergeOptions): Promise<Merged> {
   const [from, into] = [await findRowAndNode(context, ids.from), await findRowAndNode(context, ids.into)];
-  if (from.node.n === into.node.n) throw new ProblemError("invalid_transition", "These are one entity already");
+  if (from.node.n === into.node.n)
+    throw new ProblemError("invalid_transition", "These two IDs already name the same entity");
   if (from.row.n !== from.node.n)
     throw new ProblemError("invalid_transition", `${from.row.id} is merged into ${from.node.id}. Undo that first`);
   const merged = { from: from.row.id, into: into.node.id };
@@ -61,7 +62,7 @@ export async function merge(context: OntologyContext, ids: Merged, { actor, reas
   return merged;
 }
 
-/** Undoes the merge of an entity, which gets back all that was its own. */
+/** Undoes the merge of an entity, which gets all its own records back. */
 export async function unmerge(context: OntologyContext, id: string, { actor, reason }: MergeOptions): Promise<Merged> {
   const { row } = await findRowAndNode(context, id);
   const current = await readMerge(context, row.n);

@@ -11,9 +11,9 @@ import { timeline } from "./read/timeline.ts";
 import { risk } from "./risk/risk.ts";
 import { type SyncOptions, type SyncResult, sync } from "./write/sync.ts";
 
-/** A refusal is a `ProblemError`; a busy store is an `UnavailableError`. */
+/** A bad request throws a `ProblemError`, and a busy store an `UnavailableError`. */
 export interface Ontology extends OntologyReader {
-  /** Checks the body itself, so it may be any parsed JSON whose size and depth the caller has bounded. */
+  /** Validates the body itself, so it may be any parsed JSON whose size and depth the caller has limited. */
   sync(body: unknown, options: SyncOptions): Promise<SyncResult>;
   merge(ids: Merged, options: MergeOptions): Promise<Merged>;
   unmerge(id: string, options: MergeOptions): Promise<Merged>;
@@ -27,7 +27,7 @@ const MAX_DRIFT_MS = 1000;
 export function createOntology(context: OntologyContext): Ontology {
   let lastReceivedAt = 0;
 
-  /** Batches without a time of their own count in the order of their arrival, even within one millisecond. */
+  /** Each batch gets a later time than the last, so that those without their own time apply in the order of arrival. */
   function nextReceivedAt(): number {
     const now = context.now();
     lastReceivedAt = now <= lastReceivedAt && lastReceivedAt - now < MAX_DRIFT_MS ? lastReceivedAt + 1 : now;

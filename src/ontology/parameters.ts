@@ -1,4 +1,4 @@
-/** Checks the parameters of a read. A fault names the parameter. */
+/** Parses the parameters of a request. An error names the parameter. */
 import { badParameter, findWord, ProblemError, parseTime } from "../base/mod.ts";
 import { ENTITY_TYPES, type EntityType } from "../contracts/mod.ts";
 

@@ -3,7 +3,7 @@
 import { visible } from "../base/mod.ts";
 import type { Relationship, RelationshipType } from "../contracts/mod.ts";
 
-/** A relationship as its `from` end sees it, and as its `to` end does. */
+/** The phrase for a relationship as seen from its `from` end, and from its `to` end. */
 const PHRASES: Record<RelationshipType, [string, string]> = {
   ACTION_REMEDIATES_FINDING: ["remedies", "remedied by"],
   ACTOR_APPROVED_ACTION: ["approved", "approved by"],
@@ -55,7 +55,7 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
   VERSION_HAS_RELEASE_EVENT: ["release", "release of"],
 };
 
-/** What the far end is to the entity `near`. A link that is less than certain ends in a question mark. */
+/** How the other end relates to the entity `near`. A question mark is added if the confidence is below 1. */
 export function phraseOf({ type, from, confidence }: Relationship, near: string): string {
   // A newer server may know a type that this build does not.
   const [out, back] = PHRASES[type] ?? ["joined to", "joined to"];

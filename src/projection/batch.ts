@@ -36,12 +36,12 @@ export function planBatch(store: Store, table: SourceTable, page: RevisionRange 
   return batch;
 }
 
-/** Those of one body's records that the ontology takes, and the statements that put them in. */
+/** The records of one body that the ontology accepts, and the statements that write them. */
 export function planAccepted(part: Records, workspace: string): { kept: Records; statements: Statement[] } {
   const writer: WriteContext = { workspace, receivedAt: Date.now(), actor: PROJECTION_ACTOR };
   const whole = tryPlan(part, writer);
   if (whole) return { kept: part, statements: whole };
-  // The ontology takes a body whole or not at all, so each record is offered alone to find those that it refuses.
+  // The ontology accepts a body whole or not at all, so each record is tried alone to find the bad ones.
   const kept = mapLists((list) => part[list].filter((record) => tryPlan({ [list]: [record] }, writer)));
   return { kept, statements: plan(kept, writer) };
 }
@@ -60,7 +60,7 @@ function tryPlan(records: Partial<Records>, writer: WriteContext): Statement[] |
   }
 }
 
-/** Cuts records into as many bodies as the limits of a sync call for. */
+/** Splits records into as many bodies as the limits of a sync require. */
 function* splitRecords(records: Records): Generator<Records> {
   const limits = ONTOLOGY_LIMITS.batch;
   for (let index = 0; ; index++) {

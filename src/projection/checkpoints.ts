@@ -47,7 +47,7 @@ export function resetCheckpoints(store: Store, workspace: string): void {
   store.write(() => store.sqlite.query("DELETE FROM checkpoints WHERE workspace = ?").run(workspace));
 }
 
-/** The revision of the table's latest change. The machine has no row, and is seen anew with any change. */
+/** The revision of the table's latest change. The machine has no table, and is projected again after any change. */
 export function latestRevision(store: Store, table: SourceTable): number {
   if (table === "machine") return readNumber(store, "revision");
   // Not Drizzle: every scan runs this for each table, even if nothing is new, and building the queries takes over 5 ms.

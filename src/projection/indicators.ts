@@ -10,7 +10,7 @@ export interface Indicator {
 export function findIndicators(effect: Effect): Indicator[] {
   const own = { class: effect.class ?? [], target: findHost(effect) };
   return [own, ...(effect.carries ?? [])].flatMap(({ class: classes, target }) => {
-    // A name that data was smuggled in may hold a secret, in a spelling that the redactor does not know.
+    // A host name that was used to smuggle data may hold a secret, in a form that the redactor does not recognise.
     if (!classes.includes("public") || classes.includes("data-in-name")) return [];
     const host = target.replace(/^\[(.*)\]$/, "$1");
     if (isIP(host)) return [{ id: `ioc:ip:${host}`, host }];

@@ -1,4 +1,7 @@
-/** Turns source records into the ontology's, and into the pages that a runner sends: what changed since each checkpoint. */
+/**
+ * Projects source records into the ontology, and into the pages that a runner sends. Each reads only what has changed
+ * since its checkpoints.
+ */
 
 export { projectionBacklog, readCheckpoints, resetCheckpoints } from "./checkpoints.ts";
 export type { HostedOptions, HostedPage } from "./hosted/destination.ts";

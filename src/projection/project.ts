@@ -7,7 +7,7 @@ const LOCK_TIMEOUT_MS = 15_000;
 
 export interface ProjectionOptions {
   workspace: string;
-  /** The most source rows in one transaction. */
+  /** The maximum number of source rows in one transaction. */
   batchLimit?: number;
   /** Awaited after each commit, with how far its table has come, from 0 to 1. */
   onBatch?(table: SourceTable, fraction: number): unknown;
@@ -16,7 +16,7 @@ export interface ProjectionOptions {
 export interface Projected {
   /** The source rows that this call projected. */
   counts: Record<SourceTable, number>;
-  /** Records that the ontology would refuse, such as one with a hostile ID. The rest of their rows went in. */
+  /** How many records the ontology rejected, such as one with a hostile ID. The rest of their rows was projected. */
   left_out: number;
   checkpoints: Record<SourceTable, number>;
 }

@@ -1,4 +1,4 @@
-/** What the readers of the source tables share. All that they write follows from the rows, never from the clock. */
+/** What the readers of the source tables share. Their output depends only on the rows, never on the clock. */
 import { readMeta, readNumber, type Store } from "../../db/mod.ts";
 import { formatTime, type Severity, shorten } from "../base/mod.ts";
 import { type Finding, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
@@ -10,18 +10,21 @@ export const PROJECTION_ACTOR = "projection";
 
 export const LISTS = ["entities", "relationships", "evidence", "events", "merges", "withdrawals"] as const;
 
-/** What a reader offers the hosted allowlist in place of a record's own text, which never leaves. The local ontology ignores it. */
+/**
+ * What a reader proposes to send to the edge instead of a record's own text, which never leaves the machine. It must
+ * still pass the hosted allowlist. The local ontology ignores it.
+ */
 interface HostedOverrides {
-  /** An entity, relationship or withdrawal that is not to leave at all. */
+  /** This entity, relationship or withdrawal must not be sent at all. */
   withheld?: true;
   id?: string;
   name?: string;
   locator?: string;
-  /** Besides the record's own. */
+  /** These are added to the record's own properties. */
   properties?: Record<string, unknown>;
 }
 
-/** The lists of a sync body, at any length. */
+/** The lists of a sync body, without its limits on their length. */
 export type Records = {
   [List in (typeof LISTS)[number]]: (Required<SyncBody>[List][number] & { hosted?: HostedOverrides })[];
 };
@@ -49,7 +52,7 @@ export interface ClaimTimes {
   last_seen: string;
 }
 
-/** Leaves room for any revision below the year 10000, whatever time a transcript claims. */
+/** A cap on a transcript's times, so that adding any revision still gives a year below 10000. */
 const MAX_BASE_TIME = Date.UTC(9000, 0, 1);
 
 export function newRecords(): Records {
@@ -65,14 +68,18 @@ export function countRecords(records: Records): number {
 }
 
 /**
- * When a row counts as observed: the latest time in it, plus a millisecond for each revision of the store. Neither
- * ever falls, so a later revision wins whatever the clock does, and projecting a row again gives the very same claim.
+ * The time at which a row counts as observed: the latest time in it, plus one millisecond for each revision of the
+ * store. Neither ever decreases, so a later revision wins whatever the clock does, and projecting a row again gives
+ * exactly the same claim.
  */
 export function observedAt(latest: number, revision: number): string {
   return formatTime(Math.min(latest, MAX_BASE_TIME) + revision);
 }
 
-/** The same for a row that people change. Once the store is restored, it outranks what an edge heard after the backup. */
+/**
+ * Like `observedAt`, for a row that people change. After a restore, this time is later than any that an edge received
+ * since the backup, so the restored state wins there.
+ */
 export function decidedAt(store: Store, latest: number, revision: number): string {
   return observedAt(Math.max(latest, readNumber(store, "observed_floor")), revision);
 }
@@ -98,14 +105,14 @@ export function findingId(key: string): string {
   return `finding:svc:${key}`;
 }
 
-/** The fixed title of the finding's first rule of this severity. Its own title is a headline, which quotes the telemetry. */
+/** The fixed title of the finding's first rule with this severity. The finding's own title quotes the telemetry. */
 export function ruleTitle({ rule_details: rules }: Finding, severity: Severity): string | undefined {
   const rule = rules.find((matched) => matched.severity === severity) ?? rules[0];
   // The user's own rule may name a path in its title.
   return isTitle(rule?.title) ? rule?.title : rule?.id;
 }
 
-/** The timelines that a finding's news belongs on: its own, its machine's and its session's. */
+/** The timelines that show a finding's events: its own, its machine's and its session's. */
 export function findingTimelines(
   draft: BatchDraft,
   finding: { id: string; runtime: string; session: string | null },

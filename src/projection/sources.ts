@@ -1,8 +1,9 @@
 import type { TableReader } from "./records.ts";
 
 /**
- * The source tables, in the order of projection, so that a relationship's far end has usually arrived before it. A reader
- * is loaded on first use, since it brings in the ontology, which costs more than the rest of a scan that finds nothing new.
+ * The source tables in the order of projection, so that the other end of a relationship has usually arrived before it.
+ * A reader is loaded on first use, because it loads the ontology, which takes longer than the rest of a scan that finds
+ * nothing new.
  */
 export const READERS = {
   machine: (): TableReader => require("./tables/machine.ts").readMachine,

@@ -11,7 +11,7 @@ interface UpdateOptions extends Pick<ProjectionOptions, "onBatch"> {
   warn(message: string): void;
 }
 
-/** Projects after a change to the source records. That change stands whatever happens here, so a failure only warns. */
+/** Projects after a change to the source records. That change is already committed, so a failure here only warns. */
 export async function updateProjection(store: Store, config: Config, { warn, onBatch }: UpdateOptions): Promise<void> {
   try {
     const { left_out } = await projectChanges(store, {

@@ -3,19 +3,19 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { formatTime } from "../base/mod.ts";
 import { type ClaimTimes, claimTimes, observedAt } from "./records.ts";
 
-/** A row that holds for a time. */
+/** A row that is valid for a period. */
 export interface ValidityWindow {
   validFrom: number;
   lastSeen: number;
   validTo: number | null;
 }
 
-/** The times of what stays true when the row ends: that a package exists, or that a build was made. */
+/** The times for a fact that stays true after the row ends, such as that a package exists or that a build was made. */
 export function permanentTimes({ validFrom, lastSeen, validTo }: ValidityWindow, revision: number): ClaimTimes {
   return claimTimes(observedAt(validTo ?? lastSeen, revision), validFrom, lastSeen);
 }
 
-/** The times of what ends with the row. */
+/** The times for a fact that ends with the row. */
 export function validityTimes(
   window: ValidityWindow,
   revision: number,

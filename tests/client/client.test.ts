@@ -37,7 +37,7 @@ test("a call encodes its ID and query, and sends only its own role's token", asy
   ]);
 });
 
-test("a refusal with Retry-After says how long to wait", async () => {
+test("an error with Retry-After says how long to wait", async () => {
   const asked = qualityFrom(Response.json(PROBLEM, { status: 503, headers: { "retry-after": "7" } }));
   await expect(asked).rejects.toBeInstanceOf(RetryLaterError);
   await expect(asked).rejects.toMatchObject({ code: "unavailable", seconds: 7, message: PROBLEM.detail });
@@ -48,7 +48,7 @@ test.each([
   ["a page with 200", new Response("<html>")],
   ["other JSON", Response.json({ hello: "world" })],
   ["a redirect", Response.redirect("https://login.example.com/")],
-])("%s is not taken for an answer", async (_, response) => {
+])("%s is not mistaken for a response from secops", async (_, response) => {
   const message = expect.stringContaining(`HTTP ${response.status}, and not from secops`);
   await expect(qualityFrom(response)).rejects.toMatchObject({ name: "SecopsError", message });
 });
@@ -65,7 +65,7 @@ test.each(["localhost:8090", "", "https://me:password@example.com"])("%p is no b
   expect(() => createClient({ url, tokens })).toThrow(SecopsError);
 });
 
-test("a proxy's Retry-After counts, as seconds or as a date, and no answer at all is worth a retry", async () => {
+test("a proxy's Retry-After counts, as seconds or as a date, and no response at all is worth a retry", async () => {
   const failure = (fetch: () => Promise<Response>): Promise<unknown> =>
     createClient({ url: "http://edge.example.com", tokens: {}, fetch }).sendSync("{}", "key").catch(failureOf);
   const busy = (wait: string) => async () => new Response("Busy", { status: 429, headers: { "retry-after": wait } });

@@ -19,7 +19,7 @@ const newMachine = useMachines();
 /** `cut`, `half` and the two kills come after the edge's commit. A `late` request arrives when all else is over. */
 type Fault = "drop" | "delay" | "duplicate" | "late" | "cut" | "half" | "kill-runner" | "kill-edge";
 
-/** Each is dealt once, in an order and to a runner that the seed decides, so every one of them happens in every run. */
+/** Each is assigned once, in an order and to a runner that the seed decides, so every one happens in every run. */
 const FAULTS: Record<string, Fault[]> = {
   sync: ["drop", "delay", "duplicate", "late", "cut", "cut", "half", "kill-runner", "kill-runner", "kill-edge"],
   heartbeats: ["drop", "duplicate", "cut", "kill-runner"],
@@ -59,7 +59,7 @@ function assignFaults(members: Member[]): void {
 class FaultyNetwork implements AsyncDisposable {
   readonly happened: string[] = [];
   readonly late: ProxiedRequest[] = [];
-  /** What the edge answered, whether or not the runner heard it. */
+  /** The edge's responses, whether or not they reached the runner. */
   readonly responses: { request: ProxiedRequest; response: ProxiedResponse }[] = [];
   edge: Promise<EdgeProcess>;
   #url = "";
@@ -115,7 +115,7 @@ class FaultyNetwork implements AsyncDisposable {
       : undefined;
   };
 
-  /** Asks as an operator would, and again if the edge was killed meanwhile. */
+  /** Makes a request as an operator would, and repeats it if the edge was killed meanwhile. */
   async asOperator<T>(request: (client: EdgeProcess["client"]) => Promise<T>): Promise<T> {
     const asked = this.edge;
     return request((await asked).client).catch((error) =>
@@ -158,7 +158,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
     addSession(member);
   }
   await network.edge;
-  // A calm first cycle, so that the edge has a finding of each machine to triage.
+  // A first cycle without faults, so that the edge has a finding of each machine to triage.
   expect(await Promise.all(members.map(cycle))).toMatchObject(members.map(() => ({ state: "succeeded" })));
   assignFaults(members);
 
@@ -190,7 +190,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
       if (round === 2) await queue({ kind: memberIndex === 0 ? "backfill" : "run_detection" });
       const report = await cycle(member);
       reports.push(report);
-      // It stays down until its lease has run out. Nor is there anything to learn from more cycles without an edge.
+      // A killed runner stays down until its lease has expired. This also waits for a killed edge to come back.
       const isHeld = ({ id, state, attempts }: Command): boolean =>
         id === member.abandoned && state === "running" && attempts === 1;
       while ((await commands()).some(isHeld)) await Bun.sleep(200);
@@ -209,7 +209,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
   const ended = await commands();
   await (await network.edge).kill();
 
-  // Every fault struck, and was felt.
+  // Every fault was injected, and had a visible effect.
   const planned = Object.entries(FAULTS).flatMap(([route, faults]) => faults.map((fault) => `${route} ${fault}`));
   expect(network.happened.toSorted()).toEqual(planned.toSorted());
   expect(reports.filter((report) => !report).length).toBe(
@@ -224,7 +224,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
   byKey.delete(undefined);
   expect([...byKey].filter(([, sent]) => new Set(sent.map(({ body }) => body)).size > 1)).toEqual([]);
 
-  // Each command ended well, under one lease.
+  // Each command completed, and was reported under exactly one lease.
   expect(ended.map(({ id }) => id).sort()).toEqual(queued.map(({ id }) => id).sort());
   for (const { id, kind, state } of ended) {
     const accepted = network.responses.filter(

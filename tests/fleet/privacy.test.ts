@@ -23,7 +23,7 @@ import { forward, type ProxiedRequest, startProxy } from "./proxy.ts";
 
 const newMachine = useMachines();
 
-/** Text that no redactor would know for private, so the machine's own store keeps it. */
+/** Text that no redactor would recognise as private, so the machine's own store keeps it. */
 const PRIVATE = {
   prompt: "plumprompt",
   command: "plumcommand",
@@ -85,7 +85,7 @@ function everyRow(db: Database): string {
   return JSON.stringify(tables.map(({ name }) => db.query(`SELECT * FROM "${name}"`).values()));
 }
 
-/** The names of the plants that show in a text, in any letter case and with `-` for `_`. */
+/** The names of the planted values that appear in a text, in any letter case and with `-` for `_`. */
 function findPlanted(text: string, planted: Record<string, string>): string[] {
   const fold = (value: string): string => value.toLowerCase().replaceAll("_", "-");
   const folded = fold(text);
@@ -141,7 +141,7 @@ test("what is planted in telemetry is in no request and no D1 row, and the dry r
   expect(cycle.commands).toMatchObject([{ id: queued.id, state: "failed", reported: true }]);
   expect(cycle.outbox).toMatchObject({ depth: 0, set_aside: 0 });
 
-  // The edge holds the line by itself too.
+  // The edge also enforces the allowlist by itself.
   const headline = { id: `finding:svc:${ids[0]}`, type: "finding", properties: { command: PRIVATE.command } };
   const body = {
     ...JSON.parse(proxy.requests.find(({ path }) => path.endsWith("/sync"))?.body ?? ""),
@@ -159,7 +159,7 @@ test("what is planted in telemetry is in no request and no D1 row, and the dry r
   const planted = { ...PRIVATE, ...NEVER_STORED, root: machine.root };
   expect([wire, rows, files.join()].map((text) => findPlanted(text, planted))).toEqual([[], [], []]);
 
-  // The search can find things: the plants did reach the machine's store, and the summaries did reach the edge.
+  // The search works: the planted values did reach the machine's store, and the summaries did reach the edge.
   expect(findPlanted(everyRow(store.sqlite), PRIVATE)).toEqual(Object.keys(PRIVATE));
   const summaries = [...ids, UUID, "domain:example.net", "domain:trycloudflare.com", "left-pad@1.3.0", "finding.note"];
   const expected = Object.fromEntries(summaries.map((summary) => [summary, summary]));

@@ -17,7 +17,7 @@ export interface ProxiedResponse {
   body: string;
 }
 
-/** With `half`, the connection breaks in the middle of the body. With no answer at all, before its first byte. */
+/** With `half`, the connection breaks in the middle of the body. With no response, it breaks before the first byte. */
 export type Relay = (request: ProxiedRequest) => Promise<(ProxiedResponse & { half?: boolean }) | undefined>;
 
 const HOP_HEADERS = ["host", "connection", "keep-alive", "content-length", "content-encoding", "transfer-encoding"];

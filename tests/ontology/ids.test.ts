@@ -56,7 +56,7 @@ test("there are 39 types, each with IDs and with some relationship", () => {
   }
 });
 
-test("normalising twice changes nothing, and any text is an ID or a refusal", async () => {
+test("normalising twice changes nothing, and any text gives an ID or an error", async () => {
   const piece = fc.constantFrom(..."a B 1 1.0.0 v . _ - @ / : %40 sha256: ß İ".split(" "), " ");
   const kind = fc.constantFrom(
     "pkg:pypi:",

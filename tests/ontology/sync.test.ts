@@ -174,7 +174,7 @@ describe("sources that disagree", () => {
     ]);
   });
 
-  test("a choice holds until one of them changes its word, and agreement ends it", async () => {
+  test("a choice holds until one of them changes its value, and agreement ends it", async () => {
     const graph = await disagreeing();
     const scan = (tier) => graph.send({ source: "scan", entities: [entity(A, { properties: { tier } })] });
     await expect(graph.resolveConflict(A, { property: "tier", source: "nobody", actor: "me" })).rejects.toMatchObject({

@@ -34,7 +34,7 @@ const CONTENT: Record<string, string> = {
   merges: "e.id, (SELECT id FROM entities WHERE n = e.merged_into), source, observed_at, reason",
 };
 
-/** All that a workspace's ontology says, without when it was told. */
+/** Everything that a workspace's ontology holds, without the times of receipt. */
 export function contentOf({ sqlite }: Pick<Store, "sqlite">, workspace = "default"): string[] {
   return Object.entries(CONTENT).flatMap(([table, columns]) => {
     const owner = table === "relationships" ? "from_n" : "entity";

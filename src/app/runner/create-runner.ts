@@ -15,13 +15,13 @@ import { researchCollectors } from "./research.ts";
 const DEFAULT_INTERVAL_MS = 300_000;
 
 export interface RunnerOptions extends Partial<Pick<Runner, "eager" | "intervalMs" | "timeoutMs" | "signal">> {
-  /** What the live scan reads. With none, the runtimes' usual places. */
+  /** What the live scan reads. By default, each runtime's standard locations. */
   paths?: string[];
-  /** Run after the live scan and the research collectors that are switched on, in order. */
+  /** Extra collectors. They run in order, after the live scan and the enabled research collectors. */
   collectors?: Collector[];
-  /** No collector that uses the network is run. */
+  /** Skip the collectors that use the network. */
   offline?: boolean;
-  /** For more kinds of command than the built-in ones. */
+  /** Handlers that add to or replace the built-in ones. */
   handlers?: CommandHandlers;
   warn(message: string): void;
 }

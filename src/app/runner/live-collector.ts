@@ -12,7 +12,7 @@ export function liveCollector(paths: string[]): Collector {
   };
 }
 
-/** A machine of the fleet may simply run no agent yet. A path that was named should have held one. */
+/** Finding no telemetry is a failure only if paths were given, because a machine may simply not run an agent yet. */
 export function toCollectorResult(run: LiveRun, paths: string[]): Omit<CollectorResult, "name"> {
   const result = resultOfScan(run);
   return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;

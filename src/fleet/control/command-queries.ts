@@ -1,4 +1,4 @@
-/** Reads commands. In every statement on them, `?1` is the workspace and `?2` the time. */
+/** Reads commands. In every statement on `control_commands`, `?1` is the workspace and `?2` the current time. */
 
 import { MATCHES_FETCHED, onlyMatch, requireIdPrefix } from "../../base/ids/mod.ts";
 import { formatTime, ProblemError, parsePageRequest, requireWords, type SqlValue, toPage } from "../../base/mod.ts";
@@ -15,11 +15,11 @@ import { parseFindingPrefix } from "./triage-target.ts";
 
 const { leases } = CONTROL_LIMITS;
 export const IS_EXPIRED = "(state = 'running' AND lease_expires_at <= ?2)";
-/** What a command whose lease has run out becomes, and why. */
+/** The state and the detail of a command whose lease has expired. */
 export const EXPIRED_STATE = `iif(attempts >= ${leases}, 'failed', 'recovered')`;
 export const EXPIRED_DETAIL = `'Lease ' || attempts || ' of ${leases} ran out'`;
 export const EFFECTIVE_STATE = `iif(${IS_EXPIRED}, ${EXPIRED_STATE}, state)`;
-/** It has not ended. The first half is for the index. */
+/** The command has not ended. The first condition is only there so that SQLite can use the index. */
 export const IS_OPEN = `state IN ('queued', 'recovered', 'running') AND ${EFFECTIVE_STATE} <> 'failed'`;
 
 const SELECT = `
@@ -33,13 +33,13 @@ export interface CommandRow extends Omit<Command, "payload" | "queued_at" | "upd
   payload: string;
   queued_at: number;
   updated_at: number;
-  /** The lease that it runs under, or that its report came under. */
+  /** The lease that the command is running under, or that it was reported under. */
   lease: string | null;
   lease_expires_at: number | null;
   request_hash: string;
 }
 
-/** The commands that meet a condition, whose own parameters start at `?3`. */
+/** Selects the commands that meet a condition. The condition's own parameters start at `?3`. */
 export function selectCommands(
   { sql, workspace, now }: OntologyContext,
   where: string,
@@ -62,7 +62,7 @@ export function commandNotFound(): ProblemError {
   return new ProblemError("not_found", "There is no command with this ID");
 }
 
-/** By its ID or a unique start of it, in any case, with or without `CMD-`. */
+/** Finds a command by its ID or a unique prefix of it, in any letter case, with or without `CMD-`. */
 export async function findCommand(context: OntologyContext, typed: string): Promise<Command> {
   const where = `workspace = ?1 AND id >= ?3 AND id < ?3 || '~' ORDER BY id LIMIT ${MATCHES_FETCHED}`;
   const rows = await selectCommands(context, where, [requireIdPrefix("command", typed)]);
@@ -72,7 +72,7 @@ export async function findCommand(context: OntologyContext, typed: string): Prom
 export async function listCommands(context: OntologyContext, query: CommandsQuery): Promise<CommandsPage> {
   const request = parsePageRequest<[number]>(query, "number");
   const { limit, after } = request;
-  // The `+` keeps SQLite walking the table from its end, where an index on the workspace would need a sort.
+  // The `+` makes SQLite read the table backwards from its end. With an index on the workspace it would have to sort.
   const rows = await selectCommands(
     context,
     `+workspace = ?1 AND n < ?3

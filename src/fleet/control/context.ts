@@ -1,14 +1,14 @@
 import type { Statement } from "../../base/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 
-/** The machine that a labelled bridge token is held to. */
+/** A bridge token with a label may only act for the machine of that name. */
 export interface TokenScope {
   machine: string;
   /** Every machine that has a labelled token. */
   labelledMachines: ReadonlySet<string>;
 }
 
-/** What an operator did, as an audit trail records it. */
+/** An operator's change, as the audit trail records it. */
 export interface AuditRecord {
   actor: string;
   action: "command.queued" | "command.canceled" | "runner.renamed";
@@ -18,9 +18,9 @@ export interface AuditRecord {
 
 export interface ControlOptions extends OntologyContext {
   leaseSeconds?: number;
-  /** On a core: up to two of its own findings' IDs that start with this. */
-  ownFindings?(start: string): string[];
-  /** On a core: runs an operator's statements and, if they changed a row, audits the act in the same transaction. */
+  /** Only on a core: the first few IDs of its own findings that start with this prefix. */
+  ownFindings?(prefix: string): string[];
+  /** Only on a core: runs the statements and, if they changed a row, audits that in the same transaction. */
   commit?(statements: Statement[], audit: AuditRecord): Promise<void>;
 }
 

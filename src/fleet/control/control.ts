@@ -19,7 +19,7 @@ import { renameRunner } from "./rename.ts";
 import { readStatus } from "./status.ts";
 import { type AuthoriseSync, withTokenScope } from "./token-scope.ts";
 
-/** Each body is checked here, so it may be any parsed JSON. A refusal is a `ProblemError`. */
+/** Each method validates its body, which may therefore be any parsed JSON. A bad request throws a `ProblemError`. */
 export interface Control {
   heartbeat(body: unknown, scope?: TokenScope): Promise<Acknowledgement>;
   snapshot(body: unknown, scope?: TokenScope): Promise<Acknowledgement>;
@@ -32,7 +32,7 @@ export interface Control {
   queueCommand(body: unknown, options: { actor: string; key?: string }): Promise<QueueResult>;
   cancelCommand(id: string, options: { actor: string }): Promise<Command>;
   renameRunner(body: unknown, options: { actor: string }): Promise<Renamed>;
-  /** Runs a sync with the guard that holds it to the speaker's machine. */
+  /** Runs a sync, and gives it the check that restricts a labelled token to its own machine's records. */
   withTokenScope<Result>(
     scope: TokenScope | undefined,
     sync: (authorise?: AuthoriseSync) => Promise<Result>,

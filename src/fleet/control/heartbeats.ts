@@ -9,14 +9,15 @@ import { ASSET_PREFIX } from "./owners.ts";
 import { parseRunnerBody } from "./request-bodies.ts";
 import { checkOwnership, parseOwnableId, retryOnDuplicateKey } from "./token-scope.ts";
 
-/** A stray copy of a request is not expected to be later than this. */
+/** A delayed copy of a request is not expected to arrive later than this. */
 const MAX_DELAY_MS = 5 * 60_000;
 
 type MessageKind = "heartbeat" | "snapshot";
 
 /**
- * Whether `?4`, made at `?5`, replaces what is kept. The runner's times decide where both are known, since a store that
- * was restored counts from lower down. Otherwise the sequence does, until what is kept is too old to be raced.
+ * SQL for whether the message `?4`, created at `?5`, should replace the stored one. The runner's timestamps decide if
+ * both are known, because a restored store starts again from a lower sequence number. Otherwise the sequence number
+ * decides, until the stored message is so old that the new one cannot be a delayed copy.
  */
 function isNewerSql(kind: MessageKind): string {
   const [sent, stored] = ["(?4 ->> 'sequence')", `(${kind} ->> 'sequence')`];
@@ -50,13 +51,15 @@ const STATEMENTS: Record<MessageKind, { register: string; update: string }> = {
   },
 };
 
-/** These hold no prose that could be redacted, only words and numbers, so one that holds a secret is refused. */
+/**
+ * These messages hold only words and numbers, no free text that could be redacted, so one with a secret is rejected.
+ */
 function serialiseAndCheck(value: object): string {
   const text = JSON.stringify(value);
   if (text.length > CONTROL_LIMITS.snapshotBytes) {
     throw fieldError("payload_too_large", "", `Expected ${CONTROL_LIMITS.snapshotBytes} bytes at most`);
   }
-  // Word by word, since `"secrets":3` is a count and no assignment.
+  // Each word is checked alone, because the redactor would mistake a count such as `"secrets":3` for an assignment.
   const words = text.match(/[\w.+-]{16,}/g) ?? [];
   if (findSecrets(words.join("\n")).length > 0) throw badParameter("", "A name in the body looks like a secret");
   return text;

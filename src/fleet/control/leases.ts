@@ -1,4 +1,6 @@
-/** What runners do with commands. Each step is one conditional write, and a read that tells how it went. */
+/**
+ * How runners claim, renew and report commands. Each step is one conditional write, then a read to see if it applied.
+ */
 
 import { ProblemError, SecopsError, type SqlValue } from "../../base/mod.ts";
 import {
@@ -27,7 +29,7 @@ const EXPIRE_LEASES = `
     lease = NULL, lease_expires_at = NULL, claim_key = NULL
   WHERE workspace = ?1 AND ${IS_EXPIRED}`;
 
-/** The oldest that waits for an addressee. A triage also waits for the earlier ones of its finding. */
+/** SQL for the oldest command waiting for a runner. A triage also waits for earlier ones about the same finding. */
 function oldestWaitingSql(runner: string): string {
   return `
     SELECT min(c.n) AS n FROM control_commands c INDEXED BY control_commands_by_state
@@ -36,7 +38,7 @@ function oldestWaitingSql(runner: string): string {
       WHERE b.workspace = ?1 AND b.finding = c.finding AND b.n < c.n AND b.state IN ('queued', 'recovered', 'running'))`;
 }
 
-// A key stays with its command once that has ended, so that a stray copy of the claim takes no other.
+// A command keeps its claim key after it has ended, so that a delayed copy of the request cannot claim another command.
 const CLAIM = `
   UPDATE control_commands SET state = 'running', updated_at = ?2, claimed_by = ?3, claim_key = ?4, lease = ?5,
     lease_expires_at = ?6, attempts = attempts + 1, detail = NULL
@@ -54,7 +56,7 @@ interface LeaseTarget {
   speaker: TokenScope | undefined;
 }
 
-/** The value of `SECOPS_LEASE_SECONDS`. */
+/** Parses the setting `SECOPS_LEASE_SECONDS`. */
 export function parseLeaseSeconds(text: string | undefined): number {
   if (!text) return CONTROL_LIMITS.leaseSeconds;
   const seconds = Number(text);
@@ -78,7 +80,9 @@ export async function claimCommand(context: ControlContext, body: unknown, scope
   return { command: null, lease: null, ...(row && { spent: true }) };
 }
 
-/** Runs a statement that needs the lease, and gives the command if the lease is still its own. */
+/**
+ * Runs an update that requires the lease. Returns the command if the caller still holds the lease, and throws if not.
+ */
 async function updateUnderLease(
   context: ControlContext,
   { id, speaker: scope, lease }: LeaseTarget & { lease: string },
@@ -89,11 +93,11 @@ async function updateUnderLease(
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
   if (!row) throw commandNotFound();
-  // A runner whose command went on to another has lost its lease, and has done nothing wrong.
+  // If the command has since been given to another runner, the right error is `lease_lost`, not `wrong_token`.
   const holder = row.lease === lease ? row.claimed_by : row.runner;
   if (scope && holder !== null && holder !== scope.machine) throw wrongMachineError(scope, "id");
   if (row.lease !== lease)
-    throw new ProblemError("lease_lost", `This lease does not hold ${id}, which is ${row.state}`);
+    throw new ProblemError("lease_lost", `This lease is no longer valid for ${id}, which is ${row.state}`);
   return toCommand(row);
 }
 

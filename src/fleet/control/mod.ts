@@ -1,4 +1,4 @@
-/** The coordinator: commands and their leases, heartbeats, and which machine may speak for what. Pure. */
+/** The coordinator: commands and their leases, heartbeats, and which machine owns which records. Pure. */
 
 export type { ControlOptions, TokenScope } from "./context.ts";
 export { type Control, createControl } from "./control.ts";

@@ -14,8 +14,8 @@ export function idPrefixSql(prefix: typeof ASSET_PREFIX | typeof FINDING_PREFIX)
 }
 
 /**
- * SQL for the owner of an ID in the workspace `?1`: the labelled token that took it, or else the runner that last
- * synced it, which is how a machine with an unlabelled token is known.
+ * SQL for the owner of an ID in the workspace `?1`. That is the labelled token that took ownership of it, or else the
+ * runner that last synced it, which is the only way to identify a machine with an unlabelled token.
  */
 export function ownerSql(id: string): string {
   return `coalesce(
@@ -25,7 +25,7 @@ export function ownerSql(id: string): string {
      ORDER BY c.withdrawn, c.received_at DESC LIMIT 1))`;
 }
 
-// What is said of an entity that was merged shows on the other, so one without an owner counts as that one's.
+// Claims about a merged entity show on the entity that it was merged into. So if it has no owner, that entity's counts.
 const OWNERSHIP = `
   SELECT j.value AS id, coalesce(${ownerSql("j.value")}, ${ownerSql("kept.id")}) AS owner,
     EXISTS (SELECT 1 FROM entity_claims c WHERE c.entity = named.n AND c.actor <> ?3) AS shared
@@ -39,7 +39,7 @@ const TAKE_OWNERSHIP = `
 export interface Ownership {
   id: string;
   owner: string | null;
-  /** 1 if someone other than the asker has made a claim about it. */
+  /** 1 if anyone other than the caller has made a claim about it. */
   shared: number;
 }
 
@@ -47,7 +47,7 @@ export function readOwnership({ sql, workspace }: OntologyContext, ids: string[]
   return sql.query(OWNERSHIP, [workspace, JSON.stringify(ids), actor]);
 }
 
-/** It breaks a unique key, and so undoes its batch, if another machine took one of them first. */
+/** If another machine took one of the IDs first, this statement violates a unique key, which rolls back its batch. */
 export function takeOwnership({ workspace, now }: OntologyContext, ids: string[], runner: string): Statement {
   return { sql: TAKE_OWNERSHIP, params: [workspace, JSON.stringify(ids), runner, now()] };
 }

@@ -5,13 +5,13 @@ import { ASSET_PREFIX, idPrefixSql } from "./owners.ts";
 const { commandDays, endedCommands, runnerDays } = CONTROL_LIMITS;
 const HAS_ENDED = "state IN ('succeeded', 'degraded', 'failed', 'canceled')";
 
-/** The statements that bring the coordinator's tables within their bounds at this time, in every workspace. */
+/** The statements that apply the retention limits to the coordinator's tables, in every workspace. */
 export function pruneControl(now: number): Statement[] {
   const commandsSince = now - commandDays * DAY_MS;
   const runnersSince = now - runnerDays * DAY_MS;
   return [
     { sql: `DELETE FROM control_commands WHERE ${HAS_ENDED} AND updated_at < ?1`, params: [commandsSince] },
-    // Canceled and not deleted, so that whoever queued it can see that it never ran.
+    // An old open command is canceled rather than deleted, so that whoever queued it can see that it never ran.
     {
       sql: `
         UPDATE control_commands SET state = 'canceled', updated_at = ?2, lease = NULL, lease_expires_at = NULL,
@@ -25,8 +25,8 @@ export function pruneControl(now: number): Statement[] {
           SELECT n FROM control_commands WHERE ${HAS_ENDED} ORDER BY updated_at DESC, n DESC LIMIT -1 OFFSET ?1)`,
       params: [endedCommands],
     },
-    // Only a heartbeat takes an ID without making its entity, so this reads a row for each machine, and no finding's.
-    // It comes before the runners go, since they give the workspaces.
+    // Only a heartbeat takes ownership of an ID without creating its entity, so this reads one row per machine and none
+    // for findings. It must run before the runners are deleted, because it gets the workspaces from them.
     {
       sql: `
         DELETE FROM control_owners

@@ -1,4 +1,4 @@
-/** What operators do: queue a command, and cancel one. */
+/** How operators queue and cancel commands. */
 
 import { newId } from "../../base/ids/mod.ts";
 import { badParameter, canonicalJson, type Fields, ProblemError, requireObject, webSha256 } from "../../base/mod.ts";
@@ -30,7 +30,7 @@ const CANCEL = `
 
 export interface QueueResult {
   command: Command;
-  /** The key had been used for this same command, and nothing was queued. */
+  /** The idempotency key was already used for this same command, so nothing was queued. */
   replayed: boolean;
 }
 
@@ -55,13 +55,13 @@ function parsePackageId(typed = ""): string {
   }
 }
 
-/** Other fields are dropped, but without this one a command meant for one machine would go to any. */
+/** Unknown fields are normally dropped. But if a misnamed `runner` were, a command for one machine would go to any. */
 function rejectMisnamedRunner(sent: Record<string, unknown>): void {
   const misnamed = Object.keys(sent).some((field) => field !== "runner" && RUNNER_LIKE_FIELD.test(field));
   if (misnamed && !sent.runner) throw badParameter("/runner", 'Expected the name of the machine in the field "runner"');
 }
 
-/** A command's body, where a payload that is null counts as empty. */
+/** Prepares a command's body for validation. A payload that is null counts as empty. */
 export function prepareCommandBody(sent: Fields): Fields {
   rejectMisnamedRunner(sent);
   return { ...sent, payload: requireObject(sent.payload ?? {}) };
@@ -108,7 +108,7 @@ export async function queueCommand(
   });
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
   if (row) return { command: toCommand(row), replayed: false };
-  // Either another request took the key meanwhile, or there was no room.
+  // Nothing was inserted: either another request used the key in the meantime, or the queue is full.
   const winner = await findByKey();
   if (winner) return toReplay(winner, hash);
   throw new ProblemError(
@@ -117,7 +117,7 @@ export async function queueCommand(
   );
 }
 
-/** Canceling twice is canceling once. */
+/** Canceling a command that is already canceled succeeds and changes nothing. */
 export async function cancelCommand(context: ControlContext, typed: string, actor: string): Promise<Command> {
   const { id, kind, runner } = await findCommand(context, typed);
   await context.commit([{ sql: CANCEL, params: [context.workspace, context.now(), id, `Canceled by ${actor}`] }], {

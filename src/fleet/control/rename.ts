@@ -1,4 +1,4 @@
-/** What an operator does for a machine whose name or label has changed. */
+/** Renaming a runner, for a machine whose name or token label has changed. */
 import { badParameter } from "../../base/mod.ts";
 import { type Renamed, RenameSchema } from "../../contracts/mod.ts";
 import { fieldError } from "../../ontology/mod.ts";
@@ -20,10 +20,10 @@ const COUNTS = `
 
 type Counts = Record<"entities" | "commands" | "runners", number>;
 
-/** Gives the new name the old one's asset, findings and open commands, and forgets the old runner. */
+/** Moves the old name's asset, findings and open commands to the new name, and deletes the old runner. */
 export async function renameRunner(context: ControlContext, body: unknown, actor: string): Promise<Renamed> {
   const { from, to } = parseBody(RenameSchema, body);
-  if (from === to) throw badParameter("/to", "Expected another name than the old one");
+  if (from === to) throw badParameter("/to", "Expected a name that differs from the old one");
   const old = [context.workspace, from];
   const [counts] = await context.sql.query<Counts>(COUNTS, old);
   if (!counts || !Object.values(counts).some(Boolean)) {
@@ -32,7 +32,7 @@ export async function renameRunner(context: ControlContext, body: unknown, actor
   await context.commit(
     [
       { sql: "UPDATE control_owners SET runner = ?3 WHERE workspace = ?1 AND runner = ?2", params: [...old, to] },
-      // What is left is what it synced with an unlabelled token.
+      // Any entities that the old name still owns were synced with an unlabelled token, and so have no owner row yet.
       {
         sql: `INSERT INTO control_owners (workspace, id, runner, taken_at) SELECT ?1, id, ?3, ?4 FROM ${OWNED_ENTITIES}`,
         params: [...old, to, context.now()],

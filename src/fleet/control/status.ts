@@ -13,8 +13,8 @@ import { EFFECTIVE_STATE } from "./command-queries.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
 /**
- * Three heartbeats missed. A runner that names no interval is held to five minutes, and none to more than a day.
- * A condition on `control_runners`, with the time as `?2`.
+ * SQL on `control_runners`, with the current time as `?2`: the runner has missed three heartbeats. Its interval is
+ * taken to be five minutes if it gave none, and is capped at a day.
  */
 export const IS_SILENT =
   "?2 - heard_at > 3000 * min(coalesce(nullif(heartbeat ->> 'interval_seconds', 0), 300), 86400)";

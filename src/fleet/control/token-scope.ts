@@ -1,4 +1,4 @@
-/** Holds a labelled bridge token to its own machine: its source, its asset and its findings. */
+/** Restricts a labelled bridge token to its own machine: its source, its asset and its findings. */
 import { DuplicateKeyError, ProblemError, type Statement } from "../../base/mod.ts";
 import type { SyncBody } from "../../contracts/mod.ts";
 import { type OntologyContext, parseId, runnerSource } from "../../ontology/mod.ts";
@@ -8,11 +8,14 @@ import { wrongMachineError } from "./request-bodies.ts";
 
 export type AuthoriseSync = (body: SyncBody) => Promise<Statement[]>;
 
-/** An ID as it was spelled at one place in a body. */
+/** An ID as it was written at one path of a request's body. */
 export interface IdReference {
   id: string;
   path: string;
-  /** Set where the body claims the entity itself. A `runner` takes it even if others have described it before. */
+  /**
+   * Set if the body makes a claim about the entity itself, and says which kind of source makes it. A claim by the
+   * `runner` takes ownership even if others have described the entity before.
+   */
   claim?: "runner" | "other";
 }
 
@@ -35,12 +38,15 @@ export function withTokenScope<Result>(
   return retryOnDuplicateKey(() => sync((body) => checkOwnership(context, findIdReferences(body, scope), scope)));
 }
 
-/** A write that lost the race for an ID is made once more, and then finds whose the ID is. */
+/** Retries a write that lost the race for an ID. The second attempt sees who owns the ID now. */
 export function retryOnDuplicateKey<Result>(write: () => Promise<Result>): Promise<Result> {
   return write().catch((error) => (error instanceof DuplicateKeyError ? write() : Promise.reject(error)));
 }
 
-/** Refuses any mention of another machine's things, in one query. Gives the statements that take what is free. */
+/**
+ * Throws if any reference is to another machine's record. Otherwise returns the statements that take ownership of the
+ * unowned ones. It needs only one query.
+ */
 export async function checkOwnership(
   context: OntologyContext,
   references: IdReference[],
@@ -64,7 +70,7 @@ export async function checkOwnership(
   return unowned.length > 0 ? [takeOwnership(context, unowned, machine)] : [];
 }
 
-/** The normal form of a machine's asset or finding, and undefined for any other text. */
+/** The normalised ID if the text names a machine's asset or a finding, and undefined for any other text. */
 export function parseOwnableId(text: string): string | undefined {
   const stripped = stripInvisible(text);
   if (!/^(?:asset|finding):/i.test(stripped)) return undefined;
@@ -82,7 +88,7 @@ function stripInvisible(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}]/gu, "").trim();
 }
 
-/** Every place where a body names an entity. Throws at a source that is, or reads like, another runner's. */
+/** Finds every reference to an entity in a body. Throws if a source is, or looks like, another runner's. */
 function findIdReferences(body: SyncBody, scope: TokenScope): IdReference[] {
   const ownSource = runnerSource(scope.machine);
   function checkSource(source: string | undefined, path: string): void {

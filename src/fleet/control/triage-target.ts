@@ -1,4 +1,4 @@
-/** Which finding a `triage` means, and which machine has it. */
+/** Works out which finding a `triage` command is about, and which machine has that finding. */
 import { MATCHES_FETCHED, onlyMatch, parseIdPrefix } from "../../base/ids/mod.ts";
 import { badParameter, ProblemError } from "../../base/mod.ts";
 import { fieldError } from "../../ontology/mod.ts";
@@ -16,14 +16,17 @@ interface TriageTarget {
   runner: string | null;
 }
 
-/** The start of a finding's ID as it is filed, however it was typed. */
+/** The prefix of a finding's ID in its stored form, however it was typed. */
 export function parseFindingPrefix(path: string, typed: string): string {
   const prefix = parseIdPrefix("finding", typed);
   if (prefix) return prefix;
-  throw badParameter(path, "Expected a finding's ID, such as OCF-3F2A9C01B7D45E68, or a start of it");
+  throw badParameter(path, "Expected a finding's ID, such as OCF-3F2A9C01B7D45E68, or a prefix of one");
 }
 
-/** The whole ID, and the runner that was named or else the owner. A core's own findings are for any runner. */
+/**
+ * Returns the finding's full ID, and the requested runner or else the finding's owner. A core's own findings get no
+ * runner, so any runner may claim the command.
+ */
 export async function resolveTriageTarget(
   context: ControlContext,
   prefix: string,

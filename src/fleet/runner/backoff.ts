@@ -1,10 +1,10 @@
-/** When the edge may be tried again. It is stored, so that a runner which keeps restarting does not keep asking. */
+/** When the edge may be tried again. This is stored, so that a runner that keeps restarting does not keep retrying. */
 import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
 import { backoffMs, isWaiting } from "../../base/http/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 
 export interface Backoff {
-  /** In a row. */
+  /** The number of consecutive failures. */
   failures: number;
   reason: string;
   retry_at: string;
@@ -15,7 +15,7 @@ export function readBackoff(store: Store): Backoff | undefined {
   return stored ? JSON.parse(stored) : undefined;
 }
 
-/** The backoff that has not run out yet. */
+/** The backoff, if it has not expired yet. */
 export function activeBackoff(store: Store): Backoff | undefined {
   const backoff = readBackoff(store);
   return backoff && isWaiting(Date.parse(backoff.retry_at), Date.now()) ? backoff : undefined;

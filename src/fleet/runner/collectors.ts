@@ -26,7 +26,7 @@ export async function runCollectors(runner: Runner): Promise<CollectorResult[]> 
   return results;
 }
 
-/** `failed` only when nothing at all was collected. */
+/** A cycle has `failed` only if every collector has. */
 export function combineStates(results: CollectorResult[]): CycleState {
   if (results.every(({ state }) => state === "succeeded")) return "succeeded";
   return results.every(({ state }) => state === "failed") ? "failed" : "degraded";

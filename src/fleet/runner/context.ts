@@ -3,24 +3,24 @@ import type { Config } from "../../base/settings/mod.ts";
 
 export interface EdgeSettings {
   url: string;
-  /** Without its label. A dry run needs none. */
+  /** The token without its label. A dry run needs none. */
   token: string | undefined;
 }
 
-/** Who a runner is and where it reports, with its settings checked. */
+/** A runner's identity and where it reports to, from settings that have been validated. */
 export interface RunnerContext {
   store: Store;
   config: Config;
   /** The machine's name in the fleet. */
   name: string;
   workspace: string;
-  /** Differs between stores, and after each restore, where sequence numbers come round again. */
+  /** Differs between stores and changes with each restore, so that keys stay unique when sequence numbers repeat. */
   storeGeneration: string;
   edge: EdgeSettings | undefined;
   intervalMs: number;
-  /** For any one request to the edge, and for the silence of a feed or a registry. */
+  /** The timeout of one request to the edge, and the idle timeout for a feed or a registry. */
   timeoutMs?: number;
-  /** Stops the work at its next pause. Whatever is under way then throws. */
+  /** Stops the work at its next pause, by making that pause throw. */
   signal: AbortSignal;
   warn(message: string): void;
 }

@@ -1,4 +1,4 @@
-/** One cycle: collect, then tell the coordinators. */
+/** One cycle: run the collectors, then report to the edge and to the local coordinator. */
 import { sqliteDriver } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Heartbeat } from "../../contracts/mod.ts";
@@ -16,7 +16,7 @@ import type { Runner } from "./runner.ts";
 const LOCK_TIMEOUT_MS = 15_000;
 const NOTHING_SENT: DeliveryResult = { sent: 0, refused: 0, full: false };
 
-/** The store's own coordinator, as a runner uses it: it waits out a busy store, and audits nothing. */
+/** The local store's coordinator as a runner uses it: it waits for a busy store, and audits nothing. */
 export function ownCoordinator({ store, config, workspace }: Runner): Control {
   const leaseSeconds = parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS"));
   return createControl({
@@ -27,7 +27,7 @@ export function ownCoordinator({ store, config, workspace }: Runner): Control {
   });
 }
 
-/** Runs the collectors. The cycle takes its number for good only when it is saved. */
+/** Runs the collectors. The cycle's sequence number is only used up once the cycle is saved. */
 export async function collectCycle(runner: Runner): Promise<Cycle> {
   const { store, name, edge } = runner;
   const started_at = formatTime(Date.now());
@@ -45,7 +45,9 @@ export async function collectCycle(runner: Runner): Promise<Cycle> {
   };
 }
 
-/** Sends the heartbeat, the snapshot and the projection of a cycle that is saved, and returns it as it ended. */
+/**
+ * Sends the heartbeat, the snapshot and the projection for a saved cycle. Returns the cycle with the results of that.
+ */
 export async function publishCycle(
   runner: Runner,
   connection: EdgeConnection | undefined,
@@ -73,14 +75,14 @@ export async function publishCycle(
   return cycle;
 }
 
-/** Sends what has changed or is left over since the cycle, with a heartbeat if there was any. */
+/** Sends whatever has changed or is still waiting since the cycle, followed by a heartbeat if there was anything. */
 export async function deliverChanges(runner: Runner, connection: EdgeConnection, cycle: Cycle): Promise<Cycle> {
   const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence });
   const after = withDeliveryState(runner, connection, cycle, delivery);
   return delivery.sent + delivery.refused > 0 ? resendHeartbeatIfChanged(runner, connection, { cycle: after }) : after;
 }
 
-/** So that the edge does not show, until the next cycle, a backlog that has just drained. */
+/** Without this, the edge would go on showing a backlog that has just been delivered until the next cycle. */
 async function resendHeartbeatIfChanged(
   runner: Runner,
   connection: EdgeConnection,
@@ -93,7 +95,7 @@ async function resendHeartbeatIfChanged(
   return withDeliveryState(runner, connection, cycle);
 }
 
-/** The cycle, with what has happened on the link since. */
+/** The cycle, updated with the deliveries and connection problems since it was collected. */
 export function withDeliveryState(
   { store }: Runner,
   connection: EdgeConnection,

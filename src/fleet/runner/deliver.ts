@@ -1,4 +1,4 @@
-/** Fills the outbox from the projection, and empties it into the edge. */
+/** Fills the outbox from the projection, and sends its entries to the edge. */
 
 import { nextHostedPage } from "../../projection/mod.ts";
 import { pauseFor } from "../../scan/mod.ts";
@@ -10,7 +10,7 @@ import { type DeliveryResult, listCycles } from "./history.ts";
 import { buildHeartbeat, buildOutboxRequest } from "./messages.ts";
 import { discardEntries, enqueue, type OutboxRequest, recordFailure, waitingRequests } from "./outbox.ts";
 
-/** Queues the snapshot and all that changed, and sends as it goes, so that a backlog of any size passes through. */
+/** Queues the snapshot and all changes. It sends as it goes, so a backlog larger than the outbox gets through too. */
 export async function deliverOutbox(
   runner: RunnerContext,
   connection: EdgeConnection,
@@ -25,7 +25,7 @@ export async function deliverOutbox(
     if (!blocked) blocked = !(await sendWaiting(runner, connection, delivery));
   }
 
-  /** A crash leaves either the parcels and the checkpoint after them, or neither. */
+  /** One transaction, so that a crash leaves both the requests and the checkpoint after them, or neither. */
   function enqueueAndAdvance(requests: OutboxRequest[], advance?: () => void): boolean {
     return store.write(() => {
       const fits = enqueue(store, requests);
@@ -35,7 +35,7 @@ export async function deliverOutbox(
   }
 
   await drain();
-  // One that finds no room stays in the history here, and the next says all that it would have.
+  // A snapshot that does not fit is not sent. It stays in the local history, and the next one supersedes it.
   if (snapshot) enqueueAndAdvance([snapshot]);
   for (;;) {
     await drain();
@@ -47,7 +47,7 @@ export async function deliverOutbox(
   }
 }
 
-/** In order. False if it had to stop at one that may get through later. */
+/** Sends the waiting entries in order. Returns false if it had to stop at one that may succeed later. */
 async function sendWaiting(
   runner: RunnerContext,
   connection: EdgeConnection,
@@ -81,7 +81,10 @@ async function sendWaiting(
   return true;
 }
 
-/** If it does not, the machine was renamed: every batch would be refused, and all will pass once the edge is told. */
+/**
+ * If the edge rejects the heartbeat too, the machine was renamed and no longer owns its asset. Then nothing should be
+ * set aside: every batch is rejected for now, and all will be accepted once an operator renames it on the edge.
+ */
 async function edgeAcceptsHeartbeat(runner: RunnerContext, connection: EdgeConnection): Promise<boolean> {
   const [latest] = listCycles(runner.store, 1);
   return (

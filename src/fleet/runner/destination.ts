@@ -1,4 +1,4 @@
-/** Where the outbox and the projection's checkpoints are bound, and what is kept when that changes. */
+/** Which edge the outbox and the hosted checkpoints belong to, and what happens to them when that changes. */
 import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
 import { type HostedOptions, resetHostedCheckpoints } from "../../projection/mod.ts";
 import { clearBackoff } from "./backoff.ts";
@@ -27,7 +27,7 @@ export function toHostedOptions(to: Destination): HostedOptions {
   return { workspace: to.workspace, runner: to.runner, destination: `${to.url} ${to.runner} ${to.lineage}` };
 }
 
-/** The entries whose bodies name another runner or workspace. The projection that starts again replaces them. */
+/** The entries whose bodies name another runner or workspace. They are replaced when the projection starts again. */
 export function outdatedEntries(runner: RunnerContext): OutboxEntry[] {
   const earlier = storedDestination(runner.store);
   const renamed = earlier?.runner !== runner.name;
@@ -42,7 +42,7 @@ export function switchDestination(runner: RunnerContext): void {
   if (Bun.deepEquals(earlier, current)) return;
   store.write(() => {
     discardEntries(store, outdatedEntries(runner));
-    // On leaving, so that coming back to it later starts from the beginning too.
+    // Reset the old destination now, so that switching back to it later also starts from the beginning.
     if (earlier) resetHostedCheckpoints(store, toHostedOptions(earlier).destination);
     clearBackoff(store);
     writeMeta(store, "edge_destination", JSON.stringify(current));

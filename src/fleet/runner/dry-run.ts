@@ -1,4 +1,4 @@
-/** The requests that a cycle would make, built by the same code, with none of them made. */
+/** Builds the requests that a cycle would send, with the same code as a real cycle, but sends none. */
 import { hostedPages } from "../../projection/mod.ts";
 import { buildClaimRequest, listUnreported } from "./commands/ledger.ts";
 import { currentDestination, outdatedEntries, toHostedOptions } from "./destination.ts";
@@ -14,12 +14,12 @@ export interface PlannedRequest {
   path: string;
   /** Its `Idempotency-Key`. */
   key: string | null;
-  /** It waits in the outbox already. */
+  /** It is already waiting in the outbox. */
   queued: boolean;
   body: unknown;
 }
 
-/** For a cycle from `collect`, and an edge that accepts everything and has no command waiting. */
+/** Takes a cycle that was just collected. Assumes that the edge accepts everything and has no command waiting. */
 export function* plannedRequests(runner: Runner, cycle: Cycle): Generator<PlannedRequest> {
   const { store } = runner;
   const heartbeat = buildHeartbeat(runner, cycle);

@@ -1,4 +1,4 @@
-/** One round of requests to the edge: what went wrong in it, and whether to go on asking. */
+/** One round of requests to the edge. It tracks what went wrong, and whether to keep sending. */
 
 import { messageOf, type ProblemCode, ProblemError, SecopsError } from "../../base/mod.ts";
 import { cleanText, MASK } from "../../base/redact/mod.ts";
@@ -28,9 +28,11 @@ function adviceFor(error: ProblemError, runner: RunnerContext): string | undefin
 
 export class EdgeConnection {
   readonly client: Client;
-  /** The first reason why something did not get through. */
+  /** Why the first failed request of this round failed. */
   problem: string | undefined;
-  /** False once it is plain that asking again now would be rude or slow. */
+  /**
+   * False during a backoff, without a token, and after a timeout or a `Retry-After`. No more requests are sent then.
+   */
   isOpen: boolean;
   readonly #runner: RunnerContext;
   readonly #wasSkipped: boolean;
@@ -48,12 +50,12 @@ export class EdgeConnection {
     this.isOpen = !this.#wasSkipped;
   }
 
-  /** Nothing, when no edge is configured. With `force`, it tries whatever the backoff. */
+  /** Returns undefined if no edge is configured. With `force`, the backoff is ignored. */
   static create(runner: RunnerContext, { force = false } = {}): EdgeConnection | undefined {
     return runner.edge && new EdgeConnection(runner, runner.edge.url, force);
   }
 
-  /** Makes a request if the link is open, and notes its failure instead of throwing it. */
+  /** Makes a request if the connection is open. A failure is recorded instead of thrown. */
   async tryRequest<T>(request: (client: Client) => Promise<T>): Promise<T | undefined> {
     if (!this.isOpen) return undefined;
     try {
@@ -64,7 +66,7 @@ export class EdgeConnection {
     }
   }
 
-  /** Notes that a request did not get through, and returns why. Throws what is no failure of the edge's. */
+  /** Records that a request failed, and returns the reason. Rethrows an error that the edge did not cause. */
   recordFailure(error: unknown): string {
     this.#runner.signal.throwIfAborted();
     if (!(error instanceof SecopsError)) throw error;
@@ -76,7 +78,7 @@ export class EdgeConnection {
     return reason;
   }
 
-  /** The failure in words that are safe to show and to store, whatever the other end put in its answer. */
+  /** Describes the error in text that is safe to show and to store, whatever the server put in its response. */
   describeError(error: unknown): string {
     const message = messageOf(error).replaceAll(this.#runner.edge?.token ?? MASK, MASK);
     const text = cleanText(message, MAX_REASON_LENGTH).replace(/\.$/, "");
@@ -84,14 +86,14 @@ export class EdgeConnection {
     return [`The edge answered ${error.code}: ${text}`, adviceFor(error, this.#runner)].filter(Boolean).join(". ");
   }
 
-  /** Ends the round: a failure lengthens the backoff, and none ends it. */
+  /** Ends the round. A failure extends the backoff, and a round without one clears it. */
   updateBackoff(): void {
     if (this.#wasSkipped) return;
     if (this.problem) extendBackoff(this.#runner.store, { reason: this.problem, askedMs: this.#retryAfterMs });
     else clearBackoff(this.#runner.store);
   }
 
-  /** Adds the runner's own signal, and less patience for the small requests. */
+  /** Adds the runner's own abort signal, and a shorter timeout for every request but a sync. */
   readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
     const shortTimeout = url.endsWith("/sync") ? undefined : AbortSignal.timeout(CONTROL_TIMEOUT_MS);
     const signal = AbortSignal.any([this.#runner.signal, init.signal, shortTimeout].filter((one) => one != null));
@@ -103,12 +105,12 @@ export function isPermanentRejection(error: unknown): boolean {
   return failureOf(error).kind === "refused";
 }
 
-/** A record in a batch, and not the batch's sender, is what the token may not speak for. */
+/** Whether the token was rejected because of a record in the batch, rather than because of the batch's sender. */
 export function isForeignRecordError(error: unknown): boolean {
   return /^\/\w+\/\d+\//.test(findForbiddenPath(error) ?? "");
 }
 
-/** The place in a body that belongs to another machine. */
+/** The first path in the request's body that the edge says belongs to another machine. */
 function findForbiddenPath(error: unknown): string | undefined {
   return error instanceof ProblemError && error.code === "wrong_token" ? error.errors?.[0]?.path : undefined;
 }

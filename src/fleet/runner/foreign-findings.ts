@@ -1,10 +1,13 @@
-/** Machines cloned from one image share its transcripts, and so its findings. The edge gives those to the first. */
+/**
+ * Machines cloned from one image share its transcripts, and so report the same findings. The edge gives each finding to
+ * the first machine that syncs it, and rejects the others' batches. This recovers the rest of such a batch.
+ */
 import { ProblemError } from "../../base/mod.ts";
 import type { SyncBody } from "../../contracts/mod.ts";
 
 const FINDING_ID = /OCF-[0-9A-F]{16}/g;
 
-/** A refused body without what concerns the findings that the refusal points at; undefined if nothing can be saved. */
+/** The rejected body without the records about the findings that the error points at. Undefined if nothing is left. */
 export function withoutForeignFindings(bytes: string, error: unknown): SyncBody | undefined {
   const body: SyncBody = JSON.parse(bytes);
   const errors = (error instanceof ProblemError && error.errors) || [];

@@ -1,4 +1,4 @@
-/** The latest cycles. */
+/** The history of the runner's latest cycles. */
 import { desc, lte } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import type { CollectorSummary, CycleState, OutboxDepth, SeverityBreakdown } from "../../contracts/mod.ts";
@@ -14,9 +14,9 @@ export interface CollectorResult extends CollectorSummary {
 
 export interface DeliveryResult {
   sent: number;
-  /** Set aside just now. */
+  /** How many entries this delivery set aside. */
   refused: number;
-  /** The projection waits at its checkpoint for room. */
+  /** The outbox is full, so the projection waits at its checkpoint. */
   full: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface Cycle {
   collectors: CollectorResult[];
   /** The findings that need attention. */
   severity_breakdown: SeverityBreakdown;
-  /** Null when none is configured. `problem` is why something did not reach it. */
+  /** Null if no edge is configured. `problem` says why something did not reach it. */
   edge: { url: string; problem: string | null } | null;
   outbox: OutboxDepth & DeliveryResult;
 }
@@ -41,7 +41,7 @@ export function listCycles({ db }: Store, limit = MAX_CYCLES): Cycle[] {
   return rows.map(({ cycle }) => JSON.parse(cycle));
 }
 
-/** Adds the cycle, or brings it up to date. */
+/** Inserts or updates the cycle, and deletes the oldest ones beyond the limit. */
 export function saveCycle(store: Store, cycle: Cycle): void {
   const row = { sequence: cycle.sequence, cycle: JSON.stringify(cycle) };
   store.write(() => {

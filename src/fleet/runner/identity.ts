@@ -19,7 +19,7 @@ export function readEdgeSettings(config: Config, warn: (message: string) => void
   if (!typed) return undefined;
   const url = URL.parse(typed);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
-    // It is not quoted, since it may hold a secret.
+    // The URL is not quoted, because it may hold a secret.
     throw new SecopsError(
       "Cannot use SECOPS_EDGE_URL: expected one like https://edge.example.com, with no user or query",
     );
@@ -36,7 +36,8 @@ export function resolveRunnerName(store: Store, config: Config): string {
     throw new SecopsError(`Cannot use SECOPS_RUNNER_NAME: a name is ${NAME_RULE}`);
   const name = chosen || parseEdgeToken(config).label;
   if (name) return name;
-  // Host names repeat across a fleet, and a laptop's changes with its network.
+  // Host names repeat across a fleet, so part of the asset key is added. A laptop's host name also changes with its
+  // network, so a name that was generated earlier is kept.
   const suffix = `-${readMeta(store, "asset_key")?.slice(0, 6)}`;
   const earlier = storedDestination(store)?.runner;
   if (earlier?.endsWith(suffix)) return earlier;

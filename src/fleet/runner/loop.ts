@@ -1,4 +1,4 @@
-/** A cycle with the commands after it, once or until stopped. The caller holds `lockRunner`. */
+/** Runs a cycle and then the queued commands, either once or until stopped. The caller must hold `lockRunner`. */
 import { setTimeout } from "node:timers/promises";
 import { explainStoreError } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
@@ -20,11 +20,11 @@ export interface LoopOptions {
   /** How often it looks for commands between cycles. */
   pollMs?: number;
   onCycle(report: CycleReport): void;
-  /** For the commands between cycles. */
+  /** Called for each command that is carried out between cycles. */
   onCommand(result: CommandResult): void;
 }
 
-/** With `force`, the edge is tried whatever the backoff. */
+/** With `force`, the edge is tried even during a backoff. */
 export async function runCycle(runner: Runner, { force = false } = {}): Promise<CycleReport> {
   const connection = EdgeConnection.create(runner, { force });
   const collected = await collectCycle(runner);
@@ -34,7 +34,7 @@ export async function runCycle(runner: Runner, { force = false } = {}): Promise<
   const commands = await processCommands(runner, connection);
   if (commands.length > 0) await notifyWithoutWarnings(runner);
   if (connection) {
-    // A command may have run a later cycle, and the edge must not be told of this one after that.
+    // A command may have run a later cycle. The edge must not then get a heartbeat with this cycle's older number.
     const [latest = cycle] = listCycles(runner.store, 1);
     if (commands.length > 0) cycle = await deliverChanges(runner, connection, { ...cycle, sequence: latest.sequence });
     cycle = { ...withDeliveryState(runner, connection, cycle), sequence: collected.sequence };
@@ -48,7 +48,7 @@ export async function runCycle(runner: Runner, { force = false } = {}): Promise<
 export async function runLoop(runner: Runner, options: LoopOptions): Promise<void> {
   const { store, signal, intervalMs, warn } = runner;
   const { pollMs = DEFAULT_POLL_MS, onCycle, onCommand } = options;
-  // Not the wall clock, which may be set back.
+  // A monotonic clock, because the wall clock may be set back.
   let dueAt = performance.now();
   while (!signal.aborted) {
     try {
@@ -65,7 +65,10 @@ export async function runLoop(runner: Runner, options: LoopOptions): Promise<voi
   }
 }
 
-/** Between cycles, for triage and retries. A failure is told with the next cycle, and not at every poll. */
+/**
+ * Sends triage changes and retries to the SIEM and the webhook between cycles. A failure is reported by the next cycle,
+ * rather than at every poll.
+ */
 function notifyWithoutWarnings({ store, config, signal }: Runner): Promise<unknown> {
   return deliverAll(store, config, { warn: () => {}, signal });
 }

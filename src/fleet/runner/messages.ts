@@ -1,4 +1,4 @@
-/** What the runner says, built field by field, so that no message of an error can slip in. */
+/** The messages that the runner sends. They are built field by field, so that no error message can leak into one. */
 import { readMeta } from "../../../db/mod.ts";
 import { version } from "../../../package.json";
 import { readHead } from "../../audit/mod.ts";
@@ -32,7 +32,7 @@ export function buildSnapshot({ name }: RunnerContext, cycle: Cycle): Snapshot {
   return { runner: name, sequence, state, started_at, finished_at, collectors, severity_breakdown };
 }
 
-/** With the sequence in its key, a value that changes back is not taken for a replay. */
+/** The idempotency key includes the sequence number, so a value that changes back is not mistaken for a replay. */
 export function buildOutboxRequest(
   { name, storeGeneration }: RunnerContext,
   sequence: number,

@@ -12,7 +12,7 @@ const SET_ASIDE = eq(outbox.setAside, true);
 
 export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * MIB, setAside: 50 } as const;
 
-/** One request, as it is sent every time. */
+/** One request. Every attempt sends exactly this body and key. */
 export type OutboxRequest = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
 
 export interface OutboxEntry extends Omit<OutboxRequest, "body"> {
@@ -46,7 +46,7 @@ export function listOutbox({ db }: Store, { after = 0, limit = Number.MAX_SAFE_I
   }));
 }
 
-/** Queues all of the parcels, or none if they do not fit. Call it inside `store.write`. */
+/** Queues all of the requests, or none if they do not fit. Call it inside `store.write`. */
 export function enqueue(store: Store, requests: OutboxRequest[]): boolean {
   const rows = requests.map((request) => ({
     ...request,
@@ -56,13 +56,13 @@ export function enqueue(store: Store, requests: OutboxRequest[]): boolean {
   const { depth, bytes } = outboxDepth(store);
   const added = rows.reduce((sum, row) => sum + row.bytes, 0);
   const fits = depth + rows.length <= OUTBOX_LIMITS.entries && bytes + added <= OUTBOX_LIMITS.bytes;
-  // What even an empty outbox could not take would hold up the projection for ever.
+  // An empty outbox takes requests of any size, or those that are too large would block the projection for ever.
   if (!fits && depth > 0) return false;
   for (const row of rows) store.db.insert(outbox).values(row).run();
   return true;
 }
 
-/** The waiting entries in order, each read when its turn comes. */
+/** The waiting entries in order. Each body is read only when its turn comes. */
 export function* waitingRequests({ db }: Store): Generator<OutboxRequest & { id: number }> {
   for (const { id } of db.select({ id: outbox.id }).from(outbox).where(WAITING).orderBy(outbox.id).all()) {
     yield* db.select().from(outbox).where(eq(outbox.id, id)).all();

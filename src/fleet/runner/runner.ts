@@ -1,4 +1,4 @@
-/** A runner is handed what it collects and what its commands do. `app/runner` has the built-in ones. */
+/** A runner is given its collectors and command handlers. The built-in ones are in `app/runner`. */
 import { lockBeside, type Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Command, CommandKind } from "../../contracts/mod.ts";
@@ -11,7 +11,7 @@ export interface Runner extends RunnerContext {
   /** Each cycle runs them in order. */
   collectors: Collector[];
   handlers: CommandHandlers;
-  /** OSV and the registries are asked even if they were a moment ago, which is cheap when nothing has changed. */
+  /** Query OSV and the registries even if that was done a moment ago. This is cheap when nothing has changed. */
   eager?: boolean;
 }
 
@@ -27,13 +27,13 @@ export interface CommandJob {
   runner: Runner;
   connection: EdgeConnection | undefined;
   command: Command;
-  /** Long work awaits it between its steps, so that the lease is renewed. */
+  /** Long work must await this between its steps, so that the lease can be renewed. */
   pause(): Promise<void>;
-  /** Runs an effect that must not happen twice in one transaction with the record that it has happened. */
+  /** For an effect that must not happen twice: runs it and records the outcome in one transaction. */
   commit(effect: () => CommandOutcome): CommandOutcome;
 }
 
-/** A runner that is killed before `commit` runs the handler again, so what comes before it must be safe to repeat. */
+/** If the runner is killed before `commit`, the handler runs again, so all work before that must be safe to repeat. */
 export type CommandHandler = (job: CommandJob) => Promise<CommandOutcome>;
 export type CommandHandlers = Partial<Record<CommandKind, CommandHandler>>;
 

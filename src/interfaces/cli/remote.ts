@@ -13,7 +13,7 @@ export async function remoteClient({ config }: Context, url: string, source = "-
   return createClient({ url, tokens });
 }
 
-/** A setting lists `token` or `label:token`, with commas between. */
+/** A token setting is a comma-separated list of `token` or `label:token`. */
 function firstToken(setting: string | undefined): string | undefined {
   const first = setting?.split(",").find((entry) => entry.trim() !== "") ?? "";
   return first.slice(first.indexOf(":") + 1).trim() || undefined;

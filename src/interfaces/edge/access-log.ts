@@ -1,15 +1,15 @@
-/** The access log in a worker, where requests share memory but none may wait on another's promise. */
+/** The access log in a worker, where requests share memory but one request may not await another's promise. */
 
 import { type AccessLog, createAccessLog } from "../../audit/access-log/mod.ts";
 import { type Sql, UnavailableError } from "../../base/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 import { RETENTION } from "./prune.ts";
 
-/** So that one flush is two batches at most, whatever has piled up. */
+/** This limit keeps a flush to two batches, however many rows have piled up. */
 const BUFFER_ROWS = 400;
 const POLL_MS = 20;
 const MAX_POLLS = 100;
-/** The platform drops a request's work 30 s after its answer, and a flush that was dropped would never end. */
+/** The platform cancels a request's work 30 s after its response, and a canceled flush would never settle. */
 const WRITE_TIMEOUT_MS = 10_000;
 
 function withDeadline(sql: Sql): Sql {
@@ -26,7 +26,9 @@ function withDeadline(sql: Sql): Sql {
   };
 }
 
-/** A flush waits its turn on a timer of its own. If the turn does not come, its rows go with the next request's. */
+/**
+ * A flush polls on its own timer until the previous one has ended. If it gives up, the next request writes its rows.
+ */
 export function createWorkerAccessLog(context: OntologyContext): AccessLog {
   const log = createAccessLog(
     { ...context, sql: withDeadline(context.sql) },
@@ -36,7 +38,8 @@ export function createWorkerAccessLog(context: OntologyContext): AccessLog {
   return {
     ...log,
     record(access, subject) {
-      // A poll that found no command shows and changes nothing, and a fleet's would push all else out of the log.
+      // A poll that found no command reveals and changes nothing. A whole fleet's polls would push all else out of the
+      // log.
       const isIdlePoll = access.status === 200 && access.route.endsWith("/commands/claim") && subject === "";
       if (!isIdlePoll) log.record(access, subject);
     },

@@ -15,15 +15,15 @@ import type { OntologyContext } from "../../ontology/mod.ts";
 
 export const FleetQuerySchema = Type.Object({
   ...FindingsQuerySchema.properties,
-  session: Type.Optional(Type.String({ description: "In this session: a start of its ID", maxLength: 512 })),
+  session: Type.Optional(Type.String({ description: "In this session: a prefix of its ID", maxLength: 512 })),
   search: Type.Optional(
     Type.String({
       description: "With this text in the ID, title, rules, package, advisories or runner",
       maxLength: 512,
     }),
   ),
-  id: Type.Optional(Type.String({ description: "The one with this whole ID", maxLength: 512 })),
-  runner: Type.Optional(Type.String({ description: "Of this machine only", maxLength: 64 })),
+  id: Type.Optional(Type.String({ description: "Only the finding with this full ID", maxLength: 512 })),
+  runner: Type.Optional(Type.String({ description: "Only this machine's findings", maxLength: 64 })),
 });
 export type FleetQuery = Static<typeof FleetQuerySchema>;
 
@@ -32,7 +32,7 @@ export interface FleetFilter {
   ranks: number[];
   where: string;
   params: SqlValue[];
-  /** It asks only for columns that `fleet_counts` has too. */
+  /** The filter uses only columns that `fleet_counts` has too. */
   canUseCounts: boolean;
 }
 

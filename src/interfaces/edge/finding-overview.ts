@@ -13,7 +13,7 @@ async function fleetOverview(
   const now = context.now();
   const selected = { rules: rule?.split(",").map(ruleId), tactics: requireWords("tactic", tactic, TACTICS) };
   const frozenClock = { ...context, now: () => now };
-  // Without the search, which is costly, and should not move the axis with each letter.
+  // The search is left out, because it is costly and the axis should not move with each letter typed.
   const withoutSearch = buildFleetFilter(frozenClock, { ...query, search: undefined });
   const [span] = await sql.query<Record<"first" | "last", number | null>>(
     `SELECT min(last_seen) AS first, max(last_seen) AS last FROM fleet_findings f

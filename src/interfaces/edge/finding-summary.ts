@@ -1,4 +1,4 @@
-/** One finding in the fleet's list: the core's summary, with its machine and the triage that is on its way there. */
+/** One finding in the fleet's list: the core's summary, plus its machine and its pending triage commands. */
 import { type Static, Type } from "@sinclair/typebox";
 import { formatTime, SEVERITIES } from "../../base/mod.ts";
 import { oneOf, orNull } from "../../base/schema/mod.ts";
@@ -55,7 +55,7 @@ function toStringList(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }
 
-/** A source that is no runner may have put anything in a property, so each is held to its type here. */
+/** A source other than a runner may have put anything in a property, so the type of each is checked here. */
 export function toFleetFinding(row: FindingRow): FleetFinding {
   const {
     runtime,

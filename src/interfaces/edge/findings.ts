@@ -1,4 +1,4 @@
-/** The fleet's findings, from the table that triggers keep beside the ontology. */
+/** Lists the fleet's findings from `fleet_findings`, a table that triggers keep in step with the ontology. */
 
 import { type Static, Type } from "@sinclair/typebox";
 import { parsePageRequest, SEVERITIES, toPage } from "../../base/mod.ts";
@@ -24,7 +24,7 @@ async function countBySeverity({ sql }: OntologyContext, filter: FleetFilter): P
   );
 }
 
-/** The findings of one severity after a place, which are one range of an index. */
+/** The findings of one severity after a sort key. They are one range of an index. */
 function readRowsAfter(
   { sql, now }: OntologyContext,
   filter: FleetFilter,
@@ -60,7 +60,7 @@ export function fleetFindingsRoute(context: OntologyContext): Route {
     method: "GET",
     role: "read",
     name: "findings",
-    summary: "Every machine's findings, the most severe first, and among equals the latest",
+    summary: "Every machine's findings, the most severe first, then the latest",
     path: "/api/v1/findings",
     query: FleetQuerySchema,
     response: FleetPageSchema,

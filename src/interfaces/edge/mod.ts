@@ -1,4 +1,7 @@
-/** The hosted worker: the shared app over a fleet's projection, the fleet's findings, pruning, and notices of silent runners. Pure. */
+/**
+ * The hosted worker: the shared HTTP app over a fleet's projection, plus the fleet's findings, pruning, and
+ * notifications about silent runners. Pure.
+ */
 export type { FleetFinding } from "./finding-summary.ts";
 export type { FleetPage } from "./findings.ts";
 export { RETENTION } from "./prune.ts";

@@ -1,4 +1,4 @@
-/** What the edge forgets, and when. Each run does bounded work, and the next goes on where it stopped. */
+/** The edge's retention. Each run deletes a limited number of rows, and the next continues where it stopped. */
 import { DAY_MS, type Statement } from "../../base/mod.ts";
 import { ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
 import { pruneControl } from "../../fleet/control/mod.ts";
@@ -9,7 +9,7 @@ export const RETENTION = {
   accessLogRows: 100_000,
   eventDays: 90,
   changeDays: 90,
-  /** The most rows that one run takes from one table. */
+  /** The maximum number of rows that one run deletes from one table. */
   rowsPerRun: 20_000,
 } as const;
 
@@ -17,7 +17,7 @@ function deleteOldByIndex(table: string, key: string, time: string): string {
   return `DELETE FROM ${table} WHERE (${key}) IN (SELECT ${key} FROM ${table} WHERE ${time} < ?1 LIMIT ?2)`;
 }
 
-/** Rows are appended in the order of time, so if the first is young enough there is nothing to read. */
+/** Rows are appended in time order, so if the first row is recent enough, no other row is read. */
 function deleteOldestRows(table: string): string {
   return `
     DELETE FROM ${table} WHERE time < ?1

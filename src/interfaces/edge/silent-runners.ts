@@ -1,4 +1,4 @@
-/** Tells the webhook of each runner that has gone silent, once for each silence. */
+/** Notifies the webhook when a runner goes silent, once for each period of silence. */
 
 import { backoffMs } from "../../base/http/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
@@ -7,7 +7,7 @@ import { IS_SILENT } from "../../fleet/control/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 
 const TIMEOUT_MS = 10_000;
-/** Longer than a run can take, so that a claim lapses only if its run died. */
+/** Longer than a scheduled run can take, so that a claim only expires if its run died. */
 const CLAIM_MS = 120_000;
 
 // In each statement `?1` is the workspace and `?2` a time.
@@ -40,7 +40,7 @@ function buildNotice(workspace: string, included: Silence[], { runner, heard_at,
   return { type: "runner_silent", severity: "HIGH", text: `secops edge (${workspace}): ${what}`, fields };
 }
 
-/** Throws if the webhook fails. What it has not taken is left for a later run. */
+/** Throws if the webhook fails. The notifications that it did not accept are left for a later run. */
 export async function notifySilentRunners({ sql, workspace, now }: OntologyContext, webhook: Webhook): Promise<void> {
   const claim = crypto.randomUUID();
   const release = (dueAt: number | null, runner: string | null): Promise<void> =>
@@ -56,7 +56,7 @@ export async function notifySilentRunners({ sql, workspace, now }: OntologyConte
     const notice = buildNotice(workspace, isFlood ? silences : [silence], silence);
     const outcome = await notify(webhook, notice, { timeoutMs: TIMEOUT_MS });
     if (outcome.kind !== "accepted") {
-      // The schedule is backoff enough, unless the webhook asks for more.
+      // The schedule already spaces out the retries, unless the webhook asks for a longer wait.
       const askedMs = outcome.kind === "failed" ? outcome.askedMs : 0;
       await release(now() + (askedMs && backoffMs(1, askedMs)), null);
       throw new SecopsError(`Cannot notify of a silent runner: ${outcome.reason}`);

@@ -10,7 +10,7 @@ import { fleetFindingsRoute } from "./findings.ts";
 import { pruneStatements } from "./prune.ts";
 import { notifySilentRunners } from "./silent-runners.ts";
 
-/** As in wrangler.toml. Pruning reads too many rows to run this often. */
+/** The frequent schedule in wrangler.toml. Pruning reads too many rows to run on it. */
 const SILENCE_CRON = "*/5 * * * *";
 
 export interface EdgeOptions extends Pick<HttpAppOptions, "adapter" | "now" | "onError" | "open"> {
@@ -24,7 +24,7 @@ export interface Edge {
   scheduled(trigger?: { cron: string }): Promise<void>;
 }
 
-/** The edge does not take a runner's word that it kept to the allowlist. */
+/** The edge does not trust a runner to have applied the allowlist, and checks each sync itself. */
 function withAllowlistCheck(ontology: Ontology): Ontology {
   return {
     ...ontology,
@@ -64,7 +64,7 @@ export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOp
     },
     async scheduled(trigger) {
       if (trigger?.cron !== SILENCE_CRON) {
-        // Pruning comes first: it may be what makes room for the log.
+        // Pruning comes first, because it may free the space that the access log needs.
         await sql.batch(pruneStatements(now()));
         await accessLog.flush({ all: true });
       }

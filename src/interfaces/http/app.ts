@@ -10,15 +10,15 @@ import type { OpenRoute, Route } from "./route.ts";
 export interface HttpAppOptions extends RequestHandlerOptions {
   routes: Route[];
   open?: OpenRoute[];
-  /** With this, it tells a caller who they are, and where. */
+  /** If this is set, the app serves the `whoami` route. */
   site?: Site;
-  /** Sees every request first, and returns a reason to refuse it, if it has one. */
+  /** Sees every request first, and returns an error to reject it. */
   screen?(request: Request): ProblemError | undefined;
-  /** workerd needs `CloudflareAdapter`, and the app made at the top level of its module. */
+  /** workerd needs `CloudflareAdapter`, and needs the app to be created at the top level of its module. */
   adapter?: ElysiaAdapter;
 }
 
-/** The app, compiled. Its `fetch` answers a request. */
+/** Returns the compiled app, whose `fetch` handles a request. */
 export function createHttpApp(options: HttpAppOptions): Elysia {
   const { routes, open = [], site, screen, adapter } = options;
   if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
@@ -46,7 +46,7 @@ export function createHttpApp(options: HttpAppOptions): Elysia {
   for (const { method, path, handle } of open) {
     app.route(method, path, ({ request }) => handle(request), { parse: "none" });
   }
-  // Elysia is given no schemas: it would buffer and judge a stranger's body before the gate saw the token.
+  // Elysia is given no schemas, because it would read and validate a body before the caller's token was checked.
   for (const route of routes) {
     app.route(route.method, route.path.replace("{id}", ":id"), ({ request }) => handler.serve(route, request), {
       parse: "none",

@@ -6,7 +6,7 @@ const MAX_BYTES = ONTOLOGY_LIMITS.batchBytes;
 const MAX_DEPTH = 32;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
 
-/** Parses a request's JSON. A body that is too large or too deep is refused as soon as that shows. */
+/** Parses a request's JSON. A body that is too large or too deep is rejected without reading the rest of it. */
 export async function readJson(request: Request, optional = false): Promise<unknown> {
   if (Number(request.headers.get("content-length")) > MAX_BYTES) throw tooLarge();
   try {
@@ -20,7 +20,7 @@ export async function readJson(request: Request, optional = false): Promise<unkn
 async function readText({ body }: Request): Promise<string> {
   if (!body) return "";
   const reader = body.getReader();
-  // It drops a byte order mark.
+  // The decoder drops a byte order mark.
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const checkDepth = depthChecker();
   let text = "";
@@ -39,7 +39,7 @@ async function readText({ body }: Request): Promise<string> {
   }
 }
 
-/** Follows the brackets outside strings from chunk to chunk. In UTF-8 no other character holds their bytes. */
+/** Counts the brackets outside strings, across chunks. In UTF-8 their bytes never occur inside another character. */
 function depthChecker(): (chunk: Uint8Array) => void {
   let depth = 0;
   let inString = false;

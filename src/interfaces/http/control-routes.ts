@@ -29,11 +29,13 @@ const COMMANDS = `${CONTROL_PATH}/commands`;
 const READ = { method: "GET", role: "read" } as const;
 const BRIDGE = { method: "POST", role: "bridge" } as const;
 const OPERATOR = { method: "POST", role: "operator" } as const;
-const ONE = { id: "A command's ID, or a unique start of it", response: CommandSchema };
+const ONE = { id: "A command's ID, or a unique prefix of it", response: CommandSchema };
 const LEASED = { ...BRIDGE, id: "A command's ID", response: CommandSchema, errors: [409] };
 const { statusRunners } = CONTROL_LIMITS;
 
-/** All that core and edge both serve: the ontology, with each labelled token held to its machine, and the coordinator. */
+/**
+ * The routes that the core and the edge both serve: the coordinator's, and the ontology's with token scopes applied.
+ */
 export function sharedRoutes(ontology: Ontology, control: Control): Route[] {
   return [...ontologyRoutes(ontology, control), ...controlRoutes(control)];
 }
@@ -47,7 +49,7 @@ function runnerRoutes(control: Control): Route[] {
     defineRoute({
       ...BRIDGE,
       name: "heartbeat",
-      summary: "Say that a runner is alive, and how it fares",
+      summary: "Report that a runner is alive, and its status",
       path: `${CONTROL_PATH}/heartbeats`,
       body: HeartbeatSchema,
       prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
@@ -102,11 +104,11 @@ function operatorRoutes(control: Control): Route[] {
     defineRoute({
       ...READ,
       name: "status",
-      summary: "How each runner fares, which are silent, and how many commands are in each state",
+      summary: "The status of each runner, which are silent, and how many commands are in each state",
       path: `${CONTROL_PATH}/status`,
       query: Type.Object({
         runner: text("Only this runner", 64),
-        limit: count("The most runners", { default: statusRunners, max: statusRunners }),
+        limit: count("The maximum number of runners", { default: statusRunners, max: statusRunners }),
         cursor: PAGE.cursor,
       }),
       response: ControlStatusSchema,
@@ -118,10 +120,10 @@ function operatorRoutes(control: Control): Route[] {
       summary: "Commands, the latest first",
       path: COMMANDS,
       query: Type.Object({
-        state: text(`With commas between: ${COMMAND_STATES.join(", ")}`),
-        kind: text(`With commas between: ${COMMAND_KINDS.join(", ")}`),
+        state: text(`Comma-separated: ${COMMAND_STATES.join(", ")}`),
+        kind: text(`Comma-separated: ${COMMAND_KINDS.join(", ")}`),
         runner: text("Addressed to this runner, or claimed by it", 64),
-        finding: text("About this finding: its ID, or a start of it", 64),
+        finding: text("About this finding: its ID, or a prefix of it", 64),
         ...PAGE,
       }),
       response: CommandsPageSchema,
@@ -141,7 +143,10 @@ function operatorRoutes(control: Control): Route[] {
       summary: "Queue a command for one runner, or for any",
       path: COMMANDS,
       headers: {
-        request: { "Idempotency-Key": "With the same command it gives the first one; with another it is refused" },
+        request: {
+          "Idempotency-Key":
+            "Reusing a key returns the first command if the request is the same, and is an error if not",
+        },
         response: { "Idempotent-Replayed": "true when the key had been used, and nothing was queued" },
       },
       body: NewCommandSchema,
@@ -168,7 +173,7 @@ function operatorRoutes(control: Control): Route[] {
     defineRoute({
       ...OPERATOR,
       name: "renameRunner",
-      summary: "Give a machine's new name the asset, findings and open commands of its old one",
+      summary: "Move a machine's asset, findings and open commands to its new name",
       path: `${CONTROL_PATH}/renames`,
       body: RenameSchema,
       response: RenamedSchema,

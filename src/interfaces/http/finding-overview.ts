@@ -1,4 +1,6 @@
-/** A list of findings summed up by time, tactic and rule. Core and edge count the groups; this makes the answer. */
+/**
+ * Sums up findings by time, tactic and rule. The core and the edge each count the groups, and this builds the response.
+ */
 import { DAY_MS, formatTime, HOUR_MS, type Severity, TACTICS, type Tactic, tacticsOf } from "../../base/mod.ts";
 import { type FindingsOverview, MAX_OVERVIEW_RULES } from "../../contracts/mod.ts";
 
@@ -17,7 +19,7 @@ export interface TimeAxis {
   length: number;
 }
 
-/** Findings that are alike in all that an overview tells apart. */
+/** Findings with the same severity, time bucket, rules and techniques. */
 export interface FindingGroup {
   severity: Severity;
   bucket: number;
@@ -26,7 +28,7 @@ export interface FindingGroup {
   total: number;
 }
 
-/** Round steps that cover the time from `first` to `last`, both included. */
+/** An axis with a round bucket size that covers the time from `first` to `last`, both included. */
 export function buildTimeAxis(first: number, last: number): TimeAxis {
   const minSize = (last - first) / (MAX_BUCKETS - 1);
   const size = BUCKET_SIZES.find((step) => step >= minSize) ?? Math.ceil(minSize / WEEK_MS) * WEEK_MS;
@@ -34,7 +36,7 @@ export function buildTimeAxis(first: number, last: number): TimeAxis {
   return { start, size, length: Math.max(0, Math.floor((last - start) / size) + 1) };
 }
 
-/** The groups are not yet filtered by rule or tactic, so that each of those lists can show its other choices. */
+/** The groups must not be filtered by rule or tactic yet, so that each of those lists can show its other choices. */
 export function buildOverview(
   groups: FindingGroup[],
   { start, size, length }: TimeAxis,

@@ -1,4 +1,6 @@
-/** The HTTP app that core and edge share, with its tokens and access log, and the client that calls it. Pure. */
+/**
+ * The HTTP app that the core and the edge share: routing, authentication, the access log and their common routes. Pure.
+ */
 
 export { createHttpApp, type HttpAppOptions } from "./app.ts";
 export { readJson } from "./body.ts";

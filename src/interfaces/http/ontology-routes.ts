@@ -26,7 +26,7 @@ const ENTITY = `${BASE}/entities/{id}`;
 const READ = { method: "GET", role: "read" } as const;
 const READ_ENTITY = { ...READ, id: "An entity's ID, an alias or a package URL, percent-encoded" };
 
-/** The routes over one workspace's ontology. `control` holds a labelled token to its own machine. */
+/** The routes for one workspace's ontology. `control` restricts a labelled token to its own machine. */
 export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
   return [
     defineRoute({
@@ -36,7 +36,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       path: `${BASE}/search`,
       query: Type.Object({
         q: text("Plain text, never a pattern", ONTOLOGY_LIMITS.idLength),
-        type: text("Entity types, with commas between"),
+        type: text("Entity types, comma-separated"),
         ...PAGE,
       }),
       response: SearchPageSchema,
@@ -61,8 +61,8 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       query: Type.Object({
         depth: count("Hops from the entity", { default: 1, max: hops }),
         direction: text("both (the default), out or in"),
-        type: text("Relationship types to follow or entity types to visit, with commas between"),
-        limit: count("The most nodes", { default: nodes, max: nodes }),
+        type: text("Relationship types to follow or entity types to visit, comma-separated"),
+        limit: count("The maximum number of nodes", { default: nodes, max: nodes }),
       }),
       response: NeighborsSchema,
       handle: ({ id, query }) => ontology.neighbors(id, query),
@@ -120,7 +120,10 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       summary: "Apply a batch of records, whole or not at all",
       path: `${BASE}/sync`,
       headers: {
-        request: { "Idempotency-Key": "With the same payload it gives the first receipt; with another it is refused" },
+        request: {
+          "Idempotency-Key":
+            "Reusing a key returns the first receipt if the payload is the same, and is an error if not",
+        },
         response: { "Idempotent-Replayed": "true when the key had been used, and nothing was written" },
       },
       body: SyncBodySchema,

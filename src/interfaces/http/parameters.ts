@@ -1,7 +1,7 @@
 import { KindGuard, type TObject, type TSchema } from "@sinclair/typebox";
 import { badParameter, ProblemError } from "../../base/mod.ts";
 
-/** The segment of a URL's path that stands at the template's `{id}`, decoded exactly once. */
+/** The segment of the URL's path at the template's `{id}`, decoded exactly once. */
 export function readId(template: string, url: URL): string {
   const start = template.indexOf("{id}");
   if (start < 0) return "";
@@ -14,12 +14,13 @@ export function readId(template: string, url: URL): string {
   }
 }
 
-/** The parameters that a schema names. An empty one counts as absent, as a form sends it. */
+/** Reads the query parameters that a schema names. An empty one counts as absent, because forms send them that way. */
 export function readQuery(schema: TObject | undefined, url: URL): Record<string, string | number> {
   const query: Record<string, string | number> = {};
   for (const [name, property] of Object.entries(schema?.properties ?? {})) {
     const [text, another] = url.searchParams.getAll(name);
-    if (another !== undefined) throw badParameter(name, "Expected it once; a list has commas between its values");
+    if (another !== undefined)
+      throw badParameter(name, "Expected it only once. Separate the values of a list with commas");
     if (text) query[name] = parseParameter(name, text, property);
   }
   return query;

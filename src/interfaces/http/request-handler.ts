@@ -1,4 +1,4 @@
-/** What every protected request goes through: its token, its rate, its input, and a line in the access log. */
+/** What every protected request goes through: authentication, the rate limit, input validation and the access log. */
 
 import type { AccessLog } from "../../audit/access-log/mod.ts";
 import type { Caller, Role, Tokens } from "../../base/http/mod.ts";
@@ -13,13 +13,16 @@ import type { Call, Route } from "./route.ts";
 
 export interface RequestHandlerOptions {
   tokens: Tokens;
-  /** Whose cookie a request has. It is asked only when there is no `Authorization`, and may throw a refusal. */
+  /**
+   * Identifies a request's sign-in cookie. It is called only without an `Authorization` header, and may throw a
+   * `ProblemError`.
+   */
   visitor?(request: Request): Visitor | undefined;
   accessLog: AccessLog;
   /** Requests a minute for each token; 0 for no limit. */
   rateLimit: number;
   now(): number;
-  /** Is told of a fault of our own, of which the caller learns nothing. */
+  /** Receives internal errors, whose details the caller never sees. */
   onError(error: unknown): void;
   /** Whether an error that did not come through the store interface means that the store is busy or failing. */
   isUnavailable?(error: unknown): boolean;
@@ -28,11 +31,11 @@ export interface RequestHandlerOptions {
 export interface RequestHandler {
   serve(route: Route, request: Request): Promise<Response>;
   whoami(site: Site, request: Request): Promise<Response>;
-  /** Refuses a request that reached no route. */
+  /** Rejects a request that reached no route. */
   reject(error: unknown, headers?: Record<string, string>): Response;
 }
 
-/** Whatever a stranger sends as method and path is logged as this, so that varying them adds no rows. */
+/** An unknown method and path are logged as this, so that a caller cannot fill the log by varying them. */
 const NO_ROUTE = { method: "*", path: "*" };
 
 const UNKNOWN_TOKEN = "Send a known token as Authorization: Bearer";
@@ -41,7 +44,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
   const { tokens, accessLog } = options;
   const secondsToWait = createRateLimiter(options.rateLimit, options.now);
 
-  /** The rate limiter knows a caller by its object. */
+  /** The rate limiter identifies a caller by object identity, so each signed-in actor and role keeps one object. */
   const cookieCallers = new Map<string, Caller>();
 
   function cookieCaller({ actor }: Visitor, role: Role): Caller {
@@ -51,7 +54,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
     return caller;
   }
 
-  /** One for a token, one for each role of a cookie, and none for a stranger. */
+  /** Returns one caller for a token, one for each role of a cookie, and none if the request is not authenticated. */
   async function authenticate(request: Request): Promise<Caller[]> {
     const header = request.headers.get("authorization");
     const visitor = header === null ? options.visitor?.(request) : undefined;
@@ -133,7 +136,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
     async whoami({ server, workspace }, request) {
       const callers = await authenticate(request);
       const [caller] = callers;
-      // So that guessing at tokens shows in the log here as it does anywhere.
+      // An unknown token is an error here too, so that attempts to guess one show in the access log.
       if (!caller && request.headers.has("authorization")) {
         return rejectAndCount({ method: "GET", path: WHOAMI_PATH }, new ProblemError("unauthenticated", UNKNOWN_TOKEN));
       }

@@ -3,7 +3,7 @@ import type { Caller, Role } from "../../base/http/mod.ts";
 import type { Fields } from "../../base/mod.ts";
 import type { TokenScope } from "../../fleet/control/mod.ts";
 
-/** A request that has passed the gate. */
+/** A request that has been authenticated and validated. */
 export interface Call<Query = unknown, Body = unknown> {
   /** The path's `{id}`, decoded once; empty for a route without one. */
   id: string;
@@ -14,13 +14,13 @@ export interface Call<Query = unknown, Body = unknown> {
   /** The labels of all bridge tokens. */
   machines: ReadonlySet<string>;
   request: Request;
-  /** Headers to add to the answer. */
+  /** Headers to add to the response. */
   headers: Record<string, string>;
-  /** What the access log says was asked for. It starts as the ID. */
+  /** What the access log records as the request's subject. It starts as the ID. */
   subject: string;
 }
 
-/** One protected route. The router, the gate and the OpenAPI document are all made from these. */
+/** One protected route. The router, the request handler and the OpenAPI document all work from these. */
 export interface Route<
   Query extends TObject = TObject,
   Result extends TSchema = TSchema,
@@ -36,37 +36,37 @@ export interface Route<
   /** What `{id}` may be. */
   id?: string;
   query?: Query;
-  /** Enforced once the token has been accepted, so a stranger's body is never read. */
+  /** Validated only after the token has been accepted, so an unauthenticated caller's body is never read. */
   body?: Body;
-  /** Sees the body before the schema does, to fill in a field or to refuse it with a more exact code. */
+  /** Runs before validation, to fill in a field or to reject the body with a more specific code. */
   prepareBody?(body: Fields, call: Call): unknown;
   /** An empty body reads as `{}`. */
   optionalBody?: boolean;
   response: Result;
-  /** The statuses that it refuses with, besides those that follow from its inputs. */
+  /** The error statuses that it may return, besides those that follow from its inputs. */
   errors?: number[];
-  /** It would let a labelled token speak for any machine, so it may not be served beside the control routes. */
+  /** It does not restrict a labelled token to its own machine, so it may not be served with the control routes. */
   unscoped?: boolean;
   /** The headers that it reads and sets, each with its meaning. */
   headers?: { request: Record<string, string>; response: Record<string, string> };
   handle(call: Call<Static<Query>, Static<Body>>): Static<Result> | Promise<Static<Result>>;
 }
 
-/** What is served without a token: the page, and signing in to it. Its path may end in `*`. */
+/** A route that needs no token: the dashboard's files, and signing in. Its path may end in `*`. */
 export interface OpenRoute {
   method: "GET" | "POST";
   path: string;
   handle(request: Request): Promise<Response>;
 }
 
-/** Holds a handler to its route's contracts at compile time, so that no answer is validated at run time. */
+/** Checks a handler against its route's schemas at compile time, so that responses need no validation at run time. */
 export function defineRoute<Query extends TObject, Result extends TSchema, Body extends TSchema>(
   route: Route<Query, Result, Body>,
 ): Route {
   return route as Route;
 }
 
-/** The machine that a call's bridge token is held to. One without a label is held to none. */
+/** The machine that a call's bridge token is restricted to. A token without a label is not restricted. */
 export function getTokenScope({ caller: { label }, machines }: Call): TokenScope | undefined {
   return label === undefined ? undefined : { machine: label, labelledMachines: machines };
 }

@@ -1,4 +1,7 @@
-/** All that may leave a machine. A runner builds what it sends from these tables, and the edge holds it to them. */
+/**
+ * Everything that may leave a machine. A runner builds what it sends from these tables, and the edge checks against
+ * them.
+ */
 
 import { SEVERITIES } from "../../base/mod.ts";
 import {
@@ -31,9 +34,9 @@ export type Properties = Record<string, unknown>;
 export interface AllowedEntity {
   /** Whether an ID's namespace and key may leave. */
   id(namespace: string, key: string): boolean;
-  /** A name that the reader offers for the edge. */
+  /** Validates the name that the projection proposes for the edge. */
   name?: Validator;
-  /** Or else one made from the properties. */
+  /** Builds a name from the properties, if no proposed name is allowed. */
   buildName?(properties: Properties): string;
   /** It can be looked up by its key alone. */
   alias?: true;
@@ -45,10 +48,10 @@ export interface AllowedEvent {
   summary(properties: Properties): string;
 }
 
-/** Stands for a runtime or a tool that is not listed. */
+/** Replaces a runtime or a tool that is not listed. */
 export const OTHER = "other";
 export const RUNTIMES = ["openclaw", "claude-code", "codex", INVENTORY, OTHER];
-/** A tool's name is whatever a model or a plugin made up, so only the runtimes' own are listed. */
+/** A model or a plugin can make up any tool name, so only the runtimes' built-in tools are listed. */
 const TOOLS = `exec process read write edit apply_patch ls browser web_fetch web_search message cron gateway nodes
   sessions_spawn sessions_send config-audit Bash Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch
   Task Agent shell shell_command exec_command write_stdin`.split(/\s+/);
@@ -192,7 +195,7 @@ export const ALLOWED_ENTITIES: Partial<Record<EntityType, AllowedEntity>> = {
   },
 };
 
-/** Each with its properties. Both ends must be listed entities. */
+/** The allowed properties of each relationship type. Both of its ends must be allowed entities. */
 export const ALLOWED_RELATIONSHIPS: Partial<Record<RelationshipType, PropertyValidators>> = {
   RUNS_ON_ASSET: {},
   RUN_STARTED_RUN: {},
@@ -278,10 +281,13 @@ export const ALLOWED_EVENTS: Record<string, AllowedEvent> = {
   ...Object.fromEntries(EVENT_KINDS.map((name) => [`agent.${name}`, agentEvent])),
 };
 
-/** Tells apart events that are otherwise alike. */
+/** An event's ID distinguishes events that are otherwise the same. */
 export const isEventId = matchesWhole(`${ACTION}-\\d{1,9}|${FINDING}-\\d{1,9}|note-\\d{1,9}|${EVENT}`);
 
-/** A reference says which event to look up on the machine. It has no hash, which would confirm a guessed command. */
+/**
+ * A reference only says which event to look up on the machine. It has no content hash, because a hash would let someone
+ * confirm a guess at the command.
+ */
 export const ALLOWED_EVIDENCE = {
   locator: matchesWhole(`event:${EVENT}`),
   properties: { kind, tool },
@@ -290,7 +296,7 @@ export const ALLOWED_EVIDENCE = {
 
 const TYPE_OF_KIND = new Map((Object.keys(ALLOWED_ENTITIES) as EntityType[]).map((type) => [idKind(type), type]));
 
-/** The type of an ID that may leave just as it is spelled. */
+/** The entity type of an ID that may leave the machine exactly as it is, and undefined for any other ID. */
 export function hostedType(id: string): EntityType | undefined {
   const [, kind = "", namespace = "", key = ""] = /^([a-z_]+):([^:]+):(.{1,200})$/.exec(id) ?? [];
   const type = TYPE_OF_KIND.get(kind);

@@ -1,4 +1,4 @@
-/** Makes a hosted record field by field from the allowlist. A record that is already one comes out the same. */
+/** Builds the hosted form of a record field by field from the allowlist. A record already in that form is unchanged. */
 import {
   type EntityInput,
   type EventInput,
@@ -23,7 +23,7 @@ import {
   type PropertyValidators,
 } from "./allowlist.ts";
 
-/** Why a record may not leave: the field that rules it out. */
+/** The name of the field that keeps a record from leaving the machine. */
 export type RejectedField = string;
 
 function pickAllowed(validators: PropertyValidators = {}, offered: Properties = {}): Properties {
@@ -36,7 +36,7 @@ function unlessEmpty(properties: Properties): Properties | undefined {
   return Object.keys(properties).length > 0 ? properties : undefined;
 }
 
-/** Times and a number, which the sync route itself refuses in any other form. */
+/** These are times and a number. They need no check here, because the sync route rejects them in any other form. */
 function pickClaimFields(record: EntityInput | RelationshipInput): Partial<EntityInput & RelationshipInput> {
   const { observed_at, first_seen, last_seen, valid_from, valid_to, confidence } = record;
   return { observed_at, first_seen, last_seen, valid_from, valid_to, confidence };

@@ -1,3 +1,4 @@
+/** The edge's check that a runner's sync keeps to the allowlist. */
 import type { ProblemError } from "../../base/mod.ts";
 import { canonicalJson } from "../../base/mod.ts";
 import { RUNNER_NAME, SyncBodySchema } from "../../contracts/mod.ts";
@@ -6,7 +7,7 @@ import { HOSTED_BUILDERS, type RejectedField } from "./build.ts";
 import { runnerSource } from "./runner-source.ts";
 
 const RUNNER_SOURCE_PREFIX = runnerSource("");
-/** The sync route holds these to one value each. */
+/** The sync route allows only one value for each of these. */
 const BATCH_FIELDS = ["workspace", "schema_version"];
 
 function readField(value: unknown, name: string): unknown {
@@ -18,7 +19,7 @@ function hasRunnerSource(record: unknown): boolean {
   return typeof source === "string" && source.startsWith(RUNNER_SOURCE_PREFIX);
 }
 
-/** A key can hold a secret as well as a value can, so only a plain word is named. */
+/** A field's name can hold a secret just as a value can, so the error only names a field that is a plain word. */
 function notAllowedError(path: string, field: string): ProblemError {
   const fieldPath = /^[a-z_]{1,24}$/.test(field) ? `${path}/${field}` : path;
   return fieldError(
@@ -45,8 +46,8 @@ function checkFields(given: object, built: unknown, path: string): void {
 }
 
 /**
- * Refuses a sync body that holds, under a `runner:` source, anything outside the allowlist. Other sources pass, to meet
- * the sync route's own limits and redaction. It takes any parsed JSON, and throws a `ProblemError` that repeats no value.
+ * Rejects a sync body that has anything outside the allowlist under a `runner:` source. Other sources are only subject
+ * to the sync route's own limits and redaction. It takes any parsed JSON, and its errors never quote a value.
  */
 export function checkHosted(given: unknown): void {
   const lists = LISTS.map((list) => readField(given, list));

@@ -1,25 +1,26 @@
+/** Replaces the parts of local IDs that may be private with something less specific. */
 import { hostedType, OTHER, RUNTIMES, UUID } from "./allowlist.ts";
 import { registrableDomain } from "./names.ts";
 
 /** A machine's own number for a session, as `<asset key>-<n>`. */
 export type SessionNumber = (runtime: string, session: string) => string | undefined;
 
-/** A replay file can name any runtime. */
+/** Any runtime that is not listed becomes `other`, because a replay file can name anything. */
 export function hostedRuntime(runtime: string): string {
   return RUNTIMES.includes(runtime) ? runtime : OTHER;
 }
 
-/** The part of an event's ID that tells it apart. What comes before is a short digest of its session's ID. */
+/** The unique part of an event's ID. The part before it is a short digest of its session's ID, and is left out. */
 export function hostedEventId(id: string): string {
   return id.slice(-16);
 }
 
-/** The nearest thing to a local ID that the allowlist may take. It is the allowlist that decides. */
+/** The closest ID to a local one that the allowlist might accept. The allowlist still has the last word. */
 export function toHostedId(id: string, sessionNumber: SessionNumber): string {
   const [, kind, namespace = "", key = ""] = /^([a-z_]+):([^:]*):(.*)$/s.exec(id) ?? [];
   switch (kind) {
     case "automation_run":
-      // A number and not a hash, since the hash of a phone number is soon undone.
+      // A number rather than a hash, because the ID may hold a phone number, whose hash is easy to reverse.
       return `${kind}:${hostedRuntime(namespace)}:${UUID.test(key) ? key : (sessionNumber(namespace, key) ?? "")}`;
     case "source":
       return `${kind}:${hostedRuntime(namespace)}:${key}`;

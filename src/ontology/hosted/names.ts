@@ -20,13 +20,13 @@ const NAME_PATTERNS = new Map(
     golang: /^[a-z\d.-]+(?:\/[\w.-]+){1,6}$/,
   }),
 );
-/** A Go module's name starts with a host, and well-known ones lie under these labels. */
+/** A Go module's name starts with a host. These are the subdomains that well-known modules use. */
 const GO_SUBDOMAIN = /^(?:go|google|cloud|sigs)\./;
 const VERSION = /^v?\d{1,6}(?:\.\d{1,6}){0,3}(?:[-.]?(?:alpha|beta|rc|a|b|dev|post|pre|next|canary)?\.?\d{0,4})?$/;
 
 /**
- * The domain that someone registered. Private suffixes count for nothing here, since anyone may choose the label before
- * `workers.dev` or `ngrok.io`. An address has none, and neither has a name under a made-up suffix.
+ * The registered domain of a host. Private suffixes are ignored, because anyone may choose the label before
+ * `workers.dev` or `ngrok.io`. An IP address has no registered domain, and neither has a name under a made-up suffix.
  */
 export function registrableDomain(host: string): string | undefined {
   const { domain, isIcann, publicSuffix } = parse(host, { allowPrivateDomains: false });
@@ -39,12 +39,12 @@ export function isPackageName(ecosystem: string, name: string): boolean {
     return false;
   const [first = ""] = name.split("/");
   if (ecosystem === "golang") return [first, first.replace(GO_SUBDOMAIN, "")].includes(registrableDomain(first) ?? "");
-  // `socket.io` is a package, but a longer host name is no less private for having been given to an installer.
+  // `socket.io` is a package. But a longer host name may be private, even if it was passed to an installer.
   const { isIp, isIcann, subdomain, publicSuffix } = parse(first.replace(/^@/, ""));
   return !isIp && !(subdomain && (isIcann || HOST_SUFFIXES.includes(publicSuffix ?? "")));
 }
 
-/** Numbers, and at most one well-known tag. A pre-release or build label is otherwise free text. */
+/** Allows numbers and at most one well-known tag, because any other pre-release or build label is free text. */
 export function isPlainVersion(version: string): boolean {
   return VERSION.test(version) && !/\d{7}/.test(version);
 }

@@ -1,4 +1,4 @@
-/** What a hosted value may look like. No shape has room for free text. */
+/** Validators for the values that may leave a machine. None of them accepts free text. */
 import { findSecrets } from "../../base/redact/mod.ts";
 
 export type Validator = (value: unknown) => boolean;
@@ -39,8 +39,8 @@ export function isOwnerName(value: unknown): boolean {
 }
 
 /**
- * Whether a name that an agent typed looks like a key, an encoding or a phone number. It asks more than the redactor,
- * which knows a token only in its own letter case and punctuation.
+ * Whether a name that an agent typed looks like a key, encoded data or a phone number. It is stricter than the
+ * redactor, which only recognises a token in its original letter case and punctuation.
  */
 export function looksLikeEncodedData(name: string): boolean {
   const count = (pattern: RegExp): number => name.match(pattern)?.length ?? 0;

@@ -1,4 +1,4 @@
-/** What is shown of a record that several sources have a word on. */
+/** Combines several sources' claims about one record into what is shown. */
 import { compareText, DAY_MS, formatTime } from "../../base/mod.ts";
 import { ONTOLOGY_LIMITS, type Provenance, type Relationship, SCHEMA_VERSION } from "../../contracts/mod.ts";
 
@@ -57,7 +57,10 @@ export function toProvenance(claim: Claim): Omit<Provenance, "entity_id" | "name
   };
 }
 
-/** The first claim, seen from the earliest to the latest time of any, with the properties that only the others have. */
+/**
+ * Takes the first claim, widens its first and last seen times to cover all the claims, and adds the properties that
+ * only the others have.
+ */
 export function combineClaims(claims: readonly Claim[], workspace: string, now: number): CombinedClaim {
   const [leading, ...others] = claims as [Claim, ...Claim[]];
   const lastSeen = Math.max(...claims.map((claim) => claim.last_seen));

@@ -4,7 +4,7 @@ import { idKey } from "../ids.ts";
 import { CLAIM_COLUMNS, type Claim, combineClaims, latestFirst, parseContent } from "./claims.ts";
 import type { Node } from "./nodes.ts";
 
-/** Sources and aliases that are read for one entity. */
+/** The maximum number of claims, and of aliases, that are shown for one entity. */
 export const MAX_PER_ENTITY = 64;
 
 export interface EntityClaim extends Claim {

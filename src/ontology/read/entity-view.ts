@@ -1,4 +1,4 @@
-/** One entity with how we know it: who says what, on what evidence, where they disagree, and what nobody has said. */
+/** One entity in full: its sources' claims, its evidence, its conflicts, and the context that is missing. */
 
 import { formatTime, ProblemError } from "../../base/mod.ts";
 import {
@@ -35,7 +35,7 @@ const MISSING_ENDS = `
       UNION ALL SELECT * FROM (SELECT type, from_n FROM relationships WHERE to_n = e.n AND NOT withdrawn LIMIT ${MAX_ITEMS})))) k
   CROSS JOIN entities t ON t.n = k.value ->> 1 WHERE NOT t.live AND t.merged_into IS NULL ORDER BY t.id LIMIT ${MAX_MISSING_ENDS + 1}`;
 
-/** What an analyst would expect an entity of a type to be joined to. */
+/** The relationships that an analyst would expect for each type of entity, and what to say if they are missing. */
 const EXPECTED_RELATIONSHIPS: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
   finding: [
     [
@@ -71,7 +71,7 @@ function missingContext(entity: Entity, view: Pick<EntityView, "related" | "evid
   return missing;
 }
 
-/** A change's side, with its times written out. */
+/** Parses the `before` or `after` of a change, and formats the times in it. */
 function parseChangeValue(json: unknown): unknown {
   return typeof json !== "string"
     ? null

@@ -15,7 +15,7 @@ export interface LineageWalk {
   truncated: boolean;
 }
 
-/** What lies above and below a node now. The way down may take half of the bounds, and the way up the rest. */
+/** What is upstream and downstream of a node now. Downstream may use half of the limits, and upstream gets the rest. */
 export async function walkLineage(
   context: OntologyContext,
   root: Node,

@@ -39,7 +39,7 @@ const GROUPS = `
     LIMIT ${MAX_MEMBERS})
   SELECT e.n, e.id, e.type, e.live, e.merged_into FROM reached CROSS JOIN entities e ON e.n = reached.n WHERE e.workspace = ?1`;
 
-/** Where a member's merges end. Sources can merge in a circle, which then ends at its lowest ID. */
+/** The entity at the end of a member's chain of merges. Sources can merge in a circle, which ends at its lowest ID. */
 function findMergeTarget(start: Member, members: ReadonlyMap<number, Member>): Member {
   const path = [start];
   for (let next = members.get(start.merged_into ?? -1); next; next = members.get(next.merged_into ?? -1)) {
@@ -78,7 +78,9 @@ const BY_NAME = `
     WHERE a.alias IN (?2, ?3) AND e.workspace = ?1 LIMIT 100)
   ORDER BY rank, id`;
 
-/** The row that an ID, an unnormalised spelling, a package URL or an alias names, and its node. An ID comes before an alias. */
+/**
+ * Finds the row and the node for an ID, an unnormalised spelling, a package URL or an alias. An ID wins over an alias.
+ */
 export async function findRowAndNode(context: OntologyContext, text: string): Promise<{ row: EntityRow; node: Node }> {
   let id = text;
   let notFoundError = new ProblemError("not_found", "No entity has this ID or alias");
@@ -90,7 +92,7 @@ export async function findRowAndNode(context: OntologyContext, text: string): Pr
     const { code, message } = error;
     notFoundError = new ProblemError(code, `No entity has this alias. ${message}`, [{ path: "entity_id", message }]);
   }
-  // An advisory's ID is the same in any case, and GitHub writes its own in both at once.
+  // Advisory IDs are not case-sensitive, and GitHub writes its own in mixed case.
   const spelled = /^(?:GHSA|CVE|MAL|PYSEC)-/i.test(text) ? text.toUpperCase() : text;
   const rows = await context.sql.query<EntityRow>(BY_NAME, [context.workspace, id, spelled]);
   const nodes = await resolveNodes(context, rows);

@@ -28,7 +28,7 @@ const TOTALS = `
     (SELECT count(*) FROM conflicts c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1 AND c.resolved_to IS NULL) AS conflicts,
     (SELECT count(*) FROM changes c CROSS JOIN entities e ON e.n = c.entity WHERE e.workspace = ?1) AS changes`;
 
-/** With nothing to cover, nothing is uncovered. */
+/** The coverage of an empty set counts as complete. */
 function share(part: number, whole: number): number {
   return whole === 0 ? 1 : Math.floor((part / whole) * 10_000) / 10_000;
 }

@@ -7,7 +7,7 @@ import { ENTITY_COLUMNS } from "./nodes.ts";
 
 /** Substring matches are taken from the index this many at a time, and put in order within each such block. */
 export const BLOCK_SIZE = 128;
-/** A text of under three characters has no trigram, so it is looked for in this many terms. */
+/** A text shorter than three characters has no trigram, so only this many terms are scanned for it. */
 const MAX_SCANNED_TERMS = 20_000;
 const MAX_PHRASE_LENGTH = 24;
 /** Sorts after any text that continues a prefix. */
@@ -15,7 +15,9 @@ const MAX_CHARACTER = "char(1114111)";
 const IS_SHOWN = "(e.live OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n))";
 const NOT_IN_FIRST_TIER = `${IS_SHOWN} AND (?4 IS NULL OR substr(e.id, 1, length(?4)) <> ?4)`;
 
-/** Here `?2` holds the kinds of the types. After the ID `?5`, `?6` rows; each kind is one range of the index. */
+/**
+ * Here `?2` holds the ID kinds of the types. Returns `?6` rows after the ID `?5`. Each kind is one range of the index.
+ */
 export const BY_ID = `
   SELECT ${ENTITY_COLUMNS}, ?3 AS term FROM json_each(?2) j CROSS JOIN entities e ON e.n IN (
     SELECT e.n FROM entities e
@@ -23,7 +25,7 @@ export const BY_ID = `
     ORDER BY e.id LIMIT ?6)
   ORDER BY e.id LIMIT ?6`;
 
-/** After the term `?5` and the ID `?6`, `?7` rows. An entity is listed at its first matching term only. */
+/** Returns `?7` rows after the term `?5` and the ID `?6`. An entity is listed only at its first matching term. */
 export const BY_PREFIX = `
   SELECT ${ENTITY_COLUMNS}, t.term FROM json_each(?2) j CROSS JOIN search_terms t ON t.n IN (
     SELECT t.n FROM search_terms t CROSS JOIN entities e ON e.n = t.entity
@@ -54,9 +56,9 @@ export const BY_SCAN = bySubstring(`
 /** Returns a row if the table goes on beyond the terms that `BY_SCAN` reads. It takes no parameters. */
 export const HAS_UNSCANNED_TERMS = `SELECT 1 FROM search_terms WHERE n > ${MAX_SCANNED_TERMS} LIMIT 1`;
 
-/** The index's own query, in which the text is one quoted phrase; undefined for a text too short to have a trigram. */
+/** The full-text query, with the text as one quoted phrase. Undefined if the text is too short to have a trigram. */
 export function indexQuery(text: string, types: readonly EntityType[]): string | undefined {
-  // Each trigram costs a look-up, and the end of a long text is nearly as telling as the whole.
+  // Each trigram costs a look-up, and the end of a long text is nearly as selective as all of it.
   const ending = [...text].slice(-MAX_PHRASE_LENGTH);
   if (ending.length < 3) return undefined;
   const phrase = `term:"${ending.join("").replaceAll('"', '""')}"`;

@@ -22,7 +22,7 @@ import {
   indexQuery,
 } from "./search-queries.ts";
 
-/** Among prefixes: the last term and ID. Among substrings: where the block starts in the index, and the last ID. */
+/** In the prefix tier, the last term and ID. In the substring tier, the block's start in the index and the last ID. */
 type SearchKey = [tier: number, start: string, id: string];
 
 interface Hit extends EntityRow {
@@ -33,12 +33,12 @@ interface Search {
   context: OntologyContext;
   /** In lower case. */
   text: string;
-  /** The text as the start of an ID, where it can be one. */
+  /** The text as a prefix of an ID, if it can be one. */
   idPrefix: string | null;
   types: readonly EntityType[];
 }
 
-/** `unfinished` is where to go on when the bound on work was reached before the page was full. */
+/** `resumeAt` is where to continue if the limit on work was reached before the page was full. */
 type Tier = (search: Search, from: SearchKey, count: number) => Promise<{ hits: Hit[]; resumeAt?: SearchKey }>;
 
 const MAX_BLOCKS = 12;

@@ -8,7 +8,7 @@ type Row = Omit<TimelineItem, "time" | "properties"> & { time: number; propertie
 
 const MAX_TIME = 8.64e15;
 
-// A version's release events are entities of their own, and what happened to them is part of the version's story.
+// A version's release events are separate entities, but their events belong on the version's timeline too.
 const EVENTS = `
   WITH included (n) AS (
     SELECT value FROM json_each(?2)
@@ -23,7 +23,7 @@ const EVENTS = `
   CROSS JOIN entity_events v ON v.entity = e.n AND v.time = k.value ->> 0 AND v.id = k.value ->> 1
   WHERE e.workspace = ?1 ORDER BY v.time DESC, v.id DESC LIMIT ?6`;
 
-/** An entity's events, the newest first. `since` and `until` both include their moment. */
+/** An entity's events, the newest first. `since` and `until` are both inclusive. */
 export async function timeline(context: OntologyContext, id: string, query: TimelineQuery = {}): Promise<TimelinePage> {
   const request = parsePageRequest<[number, string]>(query, "number string");
   const { limit, after } = request;

@@ -30,8 +30,8 @@ export const DOWNSTREAM = followWhere((_, rule, far) => rule.downstream === far)
 export const UPSTREAM = followWhere((_, rule, far) => rule.downstream !== undefined && rule.downstream !== far);
 
 /**
- * An advisory ends the first principal path, yet what it reaches is what its versions reach. So from one, the way
- * downstream starts by going back to them.
+ * An advisory is the end of the first principal path, but it affects whatever its versions reach. So a downstream walk
+ * from an advisory first goes back to those versions.
  */
 const FROM_ADVISORY = followWhere((name, rule, far) =>
   name === "VERSION_AFFECTED_BY_ADVISORY" || name === "ADVISORY_DESCRIBES_VULNERABILITY"

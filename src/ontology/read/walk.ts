@@ -1,4 +1,7 @@
-/** A breadth-first walk over relationships. Each step's query stops at the walk's bounds, so a hub costs no more than a leaf. */
+/**
+ * A breadth-first walk over relationships. Each step's query stops at the walk's limits, so a hub costs no more than a
+ * leaf.
+ */
 
 import { compareText, nameFor } from "../../base/mod.ts";
 import { type EntityType, ONTOLOGY_LIMITS, type Relationship, type RelationshipType } from "../../contracts/mod.ts";
@@ -39,9 +42,13 @@ interface StepRow extends EntityRow, Claim {
   relationship: RelationshipType;
 }
 
-/** The most rows that one step reads. Several sources may claim one relationship, so it is above their bound. */
+/**
+ * The maximum rows for one step. It is above the limit on relationships, because several sources may claim each one.
+ */
 const MAX_ROWS = 4000;
-/** A walk costs three queries a hop and these, so that even a risk's walks fit D1's 50 queries a request. */
+/**
+ * A walk costs three queries per hop plus these retries, so even all of a risk's walks fit D1's 50 queries per request.
+ */
 const MAX_RETRIES = 2;
 
 type Side = "out" | "in";
@@ -75,7 +82,10 @@ export async function walk(context: OntologyContext, start: readonly Node[], opt
   let truncated = false;
   let retries = 0;
 
-  /** Reads as few rows as fill the walk: rows that lead to what is known take room too, so it may have to ask for more. */
+  /**
+   * Reads only enough rows to fill the walk. Some may lead to nodes that are already known, so it may have to read
+   * more.
+   */
   async function read(sql: string, pairs: unknown[], wanted: number): Promise<StepResult> {
     const limit = retries < MAX_RETRIES ? Math.min(wanted, MAX_ROWS) : MAX_ROWS;
     const types = options.types ? JSON.stringify(options.types) : null;

@@ -1,8 +1,11 @@
-/** The six factors of risk. Each is the worst that the entities around one say, with who says it; null where none does. */
+/**
+ * The six factors of risk. Each is the worst value among the related entities, and names the entity that it came from.
+ * It is null if none of them gives a value.
+ */
 import type { Entity, RiskFactor } from "../../contracts/mod.ts";
 import { isAdvisory } from "../read/walk-filters.ts";
 
-/** An entity, and those that bear on its risk. */
+/** An entity, and the entities that affect its risk. */
 export interface RiskInputs {
   subject: Entity;
   /** Findings, alerts and advisories that concern it. */
@@ -18,7 +21,7 @@ const SEVERITY = scale({ critical: 1, high: 0.8, medium: 0.5, moderate: 0.5, low
 const CRITICALITY = scale({ critical: 1, high: 0.75, medium: 0.5, low: 0.25 });
 const EXPOSURE = scale({ internet: 1, public: 1, external: 1, internal: 0.6, private: 0.6, isolated: 0.3 });
 const OUTCOME = scale({ succeeded: 1, failed: 0.5, denied: 0.2 });
-/** What being on an asset is worth while the asset's exposure is not set. */
+/** The reachability of an asset whose exposure is not set. */
 const DEFAULT_REACHABILITY = 0.6;
 const ENOUGH_EVIDENCE = 3;
 const FRESHNESS = { fresh: 1, stale: 0.5, expired: 0.2 };
@@ -32,7 +35,7 @@ function fraction(given: unknown, whole = 1): number | undefined {
   return typeof given === "number" && given >= 0 && given <= whole ? given / whole : undefined;
 }
 
-/** An analyst has said that there is nothing to it, or nothing more to do. */
+/** An analyst has closed it, or marked it as a false positive or as expected. */
 export function isDismissed({ properties }: Entity): boolean {
   return (
     properties.status === "closed" ||
@@ -96,7 +99,7 @@ export function computeFactors({
   "severity" | "exploitability" | "asset_criticality" | "reachability" | "evidence" | "freshness",
   RiskFactor
 > {
-  // A finding or an advisory that states its own severity has been judged as a whole.
+  // If a finding, an alert or an advisory has its own severity, that already takes everything into account.
   const hasOwnSeverity =
     (subject.type === "finding" || subject.type === "alert" || isAdvisory(subject.type)) && readSeverity(subject);
   const open = [subject, ...threats.filter((threat) => !isDismissed(threat))];

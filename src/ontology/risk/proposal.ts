@@ -1,4 +1,4 @@
-/** The next step that fits an entity. It is only words: nothing is done without an approval. */
+/** Proposes a next step for an entity. This is only a description: nothing is done without an approval. */
 import type { Entity, Risk } from "../../contracts/mod.ts";
 import { isDismissed } from "./factors.ts";
 
@@ -45,7 +45,9 @@ function stepFor(entity: Entity, threatened: boolean): Step {
   }
 }
 
-/** A finding of an advisory against a package is put right at the package. No suppression can cover it. */
+/**
+ * A finding about an advisory is fixed at its package, so that is the target. No suppression can cover such a finding.
+ */
 function findProposalTarget(entity: Entity): Entity {
   const { package: id, advisories } = entity.properties;
   if (entity.type !== "finding" || typeof id !== "string" || !Array.isArray(advisories)) return entity;

@@ -1,4 +1,4 @@
-/** Risk is a function of the stored data and one moment, and of nothing else. docs/ontology.md has the formula. */
+/** Risk depends only on the stored data and on the time that it is judged at. docs/ontology.md has the formula. */
 import { compareText, formatTime, ProblemError } from "../../base/mod.ts";
 import { type Entity, ONTOLOGY_LIMITS, type Risk } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../context.ts";
@@ -56,8 +56,8 @@ function listAdvisories({ properties: { advisories } }: Entity): string[] {
 }
 
 /**
- * A finding that names its advisories has nothing to do with the others against its version. And what has findings
- * about an advisory is no longer threatened by it once all of those are dismissed.
+ * Drops the advisories that do not apply. A finding that names its advisories is not affected by the others against its
+ * version. And an advisory no longer threatens an entity once all that entity's findings about it are dismissed.
  */
 function relevantThreats(subject: Entity, threats: Entity[]): Entity[] {
   const own = listAdvisories(subject);
@@ -70,7 +70,10 @@ function relevantThreats(subject: Entity, threats: Entity[]): Entity[] {
   });
 }
 
-/** A lockfile lists more versions than a walk covers, so then those that an advisory affects are picked out first. */
+/**
+ * The versions and advisories that may pass a threat on. A lockfile can list more versions than one walk covers, and in
+ * that case those that an advisory affects are picked first.
+ */
 async function findThreatSources(context: OntologyContext, nodes: Node[], truncated: boolean): Promise<Node[]> {
   const isThreatSource = ({ type }: Node): boolean => type === "package_version" || type === "advisory";
   const reached = nodes.filter(isThreatSource);
@@ -97,7 +100,7 @@ async function readRiskInputs(context: OntologyContext, root: Node): Promise<Ris
   const threats = distinct([...upstream, ...downstream, ...inherited.nodes], root).filter((node) =>
     isThreat(root) ? isAdvisory(node.type) : isThreat(node),
   );
-  // An alert or a case lies below its findings, and reaches what they reach.
+  // An alert or a case is downstream of its findings, and reaches the assets that they reach.
   const above = await walk(
     context,
     isAsset(root) ? [] : upstream.filter(({ type }) => type === "finding").slice(0, 100),
@@ -121,7 +124,9 @@ async function readRiskInputs(context: OntologyContext, root: Node): Promise<Ris
   };
 }
 
-/** Severity sets the ceiling. The other factors, as far as they are known, decide how much of its upper half is reached. */
+/**
+ * Severity sets the maximum score, and half of that is the minimum. The other known factors decide where in between.
+ */
 function computeScore(factors: Risk["factors"]): number {
   const known = Object.entries(WEIGHTS).flatMap(([name, weight]) => {
     const { value } = factors[name as keyof typeof WEIGHTS];

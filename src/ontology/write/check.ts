@@ -1,4 +1,4 @@
-/** Checks a sync body's shape, size and scope. What its records say is checked as they are turned into rows. */
+/** Checks a sync body's shape, size and workspace. The records' contents are checked as they are turned into rows. */
 import { type Fields, type ProblemCode, ProblemError, requireObject } from "../../base/mod.ts";
 import { checkBody } from "../../base/validate/mod.ts";
 import { ONTOLOGY_LIMITS, type SyncBody, SyncBodySchema } from "../../contracts/mod.ts";
@@ -10,7 +10,7 @@ export function fieldError(code: ProblemCode, path: string, message: string): Pr
   return new ProblemError(code, `${path}: ${message}`, [{ path, message }]);
 }
 
-/** It comes before the schema, which would go through a batch of any length. */
+/** This runs before schema validation, which would otherwise go through a batch of any length. */
 export function checkBatchSize(body: Fields): Fields {
   for (const list of LISTS) {
     const [records, max] = [body[list], ONTOLOGY_LIMITS.batch[list]];

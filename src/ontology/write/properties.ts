@@ -5,7 +5,7 @@ import { fieldError } from "./check.ts";
 
 const { keys, bytes, levels } = ONTOLOGY_LIMITS.properties;
 
-/** Redacted, and free of what SQLite's text cannot hold. */
+/** Redacts the text, and replaces the characters that SQLite cannot store. */
 export function sanitiseText(text: string): string {
   return redact(text).toWellFormed().replaceAll("\0", "\ufffd");
 }
@@ -26,7 +26,7 @@ function sanitiseValue(value: unknown, key: string, path: string, level: number)
   );
 }
 
-/** The properties within their bounds and without secrets; undefined when there are none. */
+/** Checks the properties against their limits and redacts them. Returns undefined if there are none. */
 export function sanitiseProperties(properties: object | undefined, path: string): unknown {
   const count = properties ? Object.keys(properties).length : 0;
   if (count === 0) return undefined;

@@ -20,7 +20,7 @@ export interface SyncRows {
   merges: SqlValue[][];
 }
 
-/** A batch while its rows are made. */
+/** The state of a batch while its rows are built. */
 export interface RowBuilder {
   body: SyncBody;
   /** The batch's time. */
@@ -29,7 +29,7 @@ export interface RowBuilder {
   parsed: Map<string, ParsedId>;
 }
 
-/** The kinds of secret that are known by their own shape. In an ID, `token:abc` is no assignment. */
+/** The kinds of secret that are recognised by their own format. In an ID, `token:abc` is not an assignment. */
 const SELF_EVIDENT_SECRET = /-(?:token|key)$|^jwt$/;
 
 export function parseIdField(builder: RowBuilder, text: string, path: string): ParsedId {

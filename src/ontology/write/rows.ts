@@ -1,4 +1,4 @@
-/** Turns a checked body into the rows that the statements read. The first bad record refuses the whole batch. */
+/** Turns a validated body into the rows that the statements read. The first bad record rejects the whole batch. */
 
 import { canonicalJson, nameFor, type SqlValue, valueHash } from "../../base/mod.ts";
 import {
@@ -19,7 +19,7 @@ import { fieldError } from "./check.ts";
 import { sanitiseProperties, sanitiseText } from "./properties.ts";
 import { claimColumns, parseIdField, type RowBuilder, type SyncRows, sourceAndTime } from "./row-builder.ts";
 
-/** Above any hash of content, so that a withdrawal wins a tie in time. */
+/** Higher than any content hash, so that a withdrawal wins against a claim with the same time. */
 const WITHDRAWN_HASH = 2 ** 52;
 const KNOWN_TYPES: ReadonlySet<string> = new Set(ENTITY_TYPES);
 
@@ -95,7 +95,7 @@ function addEvent(builder: RowBuilder, event: EventInput, path: string): void {
     properties ? canonicalJson(properties) : null,
   ];
   const time = parseAbsoluteTime(`${path}/time`, event.time) ?? observedAt;
-  // Named by its content, so that sending it again adds nothing.
+  // The event's ID is a hash of its content, so that sending it again adds nothing.
   builder.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
 }
 

@@ -1,7 +1,8 @@
 /**
- * The statements that apply a batch. They read nothing first: each row carries its time, source and hash, and SQL keeps
- * the later of it and what is stored. So batches commute, and two writers cannot undo each other.
- * In each, `?1` is the workspace and `?2` the rows as JSON; `?3` and `?4` are the time of receipt and the actor.
+ * The statements that apply a batch. Nothing is read first: each row carries its time, source and hash, and the SQL
+ * keeps whichever of it and the stored row is later. So batches may apply in any order, and two writers cannot undo
+ * each other.
+ * In each, `?1` is the workspace, `?2` the rows as JSON, `?3` the time of receipt and `?4` the actor.
  */
 import type { SqlValue, Statement } from "../../base/mod.ts";
 import type { SyncRows } from "./row-builder.ts";
@@ -96,7 +97,7 @@ const UPSERT_MERGES = `
     reason = excluded.reason, received_at = excluded.received_at, actor = excluded.actor
   WHERE (excluded.observed_at, excluded.source, excluded.hash) > (observed_at, source, hash)`;
 
-/** Written on both entities, since after an undo each has a history of its own again. */
+/** The change is recorded on both entities, because after an unmerge each has its own history again. */
 const RECORD_MERGES = `
   INSERT INTO changes (entity, time, action, source, actor, after)
   SELECT side.value, m.received_at, iif(m.into_n IS NULL, 'unmerged', 'merged'), m.source, m.actor,
@@ -106,10 +107,13 @@ const RECORD_MERGES = `
 const APPLY_MERGES = `UPDATE entities SET merged_into = (SELECT into_n FROM merges WHERE entity = entities.n) WHERE n IN (${BATCH_ENTITIES})`;
 
 const WITHDRAWN_COLUMN = 6;
-/** The most that D1 binds as one value. */
+/** The largest value that D1 can bind. */
 const MAX_VALUE_BYTES = 2_000_000;
 
-/** The rows as JSON, in as few halves as fit. Rows outgrow their body, since each repeats what the batch said once. */
+/**
+ * The rows as JSON, halved until each part fits in one value. Rows can be larger than the body that they came from,
+ * because each repeats what the batch said once.
+ */
 function splitJson(list: readonly unknown[]): string[] {
   if (list.length === 0) return [];
   const json = JSON.stringify(list);

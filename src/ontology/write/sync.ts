@@ -27,13 +27,13 @@ export interface SyncOptions {
   actor: string;
   /** The `Idempotency-Key`, bare or quoted. */
   key?: string;
-  /** Sees a body that is known to be valid. It throws to refuse it, or gives statements to commit with it. */
+  /** Called with the validated body. It throws to reject it, or returns statements to commit along with it. */
   authorise?(body: SyncBody): Promise<Statement[]>;
 }
 
 export interface SyncResult {
   receipt: Receipt;
-  /** The key had been used for this same payload, and nothing was written. */
+  /** The idempotency key was already used for this same payload, so nothing was written. */
   replayed: boolean;
 }
 
@@ -101,7 +101,7 @@ export async function sync(
     ]);
     return { receipt, replayed: false };
   } catch (error) {
-    // Another request took the key between the look and the write.
+    // Another request used the key between the check and the write.
     const winner = error instanceof DuplicateKeyError ? await findReplay(context, receipt, since) : undefined;
     if (winner) return winner;
     throw error;

@@ -3,13 +3,14 @@ import type { Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import { type BatchDraft, LOCAL_SOURCE, PROJECTION_ACTOR, type RevisionRange } from "../records.ts";
 
-/** Whether the entity is one that this machine projected. The edge would refuse a word about another machine's. */
+/** SQL for whether this machine projected the entity. The edge would reject a record about another machine's. */
 function isProjectedHere(entity: string): string {
   return `EXISTS (SELECT 1 FROM entity_claims WHERE entity = ${entity} AND source = '${LOCAL_SOURCE}')`;
 }
 
-// The history says what changed, and the claims what holds now. The projection's own withdrawals come from its readers,
-// and another source's claims never left. A merge is in the history of both entities, and is taken from the one that went.
+// The history says what changed, and the claims say what is true now. The projection's own withdrawals are skipped
+// because its readers produce them, and other sources' withdrawals because their claims were never sent. A merge is in
+// the history of both entities, and is read from the one that was merged away.
 const CORRECTIONS = `
   SELECT c.n, c.action, e.id, c.after ->> 'type' AS type, c.after ->> 'to' AS "to",
     (SELECT id FROM entities WHERE n = m.into_n AND ${isProjectedHere("m.into_n")}) AS "into",

@@ -5,7 +5,7 @@ export interface HostedOptions {
   workspace: string;
   /** The machine's name in the fleet. */
   runner: string;
-  /** Any lasting name for where the pages go, such as the edge's URL. Each has its own checkpoints. */
+  /** Any stable name for where the pages go, such as the edge's URL. Each destination has its own checkpoints. */
   destination: string;
 }
 
@@ -16,7 +16,9 @@ export interface HostedPage {
   advance(): void;
 }
 
-/** Stands in a checkpoint's workspace column. It is a hash, since a URL may hold a password. */
+/**
+ * The value of the `workspace` column for a destination's checkpoints. It is a hash, because a URL may hold a password.
+ */
 export function destinationKey(destination: string): string {
   return `hosted:${sha256(destination, 16)}`;
 }

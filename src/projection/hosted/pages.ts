@@ -1,4 +1,7 @@
-/** The hosted projection's face. Its work is loaded on first use, so that a scan never pays for it. */
+/**
+ * The pages of changes that a runner sends to the edge. The code that builds them is loaded on first use, so that a
+ * scan never pays for it.
+ */
 import type { Store } from "../../../db/mod.ts";
 import { resetCheckpoints } from "../checkpoints.ts";
 import { destinationKey, type HostedOptions, type HostedPage } from "./destination.ts";

@@ -7,13 +7,13 @@ import { destinationKey, type HostedOptions, type HostedPage } from "./destinati
 import { buildSyncBodies } from "./sync-bodies.ts";
 import { toHostedRecords } from "./translate.ts";
 
-/** Source rows in a page, from all tables together: an ordinary cycle's changes go in one request. */
+/** The source rows in one page, from all tables together. An ordinary cycle's changes fit in one request. */
 const PAGE_ROWS = 100;
 /** Below revision 0, so that a machine on which nothing has happened is still announced. */
 const BEFORE_FIRST_REVISION = -1;
 
 interface ChangeSource {
-  /** Its checkpoint. Another workspace or another name for the machine starts afresh. */
+  /** The name of its checkpoint. It includes the workspace and the runner's name, so changing either starts afresh. */
   name: string;
   /** Fixed at the start, so that a scan which keeps writing cannot keep the pages coming. */
   end: number;
@@ -34,14 +34,16 @@ function listSources(store: Store, { workspace, runner }: HostedOptions): Change
   return sources.map((source) => ({ ...source, name: `${source.name} ${runner} ${workspace}` }));
 }
 
-/** A machine with no sessions has no times of its own, so the edge dates it on receipt. */
+/**
+ * A machine with no sessions has no times of its own, so it is sent without any and the edge uses the time of receipt.
+ */
 const readMachineOrPlaceholder: TableReader = (draft, page) => {
   const revisions = READERS.machine()(draft, page);
   if (revisions.length === 0) draft.records.entities.push({ id: assetId(draft), type: "asset" });
   return revisions;
 };
 
-/** Reads on from `positions`, which it moves. */
+/** Reads the next page after `positions`, and advances them. */
 function readPage(draft: BatchDraft, sources: ChangeSource[], positions: Map<string, number>): void {
   let limit = PAGE_ROWS;
   for (const { name, end, read } of sources) {
@@ -65,7 +67,7 @@ export function* readPages(store: Store, options: HostedOptions): Generator<Host
       return toHostedRecords(draft, options.runner);
     });
     const bodies = buildSyncBodies(records, options);
-    // Rows of which nothing may leave are passed along with the next page that has something.
+    // None of these rows may be sent. Their checkpoints advance with the next page that has something to send.
     if (bodies.length === 0) continue;
     const reached = [...positions];
     yield {

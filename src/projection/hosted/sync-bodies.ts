@@ -4,7 +4,10 @@ import { planAccepted } from "../batch.ts";
 import { countRecords, LISTS, newRecords, type Records } from "../records.ts";
 import type { HostedOptions } from "./destination.ts";
 
-/** Cuts records into parts within a sync's counts and within `room` bytes, each record once and as it will be sent. */
+/**
+ * Splits records into parts within a sync's record limits and `maxBytes`. Duplicates are dropped, and each record is
+ * measured as the JSON that will be sent.
+ */
 function* splitBySize(records: Records, maxBytes: number): Generator<Records> {
   let [part, bytes] = [newRecords(), 0];
   for (const list of LISTS) {
@@ -21,7 +24,9 @@ function* splitBySize(records: Records, maxBytes: number): Generator<Records> {
   yield part;
 }
 
-/** Sync bodies that the edge will take: a record that it would refuse is left out here, and costs no other its place. */
+/**
+ * Builds sync bodies that the edge will accept. A record that it would reject is left out, so the others still arrive.
+ */
 export function buildSyncBodies(records: Records, { workspace, runner }: HostedOptions): SyncBody[] {
   const header = { schema_version: SCHEMA_VERSION, workspace, source: runnerSource(runner) } as const;
   const maxBytes = ONTOLOGY_LIMITS.batchBytes - Buffer.byteLength(JSON.stringify({ ...header, ...newRecords() }));

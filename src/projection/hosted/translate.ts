@@ -1,4 +1,4 @@
-/** Offers the readers' records to the allowlist, under the IDs that the edge knows things by. */
+/** Converts the readers' records into hosted ones: maps their IDs to the edge's, and applies the allowlist. */
 import { and, eq, sql } from "drizzle-orm";
 import { perStore, tables } from "../../../db/mod.ts";
 import type { MergeInput, WithdrawalInput } from "../../contracts/mod.ts";
@@ -28,7 +28,7 @@ function createIdMapper({ store, assetKey }: BatchDraft): IdMapper {
     const row = statements(store).session.get({ runtime, session });
     return row ? `${assetKey}-${row.id}` : undefined;
   };
-  // A repository's own ID holds its remote.
+  // A repository's local ID holds its remote, so it is replaced with a number.
   const numberedRepository = (id: string): string => {
     const row = statements(store).repository.get({ id });
     return row ? `repository:svc:${assetKey}-${row.id}` : id;
@@ -40,7 +40,7 @@ function createIdMapper({ store, assetKey }: BatchDraft): IdMapper {
   };
 }
 
-/** The records that a builder let through. */
+/** The records that the allowlist's builder accepted. */
 function buildAllowed<Input extends { hosted?: { withheld?: true } }, Built extends object>(
   inputs: Input[],
   build: (input: Input) => Built | string,
@@ -51,7 +51,10 @@ function buildAllowed<Input extends { hosted?: { withheld?: true } }, Built exte
     .filter((record) => typeof record !== "string");
 }
 
-/** What is said of one host or version must not be said of the whole domain or package that stands for it. */
+/**
+ * Leaves a host's or a version's ID unmapped, because merging or withdrawing one must not affect the whole domain or
+ * package that replaces it on the edge.
+ */
 function mapIdExactly(id: string, mapId: IdMapper): string {
   return /^(?:ioc|pkgver):/.test(id) ? id : mapId(id);
 }
@@ -84,7 +87,7 @@ export function toHostedRecords(draft: BatchDraft, runner: string): Records {
   const relationships = buildAllowed(records.relationships, (link) =>
     HOSTED_BUILDERS.relationships({ ...link, from: mapId(link.from), to: mapId(link.to) }),
   );
-  // Two local links may be one hosted link, which stands while either does.
+  // Two local relationships may map to one hosted relationship, which must stay while either of them does.
   const activeLinks = new Set(relationships.map(linkKey));
   return {
     entities: buildAllowed(records.entities, ({ hosted, ...entity }) =>

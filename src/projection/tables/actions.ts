@@ -15,7 +15,7 @@ import {
 
 const { actions } = tables;
 
-/** A plan may concern every version of a package. */
+/** An action's events go on at most this many timelines, because a plan may concern every version of a package. */
 const MAX_TIMELINES = 25;
 
 /** Actions, each with its approval, what it published, and its history on the timelines around it. */
@@ -69,7 +69,7 @@ function addAction({ store, records }: BatchDraft, action: Remediation, revision
   addEvents(records, action, new Set([id, ...findings, ...cases, ...concerned]));
 }
 
-/** It exists once it has been published, and stays after it is withdrawn. */
+/** The publication exists once the action has been executed, and stays after it is withdrawn. */
 function addPublication({ entities }: Records, action: Remediation, times: ClaimTimes): string[] {
   const published = action.history.find(({ step }) => step === "executed");
   if (action.class !== "publication" || !published) return [];

@@ -12,7 +12,7 @@ export function assetProperties(row: typeof assets.$inferSelect): Record<string,
   return Object.fromEntries(fields.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
 }
 
-/** Assets, and whose they are. */
+/** Assets and their owners. */
 export function readAssets(draft: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, withdrawals } = draft.records;
   const { db } = draft.store;
@@ -20,7 +20,7 @@ export function readAssets(draft: BatchDraft, { after, limit }: RevisionRange): 
   for (const row of rows) {
     const { entity: from, name } = row;
     const times = claimTimes(decidedAt(draft.store, row.lastSeen, row.revision), row.firstSeen, row.lastSeen);
-    // This machine's own claim also spans its sessions, so its reader makes that one.
+    // This machine's own claim also covers its sessions, so `readMachine` makes that one.
     if (from !== assetId(draft) && name !== null) {
       const properties = assetProperties(row);
       entities.push({ id: from, type: "asset", name, source_record_id: name, properties, ...times });

@@ -21,8 +21,8 @@ const deploymentWindow = perStore(({ db }) =>
 );
 
 /**
- * Builds with their artifacts and deployments. A build hangs on the manifests that it was made from, and not on their
- * repository: a version that is only in someone's checkout has not reached production.
+ * Builds with their artifacts and deployments. A build is linked to the manifests that it was made from, and not to
+ * their repository, because a version that is only in someone's checkout has not reached production.
  */
 export function readBuilds({ store, records, assetKey }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const { entities, relationships, events } = records;

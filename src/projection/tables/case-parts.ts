@@ -75,7 +75,7 @@ export function addCaseParts(records: Records, researchCase: Case, times: ClaimT
   }
 }
 
-/** A URL leads on to its host, and a package to itself, since those are what findings name. */
+/** A URL is also linked to its host, and a package indicator to the package, because those are what findings name. */
 function addIndicator(records: Records, { id, kind, value }: CaseIndicator, times: ClaimTimes): void {
   records.entities.push({ id, type: "ioc", source_record_id: idKey(id), ...times });
   const host = kind === "url" ? hostIndicator(value) : undefined;

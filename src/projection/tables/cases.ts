@@ -18,7 +18,9 @@ import { addCaseParts } from "./case-parts.ts";
 
 const { cases } = tables;
 
-/** Each case with all its parts. What an analyst typed is withheld from the edge, even where it has an allowed shape. */
+/**
+ * Each case with all its parts. What an analyst typed is never sent to the edge, even if the allowlist would accept it.
+ */
 export function readCases({ store, records }: BatchDraft, { after, limit }: RevisionRange): number[] {
   const rows = store.db
     .select()
@@ -67,7 +69,7 @@ function addCase({ entities, relationships, withdrawals }: Records, researchCase
   }
 }
 
-/** Under the IDs that assets' owners have, which joins the third principal path. */
+/** A case's owners get the same IDs as the owners of assets, which connects the third principal path. */
 function addOwners({ entities, relationships, withdrawals }: Records, researchCase: Case, times: ClaimTimes): void {
   const link = { type: "ACTOR_OWNS_CASE", to: `case:svc:${researchCase.id}` };
   for (const type of ["owner", "team"] as const) {

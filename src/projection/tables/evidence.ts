@@ -26,7 +26,7 @@ const selectedEvents = perStore(({ db }) => {
     .prepare();
 });
 
-/** Each chosen event as a reference on the finding, and as an entity that leads on to its source. */
+/** Adds each selected event as an evidence reference on the finding, and as an entity that is linked to its source. */
 export function addEvidence({ store, records, assetKey }: BatchDraft, finding: Finding, observed_at: string): void {
   const { entities, relationships, evidence, events } = records;
   const { runtime, first_seen, last_seen } = finding;
@@ -45,7 +45,7 @@ export function addEvidence({ store, records, assetKey }: BatchDraft, finding: F
   const taken = new Set<string>();
   for (const row of selectedEvents(store).all({ finding: finding.id })) {
     const { event, kind, tool, outcome } = row;
-    // One record of a transcript can hold several calls, and a reference is known by its locator.
+    // One record of a transcript can hold several calls, but each reference needs a locator of its own.
     const locator = taken.has(row.locator) ? `${shorten(row.locator, 990)}#${event}` : row.locator;
     taken.add(row.locator);
     const id = `evidence:svc:${event}`;

@@ -25,7 +25,7 @@ import { addHistory } from "./history.ts";
 const { evidence, findings, matches, packageFindings } = tables;
 const MAX_LIST_LENGTH = 40;
 const MAX_EFFECTS = 50;
-/** The worst first. While one attempt has no result, the others' failure says nothing. */
+/** From worst to best. `unknown` ranks above `failed`, because an attempt without a result may have succeeded. */
 const OUTCOME_ORDER: Outcome[] = ["succeeded", "unknown", "failed", "denied"];
 
 const statements = perStore(({ db }) => {
@@ -123,7 +123,10 @@ function addFinding(draft: BatchDraft, finding: Finding, revision: number): void
   addAlerts(draft, finding, { state, observed_at });
 }
 
-/** A finding is on this machine, unless it is about a package: then it is wherever that is, for as long as it is there. */
+/**
+ * A finding is linked to this machine. One about a package is instead linked to each asset and repository that has the
+ * package, for as long as it does.
+ */
 function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): void {
   const row = finding.package ? statements(draft.store).locations.get({ finding: finding.id }) : undefined;
   const locations = row?.places ?? { [assetId(draft)]: null };
@@ -134,7 +137,7 @@ function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): v
   }
 }
 
-/** How far the calls behind its most severe matches got. */
+/** The worst outcome among the calls behind the finding's most severe matches. */
 function readWorstOutcome({ store }: BatchDraft, { id, severity }: Finding): Outcome | undefined {
   const found = statements(store).outcomes.all({ finding: id, severity });
   return OUTCOME_ORDER.find((worst) => found.some(({ outcome }) => outcome === worst));

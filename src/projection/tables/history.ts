@@ -22,7 +22,7 @@ export function addHistory(draft: BatchDraft, finding: Finding): void {
   }
 }
 
-/** An actor's name is a login, and so the name of a home folder. */
+/** Only the actor's role is sent to the edge. The name is a login, and so also the name of a home folder. */
 function actorRole(actor: string): string {
   return actor === SYSTEM_ACTOR ? "scan" : "analyst";
 }
@@ -44,7 +44,7 @@ function addDecision(
     ...times,
   });
   relationships.push({ type: "DECISION_ON_FINDING", from: id, to: findingId(on), ...times });
-  // A scan closes a finding whose cause is mended, and a scan is no person.
+  // A scan closes a finding whose cause has been fixed. It is not a person, so it gets no `owner` entity.
   if (actor === SYSTEM_ACTOR) return;
   const owner = `owner:svc:${actor}`;
   entities.push({ id: owner, type: "owner", source_record_id: actor, ...times });

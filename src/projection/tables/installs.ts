@@ -9,7 +9,7 @@ function isCertain({ outcome, maybeLocal }: Install): boolean {
   return outcome === "succeeded" && !maybeLocal;
 }
 
-/** One relationship for each package, as certain as the session's best attempt at it. */
+/** Adds one relationship for each package, with the confidence of the session's most certain attempt to install it. */
 export function addInstalls(draft: BatchDraft, run: { id: string; observedAt: string }, installs: Install[]): void {
   const { records } = draft;
   for (const [to, attempts] of Map.groupBy(installs, ({ package: { id, version } }) => version ?? id)) {
@@ -18,7 +18,8 @@ export function addInstalls(draft: BatchDraft, run: { id: string; observedAt: st
     // A failed call counts: in `npm install x && npm test` it may be the tests that failed.
     const best = ran.find(isCertain) ?? ran.find(({ maybeLocal }) => !maybeLocal) ?? ran[0];
     if (!best) {
-      // It may have been projected while the call was still waiting for its answer.
+      // Every attempt was denied, but the install may have been projected while a call was still waiting for its
+      // result.
       records.withdrawals.push({ ...link, observed_at: run.observedAt });
       continue;
     }

@@ -7,7 +7,7 @@ import { assetProperties } from "./assets.ts";
 
 const { assets, findings, sessions } = tables;
 
-/** The machine that the store belongs to, seen for as long as its sessions, findings and inventory were. */
+/** The machine that the store belongs to. Its first and last seen times cover its sessions, findings and inventory. */
 export function readMachine(draft: BatchDraft): number[] {
   const { store, records, assetKey } = draft;
   const row = store.db.select().from(assets).where(isNull(assets.name)).get();

@@ -40,7 +40,7 @@ export function readReleases({ store, records }: BatchDraft, { after, limit }: R
       relationships.push({ type: "VERSION_HAS_ARTIFACT", from: named.version, to: file, ...times });
     }
     const summary = toSummary(`${key} was published${publisher ? ` by ${publisher}` : ""}`);
-    // The version's timeline takes in those of its release events.
+    // The version needs no event of its own, because its timeline includes those of its release events.
     for (const entity_id of [id, named.id])
       events.push({ entity_id, type: "release.published", time, summary, properties: { package: named.version } });
   }

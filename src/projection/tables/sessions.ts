@@ -60,7 +60,7 @@ function sessionTimes({ firstSeen, lastSeen, revision }: Session): ClaimTimes {
   return claimTimes(observedAt(lastSeen, revision), firstSeen, lastSeen);
 }
 
-/** Either of a parent and its sub-agent may be read first, so a page looks both ways. */
+/** A parent and its sub-agent may be read in either order, so each page looks for both its parents and its children. */
 function linkParents({ store, records }: BatchDraft, page: Session[]): void {
   const { db } = store;
   const names = page.flatMap(({ session, key }) => [session, key]);
@@ -76,7 +76,7 @@ function linkParents({ store, records }: BatchDraft, page: Session[]): void {
     .all();
   for (const child of new Map(children.map((row) => [row.id, row])).values()) {
     const others = candidates.filter(({ id, runtime }) => id !== child.id && runtime === child.runtime);
-    // A key passes on to a new session at each reset, so it means the one that had it when the child began.
+    // A key moves to a new session at each reset, so it means the session that had the key when the child began.
     const parent =
       others.find(({ session }) => session === child.parent) ??
       others.findLast(({ key, firstSeen }) => key === child.parent && firstSeen <= child.firstSeen);

@@ -31,7 +31,7 @@ test("a lease that runs out recovers the command twice and then fails it, which 
   expect(await control.command(id)).toEqual(failed);
 });
 
-test("a machine whose command went on to another is told of the lease, not of its token", async () => {
+test("a machine whose command was given to another gets lease_lost, not wrong_token", async () => {
   const control = newCoordinator();
   const { id } = await control.queue({ kind: "backfill" });
   const { lease } = await control.claimCommand({}, tokenScope("alpha"));

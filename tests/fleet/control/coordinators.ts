@@ -9,7 +9,7 @@ import { createOntology } from "../../../src/ontology/mod.ts";
 
 export interface Coordinator extends Control {
   store: Store;
-  /** Moves the clock on, and gives the time. */
+  /** Advances the clock, and returns the new time. */
   advanceClock(seconds: number): string;
   queue(body: object): Promise<Command>;
   /** Syncs as the route does, with the token of this label or else an unlabelled one. */

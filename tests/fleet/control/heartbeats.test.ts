@@ -5,7 +5,7 @@ const newCoordinator = useCoordinators();
 const runner = "alpha";
 const head = (sequence: number, digit = "a") => ({ sequence, hash: digit.repeat(64) });
 
-test("a late heartbeat changes nothing, and a restored store is heard at once and flagged", async () => {
+test("a late heartbeat changes nothing, and a restored store is accepted at once and flagged", async () => {
   const control = newCoordinator();
   const shown = async () => (await control.status()).runners[0];
   const early = { runner, sequence: 9, audit_head: head(4), sent_at: control.advanceClock(1) };
@@ -50,7 +50,7 @@ test("snapshots keep their order however late, and a wrong clock locks nobody ou
   expect(await send(1, control.advanceClock(1))).toBe(true);
 });
 
-test("a secret cannot ride in a name, and a count of secrets is no secret", async () => {
+test("a secret in a name is rejected, and a count of secrets is accepted", async () => {
   const control = newCoordinator();
   const version = `ghp_${"aB3dE5fG7h".repeat(3)}J9kL1m`;
   await expect(control.heartbeat({ runner, version })).rejects.toMatchObject({ code: "invalid_request" });

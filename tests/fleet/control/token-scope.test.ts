@@ -8,7 +8,7 @@ const entities = [finding];
 const WRONG_TOKEN = { code: "wrong_token" };
 const triage = { kind: "triage", payload: { finding: finding.id, status: "closed" } };
 
-test("two syncs that both find a finding free are told apart by the key", async () => {
+test("of two syncs that both see a finding as unowned, the unique key rejects one", async () => {
   const control = newCoordinator();
   const outcomes = await Promise.allSettled(["alpha", "beta"].map((label) => control.sync({ entities }, label)));
   expect(outcomes.filter(({ status }) => status === "rejected")).toMatchObject([{ reason: WRONG_TOKEN }]);
@@ -32,7 +32,7 @@ test("labelled tokens may all describe what no machine owns, until its runner co
   await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
 });
 
-test("a refused batch takes nothing, and a merge is no way in", async () => {
+test("a rejected batch takes no ownership, and a merge gives no access to another machine's finding", async () => {
   const control = newCoordinator();
   await expect(control.sync({ entities: [finding, { id: "bad", type: "asset" }] }, "beta")).rejects.toThrow();
   await control.sync({ entities }, "alpha");

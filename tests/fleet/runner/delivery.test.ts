@@ -40,7 +40,7 @@ test("a batch that names another machine's finding is set aside, and those behin
   const header = { schema_version: SCHEMA_VERSION, workspace: "default", source: runnerSource("m2") } as const;
   await edge.sync({ ...header, entities, relationships: [] });
   expect(await once()).toMatchObject({ state: "degraded", outbox: { depth: 0, set_aside: 1 } });
-  expect(listOutbox(store)[0]?.reason).toEndWith("speaks only for m1");
+  expect(listOutbox(store)[0]?.reason).toEndWith("may only act for m1");
   // What else the batch held still arrives, and the finding stays the other machine's.
   expect((await edge.search({ type: "automation_run" })).items).not.toEqual([]);
   const { provenance } = await edge.entity(findingEntityId(findingIds(store)[0]));

@@ -21,10 +21,10 @@ export interface Fleet {
   store: Store;
   /** The folder of the machine's telemetry. */
   state: string;
-  /** The proxy's. */
+  /** The proxy's URL. */
   url: string;
   traffic: { fault?: Fault; syncs: unknown[] };
-  /** Goes past the proxy, with the bridge token of `m2`. */
+  /** A client that bypasses the proxy, with the bridge token of `m2`. */
   edge: Client;
   runner(env?: Environment, options?: Partial<RunnerOptions>): Runner;
   once(env?: Environment): Promise<CycleReport>;

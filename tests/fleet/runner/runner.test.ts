@@ -38,7 +38,7 @@ test("a wrong token, name or workspace says what to set, and sets nothing aside"
   expect(await once()).toMatchObject({ state: "succeeded", outbox: { depth: 0 } });
 });
 
-test("a refusal is set aside without blocking the rest, and can be retried", async () => {
+test("a rejected request is set aside without blocking the rest, and can be retried", async () => {
   const { store, traffic, once } = await fleet();
   const problem = { status: 422, title: "Invalid", detail: `no ${TOKENS.bridge}`, code: "invalid_request" };
   traffic.fault = onlyAt("/snapshots", () => Response.json(problem, { status: 422 }));
@@ -142,7 +142,7 @@ test("a long scan keeps its lease", async () => {
   expect([renewed, await edge.command(id)]).toMatchObject([true, { state: "succeeded", attempts: 1 }]);
 });
 
-test("a claim whose answer was lost, and whose command was then canceled, does not delay the next", async () => {
+test("a claim whose response was lost, and whose command was then canceled, does not delay the next", async () => {
   const { traffic, once, edge } = await fleet();
   const { id } = await edge.queueCommand({ kind: "backfill" });
   traffic.fault = onlyAt("/claim", (_, forward) => forward().then(() => new Response("", { status: 502 })));

@@ -145,7 +145,7 @@ test("the list follows changes, withdrawals and merges, and their undoing", asyn
   expect(await listed()).toEqual([5, 1, 3, 4, 2]);
 });
 
-test("another source's finding is listed whatever its properties hold, and its word on a runner's adds to that", async () => {
+test("another source's finding is listed whatever its properties hold, and its claim about a runner's finding is combined with the runner's", async () => {
   const odd = { severity: "medium", status: 7, rules: { a: 1 }, attack_types: ["odd"], evidence_total: "many" };
   await sync("scanner", {
     entities: [

@@ -21,7 +21,7 @@ beforeAll(async () => {
   edge = await launch({ entry: join(import.meta.dir, "../../../bench/metered-worker.ts") });
 });
 
-/** Holds one request to every limit. With a body it is a POST. */
+/** Checks one request against every limit. With a body it is a POST. */
 async function metered<Body>(
   path: string,
   role: Role | "alpha" = "read",
@@ -78,7 +78,7 @@ test("walks fit when every node is a merge and every relationship has many sourc
   for (const records of batches) await sync(records);
   const queryCounts: number[] = [];
   for (const root of roots) queryCounts.push(await readEveryWay(root));
-  // Or the graph would be no test of the limit.
+  // Otherwise the graph would not be testing the limit.
   expect(Math.max(...queryCounts)).toBeGreaterThan(30);
 });
 
@@ -107,7 +107,7 @@ test("a page of findings reads about as many rows as it shows", async () => {
   await metered(`/api/v1/findings/summary?rule=${rules}&search=${"x".repeat(512)}&tactic=exfiltration&since=7d`);
 });
 
-test("a labelled token's sync fits, with the queries that hold it to its machine", async () => {
+test("a labelled token's sync fits, with the queries that check its ownership", async () => {
   const id = (n: number): string => `finding:svc:OCF-${`${n}`.padStart(16, "0")}`;
   const entities = Array.from({ length: 500 }, (_, n) => ({ id: id(n), type: "finding" }));
   const asset = `asset:edge:${"a".repeat(32)}`;

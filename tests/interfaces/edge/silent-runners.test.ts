@@ -5,7 +5,7 @@ import { runSql, SETTINGS, useEdges } from "./edges.ts";
 
 const { launch } = useEdges();
 
-test("a silent runner is told once for each silence, again after a failure, and a fleet as one digest", async () => {
+test("a silent runner is reported once for each silence, again after a failure, and a fleet as one digest", async () => {
   using hook = new Receiver();
   const logged: string[] = [];
   const settings = { ...SETTINGS, SECOPS_NOTIFY_URL: `${hook.origin}/private-path` };

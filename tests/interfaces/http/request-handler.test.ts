@@ -60,7 +60,7 @@ test("each token has its own rate, and is told how long to wait", async () => {
   expect((await api.get("/things/a")).status).toBe(200);
 });
 
-test("a fault of our own is reported to us, and not to the caller", async () => {
+test("an internal error is logged, and its details are not sent to the caller", async () => {
   using api = setUp();
   await expectProblem(api.get("/things/broken"), "internal_error");
   expect(api.world.errors).toMatchObject([{ message: "SELECT secret FROM somewhere" }]);
@@ -82,7 +82,7 @@ test("the log names who read what, and holds no token or secret", async () => {
   for (const hidden of [ALICE, UNLABELLED, secret]) expect(JSON.stringify(others)).not.toContain(hidden);
 });
 
-test("whatever a stranger varies, a minute adds two rows for each kind of refusal", async () => {
+test("whatever an unauthenticated caller varies, a minute adds two rows for each kind of rejection", async () => {
   using api = setUp();
   for (let index = 0; index < 200; index++) {
     await api.get(`/things/${index}?q=${index}`, `guess-${index}`);

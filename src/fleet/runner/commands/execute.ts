@@ -17,7 +17,7 @@ export interface ClaimedCommand {
   renew(): Promise<unknown>;
 }
 
-/** Records the outcome and returns it. Returns nothing if the command was taken away before it ended. */
+/** Records the outcome and returns it. Returns undefined if the lease was lost before the command ended. */
 export async function executeCommand(
   runner: Runner,
   connection: EdgeConnection | undefined,
@@ -37,7 +37,7 @@ export async function executeCommand(
 
   const earlier = findOutcome(store, key);
   if (earlier) return commit(() => earlier);
-  // The kind is the coordinator's text, and may be anything.
+  // The kind comes from the coordinator, so it may be any text.
   const handler = Object.hasOwn(runner.handlers, command.kind) ? runner.handlers[command.kind] : undefined;
   if (!handler) return commit(() => ({ state: "failed", detail: "unsupported" }));
 
@@ -58,7 +58,7 @@ export async function executeCommand(
       rotateClaimKey(store, origin);
       return undefined;
     }
-    // A store that is busy or full is no verdict on the command, which is claimed again.
+    // A busy or full store does not mean that the command failed. It is left to be claimed again.
     if (error instanceof UnavailableError || explainStoreError(error, store.path) !== error) throw error;
     runner.warn(`Command ${command.id} failed: ${messageOf(error)}`);
     return commit(() => findOutcome(store, key) ?? { state: "failed", detail: "error; the runner's log says why" });
@@ -69,7 +69,7 @@ export function isLeaseLost(error: unknown): boolean {
   return error instanceof ProblemError && ["lease_lost", "invalid_transition", "not_found"].includes(error.code);
 }
 
-/** A renewal that does not get through is let pass, since the next one may. */
+/** A renewal that fails for any reason but a lost lease is ignored, because the next one may succeed. */
 function keepLeaseAlive({ command, renew }: ClaimedCommand): Disposable & { lost: AbortSignal } {
   // Both times are the coordinator's, so this machine's clock does not matter.
   const granted = Date.parse(command.lease_expires_at ?? "") - Date.parse(command.updated_at);

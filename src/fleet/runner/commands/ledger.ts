@@ -1,4 +1,4 @@
-/** The record of the commands that took effect here, and of the results that a coordinator has yet to hear. */
+/** Records which commands took effect on this machine, and which results have not reached their coordinator yet. */
 import { and, eq, isNotNull, lt } from "drizzle-orm";
 import { nextCount, readNumber, type Store, tables } from "../../../../db/mod.ts";
 import { DAY_MS } from "../../../base/mod.ts";
@@ -14,7 +14,7 @@ export type Origin = (typeof ledger.$inferSelect)["origin"];
 
 export interface CommandOutcome {
   state: CycleState;
-  /** It leaves the machine: fixed words and counts, never a path or the text of an error. */
+  /** This is sent to the edge, so it may hold only fixed words and counts, never a path or an error's message. */
   detail: string;
 }
 
@@ -23,7 +23,7 @@ interface LedgerKey {
   id: string;
 }
 
-/** The key stays until a claim is settled, so a claim whose answer was lost gets the same command again. */
+/** The key changes only once a claim is dealt with, so if a response is lost, the retry gets the same command. */
 export function buildClaimRequest(
   { store, name, storeGeneration: lineage }: RunnerContext,
   origin: Origin,

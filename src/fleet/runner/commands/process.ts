@@ -8,17 +8,17 @@ import type { Runner } from "../runner.ts";
 import { executeCommand, isLeaseLost } from "./execute.ts";
 import { buildClaimRequest, listUnreported, markReported, type Origin, rotateClaimKey } from "./ledger.ts";
 
-/** So that a queue which never empties cannot hold off the next cycle. */
+/** This limit keeps a queue that never empties from delaying the next cycle for ever. */
 const MAX_COMMANDS_PER_ROUND = 1000;
 
 export interface CommandResult {
   id: string;
   kind: CommandKind;
   origin: Origin;
-  /** `canceled` when its lease was taken away before it ended. */
+  /** `canceled` if the lease was lost before the command ended. */
   state: CycleState | "canceled";
   detail: string;
-  /** If not, the result is kept and sent in a later round. */
+  /** If false, the result is kept and reported in a later round. */
   reported: boolean;
 }
 
@@ -27,7 +27,7 @@ type Coordinator = Pick<Client, "claimCommand" | "renewCommand" | "reportCommand
 interface CommandSource {
   origin: Origin;
   coordinator: Coordinator;
-  /** Gives nothing when the coordinator could not be reached. */
+  /** Returns undefined if the coordinator could not be reached. */
   tryRequest<T>(request: () => Promise<T>): Promise<T | undefined>;
 }
 
@@ -62,7 +62,7 @@ async function processSource(
     runner.signal.throwIfAborted();
     const claim = await tryRequest(() => coordinator.claimCommand(buildClaimRequest(runner, origin)));
     if (claim?.spent) {
-      // The answer to this key's claim was lost, and its command ended without us.
+      // The response to this key's claim was lost, and its command has since ended without us.
       rotateClaimKey(runner.store, origin);
       continue;
     }
@@ -77,12 +77,12 @@ async function processSource(
   return results;
 }
 
-/** False if some result is left to report. */
+/** Reports every result that is still unreported. Returns false if one could not be delivered. */
 async function reportAll({ store }: Runner, { origin, coordinator, tryRequest }: CommandSource): Promise<boolean> {
   for (const { id, report } of listUnreported(store, origin)) {
     const delivered = await tryRequest(async () => {
       await coordinator.reportCommand(id, report).catch((error) => {
-        // If the command is handed out again, the ledger answers for it.
+        // These errors can be ignored: if the command is handed out again, its outcome is taken from the ledger.
         if (!isLeaseLost(error) && !isPermanentRejection(error)) throw error;
       });
       return true;

@@ -5,7 +5,7 @@ import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { minuteOf } from "./times.ts";
 
 export interface ControlView extends ViewOptions {
-  /** The coordinator that was asked, as a URL or a store's path, and the flags that reach it. */
+  /** The coordinator's URL or its store's path, and the flags that select it. */
   location: string;
   flags: string[];
 }
@@ -17,7 +17,9 @@ const STYLES: Record<string, "warning" | "error"> = {
   silent: "error",
 };
 
-/** Columns as wide as their cells, and the last cut to the screen. A state that needs attention is coloured. */
+/**
+ * Each column is as wide as its cells, and the last is cut to fit the screen. States that need attention are coloured.
+ */
 export function table(screen: Screen, heading: string[], cells: string[][]): string[] {
   const rows = [heading, ...cells.map((row) => row.map(visible))];
   const widths = heading.map((_, at) => Math.max(...rows.map((row) => Bun.stringWidth(row[at] ?? ""))));

@@ -16,7 +16,7 @@ export function searchLines({ items }: SearchPage, screen: Screen): string[] {
   return items.map((entity) => entityLine(screen, "", entity, width));
 }
 
-/** One entity on a page: what it is, what it is joined to, and how we know. */
+/** One entity in full: its properties, its relationships, and the evidence and sources behind it. */
 export function entityNote(page: EntityView, view: ViewOptions): string[] {
   const { screen, verbose } = view;
   const { entity } = page;
@@ -104,7 +104,7 @@ function changeLine({ time, action, actor, source }: Change, screen: Screen): st
   return `  ${dim(screen, minuteOf(time))}  ${humanise(action)} by ${visible(actor)} (${visible(source)})`;
 }
 
-/** Each disagreement, with what every source says. */
+/** Each conflict, with every source's value. */
 export function conflictLines(conflicts: Conflict[], screen: Screen): string[] {
   return conflicts.flatMap(({ entity_id, property, claims, resolved_to, resolved_by }) => {
     const width = columnWidth(claims.map(({ source }) => source));

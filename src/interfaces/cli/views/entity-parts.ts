@@ -1,4 +1,4 @@
-/** How entities and their values are put into words, in every view of the ontology. */
+/** The pieces that every view of the ontology shares. */
 
 import { SEVERITIES, visible } from "../../../base/mod.ts";
 import type { Entity } from "../../../contracts/mod.ts";
@@ -8,7 +8,7 @@ export function humanise(name: string): string {
   return visible(name.toLowerCase().replaceAll("_", " "));
 }
 
-/** After `lead`: the ID, whole so that it can be copied, then the severity and as much of the name as fits. */
+/** Prints `lead`, the ID (never cut, so that it can be copied), the severity, and as much of the name as fits. */
 export function entityLine(screen: Screen, lead: string, { id, name, properties }: Entity, idWidth = 0): string {
   const severity = SEVERITIES.find((level) => level === properties.severity);
   const start = `${lead}${pad(visible(id), idWidth)}  ${severity ? `${paint(screen, severity, severity)}  ` : ""}`;
@@ -16,7 +16,7 @@ export function entityLine(screen: Screen, lead: string, { id, name, properties 
   return (start + paint(screen, "dim", title)).trimEnd();
 }
 
-/** The width of a column of texts, which one long text may not stretch. */
+/** The width of a column of texts. A text longer than `max` is ignored, so that it cannot stretch the column. */
 export function columnWidth(texts: string[], max = 48): number {
   return Math.max(0, ...texts.map((text) => Bun.stringWidth(visible(text))).filter((width) => width <= max));
 }

@@ -5,7 +5,9 @@ import { pad, paint, type Screen } from "../terminal/mod.ts";
 import { columnWidth, dim, entityLine } from "./entity-parts.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
-/** Of one kind under one node, so that a machine's thousand sessions do not bury its findings. */
+/**
+ * The limit for each kind of relationship under one node, so that a machine's many sessions do not bury its findings.
+ */
 const BRANCHES_SHOWN = 8;
 
 interface Branch {
@@ -14,7 +16,7 @@ interface Branch {
   branches: Branch[];
 }
 
-/** Hangs each entity under the first that reaches it, breadth first: once, and by a shortest way. */
+/** Builds the tree breadth first, so that each entity appears once, at the end of a shortest path. */
 function buildTree(root: string, entities: Entity[], relationships: Relationship[]): Branch[] {
   const unplaced = new Map(entities.filter(({ id }) => id !== root).map((entity) => [entity.id, entity]));
   const top: Branch[] = [];
@@ -60,7 +62,7 @@ function drawTree(branches: Branch[], view: ViewOptions, indent = ""): string[] 
 }
 
 function truncationLines(screen: Screen, truncated: boolean): string[] {
-  return truncated ? ["", dim(screen, "There is more than one answer can hold.")] : [];
+  return truncated ? ["", dim(screen, "There are more entities than one query can return.")] : [];
 }
 
 export function neighborTree({ root, nodes, relationships, truncated }: Neighbors, view: ViewOptions): string[] {
@@ -81,7 +83,7 @@ export function lineageTree(lineage: Lineage, view: ViewOptions): string[] {
     const tree = drawTree(pruneTo(new Set(entities), branches), view);
     return section(screen, title, tree.length > 0 ? tree : [dim(screen, "Nothing is known.")]);
   };
-  // The way down from an advisory starts by going back to its versions, which are listed upstream.
+  // The downstream paths from an advisory go through its affected versions, which are listed as upstream.
   const versions = /^(?:advisory|vulnerability):/.test(lineage.root)
     ? lineage.upstream.filter(({ type }) => type === "advisory" || type === "package_version")
     : [];

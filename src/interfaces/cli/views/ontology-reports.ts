@@ -7,7 +7,7 @@ import { clockOf, dayOf, minuteOf } from "./times.ts";
 
 const BAR_CELLS = 10;
 
-/** An unknown has no bar, so that it cannot be taken for a low value. */
+/** An unknown factor has no bar, so that it cannot be mistaken for a low value. */
 function bar(screen: Screen, { value }: RiskFactor): string {
   if (value === null) return dim(screen, "unknown".padEnd(BAR_CELLS + " 0.00".length));
   const filled = Math.min(Math.max(Math.round(value * BAR_CELLS), 0), BAR_CELLS);
@@ -22,7 +22,7 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
     const reason = factor.reason.replace(`${risk.entity_id} `, "It ");
     return hanging(screen, `  ${pad(humanise(name), width)}  ${bar(screen, factor)}  `, visible(reason));
   });
-  // The factors that are unknown have said so already.
+  // Unknown factors are already explained above, so they are not repeated.
   const missing = risk.missing_context.filter(
     (text) => !factors.some(([name, { reason }]) => text === `${name}: ${reason}`),
   );
@@ -42,7 +42,7 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
   ];
 }
 
-/** Events under their days, in the page's own order. */
+/** Events grouped by day, in the order of the page. */
 export function eventLines({ items }: TimelinePage, { screen, verbose }: ViewOptions): string[] {
   const width = columnWidth(items.map(({ type }) => type));
   return [...Map.groupBy(items, ({ time }) => dayOf(time))].flatMap(([day, events]) => [

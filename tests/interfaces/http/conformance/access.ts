@@ -60,7 +60,7 @@ export function accessSuite(target: () => Target): void {
     }
   });
 
-  test("real answers satisfy the published schemas", async () => {
+  test("real responses satisfy the published schemas", async () => {
     const { url, tokens } = target();
     const [finding, asset] = ["finding:svc:OCF-00000000000000A1", "asset:edge:published"];
     const claim = (severity: string) => ({ id: finding, type: "finding", properties: { severity } });
@@ -85,7 +85,7 @@ export function accessSuite(target: () => Target): void {
     }
   });
 
-  test("health tells nothing else", async () => {
+  test("the health route reveals nothing but its status", async () => {
     expect(await (await fetch(`${target().url}/healthz`)).json()).toEqual({ status: "ok" });
   });
 

@@ -92,7 +92,7 @@ export function controlSuite(target: () => Target): void {
     await expectProblem(get(target(), `${CONTROL}/commands?state=lost`), "invalid_request", "state");
   });
 
-  test("a labelled token speaks to the coordinator only for its own machine", async () => {
+  test("a labelled token may only act for its own machine at the coordinator", async () => {
     const [alpha, beta] = [machineAt(target(), "alpha"), machineAt(target(), "beta")];
     await alpha.heartbeat({ runner: "alpha", asset: "asset:edge:by-heartbeat" });
     await expectRejection(beta.heartbeat({ runner: "alpha" }), "wrong_token", "/runner");

@@ -1,4 +1,4 @@
-/** What every deployment must do, told only its URL and tokens. */
+/** The tests that every deployment must pass, given only its URL and tokens. */
 import { describe } from "bun:test";
 import { accessSuite } from "./access.ts";
 import { controlSuite } from "./control.ts";

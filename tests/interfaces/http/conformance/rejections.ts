@@ -4,7 +4,7 @@ import { ONTOLOGY_LIMITS } from "../../../../src/contracts/mod.ts";
 import { batch, clientFor, entityPath, expectProblem, get, ONTOLOGY, post, type Target } from "./target.ts";
 
 const { batchBytes } = ONTOLOGY_LIMITS;
-/** Sound, and sent first in every bad batch. */
+/** A valid entity that is sent first in every bad batch, to show that nothing of the batch was applied. */
 const VALID_ENTITY = { id: "asset:edge:never-applied", type: "asset" };
 const LINK = { type: "FINDING_ON_ASSET", from: "finding:svc:a", to: VALID_ENTITY.id };
 const second = (entity: object): object => ({
@@ -76,12 +76,12 @@ export function rejectionsSuite(target: () => Target): void {
     await expectNothingApplied();
   });
 
-  test("a stranger's oversized body is refused for its token", async () => {
+  test("an unauthenticated request with an oversized body is rejected for its token", async () => {
     const sent = { method: "POST", body: padded(2 * batchBytes) };
     await expectProblem(fetch(`${target().url}${ONTOLOGY}/sync`, sent), "unauthenticated");
   });
 
-  test("a byte order mark, and brackets in text, are no fault", async () => {
+  test("a byte order mark, and brackets in text, are accepted", async () => {
     const entity = { id: "asset:edge:brackets", type: "asset", name: `é\\"${"[{".repeat(100)}\\` };
     expect((await post(target(), `\ufeff${validBody({ entities: [entity] })}`)).status).toBe(200);
     expect((await clientFor(target()).entity(entity.id)).entity.name).toBe(entity.name);

@@ -53,7 +53,7 @@ export function entityPath(id: string, view = ""): string {
   return `${ONTOLOGY}/entities/${encodeURIComponent(id)}${view}`;
 }
 
-/** Holds an answer to the form of a problem with this code, and with a fault at `path` if one is given. */
+/** Expects a problem response with this code, and with an error at `path` if one is given. */
 export async function expectProblem(
   pending: Response | Promise<Response>,
   code: ProblemCode,
