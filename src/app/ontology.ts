@@ -38,7 +38,7 @@ export function resolveConflict(app: App, id: string, resolution: Resolution): P
   return changeOntology(app, (ontology) => ontology.resolveConflict(id, resolution));
 }
 
-/** This stands in for `applyChange`, because the ontology is asynchronous and runs its own transaction. */
+/** Like `applyChange`, except that the ontology is asynchronous and runs its own transaction. */
 async function changeOntology<Value>(app: App, change: (ontology: Ontology) => Promise<Value>): Promise<Value> {
   const value = await change(localOntology(app));
   await app.afterChange();

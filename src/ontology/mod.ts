@@ -1,4 +1,7 @@
-/** The graph of packages, findings, machines and cases: IDs, writes, queries, risk and quality, over the store interface. Pure. */
+/**
+ * The graph of packages, findings, machines and cases: IDs, writes, queries, risk and quality. It reaches its database
+ * only through `Sql`. Pure.
+ */
 
 export type { Resolution } from "./conflicts.ts";
 export type { OntologyContext } from "./context.ts";

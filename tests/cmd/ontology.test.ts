@@ -5,6 +5,7 @@ import type { Backup } from "../../src/app/backup/mod.ts";
 import { exec } from "../../src/app/evaluation/mod.ts";
 import { listAudit, verifyAudit } from "../../src/audit/mod.ts";
 import { type EntityView, SCHEMA_VERSION } from "../../src/contracts/mod.ts";
+import { setStatus } from "../../src/findings/mod.ts";
 import { type Projected, readCheckpoints } from "../../src/projection/mod.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
 import { session, UPLOAD } from "../e2e/stories.ts";
@@ -122,4 +123,20 @@ test("a backfill that is killed goes on from its checkpoint", async () => {
   expect(counts.sessions).toBeLessThan(150);
   expect(existsSync(backup.path)).toBe(true);
   expect(contentOf(store, "fresh")).toEqual(contentOf(store));
+});
+
+test("a list of conflicts says when there are more, and resolving one brings the projection up to date", async () => {
+  const { machine, id } = await setUp();
+  using store = storeOf(machine);
+  const entities = [{ id: `finding:svc:${id}`, type: "finding", properties: { severity: "LOW", runtime: "other" } }];
+  const body = { schema_version: SCHEMA_VERSION, workspace: "default", source: "siem", entities, relationships: [] };
+  await ontologyOf(store).sync(body, { actor: "siem" });
+  const list = ["ontology", "conflicts", "--limit"];
+  expect(await machine.json(...list, "1")).toMatchObject({ conflicts: [{ property: "runtime" }], truncated: true });
+  expect(await machine.json(...list, "2")).not.toHaveProperty("truncated");
+  expect((await machine.run(...list, "1")).stderr).toBe("There are more conflicts. Raise --limit to see them.\n");
+
+  setStatus(store, [id], { to: "triaged", actor: "dana" });
+  await machine.output("ontology", "conflicts", "resolve", id, "severity", "--source", "secops");
+  expect((await ontologyOf(store).entity(id)).entity.properties.status).toBe("triaged");
 });

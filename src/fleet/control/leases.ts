@@ -53,7 +53,7 @@ const REPORT = `UPDATE control_commands SET updated_at = ?2, state = ?6, detail 
 
 interface LeaseTarget {
   id: string;
-  speaker: TokenScope | undefined;
+  scope: TokenScope | undefined;
 }
 
 /** Parses the setting `SECOPS_LEASE_SECONDS`. */
@@ -85,7 +85,7 @@ export async function claimCommand(context: ControlContext, body: unknown, scope
  */
 async function updateUnderLease(
   context: ControlContext,
-  { id, speaker: scope, lease }: LeaseTarget & { lease: string },
+  { id, scope, lease }: LeaseTarget & { lease: string },
   { sql, values }: { sql: string; values: SqlValue[] },
 ): Promise<Command> {
   await context.sql.batch([

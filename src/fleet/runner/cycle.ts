@@ -45,9 +45,7 @@ export async function collectCycle(runner: Runner): Promise<Cycle> {
   };
 }
 
-/**
- * Sends the heartbeat, the snapshot and the projection for a saved cycle. Returns the cycle with the results of that.
- */
+/** Sends a saved cycle's heartbeat and snapshot, and the projection. Returns the cycle, updated with the results. */
 export async function publishCycle(
   runner: Runner,
   connection: EdgeConnection | undefined,

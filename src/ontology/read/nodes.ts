@@ -1,4 +1,7 @@
-/** A node is an entity together with all that were merged into it. Merges are followed when reading, so any can be undone. */
+/**
+ * A node is an entity together with every entity that was merged into it. Merges are followed when reading, so any of
+ * them can be undone.
+ */
 import { compareText, ProblemError } from "../../base/mod.ts";
 import type { EntityType } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../context.ts";

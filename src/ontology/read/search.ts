@@ -1,4 +1,7 @@
-/** Finds entities by their IDs, names and aliases: exact matches, then prefixes, then substrings. The text is never a pattern. */
+/**
+ * Finds entities by their IDs, names and aliases: exact matches, then prefixes, then substrings. The text is never
+ * treated as a pattern.
+ */
 import { badParameter, endPage, parsePageRequest, type SqlValue } from "../../base/mod.ts";
 import {
   ENTITY_TYPES,

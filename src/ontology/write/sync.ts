@@ -37,7 +37,10 @@ export interface SyncResult {
   replayed: boolean;
 }
 
-/** The statements that apply a sync body, for a caller that runs them in a transaction of its own. Throws a `ProblemError`. */
+/**
+ * The statements that apply a sync body, for a caller that runs them in its own transaction. An invalid body throws a
+ * `ProblemError`.
+ */
 export function planSync(body: unknown, writer: WriteContext): Statement[] {
   return buildStatements(buildRows(checkSyncBody(body, writer.workspace), writer.receivedAt), writer);
 }

@@ -121,3 +121,14 @@ test("the length of a lease is a setting", () => {
   expect([undefined, "2"].map(parseLeaseSeconds)).toEqual([60, 2]);
   for (const text of ["0", "soon"]) expect(() => parseLeaseSeconds(text)).toThrow("SECOPS_LEASE_SECONDS");
 });
+
+test("a triage for a prefix that several findings share lists them", async () => {
+  const control = newCoordinator();
+  const ids = [FINDING, "OCF-00000000000000A2"];
+  const entities = ids.map((id) => ({ id: `finding:svc:${id}`, type: "finding" }));
+  await control.sync({ source: "runner:alpha", entities });
+  await expect(control.queue({ kind: "triage", payload: { finding: "OCF-00", note: "Seen" } })).rejects.toMatchObject({
+    code: "not_found",
+    errors: [{ path: "/payload/finding", message: `Cannot tell which finding "OCF-00" means: ${ids.join(", ")}` }],
+  });
+});

@@ -82,3 +82,14 @@ test("a runner is silent after three intervals, on every page, and is forgotten 
   await control.prune();
   expect(await control.status()).toMatchObject({ runner_count: 1, silent_count: 0 });
 });
+
+test("the status says when more runners are silent than it names", async () => {
+  const control = newCoordinator();
+  for (let n = 0; n < 1000; n++) await control.heartbeat({ runner: `m${n}` });
+  control.advanceClock(901);
+  await control.heartbeat({ runner: "last" });
+  expect(await control.status({ limit: 1 })).not.toHaveProperty("silent_truncated");
+  control.advanceClock(901);
+  const { silent, silent_count, silent_truncated } = await control.status({ limit: 1 });
+  expect([silent.length, silent_count, silent_truncated]).toEqual([1000, 1001, true]);
+});

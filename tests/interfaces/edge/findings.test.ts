@@ -186,3 +186,14 @@ test("the summary counts what the list shows, and one finding can be picked by i
   expect(await listed("tactic=persistence")).toEqual([9]);
   expect(await listed(`id=${findingId(8)}`)).toEqual([8]);
 });
+
+test("a finding lists its latest ten pending commands, and says when there are more", async () => {
+  const queue = (): Promise<{ id: string }> =>
+    client.queueCommand({ kind: "triage", payload: { finding: findingId(8), note: "Seen" } });
+  const read = async () => (await page(`id=${findingId(8)}`)).items[0];
+  const queued: { id: string }[] = [];
+  for (let count = 0; count < 10; count++) queued.push(await queue());
+  expect(await read()).not.toHaveProperty("pending_truncated");
+  queued.push(await queue());
+  expect(await read()).toMatchObject({ pending: queued.slice(1).map(({ id }) => ({ id })), pending_truncated: true });
+});

@@ -215,3 +215,17 @@ test("conflicts are paged, and resolving one is audited", async () => {
     { action: "ontology.conflict_resolved", subject: entity_id, detail: { property: "owner", source: "first" } },
   ]);
 });
+
+test("the outbox is paged, and says when it has more pages than are served", async () => {
+  await using core = await startCore("empty");
+  const entry = { kind: "sync", sequence: 1, key: "k", bytes: 2, queuedAt: 0, body: "{}" } as const;
+  core.store.write(() => core.store.db.insert(tables.outbox).values(Array(101).fill(entry)).run());
+  let page = await callApi<OutboxPage>(core, "outbox?limit=1");
+  const ids = page.items.map(({ id }) => id);
+  while (page.next_cursor) {
+    page = await callApi<OutboxPage>(core, `outbox?limit=1&cursor=${page.next_cursor}`);
+    ids.push(...page.items.map(({ id }) => id));
+  }
+  expect(ids).toEqual(Array.from({ length: 100 }, (_, n) => n + 1));
+  expect(page.truncated).toBe(true);
+});
