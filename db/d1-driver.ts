@@ -29,7 +29,7 @@ const UNAVAILABLE: [RegExp, string][] = [
   ],
 ];
 
-function translated(cause: unknown): never {
+function throwTranslated(cause: unknown): never {
   const message = messageOf(cause);
   if (message.includes("UNIQUE constraint failed")) throw new DuplicateKeyError(message, { cause });
   const reason = UNAVAILABLE.find(([words]) => words.test(message))?.[1];
@@ -40,11 +40,11 @@ export function d1Driver(d1: D1): Sql {
   return {
     async query<Row>(sql: string, params: SqlValue[] = []): Promise<Row[]> {
       const statement = d1.prepare(sql).bind(...params);
-      return (await statement.all<Row>().catch(translated)).results;
+      return (await statement.all<Row>().catch(throwTranslated)).results;
     },
     async batch(statements) {
       if (statements.length === 0) return;
-      await d1.batch(statements.map(({ sql, params }) => d1.prepare(sql).bind(...params))).catch(translated);
+      await d1.batch(statements.map(({ sql, params }) => d1.prepare(sql).bind(...params))).catch(throwTranslated);
     },
   };
 }

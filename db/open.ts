@@ -15,7 +15,7 @@ export function openStore(path: string): Store {
   try {
     sqlite = new Database(path, { strict: true });
     sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    const store = storeOn(sqlite, path);
+    const store = createStore(sqlite, path);
     const version = checkedVersion(store);
     switchToWal(sqlite);
     sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
@@ -38,7 +38,7 @@ export function inspectStore(path: string): Store & { schema: number; current: b
     sqlite = new Database(path, { strict: true, readwrite: true, create: false });
     sqlite.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     sqlite.run("PRAGMA query_only = ON");
-    const store = storeOn(sqlite, path);
+    const store = createStore(sqlite, path);
     const schema = checkedVersion(store);
     return { ...store, schema, current: schema === MIGRATIONS.length };
   } catch (error) {
@@ -47,7 +47,7 @@ export function inspectStore(path: string): Store & { schema: number; current: b
   }
 }
 
-function storeOn(sqlite: Database, path: string): Store {
+function createStore(sqlite: Database, path: string): Store {
   const transaction = sqlite.transaction((work: () => unknown) => work());
   return {
     path,

@@ -33,7 +33,7 @@ function withoutWaiting<T>(sqlite: Database, work: () => T): T {
   }
 }
 
-function translated(error: unknown): unknown {
+function translateError(error: unknown): unknown {
   const code = sqliteCode(error) ?? "";
   if (code === "CONSTRAINT" && /UNIQUE/.test(String(error)))
     return new DuplicateKeyError(String(error), { cause: error });
@@ -54,7 +54,7 @@ export async function writeWhenFree<T>(
     try {
       return withoutWaiting(store.sqlite, () => store.write(work));
     } catch (error) {
-      if (sqliteCode(error) !== "BUSY" || performance.now() >= deadline) throw translated(error);
+      if (sqliteCode(error) !== "BUSY" || performance.now() >= deadline) throw translateError(error);
       await Bun.sleep(RETRY_MS * (0.5 + Math.random()));
     }
   }
@@ -67,7 +67,7 @@ export function sqliteDriver(store: Store, options: DriverOptions = {}): Sql {
       try {
         return store.sqlite.query<Row, SQLQueryBindings[]>(sql).all(...params);
       } catch (error) {
-        throw translated(error);
+        throw translateError(error);
       }
     },
     batch: (statements) => writeWhenFree(store, () => runStatements(store, statements), options),

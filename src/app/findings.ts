@@ -21,7 +21,7 @@ export interface TriageRequest extends Triage {
   actor: string;
 }
 
-export interface Triaged {
+export interface TriageSummary {
   /** The whole IDs, once each. */
   ids: string[];
   /** What became of each status and disposition that was asked for. */
@@ -31,7 +31,7 @@ export interface Triaged {
 }
 
 /** Changes all the findings that `typed` names, or none. */
-export function triageFindings(app: App, typed: string[], request: TriageRequest): Promise<Triaged> {
+export function triageFindings(app: App, typed: string[], request: TriageRequest): Promise<TriageSummary> {
   const { store } = app;
   const { status, disposition, note, actor } = request;
   return applyChange(app, () => {

@@ -20,7 +20,7 @@ export interface AuditFilter {
   subject?: string;
   since?: number;
   /** As a person types them, in any letter case: a part of the actor or the subject, and a start of the action. */
-  typed?: Partial<Record<"actor" | "action" | "subject", string>>;
+  search?: Partial<Record<"actor" | "action" | "subject", string>>;
   /** Only entries with a lower number. */
   before?: number;
   /** Only the latest so many. */
@@ -53,7 +53,7 @@ export function appendAudit(store: Store, entry: Pick<AuditEntry, "actor" | "act
 
 /** Entries, oldest first. */
 export function* listAudit(store: Store, filter: AuditFilter = {}): Generator<AuditEntry> {
-  const { actor, action, subject } = filter.typed ?? {};
+  const { actor, action, subject } = filter.search ?? {};
   const latest = store.db
     .select()
     .from(auditEntries)

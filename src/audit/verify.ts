@@ -7,16 +7,16 @@ export function verifyAudit(store: Store): AuditVerdict {
   return store.read(() => {
     const head = readHead(store);
     const rows = store.db.select().from(tables.auditEntries).orderBy(tables.auditEntries.seq);
-    let sound = GENESIS;
+    let lastValid = GENESIS;
     for (const row of eachRow<AuditRow>(store, rows)) {
-      if (row.seq !== sound.seq + 1) return brokenAt(sound.seq + 1, "is missing");
-      if (row.hash !== hashEntry(sound.hash, row)) return brokenAt(row.seq, "was edited or moved");
+      if (row.seq !== lastValid.seq + 1) return brokenAt(lastValid.seq + 1, "is missing");
+      if (row.hash !== hashEntry(lastValid.hash, row)) return brokenAt(row.seq, "was edited or moved");
       if (row.seq > head.seq) return brokenAt(row.seq, "lies past the recorded end of the trail");
-      sound = row;
+      lastValid = row;
     }
-    if (sound.seq < head.seq) return brokenAt(sound.seq + 1, `is missing: the trail should end at ${head.seq}`);
-    if (sound.hash !== head.hash) return brokenAt(sound.seq, "is not the recorded end of the trail");
-    return { ok: true, entries: sound.seq, head: sound.hash };
+    if (lastValid.seq < head.seq) return brokenAt(lastValid.seq + 1, `is missing: the trail should end at ${head.seq}`);
+    if (lastValid.hash !== head.hash) return brokenAt(lastValid.seq, "is not the recorded end of the trail");
+    return { ok: true, entries: lastValid.seq, head: lastValid.hash };
   });
 }
 

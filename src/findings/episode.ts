@@ -7,7 +7,7 @@ import { continuesEpisode } from "../detection/engine/mod.ts";
 const { events, findings, matches, sessions, threads } = tables;
 
 /** An event, by its place in its thread. */
-export interface Place {
+export interface EventPosition {
   id: string;
   threadId: number;
   seq: number;
@@ -77,7 +77,7 @@ export function isSealed(finding: { status: Status; disposition: Disposition }):
  * The finding that a match at this place belongs to, if there is one. It depends on the store alone, so the way that
  * a transcript was split into runs makes no difference.
  */
-export function findEpisode(store: Store, place: Place): string | undefined {
+export function findEpisode(store: Store, place: EventPosition): string | undefined {
   const { before, after, lastMatch } = statements(store);
   const { threadId, seq, time } = place;
   const earlier = before.get({ threadId, seq });
@@ -90,23 +90,23 @@ export function findEpisode(store: Store, place: Place): string | undefined {
   if (!later || isSealed(later) || !continuesEpisode(time, later.firstSeen)) return undefined;
   store.db
     .update(findings)
-    .set({ firstSeq: seq, asked: askedBefore(store, place) })
+    .set({ firstSeq: seq, asked: findPromptBefore(store, place) })
     .where(eq(findings.id, later.id))
     .run();
   return later.id;
 }
 
 /** Opens a finding on its first match, and returns its ID. */
-export function openEpisode(store: Store, place: Place, match: Match): string {
+export function openEpisode(store: Store, place: EventPosition, match: Match): string {
   const { owner, exists, insert } = statements(store);
   const { threadId, seq, time } = place;
   const origin = owner.get({ threadId });
   if (!origin) throw new Error(`Cannot open a finding on event ${place.id}: its thread is not stored`);
   const parts = [origin.runtime, origin.session ?? readMeta(store, "asset_key"), place.id];
-  const plain = findingId(parts);
+  const plain = hashFindingId(parts);
   // Taken when a new rule matches the event on which a sealed finding began.
-  const id = exists.get({ id: plain }) ? findingId([...parts, match.rule]) : plain;
-  const asked = askedBefore(store, place);
+  const id = exists.get({ id: plain }) ? hashFindingId([...parts, match.rule]) : plain;
+  const asked = findPromptBefore(store, place);
   insert.run({
     ...origin,
     id,
@@ -121,11 +121,11 @@ export function openEpisode(store: Store, place: Place, match: Match): string {
   return id;
 }
 
-export function findingId(parts: unknown[]): string {
+export function hashFindingId(parts: unknown[]): string {
   return `OCF-${sha256Json(parts, 16).toUpperCase()}`;
 }
 
-function askedBefore(store: Store, { threadId, seq }: Place): Asked | null {
+function findPromptBefore(store: Store, { threadId, seq }: EventPosition): Asked | null {
   const prompt = statements(store).prompt.get({ threadId, seq });
   if (!prompt) return null;
   return { event_id: prompt.id, time: new Date(prompt.time).toISOString(), author: prompt.author, text: prompt.text };

@@ -2,8 +2,8 @@ import { and, count, desc, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
 import type { Evidence, Finding } from "../contracts/mod.ts";
+import { failedAttemptOutcome } from "./attempt-outcome.ts";
 import { bySeverity } from "./severity-order.ts";
-import { thwartedAs } from "./thwarted.ts";
 
 const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
 
@@ -65,7 +65,7 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     const evidence = readEvidence(store, id, evidenceLimit);
     // Each piece of a raised finding's evidence shows its one rule.
     const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map(() => row.title) };
-    const attempt = thwartedAs({ title: row.title, evidence });
+    const attempt = failedAttemptOutcome({ title: row.title, evidence });
     return {
       id,
       title: row.title,

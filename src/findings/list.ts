@@ -11,7 +11,9 @@ const { evidence, findingRules, findings, notes, raisedFindings } = tables;
 export const TECHNIQUES = sql`wording ->> 'mitre'`;
 
 /** A finding keeps its rules' wording, so one from an older release lacks a type that these rules have gained. */
-const RETYPED: Partial<Record<AttackType, string[]>> = { malware: ["resources-hijacked", "ransom-note-written"] };
+const ADDED_ATTACK_TYPES: Partial<Record<AttackType, string[]>> = {
+  malware: ["resources-hijacked", "ransom-note-written"],
+};
 
 /** All of the fields that are given must hold. A list means any of its values. */
 export interface FindingFilter {
@@ -45,7 +47,7 @@ export function emptyBreakdown(): SeverityBreakdown {
   return { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0, INFO: 0 };
 }
 
-export function totalOf(breakdown: SeverityBreakdown): number {
+export function sumBreakdown(breakdown: SeverityBreakdown): number {
   return Object.values(breakdown).reduce((total, count) => total + count, 0);
 }
 
@@ -54,7 +56,7 @@ export function* listFindings(store: Store, filter: FindingFilter = {}): Generat
   const ids = store.db
     .select({ id: findings.id })
     .from(findings)
-    .where(conditions(filter))
+    .where(filterConditions(filter))
     .orderBy(bySeverity(findings.severity), desc(findings.lastSeen), findings.id)
     .limit(filter.limit ?? -1);
   for (const { id } of eachRow<{ id: string }>(store, ids)) yield readFinding(store, id);
@@ -65,7 +67,7 @@ export function countFindings(store: Store, filter: FindingFilter = {}): Severit
   const rows = store.db
     .select({ severity: findings.severity, total: count() })
     .from(findings)
-    .where(conditions(filter))
+    .where(filterConditions(filter))
     .groupBy(findings.severity)
     .all();
   const breakdown = emptyBreakdown();
@@ -73,18 +75,18 @@ export function countFindings(store: Store, filter: FindingFilter = {}): Severit
   return breakdown;
 }
 
-export function conditions(filter: FindingFilter): SQL | undefined {
+export function filterConditions(filter: FindingFilter): SQL | undefined {
   const { severities, statuses, dispositions, rules, needsAttention, since, search, session, run, after } = filter;
   const all: (SQL | undefined)[] = [];
   if (severities) all.push(inArray(findings.severity, [...severities]));
   if (statuses) all.push(inArray(findings.status, [...statuses]));
   if (dispositions) all.push(inArray(findings.disposition, [...dispositions]));
-  if (rules) all.push(has(findingRules, inArray(findingRules.rule, [...rules])));
+  if (rules) all.push(hasRow(findingRules, inArray(findingRules.rule, [...rules])));
   if (filter.attackTypes) {
     const types = sql`json_each(${findingRules.wording}, '$.attack_types')`;
     const typed = sql`EXISTS (SELECT 1 FROM ${types} WHERE ${inArray(sql`atom`, [...filter.attackTypes])})`;
-    const retyped = filter.attackTypes.flatMap((type) => RETYPED[type] ?? []);
-    all.push(has(findingRules, or(typed, inArray(findingRules.rule, retyped))));
+    const retyped = filter.attackTypes.flatMap((type) => ADDED_ATTACK_TYPES[type] ?? []);
+    all.push(hasRow(findingRules, or(typed, inArray(findingRules.rule, retyped))));
   }
   if (filter.tactics) {
     all.push(sql`${findings.id} IN (SELECT finding_id
@@ -108,11 +110,11 @@ export function conditions(filter: FindingFilter): SQL | undefined {
   if (search !== undefined) {
     all.push(
       or(
-        mentions(search, [findings.id, findings.title, findings.session, findings.sessionKey]),
-        has(findingRules, mentions(search, [findingRules.rule, findingRules.headline])),
-        has(evidence, mentions(search, [evidence.summary])),
-        has(raisedFindings, mentions(search, [raisedFindings.package, raisedFindings.advisories])),
-        has(notes, mentions(search, [notes.text])),
+        containsText(search, [findings.id, findings.title, findings.session, findings.sessionKey]),
+        hasRow(findingRules, containsText(search, [findingRules.rule, findingRules.headline])),
+        hasRow(evidence, containsText(search, [evidence.summary])),
+        hasRow(raisedFindings, containsText(search, [raisedFindings.package, raisedFindings.advisories])),
+        hasRow(notes, containsText(search, [notes.text])),
       ),
     );
   }
@@ -120,7 +122,7 @@ export function conditions(filter: FindingFilter): SQL | undefined {
 }
 
 /** One pass over the table, which is several times quicker than a look-up for each finding. */
-function has(
+function hasRow(
   table: typeof evidence | typeof findingRules | typeof notes | typeof raisedFindings,
   condition: SQL | undefined,
 ): SQL {
@@ -128,6 +130,6 @@ function has(
 }
 
 /** `instr` and not LIKE, so that `%` and `_` are only text. */
-function mentions(text: string, columns: SQLWrapper[]): SQL | undefined {
+function containsText(text: string, columns: SQLWrapper[]): SQL | undefined {
   return or(...columns.map((column) => sql`instr(lower(${column}), lower(${text})) > 0`));
 }

@@ -2,13 +2,13 @@ import { and, eq, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { Severity } from "../base/mod.ts";
 import type { Disposition, Match, Rule, Status } from "../contracts/mod.ts";
-import type { Place } from "./episode.ts";
+import type { EventPosition } from "./episode.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { findingRules, findings, matches } = tables;
 
 /** A match as it was recorded, with the triage of its finding. */
-interface Recorded {
+interface StoredMatch {
   findingId: string;
   severity: Severity;
   headline: string;
@@ -56,12 +56,16 @@ const statements = perStore(({ db }) => ({
     .prepare(),
 }));
 
-export function findRecorded(store: Store, eventId: string, rule: string): Recorded | undefined {
+export function findStoredMatch(store: Store, eventId: string, rule: string): StoredMatch | undefined {
   return statements(store).find.get({ eventId, rule });
 }
 
 /** Stores a match in a finding, with the rule's own words, so that the finding outlives the rule. */
-export function saveMatch(store: Store, findingId: string, found: { place: Place; match: Match; rule: Rule }): void {
+export function saveMatch(
+  store: Store,
+  findingId: string,
+  found: { place: EventPosition; match: Match; rule: Rule },
+): void {
   const { save, represent } = statements(store);
   const { id: eventId, seq, time } = found.place;
   const { rule, severity, headline, effect } = found.match;

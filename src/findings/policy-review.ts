@@ -11,7 +11,7 @@ import {
   type LoadedPolicy,
   weakens,
 } from "../detection/rules/mod.ts";
-import { type Raised, raisedId, raiseFinding } from "./raise.ts";
+import { type RaisedFinding, raisedFindingId, raiseFinding } from "./raise.ts";
 
 /** This rule is in no catalogue file. */
 export const POLICY_CHANGE_RULE = "policy-changed-without-approval";
@@ -31,32 +31,32 @@ const NOUNS: Record<Item["part"], string> = {
 };
 
 /** What an approved action is about to write. */
-interface Intent {
+interface ExpectedChange {
   actor: string;
   items: Item[];
 }
 
 /** Call it before the write, so that a crash after the write leaves no change unexplained. It lasts for one review. */
-export function expectPolicyChange(store: Store, intent: Intent): void {
+export function expectPolicyChange(store: Store, intent: ExpectedChange): void {
   store.write(() => writeMeta(store, "policy_intent", JSON.stringify(intent)));
 }
 
-function inWords({ part, name, before, after }: ItemChange): string {
+function describeChange({ part, name, before, after }: ItemChange): string {
   if (part === "switches" && after) return `rule ${name} switched ${after.enabled ? "on" : "off"}`;
   return `${NOUNS[part]} ${name} ${before ? (after ? "changed" : "removed") : "added"}`;
 }
 
-function findingFor(store: Store, changes: ItemChange[], loaded: LoadedPolicy): Raised {
+function toPolicyFinding(store: Store, changes: ItemChange[], loaded: LoadedPolicy): RaisedFinding {
   const weakening = new Set(changes.filter((change) => weakens(change, loaded)));
   const ordered = [...new Set([...weakening, ...changes])];
   const time = Date.now();
   // The same edit, made again later, is another change.
-  const id = raisedId(store, ["policy", readMeta(store, "audit_head") ?? "", String(time)]);
+  const id = raisedFindingId(store, ["policy", readMeta(store, "audit_head") ?? "", String(time)]);
   const title = weakening.size > 0 ? "Policy weakened without approval" : "Policy changed without approval";
   const more = ordered.length > NAMED_IN_TITLE ? ` and ${ordered.length - NAMED_IN_TITLE} more` : "";
   return {
     id,
-    title: `${title}: ${ordered.slice(0, NAMED_IN_TITLE).map(inWords).join(", ")}${more}`,
+    title: `${title}: ${ordered.slice(0, NAMED_IN_TITLE).map(describeChange).join(", ")}${more}`,
     runtime: POLICY_RUNTIME,
     rule: {
       id: POLICY_CHANGE_RULE,
@@ -70,8 +70,8 @@ function findingFor(store: Store, changes: ItemChange[], loaded: LoadedPolicy): 
     },
     evidence: ordered.slice(0, MAX_EVIDENCE).map((change, index) => {
       const values = [change.before, change.after].map((value) => (value ? JSON.stringify(value) : "none"));
-      const saysMore = change.part !== "rules" && !change.part.startsWith("trusted");
-      const summary = saysMore ? `${inWords(change)}: ${values.join(" → ")}` : inWords(change);
+      const showsValues = change.part !== "rules" && !change.part.startsWith("trusted");
+      const summary = showsValues ? `${describeChange(change)}: ${values.join(" → ")}` : describeChange(change);
       return {
         id: `${id}.${index}`,
         time,
@@ -94,7 +94,7 @@ export function reviewPolicy(store: Store, loaded: LoadedPolicy, run = 0): { aud
   const items = JSON.stringify(loaded.items);
   if (known === items && !intended) return { audited: auditPolicy(store, loaded), raised: false };
 
-  const intent: Intent | undefined = intended ? JSON.parse(intended) : undefined;
+  const intent: ExpectedChange | undefined = intended ? JSON.parse(intended) : undefined;
   const changes = known ? changedItems(JSON.parse(known), loaded.items) : [];
   const isIntended = (change: ItemChange): boolean =>
     intent?.items.some(
@@ -104,7 +104,7 @@ export function reviewPolicy(store: Store, loaded: LoadedPolicy, run = 0): { aud
   const raised = unapproved.length > 0;
   return store.write(() => {
     const audited = auditPolicy(store, loaded, changes.length > 0 && !raised ? intent?.actor : undefined);
-    if (raised) raiseFinding(store, findingFor(store, unapproved, loaded), { run });
+    if (raised) raiseFinding(store, toPolicyFinding(store, unapproved, loaded), { run });
     writeMeta(store, "policy_items", items);
     writeMeta(store, "policy_intent", "");
     return { audited, raised };

@@ -3,10 +3,10 @@ import { nextCount, perStore, readMeta, type Store } from "../../db/mod.ts";
 import { atLeast, LIMITS, type Severity, severityRank } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
 import type { Disposition, Evidence, MatchedRule, Status } from "../contracts/mod.ts";
-import { findingId } from "./episode.ts";
-import { raiseAlert } from "./grade.ts";
+import { hashFindingId } from "./episode.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";
 import { appendNote, changeTriage } from "./triage.ts";
+import { raiseAlert } from "./update-severity.ts";
 
 const TITLE_LENGTH = 300;
 const TEXT_LENGTH = 1000;
@@ -18,7 +18,7 @@ export interface RaisedEvidence extends Pick<Evidence, "kind" | "tool" | "summar
 }
 
 /** All of a finding but its triage. Its text is redacted when it is stored. */
-export interface Raised {
+export interface RaisedFinding {
   id: string;
   title: string;
   /** Its severity is the finding's. Its title must be fixed words, since that is what the edge is told. */
@@ -34,7 +34,7 @@ export interface Raised {
   confirmedAt?: number;
 }
 
-interface Stored {
+interface StoredFinding {
   severity: Severity;
   status: Status;
   disposition: Disposition;
@@ -42,7 +42,7 @@ interface Stored {
 }
 
 const statements = perStore(({ sqlite }) => ({
-  stored: sqlite.prepare<Stored, [string]>(
+  stored: sqlite.prepare<StoredFinding, [string]>(
     "SELECT severity, status, disposition, digest FROM findings JOIN raised_findings ON finding_id = id WHERE id = ?",
   ),
   closer: sqlite.prepare<{ actor: string }, [string]>(
@@ -70,8 +70,8 @@ const statements = perStore(({ sqlite }) => ({
 }));
 
 /** The ID for a key. Without a session the machine's asset key is in it, so that machines never collide at the edge. */
-export function raisedId(store: Store, key: string[], owner?: { runtime: string; session: string }): string {
-  return findingId([owner?.runtime ?? null, owner?.session ?? readMeta(store, "asset_key"), ...key]);
+export function raisedFindingId(store: Store, key: string[], owner?: { runtime: string; session: string }): string {
+  return hashFindingId([owner?.runtime ?? null, owner?.session ?? readMeta(store, "asset_key"), ...key]);
 }
 
 export function isRaised(store: Store, id: string): boolean {
@@ -84,7 +84,7 @@ export function isRaised(store: Store, id: string): boolean {
  */
 export function raiseFinding(
   store: Store,
-  raised: Raised,
+  raised: RaisedFinding,
   { run = 0 }: { run?: number } = {},
 ): "opened" | "reopened" | "updated" | "unchanged" {
   const { id, rule } = raised;
@@ -93,21 +93,21 @@ export function raiseFinding(
   const digest = Bun.hash(JSON.stringify(raised)).toString(36);
   if (before?.digest === digest) return "unchanged";
 
-  const returned = before?.digest === null && isWanted(before) && !wasWavedAway(store, id, before);
+  const recurred = before?.digest === null && needsAction(before) && !wasDismissed(store, id, before);
   const rose = !before || severityRank(severity) > severityRank(before.severity);
-  const news = returned || (rose && (!before || (isWanted(before) && before.status !== "closed")));
+  const shouldReport = recurred || (rose && (!before || (needsAction(before) && before.status !== "closed")));
   const title = cleanText(raised.title, TITLE_LENGTH);
-  save(store, { ...raised, title }, { digest, run: news ? run : 0 });
+  save(store, { ...raised, title }, { digest, run: shouldReport ? run : 0 });
   if (severity !== before?.severity) {
     const change = { from: before?.severity ?? null, to: severity, detail: { title } };
     recordChange(store, id, { actor: SYSTEM_ACTOR, action: before ? "severity" : "created", ...change });
   }
-  if (returned && before.status === "closed") {
+  if (recurred && before.status === "closed") {
     changeTriage(store, id, { field: "status", to: "open", actor: SYSTEM_ACTOR });
   }
-  if (news && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });
+  if (shouldReport && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });
   if (!before) return "opened";
-  return returned ? "reopened" : "updated";
+  return recurred ? "reopened" : "updated";
 }
 
 /**
@@ -120,17 +120,17 @@ export function closeFinding(store: Store, id: string, reason: string): boolean 
   return changeTriage(store, id, { field: "status", to: "closed", actor: SYSTEM_ACTOR }).from !== "closed";
 }
 
-function isWanted({ disposition }: Stored): boolean {
+function needsAction({ disposition }: StoredFinding): boolean {
   return disposition === "unreviewed" || disposition === "true_positive";
 }
 
 /** An analyst who closes a true positive says that it was put right, so its return is news. Any other close dismisses. */
-function wasWavedAway(store: Store, id: string, { status, disposition }: Stored): boolean {
+function wasDismissed(store: Store, id: string, { status, disposition }: StoredFinding): boolean {
   if (status !== "closed" || disposition === "true_positive") return false;
   return statements(store).closer.get(id)?.actor !== SYSTEM_ACTOR;
 }
 
-function save(store: Store, raised: Raised, { digest, run }: { digest: string; run: number }): void {
+function save(store: Store, raised: RaisedFinding, { digest, run }: { digest: string; run: number }): void {
   const write = statements(store);
   const { id, title, runtime, session, advisories } = raised;
   const { id: rule, severity, why, advice, ...fixed } = raised.rule;

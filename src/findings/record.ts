@@ -1,19 +1,19 @@
 import { and, eq } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
-import { decidedFinder } from "./decisions.ts";
-import { findEpisode, isSealed, openEpisode, type Place } from "./episode.ts";
+import { type EventPosition, findEpisode, isSealed, openEpisode } from "./episode.ts";
 import { copyEvidence } from "./evidence.ts";
-import { type Growth, grade } from "./grade.ts";
+import { createGuardFindingLookup } from "./guard-matches.ts";
 import { revise } from "./history.ts";
-import { findRecorded, saveMatch } from "./matches.ts";
-import { mend } from "./mend.ts";
-import { countHit, forgetHit } from "./suppressed.ts";
+import { findStoredMatch, saveMatch } from "./matches.ts";
+import { resolveCondition } from "./resolve-condition.ts";
+import { recordSuppressedMatch, removeSuppressedMatch } from "./suppressed.ts";
+import { type BatchUpdate, updateSeverity } from "./update-severity.ts";
 
 const { findings } = tables;
 
 /** A stored event, with the rules that it completed. */
-export interface MatchedEvent extends Place {
+export interface MatchedEvent extends EventPosition {
   kind: StoredEvent["kind"];
   tool?: string;
   /** For a result, its call; for a record, the record that it mends. */
@@ -36,44 +36,44 @@ export function recordMatches(
   events: MatchedEvent[],
   { rules, run }: RecordOptions,
 ): { opened: number; suppressed: number } {
-  const grown = new Map<string, Growth>();
+  const updates = new Map<string, BatchUpdate>();
   const counts = { opened: 0, suppressed: 0 };
-  const findDecided = decidedFinder(store);
+  const findGuardFinding = createGuardFindingLookup(store);
 
-  function gradeGrown(): void {
-    for (const [id, growth] of grown) grade(store, id, { ...growth, run });
-    grown.clear();
+  function applyUpdates(): void {
+    for (const [id, growth] of updates) updateSeverity(store, id, { ...growth, run });
+    updates.clear();
   }
 
   function record(event: MatchedEvent, match: Match): void {
     const rule = rules.get(match.rule);
     if (!rule) throw new Error(`Cannot record a match of "${match.rule}": the policy has no such rule`);
-    const recorded = findRecorded(store, event.id, match.rule);
+    const recorded = findStoredMatch(store, event.id, match.rule);
     const unchanged = recorded?.severity === match.severity && recorded.headline === match.headline;
     if (recorded && (unchanged || isSealed(recorded))) return;
 
-    if (!recorded) forgetHit(store, event.id, match.rule);
-    const existing = recorded?.findingId ?? findDecided(event) ?? findEpisode(store, event);
+    if (!recorded) removeSuppressedMatch(store, event.id, match.rule);
+    const existing = recorded?.findingId ?? findGuardFinding(event) ?? findEpisode(store, event);
     const id = existing ?? openEpisode(store, event, match);
     if (!existing) counts.opened++;
     saveMatch(store, id, { place: event, match, rule });
     const call = event.kind === "result" && event.refersTo ? [event.refersTo] : [];
     copyEvidence(store, id, { events: [...match.cites, ...call, event.id], severity: match.severity });
-    const { opened, from, to } = grown.get(id) ?? { opened: !existing, from: event.time, to: event.time };
-    grown.set(id, { opened, from: Math.min(from, event.time), to: Math.max(to, event.time) });
+    const { opened, from, to } = updates.get(id) ?? { opened: !existing, from: event.time, to: event.time };
+    updates.set(id, { opened, from: Math.min(from, event.time), to: Math.max(to, event.time) });
   }
 
   for (const event of events) {
     if (event.kind === "record" && event.refersTo) {
-      gradeGrown();
-      mend(store, event.refersTo);
+      applyUpdates();
+      resolveCondition(store, event.refersTo);
     }
     for (const match of event.matches) {
       if (match.suppressedBy === undefined) record(event, match);
-      else if (countHit(store, event, match)) counts.suppressed++;
+      else if (recordSuppressedMatch(store, event, match)) counts.suppressed++;
     }
   }
-  gradeGrown();
+  applyUpdates();
   return counts;
 }
 

@@ -9,7 +9,7 @@ import { emptyBreakdown, listFindings } from "./list.ts";
 
 const FINDINGS_BETWEEN_PAUSES = 100;
 
-export const SNAPSHOTS: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
+export const SNAPSHOT_RETENTION: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
 
 /** The two files of a report, which hold the same. */
 export interface Report {
@@ -74,7 +74,7 @@ export async function writeReport(store: Store, dataDir: string, options: Report
   const name = freeName(folder);
   if (copy) {
     replaceFile(join(folder, name), bytesOf(path));
-    pruneFolder(folder, SNAPSHOTS);
+    pruneFolder(folder, SNAPSHOT_RETENTION);
   }
   store.write(() => writeMeta(store, "report", `${fingerprint(path, revision)} ${name}`));
   return { path, snapshot: join(folder, name) };

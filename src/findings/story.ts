@@ -2,8 +2,8 @@ import type { Store } from "../../db/mod.ts";
 import { readFinding } from "./finding.ts";
 import { eventsAround, type TimelineEvent } from "./timeline.ts";
 
-const MOST_SHOWN = 500;
-const MOST_READ = 20_000;
+const MAX_EVENTS_SHOWN = 500;
+const MAX_EVENTS_READ = 20_000;
 
 export interface Story {
   /** `skipped` counts the events left out just before this one. */
@@ -19,7 +19,7 @@ export function readStory(store: Store, id: string, context: number): Story {
   let waiting: TimelineEvent[] = [];
   let [skipped, trailing, read] = [0, 0, 0];
   for (const event of eventsAround(store, id, context)) {
-    if (events.length >= MOST_SHOWN || ++read > MOST_READ) return { events, cut: true };
+    if (events.length >= MAX_EVENTS_SHOWN || ++read > MAX_EVENTS_READ) return { events, cut: true };
     waiting.push(event);
     if (cited.has(event.id)) trailing = context + 1;
     if (trailing > 0) {

@@ -3,12 +3,12 @@ import { and, count, eq, max, ne, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { Match } from "../contracts/mod.ts";
 import type { Witness } from "../detection/engine/mod.ts";
-import type { Place } from "./episode.ts";
-import { findRecorded } from "./matches.ts";
+import type { EventPosition } from "./episode.ts";
+import { findStoredMatch } from "./matches.ts";
 
 const { events, evidence, matches, suppressedHits: hits } = tables;
 
-export interface Hits {
+export interface SuppressionHits {
   hits: number;
   /** The time of the latest, in RFC 3339. */
   last_hit: string | null;
@@ -32,18 +32,22 @@ const statements = perStore(({ db }) => ({
 }));
 
 /** Counts a silenced match, and says whether that is news. One that a finding already holds stays there instead. */
-export function countHit(store: Store, { id: eventId, time }: Place, { rule, suppressedBy }: Match): boolean {
-  if (findRecorded(store, eventId, rule)) return false;
+export function recordSuppressedMatch(
+  store: Store,
+  { id: eventId, time }: EventPosition,
+  { rule, suppressedBy }: Match,
+): boolean {
+  if (findStoredMatch(store, eventId, rule)) return false;
   return statements(store).count.get({ eventId, rule, suppressedBy, time }) !== undefined;
 }
 
 /** For a match that is no longer silenced. */
-export function forgetHit(store: Store, eventId: string, rule: string): void {
+export function removeSuppressedMatch(store: Store, eventId: string, rule: string): void {
   statements(store).forget.run({ eventId, rule });
 }
 
 /** By what silenced them: a suppression's ID, or `trusted:` and a host or path. */
-export function suppressedHits({ db }: Store): Map<string, Hits> {
+export function countSuppressionHits({ db }: Store): Map<string, SuppressionHits> {
   const rows = db
     .select({ by: hits.suppressedBy, total: count(), last: max(hits.time) })
     .from(hits)
@@ -53,7 +57,7 @@ export function suppressedHits({ db }: Store): Map<string, Hits> {
 }
 
 /** A finding's events in order, with their matches, and with their other effects while the store still has those. */
-export function witnessesOf({ db }: Store, findingId: string): Witness[] {
+export function readEvidenceEvents({ db }: Store, findingId: string): Witness[] {
   const recorded = db.select().from(matches).where(eq(matches.findingId, findingId)).all();
   const byEvent = Map.groupBy(recorded, (match) => match.eventId);
   return db

@@ -18,7 +18,7 @@ export interface TimelineEvent extends Pick<StoredEvent, Shown> {
 }
 
 /** Part of a thread: the events after one place, up to and including another. */
-interface Stretch {
+interface ThreadRange {
   threadId: number;
   after: number;
   through: number;
@@ -90,7 +90,7 @@ export function storedCalls({ db }: Store, session: Session): number {
 export function* eventsAround(store: Store, findingId: string, context: number): Generator<TimelineEvent> {
   const { db } = store;
   const span = isRaised(store, findingId)
-    ? citedSpan(store, findingId)
+    ? evidenceRange(store, findingId)
     : db
         .select({ threadId: findings.threadId, first: min(matches.seq), last: max(matches.seq) })
         .from(findings)
@@ -113,7 +113,10 @@ export function* eventsAround(store: Store, findingId: string, context: number):
 }
 
 /** A raised finding has no matches, so its span is that of its evidence in the first thread that holds any. */
-function citedSpan({ db }: Store, findingId: string): Record<"threadId" | "first" | "last", number | null> | undefined {
+function evidenceRange(
+  { db }: Store,
+  findingId: string,
+): Record<"threadId" | "first" | "last", number | null> | undefined {
   return db
     .select({ threadId: events.threadId, first: min(events.seq), last: max(events.seq) })
     .from(evidence)
@@ -124,7 +127,7 @@ function citedSpan({ db }: Store, findingId: string): Record<"threadId" | "first
     .get();
 }
 
-function* eventsIn(store: Store, stretch: Stretch): Generator<TimelineEvent> {
+function* eventsIn(store: Store, stretch: ThreadRange): Generator<TimelineEvent> {
   const read = statements(store);
   for (let { after } = stretch, full = true; full; ) {
     const page = read.page.all({ ...stretch, after });

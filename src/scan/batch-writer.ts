@@ -1,12 +1,12 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
 import { updateEvidenceOutcome } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
-import { Draft } from "./draft.ts";
+import type { ScanContext } from "./context.ts";
 import { rewindEvaluation } from "./evaluate.ts";
-import { insertEvents, markSeen, reanalyseEvent, settleCall } from "./event-table.ts";
-import { collectIfLarge } from "./garbage.ts";
-import type { Scan } from "./scan.ts";
-import { reviseSessionsOf } from "./threads.ts";
+import { insertEvents, markSeen, reanalyseEvent, updateCallOutcome } from "./event-table.ts";
+import { collectGarbageIfLarge } from "./garbage-collection.ts";
+import { PendingCommit } from "./pending-commit.ts";
+import { bumpSessionRevisions } from "./threads.ts";
 
 /** A commit costs as much as dozens of events, so small batches wait for one until they add up to either of these. */
 const COMMIT_RECORDS = 1000;
@@ -23,14 +23,14 @@ export class BatchWriter {
   readonly added: NewEvents = { events: 0, toolCalls: 0 };
 
   readonly #store: Store;
-  readonly #scan: Scan;
+  readonly #scan: ScanContext;
   readonly #cursors = new Map<string, string>();
-  #draft: Draft | undefined;
+  #pending: PendingCommit | undefined;
   #records = 0;
-  #unread = 0;
+  #skippedRecords = 0;
   #characters = 0;
 
-  constructor(store: Store, scan: Scan) {
+  constructor(store: Store, scan: ScanContext) {
     this.#store = store;
     this.#scan = scan;
   }
@@ -40,9 +40,9 @@ export class BatchWriter {
   }
 
   add(batch: Batch): void {
-    if (!this.#draft) collectIfLarge();
-    this.#draft ??= new Draft(this.#store, this.#scan.since);
-    const draft = this.#draft;
+    if (!this.#pending) collectGarbageIfLarge();
+    this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
+    const draft = this.#pending;
     const before = draft.rows.length;
     // One snapshot spares each look-up the taking of a read lock.
     this.#store.read(() => {
@@ -51,9 +51,9 @@ export class BatchWriter {
     });
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
 
-    if (batch.cursors.size > 0) this.#unread += batch.skipped.length;
+    if (batch.cursors.size > 0) this.#skippedRecords += batch.skipped.length;
 
-    const fresh = draft.rows.slice(before).filter((row) => !row.held);
+    const fresh = draft.rows.slice(before).filter((row) => !row.deferred);
     this.added.events += fresh.length;
     this.added.toolCalls += fresh.filter((row) => row.counted).length;
     this.#records += batch.events.length + batch.replayed.length + batch.cursors.size;
@@ -63,28 +63,29 @@ export class BatchWriter {
   }
 
   commit(): void {
-    const [store, draft] = [this.#store, this.#draft];
+    const [store, draft] = [this.#store, this.#pending];
     if (!draft) return;
     store.write(() => {
       draft.threads.save(this.#scan.run);
       writeEvents(store, draft);
       writeCursors(store, this.#cursors);
-      if (this.#unread > 0) writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#unread);
+      if (this.#skippedRecords > 0)
+        writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#skippedRecords);
     });
     this.#cursors.clear();
-    this.#draft = undefined;
+    this.#pending = undefined;
     this.#records = 0;
-    this.#unread = 0;
+    this.#skippedRecords = 0;
     this.#characters = 0;
   }
 }
 
-function writeEvents(store: Store, draft: Draft): void {
+function writeEvents(store: Store, draft: PendingCommit): void {
   const now = Date.now();
   markSeen(store, draft.seen);
   insertEvents(store, draft.rows, now);
-  for (const call of draft.settled) {
-    settleCall(store, call);
+  for (const call of draft.updatedCalls) {
+    updateCallOutcome(store, call);
     updateEvidenceOutcome(store, call);
   }
   for (const row of draft.reanalysed) {
@@ -92,7 +93,7 @@ function writeEvents(store: Store, draft: Draft): void {
     // A result in which only the new analyser sees something takes the place that was kept for it.
     if (!stored && row.kind === "result" && row.effects.length > 0 && row.thread.id) insertEvents(store, [row], now);
   }
-  reviseSessionsOf(store, [...draft.settled, ...draft.reanalysed]);
+  bumpSessionRevisions(store, [...draft.updatedCalls, ...draft.reanalysed]);
   if (draft.reanalysed.length > 0) rewindEvaluation(store);
   writeMeta(store, "event_seq", draft.lastSeq);
 }

@@ -8,26 +8,26 @@ const LOCATOR_LENGTH = 1000;
 const NUMBER_DIGITS = 12;
 const REASON_LENGTH = 500;
 const LIST_LENGTH = 1000;
-const REMEMBERED = 1000;
-const LAST_TIME = Date.UTC(9999, 11, 31);
+const MAX_MEMOIZED = 1000;
+const MAX_TIME = Date.UTC(9999, 11, 31);
 
 /** A tool's name or a session's key, redacted and bounded. */
-export const cleanName = remembering((name) => cleanText(name, NAME_LENGTH));
+export const cleanName = memoize((name) => cleanText(name, NAME_LENGTH));
 
 /** The same for a name that tells things apart: if anything had to go, a hash of the whole takes its place. */
-export const cleanIdentity = remembering((name) => {
+export const cleanIdentity = memoize((name) => {
   if (cleanText(name, NAME_LENGTH) === name) return name;
   return `${cleanText(name, NAME_LENGTH / 2)} (${sha256(name).slice(0, 12)})`;
 });
 
-const cleanPlace = remembering((place) => cleanText(place, LOCATOR_LENGTH));
+const cleanPath = memoize((place) => cleanText(place, LOCATOR_LENGTH));
 
 /** The locators of one source differ only in their last number, so what comes before it is redacted once. */
 export function cleanLocator(locator: string): string {
   let cut = locator.length - 1;
   while (isDigit(locator.charCodeAt(cut)) && locator.length - cut <= NUMBER_DIGITS) cut--;
-  if (locator[cut] !== ":" && locator[cut] !== "/") return cleanPlace(locator);
-  return cleanPlace(locator.slice(0, cut)) + locator.slice(cut);
+  if (locator[cut] !== ":" && locator[cut] !== "/") return cleanPath(locator);
+  return cleanPath(locator.slice(0, cut)) + locator.slice(cut);
 }
 
 function isDigit(code: number): boolean {
@@ -40,7 +40,7 @@ export function cleanSkip({ locator, reason }: Skip): Skip {
 
 /** A time that can be stored, and written as RFC 3339, whatever a transcript claims. */
 export function cleanTime(time: number): number {
-  return Math.min(Math.max(Math.trunc(time) || 0, 0), LAST_TIME);
+  return Math.min(Math.max(Math.trunc(time) || 0, 0), MAX_TIME);
 }
 
 /** Anyone can write a replay file, so its text is trusted no more than a transcript's. */
@@ -62,13 +62,13 @@ function cleanValue(value: unknown, depth: number): unknown {
 }
 
 /** For the few short strings that come with every event. */
-function remembering(clean: (text: string) => string): (text: string) => string {
+function memoize(clean: (text: string) => string): (text: string) => string {
   const known = new Map<string, string>();
   return (text) => {
     let cleaned = known.get(text);
     if (cleaned === undefined) {
       cleaned = clean(text);
-      if (known.size >= REMEMBERED) known.clear();
+      if (known.size >= MAX_MEMOIZED) known.clear();
       if (text.length <= LOCATOR_LENGTH) known.set(text, cleaned);
     }
     return cleaned;

@@ -4,8 +4,8 @@ import type { Effect, Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
 import { decidedMatches, isGuardDecision, type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
-import { collectIfLarge } from "./garbage.ts";
-import type { Scan } from "./scan.ts";
+import type { ScanContext } from "./context.ts";
+import { collectGarbageIfLarge } from "./garbage-collection.ts";
 
 const { detectorStates } = tables;
 
@@ -14,7 +14,7 @@ const PAGE = 2000;
 
 type Row = Omit<MatchedEvent, "matches"> & { tool: string; effects: string | null; readAt: number };
 
-export interface Evaluated {
+export interface EvaluationResult {
   newFindings: number;
   suppressed: number;
 }
@@ -45,7 +45,7 @@ export function rewindEvaluation(store: Store): void {
 }
 
 /** Reviews the policy, and has history evaluated again if it differs. Returns how many findings the review opened. */
-export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): number {
+export function checkPolicyChange(store: Store, loaded: LoadedPolicy, scan: ScanContext): number {
   const previous = readMeta(store, "evaluated_policy");
   const { audited, raised } = reviewPolicy(store, loaded, scan.run);
   if (!audited && previous === loaded.hash) return Number(raised);
@@ -58,7 +58,7 @@ export function adoptPolicy(store: Store, loaded: LoadedPolicy, scan: Scan): num
 }
 
 /** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */
-export async function evaluate(store: Store, policy: Policy, scan: Scan): Promise<Evaluated> {
+export async function evaluate(store: Store, policy: Policy, scan: ScanContext): Promise<EvaluationResult> {
   const deferredAt = readMeta(store, "deferred_match_at");
   if (deferredAt && Number(deferredAt) >= scan.since) store.write(() => rewindEvaluation(store));
 
@@ -70,7 +70,7 @@ export async function evaluate(store: Store, policy: Policy, scan: Scan): Promis
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
 
   for (let from = start; from < end; from += PAGE) {
-    collectIfLarge();
+    collectGarbageIfLarge();
     const to = Math.min(from + PAGE, end);
     const states = new Map<number, DetectorState>();
     const matched: MatchedEvent[] = [];
@@ -87,7 +87,10 @@ export async function evaluate(store: Store, policy: Policy, scan: Scan): Promis
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }
     store.write(() => {
-      const { opened, suppressed } = recordMatches(store, deferOlder(store, matched, scan), { rules, run: scan.run });
+      const { opened, suppressed } = recordMatches(store, deferOlderMatches(store, matched, scan), {
+        rules,
+        run: scan.run,
+      });
       result.newFindings += opened;
       result.suppressed += suppressed;
       for (const [threadId, state] of states)
@@ -106,7 +109,7 @@ function loadState(store: Store, threadId: number): DetectorState {
 }
 
 /** Leaves out the matches from before `--since`, and notes that a run which reaches further back has work to do. */
-function deferOlder(store: Store, matched: MatchedEvent[], { since }: Scan): MatchedEvent[] {
+function deferOlderMatches(store: Store, matched: MatchedEvent[], { since }: ScanContext): MatchedEvent[] {
   const times = matched.map((event) => event.time).filter((time) => time < since);
   if (times.length === 0) return matched;
   writeMeta(store, "deferred_match_at", Math.max(readNumber(store, "deferred_match_at"), ...times));

@@ -19,7 +19,7 @@ export interface EventRow {
   locator: string;
   effects: Effect[];
   analyser: number;
-  held: boolean;
+  deferred: boolean;
 }
 
 /** The mark that an event has been read. */
@@ -29,7 +29,7 @@ export interface Seen {
 }
 
 /** As much of a call as its result needs. */
-export type Call = Pick<EventRow, "seq" | "id" | "tool" | "outcome" | "reason">;
+export type StoredCall = Pick<EventRow, "seq" | "id" | "tool" | "outcome" | "reason">;
 
 // These run for every event, where Drizzle's mapping of names and values would cost more than SQLite's own work.
 const statements = perStore(({ sqlite }) => ({
@@ -37,7 +37,7 @@ const statements = perStore(({ sqlite }) => ({
   markSeen: sqlite.prepare<void, [string, number, number]>(
     "INSERT OR REPLACE INTO seen (id, seq, analyser) VALUES (?, ?, ?)",
   ),
-  findCall: sqlite.prepare<Call, [string]>(
+  findCall: sqlite.prepare<StoredCall, [string]>(
     "SELECT seq, events.id, tool, outcome, reason FROM seen JOIN events USING (seq) WHERE seen.id = ?",
   ),
   taken: sqlite.prepare<{ seq: number }, [number]>("SELECT seq FROM events WHERE seq = ?"),
@@ -63,11 +63,11 @@ export function markSeen(store: Store, marks: ReadonlyMap<string, Seen>): void {
   for (const [id, { seq, analyser }] of marks) markSeen.run(id, seq, analyser);
 }
 
-export function findCall(store: Store, id: string): Call | undefined {
+export function findCall(store: Store, id: string): StoredCall | undefined {
   return statements(store).findCall.get(id) ?? undefined;
 }
 
-export function isFree(store: Store, seq: number): boolean {
+export function isSeqFree(store: Store, seq: number): boolean {
   return statements(store).taken.get(seq) === null;
 }
 
@@ -90,7 +90,7 @@ export function insertEvents(store: Store, rows: EventRow[], readAt: number): vo
       effectsJson(row),
       row.analyser,
       readAt,
-      row.held,
+      row.deferred,
     );
   }
 }
@@ -100,7 +100,7 @@ export function reanalyseEvent(store: Store, row: EventRow): boolean {
   return statements(store).reanalyse.run(row.summary, effectsJson(row), row.analyser, row.seq).changes > 0;
 }
 
-export function settleCall(store: Store, call: Call): void {
+export function updateCallOutcome(store: Store, call: StoredCall): void {
   statements(store).settle.run(call.outcome, call.reason, call.seq);
 }
 

@@ -11,10 +11,10 @@ const { scans } = tables;
 const SCANS_KEPT = 500;
 const MESSAGE_LENGTH = 1000;
 
-type ScanResult = Omit<Run["collectors"][number], "name">;
+type ScanOutcome = Omit<Run["collectors"][number], "name">;
 
 /** A scan in the terms of a collector. One that found no telemetry has failed. */
-export function resultOfScan(run: LiveRun): ScanResult {
+export function toCollectorResult(run: LiveRun): ScanOutcome {
   const { sessions, tool_calls, new_events, new_findings, skipped_total: skipped, errors } = run;
   const sources = Object.values(run.sources).reduce((sum, count) => sum + count, 0);
   const counts = { sources, sessions, tool_calls, new_events, new_findings, skipped };
@@ -27,9 +27,9 @@ export function resultOfScan(run: LiveRun): ScanResult {
   return { state: "failed", reason: "no_telemetry", counts, message };
 }
 
-export function saveScan(store: Store, scan: { run: number; startedAt: number }, told: ScanResult): void {
+export function saveScan(store: Store, scan: { run: number; startedAt: number }, outcome: ScanOutcome): void {
   const { db } = store;
-  const result = { name: "live", ...told, message: told.message && cleanText(told.message, MESSAGE_LENGTH) };
+  const result = { name: "live", ...outcome, message: outcome.message && cleanText(outcome.message, MESSAGE_LENGTH) };
   const kept = db.select({ run: scans.run }).from(scans).orderBy(desc(scans.run)).limit(SCANS_KEPT);
   store.write(() => {
     db.insert(scans)

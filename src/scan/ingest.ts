@@ -6,14 +6,14 @@ import { ANALYSER_VERSION } from "../detection/analyser/mod.ts";
 import { type Batch, type Discovery, LASTING_CURSOR, type Source } from "../runtimes/mod.ts";
 import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
+import type { ScanContext } from "./context.ts";
+import { releaseDeferredEvents } from "./deferred-events.ts";
 import { rewindEvaluation } from "./evaluate.ts";
-import { releaseHeld } from "./held.ts";
 import { PlaceTally } from "./places.ts";
-import type { Scan } from "./scan.ts";
 
-const SKIPS_LISTED = 1000;
+const MAX_SKIPS_LISTED = 1000;
 
-export interface Ingested extends NewEvents {
+export interface IngestResult extends NewEvents {
   /** How many sources could be read, changed or not. */
   readable: number;
   /** The first of the skips. */
@@ -24,17 +24,23 @@ export interface Ingested extends NewEvents {
 }
 
 /** Reads what is new in each source into the store. A source that fails does not stop the others. */
-export async function ingest(store: Store, discovery: Discovery, scan: Scan): Promise<Ingested> {
+export async function ingest(store: Store, discovery: Discovery, scan: ScanContext): Promise<IngestResult> {
   const { sources } = discovery;
-  adoptAnalyser(store, scan);
-  const result: Ingested = { ...releaseHeld(store, scan), readable: 0, skipped: [], skippedTotal: 0, errors: [] };
+  resetForNewAnalyser(store, scan);
+  const result: IngestResult = {
+    ...releaseDeferredEvents(store, scan),
+    readable: 0,
+    skipped: [],
+    skippedTotal: 0,
+    errors: [],
+  };
   const writer = new BatchWriter(store, scan);
   const totalBytes = sources.reduce((sum, source) => sum + source.bytes, 0) || 1;
   let doneBytes = 0;
 
   function skip(skips: Skip[]): void {
     result.skippedTotal += skips.length;
-    result.skipped.push(...skips.slice(0, SKIPS_LISTED - result.skipped.length).map(cleanSkip));
+    result.skipped.push(...skips.slice(0, MAX_SKIPS_LISTED - result.skipped.length).map(cleanSkip));
   }
 
   function problems(): number {
@@ -55,7 +61,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
     let bytes = 0;
     let advanced = false;
     let firstSkip: Skip | undefined;
-    for await (const batch of batchesOf(source, writer, result.errors)) {
+    for await (const batch of readBatches(source, writer, result.errors)) {
       writer.add(batch);
       skip(batch.skipped);
       firstSkip ??= batch.skipped[0];
@@ -89,7 +95,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: Scan): Pr
 }
 
 /** A source's batches, ending in a skip if it fails. A failure to store one is not caught here, and ends the run. */
-async function* batchesOf(source: Source, writer: BatchWriter, errors: Skip[]): AsyncGenerator<Batch> {
+async function* readBatches(source: Source, writer: BatchWriter, errors: Skip[]): AsyncGenerator<Batch> {
   try {
     yield* source.read((name) => writer.cursor(name));
   } catch (error) {
@@ -100,7 +106,7 @@ async function* batchesOf(source: Source, writer: BatchWriter, errors: Skip[]): 
 }
 
 /** A newer analyser sees more in the same transcripts, so it starts again from the top of each. */
-function adoptAnalyser(store: Store, scan: Scan): void {
+function resetForNewAnalyser(store: Store, scan: ScanContext): void {
   const stored = readNumber(store, "analyser_version");
   if (stored >= ANALYSER_VERSION) return;
   if (stored > 0) scan.observer.notice?.("The analyser is newer than the store, so the transcripts are read again");

@@ -6,12 +6,12 @@ import { type LoadedPolicy, loadPolicy } from "../detection/rules/mod.ts";
 import { countFindings, reportPath } from "../findings/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { cleanLocator } from "./clean.ts";
-import { adoptPolicy, evaluate, rewindEvaluation } from "./evaluate.ts";
-import { resultOfScan, saveScan } from "./history.ts";
-import { type Ingested, ingest } from "./ingest.ts";
+import type { ScanContext, ScanObserver } from "./context.ts";
+import { checkPolicyChange, evaluate, rewindEvaluation } from "./evaluate.ts";
+import { saveScan, toCollectorResult } from "./history.ts";
+import { type IngestResult, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
-import type { Observer, Scan } from "./scan.ts";
 
 export interface LiveOptions {
   /** State folders, folders of transcripts, or files. With none, the runtimes' usual places. */
@@ -20,7 +20,7 @@ export interface LiveOptions {
   skipExport?: boolean;
   /** Count and report only events from this time on. The older ones wait in the store for a later run. */
   since?: number;
-  observer?: Observer;
+  observer?: ScanObserver;
   /** False for a caller that keeps a history of its own. */
   recordHistory?: boolean;
   /** False for a caller that scans often: it writes no replay file and no report, and waits for another scan in silence. */
@@ -31,9 +31,9 @@ export interface LiveOptions {
   signal?: AbortSignal;
 }
 
-type Read = Ingested & Pick<LiveRun, "sources" | "looked">;
+type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked">;
 
-const NOTHING_READ: Read = {
+const NOTHING_READ: ReadResult = {
   events: 0,
   toolCalls: 0,
   readable: 0,
@@ -48,7 +48,7 @@ const NOTHING_READ: Read = {
  * Brings all that follows from the findings up to date, still under the scan's lock, and returns how many more findings
  * that opened. `hasChecked` is false when the scan could read nothing.
  */
-export type FinishScan = (scan: Scan, hasChecked: boolean) => Promise<number>;
+export type FinishScan = (scan: ScanContext, hasChecked: boolean) => Promise<number>;
 
 type RunOptions = LiveOptions & { finish: FinishScan };
 
@@ -67,7 +67,7 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
   const startedAt = Date.now();
   const loaded = await loadPolicy(config.dataDir);
   using _speed = relaxSyncing(store);
-  const scan: Scan = { run: store.write(() => nextCount(store, "run")), since, observer };
+  const scan: ScanContext = { run: store.write(() => nextCount(store, "run")), since, observer };
   const stages = runStages(store, config, { ...options, scan, loaded });
   if (!recordHistory) return await stages;
   const entry = { run: scan.run, startedAt };
@@ -79,14 +79,14 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
     }
     throw error;
   });
-  saveScan(store, entry, resultOfScan(run));
+  saveScan(store, entry, toCollectorResult(run));
   return run;
 }
 
 async function runStages(
   store: Store,
   config: Config,
-  options: RunOptions & { scan: Scan; loaded: LoadedPolicy },
+  options: RunOptions & { scan: ScanContext; loaded: LoadedPolicy },
 ): Promise<LiveRun> {
   const { skipExport = false, writeReports = true, scan, loaded, finish } = options;
   const { observer } = scan;
@@ -96,7 +96,7 @@ async function runStages(
   const read = skipExport ? NOTHING_READ : await readSources(store, config, options, scan);
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
-  const policyFindings = adoptPolicy(store, loaded, scan);
+  const policyFindings = checkPolicyChange(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
@@ -128,11 +128,11 @@ async function readSources(
   store: Store,
   { env, home, dataDir }: Config,
   { paths = [], memo }: LiveOptions,
-  scan: Scan,
-): Promise<Read> {
+  scan: ScanContext,
+): Promise<ReadResult> {
   const discovery = await discover(paths, { env, home, exclude: [dataDir, store.path], memo });
   addGuardLog(discovery, dataDir);
-  scan.observer.found?.(discovery.watched);
+  scan.observer.discovered?.(discovery.watched);
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };
@@ -147,6 +147,6 @@ function relaxSyncing({ sqlite }: Store): Disposable {
   return { [Symbol.dispose]: () => sqlite.run("PRAGMA synchronous = FULL") };
 }
 
-function countSessions({ db }: Store, { run }: Scan): number {
+function countSessions({ db }: Store, { run }: ScanContext): number {
   return db.select({ total: count() }).from(tables.sessions).where(eq(tables.sessions.lastRun, run)).get()?.total ?? 0;
 }

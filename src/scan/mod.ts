@@ -1,11 +1,11 @@
 /** The live run, stage by stage: ingest, replay files, evaluation, reports. Each stage resumes where it was killed. */
 
-export { collectIfLarge } from "./garbage.ts";
-export { listScans, resultOfScan } from "./history.ts";
+export type { ScanObserver as Observer, ScanStage as Stage } from "./context.ts";
+export { collectGarbageIfLarge as collectIfLarge } from "./garbage-collection.ts";
+export { listScans, toCollectorResult as resultOfScan } from "./history.ts";
 export { type FinishScan, type LiveOptions, runScan } from "./live.ts";
-export { pauseFor } from "./pause.ts";
-export { listPlaces } from "./places.ts";
-export { REPLAYS } from "./replay.ts";
+export { createAbortablePause as pauseFor } from "./pause.ts";
+export { listSourceLocations as listPlaces } from "./places.ts";
+export { REPLAY_RETENTION as REPLAYS } from "./replay.ts";
 export type { LiveRun } from "./result.ts";
-export { LOGS, openRunLog, type RunLog } from "./run-log.ts";
-export type { Observer, Stage } from "./scan.ts";
+export { openRunLog, RUN_LOG_RETENTION as LOGS, type RunLog } from "./run-log.ts";

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 
 /** For long work to await between its steps: timers and signals get their turn, and it throws once `signal` has fired. */
-export function pauseFor(signal: AbortSignal): () => Promise<void> {
+export function createAbortablePause(signal: AbortSignal): () => Promise<void> {
   return async () => {
     await setImmediate();
     signal.throwIfAborted();

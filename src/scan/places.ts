@@ -10,32 +10,32 @@ import { cleanLocator, cleanSkip } from "./clean.ts";
 
 const { sourcePlaces } = tables;
 
-const PLACES_KEPT = 200;
-const ELSEWHERE = "Other places";
+const MAX_LOCATIONS = 200;
+const OTHER_LOCATIONS = "Other places";
 
-interface Reading {
+interface ReadOutcome {
   readable: boolean;
   advanced: boolean;
   problem: Skip | undefined;
 }
 
-type Sum = Reading & Pick<SourcePlace, "runtimes" | "bytes">;
+type LocationTotals = ReadOutcome & Pick<SourcePlace, "runtimes" | "bytes">;
 
 /** Sums up one scan. */
 export class PlaceTally {
-  readonly #sums = new Map<string, Sum>();
+  readonly #totals = new Map<string, LocationTotals>();
   /** Each searched place, under its own path and its real one, by which sources go. */
   readonly #searched = new Map<string, string>();
 
   constructor(looked: string[]) {
-    for (const place of looked.slice(0, PLACES_KEPT)) {
+    for (const place of looked.slice(0, MAX_LOCATIONS)) {
       this.#searched.set(place, place);
       if (isPresent(place)) this.#searched.set(realpathSync(place), place);
     }
   }
 
-  add({ path, runtime, bytes }: Source, { readable, advanced, problem }: Reading): void {
-    const sum = this.#sumAt(path);
+  add({ path, runtime, bytes }: Source, { readable, advanced, problem }: ReadOutcome): void {
+    const sum = this.#totalsFor(path);
     sum.runtimes[runtime] = (sum.runtimes[runtime] ?? 0) + 1;
     sum.bytes += bytes;
     sum.readable ||= readable;
@@ -45,16 +45,16 @@ export class PlaceTally {
 
   /** For what never became a source, such as a path that is missing. */
   addProblem(problem: Skip): void {
-    this.#sumAt(problem.locator).problem ??= problem;
+    this.#totalsFor(problem.locator).problem ??= problem;
   }
 
   /** A time or a problem stays until there is a later one. */
   save(store: Store): void {
-    if (this.#sums.size === 0) return;
+    if (this.#totals.size === 0) return;
     const { db } = store;
     const now = Date.now();
     store.write(() => {
-      for (const [place, { runtimes, bytes, readable, advanced, problem }] of this.#sums) {
+      for (const [place, { runtimes, bytes, readable, advanced, problem }] of this.#totals) {
         const skip = problem && cleanSkip(problem);
         const row = {
           place: cleanLocator(place),
@@ -69,26 +69,26 @@ export class PlaceTally {
       }
       const latest = db.select({ place: sourcePlaces.place }).from(sourcePlaces).orderBy(desc(sourcePlaces.triedAt));
       db.delete(sourcePlaces)
-        .where(notInArray(sourcePlaces.place, latest.limit(PLACES_KEPT)))
+        .where(notInArray(sourcePlaces.place, latest.limit(MAX_LOCATIONS)))
         .run();
     });
   }
 
-  #sumAt(path: string): Sum {
-    let place = this.#placeOf(path);
-    if (!this.#sums.has(place) && this.#sums.size >= PLACES_KEPT - 1) place = ELSEWHERE;
-    const sum = this.#sums.get(place) ?? {
+  #totalsFor(path: string): LocationTotals {
+    let place = this.#findLocation(path);
+    if (!this.#totals.has(place) && this.#totals.size >= MAX_LOCATIONS - 1) place = OTHER_LOCATIONS;
+    const sum = this.#totals.get(place) ?? {
       runtimes: {},
       bytes: 0,
       readable: false,
       advanced: false,
       problem: undefined,
     };
-    this.#sums.set(place, sum);
+    this.#totals.set(place, sum);
     return sum;
   }
 
-  #placeOf(path: string): string {
+  #findLocation(path: string): string {
     for (let at = path; ; at = dirname(at)) {
       const place = this.#searched.get(at);
       if (place) return place;
@@ -98,7 +98,7 @@ export class PlaceTally {
 }
 
 /** By name. */
-export function listPlaces({ db }: Store): SourcePlace[] {
+export function listSourceLocations({ db }: Store): SourcePlace[] {
   const rows = db.select().from(sourcePlaces).orderBy(sourcePlaces.place).all();
   return rows.map(({ place, runtimes, bytes, readAt, changedAt, problem, problemAt }) => ({
     place,

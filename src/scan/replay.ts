@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { perStore, readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceFile } from "../base/files/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
-import { collectIfLarge } from "./garbage.ts";
-import type { Observer } from "./scan.ts";
+import type { ScanObserver } from "./context.ts";
+import { collectGarbageIfLarge } from "./garbage-collection.ts";
 
 const MIB = 1024 * 1024;
-export const REPLAYS: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
+export const REPLAY_RETENTION: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
 /** A long run is cut into files of about this size, so that retention can drop it piece by piece. */
 const FILE_BYTES = 64 * MIB;
 const PAGE = 250;
@@ -31,7 +31,7 @@ const statements = perStore(({ sqlite }) => ({
 }));
 
 /** Writes the events that no replay file holds yet, and returns the paths of the new files. */
-export function writeReplayFiles(store: Store, dataDir: string, observer: Observer = {}): string[] {
+export function writeReplayFiles(store: Store, dataDir: string, observer: ScanObserver = {}): string[] {
   const { next, page } = statements(store);
   const folder = join(dataDir, "openclaw", "replay");
   const start = readNumber(store, "replayed_seq");
@@ -42,7 +42,7 @@ export function writeReplayFiles(store: Store, dataDir: string, observer: Observ
   function* text(readAt: number): Generator<string | Uint8Array> {
     yield `${JSON.stringify({ format: REPLAY_FORMAT, read_at: new Date(readAt).toISOString() })}\n`;
     for (let size = 0; size < FILE_BYTES; ) {
-      collectIfLarge();
+      collectGarbageIfLarge();
       const rows = page.get(seq, PAGE);
       if (!rows?.last) return;
       yield rows.lines;
@@ -57,7 +57,7 @@ export function writeReplayFiles(store: Store, dataDir: string, observer: Observ
     const path = join(folder, `${fileStamp(first.read_at)}-${String(first.seq).padStart(12, "0")}.jsonl`);
     replaceFile(path, text(first.read_at));
     store.write(() => writeMeta(store, "replayed_seq", seq));
-    pruneFolder(folder, REPLAYS);
+    pruneFolder(folder, REPLAY_RETENTION);
     paths.push(path);
     observer.detail?.(`Wrote ${path}`);
   }

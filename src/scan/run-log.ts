@@ -4,7 +4,7 @@ import { createStampedFile, pruneFolder, type Retention } from "../base/files/mo
 import { visible } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
 
-export const LOGS: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
+export const RUN_LOG_RETENTION: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
 const LINE_LENGTH = 2000;
 
 /** The log of one scheduled run. */
@@ -18,7 +18,7 @@ export interface RunLog {
 export function openRunLog(dataDir: string): RunLog {
   const folder = join(dataDir, "openclaw", "logs");
   const path = createStampedFile(folder, ".log");
-  pruneFolder(folder, LOGS);
+  pruneFolder(folder, RUN_LOG_RETENTION);
   return {
     path,
     write(text) {

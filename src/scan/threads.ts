@@ -17,11 +17,11 @@ export interface Thread {
   /** Unset until the thread is first stored. */
   id: number | undefined;
   /** Nothing of its session was stored before this draft. */
-  firstSight: boolean;
+  isNewSession: boolean;
   /** Unset until an event is analysed. */
   memory: Memory | undefined;
   /** What the draft adds. */
-  added: { toolCalls: number; from: number; to: number; counts: boolean } | undefined;
+  added: { toolCalls: number; from: number; to: number; hasNewEvents: boolean } | undefined;
 }
 
 const statements = perStore(({ db }) => {
@@ -76,7 +76,7 @@ const statements = perStore(({ db }) => {
 });
 
 /** The threads that one draft touches. */
-export class DraftThreads {
+export class PendingThreads {
   readonly #store: Store;
   readonly #byName = new Map<string, Thread>();
   #last: { ref: SessionRef; thread: Thread } | undefined;
@@ -92,7 +92,7 @@ export class DraftThreads {
     return thread;
   }
 
-  memoryOf(thread: Thread): Memory {
+  loadMemory(thread: Thread): Memory {
     if (thread.memory) return thread.memory;
     const stored = statements(this.#store).memory.get({ threadId: thread.id ?? null });
     const memory: Memory = stored ? JSON.parse(stored.memory) : newMemory();
@@ -120,7 +120,17 @@ export class DraftThreads {
       const { inSession, sessionless, session: stored } = statements(this.#store);
       const id = (session === null ? sessionless : inSession).get({ runtime, session, name })?.id;
       const firstSight = id === undefined && session !== null && !stored.get({ runtime, session });
-      thread = { runtime, session, name, key: null, parent: null, id, firstSight, memory: undefined, added: undefined };
+      thread = {
+        runtime,
+        session,
+        name,
+        key: null,
+        parent: null,
+        id,
+        isNewSession: firstSight,
+        memory: undefined,
+        added: undefined,
+      };
       this.#byName.set(fullName, thread);
     }
     this.#last = { ref, thread };
@@ -143,14 +153,14 @@ export class DraftThreads {
       firstSeen: added?.from ?? stored?.firstSeen,
       lastSeen: added?.to ?? stored?.lastSeen,
       toolCalls: added?.toolCalls ?? 0,
-      lastRun: added?.counts ? run : 0,
+      lastRun: added?.hasNewEvents ? run : 0,
       revision: nextCount(store, "revision"),
     }).id;
   }
 }
 
 /** Marks the sessions of stored events that have changed, for whoever follows the store by revision. */
-export function reviseSessionsOf(store: Store, changed: { seq: number }[]): void {
+export function bumpSessionRevisions(store: Store, changed: { seq: number }[]): void {
   if (changed.length === 0) return;
   const owners = store.sqlite
     .query<{ id: number }, [string]>(

@@ -41,7 +41,7 @@ beforeAll(async () => {
 });
 
 /** Finishes the scan, and expects all to be as if nothing had disturbed it. */
-async function expectWhole(machine: Machine): Promise<void> {
+async function expectComplete(machine: Machine): Promise<void> {
   await machine.scan(reference.state);
   expect(machine.findings()).toHaveLength(SESSIONS);
   expect(comparable(machine.findings())).toEqual(comparable(reference.findings()));
@@ -66,7 +66,7 @@ test("kill -9 at any moment loses nothing and duplicates nothing", async () => {
     await Bun.sleep(workMs * moment);
     child.kill("SIGKILL");
     if ((await exitOf(child)).code === null) killed++;
-    await expectWhole(machine);
+    await expectComplete(machine);
   }
   expect(killed).toBeGreaterThan(0);
 });
@@ -86,7 +86,7 @@ test.each([300, 3000])("a disk that is full at %d KiB fails the run, and the nex
   expect(code).toBe(1);
   expect(stderr).toMatch(/disk|space|too large/i);
   expect(stderr).not.toMatch(/^\s+at .*:\d+/m);
-  await expectWhole(machine);
+  await expectComplete(machine);
 });
 
 test("two runs at once count each call and each finding once", async () => {
@@ -94,6 +94,6 @@ test("two runs at once count each call and each finding once", async () => {
   const runs = await Promise.all([machine.live(reference.state), machine.live(reference.state)]);
   const sum = (count: (run: LiveRun) => number): number => runs.reduce((total, run) => total + count(run), 0);
   expect([sum((run) => run.tool_calls), sum((run) => run.new_findings)]).toEqual([CALLS, SESSIONS]);
-  await expectWhole(machine);
+  await expectComplete(machine);
   expect((await machine.run("audit", "verify")).code).toBe(0);
 });

@@ -9,7 +9,7 @@ import { Casebook, hit } from "./casebook.ts";
 const newFolder = useFolders();
 const actor = "alice";
 
-function alertsOf({ store }: Casebook): string[] {
+function alertSeverities({ store }: Casebook): string[] {
   return store.db
     .select()
     .from(tables.alerts)
@@ -17,7 +17,7 @@ function alertsOf({ store }: Casebook): string[] {
     .map(({ severity }) => severity);
 }
 
-function stepsOf(book: Casebook): string[][] {
+function evidenceSummaries(book: Casebook): string[][] {
   return book.findings().map(({ evidence }) => evidence.map(({ summary }) => summary));
 }
 
@@ -52,7 +52,7 @@ test("the gap runs from the last match, and recording the same again changes not
   const before = book.findings();
   expect(book.record(...events).opened).toBe(0);
   expect(book.findings()).toEqual(before);
-  expect(stepsOf(book)).toEqual([["step 1", "step 2", "step 3"], ["step 4"]]);
+  expect(evidenceSummaries(book)).toEqual([["step 1", "step 2", "step 3"], ["step 4"]]);
 });
 
 test.each<[string, (book: Casebook) => unknown, number]>([
@@ -72,7 +72,7 @@ test("an alert comes when a finding reaches HIGH, and again when it rises", () =
   for (const [minute, severity] of (["MEDIUM", "HIGH", "HIGH", "CRITICAL", "LOW"] as const).entries()) {
     book.record(book.event(minute, [hit(`rule-${minute}`, severity)]));
   }
-  expect(alertsOf(book)).toEqual(["HIGH", "CRITICAL"]);
+  expect(alertSeverities(book)).toEqual(["HIGH", "CRITICAL"]);
   expect(book.findings()[0]?.history.map(({ to }) => to)).toEqual(["MEDIUM", "HIGH", "CRITICAL"]);
 });
 
@@ -103,7 +103,7 @@ test("a rule's new severity regrades an unsealed finding", () => {
   book.record(...events);
   book.record(...events.map((event) => ({ ...event, matches: [hit("read", "LOW")] })));
   expect(book.findings()).toMatchObject([{ severity: "LOW", history: [{ to: "HIGH" }, { from: "HIGH", to: "LOW" }] }]);
-  expect(alertsOf(book)).toEqual(["HIGH"]);
+  expect(alertSeverities(book)).toEqual(["HIGH"]);
 });
 
 test("a match on a result cites its call, and a late outcome reaches a sealed finding", () => {
@@ -128,14 +128,14 @@ test("a suppressed match raises nothing and is counted once", () => {
 test("a finding closes when the last of its conditions is mended, and only once", () => {
   using book = new Casebook(newFolder(), null);
   const conditions = ["exposed", "open-dm"].map((rule) => book.event(0, [hit(rule, "HIGH")], { kind: "record" }));
-  const mendings = conditions.map(({ id }) => book.event(5, [], { kind: "record", refersTo: id }));
-  book.record(...conditions, ...mendings.slice(0, 1));
+  const resolutions = conditions.map(({ id }) => book.event(5, [], { kind: "record", refersTo: id }));
+  book.record(...conditions, ...resolutions.slice(0, 1));
   expect(book.findings()).toMatchObject([{ session: null, status: "open" }]);
-  book.record(...mendings);
+  book.record(...resolutions);
   expect(book.findings()[0]?.history.at(-1)).toMatchObject({ actor: "secops", to: "closed" });
 
   setStatus(book.store, [book.firstId], { to: "open", actor });
-  book.record(...conditions, ...mendings);
+  book.record(...conditions, ...resolutions);
   expect(book.findings()).toMatchObject([{ status: "open" }]);
 });
 

@@ -7,14 +7,14 @@ import { Casebook, hit } from "./casebook.ts";
 const newFolder = useFolders();
 const actor = "alice";
 
-function bookOf(findings: number): Casebook {
+function storeWithFindings(findings: number): Casebook {
   const book = new Casebook(newFolder());
   book.record(...Array.from({ length: findings }, (_, hour) => book.event(hour * 60, [hit("read", "HIGH")])));
   return book;
 }
 
 test("an ID may be typed in any case, without its prefix, or in part", () => {
-  using book = bookOf(1);
+  using book = storeWithFindings(1);
   const id = book.firstId;
   for (const typed of [id, id.toLowerCase(), id.slice(4), id.slice(0, 6), ` ${id.slice(4, 7).toLowerCase()}`]) {
     expect(resolveFindingId(book.store, typed)).toBe(id);
@@ -24,14 +24,14 @@ test("an ID may be typed in any case, without its prefix, or in part", () => {
 });
 
 test("a start that several IDs share names them", () => {
-  using book = bookOf(17);
+  using book = storeWithFindings(17);
   const starts = book.findings().map(({ id }) => id.slice(0, 5));
   const shared = starts.find((start, index) => starts.indexOf(start) !== index) ?? "";
   expect(() => resolveFindingId(book.store, shared)).toThrow(new RegExp(`: ${shared}\\w+, ${shared}`));
 });
 
 test("several findings change together or not at all", () => {
-  using book = bookOf(2);
+  using book = storeWithFindings(2);
   const ids = book.findings().map(({ id }) => id);
   expect(() => setStatus(book.store, [...ids, "OCF-0000000000000000"], { to: "closed", actor })).toThrow("Cannot find");
   expect(book.findings().map(({ status }) => status)).toEqual(["open", "open"]);
@@ -40,7 +40,7 @@ test("several findings change together or not at all", () => {
 });
 
 test("each change is in the history and the audit trail, and a change to the same value is none", () => {
-  using book = bookOf(1);
+  using book = storeWithFindings(1);
   const ids = [book.firstId];
   setDisposition(book.store, ids, { to: "true_positive", actor });
   setDisposition(book.store, ids, { to: "true_positive", actor });
@@ -57,7 +57,7 @@ test("each change is in the history and the audit trail, and a change to the sam
 });
 
 test("a note is redacted, and an empty or overlong one is refused", () => {
-  using book = bookOf(1);
+  using book = storeWithFindings(1);
   const note = (text: string) => (): unknown => addNote(book.store, [book.firstId], { author: actor, text });
   note("It used https://dev:fake-pass-4711@example.com/")();
   expect(book.findings()[0]?.notes).toHaveLength(1);

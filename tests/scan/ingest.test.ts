@@ -12,7 +12,7 @@ import {
 } from "../../src/contracts/mod.ts";
 import { listSessions } from "../../src/findings/mod.ts";
 import type { Batch, Source } from "../../src/runtimes/mod.ts";
-import { type Ingested, ingest } from "../../src/scan/ingest.ts";
+import { type IngestResult, ingest } from "../../src/scan/ingest.ts";
 import { writeReplayFiles } from "../../src/scan/replay.ts";
 import { useFolders } from "../db/scratch.ts";
 
@@ -42,7 +42,7 @@ function source(batch: Partial<Batch>, failure?: Error): Source {
   return { runtime: "openclaw", path: "/t.jsonl", bytes: 0, read };
 }
 
-function read(store: Store, ...sources: Source[]): Promise<Ingested> {
+function read(store: Store, ...sources: Source[]): Promise<IngestResult> {
   return ingest(store, { sources, skipped: [], errors: [], looked: [] }, SCAN);
 }
 

@@ -7,9 +7,9 @@ import { watchAgents } from "../../src/app/watch.ts";
 import { listAudit } from "../../src/audit/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { listScans } from "../../src/scan/mod.ts";
-import { Alarm } from "../../src/scan/watch/alarm.ts";
 import { FileEvents } from "../../src/scan/watch/file-events.ts";
 import type { News } from "../../src/scan/watch/mod.ts";
+import { WakeTimer } from "../../src/scan/watch/wake-timer.ts";
 import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-database.ts";
 import { commands, type Entry, header, SESSIONS, TIME } from "../runtimes/openclaw-records.ts";
 import { jsonl, type Scratch, scratch } from "../runtimes/scratch.ts";
@@ -24,18 +24,18 @@ function watch(home: Scratch, paths = [join(home.path, "state")], env = {}) {
   const config = loadConfig({ dataDir: join(home.path, "data") }, { HOME: home.path, ...env });
   const store = openStore(config.dbPath);
   const stop = new AbortController();
-  const told = { scans: [] as News[], failures: [] as string[], warnings: [] as string[], notices: [] as string[] };
+  const reported = { scans: [] as News[], failures: [] as string[], warnings: [] as string[], notices: [] as string[] };
   const watcher = watchAgents(store, config, {
     paths,
     signal: stop.signal,
-    onScan: (news) => told.scans.push(news),
-    fail: (message) => told.failures.push(message),
-    warn: (message) => told.warnings.push(message),
-    notice: (message) => told.notices.push(message),
+    onScan: (news) => reported.scans.push(news),
+    fail: (message) => reported.failures.push(message),
+    warn: (message) => reported.warnings.push(message),
+    notice: (message) => reported.notices.push(message),
   });
-  const titles = (): string[] => told.scans.flatMap(({ untold }) => untold.map(({ title }) => title));
+  const titles = (): string[] => reported.scans.flatMap(({ untold }) => untold.map(({ title }) => title));
   return {
-    ...{ ...told, ...watcher, store, config, titles },
+    ...{ ...reported, ...watcher, store, config, titles },
     found: (text: string) => until(() => titles().find((title) => title.includes(text))),
     /** After two scans no other is owed, so what is written next can be found only by its event. */
     async settle(): Promise<void> {
@@ -157,7 +157,7 @@ test("our own files, side files and the opening of a log are no change", async (
   const log = home.write("state/agent.sqlite-wal", "");
   const changes: (string | undefined)[] = [];
   using events = new FileEvents({ ownPath: home.at("state/secops.db"), onChange: (path) => changes.push(path) });
-  events.follow(new Set([join(home.path, "state")]));
+  events.watchPaths(new Set([join(home.path, "state")]));
   // Events come in order, so once a marker's has come, no earlier one is still on its way.
   async function changesUntil(marker: string): Promise<(string | undefined)[]> {
     const path = home.write(`state/${marker}`, "");
@@ -172,8 +172,8 @@ test("our own files, side files and the opening of a log are no change", async (
 });
 
 test("a steady stream of requests does not put off an alarm", async () => {
-  const alarm = new Alarm();
-  const stream = setInterval(() => alarm.within(50), 1);
+  const alarm = new WakeTimer();
+  const stream = setInterval(() => alarm.wakeWithin(50), 1);
   let hasRung = false;
   void alarm.wait(0, new AbortController().signal).then(() => {
     hasRung = true;

@@ -41,13 +41,13 @@ export function createAccessLog(
   const tallies = new Map<string, { start: number; repeats: AccessRow }>();
   let writing: Promise<unknown> = Promise.resolve();
 
-  function rowOf({ caller, method, route, status, code }: Access, subject: string | null): AccessRow {
+  function toRow({ caller, method, route, status, code }: Access, subject: string | null): AccessRow {
     const who = { actor: caller?.actor ?? null, role: caller?.role ?? null };
     return { time: now(), workspace, ...who, method, route, subject, status, code: code ?? null, count: 1 };
   }
 
   function tally(access: Access): void {
-    const row = rowOf(access, null);
+    const row = toRow(access, null);
     const kind = [row.actor, row.role, row.method, row.route, row.status, row.code].join(" ");
     const open = tallies.get(kind);
     if (open) {
@@ -82,7 +82,7 @@ export function createAccessLog(
     tally,
     record(access, subject) {
       if (buffer.length >= bufferRows) return tally(access);
-      buffer.push(rowOf(access, subject.length > RAW_SUBJECT_LENGTH ? "(too long)" : subject || null));
+      buffer.push(toRow(access, subject.length > RAW_SUBJECT_LENGTH ? "(too long)" : subject || null));
     },
     flush({ all = false } = {}) {
       // One at a time, or two flushes would write the same rows.

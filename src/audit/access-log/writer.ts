@@ -3,7 +3,7 @@ import { type AccessLog, createAccessLog } from "./buffer.ts";
 
 const FLUSH_MS = 250;
 /** A scan holds the writer lock for moments at a time, which is no news. */
-const QUIET_MS = 60_000;
+const WARN_AFTER_MS = 60_000;
 
 export interface AccessWriter extends AccessLog {
   /** Stops the timer, and writes all that is left. */
@@ -25,7 +25,7 @@ export function startAccessLog(sql: Sql, workspace: string, warn: (message: stri
       failingSince = undefined;
     } catch (error) {
       failingSince ??= Date.now();
-      if (Date.now() - failingSince >= QUIET_MS) {
+      if (Date.now() - failingSince >= WARN_AFTER_MS) {
         report(error);
         failingSince = undefined;
       }

@@ -1,17 +1,17 @@
 /** Bun's parsers name no line, so one is found by parsing starts of the file. */
 import { messageOf } from "../mod.ts";
 
-const MOST_LINES = 2000;
+const MAX_LINES = 2000;
 /** The length of all those starts together, which grows with the square of the file's. */
-const MOST_WORK = 64 * 2 ** 20;
+const MAX_PARSED_CHARACTERS = 64 * 2 ** 20;
 
 /** The first lines of a text: as many as can be searched quickly. */
 export function searchedLines(text: string): string[] {
   let [length, work] = [0, 0];
-  return text.split("\n", MOST_LINES).filter((line) => {
+  return text.split("\n", MAX_LINES).filter((line) => {
     length += line.length + 1;
     work += length;
-    return work <= MOST_WORK;
+    return work <= MAX_PARSED_CHARACTERS;
   });
 }
 
@@ -22,7 +22,7 @@ export function parseFault(text: string, parse: (text: string) => unknown, error
   while (good > 0 && !parses(lines.slice(0, good).join("\n"), parse)) good--;
   // YAML takes a key with a no-break space after it for plain text, and fails only on the next line.
   if (lines[good - 1]?.includes(":\u00a0")) good--;
-  return `${good + 1}: ${causeOf(error, lines[good] ?? "", parse)}`;
+  return `${good + 1}: ${explainError(error, lines[good] ?? "", parse)}`;
 }
 
 function parses(text: string, parse: (text: string) => unknown): boolean {
@@ -35,7 +35,7 @@ function parses(text: string, parse: (text: string) => unknown): boolean {
 }
 
 /** The parser's own words are no help with a fault that an editor does not show. */
-function causeOf(error: unknown, line: string, parse: unknown): string {
+function explainError(error: unknown, line: string, parse: unknown): string {
   if (error instanceof RangeError) return "it is nested too deeply";
   if (error instanceof TypeError) return "it has a key that is not text";
   if (parse === Bun.YAML.parse && /^ *\t/.test(line)) return "it is indented with a tab, and YAML takes only spaces";

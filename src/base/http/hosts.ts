@@ -13,17 +13,17 @@ export function urlOf(host: string, port: number | undefined): string {
 }
 
 export function isLoopback(host: string): boolean {
-  return isLoopbackName(nameOf(bracketed(host)));
+  return isLoopbackName(parseHostName(bracketed(host)));
 }
 
 /** Refuses a `Host` that is neither loopback's nor listed: that is how a web page would reach us by DNS rebinding. */
 export function hostScreen(hosts: string[]): (request: Request) => ProblemError | undefined {
-  const unusable = hosts.find((host) => nameOf(bracketed(host)) === "");
+  const unusable = hosts.find((host) => parseHostName(bracketed(host)) === "");
   if (unusable)
     throw new SecopsError(`Cannot answer to host "${unusable}": expected a name such as secops.example.com`);
-  const allowed = new Set(hosts.map((host) => nameOf(bracketed(host))));
+  const allowed = new Set(hosts.map((host) => parseHostName(bracketed(host))));
   return (request) => {
-    const name = nameOf(request.headers.get("host") ?? "");
+    const name = parseHostName(request.headers.get("host") ?? "");
     if (isLoopbackName(name) || allowed.has(name)) return undefined;
     const message = "This server does not answer to that name. Add it to SECOPS_ALLOWED_HOSTS";
     return new ProblemError("malformed_payload", `Host: ${message}`, [{ path: "Host", message }]);
@@ -36,6 +36,6 @@ export function cannotListen(host: string, port: number, cause: unknown): Secops
   return new SecopsError(`Cannot listen on ${bracketed(host)}:${port}: ${reason}. See --port and --host`, { cause });
 }
 
-function nameOf(host: string): string {
+function parseHostName(host: string): string {
   return HOST.exec(host.toLowerCase())?.[1] ?? "";
 }

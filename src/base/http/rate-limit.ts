@@ -1,12 +1,12 @@
 import { SecopsError } from "../mod.ts";
 import type { Caller } from "./tokens.ts";
 
-const USUAL_LIMIT = 6000;
+const DEFAULT_LIMIT = 6000;
 const WINDOW_MS = 60_000;
 
 /** The value of `SECOPS_RATE_LIMIT`: requests a minute for each token, or 0 for no limit. */
 export function parseRateLimit(text: string | undefined): number {
-  if (!text) return USUAL_LIMIT;
+  if (!text) return DEFAULT_LIMIT;
   if (/^\d{1,9}$/.test(text.trim())) return Number(text);
   throw new SecopsError(`Cannot use "${text}" for SECOPS_RATE_LIMIT: it takes a whole number, or 0 for no limit`);
 }

@@ -39,7 +39,7 @@ export function tokenVariable(role: Role): `SECOPS_${string}` {
 
 /** Reads each role's list of `token` or `label:token`. A role that is unset refuses everyone. */
 export function parseTokens(setting: (name: `SECOPS_${string}`) => string | undefined): Tokens {
-  const credentials = ROLES.flatMap((role) => credentialsOf(role, setting(tokenVariable(role)) ?? ""));
+  const credentials = ROLES.flatMap((role) => parseCredentials(role, setting(tokenVariable(role)) ?? ""));
   checkDistinct(credentials);
   return {
     machines: new Set(credentials.flatMap(({ role, label }) => (role === "bridge" && label ? [label] : []))),
@@ -60,7 +60,7 @@ export function parseTokens(setting: (name: `SECOPS_${string}`) => string | unde
 }
 
 /** An error names an entry by its position, since any part of it may be the secret. */
-function credentialsOf(role: Role, list: string): Credential[] {
+function parseCredentials(role: Role, list: string): Credential[] {
   const entries = list.split(",").map((entry) => entry.trim());
   return entries.filter(Boolean).map((entry, index) => {
     const colon = entry.indexOf(":");

@@ -5,12 +5,12 @@ import type { Config } from "./config.ts";
 export type RetentionTerms = Record<"events" | "logs" | "reports" | "history", number | null>;
 
 export function retentionTerms(config: Config): RetentionTerms {
-  function days(name: `SECOPS_${string}`, usual: number): number | null {
+  function days(name: `SECOPS_${string}`, defaultDays: number): number | null {
     const typed = config.setting(name)?.trim();
-    if (!typed) return usual;
+    if (!typed) return defaultDays;
     if (findWord(typed, ["forever"])) return null;
-    const term = /^\d+$/.test(typed) ? Number(typed) : /[dw]$/i.test(typed) ? (spanOf(typed) ?? 0) / DAY_MS : 0;
-    if (term >= 1) return term;
+    const period = /^\d+$/.test(typed) ? Number(typed) : /[dw]$/i.test(typed) ? (spanOf(typed) ?? 0) / DAY_MS : 0;
+    if (period >= 1) return period;
     throw new SecopsError(`Cannot use "${typed}" for ${name}: it takes days or weeks, such as 90d or 12w, or forever`);
   }
   return {

@@ -4,7 +4,7 @@ const NAMED: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 /** Text that is safe to print on one line: each hidden character is spelled out, as `\x1b` or `\u202e`. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, (character) => NAMED[character] ?? spell(character.codePointAt(0) ?? 0));
+  return text.replace(HIDDEN, (character) => NAMED[character] ?? escapeCodePoint(character.codePointAt(0) ?? 0));
 }
 
 /** JSON that is safe to print: the same value, with the hidden characters that JSON allows raw escaped as well. */
@@ -15,7 +15,7 @@ export function visibleJson(value: unknown, indent = 2): string {
   );
 }
 
-function spell(code: number): string {
+function escapeCodePoint(code: number): string {
   const hex = code.toString(16);
   if (code <= 0xff) return `\\x${hex.padStart(2, "0")}`;
   return code <= 0xffff ? `\\u${hex.padStart(4, "0")}` : `\\u{${hex}}`;

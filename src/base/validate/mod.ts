@@ -6,7 +6,7 @@ import { Check } from "@sinclair/typebox/value";
 import { type Fault, findWord, isFields, ProblemError, requireObject } from "../mod.ts";
 import { cleanText } from "../redact/mod.ts";
 
-const MAX_FAULTS = 20;
+const MAX_ERRORS = 20;
 const MAX_PATH_LENGTH = 100;
 
 /**
@@ -14,14 +14,14 @@ const MAX_PATH_LENGTH = 100;
  * respelled. Throws `malformed_payload` for anything but an object, and `invalid_request` with each field at fault.
  */
 export function checkBody<Schema extends TSchema>(schema: Schema, sent: unknown): Static<Schema> {
-  const body = respell(schema, requireObject(sent));
+  const body = normaliseWords(schema, requireObject(sent));
   if (Check(schema, body)) return body;
   const faults = new Map<string, Fault>();
   for (const error of Errors(schema, body)) {
     // A path holds the sender's own field names.
     if (!faults.has(error.path))
       faults.set(error.path, { path: cleanText(error.path, MAX_PATH_LENGTH), message: describe(error) });
-    if (faults.size >= MAX_FAULTS) break;
+    if (faults.size >= MAX_ERRORS) break;
   }
   const [first] = faults.values();
   throw new ProblemError("invalid_request", `${first?.path}: ${first?.message}`, [...faults.values()]);
@@ -33,11 +33,11 @@ function allowedWords({ anyOf = [] }: TSchema): string[] {
 }
 
 /** It does not go into lists, which only programs send. */
-function respell(schema: TSchema, value: unknown): unknown {
+function normaliseWords(schema: TSchema, value: unknown): unknown {
   if (typeof value === "string") return findWord(value, allowedWords(schema)) ?? value;
   if (!isFields(value) || !schema.properties) return value;
   const known = Object.entries<TSchema>(schema.properties).filter(([name]) => Object.hasOwn(value, name));
-  return { ...value, ...Object.fromEntries(known.map(([name, field]) => [name, respell(field, value[name])])) };
+  return { ...value, ...Object.fromEntries(known.map(([name, field]) => [name, normaliseWords(field, value[name])])) };
 }
 
 function describe({ schema, message }: ValueError): string {

@@ -8,7 +8,7 @@ const FINDINGS_LISTED = 100;
 const FINDINGS_REMEMBERED = 5000;
 
 /** What one scan of a watcher has to tell. */
-export interface News {
+export interface ScanUpdate {
   run: LiveRun;
   /** The 100 most severe of the findings opened or added to since the last news, also by another process's scan. */
   findings: Finding[];
@@ -17,7 +17,7 @@ export interface News {
 }
 
 /** Gives the news of each scan in turn. */
-export function createNewsDesk(store: Store): (run: LiveRun) => News {
+export function createChangeFeed(store: Store): (run: LiveRun) => ScanUpdate {
   const told = new Map<string, Severity>();
   let afterRun = readNumber(store, "run");
   return (run) => {
@@ -34,7 +34,7 @@ export function createNewsDesk(store: Store): (run: LiveRun) => News {
 }
 
 /** Tells each problem once for as long as it lasts, and again if it comes back. */
-export class Problems {
+export class ProblemReporter {
   readonly #tell: (message: string) => void;
   #earlier = new Set<string>();
   #current = new Set<string>();

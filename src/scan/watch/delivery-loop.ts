@@ -2,37 +2,37 @@ import type { Store } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { deliverAll } from "../../delivery/mod.ts";
-import { Alarm } from "./alarm.ts";
-import { Problems } from "./change-feed.ts";
+import { ProblemReporter } from "./change-feed.ts";
+import { WakeTimer } from "./wake-timer.ts";
 
 /** For retries, and for triage that was done elsewhere. */
 const RETRY_MS = 30_000;
 
-interface Courier {
+interface DeliveryLoop {
   /** Asks for a delivery, which runs beside the scans: a slow SIEM must not hold up the next finding. */
   send(): void;
   /** Settles once the signal has fired. */
   done: Promise<void>;
 }
 
-export function startCourier(
+export function startDeliveryLoop(
   store: Store,
   config: Config,
   { signal, warn }: { signal: AbortSignal; warn(message: string): void },
-): Courier {
-  const alarm = new Alarm();
-  const problems = new Problems(warn);
+): DeliveryLoop {
+  const timer = new WakeTimer();
+  const problems = new ProblemReporter(warn);
 
   async function run(): Promise<void> {
     for (;;) {
-      alarm.within(RETRY_MS);
-      await alarm.wait(0, signal);
+      timer.wakeWithin(RETRY_MS);
+      await timer.wait(0, signal);
       if (signal.aborted) return;
-      const tell = (message: string): unknown => signal.aborted || problems.add(message);
-      await deliverAll(store, config, { warn: tell, signal }).catch((error) => tell(messageOf(error)));
+      const report = (message: string): unknown => signal.aborted || problems.add(message);
+      await deliverAll(store, config, { warn: report, signal }).catch((error) => report(messageOf(error)));
       problems.endRound();
     }
   }
 
-  return { send: () => alarm.within(0), done: run() };
+  return { send: () => timer.wakeWithin(0), done: run() };
 }

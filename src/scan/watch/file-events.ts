@@ -2,16 +2,16 @@ import { type FSWatcher, type Stats, statSync, watch } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 
 /** Written beside telemetry, and never telemetry. */
-const NOISE = /\.trajectory[.-]|\.lock$|-shm$/;
+const IGNORED_NAMES = /\.trajectory[.-]|\.lock$|-shm$/;
 /** Gone, or not ours to read. The scan reports what matters of that. */
-const NO_FOLDER = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM"]);
+const IGNORED_ERRORS = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM"]);
 /** Past so many names in one folder, all of it is watched. */
-const MOST_NAMES = 32;
-const LOGS_REMEMBERED = 1000;
+const MAX_PREFIXES = 32;
+const MAX_WAL_STAMPS = 1000;
 
 /** The starts of the names that matter in a folder. A start also covers a database's log and a runtime's profiles. */
-type Names = string[];
-const ALL: Names = [""];
+type NamePrefixes = string[];
+const ALL: NamePrefixes = [""];
 
 export interface FileEventOptions {
   /** What starts with this is ours. */
@@ -26,15 +26,15 @@ export class FileEvents implements Disposable {
   problem: Error | undefined;
 
   readonly #options: FileEventOptions;
-  readonly #watches = new Map<string, { watcher: FSWatcher; names: Names }>();
-  readonly #logStamps = new Map<string, string>();
+  readonly #watches = new Map<string, { watcher: FSWatcher; names: NamePrefixes }>();
+  readonly #walStamps = new Map<string, string>();
 
   constructor(options: FileEventOptions) {
     this.#options = options;
   }
 
   /** Watches these places from now on, and no others. They need not exist yet. */
-  follow(places: ReadonlySet<string>): void {
+  watchPaths(places: ReadonlySet<string>): void {
     const wanted = this.#foldersFor(places);
     for (const folder of this.#watches.keys()) if (!wanted.has(folder)) this.#drop(folder);
     this.problem = undefined;
@@ -51,30 +51,30 @@ export class FileEvents implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.follow(new Set());
+    this.watchPaths(new Set());
   }
 
-  #foldersFor(places: ReadonlySet<string>): Map<string, Names> {
-    const folders = new Map<string, Names>();
+  #foldersFor(places: ReadonlySet<string>): Map<string, NamePrefixes> {
+    const folders = new Map<string, NamePrefixes>();
     const isFolder = (path: string): boolean => this.#watches.has(path) || isDirectory(path);
     for (const place of places) if (isFolder(place)) folders.set(place, ALL);
     // The nearest folder above a place tells when that is made, replaced or removed.
     for (let place of places) {
       while (place !== dirname(place) && !isFolder(dirname(place))) place = dirname(place);
       const names = folders.get(dirname(place)) ?? [];
-      folders.set(dirname(place), names === ALL || names.length >= MOST_NAMES ? ALL : [...names, basename(place)]);
+      folders.set(dirname(place), names === ALL || names.length >= MAX_PREFIXES ? ALL : [...names, basename(place)]);
     }
     return folders;
   }
 
-  #add(folder: string, names: Names): boolean {
+  #add(folder: string, names: NamePrefixes): boolean {
     try {
       const watcher = watch(folder, (kind, name) => this.#receive(folder, kind, name));
       watcher.on("error", () => this.#receive(folder, "rename", null));
       this.#watches.set(folder, { watcher, names });
       return true;
     } catch (error) {
-      if (!NO_FOLDER.has((error as NodeJS.ErrnoException).code ?? "")) this.problem = error as Error;
+      if (!IGNORED_ERRORS.has((error as NodeJS.ErrnoException).code ?? "")) this.problem = error as Error;
       return false;
     }
   }
@@ -94,11 +94,11 @@ export class FileEvents implements Disposable {
     const path = name ? join(folder, name) : folder;
     if (!name || (kind === "rename" && this.#watches.has(path))) this.#dropTree(path);
     else if (kind === "rename" && name === basename(folder)) this.#dropTree(folder);
-    else if (this.#matters(folder, name) && !this.#isOnlyOpened(path)) this.#options.onChange(path);
+    else if (this.#isRelevant(folder, name) && !this.#isOnlyOpened(path)) this.#options.onChange(path);
   }
 
-  #matters(folder: string, name: string): boolean {
-    if (NOISE.test(name) || join(folder, name).startsWith(this.#options.ownPath)) return false;
+  #isRelevant(folder: string, name: string): boolean {
+    if (IGNORED_NAMES.test(name) || join(folder, name).startsWith(this.#options.ownPath)) return false;
     return this.#watches.get(folder)?.names.some((start) => name.startsWith(start)) ?? false;
   }
 
@@ -107,9 +107,9 @@ export class FileEvents implements Disposable {
     if (!path.endsWith("-wal")) return false;
     const log = statIfAny(path);
     const stamp = `${log?.ino}:${log?.size}:${log?.mtimeMs}`;
-    if (this.#logStamps.get(path) === stamp) return true;
-    if (this.#logStamps.size >= LOGS_REMEMBERED) this.#logStamps.clear();
-    this.#logStamps.set(path, stamp);
+    if (this.#walStamps.get(path) === stamp) return true;
+    if (this.#walStamps.size >= MAX_WAL_STAMPS) this.#walStamps.clear();
+    this.#walStamps.set(path, stamp);
     return false;
   }
 }

@@ -6,10 +6,10 @@ import { writeReplayFiles } from "../replay.ts";
 const ARCHIVE_MS = 6 * 3_600_000;
 const REPORT_MS = 5000;
 /** Writing the report may take one part in so many of the time. */
-const REPORT_SHARE = 100;
+const WAIT_FACTOR = 100;
 
 /** The pace at which a watcher writes its files: far slower than it scans. */
-export class Filing {
+export class ReportScheduler {
   readonly #store: Store;
   readonly #dataDir: string;
   #archiveAt = 0;
@@ -26,18 +26,18 @@ export class Filing {
     return performance.now() >= this.#archiveAt;
   }
 
-  archived(): undefined {
+  markArchived(): undefined {
     this.#archiveAt = performance.now() + ARCHIVE_MS;
   }
 
   /** Brings `findings.json` up to date if that is due. If not, it returns the milliseconds until it is. */
-  async report(): Promise<number | undefined> {
+  async writeIfDue(): Promise<number | undefined> {
     this.#isBehind = true;
     const start = performance.now();
     if (start < this.#reportAt) return this.#reportAt - start;
     await writeReport(this.#store, this.#dataDir, { reuse: true, copy: false });
     const end = performance.now();
-    this.#reportAt = end + Math.max(REPORT_MS, (end - start) * REPORT_SHARE);
+    this.#reportAt = end + Math.max(REPORT_MS, (end - start) * WAIT_FACTOR);
     return undefined;
   }
 

@@ -13,10 +13,10 @@ export function* auditTable(entries: Iterable<AuditEntry>, screen: Screen): Gene
 }
 
 function describe({ from, to, title, text, kind, runner }: AuditEntry["detail"]): string {
-  const change = [from, to].filter(Boolean).map(shorten).join(" → ");
+  const change = [from, to].filter(Boolean).map(shortenHash).join(" → ");
   return [change, title, text, kind, runner].filter(Boolean).join("  ");
 }
 
-function shorten(value: unknown): string {
+function shortenHash(value: unknown): string {
   return String(value).replace(/^([0-9a-f]{12})[0-9a-f]{20,}$/, "$1");
 }

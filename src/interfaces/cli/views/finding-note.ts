@@ -33,11 +33,15 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
       Attack: finding.attack_types.join(", ").replaceAll("_", " "),
       MITRE: finding.mitre.join(", "),
     }),
-    ...asked(finding, options),
-    ...section(screen, finding.runtime === INVENTORY ? "Where it is" : "What happened", happened(finding, options)),
-    ...section(screen, "Why it matters", points(screen, explained, "why")),
-    ...section(screen, "What to do", points(screen, actedOn, "advice")),
-    ...section(screen, "When it is harmless", points(screen, explained, "harmless")),
+    ...promptSection(finding, options),
+    ...section(
+      screen,
+      finding.runtime === INVENTORY ? "Where it is" : "What happened",
+      evidenceLines(finding, options),
+    ),
+    ...section(screen, "Why it matters", ruleTextLines(screen, explained, "why")),
+    ...section(screen, "What to do", ruleTextLines(screen, actedOn, "advice")),
+    ...section(screen, "When it is harmless", ruleTextLines(screen, explained, "harmless")),
     ...section(
       screen,
       "Rules",
@@ -57,14 +61,14 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
   ];
 }
 
-function asked({ asked }: Finding, { screen, verbose }: ViewOptions): string[] {
+function promptSection({ asked }: Finding, { screen, verbose }: ViewOptions): string[] {
   if (!asked) return [];
   const title = asked.author === "user" ? "What was asked" : "What was asked, by the runtime or an outside sender";
   const text = visible(asked.text.replace(/\s*\n\s*/g, " "));
   return section(screen, title, hanging(screen, "  ", clip(text, verbose ? Infinity : PROMPT_WIDTH)));
 }
 
-function happened(finding: Finding, options: ViewOptions): string[] {
+function evidenceLines(finding: Finding, options: ViewOptions): string[] {
   const severities = new Map(finding.rule_details.map((rule) => [rule.id, rule.severity]));
   const steps = finding.evidence.map((event): Step => {
     const matches = event.rules.map((rule, index) => ({
@@ -81,7 +85,7 @@ function happened(finding: Finding, options: ViewOptions): string[] {
   return lines;
 }
 
-function points(screen: Screen, rules: MatchedRule[], field: "why" | "advice" | "harmless"): string[] {
+function ruleTextLines(screen: Screen, rules: MatchedRule[], field: "why" | "advice" | "harmless"): string[] {
   const texts = [...new Set(rules.map((rule) => visible(rule[field].trim().replace(/\s+/g, " "))))];
   return texts.flatMap((text) => hanging(screen, texts.length > 1 ? "  - " : "  ", text));
 }

@@ -1,7 +1,7 @@
 /** What the `findings` commands print. */
 import { hostname } from "node:os";
 import { readMeta } from "../../../../db/mod.ts";
-import type { RebuiltReport, Triaged } from "../../../app/findings.ts";
+import type { RebuiltReport, TriageSummary } from "../../../app/findings.ts";
 import { breakdownText, counted, visible, visibleJson } from "../../../base/mod.ts";
 import {
   countFindings,
@@ -48,7 +48,7 @@ export async function findingListResult(
 
 export function triageResult(
   { store }: Context,
-  { ids, results }: Triaged,
+  { ids, results }: TriageSummary,
   field: "status" | "disposition" | "note",
 ): Result {
   return {

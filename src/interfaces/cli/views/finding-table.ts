@@ -28,11 +28,11 @@ export function* findingTable(findings: Iterable<Finding>, screen: Screen): Gene
 /** A finding's title, and under it what tells it from the others. */
 export function findingCard(finding: Finding, screen: Screen, { indent = "", triage = true } = {}): string[] {
   const state = triage ? [finding.status, finding.disposition] : [];
-  const particulars = [finding.id, ...state, minuteOf(finding.last_seen), visible(sessionName(finding))].join("  ");
+  const details = [finding.id, ...state, minuteOf(finding.last_seen), visible(sessionName(finding))].join("  ");
   const under = indent + " ".repeat("CRITICAL  ".length);
   return [
     ...hanging(screen, `${indent}${badge(screen, finding.severity)}  `, titleOf(finding)),
-    under + paint(screen, "dim", clip(particulars, room(screen, under))),
+    under + paint(screen, "dim", clip(details, room(screen, under))),
   ];
 }
 

@@ -7,18 +7,18 @@ import { section, suggestions, type ViewOptions } from "./parts.ts";
 
 const SKIPS_SHOWN = 3;
 
-interface Summarised {
+interface RunOverview {
   run: LiveRun;
   /** A few of the findings at `MEDIUM` or above that need attention, those of this run first. */
   leading: Finding[];
 }
 
 /** What was read, what was found, and what to type next. */
-export function runSummary({ run, leading }: Summarised, options: ViewOptions): string[] {
+export function runSummary({ run, leading }: RunOverview, options: ViewOptions): string[] {
   const { screen } = options;
   const { CRITICAL, HIGH, MEDIUM, LOW, INFO } = run.needs_attention;
   const serious = CRITICAL + HIGH + MEDIUM;
-  const lines = [...hanging(screen, "", whatWasRead(run)), ...skips(run, options), ""];
+  const lines = [...hanging(screen, "", whatWasRead(run)), ...skippedSection(run, options), ""];
 
   if (serious === 0) {
     const complete = run.errors.length === 0 && run.skipped_total + run.skipped_earlier === 0;
@@ -29,7 +29,7 @@ export function runSummary({ run, leading }: Summarised, options: ViewOptions): 
       ...hanging(
         screen,
         "",
-        `${need} attention: ${breakdownText({ CRITICAL, HIGH, MEDIUM })}${novelty(run, serious)}`,
+        `${need} attention: ${breakdownText({ CRITICAL, HIGH, MEDIUM })}${newFindingsNote(run, serious)}`,
         "bold",
       ),
     );
@@ -59,13 +59,13 @@ function whatWasRead(run: LiveRun): string {
 }
 
 /** How many of the serious findings this run opened or added to, unless that is all of them. */
-function novelty(run: LiveRun, serious: number): string {
+function newFindingsNote(run: LiveRun, serious: number): string {
   const { CRITICAL, HIGH, MEDIUM } = run.severity_breakdown;
   const fresh = CRITICAL + HIGH + MEDIUM;
   return fresh >= serious ? "" : ` (${fresh === 0 ? "none" : fresh} from this run)`;
 }
 
-function skips({ skipped, skipped_total: total }: LiveRun, { screen, verbose }: ViewOptions): string[] {
+function skippedSection({ skipped, skipped_total: total }: LiveRun, { screen, verbose }: ViewOptions): string[] {
   const shown = verbose ? skipped : skipped.slice(0, SKIPS_SHOWN);
   const lines = shown.flatMap(({ locator, reason }) => hanging(screen, "  ", visible(`${locator}: ${reason}`)));
   if (total > shown.length) lines.push(paint(screen, "dim", `  and ${counted(total - shown.length, "other")}`));

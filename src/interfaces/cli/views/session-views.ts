@@ -38,7 +38,7 @@ export function sessionHeading(session: Session, screen: Screen): string[] {
 
 /** Events in order, thread by thread, each match with its finding's ID. */
 export function* timeline(events: Iterable<TimelineEvent>, options: ViewOptions): Generator<string> {
-  const remaining = Iterator.from(events).filter((event) => options.verbose || tellsSomething(event));
+  const remaining = Iterator.from(events).filter((event) => options.verbose || isWorthShowing(event));
   let next = remaining.next();
 
   function* steps(thread: string): Generator<Step> {
@@ -61,6 +61,6 @@ export function* timeline(events: Iterable<TimelineEvent>, options: ViewOptions)
 }
 
 /** A result that matched no rule says nothing that the line of its call does not. */
-function tellsSomething(event: TimelineEvent): boolean {
+function isWorthShowing(event: TimelineEvent): boolean {
   return event.kind !== "result" || event.matches.length > 0;
 }

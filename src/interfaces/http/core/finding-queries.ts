@@ -17,7 +17,7 @@ import { DISPOSITIONS, type Finding, STATUSES } from "../../../contracts/mod.ts"
 import { countFindings, type FindingFilter, findingSpan, groupFindings, listFindings } from "../../../findings/mod.ts";
 import { axisOver, overviewOf } from "../mod.ts";
 
-function filterOf(query: FindingsQuery): FindingFilter {
+function parseFindingFilter(query: FindingsQuery): FindingFilter {
   return {
     severities: parseSeverityFilter(query),
     statuses: requireWords("status", query.status, STATUSES),
@@ -32,11 +32,11 @@ function filterOf(query: FindingsQuery): FindingFilter {
 }
 
 export function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
-  const filter = filterOf(query);
+  const filter = parseFindingFilter(query);
   const request = parsePageRequest<[rank: number, lastSeen: number, id: string]>(query, "number number string");
   const { after: key, limit } = request;
   const after = key && { severity: SEVERITIES[key[0]] ?? "INFO", lastSeen: key[1], id: key[2] };
-  const rows = [...listFindings(store, { ...filter, after, limit: limit + 1 })].map(summaryOf);
+  const rows = [...listFindings(store, { ...filter, after, limit: limit + 1 })].map(toFindingSummary);
   const page = toPage(rows, request, ({ severity, last_seen, id }) => [
     SEVERITIES.indexOf(severity),
     Date.parse(last_seen),
@@ -46,7 +46,7 @@ export function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
 }
 
 export function findingsOverview(store: Store, query: FindingsQuery): FindingsOverview {
-  const { rules, tactics, ...filter } = filterOf(query);
+  const { rules, tactics, ...filter } = parseFindingFilter(query);
   const now = Date.now();
   // Without the search, which is costly, and should not move the axis with each letter.
   const { first, last } = findingSpan(store, { ...filter, search: undefined });
@@ -59,6 +59,6 @@ export function findingsOverview(store: Store, query: FindingsQuery): FindingsOv
   };
 }
 
-function summaryOf({ asked, evidence, rule_details, notes, history, ...summary }: Finding): FindingSummary {
+function toFindingSummary({ asked, evidence, rule_details, notes, history, ...summary }: Finding): FindingSummary {
   return summary;
 }

@@ -24,7 +24,7 @@ import { researchSources } from "./research-sources.ts";
 
 const READ = { method: "GET", role: "read" } as const;
 const VALUE_LENGTH = 500;
-const VALUES = 32;
+const MAX_DETAIL_VALUES = 32;
 
 const Name = Type.String({ minLength: 1, maxLength: ONTOLOGY_LIMITS.idLength });
 const text = (description: string) => Type.Optional(Type.String({ maxLength: ONTOLOGY_LIMITS.idLength, description }));
@@ -42,9 +42,11 @@ const ResolutionSchema = Type.Object(
 );
 
 /** An entry's detail may be as large as a policy, so only its plain values are served. */
-function itemOf({ detail, ...entry }: AuditEntry): AuditItem {
+function toAuditItem({ detail, ...entry }: AuditEntry): AuditItem {
   const plain = Object.entries(detail).filter(([, value]) => typeof value !== "object");
-  const values = plain.slice(0, VALUES).map(([name, value]) => [name, cleanText(String(value), VALUE_LENGTH)]);
+  const values = plain
+    .slice(0, MAX_DETAIL_VALUES)
+    .map(([name, value]) => [name, cleanText(String(value), VALUE_LENGTH)]);
   return { ...entry, detail: Object.fromEntries(values) };
 }
 
@@ -93,7 +95,7 @@ export function systemRoutes({ store, config }: App): Route[] {
             },
             query,
           );
-          return { head: readHead(store), items: items.map(itemOf), next_cursor };
+          return { head: readHead(store), items: items.map(toAuditItem), next_cursor };
         });
       },
     }),

@@ -2,14 +2,14 @@
 import { max, min, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { SEVERITIES, type Severity } from "../base/mod.ts";
-import { conditions, type FindingFilter, TECHNIQUES } from "./list.ts";
+import { type FindingFilter, filterConditions, TECHNIQUES } from "./list.ts";
 
 const { findings } = tables;
 
 /** When the earliest and the latest of these findings were last seen. */
-export function findingSpan({ db }: Store, filter: FindingFilter): Record<"first" | "last", number | null> {
+export function findingTimeRange({ db }: Store, filter: FindingFilter): Record<"first" | "last", number | null> {
   const span = { first: min(findings.lastSeen), last: max(findings.lastSeen) };
-  return db.select(span).from(findings).where(conditions(filter)).get() ?? { first: null, last: null };
+  return db.select(span).from(findings).where(filterConditions(filter)).get() ?? { first: null, last: null };
 }
 
 interface Group {
@@ -30,7 +30,7 @@ export function groupFindings(store: Store, filter: FindingFilter, axis: { start
         INDEXED BY finding_rules_with_techniques WHERE finding_id = findings.id) AS marks`,
     })
     .from(sql`findings INDEXED BY findings_in_id_order`)
-    .where(conditions(filter));
+    .where(filterConditions(filter));
   // GROUP BY would sort every row, which takes longer than all the rest.
   const byMarks = new Map<string | null, Map<number, Group>>();
   for (const { severity, seen, marks } of eachRow<Omit<Group, "bucket" | "total"> & { seen: number }>(store, query)) {

@@ -1,9 +1,9 @@
 import type { Finding } from "../contracts/mod.ts";
 
 /** `denied`, `failed` or `denied or failed`, if no attempt at what the title names got further. */
-export function thwartedAs({ title, evidence }: Pick<Finding, "title" | "evidence">): string | undefined {
+export function failedAttemptOutcome({ title, evidence }: Pick<Finding, "title" | "evidence">): string | undefined {
   const attempts = evidence.filter((event) => event.kind === "call" && event.headlines.includes(title));
   const outcomes = [...new Set(attempts.map((event) => event.outcome))];
-  const thwarted = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
-  return thwarted ? outcomes.sort().join(" or ") : undefined;
+  const allFailed = outcomes.length > 0 && outcomes.every((outcome) => outcome === "denied" || outcome === "failed");
+  return allFailed ? outcomes.sort().join(" or ") : undefined;
 }

@@ -7,7 +7,7 @@ import { recordChange, SYSTEM_ACTOR } from "./history.ts";
 const { alerts, findingRules, findings } = tables;
 
 /** What a batch of matches did to one finding. */
-export interface Growth {
+export interface BatchUpdate {
   opened: boolean;
   /** The times of the earliest and the latest of them. */
   from: number;
@@ -48,13 +48,13 @@ const statements = perStore(({ db }) => {
  * Gives a finding the title and severity of its leading match, and records and alerts on what changed.
  * It runs once for a batch, so that an incident read in one go raises one alert and not one for each step up.
  */
-export function grade(store: Store, id: string, growth: Growth & { run: number }): void {
+export function updateSeverity(store: Store, id: string, batch: BatchUpdate & { run: number }): void {
   const { severity: current, rules, update } = statements(store);
-  const previous = growth.opened ? null : (current.get({ id })?.severity ?? null);
+  const previous = batch.opened ? null : (current.get({ id })?.severity ?? null);
   const { severity, headline: title } = leadingMatch(rules.all({ id }));
-  update.run({ ...growth, id, title, severity, revision: nextCount(store, "revision") });
+  update.run({ ...batch, id, title, severity, revision: nextCount(store, "revision") });
   if (severity === previous) return;
-  const action = growth.opened ? "created" : "severity";
+  const action = batch.opened ? "created" : "severity";
   recordChange(store, id, { actor: SYSTEM_ACTOR, action, from: previous, to: severity, detail: { title } });
   const rose = previous === null || severityRank(severity) > severityRank(previous);
   if (rose && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });

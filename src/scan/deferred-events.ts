@@ -1,14 +1,14 @@
 import { and, eq, gte, inArray, sql } from "drizzle-orm";
 import { nextCount, type Store, tables } from "../../db/mod.ts";
 import type { NewEvents } from "./batch-writer.ts";
-import type { Scan } from "./scan.ts";
+import type { ScanContext } from "./context.ts";
 
 const { events, sessions, threads } = tables;
 
 const PAGE = 5000;
 
 /** Counts as new the events that an earlier run's `--since` held back, and that this run reaches back to. */
-export function releaseHeld(store: Store, scan: Scan): NewEvents {
+export function releaseDeferredEvents(store: Store, scan: ScanContext): NewEvents {
   const { db } = store;
   const released = { events: 0, toolCalls: 0 };
   const page = db

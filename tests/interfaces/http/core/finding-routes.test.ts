@@ -30,7 +30,7 @@ afterAll(async () => {
   scratch[Symbol.dispose]();
 });
 
-function ask(path: string, body?: object): Promise<Response> {
+function request(path: string, body?: object): Promise<Response> {
   const headers = { authorization: `Bearer ${body ? TOKENS.operator : TOKENS.read}` };
   return fetch(`${server.url}/api/v1/findings${path}`, {
     method: body ? "POST" : "GET",
@@ -38,8 +38,8 @@ function ask(path: string, body?: object): Promise<Response> {
     body: JSON.stringify(body),
   });
 }
-const listed = async (query = "") => ((await (await ask(`?limit=100&${query}`)).json()) as FindingsPage).items;
-const summary = async (query = "") => (await (await ask(`/summary?${query}`)).json()) as FindingsOverview;
+const listed = async (query = "") => ((await (await request(`?limit=100&${query}`)).json()) as FindingsPage).items;
+const summary = async (query = "") => (await (await request(`/summary?${query}`)).json()) as FindingsOverview;
 
 test.each(["", "min_severity=high", "tactic=Credential-Access", "rule=secret-sent", "search=aws&since=30d"])(
   "with %j, each number of the summary is the length of the list that it leads to",
@@ -74,20 +74,20 @@ test("an axis covers any span in at most 60 steps, and a backward one is empty",
     expect(start + size * length).toBeGreaterThan(1_700_000_123_456 + span);
   }
   expect(await summary("since=1h&until=7d")).toMatchObject({ total: 0, buckets: [] });
-  for (const query of ["until=soon", "tactic=luck"]) expect((await ask(`/summary?${query}`)).status).toBe(422);
+  for (const query of ["until=soon", "tactic=luck"]) expect((await request(`/summary?${query}`)).status).toBe(422);
 });
 
 test("bulk triage changes all or none", async () => {
   const ids = (await listed()).slice(0, 2).map(({ id }) => id);
-  expect((await ask("/triage", { ids: [...ids, "OCF-0000000000000000"], status: "closed" })).status).toBe(404);
+  expect((await request("/triage", { ids: [...ids, "OCF-0000000000000000"], status: "closed" })).status).toBe(404);
   for (const body of [{ ids }, { ids: [], status: "closed" }, { ids, status: "gone" }]) {
-    expect((await ask("/triage", body)).status).toBe(422);
+    expect((await request("/triage", body)).status).toBe(422);
   }
   expect(await listed("status=closed")).toEqual([]);
   const body = { ids: [...ids, ids[0]?.slice(0, 12)], status: "Closed", disposition: "false-positive" };
-  expect(await (await ask("/triage", body)).json()).toEqual({ ids, changed: 2 });
+  expect(await (await request("/triage", body)).json()).toEqual({ ids, changed: 2 });
   expect((await listed("status=closed&disposition=false_positive")).map(({ id }) => id)).toEqual(ids);
-  expect(await (await ask("/triage", body)).json()).toEqual({ ids, changed: 0 });
+  expect(await (await request("/triage", body)).json()).toEqual({ ids, changed: 0 });
 });
 
 test("a story keeps the events near its evidence, and counts those between", () => {

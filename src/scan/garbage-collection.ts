@@ -1,7 +1,7 @@
 const MIB = 1024 * 1024;
 
 /** The larger the process, the more of its time it may spend on collecting. */
-const PRESSURES = [
+const THRESHOLDS = [
   { above: 220 * MIB, share: 1 },
   { above: 208 * MIB, share: 0.15 },
   { above: 184 * MIB, share: 0.04 },
@@ -13,9 +13,9 @@ let last = { end: 0, pause: 0 };
  * Call it between batches, when little is alive. On a machine with memory to spare the engine lets dead batches pile
  * up to several times the size of what a scan holds, so once the process is large we collect them ourselves.
  */
-export function collectIfLarge(): void {
+export function collectGarbageIfLarge(): void {
   const size = process.memoryUsage.rss();
-  const pressure = PRESSURES.find(({ above }) => size > above);
+  const pressure = THRESHOLDS.find(({ above }) => size > above);
   const start = performance.now();
   if (!pressure || (start - last.end) * pressure.share < last.pause) return;
   Bun.gc(true);

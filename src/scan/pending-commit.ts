@@ -2,35 +2,35 @@ import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
 import { ANALYSER_VERSION, type Analysis, analyse } from "../detection/analyser/mod.ts";
 import { cleanLocator, cleanName, cleanReplayed, cleanTime } from "./clean.ts";
-import { createEventNamer } from "./event-id.ts";
-import { type Call, type EventRow, findCall, findSeen, isFree, type Seen } from "./event-table.ts";
-import { DraftThreads, type Thread } from "./threads.ts";
+import { createEventIdGenerator } from "./event-id.ts";
+import { type EventRow, findCall, findSeen, isSeqFree, type Seen, type StoredCall } from "./event-table.ts";
+import { PendingThreads, type Thread } from "./threads.ts";
 
 /**
  * What one commit will write. It is worked out without the writer lock, which is safe because only the scan that
  * holds the scan lock writes events.
  */
-export class Draft {
-  readonly threads: DraftThreads;
+export class PendingCommit {
+  readonly threads: PendingThreads;
   readonly seen = new Map<string, Seen>();
   readonly rows: EventRow[] = [];
   /** Events that were read before, and have now met a newer analyser. */
   readonly reanalysed: EventRow[] = [];
   /** Calls of earlier commits whose outcome has changed. */
-  readonly settled = new Set<Call>();
+  readonly updatedCalls = new Set<StoredCall>();
   lastSeq: number;
 
   readonly #store: Store;
   readonly #since: number;
   readonly #firstSeq: number;
   readonly #replayedSeq: number;
-  readonly #calls = new Map<string, Call>();
-  readonly #name = createEventNamer();
+  readonly #calls = new Map<string, StoredCall>();
+  readonly #eventId = createEventIdGenerator();
 
   constructor(store: Store, since: number) {
     this.#store = store;
     this.#since = since;
-    this.threads = new DraftThreads(store);
+    this.threads = new PendingThreads(store);
     this.lastSeq = readNumber(store, "event_seq");
     this.#firstSeq = this.lastSeq + 1;
     this.#replayedSeq = readNumber(store, "replayed_seq");
@@ -43,43 +43,45 @@ export class Draft {
       this.#addResult(event, thread);
       return;
     }
-    const id = this.#name(event, event.key);
-    const earlier = this.#earlier(id, event, thread);
+    const id = this.#eventId(event, event.key);
+    const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const analysis = analyse(event, { id, memory: this.threads.memoryOf(thread) });
-    const refersTo = event.kind === "record" && event.mends !== undefined ? this.#name(event, event.mends) : null;
+    const analysis = analyse(event, { id, memory: this.threads.loadMemory(thread) });
+    const refersTo = event.kind === "record" && event.mends !== undefined ? this.#eventId(event, event.mends) : null;
     const seq = earlier?.seq ?? ++this.lastSeq;
     // The place after a call is kept for its result, in which a later analyser may see something.
     if (!earlier && event.kind === "call") this.lastSeq++;
-    this.#take(this.#row(event, analysis, { id, seq, thread, refersTo }), earlier !== undefined);
+    this.#addAnalysed(this.#toRow(event, analysis, { id, seq, thread, refersTo }), earlier !== undefined);
   }
 
   /** Most results say only how their call ended. The call's own row holds that, and they need no ID and no mark. */
   #addResult(event: ResultEvent, thread: Thread): void {
-    const callId = this.#name(event, event.call);
-    const call = this.#call(callId);
-    const analysis = analyse(event, { id: "", memory: this.threads.memoryOf(thread), callId });
+    const callId = this.#eventId(event, event.call);
+    const call = this.#findCall(callId);
+    const analysis = analyse(event, { id: "", memory: this.threads.loadMemory(thread), callId });
     const readBefore = call !== undefined && call.outcome !== "unknown";
-    const late = this.#settle(call, { outcome: event.outcome, reason: analysis.reason });
+    const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
     if (!late && analysis.effects.length === 0) return;
 
-    const id = this.#name(event, event.key);
-    const earlier = this.#earlier(id, event, thread);
+    const id = this.#eventId(event, event.key);
+    const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
     const kept =
-      readBefore && !late && call.seq < this.#firstSeq && isFree(this.#store, call.seq + 1) ? call.seq + 1 : undefined;
+      readBefore && !late && call.seq < this.#firstSeq && isSeqFree(this.#store, call.seq + 1)
+        ? call.seq + 1
+        : undefined;
     const place = earlier?.seq ?? kept;
-    this.#take(
-      this.#row(event, analysis, { id, seq: place ?? ++this.lastSeq, thread, refersTo: callId }),
+    this.#addAnalysed(
+      this.#toRow(event, analysis, { id, seq: place ?? ++this.lastSeq, thread, refersTo: callId }),
       place !== undefined,
     );
   }
 
-  #earlier(id: string, event: AgentEvent, thread: Thread): Seen | undefined {
-    return this.seen.get(id) ?? (thread.firstSight && !event.shared ? undefined : findSeen(this.#store, id));
+  #findSeen(id: string, event: AgentEvent, thread: Thread): Seen | undefined {
+    return this.seen.get(id) ?? (thread.isNewSession && !event.shared ? undefined : findSeen(this.#store, id));
   }
 
-  #row(
+  #toRow(
     event: AgentEvent,
     { summary, reason, effects }: Analysis,
     place: Pick<EventRow, "id" | "seq" | "thread" | "refersTo">,
@@ -92,7 +94,7 @@ export class Draft {
       thread,
       kind: event.kind,
       time,
-      tool: toolOf(event, event.kind === "result" && refersTo ? this.#call(refersTo) : undefined),
+      tool: toolName(event, event.kind === "result" && refersTo ? this.#findCall(refersTo) : undefined),
       summary,
       outcome: event.kind === "result" ? event.outcome : event.kind === "call" ? "unknown" : "succeeded",
       reason,
@@ -101,14 +103,14 @@ export class Draft {
       locator: cleanLocator(event.locator),
       effects,
       analyser: ANALYSER_VERSION,
-      held: seq >= this.#firstSeq && time < this.#since,
+      deferred: seq >= this.#firstSeq && time < this.#since,
     };
   }
 
-  #take(row: EventRow, readBefore: boolean): void {
+  #addAnalysed(row: EventRow, readBefore: boolean): void {
     this.seen.set(row.id, { seq: row.seq, analyser: ANALYSER_VERSION });
     if (readBefore) this.reanalysed.push(row);
-    else this.#keep(row);
+    else this.#addRow(row);
   }
 
   /** Takes an event from a replay file. Should its transcript turn up, it is analysed from that. */
@@ -126,40 +128,40 @@ export class Draft {
       tool: cleanName(event.tool),
       refersTo: event.refers_to === null ? null : cleanName(event.refers_to),
       locator: cleanLocator(event.locator),
-      held: time < this.#since,
+      deferred: time < this.#since,
     };
-    const late = kind === "result" && row.refersTo !== null && this.#settle(this.#call(row.refersTo), row);
-    if (kind !== "result" || late || row.effects.length > 0) this.#keep(row);
+    const late = kind === "result" && row.refersTo !== null && this.#setOutcome(this.#findCall(row.refersTo), row);
+    if (kind !== "result" || late || row.effects.length > 0) this.#addRow(row);
   }
 
-  #keep(row: EventRow): void {
+  #addRow(row: EventRow): void {
     if (row.kind === "call") this.#calls.set(row.id, row);
     this.rows.push(row);
-    row.thread.added ??= { toolCalls: 0, from: row.time, to: row.time, counts: false };
+    row.thread.added ??= { toolCalls: 0, from: row.time, to: row.time, hasNewEvents: false };
     const { added } = row.thread;
     if (row.counted) added.toolCalls++;
-    if (!row.held) added.counts = true;
+    if (!row.deferred) added.hasNewEvents = true;
     added.from = Math.min(added.from, row.time);
     added.to = Math.max(added.to, row.time);
   }
 
   /** Gives a call its outcome, once. True if a replay file already holds the call without it. */
-  #settle(call: Call | undefined, { outcome, reason }: Pick<EventRow, "outcome" | "reason">): boolean {
+  #setOutcome(call: StoredCall | undefined, { outcome, reason }: Pick<EventRow, "outcome" | "reason">): boolean {
     if (call?.outcome !== "unknown" || outcome === "unknown") return false;
     call.outcome = outcome;
     call.reason = reason;
-    if (call.seq < this.#firstSeq) this.settled.add(call);
+    if (call.seq < this.#firstSeq) this.updatedCalls.add(call);
     return call.seq <= this.#replayedSeq;
   }
 
-  #call(id: string): Call | undefined {
+  #findCall(id: string): StoredCall | undefined {
     const call = this.#calls.get(id) ?? findCall(this.#store, id);
     if (call) this.#calls.set(id, call);
     return call;
   }
 }
 
-function toolOf(event: AgentEvent, call: Call | undefined): string {
+function toolName(event: AgentEvent, call: StoredCall | undefined): string {
   if (event.kind === "prompt") return event.human ? "user" : "runtime";
   return event.kind === "result" ? (call?.tool ?? "unknown") : cleanName(event.tool);
 }

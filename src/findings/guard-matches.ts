@@ -2,7 +2,7 @@
 import { perStore, type Store } from "../../db/mod.ts";
 import { LIMITS } from "../base/mod.ts";
 import { type Effect, GUARD_TOOL, type Match, type Rule } from "../contracts/mod.ts";
-import type { Place } from "./episode.ts";
+import type { EventPosition } from "./episode.ts";
 import { isGuardDecision } from "./guard-decision.ts";
 
 const statements = perStore(({ sqlite }) => ({
@@ -23,14 +23,16 @@ const statements = perStore(({ sqlite }) => ({
 }));
 
 /** The match that the guard acted on, from the effects of its record. None if the rule is no longer in force. */
-export function decidedMatches([verdict, effect]: Effect[], rules: ReadonlyMap<string, Rule>): Match[] {
+export function guardDecisionMatches([verdict, effect]: Effect[], rules: ReadonlyMap<string, Rule>): Match[] {
   const rule = verdict && rules.get(verdict.target);
   if (!rule || !effect) return [];
   return [{ rule: rule.id, severity: rule.severity, headline: verdict.value ?? rule.title, effect, cites: [] }];
 }
 
 /** Gives, for a decision, the open finding of its call, and for a call, that of a decision in the same episode. */
-export function decidedFinder(store: Store): (event: Place & { kind: string; tool?: string }) => string | undefined {
+export function createGuardFindingLookup(
+  store: Store,
+): (event: EventPosition & { kind: string; tool?: string }) => string | undefined {
   const { partner, guarded } = statements(store);
   // Most threads have no decision, and are spared the search.
   const hasDecision = new Map<number, boolean>();

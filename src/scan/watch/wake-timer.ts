@@ -1,10 +1,10 @@
 /** Wakes a loop at the earliest of the times that it was asked for. Its clock cannot be set back. */
-export class Alarm {
+export class WakeTimer {
   #dueAt = Number.POSITIVE_INFINITY;
   #reset: (() => void) | undefined;
 
   /** A later request never puts off an earlier one, so a steady stream of them cannot starve the loop. */
-  within(ms: number): void {
+  wakeWithin(ms: number): void {
     const at = performance.now() + ms;
     if (at >= this.#dueAt) return;
     this.#dueAt = at;
@@ -16,9 +16,9 @@ export class Alarm {
     const earliest = performance.now() + restMs;
     return new Promise((resolve) => {
       let timer: Timer | undefined;
-      const ring = (): void => {
+      const wake = (): void => {
         clearTimeout(timer);
-        signal.removeEventListener("abort", ring);
+        signal.removeEventListener("abort", wake);
         this.#dueAt = Number.POSITIVE_INFINITY;
         this.#reset = undefined;
         resolve();
@@ -26,10 +26,10 @@ export class Alarm {
       this.#reset = () => {
         clearTimeout(timer);
         const delay = Math.max(this.#dueAt, earliest) - performance.now();
-        if (Number.isFinite(delay)) timer = setTimeout(ring, Math.max(0, delay));
+        if (Number.isFinite(delay)) timer = setTimeout(wake, Math.max(0, delay));
       };
-      signal.addEventListener("abort", ring);
-      if (signal.aborted) ring();
+      signal.addEventListener("abort", wake);
+      if (signal.aborted) wake();
       else this.#reset();
     });
   }
