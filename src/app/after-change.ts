@@ -6,83 +6,110 @@ import { messageOf } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { GUARD_POLICY_FILE } from "../contracts/mod.ts";
-import { emptyBreakdown, reportPath, writeReport } from "../findings/mod.ts";
+import { emptyBreakdown, refreshReport, writeReport } from "../findings/mod.ts";
 import { updateProjection } from "../projection/mod.ts";
 import type { Matched } from "../supply-chain/mod.ts";
 
 export interface AfterChangeOptions {
   warn(message: string): void;
-  /** The scan that is to count the findings about packages. */
+  /** The number of the scan that counts any new findings about packages as its own. */
   run?: number;
   /**
-   * `renew` is for a scan: it tells the health check that one has run. `update`, the default, leaves the report's age
-   * as it was. `skip` is for a caller that writes the report at its own pace.
+   * What happens to `findings.json`, whose modification time tells the health check when the last scan ran. `renew`,
+   * for a scan, sets that time to now. `update`, the default, keeps it. `skip` is for a caller that writes the file later.
    */
   report?: "renew" | "update" | "skip";
-  /** False for a caller that tells the SIEM and the webhook later, or must not. */
+  /** False for a caller that notifies the SIEM and the webhook later, or must not notify them. */
   notify?: boolean;
-  /** For a caller whose answer depends on the matches and the report: a failure of those is thrown. */
+  /** Throw, instead of warning, if matching or the report fails. For a caller whose result depends on them. */
   strict?: boolean;
-  /** Awaited between batches. If it throws, the next call resumes the work. */
+  /** Awaited between batches. If it throws, that step ends early, and the next call resumes it. */
   pause?(stage: "match" | "report" | "project", fraction: number): unknown;
-  /** Ends the deliveries. */
+  /** Aborts the deliveries. */
   signal?: AbortSignal;
 }
 
 /**
- * Brings the package matches, the guard's policy, the report, the ontology and the deliveries up to date. Each does
- * only what is new, and is loaded only if it has work. The change stands whatever happens here, so a failure only warns.
+ * Brings the package matches, the guard's policy, the report, the ontology and the deliveries up to date. Each step does
+ * only what is new, and its code is loaded only if it has work. The change is already committed, so a step that fails
+ * only warns, and the other steps still run.
  */
 export async function afterChange(store: Store, config: Config, options: AfterChangeOptions): Promise<Matched> {
-  const { warn, run, report = "update", notify = true, strict = false, pause } = options;
-  const warnThat = (what: string) => (error: unknown) => {
-    if (strict) throw error;
-    warn(`${what} is out of date until the next scan: ${redact(messageOf(explainStoreError(error, store.path)))}`);
-    return undefined;
-  };
-
-  const matched = (await updateMatches(store, { run, pause }).catch(warnThat("Package matching"))) ?? noMatches();
+  const { warn, notify = true, pause } = options;
+  const matched = await updateMatches(store, options);
   await updateGuardPolicy(store, config, warn);
-  const hasNewMatches = matched.opened + matched.closed > 0;
-  const isScan = report === "renew";
-  // A report that only triage had made would tell the health check that a scan had run.
-  if (report !== "skip" && (isScan || hasNewMatches || existsSync(reportPath(config.dataDir)))) {
-    const how = { reuse: true, copy: isScan || hasNewMatches, keepAge: !isScan, pause: () => pause?.("report", 0) };
-    await writeReport(store, config.dataDir, how).catch(warnThat("findings.json"));
-  }
+  await updateReport(store, config, { ...options, hasMatchChanges: hasChanges(matched) });
   await updateProjection(store, config, { warn, onBatch: (_table, fraction) => pause?.("project", fraction) });
   if (notify) await deliverPending(store, config, options);
   return matched;
 }
 
-/** Sends the SIEM and the webhook what they have not had. */
+export function hasChanges({ opened, closed }: Matched): boolean {
+  return opened + closed > 0;
+}
+
+/**
+ * A scan, or matching that opened or closed a finding, writes the report and a timestamped copy. Any other change only
+ * refreshes a report that exists, since creating one would tell the health check that a scan had run.
+ */
+export async function updateReport(
+  store: Store,
+  { dataDir }: Config,
+  options: AfterChangeOptions & { hasMatchChanges: boolean },
+): Promise<void> {
+  const { report = "update", hasMatchChanges } = options;
+  if (report === "skip") return;
+  const pause = options.pause && (() => options.pause?.("report", 0));
+  try {
+    if (report === "update" && !hasMatchChanges) await refreshReport(store, dataDir, { pause });
+    else await writeReport(store, dataDir, { reuse: true, keepAge: report === "update", pause });
+  } catch (error) {
+    if (options.strict) throw error;
+    options.warn(`findings.json is out of date until the next scan: ${describeFailure(store, error)}`);
+  }
+}
+
+/** Sends the SIEM and the webhook whatever they have not received yet. A failure only warns. */
 export async function deliverPending(
   store: Store,
   config: Config,
   { warn, signal }: Pick<AfterChangeOptions, "warn" | "signal">,
 ): Promise<void> {
-  if (!config.setting("SECOPS_SIEM_URL") && !config.setting("SECOPS_NOTIFY_URL")) return;
+  if (!isSet(config, "SECOPS_SIEM_URL") && !isSet(config, "SECOPS_NOTIFY_URL")) return;
   const { deliverAll } = await import("../delivery/mod.ts");
   await deliverAll(store, config, { warn, signal });
 }
 
-function noMatches(): Matched {
-  return { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
+/** A malformed setting counts as set, so that the delivery which needs it warns about it. */
+function isSet(config: Config, name: `SECOPS_${string}`): boolean {
+  try {
+    return Boolean(config.setting(name));
+  } catch {
+    return true;
+  }
 }
 
-async function updateMatches(
-  store: Store,
-  { run, pause }: Pick<AfterChangeOptions, "run" | "pause">,
-): Promise<Matched> {
-  if (readNumber(store, "matched_revision") === readNumber(store, "revision")) return noMatches();
-  const { matchPackages } = await import("../supply-chain/mod.ts");
-  const { groupAlertsSince } = await import("../response/cases/mod.ts");
-  // Every alert is raised by the time matching ends, so that is when new ones join their findings' cases.
-  return await matchPackages(store, { run, pause: () => pause?.("match", 0), onCaughtUp: groupAlertsSince });
+async function updateMatches(store: Store, { run, pause, strict, warn }: AfterChangeOptions): Promise<Matched> {
+  try {
+    if (readNumber(store, "matched_revision") !== readNumber(store, "revision")) {
+      const { matchPackages } = await import("../supply-chain/mod.ts");
+      const { groupAlertsSince } = await import("../response/cases/mod.ts");
+      // Every alert has been raised by the time matching ends, so that is when new ones join their findings' cases.
+      return await matchPackages(store, { run, pause: () => pause?.("match", 0), onCaughtUp: groupAlertsSince });
+    }
+  } catch (error) {
+    if (strict) throw error;
+    warn(`Package matching is out of date until the next scan: ${describeFailure(store, error)}`);
+  }
+  return { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
 }
 
 async function updateGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
   if (!existsSync(join(config.dataDir, GUARD_POLICY_FILE))) return;
   const { refreshGuardPolicy } = await import("../guard/policy-export/mod.ts");
   await refreshGuardPolicy(store, config, warn);
+}
+
+function describeFailure(store: Store, error: unknown): string {
+  return redact(messageOf(explainStoreError(error, store.path)));
 }

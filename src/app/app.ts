@@ -9,11 +9,11 @@ export interface App {
   warn(message: string): void;
   /** Runs `work` in one transaction. A server waits for the lock without holding up its other requests. */
   write<Value>(work: () => Value): Promise<Value>;
-  /** A use case awaits it once it has changed anything. It never throws. */
+  /** A use case awaits this after it has changed anything. It never throws. */
   afterChange(): Promise<unknown>;
 }
 
-/** An `App` that does all that follows from a change before it goes on. A server has `startChangeQueue` instead. */
+/** An `App` that finishes every update after a change before it continues. A server uses `startChangeQueue` instead. */
 export function createApp(store: Store, config: Config, options: AfterChangeOptions): App {
   return {
     store,
@@ -24,7 +24,7 @@ export function createApp(store: Store, config: Config, options: AfterChangeOpti
   };
 }
 
-/** The usual shape of a use case: one transaction, and then all that follows from it. */
+/** The shape of most use cases: one transaction, and then the updates that follow from it. */
 export async function applyChange<Value>(app: App, work: () => Value): Promise<Value> {
   const value = await app.write(work);
   await app.afterChange();

@@ -1,62 +1,74 @@
-/** `afterChange` for a server, which has requests to answer meanwhile. */
+/** `afterChange` for a server, which must keep responding to requests meanwhile. */
 import { setTimeout } from "node:timers/promises";
 import { openStore, type Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { afterChange, deliverPending } from "./after-change.ts";
+import { afterChange, deliverPending, hasChanges, updateReport } from "./after-change.ts";
 
-/** Long enough for the requests that are waiting to be read and answered. */
+/** Long enough to serve the requests that are waiting. */
 const PAUSE_MS = 5;
-/** A burst of changes shares one report and one round of deliveries. */
-const SETTLE_MS = 1000;
-/** After a report, the next waits this many times as long as that one took. */
-const REST_FACTOR = 10;
+/** A burst of changes within this time shares one report and one round of deliveries. */
+const DEBOUNCE_MS = 1000;
+/** The next report waits this many times as long as the last one took to write. */
+const WAIT_FACTOR = 10;
 
 export interface ChangeQueue {
   /**
-   * Resolves once the matches, the guard's policy and the ontology have the change, or as soon as a backlog shows. The
-   * backlog, the report and the deliveries are worked off between requests.
+   * Resolves once the matches, the guard's policy and the ontology reflect the change. If the ontology has a backlog, it
+   * does not wait for that. The backlog, the report and the deliveries are handled between requests. Never rejects.
    */
   afterChange(): Promise<void>;
-  /** Writes a report that is still owed. Deliveries wait in the store. */
+  /** Writes a report that is still pending. Any backlog and deliveries stay in the store for the next scan. */
   stop(): Promise<void>;
 }
 
 export function startChangeQueue(store: Store, config: Config, warn: (message: string) => void): ChangeQueue {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const reports = startReports(store.path, config, { warn, signal });
+  const reports = startReportQueue(store.path, config, { warn, signal });
   let queue = Promise.resolve();
+  /** Resolves for the callers of the run that has not started yet. */
   let next: PromiseWithResolvers<void> | undefined;
-  let isBehind = false;
 
-  async function run(answered: PromiseWithResolvers<void>): Promise<void> {
+  async function run(releaseCallers: () => void): Promise<void> {
     next = undefined;
+    let hasBacklog = false;
+    let isSuperseded = false;
+
     async function pause(stage: string, fraction: number): Promise<void> {
       if (fraction === 1) return;
-      if (signal.aborted) throw new Error("the server is stopping");
-      if (stage === "project") {
-        isBehind = true;
-        answered.resolve();
-        next?.resolve();
+      if (stage === "project" && !hasBacklog) {
+        hasBacklog = true;
+        reports.request();
+        releaseCallers();
       }
       await Bun.sleep(PAUSE_MS);
+      if (signal.aborted) throw new Error("the server is stopping");
+      // A new change must not wait for the backlog to reach the guard's policy. Its own run resumes the backlog.
+      isSuperseded = hasBacklog && next !== undefined;
+      if (isSuperseded) throw new Error("a later change takes over");
     }
-    await afterChange(store, config, { warn, pause, report: "skip", notify: false });
-    isBehind = false;
-    answered.resolve();
-    reports.request();
+
+    try {
+      const warnUnlessSuperseded = (message: string): unknown => isSuperseded || warn(message);
+      const options = { warn: warnUnlessSuperseded, pause, report: "skip", notify: false } as const;
+      reports.request({ hasMatchChanges: hasChanges(await afterChange(store, config, options)) });
+    } catch (error) {
+      warn(`Cannot finish the updates that follow a change: ${messageOf(error)}`);
+    } finally {
+      releaseCallers();
+    }
   }
 
   return {
-    async afterChange() {
-      // A run covers only what was written before it began, so later writes share the one after it.
+    afterChange() {
+      // A run covers only what was written before it began, so all later changes share the run after it.
       if (!next) {
-        const answered = Promise.withResolvers<void>();
-        next = answered;
-        queue = queue.then(() => run(answered));
+        next = Promise.withResolvers<void>();
+        const { resolve } = next;
+        queue = queue.then(() => run(resolve));
       }
-      if (!isBehind) await next.promise;
+      return next.promise;
     },
     async stop() {
       stopping.abort();
@@ -66,31 +78,38 @@ export function startChangeQueue(store: Store, config: Config, warn: (message: s
   };
 }
 
-/** The slow part, on a connection of its own, since a report is read from one snapshot while requests go on writing. */
-function startReports(
+interface ReportQueue {
+  request(change?: { hasMatchChanges: boolean }): void;
+  done(): Promise<void>;
+}
+
+/** The slow steps, which no request waits for: the report, and then the deliveries. */
+function startReportQueue(
   path: string,
   config: Config,
   { warn, signal }: { warn(message: string): void; signal: AbortSignal },
-): { request(): void; done(): Promise<void> } {
+): ReportQueue {
   let queue = Promise.resolve();
-  let isRequested = false;
-  let restMs = SETTLE_MS;
+  let pending: { hasMatchChanges: boolean } | undefined;
+  let waitMs = DEBOUNCE_MS;
 
   async function run(): Promise<void> {
-    await setTimeout(restMs, undefined, { signal }).catch(() => undefined);
-    isRequested = false;
+    await setTimeout(waitMs, undefined, { signal }).catch(() => undefined);
+    const hasMatchChanges = pending?.hasMatchChanges ?? false;
+    pending = undefined;
     const start = performance.now();
+    // The server's own connection gives up on a locked store almost at once, and a delivery that then failed to record
+    // its progress would be sent twice.
     using store = openStore(path);
-    await afterChange(store, config, { warn, notify: false, pause: () => Bun.sleep(PAUSE_MS) });
-    restMs = Math.max(SETTLE_MS, (performance.now() - start) * REST_FACTOR);
+    await updateReport(store, config, { warn, hasMatchChanges, pause: () => Bun.sleep(PAUSE_MS) });
+    waitMs = Math.max(DEBOUNCE_MS, (performance.now() - start) * WAIT_FACTOR);
     if (!signal.aborted) await deliverPending(store, config, { warn, signal });
   }
 
   return {
-    request() {
-      if (isRequested) return;
-      isRequested = true;
-      queue = queue.then(run).catch((error) => warn(`Cannot update the report: ${messageOf(error)}`));
+    request({ hasMatchChanges } = { hasMatchChanges: false }) {
+      if (!pending) queue = queue.then(run).catch((error) => warn(`Cannot update the report: ${messageOf(error)}`));
+      pending = { hasMatchChanges: hasMatchChanges || pending?.hasMatchChanges === true };
     },
     done: () => queue,
   };

@@ -5,7 +5,7 @@ import { afterChange, deliverPending } from "./after-change.ts";
 import { pruneIfDue } from "./retention/mod.ts";
 
 export interface ScanOptions extends LiveOptions {
-  /** False for a caller that tells the SIEM and the webhook itself, or must not. */
+  /** False for a caller that notifies the SIEM and the webhook itself, or must not notify them. */
   notify?: boolean;
 }
 

@@ -7,6 +7,7 @@ export { readFinding, resolveFindingId } from "./finding.ts";
 export { isGuardDecision } from "./guard-decision.ts";
 export { guardDecisionMatches as decidedMatches } from "./guard-matches.ts";
 export { SYSTEM_ACTOR } from "./history.ts";
+export { findingsJson } from "./json.ts";
 export { countFindings, emptyBreakdown, type FindingFilter, listFindings, sumBreakdown as totalOf } from "./list.ts";
 export { findingTimeRange as findingSpan, groupFindings } from "./overview.ts";
 export { expectPolicyChange, POLICY_CHANGE_RULE, reviewPolicy } from "./policy-review.ts";
@@ -19,7 +20,7 @@ export {
   raiseFinding,
 } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
-export { findingsJson, type Report, reportPath, SNAPSHOT_RETENTION as SNAPSHOTS, writeReport } from "./report.ts";
+export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION as SNAPSHOTS, writeReport } from "./report.ts";
 export { findSession, listSessions, type Session } from "./sessions.ts";
 export { readStory } from "./story.ts";
 export {

@@ -1,17 +1,19 @@
+/** `findings.json` and its timestamped copies. One writer at a time holds the report lock. */
 import { closeSync, existsSync, openSync, readSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { max } from "drizzle-orm";
-import { lockBeside, readMeta, type Store, tables, writeMeta } from "../../db/mod.ts";
-import { fileStamp, pruneFolder, type Retention, replaceFile, replaceInSteps } from "../base/files/mod.ts";
-import { visibleJson } from "../base/mod.ts";
-import type { Finding } from "../contracts/mod.ts";
-import { emptyBreakdown, listFindings } from "./list.ts";
+import { inspectStore, lockBeside, readMeta, type Store, tables, writeMeta, writeWhenFree } from "../../db/mod.ts";
+import { fileStamp, pruneFolder, type Retention, replaceInSteps } from "../base/files/mod.ts";
+import { MIB } from "../base/mod.ts";
+import { findingsJson } from "./json.ts";
+import { listFindings } from "./list.ts";
 
-const FINDINGS_BETWEEN_PAUSES = 100;
+const CHUNKS_BETWEEN_PAUSES = 100;
+const LOCK_TIMEOUT_MS = 15_000;
 
-export const SNAPSHOT_RETENTION: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * 1024 * 1024 };
+export const SNAPSHOT_RETENTION: Retention = { names: /^OCF-\d{8}T\d{9}Z\.json$/, files: 30, bytes: 256 * MIB };
 
-/** The two files of a report, which hold the same. */
+/** The two files of a report, which have the same content. */
 export interface Report {
   /** `findings.json`. */
   path: string;
@@ -19,27 +21,14 @@ export interface Report {
   snapshot: string;
 }
 
-/** The text of `{ "findings": […], "severity_breakdown": {…} }`, a finding at a time and one to a line. */
-export function* findingsJson(findings: Iterable<Finding>): Generator<string> {
-  const breakdown = emptyBreakdown();
-  let separator = "";
-  yield '{\n  "findings": [';
-  for (const finding of findings) {
-    breakdown[finding.severity]++;
-    yield `${separator}\n    ${visibleJson(finding, 0)}`;
-    separator = ",";
-  }
-  yield `${separator && "\n  "}],\n  "severity_breakdown": ${JSON.stringify(breakdown)}\n}\n`;
-}
-
 export interface ReportOptions {
-  /** A report that is still true is not written again. */
+  /** Do not write the report again if it is still current. */
   reuse?: boolean;
-  /** False for a caller that reports often. `snapshot` may then name no file. */
+  /** False for a caller that reports often: no timestamped copy is made, so `snapshot` may not exist. */
   copy?: boolean;
-  /** The file's age is how a health check knows that scans are running, so any other writer leaves it as it was. */
+  /** Keep the file's modification time. The health check reads it as the time of the last scan. */
   keepAge?: boolean;
-  /** Awaited now and then. One query stays open meanwhile, so nothing else may write on this connection. */
+  /** Awaited between chunks, so that other work can run. If it throws, the old file stays. */
   pause?(): unknown;
 }
 
@@ -49,51 +38,89 @@ export function reportPath(dataDir: string): string {
 
 /** Writes every finding to `findings.json` and to a timestamped copy. */
 export async function writeReport(store: Store, dataDir: string, options: ReportOptions = {}): Promise<Report> {
-  const { reuse = false, copy = true, keepAge = false, pause } = options;
   using _lock = await lockBeside(store, "report", () => {});
+  return await writeFiles(store, dataDir, options);
+}
+
+/** Brings this store's `findings.json` up to date, if there is one. It keeps the modification time and makes no copy. */
+export async function refreshReport(
+  store: Store,
+  dataDir: string,
+  { pause }: Pick<ReportOptions, "pause"> = {},
+): Promise<void> {
+  // Lock before looking: the first scan may be writing a report that lacks the latest change.
+  using _lock = await lockBeside(store, "report", () => {});
+  if (hasReport(store, dataDir)) await writeFiles(store, dataDir, { reuse: true, copy: false, keepAge: true, pause });
+}
+
+/** A store that `--db-path` names, such as a backup, must not overwrite a report that it did not write. */
+function hasReport(store: Store, dataDir: string): boolean {
+  const path = reportPath(dataDir);
+  if (!existsSync(path)) return false;
+  return store.path === join(dataDir, "secops.db") || readLastReport(store).fingerprint.endsWith(fileIdentity(path));
+}
+
+async function writeFiles(store: Store, dataDir: string, options: ReportOptions): Promise<Report> {
+  const { reuse = false, copy = true, keepAge = false, pause } = options;
   const path = reportPath(dataDir);
   const folder = join(dataDir, "findings");
-  // Read first: a change that slips in during the writing then costs a rewrite, and is never missed.
-  const revision =
-    store.db
-      .select({ latest: max(tables.findings.revision) })
-      .from(tables.findings)
-      .get()?.latest ?? 0;
+  // Read the revision first. A change made during the writing then causes a rewrite next time, and is never missed.
+  const revision = latestRevision(store);
 
-  const [lastPrint, lastName = ""] = readMeta(store, "report")?.split(" ") ?? [];
-  if (reuse && lastPrint === fingerprint(path, revision) && (!copy || existsSync(join(folder, lastName)))) {
+  const last = readLastReport(store);
+  const isCurrent = last.fingerprint === revision + fileIdentity(path);
+  if (reuse && isCurrent && (!copy || existsSync(join(folder, last.name)))) {
     const now = new Date();
     if (!keepAge) utimesSync(path, now, now);
-    return { path, snapshot: join(folder, lastName) };
+    return { path, snapshot: join(folder, last.name) };
   }
 
-  let written = 0;
-  for (const _finding of replaceInSteps(path, findingsJson(listFindings(store)), { keepTime: keepAge })) {
-    if (pause && ++written % FINDINGS_BETWEEN_PAUSES === 0) await pause();
+  {
+    // The query stays open through every pause, and would make a write on the same connection fail, so it gets its own.
+    using reader = pause && inspectStore(store.path);
+    await runSteps(replaceInSteps(path, findingsJson(listFindings(reader ?? store)), { keepTime: keepAge }), pause);
   }
-  const name = freeName(folder);
+  const name = unusedSnapshotName(folder);
   if (copy) {
-    replaceFile(join(folder, name), bytesOf(path));
+    await runSteps(replaceInSteps(join(folder, name), readChunks(path)), pause);
     pruneFolder(folder, SNAPSHOT_RETENTION);
   }
-  store.write(() => writeMeta(store, "report", `${fingerprint(path, revision)} ${name}`));
+  const saved = `${revision}${fileIdentity(path)} ${name}`;
+  await writeWhenFree(store, () => writeMeta(store, "report", saved), { lockTimeoutMs: LOCK_TIMEOUT_MS });
   return { path, snapshot: join(folder, name) };
 }
 
-/** Differs when a finding has changed, and when the file was removed, replaced or resized by someone else. */
-function fingerprint(path: string, revision: number): string {
-  const file = statSync(path, { throwIfNoEntry: false });
-  return `${revision}:${file?.ino}:${file?.size}`;
+async function runSteps(steps: Iterable<void>, pause: ReportOptions["pause"]): Promise<void> {
+  let done = 0;
+  for (const _step of steps) if (pause && ++done % CHUNKS_BETWEEN_PAUSES === 0) await pause();
 }
 
-function freeName(folder: string): string {
+function latestRevision({ db }: Store): number {
+  const { findings } = tables;
+  const query = db.select({ latest: max(findings.revision) }).from(findings);
+  return query.get()?.latest ?? 0;
+}
+
+/** The fingerprint is the revision that the report was written from, followed by the file's identity. */
+function readLastReport(store: Store): { fingerprint: string; name: string } {
+  const [fingerprint = "", name = ""] = readMeta(store, "report")?.split(" ") ?? [];
+  return { fingerprint, name };
+}
+
+/** Changes when the file is removed, replaced or resized. */
+function fileIdentity(path: string): string {
+  const file = statSync(path, { throwIfNoEntry: false });
+  return `:${file?.ino}:${file?.size}`;
+}
+
+function unusedSnapshotName(folder: string): string {
   for (let time = Date.now(); ; time++) {
     const name = `OCF-${fileStamp(time)}.json`;
     if (!existsSync(join(folder, name))) return name;
   }
 }
 
-function* bytesOf(path: string): Generator<Uint8Array> {
+function* readChunks(path: string): Generator<Uint8Array> {
   const file = openSync(path, "r");
   const buffer = new Uint8Array(256 * 1024);
   try {

@@ -14,8 +14,11 @@ import { basename, dirname, join } from "node:path";
 import { codeOf, HOUR_MS } from "../mod.ts";
 import { cannotWrite, makePrivateFolder } from "./private-files.ts";
 
-/** One that is a database, as for a backup, has SQLite's side files too. */
+/** A temporary database, such as a backup in progress, also has SQLite's journal files. */
 const TEMPORARY = /^\..+\.(\d+)\.secops-tmp(?:-journal|-wal|-shm)?$/;
+
+/** The daemon's two threads share a process ID, and may both write the same file, such as the guard's policy. */
+const THREAD = globalThis.Bun?.isMainThread === false ? ".worker" : "";
 
 type Chunks = Iterable<string | Uint8Array>;
 
@@ -28,10 +31,10 @@ export function replaceFile(path: string, chunks: Chunks, options: ReplaceOption
   for (const _chunk of replaceInSteps(path, chunks, options));
 }
 
-/** The same, yielding after each chunk so that the caller can let other work run. Ending early leaves the old file. */
+/** Like `replaceFile`, but yields after each chunk so that other work can run. Stopping early leaves the old file. */
 export function* replaceInSteps(path: string, chunks: Chunks, { keepTime }: ReplaceOptions = {}): Generator<void> {
   const folder = dirname(path);
-  const temporary = join(folder, `.${basename(path)}.${process.pid}.secops-tmp`);
+  const temporary = join(folder, `.${basename(path)}${THREAD}.${process.pid}.secops-tmp`);
   makePrivateFolder(folder);
   try {
     removeAbandoned(temporary);
@@ -57,8 +60,8 @@ function* writeChunks(path: string, chunks: Chunks): Generator<void> {
 }
 
 /**
- * Removes the temporary files of writers that were killed. In a container the last one may have had our process ID, but
- * a recent file with that ID and another name is one that this process is still writing.
+ * Removes the temporary files of writers that were killed. In a container, a killed writer may have had our process ID.
+ * A file with our ID is therefore removed too, unless it is recent and has another name: we may still be writing that.
  */
 function removeAbandoned(temporary: string): void {
   const folder = dirname(temporary);

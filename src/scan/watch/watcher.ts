@@ -67,8 +67,8 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
   async function scan(): Promise<LiveRun> {
     const start = performance.now();
     const writeReports = reports.isArchiveDue;
-    const found = (watched: ReadonlySet<string>): void => events.watchPaths(new Set([...watched, policyFile]));
-    const observer = { found, notice: notices.add, warn: warnings.add, pause: createAbortablePause(signal) };
+    const discovered = (watched: ReadonlySet<string>): void => events.watchPaths(new Set([...watched, policyFile]));
+    const observer = { discovered, notice: notices.add, warn: warnings.add, pause: createAbortablePause(signal) };
     const run = await options.runScan({ paths, since, memo, signal, observer, writeReports, recordHistory: false });
     const news = nextUpdate(run);
     if (news.findings.length > 0 || writeReports) deliveries.send();

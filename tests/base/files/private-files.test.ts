@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
+import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { createStampedFile, pruneFolder, replaceFile } from "../../../src/base/files/mod.ts";
+import { createStampedFile, pruneFolder, replaceFile, replaceInSteps } from "../../../src/base/files/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 
 const newFolder = useFolders();
@@ -52,4 +53,16 @@ test("pruneFolder keeps a new file before those of a clock that was ahead", () =
   const path = createStampedFile(folder, ".log");
   pruneFolder(folder, { names: /\.log$/, files: 2, bytes: 1000 });
   expect(readdirSync(folder).sort()).toEqual([basename(path), "29990101T000000000Z.log"]);
+});
+
+test("two threads that replace the same file at once each write a complete one", async () => {
+  const path = join(newFolder(), "policy.json");
+  const steps = replaceInSteps(path, ["main ", "thread"]);
+  steps.next();
+  const source = `import { replaceFile } from ${JSON.stringify(join(import.meta.dir, "../../../src/base/files/mod.ts"))};
+    replaceFile(${JSON.stringify(path)}, ["worker"]);`;
+  await once(new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))), "close");
+  expect(readFileSync(path, "utf8")).toBe("worker");
+  for (const _step of steps);
+  expect(readFileSync(path, "utf8")).toBe("main thread");
 });
