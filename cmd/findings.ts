@@ -3,17 +3,16 @@ import { checkRuleIds, rebuildReport, triageFindings } from "../src/app/findings
 import { parseIdPrefix } from "../src/base/ids/mod.ts";
 import { atLeast, ruleId, SEVERITIES, UsageError } from "../src/base/mod.ts";
 import { DISPOSITIONS, STATUSES } from "../src/contracts/mod.ts";
-import { readFinding, resolveFindingId } from "../src/findings/mod.ts";
+import { resolveFindingId } from "../src/findings/mod.ts";
 import { defineTool, parseCount, parseTimeFlag, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
-import { findingNote } from "../src/interfaces/cli/views/finding-note.ts";
 import {
   findingListResult,
-  LIST_FORMATS,
+  findingResult,
+  parseListFormat,
   reportLines,
   triageResult,
 } from "../src/interfaces/cli/views/finding-results.ts";
 
-const EVIDENCE_SHOWN = 30;
 const ID = { type: "positional", required: true, description: "A finding's ID, or a unique start of it" } as const;
 const IDS = { ...ID, valueHint: "..." } as const;
 
@@ -32,10 +31,7 @@ const list = defineTool({
     format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv, json or ocsf" },
   },
   async run(args, context) {
-    const format = parseWord(args.format ?? (context.json ? "json" : "table"), LIST_FORMATS, "format");
-    if (context.json && format !== "json" && format !== "ocsf") {
-      throw new UsageError(`--json and --format ${format} exclude each other.`);
-    }
+    const format = parseListFormat(args.format, context);
     const floor = parseWord(args["min-severity"] ?? "INFO", SEVERITIES, "severity");
     const severities = parseWords(args.severity, SEVERITIES, "severity") ?? SEVERITIES;
     const filter = {
@@ -56,11 +52,7 @@ const list = defineTool({
 const show = defineTool({
   description: "Show one finding as an incident note",
   args: { id: ID },
-  run(args, { store, view }) {
-    const id = resolveFindingId(store, args.id);
-    const evidenceLimit = view.verbose ? undefined : EVIDENCE_SHOWN;
-    return { value: readFinding(store, id), view: () => findingNote(readFinding(store, id, { evidenceLimit }), view) };
-  },
+  run: (args, context) => findingResult(context, resolveFindingId(context.store, args.id)),
 });
 
 const setStatus = defineTool({

@@ -1,37 +1,23 @@
 import { defineCommand } from "citty";
-import { INVENTORY } from "../src/contracts/mod.ts";
-import {
-  eventsAround,
-  findSession,
-  listSessions,
-  readFinding,
-  resolveFindingId,
-  sessionEvents,
-  storedCalls,
-} from "../src/findings/mod.ts";
+import { readTimeline } from "../src/app/sessions.ts";
 import { defineTool, parseCount, parseTimeFlag, runTool } from "../src/interfaces/cli/mod.ts";
-import { sessionHeading, sessionTable, timeline } from "../src/interfaces/cli/views/session-views.ts";
+import { sessionListResult, timelineResult } from "../src/interfaces/cli/views/session-views.ts";
 
 const CONTEXT_EVENTS = 10;
 
 const list = defineTool({
-  description: "List the sessions that were read, the last active first",
+  description: "List the sessions that were read, the most recently active first",
   args: {
-    runtime: { type: "string", valueHint: "NAME", description: "Of this runtime only" },
+    runtime: { type: "string", valueHint: "NAME", description: "Only sessions of this runtime" },
     since: { type: "string", valueHint: "TIME", description: "Active since a date, a time, or 24h or 7d ago" },
     limit: { type: "string", valueHint: "N", description: "At most this many" },
   },
-  run(args, context) {
-    const filter = {
-      runtime: args.runtime?.toLowerCase(),
+  run: (args, context) =>
+    sessionListResult(context, {
+      runtime: args.runtime,
       since: parseTimeFlag(args.since, "--since"),
       limit: parseCount(args.limit, "--limit"),
-    };
-    const { store, out, log } = context;
-    if (context.json) return out.jsonList("sessions", listSessions(store, filter));
-    out.lines(sessionTable(listSessions(store, filter), context.screen));
-    if ([...listSessions(store, { ...filter, limit: 1 })].length === 0) log.info("No sessions to show.");
-  },
+    }),
 });
 
 const show = defineTool({
@@ -40,7 +26,7 @@ const show = defineTool({
     id: {
       type: "positional",
       required: true,
-      description: "A session's key, its ID or a unique start of that; or a finding's ID, with its OCF-",
+      description: "A session's key, its ID or a unique prefix of its ID; or a finding's ID, starting with OCF-",
     },
     context: {
       type: "string",
@@ -50,19 +36,7 @@ const show = defineTool({
   },
   run(args, context) {
     const around = parseCount(args.context, "--context") ?? CONTEXT_EVENTS;
-    const { store, out, view } = context;
-    const finding = /^OCF-/i.test(args.id) ? readFinding(store, resolveFindingId(store, args.id)) : undefined;
-    if (finding?.runtime === INVENTORY && !context.json) {
-      return out.lines([`No session had a part in it. See: ${context.command("findings", "show", finding.id)}`]);
-    }
-    const name = finding ? finding.session : args.id;
-    const session = name === null ? null : findSession(store, name);
-    const events = finding ? eventsAround(store, finding.id, around) : session ? sessionEvents(store, session) : [];
-    if (context.json) return out.jsonList("events", events, session ?? { id: null, runtime: finding?.runtime });
-    out.lines(session ? sessionHeading(session, view.screen) : ["The runtime's own records, outside any session"]);
-    out.lines(timeline(events, view));
-    const gone = session ? session.tool_calls - storedCalls(store, session) : 0;
-    if (gone > 0) out.lines(["", `Calls that were pruned, and are not shown: ${gone}`]);
+    return timelineResult(context, readTimeline(context, args.id, around));
   },
 });
 

@@ -2,5 +2,5 @@
 
 export { auditedDriver } from "./audited-driver.ts";
 export { readHead } from "./chain.ts";
-export { type AuditEntry, type AuditFilter, appendAudit, listAudit } from "./trail.ts";
+export { type AuditEntry, type AuditFilter, appendAudit, countAudit, listAudit } from "./trail.ts";
 export { verifyAudit } from "./verify.ts";

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, max, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, lt, max, type SQL, sql } from "drizzle-orm";
 import { eachRow, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { type AuditRow, hashEntry, readHead, writeHead } from "./chain.ts";
 
@@ -51,28 +51,36 @@ export function appendAudit(store: Store, entry: Pick<AuditEntry, "actor" | "act
   writeHead(store, { seq, hash });
 }
 
-/** Entries, oldest first. */
+/** Streams entries, oldest first. */
 export function* listAudit(store: Store, filter: AuditFilter = {}): Generator<AuditEntry> {
-  const { actor, action, subject } = filter.search ?? {};
   const latest = store.db
     .select()
     .from(auditEntries)
-    .where(
-      and(
-        filter.subject === undefined ? undefined : eq(auditEntries.subject, filter.subject),
-        filter.since === undefined ? undefined : gte(auditEntries.time, filter.since),
-        filter.before === undefined ? undefined : lt(auditEntries.seq, filter.before),
-        actor ? sql`instr(lower(${auditEntries.actor}), lower(${actor})) > 0` : undefined,
-        action ? sql`instr(${auditEntries.action}, replace(lower(${action}), '-', '_')) = 1` : undefined,
-        subject ? sql`instr(lower(${auditEntries.subject}), lower(${subject})) > 0` : undefined,
-      ),
-    )
+    .where(filterConditions(filter))
     .orderBy(desc(auditEntries.seq))
     .limit(filter.limit ?? -1)
     .as("latest");
   for (const row of eachRow<AuditRow>(store, store.db.select().from(latest).orderBy(latest.seq))) {
+    // Not `formatTime`, which would throw on a time that someone has edited into nonsense.
     yield { ...row, time: new Date(row.time).toJSON() ?? String(row.time), detail: parseDetail(row.detail) };
   }
+}
+
+/** How many entries pass the filter, ignoring its `limit`. */
+export function countAudit({ db }: Store, filter: AuditFilter): number {
+  return db.select({ total: count() }).from(auditEntries).where(filterConditions(filter)).get()?.total ?? 0;
+}
+
+function filterConditions(filter: AuditFilter): SQL | undefined {
+  const { actor, action, subject } = filter.search ?? {};
+  return and(
+    filter.subject === undefined ? undefined : eq(auditEntries.subject, filter.subject),
+    filter.since === undefined ? undefined : gte(auditEntries.time, filter.since),
+    filter.before === undefined ? undefined : lt(auditEntries.seq, filter.before),
+    actor ? sql`instr(lower(${auditEntries.actor}), lower(${actor})) > 0` : undefined,
+    action ? sql`instr(${auditEntries.action}, replace(lower(${action}), '-', '_')) = 1` : undefined,
+    subject ? sql`instr(lower(${auditEntries.subject}), lower(${subject})) > 0` : undefined,
+  );
 }
 
 /** An entry that someone has edited must still be listed. */

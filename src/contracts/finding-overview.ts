@@ -16,6 +16,7 @@ export const FindingsOverviewSchema = Type.Object({
   rules: Type.Array(Type.Object({ rule: Type.String(), total: Type.Integer() }), {
     description: `Whatever the rule filter: the ${MAX_OVERVIEW_RULES} most frequent`,
   }),
+  rules_truncated: Type.Optional(Type.Literal(true, { description: "More rules matched than are listed" })),
   last_scan: orNull(Type.String({ description: "Null before the first scan, and on the edge" })),
 });
 export type FindingsOverview = Static<typeof FindingsOverviewSchema>;

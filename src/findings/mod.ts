@@ -21,12 +21,26 @@ export {
 } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION as SNAPSHOTS, writeReport } from "./report.ts";
-export { findSession, listSessions, type Session } from "./sessions.ts";
+export {
+  countSessions,
+  findSession,
+  listSessions,
+  type Session,
+  type SessionFilter,
+  type SessionSortKey,
+} from "./sessions.ts";
 export { readStory } from "./story.ts";
 export {
   countSuppressionHits as suppressedHits,
   readEvidenceEvents as witnessesOf,
   type SuppressionHits as Hits,
 } from "./suppressed.ts";
-export { eventsAround, sessionEvents, storedCalls, type TimelineEvent } from "./timeline.ts";
+export {
+  countPrunedCalls,
+  eventsAround,
+  sessionEvents,
+  sessionEventsPage,
+  type TimelineEvent,
+  type TimelineSortKey,
+} from "./timeline.ts";
 export { addNote, setDisposition, setStatus, type TriageResult } from "./triage.ts";

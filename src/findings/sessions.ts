@@ -1,7 +1,7 @@
-import { and, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { MATCHES_FETCHED, notFound, onlyMatch } from "../base/ids/mod.ts";
-import type { Severity } from "../base/mod.ts";
+import { formatTime, type Severity } from "../base/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
 const { findings, sessions } = tables;
@@ -20,22 +20,38 @@ export interface Session {
   severity: Severity | null;
 }
 
-interface SessionFilter {
+/** Two runtimes may use the same session ID, so the runtime is part of the key. */
+export type SessionSortKey = [lastSeen: number, id: string, runtime: string];
+
+export interface SessionFilter {
+  /** In any letter case. */
   runtime?: string;
   /** Last active at or after this time. */
   since?: number;
+  /** Listed after the session with this key. */
+  after?: SessionSortKey;
   limit?: number;
 }
 
 type Row = Omit<Session, "first_seen" | "last_seen"> & { first_seen: number; last_seen: number };
 
-/** Streams sessions, the last active first. */
-export function listSessions(store: Store, { runtime, since, limit }: SessionFilter = {}): Generator<Session> {
-  const where = and(
-    runtime === undefined ? undefined : eq(sessions.runtime, runtime),
+/** Streams sessions, the most recently active first. */
+export function listSessions(store: Store, filter: SessionFilter = {}): Generator<Session> {
+  return select(store, filterConditions(filter), filter.limit);
+}
+
+/** How many sessions pass the filter, ignoring its `limit`. */
+export function countSessions({ db }: Store, filter: SessionFilter): number {
+  return db.select({ total: count() }).from(sessions).where(filterConditions(filter)).get()?.total ?? 0;
+}
+
+function filterConditions({ runtime, since, after }: SessionFilter): SQL | undefined {
+  const sortKey = sql`(-${sessions.lastSeen}, ${sessions.session}, ${sessions.runtime})`;
+  return and(
+    runtime === undefined ? undefined : eq(sessions.runtime, runtime.toLowerCase()),
     since === undefined ? undefined : gte(sessions.lastSeen, since),
+    after && sql`${sortKey} > (${-after[0]}, ${after[1]}, ${after[2]})`,
   );
-  return select(store, where, limit);
 }
 
 /** The session that a person means: by its ID, a unique start of that, or its key. A reused key means its latest. */
@@ -69,13 +85,9 @@ function* select(store: Store, where: SQL | undefined, limit = -1): Generator<Se
     })
     .from(sessions)
     .where(where)
-    .orderBy(desc(sessions.lastSeen), sessions.session)
+    .orderBy(desc(sessions.lastSeen), sessions.session, sessions.runtime)
     .limit(limit);
   for (const row of eachRow<Row>(store, query)) {
-    yield {
-      ...row,
-      first_seen: new Date(row.first_seen).toISOString(),
-      last_seen: new Date(row.last_seen).toISOString(),
-    };
+    yield { ...row, first_seen: formatTime(row.first_seen), last_seen: formatTime(row.last_seen) };
   }
 }

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
-import type { Severity } from "../base/mod.ts";
+import { formatTime, type Page, type PageRequest, type Severity, toPage } from "../base/mod.ts";
 import type { StoredEvent } from "../contracts/mod.ts";
 import { isRaised } from "./raise.ts";
 import type { Session } from "./sessions.ts";
@@ -8,16 +8,19 @@ import { bySeverity } from "./severity-order.ts";
 
 const { events, evidence, findingRules, findings, matches, raisedFindings, seen, sessions, threads } = tables;
 
-const PAGE = 500;
+const BATCH_SIZE = 500;
 
 type Shown = "id" | "thread" | "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator" | "effects";
 
-/** A stored event, with the rules that it completed. */
+/** A stored event, with the rules that matched on it. */
 export interface TimelineEvent extends Pick<StoredEvent, Shown> {
   matches: { finding: string; rule: string; severity: Severity; headline: string }[];
 }
 
-/** Part of a thread: the events after one place, up to and including another. */
+/** `rank` is 0 for a session's main thread, which comes first, and 1 for the others. */
+export type TimelineSortKey = [rank: number, threadId: number, seq: number];
+
+/** Part of a thread: the events after one `seq`, up to and including another. */
 interface ThreadRange {
   threadId: number;
   after: number;
@@ -25,15 +28,15 @@ interface ThreadRange {
 }
 
 const statements = perStore(({ db }) => {
-  const { id, threadId, after, through } = placeholders("id", "threadId", "after", "through");
+  const { id, threadId, after, through, limit } = placeholders("id", "threadId", "after", "through", "limit");
   return {
-    page: db
+    batch: db
       .select({ event: events, thread: threads.name })
       .from(events)
       .innerJoin(threads, eq(threads.id, events.threadId))
       .where(and(eq(events.threadId, threadId), gt(events.seq, after), lte(events.seq, through)))
       .orderBy(events.seq)
-      .limit(PAGE)
+      .limit(limit)
       .prepare(),
     matches: db
       .select({
@@ -62,28 +65,33 @@ const statements = perStore(({ db }) => {
   };
 });
 
-/** Streams all that is stored of a session in transcript order: its main thread, then each other one. */
+/** Streams a session's stored events in transcript order: its main thread first, then each other thread. */
 export function* sessionEvents(store: Store, session: Session): Generator<TimelineEvent> {
-  const own = store.db
-    .select({ threadId: threads.id })
-    .from(threads)
-    .innerJoin(sessions, eq(sessions.id, threads.sessionId))
-    .where(and(eq(sessions.session, session.id), eq(sessions.runtime, session.runtime)))
-    .orderBy(sql`${threads.name} <> ''`, threads.id)
-    .all();
-  for (const { threadId } of own) yield* eventsIn(store, { threadId, after: 0, through: Number.MAX_SAFE_INTEGER });
+  for (const { event } of readSession(store, session)) yield event;
 }
 
-/** How many of a session's tool calls have not been pruned. */
-export function storedCalls({ db }: Store, session: Session): number {
-  const row = db
+/** One page of `sessionEvents`. */
+export function sessionEventsPage(
+  store: Store,
+  session: Session,
+  request: PageRequest<TimelineSortKey>,
+): Page<TimelineEvent> {
+  const wanted = request.limit + 1;
+  const rows = readSession(store, session, { after: request.after, batchSize: wanted }).take(wanted);
+  const page = toPage([...rows], request, ({ key }) => key);
+  return { ...page, items: page.items.map(({ event }) => event) };
+}
+
+/** How many of a session's tool calls retention has removed. */
+export function countPrunedCalls({ db }: Store, session: Session): number {
+  const stored = db
     .select({ total: count() })
     .from(sessions)
     .innerJoin(threads, eq(threads.sessionId, sessions.id))
     .innerJoin(events, eq(events.threadId, threads.id))
     .where(and(eq(sessions.session, session.id), eq(sessions.runtime, session.runtime), eq(events.counted, true)))
     .get();
-  return row?.total ?? 0;
+  return session.tool_calls - (stored?.total ?? 0);
 }
 
 /** Streams a finding's episode with everything between its matches, and `context` more events on each side. */
@@ -109,7 +117,7 @@ export function* eventsAround(store: Store, findingId: string, context: number):
       .offset(context)
       .get()?.seq;
   const through = (nearby("after") ?? Number.MAX_SAFE_INTEGER) - 1;
-  yield* eventsIn(store, { threadId, after: nearby("before") ?? 0, through });
+  for (const { event } of readRange(store, { threadId, after: nearby("before") ?? 0, through })) yield event;
 }
 
 /** A raised finding has no matches, so its span is that of its evidence in the first thread that holds any. */
@@ -127,29 +135,42 @@ function evidenceRange(
     .get();
 }
 
-function* eventsIn(store: Store, stretch: ThreadRange): Generator<TimelineEvent> {
+function* readSession(
+  store: Store,
+  session: Session,
+  { after = [0, 0, 0], batchSize }: { after?: TimelineSortKey; batchSize?: number } = {},
+): Generator<{ key: TimelineSortKey; event: TimelineEvent }> {
+  const [lastRank, lastThreadId, lastSeq] = after;
+  const threadRank = sql<number>`(${threads.name} <> '')`;
+  const isSession = and(eq(sessions.session, session.id), eq(sessions.runtime, session.runtime));
+  const remaining = store.db
+    .select({ rank: threadRank, threadId: threads.id })
+    .from(threads)
+    .innerJoin(sessions, eq(sessions.id, threads.sessionId))
+    .where(and(isSession, sql`(${threadRank}, ${threads.id}) >= (${lastRank}, ${lastThreadId})`))
+    .orderBy(threadRank, threads.id)
+    .all();
+  for (const { rank, threadId } of remaining) {
+    const range = { threadId, after: threadId === lastThreadId ? lastSeq : 0, through: Number.MAX_SAFE_INTEGER };
+    for (const { seq, event } of readRange(store, range, batchSize)) yield { key: [rank, threadId, seq], event };
+  }
+}
+
+function* readRange(
+  store: Store,
+  range: ThreadRange,
+  batchSize = BATCH_SIZE,
+): Generator<{ seq: number; event: TimelineEvent }> {
   const read = statements(store);
-  for (let { after } = stretch, full = true; full; ) {
-    const page = read.page.all({ ...stretch, after });
-    for (const { event, thread } of page) {
-      const { id, kind, tool, summary, outcome, reason, locator } = event;
-      const time = new Date(event.time).toISOString();
-      const effects = event.effects ?? [];
-      yield {
-        id,
-        thread,
-        kind,
-        time,
-        tool,
-        summary,
-        outcome,
-        reason,
-        locator,
-        effects,
-        matches: [...read.matches.all({ id }), ...read.raised.all({ id })],
-      };
-      after = event.seq;
+  for (let { after } = range, hasMore = true; hasMore; ) {
+    const batch = read.batch.all({ ...range, after, limit: batchSize });
+    for (const { event, thread } of batch) {
+      const { seq, id, kind, tool, summary, outcome, reason, locator } = event;
+      const [time, effects] = [formatTime(event.time), event.effects ?? []];
+      const matches = [...read.matches.all({ id }), ...read.raised.all({ id })];
+      yield { seq, event: { id, thread, kind, time, tool, summary, outcome, reason, locator, effects, matches } };
+      after = seq;
     }
-    full = page.length === PAGE;
+    hasMore = batch.length === batchSize;
   }
 }

@@ -1,7 +1,7 @@
 /** Where telemetry was found, and how reading it went. What is kept does not grow with the number of files. */
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { desc, notInArray } from "drizzle-orm";
+import { desc, gt, notInArray } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import type { Skip, SourcePlace } from "../contracts/mod.ts";
@@ -97,9 +97,18 @@ export class PlaceTally {
   }
 }
 
-/** By name. */
-export function listSourceLocations({ db }: Store): SourcePlace[] {
-  const rows = db.select().from(sourcePlaces).orderBy(sourcePlaces.place).all();
+/** Ordered by path. `after` is the last path of the previous page. */
+export function listSourceLocations(
+  { db }: Store,
+  { after, limit = -1 }: { after?: string; limit?: number } = {},
+): SourcePlace[] {
+  const rows = db
+    .select()
+    .from(sourcePlaces)
+    .where(after === undefined ? undefined : gt(sourcePlaces.place, after))
+    .orderBy(sourcePlaces.place)
+    .limit(limit)
+    .all();
   return rows.map(({ place, runtimes, bytes, readAt, changedAt, problem, problemAt }) => ({
     place,
     runtimes,

@@ -1,6 +1,5 @@
 /** Who asked a server for what. Unlike the audit trail it is pruned, and no request waits for it. Pure. */
 
 export { type AccessLog, createAccessLog } from "./buffer.ts";
-export type { AccessEntry } from "./rows.ts";
-export { readAccessLog } from "./rows.ts";
+export { type AccessEntry, type LatestAccess, readAccessLog, readLatestAccess } from "./rows.ts";
 export { startAccessLog } from "./writer.ts";

@@ -1,6 +1,6 @@
 /** The access log's table. */
 
-import type { Sql, Statement } from "../../base/mod.ts";
+import { formatTime, type Sql, type Statement } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 
 const SUBJECT_LENGTH = 256;
@@ -44,6 +44,12 @@ export interface AccessEntry extends Omit<AccessRow, "time"> {
   time: string;
 }
 
+export interface LatestAccess {
+  entries: AccessEntry[];
+  /** Older entries also pass the filter. */
+  truncated?: true;
+}
+
 export interface AccessFilter {
   since?: number;
   actor?: string;
@@ -67,10 +73,20 @@ function cleanSubject({ subject }: AccessRow): string | null {
 }
 
 /** The latest entries that pass the filter, oldest first. */
-export async function readAccessLog(sql: Sql, { since, actor, refused, limit }: AccessFilter): Promise<AccessEntry[]> {
-  const rows = await sql.query<AccessRow>(LATEST, [since ?? 0, actor ?? null, refused ? 400 : 0, limit]);
-  return rows
+export async function readLatestAccess(
+  sql: Sql,
+  { since, actor, refused, limit }: AccessFilter,
+): Promise<LatestAccess> {
+  const rows = await sql.query<AccessRow>(LATEST, [since ?? 0, actor ?? null, refused ? 400 : 0, limit + 1]);
+  const entries = rows
+    .slice(0, limit)
     .reverse()
     .sort((a, b) => a.time - b.time)
-    .map((row) => ({ ...row, time: new Date(row.time).toISOString() }));
+    .map((row) => ({ ...row, time: formatTime(row.time) }));
+  return rows.length > limit ? { entries, truncated: true } : { entries };
+}
+
+/** Only the entries of `readLatestAccess`. */
+export async function readAccessLog(sql: Sql, filter: AccessFilter): Promise<AccessEntry[]> {
+  return (await readLatestAccess(sql, filter)).entries;
 }

@@ -1,11 +1,13 @@
 import type { ArgsDef, ParsedArgs } from "citty";
 import type { Store } from "../../../db/mod.ts";
 import { runLive, type ScanOptions } from "../../app/scan.ts";
-import { atLeast, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
+import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
-import type { LiveRun, Stage } from "../../scan/mod.ts";
+import { type LiveRun, openRunLog, type Stage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
+import type { Result } from "./result.ts";
 import { EXIT } from "./run.ts";
+import { PLAIN_SCREEN } from "./terminal/mod.ts";
 import { parseTimeFlag, parseWord } from "./values.ts";
 import type { ViewOptions } from "./views/parts.ts";
 import { runSummary } from "./views/run-summary.ts";
@@ -89,19 +91,38 @@ export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string
   return runSummary({ run, leading }, view);
 }
 
-/** Prints the run, with `extra` added to its JSON, and returns the exit status. */
+/** The result of a scan, with `extra` added to its JSON. */
 export function finishScan(
-  context: Context,
+  { view, store }: Context,
   run: LiveRun,
   { failOn, extra }: { failOn?: Severity; extra?: object },
-): number {
+): Result {
   const errors = run.errors.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);
-  if (context.json) context.out.json({ ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) });
-  else context.out.lines(summaryOf(context.view, context.store, run));
-  context.out.flush();
-  for (const error of errors) context.log.error(error);
-  if (errors.length > 0) return EXIT.failed;
-  const reached =
-    failOn && SEVERITIES.some((severity) => atLeast(severity, failOn) && run.needs_attention[severity] > 0);
-  return reached ? EXIT.findings : EXIT.done;
+  const isReached = failOn && SEVERITIES.some((level) => atLeast(level, failOn) && run.needs_attention[level] > 0);
+  return {
+    value: { ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) },
+    view: () => summaryOf(view, store, run),
+    errors,
+    exit: errors.length > 0 ? EXIT.failed : isReached ? EXIT.findings : EXIT.done,
+  };
+}
+
+/** Scans, and writes every message, the full summary and the exit status to a new log file. */
+export async function scanWithLog(context: Context, request: ScanRequest): Promise<Result> {
+  const log = openRunLog(context.dataDir);
+  const reporter = { log: ({ args }: { args: unknown[] }) => log.write(args.join(" ")) };
+  context.log.addReporter(reporter);
+  log.write("Scan started");
+  const note = `Log: ${log.path}`;
+  try {
+    const run = await scan(context, request).finally(() => context.log.removeReporter(reporter));
+    const result = finishScan(context, run, { ...request, extra: { log: log.path } });
+    const summary = summaryOf({ ...context.view, screen: PLAIN_SCREEN, verbose: true }, context.store, run);
+    log.write([...summary, ...(result.errors ?? []), `Scan ended with exit status ${result.exit}`].join("\n"));
+    return { ...result, notes: [note] };
+  } catch (error) {
+    log.write(`Scan failed: ${messageOf(context.explain(error))}`);
+    context.log.info(note);
+    throw error;
+  }
 }

@@ -2,32 +2,50 @@ import { watchAgents } from "../../app/watch.ts";
 import { UsageError, visibleJson } from "../../base/mod.ts";
 import type { News } from "../../scan/watch/mod.ts";
 import type { Context } from "./context.ts";
+import { JsonText, type Result } from "./result.ts";
 import { type ScanRequest, summaryOf } from "./scan.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { findingCard } from "./views/finding-table.ts";
 
-/** Scans, and then reports each finding as it comes, until a signal stops it. */
+/** Scans, and then prints each new finding as it appears, until a signal stops it. */
 export async function watch(context: Context, { paths, since, skipExport, failOn }: ScanRequest): Promise<void> {
   if (skipExport) throw new UsageError("--skip-export reads nothing, so there is nothing to --watch.");
   if (failOn) throw new UsageError("--watch runs until it is stopped, so it takes no --fail-on.");
-  const { store, config, out, log } = context;
+  const { store, config, log } = context;
   const stop = new AbortController();
   void stopSignal().then(() => stop.abort());
   let isFirst = true;
 
-  function linesOf({ run, findings, untold }: News): string[] {
-    if (context.json) return findings.length > 0 ? [visibleJson({ ...run, findings }, 0)] : [];
-    if (isFirst) return summaryOf(context.view, store, run);
-    return untold.flatMap((finding) => ["", ...findingCard(finding, context.screen, { indent: "", triage: false })]);
-  }
-
-  function onScan(news: News): void {
-    out.lines(linesOf(news));
-    out.flush();
-    if (isFirst) log.info("Watching for new findings. Press Ctrl-C to stop.");
+  function onScan(update: News): void {
+    context.print(isFirst ? firstScanResult(context, update) : updateResult(context, update));
     isFirst = false;
   }
 
-  const told = { onScan, fail: log.error, warn: log.warn, notice: log.info };
-  await watchAgents(store, config, { paths, since, signal: stop.signal, ...told }).done;
+  const listeners = { onScan, fail: log.error, warn: log.warn, notice: log.info };
+  await watchAgents(store, config, { paths, since, signal: stop.signal, ...listeners }).done;
+}
+
+function firstScanResult({ view, store }: Context, update: News): Result {
+  return {
+    value: toJsonLine(update),
+    view: () => summaryOf(view, store, update.run),
+    notes: ["Watching for new findings. Press Ctrl-C to stop."],
+  };
+}
+
+function updateResult({ screen, command }: Context, update: News): Result {
+  const { findings, truncated, untold } = update;
+  return {
+    value: toJsonLine(update),
+    view: () => untold.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
+    hint: () =>
+      truncated &&
+      `More than ${findings.length} findings changed, and only the most severe are shown. See: ${command("findings", "list")}`,
+  };
+}
+
+/** One line for a scan that changed a finding, and nothing for any other. */
+function toJsonLine({ run, findings, truncated }: News): JsonText {
+  const fields = { ...run, findings, ...(truncated && { findings_truncated: true }) };
+  return new JsonText(findings.length > 0 ? [`${visibleJson(fields, 0)}\n`] : []);
 }

@@ -4,53 +4,34 @@ import type { Finding } from "../../contracts/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
 import type { LiveRun } from "../result.ts";
 
-const FINDINGS_LISTED = 100;
-const FINDINGS_REMEMBERED = 5000;
+const MAX_FINDINGS_LISTED = 100;
+const MAX_FINDINGS_REMEMBERED = 5000;
 
-/** What one scan of a watcher has to tell. */
+/** What a watcher reports after one scan. */
 export interface ScanUpdate {
   run: LiveRun;
-  /** The 100 most severe of the findings opened or added to since the last news, also by another process's scan. */
+  /** The 100 most severe findings that any scan, in this process or another, opened or added to since the last update. */
   findings: Finding[];
-  /** Those of them that were not told before, or not at this severity. */
+  /** There were more than are listed. */
+  truncated: boolean;
+  /** Those of `findings` that were not reported before, or not at this severity. */
   untold: Finding[];
 }
 
-/** Gives the news of each scan in turn. */
+/** Returns a function to call after each scan, which says what has changed since its last call. */
 export function createChangeFeed(store: Store): (run: LiveRun) => ScanUpdate {
-  const told = new Map<string, Severity>();
+  const reported = new Map<string, Severity>();
   let afterRun = readNumber(store, "run");
   return (run) => {
-    const findings = [...listFindings(store, { afterRun, limit: FINDINGS_LISTED })];
+    const changed = [...listFindings(store, { afterRun, limit: MAX_FINDINGS_LISTED + 1 })];
+    const findings = changed.slice(0, MAX_FINDINGS_LISTED);
     afterRun = run.run;
-    const untold = findings.filter(({ id, severity }) => told.get(id) !== severity);
-    for (const { id, severity } of untold) told.set(id, severity);
-    for (const id of told.keys()) {
-      if (told.size <= FINDINGS_REMEMBERED) break;
-      told.delete(id);
+    const unreported = findings.filter(({ id, severity }) => reported.get(id) !== severity);
+    for (const { id, severity } of unreported) reported.set(id, severity);
+    for (const id of reported.keys()) {
+      if (reported.size <= MAX_FINDINGS_REMEMBERED) break;
+      reported.delete(id);
     }
-    return { run, findings, untold };
+    return { run, findings, truncated: changed.length > findings.length, untold: unreported };
   };
-}
-
-/** Tells each problem once for as long as it lasts, and again if it comes back. */
-export class ProblemReporter {
-  readonly #tell: (message: string) => void;
-  #earlier = new Set<string>();
-  #current = new Set<string>();
-
-  constructor(tell: (message: string) => void) {
-    this.#tell = tell;
-  }
-
-  readonly add = (message: string): void => {
-    if (!this.#earlier.has(message) && !this.#current.has(message)) this.#tell(message);
-    this.#current.add(message);
-  };
-
-  /** What was not met again since the last call is over. */
-  endRound(): void {
-    this.#earlier = this.#current;
-    this.#current = new Set();
-  }
 }

@@ -2,7 +2,7 @@ import type { Store } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { deliverAll } from "../../delivery/mod.ts";
-import { ProblemReporter } from "./change-feed.ts";
+import { ProblemReporter } from "./problem-reporter.ts";
 import { WakeTimer } from "./wake-timer.ts";
 
 /** For retries, and for triage that was done elsewhere. */

@@ -8,9 +8,10 @@ import { toCollectorResult } from "../history.ts";
 import type { LiveOptions } from "../live.ts";
 import { createAbortablePause } from "../pause.ts";
 import type { LiveRun } from "../result.ts";
-import { createChangeFeed, ProblemReporter, type ScanUpdate } from "./change-feed.ts";
+import { createChangeFeed, type ScanUpdate } from "./change-feed.ts";
 import { startDeliveryLoop } from "./delivery-loop.ts";
 import { FileEvents } from "./file-events.ts";
+import { ProblemReporter } from "./problem-reporter.ts";
 import { ReportScheduler } from "./report-scheduler.ts";
 import { WakeTimer } from "./wake-timer.ts";
 
@@ -29,7 +30,7 @@ export interface WatchOptions extends Pick<LiveOptions, "paths" | "since"> {
   /** Runs one scan. The watcher delivers its findings. */
   runScan(options: LiveOptions): Promise<LiveRun>;
   /** After every scan that came to its end. */
-  onScan(news: ScanUpdate): void;
+  onScan(update: ScanUpdate): void;
   /** A scan failed. Like a warning, it is told once for as long as it lasts. */
   fail(message: string): void;
   warn(message: string): void;
@@ -70,9 +71,9 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
     const discovered = (watched: ReadonlySet<string>): void => events.watchPaths(new Set([...watched, policyFile]));
     const observer = { discovered, notice: notices.add, warn: warnings.add, pause: createAbortablePause(signal) };
     const run = await options.runScan({ paths, since, memo, signal, observer, writeReports, recordHistory: false });
-    const news = nextUpdate(run);
-    if (news.findings.length > 0 || writeReports) deliveries.send();
-    options.onScan(news);
+    const update = nextUpdate(run);
+    if (update.findings.length > 0 || writeReports) deliveries.send();
+    options.onScan(update);
 
     for (const problem of listWarnings(run, events.problem)) warnings.add(problem);
     warnings.endRound();
@@ -80,7 +81,7 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
     if (start - walWrittenAt < WAL_RESCAN_MS / 2) timer.wakeWithin(WAL_RESCAN_MS);
     if (run.report === null) return run;
     const dueInMs = writeReports ? reports.markArchived() : await reports.writeIfDue();
-    isReportPending = dueInMs !== undefined && (isReportPending || news.findings.length > 0);
+    isReportPending = dueInMs !== undefined && (isReportPending || update.findings.length > 0);
     if (dueInMs !== undefined && isReportPending) timer.wakeWithin(dueInMs + 1);
     return run;
   }

@@ -2,7 +2,7 @@
 import { hostname } from "node:os";
 import { readMeta } from "../../../../db/mod.ts";
 import type { RebuiltReport, TriageSummary } from "../../../app/findings.ts";
-import { breakdownText, counted, visible, visibleJson } from "../../../base/mod.ts";
+import { breakdownText, counted, UsageError, visible, visibleJson } from "../../../base/mod.ts";
 import {
   countFindings,
   type FindingFilter,
@@ -14,36 +14,59 @@ import {
 } from "../../../findings/mod.ts";
 import type { Context } from "../context.ts";
 import { JsonText, jsonList, type Result } from "../result.ts";
+import { parseWord } from "../values.ts";
+import { findingNote } from "./finding-note.ts";
 import { findingTable } from "./finding-table.ts";
+import { checkLimit } from "./parts.ts";
 
-export const LIST_FORMATS = ["table", "csv", "json", "ocsf"] as const;
+const LIST_FORMATS = ["table", "csv", "json", "ocsf"] as const;
+type ListFormat = (typeof LIST_FORMATS)[number];
 
-export async function findingListResult(
-  context: Context,
-  filter: FindingFilter,
-  format: (typeof LIST_FORMATS)[number],
-): Promise<Result> {
+const EVIDENCE_SHOWN = 30;
+
+/** The value of `--format`. Only the formats that are JSON may be named together with `--json`. */
+export function parseListFormat(typed: string | undefined, { json }: Context): ListFormat {
+  if (typed === undefined) return "table";
+  const format = parseWord(typed, LIST_FORMATS, "format");
+  if (json && (format === "table" || format === "csv")) {
+    throw new UsageError(`--json and --format ${format} exclude each other.`);
+  }
+  return format;
+}
+
+export async function findingListResult(context: Context, filter: FindingFilter, format: ListFormat): Promise<Result> {
   const { store } = context;
   const found = listFindings(store, filter);
   const hasScanned = Boolean(readMeta(store, "last_run_at"));
   const warnings = hasScanned ? [] : [`No scan of your agents has finished yet. Run ${context.command("live")}`];
+  const countMatching = (): number => totalOf(countFindings(store, filter));
+  const { truncated, hint } = checkLimit(filter.limit, countMatching, "finding");
   if (format === "ocsf") {
     const { ocsfFinding } = await import("../../../delivery/mod.ts");
     const host = hostname();
     const events = found.map((finding) => ocsfFinding(finding, { host }));
-    // One event a line is how collectors take them.
-    return { value: jsonList("findings", events), view: () => events.map((event) => visibleJson(event, 0)), warnings };
+    // Collectors expect one event on each line.
+    const view = (): Iterable<string> => events.map((event) => visibleJson(event, 0));
+    return { value: jsonList("findings", events, { truncated }), view, hint, warnings };
   }
-  const value = new JsonText(findingsJson(found));
+  const value = new JsonText(findingsJson(found, { truncated }));
   if (format === "json") return { value, warnings };
-  if (format === "csv") return { value, view: () => findingsCsv(found), warnings };
+  if (format === "csv") return { value, view: () => findingsCsv(found), hint, warnings };
 
-  function hint(): string | false {
-    const total = totalOf(countFindings(store, filter));
-    if (total === 0) return totalOf(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.";
-    return total > (filter.limit ?? total) && `Showing ${filter.limit} of ${counted(total, "finding")}.`;
+  function emptyHint(): string | false {
+    if (!hasScanned || countMatching() > 0) return false;
+    return totalOf(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.";
   }
-  return { value, view: () => findingTable(found, context.screen), hint: hasScanned ? hint : undefined, warnings };
+  return { value, view: () => findingTable(found, context.screen), hint: hint ?? emptyHint, warnings };
+}
+
+/** The two forms show different amounts of evidence, so the finding is read only by the form that is printed. */
+export function findingResult({ store, view }: Context, id: string): Result {
+  const evidenceLimit = view.verbose ? undefined : EVIDENCE_SHOWN;
+  return {
+    value: { toJSON: () => readFinding(store, id) },
+    view: () => findingNote(readFinding(store, id, { evidenceLimit }), view),
+  };
 }
 
 export function triageResult(

@@ -1,4 +1,4 @@
-import { type Severity, visible } from "../../../base/mod.ts";
+import { counted, type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
 import { isGuardDecision, thwartedAs } from "../../../findings/mod.ts";
 import { badge, clip, hanging, pad, paint, type Screen } from "../terminal/mod.ts";
@@ -42,6 +42,17 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
     "Next",
     commands.map((words) => `  ${paint(screen, "command", visible(command(...words)))}`),
   );
+}
+
+/** What a listing adds to its JSON and to its view when `--limit` left items out. `countAll` runs only if there is a limit. */
+export function checkLimit(
+  limit: number | undefined,
+  countAll: () => number,
+  ...noun: [singular: string, plural?: string]
+): { truncated?: true; hint?(): string } {
+  if (limit === undefined) return {};
+  const total = countAll();
+  return total > limit ? { truncated: true, hint: () => `Showing ${limit} of ${counted(total, ...noun)}.` } : {};
 }
 
 /** The title, which says so when every attempt at what it names was denied or failed. */

@@ -1,15 +1,52 @@
+/** What the `sessions` commands print. */
+import type { Timeline } from "../../../app/sessions.ts";
 import { visible } from "../../../base/mod.ts";
-import type { Session, TimelineEvent } from "../../../findings/mod.ts";
+import {
+  countPrunedCalls,
+  countSessions,
+  listSessions,
+  type Session,
+  type SessionFilter,
+  type TimelineEvent,
+} from "../../../findings/mod.ts";
+import type { Context } from "../context.ts";
+import { jsonList, type Result } from "../result.ts";
 import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
-import { fields, type Step, story, type ViewOptions } from "./parts.ts";
+import { checkLimit, fields, type Step, story, type ViewOptions } from "./parts.ts";
 import { minuteOf, spanText } from "./times.ts";
 
 const UUID_WIDTH = 36;
 /** Enough to tell apart UUIDs that begin with their time. */
 const SHORT_ID_WIDTH = 13;
 
-/** Sessions one to a line. A terminal gets the start of each ID, which is enough to type. */
-export function* sessionTable(sessions: Iterable<Session>, screen: Screen): Generator<string> {
+export function sessionListResult({ store, screen }: Context, filter: SessionFilter): Result {
+  const sessions = listSessions(store, filter);
+  const countMatching = (): number => countSessions(store, filter);
+  const { truncated, hint } = checkLimit(filter.limit, countMatching, "session");
+  return {
+    value: jsonList("sessions", sessions, { truncated }),
+    view: () => sessionTable(sessions, screen),
+    hint: hint ?? (() => countMatching() === 0 && "No sessions to show."),
+  };
+}
+
+export function timelineResult({ store, view }: Context, timeline: Timeline): Result {
+  const { session, runtime, inventoryFinding, events } = timeline;
+  function* lines(): Generator<string> {
+    if (inventoryFinding) {
+      yield `No session had a part in it. See: ${view.command("findings", "show", inventoryFinding)}`;
+      return;
+    }
+    yield* session ? sessionHeading(session, view.screen) : ["The runtime's own records, outside any session"];
+    yield* threadLines(events, view);
+    const pruned = session ? countPrunedCalls(store, session) : 0;
+    if (pruned > 0) yield* ["", `Calls that were pruned, and are not shown: ${pruned}`];
+  }
+  return { value: jsonList("events", events, session ?? { id: null, runtime }), view: lines };
+}
+
+/** One line for each session. A terminal shows only the start of each ID, which is enough to look it up. */
+function* sessionTable(sessions: Iterable<Session>, screen: Screen): Generator<string> {
   const idWidth = screen.width === Infinity ? UUID_WIDTH : SHORT_ID_WIDTH;
   const columns = (cells: string[]): string =>
     cells.map((cell, index) => `${pad(cell, [idWidth, 11, 16, 6, 11][index] ?? 0)}  `).join("");
@@ -25,7 +62,7 @@ export function* sessionTable(sessions: Iterable<Session>, screen: Screen): Gene
   }
 }
 
-export function sessionHeading(session: Session, screen: Screen): string[] {
+function sessionHeading(session: Session, screen: Screen): string[] {
   return fields(screen, {
     Session: session.key ? `${session.key} (${session.id})` : session.id,
     Runtime: session.runtime,
@@ -37,7 +74,7 @@ export function sessionHeading(session: Session, screen: Screen): string[] {
 }
 
 /** Events in order, thread by thread, each match with its finding's ID. */
-export function* timeline(events: Iterable<TimelineEvent>, options: ViewOptions): Generator<string> {
+function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Generator<string> {
   const remaining = Iterator.from(events).filter((event) => options.verbose || isWorthShowing(event));
   let next = remaining.next();
 

@@ -23,10 +23,9 @@ const ONE = { id: "A finding's ID, or a unique start of it", response: FindingSc
 
 export function findingRoutes(app: App): Route[] {
   const { store } = app;
-  const idOf = (typed: string): string => resolveFindingId(store, typed);
 
   async function triageOne(typed: string, request: TriageRequest): Promise<Finding> {
-    const id = idOf(typed);
+    const id = resolveFindingId(store, typed);
     await triageFindings(app, [id], request);
     return readFinding(store, id);
   }
@@ -82,7 +81,9 @@ export function findingRoutes(app: App): Route[] {
       query: StoryQuerySchema,
       response: StorySchema,
       handle: ({ id, query }) =>
-        store.read(() => readStory(store, idOf(id), query.context ?? StoryQuerySchema.properties.context.default)),
+        store.read(() =>
+          readStory(store, resolveFindingId(store, id), query.context ?? StoryQuerySchema.properties.context.default),
+        ),
     }),
     defineRoute({
       ...ONE,
@@ -91,7 +92,7 @@ export function findingRoutes(app: App): Route[] {
       name: "finding",
       summary: "One finding, with its evidence, notes and history",
       path: `${BASE}/{id}`,
-      handle: ({ id }) => readFinding(store, idOf(id)),
+      handle: ({ id }) => readFinding(store, resolveFindingId(store, id)),
     }),
     defineRoute({
       ...ONE,

@@ -1,9 +1,14 @@
 import type { App } from "../../../app/app.ts";
-import { parseTimeParameter } from "../../../base/mod.ts";
+import { parsePageRequest, parseTimeParameter, toPage } from "../../../base/mod.ts";
 import { PageQuerySchema, SessionsPageSchema, SessionsQuerySchema, SessionViewSchema } from "../../../contracts/mod.ts";
-import { findSession, listSessions, type Session, sessionEvents, type TimelineEvent } from "../../../findings/mod.ts";
+import {
+  findSession,
+  listSessions,
+  type SessionSortKey,
+  sessionEventsPage,
+  type TimelineSortKey,
+} from "../../../findings/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/sessions";
 
@@ -13,16 +18,15 @@ export function sessionRoutes({ store }: App): Route[] {
       method: "GET",
       role: "read",
       name: "sessions",
-      summary: "Agent sessions, the last active first",
+      summary: "Agent sessions, the most recently active first",
       path: BASE,
       query: SessionsQuerySchema,
       response: SessionsPageSchema,
       handle({ query }) {
-        const filter = { runtime: query.runtime?.toLowerCase(), since: parseTimeParameter("since", query.since) };
-        return pageOf<Session>(
-          { items: () => listSessions(store, filter), placeOf: ({ last_seen, id }) => [0, -Date.parse(last_seen), id] },
-          query,
-        );
+        const filter = { runtime: query.runtime, since: parseTimeParameter("since", query.since) };
+        const request = parsePageRequest<SessionSortKey>(query, "number string string");
+        const rows = [...listSessions(store, { ...filter, after: request.after, limit: request.limit + 1 })];
+        return toPage(rows, request, ({ last_seen, id, runtime }) => [Date.parse(last_seen), id, runtime]);
       },
     }),
     defineRoute({
@@ -31,17 +35,15 @@ export function sessionRoutes({ store }: App): Route[] {
       name: "session",
       summary: "One session, with a page of its timeline",
       path: `${BASE}/{id}`,
-      id: "A session's key, its ID, or a unique start of that",
+      id: "A session's key, its ID, or a unique prefix of its ID",
       query: PageQuerySchema,
       response: SessionViewSchema,
       handle: ({ id, query }) =>
         store.read(() => {
           const session = findSession(store, id);
-          const { items, next_cursor } = pageOf<TimelineEvent>(
-            { items: () => sessionEvents(store, session), placeOf: (_, index) => [0, index, ""] },
-            query,
-          );
-          return { ...session, events: items, next_cursor };
+          const request = parsePageRequest<TimelineSortKey>(query, "number number number");
+          const { items, ...pageEnd } = sessionEventsPage(store, session, request);
+          return { ...session, events: items, ...pageEnd };
         }),
     }),
   ];

@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import type { App } from "../../../app/app.ts";
 import { checkHealth } from "../../../app/health/mod.ts";
 import { type AuditEntry, auditedDriver, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
-import { parseTimeParameter } from "../../../base/mod.ts";
+import { parsePageRequest, parseTimeParameter, toPage } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import { workspaceOf } from "../../../base/settings/mod.ts";
 import {
@@ -13,13 +13,11 @@ import {
   HealthSchema,
   ONTOLOGY_LIMITS,
   PageQuerySchema,
-  type SourcePlace,
   SourcesPageSchema,
 } from "../../../contracts/mod.ts";
 import { createOntology } from "../../../ontology/mod.ts";
 import { listPlaces } from "../../../scan/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 import { researchSources } from "./research-sources.ts";
 
 const READ = { method: "GET", role: "read" } as const;
@@ -68,10 +66,11 @@ export function systemRoutes({ store, config }: App): Route[] {
       path: "/api/v1/sources",
       query: PageQuerySchema,
       response: SourcesPageSchema,
-      handle: ({ query }) => ({
-        ...pageOf<SourcePlace>({ items: () => listPlaces(store), placeOf: ({ place }) => [0, 0, place] }, query),
-        ...researchSources(store, config),
-      }),
+      handle({ query }) {
+        const request = parsePageRequest<[place: string]>(query, "string");
+        const rows = listPlaces(store, { after: request.after?.[0], limit: request.limit + 1 });
+        return { ...toPage(rows, request, ({ place }) => [place]), ...researchSources(store, config) };
+      },
     }),
     defineRoute({
       ...READ,
@@ -81,21 +80,13 @@ export function systemRoutes({ store, config }: App): Route[] {
       query: AuditQuerySchema,
       response: AuditPageSchema,
       handle({ query }) {
-        const { actor, action, subject, limit = ONTOLOGY_LIMITS.page.default } = query;
-        const filter = {
-          typed: { actor, action, subject },
-          since: parseTimeParameter("since", query.since),
-          limit: limit + 1,
-        };
+        const { actor, action, subject } = query;
+        const since = parseTimeParameter("since", query.since);
+        const request = parsePageRequest<[seq: number]>(query, "number");
         return store.read(() => {
-          const { items, next_cursor } = pageOf<AuditEntry>(
-            {
-              items: (after) => [...listAudit(store, { ...filter, before: after && -after[1] })].reverse(),
-              placeOf: ({ seq }) => [0, -seq, ""],
-            },
-            query,
-          );
-          return { head: readHead(store), items: items.map(toAuditItem), next_cursor };
+          const bounds = { before: request.after?.[0], limit: request.limit + 1 };
+          const entries = [...listAudit(store, { search: { actor, action, subject }, since, ...bounds })];
+          return { head: readHead(store), ...toPage(entries.reverse().map(toAuditItem), request, ({ seq }) => [seq]) };
         });
       },
     }),
