@@ -13,7 +13,7 @@ import {
   triageResult,
 } from "../src/interfaces/cli/views/finding-results.ts";
 
-const ID = { type: "positional", required: true, description: "A finding's ID, or a unique start of it" } as const;
+const ID = { type: "positional", required: true, description: "A finding's ID, or a unique prefix of it" } as const;
 const IDS = { ...ID, valueHint: "..." } as const;
 
 const list = defineTool({
@@ -24,7 +24,7 @@ const list = defineTool({
     status: { type: "string", valueHint: "STATUS,...", description: STATUSES.join(", ") },
     disposition: { type: "string", valueHint: "WORD,...", description: DISPOSITIONS.join(", ") },
     rule: { type: "string", valueHint: "RULE,...", description: "With a match of one of these rules" },
-    session: { type: "string", valueHint: "SESSION", description: "In this session: its key, or a start of its ID" },
+    session: { type: "string", valueHint: "SESSION", description: "In this session: its key, or a prefix of its ID" },
     since: { type: "string", valueHint: "TIME", description: "Last seen since a date, a time, or 24h or 7d ago" },
     search: { type: "string", valueHint: "TEXT", description: "With this text in the title, evidence or notes" },
     limit: { type: "string", valueHint: "N", description: "At most this many" },

@@ -1,4 +1,7 @@
-/** The store interface on Cloudflare's D1. It is not in `mod.ts`, which would bring `bun:sqlite` into the worker. */
+/**
+ * The `Sql` driver for Cloudflare's D1. It is not exported from `mod.ts`, which would bring `bun:sqlite` into the
+ * worker.
+ */
 import { DuplicateKeyError, messageOf, type Sql, type SqlValue, UnavailableError } from "../src/base/mod.ts";
 
 export interface D1Result<Row = unknown> {
@@ -11,13 +14,13 @@ export interface D1Statement {
   all<Row>(): Promise<D1Result<Row>>;
 }
 
-/** As much of a D1 binding as we use. */
+/** The part of a D1 binding that we use. */
 export interface D1 {
   prepare(sql: string): D1Statement;
   batch(statements: D1Statement[]): Promise<D1Result[]>;
 }
 
-/** D1's errors have no codes, only these words. */
+/** D1's errors have no codes, so they are recognised by their messages. */
 const UNAVAILABLE: [RegExp, string][] = [
   [/no such table|no such column|has no column named/, "The database lacks a migration"],
   [/maximum DB size|storage limit|SQLITE_FULL/i, "The database is full"],

@@ -17,7 +17,7 @@ export function sqliteCode(error: unknown): string | undefined {
   return error instanceof Error && !(error instanceof SecopsError) ? sqliteCode(error.cause) : undefined;
 }
 
-/** Turns a failure that the user can mend into one that says how. Any other is returned as it is. */
+/** Turns a failure that the user can fix into an error that says how. Any other is returned unchanged. */
 export function explainStoreError(error: unknown, path: string): unknown {
   const reason = REASONS[sqliteCode(error) ?? ""];
   return reason ? new SecopsError(`Cannot use the store ${path}: ${reason}`, { cause: error }) : error;

@@ -7,8 +7,8 @@ import type { Store } from "./store.ts";
 const RETRY_MS = 100;
 
 /**
- * Takes a named lock on a file beside the store, calling `onWait` once if another holder has to finish first.
- * The operating system holds it, so it ends with its process and is never stale. `signal` ends the wait.
+ * Takes a named lock on a file next to the store, and calls `onWait` once if it has to wait for another holder. The
+ * operating system releases the lock when its process ends, so it is never stale. `signal` aborts the wait.
  */
 export async function lockBeside(
   store: Pick<Store, "path">,

@@ -3,7 +3,7 @@ import { meta } from "./schema/mod.ts";
 import { perStore, type Store } from "./store.ts";
 
 type MetaKey =
-  /** Names this machine for as long as the store lasts. */
+  /** Identifies this machine for the lifetime of the store. */
   | "asset_key"
   /** Counts changes to findings, alerts and sessions: each changed row takes the next number. */
   | "revision"
@@ -17,9 +17,9 @@ type MetaKey =
   | "replayed_seq"
   /** The last `seq` that the rules have seen. */
   | "evaluated_seq"
-  /** The time of the latest match that `--since` put off. */
+  /** The time of the latest match that `--since` deferred. */
   | "deferred_match_at"
-  /** How many records a cursor has passed that could not be read. */
+  /** How many unreadable records scans have skipped past. */
   | "unread_records"
   /** The last revision of a session whose installs are stored, and the last that matching has queued work for. */
   | "installs_revision"
@@ -37,17 +37,17 @@ type MetaKey =
   | "evaluated_policy"
   /** The number and hash of the last audit entry. */
   | "audit_head"
-  /** Where the outbox is bound, and how the latest tries to reach it went. */
+  /** The edge that the outbox is for, and how the latest attempts to reach it went. */
   | "edge_destination"
   | "edge_backoff"
-  /** Count the claims that the runner has settled, from each coordinator. */
+  /** How many claimed commands the runner has finished, for each coordinator. */
   | "local_claims"
   | "edge_claims"
-  /** How long the store has been looked after, and what it held on each day of that. */
+  /** How many days retention has counted for this store, and what the store held on each of them. */
   | "retention_clock"
   /** After a restore, a time later than any at which the replaced store can have observed a record. */
   | "observed_floor"
-  /** What `findings.json` was written from, and the file that it became. */
+  /** The revision that `findings.json` was written from, the file's identity, and the name of its timestamped copy. */
   | "report";
 
 const statements = perStore(({ db }) => ({

@@ -20,7 +20,7 @@ interface Header {
   objects: number;
 }
 
-/** How many migrations the store has had. Throws, having written nothing, if it is not ours to change. */
+/** How many migrations the store has had. Throws, without writing, if it is another program's or a newer release's. */
 export function checkedVersion({ sqlite, path }: Store): number {
   // One statement, so that the three agree even while another process creates the store.
   const { application, version, objects } = sqlite

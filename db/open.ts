@@ -29,8 +29,8 @@ export function openStore(path: string): Store {
 }
 
 /**
- * Opens a store that exists, to read it as it is: one that is not `current` lacks a migration. The connection is not
- * a read-only one, since that would leave SQLite's side files behind.
+ * Opens an existing store for reading, without migrating it. If it is not `current`, it lacks a migration. The
+ * connection uses `query_only` and not SQLite's read-only mode, which would leave the `-wal` and `-shm` files behind.
  */
 export function inspectStore(path: string): Store & { schema: number; current: boolean } {
   let sqlite: Database | undefined;

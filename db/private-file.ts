@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { messageOf, SecopsError } from "../src/base/mod.ts";
 
 /**
- * SQLite would create a file that anyone can read, and gives its WAL the mode of the database, so we create it first.
- * One that exists is not opened: closing it again would drop every lock that this process holds on it.
+ * SQLite would create a world-readable file, and gives its WAL the database's mode, so we create the file first. An
+ * existing file is not opened, since closing it again would drop every lock that this process holds on it.
  */
 export function createPrivateFile(path: string): void {
   try {

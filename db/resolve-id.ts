@@ -3,7 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { type IdKind, MATCHES_FETCHED, onlyMatch, requireIdPrefix } from "../src/base/ids/mod.ts";
 import type { Store } from "./store.ts";
 
-/** The whole ID in a column that a typed ID, or a unique start of one, means. */
+/** The full ID in `column` that `typed` names, in full or by a unique prefix. Throws `not_found` otherwise. */
 export function resolveId(
   { db }: Store,
   typed: string,

@@ -60,7 +60,7 @@ export async function writeWhenFree<T>(
   }
 }
 
-/** The store interface on `bun:sqlite`. */
+/** The `Sql` driver for `bun:sqlite`. */
 export function sqliteDriver(store: Store, options: DriverOptions = {}): Sql {
   return {
     async query<Row>(sql: string, params: SQLQueryBindings[] = []): Promise<Row[]> {

@@ -8,13 +8,13 @@ export interface Store extends Disposable {
   readonly db: BunSQLiteDatabase;
   /** The same connection without Drizzle, for statements that run once per event. */
   readonly sqlite: Database;
-  /** Runs `work` under the writer lock, whole or not at all. Keep it short, and never await in it. */
+  /** Runs `work` in one transaction, under the write lock. Keep it short, and never await in it. */
   write<T>(work: () => T): T;
   /** Runs `work` on one snapshot, without holding up a writer. */
   read<T>(work: () => T): T;
 }
 
-/** Makes something once for each connection, on first use: a module's prepared statements. */
+/** Creates a value, such as a module's prepared statements, once for each connection, on first use. */
 export function perStore<T>(make: (store: Store) => T): (store: Store) => T {
   const made = new WeakMap<Store, T>();
   return (store) => {
@@ -23,7 +23,10 @@ export function perStore<T>(make: (store: Store) => T): (store: Store) => T {
   };
 }
 
-/** Streams a query's rows, which Drizzle would gather into an array. They have SQL's names and types. */
+/**
+ * Streams a query's rows, which Drizzle would collect into an array. They have SQL's column names and types, not
+ * Drizzle's.
+ */
 export function* eachRow<Row>(store: Store, query: { toSQL(): Query }): Generator<Row> {
   const { sql, params } = query.toSQL();
   using statement = store.sqlite.prepare<Row, SQLQueryBindings[]>(sql);

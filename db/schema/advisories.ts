@@ -16,10 +16,10 @@ export const advisories = sqliteTable(
     cvss: real(),
     malicious: integer({ mode: "boolean" }).notNull(),
     summary: text(),
-    /** Tells a record that was edited without a new `modified` from one that is the same. */
+    /** A hash of the record, which detects an edit that did not change `modified`. */
     digest: text().notNull(),
     revision: integer().notNull(),
-    /** JSON: what is only ever shown. Last, so that the other columns are read without it. */
+    /** JSON of the fields that are only displayed. It is the last column, so that the others can be read without it. */
     body: text().notNull(),
   },
   (table) => [index("advisories_by_modified").on(table.modified)],
@@ -35,14 +35,14 @@ export const advisoryPackages = sqliteTable(
     name: text().notNull(),
     /** As in an ontology ID, where that differs from `name`. */
     spelled: text(),
-    /** Moves with any change to the record's alias group, its KEV entry or its EPSS score. */
+    /** Increases with any change to the record's alias group, its KEV entry or its EPSS score. */
     revision: integer().notNull(),
-    /** JSON. Null once the record has dropped the package: the row stays, so that matching hears of it. */
+    /** JSON. Null once the record no longer lists the package: the row stays, so that matching sees the change. */
     affected: text(),
   },
   (table) => [
     primaryKey({ columns: [table.advisory, table.ecosystem, table.name] }),
-    // It covers what matching reads, so that one package's records lie side by side.
+    // A covering index for matching, in which one package's records are adjacent.
     index("advisory_packages_by_name").on(table.name, table.ecosystem, table.advisory, table.revision, table.affected),
     index("advisory_packages_by_revision").on(table.revision),
   ],

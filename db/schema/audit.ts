@@ -8,7 +8,7 @@ export const auditEntries = sqliteTable(
     actor: text().notNull(),
     action: text().notNull(),
     subject: text().notNull(),
-    /** JSON, kept as the very text that was hashed. */
+    /** JSON, kept as the exact text that was hashed. */
     detail: text().notNull(),
     /** Covers this entry and the hash of the one before. */
     hash: text().notNull(),

@@ -60,7 +60,7 @@ export const events = sqliteTable(
     effects: text({ mode: "json" }).$type<Effect[]>(),
     analyser: integer().notNull(),
     readAt: integer().notNull(),
-    /** Older than the `--since` of the run that read it, so no run has counted it yet. */
+    /** Deferred: it is older than the `--since` of the scan that read it, so no scan has counted it yet. */
     held: integer({ mode: "boolean" }).notNull(),
   },
   (table) => [
@@ -101,7 +101,7 @@ export const detectorStates = sqliteTable("detector_states", {
   state: text().notNull(),
 });
 
-/** The latest scans, but for a runner's, which its cycles tell of. */
+/** The latest scans, except a runner's, which are recorded with its cycles. */
 export const scans = sqliteTable("scans", {
   run: integer().primaryKey(),
   startedAt: integer().notNull(),
@@ -109,7 +109,7 @@ export const scans = sqliteTable("scans", {
   result: text({ mode: "json" }).$type<Run["collectors"][number]>().notNull(),
 });
 
-/** The sources that scans have found, summed up by the place that was searched. */
+/** The sources that scans have found, totalled by the location that was searched. */
 export const sourcePlaces = sqliteTable("source_places", {
   place: text().primaryKey(),
   runtimes: text({ mode: "json" }).$type<Record<string, number>>().notNull(),

@@ -25,7 +25,7 @@ export const findings = sqliteTable(
     session: text(),
     sessionKey: text(),
     threadId: integer().references(() => threads.id),
-    /** The place in the thread of its earliest match. */
+    /** The `seq` of its earliest match. */
     firstSeq: integer(),
     firstSeen: integer().notNull(),
     lastSeen: integer().notNull(),
@@ -37,7 +37,7 @@ export const findings = sqliteTable(
   (table) => [
     index("findings_by_thread").on(table.threadId, table.firstSeq),
     index("findings_by_session").on(table.session, table.runtime),
-    // These two hold all that the queue counts and sorts by, so that no row is read for that.
+    // These two cover every column that the findings list counts and sorts by, so those queries read no table rows.
     index("findings_in_queue").on(table.severity, table.status, table.disposition, table.lastSeen, table.id),
     index("findings_in_id_order").on(table.id, table.severity, table.status, table.disposition, table.lastSeen),
     index("findings_by_run").on(table.lastRun),
@@ -45,18 +45,21 @@ export const findings = sqliteTable(
   ],
 );
 
-/** What only a finding that was raised outright has. It has no matches and no thread, so no episode joins it. */
+/**
+ * Extra fields of a finding that was raised directly, not by a rule match. It has no matches and no thread, so no
+ * episode joins it.
+ */
 export const raisedFindings = sqliteTable("raised_findings", {
   findingId: text()
     .primaryKey()
     .references(() => findings.id),
   package: text(),
   advisories: text({ mode: "json" }).$type<string[]>(),
-  /** Of all that it was last raised with. Null while its cause is gone. */
+  /** A hash of the content that it was last raised with. Null while its cause is gone. */
   digest: text(),
 });
 
-/** A rule that an event completed. Each belongs to one finding, for good. */
+/** A rule that matched on an event. Each belongs to one finding permanently. */
 export const matches = sqliteTable(
   "matches",
   {
@@ -70,7 +73,7 @@ export const matches = sqliteTable(
     severity: text().$type<Severity>().notNull(),
     headline: text().notNull(),
     effect: text({ mode: "json" }).$type<Effect>().notNull(),
-    /** The event recorded a standing condition that no longer holds. */
+    /** Resolved: the event recorded a condition, such as an exposed gateway, that no longer holds. */
     mended: integer({ mode: "boolean" }).notNull().default(false),
   },
   (table) => [
@@ -113,7 +116,7 @@ export const evidence = sqliteTable(
     outcome: text().$type<Outcome>().notNull(),
     reason: text(),
     locator: text().notNull(),
-    /** The rank of the most severe match that it supports, which decides what a bounded view keeps. */
+    /** The rank of the most severe match that it supports. A view that cannot show all evidence keeps the highest. */
     weight: integer().notNull(),
   },
   (table) => [primaryKey({ columns: [table.findingId, table.seq] }), index("evidence_by_event").on(table.eventId)],
@@ -164,7 +167,7 @@ export const alerts = sqliteTable(
   (table) => [index("alerts_by_finding").on(table.findingId), index("alerts_by_revision").on(table.revision)],
 );
 
-/** Matches that the user's policy silenced. */
+/** Matches that the user's policy suppressed. */
 export const suppressedHits = sqliteTable(
   "suppressed_hits",
   {

@@ -7,7 +7,7 @@ export const assets = sqliteTable(
   {
     id: integer().primaryKey(),
     entity: text().notNull().unique(),
-    /** Null for this machine, which goes by its host name. */
+    /** Null for this machine, which is shown under its host name. */
     name: text(),
     owner: text(),
     team: text(),

@@ -38,7 +38,7 @@ export const matchQueue = sqliteTable(
   (table) => [primaryKey({ columns: [table.ecosystem, table.name] })],
 );
 
-/** What each finding about a package is about, by which matching knows it again. */
+/** The subject of each finding about a package, which matching uses to find it again. */
 export const packageFindings = sqliteTable(
   "package_findings",
   {
@@ -50,15 +50,15 @@ export const packageFindings = sqliteTable(
     version: text().notNull(),
     /** Null for the inventory. */
     sessionId: integer().references(() => sessions.id),
-    /** Every ID that its vulnerability goes by. */
+    /** Every ID of its vulnerability, including aliases. */
     names: text({ mode: "json" }).$type<string[]>().notNull(),
-    /** The repositories and assets that have had the package, each with when it ceased to. */
+    /** The repositories and assets that have had the package, each with the time at which it was removed, or null. */
     places: text({ mode: "json" }).$type<Record<string, number | null>>().notNull(),
   },
   (table) => [index("package_findings_by_package").on(table.ecosystem, table.name)],
 );
 
-/** An advisory that touches, or once touched, a package that we have. Only these reach the ontology. */
+/** An advisory that affects, or once affected, a package that we have. Only these reach the ontology. */
 export const matchedAdvisories = sqliteTable(
   "matched_advisories",
   {

@@ -2,10 +2,10 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 import type { Severity } from "../../src/base/mod.ts";
 import type { Artifact, CandidateReason, CandidateState, Registry } from "../../src/contracts/mod.ts";
 
-/** Where a collector has got to with one source. */
+/** A collector's progress through one source. */
 export const feedStates = sqliteTable("feed_states", {
   name: text().primaryKey(),
-  /** A hash of the URL, which may hold a password. Under another URL the rest does not count. */
+  /** A hash of the URL, which may contain a password. If the URL changes, the other columns are ignored. */
   source: text().notNull(),
   etag: text(),
   cursor: text(),
@@ -23,7 +23,7 @@ export const watchedPackages = sqliteTable(
     name: text().notNull(),
     watchlist: integer({ mode: "boolean" }).notNull().default(false),
     etag: text(),
-    /** Releases before this are history. Set at the first look. */
+    /** Releases before this time are not treated as new. Set on the first check. */
     horizon: integer(),
     /** Its owners as of its last release, where the registry names no publisher. */
     owners: text({ mode: "json" }).$type<string[]>(),

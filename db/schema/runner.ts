@@ -1,7 +1,7 @@
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { CYCLE_STATES } from "../../src/contracts/mod.ts";
 
-/** Requests that the edge has not accepted yet, in the order in which they go. */
+/** Requests that the edge has not accepted yet, in sending order. */
 export const outbox = sqliteTable("outbox", {
   id: integer().primaryKey({ autoIncrement: true }),
   kind: text({ enum: ["snapshot", "sync"] }).notNull(),
@@ -11,11 +11,11 @@ export const outbox = sqliteTable("outbox", {
   bytes: integer().notNull(),
   queuedAt: integer().notNull(),
   attempts: integer().notNull().default(0),
-  /** Refused for good, so it is passed over. */
+  /** The edge refused it permanently, so it is skipped. */
   setAside: integer({ mode: "boolean" }).notNull().default(false),
   /** Why the last attempt failed. */
   reason: text(),
-  /** The very text that is sent. Last, so that the other columns are read without it. */
+  /** The exact text that is sent. It is the last column, so that the others can be read without it. */
   body: text().notNull(),
 });
 
@@ -25,7 +25,9 @@ export const runnerCycles = sqliteTable("runner_cycles", {
   cycle: text().notNull(),
 });
 
-/** The commands that took effect here, so that one which is handed out again is only answered again. */
+/**
+ * The commands that have run here. If one is handed out again, its result is reported again and it does not run twice.
+ */
 export const runnerCommands = sqliteTable(
   "runner_commands",
   {
@@ -34,7 +36,7 @@ export const runnerCommands = sqliteTable(
     state: text({ enum: CYCLE_STATES }).notNull(),
     detail: text().notNull(),
     doneAt: integer().notNull(),
-    /** Held until the coordinator has heard the result. */
+    /** Kept until the coordinator has received the result. */
     lease: text(),
   },
   (table) => [primaryKey({ columns: [table.origin, table.id] })],

@@ -17,16 +17,16 @@ import { type App, applyChange } from "./app.ts";
 
 export interface TriageRequest extends Triage {
   note?: string;
-  /** Who acts, and the note's author. */
+  /** Who makes the change. Also the note's author. */
   actor: string;
 }
 
 export interface TriageSummary {
-  /** The whole IDs, once each. */
+  /** The full IDs, without duplicates. */
   ids: string[];
-  /** What became of each status and disposition that was asked for. */
+  /** The old and new value of each status and disposition that was requested. */
   results: TriageResult[];
-  /** How many of the findings were not so already. */
+  /** How many of the findings really changed. */
   changed: number;
 }
 
@@ -45,7 +45,10 @@ export function triageFindings(app: App, typed: string[], request: TriageRequest
   });
 }
 
-/** Refuses a rule that does not exist, since a filter on it would read as "nothing found". A removed rule may still have findings. */
+/**
+ * Rejects an unknown rule, since filtering by it would look like "nothing found". A removed rule is accepted if it
+ * still has findings.
+ */
 export async function checkRuleIds({ store, config }: App, rules: readonly string[]): Promise<void> {
   const unseen = rules.filter((rule) => totalOf(countFindings(store, { rules: [rule] })) === 0);
   if (unseen.length === 0) return;

@@ -11,7 +11,10 @@ const CHANGES_SINCE = `
 
 type Change = Record<"action" | "actor" | "after" | "workspace" | "subject", string>;
 
-/** The store interface for an analyst's merges and resolutions: each enters the audit trail in its own transaction. */
+/**
+ * The `Sql` driver for an analyst's merges and conflict resolutions. Each is added to the audit trail in the
+ * transaction that makes it.
+ */
 export function auditedDriver(store: Store): Sql {
   function apply(statements: Statement[]): void {
     const before = store.sqlite.query<{ n: number }, []>(LAST_CHANGE).get()?.n ?? 0;

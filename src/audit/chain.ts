@@ -3,7 +3,7 @@ import { sha256Json } from "../base/hash/mod.ts";
 
 export type AuditRow = typeof tables.auditEntries.$inferSelect;
 
-/** The end of the chain. It is kept apart from the entries, so that cutting off the last of them shows. */
+/** The end of the chain. It is stored separately from the entries, so that deleting the last entries is detected. */
 export interface Head {
   seq: number;
   hash: string;

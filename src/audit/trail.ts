@@ -19,11 +19,11 @@ export interface AuditEntry {
 export interface AuditFilter {
   subject?: string;
   since?: number;
-  /** As a person types them, in any letter case: a part of the actor or the subject, and a start of the action. */
+  /** Matched in any letter case: any part of the actor or the subject, and a prefix of the action. */
   search?: Partial<Record<"actor" | "action" | "subject", string>>;
   /** Only entries with a lower number. */
   before?: number;
-  /** Only the latest so many. */
+  /** Only this many of the latest entries. */
   limit?: number;
 }
 

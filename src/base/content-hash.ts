@@ -1,4 +1,4 @@
-/** Naming a value by its content, with web-standard APIs only. Other code has `hash/mod.ts`. */
+/** Content hashes that use only web-standard APIs. Code that need not be pure uses `hash/mod.ts`. */
 
 /** JSON with sorted keys and no spacing, so that equal values are equal texts. */
 export function canonicalJson(value: unknown): string {
@@ -10,7 +10,7 @@ export function canonicalJson(value: unknown): string {
   return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${canonicalJson(member)}`).join(",")}}`;
 }
 
-/** A 52-bit hash of a text. It orders claims and tells them apart, and guards nothing. */
+/** A 52-bit hash of a text, for ordering claims and telling them apart. It is not cryptographic. */
 export function valueHash(text: string, seed = 0): number {
   let high = 0x811c9dc5 ^ seed;
   let low = 0x9e3779b9 ^ seed;
@@ -23,7 +23,7 @@ export function valueHash(text: string, seed = 0): number {
   return ((high ^ (high >>> 13)) & 0xfffff) * 2 ** 32 + (low >>> 0);
 }
 
-/** 26 hex digits that name a text. */
+/** A 26-digit hex identifier for a text. It is not cryptographic. */
 export function nameFor(text: string): string {
   return [0, 1].map((seed) => valueHash(text, seed).toString(16).padStart(13, "0")).join("");
 }

@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024;
 
-/** Stated bounds. Input past one is reported, never silently passed. */
+/** Documented limits. Input that exceeds one is reported, never silently ignored. */
 export const LIMITS = {
   /** One transcript record. */
   recordBytes: 64 * MIB,

@@ -28,12 +28,12 @@ const NUMBERS = {
 export type Tactic = keyof typeof NUMBERS;
 export const TACTICS = Object.keys(NUMBERS) as Tactic[];
 
-/** Without sub-techniques, which go with their parent. */
+/** The techniques of these tactics. Sub-techniques are not listed, since they belong with their parent. */
 export function techniquesOf(tactics: readonly Tactic[]): string[] {
   return tactics.flatMap((tactic) => NUMBERS[tactic].map((number) => `T${number}`));
 }
 
-/** Every tactic that one of the techniques serves. */
+/** Every tactic that any of the techniques belongs to. */
 export function tacticsOf(techniques: readonly string[]): Tactic[] {
   const numbers = techniques.map((technique) => Number(technique.slice(1, 5)));
   return TACTICS.filter((tactic) => numbers.some((number) => NUMBERS[tactic].includes(number)));

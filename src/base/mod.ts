@@ -1,6 +1,6 @@
 /**
- * What any program needs: errors, text, time, IDs, paging and hashing. This face is pure and loads no library.
- * The folders `files`, `http`, `redact`, `schema` and `settings` each have their own.
+ * What any program needs: errors, text, time, paging and hashing. This module is pure and loads no library. Each
+ * subfolder with a `mod.ts`, such as `files`, `http`, `ids` or `redact`, is imported separately.
  */
 
 export * from "./content-hash.ts";

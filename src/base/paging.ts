@@ -41,7 +41,7 @@ export function parsePageRequest<Key extends SortKey>(
   throw badParameter("cursor", "Expected the next_cursor of the page before");
 }
 
-/** `rows` are the first `limit + 1` after the request's key: one more than fits shows that a page follows. */
+/** `rows` are the first `limit + 1` after the request's key. The extra row shows that another page follows. */
 export function toPage<Row, Key extends SortKey>(
   rows: readonly Row[],
   request: PageRequest<Key>,
@@ -60,7 +60,7 @@ export function endPage<Key extends SortKey>({ number }: PageRequest<Key>, next:
   return { next_cursor: base64.replaceAll("+", "-").replaceAll("/", "_").replace(/=+$/, "") };
 }
 
-/** Empty for a text that we did not write. */
+/** Returns an empty array for a cursor that cannot be decoded. */
 function decodeCursor(cursor: string): unknown[] {
   try {
     return [...JSON.parse(decodeURIComponent(atob(cursor.replaceAll("-", "+").replaceAll("_", "/"))))];

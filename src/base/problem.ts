@@ -29,7 +29,7 @@ export interface Fault {
   message: string;
 }
 
-/** A request that is refused, by code. Its message is safe to show to whoever asked. */
+/** An error with a problem code, for a request that is refused. Its message is safe to show to the caller. */
 export class ProblemError extends SecopsError {
   override name = "ProblemError";
 

@@ -1,4 +1,4 @@
-/** Reads what a caller sent as forgivingly as the command line does. */
+/** Parses request parameters as leniently as the command line parses flags. */
 
 import { type Fields, isFields } from "./json.ts";
 import { badParameter, ProblemError } from "./problem.ts";

@@ -8,7 +8,10 @@ export interface Statement {
   params: SqlValue[];
 }
 
-/** All that the shared code asks of a database. It is as much as D1 offers: there is no open transaction. */
+/**
+ * All that the shared code needs from a database. It is limited to what D1 offers, so there are no interactive
+ * transactions.
+ */
 export interface Sql {
   /** Runs one statement that only reads. */
   query<Row>(sql: string, params?: SqlValue[]): Promise<Row[]>;
@@ -21,7 +24,7 @@ export class UnavailableError extends SecopsError {
   override name = "UnavailableError";
 }
 
-/** A batch broke a unique key, and nothing of it was applied. This is how a race is lost. */
+/** A batch violated a unique key, and none of it was applied. The loser of a race between two writers gets this. */
 export class DuplicateKeyError extends Error {
   override name = "DuplicateKeyError";
 }

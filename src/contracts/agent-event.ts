@@ -16,7 +16,7 @@ export interface SessionRef {
   parent?: string;
   /**
    * One ordered stream within the session: a sub-agent that shares its parent's ID, or one kind of the runtime's own
-   * records. Streams are written side by side, so each is evaluated alone. Empty for the main stream.
+   * records. Streams are written concurrently, so each is evaluated separately. Empty for the main stream.
    */
   thread: string;
 }
@@ -72,7 +72,7 @@ export interface RecordEvent extends EventBase {
   tool: string;
   text: string;
   actions: Action[];
-  /** The `key` of an earlier record of a standing condition that no longer holds. */
+  /** The `key` of an earlier record whose condition, such as an exposed gateway, no longer holds. */
   mends?: string;
 }
 

@@ -2,12 +2,12 @@
 
 import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES, TACTICS } from "../base/mod.ts";
-import { count, oneOf, text } from "../base/schema/mod.ts";
+import { count, oneOf, orNull, text } from "../base/schema/mod.ts";
 import { DISPOSITIONS, FindingSchema, STATUSES } from "./finding.ts";
 import { PAGE, PAGE_END } from "./page.ts";
 import { StoredEventSchema } from "./stored-event.ts";
 
-const NullableText = Type.Union([Type.String(), Type.Null()]);
+const NullableText = orNull(Type.String());
 const Severity = oneOf(SEVERITIES);
 const SINCE = text("Last seen since an RFC 3339 time, a date, or an age such as 24h or 7d");
 
@@ -18,7 +18,7 @@ export const FindingsQuerySchema = Type.Object({
   disposition: text(`With commas between: ${DISPOSITIONS.join(", ")}`),
   rule: text("With a match of one of these rules", 2048),
   tactic: text(`With a technique of one of these ATT&CK tactics: ${TACTICS.join(", ")}`),
-  session: text("In this session: its key, or a start of its ID", 512),
+  session: text("In this session: its key, or a prefix of its ID", 512),
   since: SINCE,
   until: text("Last seen before a time, a date or an age"),
   search: text("With this text in the title, evidence or notes", 512),
@@ -27,13 +27,15 @@ export const FindingsQuerySchema = Type.Object({
 export type FindingsQuery = Static<typeof FindingsQuerySchema>;
 
 export const FindingSummarySchema = Type.Omit(FindingSchema, ["asked", "evidence", "rule_details", "notes", "history"]);
-/** A finding without its long parts. */
+/** A finding without its prompt, evidence, rule details, notes and history. */
 export type FindingSummary = Static<typeof FindingSummarySchema>;
 
 export const FindingsPageSchema = Type.Object({
   items: Type.Array(FindingSummarySchema),
   ...PAGE_END,
-  severity_breakdown: Type.Record(Type.String(), Type.Integer(), { description: "Of all that pass the filters" }),
+  severity_breakdown: Type.Record(Type.String(), Type.Integer(), {
+    description: "Counts every finding that passes the filters, not only this page",
+  }),
 });
 export type FindingsPage = Static<typeof FindingsPageSchema>;
 
@@ -53,7 +55,7 @@ export const BulkTriageSchema = Type.Object(
 
 export const BulkTriagedSchema = Type.Object({
   ids: Type.Array(Type.String()),
-  changed: Type.Integer({ description: "How many of them were not so already" }),
+  changed: Type.Integer({ description: "How many of them really changed" }),
 });
 export type BulkTriaged = Static<typeof BulkTriagedSchema>;
 
@@ -74,7 +76,7 @@ const SessionSchema = Type.Object({
   last_seen: Type.String(),
   tool_calls: Type.Integer(),
   findings: Type.Integer(),
-  severity: Type.Union([Severity, Type.Null()], { description: "Of its most severe finding" }),
+  severity: Type.Union([Severity, Type.Null()], { description: "The severity of its most severe finding" }),
 });
 
 export const SessionsPageSchema = Type.Object({ items: Type.Array(SessionSchema), ...PAGE_END });
@@ -101,9 +103,9 @@ export const StorySchema = Type.Object({
       ...SessionEventSchema.properties,
       skipped: Type.Integer({ description: "How many events were left out just before it" }),
     }),
-    { description: "In transcript order. None for a finding that no thread holds" },
+    { description: "In transcript order. Empty for a finding that has no events in a transcript" },
   ),
-  cut: Type.Boolean({ description: "The episode goes on after the last of these" }),
+  cut: Type.Boolean({ description: "The episode continues after the last of these events" }),
 });
 export type Story = Static<typeof StorySchema>;
 

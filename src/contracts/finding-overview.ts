@@ -11,10 +11,10 @@ export const FindingsOverviewSchema = Type.Object({
     { description: "By when each finding was last seen, and by severity; a severity with none is left out" },
   ),
   tactics: Type.Array(Type.Object({ tactic: oneOf(TACTICS), total: Type.Integer() }), {
-    description: "Whatever the tactic filter. A finding counts for each tactic that one of its techniques serves",
+    description: "Ignores the tactic filter. A finding counts for every tactic that one of its techniques belongs to",
   }),
   rules: Type.Array(Type.Object({ rule: Type.String(), total: Type.Integer() }), {
-    description: `Whatever the rule filter: the ${MAX_OVERVIEW_RULES} most frequent`,
+    description: `The ${MAX_OVERVIEW_RULES} most frequent rules. Ignores the rule filter`,
   }),
   rules_truncated: Type.Optional(Type.Literal(true, { description: "More rules matched than are listed" })),
   last_scan: orNull(Type.String({ description: "Null before the first scan, and on the edge" })),

@@ -10,7 +10,7 @@ export type Status = (typeof STATUSES)[number];
 export const DISPOSITIONS = ["unreviewed", "true_positive", "false_positive", "expected", "accepted_risk"] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
 
-/** Stands for the runtime of a finding that no agent had a part in, since a manifest shows it. */
+/** The `runtime` of a finding that comes from a manifest, with no agent involved. */
 export const INVENTORY = "inventory";
 
 /** How many findings there are of each severity. */
@@ -27,7 +27,7 @@ const EvidenceSchema = Type.Object({
   summary: Type.String(),
   outcome: oneOf(OUTCOMES),
   reason: NullableString,
-  /** The rules that this event completed, most severe first. None for an event that a later match cites. */
+  /** The rules that matched on this event, most severe first. Empty for an event that a later match only cites. */
   rules: Strings,
   /** What each of those rules saw, in the same order. */
   headlines: Strings,
@@ -48,7 +48,7 @@ const MatchedRuleSchema = Type.Object({
   mitre: Strings,
 });
 
-/** A rule as it read when it matched. */
+/** A rule's wording at the time that it matched. */
 export type MatchedRule = Static<typeof MatchedRuleSchema>;
 
 const PromptSchema = Type.Object({
@@ -96,7 +96,7 @@ export const FindingSchema = Type.Object({
   evidence: Type.Array(EvidenceSchema),
   evidence_total: Type.Integer(),
   attempt: Type.Optional(
-    Type.String({ description: "`denied`, `failed` or `denied or failed`, if it came to nothing" }),
+    Type.String({ description: "`denied`, `failed` or `denied or failed`, if no attempt succeeded" }),
   ),
   /** Most severe first. */
   rule_details: Type.Array(MatchedRuleSchema),

@@ -22,7 +22,7 @@ export const StoredEventSchema = Type.Object({
   reason: NullableString,
   /** Whether it counts as one tool call. */
   counted: Type.Boolean(),
-  /** For a result, the ID of its call; for a record, the ID of the record that it mends. */
+  /** For a result, the ID of its call. For a record, the ID of the earlier record whose condition it resolves. */
   refers_to: NullableString,
   locator: Type.String(),
   effects: Type.Array(EffectSchema),

@@ -20,7 +20,10 @@ const COLUMNS = [
   "advisories",
 ] as const satisfies (keyof Finding)[];
 
-/** A spreadsheet starts a formula at one of these signs, after any spaces, and may take a semicolon to end a cell. */
+/**
+ * A spreadsheet reads a cell that starts with one of these signs, even after spaces, as a formula. It may also split
+ * cells at a semicolon.
+ */
 const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 /** A header, then a line for each finding. Lists are separated by spaces. */

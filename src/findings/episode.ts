@@ -1,12 +1,13 @@
 import { and, asc, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, type Store, tables } from "../../db/mod.ts";
 import { sha256Json } from "../base/hash/mod.ts";
+import { formatTime } from "../base/mod.ts";
 import type { Asked, Disposition, Match, Status } from "../contracts/mod.ts";
 import { continuesEpisode } from "../detection/engine/mod.ts";
 
 const { events, findings, matches, sessions, threads } = tables;
 
-/** An event, by its place in its thread. */
+/** An event and its position in its thread. */
 export interface EventPosition {
   id: string;
   threadId: number;
@@ -68,18 +69,21 @@ const statements = perStore(({ db }) => {
   };
 });
 
-/** A verdict covers what the analyst saw, so nothing more may join the finding. A note is no verdict. */
+/**
+ * Triage covers only what the analyst saw, so no further match may join a triaged finding. A note does not count as
+ * triage.
+ */
 export function isSealed(finding: { status: Status; disposition: Disposition }): boolean {
   return finding.status !== "open" || finding.disposition !== "unreviewed";
 }
 
 /**
- * The finding that a match at this place belongs to, if there is one. It depends on the store alone, so the way that
- * a transcript was split into runs makes no difference.
+ * The finding that a match at this position belongs to, if any. It depends only on the store, so it does not matter how
+ * a transcript was split between scans.
  */
-export function findEpisode(store: Store, place: EventPosition): string | undefined {
+export function findEpisode(store: Store, position: EventPosition): string | undefined {
   const { before, after, lastMatch } = statements(store);
-  const { threadId, seq, time } = place;
+  const { threadId, seq, time } = position;
   const earlier = before.get({ threadId, seq });
   if (earlier && !isSealed(earlier)) {
     const last = lastMatch.get({ id: earlier.id, seq });
@@ -90,23 +94,23 @@ export function findEpisode(store: Store, place: EventPosition): string | undefi
   if (!later || isSealed(later) || !continuesEpisode(time, later.firstSeen)) return undefined;
   store.db
     .update(findings)
-    .set({ firstSeq: seq, asked: findPromptBefore(store, place) })
+    .set({ firstSeq: seq, asked: findPromptBefore(store, position) })
     .where(eq(findings.id, later.id))
     .run();
   return later.id;
 }
 
 /** Opens a finding on its first match, and returns its ID. */
-export function openEpisode(store: Store, place: EventPosition, match: Match): string {
+export function openEpisode(store: Store, position: EventPosition, match: Match): string {
   const { owner, exists, insert } = statements(store);
-  const { threadId, seq, time } = place;
+  const { threadId, seq, time } = position;
   const origin = owner.get({ threadId });
-  if (!origin) throw new Error(`Cannot open a finding on event ${place.id}: its thread is not stored`);
-  const parts = [origin.runtime, origin.session ?? readMeta(store, "asset_key"), place.id];
+  if (!origin) throw new Error(`Cannot open a finding on event ${position.id}: its thread is not stored`);
+  const parts = [origin.runtime, origin.session ?? readMeta(store, "asset_key"), position.id];
   const plain = hashFindingId(parts);
-  // Taken when a new rule matches the event on which a sealed finding began.
+  // That ID is already in use when a new rule matches the first event of a sealed finding.
   const id = exists.get({ id: plain }) ? hashFindingId([...parts, match.rule]) : plain;
-  const asked = findPromptBefore(store, place);
+  const asked = findPromptBefore(store, position);
   insert.run({
     ...origin,
     id,
@@ -128,5 +132,5 @@ export function hashFindingId(parts: unknown[]): string {
 function findPromptBefore(store: Store, { threadId, seq }: EventPosition): Asked | null {
   const prompt = statements(store).prompt.get({ threadId, seq });
   if (!prompt) return null;
-  return { event_id: prompt.id, time: new Date(prompt.time).toISOString(), author: prompt.author, text: prompt.text };
+  return { event_id: prompt.id, time: formatTime(prompt.time), author: prompt.author, text: prompt.text };
 }

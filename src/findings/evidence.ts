@@ -22,7 +22,9 @@ export function copyEvidence(store: Store, findingId: string, support: { events:
   for (const eventId of support.events) copy.run(findingId, severityRank(support.severity), eventId);
 }
 
-/** Carries a late result into every copy of its call, in the caller's transaction. Triage does not stop it. */
+/**
+ * Writes a late outcome into every evidence copy of its call, in the caller's transaction, even in triaged findings.
+ */
 export function updateEvidenceOutcome(
   store: Store,
   call: { id: string; outcome: Outcome; reason: string | null },

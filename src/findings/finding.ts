@@ -49,7 +49,10 @@ const statements = perStore(({ db }) => {
   };
 });
 
-/** The ID that a person means by `typed`: any unique start of it, in any case, with or without `OCF-`. */
+/**
+ * The full ID for `typed`, which may be any unique prefix, in any letter case, with or without `OCF-`, or the ontology
+ * ID.
+ */
 export function resolveFindingId(store: Store, typed: string): string {
   return resolveId(store, typed, { kind: "finding", column: findings.id });
 }
@@ -63,7 +66,7 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     const rules = read.rules.all({ id }).map(({ wording, ...rule }) => ({ ...rule, ...wording }));
     const raised = row.threadId === null ? read.raised.get({ id }) : undefined;
     const evidence = readEvidence(store, id, evidenceLimit);
-    // Each piece of a raised finding's evidence shows its one rule.
+    // A raised finding has one rule and no matches, so every piece of its evidence is labelled with that rule.
     const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map(() => row.title) };
     const attempt = failedAttemptOutcome({ title: row.title, evidence });
     return {

@@ -1,4 +1,4 @@
-/** A decision of the guard and its call are read from two files, in either order, and belong in one finding. */
+/** A guard decision and its tool call are read from two files, in either order, and belong in the same finding. */
 import { perStore, type Store } from "../../db/mod.ts";
 import { LIMITS } from "../base/mod.ts";
 import { type Effect, GUARD_TOOL, type Match, type Rule } from "../contracts/mod.ts";
@@ -6,7 +6,7 @@ import type { EventPosition } from "./episode.ts";
 import { isGuardDecision } from "./guard-decision.ts";
 
 const statements = perStore(({ sqlite }) => ({
-  // The same text is the same call. The guard may have seen other arguments, so failing that, the nearest in time.
+  // Prefer the call with the same text. The guard may have seen other arguments, so otherwise take the nearest in time.
   partner: sqlite.prepare<{ id: string }, [thread: number, seq: number, gap: number, tool: string]>(
     `SELECT findings.id FROM events own
      CROSS JOIN findings ON findings.thread_id = ?1 AND status = 'open' AND disposition = 'unreviewed'
@@ -29,12 +29,15 @@ export function guardDecisionMatches([verdict, effect]: Effect[], rules: Readonl
   return [{ rule: rule.id, severity: rule.severity, headline: verdict.value ?? rule.title, effect, cites: [] }];
 }
 
-/** Gives, for a decision, the open finding of its call, and for a call, that of a decision in the same episode. */
+/**
+ * Returns a look-up that finds, for a guard decision, the open finding of its call, and for a call, the open finding of
+ * a decision in the same episode.
+ */
 export function createGuardFindingLookup(
   store: Store,
 ): (event: EventPosition & { kind: string; tool?: string }) => string | undefined {
   const { partner, guarded } = statements(store);
-  // Most threads have no decision, and are spared the search.
+  // Most threads have no guard decision, so they skip the search.
   const hasDecision = new Map<number, boolean>();
   return ({ threadId, seq, kind, tool = "" }) => {
     const searches =

@@ -9,7 +9,7 @@ const { findingHistory, findings } = tables;
 export const SYSTEM_ACTOR = "secops";
 
 interface Change extends Omit<FindingChange, "time"> {
-  /** More for the audit trail than the history keeps. */
+  /** Extra fields for the audit trail, which the finding's history does not keep. */
   detail?: Record<string, unknown>;
 }
 
@@ -32,7 +32,7 @@ export function recordChange(store: Store, findingId: string, change: Change): v
   appendAudit(store, { actor, action: `finding.${action}`, subject: findingId, detail: { from, to, ...detail } });
 }
 
-/** Marks the finding as changed, for whoever follows the store by revision. */
+/** Gives the finding a new revision, so that the report, the projection and the deliveries see that it has changed. */
 export function revise(store: Store, id: string): void {
   statements(store).revise.run({ id, revision: nextCount(store, "revision") });
 }

@@ -7,22 +7,24 @@ import { bySeverity } from "./severity-order.ts";
 
 const { evidence, findingRules, findings, notes, raisedFindings } = tables;
 
-/** A rule's techniques as JSON, spelled as in the index that holds them. */
+/** A rule's techniques as JSON. The expression must match the one in the index `finding_rules_with_techniques`. */
 export const TECHNIQUES = sql`wording ->> 'mitre'`;
 
-/** A finding keeps its rules' wording, so one from an older release lacks a type that these rules have gained. */
+/**
+ * Attack types that these rules gained later. A finding keeps its rules' original wording, so an older one lacks them.
+ */
 const ADDED_ATTACK_TYPES: Partial<Record<AttackType, string[]>> = {
   malware: ["resources-hijacked", "ransom-note-written"],
 };
 
-/** All of the fields that are given must hold. A list means any of its values. */
+/** A finding must match every field that is given. A list matches any of its values. */
 export interface FindingFilter {
   severities?: readonly Severity[];
   statuses?: readonly Status[];
   dispositions?: readonly Disposition[];
   rules?: readonly string[];
   attackTypes?: readonly AttackType[];
-  /** With a technique that serves one of these. */
+  /** With a technique that belongs to one of these tactics. */
   tactics?: readonly Tactic[];
   /** Not closed, and not judged a false positive, expected or an accepted risk. */
   needsAttention?: boolean;
@@ -36,7 +38,7 @@ export interface FindingFilter {
   session?: string;
   /** Opened or added to by the scan of this number. */
   run?: number;
-  /** The same, by any later scan than this. */
+  /** Opened or added to by a scan with a higher number than this. */
   afterRun?: number;
   /** Listed after a finding with these values. */
   after?: { severity: Severity; lastSeen: number; id: string };
@@ -62,7 +64,7 @@ export function* listFindings(store: Store, filter: FindingFilter = {}): Generat
   for (const { id } of eachRow<{ id: string }>(store, ids)) yield readFinding(store, id);
 }
 
-/** How many findings pass the filter, whatever its `limit`. */
+/** How many findings pass the filter, ignoring its `limit`. */
 export function countFindings(store: Store, filter: FindingFilter = {}): SeverityBreakdown {
   const rows = store.db
     .select({ severity: findings.severity, total: count() })
@@ -104,8 +106,8 @@ export function filterConditions(filter: FindingFilter): SQL | undefined {
   if (run !== undefined) all.push(eq(findings.lastRun, run));
   if (filter.afterRun !== undefined) all.push(gt(findings.lastRun, filter.afterRun));
   if (after) {
-    const place = sql`(${bySeverity(findings.severity)}, -${findings.lastSeen}, ${findings.id})`;
-    all.push(sql`${place} > (${bySeverity(sql`${after.severity}`)}, ${-after.lastSeen}, ${after.id})`);
+    const sortKey = sql`(${bySeverity(findings.severity)}, -${findings.lastSeen}, ${findings.id})`;
+    all.push(sql`${sortKey} > (${bySeverity(sql`${after.severity}`)}, ${-after.lastSeen}, ${after.id})`);
   }
   if (search !== undefined) {
     all.push(

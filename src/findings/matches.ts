@@ -37,8 +37,8 @@ const statements = perStore(({ db }) => ({
       set: { severity: sql`excluded.severity`, headline: sql`excluded.headline`, effect: sql`excluded.effect` },
     })
     .prepare(),
-  // A rule is represented by its most severe match, and among equals by the earliest. A match that is graded again
-  // always takes its own place.
+  // A rule is represented by its most severe match, and among equals by the earliest. If the representing match is
+  // itself evaluated again, its new values always replace the old ones.
   represent: db
     .insert(findingRules)
     .values(placeholders("findingId", "rule", "seq", "severity", "headline", "wording"))
@@ -60,14 +60,14 @@ export function findStoredMatch(store: Store, eventId: string, rule: string): St
   return statements(store).find.get({ eventId, rule });
 }
 
-/** Stores a match in a finding, with the rule's own words, so that the finding outlives the rule. */
+/** Stores a match in a finding, with a copy of the rule's wording, so that the finding outlives the rule. */
 export function saveMatch(
   store: Store,
   findingId: string,
-  found: { place: EventPosition; match: Match; rule: Rule },
+  found: { event: EventPosition; match: Match; rule: Rule },
 ): void {
   const { save, represent } = statements(store);
-  const { id: eventId, seq, time } = found.place;
+  const { id: eventId, seq, time } = found.event;
   const { rule, severity, headline, effect } = found.match;
   const { title, why, advice, harmless, attack_types, mitre } = found.rule;
   save.run({ eventId, rule, findingId, seq, time, severity, headline, effect });

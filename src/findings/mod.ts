@@ -1,4 +1,4 @@
-/** The finding store: matches gathered into episodes, their evidence and sessions, triage, queries and reports. */
+/** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
 export { failedAttemptOutcome as thwartedAs } from "./attempt-outcome.ts";
 export { findingsCsv } from "./csv.ts";

@@ -1,4 +1,4 @@
-/** What an overview of the findings is made from. */
+/** The queries behind the overview of findings. */
 import { max, min, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { SEVERITIES, type Severity } from "../base/mod.ts";
@@ -19,9 +19,9 @@ interface Group {
   total: number;
 }
 
-/** Counts the findings that share a severity, a step of time, and their rules and techniques. */
+/** Counts the findings that have the same severity, time bucket, rules and techniques. */
 export function groupFindings(store: Store, filter: FindingFilter, axis: { start: number; size: number }): Group[] {
-  // In the order of IDs, both indexes are read from front to back.
+  // Going in ID order lets SQLite read both indexes sequentially.
   const query = store.db
     .select({
       severity: sql`severity`,

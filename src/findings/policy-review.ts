@@ -1,4 +1,4 @@
-/** Tells the changes that approved actions made to the policy from those made around the gate, which are findings. */
+/** Separates policy changes made by approved actions from those made without approval, which become findings. */
 import { readMeta, type Store, writeMeta } from "../../db/mod.ts";
 import { POLICY_RUNTIME } from "../contracts/mod.ts";
 import {
@@ -13,7 +13,7 @@ import {
 } from "../detection/rules/mod.ts";
 import { type RaisedFinding, raisedFindingId, raiseFinding } from "./raise.ts";
 
-/** This rule is in no catalogue file. */
+/** This rule is built in, and is not in any rule file. */
 export const POLICY_CHANGE_RULE = "policy-changed-without-approval";
 
 const NAMED_IN_TITLE = 3;
@@ -36,7 +36,10 @@ interface ExpectedChange {
   items: Item[];
 }
 
-/** Call it before the write, so that a crash after the write leaves no change unexplained. It lasts for one review. */
+/**
+ * Call this before writing the policy, so that a crash after the write leaves no change unexplained. The next review
+ * clears it.
+ */
 export function expectPolicyChange(store: Store, intent: ExpectedChange): void {
   store.write(() => writeMeta(store, "policy_intent", JSON.stringify(intent)));
 }
@@ -50,7 +53,7 @@ function toPolicyFinding(store: Store, changes: ItemChange[], loaded: LoadedPoli
   const weakening = new Set(changes.filter((change) => weakens(change, loaded)));
   const ordered = [...new Set([...weakening, ...changes])];
   const time = Date.now();
-  // The same edit, made again later, is another change.
+  // The time is part of the ID, since the same edit made again later is a separate change.
   const id = raisedFindingId(store, ["policy", readMeta(store, "audit_head") ?? "", String(time)]);
   const title = weakening.size > 0 ? "Policy weakened without approval" : "Policy changed without approval";
   const more = ordered.length > NAMED_IN_TITLE ? ` and ${ordered.length - NAMED_IN_TITLE} more` : "";
@@ -86,8 +89,9 @@ function toPolicyFinding(store: Store, changes: ItemChange[], loaded: LoadedPoli
 }
 
 /**
- * Audits the policy, and raises one finding for all that has changed since the last review without an approval. The
- * first review of a store only takes note. Hold the scan lock from before loading the policy.
+ * Audits the policy, and raises one finding for everything that changed without approval since the last review. A
+ * store's first review only records the policy. Take the scan lock before loading the policy, and hold it through this
+ * call.
  */
 export function reviewPolicy(store: Store, loaded: LoadedPolicy, run = 0): { audited: boolean; raised: boolean } {
   const [known, intended] = [readMeta(store, "policy_items"), readMeta(store, "policy_intent")];

@@ -1,4 +1,7 @@
-/** Findings that no transcript match opens: whoever sees a condition raises it under a key, and closes it when it is gone. */
+/**
+ * Findings that do not come from a rule match, such as a vulnerable package. The code that detects a condition raises
+ * the finding under a key, and closes it when the condition is gone.
+ */
 import { nextCount, perStore, readMeta, type Store } from "../../db/mod.ts";
 import { atLeast, LIMITS, type Severity, severityRank } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
@@ -17,11 +20,11 @@ export interface RaisedEvidence extends Pick<Evidence, "kind" | "tool" | "summar
   time: number;
 }
 
-/** All of a finding but its triage. Its text is redacted when it is stored. */
+/** Everything about a finding except its triage. Its text is redacted when it is stored. */
 export interface RaisedFinding {
   id: string;
   title: string;
-  /** Its severity is the finding's. Its title must be fixed words, since that is what the edge is told. */
+  /** Its severity becomes the finding's. Its title must be fixed text, since the title is sent to the edge. */
   rule: MatchedRule;
   /** Without a session, a word for where the finding comes from. */
   runtime: string;
@@ -79,8 +82,9 @@ export function isRaised(store: Store, id: string): boolean {
 }
 
 /**
- * Opens a finding, or brings it up to date, in the caller's transaction. The same again changes nothing. One whose cause
- * had gone is reopened, unless an analyst dismissed it. `run` is the scan that is to count it, if it is news.
+ * Opens or updates a finding, in the caller's transaction. Raising the same content again changes nothing. If its cause
+ * had gone and is back, it is reopened, unless an analyst dismissed it. `run` is the scan that counts it if it is new,
+ * is back or is more severe.
  */
 export function raiseFinding(
   store: Store,
@@ -112,7 +116,7 @@ export function raiseFinding(
 
 /**
  * Closes a raised finding whose cause is gone, with the reason as a note, in the caller's transaction. That happens
- * once, so a finding that an analyst then reopens stays open. Says whether its status changed.
+ * only once, so a finding that an analyst then reopens stays open. Returns whether its status changed.
  */
 export function closeFinding(store: Store, id: string, reason: string): boolean {
   if (statements(store).lapse.run(id).changes === 0) return false;
@@ -124,7 +128,10 @@ function needsAction({ disposition }: StoredFinding): boolean {
   return disposition === "unreviewed" || disposition === "true_positive";
 }
 
-/** An analyst who closes a true positive says that it was put right, so its return is news. Any other close dismisses. */
+/**
+ * Closing a true positive means that it was fixed, so a recurrence is reported. Any other close by an analyst dismisses
+ * the finding.
+ */
 function wasDismissed(store: Store, id: string, { status, disposition }: StoredFinding): boolean {
   if (status !== "closed" || disposition === "true_positive") return false;
   return statements(store).closer.get(id)?.actor !== SYSTEM_ACTOR;

@@ -12,11 +12,11 @@ import { type BatchUpdate, updateSeverity } from "./update-severity.ts";
 
 const { findings } = tables;
 
-/** A stored event, with the rules that it completed. */
+/** A stored event, with the rules that matched on it. */
 export interface MatchedEvent extends EventPosition {
   kind: StoredEvent["kind"];
   tool?: string;
-  /** For a result, its call; for a record, the record that it mends. */
+  /** For a result, its call. For a record, the earlier record whose condition it resolves. */
   refersTo: string | null;
   matches: Match[];
 }
@@ -28,8 +28,8 @@ interface RecordOptions {
 }
 
 /**
- * Gathers matches, in transcript order, into findings, in the caller's transaction. Recording the same again changes
- * nothing. Returns how many findings it opened and how many hits were newly suppressed.
+ * Groups matches, given in transcript order, into findings, in the caller's transaction. Recording the same matches
+ * again changes nothing. Returns how many findings it opened and how many matches were newly suppressed.
  */
 export function recordMatches(
   store: Store,
@@ -56,7 +56,7 @@ export function recordMatches(
     const existing = recorded?.findingId ?? findGuardFinding(event) ?? findEpisode(store, event);
     const id = existing ?? openEpisode(store, event, match);
     if (!existing) counts.opened++;
-    saveMatch(store, id, { place: event, match, rule });
+    saveMatch(store, id, { event, match, rule });
     const call = event.kind === "result" && event.refersTo ? [event.refersTo] : [];
     copyEvidence(store, id, { events: [...match.cites, ...call, event.id], severity: match.severity });
     const { opened, from, to } = updates.get(id) ?? { opened: !existing, from: event.time, to: event.time };
@@ -77,7 +77,7 @@ export function recordMatches(
   return counts;
 }
 
-/** Gives a session's findings the readable name that has only now turned up, in the caller's transaction. */
+/** Copies a session's key, which has only now been read, to its findings, in the caller's transaction. */
 export function renameSession(
   store: Store,
   { runtime, session, key }: Record<"runtime" | "session" | "key", string>,

@@ -6,18 +6,18 @@ import { changeTriage } from "./triage.ts";
 const { matches } = tables;
 
 /**
- * Notes that the standing condition in a record no longer holds, and closes its finding unless that holds other
- * matches that still stand. A record is mended once, so a finding that an analyst reopens stays open.
+ * Records that a condition, such as an exposed gateway, no longer holds, and closes its finding unless that has other
+ * unresolved matches. A condition is resolved only once, so a finding that an analyst reopens stays open.
  */
 export function resolveCondition(store: Store, recordId: string): void {
   const unresolved = eq(matches.mended, false);
-  const mended = store.db
+  const resolved = store.db
     .update(matches)
     .set({ mended: true })
     .where(and(eq(matches.eventId, recordId), unresolved))
     .returning({ findingId: matches.findingId })
     .all();
-  for (const { findingId } of mended) {
+  for (const { findingId } of resolved) {
     const other = store.db
       .select({ rule: matches.rule })
       .from(matches)

@@ -54,7 +54,7 @@ function filterConditions({ runtime, since, after }: SessionFilter): SQL | undef
   );
 }
 
-/** The session that a person means: by its ID, a unique start of that, or its key. A reused key means its latest. */
+/** Finds a session by its ID, a unique prefix of its ID, or its key. A key that was reused means its latest session. */
 export function findSession(store: Store, typed: string): Session {
   const named = [...select(store, or(eq(sessions.session, typed), eq(sessions.key, typed)), 1)];
   const starts = sql`instr(lower(${sessions.session}), lower(${typed})) = 1`;

@@ -8,7 +8,7 @@ const MAX_EVENTS_READ = 20_000;
 export interface Story {
   /** `skipped` counts the events left out just before this one. */
   events: (TimelineEvent & { skipped: number })[];
-  /** The episode goes on after the last of these. */
+  /** The episode continues after the last of these events. */
   cut: boolean;
 }
 

@@ -1,6 +1,7 @@
-/** Matches that the policy silenced, and what it takes to silence a finding's. */
+/** Matches that the policy suppressed, and the evidence that is needed to write a suppression for a finding. */
 import { and, count, eq, max, ne, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { formatTime } from "../base/mod.ts";
 import type { Match } from "../contracts/mod.ts";
 import type { Witness } from "../detection/engine/mod.ts";
 import type { EventPosition } from "./episode.ts";
@@ -31,7 +32,9 @@ const statements = perStore(({ db }) => ({
     .prepare(),
 }));
 
-/** Counts a silenced match, and says whether that is news. One that a finding already holds stays there instead. */
+/**
+ * Records a suppressed match, and returns whether it is new. A match that is already in a finding stays there instead.
+ */
 export function recordSuppressedMatch(
   store: Store,
   { id: eventId, time }: EventPosition,
@@ -41,22 +44,25 @@ export function recordSuppressedMatch(
   return statements(store).count.get({ eventId, rule, suppressedBy, time }) !== undefined;
 }
 
-/** For a match that is no longer silenced. */
+/** Removes the record of a match that is no longer suppressed. */
 export function removeSuppressedMatch(store: Store, eventId: string, rule: string): void {
   statements(store).forget.run({ eventId, rule });
 }
 
-/** By what silenced them: a suppression's ID, or `trusted:` and a host or path. */
+/** Keyed by what suppressed them: a suppression's ID, or `trusted:` followed by a host or path. */
 export function countSuppressionHits({ db }: Store): Map<string, SuppressionHits> {
   const rows = db
     .select({ by: hits.suppressedBy, total: count(), last: max(hits.time) })
     .from(hits)
     .groupBy(hits.suppressedBy)
     .all();
-  return new Map(rows.map(({ by, total, last }) => [by, { hits: total, last_hit: new Date(last ?? 0).toJSON() }]));
+  return new Map(rows.map(({ by, total, last }) => [by, { hits: total, last_hit: formatTime(last ?? 0) }]));
 }
 
-/** A finding's events in order, with their matches, and with their other effects while the store still has those. */
+/**
+ * A finding's evidence events in order, each with its matches and, unless the event has been pruned, all of its
+ * effects.
+ */
 export function readEvidenceEvents({ db }: Store, findingId: string): Witness[] {
   const recorded = db.select().from(matches).where(eq(matches.findingId, findingId)).all();
   const byEvent = Map.groupBy(recorded, (match) => match.eventId);

@@ -120,7 +120,7 @@ export function* eventsAround(store: Store, findingId: string, context: number):
   for (const { event } of readRange(store, { threadId, after: nearby("before") ?? 0, through })) yield event;
 }
 
-/** A raised finding has no matches, so its span is that of its evidence in the first thread that holds any. */
+/** A raised finding has no matches, so its range is that of its evidence, in the first thread that has any. */
 function evidenceRange(
   { db }: Store,
   findingId: string,

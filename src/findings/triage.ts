@@ -13,7 +13,7 @@ const NOTE_LENGTH = 10_000;
 
 type Triage = { actor: string } & ({ field: "status"; to: Status } | { field: "disposition"; to: Disposition });
 
-/** What one finding was and is. The two are the same when there was nothing to change. */
+/** One finding's value before and after. The two are equal when there was nothing to change. */
 export interface TriageResult {
   id: string;
   from: string;
@@ -39,7 +39,7 @@ export function addNote(store: Store, typed: string[], note: { author: string; t
   const [author, text] = [note.author.trim(), note.text.trim()];
   if (author === "" || text === "") throw new UsageError("Cannot add the note: it needs an author and some text");
   if (text.length > NOTE_LENGTH) {
-    throw new UsageError(`Cannot add the note: it has ${text.length} characters, and the most is ${NOTE_LENGTH}`);
+    throw new UsageError(`Cannot add the note: it has ${text.length} characters, and the maximum is ${NOTE_LENGTH}`);
   }
   const clean = { author: cleanText(author, NAME_LENGTH), text: cleanText(text, NOTE_LENGTH) };
   return store.write(() => {

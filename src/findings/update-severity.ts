@@ -9,7 +9,7 @@ const { alerts, findingRules, findings } = tables;
 /** What a batch of matches did to one finding. */
 export interface BatchUpdate {
   opened: boolean;
-  /** The times of the earliest and the latest of them. */
+  /** The times of the batch's earliest and latest matches. */
   from: number;
   to: number;
 }
@@ -45,8 +45,9 @@ const statements = perStore(({ db }) => {
 });
 
 /**
- * Gives a finding the title and severity of its leading match, and records and alerts on what changed.
- * It runs once for a batch, so that an incident read in one go raises one alert and not one for each step up.
+ * Gives a finding the title and severity of its leading match, records any change, and raises an alert if the severity
+ * rose to `HIGH` or above. It runs once per batch, so an incident that is read in one go raises one alert, not one for
+ * each rise.
  */
 export function updateSeverity(store: Store, id: string, batch: BatchUpdate & { run: number }): void {
   const { severity: current, rules, update } = statements(store);

@@ -8,7 +8,7 @@ import { collectGarbageIfLarge } from "./garbage-collection.ts";
 import { PendingCommit } from "./pending-commit.ts";
 import { bumpSessionRevisions } from "./threads.ts";
 
-/** A commit costs as much as dozens of events, so small batches wait for one until they add up to either of these. */
+/** A commit costs as much as dozens of events, so small batches are collected until they reach either limit. */
 const COMMIT_RECORDS = 1000;
 const COMMIT_CHARACTERS = 4_000_000;
 
@@ -17,9 +17,9 @@ export interface NewEvents {
   toolCalls: number;
 }
 
-/** Analyses batches as they come, and commits their events, their cursors and the analyser's memory together. */
+/** Analyses batches as they arrive, and commits their events, cursors and analyser state in one transaction. */
 export class BatchWriter {
-  /** All that it was given and that was new. */
+  /** How many of the events that it was given were new. */
   readonly added: NewEvents = { events: 0, toolCalls: 0 };
 
   readonly #store: Store;
@@ -42,32 +42,32 @@ export class BatchWriter {
   add(batch: Batch): void {
     if (!this.#pending) collectGarbageIfLarge();
     this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
-    const draft = this.#pending;
-    const before = draft.rows.length;
-    // One snapshot spares each look-up the taking of a read lock.
+    const pending = this.#pending;
+    const before = pending.rows.length;
+    // Inside one read transaction, the look-ups do not each have to take a read lock.
     this.#store.read(() => {
-      for (const event of batch.events) draft.add(event);
-      for (const event of batch.replayed) draft.addReplayed(event);
+      for (const event of batch.events) pending.add(event);
+      for (const event of batch.replayed) pending.addReplayed(event);
     });
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
 
     if (batch.cursors.size > 0) this.#skippedRecords += batch.skipped.length;
 
-    const fresh = draft.rows.slice(before).filter((row) => !row.deferred);
-    this.added.events += fresh.length;
-    this.added.toolCalls += fresh.filter((row) => row.counted).length;
+    const newRows = pending.rows.slice(before).filter((row) => !row.deferred);
+    this.added.events += newRows.length;
+    this.added.toolCalls += newRows.filter((row) => row.counted).length;
     this.#records += batch.events.length + batch.replayed.length + batch.cursors.size;
-    // A short summary can keep alive the long text that it was cut from.
+    // Count the raw text, since a short summary can keep the long string that it was sliced from in memory.
     for (const event of batch.events) this.#characters += (event.kind === "result" ? event.output : event.text).length;
     if (this.#records >= COMMIT_RECORDS || this.#characters >= COMMIT_CHARACTERS) this.commit();
   }
 
   commit(): void {
-    const [store, draft] = [this.#store, this.#pending];
-    if (!draft) return;
+    const [store, pending] = [this.#store, this.#pending];
+    if (!pending) return;
     store.write(() => {
-      draft.threads.save(this.#scan.run);
-      writeEvents(store, draft);
+      pending.threads.save(this.#scan.run);
+      writeEvents(store, pending);
       writeCursors(store, this.#cursors);
       if (this.#skippedRecords > 0)
         writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#skippedRecords);
@@ -80,20 +80,20 @@ export class BatchWriter {
   }
 }
 
-function writeEvents(store: Store, draft: PendingCommit): void {
+function writeEvents(store: Store, pending: PendingCommit): void {
   const now = Date.now();
-  markSeen(store, draft.seen);
-  insertEvents(store, draft.rows, now);
-  for (const call of draft.updatedCalls) {
+  markSeen(store, pending.seen);
+  insertEvents(store, pending.rows, now);
+  for (const call of pending.updatedCalls) {
     updateCallOutcome(store, call);
     updateEvidenceOutcome(store, call);
   }
-  for (const row of draft.reanalysed) {
+  for (const row of pending.reanalysed) {
     const stored = reanalyseEvent(store, row);
-    // A result in which only the new analyser sees something takes the place that was kept for it.
+    // If only the newer analyser finds effects in a result, it is stored at the `seq` that was reserved after its call.
     if (!stored && row.kind === "result" && row.effects.length > 0 && row.thread.id) insertEvents(store, [row], now);
   }
-  bumpSessionRevisions(store, [...draft.updatedCalls, ...draft.reanalysed]);
-  if (draft.reanalysed.length > 0) rewindEvaluation(store);
-  writeMeta(store, "event_seq", draft.lastSeq);
+  bumpSessionRevisions(store, [...pending.updatedCalls, ...pending.reanalysed]);
+  if (pending.reanalysed.length > 0) rewindEvaluation(store);
+  writeMeta(store, "event_seq", pending.lastSeq);
 }

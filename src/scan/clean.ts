@@ -14,10 +14,10 @@ const MAX_TIME = Date.UTC(9999, 11, 31);
 /** A tool's name or a session's key, redacted and bounded. */
 export const cleanName = memoize((name) => cleanText(name, NAME_LENGTH));
 
-/** The same for a name that tells things apart: if anything had to go, a hash of the whole takes its place. */
+/** Like `cleanName`, for a name that must stay unique: if it was redacted or cut, a hash of the original is added. */
 export const cleanIdentity = memoize((name) => {
   if (cleanText(name, NAME_LENGTH) === name) return name;
-  return `${cleanText(name, NAME_LENGTH / 2)} (${sha256(name).slice(0, 12)})`;
+  return `${cleanText(name, NAME_LENGTH / 2)} (${sha256(name, 12)})`;
 });
 
 const cleanPath = memoize((place) => cleanText(place, LOCATOR_LENGTH));
@@ -38,7 +38,7 @@ export function cleanSkip({ locator, reason }: Skip): Skip {
   return { locator: cleanLocator(locator), reason: cleanText(reason, REASON_LENGTH) };
 }
 
-/** A time that can be stored, and written as RFC 3339, whatever a transcript claims. */
+/** Clamps a transcript's time to one that can be stored and written as RFC 3339. */
 export function cleanTime(time: number): number {
   return Math.min(Math.max(Math.trunc(time) || 0, 0), MAX_TIME);
 }
@@ -61,7 +61,7 @@ function cleanValue(value: unknown, depth: number): unknown {
   return Object.fromEntries(fields.map(([name, item]) => [cleanName(name), cleanValue(item, depth + 1)]));
 }
 
-/** For the few short strings that come with every event. */
+/** Caches the results for the few short strings that repeat in every event. */
 function memoize(clean: (text: string) => string): (text: string) => string {
   const known = new Map<string, string>();
   return (text) => {

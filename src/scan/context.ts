@@ -1,8 +1,8 @@
 export type ScanStage = "ingest" | "replay" | "evaluate" | "project" | "report";
 
-/** Follows a run as it goes. All the text that it is given is redacted. */
+/** Receives a scan's progress and messages. All the text that it is given is redacted. */
 export interface ScanObserver {
-  /** Something beside the scan failed, such as a delivery. */
+  /** Something other than the scan itself failed, such as a delivery. */
   warn?(message: string): void;
   /** `fraction` runs from 0 to 1 within each stage. */
   progress?(stage: ScanStage, fraction: number): void;
@@ -10,17 +10,20 @@ export interface ScanObserver {
   notice?(message: string): void;
   /** A step of the work, for a log. */
   detail?(message: string): void;
-  /** Before anything is read: the places whose change calls for another scan. These paths are not redacted. */
+  /** Called before anything is read, with the paths where a change calls for another scan. They are not redacted. */
   discovered?(watched: ReadonlySet<string>): void;
-  /** Awaited between batches, when the caller's timers may run. If it throws, the run ends and the next resumes it. */
+  /**
+   * Awaited between batches, so that the caller's timers can run. If it throws, the scan ends and the next one resumes
+   * it.
+   */
   pause?(): Promise<void>;
 }
 
-/** One run, as its stages need to know it. */
+/** What every stage needs to know about the current scan. */
 export interface ScanContext {
-  /** Its number. */
+  /** The scan's number in the store. */
   run: number;
-  /** Older events are stored, but neither counted nor reported until a run reaches back to them. */
+  /** Older events are stored, but are not counted or reported until a scan's `--since` includes them. */
   since: number;
   observer: ScanObserver;
 }

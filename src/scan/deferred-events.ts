@@ -7,7 +7,9 @@ const { events, sessions, threads } = tables;
 
 const PAGE = 5000;
 
-/** Counts as new the events that an earlier run's `--since` held back, and that this run reaches back to. */
+/**
+ * Counts as new the events that an earlier scan deferred because of `--since`, if this scan's `--since` includes them.
+ */
 export function releaseDeferredEvents(store: Store, scan: ScanContext): NewEvents {
   const { db } = store;
   const released = { events: 0, toolCalls: 0 };

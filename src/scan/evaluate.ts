@@ -44,7 +44,10 @@ export function rewindEvaluation(store: Store): void {
   writeMeta(store, "deferred_match_at", "");
 }
 
-/** Reviews the policy, and has history evaluated again if it differs. Returns how many findings the review opened. */
+/**
+ * Reviews the policy and, if it has changed, has all stored events evaluated again. Returns how many findings the
+ * review opened.
+ */
 export function checkPolicyChange(store: Store, loaded: LoadedPolicy, scan: ScanContext): number {
   const previous = readMeta(store, "evaluated_policy");
   const { audited, raised } = reviewPolicy(store, loaded, scan.run);
@@ -80,7 +83,7 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       states.set(threadId, state);
       const text = () => statements(store).text.get(row.seq)?.summary;
       const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
-      // A decision repeats the effect of its call, which must not advance a chain or a count twice.
+      // A guard decision repeats the effect of its call, which must not advance a chain or a count twice.
       const matches = isGuardDecision(row)
         ? decidedMatches(effects, rules)
         : detector.step(state, { id, kind, time, readAt, effects, text });
@@ -108,7 +111,10 @@ function loadState(store: Store, threadId: number): DetectorState {
   return stored ? JSON.parse(stored.state) : newDetectorState();
 }
 
-/** Leaves out the matches from before `--since`, and notes that a run which reaches further back has work to do. */
+/**
+ * Drops the matches from before `--since`, and records the latest one's time so that a scan with an earlier `--since`
+ * evaluates them.
+ */
 function deferOlderMatches(store: Store, matched: MatchedEvent[], { since }: ScanContext): MatchedEvent[] {
   const times = matched.map((event) => event.time).filter((time) => time < since);
   if (times.length === 0) return matched;

@@ -3,7 +3,7 @@ import { perStore, type Store } from "../../db/mod.ts";
 import type { Effect, Outcome, StoredEvent } from "../contracts/mod.ts";
 import type { Thread } from "./threads.ts";
 
-/** An event on its way into the store. */
+/** An event that is ready to be stored. */
 export interface EventRow {
   seq: number;
   id: string;
@@ -19,16 +19,17 @@ export interface EventRow {
   locator: string;
   effects: Effect[];
   analyser: number;
+  /** Older than `--since`, so this scan does not count it. Stored in the column `held`. */
   deferred: boolean;
 }
 
-/** The mark that an event has been read. */
+/** The record that an event has been read, and by which version of the analyser. */
 export interface Seen {
   seq: number;
   analyser: number;
 }
 
-/** As much of a call as its result needs. */
+/** The fields of a call that its result needs. */
 export type StoredCall = Pick<EventRow, "seq" | "id" | "tool" | "outcome" | "reason">;
 
 // These run for every event, where Drizzle's mapping of names and values would cost more than SQLite's own work.
@@ -95,7 +96,7 @@ export function insertEvents(store: Store, rows: EventRow[], readAt: number): vo
   }
 }
 
-/** Replaces what an older analyser made of an event. False if the event has no row. */
+/** Replaces an older analyser's summary and effects. Returns false if the event has no row. */
 export function reanalyseEvent(store: Store, row: EventRow): boolean {
   return statements(store).reanalyse.run(row.summary, effectsJson(row), row.analyser, row.seq).changes > 0;
 }

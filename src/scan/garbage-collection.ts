@@ -1,6 +1,6 @@
-const MIB = 1024 * 1024;
+import { MIB } from "../base/mod.ts";
 
-/** The larger the process, the more of its time it may spend on collecting. */
+/** Above each resident size, the share of its time that the process may spend on garbage collection. */
 const THRESHOLDS = [
   { above: 220 * MIB, share: 1 },
   { above: 208 * MIB, share: 0.15 },
@@ -10,14 +10,14 @@ const THRESHOLDS = [
 let last = { end: 0, pause: 0 };
 
 /**
- * Call it between batches, when little is alive. On a machine with memory to spare the engine lets dead batches pile
- * up to several times the size of what a scan holds, so once the process is large we collect them ourselves.
+ * Call this between batches, when few objects are live. On a machine with spare memory, the engine lets garbage grow to
+ * several times what a scan really needs, so once the process is large we force a collection.
  */
 export function collectGarbageIfLarge(): void {
   const size = process.memoryUsage.rss();
-  const pressure = THRESHOLDS.find(({ above }) => size > above);
+  const threshold = THRESHOLDS.find(({ above }) => size > above);
   const start = performance.now();
-  if (!pressure || (start - last.end) * pressure.share < last.pause) return;
+  if (!threshold || (start - last.end) * threshold.share < last.pause) return;
   Bun.gc(true);
   const end = performance.now();
   last = { end, pause: end - start };

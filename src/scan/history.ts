@@ -1,4 +1,4 @@
-/** The latest scans. */
+/** The history of recent scans. */
 import { desc, notInArray } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
@@ -13,7 +13,7 @@ const MESSAGE_LENGTH = 1000;
 
 type ScanOutcome = Omit<Run["collectors"][number], "name">;
 
-/** A scan in the terms of a collector. One that found no telemetry has failed. */
+/** Describes a scan the way the runner describes any collector. A scan that found no telemetry has failed. */
 export function toCollectorResult(run: LiveRun): ScanOutcome {
   const { sessions, tool_calls, new_events, new_findings, skipped_total: skipped, errors } = run;
   const sources = Object.values(run.sources).reduce((sum, count) => sum + count, 0);

@@ -16,10 +16,10 @@ const MAX_SKIPS_LISTED = 1000;
 export interface IngestResult extends NewEvents {
   /** How many sources could be read, changed or not. */
   readable: number;
-  /** The first of the skips. */
+  /** The first 1,000 of `skippedTotal`. */
   skipped: Skip[];
   skippedTotal: number;
-  /** Why the run is no clean bill of health. */
+  /** Failures that mean the scan cannot be taken as an all-clear. */
   errors: Skip[];
 }
 
@@ -47,14 +47,14 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     return result.skippedTotal + result.errors.length;
   }
 
-  const places = new PlaceTally(discovery.looked);
-  for (const problem of [...discovery.errors, ...discovery.skipped]) places.addProblem(problem);
+  const locations = new PlaceTally(discovery.looked);
+  for (const problem of [...discovery.errors, ...discovery.skipped]) locations.addProblem(problem);
   skip(discovery.skipped);
   result.errors = discovery.errors.map(cleanSkip);
   for (const source of sources) {
     if (source.isDrained) {
       result.readable++;
-      places.add(source, { readable: true, advanced: false, problem: undefined });
+      locations.add(source, { readable: true, advanced: false, problem: undefined });
       continue;
     }
     const before = { events: writer.added.events, problems: problems(), errors: result.errors.length };
@@ -72,17 +72,17 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     }
     const readable = advanced || problems() === before.problems;
     if (readable) result.readable++;
-    places.add(source, { readable, advanced, problem: result.errors[before.errors] ?? firstSkip });
+    locations.add(source, { readable, advanced, problem: result.errors[before.errors] ?? firstSkip });
     if (advanced)
       scan.observer.detail?.(`Read ${cleanLocator(source.path)}: ${writer.added.events - before.events} new events`);
     doneBytes += source.bytes;
     scan.observer.progress?.("ingest", doneBytes / totalBytes);
   }
   writer.commit();
-  places.save(store);
+  locations.save(store);
   result.events += writer.added.events;
   result.toolCalls += writer.added.toolCalls;
-  // One unreadable file among many is a skip. When nothing else was there to read, nothing was checked.
+  // One unreadable file among many is only a skip. If no source was readable, nothing was checked, which is an error.
   if (result.readable === 0 && result.errors.length === 0) result.errors = [...result.skipped];
   const unread = readNumber(store, "unread_records");
   if (unread > 0 && result.errors.length === 0 && !store.db.select().from(tables.sessions).limit(1).get()) {
@@ -94,7 +94,10 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
   return result;
 }
 
-/** A source's batches, ending in a skip if it fails. A failure to store one is not caught here, and ends the run. */
+/**
+ * Yields a source's batches, and then a skip if reading fails. A failure to store a batch is not caught here, and ends
+ * the scan.
+ */
 async function* readBatches(source: Source, writer: BatchWriter, errors: Skip[]): AsyncGenerator<Batch> {
   try {
     yield* source.read((name) => writer.cursor(name));
@@ -105,7 +108,7 @@ async function* readBatches(source: Source, writer: BatchWriter, errors: Skip[])
   }
 }
 
-/** A newer analyser sees more in the same transcripts, so it starts again from the top of each. */
+/** A newer analyser finds more in the same transcripts, so each is read again from its start. */
 function resetForNewAnalyser(store: Store, scan: ScanContext): void {
   const stored = readNumber(store, "analyser_version");
   if (stored >= ANALYSER_VERSION) return;

@@ -14,7 +14,7 @@ import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
 
 export interface LiveOptions {
-  /** State folders, folders of transcripts, or files. With none, the runtimes' usual places. */
+  /** State folders, folders of transcripts, or files. With none, the runtimes' default locations. */
   paths?: string[];
   /** Read nothing, and evaluate all that is stored. */
   skipExport?: boolean;
@@ -23,9 +23,12 @@ export interface LiveOptions {
   observer?: ScanObserver;
   /** False for a caller that keeps a history of its own. */
   recordHistory?: boolean;
-  /** False for a caller that scans often: it writes no replay file and no report, and waits for another scan in silence. */
+  /**
+   * False for a caller that scans often. The scan then writes no replay file or report, and does not announce a wait
+   * for another scan.
+   */
   writeReports?: boolean;
-  /** Spares a caller that scans often the opening of files that have not changed. */
+  /** Lets a caller that scans often skip opening the files that have not changed. */
   memo?: SourceMemo;
   /** Ends the wait for another scan. */
   signal?: AbortSignal;
@@ -45,8 +48,8 @@ const NOTHING_READ: ReadResult = {
 };
 
 /**
- * Brings all that follows from the findings up to date, still under the scan's lock, and returns how many more findings
- * that opened. `hasChecked` is false when the scan could read nothing.
+ * Updates everything that depends on the findings, while the scan lock is still held, and returns how many more
+ * findings that opened. `hasChecked` is false when the scan could read nothing.
  */
 export type FinishScan = (scan: ScanContext, hasChecked: boolean) => Promise<number>;
 
@@ -75,7 +78,8 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
     try {
       saveScan(store, entry, { state: "failed", reason: "error", message: messageOf(error) });
     } catch {
-      // What stopped the scan, such as a full disk, may stop this too, and is the error to tell of.
+      // Whatever stopped the scan, such as a full disk, may stop this write too. The original error is the one to
+      // report.
     }
     throw error;
   });
@@ -123,7 +127,7 @@ async function runStages(
   };
 }
 
-/** Apart from the later stages, so that a list of many thousand sources is not kept through them. */
+/** A separate function, so that a list of many thousands of sources can be freed before the later stages. */
 async function readSources(
   store: Store,
   { env, home, dataDir }: Config,
@@ -139,8 +143,8 @@ async function readSources(
 }
 
 /**
- * A scan need not wait for the disk at each commit: a power cut can lose only its last batches, cursors and all, and
- * the next scan reads them again. Triage cannot be redone that way, so it does wait.
+ * A scan need not wait for the disk at each commit: a power cut can lose only its last batches together with their
+ * cursors, and the next scan reads them again. Triage cannot be redone that way, so it keeps full syncing.
  */
 function relaxSyncing({ sqlite }: Store): Disposable {
   sqlite.run("PRAGMA synchronous = NORMAL");

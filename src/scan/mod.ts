@@ -1,4 +1,4 @@
-/** The live run, stage by stage: ingest, replay files, evaluation, reports. Each stage resumes where it was killed. */
+/** The scan, stage by stage: ingest, replay files, evaluation. If it is killed, each stage resumes where it stopped. */
 
 export type { ScanObserver as Observer, ScanStage as Stage } from "./context.ts";
 export { collectGarbageIfLarge as collectIfLarge } from "./garbage-collection.ts";

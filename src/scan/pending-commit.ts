@@ -7,14 +7,14 @@ import { type EventRow, findCall, findSeen, isSeqFree, type Seen, type StoredCal
 import { PendingThreads, type Thread } from "./threads.ts";
 
 /**
- * What one commit will write. It is worked out without the writer lock, which is safe because only the scan that
- * holds the scan lock writes events.
+ * The rows that the next commit will write. They are computed without the store's write lock, which is safe because
+ * only the holder of the scan lock writes events.
  */
 export class PendingCommit {
   readonly threads: PendingThreads;
   readonly seen = new Map<string, Seen>();
   readonly rows: EventRow[] = [];
-  /** Events that were read before, and have now met a newer analyser. */
+  /** Events that were stored earlier, and that a newer analyser has now analysed again. */
   readonly reanalysed: EventRow[] = [];
   /** Calls of earlier commits whose outcome has changed. */
   readonly updatedCalls = new Set<StoredCall>();
@@ -36,7 +36,7 @@ export class PendingCommit {
     this.#replayedSeq = readNumber(store, "replayed_seq");
   }
 
-  /** Takes an event from a transcript, unless this analyser has already seen it. */
+  /** Adds an event from a transcript, unless this version of the analyser has already seen it. */
   add(event: AgentEvent): void {
     const thread = this.threads.get(event.session);
     if (event.kind === "result") {
@@ -49,12 +49,14 @@ export class PendingCommit {
     const analysis = analyse(event, { id, memory: this.threads.loadMemory(thread) });
     const refersTo = event.kind === "record" && event.mends !== undefined ? this.#eventId(event, event.mends) : null;
     const seq = earlier?.seq ?? ++this.lastSeq;
-    // The place after a call is kept for its result, in which a later analyser may see something.
+    // Reserve the `seq` after a call for its result, in which a later analyser may find effects.
     if (!earlier && event.kind === "call") this.lastSeq++;
     this.#addAnalysed(this.#toRow(event, analysis, { id, seq, thread, refersTo }), earlier !== undefined);
   }
 
-  /** Most results say only how their call ended. The call's own row holds that, and they need no ID and no mark. */
+  /**
+   * Most results only say how their call ended. That goes in the call's row, so they need no ID and no row in `seen`.
+   */
   #addResult(event: ResultEvent, thread: Thread): void {
     const callId = this.#eventId(event, event.call);
     const call = this.#findCall(callId);
@@ -66,14 +68,14 @@ export class PendingCommit {
     const id = this.#eventId(event, event.key);
     const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const kept =
+    const reservedSeq =
       readBefore && !late && call.seq < this.#firstSeq && isSeqFree(this.#store, call.seq + 1)
         ? call.seq + 1
         : undefined;
-    const place = earlier?.seq ?? kept;
+    const existingSeq = earlier?.seq ?? reservedSeq;
     this.#addAnalysed(
-      this.#toRow(event, analysis, { id, seq: place ?? ++this.lastSeq, thread, refersTo: callId }),
-      place !== undefined,
+      this.#toRow(event, analysis, { id, seq: existingSeq ?? ++this.lastSeq, thread, refersTo: callId }),
+      existingSeq !== undefined,
     );
   }
 
@@ -84,9 +86,9 @@ export class PendingCommit {
   #toRow(
     event: AgentEvent,
     { summary, reason, effects }: Analysis,
-    place: Pick<EventRow, "id" | "seq" | "thread" | "refersTo">,
+    position: Pick<EventRow, "id" | "seq" | "thread" | "refersTo">,
   ): EventRow {
-    const { id, seq, thread, refersTo } = place;
+    const { id, seq, thread, refersTo } = position;
     const time = cleanTime(event.time);
     return {
       seq,
@@ -113,7 +115,7 @@ export class PendingCommit {
     else this.#addRow(row);
   }
 
-  /** Takes an event from a replay file. Should its transcript turn up, it is analysed from that. */
+  /** Adds an event from a replay file. If its transcript is read later, the event is analysed again from that. */
   addReplayed(event: StoredEvent): void {
     const { id, runtime, session, session_key, kind, outcome, counted, analyser } = event;
     const thread = this.threads.get({ runtime, id: session, key: session_key ?? undefined, thread: event.thread });
@@ -145,7 +147,9 @@ export class PendingCommit {
     added.to = Math.max(added.to, row.time);
   }
 
-  /** Gives a call its outcome, once. True if a replay file already holds the call without it. */
+  /**
+   * Sets a call's outcome, if it has none yet. Returns true if a replay file already has the call without that outcome.
+   */
   #setOutcome(call: StoredCall | undefined, { outcome, reason }: Pick<EventRow, "outcome" | "reason">): boolean {
     if (call?.outcome !== "unknown" || outcome === "unknown") return false;
     call.outcome = outcome;

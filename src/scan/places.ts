@@ -1,4 +1,7 @@
-/** Where telemetry was found, and how reading it went. What is kept does not grow with the number of files. */
+/**
+ * The locations where telemetry was found, and how reading each went. What is stored does not grow with the number of
+ * files.
+ */
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { desc, gt, notInArray } from "drizzle-orm";
@@ -21,10 +24,12 @@ interface ReadOutcome {
 
 type LocationTotals = ReadOutcome & Pick<SourcePlace, "runtimes" | "bytes">;
 
-/** Sums up one scan. */
+/** Totals one scan's sources by the location that was searched. */
 export class PlaceTally {
   readonly #totals = new Map<string, LocationTotals>();
-  /** Each searched place, under its own path and its real one, by which sources go. */
+  /**
+   * Each searched location, under both its given path and its real path, since sources are named by their real paths.
+   */
   readonly #searched = new Map<string, string>();
 
   constructor(looked: string[]) {
@@ -35,20 +40,20 @@ export class PlaceTally {
   }
 
   add({ path, runtime, bytes }: Source, { readable, advanced, problem }: ReadOutcome): void {
-    const sum = this.#totalsFor(path);
-    sum.runtimes[runtime] = (sum.runtimes[runtime] ?? 0) + 1;
-    sum.bytes += bytes;
-    sum.readable ||= readable;
-    sum.advanced ||= advanced;
-    sum.problem ??= problem;
+    const totals = this.#totalsFor(path);
+    totals.runtimes[runtime] = (totals.runtimes[runtime] ?? 0) + 1;
+    totals.bytes += bytes;
+    totals.readable ||= readable;
+    totals.advanced ||= advanced;
+    totals.problem ??= problem;
   }
 
-  /** For what never became a source, such as a path that is missing. */
+  /** Records a problem with something that never became a source, such as a missing path. */
   addProblem(problem: Skip): void {
     this.#totalsFor(problem.locator).problem ??= problem;
   }
 
-  /** A time or a problem stays until there is a later one. */
+  /** A stored time or problem is kept until a later one replaces it. */
   save(store: Store): void {
     if (this.#totals.size === 0) return;
     const { db } = store;
@@ -77,15 +82,15 @@ export class PlaceTally {
   #totalsFor(path: string): LocationTotals {
     let place = this.#findLocation(path);
     if (!this.#totals.has(place) && this.#totals.size >= MAX_LOCATIONS - 1) place = OTHER_LOCATIONS;
-    const sum = this.#totals.get(place) ?? {
+    const totals = this.#totals.get(place) ?? {
       runtimes: {},
       bytes: 0,
       readable: false,
       advanced: false,
       problem: undefined,
     };
-    this.#totals.set(place, sum);
-    return sum;
+    this.#totals.set(place, totals);
+    return totals;
   }
 
   #findLocation(path: string): string {

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { perStore, readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceFile } from "../base/files/mod.ts";
+import { formatTime, MIB } from "../base/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
 import type { ScanObserver } from "./context.ts";
 import { collectGarbageIfLarge } from "./garbage-collection.ts";
 
-const MIB = 1024 * 1024;
 export const REPLAY_RETENTION: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
-/** A long run is cut into files of about this size, so that retention can drop it piece by piece. */
+/** A long scan is split into files of about this size, so that retention can delete it piece by piece. */
 const FILE_BYTES = 64 * MIB;
 const PAGE = 250;
 
@@ -40,7 +40,7 @@ export function writeReplayFiles(store: Store, dataDir: string, observer: ScanOb
   let seq = start;
 
   function* text(readAt: number): Generator<string | Uint8Array> {
-    yield `${JSON.stringify({ format: REPLAY_FORMAT, read_at: new Date(readAt).toISOString() })}\n`;
+    yield `${JSON.stringify({ format: REPLAY_FORMAT, read_at: formatTime(readAt) })}\n`;
     for (let size = 0; size < FILE_BYTES; ) {
       collectGarbageIfLarge();
       const rows = page.get(seq, PAGE);
@@ -53,7 +53,8 @@ export function writeReplayFiles(store: Store, dataDir: string, observer: ScanOb
   }
 
   for (let first = next.get(seq); first; first = next.get(seq)) {
-    // Named after its first event, so a run that is killed before the checkpoint is followed by the same file again.
+    // The file is named after its first event, so if a scan is killed before the checkpoint, the next one rewrites the
+    // same file.
     const path = join(folder, `${fileStamp(first.read_at)}-${String(first.seq).padStart(12, "0")}.jsonl`);
     replaceFile(path, text(first.read_at));
     store.write(() => writeMeta(store, "replayed_seq", seq));

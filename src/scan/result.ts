@@ -1,6 +1,6 @@
 import type { SeverityBreakdown, Skip } from "../contracts/mod.ts";
 
-/** What one run did. The counts are its own, not the store's. */
+/** What one scan did. Unless a field says otherwise, it counts only this scan's work. */
 export interface LiveRun {
   /** Sessions with new events. */
   sessions: number;
@@ -18,13 +18,15 @@ export interface LiveRun {
   skipped_total: number;
   /** Records that earlier runs skipped, and that are not read again. */
   skipped_earlier: number;
-  /** Why it is no clean bill of health. Whatever else could be read was. */
+  /** Failures that mean the scan cannot be taken as an all-clear. Everything else was still read. */
   errors: Skip[];
   /** How many files and databases were recognised, by runtime. */
   sources: Record<string, number>;
-  /** The places that were searched. */
+  /** The locations that were searched. */
   looked: string[];
-  /** The path of `findings.json`; null when there was nothing to check, which leaves the last report to age. */
+  /**
+   * The path of `findings.json`. Null when there was nothing to check, in which case the last report is left untouched.
+   */
   report: string | null;
   /** The number of this run in the store. */
   run: number;

@@ -1,10 +1,10 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createStampedFile, pruneFolder, type Retention } from "../base/files/mod.ts";
-import { visible } from "../base/mod.ts";
+import { formatTime, MIB, visible } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
 
-export const RUN_LOG_RETENTION: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * 1024 * 1024 };
+export const RUN_LOG_RETENTION: Retention = { names: /^\d{8}T\d{9}Z\.log$/, files: 120, bytes: 64 * MIB };
 const LINE_LENGTH = 2000;
 
 /** The log of one scheduled run. */
@@ -22,12 +22,12 @@ export function openRunLog(dataDir: string): RunLog {
   return {
     path,
     write(text) {
-      const time = new Date().toISOString();
+      const time = formatTime(Date.now());
       const lines = text.split("\n").filter((line) => line.trim() !== "");
       try {
         appendFileSync(path, lines.map((line) => `${time} ${visible(cleanText(line, LINE_LENGTH))}\n`).join(""));
       } catch {
-        // On a full disk the scan's own error says what is wrong, and this one must not take its place.
+        // On a full disk the scan's own error explains what is wrong, and this one must not replace it.
       }
     },
   };

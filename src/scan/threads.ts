@@ -7,7 +7,7 @@ import { cleanIdentity, cleanName } from "./clean.ts";
 
 const { analyserMemories, sessions, threads } = tables;
 
-/** A thread for the length of one draft. None is kept longer, so memory does not grow with their number. */
+/** A thread's state until the next commit. It is dropped then, so memory does not grow with the number of threads. */
 export interface Thread {
   runtime: string;
   session: string | null;
@@ -16,11 +16,11 @@ export interface Thread {
   parent: string | null;
   /** Unset until the thread is first stored. */
   id: number | undefined;
-  /** Nothing of its session was stored before this draft. */
+  /** Nothing of its session was stored before this commit. */
   isNewSession: boolean;
   /** Unset until an event is analysed. */
   memory: Memory | undefined;
-  /** What the draft adds. */
+  /** What this commit adds. `hasNewEvents` is false if `--since` deferred all of it. */
   added: { toolCalls: number; from: number; to: number; hasNewEvents: boolean } | undefined;
 }
 
@@ -75,7 +75,7 @@ const statements = perStore(({ db }) => {
   };
 });
 
-/** The threads that one draft touches. */
+/** The threads that one commit touches. */
 export class PendingThreads {
   readonly #store: Store;
   readonly #byName = new Map<string, Thread>();
@@ -100,7 +100,7 @@ export class PendingThreads {
     return memory;
   }
 
-  /** Stores the threads, their sessions and their memories, in the caller's transaction. */
+  /** Stores the threads, their sessions and their analyser state, in the caller's transaction. */
   save(run: number): void {
     const { insert, saveMemory } = statements(this.#store);
     for (const thread of this.#byName.values()) {
@@ -141,7 +141,7 @@ export class PendingThreads {
     if (session === null) return null;
     const store = this.#store;
     const stored = statements(store).session.get({ runtime, session });
-    // A copy that brings no new event may still bring the session's name.
+    // A second copy of a transcript may have no new events and still supply the session's key.
     const named = stored?.key === null && key !== null;
     if (named) renameSession(store, { runtime, session, key });
     if (!added && !named) return stored?.id ?? null;
@@ -159,7 +159,10 @@ export class PendingThreads {
   }
 }
 
-/** Marks the sessions of stored events that have changed, for whoever follows the store by revision. */
+/**
+ * Gives a new revision to the sessions of stored events that have changed, so that the projection and matching see
+ * them.
+ */
 export function bumpSessionRevisions(store: Store, changed: { seq: number }[]): void {
   if (changed.length === 0) return;
   const owners = store.sqlite

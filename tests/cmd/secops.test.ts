@@ -1,8 +1,10 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { openStore, sqliteDriver } from "../../db/mod.ts";
 import { version } from "../../package.json";
 import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
+import { startAccessLog } from "../../src/audit/access-log/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { Casebook, hit } from "../findings/casebook.ts";
 
@@ -46,6 +48,7 @@ test.each([
   ["findings list --severty high", "Did you mean --severity?"],
   ["findings list --severity hgih", "Did you mean HIGH?"],
   ["findings list --limit", "--limit needs a value"],
+  ["findings list --format csv", "--json and --format csv exclude each other"],
   ["findings list extra", 'Unexpected argument \\"extra\\"'],
   ["findings set-status closed", "Missing STATUS"],
   ["findings add-note 3F2A alice without any quotes", "put the note in quotes"],
@@ -174,4 +177,62 @@ test("a mistyped rule is named, and a rule with no findings is only empty", () =
   });
   expect(JSON.parse(sh(home, "secops findings list --rule admin-account --json").out).findings).toEqual([]);
   expect(JSON.parse(sh(home, "secops findings list --rule SECRET_SENT --json").out).findings).toHaveLength(1);
+});
+
+test.each(["malicious-dependency", "policy-changed-without-approval"])(
+  "%s is in no rule file, and is still only an empty list when it has no finding",
+  (rule) => {
+    const home = homeWithIncident();
+    sh(home, "secops live");
+    expect(sh(home, `secops findings list --rule ${rule}`)).toEqual({ code: 0, out: "", err: "No finding matches.\n" });
+    const { code, out } = sh(home, `secops findings list --rule ${rule} --json`);
+    expect([code, JSON.parse(out).findings]).toEqual([0, []]);
+  },
+);
+
+test.each(["findings show", "findings show --json", "sessions show", "audit list --finding"])(
+  "%s takes a finding's ontology ID",
+  (command) => {
+    const { home, id } = homeWithFindings(1);
+    const plain = sh(home, `secops ${command} ${id}`);
+    expect(plain).toMatchObject({ code: 0, out: expect.stringContaining(id) });
+    expect(sh(home, `secops ${command} finding:svc:${id}`)).toEqual(plain);
+  },
+);
+
+test("findings show has 30 events of a long episode for people, and all of them for programs", () => {
+  const home = newFolder();
+  using book = new Casebook(join(home, "data"));
+  book.record(...Array.from({ length: 35 }, () => book.event(0, [hit("a", "HIGH")])));
+  expect(sh(home, `secops findings show ${book.firstId}`).out).toContain("and 5 more events");
+  expect(JSON.parse(sh(home, `secops findings show ${book.firstId} --json`).out)).toEqual(book.findings()[0]);
+});
+
+test.each([
+  ["findings list", 2, "Showing 1 of 2 findings."],
+  ["findings list --format ocsf", 2, "Showing 1 of 2 findings."],
+  ["sessions list", 1, "Showing 0 of 1 session."],
+  ["audit list", 2, "Showing 1 of 2 entries."],
+  ["audit access", 2, "Showing the latest 1 entry."],
+])("%s says when --limit leaves something out", async (command, total, hint) => {
+  const { home } = homeWithFindings(2);
+  using store = openStore(join(home, "data/secops.db"));
+  const log = startAccessLog(sqliteDriver(store), "default", console.warn);
+  for (const route of ["/a", "/b"]) log.record({ method: "GET", route, status: 200 }, "");
+  await log.close();
+
+  const list = (flags: string) => sh(home, `secops ${command} --limit ${flags}`);
+  expect(list(`${total - 1}`).err).toContain(hint);
+  expect(JSON.parse(list(`${total - 1} --json`).out).truncated).toBe(true);
+  expect(JSON.parse(list(`${total} --json`).out)).not.toHaveProperty("truncated");
+});
+
+test("a broken audit trail fails verification, for people and for programs", () => {
+  const { home } = homeWithFindings(2);
+  using store = openStore(join(home, "data/secops.db"));
+  store.sqlite.run("DELETE FROM audit_entries WHERE seq = 1");
+  const error = "The audit trail is broken: entry 1 is missing";
+  expect(sh(home, "secops audit verify")).toEqual({ code: 1, out: "", err: `error: ${error}\n` });
+  const { code, out } = sh(home, "secops audit verify --json");
+  expect([code, JSON.parse(out)]).toMatchObject([1, { ok: false, first_bad_entry: 1, error }]);
 });

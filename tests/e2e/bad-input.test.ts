@@ -104,7 +104,7 @@ test.each<[string, (folder: string) => void]>([
       db.run("ALTER TABLE transcript_events RENAME COLUMN event_json TO body; PRAGMA user_version = 99");
     },
   ],
-])("%s is an error, and no clean bill of health", async (_, prepare) => {
+])("%s is an error, and writes no report", async (_, prepare) => {
   const machine = newMachine();
   const folder = join(machine.root, "input");
   prepare(folder);

@@ -6,7 +6,7 @@ import { useMachines } from "./harness.ts";
 
 const newMachine = useMachines();
 
-test("the demo's sessions give an incident, a denied attempt and a medium matter, and nothing else", async () => {
+test("the demo's sessions give an incident, a denied attempt and a medium finding, and nothing else", async () => {
   const machine = newMachine();
   writeDemo(machine.state, new Date());
   expect(await machine.scan()).toMatchObject({ sessions: 5, tool_calls: 27, skipped: [] });

@@ -71,7 +71,7 @@ test("kill -9 at any moment loses nothing and duplicates nothing", async () => {
   expect(killed).toBeGreaterThan(0);
 });
 
-test.each([300, 3000])("a disk that is full at %d KiB fails the run, and the next one makes up", async (size) => {
+test.each([300, 3000])("a disk that is full at %d KiB fails the run, and the next one recovers", async (size) => {
   const machine = newMachine();
   const disk = join(machine.root, "disk");
   mkdirSync(disk);

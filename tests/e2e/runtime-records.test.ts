@@ -102,7 +102,7 @@ describe("security settings", () => {
   });
 });
 
-test("a posture finding stands until it is mended, and is a new one if it returns", async () => {
+test("a posture finding stays open until its cause is fixed, and is a new one if it returns", async () => {
   const channels = { telegram: { dmPolicy: "open", allowFrom: ["*"] } };
   const machine = installation({ ...EXPOSED, channels });
   const statuses = (): string[] =>
@@ -202,7 +202,7 @@ test("mistyped tokens and slow retries are quiet, and a burst across two logs is
   expect(titles(machine.findings())).toEqual(["MEDIUM A burst of refused logins at the gateway, from 203.0.113.7"]);
 });
 
-test("the ledger tells a transcript that is gone or cut from one that is kept some other way", async () => {
+test("the ledger distinguishes a missing or shortened transcript from one that was archived", async () => {
   const machine = installation();
   using state = stateDatabase(at(machine, STATE_DATABASE));
   using agent = agentDatabase(at(machine, AGENT_DATABASE));

@@ -54,7 +54,7 @@ test("a CSV cell is no formula, wherever a spreadsheet splits it", () => {
   expect(row).toContain(`,"'=HYPERLINK(""x"");'@SUM(1)",`);
 });
 
-test("a session is found by its key or a start of its ID, with its worst finding", () => {
+test("a session is found by its key or a prefix of its ID, with its worst finding", () => {
   expect(findSession(book.store, "main")).toMatchObject({ id: "session-1", findings: 4, severity: "CRITICAL" });
   expect(findSession(book.store, "sess").key).toBe("main");
   expect(() => findSession(book.store, "")).toThrow("Cannot find session");

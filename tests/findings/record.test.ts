@@ -97,7 +97,7 @@ test("a new rule's matches within a sealed finding make one finding of their own
   expect(book.findings().filter((finding) => finding.id !== id)).toMatchObject([{ rules: ["new"], evidence_total: 3 }]);
 });
 
-test("a rule's new severity regrades an unsealed finding", () => {
+test("a rule's new severity changes an unsealed finding", () => {
   using book = new Casebook(newFolder());
   const events = [0, 1].map((minute) => book.event(minute, [hit("read", "HIGH")]));
   book.record(...events);
@@ -125,7 +125,7 @@ test("a suppressed match raises nothing and is counted once", () => {
   expect(book.findings()).toEqual([]);
 });
 
-test("a finding closes when the last of its conditions is mended, and only once", () => {
+test("a finding closes when the last of its conditions is resolved, and only once", () => {
   using book = new Casebook(newFolder(), null);
   const conditions = ["exposed", "open-dm"].map((rule) => book.event(0, [hit(rule, "HIGH")], { kind: "record" }));
   const resolutions = conditions.map(({ id }) => book.event(5, [], { kind: "record", refersTo: id }));

@@ -23,7 +23,7 @@ test("an ID may be typed in any case, without its prefix, or in part", () => {
     expect(() => resolveFindingId(book.store, typed)).toThrow("Cannot find");
 });
 
-test("a start that several IDs share names them", () => {
+test("a prefix that several IDs share is an error that lists them", () => {
   using book = storeWithFindings(17);
   const starts = book.findings().map(({ id }) => id.slice(0, 5));
   const shared = starts.find((start, index) => starts.indexOf(start) !== index) ?? "";
@@ -39,7 +39,7 @@ test("several findings change together or not at all", () => {
   expect(book.findings().map(({ status }) => status)).toEqual(["closed", "closed"]);
 });
 
-test("each change is in the history and the audit trail, and a change to the same value is none", () => {
+test("each change is in the history and the audit trail, and setting the same value again is no change", () => {
   using book = storeWithFindings(1);
   const ids = [book.firstId];
   setDisposition(book.store, ids, { to: "true_positive", actor });
@@ -63,5 +63,5 @@ test("a note is redacted, and an empty or overlong one is refused", () => {
   expect(book.findings()[0]?.notes).toHaveLength(1);
   expect(JSON.stringify([book.findings(), [...listAudit(book.store)]])).not.toContain("fake-pass-4711");
   expect(note(" ")).toThrow("needs an author and some text");
-  expect(note("x".repeat(10_001))).toThrow("the most is 10000");
+  expect(note("x".repeat(10_001))).toThrow("the maximum is 10000");
 });

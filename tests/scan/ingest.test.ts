@@ -63,7 +63,7 @@ function outcomes({ db }: Store): string[] {
     .map(({ kind, outcome }) => `${kind} ${outcome}`);
 }
 
-test("the first known outcome settles a call, and a reread stores nothing", async () => {
+test("a call keeps its first known outcome, and a reread stores nothing", async () => {
   using store = newStore();
   const events = [call("a"), result("a", "unknown"), result("a", "failed"), result("a", "succeeded")];
   expect(await read(store, source({ events }))).toMatchObject({ events: 1, toolCalls: 1 });
@@ -72,7 +72,7 @@ test("the first known outcome settles a call, and a reread stores nothing", asyn
   expect(outcomes(store)).toEqual(["call failed"]);
 });
 
-test("a result that comes after its call's replay file travels in the next one", async () => {
+test("a result that comes after its call's replay file is written to the next one", async () => {
   using store = newStore();
   await read(store, source({ events: [call("a")] }));
   const first = replay(store);

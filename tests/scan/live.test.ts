@@ -56,7 +56,7 @@ test("a run counts its own work, and one with nothing new writes no more files",
   expect(readdirSync(setup.dataDir, { recursive: true })).toEqual(files);
 });
 
-test("--since leaves older events for the run that reaches back to them", async () => {
+test("--since leaves older events for a run whose --since includes them", async () => {
   using setup = setUp();
   expect(await setup.live({ since: FRIDAY + 86_400_000 })).toMatchObject({
     sessions: 0,

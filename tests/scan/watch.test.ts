@@ -28,7 +28,7 @@ function watch(home: Scratch, paths = [join(home.path, "state")], env = {}) {
   const watcher = watchAgents(store, config, {
     paths,
     signal: stop.signal,
-    onScan: (news) => reported.scans.push(news),
+    onScan: (update) => reported.scans.push(update),
     fail: (message) => reported.failures.push(message),
     warn: (message) => reported.warnings.push(message),
     notice: (message) => reported.notices.push(message),
@@ -37,7 +37,7 @@ function watch(home: Scratch, paths = [join(home.path, "state")], env = {}) {
   return {
     ...{ ...reported, ...watcher, store, config, titles },
     found: (text: string) => until(() => titles().find((title) => title.includes(text))),
-    /** After two scans no other is owed, so what is written next can be found only by its event. */
+    /** After two scans no other is pending, so what is written next can be found only by its event. */
     async settle(): Promise<void> {
       await watcher.scan();
       await watcher.scan();
@@ -71,6 +71,17 @@ test.concurrent("an append, a new folder and a replaced folder are each reported
   expect(watcher.failures).toEqual([]);
 });
 
+test.concurrent("an update lists at most 100 findings, and says that there were more", async () => {
+  using home = scratch();
+  for (let n = 0; n < 101; n++) home.write(`state/${SESSIONS}/s${n}.jsonl`, incident(`host${n}`));
+  await using watcher = watch(home);
+  await watcher.settle();
+  expect(watcher.scans.slice(0, 2).map(({ findings, truncated }) => [findings.length, truncated])).toEqual([
+    [100, true],
+    [0, false],
+  ]);
+});
+
 test.concurrent("a commit that is only in a database's log is reported", async () => {
   using home = scratch();
   using database = agentDatabase(home.at(`state/${AGENT_DATABASE}`));
@@ -96,7 +107,7 @@ test.concurrent("a runtime that appears later is read, and so is the guard's log
   await until(() => watcher.scans.some(({ run }) => run.new_events > 0 && Object.keys(run.sources).length === 2));
 });
 
-test.concurrent("a failure is told once, and watching goes on", async () => {
+test.concurrent("a failure is reported once, and watching goes on", async () => {
   using home = scratch();
   home.write(`state/${SESSIONS}/s1.jsonl`, [header()]);
   await using watcher = watch(home);
@@ -110,7 +121,7 @@ test.concurrent("a failure is told once, and watching goes on", async () => {
   expect(watcher.notices).toEqual(["Scans work again"]);
 });
 
-test.concurrent("many scans leave few files and no history, and stopping writes what was put off", async () => {
+test.concurrent("many scans leave few files and no history, and stopping writes what was postponed", async () => {
   using home = scratch();
   home.write(`state/${SESSIONS}/s0.jsonl`, incident("host0"));
   await using watcher = watch(home);
@@ -171,12 +182,12 @@ test("our own files, side files and the opening of a log are no change", async (
   expect(await changesUntil("marker2")).toEqual([]);
 });
 
-test("a steady stream of requests does not put off an alarm", async () => {
-  const alarm = new WakeTimer();
-  const stream = setInterval(() => alarm.wakeWithin(50), 1);
-  let hasRung = false;
-  void alarm.wait(0, new AbortController().signal).then(() => {
-    hasRung = true;
+test("a steady stream of requests does not postpone the wake timer", async () => {
+  const timer = new WakeTimer();
+  const stream = setInterval(() => timer.wakeWithin(50), 1);
+  let hasWoken = false;
+  void timer.wait(0, new AbortController().signal).then(() => {
+    hasWoken = true;
   });
-  expect(await until(() => hasRung).finally(() => clearInterval(stream))).toBe(true);
+  expect(await until(() => hasWoken).finally(() => clearInterval(stream))).toBe(true);
 });

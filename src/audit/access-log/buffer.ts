@@ -1,4 +1,6 @@
-/** Who asked for what. Requests only add to a buffer, and its owner flushes it, so no read waits for a writer. */
+/**
+ * The access log's buffer. Requests only add to it and its owner flushes it, so no read waits for a database writer.
+ */
 
 import type { Caller } from "../../base/http/mod.ts";
 import type { ProblemCode, Sql } from "../../base/mod.ts";
@@ -8,7 +10,10 @@ import { type AccessRow, appendStatements } from "./rows.ts";
 export const ACCESS_LOG_ROWS = 250_000;
 const BUFFER_ROWS = 10_000;
 const BATCH_ROWS = 500;
-/** No route takes a longer subject. One that is longer is not cut, since half a secret cannot be recognised. */
+/**
+ * No route takes a longer subject. A longer one is dropped rather than cut, since the redactor cannot recognise half a
+ * secret.
+ */
 const RAW_SUBJECT_LENGTH = 1024;
 const WINDOW_MS = 60_000;
 
@@ -24,11 +29,14 @@ export interface AccessLog {
   /** Gives a request a row of its own. While the buffer is full it is only counted. */
   record(access: Access, subject: string): void;
   /**
-   * Counts a refusal. The first of its kind in a minute is written at the next flush, and the rest as one row when the
-   * minute is over. No part of `access` may be text that the sender chose.
+   * Counts a refused request. The first of its kind in a minute is written at the next flush, and the rest as one row
+   * when the minute is over. No part of `access` may be text that the sender chose.
    */
   tally(access: Access): void;
-  /** Writes what is due, or with `all` the open counts too. If the store refuses, it throws and keeps the rows. */
+  /**
+   * Writes the buffered rows and, with `all`, the unfinished counts too. If the write fails, it throws and keeps the
+   * rows.
+   */
   flush(options?: { all?: boolean }): Promise<void>;
 }
 
@@ -37,7 +45,7 @@ export function createAccessLog(
   { keptRows = ACCESS_LOG_ROWS, bufferRows = BUFFER_ROWS } = {},
 ): AccessLog {
   const buffer: AccessRow[] = [];
-  /** For each kind of refusal, the repeats since its minute began. */
+  /** For each kind of refused request, how often it has repeated since its minute began. */
   const tallies = new Map<string, { start: number; repeats: AccessRow }>();
   let writing: Promise<unknown> = Promise.resolve();
 

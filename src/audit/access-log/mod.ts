@@ -1,4 +1,4 @@
-/** Who asked a server for what. Unlike the audit trail it is pruned, and no request waits for it. Pure. */
+/** The log of requests to a server. Unlike the audit trail it is pruned, and no request waits for it. Pure. */
 
 export { type AccessLog, createAccessLog } from "./buffer.ts";
 export { type AccessEntry, type LatestAccess, readAccessLog, readLatestAccess } from "./rows.ts";

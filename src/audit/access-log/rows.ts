@@ -27,7 +27,7 @@ const LATEST = `
 export interface AccessRow {
   time: number;
   workspace: string;
-  /** Null for a stranger. */
+  /** Null if the request had no valid token. */
   actor: string | null;
   role: string | null;
   method: string;
@@ -36,7 +36,7 @@ export interface AccessRow {
   subject: string | null;
   status: number;
   code: string | null;
-  /** How many like requests the row stands for. */
+  /** How many identical requests the row stands for. */
   count: number;
 }
 
@@ -53,7 +53,7 @@ export interface LatestAccess {
 export interface AccessFilter {
   since?: number;
   actor?: string;
-  /** Only the requests that were not answered with 200. */
+  /** Only the requests with a status of 400 or above. */
   refused?: boolean;
   limit: number;
 }

@@ -2,7 +2,7 @@ import { messageOf, type Sql } from "../../base/mod.ts";
 import { type AccessLog, createAccessLog } from "./buffer.ts";
 
 const FLUSH_MS = 250;
-/** A scan holds the writer lock for moments at a time, which is no news. */
+/** A scan often holds the write lock for a moment, so only failures that last this long cause a warning. */
 const WARN_AFTER_MS = 60_000;
 
 export interface AccessWriter extends AccessLog {

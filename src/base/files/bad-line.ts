@@ -1,8 +1,8 @@
-/** Bun's parsers name no line, so one is found by parsing starts of the file. */
+/** Bun's parsers do not report a line number, so we find it by parsing ever shorter prefixes of the file. */
 import { messageOf } from "../mod.ts";
 
 const MAX_LINES = 2000;
-/** The length of all those starts together, which grows with the square of the file's. */
+/** The total length of those prefixes, which grows with the square of the file's length. */
 const MAX_PARSED_CHARACTERS = 64 * 2 ** 20;
 
 /** The first lines of a text: as many as can be searched quickly. */
@@ -15,7 +15,10 @@ export function searchedLines(text: string): string[] {
   });
 }
 
-/** `LINE: why`, of a text for which `parse` threw `error`. The fault begins after the longest start that parses. */
+/**
+ * `LINE: reason`, for a text on which `parse` threw `error`. The bad line is the one after the longest prefix that
+ * parses.
+ */
 export function parseFault(text: string, parse: (text: string) => unknown, error: unknown): string {
   const lines = searchedLines(text);
   let good = Math.max(lines.length - 1, 0);
@@ -34,7 +37,7 @@ function parses(text: string, parse: (text: string) => unknown): boolean {
   }
 }
 
-/** The parser's own words are no help with a fault that an editor does not show. */
+/** The parser's own message does not help with a character that an editor does not show. */
 function explainError(error: unknown, line: string, parse: unknown): string {
   if (error instanceof RangeError) return "it is nested too deeply";
   if (error instanceof TypeError) return "it has a key that is not text";

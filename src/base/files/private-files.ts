@@ -8,7 +8,7 @@ export function makePrivateFolder(path: string): void {
     mkdirSync(path, { recursive: true, mode: 0o700 });
     if (readdirSync(path).length === 0) chmodSync(path, 0o700);
   } catch (cause) {
-    // An empty volume may be ours to write in without being ours to change.
+    // We may be allowed to write in an empty mounted volume without being allowed to change its mode.
     if ((cause as NodeJS.ErrnoException).syscall !== "chmod") throw cannotWrite(path, cause);
   }
 }

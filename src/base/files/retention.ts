@@ -14,7 +14,10 @@ export interface Retention {
   bytes: number;
 }
 
-/** Names dated after `now` come last: the clock has been set back since, and they must not push out what is new. */
+/**
+ * Names dated after `now` come last: the clock has since been set back, and they must not displace files that really
+ * are newer.
+ */
 export function newestFirst(folder: string, { names }: Retention, now = Date.now()): string[] {
   const limit = fileStamp(now + LEEWAY_MS);
   const isAhead = (name: string): number => Number((STAMP.exec(name)?.[0] ?? limit) > limit);

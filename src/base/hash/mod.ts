@@ -4,7 +4,7 @@
  */
 import { createHash, type Hash, hash } from "node:crypto";
 
-/** `digits` keeps only so many from the start. */
+/** `digits` is how many leading hex digits to keep. */
 export function sha256(data: string | Uint8Array, digits = 64): string {
   return hash("sha256", data, "hex").slice(0, digits);
 }

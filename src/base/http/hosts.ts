@@ -3,7 +3,7 @@ import { isLoopbackName } from "./loopback.ts";
 
 const HOST = /^([\w.-]+?|\[[\da-f:.]+\])\.?(?::\d{1,5})?$/;
 
-/** A host as it stands in a URL, where an IPv6 address has brackets. */
+/** A host as it is written in a URL, where an IPv6 address has brackets. */
 function bracketed(host: string): string {
   return /^[^[]*:.*:/.test(host) ? `[${host}]` : host;
 }
@@ -16,7 +16,10 @@ export function isLoopback(host: string): boolean {
   return isLoopbackName(parseHostName(bracketed(host)));
 }
 
-/** Refuses a `Host` that is neither loopback's nor listed: that is how a web page would reach us by DNS rebinding. */
+/**
+ * Rejects a `Host` header that is neither loopback nor listed, which stops a web page from reaching us by DNS
+ * rebinding.
+ */
 export function hostScreen(hosts: string[]): (request: Request) => ProblemError | undefined {
   const unusable = hosts.find((host) => parseHostName(bracketed(host)) === "");
   if (unusable)

@@ -3,12 +3,12 @@ import { RequestError } from "./request.ts";
 
 export type Outcome =
   | { kind: "accepted" }
-  /** This one message is at fault, and others may pass. */
+  /** This one message was rejected, and others may still be accepted. */
   | { kind: "refused"; reason: string }
-  /** Nothing passes for now. If that is `passing`, the same request may work in a moment. */
+  /** No message can be delivered for now. If the failure is temporary, the same request may work in a moment. */
   | { kind: "failed"; reason: string; passing: boolean; askedMs: number };
 
-/** What a reply that is no success means, going by its status alone. */
+/** What an unsuccessful response means, judging by its status alone. */
 export function outcomeOfStatus({ status, askedMs }: Reply, advice: string): Outcome & { kind: "failed" } {
   const passing = status === 408 || status === 429 || status >= 500;
   const redirect = status >= 300 && status < 400 ? ", and redirects are not followed" : "";

@@ -1,4 +1,6 @@
-/** One POST: bounded in time and size, and never sent on elsewhere. No error quotes the URL, which may be a secret. */
+/**
+ * One POST, limited in time and size, that never follows a redirect. No error quotes the URL, which may be a secret.
+ */
 
 import { SecopsError } from "../mod.ts";
 import { readBody } from "./read-body.ts";
@@ -9,7 +11,7 @@ export interface PostOptions {
   timeoutMs: number;
   /** The type is JSON unless one is given. */
   headers?: Record<string, string>;
-  /** Without it, the reply's body is never read. */
+  /** Without it, the response's body is never read. */
   maxReplyBytes?: number;
   /** Stops the request, which then throws the signal's reason. */
   signal?: AbortSignal;

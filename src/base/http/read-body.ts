@@ -1,4 +1,6 @@
-/** The text of a request or a reply. Undefined as soon as it is over `maxBytes`, and the rest is then not read. */
+/**
+ * The text of a request or a response. Returns undefined as soon as it exceeds `maxBytes`, without reading the rest.
+ */
 export async function readBody(
   { body }: { body: AsyncIterable<Uint8Array> | null },
   maxBytes: number,

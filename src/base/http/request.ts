@@ -1,16 +1,16 @@
 /** Every request that secops sends goes through here. No error quotes the URL, which may be a secret. */
 import { codeOf, SecopsError } from "../mod.ts";
 
-/** Bun's own limit on silence would end a longer wait early. Other runtimes neither know nor mind the option. */
+/** Bun's own idle timeout would end a longer wait early. Other runtimes ignore the option. */
 const NO_IDLE_LIMIT = { timeout: false };
 
 export interface RequestOptions {
   method?: "POST" | "PATCH";
   headers?: Record<string, string>;
   body?: string | Uint8Array<ArrayBuffer>;
-  /** For the whole exchange. */
+  /** The limit for the whole request and response. */
   timeoutMs: number;
-  /** For any one silence within it. */
+  /** The longest wait for the next data. */
   idleTimeoutMs?: number;
   /** Off by default, so that a token or a finding goes only where it was meant to. */
   followRedirects?: boolean;
@@ -19,7 +19,7 @@ export interface RequestOptions {
   fetch?(url: string, init: RequestInit): Promise<Response>;
 }
 
-/** There was no whole response. */
+/** No complete response arrived. */
 export class RequestError extends SecopsError {
   override name = "RequestError";
 

@@ -20,7 +20,7 @@ export interface Caller {
 export interface Tokens {
   /** The labels of the bridge tokens, each of which names a machine. */
   machines: ReadonlySet<string>;
-  /** The caller that an `Authorization` header proves, if any. */
+  /** The caller whose token is in an `Authorization` header, if any. */
   identify(header: string | null): Promise<Caller | undefined>;
   /** The text without any of the tokens, for a caller who put one in the wrong place. */
   mask(text: string): string;
@@ -44,10 +44,10 @@ export function parseTokens(setting: (name: `SECOPS_${string}`) => string | unde
   return {
     machines: new Set(credentials.flatMap(({ role, label }) => (role === "bridge" && label ? [label] : []))),
     async identify(header) {
-      const shown = BEARER.exec(header ?? "")?.[1];
-      if (shown === undefined) return undefined;
-      // `filter`, since `find` would stop early and so tell which token matched.
-      const [match] = credentials.filter(({ token }) => sameInConstantTime(shown, token));
+      const presented = BEARER.exec(header ?? "")?.[1];
+      if (presented === undefined) return undefined;
+      // `filter`, since `find` would stop early, and its timing would reveal which token matched.
+      const [match] = credentials.filter(({ token }) => sameInConstantTime(presented, token));
       if (!match) return undefined;
       if (match.caller) return match.caller;
       const { role, label, token } = match;
@@ -87,11 +87,11 @@ function checkDistinct(credentials: Credential[]): void {
   }
 }
 
-/** Its time depends on the length of `shown` alone, which the caller knows already. */
-function sameInConstantTime(shown: string, secret: string): boolean {
-  let difference = shown.length ^ secret.length;
-  for (let index = 0; index < shown.length; index++) {
-    difference |= shown.charCodeAt(index) ^ secret.charCodeAt(index % secret.length);
+/** Its time depends on the length of `presented` alone, which the caller knows already. */
+function sameInConstantTime(presented: string, secret: string): boolean {
+  let difference = presented.length ^ secret.length;
+  for (let index = 0; index < presented.length; index++) {
+    difference |= presented.charCodeAt(index) ^ secret.charCodeAt(index % secret.length);
   }
   return difference === 0;
 }

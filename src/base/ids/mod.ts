@@ -1,4 +1,4 @@
-/** The IDs of our own records, such as `OCF-3F2A9C01B7D45E68`, and finding the one that a typed start means. Pure. */
+/** The IDs of our own records, such as `OCF-3F2A9C01B7D45E68`, and resolving a typed prefix to one of them. Pure. */
 import { ProblemError } from "../mod.ts";
 import { cleanText } from "../redact/mod.ts";
 
@@ -23,8 +23,8 @@ export function newId(kind: IdKind): string {
 }
 
 /**
- * The start of an ID as it is stored, from one typed in any case, with or without its prefix, or as its ontology ID.
- * Undefined if no ID of this kind could start so.
+ * Normalises the start of an ID, which may be typed in any letter case, with or without its `OCF-` or the like, or as
+ * an ontology ID. Undefined if no ID of this kind could start that way.
  */
 export function parseIdPrefix(kind: IdKind, typed: string): string | undefined {
   const [prefix, entity]: readonly string[] = ID_KINDS[kind];
@@ -33,14 +33,17 @@ export function parseIdPrefix(kind: IdKind, typed: string): string | undefined {
   return digits && `${prefix}-${digits.toUpperCase()}`;
 }
 
-/** The same, but text that could start no ID is `not_found`. */
+/** Like `parseIdPrefix`, but throws `not_found` for text that cannot start an ID. */
 export function requireIdPrefix(kind: IdKind, typed: string): string {
   const start = parseIdPrefix(kind, typed);
   if (start) return start;
   throw notFound(kind, typed, `an ID looks like ${ID_KINDS[kind][0]}-3F2A9C01B7D45E68, or a start of one`);
 }
 
-/** The one record among those whose IDs start as typed. None or several is `not_found`, which lists the several. */
+/**
+ * The only record among those that matched a prefix. If there are none or several it throws `not_found`, listing any
+ * candidates.
+ */
 export function onlyMatch<Match extends { id: string }>(noun: string, typed: string, matches: readonly Match[]): Match {
   const [first, second] = matches;
   if (!first) throw notFound(noun, typed, "no ID starts that way");

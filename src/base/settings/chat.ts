@@ -15,7 +15,7 @@ export interface SigningKeys {
   sharedKey: string;
 }
 
-/** What a request must pass. */
+/** The checks that a request must pass. */
 export interface Admission extends SigningKeys {
   /** The webhook as the provider knows it, without a query. */
   url: string;
@@ -42,7 +42,10 @@ export function readAdmission(config: Config): Admission | undefined {
   };
 }
 
-/** The fragment is never signed and the query comes with each request. The whole webhook URL is an easy slip. */
+/**
+ * The fragment is never signed, and the query comes with each request. Setting the whole webhook URL instead of the
+ * base is an easy mistake, so it is accepted.
+ */
 function webhookUrl(base: string): string {
   if (!/^https?:\/\/[^\s/]\S*$/i.test(base) || !URL.canParse(base)) {
     throw new SecopsError("Cannot use SECOPS_BRIDGE_PUBLIC_URL: expected a URL such as https://soc.example.com");

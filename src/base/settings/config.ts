@@ -27,7 +27,7 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   const dataDir = findDataDir(flags, env);
   const envFile = readEnvFile(join(dataDir, "secops.env"));
   const settings = readSettings(dataDir);
-  // The one setting of ours that says where the runtimes are, so it travels with their variables.
+  // This is our only setting that says where the runtimes are, so it is passed along with their environment variables.
   const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
   return {
     dataDir,

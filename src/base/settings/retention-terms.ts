@@ -1,7 +1,7 @@
 import { DAY_MS, findWord, SecopsError, spanOf } from "../mod.ts";
 import type { Config } from "./config.ts";
 
-/** How many days each kind of thing is kept; null is for ever. */
+/** How many days each kind of data is kept. Null means forever. */
 export type RetentionTerms = Record<"events" | "logs" | "reports" | "history", number | null>;
 
 export function retentionTerms(config: Config): RetentionTerms {

@@ -1,4 +1,4 @@
-/** Such that nothing makes a link of it. */
+/** Alters URLs, host names and IP addresses so that no program turns them into links. */
 export function defang(text: string): string {
   return text
     .replace(/\bhttp(?=s?:\/\/)/gi, "hxxp")

@@ -1,4 +1,4 @@
-/** ` Did you mean X?` for the candidate that `typed` most likely is a slip for, or nothing if none is near. */
+/** ` Did you mean X?` for the candidate that `typed` is most likely a typo of, or an empty string if none is close. */
 export function didYouMean(typed: string, candidates: readonly string[]): string {
   const lower = typed.toLowerCase();
   const [best] = candidates

@@ -8,7 +8,7 @@ export function foldWord(typed: string): string {
   return typed.trim().toLowerCase().replaceAll("-", "_");
 }
 
-/** A rule's ID as it is filed, however it was typed. */
+/** A rule's ID in its stored spelling, however it was typed. */
 export function ruleId(typed: string): string {
   return typed.trim().toLowerCase().replaceAll("_", "-");
 }

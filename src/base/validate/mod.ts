@@ -1,4 +1,4 @@
-/** Checks a request's body against its schema. Apart from `../schema`, which every command loads. Pure. */
+/** Checks a request's body against its schema. Kept separate from `../schema`, which every command loads. Pure. */
 
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors, type ValueError } from "@sinclair/typebox/errors";
@@ -10,8 +10,9 @@ const MAX_ERRORS = 20;
 const MAX_PATH_LENGTH = 100;
 
 /**
- * The body, once it fits the schema. A word from a fixed list may come in any case and with `-` for `_`, and is
- * respelled. Throws `malformed_payload` for anything but an object, and `invalid_request` with each field at fault.
+ * Returns the body if it fits the schema. A word from a fixed list may be in any letter case and use `-` for `_`, and
+ * is normalised. Throws `malformed_payload` for anything but an object, and `invalid_request` listing each invalid
+ * field.
  */
 export function checkBody<Schema extends TSchema>(schema: Schema, sent: unknown): Static<Schema> {
   const body = normaliseWords(schema, requireObject(sent));
@@ -32,7 +33,7 @@ function allowedWords({ anyOf = [] }: TSchema): string[] {
   return anyOf.flatMap((member: TSchema) => (typeof member.const === "string" ? member.const : allowedWords(member)));
 }
 
-/** It does not go into lists, which only programs send. */
+/** It does not look inside arrays, which only programs send. */
 function normaliseWords(schema: TSchema, value: unknown): unknown {
   if (typeof value === "string") return findWord(value, allowedWords(schema)) ?? value;
   if (!isFields(value) || !schema.properties) return value;

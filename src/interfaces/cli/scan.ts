@@ -27,7 +27,8 @@ export const SCAN_ARGS = {
     type: "positional",
     required: false,
     valueHint: "...",
-    description: "A runtime's state folder, a folder of transcripts, or one file (default: the runtimes' usual places)",
+    description:
+      "A runtime's state folder, a folder of transcripts, or one file (default: the runtimes' default locations)",
   },
   "skip-export": { type: "boolean", description: "Read nothing, and evaluate the events that are stored" },
   since: {
@@ -71,7 +72,7 @@ export async function scan(context: Context, request: ScanRequest): Promise<Live
     throw new SecopsError(
       [
         "Found no agent telemetry, so nothing was checked. Looked in:",
-        ...run.looked.map((place) => `  ${visible(place)}`),
+        ...run.looked.map((path) => `  ${visible(path)}`),
         `Name a folder with: ${context.command("live", "PATH")}`,
         `Or try an example:  ${context.program} demo`,
       ].join("\n"),
@@ -81,7 +82,7 @@ export async function scan(context: Context, request: ScanRequest): Promise<Live
   }
 }
 
-/** The run in words; nothing, if it could check nothing. */
+/** The scan's summary for people. It is empty if the scan could check nothing. */
 export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string[] {
   if (run.report === null) return [];
   const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;

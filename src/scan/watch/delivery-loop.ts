@@ -5,11 +5,11 @@ import { deliverAll } from "../../delivery/mod.ts";
 import { ProblemReporter } from "./problem-reporter.ts";
 import { WakeTimer } from "./wake-timer.ts";
 
-/** For retries, and for triage that was done elsewhere. */
+/** How often to deliver unasked, for retries and for changes that another process did not deliver. */
 const RETRY_MS = 30_000;
 
 interface DeliveryLoop {
-  /** Asks for a delivery, which runs beside the scans: a slow SIEM must not hold up the next finding. */
+  /** Requests a delivery. It runs alongside the scans, since a slow SIEM must not delay the next finding. */
   send(): void;
   /** Settles once the signal has fired. */
   done: Promise<void>;

@@ -1,26 +1,30 @@
 import { type FSWatcher, type Stats, statSync, watch } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { codeOf } from "../../base/mod.ts";
 
-/** Written beside telemetry, and never telemetry. */
+/** Files that runtimes write next to their telemetry, and that never contain any. */
 const IGNORED_NAMES = /\.trajectory[.-]|\.lock$|-shm$/;
-/** Gone, or not ours to read. The scan reports what matters of that. */
+/** The folder is gone, or we may not read it. The scan reports that where it matters. */
 const IGNORED_ERRORS = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM"]);
-/** Past so many names in one folder, all of it is watched. */
+/** With more prefixes than this in one folder, every file in it is watched. */
 const MAX_PREFIXES = 32;
 const MAX_WAL_STAMPS = 1000;
 
-/** The starts of the names that matter in a folder. A start also covers a database's log and a runtime's profiles. */
+/**
+ * The prefixes of the names that matter in a folder. A prefix also covers a database's write-ahead log and a runtime's
+ * profiles.
+ */
 type NamePrefixes = string[];
 const ALL: NamePrefixes = [""];
 
 export interface FileEventOptions {
-  /** What starts with this is ours. */
+  /** Paths that start with this are our own files, and are ignored. */
   ownPath: string;
   /** `path` is absent when something may have been missed. */
   onChange(path?: string): void;
 }
 
-/** File events for a set of places, with one watch on each folder. */
+/** File events for a set of paths, with one watch on each folder. */
 export class FileEvents implements Disposable {
   /** Why some folder has no watch, such as the system's limit on them. */
   problem: Error | undefined;
@@ -33,9 +37,9 @@ export class FileEvents implements Disposable {
     this.#options = options;
   }
 
-  /** Watches these places from now on, and no others. They need not exist yet. */
-  watchPaths(places: ReadonlySet<string>): void {
-    const wanted = this.#foldersFor(places);
+  /** Watches these paths from now on, and no others. They need not exist yet. */
+  watchPaths(paths: ReadonlySet<string>): void {
+    const wanted = this.#foldersFor(paths);
     for (const folder of this.#watches.keys()) if (!wanted.has(folder)) this.#drop(folder);
     this.problem = undefined;
     let isWider = false;
@@ -46,7 +50,7 @@ export class FileEvents implements Disposable {
         known.names = names;
       } else if (!this.problem) isWider = this.#add(folder, names) || isWider;
     }
-    // Something may have come between the listing of a folder and its watch.
+    // A file may have changed after the folder was listed and before its watch began.
     if (isWider) this.#options.onChange();
   }
 
@@ -54,15 +58,15 @@ export class FileEvents implements Disposable {
     this.watchPaths(new Set());
   }
 
-  #foldersFor(places: ReadonlySet<string>): Map<string, NamePrefixes> {
+  #foldersFor(paths: ReadonlySet<string>): Map<string, NamePrefixes> {
     const folders = new Map<string, NamePrefixes>();
     const isFolder = (path: string): boolean => this.#watches.has(path) || isDirectory(path);
-    for (const place of places) if (isFolder(place)) folders.set(place, ALL);
-    // The nearest folder above a place tells when that is made, replaced or removed.
-    for (let place of places) {
-      while (place !== dirname(place) && !isFolder(dirname(place))) place = dirname(place);
-      const names = folders.get(dirname(place)) ?? [];
-      folders.set(dirname(place), names === ALL || names.length >= MAX_PREFIXES ? ALL : [...names, basename(place)]);
+    for (const path of paths) if (isFolder(path)) folders.set(path, ALL);
+    // Watching the nearest existing parent shows when a path is created, replaced or removed.
+    for (let path of paths) {
+      while (path !== dirname(path) && !isFolder(dirname(path))) path = dirname(path);
+      const names = folders.get(dirname(path)) ?? [];
+      folders.set(dirname(path), names === ALL || names.length >= MAX_PREFIXES ? ALL : [...names, basename(path)]);
     }
     return folders;
   }
@@ -74,7 +78,7 @@ export class FileEvents implements Disposable {
       this.#watches.set(folder, { watcher, names });
       return true;
     } catch (error) {
-      if (!IGNORED_ERRORS.has((error as NodeJS.ErrnoException).code ?? "")) this.problem = error as Error;
+      if (!IGNORED_ERRORS.has(codeOf(error))) this.problem = error as Error;
       return false;
     }
   }
@@ -84,7 +88,7 @@ export class FileEvents implements Disposable {
     this.#watches.delete(folder);
   }
 
-  /** A watch stays with a folder that is moved or removed, so one that takes its place needs a new one. */
+  /** A watch follows a folder that is moved or removed, so a folder that repaths it needs a new watch. */
   #dropTree(root: string): void {
     for (const folder of this.#watches.keys()) if (`${folder}${sep}`.startsWith(`${root}${sep}`)) this.#drop(folder);
     this.#options.onChange();
@@ -99,10 +103,10 @@ export class FileEvents implements Disposable {
 
   #isRelevant(folder: string, name: string): boolean {
     if (IGNORED_NAMES.test(name) || join(folder, name).startsWith(this.#options.ownPath)) return false;
-    return this.#watches.get(folder)?.names.some((start) => name.startsWith(start)) ?? false;
+    return this.#watches.get(folder)?.names.some((prefix) => name.startsWith(prefix)) ?? false;
   }
 
-  /** Under root, SQLite sets the owner of a log that it opens, so our own reading of one is an event. */
+  /** Under root, SQLite sets the owner of a write-ahead log when it opens one, so even our own read raises an event. */
   #isOnlyOpened(path: string): boolean {
     if (!path.endsWith("-wal")) return false;
     const log = statIfAny(path);

@@ -1,14 +1,15 @@
 import { lockBeside, type Store } from "../../../db/mod.ts";
+import { HOUR_MS } from "../../base/mod.ts";
 import { writeReport } from "../../findings/mod.ts";
 import { writeReplayFiles } from "../replay.ts";
 
-/** As often as the scheduled scan, for which the number of files that are kept was chosen. */
-const ARCHIVE_MS = 6 * 3_600_000;
+/** The same interval as the scheduled scan, which is what the retention limits on these files assume. */
+const ARCHIVE_MS = 6 * HOUR_MS;
 const REPORT_MS = 5000;
-/** Writing the report may take one part in so many of the time. */
+/** The next report waits this many times as long as the last one took, so reports use about 1% of the time. */
 const WAIT_FACTOR = 100;
 
-/** The pace at which a watcher writes its files: far slower than it scans. */
+/** Decides when a watcher writes its report and replay files, which is far less often than it scans. */
 export class ReportScheduler {
   readonly #store: Store;
   readonly #dataDir: string;
@@ -41,7 +42,7 @@ export class ReportScheduler {
     return undefined;
   }
 
-  /** Writes what was put off. It leaves that to another scan that is under way. */
+  /** Writes the files that were postponed, unless another scan is running: that scan will write them. */
   async close(): Promise<void> {
     if (!this.#isBehind) return;
     using lock = await lockBeside(this.#store, "scan", () => {}, AbortSignal.abort()).catch(() => undefined);

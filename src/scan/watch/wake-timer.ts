@@ -1,9 +1,9 @@
-/** Wakes a loop at the earliest of the times that it was asked for. Its clock cannot be set back. */
+/** Wakes a loop at the earliest of the requested times. It uses the monotonic clock, which cannot be set back. */
 export class WakeTimer {
   #dueAt = Number.POSITIVE_INFINITY;
   #reset: (() => void) | undefined;
 
-  /** A later request never puts off an earlier one, so a steady stream of them cannot starve the loop. */
+  /** A later request never postpones an earlier one, so a steady stream of requests cannot starve the loop. */
   wakeWithin(ms: number): void {
     const at = performance.now() + ms;
     if (at >= this.#dueAt) return;
@@ -11,7 +11,7 @@ export class WakeTimer {
     this.#reset?.();
   }
 
-  /** Resolves when it is due but not before `restMs` are over, or when `signal` fires. */
+  /** Resolves at the requested time, but no sooner than `restMs` from now. It also resolves when `signal` fires. */
   wait(restMs: number, signal: AbortSignal): Promise<void> {
     const earliest = performance.now() + restMs;
     return new Promise((resolve) => {

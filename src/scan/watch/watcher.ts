@@ -1,7 +1,7 @@
 /** Scans whenever a runtime writes, until it is stopped. */
 import { join } from "node:path";
 import { explainStoreError, type Store } from "../../../db/mod.ts";
-import { messageOf } from "../../base/mod.ts";
+import { codeOf, messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { SourceMemo } from "../../runtimes/mod.ts";
 import { toCollectorResult } from "../history.ts";
@@ -15,12 +15,15 @@ import { ProblemReporter } from "./problem-reporter.ts";
 import { ReportScheduler } from "./report-scheduler.ts";
 import { WakeTimer } from "./wake-timer.ts";
 
-/** Lets a burst of writes end. */
+/** Lets a burst of writes finish before the scan starts. */
 const DEBOUNCE_MS = 100;
-/** A commit shows some time after its bytes are in a database's log, and with no event of its own. */
+/**
+ * A commit becomes visible some time after its bytes reach the write-ahead log, and raises no event then, so we scan
+ * again.
+ */
 const WAL_RESCAN_MS = 1000;
 const POLL_MS = 30_000;
-/** Without file events, and after a failure. */
+/** The polling interval when file events are unavailable, and after a failure. */
 const FALLBACK_POLL_MS = 5000;
 /** Between scans it rests a few times as long as the last one took, within these bounds. */
 const REST = { factor: 3, minMs: 300, maxMs: 700 };
@@ -29,9 +32,9 @@ export interface WatchOptions extends Pick<LiveOptions, "paths" | "since"> {
   signal: AbortSignal;
   /** Runs one scan. The watcher delivers its findings. */
   runScan(options: LiveOptions): Promise<LiveRun>;
-  /** After every scan that came to its end. */
+  /** Called after every scan that finished. */
   onScan(update: ScanUpdate): void;
-  /** A scan failed. Like a warning, it is told once for as long as it lasts. */
+  /** A scan failed. Like a warning, the same failure is reported only once while it lasts. */
   fail(message: string): void;
   warn(message: string): void;
   notice(message: string): void;
@@ -105,7 +108,7 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
 
   async function watch(): Promise<void> {
     using _events = events;
-    // Whoever asks for a scan at once shares the first.
+    // Yield once, so that a caller who requests a scan straight away shares the first one.
     await Promise.resolve();
     while (!signal.aborted) {
       const start = performance.now();
@@ -141,7 +144,7 @@ function listWarnings(run: LiveRun, watchError: Error | undefined): string[] {
     problems.push(`Skipped ${first.locator}: ${first.reason}${others}`);
   }
   if (watchError) {
-    const code = (watchError as NodeJS.ErrnoException).code ?? watchError.message;
+    const code = codeOf(watchError) || watchError.message;
     problems.push(
       `Cannot get file events (${code}), so changes are looked for every ${FALLBACK_POLL_MS / 1000} s. ` +
         "On Linux, raise fs.inotify.max_user_watches and max_user_instances",

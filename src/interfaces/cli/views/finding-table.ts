@@ -4,10 +4,12 @@ import { badge, clip, hanging, paint, room, type Screen } from "../terminal/mod.
 import { sessionName, titleOf } from "./parts.ts";
 import { minuteOf } from "./times.ts";
 
-/** A table with all its columns leaves a useful title from this width on. */
+/** Below this width, the table's other columns leave too little room for the title. */
 const TABLE_WIDTH = 120;
 
-/** Findings one to a line, or as cards on a screen too narrow for that. The columns are fixed, so that it streams. */
+/**
+ * One line for each finding, or a card each on a narrow screen. Column widths are fixed, so that the output can stream.
+ */
 export function* findingTable(findings: Iterable<Finding>, screen: Screen): Generator<string> {
   let first = true;
   for (const finding of findings) {
@@ -25,7 +27,7 @@ export function* findingTable(findings: Iterable<Finding>, screen: Screen): Gene
   }
 }
 
-/** A finding's title, and under it what tells it from the others. */
+/** A finding's title, with its ID, time and session on the line below. */
 export function findingCard(finding: Finding, screen: Screen, { indent = "", triage = true } = {}): string[] {
   const state = triage ? [finding.status, finding.disposition] : [];
   const details = [finding.id, ...state, minuteOf(finding.last_seen), visible(sessionName(finding))].join("  ");

@@ -16,7 +16,7 @@ export interface ViewOptions {
   command(...words: string[]): string;
 }
 
-/** One line of a story: an event, and what the rules made of it. */
+/** One entry in a timeline: an event, and the rules that matched on it. */
 export interface Step extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator"> {
   matches: { severity: Severity; headline: string }[];
 }
@@ -55,7 +55,7 @@ export function checkLimit(
   return total > limit ? { truncated: true, hint: () => `Showing ${limit} of ${counted(total, ...noun)}.` } : {};
 }
 
-/** The title, which says so when every attempt at what it names was denied or failed. */
+/** The title, with a note if every attempt at what it describes was denied or failed. */
 export function titleOf(finding: Finding): string {
   const attempt = thwartedAs(finding);
   return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);

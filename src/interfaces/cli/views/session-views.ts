@@ -34,7 +34,7 @@ export function timelineResult({ store, view }: Context, timeline: Timeline): Re
   const { session, runtime, inventoryFinding, events } = timeline;
   function* lines(): Generator<string> {
     if (inventoryFinding) {
-      yield `No session had a part in it. See: ${view.command("findings", "show", inventoryFinding)}`;
+      yield `This finding comes from the inventory, not from an agent's session. See: ${view.command("findings", "show", inventoryFinding)}`;
       return;
     }
     yield* session ? sessionHeading(session, view.screen) : ["The runtime's own records, outside any session"];
@@ -97,7 +97,7 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Ge
   }
 }
 
-/** A result that matched no rule says nothing that the line of its call does not. */
+/** A result that matched no rule adds nothing to the line of its call. */
 function isWorthShowing(event: TimelineEvent): boolean {
   return event.kind !== "result" || event.matches.length > 0;
 }

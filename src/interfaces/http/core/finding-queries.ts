@@ -1,4 +1,4 @@
-/** The answers to the routes that read many findings. */
+/** The responses of the routes that read many findings. */
 
 import { readNumber, type Store } from "../../../../db/mod.ts";
 import {
@@ -48,7 +48,7 @@ export function findingsPage(store: Store, query: FindingsQuery): FindingsPage {
 export function findingsOverview(store: Store, query: FindingsQuery): FindingsOverview {
   const { rules, tactics, ...filter } = parseFindingFilter(query);
   const now = Date.now();
-  // Without the search, which is costly, and should not move the axis with each letter.
+  // The time range ignores the search, which is slow and would move the chart's axis with every letter typed.
   const { first, last } = findingSpan(store, { ...filter, search: undefined });
   const end = filter.until === undefined ? Math.max(now, last ?? now) : filter.until - 1;
   const axis = axisOver(filter.since ?? first ?? end, end);

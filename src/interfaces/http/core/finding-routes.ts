@@ -19,7 +19,7 @@ import { defineRoute, type Route } from "../mod.ts";
 import { findingsOverview, findingsPage } from "./finding-queries.ts";
 
 const BASE = "/api/v1/findings";
-const ONE = { id: "A finding's ID, or a unique start of it", response: FindingSchema };
+const ONE = { id: "A finding's ID, or a unique prefix of it", response: FindingSchema };
 
 export function findingRoutes(app: App): Route[] {
   const { store } = app;
@@ -61,7 +61,7 @@ export function findingRoutes(app: App): Route[] {
       method: "POST",
       role: "operator",
       name: "triageMany",
-      summary: "Set the status, the disposition, or both, of all these findings or of none",
+      summary: "Set the status, the disposition, or both, of several findings. If one is unknown, none changes",
       path: `${BASE}/triage`,
       body: BulkTriageSchema,
       response: BulkTriagedSchema,

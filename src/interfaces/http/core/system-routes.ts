@@ -29,7 +29,7 @@ const text = (description: string) => Type.Optional(Type.String({ maxLength: ONT
 
 const AuditQuerySchema = Type.Object({
   actor: text("With this text in the actor, in any letter case"),
-  action: text("An action or its start, such as finding.status or case"),
+  action: text("An action or a prefix of one, such as finding.status or case"),
   subject: text("With this text in the subject, in any letter case"),
   since: text("An RFC 3339 time, a date, or an age such as 24h"),
   ...PageQuerySchema.properties,
@@ -62,7 +62,7 @@ export function systemRoutes({ store, config }: App): Route[] {
     defineRoute({
       ...READ,
       name: "sources",
-      summary: "The places that hold telemetry, and the research collectors, with when each was last read",
+      summary: "The locations that hold telemetry, and the research collectors, with when each was last read",
       path: "/api/v1/sources",
       query: PageQuerySchema,
       response: SourcesPageSchema,

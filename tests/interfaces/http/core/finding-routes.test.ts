@@ -102,7 +102,7 @@ test("a story keeps the events near its evidence, and counts those between", () 
   expect(cut).toBe(false);
 });
 
-test("a write is answered before a backlog is projected, and the backlog still is", async () => {
+test("a write does not wait for the projection's backlog, which is finished afterwards", async () => {
   using own = openScratch();
   using book = new Casebook(dirname(own.config.dbPath));
   const { store } = book;

@@ -1,10 +1,12 @@
 import { Database } from "bun:sqlite";
 import { beforeAll, expect, test } from "bun:test";
 import { join } from "node:path";
+import { tables } from "../../../../db/mod.ts";
 import { writeDemo } from "../../../../src/app/evaluation/mod.ts";
 import { type Client, createClient } from "../../../../src/client/mod.ts";
 import type { Finding, FindingsQuery, Triage } from "../../../../src/contracts/mod.ts";
 import type { Machine } from "../../../e2e/harness.ts";
+import { Casebook, hit } from "../../../findings/casebook.ts";
 import { departures, operationsAt } from "../conformance/document.ts";
 import { configure, TOKENS, useServers } from "./serving.ts";
 
@@ -33,7 +35,7 @@ async function allPages<Item>(page: (cursor?: string) => Promise<{ items: Item[]
   return all;
 }
 
-test("a summary says when the attempt came to nothing", async () => {
+test("a summary says when no attempt succeeded", async () => {
   expect((await client.findings()).items.map(({ attempt }) => attempt)).toEqual([undefined, "denied", undefined]);
 });
 
@@ -72,6 +74,70 @@ test("sessions and their timelines page through what the command line shows", as
   await expect(client.session("absent")).rejects.toMatchObject({ code: "not_found" });
 });
 
+test("sessions that ended at the same time, and a session's threads, are paged in order and each once", async () => {
+  const other = configure(newMachine());
+  using book = new Casebook(other.data);
+  const { db } = book.store;
+  const first = db.select().from(tables.sessions).get();
+  const copies = [
+    ["codex", "session-1"],
+    ["codex", "é"],
+    ["codex", "z"],
+  ].map(([runtime, session], index) => ({ ...first, id: index + 2, runtime, session, key: null }));
+  db.insert(tables.sessions).values(copies).run();
+  // The main thread is stored last, and the threads' events are interleaved.
+  db.update(tables.threads).set({ name: "first" }).run();
+  const threads = ["second", ""].map((name, index) => ({ id: index + 2, runtime: "openclaw", sessionId: 1, name }));
+  db.insert(tables.threads).values(threads).run();
+  for (let minute = 0; minute < 7; minute++) book.event(minute);
+  book.store.sqlite.run("UPDATE events SET thread_id = 1 + seq % 3");
+
+  const paged = createClient({ url: (await serve(other)).url, tokens: TOKENS });
+  const sessions = await allPages((cursor) => paged.sessions({ limit: 1, cursor }));
+  expect(sessions.map(({ id, runtime }) => `${id} ${runtime}`)).toEqual([
+    "session-1 codex",
+    "session-1 openclaw",
+    "z codex",
+    "é codex",
+  ]);
+  for (const limit of [1, 2, 3, 7]) {
+    const events = await allPages(async (cursor) => {
+      const { events, next_cursor } = await paged.session("main", { limit, cursor });
+      return { items: events, next_cursor };
+    });
+    expect(events.map(({ id }) => Number(id))).toEqual([2, 5, 3, 6, 1, 4, 7]);
+  }
+});
+
+test("each listing says truncated on the last page that is served, and rejects a made-up cursor", async () => {
+  const other = configure(newMachine());
+  using book = new Casebook(other.data);
+  const { db } = book.store;
+  const first = db.select().from(tables.sessions).get();
+  book.store.write(() => {
+    for (let n = 0; n < 101; n++) {
+      book.record(book.event(n * 60, [hit("a", "LOW")]));
+      db.insert(tables.sessions)
+        .values({ ...first, id: n + 2, session: `other-${n}`, key: null })
+        .run();
+      db.insert(tables.sourcePlaces)
+        .values({ place: `/example/${n}`, runtimes: {}, bytes: 0, triedAt: 0 })
+        .run();
+    }
+  });
+  const served = await serve(other);
+  const headers = { authorization: `Bearer ${TOKENS.read}` };
+  for (const path of ["findings", "sessions", "sessions/main", "sources", "audit"]) {
+    const get = (query: string) => fetch(`${served.url}/api/v1/${path}?limit=1${query}`, { headers });
+    const pages = [await (await get("")).json()];
+    while (pages.at(-1).next_cursor) pages.push(await (await get(`&cursor=${pages.at(-1).next_cursor}`)).json());
+    const distinct = new Set(pages.map((page) => JSON.stringify(page.items ?? page.events)));
+    expect([path, distinct.size]).toEqual([path, 100]);
+    expect(pages.map(({ truncated }) => truncated)).toEqual([...Array(99).fill(undefined), true]);
+    expect((await get("&cursor=x")).status).toBe(422);
+  }
+});
+
 test("triage is recorded in the chain under the token's label, and reaches the ontology", async () => {
   const change = { status: "In-Progress", disposition: "true_positive" } as unknown as Triage;
   expect(await client.triage(worst.id.slice(0, 12), change)).toMatchObject({ id: worst.id, status: "in_progress" });
@@ -106,7 +172,7 @@ test("a bad change, or one that meets a busy store, changes nothing", async () =
   expect(await client.finding(worst.id)).toEqual(before);
 });
 
-test("the core's own routes are published, and their answers satisfy their schemas", async () => {
+test("the core's own routes are published, and their responses satisfy their schemas", async () => {
   const own = (await operationsAt(url)).filter(({ path }) => /^\/api\/v1\/(findings|sessions)/.test(path));
   expect(own.map(({ method, path, role }) => `${method} ${path} ${role}`)).toEqual([
     "GET /api/v1/findings read",
