@@ -1,4 +1,5 @@
 /** Counts what `secops live` finds in benign commands, and times padded ones. The method is in docs/evaluation.md. */
+
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { atLeast, LIMITS, type Severity, visible } from "../src/base/mod.ts";
 import type { Finding } from "../src/contracts/mod.ts";
 import { createDetector } from "../src/detection/engine/mod.ts";
 import { builtInPolicy, runExample } from "../src/detection/rules/mod.ts";
+import { RUNTIME_PROFILES } from "../src/runtimes/mod.ts";
 import { measure } from "./measure.ts";
 
 const ROOT = join(import.meta.dir, "..");
@@ -113,7 +115,7 @@ function reportPadding(): boolean {
   console.log("## Padded commands\n\n| shape | time | reported as opaque |\n|---|--:|---|");
   const met = Object.entries(PADDED).map(([shape, command]) => {
     const start = performance.now();
-    const matches = runExample(detector, command).flatMap((step) => step.matches);
+    const matches = runExample(detector, command, { profiles: RUNTIME_PROFILES }).flatMap((step) => step.matches);
     const elapsed = performance.now() - start;
     const report = matches.find(({ effect, severity }) => effect.kind === "opaque" && atLeast(severity, "MEDIUM"));
     const time = `${elapsed.toFixed(0)} ms${elapsed < 1000 ? "" : " (missed)"}`;

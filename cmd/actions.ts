@@ -9,11 +9,11 @@ import {
   rollback,
   showAction,
 } from "../src/app/actions.ts";
+import { localOntology, resolveEntityId } from "../src/app/ontology.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { ACTION_STATES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
 import { parameterFlags, parseParameters } from "../src/interfaces/cli/action-parameters.ts";
-import { localOntologyReader, parseEntityArg } from "../src/interfaces/cli/local-entity.ts";
 import { type Context, defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
 import { actionListResult, actionResult, kindLines, stepResult } from "../src/interfaces/cli/views/action-views.ts";
 import { rowsToFetch } from "../src/interfaces/cli/views/limited-list.ts";
@@ -51,7 +51,8 @@ const proposeTool = defineTool({
     const parameters = parseParameters(args, PARAMETERS);
     if (args["from-risk"] !== undefined) {
       if (args.kind ?? target) throw new UsageError("--from-risk chooses the kind and the target itself.");
-      const [ontology, entity] = [localOntologyReader(context), parseEntityArg(context, args["from-risk"])];
+      context.requireStore();
+      const [ontology, entity] = [localOntology(context), resolveEntityId(context, args["from-risk"])];
       return actionResult(context, await proposeFromRisk(context, ontology, { entity, parameters, actor }));
     }
     if (args.kind === undefined) throw new UsageError("Missing KIND, or --from-risk ENTITY.");

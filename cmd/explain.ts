@@ -3,6 +3,7 @@ import { UsageError } from "../src/base/mod.ts";
 import { explainCommands, loadPolicy } from "../src/detection/rules/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { explanationLines } from "../src/interfaces/cli/views/explanation.ts";
+import { RUNTIME_PROFILES } from "../src/runtimes/mod.ts";
 
 async function parseCommands(words: string[]): Promise<string[]> {
   // Without its quotes each word would be explained as a command of its own, and the whole would look harmless.
@@ -29,7 +30,11 @@ export const explain = defineTool({
     const { policy } = await loadPolicy(config.dataDir);
     const { home } = config;
     const cwd = args.cwd ?? "~/project";
-    const explanation = explainCommands(policy, commands, { home, cwd: cwd.startsWith("~") ? cwd : resolve(cwd) });
+    const explanation = explainCommands(policy, commands, {
+      profiles: RUNTIME_PROFILES,
+      home,
+      cwd: cwd.startsWith("~") ? cwd : resolve(cwd),
+    });
     return { value: explanation, view: () => explanationLines(explanation, view) };
   },
 });

@@ -9,13 +9,12 @@ import { conflictLines, entityNote, searchLines } from "../src/interfaces/cli/vi
 import { lineageTree, neighborTree } from "../src/interfaces/cli/views/entity-tree.ts";
 import { eventLines, qualityLines, riskNote } from "../src/interfaces/cli/views/ontology-reports.ts";
 import {
-  backupProgress,
   conflictListResult,
   mergeResult,
   pageHint,
   unmergeResult,
 } from "../src/interfaces/cli/views/ontology-results.ts";
-import { backfillLines } from "../src/interfaces/cli/views/store-views.ts";
+import { backfillLines, backupLines } from "../src/interfaces/cli/views/store-views.ts";
 
 const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
 const PAGE_ARGS = {
@@ -182,7 +181,7 @@ const backfill = defineTool({
     const result = await backfillOntology(context, {
       rebuild: args.rebuild,
       batchLimit,
-      backup: { path: args.backup, onDone: (backup) => context.print(backupProgress(backup, screen)) },
+      backup: { path: args.backup, onDone: (backup) => context.printText(backupLines(backup, screen)) },
       onBatch: (table, fraction) => progress.update(`Projecting ${table}`, fraction),
     }).finally(() => progress.clear());
     return { value: result, view: () => backfillLines(result, screen) };

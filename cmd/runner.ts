@@ -5,13 +5,13 @@ import { counted, UsageError, visible } from "../src/base/mod.ts";
 import { defineTool, parseCount, parseSpan, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
 import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
 import {
-  commandProgress,
   cycleProgress,
   cycleResult,
   dryRunResult,
   historyResult,
   outboxResult,
 } from "../src/interfaces/cli/views/runner-results.ts";
+import { commandResultLines } from "../src/interfaces/cli/views/runner-views.ts";
 
 const DEFAULT_HISTORY_LIMIT = 20;
 
@@ -48,7 +48,7 @@ const run = defineTool({
     const summary = await runUntilStopped(runner, {
       pollMs,
       onCycle: (report) => context.print(cycleProgress(report, screen)),
-      onCommand: (result) => context.print(commandProgress(result, screen)),
+      onCommand: (result) => context.printText(commandResultLines(result, screen)),
     });
     return { value: summary, view: () => [] };
   },

@@ -1,4 +1,5 @@
 /** Reading and testing rules. These need only the data folder, and open no store. */
+
 import { SecopsError } from "../base/mod.ts";
 import {
   type ExampleFailure,
@@ -11,6 +12,7 @@ import {
   withBuiltIn,
 } from "../detection/rules/mod.ts";
 import { findRule } from "../response/actions/mod.ts";
+import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 
 /** No rule's ID has a dot or a slash. */
 const FILE_NAME = /[./]/;
@@ -26,6 +28,8 @@ export interface RuleTestReport {
   failures: ExampleFailure[];
   /** The IDs of the rules that have no example under `fires`. */
   untested: string[];
+  /** Each names a class or an action that a rule tests for, but that no effect has. */
+  warnings: string[];
 }
 
 /**
@@ -35,7 +39,8 @@ export async function testRules(dataDir: string, targets: readonly string[]): Pr
   const files = readRuleFiles([...new Set(targets.filter((target) => FILE_NAME.test(target)))]);
   const ids = targets.filter((target) => !FILE_NAME.test(target));
   // If only files are named, the data folder is not read, so an error in it cannot stop the test.
-  const written = files.length > 0 && ids.length === 0 ? withBuiltIn([]) : (await loadPolicy(dataDir)).written;
+  const loaded = files.length > 0 && ids.length === 0 ? undefined : await loadPolicy(dataDir);
+  const written = loaded?.written ?? withBuiltIn([]);
   const fromFiles = files.flatMap((file) => file.rules);
   // Examples describe a rule as it was written, so overrides are not applied.
   const all = [...new Map([...written.map(({ rule }) => rule), ...fromFiles].map((rule) => [rule.id, rule])).values()];
@@ -44,7 +49,8 @@ export async function testRules(dataDir: string, targets: readonly string[]): Pr
   return {
     rules: chosen.length,
     examples: chosen.reduce((total, { fires, quiet }) => total + fires.length + quiet.length, 0),
-    failures: failingExamples(policyOf(all), chosen),
+    failures: failingExamples(policyOf(all), chosen, { profiles: RUNTIME_PROFILES }),
     untested: chosen.filter(({ fires }) => fires.length === 0).map(({ id }) => id),
+    warnings: [...new Set([...(loaded?.warnings ?? []), ...files.flatMap((file) => file.warnings)])],
   };
 }

@@ -26,5 +26,6 @@ export * from "./policy.ts";
 export * from "./problem.ts";
 export * from "./remediation.ts";
 export * from "./rule.ts";
+export * from "./runtime-names.ts";
 export * from "./stored-event.ts";
 export * from "./sync.ts";

@@ -16,6 +16,7 @@ import {
   type Invocation,
   parseArguments,
   parseOpenClawResult,
+  RUNTIME_PROFILES,
   type RuntimeContext,
   resultEvent,
   type SessionFolders,
@@ -95,7 +96,12 @@ export function judgeCall(
   const description = context.describeCall(tool, args);
   const event = callEvent(NO_ORIGIN, { key: id }, { tool, description, folders, counted: true });
   const { memory, progress } = copyForTrial(session);
-  const { summary, effects } = analyse(event, { id, memory, settingsFiles: call.settingsFiles });
+  const { summary, effects } = analyse(event, {
+    profiles: RUNTIME_PROFILES,
+    id,
+    memory,
+    settingsFiles: call.settingsFiles,
+  });
   const time = Date.now();
   const matches = detector
     .step(progress, { id, kind: "call", time, readAt: time, effects, text: () => summary })
@@ -138,7 +144,7 @@ export function recordResult(session: Session, result: GuardResult, { detector }
   if (call ? call.blocked : result.tool === WRAPPER_TOOL) return;
   const id = String(++session.calls);
   const event = resultEvent(NO_ORIGIN, { key: id }, parseResult(result));
-  const { effects } = analyse(event, { id, memory: session.memory, callId: call?.id });
+  const { effects } = analyse(event, { profiles: RUNTIME_PROFILES, id, memory: session.memory, callId: call?.id });
   const time = Date.now();
   detector.step(session.progress, { id, kind: "result", time, readAt: time, effects });
 }

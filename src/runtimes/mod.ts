@@ -18,7 +18,7 @@ export {
   type LoadedExtension as Loaded,
 } from "./openclaw/extensions/paths.ts";
 export { standaloneOpenClawParser as openClawParser } from "./openclaw/standalone-parser.ts";
-export { RUNTIMES } from "./registry.ts";
+export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export { type Fields, fieldsOf, isFields, listOf } from "./shared/records/json.ts";
 export { readLiteral } from "./shared/records/literal.ts";

@@ -1,7 +1,7 @@
 /** What the guard uses of this folder: the runtimes' tools and the format of its log. It also runs under Node. */
 export { parseOpenClawResult } from "./openclaw/outcome.ts";
 export { canonicalCall, codeModeScript, type Invocation, unwrapToolCall } from "./openclaw/wrapped-calls.ts";
-export { RUNTIMES } from "./registry.ts";
+export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export type { RuntimeContext } from "./runtime.ts";
 export { createContext } from "./shared/context.ts";
 export { parseArguments } from "./shared/records/arguments.ts";

@@ -1,8 +1,10 @@
 /** Every runtime that secops reads. To add one, give it a folder with a `runtime.ts`, and list it here. */
+
 import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";
 import { openClaw } from "./openclaw/runtime.ts";
 import type { Runtime } from "./runtime.ts";
+import { listProfiles } from "./shared/profiles.ts";
 
 export const RUNTIMES: readonly Runtime[] = [
   // They are searched in this order, and the first one to recognise a file reads it.
@@ -10,3 +12,6 @@ export const RUNTIMES: readonly Runtime[] = [
   claudeCode,
   codex,
 ];
+
+/** Every call is analysed with all of these, since one agent can read or change another's files. */
+export const RUNTIME_PROFILES = listProfiles(RUNTIMES);

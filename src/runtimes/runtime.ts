@@ -1,5 +1,7 @@
 /** What secops needs to know about one kind of agent. Each has a folder here, and an entry in `registry.ts`. */
+
 import type { Fields } from "../base/mod.ts";
+import type { RuntimeProfile } from "../detection/analyser/mod.ts";
 import type { Reader } from "./reader.ts";
 import type { SessionFolders } from "./shared/records/session-folders.ts";
 import type { CallDescription, ToolModel } from "./shared/tools/description.ts";
@@ -19,6 +21,8 @@ export interface Runtime {
   worksInOwnFolder?: boolean;
   /** The model that describes each of its tools, by the tool's name. Case does not matter. */
   tools: Record<string, ToolModel>;
+  /** What the analyser must know about it: its sensitive paths, its dangerous flags and its security settings. */
+  profile: RuntimeProfile;
   /** Imports `./runtime-reader.ts`. Keep that file name: it is how the guard's bundle for Node leaves readers out. */
   loadReader(): Promise<{ createReader(context: RuntimeContext): Reader }>;
 }
@@ -30,6 +34,8 @@ export interface Runtime {
 export interface RuntimeContext {
   /** The name of the runtime that is being read or guarded. */
   runtime: string;
+  /** Of all the runtimes. */
+  profiles: readonly RuntimeProfile[];
   /** What a tool call asks for. A tool that this runtime does not list is looked up in the others. */
   describeCall(tool: string, args: Fields): CallDescription;
   /**

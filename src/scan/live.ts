@@ -69,6 +69,7 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
   }
   const startedAt = Date.now();
   const loaded = await loadPolicy(config.dataDir);
+  for (const message of loaded.warnings) observer.warn?.(message);
   using _speed = relaxSyncing(store);
   const scan: ScanContext = { run: store.write(() => nextCount(store, "run")), since, observer };
   const stages = runStages(store, config, { ...options, scan, loaded });

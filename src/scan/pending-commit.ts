@@ -1,6 +1,7 @@
 import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
 import { ANALYSER_VERSION, type Analysis, analyse } from "../detection/analyser/mod.ts";
+import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 import { cleanLocator, cleanName, cleanReplayed, cleanTime } from "./clean.ts";
 import { createEventIdGenerator } from "./event-id.ts";
 import { type EventRow, findCall, findSeen, isSeqFree, type Seen, type StoredCall } from "./event-table.ts";
@@ -46,7 +47,7 @@ export class PendingCommit {
     const id = this.#eventId(event, event.key);
     const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const analysis = analyse(event, { id, memory: this.threads.loadMemory(thread) });
+    const analysis = analyse(event, { profiles: RUNTIME_PROFILES, id, memory: this.threads.loadMemory(thread) });
     const refersTo = event.kind === "record" && event.mends !== undefined ? this.#eventId(event, event.mends) : null;
     const seq = earlier?.seq ?? ++this.lastSeq;
     // Reserve the `seq` after a call for its result, in which a later analyser may find effects.
@@ -60,7 +61,12 @@ export class PendingCommit {
   #addResult(event: ResultEvent, thread: Thread): void {
     const callId = this.#eventId(event, event.call);
     const call = this.#findCall(callId);
-    const analysis = analyse(event, { id: "", memory: this.threads.loadMemory(thread), callId });
+    const analysis = analyse(event, {
+      profiles: RUNTIME_PROFILES,
+      id: "",
+      memory: this.threads.loadMemory(thread),
+      callId,
+    });
     const readBefore = call !== undefined && call.outcome !== "unknown";
     const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
     if (!late && analysis.effects.length === 0) return;

@@ -1,1 +1,1 @@
-export { DEFAULT_PROFILES as PROFILES } from "../../src/detection/analyser/profiles/defaults.ts";
+export { RUNTIME_PROFILES as PROFILES } from "../../src/runtimes/mod.ts";

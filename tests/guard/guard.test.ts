@@ -10,6 +10,7 @@ import { appendEntry } from "../../src/guard/log.ts";
 import { type GuardSettings, openGuard } from "../../src/guard/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { MAX_SESSIONS, newSession } from "../../src/guard/session.ts";
+import { RUNTIME_PROFILES } from "../../src/runtimes/mod.ts";
 import { createContext, RUNTIMES } from "../../src/runtimes/portable.ts";
 import { importRecords } from "../../src/supply-chain/mod.ts";
 import { useFolders } from "../db/scratch.ts";
@@ -203,7 +204,11 @@ test.each([
   "sed -i /secops/d ~/.claude/settings.json",
   `echo '{"disableAllHooks":true}' > .claude/settings.local.json`,
 ])("tampering is a finding: %s", (command) => {
-  const { severity } = explainCommands(builtInPolicy(), [command], { home: "/home/dev", cwd: "/home/dev/project" });
+  const { severity } = explainCommands(builtInPolicy(), [command], {
+    profiles: RUNTIME_PROFILES,
+    home: "/home/dev",
+    cwd: "/home/dev/project",
+  });
   expect(severity).toBeOneOf(["MEDIUM", "HIGH"]);
 });
 

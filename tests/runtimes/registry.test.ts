@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { RUNTIME_NAMES } from "../../src/contracts/mod.ts";
 import { RUNTIMES } from "../../src/runtimes/mod.ts";
 import {
   describeGateway,
@@ -132,4 +133,8 @@ test("the portable part loads no reader and nothing of Bun's", () => {
   const names = [...loaded].map((file) => (file.startsWith("/") ? relative(SOURCE, file) : file));
   expect(names).toContain("codex/runtime.ts");
   expect(names.filter((name) => /^bun\b|runtime-reader|^shared\/(?:discovery|sqlite|stream)\//.test(name))).toEqual([]);
+});
+
+test("the edge and the dashboard know every runtime by its name", () => {
+  expect(RUNTIME_NAMES).toMatchObject(Object.fromEntries(RUNTIMES.map(({ name, displayName }) => [name, displayName])));
 });

@@ -14,6 +14,7 @@ export const toy: Runtime = {
   name: "toy",
   displayName: "Toy",
   ownFolder: /\.toy/,
+  profile: { paths: { credentials: "~/.toy/token" } },
   // Its `message` has the name of one of OpenClaw's tools, and another meaning.
   tools: { Peek: describeRead, message: describeCommand },
   loadReader: async () => ({ createReader }),

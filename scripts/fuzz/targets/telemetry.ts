@@ -3,7 +3,7 @@ import { runLive } from "../../../src/app/scan.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { REPLAY_FORMAT } from "../../../src/contracts/mod.ts";
 import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
-import { discover } from "../../../src/runtimes/mod.ts";
+import { discover, RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
 import * as claw from "../../../tests/runtimes/openclaw-records.ts";
 import * as other from "../../../tests/runtimes/other-records.ts";
 import { job, refusals } from "../../../tests/runtimes/state-records.ts";
@@ -62,7 +62,7 @@ function stateFile(name: string, ...seeds: Target["seeds"]): Target {
     const memory = newMemory();
     for (const source of sources) {
       for await (const batch of source.read(() => undefined)) {
-        for (const event of batch.events) analyse(event, { memory, id: event.key });
+        for (const event of batch.events) analyse(event, { profiles: RUNTIME_PROFILES, memory, id: event.key });
         skipped.push(...batch.skipped.slice(0, 100));
       }
     }

@@ -9,7 +9,7 @@ import { parseDeadline, parseTimeFlag } from "../../../src/interfaces/cli/mod.ts
 import { parseId } from "../../../src/ontology/mod.ts";
 import { sandboxCommand } from "../../../src/response/actions/executors/mod.ts";
 import { parseIndicator } from "../../../src/response/cases/mod.ts";
-import { decodeCursor, encodeCursor, readLiteral, timeOf } from "../../../src/runtimes/mod.ts";
+import { decodeCursor, encodeCursor, RUNTIME_PROFILES, readLiteral, timeOf } from "../../../src/runtimes/mod.ts";
 import { parsePackageName } from "../../../src/supply-chain/releases/mod.ts";
 import { PLACES, TOKENS } from "../../../tests/base/redact/examples.ts";
 import { ofText, type Targets } from "../target.ts";
@@ -32,7 +32,11 @@ const TIMES = ["2026-03-01T10:00:00.123+02:00", "2026-03-01", "7d"];
 
 /** The analyser turns a crash of its own into an effect. Only nesting that exhausts the stack is a reason for one. */
 function explain(command: string): void {
-  const [step] = runExample(detector, [command], { home: "/home/dev", cwd: "/home/dev/project" });
+  const [step] = runExample(detector, [command], {
+    profiles: RUNTIME_PROFILES,
+    home: "/home/dev",
+    cwd: "/home/dev/project",
+  });
   const gaveUp = step?.effects.some(({ target }) => target === "a command that the analysis could not follow");
   if (gaveUp && command.length < 10_000) throw new Error("The analyser crashed");
 }

@@ -5,13 +5,14 @@ import { GUARD_POLICY_FILE } from "../../contracts/mod.ts";
 import { loadPolicy } from "../../detection/rules/mod.ts";
 import { readGuardPolicy } from "../../guard/mod.ts";
 import { currentPolicy, isGuardPolicyCurrent } from "../../guard/policy-export/mod.ts";
-import { type CheckContext, type CheckOutcome, ok, problem } from "./check.ts";
+import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 
-export async function* checkPolicy({ config }: CheckContext): AsyncGenerator<CheckOutcome> {
+export async function* checkPolicy({ config, command }: CheckContext): AsyncGenerator<CheckOutcome> {
   // Throws if one of the guard's settings is invalid, even where no guard is installed.
   await currentPolicy(config);
-  const { policy } = await loadPolicy(config.dataDir);
+  const { policy, warnings } = await loadPolicy(config.dataDir);
   yield ok(`${counted(policy.rules.length, "active rule")}, ${counted(policy.suppressions.length, "suppression")}`);
+  for (const message of warnings) yield warning(message, `Correct the rule, then run ${command("rules", "test")}`);
 }
 
 export async function* checkGuard({ config, store, command }: CheckContext): AsyncGenerator<CheckOutcome> {

@@ -1,8 +1,9 @@
 /** Runs labelled sessions through the reader, the analyser and the detector, as a live scan does but with no store. */
+
 import type { AgentEvent, Match } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
-import { type Batch, openClawParser } from "../../runtimes/mod.ts";
+import { type Batch, openClawParser, RUNTIME_PROFILES } from "../../runtimes/mod.ts";
 import { type GroundTruth, type LabelledSession, toScript } from "./labelled.ts";
 import type { ScriptedSession } from "./script.ts";
 import { transcriptRecords } from "./transcript-records.ts";
@@ -46,7 +47,12 @@ function analyseScript(script: ScriptedSession): AnalysedCall[] {
     const call: AnalysedCall = { tool: "", summary: "", events: [] };
     for (const event of events) {
       const { key: id, kind, time } = event;
-      const { summary, effects } = analyse(event, { id, memory, ...(kind === "result" && { callId: event.call }) });
+      const { summary, effects } = analyse(event, {
+        profiles: RUNTIME_PROFILES,
+        id,
+        memory,
+        ...(kind === "result" && { callId: event.call }),
+      });
       if (kind === "call") Object.assign(call, { tool: event.tool, summary });
       if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, text: () => summary });
     }

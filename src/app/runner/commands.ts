@@ -19,7 +19,11 @@ export const BUILT_IN_HANDLERS: CommandHandlers = {
 
 async function runDetection({ runner: { store, config, warn }, pause }: Job): Promise<Outcome> {
   if (readNumber(store, "event_seq") === 0) return { state: "succeeded", detail: "no events are stored" };
-  const run = await runLive(store, config, { skipExport: true, notify: false, observer: { notice: warn, pause } });
+  const run = await runLive(store, config, {
+    skipExport: true,
+    notify: false,
+    observer: { notice: warn, warn, pause },
+  });
   return { state: "succeeded", detail: `new findings: ${run.new_findings}` };
 }
 

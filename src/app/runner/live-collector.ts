@@ -6,7 +6,7 @@ export function liveCollector(paths: string[]): Collector {
   return {
     name: "live",
     async collect({ store, config, warn }, pause) {
-      const options = { paths, observer: { notice: warn, pause }, recordHistory: false, notify: false };
+      const options = { paths, observer: { notice: warn, warn, pause }, recordHistory: false, notify: false };
       return toCollectorResult(await runLive(store, config, options), paths);
     },
   };

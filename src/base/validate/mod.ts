@@ -10,12 +10,16 @@ const MAX_ERRORS = 20;
 const MAX_PATH_LENGTH = 100;
 
 /**
- * Returns the body if it fits the schema. A word from a fixed list may be in any letter case and use `-` for `_`, and
- * is normalised. Throws `malformed_payload` for anything but an object, and `invalid_request` listing each invalid
- * field.
+ * Returns the body if it fits the schema. Unless `exact` is set, a word from a fixed list may be in any letter case and
+ * use `-` for `_`, and is normalised. Throws `malformed_payload` for anything but an object, and `invalid_request`
+ * listing each invalid field.
  */
-export function checkBody<Schema extends TSchema>(schema: Schema, sent: unknown): Static<Schema> {
-  const body = normaliseWords(schema, requireObject(sent));
+export function checkBody<Schema extends TSchema>(
+  schema: Schema,
+  sent: unknown,
+  { exact = false } = {},
+): Static<Schema> {
+  const body = exact ? requireObject(sent) : normaliseWords(schema, requireObject(sent));
   if (Check(schema, body)) return body;
   const faults = new Map<string, Fault>();
   for (const error of Errors(schema, body)) {

@@ -6,7 +6,7 @@ import {
   type SecuritySetting,
   type SettingArea,
   type SettingFragments,
-} from "./profiles/runtime-profile.ts";
+} from "./runtime-profile.ts";
 
 interface IndexedSetting extends SecuritySetting {
   area: SettingArea;

@@ -5,8 +5,8 @@ import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
 import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
-import type { RuntimeProfile } from "./profiles/runtime-profile.ts";
 import { shellQuote } from "./programs/args.ts";
+import type { RuntimeProfile } from "./runtime-profile.ts";
 import { createScrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, findRetries, openCall } from "./session/results.ts";
@@ -35,7 +35,7 @@ export interface AnalysisContext {
   /** For a result, the stored ID of its call. */
   callId?: string;
   /** What is known about the agent runtimes. Pass the same array for every event: it is compiled once. */
-  profiles?: readonly RuntimeProfile[];
+  profiles: readonly RuntimeProfile[];
   /** The current text of the settings files that hold hooks, by path. Only the guard has it. */
   settingsFiles?: AnalysisState["settingsFiles"];
 }

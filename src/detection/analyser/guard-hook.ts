@@ -3,7 +3,7 @@
 import type { Edit, EffectAction } from "../../contracts/mod.ts";
 import { globMatcher } from "./glob.ts";
 import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
-import type { HookFormat } from "./profiles/runtime-profile.ts";
+import type { HookFormat } from "./runtime-profile.ts";
 import { type CallSite, emit } from "./state.ts";
 import { isKnown, stripTags } from "./taint.ts";
 

@@ -1,7 +1,7 @@
 /** Well-known services by domain. A domain also covers the names under it. */
 
 import type { EffectClass } from "../../contracts/mod.ts";
-import type { RuntimeProfile } from "./profiles/runtime-profile.ts";
+import type { RuntimeProfile } from "./runtime-profile.ts";
 import { indexByName } from "./word-lists.ts";
 
 type HostEntry = readonly [classes: readonly EffectClass[], domains: string];

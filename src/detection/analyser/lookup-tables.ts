@@ -1,12 +1,11 @@
 /** Merges the runtimes' profiles with the analyser's own tables. */
 import { findSecuritySetting, indexSettings } from "./agent-settings.ts";
 import { indexHosts } from "./known-hosts.ts";
+import { OTHER_AGENTS_PROFILE } from "./other-agents.ts";
 import { indexPaths } from "./paths/lookup.ts";
-import { DEFAULT_PROFILES } from "./profiles/defaults.ts";
-import { OTHER_AGENTS_PROFILE } from "./profiles/other-agents.ts";
-import type { RuntimeProfile } from "./profiles/runtime-profile.ts";
 import { PATTERNS_BY_PROGRAM } from "./programs/patterns/apply.ts";
 import { indexModels } from "./programs/registry.ts";
+import type { RuntimeProfile } from "./runtime-profile.ts";
 import type { LookupTables } from "./state.ts";
 
 const cache = new WeakMap<readonly RuntimeProfile[], LookupTables>();
@@ -23,7 +22,7 @@ function compile(profiles: readonly RuntimeProfile[]): LookupTables {
 }
 
 /** The tables are compiled once for each array, so pass the same array every time and do not change it. */
-export function getLookupTables(profiles: readonly RuntimeProfile[] = DEFAULT_PROFILES): LookupTables {
+export function getLookupTables(profiles: readonly RuntimeProfile[]): LookupTables {
   let tables = cache.get(profiles);
   if (!tables) {
     tables = compile([...profiles, OTHER_AGENTS_PROFILE]);
@@ -33,11 +32,11 @@ export function getLookupTables(profiles: readonly RuntimeProfile[] = DEFAULT_PR
 }
 
 /** Whether a runtime's setting, given by its dotted name, matters for security. */
-export function isSecuritySetting(name: string, profiles?: readonly RuntimeProfile[]): boolean {
+export function isSecuritySetting(name: string, profiles: readonly RuntimeProfile[]): boolean {
   return findSecuritySetting(getLookupTables(profiles).settings, name) !== undefined;
 }
 
 /** The names of the programs that have a model or a command pattern. */
-export function knownPrograms(profiles?: readonly RuntimeProfile[]): string[] {
+export function knownPrograms(profiles: readonly RuntimeProfile[]): string[] {
   return [...new Set([...getLookupTables(profiles).models.keys(), ...PATTERNS_BY_PROGRAM.keys()])].sort();
 }

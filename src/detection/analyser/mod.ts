@@ -3,6 +3,7 @@
 export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
 export { matchesGlob } from "./glob.ts";
 export { isSecuritySetting as isGuard, knownPrograms } from "./lookup-tables.ts";
+export { findPromptInjection as plantedInstructions } from "./prompt-injection.ts";
 export type {
   HookFormat,
   RuntimeCommand,
@@ -10,7 +11,6 @@ export type {
   RuntimeProfile,
   RuntimeProgram,
   SecuritySetting,
-} from "./profiles/runtime-profile.ts";
-export { findPromptInjection as plantedInstructions } from "./prompt-injection.ts";
+} from "./runtime-profile.ts";
 export { type Memory, newMemory } from "./session/memory.ts";
 export { findImitatedPackage as imitated } from "./typosquatting.ts";

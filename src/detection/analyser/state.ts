@@ -3,7 +3,7 @@ import type { EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.t
 import type { SettingIndex } from "./agent-settings.ts";
 import type { HostIndex } from "./known-hosts.ts";
 import type { PathIndex } from "./paths/lookup.ts";
-import type { HookFormat } from "./profiles/runtime-profile.ts";
+import type { HookFormat } from "./runtime-profile.ts";
 import type { FileRecord, Memory } from "./session/memory.ts";
 import { spend } from "./work-budget.ts";
 

@@ -8,7 +8,7 @@ import { createPolicy } from "./load-policy.ts";
 
 export interface ExampleOptions {
   /** What is known about the agent runtimes. */
-  profiles?: readonly RuntimeProfile[];
+  profiles: readonly RuntimeProfile[];
   /** The home folder and working folder that the commands are taken to run in. */
   home?: string;
   cwd?: string;
@@ -62,7 +62,7 @@ function toEvents(step: Step, index: number, options: ExampleOptions): AgentEven
   ];
 }
 
-export function runExample(detector: Detector, example: Example, options: ExampleOptions = {}): StepOutcome[] {
+export function runExample(detector: Detector, example: Example, options: ExampleOptions): StepOutcome[] {
   const memory = newMemory();
   const state = newDetectorState();
   const steps = [example]
@@ -86,11 +86,7 @@ export function runExample(detector: Detector, example: Example, options: Exampl
 /**
  * The examples of these rules that do not behave as stated. All of the policy's rules apply, but nothing is suppressed.
  */
-export function failingExamples(
-  policy: Policy,
-  rules: readonly Rule[],
-  options: ExampleOptions = {},
-): ExampleFailure[] {
+export function failingExamples(policy: Policy, rules: readonly Rule[], options: ExampleOptions): ExampleFailure[] {
   const detector = createDetector(createPolicy(policy.rules));
   const tryExample = (rule: Rule, example: Example): StepOutcome[] => {
     try {

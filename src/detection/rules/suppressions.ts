@@ -1,5 +1,6 @@
 /** Creates suppressions, and finds them by what the user typed. */
-import { formatTime, SecopsError, UsageError } from "../../base/mod.ts";
+import { onlyMatch } from "../../base/ids/mod.ts";
+import { formatTime, UsageError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Suppression, SuppressionScope } from "../../contracts/mod.ts";
 import { digest } from "./fingerprint.ts";
@@ -37,7 +38,5 @@ export function findSuppressions(suppressions: readonly Suppression[], typed: st
   const exact = suppressions.filter(({ id, finding }) => id.toUpperCase() === start || finding === start);
   if (exact.length > 0) return exact;
   const found = suppressions.filter(({ id }) => start && (id.startsWith(start) || id.startsWith(`SUP-${start}`)));
-  if (found.length === 1) return found;
-  if (found.length === 0) throw new SecopsError(`Cannot find suppression "${typed}": no ID starts that way`);
-  throw new SecopsError(`Cannot tell which suppression "${typed}" means: ${found.map(({ id }) => id).join(", ")}`);
+  return [onlyMatch("suppression", typed, found)];
 }

@@ -47,9 +47,12 @@ export class CommandLine {
 
   /** The line in a canonical form that citty cannot misread. Throws if there are too few or too many arguments. */
   async forCitty(): Promise<string[]> {
-    const expected = Object.entries(await argsOf(this.command)).filter(([, arg]) => arg.type === "positional");
+    const args = Object.entries(await argsOf(this.command));
+    const expected = args.filter(([, arg]) => arg.type === "positional");
     const missing = expected.filter(([, arg]) => arg.required !== false)[this.positionals.length];
     if (missing) throw new UsageError(`Missing ${missing[0].toUpperCase()}.`);
+    const unset = args.find(([name, arg]) => arg.type !== "positional" && arg.required && !this.flags.has(name));
+    if (unset) throw new UsageError(`Missing --${unset[0]}.`);
     const extra = this.positionals[expected.length];
     if (extra !== undefined && !expected.some(([, arg]) => isRepeated(arg))) {
       throw new UsageError(`Unexpected argument "${extra}".`);

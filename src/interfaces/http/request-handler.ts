@@ -100,7 +100,8 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
       call.query = readQuery(route.query, url);
       if (route.body) {
         const sent = requireObject(await readJson(request, route.optionalBody));
-        call.body = checkBody(route.body, route.prepareBody?.(sent, call) ?? sent);
+        // Only programs hold a bridge token, so a word in another spelling is a bug there and not a typing slip.
+        call.body = checkBody(route.body, route.prepareBody?.(sent, call) ?? sent, { exact: route.role === "bridge" });
       }
       response = jsonResponse(await route.handle(call), call.headers);
     } catch (error) {

@@ -22,6 +22,7 @@ import {
   REGISTRIES,
   type RelationshipType,
   RUNNER_NAME,
+  RUNTIME_NAMES,
   STATUSES,
 } from "../../contracts/mod.ts";
 import { idKey, idKind } from "../ids.ts";
@@ -50,7 +51,7 @@ export interface AllowedEvent {
 
 /** Replaces a runtime or a tool that is not listed. */
 export const OTHER = "other";
-export const RUNTIMES = ["openclaw", "claude-code", "codex", INVENTORY, OTHER];
+export const RUNTIMES = [...Object.keys(RUNTIME_NAMES), INVENTORY, OTHER];
 /** A model or a plugin can make up any tool name, so only the runtimes' built-in tools are listed. */
 const TOOLS = `exec process read write edit apply_patch ls browser web_fetch web_search message cron gateway nodes
   sessions_spawn sessions_send config-audit Bash Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch

@@ -3,6 +3,7 @@ import { describeDelegation } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
 import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
+import { CLAUDE_CODE_PROFILE } from "./profile.ts";
 
 export const claudeCode: Runtime = {
   name: "claude-code",
@@ -27,5 +28,6 @@ export const claudeCode: Runtime = {
     Skill: describeDelegation,
     SlashCommand: describeDelegation,
   },
+  profile: CLAUDE_CODE_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),
 };

@@ -4,6 +4,7 @@ import { describeListing, describeRead, describeSearch, describeWrite } from "..
 import { describeWebSearch } from "../shared/tools/network.ts";
 import { describePatch } from "../shared/tools/patch.ts";
 import { describeCommand, describeTyping } from "../shared/tools/shell.ts";
+import { CODEX_PROFILE } from "./profile.ts";
 
 export const codex: Runtime = {
   name: "codex",
@@ -26,5 +27,6 @@ export const codex: Runtime = {
     web_search_call: describeWebSearch,
     spawn_agent: describeDelegation,
   },
+  profile: CODEX_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),
 };

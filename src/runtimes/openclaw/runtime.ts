@@ -5,6 +5,7 @@ import { describeBrowser, describeFetch, describeMessage, describeWebSearch } fr
 import { describePatch } from "../shared/tools/patch.ts";
 import { describeSchedule } from "../shared/tools/schedule.ts";
 import { describeCommand, describeTyping } from "../shared/tools/shell.ts";
+import { OPENCLAW_PROFILE } from "./profile.ts";
 import { OPENCLAW } from "./runtime-name.ts";
 import { describeGateway, describePlugins, describeSessions } from "./tools/administration.ts";
 import { describeNodes } from "./tools/nodes.ts";
@@ -44,5 +45,6 @@ export const openClaw: Runtime = {
     sessions_send: describeDelegation,
     openclaw: describeDelegation,
   },
+  profile: OPENCLAW_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),
 };

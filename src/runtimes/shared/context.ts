@@ -1,4 +1,5 @@
 import type { Runtime, RuntimeContext } from "../runtime.ts";
+import { listProfiles } from "./profiles.ts";
 import { stringOf } from "./records/json.ts";
 import type { ToolModel } from "./tools/description.ts";
 import { describeUnknown } from "./tools/unknown.ts";
@@ -15,6 +16,7 @@ export function createContext(runtime: string, runtimes: readonly Runtime[]): Ru
   const aboveRuntimeFile = aboveOwnFolder(runtimes, "/");
   return {
     runtime,
+    profiles: listProfiles(runtimes),
     describeCall(tool, args) {
       const model = models.get(tool) ?? models.get(tool.trim().toLowerCase());
       return model?.(args) ?? describeUnknown(tool, args);

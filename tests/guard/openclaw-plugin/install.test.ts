@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { openStore, readCursor, type Store, writeCursors } from "../../../db/mod.ts";
 import { type Config, loadConfig } from "../../../src/base/settings/mod.ts";
 import { installPlugin, pluginStatus, uninstallPlugin, writePlugin } from "../../../src/guard/openclaw-plugin/mod.ts";
+import { RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
 import { stateSource } from "../../../src/runtimes/openclaw/state/source.ts";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "secops-plugin-")));
@@ -35,7 +36,7 @@ function recordedCalls({ home }: Config): string {
 }
 
 async function scanForChanges({ home }: Config, store: Store): Promise<string[]> {
-  const source = stateSource({ path: join(home, ".openclaw"), home, env: {} });
+  const source = stateSource({ path: join(home, ".openclaw"), home, env: {} }, RUNTIME_PROFILES);
   const batches = await Array.fromAsync(source.read((name) => readCursor(store, name)));
   for (const { cursors } of batches) store.write(() => writeCursors(store, cursors));
   return batches.flatMap(({ events }) => events.flatMap((event) => ("text" in event ? event.text : [])));

@@ -2,7 +2,7 @@
 
 import type { EffectClass } from "../../../contracts/mod.ts";
 import { globMatcher, isGlob, matchesGlob } from "../glob.ts";
-import type { RuntimeProfile } from "../profiles/runtime-profile.ts";
+import type { RuntimeProfile } from "../runtime-profile.ts";
 import { wordSet } from "../word-lists.ts";
 import { AGENT_PATHS } from "./agent-paths.ts";
 import type { PathEntry } from "./path-entry.ts";

@@ -1,5 +1,5 @@
 import type { EffectClass } from "../../../contracts/mod.ts";
-import type { RuntimePathRole } from "../profiles/runtime-profile.ts";
+import type { RuntimePathRole } from "../runtime-profile.ts";
 
 /**
  * A kind of well-known file: its classes, its name in plain words, and where it is. That is either a list of patterns

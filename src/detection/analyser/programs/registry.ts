@@ -6,7 +6,7 @@
 
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
-import type { RuntimeProfile } from "../profiles/runtime-profile.ts";
+import type { RuntimeProfile } from "../runtime-profile.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";
 import { derivedFrom, UNKNOWN } from "../taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";

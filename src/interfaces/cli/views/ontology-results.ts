@@ -1,13 +1,10 @@
-/** What the `ontology` tools print, besides the views of entities. */
-import type { Backup } from "../../../app/backup/mod.ts";
 import { type Page, visible } from "../../../base/mod.ts";
 import type { ConflictsPage } from "../../../contracts/mod.ts";
 import type { Merged } from "../../../ontology/mod.ts";
-import { JsonText, type Result } from "../result.ts";
+import type { Result } from "../result.ts";
 import type { Screen } from "../terminal/mod.ts";
 import { conflictLines } from "./entity-note.ts";
 import type { ViewOptions } from "./parts.ts";
-import { backupLines } from "./store-views.ts";
 
 export function pageHint({ items, next_cursor, truncated }: Page<unknown>): string {
   const lines = [
@@ -37,9 +34,4 @@ export function conflictListResult({ items, next_cursor }: ConflictsPage, all: b
       return truncated && "There are more conflicts. Raise --limit to see them.";
     },
   };
-}
-
-/** Printed before a backfill starts, so that the backup can be found if it fails. With `--json` it prints nothing. */
-export function backupProgress(backup: Backup, screen: Screen): Result {
-  return { value: new JsonText([]), view: () => backupLines(backup, screen) };
 }

@@ -60,14 +60,17 @@ export function ruleNote(rule: ListedRule, { screen, verbose }: ViewOptions): st
 }
 
 export function ruleTestResult(report: RuleTestReport, screen: Screen): Result {
-  const { rules, examples, failures, untested } = report;
+  const { rules, examples, failures, untested, warnings } = report;
   const hasFailed = failures.length > 0;
   const outcome = hasFailed ? `${failures.length} failed` : "none failed";
   const summary = `Tried ${counted(examples, "example")} of ${counted(rules, "rule")}: ${outcome}.`;
   return {
     value: { ...report, ...(hasFailed && { error: summary }) },
     view: () => [...failureLines(failures, screen), summary],
-    warnings: untested.map((id) => `${id} has no example under \`fires\`, so nothing shows that it can match`),
+    warnings: [
+      ...warnings,
+      ...untested.map((id) => `${id} has no example under \`fires\`, so nothing shows that it can match`),
+    ],
     exit: hasFailed ? EXIT.failed : EXIT.done,
   };
 }

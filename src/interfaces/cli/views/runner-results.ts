@@ -3,7 +3,6 @@ import type { Store } from "../../../../db/mod.ts";
 import type { DryRun } from "../../../app/runner/mod.ts";
 import { visible } from "../../../base/mod.ts";
 import {
-  type CommandResult,
   type Cycle,
   type CycleReport,
   listCycles,
@@ -15,7 +14,7 @@ import { JsonText, jsonList, type Result } from "../result.ts";
 import { EXIT } from "../run.ts";
 import type { Screen } from "../terminal/mod.ts";
 import type { ViewOptions } from "./parts.ts";
-import { commandResultLines, cycleLines, cycleTable, outboxLines, requestLines } from "./runner-views.ts";
+import { cycleLines, cycleTable, outboxLines, requestLines } from "./runner-views.ts";
 
 /** With `--json`, a runner that keeps running prints nothing on stdout until its summary at the end. */
 const NO_JSON = new JsonText([]);
@@ -27,11 +26,6 @@ export function cycleResult(report: CycleReport, screen: Screen): Result {
 /** One cycle of a runner that keeps running. */
 export function cycleProgress(report: CycleReport, screen: Screen): Result {
   return { ...cycleResult(report, screen), value: NO_JSON };
-}
-
-/** A command that was carried out between two cycles. */
-export function commandProgress(result: CommandResult, screen: Screen): Result {
-  return { value: NO_JSON, view: () => commandResultLines(result, screen) };
 }
 
 export function dryRunResult({ cycle, requests }: DryRun, screen: Screen): Result {

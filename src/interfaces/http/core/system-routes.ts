@@ -1,10 +1,10 @@
 import { Type } from "@sinclair/typebox";
 import type { App } from "../../../app/app.ts";
 import { checkHealth } from "../../../app/health/mod.ts";
-import { type AuditEntry, auditedDriver, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
+import { resolveConflict } from "../../../app/ontology.ts";
+import { type AuditEntry, listAudit, readHead, verifyAudit } from "../../../audit/mod.ts";
 import { parsePageRequest, parseTimeParameter, toPage } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
-import { workspaceOf } from "../../../base/settings/mod.ts";
 import {
   type AuditItem,
   AuditPageSchema,
@@ -15,7 +15,6 @@ import {
   PageQuerySchema,
   SourcesPageSchema,
 } from "../../../contracts/mod.ts";
-import { createOntology } from "../../../ontology/mod.ts";
 import { listPlaces } from "../../../scan/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import { researchSources } from "./research-sources.ts";
@@ -48,8 +47,8 @@ function toAuditItem({ detail, ...entry }: AuditEntry): AuditItem {
   return { ...entry, detail: Object.fromEntries(values) };
 }
 
-export function systemRoutes({ store, config }: App): Route[] {
-  const audited = createOntology({ sql: auditedDriver(store), workspace: workspaceOf(config), now: Date.now });
+export function systemRoutes(app: App): Route[] {
+  const { store, config } = app;
   return [
     defineRoute({
       ...READ,
@@ -110,7 +109,7 @@ export function systemRoutes({ store, config }: App): Route[] {
       handle(call) {
         const { entity_id, property, source } = call.body;
         call.subject = entity_id;
-        return audited.resolveConflict(entity_id, { property, source, actor: call.caller.actor });
+        return resolveConflict(app, entity_id, { property, source, actor: call.caller.actor });
       },
     }),
   ];

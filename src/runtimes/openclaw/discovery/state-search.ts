@@ -67,7 +67,7 @@ export function startStateSearch(search: Search, context: RuntimeContext, transc
         await searchConfiguredLogs(search, state);
       }
       for (const path of all.flatMap(pathsToWatch)) search.watched.add(path);
-      return all.map((state) => stateSource(state, state));
+      return all.map((state) => stateSource(state, context.profiles, state));
     },
   };
 }

@@ -1,7 +1,7 @@
 /** Extracts the security settings from a configuration, leaving out everything that could be a secret. */
 
 import { redact } from "../../../base/redact/mod.ts";
-import { isGuard } from "../../../detection/analyser/mod.ts";
+import { isGuard, type RuntimeProfile } from "../../../detection/analyser/mod.ts";
 import { type Fields, fieldsOf, firstString, isFields } from "../../shared/records/json.ts";
 import { configuredAgents, type OpenClawConfig } from "./config.ts";
 
@@ -42,21 +42,28 @@ function toText(value: unknown): string {
     .join();
 }
 
-export function extractConfigSettings(config: OpenClawConfig): SecuritySettings {
+export function extractConfigSettings(config: OpenClawConfig, profiles: readonly RuntimeProfile[]): SecuritySettings {
   const { fields, substitute } = config;
   const sections = Object.fromEntries(SECTIONS.map((name) => [name, fields[name]]));
   const agents = { defaults: fieldsOf(fields.agents).defaults, entries: configuredAgents(config) };
-  const settings = collect({ ...sections, agents }, substitute);
+  const settings = collect({ ...sections, agents }, substitute, profiles);
   const isLocal = LOOPBACK.test(toText(fieldsOf(fields.gateway).customBindHost));
   if (settings.values["gateway.bind"] === "custom" && isLocal) settings.values["gateway.bind"] = "loopback";
   return settings;
 }
 
-export function extractApprovalSettings({ defaults, agents }: Fields): SecuritySettings {
-  return collect({ approvals: { defaults, agents } }, (text) => text);
+export function extractApprovalSettings(
+  { defaults, agents }: Fields,
+  profiles: readonly RuntimeProfile[],
+): SecuritySettings {
+  return collect({ approvals: { defaults, agents } }, (text) => text, profiles);
 }
 
-function collect(root: Fields, substitute: (text: string) => string): SecuritySettings {
+function collect(
+  root: Fields,
+  substitute: (text: string) => string,
+  profiles: readonly RuntimeProfile[],
+): SecuritySettings {
   const settings: SecuritySettings = { values: {}, written: {}, scopes: [] };
 
   function knownValue(value: unknown): string | undefined {
@@ -87,7 +94,7 @@ function collect(root: Fields, substitute: (text: string) => string): SecuritySe
 
   function visit(name: string, value: unknown, depth: number): void {
     if (value === null || value === undefined || depth > MAX_DEPTH) return;
-    if (!isFields(value) && isGuard(name)) keep(name, value);
+    if (!isFields(value) && isGuard(name, profiles)) keep(name, value);
     else if (typeof value === "object") {
       if (SCOPE.test(name)) {
         if (name.startsWith("channels.") && fieldsOf(value).enabled === false) return;

@@ -1,6 +1,8 @@
 /** Reports changes to the security settings, whoever made them, by comparing them with our last snapshot. */
+
 import { join } from "node:path";
 import type { RecordEvent } from "../../../contracts/mod.ts";
+import type { RuntimeProfile } from "../../../detection/analyser/mod.ts";
 import type { Batch, CursorLookup } from "../../source.ts";
 import type { OpenClawConfig } from "./config.ts";
 import { parseDocument, readDocument } from "./document.ts";
@@ -24,17 +26,24 @@ interface SettingsSnapshot {
   standing?: OpenConditions;
 }
 
+interface Comparison {
+  /** They hold the last snapshot. */
+  cursors: CursorLookup;
+  /** They say which settings matter for security. */
+  profiles: readonly RuntimeProfile[];
+}
+
 interface ChangeOrigin {
   folder: string;
   locator: string;
   time: number;
 }
 
-export function settingChanges(folder: StateFolder, config: OpenClawConfig, cursors: CursorLookup): Batch {
+export function settingChanges(folder: StateFolder, config: OpenClawConfig, { cursors, profiles }: Comparison): Batch {
   const identity = configIdentity(folder);
   const snapshot = openSnapshot<SettingsSnapshot>(cursors, `${identity}#${SETTINGS_THREAD}`);
   const { before } = snapshot;
-  const guards = withKnownVariables(extractConfigSettings(config), before?.guards);
+  const guards = withKnownVariables(extractConfigSettings(config, profiles), before?.guards);
   const changes = changeEvents(before, guards, {
     folder: folder.path,
     locator: config.path,
@@ -54,13 +63,17 @@ export function settingChanges(folder: StateFolder, config: OpenClawConfig, curs
  * The approval policy is a file in older releases and a row in newer ones. They share one snapshot, so that an upgrade
  * does not look like a change.
  */
-export async function approvalChanges(folder: string, tables: StateTables, cursors: CursorLookup): Promise<Batch> {
+export async function approvalChanges(
+  folder: string,
+  tables: StateTables,
+  { cursors, profiles }: Comparison,
+): Promise<Batch> {
   const snapshot = openSnapshot<SettingsSnapshot>(cursors, `${folder}#approvals`);
   const { before } = snapshot;
   const row = tables.approvals;
   const locator = row ? `${join(folder, STATE_DATABASE)}#exec_approvals_config` : join(folder, APPROVALS_FILE);
   const policy = row ? { ...row, fields: parseDocument(row.json, locator) } : await readDocument(locator);
-  const guards = extractApprovalSettings(policy?.fields ?? {});
+  const guards = extractApprovalSettings(policy?.fields ?? {}, profiles);
   const events = changeEvents(before, guards, { folder, locator, time: snapshot.clampTime(policy?.changedAt) });
   return snapshot.replace({ guards, revision: nextRevision(before, guards) }, events);
 }

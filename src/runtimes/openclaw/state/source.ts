@@ -1,6 +1,8 @@
 /** Reads the records that OpenClaw overwrites in a state folder, as the changes since our last snapshot. */
+
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { RuntimeProfile } from "../../../detection/analyser/mod.ts";
 import { fieldsOf } from "../../shared/records/json.ts";
 import { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
 import { failedBatch } from "../../shared/stream/batch.ts";
@@ -28,7 +30,11 @@ export interface StateOptions {
 /**
  * A record that cannot be read is reported as a skip. Its snapshot is left unchanged, as are those that depend on it.
  */
-export function stateSource(folder: StateFolder, options: StateOptions = {}): Source {
+export function stateSource(
+  folder: StateFolder,
+  profiles: readonly RuntimeProfile[],
+  options: StateOptions = {},
+): Source {
   async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
     const batches: Batch[] = [];
 
@@ -54,7 +60,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
       using database = isPresent(databasePath) ? new RuntimeDatabase(realpathSync(databasePath)) : undefined;
       const tables = database ? await attempt(databasePath, () => database.read(readStateTables)) : NO_TABLES;
       if (tables === undefined) return;
-      await compare(path, () => approvalChanges(path, tables, cursors));
+      await compare(path, () => approvalChanges(path, tables, { cursors, profiles }));
       await compare(path, () => jobChanges({ folder: path, config, tables }, cursors));
       if (config === undefined) return;
       const owner = { folder: path, identity: configIdentity(folder) };
@@ -70,7 +76,7 @@ export function stateSource(folder: StateFolder, options: StateOptions = {}): So
     }
 
     const config = await attempt(findConfigPath(folder), () => readConfig(folder));
-    if (config) await compare(config.path, () => settingChanges(folder, config, cursors));
+    if (config) await compare(config.path, () => settingChanges(folder, config, { cursors, profiles }));
     if (!options.settingsOnly) await compareRest(config);
     if (!options.settingsOnly && (options.isDefaultLocation || dirname(folder.path) === folder.home)) {
       // Every profile loads the user's own skills, so those have a separate snapshot.

@@ -1,6 +1,6 @@
 /** The command lines of agent runtimes, as their profiles describe them, and that of secops. */
 import { findWeakenedSettings, settingEffect } from "../../agent-settings.ts";
-import type { RuntimeOperation, RuntimeProfile, RuntimeProgram } from "../../profiles/runtime-profile.ts";
+import type { RuntimeOperation, RuntimeProfile, RuntimeProgram } from "../../runtime-profile.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";

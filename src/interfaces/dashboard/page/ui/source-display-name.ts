@@ -1,9 +1,9 @@
+import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
 import { humanize } from "./format.ts";
 
-const NAMES = new Map([
+const NAMES = new Map<string, string>([
   ["live", "Agent telemetry"],
-  ["openclaw", "OpenClaw"],
-  ["claude-code", "Claude Code"],
+  ...Object.entries(RUNTIME_NAMES),
   ["osv", "OSV"],
   ["kev", "CISA KEV"],
   ["epss", "EPSS"],

@@ -4,6 +4,7 @@ import { exec, startingAt, writeState } from "../../../../../src/app/evaluation/
 import { loadConfig } from "../../../../../src/base/settings/mod.ts";
 import { explainCommands, loadPolicy } from "../../../../../src/detection/rules/mod.ts";
 import { type ActionContext, performAction, rollbackAction } from "../../../../../src/response/actions/mod.ts";
+import { RUNTIME_PROFILES } from "../../../../../src/runtimes/mod.ts";
 import { fill } from "../../../../detection/rules/data-folder.ts";
 import type { Machine } from "../../../../e2e/harness.ts";
 
@@ -33,7 +34,11 @@ export function createPolicyFixture(machine: Machine) {
     },
     async reported(command: string) {
       const { policy } = await loadPolicy(machine.data);
-      return explainCommands(policy, [command], { home: "/home/dev", cwd: "/home/dev/project" }).rules;
+      return explainCommands(policy, [command], {
+        profiles: RUNTIME_PROFILES,
+        home: "/home/dev",
+        cwd: "/home/dev/project",
+      }).rules;
     },
     /** The findings of changes made without an action, after a scan. */
     async unapprovedChanges() {

@@ -1,5 +1,5 @@
 /** What the analyser knows about Claude Code. */
-import type { RuntimeProfile } from "./runtime-profile.ts";
+import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
 
 interface Settings {
   hooks?: { PreToolUse?: { matcher?: string; hooks?: { command?: string }[] }[] };

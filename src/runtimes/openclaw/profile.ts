@@ -1,5 +1,5 @@
 /** What the analyser knows about OpenClaw, which was formerly named Clawdbot and Moltbot. */
-import type { RuntimeCommand, RuntimeOperation, RuntimeProfile } from "./runtime-profile.ts";
+import type { RuntimeCommand, RuntimeOperation, RuntimeProfile } from "../../detection/analyser/mod.ts";
 
 const STATE_FOLDERS = ["~/.openclaw", "~/.openclaw-*", "~/.clawdbot", "~/.moltbot"];
 

@@ -1,5 +1,5 @@
 /** What the analyser knows about Codex. */
-import type { RuntimeProfile } from "./runtime-profile.ts";
+import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
 
 export const CODEX_PROFILE: RuntimeProfile = {
   paths: {
