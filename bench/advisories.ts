@@ -50,7 +50,7 @@ function writeExport(path: string, count: number): void {
     }
   }
   const file = openSync(path, "w");
-  for (const chunk of zipChunks(entries(), { wide: true })) writeSync(file, chunk);
+  for (const chunk of zipChunks(entries(), { zip64: true })) writeSync(file, chunk);
   closeSync(file);
 }
 

@@ -20,18 +20,18 @@ function packed(...fields: Field[]): Buffer {
 }
 
 /** The archive, a piece at a time. With `wide`, it and each of its entries are ZIP64. */
-export function* zipChunks(entries: Iterable<ZipInput>, { wide = false } = {}): Generator<Uint8Array> {
+export function* zipChunks(entries: Iterable<ZipInput>, { zip64 = false } = {}): Generator<Uint8Array> {
   const directory: Buffer[] = [];
   let offset = 0;
   for (const { name, text, stored, claimed } of entries) {
     const [label, content] = [Buffer.from(name), Buffer.from(text)];
     const data = stored ? content : Bun.deflateSync(content);
     const size = claimed ?? content.length;
-    const narrow = (value: number): Field => [4, wide ? 0xffffffff : value];
+    const narrow = (value: number): Field => [4, zip64 ? 0xffffffff : value];
     const kind = packed([2, 45], [2, 0], [2, stored ? 0 : 8], [4, 0x210000], [4, Bun.hash.crc32(content)]);
     const sizes = packed([4, data.length], [4, size], [2, label.length], [2, 0]);
     const local = Buffer.concat([packed([4, 0x04034b50]), kind, sizes, label, data]);
-    const extra = wide ? packed([2, 1], [2, 24], [8, size], [8, data.length], [8, offset]) : Buffer.alloc(0);
+    const extra = zip64 ? packed([2, 1], [2, 24], [8, size], [8, data.length], [8, offset]) : Buffer.alloc(0);
     const lengths = packed(narrow(data.length), narrow(size), [2, label.length], [2, extra.length]);
     const place = packed([2, 0], [8, 0], narrow(offset));
     directory.push(Buffer.concat([packed([4, 0x02014b50], [2, 45]), kind, lengths, place, label, extra]));
@@ -41,10 +41,10 @@ export function* zipChunks(entries: Iterable<ZipInput>, { wide = false } = {}): 
   yield* directory;
   const length = directory.reduce((sum, header) => sum + header.length, 0);
   const count = directory.length;
-  if (wide) {
+  if (zip64) {
     yield packed([4, 0x06064b50], [8, 44], [2, 45], [2, 45], [8, 0], [8, count], [8, count], [8, length], [8, offset]);
     yield packed([4, 0x07064b50], [4, 0], [8, offset + length], [4, 1]);
   }
-  const short: Field = [2, wide ? 0xffff : count];
-  yield packed([4, 0x06054b50], [4, 0], short, short, [4, length], [4, wide ? 0xffffffff : offset], [2, 0]);
+  const short: Field = [2, zip64 ? 0xffff : count];
+  yield packed([4, 0x06054b50], [4, 0], short, short, [4, length], [4, zip64 ? 0xffffffff : offset], [2, 0]);
 }

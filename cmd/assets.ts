@@ -4,10 +4,10 @@ import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 import { assetNote, assetTable } from "../src/interfaces/cli/views/inventory-views.ts";
 import {
   findAsset,
-  installedOn,
   listAssets,
+  listInstalled,
   listManifests,
-  ownerName,
+  parseOwnerName,
   readAsset,
   setAsset,
 } from "../src/supply-chain/mod.ts";
@@ -40,7 +40,7 @@ const show = defineTool({
     const { store, out } = context;
     const asset = readAsset(store, findAsset(store, args.asset));
     const manifests = listManifests(store, asset.id);
-    const installed = context.json || context.verbose ? installedOn(store, asset.id).map(({ item }) => item) : [];
+    const installed = context.json || context.verbose ? listInstalled(store, asset.id).map(({ item }) => item) : [];
     if (context.json) out.json({ ...asset, manifests, installed });
     else out.lines(assetNote({ asset, manifests, installed }, context.screen));
   },
@@ -57,8 +57,8 @@ const set = defineTool({
   },
   async run(args, context) {
     const change: AssetChange = {
-      owner: settingOf(args.owner, ownerName),
-      team: settingOf(args.team, ownerName),
+      owner: settingOf(args.owner, parseOwnerName),
+      team: settingOf(args.team, parseOwnerName),
       criticality: settingOf(args.criticality, (typed) => parseWord(typed, CRITICALITIES, "criticality")),
       exposure: settingOf(args.exposure, (typed) => parseWord(typed, EXPOSURES, "exposure")),
     };

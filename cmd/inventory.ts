@@ -1,16 +1,16 @@
 import { afterChange } from "../src/app/after-change.ts";
 import { UsageError, visible } from "../src/base/mod.ts";
 import { defineTool, EXIT, runTool } from "../src/interfaces/cli/mod.ts";
-import { inventoryLines, manifestTable, whereLines } from "../src/interfaces/cli/views/inventory-views.ts";
+import { inventoryLines, manifestTable, packageSearchLines } from "../src/interfaces/cli/views/inventory-views.ts";
 import {
   advisoriesRevision,
   findAsset,
   listManifests,
+  locatePackage,
   readAsset,
   readBuild,
   remoteName,
   takeInventory,
-  whereIs,
 } from "../src/supply-chain/mod.ts";
 
 const SKIPS_SHOWN = 10;
@@ -37,9 +37,9 @@ const where = defineTool({
     },
   },
   run(args, context) {
-    const found = whereIs(context.requireStore(), args.package);
+    const found = locatePackage(context.requireStore(), args.package);
     if (context.json) context.out.json(found);
-    else if (found.assets.length > 0) context.out.lines(whereLines(found, context.screen));
+    else if (found.assets.length > 0) context.out.lines(packageSearchLines(found, context.screen));
     else
       context.out.lines([`${visible(args.package)} is in no recorded manifest, and no agent was seen to install it.`]);
   },

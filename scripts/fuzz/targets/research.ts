@@ -5,13 +5,13 @@ import {
   cvss2Score,
   cvss3Score,
   importAdvisoryBytes,
-  ORDERS,
-  verdictOn,
+  matchVersion,
+  VERSION_ORDERS,
 } from "../../../src/supply-chain/advisories/mod.ts";
-import { changesIn } from "../../../src/supply-chain/feeds/mod.ts";
+import { findChanges } from "../../../src/supply-chain/feeds/mod.ts";
 import { checkoutOf } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
-import { readPackument, readProject } from "../../../src/supply-chain/releases/mod.ts";
+import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
 import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
 import { json, lines, ofText, save, type Target, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
@@ -64,9 +64,9 @@ function feed(...seeds: Target["seeds"]): Target {
 }
 
 function inEveryOrder(version: string): void {
-  for (const ecosystem of ORDERS.keys()) {
+  for (const ecosystem of VERSION_ORDERS.keys()) {
     const range = { type: "ECOSYSTEM" as const, events: [["introduced", "1.0"] as ["introduced", string]] };
-    verdictOn([{ versions: ["1.0.0"], ranges: [range] }], ecosystem, version);
+    matchVersion([{ versions: ["1.0.0"], ranges: [range] }], ecosystem, version);
   }
 }
 
@@ -87,19 +87,22 @@ export const RESEARCH: Targets = {
   osv: feed(json(OSV), lines(OSV, OSV)),
   kev: feed(json(KEV)),
   epss: feed(EPSS),
-  archives: feed(...[false, true].map((wide) => Buffer.concat([...zipChunks(ENTRIES, { wide })])), Bun.gzipSync(EPSS)),
+  archives: feed(
+    ...[false, true].map((zip64) => Buffer.concat([...zipChunks(ENTRIES, { zip64 })])),
+    Bun.gzipSync(EPSS),
+  ),
   cvss: ofText([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C"], (text) => [cvss3Score(text), cvss2Score(text)]),
   versions: ofText(
     ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT"],
     inEveryOrder,
   ),
-  "npm-reply": ofText([json(PACKUMENT)], (text) => readPackument(parseJson(text)), SecopsError),
-  "pypi-reply": ofText([json(PROJECT)], (text) => readProject(parseJson(text), "a"), SecopsError),
+  "npm-reply": ofText([json(PACKUMENT)], (text) => parsePackument(parseJson(text)), SecopsError),
+  "pypi-reply": ofText([json(PROJECT)], (text) => parsePypiProject(parseJson(text), "a"), SecopsError),
   "modified-ids": {
     seeds: [`${time},npm/MAL-2026-1\r\n${time},GHSA-aaaa-bbbb-cccc\n`],
     call(input, folder) {
       using store = storeIn(folder);
-      changesIn(store, `${input}`, { at: { time: 0, id: "" }, owed: {} });
+      findChanges(store, `${input}`, { at: { time: 0, id: "" }, owed: {} });
     },
   },
 };

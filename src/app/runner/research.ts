@@ -7,50 +7,50 @@ import {
   advisoriesAffecting,
   checkReleases,
   enabledCollectors,
+  type FeedContext,
   FeedError,
   type FeedProgress,
+  type FeedSource,
   isRegistryName,
   listCandidates,
   osvEcosystems,
   refreshInventory,
+  refreshKevOrEpss,
   refreshOsv,
-  refreshScores,
-  type Source,
   sourceOf,
-  type Visit,
 } from "../../supply-chain/mod.ts";
 import { afterChange } from "../after-change.ts";
 
-const PROBLEMS_TOLD = 3;
+const MAX_PROBLEMS_SHOWN = 3;
 const INVENTORY_INTERVAL_MS = 900_000;
 
 type Pause = () => Promise<void>;
-type Gathered = { counts: Record<string, number>; problems: FeedProgress["problems"] };
-type Gather = (runner: Runner, pause: Pause) => Promise<Gathered>;
+type Fetched = { counts: Record<string, number>; problems: FeedProgress["problems"] };
+type Fetcher = (runner: Runner, pause: Pause) => Promise<Fetched>;
 
 /** Those that are switched on. Their settings are checked here, so that a slip stops the runner at its start. */
 export function researchCollectors(config: Config, { offline = false } = {}): Collector[] {
   const names = enabledCollectors(config).filter((name) => !offline || name === "inventory");
   return names.map((name) => {
     const source = name === "inventory" ? undefined : sourceOf(config, name);
-    const gather = source ? gatherFrom(source, config) : inventoryGatherer();
-    return { name, collect: (runner, pause) => collectWith(gather, runner, pause) };
+    const fetcher = source ? createFeedFetcher(source, config) : createInventoryFetcher();
+    return { name, collect: (runner, pause) => runCollector(fetcher, runner, pause) };
   });
 }
 
-function visitOf({ store, signal, timeoutMs }: Runner, source: Source): Visit {
+function toFeedContext({ store, signal, timeoutMs }: Runner, source: FeedSource): FeedContext {
   return { store, source, signal, timeoutMs };
 }
 
-function gatherFrom(source: Source, config: Config): Gather {
+function createFeedFetcher(source: FeedSource, config: Config): Fetcher {
   if (source.name === "osv") {
     const ecosystems = osvEcosystems(config);
-    return (runner, pause) => refreshOsv(visitOf(runner, source), { ecosystems, eager: runner.eager, pause });
+    return (runner, pause) => refreshOsv(toFeedContext(runner, source), { ecosystems, eager: runner.eager, pause });
   }
   if (source.name === "kev" || source.name === "epss")
-    return (runner, pause) => refreshScores(visitOf(runner, source), { pause });
+    return (runner, pause) => refreshKevOrEpss(toFeedContext(runner, source), { pause });
   return async (runner) => {
-    const check = await checkReleases(visitOf(runner, source), { eager: runner.eager });
+    const check = await checkReleases(toFeedContext(runner, source), { eager: runner.eager });
     const { checked, missing, waiting, releases, candidates, failures } = check;
     return {
       counts: { checked, missing: missing.length, waiting, releases, candidates: candidates.length },
@@ -59,7 +59,7 @@ function gatherFrom(source: Source, config: Config): Gather {
   };
 }
 
-function inventoryGatherer(): Gather {
+function createInventoryFetcher(): Fetcher {
   let readAt = -Infinity;
   return async ({ store, config }) => {
     if (performance.now() - readAt < INVENTORY_INTERVAL_MS) return { counts: {}, problems: [] };
@@ -70,22 +70,22 @@ function inventoryGatherer(): Gather {
   };
 }
 
-async function collectWith(gather: Gather, runner: Runner, pause: Pause): Promise<Omit<CollectorResult, "name">> {
-  const { counts, problems } = await gather(runner, pause).catch((error: unknown): Gathered => {
+async function runCollector(fetcher: Fetcher, runner: Runner, pause: Pause): Promise<Omit<CollectorResult, "name">> {
+  const { counts, problems } = await fetcher(runner, pause).catch((error: unknown): Fetched => {
     if (error instanceof FeedError) return { counts: {}, problems: [error] };
     throw error;
   });
   // Also after a failure, since what came before it is stored.
-  const new_findings = await followUp(runner, pause);
+  const new_findings = await matchNewData(runner, pause);
   const told = { ...counts, ...(new_findings > 0 && { new_findings }) };
   if (!problems[0]) return { state: "succeeded", counts: told };
-  const messages = problems.slice(0, PROBLEMS_TOLD).map(({ message }) => message);
-  if (problems.length > PROBLEMS_TOLD) messages.push(`and ${problems.length - PROBLEMS_TOLD} more`);
+  const messages = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ message }) => message);
+  if (problems.length > MAX_PROBLEMS_SHOWN) messages.push(`and ${problems.length - MAX_PROBLEMS_SHOWN} more`);
   return { state: "degraded", reason: problems[0].reason, counts: told, message: messages.join("; ") };
 }
 
 /** Returns how many findings the change opened. The runner delivers them once all its collectors have run. */
-async function followUp({ store, config, warn }: Runner, pause: Pause): Promise<number> {
+async function matchNewData({ store, config, warn }: Runner, pause: Pause): Promise<number> {
   return (await afterChange(store, config, { warn, pause, strict: true, notify: false })).opened;
 }
 
@@ -97,14 +97,14 @@ export async function researchPackage({ runner, command, pause }: Job): Promise<
   const [ecosystem = "", name, version] = [id.split(":")[1], key.slice(0, at), key.slice(at + 1) || undefined];
   const registry = REGISTRIES.find((known) => known === ecosystem);
   const source = registry && isRegistryName({ ecosystem: registry, name }) ? sourceOf(config, registry) : undefined;
-  const check = source && (await checkReleases(visitOf(runner, source), { names: [name] }));
-  await followUp(runner, pause);
+  const check = source && (await checkReleases(toFeedContext(runner, source), { names: [name] }));
+  await matchNewData(runner, pause);
 
   const advisories = advisoriesAffecting(store, { ecosystem, name, version }).filter(({ withdrawn }) => !withdrawn);
   const raised = registry ? listCandidates(store, { package: { ecosystem: registry, name } }) : [];
   const candidates = raised.filter((candidate) => version === undefined || candidate.version === version);
   const failure = check?.failures[0]?.reason;
-  const answer = check ? (failure ?? (check.missing.length > 0 ? "no such package" : "checked")) : "not asked";
-  const detail = `advisories: ${advisories.length}, candidates: ${candidates.length}, registry: ${answer}`;
+  const registryStatus = check ? (failure ?? (check.missing.length > 0 ? "no such package" : "checked")) : "not asked";
+  const detail = `advisories: ${advisories.length}, candidates: ${candidates.length}, registry: ${registryStatus}`;
   return { state: failure ? "degraded" : "succeeded", detail };
 }

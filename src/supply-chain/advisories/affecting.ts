@@ -1,8 +1,8 @@
 import { perStore, type Store } from "../../../db/mod.ts";
-import { type AdvisoryPackage, lookupName } from "./package-key.ts";
-import { type Verdict, verdictOn } from "./ranges.ts";
+import { type AdvisoryPackage, lookupName } from "./package-names.ts";
+import { matchVersion, type VersionMatch } from "./ranges.ts";
 
-export interface AdvisoryHit extends Verdict {
+export interface AffectingAdvisory extends VersionMatch {
   /** The record's ID, as its database spells it. */
   advisory: string;
   withdrawn: boolean;
@@ -23,10 +23,10 @@ const statements = perStore(({ sqlite }) => ({
 export function advisoriesAffecting(
   store: Store,
   wanted: AdvisoryPackage & { version?: string | null | undefined },
-): AdvisoryHit[] {
+): AffectingAdvisory[] {
   const { naming, record } = statements(store);
   return naming.all(lookupName(wanted), wanted.ecosystem).flatMap(({ advisory, affected }) => {
-    const verdict = verdictOn(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
+    const verdict = matchVersion(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
     const row = verdict && record.get(advisory);
     return row ? [{ advisory: row.id, withdrawn: row.withdrawn !== null, ...verdict }] : [];
   });

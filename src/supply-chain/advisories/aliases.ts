@@ -1,5 +1,5 @@
 /** A common table `linked(key)`: the keys that `seeds` selects, and all that aliases lead to, either way. */
-export function linkedTo(seeds: string, limit = -1): string {
+export function withAliasGroup(seeds: string, limit = -1): string {
   return `WITH RECURSIVE linked(key) AS (
     ${seeds}
     UNION SELECT alias FROM linked JOIN advisory_aliases ON advisory = linked.key

@@ -2,19 +2,19 @@
 import type { Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import { fieldsOf } from "../../runtimes/mod.ts";
-import { type EpssRow, writeEpss } from "./epss.ts";
-import { isKev, writeKev } from "./kev.ts";
-import { idOf, readOsv } from "./osv.ts";
-import { bytesInMemory } from "./read/bytes.ts";
+import { addProblem, emptyImportResult, type ImportResult } from "./import-result.ts";
+import { parseAdvisoryId, parseOsv } from "./parse-osv.ts";
+import { bytesInMemory } from "./read/byte-source.ts";
 import { itemsIn } from "./read/content.ts";
 import { type Item, orProblem } from "./read/item.ts";
 import { itemsAt } from "./read/paths.ts";
-import { type AdvisoryImport, emptyImport, noteProblem } from "./tally.ts";
-import { type RecordRows, rowsOf, writeRecords } from "./write-records.ts";
+import { type EpssRow, writeEpss } from "./write-epss.ts";
+import { isKevCatalogue, writeKev } from "./write-kev.ts";
+import { type OsvRows, toOsvRows, writeOsv } from "./write-osv.ts";
 
 export interface AdvisoryImportOptions {
   /** Awaited after each transaction, when little is alive. What it throws ends the import; what is stored stays. */
-  pause?: ((sofar: AdvisoryImport) => void | Promise<void>) | undefined;
+  pause?: ((progress: ImportResult) => void | Promise<void>) | undefined;
 }
 
 const BATCH = { records: 2000, characters: 4_000_000, scores: 10_000 };
@@ -24,7 +24,7 @@ export function importAdvisories(
   store: Store,
   paths: readonly string[],
   options: AdvisoryImportOptions = {},
-): Promise<AdvisoryImport> {
+): Promise<ImportResult> {
   return importItems(store, paths.values().flatMap(itemsAt), options);
 }
 
@@ -33,7 +33,7 @@ export function importAdvisoryBytes(
   store: Store,
   { name, bytes }: { name: string; bytes: Uint8Array },
   options: AdvisoryImportOptions = {},
-): Promise<AdvisoryImport> {
+): Promise<ImportResult> {
   return importItems(
     store,
     orProblem(name, () => itemsIn(bytesInMemory(bytes), name)),
@@ -46,26 +46,26 @@ export function importRecords(
   store: Store,
   records: Iterable<unknown>,
   options: AdvisoryImportOptions = {},
-): Promise<AdvisoryImport> {
+): Promise<ImportResult> {
   const items = Iterator.from(records).map((value, index) => ({ value, place: `record ${index + 1}` }));
   return importItems(store, items, options);
 }
 
 /** The records of an array, or of a reply from OSV's API. */
-function* unwrapped(item: Item): Generator<Item> {
+function* expandList(item: Item): Generator<Item> {
   const value = "value" in item ? item.value : undefined;
   const list = Array.isArray(value) ? value : fieldsOf(value).vulns;
   if (!("value" in item) || !Array.isArray(list)) return yield item;
   for (const [index, record] of list.entries()) yield { value: record, place: `${item.place}, index ${index}` };
 }
 
-function checked(value: unknown, place: string, result: AdvisoryImport): RecordRows | undefined {
+function toRowsOrProblem(value: unknown, place: string, result: ImportResult): OsvRows | undefined {
   try {
-    return rowsOf(readOsv(value));
+    return toOsvRows(parseOsv(value));
   } catch (error) {
     if (!(error instanceof SecopsError)) throw error;
-    const id = idOf(fieldsOf(value).id);
-    noteProblem(result, id && !place.includes(id) ? `${place} (${id})` : place, error.message);
+    const id = parseAdvisoryId(fieldsOf(value).id);
+    addProblem(result, id && !place.includes(id) ? `${place} (${id})` : place, error.message);
     return undefined;
   }
 }
@@ -74,25 +74,25 @@ async function importItems(
   store: Store,
   items: Iterable<Item>,
   { pause }: AdvisoryImportOptions,
-): Promise<AdvisoryImport> {
-  const result = emptyImport();
-  const records: RecordRows[] = [];
+): Promise<ImportResult> {
+  const result = emptyImportResult();
+  const records: OsvRows[] = [];
   const scores: EpssRow[] = [];
   let characters = 0;
 
   async function flush(): Promise<void> {
-    if (records.length > 0) writeRecords(store, records.splice(0), result.records);
+    if (records.length > 0) writeOsv(store, records.splice(0), result.records);
     if (scores.length > 0) writeEpss(store, scores.splice(0), result.epss);
     characters = 0;
     await pause?.(result);
   }
 
-  for (const item of Iterator.from(items).flatMap(unwrapped)) {
+  for (const item of Iterator.from(items).flatMap(expandList)) {
     if ("epss" in item) scores.push(item.epss);
-    else if ("reason" in item) noteProblem(result, item.place, item.reason);
-    else if (isKev(item.value)) writeKev(store, item.value, item.place, result);
+    else if ("reason" in item) addProblem(result, item.place, item.reason);
+    else if (isKevCatalogue(item.value)) writeKev(store, item.value, item.place, result);
     else {
-      const rows = checked(item.value, item.place, result);
+      const rows = toRowsOrProblem(item.value, item.place, result);
       if (rows) records.push(rows);
       characters += rows?.size ?? 0;
     }

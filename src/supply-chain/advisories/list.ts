@@ -2,10 +2,10 @@ import type { SQLQueryBindings } from "bun:sqlite";
 import type { Store } from "../../../db/mod.ts";
 import { formatTime, type Severity } from "../../base/mod.ts";
 import type { Advisory } from "../../contracts/mod.ts";
-import { linkedTo } from "./aliases.ts";
-import { advisoryGroup, timeOrNull } from "./group.ts";
-import type { OsvRecord } from "./osv.ts";
-import { type AdvisoryPackage, ecosystemNamed, lookupName, packageNamed } from "./package-key.ts";
+import { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
+import { withAliasGroup } from "./aliases.ts";
+import { type AdvisoryPackage, lookupName, normaliseEcosystem, normalisePackage } from "./package-names.ts";
+import type { OsvRecord } from "./parse-osv.ts";
 
 export interface AdvisoryFilter {
   ecosystem?: string | undefined;
@@ -33,8 +33,10 @@ const COLUMNS = "key, id, summary, severity, cvss, malicious, published, modifie
 const PACKAGES_SHOWN = 20;
 
 /** The packages of this name that a record names, in whichever ecosystem. */
-export function packagesCalled({ sqlite }: Store, name: string): AdvisoryPackage[] {
-  const spellings = ["npm", "pypi", "nuget", "maven"].flatMap((ecosystem) => packageNamed(ecosystem, name)?.name ?? []);
+export function findPackagesByName({ sqlite }: Store, name: string): AdvisoryPackage[] {
+  const spellings = ["npm", "pypi", "nuget", "maven"].flatMap(
+    (ecosystem) => normalisePackage(ecosystem, name)?.name ?? [],
+  );
   return sqlite
     .query<AdvisoryPackage, [string]>(
       `SELECT DISTINCT ecosystem, name FROM advisory_packages
@@ -42,15 +44,17 @@ export function packagesCalled({ sqlite }: Store, name: string): AdvisoryPackage
     )
     .all(JSON.stringify(spellings))
     .filter((held) => {
-      const wanted = packageNamed(held.ecosystem, name);
+      const wanted = normalisePackage(held.ecosystem, name);
       return wanted !== undefined && lookupName(wanted) === held.name;
     });
 }
 
 function* clausesOf(store: Store, filter: AdvisoryFilter): Generator<Clause> {
-  const ecosystem = filter.ecosystem && ecosystemNamed(filter.ecosystem);
+  const ecosystem = filter.ecosystem && normaliseEcosystem(filter.ecosystem);
   if (filter.package !== undefined) {
-    const named = packagesCalled(store, filter.package).filter((held) => !ecosystem || held.ecosystem === ecosystem);
+    const named = findPackagesByName(store, filter.package).filter(
+      (held) => !ecosystem || held.ecosystem === ecosystem,
+    );
     yield [
       `key IN (SELECT advisory FROM json_each(?) j JOIN advisory_packages
          ON name = j.value ->> 'name' AND ecosystem = j.value ->> 'ecosystem' WHERE affected IS NOT NULL)`,
@@ -67,7 +71,7 @@ function* clausesOf(store: Store, filter: AdvisoryFilter): Generator<Clause> {
   if (malicious !== undefined) yield ["malicious = ?", malicious];
   if (withdrawn !== undefined) yield ["(withdrawn IS NOT NULL) = ?", withdrawn];
   if (kev !== undefined) {
-    yield [`key ${kev ? "" : "NOT"} IN (${linkedTo("SELECT cve FROM kev_entries")} SELECT key FROM linked)`];
+    yield [`key ${kev ? "" : "NOT"} IN (${withAliasGroup("SELECT cve FROM kev_entries")} SELECT key FROM linked)`];
   }
   if (matched !== undefined) {
     yield [`key ${matched ? "" : "NOT"} IN (SELECT upper(advisory) FROM matched_advisories WHERE state = 'affected')`];
@@ -93,9 +97,9 @@ function advisoryOf(store: Store, { key, ...row }: Row): Advisory {
   return {
     ...row,
     malicious: row.malicious === 1,
-    published: timeOrNull(row.published),
+    published: formatOptionalTime(row.published),
     modified: formatTime(row.modified),
-    withdrawn: timeOrNull(row.withdrawn),
+    withdrawn: formatOptionalTime(row.withdrawn),
     cves: group?.cves ?? [],
     kev: group?.kev ?? null,
     epss: group?.epss ?? null,
@@ -103,7 +107,7 @@ function advisoryOf(store: Store, { key, ...row }: Row): Advisory {
   };
 }
 
-export function advisoryAt(store: Store, key: string): Advisory | undefined {
+export function findAdvisory(store: Store, key: string): Advisory | undefined {
   const row = store.sqlite.query<Row, [string]>(`SELECT ${COLUMNS} FROM advisories WHERE key = ?`).get(key);
   return row ? advisoryOf(store, row) : undefined;
 }

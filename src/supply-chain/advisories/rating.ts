@@ -1,7 +1,7 @@
 import type { Fields } from "../../base/mod.ts";
 import { findWord, SEVERITIES, type Severity } from "../../base/mod.ts";
 import { fieldsOf, listOf } from "../../runtimes/mod.ts";
-import { cvss2Score, cvss3Score, severityOfScore } from "./cvss.ts";
+import { cvss2Score, cvss3Score, scoreToSeverity } from "./cvss.ts";
 
 export interface Rating {
   severity: Severity | null;
@@ -12,17 +12,17 @@ export interface Rating {
 }
 
 const VECTOR = /^(?:CVSS|AV):[A-Z\d.:/]{1,250}$/;
-const MOST_VECTORS = 8;
+const MAX_VECTORS = 8;
 const EMBEDDED_MALICIOUS_CODE = "CWE-506";
 const SYNONYMS = new Map(Object.entries({ moderate: "medium", important: "high", negligible: "low" }));
 
-function highest(vectors: string[], scoreOf: (vector: string) => number | undefined): number | undefined {
-  const scores = vectors.flatMap((vector) => scoreOf(vector) ?? []);
+function highestScore(vectors: string[], calculate: (vector: string) => number | undefined): number | undefined {
+  const scores = vectors.flatMap((vector) => calculate(vector) ?? []);
   return scores.length > 0 ? Math.max(...scores) : undefined;
 }
 
 /** Malware is critical. Otherwise a CVSS 3 score decides, then the database's own word, then a CVSS 2 score. */
-export function ratingOf(key: string, record: Fields): Rating {
+export function rateAdvisory(key: string, record: Fields): Rating {
   const parts = [record, ...listOf(record.affected).map(fieldsOf)];
   const texts = parts
     .flatMap((part) => [
@@ -33,18 +33,18 @@ export function ratingOf(key: string, record: Fields): Rating {
     .flatMap((text) => (typeof text === "string" ? text.trim().toUpperCase() : []));
   const vectors = [...new Set(texts.filter((text) => VECTOR.test(text)))];
   const words = texts.map((text) => findWord(SYNONYMS.get(text.toLowerCase()) ?? text, SEVERITIES));
-  const [v3, v2] = [highest(vectors, cvss3Score), highest(vectors, cvss2Score)];
+  const [v3, v2] = [highestScore(vectors, cvss3Score), highestScore(vectors, cvss2Score)];
   const malicious =
     key.startsWith("MAL-") || listOf(fieldsOf(record.database_specific).cwe_ids).includes(EMBEDDED_MALICIOUS_CODE);
   const severity =
-    (v3 === undefined ? undefined : severityOfScore(v3)) ??
+    (v3 === undefined ? undefined : scoreToSeverity(v3)) ??
     SEVERITIES.find((level) => words.includes(level)) ??
     // Version 2 has no "critical".
-    (v2 === undefined ? null : severityOfScore(Math.min(v2, 8.9)));
+    (v2 === undefined ? null : scoreToSeverity(Math.min(v2, 8.9)));
   return {
     severity: malicious ? "CRITICAL" : severity,
     cvss: v3 ?? v2 ?? null,
     malicious,
-    vectors: vectors.slice(0, MOST_VECTORS),
+    vectors: vectors.slice(0, MAX_VECTORS),
   };
 }

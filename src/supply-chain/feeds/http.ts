@@ -2,23 +2,23 @@
 import type { Store } from "../../../db/mod.ts";
 import { RequestError, request, secondsToWait } from "../../base/http/mod.ts";
 import { formatTime, MIB, SecopsError } from "../../base/mod.ts";
-import type { Source } from "./settings.ts";
+import type { FeedSource } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 
-const USUAL_TIMEOUT_MS = 20_000;
+const DEFAULT_TIMEOUT_MS = 20_000;
 /** The time-out is for silence. A reply that trickles on gets this many of them in all. */
-const TIMEOUTS_IN_ALL = 30;
+const TOTAL_TIMEOUT_FACTOR = 30;
 const HEADERS = { "user-agent": "secops", accept: "application/json, */*;q=0.5" };
-const LONGEST_WAIT_MS = 86_400_000;
+const MAX_WAIT_MS = 86_400_000;
 
-type Reason = "rate_limited" | "timeout" | "unreachable" | "http_error" | "too_large" | "broken_reply";
+type FailureReason = "rate_limited" | "timeout" | "unreachable" | "http_error" | "too_large" | "broken_reply";
 
 /** A source that did not deliver. Its `reason` may leave the machine. */
 export class FeedError extends SecopsError {
   override name = "FeedError";
 
   constructor(
-    readonly reason: Reason,
+    readonly reason: FailureReason,
     message: string,
     readonly status?: number,
   ) {
@@ -27,93 +27,104 @@ export class FeedError extends SecopsError {
 }
 
 /** One collector's visit to its source. */
-export interface Visit {
+export interface FeedContext {
   store: Store;
-  source: Source;
+  source: FeedSource;
   signal?: AbortSignal;
   timeoutMs?: number;
 }
 
-interface Wanted {
+interface FeedRequest {
   /** Under the source's URL, and already encoded. */
   path?: string;
   etag?: string | null;
   maxBytes: number;
 }
 
-export type Reply<Body> =
+export type FeedResponse<Body> =
   { kind: "body"; body: Body; etag: string | null } | { kind: "unchanged" } | { kind: "missing" };
 
-function failure({ source }: Visit, reason: Reason, cause: string, status?: number): FeedError {
+function feedError({ source }: FeedContext, reason: FailureReason, cause: string, status?: number): FeedError {
   return new FeedError(reason, `Cannot use ${source.name} at ${source.url.host}: ${cause}`, status);
 }
 
-export function brokenReply(visit: Visit, cause: string): FeedError {
-  return failure(visit, "broken_reply", cause);
+export function invalidResponse(context: FeedContext, cause: string): FeedError {
+  return feedError(context, "broken_reply", cause);
 }
 
-export function notFound(visit: Visit, what: string): FeedError {
-  return failure(visit, "http_error", `it has no ${what} (HTTP 404)`, 404);
+export function missingFile(context: FeedContext, what: string): FeedError {
+  return feedError(context, "http_error", `it has no ${what} (HTTP 404)`, 404);
 }
 
-function refusalOf(visit: Visit, response: Response): FeedError {
+function toHttpError(context: FeedContext, response: Response): FeedError {
   const { status } = response;
-  const waitMs = Math.min(secondsToWait(response) * 1000, LONGEST_WAIT_MS);
-  if (!(waitMs > 0)) return failure(visit, status === 429 ? "rate_limited" : "http_error", `HTTP ${status}`, status);
+  const waitMs = Math.min(secondsToWait(response) * 1000, MAX_WAIT_MS);
+  if (!(waitMs > 0))
+    return feedError(context, status === 429 ? "rate_limited" : "http_error", `HTTP ${status}`, status);
   const retryAt = Date.now() + waitMs;
-  saveState(visit.store, visit.source, { retryAt });
-  return failure(visit, "rate_limited", `HTTP ${status}, and it asks us to wait until ${formatTime(retryAt)}`, status);
+  saveState(context.store, context.source, { retryAt });
+  return feedError(
+    context,
+    "rate_limited",
+    `HTTP ${status}, and it asks us to wait until ${formatTime(retryAt)}`,
+    status,
+  );
 }
 
 /** Hands the body to `take` piece by piece, and answers with its size. */
-export async function stream(visit: Visit, wanted: Wanted, take: (piece: Uint8Array) => void): Promise<Reply<number>> {
-  const { store, source, signal, timeoutMs = USUAL_TIMEOUT_MS } = visit;
+export async function download(
+  context: FeedContext,
+  options: FeedRequest,
+  onChunk: (chunk: Uint8Array) => void,
+): Promise<FeedResponse<number>> {
+  const { store, source, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = context;
   const retryAt = readState(store, source).retryAt ?? 0;
-  if (retryAt > Date.now() && retryAt <= Date.now() + LONGEST_WAIT_MS)
-    throw failure(visit, "rate_limited", `it asked us to wait until ${formatTime(retryAt)}`);
+  if (retryAt > Date.now() && retryAt <= Date.now() + MAX_WAIT_MS)
+    throw feedError(context, "rate_limited", `it asked us to wait until ${formatTime(retryAt)}`);
 
   const url = new URL(source.url);
-  if (wanted.path) url.pathname = `${url.pathname.replace(/\/+$/, "")}/${wanted.path}`;
-  const headers = { ...HEADERS, ...(wanted.etag && { "if-none-match": wanted.etag }) };
-  const limits = { timeoutMs: timeoutMs * TIMEOUTS_IN_ALL, idleTimeoutMs: timeoutMs, signal };
+  if (options.path) url.pathname = `${url.pathname.replace(/\/+$/, "")}/${options.path}`;
+  const headers = { ...HEADERS, ...(options.etag && { "if-none-match": options.etag }) };
+  const limits = { timeoutMs: timeoutMs * TOTAL_TIMEOUT_FACTOR, idleTimeoutMs: timeoutMs, signal };
 
-  async function read(response: Response, chunks: AsyncIterable<Uint8Array>): Promise<Reply<number>> {
-    if (response.status === 304 && wanted.etag) return { kind: "unchanged" };
+  async function read(response: Response, chunks: AsyncIterable<Uint8Array>): Promise<FeedResponse<number>> {
+    if (response.status === 304 && options.etag) return { kind: "unchanged" };
     if (response.status === 404 || response.status === 410) return { kind: "missing" };
-    if (!response.ok) throw refusalOf(visit, response);
+    if (!response.ok) throw toHttpError(context, response);
     let size = 0;
     for await (const chunk of chunks) {
       size += chunk.length;
-      if (size > wanted.maxBytes) throw failure(visit, "too_large", `its reply is over ${wanted.maxBytes / MIB} MiB`);
-      take(chunk);
+      if (size > options.maxBytes)
+        throw feedError(context, "too_large", `its response is over ${options.maxBytes / MIB} MiB`);
+      onChunk(chunk);
     }
-    if (size === 0) throw brokenReply(visit, "its reply is empty");
+    if (size === 0) throw invalidResponse(context, "its reply is empty");
     return { kind: "body", body: size, etag: response.headers.get("etag") };
   }
 
   return await request(url, { headers, followRedirects: true, ...limits }, read).catch((error: unknown) => {
     throw error instanceof RequestError
-      ? failure(visit, error.timedOut ? "timeout" : "unreachable", error.message)
+      ? feedError(context, error.timedOut ? "timeout" : "unreachable", error.message)
       : error;
   });
 }
 
-export async function getBytes(visit: Visit, wanted: Wanted): Promise<Reply<Uint8Array>> {
-  const pieces: Uint8Array[] = [];
-  const reply = await stream(visit, wanted, (piece) => pieces.push(piece));
-  return reply.kind === "body" ? { ...reply, body: Buffer.concat(pieces) } : reply;
+export async function getBytes(context: FeedContext, options: FeedRequest): Promise<FeedResponse<Uint8Array>> {
+  const chunks: Uint8Array[] = [];
+  const response = await download(context, options, (chunk) => chunks.push(chunk));
+  return response.kind === "body" ? { ...response, body: Buffer.concat(chunks) } : response;
 }
 
-export async function getText(visit: Visit, wanted: Wanted): Promise<Reply<string>> {
-  const reply = await getBytes(visit, wanted);
-  return reply.kind === "body" ? { ...reply, body: new TextDecoder().decode(reply.body) } : reply;
+export async function getText(context: FeedContext, options: FeedRequest): Promise<FeedResponse<string>> {
+  const response = await getBytes(context, options);
+  return response.kind === "body" ? { ...response, body: new TextDecoder().decode(response.body) } : response;
 }
 
-export async function getJson(visit: Visit, wanted: Wanted): Promise<Reply<unknown>> {
-  const reply = await getText(visit, wanted);
+export async function getJson(context: FeedContext, options: FeedRequest): Promise<FeedResponse<unknown>> {
+  const response = await getText(context, options);
   try {
-    return reply.kind === "body" ? { ...reply, body: JSON.parse(reply.body) } : reply;
+    return response.kind === "body" ? { ...response, body: JSON.parse(response.body) } : response;
   } catch {
-    throw brokenReply(visit, "its reply is not JSON");
+    throw invalidResponse(context, "its reply is not JSON");
   }
 }

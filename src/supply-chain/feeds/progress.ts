@@ -1,4 +1,4 @@
-import type { AdvisoryImport, ImportCounts } from "../advisories/mod.ts";
+import type { ImportCounts, ImportResult } from "../advisories/mod.ts";
 
 export interface FeedOptions {
   /** Awaited between the steps of long work. */
@@ -16,7 +16,7 @@ export function newProgress(): FeedProgress {
 }
 
 /** Adds an import to the progress, and says whether it held anything of the kind that the feed is for. */
-export function noteImport(progress: FeedProgress, imported: AdvisoryImport, counts: ImportCounts): boolean {
+export function addImport(progress: FeedProgress, imported: ImportResult, counts: ImportCounts): boolean {
   progress.counts.added += counts.added;
   progress.counts.updated += counts.updated;
   for (const { place, reason } of imported.problems)

@@ -15,7 +15,7 @@ const PUBLIC_URLS: Record<SourceName, string> = {
   pypi: "https://pypi.org",
 };
 
-export interface Source {
+export interface FeedSource {
   name: SourceName;
   /** It may hold credentials, so a message quotes only its host. */
   url: URL;
@@ -39,7 +39,7 @@ export function enabledCollectors(config: Config): CollectorName[] {
 }
 
 /** Nothing when the collector is off. */
-export function sourceOf(config: Config, name: SourceName): Source | undefined {
+export function sourceOf(config: Config, name: SourceName): FeedSource | undefined {
   if (!enabledCollectors(config).includes(name)) return undefined;
   const url = URL.parse(config.setting(urlSetting(name))?.trim() || PUBLIC_URLS[name]);
   if (!url || !/^https?:$/.test(url.protocol))

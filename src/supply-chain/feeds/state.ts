@@ -3,28 +3,28 @@
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import type { Source } from "./settings.ts";
+import type { FeedSource } from "./settings.ts";
 
 const { feedStates } = tables;
 
 export type FeedState = Omit<typeof feedStates.$inferSelect, "name" | "source">;
 
 /** A source, or one part of it such as an ecosystem. */
-export type Feed = Source & { part?: string };
+export type Feed = FeedSource & { part?: string };
 
-function keyOf({ name, part, url }: Feed): { name: string; source: string } {
+function stateKey({ name, part, url }: Feed): { name: string; source: string } {
   return { name: part ? `${name}:${part}` : name, source: sha256(url.href) };
 }
 
 export function readState(store: Store, feed: Feed): FeedState {
-  const { name, source } = keyOf(feed);
+  const { name, source } = stateKey(feed);
   const row = store.db.select().from(feedStates).where(eq(feedStates.name, name)).get();
   return row?.source === source ? row : { etag: null, cursor: null, checkedAt: null, retryAt: null };
 }
 
 export function saveState(store: Store, feed: Feed, change: Partial<FeedState>): void {
   store.write(() => {
-    const row = { ...readState(store, feed), ...change, ...keyOf(feed) };
+    const row = { ...readState(store, feed), ...change, ...stateKey(feed) };
     store.db.insert(feedStates).values(row).onConflictDoUpdate({ target: feedStates.name, set: row }).run();
   });
 }

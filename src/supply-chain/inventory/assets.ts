@@ -4,10 +4,10 @@ import { formatTime, SEVERITIES, type Severity, UsageError } from "../../base/mo
 import { cleanText } from "../../base/redact/mod.ts";
 import type { Asset, AssetChange, Deployment, OpenFinding } from "../../contracts/mod.ts";
 import { isOwnerName, ownerId } from "../../ontology/mod.ts";
-import { type AssetName, assetNames, assetRow, thisMachine, touchAsset } from "./asset-rows.ts";
+import { type AssetName, findAssetRow, listAssetNames, thisMachine, touchAsset } from "./asset-rows.ts";
 
-const ACTOR_LENGTH = 100;
-const WORST_LISTED = 10;
+const MAX_ACTOR_LENGTH = 100;
+const MAX_WORST_FINDINGS = 10;
 const OWNERS = ["owner", "team"] as const;
 const FIELDS = [...OWNERS, "criticality", "exposure"] as const;
 
@@ -22,7 +22,7 @@ const STANDING = `
 const FINDINGS = `SELECT f.severity, count(*) AS total FROM ${STANDING} GROUP BY f.severity`;
 const WORST = `
   SELECT f.id, f.title, f.severity, f.last_seen FROM ${STANDING}
-  ORDER BY instr('${SEVERITIES}', f.severity), f.last_seen DESC, f.id LIMIT ${WORST_LISTED}`;
+  ORDER BY instr('${SEVERITIES}', f.severity), f.last_seen DESC, f.id LIMIT ${MAX_WORST_FINDINGS}`;
 const DEPLOYMENTS = `
   SELECT r.name AS repository, b.name AS build, b.artifact, b.valid_from AS since
   FROM builds b JOIN repositories r ON r.entity = b.repository
@@ -30,14 +30,14 @@ const DEPLOYMENTS = `
 
 export function readAsset(store: Store, { id, name }: AssetName): Asset {
   const { sqlite } = store;
-  const row = assetRow(store, id);
-  const isOwn = id === thisMachine(store).id;
-  const open = sqlite.query<{ severity: Severity; total: number }, [string, boolean]>(FINDINGS).all(id, isOwn);
+  const row = findAssetRow(store, id);
+  const isThisMachine = id === thisMachine(store).id;
+  const open = sqlite.query<{ severity: Severity; total: number }, [string, boolean]>(FINDINGS).all(id, isThisMachine);
   const deployments = sqlite.query<Omit<Deployment, "since"> & { since: number }, [string]>(DEPLOYMENTS).all(id);
   return {
     id,
     name,
-    this_machine: isOwn,
+    this_machine: isThisMachine,
     owner: row?.owner ?? null,
     team: row?.team ?? null,
     criticality: row?.criticality ?? null,
@@ -51,7 +51,7 @@ export function readAsset(store: Store, { id, name }: AssetName): Asset {
 }
 
 /** The first of an asset's open findings: the most severe, and among equals the latest. */
-export function worstFindingsOn(store: Store, id: string): OpenFinding[] {
+export function listWorstFindings(store: Store, id: string): OpenFinding[] {
   return store.sqlite
     .query<Omit<OpenFinding, "last_seen"> & { last_seen: number }, [string, boolean]>(WORST)
     .all(id, id === thisMachine(store).id)
@@ -60,11 +60,11 @@ export function worstFindingsOn(store: Store, id: string): OpenFinding[] {
 
 /** This machine, and then the others by name. */
 export function listAssets(store: Store): Asset[] {
-  return store.read(() => assetNames(store).map((asset) => readAsset(store, asset)));
+  return store.read(() => listAssetNames(store).map((asset) => readAsset(store, asset)));
 }
 
 /** An owner's or a team's name as it is kept. It may leave the machine, so it has no room for a path. */
-export function ownerName(typed: string): string {
+export function parseOwnerName(typed: string): string {
   const name = typed.normalize().trim().replace(/\s+/g, " ");
   if (isOwnerName(name) && isOwnerName(name.toLowerCase())) return name;
   throw new UsageError(
@@ -72,23 +72,23 @@ export function ownerName(typed: string): string {
   );
 }
 
-/** Changes the given fields, with an entry in the audit trail for each. Names must have passed `ownerName`. */
+/** Changes the given fields, with an entry in the audit trail for each. Names must have passed `parseOwnerName`. */
 export function setAsset(store: Store, asset: AssetName, change: AssetChange & { actor: string }): void {
   store.write(() => {
-    const row = assetRow(store, asset.id);
+    const row = findAssetRow(store, asset.id);
     const changed = FIELDS.filter((field) => change[field] !== undefined && change[field] !== (row?.[field] ?? null));
     if (changed.length === 0) return;
     const values: AssetChange = Object.fromEntries(changed.map((field) => [field, change[field]]));
-    const idsIn = (from: AssetChange = {}): string[] =>
+    const ownerIds = (from: AssetChange = {}): string[] =>
       OWNERS.flatMap((type) => (from[type] ? [ownerId(type, from[type])] : []));
-    const current = idsIn({ ...row, ...values });
-    const formerOwners = [...new Set([...(row?.formerOwners ?? []), ...idsIn(row)])].filter(
+    const current = ownerIds({ ...row, ...values });
+    const formerOwners = [...new Set([...(row?.formerOwners ?? []), ...ownerIds(row)])].filter(
       (id) => !current.includes(id),
     );
     touchAsset(store, asset, Date.now(), { ...values, formerOwners });
     for (const field of changed) {
       const detail = { from: row?.[field] ?? null, to: change[field] };
-      const actor = cleanText(change.actor, ACTOR_LENGTH);
+      const actor = cleanText(change.actor, MAX_ACTOR_LENGTH);
       appendAudit(store, { actor, action: `asset.${field}`, subject: asset.id, detail });
     }
   });

@@ -4,7 +4,7 @@ import { sha256Stream } from "../../base/hash/mod.ts";
 import { messageOf, SecopsError, UsageError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Recording } from "./manifest-rows.ts";
-import { isDue } from "./renewal.ts";
+import { needsRenewal } from "./renewal.ts";
 
 const { builds } = tables;
 
@@ -41,8 +41,8 @@ export function recordBuild({ store, asset, now, seen }: Recording, build: Build
   let ended = 0;
   for (const [repository, read] of Map.groupBy(seen.values(), (manifest) => manifest.repository)) {
     if (repository === null) continue;
-    const place = and(eq(builds.asset, asset), eq(builds.repository, repository), eq(builds.deployed, deployed));
-    const earlier = store.db.select().from(builds).where(place).all();
+    const sameTarget = and(eq(builds.asset, asset), eq(builds.repository, repository), eq(builds.deployed, deployed));
+    const earlier = store.db.select().from(builds).where(sameTarget).all();
     const time = earlier.reduce((latest, row) => Math.max(latest, row.lastSeen, row.validTo ?? 0), now);
     const same = earlier.find(({ name, artifact }) => name === build.name && artifact === build.artifact);
     for (const { id } of earlier.filter((row) => row !== same && row.validTo === null)) {
@@ -52,7 +52,7 @@ export function recordBuild({ store, asset, now, seen }: Recording, build: Build
     }
     const open = same?.validTo === null ? same : undefined;
     const manifests = [...new Set([...(same?.manifests ?? []), ...read.map(({ entity }) => entity)])];
-    if (open && manifests.length === open.manifests.length && !isDue(open, now)) continue;
+    if (open && manifests.length === open.manifests.length && !needsRenewal(open, now)) continue;
     const times = { validFrom: open?.validFrom ?? time, lastSeen: time, validTo: null };
     const set = { manifests, ...times, revision: nextCount(store, "revision") };
     store.db

@@ -10,48 +10,48 @@ export interface Checkout {
   remote?: string;
 }
 
-const MOST_BYTES = 1024 * 1024;
-const LONGEST_URL = 4096;
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_URL_LENGTH = 4096;
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/(?:[^/]*@)?([\w.-]+)(?::\d*)?\/|(?:[^/]*@)?([\w.-]+):(?!\/\/))([^?#]+)/i;
 
 /** The work tree around a folder, or else the folder itself. */
 export function checkoutOf(folder: string): Checkout {
   for (let root = folder; ; root = dirname(root)) {
-    if (existsSync(join(root, ".git"))) return { root, remote: remoteOf(root) };
+    if (existsSync(join(root, ".git"))) return { root, remote: readRemote(root) };
     if (root === dirname(root)) return { root: folder };
   }
 }
 
 /** One spelling for a remote's HTTPS and SSH forms, without credentials. A remote that is a folder has none. */
 export function remoteName(url: string): string | undefined {
-  if (url.length > LONGEST_URL) return undefined;
+  if (url.length > MAX_URL_LENGTH) return undefined;
   const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];
   const name = `${host ?? scpHost}/${path?.replace(/^\/+/, "").replace(/(?:\.git)?\/*$/i, "")}`;
   const isPlain = path !== undefined && /^[a-z\d][\w.-]{0,127}\/[\w.~%+/-]{1,250}$/i.test(name);
   return isPlain && redact(name) === name ? name.toLowerCase() : undefined;
 }
 
-function textOf(path: string): string | undefined {
+function readGitFile(path: string): string | undefined {
   try {
     const stat = statSync(path);
-    return stat.isFile() && stat.size <= MOST_BYTES ? savedText(readFileSync(path)) : undefined;
+    return stat.isFile() && stat.size <= MAX_FILE_BYTES ? savedText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }
 }
 
-function remoteOf(root: string): string | undefined {
+function readRemote(root: string): string | undefined {
   // In a linked work tree or a submodule, `.git` is a file that says where the rest is.
   const own = resolve(
     root,
-    textOf(join(root, ".git"))
+    readGitFile(join(root, ".git"))
       ?.match(/gitdir:(.+)/)?.[1]
       ?.trim() ?? ".git",
   );
-  const common = resolve(own, textOf(join(own, "commondir"))?.trim() ?? ".");
+  const common = resolve(own, readGitFile(join(own, "commondir"))?.trim() ?? ".");
   const urls = new Map<string, string>();
   let remote: string | undefined;
-  for (const line of (textOf(join(common, "config")) ?? "").split("\n").map((text) => text.trim())) {
+  for (const line of (readGitFile(join(common, "config")) ?? "").split("\n").map((text) => text.trim())) {
     if (line.startsWith("[")) remote = /^\[remote\s+"(.*)"\]/i.exec(line)?.[1];
     const url = /^url\s*=\s*"?([^\s"]+)/i.exec(line)?.[1];
     if (remote !== undefined && url !== undefined && !urls.has(remote)) urls.set(remote, url);

@@ -2,7 +2,7 @@ import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Installed } from "../../contracts/mod.ts";
-import { assetNames } from "./asset-rows.ts";
+import { listAssetNames } from "./asset-rows.ts";
 
 const { dependencies, manifests, repositories } = tables;
 
@@ -17,14 +17,14 @@ export interface ManifestSummary {
 }
 
 /** Assets' names by ID. */
-function namesOf(store: Store): (id: string | null) => string {
-  const names = new Map<string | null, string>(assetNames(store).map(({ id, name }) => [id, name]));
+function createAssetNameLookup(store: Store): (id: string | null) => string {
+  const names = new Map<string | null, string>(listAssetNames(store).map(({ id, name }) => [id, name]));
   return (id) => names.get(id) ?? "";
 }
 
 /** The manifests that are still there, on one asset or on all. */
 export function listManifests(store: Store, asset?: string): ManifestSummary[] {
-  const nameOf = namesOf(store);
+  const assetName = createAssetNameLookup(store);
   const open = and(eq(dependencies.manifestId, manifests.id), isNull(dependencies.validTo));
   return store.db
     .select({ row: manifests, repository: repositories.name, packages: store.db.$count(dependencies, open) })
@@ -35,7 +35,7 @@ export function listManifests(store: Store, asset?: string): ManifestSummary[] {
     .all()
     .map(({ row, repository, packages }) => ({
       id: row.entity,
-      asset: nameOf(row.asset),
+      asset: assetName(row.asset),
       repository,
       path: row.path,
       format: row.format,
@@ -45,45 +45,45 @@ export function listManifests(store: Store, asset?: string): ManifestSummary[] {
 }
 
 /** Unique, and in the order in which people look for a package. */
-const PLACE = sql<string>`${dependencies.ecosystem} || ' ' || ${dependencies.name} || ' ' || ${dependencies.version} || ' ' || ${manifests.id}`;
+const SORT_KEY = sql<string>`${dependencies.ecosystem} || ' ' || ${dependencies.name} || ' ' || ${dependencies.version} || ' ' || ${manifests.id}`;
 
 /** An installed package with its place in the list, and its asset's ID. */
-export interface Placed {
+export interface InstalledRow {
   item: Installed;
   place: string;
   asset: string;
 }
 
-export function selectInstalled(store: Store, where: SQL | undefined, limit = -1): Placed[] {
-  const nameOf = namesOf(store);
+export function selectInstalled(store: Store, where: SQL | undefined, limit = -1): InstalledRow[] {
+  const assetName = createAssetNameLookup(store);
   const { asset, path } = manifests;
   return store.db
-    .select({ row: dependencies, asset, path, repository: repositories.name, place: PLACE })
+    .select({ row: dependencies, asset, path, repository: repositories.name, place: SORT_KEY })
     .from(dependencies)
     .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
     .leftJoin(repositories, eq(repositories.entity, manifests.repository))
     .where(where)
-    .orderBy(PLACE)
+    .orderBy(SORT_KEY)
     .limit(limit)
     .all()
     .map(({ row: { ecosystem, name, version, dev, direct, validFrom, validTo }, asset, path, repository, place }) => {
       const window = { since: formatTime(validFrom), until: validTo === null ? null : formatTime(validTo) };
-      const where = { asset: nameOf(asset), repository, path };
+      const where = { asset: assetName(asset), repository, path };
       const item = { ecosystem, name, version: version || null, dev, direct, ...where, ...window };
       return { item, place, asset: asset ?? "" };
     });
 }
 
-const SEARCHED = sql`lower(${dependencies.ecosystem} || ':' || ${dependencies.name} || '@' || ${dependencies.version} || ' ' || ${manifests.path})`;
+const SEARCHED_TEXT = sql`lower(${dependencies.ecosystem} || ':' || ${dependencies.name} || '@' || ${dependencies.version} || ' ' || ${manifests.path})`;
 
 /** What is on an asset now, after a place in the list. */
-export function installedOn(
+export function listInstalled(
   store: Store,
   asset: string,
   page: { after?: string; limit?: number; search?: string } = {},
-): Placed[] {
-  const wanted = page.search ? sql`instr(${SEARCHED}, lower(${page.search.trim()}))` : undefined;
-  const later = sql`${PLACE} > ${page.after ?? ""}`;
+): InstalledRow[] {
+  const wanted = page.search ? sql`instr(${SEARCHED_TEXT}, lower(${page.search.trim()}))` : undefined;
+  const later = sql`${SORT_KEY} > ${page.after ?? ""}`;
   return selectInstalled(
     store,
     and(eq(manifests.asset, asset), isNull(dependencies.validTo), later, wanted),

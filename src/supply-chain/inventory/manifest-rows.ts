@@ -6,7 +6,7 @@ import { sha256 } from "../../base/hash/mod.ts";
 import { codeOf } from "../../base/mod.ts";
 import type { Checkout } from "./checkout.ts";
 import { replaceDependencies } from "./dependencies.ts";
-import { isDue } from "./renewal.ts";
+import { needsRenewal } from "./renewal.ts";
 
 const { manifests, repositories } = tables;
 
@@ -24,7 +24,7 @@ export interface Recording {
 }
 
 /** A remote names a repository wherever it is checked out. Without one it is this machine's folder. */
-function repositoryOf(store: Store, { root, remote }: Checkout): { entity: string; name: string } {
+function identifyRepository(store: Store, { root, remote }: Checkout): { entity: string; name: string } {
   if (remote) return { entity: `repository:${remote.replace("/", ":")}`, name: remote };
   const key = sha256(`${readMeta(store, "asset_key")} ${root}`, 16);
   return { entity: `repository:local:${key}`, name: root };
@@ -45,24 +45,24 @@ function isWithin(path: string, folder: string): boolean {
 }
 
 /** Finds or makes a manifest's row, and notes that it is there. */
-export function placeManifest(
+export function upsertManifest(
   { store, asset, now, isCopy, seen }: Recording,
   { path, format, checkout }: { path: string; format: string; checkout?: Checkout },
 ): ManifestRow {
-  const project = checkout && repositoryOf(store, checkout);
+  const project = checkout && identifyRepository(store, checkout);
   if (project) store.db.insert(repositories).values(project).onConflictDoNothing().run();
   const [repository, file] = [project?.entity ?? null, checkout ? relative(checkout.root, path) : path];
   const inProject = repository === null ? isNull(manifests.repository) : eq(manifests.repository, repository);
-  const alike = store.db
+  const sameFile = store.db
     .select()
     .from(manifests)
     .where(and(eq(manifests.asset, asset), inProject, eq(manifests.file, file)))
     .all();
   // A checkout that moved keeps its row. A second one beside it gets its own, since it may be on another branch.
   const row =
-    alike.find((other) => other.path === path) ??
-    alike.find((other) => !seen.has(other.id) && (isCopy || isGone(other.path)));
-  const isSame = row?.path === path && row.format === format && row.validTo === null && !isDue(row, now);
+    sameFile.find((other) => other.path === path) ??
+    sameFile.find((other) => !seen.has(other.id) && (isCopy || isGone(other.path)));
+  const isSame = row?.path === path && row.format === format && row.validTo === null && !needsRenewal(row, now);
   const lastSeen = Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
   const changes = isSame ? row : { path, format, lastSeen, validTo: null, revision: nextCount(store, "revision") };
   const id =
@@ -73,22 +73,22 @@ export function placeManifest(
       .get()?.last ?? 0) + 1;
   // Numbered, since this ID leaves the machine and a hash would confirm a guessed path.
   const entity = `manifest:svc:${readMeta(store, "asset_key")}-${id}`;
-  const placed = { id, entity, repository, asset, file, firstSeen: now, ...row, ...changes, checkedAt: now };
-  store.db.insert(manifests).values(placed).onConflictDoUpdate({ target: manifests.id, set: placed }).run();
-  seen.set(id, placed);
-  return placed;
+  const saved = { id, entity, repository, asset, file, firstSeen: now, ...row, ...changes, checkedAt: now };
+  store.db.insert(manifests).values(saved).onConflictDoUpdate({ target: manifests.id, set: saved }).run();
+  seen.set(id, saved);
+  return saved;
 }
 
 /** A folder that was searched, and the work tree that it is in or that was found in it. */
-export interface Searched {
+export interface SearchedFolder {
   folder: string;
   checkout: Checkout;
 }
 
 /** Closes the manifests that are no longer in the searched folders, and counts the dependencies of each. */
-export function closeMissing(recording: Recording, searched: readonly Searched[]): number[] {
+export function closeMissingManifests(recording: Recording, searched: readonly SearchedFolder[]): number[] {
   const { store, asset, now, isCopy, seen } = recording;
-  const places = searched.map((place) => ({ ...place, repository: repositoryOf(store, place.checkout).entity }));
+  const places = searched.map((place) => ({ ...place, repository: identifyRepository(store, place.checkout).entity }));
   const paths = new Set([...seen.values()].map(({ path }) => path));
 
   function isMissing({ path, file, repository }: ManifestRow): boolean {

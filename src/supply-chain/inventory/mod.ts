@@ -1,9 +1,15 @@
 /** Which packages, skills and plugins are installed, on which machines, and who owns those. */
-export { type AssetName, assetNames, findAsset } from "./asset-rows.ts";
-export { listAssets, ownerName, readAsset, setAsset, worstFindingsOn } from "./assets.ts";
+export { type AssetName, findAsset, listAssetNames } from "./asset-rows.ts";
+export { listAssets, listWorstFindings, parseOwnerName, readAsset, setAsset } from "./assets.ts";
 export { readBuild } from "./builds.ts";
 export { checkoutOf, remoteName } from "./checkout.ts";
-export { installedOn, listManifests, type ManifestSummary, type Placed } from "./installed.ts";
-export { type ManifestContents, type Recorded, type RecordOptions, recordInventory } from "./record.ts";
-export { type Inventoried, quarantineFolder, refreshExtensions, refreshInventory, takeInventory } from "./take.ts";
-export { type Whereabouts, whereIs } from "./where.ts";
+export { type InstalledRow, listInstalled, listManifests, type ManifestSummary } from "./installed.ts";
+export { locatePackage, type PackageSearchResult } from "./locate-package.ts";
+export { type ManifestContents, type RecordedInventory, type RecordOptions, recordInventory } from "./record.ts";
+export {
+  type InventoryResult,
+  quarantineFolder,
+  refreshExtensions,
+  refreshInventory,
+  takeInventory,
+} from "./take-inventory.ts";

@@ -1,20 +1,20 @@
 import type { Store } from "../../../db/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { type AssetName, namedAsset, thisMachine, touchAsset } from "./asset-rows.ts";
+import { type AssetName, findOrNameAsset, thisMachine, touchAsset } from "./asset-rows.ts";
 import { type Build, recordBuild } from "./builds.ts";
 import type { Checkout } from "./checkout.ts";
-import { type Declared, distinctDependencies, replaceDependencies } from "./dependencies.ts";
-import { closeMissing, placeManifest, type Recording, type Searched } from "./manifest-rows.ts";
+import { type DeclaredPackage, distinctDependencies, replaceDependencies } from "./dependencies.ts";
+import { closeMissingManifests, type Recording, type SearchedFolder, upsertManifest } from "./manifest-rows.ts";
 
-const NAME_SHOWN = 100;
+const MAX_NAME_LENGTH = 100;
 
 /** All that one manifest holds now. */
 export interface ManifestContents {
   /** Absolute. */
   path: string;
   format: string;
-  packages: readonly Declared[];
+  packages: readonly DeclaredPackage[];
   /** A runtime's skills and plugins are in none. */
   checkout?: Checkout;
 }
@@ -25,7 +25,7 @@ export interface RecordOptions {
   /** With `asset`, it is deployed there. */
   build?: Build;
   /** A manifest that was in one of these and no longer is, is closed. */
-  searched?: readonly Searched[];
+  searched?: readonly SearchedFolder[];
   now?: number;
 }
 
@@ -39,7 +39,7 @@ export interface RecordedManifest {
   removed: number;
 }
 
-export interface Recorded {
+export interface RecordedInventory {
   asset: AssetName;
   manifests: RecordedManifest[];
   counts: Record<"repositories" | "manifests" | "packages" | "added" | "removed" | "manifests_gone", number>;
@@ -54,23 +54,26 @@ export function recordInventory(
   store: Store,
   read: readonly ManifestContents[],
   options: RecordOptions = {},
-): Recorded {
+): RecordedInventory {
   const { build, searched = [], now = Date.now() } = options;
-  const spelled = read.map((manifest) => ({ ...manifest, ...distinctDependencies(manifest.packages) }));
-  const skipped = spelled.flatMap(({ path, refused }) =>
-    refused.map((name) => ({ locator: path, reason: `"${cleanText(name, NAME_SHOWN)}" is not a package's name` })),
+  const normalised = read.map((manifest) => ({ ...manifest, ...distinctDependencies(manifest.packages) }));
+  const skipped = normalised.flatMap(({ path, invalidNames }) =>
+    invalidNames.map((name) => ({
+      locator: path,
+      reason: `"${cleanText(name, MAX_NAME_LENGTH)}" is not a package's name`,
+    })),
   );
   return store.write(() => {
-    const asset = namedAsset(store, options.asset);
+    const asset = findOrNameAsset(store, options.asset);
     const isCopy = build !== undefined || asset.id !== thisMachine(store).id;
     const recording: Recording = { store, asset: asset.id, now, isCopy, seen: new Map() };
     if (read.length > 0) touchAsset(store, asset, now);
-    const manifests = spelled.map(({ kept, ...manifest }): RecordedManifest => {
-      const { id, entity, repository, path, format } = placeManifest(recording, manifest);
+    const manifests = normalised.map(({ kept, ...manifest }): RecordedManifest => {
+      const { id, entity, repository, path, format } = upsertManifest(recording, manifest);
       const changes = replaceDependencies(store, id, { present: kept, now });
       return { id: entity, repository, path, format, packages: kept.length, ...changes };
     });
-    const gone = closeMissing(recording, searched);
+    const gone = closeMissingManifests(recording, searched);
     const total = (field: "packages" | "added" | "removed"): number =>
       manifests.reduce((sum, manifest) => sum + manifest[field], 0);
     const counts = {

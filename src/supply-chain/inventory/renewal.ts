@@ -2,6 +2,6 @@
 const RENEW_MS = 86_400_000;
 
 /** Whether an unchanged row should be written again, so that what is still there does not go stale. */
-export function isDue(row: { lastSeen: number }, now: number): boolean {
+export function needsRenewal(row: { lastSeen: number }, now: number): boolean {
   return now - row.lastSeen >= RENEW_MS;
 }

@@ -2,11 +2,11 @@
 import { fieldsOf } from "../../runtimes/mod.ts";
 
 /** YAML reads an unquoted `2` as a number. */
-export function textOf(value: unknown): string {
+export function scalarText(value: unknown): string {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
 }
 
 /** The pairs of several tables of one record, such as its `dependencies` and `optionalDependencies`. */
-export function pairsOf(record: unknown, tables: readonly string[]): [string, unknown][] {
+export function tableEntries(record: unknown, tables: readonly string[]): [string, unknown][] {
   return tables.flatMap((table) => Object.entries(fieldsOf(fieldsOf(record)[table])));
 }

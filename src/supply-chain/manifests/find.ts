@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import { whyUnreadable } from "../../base/files/mod.ts";
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
+import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./formats.ts";
 import { MANIFEST_LIMITS } from "./manifest.ts";
-import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./names.ts";
 
 export interface FoundManifests {
   /** Absolute paths, each file once. */
@@ -20,21 +20,21 @@ interface Search extends FoundManifests {
 }
 
 /** What these hold belongs to the dependencies or to a tool, not to the project. */
-const PASSED_OVER = new Set(
+const SKIPPED_FOLDERS = new Set(
   "node_modules bower_components .git .hg .svn .yarn .pnpm-store .venv .tox .nox site-packages __pycache__".split(" "),
 );
-const ENVIRONMENT_MARKS = ["pyvenv.cfg", "conda-meta"];
+const VIRTUAL_ENV_MARKERS = ["pyvenv.cfg", "conda-meta"];
 
 /** The manifests under each folder, known by name. A file that is named outright is taken whatever it is called. */
 export function findManifests(paths: readonly string[], limits: Limits = MANIFEST_LIMITS): FoundManifests {
   const search: Search = { files: [], skipped: [], seen: new Set(), limits };
   for (const path of paths.map((given) => resolve(given))) {
-    attempt(search, path, () => (statSync(path).isDirectory() ? walk(search, path) : take(search, path)));
+    skipOnError(search, path, () => (statSync(path).isDirectory() ? walk(search, path) : addFile(search, path)));
   }
   return { files: search.files, skipped: search.skipped };
 }
 
-function attempt(search: Search, path: string, action: () => void): void {
+function skipOnError(search: Search, path: string, action: () => void): void {
   try {
     action();
   } catch (error) {
@@ -42,7 +42,7 @@ function attempt(search: Search, path: string, action: () => void): void {
   }
 }
 
-function take({ seen, files }: Search, path: string): void {
+function addFile({ seen, files }: Search, path: string): void {
   const real = realpathSync(path);
   if (!seen.has(real)) files.push(path);
   seen.add(real);
@@ -63,23 +63,23 @@ function walk(search: Search, top: string): void {
       skipped.push({ locator: folder, reason: `it is more than ${limits.depth} folders deep` });
       continue;
     }
-    attempt(search, folder, () => {
-      for (const child of visit(search, folder, depth)) queue.push({ folder: child, depth: depth + 1 });
+    skipOnError(search, folder, () => {
+      for (const child of searchFolder(search, folder, depth)) queue.push({ folder: child, depth: depth + 1 });
     });
   }
 }
 
 /** Takes a folder's manifests and gives its subfolders. A link to a folder is not one, so there are no loops. */
-function visit(search: Search, folder: string, depth: number): string[] {
+function searchFolder(search: Search, folder: string, depth: number): string[] {
   const items = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
   const has = (name: string): boolean => items.some((item) => item.name === name);
   const files = items.filter((item) => !item.isDirectory()).map(({ name }) => join(folder, name));
-  for (const path of files.filter(hasManifestName)) attempt(search, path, () => take(search, path));
+  for (const path of files.filter(hasManifestName)) skipOnError(search, path, () => addFile(search, path));
   if (has(BINARY_LOCKFILE) && !has("bun.lock")) {
     search.skipped.push({ locator: join(folder, BINARY_LOCKFILE), reason: CONVERT_BINARY });
   }
-  if (depth > 0 && ENVIRONMENT_MARKS.some(has)) return [];
+  if (depth > 0 && VIRTUAL_ENV_MARKERS.some(has)) return [];
   return items
-    .filter((item) => item.isDirectory() && !PASSED_OVER.has(item.name))
+    .filter((item) => item.isDirectory() && !SKIPPED_FOLDERS.has(item.name))
     .map(({ name }) => join(folder, name));
 }

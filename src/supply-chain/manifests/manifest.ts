@@ -26,33 +26,33 @@ export interface Manifest {
 }
 
 /** A package as its file spells it, not yet checked. */
-export interface Entry extends ManifestPackage {
+export interface ManifestEntry extends ManifestPackage {
   locator: string;
 }
 
 /** What the reader of one format gives. */
-export interface Reading {
-  entries: Entry[];
+export interface ParsedManifest {
+  entries: ManifestEntry[];
   root?: { name: unknown; version: unknown };
   skipped?: Skip[];
 }
 
-export interface Source {
+export interface ManifestFile {
   path: string;
   text: string;
 }
 
 export const MANIFEST_LIMITS = { mib: 64, entries: 200_000, includes: 100, depth: 32, folders: 100_000, files: 10_000 };
 
-export const CUT_SHORT = "the file is cut short or was edited; generate it again";
+export const TRUNCATED = "the file is cut short or was edited; generate it again";
 
-export function faultAt(path: string, line: number, problem: string): SecopsError {
+export function errorAtLine(path: string, line: number, problem: string): SecopsError {
   return cannotRead(path, `line ${line}: ${problem}`);
 }
 
 /** For a file that parses but is not whole: the fault is put at its end. */
-export function cutShort({ path, text }: Source, problem: string): SecopsError {
-  return faultAt(path, lineAt(text, text.trimEnd().length), `${problem}: ${CUT_SHORT}`);
+export function truncatedError({ path, text }: ManifestFile, problem: string): SecopsError {
+  return errorAtLine(path, lineAt(text, text.trimEnd().length), `${problem}: ${TRUNCATED}`);
 }
 
 export function lineAt(text: string, offset: number): number {
@@ -62,7 +62,7 @@ export function lineAt(text: string, offset: number): number {
 }
 
 /** A piece of a file, fit for a message. Credentials can sit anywhere in a URL, so none of it is shown. */
-export function quoted(text: string): string {
+export function quoteSafely(text: string): string {
   const bare = text.slice(0, 1000).replace(/\/\/.*/s, "//…");
   return `"${visible(redact(bare.replace(/:[^:@]*@.*/s, ":…")).slice(0, 100))}"`;
 }

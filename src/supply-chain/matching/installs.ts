@@ -3,11 +3,11 @@ import type { Store } from "../../../db/mod.ts";
 import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
-import { packageId } from "./holders.ts";
-import { type Package, packageOf } from "./package-of.ts";
+import { type Package, packageOf } from "./installed-package.ts";
+import { packageId } from "./usages.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
-const RUNNERS = new Set(["npx", "bunx", "pnpx"]);
+const PACKAGE_RUNNERS = new Set(["npx", "bunx", "pnpx"]);
 
 // Few calls install anything, so SQLite picks them out by their text and only those are parsed.
 const CALLS = `
@@ -45,7 +45,7 @@ export interface Install extends Pick<Call, "session" | "time" | "outcome"> {
 }
 
 /** `wanted` is the version, range or tag, as it was typed. */
-type Attempt = Install & Call & { wanted: string | undefined };
+type InstallAttempt = Install & Call & { wanted: string | undefined };
 type Kept = Omit<Install, "package" | "maybeLocal"> & AdvisoryPackage & { version: string; maybeLocal: number };
 
 /** Every attempt of these sessions to install a package. While its event lasts that is read, since it also tells of a denial. */
@@ -56,27 +56,30 @@ export function installsBySession(store: Store, sessions: number[]): Map<number,
     const exact = version === "" ? undefined : packageId({ ecosystem, name, version });
     return { ...call, package: { id, version: exact }, maybeLocal: Boolean(maybeLocal) };
   });
-  return Map.groupBy([...kept, ...attemptsOf(store, sessions)], ({ session }) => session);
+  return Map.groupBy([...kept, ...readInstallAttempts(store, sessions)], ({ session }) => session);
 }
 
-function attemptsOf({ sqlite }: Store, sessions: number[]): Attempt[] {
-  return sqlite.query<Call & { effects: string }, [string]>(CALLS).all(JSON.stringify(sessions)).flatMap(installsIn);
+function readInstallAttempts({ sqlite }: Store, sessions: number[]): InstallAttempt[] {
+  return sqlite
+    .query<Call & { effects: string }, [string]>(CALLS)
+    .all(JSON.stringify(sessions))
+    .flatMap(parseInstallAttempts);
 }
 
-function installsIn({ effects, ...call }: Call & { effects: string }): Attempt[] {
+function parseInstallAttempts({ effects, ...call }: Call & { effects: string }): InstallAttempt[] {
   return (JSON.parse(effects) as Effect[]).flatMap((effect) => {
     const named = packageOf(effect);
-    const maybeLocal = RUNNERS.has(effect.program ?? "") && effect.value === undefined;
+    const maybeLocal = PACKAGE_RUNNERS.has(effect.program ?? "") && effect.value === undefined;
     return named ? [{ ...call, package: named, wanted: effect.value, maybeLocal }] : [];
   });
 }
 
 /** Stores these sessions' installs anew and queues their packages, in the caller's transaction. */
-export function keepInstalls(store: Store, sessions: number[]): void {
+export function saveInstalls(store: Store, sessions: number[]): void {
   const keep = store.sqlite.query(KEEP);
   const forget = store.sqlite.query<AdvisoryPackage, [string]>(FORGET);
   for (const named of forget.all(JSON.stringify(sessions))) queuePackage(store, named);
-  for (const install of attemptsOf(store, sessions)) {
+  for (const install of readInstallAttempts(store, sessions)) {
     const {
       package: named,
       event,

@@ -2,7 +2,7 @@ import { readNumber, type Store, writeMeta, writeWhenFree } from "../../../db/mo
 import type { SeverityBreakdown } from "../../contracts/mod.ts";
 import { emptyBreakdown } from "../../findings/mod.ts";
 import { type AdvisoryPackage, advisoriesRevision, packageRevision } from "../advisories/mod.ts";
-import { keepInstalls, queuePackage } from "./installs.ts";
+import { queuePackage, saveInstalls } from "./installs.ts";
 import { reconcile } from "./reconcile.ts";
 
 const SESSIONS_AT_ONCE = 100;
@@ -89,7 +89,7 @@ function readInstalls(store: Store): boolean {
     .all(readNumber(store, "installs_revision"));
   const last = sessions.at(-1);
   if (!last) return false;
-  keepInstalls(
+  saveInstalls(
     store,
     sessions.map(({ id }) => id),
   );

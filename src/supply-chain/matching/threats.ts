@@ -31,7 +31,7 @@ export interface Threat {
 }
 
 /** An empty version is an unknown one. Withdrawn advisories are left out. */
-export function threatsTo(store: Store, held: AdvisoryPackage & { version: string }): Threat[] {
+export function findThreats(store: Store, held: AdvisoryPackage & { version: string }): Threat[] {
   const threats: (Threat & { group: AdvisoryGroup })[] = [];
   for (const { advisory: id, withdrawn, certain, fixed } of advisoriesAffecting(store, held)) {
     if (withdrawn) continue;
@@ -50,26 +50,30 @@ export function threatsTo(store: Store, held: AdvisoryPackage & { version: strin
       published: published === null ? null : Date.parse(published),
       vulnerabilities: cves,
       ...(held.version === ""
-        ? extentOf(store, id, held)
+        ? describeRanges(store, id, held)
         : { fixed: fixed ? [fixed] : [], openEnded: false, everyVersion: false }),
     });
   }
   return threats.map(({ names, hits }) => ({ names, hits }));
 }
 
-function extentOf(store: Store, id: string, named: AdvisoryPackage): Pick<Hit, "fixed" | "openEnded" | "everyVersion"> {
+function describeRanges(
+  store: Store,
+  id: string,
+  named: AdvisoryPackage,
+): Pick<Hit, "fixed" | "openEnded" | "everyVersion"> {
   const row = store.sqlite
     .query<{ affected: string }, string[]>(AFFECTED)
     .get(id.toUpperCase(), named.ecosystem, lookupName(named));
   const ranges = (JSON.parse(row?.affected ?? "[]") as Affected[]).flatMap((entry) => entry.ranges);
-  const endless = ranges.filter(
+  const unfixed = ranges.filter(
     ({ events }) => events.filter(([kind]) => kind === "introduced").length * 2 > events.length,
   );
   const fixes = ranges.flatMap(({ events }) => events.flatMap(([kind, at]) => (kind === "fixed" ? at : [])));
   return {
     fixed: [...new Set(fixes)],
-    openEnded: endless.length > 0,
-    everyVersion: endless.some(({ events }) => events.every(([, at]) => /^0(?:\.0)*$/.test(at))),
+    openEnded: unfixed.length > 0,
+    everyVersion: unfixed.some(({ events }) => events.every(([, at]) => /^0(?:\.0)*$/.test(at))),
   };
 }
 

@@ -24,7 +24,7 @@ export function candidateId({ ecosystem, name }: PackageName, version: string): 
   return `CAN-${hash.slice(0, 16).toUpperCase()}`;
 }
 
-function candidateOf(row: typeof candidates.$inferSelect): Candidate {
+function toCandidate(row: typeof candidates.$inferSelect): Candidate {
   const { id, ecosystem, name, version, severity, state, reasons } = row;
   return {
     id,
@@ -52,13 +52,13 @@ export function listCandidates(store: Store, filter: CandidateFilter = {}): Cand
     .orderBy(desc(candidates.publishedAt), candidates.id)
     .limit(limit)
     .all()
-    .map(candidateOf);
+    .map(toCandidate);
 }
 
 export function readCandidate(store: Store, id: string): Candidate {
   const row = store.db.select().from(candidates).where(eq(candidates.id, id)).get();
   if (!row) throw new SecopsError(`No candidate has the ID "${id}"`);
-  return candidateOf(row);
+  return toCandidate(row);
 }
 
 /** From a unique start of an ID, in any case, with or without its `CAN-`. */

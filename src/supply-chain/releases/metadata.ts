@@ -31,7 +31,7 @@ export interface Release {
   provenancePath?: string;
 }
 
-export interface Metadata {
+export interface PackageMetadata {
   releases: Release[];
   /** When the versions that have since been removed were published. */
   removed: number[];
@@ -45,14 +45,14 @@ export function isRegistryName({ ecosystem, name }: PackageName): boolean {
 
 /** Reads `npm:name`, a package's or a version's ID, or a package URL. */
 export function parsePackageName(typed: string): PackageName {
-  const [, namespace, key = ""] = /^[^:]+:([^:]+):(.+)$/.exec(canonical(idOfTyped(typed.trim())) ?? "") ?? [];
+  const [, namespace, key = ""] = /^[^:]+:([^:]+):(.+)$/.exec(canonical(toPackageId(typed.trim())) ?? "") ?? [];
   const ecosystem = REGISTRIES.find((registry) => registry === namespace);
   const name = key.replace(/(?<=.)@.*/, "");
   if (ecosystem && isRegistryName({ ecosystem, name })) return { ecosystem, name };
   throw new UsageError(`Cannot use "${typed}" for a package: expected one like npm:left-pad or pypi:requests.`);
 }
 
-function idOfTyped(typed: string): string {
+function toPackageId(typed: string): string {
   if (/^pkg(?:ver)?:/i.test(typed)) return typed;
   return `pkg:${typed.replace(/^(\w+)\//, "$1:").replace(/(?<=[^:])@.*/, "")}`;
 }
@@ -71,6 +71,6 @@ export function canonicalVersion(ecosystem: Registry, version: string): string |
   return canonical(`pkgver:${ecosystem}:x@${version}`)?.split("@")[1];
 }
 
-export function textOf(value: unknown): string | undefined {
+export function nonBlankText(value: unknown): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value : undefined;
 }

@@ -6,8 +6,8 @@ export {
   resolveCandidateId,
   setCandidateState,
 } from "./candidates.ts";
-export { checkReleases, type ReleaseCheck } from "./check.ts";
+export { checkReleases, type ReleaseCheck } from "./check-registry.ts";
 export { isRegistryName, type PackageName, parsePackageName } from "./metadata.ts";
-export { readPackument } from "./npm.ts";
-export { readProject } from "./pypi.ts";
-export { listWatched, setWatched, type Watched } from "./watchlist.ts";
+export { parsePackument } from "./npm.ts";
+export { parsePypiProject } from "./pypi.ts";
+export { listWatched, setWatched, type WatchedPackage } from "./watchlist.ts";

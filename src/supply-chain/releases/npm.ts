@@ -1,19 +1,20 @@
 /** Reads npm's full packument. */
 import type { Artifact } from "../../contracts/mod.ts";
 import { fieldsOf } from "../../runtimes/mod.ts";
-import { timeIn } from "../advisories/mod.ts";
-import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
+import { optionalTime } from "../advisories/mod.ts";
+import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";
 
 const HOOKS = ["preinstall", "install", "postinstall"];
 
-export function readPackument(body: unknown): Metadata {
+export function parsePackument(body: unknown): PackageMetadata {
   const packument = fieldsOf(body);
   const versions = fieldsOf(packument.versions);
-  const metadata: Metadata = { releases: [], removed: [] };
+  const metadata: PackageMetadata = { releases: [], removed: [] };
   for (const [spelled, date] of Object.entries(fieldsOf(packument.time))) {
-    const [version, publishedAt] = [canonicalVersion("npm", spelled), timeIn(date)];
+    const [version, publishedAt] = [canonicalVersion("npm", spelled), optionalTime(date)];
     if (version === undefined || publishedAt === undefined) continue;
-    if (versions[spelled]) metadata.releases.push({ version, publishedAt, ...factsOf(fieldsOf(versions[spelled])) });
+    if (versions[spelled])
+      metadata.releases.push({ version, publishedAt, ...parseVersionManifest(fieldsOf(versions[spelled])) });
     else metadata.removed.push(publishedAt);
   }
   return metadata;
@@ -24,12 +25,12 @@ export function isUnpublished(body: unknown): boolean {
   return Boolean(fieldsOf(fieldsOf(body).time).unpublished);
 }
 
-function factsOf(manifest: Record<string, unknown>): Omit<Release, "version" | "publishedAt"> {
+function parseVersionManifest(manifest: Record<string, unknown>): Omit<Release, "version" | "publishedAt"> {
   const [user, dist, scripts] = [fieldsOf(manifest._npmUser), fieldsOf(manifest.dist), fieldsOf(manifest.scripts)];
-  const hooks = HOOKS.filter((hook) => textOf(scripts[hook])).map((hook) => [hook, String(scripts[hook])]);
+  const hooks = HOOKS.filter((hook) => nonBlankText(scripts[hook])).map((hook) => [hook, String(scripts[hook])]);
   return {
-    artifacts: artifactsOf(dist),
-    publisher: textOf(user.name),
+    artifacts: parseArtifacts(dist),
+    publisher: nonBlankText(user.name),
     // A mirror may keep the flag and drop the scripts.
     scripts: manifest.hasInstallScript && hooks.length === 0 ? undefined : Object.fromEntries(hooks),
     dependencies: Object.keys({ ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.optionalDependencies) }),
@@ -38,9 +39,9 @@ function factsOf(manifest: Record<string, unknown>): Omit<Release, "version" | "
   };
 }
 
-function artifactsOf({ integrity, shasum }: Record<string, unknown>): Artifact[] {
-  const [, base64] = /\bsha512-([\w+/]{86}==)/.exec(textOf(integrity) ?? "") ?? [];
+function parseArtifacts({ integrity, shasum }: Record<string, unknown>): Artifact[] {
+  const [, base64] = /\bsha512-([\w+/]{86}==)/.exec(nonBlankText(integrity) ?? "") ?? [];
   if (base64) return [{ algorithm: "sha512", digest: Buffer.from(base64, "base64").toString("hex") }];
-  const digest = textOf(shasum)?.toLowerCase() ?? "";
+  const digest = nonBlankText(shasum)?.toLowerCase() ?? "";
   return /^[\da-f]{40}$/.test(digest) ? [{ algorithm: "sha1", digest }] : [];
 }

@@ -2,34 +2,36 @@
 
 import { MIB } from "../../base/mod.ts";
 import { fieldsOf, listOf } from "../../runtimes/mod.ts";
-import { timeIn } from "../advisories/mod.ts";
-import { FeedError, getJson, type Visit } from "../feeds/mod.ts";
-import { canonicalVersion, type Metadata, type Release, textOf } from "./metadata.ts";
+import { optionalTime } from "../advisories/mod.ts";
+import { type FeedContext, FeedError, getJson } from "../feeds/mod.ts";
+import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";
 
-const MOST_ARTIFACTS = 20;
+const MAX_ARTIFACTS = 20;
 
-export function readProject(body: unknown, name: string): Metadata {
+export function parsePypiProject(body: unknown, name: string): PackageMetadata {
   const project = fieldsOf(body);
-  const latest = textOf(fieldsOf(project.info).version);
+  const latest = nonBlankText(fieldsOf(project.info).version);
   // `releases` is deprecated. Without it there is still the latest version.
   const listed = { ...(latest && { [latest]: project.urls }), ...fieldsOf(project.releases) };
   const releases = Object.entries(listed).flatMap(
-    ([version, files]) => releaseOf(name, version, listOf(files).map(fieldsOf)) ?? [],
+    ([version, files]) => parseRelease(name, version, listOf(files).map(fieldsOf)) ?? [],
   );
   const { roles, organization } = fieldsOf(project.ownership);
   const owners = [...listOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
-    (owner) => textOf(owner) ?? [],
+    (owner) => nonBlankText(owner) ?? [],
   );
   return { releases, removed: [], owners: owners.length > 0 ? owners : undefined };
 }
 
-function releaseOf(name: string, spelled: string, files: Record<string, unknown>[]): Release | undefined {
+function parseRelease(name: string, spelled: string, files: Record<string, unknown>[]): Release | undefined {
   const version = canonicalVersion("pypi", spelled);
-  const dates = files.flatMap((file) => timeIn(file.upload_time_iso_8601) ?? timeIn(file.upload_time) ?? []);
+  const dates = files.flatMap(
+    (file) => optionalTime(file.upload_time_iso_8601) ?? optionalTime(file.upload_time) ?? [],
+  );
   if (version === undefined || dates.length === 0) return undefined;
-  const digests = new Set(files.map((file) => textOf(fieldsOf(file.digests).sha256)?.toLowerCase() ?? ""));
+  const digests = new Set(files.map((file) => nonBlankText(fieldsOf(file.digests).sha256)?.toLowerCase() ?? ""));
   const kinds = files.map(({ packagetype }) => packagetype);
-  const filename = textOf(files[0]?.filename);
+  const filename = nonBlankText(files[0]?.filename);
   // A wheel is only unpacked. Without one, the installer runs the project's own build.
   const built = kinds.includes("sdist") ? { build: "it has no wheel, so installing runs its code" } : undefined;
   return {
@@ -37,7 +39,7 @@ function releaseOf(name: string, spelled: string, files: Record<string, unknown>
     publishedAt: dates.reduce((a, b) => Math.min(a, b)),
     artifacts: [...digests]
       .filter((digest) => /^[\da-f]{64}$/.test(digest))
-      .slice(0, MOST_ARTIFACTS)
+      .slice(0, MAX_ARTIFACTS)
       .map((digest) => ({ algorithm: "sha256", digest })),
     scripts: kinds.includes("bdist_wheel") ? {} : built,
     provenancePath:
@@ -48,12 +50,12 @@ function releaseOf(name: string, spelled: string, files: Record<string, unknown>
 }
 
 /** Fills in `attested`. It stays unknown where a mirror refuses the route; a passing fault throws. */
-export async function askProvenance(visit: Visit, release: Release): Promise<void> {
+export async function fetchProvenance(context: FeedContext, release: Release): Promise<void> {
   const path = release.provenancePath;
   if (path === undefined || release.attested !== undefined) return;
   try {
-    const reply = await getJson(visit, { path, maxBytes: 4 * MIB });
-    release.attested = reply.kind === "body" && listOf(fieldsOf(reply.body).attestation_bundles).length > 0;
+    const response = await getJson(context, { path, maxBytes: 4 * MIB });
+    release.attested = response.kind === "body" && listOf(fieldsOf(response.body).attestation_bundles).length > 0;
   } catch (error) {
     if (!(error instanceof FeedError && [400, 401, 403, 405, 406, 501].includes(error.status ?? 0))) throw error;
   }

@@ -10,7 +10,7 @@ const { watchedPackages } = tables;
 
 type Row = typeof watchedPackages.$inferSelect;
 
-export interface Watched extends PackageName {
+export interface WatchedPackage extends PackageName {
   watchlist: boolean;
   inventory: boolean;
   /** The last published of its recorded releases. */
@@ -20,7 +20,7 @@ export interface Watched extends PackageName {
   problem: string | null;
 }
 
-type Listed = PackageName & Pick<Watched, "latest" | "problem"> & Record<Numeric, number | null>;
+type Listed = PackageName & Pick<WatchedPackage, "latest" | "problem"> & Record<Numeric, number | null>;
 type Numeric = "watchlist" | "inventory" | "tried_at" | "checked_at";
 
 const WATCHED = `
@@ -34,24 +34,24 @@ const WATCHED = `
     GROUP BY ecosystem, name) p
   LEFT JOIN watched_packages w USING (ecosystem, name) ORDER BY p.ecosystem, p.name`;
 
-export function listWatched(store: Store): Watched[] {
-  const timeOf = (time: number | null): string | null => (time === null ? null : formatTime(time));
+export function listWatched(store: Store): WatchedPackage[] {
+  const formatOptionalTime = (time: number | null): string | null => (time === null ? null : formatTime(time));
   const rows = store.sqlite.query<Listed, []>(WATCHED).all();
   return rows.filter(isRegistryName).map((row) => ({
     ...row,
     inventory: Boolean(row.inventory),
     watchlist: Boolean(row.watchlist),
-    tried_at: timeOf(row.tried_at),
-    checked_at: timeOf(row.checked_at),
+    tried_at: formatOptionalTime(row.tried_at),
+    checked_at: formatOptionalTime(row.checked_at),
   }));
 }
 
-function whereIs({ ecosystem, name }: PackageName): SQL | undefined {
+function matchesPackage({ ecosystem, name }: PackageName): SQL | undefined {
   return and(eq(watchedPackages.ecosystem, ecosystem), eq(watchedPackages.name, name));
 }
 
 export function readWatch(store: Store, named: PackageName): Row | undefined {
-  return store.db.select().from(watchedPackages).where(whereIs(named)).get();
+  return store.db.select().from(watchedPackages).where(matchesPackage(named)).get();
 }
 
 /** Call it inside `store.write`. */

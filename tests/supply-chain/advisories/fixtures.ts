@@ -48,6 +48,6 @@ export function entry(id: string, options: Partial<ZipInput> = {}): ZipInput {
   return { name: `${id}.json`, text: JSON.stringify(record(id)), ...options };
 }
 
-export function zip(entries: ZipInput[], wide = false): Buffer {
-  return Buffer.concat([...zipChunks(entries, { wide })]);
+export function zip(entries: ZipInput[], zip64 = false): Buffer {
+  return Buffer.concat([...zipChunks(entries, { zip64 })]);
 }

@@ -3,16 +3,16 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import {
-  type AdvisoryImport,
   advisoriesAffecting,
   advisoryGroup,
+  type ImportResult,
   importAdvisories,
   importAdvisoryBytes,
   importRecords,
   listAdvisories,
   readAdvisory,
 } from "../../../src/supply-chain/advisories/mod.ts";
-import { bytesInMemory } from "../../../src/supply-chain/advisories/read/bytes.ts";
+import { bytesInMemory } from "../../../src/supply-chain/advisories/read/byte-source.ts";
 import { zipEntries } from "../../../src/supply-chain/advisories/read/zip.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { catalogue, covering, download, entry, record, scores, useStores, zip } from "./fixtures.ts";
@@ -23,11 +23,11 @@ const TWO = [record("TEST-1", { details: "é".repeat(70_000) }), record("TEST-2"
 const LINES = TWO.map((value) => JSON.stringify(value)).join("\n");
 const ROW = "CVE-2025-1000,0.25,0.9";
 
-function imported(content: string | Uint8Array): Promise<AdvisoryImport> {
+function imported(content: string | Uint8Array): Promise<ImportResult> {
   return importAdvisoryBytes(newStore(), download(content));
 }
 
-function problemsOf({ problems }: AdvisoryImport): string[] {
+function problemLines({ problems }: ImportResult): string[] {
   return problems.map(({ place, reason }) => `${place}: ${reason}`);
 }
 
@@ -64,7 +64,7 @@ test("a bad record or row is named with its cause, and the others are imported",
   ];
   const result = await imported(["{oops", LINES, ...bad.map((value) => JSON.stringify(value))].join("\n"));
   expect(result.records).toMatchObject({ added: 2, updated: 0 });
-  expect(problemsOf(result)).toEqual([
+  expect(problemLines(result)).toEqual([
     "feed, line 1: not valid JSON",
     "feed, line 4 (TEST-3): modified is not a time such as 2025-01-31T09:00:00Z",
     "feed, line 5 (TEST-4): affected[0].ranges[0] has no introduced event",
@@ -73,7 +73,7 @@ test("a bad record or row is named with its cause, and the others are imported",
   ]);
   const rows = await imported(scores("2025-03-01", "CVE-2025-1001,1.5,0.1", ROW, "CVE-2025-1002,,"));
   expect(rows.epss.added).toBe(1);
-  expect(problemsOf(rows)).toEqual([3, 5].map((line) => `feed, line ${line}: epss is not a number from 0 to 1`));
+  expect(problemLines(rows)).toEqual([3, 5].map((line) => `feed, line ${line}: epss is not a number from 0 to 1`));
 });
 
 test.each<[string, string | Uint8Array]>([
@@ -88,7 +88,7 @@ test.each<[string, string | Uint8Array]>([
   ["larger than 64 MiB", Bun.gzipSync(new Uint8Array(65 * 2 ** 20), { level: 1 })],
   ["it has no directory", zip([entry("TEST-1")]).subarray(0, -30)],
 ])("says what is wrong with a file: %s", async (reason, content) => {
-  expect(problemsOf(await imported(content))).toEqual([expect.stringContaining(reason)]);
+  expect(problemLines(await imported(content))).toEqual([expect.stringContaining(reason)]);
 });
 
 test("an archive's bad entries are named, and its paths are never used", async () => {
@@ -105,7 +105,7 @@ test("an archive's bad entries are named, and its paths are never used", async (
   writeFileSync(join(folder, "export"), archive);
   const result = await importAdvisories(newStore(), [join(folder, "export")]);
   expect(result.records.added).toBe(2);
-  expect(problemsOf(result)).toEqual(
+  expect(problemLines(result)).toEqual(
     [
       "HUGE.json: it is larger than 16 MiB",
       "LIAR.json: it is damaged, or larger",
@@ -123,7 +123,7 @@ test("an archive that grows too much, or declares too many entries, is refused",
   expect(() => read(zip(Array(7).fill(padded)))).toThrow("grows more than 200 times");
   const crowded = zip([entry("TEST-1")], true);
   crowded.writeBigUInt64LE(3_000_000n, crowded.lastIndexOf("PK\x06\x06") + 32);
-  expect(problemsOf(await imported(crowded))).toEqual(["feed: the archive has more than 2000000 entries"]);
+  expect(problemLines(await imported(crowded))).toEqual(["feed: the archive has more than 2000000 entries"]);
 });
 
 test("a folder is walked past its links and other files, and a missing path is named", async () => {

@@ -1,16 +1,16 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { cvss2Score, cvss3Score } from "../../../src/supply-chain/advisories/cvss.ts";
-import { readOsv } from "../../../src/supply-chain/advisories/osv.ts";
-import { type Verdict, verdictOn } from "../../../src/supply-chain/advisories/ranges.ts";
-import { ORDERS } from "../../../src/supply-chain/advisories/versions/ecosystems.ts";
+import { parseOsv } from "../../../src/supply-chain/advisories/parse-osv.ts";
+import { matchVersion, type VersionMatch } from "../../../src/supply-chain/advisories/ranges.ts";
+import { VERSION_ORDERS } from "../../../src/supply-chain/advisories/versions/ecosystems.ts";
 import { SEMVER } from "../../../src/supply-chain/advisories/versions/semver.ts";
 import { covering, record } from "./fixtures.ts";
 
-function verdict(version: string | undefined, ...affected: object[]): Verdict | undefined {
-  const [named] = readOsv(record("TEST-1", { affected })).packages;
+function verdict(version: string | undefined, ...affected: object[]): VersionMatch | undefined {
+  const [named] = parseOsv(record("TEST-1", { affected })).packages;
   if (!named) throw new Error("The record names no package");
-  return verdictOn(named.affected, named.ecosystem, version);
+  return matchVersion(named.affected, named.ecosystem, version);
 }
 
 test.each([
@@ -27,10 +27,10 @@ test.each([
   ["deb", "1.0~rc1-1 1.0=0:1.0-0 1.0-1~bpo1 1.0-1 1.0-1+deb12u2 1.0-1+deb12u10 1.0a-1 1.0+dfsg-1 1.10-1 1:0.1-1"],
   ["apk", "1.1_alpha1-r0 1.1_rc2-r0 1.1=1.1-r0 1.1-r2 1.1-r10 1.1_p1-r0 1.1a-r0 1.1.0-r0 1.10-r0"],
 ])("%s sorts its versions in its own way", (ecosystem, ascending) => {
-  const order = ORDERS.get(ecosystem);
+  const order = VERSION_ORDERS.get(ecosystem);
   const ranked = ascending.split(" ").flatMap((same, rank) => same.split("=").map((version) => ({ version, rank })));
   for (const a of ranked) {
-    expect(order?.reads(a.version), a.version).toBe(true);
+    expect(order?.isValid(a.version), a.version).toBe(true);
     for (const b of ranked) {
       const sign = Math.sign(order?.compare(a.version, b.version) ?? Number.NaN) + 0;
       expect(sign, `${a.version} and ${b.version}`).toBe(Math.sign(a.rank - b.rank));
@@ -108,7 +108,7 @@ test.each([
 
 test("a rating comes from CVSS 3, then a word, then CVSS 2, and is never guessed", () => {
   const rate = (score: string, database_specific = {}, id = "TEST-1"): unknown[] => {
-    const { severity, cvss } = readOsv(record(id, { severity: [{ score }], database_specific }));
+    const { severity, cvss } = parseOsv(record(id, { severity: [{ score }], database_specific }));
     return [severity, cvss];
   };
   const v4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N";

@@ -4,21 +4,21 @@ import { openStore, type Store } from "../../../db/mod.ts";
 import { type Config, type Environment, loadConfig } from "../../../src/base/settings/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 
-type Answer = string | Uint8Array<ArrayBuffer> | object | ((request: Request) => Response | Promise<Response>);
+type MockFile = string | Uint8Array<ArrayBuffer> | object | ((request: Request) => Response | Promise<Response>);
 
 /** A store, and a server on loopback that stands for every registry and feed. */
-export interface World {
+export interface MockFeeds {
   store: Store;
   url: string;
   /** By decoded path. Anything else is a 404. */
-  files: Map<string, Answer>;
+  files: Map<string, MockFile>;
   /** Such as `200 /npm/left-pad`. */
   requests: string[];
   /** Settings in which these collectors are on, each by its URL here. */
   config(collectors: string[], env?: Environment): Config;
 }
 
-function answer(file: Answer | undefined, request: Request): Response | Promise<Response> {
+function respond(file: MockFile | undefined, request: Request): Response | Promise<Response> {
   if (file === undefined) return new Response("Not found", { status: 404 });
   if (typeof file === "function") return file(request);
   const body = typeof file === "string" || file instanceof Uint8Array ? file : JSON.stringify(file);
@@ -28,7 +28,7 @@ function answer(file: Answer | undefined, request: Request): Response | Promise<
 }
 
 /** Call once at the top of a test file. */
-export function useWorlds(): () => World {
+export function useWorlds(): () => MockFeeds {
   const closers: (() => unknown)[] = [];
   afterAll(() => {
     for (const close of closers) close();
@@ -37,13 +37,13 @@ export function useWorlds(): () => World {
   return () => {
     const [dataDir, home] = [newFolder(), newFolder()];
     const store = openStore(join(dataDir, "secops.db"));
-    const [files, requests] = [new Map<string, Answer>(), [] as string[]];
+    const [files, requests] = [new Map<string, MockFile>(), [] as string[]];
     const server = Bun.serve({
       hostname: "127.0.0.1",
       port: 0,
       async fetch(request) {
         const path = decodeURIComponent(new URL(request.url).pathname);
-        const response = await answer(files.get(path), request);
+        const response = await respond(files.get(path), request);
         requests.push(`${response.status} ${path}`);
         return response;
       },

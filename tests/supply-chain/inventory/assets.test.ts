@@ -11,14 +11,14 @@ import { benchOf, project, put } from "./projects.ts";
 const newMachine = useMachines();
 
 test("assets are listed, paged and changed over HTTP", async () => {
-  using bench = benchOf(configure(newMachine()));
-  await bench.take([project(join(bench.root, "app"), "a==1.0 b==1.0 c")], { asset: "web-1" });
-  const advisory = join(bench.root, "MAL-2026-1.json");
+  using fixture = benchOf(configure(newMachine()));
+  await fixture.take([project(join(fixture.root, "app"), "a==1.0 b==1.0 c")], { asset: "web-1" });
+  const advisory = join(fixture.root, "MAL-2026-1.json");
   const affected = [{ package: { ecosystem: "PyPI", name: "a" }, versions: ["1.0"] }];
   put(advisory, JSON.stringify({ id: "MAL-2026-1", modified: "2026-01-01T00:00:00Z", affected }));
-  await importAdvisories(bench.store, [advisory]);
-  await matchPackages(bench.store);
-  const server = await startServer(bench.store, bench.config, { host: "127.0.0.1", port: 0, warn: () => {} });
+  await importAdvisories(fixture.store, [advisory]);
+  await matchPackages(fixture.store);
+  const server = await startServer(fixture.store, fixture.config, { host: "127.0.0.1", port: 0, warn: () => {} });
   await using _ = { [Symbol.asyncDispose]: server.stop };
 
   function call(path: string, body?: object, token = body ? TOKENS.operator : TOKENS.read): Promise<Response> {
@@ -30,8 +30,8 @@ test("assets are listed, paged and changed over HTTP", async () => {
 
   const changed = await call("/web-1", { owner: " Ana  Lima ", exposure: "Internet" });
   expect(await changed.json()).toMatchObject({ owner: "Ana Lima", exposure: "internet", team: null });
-  expect(await bench.reached("pkgver:pypi:a@1.0", "owner")).toEqual(["Ana Lima"]);
-  expect([...listAudit(bench.store, { subject: "asset:svc:web-1" })]).toMatchObject([
+  expect(await fixture.reached("pkgver:pypi:a@1.0", "owner")).toEqual(["Ana Lima"]);
+  expect([...listAudit(fixture.store, { subject: "asset:svc:web-1" })]).toMatchObject([
     { action: "asset.owner", actor: expect.stringContaining("dana"), detail: { from: null, to: "Ana Lima" } },
     { action: "asset.exposure" },
   ]);

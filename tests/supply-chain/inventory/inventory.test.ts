@@ -10,13 +10,13 @@ import { checkoutOf } from "../../../src/supply-chain/inventory/checkout.ts";
 import {
   findAsset,
   listManifests,
+  locatePackage,
   matchPackages,
   readAsset,
   recordInventory,
   refreshInventory,
   remoteName,
   setAsset,
-  whereIs,
 } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { session } from "../../e2e/stories.ts";
@@ -49,87 +49,87 @@ test("a linked work tree has its main one's remote", () => {
 });
 
 test("folders of one name are two repositories, and two checkouts of one remote keep their own versions", async () => {
-  using bench = benchOf(newMachine());
-  for (const parent of ["a", "b"]) project(join(bench.root, parent, "app"), "six==1.0");
-  project(join(bench.root, "one"), "flask==1.0", REMOTE);
-  project(join(bench.root, "two"), "flask==2.0", REMOTE);
-  expect((await bench.take([bench.root])).counts).toMatchObject({ repositories: 3, manifests: 4, added: 4 });
-  expect((await bench.take([join(bench.root, "two")])).counts).toMatchObject({ added: 0, removed: 0 });
-  expect(await bench.reached(OLD, "repository")).toEqual(["git.example.com/acme/shop"]);
+  using fixture = benchOf(newMachine());
+  for (const parent of ["a", "b"]) project(join(fixture.root, parent, "app"), "six==1.0");
+  project(join(fixture.root, "one"), "flask==1.0", REMOTE);
+  project(join(fixture.root, "two"), "flask==2.0", REMOTE);
+  expect((await fixture.take([fixture.root])).counts).toMatchObject({ repositories: 3, manifests: 4, added: 4 });
+  expect((await fixture.take([join(fixture.root, "two")])).counts).toMatchObject({ added: 0, removed: 0 });
+  expect(await fixture.reached(OLD, "repository")).toEqual(["git.example.com/acme/shop"]);
 
   // The repository depends on a version for as long as any of its manifests does.
-  project(join(bench.root, "two"), "flask==1.0");
-  await bench.take([bench.root]);
-  project(join(bench.root, "two"), "flask==2.0");
-  await bench.take([bench.root]);
-  const { relationships } = await bench.ontology.lineage(OLD);
+  project(join(fixture.root, "two"), "flask==1.0");
+  await fixture.take([fixture.root]);
+  project(join(fixture.root, "two"), "flask==2.0");
+  await fixture.take([fixture.root]);
+  const { relationships } = await fixture.ontology.lineage(OLD);
   expect(relationships.map(({ type }) => type)).toContain("REPOSITORY_DEPENDS_ON_VERSION");
 });
 
 test("a removed dependency is closed and reopens; a broken file closes nothing, and a deleted one all", async () => {
-  using bench = benchOf(newMachine());
-  const app = project(join(bench.root, "app"), "Flask==1.0 six");
+  using fixture = benchOf(newMachine());
+  const app = project(join(fixture.root, "app"), "Flask==1.0 six");
   const lock = join(app, "package-lock.json");
   put(lock, JSON.stringify({ lockfileVersion: 3, packages: { "node_modules/ms": { version: "2.0.0" } } }));
-  await bench.take([app]);
-  expect(await bench.reached(OLD, "asset")).toEqual([hostname()]);
+  await fixture.take([app]);
+  expect(await fixture.reached(OLD, "asset")).toEqual([hostname()]);
 
   project(app, "flask==2.0 six");
   put(lock, '{"lockfileVersion": 3, "packa');
-  const broken = await bench.take([app, join(bench.root, "absent")]);
+  const broken = await fixture.take([app, join(fixture.root, "absent")]);
   expect(broken.counts).toMatchObject({ added: 1, removed: 1, manifests_gone: 0 });
-  expect(broken.problems.map(({ locator }) => locator).sort()).toEqual([join(bench.root, "absent"), lock]);
-  expect(await bench.reached(OLD, "asset")).toEqual([]);
-  expect(whereIs(bench.store, "flask==1.0").installed).toMatchObject([{ until: expect.any(String) }]);
-  expect(whereIs(bench.store, "pkg:npm/ms@2.0.0").installed).toMatchObject([{ until: null }]);
+  expect(broken.problems.map(({ locator }) => locator).sort()).toEqual([join(fixture.root, "absent"), lock]);
+  expect(await fixture.reached(OLD, "asset")).toEqual([]);
+  expect(locatePackage(fixture.store, "flask==1.0").installed).toMatchObject([{ until: expect.any(String) }]);
+  expect(locatePackage(fixture.store, "pkg:npm/ms@2.0.0").installed).toMatchObject([{ until: null }]);
 
   project(app, "flask==1.0 six");
   rmSync(lock);
-  expect((await bench.take([app])).counts).toMatchObject({ added: 1, removed: 2, manifests_gone: 1 });
-  expect(await bench.reached(OLD, "asset")).toEqual([hostname()]);
-  expect(await bench.reached("pkgver:npm:ms@2.0.0", "asset")).toEqual([]);
+  expect((await fixture.take([app])).counts).toMatchObject({ added: 1, removed: 2, manifests_gone: 1 });
+  expect(await fixture.reached(OLD, "asset")).toEqual([hostname()]);
+  expect(await fixture.reached("pkgver:npm:ms@2.0.0", "asset")).toEqual([]);
 
-  const before = contentOf(bench.store);
-  resetCheckpoints(bench.store, "default");
-  await bench.project();
-  expect(contentOf(bench.store)).toEqual(before);
+  const before = contentOf(fixture.store);
+  resetCheckpoints(fixture.store, "default");
+  await fixture.project();
+  expect(contentOf(fixture.store)).toEqual(before);
 });
 
 test("a rerun takes no revision, until what is still there would begin to age", async () => {
-  using bench = benchOf(newMachine());
+  using fixture = benchOf(newMachine());
   const read = [
     { path: "/app/uv.lock", format: "uv", packages: [{ ecosystem: "PyPI", name: "Flask", version: "1.0" }] },
   ];
   const start = Date.now() - 10 * DAY;
-  recordInventory(bench.store, read, { now: start });
-  const revision = readNumber(bench.store, "revision");
-  recordInventory(bench.store, read, { now: start + DAY / 2 });
-  expect(readNumber(bench.store, "revision")).toBe(revision);
+  recordInventory(fixture.store, read, { now: start });
+  const revision = readNumber(fixture.store, "revision");
+  recordInventory(fixture.store, read, { now: start + DAY / 2 });
+  expect(readNumber(fixture.store, "revision")).toBe(revision);
 
   const states = async (): Promise<Set<string>> => {
-    await bench.project();
-    const { downstream, relationships } = await bench.ontology.lineage(OLD);
+    await fixture.project();
+    const { downstream, relationships } = await fixture.ontology.lineage(OLD);
     return new Set([...downstream, ...relationships].map(({ freshness }) => freshness.state));
   };
   expect(await states()).toEqual(new Set(["stale"]));
-  expect(recordInventory(bench.store, read).counts.added).toBe(0);
+  expect(recordInventory(fixture.store, read).counts.added).toBe(0);
   expect(await states()).toEqual(new Set(["fresh"]));
 });
 
 test("a version reaches its build, deployment and owner, until the next deployment to that asset", async () => {
-  using bench = benchOf(newMachine());
-  const deploy = (n: number, asset: string, folder: string): ReturnType<typeof bench.take> =>
-    bench.take([project(join(bench.root, folder), `flask==${n}.0`, REMOTE)], {
+  using fixture = benchOf(newMachine());
+  const deploy = (n: number, asset: string, folder: string): ReturnType<typeof fixture.take> =>
+    fixture.take([project(join(fixture.root, folder), `flask==${n}.0`, REMOTE)], {
       asset,
       build: { name: String(n), artifact: String(n).repeat(64) },
     });
   await deploy(1, "web-1", "job-a");
   await deploy(1, "staging", "job-b");
   const change = { owner: "Ana", team: "Shop", criticality: "critical", exposure: "internet" } as const;
-  setAsset(bench.store, findAsset(bench.store, "WEB-1"), { ...change, actor: "test" });
+  setAsset(fixture.store, findAsset(fixture.store, "WEB-1"), { ...change, actor: "test" });
   expect((await deploy(2, "staging", "job-c")).build).toMatchObject({ replaced: 1 });
 
-  const { downstream } = await bench.ontology.lineage(OLD);
+  const { downstream } = await fixture.ontology.lineage(OLD);
   expect(downstream.map(({ type }) => type).sort()).toEqual([
     "artifact",
     "asset",
@@ -140,84 +140,92 @@ test("a version reaches its build, deployment and owner, until the next deployme
     "repository",
     "team",
   ]);
-  expect([await bench.reached(OLD, "asset"), await bench.reached(NEW, "asset")]).toEqual([["web-1"], ["staging"]]);
-  const { factors } = await bench.ontology.risk(OLD);
+  expect([await fixture.reached(OLD, "asset"), await fixture.reached(NEW, "asset")]).toEqual([["web-1"], ["staging"]]);
+  const { factors } = await fixture.ontology.risk(OLD);
   expect([factors.reachability.value, factors.asset_criticality.value]).toEqual([1, 1]);
 
   await deploy(1, "staging", "job-d");
-  expect([await bench.reached(OLD, "asset"), await bench.reached(NEW, "asset")]).toEqual([["staging", "web-1"], []]);
-  expect(readAsset(bench.store, findAsset(bench.store, "staging")).deployments).toMatchObject([{ build: "1" }]);
+  expect([await fixture.reached(OLD, "asset"), await fixture.reached(NEW, "asset")]).toEqual([
+    ["staging", "web-1"],
+    [],
+  ]);
+  expect(readAsset(fixture.store, findAsset(fixture.store, "staging")).deployments).toMatchObject([{ build: "1" }]);
 
   // Another repository that is built in the same folder ends nothing of this one's.
-  const other = project(join(bench.root, "job-d"), "six==1.0", "git@git.example.com:acme/blog");
-  expect((await bench.take([other], { asset: "staging" })).counts.removed).toBe(0);
+  const other = project(join(fixture.root, "job-d"), "six==1.0", "git@git.example.com:acme/blog");
+  expect((await fixture.take([other], { asset: "staging" })).counts.removed).toBe(0);
 });
 
 test("skills and plugins are found in the usual places, and closed when their folder goes", async () => {
-  using bench = benchOf(newMachine());
-  const state = join(bench.root, ".openclaw");
+  using fixture = benchOf(newMachine());
+  const state = join(fixture.root, ".openclaw");
   put(join(state, "openclaw.json"), "{}");
   put(join(state, "skills/weather/SKILL.md"), "# Weather");
   put(join(state, "extensions/voice/openclaw.plugin.json"), '{"id": "voice", "version": "1.2.0"}');
-  put(join(bench.root, ".agents/skills/notes/SKILL.md"), "# Notes");
-  expect((await bench.take()).counts).toMatchObject({ manifests: 2, added: 3 });
-  expect((await bench.take([state])).counts).toMatchObject({ packages: 3, added: 0 });
-  expect(await bench.reached("pkgver:plugin:voice@1.2.0", "asset")).toEqual([hostname()]);
+  put(join(fixture.root, ".agents/skills/notes/SKILL.md"), "# Notes");
+  expect((await fixture.take()).counts).toMatchObject({ manifests: 2, added: 3 });
+  expect((await fixture.take([state])).counts).toMatchObject({ packages: 3, added: 0 });
+  expect(await fixture.reached("pkgver:plugin:voice@1.2.0", "asset")).toEqual([hostname()]);
 
   put(join(state, "openclaw.json"), "{ broken");
-  rmSync(join(bench.root, ".agents"), { recursive: true });
-  expect(await bench.take()).toMatchObject({
+  rmSync(join(fixture.root, ".agents"), { recursive: true });
+  expect(await fixture.take()).toMatchObject({
     counts: { removed: 1 },
     problems: [{ locator: join(state, "openclaw.json:1") }],
   });
-  expect(await bench.reached("pkg:skill:weather", "asset")).toEqual([hostname()]);
+  expect(await fixture.reached("pkg:skill:weather", "asset")).toEqual([hostname()]);
 });
 
 test("the collector rereads the paths in the setting", async () => {
-  using bench = benchOf(newMachine(), { SECOPS_INVENTORY_PATHS: "~/app, ~/absent" });
-  project(join(bench.root, "app"), "flask==1.0");
-  const { problems } = await refreshInventory(bench.store, bench.config);
-  expect(problems).toMatchObject([{ locator: join(bench.root, "absent") }]);
-  expect(listManifests(bench.store)).toMatchObject([{ format: "requirements", packages: 1 }]);
+  using fixture = benchOf(newMachine(), { SECOPS_INVENTORY_PATHS: "~/app, ~/absent" });
+  project(join(fixture.root, "app"), "flask==1.0");
+  const { problems } = await refreshInventory(fixture.store, fixture.config);
+  expect(problems).toMatchObject([{ locator: join(fixture.root, "absent") }]);
+  expect(listManifests(fixture.store)).toMatchObject([{ format: "requirements", packages: 1 }]);
 });
 
 test("where names the agent that installed a version", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("pip install flask==1.0"), exec("pip install flask==2.0")])]);
-  using bench = benchOf(machine);
-  await matchPackages(bench.store);
-  expect(whereIs(bench.store, "Flask@1.0")).toMatchObject({
+  using fixture = benchOf(machine);
+  await matchPackages(fixture.store);
+  expect(locatePackage(fixture.store, "Flask@1.0")).toMatchObject({
     agent_installs: [{ version: "1.0", runtime: "openclaw", outcome: "succeeded" }],
     assets: [{ this_machine: true }],
   });
-  expect(whereIs(bench.store, "npm:flask").assets).toEqual([]);
-  expect(() => whereIs(bench.store, "flask@^1")).toThrow("exact version");
+  expect(locatePackage(fixture.store, "npm:flask").assets).toEqual([]);
+  expect(() => locatePackage(fixture.store, "flask@^1")).toThrow("exact version");
 });
 
 test("the edge learns which machine has a version and whose it is, and no path or remote", async () => {
-  using bench = benchOf(newMachine());
+  using fixture = benchOf(newMachine());
   using edge = benchOf(newMachine());
   async function send(): Promise<string> {
-    const pages = [...hostedPages(bench.store, { workspace: "default", runner: "laptop", destination: "edge" })];
+    const pages = [...hostedPages(fixture.store, { workspace: "default", runner: "laptop", destination: "edge" })];
     for (const { bodies, advance } of pages) {
       for (const body of bodies) checkHosted(body);
       for (const body of bodies) await edge.ontology.sync(body, { actor: "test" });
-      bench.store.write(advance);
+      fixture.store.write(advance);
     }
     return JSON.stringify(pages);
   }
-  const app = project(join(bench.root, "private-app"), "flask==1.0", REMOTE);
-  await bench.take([app, project(join(bench.root, "private-folder"), "flask==1.0")]);
-  await bench.take([app], { asset: "private-host", build: { name: "private-build", artifact: "a".repeat(64) } });
-  setAsset(bench.store, findAsset(bench.store), { owner: "Ana", team: "Shop", exposure: "internal", actor: "test" });
+  const app = project(join(fixture.root, "private-app"), "flask==1.0", REMOTE);
+  await fixture.take([app, project(join(fixture.root, "private-folder"), "flask==1.0")]);
+  await fixture.take([app], { asset: "private-host", build: { name: "private-build", artifact: "a".repeat(64) } });
+  setAsset(fixture.store, findAsset(fixture.store), {
+    owner: "Ana",
+    team: "Shop",
+    exposure: "internal",
+    actor: "test",
+  });
   expect(await send()).not.toMatch(/private|example|acme|FAKE|requirements|secops-e2e/);
   expect([await edge.reached(OLD, "asset"), await edge.reached(OLD, "owner")]).toEqual([["laptop"], ["Ana"]]);
   expect(await edge.reached(OLD, "repository")).toHaveLength(2);
 
-  setAsset(bench.store, findAsset(bench.store), { owner: "bo@example.com", team: null, actor: "test" });
-  await bench.project();
+  setAsset(fixture.store, findAsset(fixture.store), { owner: "bo@example.com", team: null, actor: "test" });
+  await fixture.project();
   await send();
-  for (const side of [bench, edge]) {
+  for (const side of [fixture, edge]) {
     expect([await side.reached(OLD, "owner"), await side.reached(OLD, "team")]).toEqual([["bo@example.com"], []]);
   }
 });

@@ -4,7 +4,7 @@ import { openStore, type Store } from "../../../db/mod.ts";
 import { type Config, loadConfig } from "../../../src/base/settings/mod.ts";
 import type { Ontology } from "../../../src/ontology/mod.ts";
 import { projectChanges } from "../../../src/projection/mod.ts";
-import { type Inventoried, takeInventory } from "../../../src/supply-chain/mod.ts";
+import { type InventoryResult, takeInventory } from "../../../src/supply-chain/mod.ts";
 import type { Machine } from "../../e2e/harness.ts";
 import { ontologyOf } from "../../projection/graph.ts";
 
@@ -26,7 +26,7 @@ export interface Bench extends Disposable {
   config: Config;
   ontology: Ontology;
   /** Takes the inventory and projects it, with nothing left out. */
-  take(paths?: string[], options?: Parameters<typeof takeInventory>[2]): Promise<Inventoried>;
+  take(paths?: string[], options?: Parameters<typeof takeInventory>[2]): Promise<InventoryResult>;
   project(): Promise<void>;
   /** The names of what lies downstream of an entity, of one type. */
   reached(id: string, type: string): Promise<string[]>;

@@ -12,7 +12,7 @@ import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixture
 const newMachine = useMachines();
 const MALWARE = advisory("MAL-2021-1", "pad", { versions: ["1.0.0"] });
 
-async function gradesOf(step: UntimedStep, records: object[]): Promise<string[]> {
+async function findSeverities(step: UntimedStep, records: object[]): Promise<string[]> {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [step])]);
   using store = storeOf(machine);
@@ -105,6 +105,6 @@ test.each<[string, UntimedStep, object[], string[]]>([
     [advisory("MAL-2021-2", "pad")],
     ["CRITICAL?"],
   ],
-])("%s", async (_name, step, records, grades) => {
-  expect(await gradesOf(step, records)).toEqual(grades);
+])("%s", async (_name, step, records, severities) => {
+  expect(await findSeverities(step, records)).toEqual(severities);
 });

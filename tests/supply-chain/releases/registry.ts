@@ -1,6 +1,6 @@
 import type { Registry } from "../../../src/contracts/mod.ts";
-import { recordInventory, type Visit } from "../../../src/supply-chain/mod.ts";
-import { daysAgo, type World } from "../feeds/mock.ts";
+import { type FeedContext, recordInventory } from "../../../src/supply-chain/mod.ts";
+import { daysAgo, type MockFeeds } from "../feeds/mock.ts";
 
 export type Version = [version: string, daysAgo: number, manifest?: object];
 
@@ -18,11 +18,11 @@ export function packument(versions: Version[]): object {
   };
 }
 
-export function visitOf({ store, url }: World, name: Registry = "npm"): Visit {
+export function visitOf({ store, url }: MockFeeds, name: Registry = "npm"): FeedContext {
   return { store, source: { name, url: new URL(`${url}/${name}`) } };
 }
 
-export function dependOn({ store }: World, names: string[]): void {
+export function dependOn({ store }: MockFeeds, names: string[]): void {
   const packages = names.map((name) => ({ ecosystem: "npm", name, version: "1.0.0" }));
   recordInventory(store, [{ path: "/srv/app/package-lock.json", format: "npm", packages }]);
 }

@@ -1,26 +1,26 @@
 import { expect, test } from "bun:test";
 import { checkReleases, listCandidates } from "../../../src/supply-chain/mod.ts";
-import { daysAgo, useWorlds, type World } from "../feeds/mock.ts";
+import { daysAgo, type MockFeeds, useWorlds } from "../feeds/mock.ts";
 import { dependOn, packument, SCRIPT, type Version, visitOf } from "./registry.ts";
 
-const newWorld = useWorlds();
-const shared = newWorld();
+const newFeeds = useWorlds();
+const shared = newFeeds();
 
 const by = (name: string): object => ({ _npmUser: { name } });
 const ATTESTED = { dist: { attestations: { provenance: {} } } };
 const TRUSTED = { _npmUser: { name: "GitHub Actions", trustedPublisher: { id: "github" } } };
 const OLD: Version = ["1.0.0", 60];
 
-function told({ store }: World, name: string, ecosystem: "npm" | "pypi" = "npm"): string[] {
+function listSignals({ store }: MockFeeds, name: string, ecosystem: "npm" | "pypi" = "npm"): string[] {
   return listCandidates(store, { package: { ecosystem, name } }).map(
     ({ version, severity, reasons }) => `${version} ${severity} ${reasons.map(({ code }) => code).join(" ")}`,
   );
 }
 
-async function look(world: World, name: string, versions: Version[]): Promise<string[]> {
-  world.files.set(`/npm/${name}`, packument(versions));
-  expect((await checkReleases(visitOf(world), { names: [name] })).failures).toEqual([]);
-  return told(world, name);
+async function checkVersions(feeds: MockFeeds, name: string, versions: Version[]): Promise<string[]> {
+  feeds.files.set(`/npm/${name}`, packument(versions));
+  expect((await checkReleases(visitOf(feeds), { names: [name] })).failures).toEqual([]);
+  return listSignals(feeds, name);
 }
 
 const CASES: [string, Version[], string[]][] = [
@@ -125,23 +125,23 @@ const CASES: [string, Version[], string[]][] = [
 ];
 
 test.each(CASES)("npm: %s", async (title, versions, expected) => {
-  expect(await look(shared, `@case/${title.replace(/\W+/g, "-")}`, versions)).toEqual(expected);
+  expect(await checkVersions(shared, `@case/${title.replace(/\W+/g, "-")}`, versions)).toEqual(expected);
 });
 
 test("a look-alike name is told once, and again beside another signal", async () => {
-  expect(await look(shared, "lodahs", [OLD])).toEqual(["1.0.0 MEDIUM look_alike_name"]);
-  expect(await look(shared, "lodahs", [OLD, ["1.0.1", 2], ["1.0.2", 1, SCRIPT]])).toEqual([
+  expect(await checkVersions(shared, "lodahs", [OLD])).toEqual(["1.0.0 MEDIUM look_alike_name"]);
+  expect(await checkVersions(shared, "lodahs", [OLD, ["1.0.1", 2], ["1.0.2", 1, SCRIPT]])).toEqual([
     "1.0.2 HIGH new_install_script look_alike_name",
     "1.0.0 MEDIUM look_alike_name",
   ]);
 });
 
 test("a newcomer may imitate our own inventory, but old neighbours and a scope's siblings do not", async () => {
-  const world = newWorld();
-  dependOn(world, ["safe-buffer", "safer-buffer", "safe-bufer", "@kit/arm64", "@kit/arm6"]);
-  expect(await look(world, "safer-buffer", [["1.0.0", 900]])).toEqual([]);
-  expect(await look(world, "@kit/arm6", [["1.0.0", 1]])).toEqual([]);
-  expect(await look(world, "safe-bufer", [["1.0.0", 1]])).toEqual(["1.0.0 MEDIUM look_alike_name"]);
+  const feeds = newFeeds();
+  dependOn(feeds, ["safe-buffer", "safer-buffer", "safe-bufer", "@kit/arm64", "@kit/arm6"]);
+  expect(await checkVersions(feeds, "safer-buffer", [["1.0.0", 900]])).toEqual([]);
+  expect(await checkVersions(feeds, "@kit/arm6", [["1.0.0", 1]])).toEqual([]);
+  expect(await checkVersions(feeds, "safe-bufer", [["1.0.0", 1]])).toEqual(["1.0.0 MEDIUM look_alike_name"]);
 });
 
 test("PyPI: a new owner, a lost wheel and lost provenance, also without the deprecated list", async () => {
@@ -155,7 +155,7 @@ test("PyPI: a new owner, a lost wheel and lost provenance, also without the depr
   async function serve(owners: string[], project: object): Promise<string[]> {
     files.set("/pypi/pypi/tool/json", { ...project, ownership: { roles: owners.map((user) => ({ user })) } });
     await checkReleases(visitOf(shared, "pypi"), { names: ["tool"] });
-    return told(shared, "tool", "pypi");
+    return listSignals(shared, "tool", "pypi");
   }
   const releases = { "0.1": [], "1.0": [file("tool-1.0.whl", 30)] };
   const next = { releases: { ...releases, "1.1": [file("tool-1.1.tar.gz", 1)] } };

@@ -2,14 +2,14 @@ import { expect, test } from "bun:test";
 import { createClient } from "../../../src/client/mod.ts";
 import { startServer } from "../../../src/interfaces/http/core/mod.ts";
 import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
-import * as research from "../../../src/supply-chain/mod.ts";
+import * as supplyChain from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
 import { useWorlds } from "../feeds/mock.ts";
 import { dependOn, packument, SCRIPT, type Version, visitOf } from "./registry.ts";
 
-const { checkReleases, listCandidates, listWatched, parsePackageName, setWatched } = research;
-const [newWorld, newMachine] = [useWorlds(), useMachines()];
+const { checkReleases, listCandidates, listWatched, parsePackageName, setWatched } = supplyChain;
+const [newFeeds, newMachine] = [useWorlds(), useMachines()];
 const TAKEOVER: Version[] = [
   ["0.9.0", 90],
   ["1.0.0", 60],
@@ -25,52 +25,53 @@ test("a typed package is read in every usual spelling", () => {
 });
 
 test("rounds cover an inventory fairly, past a broken package, and then rest", async () => {
-  const world = newWorld();
-  dependOn(world, ["a", "b", "c", "d"]);
-  setWatched(world.store, { ecosystem: "npm", name: "z" }, { to: true, actor: "test" });
-  for (const name of ["b", "c", "z"]) world.files.set(`/npm/${name}`, packument([["1.0.0", 60]]));
-  world.files.set("/npm/a", "{}");
-  const round = (eager = false): Promise<research.ReleaseCheck> => checkReleases(visitOf(world), { limit: 3, eager });
+  const feeds = newFeeds();
+  dependOn(feeds, ["a", "b", "c", "d"]);
+  setWatched(feeds.store, { ecosystem: "npm", name: "z" }, { to: true, actor: "test" });
+  for (const name of ["b", "c", "z"]) feeds.files.set(`/npm/${name}`, packument([["1.0.0", 60]]));
+  feeds.files.set("/npm/a", "{}");
+  const round = (eager = false): Promise<supplyChain.ReleaseCheck> =>
+    checkReleases(visitOf(feeds), { limit: 3, eager });
   expect(await round()).toMatchObject({ checked: 2, waiting: 2, failures: [{ name: "a", reason: "broken_reply" }] });
-  world.files.set("/npm/a", packument(TAKEOVER));
+  feeds.files.set("/npm/a", packument(TAKEOVER));
   expect(await round()).toMatchObject({ checked: 3, waiting: 0, missing: ["d"], failures: [] });
   expect(await round()).toMatchObject({ checked: 0 });
-  expect(world.requests.map((line) => line.at(-1)).join("")).toBe("zabcda");
+  expect(feeds.requests.map((line) => line.at(-1)).join("")).toBe("zabcda");
   expect(await round(true)).toMatchObject({ checked: 3, releases: 0 });
-  expect(world.requests.at(-1)).toStartWith("304");
-  expect(listCandidates(world.store)).toMatchObject([{ name: "a", compared_with: "1.0.0" }]);
+  expect(feeds.requests.at(-1)).toStartWith("304");
+  expect(listCandidates(feeds.store)).toMatchObject([{ name: "a", compared_with: "1.0.0" }]);
 });
 
 test("a registry that is down ends the round early", async () => {
-  const world = newWorld();
-  dependOn(world, [..."abcde"]);
-  for (const name of "abcde") world.files.set(`/npm/${name}`, () => new Response(null, { status: 502 }));
-  expect(await checkReleases(visitOf(world))).toMatchObject({ checked: 0, waiting: 2 });
-  expect(listWatched(world.store)[0]?.problem).toContain("HTTP 502");
+  const feeds = newFeeds();
+  dependOn(feeds, [..."abcde"]);
+  for (const name of "abcde") feeds.files.set(`/npm/${name}`, () => new Response(null, { status: 502 }));
+  expect(await checkReleases(visitOf(feeds))).toMatchObject({ checked: 0, waiting: 2 });
+  expect(listWatched(feeds.store)[0]?.problem).toContain("HTTP 502");
 });
 
 test("a burst of releases is judged over several looks, to the last", async () => {
-  const world = newWorld();
-  dependOn(world, ["busy"]);
+  const feeds = newFeeds();
+  dependOn(feeds, ["busy"]);
   const burst = Array.from({ length: 60 }, (_, n): Version => [`1.0.${n}`, 2 - n / 100, n === 59 ? SCRIPT : {}]);
-  world.files.set("/npm/busy", packument(burst));
-  expect(await checkReleases(visitOf(world))).toMatchObject({ releases: 50, candidates: [] });
-  expect(await checkReleases(visitOf(world))).toMatchObject({ releases: 10, candidates: [expect.any(String)] });
+  feeds.files.set("/npm/busy", packument(burst));
+  expect(await checkReleases(visitOf(feeds))).toMatchObject({ releases: 50, candidates: [] });
+  expect(await checkReleases(visitOf(feeds))).toMatchObject({ releases: 10, candidates: [expect.any(String)] });
 });
 
 test("releases and candidates reach the API and the ontology, and only their codes reach the edge", async () => {
-  const world = newWorld();
-  const { store } = world;
-  dependOn(world, ["widget"]);
-  world.files.set("/npm/widget", packument(TAKEOVER));
-  const [id = ""] = (await checkReleases(visitOf(world))).candidates;
-  research.setCandidateState(store, id, { to: "dismissed", actor: "test" });
+  const feeds = newFeeds();
+  const { store } = feeds;
+  dependOn(feeds, ["widget"]);
+  feeds.files.set("/npm/widget", packument(TAKEOVER));
+  const [id = ""] = (await checkReleases(visitOf(feeds))).candidates;
+  supplyChain.setCandidateState(store, id, { to: "dismissed", actor: "test" });
   expect(await projectChanges(store, { workspace: "default" })).toMatchObject({
     counts: { releases: 2, candidates: 1 },
     left_out: 0,
   });
 
-  const config = world.config([], { SECOPS_READ_TOKEN: TOKENS.read });
+  const config = feeds.config([], { SECOPS_READ_TOKEN: TOKENS.read });
   const server = await startServer(store, config, { host: "127.0.0.1", port: 0, warn: () => {} });
   try {
     const get = (path: string): Promise<Response> =>
@@ -114,13 +115,13 @@ test("releases and candidates reach the API and the ontology, and only their cod
 });
 
 test("the command line watches, checks and dismisses, and asks nobody while it is off", async () => {
-  const [world, machine] = [newWorld(), newMachine()];
-  world.files.set("/npm/widget", packument(TAKEOVER));
+  const [feeds, machine] = [newFeeds(), newMachine()];
+  feeds.files.set("/npm/widget", packument(TAKEOVER));
   expect((await machine.run("releases", "watch", "npm:widget", "npm:other")).stderr).toContain(
     "Release watch is off for npm",
   );
   expect((await machine.run("releases", "check")).code).toBe(1);
-  configure(machine, { SECOPS_NPM_URL: `${world.url}/npm` });
+  configure(machine, { SECOPS_NPM_URL: `${feeds.url}/npm` });
   const { stdout } = await machine.run("releases", "check");
   expect(stdout).toContain("New postinstall script: curl");
   const dismissed = await machine.run(

@@ -1,6 +1,6 @@
 import { breakdownText, counted, type Severity, visible } from "../../../base/mod.ts";
 import type { Advisory, AdvisoryDetail, AdvisoryGroup } from "../../../contracts/mod.ts";
-import type { AdvisoryImport, CheckedPackage, ImportCounts, Matched } from "../../../supply-chain/mod.ts";
+import type { CheckedPackage, ImportCounts, ImportResult, Matched } from "../../../supply-chain/mod.ts";
 import { badge, clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { dayOf } from "./times.ts";
@@ -20,7 +20,7 @@ function rating(screen: Screen, severity: Severity | null): string {
   return severity ? badge(screen, severity) : pad(paint(screen, "dim", "unrated"), SEVERITY_WIDTH);
 }
 
-function marksOf({ withdrawn, malicious, kev }: Advisory | AdvisoryGroup): string[] {
+function statusLabels({ withdrawn, malicious, kev }: Advisory | AdvisoryGroup): string[] {
   return [withdrawn ? "withdrawn" : "", malicious ? "malicious" : "", kev ? "known exploited" : ""].filter(Boolean);
 }
 
@@ -39,8 +39,8 @@ export function* advisoryTable(advisories: Iterable<Advisory>, screen: Screen): 
     const name = visible(named.replace("pkg:", "")) + (more.length > 0 ? ", …" : "");
     const shown = screen.width === Infinity ? name : clip(name, PACKAGE_WIDTH);
     const lead = columns([advisory.id, rating(screen, advisory.severity), dayOf(advisory.modified), shown]);
-    const marks = marksOf(advisory).map((mark) => `[${mark}] `);
-    yield (lead + clip(marks.join("") + visible(advisory.summary ?? ""), room(screen, lead))).trimEnd();
+    const labels = statusLabels(advisory).map((label) => `[${label}] `);
+    yield (lead + clip(labels.join("") + visible(advisory.summary ?? ""), room(screen, lead))).trimEnd();
   }
 }
 
@@ -112,11 +112,11 @@ export function packageCheckLines(
   const worst = matches[0]?.ids[0];
   if (!worst) return [`No imported advisory covers ${subject}.`];
   const lines = matches.flatMap((match) => {
-    const doubt = `possible match: the version ${version ? "cannot be compared with certainty" : "is unknown"}`;
+    const uncertainty = `possible match: the version ${version ? "cannot be compared with certainty" : "is unknown"}`;
     const facts = [
       ecosystem ? "" : match.ecosystem,
-      ...marksOf(match),
-      match.certain ? (match.fixed ? `fixed in ${match.fixed}` : "no fix is named") : doubt,
+      ...statusLabels(match),
+      match.certain ? (match.fixed ? `fixed in ${match.fixed}` : "no fix is named") : uncertainty,
       match.epss === null ? "" : `EPSS ${epssText(match.epss)}`,
     ];
     const indent = " ".repeat(SEVERITY_WIDTH + 2);
@@ -141,7 +141,7 @@ function countsText({ added, updated, unchanged, older, removed = 0 }: ImportCou
     .join(", ");
 }
 
-export function advisoryImportLines(result: AdvisoryImport, matched: Matched, options: ViewOptions): string[] {
+export function advisoryImportLines(result: ImportResult, matched: Matched, options: ViewOptions): string[] {
   const opened = matched.opened > 0 ? `${matched.opened} opened (${breakdownText(matched.severity_breakdown)})` : "";
   const closed = matched.closed > 0 ? `${matched.closed} closed` : "";
   return [

@@ -1,6 +1,6 @@
 import { breakdownText, counted, visible } from "../../../base/mod.ts";
 import type { Asset, Installed } from "../../../contracts/mod.ts";
-import type { Inventoried, ManifestSummary, Matched, Whereabouts } from "../../../supply-chain/mod.ts";
+import type { InventoryResult, ManifestSummary, Matched, PackageSearchResult } from "../../../supply-chain/mod.ts";
 import { paint, type Screen } from "../terminal/mod.ts";
 import { table } from "./control-views.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
@@ -9,7 +9,7 @@ import { dayOf, minuteOf } from "./times.ts";
 const MANIFESTS_SHOWN = 15;
 const HASH_SHOWN = 12;
 
-function grid(screen: Screen, heading: string[], rows: (string | number | null)[][]): string[] {
+function plainTable(screen: Screen, heading: string[], rows: (string | number | null)[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => String(cell ?? "-")));
   // The last column is mostly a path, which is there to be copied.
   return rows.length === 0 ? [] : table({ ...screen, width: Infinity }, heading, cells);
@@ -26,16 +26,16 @@ interface Standing extends Matched {
 }
 
 /** What a run recorded, and what matching made of it. */
-export function inventoryLines(taken: Inventoried, matched: Standing, view: ViewOptions): string[] {
-  const { asset, counts, build, manifests } = taken;
+export function inventoryLines(result: InventoryResult, matched: Standing, view: ViewOptions): string[] {
+  const { asset, counts, build, manifests } = result;
   const { screen } = view;
   const changes = [
     counts.added > 0 && counted(counts.added, "added", "added"),
     counts.removed > 0 && counted(counts.removed, "removed", "removed"),
     counts.manifests_gone > 0 && `${counted(counts.manifests_gone, "manifest")} gone`,
   ].filter(Boolean);
-  const held = `${counted(counts.packages, "package entry", "package entries")} in ${counted(counts.manifests, "manifest")}`;
-  const lines = [`${paint(screen, "bold", held)} on ${visible(asset.name)}: ${changes.join(", ") || "no change"}.`];
+  const totals = `${counted(counts.packages, "package entry", "package entries")} in ${counted(counts.manifests, "manifest")}`;
+  const lines = [`${paint(screen, "bold", totals)} on ${visible(asset.name)}: ${changes.join(", ") || "no change"}.`];
   if (build) {
     const end = build.deployed ? `, deployed to ${asset.name}` : "";
     const replaces = build.replaced > 0 ? " in place of the one before" : "";
@@ -51,7 +51,7 @@ export function inventoryLines(taken: Inventoried, matched: Standing, view: View
   const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
   const shown = view.verbose ? changed : changed.slice(0, MANIFESTS_SHOWN);
   const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
-  if (rows.length > 0) lines.push("", ...grid(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
+  if (rows.length > 0) lines.push("", ...plainTable(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
   if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
   const next = [
     ...(open ? [["findings", "list"]] : []),
@@ -61,7 +61,7 @@ export function inventoryLines(taken: Inventoried, matched: Standing, view: View
 }
 
 export function manifestTable(manifests: ManifestSummary[], screen: Screen): string[] {
-  return grid(
+  return plainTable(
     screen,
     ["ASSET", "FORMAT", "ENTRIES", "CHECKED", "PATH"],
     manifests.map(({ asset, format, packages, checked_at, path }) => [
@@ -75,11 +75,11 @@ export function manifestTable(manifests: ManifestSummary[], screen: Screen): str
 }
 
 export function assetTable(assets: Asset[], screen: Screen): string[] {
-  return grid(
+  return plainTable(
     screen,
     ["ASSET", "OWNER", "TEAM", "CRITICALITY", "EXPOSURE", "DISTINCT VERSIONS", "OPEN FINDINGS"],
     assets.map((asset) => [
-      nameOf(asset),
+      assetLabel(asset),
       asset.owner,
       asset.team,
       asset.criticality,
@@ -90,12 +90,12 @@ export function assetTable(assets: Asset[], screen: Screen): string[] {
   );
 }
 
-function nameOf({ name, this_machine }: Asset): string {
+function assetLabel({ name, this_machine }: Asset): string {
   return this_machine ? `${name} (this machine)` : name;
 }
 
 function installedTable(installed: Installed[], screen: Screen): string[] {
-  return grid(
+  return plainTable(
     screen,
     ["PACKAGE", "ASSET", "WHEN", "PATH"],
     installed.map((item) => [
@@ -119,7 +119,7 @@ export function assetNote(
   ]);
   return [
     ...fields(screen, {
-      Asset: nameOf(asset),
+      Asset: assetLabel(asset),
       ID: asset.id,
       Owner: asset.owner ?? "not set",
       Team: asset.team ?? "not set",
@@ -127,13 +127,16 @@ export function assetNote(
       Packages: counted(asset.packages, "distinct version"),
       Findings: breakdownText(asset.open_findings) || "none open",
     }),
-    ...section(screen, "Deployed", grid(screen, ["BUILD", "ARTIFACT", "SINCE", "REPOSITORY"], deployments)),
+    ...section(screen, "Deployed", plainTable(screen, ["BUILD", "ARTIFACT", "SINCE", "REPOSITORY"], deployments)),
     ...section(screen, "Manifests", manifestTable(manifests, screen)),
     ...section(screen, "Packages", installedTable(installed, screen)),
   ];
 }
 
-export function whereLines({ installed, agent_installs, assets }: Whereabouts, screen: Screen): string[] {
+export function packageSearchLines(
+  { installed, agent_installs, assets }: PackageSearchResult,
+  screen: Screen,
+): string[] {
   const calls = agent_installs.map((call) => [
     packageText(call),
     minuteOf(call.time),
@@ -151,7 +154,7 @@ export function whereLines({ installed, agent_installs, assets }: Whereabouts, s
     ...section(
       screen,
       "Installed by an agent",
-      grid(screen, ["PACKAGE", "WHEN", "OUTCOME", "RUNTIME", "SESSION"], calls),
+      plainTable(screen, ["PACKAGE", "WHEN", "OUTCOME", "RUNTIME", "SESSION"], calls),
     ),
     ...section(screen, "Whose", assetTable(assets, screen)),
   ].slice(1);

@@ -1,6 +1,6 @@
 import { counted, visible } from "../../../base/mod.ts";
 import type { Candidate } from "../../../contracts/mod.ts";
-import type { ReleaseCheck, Watched } from "../../../supply-chain/mod.ts";
+import type { ReleaseCheck, WatchedPackage } from "../../../supply-chain/mod.ts";
 import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
 import { table } from "./control-views.ts";
 import { minuteOf } from "./times.ts";
@@ -14,7 +14,7 @@ export function candidateLines(candidates: Candidate[], screen: Screen): string[
   ]);
 }
 
-export function watchTable(packages: Watched[], screen: Screen): string[] {
+export function watchTable(packages: WatchedPackage[], screen: Screen): string[] {
   if (packages.length === 0) return [];
   const heading = ["PACKAGE", "FROM", "LATEST", "CHECKED", "PROBLEM"];
   const rows = packages.map(({ ecosystem, name, watchlist, inventory, latest, checked_at, problem }) => [

@@ -13,14 +13,14 @@ import {
 } from "../../../contracts/mod.ts";
 import {
   type AssetName,
-  assetNames,
   findAsset,
-  installedOn,
-  ownerName,
-  type Placed,
+  type InstalledRow,
+  listAssetNames,
+  listInstalled,
+  listWorstFindings,
+  parseOwnerName,
   readAsset,
   setAsset,
-  worstFindingsOn,
 } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import { pageOf } from "./paging.ts";
@@ -40,7 +40,10 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
       response: AssetsPageSchema,
       handle: ({ query }) =>
         store.read(() => {
-          const page = pageOf<AssetName>({ items: () => assetNames(store), placeOf: ({ id }) => [0, 0, id] }, query);
+          const page = pageOf<AssetName>(
+            { items: () => listAssetNames(store), placeOf: ({ id }) => [0, 0, id] },
+            query,
+          );
           return { ...page, items: page.items.map((asset) => readAsset(store, asset)) };
         }),
     }),
@@ -63,10 +66,10 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
       handle: ({ id, query }) =>
         store.read(() => {
           const asset = findAsset(store, id);
-          const { items, next_cursor } = pageOf<Placed>(
+          const { items, next_cursor } = pageOf<InstalledRow>(
             {
               items: (after) =>
-                installedOn(store, asset.id, {
+                listInstalled(store, asset.id, {
                   after: after?.[2],
                   limit: ONTOLOGY_LIMITS.page.max + 1,
                   search: query.search,
@@ -75,7 +78,7 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
             },
             query,
           );
-          const findings = worstFindingsOn(store, asset.id);
+          const findings = listWorstFindings(store, asset.id);
           return { ...readAsset(store, asset), findings, installed: items.map(({ item }) => item), next_cursor };
         }),
     }),
@@ -101,7 +104,7 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
 function changeOf(change: AssetChange): AssetChange {
   for (const field of ["owner", "team"] as const) {
     try {
-      if (typeof change[field] === "string") change[field] = ownerName(change[field]);
+      if (typeof change[field] === "string") change[field] = parseOwnerName(change[field]);
     } catch (error) {
       throw badParameter(`/${field}`, messageOf(error));
     }

@@ -1,10 +1,10 @@
 /** Tells what a file is by its content, and reads it. */
 import { gunzipSync } from "node:zlib";
 import { codeOf, SecopsError } from "../../../base/mod.ts";
-import { proseOf } from "../fields.ts";
+import { cleanProse } from "../fields.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
-import { type Bytes, bytesInMemory, decoderFor, textOf } from "./bytes.ts";
-import { epssColumns, epssItems, type Line } from "./epss-rows.ts";
+import { type Bytes, bytesInMemory, decoderFor, textOf } from "./byte-source.ts";
+import { epssColumns, epssItems, type Line } from "./epss-csv.ts";
 import { type Item, orProblem, tooLarge } from "./item.ts";
 import { isZip, zipEntries } from "./zip.ts";
 
@@ -28,7 +28,7 @@ function* archiveItems(bytes: Bytes, name: string): Generator<Item> {
   for (const entry of zipEntries(bytes)) {
     if (!isWanted(entry.name)) continue;
     wanted++;
-    const place = `${name}, ${proseOf(entry.name, 200)}`;
+    const place = `${name}, ${cleanProse(entry.name, 200)}`;
     yield* orProblem(place, () => {
       if (/\.(?:zip|gz)$/i.test(entry.name)) throw new SecopsError("an archive inside an archive is not read");
       return textItems(bytesInMemory(entry.read()), place);

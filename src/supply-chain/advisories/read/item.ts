@@ -1,5 +1,5 @@
 import { SecopsError } from "../../../base/mod.ts";
-import type { EpssRow } from "../epss.ts";
+import type { EpssRow } from "../write-epss.ts";
 
 /** What the readers find. A `value` is parsed JSON: a record, a list of them, or a KEV catalogue. */
 export type Item = { place: string; value: unknown } | { place: string; reason: string } | { epss: EpssRow };

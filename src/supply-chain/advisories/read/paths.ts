@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 
 import { join } from "node:path";
 import { SecopsError } from "../../../base/mod.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
-import { type Bytes, bytesInMemory, bytesOfFile } from "./bytes.ts";
+import { type Bytes, bytesInMemory, bytesOfFile } from "./byte-source.ts";
 import { isWanted, itemsIn } from "./content.ts";
 import { type Item, orProblem, tooLarge } from "./item.ts";
 

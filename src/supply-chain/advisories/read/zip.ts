@@ -2,7 +2,7 @@
 import { inflateRawSync } from "node:zlib";
 import { SecopsError } from "../../../base/mod.ts";
 import { ADVISORY_LIMITS as LIMITS } from "../limits.ts";
-import { type Bytes, readingAhead } from "./bytes.ts";
+import { type Bytes, readingAhead } from "./byte-source.ts";
 import { tooLarge } from "./item.ts";
 
 export interface ZipEntry {

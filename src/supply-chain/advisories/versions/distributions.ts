@@ -1,10 +1,10 @@
 import { compareText } from "../../../base/mod.ts";
 import { compareLists, compareNumbers, type VersionOrder } from "./order.ts";
 
-const DEBIAN_FORM = /^(?:(\d+):)?(\d[\dA-Za-z.+~:-]*?)(?:-([\dA-Za-z.+~]+))?$/;
+const DEBIAN_VERSION = /^(?:(\d+):)?(\d[\dA-Za-z.+~:-]*?)(?:-([\dA-Za-z.+~]+))?$/;
 
 /** A tilde sorts before the end of the text, and letters before other signs. */
-function weightOf(character: string): number {
+function sortWeight(character: string): number {
   if (character === "~") return -1;
   return character.charCodeAt(0) + (/[A-Za-z]/.test(character) ? 0 : 256);
 }
@@ -17,18 +17,18 @@ function compareDebianPart(a: string, b: string): number {
     runs(b),
     [],
     ([textA = "", numberA = ""], [textB = "", numberB = ""]) =>
-      compareLists([...textA].map(weightOf), [...textB].map(weightOf), 0, (x, y) => x - y) ||
+      compareLists([...textA].map(sortWeight), [...textB].map(sortWeight), 0, (x, y) => x - y) ||
       compareNumbers(numberA, numberB),
   );
 }
 
 export const DEBIAN: VersionOrder = {
-  reads: (version) => DEBIAN_FORM.test(version),
+  isValid: (version) => DEBIAN_VERSION.test(version),
   compare: (a, b) =>
-    compareLists(DEBIAN_FORM.exec(a)?.slice(1) ?? [], DEBIAN_FORM.exec(b)?.slice(1) ?? [], "", compareDebianPart),
+    compareLists(DEBIAN_VERSION.exec(a)?.slice(1) ?? [], DEBIAN_VERSION.exec(b)?.slice(1) ?? [], "", compareDebianPart),
 };
 
-const ALPINE_FORM = /^(\d+(?:\.\d+)*)([a-z]?)((?:_(?:alpha|beta|pre|rc|cvs|svn|git|hg|p)\d*)*)(?:-r(\d+))?$/;
+const ALPINE_VERSION = /^(\d+(?:\.\d+)*)([a-z]?)((?:_(?:alpha|beta|pre|rc|cvs|svn|git|hg|p)\d*)*)(?:-r(\d+))?$/;
 const SUFFIXES = ["alpha", "beta", "pre", "rc", "", "cvs", "svn", "git", "hg", "p"];
 
 function compareSuffixes(a: string, b: string): number {
@@ -37,10 +37,10 @@ function compareSuffixes(a: string, b: string): number {
 }
 
 export const ALPINE: VersionOrder = {
-  reads: (version) => ALPINE_FORM.test(version),
+  isValid: (version) => ALPINE_VERSION.test(version),
   compare(a, b) {
-    const [, coreA = "", letterA = "", suffixesA = "", buildA = ""] = ALPINE_FORM.exec(a) ?? [];
-    const [, coreB = "", letterB = "", suffixesB = "", buildB = ""] = ALPINE_FORM.exec(b) ?? [];
+    const [, coreA = "", letterA = "", suffixesA = "", buildA = ""] = ALPINE_VERSION.exec(a) ?? [];
+    const [, coreB = "", letterB = "", suffixesB = "", buildB = ""] = ALPINE_VERSION.exec(b) ?? [];
     return (
       compareLists(coreA.split("."), coreB.split("."), "", (x, y) => Number(!y) - Number(!x) || compareNumbers(x, y)) ||
       compareText(letterA, letterB) ||

@@ -4,9 +4,9 @@ import { COMPOSER, MAVEN, RUBYGEMS } from "./languages.ts";
 import type { VersionOrder } from "./order.ts";
 import { NUGET, SEMVER } from "./semver.ts";
 
-const PEP_440: VersionOrder = { reads: (version) => valid(version) !== null, compare };
+const PEP_440: VersionOrder = { isValid: (version) => valid(version) !== null, compare };
 
-export const ORDERS: ReadonlyMap<string, VersionOrder> = new Map(
+export const VERSION_ORDERS: ReadonlyMap<string, VersionOrder> = new Map(
   Object.entries({
     npm: SEMVER,
     cargo: SEMVER,

@@ -4,7 +4,7 @@ import { compareLists, compareNumbers, isNumber, type VersionOrder } from "./ord
 const RUNS = /\d+|[A-Za-z]+/g;
 
 /** Zeros before a word say nothing: `1.0.0.rc1` is `1.rc1`. */
-function withoutIdleZeros(parts: string[]): string[] {
+function dropInsignificantZeros(parts: string[]): string[] {
   return parts.filter((part, at) => {
     if (at === 0 || !/^0+$/.test(part)) return true;
     return isNumber(parts.slice(at).find((later) => !/^0+$/.test(later)) ?? "");
@@ -12,12 +12,12 @@ function withoutIdleZeros(parts: string[]): string[] {
 }
 
 function gemParts(version: string): string[] {
-  return withoutIdleZeros(version.replaceAll("-", ".pre.").match(RUNS) ?? []);
+  return dropInsignificantZeros(version.replaceAll("-", ".pre.").match(RUNS) ?? []);
 }
 
 /** Any word makes a prerelease. */
 export const RUBYGEMS: VersionOrder = {
-  reads: (version) => /^\d+(?:[.-][\dA-Za-z]+)*$/.test(version),
+  isValid: (version) => /^\d+(?:[.-][\dA-Za-z]+)*$/.test(version),
   compare: (a, b) =>
     compareLists(gemParts(a), gemParts(b), "0", (x, y) =>
       isNumber(x) && isNumber(y)
@@ -26,26 +26,26 @@ export const RUBYGEMS: VersionOrder = {
     ),
 };
 
-const MAVEN_WORDS = ["alpha", "beta", "milestone", "rc", "snapshot", "", "sp"];
-const MAVEN_SHORT: Record<string, string> = { a: "alpha", b: "beta", m: "milestone" };
+const MAVEN_QUALIFIERS = ["alpha", "beta", "milestone", "rc", "snapshot", "", "sp"];
+const MAVEN_ABBREVIATIONS: Record<string, string> = { a: "alpha", b: "beta", m: "milestone" };
 
 function mavenParts(version: string): string[] {
-  const spelled = version
+  const expanded = version
     .toLowerCase()
-    .replace(/(?<![a-z])[abm](?=\d)/g, (letter) => MAVEN_SHORT[letter] ?? letter)
+    .replace(/(?<![a-z])[abm](?=\d)/g, (letter) => MAVEN_ABBREVIATIONS[letter] ?? letter)
     .replace(/(?<![a-z])cr(?![a-z])/g, "rc")
     .replace(/(?<![a-z])(?:ga|final|release)$/, "");
   // A number after a hyphen counts builds: `1-1` comes after `1` and before `1.0.1`.
-  return withoutIdleZeros(spelled.replace(/(?<=\d)-(?=0*[1-9])/g, "~").match(/\d+|[a-z]+|~/g) ?? []);
+  return dropInsignificantZeros(expanded.replace(/(?<=\d)-(?=0*[1-9])/g, "~").match(/\d+|[a-z]+|~/g) ?? []);
 }
 
 function mavenRank(part: string): number {
-  if (isNumber(part)) return MAVEN_WORDS.length + 1;
-  return MAVEN_WORDS.includes(part) ? MAVEN_WORDS.indexOf(part) : MAVEN_WORDS.length;
+  if (isNumber(part)) return MAVEN_QUALIFIERS.length + 1;
+  return MAVEN_QUALIFIERS.includes(part) ? MAVEN_QUALIFIERS.indexOf(part) : MAVEN_QUALIFIERS.length;
 }
 
 export const MAVEN: VersionOrder = {
-  reads: (version) => /^\d[\w.+ -]*$/.test(version),
+  isValid: (version) => /^\d[\w.+ -]*$/.test(version),
   compare: (a, b) =>
     compareLists(
       mavenParts(a),
@@ -55,17 +55,17 @@ export const MAVEN: VersionOrder = {
     ),
 };
 
-const COMPOSER_FORM =
+const COMPOSER_VERSION =
   /^v?(\d+(?:\.\d+){0,3})(?:[._-]?(dev|alpha|a|beta|b|rc|stable|patch|pl|p)[.-]?(\d*))?(?:\+\S+)?$/i;
 /** By first letter: dev, alpha, beta, RC, stable, patch. */
 const STABILITIES = "dabrsp";
 
 function composerParts(version: string): string[] {
-  const [, core = "", stability = "s", count = ""] = COMPOSER_FORM.exec(version.toLowerCase()) ?? [];
+  const [, core = "", stability = "s", count = ""] = COMPOSER_VERSION.exec(version.toLowerCase()) ?? [];
   return [...`${core}.0.0.0`.split(".", 4), String(STABILITIES.indexOf(stability.charAt(0))), count];
 }
 
 export const COMPOSER: VersionOrder = {
-  reads: (version) => COMPOSER_FORM.test(version),
+  isValid: (version) => COMPOSER_VERSION.test(version),
   compare: (a, b) => compareLists(composerParts(a), composerParts(b), "", compareNumbers),
 };

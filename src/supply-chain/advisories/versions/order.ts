@@ -2,7 +2,7 @@ import { compareText } from "../../../base/mod.ts";
 
 /** How an ecosystem sorts its versions. */
 export interface VersionOrder {
-  reads(version: string): boolean;
+  isValid(version: string): boolean;
   /** Of two versions that it reads. */
   compare(a: string, b: string): number;
 }

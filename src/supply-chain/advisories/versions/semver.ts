@@ -2,7 +2,7 @@ import { compareText } from "../../../base/mod.ts";
 import { compareLists, compareNumbers, isNumber, type VersionOrder } from "./order.ts";
 
 /** Wider than SemVer, and than `Bun.semver`: advisories write `1.2`, Go writes `v1.2.3`, and NuGet `1.2.3.4`. */
-const FORM = /^(?:v|go)?(\d+(?:\.\d+){0,3})(?:-([\dA-Za-z.-]+))?(?:\+[\dA-Za-z.-]+)?$/;
+const VERSION = /^(?:v|go)?(\d+(?:\.\d+){0,3})(?:-([\dA-Za-z.-]+))?(?:\+[\dA-Za-z.-]+)?$/;
 
 function compareIdentifiers(a: string, b: string): number {
   if (a === "" || b === "") return a.length - b.length;
@@ -11,14 +11,14 @@ function compareIdentifiers(a: string, b: string): number {
 }
 
 function compare(a: string, b: string): number {
-  const [, coreA = "", preA] = FORM.exec(a) ?? [];
-  const [, coreB = "", preB] = FORM.exec(b) ?? [];
+  const [, coreA = "", preA] = VERSION.exec(a) ?? [];
+  const [, coreB = "", preB] = VERSION.exec(b) ?? [];
   const order = compareLists(coreA.split("."), coreB.split("."), "0", compareNumbers);
   if (order !== 0) return order;
   if (!preA || !preB) return Number(!preA) - Number(!preB);
   return compareLists(preA.split("."), preB.split("."), "", compareIdentifiers);
 }
 
-export const SEMVER: VersionOrder = { reads: (version) => FORM.test(version), compare };
+export const SEMVER: VersionOrder = { isValid: (version) => VERSION.test(version), compare };
 
 export const NUGET: VersionOrder = { ...SEMVER, compare: (a, b) => compare(a.toLowerCase(), b.toLowerCase()) };

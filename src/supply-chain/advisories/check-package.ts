@@ -1,0 +1,80 @@
+/** What is known against one package, as a person names it. */
+import type { Store } from "../../../db/mod.ts";
+import { ProblemError, SecopsError, severityRank, UsageError } from "../../base/mod.ts";
+import type { AdvisoryGroup } from "../../contracts/mod.ts";
+import { parseId } from "../../ontology/mod.ts";
+import { advisoriesAffecting } from "./affecting.ts";
+import { advisoryGroup } from "./alias-group.ts";
+import { findPackagesByName } from "./list.ts";
+import { type AdvisoryPackage, normaliseEcosystem, normalisePackage } from "./package-names.ts";
+import type { VersionMatch } from "./ranges.ts";
+import { VERSION_ORDERS } from "./versions/ecosystems.ts";
+
+export interface CheckedPackage {
+  name: string;
+  version: string | null;
+  /** Null when none was given, so that every ecosystem was searched. */
+  ecosystem: string | null;
+  /** One for each alias group, the worst first. Withdrawn records are left out. */
+  matches: (AdvisoryGroup & { ecosystem: string; certain: boolean; fixed: string | null })[];
+}
+
+const ACCEPTED_FORMS = "NAME@VERSION, NAME==VERSION, ECOSYSTEM:NAME@VERSION or a package URL";
+
+function stripIdPrefix(typed: string): string {
+  if (!/^pkg(?:ver)?:/i.test(typed)) return typed;
+  try {
+    return parseId(typed).id.replace(/^\w+:/, "");
+  } catch (error) {
+    throw error instanceof ProblemError ? new UsageError(`Cannot check "${typed}". ${error.message}`) : error;
+  }
+}
+
+function hasAdvisories({ sqlite }: Store, ecosystem: string | null): boolean {
+  return (
+    sqlite.query("SELECT 1 FROM advisory_packages WHERE ?1 IS NULL OR ecosystem = ?1 LIMIT 1").get(ecosystem) !== null
+  );
+}
+
+function findMatches(store: Store, named: AdvisoryPackage, version: string | null): CheckedPackage["matches"] {
+  const groups = new Map<string | undefined, AdvisoryGroup & VersionMatch>();
+  for (const { advisory, withdrawn, ...verdict } of advisoriesAffecting(store, { ...named, version })) {
+    const group = withdrawn ? undefined : advisoryGroup(store, advisory);
+    if (!group) continue;
+    const known = groups.get(group.ids[0]);
+    groups.set(group.ids[0], { ...group, ...verdict, ...known, certain: verdict.certain || known?.certain === true });
+  }
+  return [...groups.values()].map((match) => ({ ...match, ecosystem: named.ecosystem, fixed: match.fixed ?? null }));
+}
+
+/** Throws when there is nothing to check against, which must not pass for a clean result. */
+export function checkPackage(store: Store, typed: string, given?: string): CheckedPackage {
+  const text = stripIdPrefix(typed.trim());
+  const [, whole = "", separator, version = null] = /^(.+?)(?:\s*(@|===?)\s*(.*))?$/.exec(text) ?? [];
+  const [, prefix = "", rest = ""] = /^([^:]+):(.+)$/.exec(text) ?? [];
+  // Maven's names have a colon of their own.
+  const isPrefixed =
+    prefix !== "" &&
+    (VERSION_ORDERS.has(normaliseEcosystem(prefix)) || hasAdvisories(store, normaliseEcosystem(prefix)));
+  if (isPrefixed && given === undefined) return checkPackage(store, rest, prefix);
+  if (isPrefixed && normaliseEcosystem(prefix) === normaliseEcosystem(given ?? ""))
+    return checkPackage(store, rest, given);
+
+  const name = whole.replace(/\[.*\]$/, "");
+  const word = given ?? (separator?.startsWith("=") ? "pypi" : undefined);
+  const named = normalisePackage(word ?? "npm", name);
+  if (!named || isPrefixed || /[<>=!]/.test(name))
+    throw new UsageError(`Cannot check "${typed}": expected ${ACCEPTED_FORMS}`);
+  if (/^(?:deb|apk)$/.test(named.ecosystem) && !named.name.includes("/")) {
+    throw new UsageError(`Cannot check "${typed}": name its distribution, as in debian:${name} or alpine:${name}`);
+  }
+  const ecosystem = word === undefined ? null : named.ecosystem;
+  if (!hasAdvisories(store, ecosystem)) {
+    throw new SecopsError(`Nothing was checked: no advisories${word ? ` for ${ecosystem}` : ""} have been imported`);
+  }
+  const rank = ({ severity }: AdvisoryGroup): number => (severity ? severityRank(severity) : -1);
+  const matches = (ecosystem ? [named] : findPackagesByName(store, name))
+    .flatMap((candidate) => findMatches(store, candidate, version))
+    .sort((a, b) => rank(b) - rank(a));
+  return { name: named.name, version: version || null, ecosystem, matches };
+}

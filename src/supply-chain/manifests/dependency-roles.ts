@@ -1,0 +1,35 @@
+import type { ManifestPackage } from "./manifest.ts";
+
+export type Role = Pick<ManifestPackage, "dev" | "direct">;
+
+/** What the project asks for itself. */
+export interface DirectDependencies<Node> {
+  runtime: Node[];
+  dev: Node[];
+}
+
+/** Tells each node's role from the graph: it is for development when only development dependencies lead to it. */
+export function classifyRoles<Node>(
+  wanted: DirectDependencies<Node>,
+  getChildren: (node: Node) => Node[],
+): (node: Node) => Role {
+  const direct = new Set([...wanted.runtime, ...wanted.dev]);
+  const runtime = findReachable(wanted.runtime, getChildren);
+  const dev = findReachable(wanted.dev, getChildren);
+  return (node) => ({
+    dev: runtime.has(node) ? false : dev.has(node) || undefined,
+    direct: direct.size > 0 ? direct.has(node) : undefined,
+  });
+}
+
+function findReachable<Node>(start: Node[], getChildren: (node: Node) => Node[]): Set<Node> {
+  const reached = new Set(start);
+  for (const node of reached) for (const child of getChildren(node)) reached.add(child);
+  return reached;
+}
+
+export function groupPairs<Item>(pairs: Iterable<readonly [string, Item]>): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const [key, item] of pairs) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  return groups;
+}

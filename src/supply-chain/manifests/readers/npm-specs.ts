@@ -1,0 +1,52 @@
+/** What the four JavaScript package managers share. */
+import { dirname, join } from "node:path";
+import type { Fields } from "../../../base/mod.ts";
+import { fieldsOf } from "../../../runtimes/mod.ts";
+import { tableEntries } from "../fields.ts";
+import { type ManifestFile, truncatedError } from "../manifest.ts";
+import { parseJson } from "../parse.ts";
+import { readManifestFile } from "../read-file.ts";
+
+export const RUNTIME_TABLES = ["dependencies", "optionalDependencies", "peerDependencies"];
+export const DEV_TABLES = ["devDependencies"];
+export const ALL_TABLES = [...RUNTIME_TABLES, ...DEV_TABLES];
+
+const GIT = /^(?:git[+:@]|ssh:|github:|gitlab:|bitbucket:|https:\/\/codeload\.github\.com\/)|\.git(?:#|$)|#commit=/;
+
+/** `@scope/name@rest` as its name and the rest. */
+export function splitSpec(spec: string): [name: string, rest: string] {
+  const at = spec.indexOf("@", 1);
+  return at < 0 ? [spec, ""] : [spec.slice(0, at), spec.slice(at + 1)];
+}
+
+/** A checkout is not the release whose number its package.json happens to carry. */
+export function isGit(origin: string): boolean {
+  return GIT.test(origin);
+}
+
+/** A workspace or a folder is the project's own code, not a dependency. */
+export function isOwnCode(origin: string): boolean {
+  if (origin.startsWith("file:")) return !/\.(?:tgz|tar|tar\.gz)(?:$|[#:])/.test(origin);
+  return /^(?:workspace|link|portal|root):/.test(origin);
+}
+
+/** A lockfile puts a path or URL where a package has no version. */
+export function versionUnlessLocation(text: string): string | undefined {
+  return /[:/]/.test(text) ? undefined : text;
+}
+
+/** The package.json beside a lockfile. It only adds detail, so one that cannot be read is as good as none. */
+export function readPackageJson({ path }: ManifestFile): Fields | undefined {
+  try {
+    return fieldsOf(parseJson(readManifestFile(join(dirname(path), "package.json"))));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A header alone is what an empty project has, and also what an interrupted write leaves. */
+export function requireEmptyProject(source: ManifestFile): void {
+  const project = readPackageJson(source);
+  if (project && tableEntries(project, ALL_TABLES).length === 0) return;
+  throw truncatedError(source, "it lists no package, and no package.json beside it confirms that");
+}

@@ -1,0 +1,73 @@
+import { cannotRead } from "../../../base/files/mod.ts";
+import { type Fields, isFields } from "../../../base/mod.ts";
+import { fieldsOf } from "../../../runtimes/mod.ts";
+import { scalarText, tableEntries } from "../fields.ts";
+import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+import { ALL_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
+
+const MODULES = "node_modules/";
+
+/** package-lock.json and npm-shrinkwrap.json. Version 2 has both layouts, and the newer one says more. */
+export function readNpm(source: ManifestFile, lock: Fields): ParsedManifest {
+  const root = { name: lock.name, version: lock.version };
+  if (isFields(lock.packages)) return { root, entries: flatEntries(source, lock.packages) };
+  if (isFields(lock.dependencies) && !(Number(scalarText(lock.lockfileVersion)) > 2))
+    return { root, entries: treeEntries(source, lock) };
+  if (lock.lockfileVersion !== 1) throw cannotRead(source.path, 'it has no "packages", so it is not an npm lockfile');
+  requireEmptyProject(source);
+  return { root, entries: [] };
+}
+
+function flatEntries({ path }: ManifestFile, packages: Fields): ManifestEntry[] {
+  const isInstalled = (location: string): boolean => `/${location}`.includes(`/${MODULES}`);
+  const direct = new Set(
+    Object.keys(packages)
+      .filter((location) => !isInstalled(location))
+      .flatMap((location) =>
+        tableEntries(packages[location], ALL_TABLES).map(([name]) => installedAt(packages, location, name)),
+      ),
+  );
+  return Object.entries(packages).flatMap(([location, value]) => {
+    const item = fieldsOf(value);
+    const origin = scalarText(item.resolved);
+    if (!isInstalled(location) || item.link === true || isOwnCode(origin)) return [];
+    return {
+      ecosystem: "npm",
+      // An alias is installed under one name and carries the real one.
+      name: scalarText(item.name) || location.slice(`/${location}`.lastIndexOf(`/${MODULES}`) + MODULES.length),
+      version: isGit(origin) ? undefined : versionUnlessLocation(scalarText(item.version)),
+      dev: item.dev === true,
+      direct: direct.has(location),
+      locator: `${path}: ${quoteSafely(location)}`,
+    };
+  });
+}
+
+/** Where Node would find `name` from this folder. */
+function installedAt(packages: Fields, folder: string, name: string): string {
+  for (let parts = folder.split("/", 64); parts.length > 0; parts = parts.slice(0, -1)) {
+    const location = `${parts.join("/")}/${MODULES}${name}`;
+    if (Object.hasOwn(packages, location)) return location;
+  }
+  return MODULES + name;
+}
+
+function treeEntries({ path }: ManifestFile, lock: Fields): ManifestEntry[] {
+  const entries: ManifestEntry[] = [];
+  const queue = tableEntries(lock, ["dependencies"]);
+  for (const [key, item] of queue) {
+    if (!isFields(item)) throw cannotRead(path, `${quoteSafely(key)} is not locked, so it is not an npm lockfile`);
+    for (const child of tableEntries(item, ["dependencies"])) queue.push(child);
+    const spec = scalarText(item.version);
+    if (isOwnCode(spec)) continue;
+    const [name, version] = spec.startsWith("npm:") ? splitSpec(spec.slice(4)) : [key, spec];
+    entries.push({
+      ecosystem: "npm",
+      name,
+      version: isGit(scalarText(item.resolved)) ? undefined : versionUnlessLocation(version),
+      dev: item.dev === true,
+      locator: `${path}: ${quoteSafely(key)}`,
+    });
+  }
+  return entries;
+}

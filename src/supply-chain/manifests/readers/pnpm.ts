@@ -1,0 +1,74 @@
+import { cannotRead } from "../../../base/files/mod.ts";
+import { type Fields, isFields } from "../../../base/mod.ts";
+import { fieldsOf } from "../../../runtimes/mod.ts";
+import { classifyRoles } from "../dependency-roles.ts";
+import { scalarText, tableEntries } from "../fields.ts";
+import {
+  type ManifestEntry,
+  type ManifestFile,
+  type ParsedManifest,
+  quoteSafely,
+  truncatedError,
+} from "../manifest.ts";
+import { parseYaml } from "../parse.ts";
+import { DEV_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
+
+const RESOLVED_TABLES = ["dependencies", "optionalDependencies"];
+const TOOL_TABLES = [...DEV_TABLES, "configDependencies", "packageManagerDependencies"];
+
+/** pnpm-lock.yaml, versions 5 to 9. pnpm's own tools may have a document before the project's. */
+export function readPnpm(source: ManifestFile): ParsedManifest {
+  const documents = [parseYaml(source)].flat().map(fieldsOf);
+  return { entries: documents.flatMap((lock) => readDocument(source, lock)) };
+}
+
+function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
+  const layout = Number.parseFloat(scalarText(lock.lockfileVersion));
+  if (Number.isNaN(layout)) throw truncatedError(source, 'it has no "lockfileVersion"');
+  if (layout < 5 || layout >= 10) throw cannotRead(source.path, `pnpm lockfile version ${layout} is not one of 5 to 9`);
+  const packages = fieldsOf(lock.packages);
+  // From version 7 the graph is apart from the packages, with a node for each set of peers.
+  const nodes = layout >= 7 ? fieldsOf(lock.snapshots) : packages;
+  const resolve = (record: unknown, tables: string[]): string[] =>
+    tableEntries(record, tables).flatMap(([name, value]) => {
+      const ref = scalarText(isFields(value) ? value.version : value);
+      if (ref.startsWith("link:")) return [];
+      const key = [`${name}@${ref}`, `/${name}@${ref}`, `/${name}/${ref}`, ref].find((one) =>
+        Object.hasOwn(nodes, one),
+      );
+      if (key === undefined) throw truncatedError(source, `${quoteSafely(name)} is needed but has no entry`);
+      return key;
+    });
+  const importers = isFields(lock.importers) ? Object.values(lock.importers) : [lock];
+  const wanted = (tables: string[]): string[] => importers.flatMap((importer) => resolve(importer, tables));
+  const getRole = classifyRoles({ runtime: wanted(RESOLVED_TABLES), dev: wanted(TOOL_TABLES) }, (key) =>
+    resolve(nodes[key], RESOLVED_TABLES),
+  );
+  const withoutPeers = (key: string): string => key.split("(", 1)[0] ?? "";
+  const inGraph = new Set(Object.keys(nodes).map(withoutPeers));
+  const keys = [...Object.keys(nodes), ...Object.keys(packages).filter((key) => !inGraph.has(withoutPeers(key)))];
+  const isBare = (importer: unknown): boolean => isFields(importer) && Object.keys(importer).length === 0;
+  if (keys.length === 0 && !importers.some(isBare)) requireEmptyProject(source);
+
+  return keys.flatMap((key) => {
+    const item = fieldsOf(packages[key] ?? packages[withoutPeers(key)]);
+    const resolution = fieldsOf(item.resolution);
+    const [name, origin] = splitKey(withoutPeers(key).replace(/^\//, ""), layout);
+    if (resolution.type === "directory" || isOwnCode(origin)) return [];
+    const fromGit = resolution.type === "git" || isGit(scalarText(resolution.tarball));
+    return {
+      ecosystem: "npm",
+      name: scalarText(item.name) || name,
+      version: fromGit ? undefined : versionUnlessLocation(scalarText(item.version) || origin),
+      ...getRole(key),
+      locator: `${source.path}: ${quoteSafely(key)}`,
+    };
+  });
+}
+
+/** Version 5 writes `name/1.0.0_peer@2.0.0`, and later ones `name@1.0.0`. */
+function splitKey(key: string, layout: number): [name: string, origin: string] {
+  if (layout >= 6) return splitSpec(key);
+  const slash = key.lastIndexOf("/");
+  return [key.slice(0, slash), key.slice(slash + 1).split("_", 1)[0] ?? ""];
+}

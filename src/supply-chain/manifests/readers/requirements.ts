@@ -1,0 +1,103 @@
+import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { cannotRead } from "../../../base/files/mod.ts";
+import type { SecopsError } from "../../../base/mod.ts";
+import type { Skip } from "../../../contracts/mod.ts";
+import { groupPairs } from "../dependency-roles.ts";
+import {
+  errorAtLine,
+  MANIFEST_LIMITS,
+  type ManifestEntry,
+  type ManifestFile,
+  type ParsedManifest,
+  quoteSafely,
+} from "../manifest.ts";
+import { normaliseName } from "../normalise.ts";
+import { readManifestFile } from "../read-file.ts";
+import { logicalLines, parseRequirement } from "./requirement-lines.ts";
+
+/** Any word reads as a requirement, so a hostile file must not be able to include, say, a token's file. */
+const INCLUDABLE = /\.(?:txt|in|pip|lock)$|(?:requirements|constraints)[^/]*(?:\/[^/]+)?$/i;
+
+/** A requirements or constraints file, with those that it includes. A constraint pins a package but adds none. */
+export function readRequirements(top: ManifestFile): ParsedManifest {
+  const wanted: ManifestEntry[] = [];
+  const constraints: ManifestEntry[] = [];
+  const skipped: Skip[] = [];
+  const queue = [{ source: top, constrains: false }];
+  const seen = new Set([`false ${realpathSync(top.path)}`]);
+  let size = top.text.length;
+  let lines = 0;
+  for (const { source, constrains } of queue) {
+    for (const [line, text] of logicalLines(source)) {
+      const errorHere = (problem: string): SecopsError => errorAtLine(source.path, line, problem);
+      if (++lines > MANIFEST_LIMITS.entries) throw errorHere(`it has more than ${MANIFEST_LIMITS.entries} entries`);
+      const locator = `${source.path}:${line}`;
+      const item = parseRequirement(text);
+      if (item.kind === "unread") skipped.push({ locator, reason: item.reason });
+      if (item.kind === "package") {
+        (constrains ? constraints : wanted).push({
+          ecosystem: "pypi",
+          name: item.name,
+          version: item.version,
+          locator,
+        });
+      }
+      if (item.kind !== "include") continue;
+      if (item.target.includes("://")) {
+        skipped.push({ locator, reason: "it includes a URL, which is not fetched" });
+        continue;
+      }
+      const included = includedPath(source, item.target, errorHere);
+      const key = `${item.constrains} ${realpathSync(included)}`;
+      if (seen.has(key)) continue;
+      seen.add(key);
+      if (queue.length > MANIFEST_LIMITS.includes)
+        throw errorHere(`it includes more than ${MANIFEST_LIMITS.includes} files`);
+      const next = readManifestFile(included);
+      size += next.text.length;
+      if (size > MANIFEST_LIMITS.mib * 2 ** 20)
+        throw errorHere(`with its includes it is larger than ${MANIFEST_LIMITS.mib} MiB`);
+      queue.push({ source: next, constrains: item.constrains });
+    }
+  }
+  if (wanted.length + skipped.length === 0) throw cannotRead(top.path, "it names no package");
+  return { entries: applyPins(wanted, constraints), skipped };
+}
+
+function includedPath({ path }: ManifestFile, target: string, errorHere: (problem: string) => SecopsError): string {
+  const included = resolve(dirname(path), target.replaceAll("\\", "/"));
+  let real: string;
+  try {
+    real = realpathSync(included);
+  } catch {
+    throw errorHere(`it includes ${quoteSafely(target)}, which cannot be found`);
+  }
+  if (!INCLUDABLE.test(real))
+    throw errorHere(`it includes ${quoteSafely(target)}, which is not named like a requirements file`);
+  return included;
+}
+
+/** A range takes the version that another line, or a constraint, pins. */
+function applyPins(wanted: ManifestEntry[], constraints: ManifestEntry[]): ManifestEntry[] {
+  const normalisedName = ({ name }: ManifestEntry): string => normaliseName("pypi", name) ?? "";
+  const exact = (entries: ManifestEntry[]): Map<string, ManifestEntry[]> =>
+    groupPairs(entries.filter(({ version }) => version).map((entry) => [normalisedName(entry), entry]));
+  const [own, constrained] = [exact(wanted), exact(constraints)];
+  const open = new Map(wanted.filter(({ version }) => !version).map((entry) => [normalisedName(entry), entry]));
+  return [
+    ...wanted.filter(({ version }) => version),
+    ...[...open].flatMap(([key, entry]) => (own.has(key) ? [] : (constrained.get(key) ?? [entry]))),
+  ];
+}
+
+/** Whether text of unknown kind is a requirements file: something is pinned or included, and most lines read. */
+export function looksLikeRequirements(source: ManifestFile): boolean {
+  if (!/^(?:[a-z\d][\w.-]*(?:\[[\w ,.-]*\])? *[=<>~]=|-r )/im.test(source.text)) return false;
+  let balance = 0;
+  for (const [line, text] of logicalLines(source)) {
+    if (line > 1000 && balance !== 0) break;
+    balance += parseRequirement(text).kind === "unread" ? -1 : 1;
+  }
+  return balance > 0;
+}

@@ -1,0 +1,122 @@
+import { cannotRead } from "../../../base/files/mod.ts";
+import type { Fields } from "../../../base/mod.ts";
+import type { Skip } from "../../../contracts/mod.ts";
+import { parseId } from "../../../ontology/mod.ts";
+import { fieldsOf, listOf } from "../../../runtimes/mod.ts";
+import { classifyRoles, groupPairs, type Role } from "../dependency-roles.ts";
+import { scalarText } from "../fields.ts";
+import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+
+interface Component extends Role {
+  name: string;
+  purl: string;
+  version: string;
+}
+
+const PURL = /^pkg:\/*[a-z][\w.+-]*\//i;
+const DEV_PROPERTIES = ["cdx:npm:package:development", "cdx:composer:package:isDevRequirement"];
+const REVERSE_RELATIONSHIP = /^(?:(DEV|BUILD|TEST)_|RUNTIME_|OPTIONAL_|PROVIDED_)?DEPENDENCY_OF$/;
+
+export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest {
+  const root = fieldsOf(fieldsOf(bom.metadata).component);
+  if (!Array.isArray(bom.components ?? root.components)) throw cannotRead(source.path, 'it has no "components"');
+  const edges = listOf(bom.dependencies).map(fieldsOf);
+  // A root that the graph does not list has unknown dependencies, not none.
+  const listed = edges.find(({ ref }) => ref !== undefined && ref === root["bom-ref"]);
+  const direct = listed && new Set(listOf(listed.dependsOn));
+  const items = [...listOf(bom.components), ...listOf(root.components)].map(fieldsOf);
+  for (const item of items) for (const child of listOf(item.components)) items.push(fieldsOf(child));
+  const components = items
+    .filter((item) => item.purl || (item.type !== "file" && item.type !== "operating-system"))
+    .map((item) => ({
+      name: scalarText(item.name),
+      purl: scalarText(item.purl) || (PURL.test(scalarText(item["bom-ref"])) ? scalarText(item["bom-ref"]) : ""),
+      version: scalarText(item.version),
+      dev: isForDevelopment(item),
+      direct: direct?.has(item["bom-ref"]),
+    }));
+  const name = [root.group, root.name].map(scalarText).filter(Boolean).join("/");
+  return { ...toEntries(source, components), root: { name, version: root.version } };
+}
+
+function isForDevelopment(item: Fields): boolean | undefined {
+  const properties = listOf(item.properties).map(fieldsOf);
+  if (properties.some(({ name, value }) => DEV_PROPERTIES.includes(scalarText(name)) && value === "true")) return true;
+  if (item.scope === "excluded") return true;
+  return item.scope === "required" ? false : undefined;
+}
+
+export function readSpdx(source: ManifestFile, document: Fields): ParsedManifest {
+  const packages = listOf(document.packages).map(fieldsOf);
+  if (packages.length === 0) throw cannotRead(source.path, 'it has no "packages"');
+  const described = new Set(listOf(document.documentDescribes).map(scalarText));
+  const edges: { parent: string; child: string; dev: boolean }[] = [];
+  for (const item of listOf(document.relationships).map(fieldsOf)) {
+    const [from, to] = [scalarText(item.spdxElementId), scalarText(item.relatedSpdxElement)];
+    const type = scalarText(item.relationshipType).toUpperCase().replaceAll("-", "_");
+    const backwards = REVERSE_RELATIONSHIP.exec(type);
+    if (type === "DESCRIBES") described.add(to);
+    if (type === "DESCRIBED_BY") described.add(from);
+    if (type === "DEPENDS_ON") edges.push({ parent: from, child: to, dev: false });
+    if (backwards) edges.push({ parent: to, child: from, dev: backwards[1] !== undefined });
+  }
+  // Some tools describe every package, and then none of them is the project.
+  const roots = packages.filter((item) => described.has(scalarText(item.SPDXID)));
+  const root = roots.length === 1 && packages.length > 1 ? roots[0] : undefined;
+  const children = groupPairs(edges.map((edge) => [edge.parent, edge]));
+  const getChildren = (id: string, dev = false): string[] =>
+    (children.get(id) ?? []).filter((edge) => edge.dev === dev).map(({ child }) => child);
+  const top = scalarText(root?.SPDXID);
+  const getRole = classifyRoles({ runtime: getChildren(top), dev: getChildren(top, true) }, getChildren);
+  const components = packages
+    .filter((item) => item !== root)
+    .map((item) => {
+      // The type alone decides, so it does not matter how the category is spelled.
+      const refs = listOf(item.externalRefs).map(fieldsOf);
+      const purl = scalarText(
+        refs.find((ref) => scalarText(ref.referenceType).toLowerCase() === "purl")?.referenceLocator,
+      );
+      return {
+        name: scalarText(item.name),
+        purl,
+        version: spdxValue(item.versionInfo),
+        ...getRole(scalarText(item.SPDXID)),
+      };
+    });
+  return { ...toEntries(source, components), root: { name: root?.name, version: spdxValue(root?.versionInfo) } };
+}
+
+function spdxValue(value: unknown): string {
+  return value === "NOASSERTION" || value === "NONE" ? "" : scalarText(value);
+}
+
+/** Only a package URL tells the ecosystem, and a name without one would match the wrong advisories. */
+function toEntries({ path }: ManifestFile, components: Component[]): { entries: ManifestEntry[]; skipped: Skip[] } {
+  const entries: ManifestEntry[] = [];
+  const skipped: Skip[] = [];
+  for (const { name, purl, version, ...role } of components) {
+    const locator = `${path}: ${quoteSafely(name)}`;
+    const named = splitPurl(purl.trim());
+    if (named) entries.push({ ...named, version: named.version || version, ...role, locator });
+    else skipped.push({ locator, reason: purl ? "its package URL is not valid" : "it has no package URL" });
+  }
+  return { entries, skipped };
+}
+
+/** The version is taken apart first, so that one which is not exact costs the version and not the package. */
+function splitPurl(purl: string): { ecosystem: string; name: string; version: string } | undefined {
+  if (!PURL.test(purl)) return undefined;
+  const bare = purl.split(/[?#]/, 1)[0] ?? "";
+  const at = bare.lastIndexOf("@");
+  const versioned = at > 0 && bare[at - 1] !== "/";
+  try {
+    const { id, key } = parseId(versioned ? bare.slice(0, at) : bare);
+    return {
+      ecosystem: id.split(":")[1] ?? "",
+      name: key,
+      version: versioned ? decodeURIComponent(bare.slice(at + 1)) : "",
+    };
+  } catch {
+    return undefined;
+  }
+}
