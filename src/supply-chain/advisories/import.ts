@@ -4,10 +4,10 @@ import { SecopsError } from "../../base/mod.ts";
 import { fieldsOf } from "../../runtimes/mod.ts";
 import { addProblem, emptyImportResult, type ImportResult } from "./import-result.ts";
 import { parseAdvisoryId, parseOsv } from "./parse-osv.ts";
-import { bytesInMemory } from "./read/byte-source.ts";
-import { itemsIn } from "./read/content.ts";
-import { type Item, orProblem } from "./read/item.ts";
-import { itemsAt } from "./read/paths.ts";
+import { memorySource } from "./read/byte-source.ts";
+import { readContent } from "./read/content.ts";
+import type { ImportItem, ImportItems } from "./read/item.ts";
+import { readPaths } from "./read/paths.ts";
 import { type EpssRow, writeEpss } from "./write-epss.ts";
 import { isKevCatalogue, writeKev } from "./write-kev.ts";
 import { type OsvRows, toOsvRows, writeOsv } from "./write-osv.ts";
@@ -25,7 +25,7 @@ export function importAdvisories(
   paths: readonly string[],
   options: AdvisoryImportOptions = {},
 ): Promise<ImportResult> {
-  return importItems(store, paths.values().flatMap(itemsAt), options);
+  return importItems(store, readPaths(paths), options);
 }
 
 /** The same for a download. Problems call it `name`. */
@@ -34,11 +34,7 @@ export function importAdvisoryBytes(
   { name, bytes }: { name: string; bytes: Uint8Array },
   options: AdvisoryImportOptions = {},
 ): Promise<ImportResult> {
-  return importItems(
-    store,
-    orProblem(name, () => itemsIn(bytesInMemory(bytes), name)),
-    options,
-  );
+  return importItems(store, readContent(memorySource(bytes), name), options);
 }
 
 /** The same for parsed JSON: OSV records, or a KEV catalogue. */
@@ -52,7 +48,7 @@ export function importRecords(
 }
 
 /** The records of an array, or of a reply from OSV's API. */
-function* expandList(item: Item): Generator<Item> {
+function* expandList(item: ImportItem): Generator<ImportItem> {
   const value = "value" in item ? item.value : undefined;
   const list = Array.isArray(value) ? value : fieldsOf(value).vulns;
   if (!("value" in item) || !Array.isArray(list)) return yield item;
@@ -70,11 +66,7 @@ function toRowsOrProblem(value: unknown, place: string, result: ImportResult): O
   }
 }
 
-async function importItems(
-  store: Store,
-  items: Iterable<Item>,
-  { pause }: AdvisoryImportOptions,
-): Promise<ImportResult> {
+async function importItems(store: Store, items: ImportItems, { pause }: AdvisoryImportOptions): Promise<ImportResult> {
   const result = emptyImportResult();
   const records: OsvRows[] = [];
   const scores: EpssRow[] = [];
@@ -87,7 +79,7 @@ async function importItems(
     await pause?.(result);
   }
 
-  for (const item of Iterator.from(items).flatMap(expandList)) {
+  function add(item: ImportItem): void {
     if ("epss" in item) scores.push(item.epss);
     else if ("reason" in item) addProblem(result, item.place, item.reason);
     else if (isKevCatalogue(item.value)) writeKev(store, item.value, item.place, result);
@@ -96,8 +88,14 @@ async function importItems(
       if (rows) records.push(rows);
       characters += rows?.size ?? 0;
     }
-    if (records.length >= BATCH.records || characters >= BATCH.characters || scores.length >= BATCH.scores)
-      await flush();
+  }
+
+  for await (const found of items) {
+    for (const item of expandList(found)) {
+      add(item);
+      const isFull = records.length >= BATCH.records || characters >= BATCH.characters || scores.length >= BATCH.scores;
+      if (isFull) await flush();
+    }
   }
   await flush();
   return result;

@@ -12,7 +12,7 @@ import {
   listAdvisories,
   readAdvisory,
 } from "../../../src/supply-chain/advisories/mod.ts";
-import { bytesInMemory } from "../../../src/supply-chain/advisories/read/byte-source.ts";
+import { memorySource } from "../../../src/supply-chain/advisories/read/byte-source.ts";
 import { zipEntries } from "../../../src/supply-chain/advisories/read/zip.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { catalogue, covering, download, entry, record, scores, useStores, zip } from "./fixtures.ts";
@@ -37,6 +37,8 @@ test.each<[string, string | Uint8Array]>([
   ["JSON Lines with a BOM, CRLF and blank lines", `\ufeff\r\n${LINES.replace("\n", "\r\n\r\n")}\r\n`],
   ["records printed one after another", TWO.map((value) => JSON.stringify(value, null, 2)).join("\n")],
   ["UTF-16", Buffer.from(`\ufeff${LINES}`, "utf16le")],
+  ["UTF-16 with no byte order mark", Buffer.from(LINES, "utf16le")],
+  ["big-endian UTF-16 with no byte order mark", Buffer.from(LINES, "utf16le").swap16()],
   ["gzip", Bun.gzipSync(LINES)],
   ["a zip", zip([entry("TEST-1", { stored: true }), entry("TEST-2"), { name: "README.md", text: "Hello" }])],
   ["a ZIP64", zip([entry("TEST-1"), entry("TEST-2")], true)],
@@ -48,6 +50,8 @@ test.each<[string, string | Uint8Array]>([
   ["as published", Bun.gzipSync(scores("2025-03-01", ROW))],
   ["with semicolons and decimal commas", "Scores\r\nCVE;EPSS;Percentile\r\n;;\r\ncve-2025-1000;0,25;0,9\r\n"],
   ["quoted and reordered", '"percentile","epss","cve"\n"0.9","2.5E-01","CVE-2025-1000"'],
+  ["with a space before each quote", '"cve", "epss"\n"CVE-2025-1000", "0,25"'],
+  ["with a column of quoted notes", 'note,cve,epss\n"say ""a"", then b",CVE-2025-1000,0.25'],
 ])("reads EPSS %s", async (_, content) => {
   const store = newStore();
   await importRecords(store, [record("CVE-2025-1000")]);
@@ -83,6 +87,7 @@ test.each<[string, string | Uint8Array]>([
   ["needs from 1 to", JSON.stringify(catalogue([]))],
   ["dateReleased: it is not a date", JSON.stringify(catalogue(["CVE-2025-1000"], "01/02/2025"))],
   ["is not a package's name", JSON.stringify(record("TEST-1", { affected: [covering("two words")] }))],
+  ["epss is not a number", 'cve,epss\nCVE-2025-1000,"0.2'],
   ["a header and no scores", scores("2025-03-01")],
   ["damaged or cut short", Bun.gzipSync(LINES).subarray(0, 60)],
   ["larger than 64 MiB", Bun.gzipSync(new Uint8Array(65 * 2 ** 20), { level: 1 })],
@@ -118,12 +123,52 @@ test("an archive's bad entries are named, and its paths are never used", async (
 
 test("an archive that grows too much, or declares too many entries, is refused", async () => {
   const padded = entry("TEST-1", { text: " ".repeat(15 * 2 ** 20), name: "pad.json" });
-  const read = (archive: Buffer): number[] =>
-    Array.from(zipEntries(bytesInMemory(archive)), (one) => one.read().length);
-  expect(() => read(zip(Array(7).fill(padded)))).toThrow("grows more than 200 times");
+  const read = (archive: Buffer): Promise<Buffer[]> =>
+    Array.fromAsync(zipEntries(memorySource(archive)), (one) => one.read());
+  await expect(read(zip(Array(7).fill(padded)))).rejects.toThrow("grows more than 200 times");
   const crowded = zip([entry("TEST-1")], true);
   crowded.writeBigUInt64LE(3_000_000n, crowded.lastIndexOf("PK\x06\x06") + 32);
   expect(problemLines(await imported(crowded))).toEqual(["feed: the archive has more than 2000000 entries"]);
+});
+
+const THREE = ["TEST-1", "TEST-2", "TEST-3"].map((id) => entry(id));
+
+/** An archive of three records, after `edit` has changed it at the offset of the second one's directory header. */
+function editedZip(edit: (archive: Buffer, header: number) => void, zip64 = false): Buffer {
+  const archive = zip(THREE, zip64);
+  edit(archive, archive.indexOf("PK\x01\x02", archive.indexOf("PK\x01\x02") + 1));
+  return archive;
+}
+
+test.each<[string, Buffer]>([
+  ["padding after its end", Buffer.concat([zip(THREE), Buffer.alloc(5000)])],
+  ["an entry count that has overflowed", editedZip((archive) => archive.writeUInt16LE(0, archive.length - 12))],
+  ["an overstated compressed size", editedZip((archive, header) => archive.writeUInt32LE(90_000, header + 20))],
+  ["two entries of one name", zip(THREE.map((one) => ({ ...one, name: "record.json" })))],
+])("reads all of an archive with %s", async (_, archive) => {
+  expect(await imported(archive)).toMatchObject({ records: { added: 3 }, problems: [] });
+});
+
+test.each<[string, Buffer]>([
+  ["it is encrypted", editedZip((archive, header) => archive.writeUInt16LE(1, header + 8))],
+  ["strong encryption", editedZip((archive, header) => archive.writeUInt16LE(0x41, header + 8))],
+  ["its compression method (12)", editedZip((archive, header) => archive.writeUInt16LE(12, header + 10))],
+  ["its size or checksum", editedZip((archive, header) => archive.writeUInt32LE(1, header + 16))],
+  ["it is not where", editedZip((archive, header) => archive.writeUInt32LE(90_000, header + 42))],
+  ["its header cannot be read", editedZip((archive, header) => archive.writeUInt16LE(99, header + 59), true)],
+])("a bad entry costs no other: %s", async (reason, archive) => {
+  expect(await imported(archive)).toMatchObject({
+    records: { added: 2 },
+    problems: [{ place: "feed, TEST-2.json", reason: expect.stringContaining(reason) }],
+  });
+});
+
+test("what comes before the damage in an archive's directory is imported", async () => {
+  const result = await imported(editedZip((archive, header) => archive.writeUInt32LE(0, header)));
+  expect(result.records.added).toBe(1);
+  expect(problemLines(result)).toEqual([
+    "feed: the archive is damaged or cut short: entry 2 of its directory is missing",
+  ]);
 });
 
 test("a folder is walked past its links and other files, and a missing path is named", async () => {

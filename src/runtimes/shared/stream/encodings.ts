@@ -1,41 +1,39 @@
+/** Turns a stored transcript, which may be UTF-16 or compressed with zstd, into a stream of UTF-8. */
 import { Readable } from "node:stream";
 import { createZstdDecompress } from "node:zlib";
+import { decodeChunks, detectEncoding, type TextEncoding } from "../../../base/files/mod.ts";
 
 export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "zstd";
+export type Encoding = TextEncoding | "zstd";
 
 const ZSTD_MAGIC = 0xfd2fb528;
-/** Transcripts shrink some ten to a hundred times; what grows far beyond that was made to waste our time. */
-const MOST_GROWTH = 1000;
-const ALWAYS_ALLOWED = 256 * 2 ** 20;
+/** Real transcripts compress 10 to 100 times. One that grows far more than that is a decompression bomb. */
+const MAX_GROWTH = 1000;
+const MIN_SIZE_LIMIT = 256 * 2 ** 20;
 
-/** Tells the encoding from the first four bytes. */
+/** Detects the encoding from the first four bytes. A transcript is JSON Lines, so its text starts with a brace. */
 export function encodingOf(head: Buffer): Encoding {
   if (head.length < 4) return "utf-8";
-  if (head.readUInt32LE(0) === ZSTD_MAGIC) return "zstd";
-  const first = head.readUInt16LE(0);
-  if (first === 0xfeff || first === 0x007b) return "utf-16le";
-  if (first === 0xfffe || first === 0x7b00) return "utf-16be";
-  return "utf-8";
+  return head.readUInt32LE(0) === ZSTD_MAGIC ? "zstd" : detectEncoding(head, "{");
 }
 
-/** A stream of `size` bytes, as UTF-8. Each chunk given to it must have memory of its own. */
+/** Converts a stream of `size` stored bytes to UTF-8. The chunks given to it must not share a buffer. */
 export function toUtf8(chunks: Iterable<Buffer>, encoding: Encoding, size: number): Chunks {
   if (encoding === "utf-8") return chunks;
-  if (encoding === "zstd") return inflate(chunks, Math.max(ALWAYS_ALLOWED, size * MOST_GROWTH));
-  return transcode(chunks, encoding);
+  if (encoding === "zstd") return decompress(chunks, Math.max(MIN_SIZE_LIMIT, size * MAX_GROWTH));
+  return decodeChunks(chunks, encoding).map((text) => Buffer.from(text));
 }
 
-/** A stream without its first bytes. */
+/** Skips the first `count` bytes of a stream. */
 export async function* dropBytes(chunks: Chunks, count: number): AsyncIterable<Buffer> {
-  let left = count;
+  let remaining = count;
   for await (const chunk of chunks) {
-    if (left < chunk.length) yield chunk.subarray(left);
-    left = Math.max(0, left - chunk.length);
+    if (remaining < chunk.length) yield chunk.subarray(remaining);
+    remaining = Math.max(0, remaining - chunk.length);
   }
 }
 
-async function* inflate(chunks: Iterable<Buffer>, limit: number): AsyncIterable<Buffer> {
+async function* decompress(chunks: Iterable<Buffer>, limit: number): AsyncIterable<Buffer> {
   const input = Readable.from(chunks, { objectMode: false });
   const output = createZstdDecompress({ chunkSize: 128 * 1024 });
   input.on("error", (error) => output.destroy(error)).pipe(output);
@@ -43,15 +41,10 @@ async function* inflate(chunks: Iterable<Buffer>, limit: number): AsyncIterable<
   try {
     for await (const chunk of output as AsyncIterable<Buffer>) {
       total += chunk.length;
-      if (total > limit) throw new Error(`it grows more than ${MOST_GROWTH} times when decompressed`);
+      if (total > limit) throw new Error(`it grows more than ${MAX_GROWTH} times when decompressed`);
       yield chunk;
     }
   } finally {
     input.destroy();
   }
-}
-
-function* transcode(chunks: Iterable<Buffer>, encoding: "utf-16le" | "utf-16be"): Iterable<Buffer> {
-  const decoder = new TextDecoder(encoding as Bun.Encoding);
-  for (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }

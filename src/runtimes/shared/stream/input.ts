@@ -10,17 +10,17 @@ const FINGERPRINT_BYTES = 4096;
 export interface Input {
   /** Changes whenever the content does. */
   stamp: string;
-  /** As it is stored. */
+  /** In bytes, before any decoding. */
   size: number;
-  /** Nothing will be appended, so a cut last line is damage and not a write in progress. */
+  /** True if nothing can be appended. An incomplete last line is then damage, and not a write in progress. */
   sealed: boolean;
   chunks(offset: number): Chunks;
-  /** Stays the same for as long as what comes before the offset does. */
+  /** A hash that stays the same as long as the content before the offset does. */
   fingerprint(offset: number): string;
 }
 
 export interface FileInput extends Input, Disposable {
-  /** The first bytes, as they are stored. */
+  /** The first bytes, before any decoding. */
   head: Buffer;
 }
 
@@ -28,7 +28,7 @@ export function stampOf(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
-/** Opens a regular file, as it is now: what is appended later is left for the next run. */
+/** Opens a regular file at its current size. Whatever is appended later is left for the next run. */
 export function openFile(path: string): FileInput {
   // Without O_NONBLOCK, a file swapped for a FIFO since it was found would hang the scan.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -59,14 +59,16 @@ function fileInput(file: number): FileInput {
     head,
     sealed: encoding === "zstd",
     chunks: (offset) =>
-      isPlain ? plainChunks(file, offset, size) : dropBytes(toUtf8(ownChunks(file, size), encoding, size), offset),
-    // An offset into decoded text says nothing of the stored bytes, so any change starts such a file again.
+      isPlain ? reusedChunks(file, offset, size) : dropBytes(toUtf8(copiedChunks(file, size), encoding, size), offset),
+    // An offset into decoded text cannot be mapped to the stored bytes, so after any change such a file is read again
+    // from its start.
     fingerprint: (offset) => (isPlain ? fingerprint(file, offset) : stamp),
     [Symbol.dispose]: () => closeSync(file),
   };
 }
 
-function* plainChunks(file: number, offset: number, size: number): Iterable<Buffer> {
+/** Every chunk is a view of one buffer, so it is valid only until the next one is read. */
+function* reusedChunks(file: number, offset: number, size: number): Iterable<Buffer> {
   const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, size - offset)));
   for (let at = offset; at < size; ) {
     const count = readSync(file, buffer, 0, Math.min(buffer.length, size - at), at);
@@ -76,7 +78,8 @@ function* plainChunks(file: number, offset: number, size: number): Iterable<Buff
   }
 }
 
-function* ownChunks(file: number, size: number): Iterable<Buffer> {
+/** Every chunk has a buffer of its own. */
+function* copiedChunks(file: number, size: number): Iterable<Buffer> {
   for (let at = 0; at < size; at += ENCODED_CHUNK_BYTES) {
     yield readRange(file, at, Math.min(ENCODED_CHUNK_BYTES, size - at));
   }

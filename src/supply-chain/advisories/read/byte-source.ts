@@ -1,52 +1,40 @@
 import { readSync } from "node:fs";
-import { encodingOf } from "../../../base/files/mod.ts";
 
-const CHUNK_BYTES = 64 * 1024;
+export const CHUNK_BYTES = 64 * 1024;
 
-/** A file or a download, read at any place. */
-export interface Bytes {
+/** Random access to a file or a download. */
+export interface ByteSource {
   size: number;
-  /** Fewer than `length` at the end. */
-  at(offset: number, length: number): Buffer;
+  /** Returns fewer than `length` bytes at the end. */
+  read(offset: number, length: number): Buffer;
 }
 
-export function bytesInMemory(data: Uint8Array): Bytes {
+export function memorySource(data: Uint8Array): ByteSource {
   const buffer = Buffer.from(data.buffer, data.byteOffset, data.length);
-  return { size: buffer.length, at: (offset, length) => buffer.subarray(offset, offset + length) };
+  return { size: buffer.length, read: (offset, length) => buffer.subarray(offset, offset + length) };
 }
 
-export function bytesOfFile(descriptor: number, size: number): Bytes {
+export function fileSource(descriptor: number, size: number): ByteSource {
   return {
     size,
-    at(offset, length) {
+    read(offset, length) {
       const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - offset)));
       return buffer.length === 0 ? buffer : buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
     },
   };
 }
 
-/** For many small reads that mostly follow each other. */
-export function readingAhead(bytes: Bytes): Bytes {
+/** Saves system calls where many small reads mostly follow each other. */
+export function withReadAhead(source: ByteSource): ByteSource {
   let start = 0;
-  let held: Buffer = Buffer.alloc(0);
+  let buffered: Buffer = Buffer.alloc(0);
   return {
-    size: bytes.size,
-    at(offset, length) {
-      if (offset < start || offset + length > start + held.length) {
-        [start, held] = [offset, bytes.at(offset, Math.max(length, CHUNK_BYTES))];
+    size: source.size,
+    read(offset, length) {
+      if (offset < start || offset + length > start + buffered.length) {
+        [start, buffered] = [offset, source.read(offset, Math.max(length, CHUNK_BYTES))];
       }
-      return held.subarray(offset - start, offset - start + length);
+      return buffered.subarray(offset - start, offset - start + length);
     },
   };
-}
-
-export function decoderFor(head: Buffer): TextDecoder {
-  return new TextDecoder(encodingOf(head) as Bun.Encoding);
-}
-
-export function* textOf(bytes: Bytes): Generator<string> {
-  const decoder = decoderFor(bytes.at(0, 2));
-  for (let offset = 0; offset < bytes.size; offset += CHUNK_BYTES) {
-    yield decoder.decode(bytes.at(offset, CHUNK_BYTES), { stream: offset + CHUNK_BYTES < bytes.size });
-  }
 }

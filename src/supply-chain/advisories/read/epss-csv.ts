@@ -1,9 +1,9 @@
-/** Reads FIRST's CSV of EPSS scores, also after a spreadsheet has saved it. */
+/** Reads FIRST's CSV of EPSS scores, even after a spreadsheet has saved it in its own style. */
+import Papa from "papaparse";
 import { CVE } from "../aliases.ts";
 import { optionalTime } from "../fields.ts";
-import type { Item } from "./item.ts";
-
-export type Line = [number: number, text: string];
+import type { ImportItem } from "./item.ts";
+import type { Line } from "./lines.ts";
 
 interface Columns {
   separator: string;
@@ -11,51 +11,53 @@ interface Columns {
 }
 
 const NUMBER = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const CELLS = new Map(
-  [",", ";", "\t", "|"].map((sign) => [sign, new RegExp(`(?:^|[${sign}])(?: ?"([^"]*)"|([^${sign}]*))`, "g")]),
-);
+const SEPARATORS = [",", ";", "\t", "|"];
 
-function cellsOf(line: string, separator: string): string[] {
-  const pattern = CELLS.get(separator);
-  const cells =
-    pattern && line.includes('"')
-      ? [...` ${line}`.matchAll(pattern)].map(([, quoted, bare]) => quoted ?? bare ?? "")
-      : line.split(separator);
+/** Each line is parsed alone, so that a stray quote spoils one row and not the rest of the file. */
+function splitCells(line: string, delimiter: string): string[] {
+  // The published file has no quotes and some 300,000 rows, so the parser's cost for each call matters.
+  if (!line.includes('"')) return line.split(delimiter).map((cell) => cell.trim());
+  // Papa Parse takes a quote after a space for an ordinary character.
+  const text = line.replaceAll(`${delimiter} "`, `${delimiter}"`);
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
+  // Unbalanced quotes stay in their cell, so that a number which was cut short is refused.
+  const cells = (errors.length === 0 && data[0]) || line.split(delimiter);
   return cells.map((cell) => cell.trim());
 }
 
 /** The columns, if this line is the header. */
-export function epssColumns(line: string): Columns | undefined {
+export function parseEpssHeader(line: string): Columns | undefined {
   if (line.length > 1000) return undefined;
-  return [...CELLS.keys()]
-    .map((separator) => ({ separator, names: cellsOf(line.toLowerCase(), separator) }))
-    .find(({ names }) => names.includes("cve") && names.includes("epss"));
+  return SEPARATORS.map((separator) => ({ separator, names: splitCells(line.toLowerCase(), separator) })).find(
+    ({ names }) => names.includes("cve") && names.includes("epss"),
+  );
 }
 
-function shareOf(cell = ""): number | undefined {
+/** A number from 0 to 1, which may have a decimal comma or be a percentage. */
+function parseFraction(cell = ""): number | undefined {
   const text = cell.replace(",", ".").replace(/\s?%$/, "");
-  const share = Number(text) / (cell.endsWith("%") ? 100 : 1);
-  return NUMBER.test(text) && share <= 1 ? Number(share.toPrecision(12)) : undefined;
+  const fraction = Number(text) / (cell.endsWith("%") ? 100 : 1);
+  return NUMBER.test(text) && fraction <= 1 ? Number(fraction.toPrecision(12)) : undefined;
 }
 
-export function* epssItems(lines: Iterable<Line>, name: string): Generator<Item> {
+export function* readEpssCsv(lines: Iterable<Line>, name: string): Generator<ImportItem> {
   let columns: Columns | undefined;
   let scored: number | null = null;
   let rows = 0;
   for (const [number, line] of lines) {
     if (!columns || !/CVE-\d/i.test(line)) {
       const day = /score_date: ?(\d{4}-\d\d-\d\d)/i.exec(line)?.[1];
-      const header = epssColumns(line);
+      const header = parseEpssHeader(line);
       scored = optionalTime(day) ?? scored;
       columns = header ?? columns;
       if (!columns || header || /^"?#|^[\s,;|"]*$/.test(line.trim())) continue;
     }
     rows++;
     const { separator, names } = columns;
-    const cells = cellsOf(line, separator);
+    const cells = splitCells(line, separator);
     const cve = cells[names.indexOf("cve")]?.toUpperCase() ?? "";
     const rank = cells[names.indexOf("percentile")];
-    const [score, percentile] = [shareOf(cells[names.indexOf("epss")]), rank ? shareOf(rank) : null];
+    const [score, percentile] = [parseFraction(cells[names.indexOf("epss")]), rank ? parseFraction(rank) : null];
     const place = `${name}, line ${number}`;
     if (!CVE.test(cve)) yield { place, reason: "cve is not a CVE's ID" };
     else if (cells.slice(names.length).some(Boolean)) yield { place, reason: "it has more cells than the header" };

@@ -1,22 +1,23 @@
-import { SecopsError } from "../../../base/mod.ts";
+import { MIB, SecopsError } from "../../../base/mod.ts";
 import type { EpssRow } from "../write-epss.ts";
 
-/** What the readers find. A `value` is parsed JSON: a record, a list of them, or a KEV catalogue. */
-export type Item = { place: string; value: unknown } | { place: string; reason: string } | { epss: EpssRow };
+/**
+ * What a reader finds: parsed JSON (a record, a list of records or a KEV catalogue), a problem, or an EPSS score.
+ * `place` names the file, and the line or archive entry in it.
+ */
+export type ImportItem = { place: string; value: unknown } | { place: string; reason: string } | { epss: EpssRow };
 
-const UNREADABLE: Record<string, string> = { ENOENT: "there is no such file or folder", EACCES: "permission denied" };
+export type ImportItems = Iterable<ImportItem> | AsyncIterable<ImportItem>;
 
-/** The items, and then, if their source turns out to be unreadable, why. */
-export function* orProblem(place: string, items: () => Iterable<Item>): Generator<Item> {
-  try {
-    yield* items();
-  } catch (error) {
-    const { code = "", syscall, message } = error as NodeJS.ErrnoException;
-    if (!(error instanceof SecopsError) && !syscall) throw error;
-    yield { place, reason: UNREADABLE[code] ?? message };
-  }
+const FILE_ERRORS: Record<string, string> = { ENOENT: "there is no such file or folder", EACCES: "permission denied" };
+
+/** Turns a failure to read into a problem, so that the import goes on. Any other error is a bug, and is thrown again. */
+export function toProblem(place: string, error: unknown): ImportItem {
+  const { code = "", syscall, message } = error as NodeJS.ErrnoException;
+  if (!(error instanceof SecopsError) && !syscall) throw error;
+  return { place, reason: FILE_ERRORS[code] ?? message };
 }
 
 export function tooLarge(what: string, bytes: number): SecopsError {
-  return new SecopsError(`${what} is larger than ${bytes / 2 ** 20} MiB`);
+  return new SecopsError(`${what} is larger than ${bytes / MIB} MiB`);
 }

@@ -1,0 +1,44 @@
+/** Reads JSON Lines, a JSON document, or several documents one after another. */
+import { ADVISORY_LIMITS } from "../limits.ts";
+import type { ByteSource } from "./byte-source.ts";
+import { type ImportItem, tooLarge } from "./item.ts";
+import { readLines, readText } from "./lines.ts";
+
+const { documentBytes } = ADVISORY_LIMITS;
+
+export function parseJsonItem(text: string, place: string): ImportItem {
+  try {
+    return { place, value: JSON.parse(text.trim()) };
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    return { place, reason: "not valid JSON" };
+  }
+}
+
+/** `head` is the start of the text, trimmed. */
+export function readJson(source: ByteSource, name: string, head: string): Iterable<ImportItem> {
+  if (!isJsonLines(source, head)) return [readDocument(source, name)];
+  return readLines(source).map(([number, text]) => parseJsonItem(text, `${name}, line ${number}`));
+}
+
+/** In JSON Lines, one of the first lines is a whole object. The first lines of a document hold only the start of one. */
+function isJsonLines(source: ByteSource, head: string): boolean {
+  if (head.startsWith("[")) return false;
+  if (!head.startsWith("{")) return true;
+  const [first = "", ...next] = readLines(source)
+    .take(3)
+    .map(([, text]) => text.trim());
+  if (next.length === 0 || /[[{,]$/.test(first)) return false;
+  return [first, ...next].some((line) => line.startsWith("{") && line.endsWith("}"));
+}
+
+function readDocument(source: ByteSource, name: string): ImportItem {
+  if (source.size > documentBytes) throw tooLarge("the document, which is not JSON Lines,", documentBytes);
+  const text = [...readText(source)].join("");
+  const item = parseJsonItem(text, name);
+  if ("value" in item) return item;
+  // It may be records that were printed one after another, as by `cat *.json` or `jq`.
+  const { values, error, done } = Bun.JSONL.parseChunk(`${text.trim().replace(/[\r\n]+(?!\{)/g, " ")}\n`);
+  if (done && !error) return { place: name, value: values };
+  return { place: name, reason: error ? "not valid JSON" : "not valid JSON: it is cut short" };
+}
