@@ -9,12 +9,12 @@ import { type ZipInput, zipChunks } from "./zip-writer.ts";
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");
 const TARGETS = { peakMegabytes: 256, matchSeconds: 1 };
 const LOCKED = 2000;
-/** Every locked package has this many records to be checked against, and one package in ten is covered by one. */
+/** Every locked package has this many records to be checked against. One package in ten is affected by one of them. */
 const RECORDS_EACH = 5;
 const COVERED_EVERY = 10;
 const DETAILS = "A crafted request reaches the parser, which trusts the length that it declares. ".repeat(8);
 
-/** As in the export for npm, most are malware. Their IDs are scattered, as GitHub's are. */
+/** As in OSV's export for npm, most records are malware. The IDs are in no order, as with GitHub's. */
 function recordAt(index: number): { id: string } {
   const scattered = Bun.hash.xxHash64(String(index)).toString(36).padEnd(12, "x");
   const ghsa = `GHSA-${scattered.slice(0, 4)}-${scattered.slice(4, 8)}-${scattered.slice(8, 12)}`;
@@ -62,7 +62,7 @@ function writeLockfile(path: string): void {
   writeFileSync(path, JSON.stringify({ lockfileVersion: 3, packages: { "": {}, ...Object.fromEntries(locked) } }));
 }
 
-/** From reading the lockfile to its findings being stored. */
+/** Times everything from reading the lockfile to storing its findings. */
 async function timeMatch(dbPath: string, path: string): Promise<{ seconds: number; opened: number }> {
   const { openStore } = await import("../db/mod.ts");
   const { matchPackages, readManifest, recordInventory } = await import("../src/supply-chain/mod.ts");
@@ -79,7 +79,7 @@ async function run(scratch: string, count: number, secops: string[]): Promise<bo
     join(scratch, "package-lock.json"),
     join(scratch, "data"),
   ];
-  // In a process of its own, since Linux counts a parent's memory towards the peak of its child.
+  // The archive is written by another process, since Linux counts a parent's memory towards its child's peak.
   measure([process.execPath, import.meta.path, "--count", String(count), "--write", archive]);
   const imported = measure([...secops, "advisories", "import", archive, "--data-dir", data, "--json"]);
   const { added } = (JSON.parse(imported.stdout) as { records: { added: number } }).records;

@@ -10,7 +10,7 @@ export interface ZipInput {
 
 type Field = [bytes: 2 | 4 | 8, value: number];
 
-function packed(...fields: Field[]): Buffer {
+function packFields(...fields: Field[]): Buffer {
   const buffer = Buffer.alloc(fields.reduce((sum, [bytes]) => sum + bytes, 0));
   let at = 0;
   for (const [bytes, value] of fields) {
@@ -19,7 +19,7 @@ function packed(...fields: Field[]): Buffer {
   return buffer;
 }
 
-/** The archive, a piece at a time. With `wide`, it and each of its entries are ZIP64. */
+/** Yields the archive a piece at a time. With `zip64`, the archive and each of its entries use that extension. */
 export function* zipChunks(entries: Iterable<ZipInput>, { zip64 = false } = {}): Generator<Uint8Array> {
   const directory: Buffer[] = [];
   let offset = 0;
@@ -27,14 +27,14 @@ export function* zipChunks(entries: Iterable<ZipInput>, { zip64 = false } = {}):
     const [label, content] = [Buffer.from(name), Buffer.from(text)];
     const data = stored ? content : Bun.deflateSync(content);
     const size = claimed ?? content.length;
-    const narrow = (value: number): Field => [4, zip64 ? 0xffffffff : value];
-    const kind = packed([2, 45], [2, 0], [2, stored ? 0 : 8], [4, 0x210000], [4, Bun.hash.crc32(content)]);
-    const sizes = packed([4, data.length], [4, size], [2, label.length], [2, 0]);
-    const local = Buffer.concat([packed([4, 0x04034b50]), kind, sizes, label, data]);
-    const extra = zip64 ? packed([2, 1], [2, 24], [8, size], [8, data.length], [8, offset]) : Buffer.alloc(0);
-    const lengths = packed(narrow(data.length), narrow(size), [2, label.length], [2, extra.length]);
-    const place = packed([2, 0], [8, 0], narrow(offset));
-    directory.push(Buffer.concat([packed([4, 0x02014b50], [2, 45]), kind, lengths, place, label, extra]));
+    const field32 = (value: number): Field => [4, zip64 ? 0xffffffff : value];
+    const kind = packFields([2, 45], [2, 0], [2, stored ? 0 : 8], [4, 0x210000], [4, Bun.hash.crc32(content)]);
+    const sizes = packFields([4, data.length], [4, size], [2, label.length], [2, 0]);
+    const local = Buffer.concat([packFields([4, 0x04034b50]), kind, sizes, label, data]);
+    const extra = zip64 ? packFields([2, 1], [2, 24], [8, size], [8, data.length], [8, offset]) : Buffer.alloc(0);
+    const lengths = packFields(field32(data.length), field32(size), [2, label.length], [2, extra.length]);
+    const place = packFields([2, 0], [8, 0], field32(offset));
+    directory.push(Buffer.concat([packFields([4, 0x02014b50], [2, 45]), kind, lengths, place, label, extra]));
     offset += local.length;
     yield local;
   }
@@ -42,9 +42,19 @@ export function* zipChunks(entries: Iterable<ZipInput>, { zip64 = false } = {}):
   const length = directory.reduce((sum, header) => sum + header.length, 0);
   const count = directory.length;
   if (zip64) {
-    yield packed([4, 0x06064b50], [8, 44], [2, 45], [2, 45], [8, 0], [8, count], [8, count], [8, length], [8, offset]);
-    yield packed([4, 0x07064b50], [4, 0], [8, offset + length], [4, 1]);
+    yield packFields(
+      [4, 0x06064b50],
+      [8, 44],
+      [2, 45],
+      [2, 45],
+      [8, 0],
+      [8, count],
+      [8, count],
+      [8, length],
+      [8, offset],
+    );
+    yield packFields([4, 0x07064b50], [4, 0], [8, offset + length], [4, 1]);
   }
-  const short: Field = [2, zip64 ? 0xffff : count];
-  yield packed([4, 0x06054b50], [4, 0], short, short, [4, length], [4, zip64 ? 0xffffffff : offset], [2, 0]);
+  const count16: Field = [2, zip64 ? 0xffff : count];
+  yield packFields([4, 0x06054b50], [4, 0], count16, count16, [4, length], [4, zip64 ? 0xffffffff : offset], [2, 0]);
 }

@@ -6,25 +6,30 @@ import { oneOf, orNull } from "../base/schema/mod.ts";
 const Texts = Type.Array(Type.String());
 const NullableText = orNull(Type.String());
 
+const truncated = (description: string) => Type.Optional(Type.Literal(true, { description }));
+
 const FACTS = {
   summary: NullableText,
   severity: orNull(oneOf(SEVERITIES)),
   cvss: orNull(Type.Number()),
   malicious: Type.Boolean(),
-  cves: Type.Array(Type.String(), { description: "Of its alias group, whether or not we hold a record of them" }),
+  cves: Type.Array(Type.String(), {
+    description: "The CVEs in its alias group, whether or not a record of them was imported",
+  }),
   kev: orNull(Type.Boolean({ description: "One of the CVEs is known to be exploited. Null until KEV is imported" })),
-  epss: orNull(Type.Number({ description: "The highest of the CVEs', from 0 to 1" })),
+  epss: orNull(Type.Number({ description: "The highest EPSS score among its CVEs, from 0 to 1" })),
   published: NullableText,
   modified: Type.String(),
 };
 
 const AdvisoryGroupSchema = Type.Object(
   {
-    ids: Type.Array(Type.String(), { description: "Of the records that we hold, sorted" }),
+    ids: Type.Array(Type.String(), { description: "The IDs of the imported records, sorted" }),
     ...FACTS,
-    withdrawn: Type.Boolean({ description: "Every record of it is withdrawn" }),
+    withdrawn: Type.Boolean({ description: "All its records are withdrawn" }),
+    truncated: truncated("It has too many aliases to follow them all"),
   },
-  { description: "One vulnerability under all its names, rated as the worst of its records that still stand" },
+  { description: "One vulnerability under all its names, rated as the worst of its records that are not withdrawn" },
 );
 export type AdvisoryGroup = Static<typeof AdvisoryGroupSchema>;
 
@@ -32,7 +37,8 @@ export const AdvisorySchema = Type.Object({
   id: Type.String(),
   ...FACTS,
   withdrawn: NullableText,
-  packages: Type.Array(Type.String(), { description: "The IDs of the first 20" }),
+  packages: Type.Array(Type.String(), { description: "The IDs of the first 20 packages that it names" }),
+  packages_truncated: truncated("It names more packages than are listed"),
 });
 /** One OSV record. */
 export type Advisory = Static<typeof AdvisorySchema>;
@@ -45,6 +51,9 @@ export const AdvisoryDetailSchema = Type.Object({
   related: Texts,
   vectors: Texts,
   references: Texts,
+  related_truncated: truncated("The record has more related IDs than were kept"),
+  vectors_truncated: truncated("The record has more CVSS vectors than were kept"),
+  references_truncated: truncated("The record has more references than were kept"),
   details: NullableText,
   group: AdvisoryGroupSchema,
   affected: Type.Array(

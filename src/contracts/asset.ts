@@ -1,12 +1,16 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES } from "../base/mod.ts";
 import { oneOf, orNull } from "../base/schema/mod.ts";
+import { PAGE_END } from "./page.ts";
 
 export const CRITICALITIES = ["critical", "high", "medium", "low"] as const;
-/** To risk, `public` and `external` are the same as `internet`, and `private` as `internal`. */
+/** For risk scores, `public` and `external` mean the same as `internet`, and `private` means the same as `internal`. */
 export const EXPOSURES = ["internet", "public", "external", "internal", "private", "isolated"] as const;
 
-/** Set by an operator. These are not the `svc` owners, whose names are logins and stay on the machine. */
+/**
+ * The ID namespace of the owners that an operator sets. Owners in the `svc` namespace are logins, which stay on the
+ * machine.
+ */
 export const OWNER_NAMESPACE = "org";
 
 const SETTINGS = {
@@ -37,7 +41,9 @@ export const AssetSchema = Type.Object({
   this_machine: Type.Boolean(),
   ...SETTINGS,
   packages: Type.Integer({ description: "The distinct package versions in its inventory" }),
-  open_findings: Type.Record(Type.String(), Type.Integer(), { description: "Those that need attention, by severity" }),
+  open_findings: Type.Record(Type.String(), Type.Integer(), {
+    description: "How many findings need attention, by severity",
+  }),
   deployments: Type.Array(DeploymentSchema),
 });
 export type Asset = Static<typeof AssetSchema>;
@@ -65,13 +71,13 @@ const OpenFindingSchema = Type.Object({
 });
 export type OpenFinding = Static<typeof OpenFindingSchema>;
 
-const NextCursor = orNull(Type.String());
-export const AssetsPageSchema = Type.Object({ items: Type.Array(AssetSchema), next_cursor: NextCursor });
+export const AssetsPageSchema = Type.Object({ items: Type.Array(AssetSchema), ...PAGE_END });
 export type AssetsPage = Static<typeof AssetsPageSchema>;
 export const AssetViewSchema = Type.Object({
   ...AssetSchema.properties,
-  findings: Type.Array(OpenFindingSchema, { description: "The 10 most severe of those that are open" }),
+  findings: Type.Array(OpenFindingSchema, { description: "Its 10 most severe open findings" }),
+  findings_truncated: Type.Optional(Type.Literal(true, { description: "More findings are open than are listed" })),
   installed: Type.Array(InstalledSchema),
-  next_cursor: NextCursor,
+  ...PAGE_END,
 });
 export type AssetView = Static<typeof AssetViewSchema>;

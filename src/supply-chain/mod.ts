@@ -1,4 +1,4 @@
-/** What is installed, what is known against it, and what its registries have published lately. */
+/** The packages that are installed, the advisories about them, and their latest releases. */
 
 export * from "./advisories/mod.ts";
 export * from "./feeds/mod.ts";

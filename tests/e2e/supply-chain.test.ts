@@ -6,6 +6,7 @@ import type { Finding, Lineage } from "../../src/contracts/mod.ts";
 import { configure, TOKENS, useServers } from "../interfaces/http/core/serving.ts";
 import { scanSessions } from "../projection/graph.ts";
 import { advisory } from "../supply-chain/matching/fixtures.ts";
+import { exitOf } from "./harness.ts";
 import { session } from "./stories.ts";
 
 const { newMachine, serve } = useServers();
@@ -47,4 +48,27 @@ test("an agent installs a package, the advisory arrives later, and lineage leads
   const refused = await machine.run("rules", "suppress", id, "--reason", "known");
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("set-disposition") });
   expect((await machine.run("live", machine.state, "--fail-on", "critical")).code).toBe(3);
+});
+
+test("once a malware record is imported, the guard blocks installing that package", async () => {
+  const machine = newMachine();
+  await machine.output("guard", "export");
+  async function judge(command: string): Promise<string> {
+    const event = join(machine.root, "event.json");
+    const call = { tool_name: "Bash", tool_input: { command }, tool_use_id: "toolu_1" };
+    writeFileSync(
+      event,
+      JSON.stringify({ session_id: "one", cwd: machine.root, hook_event_name: "PreToolUse", ...call }),
+    );
+    const withInput = ["sh", "-c", 'exec "$@" <"$0"', event];
+    const { stdout } = await exitOf(machine.spawn(["guard", "--mode", "block"], withInput));
+    return stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : "allow";
+  }
+  expect(await judge("npm install tint@5.6.1")).toBe("allow");
+
+  const file = join(machine.root, "advisory.json");
+  writeFileSync(file, JSON.stringify(advisory("MAL-2025-1", "tint", { versions: ["5.6.1"] })));
+  await machine.output("advisories", "import", file);
+  expect(await judge("npm install tint@5.6.1")).toBe("deny");
+  expect(await judge("npm install tint@5.6.2")).toBe("allow");
 });

@@ -1,4 +1,4 @@
-/** The research collectors, and the command that looks into one package. */
+/** The runner's supply-chain collectors, and its `research_package` command. */
 import type { Config } from "../../base/settings/mod.ts";
 import { REGISTRIES } from "../../contracts/mod.ts";
 import type { Collector, CollectorResult, Job, Outcome, Runner } from "../../fleet/runner/mod.ts";
@@ -28,7 +28,10 @@ type Pause = () => Promise<void>;
 type Fetched = { counts: Record<string, number>; problems: FeedProgress["problems"] };
 type Fetcher = (runner: Runner, pause: Pause) => Promise<Fetched>;
 
-/** Those that are switched on. Their settings are checked here, so that a slip stops the runner at its start. */
+/**
+ * The collectors that are switched on. Their settings are checked here, so that a mistake stops the runner when it
+ * starts.
+ */
 export function researchCollectors(config: Config, { offline = false } = {}): Collector[] {
   const names = enabledCollectors(config).filter((name) => !offline || name === "inventory");
   return names.map((name) => {
@@ -65,8 +68,8 @@ function createInventoryFetcher(): Fetcher {
     if (performance.now() - readAt < INVENTORY_INTERVAL_MS) return { counts: {}, problems: [] };
     const { counts, problems } = await refreshInventory(store, config);
     if (problems.length === 0) readAt = performance.now();
-    const told = problems.map(({ locator, reason }) => `Cannot read ${locator}: ${reason}`);
-    return { counts, problems: told.map((message) => ({ reason: "unreadable", message })) };
+    const messages = problems.map(({ locator, reason }) => `Cannot read ${locator}: ${reason}`);
+    return { counts, problems: messages.map((message) => ({ reason: "unreadable", message })) };
   };
 }
 
@@ -75,13 +78,13 @@ async function runCollector(fetcher: Fetcher, runner: Runner, pause: Pause): Pro
     if (error instanceof FeedError) return { counts: {}, problems: [error] };
     throw error;
   });
-  // Also after a failure, since what came before it is stored.
+  // This also runs after a failure, since whatever was fetched before it has been stored.
   const new_findings = await matchNewData(runner, pause);
-  const told = { ...counts, ...(new_findings > 0 && { new_findings }) };
-  if (!problems[0]) return { state: "succeeded", counts: told };
+  const allCounts = { ...counts, ...(new_findings > 0 && { new_findings }) };
+  if (!problems[0]) return { state: "succeeded", counts: allCounts };
   const messages = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ message }) => message);
   if (problems.length > MAX_PROBLEMS_SHOWN) messages.push(`and ${problems.length - MAX_PROBLEMS_SHOWN} more`);
-  return { state: "degraded", reason: problems[0].reason, counts: told, message: messages.join("; ") };
+  return { state: "degraded", reason: problems[0].reason, counts: allCounts, message: messages.join("; ") };
 }
 
 /** Returns how many findings the change opened. The runner delivers them once all its collectors have run. */

@@ -1,33 +1,41 @@
-import { perStore, type Store } from "../../../db/mod.ts";
+import { and, eq, isNotNull, sql } from "drizzle-orm";
+import { perStore, type Store, tables } from "../../../db/mod.ts";
 import { type AdvisoryPackage, lookupName } from "./package-names.ts";
 import { matchVersion, type VersionMatch } from "./ranges.ts";
+import { IS_PACKAGE } from "./revisions.ts";
+
+const { advisories, advisoryPackages } = tables;
 
 export interface AffectingAdvisory extends VersionMatch {
-  /** The record's ID, as its database spells it. */
+  /** The record's ID, spelled as its database spells it. */
   advisory: string;
   withdrawn: boolean;
 }
 
-const statements = perStore(({ sqlite }) => ({
-  naming: sqlite.query<{ advisory: string; affected: string }, [string, string]>(
-    `SELECT advisory, affected FROM advisory_packages
-     WHERE name = ? AND ecosystem = ? AND affected IS NOT NULL ORDER BY advisory`,
-  ),
-  // Not a join: few records cover a given version, and each is a read at a random place in a large table.
-  record: sqlite.query<{ id: string; withdrawn: number | null }, [string]>(
-    "SELECT id, withdrawn FROM advisories WHERE key = ?",
-  ),
+const statements = perStore(({ db }) => ({
+  selectByPackage: db
+    .select({ key: advisoryPackages.advisory, affected: sql<string>`${advisoryPackages.affected}` })
+    .from(advisoryPackages)
+    .where(and(IS_PACKAGE, isNotNull(advisoryPackages.affected)))
+    .orderBy(advisoryPackages.advisory)
+    .prepare(),
+  // This is not a join, because few records cover a given version and each is a random read in a large table.
+  selectRecord: db
+    .select({ id: advisories.id, withdrawn: advisories.withdrawn })
+    .from(advisories)
+    .where(eq(advisories.key, sql.placeholder("key")))
+    .prepare(),
 }));
 
-/** The records that cover a version, withdrawn ones too. With no version, all that cover any. */
+/** The records that affect a version, including withdrawn ones. With no version, those that affect any version. */
 export function advisoriesAffecting(
   store: Store,
   wanted: AdvisoryPackage & { version?: string | null | undefined },
 ): AffectingAdvisory[] {
-  const { naming, record } = statements(store);
-  return naming.all(lookupName(wanted), wanted.ecosystem).flatMap(({ advisory, affected }) => {
-    const verdict = matchVersion(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
-    const row = verdict && record.get(advisory);
-    return row ? [{ advisory: row.id, withdrawn: row.withdrawn !== null, ...verdict }] : [];
+  const { selectByPackage, selectRecord } = statements(store);
+  return selectByPackage.all({ name: lookupName(wanted), ecosystem: wanted.ecosystem }).flatMap(({ key, affected }) => {
+    const match = matchVersion(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
+    const row = match && selectRecord.get({ key });
+    return row ? [{ advisory: row.id, withdrawn: row.withdrawn !== null, ...match }] : [];
   });
 }

@@ -1,5 +1,6 @@
-/** What is known against one package, as a person names it. */
-import type { Store } from "../../../db/mod.ts";
+/** Looks up the advisories about one package, from its name as a person types it. */
+import { eq } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
 import { ProblemError, SecopsError, severityRank, UsageError } from "../../base/mod.ts";
 import type { AdvisoryGroup } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
@@ -15,7 +16,7 @@ export interface CheckedPackage {
   version: string | null;
   /** Null when none was given, so that every ecosystem was searched. */
   ecosystem: string | null;
-  /** One for each alias group, the worst first. Withdrawn records are left out. */
+  /** One for each alias group, the most severe first. Withdrawn records are left out. */
   matches: (AdvisoryGroup & { ecosystem: string; certain: boolean; fixed: string | null })[];
 }
 
@@ -30,29 +31,31 @@ function stripIdPrefix(typed: string): string {
   }
 }
 
-function hasAdvisories({ sqlite }: Store, ecosystem: string | null): boolean {
-  return (
-    sqlite.query("SELECT 1 FROM advisory_packages WHERE ?1 IS NULL OR ecosystem = ?1 LIMIT 1").get(ecosystem) !== null
-  );
+function hasAdvisories({ db }: Store, ecosystem: string | null): boolean {
+  const { advisoryPackages } = tables;
+  const where = ecosystem === null ? undefined : eq(advisoryPackages.ecosystem, ecosystem);
+  return db.select({ name: advisoryPackages.name }).from(advisoryPackages).where(where).limit(1).get() !== undefined;
 }
 
 function findMatches(store: Store, named: AdvisoryPackage, version: string | null): CheckedPackage["matches"] {
   const groups = new Map<string | undefined, AdvisoryGroup & VersionMatch>();
-  for (const { advisory, withdrawn, ...verdict } of advisoriesAffecting(store, { ...named, version })) {
+  for (const { advisory, withdrawn, ...match } of advisoriesAffecting(store, { ...named, version })) {
     const group = withdrawn ? undefined : advisoryGroup(store, advisory);
     if (!group) continue;
     const known = groups.get(group.ids[0]);
-    groups.set(group.ids[0], { ...group, ...verdict, ...known, certain: verdict.certain || known?.certain === true });
+    groups.set(group.ids[0], { ...group, ...match, ...known, certain: match.certain || known?.certain === true });
   }
   return [...groups.values()].map((match) => ({ ...match, ecosystem: named.ecosystem, fixed: match.fixed ?? null }));
 }
 
-/** Throws when there is nothing to check against, which must not pass for a clean result. */
+/**
+ * Throws if no advisories have been imported for the ecosystem, because an empty result would look like a clean one.
+ */
 export function checkPackage(store: Store, typed: string, given?: string): CheckedPackage {
   const text = stripIdPrefix(typed.trim());
   const [, whole = "", separator, version = null] = /^(.+?)(?:\s*(@|===?)\s*(.*))?$/.exec(text) ?? [];
   const [, prefix = "", rest = ""] = /^([^:]+):(.+)$/.exec(text) ?? [];
-  // Maven's names have a colon of their own.
+  // A colon need not follow an ecosystem: Maven's names contain one.
   const isPrefixed =
     prefix !== "" &&
     (VERSION_ORDERS.has(normaliseEcosystem(prefix)) || hasAdvisories(store, normaliseEcosystem(prefix)));

@@ -1,4 +1,7 @@
-/** Base scores, by the equations of FIRST's specifications. Version 4 is scored from a table, which we do not carry. */
+/**
+ * CVSS base scores, from the equations in FIRST's specifications. Version 4 is not scored: it needs a lookup table that
+ * we do not ship.
+ */
 import type { Severity } from "../../base/mod.ts";
 
 type Weights = Record<string, number>;
@@ -27,7 +30,7 @@ export function cvss3Score(vector: string): number | undefined {
     weight("UI", { N: 0.85, R: 0.62 });
   const score = Math.min(scope * (impact + exploitability), 10);
   if (Number.isNaN(score)) return undefined;
-  // Rounded up to a tenth, once the noise of floating point is gone.
+  // Round up to a tenth, after removing floating-point error.
   return impact <= 0 ? 0 : Math.ceil(Math.round(score * 100_000) / 10_000) / 10;
 }
 

@@ -1,8 +1,8 @@
-/** Reads the fields of hostile JSON. A refusal names the field and never quotes its value. */
+/** Reads the fields of untrusted JSON. An error names the field and never quotes its value. */
 import { parseTime, SecopsError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 
-/** Redacted beyond the cut, so that a secret which straddles it is still seen whole. */
+/** How far past the length limit text is redacted, so that a secret which spans the limit is still recognised. */
 const REDACTION_MARGIN = 4096;
 
 export function listField(value: unknown, field: string, maxItems: number): unknown[] {
@@ -23,7 +23,7 @@ export function timeField(value: unknown, field: string): number | null {
   return time;
 }
 
-/** Redacted and cut to a length. */
+/** The text, redacted and shortened to `length`. Null if it is empty or not text. */
 export function cleanProse(value: unknown, length: number): string | null {
   return (typeof value === "string" && cleanText(value.slice(0, length + REDACTION_MARGIN).trim(), length)) || null;
 }

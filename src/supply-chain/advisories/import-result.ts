@@ -4,7 +4,7 @@ export interface ImportCounts {
   added: number;
   updated: number;
   unchanged: number;
-  /** Passed over, because the store has a newer one. */
+  /** Skipped, because the store has a newer one. */
   older: number;
 }
 
@@ -20,8 +20,9 @@ export interface ImportResult {
   epss: ImportCounts;
   /** How many files, records and rows could not be read. */
   failed: number;
-  /** The first of those. */
+  /** The first of those failures, up to a limit. */
   problems: ImportProblem[];
+  problems_truncated?: true;
 }
 
 export function emptyImportResult(): ImportResult {
@@ -31,4 +32,5 @@ export function emptyImportResult(): ImportResult {
 
 export function addProblem(result: ImportResult, place: string, reason: string): void {
   if (++result.failed <= ADVISORY_LIMITS.problems) result.problems.push({ place, reason });
+  else result.problems_truncated = true;
 }

@@ -1,4 +1,4 @@
-/** Takes advisories in, a short transaction at a time. What cannot be read is named, and the rest is imported. */
+/** Imports advisories in short transactions. What cannot be read is reported, and the rest is imported. */
 import type { Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import { fieldsOf } from "../../runtimes/mod.ts";
@@ -13,13 +13,16 @@ import { isKevCatalogue, writeKev } from "./write-kev.ts";
 import { type OsvRows, toOsvRows, writeOsv } from "./write-osv.ts";
 
 export interface AdvisoryImportOptions {
-  /** Awaited after each transaction, when little is alive. What it throws ends the import; what is stored stays. */
+  /**
+   * Awaited after each transaction, when little memory is in use. If it throws, the import ends and keeps what it has
+   * stored.
+   */
   pause?: ((progress: ImportResult) => void | Promise<void>) | undefined;
 }
 
 const BATCH = { records: 2000, characters: 4_000_000, scores: 10_000 };
 
-/** Files and folders of OSV, KEV and EPSS, each recognised by its content. */
+/** Imports files and folders of OSV, KEV and EPSS. Each file is recognised by its content. */
 export function importAdvisories(
   store: Store,
   paths: readonly string[],
@@ -28,7 +31,7 @@ export function importAdvisories(
   return importItems(store, readPaths(paths), options);
 }
 
-/** The same for a download. Problems call it `name`. */
+/** Imports a download. `name` stands for it in the list of problems. */
 export function importAdvisoryBytes(
   store: Store,
   { name, bytes }: { name: string; bytes: Uint8Array },
@@ -37,7 +40,7 @@ export function importAdvisoryBytes(
   return importItems(store, readContent(memorySource(bytes), name), options);
 }
 
-/** The same for parsed JSON: OSV records, or a KEV catalogue. */
+/** Imports parsed JSON: OSV records, or a KEV catalogue. */
 export function importRecords(
   store: Store,
   records: Iterable<unknown>,
@@ -47,7 +50,7 @@ export function importRecords(
   return importItems(store, items, options);
 }
 
-/** The records of an array, or of a reply from OSV's API. */
+/** Expands an array, or a response from OSV's API, into its records. */
 function* expandList(item: ImportItem): Generator<ImportItem> {
   const value = "value" in item ? item.value : undefined;
   const list = Array.isArray(value) ? value : fieldsOf(value).vulns;

@@ -1,25 +1,30 @@
 import { MIB } from "../../base/mod.ts";
 
-/** Text past a limit is cut. Anything that decides a match is refused instead, since a cut would hide a version. */
+/**
+ * Text that is only displayed is cut at its limit. A record is refused instead if it exceeds a limit on something that
+ * decides a match, because cutting that could hide an affected version.
+ */
 export const ADVISORY_LIMITS = {
-  /** A record in an archive. */
+  /** One file in an archive. */
   entryBytes: 16 * MIB,
-  /** A JSON document, a line of JSON Lines, or what a gzip file holds. */
+  /** A JSON document, a line of JSON Lines, or the unpacked content of a gzip file. */
   documentBytes: 64 * MIB,
   archiveBytes: 8192 * MIB,
   archiveEntries: 2_000_000,
-  /** How many times its own size an archive may grow to, beyond `documentBytes`. */
+  /** An archive may unpack to this many times its own size, plus `documentBytes`. */
   archiveGrowth: 200,
   affected: 10_000,
   versions: 100_000,
   events: 2000,
   aliases: 1000,
-  /** The IDs of an alias group that are read. */
+  /** How many IDs of an alias group are followed. */
   group: 2000,
   versionLength: 256,
   summaryLength: 300,
   detailsLength: 4000,
   references: 10,
-  /** The problems that an import names; the rest are counted. */
+  related: 50,
+  vectors: 8,
+  /** How many problems an import lists. The rest are only counted. */
   problems: 100,
 } as const;

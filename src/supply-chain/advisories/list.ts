@@ -1,15 +1,34 @@
-import type { SQLQueryBindings } from "bun:sqlite";
-import type { Store } from "../../../db/mod.ts";
+import {
+  and,
+  desc,
+  eq,
+  exists,
+  getTableColumns,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  lte,
+  notInArray,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
+import { eachRow, perStore, type Store, tables } from "../../../db/mod.ts";
 import { formatTime, type Severity } from "../../base/mod.ts";
 import type { Advisory } from "../../contracts/mod.ts";
 import { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
-import { withAliasGroup } from "./aliases.ts";
+import { aliasGroupKeys } from "./aliases.ts";
 import { type AdvisoryPackage, lookupName, normaliseEcosystem, normalisePackage } from "./package-names.ts";
 import type { OsvRecord } from "./parse-osv.ts";
 
+const { advisories, advisoryAliases, advisoryPackages, matchedAdvisories } = tables;
+
 export interface AdvisoryFilter {
   ecosystem?: string | undefined;
-  /** A name, in any spelling. */
+  /** A package's name, in any spelling. */
   package?: string | undefined;
   severities?: Severity[] | undefined;
   malicious?: boolean | undefined;
@@ -21,104 +40,123 @@ export interface AdvisoryFilter {
   since?: number | undefined;
   /** Only what comes after this record in the list. */
   after?: { modified: number; key: string } | undefined;
-  /** In the ID, an alias or the summary. */
+  /** Text to find in the ID, an alias or the summary. */
   search?: string | undefined;
   limit?: number | undefined;
 }
 
-type Row = Omit<OsvRecord, "malicious" | "packages" | "body"> & { malicious: number };
-type Clause = [sql: string, ...params: SQLQueryBindings[]];
+type Row = Omit<OsvRecord, "malicious" | "packages" | "body"> & { malicious: number | boolean };
 
-const COLUMNS = "key, id, summary, severity, cvss, malicious, published, modified, withdrawn";
-const PACKAGES_SHOWN = 20;
+const { body: _body, digest: _digest, revision: _revision, ...COLUMNS } = getTableColumns(advisories);
+const MAX_PACKAGES_LISTED = 20;
+/** Leaves out the packages that a record no longer names, whose rows stay in the table. */
+export const IS_AFFECTED = isNotNull(advisoryPackages.affected);
+export const PACKAGE_NAME = sql<string>`coalesce(${advisoryPackages.spelled}, ${advisoryPackages.name})`;
 
-/** The packages of this name that a record names, in whichever ecosystem. */
-export function findPackagesByName({ sqlite }: Store, name: string): AdvisoryPackage[] {
+const selectPackages = perStore(({ db }) =>
+  db
+    .select({ ecosystem: advisoryPackages.ecosystem, name: PACKAGE_NAME })
+    .from(advisoryPackages)
+    .where(and(eq(advisoryPackages.advisory, sql.placeholder("key")), IS_AFFECTED))
+    .orderBy(advisoryPackages.ecosystem, advisoryPackages.name)
+    .limit(MAX_PACKAGES_LISTED + 1)
+    .prepare(),
+);
+
+/** The packages of this name that any record names, in every ecosystem. */
+export function findPackagesByName({ db }: Store, name: string): AdvisoryPackage[] {
   const spellings = ["npm", "pypi", "nuget", "maven"].flatMap(
     (ecosystem) => normalisePackage(ecosystem, name)?.name ?? [],
   );
-  return sqlite
-    .query<AdvisoryPackage, [string]>(
-      `SELECT DISTINCT ecosystem, name FROM advisory_packages
-       WHERE name IN (SELECT value FROM json_each(?)) AND affected IS NOT NULL ORDER BY ecosystem`,
-    )
-    .all(JSON.stringify(spellings))
-    .filter((held) => {
-      const wanted = normalisePackage(held.ecosystem, name);
-      return wanted !== undefined && lookupName(wanted) === held.name;
+  return db
+    .selectDistinct({ ecosystem: advisoryPackages.ecosystem, name: advisoryPackages.name })
+    .from(advisoryPackages)
+    .where(and(inArray(advisoryPackages.name, spellings), IS_AFFECTED))
+    .orderBy(advisoryPackages.ecosystem)
+    .all()
+    .filter((stored) => {
+      const wanted = normalisePackage(stored.ecosystem, name);
+      return wanted !== undefined && lookupName(wanted) === stored.name;
     });
 }
 
-function* clausesOf(store: Store, filter: AdvisoryFilter): Generator<Clause> {
+function packageCondition(store: Store, filter: AdvisoryFilter): SQL | undefined {
   const ecosystem = filter.ecosystem && normaliseEcosystem(filter.ecosystem);
+  const select = (where: SQL | undefined) =>
+    store.db.select({ key: advisoryPackages.advisory }).from(advisoryPackages).where(and(where, IS_AFFECTED));
   if (filter.package !== undefined) {
-    const named = findPackagesByName(store, filter.package).filter(
-      (held) => !ecosystem || held.ecosystem === ecosystem,
-    );
-    yield [
-      `key IN (SELECT advisory FROM json_each(?) j JOIN advisory_packages
-         ON name = j.value ->> 'name' AND ecosystem = j.value ->> 'ecosystem' WHERE affected IS NOT NULL)`,
-      JSON.stringify(named),
-    ];
-  } else if (ecosystem) {
-    yield [
-      "EXISTS (SELECT 1 FROM advisory_packages WHERE advisory = key AND ecosystem = ? AND affected IS NOT NULL)",
-      ecosystem,
-    ];
+    const packages = findPackagesByName(store, filter.package)
+      .filter((stored) => !ecosystem || stored.ecosystem === ecosystem)
+      .map((stored) => and(eq(advisoryPackages.name, stored.name), eq(advisoryPackages.ecosystem, stored.ecosystem)));
+    return packages.length > 0 ? inArray(advisories.key, select(or(...packages))) : sql`false`;
   }
+  if (!ecosystem) return undefined;
+  return exists(select(and(eq(advisoryPackages.advisory, advisories.key), eq(advisoryPackages.ecosystem, ecosystem))));
+}
+
+function* filterConditions(store: Store, filter: AdvisoryFilter): Generator<SQL | undefined> {
+  const { db } = store;
+  const { key, modified } = advisories;
   const { severities, malicious, kev, withdrawn, matched, since, after, search } = filter;
-  if (severities) yield ["severity IN (SELECT value FROM json_each(?))", JSON.stringify(severities)];
-  if (malicious !== undefined) yield ["malicious = ?", malicious];
-  if (withdrawn !== undefined) yield ["(withdrawn IS NOT NULL) = ?", withdrawn];
-  if (kev !== undefined) {
-    yield [`key ${kev ? "" : "NOT"} IN (${withAliasGroup("SELECT cve FROM kev_entries")} SELECT key FROM linked)`];
-  }
+  yield packageCondition(store, filter);
+  if (severities) yield inArray(advisories.severity, severities);
+  if (malicious !== undefined) yield eq(advisories.malicious, malicious);
+  if (withdrawn !== undefined) yield (withdrawn ? isNotNull : isNull)(advisories.withdrawn);
+  if (kev !== undefined) yield (kev ? inArray : notInArray)(key, aliasGroupKeys(sql`SELECT cve FROM kev_entries`));
   if (matched !== undefined) {
-    yield [`key ${matched ? "" : "NOT"} IN (SELECT upper(advisory) FROM matched_advisories WHERE state = 'affected')`];
+    const keys = db
+      .select({ key: sql`upper(${matchedAdvisories.advisory})` })
+      .from(matchedAdvisories)
+      .where(eq(matchedAdvisories.state, "affected"));
+    yield (matched ? inArray : notInArray)(key, keys);
   }
-  if (since !== undefined) yield ["modified >= ?", since];
-  if (after) yield ["modified <= ? AND (modified < ? OR key > ?)", after.modified, after.modified, after.key];
+  if (since !== undefined) yield gte(modified, since);
+  if (after) yield and(lte(modified, after.modified), or(lt(modified, after.modified), gt(key, after.key)));
   if (search) {
-    yield [
-      `(instr(upper(key || ' ' || coalesce(summary, '')), upper(?))
-        OR key IN (SELECT advisory FROM advisory_aliases WHERE instr(alias, upper(?))))`,
-      search,
-      search,
-    ];
+    const aliased = db
+      .select({ key: advisoryAliases.advisory })
+      .from(advisoryAliases)
+      .where(sql`instr(${advisoryAliases.alias}, upper(${search}))`);
+    const text = sql`upper(${key} || ' ' || coalesce(${advisories.summary}, ''))`;
+    yield or(sql`instr(${text}, upper(${search}))`, inArray(key, aliased));
   }
 }
 
-function advisoryOf(store: Store, { key, ...row }: Row): Advisory {
+export function toAdvisory(store: Store, row: Row): Advisory {
+  const { key, id, summary, severity, cvss } = row;
   const group = advisoryGroup(store, key);
-  const packages = store.sqlite.query<{ id: string }, [string]>(
-    `SELECT 'pkg:' || ecosystem || ':' || coalesce(spelled, name) AS id FROM advisory_packages
-     WHERE advisory = ? AND affected IS NOT NULL ORDER BY ecosystem, name LIMIT ${PACKAGES_SHOWN}`,
-  );
+  const packages = selectPackages(store).all({ key });
   return {
-    ...row,
-    malicious: row.malicious === 1,
+    ...{ id, summary, severity, cvss },
+    malicious: Boolean(row.malicious),
     published: formatOptionalTime(row.published),
     modified: formatTime(row.modified),
     withdrawn: formatOptionalTime(row.withdrawn),
     cves: group?.cves ?? [],
     kev: group?.kev ?? null,
     epss: group?.epss ?? null,
-    packages: packages.all(key).map(({ id }) => id),
+    packages: packages.slice(0, MAX_PACKAGES_LISTED).map(({ ecosystem, name }) => `pkg:${ecosystem}:${name}`),
+    ...(packages.length > MAX_PACKAGES_LISTED && { packages_truncated: true }),
   };
 }
 
-export function findAdvisory(store: Store, key: string): Advisory | undefined {
-  const row = store.sqlite.query<Row, [string]>(`SELECT ${COLUMNS} FROM advisories WHERE key = ?`).get(key);
-  return row ? advisoryOf(store, row) : undefined;
+/** Whether more advisories pass the filter than its limit allows. */
+export function hasMoreAdvisories(store: Store, filter: AdvisoryFilter): boolean {
+  if (filter.limit === undefined) return false;
+  const query = store.db
+    .select({ key: advisories.key })
+    .from(advisories)
+    .where(and(...filterConditions(store, filter)));
+  return query.limit(1).offset(filter.limit).get() !== undefined;
 }
 
-/** Records, the last modified first, and among equals by their ID in upper case. */
+/** The most recently modified first, and then by ID in upper case. */
 export function* listAdvisories(store: Store, filter: AdvisoryFilter = {}): Generator<Advisory> {
-  const clauses: Clause[] = [["true"], ...clausesOf(store, filter)];
-  using statement = store.sqlite.prepare<Row, SQLQueryBindings[]>(
-    `SELECT ${COLUMNS} FROM advisories WHERE ${clauses.map(([sql]) => sql).join(" AND ")}
-     ORDER BY modified DESC, key LIMIT ?`,
-  );
-  const params = clauses.flatMap(([, ...values]) => values);
-  for (const row of statement.iterate(...params, filter.limit ?? -1)) yield advisoryOf(store, row);
+  const query = store.db
+    .select(COLUMNS)
+    .from(advisories)
+    .where(and(...filterConditions(store, filter)))
+    .orderBy(desc(advisories.modified), advisories.key)
+    .limit(filter.limit ?? -1);
+  for (const row of eachRow<Row>(store, query)) yield toAdvisory(store, row);
 }

@@ -1,12 +1,12 @@
-/** The advisory store: OSV records, KEV and EPSS, and which versions they cover. */
+/** The advisory store: OSV records, KEV and EPSS, and which versions they affect. */
 export { type AffectingAdvisory, advisoriesAffecting } from "./affecting.ts";
-export { advisoryGroup } from "./alias-group.ts";
+export { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
 export { type CheckedPackage, checkPackage } from "./check-package.ts";
 export { cvss2Score, cvss3Score } from "./cvss.ts";
 export { optionalTime } from "./fields.ts";
 export { type AdvisoryImportOptions, importAdvisories, importAdvisoryBytes, importRecords } from "./import.ts";
 export type { ImportCounts, ImportProblem, ImportResult } from "./import-result.ts";
-export { type AdvisoryFilter, listAdvisories } from "./list.ts";
+export { type AdvisoryFilter, hasMoreAdvisories, listAdvisories } from "./list.ts";
 export type { AdvisoryPackage } from "./package-names.ts";
 export { lookupName } from "./package-names.ts";
 export type { Affected } from "./ranges.ts";

@@ -1,13 +1,16 @@
 import { ProblemError } from "../../base/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 
-/** Both as in an ontology ID: `pypi` and `zope-interface`. */
+/** Both are spelled as in an ontology ID, such as `pypi` and `zope-interface`. */
 export interface AdvisoryPackage {
   ecosystem: string;
   name: string;
 }
 
-/** OSV's names that are not the package URL's type, and that IDs do not know. A distribution is part of the name. */
+/**
+ * The OSV ecosystems whose package URL type differs from their name, and that `parseId` does not know. A Linux
+ * distribution becomes part of the package's name.
+ */
 const TYPES = new Map<string, [type: string, prefix?: string]>([
   ["debian", ["deb", "debian/"]],
   ["ubuntu", ["deb", "ubuntu/"]],
@@ -18,7 +21,7 @@ const TYPES = new Map<string, [type: string, prefix?: string]>([
   ["swifturl", ["swift"]],
 ]);
 
-/** From OSV's spelling, a user's or an ID's. Undefined for a name that no ID can hold. */
+/** Takes the spelling of OSV, of a user or of an ID. Undefined if the name is not valid in an ID. */
 export function normalisePackage(ecosystem: string, name: string): AdvisoryPackage | undefined {
   const word = (ecosystem.split(":")[0] ?? "").trim().toLowerCase().replaceAll(" ", "-");
   const [type, prefix = ""] = TYPES.get(word) ?? [word];
@@ -35,7 +38,10 @@ export function normaliseEcosystem(typed: string): string {
   return normalisePackage(typed, "any")?.ecosystem ?? typed;
 }
 
-/** Some tools lower the case of Go's module paths and some keep it. */
+/**
+ * The name by which advisories are looked up. Go's is in lower case, since only some tools keep the case of a module
+ * path.
+ */
 export function lookupName({ ecosystem, name }: AdvisoryPackage): string {
   return ecosystem === "golang" ? name.toLowerCase() : name;
 }

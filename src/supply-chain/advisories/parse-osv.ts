@@ -10,13 +10,17 @@ import { VERSION_ORDERS } from "./versions/ecosystems.ts";
 
 export interface AdvisoryBody {
   aliases: string[];
-  /** With `upstream`. These are other vulnerabilities, and join no group. */
+  /** OSV's `related` and `upstream`. These are other vulnerabilities, so they do not join the alias group. */
   related: string[];
   vectors: string[];
   references: string[];
   details: string | null;
 }
 
+/** Which of the body's lists were cut to their limit. */
+export type TruncatedLists = Partial<Record<`${"related" | "vectors" | "references"}_truncated`, true>>;
+
+/** Its JSON is hashed to tell whether a record has changed, so the fields' names and order must stay as they are. */
 export interface OsvRecord extends Omit<Rating, "vectors"> {
   key: string;
   id: string;
@@ -30,7 +34,6 @@ export interface OsvRecord extends Omit<Rating, "vectors"> {
 
 const ID = /^[A-Za-z\d][\w.:+-]{0,127}$/;
 const LINK = /^https?:\/\/[!-~]{1,500}$/;
-const MAX_RELATED = 50;
 
 export function parseAdvisoryId(value: unknown): string | undefined {
   return typeof value === "string" && ID.test(value.trim()) ? value.trim() : undefined;
@@ -40,8 +43,8 @@ function distinctIds(values: unknown[]): string[] {
   return [...new Set(values.flatMap((value) => parseAdvisoryId(value) ?? []))];
 }
 
-/** Throws a `SecopsError` that names the field at fault. */
-export function parseOsv(value: unknown): OsvRecord {
+/** Throws a `SecopsError` that names the invalid field. */
+export function parseOsv(value: unknown): OsvRecord & { truncated: TruncatedLists } {
   if (!isFields(value)) throw new SecopsError("not an OSV record: expected a JSON object");
   if (value.id === undefined) throw new SecopsError("not an OSV record: it has no id");
   const id = parseAdvisoryId(value.id);
@@ -56,27 +59,32 @@ export function parseOsv(value: unknown): OsvRecord {
   const packages = parseAffected(listField(value.affected, "affected", LIMITS.affected));
   const { vectors, ...rating } = rateAdvisory(key, value);
   const details = cleanProse(value.details, LIMITS.detailsLength);
+  const related = distinctIds([...listOf(value.related), ...listOf(value.upstream)]);
+  const links = listOf(value.references)
+    .map((reference) => fieldsOf(reference).url)
+    .filter((url) => typeof url === "string" && LINK.test(url));
   return {
     key,
     id,
     modified,
     published: timeField(value.published, "published"),
     withdrawn: timeField(value.withdrawn, "withdrawn"),
-    // PyPA's records often have details alone.
+    // PyPA's records often have details and no summary.
     summary:
       cleanProse(value.summary, LIMITS.summaryLength) ?? cleanProse(details?.split(/[\r\n]/)[0], LIMITS.summaryLength),
     ...rating,
     packages,
     body: {
       aliases,
-      related: distinctIds([...listOf(value.related), ...listOf(value.upstream)]).slice(0, MAX_RELATED),
-      vectors,
-      references: listOf(value.references)
-        .map((reference) => fieldsOf(reference).url)
-        .filter((url) => typeof url === "string" && LINK.test(url))
-        .slice(0, LIMITS.references)
-        .flatMap((url) => cleanProse(url, 600) ?? []),
+      related: related.slice(0, LIMITS.related),
+      vectors: vectors.slice(0, LIMITS.vectors),
+      references: links.slice(0, LIMITS.references).flatMap((url) => cleanProse(url, 600) ?? []),
       details,
+    },
+    truncated: {
+      ...(related.length > LIMITS.related && { related_truncated: true }),
+      ...(vectors.length > LIMITS.vectors && { vectors_truncated: true }),
+      ...(links.length > LIMITS.references && { references_truncated: true }),
     },
   };
 }
@@ -86,16 +94,17 @@ function parseAffected(entries: unknown[]): OsvRecord["packages"] {
   for (const [index, entry] of entries.entries()) {
     const field = `affected[${index}]`;
     if (!isFields(entry)) throw new SecopsError(`${field} is not an object`);
-    // An entry may name commits alone.
+    // An entry may name only commits, and no package.
     if (entry.package === undefined || entry.package === null) continue;
     const { ecosystem, name } = fieldsOf(entry.package);
     if (typeof ecosystem !== "string" || typeof name !== "string" || !ecosystem || !name) {
       throw new SecopsError(`${field}.package needs an ecosystem and a name`);
     }
     const named = normalisePackage(ecosystem, name);
-    // What no ID can name is in no inventory. It is a fault only where it is all that a registry's record covers.
+    // A name that is not valid in an ID cannot be in any inventory, so it is skipped. It is an error only if it is the
+    // record's one package, in an ecosystem that we know.
     if (!named && entries.length === 1 && VERSION_ORDERS.has(normaliseEcosystem(ecosystem))) {
-      throw new SecopsError(`${field}.package.name is not a package's name`);
+      throw new SecopsError(`${field}.package.name is not a valid package name`);
     }
     if (!named) continue;
     const release = ecosystem.includes(":") && cleanProse(ecosystem.slice(ecosystem.indexOf(":") + 1), 64);

@@ -14,7 +14,7 @@ export interface VersionRange {
 
 /** One entry of a record's `affected`. */
 export interface Affected {
-  /** Of a distribution: the `12` of `Debian:12`. */
+  /** The release of a Linux distribution: the `12` of `Debian:12`. */
   release?: string;
   versions: string[];
   ranges: VersionRange[];
@@ -49,7 +49,7 @@ export function matchVersion(
   return { certain: listed || matches.every((match) => match?.certain) };
 }
 
-/** Where versions have three numbers, `1.2` asks for any `1.2.x`. */
+/** False for a partial version: in an ecosystem with three numbers, `1.2` means any `1.2.x`. */
 function isExact(version: string, order: VersionOrder): boolean {
   return order.isValid(version) && (order !== SEMVER || /\d\.\d+\.\d/.test(version));
 }
@@ -70,7 +70,8 @@ function withLaterFix(a: VersionMatch, b: VersionMatch, order: VersionOrder): Ve
 
 function isListed(versions: string[], version: string, order: VersionOrder | undefined): boolean {
   if (versions.includes(version)) return true;
-  // `1.0` is `1.0.0`. Spellings of one version share their other digits, which spares parsing a long list.
+  // `1.0` equals `1.0.0`. Equal versions have the same non-zero digits, so comparing those first avoids parsing a long
+  // list.
   const significantDigits = (text: string): string => text.replace(/\+.*|[^1-9]/g, "");
   const digits = significantDigits(version);
   return versions.some(
@@ -98,7 +99,7 @@ function matchRange(events: RangeEvent[], version: string, order: VersionOrder |
       if (!affected || kinds.has("last_affected")) break;
       if (closes && !opens) return { certain: true, fixed: at };
     } else {
-      // Both at once either join two spans or make an empty one, and so change nothing.
+      // `introduced` and `fixed` at one version either join two ranges or make an empty one, so they change nothing.
       if (opens !== closes) affected = opens;
       if (side < 0 && kinds.has("last_affected")) affected = false;
     }

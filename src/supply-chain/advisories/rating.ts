@@ -7,12 +7,11 @@ export interface Rating {
   severity: Severity | null;
   cvss: number | null;
   malicious: boolean;
-  /** Of any version of CVSS, scored or not. */
+  /** The vectors of every CVSS version, including those that we cannot score. */
   vectors: string[];
 }
 
 const VECTOR = /^(?:CVSS|AV):[A-Z\d.:/]{1,250}$/;
-const MAX_VECTORS = 8;
 const EMBEDDED_MALICIOUS_CODE = "CWE-506";
 const SYNONYMS = new Map(Object.entries({ moderate: "medium", important: "high", negligible: "low" }));
 
@@ -21,7 +20,10 @@ function highestScore(vectors: string[], calculate: (vector: string) => number |
   return scores.length > 0 ? Math.max(...scores) : undefined;
 }
 
-/** Malware is critical. Otherwise a CVSS 3 score decides, then the database's own word, then a CVSS 2 score. */
+/**
+ * Malware is critical. Otherwise the severity comes from a CVSS 3 score, else from the database's own rating, else from
+ * a CVSS 2 score.
+ */
 export function rateAdvisory(key: string, record: Fields): Rating {
   const parts = [record, ...listOf(record.affected).map(fieldsOf)];
   const texts = parts
@@ -45,6 +47,6 @@ export function rateAdvisory(key: string, record: Fields): Rating {
     severity: malicious ? "CRITICAL" : severity,
     cvss: v3 ?? v2 ?? null,
     malicious,
-    vectors: vectors.slice(0, MAX_VECTORS),
+    vectors,
   };
 }

@@ -1,46 +1,58 @@
-import { inArray } from "drizzle-orm";
+import { and, between, eq, inArray, isNotNull } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { MATCHES_FETCHED, notFound, onlyMatch } from "../../base/ids/mod.ts";
 import type { AdvisoryDetail } from "../../contracts/mod.ts";
 import { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
-import { findAdvisory } from "./list.ts";
+import { IS_AFFECTED, PACKAGE_NAME, toAdvisory } from "./list.ts";
 import type { AdvisoryBody } from "./parse-osv.ts";
 import type { Affected } from "./ranges.ts";
 
-const { kevEntries } = tables;
+const { advisories, advisoryAliases, advisoryPackages, kevEntries } = tables;
 
-/** The key of the record with this ID or alias, or else of the only one that starts so. */
-function keyOf(store: Store, typed: string): string {
+/** The record with this key, or else one that has it as an alias. A record that is not withdrawn is preferred. */
+function findExactKey({ db }: Store, wanted: string): string | undefined {
+  const { key, withdrawn } = advisories;
+  const own = db.select({ key }).from(advisories).where(eq(key, wanted));
+  const aliased = db
+    .select({ key })
+    .from(advisoryAliases)
+    .innerJoin(advisories, eq(key, advisoryAliases.advisory))
+    .where(eq(advisoryAliases.alias, wanted))
+    .orderBy(isNotNull(withdrawn), key)
+    .limit(1);
+  return (own.get() ?? aliased.get())?.key;
+}
+
+/** The key of the record with this ID or alias, or else of the only record whose ID starts with this text. */
+function resolveKey(store: Store, typed: string): string {
   const wanted = typed
     .trim()
     .replace(/^(?:advisory|vulnerability):[^:]+:/i, "")
     .toUpperCase();
-  const { sqlite } = store;
-  const exact = sqlite.query<{ key: string }, [string]>(
-    `SELECT key, 0 AS turn FROM advisories WHERE key = ?1
-     UNION ALL SELECT key, 1 + (withdrawn IS NOT NULL) FROM advisory_aliases JOIN advisories ON key = advisory
-     WHERE alias = ?1 ORDER BY turn, key LIMIT 1`,
-  );
-  const starting = sqlite.query<{ key: string; id: string }, [string]>(
-    `SELECT key, id FROM advisories WHERE key > ?1 AND key < ?1 || '~' ORDER BY key LIMIT ${MATCHES_FETCHED}`,
-  );
   const hyphenated = wanted.replaceAll("_", "-");
-  const known = exact.get(wanted) ?? exact.get(hyphenated);
-  if (known) return known.key;
-  const matches = starting.all(hyphenated);
-  if (matches.length === 0) throw notFound("advisory", typed, "it is no ID, start of an ID or alias");
+  const exact = findExactKey(store, wanted) ?? findExactKey(store, hyphenated);
+  if (exact) return exact;
+  const matches = store.db
+    .select({ key: advisories.key, id: advisories.id })
+    .from(advisories)
+    .where(between(advisories.key, hyphenated, `${hyphenated}~`))
+    .orderBy(advisories.key)
+    .limit(MATCHES_FETCHED)
+    .all();
+  if (matches.length === 0)
+    throw notFound("advisory", typed, "no advisory has that ID or alias, and no ID starts that way");
   return onlyMatch("advisory", typed, matches).key;
 }
 
-function affectedBy({ sqlite }: Store, key: string): AdvisoryDetail["affected"] {
-  return sqlite
-    .query<{ ecosystem: string; name: string; affected: string }, [string]>(
-      `SELECT ecosystem, coalesce(spelled, name) AS name, affected FROM advisory_packages
-       WHERE advisory = ? AND affected IS NOT NULL ORDER BY ecosystem, name`,
-    )
-    .all(key)
+function listAffected({ db }: Store, key: string): AdvisoryDetail["affected"] {
+  return db
+    .select({ ecosystem: advisoryPackages.ecosystem, name: PACKAGE_NAME, affected: advisoryPackages.affected })
+    .from(advisoryPackages)
+    .where(and(eq(advisoryPackages.advisory, key), IS_AFFECTED))
+    .orderBy(advisoryPackages.ecosystem, PACKAGE_NAME)
+    .all()
     .flatMap(({ ecosystem, name, affected }) =>
-      (JSON.parse(affected) as Affected[]).map(({ release = null, versions, ranges }) => ({
+      (JSON.parse(affected ?? "[]") as Affected[]).map(({ release = null, versions, ranges }) => ({
         ecosystem,
         name,
         release,
@@ -50,19 +62,19 @@ function affectedBy({ sqlite }: Store, key: string): AdvisoryDetail["affected"] 
     );
 }
 
-/** By its ID, an alias, or a unique start of its ID, in any case. */
+/** Finds an advisory by its ID, an alias, or a unique start of its ID, in any letter case. */
 export function readAdvisory(store: Store, typed: string): AdvisoryDetail {
   return store.read(() => {
-    const key = keyOf(store, typed);
-    const [advisory, group] = [findAdvisory(store, key), advisoryGroup(store, key)];
-    const row = store.sqlite.query<{ body: string }, [string]>("SELECT body FROM advisories WHERE key = ?").get(key);
-    if (!advisory || !group || !row) throw new Error(`Cannot read the advisory ${key}: it vanished within a snapshot`);
+    const key = resolveKey(store, typed);
+    const row = store.db.select().from(advisories).where(eq(advisories.key, key)).get();
+    const group = advisoryGroup(store, key);
+    if (!row || !group) throw new Error(`Cannot read the advisory ${key}: it vanished during a read transaction`);
     const exploited = store.db.select().from(kevEntries).where(inArray(kevEntries.cve, group.cves)).all();
     return {
-      ...advisory,
+      ...toAdvisory(store, row),
       ...(JSON.parse(row.body) as AdvisoryBody),
       group,
-      affected: affectedBy(store, key),
+      affected: listAffected(store, key),
       kev_entries: exploited.map(({ cve, name, added, due, ransomware }) => ({
         cve,
         name,

@@ -1,32 +1,40 @@
-/** Which packages have to be matched again. All that one transaction changes shares a revision. */
-import type { Store } from "../../../db/mod.ts";
-import { withAliasGroup } from "./aliases.ts";
+/** Tracks which packages have to be matched again. Everything that one transaction changes shares a revision. */
+import { and, eq, inArray, max, ne, sql } from "drizzle-orm";
+import { perStore, type Store, tables } from "../../../db/mod.ts";
+import { aliasGroupKeys } from "./aliases.ts";
 import { type AdvisoryPackage, lookupName } from "./package-names.ts";
 
-/** Marks the packages of the alias groups of these keys. Call it inside `store.write`. */
-export function markGroupsChanged({ sqlite }: Store, keys: string[], revision: number): void {
-  sqlite
-    .query(
-      `${withAliasGroup("SELECT value FROM json_each(?1)")}
-       UPDATE advisory_packages SET revision = ?2 WHERE advisory IN linked AND revision <> ?2`,
-    )
-    .run(JSON.stringify(keys), revision);
+const { advisoryPackages } = tables;
+const LATEST = { revision: max(advisoryPackages.revision) };
+
+/** Selects the rows of one package, in a prepared query that is given its `ecosystem` and its lookup `name`. */
+export const IS_PACKAGE = and(
+  eq(advisoryPackages.name, sql.placeholder("name")),
+  eq(advisoryPackages.ecosystem, sql.placeholder("ecosystem")),
+);
+
+const selectPackageRevision = perStore(({ db }) =>
+  db.select(LATEST).from(advisoryPackages).where(IS_PACKAGE).prepare(),
+);
+
+/** Marks every package in the alias groups of these keys as changed. Call it inside `store.write`. */
+export function markGroupsChanged({ db }: Store, keys: string[], revision: number): void {
+  const groups = aliasGroupKeys(sql`SELECT value FROM json_each(${JSON.stringify(keys)})`);
+  db.update(advisoryPackages)
+    .set({ revision })
+    .where(and(inArray(advisoryPackages.advisory, groups), ne(advisoryPackages.revision, revision)))
+    .run();
 }
 
-/** The revision of the latest change that bears on any package; 0 if there is none. */
-export function advisoriesRevision({ sqlite }: Store): number {
-  return (
-    sqlite.query<{ last: number | null }, []>("SELECT max(revision) AS last FROM advisory_packages").get()?.last ?? 0
-  );
+/** The revision of the latest change that affects any package, or 0 if there is none. */
+export function advisoriesRevision({ db }: Store): number {
+  return db.select(LATEST).from(advisoryPackages).get()?.revision ?? 0;
 }
 
 /**
- * The same for one package. It moves when a record names the package, drops it or is withdrawn, and when the record's
- * alias group, KEV entry or EPSS score changes.
+ * The revision of the latest change that affects one package. It rises when a record names the package, drops it or is
+ * withdrawn, and when the record's alias group, KEV entry or EPSS score changes.
  */
-export function packageRevision({ sqlite }: Store, wanted: AdvisoryPackage): number {
-  const query = sqlite.query<{ last: number | null }, [string, string]>(
-    "SELECT max(revision) AS last FROM advisory_packages WHERE name = ? AND ecosystem = ?",
-  );
-  return query.get(lookupName(wanted), wanted.ecosystem)?.last ?? 0;
+export function packageRevision(store: Store, wanted: AdvisoryPackage): number {
+  return selectPackageRevision(store).get({ name: lookupName(wanted), ecosystem: wanted.ecosystem })?.revision ?? 0;
 }

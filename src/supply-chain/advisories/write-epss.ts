@@ -6,26 +6,29 @@ export interface EpssRow {
   cve: string;
   score: number;
   percentile: number | null;
-  /** The day of the scores, if the file gives it. */
+  /** The date of the scores, if the file gives it. */
   scored: number | null;
 }
 
-/** In one transaction. Nearly every percentile moves every day, so only a new score counts as a change. */
+/**
+ * Writes the rows in one transaction. Nearly every percentile moves every day, so only a new score counts as a change.
+ */
 export function writeEpss(store: Store, rows: EpssRow[], counts: ImportCounts): void {
-  const held = store.sqlite.query<EpssRow, [string]>("SELECT * FROM epss_scores WHERE cve = ?");
-  const put = store.sqlite.query(
+  // Plain SQL, because Drizzle's work for each call adds up over the 300,000 rows of a day's file.
+  const selectStored = store.sqlite.query<EpssRow, [string]>("SELECT * FROM epss_scores WHERE cve = ?");
+  const save = store.sqlite.query(
     `INSERT INTO epss_scores (cve, score, percentile, scored) VALUES (?1, ?2, ?3, ?4)
      ON CONFLICT (cve) DO UPDATE SET score = ?2, percentile = ?3, scored = ?4`,
   );
   store.write(() => {
     const changed: string[] = [];
     for (const { cve, score, percentile, scored } of rows) {
-      const before = held.get(cve);
+      const before = selectStored.get(cve);
       if (before?.scored && scored && scored < before.scored) {
         counts.older++;
         continue;
       }
-      put.run(cve, score, percentile, scored);
+      save.run(cve, score, percentile, scored);
       counts[before?.score === score ? "unchanged" : before ? "updated" : "added"]++;
       if (before?.score !== score) changed.push(cve);
     }

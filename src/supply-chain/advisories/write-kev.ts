@@ -10,7 +10,10 @@ import { markGroupsChanged } from "./revisions.ts";
 
 const { kevEntries } = tables;
 const MAX_ENTRIES = 20_000;
-/** CISA takes an entry back now and then. A catalogue that lacks more than this share of ours is an excerpt. */
+/**
+ * CISA sometimes removes an entry. A catalogue that would remove more than this share is taken for an excerpt, and
+ * removes none.
+ */
 const MAX_REMOVED_SHARE = 0.05;
 const INVALID_DATE = "it is not a date such as 2025-01-31, so it is left out";
 
@@ -37,7 +40,7 @@ function findInvalidDates(item: Fields, fields: string[]): string[] {
   return fields.filter((field) => item[field] && optionalTime(item[field]) === undefined);
 }
 
-/** In one transaction: a catalogue has a few thousand entries. */
+/** Writes the catalogue in one transaction, since it has only a few thousand entries. */
 export function writeKev(store: Store, catalogue: Fields, place: string, result: ImportResult): void {
   const items = listOf(catalogue.vulnerabilities);
   if (items.length === 0 || items.length > MAX_ENTRIES) {
@@ -49,7 +52,7 @@ export function writeKev(store: Store, catalogue: Fields, place: string, result:
     addProblem(result, `${place}, ${field}`, INVALID_DATE);
   const entries = items.flatMap((item, index) => {
     const entry = parseEntry(fieldsOf(item), released);
-    if (!entry) addProblem(result, `${place}, vulnerabilities[${index}]`, "cveID is not a CVE's ID");
+    if (!entry) addProblem(result, `${place}, vulnerabilities[${index}]`, "cveID is not a CVE ID");
     for (const field of findInvalidDates(fieldsOf(item), ["dateAdded", "dueDate"])) {
       addProblem(result, `${place}, vulnerabilities[${index}].${field}`, INVALID_DATE);
     }
@@ -65,7 +68,7 @@ export function writeKev(store: Store, catalogue: Fields, place: string, result:
   });
 }
 
-/** True if the entry is new or differs. */
+/** Returns true if the entry is new or has changed. */
 function upsertEntry({ db }: Store, entry: KevEntry, { kev }: ImportResult): boolean {
   const stored = db.select().from(kevEntries).where(eq(kevEntries.cve, entry.cve)).get();
   if (stored?.released && entry.released && entry.released < stored.released) {

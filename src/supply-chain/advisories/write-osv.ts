@@ -1,10 +1,10 @@
 import { nextCount, perStore, type Store } from "../../../db/mod.ts";
 import type { ImportCounts } from "./import-result.ts";
 import { lookupName } from "./package-names.ts";
-import type { OsvRecord } from "./parse-osv.ts";
+import type { OsvRecord, TruncatedLists } from "./parse-osv.ts";
 import { markGroupsChanged } from "./revisions.ts";
 
-/** A record as its rows, made before the writer's lock is taken. */
+/** A record converted to its rows. This is done before the write lock is taken. */
 export interface OsvRows extends Omit<OsvRecord, "packages" | "body"> {
   aliases: string[];
   packages: [ecosystem: string, name: string, spelled: string | null, affected: string][];
@@ -14,11 +14,12 @@ export interface OsvRows extends Omit<OsvRecord, "packages" | "body"> {
   size: number;
 }
 
+// Plain SQL, because Drizzle's work for each call adds seconds to the import of a whole export.
 const statements = perStore(({ sqlite }) => ({
-  held: sqlite.query<{ modified: number; withdrawn: number | null; digest: string }, [string]>(
+  selectStored: sqlite.query<{ modified: number; withdrawn: number | null; digest: string }, [string]>(
     "SELECT modified, withdrawn, digest FROM advisories WHERE key = ?",
   ),
-  put: sqlite.query(
+  saveRecord: sqlite.query(
     `REPLACE INTO advisories
        (key, id, modified, published, withdrawn, severity, cvss, malicious, summary, digest, revision, body)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -26,17 +27,17 @@ const statements = perStore(({ sqlite }) => ({
   dropPackages: sqlite.query(
     "UPDATE advisory_packages SET affected = NULL, revision = ? WHERE advisory = ? AND affected IS NOT NULL",
   ),
-  putPackage: sqlite.query(
+  savePackage: sqlite.query(
     "REPLACE INTO advisory_packages (advisory, revision, ecosystem, name, spelled, affected) VALUES (?, ?, ?, ?, ?, ?)",
   ),
   dropAliases: sqlite.query<{ alias: string }, [string]>(
     "DELETE FROM advisory_aliases WHERE advisory = ? RETURNING alias",
   ),
-  putAlias: sqlite.query("INSERT OR IGNORE INTO advisory_aliases (advisory, alias) VALUES (?, ?)"),
+  saveAlias: sqlite.query("INSERT OR IGNORE INTO advisory_aliases (advisory, alias) VALUES (?, ?)"),
 }));
 
-export function toOsvRows(record: OsvRecord): OsvRows {
-  const whole = JSON.stringify(record);
+export function toOsvRows({ truncated, ...record }: OsvRecord & { truncated: TruncatedLists }): OsvRows {
+  const json = JSON.stringify(record);
   return {
     ...record,
     aliases: record.body.aliases.map((alias) => alias.toUpperCase()),
@@ -44,43 +45,56 @@ export function toOsvRows(record: OsvRecord): OsvRows {
       const name = lookupName(named);
       return [named.ecosystem, name, name === named.name ? null : named.name, JSON.stringify(named.affected)];
     }),
-    body: JSON.stringify(record.body),
-    digest: Bun.hash.xxHash64(whole).toString(36),
-    size: whole.length,
+    body: JSON.stringify({ ...record.body, ...truncated }),
+    digest: Bun.hash.xxHash64(json).toString(36),
+    size: json.length,
   };
 }
 
-/** Some databases withdraw a record and leave its `modified` as it was. */
-function isOlder(offered: OsvRows, held: Pick<OsvRecord, "modified" | "withdrawn">): boolean {
-  if (offered.modified !== held.modified) return offered.modified < held.modified;
-  return held.withdrawn !== null && offered.withdrawn === null;
+/** Some databases withdraw a record without changing its `modified`, so at the same time the withdrawn one is newer. */
+function isOlder(incoming: OsvRows, stored: Pick<OsvRecord, "modified" | "withdrawn">): boolean {
+  if (incoming.modified !== stored.modified) return incoming.modified < stored.modified;
+  return stored.withdrawn !== null && incoming.withdrawn === null;
 }
 
-/** In one transaction. */
+/** Writes the records in one transaction. */
 export function writeOsv(store: Store, records: OsvRows[], counts: ImportCounts): void {
-  const { held, put, dropPackages, putPackage, dropAliases, putAlias } = statements(store);
+  const { selectStored, saveRecord, dropPackages, savePackage, dropAliases, saveAlias } = statements(store);
   store.write(() => {
     let revision = 0;
-    const touched: string[] = [];
+    const changedKeys: string[] = [];
     for (const record of records) {
       const { key, id, modified, published, withdrawn, severity, cvss, malicious, summary, digest, body } = record;
-      const before = held.get(key);
+      const before = selectStored.get(key);
       if (before && (before.digest === digest || isOlder(record, before))) {
         counts[before.digest === digest ? "unchanged" : "older"]++;
         continue;
       }
       counts[before ? "updated" : "added"]++;
       revision ||= nextCount(store, "revision");
-      touched.push(key);
+      changedKeys.push(key);
       if (before) {
         dropPackages.run(revision, key);
-        // The group may fall apart here, and each piece has changed.
-        touched.push(...dropAliases.all(key).map(({ alias }) => alias));
+        // Dropping aliases may split the group, and every part of it has then changed.
+        changedKeys.push(...dropAliases.all(key).map(({ alias }) => alias));
       }
-      put.run(key, id, modified, published, withdrawn, severity, cvss, malicious, summary, digest, revision, body);
-      for (const row of record.packages) putPackage.run(key, revision, ...row);
-      for (const alias of record.aliases) putAlias.run(key, alias);
+      saveRecord.run(
+        key,
+        id,
+        modified,
+        published,
+        withdrawn,
+        severity,
+        cvss,
+        malicious,
+        summary,
+        digest,
+        revision,
+        body,
+      );
+      for (const row of record.packages) savePackage.run(key, revision, ...row);
+      for (const alias of record.aliases) saveAlias.run(key, alias);
     }
-    if (touched.length > 0) markGroupsChanged(store, touched, revision);
+    if (changedKeys.length > 0) markGroupsChanged(store, changedKeys, revision);
   });
 }

@@ -1,19 +1,19 @@
-/** The one way that collectors reach the network: bounded in time and size, and as patient as the server asks. */
+/** All the collectors' requests. They are limited in time and size, and they obey a server's `Retry-After`. */
 import type { Store } from "../../../db/mod.ts";
 import { RequestError, request, secondsToWait } from "../../base/http/mod.ts";
-import { formatTime, MIB, SecopsError } from "../../base/mod.ts";
+import { DAY_MS, formatTime, MIB, SecopsError } from "../../base/mod.ts";
 import type { FeedSource } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 
 const DEFAULT_TIMEOUT_MS = 20_000;
-/** The time-out is for silence. A reply that trickles on gets this many of them in all. */
+/** The timeout applies to each silence. A response that keeps trickling in may take this many timeouts in all. */
 const TOTAL_TIMEOUT_FACTOR = 30;
 const HEADERS = { "user-agent": "secops", accept: "application/json, */*;q=0.5" };
-const MAX_WAIT_MS = 86_400_000;
+const MAX_WAIT_MS = DAY_MS;
 
 type FailureReason = "rate_limited" | "timeout" | "unreachable" | "http_error" | "too_large" | "broken_reply";
 
-/** A source that did not deliver. Its `reason` may leave the machine. */
+/** A request to a source failed. `reason` is a fixed word, so it is safe to send to the edge. */
 export class FeedError extends SecopsError {
   override name = "FeedError";
 
@@ -26,7 +26,7 @@ export class FeedError extends SecopsError {
   }
 }
 
-/** One collector's visit to its source. */
+/** What a collector needs to make requests to its source. */
 export interface FeedContext {
   store: Store;
   source: FeedSource;
@@ -35,7 +35,7 @@ export interface FeedContext {
 }
 
 interface FeedRequest {
-  /** Under the source's URL, and already encoded. */
+  /** Relative to the source's URL, and already percent-encoded. */
   path?: string;
   etag?: string | null;
   maxBytes: number;
@@ -71,7 +71,7 @@ function toHttpError(context: FeedContext, response: Response): FeedError {
   );
 }
 
-/** Hands the body to `take` piece by piece, and answers with its size. */
+/** Passes the body to `onChunk` as it arrives. The result's `body` is its size in bytes. */
 export async function download(
   context: FeedContext,
   options: FeedRequest,
@@ -98,7 +98,7 @@ export async function download(
         throw feedError(context, "too_large", `its response is over ${options.maxBytes / MIB} MiB`);
       onChunk(chunk);
     }
-    if (size === 0) throw invalidResponse(context, "its reply is empty");
+    if (size === 0) throw invalidResponse(context, "its response is empty");
     return { kind: "body", body: size, etag: response.headers.get("etag") };
   }
 
@@ -125,6 +125,6 @@ export async function getJson(context: FeedContext, options: FeedRequest): Promi
   try {
     return response.kind === "body" ? { ...response, body: JSON.parse(response.body) } : response;
   } catch {
-    throw invalidResponse(context, "its reply is not JSON");
+    throw invalidResponse(context, "its response is not JSON");
   }
 }

@@ -1,4 +1,4 @@
-/** Keeps KEV and EPSS current. Each is one file, fetched whole when it has changed. */
+/** Keeps KEV and EPSS up to date. Each is one file, which is fetched whole when it has changed. */
 
 import { HOUR_MS, MIB } from "../../base/mod.ts";
 import { importAdvisoryBytes } from "../advisories/mod.ts";
@@ -27,7 +27,7 @@ export async function refreshKevOrEpss(context: FeedContext, { pause }: FeedOpti
       context,
       `${name} holds no entry: ${imported.problems[0]?.reason ?? "it is of another kind"}`,
     );
-  // One that was read only in part is asked for again, in case it has been mended.
+  // A file that could be read only in part is asked for again in the next cycle, in case it has been fixed.
   saveState(store, source, { etag: response.etag, checkedAt: imported.failed === 0 ? Date.now() : null });
   return progress;
 }

@@ -1,4 +1,4 @@
-/** The collectors' settings and HTTP, and the feeds that keep OSV, KEV and EPSS current. */
+/** The collectors' settings and HTTP requests, and the feeds that keep OSV, KEV and EPSS up to date. */
 export { type FeedContext, FeedError, getJson, invalidResponse } from "./http.ts";
 export { refreshKevOrEpss } from "./kev-epss.ts";
 export { refreshOsv } from "./osv.ts";

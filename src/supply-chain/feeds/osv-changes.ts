@@ -1,10 +1,11 @@
-/** Reads `modified_id.csv`, and picks the records that the store lacks. */
-import type { Store } from "../../../db/mod.ts";
-import { compareText } from "../../base/mod.ts";
+/** Reads OSV's index, `modified_id.csv`, and picks the records that the store lacks or has an older copy of. */
+import { and, eq, gte, sql } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import { compareText, DAY_MS } from "../../base/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 
-/** The index is written some time after a record's `modified`, so a line may turn up behind the cursor. */
-const OVERLAP_MS = 86_400_000;
+/** The index is written some time after a record's `modified`, so a new line may be older than the cursor. */
+const OVERLAP_MS = DAY_MS;
 const LINE = /^([^,]+),(?:[^/]+\/)?(\w[\w.:-]{0,127})$/;
 
 export interface Change {
@@ -13,9 +14,9 @@ export interface Change {
 }
 
 export interface Cursor {
-  /** Every line up to this one is stored, or is in `owed`. */
+  /** The record of every line up to this one is either stored or listed in `owed`. */
   at: Change;
-  /** The records that could not be had, each with when that first happened. */
+  /** The records that could not be fetched or read, each with the time of its first failure. */
   owed: Record<string, number>;
 }
 
@@ -24,14 +25,19 @@ export function compareChanges(a: Change, b: Change): number {
 }
 
 interface Changes {
-  /** Those past the cursor, the oldest first, and then those behind it. */
+  /** The records to fetch: those after the cursor, the oldest first, and then those before it. */
   wanted: Change[];
   newest: Change;
   unreadable: number;
 }
 
 export function findChanges(store: Store, index: string, { at, owed }: Cursor): Changes {
-  const held = store.sqlite.query("SELECT 1 FROM advisories WHERE key = ? AND modified >= ?");
+  const { advisories } = tables;
+  const selectUpToDate = store.db
+    .select({ key: advisories.key })
+    .from(advisories)
+    .where(and(eq(advisories.key, sql.placeholder("key")), gte(advisories.modified, sql.placeholder("time"))))
+    .prepare();
   const changes: Changes = { wanted: [], newest: at, unreadable: 0 };
   for (const [line] of index.matchAll(/\S[^\r\n]*/g)) {
     const [, date, id] = LINE.exec(line.trim()) ?? [];
@@ -42,9 +48,9 @@ export function findChanges(store: Store, index: string, { at, owed }: Cursor): 
     }
     if (compareChanges({ time, id }, changes.newest) > 0) changes.newest = { time, id };
     const isRecentOrFailed = time >= at.time - OVERLAP_MS || Object.hasOwn(owed, id);
-    if (isRecentOrFailed && !held.get(id.toUpperCase(), time)) changes.wanted.push({ time, id });
+    if (isRecentOrFailed && !selectUpToDate.get({ key: id.toUpperCase(), time })) changes.wanted.push({ time, id });
   }
-  const isBehind = (change: Change): number => Number(compareChanges(change, at) <= 0);
-  changes.wanted.sort((a, b) => isBehind(a) - isBehind(b) || compareChanges(a, b));
+  const isBeforeCursor = (change: Change): number => Number(compareChanges(change, at) <= 0);
+  changes.wanted.sort((a, b) => isBeforeCursor(a) - isBeforeCursor(b) || compareChanges(a, b));
   return changes;
 }

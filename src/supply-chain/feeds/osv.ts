@@ -1,6 +1,9 @@
-/** Keeps OSV current: an ecosystem's whole export once, and from then on the records that its index says have changed. */
+/**
+ * Keeps OSV up to date. It imports an ecosystem's whole export once, and after that only the records that its index
+ * lists as changed.
+ */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { MIB } from "../../base/mod.ts";
+import { counted, DAY_MS, MIB } from "../../base/mod.ts";
 import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
 import { download, type FeedContext, FeedError, getBytes, getText, invalidResponse, missingFile } from "./http.ts";
 import { type Change, type Cursor, compareChanges, findChanges } from "./osv-changes.ts";
@@ -10,16 +13,16 @@ import { isDue, readState, saveState } from "./state.ts";
 const INTERVAL_MS = 900_000;
 const RECORDS_PER_ROUND = 1000;
 const ROUND_MS = 60_000;
-/** So many records that cannot be had in one round mean a broken source. */
+/** If this many records fail in one round, the source is taken to be broken and the round ends. */
 const MAX_FAILED_RECORDS = 20;
-const RETRY_PERIOD_MS = 7 * 86_400_000;
+const RETRY_PERIOD_MS = 7 * DAY_MS;
 
 export interface OsvOptions extends FeedOptions {
-  /** As OSV spells them. */
+  /** The ecosystems, spelled as OSV spells them. */
   ecosystems: string[];
-  /** Even if it was up to date a moment ago. */
+  /** Refresh even if the last refresh was a moment ago. */
   eager?: boolean;
-  /** Records for each ecosystem. */
+  /** The maximum number of records to fetch for each ecosystem. */
   limit?: number;
 }
 
@@ -53,7 +56,7 @@ async function refresh(round: Round): Promise<void> {
   const feed = { ...context.source, part: ecosystem };
   const state = readState(store, feed);
   if (!eager && !isDue(state.checkedAt, INTERVAL_MS)) return;
-  // The export may lag behind the index by any amount, so the first pass holds the whole index against the store.
+  // The export may lag behind the index by any amount, so the first round compares the whole index with the store.
   const cursor: Cursor = state.cursor ? JSON.parse(state.cursor) : { at: { time: 0, id: "" }, owed: {} };
   if (!state.cursor) await importExport(round);
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
@@ -69,7 +72,8 @@ async function refresh(round: Round): Promise<void> {
   const deadline = performance.now() + ROUND_MS;
   let [done, failed] = [0, 0];
   function advance(to: Change): void {
-    // An index that is cut short lacks its oldest lines, and a date in the future would hide all until then.
+    // The cursor stays put if the index is truncated, since its oldest lines are then missing. It also never moves to a
+    // future date, which would hide every change until then.
     if (unreadable === 0 && to.time <= Date.now() && compareChanges(to, cursor.at) > 0) cursor.at = to;
   }
   try {
@@ -91,10 +95,13 @@ async function refresh(round: Round): Promise<void> {
     saveState(store, feed, { cursor: JSON.stringify(cursor), ...checked });
   }
   if (unreadable > 0)
-    throw invalidResponse(context, `lines of ${ecosystem}/modified_id.csv are not <time>,<id>: ${unreadable}`);
+    throw invalidResponse(
+      context,
+      `${ecosystem}/modified_id.csv has ${counted(unreadable, "line")} not of the form <time>,<id>`,
+    );
 }
 
-/** By way of a file beside the store, since an export may be larger than memory should be. */
+/** Downloads to a file beside the store, since an export is too large to hold in memory. */
 async function importExport(round: Round): Promise<void> {
   const { context, ecosystem, progress, pause } = round;
   const path = `${context.store.path}-osv.zip`;
@@ -116,7 +123,7 @@ async function importExport(round: Round): Promise<void> {
   }
 }
 
-/** False if the fault is this record's, so that it holds up no other. A fault of the whole source throws. */
+/** Returns false if only this record failed, so that the others go on. Throws if the whole source is failing. */
 async function importRecord(round: Round, id: string): Promise<boolean> {
   const { context, progress, pause } = round;
   const name = ecosystemPath(round, `${id}.json`);

@@ -5,7 +5,7 @@ export interface FeedOptions {
   pause?(): Promise<void>;
 }
 
-/** What one visit to a feed did. */
+/** What one refresh of a feed did. */
 export interface FeedProgress {
   counts: Record<"added" | "updated" | "waiting", number>;
   problems: { reason: string; message: string }[];
@@ -15,7 +15,9 @@ export function newProgress(): FeedProgress {
   return { counts: { added: 0, updated: 0, waiting: 0 }, problems: [] };
 }
 
-/** Adds an import to the progress, and says whether it held anything of the kind that the feed is for. */
+/**
+ * Adds an import's counts and problems to the progress. Returns whether the import held any entry of the feed's kind.
+ */
 export function addImport(progress: FeedProgress, imported: ImportResult, counts: ImportCounts): boolean {
   progress.counts.added += counts.added;
   progress.counts.updated += counts.updated;

@@ -1,4 +1,4 @@
-/** Which collectors are on, and where they ask. With none on, nothing here leads to a network call. */
+/** Which collectors are switched on, and their URLs. With none switched on, no network request is made. */
 
 import { findWord, SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
@@ -25,7 +25,7 @@ function urlSetting(name: SourceName): `SECOPS_${string}` {
   return `SECOPS_${name.toUpperCase()}_URL`;
 }
 
-/** In the order in which they run. */
+/** The collectors that are switched on, in the order in which they run. */
 export function enabledCollectors(config: Config): CollectorName[] {
   const typed = config.setting("SECOPS_COLLECTORS")?.split(/[\s,]+/) ?? [];
   const listed = typed.filter(Boolean).map((word) => {
@@ -38,13 +38,13 @@ export function enabledCollectors(config: Config): CollectorName[] {
   return COLLECTORS.filter((name) => listed.includes(name) || isSet(name));
 }
 
-/** Nothing when the collector is off. */
+/** Undefined when the collector is switched off. */
 export function sourceOf(config: Config, name: SourceName): FeedSource | undefined {
   if (!enabledCollectors(config).includes(name)) return undefined;
   const url = URL.parse(config.setting(urlSetting(name))?.trim() || PUBLIC_URLS[name]);
   if (!url || !/^https?:$/.test(url.protocol))
     throw new SecopsError(`Cannot use ${urlSetting(name)}: expected an http or https URL`);
-  // These two name a file. A mirror given by its host alone has it under its usual name.
+  // These two URLs name a file. If a mirror's URL names only a folder, the file has its default name there.
   if ((name === "kev" || name === "epss") && url.pathname.endsWith("/"))
     url.pathname += PUBLIC_URLS[name].split("/").at(-1);
   return { name, url };

@@ -29,7 +29,10 @@ export function saveState(store: Store, feed: Feed, change: Partial<FeedState>):
   });
 }
 
-/** Counted from the last success, so that a failure is tried again at once. One in the future means a clock set back. */
+/**
+ * The interval counts from the last success, so a failure is retried at once. A success in the future means that the
+ * clock was set back.
+ */
 export function isDue(checkedAt: number | null, intervalMs: number): boolean {
   const age = Date.now() - (checkedAt ?? -Infinity);
   return age >= intervalMs || age < 0;

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { eq } from "drizzle-orm";
+import { and, eq, gt, isNotNull, sql } from "drizzle-orm";
 import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { notFound, onlyMatch } from "../../base/ids/mod.ts";
 import { UsageError, visible } from "../../base/mod.ts";
@@ -8,6 +8,8 @@ import { RUNNER_NAME } from "../../contracts/mod.ts";
 import { needsRenewal } from "./renewal.ts";
 
 const { assets } = tables;
+
+const MAX_NAMES_SUGGESTED = 10;
 
 export type AssetRow = typeof assets.$inferSelect;
 
@@ -21,33 +23,47 @@ export function thisMachine(store: Store): AssetName {
   return { id: `asset:edge:${key}`, name: hostname() || key };
 }
 
-/** This machine, and then the others by name. */
-export function listAssetNames(store: Store): AssetName[] {
-  const rows = store.db.select({ id: assets.entity, name: assets.name }).from(assets).orderBy(assets.entity).all();
-  return [thisMachine(store), ...rows.flatMap(({ id, name }) => (name === null ? [] : [{ id, name }]))];
+/** This machine, and then the other assets, all in the order of their IDs. `after` is an ID. */
+export function listAssetNames(
+  store: Store,
+  { after = "", limit }: { after?: string; limit?: number } = {},
+): AssetName[] {
+  const machine = thisMachine(store);
+  // This machine may have no row, and its row has no name.
+  const others = store.db
+    .select({ id: assets.entity, name: sql<string>`${assets.name}` })
+    .from(assets)
+    .where(and(isNotNull(assets.name), gt(assets.entity, after)))
+    .orderBy(assets.entity)
+    .limit(limit ?? -1)
+    .all();
+  return (machine.id > after ? [machine, ...others] : others).slice(0, limit);
 }
 
 function findExact(known: AssetName[], typed: string): AssetName | undefined {
   const wanted = typed.trim().toLowerCase();
-  // A host may take the name of an asset that was recorded before.
+  // This machine's host name may change to the name of a recorded asset. The name then still means that asset.
   return known.findLast(({ id, name }) => id === wanted || name.toLowerCase() === wanted);
 }
 
-/** The asset with this name, this ID, or an ID that alone starts so. With nothing typed, this machine. */
+/** The asset with this name or ID, or the only one whose ID starts with this text. With nothing typed, this machine. */
 export function findAsset(store: Store, typed?: string): AssetName {
   if (typed === undefined) return thisMachine(store);
   const known = listAssetNames(store);
-  const start = typed.trim().toLowerCase();
-  const starts = (id: string): boolean => id.startsWith(start) || id.replace(/^asset:\w+:/, "").startsWith(start);
-  const near = start === "" ? [] : known.filter(({ id }) => starts(id));
+  const prefix = typed.trim().toLowerCase();
+  const hasPrefix = (id: string): boolean => id.startsWith(prefix) || id.replace(/^asset:\w+:/, "").startsWith(prefix);
+  const prefixMatches = prefix === "" ? [] : known.filter(({ id }) => hasPrefix(id));
   const named = findExact(known, typed);
   if (named) return named;
-  if (near.length > 0) return onlyMatch("asset", typed, near);
-  const names = known.slice(0, 10).map(({ name }) => name);
-  throw notFound("asset", typed, `choose from ${names.join(", ")}`);
+  if (prefixMatches.length > 0) return onlyMatch("asset", typed, prefixMatches);
+  const names = known.slice(0, MAX_NAMES_SUGGESTED).map(({ name }) => name);
+  const more = known.length > names.length ? ` and ${known.length - names.length} more` : "";
+  throw notFound("asset", typed, `choose from ${names.join(", ")}${more}`);
 }
 
-/** The asset that `--asset` names, which may be a new one. A start is not enough here: `web` is not `web-1`. */
+/**
+ * The asset that `--asset` names, which may be a new one. A prefix does not match here, because `web` is not `web-1`.
+ */
 export function findOrNameAsset(store: Store, typed?: string): AssetName {
   if (typed === undefined) return thisMachine(store);
   const known = findExact(listAssetNames(store), typed);
@@ -63,7 +79,7 @@ export function findAssetRow(store: Store, id: string): AssetRow | undefined {
   return store.db.select().from(assets).where(eq(assets.entity, id)).get();
 }
 
-/** Notes that the asset was seen, with any changes. Call it inside `store.write`. */
+/** Records that the asset was seen, along with any changes. Call it inside `store.write`. */
 export function touchAsset(store: Store, asset: AssetName, now: number, changes?: Partial<AssetRow>): void {
   const row = findAssetRow(store, asset.id);
   if (row && !changes && !needsRenewal(row, now)) return;

@@ -1,61 +1,103 @@
-import type { Store } from "../../../db/mod.ts";
+import { and, count, desc, eq, exists, inArray, isNull, ne, type SQL, sql } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
-import { formatTime, SEVERITIES, type Severity, UsageError } from "../../base/mod.ts";
+import { formatTime, SEVERITIES, UsageError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
-import type { Asset, AssetChange, Deployment, OpenFinding } from "../../contracts/mod.ts";
+import type { Asset, AssetChange, AssetView, Deployment } from "../../contracts/mod.ts";
 import { isOwnerName, ownerId } from "../../ontology/mod.ts";
 import { type AssetName, findAssetRow, listAssetNames, thisMachine, touchAsset } from "./asset-rows.ts";
+
+const { builds, dependencies, findings, manifests, packageFindings, repositories } = tables;
 
 const MAX_ACTOR_LENGTH = 100;
 const MAX_WORST_FINDINGS = 10;
 const OWNERS = ["owner", "team"] as const;
 const FIELDS = [...OWNERS, "criticality", "exposure"] as const;
 
-const OPEN = "dependencies d JOIN manifests m ON m.id = d.manifest_id WHERE m.asset = ?1 AND d.valid_to IS NULL";
-const PACKAGES = `SELECT count(*) AS total FROM (SELECT DISTINCT d.ecosystem, d.name, d.version FROM ${OPEN})`;
-// A finding about the inventory is on each asset that has the version. Any other is this machine's.
-const STANDING = `
-  findings f LEFT JOIN package_findings p ON p.finding_id = f.id
-  WHERE f.status != 'closed' AND f.disposition IN ('unreviewed', 'true_positive') AND iif(
-    p.finding_id IS NULL OR p.session_id IS NOT NULL, ?2,
-    EXISTS (SELECT 1 FROM ${OPEN} AND d.ecosystem = p.ecosystem AND d.name = p.name AND d.version = p.version))`;
-const FINDINGS = `SELECT f.severity, count(*) AS total FROM ${STANDING} GROUP BY f.severity`;
-const WORST = `
-  SELECT f.id, f.title, f.severity, f.last_seen FROM ${STANDING}
-  ORDER BY instr('${SEVERITIES}', f.severity), f.last_seen DESC, f.id LIMIT ${MAX_WORST_FINDINGS}`;
-const DEPLOYMENTS = `
-  SELECT r.name AS repository, b.name AS build, b.artifact, b.valid_from AS since
-  FROM builds b JOIN repositories r ON r.entity = b.repository
-  WHERE b.asset = ? AND b.deployed AND b.valid_to IS NULL ORDER BY r.name`;
+const { ecosystem, name: packageName, version } = dependencies;
+
+/** The packages that are on the asset now, and that also meet `condition`. */
+function selectPackages({ db }: Store, asset: string, condition?: SQL) {
+  return db
+    .selectDistinct({ ecosystem, name: packageName, version })
+    .from(dependencies)
+    .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
+    .where(and(eq(manifests.asset, asset), isNull(dependencies.validTo), condition));
+}
+
+/**
+ * For `findings` joined to `packageFindings`. A finding about the inventory belongs to each asset that has that version,
+ * and any other finding belongs to this machine.
+ */
+function isOpenOn(store: Store, asset: string): SQL | undefined {
+  const isSameVersion = and(
+    eq(ecosystem, packageFindings.ecosystem),
+    eq(packageName, packageFindings.name),
+    eq(version, packageFindings.version),
+  );
+  const isAboutInventory = sql`${packageFindings.findingId} IS NOT NULL AND ${packageFindings.sessionId} IS NULL`;
+  const hasVersion = exists(selectPackages(store, asset, isSameVersion));
+  return and(
+    ne(findings.status, "closed"),
+    inArray(findings.disposition, ["unreviewed", "true_positive"]),
+    sql`iif(${isAboutInventory}, ${hasVersion}, ${Number(asset === thisMachine(store).id)})`,
+  );
+}
+
+function listDeployments({ db }: Store, asset: string): Deployment[] {
+  return db
+    .select({ repository: repositories.name, build: builds.name, artifact: builds.artifact, since: builds.validFrom })
+    .from(builds)
+    .innerJoin(repositories, eq(repositories.entity, builds.repository))
+    .where(and(eq(builds.asset, asset), eq(builds.deployed, true), isNull(builds.validTo)))
+    .orderBy(repositories.name)
+    .all()
+    .map((deployment) => ({ ...deployment, since: formatTime(deployment.since) }));
+}
 
 export function readAsset(store: Store, { id, name }: AssetName): Asset {
-  const { sqlite } = store;
+  const { db } = store;
   const row = findAssetRow(store, id);
-  const isThisMachine = id === thisMachine(store).id;
-  const open = sqlite.query<{ severity: Severity; total: number }, [string, boolean]>(FINDINGS).all(id, isThisMachine);
-  const deployments = sqlite.query<Omit<Deployment, "since"> & { since: number }, [string]>(DEPLOYMENTS).all(id);
+  const open = db
+    .select({ severity: findings.severity, total: count() })
+    .from(findings)
+    .leftJoin(packageFindings, eq(packageFindings.findingId, findings.id))
+    .where(isOpenOn(store, id))
+    .groupBy(findings.severity)
+    .all();
   return {
     id,
     name,
-    this_machine: isThisMachine,
+    this_machine: id === thisMachine(store).id,
     owner: row?.owner ?? null,
     team: row?.team ?? null,
     criticality: row?.criticality ?? null,
     exposure: row?.exposure ?? null,
-    packages: sqlite.query<{ total: number }, [string]>(PACKAGES).get(id)?.total ?? 0,
+    packages: db.select({ total: count() }).from(selectPackages(store, id).as("packages")).get()?.total ?? 0,
     open_findings: Object.fromEntries(
       SEVERITIES.map((level) => [level, open.find(({ severity }) => severity === level)?.total ?? 0]),
     ),
-    deployments: deployments.map((deployment) => ({ ...deployment, since: formatTime(deployment.since) })),
+    deployments: listDeployments(store, id),
   };
 }
 
-/** The first of an asset's open findings: the most severe, and among equals the latest. */
-export function listWorstFindings(store: Store, id: string): OpenFinding[] {
-  return store.sqlite
-    .query<Omit<OpenFinding, "last_seen"> & { last_seen: number }, [string, boolean]>(WORST)
-    .all(id, id === thisMachine(store).id)
-    .map((finding) => ({ ...finding, last_seen: formatTime(finding.last_seen) }));
+/** An asset's most severe open findings, and among equals the latest. */
+export function listWorstFindings(store: Store, asset: string): Pick<AssetView, "findings" | "findings_truncated"> {
+  const { id, title, severity, lastSeen } = findings;
+  const rows = store.db
+    .select({ id, title, severity, lastSeen })
+    .from(findings)
+    .leftJoin(packageFindings, eq(packageFindings.findingId, id))
+    .where(isOpenOn(store, asset))
+    .orderBy(sql`instr(${SEVERITIES.join()}, ${severity})`, desc(lastSeen), id)
+    .limit(MAX_WORST_FINDINGS + 1)
+    .all();
+  return {
+    findings: rows
+      .slice(0, MAX_WORST_FINDINGS)
+      .map(({ lastSeen, ...row }) => ({ ...row, last_seen: formatTime(lastSeen) })),
+    ...(rows.length > MAX_WORST_FINDINGS && { findings_truncated: true }),
+  };
 }
 
 /** This machine, and then the others by name. */
@@ -63,7 +105,10 @@ export function listAssets(store: Store): Asset[] {
   return store.read(() => listAssetNames(store).map((asset) => readAsset(store, asset)));
 }
 
-/** An owner's or a team's name as it is kept. It may leave the machine, so it has no room for a path. */
+/**
+ * Normalises the name of an owner or a team. The name may be sent to the edge, so anything that could be a path is
+ * refused.
+ */
 export function parseOwnerName(typed: string): string {
   const name = typed.normalize().trim().replace(/\s+/g, " ");
   if (isOwnerName(name) && isOwnerName(name.toLowerCase())) return name;
@@ -72,7 +117,9 @@ export function parseOwnerName(typed: string): string {
   );
 }
 
-/** Changes the given fields, with an entry in the audit trail for each. Names must have passed `parseOwnerName`. */
+/**
+ * Changes the given fields, with an entry in the audit trail for each. Names must have come through `parseOwnerName`.
+ */
 export function setAsset(store: Store, asset: AssetName, change: AssetChange & { actor: string }): void {
   store.write(() => {
     const row = findAssetRow(store, asset.id);

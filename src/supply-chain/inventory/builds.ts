@@ -8,16 +8,16 @@ import { needsRenewal } from "./renewal.ts";
 
 const { builds } = tables;
 
-/** Bare, after its algorithm, or at the end of an image's reference. */
+/** A hash on its own, after its algorithm's name, or at the end of a container image's reference. */
 const HASH = /^(?:(?:\S+@)?(?:sha-?\d{1,3}|md5|blake2b|blake3):)?([\da-f]{32,128})$/i;
 
 export interface Build {
   name: string;
-  /** In lower-case hex. */
+  /** The artifact's hash, in lower-case hex. */
   artifact: string;
 }
 
-/** A CI job's build, whose artifact is given as a hash or as a file to take the SHA-256 of. */
+/** Checks a CI build's name and artifact. The artifact is either a hash, or a file whose SHA-256 is taken. */
 export async function readBuild(typed: string, artifact: string): Promise<Build> {
   const name = typed.trim();
   if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(name) || redact(name) !== name) {
@@ -36,7 +36,7 @@ export async function readBuild(typed: string, artifact: string): Promise<Build>
   }
 }
 
-/** Records the build for each repository that was just read, in place of the one before. Returns how many it ended. */
+/** Records the build for each repository that was just read, and returns how many earlier builds it replaced. */
 export function recordBuild({ store, asset, now, seen }: Recording, build: Build, deployed: boolean): number {
   let ended = 0;
   for (const [repository, read] of Map.groupBy(seen.values(), (manifest) => manifest.repository)) {

@@ -1,4 +1,7 @@
-/** Which project a folder belongs to. Git itself is never run: a repository's configuration can name programs. */
+/**
+ * Finds the git checkout that a folder belongs to. Git itself is never run, because a repository's configuration can
+ * make it run programs.
+ */
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { savedText } from "../../base/files/mod.ts";
@@ -14,7 +17,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_URL_LENGTH = 4096;
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/(?:[^/]*@)?([\w.-]+)(?::\d*)?\/|(?:[^/]*@)?([\w.-]+):(?!\/\/))([^?#]+)/i;
 
-/** The work tree around a folder, or else the folder itself. */
+/** The work tree that contains a folder. If there is none, the folder itself is the root. */
 export function checkoutOf(folder: string): Checkout {
   for (let root = folder; ; root = dirname(root)) {
     if (existsSync(join(root, ".git"))) return { root, remote: readRemote(root) };
@@ -22,7 +25,10 @@ export function checkoutOf(folder: string): Checkout {
   }
 }
 
-/** One spelling for a remote's HTTPS and SSH forms, without credentials. A remote that is a folder has none. */
+/**
+ * Normalises a remote's HTTPS or SSH URL to `host/path`, without credentials. Undefined for a remote that is a local
+ * folder.
+ */
 export function remoteName(url: string): string | undefined {
   if (url.length > MAX_URL_LENGTH) return undefined;
   const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];

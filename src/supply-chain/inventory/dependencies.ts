@@ -1,8 +1,11 @@
-import { nextCount, type Store } from "../../../db/mod.ts";
+import { eq, sql } from "drizzle-orm";
+import { nextCount, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
 import { needsRenewal } from "./renewal.ts";
+
+const { dependencies } = tables;
 
 /** A package as a manifest spells it. */
 export interface DeclaredPackage {
@@ -13,13 +16,13 @@ export interface DeclaredPackage {
   direct?: boolean;
 }
 
-/** The same as the table holds it. */
+/** A package as the `dependencies` table stores it. */
 export interface Dependency {
   ecosystem: string;
   name: string;
   version: string;
-  dev: number | null;
-  direct: number | null;
+  dev: boolean | null;
+  direct: boolean | null;
 }
 
 interface Row extends Dependency {
@@ -28,20 +31,26 @@ interface Row extends Dependency {
   validTo: number | null;
 }
 
-const STORED = `
-  SELECT ecosystem, name, version, dev, direct, valid_from AS validFrom, last_seen AS lastSeen, valid_to AS validTo
-  FROM dependencies WHERE manifest_id = ?`;
-const WRITE = `
-  INSERT INTO dependencies (manifest_id, ecosystem, name, version, dev, direct, valid_from, last_seen, valid_to, revision)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-  ON CONFLICT DO UPDATE SET dev = excluded.dev, direct = excluded.direct, valid_from = excluded.valid_from,
-    last_seen = excluded.last_seen, valid_to = excluded.valid_to, revision = excluded.revision`;
+const upsertDependency = perStore(({ db }) => {
+  const { manifestId, ecosystem, name, version } = dependencies;
+  // Inside `sql`, a placeholder bypasses the column's conversion, which would store an unknown flag as false.
+  const value = (field: string) => sql`${sql.placeholder(field)}`;
+  const set = {
+    ...{ dev: value("dev"), direct: value("direct"), revision: value("revision") },
+    ...{ validFrom: value("validFrom"), lastSeen: value("lastSeen"), validTo: value("validTo") },
+  };
+  return db
+    .insert(dependencies)
+    .values({ ...placeholders("manifestId", "ecosystem", "name", "version"), ...set })
+    .onConflictDoUpdate({ target: [manifestId, ecosystem, name, version], set })
+    .prepare();
+});
 
 function dependencyKey({ ecosystem, name, version }: Dependency): string {
   return `${ecosystem} ${name} ${version}`;
 }
 
-/** The namespace and key of a valid ID. */
+/** The namespace and key of the ontology ID with these parts, or undefined if that ID is not valid. */
 function splitEntityId(...parts: Parameters<typeof entityId>): [string, string] | undefined {
   try {
     const [, namespace = "", ...key] = entityId(...parts).split(":");
@@ -52,7 +61,10 @@ function splitEntityId(...parts: Parameters<typeof entityId>): [string, string] 
   }
 }
 
-/** As in the ontology's IDs. A version that is not exact counts as none; a name that no ID can hold gives undefined. */
+/**
+ * Spells a package as in the ontology's IDs. A version that is not exact becomes empty. Undefined if the name is not
+ * valid in an ID.
+ */
 export function normaliseDependency(
   declared: DeclaredPackage,
 ): Pick<Dependency, "ecosystem" | "name" | "version"> | undefined {
@@ -63,16 +75,12 @@ export function normaliseDependency(
   return { ecosystem, name, version: key?.slice(name.length + 1) ?? "" };
 }
 
-function toFlag(given: boolean | undefined): number | null {
-  return given === undefined ? null : Number(given);
-}
-
-/** Each package once, and the names that cannot be kept. */
+/** Merges repeated packages, and separates out the names that are invalid or look like a secret. */
 export function distinctDependencies(packages: readonly DeclaredPackage[]): {
-  kept: Dependency[];
+  valid: Dependency[];
   invalidNames: string[];
 } {
-  const kept = new Map<string, Dependency>();
+  const valid = new Map<string, Dependency>();
   const invalidNames: string[] = [];
   for (const declared of packages) {
     const normalised = normaliseDependency(declared);
@@ -80,41 +88,38 @@ export function distinctDependencies(packages: readonly DeclaredPackage[]): {
       invalidNames.push(declared.name);
       continue;
     }
-    const next = { ...normalised, dev: toFlag(declared.dev), direct: toFlag(declared.direct) };
+    const next = { ...normalised, dev: declared.dev ?? null, direct: declared.direct ?? null };
     // It is for development only if every mention says so, and direct if any does.
-    const { dev, direct } = kept.get(dependencyKey(next)) ?? next;
-    kept.set(dependencyKey(next), { ...next, dev: dev && next.dev, direct: direct || next.direct });
+    const { dev, direct } = valid.get(dependencyKey(next)) ?? next;
+    valid.set(dependencyKey(next), { ...next, dev: dev && next.dev, direct: direct || next.direct });
   }
-  return { kept: [...kept.values()], invalidNames };
+  return { valid: [...valid.values()], invalidNames };
 }
 
-/** Makes `present` a manifest's open dependencies. Call it inside `store.write`. */
+/** Makes `present` the manifest's current dependencies, and closes the others. Call it inside `store.write`. */
 export function replaceDependencies(
   store: Store,
   manifest: number,
   { present, now }: { present: Dependency[]; now: number },
 ): { added: number; removed: number } {
   const write = (row: Row): void => {
-    const { ecosystem, name, version, dev, direct, validFrom, lastSeen, validTo } = row;
-    const revision = nextCount(store, "revision");
-    store.sqlite
-      .query(WRITE)
-      .run(manifest, ecosystem, name, version, dev, direct, validFrom, lastSeen, validTo, revision);
+    upsertDependency(store).run({ ...row, manifestId: manifest, revision: nextCount(store, "revision") });
   };
-  // A row's times never fall, whatever the clock does: the later claim must win in the ontology.
-  const after = (row: Row | undefined): number => Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
-  const stored = Map.groupBy(store.sqlite.query<Row, [number]>(STORED).all(manifest), dependencyKey);
+  // A row's times never go back, even if the clock does, because the ontology keeps whichever claim is later.
+  const nextTime = (row: Row | undefined): number => Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
+  const rows: Row[] = store.db.select().from(dependencies).where(eq(dependencies.manifestId, manifest)).all();
+  const stored = new Map(rows.map((row) => [dependencyKey(row), row]));
   const keys = new Set(present.map(dependencyKey));
-  const gone = [...stored.values()].flat().filter((row) => row.validTo === null && !keys.has(dependencyKey(row)));
-  for (const row of gone) write({ ...row, validTo: after(row) });
+  const gone = rows.filter((row) => row.validTo === null && !keys.has(dependencyKey(row)));
+  for (const row of gone) write({ ...row, validTo: nextTime(row) });
 
   let added = 0;
   for (const dependency of present) {
-    const [row] = stored.get(dependencyKey(dependency)) ?? [];
+    const row = stored.get(dependencyKey(dependency));
     const open = row?.validTo === null ? row : undefined;
     if (open && !needsRenewal(open, now) && open.dev === dependency.dev && open.direct === dependency.direct) continue;
     if (!open) added++;
-    write({ ...dependency, validFrom: open?.validFrom ?? after(row), lastSeen: after(row), validTo: null });
+    write({ ...dependency, validFrom: open?.validFrom ?? nextTime(row), lastSeen: nextTime(row), validTo: null });
   }
   return { added, removed: gone.length };
 }

@@ -16,7 +16,7 @@ export interface ManifestSummary {
   checked_at: string;
 }
 
-/** Assets' names by ID. */
+/** Returns a function from an asset's ID to its name. */
 function createAssetNameLookup(store: Store): (id: string | null) => string {
   const names = new Map<string | null, string>(listAssetNames(store).map(({ id, name }) => [id, name]));
   return (id) => names.get(id) ?? "";
@@ -44,13 +44,13 @@ export function listManifests(store: Store, asset?: string): ManifestSummary[] {
     }));
 }
 
-/** Unique, and in the order in which people look for a package. */
+/** Unique for each row, and sorted by ecosystem, name and version. */
 const SORT_KEY = sql<string>`${dependencies.ecosystem} || ' ' || ${dependencies.name} || ' ' || ${dependencies.version} || ' ' || ${manifests.id}`;
 
-/** An installed package with its place in the list, and its asset's ID. */
+/** An installed package, with its key for paging and its asset's ID. */
 export interface InstalledRow {
   item: Installed;
-  place: string;
+  sortKey: string;
   asset: string;
 }
 
@@ -58,7 +58,7 @@ export function selectInstalled(store: Store, where: SQL | undefined, limit = -1
   const assetName = createAssetNameLookup(store);
   const { asset, path } = manifests;
   return store.db
-    .select({ row: dependencies, asset, path, repository: repositories.name, place: SORT_KEY })
+    .select({ row: dependencies, asset, path, repository: repositories.name, sortKey: SORT_KEY })
     .from(dependencies)
     .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
     .leftJoin(repositories, eq(repositories.entity, manifests.repository))
@@ -66,17 +66,17 @@ export function selectInstalled(store: Store, where: SQL | undefined, limit = -1
     .orderBy(SORT_KEY)
     .limit(limit)
     .all()
-    .map(({ row: { ecosystem, name, version, dev, direct, validFrom, validTo }, asset, path, repository, place }) => {
+    .map(({ row: { ecosystem, name, version, dev, direct, validFrom, validTo }, asset, path, repository, sortKey }) => {
       const window = { since: formatTime(validFrom), until: validTo === null ? null : formatTime(validTo) };
       const where = { asset: assetName(asset), repository, path };
       const item = { ecosystem, name, version: version || null, dev, direct, ...where, ...window };
-      return { item, place, asset: asset ?? "" };
+      return { item, sortKey, asset: asset ?? "" };
     });
 }
 
 const SEARCHED_TEXT = sql`lower(${dependencies.ecosystem} || ':' || ${dependencies.name} || '@' || ${dependencies.version} || ' ' || ${manifests.path})`;
 
-/** What is on an asset now, after a place in the list. */
+/** The packages that are on an asset now. `after` is a `sortKey`. */
 export function listInstalled(
   store: Store,
   asset: string,

@@ -1,4 +1,4 @@
-import { and, eq, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, ne, or, type SQL, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { formatTime, ProblemError, UsageError, visible } from "../../base/mod.ts";
 import type { Asset, Installed, Outcome } from "../../contracts/mod.ts";
@@ -20,16 +20,19 @@ export interface AgentInstall extends Pick<Installed, "ecosystem" | "name" | "ve
 }
 
 export interface PackageSearchResult {
-  /** Where it is, and with `until` where it was. A manifest that pins no version may hold any. */
+  /** Where the package is, or was if `until` is set. A manifest that pins no version is listed for every version. */
   installed: Installed[];
   agent_installs: AgentInstall[];
-  /** All that the two lists name. */
+  /** The assets that the two lists mention. */
   assets: Asset[];
 }
 
 type PackageQuery = Pick<DeclaredPackage, "name" | "version"> & { ecosystem?: string };
 
-/** `name`, `name@1.2.3` or `name==1.2.3`, after `ecosystem:` or not; or an ID, or a package URL. */
+/**
+ * Parses `name`, `name@1.2.3` or `name==1.2.3`, each with or without `ecosystem:` before it, or an ID, or a package
+ * URL.
+ */
 function parsePackageQuery(typed: string): PackageQuery {
   const text = typed.trim();
   try {
@@ -42,7 +45,7 @@ function parsePackageQuery(typed: string): PackageQuery {
   throw new UsageError(`Cannot use "${visible(typed)}" for a package: try NAME, NAME@VERSION or a package URL.`);
 }
 
-/** Each ecosystem spells the name its own way. */
+/** Each ecosystem normalises names differently, so there is one condition for each. */
 function matchesQuery(store: Store, table: typeof dependencies | typeof installs, query: PackageQuery): SQL {
   const known = store.db.selectDistinct({ ecosystem: table.ecosystem }).from(table).all();
   const tests = (query.ecosystem ? [{ ecosystem: query.ecosystem }] : known).map(({ ecosystem }) => {
@@ -54,7 +57,7 @@ function matchesQuery(store: Store, table: typeof dependencies | typeof installs
   return or(...tests) ?? sql`0`;
 }
 
-/** Where a package is, which agents installed it, and whose machines those are. */
+/** Finds where a package is installed, which agents installed it, and who owns those machines. */
 export function locatePackage(store: Store, typed: string): PackageSearchResult {
   const query = parsePackageQuery(typed);
   if (query.version !== undefined && /^[\^~<>=*]|\.[x*]$|^\D+$/.test(query.version)) {
@@ -67,7 +70,7 @@ export function locatePackage(store: Store, typed: string): PackageSearchResult 
       .select()
       .from(installs)
       .innerJoin(sessions, eq(sessions.id, installs.sessionId))
-      .where(and(matchesQuery(store, installs, query), sql`${installs.outcome} != 'denied'`))
+      .where(and(matchesQuery(store, installs, query), ne(installs.outcome, "denied")))
       .orderBy(installs.time)
       .all();
     const assetIds = new Set([...rows.map(({ asset }) => asset), ...(calls.length > 0 ? [machine.id] : [])]);

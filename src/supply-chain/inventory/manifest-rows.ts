@@ -12,25 +12,28 @@ const { manifests, repositories } = tables;
 
 export type ManifestRow = typeof manifests.$inferSelect;
 
-/** One recording, while its transaction is open. */
+/** The state of one `recordInventory` call, while its transaction is open. */
 export interface Recording {
   store: Store;
   asset: string;
   now: number;
-  /** The files are a CI job's copy, so their folder says nothing about what is on the asset. */
+  /** The files are a copy, such as a CI job's, so their path says nothing about what is on the asset. */
   isCopy: boolean;
   /** The manifests that it has recorded so far. */
   seen: Map<number, ManifestRow>;
 }
 
-/** A remote names a repository wherever it is checked out. Without one it is this machine's folder. */
+/**
+ * A repository is identified by its remote, wherever it is checked out. Without a remote, it is identified by this
+ * machine and its folder.
+ */
 function identifyRepository(store: Store, { root, remote }: Checkout): { entity: string; name: string } {
   if (remote) return { entity: `repository:${remote.replace("/", ":")}`, name: remote };
   const key = sha256(`${readMeta(store, "asset_key")} ${root}`, 16);
   return { entity: `repository:local:${key}`, name: root };
 }
 
-/** Not for a file that merely cannot be reached. */
+/** True only if the file does not exist, and not if it merely cannot be read. */
 function isGone(path: string): boolean {
   try {
     statSync(path);
@@ -44,7 +47,7 @@ function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(join(folder, "/"));
 }
 
-/** Finds or makes a manifest's row, and notes that it is there. */
+/** Finds or creates a manifest's row, and records that the file is there. */
 export function upsertManifest(
   { store, asset, now, isCopy, seen }: Recording,
   { path, format, checkout }: { path: string; format: string; checkout?: Checkout },
@@ -58,7 +61,8 @@ export function upsertManifest(
     .from(manifests)
     .where(and(eq(manifests.asset, asset), inProject, eq(manifests.file, file)))
     .all();
-  // A checkout that moved keeps its row. A second one beside it gets its own, since it may be on another branch.
+  // A checkout that has moved keeps its row. A second checkout of the same remote gets its own, since it may be on
+  // another branch.
   const row =
     sameFile.find((other) => other.path === path) ??
     sameFile.find((other) => !seen.has(other.id) && (isCopy || isGone(other.path)));
@@ -71,7 +75,8 @@ export function upsertManifest(
       .select({ last: max(manifests.id) })
       .from(manifests)
       .get()?.last ?? 0) + 1;
-  // Numbered, since this ID leaves the machine and a hash would confirm a guessed path.
+  // The ID is a number and not a hash of the path: it is sent to the edge, where a hash would let someone confirm a
+  // guessed path.
   const entity = `manifest:svc:${readMeta(store, "asset_key")}-${id}`;
   const saved = { id, entity, repository, asset, file, firstSeen: now, ...row, ...changes, checkedAt: now };
   store.db.insert(manifests).values(saved).onConflictDoUpdate({ target: manifests.id, set: saved }).run();
@@ -85,7 +90,7 @@ export interface SearchedFolder {
   checkout: Checkout;
 }
 
-/** Closes the manifests that are no longer in the searched folders, and counts the dependencies of each. */
+/** Closes the manifests that are no longer in the searched folders, and returns how many dependencies each had. */
 export function closeMissingManifests(recording: Recording, searched: readonly SearchedFolder[]): number[] {
   const { store, asset, now, isCopy, seen } = recording;
   const places = searched.map((place) => ({ ...place, repository: identifyRepository(store, place.checkout).entity }));

@@ -9,22 +9,22 @@ import { closeMissingManifests, type Recording, type SearchedFolder, upsertManif
 
 const MAX_NAME_LENGTH = 100;
 
-/** All that one manifest holds now. */
+/** Everything that one manifest lists now. */
 export interface ManifestContents {
-  /** Absolute. */
+  /** An absolute path. */
   path: string;
   format: string;
   packages: readonly DeclaredPackage[];
-  /** A runtime's skills and plugins are in none. */
+  /** Absent for a runtime's skills and plugins. */
   checkout?: Checkout;
 }
 
 export interface RecordOptions {
   /** A name or an ID. By default, this machine. */
   asset?: string;
-  /** With `asset`, it is deployed there. */
+  /** The build made from these manifests. If `asset` is given, the build is deployed there. */
   build?: Build;
-  /** A manifest that was in one of these and no longer is, is closed. */
+  /** A manifest that has gone from one of these folders is closed. */
   searched?: readonly SearchedFolder[];
   now?: number;
 }
@@ -43,13 +43,13 @@ export interface RecordedInventory {
   asset: AssetName;
   manifests: RecordedManifest[];
   counts: Record<"repositories" | "manifests" | "packages" | "added" | "removed" | "manifests_gone", number>;
-  /** `replaced` counts the earlier builds that it ended. */
+  /** `replaced` is the number of earlier builds that it replaced. */
   build: (Build & { deployed: boolean; replaced: number }) | null;
-  /** Entries that name no package. */
+  /** The entries whose names are not valid. */
   skipped: Skip[];
 }
 
-/** Stores what the manifests hold now, in one transaction, and closes the validity of what they no longer do. */
+/** Stores what the manifests list now, and closes the dependencies that they no longer list, in one transaction. */
 export function recordInventory(
   store: Store,
   read: readonly ManifestContents[],
@@ -60,7 +60,7 @@ export function recordInventory(
   const skipped = normalised.flatMap(({ path, invalidNames }) =>
     invalidNames.map((name) => ({
       locator: path,
-      reason: `"${cleanText(name, MAX_NAME_LENGTH)}" is not a package's name`,
+      reason: `"${cleanText(name, MAX_NAME_LENGTH)}" is not a valid package name`,
     })),
   );
   return store.write(() => {
@@ -68,10 +68,10 @@ export function recordInventory(
     const isCopy = build !== undefined || asset.id !== thisMachine(store).id;
     const recording: Recording = { store, asset: asset.id, now, isCopy, seen: new Map() };
     if (read.length > 0) touchAsset(store, asset, now);
-    const manifests = normalised.map(({ kept, ...manifest }): RecordedManifest => {
+    const manifests = normalised.map(({ valid, ...manifest }): RecordedManifest => {
       const { id, entity, repository, path, format } = upsertManifest(recording, manifest);
-      const changes = replaceDependencies(store, id, { present: kept, now });
-      return { id: entity, repository, path, format, packages: kept.length, ...changes };
+      const changes = replaceDependencies(store, id, { present: valid, now });
+      return { id: entity, repository, path, format, packages: valid.length, ...changes };
     });
     const gone = closeMissingManifests(recording, searched);
     const total = (field: "packages" | "added" | "removed"): number =>

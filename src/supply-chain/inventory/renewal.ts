@@ -1,5 +1,7 @@
-/** Well inside the ontology's week of freshness. */
-const RENEW_MS = 86_400_000;
+import { DAY_MS } from "../../base/mod.ts";
+
+/** Much shorter than the week after which the ontology calls an entity stale. */
+const RENEW_MS = DAY_MS;
 
 /** Whether an unchanged row should be written again, so that what is still there does not go stale. */
 export function needsRenewal(row: { lastSeen: number }, now: number): boolean {

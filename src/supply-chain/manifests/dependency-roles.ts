@@ -2,13 +2,16 @@ import type { ManifestPackage } from "./manifest.ts";
 
 export type Role = Pick<ManifestPackage, "dev" | "direct">;
 
-/** What the project asks for itself. */
+/** The dependencies that the project itself declares. */
 export interface DirectDependencies<Node> {
   runtime: Node[];
   dev: Node[];
 }
 
-/** Tells each node's role from the graph: it is for development when only development dependencies lead to it. */
+/**
+ * Works out each package's role from the dependency graph. It is for development when only development dependencies
+ * lead to it.
+ */
 export function classifyRoles<Node>(
   wanted: DirectDependencies<Node>,
   getChildren: (node: Node) => Node[],

@@ -25,7 +25,9 @@ const SKIPPED_FOLDERS = new Set(
 );
 const VIRTUAL_ENV_MARKERS = ["pyvenv.cfg", "conda-meta"];
 
-/** The manifests under each folder, known by name. A file that is named outright is taken whatever it is called. */
+/**
+ * Finds the manifests under each folder by their file names. A path that is a file is included whatever it is called.
+ */
 export function findManifests(paths: readonly string[], limits: Limits = MANIFEST_LIMITS): FoundManifests {
   const search: Search = { files: [], skipped: [], seen: new Set(), limits };
   for (const path of paths.map((given) => resolve(given))) {
@@ -48,7 +50,7 @@ function addFile({ seen, files }: Search, path: string): void {
   seen.add(real);
 }
 
-/** Breadth first, so that a limit costs the deepest files. */
+/** Searches breadth first, so that if a limit is reached, it is the deepest files that are missed. */
 function walk(search: Search, top: string): void {
   const { limits, skipped } = search;
   const before = search.files.length;
@@ -69,7 +71,7 @@ function walk(search: Search, top: string): void {
   }
 }
 
-/** Takes a folder's manifests and gives its subfolders. A link to a folder is not one, so there are no loops. */
+/** Adds a folder's manifests and returns its subfolders. Links to folders are not followed, so there are no loops. */
 function searchFolder(search: Search, folder: string, depth: number): string[] {
   const items = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
   const has = (name: string): boolean => items.some((item) => item.name === name);

@@ -3,9 +3,7 @@ import { type SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 
-export type ManifestFormat = "npm" | "pnpm" | "yarn" | "bun" | "requirements" | "poetry" | "uv" | "cyclonedx" | "spdx";
-
-/** Spelled as in the ontology's IDs. A flag is absent when the file does not tell. */
+/** A package, spelled as in the ontology's IDs. A flag is absent when the file does not say. */
 export interface ManifestPackage {
   ecosystem: string;
   name: string;
@@ -13,16 +11,8 @@ export interface ManifestPackage {
   version: string | undefined;
   /** Needed for development only. */
   dev?: boolean;
-  /** Asked for by the project itself. */
+  /** Declared by the project itself, and not by another dependency. */
   direct?: boolean;
-}
-
-export interface Manifest {
-  format: ManifestFormat;
-  packages: ManifestPackage[];
-  /** The project that the file describes. */
-  root?: { name: string; version: string | undefined };
-  skipped: Skip[];
 }
 
 /** A package as its file spells it, not yet checked. */
@@ -30,7 +20,7 @@ export interface ManifestEntry extends ManifestPackage {
   locator: string;
 }
 
-/** What the reader of one format gives. */
+/** What the reader of one format returns. */
 export interface ParsedManifest {
   entries: ManifestEntry[];
   root?: { name: unknown; version: unknown };
@@ -50,7 +40,7 @@ export function errorAtLine(path: string, line: number, problem: string): Secops
   return cannotRead(path, `line ${line}: ${problem}`);
 }
 
-/** For a file that parses but is not whole: the fault is put at its end. */
+/** For a file that parses but is incomplete. The error is reported at its last line. */
 export function truncatedError({ path, text }: ManifestFile, problem: string): SecopsError {
   return errorAtLine(path, lineAt(text, text.trimEnd().length), `${problem}: ${TRUNCATED}`);
 }
@@ -61,7 +51,7 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
-/** A piece of a file, fit for a message. Credentials can sit anywhere in a URL, so none of it is shown. */
+/** Quotes a piece of a file for a message. Credentials can be anywhere in a URL, so no part of one is shown. */
 export function quoteSafely(text: string): string {
   const bare = text.slice(0, 1000).replace(/\/\/.*/s, "//…");
   return `"${visible(redact(bare.replace(/:[^:@]*@.*/s, ":…")).slice(0, 100))}"`;

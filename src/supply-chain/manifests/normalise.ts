@@ -30,7 +30,7 @@ function normaliseVersion(ecosystem: string, name: string, version: string): str
     : parseIdKey(`pkgver:${ecosystem}:${name}@${version}`)?.slice(name.length + 1);
 }
 
-/** Each package once, in order, spelled as the ontology does. */
+/** Merges repeated packages, sorts them, and spells them as the ontology does. */
 export function distinctPackages(entries: ManifestEntry[]): { packages: ManifestPackage[]; skipped: Skip[] } {
   const packages = new Map<string, ManifestPackage>();
   const skipped: Skip[] = [];
@@ -47,7 +47,7 @@ export function distinctPackages(entries: ManifestEntry[]): { packages: Manifest
     }
     const key = `${ecosystem} ${name} ${version ?? ""}`;
     const other = packages.get(key) ?? entry;
-    // One use at run time, or one direct use, settles it.
+    // A package is a runtime dependency if any entry says so, and a direct one if any entry says so.
     const dev = other.dev === false || entry.dev === false ? false : other.dev && entry.dev;
     const direct = other.direct || (entry.direct ?? other.direct);
     packages.set(key, {

@@ -1,4 +1,7 @@
-/** Bun's parsers tell no line, and their messages quote text that may be a secret. So faults are located here. */
+/**
+ * Parses JSON, YAML and TOML, and finds the line of a syntax error. Bun's parsers give no line, and their messages
+ * quote text that may be a secret.
+ */
 import { errorAtLine, lineAt, type ManifestFile, TRUNCATED } from "./manifest.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
@@ -70,11 +73,14 @@ export function parseToml(source: ManifestFile): unknown {
 interface Grammar {
   language: string;
   parse: (text: string) => unknown;
-  /** A line before which a sound file can be cut and still parse. */
+  /** Matches a line that starts a block. A valid file that is cut just before such a line still parses. */
   opening: RegExp;
 }
 
-/** On failure, bisects for the first bad block, then takes the line after the longest part of it that parses. */
+/**
+ * If parsing fails, bisects to find the first bad block, and reports the line after the longest start of it that
+ * parses.
+ */
 function parseOrLocateError({ path, text }: ManifestFile, { language, parse, opening }: Grammar): unknown {
   try {
     return parse(text);

@@ -3,11 +3,11 @@ import { errorAtLine, lineAt, MANIFEST_LIMITS, type ManifestFile } from "./manif
 
 const CONFLICT = /^(?:<{7}|>{7})(?: |$)|^={7}$/m;
 
-/** A manifest's text, with the faults that any format can have ruled out. */
+/** Reads a manifest's text, and refuses what is wrong in any format: binary content and unresolved merge conflicts. */
 export function readManifestFile(path: string): ManifestFile {
   // Names and versions are ASCII, so a comment in an old code page is no reason to refuse the file.
   const saved = readSavedText(path, { maxMib: MANIFEST_LIMITS.mib, lossy: true });
-  // Joined files keep their byte order marks, and text pasted from a page its fixed spaces.
+  // Concatenated files keep their byte order marks, and text pasted from a web page may have no-break spaces.
   const text = saved.replace(/^\uFEFF/gm, "").replaceAll("\u00A0", " ");
   const zero = text.indexOf("\0");
   if (zero >= 0) throw errorAtLine(path, lineAt(text, zero), "it is not text, or it mixes UTF-8 and UTF-16");

@@ -1,4 +1,7 @@
-/** What a finding about a package says. A rule's title is fixed words, since the edge is told it. */
+/**
+ * The text of a finding about a package. It is hashed, so rewording it updates every such finding. A rule's title holds
+ * no names, because it is sent to the edge.
+ */
 import { INVENTORY, type MatchedRule } from "../../contracts/mod.ts";
 import type { Raised } from "../../findings/mod.ts";
 import { type Assessment, isCertain } from "./severity.ts";
@@ -8,7 +11,7 @@ const MAX_IDS_SHOWN = 3;
 
 type RuleName = Pick<MatchedRule, "id" | "title">;
 
-/** Every ID that `chooseRule` gives. These rules are in no catalogue file. */
+/** Every ID that `chooseRule` can return. These rules are not in the rule catalogue. */
 export const PACKAGE_RULE_IDS = ["malicious", "vulnerable"]
   .flatMap((kind) => [`${kind}-dependency`, `${kind}-package-installed`])
   .flatMap((id) => [id, `possibly-${id}`]);
@@ -37,8 +40,8 @@ function formatTitle({ name, version, session }: PackageUsage, assessment: Asses
       vulnerable: "vulnerable releases",
       "fixed-earlier": "already fixed",
     };
-    const whole = hits.some((hit) => hit.everyVersion) ? `every version is ${kind}` : known[kind];
-    return `Possible match: ${what} (${whole}: ${ids})`;
+    const extent = hits.some((hit) => hit.everyVersion) ? `every version is ${kind}` : known[kind];
+    return `Possible match: ${what} (${extent}: ${ids})`;
   }
   if (!isCertain(assessment)) return `Possible match: ${name} ${version} may be ${kind} (${ids})`;
   return session ? `Agent installed ${kind} ${name} ${version} (${ids})` : `${name} ${version} is ${kind} (${ids})`;

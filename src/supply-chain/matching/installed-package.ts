@@ -12,15 +12,15 @@ const FULL_VERSION = /^v?\d+\.\d+\.\d+/;
 /** A package in a registry, by its canonical IDs. */
 export interface Package {
   id: string;
-  /** Only for one exact version. */
+  /** Set only if one exact version is named. */
   version: string | undefined;
 }
 
-/** The package that an `install` effect names. A file, a URL or a name that is not known in full is none. */
+/** The package that an `install` effect names. Undefined for a file, a URL, or a name that is only partly known. */
 export function packageOf({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
   const [ecosystem] = classes;
   if (kind !== "install" || ecosystem === undefined || FILE.test(name)) return undefined;
-  // The analyser's word for all that a project's manifest lists.
+  // The analyser uses this target for an install of everything that a project's manifest lists.
   if (name === "dependencies") return undefined;
   if (!(ecosystem === "golang" || ecosystem === "composer" ? PATH_NAME : NAME).test(name)) return undefined;
   const id = validId("package", ecosystem, name);

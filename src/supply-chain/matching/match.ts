@@ -1,47 +1,35 @@
-import { readNumber, type Store, writeMeta, writeWhenFree } from "../../../db/mod.ts";
+import { gt } from "drizzle-orm";
+import { readNumber, type Store, tables, writeMeta, writeWhenFree } from "../../../db/mod.ts";
 import type { SeverityBreakdown } from "../../contracts/mod.ts";
 import { emptyBreakdown } from "../../findings/mod.ts";
-import { type AdvisoryPackage, advisoriesRevision, packageRevision } from "../advisories/mod.ts";
-import { queuePackage, saveInstalls } from "./installs.ts";
+import { saveInstalls } from "./installs.ts";
+import { queueChangedPackages, takeQueued } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
 
-const SESSIONS_AT_ONCE = 100;
-const PACKAGES_AT_ONCE = 250;
+const SESSIONS_PER_BATCH = 100;
 const LOCK_TIMEOUT_MS = 15_000;
 
-const TAKE = `
-  DELETE FROM match_queue WHERE rowid IN (SELECT rowid FROM match_queue LIMIT ${PACKAGES_AT_ONCE}) RETURNING ecosystem, name`;
-// A manifest that has moved, or was seen again, changes its findings too.
-const QUEUE_INVENTORY = `
-  INSERT OR IGNORE INTO match_queue (ecosystem, name)
-  SELECT ecosystem, name FROM dependencies WHERE revision > ?1
-  UNION ALL SELECT ecosystem, name FROM package_findings
-  WHERE session_id IS NULL AND EXISTS (SELECT 1 FROM manifests WHERE revision > ?1)`;
-const OURS = `
-  SELECT ecosystem, name FROM dependencies WHERE valid_to IS NULL
-  UNION SELECT ecosystem, name FROM installs UNION SELECT ecosystem, name FROM package_findings`;
-
 export interface MatchOptions {
-  /** The scan that is to count what is found. */
+  /** The ID of the scan whose summary should count the new findings. */
   run?: number;
   /** Awaited between transactions. If it throws, the next call resumes the work. */
   pause?(): unknown;
-  /** Called in the last transaction, with the revision at which the matching before this one ended. */
+  /** Called in the last transaction, with the revision at which the previous matching ended. */
   onCaughtUp?(store: Store, sinceRevision: number): void;
 }
 
 /** What one call did. */
 export interface Matched {
-  /** Those that were reopened count too. */
+  /** Includes the findings that were reopened. */
   opened: number;
   closed: number;
-  /** Of the opened ones. */
+  /** The opened findings, by severity. */
   severity_breakdown: SeverityBreakdown;
 }
 
 /**
- * Brings the findings about packages up to date with whatever has changed. Each step is one short transaction that
- * moves its own cursor, so it can be killed or run twice at once.
+ * Brings the findings about packages up to date with whatever has changed. Each step is one short transaction that also
+ * moves its cursor, so the process can safely be killed, and two can run at once.
  */
 export async function matchPackages(store: Store, options: MatchOptions = {}): Promise<Matched> {
   const matched: Matched = { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
@@ -50,11 +38,14 @@ export async function matchPackages(store: Store, options: MatchOptions = {}): P
   return matched;
 }
 
-/** Matches the next packages in the queue, which it fills when it is empty. False once there is nothing left to do. */
+/**
+ * Matches the next packages in the queue, and refills the queue when it is empty. Returns false once there is nothing
+ * left to do.
+ */
 function matchNext(store: Store, matched: Matched, { run, onCaughtUp }: MatchOptions): boolean {
-  const next = store.sqlite.query<AdvisoryPackage, []>(TAKE).all();
+  const next = takeQueued(store);
   if (next.length === 0) {
-    if (readInstalls(store) || queueChanges(store)) return true;
+    if (saveNewInstalls(store) || queueChangedPackages(store)) return true;
     onCaughtUp?.(store, readNumber(store, "matched_revision"));
     writeMeta(store, "matched_revision", readNumber(store, "revision"));
     return false;
@@ -68,25 +59,16 @@ function matchNext(store: Store, matched: Matched, { run, onCaughtUp }: MatchOpt
   return true;
 }
 
-function queueChanges(store: Store): boolean {
-  const { sqlite } = store;
-  const after = readNumber(store, "queued_revision");
-  const latest = advisoriesRevision(store);
-  let queued = latest > 0 ? sqlite.query(QUEUE_INVENTORY).run(after).changes : 0;
-  // We have far fewer packages than an import can bring, so it is ours that are gone through.
-  for (const named of latest > after ? sqlite.query<AdvisoryPackage, []>(OURS).all() : []) {
-    if (packageRevision(store, named) > after) queued += queuePackage(store, named);
-  }
-  writeMeta(store, "queued_revision", readNumber(store, "revision"));
-  return queued > 0;
-}
-
-function readInstalls(store: Store): boolean {
-  const sessions = store.sqlite
-    .query<{ id: number; revision: number }, [number]>(
-      `SELECT id, revision FROM sessions WHERE revision > ? ORDER BY revision LIMIT ${SESSIONS_AT_ONCE}`,
-    )
-    .all(readNumber(store, "installs_revision"));
+/** Saves the installs of the next batch of changed sessions, and says whether there were any such sessions. */
+function saveNewInstalls(store: Store): boolean {
+  const { id, revision } = tables.sessions;
+  const sessions = store.db
+    .select({ id, revision })
+    .from(tables.sessions)
+    .where(gt(revision, readNumber(store, "installs_revision")))
+    .orderBy(revision)
+    .limit(SESSIONS_PER_BATCH)
+    .all();
   const last = sessions.at(-1);
   if (!last) return false;
   saveInstalls(

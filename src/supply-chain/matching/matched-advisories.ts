@@ -1,39 +1,57 @@
-/** The advisories that touch a version we have, which are the only ones that the ontology is told of. */
-import { nextCount, type Store } from "../../../db/mod.ts";
+/** Records which advisories affect a version that we have. Only these are projected into the ontology. */
+import { and, eq, sql } from "drizzle-orm";
+import { nextCount, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
 import { isWithdrawn, type Threat } from "./threats.ts";
 
-const KNOWN = "SELECT advisory, state, notice FROM matched_advisories WHERE ecosystem = ? AND name = ? AND version = ?";
-const SAVE = `
-  INSERT INTO matched_advisories (ecosystem, name, version, advisory, state, notice, first_seen, last_seen, revision)
-  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
-  ON CONFLICT DO UPDATE SET state = ?5, notice = ?6, last_seen = max(last_seen, ?7), revision = ?8`;
+const { matchedAdvisories } = tables;
 
-interface Row {
-  advisory: string;
-  state: string;
-  notice: string;
-}
+type Row = Pick<typeof matchedAdvisories.$inferSelect, "advisory" | "state" | "notice">;
+
+const statements = perStore(({ db }) => {
+  const { ecosystem, name, version, advisory, state, notice, lastSeen } = matchedAdvisories;
+  const given = placeholders("ecosystem", "name", "version", "advisory", "state", "notice", "revision");
+  const now = sql.placeholder("now");
+  return {
+    select: db
+      .select({ advisory, state, notice })
+      .from(matchedAdvisories)
+      .where(and(eq(ecosystem, given.ecosystem), eq(name, given.name), eq(version, given.version)))
+      .prepare(),
+    upsert: db
+      .insert(matchedAdvisories)
+      .values({ ...given, firstSeen: now, lastSeen: now })
+      .onConflictDoUpdate({
+        target: [ecosystem, name, version, advisory],
+        set: {
+          state: sql`excluded.state`,
+          notice: sql`excluded.notice`,
+          lastSeen: sql`max(${lastSeen}, ${now})`,
+          revision: sql`excluded.revision`,
+        },
+      })
+      .prepare(),
+  };
+});
 
 /** Call it inside `store.write`. */
 export function saveMatchedAdvisories(
   store: Store,
-  held: AdvisoryPackage & { version: string },
+  named: AdvisoryPackage & { version: string },
   threats: Threat[],
 ): void {
-  const place = [held.ecosystem, held.name, held.version];
-  const rows = store.sqlite.query<Row, string[]>(KNOWN).all(...place);
-  const known = new Map(rows.map((row) => [row.advisory, row]));
-  function save({ advisory, state, notice }: Row): void {
-    const before = known.get(advisory);
-    known.delete(advisory);
-    if (before?.state === state && before.notice === notice) return;
-    store.sqlite.query(SAVE).run(...place, advisory, state, notice, Date.now(), nextCount(store, "revision"));
+  const { select, upsert } = statements(store);
+  const stored = new Map(select.all({ ...named }).map((row) => [row.advisory, row]));
+  function save(row: Row): void {
+    const before = stored.get(row.advisory);
+    stored.delete(row.advisory);
+    if (before?.state === row.state && before.notice === row.notice) return;
+    upsert.run({ ...named, ...row, now: Date.now(), revision: nextCount(store, "revision") });
   }
   for (const hit of threats.flatMap(({ hits }) => hits).filter(({ certain }) => certain)) {
     save({ advisory: hit.id, state: "affected", notice: JSON.stringify(hit) });
   }
-  for (const row of [...known.values()]) {
+  for (const row of [...stored.values()]) {
     save({ ...row, state: isWithdrawn(store, row.advisory) ? "withdrawn" : "unaffected" });
   }
 }

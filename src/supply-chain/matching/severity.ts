@@ -1,14 +1,17 @@
-/** How much each vulnerability matters to one holder. docs/supply-chain.md has the table. */
+/** Decides the severity of each advisory that affects one usage of a package. docs/supply-chain.md has the table. */
 import { satisfies, valid, validRange } from "@renovatebot/pep440";
 import { atLeast, DAY_MS, SEVERITIES, type Severity } from "../../base/mod.ts";
 import type { Hit, Threat } from "./threats.ts";
 import type { PackageUsage, UnpinnedInstall } from "./usages.ts";
 
-/** A malicious release is seldom on offer for long before it is reported, and is removed soon after. */
+/**
+ * How long before and after its advisory a malicious release may have been available. Such a release is usually
+ * reported soon after it is published, and removed soon after that.
+ */
 const MALWARE_AVAILABLE = { before: 30 * DAY_MS, after: 7 * DAY_MS };
-/** Stands among the names of the one finding that gathers what was fixed before an install. */
+/** The name of the single finding that gathers all the vulnerabilities that were fixed before an install. */
 const FIXED_EARLIER = "fixed-earlier";
-/** The clauses of a range that say nothing of where it starts. */
+/** The clauses of a range that set no lower bound. */
 const NON_LOWER_BOUND = /(?:<=?|!=)\s*[^\s,|]+/g;
 
 export interface Assessment extends Threat {
@@ -37,7 +40,9 @@ function rangeAllows(wanted: string, version: string, ecosystem: string): boolea
   return valid(version) !== null && satisfies(version, wanted);
 }
 
-/** A package manager takes the newest release that it may, so a fix that was out and within reach was taken. */
+/**
+ * A package manager installs the newest release in the range, so a fix that was published and in range was installed.
+ */
 function installedFix(
   { published, fixed, openEnded }: Hit,
   { time, wanted }: UnpinnedInstall,
@@ -64,7 +69,7 @@ function uncertainSeverity({ hits }: Threat, { evidence }: PackageUsage): Severi
   return hits.some((hit) => evidence.some(({ time }) => wasAvailable(hit, time))) ? "HIGH" : "LOW";
 }
 
-/** One verdict for each finding that the holder is to have. */
+/** Returns one assessment for each finding that this usage should have. */
 export function assessThreats(usage: PackageUsage, threats: Threat[]): Assessment[] {
   const assessments: Assessment[] = [];
   const fixedEarlier: Hit[] = [];
@@ -73,7 +78,7 @@ export function assessThreats(usage: PackageUsage, threats: Threat[]): Assessmen
     const kind = hits.some((hit) => hit.malicious) ? "malicious" : "vulnerable";
     if (isCertain(threat)) assessments.push({ ...threat, kind, severity: confirmedSeverity(hits) });
     else if (usage.version !== "") assessments.push({ ...threat, kind, severity: uncertainSeverity(threat, usage) });
-    // A bare requirement, or a tool run with `npx`, is worth a guess only when it comes to malware.
+    // For an unpinned requirement, or a tool run with `npx`, only possible malware is worth a finding.
     else if (kind === "vulnerable" && usage.installs.length === 0) continue;
     else if (
       kind === "vulnerable" &&

@@ -1,13 +1,14 @@
-/** What is known against one version, with advisories that are aliases of each other taken together. */
-import type { Store } from "../../../db/mod.ts";
+/** The advisories that affect one version. Those that are aliases of each other are grouped as one threat. */
+import { and, eq } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
 import type { Severity } from "../../base/mod.ts";
 import type { AdvisoryGroup } from "../../contracts/mod.ts";
 import type { Affected } from "../advisories/mod.ts";
 import { type AdvisoryPackage, advisoriesAffecting, advisoryGroup, lookupName } from "../advisories/mod.ts";
 
-const AFFECTED = "SELECT affected FROM advisory_packages WHERE advisory = ? AND ecosystem = ? AND name = ?";
+const { advisories, advisoryPackages } = tables;
 
-/** One advisory, rated as its aliases are. */
+/** One advisory, with the rating of its alias group. It is stored as JSON, so its fields' names must not change. */
 export interface Hit extends Pick<AdvisoryGroup, "cvss" | "malicious" | "kev" | "epss"> {
   id: string;
   summary: string;
@@ -19,21 +20,21 @@ export interface Hit extends Pick<AdvisoryGroup, "cvss" | "malicious" | "kev" | 
   certain: boolean;
   /** The next version that is not affected; or every fix, if the version is unknown. */
   fixed: string[];
-  /** These two are worked out only for an unknown version. The first says that the newest release is affected. */
+  /** These two are set only for an unknown version. `openEnded` means that the newest release is affected. */
   openEnded: boolean;
   everyVersion: boolean;
 }
 
 export interface Threat {
-  /** Every ID that it goes by, in upper case. */
+  /** All its IDs and aliases, in upper case. */
   names: string[];
   hits: Hit[];
 }
 
-/** An empty version is an unknown one. Withdrawn advisories are left out. */
-export function findThreats(store: Store, held: AdvisoryPackage & { version: string }): Threat[] {
+/** An empty version means that it is unknown. Withdrawn advisories are left out. */
+export function findThreats(store: Store, named: AdvisoryPackage & { version: string }): Threat[] {
   const threats: (Threat & { group: AdvisoryGroup })[] = [];
-  for (const { advisory: id, withdrawn, certain, fixed } of advisoriesAffecting(store, held)) {
+  for (const { advisory: id, withdrawn, certain, fixed } of advisoriesAffecting(store, named)) {
     if (withdrawn) continue;
     let threat = threats.find(({ group }) => group.ids.includes(id));
     if (!threat) {
@@ -49,8 +50,8 @@ export function findThreats(store: Store, held: AdvisoryPackage & { version: str
       summary: summary ?? "",
       published: published === null ? null : Date.parse(published),
       vulnerabilities: cves,
-      ...(held.version === ""
-        ? describeRanges(store, id, held)
+      ...(named.version === ""
+        ? describeRanges(store, id, named)
         : { fixed: fixed ? [fixed] : [], openEnded: false, everyVersion: false }),
     });
   }
@@ -62,9 +63,12 @@ function describeRanges(
   id: string,
   named: AdvisoryPackage,
 ): Pick<Hit, "fixed" | "openEnded" | "everyVersion"> {
-  const row = store.sqlite
-    .query<{ affected: string }, string[]>(AFFECTED)
-    .get(id.toUpperCase(), named.ecosystem, lookupName(named));
+  const { advisory, ecosystem, name, affected } = advisoryPackages;
+  const row = store.db
+    .select({ affected })
+    .from(advisoryPackages)
+    .where(and(eq(advisory, id.toUpperCase()), eq(ecosystem, named.ecosystem), eq(name, lookupName(named))))
+    .get();
   const ranges = (JSON.parse(row?.affected ?? "[]") as Affected[]).flatMap((entry) => entry.ranges);
   const unfixed = ranges.filter(
     ({ events }) => events.filter(([kind]) => kind === "introduced").length * 2 > events.length,
@@ -77,8 +81,9 @@ function describeRanges(
   };
 }
 
-export function isWithdrawn({ sqlite }: Store, id: string): boolean {
+export function isWithdrawn({ db }: Store, id: string): boolean {
+  const { key, withdrawn } = advisories;
   return (
-    sqlite.query("SELECT 1 FROM advisories WHERE key = ? AND withdrawn IS NOT NULL").get(id.toUpperCase()) !== null
+    typeof db.select({ withdrawn }).from(advisories).where(eq(key, id.toUpperCase())).get()?.withdrawn === "number"
   );
 }

@@ -1,9 +1,15 @@
-/** Who has a package: the inventory as a whole, and each session that installed it, version by version. */
+/**
+ * Where a package is used. Each version has one usage for the whole inventory, and one for each session that installed
+ * it.
+ */
 
-import { readMeta, type Store } from "../../../db/mod.ts";
+import { and, eq, isNull, sql } from "drizzle-orm";
+import { perStore, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import type { RaisedEvidence } from "../../findings/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
+
+const { assets, dependencies, installs, manifests, sessions } = tables;
 
 /** An install whose version is not known. */
 export interface UnpinnedInstall {
@@ -15,7 +21,7 @@ export interface PackageUsage extends AdvisoryPackage {
   /** Empty when it is not known. */
   version: string;
   session: { row: number; runtime: string; id: string; key: string | null } | undefined;
-  /** Leaves out what only may have fetched the package. */
+  /** Leaves out the calls that may have run a local copy and not fetched the package. */
   installs: UnpinnedInstall[];
   evidence: RaisedEvidence[];
   /** The IDs of the repositories and assets that have it. */
@@ -23,36 +29,36 @@ export interface PackageUsage extends AdvisoryPackage {
   confirmedAt?: number;
 }
 
-interface Listed {
-  version: string;
-  time: number;
-  entity: string;
-  repository: string | null;
-  asset: string | null;
-  assetName: string | null;
-  path: string;
-  dev: number | null;
-  lastSeen: number;
-}
+const statements = perStore(({ db }) => {
+  const [ecosystem, name] = [sql.placeholder("ecosystem"), sql.placeholder("name")];
+  const { entity, repository, asset, path, lastSeen } = manifests;
+  const { version, time, wanted, maybeLocal, outcome, tool, summary, locator } = installs;
+  return {
+    selectDependencies: db
+      .select({
+        ...{ version: dependencies.version, time: dependencies.validFrom, dev: dependencies.dev },
+        ...{ entity, repository, asset, assetName: assets.name, path, lastSeen },
+      })
+      .from(dependencies)
+      .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
+      .leftJoin(assets, eq(assets.entity, asset))
+      .where(and(eq(dependencies.ecosystem, ecosystem), eq(dependencies.name, name), isNull(dependencies.validTo)))
+      .orderBy(manifests.id)
+      .prepare(),
+    selectInstalls: db
+      .select({
+        ...{ version, id: installs.eventId, time, wanted, maybeLocal, outcome, tool, summary, locator },
+        session: { row: sessions.id, runtime: sessions.runtime, id: sessions.session, key: sessions.key },
+      })
+      .from(installs)
+      .innerJoin(sessions, eq(sessions.id, installs.sessionId))
+      .where(and(eq(installs.ecosystem, ecosystem), eq(installs.name, name)))
+      .orderBy(time, installs.eventId)
+      .prepare(),
+  };
+});
 
-interface Installed extends Omit<RaisedEvidence, "kind">, UnpinnedInstall {
-  version: string;
-  maybeLocal: number;
-  row: number;
-  runtime: string;
-  session: string;
-  key: string | null;
-}
-
-const LISTED = `
-  SELECT d.version, d.valid_from AS time, d.dev, m.entity, m.repository, m.asset, a.name AS assetName, m.path,
-    m.last_seen AS lastSeen
-  FROM dependencies d JOIN manifests m ON m.id = d.manifest_id LEFT JOIN assets a ON a.entity = m.asset
-  WHERE d.ecosystem = ? AND d.name = ? AND d.valid_to IS NULL ORDER BY m.id`;
-const INSTALLED = `
-  SELECT i.version, i.event_id AS id, i.time, i.wanted, i.maybe_local AS maybeLocal, i.outcome, i.tool, i.summary,
-    i.locator, s.id AS row, s.runtime, s.session, s.key
-  FROM installs i JOIN sessions s ON s.id = i.session_id WHERE i.ecosystem = ? AND i.name = ? ORDER BY i.time, i.event_id`;
+type DependencyRow = ReturnType<ReturnType<typeof statements>["selectDependencies"]["all"]>[number];
 
 /** Its `pkgver:` ID, or its `pkg:` ID if the version is not known. */
 export function packageId({ ecosystem, name, version }: AdvisoryPackage & { version: string }): string {
@@ -61,13 +67,13 @@ export function packageId({ ecosystem, name, version }: AdvisoryPackage & { vers
 
 export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[] {
   const machine = `asset:edge:${readMeta(store, "asset_key")}`;
-  const listed = store.sqlite.query<Listed, [string, string]>(LISTED).all(named.ecosystem, named.name);
-  const installed = store.sqlite.query<Installed, [string, string]>(INSTALLED).all(named.ecosystem, named.name);
+  const { selectDependencies, selectInstalls } = statements(store);
+  const [listed, installed] = [selectDependencies.all({ ...named }), selectInstalls.all({ ...named })];
   const usages: PackageUsage[] = [];
   for (const [version, rows] of Map.groupBy(listed, (row) => row.version)) {
     const places = rows.flatMap(({ repository, asset }) => [asset ?? machine, ...(repository ? [repository] : [])]);
     const confirmedAt = Math.max(...rows.map(({ lastSeen }) => lastSeen));
-    const evidence = rows.map((row) => listing(named, row));
+    const evidence = rows.map((row) => manifestEvidence(named, row));
     usages.push({
       ...named,
       version,
@@ -78,12 +84,12 @@ export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[]
       confirmedAt,
     });
   }
-  for (const rows of Map.groupBy(installed, ({ row, version }) => `${row} ${version}`).values()) {
-    const [{ version, row, runtime, session: id, key }] = rows as [Installed];
+  for (const rows of Map.groupBy(installed, ({ session, version }) => `${session.row} ${version}`).values()) {
+    const [{ version, session }] = rows as [(typeof rows)[number]];
     usages.push({
       ...named,
       version,
-      session: { row, runtime, id, key },
+      session,
       installs: rows.filter(({ maybeLocal }) => !maybeLocal),
       evidence: rows.map(({ id, time, tool, summary, outcome, locator }) => {
         return { id, kind: "call", time, tool, summary, outcome, locator };
@@ -94,7 +100,7 @@ export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[]
   return usages;
 }
 
-function listing({ ecosystem, name }: AdvisoryPackage, row: Listed): RaisedEvidence {
+function manifestEvidence({ ecosystem, name }: AdvisoryPackage, row: DependencyRow): RaisedEvidence {
   const { version, time, entity, path, dev, assetName } = row;
   const what = `${name} ${version || "with no version"}${dev ? " for development" : ""}`;
   return {

@@ -1,10 +1,11 @@
-/** The releases that deserve a look, and what became of each. */
+/** Candidates: the suspicious releases, and what was decided about each. */
 
-import { and, desc, eq, inArray } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, lt, or } from "drizzle-orm";
 import { nextCount, resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { formatTime, SecopsError, type Severity } from "../../base/mod.ts";
+import { notFound } from "../../base/ids/mod.ts";
+import { formatTime, type Severity } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { Candidate, CandidateState } from "../../contracts/mod.ts";
 import type { PackageName } from "./metadata.ts";
@@ -15,13 +16,14 @@ export interface CandidateFilter {
   states?: CandidateState[];
   severities?: Severity[];
   package?: PackageName;
+  /** Only what comes after this candidate in the list. */
+  after?: { publishedAt: number; id: string };
   limit?: number;
 }
 
-/** The same on every machine that sees the release. */
+/** The ID is the same on every machine that sees the release. */
 export function candidateId({ ecosystem, name }: PackageName, version: string): string {
-  const hash = sha256(`${ecosystem}:${name}@${version}`);
-  return `CAN-${hash.slice(0, 16).toUpperCase()}`;
+  return `CAN-${sha256(`${ecosystem}:${name}@${version}`, 16).toUpperCase()}`;
 }
 
 function toCandidate(row: typeof candidates.$inferSelect): Candidate {
@@ -38,7 +40,8 @@ function toCandidate(row: typeof candidates.$inferSelect): Candidate {
 
 /** The latest release first. */
 export function listCandidates(store: Store, filter: CandidateFilter = {}): Candidate[] {
-  const { states, severities, package: named, limit = Number.MAX_SAFE_INTEGER } = filter;
+  const { states, severities, package: named, after, limit = -1 } = filter;
+  const { publishedAt, id } = candidates;
   return store.db
     .select()
     .from(candidates)
@@ -47,9 +50,10 @@ export function listCandidates(store: Store, filter: CandidateFilter = {}): Cand
         states && inArray(candidates.state, states),
         severities && inArray(candidates.severity, severities),
         named && and(eq(candidates.ecosystem, named.ecosystem), eq(candidates.name, named.name)),
+        after && or(lt(publishedAt, after.publishedAt), and(eq(publishedAt, after.publishedAt), gt(id, after.id))),
       ),
     )
-    .orderBy(desc(candidates.publishedAt), candidates.id)
+    .orderBy(desc(publishedAt), id)
     .limit(limit)
     .all()
     .map(toCandidate);
@@ -57,16 +61,16 @@ export function listCandidates(store: Store, filter: CandidateFilter = {}): Cand
 
 export function readCandidate(store: Store, id: string): Candidate {
   const row = store.db.select().from(candidates).where(eq(candidates.id, id)).get();
-  if (!row) throw new SecopsError(`No candidate has the ID "${id}"`);
+  if (!row) throw notFound("candidate", id);
   return toCandidate(row);
 }
 
-/** From a unique start of an ID, in any case, with or without its `CAN-`. */
+/** Takes an ID or a unique start of one, in any letter case, with or without its `CAN-`. */
 export function resolveCandidateId(store: Store, typed: string): string {
   return resolveId(store, typed, { kind: "candidate", column: candidates.id });
 }
 
-/** Any state may follow any other. A change enters the audit trail. */
+/** Any state may follow any other. A change is recorded in the audit trail. */
 export function setCandidateState(store: Store, id: string, change: { to: CandidateState; actor: string }): Candidate {
   const { to, actor } = change;
   return store.write(() => {

@@ -1,5 +1,5 @@
-/** One look at one package: fetch its metadata, judge what is new, and store it all or nothing. */
-import { and, eq } from "drizzle-orm";
+/** Checks one package: fetches its metadata, assesses its new releases, and stores the outcome in one transaction. */
+import { and, eq, isNull } from "drizzle-orm";
 import { nextCount, type Store, tables } from "../../../db/mod.ts";
 import { DAY_MS, MIB } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
@@ -13,18 +13,17 @@ import { fetchProvenance, parsePypiProject } from "./pypi.ts";
 import { candidateSeverity, findBaseline, findSignals } from "./signals.ts";
 import { readWatch, saveWatch } from "./watchlist.ts";
 
-const { releases, candidates } = tables;
+const { candidates, dependencies, releases } = tables;
 
-/** How far back the first look judges. */
+/** The first check of a package assesses only the releases that are at most this old. */
 const RECENT_MS = 7 * DAY_MS;
 const NEW_PACKAGE_MS = 90 * DAY_MS;
 const MAX_RELEASES_PER_CHECK = 50;
-const PINNED = "SELECT version FROM dependencies WHERE ecosystem = ? AND name = ? AND valid_to IS NULL";
 
 export interface PackageCheck {
   missing: boolean;
   releases: number;
-  /** The IDs of the new ones. */
+  /** The IDs of the new candidates. */
   candidates: string[];
 }
 
@@ -54,12 +53,12 @@ export async function checkPackageReleases(
     return { missing, releases: 0, candidates: [] };
   }
   const metadata = ecosystem === "npm" ? parsePackument(response.body) : parsePypiProject(response.body, name);
-  if (metadata.releases.length === 0) throw invalidResponse(context, "its reply holds no release with a date");
+  if (metadata.releases.length === 0) throw invalidResponse(context, "its response holds no release with a date");
 
   const known = storedReleases(store, named);
   const listed = new Set(metadata.releases.map(({ version }) => version));
   const unlisted = [...known.values()].filter(({ version }) => !listed.has(version));
-  // A version that npm has removed may have been the bad one, so it is no measure for the next.
+  // A version that npm has removed may have been the malicious one, so it is never the baseline for the next.
   if (ecosystem === "pypi") metadata.releases.push(...unlisted);
   metadata.releases.sort((a, b) => a.publishedAt - b.publishedAt);
 
@@ -77,7 +76,7 @@ export async function checkPackageReleases(
     if (baseline) await fetchProvenance(context, baseline);
     if (baseline?.attested) await fetchProvenance(context, release);
     const reasons = findSignals(release, { ...metadata, baseline, newOwners, imitates });
-    // The name alone is told once, below, and not with every release.
+    // A look-alike name on its own is reported once, below, and not for every release.
     assessments.push({
       release,
       baseline,
@@ -97,12 +96,12 @@ export async function checkPackageReleases(
     });
 
   return store.write(() => {
-    const behind = fresh.length > MAX_RELEASES_PER_CHECK;
+    const hasBacklog = fresh.length > MAX_RELEASES_PER_CHECK;
     saveWatch(store, named, {
       ...checked,
-      ...(behind ? { etag: null, checkedAt: null } : { etag: response.etag }),
+      ...(hasBacklog ? { etag: null, checkedAt: null } : { etag: response.etag }),
       horizon,
-      // A new owner stays new until a release has been judged with it.
+      // A new owner counts as new until a release has been assessed with that owner.
       owners: (fresh.length > 0 ? (owners ?? watch?.owners) : (watch?.owners ?? owners)) ?? null,
     });
     return saveAssessments(store, named, assessments);
@@ -118,13 +117,18 @@ function storedReleases({ db }: Store, { ecosystem, name }: PackageName): Map<st
   return new Map(rows.map((row) => [row.version, row]));
 }
 
-/** All that is kept of a package's history: its latest release, and those that we depend on. */
+/** The only old releases that are stored: the latest one, and those that we depend on. */
 function releasesToKeep(
-  { sqlite }: Store,
+  { db }: Store,
   { ecosystem, name }: PackageName,
   { releases: all }: PackageMetadata,
 ): Release[] {
-  const pinned = new Set(sqlite.query(PINNED).values(ecosystem, name).flat());
+  const rows = db
+    .select({ version: dependencies.version })
+    .from(dependencies)
+    .where(and(eq(dependencies.ecosystem, ecosystem), eq(dependencies.name, name), isNull(dependencies.validTo)))
+    .all();
+  const pinned = new Set(rows.map(({ version }) => version));
   return all.filter((release) => release === all.at(-1) || pinned.has(release.version));
 }
 
@@ -133,7 +137,8 @@ function findImitatedName(
   metadata: PackageMetadata,
   inventory: string[],
 ): string | undefined {
-  // An inventory is full of honest neighbours, such as safe-buffer and safer-buffer, so within it only a newcomer counts.
+  // An inventory has many legitimate names that are alike, such as safe-buffer and safer-buffer. So a package in it is
+  // compared with the others only while it is new.
   const established =
     inventory.includes(name) && (metadata.releases[0]?.publishedAt ?? 0) < Date.now() - NEW_PACKAGE_MS;
   const scope = /^@[^/]+\//.exec(name)?.[0];
@@ -143,7 +148,7 @@ function findImitatedName(
 
 function saveAssessments(store: Store, named: PackageName, assessments: Assessment[]): PackageCheck {
   const now = Date.now();
-  // Another process may have looked meanwhile.
+  // Another process may have checked the same package meanwhile.
   const known = storedReleases(store, named);
   const result: PackageCheck = { missing: false, releases: 0, candidates: [] };
   for (const { release, baseline, reasons } of assessments) {
@@ -157,7 +162,7 @@ function saveAssessments(store: Store, named: PackageName, assessments: Assessme
     result.releases++;
     if (reasons.length === 0) continue;
     const id = candidateId(named, version);
-    const judged = {
+    const candidate = {
       id,
       baseline: baseline?.version,
       reasons,
@@ -167,7 +172,7 @@ function saveAssessments(store: Store, named: PackageName, assessments: Assessme
     const times = { createdAt: now, updatedAt: now, revision: nextCount(store, "revision") };
     store.db
       .insert(candidates)
-      .values({ ...row, ...judged, ...times })
+      .values({ ...row, ...candidate, ...times })
       .run();
     result.candidates.push(id);
   }

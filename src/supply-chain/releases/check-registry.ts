@@ -1,4 +1,7 @@
-/** One round of release watch against one registry. Its work is bounded, and the longest wait goes first. */
+/**
+ * One round of release watch against one registry. A round is limited in size and time, and starts with the packages
+ * that have waited longest.
+ */
 import { compareText } from "../../base/mod.ts";
 import type { Registry } from "../../contracts/mod.ts";
 import { type FeedContext, FeedError, isDue } from "../feeds/mod.ts";
@@ -8,13 +11,13 @@ import { listWatched, saveWatch, type WatchedPackage } from "./watchlist.ts";
 const PACKAGES_PER_ROUND = 200;
 const ROUND_MS = 60_000;
 const INTERVAL_MS = { watchlist: 900_000, inventory: 3_600_000 };
-/** After so many in a row, it is the registry that is down and not a package that is broken. */
+/** After this many failures in a row, the registry is taken to be down and the round ends. */
 const MAX_CONSECUTIVE_FAILURES = 3;
 
 export interface CheckOptions {
-  /** Only these, whether they are watched or not. */
+  /** Check only these packages, whether they are watched or not. */
   names?: string[];
-  /** Also those that were checked a moment ago. */
+  /** Also check the packages that were checked a moment ago. */
   eager?: boolean;
   limit?: number;
 }
@@ -22,12 +25,12 @@ export interface CheckOptions {
 export interface ReleaseCheck {
   ecosystem: Registry;
   checked: number;
-  /** Those that the registry does not have. */
+  /** The packages that the registry does not have. */
   missing: string[];
-  /** Due, and left for the next round. */
+  /** How many packages were due and are left for the next round. */
   waiting: number;
   releases: number;
-  /** The IDs of the new ones. */
+  /** The IDs of the new candidates. */
   candidates: string[];
   failures: { name: string; reason: string; message: string }[];
 }
@@ -63,7 +66,7 @@ export async function checkReleases(context: FeedContext, options: CheckOptions 
       if (!(error instanceof FeedError)) throw error;
       const { reason, message, status = 0 } = error;
       check.failures.push({ name, reason, message });
-      // The package is not at fault, so it keeps its place.
+      // The package is not at fault, so it keeps its place in the queue.
       if (reason === "rate_limited") break;
       if (reason === "timeout" || reason === "unreachable" || status >= 500) consecutiveFailures++;
       store.write(() => saveWatch(store, { ecosystem, name }, { triedAt: Date.now(), problem: message }));

@@ -1,4 +1,6 @@
-/** What a registry says of a package, in one shape. Whatever is absent is unknown, which never counts as a change. */
+/**
+ * A package's metadata, in one shape for every registry. An absent field is unknown, which never counts as a change.
+ */
 
 import { ProblemError, UsageError } from "../../base/mod.ts";
 import { type Artifact, REGISTRIES, type Registry } from "../../contracts/mod.ts";
@@ -20,14 +22,14 @@ export interface Release {
   publishedAt: number;
   artifacts: Artifact[];
   publisher?: string;
-  /** What runs at install, by hook. */
+  /** The scripts that run when it is installed, by hook. */
   scripts?: Record<string, string>;
   dependencies?: string[];
   /** It has a provenance attestation. */
   attested?: boolean;
   /** It came from a trusted publisher, and not from someone's token. */
   trusted?: boolean;
-  /** Where to ask for its provenance, if the metadata does not tell. */
+  /** The path at which to ask for its provenance, if the metadata does not include that. */
   provenancePath?: string;
 }
 
@@ -38,7 +40,7 @@ export interface PackageMetadata {
   owners?: string[];
 }
 
-/** Only such a name is put into a URL. */
+/** Whether the registry allows this name. No other name is ever put into a URL. */
 export function isRegistryName({ ecosystem, name }: PackageName): boolean {
   return NAMES[ecosystem].test(name);
 }
@@ -66,7 +68,7 @@ function canonical(id: string): string | undefined {
   }
 }
 
-/** Nothing for a version that is not valid in its ecosystem. */
+/** Undefined for a version that is not valid in its ecosystem. */
 export function canonicalVersion(ecosystem: Registry, version: string): string | undefined {
   return canonical(`pkgver:${ecosystem}:x@${version}`)?.split("@")[1];
 }

@@ -1,4 +1,4 @@
-/** Release watch: what npm and PyPI have published of our packages, and which releases deserve a look. */
+/** Release watch: checks npm and PyPI for new releases of our packages, and raises suspicious ones as candidates. */
 export {
   type CandidateFilter,
   listCandidates,

@@ -1,4 +1,4 @@
-/** Reads npm's full packument. */
+/** Parses a packument, which is npm's full metadata document for a package. */
 import type { Artifact } from "../../contracts/mod.ts";
 import { fieldsOf } from "../../runtimes/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
@@ -20,7 +20,7 @@ export function parsePackument(body: unknown): PackageMetadata {
   return metadata;
 }
 
-/** The registry still answers for a package that was withdrawn whole. */
+/** The registry still responds for a package of which every version was unpublished. */
 export function isUnpublished(body: unknown): boolean {
   return Boolean(fieldsOf(fieldsOf(body).time).unpublished);
 }

@@ -32,7 +32,7 @@ function parseRelease(name: string, spelled: string, files: Record<string, unkno
   const digests = new Set(files.map((file) => nonBlankText(fieldsOf(file.digests).sha256)?.toLowerCase() ?? ""));
   const kinds = files.map(({ packagetype }) => packagetype);
   const filename = nonBlankText(files[0]?.filename);
-  // A wheel is only unpacked. Without one, the installer runs the project's own build.
+  // A wheel is only unpacked. Without one, the installer runs the project's own build code.
   const built = kinds.includes("sdist") ? { build: "it has no wheel, so installing runs its code" } : undefined;
   return {
     version,
@@ -49,7 +49,7 @@ function parseRelease(name: string, spelled: string, files: Record<string, unkno
   };
 }
 
-/** Fills in `attested`. It stays unknown where a mirror refuses the route; a passing fault throws. */
+/** Sets `attested`. It stays unknown if a mirror does not serve provenance. A temporary failure throws. */
 export async function fetchProvenance(context: FeedContext, release: Release): Promise<void> {
   const path = release.provenancePath;
   if (path === undefined || release.attested !== undefined) return;

@@ -1,4 +1,4 @@
-/** What makes a release a candidate. */
+/** The signals that make a release suspicious enough to be a candidate. */
 import { compare, explain } from "@renovatebot/pep440";
 import { DAY_MS, type Severity } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
@@ -17,8 +17,8 @@ export interface ReleaseContext extends Pick<PackageMetadata, "releases" | "remo
 }
 
 /**
- * The release that this one follows: the highest lower version that was out when it was published. So a back-port is
- * compared with its own line, and is not itself the measure of the next release.
+ * The release to compare with: the highest lower version that existed when this one was published. So a back-port is
+ * compared with its own release line, and does not become the baseline for the next release of a newer line.
  */
 export function findBaseline(ecosystem: Registry, release: Release, releases: Release[]): Release | undefined {
   const order = ecosystem === "npm" ? Bun.semver.order : compare;
@@ -26,7 +26,7 @@ export function findBaseline(ecosystem: Registry, release: Release, releases: Re
     ecosystem === "npm" ? /^[\d.]+-/.test(version) : Boolean(explain(version)?.is_prerelease);
   const earlier = releases.filter((other) => other.publishedAt <= release.publishedAt && other !== release);
   const lower = earlier.filter(({ version }) => order(version, release.version) < 0);
-  // What was slipped into a preview is still new to those who take only stable releases.
+  // Something that was added in a prerelease is still new to those who install only stable releases.
   const stable = isPrerelease(release) ? [] : lower.filter((other) => !isPrerelease(other));
   const pool = stable.length > 0 ? stable : lower;
   if (pool.length > 0) return pool.reduce((best, other) => (order(other.version, best.version) > 0 ? other : best));
@@ -39,22 +39,23 @@ export function findSignals(release: Release, context: ReleaseContext): Candidat
     ["new_install_script", newScript(release, context)],
     ["changed_publisher", changedPublisher(release, context)],
     ["lost_provenance", lost],
-    // Ordinary alone, but it is how a stolen token delivers a payload without touching the package's own code.
+    // A new dependency alone is normal. But it is how a stolen token delivers a payload without changing the package's
+    // own code.
     ["new_dependency", lost && newDependency(release, context)],
     ["long_silence", longSilence(release, context)],
-    ["look_alike_name", context.imitates && `Its name is one slip away from ${context.imitates}`],
+    ["look_alike_name", context.imitates && `Its name is one typo away from ${context.imitates}`],
   ];
   return details.flatMap(([code, detail]) => (detail ? [{ code, detail: cleanText(detail, MAX_DETAIL_LENGTH) }] : []));
 }
 
-/** Each signal alone has honest causes. */
+/** Any one signal can have a harmless cause, so only several together are HIGH. */
 export function candidateSeverity(reasons: CandidateReason[]): Severity {
   if (reasons.length > 1) return "HIGH";
   return reasons[0]?.code === "long_silence" ? "LOW" : "MEDIUM";
 }
 
 function newScript({ scripts = {} }: Release, { baseline, imitates }: ReleaseContext): string | undefined {
-  // A first release has changed nothing, so its script counts only under a borrowed name.
+  // A first release has changed nothing, so its script counts only if its name imitates another package's.
   const before = baseline ? baseline.scripts : imitates ? {} : undefined;
   const changed = before ? Object.entries(scripts).filter(([hook, text]) => before[hook] !== text) : [];
   return changed.map(([hook, text]) => `${before?.[hook] ? "Changed" : "New"} ${hook} script: ${text}`).join("; ");

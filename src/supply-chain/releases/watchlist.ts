@@ -1,49 +1,65 @@
 /** The packages that are watched: those on the watchlist, and those in the inventory. */
-import { and, eq, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
-import { formatTime } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
+import { REGISTRIES, type Registry } from "../../contracts/mod.ts";
+import { formatOptionalTime } from "../advisories/mod.ts";
 import { isRegistryName, type PackageName } from "./metadata.ts";
 
-const { watchedPackages } = tables;
+const { dependencies, releases, watchedPackages } = tables;
 
 type Row = typeof watchedPackages.$inferSelect;
 
 export interface WatchedPackage extends PackageName {
   watchlist: boolean;
   inventory: boolean;
-  /** The last published of its recorded releases. */
+  /** The most recently published of its recorded releases. */
   latest: string | null;
   tried_at: string | null;
   checked_at: string | null;
   problem: string | null;
 }
 
-type Listed = PackageName & Pick<WatchedPackage, "latest" | "problem"> & Record<Numeric, number | null>;
-type Numeric = "watchlist" | "inventory" | "tried_at" | "checked_at";
-
-const WATCHED = `
-  SELECT p.ecosystem, p.name, p.inventory, w.watchlist, w.tried_at, w.checked_at, w.problem,
-    (SELECT version FROM releases r WHERE r.ecosystem = p.ecosystem AND r.name = p.name
-     ORDER BY published_at DESC LIMIT 1) AS latest
-  FROM (
-    SELECT ecosystem, name, max(inventory) AS inventory FROM (
-      SELECT ecosystem, name, 1 AS inventory FROM dependencies WHERE ecosystem IN ('npm', 'pypi') AND valid_to IS NULL
-      UNION SELECT ecosystem, name, 0 FROM watched_packages WHERE watchlist)
-    GROUP BY ecosystem, name) p
-  LEFT JOIN watched_packages w USING (ecosystem, name) ORDER BY p.ecosystem, p.name`;
-
-export function listWatched(store: Store): WatchedPackage[] {
-  const formatOptionalTime = (time: number | null): string | null => (time === null ? null : formatTime(time));
-  const rows = store.sqlite.query<Listed, []>(WATCHED).all();
-  return rows.filter(isRegistryName).map((row) => ({
-    ...row,
-    inventory: Boolean(row.inventory),
-    watchlist: Boolean(row.watchlist),
-    tried_at: formatOptionalTime(row.tried_at),
-    checked_at: formatOptionalTime(row.checked_at),
-  }));
+export function listWatched({ db }: Store): WatchedPackage[] {
+  const { ecosystem, name, watchlist, triedAt, checkedAt, problem } = watchedPackages;
+  const inInventory = db
+    .select({ ecosystem: dependencies.ecosystem, name: dependencies.name, inventory: sql`1`.as("inventory") })
+    .from(dependencies)
+    .where(and(inArray(dependencies.ecosystem, [...REGISTRIES]), isNull(dependencies.validTo)));
+  const onWatchlist = db
+    .select({ ecosystem, name, inventory: sql`0`.as("inventory") })
+    .from(watchedPackages)
+    .where(eq(watchlist, true));
+  const watched = inInventory.union(onWatchlist).as("watched");
+  const latest = db
+    .select({ version: releases.version })
+    .from(releases)
+    .where(and(eq(releases.ecosystem, watched.ecosystem), eq(releases.name, watched.name)))
+    .orderBy(desc(releases.publishedAt))
+    .limit(1);
+  return db
+    .select({
+      ecosystem: sql<Registry>`${watched.ecosystem}`,
+      name: watched.name,
+      inventory: sql`max(${watched.inventory})`.mapWith(Boolean),
+      ...{ watchlist, triedAt, checkedAt, problem },
+      latest: sql<string | null>`${latest}`,
+    })
+    .from(watched)
+    .leftJoin(watchedPackages, and(eq(ecosystem, watched.ecosystem), eq(name, watched.name)))
+    .groupBy(watched.ecosystem, watched.name)
+    .orderBy(watched.ecosystem, watched.name)
+    .all()
+    .filter(isRegistryName)
+    .map(({ watchlist, triedAt, checkedAt, problem, latest, ...row }) => ({
+      ...row,
+      watchlist: watchlist ?? false,
+      tried_at: formatOptionalTime(triedAt),
+      checked_at: formatOptionalTime(checkedAt),
+      problem,
+      latest,
+    }));
 }
 
 function matchesPackage({ ecosystem, name }: PackageName): SQL | undefined {

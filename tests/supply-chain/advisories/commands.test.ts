@@ -67,6 +67,15 @@ test("list, show and check print hostile text as text", async () => {
   }
 });
 
+test("a list that stops at its limit says so", async () => {
+  expect(await machine.json("advisories", "list", "--limit", "2")).toMatchObject({
+    advisories: [{}, {}],
+    truncated: true,
+  });
+  expect(await machine.json("advisories", "list", "--limit", "3")).not.toHaveProperty("truncated");
+  expect((await machine.run("advisories", "list", "--limit", "2")).stderr).toContain("These are the latest 2.");
+});
+
 test.each([
   ["", "MAL-2025-1 GHSA-aaaa GHSA-Bbbb"],
   ["ecosystem=PyPI", "MAL-2025-1"],

@@ -33,7 +33,7 @@ function problemLines({ problems }: ImportResult): string[] {
 
 test.each<[string, string | Uint8Array]>([
   ["an array", JSON.stringify(TWO, null, 2)],
-  ["a reply of the API", JSON.stringify({ vulns: TWO })],
+  ["a response from the API", JSON.stringify({ vulns: TWO })],
   ["JSON Lines with a BOM, CRLF and blank lines", `\ufeff\r\n${LINES.replace("\n", "\r\n\r\n")}\r\n`],
   ["records printed one after another", TWO.map((value) => JSON.stringify(value, null, 2)).join("\n")],
   ["UTF-16", Buffer.from(`\ufeff${LINES}`, "utf16le")],
@@ -86,7 +86,7 @@ test.each<[string, string | Uint8Array]>([
   ["not valid JSON", JSON.stringify(TWO, null, 2).slice(0, -20)],
   ["needs from 1 to", JSON.stringify(catalogue([]))],
   ["dateReleased: it is not a date", JSON.stringify(catalogue(["CVE-2025-1000"], "01/02/2025"))],
-  ["is not a package's name", JSON.stringify(record("TEST-1", { affected: [covering("two words")] }))],
+  ["is not a valid package name", JSON.stringify(record("TEST-1", { affected: [covering("two words")] }))],
   ["epss is not a number", 'cve,epss\nCVE-2025-1000,"0.2'],
   ["a header and no scores", scores("2025-03-01")],
   ["damaged or cut short", Bun.gzipSync(LINES).subarray(0, 60)],
@@ -156,7 +156,7 @@ test.each<[string, Buffer]>([
   ["its size or checksum", editedZip((archive, header) => archive.writeUInt32LE(1, header + 16))],
   ["it is not where", editedZip((archive, header) => archive.writeUInt32LE(90_000, header + 42))],
   ["its header cannot be read", editedZip((archive, header) => archive.writeUInt16LE(99, header + 59), true)],
-])("a bad entry costs no other: %s", async (reason, archive) => {
+])("a bad entry does not affect the others: %s", async (reason, archive) => {
   expect(await imported(archive)).toMatchObject({
     records: { added: 2 },
     problems: [{ place: "feed, TEST-2.json", reason: expect.stringContaining(reason) }],

@@ -95,7 +95,7 @@ test("an older record never overwrites a newer", async () => {
   ]);
 });
 
-test("a newer KEV catalogue takes an entry back, and an excerpt does not", async () => {
+test("a newer KEV catalogue removes an entry, and an excerpt does not", async () => {
   const store = newStore();
   const cves = Array.from({ length: 40 }, (_, index) => `CVE-2025-${1000 + index}`);
   await importRecords(store, [catalogue(cves), record("TEST-1", { aliases: ["CVE-2025-1000"] })]);
@@ -148,4 +148,19 @@ test("text is redacted and bounded, and only web links are kept", async () => {
   expect([advisory.summary?.length, advisory.details?.length]).toEqual([300, 4000]);
   expect(JSON.stringify(advisory)).not.toContain(token);
   expect(advisory.references).toEqual(["https://example.com/a"]);
+});
+
+test("a record's lists say when they were cut, and not otherwise", async () => {
+  const store = newStore();
+  const withLists = (id: string, extra: number): object =>
+    record(id, {
+      affected: Array.from({ length: 20 + extra }, (_, n) => covering(`widget-${n}`)),
+      references: Array.from({ length: 10 + extra }, (_, n) => ({ url: `https://example.com/${n}` })),
+      related: Array.from({ length: 50 + extra }, (_, n) => `OTHER-${n}`),
+    });
+  await importRecords(store, [withLists("TEST-1", 0), withLists("TEST-2", 1)]);
+  const flags = (id: string): string[] =>
+    Object.keys(readAdvisory(store, id)).filter((key) => key.endsWith("_truncated"));
+  expect(flags("TEST-1")).toEqual([]);
+  expect(flags("TEST-2")).toEqual(["packages_truncated", "related_truncated", "references_truncated"]);
 });

@@ -7,6 +7,7 @@ import { ownCoordinator } from "../../../src/fleet/runner/cycle.ts";
 import { collect, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
 import { type FeedProgress, importRecords, refreshOsv } from "../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
+import { zip } from "../advisories/fixtures.ts";
 import { packument, SCRIPT } from "../releases/registry.ts";
 import { daysAgo, type MockFeeds, useWorlds } from "./mock.ts";
 
@@ -22,15 +23,8 @@ function advisory(id: string, age: number, name = "other"): Advisory {
   return { id, modified: daysAgo(age), affected: [{ package: { ecosystem: "npm", name }, versions: ["1.0.0"] }] };
 }
 
-/** An archive of one stored entry. */
 function zipOf(record: Advisory): Uint8Array<ArrayBuffer> {
-  const [name, data] = [Buffer.from(`${record.id}.json`), Buffer.from(JSON.stringify(record))];
-  const words = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
-  const common = Buffer.concat([Buffer.alloc(10), words(Bun.hash.crc32(data), data.length, data.length, name.length)]);
-  const local = Buffer.concat([words(0x04034b50), common, name, data]);
-  const central = Buffer.concat([words(0x02014b50), Buffer.alloc(2), common, Buffer.alloc(14), name]);
-  const end = Buffer.concat([words(0x06054b50, 0, 0x10001, central.length, local.length), Buffer.alloc(2)]);
-  return new Uint8Array(Buffer.concat([local, central, end]));
+  return new Uint8Array(zip([{ name: `${record.id}.json`, text: JSON.stringify(record), stored: true }]));
 }
 
 const EXPORTED = advisory("GHSA-0", 100);
@@ -95,7 +89,7 @@ test.each([
   expect(stored(feeds)).toBe("0 1 2 3");
 });
 
-test("KEV and EPSS degrade a cycle, are tried again at once, and then rest", async () => {
+test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for their interval", async () => {
   const feeds = newFeeds();
   const cycle = (): ReturnType<typeof collect> => collect(newRunner(feeds, ["kev", "epss"]));
   feeds.files.set("/kev", { vulnerabilities: [] }).set("/epss", "<html>");
@@ -109,7 +103,7 @@ test("KEV and EPSS degrade a cycle, are tried again at once, and then rest", asy
   expect(feeds.requests).toHaveLength(4);
 });
 
-test("one cycle leads from a lockfile to a finding and a candidate; a dry run asks nobody", async () => {
+test("one cycle leads from a lockfile to a finding and a candidate; a dry run makes no request", async () => {
   const [feeds, project] = [newFeeds(), newFolder()];
   const lock = { lockfileVersion: 3, packages: { "node_modules/widget": { version: "1.0.0" } } };
   writeFileSync(join(project, "package-lock.json"), JSON.stringify(lock));

@@ -10,7 +10,7 @@ function context(url = `${feeds.url}/npm`): FeedContext {
   return { store: feeds.store, source: { name: "npm", url: new URL(url) } };
 }
 
-test("every collector is off until it is listed or given a URL, and a slip is refused", () => {
+test("every collector is off until it is listed or given a URL, and a wrong setting is refused", () => {
   expect(enabledCollectors(feeds.config([]))).toEqual([]);
   expect(sourceOf(feeds.config(["pypi"]), "npm")).toBeUndefined();
   expect(enabledCollectors(feeds.config(["kev"], { SECOPS_COLLECTORS: "Inventory, KEV," }))).toEqual([
@@ -29,17 +29,17 @@ test.each([
   ["too_large", () => new Response(Bun.gzipSync("0".repeat(100_000)), { headers: { "content-encoding": "gzip" } })],
   ["http_error", () => new Response(null, { status: 500 })],
   ["rate_limited", () => new Response(null, { status: 429 })],
-])("a bad reply is %s", async (reason, file) => {
+])("a bad response is %s", async (reason, file) => {
   feeds.files.set("/npm/x", file);
   await expect(getJson(context(), WANTED)).rejects.toMatchObject({ reason });
 });
 
-test("a reply that stalls half way times out", async () => {
+test("a response that stalls half way times out", async () => {
   feeds.files.set("/npm/x", () => new Response(new ReadableStream({ start: (body) => body.enqueue("{") })));
   await expect(getJson({ ...context(), timeoutMs: 50 }, WANTED)).rejects.toMatchObject({ reason: "timeout" });
 });
 
-test("credentials in a URL are sent, and never told", async () => {
+test("credentials in a URL are sent, and never shown in an error", async () => {
   const secret = context(`${feeds.url.replace("//", "//me:fake%40pw@")}/npm?key=fake-key`);
   feeds.files.set("/npm/x", ({ headers }: Request) => Response.json(headers.get("authorization")));
   expect(await getJson(secret, WANTED)).toMatchObject({ body: `Basic ${btoa("me:fake@pw")}` });
@@ -48,7 +48,7 @@ test("credentials in a URL are sent, and never told", async () => {
   await expect(getJson(secret, WANTED)).rejects.toMatchObject({ message });
 });
 
-test("Retry-After is kept, so that a later visit asks nothing", async () => {
+test("Retry-After is kept, so that no later request is made before it", async () => {
   feeds.files.set("/npm/x", () => new Response(null, { status: 429, headers: { "retry-after": "600" } }));
   await expect(getJson(context(), WANTED)).rejects.toThrow("asks us to wait until");
   feeds.requests.length = 0;

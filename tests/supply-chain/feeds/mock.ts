@@ -14,7 +14,7 @@ export interface MockFeeds {
   files: Map<string, MockFile>;
   /** Such as `200 /npm/left-pad`. */
   requests: string[];
-  /** Settings in which these collectors are on, each by its URL here. */
+  /** Settings in which these collectors are switched on, with this server as their URL. */
   config(collectors: string[], env?: Environment): Config;
 }
 

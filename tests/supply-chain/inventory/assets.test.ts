@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { listAudit } from "../../../src/audit/mod.ts";
 import type { Asset, Installed } from "../../../src/contracts/mod.ts";
 import { startServer } from "../../../src/interfaces/http/core/mod.ts";
-import { importAdvisories, matchPackages } from "../../../src/supply-chain/mod.ts";
+import { importAdvisories, listWorstFindings, matchPackages } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
+import { advisory, lock, publish } from "../matching/fixtures.ts";
 import { benchOf, project, put } from "./projects.ts";
 
 const newMachine = useMachines();
@@ -13,10 +14,10 @@ const newMachine = useMachines();
 test("assets are listed, paged and changed over HTTP", async () => {
   using fixture = benchOf(configure(newMachine()));
   await fixture.take([project(join(fixture.root, "app"), "a==1.0 b==1.0 c")], { asset: "web-1" });
-  const advisory = join(fixture.root, "MAL-2026-1.json");
+  const path = join(fixture.root, "MAL-2026-1.json");
   const affected = [{ package: { ecosystem: "PyPI", name: "a" }, versions: ["1.0"] }];
-  put(advisory, JSON.stringify({ id: "MAL-2026-1", modified: "2026-01-01T00:00:00Z", affected }));
-  await importAdvisories(fixture.store, [advisory]);
+  put(path, JSON.stringify({ id: "MAL-2026-1", modified: "2026-01-01T00:00:00Z", affected }));
+  await importAdvisories(fixture.store, [path]);
   await matchPackages(fixture.store);
   const server = await startServer(fixture.store, fixture.config, { host: "127.0.0.1", port: 0, warn: () => {} });
   await using _ = { [Symbol.asyncDispose]: server.stop };
@@ -40,6 +41,10 @@ test("assets are listed, paged and changed over HTTP", async () => {
     { name: "web-1", packages: 3, open_findings: { CRITICAL: 1 } },
   ]);
 
+  const { items, next_cursor } = await read<{ items: Asset[]; next_cursor: string }>("?limit=1");
+  expect(items).toMatchObject([{ this_machine: true }]);
+  expect(await read(`?limit=1&cursor=${next_cursor}`)).toMatchObject({ items: [{ name: "web-1" }], next_cursor: null });
+
   type View = { installed: Installed[]; next_cursor: string | null };
   const first = await read<View>("/asset%3Asvc%3Aweb-1?limit=2");
   expect(first.installed.map(({ name }) => name)).toEqual(["a", "b"]);
@@ -58,6 +63,21 @@ test("assets are listed, paged and changed over HTTP", async () => {
   for (const body of bodies) expect((await call("/web-1", body)).status).toBe(422);
   expect((await call("/absent", { team: "Shop" })).status).toBe(404);
   expect((await call("/web-1", { team: "Shop" }, TOKENS.read)).status).toBe(403);
+});
+
+test("an asset lists its ten worst findings, and says when more are open", async () => {
+  using fixture = benchOf(newMachine());
+  const { store } = fixture;
+  const names = Array.from({ length: 11 }, (_, n) => `pad${n}`);
+  const pins = names.map((name) => `${name}@1.0.0`);
+  await publish(store, ...names.map((name, n) => advisory(`OSV-2021-${n}`, name)));
+  await lock(store, "shop", pins.slice(1), "web-1");
+  expect(listWorstFindings(store, "asset:svc:web-1")).not.toHaveProperty("findings_truncated");
+  await lock(store, "shop", pins, "web-1");
+  expect(listWorstFindings(store, "asset:svc:web-1")).toMatchObject({
+    findings: Array(10).fill({}),
+    findings_truncated: true,
+  });
 });
 
 test("the command line imports the readable files, and fails for the rest", async () => {

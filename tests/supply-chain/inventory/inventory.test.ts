@@ -156,7 +156,7 @@ test("a version reaches its build, deployment and owner, until the next deployme
   expect((await fixture.take([other], { asset: "staging" })).counts.removed).toBe(0);
 });
 
-test("skills and plugins are found in the usual places, and closed when their folder goes", async () => {
+test("skills and plugins are found in the default folders, and closed when their folder goes", async () => {
   using fixture = benchOf(newMachine());
   const state = join(fixture.root, ".openclaw");
   put(join(state, "openclaw.json"), "{}");
@@ -197,7 +197,7 @@ test("where names the agent that installed a version", async () => {
   expect(() => locatePackage(fixture.store, "flask@^1")).toThrow("exact version");
 });
 
-test("the edge learns which machine has a version and whose it is, and no path or remote", async () => {
+test("the edge learns which machine has a version and who owns it, and no path or remote", async () => {
   using fixture = benchOf(newMachine());
   using edge = benchOf(newMachine());
   async function send(): Promise<string> {

@@ -104,7 +104,7 @@ test("Yarn's roles come from package.json, and a hostile name stays out", () => 
   expect(readManifest(write(files)).skipped[0]?.reason).toBe('"<b>\\x1b" is not a valid npm package name');
 });
 
-test("a search passes over installed code and link loops, and says what it left", () => {
+test("a search skips installed code and link loops, and says what it missed", () => {
   const names = [
     "uv.lock",
     "a/requirements-dev.txt",
@@ -143,7 +143,7 @@ describe.skipIf(!existsSync(DATA))("real files (needs ../shared/data)", () => {
     expect([packages.length, skipped]).toEqual([count, []]);
   });
 
-  test("SBOMs tell what is direct only when they have a graph", () => {
+  test("SBOMs say what is direct only when they have a graph", () => {
     expect(read("sbom/npm-app.cdx-1.2.json").packages.map(({ direct }) => direct)).toEqual(Array(43).fill(undefined));
     expect(read("sbom/laravel-7.12.0.cdx-1.4.json").packages.filter(({ direct }) => direct)).toMatchObject([
       { ecosystem: "composer", name: "laravel/laravel" },

@@ -95,7 +95,7 @@ test("matching that is cut short, or runs twice at once, opens each finding once
   expect([before + a.opened + b.opened, packageFindings(store).length]).toEqual([600, 600]);
 });
 
-test("the ontology has only the advisories that touch us, leads to where they are deployed, and drops the withdrawn", async () => {
+test("the ontology has only the advisories that affect our packages, leads to where they are deployed, and drops the withdrawn", async () => {
   using store = storeOf(newMachine());
   const ontology = ontologyOf(store);
   await lock(store, "shop", ["pad@1.0.0"], "web-1");
@@ -119,7 +119,7 @@ test("the ontology has only the advisories that touch us, leads to where they ar
   await expect(ontology.entity(GHSA)).rejects.toThrow();
 });
 
-test("the edge is told a fixed title, the package and its advisories, and no path", async () => {
+test("the edge is sent a fixed title, the package and its advisories, and no path", async () => {
   using store = storeOf(newMachine());
   using hosted = storeOf(newMachine());
   const edge = ontologyOf(hosted);

@@ -34,11 +34,11 @@ test("a later alert joins the case of its finding, and stays out once it is remo
   await lock(store, "shop", ["pad@1.0.0"]);
   await publish(store, FLAW);
   const { id } = onlyFinding(store);
-  const held = openCase(store, { title: "pad", findings: [id], actor }).id;
-  const alerts = (): string[] => readCase(store, held).alerts.map((alert) => alert.id);
+  const caseId = openCase(store, { title: "pad", findings: [id], actor }).id;
+  const alerts = (): string[] => readCase(store, caseId).alerts.map((alert) => alert.id);
   await publish(store, MALWARE);
   expect(alerts()).toEqual([`${id}-1`, `${id}-2`]);
-  removeFromCase(store, held, { members: [`${id}-2`], actor });
+  removeFromCase(store, caseId, { members: [`${id}-2`], actor });
   store.sqlite.run("DELETE FROM meta WHERE key = 'matched_revision'");
   await matchPackages(store);
   expect(alerts()).toEqual([`${id}-1`]);

@@ -67,7 +67,7 @@ const CASES: [string, Version[], string[]][] = [
   ["a new publisher", [OLD, ["1.0.1", 1, by("stranger")]], ["1.0.1 MEDIUM changed_publisher"]],
   ["maintainers who take turns", [["0.9.0", 90, by("second")], OLD, ["1.0.1", 1, by("second")]], []],
   [
-    "a publisher that is not told",
+    "a publisher that is not given",
     [
       ["1.0.0", 60, TRUSTED],
       ["1.0.1", 1, { _npmUser: undefined }],
@@ -106,7 +106,7 @@ const CASES: [string, Version[], string[]][] = [
     ["1.0.1 LOW long_silence"],
   ],
   [
-    "an old line of a lively package",
+    "an old line of an active package",
     [
       ["1.0.0", 800],
       ["2.0.0", 20],
@@ -128,7 +128,7 @@ test.each(CASES)("npm: %s", async (title, versions, expected) => {
   expect(await checkVersions(shared, `@case/${title.replace(/\W+/g, "-")}`, versions)).toEqual(expected);
 });
 
-test("a look-alike name is told once, and again beside another signal", async () => {
+test("a look-alike name is reported once, and again beside another signal", async () => {
   expect(await checkVersions(shared, "lodahs", [OLD])).toEqual(["1.0.0 MEDIUM look_alike_name"]);
   expect(await checkVersions(shared, "lodahs", [OLD, ["1.0.1", 2], ["1.0.2", 1, SCRIPT]])).toEqual([
     "1.0.2 HIGH new_install_script look_alike_name",
@@ -136,7 +136,7 @@ test("a look-alike name is told once, and again beside another signal", async ()
   ]);
 });
 
-test("a newcomer may imitate our own inventory, but old neighbours and a scope's siblings do not", async () => {
+test("a new package may imitate our own inventory, but old neighbours and a scope's siblings do not", async () => {
   const feeds = newFeeds();
   dependOn(feeds, ["safe-buffer", "safer-buffer", "safe-bufer", "@kit/arm64", "@kit/arm6"]);
   expect(await checkVersions(feeds, "safer-buffer", [["1.0.0", 900]])).toEqual([]);

@@ -24,7 +24,7 @@ test("a typed package is read in every usual spelling", () => {
     expect(() => parsePackageName(typed)).toThrow("expected one like npm:left-pad");
 });
 
-test("rounds cover an inventory fairly, past a broken package, and then rest", async () => {
+test("rounds cover an inventory fairly, past a broken package, and then wait for their interval", async () => {
   const feeds = newFeeds();
   dependOn(feeds, ["a", "b", "c", "d"]);
   setWatched(feeds.store, { ecosystem: "npm", name: "z" }, { to: true, actor: "test" });
@@ -50,7 +50,7 @@ test("a registry that is down ends the round early", async () => {
   expect(listWatched(feeds.store)[0]?.problem).toContain("HTTP 502");
 });
 
-test("a burst of releases is judged over several looks, to the last", async () => {
+test("a burst of releases is assessed over several checks, up to the last release", async () => {
   const feeds = newFeeds();
   dependOn(feeds, ["busy"]);
   const burst = Array.from({ length: 60 }, (_, n): Version => [`1.0.${n}`, 2 - n / 100, n === 59 ? SCRIPT : {}]);
@@ -114,7 +114,7 @@ test("releases and candidates reach the API and the ontology, and only their cod
   expect(sent).not.toMatch(/curl|stranger|maintainer|example\.(?:com|net)/);
 });
 
-test("the command line watches, checks and dismisses, and asks nobody while it is off", async () => {
+test("the command line watches, checks and dismisses, and makes no request while it is off", async () => {
   const [feeds, machine] = [newFeeds(), newMachine()];
   feeds.files.set("/npm/widget", packument(TAKEOVER));
   expect((await machine.run("releases", "watch", "npm:widget", "npm:other")).stderr).toContain(

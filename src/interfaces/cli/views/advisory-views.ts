@@ -8,7 +8,7 @@ import { dayOf } from "./times.ts";
 const ID_WIDTH = 19;
 const SEVERITY_WIDTH = 8;
 const PACKAGE_WIDTH = 24;
-const VERSIONS_SHOWN = 12;
+const MAX_VERSIONS_SHOWN = 12;
 const EVENT_WORDS: Record<string, string> = {
   introduced: "from",
   fixed: "fixed in",
@@ -44,6 +44,11 @@ export function* advisoryTable(advisories: Iterable<Advisory>, screen: Screen): 
   }
 }
 
+/** Ends a list that was cut to a limit. */
+function withMore(items: string[], truncated: boolean | undefined): string[] {
+  return truncated ? [...items, "and more"] : items;
+}
+
 function affectedLines(entry: AdvisoryDetail["affected"][number], { screen, verbose }: ViewOptions): string[] {
   const ranges = entry.ranges.map(({ events }) =>
     events
@@ -51,7 +56,7 @@ function affectedLines(entry: AdvisoryDetail["affected"][number], { screen, verb
       .map(([kind, at]) => `${EVENT_WORDS[kind]} ${at === "0" ? "the first version" : at}`)
       .join(", "),
   );
-  const shown = verbose ? entry.versions : entry.versions.slice(0, VERSIONS_SHOWN);
+  const shown = verbose ? entry.versions : entry.versions.slice(0, MAX_VERSIONS_SHOWN);
   const rest = entry.versions.length - shown.length;
   const listed = shown.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
   return [
@@ -67,19 +72,18 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
     ({ cve, added, ransomware }) =>
       `${cve}${added ? ` since ${dayOf(added)}` : ""}${ransomware ? ", by ransomware" : ""}`,
   );
+  const aliases = [...new Set([...advisory.aliases, ...group.ids, ...group.cves])].filter((name) => name !== id);
   const details = (advisory.details ?? "").split(/[\r\n]/).filter((line) => line.trim());
   return [
     ...hanging(screen, `${rating(screen, advisory.severity ?? group.severity)}  `, visible(advisory.summary ?? id)),
     "",
     ...fields(screen, {
       ID: id,
-      Aliases: [...new Set([...advisory.aliases, ...group.ids, ...group.cves])]
-        .filter((name) => name !== id)
-        .join(", "),
-      Related: advisory.related.join(", "),
+      Aliases: withMore(aliases, group.truncated).join(", "),
+      Related: withMore(advisory.related, advisory.related_truncated).join(", "),
       Withdrawn: advisory.withdrawn ? `${dayOf(advisory.withdrawn)}, so it raises no finding` : "",
       Kind: advisory.malicious ? "malicious package" : "",
-      CVSS: [cvss?.toFixed(1) ?? [], advisory.vectors].flat().join("  "),
+      CVSS: [cvss?.toFixed(1) ?? [], withMore(advisory.vectors, advisory.vectors_truncated)].flat().join("  "),
       Exploited: exploited.join("; "),
       EPSS: epss === null ? "" : `${epssText(epss)} chance of exploitation within 30 days`,
       Published: dayOf(advisory.published ?? ""),
@@ -98,7 +102,7 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
     ...section(
       screen,
       "References",
-      advisory.references.map((url) => `  ${visible(url)}`),
+      withMore(advisory.references, advisory.references_truncated).map((url) => `  ${visible(url)}`),
     ),
   ];
 }
@@ -135,7 +139,7 @@ export function packageCheckLines(
 }
 
 function countsText({ added, updated, unchanged, older, removed = 0 }: ImportCounts & { removed?: number }): string {
-  return Object.entries({ new: added, updated, unchanged, "older than ours": older, removed })
+  return Object.entries({ new: added, updated, unchanged, "older than the stored one": older, removed })
     .filter(([, count]) => count > 0)
     .map(([word, count]) => counted(count, word, word))
     .join(", ");

@@ -6,12 +6,12 @@ import { table } from "./control-views.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { dayOf, minuteOf } from "./times.ts";
 
-const MANIFESTS_SHOWN = 15;
-const HASH_SHOWN = 12;
+const MAX_MANIFESTS_SHOWN = 15;
+const HASH_DIGITS_SHOWN = 12;
 
 function plainTable(screen: Screen, heading: string[], rows: (string | number | null)[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => String(cell ?? "-")));
-  // The last column is mostly a path, which is there to be copied.
+  // The last column is usually a path that people copy, so it is never cut.
   return rows.length === 0 ? [] : table({ ...screen, width: Infinity }, heading, cells);
 }
 
@@ -19,14 +19,14 @@ function packageText({ ecosystem, name, version }: Pick<Installed, "ecosystem" |
   return `${ecosystem}:${name}${version === null ? " (version unknown)" : `@${version}`}`;
 }
 
-interface Standing extends Matched {
-  /** On the asset, which may have just come to share an older finding. */
+interface MatchStatus extends Matched {
+  /** The asset's open findings. These may include an older finding about a version that the asset has only now got. */
   open: Asset["open_findings"];
   hasAdvisories: boolean;
 }
 
-/** What a run recorded, and what matching made of it. */
-export function inventoryLines(result: InventoryResult, matched: Standing, view: ViewOptions): string[] {
+/** What was recorded, and which findings that opened or closed. */
+export function inventoryLines(result: InventoryResult, matched: MatchStatus, view: ViewOptions): string[] {
   const { asset, counts, build, manifests } = result;
   const { screen } = view;
   const changes = [
@@ -39,17 +39,17 @@ export function inventoryLines(result: InventoryResult, matched: Standing, view:
   if (build) {
     const end = build.deployed ? `, deployed to ${asset.name}` : "";
     const replaces = build.replaced > 0 ? " in place of the one before" : "";
-    lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_SHOWN)}${end}${replaces}.`));
+    lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_DIGITS_SHOWN)}${end}${replaces}.`));
   }
   const opened = `${counted(matched.opened, "new finding")}: ${breakdownText(matched.severity_breakdown)}.`;
-  const quiet = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
-  lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : quiet);
+  const nothingNew = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
+  lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : nothingNew);
   if (matched.closed > 0) lines.push(`${counted(matched.closed, "finding")} closed.`);
   const open = breakdownText(matched.open);
   if (open) lines.push(`Open on ${visible(asset.name)}: ${open}.`);
 
   const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
-  const shown = view.verbose ? changed : changed.slice(0, MANIFESTS_SHOWN);
+  const shown = view.verbose ? changed : changed.slice(0, MAX_MANIFESTS_SHOWN);
   const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
   if (rows.length > 0) lines.push("", ...plainTable(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
   if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
@@ -113,7 +113,7 @@ export function assetNote(
 ): string[] {
   const deployments = asset.deployments.map(({ repository, build, artifact, since }) => [
     build,
-    artifact.slice(0, HASH_SHOWN),
+    artifact.slice(0, HASH_DIGITS_SHOWN),
     minuteOf(since),
     repository,
   ]);
@@ -133,10 +133,10 @@ export function assetNote(
   ];
 }
 
-export function packageSearchLines(
-  { installed, agent_installs, assets }: PackageSearchResult,
-  screen: Screen,
-): string[] {
+export function packageSearchLines(typed: string, found: PackageSearchResult, screen: Screen): string[] {
+  const { installed, agent_installs, assets } = found;
+  if (assets.length === 0)
+    return [`${visible(typed)} is in no recorded manifest, and no agent was seen to install it.`];
   const calls = agent_installs.map((call) => [
     packageText(call),
     minuteOf(call.time),
@@ -156,6 +156,6 @@ export function packageSearchLines(
       "Installed by an agent",
       plainTable(screen, ["PACKAGE", "WHEN", "OUTCOME", "RUNTIME", "SESSION"], calls),
     ),
-    ...section(screen, "Whose", assetTable(assets, screen)),
+    ...section(screen, "Assets and owners", assetTable(assets, screen)),
   ].slice(1);
 }

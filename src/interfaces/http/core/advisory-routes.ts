@@ -1,37 +1,35 @@
-import { type TOptional, type TString, Type } from "@sinclair/typebox";
+import { Type } from "@sinclair/typebox";
 import type { App } from "../../../app/app.ts";
-import { parseTimeParameter, requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
 import {
-  type Advisory,
-  AdvisoryDetailSchema,
-  AdvisorySchema,
-  PAGE_END,
-  PageQuerySchema,
-} from "../../../contracts/mod.ts";
+  parsePageRequest,
+  parseTimeParameter,
+  requireWord,
+  requireWords,
+  SEVERITIES,
+  toPage,
+} from "../../../base/mod.ts";
+import { text } from "../../../base/schema/mod.ts";
+import { AdvisoryDetailSchema, AdvisorySchema, PAGE_END, PageQuerySchema } from "../../../contracts/mod.ts";
 import { type AdvisoryFilter, listAdvisories, readAdvisory } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/advisories";
+const MAX_LENGTH = 512;
 
-function text(description: string): TOptional<TString> {
-  return Type.Optional(Type.String({ description, maxLength: 512 }));
-}
-
-function flagOf(name: string, typed: string | undefined): boolean | undefined {
+function parseBoolean(name: string, typed: string | undefined): boolean | undefined {
   return typed === undefined ? undefined : requireWord(name, typed, ["true", "false"]) === "true";
 }
 
 const QuerySchema = Type.Object({
-  ecosystem: text("That name a package of this ecosystem"),
-  package: text("That name this package"),
-  severity: text(`Exactly these, with commas between: ${SEVERITIES.join(", ")}`),
-  malicious: text("true or false"),
-  kev: text("true or false"),
-  withdrawn: text("true or false"),
-  matched: text("true or false: whether it has matched a version that we have or had"),
-  since: text("Modified since an RFC 3339 time, a date, or an age such as 24h or 7d"),
-  search: text("With this text in the ID, an alias or the summary"),
+  ecosystem: text("Only those about a package of this ecosystem", MAX_LENGTH),
+  package: text("Only those about this package", MAX_LENGTH),
+  severity: text(`Exactly these, separated by commas: ${SEVERITIES.join(", ")}`, MAX_LENGTH),
+  malicious: text("true or false", MAX_LENGTH),
+  kev: text("true or false", MAX_LENGTH),
+  withdrawn: text("true or false", MAX_LENGTH),
+  matched: text("true or false: whether it has matched a version that we have or had", MAX_LENGTH),
+  since: text("Modified since an RFC 3339 time, a date, or an age such as 24h or 7d", MAX_LENGTH),
+  search: text("With this text in the ID, an alias or the summary", MAX_LENGTH),
   ...PageQuerySchema.properties,
 });
 
@@ -50,21 +48,17 @@ export function advisoryRoutes({ store }: App): Route[] {
           ecosystem: query.ecosystem,
           package: query.package,
           severities: requireWords("severity", query.severity, SEVERITIES),
-          malicious: flagOf("malicious", query.malicious),
-          kev: flagOf("kev", query.kev),
-          withdrawn: flagOf("withdrawn", query.withdrawn),
-          matched: flagOf("matched", query.matched),
+          malicious: parseBoolean("malicious", query.malicious),
+          kev: parseBoolean("kev", query.kev),
+          withdrawn: parseBoolean("withdrawn", query.withdrawn),
+          matched: parseBoolean("matched", query.matched),
           since: parseTimeParameter("since", query.since),
           search: query.search,
         };
-        return pageOf<Advisory>(
-          {
-            items: (after) =>
-              listAdvisories(store, { ...filter, after: after && { modified: -after[1], key: after[2] } }),
-            placeOf: ({ modified, id }) => [0, -Date.parse(modified), id.toUpperCase()],
-          },
-          query,
-        );
+        const request = parsePageRequest<[modified: number, key: string]>(query, "number string");
+        const after = request.after && { modified: request.after[0], key: request.after[1] };
+        const rows = [...listAdvisories(store, { ...filter, after, limit: request.limit + 1 })];
+        return toPage(rows, request, ({ modified, id }) => [Date.parse(modified), id.toUpperCase()]);
       },
     }),
     defineRoute({

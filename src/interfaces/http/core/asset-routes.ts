@@ -1,34 +1,31 @@
 import { Type } from "@sinclair/typebox";
-import { writeWhenFree } from "../../../../db/mod.ts";
 import type { App } from "../../../app/app.ts";
-import { badParameter, messageOf } from "../../../base/mod.ts";
+import { changeAsset } from "../../../app/assets.ts";
+import { badParameter, messageOf, parsePageRequest, toPage } from "../../../base/mod.ts";
+import { text } from "../../../base/schema/mod.ts";
 import {
   type AssetChange,
   AssetChangeSchema,
   AssetSchema,
   AssetsPageSchema,
   AssetViewSchema,
-  ONTOLOGY_LIMITS,
   PageQuerySchema,
 } from "../../../contracts/mod.ts";
 import {
-  type AssetName,
   findAsset,
-  type InstalledRow,
   listAssetNames,
   listInstalled,
   listWorstFindings,
   parseOwnerName,
   readAsset,
-  setAsset,
 } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/assets";
 const ONE = { path: `${BASE}/{id}`, id: "An asset's name, its ID, or a unique start of that" };
 
-export function assetRoutes({ store, afterChange }: App): Route[] {
+export function assetRoutes(app: App): Route[] {
+  const { store } = app;
   return [
     defineRoute({
       method: "GET",
@@ -40,10 +37,9 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
       response: AssetsPageSchema,
       handle: ({ query }) =>
         store.read(() => {
-          const page = pageOf<AssetName>(
-            { items: () => listAssetNames(store), placeOf: ({ id }) => [0, 0, id] },
-            query,
-          );
+          const request = parsePageRequest<[id: string]>(query, "string");
+          const rows = listAssetNames(store, { after: request.after?.[0], limit: request.limit + 1 });
+          const page = toPage(rows, request, ({ id }) => [id]);
           return { ...page, items: page.items.map((asset) => readAsset(store, asset)) };
         }),
     }),
@@ -54,32 +50,18 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
       name: "asset",
       summary: "One asset, with its worst open findings and a page of what is installed on it",
       query: Type.Object({
-        search: Type.Optional(
-          Type.String({
-            description: "Only packages with this text in ecosystem:name@version or the path",
-            maxLength: 512,
-          }),
-        ),
+        search: text("Only packages with this text in ecosystem:name@version or the path", 512),
         ...PageQuerySchema.properties,
       }),
       response: AssetViewSchema,
       handle: ({ id, query }) =>
         store.read(() => {
           const asset = findAsset(store, id);
-          const { items, next_cursor } = pageOf<InstalledRow>(
-            {
-              items: (after) =>
-                listInstalled(store, asset.id, {
-                  after: after?.[2],
-                  limit: ONTOLOGY_LIMITS.page.max + 1,
-                  search: query.search,
-                }),
-              placeOf: ({ place }) => [0, 0, place],
-            },
-            query,
-          );
-          const findings = listWorstFindings(store, asset.id);
-          return { ...readAsset(store, asset), findings, installed: items.map(({ item }) => item), next_cursor };
+          const request = parsePageRequest<[sortKey: string]>(query, "string");
+          const filter = { after: request.after?.[0], limit: request.limit + 1, search: query.search };
+          const { items, ...end } = toPage(listInstalled(store, asset.id, filter), request, ({ sortKey }) => [sortKey]);
+          const installed = items.map(({ item }) => item);
+          return { ...readAsset(store, asset), ...listWorstFindings(store, asset.id), installed, ...end };
         }),
     }),
     defineRoute({
@@ -90,18 +72,12 @@ export function assetRoutes({ store, afterChange }: App): Route[] {
       summary: "Set an asset's owner, team, criticality or exposure",
       body: AssetChangeSchema,
       response: AssetSchema,
-      async handle({ id, body, caller: { actor } }) {
-        const change = changeOf(body);
-        const asset = findAsset(store, id);
-        await writeWhenFree(store, () => setAsset(store, asset, { ...change, actor }));
-        await afterChange();
-        return readAsset(store, asset);
-      },
+      handle: ({ id, body, caller: { actor } }) => changeAsset(app, id, { ...parseOwners(body), actor }),
     }),
   ];
 }
 
-function changeOf(change: AssetChange): AssetChange {
+function parseOwners(change: AssetChange): AssetChange {
   for (const field of ["owner", "team"] as const) {
     try {
       if (typeof change[field] === "string") change[field] = parseOwnerName(change[field]);

@@ -1,54 +1,40 @@
 import { Type } from "@sinclair/typebox";
-import { writeWhenFree } from "../../../../db/mod.ts";
 import type { App } from "../../../app/app.ts";
-import { requireWord, requireWords, SEVERITIES } from "../../../base/mod.ts";
-import {
-  CANDIDATE_STATES,
-  type Candidate,
-  CandidateSchema,
-  PAGE_END,
-  PageQuerySchema,
-} from "../../../contracts/mod.ts";
-import { promoteCandidate } from "../../../response/cases/mod.ts";
-import { listCandidates, readCandidate, resolveCandidateId, setCandidateState } from "../../../supply-chain/mod.ts";
+import { changeCandidateState } from "../../../app/releases.ts";
+import { parsePageRequest, requireWords, SEVERITIES, toPage } from "../../../base/mod.ts";
+import { oneOf, text } from "../../../base/schema/mod.ts";
+import { CANDIDATE_STATES, CandidateSchema, PAGE_END, PageQuerySchema } from "../../../contracts/mod.ts";
+import { listCandidates, readCandidate, resolveCandidateId } from "../../../supply-chain/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
-import { pageOf } from "./paging.ts";
 
 const BASE = "/api/v1/candidates";
 
 const QuerySchema = Type.Object({
-  state: Type.Optional(
-    Type.String({ maxLength: 64, description: `With commas between: ${CANDIDATE_STATES.join(", ")}` }),
-  ),
-  severity: Type.Optional(Type.String({ maxLength: 64, description: `With commas between: ${SEVERITIES.join(", ")}` })),
+  state: text(`Separated by commas: ${CANDIDATE_STATES.join(", ")}`, 64),
+  severity: text(`Separated by commas: ${SEVERITIES.join(", ")}`, 64),
   ...PageQuerySchema.properties,
 });
 
-const ChangeSchema = Type.Object(
-  { state: Type.String({ description: `One of: ${CANDIDATE_STATES.join(", ")}` }) },
-  { additionalProperties: false },
-);
+const ChangeSchema = Type.Object({ state: oneOf(CANDIDATE_STATES) }, { additionalProperties: false });
 
-export function candidateRoutes({ store, afterChange }: App): Route[] {
+export function candidateRoutes(app: App): Route[] {
+  const { store } = app;
   return [
     defineRoute({
       method: "GET",
       role: "read",
       name: "candidates",
-      summary: "Releases that deserve a look, the latest first",
+      summary: "Suspicious releases, the latest first",
       path: BASE,
       query: QuerySchema,
       response: Type.Object({ items: Type.Array(CandidateSchema), ...PAGE_END }),
       handle({ query }) {
         const states = requireWords("state", query.state, CANDIDATE_STATES);
         const severities = requireWords("severity", query.severity, SEVERITIES);
-        return pageOf<Candidate>(
-          {
-            items: () => listCandidates(store, { states, severities }),
-            placeOf: ({ published_at, id }) => [0, -Date.parse(published_at), id],
-          },
-          query,
-        );
+        const request = parsePageRequest<[publishedAt: number, id: string]>(query, "number string");
+        const after = request.after && { publishedAt: request.after[0], id: request.after[1] };
+        const rows = listCandidates(store, { states, severities, after, limit: request.limit + 1 });
+        return toPage(rows, request, ({ published_at, id }) => [Date.parse(published_at), id]);
       },
     }),
     defineRoute({
@@ -70,14 +56,8 @@ export function candidateRoutes({ store, afterChange }: App): Route[] {
       id: "A candidate's ID, or a unique start of it",
       body: ChangeSchema,
       response: CandidateSchema,
-      async handle({ id: typed, body, caller: { actor } }) {
-        const to = requireWord("/state", body.state, CANDIDATE_STATES);
-        const id = resolveCandidateId(store, typed);
-        await writeWhenFree(store, () =>
-          to === "promoted" ? promoteCandidate(store, id, { actor }) : setCandidateState(store, id, { to, actor }),
-        );
-        await afterChange();
-        return readCandidate(store, id);
+      async handle({ id, body, caller: { actor } }) {
+        return (await changeCandidateState(app, id, { to: body.state, actor })).candidate;
       },
     }),
   ];

@@ -1,5 +1,5 @@
-/** When each research collector and feed was last read, from what they and the runner keep. */
-import { desc, isNotNull, max } from "drizzle-orm";
+/** When each supply-chain collector and feed was last read, and its latest problem. */
+import { isNotNull, max } from "drizzle-orm";
 import { type Store, tables } from "../../../../db/mod.ts";
 import { listAudit } from "../../../audit/mod.ts";
 import { formatTime, SecopsError } from "../../../base/mod.ts";
@@ -10,11 +10,11 @@ import { listCycles } from "../../../fleet/runner/mod.ts";
 import { enabledCollectors } from "../../../supply-chain/mod.ts";
 
 const { feedStates, manifests, watchedPackages } = tables;
-const MESSAGE_LENGTH = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
 
 type Problem = NonNullable<ResearchSource["problem"]>;
 
-/** Those that are switched on, and those that were ever read. */
+/** Lists the collectors that are switched on, and those that have ever been read. */
 export function researchSources(store: Store, config: Config): Pick<SourcesPage, "research" | "settings_problem"> {
   let enabled: string[] = [];
   let settings_problem: string | null = null;
@@ -22,13 +22,13 @@ export function researchSources(store: Store, config: Config): Pick<SourcesPage,
     enabled = enabledCollectors(config);
   } catch (error) {
     if (!(error instanceof SecopsError)) throw error;
-    settings_problem = cleanText(error.message, MESSAGE_LENGTH);
+    settings_problem = cleanText(error.message, MAX_MESSAGE_LENGTH);
   }
   const reads = lastReads(store);
   const problems = lastProblems(store);
   const names = [...new Set([...enabled, ...reads.keys(), ...problems.keys()])].sort();
   const research = names
-    // A collector with several feeds is told of through them.
+    // A collector with several feeds, such as OSV with its ecosystems, is listed as those feeds.
     .filter((name) => !names.some((other) => other.startsWith(`${name}:`)))
     .map((name): ResearchSource => {
       const [collector = name] = name.split(":");
@@ -62,17 +62,25 @@ function lastReads(store: Store): Map<string, number | null> {
 
 function lastProblems(store: Store): Map<string, Problem> {
   const problems = new Map<string, Problem>();
-  function keep(name: string, at: string, message: string): void {
-    if (at > (problems.get(name)?.at ?? "")) problems.set(name, { at, message: cleanText(message, MESSAGE_LENGTH) });
+  function keepLatest(name: string, at: string, message: string): void {
+    if (at > (problems.get(name)?.at ?? ""))
+      problems.set(name, { at, message: cleanText(message, MAX_MESSAGE_LENGTH) });
   }
   for (const { finished_at, collectors } of listCycles(store)) {
     for (const { name, state, message, reason } of collectors) {
-      if (name !== "live" && state !== "succeeded") keep(name, finished_at, message ?? reason ?? state);
+      if (name !== "live" && state !== "succeeded") keepLatest(name, finished_at, message ?? reason ?? state);
     }
   }
-  const failed = store.db.select().from(watchedPackages).where(isNotNull(watchedPackages.problem));
-  for (const { ecosystem, name, triedAt, problem } of failed.orderBy(desc(watchedPackages.triedAt)).limit(100).all()) {
-    keep(ecosystem, formatTime(triedAt ?? 0), `${name}: ${problem}`);
+  const { ecosystem, name, triedAt, problem } = watchedPackages;
+  // With `max`, SQLite takes the other columns from the row that has the maximum.
+  const latestFailures = store.db
+    .select({ ecosystem, name, triedAt: max(triedAt), problem })
+    .from(watchedPackages)
+    .where(isNotNull(problem))
+    .groupBy(ecosystem)
+    .all();
+  for (const { ecosystem, name, triedAt, problem } of latestFailures) {
+    keepLatest(ecosystem, formatTime(triedAt ?? 0), `${name}: ${problem}`);
   }
   return problems;
 }

@@ -59,7 +59,7 @@ export function* readEpssCsv(lines: Iterable<Line>, name: string): Generator<Imp
     const rank = cells[names.indexOf("percentile")];
     const [score, percentile] = [parseFraction(cells[names.indexOf("epss")]), rank ? parseFraction(rank) : null];
     const place = `${name}, line ${number}`;
-    if (!CVE.test(cve)) yield { place, reason: "cve is not a CVE's ID" };
+    if (!CVE.test(cve)) yield { place, reason: "cve is not a CVE ID" };
     else if (cells.slice(names.length).some(Boolean)) yield { place, reason: "it has more cells than the header" };
     else if (score === undefined) yield { place, reason: "epss is not a number from 0 to 1" };
     else if (percentile === undefined) yield { place, reason: "percentile is not a number from 0 to 1" };

@@ -3,13 +3,13 @@ import { compareLists, compareNumbers, type VersionOrder } from "./order.ts";
 
 const DEBIAN_VERSION = /^(?:(\d+):)?(\d[\dA-Za-z.+~:-]*?)(?:-([\dA-Za-z.+~]+))?$/;
 
-/** A tilde sorts before the end of the text, and letters before other signs. */
+/** A tilde sorts before the end of the text, and letters sort before other characters. */
 function sortWeight(character: string): number {
   if (character === "~") return -1;
   return character.charCodeAt(0) + (/[A-Za-z]/.test(character) ? 0 : 256);
 }
 
-/** Text and numbers take turns. */
+/** Compares alternating runs of text and digits, as dpkg does. */
 function compareDebianPart(a: string, b: string): number {
   const runs = (part: string): string[][] => [...part.matchAll(/(\D*)(\d*)/g)].map((match) => match.slice(1));
   return compareLists(

@@ -3,7 +3,7 @@ import { compareLists, compareNumbers, isNumber, type VersionOrder } from "./ord
 
 const RUNS = /\d+|[A-Za-z]+/g;
 
-/** Zeros before a word say nothing: `1.0.0.rc1` is `1.rc1`. */
+/** Zeros just before a word do not count: `1.0.0.rc1` equals `1.rc1`. */
 function dropInsignificantZeros(parts: string[]): string[] {
   return parts.filter((part, at) => {
     if (at === 0 || !/^0+$/.test(part)) return true;
@@ -15,7 +15,7 @@ function gemParts(version: string): string[] {
   return dropInsignificantZeros(version.replaceAll("-", ".pre.").match(RUNS) ?? []);
 }
 
-/** Any word makes a prerelease. */
+/** In RubyGems, a version that contains a word is a prerelease. */
 export const RUBYGEMS: VersionOrder = {
   isValid: (version) => /^\d+(?:[.-][\dA-Za-z]+)*$/.test(version),
   compare: (a, b) =>
@@ -35,7 +35,7 @@ function mavenParts(version: string): string[] {
     .replace(/(?<![a-z])[abm](?=\d)/g, (letter) => MAVEN_ABBREVIATIONS[letter] ?? letter)
     .replace(/(?<![a-z])cr(?![a-z])/g, "rc")
     .replace(/(?<![a-z])(?:ga|final|release)$/, "");
-  // A number after a hyphen counts builds: `1-1` comes after `1` and before `1.0.1`.
+  // A number after a hyphen is a build number: `1-1` comes after `1` and before `1.0.1`.
   return dropInsignificantZeros(expanded.replace(/(?<=\d)-(?=0*[1-9])/g, "~").match(/\d+|[a-z]+|~/g) ?? []);
 }
 
@@ -57,7 +57,7 @@ export const MAVEN: VersionOrder = {
 
 const COMPOSER_VERSION =
   /^v?(\d+(?:\.\d+){0,3})(?:[._-]?(dev|alpha|a|beta|b|rc|stable|patch|pl|p)[.-]?(\d*))?(?:\+\S+)?$/i;
-/** By first letter: dev, alpha, beta, RC, stable, patch. */
+/** The stability levels in ascending order, by their first letters: dev, alpha, beta, RC, stable, patch. */
 const STABILITIES = "dabrsp";
 
 function composerParts(version: string): string[] {

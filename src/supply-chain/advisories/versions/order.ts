@@ -3,7 +3,7 @@ import { compareText } from "../../../base/mod.ts";
 /** How an ecosystem sorts its versions. */
 export interface VersionOrder {
   isValid(version: string): boolean;
-  /** Of two versions that it reads. */
+  /** Both versions must be valid. */
   compare(a: string, b: string): number;
 }
 
@@ -11,13 +11,13 @@ export function isNumber(part: string): boolean {
   return /^\d+$/.test(part);
 }
 
-/** Of any length, which a timestamp in a version can need. The empty text is zero. */
+/** Compares strings of digits of any length, since a version may contain a timestamp. An empty string is zero. */
 export function compareNumbers(a: string, b: string): number {
   const [left, right] = [a.replace(/^0+/, ""), b.replace(/^0+/, "")];
   return left.length - right.length || compareText(left, right);
 }
 
-/** By the first place that differs. The shorter list goes on with `filler`. */
+/** Compares by the first position that differs. The shorter list is padded with `filler`. */
 export function compareLists<Part>(a: Part[], b: Part[], filler: Part, compare: (a: Part, b: Part) => number): number {
   for (let at = 0; at < Math.max(a.length, b.length); at++) {
     const order = compare(a[at] ?? filler, b[at] ?? filler);

@@ -1,7 +1,10 @@
 import { compareText } from "../../../base/mod.ts";
 import { compareLists, compareNumbers, isNumber, type VersionOrder } from "./order.ts";
 
-/** Wider than SemVer, and than `Bun.semver`: advisories write `1.2`, Go writes `v1.2.3`, and NuGet `1.2.3.4`. */
+/**
+ * This accepts more than SemVer and `Bun.semver` do: advisories write `1.2`, Go writes `v1.2.3`, and NuGet writes
+ * `1.2.3.4`.
+ */
 const VERSION = /^(?:v|go)?(\d+(?:\.\d+){0,3})(?:-([\dA-Za-z.-]+))?(?:\+[\dA-Za-z.-]+)?$/;
 
 function compareIdentifiers(a: string, b: string): number {

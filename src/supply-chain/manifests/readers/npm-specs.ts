@@ -19,7 +19,7 @@ export function splitSpec(spec: string): [name: string, rest: string] {
   return at < 0 ? [spec, ""] : [spec.slice(0, at), spec.slice(at + 1)];
 }
 
-/** A checkout is not the release whose number its package.json happens to carry. */
+/** Whether a package comes from git. The version in its package.json then need not be that of any release. */
 export function isGit(origin: string): boolean {
   return GIT.test(origin);
 }
@@ -30,12 +30,12 @@ export function isOwnCode(origin: string): boolean {
   return /^(?:workspace|link|portal|root):/.test(origin);
 }
 
-/** A lockfile puts a path or URL where a package has no version. */
+/** Where a package has no version, a lockfile has a path or a URL instead. */
 export function versionUnlessLocation(text: string): string | undefined {
   return /[:/]/.test(text) ? undefined : text;
 }
 
-/** The package.json beside a lockfile. It only adds detail, so one that cannot be read is as good as none. */
+/** The package.json beside a lockfile. It only adds detail, so one that cannot be read is ignored. */
 export function readPackageJson({ path }: ManifestFile): Fields | undefined {
   try {
     return fieldsOf(parseJson(readManifestFile(join(dirname(path), "package.json"))));
@@ -44,7 +44,10 @@ export function readPackageJson({ path }: ManifestFile): Fields | undefined {
   }
 }
 
-/** A header alone is what an empty project has, and also what an interrupted write leaves. */
+/**
+ * A lockfile with only a header comes from a project with no dependencies, or from an interrupted write. This throws
+ * unless package.json confirms the former.
+ */
 export function requireEmptyProject(source: ManifestFile): void {
   const project = readPackageJson(source);
   if (project && tableEntries(project, ALL_TABLES).length === 0) return;

@@ -7,7 +7,7 @@ import { ALL_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUn
 
 const MODULES = "node_modules/";
 
-/** package-lock.json and npm-shrinkwrap.json. Version 2 has both layouts, and the newer one says more. */
+/** Reads package-lock.json and npm-shrinkwrap.json. Version 2 has both layouts, and the newer one has more detail. */
 export function readNpm(source: ManifestFile, lock: Fields): ParsedManifest {
   const root = { name: lock.name, version: lock.version };
   if (isFields(lock.packages)) return { root, entries: flatEntries(source, lock.packages) };

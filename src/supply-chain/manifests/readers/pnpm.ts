@@ -16,7 +16,7 @@ import { DEV_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUn
 const RESOLVED_TABLES = ["dependencies", "optionalDependencies"];
 const TOOL_TABLES = [...DEV_TABLES, "configDependencies", "packageManagerDependencies"];
 
-/** pnpm-lock.yaml, versions 5 to 9. pnpm's own tools may have a document before the project's. */
+/** Reads pnpm-lock.yaml, versions 5 to 9. A YAML document for pnpm's own tools may come before the project's. */
 export function readPnpm(source: ManifestFile): ParsedManifest {
   const documents = [parseYaml(source)].flat().map(fieldsOf);
   return { entries: documents.flatMap((lock) => readDocument(source, lock)) };
@@ -27,7 +27,7 @@ function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
   if (Number.isNaN(layout)) throw truncatedError(source, 'it has no "lockfileVersion"');
   if (layout < 5 || layout >= 10) throw cannotRead(source.path, `pnpm lockfile version ${layout} is not one of 5 to 9`);
   const packages = fieldsOf(lock.packages);
-  // From version 7 the graph is apart from the packages, with a node for each set of peers.
+  // From version 7, the graph is in `snapshots`, which has a node for each package and set of peer dependencies.
   const nodes = layout >= 7 ? fieldsOf(lock.snapshots) : packages;
   const resolve = (record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).flatMap(([name, value]) => {

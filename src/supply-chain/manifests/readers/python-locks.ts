@@ -52,7 +52,7 @@ export function readUv(source: ManifestFile): ParsedManifest {
   const own = packages.filter((item) => item === root || members.has(scalarText(item.name)));
   const dev = own.flatMap((item) => resolve(grouped(item, "dev-dependencies")));
   const getRole = classifyRoles({ runtime: own.flatMap(getDependencies), dev }, getDependencies);
-  // Called for its check, which must also cover what the project does not lead to.
+  // This throws if a dependency has no entry. It must also cover the packages that the project does not depend on.
   packages.forEach(getDependencies);
   const entries = packages.flatMap((item, index) => {
     if (localFolder(item) !== undefined && !(item === root && item.version)) return [];

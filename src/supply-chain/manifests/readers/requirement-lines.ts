@@ -16,7 +16,7 @@ const URL_START = /^[a-z][a-z\d+.-]*:\/\/|^git\+/i;
 const FOLDER = /^(?:[.~/\\]|[a-z]:[\\/]|file:|\$\{)|^[\w.-]+[\\/][\w./\\-]*(?:\[[\w,.-]*\])?$/i;
 const ARCHIVE = /\.(?:whl|tar\.(?:gz|bz2|xz)|tgz|zip)$/i;
 
-/** Lines without comments, each joined with those that continue it and numbered by its first. */
+/** Yields each line without its comment, joined with its continuation lines, and with the number of its first line. */
 export function* logicalLines({ path, text }: ManifestFile): Generator<[line: number, text: string]> {
   let pending = "";
   let start = 0;
@@ -36,7 +36,7 @@ export function* logicalLines({ path, text }: ManifestFile): Generator<[line: nu
 }
 
 export function parseRequirement(whole: string): Requirement {
-  // What runs longer is a list of hashes.
+  // Anything past this length is a list of hashes.
   const line = whole.slice(0, MAX_LINE_LENGTH);
   const [, short, long, constraint, target] = INCLUDE.exec(line) ?? [];
   if (target) {

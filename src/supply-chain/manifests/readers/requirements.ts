@@ -16,7 +16,10 @@ import { normaliseName } from "../normalise.ts";
 import { readManifestFile } from "../read-file.ts";
 import { logicalLines, parseRequirement } from "./requirement-lines.ts";
 
-/** Any word reads as a requirement, so a hostile file must not be able to include, say, a token's file. */
+/**
+ * The names of the files that may be included. Any word parses as a requirement, so a hostile file could otherwise
+ * include a file with a token in it and have that recorded.
+ */
 const INCLUDABLE = /\.(?:txt|in|pip|lock)$|(?:requirements|constraints)[^/]*(?:\/[^/]+)?$/i;
 
 /** A requirements or constraints file, with those that it includes. A constraint pins a package but adds none. */
@@ -84,14 +87,16 @@ function applyPins(wanted: ManifestEntry[], constraints: ManifestEntry[]): Manif
   const exact = (entries: ManifestEntry[]): Map<string, ManifestEntry[]> =>
     groupPairs(entries.filter(({ version }) => version).map((entry) => [normalisedName(entry), entry]));
   const [own, constrained] = [exact(wanted), exact(constraints)];
-  const open = new Map(wanted.filter(({ version }) => !version).map((entry) => [normalisedName(entry), entry]));
+  const unpinned = new Map(wanted.filter(({ version }) => !version).map((entry) => [normalisedName(entry), entry]));
   return [
     ...wanted.filter(({ version }) => version),
-    ...[...open].flatMap(([key, entry]) => (own.has(key) ? [] : (constrained.get(key) ?? [entry]))),
+    ...[...unpinned].flatMap(([key, entry]) => (own.has(key) ? [] : (constrained.get(key) ?? [entry]))),
   ];
 }
 
-/** Whether text of unknown kind is a requirements file: something is pinned or included, and most lines read. */
+/**
+ * Whether text of unknown format is a requirements file: it pins or includes something, and most of its lines parse.
+ */
 export function looksLikeRequirements(source: ManifestFile): boolean {
   if (!/^(?:[a-z\d][\w.-]*(?:\[[\w ,.-]*\])? *[=<>~]=|-r )/im.test(source.text)) return false;
   let balance = 0;

@@ -21,7 +21,7 @@ export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest
   const root = fieldsOf(fieldsOf(bom.metadata).component);
   if (!Array.isArray(bom.components ?? root.components)) throw cannotRead(source.path, 'it has no "components"');
   const edges = listOf(bom.dependencies).map(fieldsOf);
-  // A root that the graph does not list has unknown dependencies, not none.
+  // If the graph does not list the root, its direct dependencies are unknown, which is not the same as having none.
   const listed = edges.find(({ ref }) => ref !== undefined && ref === root["bom-ref"]);
   const direct = listed && new Set(listOf(listed.dependsOn));
   const items = [...listOf(bom.components), ...listOf(root.components)].map(fieldsOf);
@@ -90,7 +90,10 @@ function spdxValue(value: unknown): string {
   return value === "NOASSERTION" || value === "NONE" ? "" : scalarText(value);
 }
 
-/** Only a package URL tells the ecosystem, and a name without one would match the wrong advisories. */
+/**
+ * Skips components with no package URL. Only that gives the ecosystem, and a name alone could match the wrong
+ * advisories.
+ */
 function toEntries({ path }: ManifestFile, components: Component[]): { entries: ManifestEntry[]; skipped: Skip[] } {
   const entries: ManifestEntry[] = [];
   const skipped: Skip[] = [];
@@ -103,7 +106,7 @@ function toEntries({ path }: ManifestFile, components: Component[]): { entries: 
   return { entries, skipped };
 }
 
-/** The version is taken apart first, so that one which is not exact costs the version and not the package. */
+/** The version is split off first, so that a package whose version is not exact is still listed, without one. */
 function splitPurl(purl: string): { ecosystem: string; name: string; version: string } | undefined {
   if (!PURL.test(purl)) return undefined;
   const bare = purl.split(/[?#]/, 1)[0] ?? "";

@@ -6,11 +6,11 @@ import { parseYaml } from "../parse.ts";
 import { splitSpec } from "./npm-specs.ts";
 
 export interface Block {
-  /** The requests that it answers, each `name@range`. */
+  /** The requests that this block resolves, each as `name@range`. */
   specs: string[];
   name: string;
   version: string;
-  /** A range, a URL or a protocol, for each thing that the file says of where it comes from. */
+  /** Everything that the file says about where the package comes from: ranges, URLs and protocols. */
   origins: string[];
   needs: [name: string, range: string][];
   locator: string;

@@ -43,7 +43,10 @@ export function readYarn(source: ManifestFile): ParsedManifest {
   return { entries, root: { name: project?.name, version: project?.version } };
 }
 
-/** Entries are sorted, so a needed one that would come after the last was cut off. Others may be workspaces. */
+/**
+ * Entries are sorted, so if a missing dependency would come after the last entry, the file was truncated. Any other
+ * missing one may be a workspace.
+ */
 function checkNotTruncated(source: ManifestFile, blocks: Block[], byName: Map<string, Block[]>): void {
   if (blocks.length === 0) requireEmptyProject(source);
   const bare = blocks.find(({ version }) => version === "");
