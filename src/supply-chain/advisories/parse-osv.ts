@@ -18,7 +18,7 @@ export interface AdvisoryBody {
 }
 
 /** Which of the body's lists were cut to their limit. */
-export type TruncatedLists = Partial<Record<`${"related" | "vectors" | "references"}_truncated`, true>>;
+type TruncatedLists = Partial<Record<`${"related" | "vectors" | "references"}_truncated`, true>>;
 
 /** Its JSON is hashed to tell whether a record has changed, so the fields' names and order must stay as they are. */
 export interface OsvRecord extends Omit<Rating, "vectors"> {
@@ -30,6 +30,11 @@ export interface OsvRecord extends Omit<Rating, "vectors"> {
   summary: string | null;
   packages: (AdvisoryPackage & { affected: Affected[] })[];
   body: AdvisoryBody;
+}
+
+export interface ParsedOsv {
+  record: OsvRecord;
+  truncated: TruncatedLists;
 }
 
 const ID = /^[A-Za-z\d][\w.:+-]{0,127}$/;
@@ -44,7 +49,7 @@ function distinctIds(values: unknown[]): string[] {
 }
 
 /** Throws a `SecopsError` that names the invalid field. */
-export function parseOsv(value: unknown): OsvRecord & { truncated: TruncatedLists } {
+export function parseOsv(value: unknown): ParsedOsv {
   if (!isFields(value)) throw new SecopsError("not an OSV record: expected a JSON object");
   if (value.id === undefined) throw new SecopsError("not an OSV record: it has no id");
   const id = parseAdvisoryId(value.id);
@@ -63,7 +68,11 @@ export function parseOsv(value: unknown): OsvRecord & { truncated: TruncatedList
   const links = listOf(value.references)
     .map((reference) => fieldsOf(reference).url)
     .filter((url) => typeof url === "string" && LINK.test(url));
-  return {
+  const truncated: TruncatedLists = {};
+  if (related.length > LIMITS.related) truncated.related_truncated = true;
+  if (vectors.length > LIMITS.vectors) truncated.vectors_truncated = true;
+  if (links.length > LIMITS.references) truncated.references_truncated = true;
+  const record: OsvRecord = {
     key,
     id,
     modified,
@@ -81,12 +90,8 @@ export function parseOsv(value: unknown): OsvRecord & { truncated: TruncatedList
       references: links.slice(0, LIMITS.references).flatMap((url) => cleanProse(url, 600) ?? []),
       details,
     },
-    truncated: {
-      ...(related.length > LIMITS.related && { related_truncated: true }),
-      ...(vectors.length > LIMITS.vectors && { vectors_truncated: true }),
-      ...(links.length > LIMITS.references && { references_truncated: true }),
-    },
   };
+  return { record, truncated };
 }
 
 function parseAffected(entries: unknown[]): OsvRecord["packages"] {

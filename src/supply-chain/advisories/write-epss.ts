@@ -14,7 +14,7 @@ export interface EpssRow {
  * Writes the rows in one transaction. Nearly every percentile moves every day, so only a new score counts as a change.
  */
 export function writeEpss(store: Store, rows: EpssRow[], counts: ImportCounts): void {
-  // Plain SQL, because Drizzle's work for each call adds up over the 300,000 rows of a day's file.
+  // Plain SQL, because these run for each of a day's 300,000 rows, and Drizzle adds a cost to each call.
   const selectStored = store.sqlite.query<EpssRow, [string]>("SELECT * FROM epss_scores WHERE cve = ?");
   const save = store.sqlite.query(
     `INSERT INTO epss_scores (cve, score, percentile, scored) VALUES (?1, ?2, ?3, ?4)

@@ -1,7 +1,7 @@
 import { nextCount, perStore, type Store } from "../../../db/mod.ts";
 import type { ImportCounts } from "./import-result.ts";
 import { lookupName } from "./package-names.ts";
-import type { OsvRecord, TruncatedLists } from "./parse-osv.ts";
+import type { OsvRecord, ParsedOsv } from "./parse-osv.ts";
 import { markGroupsChanged } from "./revisions.ts";
 
 /** A record converted to its rows. This is done before the write lock is taken. */
@@ -14,7 +14,7 @@ export interface OsvRows extends Omit<OsvRecord, "packages" | "body"> {
   size: number;
 }
 
-// Plain SQL, because Drizzle's work for each call adds seconds to the import of a whole export.
+// Plain SQL, because these run for each record of an export, and an insert through Drizzle takes about 40% longer.
 const statements = perStore(({ sqlite }) => ({
   selectStored: sqlite.query<{ modified: number; withdrawn: number | null; digest: string }, [string]>(
     "SELECT modified, withdrawn, digest FROM advisories WHERE key = ?",
@@ -36,7 +36,7 @@ const statements = perStore(({ sqlite }) => ({
   saveAlias: sqlite.query("INSERT OR IGNORE INTO advisory_aliases (advisory, alias) VALUES (?, ?)"),
 }));
 
-export function toOsvRows({ truncated, ...record }: OsvRecord & { truncated: TruncatedLists }): OsvRows {
+export function toOsvRows({ record, truncated }: ParsedOsv): OsvRows {
   const json = JSON.stringify(record);
   return {
     ...record,
@@ -45,7 +45,7 @@ export function toOsvRows({ truncated, ...record }: OsvRecord & { truncated: Tru
       const name = lookupName(named);
       return [named.ecosystem, name, name === named.name ? null : named.name, JSON.stringify(named.affected)];
     }),
-    body: JSON.stringify({ ...record.body, ...truncated }),
+    body: JSON.stringify(Object.keys(truncated).length > 0 ? { ...record.body, ...truncated } : record.body),
     digest: Bun.hash.xxHash64(json).toString(36),
     size: json.length,
   };

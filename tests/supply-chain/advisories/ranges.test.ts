@@ -8,7 +8,7 @@ import { SEMVER } from "../../../src/supply-chain/advisories/versions/semver.ts"
 import { covering, record } from "./fixtures.ts";
 
 function verdict(version: string | undefined, ...affected: object[]): VersionMatch | undefined {
-  const [named] = parseOsv(record("TEST-1", { affected })).packages;
+  const [named] = parseOsv(record("TEST-1", { affected })).record.packages;
   if (!named) throw new Error("The record names no package");
   return matchVersion(named.affected, named.ecosystem, version);
 }
@@ -108,7 +108,7 @@ test.each([
 
 test("a rating comes from CVSS 3, then a word, then CVSS 2, and is never guessed", () => {
   const rate = (score: string, database_specific = {}, id = "TEST-1"): unknown[] => {
-    const { severity, cvss } = parseOsv(record(id, { severity: [{ score }], database_specific }));
+    const { severity, cvss } = parseOsv(record(id, { severity: [{ score }], database_specific })).record;
     return [severity, cvss];
   };
   const v4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N";
