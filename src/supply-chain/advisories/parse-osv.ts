@@ -57,7 +57,7 @@ export function parseOsv(value: unknown): ParsedOsv {
   const modified = timeField(value.modified, "modified");
   if (modified === null) throw new SecopsError("modified is missing");
   if (Object.keys(value).length === 2) {
-    throw new SecopsError("it has only id and modified, as in a reply to querybatch. Import the whole record");
+    throw new SecopsError("it has only id and modified, as in a response from querybatch. Import the whole record");
   }
   const key = id.toUpperCase();
   const aliases = distinctIds(listField(value.aliases, "aliases", LIMITS.aliases));
