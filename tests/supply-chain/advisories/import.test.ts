@@ -144,6 +144,17 @@ test.each<[string, Buffer]>([
   ["padding after its end", Buffer.concat([zip(THREE), Buffer.alloc(5000)])],
   ["an entry count that has overflowed", editedZip((archive) => archive.writeUInt16LE(0, archive.length - 12))],
   ["an overstated compressed size", editedZip((archive, header) => archive.writeUInt32LE(90_000, header + 20))],
+  ["a disk number", editedZip((archive) => archive.writeUInt16LE(1, archive.length - 18))],
+  ["a comment that is cut short", editedZip((archive) => archive.writeUInt16LE(40, archive.length - 2))],
+  [
+    // The name's last five bytes become the extra fields, whose first then claims to be longer than they are.
+    "a malformed extra field",
+    editedZip((archive, header) => {
+      archive.writeUInt16LE(archive.readUInt16LE(header + 28) - 5, header + 28);
+      archive.writeUInt16LE(5, header + 30);
+      archive.write("2.json", header + 46);
+    }),
+  ],
   ["two entries of one name", zip(THREE.map((one) => ({ ...one, name: "record.json" })))],
 ])("reads all of an archive with %s", async (_, archive) => {
   expect(await imported(archive)).toMatchObject({ records: { added: 3 }, problems: [] });
