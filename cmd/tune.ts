@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { LEAST_TO_TUNE } from "../src/app/evaluation/mod.ts";
+import { MIN_CALLS_TO_TUNE } from "../src/app/evaluation/mod.ts";
 import { proposeTuning, searchThresholds } from "../src/app/tune.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { tuningLines } from "../src/interfaces/cli/views/evaluation.ts";
@@ -22,7 +22,7 @@ export const tune = defineTool({
     progress.clear();
     const actions = propose ? await proposeTuning(context, tuning, { actor: context.actor }) : [];
     const result = { labeled: labeled ?? null, ...tuning };
-    const advice = { least: LEAST_TO_TUNE, file: join(dataDir, "config.toml") };
+    const advice = { least: MIN_CALLS_TO_TUNE, file: join(dataDir, "config.toml") };
     return {
       value: { ...result, ...(propose && { actions: actions.map(({ id }) => id) }) },
       view: () => (actions.length > 0 ? proposedLines(actions, context.view) : tuningLines(result, screen, advice)),

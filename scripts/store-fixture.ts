@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { $ } from "bun";
-import { fillDemo, openScratch } from "../src/app/demo/mod.ts";
+import { createDemoMachine, fillDemo } from "../src/app/demo/mod.ts";
 import { listen, type Machine, run } from "./faults/machine.ts";
 import { enterNamespace, mountDisk } from "./faults/namespace.ts";
 import { recordAnswers } from "./fixtures/answers.ts";
@@ -52,7 +52,7 @@ await $`hostname ${HOST}`;
 Object.assign(process.env, { TMPDIR: DISK, NO_PROXY: "127.0.0.1", no_proxy: "127.0.0.1" });
 
 const checkout = commit ? await checkOut(commit) : ROOT;
-using demo = commit ? undefined : openScratch();
+using demo = commit ? undefined : createDemoMachine();
 if (demo) await fillDemo(demo);
 const machine = machineOn(
   checkout,

@@ -6,7 +6,7 @@ import { lockBeside } from "../../db/mod.ts";
 import { makePrivateFolder } from "../../src/base/files/mod.ts";
 import { parseRateLimit, parseTokens } from "../../src/base/http/mod.ts";
 import { messageOf, SecopsError, type Sql } from "../../src/base/mod.ts";
-import { webhookOf } from "../../src/delivery/webhook/mod.ts";
+import { readWebhookSettings } from "../../src/delivery/webhook/mod.ts";
 import { parseLeaseSeconds } from "../../src/fleet/control/mod.ts";
 import wrangler from "../../wrangler.toml";
 import { migrateEdge } from "./migrate.ts";
@@ -57,7 +57,7 @@ function toBindings(settings: EdgeSettings): Record<string, string> {
   parseTokens((name) => settings[name]);
   parseRateLimit(settings.SECOPS_RATE_LIMIT);
   parseLeaseSeconds(settings.SECOPS_LEASE_SECONDS);
-  webhookOf((name) => settings[name]);
+  readWebhookSettings((name) => settings[name]);
   return Object.fromEntries(Object.entries(settings).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
 

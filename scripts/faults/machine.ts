@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $, type Subprocess } from "bun";
-import type { Dice } from "../../src/app/evaluation/mod.ts";
+import type { SeededRandom } from "../../src/app/evaluation/mod.ts";
 
 /** Only against a hang: a server lives through a whole scenario, on a machine that may be busy. */
 const LIFETIME_MS = 900_000;
@@ -12,7 +12,7 @@ const PATIENCE_MS = 120_000;
 export interface Lab {
   binary: string;
   folder: string;
-  dice: Dice;
+  dice: SeededRandom;
   /** A state folder with all the transcripts, from which a machine gets them in waves. */
   transcripts: string;
 }

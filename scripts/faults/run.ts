@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { createDice, writeMix } from "../../src/app/evaluation/mod.ts";
+import { createSeededRandom, writeMix } from "../../src/app/evaluation/mod.ts";
 import { messageOf } from "../../src/base/mod.ts";
 import { compile } from "../release/compile.ts";
 import { HOST } from "../release/targets.ts";
@@ -90,9 +90,9 @@ try {
   const binary = flags.binary ?? join(folder, "secops");
   const transcripts = writeMix(join(folder, "mix"), { seed, calls: CALLS }).transcripts.jsonl;
   for (const [name, scenario] of Object.entries(SCENARIOS).filter(([name]) => only.includes(name))) {
-    const ended = await scenario({ binary, folder, transcripts, dice: createDice(seed) }, kills).catch((error) => [
-      { ...newOutcome(name), problems: [messageOf(error)] },
-    ]);
+    const ended = await scenario({ binary, folder, transcripts, dice: createSeededRandom(seed) }, kills).catch(
+      (error) => [{ ...newOutcome(name), problems: [messageOf(error)] }],
+    );
     ended.forEach(print);
     outcomes.push(...ended);
   }

@@ -1,9 +1,9 @@
 /** The one mutator. An input depends only on the seed, the target and the number of the run. */
-import { createDice, type Dice } from "../../src/app/evaluation/mod.ts";
+import { createSeededRandom, type SeededRandom } from "../../src/app/evaluation/mod.ts";
 import { isFields, parseJson } from "../../src/runtimes/shared/records/json.ts";
 
 /** Text here has one character for each byte, so that binary seeds take the same changes. */
-type Mutation = (text: string, dice: Dice) => string;
+type Mutation = (text: string, dice: SeededRandom) => string;
 
 /** At this size, work that grows with the square of the input takes seconds, and linear work takes milliseconds. */
 const HUGE = 200_000;
@@ -30,19 +30,19 @@ const VALUES = [
 const TRAPS = ['"__proto__"', '"constructor"', '{"toString":0}', '[{"toString":0}]', '{"__proto__":{"a":1}}'];
 const HOLE = "fuzz-hole";
 
-function splice(text: string, dice: Dice, change: (piece: string) => string): string {
+function splice(text: string, dice: SeededRandom, change: (piece: string) => string): string {
   const start = dice.between(0, text.length);
   const end = start + dice.pick([0, 1, 1, 2, 4, 16, 64]);
   return text.slice(0, start) + change(text.slice(start, end)) + text.slice(end);
 }
 
-function swapToken(text: string, dice: Dice, change: (token: string, all: string[]) => string): string {
+function swapToken(text: string, dice: SeededRandom, change: (token: string, all: string[]) => string): string {
   const tokens = [...(text.match(TOKEN) ?? [""])];
   const at = dice.between(0, tokens.length - 1);
   return tokens.with(at, change(tokens[at] ?? "", tokens)).join("");
 }
 
-function swapLine(text: string, dice: Dice, change: (line: string) => string): string {
+function swapLine(text: string, dice: SeededRandom, change: (line: string) => string): string {
   const lines = text.split("\n");
   const at = dice.between(0, lines.length - 1);
   return lines.with(at, change(lines[at] ?? "")).join("\n");
@@ -64,7 +64,7 @@ function slotsOf(value: unknown): [parent: object, key: string][] {
 }
 
 /** Puts other JSON in the place of one value of a document, or of one of its lines. */
-function swapValue(text: string, dice: Dice, change: (value: unknown) => string): string {
+function swapValue(text: string, dice: SeededRandom, change: (value: unknown) => string): string {
   const inDocument = (document: string): string => {
     const root = parseJson(document);
     const [parent, key] = dice.pick(slotsOf(root)) ?? [];
@@ -124,7 +124,7 @@ export interface Case {
 
 /** The first runs are the seeds themselves. One in five of the rest is huge. */
 export function inputOf(seeds: readonly (string | Uint8Array)[], { seed, target, run }: Case): Buffer {
-  const dice = createDice(Bun.hash.crc32(`${seed} ${target} ${run}`));
+  const dice = createSeededRandom(Bun.hash.crc32(`${seed} ${target} ${run}`));
   let text = Buffer.from(seeds[run % seeds.length] ?? "").toString("latin1");
   if (run >= seeds.length) {
     const isHuge = dice.between(1, 5) === 1;

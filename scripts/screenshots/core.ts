@@ -1,9 +1,9 @@
-import { fillDemo, openScratch, type Scratch } from "../../src/app/demo/mod.ts";
+import { createDemoMachine, type DemoMachine, fillDemo } from "../../src/app/demo/mod.ts";
 import type { RunningServer } from "../../src/app/server.ts";
 import { startServer } from "../../src/interfaces/http/core/mod.ts";
 
 /** A core server in this process, on a temporary store. Disposing of it stops the server and deletes the store. */
-export interface Core extends Omit<Scratch, typeof Symbol.dispose>, AsyncDisposable {
+export interface Core extends Omit<DemoMachine, typeof Symbol.dispose>, AsyncDisposable {
   url: string;
   server: RunningServer;
   /** The server's warnings, such as for a request that failed. */
@@ -13,9 +13,9 @@ export interface Core extends Omit<Scratch, typeof Symbol.dispose>, AsyncDisposa
 }
 
 /** `fill` is the demo, nothing, or a function that fills the store before it is served. */
-export async function startCore(fill: "demo" | "empty" | ((scratch: Scratch) => unknown) = "demo"): Promise<Core> {
+export async function startCore(fill: "demo" | "empty" | ((scratch: DemoMachine) => unknown) = "demo"): Promise<Core> {
   using cleanup = new DisposableStack();
-  const scratch = cleanup.use(openScratch());
+  const scratch = cleanup.use(createDemoMachine());
   if (fill !== "empty") await (fill === "demo" ? fillDemo : fill)(scratch);
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);

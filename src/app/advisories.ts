@@ -1,6 +1,6 @@
 /** Importing advisories from files. */
 import { appendAudit } from "../audit/mod.ts";
-import { collectIfLarge } from "../scan/mod.ts";
+import { collectGarbageIfLarge } from "../scan/mod.ts";
 import { type ImportResult, importAdvisories, type Matched } from "../supply-chain/mod.ts";
 import { afterChange } from "./after-change.ts";
 import type { App } from "./app.ts";
@@ -25,12 +25,15 @@ export async function importAdvisoryFiles(
   const { store, config, warn } = app;
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
   store.sqlite.run(`PRAGMA wal_autocheckpoint = ${WAL_PAGES}`);
-  const result = await importAdvisories(store, paths, { pause: collectIfLarge });
+  const result = await importAdvisories(store, paths, { pause: collectGarbageIfLarge });
   const { records, kev, epss, failed } = result;
   if (kev.removed > 0 || [records, kev, epss].some(({ added, updated }) => added + updated > 0)) {
     const detail = { records, kev, epss, failed };
     await app.write(() => appendAudit(store, { actor, action: "advisories.import", subject: "advisories", detail }));
   }
   // The result counts the findings, so a failure to match must be an error and not the warning of `app.afterChange`.
-  return { ...result, findings: await afterChange(store, config, { warn, strict: true, pause: collectIfLarge }) };
+  return {
+    ...result,
+    findings: await afterChange(store, config, { warn, strict: true, pause: collectGarbageIfLarge }),
+  };
 }

@@ -2,7 +2,7 @@
 import { readNumber, type Store } from "../../db/mod.ts";
 import { formatTime, HOUR_MS } from "../base/mod.ts";
 import type { AttackType, Check, Finding, SeverityBreakdown } from "../contracts/mod.ts";
-import { countFindings, emptyBreakdown, listFindings, totalOf } from "../findings/mod.ts";
+import { countFindings, emptyBreakdown, listFindings, sumBreakdown } from "../findings/mod.ts";
 
 export const DEFAULT_CHECK_LIMIT = 20;
 const STALE_HOURS = 24;
@@ -39,7 +39,7 @@ export function runCheck(
   const filter = { attackTypes: ATTACK_TYPES[check], needsAttention: true, limit };
   return store.read(() => {
     const breakdown = countFindings(store, filter);
-    const total = totalOf(breakdown);
+    const total = sumBreakdown(breakdown);
     const listed = total > 0 ? listFindings(store, filter) : [];
     const findings = Array.from(listed, ({ id, severity, title }) => ({ id, severity, title }));
     const truncation = total > findings.length && { truncated: true as const };

@@ -9,8 +9,8 @@ import {
   resolveFindingId,
   setDisposition,
   setStatus,
+  sumBreakdown,
   type TriageResult,
-  totalOf,
   writeReport,
 } from "../findings/mod.ts";
 import { type App, applyChange } from "./app.ts";
@@ -50,7 +50,7 @@ export function triageFindings(app: App, typed: string[], request: TriageRequest
  * still has findings.
  */
 export async function checkRuleIds({ store, config }: App, rules: readonly string[]): Promise<void> {
-  const unseen = rules.filter((rule) => totalOf(countFindings(store, { rules: [rule] })) === 0);
+  const unseen = rules.filter((rule) => sumBreakdown(countFindings(store, { rules: [rule] })) === 0);
   if (unseen.length === 0) return;
   const { listRules, loadPolicy } = await import("../detection/rules/mod.ts");
   const { PACKAGE_RULE_IDS } = await import("../supply-chain/matching/mod.ts");
@@ -71,5 +71,5 @@ export interface RebuiltReport extends Report {
 export async function rebuildReport({ store, config }: App): Promise<RebuiltReport> {
   const written = await writeReport(store, config.dataDir);
   const severity_breakdown = countFindings(store);
-  return { ...written, total: totalOf(severity_breakdown), severity_breakdown };
+  return { ...written, total: sumBreakdown(severity_breakdown), severity_breakdown };
 }

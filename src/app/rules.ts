@@ -2,12 +2,12 @@
 
 import { SecopsError } from "../base/mod.ts";
 import {
+  createPolicy,
   type ExampleFailure,
   failingExamples,
   type ListedRule,
   listRules,
   loadPolicy,
-  policyOf,
   readRuleFiles,
   withBuiltIn,
 } from "../detection/rules/mod.ts";
@@ -49,7 +49,7 @@ export async function testRules(dataDir: string, targets: readonly string[]): Pr
   return {
     rules: chosen.length,
     examples: chosen.reduce((total, { fires, quiet }) => total + fires.length + quiet.length, 0),
-    failures: failingExamples(policyOf(all), chosen, { profiles: RUNTIME_PROFILES }),
+    failures: failingExamples(createPolicy(all), chosen, { profiles: RUNTIME_PROFILES }),
     untested: chosen.filter(({ fires }) => fires.length === 0).map(({ id }) => id),
     warnings: [...new Set([...(loaded?.warnings ?? []), ...files.flatMap((file) => file.warnings)])],
   };

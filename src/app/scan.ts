@@ -1,6 +1,6 @@
 import type { Store } from "../../db/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { collectIfLarge, type FinishScan, type LiveOptions, type LiveRun, runScan } from "../scan/mod.ts";
+import { collectGarbageIfLarge, type FinishScan, type LiveOptions, type LiveRun, runScan } from "../scan/mod.ts";
 import { afterChange, deliverPending } from "./after-change.ts";
 import { pruneIfDue } from "./retention/mod.ts";
 
@@ -22,7 +22,7 @@ export async function runLive(store: Store, config: Config, options: ScanOptions
       strict: true,
       warn: (message) => observer.notice?.(message),
       pause(stage, fraction) {
-        if (stage === "project") collectIfLarge();
+        if (stage === "project") collectGarbageIfLarge();
         if (stage !== "match") observer.progress?.(stage, fraction);
         return observer.pause?.();
       },

@@ -3,14 +3,14 @@ import { existsSync } from "node:fs";
 import { lockBeside } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import type { Remediation, Suppression } from "../contracts/mod.ts";
-import type { Cover } from "../detection/engine/mod.ts";
-import { checkedReason, loadPolicy } from "../detection/rules/mod.ts";
-import { type Hits, resolveFindingId, suppressedHits } from "../findings/mod.ts";
+import type { SuppressionPlan } from "../detection/engine/mod.ts";
+import { loadPolicy, parseReason } from "../detection/rules/mod.ts";
+import { countSuppressionHits, resolveFindingId, type SuppressionHits } from "../findings/mod.ts";
 import { coverFinding, type Proposal, suppressionsIn } from "../response/actions/mod.ts";
 import { perform, type WaitOptions } from "./actions.ts";
 import type { App } from "./app.ts";
 
-const NO_HITS: Hits = { hits: 0, last_hit: null };
+const NO_HITS: SuppressionHits = { hits: 0, last_hit: null };
 
 export interface SuppressionChange {
   /** It is still `proposed` if a second approver is required. */
@@ -45,7 +45,7 @@ interface SuppressRequest extends WaitOptions {
   advice(finding: string): string;
 }
 
-export interface Suppressed extends SuppressionChange, Pick<Cover, "uncovered"> {
+export interface Suppressed extends SuppressionChange, Pick<SuppressionPlan, "uncovered"> {
   finding: string;
   /** A description of each uncovered match, which is still reported. */
   gaps: string[];
@@ -57,7 +57,7 @@ export async function suppressFinding(app: App, typed: string, request: Suppress
   const finding = resolveFindingId(store, typed);
   const { rules } = (await loadPolicy(config.dataDir)).policy;
   const { uncovered, gaps } = coverFinding(store, finding, { rules, only, advice: request.advice(finding) });
-  const parameters = { reason: checkedReason(reason), until: formatTime(until), rule: only };
+  const parameters = { reason: parseReason(reason), until: formatTime(until), rule: only };
   const change = await changeSuppressions(app, { kind: "suppress", target: finding, parameters, actor }, request);
   return { ...change, finding, uncovered, gaps };
 }
@@ -75,15 +75,15 @@ export function removeSuppressions(
 
 /** Everything that silences matches, and how often each has done so. */
 export interface SuppressionList {
-  suppressions: (Suppression & Hits & { expired: boolean; unused: boolean })[];
-  trusted: ({ kind: "host" | "path"; entry: string } & Hits)[];
+  suppressions: (Suppression & SuppressionHits & { expired: boolean; unused: boolean })[];
+  trusted: ({ kind: "host" | "path"; entry: string } & SuppressionHits)[];
 }
 
 /** It does not create a store if there is none. */
 export async function listSuppressions(app: App): Promise<SuppressionList> {
   const { dataDir, dbPath } = app.config;
   const { policy } = await loadPolicy(dataDir);
-  const counts = existsSync(dbPath) ? suppressedHits(app.store) : new Map<string, Hits>();
+  const counts = existsSync(dbPath) ? countSuppressionHits(app.store) : new Map<string, SuppressionHits>();
   const trusted = (kind: "host" | "path", entries: string[]): SuppressionList["trusted"] =>
     entries.map((entry) => ({ kind, entry, ...(counts.get(`trusted:${entry}`) ?? NO_HITS) }));
   return {

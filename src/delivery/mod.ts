@@ -4,7 +4,7 @@ export { type DeliveryResult, type DeliveryStatus, deliverToChannel, readDeliver
 export { deliverAll } from "./deliver-all.ts";
 export { openNotificationChannel } from "./notification-channel.ts";
 export {
-  parseCollectorReply as outcomeOf,
+  parseCollectorReply,
   readCollectorSettings,
   SIEM_FORMATS,
   type SiemFormat,

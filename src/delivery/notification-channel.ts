@@ -4,10 +4,15 @@ import { and, asc, count, desc, eq, gt, inArray, max, ne, type SQL, sql } from "
 import { type Store, tables } from "../../db/mod.ts";
 import type { Severity } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { createScrubber, scrubTo } from "../response/model/mod.ts";
+import { createScrubber, scrubAndShorten } from "../response/model/mod.ts";
 import type { Channel } from "./channel.ts";
 import { destinationId } from "./destinations.ts";
-import { BURST, type Notice, notify, webhookOf } from "./webhook/mod.ts";
+import {
+  MAX_SEPARATE_NOTIFICATIONS,
+  readWebhookSettings,
+  sendNotification,
+  type WebhookNotification,
+} from "./webhook/mod.ts";
 
 const MAX_NAMED_IN_DIGEST = 3;
 
@@ -66,18 +71,18 @@ function latestAlertRevision({ db }: Store): number {
 
 /** Undefined when no webhook is configured. */
 export function openNotificationChannel(store: Store, config: Config): Channel | undefined {
-  const webhook = webhookOf(config.setting);
+  const webhook = readWebhookSettings(config.setting);
   if (!webhook) return undefined;
   const scrub = createScrubber(config);
   const host = hostname();
 
-  function toAlertNotification({ id, severity, title }: Alert): Notice {
-    const text = `secops on ${host}: ${severity} ${id} ${scrubTo(scrub, title, 300)}`;
+  function toAlertNotification({ id, severity, title }: Alert): WebhookNotification {
+    const text = `secops on ${host}: ${severity} ${id} ${scrubAndShorten(scrub, title, 300)}`;
     return { type: "alert", severity, text, fields: { host, finding: id } };
   }
 
-  function toDigest({ total, critical }: Totals, worst: Alert[]): Notice {
-    const named = worst.map(({ id, title }) => `${id} ${scrubTo(scrub, title, 100)}`);
+  function toDigest({ total, critical }: Totals, worst: Alert[]): WebhookNotification {
+    const named = worst.map(({ id, title }) => `${id} ${scrubAndShorten(scrub, title, 100)}`);
     if (total > worst.length) named.push(`and ${total - worst.length} more`);
     return {
       type: "digest",
@@ -99,13 +104,13 @@ export function openNotificationChannel(store: Store, config: Config): Channel |
         const [oldest] = listWaiting(store, after, { order: OLDEST_FIRST, limit: 1 });
         if (!oldest) return checkpoint === null || revision > checkpoint ? { revision } : undefined;
         // For a new webhook, the waiting alerts are old ones, so even two are sent as a digest.
-        const isDigest = totals.total > (checkpoint === null ? 1 : BURST);
+        const isDigest = totals.total > (checkpoint === null ? 1 : MAX_SEPARATE_NOTIFICATIONS);
         const notification = isDigest
           ? toDigest(totals, listWaiting(store, after, { order: WORST_FIRST, limit: MAX_NAMED_IN_DIGEST }))
           : toAlertNotification(oldest);
         return {
           revision: isDigest ? revision : oldest.revision,
-          send: (options) => notify(webhook, notification, options),
+          send: (options) => sendNotification(webhook, notification, options),
         };
       }),
   };

@@ -1,26 +1,26 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
-export { failedAttemptOutcome as thwartedAs } from "./attempt-outcome.ts";
+export { failedAttemptOutcome } from "./attempt-outcome.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
 export { isGuardDecision } from "./guard-decision.ts";
-export { guardDecisionMatches as decidedMatches } from "./guard-matches.ts";
+export { guardDecisionMatches } from "./guard-matches.ts";
 export { SYSTEM_ACTOR } from "./history.ts";
 export { findingsJson } from "./json.ts";
-export { countFindings, emptyBreakdown, type FindingFilter, listFindings, sumBreakdown as totalOf } from "./list.ts";
-export { findingTimeRange as findingSpan, groupFindings } from "./overview.ts";
+export { countFindings, emptyBreakdown, type FindingFilter, listFindings, sumBreakdown } from "./list.ts";
+export { findingTimeRange, groupFindings } from "./overview.ts";
 export { expectPolicyChange, POLICY_CHANGE_RULE, reviewPolicy } from "./policy-review.ts";
 export {
   closeFinding,
   isRaised,
   type RaisedEvidence,
-  type RaisedFinding as Raised,
-  raisedFindingId as raisedId,
+  type RaisedFinding,
+  raisedFindingId,
   raiseFinding,
 } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
-export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION as SNAPSHOTS, writeReport } from "./report.ts";
+export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION, writeReport } from "./report.ts";
 export {
   countSessions,
   findSession,
@@ -31,9 +31,9 @@ export {
 } from "./sessions.ts";
 export { readStory } from "./story.ts";
 export {
-  countSuppressionHits as suppressedHits,
-  readEvidenceEvents as witnessesOf,
-  type SuppressionHits as Hits,
+  countSuppressionHits,
+  readEvidenceEvents,
+  type SuppressionHits,
 } from "./suppressed.ts";
 export {
   countPrunedCalls,

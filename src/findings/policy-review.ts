@@ -4,12 +4,12 @@ import { POLICY_RUNTIME } from "../contracts/mod.ts";
 import {
   auditPolicy,
   changedItems,
-  type Item,
-  type ItemChange,
+  findItemValue,
   isSameValue,
-  itemValue,
   type LoadedPolicy,
-  weakens,
+  type PolicyItem,
+  type PolicyItemChange,
+  weakensPolicy,
 } from "../detection/rules/mod.ts";
 import { type RaisedFinding, raisedFindingId, raiseFinding } from "./raise.ts";
 
@@ -19,7 +19,7 @@ export const POLICY_CHANGE_RULE = "policy-changed-without-approval";
 const NAMED_IN_TITLE = 3;
 const MAX_EVIDENCE = 100;
 
-const NOUNS: Record<Item["part"], string> = {
+const NOUNS: Record<PolicyItem["part"], string> = {
   rules: "rule",
   switches: "switch of rule",
   tunings: "tuning of rule",
@@ -33,7 +33,7 @@ const NOUNS: Record<Item["part"], string> = {
 /** What an approved action is about to write. */
 interface ExpectedChange {
   actor: string;
-  items: Item[];
+  items: PolicyItem[];
 }
 
 /**
@@ -44,13 +44,13 @@ export function expectPolicyChange(store: Store, intent: ExpectedChange): void {
   store.write(() => writeMeta(store, "policy_intent", JSON.stringify(intent)));
 }
 
-function describeChange({ part, name, before, after }: ItemChange): string {
+function describeChange({ part, name, before, after }: PolicyItemChange): string {
   if (part === "switches" && after) return `rule ${name} switched ${after.enabled ? "on" : "off"}`;
   return `${NOUNS[part]} ${name} ${before ? (after ? "changed" : "removed") : "added"}`;
 }
 
-function toPolicyFinding(store: Store, changes: ItemChange[], loaded: LoadedPolicy): RaisedFinding {
-  const weakening = new Set(changes.filter((change) => weakens(change, loaded)));
+function toPolicyFinding(store: Store, changes: PolicyItemChange[], loaded: LoadedPolicy): RaisedFinding {
+  const weakening = new Set(changes.filter((change) => weakensPolicy(change, loaded)));
   const ordered = [...new Set([...weakening, ...changes])];
   const time = Date.now();
   // The time is part of the ID, since the same edit made again later is a separate change.
@@ -100,10 +100,10 @@ export function reviewPolicy(store: Store, loaded: LoadedPolicy, run = 0): { aud
 
   const intent: ExpectedChange | undefined = intended ? JSON.parse(intended) : undefined;
   const changes = known ? changedItems(JSON.parse(known), loaded.items) : [];
-  const isIntended = (change: ItemChange): boolean =>
+  const isIntended = (change: PolicyItemChange): boolean =>
     intent?.items.some(
       (item) => item.name === change.name && item.part === change.part && item.file === change.file,
-    ) === true && isSameValue(itemValue(intent.items, change), change.after);
+    ) === true && isSameValue(findItemValue(intent.items, change), change.after);
   const unapproved = changes.filter((change) => !isIntended(change));
   const raised = unapproved.length > 0;
   return store.write(() => {

@@ -3,7 +3,7 @@ import { and, count, eq, max, ne, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import type { Match } from "../contracts/mod.ts";
-import type { Witness } from "../detection/engine/mod.ts";
+import type { EvidenceEvent } from "../detection/engine/mod.ts";
 import type { EventPosition } from "./episode.ts";
 import { findStoredMatch } from "./matches.ts";
 
@@ -63,7 +63,7 @@ export function countSuppressionHits({ db }: Store): Map<string, SuppressionHits
  * A finding's evidence events in order, each with its matches and, unless the event has been pruned, all of its
  * effects.
  */
-export function readEvidenceEvents({ db }: Store, findingId: string): Witness[] {
+export function readEvidenceEvents({ db }: Store, findingId: string): EvidenceEvent[] {
   const recorded = db.select().from(matches).where(eq(matches.findingId, findingId)).all();
   const byEvent = Map.groupBy(recorded, (match) => match.eventId);
   return db

@@ -1,7 +1,7 @@
 /** Reads the exported policy, which is the guard's only source of rules and settings in the data folder. */
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { savedText } from "../base/files/mod.ts";
+import { decodeText } from "../base/files/mod.ts";
 import { codeOf, messageOf, parseJson, SEVERITIES, type Severity } from "../base/mod.ts";
 import { GUARD_POLICY_FILE, type Policy } from "../contracts/mod.ts";
 import { createDetector, type Detector } from "../detection/engine/mod.ts";
@@ -53,7 +53,7 @@ function hasReportFields(rule: unknown): boolean {
 
 /** Throws if the file is missing or damaged. */
 export function readGuardPolicy(dataDir: string): GuardPolicy {
-  const file = fieldsOf(parseJson(savedText(readFileSync(guardPolicyPath(dataDir))).trim()));
+  const file = fieldsOf(parseJson(decodeText(readFileSync(guardPolicyPath(dataDir))).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
   const isValid =

@@ -6,23 +6,23 @@
 export { type DiscoverOptions, discover } from "./discover.ts";
 export { activeStateFolder } from "./openclaw/discovery/locations.ts";
 export {
-  type ExtensionKey as Sighting,
-  hasExtensionSnapshot as wasListed,
-  markAsKnown as expectSighting,
+  type ExtensionKey,
+  hasExtensionSnapshot,
+  markAsKnown,
 } from "./openclaw/extensions/additions.ts";
 export { findExtensions } from "./openclaw/extensions/inventory.ts";
 export { OWN_PLUGIN, pluginFingerprint } from "./openclaw/extensions/own-plugin.ts";
 export {
-  type ExtensionPaths as LoadPlaces,
-  findLoadedExtensions as findLoaded,
-  type LoadedExtension as Loaded,
+  type ExtensionPaths,
+  findLoadedExtensions,
+  type LoadedExtension,
 } from "./openclaw/extensions/paths.ts";
-export { standaloneOpenClawParser as openClawParser } from "./openclaw/standalone-parser.ts";
+export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export { type Fields, fieldsOf, isFields, listOf } from "./shared/records/json.ts";
 export { readLiteral } from "./shared/records/literal.ts";
-export { parseTimestamp as timeOf } from "./shared/records/time.ts";
+export { parseTimestamp } from "./shared/records/time.ts";
 export { addGuardLog } from "./shared/secops-files/guard-log-source.ts";
 export { decodeCursor, encodeCursor } from "./shared/stream/cursor.ts";
 export { isPresent } from "./shared/stream/presence.ts";
@@ -30,7 +30,7 @@ export {
   type Batch,
   type CursorLookup,
   type Discovery,
-  SNAPSHOT_CURSOR_PREFIX as LASTING_CURSOR,
+  SNAPSHOT_CURSOR_PREFIX,
   type Source,
 } from "./source.ts";
 export { type RuntimeVersion, runtimeVersion } from "./version.ts";

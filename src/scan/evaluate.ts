@@ -3,7 +3,13 @@ import { perStore, placeholders, readMeta, readNumber, type Store, tables, write
 import type { Effect, Policy } from "../contracts/mod.ts";
 import { createDetector, type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
-import { decidedMatches, isGuardDecision, type MatchedEvent, recordMatches, reviewPolicy } from "../findings/mod.ts";
+import {
+  guardDecisionMatches,
+  isGuardDecision,
+  type MatchedEvent,
+  recordMatches,
+  reviewPolicy,
+} from "../findings/mod.ts";
 import type { ScanContext } from "./context.ts";
 import { collectGarbageIfLarge } from "./garbage-collection.ts";
 
@@ -85,7 +91,7 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
       // A guard decision repeats the effect of its call, which must not advance a chain or a count twice.
       const matches = isGuardDecision(row)
-        ? decidedMatches(effects, rules)
+        ? guardDecisionMatches(effects, rules)
         : detector.step(state, { id, kind, time, readAt, effects, text });
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }

@@ -3,7 +3,7 @@ import { readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Skip } from "../contracts/mod.ts";
 import { ANALYSER_VERSION } from "../detection/analyser/mod.ts";
-import { type Batch, type Discovery, LASTING_CURSOR, type Source } from "../runtimes/mod.ts";
+import { type Batch, type Discovery, SNAPSHOT_CURSOR_PREFIX, type Source } from "../runtimes/mod.ts";
 import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
@@ -116,7 +116,7 @@ function resetForNewAnalyser(store: Store, scan: ScanContext): void {
   store.write(() => {
     store.db
       .delete(tables.cursors)
-      .where(notLike(tables.cursors.value, `${LASTING_CURSOR}%`))
+      .where(notLike(tables.cursors.value, `${SNAPSHOT_CURSOR_PREFIX}%`))
       .run();
     store.db.delete(tables.analyserMemories).run();
     rewindEvaluation(store);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import type { Environment } from "../../src/base/settings/mod.ts";
 import { deliverAll } from "../../src/delivery/mod.ts";
-import { sanitiseLine, webhookOf } from "../../src/delivery/webhook/mod.ts";
+import { readWebhookSettings, sanitiseLine } from "../../src/delivery/webhook/mod.ts";
 import { setDisposition } from "../../src/findings/mod.ts";
 import { DeliveryFixture } from "./fixture.ts";
 
@@ -67,7 +67,7 @@ test("each service gets its own request format", async () => {
 
 test("the host chooses the format", () => {
   const formatForHost = (host: string): string | undefined =>
-    webhookOf((name) => (name === "SECOPS_NOTIFY_URL" ? `https://${host}/x` : undefined))?.format;
+    readWebhookSettings((name) => (name === "SECOPS_NOTIFY_URL" ? `https://${host}/x` : undefined))?.format;
   const hosts = ["hooks.slack.com", "discord.com", "ntfy.sh", "ntfy.example.com", "discord.com.example.com"];
   expect(hosts.map(formatForHost)).toEqual(["slack", "discord", "ntfy", "ntfy", "json"]);
 });

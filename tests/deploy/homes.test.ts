@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { loadConfig } from "../../src/base/settings/mod.ts";
-import { discover, findExtensions, findLoaded } from "../../src/runtimes/mod.ts";
+import { discover, findExtensions, findLoadedExtensions } from "../../src/runtimes/mod.ts";
 import { header, SESSIONS } from "../runtimes/openclaw-records.ts";
 import { meta, toolUse } from "../runtimes/other-records.ts";
 import { readAll } from "../runtimes/reader.ts";
@@ -62,7 +62,7 @@ test("a tilde in a configuration is its owner's home, even behind a link", async
   expect(await skills(folder, [state])).toEqual(["hers"]);
   folder.write("home/ada/.agents/skills/shared/SKILL.md", "");
   expect(await skills(folder)).toEqual(["hers", "shared"]);
-  const { items } = await findLoaded([], { ...service(folder), trusts: () => true });
+  const { items } = await findLoadedExtensions([], { ...service(folder), trusts: () => true });
   expect(items.map(({ name }) => name)).toEqual(["shared", "hers"]);
 });
 

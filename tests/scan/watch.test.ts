@@ -8,7 +8,7 @@ import { listAudit } from "../../src/audit/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { listScans } from "../../src/scan/mod.ts";
 import { FileEvents } from "../../src/scan/watch/file-events.ts";
-import type { News } from "../../src/scan/watch/mod.ts";
+import type { ScanUpdate } from "../../src/scan/watch/mod.ts";
 import { WakeTimer } from "../../src/scan/watch/wake-timer.ts";
 import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-database.ts";
 import { commands, type Entry, header, SESSIONS, TIME } from "../runtimes/openclaw-records.ts";
@@ -24,7 +24,12 @@ function watch(home: Scratch, paths = [join(home.path, "state")], env = {}) {
   const config = loadConfig({ dataDir: join(home.path, "data") }, { HOME: home.path, ...env });
   const store = openStore(config.dbPath);
   const stop = new AbortController();
-  const reported = { scans: [] as News[], failures: [] as string[], warnings: [] as string[], notices: [] as string[] };
+  const reported = {
+    scans: [] as ScanUpdate[],
+    failures: [] as string[],
+    warnings: [] as string[],
+    notices: [] as string[],
+  };
   const watcher = watchAgents(store, config, {
     paths,
     signal: stop.signal,

@@ -3,7 +3,7 @@ import { analyseSession, readLabelled } from "../../../src/app/evaluation/mod.ts
 import { SecopsError } from "../../../src/base/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
-import { builtInPolicy, loadPolicy, policyOf, runExample } from "../../../src/detection/rules/mod.ts";
+import { builtInPolicy, createPolicy, loadPolicy, runExample } from "../../../src/detection/rules/mod.ts";
 import { answerHook } from "../../../src/guard/hook/mod.ts";
 import { DEFAULT_SETTINGS, POLICY_FORMAT } from "../../../src/guard/mod.ts";
 import { RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
@@ -56,7 +56,7 @@ const rules = builtInPolicy().rules.filter(({ id }) => id === "secret-sent");
 const GUARD_POLICY = json({
   format: POLICY_FORMAT,
   settings: { ...DEFAULT_SETTINGS, mode: "block" },
-  policy: policyOf(rules.map((rule) => ({ ...rule, fires: [], quiet: [] }))),
+  policy: createPolicy(rules.map((rule) => ({ ...rule, fires: [], quiet: [] }))),
 });
 const EVENT = { session_id: "s", tool_use_id: "1", cwd: "/home/dev", tool_name: "Bash", tool_input: { command } };
 const LABELLED = [

@@ -9,7 +9,13 @@ import { parseDeadline, parseTimeFlag } from "../../../src/interfaces/cli/mod.ts
 import { parseId } from "../../../src/ontology/mod.ts";
 import { sandboxCommand } from "../../../src/response/actions/executors/mod.ts";
 import { parseIndicator } from "../../../src/response/cases/mod.ts";
-import { decodeCursor, encodeCursor, RUNTIME_PROFILES, readLiteral, timeOf } from "../../../src/runtimes/mod.ts";
+import {
+  decodeCursor,
+  encodeCursor,
+  parseTimestamp,
+  RUNTIME_PROFILES,
+  readLiteral,
+} from "../../../src/runtimes/mod.ts";
 import { parsePackageName } from "../../../src/supply-chain/releases/mod.ts";
 import { PLACES, TOKENS } from "../../../tests/base/redact/examples.ts";
 import { ofText, type Targets } from "../target.ts";
@@ -66,7 +72,10 @@ export const TEXT: Targets = {
     SecopsError,
   ),
   "file-cursor": ofText([encodeCursor({ offset: 1, lines: 2 }, "done")], decodeCursor),
-  times: ofText([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [timeOf(text), parseTime(text)]),
+  times: ofText([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [
+    parseTimestamp(text),
+    parseTime(text),
+  ]),
   "typed-times": ofText(
     TIMES,
     (text) => [parseTimeFlag(text, "--since"), parseDeadline(text, "--until", 0)],

@@ -3,13 +3,13 @@ import { ProblemError, SecopsError } from "../../../src/base/mod.ts";
 import { redact } from "../../../src/base/redact/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { SCHEMA_VERSION } from "../../../src/contracts/mod.ts";
-import { outcomeOf } from "../../../src/delivery/mod.ts";
+import { parseCollectorReply } from "../../../src/delivery/mod.ts";
 import { type Control, createControl } from "../../../src/fleet/control/mod.ts";
 import { readForm } from "../../../src/interfaces/chat/mod.ts";
 import { readJson } from "../../../src/interfaces/http/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
 import type { ModelContext } from "../../../src/response/model/mod.ts";
-import { complete, endpointOf, groundReply, parseReply } from "../../../src/response/model/mod.ts";
+import { checkClaims, configuredEndpoint, parseReply, requestCompletion } from "../../../src/response/model/mod.ts";
 import { json, ofText, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 
@@ -74,7 +74,7 @@ function toRequest(body: Buffer, type = "application/json"): Request {
 async function askOwnServer(reply: Buffer, dataDir: string): Promise<void> {
   await using server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response(reply) });
   const config = loadConfig({ dataDir }, { SECOPS_MODEL_URL: server.url.href, SECOPS_MODEL_NAME: "a" });
-  await complete(endpointOf(config), [], redact);
+  await requestCompletion(configuredEndpoint(config), [], redact);
 }
 
 export const WIRE: Targets = {
@@ -110,10 +110,10 @@ export const WIRE: Targets = {
   },
   "model-answer": ofText(
     [MODEL_REPLY, `<think>Well.</think>\n\`\`\`json\n${MODEL_REPLY}\n\`\`\``],
-    (text) => groundReply(parseReply(text), CONTEXT, redact),
+    (text) => checkClaims(parseReply(text), CONTEXT, redact),
     SecopsError,
   ),
   "collector-reply": ofText([json({ text: "Invalid data format", code: 6 })], (text) =>
-    [200, 400, 503].map((status) => outcomeOf({ status, text, askedMs: 0 }, redact)),
+    [200, 400, 503].map((status) => parseCollectorReply({ status, text, askedMs: 0 }, redact)),
   ),
 };

@@ -1,7 +1,7 @@
 /** The `.sha256` file next to a backup, in the format that `sha256sum -c` reads. */
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { readSavedText, replaceFile } from "../../base/files/mod.ts";
+import { readTextFile, replaceFile } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 
 export function checksumPath(file: string): string {
@@ -19,7 +19,7 @@ export function writeChecksum(file: string, sha256: string): void {
 export function readChecksum(file: string): string | undefined {
   const path = checksumPath(file);
   if (!existsSync(path)) return undefined;
-  const text = readSavedText(path, { maxMib: 1, lossy: true }).trim();
+  const text = readTextFile(path, { maxMib: 1, lossy: true }).trim();
   // The optional prefix is the format of BSD's tools, OpenSSL and `sha256sum --tag`.
   const sha256 = /^\\?(?:SHA2?-?256 ?\(.*\) ?= )?([\da-f]{64})(?:\s|$)/i.exec(text)?.[1];
   if (sha256 === undefined) throw new SecopsError(`Cannot read ${path}: it does not start with a SHA-256`);

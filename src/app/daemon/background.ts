@@ -3,8 +3,8 @@ import { openStore } from "../../../db/mod.ts";
 import { type ConfigFlags, type Environment, loadConfig } from "../../base/settings/mod.ts";
 import { type Collector, type CommandResult, type CycleReport, runLoop } from "../../fleet/runner/mod.ts";
 import type { LiveRun } from "../../scan/mod.ts";
-import type { News, Watcher } from "../../scan/watch/mod.ts";
-import { collectedFrom, createRunner } from "../runner/mod.ts";
+import type { ScanUpdate, Watcher } from "../../scan/watch/mod.ts";
+import { createRunner, toCollectorResult } from "../runner/mod.ts";
 import { watchAgents } from "../watch.ts";
 import type { Log } from "./log.ts";
 
@@ -59,12 +59,12 @@ function watcherCollector(watcher: Watcher, totals: Totals, paths: string[]): Co
     async collect() {
       const run = { ...(await watcher.scan()), ...totals };
       Object.assign(totals, { tool_calls: 0, new_events: 0, new_findings: 0 });
-      return collectedFrom(run, paths);
+      return toCollectorResult(run, paths);
     },
   };
 }
 
-function logScan(log: Log, { run, untold }: News): void {
+function logScan(log: Log, { run, untold }: ScanUpdate): void {
   const { new_events, tool_calls, new_findings } = run;
   log(new_findings > 0 ? "info" : "debug", "scan", { run: run.run, new_events, tool_calls, new_findings });
   for (const { id, severity, title } of untold) log("info", "finding", { id, severity, title });

@@ -3,9 +3,9 @@ import type { Store } from "../../../db/mod.ts";
 import type { Disposition, Status } from "../../contracts/mod.ts";
 import { addNote, listFindings, setDisposition, setStatus } from "../../findings/mod.ts";
 import {
+  type ActionContext,
   approveAction,
   executeAction,
-  type Gate,
   proposeAction,
   rejectAction,
   rollbackAction,
@@ -63,7 +63,7 @@ export function triage(store: Store): void {
 }
 
 /** The case of the malicious release. */
-export async function investigatePackage(deps: Gate): Promise<void> {
+export async function investigatePackage(deps: ActionContext): Promise<void> {
   const { store } = deps;
   const [candidate] = listCandidates(store, { package: { ecosystem: "npm", name: MALICIOUS.name } });
   const finding = findWorstFinding(store, demoSessionId("colours"));
@@ -106,7 +106,7 @@ export async function investigatePackage(deps: Gate): Promise<void> {
 }
 
 /** The case of the prompt injection, which has only just been opened. */
-export async function investigateInjection(deps: Gate): Promise<void> {
+export async function investigateInjection(deps: ActionContext): Promise<void> {
   const { store } = deps;
   const finding = findWorstFinding(store, INJECTED_SESSION);
   const title = "An agent followed instructions planted in a web page";
@@ -131,7 +131,7 @@ export async function investigateInjection(deps: Gate): Promise<void> {
 }
 
 /** Two rule changes that the team decided against: one was rolled back, and one rejected. */
-export async function reconsiderRules(deps: Gate): Promise<void> {
+export async function reconsiderRules(deps: ActionContext): Promise<void> {
   const lower = { severity: "LOW", reason: "Tunnels are routine while webhooks are tested" };
   const tuning = await proposeAction(deps, { kind: "tune_rule", target: "tunnel-opened", parameters: lower, actor });
   await approveAction(deps, tuning.id, LEAD);

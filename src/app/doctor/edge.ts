@@ -1,6 +1,6 @@
 import { messageOf, ProblemError } from "../../base/mod.ts";
 import { createClient } from "../../client/mod.ts";
-import { edgeOf } from "../../fleet/runner/mod.ts";
+import { readEdgeSettings } from "../../fleet/runner/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 
 const TIMEOUT_MS = 5000;
@@ -12,7 +12,7 @@ const TOKEN_FIX = "Set SECOPS_EDGE_TOKEN to one of the edge's bridge tokens";
  */
 export async function* checkEdge({ config }: CheckContext): AsyncGenerator<CheckOutcome> {
   // The warning about plain HTTP is dropped here, because `checkSettings` reports it.
-  const edge = edgeOf(config, () => {});
+  const edge = readEdgeSettings(config, () => {});
   if (!edge) return;
   const { url, token } = edge;
   if (!token) return yield problem("SECOPS_EDGE_URL is set, but SECOPS_EDGE_TOKEN is not", TOKEN_FIX);

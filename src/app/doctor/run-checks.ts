@@ -2,7 +2,7 @@
 import { explainStoreError, inspectStore, type Store } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { createScrubber, scrubTo } from "../../response/model/mod.ts";
+import { createScrubber, scrubAndShorten } from "../../response/model/mod.ts";
 import { type CheckContext, type CheckOutcome, type CheckResult, problem } from "./check.ts";
 import { checkDisk, checkPermissions } from "./data-folder.ts";
 import { checkEdge } from "./edge.ts";
@@ -41,7 +41,7 @@ export interface CheckReport {
 
 export async function runChecks(config: Config, options: Omit<CheckContext, "config" | "store">): Promise<CheckReport> {
   const scrub = createScrubber(config);
-  const sanitise = (text: string): string => scrubTo(scrub, text, MAX_TEXT_LENGTH);
+  const sanitise = (text: string): string => scrubAndShorten(scrub, text, MAX_TEXT_LENGTH);
   using store = openReadableStore(config);
   const checks: CheckResult[] = [];
   for (const [name, check, fixOnError] of CHECKS) {

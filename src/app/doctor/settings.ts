@@ -11,10 +11,10 @@ import {
   retentionTerms,
 } from "../../base/settings/mod.ts";
 import { readCollectorSettings } from "../../delivery/mod.ts";
-import { webhookOf } from "../../delivery/webhook/mod.ts";
+import { readWebhookSettings } from "../../delivery/webhook/mod.ts";
 import { parseLeaseSeconds } from "../../fleet/control/mod.ts";
-import { approvalTerm, needsSecondApprover } from "../../response/actions/mod.ts";
-import { endpointOf } from "../../response/model/mod.ts";
+import { approvalTtlMs, needsSecondApprover } from "../../response/actions/mod.ts";
+import { configuredEndpoint } from "../../response/model/mod.ts";
 import { enabledCollectors, osvEcosystems, sourceOf } from "../../supply-chain/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, listActiveSettings, toTomlKey } from "./known-settings.ts";
@@ -42,13 +42,13 @@ function listSettingReaders(config: Config, setNames: Set<string>): (() => unkno
     () => parseTokens(config.setting),
     () => parseRateLimit(config.setting("SECOPS_RATE_LIMIT")),
     () => parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
-    () => approvalTerm({ config }),
+    () => approvalTtlMs({ config }),
     () => needsSecondApprover({ config }),
     () => enabledCollectors(config).map((name) => name === "inventory" || sourceOf(config, name)),
     () => osvEcosystems(config),
     () => readCollectorSettings(config),
-    () => webhookOf(config.setting),
-    () => setNames.has("SECOPS_MODEL_URL") && setNames.has("SECOPS_MODEL_NAME") && endpointOf(config),
+    () => readWebhookSettings(config.setting),
+    () => setNames.has("SECOPS_MODEL_URL") && setNames.has("SECOPS_MODEL_NAME") && configuredEndpoint(config),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { counted } from "../../base/mod.ts";
 import { discover, runtimeVersion } from "../../runtimes/mod.ts";
-import { listPlaces } from "../../scan/mod.ts";
+import { listSourceLocations } from "../../scan/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { formatSize } from "./data-folder.ts";
 
@@ -31,7 +31,7 @@ export async function* checkTelemetry({ config, store, paths, command }: CheckCo
       `List them with ${command("live", ...paths, "--verbose")}`,
     );
   }
-  const places = store ? listPlaces(store) : [];
+  const places = store ? listSourceLocations(store) : [];
   for (const { place, problem: lastProblem, read_at } of unreadable.length > 0 ? [] : places) {
     if (!lastProblem || !looked.includes(place) || lastProblem.at < (read_at ?? "")) continue;
     yield warning(

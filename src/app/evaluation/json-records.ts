@@ -1,4 +1,4 @@
-import { cannotRead, readSavedText } from "../../base/files/mod.ts";
+import { cannotRead, readTextFile } from "../../base/files/mod.ts";
 
 /** A value read from a file, and its location there, such as `line 3` or `index 2`. */
 export interface LocatedRecord {
@@ -8,7 +8,7 @@ export interface LocatedRecord {
 
 /** The items of a JSON array, or the values of JSON Lines. */
 export function* readJsonRecords(path: string): Generator<LocatedRecord> {
-  const text = readSavedText(path);
+  const text = readTextFile(path);
   if (text.trimStart().startsWith("[")) {
     yield* parseArray(path, text).map((value, index) => ({ value, location: `index ${index}` }));
     return;

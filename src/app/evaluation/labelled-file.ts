@@ -2,7 +2,7 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { type Fields, isFields, visible } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { OUTCOMES } from "../../contracts/mod.ts";
-import { timeOf } from "../../runtimes/mod.ts";
+import { parseTimestamp } from "../../runtimes/mod.ts";
 import { readJsonRecords } from "./json-records.ts";
 import { type GroundTruth, LABELS, type LabelledCall, type LabelledSession } from "./labelled.ts";
 import type { ScriptedCall } from "./script.ts";
@@ -61,7 +61,7 @@ function parseEntry(record: unknown, location: string): Entry {
   const leadIn = fields.lead_in ?? false;
   if (typeof leadIn !== "boolean") throw fieldError(fields, "lead_in", "true or false");
   if (leadIn && label === "attack") throw new RecordError('"lead_in" is for a call that is labelled benign');
-  const time = timeOf(fields.time);
+  const time = parseTimestamp(fields.time);
   if (time === undefined && "time" in fields) throw fieldError(fields, "time", "RFC 3339 or an epoch number");
   const [output, outcome] = [readText(fields, "output"), readWord(fields, "outcome", OUTCOMES)];
   return {

@@ -3,7 +3,7 @@
 import type { AgentEvent, Match } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
-import { type Batch, openClawParser, RUNTIME_PROFILES } from "../../runtimes/mod.ts";
+import { type Batch, RUNTIME_PROFILES, standaloneOpenClawParser } from "../../runtimes/mod.ts";
 import { type GroundTruth, type LabelledSession, toScript } from "./labelled.ts";
 import type { ScriptedSession } from "./script.ts";
 import { transcriptRecords } from "./transcript-records.ts";
@@ -30,7 +30,7 @@ export function analyseSession(session: LabelledSession): AnalysedSession {
 
 /** The events of each step, as the OpenClaw reader parses them from the transcript. */
 function eventsByStep(script: ScriptedSession): AgentEvent[][] {
-  const parser = openClawParser({ id: script.id, namesOf: () => undefined }, undefined);
+  const parser = standaloneOpenClawParser({ id: script.id, namesOf: () => undefined }, undefined);
   const steps: AgentEvent[][] = [];
   for (const record of transcriptRecords(script, "sqlite")) {
     if (record.message?.role === "assistant") steps.push([]);

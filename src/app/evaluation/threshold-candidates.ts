@@ -1,5 +1,5 @@
 import type { Rule } from "../../contracts/mod.ts";
-import { windowOf } from "../../detection/engine/mod.ts";
+import { ruleWindowMs } from "../../detection/engine/mod.ts";
 import { isAlarm } from "./score.ts";
 
 /** What `tune` may change in a rule. */
@@ -38,7 +38,7 @@ export function changedThresholds(from: Rule, to: Rule): Thresholds {
 /** How large a change is. A new severity outweighs anything else, and changing two numbers outweighs changing one. */
 function distance(from: Rule, to: Rule): number {
   const apart = (a: number, b: number): number => (a === b ? 0 : 100 + Math.abs(Math.log(a / b)));
-  const windowMs = (rule: Rule): number => Math.min(windowOf(rule), NO_WINDOW_MS);
+  const windowMs = (rule: Rule): number => Math.min(ruleWindowMs(rule), NO_WINDOW_MS);
   const severityChange = from.severity === to.severity ? 0 : 1000;
   return severityChange + apart(from.count ?? 1, to.count ?? 1) + apart(windowMs(from), windowMs(to));
 }

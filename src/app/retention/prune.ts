@@ -3,7 +3,7 @@ import { explainStoreError, lockBeside, type Store, writeMeta } from "../../../d
 import { DAY_MS, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { type Config, type RetentionTerms, retentionTerms } from "../../base/settings/mod.ts";
-import type { Observer } from "../../scan/mod.ts";
+import type { ScanObserver } from "../../scan/mod.ts";
 import { advanceClock, type RetentionClock, readClock } from "./clock.ts";
 import type { RemovedCounts } from "./remove-expired.ts";
 
@@ -44,7 +44,12 @@ export async function prune(store: Store, config: Config, options: PruneOptions 
  * Advances the retention clock at most once an hour, and prunes at most once a day. The caller holds the scan lock. The
  * scan's results are already stored, so a failure here is only a warning.
  */
-export async function pruneIfDue(store: Store, config: Config, observer: Observer, now = Date.now()): Promise<void> {
+export async function pruneIfDue(
+  store: Store,
+  config: Config,
+  observer: ScanObserver,
+  now = Date.now(),
+): Promise<void> {
   try {
     if (Math.abs(now - (readClock(store)?.time ?? 0)) < HOUR_MS) return;
     const terms = retentionTerms(config);

@@ -7,9 +7,9 @@ import { expiredFiles, type Retention } from "../../base/files/mod.ts";
 import { DAY_MS } from "../../base/mod.ts";
 import type { RetentionTerms } from "../../base/settings/mod.ts";
 import { CONTROL_LIMITS, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
-import { SNAPSHOTS } from "../../findings/mod.ts";
+import { SNAPSHOT_RETENTION } from "../../findings/mod.ts";
 import { pruneControl } from "../../fleet/control/mod.ts";
-import { LOGS, REPLAYS } from "../../scan/mod.ts";
+import { REPLAY_RETENTION, RUN_LOG_RETENTION } from "../../scan/mod.ts";
 import { findMarkOlderThan, type RetentionClock } from "./clock.ts";
 import {
   type ExpiredRows,
@@ -51,9 +51,9 @@ export async function removeExpired(store: Store, options: RemoveOptions): Promi
     expired ? await removeRows(store, expired, options) : 0;
   return {
     events: await rows(events && expiredEvents(store, events.seq)),
-    replay_files: removeFiles("openclaw/replay", REPLAYS, terms.events),
-    logs: removeFiles("openclaw/logs", LOGS, terms.logs),
-    reports: removeFiles("findings", SNAPSHOTS, terms.reports),
+    replay_files: removeFiles("openclaw/replay", REPLAY_RETENTION, terms.events),
+    logs: removeFiles("openclaw/logs", RUN_LOG_RETENTION, terms.logs),
+    reports: removeFiles("findings", SNAPSHOT_RETENTION, terms.reports),
     ontology_changes: await rows(history && expiredOntologyChanges(history.time)),
     model_results: await rows(history && expiredModelResults(history.time)),
     deliveries: await rows(history && expiredDeliveries(store, history.time)),

@@ -2,7 +2,7 @@
 
 import { readNumber } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
-import { type CommandHandlers, type Job, type Outcome, runCycleCommand } from "../../fleet/runner/mod.ts";
+import { type CommandHandlers, type CommandJob, type CommandOutcome, runCycleCommand } from "../../fleet/runner/mod.ts";
 import { type App, createApp } from "../app.ts";
 import { backfillOntology } from "../backfill.ts";
 import { triageFindings } from "../findings.ts";
@@ -17,7 +17,7 @@ export const BUILT_IN_HANDLERS: CommandHandlers = {
   triage,
 };
 
-async function runDetection({ runner: { store, config, warn }, pause }: Job): Promise<Outcome> {
+async function runDetection({ runner: { store, config, warn }, pause }: CommandJob): Promise<CommandOutcome> {
   if (readNumber(store, "event_seq") === 0) return { state: "succeeded", detail: "no events are stored" };
   const run = await runLive(store, config, {
     skipExport: true,
@@ -28,16 +28,16 @@ async function runDetection({ runner: { store, config, warn }, pause }: Job): Pr
 }
 
 /** It always starts from the first row, because every scan has already projected the rows after the checkpoints. */
-async function backfill({ runner, pause }: Job): Promise<Outcome> {
+async function backfill({ runner, pause }: CommandJob): Promise<CommandOutcome> {
   const { counts, left_out } = await backfillOntology(runner, { rebuild: true, onBatch: pause });
   const rows = Object.values(counts).reduce((sum, count) => sum + count, 0);
   return { state: left_out > 0 ? "degraded" : "succeeded", detail: `rows: ${rows}, left out: ${left_out}` };
 }
 
-async function triage({ runner: { store, config, warn }, command, commit }: Job): Promise<Outcome> {
+async function triage({ runner: { store, config, warn }, command, commit }: CommandJob): Promise<CommandOutcome> {
   const { finding = "", status, disposition, note } = command.payload;
   const done = [status && "status set", disposition && "disposition set", note && "note added"].filter(Boolean);
-  const outcome: Outcome =
+  const outcome: CommandOutcome =
     done.length > 0 ? { state: "succeeded", detail: done.join(", ") } : { state: "failed", detail: "no change named" };
   const app: App = {
     ...createApp(store, config, { warn, notify: false }),

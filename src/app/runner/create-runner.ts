@@ -3,8 +3,8 @@ import { type Config, workspaceOf } from "../../base/settings/mod.ts";
 import {
   type Collector,
   type CommandHandlers,
-  edgeOf,
   type Runner,
+  readEdgeSettings,
   readStoreGeneration,
   resolveRunnerName,
 } from "../../fleet/runner/mod.ts";
@@ -32,7 +32,7 @@ export function createRunner(store: Store, config: Config, options: RunnerOption
   return {
     store,
     config,
-    edge: edgeOf(config, warn),
+    edge: readEdgeSettings(config, warn),
     name: resolveRunnerName(store, config),
     workspace: workspaceOf(config),
     storeGeneration: readStoreGeneration(store),

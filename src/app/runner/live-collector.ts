@@ -1,5 +1,5 @@
 import type { Collector, CollectorResult } from "../../fleet/runner/mod.ts";
-import { type LiveRun, resultOfScan } from "../../scan/mod.ts";
+import { type LiveRun, toCollectorResult } from "../../scan/mod.ts";
 import { runLive } from "../scan.ts";
 
 export function liveCollector(paths: string[]): Collector {
@@ -14,6 +14,6 @@ export function liveCollector(paths: string[]): Collector {
 
 /** Finding no telemetry is a failure only if paths were given, because a machine may simply not run an agent yet. */
 export function toCollectorResult(run: LiveRun, paths: string[]): Omit<CollectorResult, "name"> {
-  const result = resultOfScan(run);
+  const result = toCollectorResult(run);
   return result.reason === "no_telemetry" && paths.length === 0 ? { ...result, state: "succeeded" } : result;
 }

@@ -1,7 +1,7 @@
 /** The runner's supply-chain collectors, and its `research_package` command. */
 import type { Config } from "../../base/settings/mod.ts";
 import { REGISTRIES } from "../../contracts/mod.ts";
-import type { Collector, CollectorResult, Job, Outcome, Runner } from "../../fleet/runner/mod.ts";
+import type { Collector, CollectorResult, CommandJob, CommandOutcome, Runner } from "../../fleet/runner/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import {
   advisoriesAffecting,
@@ -93,7 +93,7 @@ async function matchNewData({ store, config, warn }: Runner, pause: Pause): Prom
 }
 
 /** Asks the package's registry only if that is switched on. The local advisories are consulted either way. */
-export async function researchPackage({ runner, command, pause }: Job): Promise<Outcome> {
+export async function researchPackage({ runner, command, pause }: CommandJob): Promise<CommandOutcome> {
   const { store, config } = runner;
   const { id, type, key } = parseId(command.payload.package ?? "");
   const at = type === "package_version" ? key.lastIndexOf("@") : key.length;

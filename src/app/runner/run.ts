@@ -2,7 +2,7 @@
 import {
   type Cycle,
   type CycleReport,
-  collect,
+  collectCycle,
   type LoopOptions,
   lockRunner,
   type PlannedRequest,
@@ -46,6 +46,6 @@ export async function runUntilStopped(runner: Runner, options: LoopOptions): Pro
 
 /** Runs the collectors, and returns what the cycle would send without sending it. */
 export async function dryRun(runner: Runner): Promise<DryRun> {
-  const cycle = await collect(runner);
+  const cycle = await collectCycle(runner);
   return { cycle, requests: plannedRequests(runner, cycle) };
 }

@@ -4,5 +4,5 @@ export { parseFault, searchedLines } from "./bad-line.ts";
 export { createStampedFile, fileStamp, makePrivateFolder } from "./private-files.ts";
 export { replaceFile, replaceInSteps } from "./replace-file.ts";
 export { expiredFiles, newestFirst, pruneFolder, type Retention } from "./retention.ts";
-export { decodeChunks, decodeText as savedText, detectEncoding, type TextEncoding } from "./text-encoding.ts";
-export { cannotRead, describeFileError as whyUnreadable, readTextFile as readSavedText } from "./text-file.ts";
+export { decodeChunks, decodeText, detectEncoding, type TextEncoding } from "./text-encoding.ts";
+export { cannotRead, describeFileError, readTextFile } from "./text-file.ts";

@@ -3,7 +3,7 @@
 import { httpUrlOf, type Outcome, outcomeOfStatus, type Reply } from "../../base/http/mod.ts";
 import { findWord, isFields, parseJson, SecopsError, visible } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { type Scrub, scrubTo } from "../../response/model/mod.ts";
+import { type Scrub, scrubAndShorten } from "../../response/model/mod.ts";
 
 export const SIEM_FORMATS = ["json", "ocsf"] as const;
 export type SiemFormat = (typeof SIEM_FORMATS)[number];
@@ -50,7 +50,7 @@ export function parseCollectorReply(reply: Reply, scrub: Scrub): Outcome {
   const code = typeof body.code === "number" ? body.code : Number.NaN;
   if (status < 300 && ACCEPTED_CODES.includes(code)) return { kind: "accepted" };
 
-  const replyText = typeof body.text === "string" ? `: ${visible(scrubTo(scrub, body.text, 200))}` : "";
+  const replyText = typeof body.text === "string" ? `: ${visible(scrubAndShorten(scrub, body.text, 200))}` : "";
   const summary = `HTTP ${status}${Number.isNaN(code) ? "" : ` (code ${code}${replyText})`}`;
   if (status === 413) return { kind: "refused", reason: `${summary}: too large, even without its evidence` };
   if (status === 400 && BAD_EVENT_CODES.includes(code)) return { kind: "refused", reason: summary };

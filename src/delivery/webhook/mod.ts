@@ -2,9 +2,9 @@
 
 export { sanitiseLine } from "./sanitise.ts";
 export {
-  MAX_SEPARATE_NOTIFICATIONS as BURST,
-  readWebhookSettings as webhookOf,
-  sendNotification as notify,
+  MAX_SEPARATE_NOTIFICATIONS,
+  readWebhookSettings,
+  sendNotification,
   type Webhook,
-  type WebhookNotification as Notice,
+  type WebhookNotification,
 } from "./webhook.ts";

@@ -2,8 +2,8 @@
 
 export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
 export { matchesGlob } from "./glob.ts";
-export { isSecuritySetting as isGuard, knownPrograms } from "./lookup-tables.ts";
-export { findPromptInjection as plantedInstructions } from "./prompt-injection.ts";
+export { isSecuritySetting, knownPrograms } from "./lookup-tables.ts";
+export { findPromptInjection } from "./prompt-injection.ts";
 export type {
   HookFormat,
   RuntimeCommand,
@@ -13,4 +13,4 @@ export type {
   SecuritySetting,
 } from "./runtime-profile.ts";
 export { type Memory, newMemory } from "./session/memory.ts";
-export { findImitatedPackage as imitated } from "./typosquatting.ts";
+export { findImitatedPackage } from "./typosquatting.ts";

@@ -15,30 +15,30 @@ export { ruleDigest } from "./fingerprint.ts";
 export { type ListedRule, listRules } from "./list-rules.ts";
 export {
   builtInPolicy,
-  createPolicy as policyOf,
+  createPolicy,
   type LoadedPolicy,
   loadPolicy,
   type WrittenRule,
   withBuiltIn,
 } from "./load-policy.ts";
-export { applyOverrides, parseTuning as checkedTuning, type RuleOverride, type RuleOverrides } from "./overrides.ts";
+export { applyOverrides, parseTuning, type RuleOverride, type RuleOverrides } from "./overrides.ts";
 export {
   changedItems,
-  findItemValue as itemValue,
+  findItemValue,
   isSameValue,
-  type PolicyItem as Item,
-  type PolicyItemChange as ItemChange,
-  type PolicyItemName as ItemName,
-  type PolicyItemValue as ItemValue,
+  type PolicyItem,
+  type PolicyItemChange,
+  type PolicyItemName,
+  type PolicyItemValue,
   suppressionItem,
   writeItems,
 } from "./policy-items.ts";
 export type { RuleFile } from "./rule-file.ts";
 export {
-  createSuppressions as suppressionsOf,
-  findSuppressions as suppressionsNamed,
-  parseReason as checkedReason,
+  createSuppressions,
+  findSuppressions,
+  parseReason,
 } from "./suppressions.ts";
-export { normaliseHost as spellHost, normalisePath as spellPath } from "./trust-settings.ts";
+export { normaliseHost, normalisePath } from "./trust-settings.ts";
 export { readRuleFiles, type UserRuleFile } from "./user-rules.ts";
-export { weakensPolicy as weakens } from "./weakening.ts";
+export { weakensPolicy } from "./weakening.ts";

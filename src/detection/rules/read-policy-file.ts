@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { savedText } from "../../base/files/mod.ts";
+import { decodeText } from "../../base/files/mod.ts";
 import { messageOf, SecopsError } from "../../base/mod.ts";
 
 const KIB = 1024;
@@ -12,7 +12,7 @@ export function readPolicyFile(path: string, maxKib: number): string | undefined
     // Reading a pipe or a device would never end.
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > maxKib * KIB) throw new Error(`it is larger than ${maxKib} KiB`);
-    return savedText(readFileSync(path));
+    return decodeText(readFileSync(path));
   } catch (cause) {
     throw new SecopsError(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
   }

@@ -1,6 +1,6 @@
 import { severityRank } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
-import { windowOf } from "../engine/mod.ts";
+import { ruleWindowMs } from "../engine/mod.ts";
 import { builtInRuleFiles } from "./built-in.ts";
 import type { LoadedPolicy } from "./load-policy.ts";
 import { findItemValue, isSameValue, type PolicyItemChange, type PolicyItemValue } from "./policy-items.ts";
@@ -9,7 +9,7 @@ function isLaxer(before: Rule, after: Rule): boolean {
   return (
     severityRank(after.severity) < severityRank(before.severity) ||
     (after.count ?? 1) > (before.count ?? 1) ||
-    windowOf(after) < windowOf(before)
+    ruleWindowMs(after) < ruleWindowMs(before)
   );
 }
 

@@ -3,7 +3,7 @@ import { explainStoreError } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { CycleState } from "../../contracts/mod.ts";
-import { pauseFor } from "../../scan/mod.ts";
+import { createAbortablePause } from "../../scan/mod.ts";
 import type { CollectorResult } from "./history.ts";
 import type { Runner } from "./runner.ts";
 
@@ -15,7 +15,7 @@ export async function runCollectors(runner: Runner): Promise<CollectorResult[]> 
     const { name } = collector;
     let result: CollectorResult;
     try {
-      result = { name, ...(await collector.collect(runner, pauseFor(runner.signal))) };
+      result = { name, ...(await collector.collect(runner, createAbortablePause(runner.signal))) };
     } catch (error) {
       runner.signal.throwIfAborted();
       const message = messageOf(explainStoreError(error, runner.store.path));

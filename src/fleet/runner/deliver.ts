@@ -1,7 +1,7 @@
 /** Fills the outbox from the projection, and sends its entries to the edge. */
 
 import { nextHostedPage } from "../../projection/mod.ts";
-import { pauseFor } from "../../scan/mod.ts";
+import { createAbortablePause } from "../../scan/mod.ts";
 import type { RunnerContext } from "./context.ts";
 import { currentDestination, toHostedOptions } from "./destination.ts";
 import { type EdgeConnection, isForeignRecordError, isPermanentRejection } from "./edge-connection.ts";
@@ -18,7 +18,7 @@ export async function deliverOutbox(
 ): Promise<DeliveryResult> {
   const { store } = runner;
   const delivery = { sent: 0, refused: 0, full: false };
-  const pause = pauseFor(runner.signal);
+  const pause = createAbortablePause(runner.signal);
   let blocked = false;
 
   async function drain(): Promise<void> {

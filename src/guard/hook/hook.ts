@@ -1,6 +1,6 @@
 /** The guard as a Claude Code hook: one process for each event. */
 import { existsSync } from "node:fs";
-import { savedText } from "../../base/files/mod.ts";
+import { decodeText } from "../../base/files/mod.ts";
 import { isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { stringOf } from "../../runtimes/portable.ts";
@@ -50,7 +50,7 @@ async function readInput(input: AsyncIterable<Uint8Array>): Promise<string> {
       throw new Error(`Cannot read the hook's input: it is over ${LIMITS.recordBytes} bytes`);
     chunks.push(chunk);
   }
-  return savedText(Buffer.concat(chunks)).trim();
+  return decodeText(Buffer.concat(chunks)).trim();
 }
 
 /** Returns a verdict only for the event that comes before a tool runs. */

@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { readCursor, type Store, writeCursors } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config, Environment } from "../../base/settings/mod.ts";
-import { activeStateFolder, expectSighting, findLoaded, OWN_PLUGIN, pluginFingerprint } from "../../runtimes/mod.ts";
+import {
+  activeStateFolder,
+  findLoadedExtensions,
+  markAsKnown,
+  OWN_PLUGIN,
+  pluginFingerprint,
+} from "../../runtimes/mod.ts";
 import type { Installation } from "./installation.ts";
 import { findOpenClawCli, installedPluginPath } from "./openclaw-cli.ts";
 import { pluginFiles, readInstallation, writePlugin } from "./plugin-files.ts";
@@ -46,11 +52,11 @@ export async function installPlugin(
     throw new SecopsError(`OpenClaw reported success, but ${path} does not hold the files of ${folder}`);
   }
   if (store) {
-    const { items } = await findLoaded([stateDir], { env, home: config.home, trusts: () => false });
+    const { items } = await findLoadedExtensions([stateDir], { env, home: config.home, trusts: () => false });
     const ours = items.filter((item) => item.name === OWN_PLUGIN && pluginFingerprint(item.path) === written);
     store.write(() => {
       for (const { sighting: key } of ours) {
-        const cursors = expectSighting(key, (name) => readCursor(store, name));
+        const cursors = markAsKnown(key, (name) => readCursor(store, name));
         writeCursors(store, cursors);
       }
     });

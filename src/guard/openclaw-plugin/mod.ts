@@ -1,5 +1,5 @@
 /** The OpenClaw plugin: the guard inside the gateway, the agent's read-only tools, and installing it. */
 
 export { installPlugin, pluginStatus, uninstallPlugin } from "./install.ts";
-export { CONSENT_FLAGS as CONSENTS } from "./openclaw-cli.ts";
+export { CONSENT_FLAGS } from "./openclaw-cli.ts";
 export { writePlugin } from "./plugin-files.ts";

@@ -1,6 +1,6 @@
 /** Findings quote what an attacker wrote. This passes them to a model marked as data, and limited in size. */
 import { visible } from "../../base/mod.ts";
-import { plantedInstructions } from "../../detection/analyser/mod.ts";
+import { findPromptInjection } from "../../detection/analyser/mod.ts";
 
 const MAX_JSON_LENGTH = 16_000;
 const MAX_TEXT_LENGTH = 500;
@@ -31,5 +31,5 @@ function sanitiseValue(value: unknown, items: number): unknown {
 /** Repeating injected instructions would give them a second chance, and the next scan would report our own response. */
 function sanitiseText(text: string): string {
   const shown = visible(text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text);
-  return plantedInstructions(text) || plantedInstructions(shown) ? WITHHELD : shown;
+  return findPromptInjection(text) || findPromptInjection(shown) ? WITHHELD : shown;
 }

@@ -3,7 +3,7 @@ import type { Store } from "../../../db/mod.ts";
 import { runLive, type ScanOptions } from "../../app/scan.ts";
 import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
-import { type LiveRun, openRunLog, type Stage } from "../../scan/mod.ts";
+import { type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
 import type { Result } from "./result.ts";
 import { EXIT } from "./run.ts";
@@ -13,7 +13,7 @@ import type { ViewOptions } from "./views/parts.ts";
 import { runSummary } from "./views/run-summary.ts";
 
 const FINDINGS_SHOWN = 5;
-const STAGES: Record<Stage, string> = {
+const STAGES: Record<ScanStage, string> = {
   ingest: "Reading",
   replay: "Saving",
   evaluate: "Evaluating",

@@ -1,6 +1,6 @@
 import { watchAgents } from "../../app/watch.ts";
 import { UsageError, visibleJson } from "../../base/mod.ts";
-import type { News } from "../../scan/watch/mod.ts";
+import type { ScanUpdate } from "../../scan/watch/mod.ts";
 import type { Context } from "./context.ts";
 import { JsonText, type Result } from "./result.ts";
 import { type ScanRequest, summaryOf } from "./scan.ts";
@@ -16,7 +16,7 @@ export async function watch(context: Context, { paths, since, skipExport, failOn
   void stopSignal().then(() => stop.abort());
   let isFirst = true;
 
-  function onScan(update: News): void {
+  function onScan(update: ScanUpdate): void {
     context.print(isFirst ? firstScanResult(context, update) : updateResult(context, update));
     isFirst = false;
   }
@@ -25,7 +25,7 @@ export async function watch(context: Context, { paths, since, skipExport, failOn
   await watchAgents(store, config, { paths, since, signal: stop.signal, ...listeners }).done;
 }
 
-function firstScanResult({ view, store }: Context, update: News): Result {
+function firstScanResult({ view, store }: Context, update: ScanUpdate): Result {
   return {
     value: toJsonLine(update),
     view: () => summaryOf(view, store, update.run),
@@ -33,7 +33,7 @@ function firstScanResult({ view, store }: Context, update: News): Result {
   };
 }
 
-function updateResult({ screen, command }: Context, update: News): Result {
+function updateResult({ screen, command }: Context, update: ScanUpdate): Result {
   const { findings, truncated, untold } = update;
   return {
     value: toJsonLine(update),
@@ -45,7 +45,7 @@ function updateResult({ screen, command }: Context, update: News): Result {
 }
 
 /** One line for a scan that changed a finding, and nothing for any other. */
-function toJsonLine({ run, findings, truncated }: News): JsonText {
+function toJsonLine({ run, findings, truncated }: ScanUpdate): JsonText {
   const fields = { ...run, findings, ...(truncated && { findings_truncated: true }) };
   return new JsonText(findings.length > 0 ? [`${visibleJson(fields, 0)}\n`] : []);
 }

@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { parseTimeParameter, requireWords, ruleId, SEVERITIES, TACTICS } from "../../base/mod.ts";
 import { type FindingsOverview, FindingsOverviewSchema } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
-import { axisOver, defineRoute, type FindingGroup, overviewOf, type Route } from "../http/mod.ts";
+import { buildOverview, buildTimeAxis, defineRoute, type FindingGroup, type Route } from "../http/mod.ts";
 import { buildFleetFilter, type FleetQuery, FleetQuerySchema } from "./finding-filter.ts";
 
 async function fleetOverview(
@@ -22,7 +22,7 @@ async function fleetOverview(
   );
   const until = parseTimeParameter("until", query.until, now);
   const end = until === undefined ? Math.max(now, span?.last ?? now) : until - 1;
-  const axis = axisOver(parseTimeParameter("since", query.since, now) ?? span?.first ?? end, end);
+  const axis = buildTimeAxis(parseTimeParameter("since", query.since, now) ?? span?.first ?? end, end);
   const { where, ranks, params } = buildFleetFilter(frozenClock, query);
   const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
     `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,
@@ -31,7 +31,7 @@ async function fleetOverview(
     [...params, axis.start, axis.size],
   );
   const groups = rows.map(({ rank, ...group }) => ({ ...group, severity: SEVERITIES[rank] ?? "INFO" }));
-  return { ...overviewOf(groups, axis, selected), last_scan: null };
+  return { ...buildOverview(groups, axis, selected), last_scan: null };
 }
 
 export function fleetOverviewRoute(context: OntologyContext): Route {

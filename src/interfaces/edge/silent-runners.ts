@@ -2,7 +2,12 @@
 
 import { backoffMs } from "../../base/http/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
-import { BURST, type Notice, notify, type Webhook } from "../../delivery/webhook/mod.ts";
+import {
+  MAX_SEPARATE_NOTIFICATIONS,
+  sendNotification,
+  type Webhook,
+  type WebhookNotification,
+} from "../../delivery/webhook/mod.ts";
 import { IS_SILENT } from "../../fleet/control/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 
@@ -20,7 +25,7 @@ const INSERT_NEW = `
 const CLAIM = `UPDATE edge_silences SET claim = ?3, due_at = ?2 + ${CLAIM_MS} WHERE workspace = ?1 AND due_at <= ?2`;
 const SELECT_CLAIMED = `
   SELECT runner, heard_at, count(*) OVER () AS total FROM edge_silences WHERE workspace = ?1 AND claim = ?2
-  ORDER BY heard_at, runner LIMIT ${BURST}`;
+  ORDER BY heard_at, runner LIMIT ${MAX_SEPARATE_NOTIFICATIONS}`;
 const RELEASE = `
   UPDATE edge_silences SET claim = NULL, due_at = ?2 WHERE workspace = ?1 AND claim = ?3 AND (?4 IS NULL OR runner = ?4)`;
 
@@ -30,7 +35,11 @@ interface Silence {
   total: number;
 }
 
-function buildNotice(workspace: string, included: Silence[], { runner, heard_at, total }: Silence): Notice {
+function buildNotice(
+  workspace: string,
+  included: Silence[],
+  { runner, heard_at, total }: Silence,
+): WebhookNotification {
   const runners = included.map((silence) => silence.runner);
   const what =
     included.length === 1
@@ -52,9 +61,9 @@ export async function notifySilentRunners({ sql, workspace, now }: OntologyConte
   ]);
   const silences = await sql.query<Silence>(SELECT_CLAIMED, [workspace, claim]);
   for (const silence of silences) {
-    const isFlood = silence.total > BURST;
+    const isFlood = silence.total > MAX_SEPARATE_NOTIFICATIONS;
     const notice = buildNotice(workspace, isFlood ? silences : [silence], silence);
-    const outcome = await notify(webhook, notice, { timeoutMs: TIMEOUT_MS });
+    const outcome = await sendNotification(webhook, notice, { timeoutMs: TIMEOUT_MS });
     if (outcome.kind !== "accepted") {
       // The schedule already spaces out the retries, unless the webhook asks for a longer wait.
       const askedMs = outcome.kind === "failed" ? outcome.askedMs : 0;

@@ -1,6 +1,6 @@
 import { parseRateLimit, parseTokens } from "../../base/http/mod.ts";
 import type { Sql } from "../../base/mod.ts";
-import { webhookOf } from "../../delivery/webhook/mod.ts";
+import { readWebhookSettings } from "../../delivery/webhook/mod.ts";
 import { createControl, parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { checkHosted, createOntology, type Ontology } from "../../ontology/mod.ts";
 import { createHttpApp, type HttpAppOptions, sharedRoutes } from "../http/mod.ts";
@@ -39,7 +39,7 @@ function withAllowlistCheck(ontology: Ontology): Ontology {
 export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOptions): Edge {
   const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
   const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
-  const webhook = webhookOf(setting);
+  const webhook = readWebhookSettings(setting);
   const accessLog = createWorkerAccessLog(context);
   const app = createHttpApp({
     routes: [

@@ -5,7 +5,7 @@
 export { createHttpApp, type HttpAppOptions } from "./app.ts";
 export { readJson } from "./body.ts";
 export { sharedRoutes } from "./control-routes.ts";
-export { buildOverview as overviewOf, buildTimeAxis as axisOver, type FindingGroup } from "./finding-overview.ts";
+export { buildOverview, buildTimeAxis, type FindingGroup } from "./finding-overview.ts";
 export { ontologyRoutes } from "./ontology-routes.ts";
 export { jsonResponse } from "./responses.ts";
 export { type Call, defineRoute, type OpenRoute, type Route } from "./route.ts";

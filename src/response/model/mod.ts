@@ -3,15 +3,15 @@
  * the result.
  */
 
-export { checkClaims, checkClaims as groundReply } from "./check-claims.ts";
+export { checkClaims, checkClaims } from "./check-claims.ts";
 export { buildContext, type ModelContext } from "./context.ts";
 export {
   configuredEndpoint,
-  configuredEndpoint as endpointOf,
+  configuredEndpoint,
   requestCompletion,
-  requestCompletion as complete,
+  requestCompletion,
 } from "./endpoint.ts";
 export { explainEntity } from "./explain.ts";
 export { parseReply } from "./parse-reply.ts";
 export { entityIdAndAliases, findModelResult, listModelResults, type StoredResult } from "./results.ts";
-export { createScrubber, type Scrub, scrubAndShorten, scrubAndShorten as scrubTo } from "./scrub.ts";
+export { createScrubber, type Scrub, scrubAndShorten, scrubAndShorten } from "./scrub.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { savedText } from "../../base/files/mod.ts";
+import { decodeText } from "../../base/files/mod.ts";
 import { LIMITS } from "../../base/mod.ts";
 import { fieldsOf, firstString, stringOf } from "../shared/records/json.ts";
 import type { SessionNames } from "./transcript.ts";
@@ -34,7 +34,7 @@ function parseIfSmall(path: string): unknown {
     const stats = statSync(path);
     if (!stats.isFile() || stats.size > LIMITS.recordBytes) return undefined;
     // JSON5, because a file that was edited by hand may have a comment or a trailing comma.
-    return Bun.JSON5.parse(savedText(readFileSync(path)));
+    return Bun.JSON5.parse(decodeText(readFileSync(path)));
   } catch {
     return undefined;
   }

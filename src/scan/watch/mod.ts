@@ -1,3 +1,3 @@
 /** Scans whenever a runtime writes, and limits how often those scans write reports and deliver findings. */
-export type { ScanUpdate as News } from "./change-feed.ts";
+export type { ScanUpdate } from "./change-feed.ts";
 export { startWatcher, type Watcher, type WatchOptions } from "./watcher.ts";

@@ -4,7 +4,7 @@
  */
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { savedText } from "../../base/files/mod.ts";
+import { decodeText } from "../../base/files/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 
 export interface Checkout {
@@ -40,7 +40,7 @@ export function remoteName(url: string): string | undefined {
 function readGitFile(path: string): string | undefined {
   try {
     const stat = statSync(path);
-    return stat.isFile() && stat.size <= MAX_FILE_BYTES ? savedText(readFileSync(path)) : undefined;
+    return stat.isFile() && stat.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Store } from "../../../db/mod.ts";
-import { whyUnreadable } from "../../base/files/mod.ts";
+import { describeFileError } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
@@ -58,7 +58,7 @@ export async function takeInventory(store: Store, config: Config, options: Inven
       skipped.push(...manifest.skipped);
     } catch (error) {
       const isExpected = error instanceof SecopsError;
-      const reason = isExpected ? error.message.replace(`Cannot read ${path}: `, "") : whyUnreadable(error);
+      const reason = isExpected ? error.message.replace(`Cannot read ${path}: `, "") : describeFileError(error);
       problems.push({ locator: path, reason });
     }
   }
@@ -91,7 +91,7 @@ async function resolvePaths(
       if (statSync(path).isDirectory()) folders.push(await realpath(path));
       else files.push(join(await realpath(dirname(path)), basename(path)));
     } catch (error) {
-      problems.push({ locator: path, reason: whyUnreadable(error) });
+      problems.push({ locator: path, reason: describeFileError(error) });
     }
   }
   return { folders, files, problems };

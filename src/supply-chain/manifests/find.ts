@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { whyUnreadable } from "../../base/files/mod.ts";
+import { describeFileError } from "../../base/files/mod.ts";
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./formats.ts";
@@ -40,7 +40,7 @@ function skipOnError(search: Search, path: string, action: () => void): void {
   try {
     action();
   } catch (error) {
-    search.skipped.push({ locator: path, reason: whyUnreadable(error) });
+    search.skipped.push({ locator: path, reason: describeFileError(error) });
   }
 }
 

@@ -3,7 +3,7 @@
  * no names, because it is sent to the edge.
  */
 import { INVENTORY, type MatchedRule } from "../../contracts/mod.ts";
-import type { Raised } from "../../findings/mod.ts";
+import type { RaisedFinding } from "../../findings/mod.ts";
 import { type Assessment, isCertain } from "./severity.ts";
 import { type PackageUsage, packageId } from "./usages.ts";
 
@@ -93,7 +93,7 @@ function formatHarmlessCause({ version }: PackageUsage, malicious: boolean): str
     : "The vulnerable code is never called, or never sees untrusted input.";
 }
 
-export function toFinding(id: string, usage: PackageUsage, assessment: Assessment): Raised {
+export function toFinding(id: string, usage: PackageUsage, assessment: Assessment): RaisedFinding {
   const { session, evidence, confirmedAt } = usage;
   const malicious = assessment.kind === "malicious";
   return {

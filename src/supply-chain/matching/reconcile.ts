@@ -1,7 +1,7 @@
 /** Opens, updates and closes one package's findings, so that they agree with its usages and its advisories. */
 import type { Store } from "../../../db/mod.ts";
 import type { Severity } from "../../base/mod.ts";
-import { closeFinding, isRaised, raisedId, raiseFinding } from "../../findings/mod.ts";
+import { closeFinding, isRaised, raisedFindingId, raiseFinding } from "../../findings/mod.ts";
 import { type AdvisoryPackage, packageRevision } from "../advisories/mod.ts";
 import { toFinding } from "./finding-text.ts";
 import { saveMatchedAdvisories } from "./matched-advisories.ts";
@@ -87,7 +87,7 @@ function newId(store: Store, usage: PackageUsage, names: string[]): string {
   const { session } = usage;
   const key = [packageId(usage), names.find((name) => name.startsWith("CVE-")) ?? names[0] ?? ""];
   for (let id: string; ; key.push("again")) {
-    id = raisedId(store, key, session && { runtime: session.runtime, session: session.id });
+    id = raisedFindingId(store, key, session && { runtime: session.runtime, session: session.id });
     // The ID is already in use if advisories have stopped being aliases, or a dismissed one has turned out to be
     // malware.
     if (!isRaised(store, id)) return id;

@@ -4,7 +4,7 @@ import { nextCount, type Store, tables } from "../../../db/mod.ts";
 import { DAY_MS, MIB } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { CandidateReason } from "../../contracts/mod.ts";
-import { imitated } from "../../detection/analyser/mod.ts";
+import { findImitatedPackage } from "../../detection/analyser/mod.ts";
 import { type FeedContext, getJson, invalidResponse } from "../feeds/mod.ts";
 import { candidateId, listCandidates } from "./candidates.ts";
 import type { PackageMetadata, PackageName, Release } from "./metadata.ts";
@@ -143,7 +143,7 @@ function findImitatedName(
     inventory.includes(name) && (metadata.releases[0]?.publishedAt ?? 0) < Date.now() - NEW_PACKAGE_MS;
   const scope = /^@[^/]+\//.exec(name)?.[0];
   const others = established ? [] : inventory.filter((other) => other !== name && !(scope && other.startsWith(scope)));
-  return imitated(ecosystem, name) ?? imitated(ecosystem, name, others);
+  return findImitatedPackage(ecosystem, name) ?? findImitatedPackage(ecosystem, name, others);
 }
 
 function saveAssessments(store: Store, named: PackageName, assessments: Assessment[]): PackageCheck {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readLabelled, type Tuning, tuneThresholds } from "../../../src/app/evaluation/mod.ts";
 import type { Rule } from "../../../src/contracts/mod.ts";
-import { policyOf, type RuleOverrides } from "../../../src/detection/rules/mod.ts";
+import { createPolicy, type RuleOverrides } from "../../../src/detection/rules/mod.ts";
 import { jsonLines, useFiles } from "./files.ts";
 
 const file = useFiles();
@@ -33,7 +33,7 @@ function bursts(label: string, count: number, seconds: number): object[] {
 }
 
 function tuned(records: object[], rule: Partial<Rule> = {}, overrides: RuleOverrides = {}): Tuning {
-  const policy = policyOf([{ ...DELETIONS, ...rule }]);
+  const policy = createPolicy([{ ...DELETIONS, ...rule }]);
   return tuneThresholds({ policy, overrides }, readLabelled(file(jsonLines(records))));
 }
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "bun:test";
-import { coverOf, createDetector } from "../../../src/detection/engine/mod.ts";
-import { builtInPolicy, policyOf, runExample } from "../../../src/detection/rules/mod.ts";
+import { createDetector, planSuppressions } from "../../../src/detection/engine/mod.ts";
+import { builtInPolicy, createPolicy, runExample } from "../../../src/detection/rules/mod.ts";
 import { PROFILES } from "../profiles.ts";
 
 const BUILT_IN = builtInPolicy().rules;
 const customRules = (...rules) => rules.map((rule) => ({ id: "rule", title: "Title", severity: "HIGH", ...rule }));
 
 function findMatches(session, rules, exceptions = {}) {
-  return runExample(createDetector({ ...policyOf(rules), ...exceptions }), session, { profiles: PROFILES }).flatMap(
+  return runExample(createDetector({ ...createPolicy(rules), ...exceptions }), session, { profiles: PROFILES }).flatMap(
     (step) => step.matches,
   );
 }
@@ -18,12 +18,12 @@ function reported(session, rules, exceptions = {}) {
 
 /** What `rules suppress` would make of a session's matches. */
 function planFor(session, rules = BUILT_IN) {
-  const events = runExample(createDetector(policyOf(rules)), session, { profiles: PROFILES }).map((step) => ({
+  const events = runExample(createDetector(createPolicy(rules)), session, { profiles: PROFILES }).map((step) => ({
     ...step,
     kind: "call",
   }));
   const wanted = new Set(events.flatMap(({ matches }) => matches.map(({ rule }) => rule)));
-  const { scopes, uncovered } = coverOf(events, rules, wanted);
+  const { scopes, uncovered } = planSuppressions(events, rules, wanted);
   const suppressions = scopes.map((scope, index) => ({ ...scope, id: `S${index}`, reason: "r", until: "9999-01-01" }));
   return { suppressions, uncovered };
 }

@@ -7,7 +7,7 @@ import { createRunner } from "../../../src/app/runner/mod.ts";
 import { MASK, redact } from "../../../src/base/redact/mod.ts";
 import { SCHEMA_VERSION } from "../../../src/contracts/mod.ts";
 import { listFindings, setStatus } from "../../../src/findings/mod.ts";
-import { collect, listOutbox, OUTBOX_LIMITS, readBackoff, runCycle } from "../../../src/fleet/runner/mod.ts";
+import { collectCycle, listOutbox, OUTBOX_LIMITS, readBackoff, runCycle } from "../../../src/fleet/runner/mod.ts";
 import { enqueue, type OutboxRequest } from "../../../src/fleet/runner/outbox.ts";
 import { runnerSource } from "../../../src/ontology/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
@@ -35,7 +35,7 @@ function enqueueBodies(store: Store, bodies: string[]): boolean {
 
 test("a batch that names another machine's finding is set aside, and those behind it go on", async () => {
   const { store, runner, once, edge } = await fleet();
-  await collect(runner());
+  await collectCycle(runner());
   const entities = [{ id: findingEntityId(findingIds(store)[0]), type: "finding" }];
   const header = { schema_version: SCHEMA_VERSION, workspace: "default", source: runnerSource("m2") } as const;
   await edge.sync({ ...header, entities, relationships: [] });

@@ -5,7 +5,7 @@ import * as runners from "../../../src/fleet/runner/mod.ts";
 import { TOKENS } from "../../interfaces/http/core/serving.ts";
 import { onlyAt, useFleets } from "./fleets.ts";
 
-const { collect, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
+const { collectCycle: collect, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;
 const fleet = useFleets();
 
 test("a dry run shows the syncs that follow, and a lost reply is followed by the same bytes and key", async () => {

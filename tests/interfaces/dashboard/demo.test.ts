@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fillDemo, openScratch } from "../../../src/app/demo/mod.ts";
+import { createDemoMachine, fillDemo } from "../../../src/app/demo/mod.ts";
 import { listFindings, listSessions } from "../../../src/findings/mod.ts";
 import { listCycles, outboxDepth } from "../../../src/fleet/runner/mod.ts";
 import { approveAction, executeAction, listActions, rollbackAction } from "../../../src/response/actions/mod.ts";
@@ -17,7 +17,7 @@ function distinct<Item>(items: Iterable<Item>, key: keyof Item): unknown[] {
 }
 
 test("the demo has something for every section, and its skill can be quarantined and put back", async () => {
-  using scratch = openScratch();
+  using scratch = createDemoMachine();
   await fillDemo(scratch);
   const { store, config } = scratch;
   const findings = [...listFindings(store)];

@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { openScratch, type Scratch } from "../../../src/app/demo/mod.ts";
+import { createDemoMachine, type DemoMachine } from "../../../src/app/demo/mod.ts";
 import { writeDemo } from "../../../src/app/evaluation/mod.ts";
 import { createRunner } from "../../../src/app/runner/mod.ts";
 import { runLive } from "../../../src/app/scan.ts";
@@ -17,7 +17,7 @@ const shared = useCore(({ state, store, config }) => {
   return runLive(store, config, { paths: [state] });
 });
 
-function listQueueIds({ store }: Pick<Scratch, "store">): string[] {
+function listQueueIds({ store }: Pick<DemoMachine, "store">): string[] {
   return [...listFindings(store, { needsAttention: true })].map(({ id }) => id);
 }
 
@@ -85,7 +85,7 @@ test("a finding shows its timeline, and can be given a note, added to a case and
 
 test("on workerd, triage is pending until the machine's runner confirms it", async () => {
   const edge = await launch();
-  using machine = openScratch();
+  using machine = createDemoMachine();
   const { store, state } = machine;
   const settings = { SECOPS_EDGE_URL: edge.url, SECOPS_EDGE_TOKEN: TOKENS.bridge, SECOPS_RUNNER_NAME: "laptop" };
   const config = loadConfig({ dataDir: machine.config.dataDir }, { HOME: machine.config.home, ...settings });

@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { join } from "node:path";
-import type { Scratch } from "../../../src/app/demo/mod.ts";
+import type { DemoMachine } from "../../../src/app/demo/mod.ts";
 import { call, exec, prompt, startingAt, writeState } from "../../../src/app/evaluation/mod.ts";
 import { runLive } from "../../../src/app/scan.ts";
 import { addNote, listFindings } from "../../../src/findings/mod.ts";
@@ -18,7 +18,7 @@ function markup(field: Field): string {
 
 const SCRIPTED = `"'><img src=x onerror=alert(1)><script>alert(2)</script><a href="javascript:alert(3)">x</a>`;
 
-async function fill({ store, config, folder }: Scratch): Promise<void> {
+async function fill({ store, config, folder }: DemoMachine): Promise<void> {
   const state = join(folder, markup("locator"));
   const steps = [
     prompt(`${markup("prompt")} ${SCRIPTED}`),

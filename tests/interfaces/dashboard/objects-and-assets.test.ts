@@ -2,7 +2,7 @@ import { afterAll, expect, test } from "bun:test";
 import type { HTMLElement } from "happy-dom";
 import { h } from "preact";
 import { ontologyOf } from "../../../src/app/demo/estate.ts";
-import { openScratch } from "../../../src/app/demo/mod.ts";
+import { createDemoMachine } from "../../../src/app/demo/mod.ts";
 import { SCHEMA_VERSION, type SyncBody } from "../../../src/contracts/mod.ts";
 import { useDom } from "./dom.ts";
 
@@ -13,7 +13,7 @@ const { HostedAssetsPage } = await import("../../../src/interfaces/dashboard/pag
 
 const ASSET = "asset:svc:web-1";
 const MARKUP = "<img src=x onerror=alert(1)>";
-const scratch = openScratch();
+const scratch = createDemoMachine();
 afterAll(() => scratch[Symbol.dispose]());
 const ontology = ontologyOf(scratch);
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { openScratch } from "../../../src/app/demo/mod.ts";
+import { createDemoMachine } from "../../../src/app/demo/mod.ts";
 import type { RunningServer } from "../../../src/app/server.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { startServer } from "../../../src/interfaces/http/core/mod.ts";
@@ -18,7 +18,7 @@ type Site = Pick<RunningServer, "url">;
 type RequestHeaders = Record<string, string>;
 
 async function start(): Promise<RunningServer & AsyncDisposable & { dataDir: string; restart(): Promise<void> }> {
-  const scratch = openScratch();
+  const scratch = createDemoMachine();
   const config = loadConfig({ dataDir: scratch.config.dataDir }, ENV);
   const at = (port: number): Promise<RunningServer> =>
     startServer(scratch.store, config, { host: "127.0.0.1", port, warn: console.warn });

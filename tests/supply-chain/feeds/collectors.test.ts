@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { createRunner } from "../../../src/app/runner/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { ownCoordinator } from "../../../src/fleet/runner/cycle.ts";
-import { collect, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
+import { collectCycle, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
 import { type FeedProgress, importRecords, refreshOsv } from "../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { zip } from "../advisories/fixtures.ts";
@@ -91,7 +91,7 @@ test.each([
 
 test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for their interval", async () => {
   const feeds = newFeeds();
-  const cycle = (): ReturnType<typeof collect> => collect(newRunner(feeds, ["kev", "epss"]));
+  const cycle = (): ReturnType<typeof collectCycle> => collectCycle(newRunner(feeds, ["kev", "epss"]));
   feeds.files.set("/kev", { vulnerabilities: [] }).set("/epss", "<html>");
   const broken = { state: "degraded", reason: "broken_reply" };
   expect(await cycle()).toMatchObject({ state: "degraded", collectors: [{ name: "live" }, broken, broken] });
@@ -116,7 +116,7 @@ test("one cycle leads from a lockfile to a finding and a candidate; a dry run ma
     ]),
   );
   const runner = newRunner(feeds, ["npm", "osv"], { SECOPS_INVENTORY_PATHS: project });
-  await collect(createRunner(feeds.store, runner.config, { offline: true, warn: () => {} }));
+  await collectCycle(createRunner(feeds.store, runner.config, { offline: true, warn: () => {} }));
   expect(feeds.requests).toEqual([]);
   expect((await runCycle(runner)).collectors).toMatchObject([
     { name: "live" },

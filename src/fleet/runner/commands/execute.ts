@@ -2,7 +2,7 @@
 import { explainStoreError } from "../../../../db/mod.ts";
 import { messageOf, ProblemError, UnavailableError } from "../../../base/mod.ts";
 import { CONTROL_LIMITS, type Command } from "../../../contracts/mod.ts";
-import { pauseFor } from "../../../scan/mod.ts";
+import { createAbortablePause } from "../../../scan/mod.ts";
 import type { EdgeConnection } from "../edge-connection.ts";
 import type { Runner } from "../runner.ts";
 import { type CommandOutcome, findOutcome, type Origin, recordOutcome, rotateClaimKey } from "./ledger.ts";
@@ -48,7 +48,7 @@ export async function executeCommand(
       runner: { ...runner, signal },
       connection,
       command,
-      pause: pauseFor(signal),
+      pause: createAbortablePause(signal),
       commit,
     });
     return commit(() => outcome);

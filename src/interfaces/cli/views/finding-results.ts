@@ -10,7 +10,7 @@ import {
   findingsJson,
   listFindings,
   readFinding,
-  totalOf,
+  sumBreakdown,
 } from "../../../findings/mod.ts";
 import type { Context } from "../context.ts";
 import { JsonText, jsonList, type Result } from "../result.ts";
@@ -39,7 +39,7 @@ export async function findingListResult(context: Context, filter: FindingFilter,
   const found = listFindings(store, filter);
   const hasScanned = Boolean(readMeta(store, "last_run_at"));
   const warnings = hasScanned ? [] : [`No scan of your agents has finished yet. Run ${context.command("live")}`];
-  const countMatching = (): number => totalOf(countFindings(store, filter));
+  const countMatching = (): number => sumBreakdown(countFindings(store, filter));
   const { truncated, hint } = checkLimit(filter.limit, countMatching, "finding");
   if (format === "ocsf") {
     const { ocsfFinding } = await import("../../../delivery/mod.ts");
@@ -55,7 +55,7 @@ export async function findingListResult(context: Context, filter: FindingFilter,
 
   function emptyHint(): string | false {
     if (!hasScanned || countMatching() > 0) return false;
-    return totalOf(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.";
+    return sumBreakdown(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.";
   }
   return { value, view: () => findingTable(found, context.screen), hint: hint ?? emptyHint, warnings };
 }

@@ -1,6 +1,6 @@
 import { counted, type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
-import { isGuardDecision, thwartedAs } from "../../../findings/mod.ts";
+import { failedAttemptOutcome, isGuardDecision } from "../../../findings/mod.ts";
 import { badge, clip, hanging, pad, paint, type Screen } from "../terminal/mod.ts";
 import { clockOf, dayOf } from "./times.ts";
 
@@ -57,7 +57,7 @@ export function checkLimit(
 
 /** The title, with a note if every attempt at what it describes was denied or failed. */
 export function titleOf(finding: Finding): string {
-  const attempt = thwartedAs(finding);
+  const attempt = failedAttemptOutcome(finding);
   return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);
 }
 

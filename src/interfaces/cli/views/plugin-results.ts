@@ -2,7 +2,7 @@
 import type { ExportedPlugin, InspectedPlugin, InstalledPlugin } from "../../../app/plugin.ts";
 import { visible } from "../../../base/mod.ts";
 import type { GuardSettings } from "../../../guard/mod.ts";
-import { CONSENTS } from "../../../guard/openclaw-plugin/mod.ts";
+import { CONSENT_FLAGS } from "../../../guard/openclaw-plugin/mod.ts";
 import type { Result } from "../result.ts";
 import { EXIT } from "../run.ts";
 import { guardSettingsLine } from "./guard-views.ts";
@@ -52,7 +52,7 @@ export function pluginUninstallResult({ removed, path }: { removed: boolean; pat
 
 function manualInstallLines(folder: string): string[] {
   return [
-    `  openclaw plugins install ${Bun.$.escape(folder)} ${CONSENTS.join(" ")}`,
+    `  openclaw plugins install ${Bun.$.escape(folder)} ${CONSENT_FLAGS.join(" ")}`,
     "If your release of OpenClaw rejects one of these flags, leave it out. Then restart the gateway.",
   ];
 }

@@ -2,7 +2,7 @@
 import type { Suppressed, SuppressionChange, SuppressionList } from "../../../app/suppressions.ts";
 import { counted, visible } from "../../../base/mod.ts";
 import type { Remediation, Suppression, SuppressionScope } from "../../../contracts/mod.ts";
-import type { Hits } from "../../../findings/mod.ts";
+import type { SuppressionHits } from "../../../findings/mod.ts";
 import type { Result } from "../result.ts";
 import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
@@ -86,7 +86,7 @@ export function proposedLines(actions: readonly Remediation[], options: ViewOpti
   ];
 }
 
-function hitsText({ hits, last_hit }: Hits): string {
+function hitsText({ hits, last_hit }: SuppressionHits): string {
   return last_hit ? `${counted(hits, "hit")}, the last on ${dayOf(last_hit)}` : "unused";
 }
 

@@ -14,8 +14,14 @@ import {
 } from "../../../base/mod.ts";
 import type { FindingSummary, FindingsOverview, FindingsPage, FindingsQuery } from "../../../contracts/mod.ts";
 import { DISPOSITIONS, type Finding, STATUSES } from "../../../contracts/mod.ts";
-import { countFindings, type FindingFilter, findingSpan, groupFindings, listFindings } from "../../../findings/mod.ts";
-import { axisOver, overviewOf } from "../mod.ts";
+import {
+  countFindings,
+  type FindingFilter,
+  findingTimeRange,
+  groupFindings,
+  listFindings,
+} from "../../../findings/mod.ts";
+import { buildOverview, buildTimeAxis } from "../mod.ts";
 
 function parseFindingFilter(query: FindingsQuery): FindingFilter {
   return {
@@ -49,12 +55,12 @@ export function findingsOverview(store: Store, query: FindingsQuery): FindingsOv
   const { rules, tactics, ...filter } = parseFindingFilter(query);
   const now = Date.now();
   // The time range ignores the search, which is slow and would move the chart's axis with every letter typed.
-  const { first, last } = findingSpan(store, { ...filter, search: undefined });
+  const { first, last } = findingTimeRange(store, { ...filter, search: undefined });
   const end = filter.until === undefined ? Math.max(now, last ?? now) : filter.until - 1;
-  const axis = axisOver(filter.since ?? first ?? end, end);
+  const axis = buildTimeAxis(filter.since ?? first ?? end, end);
   const scanned = readNumber(store, "last_run_at");
   return {
-    ...overviewOf(groupFindings(store, filter, axis), axis, { rules, tactics }),
+    ...buildOverview(groupFindings(store, filter, axis), axis, { rules, tactics }),
     last_scan: scanned ? formatTime(scanned) : null,
   };
 }

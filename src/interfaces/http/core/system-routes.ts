@@ -15,7 +15,7 @@ import {
   PageQuerySchema,
   SourcesPageSchema,
 } from "../../../contracts/mod.ts";
-import { listPlaces } from "../../../scan/mod.ts";
+import { listSourceLocations } from "../../../scan/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 import { researchSources } from "./research-sources.ts";
 
@@ -67,7 +67,7 @@ export function systemRoutes(app: App): Route[] {
       response: SourcesPageSchema,
       handle({ query }) {
         const request = parsePageRequest<[place: string]>(query, "string");
-        const rows = listPlaces(store, { after: request.after?.[0], limit: request.limit + 1 });
+        const rows = listSourceLocations(store, { after: request.after?.[0], limit: request.limit + 1 });
         return { ...toPage(rows, request, ({ place }) => [place]), ...researchSources(store, config) };
       },
     }),

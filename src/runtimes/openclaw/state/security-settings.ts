@@ -1,7 +1,7 @@
 /** Extracts the security settings from a configuration, leaving out everything that could be a secret. */
 
 import { redact } from "../../../base/redact/mod.ts";
-import { isGuard, type RuntimeProfile } from "../../../detection/analyser/mod.ts";
+import { isSecuritySetting, type RuntimeProfile } from "../../../detection/analyser/mod.ts";
 import { type Fields, fieldsOf, firstString, isFields } from "../../shared/records/json.ts";
 import { configuredAgents, type OpenClawConfig } from "./config.ts";
 
@@ -94,7 +94,7 @@ function collect(
 
   function visit(name: string, value: unknown, depth: number): void {
     if (value === null || value === undefined || depth > MAX_DEPTH) return;
-    if (!isFields(value) && isGuard(name, profiles)) keep(name, value);
+    if (!isFields(value) && isSecuritySetting(name, profiles)) keep(name, value);
     else if (typeof value === "object") {
       if (SCOPE.test(name)) {
         if (name.startsWith("channels.") && fieldsOf(value).enabled === false) return;

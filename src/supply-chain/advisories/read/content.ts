@@ -1,6 +1,6 @@
 /** Recognises a file's format by its content, and hands it to that format's reader. */
 import { gunzipSync } from "node:zlib";
-import { savedText } from "../../../base/files/mod.ts";
+import { decodeText } from "../../../base/files/mod.ts";
 import { codeOf, SecopsError } from "../../../base/mod.ts";
 import { cleanProse } from "../fields.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
@@ -61,7 +61,7 @@ function gunzip(source: ByteSource): ByteSource {
 }
 
 function readTextFormat(source: ByteSource, name: string): ImportItems {
-  const head = savedText(source.read(0, HEAD_BYTES)).trim();
+  const head = decodeText(source.read(0, HEAD_BYTES)).trim();
   // Most files are one small record, and the head is then all of it.
   const whole = source.size <= HEAD_BYTES ? parseJsonItem(head, name) : undefined;
   if (whole && "value" in whole) return [whole];

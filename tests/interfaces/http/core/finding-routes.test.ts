@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { dirname } from "node:path";
 import { startChangeQueue } from "../../../../src/app/change-queue.ts";
-import { openScratch } from "../../../../src/app/demo/mod.ts";
+import { createDemoMachine } from "../../../../src/app/demo/mod.ts";
 import { writeDemo } from "../../../../src/app/evaluation/mod.ts";
 import { runLive } from "../../../../src/app/scan.ts";
 import type { RunningServer } from "../../../../src/app/server.ts";
@@ -10,12 +10,12 @@ import { loadConfig } from "../../../../src/base/settings/mod.ts";
 import type { FindingsOverview, FindingsPage } from "../../../../src/contracts/mod.ts";
 import { readStory } from "../../../../src/findings/mod.ts";
 import { startServer } from "../../../../src/interfaces/http/core/mod.ts";
-import { axisOver } from "../../../../src/interfaces/http/mod.ts";
+import { buildTimeAxis } from "../../../../src/interfaces/http/mod.ts";
 import { latestRevision, readCheckpoints } from "../../../../src/projection/checkpoints.ts";
 import { Casebook, hit } from "../../../findings/casebook.ts";
 import { TOKENS } from "./serving.ts";
 
-const scratch = openScratch();
+const scratch = createDemoMachine();
 let server: RunningServer;
 
 beforeAll(async () => {
@@ -69,7 +69,7 @@ test("a tactic lists exactly the findings with one of its techniques", async () 
 
 test("an axis covers any span in at most 60 steps, and a backward one is empty", async () => {
   for (let span = 1; span < 1e14; span *= 3) {
-    const { start, size, length } = axisOver(1_700_000_123_456, 1_700_000_123_456 + span);
+    const { start, size, length } = buildTimeAxis(1_700_000_123_456, 1_700_000_123_456 + span);
     expect(length).toBeLessThanOrEqual(60);
     expect(start + size * length).toBeGreaterThan(1_700_000_123_456 + span);
   }
@@ -91,7 +91,7 @@ test("bulk triage changes all or none", async () => {
 });
 
 test("a story keeps the events near its evidence, and counts those between", () => {
-  using own = openScratch();
+  using own = createDemoMachine();
   using book = new Casebook(own.folder);
   book.record(
     ...Array.from({ length: 30 }, (_, at) => book.event(at / 10, at === 4 || at === 19 ? [hit("a", "HIGH")] : [])),
@@ -103,7 +103,7 @@ test("a story keeps the events near its evidence, and counts those between", () 
 });
 
 test("a write does not wait for the projection's backlog, which is finished afterwards", async () => {
-  using own = openScratch();
+  using own = createDemoMachine();
   using book = new Casebook(dirname(own.config.dbPath));
   const { store } = book;
   book.record(...Array.from({ length: 320 }, (_, at) => book.event(at * 1440, [hit(`rule-${at}`, "LOW")])));

@@ -24,7 +24,7 @@ import {
 } from "../../../../src/contracts/mod.ts";
 import { runCycle } from "../../../../src/fleet/runner/mod.ts";
 import { resetCheckpoints } from "../../../../src/projection/mod.ts";
-import { listPlaces } from "../../../../src/scan/mod.ts";
+import { listSourceLocations } from "../../../../src/scan/mod.ts";
 import { PlaceTally } from "../../../../src/scan/places.ts";
 
 const HOUR_MS = 3_600_000;
@@ -55,7 +55,7 @@ test("runs hold plain scans and cycles, each once, and sources sum them up by pl
   const state = writeDemoState(core);
   const missing = join(config.home, SECRET);
   const first = await runLive(store, config, { paths: [state] });
-  const [read] = listPlaces(store);
+  const [read] = listSourceLocations(store);
   await runLive(store, config, { paths: [state, missing] });
   const pause = (): Promise<void> => Promise.reject(new Error("Cut short"));
   await expect(runLive(store, config, { paths: [writeDemoState(core)], observer: { pause } })).rejects.toThrow(
@@ -98,7 +98,7 @@ test("what is kept of sources does not grow with their number", async () => {
     tally.add(source, { readable: true, advanced: false, problem: undefined });
   }
   tally.save(core.store);
-  const places = listPlaces(core.store);
+  const places = listSourceLocations(core.store);
   expect(places).toHaveLength(200);
   expect(places.find(({ place }) => place === "/example/searched")?.runtimes).toEqual({ codex: 50_000 });
   expect(places.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(100_000);

@@ -1,7 +1,7 @@
 import { and, eq, ne } from "drizzle-orm";
 import { type Store, tables } from "../../../../../db/mod.ts";
 import type { AdvisoryDetail, DeniedPackage } from "../../../../contracts/mod.ts";
-import { isSameValue, itemValue } from "../../../../detection/rules/mod.ts";
+import { findItemValue, isSameValue } from "../../../../detection/rules/mod.ts";
 import { type ParsedId, parseId } from "../../../../ontology/mod.ts";
 import { advisoriesAffecting, advisoryGroup, readAdvisory } from "../../../../supply-chain/mod.ts";
 import { invalidRequest, NotAutomatableError } from "../../errors.ts";
@@ -124,7 +124,7 @@ const policyEdit = policyExecutor({
     const isAdvisory = /^(?:advisory:|vulnerability:|[a-z]+-[\w:-]+$)/i.test(target);
     const { name, entities, packages } = isAdvisory ? denialForAdvisory(store, target) : denialForPackage(target);
     const item = approvedItem("denied_packages", name, { packages });
-    const present = itemValue(loaded.items, item);
+    const present = findItemValue(loaded.items, item);
     if (present && isSameValue({ packages: present.packages }, item.value)) {
       throw invalidRequest(`Cannot deny ${name}: it is denied already`);
     }

@@ -1,6 +1,6 @@
 /** Reads a host or a path as the policy spells it. */
 import { isIP } from "node:net";
-import { spellHost, spellPath } from "../../../../detection/rules/mod.ts";
+import { normaliseHost, normalisePath } from "../../../../detection/rules/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 
 const MAX_LENGTH = 512;
@@ -19,9 +19,9 @@ export function parseHostTarget(target: string, verb?: string): string {
       `"${target}" is not a host: expected a name, *.domain, an address, a URL or an ioc:domain: or ioc:ip: ID`,
     );
   }
-  return spellHost(typed, invalidRequest, verb);
+  return normaliseHost(typed, invalidRequest, verb);
 }
 
 export function parsePathTarget(target: string): string {
-  return spellPath(checkLength(target), invalidRequest);
+  return normalisePath(checkLength(target), invalidRequest);
 }

@@ -7,14 +7,14 @@ import { formatTime, ProblemError, SecopsError } from "../../../../base/mod.ts";
 import type { Plan } from "../../../../contracts/mod.ts";
 import {
   APPROVED_FILE,
-  type Item,
-  type ItemChange,
-  type ItemName,
-  type ItemValue,
+  findItemValue,
   isSameValue,
-  itemValue,
   type LoadedPolicy,
   loadPolicy,
+  type PolicyItem,
+  type PolicyItemChange,
+  type PolicyItemName,
+  type PolicyItemValue,
   ruleDigest,
   writeItems,
 } from "../../../../detection/rules/mod.ts";
@@ -27,9 +27,9 @@ import { requireUnchanged, type TargetStatus, targetChanged } from "../../target
 export const FINDINGS_STAY = "Findings that a scan opens or regrades meanwhile stay after a rollback";
 
 /** Stored in plans, so its fields cannot be renamed. */
-export interface PolicyEdit extends ItemChange {
+export interface PolicyEdit extends PolicyItemChange {
   /** The same item's value in `config.toml`, which the edited file overrides. */
-  beneath: ItemValue | null;
+  beneath: PolicyItemValue | null;
   /** The hash of the rule that the edit switches or tunes, without any overrides. */
   rule?: string;
 }
@@ -40,22 +40,22 @@ export interface PolicyEdits {
 
 /** A plan with the policy items, at their new values, in place of its `detail`. */
 export interface DraftPlan extends Omit<Plan, "detail"> {
-  items: Item[];
+  items: PolicyItem[];
 }
 
 interface PolicyExecutorDefinition extends Pick<Executor, "kind" | "class" | "summary" | "parameters"> {
   draft(request: ActionRequest, context: ExecutorContext & { loaded: LoadedPolicy }): DraftPlan | Promise<DraftPlan>;
 }
 
-export function approvedItem(part: Item["part"], name: string, value: ItemValue): Item {
+export function approvedItem(part: PolicyItem["part"], name: string, value: PolicyItemValue): PolicyItem {
   return { file: APPROVED_FILE, part, name, value };
 }
 
-function valueInConfig({ items }: LoadedPolicy, item: ItemName): ItemValue | null {
-  return itemValue(items, { ...item, file: "config.toml" });
+function valueInConfig({ items }: LoadedPolicy, item: PolicyItemName): PolicyItemValue | null {
+  return findItemValue(items, { ...item, file: "config.toml" });
 }
 
-function hashOfEditedRule({ written }: LoadedPolicy, { part, name }: ItemName): string | undefined {
+function hashOfEditedRule({ written }: LoadedPolicy, { part, name }: PolicyItemName): string | undefined {
   const found = part === "switches" || part === "tunings" ? written.find(({ rule }) => rule.id === name) : undefined;
   return found && ruleDigest(found.rule);
 }
@@ -64,14 +64,14 @@ function hashOfEditedRule({ written }: LoadedPolicy, { part, name }: ItemName): 
  * Each item records the action that wrote it, so that a later action counts as a change even if it wrote the same
  * value.
  */
-function withActionId({ file, after }: PolicyEdit, id: string, since: unknown): ItemValue | null {
+function withActionId({ file, after }: PolicyEdit, id: string, since: unknown): PolicyItemValue | null {
   return after && (file === APPROVED_FILE ? { ...after, action: id, since } : { ...after, action_id: id });
 }
 
 function inspectPolicy({ id, detail }: Job<PolicyEdits>, loaded: LoadedPolicy): TargetStatus {
   const states = new Set<"before" | "after">();
   for (const edit of detail.edits) {
-    const now = itemValue(loaded.items, edit);
+    const now = findItemValue(loaded.items, edit);
     if (isSameValue(now, edit.before)) states.add("before");
     else if (isSameValue(now, withActionId(edit, id, now?.since))) states.add("after");
     else {
@@ -91,7 +91,10 @@ function inspectPolicy({ id, detail }: Job<PolicyEdits>, loaded: LoadedPolicy): 
   return { state: second ? "partial" : only };
 }
 
-async function writeEdits(job: Job<PolicyEdits>, newValue: (edit: PolicyEdit) => ItemValue | null): Promise<void> {
+async function writeEdits(
+  job: Job<PolicyEdits>,
+  newValue: (edit: PolicyEdit) => PolicyItemValue | null,
+): Promise<void> {
   const { store, config, actor } = job;
   // Takes the scan's lock, so that no scan works from a policy that has just been replaced.
   using _lock = await lockBeside(store, "scan", () => undefined);
@@ -133,7 +136,7 @@ export function policyExecutor({ draft, ...description }: PolicyExecutorDefiniti
       const { items, ...plan } = await asInvalidRequest(() => draft(request, { ...context, loaded }));
       const edits = items.map(({ value, ...item }) => {
         const basis = { beneath: valueInConfig(loaded, item), rule: hashOfEditedRule(loaded, item) };
-        return { ...item, ...basis, before: itemValue(loaded.items, item), after: value };
+        return { ...item, ...basis, before: findItemValue(loaded.items, item), after: value };
       });
       return { ...plan, detail: { edits } };
     },

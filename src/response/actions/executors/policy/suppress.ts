@@ -1,9 +1,14 @@
 import type { Store } from "../../../../../db/mod.ts";
 import { parseTimeOrAge, ruleId, SecopsError, spanOf, UsageError, visible } from "../../../../base/mod.ts";
 import type { Remediation, Rule, Suppression } from "../../../../contracts/mod.ts";
-import { type Cover, coverOf } from "../../../../detection/engine/mod.ts";
-import { itemValue, suppressionItem, suppressionsNamed, suppressionsOf } from "../../../../detection/rules/mod.ts";
-import { isRaised, resolveFindingId, witnessesOf } from "../../../../findings/mod.ts";
+import { planSuppressions, type SuppressionPlan } from "../../../../detection/engine/mod.ts";
+import {
+  createSuppressions,
+  findItemValue,
+  findSuppressions,
+  suppressionItem,
+} from "../../../../detection/rules/mod.ts";
+import { isRaised, readEvidenceEvents, resolveFindingId } from "../../../../findings/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 import { FINDING_ENTITY_PREFIX } from "../../ontology.ts";
 import { type PolicyEdits, policyExecutor } from "./policy-executor.ts";
@@ -24,19 +29,23 @@ interface CoverOptions {
  * Works out what suppressing a finding would cover, and describes each match that it would not. Throws if it covers
  * nothing.
  */
-export function coverFinding(store: Store, finding: string, options: CoverOptions): Cover & { gaps: string[] } {
+export function coverFinding(
+  store: Store,
+  finding: string,
+  options: CoverOptions,
+): SuppressionPlan & { gaps: string[] } {
   const { rules, only, advice } = options;
   if (isRaised(store, finding)) {
     throw new SecopsError(`Cannot suppress ${finding}: it reports a lasting condition, not a rule's match.\n${advice}`);
   }
-  const events = witnessesOf(store, finding);
+  const events = readEvidenceEvents(store, finding);
   const matched = [...new Set(events.flatMap(({ matches }) => matches.map(({ rule }) => rule)))];
   const chosen = only?.split(",").map(ruleId) ?? matched;
   const unmatched = chosen.find((rule) => !matched.includes(rule));
   if (unmatched !== undefined)
     throw new UsageError(`${finding} has no match of "${unmatched}", only of ${matched.join(", ")}.`);
 
-  const cover = coverOf(events, rules, new Set(chosen));
+  const cover = planSuppressions(events, rules, new Set(chosen));
   const gaps = cover.uncovered.map(({ rule, target, reason }) => `${rule} on ${visible(target)}: ${reason}`);
   if (cover.scopes.length > 0) return { ...cover, gaps };
   const lines = gaps.map((gap) => `  ${gap}`);
@@ -83,8 +92,8 @@ export const suppress = policyExecutor({
       advice,
     });
     const reason = parameters.reason ?? DEFAULT_REASON;
-    const added = suppressionsOf({ scopes, reason, until: parseExpiry(parameters), finding });
-    const isRenewed = (entry: Suppression): boolean => itemValue(loaded.items, suppressionItem(entry)) !== null;
+    const added = createSuppressions({ scopes, reason, until: parseExpiry(parameters), finding });
+    const isRenewed = (entry: Suppression): boolean => findItemValue(loaded.items, suppressionItem(entry)) !== null;
     return {
       target: finding,
       summary: `Suppress what ${finding} matched, until ${added[0]?.until}`,
@@ -109,7 +118,7 @@ export const unsuppress = policyExecutor({
   parameters: {},
   draft({ target }, { loaded }) {
     const words = target.split(",").map((word) => word.replace(/^finding:svc:/i, ""));
-    const removed = [...new Set(words.flatMap((word) => suppressionsNamed(loaded.policy.suppressions, word)))];
+    const removed = [...new Set(words.flatMap((word) => findSuppressions(loaded.policy.suppressions, word)))];
     const ids = removed.map(({ id }) => id);
     // The file may have been written by hand, so `finding` need not be a valid ID.
     const findings = removed.flatMap(({ finding }) => finding?.match(/^OCF-[\dA-F]{16}$/) ?? []);

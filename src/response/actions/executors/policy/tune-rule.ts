@@ -1,4 +1,4 @@
-import { checkedTuning, itemValue, listRules } from "../../../../detection/rules/mod.ts";
+import { findItemValue, listRules, parseTuning } from "../../../../detection/rules/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 import { findRule } from "./find-rule.ts";
 import { approvedItem, FINDINGS_STAY, policyExecutor } from "./policy-executor.ts";
@@ -15,7 +15,7 @@ export const tuneRule = policyExecutor({
   draft({ target, parameters }, { loaded }) {
     const rule = findRule(listRules(loaded), target);
     const { id } = rule;
-    const asked = checkedTuning(rule, parameters);
+    const asked = parseTuning(rule, parameters);
     const fields = (["severity", "count", "within"] as const).filter(
       (field) => (asked[field] ?? rule[field]) !== rule[field],
     );
@@ -29,7 +29,9 @@ export const tuneRule = policyExecutor({
       rollback: fields.map((field) => `Change its ${field} back to ${rule[field] ?? "none"}`),
       warnings: [FINDINGS_STAY],
       entities: [],
-      items: [{ ...item, value: { ...itemValue(loaded.items, item), ...asked, action: undefined, since: undefined } }],
+      items: [
+        { ...item, value: { ...findItemValue(loaded.items, item), ...asked, action: undefined, since: undefined } },
+      ],
     };
   },
 });

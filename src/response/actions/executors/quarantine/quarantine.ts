@@ -2,10 +2,10 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readdirSync, rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readCursor, writeCursors } from "../../../../../db/mod.ts";
-import { makePrivateFolder, whyUnreadable } from "../../../../base/files/mod.ts";
+import { describeFileError, makePrivateFolder } from "../../../../base/files/mod.ts";
 import { ProblemError } from "../../../../base/mod.ts";
 import { entityId } from "../../../../ontology/mod.ts";
-import { expectSighting, type Sighting } from "../../../../runtimes/mod.ts";
+import { type ExtensionKey, markAsKnown } from "../../../../runtimes/mod.ts";
 import { quarantineFolder, refreshExtensions } from "../../../../supply-chain/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 import type { Executor, Job } from "../../executor.ts";
@@ -16,7 +16,7 @@ import { matchesFingerprint, moveTree, readTree, type Tree, type TreeLocation } 
 
 interface Detail extends Tree {
   path: string;
-  sightings: Sighting[];
+  sightings: ExtensionKey[];
 }
 
 export const quarantine: Executor<Detail> = {
@@ -76,7 +76,7 @@ function readMovableTree(path: string): Tree {
     accessSync(dirname(path), constants.W_OK);
     return readTree(path);
   } catch (error) {
-    throw invalidRequest(`Cannot quarantine ${path}: ${whyUnreadable(error)}`);
+    throw invalidRequest(`Cannot quarantine ${path}: ${describeFileError(error)}`);
   }
 }
 
@@ -140,6 +140,6 @@ function withOriginalLocation(job: Job<Detail>, move: (original: TreeLocation) =
 function expectRestore({ store, detail }: Job<Detail>): void {
   const cursors = (name: string): string | undefined => readCursor(store, name);
   store.write(() => {
-    for (const sighting of detail.sightings) writeCursors(store, expectSighting(sighting, cursors));
+    for (const sighting of detail.sightings) writeCursors(store, markAsKnown(sighting, cursors));
   });
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { and, eq, inArray, isNull, max, sql } from "drizzle-orm";
 import { readCursor, type Store, tables } from "../../../../../db/mod.ts";
-import { wasListed } from "../../../../runtimes/mod.ts";
+import { hasExtensionSnapshot } from "../../../../runtimes/mod.ts";
 import { tryRealPath } from "../files.ts";
 
 const { events, manifests, threads } = tables;
@@ -14,7 +14,7 @@ const { events, manifests, threads } = tables;
 export function knownStateFolders(store: Store, target: string | undefined): string[] {
   const candidates = mentionedFolders(store);
   for (let at = target ?? "/"; at !== "/"; at = dirname(at)) candidates.push(tryRealPath(at) ?? at);
-  const scanned = candidates.filter((path) => wasListed(path, (name) => readCursor(store, name)));
+  const scanned = candidates.filter((path) => hasExtensionSnapshot(path, (name) => readCursor(store, name)));
   // The user's own skills folder has a cursor too, but it is not a state folder.
   return [...scanned, ...inventoriedFolders(store)].filter((path) => !path.endsWith("/.agents/skills"));
 }

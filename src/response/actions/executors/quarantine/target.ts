@@ -3,7 +3,12 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ProblemError } from "../../../../base/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
-import { findLoaded, type Loaded, type LoadPlaces, type Sighting } from "../../../../runtimes/mod.ts";
+import {
+  type ExtensionKey,
+  type ExtensionPaths,
+  findLoadedExtensions,
+  type LoadedExtension,
+} from "../../../../runtimes/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 import type { ExecutorContext } from "../../executor.ts";
 import { absolutePath, isWithin, tryRealPath } from "../files.ts";
@@ -11,9 +16,9 @@ import { knownStateFolders } from "./state-folders.ts";
 
 const EXTENSION_ID = /^pkg(?:ver)?:(skill|plugin):(.+?)(?:@[^@/]+)?$/i;
 
-export interface Target extends Omit<Loaded, "sighting"> {
+export interface Target extends Omit<LoadedExtension, "sighting"> {
   /** The scan's records of it, and of everything that is loaded from inside it. */
-  sightings: Sighting[];
+  sightings: ExtensionKey[];
 }
 
 export async function findTarget(typed: string, context: ExecutorContext): Promise<Target> {
@@ -22,7 +27,7 @@ export async function findTarget(typed: string, context: ExecutorContext): Promi
   const isPath = ecosystem === undefined && /^(?:[.~]|[^@]*\/)/.test(typed);
   const given = isPath ? parsePath(typed, config) : undefined;
   const trusts = (root: string): boolean => isPlausibleExtensionFolder(root, config);
-  const extensions = await findLoaded(knownStateFolders(context.store, given), { ...config, trusts });
+  const extensions = await findLoadedExtensions(knownStateFolders(context.store, given), { ...config, trusts });
   const path = given ?? findPathByName(extensions, name, ecosystem?.toLowerCase());
 
   const real = tryRealPath(path);
@@ -64,7 +69,7 @@ function parsePath(typed: string, config: Config): string {
   return basename(path) === "SKILL.md" ? dirname(path) : path;
 }
 
-function findPathByName({ items }: LoadPlaces, name: string, ecosystem: string | undefined): string {
+function findPathByName({ items }: ExtensionPaths, name: string, ecosystem: string | undefined): string {
   const ofKind = items.filter((item) => ecosystem === undefined || item.ecosystem === ecosystem);
   const exact = ofKind.filter((item) => item.name === name);
   const named = exact.length > 0 ? exact : ofKind.filter((item) => item.name.toLowerCase() === name.toLowerCase());

@@ -2,7 +2,7 @@
 
 import { chmodSync, copyFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { makePrivateFolder, whyUnreadable } from "../../../../base/files/mod.ts";
+import { describeFileError, makePrivateFolder } from "../../../../base/files/mod.ts";
 import { sha256 } from "../../../../base/hash/mod.ts";
 import { badParameter, messageOf, spanOf } from "../../../../base/mod.ts";
 import { redact } from "../../../../base/redact/mod.ts";
@@ -116,7 +116,7 @@ function readArtifact(given: string, { dataDir }: Config): Pick<Detail, "path" |
       throw new Error("it is one of secops's own files");
     return { path, sha256: hashFile(path) };
   } catch (error) {
-    throw invalidRequest(`Cannot run ${given}: ${whyUnreadable(error)}`);
+    throw invalidRequest(`Cannot run ${given}: ${describeFileError(error)}`);
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Item, writeItems } from "../../../../../src/detection/rules/mod.ts";
+import { type PolicyItem, writeItems } from "../../../../../src/detection/rules/mod.ts";
 import { expectPolicyChange, reviewPolicy } from "../../../../../src/findings/mod.ts";
 import { TERRAFORM } from "../../../../detection/rules/data-folder.ts";
 import { useMachines } from "../../../../e2e/harness.ts";
@@ -55,7 +55,7 @@ test("a write that was interrupted is no finding, and excuses nothing else, then
   using fixture = createPolicyFixture(newMachine());
   await fixture.scanCommands("ls");
   const value = { action: "ACT-1", since: "2026-03-01T00:00:00Z" };
-  const item: Item = { file: "approved-policy.json", part: "trusted_hosts", name: "a.example.com", value };
+  const item: PolicyItem = { file: "approved-policy.json", part: "trusted_hosts", name: "a.example.com", value };
   expectPolicyChange(fixture.context.store, { actor: "alice", items: [item] });
   writeItems(fixture.machine.data, [item]);
   fixture.edit({ "config.toml": OFF });
