@@ -1,10 +1,10 @@
 /** Writes the benchmark's input: `bun bench/generate.ts FOLDER jsonl|sqlite CALLS`. Also handy for profiling. */
-import { GENERATIONS, writeState } from "../src/app/evaluation/mod.ts";
+import { STORAGE_FORMATS, writeState } from "../src/app/evaluation/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 import { workload } from "./workload.ts";
 
 const [folder, name, count] = process.argv.slice(2);
-const generation = GENERATIONS.find((known) => known === name);
+const generation = STORAGE_FORMATS.find((known) => known === name);
 const calls = Number(count);
 if (!folder || !generation || !Number.isInteger(calls) || calls < 1) {
   throw new Error("Usage: bun bench/generate.ts FOLDER jsonl|sqlite CALLS");

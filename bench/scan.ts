@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { GENERATIONS, type Generation } from "../src/app/evaluation/mod.ts";
+import { STORAGE_FORMATS, type StorageFormat } from "../src/app/evaluation/mod.ts";
 import { type Measurement, measure, median } from "./measure.ts";
 
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");
@@ -25,7 +25,7 @@ function expectCalls({ stdout }: Measurement, expected: number): void {
   if (counted !== expected) throw new Error(`Cannot trust the scan: it counted ${counted} calls, not ${expected}`);
 }
 
-function row(generation: Generation, calls: number, rounds: Round[]): string {
+function row(generation: StorageFormat, calls: number, rounds: Round[]): string {
   const baseline = median(rounds.map((round) => round.baseline.seconds));
   const first = median(rounds.map((round) => round.first.seconds));
   const idle = median(rounds.map((round) => round.idle.seconds));
@@ -49,16 +49,16 @@ function positive(flag: string, text: string): number {
   return Number(text);
 }
 
-function generationOf(text: string): Generation {
-  const generation = GENERATIONS.find((name) => name === text);
-  if (!generation) throw new Error(`Cannot use --generation "${text}": choose from ${GENERATIONS.join(", ")}`);
+function generationOf(text: string): StorageFormat {
+  const generation = STORAGE_FORMATS.find((name) => name === text);
+  if (!generation) throw new Error(`Cannot use --generation "${text}": choose from ${STORAGE_FORMATS.join(", ")}`);
   return generation;
 }
 
 const { values } = parseArgs({
   options: {
     calls: { type: "string", default: "100000,1000000" },
-    generation: { type: "string", default: GENERATIONS.join(",") },
+    generation: { type: "string", default: STORAGE_FORMATS.join(",") },
     rounds: { type: "string", default: "3" },
     binary: { type: "string" },
   },
@@ -68,7 +68,7 @@ const generations = values.generation.split(",").map(generationOf);
 const roundCount = positive("rounds", values.rounds);
 const secops = values.binary ? [values.binary] : [process.execPath, SECOPS];
 
-function runRound(scratch: string, generation: Generation, calls: number): Round {
+function runRound(scratch: string, generation: StorageFormat, calls: number): Round {
   const [state, data] = [join(scratch, "state"), join(scratch, "data")];
   const live = [...secops, "live", state, "--data-dir", data, "--json"];
   rmSync(data, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 import { changeAsset } from "../src/app/assets.ts";
-import { foldWord, UsageError } from "../src/base/mod.ts";
+import { normaliseWord, UsageError } from "../src/base/mod.ts";
 import { type AssetChange, CRITICALITIES, EXPOSURES } from "../src/contracts/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 import { assetDetailResult } from "../src/interfaces/cli/views/inventory-results.ts";
@@ -15,7 +15,7 @@ const ASSET = {
 /** `none` clears a field. */
 function parseOrClear<Value>(typed: string | undefined, parse: (typed: string) => Value): Value | null | undefined {
   if (typed === undefined) return undefined;
-  return foldWord(typed) === "none" ? null : parse(typed);
+  return normaliseWord(typed) === "none" ? null : parse(typed);
 }
 
 const list = defineTool({

@@ -1,7 +1,7 @@
 import { backUp } from "../src/app/backup/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
-import { backupLines } from "../src/interfaces/cli/views/store-views.ts";
+import { backupLines } from "../src/interfaces/cli/views/backup-views.ts";
 
 export const backup = defineTool({
   description: "Back up the store and verify the copy. The store can stay in use",

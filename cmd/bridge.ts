@@ -1,6 +1,6 @@
 import { visible } from "../src/base/mod.ts";
 import { BRIDGE_HOST, BRIDGE_PORT, startBridge } from "../src/interfaces/chat/mod.ts";
-import { defineTool, parsePort, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
+import { defineTool, parsePort, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
 
 export const bridge = defineTool({
   description: "Answer WhatsApp messages about findings, through Twilio",
@@ -13,7 +13,7 @@ export const bridge = defineTool({
     const { store, config, warn } = context;
     const { url, webhookUrl, stop } = await startBridge(store, config, { host: args.host, port, warn });
     // The signal handlers go in before the URL is printed, because whoever reads it may stop the server at once.
-    const signalled = stopSignal();
+    const signalled = waitForStopSignal();
     context.print({
       value: { url, webhook_url: webhookUrl, signed: webhookUrl !== null },
       view: () => [`Listening on ${url}`, ...(webhookUrl ? [`Twilio's webhook: ${webhookUrl}`] : [])].map(visible),

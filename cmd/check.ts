@@ -1,6 +1,6 @@
 import { DEFAULT_CHECK_LIMIT, runCheck } from "../src/app/check.ts";
 import { findExistingStore } from "../src/app/existing-store.ts";
-import { foldWord, visibleJson } from "../src/base/mod.ts";
+import { normaliseWord, visibleJson } from "../src/base/mod.ts";
 import { CHECKS } from "../src/contracts/mod.ts";
 import { defineTool, JsonText, parseCount, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
@@ -15,7 +15,7 @@ export const check = defineTool({
     },
   },
   run({ kind = "both", limit }, context) {
-    const wanted = foldWord(kind) === "exfiltration" ? "exfil" : parseWord(kind, CHECKS, "check");
+    const wanted = normaliseWord(kind) === "exfiltration" ? "exfil" : parseWord(kind, CHECKS, "check");
     const options = { limit: parseCount(limit, "--limit") };
     const result = runCheck(findExistingStore(context), wanted, options);
     const warnings = result.warning ? [`${result.warning} Run ${context.command("live")}`] : [];

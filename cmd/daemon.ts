@@ -4,10 +4,10 @@ import {
   defineTool,
   EXIT,
   LISTEN_ARGS,
-  listenRequest,
-  parseSpan,
+  parseDurationFlag,
+  parseListenArgs,
   runTool,
-  stopSignal,
+  waitForStopSignal,
 } from "../src/interfaces/cli/mod.ts";
 import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
 import { createDaemonOutput } from "../src/interfaces/cli/views/daemon-output.ts";
@@ -22,9 +22,13 @@ export const daemon = defineTool({
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");
-    const request = { paths: args._, ...listenRequest(args), intervalMs: parseSpan(args.interval, "--interval") };
+    const request = {
+      paths: args._,
+      ...parseListenArgs(args),
+      intervalMs: parseDurationFlag(args.interval, "--interval"),
+    };
     const stop = new AbortController();
-    void stopSignal().then(() => stop.abort());
+    void waitForStopSignal().then(() => stop.abort());
     const { log, onReady, onFailure } = createDaemonOutput(context, args);
     let status: number = EXIT.done;
     try {

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createDemoFolder } from "../src/app/evaluation/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
-import { type Context, defineTool, parsePort, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
-import { finishScan, scan } from "../src/interfaces/cli/scan.ts";
+import { type Context, defineTool, parsePort, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
+import { scanResult, scanWithProgress } from "../src/interfaces/cli/scan.ts";
 import { demoNoticeLines, servedDemoResult } from "../src/interfaces/cli/views/demo-views.ts";
 
-async function serveUntilStopped(context: Context, port: number): Promise<void> {
+async function serveUntilStopped(context: Context, port: number): Promise<undefined> {
   // The signal handlers go in first, so that the demo is cleaned up even if it is stopped while being built.
-  const signalled = Promise.race([stopSignal(), once(process, "SIGHUP")]);
+  const signalled = Promise.race([waitForStopSignal(), once(process, "SIGHUP")]);
   const { serveDemo } = await import("../src/app/demo/mod.ts");
   const { startServer } = await import("../src/interfaces/http/core/mod.ts");
   await using served = await serveDemo(startServer, { port, warn: context.warn });
@@ -32,9 +32,9 @@ export const demo = defineTool({
     const { folder, stateFolder, dataDir } = createDemoFolder();
     // Overrides the flags and the environment, so that made-up findings never go into a real store.
     context.location = { dataDir };
-    const run = await scan(context, { paths: [stateFolder], notify: false });
+    const run = await scanWithProgress(context, { paths: [stateFolder], notify: false });
     context.printText(demoNoticeLines(folder, context.screen));
-    return finishScan(context, run, { extra: { data_dir: dataDir } });
+    return scanResult(context, run, { extra: { data_dir: dataDir } });
   },
 });
 

@@ -1,7 +1,7 @@
 import { defineCommand } from "citty";
 import { checkRuleIds, rebuildReport, triageFindings } from "../src/app/findings.ts";
 import { parseIdPrefix } from "../src/base/ids/mod.ts";
-import { atLeast, ruleId, SEVERITIES, UsageError } from "../src/base/mod.ts";
+import { atLeast, normaliseRuleId, SEVERITIES, UsageError } from "../src/base/mod.ts";
 import { DISPOSITIONS, STATUSES } from "../src/contracts/mod.ts";
 import { resolveFindingId } from "../src/findings/mod.ts";
 import { defineTool, parseCount, parseTimeFlag, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
@@ -38,7 +38,7 @@ const list = defineTool({
       severities: severities.filter((level) => atLeast(level, floor)),
       statuses: parseWords(args.status, STATUSES, "status"),
       dispositions: parseWords(args.disposition, DISPOSITIONS, "disposition"),
-      rules: args.rule?.split(",").map(ruleId),
+      rules: args.rule?.split(",").map(normaliseRuleId),
       session: args.session,
       since: parseTimeFlag(args.since, "--since"),
       search: args.search,

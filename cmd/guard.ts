@@ -1,5 +1,5 @@
 import { SEVERITIES, UsageError } from "../src/base/mod.ts";
-import { answerHook } from "../src/guard/hook/mod.ts";
+import { handleHookEvent } from "../src/guard/hook/mod.ts";
 import { GUARD_MODES } from "../src/guard/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
@@ -37,7 +37,7 @@ const hook = defineTool({
     };
     if (process.stdin.isTTY)
       throw new UsageError("Missing input: the guard is a hook, and reads its event from standard input.");
-    const response = await answerHook(Bun.stdin.stream(), {
+    const response = await handleHookEvent(Bun.stdin.stream(), {
       dataDir: context.dataDir,
       config: () => context.config,
       overrides,

@@ -3,7 +3,7 @@ import { UsageError } from "../src/base/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { inventoryResult } from "../src/interfaces/cli/views/inventory-results.ts";
 import { manifestTable, packageSearchLines } from "../src/interfaces/cli/views/inventory-views.ts";
-import { findAsset, listManifests, locatePackage, readBuild, remoteName } from "../src/supply-chain/mod.ts";
+import { findAsset, listManifests, locatePackage, normaliseRemote, parseBuild } from "../src/supply-chain/mod.ts";
 
 const list = defineTool({
   description: "List the manifests in the inventory",
@@ -62,9 +62,10 @@ const record = defineTool({
     if (args._.length === 0 && (args.asset ?? args.build ?? args.repository)) {
       throw new UsageError("Missing PATH: --asset, --build and --repository describe the files in a PATH.");
     }
-    const remote = args.repository && (remoteName(args.repository) ?? remoteName(`https://${args.repository}`));
+    const remote =
+      args.repository && (normaliseRemote(args.repository) ?? normaliseRemote(`https://${args.repository}`));
     if (args.repository && !remote) throw new UsageError("--repository takes a remote such as example.com/acme/shop.");
-    const build = args.build && args.artifact ? await readBuild(args.build, args.artifact) : undefined;
+    const build = args.build && args.artifact ? await parseBuild(args.build, args.artifact) : undefined;
     const options = { paths: args._.length > 0 ? args._ : undefined, asset: args.asset, build, remote };
     return inventoryResult(context, await updateInventory(context, options), options);
   },

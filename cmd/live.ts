@@ -1,5 +1,5 @@
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
-import { finishScan, SCAN_ARGS, scan, scanRequest } from "../src/interfaces/cli/scan.ts";
+import { parseScanRequest, SCAN_ARGS, scanResult, scanWithProgress } from "../src/interfaces/cli/scan.ts";
 import { watch } from "../src/interfaces/cli/watch.ts";
 
 export const live = defineTool({
@@ -9,9 +9,9 @@ export const live = defineTool({
     watch: { type: "boolean", description: "Keep running, and report each finding as soon as it is written" },
   },
   async run(args, context) {
-    const request = scanRequest(args);
+    const request = parseScanRequest(args);
     if (args.watch) return await watch(context, request);
-    return finishScan(context, await scan(context, request), request);
+    return scanResult(context, await scanWithProgress(context, request), request);
   },
 });
 

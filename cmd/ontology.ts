@@ -1,20 +1,20 @@
 import { defineCommand } from "citty";
 import { backfillOntology } from "../src/app/backfill.ts";
 import { localOntology, mergeEntities, resolveConflict, resolveEntityId, unmergeEntity } from "../src/app/ontology.ts";
-import { foldWord, formatTime, UsageError } from "../src/base/mod.ts";
+import { formatTime, normaliseWord, UsageError } from "../src/base/mod.ts";
 import { ENTITY_ID_ARG } from "../src/interfaces/cli/entity-argument.ts";
 import { defineTool, parseCount, parseTimeFlag, runTool } from "../src/interfaces/cli/mod.ts";
 import { defineOntologyRead } from "../src/interfaces/cli/ontology-read.ts";
+import { backupLines } from "../src/interfaces/cli/views/backup-views.ts";
 import { conflictLines, entityNote, searchLines } from "../src/interfaces/cli/views/entity-note.ts";
 import { lineageTree, neighborTree } from "../src/interfaces/cli/views/entity-tree.ts";
-import { eventLines, qualityLines, riskNote } from "../src/interfaces/cli/views/ontology-reports.ts";
+import { backfillLines, eventLines, qualityLines, riskNote } from "../src/interfaces/cli/views/ontology-reports.ts";
 import {
   conflictListResult,
   mergeResult,
   pageHint,
   unmergeResult,
 } from "../src/interfaces/cli/views/ontology-results.ts";
-import { backfillLines, backupLines } from "../src/interfaces/cli/views/store-views.ts";
 
 const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
 const PAGE_ARGS = {
@@ -40,7 +40,7 @@ const search = defineOntologyRead({
     ...PAGE_ARGS,
   },
   read: (reader, { text, type, limit, cursor }) =>
-    reader.search({ q: text, type: type && foldWord(type), limit: parseCount(limit, "--limit"), cursor }),
+    reader.search({ q: text, type: type && normaliseWord(type), limit: parseCount(limit, "--limit"), cursor }),
   view: (page, { screen }) => searchLines(page, screen),
   hint: pageHint,
 });

@@ -1,6 +1,6 @@
 import { restore as restoreStore } from "../src/app/backup/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
-import { restoreLines } from "../src/interfaces/cli/views/store-views.ts";
+import { restoreLines } from "../src/interfaces/cli/views/backup-views.ts";
 
 export const restore = defineTool({
   description: "Verify a backup and replace the store with it. The old store is kept under another name",

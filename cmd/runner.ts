@@ -2,7 +2,7 @@ import type { CommandDef } from "citty";
 import { resendProjection, retryOutbox } from "../src/app/outbox.ts";
 import { createRunner, dryRun, runOnce, runUntilStopped } from "../src/app/runner/mod.ts";
 import { counted, UsageError, visible } from "../src/base/mod.ts";
-import { defineTool, parseCount, parseSpan, runTool, stopSignal } from "../src/interfaces/cli/mod.ts";
+import { defineTool, parseCount, parseDurationFlag, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
 import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
 import {
   cycleProgress,
@@ -30,13 +30,16 @@ const run = defineTool({
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");
-    const [intervalMs, pollMs] = [parseSpan(args.interval, "--interval"), parseSpan(args.poll, "--poll")];
+    const [intervalMs, pollMs] = [
+      parseDurationFlag(args.interval, "--interval"),
+      parseDurationFlag(args.poll, "--poll"),
+    ];
     const { store, config, screen } = context;
     const stop = new AbortController();
     const runner = createRunner(store, config, {
       paths: args._,
       intervalMs,
-      eager: args.once,
+      forceRefresh: args.once,
       offline: args["dry-run"],
       signal: stop.signal,
       warn: (message) => context.warn(visible(message)),
@@ -44,7 +47,7 @@ const run = defineTool({
     if (args["dry-run"]) return dryRunResult(await dryRun(runner), screen);
     if (args.once) return cycleResult(await runOnce(runner), screen);
 
-    void stopSignal().then(() => stop.abort());
+    void waitForStopSignal().then(() => stop.abort());
     const summary = await runUntilStopped(runner, {
       pollMs,
       onCycle: (report) => context.print(cycleProgress(report, screen)),

@@ -22,7 +22,7 @@ export const tune = defineTool({
     progress.clear();
     const actions = propose ? await proposeTuning(context, tuning, { actor: context.actor }) : [];
     const result = { labeled: labeled ?? null, ...tuning };
-    const advice = { least: MIN_CALLS_TO_TUNE, file: join(dataDir, "config.toml") };
+    const advice = { minCalls: MIN_CALLS_TO_TUNE, file: join(dataDir, "config.toml") };
     return {
       value: { ...result, ...(propose && { actions: actions.map(({ id }) => id) }) },
       view: () => (actions.length > 0 ? proposedLines(actions, context.view) : tuningLines(result, screen, advice)),

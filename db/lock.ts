@@ -10,7 +10,7 @@ const RETRY_MS = 100;
  * Takes a named lock on a file next to the store, and calls `onWait` once if it has to wait for another holder. The
  * operating system releases the lock when its process ends, so it is never stale. `signal` aborts the wait.
  */
-export async function lockBeside(
+export async function acquireLock(
   store: Pick<Store, "path">,
   name: string,
   onWait: () => void,

@@ -77,7 +77,7 @@ export function writeMeta(store: Store, key: MetaKey, value: string | number): v
 }
 
 /** Adds one to a counter and returns it. Call it inside `store.write`. */
-export function nextCount(store: Store, key: "revision" | "run" | "local_claims" | "edge_claims"): number {
+export function incrementCounter(store: Store, key: "revision" | "run" | "local_claims" | "edge_claims"): number {
   const count = readNumber(store, key) + 1;
   writeMeta(store, key, count);
   return count;

@@ -1,8 +1,8 @@
 /** The local store: its tables, opening it safely, transactions, and the single values that it keeps. */
 export { readCursor, writeCursors } from "./cursors.ts";
 export { explainStoreError } from "./errors.ts";
-export { lockBeside } from "./lock.ts";
-export { nextCount, readMeta, readNumber, writeMeta } from "./meta.ts";
+export { acquireLock } from "./lock.ts";
+export { incrementCounter, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { inspectStore, openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";
 export { resolveId } from "./resolve-id.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { makePrivateFolder } from "../src/base/files/mod.ts";
 import { ROLES, tokenVariable } from "../src/base/http/mod.ts";
 import { messageOf } from "../src/base/mod.ts";
-import { workspaceOf } from "../src/base/settings/mod.ts";
+import { readWorkspace } from "../src/base/settings/mod.ts";
 import { defineTool, parsePort, runTool } from "../src/interfaces/cli/mod.ts";
 import wrangler from "../wrangler.toml";
 import { startEdge } from "./edge/launcher.ts";
@@ -42,7 +42,7 @@ const edge = defineTool({
     const unset = ROLES.map(tokenVariable).filter((name) => !settings[name]);
     if (unset.length > 0) log.warn(`A role without a token refuses everyone. Not set: ${unset.join(", ")}`);
     context.print({
-      value: { url: running.url, workspace: workspaceOf(config), folder, unset },
+      value: { url: running.url, workspace: readWorkspace(config), folder, unset },
       view: () => [`Listening on ${running.url}`],
     });
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
 import { type D1, d1Driver } from "../../db/d1-driver.ts";
-import { lockBeside } from "../../db/mod.ts";
+import { acquireLock } from "../../db/mod.ts";
 import { makePrivateFolder } from "../../src/base/files/mod.ts";
 import { parseRateLimit, parseTokens } from "../../src/base/http/mod.ts";
 import { messageOf, SecopsError, type Sql } from "../../src/base/mod.ts";
@@ -66,7 +66,7 @@ export async function startEdge(options: LaunchOptions): Promise<RunningEdge> {
   const bindings = [settings, ...siblings].map(toBindings);
   makePrivateFolder(folder);
   const script = await bundles.getOrInsertComputed(entry, bundle);
-  const lock = await lockBeside({ path: folder }, "workerd", () => {
+  const lock = await acquireLock({ path: folder }, "workerd", () => {
     throw new SecopsError(`Cannot start the edge: another one is running on ${folder}`);
   });
   const configAt = (port: number): MiniflareOptions => ({

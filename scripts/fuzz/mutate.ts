@@ -1,6 +1,7 @@
 /** The one mutator. An input depends only on the seed, the target and the number of the run. */
+
 import { createSeededRandom, type SeededRandom } from "../../src/app/evaluation/mod.ts";
-import { isFields, parseJson } from "../../src/runtimes/shared/records/json.ts";
+import { isFields, parseJson } from "../../src/base/mod.ts";
 
 /** Text here has one character for each byte, so that binary seeds take the same changes. */
 type Mutation = (text: string, dice: SeededRandom) => string;

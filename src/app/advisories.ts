@@ -1,7 +1,7 @@
 /** Importing advisories from files. */
 import { appendAudit } from "../audit/mod.ts";
 import { collectGarbageIfLarge } from "../scan/mod.ts";
-import { type ImportResult, importAdvisories, type Matched } from "../supply-chain/mod.ts";
+import { type ImportResult, importAdvisories, type MatchResult } from "../supply-chain/mod.ts";
 import { afterChange } from "./after-change.ts";
 import type { App } from "./app.ts";
 
@@ -13,7 +13,7 @@ const CACHE_KIB = 32 * 1024;
 const WAL_PAGES = 32_000;
 
 export interface AdvisoryImportResult extends ImportResult {
-  findings: Matched;
+  findings: MatchResult;
 }
 
 /** Imports what can be read, matches it against the packages that we have, and gives the guard any new malware. */

@@ -8,7 +8,7 @@ import type { Config } from "../base/settings/mod.ts";
 import { GUARD_POLICY_FILE } from "../contracts/mod.ts";
 import { emptyBreakdown, refreshReport, writeReport } from "../findings/mod.ts";
 import { updateProjection } from "../projection/mod.ts";
-import type { Matched } from "../supply-chain/mod.ts";
+import type { MatchResult } from "../supply-chain/mod.ts";
 
 export interface AfterChangeOptions {
   warn(message: string): void;
@@ -34,7 +34,7 @@ export interface AfterChangeOptions {
  * only what is new, and its code is loaded only if it has work. The change is already committed, so a step that fails
  * only warns, and the other steps still run.
  */
-export async function afterChange(store: Store, config: Config, options: AfterChangeOptions): Promise<Matched> {
+export async function afterChange(store: Store, config: Config, options: AfterChangeOptions): Promise<MatchResult> {
   const { warn, notify = true, pause } = options;
   const matched = await updateMatches(store, options);
   await updateGuardPolicy(store, config, warn);
@@ -44,7 +44,7 @@ export async function afterChange(store: Store, config: Config, options: AfterCh
   return matched;
 }
 
-export function hasChanges({ opened, closed }: Matched): boolean {
+export function hasChanges({ opened, closed }: MatchResult): boolean {
   return opened + closed > 0;
 }
 
@@ -89,7 +89,7 @@ function isSet(config: Config, name: `SECOPS_${string}`): boolean {
   }
 }
 
-async function updateMatches(store: Store, { run, pause, strict, warn }: AfterChangeOptions): Promise<Matched> {
+async function updateMatches(store: Store, { run, pause, strict, warn }: AfterChangeOptions): Promise<MatchResult> {
   try {
     if (readNumber(store, "matched_revision") !== readNumber(store, "revision")) {
       const { matchPackages } = await import("../supply-chain/mod.ts");

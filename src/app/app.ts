@@ -1,6 +1,6 @@
 import type { Store } from "../../db/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { type AfterChangeOptions, afterChange } from "./after-change.ts";
+import type { AfterChangeOptions } from "./after-change.ts";
 
 /** What a use case is given. The command line, the server and the runner each make one. */
 export interface App {
@@ -20,7 +20,8 @@ export function createApp(store: Store, config: Config, options: AfterChangeOpti
     config,
     warn: options.warn,
     write: async (work) => store.write(work),
-    afterChange: () => afterChange(store, config, options),
+    // Loaded on first use, so that a command which changes nothing starts sooner.
+    afterChange: async () => (await import("./after-change.ts")).afterChange(store, config, options),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Projecting the source records that the ontology does not have yet. */
-import { workspaceOf } from "../base/settings/mod.ts";
+import { readWorkspace } from "../base/settings/mod.ts";
 import { type Projected, type ProjectionOptions, projectChanges, resetCheckpoints } from "../projection/mod.ts";
 import type { App } from "./app.ts";
 import type { Backup } from "./backup/mod.ts";
@@ -22,7 +22,7 @@ export async function backfillOntology(
   options: BackfillOptions,
 ): Promise<BackfillResult> {
   const { rebuild, batchLimit, onBatch } = options;
-  const workspace = workspaceOf(app.config);
+  const workspace = readWorkspace(app.config);
   const backup = options.backup && (await takeBackup(app, options.backup.path));
   if (backup) options.backup?.onDone(backup);
 

@@ -15,7 +15,7 @@ export async function evaluateRules(
   dataDir: string,
   { mode, labeled }: EvaluationRequest,
 ): Promise<EvaluationRequest & Evaluation> {
-  const { policy } = await loadPolicy(dataDir, { silences: mode === "live" });
+  const { policy } = await loadPolicy(dataDir, { withSuppressions: mode === "live" });
   const sessions = labeled === null ? mixSessions(DEFAULT_MIX) : readLabelled(labeled);
   return { mode, labeled, ...evaluateSessions(policy, sessions) };
 }

@@ -1,10 +1,10 @@
 /** Recording which packages, skills and plugins are installed. */
-import { type InventoryOptions, type InventoryResult, type Matched, takeInventory } from "../supply-chain/mod.ts";
+import { type InventoryOptions, type InventoryResult, type MatchResult, takeInventory } from "../supply-chain/mod.ts";
 import { afterChange } from "./after-change.ts";
 import type { App } from "./app.ts";
 
 export interface InventoryUpdate extends InventoryResult {
-  findings: Matched;
+  findings: MatchResult;
 }
 
 /** Records what the manifests hold now, and matches it against the advisories. */

@@ -2,7 +2,7 @@ import { between } from "drizzle-orm";
 import { type Store, sqliteDriver, tables, writeWhenFree } from "../../db/mod.ts";
 import { appendAudit } from "../audit/mod.ts";
 import { MATCHES_FETCHED } from "../base/ids/mod.ts";
-import { type Config, workspaceOf } from "../base/settings/mod.ts";
+import { type Config, readWorkspace } from "../base/settings/mod.ts";
 import { type Control, createControl, parseLeaseSeconds } from "../fleet/control/mod.ts";
 
 const { findings } = tables;
@@ -11,7 +11,7 @@ const { findings } = tables;
 export function localControl(store: Store, config: Config): Control {
   return createControl({
     sql: sqliteDriver(store),
-    workspace: workspaceOf(config),
+    workspace: readWorkspace(config),
     now: Date.now,
     leaseSeconds: parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
     ownFindings: (prefix) =>

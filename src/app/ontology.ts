@@ -1,7 +1,7 @@
 /** Opening the local ontology, and an analyst's changes to it: merges and conflict resolutions. */
 import { auditedDriver } from "../audit/mod.ts";
 import { parseIdPrefix } from "../base/ids/mod.ts";
-import { workspaceOf } from "../base/settings/mod.ts";
+import { readWorkspace } from "../base/settings/mod.ts";
 import type { Conflict } from "../contracts/mod.ts";
 import { resolveFindingId } from "../findings/mod.ts";
 import { createOntology, type Merged, type MergeOptions, type Ontology, type Resolution } from "../ontology/mod.ts";
@@ -11,7 +11,7 @@ const FULL_FINDING_ID = /^OCF-[\dA-F]{16}$/i;
 
 /** The ontology in the local store. Every change that is made through it is recorded in the audit trail. */
 export function localOntology({ store, config }: Pick<App, "store" | "config">): Ontology {
-  return createOntology({ sql: auditedDriver(store), workspace: workspaceOf(config), now: Date.now });
+  return createOntology({ sql: auditedDriver(store), workspace: readWorkspace(config), now: Date.now });
 }
 
 /** Turns a finding's full ID, in any letter case, into its entity ID. Any other text is returned as it is. */

@@ -3,13 +3,13 @@ import { SecopsError } from "../base/mod.ts";
 import { type Candidate, type CandidateState, REGISTRIES, type Registry } from "../contracts/mod.ts";
 import {
   checkReleases,
+  findFeedSource,
   type PackageName,
   type ReleaseCheck,
   readCandidate,
   resolveCandidateId,
   setCandidateState,
   setWatched,
-  sourceOf,
 } from "../supply-chain/mod.ts";
 import { type App, applyChange } from "./app.ts";
 
@@ -39,7 +39,7 @@ export async function changeWatchlist(
   named: PackageName[],
   { to, actor }: { to: boolean; actor: string },
 ): Promise<WatchlistChange> {
-  const disabled = to ? usedRegistries(named).filter((registry) => !sourceOf(app.config, registry)) : [];
+  const disabled = to ? usedRegistries(named).filter((registry) => !findFeedSource(app.config, registry)) : [];
   const packages = await applyChange(app, () =>
     named.map((one) => ({ ...one, watchlist: to, changed: setWatched(app.store, one, { to, actor }) })),
   );
@@ -56,7 +56,7 @@ export async function checkRegistries(
 ): Promise<RegistryChecks> {
   const { store, config } = app;
   const wanted = packages ? usedRegistries(packages) : REGISTRIES;
-  const sources = wanted.flatMap((registry) => sourceOf(config, registry) ?? []);
+  const sources = wanted.flatMap((registry) => findFeedSource(config, registry) ?? []);
   const disabled = wanted.filter((registry) => !sources.some(({ name }) => name === registry));
   if (packages ? disabled.length > 0 : sources.length === 0) throw new SecopsError(disabledMessage(disabled));
   const registries: ReleaseCheck[] = [];

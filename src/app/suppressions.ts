@@ -1,6 +1,6 @@
 /** Adding, listing and removing suppressions. Each change is an action, which the operator's own command approves. */
 import { existsSync } from "node:fs";
-import { lockBeside } from "../../db/mod.ts";
+import { acquireLock } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import type { Remediation, Suppression } from "../contracts/mod.ts";
 import type { SuppressionPlan } from "../detection/engine/mod.ts";
@@ -26,10 +26,10 @@ async function changeSuppressions(
 ): Promise<SuppressionChange> {
   // Held from planning to execution, so that when two commands change one
   // suppression, the later plans from the earlier's result.
-  using _lock = await lockBeside(app.store, "suppress", onWait);
+  using _lock = await acquireLock(app.store, "suppress", onWait);
   // The executor waits for a running scan too, but silently. Waiting here
   // first lets the caller say why nothing happens.
-  (await lockBeside(app.store, "scan", onWait))[Symbol.dispose]();
+  (await acquireLock(app.store, "scan", onWait))[Symbol.dispose]();
   const action = await perform(app, proposal, { onWait });
   return { action, suppressions: action.state === "executed" ? suppressionsIn(action) : [] };
 }

@@ -16,7 +16,7 @@ interface SearchOptions {
 
 /** It changes nothing, and opens no store. */
 export async function searchThresholds(dataDir: string, { labeled, ...options }: SearchOptions): Promise<Tuning> {
-  const loaded = await loadPolicy(dataDir, { silences: false });
+  const loaded = await loadPolicy(dataDir, { withSuppressions: false });
   return tuneThresholds(loaded, labeled === undefined ? mixSessions(DEFAULT_MIX) : readLabelled(labeled), options);
 }
 

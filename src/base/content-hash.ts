@@ -24,7 +24,7 @@ export function valueHash(text: string, seed = 0): number {
 }
 
 /** A 26-digit hex identifier for a text. It is not cryptographic. */
-export function nameFor(text: string): string {
+export function contentId(text: string): string {
   return [0, 1].map((seed) => valueHash(text, seed).toString(16).padStart(13, "0")).join("");
 }
 

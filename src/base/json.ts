@@ -13,3 +13,15 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+/** The value if it is an object, else an empty one. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : NO_FIELDS;
+}
+
+/** The value if it is a list, else an empty one. */
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

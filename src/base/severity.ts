@@ -14,7 +14,7 @@ export function atLeast(severity: Severity, floor: Severity): boolean {
 }
 
 /** "1 critical, 2 high". */
-export function breakdownText(breakdown: Partial<Record<Severity, number>>): string {
+export function formatBreakdown(breakdown: Partial<Record<Severity, number>>): string {
   return SEVERITIES.filter((severity) => breakdown[severity])
     .map((severity) => counted(breakdown[severity] ?? 0, severity.toLowerCase(), severity.toLowerCase()))
     .join(", ");

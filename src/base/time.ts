@@ -4,7 +4,7 @@ export const DAY_MS = 24 * HOUR_MS;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 /** The milliseconds in a span such as `24h`. */
-export function spanOf(typed: string): number | undefined {
+export function parseDuration(typed: string): number | undefined {
   const [, amount, unit = ""] = /^(\d{1,9})([smhdw])$/.exec(typed.toLowerCase()) ?? [];
   return amount ? Number(amount) * (UNIT_MS[unit] ?? 0) : undefined;
 }
@@ -27,6 +27,6 @@ export function parseTime(text: string): number | undefined {
 
 /** The same, or an age such as `24h`. */
 export function parseTimeOrAge(text: string, now: number): number | undefined {
-  const age = spanOf(text);
+  const age = parseDuration(text);
   return age === undefined ? parseTime(text) : now - age;
 }

@@ -1,7 +1,7 @@
 /** How the client sends one request and interprets the response. */
 import type { TSchema } from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
-import { RequestError, type Role, readBody, request, secondsToWait, tokenVariable } from "../base/http/mod.ts";
+import { RequestError, type Role, readBody, request, retryAfterSeconds, tokenVariable } from "../base/http/mod.ts";
 import { messageOf, ProblemError, parseJson, SecopsError } from "../base/mod.ts";
 import { ProblemSchema } from "../contracts/mod.ts";
 
@@ -72,7 +72,7 @@ export function createTransport(options: ClientOptions): Send {
     const [response, text] = await fetchText(path, sent);
     const value = parseJson(text);
     if (response.ok && hasRequiredFields(schema, value)) return value;
-    const wait = secondsToWait(response);
+    const wait = retryAfterSeconds(response);
     if (response.ok || !Check(ProblemSchema, value)) {
       const message = `Cannot use the response from ${base}: it is HTTP ${response.status}, and not from secops`;
       // A proxy in front of the server may send `Retry-After` too.

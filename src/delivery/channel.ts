@@ -3,8 +3,8 @@
  * records, so a crash or an outage loses nothing.
  */
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { lockBeside, type Store } from "../../db/mod.ts";
-import { isWaiting, type Outcome, type PostOptions } from "../base/http/mod.ts";
+import { acquireLock, type Store } from "../../db/mod.ts";
+import { isWaiting, type PostOptions, type SendOutcome } from "../base/http/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import { readProgress, saveFailure, saveProgress } from "./destinations.ts";
 
@@ -19,7 +19,7 @@ export interface QueuedMessage {
   /** The checkpoint moves to this revision once the message has been accepted or refused. */
   revision: number;
   /** Absent when there is nothing to send up to that revision, and only the checkpoint has to move. */
-  send?(options: PostOptions): Promise<Outcome>;
+  send?(options: PostOptions): Promise<SendOutcome>;
   /** Runs in the transaction that moves the checkpoint. `refusal` is the reason, if the message was refused. */
   recordOutcome?(refusal: string | null): void;
 }
@@ -82,7 +82,7 @@ export async function deliverToChannel(
   const stopSignal = AbortSignal.any(signals.filter((source) => source !== undefined));
   const counts = { sent: 0, refused: 0 };
   try {
-    using _lock = await lockBeside(store, channel.name, onWait, stopSignal);
+    using _lock = await acquireLock(store, channel.name, onWait, stopSignal);
     channel.prepare?.();
     const isDue = force || !isWaiting(readProgress(store, id).retryAt ?? 0, Date.now());
     while (isDue && !stopSignal.aborted) {
@@ -108,11 +108,11 @@ export async function deliverToChannel(
   return { ...counts, ...readDeliveryStatus(store, channel) };
 }
 
-async function sendWithRetries(send: () => Promise<Outcome>, stopSignal: AbortSignal): Promise<Outcome> {
+async function sendWithRetries(send: () => Promise<SendOutcome>, stopSignal: AbortSignal): Promise<SendOutcome> {
   let outcome = await send();
   for (const delay of RETRY_DELAYS_MS) {
-    if (outcome.kind !== "failed" || !outcome.passing || outcome.askedMs > MAX_RETRY_DELAY_MS) break;
-    await setTimeout(Math.max(delay, outcome.askedMs), undefined, { signal: stopSignal }).catch(() => undefined);
+    if (outcome.kind !== "failed" || !outcome.retryable || outcome.retryAfterMs > MAX_RETRY_DELAY_MS) break;
+    await setTimeout(Math.max(delay, outcome.retryAfterMs), undefined, { signal: stopSignal }).catch(() => undefined);
     if (stopSignal.aborted) break;
     outcome = await send();
   }

@@ -29,8 +29,12 @@ export function saveProgress(store: Store, id: string, set: Partial<Progress>): 
     .run();
 }
 
-export function saveFailure(store: Store, id: string, { reason, askedMs }: { reason: string; askedMs: number }): void {
+export function saveFailure(
+  store: Store,
+  id: string,
+  { reason, retryAfterMs }: { reason: string; retryAfterMs: number },
+): void {
   const failures = readProgress(store, id).failures + 1;
-  const retryAt = Date.now() + backoffMs(failures, askedMs);
+  const retryAt = Date.now() + backoffMs(failures, retryAfterMs);
   store.write(() => saveProgress(store, id, { failures, problem: reason, retryAt }));
 }

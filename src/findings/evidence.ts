@@ -1,7 +1,7 @@
 import { perStore, type Store } from "../../db/mod.ts";
 import { type Severity, severityRank } from "../base/mod.ts";
 import type { Outcome } from "../contracts/mod.ts";
-import { revise } from "./history.ts";
+import { bumpRevision } from "./history.ts";
 
 const statements = perStore(({ sqlite }) => ({
   copy: sqlite.prepare<void, [finding: string, weight: number, event: string]>(
@@ -29,5 +29,6 @@ export function updateEvidenceOutcome(
   store: Store,
   call: { id: string; outcome: Outcome; reason: string | null },
 ): void {
-  for (const row of statements(store).settle.all(call.outcome, call.reason, call.id)) revise(store, row.finding_id);
+  for (const row of statements(store).settle.all(call.outcome, call.reason, call.id))
+    bumpRevision(store, row.finding_id);
 }

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { appendAudit } from "../audit/mod.ts";
 import type { FindingChange } from "../contracts/mod.ts";
 
@@ -33,6 +33,6 @@ export function recordChange(store: Store, findingId: string, change: Change): v
 }
 
 /** Gives the finding a new revision, so that the report, the projection and the deliveries see that it has changed. */
-export function revise(store: Store, id: string): void {
-  statements(store).revise.run({ id, revision: nextCount(store, "revision") });
+export function bumpRevision(store: Store, id: string): void {
+  statements(store).revise.run({ id, revision: incrementCounter(store, "revision") });
 }

@@ -15,7 +15,7 @@ export function findingTimeRange({ db }: Store, filter: FindingFilter): Record<"
 interface Group {
   severity: Severity;
   bucket: number;
-  marks: string | null;
+  rulesAndTechniques: string | null;
   total: number;
 }
 
@@ -26,18 +26,21 @@ export function groupFindings(store: Store, filter: FindingFilter, axis: { start
     .select({
       severity: sql`severity`,
       seen: sql`last_seen AS seen`,
-      marks: sql`(SELECT group_concat(rule || (${TECHNIQUES})) FROM finding_rules
-        INDEXED BY finding_rules_with_techniques WHERE finding_id = findings.id) AS marks`,
+      rulesAndTechniques: sql`(SELECT group_concat(rule || (${TECHNIQUES})) FROM finding_rules
+        INDEXED BY finding_rules_with_techniques WHERE finding_id = findings.id) AS rulesAndTechniques`,
     })
     .from(sql`findings INDEXED BY findings_in_id_order`)
     .where(filterConditions(filter));
   // GROUP BY would sort every row, which takes longer than all the rest.
-  const byMarks = new Map<string | null, Map<number, Group>>();
-  for (const { severity, seen, marks } of eachRow<Omit<Group, "bucket" | "total"> & { seen: number }>(store, query)) {
+  const byRules = new Map<string | null, Map<number, Group>>();
+  for (const { severity, seen, rulesAndTechniques } of eachRow<Omit<Group, "bucket" | "total"> & { seen: number }>(
+    store,
+    query,
+  )) {
     const bucket = Math.floor((seen - axis.start) / axis.size);
     const key = bucket * SEVERITIES.length + SEVERITIES.indexOf(severity);
-    const alike = byMarks.getOrInsertComputed(marks, () => new Map());
-    alike.getOrInsertComputed(key, () => ({ severity, bucket, marks, total: 0 })).total++;
+    const alike = byRules.getOrInsertComputed(rulesAndTechniques, () => new Map());
+    alike.getOrInsertComputed(key, () => ({ severity, bucket, rulesAndTechniques, total: 0 })).total++;
   }
-  return [...byMarks.values()].flatMap((alike) => [...alike.values()]);
+  return [...byRules.values()].flatMap((alike) => [...alike.values()]);
 }

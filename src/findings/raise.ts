@@ -2,7 +2,7 @@
  * Findings that do not come from a rule match, such as a vulnerable package. The code that detects a condition raises
  * the finding under a key, and closes it when the condition is gone.
  */
-import { nextCount, perStore, readMeta, type Store } from "../../db/mod.ts";
+import { incrementCounter, perStore, readMeta, type Store } from "../../db/mod.ts";
 import { atLeast, LIMITS, type Severity, severityRank } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
 import type { Disposition, Evidence, MatchedRule, Status } from "../contracts/mod.ts";
@@ -147,7 +147,7 @@ function save(store: Store, raised: RaisedFinding, { digest, run }: { digest: st
 
   const lastSeen = Math.max(last.time, raised.confirmedAt ?? 0);
   const owner = [runtime, session?.id ?? null, session?.key ?? null];
-  write.finding.run(id, title, severity, ...owner, first.time, lastSeen, run, nextCount(store, "revision"));
+  write.finding.run(id, title, severity, ...owner, first.time, lastSeen, run, incrementCounter(store, "revision"));
   write.raised.run(id, raised.package ?? null, advisories ? JSON.stringify(advisories) : null, digest);
   for (const clear of write.clear) clear.run(id);
   const wording = { ...fixed, why: cleanText(why, TEXT_LENGTH), advice: cleanText(advice, TEXT_LENGTH) };

@@ -4,7 +4,7 @@ import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
 import { type EventPosition, findEpisode, isSealed, openEpisode } from "./episode.ts";
 import { copyEvidence } from "./evidence.ts";
 import { createGuardFindingLookup } from "./guard-matches.ts";
-import { revise } from "./history.ts";
+import { bumpRevision } from "./history.ts";
 import { findStoredMatch, saveMatch } from "./matches.ts";
 import { resolveCondition } from "./resolve-condition.ts";
 import { recordSuppressedMatch, removeSuppressedMatch } from "./suppressed.ts";
@@ -88,5 +88,5 @@ export function renameSession(
     .where(and(eq(findings.session, session), eq(findings.runtime, runtime)))
     .returning({ id: findings.id })
     .all();
-  for (const { id } of renamed) revise(store, id);
+  for (const { id } of renamed) bumpRevision(store, id);
 }

@@ -2,7 +2,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { max } from "drizzle-orm";
-import { inspectStore, lockBeside, readMeta, type Store, tables, writeMeta, writeWhenFree } from "../../db/mod.ts";
+import { acquireLock, inspectStore, readMeta, type Store, tables, writeMeta, writeWhenFree } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceInSteps } from "../base/files/mod.ts";
 import { MIB } from "../base/mod.ts";
 import { findingsJson } from "./json.ts";
@@ -38,7 +38,7 @@ export function reportPath(dataDir: string): string {
 
 /** Writes every finding to `findings.json` and to a timestamped copy. */
 export async function writeReport(store: Store, dataDir: string, options: ReportOptions = {}): Promise<Report> {
-  using _lock = await lockBeside(store, "report", () => {});
+  using _lock = await acquireLock(store, "report", () => {});
   return await writeFiles(store, dataDir, options);
 }
 
@@ -49,7 +49,7 @@ export async function refreshReport(
   { pause }: Pick<ReportOptions, "pause"> = {},
 ): Promise<void> {
   // Lock before looking: the first scan may be writing a report that lacks the latest change.
-  using _lock = await lockBeside(store, "report", () => {});
+  using _lock = await acquireLock(store, "report", () => {});
   if (hasReport(store, dataDir)) await writeFiles(store, dataDir, { reuse: true, copy: false, keepAge: true, pause });
 }
 

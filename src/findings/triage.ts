@@ -4,7 +4,7 @@ import { SecopsError, UsageError } from "../base/mod.ts";
 import { cleanText } from "../base/redact/mod.ts";
 import type { Disposition, Status } from "../contracts/mod.ts";
 import { resolveFindingId } from "./finding.ts";
-import { recordChange, revise } from "./history.ts";
+import { bumpRevision, recordChange } from "./history.ts";
 
 const { findings, notes } = tables;
 
@@ -53,7 +53,7 @@ export function addNote(store: Store, typed: string[], note: { author: string; t
 export function appendNote(store: Store, findingId: string, { author, text }: { author: string; text: string }): void {
   store.db.insert(notes).values({ author, text, findingId, time: Date.now() }).run();
   recordChange(store, findingId, { actor: author, action: "note", from: null, to: null, detail: { text } });
-  revise(store, findingId);
+  bumpRevision(store, findingId);
 }
 
 /** Changes one finding, in the caller's transaction. */
@@ -67,7 +67,7 @@ export function changeTriage(store: Store, id: string, { field, to, actor }: Tri
       .where(eq(findings.id, id))
       .run();
     recordChange(store, id, { actor: cleanText(actor, NAME_LENGTH), action: field, from, to });
-    revise(store, id);
+    bumpRevision(store, id);
   }
   return { id, from, to };
 }

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { atLeast, type Severity, severityRank } from "../base/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";
@@ -53,7 +53,7 @@ export function updateSeverity(store: Store, id: string, batch: BatchUpdate & { 
   const { severity: current, rules, update } = statements(store);
   const previous = batch.opened ? null : (current.get({ id })?.severity ?? null);
   const { severity, headline: title } = leadingMatch(rules.all({ id }));
-  update.run({ ...batch, id, title, severity, revision: nextCount(store, "revision") });
+  update.run({ ...batch, id, title, severity, revision: incrementCounter(store, "revision") });
   if (severity === previous) return;
   const action = batch.opened ? "created" : "severity";
   recordChange(store, id, { actor: SYSTEM_ACTOR, action, from: previous, to: severity, detail: { title } });
@@ -62,5 +62,5 @@ export function updateSeverity(store: Store, id: string, batch: BatchUpdate & { 
 }
 
 export function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {
-  statements(store).alert.run({ ...alert, time: Date.now(), revision: nextCount(store, "revision") });
+  statements(store).alert.run({ ...alert, time: Date.now(), revision: incrementCounter(store, "revision") });
 }

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { startSha256 } from "../base/hash/mod.ts";
-import { atLeast } from "../base/mod.ts";
+import { atLeast, fieldsOf } from "../base/mod.ts";
 import type { Match } from "../contracts/mod.ts";
 import { analyse } from "../detection/analyser/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
@@ -11,7 +11,6 @@ import {
   callEvent,
   canonicalCall,
   codeModeScript,
-  fieldsOf,
   type GuardDecision,
   type Invocation,
   parseArguments,

@@ -2,10 +2,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../base/files/mod.ts";
-import { codeOf, messageOf, parseJson, SEVERITIES, type Severity } from "../base/mod.ts";
+import { codeOf, fieldsOf, messageOf, parseJson, SEVERITIES, type Severity } from "../base/mod.ts";
 import { GUARD_POLICY_FILE, type Policy } from "../contracts/mod.ts";
 import { createDetector, type Detector } from "../detection/engine/mod.ts";
-import { fieldsOf } from "../runtimes/portable.ts";
 
 export const GUARD_MODES = ["observe", "ask", "block"] as const;
 export const POLICY_FORMAT = "secops.guard-policy.v1";

@@ -16,7 +16,7 @@ export type { Merged, MergeOptions } from "./merges.ts";
 export { createOntology, type Ontology } from "./ontology.ts";
 export { ownerId } from "./owner-id.ts";
 export { parseAbsoluteTime } from "./parameters.ts";
-export { phraseOf, valueText } from "./phrases.ts";
+export { describeRelationship, valueText } from "./phrases.ts";
 export { isDismissed } from "./risk/factors.ts";
 export { checkBatchSize, fieldError } from "./write/check.ts";
 export type { WriteContext } from "./write/statements.ts";

@@ -56,7 +56,7 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
 };
 
 /** How the other end relates to the entity `near`. A question mark is added if the confidence is below 1. */
-export function phraseOf({ type, from, confidence }: Relationship, near: string): string {
+export function describeRelationship({ type, from, confidence }: Relationship, near: string): string {
   // A newer server may know a type that this build does not.
   const [out, back] = PHRASES[type] ?? ["joined to", "joined to"];
   return (from === near ? out : back) + (confidence < 1 ? "?" : "");

@@ -1,7 +1,7 @@
 import { explainStoreError, type Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import { type Config, workspaceOf } from "../base/settings/mod.ts";
+import { type Config, readWorkspace } from "../base/settings/mod.ts";
 import { type ProjectionOptions, projectChanges } from "./project.ts";
 
 /** Smaller than a backfill's, since a scan has used most of its memory by now. */
@@ -15,7 +15,7 @@ interface UpdateOptions extends Pick<ProjectionOptions, "onBatch"> {
 export async function updateProjection(store: Store, config: Config, { warn, onBatch }: UpdateOptions): Promise<void> {
   try {
     const { left_out } = await projectChanges(store, {
-      workspace: workspaceOf(config),
+      workspace: readWorkspace(config),
       batchLimit: BATCH_LIMIT,
       onBatch,
     });

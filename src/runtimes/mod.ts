@@ -20,7 +20,6 @@ export {
 export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
-export { type Fields, fieldsOf, isFields, listOf } from "./shared/records/json.ts";
 export { readLiteral } from "./shared/records/literal.ts";
 export { parseTimestamp } from "./shared/records/time.ts";
 export { addGuardLog } from "./shared/secops-files/guard-log-source.ts";

@@ -1,6 +1,7 @@
 /** The part of a runtime that only a scan needs: where its files are, and how to recognise and read them. */
+
+import type { Fields } from "../base/mod.ts";
 import type { Environment } from "../base/settings/mod.ts";
-import type { Fields } from "./shared/records/json.ts";
 import type { RuntimeDatabase } from "./shared/sqlite/runtime-database.ts";
 import type { Discovery, Source } from "./source.ts";
 

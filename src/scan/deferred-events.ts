@@ -1,5 +1,5 @@
 import { and, eq, gte, inArray, sql } from "drizzle-orm";
-import { nextCount, type Store, tables } from "../../db/mod.ts";
+import { incrementCounter, type Store, tables } from "../../db/mod.ts";
 import type { NewEvents } from "./batch-writer.ts";
 import type { ScanContext } from "./context.ts";
 
@@ -31,7 +31,7 @@ export function releaseDeferredEvents(store: Store, scan: ScanContext): NewEvent
       for (const threadId of new Set(rows.map((row) => row.threadId))) {
         const owner = db.select({ id: threads.sessionId }).from(threads).where(eq(threads.id, threadId));
         db.update(sessions)
-          .set({ lastRun: scan.run, revision: nextCount(store, "revision") })
+          .set({ lastRun: scan.run, revision: incrementCounter(store, "revision") })
           .where(inArray(sessions.id, owner))
           .run();
       }

@@ -9,7 +9,7 @@ import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
 import { releaseDeferredEvents } from "./deferred-events.ts";
 import { rewindEvaluation } from "./evaluate.ts";
-import { PlaceTally } from "./places.ts";
+import { SourceLocationTally } from "./source-locations.ts";
 
 const MAX_SKIPS_LISTED = 1000;
 
@@ -47,7 +47,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     return result.skippedTotal + result.errors.length;
   }
 
-  const locations = new PlaceTally(discovery.looked);
+  const locations = new SourceLocationTally(discovery.looked);
   for (const problem of [...discovery.errors, ...discovery.skipped]) locations.addProblem(problem);
   skip(discovery.skipped);
   result.errors = discovery.errors.map(cleanSkip);

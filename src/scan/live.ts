@@ -1,5 +1,5 @@
 import { count, eq } from "drizzle-orm";
-import { lockBeside, nextCount, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { acquireLock, incrementCounter, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { type LoadedPolicy, loadPolicy } from "../detection/rules/mod.ts";
@@ -58,7 +58,7 @@ type RunOptions = LiveOptions & { finish: FinishScan };
 /** Scans, waiting first for any other scan of the same store to end. */
 export async function runScan(store: Store, config: Config, options: RunOptions): Promise<LiveRun> {
   const { skipExport = false, since = 0, observer = {}, recordHistory = true, writeReports = true } = options;
-  using _lock = await lockBeside(
+  using _lock = await acquireLock(
     store,
     "scan",
     () => writeReports && observer.notice?.("Another scan is running; waiting for it to end"),
@@ -71,7 +71,7 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
   const loaded = await loadPolicy(config.dataDir);
   for (const message of loaded.warnings) observer.warn?.(message);
   using _speed = relaxSyncing(store);
-  const scan: ScanContext = { run: store.write(() => nextCount(store, "run")), since, observer };
+  const scan: ScanContext = { run: store.write(() => incrementCounter(store, "run")), since, observer };
   const stages = runStages(store, config, { ...options, scan, loaded });
   if (!recordHistory) return await stages;
   const entry = { run: scan.run, startedAt };

@@ -5,7 +5,7 @@ export { collectGarbageIfLarge } from "./garbage-collection.ts";
 export { listScans, toCollectorResult } from "./history.ts";
 export { type FinishScan, type LiveOptions, runScan } from "./live.ts";
 export { createAbortablePause } from "./pause.ts";
-export { listSourceLocations } from "./places.ts";
 export { REPLAY_RETENTION } from "./replay.ts";
 export type { LiveRun } from "./result.ts";
 export { openRunLog, RUN_LOG_RETENTION, type RunLog } from "./run-log.ts";
+export { listSourceLocations } from "./source-locations.ts";

@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { SessionRef } from "../contracts/mod.ts";
 import { type Memory, newMemory } from "../detection/analyser/mod.ts";
 import { renameSession } from "../findings/mod.ts";
@@ -154,7 +154,7 @@ export class PendingThreads {
       lastSeen: added?.to ?? stored?.lastSeen,
       toolCalls: added?.toolCalls ?? 0,
       lastRun: added?.hasNewEvents ? run : 0,
-      revision: nextCount(store, "revision"),
+      revision: incrementCounter(store, "revision"),
     }).id;
   }
 }
@@ -172,7 +172,7 @@ export function bumpSessionRevisions(store: Store, changed: { seq: number }[]): 
     )
     .all(JSON.stringify(changed.map(({ seq }) => seq)));
   const revise = store.sqlite.query("UPDATE sessions SET revision = ? WHERE id = ?");
-  for (const { id } of owners) revise.run(nextCount(store, "revision"), id);
+  for (const { id } of owners) revise.run(incrementCounter(store, "revision"), id);
 }
 
 function isSameThread(a: SessionRef, b: SessionRef): boolean {

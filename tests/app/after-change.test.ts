@@ -16,7 +16,7 @@ import { createOntology } from "../../src/ontology/mod.ts";
 import { projectionBacklog } from "../../src/projection/mod.ts";
 import type { Machine } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
-import { Casebook, hit } from "../findings/casebook.ts";
+import { FindingFixture, ruleMatch } from "../findings/finding-fixture.ts";
 import { configure, TOKENS, useServers } from "../interfaces/http/core/serving.ts";
 import { until } from "../scan/until.ts";
 
@@ -90,9 +90,9 @@ async function scannedMachine(settings: Record<string, string> = {}): Promise<{ 
 /** A machine whose store holds findings that no scan has reported or projected. */
 function unscannedMachine(count: number): { machine: Machine; ids: string[] } {
   const machine = configure(newMachine());
-  using book = new Casebook(machine.data);
+  using book = new FindingFixture(machine.data);
   book.store.write(() =>
-    book.record(...Array.from({ length: count }, (_, hour) => book.event(hour * 60, [hit("a", "LOW")]))),
+    book.record(...Array.from({ length: count }, (_, hour) => book.event(hour * 60, [ruleMatch("a", "LOW")]))),
   );
   writeMeta(book.store, "event_seq", count);
   return { machine, ids: Array.from(listFindings(book.store, { limit: 3 }), ({ id }) => id) };

@@ -6,13 +6,13 @@ import { backUp, backUpToDataFolder } from "../../src/app/backup/mod.ts";
 import { writeState } from "../../src/app/evaluation/mod.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
 import { exitOf, useMachines } from "../e2e/harness.ts";
-import { incidents, scanSessions, storeOf } from "../projection/graph.ts";
+import { incidents, openMachineStore, scanSessions } from "../projection/graph.ts";
 
 const newMachine = useMachines();
 
 test("a backup is private, and its checksum is in the format of sha256sum", async () => {
   const machine = newMachine();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const folder = join(machine.root, "new folder");
   const { path, sha256 } = await backUp(store, join(folder, "copy.db"));
   expect(sha256).toBe(Bun.CryptoHasher.hash("sha256", readFileSync(path), "hex"));
@@ -24,7 +24,7 @@ test("a backup is private, and its checksum is in the format of sha256sum", asyn
 test("every backup taken during a scan is a consistent snapshot", async () => {
   const machine = newMachine();
   writeState(machine.state, incidents(300), "jsonl");
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const scan = machine.spawn(["live", machine.state]);
   let taken = 0;
   do {
@@ -40,7 +40,7 @@ test("every backup taken during a scan is a consistent snapshot", async () => {
 
 test("a work tree, a file that exists and the store itself are refused, and nothing is written", async () => {
   const machine = newMachine();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const at = (name: string): string => join(machine.root, name);
   for (const folder of ["repo/.git", "repo/src", "linked"]) mkdirSync(at(folder), { recursive: true });
   writeFileSync(at("linked/.git"), "gitdir: ../repo/.git/worktrees/linked\n");
@@ -66,7 +66,7 @@ test("a work tree, a file that exists and the store itself are refused, and noth
 
 test("the data folder keeps its latest three backups", async () => {
   const machine = newMachine();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const paths: string[] = [];
   while (paths.length < 5) paths.push((await backUpToDataFolder(store, machine.data)).path);
   expect(paths.map(existsSync)).toEqual([false, false, true, true, true]);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { lockBeside, openStore } from "../../db/mod.ts";
+import { acquireLock, openStore } from "../../db/mod.ts";
 import { createLog } from "../../src/app/daemon/mod.ts";
 import { superviseWorker } from "../../src/app/daemon/supervisor.ts";
 import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
@@ -65,7 +65,7 @@ test("a blocked scan holds up neither the API nor SIGINT", async () => {
   const machine = newMachine();
   writeIncident(machine, "waiting");
   using store = openStore(join(machine.data, "secops.db"));
-  using _scan = await lockBeside(store, "scan", () => {});
+  using _scan = await acquireLock(store, "scan", () => {});
   using daemon = await startDaemon(machine);
   expect(JSON.parse(await daemon.get("health")).state).toBe("critical");
   daemon.child.kill("SIGINT");

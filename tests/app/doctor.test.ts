@@ -8,7 +8,7 @@ import { type Environment, loadConfig } from "../../src/base/settings/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { startServer } from "../../src/interfaces/http/core/mod.ts";
 import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
-import { incidents, scanSessions, storeOf } from "../projection/graph.ts";
+import { incidents, openMachineStore, scanSessions } from "../projection/graph.ts";
 
 const newMachine = useMachines();
 const ROOT = join(import.meta.dir, "../..");
@@ -98,7 +98,7 @@ test("a newer runtime is a warning, and a schema that is not known a problem", a
 test("a stale scan or guard, a broken audit trail or policy, refused requests and a damaged store are problems", async () => {
   const machine = await scannedMachine();
   {
-    using store = storeOf(machine);
+    using store = openMachineStore(machine);
     await exportGuardPolicy(loadConfig({ dataDir: machine.data }, { HOME: machine.root }), store);
     expect(await listProblems(machine)).toBe("");
     for (const [name] of store.sqlite
@@ -122,7 +122,7 @@ test("a stale scan or guard, a broken audit trail or policy, refused requests an
 
 test("the edge is asked whether it accepts the token, and stores nothing as a result", async () => {
   const [machine, edgeMachine] = [await scannedMachine(), newMachine()];
-  using store = storeOf(edgeMachine);
+  using store = openMachineStore(edgeMachine);
   const settings = loadConfig(
     { dataDir: edgeMachine.data },
     { SECOPS_BRIDGE_TOKEN: `m1:${TOKEN}`, SECOPS_READ_TOKEN: OTHER },

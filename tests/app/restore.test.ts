@@ -7,7 +7,7 @@ import { backUp, type Restored, restore } from "../../src/app/backup/mod.ts";
 import { listAudit, verifyAudit } from "../../src/audit/mod.ts";
 import { listFindings, setStatus } from "../../src/findings/mod.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
-import { incidents, scanSessions, storeOf } from "../projection/graph.ts";
+import { incidents, openMachineStore, scanSessions } from "../projection/graph.ts";
 
 const newMachine = useMachines();
 const actor = "ana";
@@ -16,7 +16,7 @@ const actor = "ana";
 async function setUp(): Promise<{ machine: Machine; dbPath: string; file: string; log: Buffer }> {
   const machine = newMachine();
   await scanSessions(machine, incidents(1));
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const { path } = await backUp(store, join(machine.root, "copy.db"));
   setStatus(store, [machine.findings()[0]?.id ?? ""], { to: "closed", actor });
   return { machine, dbPath: store.path, file: path, log: readFileSync(`${store.path}-wal`) };
@@ -38,7 +38,7 @@ test("a restore keeps the store that it replaces, and is recorded in the audit t
   expect(readdirSync(machine.data).filter((name) => /-wal$|-shm$|tmp/.test(name))).toEqual([]);
   expect(statSync(dbPath).mode & 0o777).toBe(0o600);
   expect([dbPath, kept].map(statusesIn)).toEqual([["open"], ["closed"]]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   expect([...listAudit(store)].at(-1)).toMatchObject({ action: "store.restored", detail: { sha256, kept } });
   expect(verifyAudit(store)).toMatchObject({ ok: true });
 });
@@ -76,7 +76,7 @@ test.each(["", "Not a database at all. ".repeat(500)])("a corrupt store is kept 
 
 test("a store that another process has open, even idle, is not replaced", async () => {
   const { machine, dbPath, file } = await setUp();
-  using _server = storeOf(machine);
+  using _server = openMachineStore(machine);
   const before = readdirSync(machine.data).sort();
   expect(await machine.run("restore", file)).toMatchObject({ code: 1, stderr: expect.stringContaining("has it open") });
   expect(readdirSync(machine.data).sort()).toEqual(before);

@@ -8,12 +8,12 @@ import { pruneIfDue } from "../../src/app/retention/prune.ts";
 import { runLive } from "../../src/app/scan.ts";
 import { fileStamp } from "../../src/base/files/mod.ts";
 import { DAY_MS } from "../../src/base/mod.ts";
-import { type Config, type Environment, loadConfig, retentionTerms } from "../../src/base/settings/mod.ts";
+import { type Config, type Environment, loadConfig, readRetentionPeriods } from "../../src/base/settings/mod.ts";
 import { findSession, listFindings, readStory, sessionEvents, setStatus } from "../../src/findings/mod.ts";
 import { type LiveOptions, openRunLog } from "../../src/scan/mod.ts";
 import { useMachines } from "../e2e/harness.ts";
 import { INCIDENT, START, session } from "../e2e/stories.ts";
-import { storeOf } from "../projection/graph.ts";
+import { openMachineStore } from "../projection/graph.ts";
 import { advisory, packageFindings, publish } from "../supply-chain/matching/fixtures.ts";
 
 const newMachine = useMachines();
@@ -23,7 +23,7 @@ const ORDINARY = [prompt("Tidy up."), exec("ls"), exec("git status"), exec("npm 
 function setUp(env: Environment = {}) {
   const machine = newMachine();
   const config: Config = loadConfig({ dataDir: machine.data }, { HOME: machine.root, ...env });
-  const store = storeOf(machine);
+  const store = openMachineStore(machine);
   let days = 0;
   const now = (): number => Date.now() + days * (DAY_MS + 1000);
   return {
@@ -193,6 +193,6 @@ test("an invalid retention period prunes nothing, and does not fail the scan", a
   await fixture.scan({ observer: { warn: (message) => warnings.push(message) } });
   expect(warnings).toEqual([expect.stringContaining('"3m" for SECOPS_RETAIN_EVENTS')]);
   for (const typed of ["0", "0d", "-1", "1.5", "soon"]) {
-    expect(() => retentionTerms({ ...fixture.config, setting: () => typed })).toThrow("such as 90d");
+    expect(() => readRetentionPeriods({ ...fixture.config, setting: () => typed })).toThrow("such as 90d");
   }
 });

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { type Evaluation, GENERATIONS, type Tuning, type WrittenMix } from "../../src/app/evaluation/mod.ts";
+import { type Evaluation, STORAGE_FORMATS, type Tuning, type WrittenMix } from "../../src/app/evaluation/mod.ts";
 import { jsonLines } from "../app/evaluation/files.ts";
 import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
 
@@ -52,7 +52,7 @@ test("a mix has no label in its transcripts, and is scanned only when named, onc
   expect(await machine.live(mix.out)).toMatchObject({ tool_calls: 1200, sessions: mix.sessions });
 });
 
-test.each([...GENERATIONS])(
+test.each([...STORAGE_FORMATS])(
   "evaluate flags the same calls by the same rules as live does in %s",
   async (generation) => {
     const machine = newMachine();

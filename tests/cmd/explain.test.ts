@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Explanation } from "../../src/detection/rules/mod.ts";
-import { fill } from "../detection/rules/data-folder.ts";
+import { writeFiles } from "../detection/rules/data-folder.ts";
 import { exitOf, useMachines } from "../e2e/harness.ts";
 
 const newMachine = useMachines();
@@ -26,7 +26,7 @@ test("several commands are one session, and one may come from standard input", a
 
 test("it says what would be silenced", async () => {
   const machine = newMachine();
-  fill(machine.data, { "config.toml": 'trusted_hosts = ["files.example.com"]' });
+  writeFiles(machine.data, { "config.toml": 'trusted_hosts = ["files.example.com"]' });
   const { rules, matches } = await machine.json<Explanation>("explain", UPLOAD);
   expect(rules).not.toContain("secret-sent");
   expect(matches[0]).toMatchObject({ rule: "secret-sent", suppressed_by: "trusted:files.example.com" });

@@ -9,7 +9,7 @@ import { setStatus } from "../../src/findings/mod.ts";
 import { type Projected, readCheckpoints } from "../../src/projection/mod.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
 import { session, UPLOAD } from "../e2e/stories.ts";
-import { contentOf, incidents, ontologyOf, scanSessions, storeOf } from "../projection/graph.ts";
+import { dumpOntologyContent, incidents, openMachineStore, openOntology, scanSessions } from "../projection/graph.ts";
 
 const newMachine = useMachines();
 
@@ -30,7 +30,7 @@ test("a triage command shows in the ontology at once, under any spelling of the 
 
 test("triage stands, with a warning, when the projection fails", async () => {
   const { machine, id } = await setUp();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   store.sqlite.run("DROP TABLE entity_events");
   expect(await machine.run("findings", "set-status", id, "closed")).toMatchObject({
     code: 0,
@@ -61,7 +61,7 @@ test("a server gives the same answers as its store, each for its own token", asy
     (role) => `SECOPS_${role}_TOKEN=ana:${role.padEnd(24, "1")},${role.padEnd(24, "2")}\n`,
   );
   const client = newMachine();
-  storeOf(client)[Symbol.dispose]();
+  openMachineStore(client)[Symbol.dispose]();
   for (const { data } of [machine, client]) writeFileSync(join(data, "secops.env"), settings.join(""), { mode: 0o600 });
   await using server = machine.spawn(["serve", "--port", "0", "--json"]);
   const { value } = await server.stdout.getReader().read();
@@ -80,11 +80,11 @@ test("a server gives the same answers as its store, each for its own token", asy
 
 test("merges and resolutions enter the audit trail, and a refused one does not", async () => {
   const { machine, id } = await setUp(incidents(2));
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const finding = `finding:svc:${id}`;
   const entities = [{ id: finding, type: "finding", properties: { severity: "LOW" } }];
   const body = { schema_version: SCHEMA_VERSION, workspace: "default", source: "siem", entities, relationships: [] };
-  await ontologyOf(store).sync(body, { actor: "siem" });
+  await openOntology(store).sync(body, { actor: "siem" });
 
   expect(await machine.output("ontology", "conflicts")).toMatch(/severity\n +secops +CRITICAL\n +siem +LOW/);
   await machine.output("ontology", "conflicts", "resolve", id, "severity", "--source", "secops");
@@ -113,7 +113,7 @@ test("a backfill of a store that does not exist fails and creates nothing", asyn
 test("a backfill that is killed goes on from its checkpoint", async () => {
   const { machine } = await setUp(incidents(150));
   writeFileSync(join(machine.data, "config.toml"), 'workspace = "fresh"\n');
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const child = machine.spawn(["ontology", "backfill", "--batch-limit", "1"]);
   while (readCheckpoints(store, "fresh").sessions === 0 && child.exitCode === null) await Bun.sleep(2);
   child.kill("SIGKILL");
@@ -122,15 +122,15 @@ test("a backfill that is killed goes on from its checkpoint", async () => {
   const { counts, backup } = await machine.json<Projected & { backup: Backup }>("ontology", "backfill");
   expect(counts.sessions).toBeLessThan(150);
   expect(existsSync(backup.path)).toBe(true);
-  expect(contentOf(store, "fresh")).toEqual(contentOf(store));
+  expect(dumpOntologyContent(store, "fresh")).toEqual(dumpOntologyContent(store));
 });
 
 test("a list of conflicts says when there are more, and resolving one brings the projection up to date", async () => {
   const { machine, id } = await setUp();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const entities = [{ id: `finding:svc:${id}`, type: "finding", properties: { severity: "LOW", runtime: "other" } }];
   const body = { schema_version: SCHEMA_VERSION, workspace: "default", source: "siem", entities, relationships: [] };
-  await ontologyOf(store).sync(body, { actor: "siem" });
+  await openOntology(store).sync(body, { actor: "siem" });
   const list = ["ontology", "conflicts", "--limit"];
   expect(await machine.json(...list, "1")).toMatchObject({ conflicts: [{ property: "runtime" }], truncated: true });
   expect(await machine.json(...list, "2")).not.toHaveProperty("truncated");
@@ -138,5 +138,5 @@ test("a list of conflicts says when there are more, and resolving one brings the
 
   setStatus(store, [id], { to: "triaged", actor: "dana" });
   await machine.output("ontology", "conflicts", "resolve", id, "severity", "--source", "secops");
-  expect((await ontologyOf(store).entity(id)).entity.properties.status).toBe("triaged");
+  expect((await openOntology(store).entity(id)).entity.properties.status).toBe("triaged");
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { exec, startingAt, writeState } from "../../src/app/evaluation/mod.ts";
 import type { SuppressionList } from "../../src/app/suppressions.ts";
 import type { AuditEntry } from "../../src/audit/mod.ts";
-import { fill, TERRAFORM } from "../detection/rules/data-folder.ts";
+import { TERRAFORM, writeFiles } from "../detection/rules/data-folder.ts";
 import { type Machine, useMachines } from "../e2e/harness.ts";
 
 const newMachine = useMachines();
@@ -78,7 +78,7 @@ test("an expired suppression is marked, and covers nothing new", async () => {
     "2999-01-01",
   );
   const text = readFileSync(join(machine.data, "suppressions.yaml"), "utf8");
-  fill(machine.data, { "suppressions.yaml": text.replace("2999", "2020") });
+  writeFiles(machine.data, { "suppressions.yaml": text.replace("2999", "2020") });
   // The other finding is the edit by hand.
   expect(await scanCommands(machine, "again", INSTALL)).toMatchObject({ new_findings: 2, suppressed: 0 });
   expect(await machine.output("rules", "suppressions")).toContain("2020-01-01 00:00 UTC (expired)");
@@ -129,9 +129,9 @@ test("a new rule finds old events, while a triaged finding stays as it was and i
   rmSync(join(machine.state, "quiet"), { recursive: true });
   const rule = TERRAFORM.replaceAll("destroy", "plan");
   const config = 'trusted_hosts = ["example.org"]\n[rules.fetched-code-run]\nseverity = "CRITICAL"';
-  fill(machine.data, { "rules/a.yaml": rule, "config.toml": config });
+  writeFiles(machine.data, { "rules/a.yaml": rule, "config.toml": config });
   expect(await machine.scan()).toMatchObject({ new_events: 0, new_findings: 2 });
-  fill(machine.data, { "rules/a.yaml": `# Only a comment\n${rule}` });
+  writeFiles(machine.data, { "rules/a.yaml": `# Only a comment\n${rule}` });
   expect(await machine.scan()).toMatchObject({ new_findings: 0 });
 
   expect(

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fill, TERRAFORM } from "../detection/rules/data-folder.ts";
+import { TERRAFORM, writeFiles } from "../detection/rules/data-folder.ts";
 import { useMachines } from "../e2e/harness.ts";
 
 const newMachine = useMachines();
@@ -9,7 +9,7 @@ const newMachine = useMachines();
 test("list and show give each rule as it is in force, and need no store", async () => {
   const machine = newMachine();
   const config = '[rules.secret-sent]\nenabled = false\n[rules.terraform-destroy]\nseverity = "low"';
-  fill(machine.data, { "rules/a.yaml": TERRAFORM, "config.toml": config });
+  writeFiles(machine.data, { "rules/a.yaml": TERRAFORM, "config.toml": config });
   const list = await machine.output("rules", "list");
   expect(list).toMatch(/off +secret-sent/);
   expect(list).toMatch(/a\.yaml\n +LOW +terraform-destroy +Infrastructure destroyed \(adjusted\)/);
@@ -24,7 +24,7 @@ test("list and show give each rule as it is in force, and need no store", async 
 test("test fails on a misspelt class, and shows the classes that there are", async () => {
   const machine = newMachine();
   const rule = "id: mine\ntitle: Mine\nseverity: low\nwhen: { class: credentail-store }\nfires: cat ~/.netrc\n";
-  fill(machine.root, { "wrong.yaml": rule, "right.yaml": rule.replace("tail", "tial") });
+  writeFiles(machine.root, { "wrong.yaml": rule, "right.yaml": rule.replace("tail", "tial") });
   const { code, stdout } = await machine.run("rules", "test", join(machine.root, "wrong.yaml"));
   expect(code).toBe(1);
   expect(stdout).toMatch(/mine should fire on\n {2}cat ~\/\.netrc\n.*credential-store/s);
@@ -36,7 +36,7 @@ test("test fails on a misspelt class, and shows the classes that there are", asy
 
 test("test says when a rule has nothing to try", async () => {
   const machine = newMachine();
-  fill(machine.data, { "rules/a.yaml": TERRAFORM });
+  writeFiles(machine.data, { "rules/a.yaml": TERRAFORM });
   const { code, stderr } = await machine.run("rules", "test", "terraform-destroy");
   expect([code, stderr]).toEqual([0, expect.stringContaining("terraform-destroy has no example")]);
 });
@@ -45,7 +45,7 @@ test.each([["live"], ["explain", "ls"], ["rules", "list"]])(
   "a broken rule stops %s, naming its line",
   async (...words) => {
     const machine = newMachine();
-    fill(machine.data, { "rules/a.yaml": TERRAFORM.replace("HIGH", "urgent") });
+    writeFiles(machine.data, { "rules/a.yaml": TERRAFORM.replace("HIGH", "urgent") });
     expect(await machine.run(...words)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("a.yaml:3: `severity`"),

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { explainStoreError, lockBeside, openStore, readMeta, readNumber, writeMeta } from "../../db/mod.ts";
+import { acquireLock, explainStoreError, openStore, readMeta, readNumber, writeMeta } from "../../db/mod.ts";
 import { useFolders } from "./scratch.ts";
 
 const newFolder = useFolders();
@@ -92,8 +92,8 @@ test("a write that fails leaves nothing, and a full disk is named", () => {
 test("a lock has one holder, and the next says once that it waits", async () => {
   using store = openStore(join(newFolder(), "secops.db"));
   const order: string[] = [];
-  const first = await lockBeside(store, "scan", () => order.push("first waits"));
-  const second = lockBeside(store, "scan", () => order.push("second waits")).then((lock) => {
+  const first = await acquireLock(store, "scan", () => order.push("first waits"));
+  const second = acquireLock(store, "scan", () => order.push("second waits")).then((lock) => {
     order.push("second holds");
     lock[Symbol.dispose]();
   });

@@ -4,18 +4,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Severity } from "../../src/base/mod.ts";
 import { type Config, type Environment, loadConfig } from "../../src/base/settings/mod.ts";
-import { Casebook, hit } from "../findings/casebook.ts";
-import { Receiver } from "./siem-scene.ts";
+import { FindingFixture, ruleMatch } from "../findings/finding-fixture.ts";
+import { Receiver } from "./receiver.ts";
 
 export class DeliveryFixture extends Receiver {
   readonly folder = mkdtempSync(join(tmpdir(), "secops-delivery-"));
-  readonly book = new Casebook(this.folder);
+  readonly book = new FindingFixture(this.folder);
   readonly store = this.book.store;
   #hours = 0;
 
   /** Opens `count` findings, and returns the ID of the last. */
   addFindings(count = 1, headline = "Key sent", severity: Severity = "HIGH"): string {
-    const event = () => this.book.event(60 * this.#hours++, [hit("secret-sent", severity, { headline })]);
+    const event = () => this.book.event(60 * this.#hours++, [ruleMatch("secret-sent", severity, { headline })]);
     this.book.record(...Array.from({ length: count }, event));
     return this.book.findings().at(-1)?.id ?? "";
   }

@@ -36,12 +36,12 @@ test("old alerts and a burst are each sent as one digest, and any other alert is
 test("a failure keeps the alert, and the URL is in no warning, message or table", async () => {
   using fixture = new DeliveryFixture();
   fixture.addFindings(1, `Posted to ${fixture.origin}${PATH}`);
-  fixture.script.push(() => new Response(`No hook at ${PATH}`, { status: 404 }));
+  fixture.queuedResponders.push(() => new Response(`No hook at ${PATH}`, { status: 404 }));
   const warnings = await deliver(fixture);
   expect(warnings).toEqual([expect.stringContaining("(1 waiting): HTTP 404")]);
   const stored = JSON.stringify(fixture.store.sqlite.query("SELECT * FROM destinations").all());
-  fixture.script.push(() => new Response("", { status: 503 }));
-  fixture.usual = () => new Response(null, { status: 204 });
+  fixture.queuedResponders.push(() => new Response("", { status: 503 }));
+  fixture.defaultResponder = () => new Response(null, { status: 204 });
   expect(await deliver(fixture)).toEqual([]);
   await deliver(fixture);
   expect(fixture.requests).toHaveLength(3);

@@ -4,11 +4,11 @@ import { runLive } from "../../src/app/scan.ts";
 import type { Environment } from "../../src/base/settings/mod.ts";
 import type { Finding } from "../../src/contracts/mod.ts";
 import { deliverAll, deliverToChannel, openSiemChannel, type SiemChannel } from "../../src/delivery/mod.ts";
-import { revise } from "../../src/findings/history.ts";
+import { bumpRevision } from "../../src/findings/history.ts";
 import { addNote, setStatus } from "../../src/findings/mod.ts";
 import { exitOf } from "../e2e/harness.ts";
 import { DeliveryFixture } from "./fixture.ts";
-import { hec, Receiver } from "./siem-scene.ts";
+import { hec, Receiver } from "./receiver.ts";
 
 const TOKEN = "collector-token-for-tests";
 
@@ -52,7 +52,7 @@ test("a finding goes once to each collector, and again only when its content cha
   expect(fixture.requests[0]?.path).toBe("/services/collector/event");
   expect(fixture.requests[0]?.headers.get("authorization")).toBe(`Splunk ${TOKEN}`);
 
-  fixture.store.write(() => revise(fixture.store, id));
+  fixture.store.write(() => bumpRevision(fixture.store, id));
   expect(openChannel(fixture).countPending(0)).toBe(0);
   expect((await push(fixture)).sent).toBe(0);
   addNote(fixture.store, [id], { author: "analyst", text: `It printed ${TOKEN}` });
@@ -83,14 +83,14 @@ test("as OCSF a finding is created, updated and closed", async () => {
 test.each([0, 24, 25])("code %d is a success", async (code) => {
   using fixture = new DeliveryFixture();
   fixture.addFindings();
-  fixture.usual = hec(200, code);
+  fixture.defaultResponder = hec(200, code);
   expect(await push(fixture)).toMatchObject({ sent: 1, pending: 0 });
 });
 
 test.each([5, 6, 12, 13, 15])("code %d sets the event aside, until it changes or is retried", async (code) => {
   using fixture = new DeliveryFixture();
   fixture.addFindings(3);
-  fixture.script.push(hec(400, code), hec(400, code));
+  fixture.queuedResponders.push(hec(400, code), hec(400, code));
   expect(await push(fixture)).toMatchObject({ sent: 1, refused: 2, pending: 0 });
   expect(openChannel(fixture).readTotals().refusals[0]?.reason).toBe(`HTTP 400 (code ${code}: Words)`);
   expect((await push(fixture)).sent).toBe(0);
@@ -104,7 +104,7 @@ test.each([5, 6, 12, 13, 15])("code %d sets the event aside, until it changes or
 
 test("siem status lists the first 100 refusals, and says that there are more", async () => {
   using fixture = new DeliveryFixture();
-  fixture.usual = hec(400, 6);
+  fixture.defaultResponder = hec(400, 6);
   fixture.addFindings(100);
   await push(fixture);
   expect(openChannel(fixture).readTotals()).not.toHaveProperty("truncated");
@@ -127,7 +127,7 @@ test("a reply about the token or the address, or one that is not understood, sto
     () => Response.json({ code: 4, text: `Bad ${TOKEN}\x1b[2J` }, { status: 403 }),
   ];
   for (const [index, responder] of responders.entries()) {
-    fixture.script.push(responder);
+    fixture.queuedResponders.push(responder);
     const result = await push(fixture);
     expect(result).toMatchObject({
       sent: 0,
@@ -146,7 +146,7 @@ test("a busy collector is left alone for as long as it asks, except by a push", 
   fixture.addFindings();
   const busy = [[429, 26], [429, 27], [500, 8], ...[9, 18, 19, 20, 23].map((code) => [503, code])];
   for (const [status = 0, code = 0] of busy) {
-    fixture.script.push(hec(status, code, { "retry-after": "1800" }));
+    fixture.queuedResponders.push(hec(status, code, { "retry-after": "1800" }));
     const { pending, retry_at } = await push(fixture);
     expect([pending, Date.parse(retry_at ?? "") > Date.now() + 1_700_000]).toEqual([1, true]);
   }
@@ -154,7 +154,7 @@ test("a busy collector is left alone for as long as it asks, except by a push", 
   await deliverAll(fixture.store, fixture.config(siemEnv(fixture)), { warn: (message) => warnings.push(message) });
   expect(warnings).toEqual(["Cannot deliver findings to the SIEM (1 waiting): HTTP 503 (code 23: Words)"]);
   expect(fixture.requests).toHaveLength(busy.length);
-  fixture.script.push(hec(503, 9));
+  fixture.queuedResponders.push(hec(503, 9));
   expect(await push(fixture)).toMatchObject({ sent: 1, pending: 0 });
 });
 
@@ -162,7 +162,7 @@ test("after a 413 the event is sent without its evidence, and is set aside only 
   using fixture = new DeliveryFixture();
   fixture.addFindings(2);
   const tooLarge = (): Response => new Response("", { status: 413 });
-  fixture.script.push(tooLarge, tooLarge, tooLarge);
+  fixture.queuedResponders.push(tooLarge, tooLarge, tooLarge);
   expect(await push(fixture)).toMatchObject({ sent: 1, refused: 1 });
   expect(fixture.bodies<{ event: Finding }>().map(({ event }) => event.evidence.length)).toEqual([1, 0, 1, 0]);
 });
@@ -170,11 +170,11 @@ test("after a 413 the event is sent without its evidence, and is set aside only 
 test("a hung or stopped collector loses nothing, and a run keeps to its time limit", async () => {
   using fixture = new DeliveryFixture();
   fixture.addFindings(3);
-  fixture.usual = () => new Promise(() => {});
+  fixture.defaultResponder = () => new Promise(() => {});
   const hung = await deliverToChannel(fixture.store, openChannel(fixture), { timeoutMs: 50 });
   expect(hung).toMatchObject({ pending: 3, problem: expect.stringContaining("no answer") });
 
-  fixture.usual = () => Bun.sleep(150).then(hec(200, 0));
+  fixture.defaultResponder = () => Bun.sleep(150).then(hec(200, 0));
   const slow = await deliverToChannel(fixture.store, openChannel(fixture), { force: true, budgetMs: 100 });
   expect([slow.sent + slow.pending, slow.pending >= 2]).toEqual([3, true]);
 
@@ -190,7 +190,7 @@ test("after a kill only the request under way repeats, and two pushes at once do
   using fixture = new DeliveryFixture();
   fixture.addFindings(6);
   const child = spawn(fixture, "siem", "push");
-  fixture.script.push(hec(200, 0), async () => {
+  fixture.queuedResponders.push(hec(200, 0), async () => {
     child.kill("SIGKILL");
     await child.exited;
     return hec(200, 0)();
@@ -204,7 +204,7 @@ test("after a kill only the request under way repeats, and two pushes at once do
 test("the command fails while anything is undelivered, and a scan only warns", async () => {
   using fixture = new DeliveryFixture();
   fixture.addFindings();
-  fixture.script.push(hec(403, 4), hec(400, 6));
+  fixture.queuedResponders.push(hec(403, 4), hec(400, 6));
   const warnings: string[] = [];
   const observer = { warn: (message: string) => warnings.push(message) };
   await runLive(fixture.store, fixture.config(siemEnv(fixture)), { observer, notify: false });

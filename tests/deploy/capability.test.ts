@@ -6,7 +6,7 @@ import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-
 import { commands, header } from "../runtimes/openclaw-records.ts";
 import { toolUse } from "../runtimes/other-records.ts";
 import { type Scratch, scratch } from "../runtimes/scratch.ts";
-import { refusals, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
+import { refusedLogins, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
 
 const OWNER = 54_321;
 const SERVICE = 54_322;
@@ -52,7 +52,7 @@ test.skipIf(!isPossible).each([
   using _state = stateDatabase(folder.at(`home/ada/.openclaw/${STATE_DATABASE}`));
   appendRows(gateway, "s1", [header(), ...commands("ls")]);
   folder.write("home/ada/.openclaw/openclaw.json", JSON.stringify({ logging: { file: "~/gateway.log" } }));
-  folder.write("home/ada/gateway.log", refusals(1));
+  folder.write("home/ada/gateway.log", refusedLogins(1));
   folder.write("home/ada/.claude/projects/p/s.jsonl", [toolUse("1", { command: "pwd" })]);
   const home = join(folder.path, "home/ada");
   Bun.spawnSync(["sh", "-c", `chown -R ${OWNER}:${OWNER} "$0" && chmod -R go= "$0"`, home]);

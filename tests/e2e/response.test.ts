@@ -7,14 +7,14 @@ import { startServer } from "../../src/interfaces/http/core/mod.ts";
 import { hostedPages, projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
 import { checkReleases, setWatched } from "../../src/supply-chain/mod.ts";
 import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
-import { contentOf, scanSessions, storeOf } from "../projection/graph.ts";
-import { useWorlds } from "../supply-chain/feeds/mock.ts";
+import { dumpOntologyContent, openMachineStore, scanSessions } from "../projection/graph.ts";
+import { useMockFeeds } from "../supply-chain/feeds/mock.ts";
 import { advisory, publish } from "../supply-chain/matching/fixtures.ts";
-import { packument, SCRIPT, visitOf } from "../supply-chain/releases/registry.ts";
+import { packument, registryContext, SCRIPT } from "../supply-chain/releases/registry.ts";
 import { useMachines } from "./harness.ts";
 import { session } from "./stories.ts";
 
-const [newMachine, newWorld] = [useMachines(), useWorlds()];
+const [newMachine, newWorld] = [useMachines(), useMockFeeds()];
 const BY = { reader: TOKENS.read, dana: TOKENS.operator, kim: "example-second-operator-00000" };
 
 test("a candidate becomes a case, and its finding's risk an action that is approved, executed and rolled back", async () => {
@@ -23,7 +23,7 @@ test("a candidate becomes a case, and its finding's risk an action that is appro
     SECOPS_REQUIRE_SECOND_APPROVER: "true",
   });
   await scanSessions(machine, [session("colours", [exec("npm install tint@5.6.1")])]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const registry = newWorld();
   const takeover = { ...SCRIPT, _npmUser: { name: "stranger" } };
   registry.files.set(
@@ -34,7 +34,7 @@ test("a candidate becomes a case, and its finding's risk an action that is appro
     ]),
   );
   setWatched(store, { ecosystem: "npm", name: "tint" }, { to: true, actor: "dana" });
-  const { candidates } = await checkReleases({ ...visitOf(registry), store });
+  const { candidates } = await checkReleases({ ...registryContext(registry), store });
   await publish(store, advisory("MAL-2025-1", "tint", { versions: ["5.6.1"] }));
 
   const warnings: string[] = [];
@@ -91,10 +91,10 @@ test("a candidate becomes a case, and its finding's risk an action that is appro
   expect(await machine.json("audit", "verify")).toMatchObject({ ok: true });
   expect(await machine.output("actions", "show", id)).toMatch(/Plan\n.*tint[\s\S]*Rollback[\s\S]*rolled back +kim/);
 
-  const content = contentOf(store);
+  const content = dumpOntologyContent(store);
   resetCheckpoints(store, "default");
   expect(await projectChanges(store, { workspace: "default", batchLimit: 50 })).toMatchObject({ left_out: 0 });
-  expect(contentOf(store)).toEqual(content);
+  expect(dumpOntologyContent(store)).toEqual(content);
   const hosted = JSON.stringify([...hostedPages(store, { workspace: "default", runner: "one", destination: "edge" })]);
   expect([id, "rolled_back", "kim", plan_hash].map((text) => hosted.includes(text))).toEqual([
     true,

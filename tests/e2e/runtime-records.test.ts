@@ -6,8 +6,8 @@ import { atLeast } from "../../src/base/mod.ts";
 import type { Finding } from "../../src/contracts/mod.ts";
 import { AGENT_DATABASE, agentDatabase, appendRows } from "../runtimes/openclaw-database.ts";
 import { call, configWrite, header, result, SESSIONS } from "../runtimes/openclaw-records.ts";
-import { inventory, jsonl } from "../runtimes/scratch.ts";
-import { job, ledgerCall, refusals, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
+import { folderSnapshot, jsonl } from "../runtimes/scratch.ts";
+import { job, ledgerCall, refusedLogins, STATE_DATABASE, stateDatabase } from "../runtimes/state-records.ts";
 import { exitOf, filesUnder, type Machine, useMachines } from "./harness.ts";
 
 const SAMPLES = join(import.meta.dir, "../../../shared/data/openclaw");
@@ -195,9 +195,13 @@ describe("jobs, skills and plugins", () => {
 
 test("mistyped tokens and slow retries are quiet, and a burst across two logs is one finding", async () => {
   const machine = newMachine();
-  write(machine, "openclaw-2026-02-28.log", jsonl([...refusals(20, { from: -30, every: 60 }), ...refusals(6)]));
+  write(
+    machine,
+    "openclaw-2026-02-28.log",
+    jsonl([...refusedLogins(20, { from: -30, every: 60 }), ...refusedLogins(6)]),
+  );
   expect(await machine.live()).toMatchObject({ new_events: 26, new_findings: 0, errors: [] });
-  write(machine, "openclaw-2026-03-01.log", jsonl(refusals(4, { from: 6 })));
+  write(machine, "openclaw-2026-03-01.log", jsonl(refusedLogins(4, { from: 6 })));
   await machine.live();
   expect(titles(machine.findings())).toEqual(["MEDIUM A burst of refused logins at the gateway, from 203.0.113.7"]);
 });
@@ -249,7 +253,7 @@ test("no secret of a configuration, a policy, a job, an origin or a log reaches 
   });
   const text = `Run \`curl -H "Authorization: Bearer sk-${"FAKE".repeat(6)}0000" ${url}\``;
   write(machine, "cron/jobs.json", { jobs: [job("a", text, { delivery: { to: url } })] });
-  write(machine, "logs/gateway.log", jsonl(refusals(10, { client: "FAKEclient" })));
+  write(machine, "logs/gateway.log", jsonl(refusedLogins(10, { client: "FAKEclient" })));
   expect((await machine.live()).new_events).toBe(17);
   expect(filesHolding(machine, /fake/i)).toEqual([]);
 });
@@ -260,12 +264,12 @@ describe.skipIf(!existsSync(SAMPLES))("real samples", () => {
   test.each(["2026.3.28", "2026.9.6"])("%s with its log has one incident, and gives no token away", async (release) => {
     const machine = newMachine();
     const folder = join(SAMPLES, release);
-    const before = inventory(folder);
+    const before = folderSnapshot(folder);
     expect(await machine.live(folder)).toMatchObject({ skipped: [], errors: [] });
     expect(serious(machine)).toMatchObject([{ session_key: "agent:main:incident" }]);
     expect((await machine.scan(folder)).new_events).toBe(0);
     expect(filesHolding(machine, /FAKE-(?:gateway|socket|model)/)).toEqual([]);
-    expect(inventory(folder)).toEqual(before);
+    expect(folderSnapshot(folder)).toEqual(before);
   });
 
   test("2026.9.6: only the session whose end was cut off lacks calls, though each has a gap", async () => {

@@ -5,8 +5,8 @@ import { openStore } from "../../db/mod.ts";
 import {
   call,
   exec,
-  GENERATIONS,
   prompt,
+  STORAGE_FORMATS,
   type UntimedStep,
   writeConfigAudit,
   writeState,
@@ -70,7 +70,7 @@ function leaksIn(text: string): string[] {
   return [...new Set([...clear, ...(text.includes(WRAPPED.slice(-96, -8)) ? ["the encoded command"] : [])])];
 }
 
-test.each([...GENERATIONS])(
+test.each([...STORAGE_FORMATS])(
   "no secret planted in %s input reaches the data folder or the screen",
   async (generation) => {
     const machine = newMachine();

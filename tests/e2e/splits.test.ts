@@ -4,11 +4,11 @@ import * as fc from "fast-check";
 import {
   call,
   exec,
-  GENERATIONS,
-  type Generation,
   openAgentDatabase,
   prompt,
   type ScriptedSession,
+  STORAGE_FORMATS,
+  type StorageFormat,
   transcriptPath,
   transcriptRecords,
   type UntimedStep,
@@ -86,7 +86,7 @@ function share<T extends { length: number; slice(from: number, to: number): T }>
 async function scanInPieces(
   machine: Machine,
   scripts: ScriptedSession[],
-  { generation, shares }: { generation: Generation; shares: number[] },
+  { generation, shares }: { generation: StorageFormat; shares: number[] },
 ): Promise<number> {
   using database = generation === "sqlite" ? openAgentDatabase(machine.state) : undefined;
   if (!database) writeState(machine.state, scripts, "jsonl");
@@ -107,7 +107,7 @@ async function scanInPieces(
   return calls;
 }
 
-test.each([...GENERATIONS])(
+test.each([...STORAGE_FORMATS])(
   "any split of %s into runs, and its replay, finds what one run does",
   async (generation) => {
     await fc.assert(

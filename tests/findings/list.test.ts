@@ -11,15 +11,15 @@ import {
   setStatus,
 } from "../../src/findings/mod.ts";
 import { useFolders } from "../db/scratch.ts";
-import { Casebook, hit } from "./casebook.ts";
+import { FindingFixture, ruleMatch } from "./finding-fixture.ts";
 
-const book = new Casebook(useFolders()());
+const book = new FindingFixture(useFolders()());
 afterAll(() => book[Symbol.dispose]());
 book.record(
-  book.event(0, [hit("a", "HIGH")], { summary: "tar 100% of it" }),
-  book.event(60, [hit("b", "CRITICAL", { headline: '=HYPERLINK("x");@SUM(1)' })]),
-  book.event(120, [hit("c", "HIGH")]),
-  book.event(180, [hit("d", "LOW")]),
+  book.event(0, [ruleMatch("a", "HIGH")], { summary: "tar 100% of it" }),
+  book.event(60, [ruleMatch("b", "CRITICAL", { headline: '=HYPERLINK("x");@SUM(1)' })]),
+  book.event(120, [ruleMatch("c", "HIGH")]),
+  book.event(180, [ruleMatch("d", "LOW")]),
 );
 const [a = "", b = "", c = "", d = ""] = book.findings().map(({ id }) => id);
 setStatus(book.store, [a], { to: "closed", actor: "alice" });

@@ -2,14 +2,14 @@ import { expect, test } from "bun:test";
 import { listAudit, verifyAudit } from "../../src/audit/mod.ts";
 import { addNote, resolveFindingId, setDisposition, setStatus } from "../../src/findings/mod.ts";
 import { useFolders } from "../db/scratch.ts";
-import { Casebook, hit } from "./casebook.ts";
+import { FindingFixture, ruleMatch } from "./finding-fixture.ts";
 
 const newFolder = useFolders();
 const actor = "alice";
 
-function storeWithFindings(findings: number): Casebook {
-  const book = new Casebook(newFolder());
-  book.record(...Array.from({ length: findings }, (_, hour) => book.event(hour * 60, [hit("read", "HIGH")])));
+function storeWithFindings(findings: number): FindingFixture {
+  const book = new FindingFixture(newFolder());
+  book.record(...Array.from({ length: findings }, (_, hour) => book.event(hour * 60, [ruleMatch("read", "HIGH")])));
   return book;
 }
 

@@ -7,7 +7,7 @@ import { hostedPages } from "../../src/projection/mod.ts";
 import { exitOf, type Machine, useMachines } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
 import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
-import { contentOf, ontologyOf, storeOf } from "../projection/graph.ts";
+import { dumpOntologyContent, openMachineStore, openOntology } from "../projection/graph.ts";
 import { type EdgeProcess, openD1, spawnEdge } from "./edge-process.ts";
 import { forward, type ProxiedRequest, type ProxiedResponse, type Relay, startProxy } from "./proxy.ts";
 
@@ -174,7 +174,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
   async function runWithFaults(member: Member, memberIndex: number): Promise<string> {
     const { name, machine, pendingFaults } = member;
     const finding = machine.findings()[0]?.id ?? "";
-    using store = storeOf(machine);
+    using store = openMachineStore(machine);
     const left = (...routes: string[]): boolean => routes.some((route) => pendingFaults.get(route)?.length);
     for (let round = 0; round < 3 || left(...pendingFaults.keys()); round++) {
       if (round === MAX_ROUNDS) throw new Error(`Faults that ${name} never met: ${JSON.stringify([...pendingFaults])}`);
@@ -182,7 +182,7 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
       // The status goes back and forth, so that a value which returns must not be taken for a replay.
       setStatus(store, [finding], { to: round % 2 ? "open" : "triaged", actor: "dev" });
       if (round === 1)
-        await ontologyOf(store).merge({ from: `pkg:npm:${name}-old`, into: `pkg:npm:${name}-new` }, { actor: "dev" });
+        await openOntology(store).merge({ from: `pkg:npm:${name}-old`, into: `pkg:npm:${name}-new` }, { actor: "dev" });
       if (round === 0 || left("claim", "report")) {
         await queue({ kind: "triage", payload: { finding, disposition: "true_positive", note: `Round ${round}` } });
       }
@@ -234,9 +234,9 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
     expect(kind === "run_cycle" ? ["succeeded", "degraded"] : ["succeeded"]).toContain(state);
   }
 
-  using clean = storeOf(newMachine());
+  using clean = openMachineStore(newMachine());
   for (const [index, { name, machine, sessions }] of members.entries()) {
-    using store = storeOf(machine);
+    using store = openMachineStore(machine);
     const { id, notes, disposition } = readFinding(store, triaged[index] ?? "");
     const asked = queued.filter(({ payload }) => payload.finding === id).map(({ payload }) => payload.note ?? "");
     expect({ disposition, notes: notes.map(({ text }) => text) }).toEqual({
@@ -246,11 +246,11 @@ test("through lost, late, doubled and cut requests and killed processes, the edg
     expect(machine.findings().length).toBe(sessions.length);
     expect(outboxDepth(store)).toEqual({ depth: 0, bytes: 0, set_aside: 0 });
     for (const { bodies } of hostedPages(store, { workspace: "default", runner: name, destination: "clean" })) {
-      for (const body of bodies) await ontologyOf(clean).sync(body, { actor: name });
+      for (const body of bodies) await openOntology(clean).sync(body, { actor: name });
     }
   }
   using d1 = openD1(host);
-  const expected = contentOf(clean);
+  const expected = dumpOntologyContent(clean);
   expect(expected.filter((row) => row.startsWith("merges ")).length).toBe(members.length);
-  expect(contentOf({ sqlite: d1 })).toEqual(expected);
+  expect(dumpOntologyContent({ sqlite: d1 })).toEqual(expected);
 });

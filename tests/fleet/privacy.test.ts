@@ -17,7 +17,7 @@ import { runCycle } from "../../src/fleet/runner/mod.ts";
 import { filesUnder, useMachines } from "../e2e/harness.ts";
 import { START } from "../e2e/stories.ts";
 import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
-import { ontologyOf, storeOf } from "../projection/graph.ts";
+import { openMachineStore, openOntology } from "../projection/graph.ts";
 import { openD1, spawnEdge } from "./edge-process.ts";
 import { forward, type ProxiedRequest, startProxy } from "./proxy.ts";
 
@@ -112,12 +112,12 @@ test("what is planted in telemetry is in no request and no D1 row, and the dry r
   const state = join(machine.state, PRIVATE.stateFolder);
   writeState(state, [`${PRIVATE.sessionId}-${PRIVATE.phone}`, UUID].map(plantedSession), "jsonl");
   await machine.scan(state);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const ids = machine.findings().map(({ id }) => id);
   setStatus(store, ids, { to: "triaged", actor: PRIVATE.actor });
   addNote(store, ids, { author: PRIVATE.author, text: `${PRIVATE.note} ${NEVER_STORED.github}` });
   const merge = { from: "pkg:npm:is-odd", into: "pkg:npm:is-even" };
-  await ontologyOf(store).merge(merge, { actor: PRIVATE.actor, reason: PRIVATE.reason });
+  await openOntology(store).merge(merge, { actor: PRIVATE.actor, reason: PRIVATE.reason });
 
   type Planned = { path: string; key: string | null; body: unknown };
   const dry = await machine.json<{ requests: Planned[] }>("runner", state, "--once", "--dry-run");

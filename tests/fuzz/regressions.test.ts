@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { save } from "../../scripts/fuzz/target.ts";
 import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
 import { readEnvFile } from "../../src/base/settings/mod.ts";
-import { remoteName } from "../../src/supply-chain/inventory/checkout.ts";
+import { normaliseRemote } from "../../src/supply-chain/inventory/checkout.ts";
 import { useFolders } from "../db/scratch.ts";
 import { facts } from "../detection/analyser/session.ts";
 
@@ -47,7 +47,7 @@ test.each(["when", "headline", "id"])(
 test("a long run of spaces or slashes is passed once", () => {
   const value = `a${" ".repeat(1_000_000)}b`;
   expect(readEnvFile(save(newFolder(), "secops.env", `A=${value} # c`)).get("A")).toBe(value);
-  expect(remoteName(`https://example.com/a${"/".repeat(1_000_000)}b`)).toBeUndefined();
+  expect(normaliseRemote(`https://example.com/a${"/".repeat(1_000_000)}b`)).toBeUndefined();
 });
 
 test("a long glob is read once, and still finds what it would expand to", () => {

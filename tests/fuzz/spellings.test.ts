@@ -5,9 +5,9 @@ import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
 import { readChecksum } from "../../src/app/backup/checksum.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { readSuppressions } from "../../src/detection/rules/suppression-file.ts";
-import { answerHook } from "../../src/guard/hook/hook.ts";
+import { handleHookEvent } from "../../src/guard/hook/hook.ts";
 import { createSessionIndex } from "../../src/runtimes/openclaw/session-index.ts";
-import { checkoutOf } from "../../src/supply-chain/inventory/checkout.ts";
+import { findCheckout } from "../../src/supply-chain/inventory/checkout.ts";
 import { useFolders } from "../db/scratch.ts";
 
 const newFolder = useFolders();
@@ -32,9 +32,9 @@ test.each<[string, (text: string) => Buffer]>([
   expect([config.setting("SECOPS_A"), config.setting("SECOPS_B")]).toEqual(["é", "é"]);
   expect(readChecksum(join(dataDir, "a.db"))).toBe(SUM);
   expect(createSessionIndex()(dataDir, "s1")?.key).toBe("agent:main:a");
-  expect(checkoutOf(dataDir).remote).toBe("example.com/a/b");
+  expect(findCheckout(dataDir).remote).toBe("example.com/a/b");
   const input = new Blob([spell(seedOf("hook-input"))]).stream();
-  const answer = await answerHook(input, { dataDir, config: () => config, overrides: {}, warn: () => {} });
+  const answer = await handleHookEvent(input, { dataDir, config: () => config, overrides: {}, warn: () => {} });
   expect(answer?.hookSpecificOutput.permissionDecision).toBe("deny");
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { answerHook } from "../../src/guard/hook/hook.ts";
+import { handleHookEvent } from "../../src/guard/hook/hook.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 import { testConfig, UPLOAD } from "./setup.ts";
@@ -26,7 +26,7 @@ async function blocks(settings: object, [tool_name, tool_input]: Call): Promise<
   writeFileSync(join(cwd, FILE), `\ufeff${JSON.stringify(settings, null, 2)}\r\n`);
   const input = new Blob([JSON.stringify({ session_id: "one", cwd, tool_name, tool_input })]).stream();
   const options = { dataDir: join(home, "data"), config: () => testConfig(home), warn: () => {} };
-  return (await answerHook(input, { ...options, overrides: { mode: "block" } })) !== undefined;
+  return (await handleHookEvent(input, { ...options, overrides: { mode: "block" } })) !== undefined;
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { answerHook } from "../../src/guard/hook/hook.ts";
+import { handleHookEvent } from "../../src/guard/hook/hook.ts";
 import type { GuardSettings } from "../../src/guard/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { useFolders } from "../db/scratch.ts";
@@ -23,7 +23,7 @@ function event(command: string, more: object = {}): string {
 
 async function decide(home: string, text: string, overrides: Partial<GuardSettings> = { mode: "block" }) {
   const options = { dataDir: join(home, "data"), config: () => testConfig(home), overrides, warn: () => {} };
-  return (await answerHook(new Blob([text]).stream(), options))?.hookSpecificOutput.permissionDecision;
+  return (await handleHookEvent(new Blob([text]).stream(), options))?.hookSpecificOutput.permissionDecision;
 }
 
 async function spawn(home: string, text: string, ...flags: string[]) {

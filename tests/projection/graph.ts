@@ -5,11 +5,11 @@ import { createOntology, type Ontology } from "../../src/ontology/mod.ts";
 import type { Machine } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
 
-export function storeOf(machine: Machine): Store {
+export function openMachineStore(machine: Machine): Store {
   return openStore(join(machine.data, "secops.db"));
 }
 
-export function ontologyOf(store: Store, workspace = "default"): Ontology {
+export function openOntology(store: Store, workspace = "default"): Ontology {
   return createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
 }
 
@@ -35,7 +35,7 @@ const CONTENT: Record<string, string> = {
 };
 
 /** Everything that a workspace's ontology holds, without the times of receipt. */
-export function contentOf({ sqlite }: Pick<Store, "sqlite">, workspace = "default"): string[] {
+export function dumpOntologyContent({ sqlite }: Pick<Store, "sqlite">, workspace = "default"): string[] {
   return Object.entries(CONTENT).flatMap(([table, columns]) => {
     const owner = table === "relationships" ? "from_n" : "entity";
     const query = sqlite.query(

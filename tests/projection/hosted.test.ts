@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { nextCount, readMeta, type Store } from "../../db/mod.ts";
+import { incrementCounter, readMeta, type Store } from "../../db/mod.ts";
 import { exec } from "../../src/app/evaluation/mod.ts";
 import { formatTime } from "../../src/base/mod.ts";
 import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody } from "../../src/contracts/mod.ts";
@@ -13,7 +13,7 @@ import { hostedPages, nextHostedPage, resetHostedCheckpoints } from "../../src/p
 import { newRecords } from "../../src/projection/records.ts";
 import { useMachines } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
-import { contentOf, incidents, ontologyOf, scanSessions, storeOf } from "./graph.ts";
+import { dumpOntologyContent, incidents, openMachineStore, openOntology, scanSessions } from "./graph.ts";
 
 const DATA = join(import.meta.dir, "../../../shared/data");
 const newMachine = useMachines();
@@ -46,21 +46,21 @@ async function sentFor(commands: string[]): Promise<SyncBody[]> {
       commands.map((command) => exec(command)),
     ),
   ]);
-  using store = storeOf(machine);
-  using hosted = storeOf(newMachine());
-  return await drain(store, ontologyOf(hosted));
+  using store = openMachineStore(machine);
+  using hosted = openMachineStore(newMachine());
+  return await drain(store, openOntology(hosted));
 }
 
 test("a hosted finding has its rule's title, and leads to its session, machine, evidence, domain and triage", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [...INCIDENT, exec("npm install left-pad@1.3.0")])]);
-  using store = storeOf(machine);
-  using hosted = storeOf(newMachine());
+  using store = openMachineStore(machine);
+  using hosted = openMachineStore(newMachine());
   const [finding] = machine.findings();
   const id = finding?.id ?? "";
   setStatus(store, [id], { to: "triaged", actor: "dev" });
   addNote(store, [id], { author: "dev", text: "rotated" });
-  const edge = ontologyOf(hosted);
+  const edge = openOntology(hosted);
   await drain(store, edge);
 
   const { entity, related, evidence } = await edge.entity(id);
@@ -68,7 +68,7 @@ test("a hosted finding has its rule's title, and leads to its session, machine, 
   const title = finding?.rule_details[0]?.title ?? "";
   expect(title).not.toBe(finding?.title ?? "");
   expect(entity).toMatchObject({ name: title, source: "runner:build-1" });
-  expect(entity.properties).toEqual({ ...(await ontologyOf(store).entity(id)).entity.properties, status: "triaged" });
+  expect(entity.properties).toEqual({ ...(await openOntology(store).entity(id)).entity.properties, status: "triaged" });
   expect(["asset", "automation_run", "ioc", "alert", "triage_decision"].map(named)).toEqual([
     ["build-1"],
     [`${readMeta(store, "asset_key")}-1`],
@@ -81,7 +81,7 @@ test("a hosted finding has its rule's title, and leads to its session, machine, 
   );
   expect((await edge.timeline(id)).items.map(({ summary }) => summary)).toContain(`${id} status open → triaged`);
   expect((await edge.neighbors(id, { depth: 2 })).nodes.map((node) => node.id)).toContain("pkgver:npm:left-pad@1.3.0");
-  expect((await edge.risk(id)).score).toBe((await ontologyOf(store).risk(id)).score);
+  expect((await edge.risk(id)).score).toBe((await openOntology(store).risk(id)).score);
   expect(await edge.quality()).toMatchObject({ orphan_entities: 0, orphan_relationships: 0, provenance_coverage: 1 });
 
   setDisposition(store, [id], { to: "false_positive", actor: "dev" });
@@ -90,10 +90,10 @@ test("a hosted finding has its rule's title, and leads to its session, machine, 
 });
 
 test("a machine with nothing to report announces itself once, and again under a new name or after a reset", async () => {
-  using store = storeOf(newMachine());
-  using hosted = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
+  using hosted = openMachineStore(newMachine());
   const asset = [`asset:edge:${readMeta(store, "asset_key")}`];
-  expect(entityIds(await drain(store, ontologyOf(hosted)), "asset")).toEqual(asset);
+  expect(entityIds(await drain(store, openOntology(hosted)), "asset")).toEqual(asset);
   expect(nextHostedPage(store, options)).toBeUndefined();
   for (const other of [{ runner: "build-2" }, { workspace: "lab" }, { destination: "https://other.example.com" }]) {
     expect(entityIds(nextHostedPage(store, { ...options, ...other })?.bodies ?? [], "asset")).toEqual(asset);
@@ -105,19 +105,19 @@ test("a machine with nothing to report announces itself once, and again under a 
 test("the generator gives the pages that a runner then takes, and moves no checkpoint", async () => {
   const machine = newMachine();
   await scanSessions(machine, incidents(110));
-  using store = storeOf(machine);
-  using hosted = storeOf(newMachine());
+  using store = openMachineStore(machine);
+  using hosted = openMachineStore(newMachine());
   const pages = [...hostedPages(store, options)];
-  const sent = await drain(store, ontologyOf(hosted));
+  const sent = await drain(store, openOntology(hosted));
   expect(pages.length).toBe(4);
   expect(sent.length).toBeGreaterThan(pages.length);
   expect(sent).toEqual(pages.flatMap(({ bodies }) => bodies));
   expect(entityIds(sent, "finding").length).toBe(110);
 
-  const before = contentOf(hosted);
+  const before = dumpOntologyContent(hosted);
   resetHostedCheckpoints(store, options.destination);
-  await drain(store, ontologyOf(hosted));
-  expect(contentOf(hosted)).toEqual(before);
+  await drain(store, openOntology(hosted));
+  expect(dumpOntologyContent(hosted)).toEqual(before);
 });
 
 test("bodies are cut at 1 MiB, and a record that the edge would refuse costs only itself", () => {
@@ -166,9 +166,9 @@ test("a package leaves only under a plausible name, and its version only if it i
 test("merges, unmerges and withdrawals reach the edge, without their reasons", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("npm install aa bb cc dd ee")])]);
-  using store = storeOf(machine);
-  using hosted = storeOf(newMachine());
-  const [core, edge] = [ontologyOf(store), ontologyOf(hosted)];
+  using store = openMachineStore(machine);
+  using hosted = openMachineStore(newMachine());
+  const [core, edge] = [openOntology(store), openOntology(hosted)];
   const by = { actor: "dev", reason: "private reason" };
   const sync = (lists: object) =>
     core.sync({ schema_version: SCHEMA_VERSION, workspace: "default", entities: [], relationships: [], ...lists }, by);
@@ -195,7 +195,7 @@ test("merges, unmerges and withdrawals reach the edge, without their reasons", a
   expect((await edge.entity("pkg:npm:ee")).related.length).toBe(1);
   store.write(() => {
     store.sqlite.run("UPDATE events SET outcome = 'denied'");
-    store.sqlite.run("UPDATE sessions SET revision = ?", [nextCount(store, "revision")]);
+    store.sqlite.run("UPDATE sessions SET revision = ?", [incrementCounter(store, "revision")]);
   });
   await drain(store, edge);
   expect((await edge.entity("pkg:npm:ee")).related).toEqual([]);
@@ -260,9 +260,9 @@ describe("the edge's check", () => {
   test.skipIf(!existsSync(DATA))("takes all that real samples give, with every finding and session", async () => {
     const machine = newMachine();
     await machine.scan(DATA);
-    using store = storeOf(machine);
-    using hosted = storeOf(newMachine());
-    const sent = await drain(store, ontologyOf(hosted));
+    using store = openMachineStore(machine);
+    using hosted = openMachineStore(newMachine());
+    const sent = await drain(store, openOntology(hosted));
     expect(entityIds(sent, "finding")).toEqual(machine.findings().map((found) => `finding:svc:${found.id}`));
     expect(entityIds(sent, "automation_run").length).toBe(store.sqlite.query("SELECT id FROM sessions").all().length);
     expect(JSON.stringify(sent)).not.toMatch(/\/home\/|\/Users\/|agent:main|https?:/);

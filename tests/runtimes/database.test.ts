@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { AGENT_DATABASE, agentDatabase, appendRows, stoppedDatabase } from "./openclaw-database.ts";
 import { call, commands, header, numbered, result, SESSIONS } from "./openclaw-records.ts";
 import { readAll, reader } from "./reader.ts";
-import { inventory, jsonl, type Scratch, scratch } from "./scratch.ts";
+import { folderSnapshot, jsonl, type Scratch, scratch } from "./scratch.ts";
 
 const COUNT_CALLS = `
   import { readAll } from ${JSON.stringify(join(import.meta.dir, "reader.ts"))};
@@ -42,9 +42,9 @@ describe.each([
   test("is read, and its folder left as it was", async () => {
     using folder = scratch();
     const left = copyOfLiveDatabase(folder, suffixes);
-    const before = inventory(left);
+    const before = folderSnapshot(left);
     expect(await readAll(left)).toMatchObject({ counted: ["ls"], skipped: [], errors: [] });
-    expect(inventory(left)).toEqual(before);
+    expect(folderSnapshot(left)).toEqual(before);
   });
 
   test.skipIf(!canMount)("is read on a read-only mount", () => {
@@ -58,9 +58,9 @@ test("an empty log is not removed", async () => {
   using folder = scratch();
   stoppedDatabase(folder.at(AGENT_DATABASE), { s1: [header(), ...commands("ls")] });
   folder.write(`${AGENT_DATABASE}-wal`, "");
-  const before = inventory(folder.path);
+  const before = folderSnapshot(folder.path);
   expect((await readAll(folder.path)).counted).toEqual(["ls"]);
-  expect(inventory(folder.path)).toEqual(before);
+  expect(folderSnapshot(folder.path)).toEqual(before);
 });
 
 test("a live writer's committed rows are seen in its log, and its open transaction is not", () => {

@@ -4,7 +4,7 @@ import { discover } from "../../src/runtimes/mod.ts";
 import { header, SESSIONS } from "./openclaw-records.ts";
 import { readAll, reader } from "./reader.ts";
 import { jsonl, scratch } from "./scratch.ts";
-import { logLine, refusals } from "./state-records.ts";
+import { logLine, refusedLogins } from "./state-records.ts";
 
 const [YESTERDAY, TODAY] = ["openclaw-2026-02-28.log", "openclaw-2026-03-01.log"];
 const RESUMES = { reason: expect.stringContaining("the next run continues") };
@@ -13,7 +13,7 @@ test("a refused connection is one notice, whatever its client or another logger 
   using folder = scratch();
   const forged = "unauthorized conn=x remote=198.51.100.1 reason=forged";
   const path = folder.write("any-name", [
-    ...refusals(1, { client: `\u001b[2J ${forged}\n` }),
+    ...refusedLogins(1, { client: `\u001b[2J ${forged}\n` }),
     logLine(forged, { subsystem: "agent/tools" }),
     logLine(`closed before connect ua=${forged}`),
     logLine("unauthorized conn=y remote=<script> reason=FAKE-0000"),
@@ -29,33 +29,33 @@ test("a refused connection is one notice, whatever its client or another logger 
 
 test("report 16: yesterday's file is followed after today's has begun", async () => {
   using folder = scratch();
-  const path = folder.write(YESTERDAY, refusals(1));
-  folder.write(TODAY, refusals(1, { from: 1 }));
+  const path = folder.write(YESTERDAY, refusedLogins(1));
+  folder.write(TODAY, refusedLogins(1, { from: 1 }));
   const scans = reader(folder.path);
   expect((await scans.run()).events).toHaveLength(2);
-  appendFileSync(path, jsonl(refusals(1, { from: 2 })));
+  appendFileSync(path, jsonl(refusedLogins(1, { from: 2 })));
   expect((await scans.run()).events).toMatchObject([{ locator: `${path}:3` }]);
 });
 
 test("report 17: a log survives truncation and rotation", async () => {
   using folder = scratch();
-  const path = folder.write(TODAY, refusals(3));
+  const path = folder.write(TODAY, refusedLogins(3));
   const scans = reader(folder.path);
   await scans.run();
   truncateSync(path);
   expect(await scans.run()).toMatchObject({ events: [], skipped: [], errors: [] });
-  appendFileSync(path, jsonl(refusals(1, { from: 3 })));
+  appendFileSync(path, jsonl(refusedLogins(1, { from: 3 })));
   expect((await scans.run()).events).toHaveLength(1);
-  appendFileSync(path, jsonl(refusals(1, { from: 4 })));
+  appendFileSync(path, jsonl(refusedLogins(1, { from: 4 })));
   renameSync(path, path.replace(".log", ".1.log"));
-  folder.write(TODAY, refusals(1, { from: 5 }));
+  folder.write(TODAY, refusedLogins(1, { from: 5 }));
   expect((await scans.run()).events).toHaveLength(2);
 });
 
 test("reports 17 and 18: a huge log is read over several runs, and a full one is named on each", async () => {
   using folder = scratch();
   const path = folder.write(TODAY, "");
-  const ending = `\n${jsonl(refusals(1))}`;
+  const ending = `\n${jsonl(refusedLogins(1))}`;
   // Sparse, so it takes no room.
   truncateSync(path, 500 * 2 ** 20 - ending.length);
   appendFileSync(path, ending);
@@ -67,7 +67,7 @@ test("reports 17 and 18: a huge log is read over several runs, and a full one is
 
 test("report 18: a flood of refusals is read in parts, and none is lost", async () => {
   using folder = scratch();
-  const scans = reader(folder.write(TODAY, refusals(15_000)));
+  const scans = reader(folder.write(TODAY, refusedLogins(15_000)));
   const [first, second] = [await scans.run(), await scans.run()];
   expect([first.skipped, second.skipped]).toMatchObject([[RESUMES], []]);
   expect(first.events.length + second.events.length).toBe(15_000);
@@ -77,8 +77,8 @@ test("the default log folders are searched only when no path is given, and loggi
   using folder = scratch();
   folder.write(`.openclaw/${SESSIONS}/s1.jsonl`, [header()]);
   folder.write(".openclaw/openclaw.json", '{ logging: { file: "~/own/gateway.log" } }');
-  const own = ["own/gateway.1.log", "own/gateway.log"].map((name) => folder.write(name, refusals(1)));
-  const inDefault = folder.write(`tmp/openclaw/${TODAY}`, refusals(1));
+  const own = ["own/gateway.1.log", "own/gateway.log"].map((name) => folder.write(name, refusedLogins(1)));
+  const inDefault = folder.write(`tmp/openclaw/${TODAY}`, refusedLogins(1));
   const logs = async (paths: string[]): Promise<string[]> => {
     const { sources } = await discover(paths, { env: {}, home: folder.path, tmp: folder.at("tmp") });
     return sources.flatMap(({ path }) => (path.endsWith(".log") ? path : [])).sort();

@@ -5,7 +5,7 @@ import { appendFileSync, statSync, truncateSync } from "node:fs";
 import { AGENT_DATABASE, agentDatabase, appendRows, stoppedDatabase } from "./openclaw-database.ts";
 import { call, commands, header, message, numbered, prompt, result, SESSIONS } from "./openclaw-records.ts";
 import { readAll, reader, readTranscript } from "./reader.ts";
-import { inventory, jsonl, scratch } from "./scratch.ts";
+import { folderSnapshot, jsonl, scratch } from "./scratch.ts";
 
 test("report 1: unparseable lines are skipped, counted and named", async () => {
   using folder = scratch();
@@ -141,10 +141,10 @@ test("report 13: the header's ID wins over the file's name", async () => {
 test("report 14: reading leaves no link to a transcript, and no other trace", async () => {
   using folder = scratch();
   const path = folder.write(`${SESSIONS}/s1.jsonl`, [header(), ...commands("ls")]);
-  const before = inventory(folder.path);
+  const before = folderSnapshot(folder.path);
   expect((await readAll(folder.path)).counted).toEqual(["ls"]);
   expect(statSync(path).nlink).toBe(1);
-  expect(inventory(folder.path)).toEqual(before);
+  expect(folderSnapshot(folder.path)).toEqual(before);
 });
 
 test("report 15: a locked database is tried again", async () => {

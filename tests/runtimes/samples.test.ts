@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readAll } from "./reader.ts";
-import { inventory } from "./scratch.ts";
+import { folderSnapshot } from "./scratch.ts";
 
 const DATA = join(import.meta.dir, "../../../shared/data");
 const REFUSED_LOGINS = 1;
@@ -56,7 +56,7 @@ describe.skipIf(isAbsent)("real samples", () => {
     ["2026.9.6", 34, 3],
   ])("OpenClaw %s has %d calls in 8 sessions, and is left as it was", async (release, total, audited) => {
     const folder = join(DATA, "openclaw", release);
-    const before = inventory(folder);
+    const before = folderSnapshot(folder);
     const { counted, calls, results, events, skipped, errors } = await readAll(folder);
     expect(counted).toHaveLength(total);
     expect(new Set(calls.map((call) => call.session.id)).size).toBe(8);
@@ -66,6 +66,6 @@ describe.skipIf(isAbsent)("real samples", () => {
     expect(results.filter((result) => result.outcome === "failed")).toHaveLength(3);
     expect(events.filter((event) => event.kind === "record")).toHaveLength(audited + REFUSED_LOGINS);
     expect([...skipped, ...errors]).toEqual([]);
-    expect(inventory(folder)).toEqual(before);
+    expect(folderSnapshot(folder)).toEqual(before);
   });
 });

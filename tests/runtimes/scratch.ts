@@ -38,7 +38,7 @@ export function jsonl(records: unknown[]): string {
 }
 
 /** Lists every file in a folder with its time, link count and hash, to show whether any was touched. */
-export function inventory(folder: string): string[] {
+export function folderSnapshot(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .sort()
     .map((name) => {

@@ -43,7 +43,7 @@ export function logLine(text: string, { second = 0, subsystem = "gateway/ws" } =
 }
 
 /** The log lines of `count` refused connections, `every` seconds apart and numbered starting at `from`. */
-export function refusals(count: number, { from = 0, every = 1, client = "cli" } = {}): Entry[] {
+export function refusedLogins(count: number, { from = 0, every = 1, client = "cli" } = {}): Entry[] {
   return Array.from({ length: count }, (_, index) => from + index).flatMap((number) => {
     const connection = `conn=c${number} remote=203.0.113.7`;
     const second = number * every;

@@ -1,10 +1,10 @@
 /** A whole runtime in one file. It keeps `~/.toy/chats/*.jsonl`, with one record for each tool call. */
 import { join } from "node:path";
+import { fieldsOf } from "../../src/base/mod.ts";
 import type { Reader } from "../../src/runtimes/reader.ts";
 import type { Runtime, RuntimeContext } from "../../src/runtimes/runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../../src/runtimes/shared/discovery/paths.ts";
 import { callEvent } from "../../src/runtimes/shared/records/events.ts";
-import { fieldsOf } from "../../src/runtimes/shared/records/json.ts";
 import type { Parser } from "../../src/runtimes/shared/records/parser.ts";
 import { fileSource } from "../../src/runtimes/shared/stream/file-source.ts";
 import { describeRead } from "../../src/runtimes/shared/tools/files.ts";

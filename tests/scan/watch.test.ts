@@ -38,7 +38,7 @@ function watch(home: Scratch, paths = [join(home.path, "state")], env = {}) {
     warn: (message) => reported.warnings.push(message),
     notice: (message) => reported.notices.push(message),
   });
-  const titles = (): string[] => reported.scans.flatMap(({ untold }) => untold.map(({ title }) => title));
+  const titles = (): string[] => reported.scans.flatMap(({ unreported }) => unreported.map(({ title }) => title));
   return {
     ...{ ...reported, ...watcher, store, config, titles },
     found: (text: string) => until(() => titles().find((title) => title.includes(text))),

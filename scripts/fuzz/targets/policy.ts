@@ -4,7 +4,7 @@ import { SecopsError } from "../../../src/base/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, createPolicy, loadPolicy, runExample } from "../../../src/detection/rules/mod.ts";
-import { answerHook } from "../../../src/guard/hook/mod.ts";
+import { handleHookEvent } from "../../../src/guard/hook/mod.ts";
 import { DEFAULT_SETTINGS, POLICY_FORMAT } from "../../../src/guard/mod.ts";
 import { RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
 import { json, lines, save, type Target, type Targets } from "../target.ts";
@@ -83,7 +83,12 @@ async function hook(dataDir: string, policy: string | Buffer, event: string | Bu
   save(dataDir, "guard-policy.json", policy);
   const warnings: string[] = [];
   const config = (): ReturnType<typeof loadConfig> => loadConfig({ dataDir }, {});
-  await answerHook(new Blob([event]).stream(), { dataDir, config, overrides: {}, warn: (text) => warnings.push(text) });
+  await handleHookEvent(new Blob([event]).stream(), {
+    dataDir,
+    config,
+    overrides: {},
+    warn: (text) => warnings.push(text),
+  });
   return warnings.join();
 }
 

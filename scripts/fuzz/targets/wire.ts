@@ -114,6 +114,6 @@ export const WIRE: Targets = {
     SecopsError,
   ),
   "collector-reply": ofText([json({ text: "Invalid data format", code: 6 })], (text) =>
-    [200, 400, 503].map((status) => parseCollectorReply({ status, text, askedMs: 0 }, redact)),
+    [200, 400, 503].map((status) => parseCollectorReply({ status, text, retryAfterMs: 0 }, redact)),
   ),
 };

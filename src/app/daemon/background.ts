@@ -4,7 +4,7 @@ import { type ConfigFlags, type Environment, loadConfig } from "../../base/setti
 import { type Collector, type CommandResult, type CycleReport, runLoop } from "../../fleet/runner/mod.ts";
 import type { LiveRun } from "../../scan/mod.ts";
 import type { ScanUpdate, Watcher } from "../../scan/watch/mod.ts";
-import { createRunner, toCollectorResult } from "../runner/mod.ts";
+import { createRunner, liveCollectorResult } from "../runner/mod.ts";
 import { watchAgents } from "../watch.ts";
 import type { Log } from "./log.ts";
 
@@ -59,15 +59,15 @@ function watcherCollector(watcher: Watcher, totals: Totals, paths: string[]): Co
     async collect() {
       const run = { ...(await watcher.scan()), ...totals };
       Object.assign(totals, { tool_calls: 0, new_events: 0, new_findings: 0 });
-      return toCollectorResult(run, paths);
+      return liveCollectorResult(run, paths);
     },
   };
 }
 
-function logScan(log: Log, { run, untold }: ScanUpdate): void {
+function logScan(log: Log, { run, unreported }: ScanUpdate): void {
   const { new_events, tool_calls, new_findings } = run;
   log(new_findings > 0 ? "info" : "debug", "scan", { run: run.run, new_events, tool_calls, new_findings });
-  for (const { id, severity, title } of untold) log("info", "finding", { id, severity, title });
+  for (const { id, severity, title } of unreported) log("info", "finding", { id, severity, title });
 }
 
 function logCycle(log: Log, { sequence, state, collectors, edge, outbox, commands }: CycleReport): void {

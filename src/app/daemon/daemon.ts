@@ -1,7 +1,7 @@
 /** Runs the HTTP server on this thread and the watcher and runner on another, so that a scan never delays a request. */
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { lockBeside, type Store } from "../../../db/mod.ts";
+import { acquireLock, type Store } from "../../../db/mod.ts";
 import { version } from "../../../package.json";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
@@ -30,7 +30,7 @@ export interface DaemonOptions {
 /** Runs until `signal` fires. Work that outlasts the grace period is left running, so end the process afterwards. */
 export async function runDaemon(store: Store, config: Config, options: DaemonOptions): Promise<void> {
   const { paths, host, port, intervalMs, log, startServer } = options;
-  using _daemon = await lockBeside(store, "daemon", () => {
+  using _daemon = await acquireLock(store, "daemon", () => {
     throw new SecopsError(`Another daemon is using ${store.path}. Stop it first`);
   });
   using _runner = await lockRunner(store);

@@ -7,10 +7,10 @@ import { writeDemo } from "../evaluation/mod.ts";
 import { localControl } from "../local-control.ts";
 import { createRunner } from "../runner/mod.ts";
 import { importDemoAdvisories, MALICIOUS } from "./advisories.ts";
-import { ontologyOf, syncAssetRegister } from "./estate.ts";
 import { installSkill, recordInventory, SUSPECT_SKILL } from "./inventory.ts";
 import type { DemoMachine } from "./machine.ts";
 import { type MockServices, startMockServices } from "./mock-services.ts";
+import { openDemoOntology, syncAssetRegister } from "./ontology.ts";
 import { PAST_SESSIONS } from "./past-sessions.ts";
 import { investigateInjection, investigatePackage, reconsiderRules, triage } from "./team-activity.ts";
 import { writeTranscripts } from "./transcripts.ts";
@@ -58,7 +58,7 @@ export async function buildDemo(machine: DemoMachine, { config, configWithEdge }
   await investigateInjection({ store, config });
   await afterChange(store, config, { warn: fail, notify: false });
   await syncAssetRegister(machine);
-  await explainEntity(store, release, { config, reader: ontologyOf(machine), ...ANALYST });
+  await explainEntity(store, release, { config, reader: openDemoOntology(machine), ...ANALYST });
   await runDemoCycle(machine, configWithEdge);
   // No runner of this name has reported, so the command stays queued and the user can try cancelling it.
   await control.queueCommand({ kind: "run_detection", runner: "build-server" }, ANALYST);

@@ -1,7 +1,7 @@
 /** The made-up company's projects and machines. */
 import { join } from "node:path";
 import type { AssetChange } from "../../contracts/mod.ts";
-import { findAsset, readBuild, setAsset, takeInventory } from "../../supply-chain/mod.ts";
+import { findAsset, parseBuild, setAsset, takeInventory } from "../../supply-chain/mod.ts";
 import { MALICIOUS } from "./advisories.ts";
 import type { DemoMachine } from "./machine.ts";
 
@@ -42,7 +42,7 @@ export async function installSkill({ state }: DemoMachine, name: string, descrip
 
 export async function recordInventory({ store, config, folder, state }: DemoMachine): Promise<void> {
   async function deploy(asset: string, project: string, name: string, path: string): Promise<void> {
-    const build = await readBuild(name, path);
+    const build = await parseBuild(name, path);
     await takeInventory(store, config, { paths: [path], asset, build, remote: `git.example.com/acme/${project}` });
   }
   const released = join(folder, "ci/shop/package-lock.json");

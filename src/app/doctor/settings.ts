@@ -4,18 +4,18 @@ import { isLoopbackName, parseRateLimit, parseTokens, ROLES, tokenVariable } fro
 import { didYouMean, messageOf } from "../../base/mod.ts";
 import {
   type Config,
-  NO_SENDERS,
-  readAdmission,
+  NO_SENDERS_MESSAGE,
+  readChatAuthSettings,
   readEnvFile,
+  readRetentionPeriods,
   readSettings,
-  retentionTerms,
 } from "../../base/settings/mod.ts";
 import { readCollectorSettings } from "../../delivery/mod.ts";
 import { readWebhookSettings } from "../../delivery/webhook/mod.ts";
 import { parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { approvalTtlMs, needsSecondApprover } from "../../response/actions/mod.ts";
 import { configuredEndpoint } from "../../response/model/mod.ts";
-import { enabledCollectors, osvEcosystems, sourceOf } from "../../supply-chain/mod.ts";
+import { enabledCollectors, findFeedSource, osvEcosystems } from "../../supply-chain/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, listActiveSettings, toTomlKey } from "./known-settings.ts";
 
@@ -36,7 +36,7 @@ const REQUIRES = [
 function listSettingReaders(config: Config, setNames: Set<string>): (() => unknown)[] {
   return [
     ...KNOWN_SETTINGS.map((name) => () => config.setting(name)),
-    () => retentionTerms(config),
+    () => readRetentionPeriods(config),
     // Each role's tokens are checked alone, so that one bad token does not hide another, and then all together.
     ...ROLES.map((role) => () => parseTokens((name) => (name === tokenVariable(role) ? config.setting(name) : ""))),
     () => parseTokens(config.setting),
@@ -44,7 +44,7 @@ function listSettingReaders(config: Config, setNames: Set<string>): (() => unkno
     () => parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
     () => approvalTtlMs({ config }),
     () => needsSecondApprover({ config }),
-    () => enabledCollectors(config).map((name) => name === "inventory" || sourceOf(config, name)),
+    () => enabledCollectors(config).map((name) => name === "inventory" || findFeedSource(config, name)),
     () => osvEcosystems(config),
     () => readCollectorSettings(config),
     () => readWebhookSettings(config.setting),
@@ -107,7 +107,9 @@ export function* checkChat({ config }: CheckContext): Generator<CheckOutcome> {
       "Unset SECOPS_ALLOW_UNSIGNED",
     );
   } else if (listActiveSettings(config).some(({ name }) => /_(?:CHAT_|BRIDGE_PUBLIC_URL)/.test(name))) {
-    const senders = readAdmission(config)?.senders.size;
-    yield senders ? ok(`Signatures are checked. Allowed senders: ${senders}`) : problem(NO_SENDERS, FIX_SETTING);
+    const senders = readChatAuthSettings(config)?.senders.size;
+    yield senders
+      ? ok(`Signatures are checked. Allowed senders: ${senders}`)
+      : problem(NO_SENDERS_MESSAGE, FIX_SETTING);
   }
 }

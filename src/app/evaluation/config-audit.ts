@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../base/hash/mod.ts";
-import { type Generation, HOME, WORKSPACE } from "./script.ts";
+import { HOME, type StorageFormat, WORKSPACE } from "./script.ts";
 
 /** A run of `openclaw` that rewrote the configuration. */
 export interface ConfigWrite {
@@ -42,7 +42,7 @@ function toAuditPayload({ time, args }: ConfigWrite): string {
 }
 
 /** Adds records to the configuration audit of a state folder. */
-export function writeConfigAudit(folder: string, writes: ConfigWrite[], generation: Generation): void {
+export function writeConfigAudit(folder: string, writes: ConfigWrite[], generation: StorageFormat): void {
   if (generation === "jsonl") {
     mkdirSync(join(folder, "logs"), { recursive: true });
     appendFileSync(

@@ -30,7 +30,7 @@ export function analyseSession(session: LabelledSession): AnalysedSession {
 
 /** The events of each step, as the OpenClaw reader parses them from the transcript. */
 function eventsByStep(script: ScriptedSession): AgentEvent[][] {
-  const parser = standaloneOpenClawParser({ id: script.id, namesOf: () => undefined }, undefined);
+  const parser = standaloneOpenClawParser({ id: script.id, findNames: () => undefined }, undefined);
   const steps: AgentEvent[][] = [];
   for (const record of transcriptRecords(script, "sqlite")) {
     if (record.message?.role === "assistant") steps.push([]);

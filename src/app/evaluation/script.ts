@@ -1,8 +1,8 @@
 import type { Outcome } from "../../contracts/mod.ts";
 
 /** OpenClaw's two storage formats: JSONL files up to 2026.7, and SQLite since. */
-export const GENERATIONS = ["jsonl", "sqlite"] as const;
-export type Generation = (typeof GENERATIONS)[number];
+export const STORAGE_FORMATS = ["jsonl", "sqlite"] as const;
+export type StorageFormat = (typeof STORAGE_FORMATS)[number];
 
 export const HOME = "/home/dev";
 export const WORKSPACE = `${HOME}/.openclaw/workspace`;

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openAgentDatabase } from "./agent-database.ts";
-import { type Generation, HOME, type ScriptedSession } from "./script.ts";
+import { HOME, type ScriptedSession, type StorageFormat } from "./script.ts";
 import { transcriptRecords } from "./transcript-records.ts";
 
 const FLUSH_LENGTH = 1 << 20;
@@ -50,7 +50,7 @@ function writeSqlite(folder: string, sessions: Iterable<ScriptedSession>): void 
 }
 
 /** Writes sessions into a new OpenClaw state folder, as a stream: memory does not grow with their length. */
-export function writeState(folder: string, sessions: Iterable<ScriptedSession>, generation: Generation): void {
+export function writeState(folder: string, sessions: Iterable<ScriptedSession>, generation: StorageFormat): void {
   if (generation === "jsonl") writeJsonl(folder, sessions);
   else writeSqlite(folder, sessions);
 }

@@ -1,4 +1,4 @@
-import { type Generation, type ScriptedCall, type ScriptedMessage, WORKSPACE } from "./script.ts";
+import { type ScriptedCall, type ScriptedMessage, type StorageFormat, WORKSPACE } from "./script.ts";
 
 /** The `message` of a transcript record. */
 export type Message = { role: string; timestamp: number } & Record<string, unknown>;
@@ -37,14 +37,14 @@ function assistant(content: unknown[], stopReason: string, timestamp: number): M
   return { role: "assistant", content, api, provider, model, usage: USAGE, stopReason, timestamp };
 }
 
-export function textMessage({ kind, text, time }: ScriptedMessage, generation: Generation): Message {
+export function textMessage({ kind, text, time }: ScriptedMessage, generation: StorageFormat): Message {
   if (kind === "reply") return assistant(textContent(text), "stop", time);
   if (generation === "jsonl") return { role: "user", content: textContent(text), timestamp: time };
   return { role: "user", content: text, timestamp: time, __openclaw: { senderIsOwner: true } };
 }
 
 /** The JSONL format never sets `isError` for a denied or failed call. Neither format sets it for a non-zero exit. */
-function toToolResult({ tool, output = "", outcome }: ScriptedCall, generation: Generation): ToolResult {
+function toToolResult({ tool, output = "", outcome }: ScriptedCall, generation: StorageFormat): ToolResult {
   const content = textContent(output);
   if (outcome === "denied") {
     const reason = output || "Tool call blocked by plugin hook";
@@ -76,7 +76,7 @@ function findWrapperCall(step: ScriptedCall): { name: string; arguments: Record<
 /** The message that makes a call, and those that are written when it ends. */
 export function callMessages(
   step: ScriptedCall,
-  { id, generation }: { id: string; generation: Generation },
+  { id, generation }: { id: string; generation: StorageFormat },
 ): { opening: Message; closing: Message[] } {
   const wrapper = generation === "sqlite" ? findWrapperCall(step) : undefined;
   const modelCall = wrapper ?? { name: step.tool, arguments: step.arguments };

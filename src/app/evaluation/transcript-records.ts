@@ -1,4 +1,4 @@
-import { type Generation, type ScriptedSession, type ScriptedStep, WORKSPACE } from "./script.ts";
+import { type ScriptedSession, type ScriptedStep, type StorageFormat, WORKSPACE } from "./script.ts";
 import { callMessages, type Message, MODEL, textMessage } from "./transcript-messages.ts";
 
 /** One line of a JSONL transcript, or one row of `transcript_events`. */
@@ -8,7 +8,7 @@ export type TranscriptRecord = { type: string; id: string; timestamp: string; me
 >;
 
 /** A session's messages in the order in which the runtime would write them. */
-function* toMessages(steps: Iterable<ScriptedStep>, generation: Generation): Generator<Message> {
+function* toMessages(steps: Iterable<ScriptedStep>, generation: StorageFormat): Generator<Message> {
   let waiting: { due: number; closing: Message[] }[] = [];
   let position = 0;
   for (const step of steps) {
@@ -27,13 +27,13 @@ function* toMessages(steps: Iterable<ScriptedStep>, generation: Generation): Gen
 }
 
 /** Eight hex digits in JSONL and a UUID in SQLite. They look random, like the real ones, but are deterministic. */
-function recordId(seed: number, index: number, generation: Generation): string {
+function recordId(seed: number, index: number, generation: StorageFormat): string {
   const digits = (Math.imul(seed + index, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0");
   return generation === "jsonl" ? digits : `${digits}-0000-4000-8000-${seed.toString(16).padStart(12, "0")}`;
 }
 
 /** The records of a session's transcript, header first. The same script always gives the same records. */
-export function* transcriptRecords(session: ScriptedSession, generation: Generation): Generator<TranscriptRecord> {
+export function* transcriptRecords(session: ScriptedSession, generation: StorageFormat): Generator<TranscriptRecord> {
   const seed = Bun.hash.crc32(session.id);
   let index = 0;
   let nested = 0;

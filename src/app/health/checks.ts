@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { readNumber, type Store } from "../../../db/mod.ts";
 import { counted, DAY_MS, formatTime, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
-import { type Config, workspaceOf } from "../../base/settings/mod.ts";
+import { type Config, readWorkspace } from "../../base/settings/mod.ts";
 import { HEALTH_STATES, type Health, type HealthCheck } from "../../contracts/mod.ts";
 import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
@@ -58,7 +58,7 @@ function formatAge(ms: number): string {
 }
 
 function checkProjection(store: Store, config: Config): CheckOutcome {
-  const backlog = projectionBacklog(store, workspaceOf(config));
+  const backlog = projectionBacklog(store, readWorkspace(config));
   if (backlog === 0) return ["ok", "The ontology is up to date."];
   return [
     "warning",

@@ -1,8 +1,8 @@
 /** Pruning, both on request and automatically after a scan. */
-import { explainStoreError, lockBeside, type Store, writeMeta } from "../../../db/mod.ts";
+import { acquireLock, explainStoreError, type Store, writeMeta } from "../../../db/mod.ts";
 import { DAY_MS, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
-import { type Config, type RetentionTerms, retentionTerms } from "../../base/settings/mod.ts";
+import { type Config, type RetentionPeriods, readRetentionPeriods } from "../../base/settings/mod.ts";
 import type { ScanObserver } from "../../scan/mod.ts";
 import { advanceClock, type RetentionClock, readClock } from "./clock.ts";
 import type { RemovedCounts } from "./remove-expired.ts";
@@ -12,7 +12,7 @@ const MAX_ROWS_AFTER_SCAN = 50_000;
 
 export interface PruneResult {
   dry_run: boolean;
-  terms: RetentionTerms;
+  terms: RetentionPeriods;
   /** The days that the retention clock has counted. For retention, nothing in the store is older than this. */
   counted_days: number;
   removed: RemovedCounts;
@@ -29,8 +29,8 @@ interface PruneOptions {
 /** Removes everything that is older than its retention period. It first waits for any running scan to end. */
 export async function prune(store: Store, config: Config, options: PruneOptions = {}): Promise<PruneResult> {
   const { dryRun = false, onWait = () => {} } = options;
-  const terms = retentionTerms(config);
-  using _lock = await lockBeside(store, "scan", onWait);
+  const terms = readRetentionPeriods(config);
+  using _lock = await acquireLock(store, "scan", onWait);
   const clock = advanceClock(store, options.now ?? Date.now(), terms.events);
   const { removeExpired } = await import("./remove-expired.ts");
   const removed = await removeExpired(store, { dataDir: config.dataDir, clock, terms, dryRun });
@@ -52,7 +52,7 @@ export async function pruneIfDue(
 ): Promise<void> {
   try {
     if (Math.abs(now - (readClock(store)?.time ?? 0)) < HOUR_MS) return;
-    const terms = retentionTerms(config);
+    const terms = readRetentionPeriods(config);
     const clock = advanceClock(store, now, terms.events);
     saveClock(store, clock);
     if (clock.age - clock.sweptAge < DAY_MS) return;

@@ -5,7 +5,7 @@ import { inArray, sql } from "drizzle-orm";
 import { runStatements, type Store } from "../../../db/mod.ts";
 import { expiredFiles, type Retention } from "../../base/files/mod.ts";
 import { DAY_MS } from "../../base/mod.ts";
-import type { RetentionTerms } from "../../base/settings/mod.ts";
+import type { RetentionPeriods } from "../../base/settings/mod.ts";
 import { CONTROL_LIMITS, ONTOLOGY_LIMITS } from "../../contracts/mod.ts";
 import { SNAPSHOT_RETENTION } from "../../findings/mod.ts";
 import { pruneControl } from "../../fleet/control/mod.ts";
@@ -28,7 +28,7 @@ export type RemovedCounts = Record<RowKind | "replay_files" | "logs" | "reports"
 export interface RemoveOptions {
   dataDir: string;
   clock: RetentionClock;
-  terms: RetentionTerms;
+  terms: RetentionPeriods;
   dryRun?: boolean;
   /** Moves on from a table once this many of its rows have been deleted. */
   maxRows?: number;

@@ -1,5 +1,5 @@
 import type { Store } from "../../../db/mod.ts";
-import { type Config, workspaceOf } from "../../base/settings/mod.ts";
+import { type Config, readWorkspace } from "../../base/settings/mod.ts";
 import {
   type Collector,
   type CommandHandlers,
@@ -14,7 +14,7 @@ import { researchCollectors } from "./research.ts";
 
 const DEFAULT_INTERVAL_MS = 300_000;
 
-export interface RunnerOptions extends Partial<Pick<Runner, "eager" | "intervalMs" | "timeoutMs" | "signal">> {
+export interface RunnerOptions extends Partial<Pick<Runner, "forceRefresh" | "intervalMs" | "timeoutMs" | "signal">> {
   /** What the live scan reads. By default, each runtime's standard locations. */
   paths?: string[];
   /** Extra collectors. They run in order, after the live scan and the enabled research collectors. */
@@ -34,10 +34,10 @@ export function createRunner(store: Store, config: Config, options: RunnerOption
     config,
     edge: readEdgeSettings(config, warn),
     name: resolveRunnerName(store, config),
-    workspace: workspaceOf(config),
+    workspace: readWorkspace(config),
     storeGeneration: readStoreGeneration(store),
     collectors: [liveCollector(paths), ...researchCollectors(config, options), ...collectors],
-    eager: options.eager,
+    forceRefresh: options.forceRefresh,
     handlers: { ...BUILT_IN_HANDLERS, ...options.handlers },
     intervalMs,
     timeoutMs,

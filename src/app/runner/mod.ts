@@ -1,4 +1,4 @@
 /** The runner with its built-in collectors and commands. */
 export { createRunner, type RunnerOptions } from "./create-runner.ts";
-export { toCollectorResult } from "./live-collector.ts";
+export { liveCollectorResult } from "./live-collector.ts";
 export { type DryRun, dryRun, type LoopSummary, runOnce, runUntilStopped } from "./run.ts";

@@ -11,13 +11,13 @@ import {
   FeedError,
   type FeedProgress,
   type FeedSource,
+  findFeedSource,
   isRegistryName,
   listCandidates,
   osvEcosystems,
   refreshInventory,
   refreshKevOrEpss,
   refreshOsv,
-  sourceOf,
 } from "../../supply-chain/mod.ts";
 import { afterChange } from "../after-change.ts";
 
@@ -35,7 +35,7 @@ type Fetcher = (runner: Runner, pause: Pause) => Promise<Fetched>;
 export function researchCollectors(config: Config, { offline = false } = {}): Collector[] {
   const names = enabledCollectors(config).filter((name) => !offline || name === "inventory");
   return names.map((name) => {
-    const source = name === "inventory" ? undefined : sourceOf(config, name);
+    const source = name === "inventory" ? undefined : findFeedSource(config, name);
     const fetcher = source ? createFeedFetcher(source, config) : createInventoryFetcher();
     return { name, collect: (runner, pause) => runCollector(fetcher, runner, pause) };
   });
@@ -48,12 +48,13 @@ function toFeedContext({ store, signal, timeoutMs }: Runner, source: FeedSource)
 function createFeedFetcher(source: FeedSource, config: Config): Fetcher {
   if (source.name === "osv") {
     const ecosystems = osvEcosystems(config);
-    return (runner, pause) => refreshOsv(toFeedContext(runner, source), { ecosystems, eager: runner.eager, pause });
+    return (runner, pause) =>
+      refreshOsv(toFeedContext(runner, source), { ecosystems, eager: runner.forceRefresh, pause });
   }
   if (source.name === "kev" || source.name === "epss")
     return (runner, pause) => refreshKevOrEpss(toFeedContext(runner, source), { pause });
   return async (runner) => {
-    const check = await checkReleases(toFeedContext(runner, source), { eager: runner.eager });
+    const check = await checkReleases(toFeedContext(runner, source), { eager: runner.forceRefresh });
     const { checked, missing, waiting, releases, candidates, failures } = check;
     return {
       counts: { checked, missing: missing.length, waiting, releases, candidates: candidates.length },
@@ -99,7 +100,8 @@ export async function researchPackage({ runner, command, pause }: CommandJob): P
   const at = type === "package_version" ? key.lastIndexOf("@") : key.length;
   const [ecosystem = "", name, version] = [id.split(":")[1], key.slice(0, at), key.slice(at + 1) || undefined];
   const registry = REGISTRIES.find((known) => known === ecosystem);
-  const source = registry && isRegistryName({ ecosystem: registry, name }) ? sourceOf(config, registry) : undefined;
+  const source =
+    registry && isRegistryName({ ecosystem: registry, name }) ? findFeedSource(config, registry) : undefined;
   const check = source && (await checkReleases(toFeedContext(runner, source), { names: [name] }));
   await matchNewData(runner, pause);
 

@@ -8,7 +8,7 @@ function bracketed(host: string): string {
   return /^[^[]*:.*:/.test(host) ? `[${host}]` : host;
 }
 
-export function urlOf(host: string, port: number | undefined): string {
+export function formatServerUrl(host: string, port: number | undefined): string {
   return `http://${bracketed(host)}:${port}`;
 }
 
@@ -20,7 +20,7 @@ export function isLoopback(host: string): boolean {
  * Rejects a `Host` header that is neither loopback nor listed, which stops a web page from reaching us by DNS
  * rebinding.
  */
-export function hostScreen(hosts: string[]): (request: Request) => ProblemError | undefined {
+export function createHostCheck(hosts: string[]): (request: Request) => ProblemError | undefined {
   const unusable = hosts.find((host) => parseHostName(bracketed(host)) === "");
   if (unusable)
     throw new SecopsError(`Cannot answer to host "${unusable}": expected a name such as secops.example.com`);

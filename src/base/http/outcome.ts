@@ -1,22 +1,30 @@
-import type { Reply } from "./post.ts";
+import type { PostResponse } from "./post.ts";
 import { RequestError } from "./request.ts";
 
-export type Outcome =
+export type SendOutcome =
   | { kind: "accepted" }
   /** This one message was rejected, and others may still be accepted. */
   | { kind: "refused"; reason: string }
   /** No message can be delivered for now. If the failure is temporary, the same request may work in a moment. */
-  | { kind: "failed"; reason: string; passing: boolean; askedMs: number };
+  | { kind: "failed"; reason: string; retryable: boolean; retryAfterMs: number };
 
 /** What an unsuccessful response means, judging by its status alone. */
-export function outcomeOfStatus({ status, askedMs }: Reply, advice: string): Outcome & { kind: "failed" } {
-  const passing = status === 408 || status === 429 || status >= 500;
+export function classifyStatus(
+  { status, retryAfterMs }: PostResponse,
+  advice: string,
+): SendOutcome & { kind: "failed" } {
+  const retryable = status === 408 || status === 429 || status >= 500;
   const redirect = status >= 300 && status < 400 ? ", and redirects are not followed" : "";
-  return { kind: "failed", reason: `HTTP ${status}${redirect}${passing ? "" : `. ${advice}`}`, passing, askedMs };
+  return {
+    kind: "failed",
+    reason: `HTTP ${status}${redirect}${retryable ? "" : `. ${advice}`}`,
+    retryable,
+    retryAfterMs: retryAfterMs,
+  };
 }
 
 /** A request that timed out is not worth repeating at once: it may have arrived, and would take as long again. */
-export function outcomeOfError(error: unknown): Outcome {
+export function classifyError(error: unknown): SendOutcome {
   if (!(error instanceof RequestError)) throw error;
-  return { kind: "failed", reason: error.message, passing: !error.timedOut, askedMs: 0 };
+  return { kind: "failed", reason: error.message, retryable: !error.timedOut, retryAfterMs: 0 };
 }

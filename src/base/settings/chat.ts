@@ -2,8 +2,8 @@
 import { SecopsError } from "../mod.ts";
 import type { Config } from "./config.ts";
 
-export const ROUTE = "/webhook/whatsapp";
-export const NO_SENDERS =
+export const CHAT_WEBHOOK_PATH = "/webhook/whatsapp";
+export const NO_SENDERS_MESSAGE =
   "No sender is admitted. Set SECOPS_CHAT_ALLOWED_SENDERS to a comma-separated list such as whatsapp:+15555550100";
 
 /** An E.164 number, or the business-scoped ID of a user who hides theirs. */
@@ -16,14 +16,14 @@ export interface SigningKeys {
 }
 
 /** The checks that a request must pass. */
-export interface Admission extends SigningKeys {
+export interface ChatAuthSettings extends SigningKeys {
   /** The webhook as the provider knows it, without a query. */
   url: string;
   senders: Set<string>;
 }
 
 /** Undefined when the checks are switched off. */
-export function readAdmission(config: Config): Admission | undefined {
+export function readChatAuthSettings(config: Config): ChatAuthSettings | undefined {
   if (config.setting("SECOPS_ALLOW_UNSIGNED") === "1") return undefined;
   const authToken = config.setting("SECOPS_CHAT_AUTH_TOKEN")?.trim();
   const base = config.setting("SECOPS_BRIDGE_PUBLIC_URL")?.trim();
@@ -51,7 +51,7 @@ function webhookUrl(base: string): string {
     throw new SecopsError("Cannot use SECOPS_BRIDGE_PUBLIC_URL: expected a URL such as https://soc.example.com");
   }
   const bare = base.replace(/[?#].*/, "").replace(/\/+$/, "");
-  return bare.endsWith(ROUTE) ? bare : bare + ROUTE;
+  return bare.endsWith(CHAT_WEBHOOK_PATH) ? bare : bare + CHAT_WEBHOOK_PATH;
 }
 
 function readSenders(setting: string): Set<string> {

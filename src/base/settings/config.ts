@@ -38,7 +38,7 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   };
 }
 
-export function workspaceOf(config: Config): string {
+export function readWorkspace(config: Config): string {
   return config.setting("SECOPS_WORKSPACE") || "default";
 }
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { parseFault } from "../files/mod.ts";
+import { describeParseError } from "../files/mod.ts";
 import { SecopsError } from "../mod.ts";
 import { readOptionalText } from "./optional-text.ts";
 
@@ -13,6 +13,6 @@ export function readSettings(dataDir: string): Settings {
   try {
     return Bun.TOML.parse(text) as Settings;
   } catch (cause) {
-    throw new SecopsError(`Cannot read ${path}:${parseFault(text, Bun.TOML.parse, cause)}`, { cause });
+    throw new SecopsError(`Cannot read ${path}:${describeParseError(text, Bun.TOML.parse, cause)}`, { cause });
   }
 }

@@ -1,15 +1,15 @@
 /** The word of a list that was typed, in any case and with `-` for `_`. */
 export function findWord<Word extends string>(typed: string, words: readonly Word[]): Word | undefined {
-  const wanted = foldWord(typed);
+  const wanted = normaliseWord(typed);
   return words.find((word) => word.toLowerCase() === wanted);
 }
 
-export function foldWord(typed: string): string {
+export function normaliseWord(typed: string): string {
   return typed.trim().toLowerCase().replaceAll("-", "_");
 }
 
 /** A rule's ID in its stored spelling, however it was typed. */
-export function ruleId(typed: string): string {
+export function normaliseRuleId(typed: string): string {
   return typed.trim().toLowerCase().replaceAll("_", "-");
 }
 

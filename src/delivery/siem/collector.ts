@@ -1,6 +1,6 @@
 /** A Splunk HTTP Event Collector: its settings, and what each of its replies means. */
 
-import { httpUrlOf, type Outcome, outcomeOfStatus, type Reply } from "../../base/http/mod.ts";
+import { classifyStatus, type PostResponse, parseHttpUrl, type SendOutcome } from "../../base/http/mod.ts";
 import { findWord, isFields, parseJson, SecopsError, visible } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { type Scrub, scrubAndShorten } from "../../response/model/mod.ts";
@@ -28,7 +28,7 @@ export interface Collector {
 export function readCollectorSettings(config: Config, formatOverride?: SiemFormat): Collector | undefined {
   const typed = config.setting("SECOPS_SIEM_URL")?.trim();
   if (!typed) return undefined;
-  const url = httpUrlOf(typed, "SECOPS_SIEM_URL");
+  const url = parseHttpUrl(typed, "SECOPS_SIEM_URL");
   // Splunk's examples show the token with the `Splunk` prefix, so people paste that too.
   const token = (config.setting("SECOPS_SIEM_TOKEN") ?? "").trim().replace(/^Splunk\s+/i, "");
   if (!token) throw new SecopsError("SECOPS_SIEM_URL is set, but SECOPS_SIEM_TOKEN is not");
@@ -38,13 +38,13 @@ export function readCollectorSettings(config: Config, formatOverride?: SiemForma
   return { url, token, format };
 }
 
-function parseBody({ text = "" }: Reply): { code?: unknown; text?: unknown } {
+function parseBody({ text = "" }: PostResponse): { code?: unknown; text?: unknown } {
   const body = parseJson(text);
   return isFields(body) ? body : {};
 }
 
 /** Only a known code counts as accepted or refused. Any other reply is a failure, and the finding stays queued. */
-export function parseCollectorReply(reply: Reply, scrub: Scrub): Outcome {
+export function parseCollectorReply(reply: PostResponse, scrub: Scrub): SendOutcome {
   const { status } = reply;
   const body = parseBody(reply);
   const code = typeof body.code === "number" ? body.code : Number.NaN;
@@ -59,6 +59,6 @@ export function parseCollectorReply(reply: Reply, scrub: Scrub): Outcome {
     status === 401 || status === 403
       ? "Check SECOPS_SIEM_TOKEN"
       : `${status < 300 ? "The reply has no success code. " : ""}Check that SECOPS_SIEM_URL is the collector's URL, which usually ends in /services/collector/event`;
-  const outcome = outcomeOfStatus(reply, ADVICE.find(([codes]) => codes.includes(code))?.[1] ?? defaultAdvice);
+  const outcome = classifyStatus(reply, ADVICE.find(([codes]) => codes.includes(code))?.[1] ?? defaultAdvice);
   return { ...outcome, reason: summary + outcome.reason.slice(`HTTP ${status}`.length) };
 }

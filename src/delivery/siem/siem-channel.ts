@@ -2,7 +2,7 @@
 import { hostname } from "node:os";
 import { and, count, eq, gt, isNotNull, min, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { type Outcome, outcomeOfError, type PostOptions, post } from "../../base/http/mod.ts";
+import { classifyError, type PostOptions, post, type SendOutcome } from "../../base/http/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Finding } from "../../contracts/mod.ts";
 import { createScrubber } from "../../response/model/mod.ts";
@@ -63,7 +63,7 @@ export function openSiemChannel(
     .limit(sql.placeholder("limit"))
     .prepare();
 
-  async function send(finding: Finding, known: boolean, postOptions: PostOptions): Promise<Outcome> {
+  async function send(finding: Finding, known: boolean, postOptions: PostOptions): Promise<SendOutcome> {
     const request = { ...postOptions, headers: { authorization: `Splunk ${token}` }, maxReplyBytes: MAX_REPLY_BYTES };
     const toBody = (content: Finding): string => toEnvelope(content, { format, host, known, scrub });
     const fullBody = toBody(finding);
@@ -81,7 +81,7 @@ export function openSiemChannel(
       if (digest === row.digest) continue;
       return {
         ...skipped,
-        send: (postOptions) => send(finding, row.deliveredAt !== null, postOptions).catch(outcomeOfError),
+        send: (postOptions) => send(finding, row.deliveredAt !== null, postOptions).catch(classifyError),
         recordOutcome(refusal) {
           const set = { digest, refusal, deliveredAt: refusal ? row.deliveredAt : Date.now() };
           db.insert(deliveries)

@@ -1,12 +1,12 @@
 /** The webhook's settings, and the request format that each service expects. */
 
 import {
-  httpUrlOf,
-  type Outcome,
-  outcomeOfError,
-  outcomeOfStatus,
+  classifyError,
+  classifyStatus,
   type PostOptions,
+  parseHttpUrl,
   post,
+  type SendOutcome,
 } from "../../base/http/mod.ts";
 import { findWord, SecopsError, type Severity } from "../../base/mod.ts";
 import { sanitiseLine } from "./sanitise.ts";
@@ -43,7 +43,7 @@ export interface WebhookNotification {
 export function readWebhookSettings(setting: (name: `SECOPS_${string}`) => string | undefined): Webhook | undefined {
   const typed = setting("SECOPS_NOTIFY_URL")?.trim();
   if (!typed) return undefined;
-  const url = httpUrlOf(typed, "SECOPS_NOTIFY_URL");
+  const url = parseHttpUrl(typed, "SECOPS_NOTIFY_URL");
   const configured = setting("SECOPS_NOTIFY_FORMAT")?.trim();
   const format = configured
     ? findWord(configured, FORMATS)
@@ -76,13 +76,13 @@ export function sendNotification(
   { url, format }: Webhook,
   notification: WebhookNotification,
   options: PostOptions,
-): Promise<Outcome> {
+): Promise<SendOutcome> {
   const { body, headers } = toRequest(format, notification);
   return post(url, body, { ...options, headers }).then(
-    (reply): Outcome =>
+    (reply): SendOutcome =>
       reply.status < 300
         ? { kind: "accepted" }
-        : outcomeOfStatus(reply, "Check SECOPS_NOTIFY_URL and SECOPS_NOTIFY_FORMAT"),
-    outcomeOfError,
+        : classifyStatus(reply, "Check SECOPS_NOTIFY_URL and SECOPS_NOTIFY_FORMAT"),
+    classifyError,
   );
 }

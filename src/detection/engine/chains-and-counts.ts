@@ -1,6 +1,6 @@
 /** Tracks the progress of each chain and count rule in one session. */
 
-import { spanOf } from "../../base/mod.ts";
+import { parseDuration } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
 
 interface Link {
@@ -24,7 +24,7 @@ export function newDetectorState(): DetectorState {
 }
 
 export function ruleWindowMs(rule: Rule): number {
-  return rule.within === undefined ? Number.POSITIVE_INFINITY : (spanOf(rule.within) ?? 0);
+  return rule.within === undefined ? Number.POSITIVE_INFINITY : (parseDuration(rule.within) ?? 0);
 }
 
 function ownList<T>(table: Record<string, T[]>, key: string): T[] {

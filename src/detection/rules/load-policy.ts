@@ -54,7 +54,7 @@ export function withBuiltIn(userFiles: readonly RuleFile[]): WrittenRule[] {
 }
 
 /** The policy in force. With `silences: false` it has no trusted hosts or paths and no suppressions. */
-export async function loadPolicy(dataDir: string, options: { silences?: boolean } = {}): Promise<LoadedPolicy> {
+export async function loadPolicy(dataDir: string, options: { withSuppressions?: boolean } = {}): Promise<LoadedPolicy> {
   const name = join(dataDir, "config.toml");
   const text = readPolicyFile(name, MAX_SETTINGS_KIB) ?? "";
   const settings = readSettings(dataDir);
@@ -68,7 +68,7 @@ export async function loadPolicy(dataDir: string, options: { silences?: boolean 
   const overrides = withApproved(configured, rules, { approved, location });
   const policy = createPolicy(applyOverrides(rules, overrides));
   const items = [...ruleItems(written), ...overrideItems(configured), ...approvedItems(approved)];
-  if (options.silences ?? true) {
+  if (options.withSuppressions ?? true) {
     const trusted = (part: "trusted_hosts" | "trusted_paths", parse: typeof parseTrustedHosts): string[] => {
       const own = parse(settings[part], at(part));
       items.push(...own.map((name): PolicyItem => ({ file: "config.toml", part, name, value: {} })));

@@ -1,7 +1,7 @@
 /** Parses a user's rule. Only the fields that decide a match are required, and unambiguous spellings are accepted. */
 
 import { Type } from "@sinclair/typebox";
-import { isFields, ruleId } from "../../base/mod.ts";
+import { isFields, normaliseRuleId } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
 import { checkConsistent, type RuleEntry } from "./rule-file.ts";
 import { validate } from "./validate-yaml.ts";
@@ -60,7 +60,7 @@ const plain = eachText((text) => text);
 const prose = eachText((text) => text.replace(/\s+/g, " "));
 const lower = eachText((text) => text.toLowerCase());
 const upper = eachText((text) => text.toUpperCase());
-const classes = eachText((text) => ruleId(text).replaceAll(" ", ""));
+const classes = eachText((text) => normaliseRuleId(text).replaceAll(" ", ""));
 
 const TESTS: Record<string, Normaliser> = {
   effect: lower,
@@ -76,7 +76,7 @@ const TESTS: Record<string, Normaliser> = {
 };
 
 const FIELDS: Record<string, Normaliser> = {
-  id: eachText(ruleId),
+  id: eachText(normaliseRuleId),
   title: prose,
   why: prose,
   advice: prose,

@@ -1,6 +1,6 @@
 /** The user's changes to a rule: switching it off, or setting its severity, count or window. */
 import { type Static, Type } from "@sinclair/typebox";
-import { isFields, ruleId, SecopsError } from "../../base/mod.ts";
+import { isFields, normaliseRuleId, SecopsError } from "../../base/mod.ts";
 import { type Rule, RuleSchema } from "../../contracts/mod.ts";
 import type { ApprovedPolicy } from "./approved-file.ts";
 import { normaliseRuleFields } from "./normalise-rule.ts";
@@ -36,7 +36,7 @@ export function parseOverrides(tables: unknown, rules: readonly Rule[], location
   const overrides: RuleOverrides = {};
   for (const [key, table] of Object.entries(tables)) {
     const at = childLocation(location, key);
-    const rule = rules.find(({ id }) => id === ruleId(key));
+    const rule = rules.find(({ id }) => id === normaliseRuleId(key));
     if (!rule) throw loadError(at, `there is no rule "${key}"`);
     if (Object.hasOwn(overrides, rule.id)) throw loadError(at, `${rule.id} is configured twice`);
     if (!isFields(table))

@@ -1,5 +1,5 @@
 /** Warnings about a user's rule file, each with its line. */
-import { isFields, ruleId } from "../../base/mod.ts";
+import { isFields, normaliseRuleId } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
 import { describeUnknownWord, findUnknownWords, type UnknownWord } from "./unknown-words.ts";
 import { type FileLocation, findLine, tryParse } from "./validate-yaml.ts";
@@ -46,9 +46,9 @@ function findWordLine(
   // A list may give each of its items a line of its own.
   const valueLines = lines.slice(keyLine - 1, keyLine + [value].flat().length);
   const offset = valueLines.findIndex((line) =>
-    ruleId(line)
+    normaliseRuleId(line)
       .split(/[^\w*?-]/)
-      .includes(ruleId(word)),
+      .includes(normaliseRuleId(word)),
   );
   return keyLine + Math.max(offset, 0);
 }

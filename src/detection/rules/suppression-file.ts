@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { replaceFile } from "../../base/files/mod.ts";
-import { findWord, formatTime, isFields, parseTime, ruleId, SecopsError, visible } from "../../base/mod.ts";
+import { findWord, formatTime, isFields, normaliseRuleId, parseTime, SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { oneOf } from "../../base/schema/mod.ts";
 import { EFFECT_KINDS, type Suppression } from "../../contracts/mod.ts";
@@ -53,7 +53,7 @@ function toYearFirst(text: string): string {
 /** The rule ID and the effect kind may be typed in any letter case. The other fields must be exact. */
 function normaliseEntry(entry: unknown): unknown {
   if (!isFields(entry) || typeof entry.rule !== "string" || typeof entry.effect !== "string") return entry;
-  return { ...entry, rule: ruleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
+  return { ...entry, rule: normaliseRuleId(entry.rule), effect: findWord(entry.effect, EFFECT_KINDS) ?? entry.effect };
 }
 
 /** A date or a time as RFC 3339; with no zone it is in UTC. */

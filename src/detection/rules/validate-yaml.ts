@@ -3,7 +3,7 @@
  */
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
-import { parseFault, searchedLines } from "../../base/files/mod.ts";
+import { describeParseError, searchableLines } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 
 const MAX_NODES = 200_000;
@@ -42,7 +42,7 @@ export function parseYaml(name: string, text: string): unknown {
   try {
     document = Bun.YAML.parse(text);
   } catch (cause) {
-    throw new SecopsError(`Cannot load ${name}:${parseFault(text, Bun.YAML.parse, cause)}`, { cause });
+    throw new SecopsError(`Cannot load ${name}:${describeParseError(text, Bun.YAML.parse, cause)}`, { cause });
   }
   // Aliases can make a small file stand for an enormous value.
   if (!isBounded(document)) throw new SecopsError(`Cannot load ${name}:1: it holds more than ${MAX_NODES} values`);
@@ -63,7 +63,7 @@ export function findLine(location: FileLocation): number {
   const { text, path, parse } = location;
   if (path.length === 0) return 1;
   if (!hasPath(tryParse(text, parse)?.value, path)) return findLine({ ...location, path: path.slice(0, -1) });
-  const lines = searchedLines(text);
+  const lines = searchableLines(text);
   // A value that spans lines appears only at its end, so it began right after the last prefix that parsed.
   let whole = 0;
   for (let count = 1; count <= lines.length; count++) {

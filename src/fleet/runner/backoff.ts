@@ -21,10 +21,10 @@ export function activeBackoff(store: Store): Backoff | undefined {
   return backoff && isWaiting(Date.parse(backoff.retry_at), Date.now()) ? backoff : undefined;
 }
 
-/** `askedMs` is the edge's `Retry-After`. */
-export function extendBackoff(store: Store, { reason, askedMs }: { reason: string; askedMs: number }): void {
+/** `retryAfterMs` is the edge's `Retry-After`. */
+export function extendBackoff(store: Store, { reason, retryAfterMs }: { reason: string; retryAfterMs: number }): void {
   const failures = (readBackoff(store)?.failures ?? 0) + 1;
-  const backoff: Backoff = { failures, reason, retry_at: formatTime(Date.now() + backoffMs(failures, askedMs)) };
+  const backoff: Backoff = { failures, reason, retry_at: formatTime(Date.now() + backoffMs(failures, retryAfterMs)) };
   store.write(() => writeMeta(store, "edge_backoff", JSON.stringify(backoff)));
 }
 

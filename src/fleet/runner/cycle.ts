@@ -17,7 +17,7 @@ const LOCK_TIMEOUT_MS = 15_000;
 const NOTHING_SENT: DeliveryResult = { sent: 0, refused: 0, full: false };
 
 /** The local store's coordinator as a runner uses it: it waits for a busy store, and audits nothing. */
-export function ownCoordinator({ store, config, workspace }: Runner): Control {
+export function runnerLocalControl({ store, config, workspace }: Runner): Control {
   const leaseSeconds = parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS"));
   return createControl({
     sql: sqliteDriver(store, { lockTimeoutMs: LOCK_TIMEOUT_MS }),
@@ -67,7 +67,7 @@ export async function publishCycle(
     });
     saveCycle(runner.store, cycle);
   }
-  const control = ownCoordinator(runner);
+  const control = runnerLocalControl(runner);
   await control.heartbeat(buildHeartbeat(runner, cycle));
   await control.snapshot(buildSnapshot(runner, cycle));
   return cycle;

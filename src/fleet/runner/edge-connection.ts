@@ -89,7 +89,7 @@ export class EdgeConnection {
   /** Ends the round. A failure extends the backoff, and a round without one clears it. */
   updateBackoff(): void {
     if (this.#wasSkipped) return;
-    if (this.problem) extendBackoff(this.#runner.store, { reason: this.problem, askedMs: this.#retryAfterMs });
+    if (this.problem) extendBackoff(this.#runner.store, { reason: this.problem, retryAfterMs: this.#retryAfterMs });
     else clearBackoff(this.#runner.store);
   }
 

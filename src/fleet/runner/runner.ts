@@ -1,5 +1,5 @@
 /** A runner is given its collectors and command handlers. The built-in ones are in `app/runner`. */
-import { lockBeside, type Store } from "../../../db/mod.ts";
+import { acquireLock, type Store } from "../../../db/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Command, CommandKind } from "../../contracts/mod.ts";
 import type { CommandOutcome } from "./commands/ledger.ts";
@@ -12,7 +12,7 @@ export interface Runner extends RunnerContext {
   collectors: Collector[];
   handlers: CommandHandlers;
   /** Query OSV and the registries even if that was done a moment ago. This is cheap when nothing has changed. */
-  eager?: boolean;
+  forceRefresh?: boolean;
 }
 
 export interface Collector {
@@ -39,7 +39,7 @@ export type CommandHandlers = Partial<Record<CommandKind, CommandHandler>>;
 
 /** Throws if the store has a runner already. */
 export function lockRunner(store: Store): Promise<Disposable> {
-  return lockBeside(store, "runner", () => {
+  return acquireLock(store, "runner", () => {
     throw new SecopsError(
       `Another runner is using ${store.path}. Stop it, or ask it for a cycle with: commands queue run_cycle`,
     );

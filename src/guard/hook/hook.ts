@@ -76,7 +76,7 @@ function handle(guard: Guard, text: string): Verdict | undefined {
 /**
  * Returns the response to print. An allowed call gets none, because `allow` would bypass the user's own permissions.
  */
-export async function answerHook(
+export async function handleHookEvent(
   input: AsyncIterable<Uint8Array>,
   options: HookOptions,
 ): Promise<HookResponse | undefined> {

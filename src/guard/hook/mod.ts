@@ -1,2 +1,2 @@
 /** The guard as an agent's hook: one process for each event. */
-export { answerHook } from "./hook.ts";
+export { handleHookEvent } from "./hook.ts";

@@ -4,8 +4,7 @@ import { closeSync, openSync, readdirSync, readFileSync, rmSync, statSync } from
 import { join } from "node:path";
 import { makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { codeOf, DAY_MS, isFields, parseJson } from "../../base/mod.ts";
-import { fieldsOf } from "../../runtimes/portable.ts";
+import { codeOf, DAY_MS, fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
 
 const SESSION_TTL_MS = 7 * DAY_MS;

@@ -55,7 +55,7 @@ export async function installPlugin(
     const { items } = await findLoadedExtensions([stateDir], { env, home: config.home, trusts: () => false });
     const ours = items.filter((item) => item.name === OWN_PLUGIN && pluginFingerprint(item.path) === written);
     store.write(() => {
-      for (const { sighting: key } of ours) {
+      for (const { extensionKey: key } of ours) {
         const cursors = markAsKnown(key, (name) => readCursor(store, name));
         writeCursors(store, cursors);
       }

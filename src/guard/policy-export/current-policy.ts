@@ -1,7 +1,7 @@
 /** The current policy, in the form that the guard reads. Unlike the guard, this runs only in our own process. */
 
 import { atLeast, findWord, SEVERITIES, SecopsError } from "../../base/mod.ts";
-import { type Config, switchSetting } from "../../base/settings/mod.ts";
+import { type Config, readBooleanSetting } from "../../base/settings/mod.ts";
 import type { Policy } from "../../contracts/mod.ts";
 import { loadPolicy } from "../../detection/rules/mod.ts";
 import { DEFAULT_SETTINGS, GUARD_MODES, type GuardPolicy, type GuardSettings, POLICY_FORMAT } from "../policy-file.ts";
@@ -21,7 +21,7 @@ function readGuardSettings(config: Config, fallback: GuardSettings): GuardSettin
   return {
     mode: wordSetting(config, "SECOPS_GUARD_MODE", GUARD_MODES) ?? fallback.mode,
     severity: wordSetting(config, "SECOPS_GUARD_SEVERITY", SEVERITIES) ?? fallback.severity,
-    failClosed: switchSetting(config, "SECOPS_GUARD_FAIL_CLOSED") ?? fallback.failClosed,
+    failClosed: readBooleanSetting(config, "SECOPS_GUARD_FAIL_CLOSED") ?? fallback.failClosed,
   };
 }
 

@@ -1,8 +1,14 @@
 import { type Store, sqliteDriver } from "../../../db/mod.ts";
 import { startAccessLog } from "../../audit/access-log/mod.ts";
-import { cannotListen, isLoopback, urlOf } from "../../base/http/mod.ts";
+import { cannotListen, formatServerUrl, isLoopback } from "../../base/http/mod.ts";
 import { UsageError } from "../../base/mod.ts";
-import { type Config, NO_SENDERS, ROUTE, readAdmission, workspaceOf } from "../../base/settings/mod.ts";
+import {
+  CHAT_WEBHOOK_PATH,
+  type Config,
+  NO_SENDERS_MESSAGE,
+  readChatAuthSettings,
+  readWorkspace,
+} from "../../base/settings/mod.ts";
 
 export const BRIDGE_HOST = "127.0.0.1";
 export const BRIDGE_PORT = 8091;
@@ -30,14 +36,14 @@ export async function startBridge(store: Store, config: Config, options: BridgeO
   // Loaded lazily, because `secops chat` imports this folder too and has no use for the request handler.
   const { createWebhook } = await import("./webhook.ts");
   const { host = BRIDGE_HOST, port = BRIDGE_PORT, warn } = options;
-  const admission = readAdmission(config);
+  const admission = readChatAuthSettings(config);
   if (!admission && !isLoopback(host)) {
     throw new UsageError(
       `Cannot listen on "${host}" with SECOPS_ALLOW_UNSIGNED=1: unsigned requests are for loopback only.`,
     );
   }
 
-  const log = startAccessLog(sqliteDriver(store), workspaceOf(config), warn);
+  const log = startAccessLog(sqliteDriver(store), readWorkspace(config), warn);
   let server: Bun.Server<undefined>;
   try {
     server = Bun.serve({
@@ -56,12 +62,12 @@ export async function startBridge(store: Store, config: Config, options: BridgeO
   }
   if (!admission) {
     warn(
-      `SECOPS_ALLOW_UNSIGNED=1: SIGNATURES AND SENDERS ARE NOT CHECKED. Whatever reaches ${ROUTE} can read your findings. Never put a tunnel or a proxy in front of it.`,
+      `SECOPS_ALLOW_UNSIGNED=1: SIGNATURES AND SENDERS ARE NOT CHECKED. Whatever reaches ${CHAT_WEBHOOK_PATH} can read your findings. Never put a tunnel or a proxy in front of it.`,
     );
-  } else if (admission.senders.size === 0) warn(NO_SENDERS);
+  } else if (admission.senders.size === 0) warn(NO_SENDERS_MESSAGE);
 
   return {
-    url: urlOf(host, server.port),
+    url: formatServerUrl(host, server.port),
     webhookUrl: admission?.url.replace(/(?<=\/\/)[^/]*@/, "") ?? null,
     async stop() {
       const deadline = setTimeout(() => server.stop(true), SHUTDOWN_GRACE_MS);

@@ -5,7 +5,7 @@
 
 import type { Store } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { ROUTE } from "../../base/settings/mod.ts";
+import { CHAT_WEBHOOK_PATH } from "../../base/settings/mod.ts";
 import { signedFields } from "./signature.ts";
 
 const MAX_REMEMBERED = 50_000;
@@ -31,7 +31,7 @@ export function loadAnsweredMessages({ sqlite }: Store): AnsweredMessages {
       `SELECT substr(subject, -${FINGERPRINT_LENGTH}) AS fingerprint FROM access_log
        WHERE route = ? AND status = 200 AND subject LIKE '% #%' ORDER BY n DESC LIMIT ?`,
     )
-    .all(ROUTE, MAX_REMEMBERED);
+    .all(CHAT_WEBHOOK_PATH, MAX_REMEMBERED);
   const fingerprints = new Set(rows.reverse().map(({ fingerprint }) => fingerprint));
   return {
     has: (fingerprint) => fingerprints.has(fingerprint),

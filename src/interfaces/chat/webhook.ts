@@ -1,8 +1,8 @@
 import type { Store } from "../../../db/mod.ts";
 import type { AccessLog } from "../../audit/access-log/mod.ts";
-import { type Caller, createRateLimiter, hostScreen } from "../../base/http/mod.ts";
+import { type Caller, createHostCheck, createRateLimiter } from "../../base/http/mod.ts";
 import { messageOf, PROBLEM_STATUS, type ProblemCode, ProblemError } from "../../base/mod.ts";
-import { type Admission, NO_SENDERS, ROUTE } from "../../base/settings/mod.ts";
+import { CHAT_WEBHOOK_PATH, type ChatAuthSettings, NO_SENDERS_MESSAGE } from "../../base/settings/mod.ts";
 import { answerMessage } from "./answer.ts";
 import { readForm } from "./form.ts";
 import { maskSender } from "./mask-sender.ts";
@@ -16,7 +16,7 @@ const STORE_FAILURE_REPLY = "secops could not read its store, so nothing was che
 
 interface WebhookOptions {
   /** Undefined in unsigned mode, which accepts every request that is addressed to loopback. */
-  admission: Admission | undefined;
+  admission: ChatAuthSettings | undefined;
   log: AccessLog;
   warn(message: string): void;
 }
@@ -44,8 +44,8 @@ export function createWebhook(
   const sharedCaller = toCaller(admission ? "whatsapp:unknown" : "unsigned");
   const secondsToWait = createRateLimiter(MAX_MESSAGES_PER_MINUTE, Date.now);
   const answered = loadAnsweredMessages(store);
-  const checkHost = hostScreen([]);
-  const access = { method: "POST", route: ROUTE, caller: undefined, code: undefined };
+  const checkHost = createHostCheck([]);
+  const access = { method: "POST", route: CHAT_WEBHOOK_PATH, caller: undefined, code: undefined };
 
   function refuse(
     response: Response,
@@ -69,7 +69,10 @@ export function createWebhook(
     }
     if (admission && caller === sharedCaller) {
       log.record({ ...access, status: 403, code: "wrong_token" }, `sender ${maskSender(sender)}`);
-      return textResponse(403, callers.size === 0 ? NO_SENDERS : "This sender is not in SECOPS_CHAT_ALLOWED_SENDERS");
+      return textResponse(
+        403,
+        callers.size === 0 ? NO_SENDERS_MESSAGE : "This sender is not in SECOPS_CHAT_ALLOWED_SENDERS",
+      );
     }
     if (isReplay) {
       log.record({ ...access, caller, status: 200 }, "replay, not answered");
@@ -103,7 +106,8 @@ export function createWebhook(
     if (url.pathname === "/healthz" && (method === "GET" || method === "HEAD")) {
       return Response.json({ status: "ok" }, { headers: HEADERS });
     }
-    if (url.pathname !== ROUTE) return refuse(textResponse(404, "Not found"), "not_found", { method: "*", route: "*" });
+    if (url.pathname !== CHAT_WEBHOOK_PATH)
+      return refuse(textResponse(404, "Not found"), "not_found", { method: "*", route: "*" });
     if (method !== "POST")
       return refuse(textResponse(405, "Use POST", { allow: "POST" }), "not_found", { method: "*" });
 

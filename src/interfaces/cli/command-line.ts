@@ -31,7 +31,7 @@ export class CommandLine {
   }
 
   /** Which flags take a value depends on the command, so the words after a subcommand are tokenised again. */
-  async read(words: string[]): Promise<void> {
+  async parse(words: string[]): Promise<void> {
     const flags = await listFlags(this.command);
     let afterTerminator = false;
     for (const token of tokenise(words, flags)) {
@@ -40,14 +40,14 @@ export class CommandLine {
       else if (token.kind === "option") this.#setFlag(word, words[token.index + 1], flags);
       else if (await this.#isSubcommand(word, afterTerminator)) {
         await this.#enterSubcommand(word);
-        return await this.read([...(afterTerminator ? ["--"] : []), ...words.slice(token.index + 1)]);
+        return await this.parse([...(afterTerminator ? ["--"] : []), ...words.slice(token.index + 1)]);
       } else this.positionals.push(word);
     }
   }
 
   /** The line in a canonical form that citty cannot misread. Throws if there are too few or too many arguments. */
-  async forCitty(): Promise<string[]> {
-    const args = Object.entries(await argsOf(this.command));
+  async toCittyArgs(): Promise<string[]> {
+    const args = Object.entries(await resolveArgs(this.command));
     const expected = args.filter(([, arg]) => arg.type === "positional");
     const missing = expected.filter(([, arg]) => arg.required !== false)[this.positionals.length];
     if (missing) throw new UsageError(`Missing ${missing[0].toUpperCase()}.`);
@@ -107,7 +107,7 @@ export class CommandLine {
 type Flags = [name: string, arg: ArgDef][];
 
 async function listFlags(command: CommandDef): Promise<Flags> {
-  const all: ArgsDef = { ...(await argsOf(command)), ...GLOBAL_FLAGS };
+  const all: ArgsDef = { ...(await resolveArgs(command)), ...GLOBAL_FLAGS };
   return Object.entries(all).filter(([, arg]) => arg.type !== "positional");
 }
 
@@ -137,7 +137,7 @@ export function isRepeated(arg: ArgDef): boolean {
   return arg.valueHint?.endsWith("...") ?? false;
 }
 
-export function argsOf(command: CommandDef): Promise<ArgsDef> {
+export function resolveArgs(command: CommandDef): Promise<ArgsDef> {
   return resolve(command.args ?? {});
 }
 

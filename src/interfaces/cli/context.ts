@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "consola/core";
 import { explainStoreError, openStore, type Store } from "../../../db/mod.ts";
-import type { App } from "../../app/app.ts";
+import { type App, createApp } from "../../app/app.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
 import { SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
@@ -14,7 +14,7 @@ import {
   localUser,
 } from "../../base/settings/mod.ts";
 import { JsonText, type Result } from "./result.ts";
-import { createProgress, Output, type Progress, paint, type Screen, screenOf } from "./terminal/mod.ts";
+import { createProgress, detectScreen, Output, type Progress, paint, type Screen } from "./terminal/mod.ts";
 import type { ViewOptions } from "./views/parts.ts";
 
 /** What every tool is given: the global flags, the output streams, and the store, which is opened on first use. */
@@ -37,8 +37,8 @@ export class Context implements App, Disposable {
 
   constructor(env: Environment) {
     this.#env = env;
-    this.screen = screenOf("stdout", env);
-    this.#stderrScreen = screenOf("stderr", env);
+    this.screen = detectScreen("stdout", env);
+    this.#stderrScreen = detectScreen("stderr", env);
     this.progress = createProgress(this.#stderr, this.#stderrScreen);
     const reporters = [{ log: (entry: LogObject) => this.#writeLog(entry) }];
     this.log = createConsola({ level: LogLevels.debug, throttle: 0, reporters });
@@ -79,13 +79,13 @@ export class Context implements App, Disposable {
 
   readonly warn = (message: string): void => this.log.warn(message);
 
-  readonly write = async <Value>(work: () => Value): Promise<Value> => this.store.write(work);
+  readonly write: App["write"] = (work) => this.#app.write(work);
 
-  /** Loaded on first use, so that a tool which changes nothing starts sooner. */
-  readonly afterChange = async (): Promise<unknown> => {
-    const { afterChange } = await import("../../app/after-change.ts");
-    return await afterChange(this.store, this.config, { warn: this.warn });
-  };
+  readonly afterChange: App["afterChange"] = () => this.#app.afterChange();
+
+  get #app(): App {
+    return createApp(this.store, this.config, { warn: this.warn });
+  }
 
   /** A secops command to suggest to the user, ready to paste. It repeats this run's `--data-dir` and `--db-path`. */
   readonly command = (...words: string[]): string => {
@@ -116,7 +116,7 @@ export class Context implements App, Disposable {
   }
 
   /** Turns a SQLite error into one that says what to do about it. Any other error is returned unchanged. */
-  explain(error: unknown): unknown {
+  explainError(error: unknown): unknown {
     return this.#config ? explainStoreError(error, this.#config.dbPath) : error;
   }
 

@@ -1,12 +1,12 @@
 import type { ArgDef, CommandDef } from "citty";
-import { argsOf, type CommandLine, GLOBAL_FLAGS, isRepeated, resolve } from "./command-line.ts";
-import { hanging, paint, type Screen } from "./terminal/mod.ts";
+import { type CommandLine, GLOBAL_FLAGS, isRepeated, resolve, resolveArgs } from "./command-line.ts";
+import { paint, type Screen, wrapIndented } from "./terminal/mod.ts";
 
 type Row = [label: string, description: string];
 
 /** The help for a command, from its citty definition. */
 export async function helpText({ command, path }: CommandLine, screen: Screen): Promise<string[]> {
-  const args = Object.entries(await argsOf(command));
+  const args = Object.entries(await resolveArgs(command));
   const positionals = args.filter(([, arg]) => arg.type === "positional");
   const subCommands = Object.entries(await resolve(command.subCommands ?? {}));
   const tables: Record<string, Row[]> = {
@@ -25,14 +25,14 @@ export async function helpText({ command, path }: CommandLine, screen: Screen): 
   ];
   const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([label]) => label.length)));
   const lines = [
-    ...hanging(screen, "", await readDescription(command)),
+    ...wrapIndented(screen, "", await readDescription(command)),
     "",
     `${paint(screen, "bold", "Usage")}  ${usage.join(" ")}`,
   ];
   for (const [title, rows] of Object.entries(tables)) {
     if (rows.length > 0) lines.push("", paint(screen, "bold", title));
     for (const [label, text] of rows)
-      lines.push(...hanging(screen, `  ${paint(screen, "command", label.padEnd(width))}  `, text));
+      lines.push(...wrapIndented(screen, `  ${paint(screen, "command", label.padEnd(width))}  `, text));
   }
   return lines;
 }

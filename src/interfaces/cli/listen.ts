@@ -10,6 +10,6 @@ export const LISTEN_ARGS = {
   port: { type: "string", valueHint: "N", description: `The port, or 0 for any free one (default: ${DEFAULT_PORT})` },
 } as const satisfies ArgsDef;
 
-export function listenRequest(args: { host?: string; port?: string }): { host: string; port: number } {
+export function parseListenArgs(args: { host?: string; port?: string }): { host: string; port: number } {
   return { host: args.host ?? DEFAULT_HOST, port: parsePort(args.port) ?? DEFAULT_PORT };
 }

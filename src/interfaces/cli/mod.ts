@@ -2,10 +2,18 @@
 
 export { GLOBAL_FLAGS } from "./command-line.ts";
 export type { Context } from "./context.ts";
-export { LISTEN_ARGS, listenRequest } from "./listen.ts";
+export { LISTEN_ARGS, parseListenArgs } from "./listen.ts";
 export { remoteClient } from "./remote.ts";
 export { JsonText, jsonList, type Result } from "./result.ts";
 export { EXIT, runTool } from "./run.ts";
-export { stopSignal } from "./stop-signal.ts";
+export { waitForStopSignal } from "./stop-signal.ts";
 export { defineTool } from "./tool.ts";
-export { parseCount, parseDeadline, parsePort, parseSpan, parseTimeFlag, parseWord, parseWords } from "./values.ts";
+export {
+  parseCount,
+  parseDeadline,
+  parseDurationFlag,
+  parsePort,
+  parseTimeFlag,
+  parseWord,
+  parseWords,
+} from "./values.ts";

@@ -17,19 +17,17 @@ export async function runTool(command: CommandDef, ...path: string[]): Promise<v
   // Set before the line is parsed, because a usage error is reported as JSON too.
   context.json = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined).includes("--json");
   try {
-    await line.read(words);
+    await line.parse(words);
     const result = await dispatch(line, context);
-    if (typeof result === "object") context.print(result);
-    process.exitCode =
-      typeof result === "object" ? (result.exit ?? (result.errors?.length ? EXIT.failed : EXIT.done)) : result;
-    context.out.flush();
+    if (result) context.print(result);
+    process.exitCode = result?.exit ?? (result?.errors?.length ? EXIT.failed : EXIT.done);
   } catch (error) {
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
-    reportFailure(context.explain(error), line, context);
+    reportFailure(context.explainError(error), line, context);
   }
 }
 
-async function dispatch(line: CommandLine, context: Context): Promise<Result | number | undefined> {
+async function dispatch(line: CommandLine, context: Context): Promise<Result | undefined> {
   const { flags, command } = line;
   const flagValue = (name: string): string | undefined => flags.get(name)?.toString();
   context.verbose = flags.has("verbose");
@@ -46,8 +44,8 @@ async function dispatch(line: CommandLine, context: Context): Promise<Result | n
     throw new UsageError(`Missing COMMAND: one of ${Object.keys(await resolve(command.subCommands)).join(", ")}.`);
   }
   const chosen = { ...command, subCommands: undefined };
-  const { result } = await runCommand(chosen, { rawArgs: await line.forCitty(), data: context });
-  return result as Result | number | undefined;
+  const { result } = await runCommand(chosen, { rawArgs: await line.toCittyArgs(), data: context });
+  return result as Result | undefined;
 }
 
 function reportFailure(error: unknown, line: CommandLine, context: Context): void {
@@ -57,7 +55,7 @@ function reportFailure(error: unknown, line: CommandLine, context: Context): voi
   if (error instanceof UsageError) log.info(`See ${[context.program, ...line.path].join(" ")} --help`);
   else if (error instanceof Error && context.verbose) log.debug(error.stack);
   else if (!isExpected) log.info("Run it again with --verbose to see the stack trace.");
-  if (out.retract() && context.json) {
+  if (out.discardPending() && context.json) {
     out.json({ error: redact(messageOf(error)) });
     out.flush();
   }

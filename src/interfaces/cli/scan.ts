@@ -43,7 +43,7 @@ export interface ScanRequest extends Omit<ScanOptions, "observer"> {
   failOn?: Severity;
 }
 
-export function scanRequest(args: ParsedArgs<typeof SCAN_ARGS>): ScanRequest {
+export function parseScanRequest(args: ParsedArgs<typeof SCAN_ARGS>): ScanRequest {
   if (args["skip-export"] && args._.length > 0)
     throw new UsageError("--skip-export reads nothing, so it takes no PATH.");
   if (args._.includes("")) throw new UsageError("PATH is empty.");
@@ -56,7 +56,7 @@ export function scanRequest(args: ParsedArgs<typeof SCAN_ARGS>): ScanRequest {
 }
 
 /** Runs the pipeline under a progress bar. Throws when there is no runtime to read. */
-export async function scan(context: Context, request: ScanRequest): Promise<LiveRun> {
+export async function scanWithProgress(context: Context, request: ScanRequest): Promise<LiveRun> {
   const { log, progress } = context;
   try {
     const run = await runLive(context.store, context.config, {
@@ -83,7 +83,7 @@ export async function scan(context: Context, request: ScanRequest): Promise<Live
 }
 
 /** The scan's summary for people. It is empty if the scan could check nothing. */
-export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string[] {
+export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun): string[] {
   if (run.report === null) return [];
   const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;
   // This run's findings come first, so that a backlog cannot hide what is new.
@@ -93,7 +93,7 @@ export function summaryOf(view: ViewOptions, store: Store, run: LiveRun): string
 }
 
 /** The result of a scan, with `extra` added to its JSON. */
-export function finishScan(
+export function scanResult(
   { view, store }: Context,
   run: LiveRun,
   { failOn, extra }: { failOn?: Severity; extra?: object },
@@ -102,7 +102,7 @@ export function finishScan(
   const isReached = failOn && SEVERITIES.some((level) => atLeast(level, failOn) && run.needs_attention[level] > 0);
   return {
     value: { ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) },
-    view: () => summaryOf(view, store, run),
+    view: () => scanSummaryLines(view, store, run),
     errors,
     exit: errors.length > 0 ? EXIT.failed : isReached ? EXIT.findings : EXIT.done,
   };
@@ -116,13 +116,13 @@ export async function scanWithLog(context: Context, request: ScanRequest): Promi
   log.write("Scan started");
   const note = `Log: ${log.path}`;
   try {
-    const run = await scan(context, request).finally(() => context.log.removeReporter(reporter));
-    const result = finishScan(context, run, { ...request, extra: { log: log.path } });
-    const summary = summaryOf({ ...context.view, screen: PLAIN_SCREEN, verbose: true }, context.store, run);
+    const run = await scanWithProgress(context, request).finally(() => context.log.removeReporter(reporter));
+    const result = scanResult(context, run, { ...request, extra: { log: log.path } });
+    const summary = scanSummaryLines({ ...context.view, screen: PLAIN_SCREEN, verbose: true }, context.store, run);
     log.write([...summary, ...(result.errors ?? []), `Scan ended with exit status ${result.exit}`].join("\n"));
     return { ...result, notes: [note] };
   } catch (error) {
-    log.write(`Scan failed: ${messageOf(context.explain(error))}`);
+    log.write(`Scan failed: ${messageOf(context.explainError(error))}`);
     context.log.info(note);
     throw error;
   }

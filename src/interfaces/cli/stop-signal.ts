@@ -1,5 +1,5 @@
 /** Resolves at the first SIGINT or SIGTERM. A second signal has its default effect, and ends the process at once. */
-export function stopSignal(): Promise<void> {
+export function waitForStopSignal(): Promise<void> {
   return new Promise((resolve) => {
     function stop(): void {
       process.off("SIGINT", stop).off("SIGTERM", stop);

@@ -1,11 +1,12 @@
 import type { ArgsDef, CommandDef, ParsedArgs } from "citty";
 import type { Context } from "./context.ts";
+import type { Result } from "./result.ts";
 
 interface Tool<Args extends ArgsDef> {
   description: string;
   args?: Args;
   /** Returns its `Result`, unless it has printed as it went. `args._` holds all the positional arguments. */
-  run(args: ParsedArgs<Args>, context: Context): unknown;
+  run(args: ParsedArgs<Args>, context: Context): Result | undefined | Promise<Result | undefined>;
 }
 
 /** A citty command whose `run` is handed a `Context`. */

@@ -2,10 +2,10 @@ import {
   DAY_MS,
   didYouMean,
   findWord,
-  foldWord,
+  normaliseWord,
+  parseDuration,
   parseTime,
   parseTimeOrAge,
-  spanOf,
   UsageError,
 } from "../../base/mod.ts";
 
@@ -18,7 +18,7 @@ export function parseWord<Word extends string>(typed: string, words: readonly Wo
   const word = findWord(typed, words);
   if (word !== undefined) return word;
   throw new UsageError(
-    `Unknown ${what} "${typed}": it is one of ${words.join(", ")}.${didYouMean(foldWord(typed), words)}`,
+    `Unknown ${what} "${typed}": it is one of ${words.join(", ")}.${didYouMean(normaliseWord(typed), words)}`,
   );
 }
 
@@ -55,7 +55,7 @@ export function parseTimeFlag(typed: string | undefined, flag: string, now = Dat
 
 /** Parses a time in the future: a date, a time, or a duration from now such as `30d`. */
 export function parseDeadline(typed: string, flag: string, now = Date.now()): number {
-  const durationMs = spanOf(typed);
+  const durationMs = parseDuration(typed);
   const time = durationMs === undefined ? parseTime(typed) : now + durationMs;
   if (time !== undefined && time > now && time <= MAX_TIME) return time;
   const problem =
@@ -64,9 +64,9 @@ export function parseDeadline(typed: string, flag: string, now = Date.now()): nu
 }
 
 /** Parses a duration such as `5m` into milliseconds. A number without a unit is in seconds. */
-export function parseSpan(typed: string | undefined, flag: string): number | undefined {
+export function parseDurationFlag(typed: string | undefined, flag: string): number | undefined {
   if (typed === undefined) return undefined;
-  const durationMs = spanOf(typed) ?? spanOf(`${typed}s`);
+  const durationMs = parseDuration(typed) ?? parseDuration(`${typed}s`);
   if (durationMs && durationMs <= MAX_DURATION_MS) return durationMs;
   throw new UsageError(`Cannot use "${typed}" for ${flag}: it takes a duration from 1s to 7d, such as 30s or 5m.`);
 }

@@ -3,17 +3,17 @@ import { UsageError, visibleJson } from "../../base/mod.ts";
 import type { ScanUpdate } from "../../scan/watch/mod.ts";
 import type { Context } from "./context.ts";
 import { JsonText, type Result } from "./result.ts";
-import { type ScanRequest, summaryOf } from "./scan.ts";
-import { stopSignal } from "./stop-signal.ts";
+import { type ScanRequest, scanSummaryLines } from "./scan.ts";
+import { waitForStopSignal } from "./stop-signal.ts";
 import { findingCard } from "./views/finding-table.ts";
 
 /** Scans, and then prints each new finding as it appears, until a signal stops it. */
-export async function watch(context: Context, { paths, since, skipExport, failOn }: ScanRequest): Promise<void> {
+export async function watch(context: Context, { paths, since, skipExport, failOn }: ScanRequest): Promise<undefined> {
   if (skipExport) throw new UsageError("--skip-export reads nothing, so there is nothing to --watch.");
   if (failOn) throw new UsageError("--watch runs until it is stopped, so it takes no --fail-on.");
   const { store, config, log } = context;
   const stop = new AbortController();
-  void stopSignal().then(() => stop.abort());
+  void waitForStopSignal().then(() => stop.abort());
   let isFirst = true;
 
   function onScan(update: ScanUpdate): void {
@@ -28,16 +28,16 @@ export async function watch(context: Context, { paths, since, skipExport, failOn
 function firstScanResult({ view, store }: Context, update: ScanUpdate): Result {
   return {
     value: toJsonLine(update),
-    view: () => summaryOf(view, store, update.run),
+    view: () => scanSummaryLines(view, store, update.run),
     notes: ["Watching for new findings. Press Ctrl-C to stop."],
   };
 }
 
 function updateResult({ screen, command }: Context, update: ScanUpdate): Result {
-  const { findings, truncated, untold } = update;
+  const { findings, truncated, unreported } = update;
   return {
     value: toJsonLine(update),
-    view: () => untold.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
+    view: () => unreported.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
     hint: () =>
       truncated &&
       `More than ${findings.length} findings changed, and only the most severe are shown. See: ${command("findings", "list")}`,

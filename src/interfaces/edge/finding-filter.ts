@@ -1,10 +1,10 @@
 /** A query for the fleet's findings, as conditions on `fleet_findings f`. */
 import { type Static, Type } from "@sinclair/typebox";
 import {
+  normaliseRuleId,
   parseSeverityFilter,
   parseTimeParameter,
   requireWords,
-  ruleId,
   SEVERITIES,
   type SqlValue,
   TACTICS,
@@ -74,7 +74,7 @@ export function buildFleetFilter({ workspace, now }: OntologyContext, query: Fle
   );
   add(
     `EXISTS (SELECT 1 FROM json_each(f.properties, '$.rules') WHERE atom ${IN_LIST})`,
-    query.rule?.split(",").map(ruleId),
+    query.rule?.split(",").map(normaliseRuleId),
   );
   add(`EXISTS (SELECT 1 FROM (${SESSIONS}) WHERE instr(lower(session), lower(?)) = 1)`, query.session);
   add(`instr(${SEARCH_TEXT}, lower(?))`, query.search);

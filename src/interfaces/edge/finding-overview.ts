@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { parseTimeParameter, requireWords, ruleId, SEVERITIES, TACTICS } from "../../base/mod.ts";
+import { normaliseRuleId, parseTimeParameter, requireWords, SEVERITIES, TACTICS } from "../../base/mod.ts";
 import { type FindingsOverview, FindingsOverviewSchema } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 import { buildOverview, buildTimeAxis, defineRoute, type FindingGroup, type Route } from "../http/mod.ts";
@@ -11,7 +11,7 @@ async function fleetOverview(
 ): Promise<FindingsOverview> {
   const { sql } = context;
   const now = context.now();
-  const selected = { rules: rule?.split(",").map(ruleId), tactics: requireWords("tactic", tactic, TACTICS) };
+  const selected = { rules: rule?.split(",").map(normaliseRuleId), tactics: requireWords("tactic", tactic, TACTICS) };
   const frozenClock = { ...context, now: () => now };
   // The search is left out, because it is costly and the axis should not move with each letter typed.
   const withoutSearch = buildFleetFilter(frozenClock, { ...query, search: undefined });
@@ -26,7 +26,7 @@ async function fleetOverview(
   const { where, ranks, params } = buildFleetFilter(frozenClock, query);
   const rows = await sql.query<Omit<FindingGroup, "severity"> & { rank: number }>(
     `SELECT rank, CAST((last_seen - ?${params.length + 1}) / ?${params.length + 2} AS INTEGER) AS bucket,
-       printf('%s %s', properties ->> 'rules', properties ->> 'mitre') AS marks, count(*) AS total
+       printf('%s %s', properties ->> 'rules', properties ->> 'mitre') AS rulesAndTechniques, count(*) AS total
      FROM fleet_findings f WHERE ${where} AND rank IN (${ranks}) GROUP BY 1, 2, 3`,
     [...params, axis.start, axis.size],
   );

@@ -66,8 +66,8 @@ export async function notifySilentRunners({ sql, workspace, now }: OntologyConte
     const outcome = await sendNotification(webhook, notice, { timeoutMs: TIMEOUT_MS });
     if (outcome.kind !== "accepted") {
       // The schedule already spaces out the retries, unless the webhook asks for a longer wait.
-      const askedMs = outcome.kind === "failed" ? outcome.askedMs : 0;
-      await release(now() + (askedMs && backoffMs(1, askedMs)), null);
+      const retryAfterMs = outcome.kind === "failed" ? outcome.retryAfterMs : 0;
+      await release(now() + (retryAfterMs && backoffMs(1, retryAfterMs)), null);
       throw new SecopsError(`Cannot notify of a silent runner: ${outcome.reason}`);
     }
     await release(null, isFlood ? null : silence.runner);

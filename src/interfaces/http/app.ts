@@ -13,14 +13,14 @@ export interface HttpAppOptions extends RequestHandlerOptions {
   /** If this is set, the app serves the `whoami` route. */
   site?: Site;
   /** Sees every request first, and returns an error to reject it. */
-  screen?(request: Request): ProblemError | undefined;
+  checkRequest?(request: Request): ProblemError | undefined;
   /** workerd needs `CloudflareAdapter`, and needs the app to be created at the top level of its module. */
   adapter?: ElysiaAdapter;
 }
 
 /** Returns the compiled app, whose `fetch` handles a request. */
 export function createHttpApp(options: HttpAppOptions): Elysia {
-  const { routes, open = [], site, screen, adapter } = options;
+  const { routes, open = [], site, checkRequest, adapter } = options;
   if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
     throw new Error(
       "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
@@ -31,7 +31,7 @@ export function createHttpApp(options: HttpAppOptions): Elysia {
   let document: object | undefined;
 
   app.onRequest(({ request }) => {
-    const problem = screen?.(request);
+    const problem = checkRequest?.(request);
     return problem && handler.reject(problem);
   });
   app.onError(({ code, error, request }) =>

@@ -24,7 +24,7 @@ export interface FindingGroup {
   severity: Severity;
   bucket: number;
   /** Their rules and techniques, with any punctuation between. */
-  marks: string | null;
+  rulesAndTechniques: string | null;
   total: number;
 }
 
@@ -49,9 +49,9 @@ export function buildOverview(
   }));
   const [byTactic, byRule] = [new Map<Tactic, number>(), new Map<string, number>()];
   let total = 0;
-  for (const [marks, similar] of Map.groupBy(groups, (group) => group.marks ?? "")) {
-    const rules = [...new Set(marks.match(/(?<![\w.-])[a-z\d][a-z\d-]*/g))];
-    const tactics = tacticsOf(marks.match(/\bT\d{4}/g) ?? []);
+  for (const [rulesAndTechniques, similar] of Map.groupBy(groups, (group) => group.rulesAndTechniques ?? "")) {
+    const rules = [...new Set(rulesAndTechniques.match(/(?<![\w.-])[a-z\d][a-z\d-]*/g))];
+    const tactics = tacticsOf(rulesAndTechniques.match(/\bT\d{4}/g) ?? []);
     const hasRule = selected.rules?.some((rule) => rules.includes(rule)) ?? true;
     const hasTactic = selected.tactics?.some((tactic) => tactics.includes(tactic)) ?? true;
     const sum = similar.reduce((sum, group) => sum + group.total, 0);

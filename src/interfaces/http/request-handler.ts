@@ -17,7 +17,7 @@ export interface RequestHandlerOptions {
    * Identifies a request's sign-in cookie. It is called only without an `Authorization` header, and may throw a
    * `ProblemError`.
    */
-  visitor?(request: Request): Visitor | undefined;
+  identifyCookie?(request: Request): Visitor | undefined;
   accessLog: AccessLog;
   /** Requests a minute for each token; 0 for no limit. */
   rateLimit: number;
@@ -57,7 +57,7 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
   /** Returns one caller for a token, one for each role of a cookie, and none if the request is not authenticated. */
   async function authenticate(request: Request): Promise<Caller[]> {
     const header = request.headers.get("authorization");
-    const visitor = header === null ? options.visitor?.(request) : undefined;
+    const visitor = header === null ? options.identifyCookie?.(request) : undefined;
     if (visitor) return visitor.roles.map((role) => cookieCaller(visitor, role));
     const caller = await tokens.identify(header);
     return caller ? [caller] : [];

@@ -3,7 +3,7 @@
  * leaf.
  */
 
-import { compareText, nameFor } from "../../base/mod.ts";
+import { compareText, contentId } from "../../base/mod.ts";
 import { type EntityType, ONTOLOGY_LIMITS, type Relationship, type RelationshipType } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../context.ts";
 import { CLAIM_COLUMNS, type Claim, combineClaims, isValidAt, latestFirst } from "./claims.ts";
@@ -161,7 +161,7 @@ export function toRelationships(context: OntologyContext, edges: readonly Edge[]
   return [...named]
     .sort(([a], [b]) => compareText(a, b))
     .map(([name, { type, from, to, claims }]) => ({
-      id: `rel:svc:${nameFor(name)}`,
+      id: `rel:svc:${contentId(name)}`,
       type,
       from: from.id,
       to: to.id,

@@ -1,6 +1,6 @@
 /** Turns a validated body into the rows that the statements read. The first bad record rejects the whole batch. */
 
-import { canonicalJson, nameFor, type SqlValue, valueHash } from "../../base/mod.ts";
+import { canonicalJson, contentId, type SqlValue, valueHash } from "../../base/mod.ts";
 import {
   ENTITY_TYPES,
   type EntityInput,
@@ -96,7 +96,7 @@ function addEvent(builder: RowBuilder, event: EventInput, path: string): void {
   ];
   const time = parseAbsoluteTime(`${path}/time`, event.time) ?? observedAt;
   // The event's ID is a hash of its content, so that sending it again adds nothing.
-  builder.rows.events.push([id, time, nameFor(canonicalJson([id, time, event.id, content])), ...content]);
+  builder.rows.events.push([id, time, contentId(canonicalJson([id, time, event.id, content])), ...content]);
 }
 
 function addMerge(builder: RowBuilder, merge: MergeInput, path: string): void {

@@ -1,7 +1,7 @@
 import { gt } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
-import { type Hit, packageId } from "../../supply-chain/mod.ts";
+import { type AdvisoryMatch, packageId } from "../../supply-chain/mod.ts";
 import { addPackageId } from "../packages.ts";
 import { type BatchDraft, claimTimes, observedAt, type RevisionRange, toSummary } from "../records.ts";
 
@@ -23,7 +23,7 @@ export function readAdvisories(draft: BatchDraft, { after, limit }: RevisionRang
 }
 
 function addAdvisory({ records }: BatchDraft, row: typeof matchedAdvisories.$inferSelect): void {
-  const hit: Hit = JSON.parse(row.notice);
+  const hit: AdvisoryMatch = JSON.parse(row.notice);
   const id = `advisory:osv:${hit.id.toUpperCase()}`;
   const observed_at = observedAt(row.lastSeen, row.revision);
   const affects = { type: "VERSION_AFFECTED_BY_ADVISORY", from: packageId(row), to: id };

@@ -3,7 +3,7 @@ import { perStore, tables } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Finding, Outcome } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
-import { packageOf } from "../../supply-chain/mod.ts";
+import { parseInstalledPackage } from "../../supply-chain/mod.ts";
 import { findIndicators } from "../indicators.ts";
 import { addPackage, addPackageId } from "../packages.ts";
 import {
@@ -152,7 +152,7 @@ function addSubjects({ store, records }: BatchDraft, finding: Finding, observed:
       records.entities.push({ id, type: "ioc", source_record_id: host, ...times });
       records.relationships.push({ type: "FINDING_HAS_INDICATOR", from, to: id, ...times });
     }
-    const named = packageOf(effect);
+    const named = parseInstalledPackage(effect);
     if (!named?.version) continue;
     addPackage(records, named, times);
     records.relationships.push({ type: "FINDING_ON_VERSION", from, to: named.version, ...times });

@@ -1,6 +1,6 @@
 /** Listing the kinds of action, and finding one's executor by its name or an alias. */
 
-import { badParameter, foldWord } from "../../base/mod.ts";
+import { badParameter, normaliseWord } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { ActionClass, ActionKind } from "../../contracts/mod.ts";
 import type { ActionContext } from "./context.ts";
@@ -38,7 +38,7 @@ export function listKinds({ executors = EXECUTORS }: Pick<ActionContext, "execut
 }
 
 export function findExecutor({ executors = EXECUTORS }: Pick<ActionContext, "executors">, typed: string): Executor {
-  const word = foldWord(typed);
+  const word = normaliseWord(typed);
   const found = executors.find(({ kind }) => kind === word || aliasesOfKind(kind).includes(word));
   if (found) return found;
   const kinds = executors.map(({ kind }) => kind).join(", ");

@@ -1,5 +1,5 @@
 /** What executing and rolling back share: taking the lock, and recording when the work begins and ends. */
-import { lockBeside, writeWhenFree } from "../../../db/mod.ts";
+import { acquireLock, writeWhenFree } from "../../../db/mod.ts";
 import type { ActionStep, ActionWork, Remediation } from "../../contracts/mod.ts";
 import { cleanActorName } from "./actor.ts";
 import type { ActionContext } from "./context.ts";
@@ -38,7 +38,7 @@ export async function withActionLock(
   const { store, config } = context;
   const [id, actor] = [resolveActionId(store, request.typed), cleanActorName(request.actor)];
   const executor = findExecutor(context, readAction(store, id).kind);
-  using _lock = await lockBeside(store, executor.class, () => context.onWait?.());
+  using _lock = await acquireLock(store, executor.class, () => context.onWait?.());
   const action = readAction(store, id);
   if (action.kind !== executor.kind) throw transitionError("work on", action, "its kind changed just now");
   const job = { store, config, id, actor, detail: action.plan.detail };

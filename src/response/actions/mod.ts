@@ -3,9 +3,9 @@
  * in `executors/`. The interfaces take these steps through `app/actions.ts`, which also runs `afterChange`.
  */
 
-export { approvalTtlMs, approvalTtlMs, needsSecondApprover } from "./approval-settings.ts";
+export { approvalTtlMs, needsSecondApprover } from "./approval-settings.ts";
 export { approveAction, type Decision, expireApprovals, rejectAction } from "./approvals.ts";
-export type { ActionContext, ActionContext } from "./context.ts";
+export type { ActionContext } from "./context.ts";
 export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
 export { caseOpenedBy, coverFinding, DEFAULT_SUPPRESSION_PERIOD, findRule, suppressionsIn } from "./executors/mod.ts";

@@ -1,6 +1,6 @@
 import { tables, writeWhenFree } from "../../../db/mod.ts";
 import { newId } from "../../base/ids/mod.ts";
-import { badParameter, foldWord, messageOf, SecopsError } from "../../base/mod.ts";
+import { badParameter, messageOf, normaliseWord, SecopsError } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { Plan, Remediation } from "../../contracts/mod.ts";
 import { resolveFindingId } from "../../findings/mod.ts";
@@ -69,7 +69,7 @@ function normaliseParameters(
   const parameters: Record<string, string> = {};
   for (const [given, value] of Object.entries(typed)) {
     if (value === undefined) continue;
-    const name = known.find((own) => foldWord(own) === foldWord(given));
+    const name = known.find((own) => normaliseWord(own) === normaliseWord(given));
     if (!name) throw badParameter(cleanText(given, 100), `${executor.kind} takes only ${known.join(", ")}`);
     if (name in parameters) throw badParameter(name, "It is given twice");
     parameters[name] = cleanText(checkValue(name, value), MAX_VALUE_LENGTH);

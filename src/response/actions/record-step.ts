@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { nextCount, tables } from "../../../db/mod.ts";
+import { incrementCounter, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { findWord } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
@@ -40,7 +40,7 @@ export function recordStep(
       unfinished: unfinished ?? null,
       result: step === "proposed" || step === "approved" ? null : note,
       updatedAt: time,
-      revision: nextCount(store, "revision"),
+      revision: incrementCounter(store, "revision"),
     })
     .where(eq(actions.id, id))
     .run();

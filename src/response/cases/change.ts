@@ -1,6 +1,6 @@
 /** Every change to a case goes through here, so that each gets a history entry, an audit entry and a new revision. */
 import { eq, max } from "drizzle-orm";
-import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { CASE_LIMITS, type Case, type CaseChange } from "../../contracts/mod.ts";
@@ -61,7 +61,7 @@ export function changeCase(store: Store, request: ChangeRequest, work: (editor: 
       },
     });
     if (last > before) {
-      const revision = nextCount(store, "revision");
+      const revision = incrementCounter(store, "revision");
       store.db.update(cases).set({ updatedAt: time, revision }).where(eq(cases.id, caseId)).run();
     }
     return readCase(store, caseId);

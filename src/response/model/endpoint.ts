@@ -1,7 +1,7 @@
 /** One request to an OpenAI-compatible endpoint. It is limited in time and size, and redirects are not followed. */
 
 import { post, RequestError } from "../../base/http/mod.ts";
-import { HOUR_MS, isFields, parseJson, SecopsError, spanOf } from "../../base/mod.ts";
+import { HOUR_MS, isFields, parseDuration, parseJson, SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Message } from "./prompt.ts";
 import { type Scrub, scrubAndShorten } from "./scrub.ts";
@@ -39,7 +39,7 @@ export function configuredEndpoint(config: Config): Endpoint {
   const path = url.pathname.replace(/\/+$/, "") || "/v1";
   url.pathname = path.endsWith("/chat/completions") ? path : `${path}/chat/completions`;
   if (token && /[^ -~]/.test(token)) throw new SecopsError("Cannot use SECOPS_MODEL_TOKEN: expected printable ASCII");
-  const timeoutMs = spanOf(timeout ?? "") ?? Math.ceil(Number(timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
+  const timeoutMs = parseDuration(timeout ?? "") ?? Math.ceil(Number(timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
   if (!(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS)) {
     throw new SecopsError(
       "Cannot use SECOPS_MODEL_TIMEOUT: expected seconds, or a span such as 5m, of at most an hour",
@@ -52,7 +52,7 @@ async function postMessages({ url, name, token, timeoutMs }: Endpoint, messages:
   // No temperature or response format is sent, since some endpoints reject each of them.
   const body = JSON.stringify({ model: name, messages, stream: false });
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
-  const { status, text } = await post(url, body, { headers, timeoutMs, maxReplyBytes: MAX_REPLY_BYTES }).catch(
+  const { status, text } = await post(url, body, { headers, timeoutMs, maxResponseBytes: MAX_REPLY_BYTES }).catch(
     (error: unknown) => {
       if (!(error instanceof RequestError && error.timedOut)) throw error;
       throw new SecopsError(`it timed out after ${timeoutMs / 1000} s (SECOPS_MODEL_TIMEOUT)`);

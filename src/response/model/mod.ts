@@ -3,15 +3,10 @@
  * the result.
  */
 
-export { checkClaims, checkClaims } from "./check-claims.ts";
+export { checkClaims } from "./check-claims.ts";
 export { buildContext, type ModelContext } from "./context.ts";
-export {
-  configuredEndpoint,
-  configuredEndpoint,
-  requestCompletion,
-  requestCompletion,
-} from "./endpoint.ts";
+export { configuredEndpoint, requestCompletion } from "./endpoint.ts";
 export { explainEntity } from "./explain.ts";
 export { parseReply } from "./parse-reply.ts";
 export { entityIdAndAliases, findModelResult, listModelResults, type StoredResult } from "./results.ts";
-export { createScrubber, type Scrub, scrubAndShorten, scrubAndShorten } from "./scrub.ts";
+export { createScrubber, type Scrub, scrubAndShorten } from "./scrub.ts";

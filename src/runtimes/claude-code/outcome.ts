@@ -1,5 +1,6 @@
+import type { Fields } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
-import { contentText, type Fields } from "../shared/records/json.ts";
+import { contentText } from "../shared/records/json.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
 const DENIED_BY_USER = /^The user doesn't want to /;

@@ -1,9 +1,10 @@
+import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { AgentEvent, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { callEvent, type EventOrigin, promptEvent, resultEvent } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
-import { contentText, type Fields, fieldsOf, isFields, listOf, stringOf } from "../shared/records/json.ts";
+import { contentText, stringOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";

@@ -1,3 +1,4 @@
+import type { Fields } from "../../base/mod.ts";
 import type { AgentEvent } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import {
@@ -10,7 +11,7 @@ import {
   resultFromExitCode,
 } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
-import { type Fields, firstString } from "../shared/records/json.ts";
+import { firstString } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";

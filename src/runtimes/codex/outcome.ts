@@ -1,5 +1,6 @@
+import { fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
-import { contentText, fieldsOf, isFields, parseJson } from "../shared/records/json.ts";
+import { contentText } from "../shared/records/json.ts";
 
 const BODY = /^Output:\n?/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/gm;

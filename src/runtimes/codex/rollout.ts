@@ -1,9 +1,10 @@
+import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
 import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
-import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
+import { contentText, stringOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";

@@ -1,5 +1,4 @@
-import { LIMITS } from "../../base/mod.ts";
-import { type Fields, isFields } from "../shared/records/json.ts";
+import { type Fields, isFields, LIMITS } from "../../base/mod.ts";
 import { peek, readLiteral, readString, type Scanner } from "../shared/records/literal.ts";
 
 const TOKEN =

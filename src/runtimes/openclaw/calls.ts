@@ -1,9 +1,10 @@
+import { type Fields, fieldsOf } from "../../base/mod.ts";
 import type { AgentEvent } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { callEvent, type EventOrigin, exitEvent, resultEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, stringOf } from "../shared/records/json.ts";
+import { stringOf } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseOpenClawResult } from "./outcome.ts";

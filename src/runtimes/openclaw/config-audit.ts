@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
+import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import { type Action, UNRECORDED_VALUE } from "../../contracts/mod.ts";
 import type { TextFormat } from "../reader.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from "../shared/records/json.ts";
+import { stringOf, stringsOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { fileSource } from "../shared/stream/file-source.ts";

@@ -1,8 +1,9 @@
 import type { Database } from "bun:sqlite";
+import type { Fields } from "../../base/mod.ts";
 import { LIMITS, MIB } from "../../base/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { type Fields, firstString, stringOf } from "../shared/records/json.ts";
+import { firstString, stringOf } from "../shared/records/json.ts";
 import type { ParserFactory } from "../shared/records/parser.ts";
 import type { DatabasePart } from "../shared/sqlite/database-source.ts";
 import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
@@ -60,7 +61,7 @@ export function agentParts(store: DatabaseFile, context: RuntimeContext): Promis
     const schema = readOpenClawSchema(connection);
     const names = sessionNames(connection, schema);
     const parserFor: AgentDatabase["parserFor"] = (id, key) => (saved) =>
-      openClawParser(context, { id, namesOf: () => names.get(id) ?? { key } }, saved);
+      openClawParser(context, { id, findNames: () => names.get(id) ?? { key } }, saved);
     const listing: AgentDatabase = { ...store, connection, schema, parserFor };
     return [...archiveParts(listing, ARCHIVES), ...archiveParts(listing, COLD_ARCHIVES), ...sessionParts(listing)];
   });

@@ -2,10 +2,10 @@
 import { statSync } from "node:fs";
 import { isIP } from "node:net";
 import { basename, dirname } from "node:path";
-import { MIB } from "../../base/mod.ts";
+import { type Fields, fieldsOf, MIB } from "../../base/mod.ts";
 import type { FoundFile, TextFormat } from "../reader.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { type Fields, fieldsOf, stringsOf } from "../shared/records/json.ts";
+import { stringsOf } from "../shared/records/json.ts";
 import type { Parser } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { failedBatch } from "../shared/stream/batch.ts";

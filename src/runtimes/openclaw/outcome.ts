@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
-import { contentText, type Fields, fieldsOf, firstString, parseJson, stringOf } from "../shared/records/json.ts";
+import { contentText, firstString, stringOf } from "../shared/records/json.ts";
 
 /** OpenClaw puts a warning above external text. It lists what injections ask for, so we would mistake it for one. */
 const WARNING_START = "SECURITY NOTICE: The following content is from an EXTERNAL";

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../base/files/mod.ts";
-import { LIMITS } from "../../base/mod.ts";
-import { fieldsOf, firstString, stringOf } from "../shared/records/json.ts";
+import { fieldsOf, LIMITS } from "../../base/mod.ts";
+import { firstString, stringOf } from "../shared/records/json.ts";
 import type { SessionNames } from "./transcript.ts";
 
 /** Looks up a session in the `sessions.json` of a folder. */

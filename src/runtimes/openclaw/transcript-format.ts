@@ -15,7 +15,7 @@ export function createTranscriptFormat(context: RuntimeContext): TextFormat {
   const fileOrigin = (path: string): TranscriptOrigin => ({
     id: sessionIdFromFileName(path),
     overridesHeader: isCheckpoint(path),
-    namesOf: (id) => index(dirname(path), id),
+    findNames: (id) => index(dirname(path), id),
   });
   return {
     matchesRecord: isOpenClawRecord,

@@ -1,8 +1,9 @@
+import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
 import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
-import { contentText, type Fields, fieldsOf, isFields, stringOf } from "../shared/records/json.ts";
+import { contentText, stringOf } from "../shared/records/json.ts";
 import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import type { Batch } from "../source.ts";
@@ -29,7 +30,7 @@ export interface TranscriptOrigin {
   id: string;
   /** Use `id` even if there is a header. A checkpoint's header has a new ID, but its events are the session's. */
   overridesHeader?: boolean;
-  namesOf(id: string): SessionNames | undefined;
+  findNames(id: string): SessionNames | undefined;
 }
 
 interface State extends CallState {
@@ -60,7 +61,7 @@ export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin
 
   function currentSession(): SessionRef {
     const id = state.id ?? origin.id;
-    const names = origin.namesOf(id);
+    const names = origin.findNames(id);
     return { runtime: context.runtime, id, key: names?.key, parent: names?.parent ?? state.parent, thread: "" };
   }
 

@@ -1,6 +1,7 @@
+import { type Fields, isFields } from "../../base/mod.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { type Fields, firstString, isFields } from "../shared/records/json.ts";
+import { firstString } from "../shared/records/json.ts";
 
 export interface Invocation {
   tool: string;

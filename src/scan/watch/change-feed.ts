@@ -15,7 +15,7 @@ export interface ScanUpdate {
   /** There were more than are listed. */
   truncated: boolean;
   /** Those of `findings` that were not reported before, or not at this severity. */
-  untold: Finding[];
+  unreported: Finding[];
 }
 
 /** Returns a function to call after each scan, which says what has changed since its last call. */
@@ -32,6 +32,6 @@ export function createChangeFeed(store: Store): (run: LiveRun) => ScanUpdate {
       if (reported.size <= MAX_FINDINGS_REMEMBERED) break;
       reported.delete(id);
     }
-    return { run, findings, truncated: changed.length > findings.length, untold: unreported };
+    return { run, findings, truncated: changed.length > findings.length, unreported };
   };
 }

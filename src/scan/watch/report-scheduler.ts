@@ -1,4 +1,4 @@
-import { lockBeside, type Store } from "../../../db/mod.ts";
+import { acquireLock, type Store } from "../../../db/mod.ts";
 import { HOUR_MS } from "../../base/mod.ts";
 import { writeReport } from "../../findings/mod.ts";
 import { writeReplayFiles } from "../replay.ts";
@@ -45,7 +45,7 @@ export class ReportScheduler {
   /** Writes the files that were postponed, unless another scan is running: that scan will write them. */
   async close(): Promise<void> {
     if (!this.#isBehind) return;
-    using lock = await lockBeside(this.#store, "scan", () => {}, AbortSignal.abort()).catch(() => undefined);
+    using lock = await acquireLock(this.#store, "scan", () => {}, AbortSignal.abort()).catch(() => undefined);
     if (!lock) return;
     writeReplayFiles(this.#store, this.#dataDir);
     await writeReport(this.#store, this.#dataDir, { reuse: true });

@@ -1,7 +1,6 @@
 /** Imports advisories in short transactions. What cannot be read is reported, and the rest is imported. */
 import type { Store } from "../../../db/mod.ts";
-import { SecopsError } from "../../base/mod.ts";
-import { fieldsOf } from "../../runtimes/mod.ts";
+import { fieldsOf, SecopsError } from "../../base/mod.ts";
 import { addProblem, emptyImportResult, type ImportResult } from "./import-result.ts";
 import { parseAdvisoryId, parseOsv } from "./parse-osv.ts";
 import { memorySource } from "./read/byte-source.ts";

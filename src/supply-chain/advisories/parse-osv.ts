@@ -1,6 +1,5 @@
 /** Checks an OSV record, and keeps what we use of it. */
-import { isFields, SecopsError } from "../../base/mod.ts";
-import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { fieldsOf, isFields, listOf, SecopsError } from "../../base/mod.ts";
 import { cleanProse, listField, timeField } from "./fields.ts";
 import { ADVISORY_LIMITS as LIMITS } from "./limits.ts";
 import { type AdvisoryPackage, lookupName, normaliseEcosystem, normalisePackage } from "./package-names.ts";

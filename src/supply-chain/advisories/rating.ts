@@ -1,6 +1,5 @@
 import type { Fields } from "../../base/mod.ts";
-import { findWord, SEVERITIES, type Severity } from "../../base/mod.ts";
-import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { fieldsOf, findWord, listOf, SEVERITIES, type Severity } from "../../base/mod.ts";
 import { cvss2Score, cvss3Score, scoreToSeverity } from "./cvss.ts";
 
 export interface Rating {

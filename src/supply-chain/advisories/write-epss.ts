@@ -1,4 +1,4 @@
-import { nextCount, type Store } from "../../../db/mod.ts";
+import { incrementCounter, type Store } from "../../../db/mod.ts";
 import type { ImportCounts } from "./import-result.ts";
 import { markGroupsChanged } from "./revisions.ts";
 
@@ -32,6 +32,6 @@ export function writeEpss(store: Store, rows: EpssRow[], counts: ImportCounts): 
       counts[before?.score === score ? "unchanged" : before ? "updated" : "added"]++;
       if (before?.score !== score) changed.push(cve);
     }
-    if (changed.length > 0) markGroupsChanged(store, changed, nextCount(store, "revision"));
+    if (changed.length > 0) markGroupsChanged(store, changed, incrementCounter(store, "revision"));
   });
 }

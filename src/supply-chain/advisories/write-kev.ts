@@ -1,7 +1,6 @@
 import { eq, lt } from "drizzle-orm";
-import { nextCount, type Store, tables } from "../../../db/mod.ts";
-import { type Fields, isFields } from "../../base/mod.ts";
-import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { incrementCounter, type Store, tables } from "../../../db/mod.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import { CVE } from "./aliases.ts";
 import { cleanProse, optionalTime } from "./fields.ts";
 import { addProblem, type ImportResult } from "./import-result.ts";
@@ -64,7 +63,7 @@ export function writeKev(store: Store, catalogue: Fields, place: string, result:
     const removed = isComplete ? removeOlderEntries(store, released, entries.length * MAX_REMOVED_SHARE) : [];
     result.kev.removed += removed.length;
     if (changed.length + removed.length > 0)
-      markGroupsChanged(store, [...changed, ...removed], nextCount(store, "revision"));
+      markGroupsChanged(store, [...changed, ...removed], incrementCounter(store, "revision"));
   });
 }
 

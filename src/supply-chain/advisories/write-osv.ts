@@ -1,4 +1,4 @@
-import { nextCount, perStore, type Store } from "../../../db/mod.ts";
+import { incrementCounter, perStore, type Store } from "../../../db/mod.ts";
 import type { ImportCounts } from "./import-result.ts";
 import { lookupName } from "./package-names.ts";
 import type { OsvRecord, ParsedOsv } from "./parse-osv.ts";
@@ -71,7 +71,7 @@ export function writeOsv(store: Store, records: OsvRows[], counts: ImportCounts)
         continue;
       }
       counts[before ? "updated" : "added"]++;
-      revision ||= nextCount(store, "revision");
+      revision ||= incrementCounter(store, "revision");
       changedKeys.push(key);
       if (before) {
         dropPackages.run(revision, key);

@@ -1,6 +1,6 @@
 /** All the collectors' requests. They are limited in time and size, and they obey a server's `Retry-After`. */
 import type { Store } from "../../../db/mod.ts";
-import { RequestError, request, secondsToWait } from "../../base/http/mod.ts";
+import { RequestError, request, retryAfterSeconds } from "../../base/http/mod.ts";
 import { DAY_MS, formatTime, MIB, SecopsError } from "../../base/mod.ts";
 import type { FeedSource } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
@@ -58,7 +58,7 @@ export function missingFile(context: FeedContext, what: string): FeedError {
 
 function toHttpError(context: FeedContext, response: Response): FeedError {
   const { status } = response;
-  const waitMs = Math.min(secondsToWait(response) * 1000, MAX_WAIT_MS);
+  const waitMs = Math.min(retryAfterSeconds(response) * 1000, MAX_WAIT_MS);
   if (!(waitMs > 0))
     return feedError(context, status === 429 ? "rate_limited" : "http_error", `HTTP ${status}`, status);
   const retryAt = Date.now() + waitMs;

@@ -4,5 +4,5 @@ export { refreshKevOrEpss } from "./kev-epss.ts";
 export { refreshOsv } from "./osv.ts";
 export { findChanges } from "./osv-changes.ts";
 export type { FeedProgress } from "./progress.ts";
-export { enabledCollectors, type FeedSource, osvEcosystems, sourceOf } from "./settings.ts";
+export { enabledCollectors, type FeedSource, findFeedSource, osvEcosystems } from "./settings.ts";
 export { isDue } from "./state.ts";

@@ -39,7 +39,7 @@ export function enabledCollectors(config: Config): CollectorName[] {
 }
 
 /** Undefined when the collector is switched off. */
-export function sourceOf(config: Config, name: SourceName): FeedSource | undefined {
+export function findFeedSource(config: Config, name: SourceName): FeedSource | undefined {
   if (!enabledCollectors(config).includes(name)) return undefined;
   const url = URL.parse(config.setting(urlSetting(name))?.trim() || PUBLIC_URLS[name]);
   if (!url || !/^https?:$/.test(url.protocol))

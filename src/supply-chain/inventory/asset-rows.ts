@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { and, eq, gt, isNotNull, sql } from "drizzle-orm";
-import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { notFound, onlyMatch } from "../../base/ids/mod.ts";
 import { UsageError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
@@ -83,7 +83,11 @@ export function findAssetRow(store: Store, id: string): AssetRow | undefined {
 export function touchAsset(store: Store, asset: AssetName, now: number, changes?: Partial<AssetRow>): void {
   const row = findAssetRow(store, asset.id);
   if (row && !changes && !needsRenewal(row, now)) return;
-  const set = { ...changes, lastSeen: Math.max(now, row?.lastSeen ?? 0), revision: nextCount(store, "revision") };
+  const set = {
+    ...changes,
+    lastSeen: Math.max(now, row?.lastSeen ?? 0),
+    revision: incrementCounter(store, "revision"),
+  };
   const name = asset.id === thisMachine(store).id ? null : asset.name;
   store.db
     .insert(assets)

@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { nextCount, tables } from "../../../db/mod.ts";
+import { incrementCounter, tables } from "../../../db/mod.ts";
 import { sha256Stream } from "../../base/hash/mod.ts";
 import { messageOf, SecopsError, UsageError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
@@ -18,7 +18,7 @@ export interface Build {
 }
 
 /** Checks a CI build's name and artifact. The artifact is either a hash, or a file whose SHA-256 is taken. */
-export async function readBuild(typed: string, artifact: string): Promise<Build> {
+export async function parseBuild(typed: string, artifact: string): Promise<Build> {
   const name = typed.trim();
   if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(name) || redact(name) !== name) {
     throw new UsageError("Cannot use that for --build: it takes up to 128 printable characters, and no secret.");
@@ -46,7 +46,7 @@ export function recordBuild({ store, asset, now, seen }: Recording, build: Build
     const time = earlier.reduce((latest, row) => Math.max(latest, row.lastSeen, row.validTo ?? 0), now);
     const same = earlier.find(({ name, artifact }) => name === build.name && artifact === build.artifact);
     for (const { id } of earlier.filter((row) => row !== same && row.validTo === null)) {
-      const closed = { validTo: time, revision: nextCount(store, "revision") };
+      const closed = { validTo: time, revision: incrementCounter(store, "revision") };
       store.db.update(builds).set(closed).where(eq(builds.id, id)).run();
       ended++;
     }
@@ -54,7 +54,7 @@ export function recordBuild({ store, asset, now, seen }: Recording, build: Build
     const manifests = [...new Set([...(same?.manifests ?? []), ...read.map(({ entity }) => entity)])];
     if (open && manifests.length === open.manifests.length && !needsRenewal(open, now)) continue;
     const times = { validFrom: open?.validFrom ?? time, lastSeen: time, validTo: null };
-    const set = { manifests, ...times, revision: nextCount(store, "revision") };
+    const set = { manifests, ...times, revision: incrementCounter(store, "revision") };
     store.db
       .insert(builds)
       .values({ id: same?.id, ...build, repository, asset, deployed, ...set })

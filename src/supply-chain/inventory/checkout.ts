@@ -18,7 +18,7 @@ const MAX_URL_LENGTH = 4096;
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/(?:[^/]*@)?([\w.-]+)(?::\d*)?\/|(?:[^/]*@)?([\w.-]+):(?!\/\/))([^?#]+)/i;
 
 /** The work tree that contains a folder. If there is none, the folder itself is the root. */
-export function checkoutOf(folder: string): Checkout {
+export function findCheckout(folder: string): Checkout {
   for (let root = folder; ; root = dirname(root)) {
     if (existsSync(join(root, ".git"))) return { root, remote: readRemote(root) };
     if (root === dirname(root)) return { root: folder };
@@ -29,7 +29,7 @@ export function checkoutOf(folder: string): Checkout {
  * Normalises a remote's HTTPS or SSH URL to `host/path`, without credentials. Undefined for a remote that is a local
  * folder.
  */
-export function remoteName(url: string): string | undefined {
+export function normaliseRemote(url: string): string | undefined {
   if (url.length > MAX_URL_LENGTH) return undefined;
   const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];
   const name = `${host ?? scpHost}/${path?.replace(/^\/+/, "").replace(/(?:\.git)?\/*$/i, "")}`;
@@ -62,5 +62,5 @@ function readRemote(root: string): string | undefined {
     const url = /^url\s*=\s*"?([^\s"]+)/i.exec(line)?.[1];
     if (remote !== undefined && url !== undefined && !urls.has(remote)) urls.set(remote, url);
   }
-  return remoteName(urls.get("origin") ?? [...urls.values()][0] ?? "");
+  return normaliseRemote(urls.get("origin") ?? [...urls.values()][0] ?? "");
 }

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
@@ -103,7 +103,7 @@ export function replaceDependencies(
   { present, now }: { present: Dependency[]; now: number },
 ): { added: number; removed: number } {
   const write = (row: Row): void => {
-    upsertDependency(store).run({ ...row, manifestId: manifest, revision: nextCount(store, "revision") });
+    upsertDependency(store).run({ ...row, manifestId: manifest, revision: incrementCounter(store, "revision") });
   };
   // A row's times never go back, even if the clock does, because the ontology keeps whichever claim is later.
   const nextTime = (row: Row | undefined): number => Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);

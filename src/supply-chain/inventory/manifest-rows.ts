@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { and, eq, isNull, max } from "drizzle-orm";
-import { nextCount, readMeta, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { codeOf } from "../../base/mod.ts";
 import type { Checkout } from "./checkout.ts";
@@ -68,7 +68,9 @@ export function upsertManifest(
     sameFile.find((other) => !seen.has(other.id) && (isCopy || isGone(other.path)));
   const isSame = row?.path === path && row.format === format && row.validTo === null && !needsRenewal(row, now);
   const lastSeen = Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
-  const changes = isSame ? row : { path, format, lastSeen, validTo: null, revision: nextCount(store, "revision") };
+  const changes = isSame
+    ? row
+    : { path, format, lastSeen, validTo: null, revision: incrementCounter(store, "revision") };
   const id =
     row?.id ??
     (store.db
@@ -115,7 +117,7 @@ export function closeMissingManifests(recording: Recording, searched: readonly S
   return open
     .filter((row) => !seen.has(row.id) && isMissing(row))
     .map(({ id, lastSeen }) => {
-      const closed = { validTo: Math.max(now, lastSeen), revision: nextCount(store, "revision") };
+      const closed = { validTo: Math.max(now, lastSeen), revision: incrementCounter(store, "revision") };
       store.db.update(manifests).set(closed).where(eq(manifests.id, id)).run();
       return replaceDependencies(store, id, { present: [], now }).removed;
     });

@@ -1,8 +1,8 @@
 /** Which packages, skills and plugins are installed, on which machines, and who owns those machines. */
 export { type AssetName, findAsset, listAssetNames } from "./asset-rows.ts";
 export { listAssets, listWorstFindings, parseOwnerName, readAsset, setAsset } from "./assets.ts";
-export { readBuild } from "./builds.ts";
-export { checkoutOf, remoteName } from "./checkout.ts";
+export { parseBuild } from "./builds.ts";
+export { findCheckout, normaliseRemote } from "./checkout.ts";
 export { quarantineFolder, refreshExtensions } from "./extensions.ts";
 export { type InstalledRow, listInstalled, listManifests, type ManifestSummary } from "./installed.ts";
 export { locatePackage, type PackageSearchResult } from "./locate-package.ts";

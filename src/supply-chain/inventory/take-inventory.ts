@@ -8,7 +8,7 @@ import { redact } from "../../base/redact/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { findManifests, readManifest } from "../manifests/mod.ts";
-import { type Checkout, checkoutOf } from "./checkout.ts";
+import { type Checkout, findCheckout } from "./checkout.ts";
 import { readExtensions } from "./extensions.ts";
 import { listManifests } from "./installed.ts";
 import { type ManifestContents, type RecordedInventory, type RecordOptions, recordInventory } from "./record.ts";
@@ -44,9 +44,9 @@ export async function takeInventory(store: Store, config: Config, options: Inven
   problems.push(...found.skipped);
 
   function checkoutFor(folder: string): Checkout {
-    if (remote === undefined) return checkoutOf(folder);
+    if (remote === undefined) return findCheckout(folder);
     const named = folders.find((top) => `${folder}/`.startsWith(join(top, "/")));
-    return { root: checkoutOf(named ?? folder).root, remote };
+    return { root: findCheckout(named ?? folder).root, remote };
   }
 
   const read: ManifestContents[] = [];

@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import { cannotRead } from "../../base/files/mod.ts";
-import { visible } from "../../base/mod.ts";
+import { fieldsOf, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { fieldsOf } from "../../runtimes/mod.ts";
 import { scalarText } from "./fields.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, formatByContent, formatByName } from "./formats.ts";
 import { MANIFEST_LIMITS, type ManifestPackage } from "./manifest.ts";

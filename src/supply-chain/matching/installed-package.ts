@@ -17,7 +17,7 @@ export interface Package {
 }
 
 /** The package that an `install` effect names. Undefined for a file, a URL, or a name that is only partly known. */
-export function packageOf({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
+export function parseInstalledPackage({ kind, target: name, class: classes = [], value }: Effect): Package | undefined {
   const [ecosystem] = classes;
   if (kind !== "install" || ecosystem === undefined || FILE.test(name)) return undefined;
   // The analyser uses this target for an install of everything that a project's manifest lists.

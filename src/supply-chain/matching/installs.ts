@@ -6,7 +6,7 @@ import type { Store } from "../../../db/mod.ts";
 import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
-import { type Package, packageOf } from "./installed-package.ts";
+import { type Package, parseInstalledPackage } from "./installed-package.ts";
 import { queuePackage } from "./queue.ts";
 import { packageId } from "./usages.ts";
 
@@ -77,7 +77,7 @@ function readInstallAttempts({ sqlite }: Store, sessions: number[]): InstallAtte
 
 function parseInstallAttempts({ effects, ...call }: Call & { effects: string }): InstallAttempt[] {
   return (JSON.parse(effects) as Effect[]).flatMap((effect) => {
-    const named = packageOf(effect);
+    const named = parseInstalledPackage(effect);
     const maybeLocal = PACKAGE_RUNNERS.has(effect.program ?? "") && effect.value === undefined;
     return named ? [{ ...call, package: named, wanted: effect.value, maybeLocal }] : [];
   });

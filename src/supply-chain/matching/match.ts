@@ -19,7 +19,7 @@ export interface MatchOptions {
 }
 
 /** What one call did. */
-export interface Matched {
+export interface MatchResult {
   /** Includes the findings that were reopened. */
   opened: number;
   closed: number;
@@ -31,8 +31,8 @@ export interface Matched {
  * Brings the findings about packages up to date with whatever has changed. Each step is one short transaction that also
  * moves its cursor, so the process can safely be killed, and two can run at once.
  */
-export async function matchPackages(store: Store, options: MatchOptions = {}): Promise<Matched> {
-  const matched: Matched = { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
+export async function matchPackages(store: Store, options: MatchOptions = {}): Promise<MatchResult> {
+  const matched: MatchResult = { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
   const step = (): boolean => matchNext(store, matched, options);
   while (await writeWhenFree(store, step, { lockTimeoutMs: LOCK_TIMEOUT_MS })) await options.pause?.();
   return matched;
@@ -42,7 +42,7 @@ export async function matchPackages(store: Store, options: MatchOptions = {}): P
  * Matches the next packages in the queue, and refills the queue when it is empty. Returns false once there is nothing
  * left to do.
  */
-function matchNext(store: Store, matched: Matched, { run, onCaughtUp }: MatchOptions): boolean {
+function matchNext(store: Store, matched: MatchResult, { run, onCaughtUp }: MatchOptions): boolean {
   const next = takeQueued(store);
   if (next.length === 0) {
     if (saveNewInstalls(store) || queueChangedPackages(store)) return true;

@@ -1,6 +1,6 @@
 /** Records which advisories affect a version that we have. Only these are projected into the ontology. */
 import { and, eq, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
 import { isWithdrawn, type Threat } from "./threats.ts";
 
@@ -46,7 +46,7 @@ export function saveMatchedAdvisories(
     const before = stored.get(row.advisory);
     stored.delete(row.advisory);
     if (before?.state === row.state && before.notice === row.notice) return;
-    upsert.run({ ...named, ...row, now: Date.now(), revision: nextCount(store, "revision") });
+    upsert.run({ ...named, ...row, now: Date.now(), revision: incrementCounter(store, "revision") });
   }
   for (const hit of threats.flatMap(({ hits }) => hits).filter(({ certain }) => certain)) {
     save({ advisory: hit.id, state: "affected", notice: JSON.stringify(hit) });

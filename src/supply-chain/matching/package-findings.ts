@@ -1,19 +1,19 @@
 /** What each finding about a package is about, so that matching recognises it the next time. */
 import { and, eq, isNull, like, notExists, notInArray, or, sql } from "drizzle-orm";
-import { nextCount, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
 
 const { findingRules, findings, packageFindings, raisedFindings } = tables;
 
 /** The IDs of the repositories and assets that have had the package. Each maps to when it was removed there, or null. */
-export type Places = Record<string, number | null>;
+export type PackageLocations = Record<string, number | null>;
 
 export interface PackageFinding {
   id: string;
   version: string;
   session: number | null;
   names: string[];
-  places: Places;
+  places: PackageLocations;
   /** It was closed or dismissed while it was only a vulnerability, which says nothing about malware. */
   dismissedAsVulnerability: boolean;
 }
@@ -57,7 +57,11 @@ export function savePackageFinding(store: Store, row: typeof packageFindings.$in
   statements(store).upsert.run(row);
 }
 
-export function updatePackageFinding({ db }: Store, id: string, change: { names?: string[]; places?: Places }): void {
+export function updatePackageFinding(
+  { db }: Store,
+  id: string,
+  change: { names?: string[]; places?: PackageLocations },
+): void {
   db.update(packageFindings).set(change).where(eq(packageFindings.findingId, id)).run();
 }
 
@@ -65,7 +69,7 @@ export function updatePackageFinding({ db }: Store, id: string, change: { names?
 export function markFindingChanged(store: Store, id: string): void {
   store.db
     .update(findings)
-    .set({ revision: nextCount(store, "revision") })
+    .set({ revision: incrementCounter(store, "revision") })
     .where(eq(findings.id, id))
     .run();
 }

@@ -9,7 +9,7 @@ import {
   listPackageFindings,
   markFindingChanged,
   type PackageFinding,
-  type Places,
+  type PackageLocations,
   savePackageFinding,
   updatePackageFinding,
 } from "./package-findings.ts";
@@ -94,8 +94,8 @@ function newId(store: Store, usage: PackageUsage, names: string[]): string {
   }
 }
 
-function updatePlaces(row: PackageFinding | undefined, present: string[]): Places {
-  const places: Places = { ...row?.places };
+function updatePlaces(row: PackageFinding | undefined, present: string[]): PackageLocations {
+  const places: PackageLocations = { ...row?.places };
   for (const id of Object.keys(places)) places[id] ??= Date.now();
   for (const id of present) places[id] = null;
   return places;

@@ -1,7 +1,7 @@
 /** Decides the severity of each advisory that affects one usage of a package. docs/supply-chain.md has the table. */
 import { satisfies, valid, validRange } from "@renovatebot/pep440";
 import { atLeast, DAY_MS, SEVERITIES, type Severity } from "../../base/mod.ts";
-import type { Hit, Threat } from "./threats.ts";
+import type { AdvisoryMatch, Threat } from "./threats.ts";
 import type { PackageUsage, UnpinnedInstall } from "./usages.ts";
 
 /**
@@ -27,7 +27,7 @@ function mostSevere(severities: (Severity | null)[]): Severity | undefined {
   return SEVERITIES.find((severity) => severities.includes(severity));
 }
 
-function confirmedSeverity(hits: Hit[]): Severity {
+function confirmedSeverity(hits: AdvisoryMatch[]): Severity {
   if (hits.some((hit) => hit.malicious)) return "CRITICAL";
   const stated = mostSevere(hits.map((hit) => hit.severity)) ?? "MEDIUM";
   if (!hits.some((hit) => hit.kev)) return stated;
@@ -44,7 +44,7 @@ function rangeAllows(wanted: string, version: string, ecosystem: string): boolea
  * A package manager installs the newest release in the range, so a fix that was published and in range was installed.
  */
 function installedFix(
-  { published, fixed, openEnded }: Hit,
+  { published, fixed, openEnded }: AdvisoryMatch,
   { time, wanted }: UnpinnedInstall,
   ecosystem: string,
 ): boolean {
@@ -56,7 +56,7 @@ function installedFix(
   return fixed.every((fix) => Bun.semver.satisfies(lowest, `>=${fix}`));
 }
 
-function wasAvailable({ published, openEnded }: Hit, time: number): boolean {
+function wasAvailable({ published, openEnded }: AdvisoryMatch, time: number): boolean {
   if (openEnded || published === null) return true;
   return time >= published - MALWARE_AVAILABLE.before && time <= published + MALWARE_AVAILABLE.after;
 }
@@ -72,7 +72,7 @@ function uncertainSeverity({ hits }: Threat, { evidence }: PackageUsage): Severi
 /** Returns one assessment for each finding that this usage should have. */
 export function assessThreats(usage: PackageUsage, threats: Threat[]): Assessment[] {
   const assessments: Assessment[] = [];
-  const fixedEarlier: Hit[] = [];
+  const fixedEarlier: AdvisoryMatch[] = [];
   for (const threat of threats) {
     const { hits } = threat;
     const kind = hits.some((hit) => hit.malicious) ? "malicious" : "vulnerable";

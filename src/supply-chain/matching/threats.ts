@@ -9,7 +9,7 @@ import { type AdvisoryPackage, advisoriesAffecting, advisoryGroup, lookupName } 
 const { advisories, advisoryPackages } = tables;
 
 /** One advisory, with the rating of its alias group. It is stored as JSON, so its fields' names must not change. */
-export interface Hit extends Pick<AdvisoryGroup, "cvss" | "malicious" | "kev" | "epss"> {
+export interface AdvisoryMatch extends Pick<AdvisoryGroup, "cvss" | "malicious" | "kev" | "epss"> {
   id: string;
   summary: string;
   severity: Severity | null;
@@ -28,7 +28,7 @@ export interface Hit extends Pick<AdvisoryGroup, "cvss" | "malicious" | "kev" | 
 export interface Threat {
   /** All its IDs and aliases, in upper case. */
   names: string[];
-  hits: Hit[];
+  hits: AdvisoryMatch[];
 }
 
 /** An empty version means that it is unknown. Withdrawn advisories are left out. */
@@ -62,7 +62,7 @@ function describeRanges(
   store: Store,
   id: string,
   named: AdvisoryPackage,
-): Pick<Hit, "fixed" | "openEnded" | "everyVersion"> {
+): Pick<AdvisoryMatch, "fixed" | "openEnded" | "everyVersion"> {
   const { advisory, ecosystem, name, affected } = advisoryPackages;
   const row = store.db
     .select({ affected })

@@ -1,7 +1,7 @@
 /** Candidates: the suspicious releases, and what was decided about each. */
 
 import { and, desc, eq, gt, inArray, lt, or } from "drizzle-orm";
-import { nextCount, resolveId, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { notFound } from "../../base/ids/mod.ts";
@@ -77,7 +77,7 @@ export function setCandidateState(store: Store, id: string, change: { to: Candid
     const { state: from, updated_at } = readCandidate(store, id);
     if (from !== to) {
       const updatedAt = Math.max(Date.now(), Date.parse(updated_at));
-      const revision = nextCount(store, "revision");
+      const revision = incrementCounter(store, "revision");
       store.db.update(candidates).set({ state: to, updatedAt, revision }).where(eq(candidates.id, id)).run();
       appendAudit(store, {
         actor: cleanText(actor, 100),

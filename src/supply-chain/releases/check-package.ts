@@ -1,6 +1,6 @@
 /** Checks one package: fetches its metadata, assesses its new releases, and stores the outcome in one transaction. */
 import { and, eq, isNull } from "drizzle-orm";
-import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, type Store, tables } from "../../../db/mod.ts";
 import { DAY_MS, MIB } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { CandidateReason } from "../../contracts/mod.ts";
@@ -157,7 +157,7 @@ function saveAssessments(store: Store, named: PackageName, assessments: Assessme
     known.set(version, release);
     const row = { ecosystem: named.ecosystem, name: named.name, version, publishedAt };
     const publisher = release.publisher && cleanText(release.publisher, 100);
-    const seen = { ...row, publisher, artifacts, seenAt: now, revision: nextCount(store, "revision") };
+    const seen = { ...row, publisher, artifacts, seenAt: now, revision: incrementCounter(store, "revision") };
     store.db.insert(releases).values(seen).run();
     result.releases++;
     if (reasons.length === 0) continue;
@@ -169,7 +169,7 @@ function saveAssessments(store: Store, named: PackageName, assessments: Assessme
       severity: candidateSeverity(reasons),
       state: "new" as const,
     };
-    const times = { createdAt: now, updatedAt: now, revision: nextCount(store, "revision") };
+    const times = { createdAt: now, updatedAt: now, revision: incrementCounter(store, "revision") };
     store.db
       .insert(candidates)
       .values({ ...row, ...candidate, ...times })

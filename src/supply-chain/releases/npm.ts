@@ -1,6 +1,7 @@
 /** Parses a packument, which is npm's full metadata document for a package. */
+
+import { fieldsOf } from "../../base/mod.ts";
 import type { Artifact } from "../../contracts/mod.ts";
-import { fieldsOf } from "../../runtimes/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";
 

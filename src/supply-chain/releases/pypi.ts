@@ -1,7 +1,6 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
 
-import { MIB } from "../../base/mod.ts";
-import { fieldsOf, listOf } from "../../runtimes/mod.ts";
+import { fieldsOf, listOf, MIB } from "../../base/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 import { type FeedContext, FeedError, getJson } from "../feeds/mod.ts";
 import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";

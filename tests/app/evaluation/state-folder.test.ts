@@ -6,10 +6,10 @@ import { join } from "node:path";
 import {
   call,
   exec,
-  type Generation,
   openAgentDatabase,
   prompt,
   type ScriptedSession,
+  type StorageFormat,
   startingAt,
   transcriptPath,
   transcriptRecords,
@@ -32,7 +32,7 @@ function scriptedSession(...steps: UntimedStep[]): ScriptedSession {
   return { id: "one", key: "agent:main:main", steps: startingAt(Date.UTC(2026, 0, 1), steps) };
 }
 
-function transcriptMessages(generation: Generation, ...steps: UntimedStep[]): unknown[] {
+function transcriptMessages(generation: StorageFormat, ...steps: UntimedStep[]): unknown[] {
   return [...transcriptRecords(scriptedSession(...steps), generation)].flatMap((record) => record.message ?? []);
 }
 

@@ -38,7 +38,7 @@ export const TOKENS: [kind: string, token: string][] = [
 ];
 
 /** Texts in which `§` stands for a secret of no particular shape. */
-export const PLACES: string[] = [
+export const SECRET_CONTEXTS: string[] = [
   "export GITHUB_TOKEN=§",
   "PGPASSWORD=§ psql -h db.example.com",
   "STRIPE_KEY='§'; ./run",

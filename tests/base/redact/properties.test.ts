@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { findSecrets, MASK, redact } from "../../../src/base/redact/mod.ts";
-import { HARMLESS, KEY_LINE, marker, PLACES, TOKENS } from "./examples.ts";
+import { HARMLESS, KEY_LINE, marker, SECRET_CONTEXTS, TOKENS } from "./examples.ts";
 
 const RUNS = { seed: 20261225, numRuns: 3000 };
 
@@ -11,7 +11,7 @@ const secret = fc.stringMatching(/^[A-Z][a-z]\d[A-Za-z0-9]{14,40}$/);
 const token = fc.constantFrom(...TOKENS.map(([, text]) => text));
 const line = fc.oneof(
   fc.constantFrom(...HARMLESS, marker("BEGIN"), marker("END"), KEY_LINE),
-  fc.tuple(fc.constantFrom(...PLACES), secret).map(([place, value]) => place.replaceAll("§", value)),
+  fc.tuple(fc.constantFrom(...SECRET_CONTEXTS), secret).map(([place, value]) => place.replaceAll("§", value)),
   token,
 );
 /** Examples cut anywhere and joined anyhow, which gives unbalanced quotes and secrets inside one another. */
@@ -53,7 +53,7 @@ test("redact() finds a token whatever stands around it", async () => {
 
 test("redact() finds a secret in its place among other lines, also inside JSON", async () => {
   await fc.assert(
-    fc.property(fc.constantFrom(...HARMLESS), fc.constantFrom(...PLACES), secret, (other, place, value) => {
+    fc.property(fc.constantFrom(...HARMLESS), fc.constantFrom(...SECRET_CONTEXTS), secret, (other, place, value) => {
       const text = `${other}\n${place.replaceAll("§", value)}\n${other}`;
       expect(redact(text)).not.toContain(value);
       expect(redact(JSON.stringify({ content: text }))).not.toContain(value);

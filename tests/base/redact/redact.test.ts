@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { findSecrets, MASK, redact, redactSpans } from "../../../src/base/redact/mod.ts";
-import { HARMLESS, KEY_LINE, marker, PLACES, TOKENS } from "./examples.ts";
+import { HARMLESS, KEY_LINE, marker, SECRET_CONTEXTS, TOKENS } from "./examples.ts";
 
 describe("redact() masks a token by its shape", () => {
   test.each(TOKENS)("%s", (kind, token) => {
@@ -10,7 +10,7 @@ describe("redact() masks a token by its shape", () => {
 });
 
 describe("redact() masks a value by its place, and nothing else", () => {
-  test.each(PLACES)("%s", (place) => {
+  test.each(SECRET_CONTEXTS)("%s", (place) => {
     expect(redact(place.replaceAll("§", "Tr0ub4dor3xQ9vLm2Zk"))).toBe(place.replaceAll("§", MASK));
   });
 

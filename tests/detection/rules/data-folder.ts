@@ -11,7 +11,7 @@ when:
 `;
 
 /** Writes files into a folder, by their paths in it, and returns the folder. */
-export function fill(folder: string, files: Record<string, string | Uint8Array>): string {
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): string {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

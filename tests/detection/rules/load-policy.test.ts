@@ -4,10 +4,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { applyOverrides, builtInPolicy, loadPolicy } from "../../../src/detection/rules/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
-import { fill, TERRAFORM } from "./data-folder.ts";
+import { TERRAFORM, writeFiles } from "./data-folder.ts";
 
 const newFolder = useFolders();
-const load = (files, options?) => loadPolicy(fill(newFolder(), files), options);
+const load = (files, options?) => loadPolicy(writeFiles(newFolder(), files), options);
 const hashOf = async (files) => (await load(files)).hash;
 const builtIn = builtInPolicy();
 

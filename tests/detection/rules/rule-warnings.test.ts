@@ -4,21 +4,23 @@ import { Value } from "@sinclair/typebox/value";
 import { EffectSchema } from "../../../src/contracts/mod.ts";
 import { loadPolicy, readRuleFiles } from "../../../src/detection/rules/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
-import { fill } from "./data-folder.ts";
+import { writeFiles } from "./data-folder.ts";
 
 const newFolder = useFolders();
 const HEAD = "id: mine\ntitle: Mine\nseverity: HIGH\n";
 
 /** Each warning as `LINE word suggestion`. */
 async function warningsFor(text) {
-  const { warnings } = await loadPolicy(fill(newFolder(), { "rules/a.yaml": text }));
+  const { warnings } = await loadPolicy(writeFiles(newFolder(), { "rules/a.yaml": text }));
   return warnings.map((warning) =>
     /a\.yaml:(\d+): .*"(.*)".*?(?:Did you mean (.*)\?)?$/.exec(warning).slice(1).join(" ").trim(),
   );
 }
 
 test("a rule with a misspelt class loads unchanged, with a warning", async () => {
-  const folder = fill(newFolder(), { "rules/a.yaml": `${HEAD}when:\n  effect: read\n  class: credential-stor\n` });
+  const folder = writeFiles(newFolder(), {
+    "rules/a.yaml": `${HEAD}when:\n  effect: read\n  class: credential-stor\n`,
+  });
   const path = join(folder, "rules/a.yaml");
   const { policy, warnings } = await loadPolicy(folder);
   expect(policy.rules.at(-1).when).toEqual({ effect: "read", class: "credential-stor" });

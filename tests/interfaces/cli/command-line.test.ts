@@ -30,8 +30,8 @@ const secops: CommandDef = {
 /** The subcommands, followed by the arguments that citty is given. */
 async function parse(words: string | string[]): Promise<string[]> {
   const line = new CommandLine(secops, []);
-  await line.read(typeof words === "string" ? words.split(" ") : words);
-  return [...line.path, ...(await line.forCitty())];
+  await line.parse(typeof words === "string" ? words.split(" ") : words);
+  return [...line.path, ...(await line.toCittyArgs())];
 }
 
 test.each([

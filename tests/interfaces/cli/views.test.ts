@@ -5,25 +5,25 @@ import { PLAIN_SCREEN, type Screen } from "../../../src/interfaces/cli/terminal/
 import { findingNote } from "../../../src/interfaces/cli/views/finding-note.ts";
 import { findingTable } from "../../../src/interfaces/cli/views/finding-table.ts";
 import { useFolders } from "../../db/scratch.ts";
-import { Casebook, hit } from "../../findings/casebook.ts";
+import { FindingFixture, ruleMatch } from "../../findings/finding-fixture.ts";
 
 const newFolder = useFolders();
 const HOSTILE = "\x1b[2J\r\x9b\u202e\u200b\u{e0041}\x7f";
 const command = (...words: string[]): string => ["secops", ...words].join(" ");
 
-function incident(text: string): Casebook {
-  const book = new Casebook(newFolder());
+function incident(text: string): FindingFixture {
+  const book = new FindingFixture(newFolder());
   book.event(0, [], { kind: "prompt", summary: `Please ${text}` });
   const staged = book.event(1, [], { summary: `tar ${text}` });
   book.record(
-    book.event(2, [hit("sent", "CRITICAL", { headline: `Sent ${text}`, cites: [staged.id] })], {
+    book.event(2, [ruleMatch("sent", "CRITICAL", { headline: `Sent ${text}`, cites: [staged.id] })], {
       summary: `curl ${text}`,
     }),
   );
   return book;
 }
 
-function views(book: Casebook, screen: Screen): string[] {
+function views(book: FindingFixture, screen: Screen): string[] {
   const findings = book.findings();
   return [
     ...findings.flatMap((finding) => findingNote(finding, { screen, verbose: false, command })),

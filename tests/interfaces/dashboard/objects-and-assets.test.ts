@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from "bun:test";
 import type { HTMLElement } from "happy-dom";
 import { h } from "preact";
-import { ontologyOf } from "../../../src/app/demo/estate.ts";
 import { createDemoMachine } from "../../../src/app/demo/mod.ts";
+import { openDemoOntology } from "../../../src/app/demo/ontology.ts";
 import { SCHEMA_VERSION, type SyncBody } from "../../../src/contracts/mod.ts";
 import { useDom } from "./dom.ts";
 
@@ -15,7 +15,7 @@ const ASSET = "asset:svc:web-1";
 const MARKUP = "<img src=x onerror=alert(1)>";
 const scratch = createDemoMachine();
 afterAll(() => scratch[Symbol.dispose]());
-const ontology = ontologyOf(scratch);
+const ontology = openDemoOntology(scratch);
 
 function sync(source: string, records: Partial<SyncBody>): Promise<unknown> {
   const empty = { schema_version: SCHEMA_VERSION, workspace: "default", entities: [], relationships: [] };

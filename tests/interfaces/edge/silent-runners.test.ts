@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import wrangler from "../../../wrangler.toml";
-import { Receiver } from "../../delivery/siem-scene.ts";
+import { Receiver } from "../../delivery/receiver.ts";
 import { runSql, SETTINGS, useEdges } from "./edges.ts";
 
 const { launch } = useEdges();
@@ -22,7 +22,7 @@ test("a silent runner is reported once for each silence, again after a failure, 
   await runSql(edge.sql, "INSERT INTO receipts VALUES ('default', 'left for the hourly run', 0, '{}')");
   await setLastHeartbeat(14, "well");
   await setLastHeartbeat(20, "@here", "b");
-  hook.script.push(hook.usual, () => new Response("", { status: 500 }));
+  hook.queuedResponders.push(hook.defaultResponder, () => new Response("", { status: 500 }));
   await tick();
   await Promise.all([tick(), tick()]);
   await tick();
@@ -38,7 +38,7 @@ test("a silent runner is reported once for each silence, again after a failure, 
   expect(hook.bodies().slice(3)).toMatchObject([{ runners: ["b"] }, { type: "runner_silent", total: 1000 }]);
 
   await setLastHeartbeat(17, "b");
-  hook.script.push(() => new Response("", { status: 429, headers: { "retry-after": "600" } }));
+  hook.queuedResponders.push(() => new Response("", { status: 429, headers: { "retry-after": "600" } }));
   await tick();
   await tick();
   expect(hook.requests).toHaveLength(6);

@@ -7,7 +7,7 @@ import { caseOpenedBy, performAction, proposalFromRisk, rollbackAction } from ".
 import { addCaseNote, readCase } from "../../../src/response/cases/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { INCIDENT, session, UPLOAD } from "../../e2e/stories.ts";
-import { ontologyOf, scanSessions, storeOf } from "../../projection/graph.ts";
+import { openMachineStore, openOntology, scanSessions } from "../../projection/graph.ts";
 import { advisory, lock, publish } from "../../supply-chain/matching/fixtures.ts";
 
 const newMachine = useMachines();
@@ -20,7 +20,7 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
     session("install", [exec("npm i hue@1.0.0")]),
     session("expected", [exec(UPLOAD.replace("files", "backup"))]),
   ]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   const context = { store, config: loadConfig({ dataDir: machine.data }, { HOME: machine.root }) };
   await lock(store, "app", ["tint@5.6.1", "calm@1.0.0", "maven:org.example/lib@1.0.0"]);
   await publish(store, advisory("GHSA-2222-3333-4444", "tint", { fixed: "5.7.0", aliases: ["CVE-2025-1000"] }));
@@ -32,7 +32,7 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
 
   const kinds = new Map<string, string>();
   for (const [id] of store.sqlite.query("SELECT id FROM entities").values() as [string][]) {
-    const action = await performAction(context, { ...(await proposalFromRisk(ontologyOf(store), id)), actor });
+    const action = await performAction(context, { ...(await proposalFromRisk(openOntology(store), id)), actor });
     const undone = await rollbackAction(context, action.id, { actor });
     expect([id, action.state, undone.state]).toEqual([id, "executed", "rolled_back"]);
     kinds.set(id.replace("finding:svc:", ""), action.kind);
@@ -64,9 +64,9 @@ test("whatever the risk of any entity proposes can be executed and rolled back",
   const batch = { schema_version: "svc.ontology.v1", workspace: "default", source: "ci" };
   const resolves = { type: "DEPENDENCY_RESOLVES_TO_VERSION", from: "dependency:ci:tint", to: "pkgver:npm:tint@5.6.1" };
   const entities = [{ id: resolves.from, type: "dependency" }];
-  await ontologyOf(store).sync({ ...batch, entities, relationships: [resolves] }, { idempotencyKey: "one", actor });
+  await openOntology(store).sync({ ...batch, entities, relationships: [resolves] }, { idempotencyKey: "one", actor });
   const through = await performAction(context, {
-    ...(await proposalFromRisk(ontologyOf(store), resolves.from)),
+    ...(await proposalFromRisk(openOntology(store), resolves.from)),
     actor,
   });
   expect([through.kind, through.target]).toEqual(["deny_package", resolves.to]);

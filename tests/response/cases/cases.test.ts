@@ -4,13 +4,13 @@ import { CASE_STATUSES, type CaseStatus } from "../../../src/contracts/mod.ts";
 import { parseIndicator } from "../../../src/response/cases/indicator.ts";
 import * as cases from "../../../src/response/cases/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { benchOf } from "../../supply-chain/inventory/projects.ts";
+import { openInventoryFixture } from "../../supply-chain/inventory/projects.ts";
 import { actor, SECRET, seed } from "./fixtures.ts";
 
 const newMachine = useMachines();
 
 test("only the listed transitions are made, and a refusal changes nothing", () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store } = fixture;
   const ways: CaseStatus[][] = [
     [],
@@ -49,7 +49,7 @@ test("only the listed transitions are made, and a refusal changes nothing", () =
 });
 
 test("findings come and go with their alerts, all or none", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store } = fixture;
   const finding = await seed(store);
   const { id } = cases.openCase(store, { title: "A case", actor });
@@ -98,7 +98,7 @@ test.each([
 ])("%s is no indicator", (typed) => expect(() => parseIndicator(typed)).toThrow("Cannot use the indicator"));
 
 test("hostile text is stored redacted, and stays text in the report", () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store } = fixture;
   const hostile = `<img src=x> ![a](//example.com/a) [b](c) a|b \\| **d** \`e\` https://example.com www.example.com ana@example.com \x1b[2J ${SECRET}`;
   const lines = `${hostile}\r\n# Heading\n---\n1. item\n- item\n    code\n\`\`\`\n[x]: /y\n> deeper`;
@@ -124,6 +124,6 @@ test("hostile text is stored redacted, and stays text in the report", () => {
 });
 
 test("promoting a finding says how to open a case with it", () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   expect(() => cases.promoteCandidate(fixture.store, "ocf-12", { actor })).toThrow("cases open TITLE --finding");
 });

@@ -1,4 +1,4 @@
-import { nextCount, type Store, tables } from "../../../db/mod.ts";
+import { incrementCounter, type Store, tables } from "../../../db/mod.ts";
 import { advisory, lock, onlyFinding, publish } from "../../supply-chain/matching/fixtures.ts";
 
 export const CANDIDATE = "CAN-00112233445566AA";
@@ -14,7 +14,7 @@ export async function seed(store: Store): Promise<string> {
       .values({
         ...{ id: CANDIDATE, ecosystem: "npm", name: "left-pad", version: "1.0.0", severity: "MEDIUM", state: "new" },
         reasons: [{ code: "new_install_script", detail: "It adds a postinstall script" }],
-        ...{ publishedAt: now, createdAt: now, updatedAt: now, revision: nextCount(store, "revision") },
+        ...{ publishedAt: now, createdAt: now, updatedAt: now, revision: incrementCounter(store, "revision") },
       })
       .run(),
   );

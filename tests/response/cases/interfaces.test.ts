@@ -6,14 +6,14 @@ import { startServer } from "../../../src/interfaces/http/core/mod.ts";
 import { addTask, caseReport, listCases, openCase } from "../../../src/response/cases/mod.ts";
 import { exitOf, useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
-import { benchOf } from "../../supply-chain/inventory/projects.ts";
+import { openInventoryFixture } from "../../supply-chain/inventory/projects.ts";
 import { startApi } from "../api.ts";
 import { actor, CANDIDATE, seed } from "./fixtures.ts";
 
 const newMachine = useMachines();
 
 test("a case is worked over HTTP", async () => {
-  using fixture = benchOf(configure(newMachine()));
+  using fixture = openInventoryFixture(configure(newMachine()));
   const finding = await seed(fixture.store);
   const server = await startServer(fixture.store, fixture.config, { host: "127.0.0.1", port: 0, warn: () => {} });
   await using _ = { [Symbol.asyncDispose]: server.stop };
@@ -81,7 +81,7 @@ test("a case is worked over HTTP", async () => {
 
 test("processes that promote one candidate at once get one case, whose report goes to a file", async () => {
   const machine = newMachine();
-  using fixture = benchOf(machine);
+  using fixture = openInventoryFixture(machine);
   await seed(fixture.store);
   const racing = [1, 2, 3].map(() => exitOf(machine.spawn(["cases", "promote", "can-0011", "--json"])));
   const ids = (await Promise.all(racing)).map(({ stdout }) => (JSON.parse(stdout) as Case).id);
@@ -107,7 +107,7 @@ test("pages neither skip nor repeat cases and tasks that were added in the same 
 
 test("a command prints only the changes that it made, and cases list says when it stops at --limit", async () => {
   const machine = newMachine();
-  using fixture = benchOf(machine);
+  using fixture = openInventoryFixture(machine);
   const [{ id }] = ["A", "B"].map((title) => openCase(fixture.store, { title, actor }));
   const assign = ["cases", "assign", id, "--owner", "Eli", "--team", "Platform"];
   expect(await machine.output(...assign)).toBe(`${id}  set the owner to Eli\n${id}  set the team to Platform\n`);

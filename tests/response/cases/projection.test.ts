@@ -4,13 +4,13 @@ import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
 import * as cases from "../../../src/response/cases/mod.ts";
 import { setAsset } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { ontologyOf } from "../../projection/graph.ts";
-import { type Bench, benchOf } from "../../supply-chain/inventory/projects.ts";
+import { openOntology } from "../../projection/graph.ts";
+import { type InventoryFixture, openInventoryFixture } from "../../supply-chain/inventory/projects.ts";
 import { actor, CANDIDATE, seed } from "./fixtures.ts";
 
 const newMachine = useMachines();
 
-async function investigate({ store, project }: Bench): Promise<{ id: string; finding: string }> {
+async function investigate({ store, project }: InventoryFixture): Promise<{ id: string; finding: string }> {
   const finding = await seed(store);
   const opening = { title: "Zebra title", owner: "Zebra Lima", team: "Zebras", findings: [finding], actor };
   const { id } = cases.promoteCandidate(store, CANDIDATE, opening);
@@ -25,11 +25,11 @@ async function investigate({ store, project }: Bench): Promise<{ id: string; fin
 }
 
 test("a case is projected, what leaves it is withdrawn, and a backfill agrees", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store, ontology } = fixture;
   const { id, finding } = await investigate(fixture);
   async function links(workspace = "default"): Promise<string[]> {
-    const { relationships } = await ontologyOf(store, workspace).neighbors(id, { depth: 2, limit: 500 });
+    const { relationships } = await openOntology(store, workspace).neighbors(id, { depth: 2, limit: 500 });
     return relationships
       .map(({ from, type, to }) => `${from} ${type} ${to}`.replaceAll(id, "C").replaceAll(finding, "F"))
       .sort();
@@ -66,7 +66,7 @@ test("a case is projected, what leaves it is withdrawn, and a backfill agrees", 
 });
 
 test("lineage leads from an asset through its owner to a case's evidence, and risk does not", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store, ontology } = fixture;
   await seed(store);
   const asset = `asset:edge:${readMeta(store, "asset_key")}`;
@@ -81,7 +81,7 @@ test("lineage leads from an asset through its owner to a case's evidence, and ri
 });
 
 test("the edge gets a case's ID, status and counts, and nothing that was typed", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { id } = await investigate(fixture);
   cases.removeFromCase(fixture.store, id, { members: ["zebra.org"], actor });
   const options = { workspace: "default", runner: "laptop", destination: "https://edge.example.com" };

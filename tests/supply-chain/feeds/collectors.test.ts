@@ -3,15 +3,15 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createRunner } from "../../../src/app/runner/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
-import { ownCoordinator } from "../../../src/fleet/runner/cycle.ts";
+import { runnerLocalControl } from "../../../src/fleet/runner/cycle.ts";
 import { collectCycle, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
 import { type FeedProgress, importRecords, refreshOsv } from "../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { zip } from "../advisories/fixtures.ts";
 import { packument, SCRIPT } from "../releases/registry.ts";
-import { daysAgo, type MockFeeds, useWorlds } from "./mock.ts";
+import { daysAgo, type MockFeeds, useMockFeeds } from "./mock.ts";
 
-const [newFeeds, newFolder] = [useWorlds(), useFolders()];
+const [newFeeds, newFolder] = [useMockFeeds(), useFolders()];
 
 interface Advisory {
   id: string;
@@ -49,7 +49,7 @@ function stored({ store }: MockFeeds): string {
 
 function newRunner(feeds: MockFeeds, collectors: string[], env = {}): Runner {
   const config = feeds.config(collectors, { SECOPS_OSV_ECOSYSTEMS: "npm", ...env });
-  return createRunner(feeds.store, config, { eager: true, warn: () => {} });
+  return createRunner(feeds.store, config, { forceRefresh: true, warn: () => {} });
 }
 
 test("OSV: the export once, then a backlog over rounds, and a line that turns up behind the cursor", async () => {
@@ -140,7 +140,7 @@ test("research_package asks only a registry that is on", async () => {
   );
   async function research(collectors: string[]): Promise<unknown> {
     const runner = newRunner(feeds, collectors);
-    await ownCoordinator(runner).queueCommand(
+    await runnerLocalControl(runner).queueCommand(
       { kind: "research_package", payload: { package: "pkgver:npm:@a/widget@1.0.0" } },
       { actor: "test" },
     );

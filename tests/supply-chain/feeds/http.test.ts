@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { getJson } from "../../../src/supply-chain/feeds/http.ts";
-import { enabledCollectors, type FeedContext, osvEcosystems, sourceOf } from "../../../src/supply-chain/mod.ts";
-import { useWorlds } from "./mock.ts";
+import { enabledCollectors, type FeedContext, findFeedSource, osvEcosystems } from "../../../src/supply-chain/mod.ts";
+import { useMockFeeds } from "./mock.ts";
 
-const feeds = useWorlds()();
+const feeds = useMockFeeds()();
 const WANTED = { path: "x", maxBytes: 1000 };
 
 function context(url = `${feeds.url}/npm`): FeedContext {
@@ -12,13 +12,13 @@ function context(url = `${feeds.url}/npm`): FeedContext {
 
 test("every collector is off until it is listed or given a URL, and a wrong setting is refused", () => {
   expect(enabledCollectors(feeds.config([]))).toEqual([]);
-  expect(sourceOf(feeds.config(["pypi"]), "npm")).toBeUndefined();
+  expect(findFeedSource(feeds.config(["pypi"]), "npm")).toBeUndefined();
   expect(enabledCollectors(feeds.config(["kev"], { SECOPS_COLLECTORS: "Inventory, KEV," }))).toEqual([
     "inventory",
     "kev",
   ]);
   expect(() => enabledCollectors(feeds.config([], { SECOPS_COLLECTORS: "nvd" }))).toThrow('"nvd" in SECOPS_COLLECTORS');
-  expect(() => sourceOf(feeds.config([], { SECOPS_NPM_URL: "nowhere" }), "npm")).toThrow("SECOPS_NPM_URL");
+  expect(() => findFeedSource(feeds.config([], { SECOPS_NPM_URL: "nowhere" }), "npm")).toThrow("SECOPS_NPM_URL");
   expect(osvEcosystems(feeds.config([], { SECOPS_OSV_ECOSYSTEMS: "pypi,go" }))).toEqual(["PyPI", "Go"]);
 });
 

@@ -28,7 +28,7 @@ function respond(file: MockFile | undefined, request: Request): Response | Promi
 }
 
 /** Call once at the top of a test file. */
-export function useWorlds(): () => MockFeeds {
+export function useMockFeeds(): () => MockFeeds {
   const closers: (() => unknown)[] = [];
   afterAll(() => {
     for (const close of closers) close();

@@ -7,12 +7,12 @@ import { importAdvisories, listWorstFindings, matchPackages } from "../../../src
 import { useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
 import { advisory, lock, publish } from "../matching/fixtures.ts";
-import { benchOf, project, put } from "./projects.ts";
+import { openInventoryFixture, project, put } from "./projects.ts";
 
 const newMachine = useMachines();
 
 test("assets are listed, paged and changed over HTTP", async () => {
-  using fixture = benchOf(configure(newMachine()));
+  using fixture = openInventoryFixture(configure(newMachine()));
   await fixture.take([project(join(fixture.root, "app"), "a==1.0 b==1.0 c")], { asset: "web-1" });
   const path = join(fixture.root, "MAL-2026-1.json");
   const affected = [{ package: { ecosystem: "PyPI", name: "a" }, versions: ["1.0"] }];
@@ -66,7 +66,7 @@ test("assets are listed, paged and changed over HTTP", async () => {
 });
 
 test("an asset lists its ten worst findings, and says when more are open", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const { store } = fixture;
   const names = Array.from({ length: 11 }, (_, n) => `pad${n}`);
   const pins = names.map((name) => `${name}@1.0.0`);

@@ -6,22 +6,22 @@ import { readNumber } from "../../../db/mod.ts";
 import { exec } from "../../../src/app/evaluation/mod.ts";
 import { checkHosted } from "../../../src/ontology/mod.ts";
 import { hostedPages, resetCheckpoints } from "../../../src/projection/mod.ts";
-import { checkoutOf } from "../../../src/supply-chain/inventory/checkout.ts";
+import { findCheckout } from "../../../src/supply-chain/inventory/checkout.ts";
 import {
   findAsset,
   listManifests,
   locatePackage,
   matchPackages,
+  normaliseRemote,
   readAsset,
   recordInventory,
   refreshInventory,
-  remoteName,
   setAsset,
 } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { session } from "../../e2e/stories.ts";
-import { contentOf, scanSessions } from "../../projection/graph.ts";
-import { benchOf, project, put } from "./projects.ts";
+import { dumpOntologyContent, scanSessions } from "../../projection/graph.ts";
+import { openInventoryFixture, project, put } from "./projects.ts";
 
 const newMachine = useMachines();
 const REMOTE = "https://ci:FAKEpassword@git.example.com/acme/shop.git";
@@ -37,7 +37,7 @@ test.each([
   ["/srv/git/shop.git", undefined],
   ["file:///srv/git/shop.git", undefined],
 ])("the remote %s is %s", (url, name) => {
-  expect(remoteName(url)).toBe(name);
+  expect(normaliseRemote(url)).toBe(name);
 });
 
 test("a linked work tree has its main one's remote", () => {
@@ -45,11 +45,11 @@ test("a linked work tree has its main one's remote", () => {
   project(join(root, "main"), "flask", REMOTE);
   put(join(root, "main/.git/worktrees/w/commondir"), "../..\n");
   put(join(root, "w/.git"), "gitdir: ../main/.git/worktrees/w\n");
-  expect(checkoutOf(join(root, "w/deep"))).toEqual({ root: join(root, "w"), remote: "git.example.com/acme/shop" });
+  expect(findCheckout(join(root, "w/deep"))).toEqual({ root: join(root, "w"), remote: "git.example.com/acme/shop" });
 });
 
 test("folders of one name are two repositories, and two checkouts of one remote keep their own versions", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   for (const parent of ["a", "b"]) project(join(fixture.root, parent, "app"), "six==1.0");
   project(join(fixture.root, "one"), "flask==1.0", REMOTE);
   project(join(fixture.root, "two"), "flask==2.0", REMOTE);
@@ -67,7 +67,7 @@ test("folders of one name are two repositories, and two checkouts of one remote 
 });
 
 test("a removed dependency is closed and reopens; a broken file closes nothing, and a deleted one all", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const app = project(join(fixture.root, "app"), "Flask==1.0 six");
   const lock = join(app, "package-lock.json");
   put(lock, JSON.stringify({ lockfileVersion: 3, packages: { "node_modules/ms": { version: "2.0.0" } } }));
@@ -89,14 +89,14 @@ test("a removed dependency is closed and reopens; a broken file closes nothing, 
   expect(await fixture.reached(OLD, "asset")).toEqual([hostname()]);
   expect(await fixture.reached("pkgver:npm:ms@2.0.0", "asset")).toEqual([]);
 
-  const before = contentOf(fixture.store);
+  const before = dumpOntologyContent(fixture.store);
   resetCheckpoints(fixture.store, "default");
   await fixture.project();
-  expect(contentOf(fixture.store)).toEqual(before);
+  expect(dumpOntologyContent(fixture.store)).toEqual(before);
 });
 
 test("a rerun takes no revision, until what is still there would begin to age", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const read = [
     { path: "/app/uv.lock", format: "uv", packages: [{ ecosystem: "PyPI", name: "Flask", version: "1.0" }] },
   ];
@@ -117,7 +117,7 @@ test("a rerun takes no revision, until what is still there would begin to age", 
 });
 
 test("a version reaches its build, deployment and owner, until the next deployment to that asset", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const deploy = (n: number, asset: string, folder: string): ReturnType<typeof fixture.take> =>
     fixture.take([project(join(fixture.root, folder), `flask==${n}.0`, REMOTE)], {
       asset,
@@ -157,7 +157,7 @@ test("a version reaches its build, deployment and owner, until the next deployme
 });
 
 test("skills and plugins are found in the default folders, and closed when their folder goes", async () => {
-  using fixture = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
   const state = join(fixture.root, ".openclaw");
   put(join(state, "openclaw.json"), "{}");
   put(join(state, "skills/weather/SKILL.md"), "# Weather");
@@ -177,7 +177,7 @@ test("skills and plugins are found in the default folders, and closed when their
 });
 
 test("the collector rereads the paths in the setting", async () => {
-  using fixture = benchOf(newMachine(), { SECOPS_INVENTORY_PATHS: "~/app, ~/absent" });
+  using fixture = openInventoryFixture(newMachine(), { SECOPS_INVENTORY_PATHS: "~/app, ~/absent" });
   project(join(fixture.root, "app"), "flask==1.0");
   const { problems } = await refreshInventory(fixture.store, fixture.config);
   expect(problems).toMatchObject([{ locator: join(fixture.root, "absent") }]);
@@ -187,7 +187,7 @@ test("the collector rereads the paths in the setting", async () => {
 test("where names the agent that installed a version", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("pip install flask==1.0"), exec("pip install flask==2.0")])]);
-  using fixture = benchOf(machine);
+  using fixture = openInventoryFixture(machine);
   await matchPackages(fixture.store);
   expect(locatePackage(fixture.store, "Flask@1.0")).toMatchObject({
     agent_installs: [{ version: "1.0", runtime: "openclaw", outcome: "succeeded" }],
@@ -198,8 +198,8 @@ test("where names the agent that installed a version", async () => {
 });
 
 test("the edge learns which machine has a version and who owns it, and no path or remote", async () => {
-  using fixture = benchOf(newMachine());
-  using edge = benchOf(newMachine());
+  using fixture = openInventoryFixture(newMachine());
+  using edge = openInventoryFixture(newMachine());
   async function send(): Promise<string> {
     const pages = [...hostedPages(fixture.store, { workspace: "default", runner: "laptop", destination: "edge" })];
     for (const { bodies, advance } of pages) {

@@ -6,7 +6,7 @@ import type { Ontology } from "../../../src/ontology/mod.ts";
 import { projectChanges } from "../../../src/projection/mod.ts";
 import { type InventoryResult, takeInventory } from "../../../src/supply-chain/mod.ts";
 import type { Machine } from "../../e2e/harness.ts";
-import { ontologyOf } from "../../projection/graph.ts";
+import { openOntology } from "../../projection/graph.ts";
 
 export function put(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -20,7 +20,7 @@ export function project(folder: string, requirements: string, remote?: string): 
   return folder;
 }
 
-export interface Bench extends Disposable {
+export interface InventoryFixture extends Disposable {
   root: string;
   store: Store;
   config: Config;
@@ -32,10 +32,10 @@ export interface Bench extends Disposable {
   reached(id: string, type: string): Promise<string[]>;
 }
 
-export function benchOf({ root, data }: Machine, env: Record<string, string> = {}): Bench {
+export function openInventoryFixture({ root, data }: Machine, env: Record<string, string> = {}): InventoryFixture {
   const config = loadConfig({ dataDir: data }, { HOME: root, ...env });
   const store = openStore(config.dbPath);
-  const ontology = ontologyOf(store);
+  const ontology = openOntology(store);
   async function project(): Promise<void> {
     const { left_out } = await projectChanges(store, { workspace: "default", batchLimit: 2 });
     if (left_out > 0) throw new Error(`The ontology refused ${left_out} records`);

@@ -2,7 +2,7 @@ import type { Store } from "../../../db/mod.ts";
 import type { Finding } from "../../../src/contracts/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { groupAlertsSince } from "../../../src/response/cases/mod.ts";
-import { importRecords, type Matched, matchPackages, recordInventory } from "../../../src/supply-chain/mod.ts";
+import { importRecords, type MatchResult, matchPackages, recordInventory } from "../../../src/supply-chain/mod.ts";
 
 let revisions = 0;
 
@@ -22,14 +22,14 @@ export function advisory(id: string, name: string, fields: { fixed?: string } & 
   };
 }
 
-export async function publish(store: Store, ...records: object[]): Promise<Matched> {
+export async function publish(store: Store, ...records: object[]): Promise<MatchResult> {
   const { problems } = await importRecords(store, records);
   if (problems.length > 0) throw new Error(`Cannot import the fixtures: ${JSON.stringify(problems)}`);
   return matchPackages(store, { onCaughtUp: groupAlertsSince });
 }
 
 /** Records a project's lockfile, from `name@version` or `ecosystem:name@version`. */
-export function lock(store: Store, project: string, pins: string[], asset?: string): Promise<Matched> {
+export function lock(store: Store, project: string, pins: string[], asset?: string): Promise<MatchResult> {
   const packages = pins.map((pin) => {
     const [, ecosystem = "npm", name = "", version] = /^(?:(\w+):)?(.+)@(.+)$/.exec(pin) ?? [];
     return { ecosystem, name, version };

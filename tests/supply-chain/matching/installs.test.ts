@@ -6,7 +6,7 @@ import { eventsAround } from "../../../src/findings/mod.ts";
 import { projectChanges } from "../../../src/projection/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { START, session } from "../../e2e/stories.ts";
-import { ontologyOf, scanSessions, storeOf } from "../../projection/graph.ts";
+import { openMachineStore, openOntology, scanSessions } from "../../projection/graph.ts";
 import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixtures.ts";
 
 const newMachine = useMachines();
@@ -15,7 +15,7 @@ const MALWARE = advisory("MAL-2021-1", "pad", { versions: ["1.0.0"] });
 async function findSeverities(step: UntimedStep, records: object[]): Promise<string[]> {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [step])]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   await publish(store, ...records);
   return packageFindings(store).map(
     ({ severity, title }) => severity + (title.startsWith("Possible match") ? "?" : ""),
@@ -24,7 +24,7 @@ async function findSeverities(step: UntimedStep, records: object[]): Promise<str
 
 test("a scan counts an install of known malware, once it reaches back to it, and it outlasts the dependency", async () => {
   const machine = newMachine();
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   await publish(store, MALWARE);
   writeState(machine.state, [session("one", [exec("ls"), exec("npm i pad@1.0.0")])], "jsonl");
   const config = loadConfig({ dataDir: machine.data }, { HOME: machine.root });
@@ -45,7 +45,7 @@ test("a scan counts an install of known malware, once it reaches back to it, and
 test("an install is matched after its event is gone", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("npm i pad@1.0.0")])]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   store.sqlite.run("DELETE FROM events; DELETE FROM meta WHERE key = 'installs_revision'");
   await publish(store, MALWARE);
   expect(onlyFinding(store).evidence).toMatchObject([{ summary: "npm i pad@1.0.0", outcome: "succeeded" }]);
@@ -54,11 +54,11 @@ test("an install is matched after its event is gone", async () => {
 test("installs are projected alike after their events are gone", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("npm i @a/pad@1.0.0"), exec("npx tool")])]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   store.sqlite.run("DELETE FROM events");
   await projectChanges(store, { workspace: "later" });
   async function installed(workspace: string): Promise<unknown[]> {
-    const { relationships } = await ontologyOf(store, workspace).neighbors("session-one", {});
+    const { relationships } = await openOntology(store, workspace).neighbors("session-one", {});
     const links = relationships.filter(({ type }) => type === "RUN_INSTALLED_PACKAGE");
     return links.map(({ to, confidence, properties, first_seen }) => [to, confidence, properties, first_seen]).sort();
   }
@@ -69,7 +69,7 @@ test("installs are projected alike after their events are gone", async () => {
 test("a store that was scanned before installs were kept has them read from its events", async () => {
   const machine = newMachine();
   await scanSessions(machine, [session("one", [exec("npm i pad@1.0.0")])]);
-  using store = storeOf(machine);
+  using store = openMachineStore(machine);
   store.sqlite.run("DELETE FROM installs; DELETE FROM meta WHERE key LIKE '%_revision'");
   expect((await publish(store, MALWARE)).opened).toBe(1);
 });

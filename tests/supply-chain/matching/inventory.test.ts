@@ -5,7 +5,7 @@ import { checkHosted } from "../../../src/ontology/mod.ts";
 import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
 import { importRecords, matchPackages } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { ontologyOf, storeOf } from "../../projection/graph.ts";
+import { openMachineStore, openOntology } from "../../projection/graph.ts";
 import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixtures.ts";
 
 const newMachine = useMachines();
@@ -13,7 +13,7 @@ const [GHSA, CVE, workspace] = ["GHSA-aaaa-bbbb-cccc", "CVE-2021-1000", "default
 const flaw = (fields = {}): object => advisory(GHSA, "pad", { fixed: "1.2.0", aliases: [CVE], ...fields });
 
 test("two lockfiles give one finding with both as evidence, whichever side comes first, and a rerun changes nothing", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   await lock(store, "shop", ["pad@1.0.0", "other@1.0.0"]);
   expect(await publish(store, flaw())).toMatchObject({ opened: 1, severity_breakdown: { HIGH: 1 } });
   expect((await lock(store, "blog", ["pad@1.0.0"])).opened).toBe(0);
@@ -30,14 +30,14 @@ test("two lockfiles give one finding with both as evidence, whichever side comes
   await matchPackages(store);
   expect(readMeta(store, "revision")).toBe(revision);
 
-  using elsewhere = storeOf(newMachine());
+  using elsewhere = openMachineStore(newMachine());
   await publish(elsewhere, flaw());
   await lock(elsewhere, "shop", ["pad@1.0.0"]);
   expect(onlyFinding(elsewhere).id).not.toBe(finding.id);
 });
 
 test("a finding keeps its ID when an alias arrives, and of two that turn out to be one the triaged one stays", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   await lock(store, "shop", ["pad@1.0.0"]);
   await publish(store, flaw({ aliases: [] }), advisory("OSV-2021-7", "pad"));
   const [kept, twin] = ["OSV-2021-7", GHSA].map((id) => packageFindings(store).find((f) => f.advisories?.[0] === id));
@@ -51,7 +51,7 @@ test("a finding keeps its ID when an alias arrives, and of two that turn out to 
 });
 
 test("a dependency that is gone closes its finding, and its return reopens it unless an analyst dismissed it", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   await publish(store, flaw());
   await lock(store, "shop", ["pad@1.0.0"]);
   const { id } = onlyFinding(store);
@@ -73,8 +73,8 @@ test("a dependency that is gone closes its finding, and its return reopens it un
 
 test("matching that is cut short, or runs twice at once, opens each finding once", async () => {
   const machine = newMachine();
-  using store = storeOf(machine);
-  using second = storeOf(machine);
+  using store = openMachineStore(machine);
+  using second = openMachineStore(machine);
   const names = Array.from({ length: 600 }, (_, n) => `pad${n}`);
   await lock(
     store,
@@ -96,8 +96,8 @@ test("matching that is cut short, or runs twice at once, opens each finding once
 });
 
 test("the ontology has only the advisories that affect our packages, leads to where they are deployed, and drops the withdrawn", async () => {
-  using store = storeOf(newMachine());
-  const ontology = ontologyOf(store);
+  using store = openMachineStore(newMachine());
+  const ontology = openOntology(store);
   await lock(store, "shop", ["pad@1.0.0"], "web-1");
   await publish(store, flaw(), advisory("OSV-2021-8", "other"), advisory("MAL-2021-9", "pad"));
   await projectChanges(store, { workspace });
@@ -120,9 +120,9 @@ test("the ontology has only the advisories that affect our packages, leads to wh
 });
 
 test("the edge is sent a fixed title, the package and its advisories, and no path", async () => {
-  using store = storeOf(newMachine());
-  using hosted = storeOf(newMachine());
-  const edge = ontologyOf(hosted);
+  using store = openMachineStore(newMachine());
+  using hosted = openMachineStore(newMachine());
+  const edge = openOntology(hosted);
   await lock(store, "shop", ["pad@1.0.0"]);
   await publish(store, flaw());
   for (const { bodies } of hostedPages(store, {
@@ -145,11 +145,11 @@ test("the edge is sent a fixed title, the package and its advisories, and no pat
 });
 
 test("the risk of a lockfile finds its one bad version among more than a walk covers", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   const calm = Array.from({ length: 600 }, (_, n) => `calm-${n}@1.0.0`);
   await lock(store, "shop", [...calm, "pad@1.0.0"], "web-1");
   await publish(store, flaw());
   await projectChanges(store, { workspace });
-  const [manifest] = (await ontologyOf(store).search({ type: "manifest" })).items;
-  expect((await ontologyOf(store).risk(manifest?.id ?? "")).factors.severity.value).toBe(0.8);
+  const [manifest] = (await openOntology(store).search({ type: "manifest" })).items;
+  expect((await openOntology(store).risk(manifest?.id ?? "")).factors.severity.value).toBe(0.8);
 });

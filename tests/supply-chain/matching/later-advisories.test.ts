@@ -3,7 +3,7 @@ import { readFinding, setDisposition } from "../../../src/findings/mod.ts";
 import { openCase, readCase, removeFromCase } from "../../../src/response/cases/mod.ts";
 import { matchPackages } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { storeOf } from "../../projection/graph.ts";
+import { openMachineStore } from "../../projection/graph.ts";
 import { advisory, lock, onlyFinding, packageFindings, publish } from "./fixtures.ts";
 
 const newMachine = useMachines();
@@ -12,7 +12,7 @@ const FLAW = advisory("GHSA-2222-3333-4444", "pad", { versions: ["1.0.0"] });
 const MALWARE = advisory("MAL-2021-1", "pad", { versions: ["1.0.0"], aliases: ["GHSA-2222-3333-4444"] });
 
 test("a verdict on a vulnerability does not hide that it turns out to be malware", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   await lock(store, "shop", ["pad@1.0.0"]);
   await publish(store, FLAW);
   const { id } = onlyFinding(store);
@@ -30,7 +30,7 @@ test("a verdict on a vulnerability does not hide that it turns out to be malware
 });
 
 test("a later alert joins the case of its finding, and stays out once it is removed", async () => {
-  using store = storeOf(newMachine());
+  using store = openMachineStore(newMachine());
   await lock(store, "shop", ["pad@1.0.0"]);
   await publish(store, FLAW);
   const { id } = onlyFinding(store);

@@ -11,7 +11,7 @@ import {
   recordInventory,
 } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { storeOf } from "../../projection/graph.ts";
+import { openMachineStore } from "../../projection/graph.ts";
 import { lock, onlyFinding, packageFindings } from "./fixtures.ts";
 
 const DATA = join(import.meta.dir, "../../../../shared/data/supply-chain");
@@ -20,7 +20,7 @@ if (isAbsent) console.warn("Skipping the real lockfiles and advisories: ../share
 const newMachine = useMachines();
 
 async function withAdvisories(): Promise<Store> {
-  const store = storeOf(newMachine());
+  const store = openMachineStore(newMachine());
   await importAdvisories(store, [join(DATA, "osv")]);
   return store;
 }

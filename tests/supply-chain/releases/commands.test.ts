@@ -2,10 +2,10 @@ import { expect, test } from "bun:test";
 import type { Candidate, Case } from "../../../src/contracts/mod.ts";
 import type { Machine } from "../../e2e/harness.ts";
 import { configure, TOKENS, useServers } from "../../interfaces/http/core/serving.ts";
-import { useWorlds } from "../feeds/mock.ts";
+import { useMockFeeds } from "../feeds/mock.ts";
 import { packument, SCRIPT } from "./registry.ts";
 
-const newFeeds = useWorlds();
+const newFeeds = useMockFeeds();
 const { newMachine, serve } = useServers();
 
 /** A machine with a candidate for each name, all published at the same moment. */

@@ -18,7 +18,7 @@ export function packument(versions: Version[]): object {
   };
 }
 
-export function visitOf({ store, url }: MockFeeds, name: Registry = "npm"): FeedContext {
+export function registryContext({ store, url }: MockFeeds, name: Registry = "npm"): FeedContext {
   return { store, source: { name, url: new URL(`${url}/${name}`) } };
 }
 

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { checkReleases, listCandidates } from "../../../src/supply-chain/mod.ts";
-import { daysAgo, type MockFeeds, useWorlds } from "../feeds/mock.ts";
-import { dependOn, packument, SCRIPT, type Version, visitOf } from "./registry.ts";
+import { daysAgo, type MockFeeds, useMockFeeds } from "../feeds/mock.ts";
+import { dependOn, packument, registryContext, SCRIPT, type Version } from "./registry.ts";
 
-const newFeeds = useWorlds();
+const newFeeds = useMockFeeds();
 const shared = newFeeds();
 
 const by = (name: string): object => ({ _npmUser: { name } });
@@ -19,7 +19,7 @@ function listSignals({ store }: MockFeeds, name: string, ecosystem: "npm" | "pyp
 
 async function checkVersions(feeds: MockFeeds, name: string, versions: Version[]): Promise<string[]> {
   feeds.files.set(`/npm/${name}`, packument(versions));
-  expect((await checkReleases(visitOf(feeds), { names: [name] })).failures).toEqual([]);
+  expect((await checkReleases(registryContext(feeds), { names: [name] })).failures).toEqual([]);
   return listSignals(feeds, name);
 }
 
@@ -154,7 +154,7 @@ test("PyPI: a new owner, a lost wheel and lost provenance, also without the depr
   });
   async function serve(owners: string[], project: object): Promise<string[]> {
     files.set("/pypi/pypi/tool/json", { ...project, ownership: { roles: owners.map((user) => ({ user })) } });
-    await checkReleases(visitOf(shared, "pypi"), { names: ["tool"] });
+    await checkReleases(registryContext(shared, "pypi"), { names: ["tool"] });
     return listSignals(shared, "tool", "pypi");
   }
   const releases = { "0.1": [], "1.0": [file("tool-1.0.whl", 30)] };

@@ -5,11 +5,11 @@ import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
 import * as supplyChain from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
-import { useWorlds } from "../feeds/mock.ts";
-import { dependOn, packument, SCRIPT, type Version, visitOf } from "./registry.ts";
+import { useMockFeeds } from "../feeds/mock.ts";
+import { dependOn, packument, registryContext, SCRIPT, type Version } from "./registry.ts";
 
 const { checkReleases, listCandidates, listWatched, parsePackageName, setWatched } = supplyChain;
-const [newFeeds, newMachine] = [useWorlds(), useMachines()];
+const [newFeeds, newMachine] = [useMockFeeds(), useMachines()];
 const TAKEOVER: Version[] = [
   ["0.9.0", 90],
   ["1.0.0", 60],
@@ -31,7 +31,7 @@ test("rounds cover an inventory fairly, past a broken package, and then wait for
   for (const name of ["b", "c", "z"]) feeds.files.set(`/npm/${name}`, packument([["1.0.0", 60]]));
   feeds.files.set("/npm/a", "{}");
   const round = (eager = false): Promise<supplyChain.ReleaseCheck> =>
-    checkReleases(visitOf(feeds), { limit: 3, eager });
+    checkReleases(registryContext(feeds), { limit: 3, eager });
   expect(await round()).toMatchObject({ checked: 2, waiting: 2, failures: [{ name: "a", reason: "broken_reply" }] });
   feeds.files.set("/npm/a", packument(TAKEOVER));
   expect(await round()).toMatchObject({ checked: 3, waiting: 0, missing: ["d"], failures: [] });
@@ -46,7 +46,7 @@ test("a registry that is down ends the round early", async () => {
   const feeds = newFeeds();
   dependOn(feeds, [..."abcde"]);
   for (const name of "abcde") feeds.files.set(`/npm/${name}`, () => new Response(null, { status: 502 }));
-  expect(await checkReleases(visitOf(feeds))).toMatchObject({ checked: 0, waiting: 2 });
+  expect(await checkReleases(registryContext(feeds))).toMatchObject({ checked: 0, waiting: 2 });
   expect(listWatched(feeds.store)[0]?.problem).toContain("HTTP 502");
 });
 
@@ -55,8 +55,8 @@ test("a burst of releases is assessed over several checks, up to the last releas
   dependOn(feeds, ["busy"]);
   const burst = Array.from({ length: 60 }, (_, n): Version => [`1.0.${n}`, 2 - n / 100, n === 59 ? SCRIPT : {}]);
   feeds.files.set("/npm/busy", packument(burst));
-  expect(await checkReleases(visitOf(feeds))).toMatchObject({ releases: 50, candidates: [] });
-  expect(await checkReleases(visitOf(feeds))).toMatchObject({ releases: 10, candidates: [expect.any(String)] });
+  expect(await checkReleases(registryContext(feeds))).toMatchObject({ releases: 50, candidates: [] });
+  expect(await checkReleases(registryContext(feeds))).toMatchObject({ releases: 10, candidates: [expect.any(String)] });
 });
 
 test("releases and candidates reach the API and the ontology, and only their codes reach the edge", async () => {
@@ -64,7 +64,7 @@ test("releases and candidates reach the API and the ontology, and only their cod
   const { store } = feeds;
   dependOn(feeds, ["widget"]);
   feeds.files.set("/npm/widget", packument(TAKEOVER));
-  const [id = ""] = (await checkReleases(visitOf(feeds))).candidates;
+  const [id = ""] = (await checkReleases(registryContext(feeds))).candidates;
   supplyChain.setCandidateState(store, id, { to: "dismissed", actor: "test" });
   expect(await projectChanges(store, { workspace: "default" })).toMatchObject({
     counts: { releases: 2, candidates: 1 },

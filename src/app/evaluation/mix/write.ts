@@ -4,7 +4,7 @@ import { replaceFile } from "../../../base/files/mod.ts";
 import { codeOf, messageOf, SecopsError } from "../../../base/mod.ts";
 import { agentDatabasePath } from "../agent-database.ts";
 import { type Label, toLabelledRecord, toScript } from "../labelled.ts";
-import { GENERATIONS, type Generation, type ScriptedSession } from "../script.ts";
+import { type ScriptedSession, STORAGE_FORMATS, type StorageFormat } from "../script.ts";
 import { indexPath, writeState } from "../state-folder.ts";
 import { MIX_TRANSCRIPT, type MixOptions, mixSessions } from "./sessions.ts";
 
@@ -17,7 +17,7 @@ export interface WrittenMix extends MixOptions, Counts {
   out: string;
   labeled: string;
   /** Two state folders with the same sessions. */
-  transcripts: Record<Generation, string>;
+  transcripts: Record<StorageFormat, string>;
   sessions: number;
   /** Benign calls that are steps of an attack. */
   lead_ins: number;
@@ -41,7 +41,7 @@ export function writeMix(out: string, options: MixOptions): WrittenMix {
     claimFolder(mix);
     removeTranscripts(mix);
     replaceFile(mix.labeled, labelledLines(mix));
-    for (const generation of GENERATIONS) writeState(mix.transcripts[generation], scripts(options), generation);
+    for (const generation of STORAGE_FORMATS) writeState(mix.transcripts[generation], scripts(options), generation);
   } catch (cause) {
     if (cause instanceof SecopsError || !codeOf(cause)) throw cause;
     throw new SecopsError(`Cannot write the mix to ${out}: ${messageOf(cause)}`, { cause });

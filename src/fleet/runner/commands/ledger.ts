@@ -1,6 +1,6 @@
 /** Records which commands took effect on this machine, and which results have not reached their coordinator yet. */
 import { and, eq, isNotNull, lt } from "drizzle-orm";
-import { nextCount, readNumber, type Store, tables } from "../../../../db/mod.ts";
+import { incrementCounter, readNumber, type Store, tables } from "../../../../db/mod.ts";
 import { DAY_MS } from "../../../base/mod.ts";
 import type { ClaimRequest, CycleState, Report } from "../../../contracts/mod.ts";
 import type { RunnerContext } from "../context.ts";
@@ -32,7 +32,7 @@ export function buildClaimRequest(
 }
 
 export function rotateClaimKey(store: Store, origin: Origin): void {
-  store.write(() => nextCount(store, `${origin}_claims`));
+  store.write(() => incrementCounter(store, `${origin}_claims`));
 }
 
 export function findOutcome({ db }: Store, key: LedgerKey): CommandOutcome | undefined {

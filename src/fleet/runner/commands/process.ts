@@ -2,7 +2,7 @@
 
 import type { Client } from "../../../client/mod.ts";
 import type { CommandKind, CycleState } from "../../../contracts/mod.ts";
-import { ownCoordinator } from "../cycle.ts";
+import { runnerLocalControl } from "../cycle.ts";
 import { type EdgeConnection, isPermanentRejection } from "../edge-connection.ts";
 import type { Runner } from "../runner.ts";
 import { executeCommand, isLeaseLost } from "./execute.ts";
@@ -35,7 +35,7 @@ export async function processCommands(
   runner: Runner,
   connection: EdgeConnection | undefined,
 ): Promise<CommandResult[]> {
-  const coordinator = ownCoordinator(runner);
+  const coordinator = runnerLocalControl(runner);
   const results = await processSource(runner, connection, {
     origin: "local",
     coordinator,

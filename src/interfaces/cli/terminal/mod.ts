@@ -1,4 +1,14 @@
 /** Writing to a terminal: buffered output, colour, wrapping and the progress bar. */
 export { Output } from "./output.ts";
 export { createProgress, type Progress } from "./progress.ts";
-export { badge, clip, hanging, PLAIN_SCREEN, pad, paint, room, type Screen, screenOf } from "./screen.ts";
+export {
+  clip,
+  detectScreen,
+  PLAIN_SCREEN,
+  pad,
+  paint,
+  remainingWidth,
+  type Screen,
+  severityBadge,
+  wrapIndented,
+} from "./screen.ts";

@@ -34,20 +34,8 @@ export class Output {
     this.lines([visibleJson(value)]);
   }
 
-  /** One JSON object whose last field, `name`, is a list of any length. */
-  jsonList(name: string, items: Iterable<unknown>, fields: object = {}): void {
-    this.stream([visibleJson({ ...fields, [name]: [] }).slice(0, -"]\n}".length)]);
-    let separator = "";
-    for (const item of items) {
-      if (this.#isClosed) return;
-      this.stream([`${separator}\n    ${visibleJson(item, 0)}`]);
-      separator = ",";
-    }
-    this.lines([`${separator && "\n  "}]\n}`]);
-  }
-
   /** Discards the buffered output. Returns false if some output has already been written. */
-  retract(): boolean {
+  discardPending(): boolean {
     this.#pending = "";
     return !this.#hasWritten;
   }

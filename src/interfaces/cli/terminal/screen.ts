@@ -29,7 +29,7 @@ export interface Screen {
 
 export const PLAIN_SCREEN: Screen = { width: Infinity, colour: false, interactive: false };
 
-export function screenOf(stream: "stdout" | "stderr", env: Environment): Screen {
+export function detectScreen(stream: "stdout" | "stderr", env: Environment): Screen {
   if (!isatty(stream === "stdout" ? 1 : 2)) return PLAIN_SCREEN;
   const interactive = env.TERM !== "dumb";
   return {
@@ -44,7 +44,7 @@ export function paint(screen: Screen, style: keyof typeof STYLES, text: string):
 }
 
 /** A severity in its colour, padded so that what follows lines up. */
-export function badge(screen: Screen, severity: Severity): string {
+export function severityBadge(screen: Screen, severity: Severity): string {
   return pad(paint(screen, severity, severity), "CRITICAL".length);
 }
 
@@ -66,13 +66,13 @@ export function clip(text: string, width: number): string {
 }
 
 /** How many columns are left on a line after `prefix`. */
-export function room(screen: Screen, prefix: string): number {
+export function remainingWidth(screen: Screen, prefix: string): number {
   return Math.max(screen.width - Bun.stringWidth(prefix), MIN_TEXT_WIDTH);
 }
 
 /** Wraps plain `text` with a hanging indent: the first line follows `prefix`, and the others line up under it. */
-export function hanging(screen: Screen, prefix: string, text: string, style?: keyof typeof STYLES): string[] {
-  const width = room(screen, prefix);
+export function wrapIndented(screen: Screen, prefix: string, text: string, style?: keyof typeof STYLES): string[] {
+  const width = remainingWidth(screen, prefix);
   const lines = Bun.stringWidth(text) <= width ? [text] : Bun.wrapAnsi(text, width, { hard: true }).split("\n");
   const indent = " ".repeat(Bun.stringWidth(prefix));
   return lines.map((line, index) => (index === 0 ? prefix : indent) + (style ? paint(screen, style, line) : line));

@@ -4,11 +4,11 @@ import type { ActionKind, Remediation } from "../../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../result.ts";
 import { EXIT } from "../run.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
-import { table } from "./control-views.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
-import { minuteOf } from "./times.ts";
+import { tableLines } from "./table.ts";
+import { formatMinute } from "./times.ts";
 
 const HASH_SHOWN = 16;
 
@@ -50,7 +50,7 @@ function nextCommands({ id, state, unfinished, plan_hash }: Remediation): string
 /** A step may run over several lines, as a diff does. */
 function bulletList(screen: Screen, items: string[], style?: "warning"): string[] {
   return items.flatMap((item) =>
-    item.split("\n").flatMap((line, at) => hanging(screen, at === 0 ? "  - " : "    ", visible(line), style)),
+    item.split("\n").flatMap((line, at) => wrapIndented(screen, at === 0 ? "  - " : "    ", visible(line), style)),
   );
 }
 
@@ -58,13 +58,13 @@ function actionNote(action: Remediation, view: ViewOptions): string[] {
   const { screen, verbose } = view;
   const { plan, approval } = action;
   const history = action.history.flatMap(({ time, step, actor, note }) => {
-    const lead = `  ${paint(screen, "dim", minuteOf(time))}  ${pad(step.replace("_", " "), 16)}  `;
-    return hanging(screen, lead, visible(note ? `${actor}: ${note}` : actor));
+    const lead = `  ${paint(screen, "dim", formatMinute(time))}  ${pad(step.replace("_", " "), 16)}  `;
+    return wrapIndented(screen, lead, visible(note ? `${actor}: ${note}` : actor));
   });
   const parameters = Object.entries(action.parameters).filter(([name]) => name !== "finding" && name !== "case");
-  const expiry = action.state === "approved" && approval ? `, until ${minuteOf(approval.expires_at)} UTC` : "";
+  const expiry = action.state === "approved" && approval ? `, until ${formatMinute(approval.expires_at)} UTC` : "";
   return [
-    ...hanging(screen, `${action.id}  `, visible(plan.summary), "bold"),
+    ...wrapIndented(screen, `${action.id}  `, visible(plan.summary), "bold"),
     "",
     ...fields(screen, {
       State: stateText(action),
@@ -96,14 +96,14 @@ function actionNote(action: Remediation, view: ViewOptions): string[] {
 function stepLines(action: Remediation, view: ViewOptions): string[] {
   const { id, state, plan, approval, result } = action;
   const note =
-    state === "approved" && approval ? `The approval lasts until ${minuteOf(approval.expires_at)} UTC` : result;
+    state === "approved" && approval ? `The approval lasts until ${formatMinute(approval.expires_at)} UTC` : result;
   return [
-    ...hanging(
+    ...wrapIndented(
       view.screen,
       `${id}  ${paint(view.screen, state === "failed" ? "error" : "bold", state)}  `,
       visible(plan.summary),
     ),
-    ...(note?.split("\n") ?? []).flatMap((line) => hanging(view.screen, "  ", visible(line))),
+    ...(note?.split("\n") ?? []).flatMap((line) => wrapIndented(view.screen, "  ", visible(line))),
     ...suggestions(view, nextCommands(action)),
   ];
 }
@@ -114,20 +114,20 @@ function actionTable(actions: Remediation[], screen: Screen): string[] {
     action.id,
     stateText(action),
     action.kind,
-    minuteOf(action.created_at),
+    formatMinute(action.created_at),
     action.proposed_by,
     action.target,
   ]);
-  return table(screen, ["ID", "STATE", "KIND", "PROPOSED", "BY", "TARGET"], rows);
+  return tableLines(screen, ["ID", "STATE", "KIND", "PROPOSED", "BY", "TARGET"], rows);
 }
 
 export function kindLines(kinds: ActionKind[], screen: Screen): string[] {
   return kinds.flatMap(({ kind, class: actionClass, summary, parameters }, index) => [
     ...(index > 0 ? [""] : []),
     `${paint(screen, "bold", kind)}  ${paint(screen, "dim", actionClass.replaceAll("_", " "))}`,
-    ...hanging(screen, "  ", summary),
+    ...wrapIndented(screen, "  ", summary),
     ...Object.entries(parameters).flatMap(([name, description]) =>
-      hanging(screen, `    ${pad(name, 12)}  `, description),
+      wrapIndented(screen, `    ${pad(name, 12)}  `, description),
     ),
   ]);
 }

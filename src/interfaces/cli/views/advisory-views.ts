@@ -1,9 +1,9 @@
-import { breakdownText, counted, type Severity, visible } from "../../../base/mod.ts";
+import { counted, formatBreakdown, type Severity, visible } from "../../../base/mod.ts";
 import type { Advisory, AdvisoryDetail, AdvisoryGroup } from "../../../contracts/mod.ts";
-import type { CheckedPackage, ImportCounts, ImportResult, Matched } from "../../../supply-chain/mod.ts";
-import { badge, clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
+import type { CheckedPackage, ImportCounts, ImportResult, MatchResult } from "../../../supply-chain/mod.ts";
+import { clip, pad, paint, remainingWidth, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
-import { dayOf } from "./times.ts";
+import { formatDay } from "./times.ts";
 
 const ID_WIDTH = 19;
 const SEVERITY_WIDTH = 8;
@@ -17,7 +17,7 @@ const EVENT_WORDS: Record<string, string> = {
 };
 
 function rating(screen: Screen, severity: Severity | null): string {
-  return severity ? badge(screen, severity) : pad(paint(screen, "dim", "unrated"), SEVERITY_WIDTH);
+  return severity ? severityBadge(screen, severity) : pad(paint(screen, "dim", "unrated"), SEVERITY_WIDTH);
 }
 
 function statusLabels({ withdrawn, malicious, kev }: Advisory | AdvisoryGroup): string[] {
@@ -38,9 +38,9 @@ export function* advisoryTable(advisories: Iterable<Advisory>, screen: Screen): 
     const [named = "-", ...more] = advisory.packages;
     const name = visible(named.replace("pkg:", "")) + (more.length > 0 ? ", …" : "");
     const shown = screen.width === Infinity ? name : clip(name, PACKAGE_WIDTH);
-    const lead = columns([advisory.id, rating(screen, advisory.severity), dayOf(advisory.modified), shown]);
+    const lead = columns([advisory.id, rating(screen, advisory.severity), formatDay(advisory.modified), shown]);
     const labels = statusLabels(advisory).map((label) => `[${label}] `);
-    yield (lead + clip(labels.join("") + visible(advisory.summary ?? ""), room(screen, lead))).trimEnd();
+    yield (lead + clip(labels.join("") + visible(advisory.summary ?? ""), remainingWidth(screen, lead))).trimEnd();
   }
 }
 
@@ -61,7 +61,7 @@ function affectedLines(entry: AdvisoryDetail["affected"][number], { screen, verb
   const listed = shown.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
   return [
     `  ${visible(`${entry.ecosystem}:${entry.name}${entry.release ? ` (${entry.release})` : ""}`)}`,
-    ...[...ranges, listed].filter(Boolean).flatMap((text) => hanging(screen, "    ", visible(text))),
+    ...[...ranges, listed].filter(Boolean).flatMap((text) => wrapIndented(screen, "    ", visible(text))),
   ];
 }
 
@@ -70,24 +70,28 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
   const { id, group, cvss, epss } = advisory;
   const exploited = advisory.kev_entries.map(
     ({ cve, added, ransomware }) =>
-      `${cve}${added ? ` since ${dayOf(added)}` : ""}${ransomware ? ", by ransomware" : ""}`,
+      `${cve}${added ? ` since ${formatDay(added)}` : ""}${ransomware ? ", by ransomware" : ""}`,
   );
   const aliases = [...new Set([...advisory.aliases, ...group.ids, ...group.cves])].filter((name) => name !== id);
   const details = (advisory.details ?? "").split(/[\r\n]/).filter((line) => line.trim());
   return [
-    ...hanging(screen, `${rating(screen, advisory.severity ?? group.severity)}  `, visible(advisory.summary ?? id)),
+    ...wrapIndented(
+      screen,
+      `${rating(screen, advisory.severity ?? group.severity)}  `,
+      visible(advisory.summary ?? id),
+    ),
     "",
     ...fields(screen, {
       ID: id,
       Aliases: withMore(aliases, group.truncated).join(", "),
       Related: withMore(advisory.related, advisory.related_truncated).join(", "),
-      Withdrawn: advisory.withdrawn ? `${dayOf(advisory.withdrawn)}, so it raises no finding` : "",
+      Withdrawn: advisory.withdrawn ? `${formatDay(advisory.withdrawn)}, so it raises no finding` : "",
       Kind: advisory.malicious ? "malicious package" : "",
       CVSS: [cvss?.toFixed(1) ?? [], withMore(advisory.vectors, advisory.vectors_truncated)].flat().join("  "),
       Exploited: exploited.join("; "),
       EPSS: epss === null ? "" : `${epssText(epss)} chance of exploitation within 30 days`,
-      Published: dayOf(advisory.published ?? ""),
-      Modified: dayOf(advisory.modified),
+      Published: formatDay(advisory.published ?? ""),
+      Modified: formatDay(advisory.modified),
     }),
     ...section(
       screen,
@@ -97,7 +101,7 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
     ...section(
       screen,
       "Details",
-      details.flatMap((line) => hanging(screen, "  ", visible(line))),
+      details.flatMap((line) => wrapIndented(screen, "  ", visible(line))),
     ),
     ...section(
       screen,
@@ -126,9 +130,13 @@ export function packageCheckLines(
     const indent = " ".repeat(SEVERITY_WIDTH + 2);
     return [
       "",
-      ...hanging(screen, `${rating(screen, match.severity)}  `, [...new Set([...match.ids, ...match.cves])].join(", ")),
-      ...(match.summary ? hanging(screen, indent, visible(match.summary)) : []),
-      ...hanging(screen, indent, visible(facts.filter(Boolean).join(" · ")), "dim"),
+      ...wrapIndented(
+        screen,
+        `${rating(screen, match.severity)}  `,
+        [...new Set([...match.ids, ...match.cves])].join(", "),
+      ),
+      ...(match.summary ? wrapIndented(screen, indent, visible(match.summary)) : []),
+      ...wrapIndented(screen, indent, visible(facts.filter(Boolean).join(" · ")), "dim"),
     ];
   });
   return [
@@ -145,8 +153,8 @@ function countsText({ added, updated, unchanged, older, removed = 0 }: ImportCou
     .join(", ");
 }
 
-export function advisoryImportLines(result: ImportResult, matched: Matched, options: ViewOptions): string[] {
-  const opened = matched.opened > 0 ? `${matched.opened} opened (${breakdownText(matched.severity_breakdown)})` : "";
+export function advisoryImportLines(result: ImportResult, matched: MatchResult, options: ViewOptions): string[] {
+  const opened = matched.opened > 0 ? `${matched.opened} opened (${formatBreakdown(matched.severity_breakdown)})` : "";
   const closed = matched.closed > 0 ? `${matched.closed} closed` : "";
   return [
     ...fields(options.screen, {

@@ -5,9 +5,9 @@ import { counted, visible } from "../../../base/mod.ts";
 import type { AuditVerdict } from "../../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
-import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
-import { checkLimit } from "./parts.ts";
-import { clockOf, dayOf } from "./times.ts";
+import { clip, pad, paint, remainingWidth, type Screen } from "../terminal/mod.ts";
+import { checkLimit } from "./limited-list.ts";
+import { formatClock, formatDay } from "./times.ts";
 
 export function auditListResult({ store, screen }: Context, filter: AuditFilter): Result {
   const entries = listAudit(store, filter);
@@ -42,9 +42,9 @@ function accessLine({ time, actor, status, method, route, subject, code, count }
 /** One line for each entry: when, who, which action, and what it changed. */
 function* auditTable(entries: Iterable<AuditEntry>, screen: Screen): Generator<string> {
   for (const { seq, time, actor, action, subject, detail } of entries) {
-    const stamp = paint(screen, "dim", `${String(seq).padStart(4)}  ${dayOf(time)} ${clockOf(time)}`);
+    const stamp = paint(screen, "dim", `${String(seq).padStart(4)}  ${formatDay(time)} ${formatClock(time)}`);
     const lead = `${stamp}  ${pad(visible(actor), 8)}  ${pad(visible(action), 19)}  `;
-    yield lead + clip(visible(`${subject}  ${describe(detail)}`.trimEnd()), room(screen, lead));
+    yield lead + clip(visible(`${subject}  ${describe(detail)}`.trimEnd()), remainingWidth(screen, lead));
   }
 }
 

@@ -5,11 +5,11 @@ import type { Case, CaseSummary, CaseTask } from "../../../contracts/mod.ts";
 import { describeCaseChange, listCases, partName } from "../../../response/cases/mod.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../result.ts";
-import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
-import { table } from "./control-views.ts";
+import { paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
-import { minuteOf } from "./times.ts";
+import { tableLines } from "./table.ts";
+import { formatMinute } from "./times.ts";
 
 const HISTORY_SHOWN = 10;
 
@@ -57,33 +57,33 @@ function caseTable(cases: CaseSummary[], screen: Screen): string[] {
     ...[id, severity ?? "-", status, owner ?? "-", String(counts.findings)],
     ...[counts.tasks === 0 ? "-" : `${counts.tasks - counts.open_tasks}/${counts.tasks}`, title],
   ]);
-  return table(screen, ["ID", "SEVERITY", "STATUS", "OWNER", "FINDINGS", "DONE", "TITLE"], rows);
+  return tableLines(screen, ["ID", "SEVERITY", "STATUS", "OWNER", "FINDINGS", "DONE", "TITLE"], rows);
 }
 
 function taskTable(tasks: CaseTask[], screen: Screen): string[] {
   if (tasks.length === 0) return [];
   const rows = tasks.map((task) => [task.case, partName(task.id), task.status, task.assignee ?? "-", task.title]);
-  return table(screen, ["CASE", "TASK", "STATUS", "ASSIGNEE", "TITLE"], rows);
+  return tableLines(screen, ["CASE", "TASK", "STATUS", "ASSIGNEE", "TITLE"], rows);
 }
 
 function caseNote(theCase: Case, view: ViewOptions): string[] {
   const { screen, verbose } = view;
   const { id, history } = theCase;
   const dim = (text: string): string => paint(screen, "dim", text);
-  const item = (lead: string, text: string): string[] => hanging(screen, `  ${lead}  `, visible(text));
+  const item = (lead: string, text: string): string[] => wrapIndented(screen, `  ${lead}  `, visible(text));
   const under = (text: string): string[] => (text ? [`      ${dim(visible(text))}`] : []);
   const names = (label: string, ids: string[]): string[] =>
     ids.length > 0 ? [`${label} ${ids.map(partName).join(", ")}`] : [];
   const prose = (text: string, lead: string): string[] =>
-    text.split("\n").flatMap((line) => hanging(screen, lead, visible(line)));
+    text.split("\n").flatMap((line) => wrapIndented(screen, lead, visible(line)));
   const shown = verbose ? history : history.slice(-HISTORY_SHOWN);
   const sections = {
     Summary: theCase.summary ? prose(theCase.summary, "  ") : [],
     Findings: theCase.findings.flatMap((part) => [
-      ...item(`${badge(screen, part.severity)}  ${part.id}`, part.title),
+      ...item(`${severityBadge(screen, part.severity)}  ${part.id}`, part.title),
       `${" ".repeat(12)}${dim(`${part.status}, ${part.disposition}`)}`,
     ]),
-    Alerts: theCase.alerts.flatMap((part) => item(`${badge(screen, part.severity)}  ${part.id}`, part.title)),
+    Alerts: theCase.alerts.flatMap((part) => item(`${severityBadge(screen, part.severity)}  ${part.id}`, part.title)),
     Hypotheses: theCase.hypotheses.flatMap((part) => [
       ...item(partName(part.id), part.statement),
       ...under([part.state, ...names("for:", part.supported_by), ...names("against:", part.refuted_by)].join("; ")),
@@ -98,18 +98,20 @@ function caseNote(theCase: Case, view: ViewOptions): string[] {
       item(`${partName(id)}  ${status}`, assignee ? `${title} (${assignee})` : title),
     ),
     Notes: theCase.notes.flatMap(({ time, author, text }) => [
-      `  ${dim(minuteOf(time))}  ${visible(author)}`,
+      `  ${dim(formatMinute(time))}  ${visible(author)}`,
       ...prose(text, "    "),
     ]),
     History: [
       ...(shown.length < history.length
         ? [dim(`  ${history.length - shown.length} earlier; --verbose shows them`)]
         : []),
-      ...shown.flatMap((change) => item(dim(minuteOf(change.time)), `${change.actor} ${describeCaseChange(change)}`)),
+      ...shown.flatMap((change) =>
+        item(dim(formatMinute(change.time)), `${change.actor} ${describeCaseChange(change)}`),
+      ),
     ],
   };
   return [
-    ...hanging(
+    ...wrapIndented(
       screen,
       theCase.severity ? `${paint(screen, theCase.severity, theCase.severity)}  ` : "",
       visible(theCase.title),
@@ -122,7 +124,7 @@ function caseNote(theCase: Case, view: ViewOptions): string[] {
       Owner: theCase.owner ?? "",
       Team: theCase.team ?? "",
       From: theCase.candidate ?? "",
-      Opened: `${minuteOf(theCase.created_at)} UTC`,
+      Opened: `${formatMinute(theCase.created_at)} UTC`,
     }),
     ...Object.entries(sections).flatMap(([title, lines]) => section(screen, title, lines)),
     ...suggestions(view, [

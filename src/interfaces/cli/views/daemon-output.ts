@@ -24,7 +24,7 @@ export function createDaemonOutput(context: Context, { host, port }: { host?: st
       context.print({ value: { url, pid: process.pid }, view: () => [] });
     },
     onFailure(error) {
-      const message = messageOf(context.explain(error));
+      const message = messageOf(context.explainError(error));
       log("error", "failed", { message });
       if (!isReady) context.print({ value: { error: redact(message) }, view: () => [] });
     },

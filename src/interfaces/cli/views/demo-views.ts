@@ -1,12 +1,12 @@
 /** What `demo` prints. */
 import { visible } from "../../../base/mod.ts";
 import type { Result } from "../result.ts";
-import { hanging, type Screen } from "../terminal/mod.ts";
+import { type Screen, wrapIndented } from "../terminal/mod.ts";
 import type { ViewOptions } from "./parts.ts";
 
 export function demoNoticeLines(folder: string, screen: Screen): string[] {
   const notice = `This is a made-up example, and your own store is untouched. It stays in ${folder} for you to explore or delete.`;
-  return [...hanging(screen, "", visible(notice), "dim"), ""];
+  return [...wrapIndented(screen, "", visible(notice), "dim"), ""];
 }
 
 export function servedDemoResult(
@@ -17,7 +17,7 @@ export function servedDemoResult(
   return {
     value: { url, sign_in_link: link, data_dir: dataDir },
     view: () => [
-      ...hanging(screen, "", notice, "dim"),
+      ...wrapIndented(screen, "", notice, "dim"),
       "",
       `Dashboard: ${link}`,
       `The link works once. For another: ${visible(command("serve", "--link", "--port", new URL(url).port))}`,

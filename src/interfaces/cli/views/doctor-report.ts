@@ -1,6 +1,6 @@
 import type { CheckResult, Diagnosis } from "../../../app/doctor/mod.ts";
 import { counted, visible } from "../../../base/mod.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { section } from "./parts.ts";
 
 const STYLES = { ok: "dim", warning: "warning", problem: "error" } as const;
@@ -9,8 +9,8 @@ function checkLines({ check, state, message, fix }: CheckResult, screen: Screen)
   const prefix = `  ${pad(paint(screen, STYLES[state], state), 9)}${pad(check, 12)}`;
   const fixPrefix = `${" ".repeat(Bun.stringWidth(prefix))}→ `;
   return [
-    ...hanging(screen, prefix, visible(message)),
-    ...(fix ? hanging(screen, fixPrefix, visible(fix), "command") : []),
+    ...wrapIndented(screen, prefix, visible(message)),
+    ...(fix ? wrapIndented(screen, fixPrefix, visible(fix), "command") : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { visible } from "../../../base/mod.ts";
 import type { Effect, Origin } from "../../../contracts/mod.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 
 const KIND_WIDTH = "permissions".length;
 
@@ -15,11 +15,11 @@ export function effectLines(screen: Screen, effect: Effect, indent = "  "): stri
   const given = Object.entries(details).flatMap(([name, text]) => (text ? `${name}: ${text}` : []));
   const under = indent + " ".repeat(KIND_WIDTH + 2);
   return [
-    ...hanging(screen, `${indent}${pad(kind, KIND_WIDTH)}  `, visible(labelledTarget(effect))),
-    ...(given.length > 0 ? hanging(screen, under, visible(given.join(", ")), "dim") : []),
+    ...wrapIndented(screen, `${indent}${pad(kind, KIND_WIDTH)}  `, visible(labelledTarget(effect))),
+    ...(given.length > 0 ? wrapIndented(screen, under, visible(given.join(", ")), "dim") : []),
     ...carries.flatMap((origin) => [
-      ...hanging(screen, `${under}${paint(screen, "command", "←")} `, visible(labelledTarget(origin))),
-      ...hanging(screen, `${under}  `, visible(`carries: ${origin.class.join(" ")}`), "dim"),
+      ...wrapIndented(screen, `${under}${paint(screen, "command", "←")} `, visible(labelledTarget(origin))),
+      ...wrapIndented(screen, `${under}  `, visible(`carries: ${origin.class.join(" ")}`), "dim"),
     ]),
   ];
 }
@@ -27,5 +27,5 @@ export function effectLines(screen: Screen, effect: Effect, indent = "  "): stri
 /** One line with only the names of the programs that were run. */
 export function programLines(screen: Screen, executed: readonly Effect[]): string[] {
   const names = [...new Set(executed.map(({ target }) => target))].join(", ");
-  return names === "" ? [] : hanging(screen, `  ${pad("execute", KIND_WIDTH)}  `, visible(names));
+  return names === "" ? [] : wrapIndented(screen, `  ${pad("execute", KIND_WIDTH)}  `, visible(names));
 }

@@ -1,10 +1,10 @@
 import { visible } from "../../../base/mod.ts";
 import type { Change, Conflict, EntityView, SearchPage } from "../../../contracts/mod.ts";
-import { phraseOf, valueText } from "../../../ontology/mod.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { describeRelationship, valueText } from "../../../ontology/mod.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { columnWidth, dim, entityLine, humanise } from "./entity-parts.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
-import { minuteOf, spanText } from "./times.ts";
+import { formatMinute, formatTimeRange } from "./times.ts";
 
 const SHOWN = { related: 6, evidence: 10, history: 5 };
 
@@ -26,24 +26,24 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
     return [...shown.flatMap(show), ...(more > 0 ? [dim(screen, `  … and ${more} more`)] : [])];
   }
 
-  const byPhrase = Map.groupBy(page.related, ({ relationship }) => phraseOf(relationship, entity.id));
+  const byPhrase = Map.groupBy(page.related, ({ relationship }) => describeRelationship(relationship, entity.id));
   const phraseWidth = columnWidth([...byPhrase.keys()]);
   const related = [...byPhrase].flatMap(([phrase, group]) =>
     capped(group, SHOWN.related, (link) => [entityLine(screen, `  ${pad(phrase, phraseWidth)}  `, link.entity)]),
   );
   const evidence = capped(page.evidence, SHOWN.evidence, ({ summary, locator, content_hash }) => [
-    ...hanging(screen, "  ", visible(summary)),
+    ...wrapIndented(screen, "  ", visible(summary)),
     dim(screen, `    ${visible(locator)}`),
     ...(verbose && content_hash ? [dim(screen, `    ${visible(content_hash)}`)] : []),
   ]);
   const sourceWidth = columnWidth(page.provenance.map(({ source }) => source));
   const sources = page.provenance.map(({ source, observed_at, confidence, entity_id }) => {
     const merged = entity_id === entity.id ? "" : `, as ${visible(entity_id)}`;
-    return `  ${pad(visible(source), sourceWidth)}  observed ${minuteOf(observed_at)}, confidence ${confidence}${merged}`;
+    return `  ${pad(visible(source), sourceWidth)}  observed ${formatMinute(observed_at)}, confidence ${confidence}${merged}`;
   });
 
   return [
-    ...hanging(screen, "", visible(entity.name), "bold"),
+    ...wrapIndented(screen, "", visible(entity.name), "bold"),
     visible(entity.id),
     "",
     ...factLines(page, screen),
@@ -58,7 +58,7 @@ export function entityNote(page: EntityView, view: ViewOptions): string[] {
     ...section(
       screen,
       "Missing context",
-      page.missing_context.flatMap((text) => hanging(screen, "  ", visible(text))),
+      page.missing_context.flatMap((text) => wrapIndented(screen, "  ", visible(text))),
     ),
     ...section(
       screen,
@@ -90,18 +90,18 @@ function factLines({ entity }: EntityView, screen: Screen): string[] {
   const rows = [
     ["type", humanise(entity.type)],
     ["aliases", valueText(entity.aliases)],
-    ["seen", `${spanText(entity.first_seen, entity.last_seen)} (${entity.freshness.state})`],
-    ["valid", [from && `from ${minuteOf(from)}`, to && `until ${minuteOf(to)}`].filter(Boolean).join(" ")],
+    ["seen", `${formatTimeRange(entity.first_seen, entity.last_seen)} (${entity.freshness.state})`],
+    ["valid", [from && `from ${formatMinute(from)}`, to && `until ${formatMinute(to)}`].filter(Boolean).join(" ")],
     ...Object.entries(entity.properties).map(([name, value]) => [humanise(name), valueText(value)] as const),
   ] as const;
   const width = columnWidth(rows.map(([name]) => name));
   return rows.flatMap(([name, value]) =>
-    value === "" ? [] : hanging(screen, `${pad(paint(screen, "dim", name), width)}  `, value),
+    value === "" ? [] : wrapIndented(screen, `${pad(paint(screen, "dim", name), width)}  `, value),
   );
 }
 
 function changeLine({ time, action, actor, source }: Change, screen: Screen): string {
-  return `  ${dim(screen, minuteOf(time))}  ${humanise(action)} by ${visible(actor)} (${visible(source)})`;
+  return `  ${dim(screen, formatMinute(time))}  ${humanise(action)} by ${visible(actor)} (${visible(source)})`;
 }
 
 /** Each conflict, with every source's value. */

@@ -2,7 +2,7 @@
 
 import { SEVERITIES, visible } from "../../../base/mod.ts";
 import type { Entity } from "../../../contracts/mod.ts";
-import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
+import { clip, pad, paint, remainingWidth, type Screen } from "../terminal/mod.ts";
 
 export function humanise(name: string): string {
   return visible(name.toLowerCase().replaceAll("_", " "));
@@ -12,7 +12,7 @@ export function humanise(name: string): string {
 export function entityLine(screen: Screen, lead: string, { id, name, properties }: Entity, idWidth = 0): string {
   const severity = SEVERITIES.find((level) => level === properties.severity);
   const start = `${lead}${pad(visible(id), idWidth)}  ${severity ? `${paint(screen, severity, severity)}  ` : ""}`;
-  const title = id.endsWith(name) ? "" : clip(visible(name), room(screen, start));
+  const title = id.endsWith(name) ? "" : clip(visible(name), remainingWidth(screen, start));
   return (start + paint(screen, "dim", title)).trimEnd();
 }
 

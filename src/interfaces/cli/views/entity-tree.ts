@@ -1,6 +1,6 @@
 import { visible } from "../../../base/mod.ts";
 import type { Entity, Lineage, Neighbors, Relationship } from "../../../contracts/mod.ts";
-import { phraseOf } from "../../../ontology/mod.ts";
+import { describeRelationship } from "../../../ontology/mod.ts";
 import { pad, paint, type Screen } from "../terminal/mod.ts";
 import { columnWidth, dim, entityLine } from "./entity-parts.ts";
 import { section, type ViewOptions } from "./parts.ts";
@@ -26,7 +26,7 @@ function buildTree(root: string, entities: Entity[], relationships: Relationship
       const entity = unplaced.get(link.from === id ? link.to : link.from);
       if (!entity) continue;
       unplaced.delete(entity.id);
-      const branch: Branch = { phrase: phraseOf(link, id), entity, branches: [] };
+      const branch: Branch = { phrase: describeRelationship(link, id), entity, branches: [] };
       branches.push(branch);
       queue.push({ id: entity.id, branches: branch.branches });
     }

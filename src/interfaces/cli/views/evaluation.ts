@@ -1,6 +1,6 @@
 import type { Evaluation, Mistake, Score, Tuning, WrittenMix } from "../../../app/evaluation/mod.ts";
 import { counted, visible } from "../../../base/mod.ts";
-import { clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
+import { clip, pad, paint, remainingWidth, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
 const MAX_MISTAKES_SHOWN = 20;
@@ -37,7 +37,7 @@ function sourceName({ labeled }: Source): string {
 }
 
 function caveat({ labeled }: Source, screen: Screen): string[] {
-  return labeled === null ? ["", ...hanging(screen, "", SYNTHETIC_DATA_CAVEAT, "dim")] : [];
+  return labeled === null ? ["", ...wrapIndented(screen, "", SYNTHETIC_DATA_CAVEAT, "dim")] : [];
 }
 
 /** The summary of a new attack mix. `next` holds the commands to suggest. */
@@ -51,7 +51,7 @@ export function mixLines(
   const leadIns = `  Of the benign calls, ${counted(mix.lead_ins, "is a lead-in", "are lead-ins")} to an attack.`;
   const wrote = `Wrote ${counted(calls, "call")} in ${counted(sessions, "session")} with seed ${seed}`;
   return [
-    ...hanging(screen, "", `${wrote}: ${counted(attack, "attack")}, ${counted(benign, "benign", "benign")}.`),
+    ...wrapIndented(screen, "", `${wrote}: ${counted(attack, "attack")}, ${counted(benign, "benign", "benign")}.`),
     "",
     `  Labelled file        ${visible(mix.labeled)}`,
     `  Transcripts, SQLite  ${visible(transcripts.sqlite)}`,
@@ -71,7 +71,7 @@ export function evaluationLines(result: Evaluation & Source & { mode: string }, 
   const size = `${counted(result.calls, "call")} in ${counted(result.sessions, "session")}`;
   const early = `  ${counted(result.caught_early, "attack was", "attacks were")} flagged only on a lead-in: an earlier step that is harmless by itself.`;
   return [
-    ...hanging(screen, "", `Scored ${size} from ${sourceName(result)}, in ${result.mode} mode.`),
+    ...wrapIndented(screen, "", `Scored ${size} from ${sourceName(result)}, in ${result.mode} mode.`),
     ...section(screen, "By rule", scores(result.rules.map((score) => scoreRow(score.rule, score)))),
     ...section(screen, "By area", scores(result.areas.map((score) => scoreRow(score.area, score)))),
     ...section(screen, counted(result.fn, "miss", "misses"), mistakeLines(result.misses, options)),
@@ -89,8 +89,12 @@ function mistakeLines(mistakes: Mistake[], { screen, verbose }: ViewOptions): st
     const text = visible(tool === "exec" ? summary : `${tool} ${summary}`);
     const rules = matches.map(({ rule, severity }) => `${rule} (${severity})`).join(", ");
     return [
-      ...hanging(screen, prefix, verbose ? text : clip(text, Math.min(room(screen, prefix), SUMMARY_WIDTH))),
-      ...(rules ? hanging(screen, " ".repeat(Bun.stringWidth(prefix)), rules, "dim") : []),
+      ...wrapIndented(
+        screen,
+        prefix,
+        verbose ? text : clip(text, Math.min(remainingWidth(screen, prefix), SUMMARY_WIDTH)),
+      ),
+      ...(rules ? wrapIndented(screen, " ".repeat(Bun.stringWidth(prefix)), rules, "dim") : []),
     ];
   });
   const rest = mistakes.length - shown.length;
@@ -100,12 +104,12 @@ function mistakeLines(mistakes: Mistake[], { screen, verbose }: ViewOptions): st
 export function tuningLines(
   tuning: Tuning & Source,
   screen: Screen,
-  advice: { least: number; file: string },
+  advice: { minCalls: number; file: string },
 ): string[] {
   const { result, search, held_out: heldOut, changes } = tuning;
   if (result === "too_little_data") {
-    const need = `each half of the sessions needs ${advice.least} attack calls and ${advice.least} benign ones`;
-    return hanging(screen, "", `There is too little data in ${sourceName(tuning)} to tune on: ${need}.`);
+    const need = `each half of the sessions needs ${advice.minCalls} attack calls and ${advice.minCalls} benign ones`;
+    return wrapIndented(screen, "", `There is too little data in ${sourceName(tuning)} to tune on: ${need}.`);
   }
   const rows = Object.entries({ searched: search, "held out": heldOut }).flatMap(([name, { before, after }]) =>
     changes.length > 0
@@ -124,13 +128,13 @@ export function tuningLines(
   };
   const tried = `Tried ${counted(tuning.candidates, "setting")} on ${counted(search.sessions, "session")}`;
   return [
-    ...hanging(screen, "", `${tried} from ${sourceName(tuning)}, and held out ${heldOut.sessions}.`),
+    ...wrapIndented(screen, "", `${tried} from ${sourceName(tuning)}, and held out ${heldOut.sessions}.`),
     "",
     ...table(screen, ["", ...SCORE_HEADINGS], rows),
     ...section(screen, "Changes", changed),
     ...caveat(tuning, screen),
     "",
-    ...hanging(screen, "", conclusions[result]),
+    ...wrapIndented(screen, "", conclusions[result]),
     ...(tuning.config ? ["", ...tuning.config.trimEnd().split("\n")] : []),
   ];
 }

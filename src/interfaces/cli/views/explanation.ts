@@ -1,7 +1,7 @@
 import { atLeast, counted, visible } from "../../../base/mod.ts";
 import type { Effect } from "../../../contracts/mod.ts";
 import type { ExplainedMatch, Explanation } from "../../../detection/rules/mod.ts";
-import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
+import { paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { effectLines, programLines } from "./effect-lines.ts";
 import { section, type ViewOptions } from "./parts.ts";
 
@@ -22,7 +22,7 @@ export function explanationLines(explanation: Explanation, { screen, verbose }: 
     );
     const lines = [...programLines(screen, plain), ...notable.flatMap((effect) => effectLines(screen, effect))];
     return [
-      ...hanging(screen, commands.length > 1 ? `${index + 1}. ` : "", visible(command), "command"),
+      ...wrapIndented(screen, commands.length > 1 ? `${index + 1}. ` : "", visible(command), "command"),
       ...section(screen, "Effects", lines.length > 0 ? lines : ["  None"]),
       ...section(
         screen,
@@ -40,11 +40,11 @@ function matchLines(screen: Screen, match: ExplainedMatch): string[] {
   const earlier = after.length > 0 ? `, after command${after.length > 1 ? "s" : ""} ${after.join(", ")}` : "";
   const silencedBy = suppression?.replace("trusted:", "your trust in ");
   return [
-    ...hanging(screen, `  ${badge(screen, match.severity)}  `, visible(match.headline)),
-    ...hanging(screen, UNDER_BADGE, visible(`${rule}, on ${effect.kind} ${effect.target}${earlier}`), "dim"),
+    ...wrapIndented(screen, `  ${severityBadge(screen, match.severity)}  `, visible(match.headline)),
+    ...wrapIndented(screen, UNDER_BADGE, visible(`${rule}, on ${effect.kind} ${effect.target}${earlier}`), "dim"),
     ...(silencedBy
-      ? hanging(screen, UNDER_BADGE, visible(`Silenced by ${silencedBy}`), "warning")
-      : hanging(screen, UNDER_BADGE, visible(match.why.trim()))),
+      ? wrapIndented(screen, UNDER_BADGE, visible(`Silenced by ${silencedBy}`), "warning")
+      : wrapIndented(screen, UNDER_BADGE, visible(match.why.trim()))),
   ];
 }
 

@@ -6,9 +6,17 @@ import {
   type MatchedRule,
   POLICY_RUNTIME,
 } from "../../../contracts/mod.ts";
-import { badge, clip, hanging, paint, type Screen } from "../terminal/mod.ts";
-import { fields, type Step, section, story, suggestions, titleOf, type ViewOptions } from "./parts.ts";
-import { dayOf, minuteOf, spanText } from "./times.ts";
+import { clip, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
+import {
+  fields,
+  findingTitle,
+  section,
+  suggestions,
+  type TimelineStep,
+  timelineLines,
+  type ViewOptions,
+} from "./parts.ts";
+import { formatDay, formatMinute, formatTimeRange } from "./times.ts";
 
 const PROMPT_WIDTH = 500;
 
@@ -19,12 +27,12 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
   const actedOn = serious.length > 0 ? serious : finding.rule_details;
   const explained = verbose ? actedOn : actedOn.filter((rule) => rule.severity === finding.severity);
   return [
-    ...hanging(screen, `${badge(screen, finding.severity)}  `, titleOf(finding), "bold"),
+    ...wrapIndented(screen, `${severityBadge(screen, finding.severity)}  `, findingTitle(finding), "bold"),
     "",
     ...fields(screen, {
       Finding: finding.id,
       Triage: `${finding.status}, ${finding.disposition}`,
-      When: spanText(finding.first_seen, finding.last_seen),
+      When: formatTimeRange(finding.first_seen, finding.last_seen),
       Package: finding.package ?? "",
       Advisory: finding.advisories?.join(", ") ?? "",
       Runtime: finding.runtime === INVENTORY ? "" : finding.runtime,
@@ -65,41 +73,45 @@ function promptSection({ asked }: Finding, { screen, verbose }: ViewOptions): st
   if (!asked) return [];
   const title = asked.author === "user" ? "What was asked" : "What was asked, by the runtime or an outside sender";
   const text = visible(asked.text.replace(/\s*\n\s*/g, " "));
-  return section(screen, title, hanging(screen, "  ", clip(text, verbose ? Infinity : PROMPT_WIDTH)));
+  return section(screen, title, wrapIndented(screen, "  ", clip(text, verbose ? Infinity : PROMPT_WIDTH)));
 }
 
 function evidenceLines(finding: Finding, options: ViewOptions): string[] {
   const severities = new Map(finding.rule_details.map((rule) => [rule.id, rule.severity]));
-  const steps = finding.evidence.map((event): Step => {
+  const steps = finding.evidence.map((event): TimelineStep => {
     const matches = event.rules.map((rule, index) => ({
       severity: severities.get(rule) ?? finding.severity,
       headline: event.headlines[index] ?? rule,
     }));
     return { ...event, matches: finding.package ? [] : matches };
   });
-  const lines = [...story(steps, options, dayOf(finding.first_seen))];
+  const lines = [...timelineLines(steps, options, formatDay(finding.first_seen))];
   const omitted = finding.evidence_total - steps.length;
   if (omitted > 0) {
-    lines.push(...hanging(options.screen, "  ", `and ${counted(omitted, "more event")}, none more severe`, "dim"));
+    lines.push(...wrapIndented(options.screen, "  ", `and ${counted(omitted, "more event")}, none more severe`, "dim"));
   }
   return lines;
 }
 
 function ruleTextLines(screen: Screen, rules: MatchedRule[], field: "why" | "advice" | "harmless"): string[] {
   const texts = [...new Set(rules.map((rule) => visible(rule[field].trim().replace(/\s+/g, " "))))];
-  return texts.flatMap((text) => hanging(screen, texts.length > 1 ? "  - " : "  ", text));
+  return texts.flatMap((text) => wrapIndented(screen, texts.length > 1 ? "  - " : "  ", text));
 }
 
 function ruleLines(screen: Screen, rule: MatchedRule): string[] {
   const techniques = rule.mitre.length > 0 ? ` (${rule.mitre.join(", ")})` : "";
-  return hanging(screen, `  ${badge(screen, rule.severity)}  `, visible(`${rule.id}: ${rule.title}${techniques}`));
+  return wrapIndented(
+    screen,
+    `  ${severityBadge(screen, rule.severity)}  `,
+    visible(`${rule.id}: ${rule.title}${techniques}`),
+  );
 }
 
 function noteLines(screen: Screen, { time, author, text }: Finding["notes"][number]): string[] {
-  const stamp = minuteOf(time);
+  const stamp = formatMinute(time);
   return `${author}: ${text}`.split(/\r?\n/).flatMap((line, index) => {
     const lead = index === 0 ? paint(screen, "dim", stamp) : " ".repeat(stamp.length);
-    return hanging(screen, `  ${lead}  `, visible(line));
+    return wrapIndented(screen, `  ${lead}  `, visible(line));
   });
 }
 
@@ -107,7 +119,7 @@ function changeLines(screen: Screen, { time, actor, action, from, to }: FindingC
   let what = `changed the ${action} from ${from} to ${to}`;
   if (action === "created") what = `opened it as ${to}`;
   if (action === "note") what = "added a note";
-  return hanging(screen, `  ${paint(screen, "dim", minuteOf(time))}  `, visible(`${actor} ${what}`));
+  return wrapIndented(screen, `  ${paint(screen, "dim", formatMinute(time))}  `, visible(`${actor} ${what}`));
 }
 
 function nextSteps({ id, status, disposition, runtime, package: named }: Finding): string[][] {

@@ -2,7 +2,7 @@
 import { hostname } from "node:os";
 import { readMeta } from "../../../../db/mod.ts";
 import type { RebuiltReport, TriageSummary } from "../../../app/findings.ts";
-import { breakdownText, counted, UsageError, visible, visibleJson } from "../../../base/mod.ts";
+import { counted, formatBreakdown, UsageError, visible, visibleJson } from "../../../base/mod.ts";
 import {
   countFindings,
   type FindingFilter,
@@ -17,7 +17,7 @@ import { JsonText, jsonList, type Result } from "../result.ts";
 import { parseWord } from "../values.ts";
 import { findingNote } from "./finding-note.ts";
 import { findingTable } from "./finding-table.ts";
-import { checkLimit } from "./parts.ts";
+import { checkLimit } from "./limited-list.ts";
 
 const LIST_FORMATS = ["table", "csv", "json", "ocsf"] as const;
 type ListFormat = (typeof LIST_FORMATS)[number];
@@ -84,6 +84,6 @@ export function triageResult(
 }
 
 export function reportLines({ path, snapshot, total, severity_breakdown }: RebuiltReport): string[] {
-  const breakdown = total > 0 ? ` (${breakdownText(severity_breakdown)})` : "";
+  const breakdown = total > 0 ? ` (${formatBreakdown(severity_breakdown)})` : "";
   return [`Wrote ${counted(total, "finding")}${breakdown} to`, `  ${visible(path)}`, `  ${visible(snapshot)}`];
 }

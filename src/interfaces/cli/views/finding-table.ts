@@ -1,8 +1,8 @@
 import { visible } from "../../../base/mod.ts";
 import type { Finding } from "../../../contracts/mod.ts";
-import { badge, clip, hanging, paint, room, type Screen } from "../terminal/mod.ts";
-import { sessionName, titleOf } from "./parts.ts";
-import { minuteOf } from "./times.ts";
+import { clip, paint, remainingWidth, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
+import { findingTitle, sessionName } from "./parts.ts";
+import { formatMinute } from "./times.ts";
 
 /** Below this width, the table's other columns leave too little room for the title. */
 const TABLE_WIDTH = 120;
@@ -20,8 +20,8 @@ export function* findingTable(findings: Iterable<Finding>, screen: Screen): Gene
       if (first)
         yield paint(screen, "dim", `${columns(["ID", "SEVERITY", "STATUS", "DISPOSITION", "LAST SEEN"])}TITLE`);
       const { id, severity, status, disposition, last_seen } = finding;
-      const lead = columns([id, badge(screen, severity), status, disposition, minuteOf(last_seen)]);
-      yield lead + clip(titleOf(finding), room(screen, lead));
+      const lead = columns([id, severityBadge(screen, severity), status, disposition, formatMinute(last_seen)]);
+      yield lead + clip(findingTitle(finding), remainingWidth(screen, lead));
     }
     first = false;
   }
@@ -30,11 +30,11 @@ export function* findingTable(findings: Iterable<Finding>, screen: Screen): Gene
 /** A finding's title, with its ID, time and session on the line below. */
 export function findingCard(finding: Finding, screen: Screen, { indent = "", triage = true } = {}): string[] {
   const state = triage ? [finding.status, finding.disposition] : [];
-  const details = [finding.id, ...state, minuteOf(finding.last_seen), visible(sessionName(finding))].join("  ");
+  const details = [finding.id, ...state, formatMinute(finding.last_seen), visible(sessionName(finding))].join("  ");
   const under = indent + " ".repeat("CRITICAL  ".length);
   return [
-    ...hanging(screen, `${indent}${badge(screen, finding.severity)}  `, titleOf(finding)),
-    under + paint(screen, "dim", clip(details, room(screen, under))),
+    ...wrapIndented(screen, `${indent}${severityBadge(screen, finding.severity)}  `, findingTitle(finding)),
+    under + paint(screen, "dim", clip(details, remainingWidth(screen, under))),
   ];
 }
 

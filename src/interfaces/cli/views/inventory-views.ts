@@ -1,10 +1,10 @@
-import { breakdownText, counted, visible } from "../../../base/mod.ts";
+import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Asset, Installed } from "../../../contracts/mod.ts";
-import type { InventoryResult, ManifestSummary, Matched, PackageSearchResult } from "../../../supply-chain/mod.ts";
+import type { InventoryResult, ManifestSummary, MatchResult, PackageSearchResult } from "../../../supply-chain/mod.ts";
 import { paint, type Screen } from "../terminal/mod.ts";
-import { table } from "./control-views.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
-import { dayOf, minuteOf } from "./times.ts";
+import { tableLines } from "./table.ts";
+import { formatDay, formatMinute } from "./times.ts";
 
 const MAX_MANIFESTS_SHOWN = 15;
 const HASH_DIGITS_SHOWN = 12;
@@ -12,14 +12,14 @@ const HASH_DIGITS_SHOWN = 12;
 function plainTable(screen: Screen, heading: string[], rows: (string | number | null)[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => String(cell ?? "-")));
   // The last column is usually a path that people copy, so it is never cut.
-  return rows.length === 0 ? [] : table({ ...screen, width: Infinity }, heading, cells);
+  return rows.length === 0 ? [] : tableLines({ ...screen, width: Infinity }, heading, cells);
 }
 
 function packageText({ ecosystem, name, version }: Pick<Installed, "ecosystem" | "name" | "version">): string {
   return `${ecosystem}:${name}${version === null ? " (version unknown)" : `@${version}`}`;
 }
 
-interface MatchStatus extends Matched {
+interface MatchStatus extends MatchResult {
   /** The asset's open findings. These may include an older finding about a version that the asset has only now got. */
   open: Asset["open_findings"];
   hasAdvisories: boolean;
@@ -41,11 +41,11 @@ export function inventoryLines(result: InventoryResult, matched: MatchStatus, vi
     const replaces = build.replaced > 0 ? " in place of the one before" : "";
     lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_DIGITS_SHOWN)}${end}${replaces}.`));
   }
-  const opened = `${counted(matched.opened, "new finding")}: ${breakdownText(matched.severity_breakdown)}.`;
+  const opened = `${counted(matched.opened, "new finding")}: ${formatBreakdown(matched.severity_breakdown)}.`;
   const nothingNew = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
   lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : nothingNew);
   if (matched.closed > 0) lines.push(`${counted(matched.closed, "finding")} closed.`);
-  const open = breakdownText(matched.open);
+  const open = formatBreakdown(matched.open);
   if (open) lines.push(`Open on ${visible(asset.name)}: ${open}.`);
 
   const changed = manifests.filter(({ added, removed }) => view.verbose || added + removed > 0);
@@ -68,7 +68,7 @@ export function manifestTable(manifests: ManifestSummary[], screen: Screen): str
       asset,
       format,
       packages,
-      minuteOf(checked_at),
+      formatMinute(checked_at),
       path,
     ]),
   );
@@ -85,7 +85,7 @@ export function assetTable(assets: Asset[], screen: Screen): string[] {
       asset.criticality,
       asset.exposure,
       asset.packages,
-      breakdownText(asset.open_findings) || null,
+      formatBreakdown(asset.open_findings) || null,
     ]),
   );
 }
@@ -101,7 +101,7 @@ function installedTable(installed: Installed[], screen: Screen): string[] {
     installed.map((item) => [
       packageText(item) + (item.dev ? " (dev)" : ""),
       item.asset,
-      item.until === null ? `since ${dayOf(item.since)}` : `${dayOf(item.since)} to ${dayOf(item.until)}`,
+      item.until === null ? `since ${formatDay(item.since)}` : `${formatDay(item.since)} to ${formatDay(item.until)}`,
       item.path,
     ]),
   );
@@ -114,7 +114,7 @@ export function assetNote(
   const deployments = asset.deployments.map(({ repository, build, artifact, since }) => [
     build,
     artifact.slice(0, HASH_DIGITS_SHOWN),
-    minuteOf(since),
+    formatMinute(since),
     repository,
   ]);
   return [
@@ -125,7 +125,7 @@ export function assetNote(
       Team: asset.team ?? "not set",
       Risk: `criticality ${asset.criticality ?? "not set"}, exposure ${asset.exposure ?? "not set"}`,
       Packages: counted(asset.packages, "distinct version"),
-      Findings: breakdownText(asset.open_findings) || "none open",
+      Findings: formatBreakdown(asset.open_findings) || "none open",
     }),
     ...section(screen, "Deployed", plainTable(screen, ["BUILD", "ARTIFACT", "SINCE", "REPOSITORY"], deployments)),
     ...section(screen, "Manifests", manifestTable(manifests, screen)),
@@ -139,7 +139,7 @@ export function packageSearchLines(typed: string, found: PackageSearchResult, sc
     return [`${visible(typed)} is in no recorded manifest, and no agent was seen to install it.`];
   const calls = agent_installs.map((call) => [
     packageText(call),
-    minuteOf(call.time),
+    formatMinute(call.time),
     call.outcome,
     call.runtime,
     call.session_key ?? call.session,

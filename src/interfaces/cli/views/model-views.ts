@@ -4,10 +4,10 @@ import type { ModelClaim, ModelResult } from "../../../contracts/mod.ts";
 import type { ModelContext, StoredResult } from "../../../response/model/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
-import { hanging, paint, type Screen } from "../terminal/mod.ts";
+import { paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { applyLimit, MORE_ROWS } from "./limited-list.ts";
 import { fields, section } from "./parts.ts";
-import { minuteOf } from "./times.ts";
+import { formatMinute } from "./times.ts";
 
 function confidenceText({ confidence }: ModelResult): string {
   return confidence === null ? "" : `, ${Math.round(confidence * 100)}% confident by its own account`;
@@ -15,14 +15,14 @@ function confidenceText({ confidence }: ModelResult): string {
 
 /** A result, with what the context supports set apart from what the model concluded or made up. */
 export function modelResultNote(result: ModelResult, screen: Screen): string[] {
-  const item = (text: string): string[] => hanging(screen, "  - ", visible(text));
+  const item = (text: string): string[] => wrapIndented(screen, "  - ", visible(text));
   const claim = ({ text, citations }: ModelClaim): string[] => [
     ...item(text),
     ...citations.map((citation) => `      ${paint(screen, "dim", visible(citation))}`),
   ];
   const unsupported = result.unsupported_claims.flatMap(({ text, reason }) => [
     ...item(text),
-    ...hanging(screen, "      ", visible(reason), "warning"),
+    ...wrapIndented(screen, "      ", visible(reason), "warning"),
   ]);
   const facts = result.facts.length > 0 ? result.facts.flatMap(claim) : ["  None"];
   return [
@@ -30,7 +30,7 @@ export function modelResultNote(result: ModelResult, screen: Screen): string[] {
     ...fields(screen, {
       About: result.entity_id,
       Model: result.model + confidenceText(result),
-      Asked: `${minuteOf(result.created_at)} UTC by ${result.actor}`,
+      Asked: `${formatMinute(result.created_at)} UTC by ${result.actor}`,
       Context: result.context_hash,
     }),
     ...section(screen, "Facts (the model's words; what they cite was checked)", facts),
@@ -67,8 +67,8 @@ function modelResultLines(results: ModelResult[], screen: Screen): string[] {
   return results.flatMap(({ id, created_at, entity_id, model, facts, inferences, unsupported_claims }) => {
     const counts = `${counted(facts.length, "fact")}, ${counted(inferences.length, "inference")}`;
     return [
-      `${id}  ${paint(screen, "dim", minuteOf(created_at))}  ${visible(entity_id)}`,
-      ...hanging(screen, "  ", `${visible(model)}: ${counts}, ${unsupported_claims.length} unsupported`, "dim"),
+      `${id}  ${paint(screen, "dim", formatMinute(created_at))}  ${visible(entity_id)}`,
+      ...wrapIndented(screen, "  ", `${visible(model)}: ${counts}, ${unsupported_claims.length} unsupported`, "dim"),
     ];
   });
 }

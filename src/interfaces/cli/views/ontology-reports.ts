@@ -1,9 +1,10 @@
 import { counted, visible } from "../../../base/mod.ts";
 import type { Quality, Risk, RiskFactor, TimelinePage } from "../../../contracts/mod.ts";
-import { clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
+import { type Projected, SOURCE_TABLES } from "../../../projection/mod.ts";
+import { clip, pad, paint, remainingWidth, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { columnWidth, dim, humanise } from "./entity-parts.ts";
-import { section, type ViewOptions } from "./parts.ts";
-import { clockOf, dayOf, minuteOf } from "./times.ts";
+import { labelledLines, section, type ViewOptions } from "./parts.ts";
+import { formatClock, formatDay, formatMinute } from "./times.ts";
 
 const BAR_CELLS = 10;
 
@@ -20,7 +21,7 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
   const width = columnWidth(factors.map(([name]) => name));
   const reasons = factors.flatMap(([name, factor]) => {
     const reason = factor.reason.replace(`${risk.entity_id} `, "It ");
-    return hanging(screen, `  ${pad(humanise(name), width)}  ${bar(screen, factor)}  `, visible(reason));
+    return wrapIndented(screen, `  ${pad(humanise(name), width)}  ${bar(screen, factor)}  `, visible(reason));
   });
   // Unknown factors are already explained above, so they are not repeated.
   const missing = risk.missing_context.filter(
@@ -28,16 +29,16 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
   );
   return [
     `${paint(screen, level === "UNKNOWN" ? "dim" : level, visible(level))}  ${risk.score} of 100  ${visible(risk.entity_id)}`,
-    dim(screen, `as of ${minuteOf(risk.as_of)} UTC`),
+    dim(screen, `as of ${formatMinute(risk.as_of)} UTC`),
     ...section(screen, "Factors", reasons),
     ...section(
       screen,
       "Missing context",
-      missing.flatMap((text) => hanging(screen, "  ", visible(text))),
+      missing.flatMap((text) => wrapIndented(screen, "  ", visible(text))),
     ),
     ...section(screen, `Proposal: ${humanise(proposal.kind)} (needs approval)`, [
-      ...hanging(screen, "  ", visible(proposal.summary)),
-      ...hanging(screen, `  ${dim(screen, "To undo:")} `, visible(proposal.rollback)),
+      ...wrapIndented(screen, "  ", visible(proposal.summary)),
+      ...wrapIndented(screen, `  ${dim(screen, "To undo:")} `, visible(proposal.rollback)),
     ]),
   ];
 }
@@ -45,11 +46,13 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
 /** Events grouped by day, in the order of the page. */
 export function eventLines({ items }: TimelinePage, { screen, verbose }: ViewOptions): string[] {
   const width = columnWidth(items.map(({ type }) => type));
-  return [...Map.groupBy(items, ({ time }) => dayOf(time))].flatMap(([day, events]) => [
+  return [...Map.groupBy(items, ({ time }) => formatDay(time))].flatMap(([day, events]) => [
     paint(screen, "bold", visible(day)),
     ...events.flatMap(({ time, type, summary }) => {
-      const lead = `  ${dim(screen, clockOf(time))}  ${pad(visible(type), width)}  `;
-      return verbose ? hanging(screen, lead, visible(summary)) : [lead + clip(visible(summary), room(screen, lead))];
+      const lead = `  ${dim(screen, formatClock(time))}  ${pad(visible(type), width)}  `;
+      return verbose
+        ? wrapIndented(screen, lead, visible(summary))
+        : [lead + clip(visible(summary), remainingWidth(screen, lead))];
     }),
   ]);
 }
@@ -67,5 +70,21 @@ export function qualityLines(quality: Quality, screen: Screen): string[] {
     `${counted(entities, "entity", "entities")} in the workspace ${visible(workspace)}`,
     ...section(screen, "Quality", Object.entries(measures).map(row)),
     ...section(screen, "By type", present.sort(([, a], [, b]) => b - a).map(row)),
+  ];
+}
+
+export function backfillLines({ counts, checkpoints, left_out }: Projected, screen: Screen): string[] {
+  const total = SOURCE_TABLES.reduce((sum, table) => sum + counts[table], 0);
+  if (total === 0) return ["The ontology was up to date."];
+  const progress = SOURCE_TABLES.map((table) => [
+    table,
+    `${pad(counted(counts[table], "row"), 14)}up to revision ${checkpoints[table]}`,
+  ]);
+  return [
+    `Projected ${counted(total, "row")}.`,
+    ...labelledLines(screen, Object.fromEntries(progress)),
+    ...(left_out > 0
+      ? [`Left out ${counted(left_out, "record")} with an ID or a value that the ontology does not accept.`]
+      : []),
   ];
 }

@@ -1,8 +1,8 @@
-import { counted, type Severity, visible } from "../../../base/mod.ts";
+import { type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
 import { failedAttemptOutcome, isGuardDecision } from "../../../findings/mod.ts";
-import { badge, clip, hanging, pad, paint, type Screen } from "../terminal/mod.ts";
-import { clockOf, dayOf } from "./times.ts";
+import { clip, pad, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
+import { formatClock, formatDay } from "./times.ts";
 
 const SUMMARY_WIDTH = 500;
 const TOOL_WIDTH = 7;
@@ -17,7 +17,8 @@ export interface ViewOptions {
 }
 
 /** One entry in a timeline: an event, and the rules that matched on it. */
-export interface Step extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator"> {
+export interface TimelineStep
+  extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator"> {
   matches: { severity: Severity; headline: string }[];
 }
 
@@ -31,7 +32,7 @@ export function fields(screen: Screen, values: Record<string, string>): string[]
     const lead = pad(paint(screen, "dim", name), 10);
     if (value === "") return [];
     // A path or an ID is there to be copied, so it stays in one piece.
-    return value.includes(" ") ? hanging(screen, lead, visible(value)) : [lead + visible(value)];
+    return value.includes(" ") ? wrapIndented(screen, lead, visible(value)) : [lead + visible(value)];
   });
 }
 
@@ -44,19 +45,8 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
   );
 }
 
-/** What a listing adds to its JSON and to its view when `--limit` left items out. `countAll` runs only if there is a limit. */
-export function checkLimit(
-  limit: number | undefined,
-  countAll: () => number,
-  ...noun: [singular: string, plural?: string]
-): { truncated?: true; hint?(): string } {
-  if (limit === undefined) return {};
-  const total = countAll();
-  return total > limit ? { truncated: true, hint: () => `Showing ${limit} of ${counted(total, ...noun)}.` } : {};
-}
-
 /** The title, with a note if every attempt at what it describes was denied or failed. */
-export function titleOf(finding: Finding): string {
+export function findingTitle(finding: Finding): string {
   const attempt = failedAttemptOutcome(finding);
   return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);
 }
@@ -67,28 +57,38 @@ export function sessionName(finding: Finding): string {
 }
 
 /** Events in order, with the date wherever it differs from the one before, starting from `day`. */
-export function* story(steps: Iterable<Step>, { screen, verbose }: ViewOptions, day: string): Generator<string> {
+export function* timelineLines(
+  steps: Iterable<TimelineStep>,
+  { screen, verbose }: ViewOptions,
+  day: string,
+): Generator<string> {
   const indent = " ".repeat(2 + "00:00:00".length + 2 + TOOL_WIDTH + 1);
   let lastDay = day;
   for (const step of steps) {
-    if (dayOf(step.time) !== lastDay) yield `  ${paint(screen, "dim", dayOf(step.time))}`;
-    lastDay = dayOf(step.time);
+    if (formatDay(step.time) !== lastDay) yield `  ${paint(screen, "dim", formatDay(step.time))}`;
+    lastDay = formatDay(step.time);
     const tool = visible(step.kind === "result" ? "result" : step.tool);
     const summary = clip(visible(step.summary), verbose ? Infinity : SUMMARY_WIDTH);
-    const time = `  ${paint(screen, "dim", clockOf(step.time))}  `;
-    if (Bun.stringWidth(tool) <= TOOL_WIDTH) yield* hanging(screen, `${time}${pad(tool, TOOL_WIDTH)} `, summary);
-    else yield* [time + tool, ...hanging(screen, indent, summary)];
+    const time = `  ${paint(screen, "dim", formatClock(step.time))}  `;
+    if (Bun.stringWidth(tool) <= TOOL_WIDTH) yield* wrapIndented(screen, `${time}${pad(tool, TOOL_WIDTH)} `, summary);
+    else yield* [time + tool, ...wrapIndented(screen, indent, summary)];
     if (step.kind === "call" && step.outcome !== "succeeded")
-      yield* hanging(screen, indent, outcomeText(step), "warning");
-    if (isGuardDecision(step)) yield* hanging(screen, indent, visible(step.reason ?? ""), "warning");
+      yield* wrapIndented(screen, indent, outcomeText(step), "warning");
+    if (isGuardDecision(step)) yield* wrapIndented(screen, indent, visible(step.reason ?? ""), "warning");
     for (const { severity, headline } of step.matches) {
-      yield* hanging(screen, `${indent}${badge(screen, severity)}  `, visible(headline));
+      yield* wrapIndented(screen, `${indent}${severityBadge(screen, severity)}  `, visible(headline));
     }
     if (verbose) yield indent + paint(screen, "dim", visible(step.locator));
   }
 }
 
-function outcomeText({ outcome, reason }: Step): string {
+function outcomeText({ outcome, reason }: TimelineStep): string {
   if (outcome === "unknown") return "no result recorded";
   return reason ? `${outcome}: ${visible(reason)}` : outcome;
+}
+
+/** Names and values in two columns, indented under a heading. */
+export function labelledLines(screen: Screen, values: Record<string, string>): string[] {
+  const width = Math.max(10, ...Object.keys(values).map((name) => name.length + 2));
+  return Object.entries(values).map(([name, value]) => `  ${pad(paint(screen, "dim", name), width)}${visible(value)}`);
 }

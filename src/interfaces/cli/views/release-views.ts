@@ -1,16 +1,16 @@
 import { counted, visible } from "../../../base/mod.ts";
 import type { Candidate } from "../../../contracts/mod.ts";
 import type { ReleaseCheck, WatchedPackage } from "../../../supply-chain/mod.ts";
-import { badge, hanging, paint, type Screen } from "../terminal/mod.ts";
-import { table } from "./control-views.ts";
-import { minuteOf } from "./times.ts";
+import { paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
+import { tableLines } from "./table.ts";
+import { formatMinute } from "./times.ts";
 
 export function candidateLines(candidates: Candidate[], screen: Screen): string[] {
   return candidates.flatMap(({ id, severity, state, ecosystem, name, version, published_at, reasons }, index) => [
     ...(index > 0 ? [""] : []),
-    `${badge(screen, severity)}  ${paint(screen, "bold", visible(`${ecosystem}:${name}@${version}`))}`,
-    paint(screen, "dim", `          ${id}  ${state}  published ${minuteOf(published_at)}`),
-    ...reasons.flatMap(({ detail }) => hanging(screen, "          - ", visible(detail))),
+    `${severityBadge(screen, severity)}  ${paint(screen, "bold", visible(`${ecosystem}:${name}@${version}`))}`,
+    paint(screen, "dim", `          ${id}  ${state}  published ${formatMinute(published_at)}`),
+    ...reasons.flatMap(({ detail }) => wrapIndented(screen, "          - ", visible(detail))),
   ]);
 }
 
@@ -21,10 +21,10 @@ export function watchTable(packages: WatchedPackage[], screen: Screen): string[]
     `${ecosystem}:${name}`,
     [watchlist && "watchlist", inventory && "inventory"].filter(Boolean).join(", "),
     latest ?? "-",
-    checked_at ? minuteOf(checked_at) : "not yet",
+    checked_at ? formatMinute(checked_at) : "not yet",
     problem ?? "",
   ]);
-  return table(screen, heading, rows);
+  return tableLines(screen, heading, rows);
 }
 
 export function releaseCheckLine({ ecosystem, checked, releases, candidates, waiting }: ReleaseCheck): string {

@@ -5,7 +5,7 @@ import type { Condition, Example, Rule } from "../../../contracts/mod.ts";
 import type { ExampleFailure, ListedRule } from "../../../detection/rules/mod.ts";
 import type { Result } from "../result.ts";
 import { EXIT } from "../run.ts";
-import { badge, clip, hanging, pad, paint, room, type Screen } from "../terminal/mod.ts";
+import { clip, pad, paint, remainingWidth, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { effectLines } from "./effect-lines.ts";
 import { fields, section, type ViewOptions } from "./parts.ts";
 
@@ -15,9 +15,9 @@ const EXAMPLES_SHOWN = 3;
 export function ruleTable(rules: readonly ListedRule[], screen: Screen): string[] {
   const width = Math.max(...rules.map(({ id }) => id.length));
   const row = ({ id, title, severity, enabled, override }: ListedRule): string => {
-    const lead = `  ${enabled ? badge(screen, severity) : pad(paint(screen, "dim", "off"), 8)}  ${id.padEnd(width)}  `;
+    const lead = `  ${enabled ? severityBadge(screen, severity) : pad(paint(screen, "dim", "off"), 8)}  ${id.padEnd(width)}  `;
     const note = enabled && override ? " (adjusted)" : "";
-    return lead + clip(visible(title), room(screen, lead + note)) + paint(screen, "dim", note);
+    return lead + clip(visible(title), remainingWidth(screen, lead + note)) + paint(screen, "dim", note);
   };
   const groups = [...Map.groupBy(rules, ({ source }) => source)].toSorted(
     ([, a], [, b]) => Number(b[0]?.built_in) - Number(a[0]?.built_in),
@@ -32,7 +32,7 @@ export function ruleTable(rules: readonly ListedRule[], screen: Screen): string[
 }
 
 export function ruleNote(rule: ListedRule, { screen, verbose }: ViewOptions): string[] {
-  const prose = (text: string): string[] => hanging(screen, "  ", visible(text.trim()));
+  const prose = (text: string): string[] => wrapIndented(screen, "  ", visible(text.trim()));
   const examples = (all: Example[]): string[] => {
     const shown = verbose ? all : all.slice(0, EXAMPLES_SHOWN);
     const rest = all.length - shown.length;
@@ -41,7 +41,7 @@ export function ruleNote(rule: ListedRule, { screen, verbose }: ViewOptions): st
   };
   const adjusted = Object.entries(rule.override ?? {}).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
   return [
-    ...hanging(screen, `${badge(screen, rule.severity)}  `, visible(rule.title), "bold"),
+    ...wrapIndented(screen, `${severityBadge(screen, rule.severity)}  `, visible(rule.title), "bold"),
     "",
     ...fields(screen, {
       Rule: rule.enabled ? rule.id : `${rule.id} (switched off)`,
@@ -88,7 +88,7 @@ function failureLines(failures: readonly ExampleFailure[], screen: Screen): stri
 
 function logicLines(screen: Screen, { after = [], when, count, distinct, within }: Rule): string[] {
   const line = (word: string, text: string): string[] =>
-    hanging(screen, `  ${pad(paint(screen, "dim", word), 8)}`, visible(text));
+    wrapIndented(screen, `  ${pad(paint(screen, "dim", word), 8)}`, visible(text));
   const tests = (condition: object): string =>
     Object.entries(condition)
       .map(([name, value]) => `${name}: ${[value].flat().join(" | ")}`)
@@ -111,6 +111,6 @@ function logicLines(screen: Screen, { after = [], when, count, distinct, within 
 function exampleLines(screen: Screen, example: Example): string[] {
   return [example].flat().flatMap((step, index) => {
     const text = typeof step === "string" ? step : JSON.stringify(step);
-    return hanging(screen, index === 0 ? "  " : `    ${paint(screen, "dim", "then")} `, visible(text));
+    return wrapIndented(screen, index === 0 ? "  " : `    ${paint(screen, "dim", "then")} `, visible(text));
   });
 }

@@ -1,7 +1,7 @@
-import { breakdownText, counted, visible } from "../../../base/mod.ts";
+import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Finding } from "../../../contracts/mod.ts";
 import type { LiveRun } from "../../../scan/mod.ts";
-import { hanging, paint } from "../terminal/mod.ts";
+import { paint, wrapIndented } from "../terminal/mod.ts";
 import { findingCard } from "./finding-table.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 
@@ -18,7 +18,7 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   const { screen } = options;
   const { CRITICAL, HIGH, MEDIUM, LOW, INFO } = run.needs_attention;
   const serious = CRITICAL + HIGH + MEDIUM;
-  const lines = [...hanging(screen, "", whatWasRead(run)), ...skippedSection(run, options), ""];
+  const lines = [...wrapIndented(screen, "", whatWasRead(run)), ...skippedSection(run, options), ""];
 
   if (serious === 0) {
     const complete = run.errors.length === 0 && run.skipped_total + run.skipped_earlier === 0;
@@ -26,10 +26,10 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   } else {
     const need = counted(serious, "finding needs", "findings need");
     lines.push(
-      ...hanging(
+      ...wrapIndented(
         screen,
         "",
-        `${need} attention: ${breakdownText({ CRITICAL, HIGH, MEDIUM })}${newFindingsNote(run, serious)}`,
+        `${need} attention: ${formatBreakdown({ CRITICAL, HIGH, MEDIUM })}${newFindingsNote(run, serious)}`,
         "bold",
       ),
     );
@@ -41,7 +41,7 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
     LOW + INFO > 0 && `${counted(LOW + INFO, "finding")} below medium`,
     run.suppressed > 0 && counted(run.suppressed, "suppressed match", "suppressed matches"),
   ].filter(Boolean);
-  if (hidden.length > 0) lines.push("", ...hanging(screen, "", `Not shown: ${hidden.join(", ")}.`, "dim"));
+  if (hidden.length > 0) lines.push("", ...wrapIndented(screen, "", `Not shown: ${hidden.join(", ")}.`, "dim"));
 
   const [first] = leading;
   const next = first ? [["findings", "show", first.id]] : [];
@@ -67,7 +67,7 @@ function newFindingsNote(run: LiveRun, serious: number): string {
 
 function skippedSection({ skipped, skipped_total: total }: LiveRun, { screen, verbose }: ViewOptions): string[] {
   const shown = verbose ? skipped : skipped.slice(0, SKIPS_SHOWN);
-  const lines = shown.flatMap(({ locator, reason }) => hanging(screen, "  ", visible(`${locator}: ${reason}`)));
+  const lines = shown.flatMap(({ locator, reason }) => wrapIndented(screen, "  ", visible(`${locator}: ${reason}`)));
   if (total > shown.length) lines.push(paint(screen, "dim", `  and ${counted(total - shown.length, "other")}`));
   return section(screen, `Skipped ${counted(total, "record or file", "records or files")}`, lines);
 }

@@ -1,4 +1,4 @@
-import { breakdownText, counted, visible, visibleJson } from "../../../base/mod.ts";
+import { counted, formatBreakdown, visible, visibleJson } from "../../../base/mod.ts";
 import type { CycleState } from "../../../contracts/mod.ts";
 import type {
   Backoff,
@@ -8,9 +8,9 @@ import type {
   OutboxEntry,
   PlannedRequest,
 } from "../../../fleet/runner/mod.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { fields, suggestions, type ViewOptions } from "./parts.ts";
-import { clockOf, dayOf } from "./times.ts";
+import { formatClock, formatDay } from "./times.ts";
 
 const STATE_STYLES = { succeeded: "bold", degraded: "warning", failed: "error" } as const;
 
@@ -18,7 +18,7 @@ export function cycleLines(report: CycleReport, screen: Screen): string[] {
   const { sequence, runner, state, finished_at, collectors, severity_breakdown, edge, commands } = report;
   const values = {
     ...Object.fromEntries(collectors.map((collector) => [collector.name, collectorText(collector)])),
-    findings: breakdownText(severity_breakdown) || "none need attention",
+    findings: formatBreakdown(severity_breakdown) || "none need attention",
     edge: edge ? `${edge.url}: ${outboxText(report)}` : "none configured, so nothing was sent",
   };
   return [
@@ -43,7 +43,11 @@ export function cycleTable(cycles: Cycle[], screen: Screen): string[] {
       edge && outboxText(cycle),
       edge?.problem,
     ];
-    return hanging(screen, `${time}  ${pad(stateText(state, screen), 9)}  `, visible(parts.filter(Boolean).join("; ")));
+    return wrapIndented(
+      screen,
+      `${time}  ${pad(stateText(state, screen), 9)}  `,
+      visible(parts.filter(Boolean).join("; ")),
+    );
   });
 }
 
@@ -56,7 +60,7 @@ export function outboxLines(
     const lead = paint(screen, "dim", `${String(id).padStart(5)}  ${formatTimestamp(queued_at)}`);
     const status = state === "waiting" ? pad(state, 9) : paint(screen, "warning", "set aside");
     const line = `${lead}  ${pad(kind, 8)}  ${status}  ${counted(bytes, "byte")}, ${counted(attempts, "attempt")}`;
-    return [line, ...(state === "set_aside" ? hanging(screen, " ".repeat(7), visible(reason ?? "")) : [])];
+    return [line, ...(state === "set_aside" ? wrapIndented(screen, " ".repeat(7), visible(reason ?? "")) : [])];
   });
   if (entries.length === 0) lines.push("The outbox is empty.");
   if (backoff)
@@ -95,5 +99,5 @@ function stateText(state: CycleState, screen: Screen): string {
 }
 
 function formatTimestamp(time: string): string {
-  return `${dayOf(time)} ${clockOf(time)}`;
+  return `${formatDay(time)} ${formatClock(time)}`;
 }

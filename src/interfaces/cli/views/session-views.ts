@@ -11,9 +11,10 @@ import {
 } from "../../../findings/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
-import { clip, pad, paint, room, type Screen } from "../terminal/mod.ts";
-import { checkLimit, fields, type Step, story, type ViewOptions } from "./parts.ts";
-import { minuteOf, spanText } from "./times.ts";
+import { clip, pad, paint, remainingWidth, type Screen } from "../terminal/mod.ts";
+import { checkLimit } from "./limited-list.ts";
+import { fields, type TimelineStep, timelineLines, type ViewOptions } from "./parts.ts";
+import { formatMinute, formatTimeRange } from "./times.ts";
 
 const UUID_WIDTH = 36;
 /** Enough to tell apart UUIDs that begin with their time. */
@@ -57,8 +58,8 @@ function* sessionTable(sessions: Iterable<Session>, screen: Screen): Generator<s
     const id = visible(screen.width === Infinity ? session.id : session.id.slice(0, idWidth));
     const found = session.severity ? `${session.findings} ${paint(screen, session.severity, session.severity)}` : "-";
     const calls = String(session.tool_calls).padStart(6);
-    const lead = columns([id, visible(session.runtime), minuteOf(session.last_seen), calls, found]);
-    yield (lead + clip(visible(session.key ?? ""), room(screen, lead))).trimEnd();
+    const lead = columns([id, visible(session.runtime), formatMinute(session.last_seen), calls, found]);
+    yield (lead + clip(visible(session.key ?? ""), remainingWidth(screen, lead))).trimEnd();
   }
 }
 
@@ -67,7 +68,7 @@ function sessionHeading(session: Session, screen: Screen): string[] {
     Session: session.key ? `${session.key} (${session.id})` : session.id,
     Runtime: session.runtime,
     Parent: session.parent ?? "",
-    Active: spanText(session.first_seen, session.last_seen),
+    Active: formatTimeRange(session.first_seen, session.last_seen),
     Calls: String(session.tool_calls),
     Findings: session.severity ? `${session.findings}, the worst ${session.severity}` : "none",
   });
@@ -78,7 +79,7 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Ge
   const remaining = Iterator.from(events).filter((event) => options.verbose || isWorthShowing(event));
   let next = remaining.next();
 
-  function* steps(thread: string): Generator<Step> {
+  function* steps(thread: string): Generator<TimelineStep> {
     let finding: string | undefined;
     for (; !next.done && next.value.thread === thread; next = remaining.next()) {
       const matches = next.value.matches.map((match) => {
@@ -93,7 +94,7 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Ge
   while (!next.done) {
     const { thread } = next.value;
     yield* ["", paint(options.screen, "bold", thread === "" ? "Timeline" : `Timeline of ${visible(thread)}`)];
-    yield* story(steps(thread), options, "");
+    yield* timelineLines(steps(thread), options, "");
   }
 }
 

@@ -4,9 +4,9 @@ import { counted, visible } from "../../../base/mod.ts";
 import type { Remediation, Suppression, SuppressionScope } from "../../../contracts/mod.ts";
 import type { SuppressionHits } from "../../../findings/mod.ts";
 import type { Result } from "../result.ts";
-import { hanging, pad, paint, type Screen } from "../terminal/mod.ts";
+import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
-import { dayOf, minuteOf } from "./times.ts";
+import { formatDay, formatMinute } from "./times.ts";
 
 export function suppressResult(
   { finding, suppressions, uncovered, gaps, action }: Suppressed,
@@ -33,7 +33,7 @@ export function unsuppressResult({ suppressions, action }: SuppressionChange, op
 }
 
 function detail(screen: Screen, name: string, text: string | undefined): string[] {
-  return text ? hanging(screen, `  ${pad(paint(screen, "dim", name), 8)}`, visible(text)) : [];
+  return text ? wrapIndented(screen, `  ${pad(paint(screen, "dim", name), 8)}`, visible(text)) : [];
 }
 
 function scopeLines(screen: Screen, scope: SuppressionScope): string[] {
@@ -59,9 +59,9 @@ function addedLines(
 ): string[] {
   const { screen } = options;
   const byScope = Map.groupBy(added, (entry) => scopeLines(screen, entry).join("\n"));
-  const until = `until ${minuteOf(added[0]?.until ?? "")} UTC`;
+  const until = `until ${formatMinute(added[0]?.until ?? "")} UTC`;
   return [
-    ...hanging(screen, "", `Added ${counted(added.length, "suppression")}, ${until}. The finding itself stays.`),
+    ...wrapIndented(screen, "", `Added ${counted(added.length, "suppression")}, ${until}. The finding itself stays.`),
     ...[...byScope].flatMap(([scope, entries]) => [
       "",
       ...entries.map((entry) => heading(screen, entry)),
@@ -80,14 +80,14 @@ export function proposedLines(actions: readonly Remediation[], options: ViewOpti
   const { screen } = options;
   const commands = actions.flatMap(({ id }) => ["show", "approve", "execute"].map((verb) => ["actions", verb, id]));
   return [
-    ...actions.flatMap(({ id, plan }) => hanging(screen, "", visible(`Proposed ${id}: ${plan.summary}.`))),
-    ...hanging(screen, "", "Nothing changes until it is approved and executed."),
+    ...actions.flatMap(({ id, plan }) => wrapIndented(screen, "", visible(`Proposed ${id}: ${plan.summary}.`))),
+    ...wrapIndented(screen, "", "Nothing changes until it is approved and executed."),
     ...suggestions(options, commands),
   ];
 }
 
 function hitsText({ hits, last_hit }: SuppressionHits): string {
-  return last_hit ? `${counted(hits, "hit")}, the last on ${dayOf(last_hit)}` : "unused";
+  return last_hit ? `${counted(hits, "hit")}, the last on ${formatDay(last_hit)}` : "unused";
 }
 
 export function suppressionListLines({ suppressions, trusted }: SuppressionList, screen: Screen): string[] {
@@ -97,7 +97,7 @@ export function suppressionListLines({ suppressions, trusted }: SuppressionList,
     ...scopeLines(screen, entry),
     ...detail(screen, "reason", entry.reason),
     ...detail(screen, "finding", entry.finding),
-    ...detail(screen, "until", `${minuteOf(entry.until)} UTC${entry.expired ? " (expired)" : ""}`),
+    ...detail(screen, "until", `${formatMinute(entry.until)} UTC${entry.expired ? " (expired)" : ""}`),
   ]);
   const width = Math.max(...trusted.map(({ entry }) => Bun.stringWidth(visible(entry))));
   const rows = trusted.map(

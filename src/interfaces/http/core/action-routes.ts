@@ -10,7 +10,7 @@ import {
   showAction,
 } from "../../../app/actions.ts";
 import type { App } from "../../../app/app.ts";
-import { badParameter, foldWord, parsePageRequest, requireWords, toPage } from "../../../base/mod.ts";
+import { badParameter, normaliseWord, parsePageRequest, requireWords, toPage } from "../../../base/mod.ts";
 import {
   ACTION_STATES,
   ActionKindSchema,
@@ -91,7 +91,7 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
         const { state, kind, finding } = query;
         const filter = {
           states: requireWords("state", state, ACTION_STATES),
-          kind: kind && foldWord(kind),
+          kind: kind && normaliseWord(kind),
           finding: finding && resolveFindingId(store, finding),
           case: query.case && resolveCaseId(store, query.case),
         };

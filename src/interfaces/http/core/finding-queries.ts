@@ -3,11 +3,11 @@
 import { readNumber, type Store } from "../../../../db/mod.ts";
 import {
   formatTime,
+  normaliseRuleId,
   parsePageRequest,
   parseSeverityFilter,
   parseTimeParameter,
   requireWords,
-  ruleId,
   SEVERITIES,
   TACTICS,
   toPage,
@@ -28,7 +28,7 @@ function parseFindingFilter(query: FindingsQuery): FindingFilter {
     severities: parseSeverityFilter(query),
     statuses: requireWords("status", query.status, STATUSES),
     dispositions: requireWords("disposition", query.disposition, DISPOSITIONS),
-    rules: query.rule?.split(",").map(ruleId),
+    rules: query.rule?.split(",").map(normaliseRuleId),
     tactics: requireWords("tactic", query.tactic, TACTICS),
     session: query.session,
     since: parseTimeParameter("since", query.since),

@@ -4,10 +4,10 @@ import { startChangeQueue } from "../../../app/change-queue.ts";
 import { localControl } from "../../../app/local-control.ts";
 import type { RunningServer, ServerOptions } from "../../../app/server.ts";
 import { startAccessLog } from "../../../audit/access-log/mod.ts";
-import { cannotListen, hostScreen, isLoopback, parseRateLimit, urlOf } from "../../../base/http/mod.ts";
+import { cannotListen, createHostCheck, formatServerUrl, isLoopback, parseRateLimit } from "../../../base/http/mod.ts";
 import { messageOf } from "../../../base/mod.ts";
 import type { Config } from "../../../base/settings/mod.ts";
-import { workspaceOf } from "../../../base/settings/mod.ts";
+import { readWorkspace } from "../../../base/settings/mod.ts";
 import { createOntology } from "../../../ontology/mod.ts";
 import { createHttpApp, sharedRoutes } from "../mod.ts";
 import { actionRoutes } from "./action-routes.ts";
@@ -39,10 +39,10 @@ const SHUTDOWN_GRACE_MS = 10_000;
 /** Serves the store until it is stopped. It tunes the connection for serving, so give it one that nothing else uses. */
 export async function startServer(store: Store, config: Config, options: ServerOptions): Promise<RunningServer> {
   const { host, warn } = options;
-  const workspace = workspaceOf(config);
+  const workspace = readWorkspace(config);
   const rateLimit = parseRateLimit(config.setting("SECOPS_RATE_LIMIT"));
   const allowedHosts = config.setting("SECOPS_ALLOWED_HOSTS")?.match(/[^\s,]+/g) ?? [];
-  const screen = hostScreen([host, ...allowedHosts]);
+  const checkRequest = createHostCheck([host, ...allowedHosts]);
   const control = localControl(store, config);
   const { tokens, generated, envFile } = await loadTokens(store, config);
   store.sqlite.run(`PRAGMA cache_size = -${CACHE_KIB}`);
@@ -74,10 +74,10 @@ export async function startServer(store: Store, config: Config, options: ServerO
     open: [...corePageRoutes(), ...signIn.routes],
     site: { server: "core", workspace },
     tokens,
-    visitor: signIn.visitor,
+    identifyCookie: signIn.visitor,
     rateLimit,
     accessLog,
-    screen,
+    checkRequest,
     now: Date.now,
     isUnavailable: (error) => explainStoreError(error, store.path) !== error,
     onError: (error) => warn(`A request failed: ${(error instanceof Error && error.stack) || messageOf(error)}`),
@@ -87,7 +87,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
     throw error;
   });
   const port: number | undefined = server.port;
-  const url = urlOf(host, port);
+  const url = formatServerUrl(host, port);
   if (!isLoopback(host)) warn(`Tokens reach ${host} unencrypted. Put a proxy with TLS in front of it.`);
   const pruning = setInterval(
     () => control.prune().catch((error) => warn(`Cannot prune commands and runners: ${messageOf(error)}`)),

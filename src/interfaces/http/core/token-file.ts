@@ -1,6 +1,6 @@
 import { appendFileSync, chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { lockBeside, type Store } from "../../../../db/mod.ts";
+import { acquireLock, type Store } from "../../../../db/mod.ts";
 import { makePrivateFolder } from "../../../base/files/mod.ts";
 import { parseTokens, ROLES, type Tokens, tokenVariable } from "../../../base/http/mod.ts";
 import { messageOf, SecopsError } from "../../../base/mod.ts";
@@ -23,7 +23,7 @@ export async function loadTokens(store: Store, config: Config): Promise<LoadedTo
   makePrivateFolder(config.dataDir);
   append(envFile, []);
   // The lock is on the file and not on the store, because two stores may share a data folder.
-  using _lock = await lockBeside({ ...store, path: envFile }, "tokens", () => undefined);
+  using _lock = await acquireLock({ ...store, path: envFile }, "tokens", () => undefined);
   const reread = (): Config => loadConfig({ dataDir: config.dataDir }, config.env);
   const generated = listUnsetTokens(reread());
   append(

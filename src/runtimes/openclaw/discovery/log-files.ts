@@ -1,9 +1,9 @@
 /** Finds the gateway's logs, which are outside its state folder. */
 import { statSync } from "node:fs";
 import { extname, join } from "node:path";
+import { fieldsOf } from "../../../base/mod.ts";
 import type { Search } from "../../reader.ts";
 import { listFolder, realPathOrResolved } from "../../shared/discovery/paths.ts";
-import { fieldsOf } from "../../shared/records/json.ts";
 import { ownerUid } from "../../shared/stream/presence.ts";
 import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
 import { GATEWAY_LOGS, isGatewayLogName } from "../gateway-log.ts";

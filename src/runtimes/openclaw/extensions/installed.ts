@@ -1,9 +1,10 @@
 /** Lists the skills and plugins that the runtime would load, other than those that it ships with. */
 import { realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { type Fields, fieldsOf } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { listFolder } from "../../shared/discovery/paths.ts";
-import { type Fields, fieldsOf, firstString, stringOf } from "../../shared/records/json.ts";
+import { firstString, stringOf } from "../../shared/records/json.ts";
 import { isPresent } from "../../shared/stream/presence.ts";
 import { describeReadError } from "../../shared/stream/read-errors.ts";
 import { configuredAgents, type OpenClawConfig } from "../state/config.ts";

@@ -16,7 +16,7 @@ export interface LoadedExtension {
   path: string;
   /** True if it is loaded only because the configuration names its folder. An agent can write the configuration. */
   configured: boolean;
-  sighting: ExtensionKey;
+  extensionKey: ExtensionKey;
 }
 
 export interface ExtensionPaths {
@@ -67,6 +67,6 @@ async function loadedUnder(
   return (await installedUnder(roots)).map((item) => {
     const { ecosystem, name, locator } = item;
     const path = ecosystem === "skill" ? dirname(locator) : locator;
-    return { ecosystem, name, path, configured, sighting: { identity, key: hashExtension(item) } };
+    return { ecosystem, name, path, configured, extensionKey: { identity, key: hashExtension(item) } };
   });
 }

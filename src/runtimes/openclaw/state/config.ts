@@ -1,7 +1,8 @@
 /** Reads `openclaw.json` as OpenClaw does. It holds credentials, so what is read here must never be stored. */
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf } from "../../shared/records/json.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
+import { stringOf, stringsOf } from "../../shared/records/json.ts";
 import { parseValue, readDocument, readText, UnreadableRecordError } from "./document.ts";
 import { findConfigPath, type StateFolder } from "./folder.ts";
 import { resolveMountedPath } from "./mounted-path.ts";

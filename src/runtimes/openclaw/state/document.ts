@@ -1,9 +1,8 @@
 /** Reads the small files that OpenClaw writes whole, such as its configuration, its jobs and plugin manifests. */
 
 import { type Stats, statSync } from "node:fs";
-import { MIB } from "../../../base/mod.ts";
-import { type Fields, isFields } from "../../shared/records/json.ts";
-import { encodingOf } from "../../shared/stream/encodings.ts";
+import { type Fields, isFields, MIB } from "../../../base/mod.ts";
+import { detectStreamEncoding } from "../../shared/stream/encodings.ts";
 import { openFile } from "../../shared/stream/input.ts";
 import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
 
@@ -66,7 +65,7 @@ export function parseValue(text: string, locator: string): unknown {
 async function readContent(path: string, stats: Stats): Promise<string> {
   if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / MIB} MiB`);
   using input = openFile(path);
-  if (encodingOf(input.head) === "zstd") throw new Error("it is compressed");
+  if (detectStreamEncoding(input.head) === "zstd") throw new Error("it is compressed");
   const chunks: Buffer[] = [];
   for await (const chunk of input.chunks(0)) chunks.push(Buffer.from(chunk));
   return Buffer.concat(chunks).toString();

@@ -1,17 +1,11 @@
 /** Reports jobs that were added to OpenClaw's scheduler, or whose task changed. */
+
 import { join } from "node:path";
+import { type Fields, fieldsOf, isFields, parseJson } from "../../../base/mod.ts";
 import { redact } from "../../../base/redact/mod.ts";
 import type { RecordEvent, Skip } from "../../../contracts/mod.ts";
 import { shortHash } from "../../shared/records/hash.ts";
-import {
-  type Fields,
-  fieldsOf,
-  firstString,
-  isFields,
-  parseJson,
-  stringOf,
-  stringsOf,
-} from "../../shared/records/json.ts";
+import { firstString, stringOf, stringsOf } from "../../shared/records/json.ts";
 import { SKIP_REASONS } from "../../shared/records/parser.ts";
 import { parseTimestamp } from "../../shared/records/time.ts";
 import { jobAction } from "../../shared/tools/schedule.ts";

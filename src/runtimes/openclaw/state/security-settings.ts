@@ -1,8 +1,9 @@
 /** Extracts the security settings from a configuration, leaving out everything that could be a secret. */
 
+import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
 import { redact } from "../../../base/redact/mod.ts";
 import { isSecuritySetting, type RuntimeProfile } from "../../../detection/analyser/mod.ts";
-import { type Fields, fieldsOf, firstString, isFields } from "../../shared/records/json.ts";
+import { firstString } from "../../shared/records/json.ts";
 import { configuredAgents, type OpenClawConfig } from "./config.ts";
 
 /** Values by dotted name. The names are normalised, so they are the same for every release of OpenClaw. */

@@ -1,9 +1,9 @@
 /**
  * What we last saw of a record that OpenClaw overwrites. It is stored as a cursor, so it is committed with its events.
  */
+import { parseJson } from "../../../base/mod.ts";
 import type { RecordEvent, SessionRef } from "../../../contracts/mod.ts";
 import { shortHash } from "../../shared/records/hash.ts";
-import { parseJson } from "../../shared/records/json.ts";
 import { emptyBatch } from "../../shared/stream/batch.ts";
 import { type Batch, type CursorLookup, SNAPSHOT_CURSOR_PREFIX } from "../../source.ts";
 import { OPENCLAW } from "../runtime-name.ts";

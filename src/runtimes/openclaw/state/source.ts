@@ -2,8 +2,8 @@
 
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fieldsOf } from "../../../base/mod.ts";
 import type { RuntimeProfile } from "../../../detection/analyser/mod.ts";
-import { fieldsOf } from "../../shared/records/json.ts";
 import { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
 import { failedBatch } from "../../shared/stream/batch.ts";
 import { isPresent } from "../../shared/stream/presence.ts";

@@ -1,6 +1,7 @@
 /** The few rows of the state database that we compare between scans. Its other tables hold credentials. */
+
 import type { Database } from "bun:sqlite";
-import { type Fields, fieldsOf, parseJson } from "../../shared/records/json.ts";
+import { type Fields, fieldsOf, parseJson } from "../../../base/mod.ts";
 import { parseTimestamp } from "../../shared/records/time.ts";
 import { hasColumns, readSchema } from "../../shared/sqlite/schema.ts";
 

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { fieldsOf, stringOf } from "../../shared/records/json.ts";
+import { fieldsOf } from "../../../base/mod.ts";
+import { stringOf } from "../../shared/records/json.ts";
 import { compareVersions } from "../../shared/versions.ts";
 import { readDocument } from "./document.ts";
 import { CONFIG_NAMES } from "./folder.ts";

@@ -1,6 +1,8 @@
 /** The tools with which an agent changes OpenClaw itself: its configuration, its plugins and its sessions. */
+
+import type { Fields } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import { type Fields, firstString, stringOf } from "../../shared/records/json.ts";
+import { firstString, stringOf } from "../../shared/records/json.ts";
 import { type CallDescription, describeByArguments } from "../../shared/tools/description.ts";
 import { parseSetting, settingActions } from "./settings.ts";
 

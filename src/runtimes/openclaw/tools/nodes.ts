@@ -1,6 +1,7 @@
+import type { Fields } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
 import { parseArguments } from "../../shared/records/arguments.ts";
-import { type Fields, stringOf } from "../../shared/records/json.ts";
+import { stringOf } from "../../shared/records/json.ts";
 import { type CallDescription, describeByArguments } from "../../shared/tools/description.ts";
 import { describeCommand } from "../../shared/tools/shell.ts";
 

@@ -1,5 +1,5 @@
+import { isFields, parseJson } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import { isFields, parseJson } from "../../shared/records/json.ts";
 import { readLiteral } from "../../shared/records/literal.ts";
 
 export type Configure = Extract<Action, { type: "configure" }>;

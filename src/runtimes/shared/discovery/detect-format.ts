@@ -1,8 +1,7 @@
 /** Finds a file's format from its content. */
-import { MIB } from "../../../base/mod.ts";
+import { type Fields, isFields, MIB, parseJson } from "../../../base/mod.ts";
 import type { TextFormat } from "../../reader.ts";
-import { type Fields, isFields, parseJson } from "../records/json.ts";
-import { encodingOf } from "../stream/encodings.ts";
+import { detectStreamEncoding } from "../stream/encodings.ts";
 import { readFirstRecords } from "../stream/first-records.ts";
 import type { FileInput } from "../stream/input.ts";
 
@@ -17,7 +16,7 @@ export async function detectFormat(
   isLikely: boolean,
 ): Promise<TextFormat | "sqlite" | undefined> {
   const byRecord = (record: Fields): TextFormat | undefined => formats.find((format) => format.matchesRecord(record));
-  const isPlain = encodingOf(input.head) === "utf-8";
+  const isPlain = detectStreamEncoding(input.head) === "utf-8";
   if (isPlain) {
     const head = input.head.toString("latin1");
     if (head.startsWith(SQLITE_MAGIC)) return "sqlite";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { databaseStamp } from "../sqlite/runtime-database.ts";
-import { stampOf } from "../stream/input.ts";
+import { changeStamp } from "../stream/input.ts";
 
 /**
  * A commit becomes visible some time after its bytes reach the write-ahead log. So an unchanged stamp proves that there
@@ -38,7 +38,7 @@ export class SourceMemo {
 
   async recall(path: string, inspect: () => Promise<Inspection>): Promise<Inspection> {
     let entry = this.#entries.get(path);
-    const stamp = entry?.inspection.format === "sqlite" ? databaseStamp(path) : stampOf(statSync(path));
+    const stamp = entry?.inspection.format === "sqlite" ? databaseStamp(path) : changeStamp(statSync(path));
     if (entry?.stamp !== stamp) {
       const inspection = await inspect();
       const settlesAt = inspection.format === "sqlite" ? performance.now() + COMMIT_DELAY_MS : 0;

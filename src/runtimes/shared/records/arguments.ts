@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, parseJson } from "./json.ts";
+import { type Fields, fieldsOf, isFields, parseJson } from "../../../base/mod.ts";
 import { readLiteral } from "./literal.ts";
 
 /** A call's arguments, from an object or from JSON text. The text may be cut short by an interrupted stream. */

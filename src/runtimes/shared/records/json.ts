@@ -1,19 +1,7 @@
 /** Reads values out of parsed JSON without trusting their types. */
-import { type Fields, isFields } from "../../../base/mod.ts";
 
-export { type Fields, isFields, parseJson } from "../../../base/mod.ts";
-
-const NO_FIELDS: Fields = Object.freeze({});
-
-/** The value if it is an object, else an empty one. */
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : NO_FIELDS;
-}
-
-/** The value if it is a list, else an empty one. */
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
+import type { Fields } from "../../../base/mod.ts";
+import { fieldsOf, listOf } from "../../../base/mod.ts";
 
 /** The value if it is a non-empty string. */
 export function stringOf(value: unknown): string | undefined {

@@ -1,4 +1,4 @@
-import type { Fields } from "./json.ts";
+import type { Fields } from "../../../base/mod.ts";
 
 /** A position in JavaScript or JSON text, which the functions below move forward. */
 export interface Scanner {

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { LIMITS, MIB } from "../../../base/mod.ts";
+import { type Fields, isFields, LIMITS, MIB, parseJson } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
-import { type Fields, isFields, parseJson } from "./json.ts";
 import { readLiteral, type Scanner } from "./literal.ts";
 
 /** Turns the records of one stream into events. Anything that it remembers between records must be in `state`. */

@@ -1,7 +1,7 @@
 import { TypeCompiler } from "@sinclair/typebox/compiler";
+import type { Fields } from "../../../base/mod.ts";
 import { REPLAY_FORMAT, StoredEventSchema } from "../../../contracts/mod.ts";
 import type { Batch } from "../../source.ts";
-import type { Fields } from "../records/json.ts";
 import type { Parser } from "../records/parser.ts";
 import { parseTimestamp } from "../records/time.ts";
 

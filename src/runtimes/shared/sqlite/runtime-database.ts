@@ -2,7 +2,7 @@ import { constants, Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "../../../base/mod.ts";
-import { stampOf } from "../stream/input.ts";
+import { changeStamp } from "../stream/input.ts";
 import { isPresent } from "../stream/presence.ts";
 
 const MAX_ATTEMPTS = 8;
@@ -20,7 +20,7 @@ interface Connection {
 export function databaseStamp(path: string): string {
   const log = statSync(`${path}-wal`, { throwIfNoEntry: false });
   // Leave out the log's ctime. When run as root, SQLite changes it on every open by setting the log's owner again.
-  return `${stampOf(statSync(path))}+${log === undefined ? "" : `${log.size}:${log.mtimeMs}`}`;
+  return `${changeStamp(statSync(path))}+${log === undefined ? "" : `${log.size}:${log.mtimeMs}`}`;
 }
 
 export function hasWriteAheadLog(path: string): boolean {

@@ -1,4 +1,4 @@
-import { isFields, parseJson } from "../records/json.ts";
+import { isFields, parseJson } from "../../../base/mod.ts";
 
 /** Raise it when a parser's state changes shape: older cursors are then ignored, and their sources read again. */
 const VERSION = 1;

@@ -12,7 +12,7 @@ const MAX_GROWTH = 1000;
 const MIN_SIZE_LIMIT = 256 * 2 ** 20;
 
 /** Detects the encoding from the first four bytes. A transcript is JSON Lines, so its text starts with a brace. */
-export function encodingOf(head: Buffer): Encoding {
+export function detectStreamEncoding(head: Buffer): Encoding {
   if (head.length < 4) return "utf-8";
   return head.readUInt32LE(0) === ZSTD_MAGIC ? "zstd" : detectEncoding(head, "{");
 }

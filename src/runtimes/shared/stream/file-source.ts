@@ -3,7 +3,7 @@ import type { Batch, CursorLookup, Source } from "../../source.ts";
 import type { ParserFactory } from "../records/parser.ts";
 import { failedBatch } from "./batch.ts";
 import { isFinished } from "./cursor.ts";
-import { openFile, stampOf } from "./input.ts";
+import { changeStamp, openFile } from "./input.ts";
 import { describeReadError } from "./read-errors.ts";
 import { type LineOptions, readLines } from "./read-lines.ts";
 
@@ -14,7 +14,7 @@ export function fileSource(file: Omit<Source, "read">, createParser: ParserFacto
   async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
     const cursor = cursors(path);
     try {
-      if (cursor !== undefined && isFinished(cursor, stampOf(statSync(path)))) return;
+      if (cursor !== undefined && isFinished(cursor, changeStamp(statSync(path)))) return;
       using input = openFile(path);
       yield* readLines(input, { ...options, name: path, cursor, createParser });
     } catch (error) {

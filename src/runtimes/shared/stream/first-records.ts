@@ -1,4 +1,4 @@
-import { type Fields, isFields, parseJson } from "../records/json.ts";
+import { type Fields, isFields, parseJson } from "../../../base/mod.ts";
 import { leadingRecords, recordAfterGarbage } from "../records/parser.ts";
 import type { Input } from "./input.ts";
 import { LineSplitter } from "./line-splitter.ts";

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { shortHash } from "../records/hash.ts";
-import { type Chunks, dropBytes, encodingOf, toUtf8 } from "./encodings.ts";
+import { type Chunks, detectStreamEncoding, dropBytes, toUtf8 } from "./encodings.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 const ENCODED_CHUNK_BYTES = 64 * 1024;
@@ -24,7 +24,7 @@ export interface FileInput extends Input, Disposable {
   head: Buffer;
 }
 
-export function stampOf(stats: Stats): string {
+export function changeStamp(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
@@ -41,7 +41,7 @@ export function openFile(path: string): FileInput {
 }
 
 export function blobInput(blob: Buffer, stamp: string): Input {
-  const chunks = (offset: number): Chunks => dropBytes(toUtf8([blob], encodingOf(blob), blob.length), offset);
+  const chunks = (offset: number): Chunks => dropBytes(toUtf8([blob], detectStreamEncoding(blob), blob.length), offset);
   return { stamp, size: blob.length, sealed: true, chunks, fingerprint: () => stamp };
 }
 
@@ -49,9 +49,9 @@ function fileInput(file: number): FileInput {
   const stats = fstatSync(file);
   if (!stats.isFile()) throw new Error("not a regular file");
   const { size } = stats;
-  const stamp = stampOf(stats);
+  const stamp = changeStamp(stats);
   const head = readRange(file, 0, Math.min(size, FINGERPRINT_BYTES));
-  const encoding = encodingOf(head);
+  const encoding = detectStreamEncoding(head);
   const isPlain = encoding === "utf-8";
   return {
     stamp,

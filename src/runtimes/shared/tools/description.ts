@@ -1,5 +1,5 @@
+import type { Fields } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import type { Fields } from "../records/json.ts";
 
 /** What a tool call asks for. */
 export interface CallDescription {

@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf, listOf } from "../../../base/mod.ts";
 import type { Action, Edit } from "../../../contracts/mod.ts";
-import { type Fields, fieldsOf, firstString, listOf, stringOf, stringsOf } from "../records/json.ts";
+import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import type { CallDescription } from "./description.ts";
 
 const PATH = ["path", "file_path", "filePath", "file", "notebook_path"];

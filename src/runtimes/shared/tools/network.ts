@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf, listOf } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import { type Fields, fieldsOf, firstString, listOf, stringOf, stringsOf } from "../records/json.ts";
+import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 
 const RECIPIENT = ["target", "to", "conversationRef", "channelId"];

@@ -1,5 +1,6 @@
+import type { Fields } from "../../../base/mod.ts";
 import type { Action, Edit } from "../../../contracts/mod.ts";
-import { type Fields, firstString } from "../records/json.ts";
+import { firstString } from "../records/json.ts";
 import type { CallDescription } from "./description.ts";
 
 const HEADING = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*)$/;

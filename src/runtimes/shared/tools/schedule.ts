@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import { type Fields, fieldsOf, firstString } from "../records/json.ts";
+import { firstString } from "../records/json.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 import { commandLine } from "./shell.ts";
 

@@ -1,5 +1,6 @@
+import { type Fields, isFields, listOf } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import { type Fields, firstString, isFields, listOf, stringOf, stringsOf } from "../records/json.ts";
+import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 import { patchActions } from "./patch.ts";
 

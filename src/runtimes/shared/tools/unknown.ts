@@ -1,5 +1,5 @@
+import type { Fields } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
-import type { Fields } from "../records/json.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 import { describeEdit, describeRead, describeWrite } from "./files.ts";
 import { describeFetch } from "./network.ts";

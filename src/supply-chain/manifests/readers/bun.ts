@@ -1,6 +1,5 @@
 import { cannotRead } from "../../../base/files/mod.ts";
-import { type Fields, isFields } from "../../../base/mod.ts";
-import { fieldsOf, listOf } from "../../../runtimes/mod.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";

@@ -1,7 +1,7 @@
 /** What the four JavaScript package managers share. */
 import { dirname, join } from "node:path";
 import type { Fields } from "../../../base/mod.ts";
-import { fieldsOf } from "../../../runtimes/mod.ts";
+import { fieldsOf } from "../../../base/mod.ts";
 import { tableEntries } from "../fields.ts";
 import { type ManifestFile, truncatedError } from "../manifest.ts";
 import { parseJson } from "../parse.ts";

@@ -1,5 +1,5 @@
 import type { Fields } from "../../../base/mod.ts";
-import { fieldsOf, listOf } from "../../../runtimes/mod.ts";
+import { fieldsOf, listOf } from "../../../base/mod.ts";
 import { classifyRoles, groupPairs } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely, truncatedError } from "../manifest.ts";

@@ -1,8 +1,8 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
+import { fieldsOf, listOf } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { parseId } from "../../../ontology/mod.ts";
-import { fieldsOf, listOf } from "../../../runtimes/mod.ts";
 import { classifyRoles, groupPairs, type Role } from "../dependency-roles.ts";
 import { scalarText } from "../fields.ts";
 import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";

@@ -1,5 +1,5 @@
 /** Yarn's two syntaxes, read into one shape. */
-import { fieldsOf } from "../../../runtimes/mod.ts";
+import { fieldsOf } from "../../../base/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { errorAtLine, type ManifestFile, quoteSafely, truncatedError } from "../manifest.ts";
 import { parseYaml } from "../parse.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { ROLES } from "../../../../src/base/http/mod.ts";
 import { CONTROL } from "./control.ts";
-import { departures, operationsAt } from "./document.ts";
+import { operationsAt, schemaViolations } from "./document.ts";
 import { batch, clientFor, expectProblem, get, ONTOLOGY, type Target } from "./target.ts";
 
 const ROUTES = [
@@ -79,9 +79,9 @@ export function accessSuite(target: () => Target): void {
         headers: role ? { authorization: `Bearer ${tokens[role]}` } : {},
         body: requestBody && JSON.stringify(body),
       });
-      expect([path, response.status, departures(operation, await response.json())]).toEqual([path, 200, []]);
+      expect([path, response.status, schemaViolations(operation, await response.json())]).toEqual([path, 200, []]);
       expect(response.headers.get("x-content-type-options")).toBe("nosniff");
-      expect(departures(operation, {})).not.toEqual([]);
+      expect(schemaViolations(operation, {})).not.toEqual([]);
     }
   });
 

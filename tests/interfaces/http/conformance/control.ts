@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import type { ProblemCode } from "../../../../src/base/mod.ts";
 import { type Client, failureOf } from "../../../../src/client/mod.ts";
 import type { SyncBody } from "../../../../src/contracts/mod.ts";
-import { departures, operationsAt } from "./document.ts";
+import { operationsAt, schemaViolations } from "./document.ts";
 import { batch, clientFor, type Deployment, expectProblem, get, MACHINE_TOKENS, type Target } from "./target.ts";
 
 export const CONTROL = "/api/v1/control";
@@ -83,7 +83,7 @@ export function controlSuite(target: () => Target): void {
     expect(reads).toHaveLength(3);
     for (const operation of reads) {
       const response = await get(target(), operation.path.replace("{id}", id));
-      expect(departures(operation, await response.json())).toEqual([]);
+      expect(schemaViolations(operation, await response.json())).toEqual([]);
     }
     const neighbour = clientFor(target().neighbour);
     expect((await neighbour.status()).runners).toEqual([]);

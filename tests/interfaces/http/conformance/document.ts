@@ -31,7 +31,7 @@ export async function operationsAt(url: string): Promise<Operation[]> {
 }
 
 /** Where a response differs from the schema that was published for it. */
-export function departures({ responses }: Operation, body: unknown): string[] {
+export function schemaViolations({ responses }: Operation, body: unknown): string[] {
   const schema = withKinds(responses[200]?.content["application/json"]?.schema) as TSchema;
   return Array.from(Errors(schema, body), ({ path, message }) => `${path}: ${message}`);
 }

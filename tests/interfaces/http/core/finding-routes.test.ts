@@ -12,7 +12,7 @@ import { readStory } from "../../../../src/findings/mod.ts";
 import { startServer } from "../../../../src/interfaces/http/core/mod.ts";
 import { buildTimeAxis } from "../../../../src/interfaces/http/mod.ts";
 import { latestRevision, readCheckpoints } from "../../../../src/projection/checkpoints.ts";
-import { Casebook, hit } from "../../../findings/casebook.ts";
+import { FindingFixture, ruleMatch } from "../../../findings/finding-fixture.ts";
 import { TOKENS } from "./serving.ts";
 
 const scratch = createDemoMachine();
@@ -92,9 +92,11 @@ test("bulk triage changes all or none", async () => {
 
 test("a story keeps the events near its evidence, and counts those between", () => {
   using own = createDemoMachine();
-  using book = new Casebook(own.folder);
+  using book = new FindingFixture(own.folder);
   book.record(
-    ...Array.from({ length: 30 }, (_, at) => book.event(at / 10, at === 4 || at === 19 ? [hit("a", "HIGH")] : [])),
+    ...Array.from({ length: 30 }, (_, at) =>
+      book.event(at / 10, at === 4 || at === 19 ? [ruleMatch("a", "HIGH")] : []),
+    ),
   );
   const { events, cut } = readStory(book.store, book.firstId, 2);
   expect(events.map(({ id }) => Number(id))).toEqual([3, 4, 5, 6, 7, 18, 19, 20, 21, 22]);
@@ -104,9 +106,9 @@ test("a story keeps the events near its evidence, and counts those between", () 
 
 test("a write does not wait for the projection's backlog, which is finished afterwards", async () => {
   using own = createDemoMachine();
-  using book = new Casebook(dirname(own.config.dbPath));
+  using book = new FindingFixture(dirname(own.config.dbPath));
   const { store } = book;
-  book.record(...Array.from({ length: 320 }, (_, at) => book.event(at * 1440, [hit(`rule-${at}`, "LOW")])));
+  book.record(...Array.from({ length: 320 }, (_, at) => book.event(at * 1440, [ruleMatch(`rule-${at}`, "LOW")])));
   const isBehind = () => readCheckpoints(store, "default").findings < latestRevision(store, "findings");
   const warnings: string[] = [];
   const changes = startChangeQueue(store, own.config, (message) => warnings.push(message));

@@ -25,7 +25,7 @@ import {
 import { runCycle } from "../../../../src/fleet/runner/mod.ts";
 import { resetCheckpoints } from "../../../../src/projection/mod.ts";
 import { listSourceLocations } from "../../../../src/scan/mod.ts";
-import { PlaceTally } from "../../../../src/scan/places.ts";
+import { SourceLocationTally } from "../../../../src/scan/source-locations.ts";
 
 const HOUR_MS = 3_600_000;
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
@@ -91,7 +91,7 @@ test("runs hold plain scans and cycles, each once, and sources sum them up by pl
 
 test("what is kept of sources does not grow with their number", async () => {
   await using core = await startCore("empty");
-  const tally = new PlaceTally(["/example/searched"]);
+  const tally = new SourceLocationTally(["/example/searched"]);
   for (let n = 0; n < 100_000; n++) {
     const path = n % 2 ? `/example/searched/${n}/a.jsonl` : `/example/named/${n}/a.jsonl`;
     const source = { runtime: "codex", path, bytes: 1, async *read() {} };

@@ -6,8 +6,8 @@ import { writeDemo } from "../../../../src/app/evaluation/mod.ts";
 import { type Client, createClient } from "../../../../src/client/mod.ts";
 import type { Finding, FindingsQuery, Triage } from "../../../../src/contracts/mod.ts";
 import type { Machine } from "../../../e2e/harness.ts";
-import { Casebook, hit } from "../../../findings/casebook.ts";
-import { departures, operationsAt } from "../conformance/document.ts";
+import { FindingFixture, ruleMatch } from "../../../findings/finding-fixture.ts";
+import { operationsAt, schemaViolations } from "../conformance/document.ts";
 import { configure, TOKENS, useServers } from "./serving.ts";
 
 const { newMachine, serve } = useServers();
@@ -76,7 +76,7 @@ test("sessions and their timelines page through what the command line shows", as
 
 test("sessions that ended at the same time, and a session's threads, are paged in order and each once", async () => {
   const other = configure(newMachine());
-  using book = new Casebook(other.data);
+  using book = new FindingFixture(other.data);
   const { db } = book.store;
   const first = db.select().from(tables.sessions).get();
   const copies = [
@@ -111,12 +111,12 @@ test("sessions that ended at the same time, and a session's threads, are paged i
 
 test("each listing says truncated on the last page that is served, and rejects a made-up cursor", async () => {
   const other = configure(newMachine());
-  using book = new Casebook(other.data);
+  using book = new FindingFixture(other.data);
   const { db } = book.store;
   const first = db.select().from(tables.sessions).get();
   book.store.write(() => {
     for (let n = 0; n < 101; n++) {
-      book.record(book.event(n * 60, [hit("a", "LOW")]));
+      book.record(book.event(n * 60, [ruleMatch("a", "LOW")]));
       db.insert(tables.sessions)
         .values({ ...first, id: n + 2, session: `other-${n}`, key: null })
         .run();
@@ -196,7 +196,7 @@ test("the core's own routes are published, and their responses satisfy their sch
         body: JSON.stringify(path.endsWith("/triage") ? { ids: [worst.id], ...bodies.PATCH } : bodies[method]),
       },
     );
-    expect([path, response.status, departures(operation, await response.json())]).toEqual([path, 200, []]);
+    expect([path, response.status, schemaViolations(operation, await response.json())]).toEqual([path, 200, []]);
   }
 });
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Environment } from "../../../../src/base/settings/mod.ts";
 import { openCase } from "../../../../src/response/cases/mod.ts";
 import { useFolders } from "../../../db/scratch.ts";
-import { hit } from "../../../findings/casebook.ts";
+import { ruleMatch } from "../../../findings/finding-fixture.ts";
 import { ExecutorFixture, SECRET } from "./fixture.ts";
 
 const folder = useFolders();
@@ -26,7 +26,7 @@ afterAll(() => void server.stop(true));
 function withFinding(env: Environment): ExecutorFixture {
   const fixture = new ExecutorFixture("disclose", folder(), env);
   const summary = `cat ${fixture.home}/.env /Users/someone/a /root/b; echo ${SECRET}\n# Heading`;
-  fixture.book.record(fixture.book.event(0, [hit("leak", "HIGH")], { summary }));
+  fixture.book.record(fixture.book.event(0, [ruleMatch("leak", "HIGH")], { summary }));
   return fixture;
 }
 

@@ -10,7 +10,7 @@ import {
   rollbackAction,
 } from "../../../../src/response/actions/mod.ts";
 import { recordStep } from "../../../../src/response/actions/record-step.ts";
-import { Casebook } from "../../../findings/casebook.ts";
+import { FindingFixture } from "../../../findings/finding-fixture.ts";
 
 export const SECRET = `ghp_${"k3Jd9sLq7Zx2".repeat(3)}`;
 const actor = "operator";
@@ -19,7 +19,7 @@ const actor = "operator";
 export class ExecutorFixture implements ActionContext, Disposable {
   readonly home: string;
   readonly config: Config;
-  readonly book: Casebook;
+  readonly book: FindingFixture;
   readonly store: ActionContext["store"];
 
   constructor(
@@ -29,7 +29,7 @@ export class ExecutorFixture implements ActionContext, Disposable {
   ) {
     this.home = realpathSync(folder);
     this.config = loadConfig({}, { HOME: this.home, PATH: process.env.PATH, ...env });
-    this.book = new Casebook(this.config.dataDir);
+    this.book = new FindingFixture(this.config.dataDir);
     this.store = this.book.store;
   }
 

@@ -6,7 +6,7 @@ import type { Remediation } from "../../../../src/contracts/mod.ts";
 import { addIndicators, promoteCandidate } from "../../../../src/response/cases/mod.ts";
 import { checkPackage, importAdvisories } from "../../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../../db/scratch.ts";
-import { hit } from "../../../findings/casebook.ts";
+import { ruleMatch } from "../../../findings/finding-fixture.ts";
 import { advisory, lock, onlyFinding, publish } from "../../../supply-chain/matching/fixtures.ts";
 import { ExecutorFixture, SECRET } from "./fixture.ts";
 
@@ -62,7 +62,7 @@ test("takes only public facts from a finding, a candidate and a case", async () 
 
 test("refuses a target without a version, and an ID that is a path", async () => {
   using fixture = new ExecutorFixture("publish", folder());
-  fixture.book.record(fixture.book.event(0, [hit("leak", "HIGH")]));
+  fixture.book.record(fixture.book.event(0, [ruleMatch("leak", "HIGH")]));
   await expect(fixture.propose(fixture.book.firstId)).rejects.toThrow("no exact version");
   await expect(fixture.propose("pkg:npm:a")).rejects.toThrow("no exact version");
   await expect(fixture.propose("npm:a@1.0.0", { id: "A-1/../../b" })).rejects.toThrow("id:");

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import type { EntityView } from "../../../../contracts/mod.ts";
-import { phraseOf } from "../../../../ontology/phrases.ts";
+import { describeRelationship } from "../../../../ontology/phrases.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { humanize } from "../ui/format.ts";
 import { ObjectLink } from "../ui/link.tsx";
@@ -24,7 +24,7 @@ function renderRow({ entity, relationship }: EntityView["related"][number], phra
 export function RelatedObjects({ view: { entity, related } }: { view: EntityView }): JSX.Element {
   if (related.length === 0) return <EmptyState title="No related objects" />;
   const sorted = related.toSorted((a, b) => bySeverity(a.entity, b.entity));
-  const groups = Map.groupBy(sorted, ({ relationship }) => phraseOf(relationship, entity.id));
+  const groups = Map.groupBy(sorted, ({ relationship }) => describeRelationship(relationship, entity.id));
   return (
     <dl class="related">
       {[...groups].map(([phrase, group]) => (

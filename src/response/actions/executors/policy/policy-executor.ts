@@ -2,7 +2,7 @@
  * What the executors that edit the policy share. Their plan lists items of one policy file, each with its value before
  * and after.
  */
-import { lockBeside } from "../../../../../db/mod.ts";
+import { acquireLock } from "../../../../../db/mod.ts";
 import { formatTime, ProblemError, SecopsError } from "../../../../base/mod.ts";
 import type { Plan } from "../../../../contracts/mod.ts";
 import {
@@ -97,7 +97,7 @@ async function writeEdits(
 ): Promise<void> {
   const { store, config, actor } = job;
   // Takes the scan's lock, so that no scan works from a policy that has just been replaced.
-  using _lock = await lockBeside(store, "scan", () => undefined);
+  using _lock = await acquireLock(store, "scan", () => undefined);
   const loaded = await loadPolicy(config.dataDir);
   requireUnchanged(inspectPolicy(job, loaded));
   // First records any manual edits that no scan has seen yet, so that they are not taken for this action's.

@@ -1,5 +1,12 @@
 import type { Store } from "../../../../../db/mod.ts";
-import { parseTimeOrAge, ruleId, SecopsError, spanOf, UsageError, visible } from "../../../../base/mod.ts";
+import {
+  normaliseRuleId,
+  parseDuration,
+  parseTimeOrAge,
+  SecopsError,
+  UsageError,
+  visible,
+} from "../../../../base/mod.ts";
 import type { Remediation, Rule, Suppression } from "../../../../contracts/mod.ts";
 import { planSuppressions, type SuppressionPlan } from "../../../../detection/engine/mod.ts";
 import {
@@ -40,7 +47,7 @@ export function coverFinding(
   }
   const events = readEvidenceEvents(store, finding);
   const matched = [...new Set(events.flatMap(({ matches }) => matches.map(({ rule }) => rule)))];
-  const chosen = only?.split(",").map(ruleId) ?? matched;
+  const chosen = only?.split(",").map(normaliseRuleId) ?? matched;
   const unmatched = chosen.find((rule) => !matched.includes(rule));
   if (unmatched !== undefined)
     throw new UsageError(`${finding} has no match of "${unmatched}", only of ${matched.join(", ")}.`);
@@ -60,7 +67,7 @@ export function suppressionsIn({ plan }: Remediation): Suppression[] {
 function parseExpiry({ until, for: period }: Record<string, string>): number {
   if (until && period) throw invalidRequest("Cannot suppress: until and for exclude each other");
   const [typed, now] = [until ?? period ?? DEFAULT_SUPPRESSION_PERIOD, Date.now()];
-  const span = spanOf(typed);
+  const span = parseDuration(typed);
   const time = span === undefined ? parseTimeOrAge(typed, now) : now + span;
   if (time !== undefined && time > now && time <= MAX_EXPIRY) return time;
   throw invalidRequest(

@@ -16,7 +16,7 @@ import { knownStateFolders } from "./state-folders.ts";
 
 const EXTENSION_ID = /^pkg(?:ver)?:(skill|plugin):(.+?)(?:@[^@/]+)?$/i;
 
-export interface Target extends Omit<LoadedExtension, "sighting"> {
+export interface Target extends Omit<LoadedExtension, "extensionKey"> {
   /** The scan's records of it, and of everything that is loaded from inside it. */
   sightings: ExtensionKey[];
 }
@@ -59,8 +59,8 @@ export async function findTarget(typed: string, context: ExecutorContext): Promi
   if (contained) throw cannot(`it holds ${contained}`);
 
   const within = extensions.items.filter((loaded) => isWithin(tryRealPath(loaded.path) ?? "/", real));
-  const { sighting: _, ...described } = item;
-  return { ...described, sightings: within.map(({ sighting }) => sighting) };
+  const { extensionKey: _, ...described } = item;
+  return { ...described, sightings: within.map(({ extensionKey }) => extensionKey) };
 }
 
 function parsePath(typed: string, config: Config): string {

@@ -4,7 +4,7 @@ import { chmodSync, copyFileSync, realpathSync, renameSync, statSync } from "nod
 import { basename, join } from "node:path";
 import { describeFileError, makePrivateFolder } from "../../../../base/files/mod.ts";
 import { sha256 } from "../../../../base/hash/mod.ts";
-import { badParameter, messageOf, spanOf } from "../../../../base/mod.ts";
+import { badParameter, messageOf, parseDuration } from "../../../../base/mod.ts";
 import { redact } from "../../../../base/redact/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
 import { entityId } from "../../../../ontology/mod.ts";
@@ -100,7 +100,7 @@ function commandHash(words: string[]): string {
 }
 
 function parseTimeout(typed = String(DEFAULT_TIMEOUT_SECONDS)): number {
-  const seconds = (spanOf(typed.trim().replace(/\d$/, "$&s")) ?? 0) / 1000;
+  const seconds = (parseDuration(typed.trim().replace(/\d$/, "$&s")) ?? 0) / 1000;
   if (seconds >= 1 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
   throw badParameter("timeout", `Expected 1 to ${MAX_TIMEOUT_SECONDS} seconds, such as 30 or 5m`);
 }

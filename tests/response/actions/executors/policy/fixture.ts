@@ -5,7 +5,7 @@ import { loadConfig } from "../../../../../src/base/settings/mod.ts";
 import { explainCommands, loadPolicy } from "../../../../../src/detection/rules/mod.ts";
 import { type ActionContext, performAction, rollbackAction } from "../../../../../src/response/actions/mod.ts";
 import { RUNTIME_PROFILES } from "../../../../../src/runtimes/mod.ts";
-import { fill } from "../../../../detection/rules/data-folder.ts";
+import { writeFiles } from "../../../../detection/rules/data-folder.ts";
 import type { Machine } from "../../../../e2e/harness.ts";
 
 /** An operator at one machine, without a process for each command. */
@@ -20,7 +20,7 @@ export function createPolicyFixture(machine: Machine) {
     perform: (kind: string, target: string, parameters?: Record<string, string>) =>
       performAction(context, { kind, target, parameters, actor: "alice" }),
     rollback: ({ id }: { id: string }) => rollbackAction(context, id, { actor: "alice" }),
-    edit: (files: Record<string, string>) => fill(machine.data, files),
+    edit: (files: Record<string, string>) => writeFiles(machine.data, files),
     load: () => loadPolicy(machine.data),
     /** Scans a new session of these commands. */
     scanCommands(...commands: string[]) {

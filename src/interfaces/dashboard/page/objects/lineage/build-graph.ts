@@ -1,7 +1,7 @@
 /** Decides which part of a lineage is drawn. Large groups are collapsed, and expanded nodes add their neighbours. */
 import type { Entity, EntityType, Lineage, Neighbors, Relationship } from "../../../../../contracts/mod.ts";
 import { RELATIONSHIPS, type RelationshipRule } from "../../../../../contracts/ontology-types.ts";
-import { phraseOf } from "../../../../../ontology/phrases.ts";
+import { describeRelationship } from "../../../../../ontology/phrases.ts";
 import { bySeverity } from "../entity-severity.tsx";
 
 /** How many neighbours of one type are drawn next to the root or an expanded node, and next to any other node. */
@@ -47,7 +47,7 @@ function toEdge(relationship: Relationship): GraphEdge {
   const ends = [relationship.from, relationship.to] as const;
   const [from, to] = rule?.downstream === "from" ? [ends[1], ends[0]] : ends;
   const isDashed = relationship.confidence < 1 || relationship.freshness.state === "expired";
-  return { from, to, phrase: phraseOf(relationship, from), isDashed };
+  return { from, to, phrase: describeRelationship(relationship, from), isDashed };
 }
 
 /**

@@ -1,12 +1,12 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { createDemoMachine } from "../../../src/app/demo/mod.ts";
-import type { RunningServer } from "../../../src/app/server.ts";
-import { loadConfig } from "../../../src/base/settings/mod.ts";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
-import { exitOf } from "../../e2e/harness.ts";
-import { TOKENS, useServers } from "../http/core/serving.ts";
+import { createDemoMachine } from "../../../../src/app/demo/mod.ts";
+import type { RunningServer } from "../../../../src/app/server.ts";
+import { loadConfig } from "../../../../src/base/settings/mod.ts";
+import { startServer } from "../../../../src/interfaces/http/core/mod.ts";
+import { exitOf } from "../../../e2e/harness.ts";
+import { TOKENS, useServers } from "./serving.ts";
 
 const PROXY = "secops.example.com";
 const ENV = { USER: "dana", SECOPS_READ_TOKEN: TOKENS.read, SECOPS_ALLOWED_HOSTS: `${PROXY} localhost` };

@@ -1,14 +1,14 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { createDemoMachine, fillDemo } from "../../../src/app/demo/mod.ts";
-import { listFindings, listSessions } from "../../../src/findings/mod.ts";
-import { listCycles, outboxDepth } from "../../../src/fleet/runner/mod.ts";
-import { approveAction, executeAction, listActions, rollbackAction } from "../../../src/response/actions/mod.ts";
-import { listCases } from "../../../src/response/cases/mod.ts";
-import { listModelResults } from "../../../src/response/model/mod.ts";
-import { listAssets, listCandidates } from "../../../src/supply-chain/mod.ts";
-import { useFolders } from "../../db/scratch.ts";
+import { createDemoMachine, fillDemo } from "../../src/app/demo/mod.ts";
+import { listFindings, listSessions } from "../../src/findings/mod.ts";
+import { listCycles, outboxDepth } from "../../src/fleet/runner/mod.ts";
+import { approveAction, executeAction, listActions, rollbackAction } from "../../src/response/actions/mod.ts";
+import { listCases } from "../../src/response/cases/mod.ts";
+import { listModelResults } from "../../src/response/model/mod.ts";
+import { listAssets, listCandidates } from "../../src/supply-chain/mod.ts";
+import { useFolders } from "../db/scratch.ts";
 
 const newFolder = useFolders();
 
@@ -71,7 +71,7 @@ test("demo --serve prints a link, uses nothing that the environment names, and l
     SECOPS_DATA_DIR: join(home, "data"),
     BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0",
   };
-  const command = [process.execPath, join(import.meta.dir, "../../../cmd/secops.ts"), "demo", "--serve", "--json"];
+  const command = [process.execPath, join(import.meta.dir, "../../cmd/secops.ts"), "demo", "--serve", "--json"];
   await using child = Bun.spawn(command, { env, stderr: "pipe" });
   let printed = "";
   for await (const chunk of child.stdout) {

@@ -9,14 +9,14 @@ export function hec(status: number, code: number, headers?: Record<string, strin
 export class Receiver implements Disposable {
   readonly requests: { path: string; headers: Headers; body: string }[] = [];
   /** Each of these answers one request, in order. After them, the default responder answers. */
-  readonly script: Responder[] = [];
-  usual = hec(200, 0);
+  readonly queuedResponders: Responder[] = [];
+  defaultResponder = hec(200, 0);
   readonly #server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     fetch: async (request) => {
       this.requests.push({ path: new URL(request.url).pathname, headers: request.headers, body: await request.text() });
-      return (this.script.shift() ?? this.usual)();
+      return (this.queuedResponders.shift() ?? this.defaultResponder)();
     },
   });
   readonly origin = this.#server.url.origin;

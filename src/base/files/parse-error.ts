@@ -6,7 +6,7 @@ const MAX_LINES = 2000;
 const MAX_PARSED_CHARACTERS = 64 * 2 ** 20;
 
 /** The first lines of a text: as many as can be searched quickly. */
-export function searchedLines(text: string): string[] {
+export function searchableLines(text: string): string[] {
   let [length, work] = [0, 0];
   return text.split("\n", MAX_LINES).filter((line) => {
     length += line.length + 1;
@@ -19,8 +19,8 @@ export function searchedLines(text: string): string[] {
  * `LINE: reason`, for a text on which `parse` threw `error`. The bad line is the one after the longest prefix that
  * parses.
  */
-export function parseFault(text: string, parse: (text: string) => unknown, error: unknown): string {
-  const lines = searchedLines(text);
+export function describeParseError(text: string, parse: (text: string) => unknown, error: unknown): string {
+  const lines = searchableLines(text);
   let good = Math.max(lines.length - 1, 0);
   while (good > 0 && !parses(lines.slice(0, good).join("\n"), parse)) good--;
   // YAML takes a key with a no-break space after it for plain text, and fails only on the next line.

@@ -25,7 +25,7 @@ interface ReadOutcome {
 type LocationTotals = ReadOutcome & Pick<SourcePlace, "runtimes" | "bytes">;
 
 /** Totals one scan's sources by the location that was searched. */
-export class PlaceTally {
+export class SourceLocationTally {
   readonly #totals = new Map<string, LocationTotals>();
   /**
    * Each searched location, under both its given path and its real path, since sources are named by their real paths.

@@ -1,15 +1,19 @@
-import { DAY_MS, findWord, SecopsError, spanOf } from "../mod.ts";
+import { DAY_MS, findWord, parseDuration, SecopsError } from "../mod.ts";
 import type { Config } from "./config.ts";
 
 /** How many days each kind of data is kept. Null means forever. */
-export type RetentionTerms = Record<"events" | "logs" | "reports" | "history", number | null>;
+export type RetentionPeriods = Record<"events" | "logs" | "reports" | "history", number | null>;
 
-export function retentionTerms(config: Config): RetentionTerms {
+export function readRetentionPeriods(config: Config): RetentionPeriods {
   function days(name: `SECOPS_${string}`, defaultDays: number): number | null {
     const typed = config.setting(name)?.trim();
     if (!typed) return defaultDays;
     if (findWord(typed, ["forever"])) return null;
-    const period = /^\d+$/.test(typed) ? Number(typed) : /[dw]$/i.test(typed) ? (spanOf(typed) ?? 0) / DAY_MS : 0;
+    const period = /^\d+$/.test(typed)
+      ? Number(typed)
+      : /[dw]$/i.test(typed)
+        ? (parseDuration(typed) ?? 0) / DAY_MS
+        : 0;
     if (period >= 1) return period;
     throw new SecopsError(`Cannot use "${typed}" for ${name}: it takes days or weeks, such as 90d or 12w, or forever`);
   }

@@ -2,7 +2,7 @@ import { findWord, SecopsError } from "../mod.ts";
 import type { Config } from "./config.ts";
 
 /** A setting that is on or off, or undefined if it is not set. A mistyped value must not read as "no". */
-export function switchSetting(config: Config, name: `SECOPS_${string}`): boolean | undefined {
+export function readBooleanSetting(config: Config, name: `SECOPS_${string}`): boolean | undefined {
   const typed = config.setting(name);
   if (typed === undefined) return undefined;
   if (findWord(typed, ["1", "true", "yes", "on"])) return true;

@@ -12,7 +12,7 @@ interface EventOptions {
   refersTo?: string;
 }
 
-export function hit(rule: string, severity: Severity, more: Partial<Match> = {}): Match {
+export function ruleMatch(rule: string, severity: Severity, more: Partial<Match> = {}): Match {
   return { rule, severity, headline: `${rule} seen`, effect: { kind: "read", target: "/x" }, cites: [], ...more };
 }
 
@@ -22,7 +22,7 @@ function ruleOf({ rule: id, severity }: Match): Rule {
 }
 
 /** A store with one thread, whose events and matches a test writes out itself. */
-export class Casebook implements Disposable {
+export class FindingFixture implements Disposable {
   readonly store: Store;
   #seq = 0;
 
