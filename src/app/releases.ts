@@ -62,7 +62,7 @@ export async function checkRegistries(
   const registries: ReleaseCheck[] = [];
   for (const source of sources) {
     const names = packages?.filter(({ ecosystem }) => ecosystem === source.name).map(({ name }) => name);
-    registries.push(await checkReleases({ store, source }, { names, limit, eager: true }));
+    registries.push(await checkReleases({ store, source }, { names, limit, forceRefresh: true }));
   }
   await app.afterChange();
   const candidates = registries.flatMap((check) => check.candidates).map((id) => readCandidate(store, id));

@@ -49,12 +49,12 @@ function createFeedFetcher(source: FeedSource, config: Config): Fetcher {
   if (source.name === "osv") {
     const ecosystems = osvEcosystems(config);
     return (runner, pause) =>
-      refreshOsv(toFeedContext(runner, source), { ecosystems, eager: runner.forceRefresh, pause });
+      refreshOsv(toFeedContext(runner, source), { ecosystems, forceRefresh: runner.forceRefresh, pause });
   }
   if (source.name === "kev" || source.name === "epss")
     return (runner, pause) => refreshKevOrEpss(toFeedContext(runner, source), { pause });
   return async (runner) => {
-    const check = await checkReleases(toFeedContext(runner, source), { eager: runner.forceRefresh });
+    const check = await checkReleases(toFeedContext(runner, source), { forceRefresh: runner.forceRefresh });
     const { checked, missing, waiting, releases, candidates, failures } = check;
     return {
       counts: { checked, missing: missing.length, waiting, releases, candidates: candidates.length },

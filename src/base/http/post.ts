@@ -19,7 +19,7 @@ export interface PostOptions {
 
 export interface PostResponse {
   status: number;
-  /** Undefined if it was not read, or is over `maxReplyBytes`. */
+  /** Undefined if it was not read, or is over `maxResponseBytes`. */
   text: string | undefined;
   /** Its `Retry-After`, or 0. */
   retryAfterMs: number;
@@ -32,11 +32,11 @@ export function parseHttpUrl(typed: string, setting: string): URL {
 }
 
 export async function post(url: URL, body: string, options: PostOptions): Promise<PostResponse> {
-  const { timeoutMs, maxResponseBytes: maxReplyBytes, signal } = options;
+  const { timeoutMs, maxResponseBytes, signal } = options;
   const headers = { "content-type": "application/json", ...options.headers };
   const sending = request(url, { method: "POST", headers, body, timeoutMs, signal }, async (response, chunks) => ({
     status: response.status,
-    text: maxReplyBytes === undefined ? undefined : await readBody({ body: chunks }, maxReplyBytes),
+    text: maxResponseBytes === undefined ? undefined : await readBody({ body: chunks }, maxResponseBytes),
     retryAfterMs: Math.max(0, retryAfterSeconds(response) * 1000 || 0),
   }));
   return await sending.catch((error: unknown) => {

@@ -64,7 +64,11 @@ export function openSiemChannel(
     .prepare();
 
   async function send(finding: Finding, known: boolean, postOptions: PostOptions): Promise<SendOutcome> {
-    const request = { ...postOptions, headers: { authorization: `Splunk ${token}` }, maxReplyBytes: MAX_REPLY_BYTES };
+    const request = {
+      ...postOptions,
+      headers: { authorization: `Splunk ${token}` },
+      maxResponseBytes: MAX_REPLY_BYTES,
+    };
     const toBody = (content: Finding): string => toEnvelope(content, { format, host, known, scrub });
     const fullBody = toBody(finding);
     let reply = Buffer.byteLength(fullBody) > MAX_REQUEST_BYTES ? undefined : await post(url, fullBody, request);

@@ -21,7 +21,7 @@ export interface OsvOptions extends FeedOptions {
   /** The ecosystems, spelled as OSV spells them. */
   ecosystems: string[];
   /** Refresh even if the last refresh was a moment ago. */
-  eager?: boolean;
+  forceRefresh?: boolean;
   /** The maximum number of records to fetch for each ecosystem. */
   limit?: number;
 }
@@ -51,11 +51,11 @@ function ecosystemPath({ ecosystem }: Round, file: string): string {
 }
 
 async function refresh(round: Round): Promise<void> {
-  const { context, ecosystem, progress, eager, limit = RECORDS_PER_ROUND } = round;
+  const { context, ecosystem, progress, forceRefresh, limit = RECORDS_PER_ROUND } = round;
   const { store } = context;
   const feed = { ...context.source, part: ecosystem };
   const state = readState(store, feed);
-  if (!eager && !isDue(state.checkedAt, INTERVAL_MS)) return;
+  if (!forceRefresh && !isDue(state.checkedAt, INTERVAL_MS)) return;
   // The export may lag behind the index by any amount, so the first round compares the whole index with the store.
   const cursor: Cursor = state.cursor ? JSON.parse(state.cursor) : { at: { time: 0, id: "" }, owed: {} };
   if (!state.cursor) await importExport(round);

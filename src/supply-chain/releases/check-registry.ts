@@ -18,7 +18,7 @@ export interface CheckOptions {
   /** Check only these packages, whether they are watched or not. */
   names?: string[];
   /** Also check the packages that were checked a moment ago. */
-  eager?: boolean;
+  forceRefresh?: boolean;
   limit?: number;
 }
 
@@ -76,13 +76,13 @@ export async function checkReleases(context: FeedContext, options: CheckOptions 
 }
 
 /** The watchlist and the inventory take turns, so that neither starves the other. */
-function buildQueue(watched: WatchedPackage[], { eager }: CheckOptions): string[] {
+function buildQueue(watched: WatchedPackage[], { forceRefresh }: CheckOptions): string[] {
   const due = (kind: keyof typeof INTERVAL_MS): string[] =>
     watched
       .filter(({ watchlist }) => watchlist === (kind === "watchlist"))
       .filter(
         ({ checked_at: at, ...row }) =>
-          eager || at !== row.tried_at || isDue(at ? Date.parse(at) : null, INTERVAL_MS[kind]),
+          forceRefresh || at !== row.tried_at || isDue(at ? Date.parse(at) : null, INTERVAL_MS[kind]),
       )
       .sort((a, b) => compareText(a.tried_at ?? "", b.tried_at ?? ""))
       .map(({ name }) => name);

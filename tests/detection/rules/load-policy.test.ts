@@ -79,10 +79,10 @@ test("trusted hosts and paths are spelled as effects spell them", async () => {
   expect(policy.trustedPaths).toContainValues(["/srv/lab", "~/lab", "~/keys", "~/work"]);
 });
 
-test("without silences the rules and their overrides stay", async () => {
+test("without suppressions the rules and their overrides stay", async () => {
   const config = 'trusted_hosts = "example.com"\n[rules.terraform_destroy]\ncount = 3\nwithin = "5M"';
   const files = { "rules/a.yaml": TERRAFORM, "config.toml": config, "suppressions.yaml": SUPPRESSION };
-  const { policy } = await load(files, { silences: false });
+  const { policy } = await load(files, { withSuppressions: false });
   expect(policy).toMatchObject({ trustedHosts: [], suppressions: [] });
   expect(policy.rules.at(-1)).toMatchObject({ count: 3, within: "5m" });
 });

@@ -3,8 +3,8 @@ import { MAX_OVERVIEW_RULES } from "../../../src/contracts/mod.ts";
 import { buildOverview, buildTimeAxis } from "../../../src/interfaces/http/finding-overview.ts";
 
 function overviewOfRules(count: number): object {
-  const marks = Array.from({ length: count }, (_, n) => `rule-${n}`).join(" ");
-  return buildOverview([{ severity: "HIGH", bucket: 0, marks, total: 1 }], buildTimeAxis(0, 0), {});
+  const rulesAndTechniques = Array.from({ length: count }, (_, n) => `rule-${n}`).join(" ");
+  return buildOverview([{ severity: "HIGH", bucket: 0, rulesAndTechniques, total: 1 }], buildTimeAxis(0, 0), {});
 }
 
 test("an overview says when there are more rules than it lists", () => {

@@ -39,7 +39,7 @@ function publish({ files }: MockFeeds, records: Advisory[]): void {
 function round({ store, url }: MockFeeds, limit?: number): Promise<FeedProgress> {
   return refreshOsv(
     { store, source: { name: "osv", url: new URL(`${url}/osv`) } },
-    { ecosystems: ["npm"], eager: true, limit },
+    { ecosystems: ["npm"], forceRefresh: true, limit },
   );
 }
 

@@ -30,8 +30,8 @@ test("rounds cover an inventory fairly, past a broken package, and then wait for
   setWatched(feeds.store, { ecosystem: "npm", name: "z" }, { to: true, actor: "test" });
   for (const name of ["b", "c", "z"]) feeds.files.set(`/npm/${name}`, packument([["1.0.0", 60]]));
   feeds.files.set("/npm/a", "{}");
-  const round = (eager = false): Promise<supplyChain.ReleaseCheck> =>
-    checkReleases(registryContext(feeds), { limit: 3, eager });
+  const round = (forceRefresh = false): Promise<supplyChain.ReleaseCheck> =>
+    checkReleases(registryContext(feeds), { limit: 3, forceRefresh });
   expect(await round()).toMatchObject({ checked: 2, waiting: 2, failures: [{ name: "a", reason: "broken_reply" }] });
   feeds.files.set("/npm/a", packument(TAKEOVER));
   expect(await round()).toMatchObject({ checked: 3, waiting: 0, missing: ["d"], failures: [] });
