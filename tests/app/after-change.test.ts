@@ -200,7 +200,7 @@ test.each<[string, (machine: Machine) => void, string]>([
     (machine) => {
       mkdirSync(join(machine.data, GUARD_POLICY_FILE, "in-the-way"), { recursive: true });
     },
-    "The guard keeps its earlier policy",
+    "The guard's policy could not be updated, so it keeps the previous one",
   ],
   [
     "the report",

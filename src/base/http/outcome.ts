@@ -19,7 +19,7 @@ export function classifyStatus(
     kind: "failed",
     reason: `HTTP ${status}${redirect}${retryable ? "" : `. ${advice}`}`,
     retryable,
-    retryAfterMs: retryAfterMs,
+    retryAfterMs,
   };
 }
 

@@ -53,7 +53,7 @@ export function withBuiltIn(userFiles: readonly RuleFile[]): WrittenRule[] {
   return [...new Map(all.map((written) => [written.rule.id, written])).values()];
 }
 
-/** The policy in force. With `silences: false` it has no trusted hosts or paths and no suppressions. */
+/** The policy in force. With `withSuppressions: false` it has no trusted hosts or paths and no suppressions. */
 export async function loadPolicy(dataDir: string, options: { withSuppressions?: boolean } = {}): Promise<LoadedPolicy> {
   const name = join(dataDir, "config.toml");
   const text = readPolicyFile(name, MAX_SETTINGS_KIB) ?? "";
