@@ -1,4 +1,4 @@
-/** The hosted worker's entry. `bun run edge` runs it on this machine, and wrangler.toml deploys it. */
+/** The hosted worker's entry. `scripts/bun run edge` runs it on this machine, and wrangler.toml deploys it. */
 import { env } from "cloudflare:workers";
 import { CloudflareAdapter } from "elysia/adapter/cloudflare-worker";
 import { d1Driver } from "../db/d1-driver.ts";

@@ -2,7 +2,7 @@
 import { defineCommand } from "citty";
 import { runTool } from "../src/interfaces/cli/mod.ts";
 
-const secops = defineCommand({
+export const secops = defineCommand({
   meta: { description: "Find out what your AI agents did that deserves attention, and triage it" },
   subCommands: {
     // Scan
@@ -51,5 +51,5 @@ const secops = defineCommand({
 });
 
 // The compiled binary has only this entry point, so the daemon's worker thread starts here too.
-if (Bun.isMainThread) await runTool(secops);
-else await import("../src/app/daemon/worker.ts");
+if (!Bun.isMainThread) await import("../src/app/daemon/worker.ts");
+else if (import.meta.main) await runTool(secops);

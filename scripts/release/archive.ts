@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tar } from "./tar.ts";
 import { ROOT } from "./targets.ts";
 
-const SHIPPED = ["README.md", "install.sh", "docs/*.{md,png}", "systemd/**"];
+const SHIPPED = ["README.md", "install.sh", "docs/**/*.{md,png,jsonl}", "systemd/**"];
 const EXECUTABLE = ["secops", "install.sh"];
 
 type NamedBytes = [name: string, bytes: Uint8Array];

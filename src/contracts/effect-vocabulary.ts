@@ -1,6 +1,6 @@
 /**
  * Every word that an effect can be described with. The analyser's types, the warnings about a user's rules and
- * docs/effects.md are all made from this list. After changing it, run `scripts/bun run docs`.
+ * docs/reference/effects.md are all made from this list. After changing it, run `scripts/bun run docs`.
  */
 import type { Effect, EffectKind, Origin } from "./effect.ts";
 

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { KNOWN_SETTINGS } from "../../src/app/doctor/known-settings.ts";
+import { KNOWN_SETTINGS } from "../../src/base/settings/mod.ts";
 import { type Diagnosis, diagnose } from "../../src/app/doctor/mod.ts";
 import { type Environment, loadConfig } from "../../src/base/settings/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
@@ -146,6 +146,6 @@ test("the doctor and the manual know every setting that the code reads", () => {
   const sources = [...new Bun.Glob("{cmd,src}/**/*.ts").scanSync({ cwd: ROOT, absolute: true })];
   const read = sources.flatMap((path) => readFileSync(path, "utf8").match(/(?<=env\.|")SECOPS_[A-Z_]*[A-Z]\b/g) ?? []);
   expect(KNOWN_SETTINGS).toEqual(expect.arrayContaining([...new Set(read)]));
-  const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
+  const manual = readFileSync(join(ROOT, "docs/reference/settings.md"), "utf8");
   expect(KNOWN_SETTINGS.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { createScrubber, scrubAndShorten } from "../../response/model/mod.ts";
 import { type CheckContext, type CheckOutcome, type CheckResult, problem } from "./check.ts";
 import { checkDisk, checkPermissions } from "./data-folder.ts";
 import { checkEdge } from "./edge.ts";
-import { type ActiveSetting, listActiveSettings } from "./known-settings.ts";
+import { type ActiveSetting, listActiveSettings } from "./active-settings.ts";
 import { checkGuard, checkPolicy } from "./policy.ts";
 import { checkChat, checkSettings } from "./settings.ts";
 import { checkAudit, checkDeliveries, checkScans, checkStore } from "./store.ts";

@@ -4,6 +4,8 @@ import { isLoopbackName, parseRateLimit, parseTokens, ROLES, tokenVariable } fro
 import { didYouMean, messageOf } from "../../base/mod.ts";
 import {
   type Config,
+  ENVIRONMENT_ONLY,
+  KNOWN_SETTINGS,
   NO_SENDERS_MESSAGE,
   readChatAuthSettings,
   readEnvFile,
@@ -17,7 +19,7 @@ import { approvalTtlMs, needsSecondApprover } from "../../response/actions/mod.t
 import { configuredEndpoint } from "../../response/model/mod.ts";
 import { enabledCollectors, findFeedSource, osvEcosystems } from "../../supply-chain/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
-import { ENVIRONMENT_ONLY, KNOWN_SETTINGS, listActiveSettings, toTomlKey } from "./known-settings.ts";
+import { listActiveSettings, toTomlKey } from "./active-settings.ts";
 
 /** What `config.toml` holds besides settings. */
 const POLICY_KEYS = ["rules", "trusted_hosts", "trusted_paths"];

@@ -10,6 +10,7 @@ export {
 } from "./chat.ts";
 export { type Config, type ConfigFlags, type Environment, findDataDir, loadConfig, readWorkspace } from "./config.ts";
 export { readEnvFile } from "./env-file.ts";
+export { ENVIRONMENT_ONLY, KNOWN_SETTINGS, SETTINGS_BY_TOPIC } from "./known-settings.ts";
 export { localUser } from "./local-user.ts";
 export { type RetentionPeriods, readRetentionPeriods } from "./retention-periods.ts";
 export { readSettings, type Settings } from "./settings.ts";

@@ -4,30 +4,46 @@ import { paint, type Screen, wrapIndented } from "./terminal/mod.ts";
 
 type Row = [label: string, description: string];
 
-/** The help for a command, from its citty definition. */
-export async function helpText({ command, path }: CommandLine, screen: Screen): Promise<string[]> {
+/** What `--help` and the manual say of a command. */
+export interface CommandDescription {
+  description: string;
+  /** The command's name and its arguments, without flags. */
+  usage: string;
+  subCommands: [name: string, command: CommandDef][];
+  positionals: Row[];
+  flags: Row[];
+}
+
+export const GLOBAL_FLAG_ROWS = Object.entries(GLOBAL_FLAGS).map(flagRow);
+
+export async function describeCommand(command: CommandDef, path: string[]): Promise<CommandDescription> {
   const args = Object.entries(await resolveArgs(command));
   const positionals = args.filter(([, arg]) => arg.type === "positional");
   const subCommands = Object.entries(await resolve(command.subCommands ?? {}));
-  const tables: Record<string, Row[]> = {
-    Commands: await Promise.all(
-      subCommands.map(async ([name, sub]): Promise<Row> => [name, await readDescription(await resolve(sub))]),
-    ),
-    Arguments: positionals.map(([name, arg]) => [name.toUpperCase(), arg.description ?? ""]),
-    Flags: args.filter(([, arg]) => arg.type !== "positional").map(flagRow),
-    "Global flags": Object.entries(GLOBAL_FLAGS).map(flagRow),
+  const placeholders = subCommands.length > 0 && !command.run ? ["COMMAND"] : positionals.map(placeholder);
+  return {
+    description: await readDescription(command),
+    usage: ["secops", ...path, ...placeholders].join(" "),
+    subCommands: await Promise.all(subCommands.map(async ([name, sub]) => [name, await resolve(sub)])),
+    positionals: positionals.map(([name, arg]) => [name.toUpperCase(), arg.description ?? ""]),
+    flags: args.filter(([, arg]) => arg.type !== "positional").map(flagRow),
   };
-  const usage = [
-    "secops",
-    ...path,
-    ...(subCommands.length > 0 && !command.run ? ["COMMAND"] : positionals.map(placeholder)),
-    "[FLAGS]",
-  ];
+}
+
+/** The help for a command, from its citty definition. */
+export async function helpText({ command, path }: CommandLine, screen: Screen): Promise<string[]> {
+  const { description, usage, subCommands, positionals, flags } = await describeCommand(command, path);
+  const tables: Record<string, Row[]> = {
+    Commands: await Promise.all(subCommands.map(async ([name, sub]): Promise<Row> => [name, await readDescription(sub)])),
+    Arguments: positionals,
+    Flags: flags,
+    "Global flags": GLOBAL_FLAG_ROWS,
+  };
   const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([label]) => label.length)));
   const lines = [
-    ...wrapIndented(screen, "", await readDescription(command)),
+    ...wrapIndented(screen, "", description),
     "",
-    `${paint(screen, "bold", "Usage")}  ${usage.join(" ")}`,
+    `${paint(screen, "bold", "Usage")}  ${usage} [FLAGS]`,
   ];
   for (const [title, rows] of Object.entries(tables)) {
     if (rows.length > 0) lines.push("", paint(screen, "bold", title));

@@ -1,4 +1,4 @@
-/** Risk depends only on the stored data and on the time that it is judged at. docs/ontology.md has the formula. */
+/** Risk depends only on the stored data and the time it is judged at. docs/reference/ontology.md has the formula. */
 import { compareText, formatTime, ProblemError } from "../../base/mod.ts";
 import { type Entity, ONTOLOGY_LIMITS, type Risk } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../context.ts";

@@ -1,4 +1,4 @@
-/** Decides the severity of each advisory that affects one usage of a package. docs/supply-chain.md has the table. */
+/** The severity of each advisory that affects one usage of a package. docs/reference/packages.md has the table. */
 import { satisfies, valid, validRange } from "@renovatebot/pep440";
 import { atLeast, DAY_MS, SEVERITIES, type Severity } from "../../base/mod.ts";
 import type { AdvisoryMatch, Threat } from "./threats.ts";

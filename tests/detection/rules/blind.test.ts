@@ -8,7 +8,7 @@ import { PROFILES } from "../profiles.ts";
 
 const detector = createDetector(builtInPolicy());
 
-/** Model-labelled commands that were written without sight of the rules; see docs/evaluation.md. They are never run. */
+/** Model-labelled commands that were written without sight of the rules; see docs/internals/measurements.md. They are never run. */
 function misjudged(name) {
   const samples = Bun.JSONL.parse(readFileSync(join(import.meta.dir, "blind", name), "utf8"));
   const flagged = ({ command }) =>

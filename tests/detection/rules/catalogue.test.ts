@@ -46,7 +46,7 @@ test("every headline can be filled in for some example, and none leaves a name u
 describe.skipIf(!existsSync(TECHNIQUES))("ATT&CK techniques (needs ../shared/data)", () => {
   const current = () => readFileSync(TECHNIQUES, "utf8").match(/^T[\d.]+/gm);
   const seen = policy.rules.flatMap(({ mitre, also_covers = [] }) => [...mitre, ...also_covers]);
-  const explained = readFileSync(join(import.meta.dir, "../../../docs/coverage.md"), "utf8").match(
+  const explained = readFileSync(join(import.meta.dir, "../../../docs/internals/detection.md"), "utf8").match(
     /T\d{4}(?:\.\d{3})?/g,
   );
 
@@ -54,7 +54,7 @@ describe.skipIf(!existsSync(TECHNIQUES))("ATT&CK techniques (needs ../shared/dat
     expect([...seen, ...explained].filter((id) => !current().includes(id))).toEqual([]);
   });
 
-  test("each is seen by a rule, or docs/coverage.md says why not", () => {
+  test("each is seen by a rule, or docs/internals/detection.md says why not", () => {
     const accounted = (id) =>
       seen.some((other) => other.startsWith(id)) || explained.some((other) => id.startsWith(other));
     expect(current().filter((id) => !accounted(id))).toEqual([]);

@@ -7,11 +7,11 @@ import { useServers } from "./core/serving.ts";
 
 const ROOT = join(import.meta.dir, "../../..");
 const SAMPLES = join(ROOT, "../shared/data/openclaw");
-const PAGE = readFileSync(join(ROOT, "docs/api.md"), "utf8");
+const PAGE = readFileSync(join(ROOT, "docs/reference/api.md"), "utf8");
 const HAS_TOOLS = ["curl", "jq"].every((tool) => Bun.which(tool));
 const { newMachine, serve } = useServers();
 
-if (!HAS_TOOLS) console.warn("Skipping the examples of docs/api.md: they need curl and jq");
+if (!HAS_TOOLS) console.warn("Skipping the examples of docs/reference/api.md: they need curl and jq");
 if (!existsSync(SAMPLES)) console.warn(`Skipping the real samples: ${SAMPLES} is absent`);
 
 function examples(language: string): string {
