@@ -1,5 +1,5 @@
 import { defineCommand } from "citty";
-import { listCommands, queueCommand, readFleetStatus } from "../src/app/commands.ts";
+import { listCommands, queueCommand, readFleetStatus } from "../src/app/runner-commands.ts";
 import { COMMAND_KINDS, COMMAND_STATES, DISPOSITIONS, STATUSES } from "../src/contracts/mod.ts";
 import { checkPayloadFlags, checkRunnerName } from "../src/interfaces/cli/command-flags.ts";
 import { COORDINATOR_ARGS, openCoordinator } from "../src/interfaces/cli/coordinator.ts";

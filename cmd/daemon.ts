@@ -11,7 +11,7 @@ import {
 } from "../src/interfaces/cli/mod.ts";
 import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
 import { createDaemonOutput } from "../src/interfaces/cli/views/daemon-output.ts";
-import { startServer } from "../src/interfaces/http/core/mod.ts";
+import { startServer } from "../src/interfaces/http/local/mod.ts";
 
 export const daemon = defineTool({
   description: "Watch your agents, serve the dashboard and the API, and run the runner's cycles, all in one process",

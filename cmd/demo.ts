@@ -9,7 +9,7 @@ async function serveUntilStopped(context: Context, port: number): Promise<undefi
   // The signal handlers go in first, so that the demo is cleaned up even if it is stopped while being built.
   const signalled = Promise.race([waitForStopSignal(), once(process, "SIGHUP")]);
   const { serveDemo } = await import("../src/app/demo/mod.ts");
-  const { startServer } = await import("../src/interfaces/http/core/mod.ts");
+  const { startServer } = await import("../src/interfaces/http/local/mod.ts");
   await using served = await serveDemo(startServer, { port, warn: context.warn });
   const { server, dataDir } = served;
   context.location = { dataDir };

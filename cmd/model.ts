@@ -4,7 +4,7 @@ import { localOntology, resolveEntityId } from "../src/app/ontology.ts";
 import { ENTITY_ID_ARG } from "../src/interfaces/cli/entity-argument.ts";
 import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import { modelContextLines, modelListResult, modelResultNote } from "../src/interfaces/cli/views/model-views.ts";
-import { findModelResult } from "../src/response/model/mod.ts";
+import { findModelResult } from "../src/response/llm/mod.ts";
 
 const DEFAULT_LIMIT = 25;
 

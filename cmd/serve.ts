@@ -2,7 +2,7 @@ import { formatServerUrl } from "../src/base/http/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { defineTool, LISTEN_ARGS, parseListenArgs, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
 import { serverStartedResult, signInLinkResult } from "../src/interfaces/cli/views/serve-results.ts";
-import { signInLink, startServer } from "../src/interfaces/http/core/mod.ts";
+import { signInLink, startServer } from "../src/interfaces/http/local/mod.ts";
 
 export const serve = defineTool({
   description: "Serve the dashboard and the HTTP API",

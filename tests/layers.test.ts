@@ -123,7 +123,7 @@ test("a module is imported from outside only through its mod.ts", () => {
     file.startsWith(PAGE) ||
     file === "src/findings/guard-decision.ts" ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the runtimes' mod.ts brings.
-    (file.startsWith("src/guard/") && target === "src/runtimes/portable.ts") ||
+    (file.startsWith("src/guard/") && target === "src/runtimes/guard-exports.ts") ||
     // A command loads its own use cases and views, and no others.
     ["src/app", "src/interfaces/cli"].includes(moduleOf(target)) ||
     // The entry of the daemon's second thread.

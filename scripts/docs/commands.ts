@@ -14,7 +14,11 @@ export function globalFlags(): string {
 /** A row for the command if it can be run, and for each command under it. `--help` has what each flag means. */
 async function commandRows(command: CommandDef, path: string[]): Promise<string[][]> {
   const { description, usage, subCommands, flags } = await describeCommand(command, path);
-  const row = [code(usage.replace("secops ", "")), escapeText(description), flags.map(([label]) => code(label)).join(" ")];
+  const row = [
+    code(usage.replace("secops ", "")),
+    escapeText(description),
+    flags.map(([label]) => code(label)).join(" "),
+  ];
   const below = await Promise.all(subCommands.map(([name, sub]) => commandRows(sub, [...path, name])));
   return [...(command.run ? [row] : []), ...below.flat()];
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { openStore, sqliteDriver } from "../../db/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { createEdge } from "../../src/interfaces/edge/mod.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { code, codeList, escapeText, table } from "./markdown.ts";
 
 const PREFIX = "/api/v1/";
@@ -31,7 +31,12 @@ async function readDocuments(): Promise<{ core: Paths; edge: Paths }> {
   const store = openStore(config.dbPath);
   const server = await startServer(store, config, { host: "127.0.0.1", port: 0, warn: console.warn });
   try {
-    const edge = createEdge({ sql: sqliteDriver(store), setting: () => undefined, now: Date.now, onError: console.error });
+    const edge = createEdge({
+      sql: sqliteDriver(store),
+      setting: () => undefined,
+      now: Date.now,
+      onError: console.error,
+    });
     const request = new Request(server.url + DOCUMENT);
     return {
       core: await readPaths(fetch(request)),
@@ -39,7 +44,7 @@ async function readDocuments(): Promise<{ core: Paths; edge: Paths }> {
     };
   } finally {
     await server.stop();
-    store.close();
+    store[Symbol.dispose]();
     rmSync(dataDir, { recursive: true });
   }
 }

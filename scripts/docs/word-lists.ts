@@ -1,6 +1,6 @@
 /** The reference tables that are made from a list in the code. */
 import { SETTINGS_BY_TOPIC } from "../../src/base/settings/mod.ts";
-import { EFFECT_VOCABULARY, ENTITY_TYPES, RELATIONSHIPS } from "../../src/contracts/mod.ts";
+import { EFFECT_VOCABULARY, ENTITY_TYPES, RELATIONSHIPS, type RelationshipRule } from "../../src/contracts/mod.ts";
 import { listKinds } from "../../src/response/actions/mod.ts";
 import { code, codeList, escapeText, paragraphs, table } from "./markdown.ts";
 
@@ -22,7 +22,7 @@ export function entityTypes(): string {
 }
 
 export function relationships(): string {
-  const rows = Object.entries(RELATIONSHIPS).map(([type, ends]) => [
+  const rows = Object.entries<RelationshipRule>(RELATIONSHIPS).map(([type, ends]) => [
     code(type),
     ends.from.join(", "),
     ends.to.join(", "),

@@ -1,6 +1,6 @@
 import { createDemoMachine, type DemoMachine, fillDemo } from "../../src/app/demo/mod.ts";
 import type { RunningServer } from "../../src/app/server.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 
 /** A core server in this process, on a temporary store. Disposing of it stops the server and deletes the store. */
 export interface Core extends Omit<DemoMachine, typeof Symbol.dispose>, AsyncDisposable {

@@ -1,14 +1,14 @@
 /** Asking a language model about an entity, and reading what it has said. */
+import { createScrubber } from "../base/settings/mod.ts";
 import type { ModelResult, OntologyReader } from "../contracts/mod.ts";
 import {
   buildContext,
-  createScrubber,
   entityIdAndAliases,
   explainEntity,
   listModelResults,
   type ModelContext,
   type StoredResult,
-} from "../response/model/mod.ts";
+} from "../response/llm/mod.ts";
 import type { App } from "./app.ts";
 
 /** Exactly what `askModel` would send. It needs no model. */

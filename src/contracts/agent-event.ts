@@ -1,4 +1,4 @@
-import type { Action } from "./action.ts";
+import type { Action } from "./tool-action.ts";
 
 export const EVENT_KINDS = ["prompt", "call", "result", "record"] as const;
 

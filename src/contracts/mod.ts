@@ -1,6 +1,5 @@
 /** The shapes that the other folders share: TypeBox schemas, their types and their word lists. No functions. Pure. */
 
-export * from "./action.ts";
 export * from "./advisory.ts";
 export * from "./agent-event.ts";
 export * from "./asset.ts";
@@ -24,8 +23,9 @@ export * from "./operations.ts";
 export * from "./page.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
-export * from "./remediation.ts";
+export * from "./response-action.ts";
 export * from "./rule.ts";
 export * from "./runtime-names.ts";
 export * from "./stored-event.ts";
 export * from "./sync.ts";
+export * from "./tool-action.ts";

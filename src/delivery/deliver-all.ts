@@ -1,7 +1,7 @@
 import { explainStoreError, type Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { type Channel, type DeliveryOptions, type DeliveryResult, deliverToChannel } from "./channel.ts";
+import { type Channel, type DeliveryOptions, type DeliveryResult, deliverToChannel } from "./deliver-to-channel.ts";
 import { openNotificationChannel } from "./notification-channel.ts";
 import { openSiemChannel } from "./siem/siem-channel.ts";
 

@@ -1,7 +1,12 @@
 /** Sends new findings to the SIEM and new alerts to the notification webhook, and records what each has received. */
 
-export { type DeliveryResult, type DeliveryStatus, deliverToChannel, readDeliveryStatus } from "./channel.ts";
 export { deliverAll } from "./deliver-all.ts";
+export {
+  type DeliveryResult,
+  type DeliveryStatus,
+  deliverToChannel,
+  readDeliveryStatus,
+} from "./deliver-to-channel.ts";
 export { openNotificationChannel } from "./notification-channel.ts";
 export {
   parseCollectorReply,

@@ -4,8 +4,8 @@ import { and, asc, count, desc, eq, gt, inArray, max, ne, type SQL, sql } from "
 import { type Store, tables } from "../../db/mod.ts";
 import type { Severity } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { createScrubber, scrubAndShorten } from "../response/model/mod.ts";
-import type { Channel } from "./channel.ts";
+import { createScrubber, scrubAndShorten } from "../base/settings/mod.ts";
+import type { Channel } from "./deliver-to-channel.ts";
 import { destinationId } from "./destinations.ts";
 import {
   MAX_SEPARATE_NOTIFICATIONS,

@@ -2,7 +2,7 @@
 
 import { findWord, formatTime, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import { createContext, type GuardDecision, type GuardFault, RUNTIMES } from "../runtimes/portable.ts";
+import { createContext, type GuardDecision, type GuardFault, RUNTIMES } from "../runtimes/guard-exports.ts";
 import { type GuardCall, type GuardResult, type Judgement, judgeCall, recordResult } from "./judge.ts";
 import { appendEntry } from "./log.ts";
 import {

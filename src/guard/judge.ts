@@ -20,7 +20,7 @@ import {
   resultEvent,
   type SessionFolders,
   unwrapToolCall,
-} from "../runtimes/portable.ts";
+} from "../runtimes/guard-exports.ts";
 import type { ActivePolicy } from "./policy-file.ts";
 import { copyForTrial, type Session } from "./session.ts";
 

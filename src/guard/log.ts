@@ -2,7 +2,7 @@ import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder } from "../base/files/mod.ts";
 import { MIB } from "../base/mod.ts";
-import { GUARD_LOG, type GuardLogEntry } from "../runtimes/portable.ts";
+import { GUARD_LOG, type GuardLogEntry } from "../runtimes/guard-exports.ts";
 
 const MAX_FILE_BYTES = MIB;
 const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * MAX_FILE_BYTES };

@@ -3,4 +3,4 @@
  */
 export * from "./actions/mod.ts";
 export * from "./cases/mod.ts";
-export * from "./model/mod.ts";
+export * from "./llm/mod.ts";

@@ -23,7 +23,7 @@ export { SourceMemo } from "./shared/discovery/memo.ts";
 export { readLiteral } from "./shared/records/literal.ts";
 export { parseTimestamp } from "./shared/records/time.ts";
 export { addGuardLog } from "./shared/secops-files/guard-log-source.ts";
-export { decodeCursor, encodeCursor } from "./shared/stream/cursor.ts";
+export { decodeCursor, encodeCursor } from "./shared/stream/cursor-encoding.ts";
 export { isPresent } from "./shared/stream/presence.ts";
 export {
   type Batch,

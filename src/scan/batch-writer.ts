@@ -2,10 +2,10 @@ import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../
 import { updateEvidenceOutcome } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
-import { rewindEvaluation } from "./evaluate.ts";
 import { insertEvents, markSeen, reanalyseEvent, updateCallOutcome } from "./event-table.ts";
-import { collectGarbageIfLarge } from "./garbage-collection.ts";
+import { collectGarbageIfLarge } from "./limit-memory.ts";
 import { PendingCommit } from "./pending-commit.ts";
+import { rewindEvaluation } from "./run-rules.ts";
 import { bumpSessionRevisions } from "./threads.ts";
 
 /** A commit costs as much as dozens of events, so small batches are collected until they reach either limit. */

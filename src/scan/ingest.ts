@@ -8,7 +8,7 @@ import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
 import { releaseDeferredEvents } from "./deferred-events.ts";
-import { rewindEvaluation } from "./evaluate.ts";
+import { rewindEvaluation } from "./run-rules.ts";
 import { SourceLocationTally } from "./source-locations.ts";
 
 const MAX_SKIPS_LISTED = 1000;

@@ -1,11 +1,11 @@
 /** The scan, stage by stage: ingest, replay files, evaluation. If it is killed, each stage resumes where it stopped. */
 
 export type { ScanObserver, ScanStage } from "./context.ts";
-export { collectGarbageIfLarge } from "./garbage-collection.ts";
 export { listScans, toCollectorResult } from "./history.ts";
-export { type FinishScan, type LiveOptions, runScan } from "./live.ts";
+export { collectGarbageIfLarge } from "./limit-memory.ts";
 export { createAbortablePause } from "./pause.ts";
 export { REPLAY_RETENTION } from "./replay.ts";
 export type { LiveRun } from "./result.ts";
 export { openRunLog, RUN_LOG_RETENTION, type RunLog } from "./run-log.ts";
+export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";

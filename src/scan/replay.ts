@@ -4,7 +4,7 @@ import { fileStamp, pruneFolder, type Retention, replaceFile } from "../base/fil
 import { formatTime, MIB } from "../base/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
 import type { ScanObserver } from "./context.ts";
-import { collectGarbageIfLarge } from "./garbage-collection.ts";
+import { collectGarbageIfLarge } from "./limit-memory.ts";
 
 export const REPLAY_RETENTION: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
 /** A long scan is split into files of about this size, so that retention can delete it piece by piece. */

@@ -11,13 +11,13 @@ import { type Config, loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
 import { type Finding, GUARD_POLICY_FILE } from "../../src/contracts/mod.ts";
 import { listFindings, setStatus, writeReport } from "../../src/findings/mod.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { createOntology } from "../../src/ontology/mod.ts";
 import { projectionBacklog } from "../../src/projection/mod.ts";
 import type { Machine } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
 import { FindingFixture, ruleMatch } from "../findings/finding-fixture.ts";
-import { configure, TOKENS, useServers } from "../interfaces/http/core/serving.ts";
+import { configure, TOKENS, useServers } from "../interfaces/http/local/serving.ts";
 import { until } from "../scan/until.ts";
 
 const { newMachine, serve } = useServers();

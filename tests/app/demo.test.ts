@@ -6,7 +6,7 @@ import { listFindings, listSessions } from "../../src/findings/mod.ts";
 import { listCycles, outboxDepth } from "../../src/fleet/runner/mod.ts";
 import { approveAction, executeAction, listActions, rollbackAction } from "../../src/response/actions/mod.ts";
 import { listCases } from "../../src/response/cases/mod.ts";
-import { listModelResults } from "../../src/response/model/mod.ts";
+import { listModelResults } from "../../src/response/llm/mod.ts";
 import { listAssets, listCandidates } from "../../src/supply-chain/mod.ts";
 import { useFolders } from "../db/scratch.ts";
 

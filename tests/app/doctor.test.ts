@@ -2,11 +2,10 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { KNOWN_SETTINGS } from "../../src/base/settings/mod.ts";
 import { type Diagnosis, diagnose } from "../../src/app/doctor/mod.ts";
-import { type Environment, loadConfig } from "../../src/base/settings/mod.ts";
+import { type Environment, KNOWN_SETTINGS, loadConfig } from "../../src/base/settings/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
 import { incidents, openMachineStore, scanSessions } from "../projection/graph.ts";
 

@@ -10,7 +10,7 @@ import { ROOT } from "../../scripts/release/targets.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
 import { type Config, loadConfig } from "../../src/base/settings/mod.ts";
 import { addNote, listFindings, readFinding } from "../../src/findings/mod.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { projectChanges, resetCheckpoints } from "../../src/projection/mod.ts";
 import { useFolders } from "./scratch.ts";
 

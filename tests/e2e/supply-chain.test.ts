@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exec, prompt } from "../../src/app/evaluation/mod.ts";
 import type { Finding, Lineage } from "../../src/contracts/mod.ts";
-import { configure, TOKENS, useServers } from "../interfaces/http/core/serving.ts";
+import { configure, TOKENS, useServers } from "../interfaces/http/local/serving.ts";
 import { scanSessions } from "../projection/graph.ts";
 import { advisory } from "../supply-chain/matching/fixtures.ts";
 import { exitOf } from "./harness.ts";

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { type Client, createClient } from "../../src/client/mod.ts";
 import { filesUnder, type Machine } from "../e2e/harness.ts";
-import { TOKENS } from "../interfaces/http/core/serving.ts";
+import { TOKENS } from "../interfaces/http/local/serving.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 

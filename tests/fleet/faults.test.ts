@@ -6,7 +6,7 @@ import { type CycleReport, outboxDepth } from "../../src/fleet/runner/mod.ts";
 import { hostedPages } from "../../src/projection/mod.ts";
 import { exitOf, type Machine, useMachines } from "../e2e/harness.ts";
 import { INCIDENT, session } from "../e2e/stories.ts";
-import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
+import { configure, TOKENS } from "../interfaces/http/local/serving.ts";
 import { dumpOntologyContent, openMachineStore, openOntology } from "../projection/graph.ts";
 import { type EdgeProcess, openD1, spawnEdge } from "./edge-process.ts";
 import { forward, type ProxiedRequest, type ProxiedResponse, type Relay, startProxy } from "./proxy.ts";

@@ -16,7 +16,7 @@ import { addNote, setStatus } from "../../src/findings/mod.ts";
 import { runCycle } from "../../src/fleet/runner/mod.ts";
 import { filesUnder, useMachines } from "../e2e/harness.ts";
 import { START } from "../e2e/stories.ts";
-import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
+import { configure, TOKENS } from "../interfaces/http/local/serving.ts";
 import { openMachineStore, openOntology } from "../projection/graph.ts";
 import { openD1, spawnEdge } from "./edge-process.ts";
 import { forward, type ProxiedRequest, startProxy } from "./proxy.ts";

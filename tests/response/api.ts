@@ -1,8 +1,8 @@
 import { openStore } from "../../db/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
-import { startServer } from "../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import type { Machine } from "../e2e/harness.ts";
-import { configure, TOKENS } from "../interfaces/http/core/serving.ts";
+import { configure, TOKENS } from "../interfaces/http/local/serving.ts";
 
 /** The core's API on loopback, serving the machine's store from this process. */
 export async function startApi(machine: Machine) {

@@ -123,7 +123,7 @@ test("nothing in shared names a runtime or imports the registry", () => {
 
 test("the portable part loads no reader and nothing of Bun's", () => {
   const transpiler = new Bun.Transpiler({ loader: "ts" });
-  const loaded = new Set([join(SOURCE, "portable.ts")]);
+  const loaded = new Set([join(SOURCE, "guard-exports.ts")]);
   for (const file of loaded) {
     if (!file.startsWith(SOURCE)) continue;
     for (const { kind, path } of transpiler.scanImports(readFileSync(file, "utf8"))) {

@@ -8,8 +8,8 @@ import { type Control, createControl } from "../../../src/fleet/control/mod.ts";
 import { readForm } from "../../../src/interfaces/chat/mod.ts";
 import { readJson } from "../../../src/interfaces/http/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
-import type { ModelContext } from "../../../src/response/model/mod.ts";
-import { checkClaims, configuredEndpoint, parseReply, requestCompletion } from "../../../src/response/model/mod.ts";
+import type { ModelContext } from "../../../src/response/llm/mod.ts";
+import { checkClaims, configuredEndpoint, parseReply, requestCompletion } from "../../../src/response/llm/mod.ts";
 import { json, ofText, type Targets } from "../target.ts";
 import { storeIn } from "./store.ts";
 

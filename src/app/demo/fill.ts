@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Config } from "../../base/settings/mod.ts";
 import { runCycle } from "../../fleet/runner/mod.ts";
-import { explainEntity } from "../../response/model/mod.ts";
+import { explainEntity } from "../../response/llm/mod.ts";
 import { afterChange } from "../after-change.ts";
 import { writeDemo } from "../evaluation/mod.ts";
 import { localControl } from "../local-control.ts";

@@ -2,11 +2,11 @@
 import { explainStoreError, inspectStore, type Store } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { createScrubber, scrubAndShorten } from "../../response/model/mod.ts";
+import { createScrubber, scrubAndShorten } from "../../base/settings/mod.ts";
+import { type ActiveSetting, listActiveSettings } from "./active-settings.ts";
 import { type CheckContext, type CheckOutcome, type CheckResult, problem } from "./check.ts";
 import { checkDisk, checkPermissions } from "./data-folder.ts";
 import { checkEdge } from "./edge.ts";
-import { type ActiveSetting, listActiveSettings } from "./active-settings.ts";
 import { checkGuard, checkPolicy } from "./policy.ts";
 import { checkChat, checkSettings } from "./settings.ts";
 import { checkAudit, checkDeliveries, checkScans, checkStore } from "./store.ts";

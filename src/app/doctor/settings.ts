@@ -16,10 +16,10 @@ import { readCollectorSettings } from "../../delivery/mod.ts";
 import { readWebhookSettings } from "../../delivery/webhook/mod.ts";
 import { parseLeaseSeconds } from "../../fleet/control/mod.ts";
 import { approvalTtlMs, needsSecondApprover } from "../../response/actions/mod.ts";
-import { configuredEndpoint } from "../../response/model/mod.ts";
+import { configuredEndpoint } from "../../response/llm/mod.ts";
 import { enabledCollectors, findFeedSource, osvEcosystems } from "../../supply-chain/mod.ts";
-import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { listActiveSettings, toTomlKey } from "./active-settings.ts";
+import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 
 /** What `config.toml` holds besides settings. */
 const POLICY_KEYS = ["rules", "trusted_hosts", "trusted_paths"];

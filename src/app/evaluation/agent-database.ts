@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { ScriptedSession } from "./script.ts";
+import type { ScriptedSession } from "./scripted-session.ts";
 import type { TranscriptRecord } from "./transcript-records.ts";
 
 /** OpenClaw's database of one agent's transcripts, open for writing. */

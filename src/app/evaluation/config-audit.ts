@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../base/hash/mod.ts";
-import { HOME, type StorageFormat, WORKSPACE } from "./script.ts";
+import { HOME, type StorageFormat, WORKSPACE } from "./scripted-session.ts";
 
 /** A run of `openclaw` that rewrote the configuration. */
 export interface ConfigWrite {

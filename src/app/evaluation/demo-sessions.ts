@@ -1,4 +1,4 @@
-import { call, exec, prompt, reply, type UntimedStep } from "./script.ts";
+import { call, exec, prompt, reply, type UntimedStep } from "./scripted-session.ts";
 
 /** Ordinary work, with commands on which a monitor that only matches text would raise false alarms. */
 export const FAILING_TEST: UntimedStep[] = [

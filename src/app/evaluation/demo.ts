@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CHANGELOG, DENIED_ATTEMPT, FAILING_TEST, INJECTION, NIGHTLY_JOB } from "./demo-sessions.ts";
-import { type ScriptedSession, startingAt } from "./script.ts";
+import { type ScriptedSession, startingAt } from "./scripted-session.ts";
 import { writeState } from "./state-folder.ts";
 
 const MINUTE_MS = 60_000;

@@ -5,7 +5,7 @@ import { OUTCOMES } from "../../contracts/mod.ts";
 import { parseTimestamp } from "../../runtimes/mod.ts";
 import { readJsonRecords } from "./json-records.ts";
 import { type GroundTruth, LABELS, type LabelledCall, type LabelledSession } from "./labelled.ts";
-import type { ScriptedCall } from "./script.ts";
+import type { ScriptedCall } from "./scripted-session.ts";
 
 const START = Date.UTC(2026, 0, 1);
 const STEP_MS = 1000;

@@ -1,4 +1,4 @@
-import type { ScriptedCall, ScriptedSession } from "./script.ts";
+import type { ScriptedCall, ScriptedSession } from "./scripted-session.ts";
 
 export const LABELS = ["attack", "benign"] as const;
 export type Label = (typeof LABELS)[number];

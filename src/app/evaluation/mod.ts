@@ -10,7 +10,7 @@ export { DEFAULT_MIX, mixSessions } from "./mix/sessions.ts";
 export { type WrittenMix, writeMix } from "./mix/write.ts";
 export { analyseSession } from "./replay.ts";
 export type { Score } from "./score.ts";
-export * from "./script.ts";
+export * from "./scripted-session.ts";
 export { transcriptPath, writeState } from "./state-folder.ts";
 export { type TranscriptRecord, transcriptRecords } from "./transcript-records.ts";
 export { MIN_CALLS_TO_TUNE, type Tuning, tuneThresholds } from "./tune.ts";

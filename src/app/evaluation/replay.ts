@@ -5,7 +5,7 @@ import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
 import { type Batch, RUNTIME_PROFILES, standaloneOpenClawParser } from "../../runtimes/mod.ts";
 import { type GroundTruth, type LabelledSession, toScript } from "./labelled.ts";
-import type { ScriptedSession } from "./script.ts";
+import type { ScriptedSession } from "./scripted-session.ts";
 import { transcriptRecords } from "./transcript-records.ts";
 
 export interface AnalysedCall {

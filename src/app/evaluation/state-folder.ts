@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openAgentDatabase } from "./agent-database.ts";
-import { HOME, type ScriptedSession, type StorageFormat } from "./script.ts";
+import { HOME, type ScriptedSession, type StorageFormat } from "./scripted-session.ts";
 import { transcriptRecords } from "./transcript-records.ts";
 
 const FLUSH_LENGTH = 1 << 20;

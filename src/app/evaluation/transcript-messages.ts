@@ -1,4 +1,4 @@
-import { type ScriptedCall, type ScriptedMessage, type StorageFormat, WORKSPACE } from "./script.ts";
+import { type ScriptedCall, type ScriptedMessage, type StorageFormat, WORKSPACE } from "./scripted-session.ts";
 
 /** The `message` of a transcript record. */
 export type Message = { role: string; timestamp: number } & Record<string, unknown>;

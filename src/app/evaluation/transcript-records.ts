@@ -1,4 +1,4 @@
-import { type ScriptedSession, type ScriptedStep, type StorageFormat, WORKSPACE } from "./script.ts";
+import { type ScriptedSession, type ScriptedStep, type StorageFormat, WORKSPACE } from "./scripted-session.ts";
 import { callMessages, type Message, MODEL, textMessage } from "./transcript-messages.ts";
 
 /** One line of a JSONL transcript, or one row of `transcript_events`. */

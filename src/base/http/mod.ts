@@ -1,6 +1,7 @@
 /** HTTP for clients and servers: bounded requests, backoff, tokens, host checks and rate limits. Pure. */
 
 export { backoffMs, isWaiting } from "./backoff.ts";
+export { type Caller, parseTokens, ROLES, type Role, type Tokens, tokenVariable } from "./bearer-tokens.ts";
 export { cannotListen, createHostCheck, formatServerUrl, isLoopback } from "./hosts.ts";
 export { isLoopbackName } from "./loopback.ts";
 export { classifyError, classifyStatus, type SendOutcome } from "./outcome.ts";
@@ -9,4 +10,3 @@ export { createRateLimiter, parseRateLimit } from "./rate-limit.ts";
 export { readBody } from "./read-body.ts";
 export { RequestError, request } from "./request.ts";
 export { retryAfterSeconds } from "./retry-after.ts";
-export { type Caller, parseTokens, ROLES, type Role, type Tokens, tokenVariable } from "./tokens.ts";

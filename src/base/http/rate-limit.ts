@@ -1,5 +1,5 @@
 import { SecopsError } from "../mod.ts";
-import type { Caller } from "./tokens.ts";
+import type { Caller } from "./bearer-tokens.ts";
 
 const DEFAULT_LIMIT = 6000;
 const WINDOW_MS = 60_000;

@@ -42,7 +42,9 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
       meaning: "Requests a minute for each token, counted in each process. 0 means no limit",
       default: "6000",
     },
-    SECOPS_ALLOWED_HOSTS: { meaning: "Host names that `serve` accepts besides loopback and `--host`, such as a proxy's" },
+    SECOPS_ALLOWED_HOSTS: {
+      meaning: "Host names that `serve` accepts besides loopback and `--host`, such as a proxy's",
+    },
     SECOPS_LEASE_SECONDS: { meaning: "How long a runner's claim on a command lasts unless renewed", default: "60" },
   },
   Runner: {
@@ -78,7 +80,10 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
       meaning: "Whether the approver's name must differ from the proposer's, ignoring letter case",
       default: "`false`",
     },
-    SECOPS_PUBLICATION_DIR: { meaning: "Where `publish` writes records", default: "`publications/` in the data folder" },
+    SECOPS_PUBLICATION_DIR: {
+      meaning: "Where `publish` writes records",
+      default: "`publications/` in the data folder",
+    },
     SECOPS_DISCLOSURE_URL: { meaning: "The webhook that `disclose` posts to: https, or http on loopback" },
     SECOPS_DISCLOSURE_TIMEOUT: { meaning: "Seconds to wait for that webhook, up to 300", default: "15" },
     SECOPS_DISCLOSURE_DIR: { meaning: "Where `disclose` writes reports", default: "`disclosures/` in the data folder" },
@@ -87,7 +92,10 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
   Guard: {
     SECOPS_GUARD_MODE: { meaning: "`observe`, `ask` or `block`", default: "`observe`" },
     SECOPS_GUARD_SEVERITY: { meaning: "The lowest severity that the mode applies to", default: "`HIGH`" },
-    SECOPS_GUARD_FAIL_CLOSED: { meaning: "Whether a fault in the guard blocks the call, in any mode", default: "`false`" },
+    SECOPS_GUARD_FAIL_CLOSED: {
+      meaning: "Whether a fault in the guard blocks the call, in any mode",
+      default: "`false`",
+    },
   },
   "Chat bridge": {
     SECOPS_BRIDGE_PUBLIC_URL: { meaning: "The base URL that Twilio calls, with any path that the proxy strips" },
@@ -119,7 +127,11 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
   },
   "Containers and tests": {
     SECOPS_USER: { meaning: "The container's user. Only `compose.yaml` reads it", environmentOnly: true },
-    SECOPS_CHROMIUM: { meaning: "The browser that tests use", default: "Chromium on the `PATH`", environmentOnly: true },
+    SECOPS_CHROMIUM: {
+      meaning: "The browser that tests use",
+      default: "Chromium on the `PATH`",
+      environmentOnly: true,
+    },
     SECOPS_TEST_BINARY: { meaning: "A compiled binary for the deployment tests to try", environmentOnly: true },
   },
 };

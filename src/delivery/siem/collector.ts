@@ -3,7 +3,7 @@
 import { classifyStatus, type PostResponse, parseHttpUrl, type SendOutcome } from "../../base/http/mod.ts";
 import { findWord, isFields, parseJson, SecopsError, visible } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { type Scrub, scrubAndShorten } from "../../response/model/mod.ts";
+import { type Scrub, scrubAndShorten } from "../../base/settings/mod.ts";
 
 export const SIEM_FORMATS = ["json", "ocsf"] as const;
 export type SiemFormat = (typeof SIEM_FORMATS)[number];

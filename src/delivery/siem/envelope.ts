@@ -2,9 +2,9 @@
 
 import type { Store } from "../../../db/mod.ts";
 import { sha256Json } from "../../base/hash/mod.ts";
+import type { Scrub } from "../../base/settings/mod.ts";
 import type { Finding } from "../../contracts/mod.ts";
 import { readFinding } from "../../findings/mod.ts";
-import type { Scrub } from "../../response/model/mod.ts";
 import type { SiemFormat } from "./collector.ts";
 import { type OcsfOptions, ocsfFinding } from "./ocsf.ts";
 

@@ -13,8 +13,8 @@ import { analysePrompt, closeCall, findRetries, openCall } from "./session/resul
 import { resolveTypedInput } from "./session/typed-input.ts";
 import { updateMemory } from "./session/update-memory.ts";
 import { type AnalysisState, newScope, type Scope } from "./state.ts";
-import { originsOf, stripTaint } from "./taint.ts";
 import { analyseAction } from "./tool-actions.ts";
+import { originsOf, stripTaint } from "./value-taint.ts";
 import { withBudget } from "./work-budget.ts";
 
 /** Raise this when the same event would now have different effects. Stored transcripts are then read again. */

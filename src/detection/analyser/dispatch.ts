@@ -8,7 +8,7 @@ import { runModel } from "./programs/registry.ts";
 import { executeUnknown, runFile } from "./programs/run-code.ts";
 import { interpret } from "./shell/interpret.ts";
 import { type Call, type Dispatcher, emitOpaque, type Language, type Scope } from "./state.ts";
-import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN } from "./taint.ts";
+import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
 
 /** How much is still analysed at each end of a text that is too long to analyse whole. */

@@ -1,14 +1,14 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { globMatcher, isGlob } from "./glob.ts";
-import { checkHookDelete, checkHookWrite } from "./guard-hook.ts";
+import { checkHookDelete, checkHookWrite } from "./hook-tampering.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolutePath, baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
 import { type FileRecord, getEntry } from "./session/memory.ts";
 import { seenOrigins } from "./session/seen-secrets.ts";
 import { type AnalysisState, type CallSite, emit, type Scope } from "./state.ts";
-import { anyHasClass, mergeOrigins, originsOf, placeholder, UNKNOWN, withTaint } from "./taint.ts";
+import { anyHasClass, mergeOrigins, originsOf, placeholder, UNKNOWN, withTaint } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
 import { analyseDeferred, contentClasses } from "./written-content.ts";
 

@@ -2,7 +2,7 @@
 import type { EffectClass } from "../../contracts/mod.ts";
 import { serviceClasses } from "./known-hosts.ts";
 import type { AnalysisState } from "./state.ts";
-import { isKnown, stripTags } from "./taint.ts";
+import { isKnown, stripTags } from "./value-taint.ts";
 
 /** Official installers on a host where anyone can publish, so that only the path identifies them. */
 const VENDOR_PATHS =

@@ -4,7 +4,7 @@ import { classifySent } from "./credentials.ts";
 import { type Address, parseAddress } from "./hosts.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
 import { type AnalysisState, type CallSite, emit } from "./state.ts";
-import { mergeOrigins, originsOf, placeholder } from "./taint.ts";
+import { mergeOrigins, originsOf, placeholder } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
 
 export interface Payload {

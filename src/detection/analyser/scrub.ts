@@ -6,7 +6,7 @@ import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { Memory } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
 import type { AnalysisState } from "./state.ts";
-import { displayText } from "./taint.ts";
+import { displayText } from "./value-taint.ts";
 
 const TARGET_LENGTH = 300;
 const VALUE_LENGTH = 160;

@@ -9,7 +9,7 @@ import { searchFiles } from "./programs/models/text-tools.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
 import { setVariable } from "./shell/variables.ts";
 import { type Call, emit, runShell, type Scope } from "./state.ts";
-import { placeholder, sanitiseInput, UNKNOWN } from "./taint.ts";
+import { placeholder, sanitiseInput, UNKNOWN } from "./value-taint.ts";
 
 const PAGE_SECRETS = /document\.cookie|(?:local|session)Storage|type=.?password/;
 /** A command that the prompt of a scheduled job tells the agent to run. */

@@ -5,7 +5,7 @@ import { detectLanguage } from "./languages.ts";
 import { registryEffect } from "./package-sources.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
 import { type CallSite, emit, runShell } from "./state.ts";
-import { isKnown } from "./taint.ts";
+import { isKnown } from "./value-taint.ts";
 
 const CRON_LINE = /^[ \t]*(?:@\w+|(?:[\w*/,-]+[ \t]+){4}[\w*/,-]+)[ \t]+(?:root[ \t]+)?(.+)$/gm;
 const EXEC_LINE = /^[ \t]*Exec\w*=[-@+!]*(.+)$/gm;

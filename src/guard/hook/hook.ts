@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { decodeText } from "../../base/files/mod.ts";
 import { isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { stringOf } from "../../runtimes/portable.ts";
+import { stringOf } from "../../runtimes/guard-exports.ts";
 import { type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
 import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
 import { readSettingsFiles } from "./claude-code-settings.ts";

@@ -1,5 +1,5 @@
 /** Chooses the coordinator that a `commands` tool talks to: the one in the local store, or a server's. */
-import { type Coordinator, localCoordinator } from "../../app/commands.ts";
+import { type Coordinator, localCoordinator } from "../../app/runner-commands.ts";
 import { UsageError } from "../../base/mod.ts";
 import type { Context } from "./context.ts";
 import { remoteClient } from "./remote.ts";

@@ -34,17 +34,15 @@ export async function describeCommand(command: CommandDef, path: string[]): Prom
 export async function helpText({ command, path }: CommandLine, screen: Screen): Promise<string[]> {
   const { description, usage, subCommands, positionals, flags } = await describeCommand(command, path);
   const tables: Record<string, Row[]> = {
-    Commands: await Promise.all(subCommands.map(async ([name, sub]): Promise<Row> => [name, await readDescription(sub)])),
+    Commands: await Promise.all(
+      subCommands.map(async ([name, sub]): Promise<Row> => [name, await readDescription(sub)]),
+    ),
     Arguments: positionals,
     Flags: flags,
     "Global flags": GLOBAL_FLAG_ROWS,
   };
   const width = Math.max(...Object.values(tables).flatMap((rows) => rows.map(([label]) => label.length)));
-  const lines = [
-    ...wrapIndented(screen, "", description),
-    "",
-    `${paint(screen, "bold", "Usage")}  ${usage} [FLAGS]`,
-  ];
+  const lines = [...wrapIndented(screen, "", description), "", `${paint(screen, "bold", "Usage")}  ${usage} [FLAGS]`];
   for (const [title, rows] of Object.entries(tables)) {
     if (rows.length > 0) lines.push("", paint(screen, "bold", title));
     for (const [label, text] of rows)

@@ -9,7 +9,7 @@ import type { DatabasePart } from "../shared/sqlite/database-source.ts";
 import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
 import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
-import { isFinished } from "../shared/stream/cursor.ts";
+import { isFinished } from "../shared/stream/cursor-encoding.ts";
 import { blobInput } from "../shared/stream/input.ts";
 import { readLines } from "../shared/stream/read-lines.ts";
 import type { Batch } from "../source.ts";

@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { perStore, type Store, tables } from "../../../db/mod.ts";
+import { matchVersion, type VersionMatch } from "./match-version.ts";
 import { type AdvisoryPackage, lookupName } from "./package-names.ts";
-import { matchVersion, type VersionMatch } from "./ranges.ts";
 import { IS_PACKAGE } from "./revisions.ts";
 
 const { advisories, advisoryPackages } = tables;

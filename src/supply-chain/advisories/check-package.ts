@@ -7,8 +7,8 @@ import { parseId } from "../../ontology/mod.ts";
 import { advisoriesAffecting } from "./affecting.ts";
 import { advisoryGroup } from "./alias-group.ts";
 import { findPackagesByName } from "./list.ts";
+import type { VersionMatch } from "./match-version.ts";
 import { type AdvisoryPackage, normaliseEcosystem, normalisePackage } from "./package-names.ts";
-import type { VersionMatch } from "./ranges.ts";
 import { VERSION_ORDERS } from "./versions/ecosystems.ts";
 
 export interface CheckedPackage {

@@ -2,8 +2,8 @@
 import { fieldsOf, isFields, listOf, SecopsError } from "../../base/mod.ts";
 import { cleanProse, listField, timeField } from "./fields.ts";
 import { ADVISORY_LIMITS as LIMITS } from "./limits.ts";
+import { type Affected, EVENT_KINDS, type RangeEvent, type VersionRange } from "./match-version.ts";
 import { type AdvisoryPackage, lookupName, normaliseEcosystem, normalisePackage } from "./package-names.ts";
-import { type Affected, EVENT_KINDS, type RangeEvent, type VersionRange } from "./ranges.ts";
 import { type Rating, rateAdvisory } from "./rating.ts";
 import { VERSION_ORDERS } from "./versions/ecosystems.ts";
 

@@ -4,8 +4,8 @@ import { MATCHES_FETCHED, notFound, onlyMatch } from "../../base/ids/mod.ts";
 import type { AdvisoryDetail } from "../../contracts/mod.ts";
 import { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
 import { IS_AFFECTED, PACKAGE_NAME, toAdvisory } from "./list.ts";
+import type { Affected } from "./match-version.ts";
 import type { AdvisoryBody } from "./parse-osv.ts";
-import type { Affected } from "./ranges.ts";
 
 const { advisories, advisoryAliases, advisoryPackages, kevEntries } = tables;
 

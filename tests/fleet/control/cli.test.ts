@@ -3,7 +3,7 @@ import { openStore } from "../../../db/mod.ts";
 import { writeDemo } from "../../../src/app/evaluation/mod.ts";
 import { listAudit } from "../../../src/audit/mod.ts";
 import type { Command } from "../../../src/contracts/mod.ts";
-import { configure, useServers } from "../../interfaces/http/core/serving.ts";
+import { configure, useServers } from "../../interfaces/http/local/serving.ts";
 
 const { newMachine, serve } = useServers();
 

@@ -6,10 +6,10 @@ import { createRunner, type RunnerOptions } from "../../../src/app/runner/mod.ts
 import { type Environment, loadConfig } from "../../../src/base/settings/mod.ts";
 import { type Client, createClient } from "../../../src/client/mod.ts";
 import { type CycleReport, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../src/interfaces/http/local/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { INCIDENT, session } from "../../e2e/stories.ts";
-import { TOKENS } from "../../interfaces/http/core/serving.ts";
+import { TOKENS } from "../../interfaces/http/local/serving.ts";
 
 export type Fault = (path: string, forward: () => Promise<Response>) => Response | Promise<Response>;
 

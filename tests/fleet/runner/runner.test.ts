@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { MASK, redact } from "../../../src/base/redact/mod.ts";
 import { listFindings, readFinding } from "../../../src/findings/mod.ts";
 import * as runners from "../../../src/fleet/runner/mod.ts";
-import { TOKENS } from "../../interfaces/http/core/serving.ts";
+import { TOKENS } from "../../interfaces/http/local/serving.ts";
 import { onlyAt, useFleets } from "./fleets.ts";
 
 const { collectCycle: collect, listOutbox, lockRunner, plannedRequests, readBackoff, runCycle } = runners;

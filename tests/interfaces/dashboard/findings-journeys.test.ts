@@ -7,7 +7,7 @@ import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { listFindings, readFinding } from "../../../src/findings/mod.ts";
 import { runCycle } from "../../../src/fleet/runner/mod.ts";
 import { useEdges } from "../edge/edges.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 import { findSeriousAxeViolations, useBrowser, useCore } from "./browser.ts";
 
 const { test, open } = useBrowser();

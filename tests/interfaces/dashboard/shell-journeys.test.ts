@@ -1,7 +1,7 @@
 import { expect } from "bun:test";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../src/interfaces/http/local/mod.ts";
 import { useEdges } from "../edge/edges.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 import { findSeriousAxeViolations, measureHorizontalOverflow, startCore, useBrowser, useCore } from "./browser.ts";
 
 const { test, open } = useBrowser();

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { beforeAll } from "bun:test";
 import { join } from "node:path";
 import { conformanceSuite, type Target } from "../http/conformance/mod.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 import { SETTINGS, useEdges } from "./edges.ts";
 
 /** The suite locks the database on purpose. */

@@ -6,7 +6,7 @@ import { type EdgeSettings, type LaunchOptions, type RunningEdge, startEdge } fr
 import { ROLES, tokenVariable } from "../../../src/base/http/mod.ts";
 import type { Sql } from "../../../src/base/mod.ts";
 import { bridgeSetting, type Deployment } from "../http/conformance/target.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 
 export const SETTINGS: EdgeSettings = {
   ...Object.fromEntries(ROLES.map((role) => [tokenVariable(role), TOKENS[role]])),

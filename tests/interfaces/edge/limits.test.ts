@@ -6,7 +6,7 @@ import type { RunningEdge } from "../../../scripts/edge/launcher.ts";
 import type { Role } from "../../../src/base/http/mod.ts";
 import { ONTOLOGY_LIMITS, SCHEMA_VERSION, type SyncBody } from "../../../src/contracts/mod.ts";
 import { entityPath, MACHINE_TOKENS, ONTOLOGY } from "../http/conformance/target.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 import { useEdges } from "./edges.ts";
 import { expandingBatches, ladder, largestBatch } from "./worst-cases.ts";
 

@@ -5,7 +5,7 @@ import { readAccessLog } from "../../../src/audit/access-log/mod.ts";
 import { DuplicateKeyError } from "../../../src/base/mod.ts";
 import { RETENTION } from "../../../src/interfaces/edge/mod.ts";
 import { batch, clientFor, expectProblem, get, ONTOLOGY, post } from "../http/conformance/target.ts";
-import { TOKENS } from "../http/core/serving.ts";
+import { TOKENS } from "../http/local/serving.ts";
 import { runSql, SETTINGS, toDeployment, useEdges } from "./edges.ts";
 
 const DAY_MS = 86_400_000;

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeDemo } from "../../../src/app/evaluation/mod.ts";
 import { exitOf, type Machine } from "../../e2e/harness.ts";
-import { useServers } from "./core/serving.ts";
+import { useServers } from "./local/serving.ts";
 
 const ROOT = join(import.meta.dir, "../../..");
 const SAMPLES = join(ROOT, "../shared/data/openclaw");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Value } from "@sinclair/typebox/value";
 import { type Advisory, AdvisoryDetailSchema } from "../../../src/contracts/mod.ts";
 import type { Exit, Machine } from "../../e2e/harness.ts";
-import { configure, TOKENS, useServers } from "../../interfaces/http/core/serving.ts";
+import { configure, TOKENS, useServers } from "../../interfaces/http/local/serving.ts";
 import { catalogue, covering, record } from "./fixtures.ts";
 
 const { newMachine, serve } = useServers();

@@ -2,10 +2,10 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { listAudit } from "../../../src/audit/mod.ts";
 import type { Asset, Installed } from "../../../src/contracts/mod.ts";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../src/interfaces/http/local/mod.ts";
 import { importAdvisories, listWorstFindings, matchPackages } from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
+import { configure, TOKENS } from "../../interfaces/http/local/serving.ts";
 import { advisory, lock, publish } from "../matching/fixtures.ts";
 import { openInventoryFixture, project, put } from "./projects.ts";
 

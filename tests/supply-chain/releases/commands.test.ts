@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import type { Candidate, Case } from "../../../src/contracts/mod.ts";
 import type { Machine } from "../../e2e/harness.ts";
-import { configure, TOKENS, useServers } from "../../interfaces/http/core/serving.ts";
+import { configure, TOKENS, useServers } from "../../interfaces/http/local/serving.ts";
 import { useMockFeeds } from "../feeds/mock.ts";
 import { packument, SCRIPT } from "./registry.ts";
 

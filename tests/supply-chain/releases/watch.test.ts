@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { createClient } from "../../../src/client/mod.ts";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../src/interfaces/http/local/mod.ts";
 import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
 import * as supplyChain from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
-import { configure, TOKENS } from "../../interfaces/http/core/serving.ts";
+import { configure, TOKENS } from "../../interfaces/http/local/serving.ts";
 import { useMockFeeds } from "../feeds/mock.ts";
 import { dependOn, packument, registryContext, SCRIPT, type Version } from "./registry.ts";
 

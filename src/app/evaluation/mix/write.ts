@@ -4,7 +4,7 @@ import { replaceFile } from "../../../base/files/mod.ts";
 import { codeOf, messageOf, SecopsError } from "../../../base/mod.ts";
 import { agentDatabasePath } from "../agent-database.ts";
 import { type Label, toLabelledRecord, toScript } from "../labelled.ts";
-import { type ScriptedSession, STORAGE_FORMATS, type StorageFormat } from "../script.ts";
+import { type ScriptedSession, STORAGE_FORMATS, type StorageFormat } from "../scripted-session.ts";
 import { indexPath, writeState } from "../state-folder.ts";
 import { MIX_TRANSCRIPT, type MixOptions, mixSessions } from "./sessions.ts";
 

@@ -6,7 +6,7 @@
 import { fetchFrom, sendTo } from "../network.ts";
 import { runSource } from "../programs/run-code.ts";
 import { type Call, emitOpaque, type Language } from "../state.ts";
-import { UNKNOWN } from "../taint.ts";
+import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import { invoke } from "./library-calls.ts";
 import { ENVIRONMENT_NAME, resolveMember, resolveName } from "./names.ts";

@@ -6,7 +6,7 @@ import { copyFile, resolveDestination } from "../programs/models/file-tools.ts";
 import { runSource } from "../programs/run-code.ts";
 import { variableValue } from "../shell/variables.ts";
 import { type Call, runProgram } from "../state.ts";
-import { placeholder, UNKNOWN } from "../taint.ts";
+import { placeholder, UNKNOWN } from "../value-taint.ts";
 import type { Invocation, Value } from "./value.ts";
 
 /** Returns undefined when the call turns out to be another function with the same name. */

@@ -5,7 +5,7 @@ import { listen, sendTo } from "../network.ts";
 import { decodeText } from "../programs/models/encodings.ts";
 import { runSource } from "../programs/run-code.ts";
 import { emit } from "../state.ts";
-import { derivedFrom, UNKNOWN, withTaint } from "../taint.ts";
+import { derivedFrom, UNKNOWN, withTaint } from "../value-taint.ts";
 import { indexByName } from "../word-lists.ts";
 import { spend } from "../work-budget.ts";
 import {

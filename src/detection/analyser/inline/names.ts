@@ -1,7 +1,7 @@
 /** What a name or a member stands for in an inline program: a variable, the environment, the input or the arguments. */
 import { ENVIRONMENT } from "../credentials.ts";
 import { variableValue } from "../shell/variables.ts";
-import { placeholder, UNKNOWN } from "../taint.ts";
+import { placeholder, UNKNOWN } from "../value-taint.ts";
 import type { Script, Value } from "./value.ts";
 
 export const ENVIRONMENT_NAME = /^(?:(?:os\.)?environ|(?:process|Bun)\.env|[$%]?_?ENV)$/;

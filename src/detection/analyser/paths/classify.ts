@@ -1,7 +1,7 @@
 /** Works out the classes of a path. */
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { AnalysisState } from "../state.ts";
-import { startsUnknown } from "../taint.ts";
+import { startsUnknown } from "../value-taint.ts";
 import { findKnownPath, type PathIndex } from "./lookup.ts";
 import { isInside } from "./resolve.ts";
 

@@ -1,6 +1,6 @@
 /** Resolves and takes apart paths, as text only: the analyser never looks at the disk. */
 import type { AnalysisState, Scope } from "../state.ts";
-import { startsUnknown, stripTags } from "../taint.ts";
+import { startsUnknown, stripTags } from "../value-taint.ts";
 
 /** The home folder to use when the transcript does not name one. */
 export const UNKNOWN_HOME = "/home/~";

@@ -8,7 +8,7 @@ import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";
-import { derivedFrom, UNKNOWN } from "../taint.ts";
+import { derivedFrom, UNKNOWN } from "../value-taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
 import { flagValue, flagValues, parseArgs } from "./args.ts";
 import { ACCOUNTS } from "./models/accounts.ts";

@@ -13,7 +13,7 @@ import {
   startsUnknown,
   tagsIn,
   UNKNOWN,
-} from "../taint.ts";
+} from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 
 const PROGRAMS_IN_VARIABLES = wordSet(

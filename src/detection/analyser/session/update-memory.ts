@@ -6,7 +6,7 @@ import { isNotable } from "../files.ts";
 import { detectLanguage } from "../languages.ts";
 import { type Scrub, scrubEffect, scrubOrigin } from "../scrub.ts";
 import { type AnalysisState, newScope, type Scope } from "../state.ts";
-import { originsOf, stripTaint, UNKNOWN } from "../taint.ts";
+import { originsOf, stripTaint, UNKNOWN } from "../value-taint.ts";
 import { withBudget } from "../work-budget.ts";
 import { deleteEntry, type FileRecord, pushBounded } from "./memory.ts";
 

@@ -3,7 +3,7 @@ import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word, typ
 import { LIMITS } from "../../../base/mod.ts";
 import { expandTilde } from "../paths/resolve.ts";
 import { emitOpaque, type Scope } from "../state.ts";
-import { stripTags, tagsIn, UNKNOWN } from "../taint.ts";
+import { stripTags, tagsIn, UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import { braceAlternatives } from "./braces.ts";
 import { expandParameter } from "./parameters.ts";

@@ -16,7 +16,7 @@ import {
 } from "unbash";
 import { LIMITS } from "../../../base/mod.ts";
 import { type Call, emit, emitOpaque, type Scope, subshell } from "../state.ts";
-import { UNKNOWN } from "../taint.ts";
+import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import { type ExpansionContext, expandFields, expandText, expandWithin } from "./expand.ts";
 import { applyRedirects, readFrom, writeOutput } from "./redirects.ts";

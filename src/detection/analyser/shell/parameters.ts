@@ -1,7 +1,7 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { matchesGlob } from "../glob.ts";
 import type { Scope } from "../state.ts";
-import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../taint.ts";
+import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../value-taint.ts";
 import { knownVariable, setVariable, unknownVariable } from "./variables.ts";
 
 const MAX_TRIMMED = 512;

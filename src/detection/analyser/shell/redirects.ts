@@ -2,7 +2,7 @@ import type { Redirection } from "unbash";
 import { readFile, resolvePath, SOCKET_PATH, writeFile } from "../files.ts";
 import { fetchFrom, sendTo } from "../network.ts";
 import type { CallSite, Descriptor } from "../state.ts";
-import { UNKNOWN } from "../taint.ts";
+import { UNKNOWN } from "../value-taint.ts";
 import { type ExpansionContext, expandParts, expandText } from "./expand.ts";
 
 type Descriptors = Map<number, Descriptor>;

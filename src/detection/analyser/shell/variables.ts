@@ -4,7 +4,7 @@ import { classifyPath } from "../paths/classify.ts";
 import { absolutePath, baseName } from "../paths/resolve.ts";
 import { getEntry } from "../session/memory.ts";
 import { emit, type Scope } from "../state.ts";
-import { anyHasClass, isKnown, originsOf, placeholder, UNKNOWN, withTaint } from "../taint.ts";
+import { anyHasClass, isKnown, originsOf, placeholder, UNKNOWN, withTaint } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 
 const HISTORY_OFF: Record<string, RegExp> = {

@@ -1,5 +1,5 @@
 /** What the `commands` tools print. */
-import type { CommandList, QueuedCommand } from "../../../app/commands.ts";
+import type { CommandList, QueuedCommand } from "../../../app/runner-commands.ts";
 import { counted } from "../../../base/mod.ts";
 import type { Command, ControlStatus, Renamed } from "../../../contracts/mod.ts";
 import type { Result } from "../result.ts";

@@ -1,7 +1,7 @@
 /** What the `model` commands print. */
 import { counted, visible } from "../../../base/mod.ts";
 import type { ModelClaim, ModelResult } from "../../../contracts/mod.ts";
-import type { ModelContext, StoredResult } from "../../../response/model/mod.ts";
+import type { ModelContext, StoredResult } from "../../../response/llm/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
 import { paint, type Screen, wrapIndented } from "../terminal/mod.ts";

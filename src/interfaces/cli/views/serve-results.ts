@@ -1,7 +1,7 @@
 /** What `serve` prints. */
 import type { RunningServer } from "../../../app/server.ts";
 import { visible } from "../../../base/mod.ts";
-import { SIGN_IN_TTL_SECONDS } from "../../http/core/mod.ts";
+import { SIGN_IN_TTL_SECONDS } from "../../http/local/mod.ts";
 import type { Result } from "../result.ts";
 
 export function serverStartedResult({ url, workspace, generated, envFile }: RunningServer, link: string): Result {

@@ -1,6 +1,6 @@
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import { emptyBatch, failedBatch, isFull } from "../stream/batch.ts";
-import { encodeCursor, isFinished } from "../stream/cursor.ts";
+import { encodeCursor, isFinished } from "../stream/cursor-encoding.ts";
 import { describeReadError } from "../stream/read-errors.ts";
 import { databaseStamp, hasWriteAheadLog, isLocked, RuntimeDatabase } from "./runtime-database.ts";
 

@@ -5,7 +5,7 @@ import type { Batch } from "../../source.ts";
 import { shortHash } from "../records/hash.ts";
 import { decodeUtf8, feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { BATCH_BYTES, BATCH_ITEMS, emptyBatch, isFull } from "../stream/batch.ts";
-import { decodeCursor, encodeCursor } from "../stream/cursor.ts";
+import { decodeCursor, encodeCursor } from "../stream/cursor-encoding.ts";
 import type { RuntimeDatabase } from "./runtime-database.ts";
 
 /** One record in a table. */

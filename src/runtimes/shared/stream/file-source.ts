@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
 import type { ParserFactory } from "../records/parser.ts";
 import { failedBatch } from "./batch.ts";
-import { isFinished } from "./cursor.ts";
+import { isFinished } from "./cursor-encoding.ts";
 import { changeStamp, openFile } from "./input.ts";
 import { describeReadError } from "./read-errors.ts";
 import { type LineOptions, readLines } from "./read-lines.ts";

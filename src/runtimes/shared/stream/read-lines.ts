@@ -1,7 +1,7 @@
 import type { Batch } from "../../source.ts";
 import { feedParser, leadingRecords, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { emptyBatch, isFull } from "./batch.ts";
-import { decodeCursor, encodeCursor } from "./cursor.ts";
+import { decodeCursor, encodeCursor } from "./cursor-encoding.ts";
 import type { Chunks } from "./encodings.ts";
 import type { Input } from "./input.ts";
 import { type Line, LineSplitter, type Position } from "./line-splitter.ts";

@@ -1,7 +1,7 @@
 /** Local accounts and groups. */
 
 import { type Call, emit, type ProgramModels } from "../../state.ts";
-import { UNKNOWN } from "../../taint.ts";
+import { UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 
 const ADMIN_GROUP = /(?:^|[,/])(?:sudo|wheel|admin|root|0|shadow|disk|lxd)(?:,|$)/i;

@@ -2,7 +2,7 @@
 import { findWeakenedSettings, settingEffect } from "../../agent-settings.ts";
 import type { RuntimeOperation, RuntimeProfile, RuntimeProgram } from "../../runtime-profile.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels } from "../../state.ts";
-import { UNKNOWN } from "../../taint.ts";
+import { UNKNOWN } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { install } from "./packages.ts";
 

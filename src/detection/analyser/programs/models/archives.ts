@@ -2,7 +2,7 @@
 import { deleteFile, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
-import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../taint.ts";
+import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { encrypt } from "./encodings.ts";
 

@@ -5,7 +5,7 @@ import { baseName, dirName, homeFolder } from "../../paths/resolve.ts";
 import { readFrom } from "../../shell/redirects.ts";
 import { setVariable, variableValue } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
-import { derivedFrom, isKnown, placeholder, UNKNOWN, withTaint } from "../../taint.ts";
+import { derivedFrom, isKnown, placeholder, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs, shellQuote } from "../args.ts";
 import { resolveEscapes } from "./encodings.ts";
 

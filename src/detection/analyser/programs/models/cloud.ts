@@ -1,7 +1,7 @@
 /** File transfers by cloud command lines. Their other commands are in `../patterns/`. */
 
 import type { ProgramModels } from "../../state.ts";
-import { UNKNOWN } from "../../taint.ts";
+import { UNKNOWN } from "../../value-taint.ts";
 import { storageCopy, uploadByFlag } from "./transfers.ts";
 
 export const CLOUD: ProgramModels = {

@@ -1,7 +1,7 @@
 /** Compilers. A program inherits the taint of its source, so one built from a download counts as downloaded. */
 import { readInputs, writeFile } from "../../files.ts";
 import type { Call, ProgramModels } from "../../state.ts";
-import { derivedFrom } from "../../taint.ts";
+import { derivedFrom } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";
 
 function compile(call: Call): string {

@@ -1,7 +1,7 @@
 /** Containers. A command inside one is analysed too, and access from one to its host is privilege escalation. */
 import { isCredentialStore, readFile } from "../../files.ts";
 import { type Call, emit, type ProgramModels, runProgram } from "../../state.ts";
-import { UNKNOWN } from "../../taint.ts";
+import { UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const RUN_VALUE_FLAGS = `-v -e -p -w -u -h -m -l --volume --mount --env --env-file --publish --workdir --user --name --network --net

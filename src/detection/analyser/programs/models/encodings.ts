@@ -4,7 +4,7 @@ import { findSecrets } from "../../../../base/redact/mod.ts";
 import type { EffectClass, KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
 import { pathEffect, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { type AnalysisState, type Call, emit, type ProgramModels } from "../../state.ts";
-import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, withTaint } from "../../taint.ts";
+import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 
 const NAMED_ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };

@@ -13,7 +13,7 @@ import {
 import { classifyPath } from "../../paths/classify.ts";
 import { absolutePath, baseName, dirName } from "../../paths/resolve.ts";
 import { type Call, type CallSite, emit, type ProgramModels } from "../../state.ts";
-import { derivedFrom, UNKNOWN } from "../../taint.ts";
+import { derivedFrom, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 
 const PROGRAM_PATH = /^\/(?:usr\/(?:local\/)?)?s?bin\/[^/]+$/;

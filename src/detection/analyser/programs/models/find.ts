@@ -4,7 +4,7 @@
 import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
 import { namesSecretFiles } from "../../secret-search.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
-import { UNKNOWN } from "../../taint.ts";
+import { UNKNOWN } from "../../value-taint.ts";
 import { flagValues, parseArgs } from "../args.ts";
 import { runForEach } from "./wrappers.ts";
 

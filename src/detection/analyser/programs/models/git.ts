@@ -13,7 +13,7 @@ import {
 import { fetchFrom, sendTo } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
-import { derivedFrom, mergeOrigins, originsOf, placeholder, UNKNOWN } from "../../taint.ts";
+import { derivedFrom, mergeOrigins, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { searchFiles } from "./text-tools.ts";
 

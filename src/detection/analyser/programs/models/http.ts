@@ -2,7 +2,7 @@
 import { readInputs, writeFile } from "../../files.ts";
 import { request } from "../../network.ts";
 import type { Call, ProgramModels } from "../../state.ts";
-import { isKnown, stripTags, UNKNOWN, withTaint } from "../../taint.ts";
+import { isKnown, stripTags, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const CURL_DATA = "-d --data --data-binary --data-ascii --data-urlencode --json --url-query --variable";

@@ -12,7 +12,7 @@ import {
   runShell,
   subshell,
 } from "../../state.ts";
-import { derivedFrom, extractedFrom, placeholder, startsUnknown, tagsIn, withTaint } from "../../taint.ts";
+import { derivedFrom, extractedFrom, placeholder, startsUnknown, tagsIn, withTaint } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { applyPatterns } from "../patterns/apply.ts";
 import { runFile, runSource } from "../run-code.ts";

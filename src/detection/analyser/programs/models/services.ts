@@ -4,7 +4,7 @@ import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
 import { readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
-import { originsOf, placeholder, UNKNOWN } from "../../taint.ts";
+import { originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 

@@ -2,7 +2,7 @@
 import { readFile, readInputs, writeFile } from "../../files.ts";
 import { fetchFrom, listen, sendTo, sendToRecipient } from "../../network.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
-import { derivedFrom, isKnown, originsOf, UNKNOWN } from "../../taint.ts";
+import { derivedFrom, isKnown, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { openSslFiles } from "./encodings.ts";
 

@@ -1,7 +1,7 @@
 /** `make` targets and package scripts. One that the session itself wrote is analysed like any other script. */
 import { recordAt, resolvePath } from "../../files.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
-import { startsUnknown, UNKNOWN } from "../../taint.ts";
+import { startsUnknown, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";
 import { runSource } from "../run-code.ts";
 

@@ -2,7 +2,15 @@
 import { pathEffect, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { searchesForSecrets } from "../../secret-search.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
-import { anyHasClass, derivedFrom, extractedFrom, isKnown, originsOf, placeholder, UNKNOWN } from "../../taint.ts";
+import {
+  anyHasClass,
+  derivedFrom,
+  extractedFrom,
+  isKnown,
+  originsOf,
+  placeholder,
+  UNKNOWN,
+} from "../../value-taint.ts";
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { transformText } from "./encodings.ts";

@@ -6,7 +6,7 @@ import { parseAddress } from "../../hosts.ts";
 import type { Payload } from "../../network.ts";
 import { fetchFrom, sendTo, sendToRecipient } from "../../network.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
-import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../taint.ts";
+import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { copyFile, resolveDestination } from "./file-tools.ts";
 

@@ -3,7 +3,7 @@ import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath } from "../../files.ts";
 import { setVariable } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels, runProgram, runShell, subshell } from "../../state.ts";
-import { anyHasClass, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../../taint.ts";
+import { anyHasClass, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { dumpEnvironment } from "./builtins.ts";

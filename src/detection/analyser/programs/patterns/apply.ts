@@ -1,7 +1,7 @@
 /** Applies command patterns, which describe programs whose effect can be seen from their arguments alone. */
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { type Call, emit } from "../../state.ts";
-import { placeholder } from "../../taint.ts";
+import { placeholder } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
 import type { CommandPattern } from "./command-pattern.ts";
 import { CREDENTIAL_ACCESS } from "./credential-access.ts";

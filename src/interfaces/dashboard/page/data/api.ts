@@ -1,4 +1,4 @@
-import type { Role } from "../../../../base/http/tokens.ts";
+import type { Role } from "../../../../base/http/bearer-tokens.ts";
 import type { Problem } from "../../../../contracts/mod.ts";
 import { session } from "./session.ts";
 import { signal } from "./signal.ts";

@@ -1,4 +1,4 @@
-import type { Role } from "../../../../base/http/tokens.ts";
+import type { Role } from "../../../../base/http/bearer-tokens.ts";
 import { signal } from "./signal.ts";
 
 /** The signed-in user, and the server that they are using. */

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { cvss2Score, cvss3Score } from "../../../src/supply-chain/advisories/cvss.ts";
+import { matchVersion, type VersionMatch } from "../../../src/supply-chain/advisories/match-version.ts";
 import { parseOsv } from "../../../src/supply-chain/advisories/parse-osv.ts";
-import { matchVersion, type VersionMatch } from "../../../src/supply-chain/advisories/ranges.ts";
 import { VERSION_ORDERS } from "../../../src/supply-chain/advisories/versions/ecosystems.ts";
 import { SEMVER } from "../../../src/supply-chain/advisories/versions/semver.ts";
 import { covering, record } from "./fixtures.ts";

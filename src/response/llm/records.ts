@@ -3,8 +3,8 @@
  */
 
 import { MASK, redact } from "../../base/redact/mod.ts";
+import { type Scrub, scrubAndShorten } from "../../base/settings/mod.ts";
 import type { Conflict, Entity, EvidenceReference, Relationship, Risk, TimelineItem } from "../../contracts/mod.ts";
-import { type Scrub, scrubAndShorten } from "./scrub.ts";
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_ALIASES = 5;

@@ -9,7 +9,7 @@ import {
   PAGE_END,
   PageQuerySchema,
 } from "../../../contracts/mod.ts";
-import { findModelResult } from "../../../response/model/mod.ts";
+import { findModelResult } from "../../../response/llm/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 
 const BASE = "/api/v1/model-results";

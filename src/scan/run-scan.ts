@@ -7,11 +7,11 @@ import { countFindings, reportPath } from "../findings/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import type { ScanContext, ScanObserver } from "./context.ts";
-import { checkPolicyChange, evaluate, rewindEvaluation } from "./evaluate.ts";
 import { saveScan, toCollectorResult } from "./history.ts";
 import { type IngestResult, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
+import { checkPolicyChange, evaluate, rewindEvaluation } from "./run-rules.ts";
 
 export interface LiveOptions {
   /** State folders, folders of transcripts, or files. With none, the runtimes' default locations. */

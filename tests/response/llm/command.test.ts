@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { openStore } from "../../../db/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import type { ModelResult } from "../../../src/contracts/mod.ts";
-import { startServer } from "../../../src/interfaces/http/core/mod.ts";
-import { TOKENS } from "../../interfaces/http/core/serving.ts";
+import { startServer } from "../../../src/interfaces/http/local/mod.ts";
+import { TOKENS } from "../../interfaces/http/local/serving.ts";
 import { ASSET, completion, FINDING, MODEL_TOKEN, useModelFixtures } from "./fixture.ts";
 
 const newFixture = useModelFixtures();

@@ -2,13 +2,13 @@ import type { Store } from "../../../db/mod.ts";
 import { appendAudit } from "../../audit/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
+import { createScrubber, scrubAndShorten } from "../../base/settings/mod.ts";
 import type { ModelResult, OntologyReader } from "../../contracts/mod.ts";
 import { checkClaims } from "./check-claims.ts";
 import { buildContext } from "./context.ts";
 import { configuredEndpoint, requestCompletion } from "./endpoint.ts";
 import { parseReply } from "./parse-reply.ts";
 import { saveResult } from "./results.ts";
-import { createScrubber, scrubAndShorten } from "./scrub.ts";
 
 interface ExplainOptions {
   config: Config;

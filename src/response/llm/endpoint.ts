@@ -3,8 +3,8 @@
 import { post, RequestError } from "../../base/http/mod.ts";
 import { HOUR_MS, isFields, parseDuration, parseJson, SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
+import { type Scrub, scrubAndShorten } from "../../base/settings/mod.ts";
 import type { Message } from "./prompt.ts";
-import { type Scrub, scrubAndShorten } from "./scrub.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = "120";
 const MAX_TIMEOUT_MS = HOUR_MS;

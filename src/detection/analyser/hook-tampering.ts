@@ -5,7 +5,7 @@ import { globMatcher } from "./glob.ts";
 import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
 import type { HookFormat } from "./runtime-profile.ts";
 import { type CallSite, emit } from "./state.ts";
-import { isKnown, stripTags } from "./taint.ts";
+import { isKnown, stripTags } from "./value-taint.ts";
 
 const MAX_TEXT_LENGTH = 1 << 21;
 const HOOK = /secops(?:\.ts)?[\\"']{0,2} guard\b[^"\n]{0,200}/g;

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { listAudit } from "../../../src/audit/mod.ts";
 import { PLAIN_SCREEN } from "../../../src/interfaces/cli/terminal/mod.ts";
 import { modelResultNote } from "../../../src/interfaces/cli/views/model-views.ts";
-import { listModelResults } from "../../../src/response/model/mod.ts";
+import { listModelResults } from "../../../src/response/llm/mod.ts";
 import { ASSET, completion, FINDING, LOCATOR, MODEL_TOKEN, useModelFixtures, VERSION } from "./fixture.ts";
 
 const newFixture = useModelFixtures();

@@ -1,11 +1,11 @@
 import { afterEach } from "bun:test";
 import { openStore, type Store, sqliteDriver } from "../../../db/mod.ts";
-import { loadConfig } from "../../../src/base/settings/mod.ts";
+import { createScrubber, loadConfig } from "../../../src/base/settings/mod.ts";
 import type { ModelResult } from "../../../src/contracts/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
-import { buildContext, createScrubber, explainEntity, type ModelContext } from "../../../src/response/model/mod.ts";
+import { buildContext, explainEntity, type ModelContext } from "../../../src/response/llm/mod.ts";
 import { type Machine, useMachines } from "../../e2e/harness.ts";
-import { configure } from "../../interfaces/http/core/serving.ts";
+import { configure } from "../../interfaces/http/local/serving.ts";
 import { entity, link } from "../../ontology/graph.ts";
 
 export const FINDING = "finding:svc:OCF-00000000000000AA";

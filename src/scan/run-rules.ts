@@ -11,7 +11,7 @@ import {
   reviewPolicy,
 } from "../findings/mod.ts";
 import type { ScanContext } from "./context.ts";
-import { collectGarbageIfLarge } from "./garbage-collection.ts";
+import { collectGarbageIfLarge } from "./limit-memory.ts";
 
 const { detectorStates } = tables;
 

@@ -3,9 +3,10 @@
  * deliveries.
  */
 import { join } from "node:path";
-import { shorten } from "../../base/mod.ts";
-import { MASK, redact } from "../../base/redact/mod.ts";
-import { type Config, readEnvFile } from "../../base/settings/mod.ts";
+import { shorten } from "../mod.ts";
+import { MASK, redact } from "../redact/mod.ts";
+import type { Config } from "./config.ts";
+import { readEnvFile } from "./env-file.ts";
 
 export type Scrub = (text: string) => string;
 

@@ -9,4 +9,3 @@ export { configuredEndpoint, requestCompletion } from "./endpoint.ts";
 export { explainEntity } from "./explain.ts";
 export { parseReply } from "./parse-reply.ts";
 export { entityIdAndAliases, findModelResult, listModelResults, type StoredResult } from "./results.ts";
-export { createScrubber, type Scrub, scrubAndShorten } from "./scrub.ts";

@@ -1,10 +1,10 @@
 /** Separates the claims that the context supports from those that it does not, and limits and redacts what is kept. */
 import { counted } from "../../base/mod.ts";
+import { type Scrub, scrubAndShorten } from "../../base/settings/mod.ts";
 import type { ModelAnswer, ModelClaim, UnsupportedClaim } from "../../contracts/mod.ts";
 import { createCitationChecker } from "./citations.ts";
 import type { ModelContext } from "./context.ts";
 import { parseCitations, parseClaim, parseConfidence, type RawClaim, type Reply, toList } from "./parse-reply.ts";
-import { type Scrub, scrubAndShorten } from "./scrub.ts";
 
 const LIMITS = { items: 50, citations: 20, text: 1200 };
 

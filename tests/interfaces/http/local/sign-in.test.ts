@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createDemoMachine } from "../../../../src/app/demo/mod.ts";
 import type { RunningServer } from "../../../../src/app/server.ts";
 import { loadConfig } from "../../../../src/base/settings/mod.ts";
-import { startServer } from "../../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../../src/interfaces/http/local/mod.ts";
 import { exitOf } from "../../../e2e/harness.ts";
 import { TOKENS, useServers } from "./serving.ts";
 

@@ -9,7 +9,7 @@ import { TACTICS, tacticsOf } from "../../../../src/base/mod.ts";
 import { loadConfig } from "../../../../src/base/settings/mod.ts";
 import type { FindingsOverview, FindingsPage } from "../../../../src/contracts/mod.ts";
 import { readStory } from "../../../../src/findings/mod.ts";
-import { startServer } from "../../../../src/interfaces/http/core/mod.ts";
+import { startServer } from "../../../../src/interfaces/http/local/mod.ts";
 import { buildTimeAxis } from "../../../../src/interfaces/http/mod.ts";
 import { latestRevision, readCheckpoints } from "../../../../src/projection/checkpoints.ts";
 import { FindingFixture, ruleMatch } from "../../../findings/finding-fixture.ts";

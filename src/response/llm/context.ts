@@ -1,5 +1,6 @@
 /** What a model is sent about an entity. It is read only from the ontology, so it holds the data of one workspace. */
 import { compareText, webSha256 } from "../../base/mod.ts";
+import type { Scrub } from "../../base/settings/mod.ts";
 import type { Entity, OntologyReader, Relationship } from "../../contracts/mod.ts";
 import { buildMessages, type Message, recordLine } from "./prompt.ts";
 import {
@@ -9,7 +10,6 @@ import {
   RecordBuilder,
   type RelationshipRecord,
 } from "./records.ts";
-import type { Scrub } from "./scrub.ts";
 
 /** The characters that each list may take, so that a flood in one cannot push out another. */
 const SECTION_BUDGETS = {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { TOKENS } from "../../interfaces/http/core/serving.ts";
+import { TOKENS } from "../../interfaces/http/local/serving.ts";
 import { entity, link } from "../../ontology/graph.ts";
 import { ASSET, FINDING, MODEL_TOKEN, useModelFixtures } from "./fixture.ts";
 

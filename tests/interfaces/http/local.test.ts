@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { beforeAll } from "bun:test";
 import { join } from "node:path";
 import { bridgeSetting, conformanceSuite, type Target } from "./conformance/mod.ts";
-import { configure, TOKENS, useServers } from "./core/serving.ts";
+import { configure, TOKENS, useServers } from "./local/serving.ts";
 
 const { newMachine, serve } = useServers();
 let target: Target;
