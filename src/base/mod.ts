@@ -15,6 +15,7 @@ export * from "./severity.ts";
 export * from "./sql.ts";
 export * from "./text/counted.ts";
 export * from "./text/defang.ts";
+export * from "./text/shell-quote.ts";
 export * from "./text/shorten.ts";
 export * from "./text/suggest.ts";
 export * from "./text/visible.ts";

@@ -1,5 +1,6 @@
 /** Files: reading UTF-8 and UTF-16 text, writing privately and atomically, and pruning old ones. */
 
+export { isWithin } from "./is-within.ts";
 export { describeParseError, searchableLines } from "./parse-error.ts";
 export { createStampedFile, fileStamp, makePrivateFolder } from "./private-files.ts";
 export { replaceFile, replaceInSteps } from "./replace-file.ts";

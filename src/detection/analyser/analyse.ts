@@ -1,11 +1,10 @@
 /** Analyses one event of a session, and redacts the result. */
-import { LIMITS } from "../../base/mod.ts";
+import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
 import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
-import { shellQuote } from "./programs/args.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
 import { createScrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";

@@ -3,7 +3,7 @@ import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "
 import { explainStoreError, openStore, type Store } from "../../../db/mod.ts";
 import { type App, createApp } from "../../app/app.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
-import { SecopsError, visible } from "../../base/mod.ts";
+import { SecopsError, shellQuote, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import {
   type Config,
@@ -91,11 +91,11 @@ export class Context implements App, Disposable {
   readonly command = (...words: string[]): string => {
     const { dataDir, dbPath } = this.location;
     const flags = [...(dataDir ? ["--data-dir", dataDir] : []), ...(dbPath ? ["--db-path", dbPath] : [])];
-    return [this.program, ...[...words, ...flags].map(shellQuote)].join(" ");
+    return [this.program, ...[...words, ...flags].map(quoteIfNeeded)].join(" ");
   };
 
   get program(): string {
-    return shellQuote(this.#env.SECOPS_COMMAND || "secops");
+    return quoteIfNeeded(this.#env.SECOPS_COMMAND || "secops");
   }
 
   /** A tool that keeps running calls this itself. Any other returns its result. */
@@ -137,6 +137,6 @@ export class Context implements App, Disposable {
   }
 }
 
-function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+function quoteIfNeeded(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }

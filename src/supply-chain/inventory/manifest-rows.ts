@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { and, eq, isNull, max } from "drizzle-orm";
 import { incrementCounter, readMeta, type Store, tables } from "../../../db/mod.ts";
+import { isWithin } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { codeOf } from "../../base/mod.ts";
 import type { Checkout } from "./checkout.ts";
@@ -41,10 +42,6 @@ function isGone(path: string): boolean {
   } catch (error) {
     return ["ENOENT", "ENOTDIR"].includes(codeOf(error));
   }
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(join(folder, "/"));
 }
 
 /** Finds or creates a manifest's row, and records that the file is there. */

@@ -2,6 +2,7 @@
  * The random differences between two runs of a scenario. Attacks and look-alikes draw from the same values, so no value
  * gives away a call's label.
  */
+import { shellQuote } from "../../../base/mod.ts";
 import type { SeededRandom } from "./random.ts";
 import type { ScenarioCall } from "./scenario.ts";
 
@@ -36,10 +37,6 @@ const SHELL_VARIANTS: ((command: string) => string)[] = [
   (command) => command.replace(/^(?!for |while )([a-z])([a-z]+ )/, "$1''$2"),
   (command) => command.replace(/^(?!for |while |export )([a-z]+) /, 'c=$1; "$$c" '),
 ];
-
-function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
 
 /** Gives each placeholder one value for the whole session, so that a file written in one call is the one run next. */
 export function fillPlaceholders(calls: ScenarioCall[], random: SeededRandom): ScenarioCall[] {

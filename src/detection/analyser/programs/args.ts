@@ -56,8 +56,3 @@ export function flagValues(args: ParsedArgs, names: string): string[] {
 export function flagValue(args: ParsedArgs, names: string): string | undefined {
   return flagValues(args, names).at(-1);
 }
-
-/** Quotes a text as one shell word. */
-export function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}

@@ -20,10 +20,6 @@ export function tryRealPath(path: string): string | undefined {
   }
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  return join(path, "/").startsWith(join(folder, "/"));
-}
-
 export function absolutePath(typed: string, { home }: Config): string {
   return resolve(typed.replace(/^~(?=\/|$)/, () => home));
 }

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
+import { isWithin } from "../../../base/files/mod.ts";
 import { codeOf } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { describeReadError } from "../stream/read-errors.ts";
@@ -55,10 +56,6 @@ export function walkFiles(root: string, { exclude, ignoredFolders, skipped, watc
     });
   }
   return files.sort();
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(withSeparator(folder));
 }
 
 function withSeparator(folder: string): string {

@@ -1,4 +1,5 @@
 /** The shell's built-in commands, and small programs that act like them. */
+import { shellQuote } from "../../../../base/mod.ts";
 import { ENVIRONMENT } from "../../credentials.ts";
 import { resolvePath } from "../../files.ts";
 import { baseName, dirName, homeFolder } from "../../paths/resolve.ts";
@@ -6,7 +7,7 @@ import { readFrom } from "../../shell/redirects.ts";
 import { setVariable, variableValue } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
 import { derivedFrom, isKnown, placeholder, UNKNOWN, withTaint } from "../../value-taint.ts";
-import { flagValue, hasFlag, parseArgs, shellQuote } from "../args.ts";
+import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { resolveEscapes } from "./encodings.ts";
 
 function changeFolder(call: Call): string {

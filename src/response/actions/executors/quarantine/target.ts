@@ -1,6 +1,8 @@
 /** Finds the skill or plugin that a target names, and checks that it is safe to move. */
+
 import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isWithin } from "../../../../base/files/mod.ts";
 import { ProblemError } from "../../../../base/mod.ts";
 import type { Config } from "../../../../base/settings/mod.ts";
 import {
@@ -11,7 +13,7 @@ import {
 } from "../../../../runtimes/mod.ts";
 import { invalidRequest } from "../../errors.ts";
 import type { ExecutorContext } from "../../executor.ts";
-import { absolutePath, isWithin, tryRealPath } from "../files.ts";
+import { absolutePath, tryRealPath } from "../files.ts";
 import { knownStateFolders } from "./state-folders.ts";
 
 const EXTENSION_ID = /^pkg(?:ver)?:(skill|plugin):(.+?)(?:@[^@/]+)?$/i;

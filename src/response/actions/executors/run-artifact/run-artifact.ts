@@ -2,7 +2,7 @@
 
 import { chmodSync, copyFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeFileError, makePrivateFolder } from "../../../../base/files/mod.ts";
+import { describeFileError, isWithin, makePrivateFolder } from "../../../../base/files/mod.ts";
 import { sha256 } from "../../../../base/hash/mod.ts";
 import { badParameter, messageOf, parseDuration } from "../../../../base/mod.ts";
 import { redact } from "../../../../base/redact/mod.ts";
@@ -14,7 +14,6 @@ import { requireUnchanged, type TargetStatus, targetChanged } from "../../target
 import {
   absolutePath,
   hashFile,
-  isWithin,
   pathExists,
   readOwnFile,
   removeTree,
