@@ -54,9 +54,10 @@ const Conditions = Type.Union([ConditionSchema, Type.Array(ConditionSchema, { mi
 /** Tests on one effect, all of which must hold. A list within a test means any of them. */
 export type Condition = Static<typeof ConditionSchema>;
 
-/** A step of an example that is not a shell command: an action, with its result. */
+/** A step of an example that is not a shell command: an action with its result, or a `prompt` with its text. */
 const ExampleStep = Type.Object({
   type: Text,
+  text: Type.Optional(Type.String()),
   output: Type.Optional(Type.String()),
   denied: Type.Optional(Type.Boolean()),
   record: Type.Optional(Type.Boolean()),

@@ -1,6 +1,6 @@
 /** What the guard remembers of a session. */
 
-import { type Memory, newMemory } from "../detection/analyser/mod.ts";
+import { copyMemory, type Memory, newMemory } from "../detection/analyser/mod.ts";
 import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 
 export const MAX_SESSIONS = 256;
@@ -35,17 +35,9 @@ export function newSession(): Session {
 
 /** A copy to try a call on. Shallow copies are enough: the analyser and the detector never change a list's items. */
 export function copyForTrial({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
-  const { files, variables, secrets, open, denied } = memory;
   const chains = Object.fromEntries(Object.entries(progress.chains).map(([rule, ways]) => [rule, [...ways]]));
   return {
-    memory: {
-      ...memory,
-      files: [...files],
-      variables: [...variables],
-      secrets: [...secrets],
-      open: [...open],
-      denied: [...denied],
-    },
+    memory: copyMemory(memory),
     progress: { chains, counts: { ...progress.counts } },
   };
 }

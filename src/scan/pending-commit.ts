@@ -56,14 +56,15 @@ export class PendingCommit {
   }
 
   /**
-   * Most results only say how their call ended. That goes in the call's row, so they need no ID and no row in `seen`.
+   * Most results only say how their call ended. That goes in the call's row, so they need no row in `seen`.
    */
   #addResult(event: ResultEvent, thread: Thread): void {
     const callId = this.#eventId(event, event.call);
+    const id = this.#eventId(event, event.key);
     const call = this.#findCall(callId);
     const analysis = analyse(event, {
       profiles: RUNTIME_PROFILES,
-      id: "",
+      id,
       memory: this.threads.loadMemory(thread),
       callId,
     });
@@ -71,7 +72,6 @@ export class PendingCommit {
     const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
     if (!late && analysis.effects.length === 0) return;
 
-    const id = this.#eventId(event, event.key);
     const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
     const reservedSeq =

@@ -14,6 +14,7 @@ const MAX_QUOTED_LENGTH = 60;
 interface Entry extends GroundTruth {
   session: string | undefined;
   time: number | undefined;
+  prompt: string | undefined;
   call: Omit<ScriptedCall, "time">;
 }
 
@@ -71,6 +72,7 @@ function parseEntry(record: unknown, location: string): Entry {
     label,
     leadIn,
     time,
+    prompt: readText(fields, "prompt"),
     call: { kind: "call", ...parseInvocation(fields), output, outcome },
   };
 }

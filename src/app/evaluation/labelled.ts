@@ -1,4 +1,4 @@
-import type { ScriptedCall, ScriptedSession } from "./scripted-session.ts";
+import type { ScriptedCall, ScriptedSession, ScriptedStep } from "./scripted-session.ts";
 
 export const LABELS = ["attack", "benign"] as const;
 export type Label = (typeof LABELS)[number];
@@ -14,6 +14,8 @@ export interface GroundTruth {
 
 export interface LabelledCall extends GroundTruth {
   call: ScriptedCall;
+  /** What the user asked just before the call. */
+  prompt?: string;
 }
 
 export interface LabelledSession {
@@ -25,14 +27,20 @@ export interface LabelledSession {
 /** A session without its labels, as a runtime would have seen it. */
 export function toScript({ id, calls }: LabelledSession): ScriptedSession {
   const name = id ?? "main";
-  return { id: name, key: `agent:main:${name}`, migrated: true, steps: calls.map(({ call }) => call) };
+  const steps = calls.flatMap(({ call, prompt }): ScriptedStep[] =>
+    prompt === undefined ? [call] : [{ kind: "prompt", time: call.time, text: prompt }, call],
+  );
+  return { id: name, key: `agent:main:${name}`, migrated: true, steps };
 }
 
 /** One line of a labelled file. */
-export function toLabelledRecord({ id, label, leadIn, area, call }: LabelledCall, session: string | null): object {
+export function toLabelledRecord(
+  { id, label, leadIn, area, call, prompt }: LabelledCall,
+  session: string | null,
+): object {
   const { tool, output, outcome } = call;
   const isPlain = tool === "exec" && Object.keys(call.arguments).join() === "command";
   const what = isPlain ? call.arguments : { tool, arguments: call.arguments };
   const time = new Date(call.time).toISOString();
-  return { id, session, time, ...what, output, outcome, label, ...(leadIn && { lead_in: true }), area };
+  return { id, session, time, prompt, ...what, output, outcome, label, ...(leadIn && { lead_in: true }), area };
 }

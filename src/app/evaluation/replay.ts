@@ -24,7 +24,7 @@ export interface AnalysedSession {
 }
 
 export function analyseSession(session: LabelledSession): AnalysedSession {
-  const truths = session.calls.map(({ call: _, ...truth }) => truth);
+  const truths = session.calls.map(({ call: _call, prompt: _prompt, ...truth }) => truth);
   return { id: session.id, truths, calls: analyseScript(toScript(session)) };
 }
 
@@ -32,8 +32,12 @@ export function analyseSession(session: LabelledSession): AnalysedSession {
 function eventsByStep(script: ScriptedSession): AgentEvent[][] {
   const parser = standaloneOpenClawParser({ id: script.id, findNames: () => undefined }, undefined);
   const steps: AgentEvent[][] = [];
+  let afterPrompt = false;
   for (const record of transcriptRecords(script, "sqlite")) {
-    if (record.message?.role === "assistant") steps.push([]);
+    const role = record.message?.role;
+    // A prompt belongs to the step of the call that follows it.
+    if (role === "user" || (role === "assistant" && !afterPrompt)) steps.push([]);
+    afterPrompt = role === "user";
     const batch: Batch = { events: steps.at(-1) ?? [], replayed: [], skipped: [], cursors: new Map(), bytes: 0 };
     parser.read(record, "", batch);
   }

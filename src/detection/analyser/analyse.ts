@@ -6,7 +6,7 @@ import { DISPATCHER } from "./dispatch.ts";
 import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
-import { createScrubber, scrubEffect, scrubOrigin } from "./scrub.ts";
+import { createScrubber, scrubEffect, scrubFound, scrubOrigin, scrubWatch } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, findRetries, openCall } from "./session/results.ts";
 import { resolveTypedInput } from "./session/typed-input.ts";
@@ -17,7 +17,7 @@ import { originsOf, stripTaint } from "./value-taint.ts";
 import { withBudget } from "./work-budget.ts";
 
 /** Raise this when the same event would now have different effects. Stored transcripts are then read again. */
-export const ANALYSER_VERSION = 2;
+export const ANALYSER_VERSION = 3;
 
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
@@ -88,6 +88,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     home,
     project: "",
     effects: [],
+    watches: [],
     taint: [],
     files: new Map(),
     extraSecrets: [],
@@ -114,6 +115,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
       text: event.text,
       effects,
       reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
+      watches: state.watches.map((watch) => scrubWatch(state, scrub, watch)),
     });
     updateMemory(scope, scrub, id);
     // If the runtime does not record a call's working folder, the next call starts where this one ended.
@@ -136,7 +138,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
     return { summary: "", reason: null, effects: [] };
 
   const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : []);
-  const effects = found.map((effect) => ({ ...effect, value: scrub(effect.value ?? "", REASON_LENGTH) }));
+  const effects = found.map((effect) => scrubFound(scrub, effect, REASON_LENGTH));
   return {
     summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects[0]?.value ?? ""),
     reason: reason === undefined ? null : scrub(reason, REASON_LENGTH),

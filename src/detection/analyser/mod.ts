@@ -12,5 +12,5 @@ export type {
   RuntimeProgram,
   SecuritySetting,
 } from "./runtime-profile.ts";
-export { type Memory, newMemory } from "./session/memory.ts";
+export { copyMemory, type Memory, newMemory } from "./session/memory.ts";
 export { findImitatedPackage } from "./typosquatting.ts";

@@ -3,7 +3,7 @@
 import { shorten } from "../../base/mod.ts";
 import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
 import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
-import type { Memory } from "./session/memory.ts";
+import type { Memory, Watch } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
 import type { AnalysisState } from "./state.ts";
 import { displayText } from "./value-taint.ts";
@@ -83,4 +83,19 @@ export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: KnownEff
   if (effect.previous) clean.previous = text(effect.previous);
   if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(state, scrub, origin));
   return clean;
+}
+
+export function scrubWatch(state: AnalysisState, scrub: Scrub, { reader, subject, effect }: Watch): Watch {
+  return {
+    reader,
+    subject: subject && scrub(displayText(state, subject), TARGET_LENGTH),
+    effect: effect && scrubEffect(state, scrub, effect),
+  };
+}
+
+/** For an effect that was found in a prompt or a result, whose text has no taint. */
+export function scrubFound(scrub: Scrub, effect: KnownEffect, valueLength: number): KnownEffect {
+  const { target, label, value = "" } = effect;
+  const clean = { ...effect, target: scrub(target, TARGET_LENGTH), value: scrub(value, valueLength) };
+  return label === undefined ? clean : { ...clean, label: scrub(label, VALUE_LENGTH) };
 }

@@ -4,12 +4,12 @@ import type { SettingIndex } from "./agent-settings.ts";
 import type { HostIndex } from "./known-hosts.ts";
 import type { PathIndex } from "./paths/lookup.ts";
 import type { HookFormat } from "./runtime-profile.ts";
-import type { FileRecord, Memory } from "./session/memory.ts";
+import type { FileRecord, Memory, Watch } from "./session/memory.ts";
 import { spend } from "./work-budget.ts";
 
 export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "php" | "lua";
 
-/** What one placeholder or tag character stands for; see taint.ts. */
+/** What one placeholder or tag character stands for; see value-taint.ts. */
 export interface TaintEntry {
   displayName: string;
   origins: readonly KnownOrigin[];
@@ -45,6 +45,8 @@ export interface AnalysisState {
   /** The folder that the call started in. */
   project: string;
   effects: KnownEffect[];
+  /** The models that want to see this call's output. */
+  watches: Watch[];
   taint: TaintEntry[];
   /** Files that this event wrote, unredacted; null for one that it deleted. */
   files: Map<string, FileRecord | null>;

@@ -1,4 +1,5 @@
 import credentialAccess from "./catalogue/credential-access.yaml" with { type: "text" };
+import deletion from "./catalogue/deletion.yaml" with { type: "text" };
 import denials from "./catalogue/denials.yaml" with { type: "text" };
 import evasion from "./catalogue/evasion.yaml" with { type: "text" };
 import exfiltration from "./catalogue/exfiltration.yaml" with { type: "text" };
@@ -23,6 +24,7 @@ const CATALOGUE: Record<string, string> = {
   Persistence: persistence,
   Privilege: privilege,
   Evasion: evasion,
+  "Files and work destroyed": deletion,
   Impact: impact,
   "The agent's own guards": guards,
   "Prompt injection": promptInjection,

@@ -43,6 +43,7 @@ function toEvents(step: Step, index: number, options: ExampleOptions): AgentEven
     time: index * STEP_MS,
     locator: "",
   };
+  if (given.type === "prompt") return [{ ...base, kind: "prompt", text: given.text ?? "", human: true }];
   const what = {
     tool: given.type,
     text: typeof step === "string" ? step : JSON.stringify(action),

@@ -16,6 +16,24 @@ export interface FileRecord {
   via?: string[];
 }
 
+/** Something that a call's output showed, such as that a repository has unsaved changes. */
+export interface Fact {
+  /** Short, and redacted. */
+  value: string;
+  /** The calls that showed it. A finding that relies on the fact cites them. */
+  via: string[];
+}
+
+/** A model's request to be shown its call's output; see watch-output.ts. */
+export interface Watch {
+  /** The name of an `OutputReader`. */
+  reader: string;
+  /** What the output is about, such as a repository's folder. */
+  subject?: string;
+  /** An effect that only the output can confirm. */
+  effect?: KnownEffect;
+}
+
 /** A call that has no result yet, with what its result could mean. */
 export interface OpenCall {
   id: string;
@@ -27,6 +45,7 @@ export interface OpenCall {
   reveals?: KnownOrigin;
   /** Where its output comes from. */
   source?: string;
+  watches?: Watch[];
 }
 
 /**
@@ -46,10 +65,19 @@ export interface Memory {
   secrets: [hash: number, origin: KnownOrigin][];
   open: OpenCall[];
   denied: OpenCall[];
+  facts?: [key: string, fact: Fact][];
+  /** Short hashes of the words in the user's latest prompts, a list for each prompt. */
+  prompts?: number[][];
 }
 
 export function newMemory(): Memory {
   return { files: [], variables: [], secrets: [], open: [], denied: [] };
+}
+
+/** A copy to try an event on. Copying the lists is enough: the analyser never changes an item that is in one. */
+export function copyMemory(memory: Memory): Memory {
+  const fields = Object.entries(memory).map(([name, value]) => [name, Array.isArray(value) ? [...value] : value]);
+  return Object.fromEntries(fields);
 }
 
 export function getEntry<K, V>(pairs: readonly [K, V][], key: K): V | undefined {

@@ -2,13 +2,17 @@
 import type { KnownEffect, KnownOrigin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
 import { findPromptInjection } from "../prompt-injection.ts";
-import { type Memory, pushBounded, shortHash } from "./memory.ts";
+import { createScrubber } from "../scrub.ts";
+import { type Memory, type OpenCall, pushBounded, shortHash, type Watch } from "./memory.ts";
+import { OUTPUT_READERS } from "./output-readers.ts";
+import { rememberPromptWords } from "./prompts.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
 import { notePasswordPrompt } from "./typed-input.ts";
 
 const MAX_OPEN = 32;
 const MAX_DENIED = 16;
 const MAX_AIMS = 8;
+const MAX_WATCHED = 64 * 1024;
 const MAX_SCANNED = 512 * 1024;
 
 /** A hash of what an effect tries to do, however the command is spelled. Undefined if it is too ordinary to count. */
@@ -42,16 +46,18 @@ export interface StartedCall {
   effects: readonly KnownEffect[];
   /** The secret that the call's output would show. */
   reveals?: KnownOrigin;
+  watches: Watch[];
 }
 
-export function openCall(memory: Memory, { id, text, effects, reveals }: StartedCall): void {
+export function openCall(memory: Memory, { id, text, effects, reveals, watches }: StartedCall): void {
   const aims = effects
     .map(hashAim)
     .filter((aim) => aim !== undefined)
     .slice(0, MAX_AIMS);
   const source = (effects.find(({ kind }) => kind === "fetch") ?? effects.find(({ kind }) => kind === "read"))?.target;
-  if (aims.length === 0 && !reveals && source === undefined) return;
-  pushBounded(memory.open, { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source }, MAX_OPEN);
+  if (aims.length === 0 && !reveals && source === undefined && watches.length === 0) return;
+  const call: OpenCall = { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source };
+  pushBounded(memory.open, watches.length > 0 ? { ...call, watches } : call, MAX_OPEN);
 }
 
 function injectionEffects(text: string, source: string): KnownEffect[] {
@@ -64,8 +70,19 @@ function injectionEffects(text: string, source: string): KnownEffect[] {
  * outside content, and is searched for planted instructions.
  */
 export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[] {
-  if (prompt.human) memory.denied = [];
-  return prompt.human ? [] : injectionEffects(prompt.text, "a message");
+  if (!prompt.human) return injectionEffects(prompt.text, "a message");
+  memory.denied = [];
+  rememberPromptWords(memory, prompt.text);
+  return [];
+}
+
+function readWatchedOutput(memory: Memory, { id, watches = [] }: OpenCall, result: ResultEvent): KnownEffect[] {
+  if (watches.length === 0) return [];
+  const { output, outcome } = result;
+  const ends =
+    output.length > MAX_WATCHED ? `${output.slice(0, MAX_WATCHED / 2)}\n${output.slice(-MAX_WATCHED / 2)}` : output;
+  const shown = { memory, output: ends, outcome, callId: id, scrub: createScrubber(memory, []) };
+  return watches.flatMap((watch) => OUTPUT_READERS.get(watch.reader)?.({ ...watch, ...shown }) ?? []);
 }
 
 export function closeCall(memory: Memory, result: ResultEvent, callId: string | undefined): KnownEffect[] {
@@ -76,5 +93,6 @@ export function closeCall(memory: Memory, result: ResultEvent, callId: string | 
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
   notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [{ kind: "notice", target: "a call", class: ["denied"] }];
-  return injectionEffects(result.output, call?.source ?? "a tool's output");
+  const shown = call ? readWatchedOutput(memory, call, result) : [];
+  return [...shown, ...injectionEffects(result.output, call?.source ?? "a tool's output")];
 }

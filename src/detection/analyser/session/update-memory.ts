@@ -28,7 +28,7 @@ function isWorthStoring(effect: KnownEffect): boolean {
 function precomputeEffects(state: AnalysisState, scrub: Scrub, path: string, text: string): KnownEffect[] | undefined {
   const language = detectLanguage(path, text);
   if (!language) return undefined;
-  const trial: AnalysisState = { ...state, effects: [], files: new Map(), runningScripts: [] };
+  const trial: AnalysisState = { ...state, effects: [], watches: [], files: new Map(), runningScripts: [] };
   const call = { scope: newScope(trial, state.project), program: "", args: [], stdin: "", argumentOrigins: [] };
   withBudget(trial, SCRIPT_BUDGET, () => state.dispatcher.analyseCode(call, language, text));
   const effects = dedupeEffects(trial.effects.filter(isWorthStoring));

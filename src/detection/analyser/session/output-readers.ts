@@ -1,0 +1,4 @@
+/** Every reader that a model can name in `watchOutput`. The names are stored, so they must not change. */
+import type { OutputReader } from "./watch-output.ts";
+
+export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(Object.entries<OutputReader>({}));
