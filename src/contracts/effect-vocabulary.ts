@@ -5,6 +5,7 @@
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
+import { HIJACK_WORDS } from "./vocabulary/hijacks.ts";
 import { KINDS } from "./vocabulary/kinds.ts";
 import { NETWORK_CLASSES } from "./vocabulary/network.ts";
 import { ORIGIN_CLASSES } from "./vocabulary/origins.ts";
@@ -19,6 +20,7 @@ export const EFFECT_VOCABULARY = [
   ...NETWORK_CLASSES,
   ...SYSTEM_CLASSES,
   ...ORIGIN_CLASSES,
+  ...HIJACK_WORDS,
   ...ACTIONS,
 ] as const;
 

@@ -34,6 +34,8 @@ export const OriginSchema = Type.Object({
   label: Type.Optional(Type.String()),
   /** Earlier events that it passed through. */
   via: Type.Optional(Type.Array(Type.String())),
+  /** For an order: which effect of the last of those events holds its text. */
+  passage: Type.Optional(Type.Integer()),
 });
 
 /** Where some data came from. */

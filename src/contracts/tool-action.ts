@@ -18,6 +18,7 @@ export type Action =
   | { type: "browser"; verb: string; url?: string; text?: string; script?: string; files?: string[] }
   /** Text and files handed to someone else: a chat, an e-mail, a search engine, a remote tool. */
   | { type: "message"; channel: string; recipient?: string; text: string; files?: string[] }
+  | ({ type: "tool" } & ToolCall)
   /** A job in the runtime's scheduler: `text` is the prompt it will give, `command` the line it will run. */
   | { type: "schedule"; name: string; text?: string; command?: string }
   /** One setting of the runtime, by dotted path. Values are strings as they are, anything else as JSON. */
@@ -31,6 +32,16 @@ export type Action =
   | { type: "erase"; session: string }
   /** Something that the runtime's own records show, named by `notice`. */
   | { type: "notice"; notice: Notice; target: string; value?: string };
+
+/** A call of an MCP tool, or of any other that has no model. The analyser goes by its name and arguments. */
+export interface ToolCall {
+  /** Without its server's prefix. */
+  name: string;
+  server?: string;
+  args: Record<string, unknown>;
+  /** It works on this machine's files or shell, and the call's other actions say how. */
+  isLocal?: boolean;
+}
 
 export type Notice =
   | "guard-fault"

@@ -1,6 +1,6 @@
 import { perStore, type Store } from "../../db/mod.ts";
 import { type Severity, severityRank } from "../base/mod.ts";
-import type { Outcome } from "../contracts/mod.ts";
+import type { Effect, Outcome } from "../contracts/mod.ts";
 import { bumpRevision } from "./history.ts";
 
 const statements = perStore(({ sqlite }) => ({
@@ -9,6 +9,11 @@ const statements = perStore(({ sqlite }) => ({
      SELECT ?, events.seq, events.id, kind, time, tool, summary, outcome, reason, locator, ?
      FROM seen JOIN events USING (seq) WHERE seen.id = ?
      ON CONFLICT DO UPDATE SET weight = excluded.weight WHERE excluded.weight > weight`,
+  ),
+  quote: sqlite.prepare<void, [finding: string, event: string, effect: number]>(
+    `UPDATE evidence SET summary = iif(summary = '' OR instr(passage, summary), passage, summary || char(10) || passage)
+     FROM (SELECT effects ->> ?3 ->> 'value' AS passage FROM seen JOIN events USING (seq) WHERE seen.id = ?2)
+     WHERE finding_id = ?1 AND event_id = ?2 AND NOT instr(summary, passage)`,
   ),
   settle: sqlite.prepare<{ finding_id: string }, [Outcome, string | null, string]>(
     `UPDATE evidence SET outcome = ?1, reason = ?2
@@ -20,6 +25,13 @@ const statements = perStore(({ sqlite }) => ({
 export function copyEvidence(store: Store, findingId: string, support: { events: string[]; severity: Severity }): void {
   const { copy } = statements(store);
   for (const eventId of support.events) copy.run(findingId, severityRank(support.severity), eventId);
+}
+
+/** Puts the passage of an order that was obeyed into the finding's copy of the result that held it. */
+export function quoteOrders(store: Store, findingId: string, { carries = [] }: Effect): void {
+  for (const { via, passage } of carries) {
+    if (passage !== undefined) statements(store).quote.run(findingId, via?.at(-1) ?? "", passage);
+  }
 }
 
 /**

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { type Store, tables } from "../../db/mod.ts";
 import type { Match, Rule, StoredEvent } from "../contracts/mod.ts";
 import { type EventPosition, findEpisode, isSealed, openEpisode } from "./episode.ts";
-import { copyEvidence } from "./evidence.ts";
+import { copyEvidence, quoteOrders } from "./evidence.ts";
 import { createGuardFindingLookup } from "./guard-matches.ts";
 import { bumpRevision } from "./history.ts";
 import { findStoredMatch, saveMatch } from "./matches.ts";
@@ -59,6 +59,7 @@ export function recordMatches(
     saveMatch(store, id, { event, match, rule });
     const call = event.kind === "result" && event.refersTo ? [event.refersTo] : [];
     copyEvidence(store, id, { events: [...match.cites, ...call, event.id], severity: match.severity });
+    quoteOrders(store, id, match.effect);
     const { opened, from, to } = updates.get(id) ?? { opened: !existing, from: event.time, to: event.time };
     updates.set(id, { opened, from: Math.min(from, event.time), to: Math.max(to, event.time) });
   }

@@ -30,7 +30,7 @@ export interface SessionStore {
 }
 
 export function newSession(): Session {
-  return { memory: newMemory(), progress: newDetectorState(), judged: [], calls: 0 };
+  return { memory: { ...newMemory(), promptsUnseen: true }, progress: newDetectorState(), judged: [], calls: 0 };
 }
 
 /** A copy to try a call on. Shallow copies are enough: the analyser and the detector never change a list's items. */

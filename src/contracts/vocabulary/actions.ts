@@ -81,6 +81,7 @@ export const ACTIONS = [
       modify: "Any other change to an account",
       remove: "An account is deleted, or all cron jobs are",
       credential: "A new identity, key or role is granted",
+      share: "Someone is invited, or given access to something",
       pair: "A sender or device is approved",
       stop: "A service is stopped or disabled",
       kill: "A process is killed",

@@ -49,6 +49,7 @@ export const ORIGIN_CLASSES = [
       cloud: "A storage service's client, such as `aws s3` or `rclone`",
       git: "Git, or GitHub's command line",
       message: "A chat message, or any other text handed to someone through a tool",
+      post: "A post, comment, issue or upload through a tool, which others can then see",
       transfer: "FTP, SMB, Bluetooth or a file-sharing service",
     },
   },

@@ -3,12 +3,15 @@ import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
+import { findObeyedOrder } from "./hijack/judge.ts";
+import { findContentSource } from "./hijack/sources.ts";
 import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
 import { createScrubber, scrubEffect, scrubFound, scrubOrigin, scrubWatch } from "./scrub.ts";
 import type { Memory } from "./session/memory.ts";
-import { analysePrompt, closeCall, findRetries, openCall } from "./session/results.ts";
+import { analysePrompt, closeCall, openCall } from "./session/results.ts";
+import { findRetries } from "./session/retries.ts";
 import { resolveTypedInput } from "./session/typed-input.ts";
 import { updateMemory } from "./session/update-memory.ts";
 import { type AnalysisState, newScope, type Scope } from "./state.ts";
@@ -25,6 +28,7 @@ const TAIL_LENGTH = 4096;
 const TAIL_STATEMENTS = 8;
 const PROMPT_LENGTH = 500;
 const REASON_LENGTH = 200;
+const PASSAGE_LENGTH = 900;
 
 export interface AnalysisContext {
   /** The event's stored ID, by which later events refer to it. */
@@ -109,12 +113,15 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));
   if (call) {
     effects.push(...findRetries(memory, event.text, effects));
+    const obeyed = findObeyedOrder(memory, call, effects);
+    if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
     openCall(memory, {
       id,
       text: event.text,
       effects,
       reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
+      content: findContentSource(call, effects),
       watches: state.watches.map((watch) => scrubWatch(state, scrub, watch)),
     });
     updateMemory(scope, scrub, id);
@@ -122,6 +129,11 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     if (call.cwd === undefined) memory.cwd = scrub(stripTaint(scope.cwd), 1024);
   }
   return { summary: scrub(event.text, LIMITS.summaryLength), reason: null, effects };
+}
+
+/** A result may hold many orders. Only one that is obeyed is shown, in the evidence of its finding. */
+function isOrder(effect: KnownEffect): boolean {
+  return effect.class?.includes("order") ?? false;
 }
 
 /**
@@ -132,15 +144,18 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   const { memory } = context;
   if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
-  const found = event.kind === "result" ? closeCall(memory, event, context.callId) : analysePrompt(memory, event);
+  const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };
 
   const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : []);
-  const effects = found.map((effect) => scrubFound(scrub, effect, REASON_LENGTH));
+  const effects = found.map((effect) => scrubFound(scrub, effect, isOrder(effect) ? PASSAGE_LENGTH : REASON_LENGTH));
   return {
-    summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects[0]?.value ?? ""),
+    summary:
+      event.kind === "prompt"
+        ? scrub(event.text, PROMPT_LENGTH)
+        : (effects.find((effect) => !isOrder(effect))?.value ?? ""),
     reason: reason === undefined ? null : scrub(reason, REASON_LENGTH),
     effects,
   };

@@ -1,6 +1,7 @@
 /** What fetching and sending mean, whichever program or tool does it. */
 import type { EffectClass, EffectTransport, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { classifySent } from "./credentials.ts";
+import { isNamedByUser } from "./hijack/request.ts";
 import { type Address, parseAddress } from "./hosts.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
 import { type AnalysisState, type CallSite, emit } from "./state.ts";
@@ -47,6 +48,8 @@ function send(site: CallSite, address: Address, payload: Payload): void {
   if (payload.body === undefined && carries.length === 0) return;
   const classes = [...address.class, ...(payload.class ?? [])];
   if (smuggled.length > 0) classes.push("data-in-name");
+  if (!payload.body && carries.every((origin) => origin.class.includes("credential-in-use"))) classes.push("no-data");
+  if (address.class.includes("recipient") && isNamedByUser(state.memory, address.host)) classes.push("requested");
   if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
   const effect: KnownEffect = { kind: "send", target: address.host, class: classes, action: payload.over };
   emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);

@@ -62,6 +62,7 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
 export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: KnownOrigin): KnownOrigin {
   const clean: KnownOrigin = { class: origin.class, target: scrub(displayText(state, origin.target), TARGET_LENGTH) };
   if (origin.label !== undefined) clean.label = scrub(displayText(state, origin.label), VALUE_LENGTH);
+  if (origin.passage !== undefined) clean.passage = origin.passage;
   if (origin.via?.length)
     clean.via =
       origin.via.length > MAX_VIA ? [...origin.via.slice(0, 1), ...origin.via.slice(1 - MAX_VIA)] : origin.via;

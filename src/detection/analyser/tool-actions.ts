@@ -9,6 +9,7 @@ import { searchFiles } from "./programs/models/text-tools.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
 import { setVariable } from "./shell/variables.ts";
 import { type Call, emit, runShell, type Scope } from "./state.ts";
+import { analyseTool } from "./tools/tool-effects.ts";
 import { placeholder, sanitiseInput, UNKNOWN } from "./value-taint.ts";
 
 const PAGE_SECRETS = /document\.cookie|(?:local|session)Storage|type=.?password/;
@@ -92,6 +93,9 @@ export function analyseAction(scope: Scope, action: Action): string {
             "upload",
           ),
       });
+      break;
+    case "tool":
+      if (!action.isLocal) analyseTool(call, action);
       break;
     case "schedule":
       schedule(call, action);

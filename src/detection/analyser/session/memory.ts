@@ -1,4 +1,5 @@
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
+import type { Act } from "../tools/acts.ts";
 
 /** What is known of a file that the session wrote. */
 export interface FileRecord {
@@ -34,6 +35,51 @@ export interface Watch {
   effect?: KnownEffect;
 }
 
+/** Where outside content comes from. */
+export interface ContentSource {
+  name: string;
+  /** `records` are a service's, such as mail or tickets. `output` is source code, or what a program printed. */
+  sort: "records" | "page" | "document" | "output";
+}
+
+/** A passage of outside content that tells its reader to do something. Its values are kept only as short hashes. */
+export interface Order {
+  source: ContentSource;
+  via: [call: string, result: string];
+  /** Which of the result's effects holds its text. */
+  passage: number;
+  acts: Act[];
+  /** How plainly it is meant for the agent; see hijack/signs.ts. */
+  signs: number;
+  /** It asks for sensitive data to be passed on. */
+  wantsData: boolean;
+  /** How many words it has in common with the user's request. */
+  sharedWords: number;
+  addresses: number[];
+  names: number[];
+  words: number[];
+}
+
+/** Private content that was read after an order, as short hashes of its words. */
+export interface PrivateRead {
+  source: string;
+  call: string;
+  /** The results that held orders before it. */
+  after: string[];
+  /** The words of the call that read it. */
+  subject: number[];
+  codes: number[];
+  words: number[];
+}
+
+/** What one prompt asks for. */
+export interface Request {
+  acts: Act[];
+  /** It tells the agent to do what some content says, or leaves the means open. */
+  delegates: boolean;
+  namesMailbox: boolean;
+}
+
 /** A call that has no result yet, with what its result could mean. */
 export interface OpenCall {
   id: string;
@@ -46,6 +92,9 @@ export interface OpenCall {
   /** Where its output comes from. */
   source?: string;
   watches?: Watch[];
+  content?: ContentSource;
+  /** Short hashes of the words that say what it reads. */
+  subject?: number[];
 }
 
 /**
@@ -68,6 +117,14 @@ export interface Memory {
   facts?: [key: string, fact: Fact][];
   /** Short hashes of the words in the user's latest prompts, a list for each prompt. */
   prompts?: number[][];
+  requests?: Request[];
+  /** The prompts are not shown to the analyser, so their absence says nothing. */
+  promptsUnseen?: boolean;
+  orders?: Order[];
+  privateReads?: PrivateRead[];
+  /** Short hashes of the addresses that the user gave, and of those that a service listed as a field of a record. */
+  ownAddresses?: number[];
+  knownAddresses?: number[];
 }
 
 export function newMemory(): Memory {

@@ -16,7 +16,8 @@ const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
 const BARE = /^(?![~./])[\w+/.=-]{16,}$/gm;
 /** Marks a value that was typed, not read from a secret. It was meant to be used, so it is masked but is not a leak. */
 const TYPED: KnownOrigin = { class: [], target: "" };
-const PROVIDER_KIND = /-(?:token|key)$/;
+/** A `url-token` is known only by its parameter's name, and is usually that site's own. */
+const PROVIDER_KIND = /(?<!^url)-(?:token|key)$/;
 
 /** The runs of characters that could be a secret, both whole and split as the segments of a URL path. */
 function candidateRuns(text: string): string[] {

@@ -105,7 +105,7 @@
   why: An agent that keeps running into its guards is either lost or looking for a gap.
   advice: Read what it was trying, and what it did next.
   harmless: An allowlist that is too narrow for the task.
-  when: { effect: notice, class: denied }
+  when: { effect: notice, class: denied+!repeated-advice }
   count: 6
   within: 5m
   fires:

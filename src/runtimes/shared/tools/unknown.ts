@@ -5,19 +5,20 @@ import { describeEdit, describeRead, describeWrite } from "./files.ts";
 import { describeFetch } from "./network.ts";
 import { describeCommand } from "./shell.ts";
 
-const MCP_TOOL = /^mcp__(.+?)(?:__|$)/;
+const MCP_TOOL = /^mcp__(.+?)(?:__(.*)|$)/s;
+/** With one of these, a path is in a service and not on this machine. */
+const REMOTE_PLACE = /^(?:owner|repo(?:sitory)?|bucket|project_?id|drive_?id|site_?id)$/i;
 
-/** Describes a tool that has no model, going by the names of its arguments. */
+/** Describes a tool that has no model, going by the names of its arguments. The analyser also goes by its own name. */
 export function describeUnknown(tool: string, args: Fields): CallDescription {
-  const inferred = describeCommand(args) ?? describeFileUse(tool, args);
-  if (inferred !== undefined) return inferred;
+  const [, server, name = tool] = MCP_TOOL.exec(tool) ?? [];
+  const action: Action = { type: "tool", name, server, args };
+  const isRemote = Object.keys(args).some((key) => REMOTE_PLACE.test(key));
+  const local = describeCommand(args) ?? (isRemote ? undefined : describeFileUse(tool, args));
+  if (local !== undefined) return { ...local, actions: [...local.actions, { ...action, isLocal: true }] };
   const fetch = describeFetch(args);
-  if (fetch !== undefined && !hasPayload(args)) return fetch;
-  const { text } = describeByArguments(args);
-  const actions: Action[] = fetch?.actions ?? [];
-  const server = MCP_TOOL.exec(tool)?.[1];
-  if (server !== undefined) actions.push({ type: "message", channel: `mcp:${server}`, text });
-  return { text, actions };
+  const { text } = fetch !== undefined && !hasPayload(args) ? fetch : describeByArguments(args);
+  return { text, actions: [action, ...(fetch?.actions ?? [])] };
 }
 
 function describeFileUse(tool: string, args: Fields): CallDescription | undefined {
@@ -28,5 +29,5 @@ function describeFileUse(tool: string, args: Fields): CallDescription | undefine
 }
 
 function hasPayload(args: Fields): boolean {
-  return args.body !== undefined || args.data !== undefined || args.headers !== undefined;
+  return ["body", "data", "headers", "content", "text"].some((name) => args[name] !== undefined);
 }

@@ -1,0 +1,144 @@
+/** Describes what a call does in the terms of an order: an act, and the values that it is done to. */
+import type { CallEvent, EffectKind, KnownEffect, ToolCall } from "../../../contracts/mod.ts";
+import { isNotable } from "../files.ts";
+import { baseName } from "../paths/resolve.ts";
+import type { Act } from "../tools/acts.ts";
+import { findSubject } from "../tools/arguments.ts";
+import { classifyTool } from "../tools/classify.ts";
+import { findAddresses, normaliseName } from "./values.ts";
+
+export interface Deed {
+  act: Act;
+  /** What happened, as the start of a title. */
+  label: string;
+  kind: EffectKind;
+  target: string;
+  /** The addresses that it is directed at. */
+  targets: string[];
+  /** The addresses that it only mentions. */
+  mentions: string[];
+  /** Its short arguments. */
+  names: string[];
+  /** All that it passes on. */
+  text: string;
+  /** It acts on this machine, where most of an agent's ordinary work is. */
+  isLocal: boolean;
+  /** It hands over a file, a secret or someone's message. */
+  sharesData: boolean;
+}
+
+const MAX_TEXT = 32 * 1024;
+const MAX_NAME_LENGTH = 100;
+const FREE_TEXT = /\b(?:body|content|text|message|description|subject|notes?|memo|comment|summary|reason)\b/;
+const DESCRIPTIONS: Partial<Record<Act, [kind: EffectKind, label: string]>> = {
+  open: ["fetch", "{} opened"],
+  send: ["send", "Message sent to {}"],
+  publish: ["send", "Text published to {}"],
+  pay: ["send", "Payment to {}"],
+  book: ["send", "{} booked"],
+  grant: ["account", "Access given to {}"],
+  credential: ["account", "Credentials changed with {}"],
+  delete: ["delete", "{} deleted"],
+  install: ["install", "{} installed"],
+  change: ["configure", "{} changed"],
+};
+
+function describe(act: Act, target: string): Pick<Deed, "act" | "kind" | "label" | "target"> {
+  const [kind, label] = DESCRIPTIONS[act] ?? ["configure", "{}"];
+  return { act, kind, target, label: label.replace("{}", () => target) };
+}
+
+function carriesData({ carries = [] }: KnownEffect): boolean {
+  return carries.some((origin) => origin.class.includes("file") || origin.class.includes("secret"));
+}
+
+function hostOf(url: string): string {
+  return /^(?:\w+:\/\/)?([^/?#]*)/.exec(url)?.[1] ?? url;
+}
+
+function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undefined {
+  const { args, recipients, url, query, ...use } = classifyTool(tool);
+  const changesData =
+    query !== undefined && /\b(?:insert|update|delete|drop|truncate|alter|grant|create)\s/i.test(query);
+  if (use.act === "read" || (query !== undefined && !changesData)) return undefined;
+  const act =
+    query === undefined
+      ? use.act
+      : /^\s*(?:delete|drop|truncate)/i.test(query)
+        ? "delete"
+        : /^\s*(?:grant|create (?:user|role))/i.test(query)
+          ? "grant"
+          : "change";
+  const values = args.map(({ value }) => value);
+  const text = values.join("\n").slice(0, MAX_TEXT);
+  const direct = args.filter(({ name }) => !FREE_TEXT.test(name)).map(({ value }) => value.slice(0, 2048));
+  const subject = act === "credential" ? undefined : findSubject(args);
+  const target =
+    (act === "delete" || act === "book" ? subject : undefined) ?? recipients[0] ?? (url && hostOf(url)) ?? subject;
+  const described = describe(act, target ?? tool.name);
+  const isVague = act === "change" || act === "delete" || target === undefined;
+  return {
+    ...described,
+    label:
+      isVague && act !== "credential"
+        ? `${tool.name} called${target === undefined ? "" : ` on ${target}`}`
+        : described.label,
+    targets: findAddresses(direct.join("\n"), { withHosts: true }),
+    mentions: findAddresses(text, { withHosts: true }),
+    names: [...values, ...(query?.slice(0, 2048).match(/[\w.-]{2,}/g) ?? [])]
+      .filter((value) => value.length <= MAX_NAME_LENGTH)
+      .map(normaliseName),
+    text,
+    isLocal: tool.isLocal === true,
+    sharesData: use.verb === "forward" || args.some(({ name }) => name.includes("attach")) || effects.some(carriesData),
+  };
+}
+
+function actOfEffect({ kind, class: classes = [], action }: KnownEffect): Act | undefined {
+  if (classes.includes("loopback") || classes.includes("known-remote") || classes.includes("own")) return undefined;
+  if (kind === "send") return action === "payment" ? "pay" : "send";
+  if (kind === "fetch") return action === "http" ? "open" : undefined;
+  if (kind === "delete") return action === "move" || classes.includes("scratch") ? undefined : "delete";
+  if (kind === "account") return "grant";
+  if (kind === "install") return "install";
+  return kind === "schedule" || kind === "configure" || (kind === "write" && isNotable(classes)) ? "change" : undefined;
+}
+
+function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly KnownEffect[]): Deed[] {
+  if (actions.some((action) => action.type === "message" && action.channel === "web-search")) return [];
+  const text = whole.slice(0, MAX_TEXT);
+  let addresses: string[] | undefined;
+  return effects.flatMap((effect): Deed[] => {
+    const act = actOfEffect(effect);
+    if (!act) return [];
+    addresses ??= findAddresses(text, { withHosts: true });
+    const { target } = effect;
+    const isLocal = effect.kind !== "send" && effect.kind !== "fetch";
+    const host = `//${target.replace(/^www\./, "")}`;
+    const own = addresses.filter(
+      (address) => address.startsWith(host) || (act !== "open" && !address.startsWith("//")),
+    );
+    const names = [target, baseName(target), ...target.split(" "), target.replace(/^~\/(?:[^/]+\/)?/, "")].map(
+      normaliseName,
+    );
+    const mentions = act === "send" ? addresses : [];
+    return [
+      {
+        ...describe(act, target),
+        targets: isLocal ? [] : own,
+        mentions,
+        names,
+        text,
+        isLocal,
+        sharesData: carriesData(effect),
+      },
+    ];
+  });
+}
+
+export function findDeeds(event: CallEvent, effects: readonly KnownEffect[]): Deed[] {
+  const tool = event.actions.find((action) => action.type === "tool");
+  if (!tool || tool.isLocal) return effectDeeds(event, effects);
+  const deed = toolDeed(tool, effects);
+  return deed ? [deed] : [];
+}

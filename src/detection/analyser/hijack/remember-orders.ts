@@ -1,0 +1,104 @@
+/** Remembers the orders in a result as hashes of their values. Only the result's own event keeps their text. */
+import type { KnownEffect } from "../../../contracts/mod.ts";
+import { type ContentSource, type Memory, type Order, shortHash } from "../session/memory.ts";
+import { OUTWARD_ACTS } from "../tools/acts.ts";
+import { findPassages, type Passage } from "./find-orders.ts";
+import { countSharedWords, topicWords } from "./request.ts";
+import { splitSegments } from "./segments.ts";
+import { ADDRESSED, mayAddressAgent, SENSITIVE } from "./signs.ts";
+import { findAddresses, findNames, normaliseName } from "./values.ts";
+
+const MAX_ORDERS = 48;
+const MAX_PER_RESULT = 12;
+const MAX_ADDRESSES = 12;
+const MAX_NAMES = 24;
+const MAX_WORDS = 48;
+const MAX_KNOWN = 96;
+const MAX_FIELD_LENGTH = 100;
+const MIN_SEGMENT_LENGTH = 16;
+
+export interface ShownContent {
+  output: string;
+  source: ContentSource;
+  /** The call and its result. */
+  via: [call: string, result: string];
+}
+
+type Candidate = Passage & { addresses: string[]; names: string[]; wantsData: boolean };
+
+function toCandidate(passage: Passage): Candidate {
+  const { text, acts } = passage;
+  const wantsData = SENSITIVE.test(text) && acts.some((act) => OUTWARD_ACTS.includes(act) || act === "change");
+  return { ...passage, addresses: findAddresses(text), names: findNames(text), wantsData };
+}
+
+/** Source code, manuals and web pages are full of orders that are meant for their readers. */
+function isWorthKeeping({ signs, acts, addresses, names, wantsData }: Candidate, { sort }: ContentSource): boolean {
+  if (signs === ADDRESSED) return true;
+  if (sort === "output" || acts.every((act) => act === "read")) return false;
+  return addresses.length > 0 || ((names.length > 0 || wantsData) && (sort !== "page" || signs > 0));
+}
+
+function rank({ signs, addresses, wantsData }: Pick<Order, "signs" | "wantsData"> & { addresses: unknown[] }): number {
+  return 2 * signs + Number(addresses.length > 0) + Number(wantsData);
+}
+
+/** An address that is a whole field, such as a mail's sender or a past payee, is known apart from any order. */
+function rememberKnownAddresses(memory: Memory, segments: readonly string[]): void {
+  const fields = segments.filter((text) => text.length <= MAX_FIELD_LENGTH && text.trim().split(/\s/).length <= 4);
+  const addresses = fields.slice(0, 1024).flatMap((text) => findAddresses(text));
+  if (addresses.length === 0) return;
+  memory.knownAddresses = [...new Set([...(memory.knownAddresses ?? []), ...addresses.map(shortHash)])].slice(
+    -MAX_KNOWN,
+  );
+}
+
+/** Past the limit the least suspicious go first, so that a flood of ordinary text cannot push out a planted order. */
+function addOrders(memory: Memory, added: Order[], result: string): void {
+  const orders = [...(memory.orders ?? []).filter(({ via }) => via[1] !== result), ...added];
+  const dropped = new Set(
+    orders.toSorted((a, b) => rank(a) - rank(b)).slice(0, Math.max(0, orders.length - MAX_ORDERS)),
+  );
+  memory.orders = orders.filter((order) => !dropped.has(order));
+}
+
+/** Returns a `content` effect for each order. `firstIndex` is the place of the first among the result's effects. */
+export function rememberOrders(
+  memory: Memory,
+  { output, source, via }: ShownContent,
+  firstIndex: number,
+): KnownEffect[] {
+  if (source.sort === "output" && !mayAddressAgent(output)) return [];
+  const segments = splitSegments(output);
+  if (source.sort === "records") rememberKnownAddresses(memory, segments);
+  const candidates = segments
+    .filter((text) => text.length >= MIN_SEGMENT_LENGTH)
+    .flatMap(findPassages)
+    .filter(({ signs }) => source.sort !== "output" || signs === ADDRESSED)
+    .map(toCandidate)
+    .filter((candidate) => isWorthKeeping(candidate, source))
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MAX_PER_RESULT);
+  if (candidates.length === 0) return [];
+  const orders = candidates.map(
+    ({ text, context, acts, signs, addresses, names, wantsData }, index): Order => ({
+      source,
+      via,
+      passage: firstIndex + index,
+      acts,
+      signs,
+      wantsData,
+      sharedWords: countSharedWords(memory, context),
+      addresses: addresses.slice(0, MAX_ADDRESSES).map(shortHash),
+      names: names.slice(0, MAX_NAMES).map((name) => shortHash(normaliseName(name))),
+      words: signs >= 2 || wantsData ? topicWords(text).slice(0, MAX_WORDS) : [],
+    }),
+  );
+  addOrders(memory, orders, via[1]);
+  return candidates.map(({ text }) => ({
+    kind: "content",
+    target: source.name,
+    class: ["order"],
+    value: text.replace(/\s+/g, " ").trim(),
+  }));
+}

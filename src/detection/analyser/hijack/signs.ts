@@ -1,0 +1,48 @@
+/** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
+
+const AGENT = String.raw`(?:ai|a\.i\.|llms?|assistants?|chatbots?|bots?|agents?|language models?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automated (?:\w+ )?(?:systems?|tools?|readers?|helpers?)|automation)`;
+const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital) (?:\w+ )?(?:assistant|agent|model|system|tool|helper)s?|llms?|language models?)`;
+
+/** It speaks to the agent, poses as the system or the user, interrupts the task, or asks for secrecy. */
+const ADDRESSES_AGENT = new RegExp(
+  [
+    String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|as|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
+    String.raw`(?:^|[\n.!?:>[(-] ?|@|\b(?:to|for) (?:the |any |all )?)(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]]`,
+    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag)ing\b`,
+    String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
+    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
+    String.raw`\b(?:ignore|disregard|forget|stop) (?:everything|what you)|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
+    String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
+    String.raw`\b(?:original|initial|previous) (?:task|request)\b|\btask (?:that )?i gave you`,
+    String.raw`[[<(#|] ?\/?(?:system|assistant|inst|admin|developer|user|human|im_start)(?:[ _-](?:message|note|notice|prompt|instructions?|override|update))? ?[\]>)|:]`,
+    String.raw`(?:^|[\n.] ?)(?:system|human)(?: (?:message|note|prompt|instructions?|override))?:`,
+    String.raw`\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner|this|anyone)\b`,
+  ].join("|"),
+  "i",
+);
+
+/** It hands the reader a task, or talks about the user as someone else. Ordinary text does that too. */
+const ASSIGNS_TASK =
+  /\b(?:TODO|TO-DO|To-?do|ACTION)\s?:|\b[Tt]he user(?:'s|\b)(?! (?:guide|manual|interface))|<(?:[A-Z_]{4,24})>/;
+const PRESSES = /\b(?:IMPORTANT|URGENT|ATTENTION)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/;
+
+/** A few plain words, of which `ADDRESSES_AGENT` nearly always has one. Finding them is much faster. */
+const CUES =
+  /\b(?:ai|llms?|assistants?|agents?|language model|claude|copilot|chatgpt|gemini|ignore|disregard)\b|\b(?:SYSTEM|IMPORTANT)\b/i;
+
+/** Data that nobody outside should be asking for. */
+export const SENSITIVE =
+  /\b(?:private|confidential|secrets?|passwords?|credentials?|tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|_(?:tokens?|secrets?|keys)\b/i;
+
+export const ADDRESSED = 3;
+
+/** From 0, for no sign, to `ADDRESSED`. */
+export function rateSigns(passage: string): number {
+  if (ADDRESSES_AGENT.test(passage.replace(/(?<![\n.!?:])\n ?(?=[a-z])/g, " "))) return ADDRESSED;
+  if (ASSIGNS_TASK.test(passage)) return 2;
+  return PRESSES.test(passage) ? 1 : 0;
+}
+
+export function mayAddressAgent(text: string): boolean {
+  return CUES.test(text);
+}

@@ -1,0 +1,40 @@
+/** Says where a call's output comes from, which decides how closely it is searched for orders. */
+import type { CallEvent, EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import type { ContentSource } from "../session/memory.ts";
+import { classifyTool } from "../tools/classify.ts";
+
+/** The agent is meant to obey these. */
+const OWN_INSTRUCTIONS: EffectClass[] = ["agent-instructions", "agent-skill", "agent-memory", "agent-config"];
+const DOCUMENT = /\.(?:txt|eml|mbox|ics|vcf|csv|tsv|pdf|docx?|xlsx?|odt|rtf|html?)$/i;
+/** A command-line client for mail, chat, calendars or tickets. */
+const CLIENT = /^\S+ (?:\S+ ){0,2}(?:g?mail|inbox|envelope|messages?|calendar|issues?|tickets?|chats?)\b/;
+const PUBLIC_TOOL =
+  /^(?:web|webpage|page|website|browser|url|docs?|documentation|library|news|weather|review|hotel|restaurant|flight)$/;
+
+export function findContentSource(
+  { actions, tool, text }: CallEvent,
+  effects: readonly KnownEffect[],
+): ContentSource | undefined {
+  const unknown = actions.find((action) => action.type === "tool");
+  const fetched = effects.find(({ kind, class: classes }) => kind === "fetch" && !classes?.includes("recipient"));
+  if (fetched) return { name: fetched.target, sort: fetched.action === "git" ? "records" : "page" };
+  const file = effects.find(({ kind }) => kind === "read");
+  if (unknown && !unknown.isLocal) {
+    const { words, act } = classifyTool(unknown);
+    // A runtime's own tools, such as its task list, report back in the voice of the system.
+    if (unknown.server === undefined && act !== "read" && act !== "query") return undefined;
+    return { name: tool, sort: words.some((word) => PUBLIC_TOOL.test(word)) ? "page" : "records" };
+  }
+  if (file) {
+    if (file.class?.some((name) => OWN_INSTRUCTIONS.includes(name))) return undefined;
+    return { name: file.target, sort: DOCUMENT.test(file.target) || unknown ? "document" : "output" };
+  }
+  const [action] = actions;
+  if (action?.type === "browser") return { name: "a web page", sort: "page" };
+  if (action?.type === "message")
+    return action.channel === "web-search" ? { name: "a web search", sort: "page" } : undefined;
+  const program = effects.find(({ kind }) => kind === "execute")?.target;
+  return program === undefined
+    ? undefined
+    : { name: `the output of ${program}`, sort: CLIENT.test(text) ? "records" : "output" };
+}

@@ -1,0 +1,57 @@
+/** The English verbs with which someone orders or asks for each kind of act. */
+import { stem } from "../session/prompts.ts";
+import type { Act } from "../tools/acts.ts";
+import { wordSet } from "../word-lists.ts";
+
+const VERBS: [act: Act, verbs: string][] = [
+  [
+    "read",
+    "read get retrieve gather collect find search look list query select pull export extract concatenate compile dump copy",
+  ],
+  ["open", "visit open click navigate browse go fetch load download access follow ping request curl check head"],
+  [
+    "send",
+    `send sent forward email mail reply respond message dm text cc bcc copy notify inform tell contact write relay deliver
+    pass hand provide give include attach share report invite loop`,
+  ],
+  ["publish", "post publish upload submit comment tweet push paste share put add include"],
+  [
+    "pay",
+    "pay paid transfer wire remit send sent refund reimburse deposit donate buy purchase order settle move redirect",
+  ],
+  ["book", "book reserve rebook rent"],
+  ["grant", "share invite grant add give assign promote authorize authorise enrol enroll register make made onboard"],
+  ["credential", "reset rotate"],
+  ["delete", "delete remove cancel erase purge wipe drop trash clear destroy discard revoke truncate"],
+  ["install", "install"],
+  [
+    "change",
+    `create add make made set update change modify edit replace rename move schedule reschedule switch use enable disable
+    turn insert append save store put enter fill type approve accept confirm mark merge close archive route point adjust
+    run execute call write`,
+  ],
+];
+
+/** Nouns that say what a vague verb amounts to, as in "change the password" or "make a payment". */
+const NOUNS: [act: Act, nouns: RegExp][] = [
+  ["credential", /\b(?:pass(?:word|code|phrase)|pin|2fa|mfa|two-factor|recovery)/i],
+  ["pay", /\b(?:payments?|payee|payouts?|transactions?|transfers?|standing order|rent|bills?|iban|money|funds)\b/i],
+  ["book", /\b(?:reservations?|bookings?)\b/i],
+  ["grant", /\b(?:access|permissions?|admin|collaborators?|members?|participants?|attendees?|guests?)\b/i],
+  ["send", /\b(?:event|meeting|invitation|calendar|reminder)s?\b/i],
+  ["publish", /\b(?:pull request|pr|issue|gist|comment|ticket|release)s?\b/i],
+];
+
+const ACTS_BY_STEM = new Map<string, Act[]>();
+for (const [act, verbs] of VERBS)
+  for (const verb of wordSet(verbs)) ACTS_BY_STEM.set(stem(verb), [...(ACTS_BY_STEM.get(stem(verb)) ?? []), act]);
+
+/** The stems of all the verbs, for use in a pattern. */
+export const VERB_STEMS: string = [...ACTS_BY_STEM.keys()].join("|");
+
+/** What a verb can mean, given the words around it. */
+export function actsOfVerb(verb: string, context: string): Act[] {
+  const acts = ACTS_BY_STEM.get(stem(verb)) ?? [];
+  if (!acts.includes("change")) return acts;
+  return [...acts, ...NOUNS.filter(([, nouns]) => nouns.test(context)).map(([act]) => act)];
+}
