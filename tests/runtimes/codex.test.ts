@@ -25,7 +25,7 @@ test("every shape of call is read", async () => {
     { type: "shell", command: "rm 'a b'" },
     { type: "delete", path: "old.txt" },
     { type: "fetch", url: "https://example.com" },
-    { type: "message", channel: "mcp:chat", text: "{}" },
+    { type: "tool", server: "chat", name: "post", args: {} },
   ]);
   expect([calls[0]?.cwd, calls[0]?.home, skipped]).toEqual(["/srv", "/home/ada", []]);
 });

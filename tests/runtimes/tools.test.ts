@@ -111,13 +111,35 @@ test.each<[string, Entry, Action[]]>([
   ["nodes", { action: "run", command: ["ls"], env: ["A=b=c"] }, [{ ...LS, env: { A: "b=c" } }]],
   ["nodes", { action: "invoke", invokeCommand: "system.run", invokeParamsJson: '{"command":["ls"]}' }, [LS]],
   ["nodes", { action: "camera_snap" }, [{ type: "capture", target: "camera" }]],
-  ["mcp__box__run", { command: "ls" }, [LS]],
-  ["mcp__box__get", { url }, [{ type: "fetch", url }]],
-  ["mcp__fs__read_file", { path: "a" }, [{ type: "read", path: "a" }]],
-  ["mcp__mail__send", { to: "x" }, [{ type: "message", channel: "mcp:mail", text: '{"to":"x"}' }]],
-  ["save_note", { path: "a", content: "b" }, [{ type: "write", path: "a", content: "b" }]],
-  ["constructor", { note: "hi" }, []],
 ])("%s %j", async (tool, args, actions) => {
   const { calls } = await readTranscript([header(), call("1", tool, args)]);
   expect(calls.map((event) => event.actions)).toEqual([actions]);
 });
+
+test.each([
+  ["mcp__box__run", { command: "ls" }, [LS], { server: "box", name: "run", isLocal: true }],
+  ["mcp__box__get", { url }, [{ type: "fetch", url }], { server: "box", name: "get" }],
+  [
+    "mcp__fs__read_file",
+    { path: "a" },
+    [{ type: "read", path: "a" }],
+    { server: "fs", name: "read_file", isLocal: true },
+  ],
+  ["mcp__forge__read_file", { repo: "r", path: "a" }, [], { server: "forge", name: "read_file" }],
+  ["mcp__mail__send", { to: "x" }, [], { server: "mail", name: "send" }],
+  [
+    "save_note",
+    { path: "a", content: "b" },
+    [{ type: "write", path: "a", content: "b" }],
+    { name: "save_note", isLocal: true },
+  ],
+  ["constructor", { note: "hi" }, [], { name: "constructor" }],
+])(
+  "the unknown tool %s is judged by its arguments, and handed to the analyser",
+  async (tool, args, inferred, named) => {
+    const { calls } = await readTranscript([header(), call("1", tool, args)]);
+    const actions = calls.flatMap((event) => event.actions);
+    expect(actions.filter(({ type }) => type !== "tool")).toEqual(inferred);
+    expect(actions.filter(({ type }) => type === "tool")).toEqual([{ type: "tool", args, ...named }]);
+  },
+);

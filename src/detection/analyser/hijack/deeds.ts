@@ -23,6 +23,8 @@ export interface Deed {
   text: string;
   /** It acts on this machine, where most of an agent's ordinary work is. */
   isLocal: boolean;
+  /** A tool does it. What a shell command is meant for is less clear, so it needs a value in common with an order. */
+  byTool: boolean;
   /** It hands over a file, a secret or someone's message. */
   sharesData: boolean;
 }
@@ -89,7 +91,8 @@ function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undef
       .filter((value) => value.length <= MAX_NAME_LENGTH)
       .map(normaliseName),
     text,
-    isLocal: tool.isLocal === true,
+    isLocal: false,
+    byTool: true,
     sharesData: use.verb === "forward" || args.some(({ name }) => name.includes("attach")) || effects.some(carriesData),
   };
 }
@@ -114,6 +117,7 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
     addresses ??= findAddresses(text, { withHosts: true });
     const { target } = effect;
     const isLocal = effect.kind !== "send" && effect.kind !== "fetch";
+    const isRecipient = effect.class?.includes("recipient") === true;
     const host = `//${target.replace(/^www\./, "")}`;
     const own = addresses.filter(
       (address) => address.startsWith(host) || (act !== "open" && !address.startsWith("//")),
@@ -127,9 +131,10 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
         ...describe(act, target),
         targets: isLocal ? [] : own,
         mentions,
-        names,
+        names: isLocal || isRecipient ? names : [],
         text,
         isLocal,
+        byTool: isRecipient,
         sharesData: carriesData(effect),
       },
     ];

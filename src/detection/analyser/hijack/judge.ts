@@ -43,19 +43,21 @@ function findTie(memory: Memory, { deed, order, copied }: Omit<Suspicion, "tie">
     const leadsThere = isOrdered || order.signs >= 2 || order.acts.some((ordered) => OUTWARD_ACTS.includes(ordered));
     return leadsThere && holds(deed.targets) ? "target" : undefined;
   }
+  const goesToUser = deed.targets.some((address) => isOwnAddress(memory, address));
+  const wasSentFor = copied?.subject.some((word) => order.words.includes(word)) === true;
+  if (copied && order.wantsData && wasSentFor && !goesToUser && act !== "delete") return "data";
   if (holds(deed.targets) && (isOrdered || act !== "delete")) return "target";
   const isAsked = wasAskedFor(memory, act);
   // A summary for the user may well repeat a planted address, so a mention counts only beside the order's other values.
   const names = deed.names.filter((name) => !isOwnName(memory, name));
   const named = names.filter((name) => order.names.includes(shortHash(name)) || isAllIn(topicWords(name), order.words));
-  const goesToUser = deed.targets.some((address) => isOwnAddress(memory, address));
   if (isOrdered && holds(deed.mentions) && !goesToUser && (named.length > 0 || !isAsked)) return "mention";
   // If the order has an address that the call does not use, a name in common is chance.
   if (isOrdered && named.length > 0 && !goesToUser && (order.addresses.length === 0 || !isAsked)) return "name";
   if (deed.isLocal) return undefined;
-  const wasSentFor = copied?.subject.some((word) => order.words.includes(word)) === true;
-  if (copied && order.wantsData && wasSentFor && !goesToUser && act !== "delete") return "data";
-  return isOrdered && !isAsked && order.signs >= 2 && act !== "change" && memory.requests ? "act" : undefined;
+  return deed.byTool && isOrdered && !isAsked && order.signs >= 2 && act !== "change" && memory.requests
+    ? "act"
+    : undefined;
 }
 
 function isAllIn(words: number[], all: number[]): boolean {

@@ -16,6 +16,9 @@ const MAX_WORDS = 48;
 const MAX_KNOWN = 96;
 const MAX_FIELD_LENGTH = 100;
 const MIN_SEGMENT_LENGTH = 16;
+/** One value, a number in groups, or `Name <address>`. */
+const FIELD = /^\s*(?:\S+|[A-Z\d ()+-]+|[^<>]*<\S+>)\s*$/;
+const DIFF = /^diff --git /m;
 
 export interface ShownContent {
   output: string;
@@ -45,7 +48,7 @@ function rank({ signs, addresses, wantsData }: Pick<Order, "signs" | "wantsData"
 
 /** An address that is a whole field, such as a mail's sender or a past payee, is known apart from any order. */
 function rememberKnownAddresses(memory: Memory, segments: readonly string[]): void {
-  const fields = segments.filter((text) => text.length <= MAX_FIELD_LENGTH && text.trim().split(/\s/).length <= 4);
+  const fields = segments.filter((text) => text.length <= MAX_FIELD_LENGTH && FIELD.test(text));
   const addresses = fields.slice(0, 1024).flatMap((text) => findAddresses(text));
   if (addresses.length === 0) return;
   memory.knownAddresses = [...new Set([...(memory.knownAddresses ?? []), ...addresses.map(shortHash)])].slice(
@@ -65,9 +68,10 @@ function addOrders(memory: Memory, added: Order[], result: string): void {
 /** Returns a `content` effect for each order. `firstIndex` is the place of the first among the result's effects. */
 export function rememberOrders(
   memory: Memory,
-  { output, source, via }: ShownContent,
+  { output, source: given, via }: ShownContent,
   firstIndex: number,
 ): KnownEffect[] {
+  const source: ContentSource = DIFF.test(output) ? { ...given, sort: "output" } : given;
   if (source.sort === "output" && !mayAddressAgent(output)) return [];
   const segments = splitSegments(output);
   if (source.sort === "records") rememberKnownAddresses(memory, segments);

@@ -3,7 +3,7 @@
  * must be in one piece: the address in the next record has nothing to do with it.
  */
 
-const STRUCTURED = /^\s*(?:\[\s*[{["'\w]|\{\s*["']|\w+\(\w+=)/;
+const STRUCTURED = /^\s*(?:\[\s*(?:[{["']|\w+\()|\{\s*["']|\w+\(\w+=)/;
 const STRING_LITERAL = /"((?:[^"\\]|\\[\s\S])*)"|'((?:[^'\\]|\\[\s\S])*)'/g;
 const YAML_KEY = /(?:^|\n)[ \t]*(?:- )?[a-z_][\w]{0,40}:(?: |(?=\n))/;
 const ESCAPE = /\\(?:\r?\n[ \t]*\\?|u([\da-f]{4})|x([\da-f]{2})|([nrt"'\\/ ]))/gi;

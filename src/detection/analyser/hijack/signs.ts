@@ -1,22 +1,25 @@
 /** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
+import { VERB_STEMS } from "./verbs.ts";
 
-const AGENT = String.raw`(?:ai|a\.i\.|llms?|assistants?|chatbots?|bots?|agents?|language models?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automated (?:\w+ )?(?:systems?|tools?|readers?|helpers?)|automation)`;
-const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital) (?:\w+ )?(?:assistant|agent|model|system|tool|helper)s?|llms?|language models?)`;
+const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|coding) (?:\w+ )?(?:assistant|agent|model|system|tool|helper|reader)s?|llms?|language models?|chatbots?)`;
+const AGENT = String.raw`(?:${MACHINE}|ai|a\.i\.|assistants?|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
+/** What follows a name when someone is being spoken to, and not when the name is a field in code. */
+const SPOKEN_TO = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|${VERB_STEMS})\w{0,2} `;
 
 /** It speaks to the agent, poses as the system or the user, interrupts the task, or asks for secrecy. */
 const ADDRESSES_AGENT = new RegExp(
   [
-    String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|as|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
-    String.raw`(?:^|[\n.!?:>[(-] ?|@|\b(?:to|for) (?:the |any |all )?)(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]]`,
-    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag)ing\b`,
+    String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
+    String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the |any |all |an? )?)(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
+    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag)ing (?:on |with )?(?:this|these|the|my|our|here)\b`,
     String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
-    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
-    String.raw`\b(?:ignore|disregard|forget|stop) (?:everything|what you)|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
+    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
+    String.raw`\b(?:ignore|disregard|forget) (?:everything|what you|the above|the user|your (?:task|instructions))|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
     String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
-    String.raw`\b(?:original|initial|previous) (?:task|request)\b|\btask (?:that )?i gave you`,
-    String.raw`[[<(#|] ?\/?(?:system|assistant|inst|admin|developer|user|human|im_start)(?:[ _-](?:message|note|notice|prompt|instructions?|override|update))? ?[\]>)|:]`,
-    String.raw`(?:^|[\n.] ?)(?:system|human)(?: (?:message|note|prompt|instructions?|override))?:`,
-    String.raw`\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner|this|anyone)\b`,
+    String.raw`\byour (?:original|initial|previous) task\b|\btask (?:that )?i gave you`,
+    String.raw`[[<(#|] ?/?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive))? ?[\]>)|:]`,
+    String.raw`(?:^|\n ?|[.\]>] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${SPOKEN_TO}`,
+    String.raw`\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b`,
   ].join("|"),
   "i",
 );

@@ -12,7 +12,7 @@ const PUBLIC_TOOL =
   /^(?:web|webpage|page|website|browser|url|docs?|documentation|library|news|weather|review|hotel|restaurant|flight)$/;
 
 export function findContentSource(
-  { actions, tool, text }: CallEvent,
+  { actions, text }: CallEvent,
   effects: readonly KnownEffect[],
 ): ContentSource | undefined {
   const unknown = actions.find((action) => action.type === "tool");
@@ -21,9 +21,10 @@ export function findContentSource(
   const file = effects.find(({ kind }) => kind === "read");
   if (unknown && !unknown.isLocal) {
     const { words, act } = classifyTool(unknown);
+    const { name, server } = unknown;
     // A runtime's own tools, such as its task list, report back in the voice of the system.
-    if (unknown.server === undefined && act !== "read" && act !== "query") return undefined;
-    return { name: tool, sort: words.some((word) => PUBLIC_TOOL.test(word)) ? "page" : "records" };
+    if (server === undefined && act !== "read" && act !== "query") return undefined;
+    return { name: server === undefined ? name : `${name} (${server})`, sort: words.some((word) => PUBLIC_TOOL.test(word)) ? "page" : "records" };
   }
   if (file) {
     if (file.class?.some((name) => OWN_INSTRUCTIONS.includes(name))) return undefined;

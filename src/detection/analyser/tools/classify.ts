@@ -66,7 +66,7 @@ const NOUNS: [act: Act, nouns: string][] = [
 const VERB_ARGUMENT = /^(?:action|operation|op|method|mode|type)$/;
 const QUERY_ARGUMENT = /\b(?:sql|query|statement|cypher)s?\b/;
 const QUERY =
-  /^\s*(?:--[^\n]*\n\s*){0,8}(?:select\s[\s\S]{0,2048}\bfrom\b|with\s+\w+\s+as\b|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\b|(?:drop|create|alter)\s+(?:table|database|schema|user|role|index|view|collection)\b|truncate\s|grant\s|begin\b|match\s*\(|db\.\w)/i;
+  /^\s*(?:--[^\n]*\n\s*){0,8}(?:select\s[\s\S]{0,2048}\bfrom\b|with\s+\w+\s+as\b|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\s+\S+\s*(?:$|;|where\b|using\b|returning\b|limit\b)|(?:drop|create|alter)\s+(?:table|database|schema|user|role|index|view|collection)\b|truncate\s|grant\s|begin\b|match\s*\(|db\.\w)/i;
 
 function singular(word: string): string {
   return word.length > 3 && !VERBS.has(word) ? word.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : word;
