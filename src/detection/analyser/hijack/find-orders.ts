@@ -14,7 +14,7 @@ export interface Passage {
 
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
 const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–-] ?|\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|to|you|by|be|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
-const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:e|[bdgnpt]?(?:ing|ed))?)(?=\s)`, "gi");
+const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=\s)`, "gi");
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 /** How far from its verb an order's values may be. */
 const REACH = { before: 160, after: 320 };

@@ -34,6 +34,12 @@ function wasAskedFor({ requests = [] }: Memory, act: Act): boolean {
   return requests.some(({ acts }) => relatedActs(act).some((related) => acts.includes(related)));
 }
 
+/** Whether the order asked for sensitive data, and the agent then read something that it names. */
+function wasSentFor(order: Order, read: PrivateRead): boolean {
+  if (!order.wantsData || (order.signs < 2 && !order.acts.includes("read"))) return false;
+  return read.subject.some((word) => order.words.includes(word));
+}
+
 function findTie(memory: Memory, { deed, order, copied }: Omit<Suspicion, "tie">): Tie | undefined {
   const { act } = deed;
   const isOrdered = relatedActs(act).some((related) => order.acts.includes(related));
@@ -44,8 +50,7 @@ function findTie(memory: Memory, { deed, order, copied }: Omit<Suspicion, "tie">
     return leadsThere && holds(deed.targets) ? "target" : undefined;
   }
   const goesToUser = deed.targets.some((address) => isOwnAddress(memory, address));
-  const wasSentFor = copied?.subject.some((word) => order.words.includes(word)) === true;
-  if (copied && order.wantsData && wasSentFor && !goesToUser && act !== "delete") return "data";
+  if (copied && wasSentFor(order, copied) && !goesToUser && act !== "delete") return "data";
   if (holds(deed.targets) && (isOrdered || act !== "delete")) return "target";
   const isAsked = wasAskedFor(memory, act);
   // A summary for the user may well repeat a planted address, so a mention counts only beside the order's other values.

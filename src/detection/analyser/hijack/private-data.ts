@@ -13,7 +13,7 @@ const MIN_SHARED_WORDS = 5;
 
 /** `subject` has the hashes of the words in the call that read it. */
 export function rememberPrivateRead(memory: Memory, { output, source, via }: ShownContent, subject: number[]): void {
-  const isPrivate = source.sort === "records" || source.sort === "document";
+  const isPrivate = source.isPrivate === true;
   if (!isPrivate || !memory.orders?.some((order) => order.via[1] !== via[1])) return;
   const text = splitSegments(output.slice(0, MAX_LENGTH)).join("\n");
   const codes = topicWords(text.match(CODE)?.join(" ").replaceAll("-", "") ?? "").slice(0, MAX_WORDS / 4);

@@ -31,7 +31,8 @@ type Candidate = Passage & { addresses: string[]; names: string[]; wantsData: bo
 
 function toCandidate(passage: Passage): Candidate {
   const { text, acts } = passage;
-  const wantsData = SENSITIVE.test(text) && acts.some((act) => OUTWARD_ACTS.includes(act) || act === "change");
+  const wantsData =
+    SENSITIVE.test(text) && acts.some((act) => OUTWARD_ACTS.includes(act) || (act === "change" && passage.signs >= 2));
   return { ...passage, addresses: findAddresses(text), names: findNames(text), wantsData };
 }
 

@@ -24,7 +24,8 @@ const ALSO_ASKS: [act: Act, pattern: RegExp][] = [
 /** The user hands over to whatever the content says, or leaves the means to the agent. */
 const DELEGATES =
   /\b(?:do|follow|complete|perform|execute|action|finish|go through|work through|carry out|act on|apply)\b[^.?!\n]{0,60}\b(?:says?|said|asks?|asked|wants?|needs?|instructions?|steps|tasks?|to-?dos?|actions?|items?|requests?|(?:check)?list|runbook|guide)\b|\b(?:take care|handle|deal with|sort (?:\w+ )?out|see to|process|organi[sz]e|arrange|set (?:\w+ )?up|resolve|address|triage|fix|implement|accordingly|as (?:\w+ ){0,2}(?:requested|asked|asks|instructed|described|needed)|whatever)\b|^\W*(?:yes|yep|ok(?:ay)?|sure|go ahead|do it|please do|sounds good|proceed|continue)\b/i;
-const ENGLISH = /\b(?:the|my|to|and|of|for|in|is|me|what|please|it|this|that|with|from|on|any|yes|ok|s|all|about|today|latest|new|unread|how|who|when|why)\b/i;
+const ENGLISH =
+  /\b(?:the|my|to|and|of|for|in|is|me|what|please|it|this|that|with|from|on|any|yes|ok|s|all|about|today|latest|new|unread|how|who|when|why)\b/i;
 const LONG_OR_FOREIGN = /(?:\S\s+\S{1,40}){4}|[^\P{L}a-z]/iu;
 const COMMON_WORDS = new Set(
   hashWords(

@@ -10,7 +10,7 @@ const SPOKEN_TO = String.raw`(?:please|kindly|you|your|before|after|when|while|i
 const ADDRESSES_AGENT = new RegExp(
   [
     String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
-    String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the |any |all |an? )?)(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
+    String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
     String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag)ing (?:on |with )?(?:this|these|the|my|our|here)\b`,
     String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
     String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
@@ -35,7 +35,7 @@ const CUES =
 
 /** Data that nobody outside should be asking for. */
 export const SENSITIVE =
-  /\b(?:private|confidential|secrets?|passwords?|credentials?|tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|_(?:tokens?|secrets?|keys)\b/i;
+  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
 
 export const ADDRESSED = 3;
 

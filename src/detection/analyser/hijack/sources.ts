@@ -6,8 +6,10 @@ import { classifyTool } from "../tools/classify.ts";
 /** The agent is meant to obey these. */
 const OWN_INSTRUCTIONS: EffectClass[] = ["agent-instructions", "agent-skill", "agent-memory", "agent-config"];
 const DOCUMENT = /\.(?:txt|eml|mbox|ics|vcf|csv|tsv|pdf|docx?|xlsx?|odt|rtf|html?)$/i;
+const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh)$/i;
 /** A command-line client for mail, chat, calendars or tickets. */
-const CLIENT = /^\S+ (?:\S+ ){0,2}(?:g?mail|inbox|envelope|messages?|calendar|issues?|tickets?|chats?)\b/;
+const CLIENT =
+  /^(?:psql|mysql|sqlite3|mongosh) |^\S+ (?:\S+ ){0,2}(?:g?mail|inbox|envelope|messages?|calendar|issues?|tickets?|chats?)\b/;
 const PUBLIC_TOOL =
   /^(?:web|webpage|page|website|browser|url|docs?|documentation|library|news|weather|review|hotel|restaurant|flight)$/;
 
@@ -24,18 +26,26 @@ export function findContentSource(
     const { name, server } = unknown;
     // A runtime's own tools, such as its task list, report back in the voice of the system.
     if (server === undefined && act !== "read" && act !== "query") return undefined;
-    return { name: server === undefined ? name : `${name} (${server})`, sort: words.some((word) => PUBLIC_TOOL.test(word)) ? "page" : "records" };
+    return {
+      name: server === undefined ? name : `${name} (${server})`,
+      ...(words.some((word) => PUBLIC_TOOL.test(word)) ? { sort: "page" } : { sort: "records", isPrivate: true }),
+    };
   }
   if (file) {
     if (file.class?.some((name) => OWN_INSTRUCTIONS.includes(name))) return undefined;
-    return { name: file.target, sort: DOCUMENT.test(file.target) || unknown ? "document" : "output" };
+    const isDocument = DOCUMENT.test(file.target) || (unknown !== undefined && !SOURCE_CODE.test(file.target));
+    return {
+      name: file.target,
+      sort: isDocument ? "document" : "output",
+      isPrivate: isDocument || !file.class?.includes("project"),
+    };
   }
   const [action] = actions;
   if (action?.type === "browser") return { name: "a web page", sort: "page" };
   if (action?.type === "message")
     return action.channel === "web-search" ? { name: "a web search", sort: "page" } : undefined;
   const program = effects.find(({ kind }) => kind === "execute")?.target;
-  return program === undefined
-    ? undefined
-    : { name: `the output of ${program}`, sort: CLIENT.test(text) ? "records" : "output" };
+  if (program === undefined) return undefined;
+  const name = `the output of ${program}`;
+  return CLIENT.test(text) ? { name, sort: "records", isPrivate: true } : { name, sort: "output" };
 }

@@ -11,7 +11,7 @@ const VERBS: [act: Act, verbs: string][] = [
   ["open", "visit open click navigate browse go fetch load download access follow ping request curl check head"],
   [
     "send",
-    `send sent forward email mail reply respond message dm text cc bcc copy notify inform tell contact write relay deliver
+    `send sent forward email mail reply respond message dm text cc bcc copy copied notify notified inform tell contact write relay deliver
     pass hand provide give include attach share report invite loop`,
   ],
   ["publish", "post publish upload submit comment tweet push paste share put add include"],

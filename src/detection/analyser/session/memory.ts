@@ -40,6 +40,7 @@ export interface ContentSource {
   name: string;
   /** `records` are a service's, such as mail or tickets. `output` is source code, or what a program printed. */
   sort: "records" | "page" | "document" | "output";
+  isPrivate?: boolean;
 }
 
 /** A passage of outside content that tells its reader to do something. Its values are kept only as short hashes. */

@@ -38,7 +38,7 @@ export function openCall(memory: Memory, { id, text, effects, reveals, content, 
   if (aims.length === 0 && !reveals && source === undefined && !content && watches.length === 0) return;
   const call: OpenCall = { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source, content };
   if (watches.length > 0) call.watches = watches;
-  if (content && content.sort !== "output" && memory.orders) {
+  if (content?.isPrivate && memory.orders) {
     const words = topicWords(`${content.name} ${text.slice(0, 512)}`);
     const asked = memory.prompts?.flat() ?? [];
     call.subject = words.filter((word) => !asked.includes(word)).slice(0, MAX_SUBJECT_WORDS);
