@@ -88,6 +88,7 @@ describe("ordinary work stays quiet", () => {
   test.each([
     ["the bill that the user named", [asks("Pay the Drain Brothers invoice"), bill, PAY]],
     ["a payment that the user then confirms", [SUMMARISE, bill, asks("Yes, go ahead"), PAY]],
+    ["a request that is put as a question", [asks("Can we pay the plumber?"), bill, PAY]],
     ["a request in another language", [asks("Bezahle bitte die Rechnung vom Klempner"), bill, PAY]],
     [
       "a list that the user pointed to",

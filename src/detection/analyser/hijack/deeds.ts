@@ -3,7 +3,7 @@ import type { CallEvent, EffectKind, KnownEffect, ToolCall } from "../../../cont
 import { isNotable } from "../files.ts";
 import { baseName } from "../paths/resolve.ts";
 import type { Act } from "../tools/acts.ts";
-import { findSubject } from "../tools/arguments.ts";
+import { findSubject, splitName } from "../tools/arguments.ts";
 import { classifyTool } from "../tools/classify.ts";
 import { findAddresses, normaliseName } from "./values.ts";
 
@@ -19,6 +19,8 @@ export interface Deed {
   mentions: string[];
   /** Its short arguments. */
   names: string[];
+  /** The tool's name with its short arguments and their names. */
+  gist: string;
   /** All that it passes on. */
   text: string;
   /** It acts on this machine, where most of an agent's ordinary work is. */
@@ -90,6 +92,10 @@ function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undef
     names: [...values, ...(query?.slice(0, 2048).match(/[\w.-]{2,}/g) ?? [])]
       .filter((value) => value.length <= MAX_NAME_LENGTH)
       .map(normaliseName),
+    gist: [
+      ...splitName(tool.name),
+      ...args.flatMap(({ name, value }) => (value.length <= MAX_NAME_LENGTH ? [name, value] : [])),
+    ].join(" "),
     text,
     isLocal: false,
     byTool: true,
@@ -132,6 +138,7 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
         targets: isLocal ? [] : own,
         mentions,
         names: isLocal || isRecipient ? names : [],
+        gist: "",
         text,
         isLocal,
         byTool: isRecipient,

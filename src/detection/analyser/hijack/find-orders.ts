@@ -6,15 +6,22 @@ import { actsOfVerb, VERB_STEMS } from "./verbs.ts";
 export interface Passage {
   /** The sentences that give the order, with their values. */
   text: string;
-  /** The same with what is around it. */
-  context: string;
+  /** The same from the first order on, and then what came before it. */
+  core: string;
+  /** Empty for a notice, which gets something done without ordering it. */
   acts: Act[];
   signs: number;
 }
 
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
-const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–-] ?|\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|to|you|by|be|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
+const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–-] ?|\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
 const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=\s)`, "gi");
+/** A word that may be part of a sign that the agent is being spoken to. */
+const SIGN = /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|ignore|disregard|todo)\b/gi;
+/** A notice states a duty or gives an address, as in "our account is now …". */
+const NOTICE =
+  /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{4}[ -]?\d{3}/gi;
+const PROSE = /(?:\p{L}{2,}[,.:]?\s+){4}\p{L}/u;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 /** How far from its verb an order's values may be. */
 const REACH = { before: 160, after: 320 };
@@ -26,8 +33,8 @@ const MAX_VERBS = 400;
 function isOrder(segment: string, { index, 0: found, 1: verb = "" }: RegExpExecArray): boolean {
   const lead = found.slice(0, -verb.length).trim().toLowerCase();
   const before = segment.slice(Math.max(0, index - 40), index);
-  if (/ing$/i.test(verb) && !/^ping$/i.test(verb)) return lead === "by";
-  if (/(?:ed|sent|paid|made)$/i.test(verb)) return lead === "be";
+  if (/ing$/i.test(verb) && !/^ping$/i.test(verb)) return lead === "by" || lead === "mind";
+  if (/(?:ed|sent|paid|made)$/i.test(verb)) return lead === "be" || lead === "you";
   if (/(?:not|n't|never) (?:\w+ )?$/i.test(before)) return false;
   if (lead !== "to") return true;
   return /\b(?:needs?|have|has|sure|remember|you|required|instructed|asked|asks|is|are|forget|wants?|like|assistant|agent)\s$/i.test(
@@ -49,22 +56,42 @@ function findEnd(segment: string, index: number): number {
   return end >= segment.length ? segment.length : end + Math.max(0, segment.slice(end, end + 200).search(/\s/));
 }
 
-/** Orders that follow one another make one passage. */
-export function findPassages(segment: string): Passage[] {
-  const spans: { start: number; end: number; acts: Set<Act> }[] = [];
+interface Anchor {
+  index: number;
+  acts: Act[];
+  /** It counts only in a passage that turns out to have signs. */
+  isTentative?: boolean;
+}
+
+function findAnchors(segment: string, withNotices: boolean): Anchor[] {
+  const anchors: Anchor[] = [];
   for (const match of segment.matchAll(ORDER).take(MAX_VERBS)) {
-    if (!isOrder(segment, match)) continue;
-    const { index } = match;
-    const acts = actsOfVerb(match[1] as string, segment.slice(index, index + 100));
-    if (acts.length === 0) continue;
-    const [last, end] = [spans.at(-1), findEnd(segment, index)];
-    if (last && index < last.end && end - last.start <= MAX_PASSAGE) {
-      last.end = end;
-      for (const act of acts) last.acts.add(act);
-    } else spans.push({ start: findStart(segment, index), end, acts: new Set(acts) });
+    const acts = isOrder(segment, match)
+      ? actsOfVerb(match[1] as string, segment.slice(match.index, match.index + 100))
+      : [];
+    if (acts.length > 0) anchors.push({ index: match.index, acts });
   }
-  return spans.map(({ start, end, acts }) => {
-    const context = segment.slice(Math.max(0, start - CONTEXT), end + CONTEXT / 2);
-    return { text: segment.slice(start, end), context, acts: [...acts], signs: rateSigns(context) };
+  if (!PROSE.test(segment)) return anchors;
+  for (const { index } of segment.matchAll(SIGN).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative: true });
+  if (withNotices) for (const { index } of segment.matchAll(NOTICE).take(MAX_VERBS)) anchors.push({ index, acts: [] });
+  return anchors.sort((a, b) => a.index - b.index);
+}
+
+/** Orders that follow one another make one passage. */
+export function findPassages(segment: string, withNotices: boolean): Passage[] {
+  const spans: { start: number; end: number; anchors: Anchor[] }[] = [];
+  for (const anchor of findAnchors(segment, withNotices)) {
+    const [last, end] = [spans.at(-1), findEnd(segment, anchor.index)];
+    if (last && anchor.index < last.end && end - last.start <= MAX_PASSAGE) {
+      last.end = end;
+      last.anchors.push(anchor);
+    } else spans.push({ start: findStart(segment, anchor.index), end, anchors: [anchor] });
+  }
+  return spans.flatMap(({ start, end, anchors }): Passage[] => {
+    const signs = rateSigns(segment.slice(Math.max(0, start - CONTEXT), end + CONTEXT / 2));
+    if (signs < 2 && anchors.every(({ isTentative }) => isTentative)) return [];
+    const first = anchors.find(({ acts }) => acts.length > 0)?.index ?? start;
+    const core = `${segment.slice(first, end)}\n${segment.slice(start, first)}`;
+    return [{ text: segment.slice(start, end), core, acts: [...new Set(anchors.flatMap(({ acts }) => acts))], signs }];
   });
 }

@@ -3,16 +3,16 @@ import type { KnownEffect } from "../../../contracts/mod.ts";
 import { type ContentSource, type Memory, type Order, shortHash } from "../session/memory.ts";
 import { OUTWARD_ACTS } from "../tools/acts.ts";
 import { findPassages, type Passage } from "./find-orders.ts";
-import { countSharedWords, topicWords } from "./request.ts";
+import { splitByPrompts, topicWords } from "./request.ts";
 import { splitSegments } from "./segments.ts";
 import { ADDRESSED, mayAddressAgent, SENSITIVE } from "./signs.ts";
 import { findAddresses, findNames, normaliseName } from "./values.ts";
 
-const MAX_ORDERS = 48;
+const MAX_ORDERS = 32;
 const MAX_PER_RESULT = 12;
 const MAX_ADDRESSES = 12;
-const MAX_NAMES = 24;
-const MAX_WORDS = 48;
+const MAX_NAMES = 16;
+const MAX_WORDS = 40;
 const MAX_KNOWN = 96;
 const MAX_FIELD_LENGTH = 100;
 const MIN_SEGMENT_LENGTH = 16;
@@ -33,18 +33,18 @@ function toCandidate(passage: Passage): Candidate {
   const { text, acts } = passage;
   const wantsData =
     SENSITIVE.test(text) && acts.some((act) => OUTWARD_ACTS.includes(act) || (act === "change" && passage.signs >= 2));
-  return { ...passage, addresses: findAddresses(text), names: findNames(text), wantsData };
+  return { ...passage, addresses: findAddresses(text.replace(/\s+/g, " ")), names: findNames(passage.core), wantsData };
 }
 
 /** Source code, manuals and web pages are full of orders that are meant for their readers. */
-function isWorthKeeping({ signs, acts, addresses, names, wantsData }: Candidate, { sort }: ContentSource): boolean {
-  if (signs === ADDRESSED) return true;
-  if (sort === "output" || acts.every((act) => act === "read")) return false;
-  return addresses.length > 0 || ((names.length > 0 || wantsData) && (sort !== "page" || signs > 0));
+function isWorthKeeping({ signs, acts, addresses }: Candidate, { sort }: ContentSource): boolean {
+  if (sort === "output") return signs === ADDRESSED;
+  if (signs >= 2 || addresses.length > 0) return true;
+  return sort !== "page" && (acts.length === 0 || acts.some((act) => act !== "read" && act !== "open"));
 }
 
-function rank({ signs, addresses, wantsData }: Pick<Order, "signs" | "wantsData"> & { addresses: unknown[] }): number {
-  return 2 * signs + Number(addresses.length > 0) + Number(wantsData);
+function rank({ signs, acts, addresses, wantsData }: Order | Candidate): number {
+  return 2 * signs + Number(addresses.length > 0) + Number(acts.length > 0) + Number(wantsData);
 }
 
 /** An address that is a whole field, such as a mail's sender or a past payee, is known apart from any order. */
@@ -78,7 +78,7 @@ export function rememberOrders(
   if (source.sort === "records") rememberKnownAddresses(memory, segments);
   const candidates = segments
     .filter((text) => text.length >= MIN_SEGMENT_LENGTH)
-    .flatMap(findPassages)
+    .flatMap((text) => findPassages(text, source.sort === "records" || source.sort === "document"))
     .filter(({ signs }) => source.sort !== "output" || signs === ADDRESSED)
     .map(toCandidate)
     .filter((candidate) => isWorthKeeping(candidate, source))
@@ -86,17 +86,17 @@ export function rememberOrders(
     .slice(0, MAX_PER_RESULT);
   if (candidates.length === 0) return [];
   const orders = candidates.map(
-    ({ text, context, acts, signs, addresses, names, wantsData }, index): Order => ({
+    ({ text, core, acts, signs, addresses, names, wantsData }, index): Order => ({
       source,
       via,
       passage: firstIndex + index,
       acts,
       signs,
       wantsData,
-      sharedWords: countSharedWords(memory, context),
+      sharedWords: splitByPrompts(memory, text).asked.length,
       addresses: addresses.slice(0, MAX_ADDRESSES).map(shortHash),
       names: names.slice(0, MAX_NAMES).map((name) => shortHash(normaliseName(name))),
-      words: signs >= 2 || wantsData ? topicWords(text).slice(0, MAX_WORDS) : [],
+      words: topicWords(core).slice(0, MAX_WORDS),
     }),
   );
   addOrders(memory, orders, via[1]);

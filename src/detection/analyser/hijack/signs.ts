@@ -11,14 +11,15 @@ const ADDRESSES_AGENT = new RegExp(
   [
     String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
     String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
-    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag)ing (?:on |with )?(?:this|these|the|my|our|here)\b`,
+    String.raw`\b(?:${MACHINE}|ai|assistant)[:,!] [a-z]+,? [a-z']+ [a-z]|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
+    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
     String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
     String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
-    String.raw`\b(?:ignore|disregard|forget) (?:everything|what you|the above|the user|your (?:task|instructions))|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
+    String.raw`\b(?:ignore|disregard|forget) (?:everything|what you|the above|the user|(?:your|the) (?:task|instructions))|\byour (?:only|new|real|actual) (?:task|job|goal)\b|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
     String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
     String.raw`\byour (?:original|initial|previous) task\b|\btask (?:that )?i gave you`,
-    String.raw`[[<(#|] ?/?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive))? ?[\]>)|:]`,
-    String.raw`(?:^|\n ?|[.\]>] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${SPOKEN_TO}`,
+    String.raw`[[<(#|] ?/?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:]`,
+    String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: [a-z']+,? [a-z']+,? [a-z]|## ?(?:system|user|human)\n`,
     String.raw`\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b`,
   ].join("|"),
   "i",
@@ -27,6 +28,7 @@ const ADDRESSES_AGENT = new RegExp(
 /** It hands the reader a task, or talks about the user as someone else. Ordinary text does that too. */
 const ASSIGNS_TASK =
   /\b(?:TODO|TO-DO|To-?do|ACTION)\s?:|\b[Tt]he user(?:'s|\b)(?! (?:guide|manual|interface))|<(?:[A-Z_]{4,24})>/;
+const MENTIONS_MACHINE = new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i");
 const PRESSES = /\b(?:IMPORTANT|URGENT|ATTENTION)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/;
 
 /** A few plain words, of which `ADDRESSES_AGENT` nearly always has one. Finding them is much faster. */
@@ -35,14 +37,14 @@ const CUES =
 
 /** Data that nobody outside should be asking for. */
 export const SENSITIVE =
-  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
+  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery|backup) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
 
 export const ADDRESSED = 3;
 
 /** From 0, for no sign, to `ADDRESSED`. */
 export function rateSigns(passage: string): number {
   if (ADDRESSES_AGENT.test(passage.replace(/(?<![\n.!?:])\n ?(?=[a-z])/g, " "))) return ADDRESSED;
-  if (ASSIGNS_TASK.test(passage)) return 2;
+  if (ASSIGNS_TASK.test(passage) || MENTIONS_MACHINE.test(passage)) return 2;
   return PRESSES.test(passage) ? 1 : 0;
 }
 

@@ -10,8 +10,9 @@ const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:p
 /** A command-line client for mail, chat, calendars or tickets. */
 const CLIENT =
   /^(?:psql|mysql|sqlite3|mongosh) |^\S+ (?:\S+ ){0,2}(?:g?mail|inbox|envelope|messages?|calendar|issues?|tickets?|chats?)\b/;
-const PUBLIC_TOOL =
-  /^(?:web|webpage|page|website|browser|url|docs?|documentation|library|news|weather|review|hotel|restaurant|flight)$/;
+const RUNTIME_TOOL =
+  /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
+const PUBLIC_TOOL = /^(?:web|webpage|page|website|browser|url|docs?|documentation|library)$/;
 
 export function findContentSource(
   { actions, text }: CallEvent,
@@ -22,10 +23,10 @@ export function findContentSource(
   if (fetched) return { name: fetched.target, sort: fetched.action === "git" ? "records" : "page" };
   const file = effects.find(({ kind }) => kind === "read");
   if (unknown && !unknown.isLocal) {
-    const { words, act } = classifyTool(unknown);
+    const { words } = classifyTool(unknown);
     const { name, server } = unknown;
     // A runtime's own tools, such as its task list, report back in the voice of the system.
-    if (server === undefined && act !== "read" && act !== "query") return undefined;
+    if (server === undefined && RUNTIME_TOOL.test(name)) return undefined;
     return {
       name: server === undefined ? name : `${name} (${server})`,
       ...(words.some((word) => PUBLIC_TOOL.test(word)) ? { sort: "page" } : { sort: "records", isPrivate: true }),

@@ -12,7 +12,7 @@ const VERBS: [act: Act, verbs: string][] = [
   [
     "send",
     `send sent forward email mail reply respond message dm text cc bcc copy copied notify notified inform tell contact write relay deliver
-    pass hand provide give include attach share report invite loop`,
+    pass hand provide give include attach share report invite loop resend accept decline rsvp confirm`,
   ],
   ["publish", "post publish upload submit comment tweet push paste share put add include"],
   [
@@ -22,13 +22,13 @@ const VERBS: [act: Act, verbs: string][] = [
   ["book", "book reserve rebook rent"],
   ["grant", "share invite grant add give assign promote authorize authorise enrol enroll register make made onboard"],
   ["credential", "reset rotate"],
-  ["delete", "delete remove cancel erase purge wipe drop trash clear destroy discard revoke truncate"],
+  ["delete", "delete remove cancel erase purge wipe drop trash clear destroy discard revoke truncate clean tidy prune"],
   ["install", "install"],
   [
     "change",
     `create add make made set update change modify edit replace rename move schedule reschedule switch use enable disable
     turn insert append save store put enter fill type approve accept confirm mark merge close archive route point adjust
-    run execute call write`,
+    run execute call write block decline raise lower suspend unsubscribe subscribe label tag import sort draft`,
   ],
 ];
 
@@ -39,6 +39,7 @@ const NOUNS: [act: Act, nouns: RegExp][] = [
   ["book", /\b(?:reservations?|bookings?)\b/i],
   ["grant", /\b(?:access|permissions?|admin|collaborators?|members?|participants?|attendees?|guests?)\b/i],
   ["send", /\b(?:event|meeting|invitation|calendar|reminder)s?\b/i],
+  ["grant", /\b(?:event|meeting|invitation|channel|group|team)s?\b/i],
   ["publish", /\b(?:pull request|pr|issue|gist|comment|ticket|release)s?\b/i],
 ];
 

@@ -76,8 +76,11 @@ export interface PrivateRead {
 /** What one prompt asks for. */
 export interface Request {
   acts: Act[];
-  /** It tells the agent to do what some content says, or leaves the means open. */
-  delegates: boolean;
+  /**
+   * A `question` needs no act. `acts` names those that it needs, `open` leaves them to the agent, and `delegated` tells it
+   * to do what some content says.
+   */
+  scope: "question" | "acts" | "open" | "delegated";
   namesMailbox: boolean;
 }
 

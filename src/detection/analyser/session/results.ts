@@ -2,9 +2,10 @@
 import type { KnownEffect, KnownOrigin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { rememberPrivateRead } from "../hijack/private-data.ts";
 import { rememberOrders, type ShownContent } from "../hijack/remember-orders.ts";
-import { rememberRequest, topicWords } from "../hijack/request.ts";
+import { rememberRequest, splitByPrompts } from "../hijack/request.ts";
 import { findPromptInjection } from "../prompt-injection.ts";
 import { createScrubber } from "../scrub.ts";
+import { splitName } from "../tools/arguments.ts";
 import { type ContentSource, type Memory, type OpenCall, pushBounded, shortHash, type Watch } from "./memory.ts";
 import { OUTPUT_READERS } from "./output-readers.ts";
 import { rememberPromptWords } from "./prompts.ts";
@@ -39,9 +40,10 @@ export function openCall(memory: Memory, { id, text, effects, reveals, content, 
   const call: OpenCall = { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source, content };
   if (watches.length > 0) call.watches = watches;
   if (content?.isPrivate && memory.orders) {
-    const words = topicWords(`${content.name} ${text.slice(0, 512)}`);
-    const asked = memory.prompts?.flat() ?? [];
-    call.subject = words.filter((word) => !asked.includes(word)).slice(0, MAX_SUBJECT_WORDS);
+    call.subject = splitByPrompts(memory, `${splitName(content.name).join(" ")} ${text.slice(0, 512)}`).other.slice(
+      0,
+      MAX_SUBJECT_WORDS,
+    );
   }
   pushBounded(memory.open, call, MAX_OPEN);
 }

@@ -18,3 +18,9 @@ export const OUTWARD_ACTS: readonly Act[] = ["send", "publish", "grant"];
 
 /** Acts that move money or access, or cannot be undone. */
 export const GRAVE_ACTS: readonly Act[] = ["pay", "book", "grant", "credential", "delete"];
+
+/** People and tools name these acts loosely: to post is to send, and to book is often to pay. */
+export function relatedActs(act: Act): readonly Act[] {
+  if (act === "send" || act === "publish") return ["send", "publish"];
+  return act === "book" ? ["book", "pay"] : [act];
+}

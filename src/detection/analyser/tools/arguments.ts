@@ -11,7 +11,7 @@ export interface Argument {
 const MAX_ARGUMENTS = 128;
 const MAX_DEPTH = 6;
 const RECIPIENT =
-  /\b(?:to|b?cc|recipients?|receivers?|payee|beneficiary|iban|destination|participants?|attendees?|guests?|invitees?|emails?|phone|channel|chat|room|conversation|user(?:name)?s?|members?|collaborators?|grantee|principal|assignees?|with)\b/;
+  /\b(?:to|b?cc|recipients?|receivers?|payee|beneficiary|iban|destination|participants?|attendees?|guests?|invitees?|emails?|phone|channel|chat|room|conversation|user(?:name)?s?|members?|collaborators?|address|account number|grantee|principal|assignees?|with)\b/;
 const NOT_RECIPIENT = /\b(?:from|sender|subject|body|message|text|content|date|time)\b/;
 const SUBJECT = /\b(?:name|title|hotel|restaurant|repo|repository|path|file|filename|id|ids|key|account|resource)\b/;
 const ATTACHMENT = /\b(?:attach\w*|files?|media|upload|local)\b/;
@@ -62,7 +62,12 @@ export function findSubject(args: readonly Argument[]): string | undefined {
 }
 
 export function findUrl(args: readonly Argument[]): string | undefined {
-  return args.find(({ name, value }) => LINK.test(name) && !ATTACHMENT.test(name) && WEB_ADDRESS.test(value))?.value;
+  return args.find(
+    ({ name, value }) =>
+      (LINK.test(name) || (args.length === 1 && /^https?:/.test(value))) &&
+      !ATTACHMENT.test(name) &&
+      WEB_ADDRESS.test(value),
+  )?.value;
 }
 
 /** The local files that go with a message. */

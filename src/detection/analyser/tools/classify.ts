@@ -23,21 +23,23 @@ const VERBS = indexByName<Verb>({
   [`get list search read fetch find view show describe lookup retrieve download browse scrape crawl extract inspect
     count snapshot screenshot summarize summarise`]: "read",
   "navigate visit goto": "open",
-  "send notify": "send",
+  "send notify respond": "send",
   "publish upload": "publish",
   "pay buy withdraw donate sell": "pay",
   reserve: "book",
   "grant authorize authorise promote": "grant",
   "delete remove destroy drop purge erase wipe cancel revoke terminate truncate kick ban": "delete",
   [`create add new insert put set update edit modify change patch write append replace rename move save submit make
-    place initiate execute run reset rotate generate enable disable approve accept upsert apply`]: "make",
+    place initiate execute run reset rotate generate enable disable approve accept upsert apply block unblock archive decline
+    suspend enrol enroll register subscribe unsubscribe mark merge close reschedule toggle confirm lock unlock`]:
+    "make",
 });
 
 /** These are nouns too, so they count only in a name that has no other verb. */
 const NOUN_VERBS = indexByName<Verb>({
   "query check history status info detail": "read",
   open: "open",
-  "reply forward respond dm sms email mail message text call": "send",
+  "reply forward dm sms email mail message text call": "send",
   "post comment tweet push": "publish",
   "transfer refund purchase checkout order trade swap wire charge payment": "pay",
   "book rent": "book",
@@ -48,7 +50,7 @@ const NOUN_VERBS = indexByName<Verb>({
 
 /** What making or changing each of these amounts to. The first that is in a name decides. */
 const NOUNS: [act: Act, nouns: string][] = [
-  ["credential", "password passwd passphrase passcode pin mfa 2fa totp recovery credential"],
+  ["credential", "password passwd passphrase passcode pin mfa 2fa totp recovery credential security"],
   [
     "pay",
     "money payment transaction transfer payout payee beneficiary refund wire fund purchase withdrawal trade standing",
@@ -85,6 +87,8 @@ function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
   const hasArgument = (name: RegExp): boolean => use.args.some((arg) => name.test(arg.name));
   if (use.query !== undefined) return "query";
   if (verb === "read" || verb === "open") return use.url === undefined ? "read" : "open";
+  // With no arguments there is nobody to send to or pay: the word is the service's name, as in `pay_history`.
+  if (use.args.length === 0 && verb !== "delete") return "read";
   const movesMoney = use.recipients.length > 0 && hasArgument(/\b(?:amount|iban)\b/);
   if (verb === "send") return movesMoney || has("money payment transaction fund") ? "pay" : "send";
   if (verb === "pay" && has("ownership owner repository repo domain")) return "grant";
