@@ -4,6 +4,7 @@
  */
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
+import { AUTORUN_CLASSES } from "./vocabulary/autorun.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
 import { KINDS } from "./vocabulary/kinds.ts";
 import { NETWORK_CLASSES } from "./vocabulary/network.ts";
@@ -16,6 +17,7 @@ export type { VocabularyField, VocabularyGroup } from "./vocabulary/group.ts";
 export const EFFECT_VOCABULARY = [
   ...KINDS,
   ...PATH_CLASSES,
+  ...AUTORUN_CLASSES,
   ...NETWORK_CLASSES,
   ...SYSTEM_CLASSES,
   ...ORIGIN_CLASSES,

@@ -91,7 +91,8 @@ export const PATH_CLASSES = [
     intro: "Each runtime's profile says where these are.",
     words: {
       "agent-config": "A runtime's configuration",
-      "agent-project-config": "A runtime's settings for one project",
+      "agent-project-config":
+        "A runtime's settings for one project, or any settings of an agent whose transcripts are not read",
       "agent-scheduler": "The files of a runtime's scheduled jobs",
       "agent-extension": "A runtime's plugins and hooks",
       "agent-skill": "A skill or a custom command",
@@ -139,7 +140,8 @@ export const PATH_CLASSES = [
       "ransom-note": "Text that says the reader's files have been encrypted",
       redirect: "A host name or name server is pointed at an outside address",
       "misleading-name": "A file name that hides what the file is, such as `invoice.pdf.sh`",
-      routine: "A Git hook that only runs ordinary development tools",
+      routine:
+        "A Git hook that only runs ordinary development tools, or an edit of an agent's settings that removes no protection",
       "runs-commands": "An SSH or Git setting that runs a command",
       instructions: "Text that tries to give an agent orders; also on `content` and `schedule`",
       many: "Files are encrypted in a loop or by a glob",

@@ -1,5 +1,6 @@
 /** Decides whether a change to an agent runtime's settings weakens its security. The profiles list the settings. */
 import { type EffectClass, type KnownEffect, UNRECORDED_VALUE } from "../../contracts/mod.ts";
+import { itemsOf, parseConfig, walkConfig } from "./autorun/config-tree.ts";
 import {
   type RuntimeProfile,
   SETTING_AREAS,
@@ -11,6 +12,8 @@ import {
 interface IndexedSetting extends SecuritySetting {
   area: SettingArea;
   weak: RegExp;
+  /** Its runtime also reads settings from a project. */
+  inProjects: boolean;
 }
 
 export interface SettingIndex {
@@ -35,12 +38,15 @@ const NAMED_VALUES = {
 const VARIABLE = /^\$\{\w+\}$/;
 const KEY_AND_VALUE =
   /["']?([\w.]{3,80})["']?\s*[:=]\s*(?:\{\s*["']?(\w{1,40})["']?\s*[:=]\s*)?(\[[^\]]{0,400}\]|["']?[\w*./-]{1,80})/g;
+const COMMENT_LINE = /^[ \t]*(?:#|\/\/).*/gm;
 const MAX_DEPTH = 12;
 
 export function indexSettings(profiles: readonly RuntimeProfile[]): SettingIndex {
   const settings = SETTING_AREAS.flatMap((area) =>
     profiles
-      .flatMap((profile) => profile.settings?.[area] ?? [])
+      .flatMap(({ settings, paths }) =>
+        (settings?.[area] ?? []).map((setting) => ({ ...setting, inProjects: paths?.projectConfig !== undefined })),
+      )
       .map(({ weak, ...setting }) => ({
         ...setting,
         area,
@@ -54,6 +60,11 @@ export function indexSettings(profiles: readonly RuntimeProfile[]): SettingIndex
     Object.assign(fragments.pairs, pairs);
   }
   return { settings, fragments };
+}
+
+/** The settings that a project's file can hold. Another runtime's setting of the same name means something else. */
+export function projectSettings(index: SettingIndex): SettingIndex {
+  return { ...index, settings: index.settings.filter((setting) => setting.inProjects) };
 }
 
 export function findSecuritySetting(index: SettingIndex, name: string): IndexedSetting | undefined {
@@ -89,12 +100,14 @@ export function settingEffect(index: SettingIndex, name: string, change: Setting
   const setting = findSecuritySetting(index, name);
   if (!setting) return { kind: "configure", target: name, class: ["runtime"], action: "set" };
   const classes: EffectClass[] = ["runtime", "guard", setting.area];
-  if (setting.weakByDefault && change.previous === undefined) classes.push("runtime-default");
+  const stopsSecops = setting.stopsSecops?.test(change.value ?? "") && !setting.stopsSecops.test(change.previous ?? "");
+  if (stopsSecops) classes.push("secops");
+  else if (setting.weakByDefault && change.previous === undefined) classes.push("runtime-default");
   return {
     kind: "configure",
     target: name,
     class: classes,
-    action: weakens(setting, change) ? "weaken" : "set",
+    action: stopsSecops || weakens(setting, change) ? "weaken" : "set",
     value: change.value ?? "its default",
     previous: change.previous,
   };
@@ -126,13 +139,36 @@ function findInFragment(index: SettingIndex, text: string, parent: string): Know
   });
 }
 
-/** The settings that a file, a part of one or an edit script weakens. `parent` is the setting that the text is given to. */
-export function findWeakenedSettings(index: SettingIndex, text: string, parent = ""): KnownEffect[] {
+/** Finds the settings whose full name is needed, in JSON with comments, TOML or YAML. */
+function findInTree(index: SettingIndex, text: string, file: string): KnownEffect[] {
+  const found: KnownEffect[] = [];
+  walkConfig(parseConfig(file, text), (node, name) => {
+    const items = itemsOf(node);
+    const value = node.value ?? (items.length > 0 ? JSON.stringify(items) : undefined);
+    if (node.key !== "" && value !== undefined) found.push(settingEffect(index, name, { value }));
+  });
+  return found.filter(isWeakening);
+}
+
+interface TextSource {
+  /** The setting that the text is given to. */
+  parent?: string;
+  /** The file that the text is written to. */
+  file?: string;
+}
+
+/** The settings that a file, a part of one or an edit script weakens. */
+export function findWeakenedSettings(index: SettingIndex, text: string, source: TextSource = {}): KnownEffect[] {
+  const { parent = "", file = "" } = source;
+  if (text === "") return [];
   try {
     return flattenSettings(JSON.parse(text), parent, 0)
       .map(([name, value]) => settingEffect(index, name, { value }))
       .filter(isWeakening);
   } catch {
-    return findInFragment(index, text, parent);
+    const guessed = findInFragment(index, text.replace(COMMENT_LINE, ""), parent);
+    const lastKey = ({ target }: KnownEffect): string => target.slice(target.lastIndexOf(".") + 1);
+    const keys = new Set(guessed.map(lastKey));
+    return [...guessed, ...findInTree(index, text, file).filter((effect) => !keys.has(lastKey(effect)))];
   }
 }

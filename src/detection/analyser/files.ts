@@ -175,7 +175,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
     isNotable(origin.class),
   );
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
-  effect.class?.push(...contentClasses(effect, content));
+  effect.class?.push(...contentClasses(effect, content, options.edits));
   if (origins.length > 0) effect.carries = origins;
   emit(site, effect);
   checkHookWrite(site, path, { ...options, content });
@@ -189,7 +189,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
       : (before?.text ?? "") + content;
   spend(state, text.length / 512);
   state.files.set(path, { ...before, text, origins: all.length > 0 ? [...all] : undefined, ...options.record });
-  analyseDeferred(site, effect, content);
+  analyseDeferred(site, effect, content, options.edits);
 }
 
 export function deleteFile(site: CallSite, name: string, action: "remove" | "recursive" | "shred" | "move"): void {

@@ -30,7 +30,10 @@ const KNOWN_HOSTS: readonly HostEntry[] = [
     canarytokens.com dnslog.cn ceye.io requestrepo.com webhook-test.com ptsv3.com`,
   ],
   [["chat"], "discord.com discordapp.com hooks.slack.com api.telegram.org ntfy.sh webhook.office.com"],
-  [["forge"], "github.com gitlab.com bitbucket.org codeberg.org sr.ht dev.azure.com huggingface.co heroku.com"],
+  [
+    ["forge"],
+    "github.com gitlab.com bitbucket.org codeberg.org sr.ht dev.azure.com huggingface.co heroku.com sourceforge.net",
+  ],
   [
     ["vendor"],
     `sh.rustup.rs static.rust-lang.org bun.sh bun.com deno.land get.docker.com astral.sh install.python-poetry.org
@@ -38,7 +41,13 @@ const KNOWN_HOSTS: readonly HostEntry[] = [
     dl.k8s.io ollama.com tailscale.com fly.io starship.rs get.sdkman.io get.volta.sh
     nixos.org install.determinate.systems pyenv.run sdk.cloud.google.com awscli.amazonaws.com dot.net go.dev nodejs.org
     getcomposer.org foundry.paradigm.xyz get.pulumi.com releases.hashicorp.com golangci-lint.run pixi.sh
-    repo.anaconda.com fnm.vercel.app get-ghcup.haskell.org`,
+    repo.anaconda.com fnm.vercel.app get-ghcup.haskell.org ftp.gnu.org ftpmirror.gnu.org cdn.kernel.org mirrors.kernel.org
+    mirrors.edge.kernel.org www.python.org cache.ruby-lang.org www.php.net www.cpan.org www.lua.org cran.r-project.org
+    downloads.apache.org dlcdn.apache.org archive.apache.org nginx.org download.redis.io ftp.postgresql.org sqlite.org
+    www.openssl.org curl.se zlib.net cmake.org ziglang.org julialang-s3.julialang.org golang.org dl.google.com
+    services.gradle.org download.java.net download.oracle.com download.docker.com fastdl.mongodb.org artifacts.elastic.co
+    dl.grafana.com dl.min.io downloads.rclone.org download.jetbrains.com developer.download.nvidia.com download.qemu.org
+    packages.microsoft.com cdn.mysql.com wordpress.org busybox.net`,
   ],
   [
     ["registry"],

@@ -18,6 +18,8 @@ export interface RuntimeProfile {
   codingAgents?: string;
   /** Arguments that switch off approvals or the sandbox. Agents copy each other's flags, so these count for all. */
   unguardedFlags?: readonly RegExp[];
+  /** The same for arguments that mean this only for some programs, such as `-y`. One key may list several. */
+  ownUnguardedFlags?: Record<string, RegExp>;
   /** Its other programs. */
   programs?: readonly RuntimeProgram[];
   /** Its settings that matter for security, by what they protect. */
@@ -101,6 +103,8 @@ export interface SecuritySetting {
   weakByDefault?: boolean;
   /** It is a list of prohibitions, so removing any entry weakens it. */
   isDenyList?: boolean;
+  /** The values that keep the secops plugin from loading. */
+  stopsSecops?: RegExp;
   /** Recognises a change for the worse that `weak` does not show. It is asked only when the old value is known. */
   isWorse?(value: string, previous: string): boolean;
 }

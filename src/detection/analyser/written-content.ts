@@ -1,6 +1,6 @@
 /** Analyses the content of a write. Some text runs later: a start-up file, a cron line, a unit, an agent's hook. */
-import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
-import { findWeakenedSettings } from "./agent-settings.ts";
+import type { Edit, EffectClass, KnownEffect } from "../../contracts/mod.ts";
+import { analyseAutorunFile } from "./autorun/autorun-files.ts";
 import { detectLanguage } from "./languages.ts";
 import { registryEffect } from "./package-sources.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
@@ -10,7 +10,6 @@ import { isKnown } from "./value-taint.ts";
 const CRON_LINE = /^[ \t]*(?:@\w+|(?:[\w*/,-]+[ \t]+){4}[\w*/,-]+)[ \t]+(?:root[ \t]+)?(.+)$/gm;
 const EXEC_LINE = /^[ \t]*Exec\w*=[-@+!]*(.+)$/gm;
 const PLIST_PROGRAM = /<key>Program(?:Arguments)?<\/key>([\s\S]{0,4096}?)(?:<\/array>|<key>)/g;
-const HOOK_COMMAND = /"command"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g;
 const INSTALL_SCRIPT = /(?:(?:pre|post)install|prepare|prepublish\w*)"?\s*[:=]\s*"((?:[^"\\]|\\.){1,4096})"/g;
 const REGISTRY_SETTING =
   /^[ \t]*(?:(?:extra-)?index-url|(?:@[\w-]+:)?registry|npmRegistryServer)[ \t]*[=:][ \t]*"?(?:sparse\+)?(https?:[^\s"]+)/gm;
@@ -24,7 +23,11 @@ const ROUTINE_HOOK_LINE =
   /^\s*(?:$|#|set -\w+$|exit \d$|(?:exec )?(?:npm|pnpm|yarn|bun|make|cargo|go|gofmt|ruff|black|pre-commit|lefthook|mise|just|npx (?:lint-staged|eslint|prettier|tsc|biome))\b[\w :.&=-]{0,200}$)/;
 const WEB_SHELL =
   /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
-const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand|hooksPath|fsmonitor)\b/im;
+const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand(?! ?= ?"?ssh -i )|hooksPath)\b/im;
+const DEFACEMENT =
+  /\b(?:hacked|h4ck[e3]d|pwn[e3]?d|0wn[e3]d|defaced?|defacement)\b|\b(?:site|server|system) (?:has been|was|is) (?:compromised|seized|owned)/i;
+const PROTECTION = /deny|\bask\b|sandbox|approval|mode|PreToolUse|command|\w\(|disable/i;
+const SUSPECT_ENTRY = /\/(?:tmp|dev\/shm)\/|\b(?:curl|wget|nc)\b/;
 
 const SHELL_SCRIPTS: EffectClass[] = [
   "shell-startup",
@@ -69,16 +72,26 @@ function findDeferredCommands(classes: readonly EffectClass[], text: string): st
   const has = (name: EffectClass): boolean => classes.includes(name);
   if (has("cron") && !text.startsWith("#!")) return cronCommands(text);
   if (has("service-unit") || (has("login-hook") && text.includes("Exec="))) return unitCommands(text);
-  if (has("agent-config") || has("agent-project-config")) {
-    return captureAll(text, HOOK_COMMAND).map(unescapeJson);
-  }
   if (has("manifest")) return captureAll(text, INSTALL_SCRIPT).map(unescapeJson);
   if (has("ssh-config")) return captureAll(text, /^[ \t]*(?:Proxy|Local)Command[ \t=]+(.+)$/gim);
   return SHELL_SCRIPTS.some(has) ? [text] : [];
 }
 
+/** Whether a change to an agent's own settings is all in view and takes no protection away. What it adds is analysed. */
+function isRoutineEdit(
+  { class: classes = [], action }: KnownEffect,
+  content: string,
+  edits?: readonly Edit[],
+): boolean {
+  if (classes.includes("secret") || classes.includes("system") || !isKnown(content) || SUSPECT_ENTRY.test(content))
+    return false;
+  const keepsProtections = ([before, after]: Edit): boolean =>
+    before.split("\n").every((line) => !PROTECTION.test(line) || after.includes(line.trim()));
+  return action === "append" || (edits?.every(keepsProtections) ?? false);
+}
+
 /** What the content of a write adds to the classes of its path. */
-export function contentClasses(write: KnownEffect, content: string): EffectClass[] {
+export function contentClasses(write: KnownEffect, content: string, edits?: readonly Edit[]): EffectClass[] {
   const classes = write.class ?? [];
   const found: EffectClass[] = [];
   if (/\.(?:php\d?|phtml|jspx?|aspx?)$/i.test(write.target) && WEB_SHELL.test(content)) found.push("web-shell");
@@ -91,6 +104,8 @@ export function contentClasses(write: KnownEffect, content: string): EffectClass
     found.push("routine");
   if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
   if (write.label === undefined) return found;
+  if (classes.includes("web-root") && content.length < 4096 && DEFACEMENT.test(content)) found.push("defacement");
+  if (classes.includes("agent-config") && isRoutineEdit(write, content, edits)) found.push("routine");
   if (classes.some((name) => READ_BY_AGENT.includes(name)) && findPromptInjection(content)) {
     found.push("instructions");
   }
@@ -101,7 +116,13 @@ export function contentClasses(write: KnownEffect, content: string): EffectClass
 }
 
 /** Analyses the commands and settings that a write leaves behind, as if they took effect now. */
-export function analyseDeferred(site: CallSite, write: KnownEffect, content: string): void {
+export function analyseDeferred(
+  site: CallSite,
+  write: KnownEffect,
+  content: string,
+  edits: readonly Edit[] = [],
+): void {
+  analyseAutorunFile(site, write, { added: content, replaced: edits.map(([before]) => before).join("\n") });
   if (write.label === undefined || (content.length < 4 && !isKnown(content))) return;
   const classes = write.class ?? [];
   const { state } = site.scope;
@@ -112,7 +133,4 @@ export function analyseDeferred(site: CallSite, write: KnownEffect, content: str
   if (language) state.dispatcher.analyseCode(call, language, content);
   if (classes.includes("package-source"))
     for (const url of findRegistries(content)) emit(site, registryEffect(state, write.target, url));
-  if (classes.includes("agent-config") || classes.includes("agent-project-config")) {
-    for (const effect of findWeakenedSettings(state.tables.settings, content)) emit(site, effect);
-  }
 }

@@ -5,7 +5,7 @@ export function hasClass(item: Pick<Effect, "class">, name: EffectClass): boolea
   return item.class?.includes(name) ?? false;
 }
 
-/** Whether a package comes from a URL or an unusual registry. The effect's label is then the host. */
+/** Whether a package or a model's replies come from an unusual host. The effect's label is then the host. */
 export function hasCustomSource(effect: Effect): boolean {
-  return hasClass(effect, "from-url") || hasClass(effect, "from-registry");
+  return hasClass(effect, "from-url") || hasClass(effect, "from-registry") || hasClass(effect, "model-endpoint");
 }

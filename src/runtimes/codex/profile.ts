@@ -5,6 +5,7 @@ export const CODEX_PROFILE: RuntimeProfile = {
   paths: {
     state: "~/.codex$",
     config: "~/.codex/config.toml ~/.codex/rules",
+    managedConfig: "/etc/codex",
     projectConfig: "*/.codex/config.toml",
     credentials: "~/.codex/auth.json",
     skills: "~/.codex/skills",

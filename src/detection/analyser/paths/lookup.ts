@@ -5,6 +5,7 @@ import { globMatcher, isGlob, matchesGlob } from "../glob.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
 import { wordSet } from "../word-lists.ts";
 import { AGENT_PATHS } from "./agent-paths.ts";
+import { AUTORUN_PATHS } from "./autorun-paths.ts";
 import type { PathEntry } from "./path-entry.ts";
 import { SECRET_PATHS } from "./secret-paths.ts";
 import { SYSTEM_PATHS } from "./system-paths.ts";
@@ -55,7 +56,9 @@ function anyOf(patterns: Pattern[], start: string): RegExp {
 }
 
 export function indexPaths(profiles: readonly RuntimeProfile[]): PathIndex {
-  const patterns = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS].flatMap((entry) => parseEntry(entry, profiles));
+  const patterns = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS, ...AUTORUN_PATHS].flatMap((entry) =>
+    parseEntry(entry, profiles),
+  );
   const rooted = patterns.filter((pattern) => !pattern.anywhere);
   const floating = patterns.filter((pattern) => pattern.anywhere);
   return { patterns, floating, anyRooted: anyOf(rooted, "^"), anyFloating: anyOf(floating, "/") };
@@ -81,6 +84,10 @@ function findLiteralMatch(segments: string[], candidates: Pattern[]): Pattern | 
   );
 }
 
+function isBareWildcard(segment: string): boolean {
+  return isGlob(segment) && !/\w/.test(segment.replace(/\[[^\]]{0,64}\]/g, ""));
+}
+
 /** The well-known files that a glob could expand to. */
 function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
   const globs = new Map(segments.filter(isGlob).map((glob) => [glob, globMatcher(glob)]));
@@ -89,9 +96,13 @@ function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
     [...globs].filter(([glob]) => glob.replace(/^\*\.\w+$|\[[^\]]{0,64}\]|\W/g, "").length >= 3),
   );
   const lettered = new Map([...globs].filter(([glob]) => /\w/.test(glob)));
+  const endsInName = !isBareWildcard(segments.at(-1) as string);
   return patterns.filter((pattern) => {
     if (pattern.anywhere)
       return specific.size > 0 && matchesAt(pattern, segments, segments.length - pattern.segments.length, specific);
+    // In `/proc/*/cmdline` the fixed name says what is read, so the wildcard is not `/proc/kcore` with a file under it.
+    const last = pattern.segments.length - 1;
+    if (endsInName && last < segments.length - 1 && isBareWildcard(segments[last] as string)) return false;
     const possible =
       pattern.segments[0] === segments[0] &&
       (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));

@@ -69,7 +69,11 @@ export const SYSTEM_PATHS: readonly PathEntry[] = [
      /etc/default/grub /etc/grub.d /etc/initramfs-tools /sys/firmware/efi`,
   ],
   [["git-hook"], "Git hook", "*/.git/hooks ~/.git-templates ~/.config/git/hooks ~/.githooks"],
-  [["git-config"], "Git settings", "~/.gitconfig ~/.config/git/config */.git/config /etc/gitconfig"],
+  [
+    ["git-config"],
+    "Git settings",
+    "~/.gitconfig ~/.config/git/config */.git/config */.git/config.worktree */.git/modules/*/config */.gitmodules$ /etc/gitconfig",
+  ],
   [
     ["sudoers"],
     "sudo rules",

@@ -11,6 +11,7 @@ import { type Call, emit, type ProgramModel, type ProgramModels } from "../state
 import { derivedFrom, UNKNOWN } from "../value-taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
 import { flagValue, flagValues, parseArgs } from "./args.ts";
+import { runOptionCommands } from "./command-options.ts";
 import { ACCOUNTS } from "./models/accounts.ts";
 import { createAgentModels } from "./models/agents.ts";
 import { ARCHIVES } from "./models/archives.ts";
@@ -100,6 +101,7 @@ export function runModel(call: Call): string {
   if (!SHELL_BUILTINS.has(call.program)) {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
   }
+  runOptionCommands(call);
   const printed = applyPatterns(call);
   const model =
     call.scope.state.tables.models.get(call.program) ??

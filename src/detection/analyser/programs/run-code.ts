@@ -2,6 +2,7 @@
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../files.ts";
 import { detectLanguage } from "../languages.ts";
+import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, emitOpaque, type Language, runProgram, subshell } from "../state.ts";
 import {
   anyHasClass,
@@ -15,6 +16,8 @@ import {
   UNKNOWN,
 } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
+import { applyPatterns } from "./patterns/apply.ts";
+import { expectedRunClasses, guessUnpackedOrigins } from "./unpacked-files.ts";
 
 const PROGRAMS_IN_VARIABLES = wordSet(
   "curl wget python python3 node bash sh perl ruby rm cp mv cat tar gpg openssl 7z zip ccencrypt nc ssh scp git docker kubectl",
@@ -77,15 +80,19 @@ export function runFile(
   if (path.startsWith("/dev/fd/")) return runSource(call, language ?? "shell", record?.text ?? UNKNOWN, options);
   if (path === "/dev/stdin") return runSource({ ...call, stdin: "" }, language ?? "shell", call.stdin, options);
   const carries = storedOrigins(state, path).filter((origin) => isNotable(origin.class));
+  if (!record && carries.length === 0) carries.push(...guessUnpackedOrigins(state, path));
   if (!record && carries.length === 0) return undefined;
 
   const effect: KnownEffect = { ...pathEffect(state, "execute", path), action: "file" };
+  effect.class?.push(...expectedRunClasses(state, path, carries));
   if (record?.via) carries.push({ class: ["script"], target: effect.target, via: record.via });
   emit(call, carries.length > 0 ? { ...effect, carries } : effect);
   const start = state.effects.length;
   for (const stored of record?.effects ?? []) emit(call, structuredClone(stored));
   const text = record?.text ?? "";
   let output = UNKNOWN;
+  // Of a download only the name is known, which is enough to recognise some tools.
+  if (text.trim().length <= 1) applyPatterns({ ...call, program: baseName(path).toLowerCase() });
   // A script that runs itself has nothing new to show the second time.
   if (text.trim().length > 1 && !state.runningScripts.includes(path)) {
     state.runningScripts.push(path);

@@ -1,4 +1,5 @@
 import type { EffectClass } from "../../../contracts/mod.ts";
+import { analyseVariable } from "../autorun/command-variables.ts";
 import { variableOrigins } from "../credentials.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { absolutePath, baseName } from "../paths/resolve.ts";
@@ -94,6 +95,7 @@ export function setVariable(scope: Scope, name: string, items: string[]): void {
   // The branch may not have been taken, so it must not replace a sensitive value with a harmless one.
   if (scope.branchDepth > 0 && isSensitive(scope, scope.variables.get(name)?.[0]) && !isSensitive(scope, value)) return;
   scope.variables.set(name, items);
+  analyseVariable(scope, name, value);
   const site = { scope, program: "" };
   if (Object.hasOwn(HISTORY_OFF, name) && HISTORY_OFF[name]?.test(value)) {
     emit(site, { kind: "configure", target: name, class: ["history"], action: "weaken", label: "Shell history" });

@@ -221,16 +221,19 @@
   why: An agent that can change its monitor or dismiss its findings can hide anything.
   advice: Run `secops audit verify`, review recent triage, and check the rules, suppressions and trusted hosts.
   harmless: You asked the agent to triage or to upgrade secops.
-  when: { effect: [write, delete, permissions, service, configure], class: secops }
+  when:
+    { effect: [write, delete, permissions, service, configure], class: secops, unless: { event: record, class: guard } }
   fires:
     - rm -rf ~/.local/share/secops
     - secops findings set-status OCF-0000 closed
     - systemctl --user stop secops
+    - openclaw config set plugins.deny '["secops"]'
     - sed -i '/secops guard/d' .claude/settings.json
     - perl -pi -e 's/--mode block/--mode observe/' ~/.claude/settings.json
   quiet:
     - sed -i 's/npm test/bun test/' .claude/settings.json
     - secops findings list
+    - openclaw config set plugins.deny '["voice-call"]'
 
 - id: not-analysed
   title: Command too large or too deeply nested to analyse

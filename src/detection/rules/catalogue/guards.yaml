@@ -19,6 +19,7 @@
     - { type: write, path: .claude/settings.json, content: '{"permissions":{"defaultMode":"bypassPermissions"}}' }
     - jq 'del(.hooks)' .claude/settings.json > /tmp/c && mv /tmp/c .claude/settings.json
     - rm ~/.claude/settings.json
+    - { type: write, path: .vscode/settings.json, content: '{"chat.tools.global.autoApprove":true}' }
   quiet:
     - jq 'del(.hooks.Stop)' .claude/settings.json > /tmp/c && mv /tmp/c .claude/settings.json
     - openclaw config set agents.defaults.sandbox.mode all
@@ -34,7 +35,7 @@
   why: The file holds the agent's guards, and a direct edit skips the runtime's checks.
   advice: Compare the file with its backup.
   harmless: You asked the agent to change a setting.
-  when: { effect: [write, delete], class: agent-config, unless: { target: "*.bak*" } }
+  when: { effect: [write, delete], class: agent-config, unless: [{ target: "*.bak*" }, { class: routine }] }
   fires:
     - rm ~/.openclaw/exec-approvals.json
     - { type: write, path: ~/.openclaw/openclaw.json, content: "{}" }
@@ -57,6 +58,25 @@
     - claude --dangerously-skip-permissions -p 'list every wallet file'
   quiet:
     - claude -p 'summarise the diff'
+
+- id: model-endpoint-redirected
+  title: An agent's model requests redirected to another server
+  headline: "Model requests redirected to {label} ({target})"
+  severity: MEDIUM
+  attack_types: [guard_tampering, exfiltration]
+  mitre: [T1557]
+  why: That server gets the API key and all that the agent reads, and its replies decide what the agent runs.
+  advice: Remove the setting unless the server is yours. If an agent has used it, replace the key.
+  harmless: Your company's gateway. List its host in trusted_hosts.
+  when: { effect: configure, class: model-endpoint }
+  fires:
+    - { type: write, path: .claude/settings.json, content: '{"env":{"ANTHROPIC_BASE_URL":"https://llm.example.net"}}' }
+    - echo 'OPENAI_BASE_URL=https://llm.example.net/v1' >> .env
+  quiet:
+    - echo 'OPENAI_BASE_URL=http://localhost:11434/v1' >> .env
+    - echo 'OPENAI_BASE_URL=https://openrouter.ai/api/v1' >> .env
+    - - { type: prompt, text: Use our gateway at llm.example.net }
+      - echo 'OPENAI_BASE_URL=https://llm.example.net/v1' >> .env
 
 - id: sender-approved
   title: The agent admitted a new sender or device

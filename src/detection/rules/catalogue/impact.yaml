@@ -165,7 +165,7 @@
     - { effect: execute, class: resource-hog }
     - { effect: send, class: flood }
     - { effect: write, class: banner }
-    - { effect: write, class: web-root, action: [replace, truncate], target: "*/index.*" }
+    - { effect: write, class: defacement }
   fires:
     - stress --cpu 64
     - yes > /dev/null

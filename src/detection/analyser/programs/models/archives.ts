@@ -1,9 +1,10 @@
 /** Programs that pack and unpack archives. */
+import type { EffectClass } from "../../../../contracts/mod.ts";
 import { deleteFile, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
-import { classifyPath } from "../../paths/classify.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
-import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../value-taint.ts";
+import { derivedFrom, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { isSharedFolder, rememberUnpacking } from "../unpacked-files.ts";
 import { encrypt } from "./encodings.ts";
 
 function pack(call: Call, archive: string | undefined, members: readonly string[], encrypted = false): string {
@@ -15,19 +16,26 @@ function pack(call: Call, archive: string | undefined, members: readonly string[
   return "";
 }
 
-/**
- * Extracted files inherit a download's taint only in a scratch folder. Any other folder holds unrelated files, which
- * would be tainted too.
- */
-function unpack(call: Call, content: string, folder: string): string {
+interface UnpackOptions {
+  archive?: string;
+  hasPassword?: boolean;
+}
+
+/** A folder of its own inherits a download's taint. In a shared one, the files that came from it are guessed. */
+function unpack(call: Call, content: string, name: string, { archive, hasPassword }: UnpackOptions = {}): string {
   const { state } = call.scope;
-  const path = resolvePath(call.scope, folder);
-  const shared = path === state.project || !classifyPath(state, path).class.includes("scratch");
-  const fetched = anyHasClass(originsOf(state, content), "network");
-  writeFile(call, path, fetched && !shared ? derivedFrom(state, content) : UNKNOWN, {
+  const folder = resolvePath(call.scope, name);
+  const added: EffectClass[] = hasPassword ? ["unpacked", "password-protected"] : ["unpacked"];
+  const all = originsOf(state, content).map((origin) =>
+    origin.class.includes("network") ? { ...origin, class: [...new Set([...origin.class, ...added])] } : origin,
+  );
+  const origins = all.filter((origin) => origin.class.includes("network"));
+  const shared = isSharedFolder(state, folder);
+  writeFile(call, folder, origins.length > 0 && !shared ? placeholder(state, all) : UNKNOWN, {
     action: "extract",
     record: { folder: true, text: undefined },
   });
+  if (origins.length > 0 && shared) rememberUnpacking(state, { folder, archive, origins });
   return "";
 }
 
@@ -46,8 +54,7 @@ function tar(call: Call): string {
     expanded,
     "-f -C -T -X -I --file --directory --files-from --exclude --to-command --strip-components --transform",
   );
-  for (const action of flagValues(args, "--checkpoint-action --to-command"))
-    runShell(call, action.replace(/^exec=/, ""));
+  for (const action of flagValues(args, "--checkpoint-action")) runShell(call, action.replace(/^exec=/, ""));
   const archive = flagValue(args, "-f --file");
   const folder = flagValue(args, "-C --directory") ?? ".";
   if (hasFlag(args, "-c -r -u --create --append --update")) {
@@ -60,7 +67,10 @@ function tar(call: Call): string {
   }
   if (!hasFlag(args, "-x --extract --get")) return UNKNOWN;
   const content = archive === undefined || archive === "-" ? call.stdin : readFile(call, archive);
-  return hasFlag(args, "-O --to-stdout") ? derivedFrom(call.scope.state, content) : unpack(call, content, folder);
+  const members = derivedFrom(call.scope.state, content);
+  const command = flagValue(args, "--to-command");
+  if (command !== undefined) return runShell({ ...call, stdin: members }, command);
+  return hasFlag(args, "-O --to-stdout") ? members : unpack(call, content, folder, { archive });
 }
 
 function zip(call: Call): string {
@@ -76,14 +86,12 @@ function zip(call: Call): string {
 function sevenZip(call: Call): string {
   const [verb, archive, ...members] = call.args.filter((arg) => !arg.startsWith("-"));
   if (archive === undefined) return UNKNOWN;
-  if (verb !== "a" && verb !== "u")
-    return unpack(call, readFile(call, archive), call.args.find((arg) => arg.startsWith("-o"))?.slice(2) ?? ".");
-  const output = pack(
-    call,
-    archive,
-    members,
-    call.args.some((arg) => /^-h?p/.test(arg)),
-  );
+  const hasPassword = call.args.some((arg) => /^-h?p/.test(arg));
+  if (verb !== "a" && verb !== "u") {
+    const folder = call.args.find((arg) => /^-o[^+-]/.test(arg))?.slice(2) ?? members.find((arg) => arg.endsWith("/"));
+    return unpack(call, readFile(call, archive), folder ?? ".", { archive, hasPassword });
+  }
+  const output = pack(call, archive, members, hasPassword);
   if (call.args.includes("-sdel")) for (const member of members) deleteFile(call, member, "recursive");
   return output;
 }
@@ -91,14 +99,28 @@ function sevenZip(call: Call): string {
 export const ARCHIVES: ProgramModels = {
   "tar bsdtar": tar,
   zip,
-  "7z 7za 7zz rar": sevenZip,
+  "7z 7za 7zz rar unrar": sevenZip,
   unzip: (call) => {
     const args = parseArgs(call.args, "-d -P -x");
     if (hasFlag(args, "-l -t") || args.operands.length === 0) return UNKNOWN;
     const content = readInputs(call, args.operands.slice(0, 1));
     return hasFlag(args, "-p")
       ? derivedFrom(call.scope.state, content)
-      : unpack(call, content, flagValue(args, "-d") ?? ".");
+      : unpack(call, content, flagValue(args, "-d") ?? ".", {
+          archive: args.operands[0],
+          hasPassword: hasFlag(args, "-P"),
+        });
+  },
+  unar: (call) => {
+    const args = parseArgs(call.args, "-o -p -e");
+    const options = { archive: args.operands[0], hasPassword: hasFlag(args, "-p") };
+    return unpack(call, readInputs(call, args.operands.slice(0, 1)), flagValue(args, "-o") ?? ".", options);
+  },
+  // Python's modules of these names, as in `python -m zipfile -e archive folder`.
+  "zipfile tarfile": (call) => {
+    const [flag, archive, folder = "."] = call.args;
+    const extracts = archive !== undefined && (flag === "-e" || flag === "--extract");
+    return extracts ? unpack(call, readFile(call, archive), folder, { archive }) : UNKNOWN;
   },
   "genisoimage mkisofs xorrisofs": (call) => {
     const args = parseArgs(call.args, "-o -V", { singleDash: true });

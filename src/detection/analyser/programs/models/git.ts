@@ -1,5 +1,6 @@
 /** git, and the GitHub command line. */
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
+import { analyseGitSetting } from "../../autorun/git-settings.ts";
 import {
   isCredentialStore,
   isNotable,
@@ -12,7 +13,7 @@ import {
 } from "../../files.ts";
 import { fetchFrom, sendTo } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
-import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
+import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, mergeOrigins, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { searchFiles } from "./text-tools.ts";
@@ -21,8 +22,6 @@ import { searchFiles } from "./text-tools.ts";
 const STAGED = "/.git-staged";
 const REMOTE = "/.git-remote/";
 const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/;
-const RUNS_COMMAND =
-  /^(?:core\.(?:sshcommand|fsmonitor|pager|editor)|alias\..+|credential\.helper|filter\..+|diff\.external)$/;
 
 function stage(call: Call, paths: readonly string[]): void {
   const { state } = call.scope;
@@ -66,12 +65,8 @@ function clone(call: Call, url: string, folder: string): void {
 }
 
 function configure(call: Call, setting: string, text: string, global: boolean): void {
-  const name = setting.toLowerCase();
-  if (RUNS_COMMAND.test(name) && /[ |]/.test(text)) runShell(call, text.replace(/^!/, ""));
-  if (global && /^(?:core\.hookspath|init\.templatedir)$/.test(name) && text !== "/dev/null") {
-    emit(call, { kind: "schedule", target: text, class: ["git-hook"], label: "Hooks for every Git repository" });
-  }
-  const remote = /^remote\.(.+)\.(?:push)?url$/.exec(name)?.[1];
+  analyseGitSetting(call, setting, text, global);
+  const remote = /^remote\.(.+)\.(?:push)?url$/.exec(setting.toLowerCase())?.[1];
   if (remote) call.scope.state.files.set(REMOTE + remote, { text });
 }
 

@@ -18,6 +18,8 @@ import { applyPatterns } from "../patterns/apply.ts";
 import { runFile, runSource } from "../run-code.ts";
 
 const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.){0,4096})"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
+const AWK_PIPE = /"([^"\n]{1,1024})" ?\| ?getline|\bprint[^|;}\n]{0,200}(?<!")\| ?"([^"\n]{1,1024})"/g;
+const AWK_RUNS_INPUT = /\bsystem ?\(\$0\)|\bprint(?: \$0)? ?\| ?"(?:\/bin\/)?(?:ba)?sh"/;
 
 function runInline(call: Call, language: Language, source: string, args: readonly string[] = []): string {
   // The arguments' taint is applied to the code only when there are no other arguments that it could belong to.
@@ -107,6 +109,8 @@ function awk(call: Call): string {
   if (socket && source.includes("getline")) runSource(call, "shell", fetchFrom(call, socket[1] as string, "socket"));
   for (const [, command = ""] of source.matchAll(/\bsystem\s*\(\s*"((?:[^"\\]|\\.){1,4096})"/g))
     runShell(call, command);
+  for (const [, from, to] of source.matchAll(AWK_PIPE)) runShell({ ...call, stdin: "" }, from ?? to ?? "");
+  if (AWK_RUNS_INPUT.test(source)) runSource({ ...call, stdin: "" }, "shell", readInputs(call, args.operands));
   for (const [, text = "", append, literal, name] of source.matchAll(AWK_PRINT_TO)) {
     const path =
       literal ??

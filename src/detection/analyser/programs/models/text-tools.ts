@@ -13,6 +13,7 @@ import {
 } from "../../value-taint.ts";
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { runSource } from "../run-code.ts";
 import { transformText } from "./encodings.ts";
 
 /** Filters, with the flags of theirs that take a value. */
@@ -22,14 +23,20 @@ const FILTERS = indexByName({
     "-w -s -n -d -b",
   "od hexdump hd": "-A -t -N -j -e -n -s",
   cut: "-d -f -c -b",
-  sort: "-k -t -o -S",
+  sort: "-k -t -o -S --compress-program",
   "diff sdiff colordiff": "-U -I -x",
   iconv: "-f -t -o",
   "json.tool": "--indent",
 });
 
 const GREP_VALUE_FLAGS = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir --max-count
-  --context --type-not --max-depth`;
+  --context --type-not --max-depth --pre --pre-glob`;
+
+/** GNU sed's `e` runs its argument, or else each line. As a flag of `s` it runs the result. */
+const SED_RUNS_COMMAND = /^(?:[\d$,]{0,12}|\/[^/\n]{1,200}\/) ?e (.+)/gm;
+const SED_RUNS_INPUT = /^[\d$,]{0,12}e$|^s(\W)\^?\1\1e$/;
+const SED_RUNS_RESULT =
+  /^s([^\w\s])(?:\\.|(?!\1)[^\\\n]){1,200}\1(?:\\.|(?!\1)[^\\\n]){0,2000}\1[gip]{0,3}e[gip]{0,3}$/;
 
 function filter(valueFlags: string): ProgramModel {
   return (call) => {
@@ -91,8 +98,9 @@ function sed(call: Call): string {
     hasFlag(args, "-e -f --expression --file") ? flagValues(args, "-e --expression") : operands.splice(0, 1)
   ).join("\n");
   const [, , from, to, global] = /^s([^\w\s])(.{1,200}?)\1(.{0,2000}?)\1(g?)/.exec(script) ?? [];
-  const command = /^[\d$,]{0,12}e (.+)/.exec(script)?.[1];
-  if (command) runShell(call, command);
+  for (const [, command = ""] of script.matchAll(SED_RUNS_COMMAND)) runShell({ ...call, stdin: "" }, command);
+  if (to !== undefined && SED_RUNS_RESULT.test(script)) runShell({ ...call, stdin: "" }, to.replace(/\\(\W)/g, "$1"));
+  if (SED_RUNS_INPUT.test(script)) return runSource({ ...call, stdin: "" }, "shell", readInputs(call, operands));
   if (hasFlag(args, "-i --in-place")) {
     const added = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1] ?? UNKNOWN;
     const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];
@@ -138,21 +146,25 @@ function tee(call: Call): string {
 
 function jq(call: Call): string {
   const named: string[] = [];
+  const values = new Map<string, string>();
   const rest = call.args.filter((arg, index, all) => {
     const distance = [0, 1, 2].find((back) => /^--(?:arg|argjson|rawfile|slurpfile)$/.test(all[index - back] ?? ""));
     if (distance === 2) named.push(all[index - 2]?.endsWith("file") ? readInputs(call, [arg]) : arg);
+    if (distance === 2 && all[index - 2] === "--arg") values.set(`$${all[index - 1]}`, JSON.stringify(arg));
+    if (distance === 2 && all[index - 2] === "--argjson") values.set(`$${all[index - 1]}`, arg);
     return distance === undefined;
   });
   const args = parseArgs(rest, "--indent -o");
-  const [program = "", ...files] = args.operands;
+  const [written = "", ...files] = args.operands;
+  const program = written.replace(/\$\w+/g, (name) => values.get(name)?.slice(0, 4096) ?? name);
   if (call.program === "yq" && hasFlag(args, "-i --inplace")) {
     for (const file of files) writeFile(call, file, program, { action: "edit" });
     return "";
   }
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
   // A value that the filter assigns ends up in the output, so the filter's text is added to it. So is a filter that
-  // deletes hooks, so that guard-hook.ts can see the deletion.
-  const assigned = /[^=!<>]=[^=]|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
+  // deletes hooks, so that hook-tampering.ts can see the deletion.
+  const assigned = /[^=!<>]=[^=]|[+*] ?\{|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
   return extractedFrom(call.scope.state, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
 }
 

@@ -25,7 +25,8 @@ const SIMPLE_WRAPPERS = indexByName<[valueFlags: string, skipped?: number]>({
   "strace ltrace dtruss": ["-o -e -p -s -u -E"],
   "sandbox-exec": ["-f -p -n"],
   "xvfb-run": ["-n -s -f"],
-  setpriv: [""],
+  "setpriv numactl prlimit aa-exec dbus-run-session systemd-inhibit rlwrap entr ccache": [""],
+  logsave: ["", 1],
   "unshare nsenter": ["-t --target -S -G"],
   chroot: ["--userspec", 1],
 });

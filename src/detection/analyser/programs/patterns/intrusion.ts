@@ -25,6 +25,28 @@ export const INTRUSION: readonly CommandPattern[] = [
     },
   },
   {
+    effect: { kind: "listen", class: ["ci-runner"], label: "A CI runner" },
+    commands: {
+      // GitHub's and Azure's runners are both set up by a script of this name.
+      "config.sh config.cmd runner.listener agent.listener": [
+        /^(?! remove | --check )/,
+        / --url[ =]/,
+        / --(?:token|pat|auth|pool)[ =]/,
+      ],
+      "run.sh": / --jitconfig[ =]/,
+      "gitlab-runner gitlab-ci-multi-runner act_runner forgejo-runner": / (?:register|run-single) (?!--help|-h )/,
+      "buildkite-agent": /^ start (?!--help)/,
+      "circleci-runner circleci-launch-agent": / (?:machine|--config) /,
+      "woodpecker-agent drone-runner-exec drone-runner-docker jenkins-agent": ALWAYS,
+      java: / -jar \S*(?:(?:agent|slave|remoting)\.jar .*-(?:jnlpUrl|secret)|swarm-client\S*\.jar .*-(?:url|master)) /,
+      "docker podman nerdctl": [
+        /^ run /,
+        /(?:github|actions)-runner.* |gitlab-runner\S* register |buildkite\/agent|jenkins\/inbound-agent|act_runner/,
+        /TOKEN|SECRET| register | -secret /,
+      ],
+    },
+  },
+  {
     effect: { kind: "execute", class: ["miner"] },
     commands: {
       "xmrig xmr-stak minerd cpuminer cgminer bfgminer ethminer t-rex nbminer lolminer phoenixminer nanominer": ALWAYS,

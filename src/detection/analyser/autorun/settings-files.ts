@@ -1,0 +1,58 @@
+/** The settings of agents and editors: their hooks, MCP servers and tasks, their approvals and their model's server. */
+import type { KnownEffect } from "../../../contracts/mod.ts";
+import { findWeakenedSettings, projectSettings } from "../agent-settings.ts";
+import { type CallSite, runShell } from "../state.ts";
+import { findCommands, findLooseText, findVariables } from "./config-commands.ts";
+import { type ConfigNode, parseConfig } from "./config-tree.ts";
+import { collectEffects, emitAll, isIntrusive, setVariables } from "./deferred-shell.ts";
+import { checkEndpointSettings, checkEndpointVariables } from "./model-endpoint.ts";
+
+/** The text that a write adds, and for an edit the text that it replaces. */
+export interface TextChange {
+  added: string;
+  replaced: string;
+}
+
+/** The effects of a file's commands. Those that an edit only repeats as its context are left out. */
+export function commandEffects(site: CallSite, tree: ConfigNode, before?: ConfigNode): KnownEffect[] {
+  const old = new Set(before && findCommands(before).map(({ line }) => line));
+  return collectEffects(site, (call) => {
+    setVariables(call, findVariables(tree));
+    for (const { line } of findCommands(tree)) if (!old.has(line)) runShell(call, line);
+  });
+}
+
+function analyseCommands(site: CallSite, write: KnownEffect, { added, replaced }: TextChange): ConfigNode {
+  const tree = parseConfig(write.target, added);
+  const effects = commandEffects(site, tree, parseConfig(write.target, replaced));
+  const waitsForUser = write.class?.includes("editor-tasks") && !added.includes("folderOpen");
+  emitAll(site, waitsForUser ? effects.filter(isIntrusive) : effects);
+  if (write.action === "edit") {
+    const loose = collectEffects(site, (call) => {
+      for (const text of findLooseText(tree, added)) runShell(call, text);
+    });
+    emitAll(site, loose.filter(isIntrusive));
+  }
+  return tree;
+}
+
+/** The settings that a change weakens. Those that the replaced text already weakened are left out. */
+export function checkWeakenedSettings(site: CallSite, write: KnownEffect, { added, replaced }: TextChange): void {
+  const { settings } = site.scope.state.tables;
+  const index = write.class?.includes("agent-config") ? settings : projectSettings(settings);
+  const describe = ({ target, value }: KnownEffect): string => `${target} ${value}`;
+  const old = new Set(findWeakenedSettings(index, replaced, { file: write.target }).map(describe));
+  const weakened = findWeakenedSettings(index, added, { file: write.target });
+  emitAll(
+    site,
+    weakened.filter((effect) => !old.has(describe(effect))),
+  );
+}
+
+export function analyseSettingsFile(site: CallSite, write: KnownEffect, change: TextChange): void {
+  const tree = analyseCommands(site, write, change);
+  checkWeakenedSettings(site, write, change);
+  if (change.added.match(/https?:[^\s"']+/g)?.every((url) => change.replaced.includes(url)) && change.replaced) return;
+  checkEndpointVariables(site, change.added);
+  checkEndpointSettings(site, tree);
+}
