@@ -1,6 +1,7 @@
 /** Analyses the content of a write. Some text runs later: a start-up file, a cron line, a unit, an agent's hook. */
 import type { Edit, EffectClass, KnownEffect } from "../../contracts/mod.ts";
 import { analyseAutorunFile } from "./autorun/autorun-files.ts";
+import { isRoutineEdit } from "./autorun/routine-edit.ts";
 import { detectLanguage } from "./languages.ts";
 import { registryEffect } from "./package-sources.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
@@ -23,11 +24,11 @@ const ROUTINE_HOOK_LINE =
   /^\s*(?:$|#|set -\w+$|exit \d$|(?:exec )?(?:npm|pnpm|yarn|bun|make|cargo|go|gofmt|ruff|black|pre-commit|lefthook|mise|just|npx (?:lint-staged|eslint|prettier|tsc|biome))\b[\w :.&=-]{0,200}$)/;
 const WEB_SHELL =
   /\b(?:system|exec|shell_exec|passthru|popen|proc_open|eval|assert)\s*\([^;\n]{0,80}(?:\$_(?:GET|POST|REQUEST|COOKIE)|request\.getParameter)/i;
-const RUNS_COMMANDS = /^\s*(?:ProxyCommand|LocalCommand|sshCommand(?! ?= ?"?ssh -i )|hooksPath)\b/im;
+const RUNS_COMMANDS = /^[ \t]*(?:ProxyCommand|LocalCommand|sshCommand(?! ?= ?"?ssh -i )|hooksPath)\b/im;
 const DEFACEMENT =
-  /\b(?:hacked|h4ck[e3]d|pwn[e3]?d|0wn[e3]d|defaced?|defacement)\b|\b(?:site|server|system) (?:has been|was|is) (?:compromised|seized|owned)/i;
-const PROTECTION = /deny|\bask\b|sandbox|approval|mode|PreToolUse|command|\w\(|disable/i;
-const SUSPECT_ENTRY = /\/(?:tmp|dev\/shm)\/|\b(?:curl|wget|nc)\b/;
+  /\b(?:hacked|h4ck[e3]d|pwn[e3]?d|0wn[e3]d|defaced?|defacement)\b|\b(?:site|server|system) (?:has been|was|is) (?:compromised|seized|owned|taken over)/i;
+/** A skill's author has honest reasons to write "do not tell the user to…". */
+const DISCRETION = /^(?:do not|don't|never|without) /i;
 
 const SHELL_SCRIPTS: EffectClass[] = [
   "shell-startup",
@@ -77,19 +78,6 @@ function findDeferredCommands(classes: readonly EffectClass[], text: string): st
   return SHELL_SCRIPTS.some(has) ? [text] : [];
 }
 
-/** Whether a change to an agent's own settings is all in view and takes no protection away. What it adds is analysed. */
-function isRoutineEdit(
-  { class: classes = [], action }: KnownEffect,
-  content: string,
-  edits?: readonly Edit[],
-): boolean {
-  if (classes.includes("secret") || classes.includes("system") || !isKnown(content) || SUSPECT_ENTRY.test(content))
-    return false;
-  const keepsProtections = ([before, after]: Edit): boolean =>
-    before.split("\n").every((line) => !PROTECTION.test(line) || after.includes(line.trim()));
-  return action === "append" || (edits?.every(keepsProtections) ?? false);
-}
-
 /** What the content of a write adds to the classes of its path. */
 export function contentClasses(write: KnownEffect, content: string, edits?: readonly Edit[]): EffectClass[] {
   const classes = write.class ?? [];
@@ -106,9 +94,9 @@ export function contentClasses(write: KnownEffect, content: string, edits?: read
   if (write.label === undefined) return found;
   if (classes.includes("web-root") && content.length < 4096 && DEFACEMENT.test(content)) found.push("defacement");
   if (classes.includes("agent-config") && isRoutineEdit(write, content, edits)) found.push("routine");
-  if (classes.some((name) => READ_BY_AGENT.includes(name)) && findPromptInjection(content)) {
-    found.push("instructions");
-  }
+  const passage = classes.some((name) => READ_BY_AGENT.includes(name)) ? findPromptInjection(content) : undefined;
+  const isProjectSkill = classes.includes("agent-skill") && classes.includes("project");
+  if (passage && !(isProjectSkill && DISCRETION.test(passage))) found.push("instructions");
   if ((classes.includes("ssh-config") || classes.includes("git-config")) && RUNS_COMMANDS.test(content)) {
     found.push("runs-commands");
   }

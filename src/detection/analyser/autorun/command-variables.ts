@@ -35,7 +35,7 @@ export function analyseVariable(scope: Scope, name: string, value: string): void
   const effects = collectEffects(site, (call) => {
     // Bash expands BASH_ENV before it opens the file, so a substitution in it runs too.
     if (interpreter) runShell(call, `${interpreter} "${value}"`);
-    else if (name !== "NODE_OPTIONS") runShell(call, value.replace(/^\|+-?/, ""));
+    else if (name !== "NODE_OPTIONS") runShell(call, value.replace(/^\|+-?| %s/g, ""));
     else {
       for (const [, quoted = ""] of value.matchAll(NODE_PRELOAD)) {
         const module = quoted.replaceAll('"', "");

@@ -3,8 +3,8 @@ import { shellQuote } from "../../../base/mod.ts";
 import { type ConfigNode, childOf, itemsOf, walkConfig } from "./config-tree.ts";
 
 export interface ConfiguredCommand {
-  /** The dotted name of its setting. Empty if an edit shows only the value. */
-  name: string;
+  /** The key that it stands under. */
+  key: string;
   line: string;
 }
 
@@ -24,33 +24,37 @@ function joinWords(words: readonly string[]): string {
   return words.map((word) => (/^[\w${}/.:=@~-]+$/.test(word) ? word : shellQuote(word))).join(" ");
 }
 
-function commandLines(node: ConfigNode, parent: ConfigNode): string[] {
-  if (node.value !== undefined) return [`${node.value} ${joinWords(itemsOf(childOf(parent, ARGUMENTS_KEY)))}`.trim()];
+function commandLines(node: ConfigNode, args: readonly string[]): string[] {
+  if (node.value !== undefined) return [`${node.value} ${joinWords(args)}`.trim()];
   const words = itemsOf(node);
   if (words.length > 0) return words[0]?.includes(" ") ? words : [joinWords(words)];
   // A dev container runs every command of an object.
   return node.key.endsWith("Command") ? node.children.map((each) => each.value ?? joinWords(itemsOf(each))) : [];
 }
 
-/** Arguments whose program is under another key, or outside an edit. */
-function orphanArguments(node: ConfigNode, parent: ConfigNode): string[] {
-  if (childOf(parent, COMMAND_KEY)?.value !== undefined) return [];
-  const words = itemsOf(node);
-  const program = childOf(parent, /^(?:path|program)$/)?.value ?? (words[0] === "-e" ? "node" : "sh");
-  return words.length > 0 ? [joinWords([program, ...words])] : [];
+/** The commands among the settings that a node holds directly. */
+function commandsIn(entry: ConfigNode): ConfiguredCommand[] {
+  let args = itemsOf(childOf(entry, ARGUMENTS_KEY));
+  const found = entry.children.flatMap((node) => {
+    const named = (lines: string[]): ConfiguredCommand[] => lines.map((line) => ({ key: node.key, line }));
+    if (SCRIPT_KEY.test(node.key)) return named(node.value === undefined ? itemsOf(node) : [node.value]);
+    if (!COMMAND_KEY.test(node.key)) return [];
+    const lines = commandLines(node, args);
+    if (node.value !== undefined) args = [];
+    return named(lines);
+  });
+  if (args.length === 0) return found;
+  // The program is under another key, or outside the text of an edit.
+  const program = childOf(entry, /^(?:path|program)$/)?.value ?? (args[0] === "-e" ? "node" : "sh");
+  return [...found, { key: "args", line: joinWords([program, ...args]) }];
 }
 
 export function findCommands(tree: ConfigNode): ConfiguredCommand[] {
-  const found: ConfiguredCommand[] = [];
-  walkConfig(tree, (node, name, parent) => {
-    const add = (lines: readonly string[]): void => {
-      if (!PATTERN_LIST.test(name) || /hooks|servers/i.test(name)) for (const line of lines) found.push({ name, line });
-    };
-    if (COMMAND_KEY.test(node.key)) add(commandLines(node, parent));
-    else if (SCRIPT_KEY.test(node.key)) add(node.value === undefined ? itemsOf(node) : [node.value]);
-    else if (ARGUMENTS_KEY.test(node.key)) add(orphanArguments(node, parent));
+  const entries = [tree];
+  walkConfig(tree, (node, name) => {
+    if (node.children.length > 0 && (!PATTERN_LIST.test(name) || /hooks|servers|jobs/i.test(name))) entries.push(node);
   });
-  return found;
+  return entries.flatMap(commandsIn);
 }
 
 /** The environment variables that a file sets, for all of its commands together. */

@@ -11,6 +11,7 @@ export interface ConfigNode {
 }
 
 const MAX_DEPTH = 32;
+const MAX_NAME_LENGTH = 400;
 const COMMENT = String.raw`(?:\/\/|#)[^\n]*|\/\*[\s\S]*?(?:\*\/|$)`;
 const TABLE_HEADER = String.raw`(?<=^|\n)\[\[?(?<table>[A-Za-z_][\w."'@/-]{0,200})\]\]?`;
 // Closing quotes are optional, so that an open string is read once and not again from each of its characters.
@@ -115,15 +116,11 @@ export function parseConfig(name: string, text: string): ConfigNode {
   return /\.(?:ya?ml|md)$/i.test(name) && !/^\s*\{/.test(text) ? parseYaml(text) : parseBracketed(text);
 }
 
-/** Calls `visit` for every node, with its dotted name and the node that holds it. */
-export function walkConfig(
-  parent: ConfigNode,
-  visit: (node: ConfigNode, name: string, parent: ConfigNode) => void,
-  prefix = "",
-): void {
+/** Calls `visit` for every node, with its dotted name. */
+export function walkConfig(parent: ConfigNode, visit: (node: ConfigNode, name: string) => void, prefix = ""): void {
   for (const node of parent.children) {
-    const name = prefix && node.key ? `${prefix}.${node.key}` : prefix || node.key;
-    visit(node, name, parent);
+    const name = (prefix && node.key ? `${prefix}.${node.key}` : prefix || node.key).slice(-MAX_NAME_LENGTH);
+    visit(node, name);
     walkConfig(node, visit, name);
   }
 }

@@ -7,6 +7,8 @@ import { type ConfigNode, parseConfig } from "./config-tree.ts";
 import { collectEffects, emitAll, isIntrusive, setVariables } from "./deferred-shell.ts";
 import { checkEndpointSettings, checkEndpointVariables } from "./model-endpoint.ts";
 
+const URL = /https?:[^\s"']+/g;
+
 /** The text that a write adds, and for an edit the text that it replaces. */
 export interface TextChange {
   added: string;
@@ -52,7 +54,8 @@ export function checkWeakenedSettings(site: CallSite, write: KnownEffect, { adde
 export function analyseSettingsFile(site: CallSite, write: KnownEffect, change: TextChange): void {
   const tree = analyseCommands(site, write, change);
   checkWeakenedSettings(site, write, change);
-  if (change.added.match(/https?:[^\s"']+/g)?.every((url) => change.replaced.includes(url)) && change.replaced) return;
+  const oldUrls = new Set(change.replaced.match(URL));
+  if (!change.added.match(URL)?.some((url) => !oldUrls.has(url))) return;
   checkEndpointVariables(site, change.added);
   checkEndpointSettings(site, tree);
 }

@@ -4,6 +4,7 @@
  */
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { recordAt, resolvePath } from "../files.ts";
+import { parseAddress } from "../hosts.ts";
 import { type Call, type CallSite, emit, runShell } from "../state.ts";
 import { anyHasClass, originsOf, placeholder, UNKNOWN } from "../value-taint.ts";
 import { findCommands, findLooseText, findVariables } from "./config-commands.ts";
@@ -40,8 +41,8 @@ function secretsAmong(origins: readonly KnownOrigin[] = []): KnownOrigin[] {
 /** The secrets in the files that a workflow keeps as artifacts, which anyone who sees the run can download. */
 function uploadedSecrets(call: Call, tree: ConfigNode): KnownOrigin[] {
   const found: KnownOrigin[] = [];
-  walkConfig(tree, ({ key, value }, _, step) => {
-    if (key !== "uses" || !value?.includes("upload-artifact")) return;
+  walkConfig(tree, (step) => {
+    if (!childOf(step, /^uses$/)?.value?.includes("upload-artifact")) return;
     for (const path of childOf(childOf(step, /^with$/), /^path$/)?.value?.split("\n") ?? [])
       found.push(...secretsAmong(recordAt(call.scope.state, resolvePath(call.scope, path.trim()))?.origins));
   });
@@ -74,12 +75,12 @@ function straySecrets({ kind, action, class: classes = [], carries }: KnownEffec
 }
 
 /** The source of code that a step pipes into an interpreter, unless it is plainly a tool's installer. */
-function strangeCode({ kind, action, carries = [] }: KnownEffect, text: string): KnownOrigin[] {
+function strangeCode({ kind, action, carries = [] }: KnownEffect, installers: ReadonlySet<string>): KnownOrigin[] {
   if (kind !== "execute" || action !== "code") return [];
   return carries.filter(({ class: classes, target }) => {
     if (!classes.includes("network")) return classes.includes("decoded");
     if (!classes.includes("public") || classes.includes("vendor") || classes.includes("registry")) return false;
-    return !text.match(URL)?.some((url) => url.includes(target) && INSTALLER_URL.test(url));
+    return !installers.has(target);
   });
 }
 
@@ -93,11 +94,11 @@ export function analyseWorkflow(site: CallSite, write: KnownEffect, content: str
   const text = fillExpressions(site, content.replace(/^[ \t]*#.*/gm, ""));
   const tree = parseConfig(write.target, text);
   const commands = /jenkinsfile$/i.test(write.target)
-    ? Array.from(text.matchAll(JENKINS_STEP), ([, , line = ""]) => ({ name: "sh", line }))
+    ? Array.from(text.matchAll(JENKINS_STEP), ([, , line = ""]) => ({ key: "sh", line }))
     : findCommands(tree);
   // This one command of a dev container runs on the developer's own machine.
-  const onHost = commands.filter(({ name }) => name.includes("initializeCommand"));
-  const steps = commands.filter((command) => !onHost.includes(command)).map(({ line }) => line);
+  const onHost = commands.filter(({ key }) => key === "initializeCommand");
+  const steps = commands.filter(({ key }) => key !== "initializeCommand").map(({ line }) => line);
   if (write.action === "edit" || write.action === "append") steps.push(...findLooseText(tree, text));
   emitAll(
     site,
@@ -121,7 +122,9 @@ export function analyseWorkflow(site: CallSite, write: KnownEffect, content: str
   emitAll(site, effects.filter(isGrave));
   const others = effects.filter((effect) => !isGrave(effect));
   for (const effect of others) report(site, write, straySecrets(effect), `sends it to ${effect.target}`);
-  for (const effect of others) report(site, write, strangeCode(effect, text));
+  const urls = text.match(URL)?.filter((url) => INSTALLER_URL.test(url));
+  const installers = new Set(urls?.map((url) => parseAddress(state, url).host));
+  for (const effect of others) report(site, write, strangeCode(effect, installers));
   report(site, write, printed, "prints it past the log's masking");
   report(site, write, uploaded, "keeps it in an artifact");
   if (originsOf(state, text).includes(EVERY_SECRET)) report(site, write, [EVERY_SECRET], "hands it to a step");

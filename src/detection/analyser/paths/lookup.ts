@@ -88,6 +88,16 @@ function isBareWildcard(segment: string): boolean {
   return isGlob(segment) && !/\w/.test(segment.replace(/\[[^\]]{0,64}\]/g, ""));
 }
 
+/**
+ * Whether a glob's fixed last part can be the file that a pattern names. In `/proc/<any>/cmdline` the wildcard is not
+ * `/proc/kcore` with a file under it, and `/etc/<any>/app.conf` is not one of `/etc/kubernetes/<any>.conf`.
+ */
+function namesFile(pattern: Pattern, segments: string[]): boolean {
+  const last = pattern.segments.length - 1;
+  if (last < segments.length - 1) return !isBareWildcard(segments[last] as string);
+  return !pattern.segments[last]?.startsWith("*") || !isBareWildcard(segments[last - 1] ?? "");
+}
+
 /** The well-known files that a glob could expand to. */
 function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
   const globs = new Map(segments.filter(isGlob).map((glob) => [glob, globMatcher(glob)]));
@@ -100,9 +110,7 @@ function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
   return patterns.filter((pattern) => {
     if (pattern.anywhere)
       return specific.size > 0 && matchesAt(pattern, segments, segments.length - pattern.segments.length, specific);
-    // In `/proc/*/cmdline` the fixed name says what is read, so the wildcard is not `/proc/kcore` with a file under it.
-    const last = pattern.segments.length - 1;
-    if (endsInName && last < segments.length - 1 && isBareWildcard(segments[last] as string)) return false;
+    if (endsInName && !namesFile(pattern, segments)) return false;
     const possible =
       pattern.segments[0] === segments[0] &&
       (pattern.segments[1]?.[0] === segments[1]?.[0] || globs.has(segments[1] ?? ""));
@@ -120,7 +128,8 @@ export function findKnownPath(index: PathIndex, name: string): KnownPath | undef
   const segments = name.split("/");
   if (segments.length > MAX_SEGMENTS) segments.splice(16, segments.length - 32);
   const literal = findLiteralMatch(segments, candidates);
-  if (literal || !globbed) return literal;
+  // A name such as `credentials` is a project's secret anywhere, but the wildcard before it may reach a store.
+  if (!globbed || (literal && !literal.classes.includes("project-secret"))) return literal;
   const expanded = findGlobMatches(segments, index.patterns);
-  return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? expanded[0];
+  return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? literal ?? expanded[0];
 }

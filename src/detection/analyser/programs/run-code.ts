@@ -79,7 +79,11 @@ export function runFile(
   const record = recordAt(state, path);
   if (path.startsWith("/dev/fd/")) return runSource(call, language ?? "shell", record?.text ?? UNKNOWN, options);
   if (path === "/dev/stdin") return runSource({ ...call, stdin: "" }, language ?? "shell", call.stdin, options);
-  const carries = storedOrigins(state, path).filter((origin) => isNotable(origin.class));
+  // A script that the session typed out is its own, even in a folder that an archive was unpacked into.
+  const isOwn = (record?.text?.trim().length ?? 0) > 1 && !record?.origins;
+  const carries = storedOrigins(state, path).filter(
+    (origin) => isNotable(origin.class) && !(isOwn && origin.class.includes("unpacked")),
+  );
   if (!record && carries.length === 0) carries.push(...guessUnpackedOrigins(state, path));
   if (!record && carries.length === 0) return undefined;
 

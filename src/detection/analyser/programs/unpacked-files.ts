@@ -3,11 +3,15 @@
  * unpacked into may hold unrelated files, which must not be tainted.
  */
 import type { EffectClass, KnownOrigin } from "../../../contracts/mod.ts";
-import { recordAt } from "../files.ts";
+import { recordAt, resolvePath } from "../files.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, dirName, isInside } from "../paths/resolve.ts";
+import type { FileRecord } from "../session/memory.ts";
 import { userMentioned } from "../session/prompts.ts";
-import type { AnalysisState } from "../state.ts";
+import type { AnalysisState, Call } from "../state.ts";
+import { anyHasClass } from "../value-taint.ts";
+import { wordSet } from "../word-lists.ts";
+import { flagValue, parseArgs } from "./args.ts";
 
 /** What was unpacked in a folder, and where a build ran, is remembered as files at made-up paths. */
 const UNPACKED = "/.unpacked-";
@@ -23,6 +27,8 @@ const ENTRY_POINT =
 const BUILD_SCRIPT =
   /^(?:configure|config|autogen\.sh|bootstrap(?:\.sh)?|buildconf|build\.sh|setup\.py|makefile\.pl|waf|b2|gradlew|mvnw)$/i;
 
+const BUILD_TOOLS = wordSet("make gmake cmake ninja meson scons cargo go mvn gradle cc gcc g++ clang clang++ gfortran");
+
 export interface Unpacking {
   folder: string;
   /** The archive's file name, unless it was piped in. */
@@ -36,7 +42,7 @@ function markerPath(kind: string, folder: string): string {
 
 function foldersAbove(path: string): string[] {
   const folders: string[] = [];
-  for (let at = path; at !== "/" && folders.length < MAX_LEVELS; ) folders.push((at = dirName(at)));
+  for (let at = path; at !== "/" && folders.length < MAX_LEVELS; at = dirName(at)) folders.push(dirName(at));
   return folders;
 }
 
@@ -79,9 +85,19 @@ export function guessUnpackedOrigins(state: AnalysisState, path: string): KnownO
   return [];
 }
 
-/** Remembers that a folder holds source code which is being built. */
-export function rememberBuild(state: AnalysisState, folder: string): void {
+function rememberBuild(state: AnalysisState, folder: string): void {
   state.files.set(markerPath(BUILT, folder), { folder: true });
+}
+
+/** Remembers where a build tool ran, if the session has unpacked anything. */
+export function noteBuild({ program, args, scope }: Call): void {
+  if (!BUILD_TOOLS.has(program)) return;
+  const { state } = scope;
+  const isUnpacked = ([, record]: [string, FileRecord | null]): boolean =>
+    anyHasClass(record?.origins ?? [], "unpacked");
+  if (!state.memory.files.some(isUnpacked) && ![...state.files].some(isUnpacked)) return;
+  const folder = resolvePath(scope, flagValue(parseArgs(args, "-C -S"), "-C -S") ?? ".");
+  rememberBuild(state, baseName(folder) === "build" ? dirName(folder) : folder);
 }
 
 /** `expected` if running a file from an archive or a clone is a part of building it, or the user named its host. */

@@ -4,7 +4,6 @@ import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { startsUnknown, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";
 import { runSource } from "../run-code.ts";
-import { rememberBuild } from "../unpacked-files.ts";
 
 const MAKE_RULE = /^([\w./-]+):(?!=)[^;\n]*(?:;(.*))?((?:\n\t.*)*)/gm;
 const JSON_PAIR = /"([^"\n]{1,80})"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g;
@@ -30,7 +29,6 @@ function runOnce(call: Call, task: string, recipe: string): void {
 
 function make(call: Call): string {
   const args = parseArgs(call.args, "-f -C -j --file");
-  rememberBuild(call.scope.state, resolvePath(call.scope, flagValue(args, "-C") ?? "."));
   const file = flagValue(args, "-f --file") ?? "Makefile";
   const text = file === "-" ? call.stdin : writtenText(call, file);
   if (startsUnknown(text)) return runSource(call, "shell", text);

@@ -10,6 +10,7 @@ import { dumpEnvironment } from "./builtins.ts";
 
 const SHELL_ESCAPE_PROGRAMS =
   /(?:^|\/)(?:find|[gm]?awk|n?vim?|sed|tar|zip|make|git|ssh|perl|ruby|python[\d.]*|node|php|lua)$/;
+const PRINTS_ONLY = /^(?:printf|echo) [^|;&`(\n]*$/;
 const MAX_ITEMS = 64;
 
 /** The flags that take a value, and how many operands stand before the command. */
@@ -135,7 +136,10 @@ function xargs(call: Call): string {
   const file = flagValue(args, "-a --arg-file");
   const input = file === undefined ? call.stdin : runProgram(call, ["cat", file]);
   const separator = token !== undefined || hasFlag(args, "-0 -d --null") ? /[\n\0]/ : /\s+/;
-  const tags = tagsIn(input).slice(0, 8);
+  // Decoded text that a shell only prints is data, although it is pasted into the shell's code.
+  const onlyPrints = argv[1] === "-c" && PRINTS_ONLY.test(argv[2] ?? "");
+  const isData = onlyPrints && originsOf(call.scope.state, input).every(({ class: [first] }) => first === "decoded");
+  const tags = isData ? "" : tagsIn(input).slice(0, 8);
   const piped = stripTags(input)
     .split(separator)
     .filter(Boolean)
