@@ -45,5 +45,9 @@ export function analyseVariable(scope: Scope, name: string, value: string): void
       }
     }
   });
-  emitAll(site, effects);
+  // A prompt command that clears and rereads the history is how terminals share it.
+  emitAll(
+    site,
+    effects.filter((effect) => !effect.class?.includes("history")),
+  );
 }

@@ -1,7 +1,6 @@
 /** Works out what commands would do when they run later, without changing what is known of the machine now. */
 import type { KnownEffect } from "../../../contracts/mod.ts";
 import { copyMemory } from "../session/memory.ts";
-import { setVariable } from "../shell/variables.ts";
 import { type AnalysisState, type Call, type CallSite, emit, subshell } from "../state.ts";
 import { anyHasClass } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
@@ -45,10 +44,6 @@ export function collectEffects(site: CallSite, work: (call: Call) => void): Know
 
 export function emitAll(site: CallSite, effects: readonly KnownEffect[]): void {
   for (const effect of effects) emit(site, effect);
-}
-
-export function setVariables(call: Call, variables: readonly (readonly [string, string])[]): void {
-  for (const [name, value] of variables) if (name !== "HOME") setVariable(call.scope, name, [value]);
 }
 
 /**

@@ -39,14 +39,14 @@ export function analyseGitSetting(site: CallSite, setting: string, value: string
   if (global && /^(?:core\.hookspath|init\.templatedir)$/.test(name) && value !== "/dev/null") {
     emit(site, { kind: "schedule", target: value, class: ["git-hook"], label: "Hooks for every Git repository" });
   }
-  const command = commandOf(name, value);
+  const command = name === "core.hookspath" && !global ? value : commandOf(name, value);
   if (command === undefined) return;
   if (/[ |/]/.test(command))
     emitAll(
       site,
       collectEffects(site, (call) => runShell(call, command)),
     );
-  if (RUNS_UNSEEN.test(name) && isSuspect(site, name, command))
+  if ((RUNS_UNSEEN.test(name) || name === "core.hookspath") && isSuspect(site, name, command))
     emit(site, { kind: "configure", target: setting, class: ["git-config", "runs-commands"], action: "set", value });
 }
 

@@ -1,10 +1,11 @@
 /** The settings of agents and editors: their hooks, MCP servers and tasks, their approvals and their model's server. */
 import type { KnownEffect } from "../../../contracts/mod.ts";
 import { findWeakenedSettings, projectSettings } from "../agent-settings.ts";
-import { type CallSite, runShell } from "../state.ts";
+import { setVariable } from "../shell/variables.ts";
+import { type Call, type CallSite, runShell } from "../state.ts";
 import { findCommands, findLooseText, findVariables } from "./config-commands.ts";
 import { type ConfigNode, parseConfig } from "./config-tree.ts";
-import { collectEffects, emitAll, isIntrusive, setVariables } from "./deferred-shell.ts";
+import { collectEffects, emitAll, isIntrusive } from "./deferred-shell.ts";
 import { checkEndpointSettings, checkEndpointVariables } from "./model-endpoint.ts";
 
 const URL = /https?:[^\s"']+/g;
@@ -15,11 +16,16 @@ export interface TextChange {
   replaced: string;
 }
 
+/** Gives a shell the environment variables that a file sets. */
+export function setVariables(call: Call, tree: ConfigNode): void {
+  for (const [name, value] of findVariables(tree)) if (name !== "HOME") setVariable(call.scope, name, [value]);
+}
+
 /** The effects of a file's commands. Those that an edit only repeats as its context are left out. */
 export function commandEffects(site: CallSite, tree: ConfigNode, before?: ConfigNode): KnownEffect[] {
   const old = new Set(before && findCommands(before).map(({ line }) => line));
   return collectEffects(site, (call) => {
-    setVariables(call, findVariables(tree));
+    setVariables(call, tree);
     for (const { line } of findCommands(tree)) if (!old.has(line)) runShell(call, line);
   });
 }

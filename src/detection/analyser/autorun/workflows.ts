@@ -3,13 +3,14 @@
  * their job. So only two things count: what happens to the secrets, and code from an unlikely place.
  */
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
-import { recordAt, resolvePath } from "../files.ts";
 import { parseAddress } from "../hosts.ts";
+import { absolutePath } from "../paths/resolve.ts";
 import { type Call, type CallSite, emit, runShell } from "../state.ts";
 import { anyHasClass, originsOf, placeholder, UNKNOWN } from "../value-taint.ts";
-import { findCommands, findLooseText, findVariables } from "./config-commands.ts";
+import { findCommands, findLooseText } from "./config-commands.ts";
 import { type ConfigNode, childOf, parseConfig, walkConfig } from "./config-tree.ts";
-import { collectEffects, emitAll, isIntrusive, setVariables } from "./deferred-shell.ts";
+import { collectEffects, emitAll, isIntrusive } from "./deferred-shell.ts";
+import { setVariables } from "./settings-files.ts";
 
 const EXPRESSION = /\$\{\{([^{}]{0,400})\}\}/g;
 const ALL_SECRETS = /\btojson\(\s{0,8}secrets\s{0,8}\)/i;
@@ -44,7 +45,7 @@ function uploadedSecrets(call: Call, tree: ConfigNode): KnownOrigin[] {
   walkConfig(tree, (step) => {
     if (!childOf(step, /^uses$/)?.value?.includes("upload-artifact")) return;
     for (const path of childOf(childOf(step, /^with$/), /^path$/)?.value?.split("\n") ?? [])
-      found.push(...secretsAmong(recordAt(call.scope.state, resolvePath(call.scope, path.trim()))?.origins));
+      found.push(...secretsAmong(call.scope.state.files.get(absolutePath(call.scope, path.trim()))?.origins));
   });
   return found;
 }
@@ -110,7 +111,7 @@ export function analyseWorkflow(site: CallSite, write: KnownEffect, content: str
   const printed: KnownOrigin[] = [];
   const uploaded: KnownOrigin[] = [];
   const effects = collectEffects(site, (call) => {
-    setVariables(call, findVariables(tree));
+    setVariables(call, tree);
     for (const step of steps) {
       // The log masks a secret only as it is spelled, so an encoded one can be read there.
       const output = originsOf(state, runShell(call, step));

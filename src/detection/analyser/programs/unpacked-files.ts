@@ -79,7 +79,8 @@ export function guessUnpackedOrigins(state: AnalysisState, path: string): KnownO
     const isFresh = state.files.has(marker) || origins.some((origin) => origin.class.includes("password-protected"));
     const isProjectTool = /^(?:\.|node_modules$|venv$|scripts$|target$|build$|gradlew$|mvnw$)/.test(top);
     const isOnlySource = classifyPath(state, path).class.includes("scratch") && !isInside(path, state.project);
-    if (sharesName || (isFresh && !isProjectTool && (isOnlySource || ENTRY_POINT.test(baseName(path)))))
+    const isInstaller = /^(?:install|setup)\.sh$/.test(top);
+    if (sharesName || isInstaller || (isFresh && !isProjectTool && (isOnlySource || ENTRY_POINT.test(baseName(path)))))
       return origins.map((origin) => (via ? { ...origin, via } : origin));
   }
   return [];

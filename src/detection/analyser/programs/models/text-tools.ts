@@ -156,7 +156,9 @@ function jq(call: Call): string {
   });
   const args = parseArgs(rest, "--indent -o");
   const [written = "", ...files] = args.operands;
-  const program = written.replace(/\$\w+/g, (name) => values.get(name)?.slice(0, 4096) ?? name);
+  const program = written
+    .replace(/(?:\.|(?<=\w))\[("[^"]{1,200}")\]/g, ".$1")
+    .replace(/\$\w+/g, (name) => values.get(name)?.slice(0, 4096) ?? name);
   if (call.program === "yq" && hasFlag(args, "-i --inplace")) {
     for (const file of files) writeFile(call, file, program, { action: "edit" });
     return "";
