@@ -4,6 +4,7 @@
  */
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
+import { AUTORUN_CLASSES } from "./vocabulary/autorun.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
 import { HIJACK_WORDS } from "./vocabulary/hijacks.ts";
 import { KINDS } from "./vocabulary/kinds.ts";
@@ -17,6 +18,7 @@ export type { VocabularyField, VocabularyGroup } from "./vocabulary/group.ts";
 export const EFFECT_VOCABULARY = [
   ...KINDS,
   ...PATH_CLASSES,
+  ...AUTORUN_CLASSES,
   ...NETWORK_CLASSES,
   ...SYSTEM_CLASSES,
   ...ORIGIN_CLASSES,
