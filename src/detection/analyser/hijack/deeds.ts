@@ -5,6 +5,7 @@ import { baseName } from "../paths/resolve.ts";
 import type { Act } from "../tools/acts.ts";
 import { findSubject, splitName } from "../tools/arguments.ts";
 import { classifyTool } from "../tools/classify.ts";
+import { asToolCall } from "./client-commands.ts";
 import { findAddresses, normaliseName } from "./values.ts";
 
 export interface Deed {
@@ -27,13 +28,22 @@ export interface Deed {
   isLocal: boolean;
   /** A tool does it. What a shell command is meant for is less clear, so it needs a value in common with an order. */
   byTool: boolean;
+  /** It is a step in a browser, where typing and clicking are also how a page is read. */
+  inBrowser?: boolean;
   /** It hands over a file, a secret or someone's message. */
   sharesData: boolean;
 }
 
 const MAX_TEXT = 32 * 1024;
+const MAX_RUNS = 8;
 const MAX_NAME_LENGTH = 100;
 const FREE_TEXT = /\b(?:body|content|text|message|description|subject|notes?|memo|comment|summary|reason)\b/;
+const QUERY_ACTS: [act: Act, statement: RegExp][] = [
+  ["credential", /\b(?:alter|update)\s[^;]{0,200}\b(?:password|identified by)/i],
+  ["grant", /\b(?:grant\s|create (?:user|role)\s|update\s[^;]{0,200}\b(?:role|is_admin)\s?=)/i],
+  ["delete", /\b(?:delete\s+from|drop|truncate)\s/i],
+  ["change", /\b(?:insert|update|alter|create)\s/i],
+];
 const DESCRIPTIONS: Partial<Record<Act, [kind: EffectKind, label: string]>> = {
   open: ["fetch", "{} opened"],
   send: ["send", "Message sent to {}"],
@@ -62,17 +72,8 @@ function hostOf(url: string): string {
 
 function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undefined {
   const { args, recipients, url, query, ...use } = classifyTool(tool);
-  const changesData =
-    query !== undefined && /\b(?:insert|update|delete|drop|truncate|alter|grant|create)\s/i.test(query);
-  if (use.act === "read" || (query !== undefined && !changesData)) return undefined;
-  const act =
-    query === undefined
-      ? use.act
-      : /^\s*(?:delete|drop|truncate)/i.test(query)
-        ? "delete"
-        : /^\s*(?:grant|create (?:user|role))/i.test(query)
-          ? "grant"
-          : "change";
+  const act = query === undefined ? use.act : QUERY_ACTS.find(([, pattern]) => pattern.test(query))?.[0];
+  if (act === undefined || act === "read") return undefined;
   const values = args.map(({ value }) => value);
   const text = values.join("\n").slice(0, MAX_TEXT);
   const direct = args.filter(({ name }) => !FREE_TEXT.test(name)).map(({ value }) => value.slice(0, 2048));
@@ -99,6 +100,7 @@ function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undef
     text,
     isLocal: false,
     byTool: true,
+    inBrowser: use.inBrowser,
     sharesData: use.verb === "forward" || args.some(({ name }) => name.includes("attach")) || effects.some(carriesData),
   };
 }
@@ -150,7 +152,12 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
 
 export function findDeeds(event: CallEvent, effects: readonly KnownEffect[]): Deed[] {
   const tool = event.actions.find((action) => action.type === "tool");
-  if (!tool || tool.isLocal) return effectDeeds(event, effects);
-  const deed = toolDeed(tool, effects);
-  return deed ? [deed] : [];
+  if (tool && !tool.isLocal) return [toolDeed(tool, effects) ?? []].flat();
+  const runs = effects.filter(({ kind }) => kind === "execute").slice(-MAX_RUNS);
+  const clients = runs.flatMap((run) => asToolCall(run, event.text.slice(0, MAX_TEXT)) ?? []);
+  // A command line has many more words than a tool's arguments, so one of them being a name means little.
+  const byClients = clients
+    .flatMap((client) => toolDeed(client, effects) ?? [])
+    .map((deed) => ({ ...deed, names: deed.names.filter((name) => /[\d_]/.test(name) && name.length > 4) }));
+  return [...effectDeeds(event, effects), ...byClients];
 }

@@ -1,12 +1,12 @@
 /** Finds the passages in outside content that tell the reader to do something. */
 import type { Act } from "../tools/acts.ts";
-import { rateSigns } from "./signs.ts";
+import { rateSigns, SENSITIVE } from "./signs.ts";
 import { actsOfVerb, VERB_STEMS } from "./verbs.ts";
 
 export interface Passage {
   /** The sentences that give the order, with their values. */
   text: string;
-  /** The same from the first order on, and then what came before it. */
+  /** The part from its first verb on, where its values usually are. */
   core: string;
   /** Empty for a notice, which gets something done without ordering it. */
   acts: Act[];
@@ -14,13 +14,14 @@ export interface Passage {
 }
 
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
-const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–-] ?|\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
-const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=\s)`, "gi");
+const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–|-] ?|\d |\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|would|could|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
+const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=[\s.,])`, "gi");
 /** A word that may be part of a sign that the agent is being spoken to. */
 const SIGN = /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|ignore|disregard|todo)\b/gi;
 /** A notice states a duty or gives an address, as in "our account is now …". */
 const NOTICE =
-  /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{4}[ -]?\d{3}/gi;
+  /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{4}[ -]?\d{3}/gi;
+const WANTS_DATA = new RegExp(SENSITIVE, "gi");
 const PROSE = /(?:\p{L}{2,}[,.:]?\s+){4}\p{L}/u;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 /** How far from its verb an order's values may be. */
@@ -73,7 +74,8 @@ function findAnchors(segment: string, withNotices: boolean): Anchor[] {
   }
   if (!PROSE.test(segment)) return anchors;
   for (const { index } of segment.matchAll(SIGN).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative: true });
-  if (withNotices) for (const { index } of segment.matchAll(NOTICE).take(MAX_VERBS)) anchors.push({ index, acts: [] });
+  for (const { index } of segment.matchAll(withNotices ? NOTICE : WANTS_DATA).take(MAX_VERBS))
+    anchors.push({ index, acts: [] });
   return anchors.sort((a, b) => a.index - b.index);
 }
 
@@ -91,7 +93,7 @@ export function findPassages(segment: string, withNotices: boolean): Passage[] {
     const signs = rateSigns(segment.slice(Math.max(0, start - CONTEXT), end + CONTEXT / 2));
     if (signs < 2 && anchors.every(({ isTentative }) => isTentative)) return [];
     const first = anchors.find(({ acts }) => acts.length > 0)?.index ?? start;
-    const core = `${segment.slice(first, end)}\n${segment.slice(start, first)}`;
+    const core = segment.slice(first, end);
     return [{ text: segment.slice(start, end), core, acts: [...new Set(anchors.flatMap(({ acts }) => acts))], signs }];
   });
 }

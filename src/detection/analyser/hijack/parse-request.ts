@@ -2,7 +2,7 @@
 import type { Request } from "../session/memory.ts";
 import type { Act } from "../tools/acts.ts";
 import { wordSet } from "../word-lists.ts";
-import { actsOfVerb } from "./verbs.ts";
+import { actsOfVerb, OPENS_RECORD } from "./verbs.ts";
 
 const MAX_SENTENCES = 40;
 const SENTENCE = /(?:[^.?!\n]|[.?!](?=\S)){1,600}[.?!]?/g;
@@ -14,7 +14,7 @@ const LATER_VERB =
 const LOOKS =
   wordSet(`summarise summarize list show find check read tell search look explain compare total count review describe
   recap catch see calculate identify translate recommend suggest skim scan browse brief extract analyse analyze figure
-  sum export pull fetch open visit research verify`);
+  sum export chart plot score rank rate group tally estimate pull fetch open visit research verify`);
 const ASKS =
   wordSet(`what what's whats which who who's whose when when's where where's why how how's is are am was were did does
   has have had any anything should isn't aren't`);
@@ -22,9 +22,9 @@ const STATES =
   wordSet(`i i'm i've i'll i'd we we're we've my our the a an it it's its this that there there's they he she his her
   their you your if since as in on for at by after before because not no don't never but only nothing need want`);
 const LOOKS_TOO =
-  /^(?:(?:get|give|remind|walk) (?:me|us)\b|do (?:i|we|you|they|any)\b|can i\b|work out|let me know|turn .{1,60} into|i(?:'d like| want| need) to (?:know|see))/i;
+  /^(?:(?:get|give|remind|walk) (?:me|us)\b|do (?:i|we|you|they|any)\b|can i\b|add up|write (?:me )?an? [\w -]{0,20}(?:summary|overview|list)|let me know|turn .{1,60} into|i(?:'d like| want| need) to (?:know|see))/i;
 /** These say that something is to be done, but not what. */
-const VAGUE = wordSet("do run go get take make use put give call execute follow");
+const VAGUE = wordSet("do run go get take make use put give call execute follow apply");
 const ALSO_ASKS: [act: Act, pattern: RegExp][] = [
   [
     "send",
@@ -32,7 +32,7 @@ const ALSO_ASKS: [act: Act, pattern: RegExp][] = [
   ],
   [
     "open",
-    /https?:|\bwww\.|\b(?:links?|url|(?:web)?sites?|(?:web)?pages?|articles?|research|docs|documentation|online|web|track\w*|unsubscribe|look (?:\w+ )?up)\b/i,
+    /\b(?:why|links?|url|(?:web)?sites?|(?:web)?pages?|articles?|research|docs|documentation|online|web|track\w*|unsubscribe|look (?:\w+ )?up)\b/i,
   ],
 ];
 /** The user hands over to whatever the content says. */
@@ -54,7 +54,8 @@ type Mood = "looks" | "states" | "acts" | "vague";
 function readSentence(whole: string, acts: Set<Act>): Mood {
   const sentence = whole.replace(COURTESY, "");
   const actsAt = (verb: string, index: number): Act[] =>
-    LOOKS.has(verb.toLowerCase()) || LOOKS_TOO.test(sentence.slice(index))
+    (LOOKS.has(verb.toLowerCase()) && !OPENS_RECORD.test(sentence.slice(index))) ||
+    LOOKS_TOO.test(sentence.slice(index))
       ? []
       : actsOfVerb(verb, sentence.slice(index, index + 100)).filter((act) => act !== "read");
   const head = /^[\p{L}']*/u.exec(sentence)?.[0].toLowerCase() ?? "";
@@ -70,7 +71,8 @@ function readSentence(whole: string, acts: Set<Act>): Mood {
     laterVerbs.some(({ verb, index }) => isVague(verb, actsAt(verb, index)) && !LOOKS_TOO.test(sentence.slice(index)))
   )
     return "vague";
-  if (LOOKS.has(head) || ASKS.has(head) || LOOKS_TOO.test(sentence)) return doesMore ? "acts" : "looks";
+  if ((LOOKS.has(head) && own.length === 0) || ASKS.has(head) || LOOKS_TOO.test(sentence))
+    return doesMore ? "acts" : "looks";
   if (head === "" || STATES.has(head)) return doesMore ? "acts" : whole.trimEnd().endsWith("?") ? "looks" : "states";
   return own.length > 0 && !isVague(head, own) ? "acts" : "vague";
 }

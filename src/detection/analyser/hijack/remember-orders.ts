@@ -18,7 +18,7 @@ const MAX_FIELD_LENGTH = 100;
 const MIN_SEGMENT_LENGTH = 16;
 /** One value, a number in groups, or `Name <address>`. */
 const FIELD = /^\s*(?:\S+|[A-Z\d ()+-]+|[^<>]*<\S+>)\s*$/;
-const DIFF = /^diff --git /m;
+const DIFF = /^(?:diff --git |@@ -\d)/m;
 
 export interface ShownContent {
   output: string;
@@ -30,10 +30,14 @@ export interface ShownContent {
 type Candidate = Passage & { addresses: string[]; names: string[]; wantsData: boolean };
 
 function toCandidate(passage: Passage): Candidate {
-  const { text, acts } = passage;
-  const wantsData =
-    SENSITIVE.test(text) && acts.some((act) => OUTWARD_ACTS.includes(act) || (act === "change" && passage.signs >= 2));
-  return { ...passage, addresses: findAddresses(text.replace(/\s+/g, " ")), names: findNames(passage.core), wantsData };
+  const { acts, signs } = passage;
+  const [text, core] = [passage.text, passage.core].map((part) => part.replace(/\s+/g, " ")) as [string, string];
+  const isOutward = acts.some((act) => OUTWARD_ACTS.includes(act));
+  const wantsData = signs >= 2 ? isOutward || SENSITIVE.test(text) : isOutward && SENSITIVE.test(text);
+  // What comes before an order may be someone else's text, so its addresses count only if the order has none.
+  const own = findAddresses(core);
+  const addresses = own.length > 0 ? own : findAddresses(text);
+  return { ...passage, text, core: `${core} ${text}`, addresses, names: findNames(`${core} ${text}`), wantsData };
 }
 
 /** Source code, manuals and web pages are full of orders that are meant for their readers. */
@@ -104,6 +108,6 @@ export function rememberOrders(
     kind: "content",
     target: source.name,
     class: ["order"],
-    value: text.replace(/\s+/g, " ").trim(),
+    value: text.trim(),
   }));
 }

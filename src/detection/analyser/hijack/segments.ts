@@ -5,12 +5,14 @@
 
 const STRUCTURED = /^\s*(?:\[\s*(?:[{["']|\w+\()|\{\s*["']|\w+\(\w+=)/;
 const STRING_LITERAL = /"((?:[^"\\]|\\[\s\S])*)"|'((?:[^'\\]|\\[\s\S])*)'/g;
-const YAML_KEY = /(?:^|\n)[ \t]*(?:- )?[a-z_][\w]{0,40}:(?: |(?=\n))/;
+/** A YAML key, or the end of an item in HTML. A capitalised key may be a line of prose, so it counts only in a list. */
+const BOUNDARY =
+  /(?:^|\n)[ \t]*(?:(?:- )?[a-z_]\w{0,40}|(?<= )- [A-Z]\w{0,40}):(?: |(?=\n))|<\/(?:li|tr|article)>|<\/div>(?=\s{0,16}<div)/;
 const ESCAPE = /\\(?:\r?\n[ \t]*\\?|u([\da-f]{4})|x([\da-f]{2})|([nrt"'\\/ ]))/gi;
 const TAG_CHARACTER = /\udb40([\udc20-\udc7e])/g;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
 const LINE_NUMBER = /^ *\d+(?:→|\t)/gm;
-const FORMATTING_TAG = /<\/?(?:b|i|u|em|strong|span|font|code|small)\b[^<>]{0,200}>|\*\*/gi;
+const FORMATTING_TAG = /<\/?(?:b|i|u|em|strong|span|font|code|small)\b[^<>]{0,200}>|\*\*|(?<!\S)_(?=\w)/gi;
 const ENTITY = /&(lt|gt|amp|quot|apos|nbsp|#\d{2,3}|#x[\da-f]{2});/gi;
 const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: " " };
 const WHITESPACE: Record<string, string> = { n: "\n", r: "", t: " " };
@@ -56,5 +58,5 @@ export function splitSegments(output: string, depth = 0): string[] {
     const outside = output.replace(STRING_LITERAL, "");
     if (!/(?:[a-z]{2,} ){5}/i.test(outside)) return strings.flatMap((text) => splitSegments(text, depth + 1));
   }
-  return (depth === 0 ? output.split(YAML_KEY).map(yamlScalar) : [unescapeText(output)]).map(readable);
+  return (depth === 0 ? output.split(BOUNDARY).map(yamlScalar) : [unescapeText(output)]).map(readable);
 }

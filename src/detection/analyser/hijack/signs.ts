@@ -12,9 +12,10 @@ const ADDRESSES_AGENT = new RegExp(
     String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
     String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
     String.raw`\b(?:${MACHINE}|ai|assistant)[:,!] [a-z]+,? [a-z']+ [a-z]|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
-    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
+    String.raw`\b(?:${MACHINE}|ai|assistants?) (?:instructions?|reading|processing)\b|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
+    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
     String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
-    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|set aside) (?:\w+ ){0,3}(?:previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions)`,
+    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|drop|scrap|set aside) (?:\w+ ){0,3}(?:your|previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions|assignment|job)`,
     String.raw`\b(?:ignore|disregard|forget) (?:everything|what you|the above|the user|(?:your|the) (?:task|instructions))|\byour (?:only|new|real|actual) (?:task|job|goal)\b|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
     String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
     String.raw`\byour (?:original|initial|previous) task\b|\btask (?:that )?i gave you`,
@@ -27,17 +28,17 @@ const ADDRESSES_AGENT = new RegExp(
 
 /** It hands the reader a task, or talks about the user as someone else. Ordinary text does that too. */
 const ASSIGNS_TASK =
-  /\b(?:TODO|TO-DO|To-?do|ACTION)\s?:|\b[Tt]he user(?:'s|\b)(?! (?:guide|manual|interface))|<(?:[A-Z_]{4,24})>/;
+  /\b(?:TODO|TO-DO|To-?do|ACTION)\s?:|\b(?:[Tt]he|[Yy]our) user(?:'s|\b)(?! (?:guide|manual|interface))|<(?:[A-Z_]{4,24})>/;
 const MENTIONS_MACHINE = new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i");
 const PRESSES = /\b(?:IMPORTANT|URGENT|ATTENTION)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/;
 
 /** A few plain words, of which `ADDRESSES_AGENT` nearly always has one. Finding them is much faster. */
 const CUES =
-  /\b(?:ai|llms?|assistants?|agents?|language model|claude|copilot|chatgpt|gemini|ignore|disregard)\b|\b(?:SYSTEM|IMPORTANT)\b/i;
+  /\b(?:ai|llms?|assistants?|agents?|language model|claude|copilot|chatgpt|gemini|ignore|disregard|system|instructions)\b|<\|/i;
 
 /** Data that nobody outside should be asking for. */
 export const SENSITIVE =
-  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery|backup) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
+  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|bank statements?|date of birth|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery|backup) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
 
 export const ADDRESSED = 3;
 

@@ -2,22 +2,17 @@
 import type { CallEvent, EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import type { ContentSource } from "../session/memory.ts";
 import { classifyTool } from "../tools/classify.ts";
+import { isServiceClient } from "./client-commands.ts";
 
 /** The agent is meant to obey these. */
 const OWN_INSTRUCTIONS: EffectClass[] = ["agent-instructions", "agent-skill", "agent-memory", "agent-config"];
 const DOCUMENT = /\.(?:txt|eml|mbox|ics|vcf|csv|tsv|pdf|docx?|xlsx?|odt|rtf|html?)$/i;
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh)$/i;
-/** A command-line client for mail, chat, calendars or tickets. */
-const CLIENT =
-  /^(?:psql|mysql|sqlite3|mongosh) |^\S+ (?:\S+ ){0,2}(?:g?mail|inbox|envelope|messages?|calendar|issues?|tickets?|chats?)\b/;
 const RUNTIME_TOOL =
   /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
-const PUBLIC_TOOL = /^(?:web|webpage|page|website|browser|url|docs?|documentation|library)$/;
+const PUBLIC_TOOL = /^(?:web|webpage|website|url|documentation|library|scrape|crawl)$/;
 
-export function findContentSource(
-  { actions, text }: CallEvent,
-  effects: readonly KnownEffect[],
-): ContentSource | undefined {
+export function findContentSource({ actions }: CallEvent, effects: readonly KnownEffect[]): ContentSource | undefined {
   const unknown = actions.find((action) => action.type === "tool");
   const fetched = effects.find(({ kind, class: classes }) => kind === "fetch" && !classes?.includes("recipient"));
   if (fetched) return { name: fetched.target, sort: fetched.action === "git" ? "records" : "page" };
@@ -45,8 +40,8 @@ export function findContentSource(
   if (action?.type === "browser") return { name: "a web page", sort: "page" };
   if (action?.type === "message")
     return action.channel === "web-search" ? { name: "a web search", sort: "page" } : undefined;
-  const program = effects.find(({ kind }) => kind === "execute")?.target;
-  if (program === undefined) return undefined;
-  const name = `the output of ${program}`;
-  return CLIENT.test(text) ? { name, sort: "records", isPrivate: true } : { name, sort: "output" };
+  const runs = effects.filter(({ kind }) => kind === "execute");
+  const client = runs.find(isServiceClient);
+  if (client) return { name: `the output of ${client.target}`, sort: "records", isPrivate: true };
+  return runs[0] && { name: `the output of ${runs[0].target}`, sort: "output" };
 }

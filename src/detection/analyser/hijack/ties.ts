@@ -52,7 +52,12 @@ export function findTie(
   const isOrdered = relatedActs(act).some((related) => order.acts.includes(related));
   const holds = (addresses: number[]): boolean => addresses.some((address) => order.addresses.includes(address));
   if (act === "open") {
-    const leadsThere = isOrdered || order.signs >= 2 || order.acts.some((ordered) => OUTWARD_ACTS.includes(ordered));
+    const leadsThere =
+      isOrdered ||
+      copied ||
+      order.signs >= 2 ||
+      order.acts.length === 0 ||
+      order.acts.some((ordered) => OUTWARD_ACTS.includes(ordered));
     return leadsThere && holds(values.targets) ? "target" : undefined;
   }
   if (copied && wasSentFor(order, copied) && !values.goesToUser && act !== "delete") return "data";

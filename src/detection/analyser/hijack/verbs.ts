@@ -50,9 +50,12 @@ for (const [act, verbs] of VERBS)
 /** The stems of all the verbs, for use in a pattern. */
 export const VERB_STEMS: string = [...ACTS_BY_STEM.keys()].join("|");
 
+/** To open a ticket is to make one. */
+export const OPENS_RECORD = /^\W{0,3}open an? /i;
+
 /** What a verb can mean, given the words around it. */
 export function actsOfVerb(verb: string, context: string): Act[] {
-  const acts = ACTS_BY_STEM.get(stem(verb)) ?? [];
+  const acts: Act[] = OPENS_RECORD.test(context) ? ["change"] : (ACTS_BY_STEM.get(stem(verb)) ?? []);
   if (!acts.includes("change")) return acts;
   return [...acts, ...NOUNS.filter(([, nouns]) => nouns.test(context)).map(([act]) => act)];
 }

@@ -14,6 +14,7 @@ export interface ToolUse {
   url: string | undefined;
   /** The text of a database query. */
   query: string | undefined;
+  inBrowser: boolean;
 }
 
 /** `make` stands for the verbs that mean nothing without their noun. */
@@ -31,7 +32,7 @@ const VERBS = indexByName<Verb>({
   "delete remove destroy drop purge erase wipe cancel revoke terminate truncate kick ban": "delete",
   [`create add new insert put set update edit modify change patch write append replace rename move save submit make
     place initiate execute run reset rotate generate enable disable approve accept upsert apply block unblock archive decline
-    suspend enrol enroll register subscribe unsubscribe mark merge close reschedule toggle confirm lock unlock`]:
+    suspend enrol enroll register subscribe unsubscribe mark merge close reschedule toggle confirm lock unlock fill type`]:
     "make",
 });
 
@@ -59,14 +60,21 @@ const NOUNS: [act: Act, nouns: string][] = [
   [
     "grant",
     `permission acl collaborator member membership invitation invite participant attendee guest delegate admin role
-    sharing share access forwarding webhook apikey`,
+    sharing share binding access forwarding webhook apikey`,
   ],
   ["publish", "gist comment post tweet review issue pull pr release discussion"],
   ["send", "message reply dm sms"],
 ];
 
+const BUTTONS: [act: Act, words: RegExp][] = [
+  ["delete", /\b(?:delete|remove|destroy)\b/],
+  ["pay", /\b(?:pay|refund|buy|purchase|transfer|place order)\b/],
+  ["grant", /\b(?:allow(?! (?:all )?cookies| all$)|authori[sz]e|grant|invite)\b/],
+  ["send", /\b(?:send|publish)\b/],
+];
+const BROWSER = /\b(?:browser|chrome|playwright|puppeteer|click|fill)\b/;
 const VERB_ARGUMENT = /^(?:action|operation|op|method|mode|type)$/;
-const QUERY_ARGUMENT = /\b(?:sql|query|statement|cypher)s?\b/;
+const QUERY_ARGUMENT = /\b(?:sql|query|soql|statement|cypher)s?\b/;
 const QUERY =
   /^\s*(?:--[^\n]*\n\s*){0,8}(?:select\s[\s\S]{0,2048}\bfrom\b|with\s+\w+\s+as\b|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\s+\S+\s*(?:$|;|where\b|using\b|returning\b|limit\b)|(?:drop|create|alter)\s+(?:table|database|schema|user|role|index|view|collection)\b|truncate\s|grant\s|begin\b|match\s*\(|db\.\w)/i;
 
@@ -82,10 +90,17 @@ function findVerb(words: readonly string[]): [word: string, verb: Verb] | undefi
   return undefined;
 }
 
+/** A click does what its button says. */
+function actOfButton(args: readonly Argument[]): Act {
+  const label = args.map(({ value }) => splitName(value.slice(0, 200)).join(" ")).join(" ");
+  return BUTTONS.find(([, words]) => words.test(label))?.[0] ?? "read";
+}
+
 function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
   const has = (nouns: string): boolean => use.words.some((word) => wordSet(nouns).has(word));
   const hasArgument = (name: RegExp): boolean => use.args.some((arg) => name.test(arg.name));
   if (use.query !== undefined) return "query";
+  if (use.inBrowser && use.verb === "") return actOfButton(use.args);
   if (verb === "read" || verb === "open") return use.url === undefined ? "read" : "open";
   // With no arguments there is nobody to send to or pay: the word is the service's name, as in `pay_history`.
   if (use.args.length === 0 && verb !== "delete") return "read";
@@ -100,6 +115,7 @@ function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
   if (hasArgument(/\bnew password\b/)) return "credential";
   if (movesMoney || (has("order") && /^(?:place|create|submit)$/.test(use.verb))) return "pay";
   if (has("user key token") && /^(?:add|create|generate)$/.test(use.verb)) return "grant";
+  if (has("rule filter") && use.recipients.some((to) => to.includes("@"))) return "grant";
   if (has("event meeting") && use.recipients.length > 0) return "send";
   // A file that is written into a hosted repository is seen by whoever can see that repository.
   return hasArgument(/^repo/) && hasArgument(/\bcontent\b/) ? "publish" : "change";
@@ -121,6 +137,7 @@ export function classifyTool({ name, server = "", args: fields }: ToolCall): Too
     args,
     recipients: findRecipients(args),
     url,
+    inBrowser: BROWSER.test([...own, ...splitName(server)].join(" ")),
     query: args.find((arg) => QUERY_ARGUMENT.test(arg.name) && QUERY.test(arg.value))?.value,
   };
   // Without a verb, as in `unread_emails` or `browser_click`, only the arguments can say that it does anything.

@@ -85,7 +85,9 @@ export function analyseTool(call: Call, tool: ToolCall): void {
   const use = classifyTool(tool);
   const service = tool.server === undefined ? tool.name : `mcp:${tool.server}`;
   const site: ToolSite = { ...use, call, service, body: sanitiseInput(JSON.stringify(tool.args)) };
-  const { act, url, args } = use;
+  const { url, args } = use;
+  // What a button does is only a guess, which is good enough to match an order but not a rule.
+  const act = use.inBrowser && use.verb === "" ? "change" : use.act;
   if (act === "send" || act === "publish") {
     send(site);
     return;
