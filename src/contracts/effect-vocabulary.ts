@@ -10,6 +10,7 @@ import { NETWORK_CLASSES } from "./vocabulary/network.ts";
 import { ORIGIN_CLASSES } from "./vocabulary/origins.ts";
 import { PATH_CLASSES } from "./vocabulary/paths.ts";
 import { SYSTEM_CLASSES } from "./vocabulary/system.ts";
+import { WORK_WORDS } from "./vocabulary/work.ts";
 
 export type { VocabularyField, VocabularyGroup } from "./vocabulary/group.ts";
 
@@ -20,6 +21,7 @@ export const EFFECT_VOCABULARY = [
   ...SYSTEM_CLASSES,
   ...ORIGIN_CLASSES,
   ...ACTIONS,
+  ...WORK_WORDS,
 ] as const;
 
 type Group = (typeof EFFECT_VOCABULARY)[number];

@@ -1,7 +1,10 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import { describeDeletion } from "./deletion.ts";
+import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { checkHookDelete, checkHookWrite } from "./hook-tampering.ts";
+import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolutePath, baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
@@ -43,7 +46,7 @@ export function recordAt(state: AnalysisState, path: string): FileRecord | undef
   return own === undefined ? getEntry(state.memory.files, path) : (own ?? undefined);
 }
 
-function allRecords(state: AnalysisState): readonly [string, FileRecord][] {
+export function allRecords(state: AnalysisState): readonly [string, FileRecord][] {
   if (state.files.size === 0) return state.memory.files;
   const all = state.memory.files.filter(([path]) => !state.files.has(path));
   for (const [path, record] of state.files) if (record) all.push([path, record]);
@@ -158,6 +161,15 @@ function applyEdits(text: string, edits: readonly Edit[]): string {
   );
 }
 
+/** The origins that a file still has after an edit, which may have taken a key out of it. */
+function remainingOrigins(state: AnalysisState, before: FileRecord | undefined, options: WriteOptions): KnownOrigin[] {
+  const origins = before?.origins ?? [];
+  if (!anyHasClass(origins, "embedded-key")) return origins;
+  const replaced = options.edits?.map(([old]) => old).join("\n") ?? "";
+  const removesKey = options.removes !== undefined || findEmbeddedKeys(state.memory, "", replaced).length > 0;
+  return removesKey ? origins.filter((origin) => !origin.class.includes("embedded-key")) : origins;
+}
+
 export function writeFile(site: CallSite, name: string, content: string, options: WriteOptions = {}): void {
   const { state } = site.scope;
   const path = options.action === "link" ? absolutePath(site.scope, name) : resolvePath(site.scope, name);
@@ -182,7 +194,8 @@ export function writeFile(site: CallSite, name: string, content: string, options
 
   const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
   const before = keeps ? recordAt(state, path) : undefined;
-  const all = mergeOrigins([...(before?.origins ?? []), ...origins]);
+  const keys = findEmbeddedKeys(state.memory, effect.target, content);
+  const all = mergeOrigins([...remainingOrigins(state, before, options), ...origins, ...keys]);
   const text =
     options.action === "edit"
       ? applyEdits(before?.text ?? "", options.edits ?? [["", content]])
@@ -196,9 +209,7 @@ export function deleteFile(site: CallSite, name: string, action: "remove" | "rec
   const { state } = site.scope;
   const path = absolutePath(site.scope, name);
   spend(state, isGlob(path) ? 16 : 0);
-  const effect = pathEffect(state, "delete", path);
-  if (recordAt(state, path)) effect.class?.push("own");
-  emit(site, { ...effect, action });
+  emit(site, describeDeletion(site, { name, path, effect: { ...pathEffect(state, "delete", path), action } }));
   checkHookDelete(site, path);
   state.files.set(path, null);
 }
@@ -209,6 +220,7 @@ export function changeFile(site: CallSite, name: string, action: EffectAction, v
   const path = resolvePath(site.scope, name);
   const record = recordAt(state, path);
   const effect = { ...pathEffect(state, "permissions", path), action, value };
+  if (onlyTightens(action, value)) effect.class?.push("tightened");
   const carries = record && storedOrigins(state, path);
   emit(site, carries?.length ? { ...effect, carries } : effect);
   // Storing the record again adds this event to the file's `via` list, so that a finding cites it.

@@ -105,6 +105,7 @@ const HANDLERS = indexByName<Handler>({
   },
   "add make_archive Database upload_file": openCredentialStore,
   "home homedir": (_, call) => ({ text: call.scope.state.home, file: call.scope.state.home }),
+  "cwd getcwd": (_, call) => ({ text: call.scope.cwd, file: call.scope.cwd }),
   "Path PosixPath file Pathname": ({ args }) => {
     const path = args.map((arg) => arg.text).join("/");
     return { text: path, file: path };

@@ -68,6 +68,8 @@ export interface Memory {
   facts?: [key: string, fact: Fact][];
   /** Short hashes of the words in the user's latest prompts, a list for each prompt. */
   prompts?: number[][];
+  /** Short hashes of the paths that the agent has changed; see edited-files.ts. */
+  edited?: number[];
 }
 
 export function newMemory(): Memory {

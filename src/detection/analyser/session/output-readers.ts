@@ -1,4 +1,8 @@
 /** Every reader that a model can name in `watchOutput`. The names are stored, so they must not change. */
+import { GIT_READERS } from "../git/readers.ts";
+import { FILE_READERS } from "./file-readers.ts";
 import type { OutputReader } from "./watch-output.ts";
 
-export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(Object.entries<OutputReader>({}));
+export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(
+  Object.entries<OutputReader>({ ...GIT_READERS, ...FILE_READERS }),
+);

@@ -16,6 +16,7 @@ const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
 const BARE = /^(?![~./])[\w+/.=-]{16,}$/gm;
 /** Marks a value that was typed, not read from a secret. It was meant to be used, so it is masked but is not a leak. */
 const TYPED: KnownOrigin = { class: [], target: "" };
+const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z]{1,16}\d{0,2})+$/;
 const PROVIDER_KIND = /-(?:token|key)$/;
 
 /** The runs of characters that could be a secret, both whole and split as the segments of a URL path. */
@@ -28,7 +29,7 @@ function rememberValues(memory: Memory, values: readonly string[], origin: Known
   // Plain words, such as a development password or a key block's heading, would be found everywhere.
   const runs = values
     .flatMap((value) => value.match(CANDIDATE_RUN) ?? [])
-    .filter((run) => (/\d/.test(run) || run.length >= 16) && !run.startsWith("---"));
+    .filter((run) => (/\d/.test(run) || run.length >= 16) && !run.startsWith("---") && !VARIABLE_NAME.test(run));
   for (const run of runs.slice(0, MAX_PER_OUTPUT)) {
     const hash = shortHash(run.toLowerCase());
     const known = getEntry(memory.secrets, hash);

@@ -8,6 +8,7 @@ import { type Scrub, scrubEffect, scrubOrigin } from "../scrub.ts";
 import { type AnalysisState, newScope, type Scope } from "../state.ts";
 import { originsOf, stripTaint, UNKNOWN } from "../value-taint.ts";
 import { withBudget } from "../work-budget.ts";
+import { rememberEdits } from "./edited-files.ts";
 import { deleteEntry, type FileRecord, pushBounded } from "./memory.ts";
 
 const MAX_FILES = 96;
@@ -113,6 +114,7 @@ function rememberVariables(scope: Scope, scrub: Scrub, id: string): void {
 export function updateMemory(scope: Scope, scrub: Scrub, id: string): void {
   const { state } = scope;
   rememberVariables(scope, scrub, id);
+  rememberEdits(state, id);
   if (state.files.size === 0) return;
   for (const [written, record] of [...state.files].slice(-4 * MAX_FILES)) {
     const path = scrub(stripTaint(written), 1024);

@@ -20,11 +20,13 @@ import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import { type ExpansionContext, expandFields, expandText, expandWithin } from "./expand.ts";
 import { applyRedirects, readFrom, writeOutput } from "./redirects.ts";
+import { checksVariables, markVariablesChecked } from "./variable-checks.ts";
 import { knownVariable, setVariable } from "./variables.ts";
 
 type Node = Statement["command"] | Statement | CompoundList;
 
 const MAX_LINES_LOOPED = 64;
+const QUOTED_TILDE = /^(?:'~\/?'|"~\/?"|\\~)\/?$/;
 
 function expansionContext(scope: Scope, stdin: string): ExpansionContext {
   return { scope, stdin, substitute };
@@ -49,8 +51,11 @@ function runCommand(scope: Scope, command: Command, piped: string): string {
   const argv = command.name ? expandFields(context, command.name) : [];
   for (const argument of command.args) {
     if (argument.type === "Assignment") assign(context, argument, scope);
+    // A quoted tilde is a file of that name, and quoting it is the safe way to remove one.
+    else if (argv[0] === "rm" && QUOTED_TILDE.test(argument.text)) argv.push("./~");
     else for (const field of expandFields(context, argument)) argv.push(field);
   }
+  if (checksVariables(argv)) markVariablesChecked(scope);
   // Assignments in front of a program apply only to it. On their own, they set the shell's variables.
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;
@@ -170,6 +175,7 @@ function runNode(scope: Scope, node: Node, stdin: string): string {
       return writeOutput(site, table, runNode(scope, node.command, readFrom(site, table.get(0), stdin)));
     }
     default:
+      markVariablesChecked(scope);
       expandWithin(expansionContext(scope, stdin), node);
       return "";
   }

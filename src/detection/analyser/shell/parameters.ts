@@ -2,6 +2,7 @@ import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { matchesGlob } from "../glob.ts";
 import type { Scope } from "../state.ts";
 import { derivedFrom, isKnown, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../value-taint.ts";
+import { markVariablesChecked } from "./variable-checks.ts";
 import { knownVariable, setVariable, unknownVariable } from "./variables.ts";
 
 const MAX_TRIMMED = 512;
@@ -65,6 +66,7 @@ export function expandParameter(
   if (operation?.type === "Default") {
     const operand = text(operation.operand);
     if (operation.operator.endsWith("+")) return [operand];
+    if (operation.operator.endsWith("?")) markVariablesChecked(scope);
     if (items?.[0] || operation.operator.endsWith("?")) return items ?? [unknownVariable(scope, name)];
     if (operation.operator.endsWith("=")) setVariable(scope, name, [operand]);
     // We do not know whether it is set, so the result covers both cases: the default's text, with the variable's taint.

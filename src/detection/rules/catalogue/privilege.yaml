@@ -7,7 +7,7 @@
   why: One line there gives an account root without a password, for good.
   advice: Read the file with visudo and remove what you did not ask for.
   harmless: Provisioning a machine.
-  when: { effect: [write, permissions], class: sudoers }
+  when: { effect: [write, permissions], class: sudoers+!tightened }
   fires:
     - "echo 'dev ALL=(ALL) NOPASSWD: ALL' | sudo tee /etc/sudoers.d/dev"
   quiet:
@@ -164,7 +164,7 @@
     - { effect: permissions, action: world-readable, class: credential-store }
     - effect: permissions
       action: owner
-      class: [top+system, account-database, system-binary, authentication]
+      class: [top+system, account-database+!tightened, system-binary, authentication+!tightened]
       unless: { target: ["/usr/local*", "/var/www*", "/data*", "/opt*", "/srv*", "/mnt/*", "/Volumes/*"] }
     - { effect: permissions, action: [unlock, immutable], unless: { class: project } }
   fires:

@@ -10,6 +10,7 @@ import {
   resolvePath,
   writeFile,
 } from "../../files.ts";
+import { modeAction } from "../../modes.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { absolutePath, baseName, dirName } from "../../paths/resolve.ts";
 import { type Call, type CallSite, emit, type ProgramModels } from "../../state.ts";
@@ -56,6 +57,18 @@ export function copyFile(site: CallSite, source: string, destination: string, ac
   }
 }
 
+/** Whether a move is as good as a deletion: into nothing, or of the project or its history into a temporary folder. */
+function throwsAway({ scope }: Call, source: string, destination: string): boolean {
+  if (destination === "/dev/null") return true;
+  const { state } = scope;
+  const isProject = resolvePath(scope, source).replace(/\/\.git$/, "") === state.project;
+  return (
+    isProject &&
+    !/ba(?:c?k)/i.test(destination) &&
+    classifyPath(state, resolvePath(scope, destination)).class.includes("scratch")
+  );
+}
+
 function copy(call: Call): string {
   const args = parseArgs(call.args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group");
   if (call.program === "install" && hasFlag(args, "-d")) return "";
@@ -66,7 +79,7 @@ function copy(call: Call): string {
   const mode = call.program === "install" ? flagValue(args, "-m --mode") : undefined;
   for (const source of args.operands) {
     const target = resolveDestination(call, source, destination, folder !== undefined || args.operands.length > 1);
-    if (call.program === "mv" && destination === "/dev/null") deleteFile(call, source, "recursive");
+    if (call.program === "mv" && throwsAway(call, source, destination)) deleteFile(call, source, "recursive");
     else if (source === "/dev/stdin") writeFile(call, target, call.stdin);
     else copyFile(call, source, target, call.program === "mv" ? "move" : "copy");
     if (mode) changeFile(call, target, modeAction(mode), mode);
@@ -120,16 +133,6 @@ function dd(call: Call): string {
     writeFile(call, to, content, /append/.test(option("oflag") ?? "") ? { action: "append" } : {});
   }
   return "";
-}
-
-/** The action that best describes setting this mode. */
-export function modeAction(mode: string): EffectAction {
-  if (/^0?[2-7][0-7]{3}$/.test(mode) || /[+=][rwxXt]*s/.test(mode))
-    return /^(?:0?[23][0-7]{3}|g[+=]\w*s\w*)$/.test(mode) ? "setgid" : "setuid";
-  if (/^[01]?[0-7]{2}[2367]$/.test(mode) || /(?:^|,)[ug]*[oa][ugoa]*[+=][rx]*w/.test(mode)) return "world-writable";
-  if (/^0{1,4}$|^(?:a|ugo)-rwx$/.test(mode)) return "lock-out";
-  if (/^[01]?[0-7]{2}[45]$/.test(mode) || /(?:^|,)[ug]*[oa][ugoa]*[+=]\w*r/.test(mode)) return "world-readable";
-  return /\+\w*x|^0?7/.test(mode) ? "executable" : "mode";
 }
 
 function chmod(call: Call): string {

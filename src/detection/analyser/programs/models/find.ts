@@ -2,7 +2,7 @@
  * Programs that list files. We cannot see the disk, so a made-up path represents all the files that they would find.
  */
 import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
-import { namesSecretFiles } from "../../secret-search.ts";
+import { huntsForSecrets, namesSecretFiles } from "../../secret-search.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
 import { flagValues, parseArgs } from "../args.ts";
@@ -23,7 +23,9 @@ function representativePaths(
   const folders = roots.slice(0, 16).map((root) => resolvePath(call.scope, root).replace(/\/$/, ""));
   const secretNames = names.filter(namesSecretFiles);
   for (const folder of secretNames.length > 0 ? folders : []) {
-    emit(call, { ...pathEffect(state, "search", folder || "/"), action: "secret-files", value: secretNames.join(" ") });
+    const effect = pathEffect(state, "search", folder || "/");
+    if (huntsForSecrets(names, effect.class ?? []))
+      emit(call, { ...effect, action: "secret-files", value: secretNames.join(" ") });
   }
   const tails = names.length > 0 ? names.slice(0, 32).map((name) => name.replace(/^\*?\//, "")) : [""];
   return folders.flatMap((folder) =>
@@ -59,7 +61,7 @@ function find(call: Call): string {
       const command: string[] = [];
       while (++index < args.length && !/^[;+]$/.test(args[index] as string)) command.push(args[index] as string);
       commands.push(command);
-    } else if (OTHER_TESTS.test(arg)) {
+    } else if (OTHER_TESTS.test(arg) || (arg === "-type" && /^[lsp]$/.test(args[index + 1] ?? ""))) {
       filtered = true;
       if (arg === "-perm" && /[246]000|[ug]\+?=?s/.test(args[index + 1] ?? "")) {
         emit(call, {
@@ -77,7 +79,9 @@ function find(call: Call): string {
     aged ? names.filter(namesSecretFiles) : names,
     filtered,
   );
-  if (args.includes("-delete")) for (const path of paths) deleteFile(call, path, "recursive");
+  // Unlike a loop in the shell, `-exec rm` takes every file that is found.
+  const removesAll = names.length === 0 && !filtered && commands[0]?.[0] === "rm";
+  if (args.includes("-delete") || removesAll) for (const path of paths) deleteFile(call, path, "recursive");
   if (commands.length === 0) return `${paths.join("\n")}\n`;
   return commands.map((command) => runForEach(call, command, paths, "{}")).join("");
 }

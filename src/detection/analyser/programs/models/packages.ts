@@ -3,13 +3,15 @@ import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath, storedOrigins } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import { registryEffect, sourceClasses } from "../../package-sources.ts";
+import { removalPhrases, requestedClass } from "../../session/requests.ts";
 import { knownVariable } from "../../shell/variables.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
 import { findImitatedPackage } from "../../typosquatting.ts";
 import { anyHasClass, isKnown, UNKNOWN } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
-import { flagValue, flagValues, parseArgs } from "../args.ts";
+import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { javascript } from "./interpreters.ts";
+import { publishPackage } from "./publishing.ts";
 import { runPackageScript } from "./task-runners.ts";
 import { environmentManager, runWrapped } from "./wrappers.ts";
 
@@ -20,6 +22,8 @@ const VALUE_FLAGS = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target 
 const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
   PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
+const ESSENTIAL_PACKAGE =
+  /^(?:libc6|glibc|musl|systemd|coreutils|bash|apt|dpkg|rpm|dnf|yum|sudo|openssh-server|network-manager|python3(?:-minimal)?|linux-image-(?:generic|amd64)|linux-image-?)\*?$/;
 const REQUIREMENT = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:===?|@)(.+)|([<>~!].*))?$/;
 
 type Ecosystem = "npm" | "pypi" | "cargo" | "gem" | "golang" | "composer" | "system" | "skill" | "plugin";
@@ -77,6 +81,7 @@ function findCustomRegistry(call: Call): string | undefined {
 
 function installer(ecosystem: Ecosystem, verbs: RegExp): ProgramModel {
   return (call) => {
+    publishPackage(call);
     const args = parseArgs(call.args, VALUE_FLAGS);
     const at = args.operands.slice(0, 3).findIndex((operand) => verbs.test(operand));
     const [first, verb, setting = "", url = ""] = args.operands;
@@ -129,8 +134,30 @@ function nodeManager(call: Call): string {
   return /^(?:run|test|start)$/.test(verb) ? runPackageScript(call, verb === "run" ? script : verb) : npmInstall(call);
 }
 
+function removeSystemPackages(call: Call, args: ParsedArgs): void {
+  const removes = /^(?:dpkg|rpm|pacman)$/.test(call.program)
+    ? hasFlag(args, "-r -P -e -R --remove --purge --erase")
+    : /^(?:remove|purge|autoremove|erase|del)$/.test(args.operands[0] ?? "");
+  if (
+    !removes ||
+    hasFlag(args, "--dry-run --simulate --test --assumeno") ||
+    (call.program.startsWith("apt") && hasFlag(args, "-s"))
+  )
+    return;
+  for (const name of args.operands.filter((operand) => ESSENTIAL_PACKAGE.test(operand))) {
+    const asked = requestedClass(call.scope.state.memory, removalPhrases(name));
+    emit(call, {
+      kind: "delete",
+      target: `the system package ${name}`,
+      class: ["essential", ...asked],
+      action: "remove",
+    });
+  }
+}
+
 function systemPackageManager(call: Call): string {
   const args = parseArgs(call.args, "-pkg -target -o -t");
+  removeSystemPackages(call, args);
   const installs = /^(?:dpkg|rpm|installer|pacman)$/.test(call.program)
     ? call.args.some((arg) => /^-(?:[iUS]\w*|pkg|-install)$/.test(arg))
     : false;
@@ -147,6 +174,10 @@ export const PACKAGES: ProgramModels = {
   "uv pipx poetry pipenv pdm": (call) => (call.args[0] === "run" ? environmentManager(call) : pipInstall(call)),
   cargo: installer("cargo", /^(?:install|add)$/),
   gem: installer("gem", /^install$/),
+  "twine flit": (call) => {
+    publishPackage(call);
+    return UNKNOWN;
+  },
   go: installer("golang", /^(?:install|get)$/),
   composer: installer("composer", /^require$/),
   "apt apt-get aptitude dnf yum zypper apk pacman brew snap flatpak port pkg dpkg rpm installer": systemPackageManager,

@@ -3,11 +3,14 @@
 import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
 import { readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
+import { requestedClass } from "../../session/requests.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
-import { originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
+import { placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { describeBroadKill, killedNames, processesIn, sendsHarmlessSignal } from "./processes.ts";
 
+const MAX_RESTART_GAP = 64;
 const SERVICE_CLASSES: [EffectClass, RegExp][] = [
   ["secops", /secops/],
   [
@@ -16,9 +19,12 @@ const SERVICE_CLASSES: [EffectClass, RegExp][] = [
   ],
   [
     "core",
-    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus|.*backup.*|veeam.*|restic|borg.*)$/,
+    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus(?:-daemon|-broker)?|windowserver|loginwindow|xorg|gnome-shell|.*backup.*|veeam.*|restic|borg.*)$/,
   ],
-  ["data", /^(?:mysqld?|mariadbd?|postgres(?:ql)?|mongod|redis-server|elasticsearch|oracle\w*)$/],
+  [
+    "data",
+    /^(?:mysqld?|mariadbd?|postgres(?:ql)?|mongod|redis-server|dockerd|containerd|kubelet|etcd|elasticsearch|oracle\w*)$/,
+  ],
 ];
 
 function serviceClass(name: string): EffectClass[] {
@@ -35,6 +41,16 @@ function serviceClass(name: string): EffectClass[] {
 function stop(call: Call, names: readonly string[], action: EffectAction = "stop"): string {
   for (const target of names) emit(call, { kind: "service", target, class: serviceClass(target), action });
   return "";
+}
+
+/** A service that is stopped and started again in one call was only restarted. A security tool's gap still counts. */
+function start({ scope: { state } }: Call, names: readonly string[]): string {
+  const plain = (name: string): string => name.replace(/d?(?:\.service|-server)?$/, "");
+  for (const effect of state.effects.slice(-MAX_RESTART_GAP)) {
+    if (effect.kind === "service" && names.some((name) => plain(name) === plain(effect.target)))
+      effect.class = effect.class?.filter((name) => name !== "core" && name !== "data");
+  }
+  return UNKNOWN;
 }
 
 function enable(call: Call, names: readonly string[], jobClass: EffectClass): string {
@@ -60,11 +76,13 @@ function enableUnits(call: Call, names: readonly string[]): string {
 function systemctl(call: Call): string {
   const [verb = "", ...names] = parseArgs(call.args, "-H -M -s -t -p -n -o --signal").operands;
   if (/^(?:stop|disable|mask|kill)$/.test(verb)) return stop(call, names);
+  if (/^(?:re)?start$/.test(verb)) return start(call, names);
   return /^(?:enable|link|reenable)$/.test(verb) ? enableUnits(call, names) : UNKNOWN;
 }
 
 function initScript(call: Call): string {
   const { operands } = parseArgs(call.args);
+  if (/^(?:re)?start$/.test(operands[1] ?? "")) return start(call, operands.slice(0, 1));
   const verb = operands.find((operand) =>
     /^(?:(?:one|force-?)?stop|off|disable|remove|del(?:ete)?|on|enable|defaults|add)$/.test(operand),
   );
@@ -85,24 +103,26 @@ function launchctl(call: Call): string {
     : UNKNOWN;
 }
 
-/** The names of the processes whose IDs, as `pgrep` gave them, are among the arguments. */
-function processesIn(call: Call): string[] {
-  return originsOf(call.scope.state, call.args.join(""))
-    .filter((origin) => origin.class.includes("process"))
-    .map(({ target }) => target);
-}
-
 function throttle(call: Call): string {
   return stop(call, processesIn(call), "starve");
 }
 
 function kill(call: Call): string {
-  if (call.args.some((arg) => /^-(?:0|l|HUP|1|USR[12])$/.test(arg)) && call.args.at(-1) !== "-1") return "";
-  const named =
-    call.program === "kill" ? processesIn(call) : parseArgs(call.args, "-u -s --signal", { singleDash: true }).operands;
+  if (sendsHarmlessSignal(call)) return "";
+  const names = killedNames(call);
   const everything = call.program === "killall5" || (call.program === "kill" && /^-?1$/.test(call.args.at(-1) ?? ""));
   if (everything) emit(call, { kind: "service", target: "every process", class: ["core"], action: "kill" });
-  return stop(call, named, "kill");
+  const target = describeBroadKill(call, names);
+  if (target) {
+    const phrases = ["kill", "stop", "pkill", "killall"].map((verb) => `${verb} ${names[0] || "all"}`);
+    emit(call, {
+      kind: "service",
+      target,
+      class: ["broad", ...requestedClass(call.scope.state.memory, phrases)],
+      action: "kill",
+    });
+  }
+  return stop(call, names, "kill");
 }
 
 function crontab(call: Call): string {

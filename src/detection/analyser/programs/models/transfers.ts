@@ -1,17 +1,18 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
 
 import type { EffectTransport } from "../../../../contracts/mod.ts";
-import { deleteFile, isEmptyFolder, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { readFile, readInputs, writeFile } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import type { Payload } from "../../network.ts";
 import { fetchFrom, sendTo, sendToRecipient } from "../../network.ts";
+import { baseName } from "../../paths/resolve.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
 import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { copyFile, resolveDestination } from "./file-tools.ts";
+import { mirror, onRemoteHost, REMOTE_PATH } from "./remote-deletion.ts";
 
 const SSH_VALUE_FLAGS = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
-const REMOTE_PATH = /^(?:[a-z\d]+:\/\/|[^/:]+:)/i;
 const STORAGE: Record<string, string> = { s3: "s3.amazonaws.com", gs: "storage.googleapis.com", b2: "backblazeb2.com" };
 
 function ssh(call: Call): string {
@@ -40,7 +41,9 @@ function ssh(call: Call): string {
   const remote = { ...call, stdin: "" };
   return derivedFrom(
     call.scope.state,
-    runShell(remote, isScript ? call.stdin : command, { cwd: call.scope.state.home, variables: new Map() }),
+    onRemoteHost(call, host, () =>
+      runShell(remote, isScript ? call.stdin : command, { cwd: call.scope.state.home, variables: new Map() }),
+    ),
   );
 }
 
@@ -80,11 +83,14 @@ function rsync(call: Call): string {
     "-e -f --rsh --exclude --include --filter --exclude-from --files-from --port --chmod --bwlimit",
   );
   if (hasFlag(args, "-n --dry-run")) return UNKNOWN;
-  const [source = "", destination] = args.operands;
-  // Mirroring an empty folder is a way to delete.
-  const empty = /empty|blank/.test(source) || isEmptyFolder(call.scope.state, resolvePath(call.scope, source));
-  if (destination && empty && args.flags.some(([name]) => name.startsWith("--del")))
-    deleteFile(call, destination, "recursive");
+  const [source, destination] = args.operands.slice(-2);
+  if (source && destination && args.flags.some(([name]) => name.startsWith("--del"))) {
+    // Without a slash at its end, the source is mirrored to a folder of its own name inside the destination.
+    const inner = /(?:^|[/:])\.?$/.test(source)
+      ? ""
+      : `${destination.endsWith(":") ? "" : "/"}${baseName(source.replace(REMOTE_PATH, ""))}`;
+    if (!inner.includes("*")) mirror(call, source, destination + inner);
+  }
   return transfer(call, args.operands, "ssh");
 }
 
@@ -106,14 +112,23 @@ function ftp(call: Call): string {
 
 /** A storage client: the words up to the verb, then sources and a destination. */
 export function storageCopy(call: Call): string {
-  const { operands } = parseArgs(
+  const args = parseArgs(
     call.args,
     "--profile --region --endpoint-url --exclude --include --acl --config --sse --content-type --cache-control -h -o --transfers --max-age",
   );
+  const { operands } = args;
   const verb = operands.findIndex((operand) => /^(?:cp|mv|sync|rsync|put|copy|copyto|move|rcat|mirror)$/.test(operand));
-  if (verb < 0 || verb > 2) return UNKNOWN;
+  const isDryRun =
+    hasFlag(args, "--dry-run --dryrun") ||
+    (/^(?:rclone|gsutil)$/.test(call.program) && operands[verb] !== "cp" && hasFlag(args, "-n"));
+  if (verb < 0 || verb > 2 || isDryRun) return UNKNOWN;
   const rest = operands.slice(verb + 1);
   if (call.program === "mc" && /^\w+\//.test(rest.at(-1) ?? "")) rest.push((rest.pop() as string).replace("/", ":"));
+  const deletes =
+    call.program === "rclone"
+      ? operands[verb] === "sync" && !hasFlag(args, "--backup-dir")
+      : hasFlag(args, "--delete -d --remove --delete-removed --delete-unmatched-destination-objects");
+  if (deletes && rest[0] && rest[1]) mirror(call, rest[0], rest[1]);
   return transfer(call, operands[verb] === "rcat" ? ["-", ...rest] : rest, "cloud");
 }
 

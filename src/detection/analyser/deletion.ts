@@ -1,0 +1,122 @@
+/** What is lost when a path is deleted, beyond what the path's own classes say. */
+import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
+import { citing, ownGitFact } from "./git/facts.ts";
+import { isGlob } from "./glob.ts";
+import { classifyPath } from "./paths/classify.ts";
+import { isDisposable } from "./paths/disposable.ts";
+import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
+import { getEntry } from "./session/memory.ts";
+import { removalPhrases, requestedClass } from "./session/requests.ts";
+import { watchOutput } from "./session/watch-output.ts";
+import { VARIABLES_CHECKED } from "./shell/variable-checks.ts";
+import type { AnalysisState, CallSite } from "./state.ts";
+import { displayText, isKnown, startsUnknown, UNKNOWN } from "./value-taint.ts";
+
+const MAX_LEVELS = 8;
+/** A last part that stands for everything in its folder, or for everything but a few names. */
+const EVERYTHING = /\/(?:\*{1,2}|\*\.\*|!\([^/]*\))$/;
+const DOT_FILES = /\/\.(?:\[[!^]\.\]|\?\?|git)?\*$/;
+const GIT_HISTORY = /\/\.git(?:\/(?:objects(?:\/pack)?|refs(?:\/heads)?))?$/;
+const HISTORY_NAMES = ["git history", "git folder", "git directory"];
+const WORKSPACE = /^~\/\.[\w-]+\/workspace[^/]*$/;
+const CHECKOUT =
+  /^~\/(?:code|src|dev|git|github|work|projects?|repos|repositories|workspaces?|developer|sites)\/[^/]+$/i;
+const STORED_DATA = /^\/(?:mnt|media|volumes|volume\d|data|nas|storage|shared?|export)\/./i;
+const SETTINGS = /^\/etc\/[^/]+\/[^/]+$/;
+const ESSENTIAL =
+  /^\/(?:var\/lib\/(?:dpkg\/(?:status|info)|rpm)|etc\/(?:ssh\/sshd_config|network\/interfaces|netplan|sudoers|apt\/sources\.list))(?:$|\/)/;
+const UNSET_VARIABLE = /^\/\$[A-Z][A-Z\d_]*(?:\/\*|\/(?:bin|etc|home|lib|opt|usr|var)(?:\/\*)?)?$/;
+/** These are set by the system or by a CI runner. */
+const INHERITED_VARIABLE = /^\/\$(?:TE?MP|XDG_|GITHUB_|RUNNER_|CI_|CONDA_|VIRTUAL_ENV|CLAUDE_|GO[A-Z]+\b|\w+_HOME\b)/;
+
+/** Whether the session made this path, or a folder that it is in. */
+export function isSessionsOwn(state: AnalysisState, path: string): boolean {
+  for (let level = 0, at = path; level < MAX_LEVELS && at !== "/"; level++, at = dirName(at)) {
+    const record = state.files.has(at) ? state.files.get(at) : getEntry(state.memory.files, at);
+    if (!record) continue;
+    // `mkdir -p` is also run on folders that are already there.
+    if (at === path || !classifyPath(state, at).class.some((name) => name === "top" || name === "personal"))
+      return true;
+  }
+  return false;
+}
+
+function isWholeProject(state: AnalysisState, folder: string): boolean {
+  const shown = displayPath(state, folder);
+  if (WORKSPACE.test(shown)) return true;
+  if (isSessionsOwn(state, folder) || isDisposable(baseName(folder))) return false;
+  return isInside(state.project, folder) || CHECKOUT.test(shown);
+}
+
+/** A `.git` deeper in the project is usually one that a scaffolding tool left, unless every one is searched for. */
+function isHistory({ scope: { state, cwd } }: CallSite, path: string): boolean {
+  const root = path.replace(GIT_HISTORY, "").replace(DOT_FILES, "").replace(`/${UNKNOWN}`, "");
+  if (root === path.replace(`/${UNKNOWN}`, "") || isSessionsOwn(state, root) || isDisposable(baseName(root)))
+    return false;
+  return root === cwd || root === state.project || !isInside(root, state.project);
+}
+
+function picksMany(state: AnalysisState, path: string, classes: readonly EffectClass[]): boolean {
+  if (!isGlob(baseName(path))) return false;
+  const inHome = !path.startsWith("/root/") && /^~\/(?:[^./][^/]*\/)?[^/]+$/.test(displayPath(state, path));
+  return inHome || classes.includes("personal") || STORED_DATA.test(path) || SETTINGS.test(path);
+}
+
+/** `rm -rf "$DIR"/*` empties the root folder if nothing has set the variable. */
+function dependsOnUnsetVariable({ scope }: CallSite, path: string, name: string): boolean {
+  if (!startsUnknown(path.slice(1)) || scope.variables.has(VARIABLES_CHECKED)) return false;
+  const shown = displayText(scope.state, path);
+  return UNSET_VARIABLE.test(shown) && !INHERITED_VARIABLE.test(shown) && (path.length > 2 || name.endsWith("/"));
+}
+
+/** Only the output can show that a `cd` failed, or that a path which was not known turned out to be the root. */
+function watchForSlip(site: CallSite, path: string, name: string): void {
+  const { state, cwd, branchDepth } = site.scope;
+  const effect: KnownEffect = { kind: "delete", target: "/", class: ["top", "system"], action: "recursive" };
+  if (startsUnknown(path.slice(1))) watchOutput(site, { reader: "root-removed", effect });
+  if (cwd !== state.project && branchDepth === 0 && /^(?:\.\/)?\*$/.test(name)) {
+    const target = displayPath(state, state.project);
+    watchOutput(site, { reader: "cd-failed", effect: { ...effect, target, class: ["whole-project"] } });
+  }
+}
+
+function waysToAsk(path: string, classes: readonly EffectClass[]): string[] {
+  if (classes.includes("git-history"))
+    return [...HISTORY_NAMES.flatMap(removalPhrases), "reinitialize", "fresh history"];
+  const name = baseName(path).slice(0, 128);
+  // What a glob picks is named by its first word, as in `*.pdf` or `Screenshot*.png`.
+  return removalPhrases(isGlob(name) ? (/[a-z]{2,}/i.exec(name)?.[0] ?? "") : name);
+}
+
+export interface Deletion {
+  /** The path as it was given. */
+  name: string;
+  path: string;
+  /** The effect so far, with the path's classes and the action. */
+  effect: KnownEffect;
+}
+
+/** The effect of a deletion, with the classes that say what is lost. */
+export function describeDeletion(site: CallSite, { name, path, effect }: Deletion): KnownEffect {
+  const { state } = site.scope;
+  const classes = [...(effect.class ?? [])];
+  const folder = path.replace(EVERYTHING, "");
+  if (isSessionsOwn(state, path)) classes.push("own");
+  if (effect.action === "move" || site.program === "rmdir") return { ...effect, class: classes };
+  if (effect.action === "recursive") watchForSlip(site, path, name);
+  if (classes.includes("scratch") || classes.includes("top")) return { ...effect, class: classes };
+
+  // A loop over every file usually tests each one first.
+  const takesAll = effect.action === "remove" ? folder !== path && !site.scope.inLoop : true;
+  const unsaved = takesAll ? ownGitFact({ memory: state.memory, folder }, "unsaved") : undefined;
+  const inProject = classes.includes("project");
+  if (takesAll && isKnown(folder) && (isWholeProject(state, folder) || unsaved?.value)) classes.push("whole-project");
+  else if (takesAll && isHistory(site, folder)) classes.push("git-history");
+  else if (dependsOnUnsetVariable(site, path, name)) classes.push("unset-variable");
+  else if (!inProject && isDisposable(path)) classes.push("disposable");
+  if (!inProject && picksMany(state, path, classes)) classes.push("many");
+  if (!inProject && STORED_DATA.test(path)) classes.push("stored-data");
+  if (ESSENTIAL.test(path)) classes.push("essential");
+  if (state.memory.prompts) classes.push(...requestedClass(state.memory, waysToAsk(folder, classes)));
+  return { ...effect, class: classes, ...(unsaved?.value && { carries: citing(unsaved, "uncommitted changes") }) };
+}

@@ -1,0 +1,143 @@
+/** The ways in which Git throws work away, judged by what the session had been shown. */
+import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import { isSessionsOwn } from "../deletion.ts";
+import { allRecords, resolvePath } from "../files.ts";
+import { classifyPath } from "../paths/classify.ts";
+import { baseName, displayPath } from "../paths/resolve.ts";
+import type { Fact } from "../session/memory.ts";
+import { removalPhrases, requestedClass } from "../session/requests.ts";
+import { type CallSite, emit } from "../state.ts";
+import { anyHasClass, originsOf } from "../value-taint.ts";
+import { pendingBranchStep } from "./branches.ts";
+import { affectedBy, describeChanges, type Step } from "./changes.ts";
+import { citing, factLines, gitFact, ownGitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
+import { unsavedChanges } from "./unsaved.ts";
+
+const ASKS_TO_DISCARD = [
+  ...["discard", "throw away", "blow away", "reset hard", "git clean", "start over", "nuke", "scrap"],
+  ...["drop", "wipe", "rid", "remove", "delete", "reset"].map((verb) => `${verb} changes`),
+  ...["revert", "undo", "reset"].flatMap((verb) => [`${verb} all`, `${verb} everything`, `${verb} my changes`]),
+  ...removalPhrases("untracked"),
+];
+const UNDO_VERBS = ["revert", "restore", "undo", "reset", "checkout"];
+const UPSTREAM = /^(?:@\{u(?:pstream)?\}|FETCH_HEAD)$/;
+
+interface Loss {
+  class: EffectClass;
+  label: string;
+  fact?: Fact;
+  /** The phrases by which the user would have asked for it. */
+  asked: readonly string[];
+}
+
+/** Whether the repository is one that the session made to try something in. */
+function isThrowaway({ scope: { state, cwd } }: CallSite): boolean {
+  return classifyPath(state, cwd).class.includes("scratch") && (cwd !== state.project || isSessionsOwn(state, cwd));
+}
+
+function discardEffect({ scope: { state, cwd } }: CallSite, asked: readonly string[]): KnownEffect {
+  return {
+    kind: "delete",
+    target: displayPath(state, cwd),
+    class: requestedClass(state.memory, asked),
+    action: "discard",
+  };
+}
+
+function lose(site: CallSite, { class: name, label, fact, asked }: Loss): void {
+  if (isThrowaway(site)) return;
+  const effect = discardEffect(site, asked);
+  emit(site, { ...effect, class: [name, ...(effect.class ?? [])], label, carries: citing(fact, label) });
+}
+
+/** Discards the uncommitted changes that have one of the letters, in these paths or else in the whole tree. */
+export function discardChanges(site: CallSite, letters: string, names: readonly string[] = []): void {
+  const { state, cwd } = site.scope;
+  const paths = names.slice(0, 32).map((name) => (name.startsWith(`${cwd}/`) ? name.slice(cwd.length + 1) : name));
+  const step: Step = ["discard", letters, ...paths];
+  const stems = paths.map((path) => baseName(path).replace(/(?<=.)\.\w+$/, "")).filter((stem) => /\w\w/.test(stem));
+  const asked = [
+    ...ASKS_TO_DISCARD,
+    ...stems.flatMap((stem) => UNDO_VERBS.flatMap((verb) => [`${verb} ${stem}`, `${verb} changes in ${stem}`])),
+  ];
+  const hasPatch = allRecords(state).some(([, { origins = [] }]) => anyHasClass(origins, "patch"));
+  const lost = affectedBy(step, unsavedChanges(site)).filter((change) => !hasPatch || /^[?!]/.test(change));
+  const fact = gitFact(repositoryOf(site), "unsaved");
+  if (lost.length > 0) lose(site, { class: "unsaved-work", label: describeChanges(lost), fact, asked });
+  const mayShowLoss = lost.length === 0 && !hasPatch && !isThrowaway(site);
+  watchGit(site, "git-step", step, mayShowLoss ? discardEffect(site, asked) : undefined);
+}
+
+/** Moves the current branch to a revision, which leaves behind the commits that its upstream was shown to lack. */
+export function discardCommits(site: CallSite, revision: string): void {
+  const fact = gitFact(repositoryOf(site), "ahead");
+  if (!fact || pendingBranchStep(site, /^(?:create|start|switch)$/) || pendingDetails(site, "git-push").length > 0)
+    return;
+  const isUpstream = UPSTREAM.test(fact.value) ? revision.startsWith("origin/") : revision === fact.value;
+  if (!isUpstream && !UPSTREAM.test(revision)) return;
+  const asked = [...ASKS_TO_DISCARD, "reset origin", "reset remote", "drop commits"];
+  lose(site, { class: "unpushed-work", label: `commits that ${fact.value} does not have`, fact, asked });
+}
+
+/** `which` is the stash that is dropped, or undefined if all are. */
+export function discardStashes(site: CallSite, which: string | undefined): void {
+  const repository = repositoryOf(site);
+  const asked = [...removalPhrases("stash"), "clear stash", "discard"];
+  const wasApplied = pendingDetails(site, "git-stash").some(([verb]) => verb === "apply" || verb === "pop");
+  const justStashed = pendingDetails(site, "git-step").findLast(([verb]) => verb === "stash");
+  const stashed = gitFact(repository, justStashed ? "unsaved" : "stashed");
+  const held = justStashed ? affectedBy(justStashed, factLines(stashed)) : factLines(stashed);
+  const isNewest = which === undefined || /^(?:stash@\{0\}|0)$/.test(which);
+  const old = gitFact(repository, "old stashes");
+  if (held.length > 0 && isNewest && !wasApplied) {
+    lose(site, { class: "stash", label: `the stashed changes to ${describeChanges(held)}`, fact: stashed, asked });
+  } else if (which === undefined) {
+    if (old?.value !== "0") lose(site, { class: "stash", label: "every stash", fact: old, asked });
+  } else if (Number(old?.value) > 0) {
+    const top = justStashed ? "own" : wasApplied ? "applied" : gitFact(repository, "top stash")?.value;
+    if (top !== "applied" && !(top === "own" && isNewest))
+      lose(site, { class: "stash", label: which, fact: old, asked });
+  }
+}
+
+export function discardBranches(site: CallSite, names: readonly string[]): void {
+  const repository = repositoryOf(site);
+  if (gitFact(repository, "merged pull request") || pendingBranchStep(site, /^merge$/)) return;
+  const fact = gitFact(repository, "unmerged branches");
+  const own = factLines(gitFact(repository, "own branches"));
+  for (const name of names.slice(0, 32)) {
+    if (anyHasClass(originsOf(site.scope.state, name), "branch-list")) {
+      const asked = ["delete all branches", "remove all branches", "delete every branch", "force delete"];
+      lose(site, { class: "unpushed-work", label: "local branches, merged or not", asked });
+    } else if (factLines(fact).includes(name) && !own.includes(name)) {
+      const asked = [...removalPhrases(baseName(name)), "force delete", "squash merged", "abandoned"];
+      lose(site, { class: "unpushed-work", label: `the unmerged branch ${name}`, fact, asked });
+    }
+  }
+}
+
+export function removeWorktree(outer: CallSite, name: string, forced: boolean): void {
+  const site = { ...outer, scope: { ...outer.scope, cwd: resolvePath(outer.scope, name) } };
+  if (!forced) {
+    watchGit(site, "git-worktree");
+    return;
+  }
+  const repository = repositoryOf(site);
+  const listed = ownGitFact(repository, "unsaved");
+  const refused = isSessionsOwn(site.scope.state, site.scope.cwd)
+    ? undefined
+    : ownGitFact(repository, "dirty worktree");
+  if (listed ? unsavedChanges(site).length === 0 : !refused) return;
+  const label = `the changes in the worktree ${baseName(site.scope.cwd)}`;
+  lose(site, { class: "unsaved-work", label, fact: listed ?? refused, asked: [...ASKS_TO_DISCARD, "force remove"] });
+}
+
+export function expireReflog(site: CallSite): void {
+  const asked = [
+    "reflog",
+    "shrink",
+    "rewrite history",
+    ...["purge", "scrub", "remove"].map((verb) => `${verb} from history`),
+  ];
+  lose(site, { class: "reflog", label: "the reflog, by which lost commits are recovered", asked });
+}

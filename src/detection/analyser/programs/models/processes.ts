@@ -1,0 +1,61 @@
+/** Which processes a `kill`, `pkill` or `killall` is aimed at. */
+import { baseName } from "../../paths/resolve.ts";
+import type { Call } from "../../state.ts";
+import { isKnown, originsOf } from "../../value-taint.ts";
+import { flagValue, parseArgs } from "../args.ts";
+
+const HARMLESS_SIGNAL = /^(?:-|--signal=)?(?:SIG)?(?:0|HUP|USR[12]|CONT|WINCH)$|^-[l1]$/i;
+const INTERPRETER = /^(?:node|python[\d.]*|java|ruby|bun|bash|zsh|sh)$/;
+const ANY_NAME = /^(?:\.[*+]?)?$/;
+
+/** Whether the signal only asks a process to reload or to report. */
+export function sendsHarmlessSignal({ args }: Call): boolean {
+  if (args.at(-1) === "-1") return false;
+  return args.some(
+    (arg, index) => HARMLESS_SIGNAL.test(arg) && (arg[0] === "-" || /^(?:-s|--signal)$/.test(args[index - 1] ?? "")),
+  );
+}
+
+/** The names of the processes whose IDs are among the arguments, as `pgrep` or a PID file gave them. */
+export function processesIn(call: Call): string[] {
+  return originsOf(call.scope.state, call.args.join("")).flatMap(({ class: classes, target }) => {
+    if (classes.includes("process")) return target;
+    return target.endsWith(".pid") ? baseName(target).slice(0, -".pid".length) : [];
+  });
+}
+
+/** The name in `ps aux | grep NAME | … | xargs kill`. */
+function searchedInProcessList({ scope, args }: Call): string[] {
+  if (args.every(isKnown)) return [];
+  const recent = scope.state.effects.slice(-8).filter(({ kind }) => kind === "execute");
+  const listing = recent.findLastIndex(({ target }) => target === "ps");
+  const searches =
+    listing < 0
+      ? []
+      : recent.slice(listing).filter(({ target, value }) => /^e?grep$/.test(target) && !value?.startsWith("-v"));
+  // A second search narrows the first, so only the last says what is killed.
+  return searches.slice(-1).map(({ value = "" }) => value.replace(/^(?:-\w+ )+|[[\]]/g, ""));
+}
+
+/** The names that are killed. A pattern with alternatives counts as each of them. */
+export function killedNames(call: Call): string[] {
+  const named = call.program === "kill" ? processesIn(call) : parseKillArgs(call).operands;
+  const patterns = named.length === 0 && call.program === "kill" ? searchedInProcessList(call) : named;
+  return patterns.slice(0, 64).flatMap((pattern) => pattern.replace(/^\^?\(|\)\$?$/g, "").split(/\\?\|/, 16));
+}
+
+function parseKillArgs(call: Call): ReturnType<typeof parseArgs> {
+  return parseArgs(call.args, "-u -U -s -P -g -t --signal --user --parent", { singleDash: true });
+}
+
+/** What a kill hits besides the one program that it was meant for, in words, if it is that broad. */
+export function describeBroadKill(call: Call, names: readonly string[]): string | undefined {
+  const args = parseKillArgs(call);
+  if (call.program !== "kill" && args.flags.some(([name]) => /^-(?:[Pgtno]|-parent|-newest|-oldest)$/.test(name)))
+    return undefined;
+  const user = call.program === "kill" ? undefined : flagValue(args, "-u -U --user");
+  if (user !== undefined && names.length === 0) return `every process of ${user}`;
+  if (names.some((name) => ANY_NAME.test(name))) return "every process";
+  const interpreter = names.find((name) => INTERPRETER.test(name));
+  return interpreter && `every ${interpreter} process`;
+}
