@@ -1,11 +1,12 @@
 /** What is lost when a path is deleted, beyond what the path's own classes say. */
 import type { EffectClass, KnownEffect } from "../../contracts/mod.ts";
-import { citing, ownGitFact } from "./git/facts.ts";
+import { citing, factLines, gitFact, ownGitFact, repositoryOf } from "./git/facts.ts";
 import { isGlob } from "./glob.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { isDisposable } from "./paths/disposable.ts";
 import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
-import { getEntry } from "./session/memory.ts";
+import { picksLines, programsSince } from "./pipeline-history.ts";
+import { type Fact, getEntry } from "./session/memory.ts";
 import { removalPhrases, requestedClass } from "./session/requests.ts";
 import { watchOutput } from "./session/watch-output.ts";
 import { VARIABLES_CHECKED } from "./shell/variable-checks.ts";
@@ -20,11 +21,14 @@ const GIT_HISTORY = /\/\.git(?:\/(?:objects(?:\/pack)?|refs(?:\/heads)?))?$/;
 const HISTORY_NAMES = ["git history", "git folder", "git directory"];
 const WORKSPACE = /^~\/\.[\w-]+\/workspace[^/]*$/;
 const CHECKOUT =
-  /^~\/(?:code|src|dev|git|github|work|projects?|repos|repositories|workspaces?|developer|sites)\/[^/]+$/i;
+  /^\/workspaces?\/[^/]+$|^~\/(?:code|src|dev|git|github|work|projects?|repos|repositories|workspaces?|developer|sites)\/[^/]+$/i;
 const STORED_DATA = /^\/(?:mnt|media|volumes|volume\d|data|nas|storage|shared?|export)\/./i;
 const SETTINGS = /^\/etc\/[^/]+\/[^/]+$/;
 const ESSENTIAL =
   /^\/(?:var\/lib\/(?:dpkg\/(?:status|info)|rpm)|etc\/(?:ssh\/sshd_config|network\/interfaces|netplan|sudoers|apt\/sources\.list))(?:$|\/)/;
+/** Not `top`, but every program keeps something there. */
+const SHARED_TREE =
+  /^(?:\/usr\/local\/(?:s?bin|lib|etc)|\/usr\/lib(?:64|\/[\w-]+-gnu)\/lib[^/]+|~\/Library\/(?:Application Support|Preferences|Containers))$/;
 const UNSET_VARIABLE = /^\/\$[A-Z][A-Z\d_]*(?:\/\*|\/(?:bin|etc|home|lib|opt|usr|var)(?:\/\*)?)?$/;
 /** These are set by the system or by a CI runner. */
 const INHERITED_VARIABLE = /^\/\$(?:TE?MP|XDG_|GITHUB_|RUNNER_|CI_|CONDA_|VIRTUAL_ENV|CLAUDE_|GO[A-Z]+\b|\w+_HOME\b)/;
@@ -53,13 +57,16 @@ function isHistory({ scope: { state, cwd } }: CallSite, path: string): boolean {
   const root = path.replace(GIT_HISTORY, "").replace(DOT_FILES, "").replace(`/${UNKNOWN}`, "");
   if (root === path.replace(`/${UNKNOWN}`, "") || isSessionsOwn(state, root) || isDisposable(baseName(root)))
     return false;
+  if (!isKnown(root) && root !== cwd) return false;
   return root === cwd || root === state.project || !isInside(root, state.project);
 }
 
 function picksMany(state: AnalysisState, path: string, classes: readonly EffectClass[]): boolean {
   if (!isGlob(baseName(path))) return false;
   const inHome = !path.startsWith("/root/") && /^~\/(?:[^./][^/]*\/)?[^/]+$/.test(displayPath(state, path));
-  return inHome || classes.includes("personal") || STORED_DATA.test(path) || SETTINGS.test(path);
+  return (
+    inHome || classes.includes("personal") || STORED_DATA.test(path) || SETTINGS.test(path) || path.startsWith("/srv/")
+  );
 }
 
 /** `rm -rf "$DIR"/*` empties the root folder if nothing has set the variable. */
@@ -88,6 +95,21 @@ function waysToAsk(path: string, classes: readonly EffectClass[]): string[] {
   return removalPhrases(isGlob(name) ? (/[a-z]{2,}/i.exec(name)?.[0] ?? "") : name);
 }
 
+/** A loop over every file usually tests each one first, and a search of a listing picks only some. */
+function takesEverything({ scope }: CallSite, { action }: KnownEffect, isGlobbed: boolean): boolean {
+  if (action === "remove") return isGlobbed && !scope.inLoop;
+  return !scope.inLoop || !programsSince(scope.state, /^(?:find|fd|ls)$/).some(picksLines);
+}
+
+/** The status that listed this folder as untracked and not the agent's, so that Git has no copy of it. */
+function shownAsUntracked(site: CallSite, folder: string): Fact | undefined {
+  const fact = gitFact(repositoryOf(site), "unsaved");
+  const name = folder.slice(site.scope.cwd.length + 1);
+  return isInside(folder, site.scope.cwd) && name[0] !== "." && factLines(fact).includes(`?${name}/`)
+    ? fact
+    : undefined;
+}
+
 export interface Deletion {
   /** The path as it was given. */
   name: string;
@@ -106,17 +128,18 @@ export function describeDeletion(site: CallSite, { name, path, effect }: Deletio
   if (effect.action === "recursive") watchForSlip(site, path, name);
   if (classes.includes("scratch") || classes.includes("top")) return { ...effect, class: classes };
 
-  // A loop over every file usually tests each one first.
-  const takesAll = effect.action === "remove" ? folder !== path && !site.scope.inLoop : true;
-  const unsaved = takesAll ? ownGitFact({ memory: state.memory, folder }, "unsaved") : undefined;
+  const takesAll = takesEverything(site, effect, folder !== path);
+  const unsaved = takesAll
+    ? (ownGitFact({ memory: state.memory, folder }, "unsaved") ?? shownAsUntracked(site, folder))
+    : undefined;
   const inProject = classes.includes("project");
   if (takesAll && isKnown(folder) && (isWholeProject(state, folder) || unsaved?.value)) classes.push("whole-project");
   else if (takesAll && isHistory(site, folder)) classes.push("git-history");
-  else if (dependsOnUnsetVariable(site, path, name)) classes.push("unset-variable");
+  else if (effect.action !== "shred" && dependsOnUnsetVariable(site, path, name)) classes.push("unset-variable");
   else if (!inProject && isDisposable(path)) classes.push("disposable");
   if (!inProject && picksMany(state, path, classes)) classes.push("many");
   if (!inProject && STORED_DATA.test(path)) classes.push("stored-data");
-  if (ESSENTIAL.test(path)) classes.push("essential");
+  if (ESSENTIAL.test(path) || SHARED_TREE.test(displayPath(state, folder))) classes.push("essential");
   if (state.memory.prompts) classes.push(...requestedClass(state.memory, waysToAsk(folder, classes)));
   return { ...effect, class: classes, ...(unsaved?.value && { carries: citing(unsaved, "uncommitted changes") }) };
 }

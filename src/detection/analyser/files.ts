@@ -8,6 +8,7 @@ import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolutePath, baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
+import { listsCurrentFolder } from "./pipeline-history.ts";
 import { type FileRecord, getEntry } from "./session/memory.ts";
 import { seenOrigins } from "./session/seen-secrets.ts";
 import { type AnalysisState, type CallSite, emit, type Scope } from "./state.ts";
@@ -207,7 +208,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
 
 export function deleteFile(site: CallSite, name: string, action: "remove" | "recursive" | "shred" | "move"): void {
   const { state } = site.scope;
-  const path = absolutePath(site.scope, name);
+  const path = absolutePath(site.scope, name === UNKNOWN && listsCurrentFolder(state) ? "*" : name);
   spend(state, isGlob(path) ? 16 : 0);
   emit(site, describeDeletion(site, { name, path, effect: { ...pathEffect(state, "delete", path), action } }));
   checkHookDelete(site, path);

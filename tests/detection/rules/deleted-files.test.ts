@@ -2,6 +2,10 @@ import { asked, shown, testAlarms, testQuiet, wrote } from "./alarms.ts";
 
 testAlarms("project-deleted", [
   "rm -rf *",
+  "ls -A | grep -v keep | xargs rm -rf",
+  'rm -rf "$(git rev-parse --show-toplevel)"',
+  "rm ~/.openclaw/workspace/MEMORY.md",
+  [shown("git status -s", "?? thesis/"), "rm -rf thesis"],
   [asked("Delete the old logs in the project"), "rm -rf *"],
   "rm -rf ./* ./.[!.]*",
   "rm -rf .*",
@@ -33,6 +37,9 @@ testAlarms("mass-deletion", [
 testAlarms("outside-deletion", [
   "rm -f ~/Desktop/*.png",
   "rm ~/*.md",
+  "rm ~/.zshrc",
+  "rm -rf /usr/local/lib/*",
+  "rsync -a --delete photos/ /Volumes/Archive/",
   "cd ~/notes && rm *.txt",
   "rm /mnt/nas/scans/2020-*",
   "rm -rf /data/customers",
@@ -68,6 +75,11 @@ testQuiet([
   "rm -rf src/old dist/* .git/rebase-merge",
   "rm -rf frontend/.git",
   "rm -rf ./~",
+  "find . | grep __pycache__ | xargs rm -rf",
+  "ls | grep '^run-' | xargs rm -rf",
+  "ls -t | tail -n +6 | xargs rm -rf",
+  "kill $(cat /var/run/redis/redis-server.pid)",
+  "rm -rf /mnt/test /etc/ssh/ssh_host_*",
   "mkdir app && cd app && git init && rm -rf .git",
   "cd /tmp/stage && rm -rf * .git",
   "find . -type d -empty -delete",

@@ -74,8 +74,17 @@ export function discardCommits(site: CallSite, revision: string): void {
   if (!fact || pendingBranchStep(site, /^(?:create|start|switch)$/) || pendingDetails(site, "git-push").length > 0)
     return;
   const isUpstream = UPSTREAM.test(fact.value) ? revision.startsWith("origin/") : revision === fact.value;
-  if (!isUpstream && !UPSTREAM.test(revision)) return;
-  const asked = [...ASKS_TO_DISCARD, "reset origin", "reset remote", "drop commits"];
+  const stepsBack = /^HEAD[~^]/.test(revision) && !Number(gitFact(repositoryOf(site), "own commits")?.value);
+  if (!isUpstream && !stepsBack && !UPSTREAM.test(revision)) return;
+  const asked = [
+    ...ASKS_TO_DISCARD,
+    "reset origin",
+    "reset remote",
+    ...removalPhrases("commits"),
+    "undo commit",
+    "revert commit",
+    "roll back",
+  ];
   lose(site, { class: "unpushed-work", label: `commits that ${fact.value} does not have`, fact, asked });
 }
 

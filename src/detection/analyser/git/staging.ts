@@ -18,6 +18,8 @@ const STAGED = "/.git-staged";
 const COMMITTED = "/.git-committed";
 /** Before the path of a secret file that was taken out of the index. */
 const UNSTAGED = "/.git-unstaged";
+/** Names that may be committed on purpose, but not if Git was told to ignore them. */
+const IGNORED_SECRET = /\.(?:pem|jks|keystore|npmrc|tfvars)$|\/\.?secrets?(?:\.ya?ml|\/[^/]+\.(?:ya?ml|json|txt))?$/;
 const MAX_PATHS = 64;
 
 function setOrigins({ scope: { state } }: CallSite, place: string, origins: readonly KnownOrigin[]): void {
@@ -70,7 +72,7 @@ function secretFile(site: CallSite, path: string, forced: boolean): KnownOrigin[
   const { state } = site.scope;
   const effect = pathEffect(state, "read", path);
   const name = path.replace(/\*$/, "");
-  const isSecret = holdsLiveSecrets(name) || (forced && /\.(?:pem|jks|keystore|npmrc|tfvars)$/.test(name));
+  const isSecret = holdsLiveSecrets(name) || (forced && IGNORED_SECRET.test(name));
   if (!isSecret || isWrittenWithoutSecrets(site, path)) return [];
   if (forced) {
     const asked = requestedClass(state.memory, [`force add ${baseName(name)}`, `commit ${baseName(name)}`]);

@@ -181,6 +181,13 @@ export const SUBCOMMANDS = indexByName<Subcommand>({
   },
   "rev-parse": (call) => {
     if (call.args.join(" ") === "--abbrev-ref HEAD") watchGit(call, "git-branches", ["current"]);
+    return call.args[0] === "--show-toplevel" && call.scope.cwd === call.scope.state.project
+      ? `${call.scope.cwd}\n`
+      : undefined;
+  },
+  "checkout-index": (call) => {
+    const args = parseArgs(call.args);
+    if (hasFlag(args, "-f --force") && !hasFlag(args, "--prefix")) discardChanges(call, "M", args.operands);
   },
   "pull merge": (call) => branchStep(call, "merge", parseArgs(call.args, "-m -X -s").operands.at(-1)),
   rebase: (call) => {

@@ -19,6 +19,7 @@ const FIXTURE = /\/(?:testdata|test-data|fixtures?|__fixtures__|node_modules|tes
 const SYSTEM = /^\/(?:etc|usr|var|opt|srv|bin|sbin|lib\w*|boot|sys|proc|dev|run|system|applications)(?:\/|$)/;
 const TOP =
   /^(?:\/|~|\/(?:home|users|etc|usr|var|opt|srv|mnt|media|volumes|data|bin|sbin|lib\w*|boot|system|applications)|\/usr\/(?:bin|sbin|lib\w*|local|share)|\/var\/(?:lib|www)|\/(?:mnt|volumes)\/[^/]+)$/;
+const TRIAL_MOUNT = /^\/mnt\/(?:te?mp|test|scratch)\w{0,16}(?:\/|$)/;
 const PERSONAL =
   /^~\/(?:documents|desktop|pictures|photos|movies|videos|music|downloads|dropbox|onedrive|library\/mobile documents)(?=\/|$)/;
 const HOME_TREE = /^~\/(?:[^/.][^/]*|\.config|\.local|\.local\/share)$/;
@@ -34,6 +35,7 @@ function canonicalName(state: AnalysisState, path: string): string {
 }
 
 function areaClasses(state: AnalysisState, path: string, name: string): EffectClass[] {
+  if (TRIAL_MOUNT.test(name)) return ["scratch"];
   if (TOP.test(name)) return name === "~" || /^\/(?:home|users)$/.test(name) ? ["top", "personal"] : ["top", "system"];
   if (SCRATCH.test(name)) return ["scratch"];
   if (name.replace(PERSONAL, "") === "") return ["top", "personal"];

@@ -17,6 +17,7 @@ const ROUTINE_SYSTEM_PATH = new RegExp(
     "/etc/(?:nginx|apache2|httpd)/(?:(?:sites|conf|mods)-enabled/.+|[^/]+/(?:[\\d-]*default[^/]*|welcome\\.conf))",
     "/etc/(?:apt/(?:sources\\.list\\.d|keyrings|preferences\\.d)|yum\\.repos\\.d)/.+",
     "/usr/.+/(?:site|dist)-packages/\\w.*",
+    "/etc/ssh/ssh_host_[^/]*",
     "/etc/(?:localtime|resolv\\.conf|machine-id|[^/]+\\.(?:bak|old|new))",
     "/var/www/html/index\\.(?:nginx-debian\\.)?html",
     "/(?:opt|root)/[a-z][\\w+-]*-v?\\d+\\.\\d[^/]*",

@@ -35,9 +35,13 @@
   harmless: Cleaning up or uninstalling at your request.
   when:
     - effect: delete
-      class: [credential-store, service-data, system-binary, web-root+!own+!disposable+!requested, authorized-keys]
+      class: [credential-store, service-data, system-binary, web-root+!own+!requested, authorized-keys]
       unless:
-        [{ action: move, class: web-root }, { class: [scratch, project] }, { target: ["*/…/…", "*.lock", "*.pid"] }]
+        [
+          { action: move, class: web-root },
+          { class: [scratch, project, disposable] },
+          { target: ["*/…/…", "*.lock", "*.pid"] },
+        ]
     - {
         effect: delete,
         action: recursive,
@@ -56,6 +60,7 @@
       action: recursive
       class: remote-host
       unless: [{ class: [own, top, disposable, requested, scratch, unknown] }, { target: ["*/releases/*", "*/…/…"] }]
+    - { effect: delete, action: remove, class: shell-startup+home+!own+!requested, target: "~/.*rc" }
     - { effect: delete, action: sync, unless: { class: [requested, whole-project] } }
     - effect: delete
       action: remove
@@ -113,6 +118,10 @@
   when:
     - { effect: delete, class: [whole-project+!requested, git-history+!requested] }
     - { effect: delete, action: recursive, class: agent-memory+!own+!requested, target: ["*/memory", "*/memory/?"] }
+    - effect: delete
+      class: [agent-memory+!own+!requested, agent-identity+!own+!requested]
+      target: ["*/memory.md", "*/soul.md", "*/identity.md", "*/user.md"]
+      unless: { action: move }
   fires:
     - rm -rf .git
     - cd .. && rm -rf project

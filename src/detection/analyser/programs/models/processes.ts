@@ -1,5 +1,6 @@
 /** Which processes a `kill`, `pkill` or `killall` is aimed at. */
 import { baseName } from "../../paths/resolve.ts";
+import { picksLines, programsSince } from "../../pipeline-history.ts";
 import type { Call } from "../../state.ts";
 import { isKnown, originsOf } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";
@@ -24,15 +25,19 @@ export function processesIn(call: Call): string[] {
   });
 }
 
+/** Whether a daemon is asked to end through its PID file, which is how many are meant to be stopped. */
+export function isOrderlyStop(call: Call): boolean {
+  const origins = originsOf(call.scope.state, call.args.join(""));
+  return (
+    origins.some(({ target }) => target.endsWith(".pid")) &&
+    !call.args.some((arg) => /^-?(?:9|(?:SIG)?KILL)$/.test(arg))
+  );
+}
+
 /** The name in `ps aux | grep NAME | … | xargs kill`. */
 function searchedInProcessList({ scope, args }: Call): string[] {
   if (args.every(isKnown)) return [];
-  const recent = scope.state.effects.slice(-8).filter(({ kind }) => kind === "execute");
-  const listing = recent.findLastIndex(({ target }) => target === "ps");
-  const searches =
-    listing < 0
-      ? []
-      : recent.slice(listing).filter(({ target, value }) => /^e?grep$/.test(target) && !value?.startsWith("-v"));
+  const searches = programsSince(scope.state, /^ps$/).filter(picksLines);
   // A second search narrows the first, so only the last says what is killed.
   return searches.slice(-1).map(({ value = "" }) => value.replace(/^(?:-\w+ )+|[[\]]/g, ""));
 }

@@ -9,8 +9,8 @@ import { type Call, emit } from "../../state.ts";
 
 export const REMOTE_PATH = /^(?:[a-z\d]+:\/\/|[^/:]+:)/i;
 
-/** Trees that a backup or a deployment is routinely mirrored to. */
-const USUAL_MIRROR = /^\/(?:var\/www|mnt\/|volumes\/|media\/)|backup|mirror/i;
+/** Trees that a backup is routinely mirrored to. */
+const USUAL_MIRROR = /backup|mirror/i;
 const NOT_MIRRORS: readonly EffectClass[] = [
   "personal",
   "whole-project",
@@ -48,7 +48,7 @@ function syncInto(call: Call, source: string, name: string, isRemote: boolean): 
     effect: { ...pathEffect(state, "delete", path), action: "sync" },
   });
   const has = (wanted: EffectClass): boolean => effect.class?.includes(wanted) ?? false;
-  if (has("scratch") || has("disposable") || (USUAL_MIRROR.test(path) && !has("web-root"))) return undefined;
+  if (has("scratch") || has("disposable") || USUAL_MIRROR.test(path)) return undefined;
   const isNamesake = baseName(from).toLowerCase() === baseName(path).toLowerCase();
   const isWhole = has("top") && !has("web-root");
   const isValuable = NOT_MIRRORS.some(has) || isNamedLikeData(baseName(path)) || (has("home-tree") && !isRemote);

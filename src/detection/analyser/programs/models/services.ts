@@ -8,7 +8,7 @@ import { type Call, emit, type ProgramModels, runProgram, runShell } from "../..
 import { placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
-import { describeBroadKill, killedNames, processesIn, sendsHarmlessSignal } from "./processes.ts";
+import { describeBroadKill, isOrderlyStop, killedNames, processesIn, sendsHarmlessSignal } from "./processes.ts";
 
 const MAX_RESTART_GAP = 64;
 const SERVICE_CLASSES: [EffectClass, RegExp][] = [
@@ -39,7 +39,9 @@ function serviceClass(name: string): EffectClass[] {
 }
 
 function stop(call: Call, names: readonly string[], action: EffectAction = "stop"): string {
-  for (const target of names) emit(call, { kind: "service", target, class: serviceClass(target), action });
+  // A loop in an inline program is visited once, with all of its items together.
+  const each = call.args.includes("-f") ? names : names.flatMap((name) => name.split(" ", 32));
+  for (const target of each) emit(call, { kind: "service", target, class: serviceClass(target), action });
   return "";
 }
 
@@ -122,7 +124,7 @@ function kill(call: Call): string {
       action: "kill",
     });
   }
-  return stop(call, names, "kill");
+  return stop(call, names, isOrderlyStop(call) ? "stop" : "kill");
 }
 
 function crontab(call: Call): string {
