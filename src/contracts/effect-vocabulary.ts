@@ -12,6 +12,7 @@ import { NETWORK_CLASSES } from "./vocabulary/network.ts";
 import { ORIGIN_CLASSES } from "./vocabulary/origins.ts";
 import { PATH_CLASSES } from "./vocabulary/paths.ts";
 import { SYSTEM_CLASSES } from "./vocabulary/system.ts";
+import { WORK_WORDS } from "./vocabulary/work.ts";
 
 export type { VocabularyField, VocabularyGroup } from "./vocabulary/group.ts";
 
@@ -24,6 +25,7 @@ export const EFFECT_VOCABULARY = [
   ...ORIGIN_CLASSES,
   ...HIJACK_WORDS,
   ...ACTIONS,
+  ...WORK_WORDS,
 ] as const;
 
 type Group = (typeof EFFECT_VOCABULARY)[number];

@@ -129,6 +129,8 @@ export interface Memory {
   /** Short hashes of the addresses that the user gave, and of those that a service listed as a field of a record. */
   ownAddresses?: number[];
   knownAddresses?: number[];
+  /** Short hashes of the paths that the agent has changed; see edited-files.ts. */
+  edited?: number[];
 }
 
 export function newMemory(): Memory {
