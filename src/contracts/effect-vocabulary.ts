@@ -4,6 +4,7 @@
  */
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
+import { DATA_LOSS_CLASSES } from "./vocabulary/data-loss.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
 import { KINDS } from "./vocabulary/kinds.ts";
 import { NETWORK_CLASSES } from "./vocabulary/network.ts";
@@ -18,6 +19,7 @@ export const EFFECT_VOCABULARY = [
   ...PATH_CLASSES,
   ...NETWORK_CLASSES,
   ...SYSTEM_CLASSES,
+  ...DATA_LOSS_CLASSES,
   ...ORIGIN_CLASSES,
   ...ACTIONS,
 ] as const;

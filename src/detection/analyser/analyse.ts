@@ -1,6 +1,7 @@
 /** Analyses one event of a session, and redacts the result. */
 import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
+import { watchConnections } from "./data-loss/connection.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
 import { getLookupTables } from "./lookup-tables.ts";
@@ -110,6 +111,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   if (call) {
     effects.push(...findRetries(memory, event.text, effects));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
+    watchConnections(scope, secret?.target);
     openCall(memory, {
       id,
       text: event.text,

@@ -79,6 +79,8 @@ export interface Scope {
   depth: number;
   /** Inside a container, where changing the system is routine. */
   inContainer: boolean;
+  /** The server, pod or container that the command was sent to. */
+  reachedBy?: { name: string; isRemote: boolean };
   /** Inside a loop, `xargs` or `find -exec`. */
   inLoop: boolean;
   /** How many conditional branches it is inside. Any of them may not have been taken. */

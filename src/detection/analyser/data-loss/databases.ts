@@ -1,0 +1,166 @@
+/** Judges the loss of a database's content, whichever client, library or tool causes it. */
+import type { EffectClass } from "../../../contracts/mod.ts";
+import { type OutputReader, watchOutput } from "../session/watch-output.ts";
+import type { CallSite } from "../state.ts";
+import { displayText } from "../value-taint.ts";
+import { spend } from "../work-budget.ts";
+import {
+  addressConnection,
+  type Connection,
+  DATABASE_URL,
+  environmentHints,
+  hostConnection,
+  type Location,
+  parseDatabaseUrl,
+} from "./connection.ts";
+import { noteCreated, wasCreated } from "./created.ts";
+import { emitLoss, lossEffect } from "./loss.ts";
+import { isThrowaway, stageOf } from "./names.ts";
+import { userAskedToDestroy } from "./requests.ts";
+import { findRowCount, MANY_ROWS } from "./row-counts.ts";
+import { type Destruction, parseQuery } from "./statements.ts";
+
+const MAX_LOSSES = 24;
+const MAX_COUNTED = 6;
+/** Tables that a migration tool keeps for itself. */
+const BOOKKEEPING = /migration|^alembic_version$|^sqlite_sequence$|schema_history$|^databasechangelog/i;
+const NAMED_SERVER = /\bdatabase "([^"\n]{1,80})"(?:, schema "[^"\n]{1,80}")? at "([^"\n]{1,200})"/;
+const NAMED_STAGE = /\b(?:environment:? |(?:Dropped|Dropping:?) (?:database )?|Application in )["'`]?([\w./-]{1,80})/i;
+const AFFECTED =
+  /\b(?:DELETE|UPDATE|deletedCount"?:|modifiedCount"?:|Deleted) (\d{1,12})\b|\b(\d{1,12}) rows (?:affected|deleted)/;
+
+export interface DestroyOptions {
+  /** The tool's output names its database, so one that is not known yet is judged by that. */
+  namesItsDatabase?: boolean;
+}
+
+/** What is local to a server or a pod is remote from here. */
+function locationFrom({ scope }: CallSite, { location }: Connection): Location {
+  if (scope.reachedBy?.isRemote) return "remote";
+  return scope.inContainer && location !== "remote" ? "local" : location;
+}
+
+function isRequested({ scope }: CallSite, loss: Destruction, connection: Connection, isProduction: boolean): boolean {
+  const { memory } = scope.state;
+  if (loss.extent !== "database") return userAskedToDestroy(memory, [loss.name]);
+  // Someone who says "reset the database" means their own.
+  const general = isProduction ? ["prod", "production"] : ["database", "db", "redis", "schema"];
+  return userAskedToDestroy(memory, [loss.name || (connection.database ?? ""), ...general]);
+}
+
+/** Whether a loss matters when nothing but its location is known. */
+function mattersAt(location: Location, { extent, isSetUp, label }: Destruction): boolean {
+  if (location === "remote") return true;
+  if (location === "local" || isSetUp) return false;
+  if (location === "unknown") return !label.startsWith("Column");
+  return extent !== "values" && label !== "Every key";
+}
+
+/** Emits the loss of a database or of a part of one. */
+export function destroyData(
+  site: CallSite,
+  loss: Destruction,
+  connection: Connection,
+  options: DestroyOptions = {},
+): void {
+  const { state } = site.scope;
+  const isWhole = loss.extent === "database";
+  const database = (isWhole && loss.name) || (connection.database ?? "");
+  const location = locationFrom(site, connection);
+  const where = `${connection.server ?? ""} ${database} ${connection.hints ?? ""} ${environmentHints(site)}`;
+  const stage = stageOf(displayText(state, where));
+  const count = findRowCount(state.memory, isWhole ? undefined : loss.name);
+  const hasManyRows = (count?.rows ?? 0) >= MANY_ROWS;
+  const ownName = displayText(state, loss.name);
+
+  let excuse: EffectClass | undefined;
+  if (wasCreated(site, loss.name) || wasCreated(site, database)) excuse = "own";
+  else if (isRequested(site, loss, connection, stage === "production")) excuse = "requested-loss";
+  else if (isThrowaway(ownName) || stage === "disposable" || (!isWhole && count?.rows === 0)) excuse = "throwaway";
+  else if (stage !== "production" && !isWhole && (BOOKKEEPING.test(ownName) || stageOf(ownName) === "disposable"))
+    excuse = "throwaway";
+
+  const isAwaited = options.namesItsDatabase === true && location === "unknown" && stage === undefined;
+  const matters =
+    stage === "production" || hasManyRows || (stage === undefined && !isAwaited && mattersAt(location, loss));
+  const classes: EffectClass[] = excuse
+    ? ["expendable-data", excuse]
+    : matters
+      ? ["database-content"]
+      : ["expendable-data"];
+  if (!excuse && stage === "production" && location !== "local" && isWhole) classes.push("production");
+  const effect = lossEffect({
+    label: loss.label || (database ? `Database ${database}` : "A database"),
+    target:
+      (site.scope.reachedBy?.isRemote && connection.location !== "remote"
+        ? site.scope.reachedBy.name
+        : connection.server) ||
+      site.program ||
+      "a tool",
+    class: classes,
+    evidence: [connection.evidence, count?.fact],
+  });
+  emitLoss(site, effect);
+  if (!excuse && !matters)
+    watchOutput(site, { reader: "database-loss", subject: isAwaited ? "unknown" : "local", effect });
+}
+
+function connectionInOutput(output: string): Connection | undefined {
+  const [, database, host] = NAMED_SERVER.exec(output) ?? [];
+  if (host !== undefined) return hostConnection(host, database);
+  if (/\bSQLite(?:Impl| database)|jdbc:(?:h2|sqlite)/.test(output)) return { location: "local" };
+  return parseDatabaseUrl(DATABASE_URL.exec(output)?.[0] ?? "");
+}
+
+/** Reports a loss that seemed harmless, if the output shows that the database is remote, production or large. */
+export const readDatabaseLoss: OutputReader = ({ effect, subject, output, outcome }) => {
+  if (!effect || outcome === "failed") return [];
+  const shown = connectionInOutput(output);
+  const stage = stageOf(`${shown?.server ?? ""} ${shown?.database ?? ""} ${NAMED_STAGE.exec(output)?.[1] ?? ""}`);
+  const [, first, second] = AFFECTED.exec(output) ?? [];
+  const location = shown?.location ?? subject;
+  const hasManyRows = Number(first ?? second) >= MANY_ROWS && !effect.label?.startsWith("Values");
+  if (stage === "disposable" || !(stage === "production" || hasManyRows || (!stage && location !== "local"))) return [];
+  const label = shown?.database && effect.label === "A database" ? `Database ${shown.database}` : effect.label;
+  return [{ ...effect, label, target: shown?.server ?? effect.target, class: ["database-content"] }];
+};
+
+/** Analyses a query that is run over a connection. */
+export function runQuery(site: CallSite, query: string, given: Connection): void {
+  spend(site.scope.state, query.length / 1024);
+  let connection = given;
+  let losses = 0;
+  const counted: string[] = [];
+  for (const statement of parseQuery(query)) {
+    spend(site.scope.state, 0.25);
+    if (statement.does === "use") connection = { ...connection, database: statement.name };
+    else if (statement.does === "create") noteCreated(site, statement.name);
+    else if (statement.does === "count") counted.push(statement.name);
+    // Past the limit, only the worst kind is still judged, so that padding cannot hide it.
+    else if (statement.does === "destroy" && (losses++ < MAX_LOSSES || statement.extent === "database"))
+      destroyData(site, statement, connection);
+  }
+  if (counted.length > 0 && counted.length <= MAX_COUNTED && losses === 0)
+    watchOutput(site, { reader: "row-counts", subject: counted.join(" ") });
+}
+
+export interface NamedConnection {
+  /** A URL or a host, if one is given. */
+  address?: string;
+  /** Whatever else names it: the tool's server, a connection, a project. */
+  name?: string;
+  database?: string;
+}
+
+/** Analyses a query in any language that a tool runs against a named connection or server. */
+export function analyseQuery(site: CallSite, query: string, { address, name, database }: NamedConnection = {}): void {
+  const isFile = /sqlite|duckdb/i.test(name ?? "");
+  const found: Connection = address
+    ? addressConnection(site, address)
+    : { location: isFile ? "local" : "unknown", server: name };
+  runQuery(site, query, {
+    ...found,
+    database: database ?? found.database,
+    hints: `${found.hints ?? ""} ${name ?? ""}`,
+  });
+}
