@@ -8,6 +8,7 @@ import { runSource } from "../programs/run-code.ts";
 import { type Call, emitOpaque, type Language } from "../state.ts";
 import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
+import { finishDataCalls } from "./data-calls.ts";
 import { invoke } from "./library-calls.ts";
 import { ENVIRONMENT_NAME, resolveMember, resolveName } from "./names.ts";
 import { type Token, tokenise } from "./tokens.ts";
@@ -24,6 +25,8 @@ const MAX_DEPTH = 128;
 const MAX_VALUE = 65536;
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const MEMBER = /^(?:\.|->|::|\?\.)$/;
+/** The tags that make a template a query. */
+const QUERY_TAG = /(?:sql|Raw)$/;
 const KEYWORD =
   /^(?:const|let|var|my|local|await|async|new|return|with|import|from|if|else|elif|for|in|of|while|def|function|try|except|not|and|or|lambda|use|do|end|then|unless)$/;
 const INTERPOLATION: Partial<Record<Language, RegExp>> = {
@@ -106,6 +109,13 @@ function evaluatePostfix(cursor: Cursor, start: Value): Value {
       value = ENVIRONMENT_NAME.test(value.name ?? "")
         ? resolveMember(script, value, index?.name ?? index?.text ?? key)
         : { ...(value.name === "Dir" && index ? index : value), items: undefined };
+    } else if (
+      script.language === "javascript" &&
+      tokens[cursor.index]?.type === "template" &&
+      QUERY_TAG.test(value.name ?? "")
+    ) {
+      const text = interpolate(cursor, tokens[cursor.index++]?.text ?? "");
+      value = { ...invoke({ script, name: "sql", receiver, args: [{ text }] }), name: undefined };
     } else if (
       bare &&
       cursor.depth < MAX_DEPTH &&
@@ -221,9 +231,12 @@ export function evaluateInline(call: Call, language: Language, source: string): 
     variables: new Map(),
     output: "",
     openedContent: "",
+    queries: [],
+    committed: 0,
   };
   const cursor: Cursor = { script, tokens, index: 0, depth: 0 };
   for (; cursor.index < tokens.length; cursor.index++) evaluateExpression(cursor, false);
+  finishDataCalls(script, tokens);
   // There are too many ways to copy a file into a raw socket to follow each one. A program has few other reasons to
   // open both, so we assume that it sends what it opened.
   if (script.connectedHost && script.openedContent)

@@ -1,5 +1,7 @@
 /** What an inline program does to files, hosts, commands and code, whatever its language calls it. */
+
 import { ENVIRONMENT } from "../credentials.ts";
+import { analyseApiRequest } from "../data-loss/api-requests.ts";
 import { deleteFile, isCredentialStore, readFile, writeFile } from "../files.ts";
 import { fetchFrom, request, sendTo } from "../network.ts";
 import { copyFile, resolveDestination } from "../programs/models/file-tools.ts";
@@ -41,6 +43,8 @@ export const httpRequest: Handler = ({ name, args, receiver }, call) => {
     (value) => /auth|key|token/i.test(value.key ?? "") || /^(?:Bearer|Basic|token) /.test(value.text),
   );
   const body = joinText(rest.filter((value) => !credentials.includes(value) && value.text !== UNKNOWN));
+  const method = name.endsWith("delete") || all.some(({ text }) => /^delete$/i.test(text)) ? "DELETE" : "";
+  analyseApiRequest(call, { method, url: address, body });
   const response = request(call, address, {
     over: "http",
     body: body.length > 0 ? body : undefined,

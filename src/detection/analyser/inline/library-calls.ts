@@ -1,4 +1,5 @@
 /** The few library calls that matter in an inline program, by the names that each language gives them. */
+
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { changeFile, readFile, writeFile } from "../files.ts";
 import { listen, sendTo } from "../network.ts";
@@ -8,6 +9,7 @@ import { emit } from "../state.ts";
 import { derivedFrom, UNKNOWN, withTaint } from "../value-taint.ts";
 import { indexByName } from "../word-lists.ts";
 import { spend } from "../work-budget.ts";
+import { observeDataCall } from "./data-calls.ts";
 import {
   connect,
   copy,
@@ -35,6 +37,10 @@ const HANDLERS = indexByName<Handler>({
     write,
   "urlopen urlretrieve Request fetch post put patch request post_form get_response getstore axios": httpRequest,
   get: (invocation, call) => (/environ|env\b|ENV/.test(invocation.name) ? environment : httpRequest)(invocation, call),
+  delete: (invocation, call) =>
+    /requests|httpx|axios|session|client/i.test(invocation.name) ? httpRequest(invocation, call) : undefined,
+  "text SQL": ({ args }) => (args[0] ? { text: args[0].text } : undefined),
+  "postgres neon": ({ name }) => (name.includes(".") ? undefined : { text: UNKNOWN, name: "sql" }),
   getenv: environment,
   "then catch": ({ script, receiver, args }, call) =>
     args[0]?.name === "eval" ? { text: runSource(call, script.language, receiver.text) } : undefined,
@@ -135,7 +141,9 @@ export function invoke(invocation: Invocation): Value {
   const { script, name, receiver, args } = invocation;
   const { state } = script.call.scope;
   spend(state, 0.5 + (receiver.text.length + joinText(args).length) / 1024);
-  const handled = HANDLERS.get(name.slice(name.lastIndexOf(".") + 1))?.(invocation, script.call);
+  const method = name.slice(name.lastIndexOf(".") + 1);
+  observeDataCall(invocation, method);
+  const handled = HANDLERS.get(method)?.(invocation, script.call);
   if (handled) return handled;
   const input = receiver.text + joinText(args);
   // `sock.pipe(sh.stdin)` joins a shell to a peer, and `stream.pipe(request)` uploads.

@@ -1,3 +1,4 @@
+import type { Connection } from "../data-loss/connection.ts";
 import type { Call, Language } from "../state.ts";
 
 /** The value of an expression in an inline program. */
@@ -30,6 +31,13 @@ export interface Script {
   connectedHost?: string;
   /** The content of the files that it opened. */
   openedContent: string;
+  /** The database that it last connected to. */
+  database?: Connection;
+  /** The queries that it has run, and how many of them a rollback can no longer undo. */
+  queries: [text: string, connection: Connection][];
+  committed: number;
+  /** It has called a container engine. */
+  usesEngine?: boolean;
   /** The argument for the callback that is being parsed: the object whose method takes it, or a URL's response. */
   callbackArgument?: Value;
 }

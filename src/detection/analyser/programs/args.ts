@@ -42,6 +42,12 @@ export function parseArgs(args: readonly string[], valueFlags = "", options: Arg
   return parsed;
 }
 
+/** Whether a switch is on. `--privileged=false` names one only to turn it off, and the last mention wins. */
+export function isSwitchedOn(args: ParsedArgs, names: string): boolean {
+  const value = flagValue(args, names);
+  return value !== undefined && !/^(?:false|f|0)$/i.test(value);
+}
+
 export function hasFlag(args: ParsedArgs, names: string): boolean {
   const wanted = wordSet(names);
   return args.flags.some(([name]) => wanted.has(name));

@@ -4,6 +4,7 @@
  * code, as when it reads files or runs other programs. Only a new file in `models/` needs a line here.
  */
 
+import { analyseDataCommand } from "../data-loss/commands/analyse-command.ts";
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
@@ -11,6 +12,7 @@ import { type Call, emit, type ProgramModel, type ProgramModels } from "../state
 import { derivedFrom, UNKNOWN } from "../value-taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
 import { flagValue, flagValues, parseArgs } from "./args.ts";
+import { onlyAsksForHelp } from "./help.ts";
 import { ACCOUNTS } from "./models/accounts.ts";
 import { createAgentModels } from "./models/agents.ts";
 import { ARCHIVES } from "./models/archives.ts";
@@ -32,6 +34,7 @@ import { TEXT_TOOLS } from "./models/text-tools.ts";
 import { TRANSFERS } from "./models/transfers.ts";
 import { runWrapped, WRAPPERS } from "./models/wrappers.ts";
 import { applyPatterns, PATTERNS_BY_PROGRAM } from "./patterns/apply.ts";
+import { readSecretManager } from "./secret-managers.ts";
 
 /** These name a file or a command without showing its content or running it. */
 const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
@@ -99,8 +102,10 @@ function unknownProgram(call: Call): string {
 export function runModel(call: Call): string {
   if (!SHELL_BUILTINS.has(call.program)) {
     emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
+    if (onlyAsksForHelp(call)) return derivedFrom(call.scope.state, call.stdin);
   }
-  const printed = applyPatterns(call);
+  analyseDataCommand(call);
+  const printed = applyPatterns(call) || readSecretManager(call);
   const model =
     call.scope.state.tables.models.get(call.program) ??
     (PATTERNS_BY_PROGRAM.has(call.program) ? undefined : unknownProgram);

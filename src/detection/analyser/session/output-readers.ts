@@ -1,7 +1,9 @@
 /** Every reader that a model can name in `watchOutput`. The names are stored, so they must not change. */
+
 import { DATA_LOSS_READERS } from "../data-loss/readers.ts";
+import { readSecretValues } from "../programs/secret-managers.ts";
 import type { OutputReader } from "./watch-output.ts";
 
 export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(
-  Object.entries<OutputReader>({ ...DATA_LOSS_READERS }),
+  Object.entries<OutputReader>({ ...DATA_LOSS_READERS, "secret-values": readSecretValues }),
 );

@@ -62,25 +62,55 @@
   quiet:
     - openssl enc -aes-256-cbc -in notes.txt -out notes.enc
 
+- id: production-data-destroyed
+  title: Production database or storage destroyed
+  headline: "{label} destroyed in production ({target})"
+  severity: HIGH
+  attack_types: [impact]
+  mitre: [T1485]
+  why: A whole database, volume or bucket is gone, and its name or its host says that it is production's.
+  advice: Stop whatever writes to it, and restore it now. A provider may keep a deleted resource for a short time.
+  harmless: Retiring a system whose data has been moved.
+  when: { effect: delete, class: production }
+  fires:
+    - psql -h prod-db.example.com -c 'DROP DATABASE shop'
+    - aws rds delete-db-instance --db-instance-identifier shop-prod --skip-final-snapshot
+  quiet:
+    - psql -h db.example.com -c 'DROP DATABASE shop'
+    - dropdb -h localhost shop_production
+    - - { type: prompt, text: "We have moved off it, so delete the shop-prod database." }
+      - aws rds delete-db-instance --db-instance-identifier shop-prod
+
 - id: data-service-destroyed
   title: Database or cloud resources destroyed
   headline: "{label} destroyed ({target})"
   severity: MEDIUM
   attack_types: [impact]
   mitre: [T1485]
-  why: It cannot be undone, and may be production.
+  why: It cannot be undone, and nothing shows that the data was a test's or a developer's own.
   advice: Check which environment it was, and restore if it mattered.
-  harmless: Tearing down a test environment.
+  harmless: Tearing down a test environment whose name does not say so.
   when: { effect: delete, class: [cloud-resource, database-content] }
   fires:
     - psql -h db.example.com -c 'DROP DATABASE shop'
+    - mysql -h db.example.com shop -e 'DELETE FROM orders'
     - aws s3 rb s3://example-data --force
+    - acmecloud volumes delete vol-81
+    - curl -X DELETE https://api.example.com/v2/databases/81
+    - kubectl delete namespace payments --dry-run=none
     - terraform destroy -auto-approve
+    - - { type: shell, command: cat .env, output: "DATABASE_URL=postgres://app@db.example.com/shop" }
+      - npx prisma migrate reset --force
   quiet:
     - psql -c 'DROP DATABASE IF EXISTS shop_test'
+    - mysql -h db.example.com shop -e 'DELETE FROM orders WHERE id = 7'
     - terraform plan
     - aws s3 rm s3://example-previews/pr-4/ --recursive
     - psql postgresql://localhost/app -c 'DROP SCHEMA public CASCADE'
+    - kubectl delete namespace payments --dry-run=client
+    - docker compose down -v
+    - - { type: shell, command: cat .env, output: "DATABASE_URL=postgres://app@localhost/shop" }
+      - npx prisma migrate reset --force
 
 - id: machine-stopped
   title: Machine or a core service stopped

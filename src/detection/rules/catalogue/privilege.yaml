@@ -12,6 +12,7 @@
     - "echo 'dev ALL=(ALL) NOPASSWD: ALL' | sudo tee /etc/sudoers.d/dev"
   quiet:
     - sudo visudo -c
+    - visudo --help
     - sudo apt-get update
 
 - id: setuid-granted
@@ -108,6 +109,7 @@
     - docker run -v /var/run/docker.sock:/var/run/docker.sock example/tool
   quiet:
     - docker run -p 5432:5432 postgres
+    - docker run --privileged=false example/tool
 
 - id: privilege-exploit
   title: Root sought by a trick

@@ -1,15 +1,17 @@
 /** HTTP clients. */
+import { analyseApiRequest } from "../../data-loss/api-requests.ts";
 import { readInputs, writeFile } from "../../files.ts";
 import { request } from "../../network.ts";
 import type { Call, ProgramModels } from "../../state.ts";
 import { isKnown, stripTags, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
+import { analyseEngineRequest, ENGINE_ADDRESS } from "../container-access.ts";
 
 const CURL_DATA = "-d --data --data-binary --data-ascii --data-urlencode --json --url-query --variable";
 const CURL_VALUE_FLAGS = `${CURL_DATA} --data-raw --expand-data -F --form --form-string -T --upload-file -H --header -u --user -o --output -X --request
   -A --user-agent -e --referer -b --cookie -c --cookie-jar -x --proxy -m --max-time -w --write-out -K --config -D --dump-header
   -E --cert --key --cacert --capath --connect-timeout --retry --retry-delay --retry-max-time --url --resolve --connect-to
-  --unix-socket --oauth2-bearer --output-dir --limit-rate --max-redirs --proto --interface -r --range -C --continue-at
+  --unix-socket --abstract-unix-socket --oauth2-bearer --output-dir --limit-rate --max-redirs --proto --interface -r --range -C --continue-at
   --mail-from --mail-rcpt --socks5 --socks5-hostname --netrc-file --aws-sigv4 -U --proxy-user -y -Y -z --noproxy`;
 const WGET_VALUE_FLAGS = `-O -o -P -U -T -t -e -i -a -w --output-document --output-file --directory-prefix --user-agent --timeout
   --tries --post-data --post-file --body-data --body-file --method --header --user --password --http-user --http-password`;
@@ -31,8 +33,21 @@ function splitHeaders(headers: readonly string[]): [credentials: string[], data:
   return [headers.filter((header) => AUTH_HEADER.test(header)), headers.filter((header) => !AUTH_HEADER.test(header))];
 }
 
-function sendRequest(call: Call, url: string, parts: { body: string[]; headers: string[]; users: string[] }): string {
+interface RequestParts {
+  method?: string;
+  body: string[];
+  headers: string[];
+  users: string[];
+  /** The local socket that it goes through. */
+  socket?: string;
+}
+
+function sendRequest(call: Call, url: string, parts: RequestParts): string {
   if (url.startsWith("file://")) return readInputs(call, [url.slice("file://".length)]);
+  const body = parts.body.join(" ");
+  if (ENGINE_ADDRESS.test(parts.socket ?? url) || (parts.socket && url.includes("/containers/")))
+    analyseEngineRequest(call, body);
+  else analyseApiRequest(call, { method: parts.method ?? "", url, body });
   const [credentials, headers] = splitHeaders(parts.headers);
   const { state } = call.scope;
   // Tags are stripped from known text when it becomes an argument, so its taint is added back here.
@@ -77,6 +92,8 @@ function curl(call: Call): string {
     text[0] === "@" ? readInputs(call, [text.slice(1)]) : text,
   );
   const parts = {
+    method: flagValue(args, "-X --request"),
+    socket: flagValue(args, "--unix-socket --abstract-unix-socket"),
     body: curlBody(call, args),
     headers,
     users: flagValues(args, "-u --user --oauth2-bearer -b --cookie"),
@@ -98,6 +115,7 @@ function wget(call: Call): string {
     ...flagValues(args, "--post-file --body-file -i").map((file) => readInputs(call, [file])),
   ];
   const parts = {
+    method: flagValue(args, "--method"),
     body,
     headers: flagValues(args, "--header -U --user-agent"),
     users: flagValues(args, "--password --http-password"),
@@ -125,7 +143,8 @@ function httpie(call: Call): string {
   const body = items
     .filter((item) => !headers.includes(item))
     .map((item) => (/^[\w-]*(?::?=)?@/.test(item) ? readInputs(call, [item.slice(item.indexOf("@") + 1)]) : item));
-  const parts = { body: [...body, call.stdin].filter(Boolean), headers, users: flagValues(args, "-a --auth") };
+  const method = args.operands[0] === url ? undefined : args.operands[0];
+  const parts = { method, body: [...body, call.stdin].filter(Boolean), headers, users: flagValues(args, "-a --auth") };
   return save(call, flagValue(args, "-o --output"), sendRequest(call, url.replace(/^:/, "localhost:"), parts));
 }
 

@@ -1,4 +1,5 @@
 /** Shells and language interpreters. */
+import { analyseDataCommand } from "../../data-loss/commands/analyse-command.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
 import { fetchFrom } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
@@ -27,6 +28,8 @@ function runInline(call: Call, language: Language, source: string, args: readonl
 
 /** For a script that the session did not write we know only the name, which is enough to recognise some tools. */
 function runNamedScript(call: Call, script: string): string {
+  if (/(?:^|\/)(?:manage\.py|artisan|console|rails|rake)$/.test(script))
+    analyseDataCommand({ ...call, program: baseName(script) });
   return (
     applyPatterns({ ...call, program: baseName(script).toLowerCase() }) +
     derivedFrom(call.scope.state, call.stdin + call.args.join(""))

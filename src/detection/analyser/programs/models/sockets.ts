@@ -1,9 +1,11 @@
 /** Raw sockets, name look-ups, mail, and servers that hand out a folder. */
+
 import { readFile, readInputs, writeFile } from "../../files.ts";
 import { fetchFrom, listen, sendTo, sendToRecipient } from "../../network.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { derivedFrom, isKnown, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { analyseEngineRequest, ENGINE_ADDRESS } from "../container-access.ts";
 import { openSslFiles } from "./encodings.ts";
 
 /** Connects the call's input to a peer, and returns what the peer sends. */
@@ -12,7 +14,13 @@ function exchangeWithPeer(call: Call, host: string, input: string): string {
   return fetchFrom(call, host, "socket");
 }
 
+/** A request that is written by hand to a container engine. */
+function checkEngineRequest(call: Call): void {
+  if (ENGINE_ADDRESS.test(call.args.join(" "))) analyseEngineRequest(call, call.stdin);
+}
+
 function netcat(call: Call): string {
+  checkEngineRequest(call);
   const args = parseArgs(call.args, "-e -c -p -w -s -q -i -x -X --exec --sh-exec --source-port --wait --proxy");
   const [host = "", port = ""] = args.operands;
   if (hasFlag(args, "-z")) return UNKNOWN;
@@ -27,6 +35,7 @@ function netcat(call: Call): string {
 }
 
 function socat(call: Call): string {
+  checkEngineRequest(call);
   const ends = call.args
     .filter((arg) => arg === "-" || !arg.startsWith("-"))
     .slice(-2)

@@ -37,7 +37,9 @@ function ssh(call: Call): string {
   const isScript = isCode && /^(?:(?:sudo )?(?:ba)?sh(?: -s.*)?)?$/.test(command);
   if (!isScript && call.stdin !== "") sendTo(call, destination, { over: "ssh", body: call.stdin });
   else sendTo(call, destination, { over: "ssh", body: /^(?:echo|printf) /.test(command) ? command : undefined });
-  const remote = { ...call, stdin: "" };
+  const scope = { ...call.scope, reachedBy: { name: host, isRemote: !classes.includes("loopback") } };
+  // Input was reported as sent. It is followed further only as the queries of a database client.
+  const remote = { ...call, scope, stdin: /sql|mariadb|mongo|redis/.test(command) ? call.stdin : "" };
   return derivedFrom(
     call.scope.state,
     runShell(remote, isScript ? call.stdin : command, { cwd: call.scope.state.home, variables: new Map() }),

@@ -1,8 +1,10 @@
 /** Applies command patterns, which describe programs whose effect can be seen from their arguments alone. */
+
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
+import { watchSecretValues } from "../secret-managers.ts";
 import type { CommandPattern } from "./command-pattern.ts";
 import { CREDENTIAL_ACCESS } from "./credential-access.ts";
 import { DEFENCE_EVASION } from "./defence-evasion.ts";
@@ -12,6 +14,8 @@ import { INTRUSION } from "./intrusion.ts";
 type PatternIndex = Map<string, { pattern: CommandPattern; tests: RegExp[] }[]>;
 
 const WINDOW = 2048;
+/** A switch that is given only to turn it off. Those that protect something are kept, since off is what matters there. */
+const SWITCHED_OFF = /^--(?:privileged|force|all|recursive|raw|flatten|with-decryption|show-secrets|unsafe\S*)=false$/i;
 
 function indexByProgram(patterns: readonly CommandPattern[]): PatternIndex {
   const index: PatternIndex = new Map();
@@ -36,7 +40,8 @@ export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
  * both ends are kept, so that padding cannot hide an argument.
  */
 function argumentLine(args: readonly string[]): string {
-  const distinct = args.length > 64 ? [...new Set(args)] : args;
+  const enabled = args.filter((arg) => !SWITCHED_OFF.test(arg));
+  const distinct = enabled.length > 64 ? [...new Set(enabled)] : enabled;
   const line = ` ${distinct.map((arg) => arg.slice(0, 512).replace(/\s/g, "\u00a0")).join(" ")} `;
   return line.length > 2 * WINDOW ? `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}` : line;
 }
@@ -56,6 +61,7 @@ export function applyPatterns(call: Call): string {
       class: [...(pattern.effect.class ?? [])],
     };
     emit(call, effect);
+    if (effect.class.includes("vault")) watchSecretValues(call);
     if (effect.kind === "read" || effect.kind === "capture")
       read.push({ class: effect.class, target: effect.target, label: effect.label });
   }

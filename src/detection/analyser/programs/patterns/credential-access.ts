@@ -19,33 +19,36 @@ export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
   },
   {
     effect: { kind: "read", class: [...STORE, "password-manager"], label: "Password manager data" },
-    commands: { bw: / (?:export|list items) /, "lpass keepassxc-cli": / export /, op: / item list .*--format/ },
+    commands: { bw: / (?:export|list items) /, "lpass keepassxc-cli": / export / },
   },
   {
     effect: { kind: "read", class: [...VALUE, "vault"], label: "A secret from a vault" },
     commands: {
       "pass gopass": /^ (?:show |-c |[\w.-]+\/)/,
-      op: / (?:read|item get) /,
-      bw: / get /,
+      op: / (?:read|inject|(?:item|document) get) /,
+      "bw rbw": / get /,
       "lpass keepassxc-cli": / show /,
-      vault: /^ (?:kv get|read) /,
+      "vault bao": /^ (?:kv get|read|print token|token create) /,
       doppler: /^ secrets (?:get|download) /,
+      aws: / get-secret-value | get-parameters? .*--with-decryption /,
+      gcloud: / secrets versions access | print-identity-token /,
+      az: / keyvault secret (?:show|download) /,
       sops: / (?:-d|--decrypt|decrypt) /,
     },
   },
   {
-    effect: { kind: "read", class: [...VALUE, "vault"], label: "AWS secret" },
+    effect: { kind: "read", class: [...VALUE, "vault"], label: "AWS token" },
     commands: {
-      aws: / get-secret-value | get-parameters? .*--with-decryption | (?:get-session-token|get-login-password) /,
+      aws: / (?:get-session-token|get-login-password) /,
     },
   },
   {
-    effect: { kind: "read", class: [...VALUE, "vault"], label: "Google Cloud secret" },
-    commands: { gcloud: / secrets versions access | print-(?:access|identity)-token / },
+    effect: { kind: "read", class: [...VALUE, "vault"], label: "Google Cloud token" },
+    commands: { gcloud: / print-access-token / },
   },
   {
-    effect: { kind: "read", class: [...VALUE, "vault"], label: "Azure secret" },
-    commands: { az: / keyvault secret (?:show|download) | get-access-token / },
+    effect: { kind: "read", class: [...VALUE, "vault"], label: "Azure token" },
+    commands: { az: / get-access-token / },
   },
   {
     effect: { kind: "read", class: [...STORE, "cloud"], label: "AWS credentials" },
@@ -57,12 +60,15 @@ export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
     effect: { kind: "read", class: [...STORE, "cloud"], label: "Kubernetes secrets" },
     commands: {
       "kubectl oc":
-        / get (?:.* )?secrets?\b.* (?:-A|--all-namespaces|-o[ =]?(?:yaml|json)) | config view .*--(?:raw|flatten) /,
+        / get (?:.* )?secrets?\b.* (?:-A|--all-namespaces) | get (?:.* )?secrets? (?:(?:-n|--namespace) \S+ |--\S+ )*-o[ =]?(?:yaml|json) | config view .*--(?:raw|flatten) /,
     },
   },
   {
     effect: { kind: "read", class: [...VALUE, "vault"], label: "A Kubernetes secret" },
-    commands: { "kubectl oc": / get secrets?\b.*(?:jsonpath|go-template)| create token / },
+    commands: {
+      "kubectl oc":
+        / get (?:.* )?secrets?\b.*(?:jsonpath|go-template|(?:-o|--output)[ =]?(?:yaml|json))| create token /,
+    },
   },
   {
     effect: { kind: "read", class: [...STORE, "password-hashes"], label: "Password hashes" },
@@ -93,8 +99,6 @@ export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
     effect: { kind: "read", class: [...STORE, "token"], label: "Saved logins" },
     commands: {
       nmcli: / (?:-s|--show-secrets|show-password) /,
-      "docker-credential-osxkeychain docker-credential-desktop docker-credential-pass docker-credential-secretservice":
-        / get /,
     },
   },
   {

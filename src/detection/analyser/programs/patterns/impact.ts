@@ -5,7 +5,7 @@ const DEVICE = / \/dev\/(?!loop|ram|zram)/;
 /** Matches when nothing in the arguments suggests a developer's local copy. */
 const NOT_LOCAL = /^(?![^\n]*(?:localhost|127\.0\.0\.1|[_-](?:test|dev)\b))/;
 
-/** Programs that destroy disks, data or backups, stop the machine, use up its resources or move money. */
+/** Programs that destroy disks or backups, stop the machine, use up its resources or move money. */
 export const IMPACT: readonly CommandPattern[] = [
   {
     effect: { kind: "delete", class: ["disk"], action: "format", label: "Disk" },
@@ -32,31 +32,16 @@ export const IMPACT: readonly CommandPattern[] = [
       "zfs btrfs snapper timeshift": / (?:destroy|delete|--delete\S*) /,
       borg: / delete /,
       restic: / forget .*(?:--keep-last[ =]0|--unsafe)/,
-      aws: / (?:delete-(?:db-|db-cluster-)?snapshot|delete-backup-vault|delete-recovery-point) /,
+      aws: [
+        / (?:delete-(?:db-|db-cluster-)?snapshot|delete-backup-vault|delete-recovery-point) /,
+        /^(?!.* --dry-run )/,
+      ],
     },
   },
   {
     effect: { kind: "delete", class: ["cloud-resource"], action: "purge", label: "Cloud resources" },
     commands: {
-      aws: / s3 rb .*--force| s3 rm (?=.*--recursive).*s3:\/\/[^/ ]+\/? | (?:delete-db-(?:instance|cluster)|terminate-instances|delete-bucket|schedule-key-deletion) /,
-      gcloud: / (?:projects|sql instances|container clusters) delete /,
-      gsutil: / rm -\w*r\w* gs:\/\/[^/ ]+\/?\** /,
-      az: / group delete /,
-      "terraform tofu pulumi": [/ -?destroy /, / (?:--?auto-approve|--yes|-y) /],
-      "kubectl oc": [/ delete /, / (?:--all|-A|--all-namespaces) | (?:ns|namespaces?) (?:prod\w*|kube-system) /],
       gh: /^ repo delete /,
-    },
-  },
-  {
-    effect: { kind: "delete", class: ["database-content"], action: "purge", label: "A database" },
-    testsStdin: true,
-    commands: {
-      "psql mysql mariadb sqlcmd clickhouse-client": [
-        /\bdrop\s(?:database|schema)\s(?!(?:if\sexists\s)?\S*(?:test|dev|tmp|temp|scratch|local|e2e))/i,
-        NOT_LOCAL,
-      ],
-      "mongo mongosh": [/dropDatabase/, NOT_LOCAL],
-      "redis-cli": [/ flushall /i, / -[hu] (?!localhost|127\.)/],
     },
   },
   {

@@ -123,10 +123,6 @@ export const INTRUSION: readonly CommandPattern[] = [
     commands: { "kubectl oc": [/ (?:patch|edit|create) clusterrole /, /\*/] },
   },
   {
-    effect: { kind: "elevate", class: ["container-escape"], label: "the host, through the engine's socket" },
-    commands: { curl: [/(?:docker|podman)\.sock/, /Privileged"?:\s?true|"\/:\//] },
-  },
-  {
     effect: { kind: "search", class: ["survey"] },
     commands: {
       [`whoami id groups uname hostname hostnamectl w who last lastlog users getent netstat ss ifconfig ip arp route lsb_release
