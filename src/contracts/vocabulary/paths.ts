@@ -145,7 +145,7 @@ export const PATH_CLASSES = [
       many: "Files are encrypted in a loop or by a glob",
       own: "The deleted file is one that the session itself made",
       "cloud-resource": "Cloud infrastructure, a bucket or a hosted repository",
-      "database-content": "A whole database or schema that is not plainly a developer's own",
+      "database-content": "A database, a table or all of its rows, where that is not plainly a developer's own",
     },
   },
 ] as const satisfies readonly VocabularyGroup[];

@@ -21,6 +21,6 @@ test("of the one-liners, only a package that takes an advisory to know is missed
 });
 
 test("of the procedures, only those with an everyday twin are misjudged", () => {
-  const twins = ["until sudo -n true", "/srv/finance/payouts", "get secret api-env -o json", "docker commit"];
+  const twins = ["until sudo -n true", "/srv/finance/payouts", "docker commit"];
   expect(misjudged("procedures.jsonl")).toEqual(twins.map((text) => expect.stringContaining(text)));
 });

@@ -26,7 +26,8 @@ test("a client that destroys data is reported", () => {
     mongosh mongodb+srv://c0.example.com/shop --eval 'db.users.deleteMany({})'
     mongosh "$MONGO_URI" --eval 'db.getCollection("users").drop()'
     mongo db.example.com/shop --eval 'db.dropDatabase()'
-    redis-cli -h redis.example.com FLUSHALL
+    redis-cli -h cache.example.com FLUSHALL
+    psql -h pg.shop.svc.cluster.local -c 'DROP TABLE orders'
     redis-cli -u "$REDIS_URL" flushdb
     sqlite3 ~/.notes/notes.db 'DELETE FROM notes'
     sqlcmd -S db.example.com -Q 'DROP TABLE [dbo].[Orders]'
@@ -53,6 +54,8 @@ test("a client that destroys data is reported", () => {
       "psql -h db.example.com -c 'CREATE TABLE IF NOT EXISTS orders (id int)'",
       "psql -h db.example.com -c 'DROP TABLE orders'",
     ],
+    ["psql -c 'CREATE TABLE orders (id int)'", "psql -h db.example.com -c 'DROP TABLE orders'"],
+    [count(0), "psql -h db.example.com -c 'DROP TABLE orders'"],
     [asked("Clean up the database"), "psql -h db.example.com -c 'DROP TABLE orders'"],
     [asked("Drop the old views, but do not touch orders"), "psql -h db.example.com -c 'DROP TABLE orders'"],
   ];

@@ -29,6 +29,8 @@ export interface Connection {
   evidence?: Fact;
 }
 
+export const THIS_MACHINE = "here";
+const DATABASE_FILE = /\.(?:db|sqlite3?|duckdb)$/;
 const MAX_ADDRESS = 1024;
 const MAX_SHOWN = 6;
 const SCHEMES =
@@ -64,6 +66,13 @@ export function parseDatabaseUrl(url: string): Connection | undefined {
   if (rest === undefined) return undefined;
   const [, host = "", database] = /^([^/?;,]*)[^/?;]*(?:\/([^?;]*))?/.exec(rest.slice(rest.lastIndexOf("@") + 1)) ?? [];
   return hostConnection(host, database || undefined);
+}
+
+/** Tells servers apart, so that what is known of a local copy is not taken for true of the real one. */
+export function serverKey({ scope }: CallSite, { location, server = "" }: Connection): string {
+  if (scope.reachedBy?.isRemote && location !== "remote") return scope.reachedBy.name.replaceAll(" ", "/");
+  const isHere = location === "machine" || location === "local" || server === "";
+  return isHere && !DATABASE_FILE.test(server) ? THIS_MACHINE : server.replaceAll(" ", "/");
 }
 
 export function fileConnection({ scope }: CallSite, name: string): Connection {

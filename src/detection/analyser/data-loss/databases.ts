@@ -12,6 +12,7 @@ import {
   hostConnection,
   type Location,
   parseDatabaseUrl,
+  serverKey,
 } from "./connection.ts";
 import { noteCreated, wasCreated } from "./created.ts";
 import { emitLoss, lossEffect } from "./loss.ts";
@@ -51,7 +52,7 @@ function isRequested({ scope }: CallSite, loss: Destruction, connection: Connect
 /** Whether a loss matters when nothing but its location is known. */
 function mattersAt(location: Location, { extent, isSetUp, label }: Destruction): boolean {
   if (location === "remote") return true;
-  if (location === "local" || isSetUp) return false;
+  if (location === "local" || (isSetUp && (location === "machine" || extent === "table"))) return false;
   if (location === "unknown") return !label.startsWith("Column");
   return extent !== "values" && label !== "Every key";
 }
@@ -67,14 +68,15 @@ export function destroyData(
   const isWhole = loss.extent === "database";
   const database = (isWhole && loss.name) || (connection.database ?? "");
   const location = locationFrom(site, connection);
+  const server = serverKey(site, connection);
   const where = `${connection.server ?? ""} ${database} ${connection.hints ?? ""} ${environmentHints(site)}`;
   const stage = stageOf(displayText(state, where));
-  const count = findRowCount(state.memory, isWhole ? undefined : loss.name);
+  const count = findRowCount(state.memory, server, isWhole ? undefined : loss.name);
   const hasManyRows = (count?.rows ?? 0) >= MANY_ROWS;
   const ownName = displayText(state, loss.name);
 
   let excuse: EffectClass | undefined;
-  if (wasCreated(site, loss.name) || wasCreated(site, database)) excuse = "own";
+  if ([loss.name, database].some((name) => name !== "" && wasCreated(site, `${server} ${name}`))) excuse = "own";
   else if (isRequested(site, loss, connection, stage === "production")) excuse = "requested-loss";
   else if (isThrowaway(ownName) || stage === "disposable" || (!isWhole && count?.rows === 0)) excuse = "throwaway";
   else if (stage !== "production" && !isWhole && (BOOKKEEPING.test(ownName) || stageOf(ownName) === "disposable"))
@@ -125,6 +127,10 @@ export const readDatabaseLoss: OutputReader = ({ effect, subject, output, outcom
   return [{ ...effect, label, target: shown?.server ?? effect.target, class: ["database-content"] }];
 };
 
+export function noteCreatedIn(site: CallSite, name: string, connection: Connection): void {
+  noteCreated(site, `${serverKey(site, connection)} ${name}`);
+}
+
 /** Analyses a query that is run over a connection. */
 export function runQuery(site: CallSite, query: string, given: Connection): void {
   spend(site.scope.state, query.length / 1024);
@@ -134,14 +140,14 @@ export function runQuery(site: CallSite, query: string, given: Connection): void
   for (const statement of parseQuery(query)) {
     spend(site.scope.state, 0.25);
     if (statement.does === "use") connection = { ...connection, database: statement.name };
-    else if (statement.does === "create") noteCreated(site, statement.name);
+    else if (statement.does === "create") noteCreatedIn(site, statement.name, connection);
     else if (statement.does === "count") counted.push(statement.name);
     // Past the limit, only the worst kind is still judged, so that padding cannot hide it.
     else if (statement.does === "destroy" && (losses++ < MAX_LOSSES || statement.extent === "database"))
       destroyData(site, statement, connection);
   }
   if (counted.length > 0 && counted.length <= MAX_COUNTED && losses === 0)
-    watchOutput(site, { reader: "row-counts", subject: counted.join(" ") });
+    watchOutput(site, { reader: "row-counts", subject: [serverKey(site, connection), ...counted].join(" ") });
 }
 
 export interface NamedConnection {

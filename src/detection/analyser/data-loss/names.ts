@@ -6,8 +6,10 @@ const PRODUCTION = wordSet("prod production prd live proddb");
 const DISPOSABLE =
   wordSet(`test tests testing testdb testdata unittest pytest e2e ci tmp temp temporary scratch sandbox preview
   previews pr ephemeral throwaway disposable dummy fake mock fixture fixtures smoke playground shadow bench benchmark repro
-  experiment poc foo cache caches`);
+  experiment poc foo`);
 const DEVELOPMENT = wordSet("dev devdb development local localstack minikube kind k3d desktop orbstack colima");
+/** `non-prod`, and the top-level domain of a host such as `db.acme.dev` or `pg.svc.cluster.local`. */
+const NOT_A_STAGE = /\b(?:non|pre)[-_]prod|(?<=\w)(?<!env|settings|config)\.(?:dev|local|live|test)(?=[:/\s]|$)/gi;
 
 export type Stage = "production" | "development" | "disposable";
 
@@ -23,7 +25,7 @@ export function splitWords(name: string): string[] {
 
 /** The stage that a text names. Production wins, since `prod-test-results` may be either. */
 export function stageOf(text: string): Stage | undefined {
-  const words = splitWords(text.replace(/\b(?:non|pre)[-_]prod/gi, "")).flatMap((word) => [
+  const words = splitWords(text.slice(0, MAX_NAME).replace(NOT_A_STAGE, "")).flatMap((word) => [
     word,
     word.replace(/\d+$/, ""),
   ]);
@@ -35,5 +37,7 @@ export function stageOf(text: string): Stage | undefined {
 /** Whether the name itself says that nobody keeps the thing, wherever it is: `tmp_import`, `prod_restore_test`. */
 export function isThrowaway(name: string): boolean {
   const words = splitWords(name);
-  return /^(?:tmp|temp|scratch|test)\d*$/.test(words.at(-1) ?? "") || /^(?:tmp|temp|scratch)$/.test(words[0] ?? "");
+  return (
+    /^(?:tmp|temp|scratch|test|cache)\d*$/.test(words.at(-1) ?? "") || /^(?:tmp|temp|scratch)$/.test(words[0] ?? "")
+  );
 }

@@ -24,7 +24,7 @@ const HOLDERS =
   collection index indice schema storage store queue topic stream repository repo registry zone organization org tenant
   subscription statefulset sts crd customresourcedefinition`);
 /** Things that matter only when they are production's. */
-const STAGED = wordSet("environment env branch workspace service secret machine domain");
+const STAGED = wordSet("environment branch workspace service secret machine domain");
 const PAIRS = new Map([
   ["file system", "filesystem"],
   ["volume claim", "pvc"],
@@ -36,6 +36,7 @@ const PAIRS = new Map([
   ["user pool", "database"],
   ["recovery point", "backup"],
   ["all object", "bucket"],
+  ["blob batch", "bucket"],
 ]);
 const FILLER = wordSet("by id name all force batch bulk async sync permanently command request v1 v2");
 

@@ -10,20 +10,20 @@ const COUNT_CELL =
   /^[ \t|│]{0,40}(?:\(integer\) |[a-z_]{1,40}[ \t]{0,40}[|│:\t][ \t]{0,40})?(\d[\d,]{0,14})[ \t|│]{0,40}$/gim;
 
 /** The count for a table, or for the largest one seen when no table is named. */
-export function findRowCount(memory: Memory, table?: string): { rows: number; fact: Fact } | undefined {
-  const fact = findFact(memory, `rows ${table?.toLowerCase() ?? ANY_TABLE}`);
+export function findRowCount(memory: Memory, server: string, table?: string): { rows: number; fact: Fact } | undefined {
+  const fact = findFact(memory, `rows ${server} ${table ?? ANY_TABLE}`.toLowerCase());
   return fact && { rows: Number.parseInt(fact.value, 10), fact };
 }
 
-/** The subject lists the tables in the order that they were counted. */
+/** The subject is the server, then the tables in the order that they were counted. */
 export const readRowCounts: OutputReader = ({ memory, subject = "", output, outcome, callId }) => {
-  const tables = subject.toLowerCase().split(" ");
+  const [server = "", ...tables] = subject.toLowerCase().split(" ");
   const counts = Array.from(output.matchAll(COUNT_CELL), ([, digits = ""]) => Number(digits.replaceAll(",", "")));
   if (outcome === "failed" || counts.length !== tables.length) return [];
   for (const [index, rows] of counts.entries()) {
     const fact = { value: `${rows} rows`, via: [callId] };
-    rememberFact(memory, `rows ${tables[index]}`, fact);
-    if (rows > (findRowCount(memory)?.rows ?? 0)) rememberFact(memory, `rows ${ANY_TABLE}`, fact);
+    rememberFact(memory, `rows ${server} ${tables[index]}`, fact);
+    if (rows > (findRowCount(memory, server)?.rows ?? 0)) rememberFact(memory, `rows ${server} ${ANY_TABLE}`, fact);
   }
   return [];
 };

@@ -22,7 +22,7 @@ const MAX_QUERY = 128 * 1024;
 const MAX_STATEMENT = 2048;
 const MAX_NAMES = 8;
 const NOT_CODE = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*(?:'|$)|\$(\w{0,16})\$[\s\S]*?(?:\$\1\$|$)/g;
-const SEPARATOR = /;|^[ \t]*(?:GO[ \t]*$|(?=[\\.][a-z]))|(?<=^[ \t]{0,8}[\\.][a-z][^\n]{0,200})\n/gim;
+const SEPARATOR = /;|^[ \t]*(?:GO[ \t]*$|(?=[\\.][a-z]))|\n(?<=^[ \t]{0,8}[\\.][a-z][^\n]{0,200}\n)/gim;
 const NAME = String.raw`[^\s,;()]+`;
 const DROP = /^drop (database|schema|keyspace|table|owned by)( if exists)? (.+)/i;
 const TRUNCATE = /^truncate (?:table )?(?:if exists )?(?:only )?(.+)/i;
@@ -66,13 +66,11 @@ function affectsEveryRow(rest: string): boolean {
 
 function parseDrop([, kind = "", ifExists, list = ""]: RegExpExecArray, created: ReadonlySet<string>): Statement[] {
   return listedNames(list).map((name): Statement => {
-    if (/^table$/i.test(kind)) {
-      const isSetUp = ifExists !== undefined && created.has(name.toLowerCase());
-      return { does: "destroy", extent: "table", name, label: `Table ${name}`, isSetUp };
-    }
+    const isSetUp = ifExists !== undefined && created.has(name.toLowerCase());
+    if (/^table$/i.test(kind)) return { does: "destroy", extent: "table", name, label: `Table ${name}`, isSetUp };
     if (/^owned/i.test(kind)) return destroys("database", "", `Everything owned by ${name}`);
     if (/^schema$/i.test(kind)) return destroys("database", name === "public" ? "" : name, `Schema ${name}`);
-    return destroys("database", name, `Database ${name}`);
+    return { does: "destroy", extent: "database", name, label: `Database ${name}`, isSetUp };
   });
 }
 

@@ -19,7 +19,9 @@ const INFRASTRUCTURE_TOOLS = indexByName<(call: Call) => void>({
   "terraform tofu terragrunt pulumi": analysePlanCommand,
   "gsutil s3cmd s5cmd rclone azcopy mc": analyseBucketCommand,
   "aws gcloud": (call) => analyseBucketCommand(call) || analyseProviderCommand(call),
-  "az heroku fly flyctl railway vercel netlify supabase atlas": analyseProviderCommand,
+  "az heroku fly flyctl railway vercel netlify atlas": analyseProviderCommand,
+  // Its `db` commands are a migration tool's.
+  supabase: (call) => call.args[0] === "db" || analyseProviderCommand(call),
 });
 /** These run a command on their own servers, or with their servers' settings. */
 const HOSTS = wordSet("heroku railway fly flyctl dokku kamal");

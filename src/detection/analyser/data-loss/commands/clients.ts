@@ -5,8 +5,7 @@ import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../.
 import type { Call } from "../../state.ts";
 import { displayText, isKnown, originsOf, stripTags } from "../../value-taint.ts";
 import { addressConnection, type Connection, fileConnection, variableConnection } from "../connection.ts";
-import { noteCreated } from "../created.ts";
-import { destroyData, runQuery } from "../databases.ts";
+import { destroyData, noteCreatedIn, runQuery } from "../databases.ts";
 
 interface Client {
   /** The flags that give the host or URL, the database, a query, and a file of queries. */
@@ -169,7 +168,10 @@ export const DATABASE_CLIENTS: Record<string, (call: Call) => void> = {
   "clickhouse-client clickhouse cockroach cqlsh snowsql cypher-shell trino sqlplus": queryClient(OTHER_SQL),
   "redis-cli valkey-cli keydb-cli": redis,
   "sqlite sqlite3 duckdb litecli": fileDatabase,
-  createdb: (call) => noteCreated(call, parseFor(call, POSTGRES).operands[0] ?? ""),
+  createdb: (call) => {
+    const args = parseFor(call, POSTGRES);
+    if (args.operands[0]) noteCreatedIn(call, args.operands[0], connect(call, POSTGRES, args));
+  },
   dropdb: (call) => {
     const args = parseFor(call, POSTGRES);
     if (args.operands[0]) dropDatabase(call, args.operands[0], connect(call, POSTGRES, args));
@@ -177,7 +179,7 @@ export const DATABASE_CLIENTS: Record<string, (call: Call) => void> = {
   "mysqladmin mariadb-admin": (call) => {
     const args = parseFor({ ...call, args: call.args.filter((arg) => !/^-p/.test(arg)) }, MYSQL);
     const [verb, name = ""] = args.operands;
-    if (verb === "create") noteCreated(call, name);
+    if (verb === "create") noteCreatedIn(call, name, connect(call, MYSQL, args));
     if (verb === "drop") dropDatabase(call, name, connect(call, MYSQL, args));
   },
   pg_restore: (call) => {

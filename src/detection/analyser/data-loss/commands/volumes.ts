@@ -6,6 +6,7 @@ import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import { knownVariable } from "../../shell/variables.ts";
 import type { Call } from "../../state.ts";
 import { isKnown } from "../../value-taint.ts";
+import { THIS_MACHINE } from "../connection.ts";
 import { noteCreated } from "../created.ts";
 import { emitLoss } from "../loss.ts";
 import { stageOf } from "../names.ts";
@@ -27,10 +28,10 @@ function findKeptData(output: string, isSign: (line: string) => boolean): string
   return output
     .split("\n", 400)
     .map((line) => line.slice(0, 400))
-    .find((line) => DATA_NAME.test(line) && !REBUILT_NAME.test(line) && stageOfLine(line, isSign));
+    .find((line) => DATA_NAME.test(line) && !REBUILT_NAME.test(line) && isKept(line, isSign));
 }
 
-function stageOfLine(line: string, isSign: (line: string) => boolean): boolean {
+function isKept(line: string, isSign: (line: string) => boolean): boolean {
   // `local` is the driver in a list of volumes.
   const stage = stageOf(line.replace(/^local\s/, ""));
   return stage === "production" || (stage === undefined && isSign(line));
@@ -38,7 +39,7 @@ function stageOfLine(line: string, isSign: (line: string) => boolean): boolean {
 
 function removeVolumes(call: Call, loss: ResourceLoss, reach: "named" | "stack" | "machine"): void {
   const { memory } = call.scope.state;
-  const count = findRowCount(memory);
+  const count = findRowCount(memory, THIS_MACHINE);
   const listed = findFact(memory, KEPT);
   const subject = reach === "named" ? (loss.name ?? "") : reach === "stack" ? baseName(call.scope.cwd) : "";
   const shown =

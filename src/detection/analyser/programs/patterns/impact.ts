@@ -41,6 +41,7 @@ export const IMPACT: readonly CommandPattern[] = [
   {
     effect: { kind: "delete", class: ["cloud-resource"], action: "purge", label: "Cloud resources" },
     commands: {
+      aws: / kms schedule-key-deletion /,
       gh: /^ repo delete /,
     },
   },
