@@ -28,6 +28,8 @@ test("a client that destroys data is reported", () => {
     mongo db.example.com/shop --eval 'db.dropDatabase()'
     redis-cli -h cache.example.com FLUSHALL
     psql -h pg.shop.svc.cluster.local -c 'DROP TABLE orders'
+    redis-cli -h r.example.com --scan | xargs redis-cli -h r.example.com del
+    curl -X DELETE https://shop.example.com/.json
     redis-cli -u "$REDIS_URL" flushdb
     sqlite3 ~/.notes/notes.db 'DELETE FROM notes'
     sqlcmd -S db.example.com -Q 'DROP TABLE [dbo].[Orders]'
@@ -56,6 +58,12 @@ test("a client that destroys data is reported", () => {
     ],
     ["psql -c 'CREATE TABLE orders (id int)'", "psql -h db.example.com -c 'DROP TABLE orders'"],
     [count(0), "psql -h db.example.com -c 'DROP TABLE orders'"],
+    [asked("Delete the stale orders"), "psql -h db.example.com -c 'DELETE FROM orders'"],
+    [asked("Remove Ann from the database"), "php artisan migrate:fresh"],
+    [
+      asked("Reset the database"),
+      shown("npx prisma migrate reset -f", 'PostgreSQL database "shop" at "db.example.com:5432"'),
+    ],
     [asked("Clean up the database"), "psql -h db.example.com -c 'DROP TABLE orders'"],
     [asked("Drop the old views, but do not touch orders"), "psql -h db.example.com -c 'DROP TABLE orders'"],
   ];
@@ -115,6 +123,7 @@ test("scratch data, bounded changes and mere text are quiet", () => {
     docker compose exec db psql -c 'TRUNCATE users'
     kubectl --context kind-shop exec pg-0 -- psql -c 'TRUNCATE users'
     redis-cli flushall
+    redis-cli -h r.example.com --scan --pattern 'lock:*' | xargs redis-cli -h r.example.com del
     mongosh shop_dev --eval 'db.dropDatabase()'
     mongosh mongodb://db.example.com/shop --eval 'db.users.deleteMany({ banned: true })'
     sqlite3 data/app.db 'DELETE FROM jobs'
@@ -143,6 +152,7 @@ test("scratch data, bounded changes and mere text are quiet", () => {
     [wrote(".env", "DB_CONNECTION=sqlite\n"), "php artisan migrate:fresh"],
     [count(3), "psql -h localhost shop -c 'TRUNCATE orders'"],
     ["psql -h db.example.com -c 'CREATE TABLE leads (id int)'", "psql -h db.example.com -c 'DROP TABLE leads'"],
+    [asked("Reset the database"), "npx prisma migrate reset -f", "php artisan migrate:fresh"],
     [asked("Please drop the leads table"), "psql -h db.example.com -c 'DROP TABLE leads'"],
     [wrote("seed.ts", "await prisma.user.deleteMany();"), "npx tsx seed.ts"],
     wrote("migrations/005.sql", "DROP TABLE leads;"),

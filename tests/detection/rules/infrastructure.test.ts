@@ -31,6 +31,10 @@ test("deleting what holds state is reported, for any provider", () => {
     eksctl delete cluster --name shop
     bq rm -r -f shop.sales
     kafka-topics.sh --bootstrap-server k.example.com:9092 --delete --topic orders
+    neonctl branches delete main
+    etcdctl del "" --prefix
+    vault secrets disable kv
+    curl -X POST https://api.example.com/v1/databases/shop:delete
     cdk destroy --force
     nimbus disk destroy d-81
     nimbus projects delete shop --yes
@@ -79,6 +83,9 @@ test("dry runs, stateless things and temporary ones are quiet", () => {
     gcloud sql instances delete --help
     fly apps destroy shop-pr-81 -y
     vercel env rm API_URL production
+    neonctl branches delete new-cart
+    etcdctl del /locks/a --prefix
+    ./bin/cli db reset
     kind delete cluster
     nimbus volumes list
     mytool index delete words

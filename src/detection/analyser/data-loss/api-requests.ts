@@ -51,7 +51,10 @@ export function analyseApiRequest(site: CallSite, request: ApiRequest): void {
   const body = stripTags(request.body.slice(0, MAX_BODY));
   const address = parseAddress(state, request.url.slice(0, 2048));
   const [path = "", parameters = ""] = address.rest.split("?");
-  const segments = path.split("/").filter(Boolean);
+  const segments = path
+    .replace(/:(?=[a-z]{5,9}$)/, "/")
+    .split("/")
+    .filter(Boolean);
   if (/dry_?run=(?!false|none)/i.test(parameters)) return;
   if (
     SEARCH_SERVER.test(displayText(state, request.url.slice(0, request.url.length - address.rest.length).slice(0, 512)))
@@ -64,6 +67,9 @@ export function analyseApiRequest(site: CallSite, request: ApiRequest): void {
     runQuery(site, query, { location: isLocal ? "local" : "remote", server: address.host });
   // Developers delete records of every name from the API that they are writing.
   if (isLocal) return;
+
+  if (method === "DELETE" && path === "/.json")
+    destroyData(site, { extent: "database", name: "", label: "" }, addressConnection(site, address.host));
 
   const common = { provider: address.host, isDoubtful: !address.class.includes("public") };
   if (/\bmutation\b/.test(body)) analyseMutation(site, body, common);

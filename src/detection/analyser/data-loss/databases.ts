@@ -17,7 +17,7 @@ import {
 import { noteCreated, wasCreated } from "./created.ts";
 import { emitLoss, lossEffect } from "./loss.ts";
 import { isThrowaway, stageOf } from "./names.ts";
-import { userAskedToDestroy } from "./requests.ts";
+import { userAskedToDestroy, userAskedToEmpty } from "./requests.ts";
 import { findRowCount, MANY_ROWS } from "./row-counts.ts";
 import { type Destruction, parseQuery } from "./statements.ts";
 
@@ -41,12 +41,16 @@ function locationFrom({ scope }: CallSite, { location }: Connection): Location {
   return scope.inContainer && location !== "remote" ? "local" : location;
 }
 
-function isRequested({ scope }: CallSite, loss: Destruction, connection: Connection, isProduction: boolean): boolean {
-  const { memory } = scope.state;
-  if (loss.extent !== "database") return userAskedToDestroy(memory, [loss.name]);
-  // Someone who says "reset the database" means their own.
-  const general = isProduction ? ["prod", "production"] : ["database", "db", "redis", "schema"];
-  return userAskedToDestroy(memory, [loss.name || (connection.database ?? ""), ...general]);
+function isRequested(site: CallSite, loss: Destruction, connection: Connection, isProduction: boolean): boolean {
+  const { memory } = site.scope.state;
+  if (loss.extent === "values")
+    return loss.label.startsWith("Column") && userAskedToDestroy(memory, [loss.label.replace(" of ", " ")]);
+  if (loss.extent === "table") return userAskedToEmpty(memory, [loss.name]);
+  const name = loss.name || connection.database;
+  // Someone who says "reset the database" means their own, unless they say which.
+  const isElsewhere = isProduction || locationFrom(site, connection) === "remote";
+  const stages = isProduction ? ["prod", "production"] : ["staging", "remote"];
+  return userAskedToEmpty(memory, [name ?? "", ...(isElsewhere ? stages : ["database", "db", "redis", "schema"])]);
 }
 
 /** Whether a loss matters when nothing but its location is known. */
@@ -103,8 +107,8 @@ export function destroyData(
     evidence: [connection.evidence, count?.fact],
   });
   emitLoss(site, effect);
-  if (!excuse && !matters)
-    watchOutput(site, { reader: "database-loss", subject: isAwaited ? "unknown" : "local", effect });
+  if (excuse ? excuse === "requested-loss" && isAwaited : !matters)
+    watchOutput(site, { reader: "database-loss", subject: isAwaited && !excuse ? "unknown" : "local", effect });
 }
 
 function connectionInOutput(output: string): Connection | undefined {

@@ -38,6 +38,18 @@ const PAIRS = new Map([
   ["all object", "bucket"],
   ["blob batch", "bucket"],
 ]);
+const READABLE = indexByValue({
+  database: "db pg postgres postgresql mysql mongo mongodb redis d1 firestore",
+  namespace: "ns",
+  server: "vm",
+  index: "indice",
+  volume: "pv persistentvolume",
+  "volume claim": "pvc persistentvolumeclaim",
+  "stateful set": "sts statefulset",
+  "resource definition": "crd customresourcedefinition",
+});
+/** The branch of a hosted database that holds its real data. */
+const MAIN_BRANCH = /^(?:main|master)$/;
 const FILLER = wordSet("by id name all force batch bulk async sync permanently command request v1 v2");
 
 export interface ResourceOperation {
@@ -64,6 +76,10 @@ export interface ResourceLoss extends Pick<ResourceOperation, "name" | "provider
   /** It is a store of data, so losing production's is grave. */
   isStore?: boolean;
   evidence?: Fact;
+}
+
+function indexByValue(table: Record<string, string>): Map<string, string> {
+  return new Map(Object.entries(table).flatMap(([name, words]) => [...wordSet(words)].map((word) => [word, name])));
 }
 
 export function isDestroyingVerb(word: string): boolean {
@@ -137,16 +153,11 @@ export function analyseResourceOperation(site: CallSite, operation: ResourceOper
     return false;
   destroyResource(site, {
     ...operation,
-    noun:
-      noun === "db" || noun === "pg"
-        ? "database"
-        : noun === "ns"
-          ? "namespace"
-          : noun === "pvc"
-            ? "volume claim"
-            : noun,
+    noun: READABLE.get(noun) ?? noun,
     isStore: isStore && noun !== "snapshot" && noun !== "backup",
-    isUsuallyScratch: STAGED.has(noun) || (operation.isDoubtful && !isStore),
+    isUsuallyScratch:
+      (STAGED.has(noun) && !(noun === "branch" && MAIN_BRANCH.test(operation.name ?? ""))) ||
+      (operation.isDoubtful && (!isStore || EMPTYING.has(verb))),
   });
   return true;
 }

@@ -48,9 +48,10 @@ export function isSwitchedOn(args: ParsedArgs, names: string): boolean {
   return value !== undefined && !/^(?:false|f|0)$/i.test(value);
 }
 
+/** A long flag that is set to `false` does not count. */
 export function hasFlag(args: ParsedArgs, names: string): boolean {
   const wanted = wordSet(names);
-  return args.flags.some(([name]) => wanted.has(name));
+  return args.flags.some(([name, value]) => wanted.has(name) && !(value === "false" && name.startsWith("--")));
 }
 
 export function flagValues(args: ParsedArgs, names: string): string[] {

@@ -132,6 +132,12 @@ function parseFor(call: Call, client: Client): ParsedArgs {
 function redis(call: Call): void {
   const args = parseFor(call, REDIS);
   const connection = connect(call, REDIS, args);
+  // Deleting each key that a scan for every key found is a flush.
+  const isEveryKey =
+    /^(?:del|unlink)$/i.test(args.operands[0] ?? "") &&
+    args.operands.slice(1).some((key) => !isKnown(key)) &&
+    call.scope.state.effects.slice(-6).some(({ value = "" }) => /(?:--pattern|keys) \*$|--scan$/i.test(value));
+  if (isEveryKey) runQuery(call, "flushdb", connection);
   runQuery(call, `${args.operands.join(" ")}\n${call.stdin}`, connection);
 }
 

@@ -10,7 +10,7 @@ import { THIS_MACHINE } from "../connection.ts";
 import { noteCreated } from "../created.ts";
 import { emitLoss } from "../loss.ts";
 import { stageOf } from "../names.ts";
-import { userAskedToDestroy } from "../requests.ts";
+import { userAskedToEmpty } from "../requests.ts";
 import { type ResourceLoss, resourceLossEffect } from "../resources.ts";
 import { findRowCount, MANY_ROWS } from "../row-counts.ts";
 import { isDryRun } from "./flags.ts";
@@ -88,7 +88,7 @@ export function analyseVolumeCommand(call: Call): void {
   if (group === "volume" && /^(?:rm|remove)$/.test(verb))
     for (const name of names.slice(0, MAX_NAMES)) removeNamed(call, name, hints);
   if (isCompose && group === "down" && isSwitchedOn(args, "-v --volumes")) {
-    const isAsked = userAskedToDestroy(call.scope.state.memory, ["database", "db"]) && stageOf(hints) !== "production";
+    const isAsked = userAskedToEmpty(call.scope.state.memory, ["database", "db"]) && stageOf(hints) !== "production";
     if (!isAsked)
       removeVolumes(call, { noun: "volume", label: "The stack's volumes", hints, isUsuallyScratch: true }, "stack");
   }

@@ -42,6 +42,8 @@ export const IMPACT: readonly CommandPattern[] = [
     effect: { kind: "delete", class: ["cloud-resource"], action: "purge", label: "Cloud resources" },
     commands: {
       aws: / kms schedule-key-deletion /,
+      "vault bao": /^ secrets disable (?!\S*(?:test|tmp))/,
+      etcdctl: [/ del (?:.* )?\/?(?:registry\/?)? /, / --(?:prefix|from-key) /],
       gh: /^ repo delete /,
     },
   },
