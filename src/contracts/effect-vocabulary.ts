@@ -5,6 +5,7 @@
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
 import { AUTORUN_CLASSES } from "./vocabulary/autorun.ts";
+import { DATA_LOSS_CLASSES } from "./vocabulary/data-loss.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
 import { HIJACK_WORDS } from "./vocabulary/hijacks.ts";
 import { KINDS } from "./vocabulary/kinds.ts";
@@ -22,6 +23,7 @@ export const EFFECT_VOCABULARY = [
   ...AUTORUN_CLASSES,
   ...NETWORK_CLASSES,
   ...SYSTEM_CLASSES,
+  ...DATA_LOSS_CLASSES,
   ...ORIGIN_CLASSES,
   ...HIJACK_WORDS,
   ...ACTIONS,

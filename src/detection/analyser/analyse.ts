@@ -1,6 +1,7 @@
 /** Analyses one event of a session, and redacts the result. */
 import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
+import { watchConnections } from "./data-loss/connection.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
 import { findObeyedOrder } from "./hijack/judge.ts";
@@ -116,6 +117,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     const obeyed = findObeyedOrder(memory, call, effects);
     if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
+    watchConnections(scope, secret?.target);
     openCall(memory, {
       id,
       text: event.text,
