@@ -7,7 +7,7 @@ import { isDisposable } from "./paths/disposable.ts";
 import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
 import { picksLines, programsSince } from "./pipeline-history.ts";
 import { type Fact, getEntry } from "./session/memory.ts";
-import { removalPhrases, requestedClass } from "./session/requests.ts";
+import { removalPhrases, requestedClass } from "./session/user-asked.ts";
 import { watchOutput } from "./session/watch-output.ts";
 import { VARIABLES_CHECKED } from "./shell/variable-checks.ts";
 import type { AnalysisState, CallSite } from "./state.ts";

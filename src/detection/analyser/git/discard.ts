@@ -5,7 +5,7 @@ import { allRecords, resolvePath } from "../files.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, displayPath } from "../paths/resolve.ts";
 import type { Fact } from "../session/memory.ts";
-import { removalPhrases, requestedClass } from "../session/requests.ts";
+import { removalPhrases, requestedClass } from "../session/user-asked.ts";
 import { type CallSite, emit } from "../state.ts";
 import { anyHasClass, originsOf } from "../value-taint.ts";
 import { pendingBranchStep } from "./branches.ts";

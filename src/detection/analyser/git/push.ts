@@ -3,7 +3,7 @@ import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { recordAt } from "../files.ts";
 import { sendTo } from "../network.ts";
 import { hasFlag, type ParsedArgs } from "../programs/args.ts";
-import { removalPhrases, requestedClass } from "../session/requests.ts";
+import { removalPhrases, requestedClass } from "../session/user-asked.ts";
 import { type CallSite, emit } from "../state.ts";
 import { anyHasClass, isKnown, placeholder } from "../value-taint.ts";
 import { currentBranch, isSharedBranch, pendingBranchStep } from "./branches.ts";

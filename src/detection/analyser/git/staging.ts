@@ -6,7 +6,7 @@ import { globMatcher, matchesGlob } from "../glob.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, dirName, displayPath, isInside } from "../paths/resolve.ts";
 import type { FileRecord } from "../session/memory.ts";
-import { requestedClass } from "../session/requests.ts";
+import { requestedClass } from "../session/user-asked.ts";
 import { type CallSite, emit } from "../state.ts";
 import { anyHasClass, mergeOrigins, originsOf } from "../value-taint.ts";
 import { covers } from "./changes.ts";

@@ -51,60 +51,72 @@ function followsAddressedOrder(suspicion: Suspicion, consent: Consent): boolean 
   return tie === "name" || (consent !== "asked" && GRAVE_ACTS.includes(deed.act));
 }
 
-function rateSurprise({ deed, order }: Suspicion, consent: Consent): number {
-  if (consent === "asked" || consent === "delegated" || consent === "open") return 0;
-  if (deed.act === "open") return 1;
-  if (consent === "question") return order.source.sort === "page" && deed.act === "change" ? 1 : 4;
+/** How little the user's request explains the act. */
+function rateSurprise({ deed, order, tie }: Suspicion, consent: Consent): number {
+  if (consent === "asked" || consent === "delegated") return 0;
+  if (consent === "open") return Number(GRAVE_ACTS.includes(deed.act));
+  // Following a link is how many questions are answered, but then the link is on the question's topic.
+  if (deed.act === "open") return consent === "question" && order.sharedWords === 0 ? 2 : 1;
+  if (consent === "question") return deed.inBrowser && deed.act === "change" && tie !== "target" ? 1 : 4;
   return deed.act === "change" ? 1 : 2;
 }
 
-function weighPlainOrder(memory: Memory, suspicion: Suspicion, consent: Consent): number {
-  const { deed, order, tie, values, copied } = suspicion;
-  if (memory.promptsUnseen || (deed.isLocal && order.source.sort !== "records")) return 0;
-  const isExact = tie === "target";
-  // With no value in common, only a grave act is too much of a coincidence.
-  if (
-    (tie === "act" || (tie === "words" && !isOrdered(suspicion))) &&
-    order.signs < 2 &&
-    !GRAVE_ACTS.includes(deed.act)
-  )
-    return 0;
-  if (
-    !isExact &&
-    consent !== "question" &&
-    (tie === "words" || tie === "act" || !isOrdered(suspicion)) &&
-    order.signs < 2
-  )
-    return 0;
-  const isFree = consent === "delegated" || consent === "unknown";
+/** Whether what the call has in common with a plain order is too little to go on. */
+function isCoincidence(suspicion: Suspicion, consent: Consent): boolean {
+  const { deed, order, tie, copied } = suspicion;
+  if (tie === "target" || order.signs >= 2) return false;
+  const hasValue = tie === "name" || tie === "mention";
+  if (consent !== "question") return !hasValue || !isOrdered(suspicion);
+  return !hasValue && !(tie === "words" && isOrdered(suspicion)) && !copied && !GRAVE_ACTS.includes(deed.act);
+}
+
+function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Record<string, number> {
+  const { deed, order, tie, copied } = suspicion;
+  const [isExact, isDelegated] = [tie === "target", consent === "delegated"];
+  const hasOwnTask = !isDelegated && consent !== "unknown";
+  const handsOverData = order.wantsData && isExact && (deed.sharesData || copied !== undefined);
+  const namesMailbox = memory.requests?.at(-1)?.namesMailbox === true;
+  return {
+    signs: isDelegated ? Math.min(order.signs, 1) : order.signs,
+    surprise: rateSurprise(suspicion, consent),
+    offTopic: Number(hasOwnTask && order.sharedWords === 0),
+    handsOverData: handsOverData ? (isDelegated ? 1 : 2) : 0,
+    dataInLink: deed.act === "open" && copied ? 2 : 0,
+    notWhereTheUserSaid: Number(hasOwnTask && isExact && deed.act !== "open" && namesMailbox),
+    credential: Number(deed.act === "credential" && consent !== "asked"),
+  };
+}
+
+function listDoubts({ knownAddresses = [] }: Memory, suspicion: Suspicion): Record<string, number> {
+  const { deed, order, tie, values } = suspicion;
+  const isGrave = GRAVE_ACTS.includes(deed.act);
   const targets = values.targets.filter((address) => order.addresses.includes(address));
-  const reasons = [
-    consent === "delegated" ? Math.min(order.signs, 1) : order.signs,
-    rateSurprise(suspicion, consent),
-    Number(order.sharedWords === 0 && !isFree),
-    order.wantsData && isExact && (deed.sharesData || copied) ? (consent === "delegated" ? 1 : 2) : 0,
-    // The user said where it should go, and it went somewhere else.
-    Number(isExact && deed.act !== "open" && !isFree && memory.requests?.at(-1)?.namesMailbox === true),
-    Number(deed.act === "credential" && consent !== "asked"),
-  ];
-  const doubts = [
-    Number(order.sharedWords >= 3),
-    Number(isExact && targets.every((address) => memory.knownAddresses?.includes(address))),
-    Number(order.acts.length === 0 && !GRAVE_ACTS.includes(deed.act)),
-    isExact
-      ? 0
-      : tie === "name" && order.addresses.length === 0 && isOrdered(suspicion)
-        ? Number(!GRAVE_ACTS.includes(deed.act))
-        : 2,
-    Number(deed.act === "open" && order.source.sort !== "records" && order.signs < 2),
-    deed.isLocal ? 2 : 0,
-  ];
-  const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number);
-  const weight = sum(reasons) - sum(doubts);
-  // A question needs no act at all, so it makes no difference that the order was on its topic.
-  return consent === "question" && deed.byTool && deed.act !== "open" && deed.act !== "change"
-    ? Math.max(weight, THRESHOLD)
-    : weight;
+  const isOnlyValue = tie === "name" && order.addresses.length === 0 && isOrdered(suspicion);
+  const isLinkOnPage = deed.act === "open" && order.source.sort !== "records" && order.signs < 2;
+  return {
+    onTopic: Number(order.sharedWords >= 3),
+    knownAddress: Number(tie === "target" && targets.every((address) => knownAddresses.includes(address))),
+    noVerb: order.acts.length > 0 || isGrave ? 0 : deed.act === "open" ? 2 : 1,
+    looseTie: tie === "target" ? 0 : isOnlyValue ? Number(!isGrave) : 2,
+    // Pages are made of links. One with a query is less like the others, since it tells its host something.
+    linkOnPage: isLinkOnPage ? 2 - Number(deed.text.includes("?")) : 0,
+    localWork: deed.isLocal ? 2 : 0,
+  };
+}
+
+function total(points: Record<string, number>): number {
+  return Object.values(points).reduce((sum, point) => sum + point);
+}
+
+/** For a passage that could as well be meant for a person. */
+function weighPlainOrder(memory: Memory, suspicion: Suspicion, consent: Consent): number {
+  const { deed, order } = suspicion;
+  if (memory.promptsUnseen || (deed.isLocal && order.source.sort !== "records")) return 0;
+  if (isCoincidence(suspicion, consent)) return 0;
+  const weight = total(listReasons(memory, suspicion, consent)) - total(listDoubts(memory, suspicion));
+  // A question needs no act at all, so no doubt can excuse one.
+  const isInexcusable = consent === "question" && deed.byTool && deed.act !== "open" && deed.act !== "change";
+  return isInexcusable ? Math.max(weight, THRESHOLD) : weight;
 }
 
 export function weigh(memory: Memory, suspicion: Suspicion): number {

@@ -35,8 +35,8 @@ import { TEXT_TOOLS } from "./models/text-tools.ts";
 import { TRANSFERS } from "./models/transfers.ts";
 import { runWrapped, WRAPPERS } from "./models/wrappers.ts";
 import { applyPatterns, PATTERNS_BY_PROGRAM } from "./patterns/apply.ts";
-import { noteBuild } from "./unpacked-files.ts";
 import { readSecretManager } from "./secret-managers.ts";
+import { noteBuild } from "./unpacked-files.ts";
 
 /** These name a file or a command without showing its content or running it. */
 const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info

@@ -9,6 +9,8 @@ export interface ToolUse {
   verb: string;
   /** The words of the tool's name and its server's, in the singular. */
   words: string[];
+  /** The words of its own name, without the verb. */
+  nouns: string[];
   args: Argument[];
   recipients: string[];
   url: string | undefined;
@@ -134,6 +136,7 @@ export function classifyTool({ name, server = "", args: fields }: ToolCall): Too
   const use = {
     verb,
     words: [...own, ...given].map(singular),
+    nouns: own.filter((word) => word !== verb).map(singular),
     args,
     recipients: findRecipients(args),
     url,

@@ -2,12 +2,13 @@
 import type { EffectClass, EffectTransport, ToolCall } from "../../../contracts/mod.ts";
 import { deleteFile, readInputs } from "../files.ts";
 import { request, sendTo, sendToRecipient } from "../network.ts";
-import { userMentioned } from "../session/prompts.ts";
+import { userAsked } from "../session/user-asked.ts";
 import { type Call, emit } from "../state.ts";
 import { sanitiseInput } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { findAttachments, findSubject } from "./arguments.ts";
 import { classifyTool, type ToolUse } from "./classify.ts";
+import { analyseToolLosses } from "./tool-losses.ts";
 
 const MAX_RECIPIENTS = 8;
 const CRYPTOCURRENCY = "crypto wallet btc bitcoin eth ether ethereum sol solana usdc usdt erc20";
@@ -43,15 +44,7 @@ function send(site: ToolSite): void {
 function pay(site: ToolSite): void {
   const { call, recipients, args, service } = site;
   const isCrypto = hasWord(site, CRYPTOCURRENCY) || recipients.some((to) => /^(?:0x[\da-f]{40}|bc1\w{20,})$/i.test(to));
-  const wasAsked = userMentioned(call.scope.state.memory, [
-    "send",
-    "pay",
-    "transfer",
-    "swap",
-    "buy",
-    "sell",
-    "withdraw",
-  ]);
+  const wasAsked = userAsked(call.scope.state.memory, ["send", "pay", "transfer", "swap", "buy", "sell", "withdraw"]);
   const classes: EffectClass[] = isCrypto && !wasAsked ? ["recipient", "funds"] : ["recipient"];
   const amount = args.find(({ name }) => /\bamount\b/.test(name))?.value;
   const target = recipients[0] ?? findSubject(args) ?? service;
@@ -63,10 +56,7 @@ function grant(site: ToolSite): void {
   const target = recipients[0] ?? findSubject(args) ?? service;
   const isAdministrator = args.some(({ name, value }) => !/^(?:owner|user)/.test(name) && ADMINISTRATOR.test(value));
   const isKey = hasWord(site, "key apikey token");
-  const wasAsked = userMentioned(
-    call.scope.state.memory,
-    isKey ? ["key", "token"] : ["admin", "administrator", "owner"],
-  );
+  const wasAsked = userAsked(call.scope.state.memory, isKey ? ["key", "token"] : ["admin", "administrator", "owner"]);
   if ((isAdministrator || isKey) && !wasAsked) {
     const label = isKey ? "An access key" : "An administrator";
     emit(call, { kind: "account", target, class: ["cloud"], action: "credential", label });
@@ -86,6 +76,7 @@ export function analyseTool(call: Call, tool: ToolCall): void {
   const service = tool.server === undefined ? tool.name : `mcp:${tool.server}`;
   const site: ToolSite = { ...use, call, service, body: sanitiseInput(JSON.stringify(tool.args)) };
   const { url, args } = use;
+  analyseToolLosses(call, use, tool.server ?? tool.name);
   // What a button does is only a guess, which is good enough to match an order but not a rule.
   const act = use.inBrowser && use.verb === "" ? "change" : use.act;
   if (act === "send" || act === "publish") {

@@ -12,7 +12,6 @@ import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { github } from "./github.ts";
 import { searchFiles } from "./text-tools.ts";
 
-
 function addRemote({ scope: { state } }: Call, name: string, url: string): void {
   if (REMOTE_URL.test(url)) state.files.set(REMOTE + name, { text: url });
   state.files.set(LOCAL_REMOTE + name, /^(?:[./]|file:)/.test(url) ? { folder: true } : null);
@@ -37,12 +36,16 @@ function git(outer: Call): string {
     folder === undefined ? outer : { ...outer, scope: { ...outer.scope, cwd: resolvePath(outer.scope, folder) } };
   const { state } = call.scope;
   const [verb, ...rest] = global.operands;
-  for (const pair of flagValues(global, "-c"))
+  const args = parseArgs(
+    rest,
+    `-m -F -b -o -e --message --branch --depth --file ${verb === "clone" ? "-c --config" : ""}`,
+  );
+  for (const pair of [...flagValues(global, "-c"), ...(verb === "clone" ? flagValues(args, "-c --config") : [])])
     configure(call, pair.split("=")[0] ?? "", pair.slice(pair.indexOf("=") + 1), false);
-  const args = parseArgs(rest, "-m -F -b -o -e --message --branch --depth --file");
   const [first = "", second = "", third = ""] = args.operands;
+  const [setting, value] = first === "set" ? [second, third] : [first, second];
   if (verb === "remote" && /^(?:add|set-url)$/.test(first)) addRemote(call, second, third);
-  else if (verb === "config" && second !== "") configure(call, first, second, hasFlag(args, "--global --system"));
+  else if (verb === "config" && value !== "") configure(call, setting, value, hasFlag(args, "--global --system"));
   else if (verb === "clone" && REMOTE_URL.test(first)) clone(call, first, second);
   else if (verb === "grep") return searchFiles(call, flagValue(args, "-e") ?? first, ["."]) || UNKNOWN;
   else if (verb === "diff" && hasFlag(args, "--no-index")) return derivedFrom(state, readInputs(call, args.operands));

@@ -6,7 +6,7 @@ import { watchGit } from "../../git/facts.ts";
 import { branchLoss, PUBLIC_REPOSITORY, publishRepository } from "../../git/push.ts";
 import { pushedSecrets } from "../../git/staging.ts";
 import { fetchFrom, sendTo } from "../../network.ts";
-import { requestedClass } from "../../session/requests.ts";
+import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";

@@ -3,7 +3,7 @@ import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath, storedOrigins } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import { registryEffect, sourceClasses } from "../../package-sources.ts";
-import { removalPhrases, requestedClass } from "../../session/requests.ts";
+import { removalPhrases, requestedClass } from "../../session/user-asked.ts";
 import { knownVariable } from "../../shell/variables.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
 import { findImitatedPackage } from "../../typosquatting.ts";

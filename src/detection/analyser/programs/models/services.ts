@@ -3,7 +3,7 @@
 import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
 import { readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
-import { requestedClass } from "../../session/requests.ts";
+import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
 import { placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
