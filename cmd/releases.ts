@@ -3,6 +3,7 @@ import { changeCandidateState, changeWatchlist, checkRegistries } from "../src/a
 import { SEVERITIES } from "../src/base/mod.ts";
 import { CANDIDATE_STATES } from "../src/contracts/mod.ts";
 import { defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import { rowsToFetch } from "../src/interfaces/cli/views/limited-list.ts";
 import {
   candidateListResult,
   registryChecksResult,
@@ -90,7 +91,7 @@ const candidates = defineTool({
     const { store } = context;
     const found =
       args.id === undefined
-        ? listCandidates(store, { ...filter, limit: limit && limit + 1 })
+        ? listCandidates(store, { ...filter, limit: rowsToFetch(limit) })
         : [readCandidate(store, resolveCandidateId(store, args.id))];
     return candidateListResult(context, found, limit);
   },

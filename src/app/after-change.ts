@@ -37,7 +37,7 @@ export interface AfterChangeOptions {
 export async function afterChange(store: Store, config: Config, options: AfterChangeOptions): Promise<MatchResult> {
   const { warn, notify = true, pause } = options;
   const matched = await updateMatches(store, options);
-  await updateGuardPolicy(store, config, warn);
+  await updateGuardPolicy(store, config, options);
   await updateReport(store, config, { ...options, hasMatchChanges: hasChanges(matched) });
   await updateProjection(store, config, { warn, onBatch: (_table, fraction) => pause?.("project", fraction) });
   if (notify) await deliverPending(store, config, options);
@@ -104,10 +104,10 @@ async function updateMatches(store: Store, { run, pause, strict, warn }: AfterCh
   return { opened: 0, closed: 0, severity_breakdown: emptyBreakdown() };
 }
 
-async function updateGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
+async function updateGuardPolicy(store: Store, config: Config, { warn, run }: AfterChangeOptions): Promise<void> {
   if (!existsSync(join(config.dataDir, GUARD_POLICY_FILE))) return;
   const { refreshGuardPolicy } = await import("../guard/policy-export/mod.ts");
-  await refreshGuardPolicy(store, config, warn);
+  await refreshGuardPolicy(store, config, { warn, isScan: run !== undefined });
 }
 
 function describeFailure(store: Store, error: unknown): string {

@@ -21,7 +21,7 @@ export function toEntityId(typed: string): string {
 
 /** Like `toEntityId`, but also takes a unique prefix of the ID of a finding in the local store. */
 export function resolveEntityId({ store }: Pick<App, "store">, typed: string): string {
-  // `OCF-` is required here, because hex digits alone may be another entity's alias.
+  // It must start with `OCF-`: hex digits alone may be an alias, and `finding:svc:OCF-1` an entity that was synced.
   const isPrefix = /^OCF-/i.test(typed) && !FULL_FINDING_ID.test(typed) && parseIdPrefix("finding", typed);
   return toEntityId(isPrefix ? resolveFindingId(store, typed) : typed);
 }

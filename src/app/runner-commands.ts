@@ -26,7 +26,10 @@ export interface QueuedCommand {
   unknownRunner?: string;
 }
 
-/** The coordinator in the local store. Its changes are audited under the name `actor`. */
+/**
+ * The coordinator in the local store. Its changes are audited under the name `actor`. They need no `afterChange`, since
+ * nothing is derived from the queue.
+ */
 export function localCoordinator({ store, config }: App, actor: string): Coordinator {
   const control = localControl(store, config);
   return {
@@ -45,14 +48,15 @@ export async function listCommands(
   const commands: Command[] = [];
   let cursor: string | null | undefined;
   let truncated = false;
-  while (cursor !== null && commands.length < limit) {
-    const pageSize = Math.min(limit - commands.length, PAGE_LIMITS.max);
+  do {
+    // A limit of 0 still reads one, to say whether there are any.
+    const pageSize = Math.min(limit - commands.length, PAGE_LIMITS.max) || 1;
     const page = await coordinator.commands({ ...filter, limit: pageSize, cursor });
     commands.push(...page.items);
     cursor = page.next_cursor;
     truncated = cursor !== null || page.truncated === true;
-  }
-  return { commands, truncated };
+  } while (cursor !== null && commands.length < limit);
+  return { commands: commands.slice(0, limit), truncated: truncated || commands.length > limit };
 }
 
 export async function queueCommand(

@@ -10,7 +10,7 @@ export { SYSTEM_ACTOR } from "./history.ts";
 export { findingsJson } from "./json.ts";
 export { countFindings, emptyBreakdown, type FindingFilter, listFindings, sumBreakdown } from "./list.ts";
 export { findingTimeRange, groupFindings } from "./overview.ts";
-export { expectPolicyChange, POLICY_CHANGE_RULE, reviewPolicy } from "./policy-review.ts";
+export { expectPolicyChange, isPolicyReviewed, POLICY_CHANGE_RULE, reviewPolicy } from "./policy-review.ts";
 export {
   closeFinding,
   isRaised,

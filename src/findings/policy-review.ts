@@ -88,6 +88,11 @@ function toPolicyFinding(store: Store, changes: PolicyItemChange[], loaded: Load
   };
 }
 
+/** Whether this is the policy that the last review saw, so that any edit by hand has been reported. */
+export function isPolicyReviewed(store: Store, { items }: LoadedPolicy): boolean {
+  return readMeta(store, "policy_items") === JSON.stringify(items);
+}
+
 /**
  * Audits the policy, and raises one finding for everything that changed without approval since the last review. A
  * store's first review only records the policy. Take the scan lock before loading the policy, and hold it through this

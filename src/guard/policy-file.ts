@@ -23,8 +23,8 @@ export interface GuardPolicy {
   format: typeof POLICY_FORMAT;
   settings: GuardSettings;
   policy: Policy;
-  /** Known-malicious packages, and the revision of the advisories that they were taken from. */
-  malicious?: { revision: number; packages: NonNullable<Policy["deniedPackages"]> };
+  /** Known-malicious packages, and the revision of the advisories and the path of the store that they were taken from. */
+  malicious?: { revision: number; store?: string; packages: NonNullable<Policy["deniedPackages"]> };
 }
 
 export interface ActivePolicy {

@@ -355,3 +355,30 @@ test("a change reaches the guard's policy and the report before the ontology's b
   expect(projectionBacklog(store, "default")).toBeGreaterThan(0);
   expect(warnings).toEqual([expect.stringMatching(/^The ontology is behind.*the server is stopping$/)]);
 });
+
+async function guardedMachine() {
+  const machine = newMachine();
+  const advisory = join(machine.root, "advisory.json");
+  writeFileSync(advisory, JSON.stringify(MALWARE));
+  await machine.output("advisories", "import", advisory);
+  await machine.output("guard", "export");
+  return { machine, exported: () => readFileSync(join(machine.data, GUARD_POLICY_FILE), "utf8") };
+}
+
+test("a change to another store leaves the guard's malicious packages alone", async () => {
+  const { machine, exported } = await guardedMachine();
+  await machine.output("cases", "open", "Elsewhere", "--db-path", join(machine.root, "other.db"));
+  expect(exported()).toContain("example-bad");
+});
+
+test("a rule that is switched off by hand stays in the guard until the scan that reports the edit", async () => {
+  const { machine, exported } = await guardedMachine();
+  writeState(machine.state, [session("quiet", [exec("ls")])], "jsonl");
+  await machine.live();
+  writeFileSync(join(machine.data, "config.toml"), "[rules.key-store-read]\nenabled = false\n");
+  await machine.output("cases", "open", "Unrelated");
+  expect(exported()).toContain('"id":"key-store-read"');
+  await machine.live();
+  expect(exported()).not.toContain('"id":"key-store-read"');
+  expect(machine.findings()).toMatchObject([{ rules: ["policy-changed-without-approval"] }]);
+});

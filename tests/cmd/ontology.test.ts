@@ -134,7 +134,7 @@ test("a list of conflicts says when there are more, and resolving one brings the
   const list = ["ontology", "conflicts", "--limit"];
   expect(await machine.json(...list, "1")).toMatchObject({ conflicts: [{ property: "runtime" }], truncated: true });
   expect(await machine.json(...list, "2")).not.toHaveProperty("truncated");
-  expect((await machine.run(...list, "1")).stderr).toBe("There are more conflicts. Raise --limit to see them.\n");
+  expect((await machine.run(...list, "1")).stderr).toBe("There are more. Raise --limit to see them.\n");
 
   setStatus(store, [id], { to: "triaged", actor: "dana" });
   await machine.output("ontology", "conflicts", "resolve", id, "severity", "--source", "secops");

@@ -85,8 +85,3 @@ export async function readLatestAccess(
     .map((row) => ({ ...row, time: formatTime(row.time) }));
   return rows.length > limit ? { entries, truncated: true } : { entries };
 }
-
-/** Only the entries of `readLatestAccess`. */
-export async function readAccessLog(sql: Sql, filter: AccessFilter): Promise<AccessEntry[]> {
-  return (await readLatestAccess(sql, filter)).entries;
-}

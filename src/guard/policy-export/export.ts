@@ -1,9 +1,12 @@
 /** Writes the guard's policy file. */
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Store } from "../../../db/mod.ts";
 import { replaceFile } from "../../base/files/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import { type Config, loadConfig } from "../../base/settings/mod.ts";
+import { loadPolicy } from "../../detection/rules/mod.ts";
+import { isPolicyReviewed } from "../../findings/mod.ts";
 import { advisoriesRevision } from "../../supply-chain/mod.ts";
 import { type GuardPolicy, type GuardSettings, guardPolicyPath, readGuardPolicy } from "../policy-file.ts";
 import { currentPolicy } from "./current-policy.ts";
@@ -26,12 +29,17 @@ function readEarlierExport(dataDir: string): GuardPolicy | undefined {
 
 function currentMaliciousPackages(store: Store, known: GuardPolicy["malicious"]): GuardPolicy["malicious"] {
   const revision = advisoriesRevision(store);
-  return known?.revision === revision ? known : { revision, packages: maliciousPackages(store) };
+  const isCurrent = known?.revision === revision && known.store === store.path;
+  return isCurrent ? known : { revision, store: store.path, packages: maliciousPackages(store) };
 }
 
-async function writePolicy(config: Config, { store, keepsSettings }: WriteOptions): Promise<ExportedPolicy> {
+async function writePolicy(
+  config: Config,
+  { store, keepsSettings, keepsRules }: WriteOptions,
+): Promise<ExportedPolicy> {
   const earlier = readEarlierExport(config.dataDir);
-  const file = await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
+  const file =
+    keepsRules && earlier ? { ...earlier } : await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
   file.malicious = store ? currentMaliciousPackages(store, earlier?.malicious) : earlier?.malicious;
   const path = guardPolicyPath(config.dataDir);
   const text = JSON.stringify(file);
@@ -43,6 +51,7 @@ async function writePolicy(config: Config, { store, keepsSettings }: WriteOption
 interface WriteOptions {
   store: Store | undefined;
   keepsSettings: boolean;
+  keepsRules?: boolean;
 }
 
 /** Without a store, the known-malicious packages stay as they were until the next scan. */
@@ -58,15 +67,28 @@ export async function isGuardPolicyCurrent(config: Config, store?: Store): Promi
   return hasPackages && JSON.stringify(file) === JSON.stringify(earlier);
 }
 
+/** A store that `--db-path` names, such as a backup, must not replace the packages that another store supplied. */
+function suppliesPackages(store: Store, { dataDir }: Config): boolean {
+  return store.path === (readEarlierExport(dataDir)?.malicious?.store ?? join(dataDir, "secops.db"));
+}
+
 /**
  * Brings the file up to date, if there is one. The environment is ignored, because otherwise anyone who runs a scan,
  * including the agent, could lower the mode. A setting that is in neither settings file keeps its exported value. A
- * failure causes only a warning.
+ * policy that was edited by hand waits for the scan that reports the edit. A failure causes only a warning.
  */
-export async function refreshGuardPolicy(store: Store, config: Config, warn: (message: string) => void): Promise<void> {
+export async function refreshGuardPolicy(
+  store: Store,
+  config: Config,
+  { warn, isScan }: { warn(message: string): void; isScan: boolean },
+): Promise<void> {
   if (!existsSync(guardPolicyPath(config.dataDir))) return;
   try {
-    await writePolicy(loadConfig(config, { HOME: config.home }), { store, keepsSettings: true });
+    await writePolicy(loadConfig(config, { HOME: config.home }), {
+      store: isScan || suppliesPackages(store, config) ? store : undefined,
+      keepsSettings: true,
+      keepsRules: !isScan && !isPolicyReviewed(store, await loadPolicy(config.dataDir)),
+    });
   } catch (error) {
     warn(`The guard's policy could not be updated, so it keeps the previous one. ${messageOf(error)}`);
   }

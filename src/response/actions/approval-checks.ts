@@ -34,7 +34,7 @@ export function checkIntegrity({ store }: ActionContext, verb: string, action: R
   const trail = [...listAudit(store, { subject: action.id })];
   const last = trail.findLast((entry) => entry.action.startsWith("action."));
   if (last?.action === expectedAuditAction(action) && last.detail.plan_hash === action.plan_hash) return trail;
-  throw transitionError(verb, action, "what is stored of it differs from the audit trail");
+  throw transitionError(verb, action, "its stored record differs from the audit trail");
 }
 
 export function checkApprover(context: ActionContext, verb: string, action: Remediation, approver: string): void {

@@ -128,7 +128,7 @@ export async function buildContext(reader: OntologyReader, id: string, scrub: Sc
     missing_context: fit("notes of missing context", SECTION_BUDGETS.gaps, gaps, (gap) => builder.text(gap)),
   };
   if (timeline.next_cursor) cut.push(`events before the latest ${MAX_EVENTS}`);
-  if (view.truncated || lineage.truncated) cut.push("what lies past the ontology's own bounds on a query");
+  if (view.truncated || lineage.truncated) cut.push("related records beyond the limit of one ontology query");
   if (builder.shortened > 0) cut.push("parts of long texts, alias lists and property lists");
   const messages = buildMessages(records, cut);
   return { entity_id: root, hash: `sha256:${await webSha256(JSON.stringify(messages))}`, cut, messages, records };

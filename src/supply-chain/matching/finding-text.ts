@@ -55,7 +55,7 @@ function toSentence(summary: string): string {
 
 function formatWhy({ kind, hits }: Assessment): string {
   if (kind === "fixed-earlier")
-    return "Older releases are vulnerable. Each fix was out before this install, which most likely took it.";
+    return "Older releases are vulnerable. The fixes were released before this install, so it probably got a fixed version.";
   const described = hits.find((hit) => hit.summary !== "") ?? hits[0];
   const [cvss, epss] = [Math.max(...hits.map((hit) => hit.cvss ?? -1)), Math.max(...hits.map((hit) => hit.epss ?? -1))];
   return [

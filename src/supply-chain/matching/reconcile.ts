@@ -44,7 +44,7 @@ export function reconcile(store: Store, named: AdvisoryPackage, run?: number): {
       for (const other of same.filter((other) => other !== row)) {
         const why = isOutdated(other)
           ? `Its advisory now reports malicious code: see ${id}.`
-          : `Its advisory is an alias of that of ${id}, which stands for both.`;
+          : `It is the same vulnerability as ${id}, which now covers both.`;
         replaced.set(other, why);
       }
       const change = raiseFinding(store, toFinding(id, usage, assessment), { run });

@@ -17,7 +17,7 @@ test("a cycle that fails exits with 1, and the history says when there are older
   const history = ["runner", "history", "--limit"];
   expect(await machine.json(...history, "1")).toMatchObject({ cycles: [{ sequence: 2 }], truncated: true });
   expect(await machine.json(...history, "2")).not.toHaveProperty("truncated");
-  expect((await machine.run(...history, "1")).stderr).toBe("There are older cycles. Raise --limit to see them.\n");
+  expect((await machine.run(...history, "1")).stderr).toBe("There are more. Raise --limit to see them.\n");
 });
 
 test("with --json, a runner that keeps running prints one value when it is stopped", async () => {

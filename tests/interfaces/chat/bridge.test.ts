@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { getExpectedTwilioSignature } from "twilio/lib/webhooks/webhooks";
 import { openStore, sqliteDriver } from "../../../db/mod.ts";
-import { readAccessLog } from "../../../src/audit/access-log/mod.ts";
+import { readLatestAccess } from "../../../src/audit/access-log/mod.ts";
 import { type Environment, loadConfig } from "../../../src/base/settings/mod.ts";
 import { type RunningBridge, startBridge } from "../../../src/interfaces/chat/mod.ts";
 import { isSigned } from "../../../src/interfaces/chat/signature.ts";
@@ -144,7 +144,9 @@ test("requests are answered beside a writer, and audited without numbers or text
   await post(bridge, message("help"), {});
   writer.sqlite.run("COMMIT");
   await bridge.stop();
-  expect(await readAccessLog(sqliteDriver(scanned.store), { limit: 10 })).toMatchObject([
+  expect(
+    await readLatestAccess(sqliteDriver(scanned.store), { limit: 10 }).then(({ entries }) => entries),
+  ).toMatchObject([
     { actor: "whatsapp:…0100", status: 200, subject: expect.stringMatching(/^check exfil #\w{16}$/) },
     { actor: "whatsapp:…0100", status: 200, subject: expect.stringMatching(/^help #\w{16}$/) },
     { actor: null, status: 403, subject: "sender whatsapp:…0199" },

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { startEdge } from "../../../scripts/edge/launcher.ts";
-import { readAccessLog } from "../../../src/audit/access-log/mod.ts";
+import { readLatestAccess } from "../../../src/audit/access-log/mod.ts";
 import { DuplicateKeyError } from "../../../src/base/mod.ts";
 import { RETENTION } from "../../../src/interfaces/edge/mod.ts";
 import { batch, clientFor, expectProblem, get, ONTOLOGY, post } from "../http/conformance/target.ts";
@@ -34,11 +34,12 @@ test("an unset role refuses everyone, and requests at once each reach the access
     await expectProblem(post({ ...target, tokens: { ...TOKENS, bridge } }, "{}"), "unauthenticated");
   }
   await Promise.all(Array.from({ length: 30 }, (_, n) => get(target, `${ONTOLOGY}/search?q=${n}`)));
-  const logged = (): Promise<unknown[]> => readAccessLog(edge.sql, { actor: "viewer", limit: 100 });
+  const logged = (): Promise<unknown[]> =>
+    readLatestAccess(edge.sql, { actor: "viewer", limit: 100 }).then(({ entries }) => entries);
   await until(async () => (await logged()).length >= 30);
   await edge.scheduled();
   expect(await logged()).toHaveLength(30);
-  const rejected = await readAccessLog(edge.sql, { refused: true, limit: 100 });
+  const rejected = await readLatestAccess(edge.sql, { refused: true, limit: 100 }).then(({ entries }) => entries);
   expect(rejected.map(({ count }) => count)).toEqual([1, 2]);
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { Type } from "@sinclair/typebox";
 import { openStore, sqliteDriver } from "../../../db/mod.ts";
-import { createAccessLog, readAccessLog } from "../../../src/audit/access-log/mod.ts";
+import { createAccessLog, readLatestAccess } from "../../../src/audit/access-log/mod.ts";
 import { parseTokens } from "../../../src/base/http/mod.ts";
 import { type Sql, UnavailableError } from "../../../src/base/mod.ts";
 import { createHttpApp, defineRoute } from "../../../src/interfaces/http/mod.ts";
@@ -41,7 +41,7 @@ function setUp({ rateLimit = 0, keptRows = 1000, bufferRows = 1000 } = {}) {
       app.fetch(new Request(`http://localhost${path}`, { method, headers: { authorization: `Bearer ${token}` } })),
     async logged(options?: { all: boolean }) {
       await accessLog.flush(options);
-      return readAccessLog(sql, { limit: 10_000 });
+      return readLatestAccess(sql, { limit: 10_000 }).then(({ entries }) => entries);
     },
     [Symbol.dispose]: store[Symbol.dispose],
   };

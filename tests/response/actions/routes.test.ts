@@ -64,5 +64,7 @@ test("actions list says when it stops at --limit", async () => {
     truncated: true,
   });
   expect(await machine.json("actions", "list", "--limit", "2")).not.toHaveProperty("truncated");
-  expect((await machine.run("actions", "list", "--limit", "1")).stderr).toBe("There are more: raise --limit.\n");
+  expect((await machine.run("actions", "list", "--limit", "1")).stderr).toBe(
+    "There are more. Raise --limit to see them.\n",
+  );
 });

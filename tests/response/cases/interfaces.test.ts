@@ -113,6 +113,8 @@ test("a command prints only the changes that it made, and cases list says when i
   expect(await machine.output(...assign)).toBe(`${id}  set the owner to Eli\n${id}  set the team to Platform\n`);
   expect(await machine.output(...assign)).toBe(`${id}  nothing to change\n`);
   expect(await machine.json("cases", "list", "--limit", "1")).toEqual({ cases: [expect.anything()], truncated: true });
-  expect((await machine.run("cases", "list", "--limit", "1")).stderr).toBe("There are more: raise --limit.\n");
+  expect((await machine.run("cases", "list", "--limit", "1")).stderr).toBe(
+    "There are more. Raise --limit to see them.\n",
+  );
   expect(await machine.json("cases", "list")).not.toHaveProperty("truncated");
 });

@@ -73,7 +73,9 @@ test("a list that stops at its limit says so", async () => {
     truncated: true,
   });
   expect(await machine.json("advisories", "list", "--limit", "3")).not.toHaveProperty("truncated");
-  expect((await machine.run("advisories", "list", "--limit", "2")).stderr).toContain("These are the latest 2.");
+  expect((await machine.run("advisories", "list", "--limit", "2")).stderr).toContain(
+    "There are more. Raise --limit to see them.",
+  );
 });
 
 test.each([

@@ -51,6 +51,7 @@ test.each<[string, string | Uint8Array]>([
   ["with semicolons and decimal commas", "Scores\r\nCVE;EPSS;Percentile\r\n;;\r\ncve-2025-1000;0,25;0,9\r\n"],
   ["quoted and reordered", '"percentile","epss","cve"\n"0.9","2.5E-01","CVE-2025-1000"'],
   ["with a space before each quote", '"cve", "epss"\n"CVE-2025-1000", "0,25"'],
+  ["with a tab before each quote and a space at each end", '"cve",\t"epss" \n "CVE-2025-1000",\t"0.25" '],
   ["with a column of quoted notes", 'note,cve,epss\n"say ""a"", then b",CVE-2025-1000,0.25'],
 ])("reads EPSS %s", async (_, content) => {
   const store = newStore();

@@ -1,9 +1,11 @@
 /** What the `advisories` commands print. */
+
 import type { AdvisoryImportResult } from "../../../app/advisories.ts";
 import { type AdvisoryFilter, hasMoreAdvisories, listAdvisories } from "../../../supply-chain/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
 import { advisoryImportLines, advisoryTable } from "./advisory-views.ts";
+import { MORE_ROWS } from "./limited-list.ts";
 
 /** For the table. JSON has no limit unless one is given. */
 export const DEFAULT_LIMIT = 50;
@@ -27,9 +29,8 @@ export function advisoryListResult({ store, screen }: Context, filter: AdvisoryF
       return advisoryTable(rows, screen);
     },
     hint() {
-      if (count === 0) return "No advisories to show.";
-      const hasMore = count === shown.limit && hasMoreAdvisories(store, shown);
-      return hasMore && `These are the latest ${count}. Use --limit or a filter for others.`;
+      if (count === shown.limit && hasMoreAdvisories(store, shown)) return MORE_ROWS;
+      return count === 0 && "No advisories to show.";
     },
   };
 }

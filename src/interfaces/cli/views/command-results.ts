@@ -1,15 +1,17 @@
 /** What the `commands` tools print. */
+
 import type { CommandList, QueuedCommand } from "../../../app/runner-commands.ts";
 import { counted } from "../../../base/mod.ts";
 import type { Command, ControlStatus, Renamed } from "../../../contracts/mod.ts";
 import type { Result } from "../result.ts";
 import { type ControlView, commandNote, commandTable, fleetStatusLines } from "./control-views.ts";
+import { MORE_ROWS } from "./limited-list.ts";
 
 export function commandListResult({ commands, truncated }: CommandList, view: ControlView): Result {
   return {
     value: { coordinator: view.location, commands, truncated },
     view: () => commandTable(commands, view),
-    notes: truncated ? ["There are older commands. Raise --limit or add a filter to see them."] : [],
+    notes: truncated ? [MORE_ROWS] : [],
   };
 }
 

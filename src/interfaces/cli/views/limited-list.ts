@@ -1,7 +1,7 @@
 /** A listing that stops at `--limit`, and says so. */
 import { counted } from "../../../base/mod.ts";
 
-export const MORE_ROWS = "There are more: raise --limit.";
+export const MORE_ROWS = "There are more. Raise --limit to see them.";
 
 /** One row more than fits shows that the list was cut short. */
 export function rowsToFetch(limit: number | undefined): number | undefined {

@@ -4,6 +4,7 @@ import type { Merged } from "../../../ontology/mod.ts";
 import type { Result } from "../result.ts";
 import type { Screen } from "../terminal/mod.ts";
 import { conflictLines } from "./entity-note.ts";
+import { MORE_ROWS } from "./limited-list.ts";
 import type { ViewOptions } from "./parts.ts";
 
 export function pageHint({ items, next_cursor, truncated }: Page<unknown>): string {
@@ -31,7 +32,7 @@ export function conflictListResult({ items, next_cursor }: ConflictsPage, all: b
     view: () => conflictLines(items, screen),
     hint() {
       if (items.length === 0) return `There are no ${all ? "" : "open "}conflicts.`;
-      return truncated && "There are more conflicts. Raise --limit to see them.";
+      return truncated && MORE_ROWS;
     },
   };
 }

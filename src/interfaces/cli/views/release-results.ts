@@ -1,8 +1,10 @@
 /** What the `releases` commands print. */
+
 import { disabledMessage, type RegistryChecks, type WatchlistChange } from "../../../app/releases.ts";
 import type { Candidate } from "../../../contracts/mod.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../result.ts";
+import { MORE_ROWS } from "./limited-list.ts";
 import { candidateLines, releaseCheckLine } from "./release-views.ts";
 
 export function watchlistResult({ packages, disabled }: WatchlistChange): Result {
@@ -40,9 +42,6 @@ export function candidateListResult({ screen }: Context, found: Candidate[], lim
   return {
     value: { candidates, ...(truncated && { truncated }) },
     view: () => candidateLines(candidates, screen),
-    hint: () =>
-      found.length === 0
-        ? "No candidates to show."
-        : truncated && `These are the latest ${limit}. Raise --limit for more.`,
+    hint: () => (found.length === 0 ? "No candidates to show." : truncated && MORE_ROWS),
   };
 }

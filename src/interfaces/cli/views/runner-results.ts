@@ -1,4 +1,5 @@
 /** What the `runner` tools print. */
+
 import type { Store } from "../../../../db/mod.ts";
 import type { DryRun } from "../../../app/runner/mod.ts";
 import { visible } from "../../../base/mod.ts";
@@ -13,6 +14,7 @@ import {
 import { JsonText, jsonList, type Result } from "../result.ts";
 import { EXIT } from "../run.ts";
 import type { Screen } from "../terminal/mod.ts";
+import { MORE_ROWS } from "./limited-list.ts";
 import type { ViewOptions } from "./parts.ts";
 import { cycleLines, cycleTable, outboxLines, requestLines } from "./runner-views.ts";
 
@@ -49,7 +51,7 @@ export function historyResult(store: Store, limit: number, screen: Screen): Resu
   return {
     value: { cycles, ...(truncated && { truncated }) },
     view: () => cycleTable(cycles, screen),
-    hint: () => truncated && "There are older cycles. Raise --limit to see them.",
+    hint: () => truncated && MORE_ROWS,
   };
 }
 

@@ -17,8 +17,11 @@ const SEPARATORS = [",", ";", "\t", "|"];
 function splitCells(line: string, delimiter: string): string[] {
   // The published file has no quotes and some 300,000 rows, so the parser's cost for each call matters.
   if (!line.includes('"')) return line.split(delimiter).map((cell) => cell.trim());
-  // Papa Parse takes a quote after a space for an ordinary character.
-  const text = line.replaceAll(`${delimiter} "`, `${delimiter}"`);
+  // Papa Parse takes a quote beside white space for an ordinary character.
+  const text = line
+    .split(delimiter)
+    .map((cell) => cell.trim())
+    .join(delimiter);
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
   // Unbalanced quotes stay in their cell, so that a number which was cut short is refused.
   const cells = (errors.length === 0 && data[0]) || line.split(delimiter);

@@ -103,7 +103,7 @@ function denialForAdvisory(store: Store, target: string): Denial {
   if (packages.length === 0) {
     throw new NotAutomatableError(
       `deny ${name}`,
-      "no affected version is known of a package that agents install. Deny the package",
+      "it names no known version whose install a scan would see. Deny the package",
     );
   }
   return { name, entities: target.includes(":") ? [parseId(target).id] : [], packages };
