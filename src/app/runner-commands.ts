@@ -51,7 +51,7 @@ export async function listCommands(
   do {
     // A limit of 0 still reads one, to say whether there are any.
     const pageSize = Math.min(limit - commands.length, PAGE_LIMITS.max) || 1;
-    const page = await coordinator.commands({ ...filter, limit: pageSize, cursor });
+    const page = await coordinator.commands({ ...filter, limit: pageSize, cursor: cursor ?? undefined });
     commands.push(...page.items);
     cursor = page.next_cursor;
     truncated = cursor !== null || page.truncated === true;

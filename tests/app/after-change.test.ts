@@ -10,7 +10,8 @@ import { DAY_MS } from "../../src/base/mod.ts";
 import { type Config, loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
 import { type Finding, GUARD_POLICY_FILE } from "../../src/contracts/mod.ts";
-import { listFindings, setStatus, writeReport } from "../../src/findings/mod.ts";
+import { loadPolicy } from "../../src/detection/rules/mod.ts";
+import { listFindings, reviewPolicy, setStatus, writeReport } from "../../src/findings/mod.ts";
 import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { createOntology } from "../../src/ontology/mod.ts";
 import { projectionBacklog } from "../../src/projection/mod.ts";
@@ -345,6 +346,7 @@ test("a change reaches the guard's policy and the report before the ontology's b
   await changes.afterChange();
 
   writeFileSync(join(machine.data, "config.toml"), 'trusted_hosts = ["trusted.example.com"]\n');
+  reviewPolicy(store, await loadPolicy(machine.data));
   setStatus(store, [ids[0]], CLOSE);
   await changes.afterChange();
   expect(readFileSync(join(machine.data, GUARD_POLICY_FILE), "utf8")).toContain("trusted.example.com");
