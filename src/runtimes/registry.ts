@@ -1,4 +1,7 @@
-/** Every runtime that secops reads. To add one, give it a folder with a `runtime.ts`, and list it here. */
+/**
+ * Every runtime that secops reads. To add one, give it a folder with a `runtime.ts`, and list it last here. Its name
+ * must also be in `contracts/runtime-names.ts`, which has several that are not read yet.
+ */
 
 import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";

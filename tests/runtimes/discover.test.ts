@@ -22,7 +22,9 @@ test("with no runtime, it says where it looked", async () => {
   using folder = scratch();
   const looked = [".openclaw", ".clawdbot", ".moldbot", ".claude", ".codex"].map((name) => join(folder.path, name));
   const discovery = await discover([], { env: {}, home: folder.path });
-  expect(discovery).toMatchObject({ sources: [], skipped: [], errors: [], looked });
+  expect(discovery).toMatchObject({ sources: [], skipped: [], errors: [] });
+  // A runtime that is added to the registry comes after these.
+  expect(discovery.looked.slice(0, looked.length)).toEqual(looked);
 });
 
 test("the default locations include profiles, legacy names and overrides, but no workspace", async () => {

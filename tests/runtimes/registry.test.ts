@@ -62,7 +62,8 @@ describe("a runtime that is defined in one file", () => {
   test("is named when a path holds nothing", async () => {
     using home = scratch();
     const { errors } = await readerWith([home.path], { env: {}, home: home.path, runtimes }).run();
-    const reason = "holds no OpenClaw, Claude Code, Codex or Toy telemetry that this release recognises";
+    const others = RUNTIMES.map(({ displayName }) => displayName).join(", ");
+    const reason = `holds no ${others} or Toy telemetry that this release recognises`;
     expect(errors).toEqual([{ locator: home.path, reason }]);
   });
 
