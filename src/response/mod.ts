@@ -1,5 +1,5 @@
 /**
- * Responding to findings: `cases` to investigate them, `actions` that need an approval, and explanations by a `model`.
+ * Responding to findings: `cases` to investigate them, `actions` that need an approval, and explanations by an `llm`.
  */
 export * from "./actions/mod.ts";
 export * from "./cases/mod.ts";

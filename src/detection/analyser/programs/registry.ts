@@ -1,7 +1,7 @@
 /**
  * Finds and runs the model of a program, and says what is assumed of an unknown one.
  * To add a program, edit one file: in `patterns/` if its arguments alone show its effect, or in `models/` if it needs
- * code, as when it reads files or runs other programs. Only a new file in `models/` needs a line here.
+ * code, as when it reads files or runs other programs. A new file is listed here, or for patterns in `apply.ts`.
  */
 
 import { isCredentialStore, readFile } from "../files.ts";
