@@ -22,8 +22,12 @@ import { listKinds } from "../src/response/actions/mod.ts";
 const KINDS = listKinds();
 const KIND_NAMES = KINDS.map(({ kind }) => kind);
 
-const ID = { type: "positional", required: true, description: "An action's ID, or a unique start of it" } as const;
-const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
+const ID = { type: "positional", required: true, description: "An action's ID, or a unique prefix of it" } as const;
+const REASON = {
+  type: "string",
+  valueHint: "TEXT",
+  description: "The reason to record in the history and the audit trail",
+} as const;
 const ACTOR = {
   type: "string",
   valueHint: "NAME",
@@ -32,9 +36,17 @@ const ACTOR = {
 
 const PROPOSAL = {
   kind: { type: "positional", required: false, description: KIND_NAMES.join(", ") },
-  target: { type: "string", valueHint: "TARGET", description: "What it acts on; `actions kinds` says what each takes" },
-  "from-risk": { type: "string", valueHint: "ENTITY", description: "Take the kind and target from an entity's risk" },
-  set: { type: "string", valueHint: "NAME=VALUE,...", description: "Any parameter of the kind" },
+  target: {
+    type: "string",
+    valueHint: "TARGET",
+    description: "What to act on. `actions kinds` shows the target that each kind takes",
+  },
+  "from-risk": {
+    type: "string",
+    valueHint: "ENTITY",
+    description: "Propose the next step that `ontology risk` suggests for this entity",
+  },
+  set: { type: "string", valueHint: "NAME=VALUE,...", description: "Set any parameter that this kind of action takes" },
   actor: ACTOR,
 } as const;
 const PARAMETERS = parameterFlags(PROPOSAL);
@@ -67,11 +79,11 @@ const proposeTool = defineTool({
 });
 
 const listTool = defineTool({
-  description: "List actions, the latest first",
+  description: "List actions, newest first",
   args: {
     state: { type: "string", valueHint: "STATE,...", description: ACTION_STATES.join(", ") },
-    kind: { type: "string", valueHint: "KIND", description: "Only those of this kind" },
-    finding: { type: "string", valueHint: "ID", description: "Only those that remediate this finding" },
+    kind: { type: "string", valueHint: "KIND", description: "Only actions of this kind" },
+    finding: { type: "string", valueHint: "ID", description: "Only actions that remediate this finding" },
     limit: { type: "string", valueHint: "N", description: "List at most this many" },
   },
   async run(args, context) {
@@ -94,10 +106,14 @@ const showTool = defineTool({
 });
 
 const approveTool = defineTool({
-  description: "Approve an action's plan, for a limited time",
+  description: "Approve an action's plan. The approval expires if it is not used in time",
   args: {
     id: ID,
-    hash: { type: "string", valueHint: "HASH", description: "Only if this is the plan's hash (12 digits or more)" },
+    hash: {
+      type: "string",
+      valueHint: "HASH",
+      description: "Approve only if the plan has this hash (12 digits or more)",
+    },
     reason: REASON,
     actor: ACTOR,
   },
@@ -142,7 +158,7 @@ const kindsTool = defineTool({
 });
 
 export const actions = defineCommand({
-  meta: { description: "Propose, approve, execute and roll back consequential actions" },
+  meta: { description: "Propose, approve, execute and roll back changes that need approval" },
   subCommands: {
     propose: proposeTool,
     list: listTool,

@@ -34,24 +34,27 @@ const importTool = defineTool({
 });
 
 const list = defineTool({
-  description: "List the imported advisories, the last modified first",
+  description: "List the imported advisories, most recently modified first",
   args: {
-    package: { type: "string", valueHint: "NAME", description: "Only those about this package" },
+    package: { type: "string", valueHint: "NAME", description: "Only advisories about this package" },
     ecosystem: {
       type: "string",
       valueHint: "NAME",
-      description: "Only those about this ecosystem, such as npm or pypi",
+      description: "Only advisories about this ecosystem, such as npm or pypi",
     },
-    severity: { type: "string", valueHint: "LEVELS", description: "Exactly these, separated by commas" },
-    malicious: { type: "boolean", description: "Malicious packages only" },
-    kev: { type: "boolean", description: "Only those known to be exploited" },
-    withdrawn: { type: "boolean", description: "Withdrawn ones only" },
+    severity: { type: "string", valueHint: "LEVELS", description: "Only these severities, separated by commas" },
+    malicious: { type: "boolean", description: "Only advisories about malicious packages" },
+    kev: {
+      type: "boolean",
+      description: "Only vulnerabilities that are known to be exploited (in CISA's KEV catalogue)",
+    },
+    withdrawn: { type: "boolean", description: "Only withdrawn advisories" },
     since: { type: "string", valueHint: "TIME", description: "Modified since a date, a time, or 24h or 7d ago" },
-    search: { type: "string", valueHint: "TEXT", description: "With this text in the ID, an alias or the summary" },
+    search: { type: "string", valueHint: "TEXT", description: "Search the ID, aliases and summary for this text" },
     limit: {
       type: "string",
       valueHint: "N",
-      description: `At most this many (default: ${DEFAULT_LIMIT}, and all with --json)`,
+      description: `List at most this many (default: ${DEFAULT_LIMIT}, and all with --json)`,
     },
   },
   run(args, context) {
@@ -70,12 +73,12 @@ const list = defineTool({
 });
 
 const show = defineTool({
-  description: "Show an advisory, its aliases and the versions that it covers",
+  description: "Show an advisory, its aliases and the versions that it affects",
   args: {
     id: {
       type: "positional",
       required: true,
-      description: "Its ID, a unique start of that, or an alias such as a CVE",
+      description: "An advisory's ID, a unique prefix of it, or an alias such as a CVE",
     },
   },
   run(args, context) {
@@ -85,7 +88,7 @@ const show = defineTool({
 });
 
 const check = defineTool({
-  description: "Say which imported advisories cover a package, without recording anything",
+  description: "Check a package against the imported advisories, without recording anything",
   args: {
     package: {
       type: "positional",
@@ -96,7 +99,7 @@ const check = defineTool({
     "fail-on": {
       type: "string",
       valueHint: "LEVEL",
-      description: `Exit ${EXIT.findings} on a match of this severity or above. An unrated one counts as medium`,
+      description: `Exit with status ${EXIT.findings} if an advisory of this severity or above matches. An unrated advisory counts as medium`,
     },
   },
   run(args, context) {

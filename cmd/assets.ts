@@ -9,7 +9,7 @@ import { findAsset, listAssets, parseOwnerName, readAsset } from "../src/supply-
 const ASSET = {
   type: "positional",
   required: false,
-  description: "Its name, its ID or a unique start of that (default: this machine)",
+  description: "An asset's name, its ID, or a unique prefix of its ID (default: this machine)",
 } as const;
 
 /** `none` clears a field. */

@@ -30,17 +30,17 @@ import { listCases, listTasks, readCase, resolveCaseId } from "../src/response/c
 
 const ONE = { type: "positional", required: true } as const;
 const MANY = { ...ONE, valueHint: "..." } as const;
-const CASE = { ...ONE, description: "A case's ID, or a unique start of it" } as const;
+const CASE = { ...ONE, description: "A case's ID, or a unique prefix of it" } as const;
 const NEW_CASE = {
-  summary: { type: "string", valueHint: "TEXT", description: "What it is about" },
-  owner: { type: "string", valueHint: "NAME", description: "Who leads it (default: you)" },
-  team: { type: "string", valueHint: "NAME", description: "The team responsible for it" },
-  finding: { type: "string", valueHint: "ID,...", description: "Findings or alerts to group" },
+  summary: { type: "string", valueHint: "TEXT", description: "What the case is about" },
+  owner: { type: "string", valueHint: "NAME", description: "Who leads the case (default: you)" },
+  team: { type: "string", valueHint: "NAME", description: "The team responsible for the case" },
+  finding: { type: "string", valueHint: "ID,...", description: "Findings or alerts to add to the case" },
 } as const;
 
 const open = defineTool({
   description: "Open a case",
-  args: { title: { ...ONE, description: "In quotes" }, ...NEW_CASE },
+  args: { title: { ...ONE, description: "The case's title, in quotes" }, ...NEW_CASE },
   async run({ title, summary, owner, team, finding }, context) {
     const newCase = { title, summary, owner, team, findings: finding?.split(","), actor: context.actor };
     return caseResult(context, await openCase(context, newCase));
@@ -50,8 +50,8 @@ const open = defineTool({
 const promote = defineTool({
   description: "Open a case for a suspicious release, or show the one that it already has",
   args: {
-    candidate: { ...ONE, description: "A candidate's ID, or a unique start of it" },
-    title: { type: "string", valueHint: "TEXT", description: "By default it names the release" },
+    candidate: { ...ONE, description: "A candidate's ID, or a unique prefix of it" },
+    title: { type: "string", valueHint: "TEXT", description: "The case's title (default: one that names the release)" },
     ...NEW_CASE,
   },
   async run({ candidate, title, summary, owner, team, finding }, context) {
@@ -61,13 +61,13 @@ const promote = defineTool({
 });
 
 const list = defineTool({
-  description: "List cases, the latest opened first",
+  description: "List cases, most recently opened first",
   args: {
     status: { type: "string", valueHint: "STATUS,...", description: CASE_STATUSES.join(", ") },
-    owner: { type: "string", valueHint: "NAME", description: "Of this owner or team" },
-    finding: { type: "string", valueHint: "ID", description: "That group this finding" },
-    search: { type: "string", valueHint: "TEXT", description: "With this text in the ID, title or summary" },
-    limit: { type: "string", valueHint: "N", description: "At most this many" },
+    owner: { type: "string", valueHint: "NAME", description: "Only cases with this owner or team" },
+    finding: { type: "string", valueHint: "ID", description: "Only cases that include this finding" },
+    search: { type: "string", valueHint: "TEXT", description: "Search the ID, title and summary for this text" },
+    limit: { type: "string", valueHint: "N", description: "List at most this many" },
   },
   run({ status, owner, search, ...args }, context) {
     const { store } = context;
@@ -98,8 +98,12 @@ const assign = defineTool({
   description: "Set a case's owner or team",
   args: {
     case: CASE,
-    owner: { type: "string", valueHint: "NAME", description: "Who leads it, or none" },
-    team: { type: "string", valueHint: "NAME", description: "The team responsible for it, or none" },
+    owner: { type: "string", valueHint: "NAME", description: "Who leads the case. The value none clears it" },
+    team: {
+      type: "string",
+      valueHint: "NAME",
+      description: "The team responsible for the case. The value none clears it",
+    },
   },
   run(args, context) {
     const [owner, team] = [args.owner, args.team].map((name) => (name?.toLowerCase() === "none" ? null : name));
@@ -126,8 +130,8 @@ const evidence = defineTool({
   description: "Add a reference to evidence. The evidence itself is not copied",
   args: {
     case: CASE,
-    source: { type: "string", valueHint: "NAME", description: "What holds it, such as proxy-log" },
-    locator: { type: "string", valueHint: "PLACE", description: "Where it is: a path, a URL, a record's ID" },
+    source: { type: "string", valueHint: "NAME", description: "The system that holds the evidence, such as proxy-log" },
+    locator: { type: "string", valueHint: "PLACE", description: "Where to find it: a path, a URL or a record's ID" },
     summary: { type: "string", valueHint: "TEXT", description: "What it shows" },
     hash: { type: "string", valueHint: "HEX", description: "The hash of its content: MD5, SHA-1, SHA-256 or SHA-512" },
   },
@@ -150,8 +154,8 @@ function assessmentTool(stance: Stance): CommandDef {
     description: `Record that evidence ${stance} a hypothesis`,
     args: {
       case: CASE,
-      hypothesis: { ...ONE, description: "Such as H1" },
-      evidence: { ...MANY, description: "Such as E1" },
+      hypothesis: { ...ONE, description: "A hypothesis in the case, such as H1" },
+      evidence: { ...MANY, description: "A piece of evidence in the case, such as E1" },
     },
     run({ case: typed, hypothesis, _: words }, context) {
       const assessment = { hypothesis, evidence: words.slice(2), stance, actor: context.actor };
@@ -161,11 +165,15 @@ function assessmentTool(stance: Stance): CommandDef {
 }
 
 const indicator = defineTool({
-  description: "Add indicators, defanged or not",
+  description: "Add indicators of compromise. Defanged values such as example[.]com are accepted",
   args: {
     case: CASE,
     value: { ...MANY, description: "A domain, an IP address, a URL, a hash, or a package such as npm:chalk@5.6.1" },
-    kind: { type: "string", valueHint: "KIND", description: `Accept only this: ${INDICATOR_KINDS.join(", ")}` },
+    kind: {
+      type: "string",
+      valueHint: "KIND",
+      description: `Accept only this kind of indicator: ${INDICATOR_KINDS.join(", ")}`,
+    },
   },
   run(args, context) {
     const kind = args.kind === undefined ? undefined : parseWord(args.kind, INDICATOR_KINDS, "kind");
@@ -188,7 +196,7 @@ const task = defineTool({
 function taskStatusTool(status: TaskStatus, description: string): CommandDef {
   return defineTool({
     description,
-    args: { case: CASE, task: { ...ONE, description: "Such as T1" } },
+    args: { case: CASE, task: { ...ONE, description: "A task in the case, such as T1" } },
     run: ({ case: typed, task }, context) =>
       changeTask(context, typed, { task, status, actor: context.actor }).then(updateResult),
   });
@@ -196,13 +204,16 @@ function taskStatusTool(status: TaskStatus, description: string): CommandDef {
 
 const note = defineTool({
   description: "Add a note",
-  args: { case: CASE, text: { ...ONE, description: "The note, in quotes. Put -- before one that looks like a flag" } },
+  args: {
+    case: CASE,
+    text: { ...ONE, description: "The note, in quotes. If it starts with a dash, put -- before it" },
+  },
   run: ({ case: typed, text }, context) =>
     addCaseNote(context, typed, { text, actor: context.actor }).then(updateResult),
 });
 
 const tasks = defineTool({
-  description: "List the tasks of all cases, the oldest first",
+  description: "List the tasks of all cases, oldest first",
   args: {
     status: { type: "string", valueHint: "STATUS,...", description: TASK_STATUSES.join(", ") },
     assignee: { type: "string", valueHint: "NAME", description: "Assigned to this person" },

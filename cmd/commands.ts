@@ -16,12 +16,16 @@ const DEFAULT_LIMIT = 100;
 const ID = { type: "positional", required: true, description: "The command's ID, or a unique prefix of it" } as const;
 
 const list = defineTool({
-  description: "List commands, the latest first",
+  description: "List commands, newest first",
   args: {
     state: { type: "string", valueHint: "STATES", description: `Comma-separated: ${COMMAND_STATES.join(", ")}` },
     kind: { type: "string", valueHint: "KINDS", description: `Comma-separated: ${COMMAND_KINDS.join(", ")}` },
-    runner: { type: "string", valueHint: "NAME", description: "Addressed to this runner, or claimed by it" },
-    finding: { type: "string", valueHint: "ID", description: "About this finding" },
+    runner: {
+      type: "string",
+      valueHint: "NAME",
+      description: "Only commands addressed to this runner or claimed by it",
+    },
+    finding: { type: "string", valueHint: "ID", description: "Only commands about this finding" },
     limit: { type: "string", valueHint: "N", description: `List at most this many (default: ${DEFAULT_LIMIT})` },
     ...COORDINATOR_ARGS,
   },
@@ -60,8 +64,16 @@ const queue = defineTool({
     status: { type: "string", valueHint: "STATUS", description: `For triage: ${STATUSES.join(", ")}` },
     disposition: { type: "string", valueHint: "DISPOSITION", description: `For triage: ${DISPOSITIONS.join(", ")}` },
     note: { type: "string", valueHint: "TEXT", description: "For triage: a note to add" },
-    package: { type: "string", valueHint: "ID", description: "For research_package: such as pkg:npm:left-pad" },
-    key: { type: "string", valueHint: "KEY", description: "Queue it only once, however often this is run with KEY" },
+    package: {
+      type: "string",
+      valueHint: "ID",
+      description: "For research_package: the package, such as pkg:npm:left-pad",
+    },
+    key: {
+      type: "string",
+      valueHint: "KEY",
+      description: "An idempotency key: running this again with the same key does not queue a second command",
+    },
     ...COORDINATOR_ARGS,
   },
   async run(args, context) {
@@ -82,7 +94,7 @@ const queue = defineTool({
 });
 
 const cancel = defineTool({
-  description: "Cancel a command that has not ended",
+  description: "Cancel a command that is queued or running",
   args: { id: ID, ...COORDINATOR_ARGS },
   async run(args, context) {
     const { coordinator, view } = await openCoordinator(context, args);
@@ -91,7 +103,7 @@ const cancel = defineTool({
 });
 
 const status = defineTool({
-  description: "Show the status of each runner, and which have gone silent",
+  description: "Show the status of each runner, and which have stopped reporting",
   args: { runner: { type: "string", valueHint: "NAME", description: "Only this runner" }, ...COORDINATOR_ARGS },
   async run(args, context) {
     const { coordinator, view } = await openCoordinator(context, args);
@@ -102,8 +114,8 @@ const status = defineTool({
 const rename = defineTool({
   description: "Move a machine's asset, findings and open commands to its new name or token label",
   args: {
-    old: { type: "positional", required: true, description: "The name that it had" },
-    new: { type: "positional", required: true, description: "The name that it has now" },
+    old: { type: "positional", required: true, description: "The machine's old name" },
+    new: { type: "positional", required: true, description: "The machine's new name" },
     ...COORDINATOR_ARGS,
   },
   async run(args, context) {

@@ -18,11 +18,11 @@ async function serveUntilStopped(context: Context, port: number): Promise<undefi
 }
 
 export const demo = defineTool({
-  description: "Scan a made-up day of agent work in a temporary store, to see what secops does",
+  description: "See what secops does: scan a day of sample agent activity in a temporary store",
   args: {
     serve: {
       type: "boolean",
-      description: "Instead, serve the dashboard with two weeks of made-up data, until stopped",
+      description: "Serve the dashboard with two weeks of sample data instead, until you stop it",
     },
     port: { type: "string", valueHint: "N", description: "The port for --serve (default: any free one)" },
   },

@@ -21,7 +21,7 @@ export const explain = defineTool({
     command: {
       type: "positional",
       valueHint: "...",
-      description: "A command in single quotes, or - for standard input. Several are one session",
+      description: "A command in single quotes, or - for standard input. Several commands are treated as one session",
     },
     cwd: { type: "string", valueHint: "DIR", description: "The folder that it would run in (default: ~/project)" },
   },

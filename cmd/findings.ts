@@ -17,17 +17,25 @@ const ID = { type: "positional", required: true, description: "A finding's ID, o
 const IDS = { ...ID, valueHint: "..." } as const;
 
 const list = defineTool({
-  description: "List findings, the most severe first",
+  description: "List findings, most severe first",
   args: {
-    severity: { type: "string", valueHint: "LEVEL,...", description: `Exactly these: ${SEVERITIES.join(", ")}` },
-    "min-severity": { type: "string", valueHint: "LEVEL", description: "This level and those above it" },
+    severity: {
+      type: "string",
+      valueHint: "LEVEL,...",
+      description: `Only these severities: ${SEVERITIES.join(", ")}`,
+    },
+    "min-severity": { type: "string", valueHint: "LEVEL", description: "Only this severity and above" },
     status: { type: "string", valueHint: "STATUS,...", description: STATUSES.join(", ") },
     disposition: { type: "string", valueHint: "WORD,...", description: DISPOSITIONS.join(", ") },
-    rule: { type: "string", valueHint: "RULE,...", description: "With a match of one of these rules" },
-    session: { type: "string", valueHint: "SESSION", description: "In this session: its key, or a prefix of its ID" },
+    rule: { type: "string", valueHint: "RULE,...", description: "Only findings that matched one of these rules" },
+    session: {
+      type: "string",
+      valueHint: "SESSION",
+      description: "Only findings in this session, given by its key or a prefix of its ID",
+    },
     since: { type: "string", valueHint: "TIME", description: "Last seen since a date, a time, or 24h or 7d ago" },
-    search: { type: "string", valueHint: "TEXT", description: "With this text in the title, evidence or notes" },
-    limit: { type: "string", valueHint: "N", description: "At most this many" },
+    search: { type: "string", valueHint: "TEXT", description: "Search the title, evidence and notes for this text" },
+    limit: { type: "string", valueHint: "N", description: "List at most this many" },
     format: { type: "string", valueHint: "FORMAT", description: "table (the default), csv, json or ocsf" },
   },
   async run(args, context) {
@@ -50,7 +58,7 @@ const list = defineTool({
 });
 
 const show = defineTool({
-  description: "Show one finding as an incident note",
+  description: "Show one finding: what happened, the evidence, and what to do",
   args: { id: ID },
   run: (args, context) => findingResult(context, resolveFindingId(context.store, args.id)),
 });
@@ -79,8 +87,8 @@ const addNote = defineTool({
   description: "Add a note to findings",
   args: {
     id: IDS,
-    author: { type: "positional", description: "Who writes it" },
-    text: { type: "positional", description: "The note, in quotes. Put -- before one that looks like a flag" },
+    author: { type: "positional", description: "The name of the note's author" },
+    text: { type: "positional", description: "The note, in quotes. If it starts with a dash, put -- before it" },
   },
   async run({ _: words }, context) {
     const [ids, [actor = "", note = ""]] = [words.slice(0, -2), words.slice(-2)];
@@ -92,7 +100,7 @@ const addNote = defineTool({
 });
 
 const report = defineTool({
-  description: "Write findings.json and a timestamped copy again from the store",
+  description: "Regenerate findings.json from the store, and save a timestamped copy",
   async run(_args, context) {
     context.requireStore();
     const rebuilt = await rebuildReport(context);

@@ -7,7 +7,7 @@ import { findAsset, listManifests, locatePackage, normaliseRemote, parseBuild } 
 
 const list = defineTool({
   description: "List the manifests in the inventory",
-  args: { asset: { type: "string", valueHint: "NAME", description: "On this asset only" } },
+  args: { asset: { type: "string", valueHint: "NAME", description: "Only manifests on this asset" } },
   run(args, context) {
     const { store } = context;
     const manifests = listManifests(store, args.asset === undefined ? undefined : findAsset(store, args.asset).id);
@@ -21,7 +21,7 @@ const list = defineTool({
 });
 
 const where = defineTool({
-  description: "Show where a package is, which agent installed it, and whose machine that is",
+  description: "Show where a package is installed, which agent installed it, and who owns the machine",
   args: {
     package: {
       type: "positional",
@@ -45,14 +45,18 @@ const record = defineTool({
       description:
         "A project, a lockfile, an SBOM or a runtime's state folder (default: the runtimes' default folders and SECOPS_INVENTORY_PATHS)",
     },
-    asset: { type: "string", valueHint: "NAME", description: "Where they are installed (default: this machine)" },
+    asset: {
+      type: "string",
+      valueHint: "NAME",
+      description: "The machine or service where the packages are installed (default: this machine)",
+    },
     build: {
       type: "string",
       valueHint: "ID",
-      description: "The CI build made from them. With --asset, it is deployed there",
+      description: "The CI build that used these packages. With --asset, it is recorded as deployed there",
     },
-    artifact: { type: "string", valueHint: "HASH|FILE", description: "What that build produced" },
-    repository: { type: "string", valueHint: "URL", description: "Their repository (default: the git remote)" },
+    artifact: { type: "string", valueHint: "HASH|FILE", description: "The artifact that the build produced" },
+    repository: { type: "string", valueHint: "URL", description: "The project's repository (default: the git remote)" },
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");

@@ -3,10 +3,10 @@ import { parseScanRequest, SCAN_ARGS, scanResult, scanWithProgress } from "../sr
 import { watch } from "../src/interfaces/cli/watch.ts";
 
 export const live = defineTool({
-  description: "Read what is new in your agents' telemetry, and report what deserves attention",
+  description: "Scan what your agents have done since the last scan, and report the findings",
   args: {
     ...SCAN_ARGS,
-    watch: { type: "boolean", description: "Keep running, and report each finding as soon as it is written" },
+    watch: { type: "boolean", description: "Keep running, and scan new activity as soon as an agent records it" },
   },
   async run(args, context) {
     const request = parseScanRequest(args);

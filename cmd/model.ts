@@ -9,7 +9,7 @@ import { findModelResult } from "../src/response/llm/mod.ts";
 const DEFAULT_LIMIT = 25;
 
 const showContext = defineTool({
-  description: "Print exactly what a model would be sent about an entity. It needs no model",
+  description: "Print exactly what would be sent to the model about an entity, without sending it",
   args: { id: ENTITY_ID_ARG },
   async run({ id }, context) {
     context.requireStore();
@@ -19,7 +19,7 @@ const showContext = defineTool({
 });
 
 const explain = defineTool({
-  description: "Ask the model at SECOPS_MODEL_URL about an entity, check what it cites, and store the result",
+  description: "Ask the model at SECOPS_MODEL_URL about an entity, check its citations, and store the result",
   args: { id: ENTITY_ID_ARG },
   async run({ id }, context) {
     context.requireStore();
@@ -30,10 +30,10 @@ const explain = defineTool({
 });
 
 const list = defineTool({
-  description: "List the stored results, the latest first",
+  description: "List the model's stored explanations, newest first",
   args: {
     id: { ...ENTITY_ID_ARG, required: false },
-    limit: { type: "string", valueHint: "N", description: `At most this many (default: ${DEFAULT_LIMIT})` },
+    limit: { type: "string", valueHint: "N", description: `List at most this many (default: ${DEFAULT_LIMIT})` },
   },
   async run(args, context) {
     const limit = parseCount(args.limit, "--limit") ?? DEFAULT_LIMIT;
@@ -45,8 +45,8 @@ const list = defineTool({
 });
 
 const show = defineTool({
-  description: "Show one stored result",
-  args: { result: { type: "positional", required: true, description: "A result's ID, or a unique start of it" } },
+  description: "Show one stored explanation",
+  args: { result: { type: "positional", required: true, description: "A result's ID, or a unique prefix of it" } },
   run(args, context) {
     const result = findModelResult(context.requireStore(), args.result);
     return { value: result, view: () => modelResultNote(result, context.screen) };
@@ -54,7 +54,7 @@ const show = defineTool({
 });
 
 export const model = defineCommand({
-  meta: { description: "Have a language model explain an entity, with what it cites checked" },
+  meta: { description: "Ask a language model to explain an entity, and check its citations" },
   subCommands: { context: showContext, explain, list, show },
 });
 

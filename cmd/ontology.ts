@@ -16,10 +16,18 @@ import {
   unmergeResult,
 } from "../src/interfaces/cli/views/ontology-results.ts";
 
-const REASON = { type: "string", valueHint: "TEXT", description: "Why, for the history and the audit trail" } as const;
+const REASON = {
+  type: "string",
+  valueHint: "TEXT",
+  description: "The reason to record in the history and the audit trail",
+} as const;
 const PAGE_ARGS = {
-  limit: { type: "string", valueHint: "N", description: "At most this many (default: 25, at most 100)" },
-  cursor: { type: "string", valueHint: "CURSOR", description: "Continue from where the last page ended" },
+  limit: { type: "string", valueHint: "N", description: "List at most this many (default: 25, at most 100)" },
+  cursor: {
+    type: "string",
+    valueHint: "CURSOR",
+    description: "Get the next page, with the cursor from the previous one",
+  },
 } as const;
 
 /** The ontology takes times in RFC 3339, while a flag may also be an age such as `24h`. */
@@ -34,7 +42,7 @@ const search = defineOntologyRead({
     text: {
       type: "positional",
       required: false,
-      description: "Exact matches come first, then prefixes, then substrings",
+      description: "The text to search for. Exact matches come first, then prefixes, then substrings",
     },
     type: { type: "string", valueHint: "TYPE", description: "Only this entity type, such as finding or package" },
     ...PAGE_ARGS,
@@ -56,10 +64,18 @@ const neighbors = defineOntologyRead({
   description: "Show the entities that are connected to an entity",
   args: {
     id: ENTITY_ID_ARG,
-    depth: { type: "string", valueHint: "N", description: "Hops, from 1 (the default) to 4" },
+    depth: {
+      type: "string",
+      valueHint: "N",
+      description: "How many relationships away to look, from 1 (the default) to 4",
+    },
     direction: { type: "string", valueHint: "WAY", description: "both (the default), out or in" },
-    type: { type: "string", valueHint: "TYPE,...", description: "Relationship types to follow, or entity types" },
-    limit: { type: "string", valueHint: "N", description: "At most this many entities" },
+    type: {
+      type: "string",
+      valueHint: "TYPE,...",
+      description: "Follow only these relationship types, or visit only these entity types",
+    },
+    limit: { type: "string", valueHint: "N", description: "Show at most this many entities" },
   },
   read: (reader, { depth, direction, type, limit }, id) =>
     reader.neighbors(id, {
@@ -72,7 +88,7 @@ const neighbors = defineOntologyRead({
 });
 
 const timeline = defineOntologyRead({
-  description: "List an entity's events, the newest first",
+  description: "List an entity's events, newest first",
   args: {
     id: ENTITY_ID_ARG,
     since: { type: "string", valueHint: "TIME", description: "From a date, a time, or 24h or 7d ago" },
@@ -91,10 +107,14 @@ const timeline = defineOntologyRead({
 });
 
 const lineage = defineOntologyRead({
-  description: "Show where an entity comes from and what it reaches",
+  description: "Show where an entity comes from and what it affects downstream",
   args: {
     id: ENTITY_ID_ARG,
-    depth: { type: "string", valueHint: "N", description: "Hops, from 1 to 4 (the default)" },
+    depth: {
+      type: "string",
+      valueHint: "N",
+      description: "How many relationships away to look, from 1 to 4 (the default)",
+    },
   },
   read: (reader, { depth }, id) => reader.lineage(id, { depth: parseCount(depth, "--depth") }),
   view: lineageTree,
@@ -104,7 +124,11 @@ const risk = defineOntologyRead({
   description: "Explain an entity's risk, and propose a next step that can be undone",
   args: {
     id: ENTITY_ID_ARG,
-    "as-of": { type: "string", valueHint: "TIME", description: "Judge freshness as of this time" },
+    "as-of": {
+      type: "string",
+      valueHint: "TIME",
+      description: "Judge how recent the data is as if it were this time (default: now)",
+    },
   },
   read: (reader, args, id) => reader.risk(id, { as_of: parseRfc3339Flag(args["as-of"], "--as-of") }),
   view: (risk, { screen }) => riskNote(risk, screen),
@@ -144,10 +168,10 @@ const conflicts = defineTool({
   description: "List the properties on which sources disagree, or resolve one",
   args: {
     action: { type: "positional", required: false, description: "list (the default), or resolve" },
-    id: { ...ENTITY_ID_ARG, required: false, description: "To resolve: the entity" },
-    property: { type: "positional", required: false, description: "To resolve: the property" },
-    source: { type: "string", valueHint: "SOURCE", description: "To resolve: the source that is right" },
-    all: { type: "boolean", description: "List the resolved ones too" },
+    id: { ...ENTITY_ID_ARG, required: false, description: "For resolve: the entity" },
+    property: { type: "positional", required: false, description: "For resolve: the property" },
+    source: { type: "string", valueHint: "SOURCE", description: "For resolve: the source whose value is correct" },
+    all: { type: "boolean", description: "Include conflicts that are already resolved" },
     limit: { type: "string", valueHint: "N", description: "List at most this many (default: 100)" },
   },
   async run({ action = "list", id, property, source, all = false, limit }, context) {
@@ -167,11 +191,18 @@ const conflicts = defineTool({
 });
 
 const backfill = defineTool({
-  description: "Back up the store, then project the source records that the ontology lacks",
+  description: "Back up the store, then add any stored records that are missing from the ontology",
   args: {
-    "batch-limit": { type: "string", valueHint: "N", description: "Source rows in one transaction (default: 500)" },
+    "batch-limit": {
+      type: "string",
+      valueHint: "N",
+      description: "How many records to process in each transaction (default: 500)",
+    },
     backup: { type: "string", valueHint: "FILE", description: "Where the backup goes (default: the data folder)" },
-    rebuild: { type: "boolean", description: "Start from the first row instead of from the checkpoints" },
+    rebuild: {
+      type: "boolean",
+      description: "Process every record again, instead of continuing from the last checkpoint",
+    },
   },
   async run(args, context) {
     const batchLimit = parseCount(args["batch-limit"], "--batch-limit");

@@ -50,7 +50,7 @@ const list = defineTool({
 });
 
 const check = defineTool({
-  description: "Ask the registries that are switched on for new releases, now",
+  description: "Check the enabled registries for new releases now",
   args: {
     package: {
       type: "positional",
@@ -61,7 +61,7 @@ const check = defineTool({
     limit: {
       type: "string",
       valueHint: "N",
-      description: "At most this many packages for each registry (default: all)",
+      description: "Check at most this many packages in each registry (default: all)",
     },
   },
   async run(args, context) {
@@ -72,13 +72,17 @@ const check = defineTool({
 });
 
 const candidates = defineTool({
-  description: "List the suspicious releases, with their reasons, the latest first",
+  description: "List the suspicious releases (candidates) and why each was flagged, newest first",
   args: {
-    id: { type: "positional", required: false, description: "Only this one: its ID, or a unique start of it" },
+    id: {
+      type: "positional",
+      required: false,
+      description: "Show only this candidate, given by its ID or a unique prefix of it",
+    },
     state: { type: "string", valueHint: "LIST", description: `Separated by commas: ${CANDIDATE_STATES.join(", ")}` },
     severity: { type: "string", valueHint: "LIST", description: "Separated by commas: HIGH, MEDIUM, LOW" },
-    package: { type: "string", valueHint: "NAME", description: "Of this package only, such as npm:left-pad" },
-    limit: { type: "string", valueHint: "N", description: "At most this many" },
+    package: { type: "string", valueHint: "NAME", description: "Only releases of this package, such as npm:left-pad" },
+    limit: { type: "string", valueHint: "N", description: "List at most this many" },
   },
   run(args, context) {
     const filter = {
@@ -97,9 +101,9 @@ const candidates = defineTool({
 });
 
 const setState = defineTool({
-  description: "Set a candidate's state. Promoting it opens its case",
+  description: "Set the state of a suspicious release. Promoting it opens a case",
   args: {
-    id: { type: "positional", required: true, description: "A candidate's ID, or a unique start of it" },
+    id: { type: "positional", required: true, description: "A candidate's ID, or a unique prefix of it" },
     state: { type: "positional", required: true, description: CANDIDATE_STATES.join(", ") },
   },
   async run(args, context) {
@@ -117,7 +121,7 @@ export const releases = defineCommand({
   meta: { description: "Watch npm and PyPI for suspicious releases of your packages" },
   subCommands: {
     watch: watchTool("Put packages on the watchlist", true),
-    unwatch: watchTool("Take packages off the watchlist; those in the inventory stay watched", false),
+    unwatch: watchTool("Take packages off the watchlist. Packages in the inventory are still watched", false),
     list,
     check,
     candidates,

@@ -17,7 +17,7 @@ function reportWait({ log }: Context): () => void {
 }
 
 const list = defineTool({
-  description: "List the rules by tactic, and your own",
+  description: "List the built-in rules by ATT&CK tactic, and your own rules",
   async run(_args, { dataDir, screen }) {
     const loaded = await loadPolicy(dataDir);
     const rules = listRules(loaded);
@@ -27,7 +27,7 @@ const list = defineTool({
 
 const show = defineTool({
   description: "Show what one rule matches and why",
-  args: { id: { type: "positional", required: true, description: "A rule's ID, or a unique start of it" } },
+  args: { id: { type: "positional", required: true, description: "A rule's ID, or a unique prefix of it" } },
   async run({ id }, { dataDir, view }) {
     const rule = await showRule(dataDir, id);
     return { value: rule, view: () => ruleNote(rule, view) };
@@ -43,18 +43,22 @@ const test = defineTool({
 });
 
 const suppress = defineTool({
-  description: "Stop reporting exactly what a finding matched, for a time",
+  description: "Stop reporting the exact activity behind a finding, until the suppression expires",
   args: {
-    finding: { type: "positional", required: true, description: "A finding's ID, or a unique start of it" },
-    reason: { type: "string", valueHint: "TEXT", description: "Why it is expected (required)" },
+    finding: { type: "positional", required: true, description: "A finding's ID, or a unique prefix of it" },
+    reason: { type: "string", valueHint: "TEXT", description: "Why this activity is expected (required)" },
     until: { type: "string", valueHint: "DATE", description: "When it expires, in UTC" },
     for: {
       type: "string",
       valueHint: "SPAN",
       description: `How long it lasts, such as 30d (default: ${DEFAULT_SUPPRESSION_PERIOD})`,
     },
-    expires: { type: "string", valueHint: "WHEN", description: "A date as for --until, or a span as for --for" },
-    rule: { type: "string", valueHint: "RULE,...", description: "Only the matches of these rules" },
+    expires: {
+      type: "string",
+      valueHint: "WHEN",
+      description: "When it expires: either a date (like --until) or a duration (like --for)",
+    },
+    rule: { type: "string", valueHint: "RULE,...", description: "Suppress only the matches of these rules" },
   },
   async run(args, context) {
     if (!args.reason?.trim()) throw new UsageError("Missing --reason: say why this is expected.");
@@ -87,7 +91,8 @@ const unsuppress = defineTool({
     id: {
       type: "positional",
       valueHint: "...",
-      description: "A unique start of a suppression's ID, or a finding's ID for all of its suppressions",
+      description:
+        "A suppression's ID or a unique prefix of it. A finding's ID removes all of that finding's suppressions",
     },
   },
   async run({ _: words }, context) {
@@ -97,7 +102,7 @@ const unsuppress = defineTool({
 });
 
 export const rules = defineCommand({
-  meta: { description: "Read and test the rules, and suppress what is expected" },
+  meta: { description: "Read and test the rules, and suppress findings that you expect" },
   subCommands: { list, show, test, suppress, suppressions, unsuppress },
 });
 

@@ -19,7 +19,10 @@ const run = defineTool({
   description: "Scan in cycles, report to the hosted edge, and carry out queued commands",
   args: {
     path: SCAN_ARGS.path,
-    once: { type: "boolean", description: "Run one cycle, and try to send the outbox even during a backoff" },
+    once: {
+      type: "boolean",
+      description: "Run one cycle and exit. Waiting requests are sent even if their retry is not due yet",
+    },
     "dry-run": { type: "boolean", description: "Scan, then print what one cycle would send, and send nothing" },
     interval: {
       type: "string",
@@ -60,8 +63,14 @@ const run = defineTool({
 const outbox = defineTool({
   description: "List the requests that are waiting for the edge, and those that it rejected",
   args: {
-    retry: { type: "boolean", description: "Queue the rejected requests again, and end the backoff" },
-    resend: { type: "boolean", description: "Send the whole projection again, as for an edge that lost its data" },
+    retry: {
+      type: "boolean",
+      description: "Queue the rejected requests again, and skip the wait before the next attempt",
+    },
+    resend: {
+      type: "boolean",
+      description: "Send all of this machine's shared records again, for example after the edge has lost its data",
+    },
   },
   async run({ retry, resend }, context) {
     const store = context.requireStore();
@@ -78,7 +87,11 @@ const outbox = defineTool({
 const history = defineTool({
   description: "List the latest cycles, newest first",
   args: {
-    limit: { type: "string", valueHint: "N", description: `At most this many (default: ${DEFAULT_HISTORY_LIMIT})` },
+    limit: {
+      type: "string",
+      valueHint: "N",
+      description: `List at most this many (default: ${DEFAULT_HISTORY_LIMIT})`,
+    },
   },
   run(args, context) {
     const limit = parseCount(args.limit, "--limit") ?? DEFAULT_HISTORY_LIMIT;

@@ -6,11 +6,11 @@ import { sessionListResult, timelineResult } from "../src/interfaces/cli/views/s
 const CONTEXT_EVENTS = 10;
 
 const list = defineTool({
-  description: "List the sessions that were read, the most recently active first",
+  description: "List the sessions that were read, most recently active first",
   args: {
     runtime: { type: "string", valueHint: "NAME", description: "Only sessions of this runtime" },
     since: { type: "string", valueHint: "TIME", description: "Active since a date, a time, or 24h or 7d ago" },
-    limit: { type: "string", valueHint: "N", description: "At most this many" },
+    limit: { type: "string", valueHint: "N", description: "List at most this many" },
   },
   run: (args, context) =>
     sessionListResult(context, {
@@ -31,7 +31,7 @@ const show = defineTool({
     context: {
       type: "string",
       valueHint: "N",
-      description: `Events on each side of a finding (default: ${CONTEXT_EVENTS})`,
+      description: `How many events to show before and after a finding (default: ${CONTEXT_EVENTS})`,
     },
   },
   run(args, context) {

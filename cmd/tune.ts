@@ -8,9 +8,16 @@ import { proposedLines } from "../src/interfaces/cli/views/suppression-views.ts"
 export const tune = defineTool({
   description: "Search for better thresholds on labelled calls, and print the change without applying it",
   args: {
-    quick: { type: "boolean", description: "Try fewer values" },
-    propose: { type: "boolean", description: "Propose an improvement, as a tune_rule action for each rule" },
-    labeled: { type: "string", valueHint: "FILE", description: "A JSON array or JSON Lines (default: the attack mix)" },
+    quick: { type: "boolean", description: "Try fewer threshold values, to finish sooner" },
+    propose: {
+      type: "boolean",
+      description: "If better thresholds are found, propose a tune_rule action for each rule that would change",
+    },
+    labeled: {
+      type: "string",
+      valueHint: "FILE",
+      description: "Labelled calls, as a JSON array or JSON Lines (default: the attack mix)",
+    },
   },
   async run({ quick, propose, labeled }, context) {
     const { dataDir, screen, progress } = context;

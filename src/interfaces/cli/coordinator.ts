@@ -9,7 +9,8 @@ export const COORDINATOR_ARGS = {
   url: {
     type: "string",
     valueHint: "URL",
-    description: "Use this core or edge. Reading needs SECOPS_READ_TOKEN, and changes need SECOPS_OPERATOR_TOKEN",
+    description:
+      "Use the server (core or edge) at this URL. Reading needs SECOPS_READ_TOKEN, and changes need SECOPS_OPERATOR_TOKEN",
   },
   edge: { type: "boolean", description: "Like --url, for the edge at SECOPS_EDGE_URL" },
 } as const;

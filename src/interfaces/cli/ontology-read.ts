@@ -10,7 +10,8 @@ import type { ViewOptions } from "./views/parts.ts";
 const URL_ARG = {
   type: "string",
   valueHint: "URL",
-  description: "Read from this server, with SECOPS_READ_TOKEN (for risk, SECOPS_INTELLIGENCE_TOKEN)",
+  description:
+    "Read from this server instead of the local store. Needs SECOPS_READ_TOKEN, or SECOPS_INTELLIGENCE_TOKEN for risk",
 } as const;
 
 interface OntologyRead<Args extends ArgsDef, Value> {

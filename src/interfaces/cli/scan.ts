@@ -30,13 +30,20 @@ export const SCAN_ARGS = {
     description:
       "A runtime's state folder, a folder of transcripts, or one file (default: the runtimes' default locations)",
   },
-  "skip-export": { type: "boolean", description: "Read nothing, and evaluate the events that are stored" },
+  "skip-export": {
+    type: "boolean",
+    description: "Do not read new telemetry. Only run the rules on the events already stored",
+  },
   since: {
     type: "string",
     valueHint: "TIME",
-    description: "Leave older events for a later run: a date, a time, 24h, 7d",
+    description: "Scan only events since a date, a time, or 24h or 7d ago. Older ones are left for a later scan",
   },
-  "fail-on": { type: "string", valueHint: "SEVERITY", description: "Exit 3 if a finding this severe needs attention" },
+  "fail-on": {
+    type: "string",
+    valueHint: "SEVERITY",
+    description: "Exit with status 3 if a finding of this severity or above needs attention",
+  },
 } as const satisfies ArgsDef;
 
 export interface ScanRequest extends Omit<ScanOptions, "observer"> {
