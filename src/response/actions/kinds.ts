@@ -18,9 +18,9 @@ const DEFAULT_KIND_OF_CLASS: Record<ActionClass, string> = {
 
 /** Every kind accepts these. They are passed to an executor only if it also lists them in its own `parameters`. */
 export const COMMON_PARAMETERS = {
-  reason: "Why it is proposed",
-  finding: "The finding that it remediates",
-  case: "The case that it belongs to",
+  reason: "Why you are proposing the action",
+  finding: "The finding that the action remediates",
+  case: "The case that the action belongs to",
 };
 
 function aliasesOfKind(kind: string): string[] {

@@ -64,7 +64,7 @@ export const openCaseAction: Executor<CaseDetail> = {
   kind: "open_case",
   class: "customer_control_change",
   summary: "Open a case about an entity, with its findings that have not been dismissed. The target is the entity's ID",
-  parameters: { title: "The case's title; by default the entity's name" },
+  parameters: { title: "The case's title (default: the entity's name)" },
 
   async plan({ target, parameters }, context) {
     const [{ store }, ontology] = [context, openOntology(context)];

@@ -22,7 +22,8 @@ function parseWatchTarget(target: string): PackageName {
 const watchPackage: Executor<PackageName> = {
   kind: "watch",
   class: "scanner_change",
-  summary: "Put an npm or PyPI package on the release watchlist. Watching any other entity is a task for a person",
+  summary:
+    "Put an npm or PyPI package on the release watchlist. For any other entity, this opens a case with a task for a person",
   parameters: {},
   async plan({ target }, { store }) {
     const named = parseWatchTarget(target);

@@ -20,7 +20,7 @@ export const disclose: Executor<Detail> = {
   class: "disclosure",
   summary: "Send a redacted report to the configured webhook, or to a file. The target is a finding or a case",
   parameters: {
-    to: "webhook or file; the webhook by default, if one is configured",
+    to: "Where to send the report: webhook or file (default: webhook, if one is configured)",
     file: "The file's name in the disclosure folder",
   },
 

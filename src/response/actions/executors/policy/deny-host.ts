@@ -12,7 +12,8 @@ function indicatorIds(host: string): string[] {
 export const denyHost = policyExecutor({
   kind: "deny_host",
   class: "customer_control_change",
-  summary: "Deny agents a host. The target is a name, *.domain, an address or an ioc: ID",
+  summary:
+    "Add a host to the deny list. The target is a host name, *.domain, an IP address, or an indicator's ID (ioc:…)",
   parameters: {},
   draft({ target }, { loaded }) {
     const host = parseHostTarget(target, "deny");

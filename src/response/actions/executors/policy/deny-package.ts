@@ -118,7 +118,8 @@ function describeDenied({ ecosystem, name, versions }: Denied): string {
 const policyEdit = policyExecutor({
   kind: "deny_package",
   class: "customer_control_change",
-  summary: "Deny agents a package. The target is npm:name, a version, a package URL, or an advisory's ID",
+  summary:
+    "Add a package to the deny list. The target is a name such as npm:left-pad, with or without a version, a package URL, or an advisory's ID",
   parameters: {},
   draft({ target }, { store, loaded }) {
     const isAdvisory = /^(?:advisory:|vulnerability:|[a-z]+-[\w:-]+$)/i.test(target);

@@ -83,12 +83,13 @@ function describeSuppression({ id, rule, effect, target, sources, call }: Suppre
 export const suppress = policyExecutor({
   kind: "suppress",
   class: "scanner_change",
-  summary: "Stop reporting exactly what a finding matched, for a time. The target is the finding",
+  summary:
+    "Stop reporting the exact activity behind a finding, until the suppression expires. The target is the finding",
   parameters: {
-    reason: `Why it is expected (default: ${DEFAULT_REASON})`,
-    for: `How long it lasts, from the proposal (default: ${DEFAULT_SUPPRESSION_PERIOD})`,
-    until: "When it expires, in UTC",
-    rule: "Only the matches of these rules, with commas between",
+    reason: `Why this activity is expected (default: ${DEFAULT_REASON})`,
+    for: `How long the suppression lasts, counted from when it is proposed (default: ${DEFAULT_SUPPRESSION_PERIOD})`,
+    until: "When the suppression expires, in UTC",
+    rule: "Suppress only the matches of these rules, separated by commas",
   },
   draft({ target, parameters }, { store, loaded }) {
     const finding = resolveFindingId(store, target);
@@ -121,7 +122,7 @@ export const suppress = policyExecutor({
 export const unsuppress = policyExecutor({
   kind: "unsuppress",
   class: "scanner_change",
-  summary: "Remove suppressions. The target is their IDs with commas between, or the finding that they came from",
+  summary: "Remove suppressions. The target is a comma-separated list of their IDs, or the finding that they came from",
   parameters: {},
   draft({ target }, { loaded }) {
     const words = target.split(",").map((word) => word.replace(/^finding:svc:/i, ""));

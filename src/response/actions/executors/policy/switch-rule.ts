@@ -10,7 +10,7 @@ function switchRuleExecutor(kind: string, enabled: boolean): Executor<PolicyEdit
   return policyExecutor({
     kind,
     class: "scanner_change",
-    summary: `Switch a rule ${to}. The target is its ID`,
+    summary: `Switch a rule ${to}. The target is the rule's ID`,
     parameters: {},
     draft({ target }, { loaded }) {
       const { id, title, enabled: isEnabled } = findRule(listRules(loaded), target);

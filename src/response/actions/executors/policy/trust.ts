@@ -9,7 +9,7 @@ function trustExecutor(noun: "host" | "path", parse: (target: string) => string)
   return policyExecutor({
     kind: `trust_${noun}`,
     class: "scanner_change",
-    summary: `Say that a ${noun} is yours. The target is written as in ${part}`,
+    summary: `Trust a ${noun}, so that what agents do there is not reported. The target has the same form as an entry of ${part} in config.toml`,
     parameters: {},
     draft({ target }, { loaded }) {
       const name = parse(target);

@@ -6,11 +6,11 @@ import { approvedItem, FINDINGS_STAY, policyExecutor } from "./policy-executor.t
 export const tuneRule = policyExecutor({
   kind: "tune_rule",
   class: "scanner_change",
-  summary: "Change a rule's severity or thresholds. The target is its ID",
+  summary: "Change a rule's severity or thresholds. The target is the rule's ID",
   parameters: {
-    severity: "Its new severity",
-    count: "How many effects make a burst",
-    within: "The time that a burst or chain may span, such as 10m",
+    severity: "The rule's new severity",
+    count: "How many matching effects it takes to trigger the rule",
+    within: "The time window in which the rule's effects must occur, such as 10m",
   },
   draft({ target, parameters }, { loaded }) {
     const rule = findRule(listRules(loaded), target);

@@ -25,11 +25,11 @@ export const publish: Executor<Detail> = {
   class: "publication",
   summary: "Publish an OSV record. The target is a package version, a package finding, a candidate or a case",
   parameters: {
-    id: "The record's ID; by default x_SECOPS- and a hash of what it covers",
-    summary: "Its one-line summary",
-    details: "Its description",
-    severity: "Its severity, in place of the target's",
-    malicious: "yes to say that the package holds malicious code",
+    id: "The record's ID (default: x_SECOPS- followed by a hash of what it covers)",
+    summary: "The record's one-line summary",
+    details: "The record's full description",
+    severity: "The record's severity (default: the target's severity)",
+    malicious: "Set to yes if the package contains malicious code",
   },
 
   async plan({ target, parameters }, { store, config }) {

@@ -22,7 +22,8 @@ interface Detail extends Tree {
 export const quarantine: Executor<Detail> = {
   kind: "quarantine",
   class: "customer_control_change",
-  summary: "Move a skill or plugin out of the runtime's reach. The target is its folder, name or pkg: ID",
+  summary:
+    "Move a skill or plugin to quarantine, where the agent cannot load it. The target is its folder, its name or its ID (pkg:…)",
   parameters: {},
 
   async plan({ target: typed }, context) {

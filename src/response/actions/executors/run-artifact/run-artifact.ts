@@ -41,10 +41,10 @@ interface Detail {
 export const runArtifact: Executor<Detail> = {
   kind: "run_artifact",
   class: "artifact_execution",
-  summary: "Hand a file to the configured sandbox command. The target is the file",
+  summary: "Run a file with the configured sandbox command. The target is the file",
   parameters: {
-    sha256: "The hash that the file must have",
-    timeout: `The time limit, such as 30 or 5m; ${DEFAULT_TIMEOUT_SECONDS} seconds by default`,
+    sha256: "The SHA-256 hash that the file must have",
+    timeout: `The time limit, such as 30 or 5m (default: ${DEFAULT_TIMEOUT_SECONDS} seconds)`,
   },
 
   async plan({ target, parameters }, { config }) {
