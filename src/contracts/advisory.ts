@@ -14,7 +14,7 @@ const FACTS = {
   cvss: orNull(Type.Number()),
   malicious: Type.Boolean(),
   cves: Type.Array(Type.String(), {
-    description: "The CVEs in its alias group, whether or not a record of them was imported",
+    description: "The CVE IDs of this vulnerability, including those that have no imported record",
   }),
   kev: orNull(Type.Boolean({ description: "One of the CVEs is known to be exploited. Null until KEV is imported" })),
   epss: orNull(Type.Number({ description: "The highest EPSS score among its CVEs, from 0 to 1" })),
@@ -29,7 +29,10 @@ const AdvisoryGroupSchema = Type.Object(
     withdrawn: Type.Boolean({ description: "All its records are withdrawn" }),
     truncated: truncated("It has too many aliases to follow them all"),
   },
-  { description: "One vulnerability under all its names, rated as the worst of its records that are not withdrawn" },
+  {
+    description:
+      "All the records that describe the same vulnerability. Its severity is the highest among those not withdrawn",
+  },
 );
 export type AdvisoryGroup = Static<typeof AdvisoryGroupSchema>;
 

@@ -23,7 +23,7 @@ const SETTINGS = {
 export const AssetChangeSchema = Type.Partial(Type.Object(SETTINGS), {
   additionalProperties: false,
   minProperties: 1,
-  description: "null clears a field",
+  description: "Set a field to null to clear it",
 });
 export type AssetChange = Static<typeof AssetChangeSchema>;
 
@@ -40,7 +40,7 @@ export const AssetSchema = Type.Object({
   name: Type.String(),
   this_machine: Type.Boolean(),
   ...SETTINGS,
-  packages: Type.Integer({ description: "The distinct package versions in its inventory" }),
+  packages: Type.Integer({ description: "The number of distinct package versions in its inventory" }),
   open_findings: Type.Record(Type.String(), Type.Integer(), {
     description: "How many findings need attention, by severity",
   }),

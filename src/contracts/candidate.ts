@@ -29,7 +29,7 @@ export type CandidateReason = Static<typeof ReasonSchema>;
 
 export const CandidateSchema = Type.Object({
   id: Type.String(),
-  package: Type.String({ description: "The version's pkgver: ID" }),
+  package: Type.String({ description: "The package version's entity ID (pkgver:…)" }),
   ecosystem: oneOf(REGISTRIES),
   name: Type.String(),
   version: Type.String(),

@@ -57,7 +57,11 @@ export type ClaimRequest = Static<typeof ClaimRequestSchema>;
 export const ClaimSchema = Type.Object({
   command: orNull(CommandSchema),
   lease: orNull(Type.String()),
-  spent: Type.Optional(Type.Boolean({ description: "The key's command has ended. Claim again with a new key" })),
+  spent: Type.Optional(
+    Type.Boolean({
+      description: "The command claimed with this claim_key is no longer running. Claim again with a new key",
+    }),
+  ),
 });
 export type Claim = Static<typeof ClaimSchema>;
 

@@ -54,7 +54,9 @@ export type Snapshot = Static<typeof SnapshotSchema>;
 export const AcknowledgementSchema = Type.Object({
   runner: Runner,
   received_at: Time,
-  current: Type.Boolean({ description: "false when a newer one had arrived before it, and was kept" }),
+  current: Type.Boolean({
+    description: "false if the server already had a newer report from this runner, and kept that one",
+  }),
 });
 export type Acknowledgement = Static<typeof AcknowledgementSchema>;
 
@@ -96,12 +98,16 @@ export interface StatusQuery {
 export const ControlStatusSchema = Type.Object({
   workspace: Type.String(),
   time: Time,
-  runners: Type.Array(RunnerStatusSchema, { description: "One page, by name" }),
+  runners: Type.Array(RunnerStatusSchema, { description: "One page of runners, sorted by name" }),
   ...PAGE_END,
   runner_count: Count,
-  silent: Type.Array(Runner, { description: "Of the whole fleet, the longest silent first; at most 1,000" }),
-  silent_truncated: Type.Optional(Type.Literal(true, { description: "Present when more are silent than are listed" })),
+  silent: Type.Array(Runner, {
+    description: "Runners in the whole fleet that have stopped reporting, longest silent first. At most 1,000",
+  }),
+  silent_truncated: Type.Optional(
+    Type.Literal(true, { description: "Present when more runners are silent than are listed" }),
+  ),
   silent_count: Count,
-  commands: Type.Record(Type.String(), Count, { description: "How many are in each state" }),
+  commands: Type.Record(Type.String(), Count, { description: "How many commands are in each state" }),
 });
 export type ControlStatus = Static<typeof ControlStatusSchema>;

@@ -12,16 +12,16 @@ const Severity = oneOf(SEVERITIES);
 const SINCE = text("Last seen since an RFC 3339 time, a date, or an age such as 24h or 7d");
 
 export const FindingsQuerySchema = Type.Object({
-  severity: text(`Exactly these, with commas between: ${SEVERITIES.join(", ")}`),
-  min_severity: text("This level and those above it"),
-  status: text(`With commas between: ${STATUSES.join(", ")}`),
-  disposition: text(`With commas between: ${DISPOSITIONS.join(", ")}`),
-  rule: text("With a match of one of these rules", 2048),
-  tactic: text(`With a technique of one of these ATT&CK tactics: ${TACTICS.join(", ")}`),
-  session: text("In this session: its key, or a prefix of its ID", 512),
+  severity: text(`Only these severities, comma-separated: ${SEVERITIES.join(", ")}`),
+  min_severity: text("Only this severity and above"),
+  status: text(`Comma-separated: ${STATUSES.join(", ")}`),
+  disposition: text(`Comma-separated: ${DISPOSITIONS.join(", ")}`),
+  rule: text("Only findings that matched one of these rules", 2048),
+  tactic: text(`Only findings under one of these ATT&CK tactics: ${TACTICS.join(", ")}`),
+  session: text("Only findings in this session, given by its key or a prefix of its ID", 512),
   since: SINCE,
   until: text("Last seen before a time, a date or an age"),
-  search: text("With this text in the title, evidence or notes", 512),
+  search: text("Search the title, evidence and notes for this text", 512),
   ...PAGE,
 });
 export type FindingsQuery = Static<typeof FindingsQuerySchema>;
@@ -55,16 +55,22 @@ export const BulkTriageSchema = Type.Object(
 
 export const BulkTriagedSchema = Type.Object({
   ids: Type.Array(Type.String()),
-  changed: Type.Integer({ description: "How many of them really changed" }),
+  changed: Type.Integer({
+    description: "How many findings changed. Those that already had these values are not counted",
+  }),
 });
 export type BulkTriaged = Static<typeof BulkTriagedSchema>;
 
 export const NoteSchema = Type.Object(
   { text: Type.String({ minLength: 1, maxLength: 10_000, pattern: "\\S" }) },
-  { description: "Its author is the token's label" },
+  { description: "The token's label is recorded as the note's author" },
 );
 
-export const SessionsQuerySchema = Type.Object({ runtime: text("Of this runtime only", 64), since: SINCE, ...PAGE });
+export const SessionsQuerySchema = Type.Object({
+  runtime: text("Only sessions of this runtime", 64),
+  since: SINCE,
+  ...PAGE,
+});
 export type SessionsQuery = Static<typeof SessionsQuerySchema>;
 
 const SessionSchema = Type.Object({
@@ -94,18 +100,20 @@ const SessionEventSchema = Type.Object({
 });
 
 export const StoryQuerySchema = Type.Object({
-  context: count("How many events to show on each side of each piece of evidence", { default: 4, max: 100 }),
+  context: count("How many events to show before and after each piece of evidence", { default: 4, max: 100 }),
 });
 
 export const StorySchema = Type.Object({
   events: Type.Array(
     Type.Object({
       ...SessionEventSchema.properties,
-      skipped: Type.Integer({ description: "How many events were left out just before it" }),
+      skipped: Type.Integer({ description: "How many events were left out just before this one" }),
     }),
     { description: "In transcript order. Empty for a finding that has no events in a transcript" },
   ),
-  cut: Type.Boolean({ description: "The episode continues after the last of these events" }),
+  cut: Type.Boolean({
+    description: "The list was cut off: the activity behind the finding continues after the last event",
+  }),
 });
 export type Story = Static<typeof StorySchema>;
 

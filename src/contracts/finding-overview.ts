@@ -8,7 +8,7 @@ export const FindingsOverviewSchema = Type.Object({
   total: Type.Integer(),
   buckets: Type.Array(
     Type.Object({ since: Type.String(), until: Type.String(), counts: Type.Record(Type.String(), Type.Integer()) }),
-    { description: "By when each finding was last seen, and by severity; a severity with none is left out" },
+    { description: "Findings counted by when they were last seen and by severity. Zero counts are left out" },
   ),
   tactics: Type.Array(Type.Object({ tactic: oneOf(TACTICS), total: Type.Integer() }), {
     description: "Ignores the tactic filter. A finding counts for every tactic that one of its techniques belongs to",

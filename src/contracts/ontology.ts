@@ -171,15 +171,19 @@ export type Risk = Static<typeof RiskSchema>;
 export const QualitySchema = Type.Object({
   workspace: Text,
   entities: Count,
-  canonical_id_coverage: Type.Number({ description: "The share of the IDs in use that have an entity behind them" }),
+  canonical_id_coverage: Type.Number({ description: "The fraction of the IDs in use for which an entity exists" }),
   linked_findings: Type.Integer({ description: "Findings with at least one relationship" }),
-  provenance_coverage: Type.Number({ description: "The share of entities for which a source names its own record" }),
+  provenance_coverage: Type.Number({
+    description: "The fraction of entities that can be traced to a record in their source",
+  }),
   evidence_references: Count,
   orphan_entities: Type.Integer({ description: "Entities with no relationship" }),
-  orphan_relationships: Type.Integer({ description: "Relationships with an end that has not arrived" }),
+  orphan_relationships: Type.Integer({
+    description: "Relationships that refer to an entity that has not been synced yet",
+  }),
   stale_entities: Count,
   open_conflicts: Count,
-  change_history: Type.Integer({ description: "Recorded changes" }),
+  change_history: Type.Integer({ description: "The number of changes in the history" }),
   counts_by_entity_type: Type.Record(Type.String(), Count),
 });
 export type Quality = Static<typeof QualitySchema>;

@@ -28,7 +28,7 @@ export type RunsPage = Static<typeof RunsPageSchema>;
 
 export const OutboxPageSchema = Type.Object({
   ...OutboxDepthSchema.properties,
-  has_edge: Type.Boolean({ description: "Whether a runner of this store has been given an edge" }),
+  has_edge: Type.Boolean({ description: "Whether a runner that uses this store has been configured with an edge" }),
   backoff: orNull(Type.Object({ failures: Count, reason: Text, retry_at: Time })),
   items: Type.Array(
     Type.Object({
@@ -61,7 +61,7 @@ export type SourcePlace = Static<typeof SourcePlaceSchema>;
 const ResearchSourceSchema = Type.Object({
   /** A collector, or one of its feeds, such as `osv:npm`. */
   name: Text,
-  enabled: Type.Boolean({ description: "Whether the server's settings enable it" }),
+  enabled: Type.Boolean({ description: "Whether it is enabled in the server's settings" }),
   read_at: orNull(Time),
   problem: LastProblem,
 });
@@ -82,7 +82,7 @@ export const HEALTH_STATES = ["ok", "warning", "critical"] as const;
 const HealthCheckSchema = Type.Object({
   name: Text,
   state: oneOf(HEALTH_STATES),
-  informational: Type.Boolean({ description: "It does not affect the overall state" }),
+  informational: Type.Boolean({ description: "If true, this check does not affect the overall state" }),
   message: Text,
 });
 export type HealthCheck = Static<typeof HealthCheckSchema>;
@@ -100,7 +100,7 @@ const AuditItemSchema = Type.Object({
   actor: Text,
   action: Text,
   subject: Text,
-  detail: Type.Record(Text, Text, { description: "Its plain values, as text of at most 500 characters" }),
+  detail: Type.Record(Text, Text, { description: "The entry's simple fields, each as text of at most 500 characters" }),
   hash: Text,
 });
 export type AuditItem = Static<typeof AuditItemSchema>;

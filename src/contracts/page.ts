@@ -4,8 +4,8 @@ import { count, orNull, text } from "../base/schema/mod.ts";
 
 /** The query parameters of every paged listing. */
 export const PAGE = {
-  limit: count("The size of a page", PAGE_LIMITS),
-  cursor: text("The next_cursor of the page before"),
+  limit: count("The maximum number of items on a page", PAGE_LIMITS),
+  cursor: text("The next_cursor value from the previous page"),
 };
 
 /** The fields that end every page. */
@@ -13,7 +13,7 @@ export const PAGE_END = {
   next_cursor: orNull(Type.String()),
   truncated: Type.Optional(
     Type.Literal(true, {
-      description: `There is more, but only ${PAGE_LIMITS.pages} pages are served. Narrow the query`,
+      description: `There are more results, but only ${PAGE_LIMITS.pages} pages are served. Narrow the query`,
     }),
   ),
 };

@@ -7,7 +7,9 @@ const Id = Type.String({ description: "`<kind>:<namespace>:<key>`, or a package 
 const Name = Type.String({ minLength: 1, maxLength: idLength });
 const Time = Type.String({ description: "RFC 3339" });
 const OpenTime = Type.Optional(Type.Union([Time, Type.Null()]));
-const Properties = Type.Record(Type.String(), Type.Unknown(), { description: "At most 32 keys, 4 KiB and 3 levels" });
+const Properties = Type.Record(Type.String(), Type.Unknown(), {
+  description: "At most 32 keys, 4 KiB, and 3 levels of nesting",
+});
 
 const SOURCED = {
   workspace: Type.Optional(Type.String()),
@@ -61,7 +63,7 @@ export type EventInput = Static<typeof EventInputSchema>;
 
 export const MergeInputSchema = Type.Object({
   from: Id,
-  into: Type.Union([Id, Type.Null()], { description: "null undoes the merge" }),
+  into: Type.Union([Id, Type.Null()], { description: "The entity to merge into, or null to undo the merge" }),
   reason: Type.Optional(Type.String({ maxLength: summaryLength })),
   ...SOURCED,
 });
@@ -96,6 +98,6 @@ export const ReceiptSchema = Type.Object({
   idempotency_key: Type.Union([Type.String(), Type.Null()]),
   payload_sha256: Type.String({ description: "The hash of the body with its keys sorted and no spacing" }),
   received_at: Time,
-  counts: Type.Record(Type.String(), Type.Integer(), { description: "How many records of each list were sent" }),
+  counts: Type.Record(Type.String(), Type.Integer(), { description: "How many records each list in the request had" }),
 });
 export type Receipt = Static<typeof ReceiptSchema>;

@@ -15,10 +15,12 @@ import type { OntologyContext } from "../../ontology/mod.ts";
 
 export const FleetQuerySchema = Type.Object({
   ...FindingsQuerySchema.properties,
-  session: Type.Optional(Type.String({ description: "In this session: a prefix of its ID", maxLength: 512 })),
+  session: Type.Optional(
+    Type.String({ description: "Only findings in this session, given by a prefix of its ID", maxLength: 512 }),
+  ),
   search: Type.Optional(
     Type.String({
-      description: "With this text in the ID, title, rules, package, advisories or runner",
+      description: "Search the ID, title, rules, package, advisories and runner for this text",
       maxLength: 512,
     }),
   ),

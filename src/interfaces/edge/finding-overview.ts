@@ -39,7 +39,7 @@ export function fleetOverviewRoute(context: OntologyContext): Route {
     method: "GET",
     role: "read",
     name: "findingsSummary",
-    summary: "Every machine's findings, counted by time, tactic and rule",
+    summary: "Count the findings of all machines by time, tactic and rule",
     path: "/api/v1/findings/summary",
     query: Type.Omit(FleetQuerySchema, ["limit", "cursor"]),
     response: FindingsOverviewSchema,

@@ -20,8 +20,12 @@ export const FleetFindingSchema = Type.Object({
   id: Type.String({ description: "The entity's ID, without `finding:svc:`" }),
   runner: orNull(Type.String()),
   asset: orNull(Type.String()),
-  pending: Type.Array(PendingSchema, { description: `Its latest ${MAX_PENDING} triage commands that have not ended` }),
-  pending_truncated: Type.Optional(Type.Literal(true, { description: "Present when older ones are pending too" })),
+  pending: Type.Array(PendingSchema, {
+    description: `Its latest ${MAX_PENDING} triage commands that are queued or running`,
+  }),
+  pending_truncated: Type.Optional(
+    Type.Literal(true, { description: "Present when more commands are pending than are listed" }),
+  ),
 });
 export type FleetFinding = Static<typeof FleetFindingSchema>;
 

@@ -60,7 +60,7 @@ export function fleetFindingsRoute(context: OntologyContext): Route {
     method: "GET",
     role: "read",
     name: "findings",
-    summary: "Every machine's findings, the most severe first, then the latest",
+    summary: "List the findings of all machines, most severe first, then newest first",
     path: "/api/v1/findings",
     query: FleetQuerySchema,
     response: FleetPageSchema,

@@ -49,7 +49,7 @@ function runnerRoutes(control: Control): Route[] {
     defineRoute({
       ...BRIDGE,
       name: "heartbeat",
-      summary: "Report that a runner is alive, and its status",
+      summary: "Report a runner's status, to show that it is still running",
       path: `${CONTROL_PATH}/heartbeats`,
       body: HeartbeatSchema,
       prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
@@ -69,7 +69,7 @@ function runnerRoutes(control: Control): Route[] {
     defineRoute({
       ...BRIDGE,
       name: "claimCommand",
-      summary: "Take the oldest command that waits for this runner, under a lease",
+      summary: "Claim the oldest command queued for this runner, and get a time-limited lease on it",
       path: `${COMMANDS}/claim`,
       body: ClaimRequestSchema,
       prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
@@ -83,7 +83,7 @@ function runnerRoutes(control: Control): Route[] {
     defineRoute({
       ...LEASED,
       name: "renewCommand",
-      summary: "Extend a lease that has not run out",
+      summary: "Extend the lease on a claimed command before it expires",
       path: `${COMMANDS}/{id}/renew`,
       body: RenewalSchema,
       handle: (call) => control.renewCommand(call.id, call.body, getTokenScope(call)),
@@ -91,7 +91,7 @@ function runnerRoutes(control: Control): Route[] {
     defineRoute({
       ...LEASED,
       name: "reportCommand",
-      summary: "End a command, under its lease",
+      summary: "Report the result of a claimed command. The runner must still hold its lease",
       path: `${COMMANDS}/{id}/report`,
       body: ReportSchema,
       handle: (call) => control.reportCommand(call.id, call.body, getTokenScope(call)),
@@ -104,7 +104,8 @@ function operatorRoutes(control: Control): Route[] {
     defineRoute({
       ...READ,
       name: "status",
-      summary: "The status of each runner, which are silent, and how many commands are in each state",
+      summary:
+        "Get each runner's status, the runners that have stopped reporting, and the number of commands in each state",
       path: `${CONTROL_PATH}/status`,
       query: Type.Object({
         runner: text("Only this runner", 64),
@@ -117,13 +118,13 @@ function operatorRoutes(control: Control): Route[] {
     defineRoute({
       ...READ,
       name: "commands",
-      summary: "Commands, the latest first",
+      summary: "List commands, newest first",
       path: COMMANDS,
       query: Type.Object({
         state: text(`Comma-separated: ${COMMAND_STATES.join(", ")}`),
         kind: text(`Comma-separated: ${COMMAND_KINDS.join(", ")}`),
-        runner: text("Addressed to this runner, or claimed by it", 64),
-        finding: text("About this finding: its ID, or a prefix of it", 64),
+        runner: text("Only commands addressed to this runner or claimed by it", 64),
+        finding: text("Only commands about this finding, given by its ID or a prefix of it", 64),
         ...PAGE,
       }),
       response: CommandsPageSchema,
@@ -133,7 +134,7 @@ function operatorRoutes(control: Control): Route[] {
       ...READ,
       ...ONE,
       name: "command",
-      summary: "One command",
+      summary: "Get one command and its result",
       path: `${COMMANDS}/{id}`,
       handle: ({ id }) => control.command(id),
     }),
@@ -147,7 +148,7 @@ function operatorRoutes(control: Control): Route[] {
           "Idempotency-Key":
             "Reusing a key returns the first command if the request is the same, and is an error if not",
         },
-        response: { "Idempotent-Replayed": "true when the key had been used, and nothing was queued" },
+        response: { "Idempotent-Replayed": "true if the key was already used, so nothing was queued" },
       },
       body: NewCommandSchema,
       prepareBody: prepareCommandBody,
@@ -165,7 +166,7 @@ function operatorRoutes(control: Control): Route[] {
       ...OPERATOR,
       ...ONE,
       name: "cancelCommand",
-      summary: "Cancel a command that has not ended",
+      summary: "Cancel a command that is queued or running",
       path: `${COMMANDS}/{id}/cancel`,
       errors: [409],
       handle: ({ id, caller }) => control.cancelCommand(id, caller),

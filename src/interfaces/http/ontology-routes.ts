@@ -32,10 +32,10 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ,
       name: "search",
-      summary: "Search IDs, names and aliases: exact matches, then prefixes, then substrings",
+      summary: "Search entities by ID, name or alias. Exact matches come first, then prefixes, then substrings",
       path: `${BASE}/search`,
       query: Type.Object({
-        q: text("Plain text, never a pattern", ONTOLOGY_LIMITS.idLength),
+        q: text("The text to search for. Wildcards have no special meaning", ONTOLOGY_LIMITS.idLength),
         type: text("Entity types, comma-separated"),
         ...PAGE,
       }),
@@ -48,7 +48,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ_ENTITY,
       name: "entity",
-      summary: "One entity, with its provenance, related records, evidence and history",
+      summary: "Get one entity, with its sources, related records, evidence and history",
       path: ENTITY,
       response: EntityViewSchema,
       handle: ({ id }) => ontology.entity(id),
@@ -56,10 +56,10 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ_ENTITY,
       name: "neighbors",
-      summary: "The entities and relationships around an entity",
+      summary: "Get the entities and relationships connected to an entity",
       path: `${ENTITY}/neighbors`,
       query: Type.Object({
-        depth: count("Hops from the entity", { default: 1, max: hops }),
+        depth: count("How many relationships away from the entity to look", { default: 1, max: hops }),
         direction: text("both (the default), out or in"),
         type: text("Relationship types to follow or entity types to visit, comma-separated"),
         limit: count("The maximum number of nodes", { default: nodes, max: nodes }),
@@ -70,7 +70,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ_ENTITY,
       name: "timeline",
-      summary: "An entity's events, newest first",
+      summary: "List an entity's events, newest first",
       path: `${ENTITY}/timeline`,
       query: Type.Object({ since: text("RFC 3339"), until: text("RFC 3339"), ...PAGE }),
       response: TimelinePageSchema,
@@ -79,9 +79,11 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ_ENTITY,
       name: "lineage",
-      summary: "What lies upstream and downstream of an entity",
+      summary: "Get where an entity comes from and what it affects downstream",
       path: `${ENTITY}/lineage`,
-      query: Type.Object({ depth: count("Hops each way", { default: hops, max: hops }) }),
+      query: Type.Object({
+        depth: count("How many relationships away to look in each direction", { default: hops, max: hops }),
+      }),
       response: LineageSchema,
       handle: ({ id, query }) => ontology.lineage(id, query),
     }),
@@ -89,16 +91,18 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       ...READ_ENTITY,
       role: "intelligence",
       name: "risk",
-      summary: "An entity's risk factors, and a reversible proposal",
+      summary: "Get an entity's risk factors, and a suggested next step that can be undone",
       path: `${ENTITY}/risk`,
-      query: Type.Object({ as_of: text("The time to judge from, in RFC 3339; now by default") }),
+      query: Type.Object({
+        as_of: text("Judge how recent the data is as if it were this RFC 3339 time (default: now)"),
+      }),
       response: RiskSchema,
       handle: ({ id, query }) => ontology.risk(id, query),
     }),
     defineRoute({
       ...READ,
       name: "quality",
-      summary: "The measures of the data's quality",
+      summary: "Measure how complete and consistent the ontology is",
       path: `${BASE}/quality`,
       response: QualitySchema,
       handle: () => ontology.quality(),
@@ -106,7 +110,7 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
     defineRoute({
       ...READ,
       name: "conflicts",
-      summary: "The properties on which sources disagree, by entity",
+      summary: "List the properties on which sources disagree, by entity",
       path: `${BASE}/conflicts`,
       query: Type.Object({ state: text("open (the default), or all", 16), ...PAGE }),
       response: ConflictsPageSchema,
@@ -117,14 +121,14 @@ export function ontologyRoutes(ontology: Ontology, control?: Control): Route[] {
       method: "POST",
       role: "bridge",
       name: "sync",
-      summary: "Apply a batch of records, whole or not at all",
+      summary: "Add or update a batch of ontology records in one transaction",
       path: `${BASE}/sync`,
       headers: {
         request: {
           "Idempotency-Key":
             "Reusing a key returns the first receipt if the payload is the same, and is an error if not",
         },
-        response: { "Idempotent-Replayed": "true when the key had been used, and nothing was written" },
+        response: { "Idempotent-Replayed": "true if the key was already used, so nothing was written" },
       },
       body: SyncBodySchema,
       prepareBody: checkBatchSize,

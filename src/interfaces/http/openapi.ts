@@ -13,8 +13,8 @@ const RETRY_AFTER = { "Retry-After": "Seconds to wait" };
 /** The OpenAPI 3.1 description of these routes and of those that need no token. */
 export function openApiDocument(routes: Route[], site?: Site): object {
   const paths: Record<string, Record<string, object>> = {
-    [HEALTH_PATH]: openOperation("health", "Whether the server is up", Type.Object({ status: Type.Literal("ok") })),
-    [OPENAPI_PATH]: openOperation("openapi", "This document", Type.Object({ openapi: TEXT })),
+    [HEALTH_PATH]: openOperation("health", "Check that the server is up", Type.Object({ status: Type.Literal("ok") })),
+    [OPENAPI_PATH]: openOperation("openapi", "Get the OpenAPI description of this API", Type.Object({ openapi: TEXT })),
   };
   if (site) paths[WHOAMI_PATH] = { get: whoamiOperation() };
   for (const route of routes) {
@@ -36,7 +36,7 @@ function openOperation(operationId: string, summary: string, schema: TSchema): R
 }
 
 function whoamiOperation(): object {
-  const summary = "Which server this is, and what the caller may do";
+  const summary = "Find out which server this is and which roles the caller has";
   return {
     operationId: "whoami",
     summary,

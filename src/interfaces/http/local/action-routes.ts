@@ -26,29 +26,29 @@ import { resolveCaseId } from "../../../response/cases/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 
 const BASE = "/api/v1/actions";
-const ONE_ACTION = { id: "An action's ID, or a unique start of it", response: RemediationSchema };
+const ONE_ACTION = { id: "An action's ID, or a unique prefix of it", response: RemediationSchema };
 const STEP = { ...ONE_ACTION, method: "POST" as const, role: "operator" as const, errors: [409] };
 const NO_OTHER_FIELDS = { additionalProperties: false };
 
 const text = (description: string, maxLength = 10_000) => Type.Optional(Type.String({ maxLength, description }));
-const reason = text("Why, for the history and the audit trail");
+const reason = text("The reason to record in the history and the audit trail");
 
 const QuerySchema = Type.Object({
   state: text(`Comma-separated: ${ACTION_STATES.join(", ")}`, 100),
-  kind: text("Only those of this kind", 64),
-  finding: text("Only those that remediate this finding", 64),
-  case: text("Only those that belong to this case", 64),
+  kind: text("Only actions of this kind", 64),
+  finding: text("Only actions that remediate this finding", 64),
+  case: text("Only actions that belong to this case", 64),
   ...PageQuerySchema.properties,
 });
 const ProposalSchema = Type.Object(
   {
-    kind: text("The kind of action, or a class", 64),
-    target: text("What it acts on"),
-    from_risk: text("In place of kind and target: the entity whose risk proposes them", 512),
+    kind: text("The kind of action. The name of a class stands for its most common kind", 64),
+    target: text("What to act on"),
+    from_risk: text("An entity. Proposes the next step that its risk suggests, in place of kind and target", 512),
     parameters: Type.Optional(Type.Record(Type.String(), Type.Union([Type.String(), Type.Number(), Type.Boolean()]))),
     reason,
-    finding: text("The finding that it remediates", 64),
-    case: text("The case that it belongs to", 64),
+    finding: text("The finding that the action remediates", 64),
+    case: text("The case that the action belongs to", 64),
   },
   NO_OTHER_FIELDS,
 );
@@ -82,7 +82,7 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
       method: "GET",
       role: "read",
       name: "actions",
-      summary: "Actions, the latest first",
+      summary: "List actions, newest first",
       path: BASE,
       query: QuerySchema,
       response: Type.Object({ items: Type.Array(RemediationSchema), ...PAGE_END }),
@@ -104,7 +104,7 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
       method: "GET",
       role: "read",
       name: "actionKinds",
-      summary: "The kinds of action, with the target and the parameters of each",
+      summary: "List the kinds of action, with their targets and parameters",
       path: "/api/v1/action-kinds",
       response: Type.Object({ items: Type.Array(ActionKindSchema) }),
       handle: () => ({ items: listKinds() }),
@@ -114,7 +114,7 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
       method: "GET",
       role: "read",
       name: "action",
-      summary: "One action, with its exact plan, its approval and its history",
+      summary: "Get one action, with its exact plan, its approval and its history",
       path: `${BASE}/{id}`,
       handle: ({ id }) => showAction(app, id),
     }),
@@ -122,7 +122,8 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
       method: "POST",
       role: "operator",
       name: "proposeAction",
-      summary: "Propose an action, by its kind and target or from an entity's risk. Nothing runs yet",
+      summary:
+        "Propose an action: give a kind and target, or use the step suggested by an entity's risk. Nothing runs yet",
       path: BASE,
       body: ProposalSchema,
       response: RemediationSchema,
@@ -132,7 +133,7 @@ export function actionRoutes(app: App, ontology: OntologyReader): Route[] {
     defineRoute({
       ...STEP,
       name: "approveAction",
-      summary: "Approve an action's plan, for a limited time",
+      summary: "Approve an action's plan. The approval expires if it is not used in time",
       path: `${BASE}/{id}/approve`,
       body: ApprovalSchema,
       optionalBody: true,

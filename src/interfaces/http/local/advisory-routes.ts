@@ -21,15 +21,18 @@ function parseBoolean(name: string, typed: string | undefined): boolean | undefi
 }
 
 const QuerySchema = Type.Object({
-  ecosystem: text("Only those about a package of this ecosystem", MAX_LENGTH),
-  package: text("Only those about this package", MAX_LENGTH),
-  severity: text(`Exactly these, separated by commas: ${SEVERITIES.join(", ")}`, MAX_LENGTH),
+  ecosystem: text("Only advisories about a package of this ecosystem", MAX_LENGTH),
+  package: text("Only advisories about this package", MAX_LENGTH),
+  severity: text(`Only these severities, comma-separated: ${SEVERITIES.join(", ")}`, MAX_LENGTH),
   malicious: text("true or false", MAX_LENGTH),
   kev: text("true or false", MAX_LENGTH),
   withdrawn: text("true or false", MAX_LENGTH),
-  matched: text("true or false: whether it has matched a version that we have or had", MAX_LENGTH),
+  matched: text(
+    "true or false: whether the advisory has matched a package version that is or was installed",
+    MAX_LENGTH,
+  ),
   since: text("Modified since an RFC 3339 time, a date, or an age such as 24h or 7d", MAX_LENGTH),
-  search: text("With this text in the ID, an alias or the summary", MAX_LENGTH),
+  search: text("Search the ID, aliases and summary for this text", MAX_LENGTH),
   ...PageQuerySchema.properties,
 });
 
@@ -39,7 +42,7 @@ export function advisoryRoutes({ store }: App): Route[] {
       method: "GET",
       role: "read",
       name: "advisories",
-      summary: "Imported advisories, the last modified first",
+      summary: "List imported advisories, most recently modified first",
       path: BASE,
       query: QuerySchema,
       response: Type.Object({ items: Type.Array(AdvisorySchema), ...PAGE_END }),
@@ -65,9 +68,9 @@ export function advisoryRoutes({ store }: App): Route[] {
       method: "GET",
       role: "read",
       name: "advisory",
-      summary: "One advisory, with its alias group and the versions that it covers",
+      summary: "Get one advisory, with its aliases and the versions that it affects",
       path: `${BASE}/{id}`,
-      id: "An advisory's ID, an alias such as a CVE, or a unique start of the ID",
+      id: "An advisory's ID, an alias such as a CVE, or a unique prefix of the ID",
       response: AdvisoryDetailSchema,
       handle: ({ id }) => readAdvisory(store, id),
     }),

@@ -22,7 +22,7 @@ import {
 import { defineRoute, type Route } from "../mod.ts";
 
 const BASE = "/api/v1/assets";
-const ONE = { path: `${BASE}/{id}`, id: "An asset's name, its ID, or a unique start of that" };
+const ONE = { path: `${BASE}/{id}`, id: "An asset's name, its ID, or a unique prefix of its ID" };
 
 export function assetRoutes(app: App): Route[] {
   const { store } = app;
@@ -31,7 +31,7 @@ export function assetRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "assets",
-      summary: "This machine and the other assets, with their owners, packages and open findings",
+      summary: "List this machine and the other assets, with their owners, packages and open findings",
       path: BASE,
       query: PageQuerySchema,
       response: AssetsPageSchema,
@@ -48,7 +48,7 @@ export function assetRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "asset",
-      summary: "One asset, with its worst open findings and a page of what is installed on it",
+      summary: "Get one asset, with its most severe open findings and a page of its installed packages",
       query: Type.Object({
         search: text("Only packages with this text in ecosystem:name@version or the path", 512),
         ...PageQuerySchema.properties,

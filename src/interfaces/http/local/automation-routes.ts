@@ -16,7 +16,7 @@ export function automationRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "runs",
-      summary: "The runner's cycles and the plain scans, the latest first",
+      summary: "List runner cycles and standalone scans, newest first",
       path: "/api/v1/runs",
       query: Type.Object({
         kind: text(`Comma-separated: ${RUN_KINDS.join(", ")}`, MAX_FILTER_LENGTH),
@@ -30,7 +30,8 @@ export function automationRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "outbox",
-      summary: "The requests that are waiting for the edge or that it rejected, oldest first and without their bodies",
+      summary:
+        "List the requests that are waiting to be sent to the edge or that it rejected, oldest first. Bodies are left out",
       path: "/api/v1/outbox",
       query: Type.Object(PAGE),
       response: OutboxPageSchema,
@@ -40,7 +41,7 @@ export function automationRoutes(app: App): Route[] {
       method: "POST",
       role: "operator",
       name: "retryOutbox",
-      summary: "Queue the rejected requests again, and end the backoff. The runner does the sending",
+      summary: "Queue the rejected requests again, and skip the wait before the runner's next attempt",
       path: "/api/v1/outbox/retry",
       response: Type.Object({ queued: Type.Integer() }),
       handle: async () => ({ queued: await retryOutbox(app) }),

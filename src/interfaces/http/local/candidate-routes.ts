@@ -10,8 +10,8 @@ import { defineRoute, type Route } from "../mod.ts";
 const BASE = "/api/v1/candidates";
 
 const QuerySchema = Type.Object({
-  state: text(`Separated by commas: ${CANDIDATE_STATES.join(", ")}`, 64),
-  severity: text(`Separated by commas: ${SEVERITIES.join(", ")}`, 64),
+  state: text(`Comma-separated: ${CANDIDATE_STATES.join(", ")}`, 64),
+  severity: text(`Comma-separated: ${SEVERITIES.join(", ")}`, 64),
   ...PageQuerySchema.properties,
 });
 
@@ -24,7 +24,7 @@ export function candidateRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "candidates",
-      summary: "Suspicious releases, the latest first",
+      summary: "List suspicious releases (candidates), newest first",
       path: BASE,
       query: QuerySchema,
       response: Type.Object({ items: Type.Array(CandidateSchema), ...PAGE_END }),
@@ -41,9 +41,9 @@ export function candidateRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "candidate",
-      summary: "One candidate, with its reasons",
+      summary: "Get one suspicious release, and why it was flagged",
       path: `${BASE}/{id}`,
-      id: "A candidate's ID, or a unique start of it",
+      id: "A candidate's ID, or a unique prefix of it",
       response: CandidateSchema,
       handle: ({ id }) => readCandidate(store, resolveCandidateId(store, id)),
     }),
@@ -51,9 +51,9 @@ export function candidateRoutes(app: App): Route[] {
       method: "PATCH",
       role: "operator",
       name: "changeCandidate",
-      summary: "Set a candidate's state. Promoting it opens its case",
+      summary: "Set the state of a suspicious release. Promoting it opens a case",
       path: `${BASE}/{id}`,
-      id: "A candidate's ID, or a unique start of it",
+      id: "A candidate's ID, or a unique prefix of it",
       body: ChangeSchema,
       response: CandidateSchema,
       async handle({ id, body, caller: { actor } }) {

@@ -29,9 +29,9 @@ const Ids = Type.Array(Id, { minItems: 1, maxItems: 100 });
 
 export const CasesQuery = Type.Object({
   status: Optional(wordList(CASE_STATUSES)),
-  owner: Optional(Type.String({ maxLength: 100, description: "The name of its owner or its team" })),
-  finding: Optional(Type.String({ maxLength: 64, description: "A finding that it groups" })),
-  search: Optional(Type.String({ maxLength: 200, description: "In the ID, the title or the summary" })),
+  owner: Optional(Type.String({ maxLength: 100, description: "Only cases with this owner or team" })),
+  finding: Optional(Type.String({ maxLength: 64, description: "Only cases that include this finding" })),
+  search: Optional(Type.String({ maxLength: 200, description: "Search the ID, title and summary for this text" })),
   ...PageQuerySchema.properties,
 });
 

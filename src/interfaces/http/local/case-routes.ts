@@ -22,7 +22,7 @@ import { defineRoute, type Route } from "../mod.ts";
 import * as bodies from "./case-bodies.ts";
 
 const BASE = "/api/v1/cases";
-const ID = "A case's ID, or a unique start of it";
+const ID = "A case's ID, or a unique prefix of it";
 
 interface UpdateRoute<Body extends TSchema> extends Pick<Route, "name" | "summary" | "path"> {
   method?: "PATCH";
@@ -50,7 +50,7 @@ export function caseRoutes(app: App): Route[] {
       method: "POST",
       role: "operator",
       name: "openCase",
-      summary: "Open a case, or promote a candidate to one",
+      summary: "Open a case, either with a title or for a suspicious release",
       path: BASE,
       body: bodies.NewCase,
       response: CaseSchema,
@@ -71,7 +71,7 @@ export function caseRoutes(app: App): Route[] {
     }),
     updateRoute({
       name: "addToCase",
-      summary: "Add findings, with their alerts, or single alerts to a case",
+      summary: "Add findings and alerts to a case. A finding's alerts are added with it",
       path: `${BASE}/{id}/findings`,
       body: bodies.NewMembers,
       update: (app, id, { findings = [], alerts = [], actor }) =>
@@ -87,14 +87,14 @@ export function caseRoutes(app: App): Route[] {
     }),
     updateRoute({
       name: "addEvidence",
-      summary: "Add an evidence reference",
+      summary: "Add a reference to evidence to a case",
       path: `${BASE}/{id}/evidence`,
       body: bodies.NewEvidence,
       update: addEvidence,
     }),
     updateRoute({
       name: "addHypothesis",
-      summary: "Add a hypothesis",
+      summary: "Add a hypothesis to a case",
       path: `${BASE}/{id}/hypotheses`,
       body: bodies.NewHypothesis,
       update: addHypothesis,
@@ -108,14 +108,14 @@ export function caseRoutes(app: App): Route[] {
     }),
     updateRoute({
       name: "addIndicator",
-      summary: "Add an indicator",
+      summary: "Add an indicator of compromise to a case",
       path: `${BASE}/{id}/indicators`,
       body: bodies.NewIndicator,
       update: (app, id, { value, kind, actor }) => addIndicators(app, id, { values: [value], kind, actor }),
     }),
     updateRoute({
       name: "addTask",
-      summary: "Add a task",
+      summary: "Add a task to a case",
       path: `${BASE}/{id}/tasks`,
       body: bodies.NewTask,
       update: addTask,
@@ -136,7 +136,7 @@ function readRoutes({ store }: App): Route[] {
     defineRoute({
       ...read,
       name: "cases",
-      summary: "Cases, the latest opened first",
+      summary: "List cases, most recently opened first",
       path: BASE,
       query: bodies.CasesQuery,
       response: Type.Object({ items: Type.Array(CaseSummarySchema), ...PAGE_END }),
@@ -153,7 +153,7 @@ function readRoutes({ store }: App): Route[] {
     defineRoute({
       ...read,
       name: "case",
-      summary: "One case, with all its parts and its history",
+      summary: "Get one case, with everything in it and its history",
       path: `${BASE}/{id}`,
       id: ID,
       response: CaseSchema,
@@ -162,7 +162,7 @@ function readRoutes({ store }: App): Route[] {
     defineRoute({
       ...read,
       name: "caseReport",
-      summary: "A case's report, in Markdown",
+      summary: "Get a case's report in Markdown",
       path: `${BASE}/{id}/report`,
       id: ID,
       response: Type.Object({ id: Type.String(), markdown: Type.String() }),

@@ -27,9 +27,9 @@ const Name = Type.String({ minLength: 1, maxLength: ONTOLOGY_LIMITS.idLength });
 const text = (description: string) => Type.Optional(Type.String({ maxLength: ONTOLOGY_LIMITS.idLength, description }));
 
 const AuditQuerySchema = Type.Object({
-  actor: text("With this text in the actor, in any letter case"),
+  actor: text("Only entries whose actor contains this text, ignoring case"),
   action: text("An action or a prefix of one, such as finding.status or case"),
-  subject: text("With this text in the subject, in any letter case"),
+  subject: text("Only entries whose subject contains this text, ignoring case"),
   since: text("An RFC 3339 time, a date, or an age such as 24h"),
   ...PageQuerySchema.properties,
 });
@@ -53,7 +53,8 @@ export function systemRoutes(app: App): Route[] {
     defineRoute({
       ...READ,
       name: "healthChecks",
-      summary: "Whether scans are current, and what is behind or unread",
+      summary:
+        "Run the health checks: whether scans are up to date, and whether anything is delayed or could not be read",
       path: "/api/v1/health",
       response: HealthSchema,
       handle: () => store.read(() => checkHealth(store, config)),
@@ -61,7 +62,7 @@ export function systemRoutes(app: App): Route[] {
     defineRoute({
       ...READ,
       name: "sources",
-      summary: "The locations that hold telemetry, and the research collectors, with when each was last read",
+      summary: "List the telemetry locations and research collectors, and when each was last read",
       path: "/api/v1/sources",
       query: PageQuerySchema,
       response: SourcesPageSchema,
@@ -74,7 +75,7 @@ export function systemRoutes(app: App): Route[] {
     defineRoute({
       ...READ,
       name: "audit",
-      summary: "The audit trail, the latest first, and its head",
+      summary: "List audit entries, newest first, with the number and hash of the latest entry",
       path: "/api/v1/audit",
       query: AuditQuerySchema,
       response: AuditPageSchema,
@@ -92,7 +93,7 @@ export function systemRoutes(app: App): Route[] {
     defineRoute({
       ...READ,
       name: "verifyAudit",
-      summary: "Walk the whole trail, and name the first entry that was edited, removed or moved",
+      summary: "Verify the whole audit trail, and report the first entry that was edited, removed or moved",
       path: "/api/v1/audit/verification",
       response: AuditVerdictSchema,
       handle: () => verifyAudit(store),
@@ -101,7 +102,7 @@ export function systemRoutes(app: App): Route[] {
       method: "POST",
       role: "operator",
       name: "resolveConflict",
-      summary: "Say which source is right about a property",
+      summary: "Resolve a conflict by choosing the source whose value is correct",
       path: "/api/v1/conflicts/resolve",
       body: ResolutionSchema,
       response: ConflictSchema,

@@ -16,7 +16,7 @@ export function taskRoutes(app: App): Route[] {
       method: "GET",
       role: "read",
       name: "tasks",
-      summary: "The tasks of all cases, the oldest first",
+      summary: "List the tasks of all cases, oldest first",
       path: BASE,
       query: TasksQuery,
       response: Type.Object({ items: Type.Array(CaseTaskSchema), ...PAGE_END }),
