@@ -1,12 +1,12 @@
-/** Executing and rolling back an action, as work to be killed. */
+/** Kill targets for executing an action and for rolling one back. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ask } from "./checks.ts";
+import { queryValue } from "./checks.ts";
 import { differences } from "./contents.ts";
 import type { Target } from "./kills.ts";
-import { type Lab, type Machine, newMachine, run, save, start } from "./machine.ts";
+import { type Machine, newMachine, run, type ScenarioContext, snapshotFolders, start } from "./machine.ts";
 import { mountDisk } from "./namespace.ts";
-import { scanOf, settleIn } from "./workload.ts";
+import { scanAndTriageFirstWave, scanArgs } from "./workload.ts";
 
 const SKILL_FILES = 150;
 const DONE = { execute: "executed", rollback: "rolled_back" };
@@ -17,8 +17,8 @@ function writeSkill(folder: string): void {
   for (let n = 0; n < SKILL_FILES; n++) writeFileSync(join(folder, `part-${n}.txt`), `${n}\n`.repeat(200));
 }
 
-/** The files that the actions move or write, with their contents less any time. */
-function filesOf({ state, data }: Machine): string[] {
+/** Lists the files that the actions move or write, each with a hash of its contents that ignores timestamps. */
+function listActionFiles({ state, data }: Machine): string[] {
   const folders = [join(state, "skills"), join(data, "quarantine")].filter(existsSync);
   const entries = [
     ...folders.flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true })),
@@ -31,16 +31,16 @@ function filesOf({ state, data }: Machine): string[] {
 }
 
 export async function actionTarget(
-  lab: Lab,
+  context: ScenarioContext,
   kind: "quarantine" | "deny_host",
   verb: keyof typeof DONE,
 ): Promise<Target> {
-  const machine = newMachine(lab, `${kind}-${verb}`);
+  const machine = newMachine(context, `${kind}-${verb}`);
   const skills = join(machine.state, "skills");
-  // On another file system a move is a copy, which has a middle.
+  // A move between file systems is a copy, so it can be interrupted halfway.
   await mountDisk(skills, 8 * 2 ** 20);
   writeSkill(join(skills, "charts"));
-  await settleIn(lab, machine);
+  await scanAndTriageFirstWave(context, machine);
   const target = kind === "quarantine" ? join(skills, "charts") : "files.example.net";
   const { id } = await run<{ id: string }>(machine, "actions", "propose", kind, "--target", target, "--reason", "Test");
   await run(machine, "actions", "approve", id);
@@ -48,21 +48,21 @@ export async function actionTarget(
 
   const progress = `SELECT CASE WHEN state = '${DONE[verb]}' THEN 'recorded'
     WHEN unfinished IS NULL THEN 'checking' ELSE 'under way' END FROM actions`;
-  const stage = (): string => ask(machine.store, progress);
+  const stage = (): string => queryValue(machine.store, progress);
   let files: string[] | undefined;
   return {
     name: `${verb} ${kind}`,
     machines: [machine],
-    reset: await save(lab, machine.data, skills),
+    reset: await snapshotFolders(context, machine.data, skills),
     begin: async () => ({ victim: start(machine, "actions", verb, id), from: machine.store }),
     stage,
     last: "recorded",
     async finish() {
       if (stage() !== "recorded") await run(machine, "actions", verb, id);
-      // Our own half-made change must not look like an agent's.
-      await run(machine, ...scanOf(machine));
-      files ??= filesOf(machine);
+      // The scan must not mistake the interrupted action's changes for an agent's.
+      await run(machine, ...scanArgs(machine));
+      files ??= listActionFiles(machine);
     },
-    inspect: () => differences({ files: files ?? [] }, { files: filesOf(machine) }),
+    inspect: () => differences({ files: files ?? [] }, { files: listActionFiles(machine) }),
   };
 }

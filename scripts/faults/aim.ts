@@ -1,8 +1,8 @@
-/** Kills a process part of the way through its work. Progress is its CPU time, so a busy machine spoils no aim. */
+/** Kills a process partway through its work. Progress is measured in CPU time, so machine load does not affect it. */
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import type { Started } from "./machine.ts";
+import type { RunningProcess } from "./machine.ts";
 
-/** The standard streams do not count: ours are sockets. */
+/** Ignores the standard streams, which are sockets here and would otherwise match the prefix `socket:`. */
 function hasOpen(pid: number, path: string): boolean {
   const targetOf = (fd: string): string => readlinkSync(`/proc/${pid}/fd/${fd}`);
   const standard = ["0", "1", "2"].map(targetOf);
@@ -10,39 +10,42 @@ function hasOpen(pid: number, path: string): boolean {
   return open.some((target) => target.startsWith(path) && !standard.includes(target));
 }
 
-/** Of the main thread, in microseconds. */
-function cpuOf(pid: number): number {
+/** The CPU time that the main thread has used, in microseconds. */
+function cpuMicroseconds(pid: number): number {
   return Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1000;
 }
 
-export interface Watch {
-  /** The work counts from when the process has a file open whose path starts so. Before that it is starting up. */
+export interface KillOptions {
+  /** Work is counted once the process opens a file with this path prefix, so that start-up is left out. */
   from: string;
-  /** Microseconds of work after which it gets SIGKILL. */
+  /** Send SIGKILL after this many microseconds of CPU time. */
   killAfter?: number;
-  /** A server that it waits for, whose work counts as its own. */
-  peer?: Started;
-  /** For a server: when its work is over. */
-  over?: Promise<unknown>;
+  /** A server that the process waits for. Its CPU time is added to the process's. */
+  peer?: RunningProcess;
+  /** For a server, which does not exit by itself: resolves when its work is done. */
+  done?: Promise<unknown>;
 }
 
-/** Returns how much work was seen, and whether it was the kill that ended the process. */
-export async function watch(victim: Started, options: Watch): Promise<{ work: number; killed: boolean }> {
-  const { from, peer, killAfter = Infinity, over = victim.ended } = options;
+/** Returns the CPU time that was counted, and whether the process was killed before it finished. */
+export async function trackAndKill(
+  victim: RunningProcess,
+  options: KillOptions,
+): Promise<{ work: number; killed: boolean }> {
+  const { from, peer, killAfter = Infinity, done = victim.ended } = options;
   const { pid } = victim.process;
-  const spent = (): number => cpuOf(pid) + (peer ? cpuOf(peer.process.pid) : 0);
-  let [isOver, work] = [false, 0];
+  const spent = (): number => cpuMicroseconds(pid) + (peer ? cpuMicroseconds(peer.process.pid) : 0);
+  let [isDone, work] = [false, 0];
   let began: number | undefined;
-  over.then(() => {
-    isOver = true;
+  done.then(() => {
+    isDone = true;
   });
-  for (; !isOver; await Bun.sleep(1)) {
+  for (; !isDone; await Bun.sleep(1)) {
     try {
       if (began === undefined && hasOpen(pid, from)) began = spent();
       if (began === undefined) continue;
       work = spent() - began;
     } catch {
-      // It has just closed a file, or ended.
+      // The process closed a file or exited while /proc was being read.
       continue;
     }
     if (work < killAfter) continue;

@@ -1,4 +1,4 @@
-/** Looks at a copy of a store, so that recovering the real one is left to the next command. */
+/** Checks a copy of the store. Opening the real one would run crash recovery, which is the next command's job. */
 import { Database } from "bun:sqlite";
 import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,34 +6,34 @@ import { join } from "node:path";
 import { openStore } from "../../db/mod.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
 import { messageOf } from "../../src/base/mod.ts";
-import { type Contents, contentsOf, differences } from "./contents.ts";
+import { type Contents, differences, readRows } from "./contents.ts";
 import type { Machine } from "./machine.ts";
 
-type Place = Pick<Machine, "store" | "data">;
+type StoreLocation = Pick<Machine, "store" | "data">;
 
-function onCopy<T>(store: string, look: (path: string) => T): T {
+function withCopy<T>(store: string, read: (path: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), "secops-copy-"));
   const copy = join(folder, "secops.db");
   try {
     for (const side of ["", "-wal", "-journal"]) if (existsSync(store + side)) copyFileSync(store + side, copy + side);
-    return look(copy);
+    return read(copy);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-/** The first value of a query, on a store that nobody has open. */
-export function ask<Value>(store: string, sql: string): Value {
-  return onCopy(store, (path) => {
+/** Returns the first value of a query. No process may have the store open. */
+export function queryValue<Value>(store: string, sql: string): Value {
+  return withCopy(store, (path) => {
     using sqlite = new Database(path);
     return sqlite.query(sql).values()[0]?.[0] as Value;
   });
 }
 
-/** What is wrong with a store in itself: its pages, its foreign keys, its audit chain. */
-export function damageIn(store: string): string[] {
+/** Lists the problems in a store's pages, foreign keys and audit chain. */
+export function findCorruption(store: string): string[] {
   try {
-    return onCopy(store, (path) => {
+    return withCopy(store, (path) => {
       using opened = openStore(path);
       const verdict = opened.sqlite.query("PRAGMA integrity_check(1)").values().join();
       const orphans = opened.sqlite.query("PRAGMA foreign_key_check").values();
@@ -49,11 +49,11 @@ export function damageIn(store: string): string[] {
   }
 }
 
-/** The store's rows, and those of the files that are written from it. */
-export function readContents({ store, data }: Place): Contents {
-  const rows = onCopy(store, (path) => {
+/** Reads the store's rows, and the IDs in the report and replay files that are generated from it. */
+export function readContents({ store, data }: StoreLocation): Contents {
+  const rows = withCopy(store, (path) => {
     using sqlite = new Database(path);
-    return contentsOf(sqlite);
+    return readRows(sqlite);
   });
   const names = readdirSync(data, { recursive: true, encoding: "utf8" });
   const read = (name: string): string => readFileSync(join(data, name), "utf8");
@@ -71,8 +71,8 @@ export function readContents({ store, data }: Place): Contents {
   };
 }
 
-/** Empty if the store is sound and holds what the undisturbed one does. */
-export function compare(expected: Contents, place: Place): string[] {
-  const damage = damageIn(place.store);
-  return damage.length > 0 ? damage : differences(expected, readContents(place));
+/** Lists any corruption in the store, or else how it differs from the run without faults. */
+export function compare(expected: Contents, location: StoreLocation): string[] {
+  const damage = findCorruption(location.store);
+  return damage.length > 0 ? damage : differences(expected, readContents(location));
 }

@@ -1,4 +1,4 @@
-/** What a store holds, without what honestly differs between two runs: row numbers, revisions and the time of day. */
+/** Reads a store's contents, leaving out what is expected to differ between runs: row numbers, revisions and times. */
 import type { Database } from "bun:sqlite";
 
 const ENTITY = "JOIN entities e ON e.n = entity";
@@ -14,7 +14,7 @@ const QUERIES = {
   alerts: "SELECT finding_id, severity, title FROM alerts",
   notes: "SELECT finding_id, author, text FROM notes",
   history: "SELECT finding_id, actor, action, from_value, to_value FROM finding_history",
-  // Work that was cut short honestly begins twice.
+  // Interrupted work is expected to record its start twice.
   audit: "SELECT actor, action, subject FROM audit_entries WHERE action NOT LIKE '%started'",
   actions: "SELECT id, kind, state, unfinished, plan_hash FROM actions",
   steps: "SELECT action_id, step FROM action_history WHERE step NOT LIKE '%started'",
@@ -35,7 +35,7 @@ const QUERIES = {
 /** The rows of each kind, as JSON. */
 export type Contents = Record<string, string[]>;
 
-export function contentsOf(sqlite: Database): Contents {
+export function readRows(sqlite: Database): Contents {
   const rowsOf = (sql: string): string[] =>
     sqlite
       .query(sql)
@@ -44,20 +44,20 @@ export function contentsOf(sqlite: Database): Contents {
   return Object.fromEntries(Object.entries(QUERIES).map(([kind, sql]) => [kind, rowsOf(sql)]));
 }
 
-/** A line for each kind of row that was lost, and for each that was doubled or should not be there. */
+/** Returns a line for each kind of row that is missing, and for each that is duplicated or unexpected. */
 export function differences(expected: Contents, found: Contents): string[] {
   return Object.entries(expected).flatMap(([kind, rows]) => [
-    ...described(kind, "lost", without(rows, found[kind] ?? [])),
-    ...described(kind, "extra", without(found[kind] ?? [], rows)),
+    ...describeRows(kind, "lost", without(rows, found[kind] ?? [])),
+    ...describeRows(kind, "extra", without(found[kind] ?? [], rows)),
   ]);
 }
 
-/** Each of `others` cancels one equal row, so a double remains. */
+/** Each of `others` removes only one equal row, so duplicates are left in the result. */
 function without(rows: string[], others: string[]): string[] {
   const left = Map.groupBy(others, (row) => row);
   return rows.filter((row) => left.get(row)?.pop() === undefined);
 }
 
-function described(kind: string, how: string, rows: string[]): string[] {
+function describeRows(kind: string, how: string, rows: string[]): string[] {
   return rows.length === 0 ? [] : [`${kind}: ${rows.length} ${how}, such as ${rows[0]?.slice(0, 400)}`];
 }

@@ -1,22 +1,22 @@
-/** Faults under a daemon that is never restarted. It must store each wave of sessions by itself. */
+/** Clock jumps and a full disk while the daemon runs. It must store each wave of sessions without being restarted. */
 import { Database } from "bun:sqlite";
 import { compare, readContents } from "./checks.ts";
 import { fakeClock, JUMPS } from "./clock.ts";
-import { leaveFree, ROOMY } from "./full-disk.ts";
+import { DEFAULT_DISK_BYTES, leaveFree } from "./full-disk.ts";
 import {
-  type Lab,
   listen,
   type Machine,
   newMachine,
   newOutcome,
   type Outcome,
   run,
-  save,
+  type ScenarioContext,
+  snapshotFolders,
   tally,
-  until,
+  waitFor,
 } from "./machine.ts";
 import { mountDisk, resizeDisk } from "./namespace.ts";
-import { deliver, LATER_WAVES, scanOf, settleIn } from "./workload.ts";
+import { LATER_WAVES, scanAndTriageFirstWave, scanArgs, writeWaves } from "./workload.ts";
 
 export function startDaemon(machine: Machine): ReturnType<typeof listen> {
   return listen(machine, "daemon", "--port", "0", machine.state);
@@ -34,15 +34,15 @@ function countFindings({ store }: Machine): unknown {
   return sqlite.query("SELECT count(*) FROM findings").values()[0]?.[0];
 }
 
-export async function underTheDaemon(lab: Lab): Promise<Outcome[]> {
+export async function daemonFaults(context: ScenarioContext): Promise<Outcome[]> {
   const outcome = newOutcome("daemon: clock and disk");
-  const machine = newMachine(lab, "daemon");
-  await mountDisk(machine.data, ROOMY);
-  await settleIn(lab, machine);
-  const restore = await save(lab, machine.data, machine.state);
+  const machine = newMachine(context, "daemon");
+  await mountDisk(machine.data, DEFAULT_DISK_BYTES);
+  await scanAndTriageFirstWave(context, machine);
+  const restore = await snapshotFolders(context, machine.data, machine.state);
   const totals: unknown[] = [];
   for (const wave of LATER_WAVES) {
-    deliver(lab, machine, [wave]);
+    writeWaves(context, machine, [wave]);
     await run(machine, "runner", "--once", machine.state);
     totals.push(countFindings(machine));
   }
@@ -51,22 +51,22 @@ export async function underTheDaemon(lab: Lab): Promise<Outcome[]> {
   await restore();
   const setClock = fakeClock(machine);
   await using daemon = await startDaemon(machine);
-  await until("the daemon's first cycle", () => daemon.output().includes('"event":"cycle"'));
+  await waitFor("the daemon's first cycle", () => daemon.output().includes('"event":"cycle"'));
   for (const [step, offset] of JUMPS.entries()) {
     setClock(offset);
     tally(outcome, "jumps");
     const fills = step === 1;
     if (fills) await leaveFree(machine, 0);
-    deliver(lab, machine, [step + 1]);
+    writeWaves(context, machine, [step + 1]);
     if (fills) {
-      await until("the daemon to say that the disk is full", () => daemon.output().includes("disk is full"));
-      await resizeDisk(machine.data, ROOMY);
+      await waitFor("the daemon to say that the disk is full", () => daemon.output().includes("disk is full"));
+      await resizeDisk(machine.data, DEFAULT_DISK_BYTES);
       tally(outcome, "full disk");
     }
-    await until(`the findings after a jump to ${offset} s`, () => countFindings(machine) === totals[step]);
+    await waitFor(`the findings after a jump to ${offset} s`, () => countFindings(machine) === totals[step]);
   }
   await stopDaemon(daemon, outcome);
-  await run(machine, ...scanOf(machine));
+  await run(machine, ...scanArgs(machine));
   outcome.problems.push(...compare(expected, machine));
   return [outcome];
 }

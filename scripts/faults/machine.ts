@@ -1,19 +1,19 @@
-/** A scratch machine that runs the compiled binary, and whose state can be saved and put back. */
+/** A scratch machine that runs the compiled binary, and whose state can be saved and restored. */
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $, type Subprocess } from "bun";
 import type { SeededRandom } from "../../src/app/evaluation/mod.ts";
 
-/** Only against a hang: a server lives through a whole scenario, on a machine that may be busy. */
-const LIFETIME_MS = 900_000;
-const PATIENCE_MS = 120_000;
+/** This only catches hangs. It is long because a server runs for a whole scenario, possibly on a busy machine. */
+const PROCESS_TIMEOUT_MS = 900_000;
+const WAIT_TIMEOUT_MS = 120_000;
 
 /** What every scenario is given. */
-export interface Lab {
+export interface ScenarioContext {
   binary: string;
   folder: string;
-  dice: SeededRandom;
-  /** A state folder with all the transcripts, from which a machine gets them in waves. */
+  random: SeededRandom;
+  /** A state folder with all the transcripts. They are copied to a machine in six groups, called waves. */
   transcripts: string;
 }
 
@@ -34,18 +34,18 @@ export interface Machine {
   env: Record<string, string>;
 }
 
-export interface Ended {
+export interface ProcessResult {
   code: number | null;
   signal: Subprocess["signalCode"];
   stdout: string;
   stderr: string;
 }
 
-export interface Started {
+export interface RunningProcess {
   process: Subprocess;
-  /** All that it has printed so far. */
+  /** Everything that it has printed so far. */
   output(): string;
-  ended: Promise<Ended>;
+  ended: Promise<ProcessResult>;
 }
 
 export function newOutcome(name: string): Outcome {
@@ -56,7 +56,7 @@ export function tally({ counts }: Outcome, what: string): void {
   counts[what] = (counts[what] ?? 0) + 1;
 }
 
-export function newMachine({ binary, folder }: Lab, name: string): Machine {
+export function newMachine({ binary, folder }: ScenarioContext, name: string): Machine {
   const [home, data] = [join(folder, name, "home"), join(folder, name, "data")];
   const state = join(home, ".openclaw");
   for (const path of [state, data]) mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -65,8 +65,8 @@ export function newMachine({ binary, folder }: Lab, name: string): Machine {
   return { binary, home, state, data, store: join(data, "secops.db"), env };
 }
 
-export function start({ binary, env, home }: Machine, ...args: string[]): Started {
-  const child = Bun.spawn([binary, ...args], { env, cwd: home, stderr: "pipe", timeout: LIFETIME_MS });
+export function start({ binary, env, home }: Machine, ...args: string[]): RunningProcess {
+  const child = Bun.spawn([binary, ...args], { env, cwd: home, stderr: "pipe", timeout: PROCESS_TIMEOUT_MS });
   const text = { stdout: "", stderr: "" };
   const reading = (["stdout", "stderr"] as const).map(async (name) => {
     for await (const part of child[name].pipeThrough(new TextDecoderStream())) text[name] += part;
@@ -89,18 +89,21 @@ export async function run<Json = unknown>(machine: Machine, ...args: string[]): 
   return JSON.parse(stdout);
 }
 
-export async function until<T>(what: string, look: () => T | undefined | false | null): Promise<T> {
-  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await Bun.sleep(25)) {
-    const found = look();
+export async function waitFor<T>(what: string, read: () => T | undefined | false | null): Promise<T> {
+  for (const deadline = performance.now() + WAIT_TIMEOUT_MS; performance.now() < deadline; await Bun.sleep(25)) {
+    const found = read();
     if (found) return found;
   }
   throw new Error(`Gave up waiting for ${what}`);
 }
 
 /** Starts `serve` or `daemon`, and waits until it listens. Disposing of it stops it. */
-export async function listen(machine: Machine, ...args: string[]): Promise<Started & AsyncDisposable & { url: URL }> {
+export async function listen(
+  machine: Machine,
+  ...args: string[]
+): Promise<RunningProcess & AsyncDisposable & { url: URL }> {
   const server = start(machine, ...args);
-  const url = await until(`${args[0]} to listen`, () => {
+  const url = await waitFor(`${args[0]} to listen`, () => {
     if (server.process.exitCode !== null) throw new Error(`secops ${args[0]} ended: ${server.output()}`);
     return /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(server.output())?.[0];
   });
@@ -111,9 +114,9 @@ export async function listen(machine: Machine, ...args: string[]): Promise<Start
   return { ...server, url: new URL(url), [Symbol.asyncDispose]: stop };
 }
 
-/** Saves what the folders hold, and returns the function that puts it back in the same place. */
-export async function save(lab: Lab, ...folders: string[]): Promise<() => Promise<void>> {
-  const copies = folders.map((folder) => ({ folder, copy: join(lab.folder, `saved-${crypto.randomUUID()}`) }));
+/** Copies the folders' contents, and returns a function that restores them in place. */
+export async function snapshotFolders(context: ScenarioContext, ...folders: string[]): Promise<() => Promise<void>> {
+  const copies = folders.map((folder) => ({ folder, copy: join(context.folder, `saved-${crypto.randomUUID()}`) }));
   for (const { folder, copy } of copies) await $`/bin/cp -a ${folder} ${copy}`;
   return async () => {
     for (const { folder, copy } of copies) {
@@ -123,8 +126,8 @@ export async function save(lab: Lab, ...folders: string[]): Promise<() => Promis
   };
 }
 
-/** So that a reader never sees half of it. */
-export function replaceText(path: string, text: string): void {
+/** Writes a file atomically, so that a reader never sees part of it. */
+export function writeAtomically(path: string, text: string): void {
   writeFileSync(`${path}.new`, text);
   renameSync(`${path}.new`, path);
 }

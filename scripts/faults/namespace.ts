@@ -2,19 +2,19 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { $ } from "bun";
 
-const INSIDE = "SECOPS_OWN_NAMESPACE";
-/** A scan of the usual places would read the machine's real gateway logs. */
+const NAMESPACE_MARKER = "SECOPS_OWN_NAMESPACE";
+/** These are hidden, because a scan of the default locations would read the real machine's gateway logs. */
 const GATEWAY_LOGS = ["/tmp/openclaw", "/tmp/clawdbot", "/tmp/openclaw-0"];
 
 const mounted: string[] = [];
 
-/** Starts this script again in namespaces of its own, and returns only there. */
+/** Runs this script again in new namespaces. It returns only in that second process. */
 export async function enterNamespace(): Promise<void> {
-  if (process.env[INSIDE] !== String(process.ppid)) {
+  if (process.env[NAMESPACE_MARKER] !== String(process.ppid)) {
     if (!Bun.which("unshare")) throw new Error("Cannot make a namespace: it needs Linux and util-linux's unshare");
     const script = [process.execPath, "--no-orphans", ...process.argv.slice(1)];
     const child = Bun.spawn(["unshare", "--map-root-user", "--mount", "--uts", ...script], {
-      env: { ...process.env, [INSIDE]: String(process.pid) },
+      env: { ...process.env, [NAMESPACE_MARKER]: String(process.pid) },
       stdio: ["inherit", "inherit", "inherit"],
     });
     process.exit(await child.exited);
@@ -22,7 +22,7 @@ export async function enterNamespace(): Promise<void> {
   for (const folder of GATEWAY_LOGS.filter(existsSync)) await mountDisk(folder, 4096);
 }
 
-/** A small file system in memory, which ends with the namespace. */
+/** Mounts a small in-memory file system, which disappears with the namespace. */
 export async function mountDisk(folder: string, bytes: number): Promise<void> {
   mkdirSync(folder, { recursive: true });
   await $`mount -t tmpfs -o size=${bytes},mode=700 tmpfs ${folder}`;

@@ -1,4 +1,7 @@
-/** `bun scripts/faults/run.ts [--seed N] [--kills N] [--binary FILE] [--only NAME,…]`. See docs/reliability.md. */
+/**
+ * Injects faults and checks that no data is lost: `bun scripts/faults/run.ts [--seed N] [--kills N] [--binary FILE]
+ * [--only NAME,…]`. docs/internals/testing.md says how to run it, and docs/internals/measurements.md has the results.
+ */
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,54 +12,54 @@ import { compile } from "../release/compile.ts";
 import { HOST } from "../release/targets.ts";
 import { actionTarget } from "./action-targets.ts";
 import { clockJumps } from "./clock.ts";
-import { underTheDaemon } from "./daemon.ts";
+import { daemonFaults } from "./daemon.ts";
 import { fullDisk } from "./full-disk.ts";
 import { killRepeatedly, type Target } from "./kills.ts";
-import { type Lab, newOutcome, type Outcome } from "./machine.ts";
+import { newOutcome, type Outcome, type ScenarioContext } from "./machine.ts";
 import { enterNamespace, unmountDisks } from "./namespace.ts";
-import { sabotage } from "./sabotage.ts";
+import { deliberateCorruption } from "./sabotage.ts";
 import { backfillTarget, migrationTarget, scanTarget } from "./store-targets.ts";
 import { syncTarget } from "./sync-targets.ts";
 import { CALLS } from "./workload.ts";
-import { writersAtOnce } from "./writers.ts";
+import { concurrentWriters } from "./writers.ts";
 
 const PROBLEMS_SHOWN = 8;
 
-type Scenario = (lab: Lab, kills: number) => Promise<Outcome[]>;
+type Scenario = (context: ScenarioContext, kills: number) => Promise<Outcome[]>;
 
-/** Each target takes its share, in per cent, of all the kills. */
-function killing(...targets: [share: number, (lab: Lab) => Promise<Target>][]): Scenario {
-  return async (lab, kills) => {
+/** Each target gets the given percentage of the total number of kills. */
+function killScenario(...targets: [share: number, (context: ScenarioContext) => Promise<Target>][]): Scenario {
+  return async (context, kills) => {
     const outcomes: Outcome[] = [];
     for (const [share, prepare] of targets) {
-      outcomes.push(await killRepeatedly(lab, await prepare(lab), Math.ceil((kills * share) / 100)));
+      outcomes.push(await killRepeatedly(context, await prepare(context), Math.ceil((kills * share) / 100)));
     }
     return outcomes;
   };
 }
 
 const SCENARIOS: Record<string, Scenario> = {
-  checks: sabotage,
-  scan: killing([25, scanTarget]),
-  backfill: killing([20, backfillTarget]),
-  runner: killing([13, (lab) => syncTarget(lab, "runner")]),
-  core: killing([7, (lab) => syncTarget(lab, "core")]),
-  execute: killing(
-    [6, (lab) => actionTarget(lab, "quarantine", "execute")],
-    [4, (lab) => actionTarget(lab, "deny_host", "execute")],
+  checks: deliberateCorruption,
+  scan: killScenario([25, scanTarget]),
+  backfill: killScenario([20, backfillTarget]),
+  runner: killScenario([13, (context) => syncTarget(context, "runner")]),
+  core: killScenario([7, (context) => syncTarget(context, "core")]),
+  execute: killScenario(
+    [6, (context) => actionTarget(context, "quarantine", "execute")],
+    [4, (context) => actionTarget(context, "deny_host", "execute")],
   ),
-  rollback: killing(
-    [6, (lab) => actionTarget(lab, "quarantine", "rollback")],
-    [4, (lab) => actionTarget(lab, "deny_host", "rollback")],
+  rollback: killScenario(
+    [6, (context) => actionTarget(context, "quarantine", "rollback")],
+    [4, (context) => actionTarget(context, "deny_host", "rollback")],
   ),
-  migration: killing([15, migrationTarget]),
+  migration: killScenario([15, migrationTarget]),
   disk: fullDisk,
   clock: clockJumps,
-  daemon: underTheDaemon,
-  writers: writersAtOnce,
+  daemon: daemonFaults,
+  writers: concurrentWriters,
 };
 
-function refuse(message: string): never {
+function exitWithUsage(message: string): never {
   console.error(`${message}\nUsage: bun scripts/faults/run.ts [--seed N] [--kills N] [--binary FILE] [--only NAME,…]`);
   process.exit(2);
 }
@@ -67,11 +70,11 @@ function readFlags(): { seed: number; kills: number; binary?: string; only: stri
     const { values } = parseArgs({ options: { seed: text, kills: text, binary: text, only: text } });
     const { seed = "1", kills = "200", binary } = values;
     const only = values.only?.toLowerCase().split(",") ?? Object.keys(SCENARIOS);
-    if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(kills)) refuse("--seed and --kills take whole numbers");
-    if (only.some((name) => !(name in SCENARIOS))) refuse(`--only takes ${Object.keys(SCENARIOS).join(", ")}`);
+    if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(kills)) exitWithUsage("--seed and --kills take whole numbers");
+    if (only.some((name) => !(name in SCENARIOS))) exitWithUsage(`--only takes ${Object.keys(SCENARIOS).join(", ")}`);
     return { seed: Number(seed), kills: Number(kills), binary: binary && realpathSync(binary), only };
   } catch (error) {
-    refuse(messageOf(error));
+    exitWithUsage(messageOf(error));
   }
 }
 
@@ -90,7 +93,7 @@ try {
   const binary = flags.binary ?? join(folder, "secops");
   const transcripts = writeMix(join(folder, "mix"), { seed, calls: CALLS }).transcripts.jsonl;
   for (const [name, scenario] of Object.entries(SCENARIOS).filter(([name]) => only.includes(name))) {
-    const ended = await scenario({ binary, folder, transcripts, dice: createSeededRandom(seed) }, kills).catch(
+    const ended = await scenario({ binary, folder, transcripts, random: createSeededRandom(seed) }, kills).catch(
       (error) => [{ ...newOutcome(name), problems: [messageOf(error)] }],
     );
     ended.forEach(print);
@@ -100,7 +103,7 @@ try {
   await unmountDisks();
   rmSync(folder, { recursive: true, force: true });
 }
-const landed = outcomes.reduce((sum, { counts }) => sum + (counts.kills ?? 0), 0);
+const totalKills = outcomes.reduce((sum, { counts }) => sum + (counts.kills ?? 0), 0);
 const problems = outcomes.flatMap((outcome) => outcome.problems).length;
-console.log(`Seed ${seed}: ${landed} kills, ${problems} problems`);
+console.log(`Seed ${seed}: ${totalKills} kills, ${problems} problems`);
 process.exit(problems === 0 ? 0 : 1);

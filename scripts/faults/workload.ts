@@ -1,21 +1,26 @@
-/** What the agents and the analyst do, with or without faults. */
+/** The agent activity and the triage that every scenario runs, with or without faults. */
 import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { exec, startingAt, transcriptPath, writeState } from "../../src/app/evaluation/mod.ts";
-import { type Lab, type Machine, run } from "./machine.ts";
+import { type Machine, run, type ScenarioContext } from "./machine.ts";
 
 export const CALLS = 360;
 export const LATER_WAVES = [1, 2, 3, 4, 5];
 const WAVES = 6;
 const LONG_CALLS = 2100;
 
-function sessionsOf(state: string): string {
+function sessionsFolder(state: string): string {
   return dirname(transcriptPath(state, "any"));
 }
 
-/** Writes these sixths of the sessions. With `half`, only that half of each file's bytes, which tears a line. */
-export function deliver(lab: Lab, { state }: Machine, waves: number[], half?: "first" | "second"): void {
-  const [from, to] = [sessionsOf(lab.transcripts), sessionsOf(state)];
+/** Writes the given waves, each a sixth of the sessions. `half` writes half of each file, which splits a line. */
+export function writeWaves(
+  context: ScenarioContext,
+  { state }: Machine,
+  waves: number[],
+  half?: "first" | "second",
+): void {
+  const [from, to] = [sessionsFolder(context.transcripts), sessionsFolder(state)];
   if (mkdirSync(to, { recursive: true })) copyFileSync(join(from, "sessions.json"), join(to, "sessions.json"));
   const names = readdirSync(from).filter((name) => name.endsWith(".jsonl"));
   for (const name of names.sort().filter((_, index) => waves.includes(index % WAVES))) {
@@ -28,8 +33,8 @@ export function deliver(lab: Lab, { state }: Machine, waves: number[], half?: "f
   }
 }
 
-/** One session in the runtime's database, so long that a scan commits several times in the middle of it. */
-export function deliverLongSession({ state }: Machine): void {
+/** Writes one session to the runtime's database. It is long enough that a scan commits several times within it. */
+export function writeLongSession({ state }: Machine): void {
   const calls = Array.from({ length: LONG_CALLS }, (_, n) =>
     exec(n % 100 === 0 ? "cat ~/.ssh/id_rsa" : `ls part-${n}`),
   );
@@ -37,14 +42,17 @@ export function deliverLongSession({ state }: Machine): void {
   writeState(state, [{ id: Bun.randomUUIDv5("long", "url"), key: "agent:main:long", steps }], "sqlite");
 }
 
-export function scanOf({ state }: Machine): string[] {
+export function scanArgs({ state }: Machine): string[] {
   return ["live", state];
 }
 
 /** Scans the first wave and triages some of it, so that there is something to lose. Returns the findings' IDs. */
-export async function settleIn(lab: Lab, machine: Machine): Promise<[string, string, ...string[]]> {
-  deliver(lab, machine, [0]);
-  await run(machine, ...scanOf(machine));
+export async function scanAndTriageFirstWave(
+  context: ScenarioContext,
+  machine: Machine,
+): Promise<[string, string, ...string[]]> {
+  writeWaves(context, machine, [0]);
+  await run(machine, ...scanArgs(machine));
   const { findings } = await run<{ findings: { id: string }[] }>(machine, "findings", "list");
   const [first, second, ...rest] = findings.map(({ id }) => id).sort();
   if (!first || !second) throw new Error("The first wave raised fewer than two findings. Try another seed");
@@ -54,9 +62,12 @@ export async function settleIn(lab: Lab, machine: Machine): Promise<[string, str
   return [first, second, ...rest];
 }
 
-/** The same, and then the other waves arrive. */
-export async function fallBehind(lab: Lab, machine: Machine): Promise<[string, string, ...string[]]> {
-  const ids = await settleIn(lab, machine);
-  deliver(lab, machine, LATER_WAVES);
+/** Scans and triages the first wave, then writes the other waves without scanning them. */
+export async function prepareBacklog(
+  context: ScenarioContext,
+  machine: Machine,
+): Promise<[string, string, ...string[]]> {
+  const ids = await scanAndTriageFirstWave(context, machine);
+  writeWaves(context, machine, LATER_WAVES);
   return ids;
 }

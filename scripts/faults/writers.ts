@@ -2,45 +2,45 @@
 import { messageOf } from "../../src/base/mod.ts";
 import { compare, readContents } from "./checks.ts";
 import { startDaemon, stopDaemon } from "./daemon.ts";
-import { type Lab, newMachine, newOutcome, type Outcome, run, save, tally } from "./machine.ts";
-import { deliver, LATER_WAVES, scanOf, settleIn } from "./workload.ts";
+import { newMachine, newOutcome, type Outcome, run, type ScenarioContext, snapshotFolders, tally } from "./machine.ts";
+import { LATER_WAVES, scanAndTriageFirstWave, scanArgs, writeWaves } from "./workload.ts";
 
 const TOKEN = "example-operator-token-of-the-fault-script";
-const NOTES_A_WAVE = 4;
+const NOTES_PER_WAVE = 4;
 
 function notesOf(wave: number): string[] {
-  return Array.from({ length: NOTES_A_WAVE }, (_, n) => `Note ${wave}.${n}`);
+  return Array.from({ length: NOTES_PER_WAVE }, (_, n) => `Note ${wave}.${n}`);
 }
 
-export async function writersAtOnce(lab: Lab): Promise<Outcome[]> {
-  const outcome = newOutcome("writers at once");
-  const machine = newMachine(lab, "writers");
+export async function concurrentWriters(context: ScenarioContext): Promise<Outcome[]> {
+  const outcome = newOutcome("concurrent writers");
+  const machine = newMachine(context, "writers");
   machine.env.SECOPS_OPERATOR_TOKEN = `lead:${TOKEN}`;
-  const [typed, posted] = await settleIn(lab, machine);
-  const restore = await save(lab, machine.data, machine.state);
+  const [cliFinding, httpFinding] = await scanAndTriageFirstWave(context, machine);
+  const restore = await snapshotFolders(context, machine.data, machine.state);
 
   async function post(url: URL, text: string): Promise<void> {
     const request = { method: "POST", headers: { authorization: `Bearer ${TOKEN}` }, body: JSON.stringify({ text }) };
-    const response = await fetch(new URL(`/api/v1/findings/${posted}/notes`, url), request);
+    const response = await fetch(new URL(`/api/v1/findings/${httpFinding}/notes`, url), request);
     if (response.ok) return;
     if (response.status !== 503) throw new Error(`A note got ${response.status}: ${await response.text()}`);
     tally(outcome, "503 and sent again");
     return post(url, text);
   }
-  async function inTurn(what: string, steps: (() => Promise<unknown>)[]): Promise<void> {
+  async function runInOrder(what: string, steps: (() => Promise<unknown>)[]): Promise<void> {
     for (const step of steps) {
-      await Bun.sleep(lab.dice.between(0, 150));
+      await Bun.sleep(context.random.between(0, 150));
       await step().catch((error) => outcome.problems.push(messageOf(error)));
       tally(outcome, what);
     }
   }
-  const type = (text: string): Promise<unknown> => run(machine, "findings", "add-note", typed, "analyst", text);
+  const addNote = (text: string): Promise<unknown> => run(machine, "findings", "add-note", cliFinding, "analyst", text);
 
-  deliver(lab, machine, LATER_WAVES);
-  await run(machine, ...scanOf(machine));
+  writeWaves(context, machine, LATER_WAVES);
+  await run(machine, ...scanArgs(machine));
   for (const text of LATER_WAVES.flatMap(notesOf)) {
-    await type(text);
-    await run(machine, "findings", "add-note", posted, "lead", text);
+    await addNote(text);
+    await run(machine, "findings", "add-note", httpFinding, "lead", text);
   }
   await run(machine, "runner", "--once", machine.state);
   const expected = readContents(machine);
@@ -48,23 +48,23 @@ export async function writersAtOnce(lab: Lab): Promise<Outcome[]> {
   await restore();
   await using daemon = await startDaemon(machine);
   for (const wave of LATER_WAVES) {
-    deliver(lab, machine, [wave], "first");
+    writeWaves(context, machine, [wave], "first");
     await Promise.all([
-      Bun.sleep(lab.dice.between(100, 900)).then(() => deliver(lab, machine, [wave], "second")),
-      inTurn("daily", [() => run(machine, "daily", machine.state)]),
-      inTurn("live", [() => run(machine, ...scanOf(machine))]),
-      inTurn(
+      Bun.sleep(context.random.between(100, 900)).then(() => writeWaves(context, machine, [wave], "second")),
+      runInOrder("daily", [() => run(machine, "daily", machine.state)]),
+      runInOrder("live", [() => run(machine, ...scanArgs(machine))]),
+      runInOrder(
         "notes by command",
-        notesOf(wave).map((text) => () => type(text)),
+        notesOf(wave).map((text) => () => addNote(text)),
       ),
-      inTurn(
+      runInOrder(
         "notes over HTTP",
         notesOf(wave).map((text) => () => post(daemon.url, text)),
       ),
     ]);
   }
   await stopDaemon(daemon, outcome);
-  await run(machine, ...scanOf(machine));
+  await run(machine, ...scanArgs(machine));
   outcome.problems.push(...compare(expected, machine));
   return [outcome];
 }
