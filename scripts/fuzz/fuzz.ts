@@ -1,18 +1,18 @@
-/** Runs targets in a child process, and starts another from the next input whenever one is killed. */
+/** Runs the targets in a child process. If the child dies, a new one continues from the next input. */
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Case } from "./mutate.ts";
-import type { Caps } from "./watchdog.ts";
+import type { Limits } from "./watchdog.ts";
 
 export interface Plan {
   /** The path of a module that exports `TARGETS`. */
-  table: string;
+  targetsModule: string;
   targets: string[];
   seed: number;
-  /** Changed inputs for each target. */
+  /** How many mutated inputs each target gets. */
   runs: number;
-  caps: Caps;
+  limits: Limits;
 }
 
 export interface Job extends Plan {
@@ -21,7 +21,7 @@ export interface Job extends Plan {
   scratch: string;
 }
 
-/** A line from the child. The last two are about the input that started last. */
+/** One line of the child's output. `refused` and `problem` refer to the most recently started input. */
 export interface Report {
   starts?: Omit<Case, "seed">;
   refused?: true;
@@ -36,10 +36,10 @@ export interface Outcome {
   failures: (Case & { problem: string })[];
 }
 
-/** A target that keeps being killed has made its point. */
-const MOST_KILLS = 2;
+/** After its child has died this many times, a target's remaining inputs are skipped. */
+const MAX_KILLS_PER_TARGET = 2;
 
-/** Gives the input that the child died of, if it did. */
+/** Returns the input that the child was running when it died, or undefined if it finished. */
 async function runChild(job: Job, outcome: Outcome): Promise<Case | undefined> {
   const child = Bun.spawn([process.execPath, "--no-orphans", join(import.meta.dir, "child.ts"), JSON.stringify(job)], {
     env: { PATH: process.env.PATH, HOME: job.scratch, TMPDIR: job.scratch },
@@ -73,9 +73,9 @@ export async function fuzz(plan: Plan): Promise<Outcome> {
       const fatal = await runChild(job, outcome);
       if (!fatal) break;
       kills.push(fatal.target);
-      const isSpent = kills.filter((name) => name === fatal.target).length >= MOST_KILLS;
-      const targets = job.targets.slice(job.targets.indexOf(fatal.target) + Number(isSpent));
-      job = { ...job, targets, from: isSpent ? 0 : fatal.run + 1 };
+      const skipTarget = kills.filter((name) => name === fatal.target).length >= MAX_KILLS_PER_TARGET;
+      const targets = job.targets.slice(job.targets.indexOf(fatal.target) + Number(skipTarget));
+      job = { ...job, targets, from: skipTarget ? 0 : fatal.run + 1 };
     }
     return outcome;
   } finally {

@@ -1,6 +1,6 @@
 /** Targets that fail in each way that the fuzzer must notice. */
 
-import { ofText, type Targets } from "../../scripts/fuzz/target.ts";
+import { type Targets, textTarget } from "../../scripts/fuzz/target.ts";
 import { SecopsError } from "../../src/base/mod.ts";
 
 const held: Buffer[] = [];
@@ -19,11 +19,11 @@ function refuse(): void {
 }
 
 export const TARGETS: Targets = {
-  throws: ofText(["null"], (text) => JSON.parse(text).length, SecopsError),
-  hides: ofText(["a"], () => "skipped: Maximum call stack size exceeded"),
-  refuses: ofText(["a"], refuse, SecopsError),
-  spins: ofText(["a"], spin),
-  hoards: ofText(["a"], hoard),
-  exits: ofText(["a"], () => process.exit(3)),
-  sound: ofText(["a"], (text) => text),
+  throws: textTarget(["null"], (text) => JSON.parse(text).length, SecopsError),
+  hides: textTarget(["a"], () => "skipped: Maximum call stack size exceeded"),
+  refuses: textTarget(["a"], refuse, SecopsError),
+  spins: textTarget(["a"], spin),
+  hoards: textTarget(["a"], hoard),
+  exits: textTarget(["a"], () => process.exit(3)),
+  sound: textTarget(["a"], (text) => text),
 };

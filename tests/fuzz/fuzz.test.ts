@@ -1,22 +1,22 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { fuzz } from "../../scripts/fuzz/fuzz.ts";
-import { inputOf } from "../../scripts/fuzz/mutate.ts";
+import { generateInput } from "../../scripts/fuzz/mutate.ts";
 import { TARGETS } from "../../scripts/fuzz/targets/mod.ts";
 
-const FAULTY = { table: join(import.meta.dir, "faulty.ts"), seed: 7, runs: 0 };
+const FAULTY = { targetsModule: join(import.meta.dir, "faulty.ts"), seed: 7, runs: 0 };
 
 test("no parser crashes or hangs on a few changed inputs", async () => {
-  const table = join(import.meta.dir, "../../scripts/fuzz/targets/mod.ts");
-  const caps = { cpuSeconds: 20, memoryMib: 1024 };
-  const { inputs, failures } = await fuzz({ table, targets: Object.keys(TARGETS), seed: 1, runs: 10, caps });
+  const targetsModule = join(import.meta.dir, "../../scripts/fuzz/targets/mod.ts");
+  const limits = { cpuSeconds: 20, memoryMib: 1024 };
+  const { inputs, failures } = await fuzz({ targetsModule, targets: Object.keys(TARGETS), seed: 1, runs: 10, limits });
   expect(failures).toEqual([]);
   expect(inputs).toBe(Object.values(TARGETS).reduce((sum, { seeds }) => sum + seeds.length + 10, 0));
 }, 180_000);
 
 test("each way to fail is named with its seed and run, and the other targets still run", async () => {
   const targets = ["throws", "hides", "refuses", "hoards", "exits", "sound"];
-  const { inputs, failures } = await fuzz({ ...FAULTY, targets, caps: { cpuSeconds: 20, memoryMib: 256 } });
+  const { inputs, failures } = await fuzz({ ...FAULTY, targets, limits: { cpuSeconds: 20, memoryMib: 256 } });
   expect(failures.map(({ target, seed, run, problem }) => `${target} ${seed} ${run} ${problem.split(":")[0]}`)).toEqual(
     [
       "throws 7 0 threw",
@@ -30,14 +30,14 @@ test("each way to fail is named with its seed and run, and the other targets sti
 }, 120_000);
 
 test("a parser that never returns is killed", async () => {
-  const { failures } = await fuzz({ ...FAULTY, targets: ["spins"], caps: { cpuSeconds: 0.3, memoryMib: 1024 } });
+  const { failures } = await fuzz({ ...FAULTY, targets: ["spins"], limits: { cpuSeconds: 0.3, memoryMib: 1024 } });
   expect(failures).toMatchObject([{ target: "spins", problem: "took more than 0.3 s of processor time" }]);
 }, 120_000);
 
 test("an input follows from its seed, target and run", () => {
   const inputs = (seed: number): string[] =>
     Array.from({ length: 40 }, (_, run) =>
-      inputOf(['{"a": ["b c", 1]}'], { seed, target: "t", run }).toString("latin1"),
+      generateInput(['{"a": ["b c", 1]}'], { seed, target: "t", run }).toString("latin1"),
     );
   expect(inputs(1)).toEqual(inputs(1));
   expect(inputs(1)).not.toEqual(inputs(2));

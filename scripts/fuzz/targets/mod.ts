@@ -1,4 +1,4 @@
-/** Every parser that we wrote. No input is ever run, and none names where a request goes. */
+/** A target for each of our parsers. No input is ever executed, or used as the address of a request. */
 import type { Targets } from "../target.ts";
 import { POLICY } from "./policy.ts";
 import { RESEARCH } from "./research.ts";

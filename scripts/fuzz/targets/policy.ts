@@ -75,10 +75,10 @@ function policyFile(name: string, seed: string): Target {
       cwd: "/home/dev",
     });
   }
-  return { seeds: [seed], call, refusal: SecopsError };
+  return { seeds: [seed], call, expectedError: SecopsError };
 }
 
-/** Gives the guard's warnings. */
+/** Runs the guard's hook, and returns its warnings. */
 async function hook(dataDir: string, policy: string | Buffer, event: string | Buffer): Promise<string> {
   save(dataDir, "guard-policy.json", policy);
   const warnings: string[] = [];
@@ -106,11 +106,11 @@ export const POLICY: Targets = {
   labelled: {
     seeds: [lines(...LABELLED), json(LABELLED)],
     call: (input, folder) => readLabelled(save(folder, "labelled.jsonl", input)).map(analyseSession),
-    refusal: SecopsError,
+    expectedError: SecopsError,
   },
   checksum: {
     seeds: [`${"ab".repeat(32)}  backup.db\n`],
     call: (input, folder) => readChecksum(save(folder, "backup.db.sha256", input).replace(/\.sha256$/, "")),
-    refusal: SecopsError,
+    expectedError: SecopsError,
   },
 };

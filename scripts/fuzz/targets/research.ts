@@ -12,8 +12,8 @@ import { findCheckout } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
 import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
 import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
-import { json, lines, ofText, save, type Target, type Targets } from "../target.ts";
-import { storeIn } from "./store.ts";
+import { json, lines, save, type Target, type Targets, textTarget } from "../target.ts";
+import { openEmptyStore } from "./store.ts";
 
 const time = "2026-03-01T10:00:00Z";
 const CVSS = "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H";
@@ -56,13 +56,13 @@ const PROJECT = {
 
 function feed(...seeds: Target["seeds"]): Target {
   async function call(bytes: Buffer, folder: string): Promise<string> {
-    using store = storeIn(folder);
+    using store = openEmptyStore(folder);
     return json(await importAdvisoryBytes(store, { name: "feed", bytes }));
   }
-  return { seeds, call, refusal: SecopsError };
+  return { seeds, call, expectedError: SecopsError };
 }
 
-function inEveryOrder(version: string): void {
+function matchInEveryEcosystem(version: string): void {
   for (const ecosystem of VERSION_ORDERS.keys()) {
     const range = { type: "ECOSYSTEM" as const, events: [["introduced", "1.0"] as ["introduced", string]] };
     matchVersion([{ versions: ["1.0.0"], ranges: [range] }], ecosystem, version);
@@ -71,7 +71,7 @@ function inEveryOrder(version: string): void {
 
 const MANIFESTS = Object.entries(SAMPLES).map(([name, [file, text]]): [string, Target] => [
   `manifest-${name.toLowerCase().replace(/\W+/g, "-")}`,
-  { seeds: [text], call: (input, folder) => readManifest(save(folder, file, input)), refusal: SecopsError },
+  { seeds: [text], call: (input, folder) => readManifest(save(folder, file, input)), expectedError: SecopsError },
 ]);
 
 export const RESEARCH: Targets = {
@@ -90,17 +90,17 @@ export const RESEARCH: Targets = {
     ...[false, true].map((zip64) => Buffer.concat([...zipChunks(ENTRIES, { zip64 })])),
     Bun.gzipSync(EPSS),
   ),
-  cvss: ofText([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C"], (text) => [cvss3Score(text), cvss2Score(text)]),
-  versions: ofText(
+  cvss: textTarget([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C"], (text) => [cvss3Score(text), cvss2Score(text)]),
+  versions: textTarget(
     ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT"],
-    inEveryOrder,
+    matchInEveryEcosystem,
   ),
-  "npm-reply": ofText([json(PACKUMENT)], (text) => parsePackument(parseJson(text)), SecopsError),
-  "pypi-reply": ofText([json(PROJECT)], (text) => parsePypiProject(parseJson(text), "a"), SecopsError),
+  "npm-reply": textTarget([json(PACKUMENT)], (text) => parsePackument(parseJson(text)), SecopsError),
+  "pypi-reply": textTarget([json(PROJECT)], (text) => parsePypiProject(parseJson(text), "a"), SecopsError),
   "modified-ids": {
     seeds: [`${time},npm/MAL-2026-1\r\n${time},GHSA-aaaa-bbbb-cccc\n`],
     call(input, folder) {
-      using store = storeIn(folder);
+      using store = openEmptyStore(folder);
       findChanges(store, `${input}`, { at: { time: 0, id: "" }, owed: {} });
     },
   },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { openStore, type Store } from "../../../db/mod.ts";
 
 /** An empty store for one input. Copying one is quicker than migrating one. */
-export function storeIn(folder: string): Store {
+export function openEmptyStore(folder: string): Store {
   const [empty, path] = [join(folder, "../empty.db"), join(folder, "secops.db")];
   if (!existsSync(empty)) openStore(empty)[Symbol.dispose]();
   copyFileSync(empty, path);

@@ -18,11 +18,11 @@ import {
 } from "../../../src/runtimes/mod.ts";
 import { parsePackageName } from "../../../src/supply-chain/releases/mod.ts";
 import { SECRET_CONTEXTS, TOKENS } from "../../../tests/base/redact/examples.ts";
-import { ofText, type Targets } from "../target.ts";
+import { type Targets, textTarget } from "../target.ts";
 
 const policy = builtInPolicy();
 const detector = createDetector(policy);
-/** One example of each rule that is a command, which between them reach most models of programs. */
+/** One example command from each rule. Together they exercise most of the program models. */
 const COMMANDS = policy.rules.flatMap(({ fires }) => fires.findLast((example) => typeof example === "string") ?? []);
 const SHELL = [
   'for f in {a,b}/*.txt; do x="${f%.txt}"; cat <<EOF > "$x"\n$(date) $((1+2))\nEOF\ndone',
@@ -39,7 +39,7 @@ const SECRETS = [
 ];
 const TIMES = ["2026-03-01T10:00:00.123+02:00", "2026-03-01", "7d"];
 
-/** The analyser turns a crash of its own into an effect. Only nesting that exhausts the stack is a reason for one. */
+/** The analyser reports its own crashes as an effect. That is acceptable only when deep nesting exhausts the stack. */
 function explain(command: string): void {
   const [step] = runExample(detector, [command], {
     profiles: RUNTIME_PROFILES,
@@ -51,48 +51,48 @@ function explain(command: string): void {
 }
 
 export const TEXT: Targets = {
-  shell: ofText(SHELL, explain),
-  programs: ofText(COMMANDS, explain),
-  "inline-code": ofText(INLINE, explain),
-  redactor: ofText(SECRETS, redact),
-  literal: ofText(["{a: [1, -2.5e3, 'b\\u0041' + `c`], /* d */ \"e\": {f: null},}"], (text) =>
+  shell: textTarget(SHELL, explain),
+  programs: textTarget(COMMANDS, explain),
+  "inline-code": textTarget(INLINE, explain),
+  redactor: textTarget(SECRETS, redact),
+  literal: textTarget(["{a: [1, -2.5e3, 'b\\u0041' + `c`], /* d */ \"e\": {f: null},}"], (text) =>
     readLiteral({ text, at: 0 }),
   ),
-  ids: ofText(
+  ids: textTarget(
     ["pkgver:npm:@s/a@1.0.0", "pkg:npm/%40s/a@1.0.0?b=c#d", "pkg:pypi/A_b@1.0", "vulnerability:cve:CVE-2026-1234"],
     parseId,
     SecopsError,
   ),
-  "package-names": ofText(["npm:@s/a", "pypi:A_b"], parsePackageName, SecopsError),
-  indicators: ofText(
+  "package-names": textTarget(["npm:@s/a", "pypi:A_b"], parsePackageName, SecopsError),
+  indicators: textTarget(
     ["hxxps://files[.]example.net/a?b=c", "203.0.113.7", "2001:db8::1", "npm:a@1.0.0", "example.com", "ab".repeat(32)],
     parseIndicator,
     SecopsError,
   ),
-  "page-cursor": ofText(
+  "page-cursor": textTarget(
     [endPage(parsePageRequest({}, ""), ["a", 1]).next_cursor ?? ""],
     (cursor) => parsePageRequest({ cursor }, "string number"),
     SecopsError,
   ),
-  "file-cursor": ofText([encodeCursor({ offset: 1, lines: 2 }, "done")], decodeCursor),
-  times: ofText([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [
+  "file-cursor": textTarget([encodeCursor({ offset: 1, lines: 2 }, "done")], decodeCursor),
+  times: textTarget([...TIMES, "1772359200", "Sun, 01 Mar 2026 10:00:00 GMT"], (text) => [
     parseTimestamp(text),
     parseTime(text),
   ]),
-  "typed-times": ofText(
+  "typed-times": textTarget(
     TIMES,
     (text) => [parseTimeFlag(text, "--since"), parseDeadline(text, "--until", 0)],
     SecopsError,
   ),
-  tokens: ofText(
+  tokens: textTarget(
     [`laptop:${"a".repeat(32)}, ${"b".repeat(32)}`],
     (text) => parseTokens((name) => (name === "SECOPS_BRIDGE_TOKEN" ? text : undefined)),
     SecopsError,
   ),
-  "chat-command": ofText(["Check for malware and exfil!", "show OCF-12ab"], parseCommand),
+  "chat-command": textTarget(["Check for malware and exfil!", "show OCF-12ab"], parseCommand),
   "sandbox-command": {
     seeds: [`env -i "a \\"b" 'c d' e\\ f {artifact}`],
     call: (input, dataDir) => sandboxCommand(loadConfig({ dataDir }, { SECOPS_SANDBOX_COMMAND: `${input}` })),
-    refusal: SecopsError,
+    expectedError: SecopsError,
   },
 };

@@ -10,8 +10,8 @@ import { readJson } from "../../../src/interfaces/http/mod.ts";
 import { createOntology } from "../../../src/ontology/mod.ts";
 import type { ModelContext } from "../../../src/response/llm/mod.ts";
 import { checkClaims, configuredEndpoint, parseReply, requestCompletion } from "../../../src/response/llm/mod.ts";
-import { json, ofText, type Targets } from "../target.ts";
-import { storeIn } from "./store.ts";
+import { json, type Targets, textTarget } from "../target.ts";
+import { openEmptyStore } from "./store.ts";
 
 const time = "2026-03-01T10:00:00Z";
 const [to, from] = ["pkgver:npm:a@1.0.0", "pkg:npm:a"];
@@ -66,12 +66,12 @@ const CONTEXT: ModelContext = {
   },
 };
 
-/** It is handed to a parser, and never sent. */
+/** The request is passed to a parser, and never sent. */
 function toRequest(body: Buffer, type = "application/json"): Request {
   return new Request("http://example.com/", { method: "POST", body, headers: { "content-type": type } });
 }
 
-async function askOwnServer(reply: Buffer, dataDir: string): Promise<void> {
+async function requestFromMockServer(reply: Buffer, dataDir: string): Promise<void> {
   await using server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response(reply) });
   const config = loadConfig({ dataDir }, { SECOPS_MODEL_URL: server.url.href, SECOPS_MODEL_NAME: "a" });
   await requestCompletion(configuredEndpoint(config), [], redact);
@@ -82,38 +82,38 @@ export const WIRE: Targets = {
     seeds: [json(SYNC)],
     async call(input, folder) {
       const body = await readJson(toRequest(input));
-      using store = storeIn(folder);
+      using store = openEmptyStore(folder);
       await createOntology({ sql: sqliteDriver(store), workspace: "default", now: Date.now }).sync(body, {
         actor: "a",
       });
     },
-    refusal: ProblemError,
+    expectedError: ProblemError,
   },
   "control-body": {
     seeds: CONTROL.map(([body]) => json(body)),
     async call(input, folder, index) {
       const body = await readJson(toRequest(input));
-      using store = storeIn(folder);
+      using store = openEmptyStore(folder);
       await CONTROL[index]?.[1](createControl({ sql: sqliteDriver(store), workspace: "default", now: Date.now }), body);
     },
-    refusal: ProblemError,
+    expectedError: ProblemError,
   },
   "chat-form": {
     seeds: ["From=whatsapp%3A%2B15550100&Body=check+malware"],
     call: (input) => readForm(toRequest(input, "application/x-www-form-urlencoded")),
-    refusal: ProblemError,
+    expectedError: ProblemError,
   },
   "model-reply": {
     seeds: [json({ choices: [{ finish_reason: "stop", message: { content: [{ type: "text", text: "{}" }] } }] })],
-    call: askOwnServer,
-    refusal: SecopsError,
+    call: requestFromMockServer,
+    expectedError: SecopsError,
   },
-  "model-answer": ofText(
+  "model-answer": textTarget(
     [MODEL_REPLY, `<think>Well.</think>\n\`\`\`json\n${MODEL_REPLY}\n\`\`\``],
     (text) => checkClaims(parseReply(text), CONTEXT, redact),
     SecopsError,
   ),
-  "collector-reply": ofText([json({ text: "Invalid data format", code: 6 })], (text) =>
+  "collector-reply": textTarget([json({ text: "Invalid data format", code: 6 })], (text) =>
     [200, 400, 503].map((status) => parseCollectorReply({ status, text, retryAfterMs: 0 }, redact)),
   ),
 };
