@@ -1,4 +1,7 @@
-/** Imports generated advisories from a zip, then matches a lockfile against them. The method is in docs/performance.md. */
+/**
+ * Imports generated advisories from a zip, then matches a lockfile against them.
+ * The method is in docs/internals/measurements.md.
+ */
 import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,13 +11,13 @@ import { type ZipInput, zipChunks } from "./zip-writer.ts";
 
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");
 const TARGETS = { peakMegabytes: 256, matchSeconds: 1 };
-const LOCKED = 2000;
+const LOCKED_PACKAGES = 2000;
 /** Every locked package has this many records to be checked against. One package in ten is affected by one of them. */
-const RECORDS_EACH = 5;
-const COVERED_EVERY = 10;
+const RECORDS_PER_PACKAGE = 5;
+const AFFECTED_EVERY = 10;
 const DETAILS = "A crafted request reaches the parser, which trusts the length that it declares. ".repeat(8);
 
-/** As in OSV's export for npm, most records are malware. The IDs are in no order, as with GitHub's. */
+/** As in OSV's export for npm, most records are malware. The IDs are unsorted, like GitHub's. */
 function recordAt(index: number): { id: string } {
   const scattered = Bun.hash.xxHash64(String(index)).toString(36).padEnd(12, "x");
   const ghsa = `GHSA-${scattered.slice(0, 4)}-${scattered.slice(4, 8)}-${scattered.slice(8, 12)}`;
@@ -23,15 +26,19 @@ function recordAt(index: number): { id: string } {
   const affecting = (name: string, ...events: object[]): object[] => [
     { package: { ecosystem: "npm", name }, ranges: [{ type: "SEMVER", events }] },
   ];
-  const major = Math.floor(index / LOCKED) + 1;
+  const major = Math.floor(index / LOCKED_PACKAGES) + 1;
   const specific =
-    major <= RECORDS_EACH
+    major <= RECORDS_PER_PACKAGE
       ? {
           id: ghsa,
           aliases: [`CVE-2024-${100_000 + index}`],
-          summary: `Out-of-bounds read in library-${index % LOCKED}`,
+          summary: `Out-of-bounds read in library-${index % LOCKED_PACKAGES}`,
           severity: [{ type: "CVSS_V3", score: "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N" }],
-          affected: affecting(`library-${index % LOCKED}`, { introduced: `${major}.0.0` }, { fixed: `${major}.4.0` }),
+          affected: affecting(
+            `library-${index % LOCKED_PACKAGES}`,
+            { introduced: `${major}.0.0` },
+            { fixed: `${major}.4.0` },
+          ),
         }
       : {
           id: `MAL-2025-${index}`,
@@ -55,9 +62,9 @@ function writeExport(path: string, count: number): void {
 }
 
 function writeLockfile(path: string): void {
-  const locked = Array.from({ length: LOCKED }, (_, index) => [
+  const locked = Array.from({ length: LOCKED_PACKAGES }, (_, index) => [
     `node_modules/library-${index}`,
-    { version: index % COVERED_EVERY === 0 ? "3.1.0" : "3.4.0" },
+    { version: index % AFFECTED_EVERY === 0 ? "3.1.0" : "3.4.0" },
   ]);
   writeFileSync(path, JSON.stringify({ lockfileVersion: 3, packages: { "": {}, ...Object.fromEntries(locked) } }));
 }
@@ -86,13 +93,14 @@ async function run(scratch: string, count: number, secops: string[]): Promise<bo
   if (added !== count) throw new Error(`Cannot trust the import: it added ${added} records, not ${count}`);
   writeLockfile(lockfile);
   const { seconds, opened } = await timeMatch(join(data, "secops.db"), lockfile);
-  if (opened !== LOCKED / COVERED_EVERY) throw new Error(`Cannot trust the match: it opened ${opened} findings`);
+  if (opened !== LOCKED_PACKAGES / AFFECTED_EVERY)
+    throw new Error(`Cannot trust the match: it opened ${opened} findings`);
 
   const size = (path: string): string => `${Math.round(statSync(path).size / 1e6)} MB`;
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Bun ${Bun.version}
 import  ${count} records in ${imported.seconds.toFixed(1)} s, from a zip of ${size(archive)} to a store of ${size(join(data, "secops.db"))}
 memory  ${Math.round(imported.peakMegabytes)} MB at its peak (target: under ${TARGETS.peakMegabytes})
-match   ${LOCKED} packages, ${opened} findings in ${seconds.toFixed(2)} s (target: under ${TARGETS.matchSeconds})`);
+match   ${LOCKED_PACKAGES} packages, ${opened} findings in ${seconds.toFixed(2)} s (target: under ${TARGETS.matchSeconds})`);
   return imported.peakMegabytes < TARGETS.peakMegabytes && seconds < TARGETS.matchSeconds;
 }
 
@@ -100,8 +108,10 @@ const { values } = parseArgs({
   options: { count: { type: "string", default: "250000" }, binary: { type: "string" }, write: { type: "string" } },
 });
 const count = Number(values.count);
-if (!Number.isInteger(count) || count < LOCKED * RECORDS_EACH) {
-  throw new Error(`Cannot use --count "${values.count}": it must be a whole number from ${LOCKED * RECORDS_EACH}`);
+if (!Number.isInteger(count) || count < LOCKED_PACKAGES * RECORDS_PER_PACKAGE) {
+  throw new Error(
+    `Cannot use --count "${values.count}": it must be a whole number from ${LOCKED_PACKAGES * RECORDS_PER_PACKAGE}`,
+  );
 }
 if (values.write) writeExport(values.write, count);
 else {

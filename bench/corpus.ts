@@ -25,7 +25,7 @@ const TEMPLATES: ((name: string) => string)[] = [
 ];
 const NAMES = ["invoice", "session", "router", "token-cache", "search", "upload", "billing"];
 
-/** Real agents' commands where the data set lies beside the checkout, and our own templates otherwise. */
+/** Loads real agents' commands if the data set is beside the checkout, and generates some from templates if not. */
 export function loadCorpus(): Corpus {
   const path = join(import.meta.dir, "..", BENIGN);
   if (!existsSync(path)) {

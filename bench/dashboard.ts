@@ -1,4 +1,4 @@
-/** The queue with 100,000 findings, in real Chromium and route by route: `bun bench/dashboard.ts [FINDINGS]`. */
+/** Times the findings page and its routes in Chromium, with 100,000 findings: `bun bench/dashboard.ts [FINDINGS]`. */
 import { type Store, writeMeta } from "../db/mod.ts";
 import { launchChromium } from "../scripts/screenshots/chromium.ts";
 import { startCore } from "../scripts/screenshots/core.ts";
@@ -10,16 +10,16 @@ const TOTAL = Number(process.argv[2] ?? 100_000);
 const RUNS = 5;
 const SPREAD_MS = 90 * 86_400_000;
 const QUERIES = ["", "severity=critical", "since=24h", "rule=secret-sent", "tactic=exfiltration", "search=absent"];
-/** The time from the start of the navigation to the frame after both the rows and the chart are there. */
+/** Measures the time from the start of navigation to the first frame that shows both the rows and the chart. */
 const WATCH = `window.shown = new Promise((done) => new MutationObserver((_, watch) => {
   if (!document.querySelector(".queue-rows tbody tr") || !document.querySelector(".queue-bars rect")) return;
   watch.disconnect();
   requestAnimationFrame(() => setTimeout(() => done(performance.now())));
 }).observe(document, { childList: true, subtree: true }))`;
 
-const idOf = (n: number): string => `OCF-${Bun.hash(`${n}`).toString(16).padStart(16, "0").toUpperCase()}`;
+const findingId = (n: number): string => `OCF-${Bun.hash(`${n}`).toString(16).padStart(16, "0").toUpperCase()}`;
 
-/** The worst case: all need attention, and none is projected. Each has one to three real rules. */
+/** The worst case: every finding needs attention and none is in the ontology yet. Each has one to three rules. */
 function fill({ store }: { store: Store }): void {
   const rules = builtInRuleFiles().flatMap((file) => file.rules);
   const { sqlite } = store;
@@ -33,7 +33,7 @@ function fill({ store }: { store: Store }): void {
   sqlite.run("PRAGMA cache_size = -200000");
   store.write(() => {
     for (let n = 0; n < TOTAL; n++) {
-      const [finding, time] = [idOf(n), Date.now() - Math.round((n / TOTAL) * SPREAD_MS)];
+      const [finding, time] = [findingId(n), Date.now() - Math.round((n / TOTAL) * SPREAD_MS)];
       const own = rules.slice(n % rules.length).slice(0, 1 + (Math.floor(n / rules.length) % 3));
       const { title = "", severity = "LOW" } = own[0] ?? {};
       addFinding.run(finding, title, severity, time, n + 1);
@@ -53,7 +53,7 @@ function fill({ store }: { store: Store }): void {
   });
 }
 
-/** With the processor time of this process, which holds the server, since a busy machine stretches the other. */
+/** Also reports the CPU time of this process, which runs the server, since a busy machine inflates elapsed time. */
 async function medianOf(measure: (run: number) => Promise<number>): Promise<string> {
   const [times, used]: [number[], number[]] = [[], []];
   for (let run = 0; run < RUNS; run++) {
@@ -76,7 +76,7 @@ const opening = await medianOf(async () => {
 });
 console.log(`With ${TOTAL} findings, rows and chart are shown ${opening} after the navigation starts`);
 
-// A view that asks for next to nothing itself.
+// Move to a page that makes almost no requests of its own.
 await page.goto("/findings/none");
 function timed(path: string, body?: object): Promise<number> {
   const init = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
@@ -99,6 +99,6 @@ for (const query of QUERIES) {
 console.table(table);
 
 const triage = await medianOf((run) =>
-  timed("findings/triage", { ids: Array.from({ length: 50 }, (_, n) => idOf(run * 50 + n)), status: "closed" }),
+  timed("findings/triage", { ids: Array.from({ length: 50 }, (_, n) => findingId(run * 50 + n)), status: "closed" }),
 );
 console.log(`Triage of 50, while all the findings wait to be projected: ${triage}`);

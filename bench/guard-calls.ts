@@ -15,7 +15,7 @@ const sessions: string[][] = JSON.parse(readFileSync(0, "utf8"));
 const guard = openGuard({
   dataDir: process.argv[2] ?? "",
   runtime: "bench",
-  // A fault must show among the blocked calls, and not pass for speed.
+  // Fail closed, so that an error in the guard shows up as a blocked call and not as a fast one.
   overrides: { mode: "block", failClosed: true },
 });
 

@@ -1,4 +1,7 @@
-/** What the guard adds to a tool call, and how much ordinary work block mode stops. The method is in docs/guard.md. */
+/**
+ * Measures the time that the guard adds to a tool call, and how many ordinary calls block mode stops.
+ * The method is in docs/internals/measurements.md.
+ */
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";

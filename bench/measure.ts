@@ -1,4 +1,4 @@
-/** One process, from its start to its exit. */
+/** The measurements of one process, from its start to its exit. */
 export interface Measurement {
   seconds: number;
   /** Peak resident memory, as the kernel reports it. */
@@ -14,7 +14,7 @@ export function measure(command: string[]): Measurement {
   return { seconds, peakMegabytes: child.resourceUsage.maxRSS / 1e6, stdout: child.stdout.toString() };
 }
 
-/** Of an even number of values, the higher of the middle two. */
+/** For an even number of values, returns the higher of the middle two. */
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

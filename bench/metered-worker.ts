@@ -11,13 +11,13 @@ import { createEdge } from "../src/interfaces/edge/mod.ts";
 export interface Usage {
   /** Each statement of a batch counts as one query. */
   queries: number;
-  /** This and the next two are the maximum of any one statement. */
+  /** This field and the next two hold the maximum over all statements. */
   parameters: number;
   statementBytes: number;
   valueBytes: number;
   /** The longest LIKE or GLOB pattern. One that is not a literal counts as unlimited. */
   patternBytes: number;
-  /** At most this many terms are in a compound SELECT. */
+  /** An upper bound on the number of terms in any compound SELECT. */
   compoundTerms: number;
   rowsRead: number;
   rowsWritten: number;

@@ -1,4 +1,4 @@
-/** Fills a real `secops serve` over HTTP, then times its reads. The method is in docs/performance.md. */
+/** Fills a real `secops serve` over HTTP, then times its reads. The method is in docs/internals/measurements.md. */
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -65,7 +65,7 @@ async function latency(token: string, url: (index: number) => string, target: nu
 }
 
 async function read(api: string, entities: number): Promise<Row[]> {
-  // Every type in turn, and one time in five the largest hub of that type.
+  // Cycle through the entity types. Every fifth request is for the largest hub of its type.
   const id = (index: number): string => {
     const kind = KINDS[index % KINDS.length] ?? "asset";
     return generateId(kind, index % 5 === 0 ? 0 : hashPair(index, 1) % countEntities(kind, entities));

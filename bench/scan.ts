@@ -1,4 +1,4 @@
-/** Times `secops live` beside a baseline that only reads and parses. The method is in docs/performance.md. */
+/** Times `secops live` against a baseline that only reads and parses. See docs/internals/measurements.md. */
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
@@ -19,20 +19,20 @@ function script(name: string): string[] {
   return [process.execPath, join(import.meta.dir, name)];
 }
 
-/** A fast scan that missed calls would be no result. */
+/** Checks that the scan counted every call, since skipping some would make it look faster. */
 function expectCalls({ stdout }: Measurement, expected: number): void {
   const counted = (JSON.parse(stdout) as { tool_calls: number }).tool_calls;
   if (counted !== expected) throw new Error(`Cannot trust the scan: it counted ${counted} calls, not ${expected}`);
 }
 
-function row(generation: StorageFormat, calls: number, rounds: Round[]): string {
+function row(format: StorageFormat, calls: number, rounds: Round[]): string {
   const baseline = median(rounds.map((round) => round.baseline.seconds));
   const first = median(rounds.map((round) => round.first.seconds));
   const idle = median(rounds.map((round) => round.idle.seconds));
   const peak = Math.max(...rounds.flatMap((round) => [round.first.peakMegabytes, round.idle.peakMegabytes]));
   const missed = (isMet: boolean): string => (isMet ? "" : " (missed)");
   const cells = [
-    generation,
+    format,
     calls.toLocaleString("en"),
     `${baseline.toFixed(2)} s`,
     `${first.toFixed(2)} s`,
@@ -49,10 +49,10 @@ function positive(flag: string, text: string): number {
   return Number(text);
 }
 
-function generationOf(text: string): StorageFormat {
-  const generation = STORAGE_FORMATS.find((name) => name === text);
-  if (!generation) throw new Error(`Cannot use --generation "${text}": choose from ${STORAGE_FORMATS.join(", ")}`);
-  return generation;
+function parseStorageFormat(text: string): StorageFormat {
+  const format = STORAGE_FORMATS.find((name) => name === text);
+  if (!format) throw new Error(`Cannot use --generation "${text}": choose from ${STORAGE_FORMATS.join(", ")}`);
+  return format;
 }
 
 const { values } = parseArgs({
@@ -64,18 +64,18 @@ const { values } = parseArgs({
   },
 });
 const sizes = values.calls.split(",").map((text) => positive("calls", text));
-const generations = values.generation.split(",").map(generationOf);
+const formats = values.generation.split(",").map(parseStorageFormat);
 const roundCount = positive("rounds", values.rounds);
 const secops = values.binary ? [values.binary] : [process.execPath, SECOPS];
 
-function runRound(scratch: string, generation: StorageFormat, calls: number): Round {
+function runRound(scratch: string, format: StorageFormat, calls: number): Round {
   const [state, data] = [join(scratch, "state"), join(scratch, "data")];
   const live = [...secops, "live", state, "--data-dir", data, "--json"];
   rmSync(data, { recursive: true, force: true });
   const round = { baseline: measure([...script("baseline.ts"), state]), first: measure(live), idle: measure(live) };
   expectCalls(round.first, calls);
   expectCalls(round.idle, 0);
-  console.error(`${generation}, ${calls} calls: scanned in ${round.first.seconds.toFixed(2)} s`);
+  console.error(`${format}, ${calls} calls: scanned in ${round.first.seconds.toFixed(2)} s`);
   return round;
 }
 
@@ -85,14 +85,14 @@ console.log(
 );
 console.log("| store | calls | baseline | first scan | ratio | a call | idle rerun | peak memory |");
 console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
-for (const generation of generations) {
+for (const format of formats) {
   for (const calls of sizes) {
     const scratch = mkdtempSync(join(tmpdir(), "secops-bench-"));
     try {
-      // In a process of its own, because Linux counts a parent's memory into the peak of its children.
-      console.error(measure([...script("generate.ts"), join(scratch, "state"), generation, `${calls}`]).stdout.trim());
-      const rounds = Array.from({ length: roundCount }, () => runRound(scratch, generation, calls));
-      console.log(row(generation, calls, rounds));
+      // The input is generated in another process, since Linux counts a parent's memory towards its child's peak.
+      console.error(measure([...script("generate.ts"), join(scratch, "state"), format, `${calls}`]).stdout.trim());
+      const rounds = Array.from({ length: roundCount }, () => runRound(scratch, format, calls));
+      console.log(row(format, calls, rounds));
     } finally {
       rmSync(scratch, { recursive: true, force: true });
     }

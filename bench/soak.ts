@@ -1,4 +1,4 @@
-/** Runs the compiled daemon under steady telemetry and API load. Linux only. The method is in docs/daemon.md. */
+/** Runs the compiled daemon under steady telemetry and API load. Linux only. See docs/internals/measurements.md. */
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { readApi, writeHistory, writeTelemetry } from "./soak-load.ts";
 
 const TARGETS = { peakMegabytes: 256, growthMegabytes: 10, latencyMs: 2000, stopMs: 5000 };
 const IDLE_SECONDS = 60;
-const TICKS_A_SECOND = 100;
+const TICKS_PER_SECOND = 100;
 const TOKEN = crypto.randomUUID();
 
 type Entry = { time: string; level: string; event: string; url?: string; title?: string };
@@ -25,7 +25,7 @@ function megabytes(pid: number, field: "VmRSS" | "VmHWM"): number {
 async function cpuDuring(pid: number, work: Promise<unknown>): Promise<number> {
   function seconds(): number {
     const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-    return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
+    return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
   }
   const [used, start] = [seconds(), performance.now()];
   await work;
@@ -66,7 +66,7 @@ async function soak(folder: string, minutes: number, transcripts: number): Promi
   const until = performance.now() + minutes * 60_000;
   const load = Promise.all([writeTelemetry(state, until), readApi(get, until)]);
   const busyCpu = await cpuDuring(daemon.pid, load).finally(() => clearInterval(sampling));
-  const [planted, api] = await load;
+  const [incidents, api] = await load;
   await Bun.sleep(TARGETS.latencyMs);
   const peak = megabytes(daemon.pid, "VmHWM");
   const stopStart = performance.now();
@@ -75,33 +75,39 @@ async function soak(folder: string, minutes: number, transcripts: number): Promi
   const stopMs = performance.now() - stopStart;
 
   const { findings } = JSON.parse(readFileSync(join(data, "findings.json"), "utf8")) as { findings: Finding[] };
-  const once = [...planted.keys()].filter((host) => findings.filter(({ title }) => title.includes(host)).length === 1);
-  const latencies = [...planted].map(([host, writtenAt]) => {
-    const told = log.find(({ title }) => title?.includes(host));
-    return told ? Date.parse(told.time) - writtenAt : Number.POSITIVE_INFINITY;
+  const once = [...incidents.keys()].filter(
+    (host) => findings.filter(({ title }) => title.includes(host)).length === 1,
+  );
+  const latencies = [...incidents].map(([host, writtenAt]) => {
+    const logged = log.find(({ title }) => title?.includes(host));
+    return logged ? Date.parse(logged.time) - writtenAt : Number.POSITIVE_INFINITY;
   });
   const quarter = (n: number): number => median(sizes.slice((sizes.length * n) / 4, (sizes.length * (n + 1)) / 4));
   const problems = log.filter(({ level }) => level === "warn" || level === "error");
   const files = ["openclaw/replay", "findings"].map((name) => readdirSync(join(data, name)).length);
-  const whole = (...values: number[]): string => values.map((value) => value.toFixed(0)).join(", ");
+  const rounded = (...values: number[]): string => values.map((value) => value.toFixed(0)).join(", ");
   const rows: [name: string, value: string, isMet?: boolean][] = [
-    ["Idle CPU, RSS", `${idleCpu.toFixed(1)}% of a core, ${whole(idleSize)} MB`],
-    ["CPU under load", `${whole(busyCpu)}% of a core`],
+    ["Idle CPU, RSS", `${idleCpu.toFixed(1)}% of a core, ${rounded(idleSize)} MB`],
+    ["CPU under load", `${rounded(busyCpu)}% of a core`],
     // The first quarter is left out, since the engine and the caches are still warming up.
-    ["RSS by quarter", `${whole(...[0, 1, 2, 3].map(quarter))} MB`, quarter(3) - quarter(1) <= TARGETS.growthMegabytes],
-    ["Peak RSS", `${whole(peak)} MB`, peak < TARGETS.peakMegabytes],
+    [
+      "RSS by quarter",
+      `${rounded(...[0, 1, 2, 3].map(quarter))} MB`,
+      quarter(3) - quarter(1) <= TARGETS.growthMegabytes,
+    ],
+    ["Peak RSS", `${rounded(peak)} MB`, peak < TARGETS.peakMegabytes],
     [
       "Write to finding: p50, p99, max",
-      `${whole(...[0.5, 0.99, 1].map((share) => quantile(latencies, share)))} ms`,
+      `${rounded(...[0.5, 0.99, 1].map((share) => quantile(latencies, share)))} ms`,
       Math.max(...latencies) <= TARGETS.latencyMs,
     ],
-    ["API: p50, p99, max", `${whole(...[0.5, 0.99, 1].map((share) => quantile(api.times, share)))} ms`],
+    ["API: p50, p99, max", `${rounded(...[0.5, 0.99, 1].map((share) => quantile(api.times, share)))} ms`],
     ["Failed requests", `${api.errors} of ${api.times.length}`, api.errors === 0],
     ["Warnings and errors in the log", `${problems.length}`, problems.length === 0],
-    ["Incidents with exactly one finding", `${once.length} of ${planted.size}`, once.length === planted.size],
+    ["Incidents with exactly one finding", `${once.length} of ${incidents.size}`, once.length === incidents.size],
     ["Other findings", `${findings.length - once.length}`, findings.length === once.length],
     ["Replay files, timestamped reports", files.join(", ")],
-    ["SIGTERM to exit", `${whole(stopMs)} ms, status ${status}`, status === 0 && stopMs <= TARGETS.stopMs],
+    ["SIGTERM to exit", `${rounded(stopMs)} ms, status ${status}`, status === 0 && stopMs <= TARGETS.stopMs],
   ];
   console.log(
     `${minutes} minutes, ${transcripts} transcripts, ${cpus().length} × ${cpus()[0]?.model}, Bun ${Bun.version}`,

@@ -4,7 +4,7 @@ export interface ZipInput {
   name: string;
   text: string;
   stored?: boolean;
-  /** A size to declare in place of the true one. */
+  /** A false size to write in the headers. */
   claimed?: number;
 }
 
@@ -33,8 +33,8 @@ export function* zipChunks(entries: Iterable<ZipInput>, { zip64 = false } = {}):
     const local = Buffer.concat([packFields([4, 0x04034b50]), kind, sizes, label, data]);
     const extra = zip64 ? packFields([2, 1], [2, 24], [8, size], [8, data.length], [8, offset]) : Buffer.alloc(0);
     const lengths = packFields(field32(data.length), field32(size), [2, label.length], [2, extra.length]);
-    const place = packFields([2, 0], [8, 0], field32(offset));
-    directory.push(Buffer.concat([packFields([4, 0x02014b50], [2, 45]), kind, lengths, place, label, extra]));
+    const location = packFields([2, 0], [8, 0], field32(offset));
+    directory.push(Buffer.concat([packFields([4, 0x02014b50], [2, 45]), kind, lengths, location, label, extra]));
     offset += local.length;
     yield local;
   }
