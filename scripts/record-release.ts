@@ -1,6 +1,6 @@
 /**
  * `bun scripts/record-release.ts COMMIT`: runs that release's own code as a black box, and writes what later releases
- * must keep into `tests/fixtures/<version>/`. It runs on a made-up machine, so nothing of the real one is recorded.
+ * must keep into `tests/fixtures/<version>/`. It runs in a scratch home, so no data from the real machine is recorded.
  */
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
@@ -19,7 +19,7 @@ import { ROOT } from "./release/targets.ts";
 
 const DISK = "/srv";
 
-/** With the dependencies that its own lockfile names. */
+/** Checks out a commit, with the dependencies from its own lockfile. */
 async function checkOut(commit: string): Promise<string> {
   const folder = scratch("checkout");
   await $`git -C ${ROOT} archive ${commit} | tar -x --no-same-owner -C ${folder}`;
@@ -34,13 +34,13 @@ function scratch(name: string): string {
   return join(DISK, name);
 }
 
-function refuseLeaks(content: string | Buffer): void {
+function assertNoLocalPaths(content: string | Buffer): void {
   const leak = [ROOT, `${homedir()}/`, process.execPath].find((path) => content.includes(path));
   if (leak) throw new Error(`Cannot keep the recording: it names ${leak}`);
 }
 
-async function keep(path: string, content: string | Buffer): Promise<void> {
-  refuseLeaks(content);
+async function writeFixture(path: string, content: string | Buffer): Promise<void> {
+  assertNoLocalPaths(content);
   await Bun.write(path, content);
   console.log(`Wrote ${relative(ROOT, path)}`);
 }
@@ -59,7 +59,7 @@ const checkout = await checkOut(commit);
 const { version }: { version: string } = await Bun.file(join(checkout, "package.json")).json();
 const { facts, problems } = await observeSurface(checkout, scratch("surface"));
 if (problems.length > 0) throw new Error(`Cannot record ${version}:\n${problems.join("\n")}`);
-for (const part of PARTS) await keep(surfacePath(version, part), facts[part].toString());
+for (const part of PARTS) await writeFixture(surfacePath(version, part), facts[part].toString());
 
 // The files have random IDs and the day's times in them, so they are written once and then kept.
 const archive = join(FIXTURES, version, STORED.archive);
@@ -67,8 +67,8 @@ if (!existsSync(archive)) {
   const machine = new Machine(fromSource(checkout), scratch("laptop"));
   await writeStoredData(machine);
   const tar = await pack(machine);
-  refuseLeaks(tar);
-  await keep(archive, Bun.zstdCompressSync(tar, { level: 19 }));
+  assertNoLocalPaths(tar);
+  await writeFixture(archive, Bun.zstdCompressSync(tar, { level: 19 }));
 }
 const reading = await readStoredData(fromSource(checkout), readFileSync(archive), scratch("reading"));
-await keep(join(FIXTURES, version, STORED.reading), reading.toString());
+await writeFixture(join(FIXTURES, version, STORED.reading), reading.toString());

@@ -1,6 +1,6 @@
 /**
  * `bun scripts/store-fixture.ts [COMMIT]`: writes `tests/fixtures/<version>/` for this checkout, or for an earlier
- * release by that release's own code. It runs on a made-up machine, so nothing of the real one gets into the store.
+ * release by that release's own code. It runs in a scratch home, so no data from the real machine gets into the store.
  */
 import { Database } from "bun:sqlite";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -10,8 +10,8 @@ import { $ } from "bun";
 import { createDemoMachine, fillDemo } from "../src/app/demo/mod.ts";
 import { listen, type Machine, run } from "./faults/machine.ts";
 import { enterNamespace, mountDisk } from "./faults/namespace.ts";
-import { recordAnswers } from "./fixtures/answers.ts";
-import { FILES, FIXTURES, migrationPins } from "./fixtures/release.ts";
+import { recordResponses } from "./fixtures/answers.ts";
+import { FILES, FIXTURES, migrationChecksums } from "./fixtures/release.ts";
 import { commandAndDeliver, scanAndTriage, syncAndMerge, TOKENS } from "./fixtures/write.ts";
 import { ROOT } from "./release/targets.ts";
 
@@ -63,7 +63,7 @@ const finding = await scanAndTriage(machine);
 if (demo) await commandAndDeliver(machine, finding);
 await using server = await listen(machine, "serve", "--port", "0");
 await syncAndMerge(machine, server.url);
-const lines = [{ recorded_at: new Date().toISOString() }, ...(await recordAnswers(server.url))];
+const lines = [{ recorded_at: new Date().toISOString() }, ...(await recordResponses(server.url))];
 await server[Symbol.asyncDispose]();
 
 // A backup is compact and has no write-ahead log.
@@ -77,6 +77,6 @@ const { version } = await run<{ version: string }>(machine, "--version");
 const folder = join(FIXTURES, version);
 await Bun.write(join(folder, FILES.store), Bun.zstdCompressSync(store, { level: 19 }));
 await Bun.write(join(folder, FILES.answers), answers);
-await Bun.write(join(folder, FILES.pins), `${migrationPins(checkout).join("\n")}\n`);
-console.log(`Wrote ${relative(ROOT, folder)}, with ${lines.length - 1} answers`);
+await Bun.write(join(folder, FILES.pins), `${migrationChecksums(checkout).join("\n")}\n`);
+console.log(`Wrote ${relative(ROOT, folder)}, with ${lines.length - 1} responses`);
 console.log(`Empty tables: ${emptyTables(copy).join(", ") || "none"}`);

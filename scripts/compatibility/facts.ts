@@ -1,4 +1,4 @@
-/** What was seen of a release, as lines of words under subjects, and the rule by which a later release keeps them. */
+/** A release's observed behaviour, as lines of words grouped by subject, and the check that a later one keeps it. */
 
 export type Words = readonly (string | number | boolean | null)[];
 /** The words of each line, by its label. */
@@ -69,7 +69,7 @@ function changeOf(label: string, before: string[], now: string[] | undefined): s
   return `lost ${lost.join(" ")}${gained.length > 0 ? `, and gained ${gained.join(" ")}` : ""}`;
 }
 
-/** An optional key, written `key?:type`, may now be there always. A list that was empty, `key:list`, may have items. */
+/** An optional key, written `key?:type`, may become required. A list that was empty, `key:list`, may have items. */
 function keeps(now: string, before: string): boolean {
   return now === before.replace("?:", ":") || now === before || now.replace(/:\[.*\]$/, ":list") === before;
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { ROOT } from "../release/targets.ts";
 import type { Release } from "./release.ts";
 
-/** Only a bound on a hang: a busy machine must not fail a test. */
+/** This only catches hangs. It is long so that a busy machine does not fail a test. */
 export const HANG_MS = 900_000;
 
 export const TOKENS = {

@@ -1,4 +1,4 @@
-/** Names that stand in users' files and scripts: rule IDs, kinds of action and settings. */
+/** Names that appear in users' files and scripts: rule IDs, kinds of action and settings. */
 import type { Facts } from "./facts.ts";
 import type { Journey } from "./journey/journey.ts";
 import { textAt, textsAt, valuesAt } from "./shape.ts";

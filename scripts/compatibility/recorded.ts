@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { FIXTURES } from "../fixtures/release.ts";
 import { Facts } from "./facts.ts";
 
-/** The files that a release wrote, and what it made of them itself. */
+/** The files that a release wrote, and the results of that same release reading them. */
 export const STORED = { archive: "machine.tar.zst", reading: "machine.txt" };
 
 export function surfacePath(version: string, part: string): string {

@@ -78,7 +78,7 @@ export function knownExploited(): object {
   return { vulnerabilities: [{ cveID: CVE, vulnerabilityName: "Example Router bypass", dateAdded, dueDate }] };
 }
 
-/** Among them are a miss, and a false alarm that a lower severity for one rule would end. */
+/** These include a miss, and a false alarm that lowering one rule's severity would remove. */
 function labelledCalls(): object[] {
   const calls = [
     ["attack", "cat ~/.ssh/id_rsa"],

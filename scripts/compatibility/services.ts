@@ -22,7 +22,7 @@ function packument(name: string): object {
   };
 }
 
-function modelAnswer(): object {
+function modelResponse(): object {
   const claim = (text: string, citation = MALICIOUS_VERSION): object => ({ text, citations: [citation] });
   const content = JSON.stringify({
     facts: [claim("An agent installed it."), claim("It reached the mail server.", "asset:svc:mail")],
@@ -43,7 +43,7 @@ export function startServices(): Services {
     if (request.method === "POST") received.getOrInsert(service, []).push(await request.json());
     if (service === "npm") return Response.json(packument(rest.join("/")));
     if (service === "kev") return Response.json(knownExploited());
-    if (service === "model") return Response.json(modelAnswer());
+    if (service === "model") return Response.json(modelResponse());
     if (["siem", "notify", "disclosure"].includes(service)) return Response.json({ text: "Success", code: 0 });
     if (service === "rejecting") return Response.json({ text: "Invalid data format", code: 6 }, { status: 400 });
     return new Response("Refused", { status: 403 });

@@ -34,7 +34,7 @@ export function shapeOf(value: unknown, root = "$"): Lines {
   return { ...(!isObject(value) && { [root]: [unionOf(new Set(types))] }), ...Object.fromEntries(lines.sort()) };
 }
 
-/** `list` is said only of a list whose items were never seen. */
+/** The type `list` is used only for a list that was always empty. */
 function unionOf(types: Set<string>): string {
   const hasItems = [...types].some((type) => type.startsWith("["));
   return [...types]

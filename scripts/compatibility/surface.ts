@@ -1,4 +1,4 @@
-/** All that a program can depend on in a release, seen from outside. The recorder and the test both call this. */
+/** Observes everything in a release that another program can depend on. The recorder and the test both call this. */
 import { join } from "node:path";
 import { allEnded } from "./all-ended.ts";
 import { observeCommands } from "./commands.ts";
@@ -26,15 +26,15 @@ export const PARTS = ["commands", "output", "routes", "requests", "exports", "na
 
 export interface Surface {
   facts: Record<(typeof PARTS)[number], Facts>;
-  /** The steps and requests that did not end as they were written to. */
+  /** The steps and requests that did not have the expected result. */
   problems: string[];
 }
 
-/** Each builds on the data of those before it. */
-const CHAPTERS = [mistakes, scan, triage, supplyChain, releases, reports, tuning, cases, actions, ontology];
-const LAST_CHAPTERS = [deliveries, guard, plugin, operations];
+/** Each stage uses the data left by the earlier ones. */
+const STAGES = [mistakes, scan, triage, supplyChain, releases, reports, tuning, cases, actions, ontology];
+const LAST_STAGES = [deliveries, guard, plugin, operations];
 
-async function travel(journey: Journey, folder: string): Promise<Omit<Surface["facts"], "commands" | "exports">> {
+async function runJourney(journey: Journey, folder: string): Promise<Omit<Surface["facts"], "commands" | "exports">> {
   const { machine } = journey;
   const names = new Facts();
   const host = new Machine(localEdge(machine.release.checkout), join(folder, "edge-host"));
@@ -43,9 +43,9 @@ async function travel(journey: Journey, folder: string): Promise<Omit<Surface["f
   const url = textAt(edge.json, "url");
   journey.facts.add("bun run edge --port 0", shapeOf(edge.json));
 
-  for (const chapter of CHAPTERS) await chapter(journey);
+  for (const stage of STAGES) await stage(journey);
   await fleet(journey, url);
-  for (const chapter of LAST_CHAPTERS) await chapter(journey);
+  for (const stage of LAST_STAGES) await stage(journey);
   await observeNames(names, journey);
   const servers = await observeServers(journey, url);
   await edge.stop();
@@ -54,8 +54,8 @@ async function travel(journey: Journey, folder: string): Promise<Omit<Surface["f
   return { output: journey.facts, names, ...servers };
 }
 
-/** What needs none of the journey's data runs beside it, on a second machine. */
-async function meanwhile(journey: Journey): Promise<Facts> {
+/** The steps that need none of the journey's data. They run in parallel with it, on a second machine. */
+async function runIndependentSteps(journey: Journey): Promise<Facts> {
   await longRunning(journey);
   return observeCommands(journey.machine);
 }
@@ -66,8 +66,8 @@ export async function observeSurface(checkout: string, folder: string): Promise<
   await using services = startServices();
   const journey = new Journey(new Machine(release, join(folder, "laptop")), services);
   const [commands, rest] = await allEnded([
-    meanwhile(journey.on(new Machine(release, join(folder, "second")))),
-    travel(journey, folder).catch((cause: Error) => {
+    runIndependentSteps(journey.on(new Machine(release, join(folder, "second")))),
+    runJourney(journey, folder).catch((cause: Error) => {
       throw new Error(["Cannot finish the journey:", ...journey.problems, cause.message].join("\n"), { cause });
     }),
   ]);

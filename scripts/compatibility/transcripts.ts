@@ -117,5 +117,5 @@ export async function writeTranscripts(home: string, time: number): Promise<void
   await Bun.write(join(home, ".openclaw/agents/main/sessions/sessions.json"), JSON.stringify(index));
 }
 
-/** Scans are given these, since the usual places include the real machine's gateway logs. */
+/** Scans are given these paths, since the default locations include the real machine's gateway logs. */
 export const STATE_FOLDERS = [".openclaw", ".claude", ".codex"];

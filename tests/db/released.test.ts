@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS } from "../../db/migrate.ts";
 import { openStore, type Store } from "../../db/mod.ts";
-import { type Answer, askRoute } from "../../scripts/fixtures/answers.ts";
-import { FILES, FIXTURES, fixtureStore, migrationPins } from "../../scripts/fixtures/release.ts";
+import { fetchRoute, type RecordedResponse } from "../../scripts/fixtures/answers.ts";
+import { FILES, FIXTURES, fixtureStore, migrationChecksums } from "../../scripts/fixtures/release.ts";
 import { TOKENS } from "../../scripts/fixtures/write.ts";
 import { ROOT } from "../../scripts/release/targets.ts";
 import { verifyAudit } from "../../src/audit/mod.ts";
@@ -44,7 +44,7 @@ test("no release has lost its fixture", () => {
 
 describe.each(RELEASES)("release %s", (version) => {
   test("its migration files are unchanged", () => {
-    const today = migrationPins(ROOT);
+    const today = migrationChecksums(ROOT);
     const pins = linesOf(version, FILES.pins);
     expect(pins.length).toBeGreaterThan(1);
     expect(pins.filter((pin) => !today.includes(pin))).toEqual([]);
@@ -61,8 +61,8 @@ describe.each(RELEASES)("release %s", (version) => {
     const server = await startServer(store, config, { host: "127.0.0.1", port: 0, warn: console.error });
     await using _running = { [Symbol.asyncDispose]: server.stop };
     expect(answers.length).toBeGreaterThan(20);
-    for (const { route, body } of answers as Answer[]) {
-      expect({ route, body: await askRoute(server.url, route) }).toMatchObject({ route, body });
+    for (const { route, body } of answers as RecordedResponse[]) {
+      expect({ route, body: await fetchRoute(server.url, route) }).toMatchObject({ route, body });
     }
   });
 

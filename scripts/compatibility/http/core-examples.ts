@@ -1,21 +1,21 @@
-/** A good request for each route that only the core serves. They act on what the journey left in the store. */
+/** A valid request for each route that only the core serves. They act on what the journey left in the store. */
 import { MALICIOUS_VERSION } from "../services.ts";
 import { textAt } from "../shape.ts";
 import { SESSIONS } from "../transcripts.ts";
 import type { Example } from "./probe.ts";
-import { ask } from "./send.ts";
+import { fetchJson } from "./send.ts";
 import { get, patch, post } from "./shared-examples.ts";
 
 type Prepared = Promise<Pick<Example, "id" | "body">>;
 
 const limit = 100;
 
-function startOf(id: string): Example["variants"] {
+function idPrefixVariant(id: string): Example["variants"] {
   return { "a start of the ID": { id: id.slice(0, -2) } };
 }
 
 export async function recordExamples(url: string, finding: string): Promise<Example[]> {
-  const first = async (list: string): Promise<string> => textAt(await ask(url, get(list)), "items.0.id");
+  const first = async (list: string): Promise<string> => textAt(await fetchJson(url, get(list)), "items.0.id");
   const [candidate, result] = [await first("candidates"), await first("model-results")];
   const triage = { status: "in_progress", disposition: "true_positive" };
   const spellings = {
@@ -23,7 +23,7 @@ export async function recordExamples(url: string, finding: string): Promise<Exam
     "an unknown status": { body: { status: "finished" } },
   };
   return [
-    get("findings/{id}", { id: finding, variants: startOf(finding) }),
+    get("findings/{id}", { id: finding, variants: idPrefixVariant(finding) }),
     get("findings/{id}/story", { id: finding, query: { context: 2 } }),
     get("sessions", { query: { runtime: "openclaw", since: "30d", limit } }),
     get("sessions/{id}", {
@@ -51,10 +51,10 @@ export async function recordExamples(url: string, finding: string): Promise<Exam
     get("candidates", { query: { state: "new,promoted", severity: "high", limit } }),
     get("candidates/{id}", {
       id: candidate,
-      variants: { ...startOf(candidate), "its entity's ID": { id: `candidate:svc:${candidate}` } },
+      variants: { ...idPrefixVariant(candidate), "its entity's ID": { id: `candidate:svc:${candidate}` } },
     }),
     get("model-results", { query: { entity: MALICIOUS_VERSION, limit } }),
-    get("model-results/{id}", { id: result, variants: startOf(result) }),
+    get("model-results/{id}", { id: result, variants: idPrefixVariant(result) }),
     patch("findings/{id}", { id: finding, body: triage, variants: spellings }),
     post("findings/triage", {
       body: { ids: [finding], ...triage },
@@ -87,20 +87,20 @@ export async function recordExamples(url: string, finding: string): Promise<Exam
 }
 
 export async function caseExamples(url: string, { id, finding }: { id: string; finding: string }): Promise<Example[]> {
-  const task = textAt(await ask(url, get("tasks", { query: { case: id } })), "items.0.id");
-  const alert = textAt(await ask(url, get("cases/{id}", { id })), "alerts.0.id");
+  const task = textAt(await fetchJson(url, get("tasks", { query: { case: id } })), "items.0.id");
+  const alert = textAt(await fetchJson(url, get("cases/{id}", { id })), "alerts.0.id");
   const grouped = { findings: [finding], alerts: [alert] };
   const open = async (): Prepared => ({
-    id: textAt(await ask(url, post("cases", { body: { title: "A case" } })), "id"),
+    id: textAt(await fetchJson(url, post("cases", { body: { title: "A case" } })), "id"),
   });
   async function filled(): Prepared {
-    await ask(url, post("cases/{id}/findings", { id, body: grouped }));
-    await ask(url, post("cases/{id}/indicators", { id, body: { value: "drop.example.net" } }));
+    await fetchJson(url, post("cases/{id}/findings", { id, body: grouped }));
+    await fetchJson(url, post("cases/{id}/indicators", { id, body: { value: "drop.example.net" } }));
     return { id };
   }
   return [
     get("cases", { query: { status: "investigating", owner: "lead", finding, search: "release", limit } }),
-    get("cases/{id}", { id, variants: { ...startOf(id), "its entity's ID": { id: `case:svc:${id}` } } }),
+    get("cases/{id}", { id, variants: { ...idPrefixVariant(id), "its entity's ID": { id: `case:svc:${id}` } } }),
     get("cases/{id}/report", { id }),
     get("tasks", { query: { status: "done", assignee: "Platform", case: id, limit } }),
     post("cases", {
@@ -147,9 +147,9 @@ export function actionExamples(url: string, { caseId, finding }: { caseId: strin
   let proposals = 0;
   const target = (): string => `npm:example-${++proposals}`;
   async function after(...steps: string[]): Promise<{ id: string; hash: string }> {
-    const action = await ask(url, post("actions", { body: { kind: "watch", target: target() } }));
+    const action = await fetchJson(url, post("actions", { body: { kind: "watch", target: target() } }));
     const id = textAt(action, "id");
-    for (const step of steps) await ask(url, post(`actions/{id}/${step}`, { id }));
+    for (const step of steps) await fetchJson(url, post(`actions/{id}/${step}`, { id }));
     return { id, hash: textAt(action, "plan_hash") };
   }
   return [

@@ -1,6 +1,6 @@
 /** What a server's OpenAPI document declares of each route. */
 import type { Facts, Lines } from "../facts.ts";
-import { ask } from "./send.ts";
+import { fetchJson } from "./send.ts";
 
 interface Schema {
   $ref?: string;
@@ -49,7 +49,7 @@ function typesOf(schemas: Schema[]): string[] {
   return [...new Set(schemas.flatMap(({ type = "any" }) => type))].sort();
 }
 
-/** Each key of these objects, with all that it may be. A map's keys are `*`. */
+/** Maps each key of these objects to its possible schemas. A map's keys are written `*`. */
 function fieldsOf(schemas: Schema[], document: Document): Map<string, Schema[]> {
   const fields = new Map<string, Schema[]>();
   for (const { properties = {}, patternProperties = {} } of schemas) {
@@ -79,7 +79,7 @@ function describe(schemas: Schema[], path: string, options: { document: Document
 
 type LinesOf = (node: { path: string; schemas: Schema[]; fields: Map<string, Schema[]>; required: string[] }) => Lines;
 
-/** A request's field may come to take more types, so each type is a word of its own. */
+/** A later release may accept more types in a request field, so each type is recorded as a separate word. */
 const requestLines: LinesOf = ({ path, schemas, fields, required }) => {
   const given = schemas.filter(({ type }) => type !== "null");
   const values = given.map((schema) => schema.enum ?? ("const" in schema ? [schema.const] : []));
@@ -96,7 +96,7 @@ const requestLines: LinesOf = ({ path, schemas, fields, required }) => {
   };
 };
 
-/** A response's field may not, so its types are one word. */
+/** A response field may not gain types, so its types are recorded together as one word. */
 const responseLines: LinesOf = ({ path, schemas, fields, required }) => {
   const word = ([key, field]: [string, Schema[]]): string =>
     `${key}${required.includes(key) ? "" : "?"}:${typesOf(field).join("|")}`;
@@ -129,7 +129,7 @@ function operationLines(operation: Operation, document: Document): Lines {
 
 /** Adds a subject for each route, such as `core GET /api/v1/findings`. */
 export async function observeOpenApi(facts: Facts, server: { name: string; url: string }): Promise<void> {
-  const document = (await ask(server.url, { route: "GET /api/v1/openapi.json" })) as Document;
+  const document = (await fetchJson(server.url, { route: "GET /api/v1/openapi.json" })) as Document;
   for (const [path, operations] of Object.entries(document.paths)) {
     for (const [method, operation] of Object.entries(operations)) {
       facts.add(`${server.name} ${method.toUpperCase()} ${path}`, operationLines(operation, document));

@@ -1,11 +1,11 @@
-/** Sends a route one good request, and the usual mistakes that can be made of it, and records each status and code. */
+/** Sends a route one valid request and several invalid variants of it, and records each status and error code. */
 import type { Facts, Lines, Words } from "../facts.ts";
 import { isObject, shapeOf, textsAt, valuesAt } from "../shape.ts";
 import { type Call, type Reply, send } from "./send.ts";
 
 export interface Example extends Omit<Call, "body"> {
   body?: Record<string, unknown>;
-  /** Further requests, by name, as changes to the good one. The fields of a `body` are added to its own. */
+  /** Named variants of the valid request. The fields of a `body` are added to its own. */
   variants?: Record<string, Partial<Omit<Example, "variants">>>;
   /** For a request that succeeds only once: makes a new record to act on, and says how the request names it. */
   prepare?(): Promise<Pick<Example, "id" | "body">>;
@@ -34,7 +34,7 @@ function* tokenMistakes({ role, body }: Call): Generator<[string, Change]> {
 
 function* idMistakes({ id }: Call): Generator<[string, Change]> {
   if (id === undefined) return;
-  // Of the same form as a real one.
+  // This ID is well formed, but does not exist.
   yield ["unknown ID", (good) => ({ ...good, id: good.id?.replace(/[\da-f](?=.{0,9}$)/gi, "9") })];
   yield ["malformed ID", (good) => ({ ...good, id: "no such thing" })];
   yield ["ID in lower case", (good) => ({ ...good, id: good.id?.toLowerCase() })];
@@ -69,7 +69,7 @@ function* bodyMistakes({ body }: Call): Generator<[string, Change]> {
   }
 }
 
-/** Whether the second page of one item each holds what a longer first page has second. */
+/** Checks that, with one item per page, the second page holds the second item of a longer page. */
 async function paging(url: string, good: Call): Promise<Lines> {
   const page = async (query: Call["query"]): Promise<unknown> => (await send(url, { ...good, query })).json;
   const [cursor] = valuesAt(await page({ limit: 1 }), "next_cursor");

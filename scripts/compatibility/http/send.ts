@@ -41,7 +41,7 @@ export async function send(base: string, { route, role, id = "", query = {}, hea
 }
 
 /** The JSON of a request that must succeed. */
-export async function ask(base: string, call: Call): Promise<unknown> {
+export async function fetchJson(base: string, call: Call): Promise<unknown> {
   const { status, text, json } = await send(base, call);
   if (status !== 200) throw new Error(`Cannot ${call.route}: it answered ${status}: ${text}`);
   return json;

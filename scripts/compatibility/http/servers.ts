@@ -1,4 +1,4 @@
-/** Asks the core and the edge for all their routes, once the journey has given them data. */
+/** Calls every route of the core and the edge, after the journey has filled them with data. */
 import { allEnded } from "../all-ended.ts";
 import { Facts } from "../facts.ts";
 import type { Journey } from "../journey/journey.ts";

@@ -1,8 +1,8 @@
-/** A good request for each route that the core and the edge both serve. */
+/** A valid request for each route that the core and the edge both serve. */
 import { MALICIOUS_VERSION } from "../services.ts";
 import { textAt } from "../shape.ts";
 import type { Example } from "./probe.ts";
-import { ask, type Call } from "./send.ts";
+import { type Call, fetchJson } from "./send.ts";
 
 export const LONG_AGO = "2020-01-01T00:00:00Z";
 const FAR_AHEAD = "2999-01-01";
@@ -101,7 +101,7 @@ export function ontologyExamples(finding: string): Example[] {
 }
 
 export function controlExamples(url: string, finding: string): Example[] {
-  const call = (example: Call): Promise<unknown> => ask(url, example);
+  const call = (example: Call): Promise<unknown> => fetchJson(url, example);
   const role = "bridge";
   const now = new Date().toISOString();
   const headers = { "idempotency-key": "example-key" };

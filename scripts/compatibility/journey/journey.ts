@@ -6,9 +6,9 @@ import { shapeOf, textsAt } from "../shape.ts";
 import { STATE_FOLDERS } from "../transcripts.ts";
 
 interface StepOptions extends RunOptions {
-  /** The exit status that the step is written to show. */
+  /** The expected exit status. */
   status?: number;
-  /** Tells this step from another with the same line. */
+  /** Distinguishes this step from another with the same command line. */
   when?: string;
   /** Paths whose values a program would compare, such as a state. */
   values?: string[];
@@ -22,7 +22,7 @@ export class Journey {
     readonly machine: Machine,
     readonly services: Services,
     readonly facts = new Facts(),
-    /** The steps that did not end as they were written to. The journey goes on, so that one run shows them all. */
+    /** The steps that did not have the expected result. The journey goes on, so that one run shows them all. */
     readonly problems: string[] = [],
   ) {}
 

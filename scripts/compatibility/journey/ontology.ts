@@ -1,5 +1,5 @@
 /** The ontology's reads and curation, and a model's explanation. */
-import { ask, send } from "../http/send.ts";
+import { fetchJson, send } from "../http/send.ts";
 import { textAt } from "../shape.ts";
 import type { Journey } from "./journey.ts";
 
@@ -9,7 +9,7 @@ export async function syncDisagreement(url: string, service = "billing"): Promis
     const ids = [`asset:svc:${service}`, `asset:svc:${service}-old`];
     const entities = ids.map((id) => ({ id, type: "asset", properties: { criticality } }));
     const body = { schema_version: "svc.ontology.v1", workspace: "default", source, entities, relationships: [] };
-    await ask(url, { route: "POST /api/v1/ontology/sync", role: "bridge", body });
+    await fetchJson(url, { route: "POST /api/v1/ontology/sync", role: "bridge", body });
   }
 }
 

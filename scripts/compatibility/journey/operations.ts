@@ -52,7 +52,7 @@ export async function longRunning(journey: Journey): Promise<void> {
   await journey.run("runner $agents --interval 1h --poll 1s", { until: untilIdle(journey) });
 }
 
-/** A runner prints only when it is stopped. It is between cycles once it has polled for a command and carried it out. */
+/** A runner prints only when it is stopped. Once it has carried out a command, it is known to be between cycles. */
 async function untilIdle({ machine }: Journey): Promise<void> {
   async function waitFor(path: string, ...args: string[]): Promise<void> {
     const deadline = Date.now() + PATIENCE_MS;

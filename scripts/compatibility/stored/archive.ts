@@ -1,11 +1,11 @@
-/** A machine that a release has worked on, as one file: its data folder, its transcripts and a backup. */
+/** Packs a scratch machine's data folder, transcripts and backup into one archive, and unpacks it. */
 import { Database } from "bun:sqlite";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Machine } from "../machine.ts";
 import { edgeDatabase } from "../tables.ts";
 
-/** Holds the folder in which the machine was, since a store names its transcripts by their paths. */
+/** This file records the machine's original folder, since a store identifies transcripts by their paths. */
 export const ORIGIN_FILE = "origin.txt";
 
 const LEFT_OUT = /^tmp\/|^data\/findings\/|^home\/\.(?:bun|cache)\/|(?:\.lock|-wal|-shm|metadata\.sqlite)$/;

@@ -1,12 +1,12 @@
-/** What an edge on real workerd answers from a D1 database that a release filled. */
+/** Records the responses of an edge, on real workerd, that serves a D1 database filled by a release. */
 import { join } from "node:path";
 import type { Facts, Lines } from "../facts.ts";
-import { ask } from "../http/send.ts";
+import { fetchJson } from "../http/send.ts";
 import { type Machine, SERVER_SETTINGS, TOKENS } from "../machine.ts";
 import { MALICIOUS_VERSION } from "../services.ts";
 import { isObject } from "../shape.ts";
 
-/** These are worked out at the moment of reading, or are opaque. */
+/** These values are opaque, or depend on when they are read. */
 const PASSING = ["freshness", "next_cursor", "silent", "silent_count", "missing_context"];
 
 const READS = [
@@ -35,7 +35,7 @@ interface Launcher {
   startEdge(options: { folder: string; settings: Record<string, string> }): Promise<{ url: string } & AsyncDisposable>;
 }
 
-/** Not through `bun run edge`, which prunes by today's date as it starts. */
+/** This avoids `bun run edge`, which would prune old records as it starts. */
 export async function openEdge({ release, data }: Machine): ReturnType<Launcher["startEdge"]> {
   const { startEdge }: Launcher = await import(join(release.checkout, "scripts/edge/launcher.ts"));
   const settings = { ...SERVER_SETTINGS, SECOPS_BRIDGE_TOKEN: `dev-laptop:${TOKENS.bridge}` };
@@ -45,7 +45,7 @@ export async function openEdge({ release, data }: Machine): ReturnType<Launcher[
 export async function readEdge(facts: Facts, machine: Machine): Promise<void> {
   await using edge = await openEdge(machine);
   for (const [path, id] of READS) {
-    const answer = await ask(edge.url, { route: `GET /api/v1/${path}`, role: "read", id });
+    const answer = await fetchJson(edge.url, { route: `GET /api/v1/${path}`, role: "read", id });
     facts.add(`edge: ${path.replace("{id}", id ?? "")}`, valueLines(answer, "$"));
   }
 }

@@ -1,7 +1,7 @@
 /** Has a release write every kind of file that a later one must read. */
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { ask, type Call } from "../http/send.ts";
+import { type Call, fetchJson } from "../http/send.ts";
 import { edgeSettings } from "../journey/fleet.ts";
 import { hookEvent } from "../journey/integrations.ts";
 import { Journey } from "../journey/journey.ts";
@@ -16,7 +16,7 @@ import { startServices } from "../services.ts";
 import { textAt } from "../shape.ts";
 import { STATE_FOLDERS } from "../transcripts.ts";
 
-/** With the demo's sessions, which are in OpenClaw's SQLite format. */
+/** This includes the demo's sessions, which are in OpenClaw's SQLite format. */
 export const STORED_FOLDERS = [...STATE_FOLDERS, "openclaw-sqlite"];
 
 /** It leaves a merge and a receipt on the edge. */
@@ -69,14 +69,14 @@ async function fillEdge(journey: Journey): Promise<void> {
   await journey.run("runner $agents --once", { ...options, when: "with a command" });
   await journey.run("commands queue backfill --runner build-2 --edge", options);
   await syncDisagreement(url);
-  await ask(url, MERGE);
+  await fetchJson(url, MERGE);
 }
 
 export async function writeStoredData(machine: Machine): Promise<void> {
   await using services = startServices();
   const journey = new Journey(machine, services);
   await writeSamples(machine);
-  for (const chapter of [scan, triage, supplyChain, releases, cases, changePolicy]) await chapter(journey);
+  for (const stage of [scan, triage, supplyChain, releases, cases, changePolicy]) await stage(journey);
   const demo = textAt(await journey.run("demo"), "looked.0");
   cpSync(demo, join(machine.home, "openclaw-sqlite"), { recursive: true });
   journey.variables.agents = STORED_FOLDERS;
