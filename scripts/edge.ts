@@ -1,4 +1,4 @@
-/** `bun run edge`: the hosted worker on this machine. */
+/** `scripts/bun run edge` runs the hosted worker on this machine. */
 import { once } from "node:events";
 import { join } from "node:path";
 import { makePrivateFolder } from "../src/base/files/mod.ts";
@@ -15,7 +15,9 @@ const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 const edge = defineTool({
   description: "Run the hosted edge worker on local workerd, with its database under the data folder",
-  args: { port: { type: "string", valueHint: "N", description: `0 for any free port (default: ${DEFAULT_PORT})` } },
+  args: {
+    port: { type: "string", valueHint: "N", description: `The port, or 0 for any free one (default: ${DEFAULT_PORT})` },
+  },
   async run(args, context) {
     const port = parsePort(args.port) ?? DEFAULT_PORT;
     const { config, log } = context;

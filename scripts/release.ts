@@ -1,11 +1,11 @@
-/** Builds the release archives and their sums. */
+/** Builds the release archives and their checksums. docs/internals/testing.md says how to make a release. */
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { version } from "../package.json";
 import { messageOf } from "../src/base/mod.ts";
-import { sumsOf, writeArchive } from "./release/archive.ts";
+import { formatChecksums, writeArchive } from "./release/archive.ts";
 import { compile } from "./release/compile.ts";
 import { chooseTargets, ROOT, TARGETS } from "./release/targets.ts";
 
@@ -26,9 +26,9 @@ async function release(targets: string[], out: string): Promise<void> {
     rmSync(scratch, { recursive: true });
   }
   copyFileSync(join(ROOT, "install.sh"), join(out, "install.sh"));
-  // With the archives of earlier runs, so that targets can be built one at a time.
+  // Archives from earlier runs are included, so that targets can be built one at a time.
   const names = [...new Bun.Glob("secops-*.tar.gz").scanSync(out), "install.sh"].sort();
-  await Bun.write(join(out, "SHA256SUMS"), sumsOf(names.map((name) => [name, readFileSync(join(out, name))])));
+  await Bun.write(join(out, "SHA256SUMS"), formatChecksums(names.map((name) => [name, readFileSync(join(out, name))])));
   console.log(join(out, "SHA256SUMS"));
 }
 

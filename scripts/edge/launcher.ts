@@ -1,4 +1,4 @@
-/** Runs the worker on real workerd, offline and on loopback. Miniflare is a development tool, so this is not in `src/`. */
+/** Runs the worker on workerd, offline and on loopback. Miniflare is a development tool, so this is not in `src/`. */
 import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
 import { type D1, d1Driver } from "../../db/d1-driver.ts";
@@ -23,9 +23,9 @@ export interface LaunchOptions {
   /** By default, any free port. */
   port?: number;
   settings: EdgeSettings;
-  /** Further workers on the same database, each in an isolate and on a port of its own. */
+  /** Extra workers that share the database, each with its own isolate and port. */
   siblings?: EdgeSettings[];
-  /** Another entry module than the deployed one. */
+  /** An entry module to use instead of the deployed one. */
   entry?: string;
   /** Apply only this many of the migrations. */
   migrations?: number;
@@ -38,7 +38,7 @@ export interface RunningEdge extends AsyncDisposable {
   siblingUrls: string[];
   /** Its database. */
   sql: Sql;
-  /** Runs the scheduled handler once, as that schedule would. */
+  /** Runs the scheduled handler once, as if the `cron` trigger had fired. */
   scheduled(cron?: string): Promise<void>;
   stop(): Promise<void>;
 }

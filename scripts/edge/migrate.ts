@@ -11,7 +11,7 @@ export const EDGE_MIGRATIONS: readonly string[] = readdirSync(FOLDER)
   .filter((name) => name.endsWith(".sql"))
   .sort();
 
-/** Applies each of the first `count` migrations that is missing, whole or not at all, and returns their names. */
+/** Applies each of the first `count` migrations that is missing, each in one transaction, and returns their names. */
 export async function migrateEdge(sql: Sql, count = EDGE_MIGRATIONS.length): Promise<string[]> {
   await sql.batch([{ sql: CREATE_MIGRATIONS_TABLE, params: [] }]);
   const applied = (await sql.query<{ name: string }>("SELECT name FROM d1_migrations")).map(({ name }) => name);

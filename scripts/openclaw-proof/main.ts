@@ -1,6 +1,7 @@
 /**
- * Proves the plugin on the real OpenClaw. Usage: bun scripts/openclaw-proof/main.ts [--openclaw PROGRAM] [--keep]
- * This part may use the network, to install OpenClaw. The proof itself runs where there is only loopback.
+ * Tests the plugin against the real OpenClaw: `bun scripts/openclaw-proof/main.ts [--openclaw PROGRAM] [--keep]`.
+ * This part may use the network, to install OpenClaw. The test itself runs with only a loopback interface.
+ * docs/internals/testing.md says how to run it.
  */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

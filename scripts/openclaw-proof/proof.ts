@@ -104,4 +104,4 @@ const before = await scan();
 console.log("\nUninstall");
 const removal = await secops<{ removed: boolean }>("plugin", "uninstall");
 check("the plugin is removed", removal.removed, removal);
-console.log(process.exitCode ? "\nThe proof failed." : "\nThe proof holds.");
+console.log(process.exitCode ? "\nThe proof failed." : "\nThe proof passed.");

@@ -12,12 +12,12 @@ export interface Release {
   version: string;
   target: string;
   binary: Uint8Array;
-  /** How hard gzip tries. */
+  /** The gzip compression level. */
   level?: 0 | 6;
 }
 
-/** Lines as `sha256sum` prints them. */
-export function sumsOf(files: NamedBytes[]): string {
+/** Returns the files' checksums in the format of `sha256sum`. */
+export function formatChecksums(files: NamedBytes[]): string {
   return files.map(([name, bytes]) => `${Bun.SHA256.hash(bytes, "hex")}  ${name}\n`).join("");
 }
 
@@ -29,7 +29,7 @@ export function writeArchive(out: string, { version, target, binary, level = 6 }
     ["secops", binary],
     ...shipped.map((name): NamedBytes => [name, readFileSync(join(ROOT, name))]),
   ];
-  files.push(["SHA256SUMS", Buffer.from(sumsOf(files))]);
+  files.push(["SHA256SUMS", Buffer.from(formatChecksums(files))]);
 
   const top = `secops-${version}-${target}`;
   const members = files.map(([name, bytes]) => ({

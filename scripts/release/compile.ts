@@ -7,17 +7,17 @@ const FLAGS = [
   "--compile",
   "--bytecode",
   "--format=esm",
-  // Names stay, so that a stack trace can be read.
+  // Identifiers are not minified, so that stack traces stay readable.
   "--minify-syntax",
   "--minify-whitespace",
-  // The current folder may be an agent's.
+  // Never load settings from the current folder, since an agent may be able to write there.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
   "--no-compile-autoload-tsconfig",
   "--no-compile-autoload-package-json",
 ];
 
-/** The binary for a target, built in a scratch `folder`. */
+/** Builds the binary for a target in a scratch `folder`, and returns its bytes. */
 export async function compile(target: string, folder: string): Promise<Buffer> {
   const path = join(folder, "secops");
   const platform = [`--target=bun-${target}`, `--compile-executable-path=${await runtimeFor(target)}`];
@@ -26,7 +26,7 @@ export async function compile(target: string, folder: string): Promise<Buffer> {
   if (exitCode !== 0) throw new Error(`Cannot compile for ${target}: ${stderr}`);
 
   const binary = readFileSync(path);
-  // A dependency that uses __dirname has the bundler write it in, and then works on this machine alone.
+  // If a dependency uses __dirname, the bundler embeds the build path, and the binary works only on this machine.
   const leaked = ["cmd", "db", "node_modules"].map((name) => join(ROOT, name, "/")).find((own) => binary.includes(own));
   if (leaked) throw new Error(`Cannot release for ${target}: the binary holds the path ${leaked}`);
   if (target === "darwin-x64") unsign(binary);

@@ -1,4 +1,4 @@
-/** Bun.Archive stamps its members with the time, and cannot mark one as executable. */
+/** Writes tar archives. Bun.Archive is not used because it adds timestamps and cannot mark a file as executable. */
 
 export interface Member {
   path: string;
@@ -11,7 +11,7 @@ const NAME_BYTES = 100;
 /** 2000-01-01, since GNU tar warns of a time of zero. */
 const MODIFIED = 946_684_800;
 
-/** A ustar archive that depends on nothing but its members: no owner, no clock. */
+/** Returns a reproducible ustar archive: the owner and the modification time are fixed. */
 export function tar(members: Member[]): Buffer<ArrayBuffer> {
   const blocks = members.flatMap((member) => {
     const padding = Buffer.alloc((BLOCK - (member.bytes.length % BLOCK)) % BLOCK);

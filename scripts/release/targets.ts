@@ -5,7 +5,7 @@ export const ROOT = join(import.meta.dir, "../..");
 export const TARGETS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"];
 export const HOST = `${process.platform}-${process.arch}`;
 
-/** The targets that the words name, which may be lists with commas. No word means this machine's. */
+/** Parses the `--target` values, which may be comma-separated lists. The default is this machine's platform. */
 export function chooseTargets(words: string[]): string[] {
   const names = words.flatMap((word) => word.toLowerCase().replaceAll("_", "-").split(","));
   const chosen = names.length === 0 ? [HOST] : names.flatMap((name) => (name === "all" ? TARGETS : [name]));
@@ -14,7 +14,7 @@ export function chooseTargets(words: string[]): string[] {
   return [...new Set(chosen)];
 }
 
-/** This version of Bun for a target. It comes from npm, so a build needs no other source than its dependencies do. */
+/** Returns the path of this Bun version for a target. It is fetched from npm, so a build needs no other registry. */
 export async function runtimeFor(target: string): Promise<string> {
   if (target === HOST) return process.execPath;
   const name = `@oven/bun-${target.replace("arm64", "aarch64")}`;

@@ -5,7 +5,7 @@ const LC_CODE_SIGNATURE = 0x1d;
 
 /**
  * Takes the signature's load command out of a 64-bit Mach-O file, in place. For an Intel Mac, Bun leaves in the
- * runtime's own signature, which no longer fits. Such a Mac needs no signature, but may kill a program with a wrong one.
+ * runtime's own signature, which is now invalid. Such a Mac runs unsigned programs, but may kill a badly signed one.
  */
 export function unsign(binary: Buffer): void {
   const [count, length] = [binary.readUInt32LE(COUNT_AT), binary.readUInt32LE(LENGTH_AT)];

@@ -1,7 +1,7 @@
 /** A temporary home to run install.sh in, with a fake service manager and no Bun on its PATH. */
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sumsOf, writeArchive } from "../../scripts/release/archive.ts";
+import { formatChecksums, writeArchive } from "../../scripts/release/archive.ts";
 import { HOST, ROOT } from "../../scripts/release/targets.ts";
 
 const TOOLS = `sh awk basename cat chmod cksum cp curl cut date dirname grep gzip head id ln mkdir mktemp mv readlink rm
@@ -93,7 +93,7 @@ export const LINUX = HOST.replace("darwin", "linux");
 
 /** Writes SHA256SUMS beside an archive. */
 export function withChecksums(archive: string): string {
-  writeFileSync(join(archive, "../SHA256SUMS"), sumsOf([[basename(archive), readFileSync(archive)]]));
+  writeFileSync(join(archive, "../SHA256SUMS"), formatChecksums([[basename(archive), readFileSync(archive)]]));
   return archive;
 }
 
