@@ -36,7 +36,17 @@ export async function concurrentWriters(context: ScenarioContext): Promise<Outco
   }
   const addNote = (text: string): Promise<unknown> => run(machine, "findings", "add-note", cliFinding, "analyst", text);
 
-  writeWaves(context, machine, LATER_WAVES);
+  // A session that is scanned in two parts leaves a different history, such as a finding whose severity rose. Both runs
+  // therefore scan each first half, so that the result does not depend on whether a scan happens to fall in between.
+  async function scanFirstHalf(wave: number): Promise<void> {
+    writeWaves(context, machine, [wave], "first");
+    await run(machine, ...scanArgs(machine));
+  }
+
+  for (const wave of LATER_WAVES) {
+    await scanFirstHalf(wave);
+    writeWaves(context, machine, [wave], "second");
+  }
   await run(machine, ...scanArgs(machine));
   for (const text of LATER_WAVES.flatMap(notesOf)) {
     await addNote(text);
@@ -48,7 +58,7 @@ export async function concurrentWriters(context: ScenarioContext): Promise<Outco
   await restore();
   await using daemon = await startDaemon(machine);
   for (const wave of LATER_WAVES) {
-    writeWaves(context, machine, [wave], "first");
+    await scanFirstHalf(wave);
     await Promise.all([
       Bun.sleep(context.random.between(100, 900)).then(() => writeWaves(context, machine, [wave], "second")),
       runInOrder("daily", [() => run(machine, "daily", machine.state)]),
