@@ -65,7 +65,7 @@ test.each([
 test("help and the version need no store, and a tool runs alone", () => {
   const home = newFolder();
   expect(sh(home, "secops --version").out).toBe(`${version}\n`);
-  expect(sh(home, "secops --help").out).toMatch(/live +Read what is new/);
+  expect(sh(home, "secops --help").out).toMatch(/live +Scan what your agents have done/);
   expect(sh(home, '"$BUN" "$CMD/findings.ts" set-status -h').out).toContain("secops findings set-status ID... STATUS");
   expect(existsSync(join(home, "data"))).toBe(false);
 });
