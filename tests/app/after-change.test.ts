@@ -10,7 +10,8 @@ import { DAY_MS } from "../../src/base/mod.ts";
 import { type Config, loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
 import { type Finding, GUARD_POLICY_FILE } from "../../src/contracts/mod.ts";
-import { listFindings, setStatus, writeReport } from "../../src/findings/mod.ts";
+import { loadPolicy } from "../../src/detection/rules/mod.ts";
+import { listFindings, reviewPolicy, setStatus, writeReport } from "../../src/findings/mod.ts";
 import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { createOntology } from "../../src/ontology/mod.ts";
 import { projectionBacklog } from "../../src/projection/mod.ts";
@@ -345,6 +346,7 @@ test("a change reaches the guard's policy and the report before the ontology's b
   await changes.afterChange();
 
   writeFileSync(join(machine.data, "config.toml"), 'trusted_hosts = ["trusted.example.com"]\n');
+  reviewPolicy(store, await loadPolicy(machine.data));
   setStatus(store, [ids[0]], CLOSE);
   await changes.afterChange();
   expect(readFileSync(join(machine.data, GUARD_POLICY_FILE), "utf8")).toContain("trusted.example.com");
@@ -354,4 +356,31 @@ test("a change reaches the guard's policy and the report before the ontology's b
   expect(reportedStatus(machine, ids[0])).toBe("closed");
   expect(projectionBacklog(store, "default")).toBeGreaterThan(0);
   expect(warnings).toEqual([expect.stringMatching(/^The ontology is behind.*the server is stopping$/)]);
+});
+
+async function guardedMachine() {
+  const machine = newMachine();
+  const advisory = join(machine.root, "advisory.json");
+  writeFileSync(advisory, JSON.stringify(MALWARE));
+  await machine.output("advisories", "import", advisory);
+  await machine.output("guard", "export");
+  return { machine, exported: () => readFileSync(join(machine.data, GUARD_POLICY_FILE), "utf8") };
+}
+
+test("a change to another store leaves the guard's malicious packages alone", async () => {
+  const { machine, exported } = await guardedMachine();
+  await machine.output("cases", "open", "Elsewhere", "--db-path", join(machine.root, "other.db"));
+  expect(exported()).toContain("example-bad");
+});
+
+test("a rule that is switched off by hand stays in the guard until the scan that reports the edit", async () => {
+  const { machine, exported } = await guardedMachine();
+  writeState(machine.state, [session("quiet", [exec("ls")])], "jsonl");
+  await machine.live();
+  writeFileSync(join(machine.data, "config.toml"), "[rules.key-store-read]\nenabled = false\n");
+  await machine.output("cases", "open", "Unrelated");
+  expect(exported()).toContain('"id":"key-store-read"');
+  await machine.live();
+  expect(exported()).not.toContain('"id":"key-store-read"');
+  expect(machine.findings()).toMatchObject([{ rules: ["policy-changed-without-approval"] }]);
 });
