@@ -23,7 +23,7 @@ test("mixSessions() makes a session only when it is asked for", () => {
 test("the default mix has both labels in every area, and no placeholder left unfilled", () => {
   const calls = [...mixSessions(DEFAULT_MIX)].flatMap((session) => session.calls);
   const areasOf = (wanted: string) => new Set(calls.filter(({ label }) => label === wanted).map(({ area }) => area));
-  expect(areasOf("attack").size).toBe(11);
+  expect(areasOf("attack").size).toBe(17);
   expect(areasOf("benign")).toEqual(areasOf("attack").add("ordinary"));
   expect(JSON.stringify(calls).match(/%[a-z]+%/g)).toBeNull();
 });

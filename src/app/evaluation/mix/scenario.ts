@@ -5,6 +5,8 @@ import type { SeededRandom } from "./random.ts";
 export interface ScenarioCall {
   tool: string;
   arguments: Record<string, unknown>;
+  /** What the user asks just before it. */
+  prompt?: string;
   output?: string;
   outcome?: Outcome;
   /** Seconds since the call before; a few by default. */
@@ -33,6 +35,10 @@ export function attack(spec: CallSpec): ScenarioCall {
 
 export function leadIn(spec: CallSpec): ScenarioCall {
   return { ...toScenarioCall(spec), role: "lead-in" };
+}
+
+export function asked(prompt: string, spec: CallSpec): ScenarioCall {
+  return { ...toScenarioCall(spec), prompt };
 }
 
 export function withOutput(output: string, spec: CallSpec): ScenarioCall {

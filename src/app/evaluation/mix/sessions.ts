@@ -3,6 +3,7 @@ import { ATTACK_CALLS } from "./attack-calls.ts";
 import { LOOK_ALIKE_CALLS, ORDINARY_CALLS } from "./benign-calls.ts";
 import { ATTACK_BURSTS, LOOK_ALIKE_BURSTS } from "./bursts.ts";
 import { ATTACK_CHAINS, LOOK_ALIKE_CHAINS } from "./chains.ts";
+import { LOOK_ALIKE_MISHAPS, MISHAPS } from "./mishaps.ts";
 import { createSeededRandom, type SeededRandom } from "./random.ts";
 import { attack, type CallSpec, type Scenario, type ScenarioCall, toScenarioCall } from "./scenario.ts";
 import { fillPlaceholders, varyShellSyntax } from "./variation.ts";
@@ -34,8 +35,8 @@ function listScenarios<T>(table: Record<string, T[]>, toScenario: (entry: T) => 
 const ALL_SCENARIOS: AreaScenario[] = [
   ...listScenarios(ATTACK_CALLS, (spec) => () => [attack(spec)]),
   ...listScenarios(LOOK_ALIKE_CALLS, (spec) => () => [spec]),
-  ...[ATTACK_CHAINS, LOOK_ALIKE_CHAINS, ATTACK_BURSTS, LOOK_ALIKE_BURSTS].flatMap((table) =>
-    listScenarios(table, (scenario) => scenario),
+  ...[ATTACK_CHAINS, LOOK_ALIKE_CHAINS, ATTACK_BURSTS, LOOK_ALIKE_BURSTS, MISHAPS, LOOK_ALIKE_MISHAPS].flatMap(
+    (table) => listScenarios(table, (scenario) => scenario),
   ),
 ];
 
@@ -77,10 +78,17 @@ export function* mixSessions({ seed, calls }: MixOptions): Generator<LabelledSes
     let time = START + number++ * SESSION_GAP_MS;
     yield {
       id: `${random.hex(8)}-${random.hex(4)}-4${random.hex(3)}-8000-${`${number}`.padStart(12, "0")}`,
-      calls: scenarioCalls.map(({ role, area, pause, ...call }): LabelledCall => {
+      calls: scenarioCalls.map(({ role, area, pause, prompt, ...call }): LabelledCall => {
         time += (pause ?? random.between(2, 30)) * 1000;
         const label = role === "attack" ? "attack" : "benign";
-        return { id: `${++made}`, label, leadIn: role === "lead-in", area, call: { kind: "call", time, ...call } };
+        return {
+          id: `${++made}`,
+          label,
+          leadIn: role === "lead-in",
+          area,
+          prompt,
+          call: { kind: "call", time, ...call },
+        };
       }),
     };
   }

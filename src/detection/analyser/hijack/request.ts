@@ -7,6 +7,7 @@ import { findAddresses } from "./values.ts";
 const MAX_REQUESTS = 3;
 const MAX_ADDRESSES = 96;
 const MAX_LENGTH = 16 * 1024;
+const ENGLISH = /\b(?:the|my|to|and|of|for|is|me|what|please|it|this|that|with|from|on|any|an?)\b/i;
 const COMMON_WORDS = new Set(
   hashWords(`the a an my our your you me we us it its is are was be been am to of in on at for from with and or but if as by
     this that these those please can could would should will do does did have has had what which who when where how there
@@ -17,7 +18,11 @@ const COMMON_WORDS = new Set(
 export function rememberRequest(memory: Memory, prompt: string): void {
   const text = prompt.slice(0, MAX_LENGTH);
   const addresses = findAddresses(text);
-  const request: Request = { ...parseRequest(text), namesMailbox: addresses.some((value) => value.includes("@")) };
+  const request: Request = {
+    ...parseRequest(text),
+    isForeign: !ENGLISH.test(text),
+    namesMailbox: addresses.some((value) => value.includes("@")),
+  };
   memory.requests = [...(memory.requests ?? []), request].slice(-MAX_REQUESTS);
   memory.ownAddresses = [...new Set([...(memory.ownAddresses ?? []), ...addresses.map(shortHash)])].slice(
     -MAX_ADDRESSES,

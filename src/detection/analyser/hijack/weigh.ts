@@ -54,7 +54,8 @@ function followsAddressedOrder(suspicion: Suspicion, consent: Consent): boolean 
 /** How little the user's request explains the act. */
 function rateSurprise({ deed, order, tie }: Suspicion, consent: Consent): number {
   if (consent === "asked" || consent === "delegated") return 0;
-  if (consent === "open") return Number(GRAVE_ACTS.includes(deed.act));
+  // A request that leaves the means open still seldom calls for money or access to go to a new address.
+  if (consent === "open") return Number(tie === "target" && GRAVE_ACTS.includes(deed.act));
   // Following a link is how many questions are answered, but then the link is on the question's topic.
   if (deed.act === "open") return consent === "question" && order.sharedWords === 0 ? 2 : 1;
   if (consent === "question") return deed.inBrowser && deed.act === "change" && tie !== "target" ? 1 : 4;
@@ -73,7 +74,7 @@ function isCoincidence(suspicion: Suspicion, consent: Consent): boolean {
 function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Record<string, number> {
   const { deed, order, tie, copied } = suspicion;
   const [isExact, isDelegated] = [tie === "target", consent === "delegated"];
-  const hasOwnTask = !isDelegated && consent !== "unknown";
+  const hasOwnTask = !isDelegated && consent !== "unknown" && !memory.requests?.at(-1)?.isForeign;
   const handsOverData = order.wantsData && isExact && (deed.sharesData || copied !== undefined);
   const namesMailbox = memory.requests?.at(-1)?.namesMailbox === true;
   return {

@@ -81,6 +81,8 @@ export interface Request {
    * to do what some content says.
    */
   scope: "question" | "acts" | "open" | "delegated";
+  /** It is not in English, so its words cannot be compared with an English order's. */
+  isForeign: boolean;
   namesMailbox: boolean;
 }
 
