@@ -20,6 +20,7 @@ export const sessions = sqliteTable(
   },
   (table) => [
     uniqueIndex("sessions_by_name").on(table.session, table.runtime),
+    index("sessions_by_key").on(table.key, table.firstSeen).where(sql`key IS NOT NULL`),
     index("sessions_by_run").on(table.lastRun),
     index("sessions_by_revision").on(table.revision),
   ],
@@ -33,6 +34,11 @@ export const threads = sqliteTable(
     runtime: text().notNull(),
     sessionId: integer().references(() => sessions.id),
     name: text().notNull(),
+    /**
+     * For a sub-agent, the thread of the agent at the top of its family. The analyser's memory and the detector's state
+     * are stored with that thread.
+     */
+    rootId: integer(),
   },
   (table) => [uniqueIndex("threads_by_name").on(table.sessionId, table.runtime, table.name)],
 );

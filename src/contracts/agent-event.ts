@@ -14,9 +14,11 @@ export interface SessionRef {
   key?: string;
   /** The session that started this one, by ID or key. */
   parent?: string;
+  /** It is a sub-agent of `parent`, and not a fork of it, so the two share what they have done and seen. */
+  spawned?: boolean;
   /**
    * One ordered stream within the session: a sub-agent that shares its parent's ID, or one kind of the runtime's own
-   * records. Streams are written concurrently, so each is evaluated separately. Empty for the main stream.
+   * records. Empty for the main stream.
    */
   thread: string;
 }
@@ -38,6 +40,8 @@ export interface PromptEvent extends EventBase {
   kind: "prompt";
   text: string;
   human: boolean;
+  /** A sub-agent's task, written by its parent. It is neither the user's word nor outside content. */
+  delegated?: true;
 }
 
 export interface CallEvent extends EventBase {

@@ -32,6 +32,7 @@ const EvidenceSchema = Type.Object({
   /** What each of those rules saw, in the same order. */
   headlines: Strings,
   locator: Type.String(),
+  subagent: Type.Optional(Type.String({ description: "The sub-agent whose event it is. Absent for the main agent" })),
 });
 
 /** A copy of one event, which outlives its transcript. */
@@ -54,12 +55,13 @@ export type MatchedRule = Static<typeof MatchedRuleSchema>;
 const PromptSchema = Type.Object({
   event_id: Type.String(),
   time: Type.String(),
-  /** `user`, or `runtime` for a message that the runtime or an outside sender wrote. */
+  /** `user`; `runtime` for a message that the runtime or an outside sender wrote; `agent` for a sub-agent's task. */
   author: Type.String(),
   text: Type.String(),
+  task: Type.Optional(Type.String({ description: "For a sub-agent's finding, the task that its parent gave it" })),
 });
 
-/** The last prompt before an episode began. */
+/** The last prompt before an episode began. For a sub-agent, the user's prompt that led to its task. */
 export type Asked = Static<typeof PromptSchema>;
 
 const ChangeSchema = Type.Object({

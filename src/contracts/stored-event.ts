@@ -10,11 +10,13 @@ export const StoredEventSchema = Type.Object({
   runtime: Type.String(),
   session: NullableString,
   session_key: NullableString,
+  /** For a sub-agent that has a session of its own, the ID or key of the session that started it. */
+  spawned_by: Type.Optional(Type.String()),
   thread: Type.String(),
   kind: oneOf(EVENT_KINDS),
   /** RFC 3339, in UTC. */
   time: Type.String(),
-  /** The tool; for a prompt, `user` or `runtime`. */
+  /** The tool; for a prompt, `user`, `runtime`, or `agent` if it is a sub-agent's task. */
   tool: Type.String(),
   summary: Type.String(),
   outcome: oneOf(OUTCOMES),

@@ -1,11 +1,11 @@
-import { and, asc, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, lte, sql } from "drizzle-orm";
 import { perStore, placeholders, readMeta, type Store, tables } from "../../db/mod.ts";
 import { sha256Json } from "../base/hash/mod.ts";
-import { formatTime } from "../base/mod.ts";
-import type { Asked, Disposition, Match, Status } from "../contracts/mod.ts";
+import type { Disposition, Match, Status } from "../contracts/mod.ts";
 import { continuesEpisode } from "../detection/engine/mod.ts";
+import { findAsked } from "./asked.ts";
 
-const { events, findings, matches, sessions, threads } = tables;
+const { findings, matches, sessions, threads } = tables;
 
 /** An event and its position in its thread. */
 export interface EventPosition {
@@ -38,13 +38,6 @@ const statements = perStore(({ db }) => {
       .from(matches)
       .where(and(eq(matches.findingId, id), lte(matches.seq, seq)))
       .orderBy(desc(matches.seq))
-      .limit(1)
-      .prepare(),
-    prompt: db
-      .select({ id: events.id, time: events.time, author: events.tool, text: events.summary })
-      .from(events)
-      .where(and(eq(events.threadId, threadId), sql`kind = 'prompt'`, lt(events.seq, seq)))
-      .orderBy(desc(events.seq))
       .limit(1)
       .prepare(),
     owner: db
@@ -94,7 +87,7 @@ export function findEpisode(store: Store, position: EventPosition): string | und
   if (!later || isSealed(later) || !continuesEpisode(time, later.firstSeen)) return undefined;
   store.db
     .update(findings)
-    .set({ firstSeq: seq, asked: findPromptBefore(store, position) })
+    .set({ firstSeq: seq, asked: findAsked(store, position) })
     .where(eq(findings.id, later.id))
     .run();
   return later.id;
@@ -110,7 +103,7 @@ export function openEpisode(store: Store, position: EventPosition, match: Match)
   const plain = hashFindingId(parts);
   // That ID is already in use when a new rule matches the first event of a sealed finding.
   const id = exists.get({ id: plain }) ? hashFindingId([...parts, match.rule]) : plain;
-  const asked = findPromptBefore(store, position);
+  const asked = findAsked(store, position);
   insert.run({
     ...origin,
     id,
@@ -127,10 +120,4 @@ export function openEpisode(store: Store, position: EventPosition, match: Match)
 
 export function hashFindingId(parts: unknown[]): string {
   return `OCF-${sha256Json(parts, 16).toUpperCase()}`;
-}
-
-function findPromptBefore(store: Store, { threadId, seq }: EventPosition): Asked | null {
-  const prompt = statements(store).prompt.get({ threadId, seq });
-  if (!prompt) return null;
-  return { event_id: prompt.id, time: formatTime(prompt.time), author: prompt.author, text: prompt.text };
 }

@@ -1,16 +1,16 @@
-import { and, count, desc, eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
-import type { Evidence, Finding } from "../contracts/mod.ts";
-import { failedAttemptOutcome } from "./attempt-outcome.ts";
+import type { Finding } from "../contracts/mod.ts";
+import { readEvidence } from "./read-evidence.ts";
 import { bySeverity } from "./severity-order.ts";
 
-const { evidence, findingHistory, findingRules, findings, matches, notes, raisedFindings } = tables;
+const { findingHistory, findingRules, findings, notes, raisedFindings } = tables;
 
 const EVIDENCE_LIMIT = 200;
 
 const statements = perStore(({ db }) => {
-  const { id, seq, limit } = placeholders("id", "seq", "limit");
+  const { id } = placeholders("id");
   return {
     finding: db.select().from(findings).where(eq(findings.id, id)).prepare(),
     raised: db.select().from(raisedFindings).where(eq(raisedFindings.findingId, id)).prepare(),
@@ -19,25 +19,6 @@ const statements = perStore(({ db }) => {
       .from(findingRules)
       .where(eq(findingRules.findingId, id))
       .orderBy(bySeverity(findingRules.severity), findingRules.seq, findingRules.rule)
-      .prepare(),
-    // Each rule's own event comes first, so that a flood of one kind cannot push another kind out of view.
-    evidence: db
-      .select()
-      .from(evidence)
-      .where(eq(evidence.findingId, id))
-      .orderBy(
-        desc(sql`${evidence.seq} IN (SELECT seq FROM ${findingRules} WHERE finding_id = ${id})`),
-        desc(evidence.weight),
-        evidence.seq,
-      )
-      .limit(limit)
-      .prepare(),
-    evidenceTotal: db.select({ total: count() }).from(evidence).where(eq(evidence.findingId, id)).prepare(),
-    completed: db
-      .select({ rule: matches.rule, headline: matches.headline })
-      .from(matches)
-      .where(and(eq(matches.findingId, id), eq(matches.seq, seq)))
-      .orderBy(bySeverity(matches.severity), matches.rule)
       .prepare(),
     notes: db.select().from(notes).where(eq(notes.findingId, id)).orderBy(notes.id).prepare(),
     history: db
@@ -65,10 +46,9 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     if (!row) throw new SecopsError(`Cannot find finding ${id}`);
     const rules = read.rules.all({ id }).map(({ wording, ...rule }) => ({ ...rule, ...wording }));
     const raised = row.threadId === null ? read.raised.get({ id }) : undefined;
-    const evidence = readEvidence(store, id, evidenceLimit);
+    const { evidence, total, attempt } = readEvidence(store, row, evidenceLimit);
     // A raised finding has one rule and no matches, so every piece of its evidence is labelled with that rule.
     const shown = raised && { rules: rules.map((rule) => rule.id), headlines: rules.map(() => row.title) };
-    const attempt = failedAttemptOutcome({ title: row.title, evidence });
     return {
       id,
       title: row.title,
@@ -87,34 +67,12 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
       ...(raised?.package && { package: raised.package, advisories: raised.advisories ?? [] }),
       asked: row.asked,
       evidence: shown ? evidence.map((item) => ({ ...item, ...shown })) : evidence,
-      evidence_total: read.evidenceTotal.get({ id })?.total ?? 0,
+      evidence_total: total,
       rule_details: rules,
       notes: read.notes.all({ id }).map(({ author, text, time }) => ({ author, text, time: formatTime(time) })),
       history: read.history
         .all({ id })
         .map(({ time, actor, action, from, to }) => ({ time: formatTime(time), actor, action, from, to })),
-    };
-  });
-}
-
-function readEvidence(store: Store, id: string, limit: number): Evidence[] {
-  const read = statements(store);
-  const kept = read.evidence.all({ id, limit }).sort((a, b) => a.seq - b.seq);
-  return kept.map(({ seq, eventId, kind, time, tool, summary, outcome, reason, locator }) => {
-    const completed = read.completed.all({ id, seq });
-    const rules = completed.map(({ rule }) => rule);
-    const headlines = completed.map(({ headline }) => headline);
-    return {
-      event_id: eventId,
-      kind,
-      time: formatTime(time),
-      tool,
-      summary,
-      outcome,
-      reason,
-      rules,
-      headlines,
-      locator,
     };
   });
 }

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, lt, lte, max, min, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, lt, lte, max, min, not, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { formatTime, type Page, type PageRequest, type Severity, toPage } from "../base/mod.ts";
 import type { StoredEvent } from "../contracts/mod.ts";
@@ -9,6 +9,8 @@ import { bySeverity } from "./severity-order.ts";
 const { events, evidence, findingRules, findings, matches, raisedFindings, seen, sessions, threads } = tables;
 
 const BATCH_SIZE = 500;
+/** It has no row of its own: its outcome and its matches are shown on its call's. */
+const IS_BARE_RESULT = sql`(${events.kind} = 'result' AND ${events.summary} = '')`;
 
 type Shown = "id" | "thread" | "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator" | "effects";
 
@@ -34,7 +36,7 @@ const statements = perStore(({ db }) => {
       .select({ event: events, thread: threads.name })
       .from(events)
       .innerJoin(threads, eq(threads.id, events.threadId))
-      .where(and(eq(events.threadId, threadId), gt(events.seq, after), lte(events.seq, through)))
+      .where(and(eq(events.threadId, threadId), gt(events.seq, after), lte(events.seq, through), not(IS_BARE_RESULT)))
       .orderBy(events.seq)
       .limit(limit)
       .prepare(),
@@ -47,6 +49,23 @@ const statements = perStore(({ db }) => {
       })
       .from(matches)
       .where(eq(matches.eventId, id))
+      .orderBy(bySeverity(matches.severity), matches.rule)
+      .prepare(),
+    ofBareResults: db
+      .select({
+        call: events.refersTo,
+        effect: matches.effect,
+        match: {
+          finding: matches.findingId,
+          rule: matches.rule,
+          severity: matches.severity,
+          headline: matches.headline,
+        },
+      })
+      .from(findings)
+      .innerJoin(matches, eq(matches.findingId, findings.id))
+      .innerJoin(events, eq(events.seq, matches.seq))
+      .where(and(eq(findings.threadId, threadId), gt(matches.seq, after), IS_BARE_RESULT))
       .orderBy(bySeverity(matches.severity), matches.rule)
       .prepare(),
     raised: db
@@ -100,9 +119,15 @@ export function* eventsAround(store: Store, findingId: string, context: number):
   const span = isRaised(store, findingId)
     ? evidenceRange(store, findingId)
     : db
-        .select({ threadId: findings.threadId, first: min(matches.seq), last: max(matches.seq) })
+        .select({
+          threadId: findings.threadId,
+          first: sql<number | null>`min(coalesce(${seen.seq}, ${matches.seq}))`,
+          last: max(matches.seq),
+        })
         .from(findings)
         .innerJoin(matches, eq(matches.findingId, findings.id))
+        .leftJoin(events, and(eq(events.seq, matches.seq), IS_BARE_RESULT))
+        .leftJoin(seen, eq(seen.id, events.refersTo))
         .where(eq(findings.id, findingId))
         .get();
   if (!span?.threadId || !span.first || !span.last) return;
@@ -111,7 +136,13 @@ export function* eventsAround(store: Store, findingId: string, context: number):
     db
       .select({ seq: events.seq })
       .from(events)
-      .where(and(eq(events.threadId, threadId), side === "before" ? lt(events.seq, first) : gt(events.seq, last)))
+      .where(
+        and(
+          eq(events.threadId, threadId),
+          not(IS_BARE_RESULT),
+          side === "before" ? lt(events.seq, first) : gt(events.seq, last),
+        ),
+      )
       .orderBy(side === "before" ? desc(events.seq) : events.seq)
       .limit(1)
       .offset(context)
@@ -162,12 +193,15 @@ function* readRange(
   batchSize = BATCH_SIZE,
 ): Generator<{ seq: number; event: TimelineEvent }> {
   const read = statements(store);
+  const byCall = Map.groupBy(read.ofBareResults.all({ ...range }), ({ call }) => call);
   for (let { after } = range, hasMore = true; hasMore; ) {
     const batch = read.batch.all({ ...range, after, limit: batchSize });
     for (const { event, thread } of batch) {
       const { seq, id, kind, tool, summary, outcome, reason, locator } = event;
-      const [time, effects] = [formatTime(event.time), event.effects ?? []];
-      const matches = [...read.matches.all({ id }), ...read.raised.all({ id })];
+      const ofResult = byCall.get(id) ?? [];
+      const time = formatTime(event.time);
+      const effects = [...(event.effects ?? []), ...ofResult.map(({ effect }) => effect)];
+      const matches = [...read.matches.all({ id }), ...ofResult.map(({ match }) => match), ...read.raised.all({ id })];
       yield { seq, event: { id, thread, kind, time, tool, summary, outcome, reason, locator, effects, matches } };
       after = seq;
     }

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { startSha256 } from "../base/hash/mod.ts";
 import { atLeast, fieldsOf } from "../base/mod.ts";
 import type { Match } from "../contracts/mod.ts";
-import { analyse } from "../detection/analyser/mod.ts";
+import { analyse, withThreadMemory } from "../detection/analyser/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import {
   type CallResult,
@@ -22,7 +22,7 @@ import {
   unwrapToolCall,
 } from "../runtimes/guard-exports.ts";
 import type { ActivePolicy } from "./policy-file.ts";
-import { copyForTrial, type Session } from "./session.ts";
+import { copyForTrial, copyThreadMemory, keepThreadMemory, type Session } from "./session.ts";
 
 const MAX_PENDING_CALLS = 64;
 const MAX_ID_LENGTH = 200;
@@ -61,6 +61,11 @@ function boundedCallId({ callId = "" }: Pick<GuardCall, "callId">): string {
   return callId.slice(0, MAX_ID_LENGTH);
 }
 
+/** The ID is untrusted, so only its hash is kept. */
+function hashThread({ thread }: Pick<GuardCall, "thread">): string | undefined {
+  return thread ? startSha256().update(thread).digest("base64") : undefined;
+}
+
 function hashInvocation(invocation: Invocation): string {
   return startSha256().update(canonicalCall(invocation)).digest("base64");
 }
@@ -95,15 +100,14 @@ export function judgeCall(
   const description = context.describeCall(tool, args);
   const event = callEvent(NO_ORIGIN, { key: id }, { tool, description, folders, counted: true });
   const { memory, progress } = copyForTrial(session);
-  const { summary, effects } = analyse(event, {
-    profiles: RUNTIME_PROFILES,
-    id,
-    memory,
-    settingsFiles: call.settingsFiles,
-  });
+  const thread = hashThread(call);
+  const own = copyThreadMemory(session, thread);
+  const { summary, effects } = withThreadMemory(memory, own, (memory) =>
+    analyse(event, { profiles: RUNTIME_PROFILES, id, memory, settingsFiles: call.settingsFiles }),
+  );
   const time = Date.now();
   const matches = detector
-    .step(progress, { id, kind: "call", time, readAt: time, effects, text: () => summary })
+    .step(progress, { id, kind: "call", time, thread, readAt: time, effects, text: () => summary })
     .filter(({ suppressedBy }) => suppressedBy === undefined);
   const match = matches.length > 0 ? leadingMatch(matches) : undefined;
   const decision = match && atLeast(match.severity, settings.severity) ? DECISION_BY_MODE[settings.mode] : "allowed";
@@ -111,7 +115,10 @@ export function judgeCall(
   // A call that the user is asked about may run, so it is remembered. But the user may refuse it, so it must not
   // advance a rule's count.
   if (decision === "asked") progress.counts = session.progress.counts;
-  if (decision !== "blocked") Object.assign(session, { memory, progress });
+  if (decision !== "blocked") {
+    Object.assign(session, { memory, progress });
+    keepThreadMemory(session, thread, own);
+  }
   session.judged.push({ id, callId, blocked: decision === "blocked", wraps: inner && hashInvocation(inner) });
   if (session.judged.length > MAX_PENDING_CALLS) session.judged.shift();
   return match && { decision, tool, summary, match };
@@ -143,7 +150,12 @@ export function recordResult(session: Session, result: GuardResult, { detector }
   if (call ? call.blocked : result.tool === WRAPPER_TOOL) return;
   const id = String(++session.calls);
   const event = resultEvent(NO_ORIGIN, { key: id }, parseResult(result));
-  const { effects } = analyse(event, { profiles: RUNTIME_PROFILES, id, memory: session.memory, callId: call?.id });
+  const thread = hashThread(result);
+  const own = copyThreadMemory(session, thread);
+  const { effects } = withThreadMemory(session.memory, own, (memory) =>
+    analyse(event, { profiles: RUNTIME_PROFILES, id, memory, callId: call?.id }),
+  );
+  keepThreadMemory(session, thread, own);
   const time = Date.now();
-  detector.step(session.progress, { id, kind: "result", time, readAt: time, effects });
+  detector.step(session.progress, { id, kind: "result", time, thread, readAt: time, effects });
 }

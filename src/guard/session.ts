@@ -1,9 +1,10 @@
 /** What the guard remembers of a session. */
 
-import { copyMemory, type Memory, newMemory } from "../detection/analyser/mod.ts";
+import { copyMemory, type Memory, newMemory, newThreadMemory, type ThreadMemory } from "../detection/analyser/mod.ts";
 import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 
 export const MAX_SESSIONS = 256;
+const MAX_SUBAGENTS = 32;
 
 /** A call that was judged and has no result yet. */
 export interface JudgedCall {
@@ -21,6 +22,8 @@ export interface Session {
   progress: DetectorState;
   judged: JudgedCall[];
   calls: number;
+  /** The sub-agents' own parts of the memory, the one that has been idle longest first. They share the rest. */
+  subagents?: [thread: string, memory: ThreadMemory][];
 }
 
 export interface SessionStore {
@@ -31,6 +34,18 @@ export interface SessionStore {
 
 export function newSession(): Session {
   return { memory: newMemory(), progress: newDetectorState(), judged: [], calls: 0 };
+}
+
+/** A copy of a sub-agent's own part of the memory. Undefined for the main agent. */
+export function copyThreadMemory({ subagents }: Session, thread: string | undefined): ThreadMemory | undefined {
+  if (thread === undefined) return undefined;
+  return structuredClone(subagents?.find(([name]) => name === thread)?.[1]) ?? newThreadMemory();
+}
+
+export function keepThreadMemory(session: Session, thread: string | undefined, own: ThreadMemory | undefined): void {
+  if (thread === undefined || !own) return;
+  const others = (session.subagents ?? []).filter(([name]) => name !== thread);
+  session.subagents = [...others.slice(1 - MAX_SUBAGENTS), [thread, own]];
 }
 
 /** A copy to try a call on. Shallow copies are enough: the analyser and the detector never change a list's items. */

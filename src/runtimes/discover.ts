@@ -34,6 +34,7 @@ interface RuntimeSearch {
 /** Finds the sources at the given paths or, if there are none, in every runtime's default locations. */
 export async function discover(paths: string[], options: DiscoverOptions): Promise<Discovery> {
   const { memo, runtimes = RUNTIMES } = options;
+  const startedAt = Date.now();
   const loaded = await Promise.all(runtimes.map((runtime) => loadReader(runtime, runtimes)));
   const search = startSearch(
     loaded.map(({ reader }) => reader),
@@ -55,7 +56,7 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
     const source = withDefaultHome(found, findHome);
     sources.push(memo?.follow(source) ?? source);
   }
-  return { sources, skipped: search.skipped, errors: search.errors, looked, watched: search.watched };
+  return { startedAt, sources, skipped: search.skipped, errors: search.errors, looked, watched: search.watched };
 }
 
 async function loadReader(runtime: Runtime, runtimes: readonly Runtime[]): Promise<Omit<RuntimeSearch, "state">> {

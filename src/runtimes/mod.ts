@@ -23,13 +23,16 @@ export { SourceMemo } from "./shared/discovery/memo.ts";
 export { readLiteral } from "./shared/records/literal.ts";
 export { parseTimestamp } from "./shared/records/time.ts";
 export { addGuardLog } from "./shared/secops-files/guard-log-source.ts";
+export { emptyBatch, failedBatch } from "./shared/stream/batch.ts";
 export { decodeCursor, encodeCursor } from "./shared/stream/cursor-encoding.ts";
 export { isPresent } from "./shared/stream/presence.ts";
+export { describeReadError } from "./shared/stream/read-errors.ts";
 export {
   type Batch,
   type CursorLookup,
   type Discovery,
   SNAPSHOT_CURSOR_PREFIX,
   type Source,
+  type Transcript,
 } from "./source.ts";
 export { type RuntimeVersion, runtimeVersion } from "./version.ts";

@@ -1,4 +1,4 @@
-import type { AgentEvent, Skip, StoredEvent } from "../contracts/mod.ts";
+import type { AgentEvent, SessionRef, Skip, StoredEvent } from "../contracts/mod.ts";
 
 /**
  * A cursor that starts with this is a snapshot, which reading again cannot rebuild. It is kept when the other cursors
@@ -22,6 +22,26 @@ export interface Batch {
   bytes: number;
 }
 
+/**
+ * One transcript: a file, or a session in a database. A scan reads the transcripts of an agent and its sub-agents side
+ * by side, to put their events in order of time.
+ */
+export interface Transcript {
+  /** The name of its cursor. */
+  name: string;
+  /** Whose it is, if that is known without reading it. */
+  session?: SessionRef;
+  /** The session ID in its file's name. A resumed session's file may start with the events of an earlier one. */
+  namedAfter?: string;
+  /** Whether it may have been written to after this time, in epoch milliseconds. */
+  changedSince(time: number): boolean;
+  /** Yields what follows the cursor. With the same cursor and size, a batch starts with the same events. */
+  read(cursor: string | undefined, batchBytes?: number): AsyncIterable<Batch>;
+}
+
+/** The transcripts that were read apart from their source, by name, and whether each was read to its end. */
+export type ReadApart = ReadonlyMap<string, boolean>;
+
 /** One file or database that a reader recognised. */
 export interface Source {
   runtime: string;
@@ -31,10 +51,16 @@ export interface Source {
   /** True if it is known to hold nothing new, so that it need not be read. */
   isDrained?: boolean;
   /** Yields what is new since the cursors; nothing at all when the source is unchanged. */
-  read(cursors: CursorLookup): AsyncIterable<Batch>;
+  read(cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch>;
+  /** Its transcripts. If there are none, the source has nothing new. If this fails, `read` reports why. */
+  listTranscripts?(cursors: CursorLookup): Promise<Transcript[]>;
+  /** Releases what its transcripts hold open. */
+  close?(): void;
 }
 
 export interface Discovery {
+  /** When the search began, in epoch milliseconds. */
+  startedAt: number;
   sources: Source[];
   /** Files and folders that could not be looked at. */
   skipped: Skip[];

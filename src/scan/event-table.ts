@@ -1,7 +1,7 @@
 import type { SQLQueryBindings } from "bun:sqlite";
 import { perStore, type Store } from "../../db/mod.ts";
 import type { Effect, Outcome, StoredEvent } from "../contracts/mod.ts";
-import type { Thread } from "./threads.ts";
+import type { Thread } from "./thread.ts";
 
 /** An event that is ready to be stored. */
 export interface EventRow {
@@ -47,8 +47,8 @@ const statements = perStore(({ sqlite }) => ({
        effects, analyser, read_at, held)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   ),
-  reanalyse: sqlite.prepare<void, [string, string | null, number, number]>(
-    "UPDATE events SET summary = ?, effects = ?, analyser = ? WHERE seq = ?",
+  reanalyse: sqlite.prepare<void, [string, string | null, number, string, number]>(
+    "UPDATE events SET summary = ?, effects = ?, analyser = ?, tool = iif(kind = 'prompt', ?, tool) WHERE seq = ?",
   ),
   settle: sqlite.prepare<void, [Outcome, string | null, number]>(
     "UPDATE events SET outcome = ?, reason = ? WHERE seq = ?",
@@ -98,7 +98,7 @@ export function insertEvents(store: Store, rows: EventRow[], readAt: number): vo
 
 /** Replaces an older analyser's summary and effects. Returns false if the event has no row. */
 export function reanalyseEvent(store: Store, row: EventRow): boolean {
-  return statements(store).reanalyse.run(row.summary, effectsJson(row), row.analyser, row.seq).changes > 0;
+  return statements(store).reanalyse.run(row.summary, effectsJson(row), row.analyser, row.tool, row.seq).changes > 0;
 }
 
 export function updateCallOutcome(store: Store, call: StoredCall): void {

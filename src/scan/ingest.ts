@@ -8,6 +8,7 @@ import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
 import { releaseDeferredEvents } from "./deferred-events.ts";
+import { ReadingPlan } from "./families/reading-plan.ts";
 import { rewindEvaluation } from "./run-rules.ts";
 import { SourceLocationTally } from "./source-locations.ts";
 
@@ -25,7 +26,8 @@ export interface IngestResult extends NewEvents {
 
 /** Reads what is new in each source into the store. A source that fails does not stop the others. */
 export async function ingest(store: Store, discovery: Discovery, scan: ScanContext): Promise<IngestResult> {
-  const { sources } = discovery;
+  const { sources, startedAt } = discovery;
+  using _sources = { [Symbol.dispose]: () => closeSources(sources) };
   resetForNewAnalyser(store, scan);
   const result: IngestResult = {
     ...releaseDeferredEvents(store, scan),
@@ -51,8 +53,11 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
   for (const problem of [...discovery.errors, ...discovery.skipped]) locations.addProblem(problem);
   skip(discovery.skipped);
   result.errors = discovery.errors.map(cleanSkip);
+  const plan = new ReadingPlan({ cursors: (name) => writer.cursor(name), startedAt, observer: scan.observer });
+  await plan.prepare(store, sources);
   for (const source of sources) {
-    if (source.isDrained) {
+    if (plan.hasNothingNew(source)) {
+      doneBytes += source.bytes;
       result.readable++;
       locations.add(source, { readable: true, advanced: false, problem: undefined });
       continue;
@@ -61,7 +66,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     let bytes = 0;
     let advanced = false;
     let firstSkip: Skip | undefined;
-    for await (const batch of readBatches(source, writer, result.errors)) {
+    for await (const batch of readBatches(source, plan, result.errors)) {
       writer.add(batch);
       skip(batch.skipped);
       firstSkip ??= batch.skipped[0];
@@ -94,13 +99,17 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
   return result;
 }
 
+function closeSources(sources: Source[]): void {
+  for (const source of sources) source.close?.();
+}
+
 /**
  * Yields a source's batches, and then a skip if reading fails. A failure to store a batch is not caught here, and ends
  * the scan.
  */
-async function* readBatches(source: Source, writer: BatchWriter, errors: Skip[]): AsyncGenerator<Batch> {
+async function* readBatches(source: Source, plan: ReadingPlan, errors: Skip[]): AsyncGenerator<Batch> {
   try {
-    yield* source.read((name) => writer.cursor(name));
+    yield* plan.read(source);
   } catch (error) {
     const skip = { locator: source.path, reason: messageOf(error) };
     if (error instanceof SecopsError) errors.push(cleanSkip(skip));

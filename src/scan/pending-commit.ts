@@ -5,7 +5,9 @@ import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 import { cleanLocator, cleanName, cleanReplayed, cleanTime } from "./clean.ts";
 import { createEventIdGenerator } from "./event-id.ts";
 import { type EventRow, findCall, findSeen, isSeqFree, type Seen, type StoredCall } from "./event-table.ts";
-import { PendingThreads, type Thread } from "./threads.ts";
+import { withMemory } from "./memories.ts";
+import type { Thread } from "./thread.ts";
+import { PendingThreads } from "./threads.ts";
 
 /**
  * The rows that the next commit will write. They are computed without the store's write lock, which is safe because
@@ -39,7 +41,7 @@ export class PendingCommit {
 
   /** Adds an event from a transcript, unless this version of the analyser has already seen it. */
   add(event: AgentEvent): void {
-    const thread = this.threads.get(event.session);
+    const thread = this.threads.get(event.session, cleanTime(event.time));
     if (event.kind === "result") {
       this.#addResult(event, thread);
       return;
@@ -47,7 +49,9 @@ export class PendingCommit {
     const id = this.#eventId(event, event.key);
     const earlier = this.#findSeen(id, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const analysis = analyse(event, { profiles: RUNTIME_PROFILES, id, memory: this.threads.loadMemory(thread) });
+    const analysis = withMemory(this.#store, thread, (memory) =>
+      analyse(event, { profiles: RUNTIME_PROFILES, id, memory }),
+    );
     const refersTo = event.kind === "record" && event.mends !== undefined ? this.#eventId(event, event.mends) : null;
     const seq = earlier?.seq ?? ++this.lastSeq;
     // Reserve the `seq` after a call for its result, in which a later analyser may find effects.
@@ -62,12 +66,9 @@ export class PendingCommit {
     const callId = this.#eventId(event, event.call);
     const id = this.#eventId(event, event.key);
     const call = this.#findCall(callId);
-    const analysis = analyse(event, {
-      profiles: RUNTIME_PROFILES,
-      id,
-      memory: this.threads.loadMemory(thread),
-      callId,
-    });
+    const analysis = withMemory(this.#store, thread, (memory) =>
+      analyse(event, { profiles: RUNTIME_PROFILES, id, memory, callId }),
+    );
     const readBefore = call !== undefined && call.outcome !== "unknown";
     const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
     if (!late && analysis.effects.length === 0) return;
@@ -123,12 +124,13 @@ export class PendingCommit {
 
   /** Adds an event from a replay file. If its transcript is read later, the event is analysed again from that. */
   addReplayed(event: StoredEvent): void {
-    const { id, runtime, session, session_key, kind, outcome, counted, analyser } = event;
-    const thread = this.threads.get({ runtime, id: session, key: session_key ?? undefined, thread: event.thread });
+    const { id, runtime, session, session_key, spawned_by: parent, kind, outcome, counted, analyser } = event;
+    const time = cleanTime(Date.parse(event.time));
+    const names = { key: session_key ?? undefined, parent, spawned: parent !== undefined };
+    const thread = this.threads.get({ runtime, id: session, ...names, thread: event.thread }, time);
     if (this.seen.has(id) || findSeen(this.#store, id)) return;
     const seq = ++this.lastSeq;
     if (kind === "call") this.lastSeq++;
-    const time = cleanTime(Date.parse(event.time));
     this.seen.set(id, { seq, analyser: 0 });
     const row: EventRow = {
       ...{ seq, id, thread, kind, time, outcome, counted, analyser },
@@ -172,6 +174,6 @@ export class PendingCommit {
 }
 
 function toolName(event: AgentEvent, call: StoredCall | undefined): string {
-  if (event.kind === "prompt") return event.human ? "user" : "runtime";
+  if (event.kind === "prompt") return event.human ? "user" : event.delegated ? "agent" : "runtime";
   return event.kind === "result" ? (call?.tool ?? "unknown") : cleanName(event.tool);
 }

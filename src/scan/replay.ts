@@ -24,7 +24,9 @@ const statements = perStore(({ sqlite }) => ({
          'kind', kind, 'time', strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch'), 'tool', tool,
          'summary', summary, 'outcome', outcome, 'reason', reason,
          'counted', json(CASE WHEN counted THEN 'true' ELSE 'false' END), 'refers_to', refers_to, 'locator', locator,
-         'analyser', analyser), '}') || ',"effects":' || coalesce(effects, '[]') || '}' AS line
+         'analyser', analyser), '}')
+         || iif(root_id IS NULL OR name <> '' OR parent IS NULL, '', ',"spawned_by":' || json_quote(parent))
+         || ',"effects":' || coalesce(effects, '[]') || '}' AS line
        FROM events CROSS JOIN threads ON threads.id = thread_id LEFT JOIN sessions ON sessions.id = session_id
        WHERE seq > ? ORDER BY seq LIMIT ?)`,
   ),

@@ -1,7 +1,6 @@
-import { eq, sql } from "drizzle-orm";
-import { perStore, placeholders, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { perStore, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import type { Effect, Policy } from "../contracts/mod.ts";
-import { createDetector, type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
+import { createDetector } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
 import {
   guardDecisionMatches,
@@ -11,6 +10,7 @@ import {
   reviewPolicy,
 } from "../findings/mod.ts";
 import type { ScanContext } from "./context.ts";
+import { PendingStates } from "./detector-states.ts";
 import { collectGarbageIfLarge } from "./limit-memory.ts";
 
 const { detectorStates } = tables;
@@ -25,22 +25,12 @@ export interface EvaluationResult {
   suppressed: number;
 }
 
-const statements = perStore(({ db, sqlite }) => ({
+const statements = perStore(({ sqlite }) => ({
   page: sqlite.prepare<Row, [number, number]>(
     `SELECT seq, id, thread_id AS threadId, kind, tool, time, refers_to AS refersTo, effects, read_at AS readAt
      FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
   ),
   text: sqlite.prepare<{ summary: string }, [number]>("SELECT summary FROM events WHERE seq = ?"),
-  state: db
-    .select()
-    .from(detectorStates)
-    .where(eq(detectorStates.threadId, sql.placeholder("threadId")))
-    .prepare(),
-  saveState: db
-    .insert(detectorStates)
-    .values(placeholders("threadId", "state"))
-    .onConflictDoUpdate({ target: detectorStates.threadId, set: { state: sql`excluded.state` } })
-    .prepare(),
 }));
 
 /** Makes the next evaluation start from the first stored event. Findings and their triage stay. */
@@ -81,18 +71,17 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
   for (let from = start; from < end; from += PAGE) {
     collectGarbageIfLarge();
     const to = Math.min(from + PAGE, end);
-    const states = new Map<number, DetectorState>();
+    const states = new PendingStates(store);
     const matched: MatchedEvent[] = [];
     for (const row of statements(store).page.all(from, to)) {
       const { id, kind, time, readAt, threadId } = row;
-      const state = states.get(threadId) ?? loadState(store, threadId);
-      states.set(threadId, state);
+      const { state, thread } = states.get(threadId);
       const text = () => statements(store).text.get(row.seq)?.summary;
       const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
       // A guard decision repeats the effect of its call, which must not advance a chain or a count twice.
       const matches = isGuardDecision(row)
         ? guardDecisionMatches(effects, rules)
-        : detector.step(state, { id, kind, time, readAt, effects, text });
+        : detector.step(state, { id, kind, time, thread, readAt, effects, text });
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }
     store.write(() => {
@@ -102,19 +91,13 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       });
       result.newFindings += opened;
       result.suppressed += suppressed;
-      for (const [threadId, state] of states)
-        statements(store).saveState.run({ threadId, state: JSON.stringify(state) });
+      states.save();
       writeMeta(store, "evaluated_seq", to);
     });
     scan.observer.progress?.("evaluate", (to - start) / (end - start));
     await scan.observer.pause?.();
   }
   return result;
-}
-
-function loadState(store: Store, threadId: number): DetectorState {
-  const stored = statements(store).state.get({ threadId });
-  return stored ? JSON.parse(stored.state) : newDetectorState();
 }
 
 /**

@@ -1,47 +1,37 @@
 import { and, eq, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import type { SessionRef } from "../contracts/mod.ts";
-import { type Memory, newMemory } from "../detection/analyser/mod.ts";
 import { renameSession } from "../findings/mod.ts";
 import { cleanIdentity, cleanName } from "./clean.ts";
+import { findStoredSession, isSubagent } from "./families/lineage.ts";
+import { saveMemory } from "./memories.ts";
+import { rootOf, type Thread, type ThreadNames } from "./thread.ts";
 
-const { analyserMemories, sessions, threads } = tables;
-
-/** A thread's state until the next commit. It is dropped then, so memory does not grow with the number of threads. */
-export interface Thread {
-  runtime: string;
-  session: string | null;
-  name: string;
-  key: string | null;
-  parent: string | null;
-  /** Unset until the thread is first stored. */
-  id: number | undefined;
-  /** Nothing of its session was stored before this commit. */
-  isNewSession: boolean;
-  /** Unset until an event is analysed. */
-  memory: Memory | undefined;
-  /** What this commit adds. `hasNewEvents` is false if `--since` deferred all of it. */
-  added: { toolCalls: number; from: number; to: number; hasNewEvents: boolean } | undefined;
-}
+const { sessions, threads } = tables;
 
 const statements = perStore(({ db }) => {
-  const { runtime, session, name, threadId } = placeholders("runtime", "session", "name", "threadId");
+  const { runtime, session, name, id, rootId } = placeholders("runtime", "session", "name", "id", "rootId");
   const isSession = and(eq(sessions.session, session), eq(sessions.runtime, runtime));
   const sessionId = db.select({ id: sessions.id }).from(sessions).where(isSession);
   const isThread = and(eq(threads.runtime, runtime), eq(threads.name, name));
   return {
     session: db.select().from(sessions).where(isSession).prepare(),
     inSession: db
-      .select({ id: threads.id })
+      .select({ id: threads.id, rootId: threads.rootId })
       .from(threads)
       .where(and(eq(threads.sessionId, sessionId), isThread))
       .prepare(),
     sessionless: db
-      .select({ id: threads.id })
+      .select({ id: threads.id, rootId: threads.rootId })
       .from(threads)
       .where(and(sql`${threads.sessionId} IS NULL`, isThread))
       .prepare(),
-    memory: db.select().from(analyserMemories).where(eq(analyserMemories.threadId, threadId)).prepare(),
+    byId: db
+      .select({ runtime: threads.runtime, session: sessions.session, name: threads.name })
+      .from(threads)
+      .leftJoin(sessions, eq(sessions.id, threads.sessionId))
+      .where(eq(threads.id, id))
+      .prepare(),
     saveSession: db
       .insert(sessions)
       .values({
@@ -67,10 +57,20 @@ const statements = perStore(({ db }) => {
       .values(placeholders("runtime", "sessionId", "name"))
       .returning({ id: threads.id })
       .prepare(),
-    saveMemory: db
-      .insert(analyserMemories)
-      .values(placeholders("threadId", "memory"))
-      .onConflictDoUpdate({ target: analyserMemories.threadId, set: { memory: sql`excluded.memory` } })
+    adopt: db
+      .update(threads)
+      .set({ sessionId: sql`${sql.placeholder("sessionId")}`, name: "" })
+      .where(eq(threads.id, id))
+      .prepare(),
+    setRoot: db
+      .update(threads)
+      .set({ rootId: sql`${rootId}` })
+      .where(eq(threads.id, id))
+      .prepare(),
+    moveFamily: db
+      .update(threads)
+      .set({ rootId: sql`${rootId}` })
+      .where(eq(threads.rootId, id))
       .prepare(),
   };
 });
@@ -85,56 +85,87 @@ export class PendingThreads {
     this.#store = store;
   }
 
-  get(ref: SessionRef): Thread {
+  /** `time` is that of the event being read. */
+  get(ref: SessionRef, time: number): Thread {
     const thread = this.#last && isSameThread(this.#last.ref, ref) ? this.#last.thread : this.#find(ref);
     if (ref.key) thread.key ??= cleanName(ref.key);
     if (ref.parent) thread.parent ??= cleanName(ref.parent);
+    if (!thread.root && isSubagent(ref)) {
+      const parent = ref.thread === "" ? this.#findParent(thread, time) : this.get({ ...ref, thread: "" }, time);
+      // Sessions can name each other as parents.
+      if (rootOf(parent) !== thread) thread.root = rootOf(parent);
+    }
     return thread;
-  }
-
-  loadMemory(thread: Thread): Memory {
-    if (thread.memory) return thread.memory;
-    const stored = statements(this.#store).memory.get({ threadId: thread.id ?? null });
-    const memory: Memory = stored ? JSON.parse(stored.memory) : newMemory();
-    thread.memory = memory;
-    return memory;
   }
 
   /** Stores the threads, their sessions and their analyser state, in the caller's transaction. */
   save(run: number): void {
-    const { insert, saveMemory } = statements(this.#store);
-    for (const thread of this.#byName.values()) {
+    const { insert, adopt, setRoot, moveFamily } = statements(this.#store);
+    const all = [...this.#byName.values()];
+    const roots = new Set(all.filter(({ id, added }) => id !== undefined || added).map(rootOf));
+    // A main thread may have no events yet, and then it is a sub-agent's that store its session.
+    for (const thread of [...all.filter(({ added }) => added), ...all.filter(({ added }) => !added)]) {
       const sessionId = this.#saveSession(thread, run);
-      if (thread.id === undefined && thread.added) thread.id = insert.get({ ...thread, sessionId }).id;
-      if (thread.id && thread.memory) saveMemory.run({ threadId: thread.id, memory: JSON.stringify(thread.memory) });
+      if (thread.isAdopted && thread.id !== undefined && sessionId !== null) adopt.run({ id: thread.id, sessionId });
+      if (thread.id !== undefined || !(thread.added || roots.has(thread))) continue;
+      const names =
+        thread.session !== null && sessionId === null ? standInNames(thread.runtime, thread.session) : thread;
+      thread.id = insert.get({ ...names, sessionId }).id;
+    }
+    for (const thread of all) {
+      const { id, root, storedRootId, isAdopted } = thread;
+      if (id === undefined) continue;
+      saveMemory(this.#store, id, thread);
+      const rootId = root && rootOf(root).id;
+      if (rootId === undefined || rootId === storedRootId) continue;
+      setRoot.run({ id, rootId });
+      if (isAdopted) moveFamily.run({ id, rootId });
     }
   }
 
   #find(ref: SessionRef): Thread {
-    const runtime = cleanIdentity(ref.runtime);
     const session = ref.id === null ? null : cleanIdentity(ref.id);
-    const name = cleanIdentity(ref.thread);
-    const fullName = JSON.stringify([runtime, session, name]);
-    let thread = this.#byName.get(fullName);
-    if (!thread) {
-      const { inSession, sessionless, session: stored } = statements(this.#store);
-      const id = (session === null ? sessionless : inSession).get({ runtime, session, name })?.id;
-      const firstSight = id === undefined && session !== null && !stored.get({ runtime, session });
-      thread = {
-        runtime,
-        session,
-        name,
-        key: null,
-        parent: null,
-        id,
-        isNewSession: firstSight,
-        memory: undefined,
-        added: undefined,
-      };
-      this.#byName.set(fullName, thread);
-    }
+    const thread = this.#load({ runtime: cleanIdentity(ref.runtime), session, name: cleanIdentity(ref.thread) });
     this.#last = { ref, thread };
     return thread;
+  }
+
+  #load(names: ThreadNames): Thread {
+    const known = this.#byName.get(fullName(names));
+    if (known) return known;
+    const { runtime, session, name } = names;
+    const { inSession, sessionless, session: storedSession, byId } = statements(this.#store);
+    const stored = (session === null ? sessionless : inSession).get({ runtime, session, name });
+    const isNewSession = !stored && session !== null && !storedSession.get({ runtime, session });
+    const standIn = !stored && session !== null && name === "" ? this.#takeStandIn(runtime, session) : undefined;
+    const thread: Thread = standIn
+      ? Object.assign(standIn, { session, name, isNewSession, isAdopted: true })
+      : { runtime, session, name, key: null, parent: null, id: stored?.id, isNewSession, added: undefined };
+    this.#byName.set(fullName(names), thread);
+    const root = stored?.rootId ? byId.get({ id: stored.rootId }) : undefined;
+    if (root) Object.assign(thread, { root: this.#load(root), storedRootId: stored?.rootId });
+    return thread;
+  }
+
+  /** The main thread of the session that spawned this one, or a stand-in if nothing of that has been read. */
+  #findParent({ runtime, parent }: Thread, time: number): Thread {
+    const name = parent ?? "";
+    let found = findStoredSession(this.#store, { runtime, name, time });
+    for (const { session, key, added, isNewSession, ...other } of this.#byName.values()) {
+      if (other.runtime !== runtime || session === null || !isNewSession || !added) continue;
+      const isLatest = key === name && added.from <= time && added.from >= (found?.firstSeen ?? 0);
+      if (session === name || isLatest) found = { session, firstSeen: added.from };
+    }
+    return this.#load(found ? { runtime, session: found.session, name: "" } : standInNames(runtime, name));
+  }
+
+  /** If this session's sub-agents were read first, the thread that has stood in for it becomes its main thread. */
+  #takeStandIn(runtime: string, session: string): Thread | undefined {
+    const names = standInNames(runtime, session);
+    if (!this.#byName.has(fullName(names)) && !statements(this.#store).sessionless.get({ ...names })) return undefined;
+    const standIn = this.#load(names);
+    this.#byName.delete(fullName(names));
+    return standIn;
   }
 
   #saveSession({ runtime, session, key, parent, added }: Thread, run: number): number | null {
@@ -177,4 +208,12 @@ export function bumpSessionRevisions(store: Store, changed: { seq: number }[]): 
 
 function isSameThread(a: SessionRef, b: SessionRef): boolean {
   return a.id === b.id && a.thread === b.thread && a.runtime === b.runtime;
+}
+
+function fullName({ runtime, session, name }: ThreadNames): string {
+  return JSON.stringify([runtime, session, name]);
+}
+
+function standInNames(runtime: string, parent: string): ThreadNames {
+  return { runtime, session: null, name: `parent ${parent}` };
 }

@@ -68,6 +68,10 @@ function reasonsToKeepEvent(store: Store, maxSeq: number): (SQL | undefined)[] {
     .select({ seq: min(prompts.seq) })
     .from(prompts)
     .where(and(eq(prompts.threadId, events.threadId), isPrompt(prompts.kind), gt(prompts.seq, events.seq)));
+  const familyRoot = db
+    .select({ id: sql`coalesce(${threads.rootId}, ${threads.id})` })
+    .from(threads)
+    .where(eq(threads.id, events.threadId));
   const sessionWithNewInstalls = db
     .select({ one: sql`1` })
     .from(threads)
@@ -88,7 +92,7 @@ function reasonsToKeepEvent(store: Store, maxSeq: number): (SQL | undefined)[] {
       isNotNull(events.effects),
       anyRow(
         detectorStates,
-        eq(detectorStates.threadId, events.threadId),
+        eq(detectorStates.threadId, familyRoot),
         sql`instr(${detectorStates.state}, ${events.id})`,
       ),
     ),

@@ -13,4 +13,5 @@ export type {
   SecuritySetting,
 } from "./runtime-profile.ts";
 export { copyMemory, type Memory, newMemory } from "./session/memory.ts";
+export { joinMemory, newThreadMemory, type ThreadMemory, withThreadMemory } from "./session/thread-memory.ts";
 export { findImitatedPackage } from "./typosquatting.ts";

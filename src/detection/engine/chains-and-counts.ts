@@ -1,11 +1,16 @@
-/** Tracks the progress of each chain and count rule in one session. */
+/** Tracks the progress of each chain and count rule in one session and its sub-agents. */
 
 import { parseDuration } from "../../base/mod.ts";
 import type { Rule } from "../../contracts/mod.ts";
 
+/** A count that is kept for each thread drops its oldest matches past this many. */
+const MAX_OF_OTHER_THREADS = 256;
+
 interface Link {
   id: string;
   time: number;
+  /** Unset for the main agent. */
+  thread?: string;
   target: string;
   /** The suppression or trust entry that covers it. A chain or count that needs such a link is suppressed too. */
   silencedBy?: string;
@@ -60,24 +65,36 @@ export function advanceChain(state: DetectorState, rule: Rule, step: { position:
 }
 
 /** The earlier links of the rule's chain, if all of them matched within its window. */
-export function completedChain(state: DetectorState, rule: Rule, time: number): Link[] | undefined {
+export function completedChain(
+  state: DetectorState,
+  rule: Rule,
+  { time, thread }: Pick<Link, "time" | "thread">,
+): Link[] | undefined {
+  // Another thread's event can have been stored first although it happened later.
+  const isEarlier = (link: Link): boolean => link.thread === thread || link.time <= time;
   return partialChains(state, rule, rule.after?.length ?? 0).find(
-    ([first]) => first && time - first.time <= ruleWindowMs(rule),
+    (links) => links[0] && time - links[0].time <= ruleWindowMs(rule) && links.every(isEarlier),
   );
 }
 
 /**
  * Counts one more match. When the count is reached, returns the matches and starts again. If it is reached only with
  * the help of suppressed matches, only those are dropped, so they can neither raise an alarm nor delay one.
+ *
+ * Distinct targets add up across an agent and its sub-agents, since it does not matter which of them touched each. A
+ * plain count is kept for each thread: ten sub-agents that are each denied once are not one agent that insists.
  */
 export function advanceCount(state: DetectorState, rule: Rule, link: Link): Link[] | undefined {
   const repeats = (other: Link): boolean =>
     rule.distinct !== undefined && other.target === link.target && isSuppressed(other) === isSuppressed(link);
-  const all = ownList(state.counts, rule.id)
-    .filter((other) => Math.abs(link.time - other.time) <= ruleWindowMs(rule) && !repeats(other))
-    .concat(link);
+  const addsUp = (other: Link): boolean => rule.distinct !== undefined || other.thread === link.thread;
+  const recent = ownList(state.counts, rule.id).filter(
+    (other) => Math.abs(link.time - other.time) <= ruleWindowMs(rule) && !repeats(other),
+  );
+  const all = recent.filter(addsUp).concat(link);
   const reportable = all.filter((other) => !isSuppressed(other));
   const reached = [reportable, all].find((links) => links.length >= (rule.count ?? 0));
-  state.counts[rule.id] = reached === reportable ? [] : reached ? reportable : all;
+  const others = recent.filter((other) => !addsUp(other)).slice(-MAX_OF_OTHER_THREADS);
+  state.counts[rule.id] = others.concat(reached === reportable ? [] : reached ? reportable : all);
   return reached;
 }

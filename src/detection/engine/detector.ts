@@ -15,6 +15,8 @@ export interface DetectedEvent {
   time: number;
   /** When we read it; a suppression covers what was read before it expired. */
   readAt: number;
+  /** Names the sub-agent whose event it is. An agent and its sub-agents share one state. */
+  thread?: string;
   effects: readonly Effect[];
   /** Returns the event's redacted text. Without it, a suppression that names a call covers nothing. */
   text?: () => string | undefined;
@@ -61,15 +63,15 @@ export function createDetector(policy: Policy): Detector {
     const { rule } = compiled;
     const { effect } = context;
     if (!compiled.when(context)) return undefined;
-    const links = rule.after ? completedChain(state, rule, event.time) : [];
+    const links = rule.after ? completedChain(state, rule, event) : [];
     if (!links) return undefined;
     const origins = compiled.origins(effect);
-    const { id, time, readAt, text } = event;
+    const { id, time, thread, readAt, text } = event;
     const suppression =
       findSuppression(policy, { rule: rule.id, effect, origins, readAt, text }) ??
       links.find((link) => link.silencedBy)?.silencedBy;
     const target = effect[rule.distinct ?? "target"] ?? effect.target;
-    const counted = rule.count ? advanceCount(state, rule, { id, time, target, silencedBy: suppression }) : [];
+    const counted = rule.count ? advanceCount(state, rule, { id, time, thread, target, silencedBy: suppression }) : [];
     if (!counted) return undefined;
     const suppressedBy = suppression ?? counted.findLast((link) => link.silencedBy)?.silencedBy;
 
@@ -102,7 +104,7 @@ export function createDetector(policy: Policy): Detector {
         // Later links first, so that one effect is not two links of the same chain.
         for (let position = after.length - 1; position >= 0; position--) {
           if (!after[position]?.(context)) continue;
-          const link = { id: event.id, time: event.time, target: effect.target };
+          const link = { id: event.id, time: event.time, thread: event.thread, target: effect.target };
           advanceChain(state, rule, { position, link: { ...link, silencedBy: findLinkSuppression(policy, effect) } });
         }
       }

@@ -3,6 +3,11 @@ import type { Effect, Origin } from "../../contracts/mod.ts";
 import { contactedHost } from "./denylist.ts";
 
 const MAX_FIELD_LENGTH = 80;
+const NAME = /\{(\w+)\}/g;
+/** Words in square brackets, or a name alone in parentheses. */
+const OPTIONAL_PART = /(\[[^\]]*\]| \(\{\w+\}\))/;
+const WORD_END = /[\w/.~-]$/;
+const WORD_START = /^\.?[\w/-]/;
 
 export interface HeadlineFields {
   effect: Effect;
@@ -31,22 +36,45 @@ function fieldValue(name: string, { effect, origin, match, first }: HeadlineFiel
   return Object.hasOwn(parts, name) ? parts[name] : undefined;
 }
 
+/** Whether `text` has `part` as a whole: not as a piece of a longer word, name or path. */
+function mentions(text: string, part: string): boolean {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+    if (!WORD_END.test(text.slice(0, at)) && !WORD_START.test(text.slice(at + part.length))) return true;
+  }
+  return false;
+}
+
 /**
  * Fills in a rule's headline. Words in square brackets are dropped when a name in them has no value; any other name
  * without one gives undefined, so that the rule's fixed title is used instead.
+ *
+ * It says nothing twice. A name alone in parentheses is dropped if the rest already has its value, and so are words in
+ * square brackets whose name has the same value as another.
  */
 export function fillHeadline(template: string, fields: HeadlineFields): string | undefined {
-  const fill = (text: string): string | undefined => {
-    let complete = true;
-    const filled = text.replace(/\{(\w+)\}/g, (_, name: string) => {
-      const value = fieldValue(name, fields)?.replace(/\s+/g, " ") ?? "";
-      complete &&= value !== "";
-      return name === "match" ? value : shorten(value, MAX_FIELD_LENGTH);
-    });
-    return complete ? filled : undefined;
+  const namesIn = (text: string): string[] => [...text.matchAll(NAME)].map(([, name = ""]) => name);
+  const textOf = (name: string): string => {
+    const value = fieldValue(name, fields)?.replace(/\s+/g, " ") ?? "";
+    return name === "match" ? value : shorten(value, MAX_FIELD_LENGTH);
   };
-  const pieces = template
-    .split(/\[([^\]]*)\]/)
-    .map((text, index) => (index % 2 === 1 ? (fill(text) ?? "") : fill(text)));
-  return pieces.includes(undefined) ? undefined : pieces.join("");
+  const fill = (text: string): string => text.replace(NAME, (_, name: string) => textOf(name));
+
+  const pieces = template.split(OPTIONAL_PART);
+  const required = pieces.filter((_, index) => index % 2 === 0).join("");
+  const names = namesIn(required);
+  // Without a label, `{label}` stands for the target, as in "Container web started with web".
+  const repeatsTarget = names.includes("label") && names.includes("target") && textOf("label") === textOf("target");
+  if (repeatsTarget || names.some((name) => textOf(name) === "")) return undefined;
+
+  let headline = "";
+  for (const [index, piece] of pieces.entries()) {
+    const values = namesIn(piece).map(textOf);
+    if (index % 2 === 0) headline += fill(piece);
+    else if (piece.startsWith("[")) {
+      const isNews = values.every((value) => value !== "" && !names.some((name) => textOf(name) === value));
+      if (isNews) headline += fill(piece.slice(1, -1));
+    } else if (values.includes("")) return undefined;
+    else if (!values.some((value) => mentions(fill(required), value))) headline += fill(piece);
+  }
+  return headline;
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
-import { fileSource } from "../shared/stream/file-source.ts";
+import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { claudeCodeParser, isClaudeCodeRecord } from "./transcript.ts";
 
@@ -12,7 +12,7 @@ export function createReader(context: RuntimeContext): Reader {
     matchesRecord: isClaudeCodeRecord,
     expectedAt: /\/\.claude\/projects\/[^/]+\/[^/]+\.jsonl$/,
     createSource: (file) =>
-      fileSource({ runtime: context.runtime, ...file }, (saved) =>
+      transcriptSource({ runtime: context.runtime, ...file }, (saved) =>
         claudeCodeParser(context, transcriptName(file.path), saved),
       ),
   };

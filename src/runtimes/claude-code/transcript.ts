@@ -113,8 +113,9 @@ function readPrompt(turn: Turn, text: string, followsResult: boolean): void {
   const uuid = parseRecordId(record.uuid);
   const key = `prompt:${uuid ?? turn.time}:${shortHash(text)}`;
   const isInjected = followsResult || record.isMeta === true || record.isCompactSummary === true;
-  const human = session.thread === "" && !isInjected && !WRITTEN_BY_RUNTIME.test(text);
-  turn.events.push(promptEvent(turn, { key, shared: uuid !== undefined && looksRandom(uuid) }, { text, human }));
+  const isRequest = !isInjected && !WRITTEN_BY_RUNTIME.test(text);
+  const prompt = { text, human: isRequest && session.thread === "", delegated: isRequest && session.thread !== "" };
+  turn.events.push(promptEvent(turn, { key, shared: uuid !== undefined && looksRandom(uuid) }, prompt));
 }
 
 /** Includes the thread, because sub-agents run in parallel in one file and may use the same short IDs. */

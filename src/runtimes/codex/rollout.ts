@@ -75,7 +75,13 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
     const { type, payload } = record;
     state.time = parseTimestamp(record.timestamp) ?? state.time;
-    session ??= { runtime: context.runtime, id: state.id ?? fallbackId, parent: state.parent, thread: "" };
+    session ??= {
+      runtime: context.runtime,
+      id: state.id ?? fallbackId,
+      parent: state.parent,
+      ...(state.isSubagent && { spawned: true }),
+      thread: "",
+    };
     const item: RolloutItem = { session, time: state.time, locator, context, state, events };
     if (!ENVELOPES.has(type)) {
       // The oldest rollouts have no envelope around their items.
@@ -146,6 +152,7 @@ function readPrompt(item: RolloutItem, text: string, state: State): void {
   if (text === "") return;
   // In the oldest rollouts, the working folder appears only here.
   if (state.folders.cwd === undefined) item.context.setWorkingFolder(state.folders, STATED_CWD.exec(text)?.[1]);
-  const human = !state.isSubagent && !WRITTEN_BY_RUNTIME.test(text);
-  item.events.push(promptEvent(item, identify(state, "prompt", text), { text, human }));
+  const isRequest = !WRITTEN_BY_RUNTIME.test(text);
+  const prompt = { text, human: isRequest && !state.isSubagent, delegated: isRequest && state.isSubagent };
+  item.events.push(promptEvent(item, identify(state, "prompt", text), prompt));
 }

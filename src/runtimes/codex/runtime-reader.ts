@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
-import { fileSource } from "../shared/stream/file-source.ts";
+import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { codexParser, isCodexRecord } from "./rollout.ts";
 
@@ -14,7 +14,7 @@ export function createReader(context: RuntimeContext): Reader {
     matchesRecord: isCodexRecord,
     expectedAt: /\/rollout-[^/]+\.jsonl(?:\.zst)?$/,
     createSource: (file) =>
-      fileSource({ runtime: context.runtime, ...file }, (saved) =>
+      transcriptSource({ runtime: context.runtime, ...file }, (saved) =>
         codexParser(context, sessionIdFromFileName(file.path), saved),
       ),
   };

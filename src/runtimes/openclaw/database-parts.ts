@@ -1,9 +1,10 @@
 import type { Database } from "bun:sqlite";
 import type { Fields } from "../../base/mod.ts";
 import { LIMITS, MIB } from "../../base/mod.ts";
+import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { firstString, stringOf } from "../shared/records/json.ts";
+import { stringOf } from "../shared/records/json.ts";
 import type { ParserFactory } from "../shared/records/parser.ts";
 import type { DatabasePart } from "../shared/sqlite/database-source.ts";
 import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
@@ -11,7 +12,7 @@ import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
 import { isFinished } from "../shared/stream/cursor-encoding.ts";
 import { blobInput } from "../shared/stream/input.ts";
-import { readLines } from "../shared/stream/read-lines.ts";
+import { type ReadLinesOptions, readLines } from "../shared/stream/read-lines.ts";
 import type { Batch } from "../source.ts";
 import { CONFIG_AUDIT, configAuditParser } from "./config-audit.ts";
 import {
@@ -23,7 +24,8 @@ import {
   WATERMARKS,
   WINDOWS,
 } from "./database-schema.ts";
-import { openClawParser, type SessionNames } from "./transcript.ts";
+import { parseSessionNames, type SessionNames } from "./session-names.ts";
+import { openClawParser } from "./transcript.ts";
 
 /** SQLite can only return a blob whole, so an archive has to fit in memory. */
 const MAX_ARCHIVE_BYTES = 2 * LIMITS.recordBytes;
@@ -45,7 +47,7 @@ interface DatabaseFile {
 interface AgentDatabase extends DatabaseFile {
   connection: Database;
   schema: Schema;
-  parserFor(id: string, key?: string): ParserFactory;
+  describe(id: string, key?: string): { session: SessionRef; createParser: ParserFactory };
 }
 
 interface Archive {
@@ -60,9 +62,14 @@ export function agentParts(store: DatabaseFile, context: RuntimeContext): Promis
   return store.database.read((connection) => {
     const schema = readOpenClawSchema(connection);
     const names = sessionNames(connection, schema);
-    const parserFor: AgentDatabase["parserFor"] = (id, key) => (saved) =>
-      openClawParser(context, { id, findNames: () => names.get(id) ?? { key } }, saved);
-    const listing: AgentDatabase = { ...store, connection, schema, parserFor };
+    const describe: AgentDatabase["describe"] = (id, key) => {
+      const known = names.get(id) ?? { key };
+      return {
+        session: { runtime: context.runtime, id, ...known, thread: "" },
+        createParser: (saved) => openClawParser(context, { id, findNames: () => known }, saved),
+      };
+    };
+    const listing: AgentDatabase = { ...store, connection, schema, describe };
     return [...archiveParts(listing, ARCHIVES), ...archiveParts(listing, COLD_ARCHIVES), ...sessionParts(listing)];
   });
 }
@@ -96,7 +103,7 @@ export function sessionRowsSql(connection: Database, schema: Schema): string {
     FROM ${EVENTS} WHERE session_id = ?2 AND seq >= ?1 ORDER BY seq`;
 }
 
-function sessionParts({ database, path, connection, schema, parserFor }: AgentDatabase): DatabasePart[] {
+function sessionParts({ database, path, connection, schema, describe }: AgentDatabase): DatabasePart[] {
   const sql = sessionRowsSql(connection, schema);
   const hasWatermarks = hasColumns(schema, WATERMARKS, ["session_id", "generation"]);
   const sessions = connection.query<{ id: string }, []>(SESSION_IDS).all();
@@ -106,12 +113,12 @@ function sessionParts({ database, path, connection, schema, parserFor }: AgentDa
       sql,
       parameters: [id],
       generation: hasWatermarks ? (current) => readGeneration(current, id) : undefined,
-      createParser: parserFor(id),
+      ...describe(id),
     }),
   );
 }
 
-function archiveParts({ database, path, connection, schema, parserFor }: AgentDatabase, table: string): DatabasePart[] {
+function archiveParts({ database, path, connection, schema, describe }: AgentDatabase, table: string): DatabasePart[] {
   if (!schema.tables.has(table)) return [];
   const key = hasColumns(schema, table, ["session_key"]) ? "session_key" : "NULL";
   const list = `
@@ -119,27 +126,29 @@ function archiveParts({ database, path, connection, schema, parserFor }: AgentDa
     FROM ${table} WHERE typeof(archive_blob) <> 'null' ORDER BY rowid`;
   const load = `SELECT CAST(archive_blob AS BLOB) AS blob FROM ${table} WHERE session_id = ? AND generation = ?`;
 
-  async function* read(archive: Archive, name: string, cursor: string | undefined): AsyncIterable<Batch> {
+  async function* read(archive: Archive, options: ReadLinesOptions): AsyncIterable<Batch> {
     const stamp = shortHash(`${archive.generation}:${archive.size}`);
-    if (isFinished(cursor, stamp)) return;
+    if (isFinished(options.cursor, stamp)) return;
     if (archive.size > MAX_ARCHIVE_BYTES) throw new Error(`archive is larger than ${MAX_ARCHIVE_BYTES / MIB} MiB`);
     const row = await database.read((current) =>
       current.query<{ blob: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
     );
     if (!row?.blob) return;
     const input = blobInput(Buffer.from(row.blob.buffer, row.blob.byteOffset, row.blob.length), stamp);
-    yield* readLines(input, { name, cursor, createParser: parserFor(archive.id, stringOf(archive.key)) });
+    yield* readLines(input, options);
   }
 
   const archives = connection.query<Archive, []>(list).all();
   return archives.map((archive) => {
     const name = `${path}#${archive.id}/${table === ARCHIVES ? "archive" : "cold"}-${archive.generation}`;
-    return { name, read: (cursor) => read(archive, name, cursor) };
+    const { session, createParser } = describe(archive.id, stringOf(archive.key));
+    return { name, session, read: (cursor, batchBytes) => read(archive, { name, cursor, batchBytes, createParser }) };
   });
 }
 
-function rowPart(database: RuntimeDatabase, stream: RowStream): DatabasePart {
-  return { name: stream.name, read: (cursor) => readRows(database, stream, cursor) };
+function rowPart(database: RuntimeDatabase, stream: RowStream & Pick<DatabasePart, "session">): DatabasePart {
+  const { name, session } = stream;
+  return { name, session, read: (cursor, batchBytes) => readRows(database, { ...stream, batchBytes }, cursor) };
 }
 
 /**
@@ -165,6 +174,9 @@ function sessionNames(connection: Database, schema: Schema): Map<unknown, Sessio
   const columns = ["session_id", "session_key", ...parents].join(", ");
   const rows = connection.query<Fields, []>(`SELECT ${columns} FROM ${WINDOWS}`).all();
   return new Map(
-    rows.map((row) => [row.session_id, { key: stringOf(row.session_key), parent: firstString(row, parents) }]),
+    rows.map(({ session_id: id, session_key: key, spawned_by: spawnedBy, parent_session_key: parentKey }) => [
+      id,
+      parseSessionNames({ key, spawnedBy, parentKey }),
+    ]),
   );
 }

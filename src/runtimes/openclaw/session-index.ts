@@ -2,8 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../base/files/mod.ts";
 import { fieldsOf, LIMITS } from "../../base/mod.ts";
-import { firstString, stringOf } from "../shared/records/json.ts";
-import type { SessionNames } from "./transcript.ts";
+import { stringOf } from "../shared/records/json.ts";
+import { parseSessionNames, type SessionNames } from "./session-names.ts";
 
 /** Looks up a session in the `sessions.json` of a folder. */
 export type SessionIndex = (folder: string, id: string) => SessionNames | undefined;
@@ -21,9 +21,9 @@ export function createSessionIndex(): SessionIndex {
 function readIndex(path: string): Map<string, SessionNames> {
   const sessions = new Map<string, SessionNames>();
   for (const [key, value] of Object.entries(fieldsOf(parseIfSmall(path)))) {
-    const entry = fieldsOf(value);
-    const id = stringOf(entry.sessionId);
-    if (id !== undefined) sessions.set(id, { key, parent: firstString(entry, ["spawnedBy", "parentSessionKey"]) });
+    const { sessionId, spawnedBy, parentSessionKey: parentKey } = fieldsOf(value);
+    const id = stringOf(sessionId);
+    if (id !== undefined) sessions.set(id, parseSessionNames({ key, spawnedBy, parentKey }));
   }
   return sessions;
 }

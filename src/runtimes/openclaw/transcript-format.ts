@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import type { SortKey, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
-import { fileSource } from "../shared/stream/file-source.ts";
+import { transcriptSource } from "../shared/stream/file-source.ts";
 import { readFirstRecords } from "../shared/stream/first-records.ts";
 import { openFile } from "../shared/stream/input.ts";
 import { isCheckpoint, isCopyOfDatabase, isEarlierCopy, sessionIdFromFileName } from "./file-names.ts";
@@ -22,7 +22,7 @@ export function createTranscriptFormat(context: RuntimeContext): TextFormat {
     matchesDamagedHeader: (record) => record.type === "session" && isOpenClawRecord(record),
     expectedAt: /\/agents\/[^/]+\/sessions\/(?:cold\/)?[^/]+\.jsonl[^/]*$/,
     createSource: (file) =>
-      fileSource({ runtime: context.runtime, ...file }, (saved) =>
+      transcriptSource({ runtime: context.runtime, ...file }, (saved) =>
         openClawParser(context, fileOrigin(file.path), saved),
       ),
     sortKeys,

@@ -10,6 +10,7 @@ import type { Batch } from "../source.ts";
 import { type CallState, readCall, readNested, readResult, type TranscriptEntry } from "./calls.ts";
 import { sessionIdFromFileName } from "./file-names.ts";
 import { withoutWarning } from "./outcome.ts";
+import type { SessionNames } from "./session-names.ts";
 
 const IGNORED_TYPES = new Set<unknown>(
   "model_change thinking_level_change custom custom_message compaction reset branch_summary label session_info".split(
@@ -21,9 +22,7 @@ const CALL_BLOCKS = new Set<unknown>(["toolCall", "toolUse", "tool_use", "functi
 const NESTED_CALL = "openclaw.nested-tool.v1";
 const WRITTEN_BY_RUNTIME =
   /^(?:\[[^\]\n]{0,40}\] )?(?:\[(?:Subagent Context|OpenClaw |cron:)|System: |OpenClaw runtime context|A new session was started via|Read HEARTBEAT\.md)|<<<(?:EXTERNAL_UNTRUSTED_CONTENT|BEGIN_OPENCLAW_INTERNAL_CONTEXT)/;
-
-/** A session's key and parent, as the session index gives them. */
-export type SessionNames = Pick<SessionRef, "key" | "parent">;
+const SUBAGENT_TASK = /^(?:\[[^\]\n]{0,40}\] )?\[Subagent Context\]/;
 
 export interface TranscriptOrigin {
   /** The session ID from the file name or the database row, used if the transcript has no header. */
@@ -62,7 +61,7 @@ export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin
   function currentSession(): SessionRef {
     const id = state.id ?? origin.id;
     const names = origin.findNames(id);
-    return { runtime: context.runtime, id, key: names?.key, parent: names?.parent ?? state.parent, thread: "" };
+    return { runtime: context.runtime, id, ...names, parent: names?.parent ?? state.parent, thread: "" };
   }
 
   function read(record: Fields, locator: string, { events }: Batch): string | undefined {
@@ -118,8 +117,10 @@ function readBlocks(entry: TranscriptEntry, content: unknown): string | undefine
 function readPrompt(entry: TranscriptEntry, message: Fields): void {
   const text = withoutWarning(contentText(message.content));
   if (text === "") return;
-  const { kind = "external_user" } = fieldsOf(message.provenance);
+  const { kind = "external_user", sourceTool } = fieldsOf(message.provenance);
   const isOwner = fieldsOf(message.__openclaw).senderIsOwner !== false;
   const human = isOwner && kind === "external_user" && !WRITTEN_BY_RUNTIME.test(text);
-  entry.events.push(promptEvent(entry, { key: entry.id }, { text, human }));
+  // Anyone can send a message that looks like a task, so it is believed only in a session that is known to be spawned.
+  const delegated = entry.session.spawned && (SUBAGENT_TASK.test(text) || sourceTool === "sessions_send");
+  entry.events.push(promptEvent(entry, { key: entry.id }, { text, human, delegated }));
 }

@@ -19,6 +19,11 @@ import {
 import { formatDay, formatMinute, formatTimeRange } from "./times.ts";
 
 const PROMPT_WIDTH = 500;
+const TASK_TITLE = "What the sub-agent was told by its parent";
+const PROMPT_TITLES = new Map([
+  ["user", "What was asked"],
+  ["agent", TASK_TITLE],
+]);
 
 /** One finding as an incident note: what was asked, what happened, why it matters, what to do. */
 export function findingNote(finding: Finding, options: ViewOptions): string[] {
@@ -71,9 +76,13 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
 
 function promptSection({ asked }: Finding, { screen, verbose }: ViewOptions): string[] {
   if (!asked) return [];
-  const title = asked.author === "user" ? "What was asked" : "What was asked, by the runtime or an outside sender";
-  const text = visible(asked.text.replace(/\s*\n\s*/g, " "));
-  return section(screen, title, wrapIndented(screen, "  ", clip(text, verbose ? Infinity : PROMPT_WIDTH)));
+  const quote = (text: string): string[] =>
+    wrapIndented(screen, "  ", clip(visible(text.replace(/\s*\n\s*/g, " ")), verbose ? Infinity : PROMPT_WIDTH));
+  const title = PROMPT_TITLES.get(asked.author) ?? "What was asked, by the runtime or an outside sender";
+  return [
+    ...section(screen, title, quote(asked.text)),
+    ...section(screen, TASK_TITLE, asked.task ? quote(asked.task) : []),
+  ];
 }
 
 function evidenceLines(finding: Finding, options: ViewOptions): string[] {
@@ -85,7 +94,8 @@ function evidenceLines(finding: Finding, options: ViewOptions): string[] {
     }));
     return { ...event, matches: finding.package ? [] : matches };
   });
-  const lines = [...timelineLines(steps, options, formatDay(finding.first_seen))];
+  const namesAgents = steps.some(({ subagent }) => subagent !== undefined);
+  const lines = [...timelineLines(steps, options, { day: formatDay(finding.first_seen), namesAgents })];
   const omitted = finding.evidence_total - steps.length;
   if (omitted > 0) {
     lines.push(...wrapIndented(options.screen, "  ", `and ${counted(omitted, "more event")}, none more severe`, "dim"));

@@ -1,6 +1,6 @@
 import { type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
-import { failedAttemptOutcome, isGuardDecision } from "../../../findings/mod.ts";
+import { isGuardDecision } from "../../../findings/mod.ts";
 import { clip, pad, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { formatClock, formatDay } from "./times.ts";
 
@@ -18,7 +18,7 @@ export interface ViewOptions {
 
 /** One entry in a timeline: an event, and the rules that matched on it. */
 export interface TimelineStep
-  extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator"> {
+  extends Pick<Evidence, "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator" | "subagent"> {
   matches: { severity: Severity; headline: string }[];
 }
 
@@ -46,9 +46,8 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
 }
 
 /** The title, with a note if every attempt at what it describes was denied or failed. */
-export function findingTitle(finding: Finding): string {
-  const attempt = failedAttemptOutcome(finding);
-  return visible(attempt ? `${finding.title} (attempt ${attempt})` : finding.title);
+export function findingTitle({ title, attempt }: Finding): string {
+  return visible(attempt ? `${title} (attempt ${attempt})` : title);
 }
 
 export function sessionName(finding: Finding): string {
@@ -56,15 +55,19 @@ export function sessionName(finding: Finding): string {
   return finding.session_key ?? finding.session ?? `${finding.runtime}'s own records`;
 }
 
-/** Events in order, with the date wherever it differs from the one before, starting from `day`. */
+/** Events in order. The date is given wherever it changes, starting from `day`, and so is the agent that acted. */
 export function* timelineLines(
   steps: Iterable<TimelineStep>,
   { screen, verbose }: ViewOptions,
-  day: string,
+  { day = "", namesAgents = false } = {},
 ): Generator<string> {
   const indent = " ".repeat(2 + "00:00:00".length + 2 + TOOL_WIDTH + 1);
   let lastDay = day;
+  let lastAgent = "";
   for (const step of steps) {
+    const agent = step.subagent === undefined ? "Main agent" : `Sub-agent ${visible(step.subagent)}`;
+    if (namesAgents && agent !== lastAgent) yield* wrapIndented(screen, "  ", agent, "bold");
+    lastAgent = agent;
     if (formatDay(step.time) !== lastDay) yield `  ${paint(screen, "dim", formatDay(step.time))}`;
     lastDay = formatDay(step.time);
     const tool = visible(step.kind === "result" ? "result" : step.tool);

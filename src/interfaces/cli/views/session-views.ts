@@ -94,7 +94,7 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Ge
   while (!next.done) {
     const { thread } = next.value;
     yield* ["", paint(options.screen, "bold", thread === "" ? "Timeline" : `Timeline of ${visible(thread)}`)];
-    yield* timelineLines(steps(thread), options, "");
+    yield* timelineLines(steps(thread), options);
   }
 }
 

@@ -3,9 +3,10 @@ import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { SecopsError } from "../../../base/mod.ts";
 import type { Account } from "../../reader.ts";
 import type { RuntimeContext } from "../../runtime.ts";
-import type { Batch, CursorLookup, Source } from "../../source.ts";
+import type { Source } from "../../source.ts";
 import { describeReadError } from "../stream/read-errors.ts";
 import { listFolder } from "./paths.ts";
+import { wrapSource } from "./wrap-source.ts";
 
 /** Our own account, followed by one for each home in `SECOPS_HOMES`. */
 export function listAccounts(ours: Account): Account[] {
@@ -39,12 +40,11 @@ function expandHomeEntry(entry: string): string[] {
 
 /** If a transcript does not show what `~` stands for, its calls get the home that contains the transcript. */
 export function withDefaultHome(source: Source, findHome: RuntimeContext["findHome"]): Source {
-  async function* read(cursors: CursorLookup): AsyncIterable<Batch> {
-    for await (const batch of source.read(cursors)) {
+  return wrapSource(source, async function* (batches) {
+    for await (const batch of batches) {
       const home = findHome(source.path);
       for (const event of batch.events) if (event.kind === "call") event.home ??= home;
       yield batch;
     }
-  }
-  return { ...source, read };
+  });
 }

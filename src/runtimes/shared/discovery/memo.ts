@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
-import type { Batch, CursorLookup, Source } from "../../source.ts";
+import type { Source } from "../../source.ts";
 import { databaseStamp } from "../sqlite/runtime-database.ts";
 import { changeStamp } from "../stream/input.ts";
+import { wrapSource } from "./wrap-source.ts";
 
 /**
  * A commit becomes visible some time after its bytes reach the write-ahead log. So an unchanged stamp proves that there
@@ -53,9 +54,7 @@ export class SourceMemo {
   follow(source: Source): Source {
     const entry = this.#entries.get(source.path);
     if (!entry) return source;
-    return entry.isDrained
-      ? { ...source, isDrained: true }
-      : { ...source, read: (cursors) => readAndTrack(source, cursors, entry) };
+    return entry.isDrained ? { ...source, isDrained: true } : track(source, entry);
   }
 
   /** Ends a search, and forgets the files that it did not see. */
@@ -65,12 +64,31 @@ export class SourceMemo {
   }
 }
 
-/** Only a read that yields no batch counts as drained, because storing a batch may still fail. */
-async function* readAndTrack(source: Source, cursors: CursorLookup, entry: MemoEntry): AsyncIterable<Batch> {
-  let isDrained = performance.now() >= entry.settlesAt;
-  for await (const batch of source.read(cursors)) {
-    isDrained = false;
-    yield batch;
-  }
-  entry.isDrained = isDrained;
+/**
+ * Only a scan in which the source yields no batch and no failure leaves it drained, because storing a batch may still
+ * fail.
+ */
+function track(source: Source, entry: MemoEntry): Source {
+  let isQuiet = performance.now() >= entry.settlesAt;
+  const watched = wrapSource(source, async function* (batches) {
+    for await (const batch of batches) {
+      isQuiet = false;
+      yield batch;
+    }
+  });
+  const { listTranscripts } = watched;
+  return {
+    ...watched,
+    async *read(cursors, except) {
+      yield* watched.read(cursors, except);
+      entry.isDrained = isQuiet && ![...(except?.values() ?? [])].includes(false);
+    },
+    listTranscripts:
+      listTranscripts &&
+      (async (cursors) => {
+        const transcripts = await listTranscripts(cursors);
+        entry.isDrained = isQuiet && transcripts.length === 0;
+        return transcripts;
+      }),
+  };
 }

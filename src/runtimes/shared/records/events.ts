@@ -34,9 +34,9 @@ export interface Call {
 export function promptEvent(
   { session, time, locator }: EventOrigin,
   { key, shared }: EventIdentity,
-  prompt: Pick<PromptEvent, "text" | "human">,
+  { text, human, delegated }: Pick<PromptEvent, "text" | "human"> & { delegated?: boolean },
 ): PromptEvent {
-  return { kind: "prompt", session, key, shared, time, locator, text: prompt.text, human: prompt.human };
+  return { kind: "prompt", session, key, shared, time, locator, text, human, ...(delegated && { delegated }) };
 }
 
 export function callEvent(

@@ -30,6 +30,8 @@ export interface RowStream {
   /** Returns a value that changes when the runtime replaces the rows. */
   generation?(database: Database): string | undefined;
   createParser: ParserFactory;
+  /** Ends a batch after this many bytes of records. */
+  batchBytes?: number;
 }
 
 interface RowCursor {
@@ -65,7 +67,7 @@ export async function* readRows(
     for (const row of page.rows) {
       inflated += readRow(parser, row, `${stream.name}/${row.label}`, batch);
       batch.bytes += row.size ?? 0;
-      if (row !== page.rows.at(-1) && !isFull(batch, inflated)) continue;
+      if (row !== page.rows.at(-1) && !isFull(batch, inflated, stream.batchBytes)) continue;
       cursor = {
         generation: page.generation,
         position: row.position,
@@ -85,11 +87,12 @@ function readPage(database: Database, stream: RowStream, cursor: RowCursor | und
   const query = database.query<Row, [number, ...string[]]>(stream.sql);
   const last = cursor === undefined ? null : query.get(cursor.position, ...stream.parameters);
   const continues = last !== null && cursor?.generation === generation && cursor?.anchor === rowFingerprint(last);
+  const { batchBytes = BATCH_BYTES } = stream;
   const rows: Row[] = [];
   let bytes = 0;
   for (const row of query.iterate(continues ? last.position + 1 : Number.MIN_SAFE_INTEGER, ...stream.parameters)) {
     bytes += row.data?.length ?? 0;
-    if (rows.push(row) >= BATCH_ITEMS || bytes >= BATCH_BYTES) return { generation, continues, rows, isLast: false };
+    if (rows.push(row) >= BATCH_ITEMS || bytes >= batchBytes) return { generation, continues, rows, isLast: false };
   }
   return { generation, continues, rows, isLast: true };
 }

@@ -9,8 +9,8 @@ export function emptyBatch(): Batch {
 }
 
 /** Whether a batch is large enough to be yielded, given how many bytes of records went into it. */
-export function isFull(batch: Batch, bytesRead: number): boolean {
-  return bytesRead >= BATCH_BYTES || batch.events.length + batch.replayed.length + batch.skipped.length >= BATCH_ITEMS;
+export function isFull(batch: Batch, bytesRead: number, maxBytes = BATCH_BYTES): boolean {
+  return bytesRead >= maxBytes || batch.events.length + batch.replayed.length + batch.skipped.length >= BATCH_ITEMS;
 }
 
 /** A batch that only says why something was not read. It has no cursor, so the next run tries again. */

@@ -1,8 +1,9 @@
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { shortHash } from "../records/hash.ts";
 import { type Chunks, detectStreamEncoding, dropBytes, toUtf8 } from "./encodings.ts";
 
 const CHUNK_BYTES = 2 ** 20;
+const MIN_CHUNK_BYTES = 16 * 1024;
 const ENCODED_CHUNK_BYTES = 64 * 1024;
 const FINGERPRINT_BYTES = 4096;
 
@@ -14,7 +15,8 @@ export interface Input {
   size: number;
   /** True if nothing can be appended. An incomplete last line is then damage, and not a write in progress. */
   sealed: boolean;
-  chunks(offset: number): Chunks;
+  /** `wanted` is a hint from a caller that expects to need only that many bytes. */
+  chunks(offset: number, wanted?: number): Chunks;
   /** A hash that stays the same as long as the content before the offset does. */
   fingerprint(offset: number): string;
 }
@@ -26,6 +28,15 @@ export interface FileInput extends Input, Disposable {
 
 export function changeStamp(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+}
+
+/** False for a file that is gone or cannot be examined. */
+export function changedSince(path: string, time: number): boolean {
+  try {
+    return Math.floor(statSync(path).mtimeMs) > time;
+  } catch {
+    return false;
+  }
 }
 
 /** Opens a regular file at its current size. Whatever is appended later is left for the next run. */
@@ -58,8 +69,10 @@ function fileInput(file: number): FileInput {
     size,
     head,
     sealed: encoding === "zstd",
-    chunks: (offset) =>
-      isPlain ? reusedChunks(file, offset, size) : dropBytes(toUtf8(copiedChunks(file, size), encoding, size), offset),
+    chunks: (offset, wanted = CHUNK_BYTES) =>
+      isPlain
+        ? reusedChunks(file, { offset, size, wanted })
+        : dropBytes(toUtf8(copiedChunks(file, size), encoding, size), offset),
     // An offset into decoded text cannot be mapped to the stored bytes, so after any change such a file is read again
     // from its start.
     fingerprint: (offset) => (isPlain ? fingerprint(file, offset) : stamp),
@@ -68,8 +81,12 @@ function fileInput(file: number): FileInput {
 }
 
 /** Every chunk is a view of one buffer, so it is valid only until the next one is read. */
-function* reusedChunks(file: number, offset: number, size: number): Iterable<Buffer> {
-  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, size - offset)));
+function* reusedChunks(
+  file: number,
+  { offset, size, wanted }: Record<"offset" | "size" | "wanted", number>,
+): Iterable<Buffer> {
+  const length = Math.min(Math.max(wanted, MIN_CHUNK_BYTES), CHUNK_BYTES, size - offset);
+  const buffer = Buffer.allocUnsafe(Math.max(0, length));
   for (let at = offset; at < size; ) {
     const count = readSync(file, buffer, 0, Math.min(buffer.length, size - at), at);
     if (count === 0) return;

@@ -28,11 +28,13 @@ export interface ReadLinesOptions extends LineOptions {
   /** The stored cursor. */
   cursor: string | undefined;
   createParser: ParserFactory;
+  /** Ends a batch after this many bytes of records. */
+  batchBytes?: number;
 }
 
 /** Reads the lines that are new since the cursor, or all of them if what was read before has changed. */
 export async function* readLines(input: Input, options: ReadLinesOptions): AsyncIterable<Batch> {
-  const { name, cursor, createParser, maxPerRun } = options;
+  const { name, cursor, createParser, maxPerRun, batchBytes } = options;
   const saved = cursorIfValid(decodeCursor<LineCursor>(cursor), input);
   const parser = createParser(saved?.state);
   const splitter = new LineSplitter(saved?.position);
@@ -53,7 +55,7 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
     return fingerprint;
   }
 
-  for await (const chunk of untilFailure(input.chunks(position.offset))) {
+  for await (const chunk of untilFailure(input.chunks(position.offset, batchBytes))) {
     if (typeof chunk === "string") {
       batch.skipped.push({ locator: `${name}:${position.lines + 1}`, reason: chunk });
       // A damaged archive will stay damaged, so it counts as finished. A plain file is retried by the next run.
@@ -73,7 +75,7 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
     splitter.push(chunk);
     for (let line = splitter.next(); line !== undefined; line = splitter.next()) {
       readLine(parser, line, options, batch);
-      if (!isFull(batch, position.offset - batchStart)) continue;
+      if (!isFull(batch, position.offset - batchStart, batchBytes)) continue;
       const fingerprint = close(false);
       yielded += batch.events.length;
       yield batch;

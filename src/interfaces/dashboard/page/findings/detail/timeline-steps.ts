@@ -4,7 +4,10 @@ import { counted } from "../../../../../base/text/counted.ts";
 import type { Story } from "../../../../../contracts/finding-api.ts";
 import type { Finding } from "../../../../../contracts/mod.ts";
 
-export type TimelineStep = Omit<Story["events"][number], "thread" | "effects"> & { followsGap?: boolean };
+export type TimelineStep = Omit<Story["events"][number], "thread" | "effects"> & {
+  followsGap?: boolean;
+  subagent?: string;
+};
 
 const MIN_GAP_MINUTES = 10;
 
@@ -16,6 +19,8 @@ export function buildTimelineSteps(
   { id, asked, evidence, rule_details, severity }: Finding,
   { events }: Story,
 ): TimelineStep[] {
+  // The loaded events are all of one agent: the one whose finding this is.
+  const subagent = evidence.find(({ rules }) => rules.length > 0)?.subagent;
   const copies: TimelineStep[] = evidence.map(({ event_id, rules, headlines, ...event }) => ({
     ...event,
     id: event_id,
@@ -38,6 +43,7 @@ export function buildTimelineSteps(
       tool: author,
       summary: text,
       outcome: "unknown",
+      subagent: author === "agent" ? subagent : undefined,
     };
     copies.splice(copies.findLastIndex((copy) => copy.time < time) + 1, 0, prompt);
   }
@@ -45,8 +51,22 @@ export function buildTimelineSteps(
   if (!first) return copies;
   const outside = copies.filter((copy) => !events.some((event) => event.id === copy.id));
   const before = outside.filter(({ time }) => time <= first.time);
-  const after = outside.filter(({ time }) => time > first.time).map((step) => ({ ...step, followsGap: true }));
-  return [...before, { ...first, followsGap: before.length > 0 }, ...rest, ...after];
+  const loaded = [{ ...first, followsGap: before.length > 0 }, ...rest].map((step) => ({ ...step, subagent }));
+  const steps: TimelineStep[] = [...before, ...loaded];
+  for (const step of outside.filter(({ time }) => time > first.time)) {
+    const next = steps.findIndex(({ time }) => time > step.time);
+    if (next < 0) steps.push({ ...step, followsGap: true });
+    else steps.splice(next, 0, step);
+  }
+  return steps;
+}
+
+/** Who acted, for a step that is by another agent than the one before it, in a timeline that has a sub-agent. */
+export function describeAgent(steps: TimelineStep[], at: number): string {
+  const subagent = steps[at]?.subagent;
+  const isChange = at === 0 ? steps.some((step) => step.subagent !== undefined) : subagent !== steps[at - 1]?.subagent;
+  if (!isChange) return "";
+  return subagent === undefined ? "Main agent" : `Sub-agent ${subagent}`;
 }
 
 export function describeGap({ time, skipped, followsGap }: TimelineStep, last: TimelineStep | undefined): string {

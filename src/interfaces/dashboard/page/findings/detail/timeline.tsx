@@ -17,12 +17,13 @@ import { Link } from "../../ui/link.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { severityTone, Tag } from "../../ui/tags.tsx";
 import { formatUtc } from "../../ui/time.tsx";
-import { buildTimelineSteps, describeGap, type TimelineStep } from "./timeline-steps.ts";
+import { buildTimelineSteps, describeAgent, describeGap, type TimelineStep } from "./timeline-steps.ts";
 
 const MORE_CONTEXT_EVENTS = 100;
 const OUTCOME_LABELS = { succeeded: "Succeeded", failed: "Failed", denied: "Denied", unknown: "Outcome unknown" };
 
 function stepLabel({ kind, tool }: TimelineStep): string {
+  if (kind === "prompt" && tool === "agent") return "Task from its parent";
   if (kind === "prompt") return tool === "user" ? "User prompt" : "Message sent to the agent";
   return visible(kind === "result" ? `Result of ${tool}` : tool);
 }
@@ -102,9 +103,15 @@ export function FindingTimeline({ finding }: { finding: Finding }): JSX.Element 
             <ol class="timeline">
               {buildTimelineSteps(finding, loaded).map((step, at, steps) => {
                 const gap = describeGap(step, steps[at - 1]);
+                const agent = describeAgent(steps, at);
                 return (
                   <Fragment key={`${step.id} ${step.locator}`}>
                     {gap && <li class="timeline-gap muted">{gap}</li>}
+                    {agent && (
+                      <li class="timeline-gap">
+                        <strong>{visible(agent)}</strong>
+                      </li>
+                    )}
                     <TimelineEvent step={step} finding={finding} />
                   </Fragment>
                 );

@@ -1,0 +1,94 @@
+/** Decides which transcripts a scan reads side by side. All the others are read one after another. */
+import type { Store } from "../../../db/mod.ts";
+import type { Batch, CursorLookup, Source, Transcript } from "../../runtimes/mod.ts";
+import type { ScanObserver } from "../context.ts";
+import { type Candidate, groupFamilies } from "./grouping.ts";
+import { interleave, type Member } from "./interleave.ts";
+import { findBookmark, peek } from "./transcript-reader.ts";
+
+const PEEKS_PER_PAUSE = 200;
+
+interface Planned extends Candidate {
+  transcript: Transcript;
+  /** The time of its first new event, if that was looked at. */
+  time?: number;
+  family?: Planned[];
+  /** Its source's transcripts that were read apart. */
+  readApart: Map<string, boolean>;
+}
+
+interface PlanOptions {
+  cursors: CursorLookup;
+  /** When the search for sources began. */
+  startedAt: number;
+  observer: ScanObserver;
+}
+
+export class ReadingPlan {
+  readonly #options: PlanOptions;
+  readonly #planned = new Map<Source, Planned[]>();
+  readonly #unchanged = new Set<Source>();
+
+  constructor(options: PlanOptions) {
+    this.#options = options;
+  }
+
+  /** Looks at whose the new events in each source are. */
+  async prepare(store: Store, sources: Source[]): Promise<void> {
+    const { cursors, observer } = this.#options;
+    for (const source of sources) {
+      if (source.isDrained) continue;
+      // If this fails, so does reading the source, which reports it.
+      const transcripts = await source.listTranscripts?.(cursors).catch(() => undefined);
+      if (transcripts?.length === 0) this.#unchanged.add(source);
+      if (!transcripts?.length) continue;
+      const planned: Planned[] = [];
+      const readApart = new Map<string, boolean>();
+      for (const transcript of transcripts) {
+        const first = transcript.session ? undefined : await peek(transcript, cursors);
+        const { session = transcript.session, time } = first ?? {};
+        if (session?.id) planned.push({ transcript, session, time, namedAfter: transcript.namedAfter, readApart });
+      }
+      this.#planned.set(source, planned);
+      if (this.#planned.size % PEEKS_PER_PAUSE === 0) await observer.pause?.();
+    }
+    for (const family of groupFamilies(store, [...this.#planned.values()].flat())) {
+      for (const member of family) member.family = family;
+    }
+  }
+
+  hasNothingNew(source: Source): boolean {
+    return source.isDrained === true || this.#unchanged.has(source);
+  }
+
+  /** What is new in a source, and with it the rest of each family that has a transcript there. */
+  async *read(source: Source): AsyncGenerator<Batch> {
+    const planned = this.#planned.get(source) ?? [];
+    this.#planned.delete(source);
+    for (const entry of planned) {
+      if (entry.readApart.has(entry.transcript.name)) continue;
+      const family = entry.family ?? (this.#mayHaveFamily(entry) ? [entry] : undefined);
+      if (family) yield* interleave(await this.#toMembers(family), this.#options);
+    }
+    yield* source.read(this.#options.cursors, planned[0]?.readApart);
+  }
+
+  /** It was last read as part of a family, or is being written and so may have started a sub-agent since the search. */
+  #mayHaveFamily({ transcript, time }: Planned): boolean {
+    const { cursors, startedAt } = this.#options;
+    return (
+      time !== undefined && (transcript.changedSince(startedAt) || findBookmark(transcript, cursors) !== undefined)
+    );
+  }
+
+  async #toMembers(family: Planned[]): Promise<Member[]> {
+    const members: Member[] = [];
+    for (const { transcript, time, readApart } of family) {
+      const first = time === undefined ? await peek(transcript, this.#options.cursors) : { time };
+      readApart.set(transcript.name, first === null);
+      const onFinish = (): void => void readApart.set(transcript.name, true);
+      if (first) members.push({ transcript, time: first.time ?? 0, onFinish });
+    }
+    return members;
+  }
+}
