@@ -58,6 +58,11 @@ const PromptSchema = Type.Object({
   /** `user`; `runtime` for a message that the runtime or an outside sender wrote; `agent` for a sub-agent's task. */
   author: Type.String(),
   text: Type.String(),
+  earlier: Type.Optional(
+    Type.String({
+      description: "The user's request before it, if it is only a short reply or the runtime's own message",
+    }),
+  ),
   task: Type.Optional(Type.String({ description: "For a sub-agent's finding, the task that its parent gave it" })),
 });
 

@@ -1,15 +1,19 @@
 import { perStore, type Store } from "../../db/mod.ts";
-import { formatTime } from "../base/mod.ts";
+import { formatTime, LIMITS } from "../base/mod.ts";
 import type { Asked } from "../contracts/mod.ts";
 
 interface Prompt {
+  seq: number;
   id: string;
   time: number;
   author: string;
   text: string;
 }
 
-const PROMPTS = "SELECT id, time, tool AS author, summary AS text FROM events WHERE thread_id = ? AND kind = 'prompt'";
+/** A prompt this short, such as "yes, go ahead", does not say what was asked. */
+const MAX_REPLY_LENGTH = 16;
+const PROMPTS =
+  "SELECT seq, id, time, tool AS author, summary AS text FROM events WHERE thread_id = ? AND kind = 'prompt'";
 const LAST = "ORDER BY seq DESC LIMIT 1";
 
 const statements = perStore(({ sqlite }) => ({
@@ -17,6 +21,9 @@ const statements = perStore(({ sqlite }) => ({
   any: sqlite.prepare<Prompt, [thread: number, seq: number]>(`${PROMPTS} AND seq < ? ${LAST}`),
   request: sqlite.prepare<Prompt, [thread: number, seq: number]>(
     `${PROMPTS} AND seq < ? AND tool <> 'runtime' ${LAST}`,
+  ),
+  earlier: sqlite.prepare<Prompt, [thread: number, seq: number]>(
+    `${PROMPTS} AND seq < ? AND tool = 'user' AND length(summary) > ${MAX_REPLY_LENGTH} ${LAST}`,
   ),
   // By time, because one thread's events can have been stored after another's later ones.
   ofRoot: sqlite.prepare<Prompt, [thread: number, time: number]>(
@@ -32,10 +39,18 @@ export function findAsked(store: Store, event: { threadId: number; seq: number; 
   const { root, any, request, ofRoot } = statements(store);
   const { threadId, seq, time } = event;
   const rootId = root.get(threadId)?.id;
-  if (!rootId) return toAsked(any.get(threadId, seq));
+  if (!rootId) return withEarlier(store, threadId, any.get(threadId, seq));
   const own = request.get(threadId, seq);
-  const inherited = own?.author === "user" ? null : toAsked(ofRoot.get(rootId, own?.time ?? time));
+  const inherited = own?.author === "user" ? null : withEarlier(store, rootId, ofRoot.get(rootId, own?.time ?? time));
   return inherited ? { ...inherited, ...(own && { task: own.text }) } : toAsked(own ?? any.get(threadId, seq));
+}
+
+/** Adds the request that a short reply, or a message of the runtime's such as a skill's text, follows from. */
+function withEarlier(store: Store, threadId: number, prompt: Prompt | null): Asked | null {
+  const asked = toAsked(prompt);
+  if (!prompt || !asked || (prompt.author === "user" && prompt.text.length > MAX_REPLY_LENGTH)) return asked;
+  const earlier = statements(store).earlier.get(threadId, prompt.seq);
+  return earlier && prompt.time - earlier.time <= LIMITS.episodeGapMs ? { ...asked, earlier: earlier.text } : asked;
 }
 
 function toAsked(prompt: Prompt | null): Asked | null {

@@ -1,6 +1,5 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
-export { failedAttemptOutcome } from "./attempt-outcome.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";

@@ -69,21 +69,27 @@ export class PendingCommit {
     const analysis = withMemory(this.#store, thread, (memory) =>
       analyse(event, { profiles: RUNTIME_PROFILES, id, memory, callId }),
     );
-    const readBefore = call !== undefined && call.outcome !== "unknown";
+    // A result that settles nothing leaves no trace, so it is taken to be as old as its call, if that is read again.
+    const isReread = event.outcome === "unknown" && this.seen.has(callId);
+    const readBefore = call !== undefined && call.seq < this.#firstSeq && (call.outcome !== "unknown" || isReread);
     const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
-    if (!late && analysis.effects.length === 0) return;
+    const isEmpty = !late && analysis.effects.length === 0;
+    if (isEmpty && !readBefore) return;
 
     const earlier = this.#findSeen(id, event, thread);
-    if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const reservedSeq =
-      readBefore && !late && call.seq < this.#firstSeq && isSeqFree(this.#store, call.seq + 1)
-        ? call.seq + 1
-        : undefined;
-    const existingSeq = earlier?.seq ?? reservedSeq;
+    // An empty result goes on only to replace what an older analyser found in it.
+    if (earlier ? earlier.analyser >= ANALYSER_VERSION : isEmpty) return;
+    const existingSeq = earlier?.seq ?? (readBefore && !late ? this.#takeReservedSeq(call) : undefined);
     this.#addAnalysed(
       this.#toRow(event, analysis, { id, seq: existingSeq ?? ++this.lastSeq, thread, refersTo: callId }),
       existingSeq !== undefined,
     );
+  }
+
+  /** The `seq` after a call, unless one of its results has it already. */
+  #takeReservedSeq(call: StoredCall): number | undefined {
+    const seq = call.seq + 1;
+    return isSeqFree(this.#store, seq) && !this.reanalysed.some((row) => row.seq === seq) ? seq : undefined;
   }
 
   #findSeen(id: string, event: AgentEvent, thread: Thread): Seen | undefined {

@@ -91,9 +91,16 @@ function followMove({ root, data }: Machine): number {
   return filesUnder(root).filter((file) => rename.run(nameOf(root, file), nameOf(origin, file)).changes > 0).length;
 }
 
+/** A newer analyser drops the cursors and memories unread. This makes it use them, as one of the same version would. */
+function preventRereading({ data }: Machine): void {
+  using store = new Database(join(data, "secops.db"));
+  store.run("UPDATE meta SET value = '1000000' WHERE key = 'analyser_version'");
+}
+
 /** Every transcript has a broken line, so a scan that skips nothing has not read them again. */
 async function readOnFromCursors(facts: Facts, machine: Machine): Promise<void> {
   const cursors = followMove(machine);
+  preventRereading(machine);
   // An unpacked file is a new file. Of the same size it would count as rewritten, and longer it counts as appended to.
   for (const session of Object.values(SESSIONS)) appendFileSync(transcriptPath(machine.home, session), "\n");
   facts.add("transcripts: scanned again", { cursors: [cursors], ...(await scanLines(machine, STORED_FOLDERS)) });

@@ -5,7 +5,7 @@ import { contentText } from "../shared/records/json.ts";
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
 const DENIED_BY_USER = /^The user doesn't want to /;
 const DENIED_BY_POLICY =
-  /^(?:Blocked|Permission (?:for this|to use|to read|to edit)|Claude requested permissions|PreToolUse:|Hook PreToolUse)/;
+  /^(?:Blocked|secops asks before|Permission (?:for this|to use|to read|to edit)|Claude requested permissions|PreToolUse:|Hook PreToolUse)/;
 
 /** How a call ended, from its `tool_result` block and the `toolUseResult` of the record around it. */
 export function parseClaudeCodeResult(block: Fields, extra: Fields): CallResult {

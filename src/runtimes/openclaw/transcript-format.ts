@@ -8,14 +8,17 @@ import { readFirstRecords } from "../shared/stream/first-records.ts";
 import { openFile } from "../shared/stream/input.ts";
 import { isCheckpoint, isCopyOfDatabase, isEarlierCopy, sessionIdFromFileName } from "./file-names.ts";
 import { createSessionIndex } from "./session-index.ts";
+import { createSpawnerIndex } from "./spawner-index.ts";
 import { isOpenClawRecord, openClawParser, type TranscriptOrigin } from "./transcript.ts";
 
 export function createTranscriptFormat(context: RuntimeContext): TextFormat {
   const index = createSessionIndex();
+  const spawners = createSpawnerIndex();
   const fileOrigin = (path: string): TranscriptOrigin => ({
     id: sessionIdFromFileName(path),
     overridesHeader: isCheckpoint(path),
     findNames: (id) => index(dirname(path), id),
+    findSpawner: (id) => spawners(dirname(path), id),
   });
   return {
     matchesRecord: isOpenClawRecord,

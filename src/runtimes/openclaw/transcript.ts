@@ -30,11 +30,14 @@ export interface TranscriptOrigin {
   /** Use `id` even if there is a header. A checkpoint's header has a new ID, but its events are the session's. */
   overridesHeader?: boolean;
   findNames(id: string): SessionNames | undefined;
+  /** The ID of the session that spawned this one, for a sub-agent that has no names. It is slow. */
+  findSpawner?(id: string): string | undefined;
 }
 
 interface State extends CallState {
   id?: string;
   parent?: string;
+  spawner?: string;
   time: number;
 }
 
@@ -51,7 +54,7 @@ export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin
   function readHeader(header: Fields): void {
     const id = origin.overridesHeader ? origin.id : parseRecordId(header.id);
     const parent = origin.overridesHeader ? undefined : stringOf(header.parentSession);
-    if (id !== state.id) Object.assign(state, { id, folders: {}, pending: [], running: [] });
+    if (id !== state.id) Object.assign(state, { id, spawner: undefined, folders: {}, pending: [], running: [] });
     state.parent = parent === undefined ? undefined : parseRecordId(sessionIdFromFileName(parent));
     state.time = parseTimestamp(header.timestamp) ?? state.time;
     context.setWorkingFolder(state.folders, header.cwd);
@@ -60,7 +63,7 @@ export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin
 
   function currentSession(): SessionRef {
     const id = state.id ?? origin.id;
-    const names = origin.findNames(id);
+    const names = origin.findNames(id) ?? (state.spawner ? { parent: state.spawner, spawned: true } : undefined);
     return { runtime: context.runtime, id, ...names, parent: names?.parent ?? state.parent, thread: "" };
   }
 
@@ -74,6 +77,10 @@ export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin
     if (type !== "message") return IGNORED_TYPES.has(type) ? undefined : SKIP_REASONS.unknown;
     if (!isFields(message)) return SKIP_REASONS.malformed;
     session ??= currentSession();
+    if (message.role === "user" && !session.key && !state.spawner && SUBAGENT_TASK.test(contentText(message.content))) {
+      state.spawner = origin.findSpawner?.(state.id ?? origin.id);
+      session = currentSession();
+    }
     const id = parseRecordId(record.id) ?? shortHash(JSON.stringify(record));
     return readMessage({ session, time: state.time, locator, id, context, state, events }, message);
   }

@@ -80,6 +80,7 @@ function promptSection({ asked }: Finding, { screen, verbose }: ViewOptions): st
     wrapIndented(screen, "  ", clip(visible(text.replace(/\s*\n\s*/g, " ")), verbose ? Infinity : PROMPT_WIDTH));
   const title = PROMPT_TITLES.get(asked.author) ?? "What was asked, by the runtime or an outside sender";
   return [
+    ...section(screen, "What the user asked before", asked.earlier ? quote(asked.earlier) : []),
     ...section(screen, title, quote(asked.text)),
     ...section(screen, TASK_TITLE, asked.task ? quote(asked.task) : []),
   ];

@@ -39,7 +39,7 @@ export function timelineResult({ store, view }: Context, timeline: Timeline): Re
       return;
     }
     yield* session ? sessionHeading(session, view.screen) : ["The runtime's own records, outside any session"];
-    yield* threadLines(events, view);
+    yield* threadLines(events, view, session ? "sub-agent " : "");
     const pruned = session ? countPrunedCalls(store, session) : 0;
     if (pruned > 0) yield* ["", `Calls that were pruned, and are not shown: ${pruned}`];
   }
@@ -75,7 +75,7 @@ function sessionHeading(session: Session, screen: Screen): string[] {
 }
 
 /** Events in order, thread by thread, each match with its finding's ID. */
-function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Generator<string> {
+function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions, threadKind: string): Generator<string> {
   const remaining = Iterator.from(events).filter((event) => options.verbose || isWorthShowing(event));
   let next = remaining.next();
 
@@ -93,7 +93,10 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions): Ge
 
   while (!next.done) {
     const { thread } = next.value;
-    yield* ["", paint(options.screen, "bold", thread === "" ? "Timeline" : `Timeline of ${visible(thread)}`)];
+    yield* [
+      "",
+      paint(options.screen, "bold", thread === "" ? "Timeline" : `Timeline of ${threadKind}${visible(thread)}`),
+    ];
     yield* timelineLines(steps(thread), options);
   }
 }
