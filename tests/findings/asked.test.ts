@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { openStore } from "../../db/mod.ts";
-import { MINUTE_MS } from "../../src/base/mod.ts";
 import { findAsked } from "../../src/findings/asked.ts";
 import { useFolders } from "../db/scratch.ts";
 
 const newFolder = useFolders();
 const [MAIN, CHILD] = [1, 2];
+const MINUTE_MS = 60_000;
 const REQUEST = "Please tidy up the build.";
 
 type Prompt = [thread: number, author: string, text: string, minute: number];
