@@ -6,8 +6,9 @@ import { bumpRevision } from "./history.ts";
 const statements = perStore(({ sqlite }) => ({
   copy: sqlite.prepare<void, [finding: string, weight: number, event: string]>(
     `INSERT INTO evidence (finding_id, seq, event_id, kind, time, tool, summary, outcome, reason, locator, weight)
-     SELECT ?, events.seq, events.id, kind, time, tool, summary, outcome, reason, locator, ?
-     FROM seen JOIN events USING (seq) WHERE seen.id = ?
+     SELECT ?1, events.seq, events.id, kind, time, tool, summary, outcome, reason, locator, ?2
+     FROM seen JOIN events USING (seq) WHERE seen.id IN (?3,
+       (SELECT refers_to FROM seen JOIN events USING (seq) WHERE seen.id = ?3 AND kind = 'result'))
      ON CONFLICT DO UPDATE SET weight = excluded.weight WHERE excluded.weight > weight`,
   ),
   settle: sqlite.prepare<{ finding_id: string }, [Outcome, string | null, string]>(
@@ -16,7 +17,7 @@ const statements = perStore(({ sqlite }) => ({
   ),
 }));
 
-/** Copies events into a finding, once each. One that is no longer stored is left out. */
+/** Copies events into a finding, once each, and a result with its call. One that is no longer stored is left out. */
 export function copyEvidence(store: Store, findingId: string, support: { events: string[]; severity: Severity }): void {
   const { copy } = statements(store);
   for (const eventId of support.events) copy.run(findingId, severityRank(support.severity), eventId);
