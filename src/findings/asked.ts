@@ -50,7 +50,9 @@ function withEarlier(store: Store, threadId: number, prompt: Prompt | null): Ask
   const asked = toAsked(prompt);
   if (!prompt || !asked || (prompt.author === "user" && prompt.text.length > MAX_REPLY_LENGTH)) return asked;
   const earlier = statements(store).earlier.get(threadId, prompt.seq);
-  return earlier && prompt.time - earlier.time <= LIMITS.episodeGapMs ? { ...asked, earlier: earlier.text } : asked;
+  // A reply can come at any time, but a late message of the runtime's, such as a scheduled job, is a new matter.
+  const follows = earlier && (prompt.author === "user" || prompt.time - earlier.time <= LIMITS.episodeGapMs);
+  return follows ? { ...asked, earlier: earlier.text } : asked;
 }
 
 function toAsked(prompt: Prompt | null): Asked | null {

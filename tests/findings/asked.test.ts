@@ -12,8 +12,8 @@ const REQUEST = "Please tidy up the build.";
 type Prompt = [thread: number, author: string, text: string, minute: number];
 
 test.each<[string, number, Prompt[], object]>([
-  ["a short reply", MAIN, [[MAIN, "user", "yes", 1]], { text: "yes", earlier: REQUEST }],
-  ["a reply much later", MAIN, [[MAIN, "user", "yes", 90]], { text: "yes" }],
+  ["a short reply", MAIN, [[MAIN, "user", "yes", 90]], { text: "yes", earlier: REQUEST }],
+  ["a scheduled job", MAIN, [[MAIN, "runtime", "Check mail.", 90]], { text: "Check mail." }],
   ["a skill's text", MAIN, [[MAIN, "runtime", "Say hello.", 1]], { text: "Say hello.", earlier: REQUEST }],
   ["a sub-agent with no prompt", CHILD, [], { text: REQUEST }],
   ["a sub-agent that the user spoke to", CHILD, [[CHILD, "user", "Stop.", 1]], { text: "Stop." }],
