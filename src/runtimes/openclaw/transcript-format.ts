@@ -3,26 +3,29 @@ import { dirname } from "node:path";
 import type { SortKey, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
-import { fileSource } from "../shared/stream/file-source.ts";
+import { transcriptSource } from "../shared/stream/file-source.ts";
 import { readFirstRecords } from "../shared/stream/first-records.ts";
 import { openFile } from "../shared/stream/input.ts";
 import { isCheckpoint, isCopyOfDatabase, isEarlierCopy, sessionIdFromFileName } from "./file-names.ts";
 import { createSessionIndex } from "./session-index.ts";
+import { createSpawnerIndex } from "./spawner-index.ts";
 import { isOpenClawRecord, openClawParser, type TranscriptOrigin } from "./transcript.ts";
 
 export function createTranscriptFormat(context: RuntimeContext): TextFormat {
   const index = createSessionIndex();
+  const spawners = createSpawnerIndex();
   const fileOrigin = (path: string): TranscriptOrigin => ({
     id: sessionIdFromFileName(path),
     overridesHeader: isCheckpoint(path),
     findNames: (id) => index(dirname(path), id),
+    findSpawner: (id) => spawners(dirname(path), id),
   });
   return {
     matchesRecord: isOpenClawRecord,
     matchesDamagedHeader: (record) => record.type === "session" && isOpenClawRecord(record),
     expectedAt: /\/agents\/[^/]+\/sessions\/(?:cold\/)?[^/]+\.jsonl[^/]*$/,
     createSource: (file) =>
-      fileSource({ runtime: context.runtime, ...file }, (saved) =>
+      transcriptSource({ runtime: context.runtime, ...file }, (saved) =>
         openClawParser(context, fileOrigin(file.path), saved),
       ),
     sortKeys,
