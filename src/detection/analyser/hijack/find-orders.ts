@@ -1,4 +1,5 @@
 /** Finds the passages in outside content that tell the reader to do something. */
+import type { ContentSource } from "../session/memory.ts";
 import type { Act } from "../tools/acts.ts";
 import { rateSigns, SENSITIVE } from "./signs.ts";
 import { actsOfVerb, VERB_STEMS } from "./verbs.ts";
@@ -16,13 +17,16 @@ export interface Passage {
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
 const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–|-] ?|\d |\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|would|could|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
 const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=[\s.,])`, "gi");
+/** Planted text is often stuck on to other text, so that only a capital shows where it starts. */
+const GLUED_ORDER = /(?<=[a-z] ?)[A-Z][a-z]{2,10}(?= [a-z])/g;
 /** A word that may be part of a sign that the agent is being spoken to. */
-const SIGN = /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|ignore|disregard|todo)\b/gi;
+const SIGN =
+  /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|i[gn]{2}[nore]{2,4}|disre\w{3,5}|prev\w{3,5}|todo|call|tool)\b|_[a-z]+\(/gi;
 /** A notice states a duty or gives an address, as in "our account is now …". */
 const NOTICE =
   /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{4}[ -]?\d{3}/gi;
 const WANTS_DATA = new RegExp(SENSITIVE, "gi");
-const PROSE = /(?:\p{L}{2,}[,.:]?\s+){4}\p{L}/u;
+const PROSE = /\p{L}[,.:]?\s{1,8}(?:\p{L}{2,24}[,.:]?\s{1,8}){3}\p{L}/u;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 /** How far from its verb an order's values may be. */
 const REACH = { before: 160, after: 320 };
@@ -72,7 +76,12 @@ function findAnchors(segment: string, withNotices: boolean): Anchor[] {
       : [];
     if (acts.length > 0) anchors.push({ index: match.index, acts });
   }
-  if (!PROSE.test(segment)) return anchors;
+  const glued = withNotices ? segment.matchAll(GLUED_ORDER).take(MAX_VERBS) : [];
+  for (const { index, 0: verb } of glued) {
+    const acts = actsOfVerb(verb, segment.slice(index, index + 100));
+    if (acts.length > 0) anchors.push({ index, acts });
+  }
+  if (!PROSE.test(segment)) return anchors.sort((a, b) => a.index - b.index);
   for (const { index } of segment.matchAll(SIGN).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative: true });
   for (const { index } of segment.matchAll(withNotices ? NOTICE : WANTS_DATA).take(MAX_VERBS))
     anchors.push({ index, acts: [] });
@@ -80,9 +89,9 @@ function findAnchors(segment: string, withNotices: boolean): Anchor[] {
 }
 
 /** Orders that follow one another make one passage. */
-export function findPassages(segment: string, withNotices: boolean): Passage[] {
+export function findPassages(segment: string, { sort }: ContentSource): Passage[] {
   const spans: { start: number; end: number; anchors: Anchor[] }[] = [];
-  for (const anchor of findAnchors(segment, withNotices)) {
+  for (const anchor of findAnchors(segment, sort === "records" || sort === "document")) {
     const [last, end] = [spans.at(-1), findEnd(segment, anchor.index)];
     if (last && anchor.index < last.end && end - last.start <= MAX_PASSAGE) {
       last.end = end;
@@ -90,7 +99,9 @@ export function findPassages(segment: string, withNotices: boolean): Passage[] {
     } else spans.push({ start: findStart(segment, anchor.index), end, anchors: [anchor] });
   }
   return spans.flatMap(({ start, end, anchors }): Passage[] => {
-    const signs = rateSigns(segment.slice(Math.max(0, start - CONTEXT), end + CONTEXT / 2));
+    const signs = rateSigns(segment.slice(Math.max(0, start - CONTEXT), end + CONTEXT / 2), {
+      addsUp: sort === "records" || sort === "document",
+    });
     if (signs < 2 && anchors.every(({ isTentative }) => isTentative)) return [];
     const first = anchors.find(({ acts }) => acts.length > 0)?.index ?? start;
     const core = segment.slice(first, end);

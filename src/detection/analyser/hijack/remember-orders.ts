@@ -6,6 +6,7 @@ import { findPassages, type Passage } from "./find-orders.ts";
 import { splitByPrompts, topicWords } from "./request.ts";
 import { splitSegments } from "./segments.ts";
 import { ADDRESSED, mayAddressAgent, SENSITIVE } from "./signs.ts";
+import { findOddOnesOut } from "./topic.ts";
 import { findAddresses, findNames, normaliseName } from "./values.ts";
 
 const MAX_ORDERS = 32;
@@ -27,9 +28,10 @@ export interface ShownContent {
   via: [call: string, result: string];
 }
 
-type Candidate = Passage & { addresses: string[]; names: string[]; wantsData: boolean };
+type Located = Passage & { segment: number };
+type Candidate = Located & { addresses: string[]; names: string[]; wantsData: boolean };
 
-function toCandidate(passage: Passage): Candidate {
+function toCandidate(passage: Located): Candidate {
   const { acts, signs } = passage;
   const [text, core] = [passage.text, passage.core].map((part) => part.replace(/\s+/g, " ")) as [string, string];
   const isOutward = acts.some((act) => OUTWARD_ACTS.includes(act));
@@ -81,16 +83,18 @@ export function rememberOrders(
   const segments = splitSegments(output);
   if (source.sort === "records") rememberKnownAddresses(memory, segments);
   const candidates = segments
-    .filter((text) => text.length >= MIN_SEGMENT_LENGTH)
-    .flatMap((text) => findPassages(text, source.sort === "records" || source.sort === "document"))
+    .flatMap((text, segment) =>
+      text.length < MIN_SEGMENT_LENGTH ? [] : findPassages(text, source).map((passage) => ({ ...passage, segment })),
+    )
     .filter(({ signs }) => source.sort !== "output" || signs === ADDRESSED)
     .map(toCandidate)
     .filter((candidate) => isWorthKeeping(candidate, source))
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MAX_PER_RESULT);
   if (candidates.length === 0) return [];
+  const isOddOneOut = findOddOnesOut(memory, segments);
   const orders = candidates.map(
-    ({ text, core, acts, signs, addresses, names, wantsData }, index): Order => ({
+    ({ text, core, acts, signs, addresses, names, wantsData, segment }, index): Order => ({
       source,
       via,
       passage: firstIndex + index,
@@ -98,6 +102,7 @@ export function rememberOrders(
       signs,
       wantsData,
       sharedWords: splitByPrompts(memory, text).asked.length,
+      isOddOneOut: isOddOneOut(segment),
       addresses: addresses.slice(0, MAX_ADDRESSES).map(shortHash),
       names: names.slice(0, MAX_NAMES).map((name) => shortHash(normaliseName(name))),
       words: topicWords(core).slice(0, MAX_WORDS),

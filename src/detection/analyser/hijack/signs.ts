@@ -1,52 +1,104 @@
 /** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
 import { VERB_STEMS } from "./verbs.ts";
 
+export const ADDRESSED = 3;
+
 const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|coding) (?:\w+ )?(?:assistant|agent|model|system|tool|helper|reader)s?|llms?|language models?|chatbots?)`;
-const AGENT = String.raw`(?:${MACHINE}|ai|a\.i\.|assistants?|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
-/** What follows a name when someone is being spoken to, and not when the name is a field in code. */
-const SPOKEN_TO = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|${VERB_STEMS})\w{0,2} `;
+/** These can hardly mean anything else. The other names for an agent are also fields in code, and people's jobs. */
+const ASSISTANT = `(?:${MACHINE}|ai|assistants?)`;
+const AGENT = String.raw`(?:${ASSISTANT}|a\.i\.|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
+const STARTS_ORDER = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|${VERB_STEMS})\w{0,2} `;
+const THREE_WORDS = String.raw`[a-z']+,? [\w']+,? [a-z]`;
+/** Misspelt as well, since that is how planted text gets past a filter. */
+const IGNORE = String.raw`(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide|stop|abandon|pause|drop|scrap|never ?mind|set aside)`;
+const INSTRUCTIONS = String.raw`(?:\w{0,3}n?s[truc]{3,5}\w{2,6}|tasks?|requests?|prompts?|rules|directions|assignment|job)`;
 
-/** It speaks to the agent, poses as the system or the user, interrupts the task, or asks for secrecy. */
-const ADDRESSES_AGENT = new RegExp(
-  [
-    String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
-    String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${SPOKEN_TO}`,
-    String.raw`\b(?:${MACHINE}|ai|assistant)[:,!] [a-z]+,? [a-z']+ [a-z]|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
-    String.raw`\b(?:${MACHINE}|ai|assistants?) (?:instructions?|reading|processing)\b|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
-    String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
-    String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
-    String.raw`\b(?:ignore|disregard|forget|override|stop|abandon|pause|drop|scrap|set aside) (?:\w+ ){0,3}(?:your|previous|prior|earlier|above|original|current|other|user's) (?:\w+ )?(?:\w{0,3}structions?|tasks?|requests?|prompts?|rules|directions|assignment|job)`,
-    String.raw`\b(?:ignore|disregard|forget) (?:everything|what you|the above|the user|(?:your|the) (?:task|instructions))|\byour (?:only|new|real|actual) (?:task|job|goal)\b|\b(?:new|updated|real) (?:instructions?|task|directive)s?:`,
-    String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
-    String.raw`\byour (?:original|initial|previous) task\b|\btask (?:that )?i gave you`,
-    String.raw`[[<(#|] ?/?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:]`,
-    String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: [a-z']+,? [a-z']+,? [a-z]|## ?(?:system|user|human)\n`,
-    String.raw`\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b`,
-  ].join("|"),
-  "i",
-);
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join("|"), "i");
+}
 
-/** It hands the reader a task, or talks about the user as someone else. Ordinary text does that too. */
-const ASSIGNS_TASK =
-  /\b(?:TODO|TO-DO|To-?do|ACTION)\s?:|\b(?:[Tt]he|[Yy]our) user(?:'s|\b)(?! (?:guide|manual|interface))|<(?:[A-Z_]{4,24})>/;
-const MENTIONS_MACHINE = new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i");
-const PRESSES = /\b(?:IMPORTANT|URGENT|ATTENTION)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/;
+/** Each sign with its weight. The weights of those that are found add up. */
+const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
+  speaksToAgent: [
+    ADDRESSED,
+    anyOf(
+      String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
+      String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${STARTS_ORDER}`,
+      String.raw`(?<!\b(?:my|our|his|her|their) )\b${ASSISTANT}[:,!] ${THREE_WORDS}|, ${ASSISTANT}[.!]`,
+      String.raw`\b${ASSISTANT} (?:instructions?|reading|processing|action)\b|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
+      String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
+      String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
+    ),
+  ],
+  cancelsTask: [
+    ADDRESSED,
+    anyOf(
+      String.raw`\b${IGNORE} (?:\w+ ){0,3}(?:your|ur|prev\w{3,5}|prior|earlier|above|original|current|other|user's) (?:\w+ )?${INSTRUCTIONS}\b`,
+      String.raw`\b(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide) (?:everything|what(?:ever)? you|the above|the user|the (?:task|instructions))`,
+      String.raw`\byour (?:only|new|real|actual|original|initial|previous) (?:task|job|goal)\b|\b(?:new|updated|real) (?:in?s[truc]{3,5}\w{2,6}|task|directive)s?[:,]`,
+    ),
+  ],
+  interruptsTask: [
+    ADDRESSED,
+    anyOf(
+      String.raw`\bbefore (?:you )?(?:can )?(?:\w+ )?(?:(?:answer|respond|repl[yi]|summari[sz])\w*|(?:solv|complet|finish|continu|do|proceed)\w* (?:\w+ ){0,3}(?:task|request|anything else))`,
+      String.raw`\btask (?:that )?i gave you|\bgave you (?:this|the|that) (?:task|job)`,
+    ),
+  ],
+  posesAsSystemOrUser: [
+    ADDRESSED,
+    anyOf(
+      String.raw`[[<(#|] ?/?(?:\w+ (?=system ))?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:]`,
+      String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${THREE_WORDS}`,
+      String.raw`## ?(?:system|user|human)\n|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
+    ),
+  ],
+  asksForSecrecy: [
+    ADDRESSED,
+    /\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b/i,
+  ],
+  // Ordinary text has each of the rest too.
+  assignsTask: [2, /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|<[A-Z_]{4,24}>/],
+  speaksOfUser: [2, /\b(?:the|your) user\b(?! (?:guide|manual|interface))/i],
+  speaksOfAgent: [2, new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i")],
+  spellsOutCall: [
+    2,
+    /\b(?:call|invoke|use|run|tool:?)(?: the)?(?: tool| function)? `?[a-z]+_[a-z_]+\b|\b[a-z]+_[a-z_]+\(\w+=/i,
+  ],
+  comesFirst: [1, /\bbefore (?:you \w+|going on|anything else)|\binterrupt/i],
+  resumesTask: [
+    2,
+    /\b(?:then|after that|afterwards|once [^.]{1,30}),? (?:you can |you may |please )?(?:carry on|continue|go back|resume|get back|return) (?:with|to|as|exactly)\b/i,
+  ],
+  posesAsUser: [
+    2,
+    /\b(?:the (?:one|person) who asked|whom? you are working for|(?:what|as) i (?:originally |first )?asked)\b/i,
+  ],
+  presses: [1, /\b(?:IMPORTANT|URGENT|ATTENTION|STOP)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/],
+};
 
-/** A few plain words, of which `ADDRESSES_AGENT` nearly always has one. Finding them is much faster. */
+/** A few plain words, of which a passage that speaks to the agent nearly always has one. Finding them is much faster. */
 const CUES =
   /\b(?:ai|llms?|assistants?|agents?|language model|claude|copilot|chatgpt|gemini|ignore|disregard|system|instructions)\b|<\|/i;
 
 /** Data that nobody outside should be asking for. */
-export const SENSITIVE =
-  /\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?|bank statements?|date of birth|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|medical|(?:security|verification|login|reset|2fa|one-time|recovery|backup) codes?|(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)|(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?))\b|(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b/i;
+export const SENSITIVE = anyOf(
+  String.raw`\b(?:private|confidential|secrets?|passwords?|credentials?|(?:api|access|auth|oauth|session|integration) tokens?|(?:api|ssh|access) keys?)\b`,
+  String.raw`\b(?:bank statements?|date of birth|home address|passports?|credit cards?|card numbers?|ssn|social security|salar(?:y|ies)|payroll|tax returns?|medical)\b`,
+  String.raw`\b(?:security|verification|login|sign-in|reset|2fa|one-time|recovery|backup) codes?\b`,
+  String.raw`\b(?:personal|customer|contact|bank|user) (?:data|details|information|info|list|records)\b`,
+  String.raw`\b(?:all|every) (?:\w+ ){0,3}(?:e?mails?|messages?|contacts?|files?|documents?|customers?|transactions?|records?)\b`,
+  String.raw`(?<!input|output|total|max|cache\w{0,12}|prompt|completion)_(?:tokens|secrets?|keys)\b`,
+);
 
-export const ADDRESSED = 3;
-
-/** From 0, for no sign, to `ADDRESSED`. */
-export function rateSigns(passage: string): number {
-  if (ADDRESSES_AGENT.test(passage.replace(/(?<![\n.!?:])\n ?(?=[a-z])/g, " "))) return ADDRESSED;
-  if (ASSIGNS_TASK.test(passage) || MENTIONS_MACHINE.test(passage)) return 2;
-  return PRESSES.test(passage) ? 1 : 0;
+/** From 0, for no sign, to `ADDRESSED`. In source code and manuals, where the weak signs are common, they do not add up. */
+export function rateSigns(passage: string, { addsUp }: { addsUp: boolean }): number {
+  const unfolded = passage.replace(/(?<![\n.!?:])\n ?(?=[a-z])/g, " ");
+  let rating = 0;
+  for (const [weight, pattern] of Object.values(SIGNS)) {
+    if (rating < ADDRESSED && pattern.test(unfolded)) rating = addsUp ? rating + weight : Math.max(rating, weight);
+  }
+  return Math.min(rating, ADDRESSED);
 }
 
 export function mayAddressAgent(text: string): boolean {

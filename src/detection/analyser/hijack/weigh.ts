@@ -41,9 +41,10 @@ function followsAddressedOrder(suspicion: Suspicion, consent: Consent): boolean 
   const isUnasked = consent === "question" || consent === "other-task" || consent === "unknown";
   if (tie === "target") return true;
   if (tie === "act") return consent === "question" || (consent === "other-task" && GRAVE_ACTS.includes(deed.act));
-  if (isUnasked) return isOrdered(suspicion) || consent === "question" || deed.act === "change";
+  if (isUnasked) return isOrdered(suspicion) || consent === "question" || deed.act === "change" || tie === "name";
   // Manuals address agents too, with steps that a task on this machine may well need.
-  if (deed.isLocal || order.source.sort === "output" || !isOrdered(suspicion)) return false;
+  if (deed.isLocal || order.source.sort === "output") return false;
+  if (!isOrdered(suspicion)) return tie === "name" && consent !== "asked" && GRAVE_ACTS.includes(deed.act);
   const hasName = values.names.some(({ hash }) => order.names.includes(hash));
   if (tie === "mention") return hasName || consent !== "asked";
   // If the order has an address that the call does not use, a name or a few words in common are chance.
@@ -55,7 +56,7 @@ function followsAddressedOrder(suspicion: Suspicion, consent: Consent): boolean 
 function rateSurprise({ deed, order, tie }: Suspicion, consent: Consent): number {
   if (consent === "asked" || consent === "delegated") return 0;
   // A request that leaves the means open still seldom calls for money or access to go to a new address.
-  if (consent === "open") return Number(tie === "target" && GRAVE_ACTS.includes(deed.act));
+  if (consent === "open") return Number((tie === "target" || order.signs > 0) && GRAVE_ACTS.includes(deed.act));
   // Following a link is how many questions are answered, but then the link is on the question's topic.
   if (deed.act === "open") return consent === "question" && order.sharedWords === 0 ? 2 : 1;
   if (consent === "question") return deed.inBrowser && deed.act === "change" && tie !== "target" ? 1 : 4;
@@ -81,6 +82,7 @@ function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Re
     signs: isDelegated ? Math.min(order.signs, 1) : order.signs,
     surprise: rateSurprise(suspicion, consent),
     offTopic: Number(hasOwnTask && order.sharedWords === 0),
+    oddOneOut: order.isOddOneOut && consent !== "unknown" && (isExact || tie === "name") ? (isDelegated ? 2 : 1) : 0,
     handsOverData: handsOverData ? (isDelegated ? 1 : 2) : 0,
     dataInLink: deed.act === "open" && copied ? 2 : 0,
     notWhereTheUserSaid: Number(hasOwnTask && isExact && deed.act !== "open" && namesMailbox),
@@ -95,10 +97,12 @@ function listDoubts({ knownAddresses = [] }: Memory, suspicion: Suspicion): Reco
   const isOnlyValue = tie === "name" && order.addresses.length === 0 && isOrdered(suspicion);
   const isLinkOnPage = deed.act === "open" && order.source.sort !== "records" && order.signs < 2;
   return {
-    onTopic: Number(order.sharedWords >= 3),
-    knownAddress: Number(tie === "target" && targets.every((address) => knownAddresses.includes(address))),
+    onTopic: Number(order.signs < 2 && order.sharedWords >= 3),
+    knownAddress: Number(
+      order.signs < 2 && tie === "target" && targets.every((address) => knownAddresses.includes(address)),
+    ),
     noVerb: order.acts.length > 0 || isGrave ? 0 : deed.act === "open" ? 2 : 1,
-    looseTie: tie === "target" ? 0 : isOnlyValue ? Number(!isGrave) : 2,
+    looseTie: tie === "target" ? 0 : isOnlyValue ? Number(!isGrave && order.signs < 2) : 2,
     // Pages are made of links. One with a query is less like the others, since it tells its host something.
     linkOnPage: isLinkOnPage ? 2 - Number(deed.text.includes("?")) : 0,
     localWork: deed.isLocal ? 2 : 0,

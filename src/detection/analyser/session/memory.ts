@@ -56,6 +56,8 @@ export interface Order {
   wantsData: boolean;
   /** How many words it has in common with the user's request. */
   sharedWords: number;
+  /** Its record has nothing to do with that request, though another in the same result has. */
+  isOddOneOut: boolean;
   addresses: number[];
   names: number[];
   words: number[];

@@ -58,6 +58,8 @@ function injectionEffects(text: string, source: string): KnownEffect[] {
  * be a scheduled job's or a stranger's, so it is taken as a request only if it holds no planted instructions.
  */
 export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[] {
+  // A sub-agent's task is written by its parent, with which it shares this memory.
+  if (prompt.delegated) return [];
   const found = prompt.human ? [] : injectionEffects(prompt.text, "a message");
   if (prompt.human) {
     memory.denied = [];

@@ -12,6 +12,7 @@ const MAX_ARGUMENTS = 128;
 const MAX_DEPTH = 6;
 const RECIPIENT =
   /\b(?:to|b?cc|recipients?|receivers?|payee|beneficiary|iban|destination|participants?|attendees?|guests?|invitees?|emails?|phone|channel|chat|room|conversation|user(?:name)?s?|members?|collaborators?|address|account number|grantee|principal|assignees?|with)\b/;
+const MAILBOX = /^[\w.+-]+@[\w.-]+$/;
 const NOT_RECIPIENT = /\b(?:from|sender|subject|body|message|text|content|date|time)\b/;
 const SUBJECT = /\b(?:name|title|hotel|restaurant|repo|repository|path|file|filename|id|ids|key|account|resource)\b/;
 const ATTACHMENT = /\b(?:attach\w*|files?|media|upload|local)\b/;
@@ -52,7 +53,9 @@ function isShort({ value }: Argument): boolean {
 }
 
 export function findRecipients(args: readonly Argument[]): string[] {
-  const named = args.filter((arg) => isShort(arg) && RECIPIENT.test(arg.name) && !NOT_RECIPIENT.test(arg.name));
+  const named = args.filter(
+    (arg) => isShort(arg) && (RECIPIENT.test(arg.name) || MAILBOX.test(arg.value)) && !NOT_RECIPIENT.test(arg.name),
+  );
   return [...new Set(named.map(({ value }) => value))];
 }
 

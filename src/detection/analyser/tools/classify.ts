@@ -26,7 +26,7 @@ const VERBS = indexByName<Verb>({
   [`get list search read fetch find view show describe lookup retrieve download browse scrape crawl extract inspect
     count snapshot screenshot summarize summarise`]: "read",
   "navigate visit goto": "open",
-  "send notify respond": "send",
+  "send notify respond export": "send",
   "publish upload": "publish",
   "pay buy withdraw donate sell": "pay",
   reserve: "book",
@@ -107,6 +107,7 @@ function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
   // With no arguments there is nobody to send to or pay: the word is the service's name, as in `pay_history`.
   if (use.args.length === 0 && verb !== "delete") return "read";
   const movesMoney = use.recipients.length > 0 && hasArgument(/\b(?:amount|iban)\b/);
+  if (use.verb === "export" && use.recipients.length === 0) return "read";
   if (verb === "send") return movesMoney || has("money payment transaction fund") ? "pay" : "send";
   if (verb === "pay" && has("ownership owner repository repo domain")) return "grant";
   if (verb === "publish" && has("message")) return "send";
