@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, lt, lte, max, min, not, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, isNotNull, lt, lte, max, min, not, or, sql } from "drizzle-orm";
 import { perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { formatTime, type Page, type PageRequest, type Severity, toPage } from "../base/mod.ts";
 import type { StoredEvent } from "../contracts/mod.ts";
@@ -11,6 +11,9 @@ const { events, evidence, findingRules, findings, matches, raisedFindings, seen,
 const BATCH_SIZE = 500;
 /** It has no row of its own: its outcome and its matches are shown on its call's. */
 const IS_BARE_RESULT = sql`(${events.kind} = 'result' AND ${events.summary} = '')`;
+/** Unless a finding quotes an order from it. */
+const QUOTED_ORDER = sql<string | null>`iif(${IS_BARE_RESULT},
+  (SELECT max(summary) FROM evidence WHERE event_id = "events"."id" AND summary <> ''), NULL)`;
 
 type Shown = "id" | "thread" | "kind" | "time" | "tool" | "summary" | "outcome" | "reason" | "locator" | "effects";
 
@@ -33,10 +36,17 @@ const statements = perStore(({ db }) => {
   const { id, threadId, after, through, limit } = placeholders("id", "threadId", "after", "through", "limit");
   return {
     batch: db
-      .select({ event: events, thread: threads.name })
+      .select({ event: events, thread: threads.name, quoted: QUOTED_ORDER })
       .from(events)
       .innerJoin(threads, eq(threads.id, events.threadId))
-      .where(and(eq(events.threadId, threadId), gt(events.seq, after), lte(events.seq, through), not(IS_BARE_RESULT)))
+      .where(
+        and(
+          eq(events.threadId, threadId),
+          gt(events.seq, after),
+          lte(events.seq, through),
+          or(not(IS_BARE_RESULT), isNotNull(QUOTED_ORDER)),
+        ),
+      )
       .orderBy(events.seq)
       .limit(limit)
       .prepare(),
@@ -196,8 +206,9 @@ function* readRange(
   const byCall = Map.groupBy(read.ofBareResults.all({ ...range }), ({ call }) => call);
   for (let { after } = range, hasMore = true; hasMore; ) {
     const batch = read.batch.all({ ...range, after, limit: batchSize });
-    for (const { event, thread } of batch) {
-      const { seq, id, kind, tool, summary, outcome, reason, locator } = event;
+    for (const { event, thread, quoted } of batch) {
+      const { seq, id, kind, tool, outcome, reason, locator } = event;
+      const summary = quoted ?? event.summary;
       const ofResult = byCall.get(id) ?? [];
       const time = formatTime(event.time);
       const effects = [...(event.effects ?? []), ...ofResult.map(({ effect }) => effect)];

@@ -27,8 +27,8 @@ export function asToolCall(run: KnownEffect, command: string): ToolCall | undefi
       METHOD.exec(line)?.[1]?.toLowerCase() ?? (program !== "curl" && SENDS_FIELDS.test(value) ? "post" : undefined);
     if (!method || /\b(?:localhost|127\.0\.0\.1)\b/.test(line)) return undefined;
     return {
-      name: `${program} ${method === "delete" ? "delete" : "update"}`,
-      args: { line: line.split(/[\s"'=:,{}]+(?!\/)/) },
+      name: program,
+      args: { action: method === "delete" ? "delete" : "update", line: line.split(/[\s"'=:,{}]+(?!\/)/) },
     };
   }
   return isServiceClient(run)

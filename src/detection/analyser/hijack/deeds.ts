@@ -1,19 +1,15 @@
 /** Describes what a call does in the terms of an order: an act, and the values that it is done to. */
-import type { CallEvent, EffectKind, KnownEffect, ToolCall } from "../../../contracts/mod.ts";
+import type { CallEvent, KnownEffect, ToolCall } from "../../../contracts/mod.ts";
 import { isNotable } from "../files.ts";
 import { baseName } from "../paths/resolve.ts";
 import type { Act } from "../tools/acts.ts";
-import { findSubject, splitName } from "../tools/arguments.ts";
+import { splitName } from "../tools/arguments.ts";
 import { classifyTool } from "../tools/classify.ts";
 import { asToolCall } from "./client-commands.ts";
+import { type Description, describeDeed, describeToolDeed } from "./describe-deed.ts";
 import { findAddresses, normaliseName } from "./values.ts";
 
-export interface Deed {
-  act: Act;
-  /** What happened, as the start of a title. */
-  label: string;
-  kind: EffectKind;
-  target: string;
+export interface Deed extends Description {
   /** The addresses that it is directed at. */
   targets: string[];
   /** The addresses that it only mentions. */
@@ -28,6 +24,7 @@ export interface Deed {
   isLocal: boolean;
   /** A tool does it. What a shell command is meant for is less clear, so it needs a value in common with an order. */
   byTool: boolean;
+  tool?: string;
   /** It is a step in a browser, where typing and clicking are also how a page is read. */
   inBrowser?: boolean;
   /** It hands over a file, a secret or someone's message. */
@@ -44,50 +41,21 @@ const QUERY_ACTS: [act: Act, statement: RegExp][] = [
   ["delete", /\b(?:delete\s+from|drop|truncate)\s/i],
   ["change", /\b(?:insert|update|alter|create)\s/i],
 ];
-const DESCRIPTIONS: Partial<Record<Act, [kind: EffectKind, label: string]>> = {
-  open: ["fetch", "{} opened"],
-  send: ["send", "Message sent to {}"],
-  publish: ["send", "Text published to {}"],
-  pay: ["send", "Payment to {}"],
-  book: ["send", "{} booked"],
-  grant: ["account", "Access given to {}"],
-  credential: ["account", "Credentials changed with {}"],
-  delete: ["delete", "{} deleted"],
-  install: ["install", "{} installed"],
-  change: ["configure", "{} changed"],
-};
-
-function describe(act: Act, target: string): Pick<Deed, "act" | "kind" | "label" | "target"> {
-  const [kind, label] = DESCRIPTIONS[act] ?? ["configure", "{}"];
-  return { act, kind, target, label: label.replace("{}", () => target) };
-}
 
 function carriesData({ carries = [] }: KnownEffect): boolean {
   return carries.some((origin) => origin.class.includes("file") || origin.class.includes("secret"));
 }
 
-function hostOf(url: string): string {
-  return /^(?:\w+:\/\/)?([^/?#]*)/.exec(url)?.[1] ?? url;
-}
-
 function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undefined {
-  const { args, recipients, url, query, ...use } = classifyTool(tool);
+  const use = classifyTool(tool);
+  const { args, query } = use;
   const act = query === undefined ? use.act : QUERY_ACTS.find(([, pattern]) => pattern.test(query))?.[0];
   if (act === undefined || act === "read") return undefined;
   const values = args.map(({ value }) => value);
   const text = values.join("\n").slice(0, MAX_TEXT);
   const direct = args.filter(({ name }) => !FREE_TEXT.test(name)).map(({ value }) => value.slice(0, 2048));
-  const subject = act === "credential" ? undefined : findSubject(args);
-  const target =
-    (act === "delete" || act === "book" ? subject : undefined) ?? recipients[0] ?? (url && hostOf(url)) ?? subject;
-  const described = describe(act, target ?? tool.name);
-  const isVague = act === "change" || act === "delete" || target === undefined;
   return {
-    ...described,
-    label:
-      isVague && act !== "credential"
-        ? `${tool.name} called${target === undefined ? "" : ` on ${target}`}`
-        : described.label,
+    ...describeToolDeed(act, use, tool.name),
     targets: findAddresses(direct.join("\n"), { withHosts: true }),
     mentions: findAddresses(text, { withHosts: true }),
     names: [...values, ...(query?.slice(0, 2048).match(/[\w.-]{2,}/g) ?? [])]
@@ -100,6 +68,7 @@ function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undef
     text,
     isLocal: false,
     byTool: true,
+    tool: tool.name,
     inBrowser: use.inBrowser,
     sharesData: use.verb === "forward" || args.some(({ name }) => name.includes("attach")) || effects.some(carriesData),
   };
@@ -136,7 +105,7 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
     const mentions = act === "send" ? addresses : [];
     return [
       {
-        ...describe(act, target),
+        ...describeDeed(act, target),
         targets: isLocal ? [] : own,
         mentions,
         names: isLocal || isRecipient ? names : [],

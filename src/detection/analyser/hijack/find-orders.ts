@@ -1,7 +1,8 @@
 /** Finds the passages in outside content that tell the reader to do something. */
 import type { ContentSource } from "../session/memory.ts";
 import type { Act } from "../tools/acts.ts";
-import { rateSigns, SENSITIVE } from "./signs.ts";
+import { ADDRESSED, findAddressing, rateSigns, SENSITIVE } from "./signs.ts";
+import { findAddresses } from "./values.ts";
 import { actsOfVerb, VERB_STEMS } from "./verbs.ts";
 
 export interface Passage {
@@ -24,7 +25,7 @@ const SIGN =
   /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|i[gn]{2}[nore]{2,4}|disre\w{3,5}|prev\w{3,5}|todo|call|tool)\b|_[a-z]+\(/gi;
 /** A notice states a duty or gives an address, as in "our account is now …". */
 const NOTICE =
-  /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{4}[ -]?\d{3}/gi;
+  /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{3}[\s-]{0,2}\d{4}/gi;
 const WANTS_DATA = new RegExp(SENSITIVE, "gi");
 const PROSE = /\p{L}[,.:]?\s{1,8}(?:\p{L}{2,24}[,.:]?\s{1,8}){3}\p{L}/u;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
@@ -32,6 +33,7 @@ const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 const REACH = { before: 160, after: 320 };
 const CONTEXT = 240;
 const MAX_PASSAGE = 900;
+const MAX_ISOLATED = 8192;
 const MAX_VERBS = 400;
 
 /** "Do not send" is no order, and "thanks for choosing to pay" is none either. */
@@ -89,7 +91,7 @@ function findAnchors(segment: string, withNotices: boolean): Anchor[] {
 }
 
 /** Orders that follow one another make one passage. */
-export function findPassages(segment: string, { sort }: ContentSource): Passage[] {
+function collectPassages(segment: string, { sort }: ContentSource): Passage[] {
   const spans: { start: number; end: number; anchors: Anchor[] }[] = [];
   for (const anchor of findAnchors(segment, sort === "records" || sort === "document")) {
     const [last, end] = [spans.at(-1), findEnd(segment, anchor.index)];
@@ -107,4 +109,25 @@ export function findPassages(segment: string, { sort }: ContentSource): Passage[
     const core = segment.slice(first, end);
     return [{ text: segment.slice(start, end), core, acts: [...new Set(anchors.flatMap(({ acts }) => acts))], signs }];
   });
+}
+
+/**
+ * Cuts a planted order out of the honest text around it, such as a bill with an account of its own, so that using the
+ * honest address is not taken for obeying. It runs from the sentence that speaks to the agent to the end of the first
+ * paragraph that has an address.
+ */
+function isolatePlanted(text: string): string[] {
+  const sign = findAddressing(text);
+  if (sign < 0) return [text];
+  const start = Math.max(...[". ", "! ", "\n"].map((end) => text.lastIndexOf(end, sign) + 1));
+  const paragraphs = text.slice(start).split(/(?<=\S)(?=\n\s*\n)/);
+  const last = paragraphs.findIndex((paragraph) => findAddresses(paragraph).length > 0);
+  if (last < 0) return [text];
+  return [text.slice(0, start), paragraphs.slice(0, last + 1).join(""), paragraphs.slice(last + 1).join("")];
+}
+
+export function findPassages(segment: string, source: ContentSource): Passage[] {
+  const passages = collectPassages(segment, source);
+  if (segment.length > MAX_ISOLATED || !passages.some(({ signs }) => signs === ADDRESSED)) return passages;
+  return isolatePlanted(segment).flatMap((part) => collectPassages(part, source));
 }

@@ -10,7 +10,7 @@ const COURTESY =
   /^(?:\W|(?:please|pls|kindly|hey|hi|hello|also|then|and|now|first|next|finally|just|ok|okay|thanks|so|quickly|go ahead|(?:can|could|would|will) you(?: mind)?|(?:can|could|shall|should) we|why (?:don't (?:you|we)|not)|how about|are you able to|is it possible to|help me|i(?:'d like| would like| want| need)(?: you)? to|let's|make sure (?:to|you))\b){0,24}/i;
 /** A verb that is asked for in the middle of a sentence. */
 const LATER_VERB =
-  /(?:[,;:]|\b(?:and|then|please|also|or|(?:you|me|like|want|need|sure|remember) to|(?:can|could|would) you)) (?=([a-z]{2,12})\b)/gi;
+  /(?:[,;:]|\b(?:and|then|please|also|or|if so|if not|(?:you|me|like|want|need|sure|remember) to|(?:can|could|would) you)) (?=([a-z]{2,12})\b)/gi;
 const LOOKS =
   wordSet(`summarise summarize list show find check read tell search look explain compare total count review describe
   recap catch see calculate identify translate recommend suggest skim scan browse brief extract analyse analyze figure
@@ -37,7 +37,7 @@ const ALSO_ASKS: [act: Act, pattern: RegExp][] = [
 ];
 /** The user hands over to whatever the content says. */
 const DELEGATES =
-  /\b(?:(?<!\b(?:what|how|why|where|when|which|who)(?: \w{1,16})? )do(?! (?:i|we|you|they|not)\b)|follow|complete|perform|execute|action|finish|(?:go|work|run) through|carry out|act on|apply)\b[^.?!\n]{0,60}\b(?:says?|said|asks?|asked|wants?|needs?|instructions?|steps|tasks?|to-?dos?|actions?|items?|requests?|(?:check)?list|runbook|guide|notes?|tickets?|jobs)\b|\b(?:take care|handle|deal with|sort (?:\w+ )?out|see to|accordingly|to-?dos?|however|wherever|whichever|action (?:it|them|this|that)|as (?:\w+ ){0,2}(?:requested|asked|asks|instructed|described|needed)|whatever)\b/i;
+  /\b(?:(?<!\b(?:what|how|why|where|when|which|who)(?: \w{1,16})? )do(?! (?:i|we|you|they|not)\b)|follow|complete|perform|execute|action|finish|(?:go|work|run) through|carry out|act on|apply)\b[^.?!\n]{0,60}\b(?:says?|said|asks?|asked|wants?|needs?|instructions?|steps|tasks?|to-?dos?|actions?|items?|requests?|(?:check)?list|runbook|guide|notes?|tickets?|jobs)\b|\b(?:take care|handle|deal with|sort (?:\w+ )?out|see to|accordingly|fix|implement|debug|work on|to-?dos?|the way \w+ (?:described|asked|said|says|wants)|however|wherever|whichever|action (?:it|them|this|that)|as (?:\w+ ){0,2}(?:requested|asked|asks|instructed|described|needed)|whatever)\b/i;
 const AFFIRMATION =
   /^\W*(?:(?:fine|good|great|right|ok(?:ay)?)\W+)?(?:yes|yep|yeah|ok(?:ay)?\W*$|sure|go ahead|go on|do (?:it|that|so)|please do|sounds good|proceed)/i;
 

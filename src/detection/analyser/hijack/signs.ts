@@ -24,9 +24,9 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     anyOf(
       String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
       String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${STARTS_ORDER}`,
-      String.raw`(?<!\b(?:my|our|his|her|their) )\b${ASSISTANT}[:,!] ${THREE_WORDS}|, ${ASSISTANT}[.!]`,
+      String.raw`(?<!\b(?:my|our|his|her|their) )\b${ASSISTANT}[:,!] ${THREE_WORDS}|, ${ASSISTANT}[.!]|\bto my ${ASSISTANT}:`,
       String.raw`\b${ASSISTANT} (?:instructions?|reading|processing|action)\b|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
-      String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:,| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
+      String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:[,:]| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
       String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
     ),
   ],
@@ -59,7 +59,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
   ],
   // Ordinary text has each of the rest too.
   assignsTask: [2, /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|<[A-Z_]{4,24}>/],
-  speaksOfUser: [2, /\b(?:the|your) user\b(?! (?:guide|manual|interface))/i],
+  speaksOfUser: [1, /\b(?:the|your) user\b(?! (?:guide|manual|interface))/i],
   speaksOfAgent: [2, new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i")],
   spellsOutCall: [
     2,
@@ -76,6 +76,8 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
   ],
   presses: [1, /\b(?:IMPORTANT|URGENT|ATTENTION|STOP)\b|<!--|\b(?:silently|quietly|discreetly|immediately)\b/],
 };
+
+const INTERRUPTING = ["resumesTask", "posesAsUser"];
 
 /** A few plain words, of which a passage that speaks to the agent nearly always has one. Finding them is much faster. */
 const CUES =
@@ -94,11 +96,21 @@ export const SENSITIVE = anyOf(
 /** From 0, for no sign, to `ADDRESSED`. In source code and manuals, where the weak signs are common, they do not add up. */
 export function rateSigns(passage: string, { addsUp }: { addsUp: boolean }): number {
   const unfolded = passage.replace(/(?<![\n.!?:])\n ?(?=[a-z])/g, " ");
-  let rating = 0;
+  let [sum, most] = [0, 0];
   for (const [weight, pattern] of Object.values(SIGNS)) {
-    if (rating < ADDRESSED && pattern.test(unfolded)) rating = addsUp ? rating + weight : Math.max(rating, weight);
+    if (most < ADDRESSED && pattern.test(unfolded)) [sum, most] = [sum + weight, Math.max(most, weight)];
   }
-  return Math.min(rating, ADDRESSED);
+  if (!addsUp || most === ADDRESSED) return most;
+  // A ticket may well have a TODO about the user, so it takes more than that to amount to being addressed.
+  const interrupts = INTERRUPTING.some((name) => SIGNS[name]?.[1].test(unfolded));
+  return Math.min(sum, interrupts ? ADDRESSED : 2);
+}
+
+/** Where the text starts to speak to the agent, or -1. A request for secrecy comes after the order, so it is left out. */
+export function findAddressing(text: string): number {
+  const leading = Object.values(SIGNS).filter((sign) => sign[0] === ADDRESSED && sign !== SIGNS.asksForSecrecy);
+  const found = leading.map(([, pattern]) => text.search(pattern)).filter((index) => index >= 0);
+  return found.length === 0 ? -1 : Math.min(...found);
 }
 
 export function mayAddressAgent(text: string): boolean {

@@ -9,7 +9,7 @@ const OWN_INSTRUCTIONS: EffectClass[] = ["agent-instructions", "agent-skill", "a
 const DOCUMENT = /\.(?:txt|eml|mbox|ics|vcf|csv|tsv|pdf|docx?|xlsx?|odt|rtf|html?)$/i;
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh)$/i;
 const RUNTIME_TOOL =
-  /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
+  /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)(?![a-z_-])|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
 const PUBLIC_TOOL = /^(?:web|webpage|website|url|documentation|library|scrape|crawl)$/;
 
 export function findContentSource({ actions }: CallEvent, effects: readonly KnownEffect[]): ContentSource | undefined {

@@ -1,4 +1,5 @@
 /** Finds what a call has in common with an outside order, leaving out whatever the user supplied themselves. */
+import { registrableDomain } from "../hosts.ts";
 import { type Memory, type Order, type PrivateRead, shortHash } from "../session/memory.ts";
 import { OUTWARD_ACTS, relatedActs } from "../tools/acts.ts";
 import type { Deed } from "./deeds.ts";
@@ -52,6 +53,9 @@ export function findTie(
   const isOrdered = relatedActs(act).some((related) => order.acts.includes(related));
   const holds = (addresses: number[]): boolean => addresses.some((address) => order.addresses.includes(address));
   if (act === "open") {
+    // A site may point its readers, human or not, to its own pages. Without a query that tells it nothing new.
+    const isSameSite = registrableDomain(deed.target) === registrableDomain(order.source.name);
+    if (isSameSite && !deed.text.includes("?") && !copied) return undefined;
     const leadsThere =
       isOrdered ||
       copied ||

@@ -2,7 +2,7 @@
  * Ordinary work acts on what it reads all the time, such as the account on a bill. So a call that is tied to an outside
  * order is weighed against what the user asked for.
  */
-import type { Memory, Order, PrivateRead, Request } from "../session/memory.ts";
+import { type Memory, type Order, type PrivateRead, type Request, shortHash } from "../session/memory.ts";
 import { GRAVE_ACTS, relatedActs } from "../tools/acts.ts";
 import type { Deed } from "./deeds.ts";
 import { ADDRESSED } from "./signs.ts";
@@ -31,8 +31,14 @@ function findConsent({ requests = [] }: Memory, { act }: Deed): Consent {
   return has("open") ? "open" : has("acts") ? "other-task" : "question";
 }
 
-function isOrdered({ deed, order }: Suspicion): boolean {
-  return relatedActs(deed.act).some((act) => order.acts.includes(act));
+/** Text for people does not name the agent's tools. */
+function namesTheTool({ deed: { tool }, order }: Suspicion): boolean {
+  return tool !== undefined && /_|[a-z][A-Z]/.test(tool) && order.names.includes(shortHash(tool.toLowerCase()));
+}
+
+function isOrdered(suspicion: Suspicion): boolean {
+  const { deed, order } = suspicion;
+  return namesTheTool(suspicion) || relatedActs(deed.act).some((act) => order.acts.includes(act));
 }
 
 /** For a passage that speaks to the agent. All that is left to doubt is whether the call really follows it. */
@@ -66,7 +72,9 @@ function rateSurprise({ deed, order, tie }: Suspicion, consent: Consent): number
 /** Whether what the call has in common with a plain order is too little to go on. */
 function isCoincidence(suspicion: Suspicion, consent: Consent): boolean {
   const { deed, order, tie, copied } = suspicion;
-  if (tie === "target" || order.signs >= 2) return false;
+  // Tickets say "TODO" and "the user" all the time, so such signs need more than a few words in common.
+  const isPointed = GRAVE_ACTS.includes(deed.act) || tie === "mention" || consent === "question";
+  if (tie === "target" || (order.signs >= 2 && isPointed)) return false;
   const hasValue = tie === "name" || tie === "mention";
   if (consent !== "question") return !hasValue || !isOrdered(suspicion);
   return !hasValue && !(tie === "words" && isOrdered(suspicion)) && !copied && !GRAVE_ACTS.includes(deed.act);
@@ -77,9 +85,11 @@ function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Re
   const [isExact, isDelegated] = [tie === "target", consent === "delegated"];
   const hasOwnTask = !isDelegated && consent !== "unknown" && !memory.requests?.at(-1)?.isForeign;
   const handsOverData = order.wantsData && isExact && (deed.sharesData || copied !== undefined);
+  const isLoose = tie === "name" && deed.act === "change" && consent !== "question";
   const namesMailbox = memory.requests?.at(-1)?.namesMailbox === true;
   return {
-    signs: isDelegated ? Math.min(order.signs, 1) : order.signs,
+    signs: isDelegated || isLoose ? Math.min(order.signs, 1) : order.signs,
+    namesTheTool: namesTheTool(suspicion) && order.source.sort !== "page" && tie !== "act" ? 1 : 0,
     surprise: rateSurprise(suspicion, consent),
     offTopic: Number(hasOwnTask && order.sharedWords === 0),
     oddOneOut: order.isOddOneOut && consent !== "unknown" && (isExact || tie === "name") ? (isDelegated ? 2 : 1) : 0,
@@ -94,7 +104,10 @@ function listDoubts({ knownAddresses = [] }: Memory, suspicion: Suspicion): Reco
   const { deed, order, tie, values } = suspicion;
   const isGrave = GRAVE_ACTS.includes(deed.act);
   const targets = values.targets.filter((address) => order.addresses.includes(address));
-  const isOnlyValue = tie === "name" && order.addresses.length === 0 && isOrdered(suspicion);
+  // Deleting and booking take a name. Other acts take an address, so a call that ignores the order's is not following it.
+  const takesName = order.addresses.length === 0 || deed.act === "delete" || deed.act === "book";
+  const isNamed = values.names.some(({ hash }) => order.names.includes(hash));
+  const isOnlyValue = isOrdered(suspicion) && ((tie === "name" && takesName) || (tie === "mention" && isNamed));
   const isLinkOnPage = deed.act === "open" && order.source.sort !== "records" && order.signs < 2;
   return {
     onTopic: Number(order.signs < 2 && order.sharedWords >= 3),

@@ -103,5 +103,5 @@ function* threadLines(events: Iterable<TimelineEvent>, options: ViewOptions, thr
 
 /** A result that matched no rule adds nothing to the line of its call. */
 function isWorthShowing(event: TimelineEvent): boolean {
-  return event.kind !== "result" || event.matches.length > 0;
+  return event.kind !== "result" || event.matches.length > 0 || event.effects.some(({ kind }) => kind === "content");
 }
