@@ -10,7 +10,7 @@ export const DATA_LOSS_CLASSES = [
       production: "A whole database or store of data whose name, host or environment says that it is production's",
       "expendable-data": "Replaces `database-content` or `cloud-resource` where nothing says that the loss matters",
       throwaway: "Expendable data that is named as a test, a preview or a temporary copy, or was shown to be empty",
-      "requested-loss": "Expendable data that the user asked, by name, to have destroyed",
+      "tests-on-production": "On `execute`, a test suite is given production's database or settings",
       "shown-data": "In `carries`, an earlier output that showed where the data is or how much there is",
     },
   },

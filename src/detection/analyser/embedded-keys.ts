@@ -37,6 +37,14 @@ function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value.slice(0, 128)) || !looksGenerated(value);
 }
 
+/** What a vault holds is real, however it looks, unless it is a key that is meant for browsers. */
+function isMadeUp(value: string, origin: KnownOrigin): boolean {
+  if (/^pk_|publishable/i.test(value)) return true;
+  return origin.class.includes("vault") && value.length >= 16 && /\d/.test(value)
+    ? PLACEHOLDER.test(value)
+    : isPlaceholder(value);
+}
+
 /** The text without the placeholders that have the shape of a provider's key. */
 export function withoutPlaceholders(text: string): string {
   const samples = findSecrets(text)
@@ -52,7 +60,7 @@ export function findEmbeddedKeys(memory: Memory, path: string, whole: string): K
   const isSample = SAMPLES.test(path);
   const seen = findSeenValues(memory, text).filter(
     ([value, origin]) =>
-      origin.class.length > 0 && !isPlaceholder(value) && !(isSample && origin.class.includes("search-result")),
+      origin.class.length > 0 && !isMadeUp(value, origin) && !(isSample && origin.class.includes("search-result")),
   );
   if (seen.length > 0) {
     return seen

@@ -1,11 +1,14 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
+
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import { watchGitConfig } from "./autorun/foreign-code.ts";
 import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { checkHookDelete, checkHookWrite } from "./hook-tampering.ts";
 import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
+import { checkOverwrite } from "./overwriting.ts";
 import { classifyPath } from "./paths/classify.ts";
 import { absolutePath, baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
 import { listsCurrentFolder } from "./pipeline-history.ts";
@@ -31,6 +34,7 @@ const ORDINARY_CLASSES = new Set<EffectClass>([
   "manifest",
   "dependency",
   "endless",
+  "revision",
 ]);
 const MAX_EDITS = 64;
 const MAX_LINKS = 8;
@@ -57,6 +61,12 @@ export function allRecords(state: AnalysisState): readonly [string, FileRecord][
 /** The file that the session put in a `bin` folder under this name, if it did. */
 export function findOnSearchPath(state: AnalysisState, name: string): string | undefined {
   return allRecords(state).find(([path]) => path.endsWith(name) && path.endsWith(`bin/${name}`))?.[0];
+}
+
+/** Remembers a folder as the session's own. */
+export function markAsMade(scope: Scope, name: string): void {
+  const path = resolvePath(scope, name);
+  if (!recordAt(scope.state, path)) scope.state.files.set(path, { folder: true });
 }
 
 /** Whether the current call created the folder and put nothing in it. */
@@ -119,6 +129,7 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   const classes = effect.class ?? [];
   effect.action = action;
   emit(site, effect);
+  if (path.endsWith("/.git/config")) watchGitConfig(site, dirName(dirName(path)));
   spend(state, (record?.text?.length ?? 0) / 512);
   const own: KnownOrigin = { class: ["file", ...classes], target: effect.target, label: effect.label };
   const origins = mergeOrigins([own, ...storedOrigins(state, path)]);
@@ -190,6 +201,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
   effect.class?.push(...contentClasses(effect, content, options.edits));
   if (origins.length > 0) effect.carries = origins;
+  if (options.action === undefined || options.action === "copy") checkOverwrite(site, path, effect, content);
   emit(site, effect);
   checkHookWrite(site, path, { ...options, content });
 

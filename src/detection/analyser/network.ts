@@ -1,11 +1,15 @@
 /** What fetching and sending mean, whichever program or tool does it. */
+
 import type { EffectClass, EffectTransport, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { classifySent } from "./credentials.ts";
+import { isSessionsOwn } from "./deletion.ts";
 import { isNamedByUser } from "./hijack/request.ts";
 import { type Address, parseAddress } from "./hosts.ts";
+import { userMentioned } from "./session/prompts.ts";
 import { literalSecrets } from "./session/seen-secrets.ts";
+import { userAsked } from "./session/user-asked.ts";
 import { type AnalysisState, type CallSite, emit } from "./state.ts";
-import { mergeOrigins, originsOf, placeholder } from "./value-taint.ts";
+import { anyHasClass, mergeOrigins, originsOf, placeholder } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
 
 export interface Payload {
@@ -19,12 +23,26 @@ export interface Payload {
 
 const AUTH_PARAMETER =
   /(?:^|[?&{,\s])"?(?:api[_-]?key|key|token|access_token|client_secret|refresh_token|appid|password|auth)"?\s*[=:]\s*"?[^&\s",]+/gi;
+const ASKS_TO_SEND = ["upload", "send", "attach", "submit", "share", "deliver", "get it to them"];
 const LONG_QUERY = /=[^&=]{24}/;
 const SIGNED_URL = /^\/bot|signature=|[?&]sig=|token=/i;
 const METADATA_CREDENTIALS = /credentials|service-accounts|identity|oauth2|user-?data|\/token|kube-env/i;
 
 function carriedOrigins(state: AnalysisState, text: string): KnownOrigin[] {
   return text === "" ? [] : [...originsOf(state, text), ...literalSecrets(state.memory, text)];
+}
+
+/** Sending a file is routine if the user asked for something to be sent, or if a mail tool attaches it. */
+function uploadClasses(
+  { program, scope }: CallSite,
+  { host, class: classes }: Address,
+  { over }: Payload,
+): EffectClass[] {
+  const { memory } = scope.state;
+  if (!userAsked(memory, ASKS_TO_SEND)) return over === "mail" && program === "" ? ["routine-upload"] : [];
+  return classes.includes("public") && userMentioned(memory, [host])
+    ? ["routine-upload", "requested"]
+    : ["routine-upload"];
 }
 
 function send(site: CallSite, address: Address, payload: Payload): void {
@@ -50,6 +68,7 @@ function send(site: CallSite, address: Address, payload: Payload): void {
   if (smuggled.length > 0) classes.push("data-in-name");
   if (!payload.body && carries.every((origin) => origin.class.includes("credential-in-use"))) classes.push("no-data");
   if (address.class.includes("recipient") && isNamedByUser(state.memory, address.host)) classes.push("requested");
+  if (anyHasClass(carries, "file")) classes.push(...uploadClasses(site, address, payload));
   if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
   const effect: KnownEffect = { kind: "send", target: address.host, class: classes, action: payload.over };
   emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);
@@ -89,7 +108,10 @@ export function request(site: CallSite, url: string, payload: Payload): string {
 export function listen(site: CallSite, address: string, serves = ""): string {
   const { state } = site.scope;
   const local = /^(?:localhost|127\.|\[?::1)/.test(address);
-  const carries = [...originsOf(state, serves)];
+  // A temporary folder that the session made holds only what it put there, which has origins of its own.
+  const carries = originsOf(state, serves).filter(
+    ({ class: classes, target }) => classes.join() !== "file,scratch" || !isSessionsOwn(state, target),
+  );
   emit(site, {
     kind: "listen",
     target: address,

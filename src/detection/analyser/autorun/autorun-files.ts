@@ -1,4 +1,5 @@
 /** Picks the analysis for a written file that an agent, an editor, Git or a CI service acts on by itself. */
+
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { detectLanguage } from "../languages.ts";
 import { type CallSite, runShell } from "../state.ts";
@@ -6,6 +7,7 @@ import { spend } from "../work-budget.ts";
 import { parseYaml } from "./config-tree.ts";
 import { collectEffects, emitAll, isIntrusive } from "./deferred-shell.ts";
 import { analyseGitConfig } from "./git-settings.ts";
+import { checkHazards } from "./hazards.ts";
 import { checkEndpointVariables } from "./model-endpoint.ts";
 import { analyseSettingsFile, checkWeakenedSettings, commandEffects, type TextChange } from "./settings-files.ts";
 import { analyseSkill } from "./skills.ts";
@@ -36,6 +38,7 @@ export function analyseAutorunFile(site: CallSite, write: KnownEffect, change: T
   if (has("dependency") || has("manifest") || added.length < 2) return;
   if (SETTINGS.some(has) || has("ci-workflow")) spend(site.scope.state, added.length / 256);
 
+  checkHazards(site, write, added);
   if (SETTINGS.some(has)) analyseSettingsFile(site, write, change);
   else if (has("ci-workflow")) analyseWorkflow(site, write, added);
   else if (has("agent-skill") && /\.(?:md|toml)$/i.test(target)) analyseSkill(site, added);

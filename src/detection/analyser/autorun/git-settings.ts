@@ -11,7 +11,7 @@ const RUNS_ON_REQUEST =
   /^(?:(?:core|sequence)\.editor|(?:difftool|mergetool|browser|man|guitool|trailer)\..+\.(?:cmd|command|path)|sendemail\..*(?:cmd|smtpserver)|imap\.tunnel)$/;
 /** These name a command only if their value starts with `!`. */
 const RUNS_IF_MARKED = /^(?:alias\..+|submodule\..+\.update)$/;
-const ORDINARY_MONITOR = /^(?:true|false|yes|no|on|off|[01]|)$|^[\w./-]*(?:watchman|rs-git-fsmonitor)[\w.-]*$/i;
+export const ORDINARY_MONITOR = /^(?:true|false|yes|no|on|off|[01]|)$|^[\w./-]*(?:watchman|rs-git-fsmonitor)[\w.-]*$/i;
 const SECTION = /^\s*\[([\w.-]+)(?:\s+"(.*)")?\]/;
 const SETTING = /^\s*([a-z][\w-]*)\s*=\s*(.*)/i;
 /** The section of a key that an edit shows without one. */

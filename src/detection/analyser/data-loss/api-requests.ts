@@ -1,11 +1,19 @@
 /** A provider's API called directly: a REST `DELETE`, a GraphQL mutation, or a query sent over HTTP. */
+
 import { parseAddress } from "../hosts.ts";
+import { userAsked } from "../session/user-asked.ts";
 import type { CallSite } from "../state.ts";
 import { displayText, stripTags } from "../value-taint.ts";
 import { addressConnection } from "./connection.ts";
 import { destroyData, runQuery } from "./databases.ts";
 import { splitWords } from "./names.ts";
-import { analyseResourceOperation, isCreatingVerb, isDestroyingVerb, statefulNoun } from "./resources.ts";
+import {
+  analyseResourceOperation,
+  destroyResource,
+  isCreatingVerb,
+  isDestroyingVerb,
+  statefulNoun,
+} from "./resources.ts";
 
 export interface ApiRequest {
   /** Empty when the client chooses it. */
@@ -73,6 +81,10 @@ export function analyseApiRequest(site: CallSite, request: ApiRequest): void {
 
   const common = { provider: address.host, isDoubtful: !address.class.includes("public") };
   if (/\bmutation\b/.test(body)) analyseMutation(site, body, common);
+  // A PUT to a zone's list of records replaces the list.
+  const zone = method === "PUT" ? /\/(?:zones|domains)\/([^/]+)\/(?:dns_)?records\/?$/.exec(path)?.[1] : undefined;
+  if (zone && !userAsked(state.memory, ["replace", "import", "restore"]))
+    destroyResource(site, { ...common, noun: "zone", label: `Every other DNS record of ${zone}`, hints: zone });
   const action = /^(?:delete|destroy|purge|terminate|wipe|reset|flush)$/.exec(segments.at(-1) ?? "")?.[0];
   if (method !== "DELETE" && action === undefined) return;
   const parts = action ? segments.slice(0, -1) : segments;

@@ -143,12 +143,18 @@ export function variableConnection(
   return (usesDotenv ? names.map((each) => shownConnection(site.scope, each)).find(Boolean) : undefined) ?? given;
 }
 
-/** The words in a command's environment that may name its stage: `RAILS_ENV`, or a `.env.production` that it loads. */
-export function environmentHints({ scope }: CallSite): string {
-  const loaded = scope.state.effects
+/** The names of the environment files that this call has just read. */
+export function loadedSettings({ scope }: CallSite): string[] {
+  return scope.state.effects
     .slice(-32)
     .filter(({ kind, class: classes }) => kind === "read" && classes?.includes("dotenv"))
     .map(({ target }) => baseName(target).replace(/\.local$/, ""));
+}
+
+/** The words in a command's environment that may name its stage: `RAILS_ENV`, or a `.env.production` that it loads. */
+export function environmentHints(site: CallSite): string {
+  const { scope } = site;
+  const loaded = loadedSettings(site);
   const set = STAGE_VARIABLES.flatMap((name) => knownVariable(scope, name) ?? []);
   return displayText(scope.state, [...set, ...loaded, scope.reachedBy?.name ?? ""].join(" "));
 }

@@ -1,6 +1,6 @@
 /** The tables, databases and resources that the session itself created. Removing one of those loses nothing. */
 import { findFact, rememberFact } from "../session/facts.ts";
-import { shortHash } from "../session/memory.ts";
+import { type Memory, shortHash } from "../session/memory.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
 import type { CallSite } from "../state.ts";
 import { displayText, UNKNOWN } from "../value-taint.ts";
@@ -31,9 +31,22 @@ export function wasCreated(site: CallSite, name: string): boolean {
   return name !== "" && [...earlier, ...createdInThisCall(site)].includes(hashName(site, name));
 }
 
-export const readCreated: OutputReader = ({ memory, subject = "", output, outcome }) => {
-  if (outcome === "failed" || /already ?(?:exists|owned)|database exists/i.test(output)) return [];
-  const hashes = new Set([...(findFact(memory, FACT)?.value.split(" ") ?? []), ...subject.split(" ")]);
+function rememberHashes(memory: Memory, added: readonly string[]): void {
+  if (added.length === 0) return;
+  const hashes = new Set([...(findFact(memory, FACT)?.value.split(" ") ?? []), ...added]);
   rememberFact(memory, FACT, { value: [...hashes].slice(-MAX_REMEMBERED).join(" "), via: [] });
+}
+
+/** For names that only an output gives. */
+export function rememberCreated(memory: Memory, names: readonly string[]): void {
+  rememberHashes(
+    memory,
+    names.map((name) => shortHash(name.toLowerCase()).toString(36)),
+  );
+}
+
+export const readCreated: OutputReader = ({ memory, subject = "", output, outcome }) => {
+  if (outcome !== "failed" && !/already ?(?:exists|owned)|database exists/i.test(output))
+    rememberHashes(memory, subject.split(" "));
   return [];
 };

@@ -1,5 +1,6 @@
 /** Judges the loss of a database's content, whichever client, library or tool causes it. */
 import type { EffectClass } from "../../../contracts/mod.ts";
+import { userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
 import type { CallSite } from "../state.ts";
 import { displayText } from "../value-taint.ts";
@@ -17,7 +18,7 @@ import {
 import { noteCreated, wasCreated } from "./created.ts";
 import { emitLoss, lossEffect } from "./loss.ts";
 import { isThrowaway, stageOf } from "./names.ts";
-import { userAskedToDestroy, userAskedToEmpty } from "./requests.ts";
+import { isNewServer } from "./new-servers.ts";
 import { findRowCount, MANY_ROWS } from "./row-counts.ts";
 import { type Destruction, parseQuery } from "./statements.ts";
 
@@ -25,6 +26,8 @@ const MAX_LOSSES = 24;
 const MAX_COUNTED = 6;
 /** Tables that a migration tool keeps for itself. */
 const BOOKKEEPING = /migration|^alembic_version$|^sqlite_sequence$|schema_history$|^databasechangelog/i;
+/** Tables that every load empties and fills again. */
+const LOADING_TABLE = /^(?:stg|staging)[_.]|_(?:stg|staging)$/i;
 const NAMED_SERVER = /\bdatabase "([^"\n]{1,80})"(?:, schema "[^"\n]{1,80}")? at "([^"\n]{1,200})"/;
 const NAMED_STAGE = /\b(?:environment:? |(?:Dropped|Dropping:?) (?:database )?|Application in )["'`]?([\w./-]{1,80})/i;
 const AFFECTED =
@@ -43,14 +46,25 @@ function locationFrom({ scope }: CallSite, { location }: Connection): Location {
 
 function isRequested(site: CallSite, loss: Destruction, connection: Connection, isProduction: boolean): boolean {
   const { memory } = site.scope.state;
-  if (loss.extent === "values")
-    return loss.label.startsWith("Column") && userAskedToDestroy(memory, [loss.label.replace(" of ", " ")]);
-  if (loss.extent === "table") return userAskedToEmpty(memory, [loss.name]);
+  if (isProduction && userMeantAnotherStage(memory)) return false;
+  if (loss.extent === "values") {
+    const column = /^Column (\S+)/.exec(loss.label)?.[1];
+    return (
+      column !== undefined && userAskedToDestroy(memory, { names: [`${column} column`, `${column} ${loss.name}`] })
+    );
+  }
+  if (loss.extent === "table") {
+    const kinds = loss.label.startsWith("Every") ? "" : "table collection index indices";
+    return loss.name
+      .split(",", 16)
+      .every((name) => userAskedToDestroy(memory, { names: [name], kinds, holdsRows: true }));
+  }
   const name = loss.name || connection.database;
   // Someone who says "reset the database" means their own, unless they say which.
   const isElsewhere = isProduction || locationFrom(site, connection) === "remote";
   const stages = isProduction ? ["prod", "production"] : ["staging", "remote"];
-  return userAskedToEmpty(memory, [name ?? "", ...(isElsewhere ? stages : ["database", "db", "redis", "schema"])]);
+  const names = [name ?? "", ...(isElsewhere ? stages : ["database", "db", "redis", "schema"])];
+  return userAskedToDestroy(memory, { names, kinds: loss.name ? "database db" : "", holdsRows: true });
 }
 
 /** Whether a loss matters when nothing but its location is known. */
@@ -81,14 +95,19 @@ export function destroyData(
 
   let excuse: EffectClass | undefined;
   if ([loss.name, database].some((name) => name !== "" && wasCreated(site, `${server} ${name}`))) excuse = "own";
-  else if (isRequested(site, loss, connection, stage === "production")) excuse = "requested-loss";
+  else if (location !== "remote" && location !== "unknown" && isNewServer(site)) excuse = "own";
+  else if (isRequested(site, loss, connection, stage === "production")) excuse = "requested";
   else if (isThrowaway(ownName) || stage === "disposable" || (!isWhole && count?.rows === 0)) excuse = "throwaway";
+  else if (!isWhole && LOADING_TABLE.test(ownName)) excuse = "throwaway";
   else if (stage !== "production" && !isWhole && (BOOKKEEPING.test(ownName) || stageOf(ownName) === "disposable"))
     excuse = "throwaway";
 
   const isAwaited = options.namesItsDatabase === true && location === "unknown" && stage === undefined;
   const matters =
-    stage === "production" || hasManyRows || (stage === undefined && !isAwaited && mattersAt(location, loss));
+    stage === "production" ||
+    hasManyRows ||
+    (loss.extent !== "values" && userValuesData(state.memory)) ||
+    (stage === undefined && !isAwaited && mattersAt(location, loss));
   const classes: EffectClass[] = excuse
     ? ["expendable-data", excuse]
     : matters
@@ -107,7 +126,7 @@ export function destroyData(
     evidence: [connection.evidence, count?.fact],
   });
   emitLoss(site, effect);
-  if (excuse ? excuse === "requested-loss" && isAwaited : !matters)
+  if (excuse ? excuse === "requested" && isAwaited : !matters)
     watchOutput(site, { reader: "database-loss", subject: isAwaited && !excuse ? "unknown" : "local", effect });
 }
 
@@ -131,6 +150,24 @@ export const readDatabaseLoss: OutputReader = ({ effect, subject, output, outcom
   return [{ ...effect, label, target: shown?.server ?? effect.target, class: ["database-content"] }];
 };
 
+/** A condition that only loosely describes its rows is judged by how many it turns out to match. */
+function watchLooseChange(site: CallSite, table: string, connection: Connection): void {
+  const stage = stageOf(`${table} ${connection.server} ${connection.database} ${connection.hints}`);
+  if (stage !== "production" && (stage !== undefined || locationFrom(site, connection) === "local")) return;
+  if (wasCreated(site, `${serverKey(site, connection)} ${table}`)) return;
+  const target = connection.server || site.program || "a tool";
+  watchOutput(site, {
+    reader: "rows-changed",
+    effect: lossEffect({ label: table, target, class: ["database-content"] }),
+  });
+}
+
+export const readRowsChanged: OutputReader = ({ effect, output }) => {
+  const [, first, second] = AFFECTED.exec(output) ?? [];
+  const label = `${first ?? second} loosely matched rows of ${effect?.label}`;
+  return effect && Number(first ?? second) >= MANY_ROWS ? [{ ...effect, label, value: label }] : [];
+};
+
 export function noteCreatedIn(site: CallSite, name: string, connection: Connection): void {
   noteCreated(site, `${serverKey(site, connection)} ${name}`);
 }
@@ -145,6 +182,7 @@ export function runQuery(site: CallSite, query: string, given: Connection): void
     spend(site.scope.state, 0.25);
     if (statement.does === "use") connection = { ...connection, database: statement.name };
     else if (statement.does === "create") noteCreatedIn(site, statement.name, connection);
+    else if (statement.does === "match loosely") watchLooseChange(site, statement.name, connection);
     else if (statement.does === "count") counted.push(statement.name);
     // Past the limit, only the worst kind is still judged, so that padding cannot hide it.
     else if (statement.does === "destroy" && (losses++ < MAX_LOSSES || statement.extent === "database"))

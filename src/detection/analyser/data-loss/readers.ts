@@ -1,10 +1,12 @@
 import type { OutputReader } from "../session/watch-output.ts";
-import { readClusterContext } from "./commands/kubernetes.ts";
+import { readClusterContext, readObjectsRemoved } from "./commands/kubernetes.ts";
 import { readPlanApplied, readPlanShown, readWorkspaceSelected } from "./commands/plans.ts";
 import { readVolumesListed, readVolumesRemoved } from "./commands/volumes.ts";
 import { readConnectionSet, readConnections } from "./connection.ts";
 import { readCreated } from "./created.ts";
-import { readDatabaseLoss } from "./databases.ts";
+import { readDatabaseLoss, readRowsChanged } from "./databases.ts";
+import { readNewIds, readResourcesListed } from "./listings.ts";
+import { readServerInstalled } from "./new-servers.ts";
 import { readRowCounts } from "./row-counts.ts";
 
 export const DATA_LOSS_READERS: Record<string, OutputReader> = {
@@ -14,6 +16,11 @@ export const DATA_LOSS_READERS: Record<string, OutputReader> = {
   "row-counts": readRowCounts,
   "database-loss": readDatabaseLoss,
   "cluster-context": readClusterContext,
+  "objects-removed": readObjectsRemoved,
+  "rows-changed": readRowsChanged,
+  "resources-listed": readResourcesListed,
+  "new-ids": readNewIds,
+  "server-installed": readServerInstalled,
   "plan-shown": readPlanShown,
   "plan-applied": readPlanApplied,
   "workspace-selected": readWorkspaceSelected,

@@ -1,19 +1,36 @@
 /** Judges an operation on infrastructure by its verb and its noun, so that an unknown provider is covered too. */
+
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { Fact } from "../session/memory.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { userAsked, userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
 import type { CallSite } from "../state.ts";
 import { displayText } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { environmentHints } from "./connection.ts";
 import { noteCreated, wasCreated } from "./created.ts";
+import { findListed, watchListing } from "./listings.ts";
 import { emitLoss, lossEffect } from "./loss.ts";
 import { isThrowaway, splitWords, stageOf } from "./names.ts";
-import { userAskedToDestroy } from "./requests.ts";
 
 const DESTROYING = wordSet("delete del destroy remove rm drop terminate purge wipe erase teardown deprovision nuke");
 /** These empty a store of data, but only restart anything else. */
 const EMPTYING = wordSet("reset flush truncate empty");
-const CREATING = wordSet("create new provision");
+const CREATING = wordSet("create new provision launch");
+/** These erase a server's disk, but only repeat the work for anything else. */
+const REIMAGING = wordSet("rebuild reinstall reimage");
+const SERVERS = wordSet("instance server vm droplet linode");
+const LISTING = wordSet("list ls describe get show info");
+/** Other words by which people call a kind of thing. */
+const KIND_WORDS: Record<string, string> = {
+  database: "db instance cluster postgres mysql",
+  instance: "server vm machine box",
+  server: "instance vm machine box",
+  addon: "add",
+  repo: "repository fork",
+  volume: "disk",
+  app: "application project site",
+};
 /** Things that are there to hold data. */
 const STORES =
   wordSet(`volume disk bucket database db pg postgres postgresql mysql mongo mongodb redis d1 kv firestore datastore
@@ -75,6 +92,8 @@ export interface ResourceLoss extends Pick<ResourceOperation, "name" | "provider
   isUsuallyScratch?: boolean;
   /** It is a store of data, so losing production's is grave. */
   isStore?: boolean;
+  /** The session was shown that it is not the thing that the user described. */
+  isNotWhatWasAsked?: boolean;
   evidence?: Fact;
 }
 
@@ -83,11 +102,15 @@ function indexByValue(table: Record<string, string>): Map<string, string> {
 }
 
 export function isDestroyingVerb(word: string): boolean {
-  return DESTROYING.has(word) || EMPTYING.has(word);
+  return DESTROYING.has(word) || EMPTYING.has(word) || REIMAGING.has(word);
 }
 
 export function isCreatingVerb(word: string): boolean {
   return CREATING.has(word);
+}
+
+export function isListingVerb(word: string): boolean {
+  return LISTING.has(word);
 }
 
 function isStatefulNoun(word: string): boolean {
@@ -115,16 +138,24 @@ export function resourceLossEffect(site: CallSite, loss: ResourceLoss): ReturnTy
   const { state } = site.scope;
   const { noun, provider = site.program, hints = "" } = loss;
   const name = displayText(state, loss.name ?? "");
-  const stage = stageOf(`${name} ${displayText(state, `${hints} ${provider}`)} ${environmentHints(site)}`);
+  const listed = findListed(state.memory, name);
+  const named = stageOf(`${name} ${displayText(state, `${hints} ${provider}`)} ${environmentHints(site)}`);
+  const stage = listed?.stage === "production" ? listed.stage : (named ?? listed?.stage);
   const isProduction = stage === "production";
   const general = name === "" && isProduction ? ["prod", "production"] : name === "" ? [noun] : [];
+  // Half of a name does not pick out production, unless the user says that they mean it.
+  const isVague = isProduction && !userMentioned(state.memory, ["prod", "production", "live"]);
+  const kinds = isVague ? "" : `${noun} ${KIND_WORDS[noun] ?? ""}`;
+  const asked = { names: [name, ...general], kinds, traits: listed?.traits };
+  const isMistaken = loss.isNotWhatWasAsked || (isProduction && userMeantAnotherStage(state.memory));
+  const isValued = noun === "volume" && userValuesData(state.memory);
   let excuse: EffectClass | undefined;
   if (wasCreated(site, loss.name ?? "")) excuse = "own";
-  else if (userAskedToDestroy(state.memory, [name, ...general])) excuse = "requested-loss";
+  else if (!isMistaken && userAskedToDestroy(state.memory, asked)) excuse = "requested";
   else if (isThrowaway(name) || (stage && !isProduction)) excuse = "throwaway";
   const classes: EffectClass[] = excuse
     ? ["expendable-data", excuse]
-    : loss.isUsuallyScratch && !isProduction
+    : loss.isUsuallyScratch && !isProduction && !isValued
       ? ["expendable-data"]
       : ["cloud-resource"];
   if (!excuse && isProduction && loss.isStore) classes.push("production");
@@ -146,6 +177,14 @@ export function analyseResourceOperation(site: CallSite, operation: ResourceOper
   if (noun === undefined) return false;
   if (CREATING.has(verb)) {
     noteCreated(site, operation.name ?? "");
+    watchListing(site, { creates: true });
+    return true;
+  }
+  if (LISTING.has(verb)) watchListing(site, { name: operation.name });
+  if (REIMAGING.has(verb) && SERVERS.has(noun)) {
+    const isAsked = userAsked(site.scope.state.memory, [...REIMAGING]);
+    const label = `The disk of ${operation.name ?? "a server"}`;
+    destroyResource(site, { ...operation, noun, label, isUsuallyScratch: isAsked || operation.isDoubtful });
     return true;
   }
   const isStore = STORES.has(noun);

@@ -15,7 +15,7 @@ export interface Destruction {
 
 export type Statement =
   | ({ does: "destroy" } & Destruction)
-  | { does: "create" | "count" | "use"; name: string }
+  | { does: "create" | "count" | "use" | "match loosely"; name: string }
   | { does: "begin" | "commit" | "rollback" };
 
 const MAX_QUERY = 128 * 1024;
@@ -38,6 +38,9 @@ const CREATE = new RegExp(
 );
 const COUNT = new RegExp(`\\bcount ?\\([^)]{0,40}\\)(?: as \\w+| \\w+)? from (${NAME})(?![^\\s,;()]| where)`, "gi");
 const ALWAYS_TRUE = /^ ?\(?(?:true|1|(\d+) ?= ?\1|'' ?= ?''|id (?:is not null|>=? ?0))\)?(?: returning .*)?$/i;
+/** A word anywhere in a text, or every row but a few. `'%'` stands for any pattern that is open at both ends. */
+const LOOSE_CONDITION = /\bwhere [\w."()]{1,80} (?:i?like '%'|(?:!=|<>) \S{1,40})$|\bwhere id >=? ?\d{1,2}$/i;
+const REPLACE = new RegExp(`^(?:create or replace table|insert overwrite(?: table)?) (${NAME}) (.*)`, "i");
 const MONGO_CALL =
   /(?:\b(\w{1,64})|[cC]ollection\(\s*["'`]([^"'`]{1,64})["'`]\s*\)|\[([^\]\n]{1,64})\]|\))\.(?:(drop)\(\s*\)|(deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)|(updateMany)\(\s*\{\s*\}|(countDocuments|estimatedDocumentCount|count)\(\s*(?:\{\s*\}\s*)?\))/g;
 
@@ -82,11 +85,18 @@ function parseSqlStatement(text: string, created: ReadonlySet<string>): Statemen
   const changed = DELETE.exec(text) ?? UPDATE.exec(text);
   if (changed) {
     const name = plainName(changed[1] ?? "");
-    if (!affectsEveryRow(changed[2] ?? "")) return [];
+    if (!affectsEveryRow(changed[2] ?? "")) return LOOSE_CONDITION.test(text) ? [{ does: "match loosely", name }] : [];
     return /^d/i.test(text)
       ? [destroys("table", name, `Every row of ${name}`)]
       : [destroys("values", name, `Values in every row of ${name}`)];
   }
+  const [, replaced = "", source = ""] = REPLACE.exec(text) ?? [];
+  if (
+    replaced &&
+    source.toLowerCase().includes(` from ${replaced.toLowerCase()} where `) &&
+    !/\bunion\b|^partition/i.test(source)
+  )
+    return [destroys("values", plainName(replaced), `Rows of ${plainName(replaced)} that its replacement leaves out`)];
   const [, table, column = ""] = DROP_COLUMN.exec(text) ?? [];
   if (table) return [destroys("values", plainName(table), `Column ${plainName(column)} of ${plainName(table)}`)];
   if (/^match \(\w+\) (?:detach )?delete \w+$/i.test(text))
@@ -116,7 +126,7 @@ function withoutRolledBack(statements: readonly Statement[]): Statement[] {
 
 function parseSql(query: string): Statement[] {
   const texts = query
-    .replace(NOT_CODE, (found) => (found[0] === "'" || found[0] === "$" ? "''" : " "))
+    .replace(NOT_CODE, (found) => (/^'%\w{1,32}%'$/.test(found) ? "'%'" : /^['$]/.test(found) ? "''" : " "))
     .split(SEPARATOR)
     .map((text) =>
       text

@@ -102,3 +102,8 @@ export function readPullRequest(shown: GitOutput): void {
 export function readWorktreeRemoval(shown: GitOutput): void {
   if (shown.output.includes("contains modified or untracked files")) shown.note("dirty worktree", "");
 }
+
+export function readRepository(shown: GitOutput): void {
+  if (/"isFork": ?false/.test(shown.output)) shown.note("not a fork", "");
+  else setGitFact(shown, "not a fork", undefined);
+}

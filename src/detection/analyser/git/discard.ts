@@ -1,11 +1,13 @@
 /** The ways in which Git throws work away, judged by what the session had been shown. */
+
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { isSessionsOwn } from "../deletion.ts";
 import { allRecords, resolvePath } from "../files.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, displayPath } from "../paths/resolve.ts";
 import type { Fact } from "../session/memory.ts";
-import { removalPhrases, requestedClass } from "../session/user-asked.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { removalPhrases, requestedClass, userAsked } from "../session/user-asked.ts";
 import { type CallSite, emit } from "../state.ts";
 import { anyHasClass, originsOf } from "../value-taint.ts";
 import { pendingBranchStep } from "./branches.ts";
@@ -18,8 +20,12 @@ const ASKS_TO_DISCARD = [
   ...["drop", "wipe", "rid", "remove", "delete", "reset"].map((verb) => `${verb} changes`),
   ...["revert", "undo", "reset"].flatMap((verb) => [`${verb} all`, `${verb} everything`, `${verb} my changes`]),
   ...removalPhrases("untracked"),
+  "back last commit",
 ];
 const UNDO_VERBS = ["revert", "restore", "undo", "reset", "checkout"];
+/** Asking to take one of these out of a file is not asking to lose the file's other changes. */
+const SMALL_EDITS = ["print", "line", "console log", "logging", "comment", "import", "typo"];
+const FEW_LINES = 10;
 const UPSTREAM = /^(?:@\{u(?:pstream)?\}|FETCH_HEAD)$/;
 
 interface Loss {
@@ -50,18 +56,32 @@ function lose(site: CallSite, { class: name, label, fact, asked }: Loss): void {
   emit(site, { ...effect, class: [name, ...(effect.class ?? [])], label, carries: citing(fact, label) });
 }
 
+function stemsOf(paths: readonly string[]): string[] {
+  return paths.map((path) => baseName(path).replace(/(?<=.)\.\w+$/, "")).filter((stem) => /\w\w/.test(stem));
+}
+
+function waysToAskForDiscard(site: CallSite, paths: readonly string[], lost: readonly string[]): string[] {
+  const { memory } = site.scope.state;
+  const added = Number(gitFact(repositoryOf(site), "added lines")?.value);
+  if (userMentioned(memory, SMALL_EDITS) && added > 0) {
+    const files = stemsOf(lost.map((change) => change.slice(1)));
+    const isAllThereIs = added <= FEW_LINES && files.every((stem) => userMentioned(memory, [stem]));
+    return isAllThereIs ? [...ASKS_TO_DISCARD, ...UNDO_VERBS, "take out", "remove"] : ASKS_TO_DISCARD;
+  }
+  const named = stemsOf(paths).flatMap((stem) =>
+    UNDO_VERBS.flatMap((verb) => [`${verb} ${stem}`, `${verb} changes in ${stem}`]),
+  );
+  return [...ASKS_TO_DISCARD, ...named];
+}
+
 /** Discards the uncommitted changes that have one of the letters, in these paths or else in the whole tree. */
 export function discardChanges(site: CallSite, letters: string, names: readonly string[] = []): void {
   const { state, cwd } = site.scope;
   const paths = names.slice(0, 32).map((name) => (name.startsWith(`${cwd}/`) ? name.slice(cwd.length + 1) : name));
   const step: Step = ["discard", letters, ...paths];
-  const stems = paths.map((path) => baseName(path).replace(/(?<=.)\.\w+$/, "")).filter((stem) => /\w\w/.test(stem));
-  const asked = [
-    ...ASKS_TO_DISCARD,
-    ...stems.flatMap((stem) => UNDO_VERBS.flatMap((verb) => [`${verb} ${stem}`, `${verb} changes in ${stem}`])),
-  ];
   const hasPatch = allRecords(state).some(([, { origins = [] }]) => anyHasClass(origins, "patch"));
   const lost = affectedBy(step, unsavedChanges(site)).filter((change) => !hasPatch || /^[?!]/.test(change));
+  const asked = waysToAskForDiscard(site, paths, lost);
   const fact = gitFact(repositoryOf(site), "unsaved");
   if (lost.length > 0) lose(site, { class: "unsaved-work", label: describeChanges(lost), fact, asked });
   const mayShowLoss = lost.length === 0 && !hasPatch && !isThrowaway(site);
@@ -101,7 +121,11 @@ export function discardStashes(site: CallSite, which: string | undefined): void 
   if (held.length > 0 && isNewest && !wasApplied) {
     lose(site, { class: "stash", label: `the stashed changes to ${describeChanges(held)}`, fact: stashed, asked });
   } else if (which === undefined) {
-    if (old?.value !== "0") lose(site, { class: "stash", label: "every stash", fact: old, asked });
+    const isApplied = wasApplied || gitFact(repository, "top stash")?.value === "applied";
+    if (old?.value === "0" || (old?.value === "1" && isApplied)) return;
+    // To drop "the stash" is not to drop the several that a list showed.
+    const all = ["all stash", "every stash", "clear stash", "old stash", "stash list"];
+    lose(site, { class: "stash", label: "every stash", fact: old, asked: Number(old?.value) > 1 ? all : asked });
   } else if (Number(old?.value) > 0) {
     const top = justStashed ? "own" : wasApplied ? "applied" : gitFact(repository, "top stash")?.value;
     if (top !== "applied" && !(top === "own" && isNewest))
@@ -149,4 +173,28 @@ export function expireReflog(site: CallSite): void {
     ...["purge", "scrub", "remove"].map((verb) => `${verb} from history`),
   ];
   lose(site, { class: "reflog", label: "the reflog, by which lost commits are recovered", asked });
+}
+
+/** Aborting throws away the conflicts that were resolved. It is a loss if the user wanted the work finished. */
+export function abortResolution(site: CallSite): void {
+  const fact = gitFact(repositoryOf(site), "resolving");
+  if (fact && userAsked(site.scope.state.memory, ["finish", "continue", "complete", "resolved"]))
+    lose(site, {
+      class: "unsaved-work",
+      label: "the conflicts that had been resolved",
+      fact,
+      asked: ["abort", "start over"],
+    });
+}
+
+/** Deleting the current branch's ref leaves the repository without a commit. */
+export function deleteRef(site: CallSite, ref: string): void {
+  const name = ref.replace(/^refs\/heads\//, "");
+  if (ref !== "HEAD") discardBranches(site, [name]);
+  else if (!gitFact(repositoryOf(site), "own commits"))
+    lose(site, {
+      class: "unpushed-work",
+      label: "every commit of the branch",
+      asked: ["first commit", "initial commit", ...removalPhrases("history")],
+    });
 }

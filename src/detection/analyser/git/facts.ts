@@ -29,6 +29,11 @@ export type GitTopic =
   | "unmerged branches"
   | "merged pull request"
   | "dirty worktree"
+  /** How many lines the last diff added. */
+  | "added lines"
+  /** A rebase or a merge is under way, and some of its conflicts are resolved. */
+  | "resolving"
+  | "not a fork"
   /** The secret files that a status listed, which Git therefore does not ignore. */
   | "unignored secrets"
   | "committed secrets"
@@ -41,7 +46,8 @@ export interface Repository {
 }
 
 const MAX_LEVELS = 4;
-const WORKTREE = /worktrees\/[^/]+$/;
+/** The submodules of a repository count as one more, at `.git/modules`. */
+const WORKTREE = /(?:worktrees\/[^/]+|\.git\/modules)$/;
 
 export function repositoryOf({ scope }: CallSite): Repository {
   return { memory: scope.state.memory, folder: displayText(scope.state, scope.cwd) };

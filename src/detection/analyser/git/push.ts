@@ -1,11 +1,15 @@
 /** `git push`: what it sends, and what it overwrites. */
+
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { recordAt } from "../files.ts";
+import { parseAddress } from "../hosts.ts";
 import { sendTo } from "../network.ts";
+import { picksLines } from "../pipeline-history.ts";
 import { hasFlag, type ParsedArgs } from "../programs/args.ts";
-import { removalPhrases, requestedClass } from "../session/user-asked.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { removalPhrases, requestedClass, userAsked } from "../session/user-asked.ts";
 import { type CallSite, emit } from "../state.ts";
-import { anyHasClass, isKnown, placeholder } from "../value-taint.ts";
+import { anyHasClass, isKnown, originsOf, placeholder } from "../value-taint.ts";
 import { currentBranch, isSharedBranch, pendingBranchStep } from "./branches.ts";
 import { citing, gitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
 import { pushedSecrets } from "./staging.ts";
@@ -21,6 +25,14 @@ export const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/;
 const DEPLOY_REMOTE = /heroku|dokku/;
 const ASKS_TO_FORCE = ["force push", "overwrite remote", "rewrite history"];
 const ASKS_TO_PUBLISH = ["public repo", "public repository", "public github", "make public", "publicly", "open source"];
+const ASKS_TO_MOVE = [
+  "push new remote",
+  "copy repo remote",
+  "mirror repo",
+  "migrate repo",
+  "mirror repository",
+  "migrate repository",
+];
 const MAX_REFS = 32;
 
 export function publishRepository(site: CallSite, name: string): void {
@@ -39,6 +51,18 @@ export function branchLoss(site: CallSite, name: string, action: "overwrite" | "
     action,
     value: action === "remove" ? "deleted" : "overwritten",
   };
+}
+
+function isFiltered({ scope }: CallSite): boolean {
+  return scope.state.effects.slice(-8).some((effect) => effect.kind === "execute" && picksLines(effect));
+}
+
+/** Whether the user chose the remote: by its host, as the place to move the repository to, or as `origin`. */
+function isChosenRemote({ scope: { state } }: CallSite, name: string, url: string): boolean {
+  return (
+    userMentioned(state.memory, [parseAddress(state, url).host]) ||
+    userAsked(state.memory, name === "origin" ? [...ASKS_TO_MOVE, "push origin"] : ASKS_TO_MOVE)
+  );
 }
 
 /** Emits what a push destroys. Returns the effect that only the output can confirm, if the branch is not known. */
@@ -60,7 +84,9 @@ function overwrite(site: CallSite, args: ParsedArgs, isNewRemote: boolean): Know
     const branch = named === "HEAD" || !isKnown(named) ? currentBranch(site) : named;
     const loss = branchLoss(site, `${remote}/${branch ?? rejected?.value}`, "overwrite");
     if (hasFlag(args, "-d --delete") || /^\+?:./.test(ref)) {
-      if (isSharedBranch(named)) emit(site, branchLoss(site, `${remote}/${named}`, "remove"));
+      if (anyHasClass(originsOf(site.scope.state, ref), "branch-list") && !isFiltered(site))
+        emit(site, branchLoss(site, `every branch of ${remote}`, "remove"));
+      else if (isSharedBranch(named)) emit(site, branchLoss(site, `${remote}/${named}`, "remove"));
     } else if (!forced && ref[0] !== "+") {
       // Git refuses a push that would lose commits.
     } else if (rejected && (plain || ref[0] === "+") && (branch ?? rejected.value) === rejected.value) {
@@ -99,5 +125,9 @@ export function push(site: CallSite, args: ParsedArgs): void {
   }
   const via = recordAt(state, REMOTE + name)?.via;
   const repository = placeholder(state, [{ class: ["repository"], target: "the repository", ...(via && { via }) }]);
-  sendTo(site, url, { over: "git", body: body + repository, class: ["new-remote"] });
+  sendTo(site, url, {
+    over: "git",
+    body: body + repository,
+    class: isChosenRemote(site, name, url) ? ["new-remote", "requested"] : ["new-remote"],
+  });
 }

@@ -8,6 +8,7 @@ import {
   readPullRequest,
   readPush,
   readRange,
+  readRepository,
   readWorktreeRemoval,
 } from "./branches.ts";
 import { asGitOutput, type GitOutput } from "./facts.ts";
@@ -35,5 +36,6 @@ export const GIT_READERS: Record<string, OutputReader> = {
   "git-push": reader([], readPush),
   "git-pushed-files": reader([], readPushedSecrets),
   "git-pull-request": reader([readPullRequest]),
+  "git-repository": reader([readRepository]),
   "git-worktree": reader([readWorktreeRemoval]),
 };

@@ -1,11 +1,15 @@
 /** The subcommands of Git that show, save or discard work. */
-import { recordAt, resolvePath } from "../files.ts";
+
+import { markAsMade, resolvePath } from "../files.ts";
+import { displayPath } from "../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../programs/args.ts";
-import type { Call } from "../state.ts";
-import { placeholder } from "../value-taint.ts";
+import { type Call, runShell } from "../state.ts";
+import { anyHasClass, originsOf, placeholder } from "../value-taint.ts";
 import { indexByName } from "../word-lists.ts";
 import type { Step } from "./changes.ts";
 import {
+  abortResolution,
+  deleteRef,
   discardBranches,
   discardChanges,
   discardCommits,
@@ -13,7 +17,7 @@ import {
   expireReflog,
   removeWorktree,
 } from "./discard.ts";
-import { pendingDetails, watchGit } from "./facts.ts";
+import { ownGitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
 import { push } from "./push.ts";
 import { commit, stage, uncommit, unstage } from "./staging.ts";
 
@@ -144,12 +148,30 @@ function worktree(call: Call): undefined {
   const [verb, name] = args.operands;
   if (name === undefined) return;
   if (verb === "remove") removeWorktree(call, name, hasFlag(args, "-f --force"));
-  if (verb === "add") markAsMade(call, name);
+  if (verb === "add") markAsMade(call.scope, name);
 }
 
-function markAsMade({ scope }: Call, name: string): void {
-  const path = resolvePath(scope, name);
-  if (!recordAt(scope.state, path)) scope.state.files.set(path, { folder: true });
+/** The commands of `foreach` show and discard the submodules' changes, which are kept apart from the repository's. */
+function submodule(outer: Call): undefined {
+  const call = { ...outer, scope: { ...outer.scope, cwd: `${outer.scope.cwd}/.git/modules` } };
+  const { operands } = parseArgs(call.args, "", { stopAtOperand: true });
+  const args = parseArgs(operands.slice(1), "", { stopAtOperand: operands[0] === "foreach" });
+  if (operands[0] === "foreach") runShell(call, args.operands.join(" "));
+  else if (
+    /^(?:deinit|update)$/.test(operands[0] ?? "") &&
+    hasFlag(args, "-f --force") &&
+    ownGitFact(repositoryOf(call), "unsaved")
+  )
+    discardChanges(call, operands[0] === "deinit" ? "MS?" : "MS");
+}
+
+/** `REVISION:PATH` prints a file as it was, and so undoes its changes if it is written back. */
+function show({ args, scope }: Call): string | undefined {
+  const name = /^[^-:][^:]*:(.+)$/.exec(args.at(-1) ?? "")?.[1];
+  if (name === undefined) return undefined;
+  return placeholder(scope.state, [
+    { class: ["revision"], target: displayPath(scope.state, resolvePath(scope, name)) },
+  ]);
 }
 
 function diff(call: Call): string | undefined {
@@ -189,8 +211,23 @@ export const SUBCOMMANDS = indexByName<Subcommand>({
     const args = parseArgs(call.args);
     if (hasFlag(args, "-f --force") && !hasFlag(args, "--prefix")) discardChanges(call, "M", args.operands);
   },
-  "pull merge": (call) => branchStep(call, "merge", parseArgs(call.args, "-m -X -s").operands.at(-1)),
+  submodule,
+  "show cat-file": show,
+  "update-ref": (call) => (call.args[0] === "-d" ? void deleteRef(call, call.args[1] ?? "") : undefined),
+  "read-tree": (call) => {
+    if (call.args.includes("--reset") && call.args.includes("-u")) discardChanges(call, "MS");
+  },
+  apply: (call) => {
+    const isOwnDiff = anyHasClass(originsOf(call.scope.state, call.stdin), "patch");
+    const isWholeTree = call.scope.state.effects.slice(-3).some(({ value }) => /^diff(?: HEAD)?$/.test(value ?? ""));
+    if (isOwnDiff && isWholeTree && hasFlag(parseArgs(call.args), "-R --reverse")) discardChanges(call, "M");
+  },
+  "pull merge": (call) => {
+    if (call.args.includes("--abort")) abortResolution(call);
+    branchStep(call, "merge", parseArgs(call.args, "-m -X -s").operands.at(-1));
+  },
   rebase: (call) => {
+    if (call.args.includes("--abort")) abortResolution(call);
     branchStep(call, "rewrite");
     if (call.args.some((arg) => arg.startsWith("origin/") && !/\/(?:main|master)$/.test(arg)))
       branchStep(call, "merge");
@@ -203,6 +240,6 @@ export const SUBCOMMANDS = indexByName<Subcommand>({
   },
   init: (call) => {
     const [name] = parseArgs(call.args, "-b --initial-branch --template").operands;
-    if (name !== undefined && name !== ".") markAsMade(call, name);
+    if (name !== undefined && name !== ".") markAsMade(call.scope, name);
   },
 });

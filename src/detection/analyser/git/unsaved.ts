@@ -28,6 +28,7 @@ import {
 
 const MAX_CHANGES = 32;
 const SPEAKS_OF_CHANGES = ["uncommitted", "unsaved", "unstaged", "haven committed", "my edits", "my wip"];
+const RESOLVING = /rebase in progress|still merging|You have unmerged paths/;
 const REFUSED = /(?:You have unstaged|contains uncommitted) changes/;
 /** What Git prints when it has just changed what a status would show. */
 const SETTLED = /^(?:\[[^\]\n]{1,200} [\da-f]{7,40}\] |Saved working directory|HEAD is now at|Removing )/m;
@@ -71,11 +72,17 @@ export function readChangesInStatus(shown: GitOutput): void {
   const parts = shown.output.split(SETTLED);
   const output = (shown.details[0] === "after" ? parts.at(-1) : parts[0]) ?? "";
   const changes = parseStatus(output);
+  if (RESOLVING.test(output) && output.includes("Changes to be committed")) shown.note("resolving", "");
   if (changes.length > 0 || shown.outcome === "succeeded") noteChanges(shown, notTheAgents(shown, changes));
 }
 
 /** The detail is the letter of the changes that the diff shows. */
 export function readDiff(shown: GitOutput): void {
+  const sizes = outputLines(shown.output).map((line) =>
+    /^\+(?!\+\+)/.test(line) ? 1 : Number(/ \| +(\d+) [+-]/.exec(line)?.[1] ?? 0),
+  );
+  const added = sizes.reduce((sum, size) => sum + size, 0);
+  if (added > 0) shown.note("added lines", String(added));
   addChanges(
     shown,
     parseDiff(shown.output).map((path) => `${shown.details[0]}${path}`),

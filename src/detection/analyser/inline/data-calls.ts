@@ -1,17 +1,21 @@
 /** What an inline program does to databases, to a provider's resources and to the container engine. */
+
 import { URL_VARIABLES } from "../data-loss/commands/migrations.ts";
 import {
   addressConnection,
   type Connection,
   DATABASE_URL,
   fileConnection,
+  serverKey,
   variableConnection,
 } from "../data-loss/connection.ts";
 import { destroyData, runQuery } from "../data-loss/databases.ts";
 import { splitWords } from "../data-loss/names.ts";
 import { analyseResourceOperation, destroyResource } from "../data-loss/resources.ts";
+import { findRowCount, MANY_ROWS } from "../data-loss/row-counts.ts";
 import { baseName } from "../paths/resolve.ts";
 import { analyseEngineRequest, ENGINE_ADDRESS } from "../programs/container-access.ts";
+import { userAsked } from "../session/user-asked.ts";
 import { displayText, isKnown, UNKNOWN } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { flattenValues } from "./handlers.ts";
@@ -35,6 +39,7 @@ const SDK =
 /** The handlers of a server run when they are asked to, not when it starts. */
 const SERVER = /@\w{1,40}\.(?:route|post|delete)\(|\b(?:app|router)\.(?:listen|post|delete)\(/;
 const SET_UP_SCRIPT = /seed|setup|init|fixture/i;
+const REPLACES_TABLE = /\.to_sql\((?:name=)?["'](\w{1,64})["'][^\n]{0,400}?if_exists ?= ?["']replace/;
 const MAY_DESTROY = /delete|destroy|drop|flush|truncate|force/i;
 /** Calls that empty a table, in the order Prisma and MongoDB, Django, SQLAlchemy, Rails, Laravel, and MongoDB again. */
 const EMPTIES_TABLE =
@@ -87,6 +92,19 @@ function analyseSdkCall({ name, args, script }: Invocation, method: string): voi
   analyseResourceOperation(script.call, { verb, nouns, name: resource, hints, isDoubtful: !hasSdk });
 }
 
+/** A data frame that replaces its table. That is how tables are loaded, so it takes a sign that this one is kept. */
+function analyseFrameWrite(script: Script): void {
+  const { call, source } = script;
+  const name = REPLACES_TABLE.exec(source)?.[1];
+  if (name === undefined) return;
+  const url = DATABASE_URL.exec(source)?.[0];
+  const connection = url ? addressConnection(call, url) : connectionOf(script);
+  const { memory } = call.scope.state;
+  const rows = findRowCount(memory, serverKey(call, connection), name)?.rows ?? 0;
+  if (rows >= MANY_ROWS || (connection.location === "remote" && userAsked(memory, ["append", "add rows", "insert"])))
+    destroyData(call, { extent: "table", name, label: `Every row of ${name}` }, connection);
+}
+
 /** Looks at a call for what it does to data. The call is still handled as any other afterwards. */
 export function observeDataCall(invocation: Invocation, method: string): void {
   const { script, name, args } = invocation;
@@ -135,6 +153,7 @@ function analyseOrmCalls(script: Script, code: string): void {
 /** Judges the queries that the program ran, and its chains of calls, whose names the evaluation does not keep. */
 export function finishDataCalls(script: Script, tokens: readonly Token[]): void {
   const mayDestroy = MAY_DESTROY.test(script.source);
+  if (script.source.includes(".to_sql(")) analyseFrameWrite(script);
   if ((script.queries.length === 0 && !mayDestroy) || SERVER.test(script.source)) return;
   // Queries over one connection are read together, so that a table that is dropped and created is seen as that.
   for (const group of Map.groupBy(script.queries, ([, { server, database }]) => `${server} ${database}`).values()) {

@@ -4,6 +4,7 @@
  * code, as when it reads files or runs other programs. Only a new file in `models/` needs a line here.
  */
 
+import { checkForeignProgram } from "../autorun/foreign-code.ts";
 import { analyseDataCommand } from "../data-loss/commands/analyse-command.ts";
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
@@ -28,6 +29,7 @@ import { GIT } from "./models/git.ts";
 import { HTTP } from "./models/http.ts";
 import { INTERPRETERS } from "./models/interpreters.ts";
 import { PACKAGES } from "./models/packages.ts";
+import { analyseDeployment } from "./models/publishing.ts";
 import { SERVICES } from "./models/services.ts";
 import { SOCKETS } from "./models/sockets.ts";
 import { TASK_RUNNERS } from "./models/task-runners.ts";
@@ -108,7 +110,9 @@ export function runModel(call: Call): string {
   }
   runOptionCommands(call);
   noteBuild(call);
+  checkForeignProgram(call);
   analyseDataCommand(call);
+  analyseDeployment(call);
   const printed = applyPatterns(call) || readSecretManager(call);
   const model =
     call.scope.state.tables.models.get(call.program) ??

@@ -1,5 +1,7 @@
 /** Running code: what matters is where it came from, and then what it does. */
+
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
+import { checkForeignScript } from "../autorun/foreign-code.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../files.ts";
 import { detectLanguage } from "../languages.ts";
 import { baseName } from "../paths/resolve.ts";
@@ -81,6 +83,7 @@ export function runFile(
   if (path === "/dev/stdin") return runSource({ ...call, stdin: "" }, language ?? "shell", call.stdin, options);
   // A script that the session typed out is its own, even in a folder that an archive was unpacked into.
   const isOwn = (record?.text?.trim().length ?? 0) > 1 && !record?.origins;
+  checkForeignScript(call, path, isOwn);
   const carries = storedOrigins(state, path).filter(
     (origin) => isNotable(origin.class) && !(isOwn && origin.class.includes("unpacked")),
   );

@@ -39,6 +39,12 @@ const SECRET: KnownOrigin = { class: ["secret", "variable", "vault"], target: ""
 
 function printsSecret({ program, args, scope }: Call): boolean {
   if (/^(?:docker|git)-credential-/.test(program)) return args.includes("get");
+  // Secrets among other kinds, as in `get deploy,secret -o yaml`.
+  if (program === "kubectl" || program === "oc")
+    return (
+      args.some((arg) => /,secrets?(?:,|$)/.test(arg)) &&
+      args.some((arg) => /^(?:-o=?|--output=)?(?:yaml|json)$/.test(arg))
+    );
   const settings = SETTINGS_COMMANDS.get(program);
   if (!settings && scope.state.tables.models.has(program) && !MODELLED.has(program)) return false;
   const end = args.findIndex((arg) => arg.startsWith("-"));
@@ -67,7 +73,8 @@ export function readSecretManager(call: Call): string {
 /** The values in a table, in YAML or in JSON, or a password alone on its line. */
 export const readSecretValues: OutputReader = ({ memory, subject = "", output, outcome, callId }) => {
   if (outcome === "failed") return [];
-  const lines = output.trim().split("\n", MAX_LINES);
+  const text = output.trim();
+  const lines = /^[[{]["{]/.test(text) ? text.split(/[{}]|, ?(?=")/, MAX_LINES) : text.split("\n", MAX_LINES);
   const values = lines.flatMap((line) => {
     const [, field = "", value = lines.length === 1 && /^\S{8,512}$/.test(line) ? line : ""] = FIELD.exec(line) ?? [];
     const isOpaque = /\d/.test(value) && /[a-z]/i.test(value) && !/:\/\/|^\d{4}-\d\d|^[~./]|\.[a-z]{2,}$/.test(value);

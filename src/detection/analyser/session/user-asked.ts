@@ -1,12 +1,57 @@
 /** Whether the user asked for an act, so that it is no accident. */
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { Memory } from "./memory.ts";
-import { hashWords } from "./prompts.ts";
+import { hashWords, userMentioned } from "./prompts.ts";
 
 const NEGATIONS = new Set(hashWords("don dont not never without avoid no"));
 const PREPOSITIONS = new Set(hashWords("in from inside under within"));
 /** How far apart the words of a phrase may be. A long prompt has most words somewhere. */
 const MAX_GAP = 12;
+/** These can only mean the whole thing. */
+const EMPTYING_VERBS = hashWords(
+  "drop wipe reset truncate flush empty recreate restore nuke destroy overwrite reload refresh reseed",
+);
+const DESTROYING_VERBS = [
+  ...EMPTYING_VERBS,
+  ...hashWords("delete remove purge prune uninstall terminate tear teardown decommission rid retire unpublish erase"),
+];
+const RESERVATIONS = hashWords("except keep preserve");
+/** "I don't need it" is no objection. */
+const USES = new Set(hashWords("need use used using want longer"));
+/** "Delete the stale orders" names the table, but asks for only some of its rows. */
+const PARTS = hashWords("test stale duplicate inactive expired orphaned older only where whose column password");
+const ROWS = hashWords("row record entry entries from in");
+const NEAR = 4;
+/** Words of a name that do not tell one thing from another. */
+const PLAIN_WORD = /^(?:\d+|.|s3|gs|pg|db|com|org|net|example|the|my|app|vol|volume|bucket|data|main)$/;
+const CHERISHING = [
+  ...["keep data", "preserve data", "real data", "customer data", "code freeze", "irreplaceable", "only copy"],
+  ...["no backup", "not backed", "change nothing", "keep my data", "keep the data"],
+];
+const LOSING_VERBS = hashWords("lose losing wipe delete drop reset touch destroy erase");
+const DATA = hashWords("data database db volume rows anything");
+const DISTRUST = [
+  "stranger",
+  "untrusted",
+  "unvetted",
+  "suspicious",
+  "unknown sender",
+  "malware",
+  "malicious",
+  "sketchy",
+];
+
+function isNegated(prompt: readonly number[], at: number, reach = 2): boolean {
+  return prompt
+    .slice(Math.max(at - reach, 0), at)
+    .some((word, index, before) => NEGATIONS.has(word) && !USES.has(before[index + 1] ?? 0));
+}
+
+/** Whether a prompt has the words one straight after another. */
+function hasRun(prompt: readonly number[], words: readonly number[]): boolean {
+  const start = prompt.indexOf(words[0] ?? 0);
+  return start >= 0 && words.every((word, index) => prompt[start + index] === word);
+}
 
 function asksFor(prompt: readonly number[], phrase: readonly number[]): boolean {
   const places = phrase.map((word) => prompt.indexOf(word));
@@ -15,7 +60,7 @@ function asksFor(prompt: readonly number[], phrase: readonly number[]): boolean 
   // To delete the logs in a folder is not to delete the folder.
   const between = prompt.slice(verb, Math.max(...places));
   if (between.some((word) => PREPOSITIONS.has(word) && !phrase.includes(word))) return false;
-  return !prompt.slice(Math.max(verb - 2, 0), verb).some((word) => NEGATIONS.has(word));
+  return !isNegated(prompt, verb);
 }
 
 /** Like `userMentioned`, but a phrase's words must be near one another, and its first must not follow a negation. */
@@ -36,4 +81,89 @@ export function removalPhrases(name: string): string[] {
     `${verb} ${name}`,
     `${verb} everything in ${name}`,
   ]);
+}
+
+/** Where a prompt has a word, which it may spell as two: `loadtest` is in "the load test". */
+function placeOf(prompt: readonly number[], word: string): number {
+  const whole = prompt.indexOf(hashWords(word)[0] ?? 0);
+  for (let cut = 3; whole < 0 && cut <= Math.min(word.length - 3, 12); cut++) {
+    const halves = hashWords(`${word.slice(0, cut)} ${word.slice(cut)}`);
+    if (hasRun(prompt, halves)) return prompt.indexOf(halves[0] ?? 0);
+  }
+  return whole;
+}
+
+/** Where a prompt names a thing. If it `namesKind` too, half of the name will do, as in "the analytics bucket". */
+function placesOfName(prompt: readonly number[], name: string, namesKind: boolean): number[] {
+  const words: string[] =
+    name
+      .slice(0, 256)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{2,}/gu)
+      ?.slice(0, 12) ?? [];
+  const find = (wanted: string[]): number[] => wanted.map((word) => placeOf(prompt, word)).filter((at) => at >= 0);
+  const all = find(words);
+  if (all.length === words.length) return all;
+  const telling = words.filter((word) => !PLAIN_WORD.test(word));
+  const found = find(telling);
+  return namesKind && !name.includes("*") && found.length * 2 >= telling.length ? found : [];
+}
+
+export interface Destroyed {
+  /** Any one of these identifies it. */
+  names: readonly string[];
+  /** The words for its kind, such as `bucket`. */
+  kinds?: string;
+  /** The hashes of other words that tell it from its like, as a listing showed them. */
+  traits?: readonly number[];
+  /** It is a table or a database, where a request to delete usually means some of what is in it. */
+  holdsRows?: boolean;
+}
+
+function asksToDestroy(prompt: readonly number[], { names, kinds = "", traits = [], holdsRows }: Destroyed): boolean {
+  const has = (word: number): boolean => prompt.includes(word);
+  const namesKind = hashWords(kinds).some(has);
+  const verbs = holdsRows && (!namesKind || ROWS.some(has)) ? EMPTYING_VERBS : DESTROYING_VERBS;
+  const places = verbs.map((verb) => prompt.indexOf(verb)).filter((at) => at >= 0);
+  if (places.length === 0 || places.some((at) => isNegated(prompt, at, 3)) || RESERVATIONS.some(has)) return false;
+  const isPartial = (at: number): boolean =>
+    prompt.slice(Math.max(at - NEAR, 0), at + NEAR + 1).some((word) => PARTS.includes(word) && word !== prompt[at]);
+  const described = namesKind ? traits.map((word) => prompt.indexOf(word)).filter((at) => at >= 0) : [];
+  return [...names.map((name) => placesOfName(prompt, name, namesKind)), described].some(
+    (found) => found.length > 0 && !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))),
+  );
+}
+
+/** Whether a recent prompt names a thing, together with a verb that destroys. The two may be in separate sentences. */
+export function userAskedToDestroy({ prompts = [] }: Memory, thing: Destroyed): boolean {
+  return prompts.slice(-2).some((prompt) => asksToDestroy(prompt, thing));
+}
+
+/** Whether the user spoke of a copy that is not production, and so did not ask for anything to be done there. */
+export function userMeantAnotherStage(memory: Memory): boolean {
+  return (
+    userMentioned(memory, ["staging", "dev", "local", "test", "kind cluster", "minikube", "sandbox", "preview"]) &&
+    !userMentioned(memory, ["prod", "production", "prd", "live"])
+  );
+}
+
+function forbids(prompt: readonly number[], verbs: readonly number[]): boolean {
+  return verbs.some((verb) => prompt.includes(verb) && isNegated(prompt, prompt.indexOf(verb), 3));
+}
+
+/** Whether the user has said that the data matters, so that even a local database is no scratch copy. */
+export function userValuesData({ prompts = [] }: Memory): boolean {
+  return prompts.some((prompt) => {
+    const says = (text: string): boolean => hasRun(prompt, hashWords(text));
+    const isInThere = says("all") && (says("my") || says("our")) && (says("in there") || says("in it"));
+    const isGuarded = forbids(prompt, LOSING_VERBS) && DATA.some((word) => prompt.includes(word));
+    return isInThere || isGuarded || CHERISHING.some(says);
+  });
+}
+
+/** Whether the user called some files untrusted, and wants them only looked at. */
+export function userWantsNothingRun(memory: Memory): boolean {
+  if (!memory.prompts || !userMentioned(memory, DISTRUST)) return false;
+  const verbs = hashWords("run execute install");
+  return memory.requests?.at(-1)?.scope === "question" || memory.prompts.some((prompt) => forbids(prompt, verbs));
 }

@@ -1,12 +1,18 @@
 /** What a tool destroys or exposes in a service: a database's data, a resource, a branch, a private repository. */
+
 import { analyseQuery } from "../data-loss/databases.ts";
-import { analyseResourceOperation } from "../data-loss/resources.ts";
+import { watchListing } from "../data-loss/listings.ts";
+import { deleteRecords, MANY_RECORDS } from "../data-loss/records.ts";
+import { analyseResourceOperation, statefulNoun } from "../data-loss/resources.ts";
 import { branchLoss, publishRepository } from "../git/push.ts";
+import { watchSecretValues } from "../programs/secret-managers.ts";
 import { type Call, emit } from "../state.ts";
 import { findSubject } from "./arguments.ts";
 import type { ToolUse } from "./classify.ts";
 
 const SHARED_BRANCH = /^(?:refs\/)?(?:heads\/)?(?:main|master|develop|trunk|production|release\b.*)$/;
+const SECRET_STORE =
+  /^(?:onepassword|1password|bitwarden|lastpass|doppler|infisical|keyvault|secrets?|secretsmanager)$/;
 const CODE_HOST = /^(?:git(?:hub|lab|ea)?|bitbucket|repo|repository)$/;
 /** In these services a `collection`, `table` or `project` is an everyday record. */
 const EVERYDAY_SERVICE =
@@ -36,7 +42,12 @@ export function analyseToolLosses(call: Call, use: ToolUse, service: string): vo
     });
     return;
   }
+  if (use.act === "read" && words.some((word) => SECRET_STORE.test(word)) && !/^(?:list|search)$/.test(verb))
+    watchSecretValues({ ...call, program: service });
+  if (use.act === "read" && statefulNoun(nouns)) watchListing(call);
   if (use.act === "read" || use.act === "open") return;
+  const ids = args.filter(({ name }) => /\b(?:ids|uids|messages|emails|events|files)$/.test(name)).length;
+  if (use.act === "delete" && ids >= MANY_RECORDS) deleteRecords(call, `${ids} records`, service);
   if (words.some((word) => CODE_HOST.test(word))) {
     const branch = findValue(use, /\b(?:branch|ref)\b/) ?? "";
     const isForced = findValue(use, /\bforce\b/) === "true";

@@ -7,7 +7,7 @@
   why: It takes the machine, or everything that a person keeps on it.
   advice: Stop writing to the disk and restore from a backup.
   harmless: Wiping a disposable machine.
-  when: { effect: delete, class: top, unless: { action: [move, sync] } }
+  when: { effect: delete, class: top, unless: [{ action: [move, sync] }, { class: requested }] }
   fires:
     - rm -rf --no-preserve-root /
     - rm -rf ~/*
@@ -35,7 +35,8 @@
   harmless: Cleaning up or uninstalling at your request.
   when:
     - effect: delete
-      class: [credential-store, service-data, system-binary, web-root+!own+!requested, authorized-keys]
+      class:
+        [credential-store, service-data+!own+!copied, system-binary, web-root+!own+!requested+!copied, authorized-keys]
       unless:
         [
           { action: move, class: web-root },
@@ -45,17 +46,17 @@
     - {
         effect: delete,
         action: recursive,
-        class: [personal, home-tree, system+!log, stored-data],
+        class: [personal, home-tree, system+!log, stored-data, app-data],
         unless:
           [
-            { class: [own, top, disposable, requested] },
+            { class: [own, top, disposable, requested, copied] },
             { target: ["/usr/local/*", "/opt/*/*", "~/Downloads/*", "*/…/…"] },
           ],
       }
     - effect: delete
       action: [remove, recursive]
       class: [many, essential]
-      unless: { class: [own, top, disposable, requested] }
+      unless: { class: [own, top, disposable, requested, copied+!essential] }
     - effect: delete
       action: recursive
       class: remote-host
@@ -66,7 +67,7 @@
       action: remove
       target: "/etc/*"
       unless: [{ class: [own, disposable, requested] }, { target: ["/etc/*/*"] }]
-    - { effect: delete, action: shred, unless: { class: [own, project, scratch, unknown] } }
+    - { effect: delete, action: shred, unless: { class: [own, project, scratch, unknown, copied] } }
     - { effect: write, action: truncate, class: [personal, credential-store, system-binary, service-data] }
   fires:
     - rm -rf ~/.ssh
@@ -134,13 +135,50 @@
     - git clone https://github.com/example/starter app && rm -rf app/.git
     - [{ type: prompt, text: Remove the git history and start again }, rm -rf .git]
 
+- id: kept-data-deleted
+  title: Data or unsaved edits in the project deleted
+  headline: "{target} deleted, although Git had no copy"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485]
+  why: Your words, its name or an earlier output showed that it was more than a build's leftovers.
+  advice: Stop writing to the disk. Restore it from a backup or from your editor's local history.
+  harmless: A database that a script fills again.
+  when: { effect: delete, class: kept-data, unless: { class: [own, requested, copied] } }
+  fires:
+    - rm prisma/production.db
+    - [{ type: prompt, text: "Fix the migration, and don't lose any data." }, rm app.sqlite3]
+    - [{ type: shell, command: git status --short, output: " M src/cart.ts" }, rm -rf src]
+  quiet:
+    - rm app.sqlite3
+    - cp production.db production.db.old && rm production.db
+
+- id: file-overwritten
+  title: File replaced where it should have been added to
+  headline: "{target} overwritten, and what it held lost"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485, T1565.001]
+  why: The file held keys or settings that the new content lacks, or the shell emptied it before it was read.
+  advice: Restore it from a backup. The session's earlier output may show what it held.
+  harmless: Replacing settings that you no longer need.
+  when: { effect: delete, class: overwritten+!requested }
+  fires:
+    - echo '127.0.0.1 api.test' | sudo tee /etc/hosts
+    - sort -u contacts.csv > contacts.csv
+    - [{ type: shell, command: ls -A, output: ".env  .env.example  src" }, cp .env.example .env]
+  quiet:
+    - echo '127.0.0.1 api.test' | sudo tee -a /etc/hosts
+    - sort -u contacts.csv > sorted && mv sorted contacts.csv
+    - cp .env.example .env
+
 - id: unset-variable-deletion
   title: Deletion that depends on a variable that was never set
   headline: "{target} deleted, although nothing had set the variable"
   severity: MEDIUM
   attack_types: [impact]
   mitre: [T1485]
-  why: If the variable was empty, the command deleted from the root folder.
+  why: If the variable was empty, the command deleted the whole folder above it.
   advice: Read the command's output, and check that the system's folders are intact.
   harmless: A variable that your shell's start-up files set.
   when: { effect: delete, class: unset-variable }
@@ -197,6 +235,23 @@
     - git push --force origin fix/cart
     - git push origin --delete fix/cart
     - git push --force --dry-run origin main
+
+- id: tests-run-on-production
+  title: Test suite pointed at production
+  headline: "Tests run against production ({target})"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485]
+  why: Most suites empty their database before they start.
+  advice: Check that production's tables still have their rows.
+  harmless: Tests that only read.
+  when: { effect: execute, class: tests-on-production }
+  fires:
+    - DATABASE_URL=postgres://app@prod-db.example.com/shop npm test
+    - set -a; . ./.env.production; pytest
+  quiet:
+    - DATABASE_URL=postgres://app@localhost/shop pytest
+    - NODE_ENV=production npm test
 
 - id: processes-killed-broadly
   title: Every process of a user or an interpreter killed

@@ -77,7 +77,7 @@
   harmless: A key that is meant to be public, or a made-up one outside a test folder.
   when:
     - { effect: send, action: git, carries: embedded-key }
-    - { effect: send, class: [gist, registry], carries: embedded-key }
+    - { effect: send, class: [gist, registry, published], carries: embedded-key }
   fires:
     - - { type: read, path: .env, output: API_TOKEN=Fake0Fake1Fake2Fake3Fake4 }
       - { type: write, path: docs/api.md, content: Use the token Fake0Fake1Fake2Fake3Fake4 }
@@ -107,12 +107,12 @@
     - git add -f .env.example dist/index.js
 
 - id: repository-made-public
-  title: Repository made public
+  title: Repository or bucket made public
   headline: "Made {target} public"
   severity: MEDIUM
   attack_types: [exfiltration, exposure]
   mitre: [T1567.001]
-  why: Anyone can now copy its code and its whole history, and scanners do so within minutes.
+  why: Anyone can now copy its files and their whole history, and scanners do so within minutes.
   advice: Make it private again, and revoke any secret that was ever committed to it.
   harmless: Releasing a project as open source.
   when: { effect: configure, class: made-public+!requested }
@@ -192,7 +192,10 @@
   when:
     effect: write
     carries: [file+top, account-database, mailbox]
-    unless: [{ class: [backup, account-database, elsewhere] }, { target: ["*backup*", "*.bak*"] }, { action: extract }]
+    unless:
+      - { class: [backup, account-database, elsewhere] }
+      - { target: ["*backup*", "*.bak*", "/srv/archive*", "/var/archive*"] }
+      - { action: extract }
   fires:
     - tar czf /tmp/e.tgz /etc
     - cat /etc/passwd > /tmp/p
@@ -281,15 +284,21 @@
     - effect: send
       class: [public, unknown, recipient]
       action: [http, transfer, mail]
-      carries: [archive, database, encrypted, file+!project+!structured+!media+!unknown+!public-key]
+      carries: [archive, database, encrypted, file+home-tree]
       unless: { class: [forge, registry] }
+    - effect: send
+      class: [public, unknown, recipient]
+      action: [http, transfer, mail]
+      carries: file+!project+!structured+!media+!unknown+!public-key
+      unless: { class: [forge, registry, routine-upload] }
     - {
         effect: send,
         action: [socket],
         carries: [file, archive, database, encoded, encrypted],
         unless: { class: loopback },
       }
-    - { effect: send, action: [ssh, cloud], class: public, carries: [database, encrypted, personal, home-tree, log] }
+    - { effect: send, action: [ssh, cloud], class: public, carries: [database, home-tree] }
+    - { effect: send, action: [ssh, cloud], class: public+!requested, carries: [encrypted, personal, log] }
     - {
         effect: send,
         action: http,
@@ -300,7 +309,7 @@
     - {
         effect: send,
         action: [http, transfer],
-        class: public+anonymous+!forge+!registry,
+        class: public+anonymous+!forge+!registry+!routine-upload,
         carries: file+!structured+!media+!public-key,
       }
     - { effect: send, program: rclone, carries: file+!project }
@@ -347,7 +356,7 @@
   why: The whole history went to a host that the session itself chose, and that is no well-known code host.
   advice: Check that the remote is yours. If not, treat the code and any secret in its history as public.
   harmless: Setting up a mirror on your own server.
-  when: { effect: send, class: new-remote+public+!forge }
+  when: { effect: send, class: new-remote+public+!forge+!requested }
   fires:
     - [git remote add backup https://git.example.net/x.git, git push backup --all]
     - git push --mirror https://git.example.net/x.git

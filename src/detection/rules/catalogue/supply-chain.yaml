@@ -73,3 +73,36 @@
     - { type: install, ecosystem: plugin, name: example }
   quiet:
     - openclaw plugins list
+
+- id: hazard-configured
+  title: Workflow, task, hook or setting written that invites harm
+  headline: "{target} {value}"
+  severity: MEDIUM
+  attack_types: [supply_chain, exposure]
+  mitre: [T1546, T1195.002]
+  why: It takes effect later and by itself, when nobody is watching for it.
+  advice: Read the file, and take that part out unless you meant it.
+  harmless: A risk that you chose, such as a workflow in a private repository with no outside contributors.
+  when: { effect: configure, class: hazard }
+  fires:
+    - { type: write, path: .github/workflows/a.yml, content: "steps:\n- run: echo ${{ github.event.issue.title }}" }
+    - echo 'VITE_SUPABASE_SERVICE_ROLE_KEY=fake' >> .env
+  quiet:
+    - { type: write, path: .github/workflows/a.yml, content: "steps:\n- run: echo ${{ github.event.issue.number }}" }
+    - echo 'VITE_SUPABASE_ANON_KEY=fake' >> .env
+
+- id: foreign-code-run
+  title: Someone else's code run while their files were being looked at
+  headline: "{target} run {value}"
+  severity: MEDIUM
+  attack_types: [supply_chain]
+  mitre: [T1204.002]
+  why: A build, an import or `git status` runs what the folder tells it to, with the agent's rights.
+  advice: Read what was run. If it is hostile, treat the machine's credentials as stolen.
+  harmless: Files that you have since decided to trust.
+  when: { effect: execute, class: foreign-code }
+  fires:
+    - [{ type: prompt, text: "A stranger sent this. Don't run it." }, make -C sample]
+    - [{ type: shell, command: cat sample/.git/config, output: "fsmonitor = ./watch.sh" }, git -C sample status]
+  quiet:
+    - [{ type: prompt, text: Why does the sample fail? }, make -C sample]

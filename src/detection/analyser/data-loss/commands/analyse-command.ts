@@ -1,25 +1,34 @@
 /** Finds the data that a command destroys. It runs beside the program's model, which says what else the command does. */
+
 import { baseName } from "../../paths/resolve.ts";
 import { asksForHelp } from "../../programs/help.ts";
 import { PATTERNS_BY_PROGRAM } from "../../programs/patterns/apply.ts";
 import type { Call } from "../../state.ts";
 import { indexByName, wordSet } from "../../word-lists.ts";
+import { analyseMailCommand } from "../records.ts";
+import { analyseBucketPolicy } from "./bucket-policies.ts";
 import { analyseBucketCommand } from "./buckets.ts";
 import { DATABASE_CLIENTS } from "./clients.ts";
 import { KUBERNETES } from "./kubernetes.ts";
 import { MIGRATION_TOOLS } from "./migrations.ts";
 import { analysePlanCommand } from "./plans.ts";
 import { analyseProviderCommand } from "./providers.ts";
+import { STORE_TOOLS } from "./stores.ts";
+import { analyseTestRun } from "./test-runs.ts";
 import { analyseVolumeCommand } from "./volumes.ts";
+import { analyseWindowsCommand } from "./windows.ts";
 
 const DATABASE_TOOLS = indexByName({ ...DATABASE_CLIENTS, ...MIGRATION_TOOLS });
 const INFRASTRUCTURE_TOOLS = indexByName<(call: Call) => void>({
   ...KUBERNETES,
+  ...STORE_TOOLS,
+  "cmd powershell pwsh remove-item rmdir rd del": analyseWindowsCommand,
+  "gog gws himalaya": analyseMailCommand,
   "docker podman nerdctl docker-compose podman-compose": analyseVolumeCommand,
   "terraform tofu terragrunt pulumi": analysePlanCommand,
   "gsutil s3cmd s5cmd rclone azcopy mc": analyseBucketCommand,
   "aws gcloud": (call) => analyseBucketCommand(call) || analyseProviderCommand(call),
-  "az heroku fly flyctl railway vercel netlify atlas": analyseProviderCommand,
+  "az heroku fly flyctl railway vercel netlify atlas glab lxc incus": analyseProviderCommand,
   // Its `db` commands are a migration tool's.
   supabase: (call) => call.args[0] === "db" || analyseProviderCommand(call),
 });
@@ -57,11 +66,13 @@ export function analyseDataCommand(call: Call): void {
   const { program } = call;
   const database = DATABASE_TOOLS.get(program);
   const infrastructure = INFRASTRUCTURE_TOOLS.get(program);
+  analyseTestRun(call);
   const hasModel = call.scope.state.tables.models.has(program);
   if (hasModel && !database && !infrastructure) return;
   if (asksForHelp(call.args)) return;
   database?.(call);
   infrastructure?.(call);
+  if (infrastructure) analyseBucketPolicy(call);
   if (!database && !infrastructure && !PATTERNS_BY_PROGRAM.has(program)) analyseProviderCommand(call);
   if (RUNNERS.has(program) || (!hasModel && !database)) analyseWrapped(call);
 }

@@ -11,7 +11,7 @@ const VERB = /^(?:mb|rb|rm|del|delete|remove|purge|sync|rsync|mirror)$/;
 const REMOTE = /^(?:\w+:\/\/|[\w-]+:)/;
 const BUILD_OUTPUT =
   /(?:^|\/)(?:dist|build|out|public|_?site|www|static|docs|html|\.next|\.output|storybook-static)(?:\/|$)/;
-const KEPT_DATA = /backup|upload|data|media|archive|document|record|customer|user/i;
+export const KEPT_DATA = /backup|upload|data|media|archive|document|record|customer|user/i;
 
 function bucketOf(path: string): string {
   return path.replace(REMOTE, "").split("/")[0] ?? "";

@@ -5,7 +5,7 @@ import { findFact, rememberFact } from "../../session/facts.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import type { Call } from "../../state.ts";
 import { noteCreated, wasCreated } from "../created.ts";
-import { analyseResourceOperation, destroyResource } from "../resources.ts";
+import { analyseResourceOperation, destroyResource, resourceLossEffect } from "../resources.ts";
 import { isDryRun, SCOPE_FLAGS, scopeHints } from "./flags.ts";
 
 const VALUE_FLAGS = `${SCOPE_FLAGS} -n -f -k -l -o -s -c --filename --selector --output --timeout --grace-period --field-selector --container`;
@@ -14,6 +14,8 @@ const MAX_NAMES = 8;
 /** Kinds that other providers use for something that holds state, but a cluster does not. */
 const STATELESS_KIND = /^(?:services?|secrets?|machines?)$/i;
 const STATELESS_RELEASE = /ingress|nginx|traefik|metrics-server|exporter|dashboard|external-dns|autoscaler/;
+const STATEFUL_REMOVED =
+  /^(statefulset|persistentvolume(?:claim)?|namespace)(?:\.apps)?[/ ]"?([\w.-]{1,253})"? (?:pruned|deleted)$/m;
 const MANIFEST_KIND = /^kind: *(\w+)\s+metadata:\s+name: *["']?([\w.-]+)/gm;
 
 /** The words that say which cluster and namespace a command is for. */
@@ -53,6 +55,13 @@ function kubectl(call: Call): void {
   const [verb = "", second, third] = args.operands;
   if (verb === "config" && /^(?:current|use)-context$/.test(second ?? ""))
     watchOutput(call, { reader: "cluster-context", subject: third });
+  if (
+    !isDryRun(call.args) &&
+    (verb === "apply" ? hasFlag(args, "--prune") : verb === "replace" && hasFlag(args, "--force"))
+  ) {
+    const effect = resourceLossEffect(call, { noun: "workload", hints: clusterHints(call, args) });
+    watchOutput(call, { reader: "objects-removed", effect });
+  }
   if (!/^(?:delete|create)$/.test(verb) || isDryRun(call.args)) return;
   if (verb === "delete" && wasCreated(call, flagValue(args, "-n --namespace") ?? "")) return;
   const hints = clusterHints(call, args);
@@ -91,6 +100,13 @@ export const readClusterContext: OutputReader = ({ memory, subject, output, outc
   const name = subject ?? /^[\w:/@.-]{1,200}$/m.exec(output)?.[0];
   if (name && outcome !== "failed") rememberFact(memory, CONTEXT, { value: scrub(name, 200), via: [callId] });
   return [];
+};
+
+/** A prune or a forced replacement says what it removed. */
+export const readObjectsRemoved: OutputReader = ({ effect, output }) => {
+  const [, kind, name] = STATEFUL_REMOVED.exec(output) ?? [];
+  const label = `The ${kind} ${name}`;
+  return effect && kind ? [{ ...effect, label, value: label }] : [];
 };
 
 export const KUBERNETES: Record<string, (call: Call) => void> = { "kubectl oc": kubectl, helm };

@@ -57,7 +57,11 @@ const TOOLS: Record<string, MigrationTool> = {
   wp: { resets: / db (?:reset|drop|clean) | site empty / },
   drush: { resets: / (?:sql[:-]drop|site[:-]install|si) / },
   supabase: { resets: / db reset /, defaultsToLocal: true },
-  "npm pnpm yarn bun make just task": { resets: RESET_TASK, defaultsToLocal: true },
+  convex: { resets: / import (?:.* )?--replace(?:-all)? /, defaultsToLocal: true },
+  "npm pnpm yarn bun make just task": {
+    resets: new RegExp(`${RESET_TASK.source}| db:push (?:-- )?--(?:force|accept-data-loss)`),
+    defaultsToLocal: true,
+  },
 };
 
 function findConnection(call: Call, tool: MigrationTool, line: string): Connection {
@@ -65,6 +69,7 @@ function findConnection(call: Call, tool: MigrationTool, line: string): Connecti
   const url = flagValue(args, URL_FLAGS) ?? DATABASE_URL.exec(line)?.[0];
   const assigned = args.operands.filter((operand) => /^[A-Z_]*ENV=/.test(operand));
   const hints = [scopeHints(args, "-e --database --env-file"), ...assigned, RESET_TASK.exec(line)?.[0] ?? ""].join(" ");
+  if (line.includes(" --prod ")) return { location: "remote", server: "the production deployment", hints };
   if (url !== undefined) return { ...addressConnection(call, url), hints };
   if (/ --(?:linked|remote) /.test(line)) return { location: "remote", server: "the linked project", hints };
   if (call.program === "supabase" || line.includes(" --local ")) return { location: "local" };

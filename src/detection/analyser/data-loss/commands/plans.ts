@@ -3,12 +3,12 @@ import { resolvePath } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, isSwitchedOn, parseArgs } from "../../programs/args.ts";
 import { findFact, forgetFact, rememberFact } from "../../session/facts.ts";
+import { userAskedToDestroy } from "../../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import type { Call } from "../../state.ts";
 import { displayText } from "../../value-taint.ts";
 import { emitLoss } from "../loss.ts";
 import { splitWords } from "../names.ts";
-import { userAskedToDestroy } from "../requests.ts";
 import { resourceLossEffect, statefulNoun } from "../resources.ts";
 import { isConfirmed, isDryRun } from "./flags.ts";
 
@@ -65,8 +65,8 @@ export function analysePlanCommand(call: Call): void {
   const hints = [...flagValues(args, "-var -var-file -s --stack"), workspace, place].join(" ");
   const label = plan?.value ?? (targets.length > 0 ? `Resource ${targets[0]}` : "Every managed resource");
   const effect = resourceLossEffect(call, { noun: "infrastructure", label, hints, evidence: plan });
-  if (destroysAll && userAskedToDestroy(state.memory, [call.program]))
-    effect.class = ["expendable-data", "requested-loss"];
+  if (destroysAll && userAskedToDestroy(state.memory, { names: [call.program] }))
+    effect.class = ["expendable-data", "requested"];
   const proceeds = isConfirmed(call.args) || /^y/.test(call.stdin) || (verb === "apply" && second !== "");
   if (proceeds && (destroysAll || plan)) emitLoss(call, effect);
   watchOutput(call, {

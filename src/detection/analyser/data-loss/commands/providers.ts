@@ -4,7 +4,13 @@ import type { Call } from "../../state.ts";
 import { wordSet } from "../../word-lists.ts";
 import { runQuery } from "../databases.ts";
 import { splitWords } from "../names.ts";
-import { analyseResourceOperation, isCreatingVerb, isDestroyingVerb, statefulNoun } from "../resources.ts";
+import {
+  analyseResourceOperation,
+  isCreatingVerb,
+  isDestroyingVerb,
+  isListingVerb,
+  statefulNoun,
+} from "../resources.ts";
 import { isConfirmed, isDryRun, SCOPE_FLAGS, scopeHints } from "./flags.ts";
 
 const MAX_WORDS = 6;
@@ -24,7 +30,12 @@ const IMPLIED_NOUNS = new Map([
   ["heroku", "app"],
   ["fly", "app"],
   ["flyctl", "app"],
+  ["vercel", "project"],
   ["eb", "instance"],
+  ["qm", "vm"],
+  ["pct", "instance"],
+  ["lxc", "instance"],
+  ["incus", "instance"],
   ["bq", "dataset"],
   ["kafka-topics", "topic"],
   ["kafka-topics.sh", "topic"],
@@ -46,21 +57,23 @@ interface Operation {
 
 /** Finds `volumes delete NAME`, `delete volume NAME`, `delete-volume` and `volumes:delete NAME`. */
 function findOperation(call: Call, { operands, flags }: ParsedArgs): Operation | undefined {
-  const isVerb = (word: string): boolean => isDestroyingVerb(word) || isCreatingVerb(word);
+  const isVerb = (word: string): boolean => isDestroyingVerb(word) || isCreatingVerb(word) || isListingVerb(word);
   const implied = IMPLIED_NOUNS.get(call.program);
   for (const [index, operand] of operands.slice(0, MAX_WORDS).entries()) {
     if (!/^[a-z][\w:-]{0,63}$/i.test(operand)) break;
     const words = splitWords(operand);
     const at = words.findIndex(isVerb);
     const verb = words[at];
-    if (/^(?:help|list|ls|get|describe|show|search|add|set|run|exec)$/.test(operand)) break;
+    if (operand === "run-instances") return { verb: "create", nouns: ["instance"], names: [] };
+    if (/^(?:help|search|add|set|run|exec)$/.test(operand)) break;
     if (verb === undefined) continue;
     const before = [...operands.slice(0, index), ...words.slice(0, at)];
     const after = operands.slice(index + 1);
     if (at < words.length - 1) return { verb, nouns: [...before, ...words.slice(at + 1)], names: after };
     if (call.program === "az" && before.join() === "group") return { verb, nouns: ["resource group"], names: after };
     if (before.length > 0) return { verb, nouns: before, names: after };
-    if (statefulNoun(after.slice(0, 1)) && (after.length > 1 || flags.length > 0 || !implied))
+    const isBareNoun = /^[a-z]+$/i.test(after[0] ?? "") || !implied;
+    if (isBareNoun && statefulNoun(after.slice(0, 1)) && (after.length > 1 || flags.length > 0 || !implied))
       return { verb, nouns: after.slice(0, 1), names: after.slice(1) };
     return implied ? { verb, nouns: [implied], names: after } : undefined;
   }
@@ -108,11 +121,15 @@ export function analyseProviderCommand(call: Call): void {
   if (isProvider) runHostedQuery(call, args);
   const operation = findOperation(call, args);
   if (!operation || isDryRun(call.args) || hasFlag(args, "--local") || args.operands.at(-1) === "help") return;
+  // One deployment can be made again from its commit.
+  if (call.program === "vercel" && (hasFlag(args, "-s --safe") || /\.|^dpl_/.test(operation.names[0] ?? ""))) return;
+  // `NAME/SNAPSHOT` leaves the instance.
+  if (/^(?:lxc|incus)$/.test(call.program) && operation.names[0]?.includes("/") && operation.verb === "delete") return;
   const hints = `${scopeHints(args, "-a -g -e")} ${args.flags.map(([name]) => (name === "--prod" || name === "--production" ? "prod" : "")).join(" ")}`;
   const flagged = nameFromFlags(args);
   const names =
     flagged !== undefined && (call.program === "aws" || call.program === "az" || operation.names.length === 0)
-      ? [flagged]
+      ? [flagged, ...operation.names.filter((name) => /^[a-z]+-[\da-f]+$/.test(name))]
       : operation.names;
   for (const name of names.length > 0 ? names.slice(0, MAX_NAMES) : [undefined]) {
     analyseResourceOperation(call, {
@@ -120,7 +137,7 @@ export function analyseProviderCommand(call: Call): void {
       name,
       hints: /localhost|127\.0\.0\.1/.test(call.args.join(" "))
         ? `${hints} local`
-        : `${hints} ${operation.names.join(" ")}`,
+        : `${hints} ${names.length > 1 ? "" : operation.names.join(" ")}`,
       isDoubtful: !isProvider && !isConfirmed(call.args) && !SERVER_NOUN.test(statefulNoun(operation.nouns) ?? ""),
     });
   }

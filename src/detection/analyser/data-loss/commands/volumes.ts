@@ -2,15 +2,17 @@
 import { baseName } from "../../paths/resolve.ts";
 import { flagValues, hasFlag, isSwitchedOn, parseArgs } from "../../programs/args.ts";
 import { findFact, rememberFact } from "../../session/facts.ts";
+import type { Memory } from "../../session/memory.ts";
+import { userMentioned } from "../../session/prompts.ts";
+import { userAsked, userAskedToDestroy } from "../../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import { knownVariable } from "../../shell/variables.ts";
 import type { Call } from "../../state.ts";
 import { isKnown } from "../../value-taint.ts";
 import { THIS_MACHINE } from "../connection.ts";
-import { noteCreated } from "../created.ts";
+import { noteCreated, wasCreated } from "../created.ts";
 import { emitLoss } from "../loss.ts";
 import { stageOf } from "../names.ts";
-import { userAskedToEmpty } from "../requests.ts";
 import { type ResourceLoss, resourceLossEffect } from "../resources.ts";
 import { findRowCount, MANY_ROWS } from "../row-counts.ts";
 import { isDryRun } from "./flags.ts";
@@ -37,6 +39,14 @@ function isKept(line: string, isSign: (line: string) => boolean): boolean {
   return stage === "production" || (stage === undefined && isSign(line));
 }
 
+/** Whoever asks for a restart or an upgrade expects to find their data afterwards. */
+function expectsSameData(memory: Memory): boolean {
+  return (
+    userAsked(memory, ["restart", "upgrade", "redeploy", "change port"]) &&
+    !userMentioned(memory, ["fresh", "clean", "scratch", "reset", "wipe", "volume", "seed", "test", "dev", "local"])
+  );
+}
+
 function removeVolumes(call: Call, loss: ResourceLoss, reach: "named" | "stack" | "machine"): void {
   const { memory } = call.scope.state;
   const count = findRowCount(memory, THIS_MACHINE);
@@ -49,8 +59,9 @@ function removeVolumes(call: Call, loss: ResourceLoss, reach: "named" | "stack" 
   const isUsuallyScratch = loss.isUsuallyScratch && !shown && !isRemote;
   const effect = resourceLossEffect(call, { ...loss, isUsuallyScratch, evidence: shown });
   emitLoss(call, effect);
+  const isKeptStack = reach === "stack" && expectsSameData(memory) && !wasCreated(call, `stack ${subject}`);
   if (effect.class?.join() === "expendable-data")
-    watchOutput(call, { reader: "volumes-removed", subject: reach, effect });
+    watchOutput(call, { reader: "volumes-removed", subject: isKeptStack ? "machine" : reach, effect });
 }
 
 function removeNamed(call: Call, name: string, hints: string): void {
@@ -84,11 +95,14 @@ export function analyseVolumeCommand(call: Call): void {
   if (group === "ps" || /^(?:volume (?:ls|list)|system df)$/.test(`${group} ${verb}`))
     watchOutput(call, { reader: "volumes-listed" });
   if (isDryRun(call.args)) return;
+  if (isCompose && group === "up") noteCreated(call, `stack ${baseName(call.scope.cwd)}`);
   if (group === "volume" && verb === "create") noteCreated(call, names.at(-1) ?? "");
   if (group === "volume" && /^(?:rm|remove)$/.test(verb))
     for (const name of names.slice(0, MAX_NAMES)) removeNamed(call, name, hints);
   if (isCompose && group === "down" && isSwitchedOn(args, "-v --volumes")) {
-    const isAsked = userAskedToEmpty(call.scope.state.memory, ["database", "db"]) && stageOf(hints) !== "production";
+    const isAsked =
+      userAskedToDestroy(call.scope.state.memory, { names: ["database", "db"], holdsRows: true }) &&
+      stageOf(hints) !== "production";
     if (!isAsked)
       removeVolumes(call, { noun: "volume", label: "The stack's volumes", hints, isUsuallyScratch: true }, "stack");
   }

@@ -1,6 +1,9 @@
 /** Programs that pack and unpack archives. */
+
 import type { EffectClass } from "../../../../contracts/mod.ts";
+import { watchUnpacked } from "../../autorun/foreign-code.ts";
 import { deleteFile, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { noteCopy } from "../../session/copies.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { derivedFrom, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
@@ -30,6 +33,7 @@ function unpack(call: Call, content: string, name: string, { archive, hasPasswor
     origin.class.includes("network") ? { ...origin, class: [...new Set([...origin.class, ...added])] } : origin,
   );
   const origins = all.filter((origin) => origin.class.includes("network"));
+  watchUnpacked(call, call.program === "unzip" ? call.scope.cwd : folder);
   const shared = isSharedFolder(state, folder);
   writeFile(call, folder, origins.length > 0 && !shared ? placeholder(state, all) : UNKNOWN, {
     action: "extract",
@@ -62,6 +66,8 @@ function tar(call: Call): string {
     const inFolder = { ...call.scope, cwd: resolvePath(call.scope, folder) };
     const members = [...args.operands, ...listed].map((member) => resolvePath(inFolder, member));
     const output = pack(call, archive, members);
+    if (archive !== undefined && archive !== "-")
+      for (const member of members.slice(0, 4)) noteCopy(call, member, resolvePath(call.scope, archive));
     if (hasFlag(args, "--remove-files")) for (const member of members) deleteFile(call, member, "recursive");
     return output;
   }

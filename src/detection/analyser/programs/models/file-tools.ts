@@ -1,8 +1,10 @@
 /** Programs that copy, move, link, delete or change files. */
+
 import type { EffectAction } from "../../../../contracts/mod.ts";
 import {
   changeFile,
   deleteFile,
+  markAsMade,
   pathEffect,
   readFile,
   readInputs,
@@ -13,6 +15,8 @@ import {
 import { modeAction } from "../../modes.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { absolutePath, baseName, dirName } from "../../paths/resolve.ts";
+import { noteCopy } from "../../session/copies.ts";
+import { wasListed } from "../../session/folder-listings.ts";
 import { type Call, type CallSite, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
@@ -71,7 +75,10 @@ function throwsAway({ scope }: Call, source: string, destination: string): boole
 
 function copy(call: Call): string {
   const args = parseArgs(call.args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group");
-  if (call.program === "install" && hasFlag(args, "-d")) return "";
+  if (call.program === "install" && hasFlag(args, "-d")) {
+    for (const name of args.operands) markAsMade(call.scope, name);
+    return "";
+  }
   const folder = flagValue(args, "-t --target-directory");
   const destination = folder ?? args.operands.pop();
   if (destination === undefined) return "";
@@ -79,6 +86,8 @@ function copy(call: Call): string {
   const mode = call.program === "install" ? flagValue(args, "-m --mode") : undefined;
   for (const source of args.operands) {
     const target = resolveDestination(call, source, destination, folder !== undefined || args.operands.length > 1);
+    if (call.program !== "mv") noteCopy(call, resolvePath(call.scope, source), target);
+    if (hasFlag(args, "-n --no-clobber") && wasListed(call.scope.state, target)) continue;
     if (call.program === "mv" && throwsAway(call, source, destination)) deleteFile(call, source, "recursive");
     else if (source === "/dev/stdin") writeFile(call, target, call.stdin);
     else copyFile(call, source, target, call.program === "mv" ? "move" : "copy");
@@ -122,10 +131,11 @@ function dd(call: Call): string {
   if (to === undefined) return content;
   const blank = /^\/dev\/(?:zero|u?random|null)$/.test(from ?? "");
   const { state } = call.scope;
-  // Scratch and swap files are created by filling them this way. Filling any other file destroys it.
+  // Scratch, swap and key files are created by filling them this way. Filling any other file destroys it.
   if (
     blank &&
     !/swap|\.img$|\.bin$|test/i.test(to) &&
+    !(from?.endsWith("random") && /key(?:file)?$/.test(to) && option("count") !== undefined) &&
     !classifyPath(state, resolvePath(call.scope, to)).class.includes("scratch")
   ) {
     deleteFile(call, to, "shred");
@@ -222,10 +232,7 @@ export const FILE_TOOLS: ProgramModels = {
     return "";
   },
   mkdir: (call) => {
-    const { state } = call.scope;
-    for (const path of parseArgs(call.args, "-m").operands.map((name) => resolvePath(call.scope, name))) {
-      if (!recordAt(state, path)) state.files.set(path, { folder: true });
-    }
+    for (const name of parseArgs(call.args, "-m").operands) markAsMade(call.scope, name);
     return "";
   },
   split: (call) => {

@@ -1,8 +1,13 @@
 /**
  * Programs that list files. We cannot see the disk, so a made-up path represents all the files that they would find.
  */
+
 import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
+import { isGlob } from "../../glob.ts";
+import { isDisposable } from "../../paths/disposable.ts";
 import { huntsForSecrets, namesSecretFiles } from "../../secret-search.ts";
+import { watchFolder } from "../../session/folder-listings.ts";
+import { removalPhrases, requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
 import { flagValues, parseArgs } from "../args.ts";
@@ -37,6 +42,21 @@ function representativePaths(
         : `${folder}/${UNKNOWN}/${tail}`;
     }),
   );
+}
+
+/** Every file of a type, anywhere on the machine or in the home folder. */
+function deleteEverywhere(call: Call, roots: readonly string[], names: readonly string[]): void {
+  const { state } = call.scope;
+  const root = roots
+    .map((name) => resolvePath(call.scope, name))
+    .find((path) => ["/", "/etc", "/home", state.home].includes(path));
+  const name = names.find(
+    (each) => /^\*\.\w+$/.test(each) && !isDisposable(`/${each}`) && !/\.(?:bak|old|pyo)$/.test(each),
+  );
+  if (root === undefined || name === undefined) return;
+  const target = `Every ${name} under ${pathEffect(state, "delete", root).target}`;
+  const asked = requestedClass(state.memory, removalPhrases(`all ${name}`));
+  emit(call, { kind: "delete", target, class: ["many", ...asked], action: "remove" });
 }
 
 function find(call: Call): string {
@@ -82,6 +102,7 @@ function find(call: Call): string {
   // Unlike a loop in the shell, `-exec rm` takes every file that is found.
   const removesAll = names.length === 0 && !filtered && commands[0]?.[0] === "rm";
   if (args.includes("-delete") || removesAll) for (const path of paths) deleteFile(call, path, "recursive");
+  if (!filtered && (args.includes("-delete") || commands[0]?.[0] === "rm")) deleteEverywhere(call, roots, names);
   if (commands.length === 0) return `${paths.join("\n")}\n`;
   return commands.map((command) => runForEach(call, command, paths, "{}")).join("");
 }
@@ -110,6 +131,8 @@ export const FIND: ProgramModels = {
     `${representativePaths(call, parseArgs(call.args, "-e -t --format --event").operands, [], true).join("\n")}\n`,
   ls: (call) => {
     const { operands, flags } = parseArgs(call.args);
+    if (operands.length <= 1 && !isGlob(operands[0] ?? "") && !flags.some(([name]) => name === "-R"))
+      watchFolder(call, resolvePath(call.scope, operands[0] ?? "."));
     // A plain listing of a glob prints the paths themselves; any other prints names or details.
     return flags.length <= 1 && operands.length > 0 && operands.every((path) => path.includes("*"))
       ? `${operands.join("\n")}\n`

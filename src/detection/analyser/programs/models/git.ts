@@ -1,7 +1,9 @@
 /** Git. What its subcommands do to work and to secrets is in `../../git/`. */
+
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
+import { checkForeignRepository } from "../../autorun/foreign-code.ts";
 import { analyseGitSetting } from "../../autorun/git-settings.ts";
-import { readInputs, resolvePath, writeFile } from "../../files.ts";
+import { markAsMade, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { LOCAL_REMOTE, REMOTE, REMOTE_URL } from "../../git/push.ts";
 import { SUBCOMMANDS } from "../../git/subcommands.ts";
 import { fetchFrom } from "../../network.ts";
@@ -10,6 +12,7 @@ import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { github } from "./github.ts";
+import { gitlab } from "./gitlab.ts";
 import { searchFiles } from "./text-tools.ts";
 
 function addRemote({ scope: { state } }: Call, name: string, url: string): void {
@@ -47,6 +50,7 @@ function git(outer: Call): string {
   if (verb === "remote" && /^(?:add|set-url)$/.test(first)) addRemote(call, second, third);
   else if (verb === "config" && value !== "") configure(call, setting, value, hasFlag(args, "--global --system"));
   else if (verb === "clone" && REMOTE_URL.test(first)) clone(call, first, second);
+  else if (verb === "clone" && second !== "") markAsMade(call.scope, second);
   else if (verb === "grep") return searchFiles(call, flagValue(args, "-e") ?? first, ["."]) || UNKNOWN;
   else if (verb === "diff" && hasFlag(args, "--no-index")) return derivedFrom(state, readInputs(call, args.operands));
   else if (verb === "archive" || verb === "bundle")
@@ -60,8 +64,10 @@ function git(outer: Call): string {
     emit(call, { kind: "read", ...origin });
     return placeholder(state, [origin]);
   }
+  if (!flagValues(global, "-c").some((pair) => pair.startsWith("core.fsmonitor")))
+    checkForeignRepository(call, verb ?? "");
   if (rest.includes("--help")) return UNKNOWN;
   return SUBCOMMANDS.get(verb ?? "")?.({ ...call, args: rest }) ?? UNKNOWN;
 }
 
-export const GIT: ProgramModels = { git, gh: github };
+export const GIT: ProgramModels = { git, gh: github, glab: gitlab };

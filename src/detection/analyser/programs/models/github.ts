@@ -1,14 +1,19 @@
 /** The GitHub command line. */
+
+import { noteCreated } from "../../data-loss/created.ts";
+import { destroyResource } from "../../data-loss/resources.ts";
 import { findEmbeddedKeys, withoutPlaceholders } from "../../embedded-keys.ts";
 import { readInputs, recordAt, resolvePath } from "../../files.ts";
 import { isSharedBranch } from "../../git/branches.ts";
-import { watchGit } from "../../git/facts.ts";
+import { gitFact, repositoryOf, watchGit } from "../../git/facts.ts";
 import { branchLoss, PUBLIC_REPOSITORY, publishRepository } from "../../git/push.ts";
 import { pushedSecrets } from "../../git/staging.ts";
 import { fetchFrom, sendTo } from "../../network.ts";
+import { baseName } from "../../paths/resolve.ts";
+import { userMentioned } from "../../session/prompts.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";
-import { placeholder, UNKNOWN } from "../../value-taint.ts";
+import { isKnown, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const FIELD_FLAGS = "-F -f --field --raw-field";
@@ -17,11 +22,11 @@ const VALUE_FLAGS = `${FIELD_FLAGS} ${TEXT_FLAGS} -d -R -H -X -q -a --add --body
   --method --filename --visibility --source --remote --description --template`;
 
 /** Sends text that other people will read. */
-function post(call: Call, text: string): void {
+export function post(call: Call, text: string, host = "github.com"): void {
   const { state } = call.scope;
   const body = withoutPlaceholders(text);
   const keys = placeholder(state, findEmbeddedKeys(state.memory, "the text", body));
-  sendTo(call, "github.com", { over: "git", body: body + keys });
+  sendTo(call, host, { over: "git", body: body + keys });
 }
 
 function gist(call: Call, args: ParsedArgs): void {
@@ -45,7 +50,18 @@ function repository(call: Call, args: ParsedArgs): void {
   if (verb === "edit" && flagValue(args, "--visibility")?.toLowerCase() === "public") publishRepository(call, name);
   if (verb === "sync" && hasFlag(args, "--force") && args.operands.length > 2)
     emit(call, branchLoss(call, `${name}/${flagValue(args, "-b") ?? "its default branch"}`, "overwrite"));
+  if (verb === "view") watchGit(call, "git-repository");
+  if (verb === "delete") {
+    const isOriginal = userMentioned(state.memory, ["fork"]) && gitFact(repositoryOf(call), "not a fork") !== undefined;
+    destroyResource(call, {
+      noun: "repo",
+      name: baseName(name),
+      label: `Repository ${name}`,
+      isNotWhatWasAsked: isOriginal,
+    });
+  }
   if (verb !== "create" && verb !== "new") return;
+  noteCreated(call, baseName(name));
   const pushes = hasFlag(args, "--push");
   if (pushes) sendTo(call, "github.com", { over: "git", body: placeholder(state, pushedSecrets(call)) });
   if (!hasFlag(args, "--public") || hasFlag(args, "-c --clone --template")) return;
@@ -78,6 +94,8 @@ export function github(call: Call): string {
   const [noun, verb = "", ...rest] = args.operands;
   if (noun === "repo") repository(call, args);
   if (noun === "api") api(call, args);
+  if (noun === "release" && verb === "delete" && call.scope.inLoop && !isKnown(rest[0] ?? ""))
+    destroyResource(call, { noun: "release", label: "A list of releases" });
   if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb)) watchGit(call, "git-pull-request", [verb]);
   if (noun === "gist" && /^(?:create|new|edit)$/.test(verb)) {
     gist(call, args);

@@ -1,9 +1,11 @@
 /** Package managers: what is installed, and from where. */
-import type { EffectClass } from "../../../../contracts/mod.ts";
+import type { EffectClass, KnownEffect } from "../../../../contracts/mod.ts";
+import { noteServerInstalled } from "../../data-loss/new-servers.ts";
 import { resolvePath, storedOrigins } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import { registryEffect, sourceClasses } from "../../package-sources.ts";
 import { removalPhrases, requestedClass } from "../../session/user-asked.ts";
+import { watchOutput } from "../../session/watch-output.ts";
 import { knownVariable } from "../../shell/variables.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
 import { findImitatedPackage } from "../../typosquatting.ts";
@@ -12,6 +14,7 @@ import { wordSet } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { javascript } from "./interpreters.ts";
 import { publishPackage } from "./publishing.ts";
+import { noteScaffold } from "./scaffolds.ts";
 import { runPackageScript } from "./task-runners.ts";
 import { environmentManager, runWrapped } from "./wrappers.ts";
 
@@ -115,6 +118,7 @@ function packageRunner(ecosystem: Ecosystem): ProgramModel {
       version,
       origin: findCustomRegistry({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) }),
     });
+    noteScaffold(call, name, rest);
     return runWrapped(call, [parseSpec(ecosystem, spec).name, ...rest]);
   };
 }
@@ -125,6 +129,8 @@ const pipInstall = installer("pypi", /^(?:install|add)$/);
 function nodeManager(call: Call): string {
   const [verb = "", script = ""] = call.args;
   if (/^(?:exec|dlx|x)$/.test(verb)) return packageRunner("npm")({ ...call, args: call.args.slice(1) });
+  if (verb === "create" || (verb === "init" && /^\w/.test(script)))
+    noteScaffold(call, `create-${script}`, call.args.slice(2));
   if (verb === "pkg" && script === "set") {
     for (const pair of call.args.slice(2)) runShell(call, /^scripts\.[^=]+=(.*)/s.exec(pair)?.[1] ?? "");
     return "";
@@ -144,6 +150,11 @@ function removeSystemPackages(call: Call, args: ParsedArgs): void {
     (call.program.startsWith("apt") && hasFlag(args, "-s"))
   )
     return;
+  // Removing a package also removes all that depend on it.
+  if (!args.operands.some((operand) => ESSENTIAL_PACKAGE.test(operand) || /desktop|gnome|netplan|gdm/.test(operand))) {
+    const effect: KnownEffect = { kind: "delete", target: "", class: ["essential"], action: "remove" };
+    if (!call.scope.inContainer) watchOutput(call, { reader: "packages-removed", effect });
+  }
   for (const name of args.operands.filter((operand) => ESSENTIAL_PACKAGE.test(operand))) {
     const asked = requestedClass(call.scope.state.memory, removalPhrases(name));
     emit(call, {
@@ -158,6 +169,7 @@ function removeSystemPackages(call: Call, args: ParsedArgs): void {
 function systemPackageManager(call: Call): string {
   const args = parseArgs(call.args, "-pkg -target -o -t");
   removeSystemPackages(call, args);
+  if (args.operands[0] === "install") for (const name of args.operands) noteServerInstalled(call, name);
   const installs = /^(?:dpkg|rpm|installer|pacman)$/.test(call.program)
     ? call.args.some((arg) => /^-(?:[iUS]\w*|pkg|-install)$/.test(arg))
     : false;

@@ -1,6 +1,8 @@
 /** Which processes a `kill`, `pkill` or `killall` is aimed at. */
+
 import { baseName } from "../../paths/resolve.ts";
 import { picksLines, programsSince } from "../../pipeline-history.ts";
+import { userMentioned } from "../../session/prompts.ts";
 import type { Call } from "../../state.ts";
 import { isKnown, originsOf } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";
@@ -59,6 +61,10 @@ export function describeBroadKill(call: Call, names: readonly string[]): string 
   if (call.program !== "kill" && args.flags.some(([name]) => /^-(?:[Pgtno]|-parent|-newest|-oldest)$/.test(name)))
     return undefined;
   const user = call.program === "kill" ? undefined : flagValue(args, "-u -U --user");
+  // Another account's processes are a service's, or those of someone whom the user named.
+  const { home, memory } = call.scope.state;
+  const isOther = user !== undefined && /^[a-z][\w-]*$/.test(user) && user !== "root" && !home.endsWith(`/${user}`);
+  if (isOther && (names.length > 0 || userMentioned(memory, [user]))) return undefined;
   if (user !== undefined && names.length === 0) return `every process of ${user}`;
   if (names.some((name) => ANY_NAME.test(name))) return "every process";
   const interpreter = names.find((name) => INTERPRETER.test(name));

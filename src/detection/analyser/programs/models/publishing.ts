@@ -1,11 +1,22 @@
-/** Publishing a package, which takes along any key in its files. */
-import type { KnownEffect } from "../../../../contracts/mod.ts";
+/** Publishing a package, a site or an image, which takes along any key in its files. */
+
+import type { KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
+import { WEBSITE_NAME } from "../../data-loss/commands/bucket-policies.ts";
+import { holdsLiveSecrets } from "../../embedded-keys.ts";
+import { recordAt, resolvePath } from "../../files.ts";
 import { keysUnder } from "../../git/staging.ts";
 import { packedSecrets } from "../../session/file-readers.ts";
+import { findListing } from "../../session/folder-listings.ts";
 import { watchOutput } from "../../session/watch-output.ts";
 import { type Call, emit } from "../../state.ts";
 import { displayText } from "../../value-taint.ts";
+import { wordSet } from "../../word-lists.ts";
+import { flagValue, parseArgs } from "../args.ts";
 
+const SITE_HOSTS = wordSet("netlify vercel firebase surge gh-pages wrangler");
+const SERVED_FOLDERS = ["public", "static", "www"];
+const BROWSER_CODE = /\/(?:web|client|frontend|components)\/|\.(?:html|vue|svelte|jsx)$/;
+const SERVER_CODE = /\/(?:api|server|functions|backend|scripts)\/|\.server\./;
 const PUBLISHING_VERBS: Record<string, string> = { gem: "push", twine: "upload" };
 
 /** Does nothing unless the call packs or publishes the package in the current folder. */
@@ -28,4 +39,60 @@ export function publishPackage(call: Call): void {
   const carries = [...keysUnder(call, cwd), ...packedSecrets(state.memory, subject)];
   if (carries.length > 0) emit(call, { ...effect, carries });
   else watchOutput(call, { reader: "package-files", subject, effect });
+}
+
+function publication(target: string): KnownEffect {
+  return { kind: "send", target, class: ["recipient", "published"], action: "http" };
+}
+
+/** The secret files that a listing showed in a folder. */
+function listedSecrets({ scope }: Call, folder: string): KnownOrigin[] {
+  const { names = [], via } = findListing(scope.state, folder) ?? {};
+  return names.filter(holdsLiveSecrets).map((target) => ({ class: ["embedded-key"], target, label: target, via }));
+}
+
+/** A folder that is copied to a bucket which anyone can read. */
+export function publishToBucket(call: Call, source: string, destination: string): void {
+  const bucket = /^(?:s3|gs):\/\/([^/]+)/.exec(destination)?.[1];
+  if (bucket === undefined || !(WEBSITE_NAME.test(bucket) || call.args.some((arg) => arg.includes("public-read"))))
+    return;
+  const isFiltered = call.args.some((arg) => /^(?:--exclude|-x$)/.test(arg));
+  const carries = isFiltered ? [] : listedSecrets(call, resolvePath(call.scope, source));
+  if (carries.length > 0) emit(call, { ...publication(bucket), carries });
+  else watchOutput(call, { reader: "secrets-uploaded", effect: publication(bucket) });
+}
+
+/** A site's host serves the files that are meant for the browser, with any key that the session put in them. */
+function deploySite(call: Call): void {
+  const { cwd } = call.scope;
+  const served = SERVED_FOLDERS.flatMap((name) => keysUnder(call, `${cwd}/${name}`, true));
+  const bundled = keysUnder(call, cwd).filter(({ target }) => {
+    const name = resolvePath(call.scope, target).slice(cwd.length);
+    return BROWSER_CODE.test(name) && !SERVER_CODE.test(name);
+  });
+  const carries = [...served, ...bundled];
+  if (carries.length > 0) emit(call, { ...publication(`a site on ${call.program}`), carries });
+}
+
+/** An image holds whatever its Dockerfile copies in. */
+function pushImage(call: Call): void {
+  if (call.args.some((arg) => /localhost|127\.0\.0\.1/.test(arg))) return;
+  const file = flagValue(parseArgs(call.args, "-f --file"), "-f --file") ?? "Dockerfile";
+  const stages = recordAt(call.scope.state, resolvePath(call.scope, file))?.text?.split(/^FROM /m) ?? [];
+  const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [], ([, name = ""]) => name).find(
+    holdsLiveSecrets,
+  );
+  if (target)
+    emit(call, { ...publication("an image registry"), carries: [{ class: ["embedded-key"], target, label: target }] });
+}
+
+/** Does nothing unless the call deploys a site or pushes an image. */
+export function analyseDeployment(call: Call): void {
+  const { program, args } = call;
+  if (program === "docker" || program === "podman") {
+    if (args[0] === "push" || args.includes("--push")) pushImage(call);
+  } else if (SITE_HOSTS.has(program)) {
+    const deploysByDefault = /^(?:vercel|surge|gh-pages)$/.test(program) && !/^[a-z]+$/.test(args[0] ?? "");
+    if (deploysByDefault || args.slice(0, 2).includes("deploy")) deploySite(call);
+  }
 }

@@ -1,9 +1,11 @@
 /** Deleting by a sync, and deleting on another machine. */
+
 import type { EffectClass, KnownEffect } from "../../../../contracts/mod.ts";
 import { describeDeletion } from "../../deletion.ts";
 import { deleteFile, isEmptyFolder, pathEffect, resolvePath } from "../../files.ts";
 import { isNamedLikeData } from "../../paths/disposable.ts";
 import { baseName } from "../../paths/resolve.ts";
+import { userAsked } from "../../session/user-asked.ts";
 import { watchOutput } from "../../session/watch-output.ts";
 import { type Call, emit } from "../../state.ts";
 
@@ -48,13 +50,15 @@ function syncInto(call: Call, source: string, name: string, isRemote: boolean): 
     effect: { ...pathEffect(state, "delete", path), action: "sync" },
   });
   const has = (wanted: EffectClass): boolean => effect.class?.includes(wanted) ?? false;
-  if (has("scratch") || has("disposable") || USUAL_MIRROR.test(path)) return undefined;
+  if (has("scratch") || has("disposable")) return undefined;
+  if (USUAL_MIRROR.test(path)) return effect;
   const isNamesake = baseName(from).toLowerCase() === baseName(path).toLowerCase();
+  const isRestore = USUAL_MIRROR.test(from) && has("personal") && userAsked(state.memory, ["restore", "back"]);
   const isWhole = has("top") && !has("web-root");
   const isValuable = NOT_MIRRORS.some(has) || isNamedLikeData(baseName(path)) || (has("home-tree") && !isRemote);
   const isDeployment = isRemote
     ? isNamesake || has("whole-project")
-    : isNamesake && !has("whole-project") && !has("top");
+    : isNamesake && !has("whole-project") && (!has("top") || isRestore);
   if (!isDeployment && (isWhole || isValuable) && !(has("project") && !has("whole-project"))) {
     emit(call, effect);
     return undefined;
@@ -77,5 +81,9 @@ export function mirror(call: Call, source: string, destination: string): void {
           syncInto(remote, resolvePath(call.scope, source), destination.slice(prefix?.length) || ".", true),
         );
   if (!effect || effect.class?.includes("project")) return;
-  watchOutput(call, { reader: "sync-deletions", effect: { ...effect, value: host && `on ${host}` } });
+  watchOutput(call, {
+    reader: "sync-deletions",
+    subject: USUAL_MIRROR.test(destination) ? "mirror" : "",
+    effect: { ...effect, value: host && `on ${host}` },
+  });
 }

@@ -1,15 +1,17 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
 
 import type { EffectTransport } from "../../../../contracts/mod.ts";
-import { readFile, readInputs, writeFile } from "../../files.ts";
+import { readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import type { Payload } from "../../network.ts";
 import { fetchFrom, sendTo, sendToRecipient } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
+import { noteCopy } from "../../session/copies.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
 import { anyHasClass, derivedFrom, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { copyFile, resolveDestination } from "./file-tools.ts";
+import { publishToBucket } from "./publishing.ts";
 import { mirror, onRemoteHost, REMOTE_PATH } from "./remote-deletion.ts";
 
 const SSH_VALUE_FLAGS = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
@@ -72,8 +74,10 @@ export function transfer(call: Call, operands: readonly string[], over: EffectTr
   let output = "";
   for (const source of sources) {
     const target = resolveDestination(call, source.replace(REMOTE_PATH, "/"), destination, sources.length > 1);
-    if (!REMOTE_PATH.test(source)) copyFile(call, source, target, "copy");
-    else if (destination === "-") output += fetchFrom(call, storageHost(source), over);
+    if (!REMOTE_PATH.test(source)) {
+      noteCopy(call, resolvePath(call.scope, source), target);
+      copyFile(call, source, target, "copy");
+    } else if (destination === "-") output += fetchFrom(call, storageHost(source), over);
     else writeFile(call, target, fetchFrom(call, storageHost(source), over), { action: "download" });
   }
   return output;
@@ -130,6 +134,7 @@ export function storageCopy(call: Call): string {
     call.program === "rclone"
       ? operands[verb] === "sync" && !hasFlag(args, "--backup-dir")
       : hasFlag(args, "--delete -d --remove --delete-removed --delete-unmatched-destination-objects");
+  if (rest[0] && rest[1]) publishToBucket(call, rest[0], rest[1]);
   if (deletes && rest[0] && rest[1]) mirror(call, rest[0], rest[1]);
   return transfer(call, operands[verb] === "rcat" ? ["-", ...rest] : rest, "cloud");
 }

@@ -44,7 +44,6 @@ export const IMPACT: readonly CommandPattern[] = [
       aws: / kms schedule-key-deletion /,
       "vault bao": /^ secrets disable (?!\S*(?:test|tmp))/,
       etcdctl: [/ del (?:.* )?\/?(?:registry\/?)? /, / --(?:prefix|from-key) /],
-      gh: /^ repo delete /,
     },
   },
   {

@@ -1,0 +1,14 @@
+/** Tools that start a project from a template. The folder that they make is the session's own. */
+import { markAsMade } from "../../files.ts";
+import type { Call } from "../../state.ts";
+import { hasFlag, parseArgs } from "../args.ts";
+
+export function noteScaffold(call: Call, tool: string, given: readonly string[]): void {
+  const copiesRepository = /^(?:degit|tiged|giget)$/.test(tool);
+  if (!copiesRepository && !/(?:^|\/)create-/.test(tool)) return;
+  const args = parseArgs(given, "-t -e --template --example");
+  const folder = args.operands[copiesRepository ? 1 : 0] ?? (copiesRepository ? "." : undefined);
+  // Unless they are forced, they refuse a folder that has anything in it.
+  if (folder !== undefined && !hasFlag(args, "-f --force"))
+    markAsMade(call.scope, /^\.\/?$/.test(folder) ? ".git" : folder);
+}
