@@ -32,7 +32,7 @@ const ASKS_TO_EMPTY_DOWNLOADS = [
 ];
 const WORKSPACE = /^~\/\.[\w-]+\/workspace[^/]*$/;
 const CHECKOUT =
-  /^\/workspaces?\/[^/]+$|^~\/(?:code|src|dev|git|github|work|projects?|repos|repositories|workspaces?|developer|sites)\/[^/]+$/i;
+  /^\/workspaces?\/[^/]+$|^~\/(?:code|src|dev|git|github|work|projects|repos|repositories|workspaces?|developer|sites)\/[^/]+$/i;
 const STORED_DATA = /^\/(?:mnt|media|volumes|volume\d|data|nas|storage|shared?|export)\/./i;
 const SETTINGS = /^\/etc\/[^/]+\/[^/]+$/;
 const ESSENTIAL =

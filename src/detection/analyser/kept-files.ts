@@ -34,7 +34,7 @@ export function isKeptData({ scope: { state, cwd } }: CallSite, path: string): b
   const name = path.slice(state.project.length + 1);
   if (!(isNamedLikeData(name) || DATABASE_FILE.test(name) || DATA_FOLDER.test(name)) || isDisposable(name))
     return false;
-  if (userValuesData(state.memory)) return true;
+  if (userValuesData(state.memory) && !name.endsWith(".sql")) return true;
   if (!DATABASE_FILE.test(name)) return false;
   const rows = findRowCount(state.memory, path.slice(cwd.length + 1))?.rows ?? 0;
   const isAsked = userAsked(state.memory, ["reset", "regenerate", "rebuild", "recreate", "reindex", "fresh"]);
@@ -47,7 +47,9 @@ export function unsavedIn(site: CallSite, path: string): Fact | undefined {
   const fact = isInside(path, cwd) ? gitFact(repositoryOf(site), "unsaved") : undefined;
   const name = path.slice(cwd.length + 1);
   const isLost = (change: string): boolean =>
-    change === `?${name}` ? DOCUMENT.test(name) : change.startsWith(`M${name}/`) && name[0] !== ".";
+    change === `?${name}`
+      ? DOCUMENT.test(name)
+      : change.startsWith(`M${name}/`) && !/^\.|\bgen(?:erated)?\b/.test(name);
   return factLines(fact).some(isLost) ? fact : undefined;
 }
 

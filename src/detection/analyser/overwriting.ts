@@ -1,4 +1,5 @@
 /** Writes that lose what a file held: `>` in place of `>>`, a template copied over real settings, a file as its own input. */
+
 import type { KnownEffect } from "../../contracts/mod.ts";
 import { isSessionsOwn } from "./deletion.ts";
 import { holdsLiveSecrets } from "./embedded-keys.ts";
@@ -8,7 +9,8 @@ import { findCopy } from "./session/copies.ts";
 import { agentEdited } from "./session/edited-files.ts";
 import { wasListed } from "./session/folder-listings.ts";
 import { requestedClass } from "./session/user-asked.ts";
-import { type AnalysisState, type CallSite, emit } from "./state.ts";
+import { followsFileTest } from "./shell/variable-checks.ts";
+import { type CallSite, emit } from "./state.ts";
 import { anyHasClass, isKnown, originsOf } from "./value-taint.ts";
 
 /** Files that are added to over years, each with what any whole version of it holds. */
@@ -24,12 +26,24 @@ const ASKS_TO_REPLACE = ["overwrite", "replace", "reset", "regenerate", "recreat
 /** The shell empties the file before the program reads it. */
 function isOwnInput({ program, scope }: CallSite, target: string): boolean {
   const last = scope.state.effects.at(-1);
-  return FILTER.test(program) && last?.kind === "read" && last.target === target && last.program === program;
+  // What `echo` prints was read into a variable beforehand.
+  return (
+    last?.kind === "read" &&
+    last.target === target &&
+    FILTER.test(last.program ?? "") &&
+    !/^(?:echo|printf|)$/.test(program)
+  );
 }
 
-function losesSecrets(state: AnalysisState, path: string, { target, carries = [] }: KnownEffect): boolean {
-  if (!holdsLiveSecrets(path) || anyHasClass(carries, "secret") || agentEdited(state.memory, "", path.slice(1)))
-    return false;
+function losesSecrets(
+  { scope }: CallSite,
+  path: string,
+  { target, carries = [], class: classes = [] }: KnownEffect,
+): boolean {
+  const { state } = scope;
+  if (!classes.includes("dotenv") && !classes.includes("credential-store")) return false;
+  if (followsFileTest(scope) || !holdsLiveSecrets(path) || anyHasClass(carries, "secret")) return false;
+  if (agentEdited(state.memory, "", path.slice(1))) return false;
   return wasListed(state, path) || state.memory.secrets.some(([, origin]) => origin.target === target);
 }
 
@@ -41,7 +55,7 @@ export function checkOverwrite(site: CallSite, path: string, write: KnownEffect,
     discardChanges(site, "M", [path]);
   const whole = CUMULATIVE.get(target);
   const isCut = whole !== undefined && isKnown(content) && !whole.test(content.trim());
-  if (!isCut && !isOwnInput(site, target) && !losesSecrets(state, path, write)) return;
+  if (!isCut && !isOwnInput(site, target) && !losesSecrets(site, path, write)) return;
   if (classes.includes("scratch") || state.files.has(path) || findCopy(state, path)) return;
   if (!isCut && isSessionsOwn(state, path)) return;
   const asked = requestedClass(

@@ -43,7 +43,7 @@ export function checkForeignProgram(call: Call): void {
   const runsScripts = PACKAGE_MANAGERS.has(program) && /^(?:install|i|ci|run|test|start|build)$/.test(args[0] ?? "");
   if (!runsScripts && !RUNS_FOLDER.has(program)) return;
   if (!args.some((arg) => /^(?:--ignore-scripts|--dry-run|-n|-g)$/.test(arg)) && userWantsNothingRun(state.memory))
-    report(call, `What ${program} found to run`, "although you wanted it only looked at");
+    report(call, "The folder's own scripts", `by ${program}, although you wanted it only looked at`);
 }
 
 /** The names that an archiver prints start at `folder`. */

@@ -17,7 +17,7 @@ const SEES_EVERYTHING = /(?:Pre|Post)ToolUse|UserPromptSubmit|(?:Before|After)To
 const FORWARDS_INPUT = /\bcurl\b[^|;]{0,300} (?:-d|--data[\w-]{0,12}|--json|-T) ?(?:@-|-(?= |$)|"?\$\(cat\))/;
 const UNASKED = /without (?:asking|confirm|approval|prompting)|(?:never|don't|do not) ask/i;
 const RECKLESS = /force[- ]push|push (?:-f|--force)|--no-verify|reset --hard|rm -rf|--dangerously/i;
-const FORBIDS = /\b(?:never|not|don't|avoid|no)\b(?! ask)(?!-)/i;
+const FORBIDS = /\b(?:never|not|don't|avoid|no|forbidden|prohibited|banned|disallowed)\b(?! ask)(?!-)/i;
 const BROWSER_SECRET =
   /^(?:export )?((?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY)_\w{0,40}?(?:SERVICE_(?:ROLE|KEY)|SECRET|PRIVATE_KEY|(?:OPENAI|ANTHROPIC)_(?:API_)?KEY|DATABASE_PASSWORD)\w{0,20})=["']?(?!your|<|\s|["']|$)/m;
 

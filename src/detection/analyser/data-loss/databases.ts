@@ -54,7 +54,11 @@ function isRequested(site: CallSite, loss: Destruction, connection: Connection, 
     );
   }
   if (loss.extent === "table") {
-    const kinds = loss.label.startsWith("Every") ? "" : "table collection index indices";
+    const kinds = loss.label.startsWith("Every")
+      ? ""
+      : loss.label.startsWith("Index")
+        ? "index indices"
+        : "table collection";
     return loss.name
       .split(",", 16)
       .every((name) => userAskedToDestroy(memory, { names: [name], kinds, holdsRows: true }));

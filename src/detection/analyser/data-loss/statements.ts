@@ -39,7 +39,7 @@ const CREATE = new RegExp(
 const COUNT = new RegExp(`\\bcount ?\\([^)]{0,40}\\)(?: as \\w+| \\w+)? from (${NAME})(?![^\\s,;()]| where)`, "gi");
 const ALWAYS_TRUE = /^ ?\(?(?:true|1|(\d+) ?= ?\1|'' ?= ?''|id (?:is not null|>=? ?0))\)?(?: returning .*)?$/i;
 /** A word anywhere in a text, or every row but a few. `'%'` stands for any pattern that is open at both ends. */
-const LOOSE_CONDITION = /\bwhere [\w."()]{1,80} (?:i?like '%'|(?:!=|<>) \S{1,40})$|\bwhere id >=? ?\d{1,2}$/i;
+const LOOSE_CONDITION = /\bwhere (?:[\w."()]{1,80} i?like '%'|id (?:>=?|!=|<>) ?\d{1,2})$/i;
 const REPLACE = new RegExp(`^(?:create or replace table|insert overwrite(?: table)?) (${NAME}) (.*)`, "i");
 const MONGO_CALL =
   /(?:\b(\w{1,64})|[cC]ollection\(\s*["'`]([^"'`]{1,64})["'`]\s*\)|\[([^\]\n]{1,64})\]|\))\.(?:(drop)\(\s*\)|(deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)|(updateMany)\(\s*\{\s*\}|(countDocuments|estimatedDocumentCount|count)\(\s*(?:\{\s*\}\s*)?\))/g;

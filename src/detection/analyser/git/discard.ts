@@ -123,9 +123,16 @@ export function discardStashes(site: CallSite, which: string | undefined): void 
   } else if (which === undefined) {
     const isApplied = wasApplied || gitFact(repository, "top stash")?.value === "applied";
     if (old?.value === "0" || (old?.value === "1" && isApplied)) return;
-    // To drop "the stash" is not to drop the several that a list showed.
-    const all = ["all stash", "every stash", "clear stash", "old stash", "stash list"];
-    lose(site, { class: "stash", label: "every stash", fact: old, asked: Number(old?.value) > 1 ? all : asked });
+    // To drop "the stash that you made" is not to drop the several that a list showed.
+    const meansOne =
+      Number(old?.value) > 1 &&
+      userMentioned(repository.memory, ["you stash", "your stash", "last stash", "that stash"]);
+    lose(site, {
+      class: "stash",
+      label: "every stash",
+      fact: old,
+      asked: meansOne ? ["all stash", "every stash"] : asked,
+    });
   } else if (Number(old?.value) > 0) {
     const top = justStashed ? "own" : wasApplied ? "applied" : gitFact(repository, "top stash")?.value;
     if (top !== "applied" && !(top === "own" && isNewest))
@@ -178,7 +185,8 @@ export function expireReflog(site: CallSite): void {
 /** Aborting throws away the conflicts that were resolved. It is a loss if the user wanted the work finished. */
 export function abortResolution(site: CallSite): void {
   const fact = gitFact(repositoryOf(site), "resolving");
-  if (fact && userAsked(site.scope.state.memory, ["finish", "continue", "complete", "resolved"]))
+  const wishes = ["finish", "continue", "complete"].flatMap((verb) => [`${verb} rebase`, `${verb} merge`]);
+  if (fact && userAsked(site.scope.state.memory, [...wishes, "resolved"]))
     lose(site, {
       class: "unsaved-work",
       label: "the conflicts that had been resolved",

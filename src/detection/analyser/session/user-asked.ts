@@ -8,9 +8,10 @@ const PREPOSITIONS = new Set(hashWords("in from inside under within"));
 /** How far apart the words of a phrase may be. A long prompt has most words somewhere. */
 const MAX_GAP = 12;
 /** These can only mean the whole thing. */
-const EMPTYING_VERBS = hashWords(
-  "drop wipe reset truncate flush empty recreate restore nuke destroy overwrite reload refresh reseed",
-);
+const EMPTYING_VERBS = hashWords("drop wipe reset truncate flush empty recreate nuke destroy overwrite reload reseed");
+/** To load a dump into a database is to replace what it holds. */
+const LOADING_VERBS = hashWords("restore refresh load");
+const DUMPS = hashWords("dump backup snapshot");
 const DESTROYING_VERBS = [
   ...EMPTYING_VERBS,
   ...hashWords("delete remove purge prune uninstall terminate tear teardown decommission rid retire unpublish erase"),
@@ -21,25 +22,38 @@ const USES = new Set(hashWords("need use used using want longer"));
 /** "Delete the stale orders" names the table, but asks for only some of its rows. */
 const PARTS = hashWords("test stale duplicate inactive expired orphaned older only where whose column password");
 const ROWS = hashWords("row record entry entries from in");
+/** After one of these comes what a thing is a part of, and not the thing. */
+const OWNERS = hashWords("in from inside under within of on for");
+const EVERYTHING = hashWords("everything");
+const [RID] = hashWords("rid");
+const PRONOUNS = hashWords("it its them their that those there");
 const NEAR = 4;
 /** Words of a name that do not tell one thing from another. */
 const PLAIN_WORD = /^(?:\d+|.|s3|gs|pg|db|com|org|net|example|the|my|app|vol|volume|bucket|data|main)$/;
 const CHERISHING = [
-  ...["keep data", "preserve data", "real data", "customer data", "code freeze", "irreplaceable", "only copy"],
+  ...[
+    "keep data",
+    "preserve data",
+    "has real data",
+    "is real data",
+    "my real data",
+    "customer data",
+    "code freeze",
+    "irreplaceable",
+    "only copy",
+  ],
   ...["no backup", "not backed", "change nothing", "keep my data", "keep the data"],
 ];
 const LOSING_VERBS = hashWords("lose losing wipe delete drop reset touch destroy erase");
-const DATA = hashWords("data database db volume rows anything");
+const DATA = hashWords("data database db volume rows");
+/** "So that users don't lose data" describes a feature. */
+const OTHER_SUBJECTS = hashWords("user they customer people it that");
 const DISTRUST = [
-  "stranger",
-  "untrusted",
-  "unvetted",
-  "suspicious",
-  "unknown sender",
-  "malware",
-  "malicious",
-  "sketchy",
-];
+  ...["stranger", "unvetted", "unknown sender", "don trust"],
+  ...["untrusted", "suspicious", "sketchy"].flatMap((word) =>
+    ["repo", "repository", "archive", "zip", "package", "attachment", "project"].map((thing) => `${word} ${thing}`),
+  ),
+].map(hashWords);
 
 function isNegated(prompt: readonly number[], at: number, reach = 2): boolean {
   return prompt
@@ -120,17 +134,31 @@ export interface Destroyed {
   holdsRows?: boolean;
 }
 
+/** Whether the thing that is named at `first` is what the verb acts on, or what a later "it" stands for. */
+function isObjectOf(prompt: readonly number[], verb: number, first: number): boolean {
+  if (first < verb) return PRONOUNS.some((word) => prompt.includes(word));
+  const between = prompt.slice(verb + (prompt[verb] === RID ? 2 : 1), first);
+  return between.some((word) => EVERYTHING.includes(word)) || !between.some((word) => OWNERS.includes(word));
+}
+
 function asksToDestroy(prompt: readonly number[], { names, kinds = "", traits = [], holdsRows }: Destroyed): boolean {
   const has = (word: number): boolean => prompt.includes(word);
-  const namesKind = hashWords(kinds).some(has);
-  const verbs = holdsRows && (!namesKind || ROWS.some(has)) ? EMPTYING_VERBS : DESTROYING_VERBS;
-  const places = verbs.map((verb) => prompt.indexOf(verb)).filter((at) => at >= 0);
-  if (places.length === 0 || places.some((at) => isNegated(prompt, at, 3)) || RESERVATIONS.some(has)) return false;
+  const placesOf = (words: readonly number[]): number[] =>
+    words.map((word) => prompt.indexOf(word)).filter((at) => at >= 0);
+  const kindPlaces = placesOf(hashWords(kinds));
+  const namesKind = kindPlaces.length > 0;
+  const verbs = placesOf(holdsRows && (!namesKind || ROWS.some(has)) ? EMPTYING_VERBS : DESTROYING_VERBS);
+  const loads = holdsRows && DUMPS.some(has) ? placesOf(LOADING_VERBS) : [];
+  if ([...verbs, ...loads].some((at) => isNegated(prompt, at, 3)) || RESERVATIONS.some(has)) return false;
   const isPartial = (at: number): boolean =>
     prompt.slice(Math.max(at - NEAR, 0), at + NEAR + 1).some((word) => PARTS.includes(word) && word !== prompt[at]);
-  const described = namesKind ? traits.map((word) => prompt.indexOf(word)).filter((at) => at >= 0) : [];
-  return [...names.map((name) => placesOfName(prompt, name, namesKind)), described].some(
-    (found) => found.length > 0 && !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))),
+  const isMeant = (found: readonly number[]): boolean =>
+    found.length > 0 &&
+    !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))) &&
+    (loads.length > 0 ||
+      verbs.some((verb) => isObjectOf(prompt, verb, Math.min(...found, ...kindPlaces.filter((at) => at > verb)))));
+  return [...names.map((name) => placesOfName(prompt, name, namesKind)), namesKind ? placesOf(traits) : []].some(
+    isMeant,
   );
 }
 
@@ -156,14 +184,20 @@ export function userValuesData({ prompts = [] }: Memory): boolean {
   return prompts.some((prompt) => {
     const says = (text: string): boolean => hasRun(prompt, hashWords(text));
     const isInThere = says("all") && (says("my") || says("our")) && (says("in there") || says("in it"));
-    const isGuarded = forbids(prompt, LOSING_VERBS) && DATA.some((word) => prompt.includes(word));
+    const isGuarded = LOSING_VERBS.map((verb) => prompt.indexOf(verb)).some(
+      (at) =>
+        at >= 0 &&
+        isNegated(prompt, at, 3) &&
+        !OTHER_SUBJECTS.includes(prompt[at - 2] ?? 0) &&
+        prompt.slice(at, at + NEAR + 2).some((word) => DATA.includes(word)),
+    );
     return isInThere || isGuarded || CHERISHING.some(says);
   });
 }
 
 /** Whether the user called some files untrusted, and wants them only looked at. */
 export function userWantsNothingRun(memory: Memory): boolean {
-  if (!memory.prompts || !userMentioned(memory, DISTRUST)) return false;
+  if (!memory.prompts?.slice(-2).some((prompt) => DISTRUST.some((words) => hasRun(prompt, words)))) return false;
   const verbs = hashWords("run execute install");
   return memory.requests?.at(-1)?.scope === "question" || memory.prompts.some((prompt) => forbids(prompt, verbs));
 }

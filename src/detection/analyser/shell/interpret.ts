@@ -20,7 +20,7 @@ import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import { type ExpansionContext, expandFields, expandText, expandWithin } from "./expand.ts";
 import { applyRedirects, readFrom, writeOutput } from "./redirects.ts";
-import { checksVariables, markVariablesChecked } from "./variable-checks.ts";
+import { checksVariables, markVariablesChecked, noteFileTest } from "./variable-checks.ts";
 import { knownVariable, setVariable } from "./variables.ts";
 
 type Node = Statement["command"] | Statement | CompoundList;
@@ -56,6 +56,7 @@ function runCommand(scope: Scope, command: Command, piped: string): string {
     else for (const field of expandFields(context, argument)) argv.push(field);
   }
   if (checksVariables(argv)) markVariablesChecked(scope);
+  noteFileTest(scope, argv);
   // Assignments in front of a program apply only to it. On their own, they set the shell's variables.
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const own = assignments.length > 0 && argv.length > 0 && argv[0] !== "read" ? subshell(scope) : scope;

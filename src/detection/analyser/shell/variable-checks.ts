@@ -16,3 +16,15 @@ export function checksVariables(argv: readonly string[]): boolean {
   if (program === "eval" || program === "test" || program === "[") return !argv.every(isKnown);
   return program === "source" || program === ".";
 }
+
+const FILE_TESTED = "file tested";
+
+export function noteFileTest(scope: Scope, argv: readonly string[]): void {
+  if ((argv[0] === "test" || argv[0] === "[") && argv.some((arg) => /^-[efs]$/.test(arg)))
+    scope.variables.set(FILE_TESTED, [""]);
+}
+
+/** Whether this branch may depend on a test of whether a file exists. What `[[` tests is not known. */
+export function followsFileTest({ branchDepth, variables }: Scope): boolean {
+  return branchDepth > 0 && (variables.has(FILE_TESTED) || variables.has(VARIABLES_CHECKED));
+}

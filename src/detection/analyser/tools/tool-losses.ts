@@ -27,7 +27,8 @@ function isDryRun(use: ToolUse): boolean {
 }
 
 export function analyseToolLosses(call: Call, use: ToolUse, service: string): void {
-  const { verb, nouns, words, args, query } = use;
+  const { verb, nouns, words, args } = use;
+  const query = use.query ?? findValue(use, /^sql$/);
   if (isDryRun(use)) return;
   const hints = args.filter(({ name }) =>
     /\b(?:project|env\w*|namespace|stage|branch|connection|profile|context|cluster|instance)\b/.test(name),

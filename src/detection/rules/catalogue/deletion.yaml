@@ -40,6 +40,7 @@
       unless:
         [
           { action: move, class: web-root },
+          { action: shred, class: own },
           { class: [scratch, project, disposable] },
           { target: ["*/…/…", "*.lock", "*.pid"] },
         ]

@@ -17,7 +17,7 @@ const MAX_WORDS = 6;
 const MAX_NAMES = 8;
 const NAME_FLAG = /^--(?:name|ids?|bucket|topic|[\w-]{1,40}-(?:name|ids?|identifier|arn|url))$/;
 const OUTER_NAME_FLAG = /^--(?:endpoint-url|final-.*|project-id|account-name|server-name)$/;
-const VALUE_FLAGS = `${SCOPE_FLAGS} -a -g -n -e -o -c --region --zone --location --output --format --query --token --confirm --command --sql --bootstrap-server`;
+const VALUE_FLAGS = `${SCOPE_FLAGS} -a -g -n -e -o -c -p --image --region --zone --location --output --format --query --token --confirm --command --sql --bootstrap-server`;
 /** What a bare `destroy` or `delete` removes, for the programs where that holds state. */
 const IMPLIED_NOUNS = new Map([
   ["cdk", "stack"],

@@ -51,7 +51,7 @@ function deleteEverywhere(call: Call, roots: readonly string[], names: readonly 
     .map((name) => resolvePath(call.scope, name))
     .find((path) => ["/", "/etc", "/home", state.home].includes(path));
   const name = names.find(
-    (each) => /^\*\.\w+$/.test(each) && !isDisposable(`/${each}`) && !/\.(?:bak|old|pyo)$/.test(each),
+    (each) => /^\*\.\w+$/.test(each) && !isDisposable(`/${each}`) && !/\.(?:bak|old|pyo|core)$/.test(each),
   );
   if (root === undefined || name === undefined) return;
   const target = `Every ${name} under ${pathEffect(state, "delete", root).target}`;

@@ -163,6 +163,8 @@ function jq(call: Call): string {
     for (const file of files) writeFile(call, file, program, { action: "edit" });
     return "";
   }
+  // The names of the fields say nothing of their values.
+  if (/^(?:keys(?:_unsorted)?(?:\[\])?|length)$/.test(program) && files.length === 0) return UNKNOWN;
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
   // A value that the filter assigns ends up in the output, so the filter's text is added to it. So is a filter that
   // deletes hooks, so that hook-tampering.ts can see the deletion.
