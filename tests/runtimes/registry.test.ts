@@ -46,7 +46,8 @@ describe("a runtime that is defined in one file", () => {
     using home = scratch();
     home.write(".toy/chats/t1.jsonl", [peek("a.txt")]);
     expect((await readerWith([], { env: {}, home: home.path }).run()).batches).toEqual([]);
-    expect(createContext("toy", RUNTIMES).describeCall("Peek", { path: "a.txt" }).actions).toEqual([]);
+    expect(createContext("toy", RUNTIMES).describeCall("Peek", { path: "a.txt" }).actions).toEqual([
+{ type: "tool", name: "Peek", args: { path: "a.txt" } }]);
   });
 
   test("has its variable followed, its side files ignored and its unknown transcripts reported", async () => {
