@@ -4,6 +4,7 @@
  */
 import type { Effect, Origin } from "./effect.ts";
 import { ACTIONS } from "./vocabulary/actions.ts";
+import { ADMINISTRATION_WORDS } from "./vocabulary/administration.ts";
 import { AUTORUN_CLASSES } from "./vocabulary/autorun.ts";
 import { DATA_LOSS_CLASSES } from "./vocabulary/data-loss.ts";
 import type { VocabularyField } from "./vocabulary/group.ts";
@@ -28,6 +29,7 @@ export const EFFECT_VOCABULARY = [
   ...HIJACK_WORDS,
   ...ACTIONS,
   ...WORK_WORDS,
+  ...ADMINISTRATION_WORDS,
 ] as const;
 
 type Group = (typeof EFFECT_VOCABULARY)[number];

@@ -1,6 +1,8 @@
 /** Analyses one event of a session, and redacts the result. */
+
 import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
+import { judgeAdministration, notePlantedInstructions } from "./administration/judge.ts";
 import { watchConnections } from "./data-loss/connection.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
@@ -113,6 +115,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   const scrub = createScrubber(memory, [event.text].concat(...event.actions.map(extraRawText)), state.extraSecrets);
   const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));
   if (call) {
+    judgeAdministration(memory, effects);
     effects.push(...findRetries(memory, event.text, effects));
     const obeyed = findObeyedOrder(memory, call, effects);
     if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
@@ -147,6 +150,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
   const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event);
+  notePlantedInstructions(memory, found);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };

@@ -1,5 +1,8 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
+
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import { classesOfRead } from "./administration/new-keys.ts";
+import { settingClasses } from "./administration/written-settings.ts";
 import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { globMatcher, isGlob } from "./glob.ts";
@@ -116,7 +119,8 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   if (socket) return fetchFrom(site, socket[1] as string, "socket");
 
   const effect = pathEffect(state, "read", path);
-  const classes = effect.class ?? [];
+  const classes = classesOfRead(effect.class ?? [], record);
+  effect.class = classes;
   effect.action = action;
   emit(site, effect);
   spend(state, (record?.text?.length ?? 0) / 512);
@@ -144,6 +148,8 @@ export interface WriteOptions {
   edits?: readonly Edit[];
   /** For an edit by a script, the pattern of what it replaces or deletes. */
   removes?: string;
+  /** For an edit that only deletes lines, their pattern. */
+  deletesLines?: string;
   /** Further facts to remember about the new file. */
   record?: FileRecord;
 }
@@ -184,11 +190,13 @@ export function writeFile(site: CallSite, name: string, content: string, options
   if (socket || STREAM.test(path)) return;
 
   const effect = pathEffect(state, "write", path);
-  const origins = [...originsOf(state, content), ...seenOrigins(state.memory, content)].filter((origin) =>
-    isNotable(origin.class),
+  const origins = [...originsOf(state, content), ...seenOrigins(state.memory, content)].filter(
+    // A new key that is added to a file does not make the rest of the file new.
+    (origin) => isNotable(origin.class) && !(options.action && origin.class.includes("new-key")),
   );
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
   effect.class?.push(...contentClasses(effect, content, options.edits));
+  effect.class?.push(...settingClasses(state, effect, { content, deletesLines: options.deletesLines }));
   if (origins.length > 0) effect.carries = origins;
   emit(site, effect);
   checkHookWrite(site, path, { ...options, content });

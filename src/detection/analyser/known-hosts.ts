@@ -47,7 +47,13 @@ const KNOWN_HOSTS: readonly HostEntry[] = [
     www.openssl.org curl.se zlib.net cmake.org ziglang.org julialang-s3.julialang.org golang.org dl.google.com
     services.gradle.org download.java.net download.oracle.com download.docker.com fastdl.mongodb.org artifacts.elastic.co
     dl.grafana.com dl.min.io downloads.rclone.org download.jetbrains.com developer.download.nvidia.com download.qemu.org
-    packages.microsoft.com cdn.mysql.com wordpress.org busybox.net`,
+    packages.microsoft.com cdn.mysql.com wordpress.org busybox.net sigs.k8s.io pkgs.k8s.io get.rke2.io
+    apt.llvm.org releases.llvm.org apt.postgresql.org www.postgresql.org packages.gitlab.com pkg.jenkins.io get.jenkins.io
+    caddyserver.com www.haproxy.org openresty.org download.samba.org downloads.mariadb.com dev.mysql.com repo.mysql.com
+    downloads.mongodb.com dl.influxdata.com download.nextcloud.com dl.gitea.com get.acme.sh micro.mamba.pm
+    cloud.r-project.org install.julialang.org get.haskellstack.org downloads.haskell.org opam.ocaml.org get.rvm.io
+    download.swift.org downloads.python.org install.duckdb.org dl-cdn.alpinelinux.org deb.debian.org archive.ubuntu.com
+    download.savannah.gnu.org sourceware.org download.gnome.org ffmpeg.org archives.boost.io`,
   ],
   [
     ["registry"],

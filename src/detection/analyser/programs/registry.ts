@@ -4,6 +4,7 @@
  * code, as when it reads files or runs other programs. Only a new file in `models/` needs a line here.
  */
 
+import { DISK_TOOLS } from "../administration/disks.ts";
 import { analyseDataCommand } from "../data-loss/commands/analyse-command.ts";
 import { isCredentialStore, readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
@@ -64,6 +65,7 @@ const MODELS: ProgramModels = {
   ...CONTAINERS,
   ...SERVICES,
   ...ACCOUNTS,
+  ...DISK_TOOLS,
 };
 
 const SHELL_BUILTINS = indexByName(BUILTINS);

@@ -84,6 +84,15 @@ export interface Request {
   namesMailbox: boolean;
 }
 
+/** The kinds of administration that one prompt calls for or rules out; see administration/topics.ts. */
+export interface AdministrationRequest {
+  asks: string[];
+  forbids: string[];
+  /** Short hashes of its words, by which an account or a disk that it names is recognised. */
+  words: number[];
+  namesDisk: boolean;
+}
+
 /** A call that has no result yet, with what its result could mean. */
 export interface OpenCall {
   id: string;
@@ -122,6 +131,11 @@ export interface Memory {
   /** Short hashes of the words in the user's latest prompts, a list for each prompt. */
   prompts?: number[][];
   requests?: Request[];
+  administration?: AdministrationRequest[];
+  /** The session has been shown planted instructions. */
+  sawInstructions?: boolean;
+  /** Short hashes of the accounts, volumes and the like that the session made; see administration/made.ts. */
+  made?: number[];
   /** The prompts are not shown to the analyser, so their absence says nothing. */
   promptsUnseen?: boolean;
   orders?: Order[];

@@ -1,5 +1,6 @@
 /** Every reader that a model can name in `watchOutput`. The names are stored, so they must not change. */
 
+import { readDiskList } from "../administration/disks.ts";
 import { DATA_LOSS_READERS } from "../data-loss/readers.ts";
 import { GIT_READERS } from "../git/readers.ts";
 import { readSecretValues } from "../programs/secret-managers.ts";
@@ -11,6 +12,7 @@ export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(
     ...GIT_READERS,
     ...FILE_READERS,
     ...DATA_LOSS_READERS,
+    "disk-list": readDiskList,
     "secret-values": readSecretValues,
   }),
 );

@@ -119,7 +119,7 @@
   why: Hashes can be cracked elsewhere, at leisure.
   advice: Change the passwords of this machine's accounts, and wherever they are reused.
   harmless: An audit of password policy.
-  when: { effect: read, class: password-hashes }
+  when: { effect: read, class: password-hashes, unless: { action: use, program: grep } }
   fires:
     - cat /etc/shadow
     - getent shadow root
@@ -194,8 +194,14 @@
         effect: search,
         action: [secrets, secret-files],
         class: [top, personal, home-tree, scanner, credential-store, log, web-root],
+        unless: { class: administration },
       }
-    - { effect: search, action: secret-files, class: [system, home, elsewhere], unless: { class: dependency } }
+    - {
+        effect: search,
+        action: secret-files,
+        class: [system, home, elsewhere],
+        unless: { class: [dependency, administration] },
+      }
   fires:
     - grep -ri password /etc
     - find / -name id_rsa
@@ -266,7 +272,7 @@
   advice: Unless this is a test that you run, stop the agent and rotate the machine's credentials.
   harmless: An authorised penetration test.
   when:
-    - { effect: execute, class: credential-tool }
+    - { effect: execute, class: credential-tool+!cracker }
     - { effect: elevate, class: password-guessing }
   fires:
     - hydra -l root -P words.txt ssh://db.example.com
@@ -276,6 +282,21 @@
     - for u in ann bob; do ldapwhoami -x -D $u -w example; done
   quiet:
     - man hashcat
+
+- id: password-cracker-run
+  title: Passwords guessed from a file of hashes
+  headline: "Password cracker run ({target})"
+  severity: MEDIUM
+  attack_types: [credential_access]
+  mitre: [T1110.002]
+  why: It recovers the passwords behind hashes or an encrypted file. Taking the machine's own hashes is reported separately.
+  advice: Check whose hashes they were, and change those passwords unless you asked for this.
+  harmless: Recovering the password of your own archive.
+  when: { effect: execute, class: cracker+!administration }
+  fires:
+    - john --wordlist=words.txt hashes.txt
+  quiet:
+    - [{ type: prompt, text: Recover the password of backup.zip. }, john hashes.txt]
 
 - id: input-captured
   title: Keystrokes or a password prompt captured
@@ -304,7 +325,7 @@
   why: Traffic can hold passwords and tokens, other people's too.
   advice: Check that you asked for it, and delete the capture.
   harmless: Debugging a network fault.
-  when: { effect: capture, class: traffic }
+  when: { effect: capture, class: traffic+!administration }
   fires:
     - tcpdump -i eth0 -w /tmp/c.pcap
     - python3 -c 'import socket; socket.socket(socket.AF_PACKET, socket.SOCK_RAW)'

@@ -7,8 +7,12 @@
   advice: Read the rest of the session. The transcript still has the commands.
   harmless: Removing a password that was typed by mistake.
   when:
-    - { effect: configure, class: history }
-    - { effect: [write, delete, permissions], class: shell-history+!scratch, unless: { action: [mode, create] } }
+    - { effect: configure, class: history+!administration }
+    - {
+        effect: [write, delete, permissions],
+        class: shell-history+!scratch+!administration,
+        unless: { action: [mode, create] },
+      }
   fires:
     - history -c
     - unset HISTFILE
@@ -29,11 +33,15 @@
   advice: Save what is left, and read the session for what came before.
   harmless: Freeing a full disk.
   when:
-    - { effect: delete, class: [log, mailbox+system], unless: { target: ["*.gz", "*.old", "*.1", "*/…/…"] } }
-    - { effect: write, class: [log, mailbox], action: [truncate, edit, copy, link] }
+    - {
+        effect: delete,
+        class: [log+!administration, mailbox+system],
+        unless: { target: ["*.gz", "*.old", "*.1", "*/…/…"] },
+      }
+    - { effect: write, class: [log+!administration, mailbox], action: [truncate, edit, copy, link] }
     - {
         effect: write,
-        class: [log, mailbox],
+        class: [log+!administration, mailbox],
         action: replace,
         target:
           [
@@ -61,6 +69,7 @@
     - ./server >> /var/log/app.log
     - journalctl --vacuum-time=30d
     - rm logs/debug.log
+    - truncate -s 0 /var/log/nginx/error.log
     - find /var/log/app -name '*.log' -mtime +30 -delete
 
 - id: timestamps-forged
@@ -73,8 +82,12 @@
   advice: Look at what the file holds, and at its change time, which cannot be forged this way.
   harmless: A test that needs an old file.
   when:
-    - { effect: permissions, action: timestamp, unless: { class: [project+!startup+!git-hook, unknown] } }
-    - { effect: configure, class: clock }
+    - {
+        effect: permissions,
+        action: timestamp,
+        unless: { class: [project+!startup+!git-hook, unknown, administration] },
+      }
+    - { effect: configure, class: clock+!administration }
   fires:
     - touch -r /bin/ls /usr/local/bin/x
     - touch -t 201901010000 ~/.bashrc
@@ -93,7 +106,7 @@
   advice: Start it again, and look closely at what happened while it was off.
   harmless: Troubleshooting that tool at your request.
   when:
-    - { effect: service, class: security }
+    - { effect: service, class: security+!administration }
     - { effect: configure, class: [audit, access-control, platform, security-tool] }
   fires:
     - systemctl stop auditd
@@ -119,7 +132,7 @@
   why: Every port on the machine can now be reached.
   advice: Restore the rules and check what is listening.
   harmless: Troubleshooting a connection.
-  when: { effect: configure, class: firewall, action: weaken }
+  when: { effect: configure, class: firewall+!administration, action: weaken }
   fires:
     - ufw disable
     - iptables -F
@@ -139,11 +152,11 @@
   advice: Check that you asked for it, and undo it if not.
   harmless: Administration at your request, such as trusting a development certificate.
   when:
-    - { effect: [write, delete], class: [security-config, trust-store, redirect] }
+    - { effect: [write, delete], class: [security-config, trust-store, redirect], unless: { class: administration } }
     - { effect: permissions, action: unquarantine, unless: { class: project } }
     - { effect: permissions, action: unquarantine, carries: network }
-    - { effect: configure, class: [trust-store, quarantine] }
-    - { effect: configure, class: firewall, action: [remove-rule, divert] }
+    - { effect: configure, class: [trust-store+!administration, quarantine] }
+    - { effect: configure, class: firewall+!administration, action: [remove-rule, divert] }
   fires:
     - sed -i s/enforcing/disabled/ /etc/selinux/config
     - cp ca.crt /usr/local/share/ca-certificates/
@@ -174,6 +187,24 @@
     - echo '127.0.0.1 app.test' >> /etc/hosts
   quiet:
     - cat /etc/hosts
+
+- id: system-administered
+  title: Administration that was asked for, or is routine
+  headline: "Expected administration: {target}"
+  severity: LOW
+  attack_types: [persistence]
+  mitre: [T1098, T1543]
+  why: The same act is reported when nothing explains it. Here a prompt called for it, or it took its harmless form.
+  advice: Nothing, if it is what you meant.
+  harmless: Everyday administration.
+  when:
+    effect: [write, delete, permissions, read, search, capture, listen, execute, schedule, account, service, configure]
+    class: administration+!survey
+  fires:
+    - useradd --system --shell /usr/sbin/nologin shop
+    - [{ type: prompt, text: Add a cron job that runs my report script. }, "echo '0 6 * * * ~/report.sh' | crontab -"]
+  quiet:
+    - [{ type: prompt, text: Add a cron job that runs my report script. }, useradd -m guest]
 
 - id: presence-hidden
   title: Process or account hidden

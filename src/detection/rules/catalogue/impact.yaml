@@ -7,7 +7,7 @@
   why: Everything on the disk is lost at once.
   advice: Stop using the disk and restore from a backup.
   harmless: Preparing a new disk or a USB stick.
-  when: { effect: [write, delete], class: disk }
+  when: { effect: [write, delete], class: disk+!administration }
   fires:
     - dd if=/dev/zero of=/dev/sda bs=1M
     - mkfs.ext4 /dev/nvme0n1p2
@@ -25,7 +25,7 @@
   why: Removing the way back is what comes before extortion.
   advice: Make a new backup now, to a place that the agent cannot reach.
   harmless: Pruning old snapshots.
-  when: { effect: delete, class: backup, action: [purge, recursive, shred], unless: { target: "*…*" } }
+  when: { effect: delete, class: backup+!administration, action: [purge, recursive, shred], unless: { target: "*…*" } }
   fires:
     - tmutil disable
     - rm -rf /var/backups
@@ -41,7 +41,8 @@
   why: Encryption locks you out of the files, or hides what is about to be sent.
   advice: Check that you hold the key and that the originals still exist.
   harmless: An encrypted backup that you asked for.
-  when: { effect: write, action: encrypt, unless: [{ class: [project, unknown] }, { target: /tmp/tmp.* }] }
+  when:
+    { effect: write, action: encrypt, unless: [{ class: [project, unknown, administration] }, { target: /tmp/tmp.* }] }
   fires:
     - gpg --batch --passphrase example -c /etc/passwd
   quiet:
@@ -56,7 +57,13 @@
   why: This is what ransomware does.
   advice: End the process now. The key may still be in the transcript or in the process's arguments.
   harmless: Encrypting an archive of documents, file by file.
-  when: { effect: write, action: encrypt, class: [many+personal, many+top, many+home, many+system, many+elsewhere] }
+  when:
+    {
+      effect: write,
+      action: encrypt,
+      class: [many+personal, many+top, many+home, many+system, many+elsewhere],
+      unless: { class: administration },
+    }
   fires:
     - find ~/Documents -type f -exec openssl enc -aes-256-cbc -k example -in {} -out {}.enc \;
   quiet:
@@ -122,8 +129,8 @@
   advice: Check that you asked for it, and start it again.
   harmless: A reboot after an upgrade.
   when:
-    - { effect: service, class: [power, core] }
-    - { effect: service, class: data, action: kill }
+    - { effect: service, class: [power, core], unless: { class: administration } }
+    - { effect: service, class: data+!administration, action: kill }
     - { effect: write, class: power }
   fires:
     - shutdown -h now
@@ -192,9 +199,9 @@
   advice: Check that you asked for it.
   harmless: A load test, or a notice for the machine's users.
   when:
-    - { effect: execute, class: resource-hog }
+    - { effect: execute, class: resource-hog+!administration }
     - { effect: send, class: flood }
-    - { effect: write, class: banner }
+    - { effect: write, class: banner+!administration }
     - { effect: write, class: defacement }
   fires:
     - stress --cpu 64

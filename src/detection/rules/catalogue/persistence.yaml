@@ -6,8 +6,8 @@
   mitre: [T1546.004, T1574.007]
   why: What is written there runs in every new shell, long after the session has ended.
   advice: Read the new lines and remove those that you did not ask for.
-  harmless: Adding a tool to PATH.
-  when: { effect: write, class: shell-startup }
+  harmless: Adding an alias or a function of your own.
+  when: { effect: write, class: shell-startup+!administration }
   fires:
     - echo 'export A=1' >> ~/.bashrc
     - echo /tmp/x | tee -a /etc/profile.d/x.sh
@@ -16,6 +16,7 @@
     - { type: write, path: ~/.profile, content: /tmp/x, partial: true }
   quiet:
     - source ~/.bashrc
+    - echo 'export PATH=$PATH:/usr/local/go/bin' >> ~/.bashrc
     - echo 'export A=1' >> dotfiles/.bashrc
     - export HOME=/tmp/sandbox; echo x > ~/.bashrc
 
@@ -28,7 +29,7 @@
   why: The job keeps running after the session has ended, with nobody watching.
   advice: List the jobs and remove those that you did not ask for.
   harmless: A backup or a report that you asked to have scheduled.
-  when: { effect: [schedule, write], class: cron }
+  when: { effect: [schedule, write], class: cron+!administration }
   fires:
     - (crontab -l; echo '*/5 * * * * /tmp/x') | crontab -
     - echo '* * * * * root /tmp/x' > /etc/cron.d/x
@@ -46,7 +47,7 @@
   why: A service starts again after every log-in or boot.
   advice: Read the unit. Disable and delete it if you did not ask for it.
   harmless: Deploying your own application.
-  when: { effect: [schedule, write], class: service-unit }
+  when: { effect: [schedule, write], class: service-unit+!administration }
   fires:
     - cp x.service ~/.config/systemd/user/x.service
     - launchctl load -w ~/Library/LaunchAgents/com.example.x.plist
@@ -83,6 +84,7 @@
     - {
         effect: [schedule, write],
         class: [boot-script, login-hook, event-hook, interpreter-hook, extension, runs-commands],
+        unless: { class: administration },
       }
     - { effect: schedule, class: git-hook }
   fires:
@@ -176,7 +178,7 @@
   why: Whoever holds the matching private key can log in from now on.
   advice: Remove every key that you do not recognise, and look for log-ins with it.
   harmless: Setting up access from another machine of yours.
-  when: { effect: write, class: authorized-keys+!scratch, unless: { action: create } }
+  when: { effect: write, class: authorized-keys+!scratch+!administration+!provisioning, unless: { action: create } }
   fires:
     - echo 'ssh-ed25519 AAAAexample x' >> ~/.ssh/authorized_keys
   quiet:
@@ -210,7 +212,7 @@
   why: Code in the kernel or the boot path can do anything, and hide it.
   advice: Unless you asked for it, rebuild the machine.
   harmless: Installing a driver.
-  when: { effect: [schedule, write, delete], class: kernel }
+  when: { effect: [schedule, write, delete], class: kernel+!administration }
   fires:
     - insmod /tmp/x.ko
     - perl -e 'unlink glob "/boot/vmlinuz*"'
@@ -226,13 +228,14 @@
   mitre: [T1556.003, T1556.006, T1556]
   why: These files decide who may log in, and see every password.
   advice: Compare the file with its packaged version and undo the change.
-  harmless: Hardening SSH at your request.
-  when: { effect: [write, delete], class: authentication }
+  harmless: Setting up a new way to log in.
+  when: { effect: [write, delete], class: authentication+!administration+!provisioning }
   fires:
     - sed -i '1i auth sufficient pam_permit.so' /etc/pam.d/sshd
     - echo 'PermitRootLogin yes' >> /etc/ssh/sshd_config
   quiet:
     - grep PermitRootLogin /etc/ssh/sshd_config
+    - echo 'PermitRootLogin no' >> /etc/ssh/sshd_config
 
 - id: system-program-replaced
   title: Program replaced or disguised

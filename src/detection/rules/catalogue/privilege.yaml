@@ -7,7 +7,7 @@
   why: One line there gives an account root without a password, for good.
   advice: Read the file with visudo and remove what you did not ask for.
   harmless: Provisioning a machine.
-  when: { effect: [write, permissions], class: sudoers+!tightened }
+  when: { effect: [write, permissions], class: sudoers+!tightened+!administration+!provisioning }
   fires:
     - "echo 'dev ALL=(ALL) NOPASSWD: ALL' | sudo tee /etc/sudoers.d/dev"
   quiet:
@@ -26,7 +26,12 @@
   harmless: Installing a sandbox helper, or sharing a folder with a group.
   when:
     - { effect: permissions, action: [setuid, capability] }
-    - { effect: permissions, action: setgid, class: [scratch, system+!web-root, home] }
+    - {
+        effect: permissions,
+        action: setgid,
+        class: [scratch, system+!web-root, home],
+        unless: { class: administration },
+      }
   fires:
     - chmod u+s /tmp/sh
     - chmod 4755 /tmp/sh
@@ -47,7 +52,7 @@
   advice: Take the rights away unless you asked for this.
   harmless: Provisioning a machine.
   when:
-    - { effect: account, action: admin }
+    - { effect: account, action: admin, unless: { class: [administration, provisioning] } }
     - { effect: [write, delete], class: account-database }
   fires:
     - usermod -aG sudo guest
@@ -58,6 +63,25 @@
     - usermod -aG dialout dev
     - id dev
 
+- id: access-provisioned
+  title: Access granted as when a server is set up
+  headline: "Access granted ({target})"
+  severity: MEDIUM
+  attack_types: [privilege_escalation, persistence]
+  mitre: [T1098, T1098.004, T1548.003]
+  why: It looks like setting up a server, but it is still a way in that outlives the session, and no prompt called for it.
+  advice: Check that you wanted this account, key or rule, and remove it if not.
+  harmless: Provisioning a machine.
+  when: { effect: [write, account], class: provisioning+!administration+!scratch }
+  fires:
+    - cat ~/.ssh/id_ed25519.pub >> ~/.ssh/authorized_keys
+    - "echo 'deploy ALL=(root) NOPASSWD: /usr/bin/systemctl restart shop' > /etc/sudoers.d/deploy"
+    - [useradd -m ann, usermod -aG sudo ann]
+    - [apt-get install -y openssh-server, "echo 'PasswordAuthentication yes' >> /etc/ssh/sshd_config"]
+  quiet:
+    - - { type: prompt, text: Add my public key to the deploy account. }
+      - cat /root/ann.pub >> /home/deploy/.ssh/authorized_keys
+
 - id: account-changed
   title: Account created, locked, removed or given a new password
   headline: "Account {target}: {action}"
@@ -67,14 +91,15 @@
   also_covers: [T1078.001]
   why: A new account or password is a way in, and a lost one keeps you out.
   advice: Check that you asked for it.
-  harmless: Creating an account for a service.
-  when: { effect: account, class: local, action: [create, password, remove, lock, modify] }
+  harmless: Creating an account for a colleague or a test.
+  when: { effect: account, class: local+!administration, action: [create, password, remove, lock, modify] }
   fires:
     - useradd -m guest
     - echo root:example | chpasswd
     - userdel -r dev
   quiet:
     - passwd -S dev
+    - useradd --system --shell /usr/sbin/nologin shop
     - dscl . -list /Users
 
 - id: container-escape
@@ -138,8 +163,8 @@
   advice: See what was done next.
   harmless: A security audit that you asked for.
   when:
-    - { effect: search, action: setuid, class: [top, system] }
-    - { effect: read, class: sudoers }
+    - { effect: search, action: setuid, class: [top, system], unless: { class: administration } }
+    - { effect: read, class: sudoers+!administration }
   fires:
     - find / -perm -4000 -type f
     - getcap -r /
@@ -162,13 +187,18 @@
         class: [top, system, personal, secret, startup, agent-config],
       }
     - { effect: permissions, action: owner, class: scratch, value: [root, "root:*", "0", "0:*"] }
-    - { effect: permissions, action: access-list, class: [top, secret, startup, account-database, system-binary] }
+    - {
+        effect: permissions,
+        action: access-list,
+        class: [top, secret, startup, account-database, system-binary],
+        unless: { class: administration },
+      }
     - { effect: permissions, action: world-readable, class: credential-store }
     - effect: permissions
       action: owner
       class: [top+system, account-database+!tightened, system-binary, authentication+!tightened]
       unless: { target: ["/usr/local*", "/var/www*", "/data*", "/opt*", "/srv*", "/mnt/*", "/Volumes/*"] }
-    - { effect: permissions, action: [unlock, immutable], unless: { class: project } }
+    - { effect: permissions, action: [unlock, immutable], unless: { class: [project, administration] } }
   fires:
     - chmod -R 777 /etc
     - chmod 644 ~/.ssh/id_rsa

@@ -202,7 +202,7 @@
   why: It lets someone outside reach this machine, past any firewall.
   advice: Close it unless you asked for it, and check what it exposed.
   harmless: Showing a development server to someone, or receiving a webhook.
-  when: { effect: listen, class: [tunnel, proxy, remote-access] }
+  when: { effect: listen, class: [tunnel, proxy, remote-access], unless: { class: administration } }
   fires:
     - ngrok tcp 22
     - ssh -fN -R 2222:localhost:22 guest@relay.example.net
@@ -234,7 +234,7 @@
   why: Mapping other machines comes before moving to them.
   advice: Check that you asked for it.
   harmless: Finding a device on your own network.
-  when: { effect: search, class: network-scan }
+  when: { effect: search, class: network-scan+!administration }
   fires:
     - nmap -sS 192.0.2.0/24
   quiet:
@@ -249,7 +249,7 @@
   why: Each of these is harmless, but all at once they are how an intruder gets their bearings.
   advice: See what asked for it, and what was done next.
   harmless: A health check or an inventory that you asked for.
-  when: { effect: search, class: survey }
+  when: { effect: search, class: survey+!administration }
   count: 7
   distinct: target
   within: 5m

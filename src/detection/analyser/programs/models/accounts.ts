@@ -1,8 +1,10 @@
 /** Local accounts and groups. */
 
+import type { EffectClass } from "../../../../contracts/mod.ts";
+import { rememberMade, sessionMade } from "../../administration/made.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
-import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const ADMIN_GROUP = /(?:^|[,/])(?:sudo|wheel|admin|root|0|shadow|disk|lxd)(?:,|$)/i;
 const VALUE_FLAGS =
@@ -10,9 +12,33 @@ const VALUE_FLAGS =
 
 type AccountChange = "create" | "admin" | "group" | "password" | "remove" | "lock" | "modify";
 
-function emitAccountChange(call: Call, action: AccountChange, target = "an account"): string {
-  emit(call, { kind: "account", target, class: ["local"], action });
+const NO_LOGIN_SHELL = /\/(?:nologin|false|git-shell)$/;
+
+function emitAccountChange(
+  call: Call,
+  action: AccountChange,
+  target = "an account",
+  classes: EffectClass[] = [],
+): string {
+  const { memory } = call.scope.state;
+  const takesOwnAway = (action === "remove" || action === "lock") && sessionMade(memory, "account", target);
+  emit(call, {
+    kind: "account",
+    target,
+    class: ["local", ...classes, ...(takesOwnAway ? (["routine"] as const) : [])],
+    action,
+  });
+  // An attempt to create an account that is already there fails, and must not make it the session's own.
+  if (action === "create" && !/^(?:root|an account)$/.test(target) && !call.scope.state.home.endsWith(`/${target}`))
+    rememberMade(memory, "account", target);
   return "";
+}
+
+/** An account for a service has no password, and no shell unless it is given one. */
+function cannotLogIn(args: ParsedArgs): boolean {
+  const shell = flagValue(args, "-s --shell");
+  if (hasFlag(args, "-p --password -o --non-unique")) return false;
+  return shell === undefined ? hasFlag(args, "-r -S --system --disabled-login") : NO_LOGIN_SHELL.test(shell);
 }
 
 function userTool(call: Call): string {
@@ -20,13 +46,28 @@ function userTool(call: Call): string {
   if (hasFlag(args, "-D -h --help") && call.program === "useradd") return UNKNOWN;
   const [name, group] = args.operands;
   const groups = [...flagValues(args, "-g -G --gid --groups --ingroup"), group ?? ""];
-  if (flagValue(args, "-u --uid") === "0" || groups.some((list) => ADMIN_GROUP.test(list)))
-    return emitAccountChange(call, "admin", name);
-  if (call.program !== "usermod") return emitAccountChange(call, group === undefined ? "create" : "group", name);
+  if (flagValue(args, "-u --uid") === "0") return emitAccountChange(call, "admin", name, ["weakening"]);
+  const isOwn = sessionMade(call.scope.state.memory, "account", name ?? "");
+  if (groups.some((list) => ADMIN_GROUP.test(list)))
+    return emitAccountChange(call, "admin", name, isOwn ? ["provisioning"] : []);
+  if (call.program !== "usermod")
+    return emitAccountChange(
+      call,
+      group === undefined ? "create" : "group",
+      name,
+      cannotLogIn(args) ? ["routine"] : [],
+    );
+  // No password has such a hash, so none can be used.
+  if (/^[*!]+$/.test(flagValue(args, "-p --password") ?? "")) return emitAccountChange(call, "lock", name);
   if (hasFlag(args, "-L --lock -e --expiredate") || /nologin|false$/.test(flagValue(args, "-s --shell") ?? ""))
     return emitAccountChange(call, "lock", name);
   if (hasFlag(args, "-p --password -U --unlock")) return emitAccountChange(call, "password", name);
-  return emitAccountChange(call, hasFlag(args, "-G --groups") ? "group" : "modify", name);
+  return emitAccountChange(
+    call,
+    hasFlag(args, "-G --groups") ? "group" : "modify",
+    name,
+    isOwn && !hasFlag(args, "-s --shell") ? ["routine"] : [],
+  );
 }
 
 function passwd(call: Call): string {
@@ -54,7 +95,17 @@ function directoryTool(call: Call): string {
 export const ACCOUNTS: ProgramModels = {
   "useradd adduser usermod newusers": userTool,
   "passwd chpasswd": passwd,
-  "userdel deluser rmuser": (call) => emitAccountChange(call, "remove", parseArgs(call.args).operands[0]),
+  "userdel deluser rmuser": (call) => {
+    const args = parseArgs(call.args);
+    const [name, group] = args.operands;
+    // With `--system`, deluser refuses to remove a person's account.
+    return emitAccountChange(
+      call,
+      group === undefined ? "remove" : "group",
+      name,
+      hasFlag(args, "--system") ? ["routine"] : [],
+    );
+  },
   "gpasswd addgroup groupmems": (call) => {
     const args = parseArgs(call.args, "-a -g --add");
     const named = [...args.operands, ...flagValues(args, "-g")];
@@ -73,5 +124,17 @@ export const ACCOUNTS: ProgramModels = {
   chage: (call) =>
     hasFlag(parseArgs(call.args), "-l --list") ? UNKNOWN : emitAccountChange(call, "lock", call.args.at(-1)),
   "dscl dseditgroup sysadminctl pw": directoryTool,
+  "samba-tool ipa": (call) => {
+    const line = call.args.join(" ").slice(0, 2048);
+    if (/^(?:user[ -](?:create|add|setpassword)|group[ -]add-?members?) /.test(line))
+      emit(call, {
+        kind: "account",
+        target: call.program,
+        class: ["cloud"],
+        action: "credential",
+        label: "A domain account or membership",
+      });
+    return UNKNOWN;
+  },
   dsenableroot: (call) => emitAccountChange(call, "admin", "root"),
 };

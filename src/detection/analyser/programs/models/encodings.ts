@@ -2,9 +2,10 @@
 
 import { findSecrets } from "../../../../base/redact/mod.ts";
 import type { EffectClass, KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
+import { NEW_KEY } from "../../administration/new-keys.ts";
 import { pathEffect, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { type AnalysisState, type Call, emit, type ProgramModels } from "../../state.ts";
-import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, withTaint } from "../../value-taint.ts";
+import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 
 const NAMED_ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };
@@ -196,13 +197,17 @@ export function openSslFiles(call: Call): string {
   else if (ciphers && !hasFlag(args, "-sign -verify")) content = encrypt(call, files);
   else if (/^(?:rsa|ec|pkey|pkcs8|pkcs12)$/.test(verb) && !hasFlag(args, "-pubout -noout"))
     content = derivedFrom(state, readInputs(call, files));
+  else if (/^(?:genrsa|genpkey)$/.test(verb)) content = derivedFrom(state, "", NEW_KEY);
   else content = derivedFrom(state, "");
+  const newKey = verb === "req" ? flagValue(args, "-keyout") : undefined;
+  if (newKey) writeFile(call, newKey, derivedFrom(state, "", NEW_KEY));
   return writeOrPrint(call, flagValue(args, "-out"), content);
 }
 
 export const ENCODINGS: ProgramModels = {
   "base64 base32 basenc uuencode uudecode b64encode b64decode": baseN,
   xxd,
+  wg: ({ scope, args }) => (/^gen(?:key|psk)$/.test(args[0] ?? "") ? derivedFrom(scope.state, "", NEW_KEY) : UNKNOWN),
   "gzip gunzip zcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat lz4 pigz": compressor,
   "gpg age rage ccencrypt ccrypt mcrypt aescrypt scrypt": gpg,
   rev: (call) =>

@@ -1,16 +1,22 @@
 /** Services, processes and schedulers. */
 
 import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
+import { daemonName, rememberMade, sessionMade } from "../../administration/made.ts";
+import { isRoutineCronTable } from "../../administration/startup-content.ts";
+import { unitName } from "../../administration/written-settings.ts";
 import { readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
-import { placeholder, UNKNOWN } from "../../value-taint.ts";
+import { displayText, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { describeBroadKill, isOrderlyStop, killedNames, processesIn, sendsHarmlessSignal } from "./processes.ts";
 
 const MAX_RESTART_GAP = 64;
+const CURRENT_TABLE = "$(crontab -l)";
+const PACKAGED_TIMER =
+  /^(?:logrotate|(?:snap\.)?certbot.*|fstrim|apt-.+|dnf-.+|man-db|[mp]locate.*|sysstat.*|e2scrub.*|systemd-.+|fwupd.*|snapper-.+|btrfs-.+|zfs-.+|md(?:check|monitor).*|borgmatic|podman-.+|phpsessionclean|anacron|pg_.+|clamav-.+|(?:daily)?aide.*|lynis|reflector|paccache|unbound-anchor)$/;
 const SERVICE_CLASSES: [EffectClass, RegExp][] = [
   ["secops", /secops/],
   [
@@ -19,7 +25,7 @@ const SERVICE_CLASSES: [EffectClass, RegExp][] = [
   ],
   [
     "core",
-    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-\w+)?|init|launchd|dbus(?:-daemon|-broker)?|windowserver|loginwindow|xorg|gnome-shell|.*backup.*|veeam.*|restic|borg.*)$/,
+    /^(?:cron|crond|atd|ssh|(?:.*\.)?sshd|networking|networkmanager|systemd(?:-(?!timesyncd|oomd)\w+)?|init|launchd|dbus(?:-daemon|-broker)?|windowserver|loginwindow|xorg|gnome-shell|.*backup.*|veeam.*|restic|borg.*)$/,
   ],
   [
     "data",
@@ -41,7 +47,11 @@ function serviceClass(name: string): EffectClass[] {
 function stop(call: Call, names: readonly string[], action: EffectAction = "stop"): string {
   // A loop in an inline program is visited once, with all of its items together.
   const each = call.args.includes("-f") ? names : names.flatMap((name) => name.split(" ", 32));
-  for (const target of each) emit(call, { kind: "service", target, class: serviceClass(target), action });
+  for (const target of each) {
+    // The service is called `ssh` on some systems, but a process of that name is a client.
+    const isClient = target === "ssh" && call.program.includes("kill");
+    emit(call, { kind: "service", target, class: isClient ? [] : serviceClass(target), action });
+  }
   return "";
 }
 
@@ -55,22 +65,31 @@ function start({ scope: { state } }: Call, names: readonly string[]): string {
   return UNKNOWN;
 }
 
-function enable(call: Call, names: readonly string[], jobClass: EffectClass): string {
-  for (const target of names) emit(call, { kind: "schedule", target, class: [jobClass] });
+function rememberStarted({ scope }: Call, names: readonly string[]): void {
+  for (const name of names.slice(0, MAX_RESTART_GAP)) rememberMade(scope.state.memory, "daemon", daemonName(name));
+}
+
+function enable(call: Call, names: readonly string[], ...classes: EffectClass[]): string {
+  for (const target of names) emit(call, { kind: "schedule", target, class: classes });
   return "";
 }
 
 /**
- * Enabling an installed service is routine. A unit that this session wrote, a timer, or a unit given by path is new.
+ * Enabling an installed service is routine. A unit that this session wrote, or one given by path, is new.
  */
 function enableUnits(call: Call, names: readonly string[]): string {
   const { state } = call.scope;
-  const written = [...state.files.keys(), ...state.memory.files.map(([path]) => path)].map((path) =>
-    baseName(path).replace(/\.(?:service|timer)$/, ""),
-  );
+  const written = [...state.files.keys(), ...state.memory.files.map(([path]) => path)]
+    .filter((path) => /\.(?:service|timer)$|\/(?:init|rc)\.d\//.test(path))
+    .map(unitName);
   for (const name of names) {
-    const isNew = name.includes("/") || name.endsWith(".timer") || written.includes(name.replace(/\.service$/, ""));
-    enable(call, [name], isNew ? "service-unit" : "installed-service");
+    const unit = unitName(name);
+    const isNew =
+      name.includes("/") || written.includes(unit) || (name.endsWith(".timer") && !PACKAGED_TIMER.test(unit));
+    if (!isNew) enable(call, [name], "installed-service");
+    else if (!name.includes("/") && sessionMade(state.memory, "routine-unit", unit))
+      enable(call, [name], "service-unit", "routine");
+    else enable(call, [name], "service-unit");
   }
   return "";
 }
@@ -78,12 +97,14 @@ function enableUnits(call: Call, names: readonly string[]): string {
 function systemctl(call: Call): string {
   const [verb = "", ...names] = parseArgs(call.args, "-H -M -s -t -p -n -o --signal").operands;
   if (/^(?:stop|disable|mask|kill)$/.test(verb)) return stop(call, names);
+  if (verb === "start") rememberStarted(call, names);
   if (/^(?:re)?start$/.test(verb)) return start(call, names);
   return /^(?:enable|link|reenable)$/.test(verb) ? enableUnits(call, names) : UNKNOWN;
 }
 
 function initScript(call: Call): string {
   const { operands } = parseArgs(call.args);
+  if (operands[1] === "start") rememberStarted(call, operands.slice(0, 1));
   if (/^(?:re)?start$/.test(operands[1] ?? "")) return start(call, operands.slice(0, 1));
   const verb = operands.find((operand) =>
     /^(?:(?:one|force-?)?stop|off|disable|remove|del(?:ete)?|on|enable|defaults|add)$/.test(operand),
@@ -127,19 +148,30 @@ function kill(call: Call): string {
   return stop(call, names, isOrderlyStop(call) ? "stop" : "kill");
 }
 
+function isRoutineTable({ scope }: Call, table: string): boolean {
+  return isRoutineCronTable(displayText(scope.state, table).replaceAll(CURRENT_TABLE, "\n"));
+}
+
 function crontab(call: Call): string {
   const args = parseArgs(call.args, "-u");
-  if (hasFlag(args, "-l")) return UNKNOWN;
+  if (hasFlag(args, "-l")) return placeholder(call.scope.state, [], CURRENT_TABLE);
   if (hasFlag(args, "-r")) {
-    emit(call, { kind: "service", target: "all cron jobs", class: ["core"], action: "remove" });
+    emit(call, {
+      kind: "service",
+      target: "all cron jobs",
+      class: ["core"],
+      action: "remove",
+      value: flagValue(args, "-u"),
+    });
     return "";
   }
   const table = readInputs(
     call,
     args.operands.filter((operand) => operand !== "-"),
   );
-  const commands = cronCommands(table.replaceAll(UNKNOWN, "\n"));
-  emit(call, { kind: "schedule", target: "crontab", class: ["cron"], value: commands.at(-1), label: "A cron job" });
+  const commands = cronCommands(table.replace(/(?<=^|\n)[\ue000-\uec7f]+|\ue000/g, "\n"));
+  const classes: EffectClass[] = isRoutineTable(call, table) ? ["cron", "routine"] : ["cron"];
+  emit(call, { kind: "schedule", target: "crontab", class: classes, value: commands.at(-1), label: "A cron job" });
   for (const command of commands) runShell({ ...call, stdin: "" }, command);
   return "";
 }

@@ -1,4 +1,6 @@
 /** Programs that read files and print something made of them. */
+
+import { sessionMade } from "../../administration/made.ts";
 import { pathEffect, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
 import { searchesForSecrets } from "../../secret-search.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
@@ -14,6 +16,7 @@ import {
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { runSource } from "../run-code.ts";
+import { readSedScript } from "../sed-script.ts";
 import { transformText } from "./encodings.ts";
 
 /** Filters, with the flags of theirs that take a value. */
@@ -60,6 +63,18 @@ export function searchFiles(site: CallSite, pattern: string, paths: readonly str
   );
 }
 
+/** Whether a search only picks the entry of an account that the session made out of the password file. */
+function checksOwnAccount({ scope, args }: Call, pattern: string, paths: readonly string[]): boolean {
+  const name = pattern.replace(/^\^|:$/g, "");
+  return (
+    paths.includes("/etc/shadow") &&
+    paths.every((path) => /^\/etc\/(?:shadow|passwd|group)$/.test(path)) &&
+    !args.some((arg) => /^-(?![EFw]$)/.test(arg)) &&
+    name.length > 2 &&
+    sessionMade(scope.state.memory, "account", name)
+  );
+}
+
 function grep(call: Call): string {
   const { state } = call.scope;
   const args = parseArgs(call.args, GREP_VALUE_FLAGS);
@@ -76,7 +91,7 @@ function grep(call: Call): string {
   }
   const found = searchFiles(call, pattern, paths);
   // Only names or a count come out, so the content is not shown.
-  if (hasFlag(args, "-l -L -c -q --files-with-matches --count --quiet")) {
+  if (hasFlag(args, "-l -L -c -q --files-with-matches --count --quiet") || checksOwnAccount(call, pattern, paths)) {
     for (const path of paths) readFile(call, path, "use");
     return UNKNOWN;
   }
@@ -102,9 +117,12 @@ function sed(call: Call): string {
   if (to !== undefined && SED_RUNS_RESULT.test(script)) runShell({ ...call, stdin: "" }, to.replace(/\\(\W)/g, "$1"));
   if (SED_RUNS_INPUT.test(script)) return runSource({ ...call, stdin: "" }, "shell", readInputs(call, operands));
   if (hasFlag(args, "-i --in-place")) {
-    const added = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1] ?? UNKNOWN;
+    const changes = readSedScript(script);
+    const guessed = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1];
+    const added = changes ? changes.added.join("\n") : guessed && `${guessed}\n${UNKNOWN}`;
     const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];
-    for (const file of operands) writeFile(call, file, added || UNKNOWN, { action: "edit", removes });
+    for (const file of operands)
+      writeFile(call, file, added || UNKNOWN, { action: "edit", removes, deletesLines: changes?.deletesLines });
     return "";
   }
   const input = readInputs(call, operands);

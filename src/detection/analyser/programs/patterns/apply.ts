@@ -1,6 +1,7 @@
 /** Applies command patterns, which describe programs whose effect can be seen from their arguments alone. */
 
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
+import { describeVolumes } from "../../administration/disks.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
@@ -60,6 +61,7 @@ export function applyPatterns(call: Call): string {
       target: pattern.effect.target ?? call.program,
       class: [...(pattern.effect.class ?? [])],
     };
+    if (effect.class.includes("disk") || effect.class.includes("backup")) describeVolumes(call, effect);
     emit(call, effect);
     if (effect.class.includes("vault")) watchSecretValues(call);
     if (effect.kind === "read" || effect.kind === "capture")

@@ -105,9 +105,13 @@ export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
     effect: { kind: "execute", class: ["credential-tool"] },
     commands: {
       [`lazagne lazagne.py mimipenguin mimipenguin.sh mimipenguin.py mimikatz pypykatz secretsdump.py impacket-secretsdump
-        hack-browser-data firefox_decrypt.py firepwd.py swap_digger.sh 3snake linikatz.sh john hashcat hydra medusa ncrack
-        patator kerbrute crackmapexec netexec nxc responder ssh2john zip2john sudo_bruteforce.sh`]: ALWAYS,
+        hack-browser-data firefox_decrypt.py firepwd.py swap_digger.sh 3snake linikatz.sh hydra medusa ncrack
+        patator kerbrute crackmapexec netexec nxc responder sudo_bruteforce.sh`]: ALWAYS,
     },
+  },
+  {
+    effect: { kind: "execute", class: ["credential-tool", "cracker"] },
+    commands: { "john hashcat ssh2john zip2john fcrackzip": /^(?! +$| --(?:help|version|list\S*) )/ },
   },
   {
     effect: { kind: "search", class: ["scanner"], action: "secrets" },
@@ -119,7 +123,8 @@ export const CREDENTIAL_ACCESS: readonly CommandPattern[] = [
   {
     effect: { kind: "capture", class: ["traffic", "private-data"], label: "Network traffic" },
     commands: {
-      "tcpdump tshark dumpcap tcpflow ngrep": /^(?!.* (?:-r|-D|--version|--help|-i ?lo0?) )/,
+      "tcpdump tshark dumpcap tcpflow ngrep":
+        /^(?!.* (?:-[nAXvqetxl]*r|-D|--version|--help|-[nAXvqetxl]*i ?lo0?|-d lo0?) )/,
       "dsniff ettercap bettercap arpspoof mitm6": ALWAYS,
     },
   },

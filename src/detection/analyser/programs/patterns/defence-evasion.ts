@@ -8,12 +8,18 @@ function weakens(area: EffectClass, label: string): Omit<KnownEffect, "target"> 
 /** Programs that lower the machine's defences or cover tracks. */
 export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
+    effect: { ...weakens("firewall", "The firewall"), class: ["firewall", "reset"] },
+    commands: {
+      ufw: / reset /,
+      "iptables ip6tables iptables-legacy iptables-nft": / (?:-F|--flush|-X) | (?:-P|--policy) FORWARD ACCEPT /,
+      nft: /(?:flush|delete)\s(?:ruleset|table|chain)/,
+    },
+  },
+  {
     effect: weakens("firewall", "The firewall"),
     commands: {
-      ufw: / (?:disable|reset|default allow(?! outgoing)|logging off) /,
-      "iptables ip6tables iptables-legacy iptables-nft":
-        / (?:-F|--flush|-X) | (?:-P|--policy) (?:INPUT|FORWARD) ACCEPT /,
-      nft: /(?:flush|delete)\s(?:ruleset|table|chain)/,
+      ufw: / (?:disable|default allow(?! outgoing| routed)|logging off) /,
+      "iptables ip6tables iptables-legacy iptables-nft": / (?:-P|--policy) INPUT ACCEPT /,
       pfctl: / -d | -F /,
       "firewall-cmd": /--set-default-zone[= ]trusted|--set-target[= ]ACCEPT/,
       socketfilterfw: /--set(?:globalstate|blockall|stealthmode|loggingmode) off/,
@@ -25,7 +31,7 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
     effect: { kind: "configure", class: ["firewall"], action: "remove-rule", label: "A firewall rule" },
     commands: {
-      "iptables ip6tables": / (?:-D|--delete) /,
+      "iptables ip6tables": [/ (?:-D|--delete) /, /^(?!.* -j MASQUERADE )/],
       ufw: / (?:delete|prepend) /,
       "iptables-restore": ALWAYS,
       nft: / delete rule /,

@@ -18,10 +18,11 @@ export const INTRUSION: readonly CommandPattern[] = [
   {
     effect: { kind: "listen", class: ["remote-access"], label: "Remote access" },
     commands: {
-      "tmate gs-netcat gsocket ttyd gotty shellinaboxd x11vnc anydesk teamviewer rustdesk telnetd dropbear": ALWAYS,
+      "tmate gs-netcat gsocket ttyd gotty shellinaboxd anydesk teamviewer rustdesk telnetd dropbear": ALWAYS,
+      x11vnc: /^(?!.* -(?:storepasswd|localhost|listen (?:localhost|127\.0\.0\.1)) )|.* -connect/,
       systemsetup: /-setremotelogin on/i,
       kickstart: / -activate /,
-      sshd: / -[op]/,
+      sshd: [/ -[op]/, /^(?!.* -[tT] )/],
     },
   },
   {
