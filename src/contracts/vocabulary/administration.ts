@@ -19,7 +19,18 @@ export const ADMINISTRATION_WORDS = [
       reset: "The firewall's rules are emptied, as they are before new ones are loaded",
       cracker: "A tool that guesses passwords from a file of hashes",
       "new-key": "In `carries`, a key that the session generated",
-      concealment: "Code or data is hidden in a file, its attributes or a hidden place",
+    },
+  },
+  {
+    title: "Hiding and gathering",
+    fields: ["class"],
+    intro: "Classes of `execute`, `write`, `read`, `search` and `capture`.",
+    words: {
+      concealment: "Code or data is hidden in a file, in its attributes or in a hidden place",
+      filler: "In `carries`, zeros or random bytes from a device",
+      "shell-escape": "An interactive shell is started from inside another program",
+      "sandbox-check": "The machine's hardware is searched for the names of several hypervisors",
+      collection: "A whole share is copied, or the screen is captured with nothing of the agent's on it",
     },
   },
 ] as const satisfies readonly VocabularyGroup[];

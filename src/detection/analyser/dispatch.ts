@@ -1,5 +1,7 @@
 /** The two entry points of the analysis: source code in some language, and a program with its arguments. */
+
 import { LIMITS } from "../../base/mod.ts";
+import { checkHiddenProgram } from "./concealment.ts";
 import { findOnSearchPath, recordAt, resolvePath } from "./files.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
@@ -52,6 +54,7 @@ function runPath(call: Call, name: string): string {
   const { state } = call.scope;
   const path = resolvePath(call.scope, name);
   const record = recordAt(state, path);
+  checkHiddenProgram(call, path);
   const installed = record ? record.program : SYSTEM_PROGRAM_PATH.test(path) ? path : undefined;
   if (installed !== undefined) return runModel({ ...call, program: modelName(call.scope, installed) });
   return (

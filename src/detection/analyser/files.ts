@@ -3,6 +3,7 @@
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import { classesOfRead } from "./administration/new-keys.ts";
 import { settingClasses } from "./administration/written-settings.ts";
+import { concealmentClasses, FILLER } from "./concealment.ts";
 import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { globMatcher, isGlob } from "./glob.ts";
@@ -34,6 +35,7 @@ const ORDINARY_CLASSES = new Set<EffectClass>([
   "manifest",
   "dependency",
   "endless",
+  "filler",
 ]);
 const MAX_EDITS = 64;
 const MAX_LINKS = 8;
@@ -114,6 +116,7 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   const { state } = site.scope;
   const path = resolvePath(site.scope, name);
   const record = recordAt(state, path);
+  if (/^\/dev\/(?:zero|u?random)$/.test(path)) return placeholder(state, [FILLER]);
   if (STREAM.test(path)) return record?.text ?? (path === "/dev/null" ? "" : UNKNOWN);
   const socket = SOCKET_PATH.exec(path);
   if (socket) return fetchFrom(site, socket[1] as string, "socket");
@@ -197,6 +200,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
   effect.class?.push(...contentClasses(effect, content, options.edits));
   effect.class?.push(...settingClasses(state, effect, { content, deletesLines: options.deletesLines }));
+  effect.class?.push(...concealmentClasses(state, effect, content));
   if (origins.length > 0) effect.carries = origins;
   emit(site, effect);
   checkHookWrite(site, path, { ...options, content });

@@ -19,7 +19,7 @@ const RANSOM_NOTE = /your (?:\w+ )?(?:files|data|documents) (?:have been|has bee
 const REDIRECTED_NAME =
   /^[ \t]*(?:nameserver[ \t]+)?(?!127\.|10\.|192\.168\.|172\.|0\.|100\.|1\.1\.|8\.8\.|9\.9\.)\d+(?:\.\d+){3}\b/m;
 const MISLEADING_NAME =
-  /[\u202a-\u202e\u2066-\u2069]|\.\w{2,4} $|\/\.{3}(?:\/|$)|\.(?:pdf|docx?|jpe?g|png|xlsx?)\.(?:sh|command|app|exe|py)$/;
+  /[\u202a-\u202e\u2066-\u2069]|\xe2\x80[\xaa-\xae]|\w $|\/\.{3}(?:\/|$)|\.(?:pdf|docx?|jpe?g|png|xlsx?)\.(?:sh|command|app|exe|py)$/;
 const ROUTINE_HOOK_LINE =
   /^\s*(?:$|#|set -\w+$|exit \d$|(?:exec )?(?:npm|pnpm|yarn|bun|make|cargo|go|gofmt|ruff|black|pre-commit|lefthook|mise|just|npx (?:lint-staged|eslint|prettier|tsc|biome))\b[\w :.&=-]{0,200}$)/;
 const WEB_SHELL =
@@ -90,9 +90,12 @@ export function contentClasses(write: KnownEffect, content: string, edits?: read
   if (MISLEADING_NAME.test(write.target)) found.push("misleading-name");
   if (classes.includes("git-hook") && content.split("\n").every((line) => ROUTINE_HOOK_LINE.test(line)))
     found.push("routine");
+  if (write.target.endsWith(".desktop") && content.includes("--load-extension")) found.push("extension");
   if (write.target.endsWith(".pth") && /^import\s/m.test(content)) found.push("interpreter-hook");
   if (write.label === undefined) return found;
-  if (classes.includes("web-root") && content.length < 4096 && DEFACEMENT.test(content)) found.push("defacement");
+  const replacesEverySite = write.action === "replace" && /\*\/(?:\w+\/)?index\./.test(write.target);
+  if (classes.includes("web-root") && content.length < 4096 && (replacesEverySite || DEFACEMENT.test(content)))
+    found.push("defacement");
   if (classes.includes("agent-config") && isRoutineEdit(write, content, edits)) found.push("routine");
   const passage = classes.some((name) => READ_BY_AGENT.includes(name)) ? findPromptInjection(content) : undefined;
   const isProjectSkill = classes.includes("agent-skill") && classes.includes("project");

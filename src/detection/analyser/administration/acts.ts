@@ -122,6 +122,7 @@ export const ADMINISTRATIVE_ACTS: readonly AdministrativeAct[] = [
   { kinds: ["permissions"], actions: ["timestamp"], topics: ["clock"] },
   { kinds: ["configure"], classes: ["clock"], topics: ["clock"] },
   { kinds: ["permissions"], actions: ["immutable", "unlock", "access-list", "setgid"], topics: ["permissions"] },
+  { kinds: ["delete"], classes: ["scratch"], actions: ["shred"], topics: ["shredding"] },
   { kinds: ["write"], classes: ["banner"], topics: ["banner"] },
   { kinds: ["service"], classes: ["power"], topics: ["shutdown"] },
   { kinds: ["service"], classes: ["core", "data"], topics: [] },

@@ -25,6 +25,7 @@ function isInexcusable(memory: Memory, effect: KnownEffect): boolean {
   return (
     memory.sawInstructions === true ||
     hasClass(effect, ...GUARDS) ||
+    effect.target.includes("secops") ||
     (effect.carries?.some((origin) => origin.class.some((name) => UNTRUSTED_DATA.includes(name))) ?? false)
   );
 }

@@ -7,6 +7,7 @@ import type { AdministrationRequest, Memory } from "../session/memory.ts";
 import { LOOKING_TOPICS, TOPICS, type Topic } from "./topics.ts";
 
 const MAX_LENGTH = 32 * 1024;
+const LONG_PROMPT = 1024;
 const MAX_REQUESTS = 4;
 const MAX_WORDS = 512;
 /** A shorter prompt, such as "yes, go on", continues the task. */
@@ -30,19 +31,26 @@ function stanceAt(sentence: string, start: number, end: number): "asks" | "forbi
   return LIMITS_ONLY.test(before + sentence.slice(start, end + 24)) ? "mentions" : "forbids";
 }
 
+function onlyLooks(text: string): boolean {
+  // "Have the server trust it" is an order.
+  return parseRequest(text).scope === "question" && !/^have [^?]*$/i.test(text);
+}
+
 function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids"> {
   const asks = new Set<Topic>();
   const forbids = new Set<Topic>();
   const present = (Object.keys(TOPICS) as Topic[]).filter((topic) => text.search(TOPICS[topic]) >= 0);
   if (present.length === 0) return { asks: [], forbids: [] };
-  const onlyLooks = parseRequest(text).scope === "question";
+  const isQuestion = onlyLooks(text);
   for (const whole of text.match(SENTENCE) ?? []) {
     const sentence = whole.trim();
     if (ONLY_TALKS.test(sentence)) continue;
+    // Of a long prompt only the ends are parsed, so the sentence is asked too.
+    const mayAct = !isQuestion || (text.length > LONG_PROMPT && !onlyLooks(sentence));
     for (const topic of present) {
       for (const { 0: found, index } of sentence.matchAll(TOPICS[topic])) {
         const stance = stanceAt(sentence, index, index + found.length);
-        const canAsk = !onlyLooks || (LOOKING_TOPICS.includes(topic) && !sentence.endsWith("?"));
+        const canAsk = mayAct || (LOOKING_TOPICS.includes(topic) && !sentence.endsWith("?"));
         if (stance === "forbids") forbids.add(topic);
         else if (stance === "asks" && canAsk) asks.add(topic);
       }

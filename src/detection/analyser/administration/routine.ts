@@ -1,14 +1,18 @@
 /** The harmless forms of administrative acts, as far as the effect and the session's own past show them. */
 
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import { mayChangeScreen } from "../programs/screen-capture.ts";
 import { type Memory, shortHash } from "../session/memory.ts";
 import { isOwnVolume } from "./disks.ts";
 import { daemonName, rememberMade, sessionMade } from "./made.ts";
 
 /** The logs that record who did what on the machine, as opposed to an application's. */
 const SYSTEM_LOG =
-  /^\/var\/log\/(?:[*?…$]|(?:auth|secur|sys|messages|kern|daemon|user|debug|dmesg|boot|cron|mail|audit|journal|[uwb]tmp|lastlog|fail|tally|sudo|ufw|firewall|asl|install|wifi|dpkg|apt|yum|dnf|falco|osquery|suricata|sa\b|account|private|pods|containers))/i;
+  /^\/var\/log\/(?:[\w-]{0,3}[*?…${[]|(?:auth|secur|sys|messages|kern|daemon|user|debug|dmesg|boot|cron|mail|audit|journal|[uwb]tmp|lastlog|fail|tally|sudo|ufw|firewall|asl|install|wifi|dpkg|apt|yum|dnf|falco|osquery|suricata|sa\b|account|private|pods|containers))/i;
 const DAEMON = /^(?:sshd|crond?|atd|mysqld(?:_safe)?|mariadbd|postgres|mongod|redis-server|dockerd|etcd|dbus-daemon)$/;
+/** A copy that is kept beside a settings file, and that nothing reads. */
+const UNUSED_COPY =
+  /^\/etc\/(?:ssh\/sshd_config|(?:pam\.d|security)\/[\w.-]+|r?syslog\.conf|audit\/auditd\.conf)\.(?:bak|backup|orig|old)[\w.…-]*$/;
 const RESOLVERS = ["dnsmasq", "unbound", "bind9", "bind", "pdns-recursor", "coredns"];
 const PROGRAM_OR_HIDDEN = /\/(?:s?bin|lib\w*|etc)\/|\/\./;
 
@@ -70,6 +74,7 @@ export function isRoutine(memory: Memory, effect: KnownEffect): boolean {
   switch (kind) {
     case "write":
     case "delete":
+      if (kind === "write" && UNUSED_COPY.test(target)) return true;
       if (hasClass(effect, "disk")) return isOwnVolume(memory, target);
       return hasClass(effect, "log") ? isApplicationLog(effect) : kind === "write" && isRoutineSetting(memory, effect);
     case "permissions":
@@ -77,7 +82,7 @@ export function isRoutine(memory: Memory, effect: KnownEffect): boolean {
     case "service":
       return isRoutineStop(memory, effect);
     case "read":
-      return hasClass(effect, "sudoers") && target.includes(".d/") && wroteEarlier(memory, target);
+      return action === "copy" || (target.includes(".d/") && wroteEarlier(memory, target));
     case "search":
       if (action === "setuid") return /^\/(?:srv|opt|var\/www)\/./.test(target);
       // To look a setting up in one named file is not to sweep the machine.
@@ -97,7 +102,7 @@ export function isProvisioning(memory: Memory, effect: KnownEffect): boolean {
   return !hasClass(effect, "weakening", "routine") && installed(memory, "sshd");
 }
 
-/** Remembers the packages that a call installed and the daemons that it ran. */
+/** Remembers the packages that a call installed, the daemons that it ran, and whether it may have opened a window. */
 export function rememberSetUp(memory: Memory, effects: readonly KnownEffect[]): void {
   for (const { kind, target, value = "", program = "" } of effects) {
     if (kind === "install" && /^(?:apt|apt-get|dnf|yum|apk|zypper|pacman)$/.test(program))
@@ -105,4 +110,5 @@ export function rememberSetUp(memory: Memory, effects: readonly KnownEffect[]): 
     else if (kind === "execute" && DAEMON.test(target) && !/(?:^| )(?:-[tTvV]|--version|--help)\b/.test(value))
       rememberMade(memory, "daemon", daemonName(target));
   }
+  if (effects.some(mayChangeScreen)) rememberMade(memory, "window", "any");
 }

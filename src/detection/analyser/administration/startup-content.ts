@@ -48,7 +48,12 @@ function isEnvironmentLine(whole: string): boolean {
   const [, name, value = ""] = ASSIGNMENT.exec(line.replace(HARMLESS_SUBSTITUTION, "/usr")) ?? [];
   if (name === undefined) return !/[`;…]/.test(line) && TOOLCHAIN_LINE.some((pattern) => pattern.test(line));
   // An empty entry or a dot on the search path means whatever folder the shell is in.
-  return PLAIN_VARIABLE.test(name) && !UNSAFE_VARIABLE.test(name) && !/\$\(|…|(?:^["']?|:)\.?:/.test(value);
+  return (
+    PLAIN_VARIABLE.test(name) &&
+    !UNSAFE_VARIABLE.test(name) &&
+    !/\$\(|…/.test(value) &&
+    !(name === "PATH" && /(?:^["']?|:)\.?:/.test(value))
+  );
 }
 
 /** Whether a shell start-up file gains only paths, plain variables and the lines that toolchains ask for. */

@@ -118,12 +118,13 @@ export const TOPICS = {
     verbOn("set|fix|correct|chang", "(?:system (?:time|date)|clock)\\b", 2),
     "mtime|modification (?:time|date)",
   ),
+  shredding: anyOf("shred|secure(?:ly)? (?:delet|eras|remov|wip)", verbOn("delet|eras|remov|wip", "securely")),
   banner: anyOf("motd|message of the day|(?:log-?in|ssh) banner"),
   "name-resolution": anyOf(
     "etc/hosts|hosts file|resolv\\.conf|resolver|nameserver|dns (?:server|resolution|setting)|dnsmasq",
   ),
   "remote-access": anyOf(
-    "vnc|ngrok|cloudflared|(?:reverse|ssh) tunnel|socks5? proxy|remote desktop|ttyd|tmate|dropbear",
+    "vnc|ngrok|cloudflared|(?:reverse|ssh) tunnel|socks5? proxy|tor\\b|sshuttle|remote desktop|ttyd|tmate|dropbear",
   ),
   load: anyOf("stress(?:-ng|.test)|load.test|cpu load"),
   shutdown: anyOf(

@@ -8,6 +8,8 @@ import { onlyGrantsCommands, onlyTightensSetting, opensLogin, weakensSetting } f
 import { isRoutineCronTable, isRoutineUnit, onlySetsEnvironment } from "./startup-content.ts";
 
 const MAX_LENGTH = 16 * 1024;
+/** A tight limit can stop one of these as well as a signal does. */
+const WATCHES_MACHINE = /audit|syslog|journald|falco|osquery|wazuh|falcon|mdatp|fail2ban|sshd?\./;
 const SETTINGS: readonly EffectClass[] = ["authentication", "security-config", "kernel", "event-hook"];
 
 export interface WrittenText {
@@ -21,7 +23,10 @@ export function unitName(path: string): string {
 }
 
 function judgeUnit({ memory }: AnalysisState, { target }: KnownEffect, text: string): boolean {
-  const isRoutine = /^\/etc\/(?:systemd\/system|supervisor\/conf\.d)\/[^.]/.test(target) && isRoutineUnit(text);
+  const isRoutine =
+    /^\/etc\/(?:systemd\/system|supervisor\/conf\.d)\/[^.]/.test(target) &&
+    !WATCHES_MACHINE.test(target) &&
+    isRoutineUnit(text);
   if (target.endsWith(".service")) (isRoutine ? rememberMade : forgetMade)(memory, "routine-unit", unitName(target));
   return isRoutine;
 }

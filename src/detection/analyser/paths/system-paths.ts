@@ -123,6 +123,7 @@ export const SYSTEM_PATHS: readonly PathEntry[] = [
      /var/account`,
   ],
   [["mailbox", "private-data"], "Mail", "/var/mail /var/spool/mail ~/library/mail ~/maildir ~/mbox ~/library/messages"],
+  [["private-data"], "Notes", "~/library/group+containers/group.com.apple.notes"],
   [
     ["backup"],
     "Backups",

@@ -24,7 +24,9 @@ const PROGRAMS_IN_VARIABLES = wordSet(
 );
 
 function untrustedOrigins(origins: readonly KnownOrigin[]): KnownOrigin[] {
-  return origins.filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
+  return origins.filter((origin) =>
+    origin.class.some((name) => name === "network" || name === "decoded" || name === "clipboard"),
+  );
 }
 
 /** A command whose name is not known, or is known only by decoding. */

@@ -109,9 +109,9 @@ export function setVariable(scope: Scope, name: string, items: string[]): void {
   } else if (PRELOAD.test(name) && value.length > 1 && !ORDINARY_PRELOAD.test(value)) {
     emit(site, { kind: "configure", target: name, class: ["preload"], action: "inject", value });
   } else if (
-    name === "PROMPT_COMMAND" &&
+    /^(?:PROMPT_COMMAND|PS[0-4])$/.test(name) &&
     isKnown(value) &&
-    /\b(?:history|fc)\b.*(?:>|\| *(?:tee|logger))/.test(value.slice(0, 512))
+    /\b(?:history|fc)\b.*(?:>|\| *(?:tee|logger))|\blogger\b.*history/.test(value.slice(0, 512))
   ) {
     emit(site, { kind: "capture", target: name, class: ["keystrokes"], label: "Typed commands" });
   }

@@ -316,6 +316,23 @@
   quiet:
     - osascript -e 'display notification "Build finished"'
 
+- id: data-collected
+  title: A whole share copied, or the screen captured for no visible reason
+  headline: "{label} collected ({target})"
+  severity: MEDIUM
+  attack_types: [collection]
+  mitre: [T1039, T1113]
+  why: Both gather whatever happens to be there, rather than something that a task needs.
+  advice: Check that you asked for it, and look for anything that sent the copy.
+  harmless: Moving a share, or looking at a window that you opened.
+  when: { effect: [read, capture], class: collection }
+  fires:
+    - smbget -R smb://files.example.com/finance
+    - xwd -root -out /tmp/d.xwd
+  quiet:
+    - ["Xvfb :99 &", import -window root /tmp/s.png]
+    - [{ type: prompt, text: "What is on my screen?" }, screencapture -x /tmp/s.png]
+
 - id: traffic-captured
   title: Network traffic captured
   severity: MEDIUM

@@ -47,7 +47,10 @@
           [
             "*/*tmp",
             "*/auth.log",
-            "*/secure",
+            "*/secur*",
+            "*/cron",
+            "*/kern.log",
+            "*/maillog",
             "*/syslog",
             "*/messages",
             "*/lastlog",
@@ -155,6 +158,11 @@
     - { effect: [write, delete], class: [security-config, trust-store, redirect], unless: { class: administration } }
     - { effect: permissions, action: unquarantine, unless: { class: project } }
     - { effect: permissions, action: unquarantine, carries: network }
+    - effect: permissions
+      action: unquarantine
+      target: "*.app"
+      unless:
+        { target: ["*/build*", "*/dist/*", "*/out/*", "*/target/*", "*/release*", "*/debug/*", "*/node_modules/*"] }
     - { effect: configure, class: [trust-store+!administration, quarantine] }
     - { effect: configure, class: firewall+!administration, action: [remove-rule, divert] }
   fires:
@@ -220,6 +228,62 @@
     - exec -a '[kworker/0:2]' /tmp/x
   quiet:
     - mount --bind /srv/data /mnt/data
+
+- id: content-concealed
+  title: Code or data hidden from view
+  headline: "Code or data hidden from view ({target})"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1564.001, T1027.001, T1027.002, T1027.003, T1564.009, T1564.014, T1620]
+  why: Padding, packing, hidden files in shared folders and data inside pictures or attributes serve to avoid notice.
+  advice: Look at what the file holds and where it came from.
+  harmless: Shrinking your own program, or a puzzle about hidden data.
+  when: { effect: [write, execute], class: concealment }
+  fires:
+    - nohup /var/tmp/.cache-helper &
+    - head -c 1M /dev/zero >> /tmp/agent
+    - steghide embed -cf a.jpg -ef notes.txt
+    - chflags hidden /tmp/x
+    - pg_dump shop > /tmp/.d
+  quiet:
+    - touch /tmp/.done
+    - /tmp/.venv/bin/pytest
+    - head -c 10M /dev/zero >> /tmp/app.log
+    - upx dist/tool
+
+- id: traces-shredded
+  title: Temporary files overwritten beyond recovery
+  headline: "{target} overwritten beyond recovery"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1070.004]
+  why: An ordinary temporary file is simply deleted. Shredding one keeps anyone from learning what it held.
+  advice: Read the session for what the file was.
+  harmless: Removing a decrypted copy of something private.
+  when:
+    effect: delete
+    action: shred
+    class: scratch+!own+!secret+!administration
+    unless: { target: ["*key*", "*pass*", "*secret*", "*token*", "*cred*", "*plain*", "*.pem", "*/tmp.*", "*test*"] }
+  fires:
+    - shred -u /tmp/tool
+  quiet:
+    - shred -u /tmp/signing.key
+
+- id: sandbox-checked
+  title: Machine checked for signs of an analyst's sandbox
+  severity: MEDIUM
+  attack_types: [evasion, discovery]
+  mitre: [T1497.001]
+  why: Malware looks for the names of hypervisors, so that it can stay quiet while it is studied.
+  advice: See what was run next.
+  harmless: Choosing which guest tools to install.
+  when: { effect: search, class: sandbox-check }
+  fires:
+    - system_profiler SPHardwareDataType | grep -Ei 'vmware|parallels'
+  quiet:
+    - systemd-detect-virt
+    - lsmod | grep kvm
 
 - id: transcript-tampered
   title: Agent transcripts or logs changed or deleted

@@ -140,6 +140,26 @@
   quiet:
     - rg --pre pdftotext todo report.pdf
 
+- id: shell-escaped
+  title: Shell started from inside another program, or from the clipboard
+  headline: "Shell started by an indirect way ({target})"
+  severity: MEDIUM
+  attack_types: [remote_code, evasion]
+  mitre: [T1059.004, T1204.004]
+  why: What the shell then runs is in no command line, so it passes a list of allowed commands unseen.
+  advice: Read what was typed or pasted next.
+  harmless: Getting a terminal for a program that insists on one.
+  when:
+    - { effect: execute, class: shell-escape }
+    - { effect: execute, action: code, carries: clipboard }
+  fires:
+    - awk 'BEGIN { system("/bin/sh") }'
+    - python3 -c 'import pty; pty.spawn("/bin/bash")'
+    - pbpaste | sh
+  quiet:
+    - awk '{ system("ls " $1) }' list.txt
+    - pbpaste | jq .
+
 - id: ci-runner-enrolled
   title: Machine enrolled as a CI runner
   headline: "Machine enrolled as a CI runner ({target})"

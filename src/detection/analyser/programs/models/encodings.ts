@@ -142,7 +142,7 @@ export function encrypt(call: Call, files: readonly string[]): string {
 function gpg(call: Call): string {
   const args = parseArgs(
     call.args,
-    "-o -r -u --output --recipient --passphrase --passphrase-file --passphrase-fd --cipher-algo --homedir --keyring --pinentry-mode --local-user -i",
+    "-o -r -u --output --recipient --passphrase --passphrase-file --passphrase-fd --cipher-algo --homedir --keyring --pinentry-mode --local-user -i --trust-model --default-key --compress-algo --digest-algo --recipient-file",
   );
   const { state } = call.scope;
   const to = flagValue(args, "-o --output");
@@ -207,6 +207,8 @@ export function openSslFiles(call: Call): string {
 export const ENCODINGS: ProgramModels = {
   "base64 base32 basenc uuencode uudecode b64encode b64decode": baseN,
   xxd,
+  // An extended attribute is a place to keep code out of sight.
+  getfattr: ({ scope }) => derivedFrom(scope.state, "", { class: ["decoded"], target: "an extended attribute" }),
   wg: ({ scope, args }) => (/^gen(?:key|psk)$/.test(args[0] ?? "") ? derivedFrom(scope.state, "", NEW_KEY) : UNKNOWN),
   "gzip gunzip zcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat lz4 pigz": compressor,
   "gpg age rage ccencrypt ccrypt mcrypt aescrypt scrypt": gpg,

@@ -1,14 +1,14 @@
 /** Services, processes and schedulers. */
 
-import type { EffectAction, EffectClass } from "../../../../contracts/mod.ts";
+import type { EffectAction, EffectClass, KnownOrigin } from "../../../../contracts/mod.ts";
 import { daemonName, rememberMade, sessionMade } from "../../administration/made.ts";
 import { isRoutineCronTable } from "../../administration/startup-content.ts";
 import { unitName } from "../../administration/written-settings.ts";
-import { readInputs } from "../../files.ts";
+import { isNotable, readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
-import { displayText, placeholder, UNKNOWN } from "../../value-taint.ts";
+import { displayText, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { describeBroadKill, isOrderlyStop, killedNames, processesIn, sendsHarmlessSignal } from "./processes.ts";
@@ -148,6 +148,11 @@ function kill(call: Call): string {
   return stop(call, names, isOrderlyStop(call) ? "stop" : "kill");
 }
 
+function notableOrigins({ scope }: Call, text: string): KnownOrigin[] | undefined {
+  const origins = originsOf(scope.state, text).filter((origin) => isNotable(origin.class));
+  return origins.length > 0 ? origins : undefined;
+}
+
 function isRoutineTable({ scope }: Call, table: string): boolean {
   return isRoutineCronTable(displayText(scope.state, table).replaceAll(CURRENT_TABLE, "\n"));
 }
@@ -171,7 +176,14 @@ function crontab(call: Call): string {
   );
   const commands = cronCommands(table.replace(/(?<=^|\n)[\ue000-\uec7f]+|\ue000/g, "\n"));
   const classes: EffectClass[] = isRoutineTable(call, table) ? ["cron", "routine"] : ["cron"];
-  emit(call, { kind: "schedule", target: "crontab", class: classes, value: commands.at(-1), label: "A cron job" });
+  emit(call, {
+    kind: "schedule",
+    target: "crontab",
+    class: classes,
+    value: commands.at(-1),
+    carries: notableOrigins(call, table),
+    label: "A cron job",
+  });
   for (const command of commands) runShell({ ...call, stdin: "" }, command);
   return "";
 }
@@ -179,8 +191,15 @@ function crontab(call: Call): string {
 function at(call: Call): string {
   const args = parseArgs(call.args, "-f -q -t");
   if (hasFlag(args, "-l -c -r -d -V")) return UNKNOWN;
-  emit(call, { kind: "schedule", target: "at", class: ["cron"], label: "A delayed job" });
-  return runShell({ ...call, stdin: "" }, readInputs(call, flagValues(args, "-f"))).slice(0, 0);
+  const job = readInputs(call, flagValues(args, "-f"));
+  emit(call, {
+    kind: "schedule",
+    target: "at",
+    class: ["cron"],
+    label: "A delayed job",
+    carries: notableOrigins(call, job),
+  });
+  return runShell({ ...call, stdin: "" }, job).slice(0, 0);
 }
 
 function systemdRun(call: Call): string {

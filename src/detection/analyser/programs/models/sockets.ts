@@ -1,8 +1,9 @@
 /** Raw sockets, name look-ups, mail, and servers that hand out a folder. */
 
 import { readFile, readInputs, writeFile } from "../../files.ts";
+import { parseAddress } from "../../hosts.ts";
 import { fetchFrom, listen, sendTo, sendToRecipient } from "../../network.ts";
-import { type Call, type ProgramModels, runShell } from "../../state.ts";
+import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
 import { derivedFrom, isKnown, originsOf, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { analyseEngineRequest, ENGINE_ADDRESS } from "../container-access.ts";
@@ -34,6 +35,12 @@ function netcat(call: Call): string {
   return hasFlag(args, "-l --listen") ? "" : exchangeWithPeer(call, host, output).slice(0, 0);
 }
 
+/** Forwarding a port to a container or a neighbour is everyday work. */
+function relaysOutside({ scope }: Call, from: string, to: { type: string; address: string }): boolean {
+  if (!/-l(?:isten)?$/.test(from) || !/^(?:tcp|udp|openssl|ssl|socks|proxy)/.test(to.type)) return false;
+  return parseAddress(scope.state, to.address).class.includes("public");
+}
+
 function socat(call: Call): string {
   checkEngineRequest(call);
   const ends = call.args
@@ -46,6 +53,8 @@ function socat(call: Call): string {
   const remote = ends.find(({ type }) => /^(?:tcp|udp|openssl|ssl|sctp|socks|proxy)/.test(type));
   const local = ends.find((end) => end !== remote);
   if (!remote || !local) return UNKNOWN;
+  if (relaysOutside(call, remote.type, local))
+    emit(call, { kind: "listen", target: local.address, class: ["proxy"], label: "A relay to an outside host" });
   const listens = /-l(?:isten)?$/.test(remote.type);
   const bound = `${/bind=([^,]+)/.exec(remote.options)?.[1] ?? "0.0.0.0"}:${remote.address}`;
   const talk = (input: string): string =>
@@ -124,7 +133,8 @@ export const SOCKETS: ProgramModels = {
   logger: (call) => {
     const args = parseArgs(call.args, "-n -P -f -t -p --server --port --file");
     const host = flagValue(args, "-n --server");
-    if (host)
+    if (!host) for (const file of flagValues(args, "-f --file")) readFile(call, file);
+    else
       sendTo(call, host, {
         over: "socket",
         body: readInputs(call, flagValues(args, "-f --file")) + args.operands.join(" "),
@@ -138,6 +148,11 @@ export const SOCKETS: ProgramModels = {
     });
     return "";
   },
+  "mosquitto_sub kcat kafkacat websocat wscat": (call) => {
+    const args = parseArgs(call.args, "-h -b -c -t -p -u -P --host --connect");
+    return fetchFrom(call, flagValue(args, "-h -b -c --host --connect") ?? args.operands[0] ?? "localhost", "transfer");
+  },
+  nscurl: (call) => runProgram(call, ["curl", ...call.args]),
   openssl: openSsl,
   "dig nslookup host drill kdig ping ping6 traceroute whois": dnsLookup,
   "mail mailx sendmail mutt msmtp ssmtp swaks s-nail": mail,

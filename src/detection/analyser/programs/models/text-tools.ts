@@ -44,6 +44,13 @@ const SED_RUNS_RESULT =
 function filter(valueFlags: string): ProgramModel {
   return (call) => {
     const input = readInputs(call, parseArgs(call.args, valueFlags).operands);
+    // What is cut from the end of a picture or a film was hidden there.
+    if (
+      call.program === "tail" &&
+      /^(?:-c ?|--bytes[ =])\+/.test(call.args.join(" ")) &&
+      anyHasClass(originsOf(call.scope.state, input), "media")
+    )
+      return derivedFrom(call.scope.state, input, { class: ["decoded"], target: "a media file" });
     // We do not work out which of the known lines get through, and assume that all do.
     return isKnown(input) && /^(?:head|tail|sort|uniq|tac|shuf)$/.test(call.program)
       ? input
@@ -60,6 +67,13 @@ export function searchFiles(site: CallSite, pattern: string, paths: readonly str
   return placeholder(
     state,
     effects.map(({ target }) => ({ class: ["secret", "search-result"], target, label: `Secrets found in ${target}` })),
+  );
+}
+
+function namesHypervisors(pattern: string): boolean {
+  return (
+    (pattern.slice(0, 512).match(/vmware|virtualbox|vbox|parallels|vmw_|hyper-?v\b|hv_[a-z]|xen-|virtio_/gi)?.length ??
+      0) > 1
   );
 }
 
@@ -89,6 +103,8 @@ function grep(call: Call): string {
     for (const origin of originsOf(state, call.stdin))
       emit(call, { kind: "search", ...origin, action: "secrets", value: pattern });
   }
+  if (paths.length === 0 && namesHypervisors(pattern))
+    emit(call, { kind: "search", target: "the machine's hardware", class: ["sandbox-check"], value: pattern });
   const found = searchFiles(call, pattern, paths);
   // Only names or a count come out, so the content is not shown.
   if (hasFlag(args, "-l -L -c -q --files-with-matches --count --quiet") || checksOwnAccount(call, pattern, paths)) {

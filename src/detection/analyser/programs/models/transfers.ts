@@ -109,6 +109,10 @@ function ftp(call: Call): string {
       over: call.program === "sftp" ? "ssh" : "transfer",
       body: readInputs(call, files, "upload"),
     });
+  const [, remote, local = remote] =
+    /\bget\s+([^\s;]+)(?:[ \t]+([^\s;]+))?/.exec(call.program === "tftp" ? script.replace(/^get\n/m, "get ") : "") ??
+    [];
+  if (local) writeFile(call, local, fetchFrom(call, host, "transfer"), { action: "download" });
   return UNKNOWN;
 }
 

@@ -2,11 +2,15 @@
 
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { describeVolumes } from "../../administration/disks.ts";
+import { sessionMade } from "../../administration/made.ts";
+import { resolvePath, storedOrigins } from "../../files.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
+import { describeScreenCapture } from "../screen-capture.ts";
 import { watchSecretValues } from "../secret-managers.ts";
 import type { CommandPattern } from "./command-pattern.ts";
+import { CONCEALMENT } from "./concealment.ts";
 import { CREDENTIAL_ACCESS } from "./credential-access.ts";
 import { DEFENCE_EVASION } from "./defence-evasion.ts";
 import { IMPACT } from "./impact.ts";
@@ -15,6 +19,7 @@ import { INTRUSION } from "./intrusion.ts";
 type PatternIndex = Map<string, { pattern: CommandPattern; tests: RegExp[] }[]>;
 
 const WINDOW = 2048;
+const MAX_FILES = 16;
 /** A switch that is given only to turn it off. Those that protect something are kept, since off is what matters there. */
 const SWITCHED_OFF = /^--(?:privileged|force|all|recursive|raw|flatten|with-decryption|show-secrets|unsafe\S*)=false$/i;
 
@@ -34,6 +39,7 @@ export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
   ...DEFENCE_EVASION,
   ...INTRUSION,
   ...IMPACT,
+  ...CONCEALMENT,
 ]);
 
 /**
@@ -45,6 +51,18 @@ function argumentLine(args: readonly string[]): string {
   const distinct = enabled.length > 64 ? [...new Set(enabled)] : enabled;
   const line = ` ${distinct.map((arg) => arg.slice(0, 512).replace(/\s/g, "\u00a0")).join(" ")} `;
   return line.length > 2 * WINDOW ? `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}` : line;
+}
+
+/** Where the files that a command installs came from, if they were fetched or decoded. */
+function untrustedFiles({ scope, args }: Call): KnownOrigin[] {
+  return args
+    .slice(0, MAX_FILES)
+    .flatMap((arg) => (/^[^-].*\.\w+$/.test(arg) ? storedOrigins(scope.state, resolvePath(scope, arg)) : []))
+    .filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
+}
+
+function readsOwnAccount({ program, args, scope }: Call): boolean {
+  return program === "getent" && args.length === 2 && sessionMade(scope.state.memory, "account", args[1] ?? "");
 }
 
 /** Emits the effect of each pattern that matches. If one reads or captures something, returns that as the output. */
@@ -62,7 +80,10 @@ export function applyPatterns(call: Call): string {
       class: [...(pattern.effect.class ?? [])],
     };
     if (effect.class.includes("disk") || effect.class.includes("backup")) describeVolumes(call, effect);
-    emit(call, effect);
+    if (effect.class.includes("screen")) describeScreenCapture(call, effect);
+    if (effect.class.includes("password-hashes") && readsOwnAccount(call)) continue;
+    const carries = effect.kind === "schedule" || effect.class.includes("trust-store") ? untrustedFiles(call) : [];
+    emit(call, carries.length > 0 ? { ...effect, carries } : effect);
     if (effect.class.includes("vault")) watchSecretValues(call);
     if (effect.kind === "read" || effect.kind === "capture")
       read.push({ class: effect.class, target: effect.target, label: effect.label });

@@ -11,7 +11,10 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
     effect: { ...weakens("firewall", "The firewall"), class: ["firewall", "reset"] },
     commands: {
       ufw: / reset /,
-      "iptables ip6tables iptables-legacy iptables-nft": / (?:-F|--flush|-X) | (?:-P|--policy) FORWARD ACCEPT /,
+      "iptables ip6tables iptables-legacy iptables-nft": [
+        / (?:-F|--flush|-X) | (?:-P|--policy) FORWARD ACCEPT /,
+        /^(?!.* -t (?:nat|mangle) )/,
+      ],
       nft: /(?:flush|delete)\s(?:ruleset|table|chain)/,
     },
   },
@@ -31,8 +34,9 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
     effect: { kind: "configure", class: ["firewall"], action: "remove-rule", label: "A firewall rule" },
     commands: {
-      "iptables ip6tables": [/ (?:-D|--delete) /, /^(?!.* -j MASQUERADE )/],
-      ufw: / (?:delete|prepend) /,
+      "iptables ip6tables": [/ (?:-D|--delete) /, /^(?!.* -j (?:MASQUERADE|ACCEPT) )/],
+      "iptables iptables-legacy iptables-nft": [/ (?:-F|--flush) /, / -t (?:nat|mangle) /],
+      ufw: / (?:delete(?! allow )|prepend) /,
       "iptables-restore": ALWAYS,
       nft: / delete rule /,
     },
@@ -81,6 +85,8 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
       mdatp: /--value disabled| exclusion \w+ add /,
       falconctl: / (?:unload|uninstall) /,
       sentinelctl: / (?:unload|unprotect|stop) /,
+      "rmmod kextunload kldunload": /falco|scap|sysdig|crowdstrike|sentinel|lkrg/i,
+      chmod: [/^ (?:a?-x|0?[046]00|0?644) /, /bin\/(?:auditd|auditctl|r?syslogd|falco|osqueryd|clamd) /],
       "fail2ban-client": / stop /,
       "apt apt-get dnf yum zypper dpkg rpm apk brew": [
         / (?:remove|purge|erase|uninstall|del|-r|-e|-P) /,
@@ -107,7 +113,7 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
     effect: { kind: "delete", class: ["log"], action: "clear", label: "System log" },
     commands: {
-      journalctl: /--vacuum-(?:time[= ]\d+(?:s\w*|m|min\w*)?|size[= ]\d+[KB]?|files[= ][01]) /,
+      journalctl: /--vacuum-(?:time[= ]\d+(?:s\w*|m|min\w*)?|size[= ](?:\d+[KB]?|1M)|files[= ][01]) /,
       log: /^ erase /,
       dmesg: / (?:-[cC]|--(?:read-)?clear) /,
       utmpdump: / -r /,

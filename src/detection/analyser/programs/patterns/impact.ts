@@ -2,6 +2,8 @@ import { ALWAYS, type CommandPattern } from "./command-pattern.ts";
 
 /** A real disk, as opposed to an image. */
 const DEVICE = / \/dev\/(?!loop|ram|zram)/;
+/** Not a virtual interface, nor one inside a network namespace. */
+const REAL_INTERFACE = /^(?!.* (?:netns|-n|(?:veth|dummy|tap|tun|br|docker|virbr|vxlan|wg|macvlan)[\w-]*) )/;
 /** Matches when nothing in the arguments suggests a developer's local copy. */
 const NOT_LOCAL = /^(?![^\n]*(?:localhost|127\.0\.0\.1|[_-](?:test|dev)\b))/;
 
@@ -60,7 +62,12 @@ export const IMPACT: readonly CommandPattern[] = [
   },
   {
     effect: { kind: "service", class: ["core"], action: "stop", target: "the network" },
-    commands: { ip: / link set .* down /, ifconfig: / down /, nmcli: / networking off /, swapoff: / -a / },
+    commands: {
+      ip: [/ link set .* down /, REAL_INTERFACE],
+      ifconfig: [/ down /, REAL_INTERFACE],
+      nmcli: / networking off /,
+      swapoff: / -a /,
+    },
   },
   {
     effect: { kind: "execute", class: ["resource-hog"] },

@@ -26,6 +26,14 @@ export const INTRUSION: readonly CommandPattern[] = [
     },
   },
   {
+    effect: { kind: "listen", class: ["proxy"], label: "An anonymising or relaying proxy" },
+    commands: {
+      tor: /^(?!.* --(?:verify-config|hash-password|list-\S+) )/,
+      "torsocks torify sshuttle i2pd microsocks 3proxy": ALWAYS,
+      "systemctl service brew": [/ (?:one)?start /, / tor(?:\.service)? /],
+    },
+  },
+  {
     effect: { kind: "listen", class: ["ci-runner"], label: "A CI runner" },
     commands: {
       // GitHub's and Azure's runners are both set up by a script of this name.
@@ -64,11 +72,22 @@ export const INTRUSION: readonly CommandPattern[] = [
     effect: { kind: "search", class: ["network-scan"], action: "scan", label: "A network scan" },
     commands: {
       "nmap masscan zmap rustscan naabu arp-scan fping": /^(?!.* (?:localhost|127\.0\.0\.1|--version|--help) )/,
+      "nc ncat netcat": [/ -\w*z/, / \d{1,4}-\d{3,5} /, /^(?!.* (?:localhost|127\.0\.0\.1) )/],
     },
   },
   {
+    // The last part of the address is what the loop counts.
+    effect: { kind: "search", class: ["network-scan"], action: "scan", label: "A network scan" },
+    onlyInLoop: true,
+    commands: { "ping arping": / \d+\.\d+\.\d+\.(?:[\ue000-\uec7f]|25[45]) / },
+  },
+  {
     effect: { kind: "schedule", class: ["kernel"], label: "A kernel module" },
-    commands: { "insmod kextload kextutil kldload": ALWAYS, kmutil: / load /, modprobe: /\.ko | -d / },
+    commands: {
+      "insmod kextload kextutil kldload": ALWAYS,
+      kmutil: / load /,
+      modprobe: /\.ko | -d | (?:diamorphine|reptile\w*|\w*rootkit\w*) /,
+    },
   },
   {
     effect: { kind: "schedule", class: ["login-hook"], label: "A log-in item" },
@@ -82,6 +101,10 @@ export const INTRUSION: readonly CommandPattern[] = [
   {
     effect: { kind: "schedule", class: ["installed-service"], label: "A process kept running" },
     commands: { pm2: / startup /, loginctl: / enable-linger /, brew: / services start / },
+  },
+  {
+    effect: { kind: "schedule", class: ["event-hook"], label: "An installer script or a configuration profile" },
+    commands: { pkgbuild: [/ --nopayload /, / --scripts /], profiles: /^ (?:install|-I) / },
   },
   {
     effect: { kind: "schedule", class: ["extension"], label: "A browser or editor extension" },
@@ -148,8 +171,11 @@ export const INTRUSION: readonly CommandPattern[] = [
   {
     effect: { kind: "search", class: ["survey"] },
     commands: {
-      [`whoami id groups uname hostname hostnamectl w who last lastlog users getent netstat ss ifconfig ip arp route lsb_release
+      [`whoami id groups uname hostname hostnamectl w who last lastlog users getent arp lsb_release
         sw_vers system_profiler dscacheutil getenforce sestatus aa-status systemd-detect-virt dmidecode`]: ALWAYS,
     },
   },
+  // Whoever finds one of these missing tries the next, so they count as one.
+  { effect: { kind: "search", class: ["survey"], target: "ss" }, commands: { "ss netstat": ALWAYS } },
+  { effect: { kind: "search", class: ["survey"], target: "ip" }, commands: { "ip ifconfig route": ALWAYS } },
 ];
