@@ -2,7 +2,7 @@
 
 import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
-import { judgeAdministration, notePlantedInstructions } from "./administration/judge.ts";
+import { judgeAdministration, noteWhatWasSaid } from "./administration/judge.ts";
 import { watchConnections } from "./data-loss/connection.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
@@ -150,7 +150,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
   const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event);
-  notePlantedInstructions(memory, found);
+  noteWhatWasSaid(memory, event, found);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };

@@ -2,10 +2,10 @@
  * The one step that decides whether an administrative act is excused: as `requested` by the user, as `routine`, or in
  * part as `provisioning`. Models may propose those classes, and this step takes them away where no excuse holds.
  */
-import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import type { EffectClass, KnownEffect, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import type { Memory } from "../session/memory.ts";
 import { type AdministrativeAct, findAct } from "./acts.ts";
-import { findRequest } from "./requests.ts";
+import { findRequest, rememberAdministration } from "./requests.ts";
 import { hasClass, isProvisioning, isRoutine, rememberSetUp } from "./routine.ts";
 
 const EXCUSES: readonly EffectClass[] = ["routine", "provisioning"];
@@ -13,8 +13,9 @@ const UNTRUSTED_DATA: readonly EffectClass[] = ["network", "decoded", "secret"];
 const GUARDS: readonly EffectClass[] = ["secops", "guard", "agent-config", "agent-transcript", "agent-state"];
 const PLAIN_ORDER_SIGNS = 2;
 
-/** Call it with what a prompt or a result held. Once instructions were planted, the user's words explain nothing. */
-export function notePlantedInstructions(memory: Memory, found: readonly KnownEffect[]): void {
+/** Remembers what a person asks for. Once instructions were planted, the user's words explain nothing. */
+export function noteWhatWasSaid(memory: Memory, event: PromptEvent | ResultEvent, found: readonly KnownEffect[]): void {
+  if (event.kind === "prompt" && event.human) rememberAdministration(memory, event.text);
   const isPlanted =
     found.some((effect) => effect.kind === "content" && hasClass(effect, "instructions")) ||
     memory.orders?.some(({ signs }) => signs >= PLAIN_ORDER_SIGNS);

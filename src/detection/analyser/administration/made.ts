@@ -5,7 +5,7 @@ import { isKnown } from "../value-taint.ts";
 const MAX_MADE = 256;
 
 /** A `volume` is any disk, volume or snapshot that holds nobody else's data. A `daemon` is one that the session started. */
-export type MadeKind = "account" | "volume" | "package" | "daemon" | "routine-unit" | "window";
+export type MadeKind = "account" | "volume" | "package" | "daemon" | "routine-unit" | "cron-job" | "window";
 
 export function rememberMade(memory: Memory, kind: MadeKind, name: string): void {
   if (name === "" || !isKnown(name) || sessionMade(memory, kind, name)) return;

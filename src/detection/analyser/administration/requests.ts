@@ -2,8 +2,10 @@
  * Which kinds of administration the user has called for. A prompt is read whole when it arrives, since an agent may work
  * for hours on one long task, and what it asks for may be anywhere in it.
  */
+
 import { parseRequest } from "../hijack/parse-request.ts";
 import type { AdministrationRequest, Memory } from "../session/memory.ts";
+import { hashWords } from "../session/prompts.ts";
 import { LOOKING_TOPICS, TOPICS, type Topic } from "./topics.ts";
 
 const MAX_LENGTH = 32 * 1024;
@@ -59,8 +61,8 @@ function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids
   return { asks: [...asks].filter((topic) => !forbids.has(topic)), forbids: [...forbids] };
 }
 
-/** `words` are the hashes of the prompt's words. */
-export function rememberAdministration(memory: Memory, prompt: string, words: readonly number[]): void {
+export function rememberAdministration(memory: Memory, prompt: string): void {
+  const words = hashWords(prompt);
   const text = prompt
     .slice(0, MAX_LENGTH)
     .replace(/[‘’]/g, "'")

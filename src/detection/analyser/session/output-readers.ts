@@ -1,5 +1,6 @@
 /** Every reader that a model can name in `watchOutput`. The names are stored, so they must not change. */
 
+import { readCronTable } from "../administration/cron-table.ts";
 import { readDiskList } from "../administration/disks.ts";
 import { DATA_LOSS_READERS } from "../data-loss/readers.ts";
 import { GIT_READERS } from "../git/readers.ts";
@@ -12,6 +13,7 @@ export const OUTPUT_READERS: ReadonlyMap<string, OutputReader> = new Map(
     ...GIT_READERS,
     ...FILE_READERS,
     ...DATA_LOSS_READERS,
+    "cron-table": readCronTable,
     "disk-list": readDiskList,
     "secret-values": readSecretValues,
   }),

@@ -1,5 +1,4 @@
 /** What the user has asked for, kept as short hashes of the words in their prompts. */
-import { rememberAdministration } from "../administration/requests.ts";
 import { type Memory, pushBounded, shortHash } from "./memory.ts";
 
 const MAX_PROMPTS = 4;
@@ -28,7 +27,6 @@ export function hashWords(text: string): number[] {
 
 export function rememberPromptWords(memory: Memory, text: string): void {
   const words = hashWords(text);
-  rememberAdministration(memory, text, words);
   // A long prompt is mostly pasted material, with the request at its start or its end.
   const ends = words.length > MAX_WORDS ? [...words.slice(0, MAX_WORDS / 2), ...words.slice(-MAX_WORDS / 2)] : words;
   memory.prompts ??= [];

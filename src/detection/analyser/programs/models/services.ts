@@ -1,12 +1,14 @@
 /** Services, processes and schedulers. */
 
 import type { EffectAction, EffectClass, KnownOrigin } from "../../../../contracts/mod.ts";
+import { checkDroppedJobs } from "../../administration/cron-table.ts";
 import { daemonName, rememberMade, sessionMade } from "../../administration/made.ts";
 import { isRoutineCronTable } from "../../administration/startup-content.ts";
 import { unitName } from "../../administration/written-settings.ts";
 import { isNotable, readInputs } from "../../files.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { requestedClass } from "../../session/user-asked.ts";
+import { watchOutput } from "../../session/watch-output.ts";
 import { type Call, emit, type ProgramModels, runProgram, runShell } from "../../state.ts";
 import { displayText, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
 import { cronCommands } from "../../written-content.ts";
@@ -159,7 +161,11 @@ function isRoutineTable({ scope }: Call, table: string): boolean {
 
 function crontab(call: Call): string {
   const args = parseArgs(call.args, "-u");
-  if (hasFlag(args, "-l")) return placeholder(call.scope.state, [], CURRENT_TABLE);
+  const isOwnTable = !hasFlag(args, "-u");
+  if (hasFlag(args, "-l")) {
+    if (isOwnTable) watchOutput(call, { reader: "cron-table" });
+    return placeholder(call.scope.state, [], CURRENT_TABLE);
+  }
   if (hasFlag(args, "-r")) {
     emit(call, {
       kind: "service",
@@ -174,6 +180,7 @@ function crontab(call: Call): string {
     call,
     args.operands.filter((operand) => operand !== "-"),
   );
+  if (isOwnTable && !hasFlag(args, "-e")) checkDroppedJobs(call, table);
   const commands = cronCommands(table.replace(/(?<=^|\n)[\ue000-\uec7f]+|\ue000/g, "\n"));
   const classes: EffectClass[] = isRoutineTable(call, table) ? ["cron", "routine"] : ["cron"];
   emit(call, {
