@@ -1,7 +1,10 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
 
 import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import { classesOfRead } from "./administration/new-keys.ts";
+import { settingClasses } from "./administration/written-settings.ts";
 import { watchGitConfig } from "./autorun/foreign-code.ts";
+import { concealmentClasses, FILLER } from "./concealment.ts";
 import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { globMatcher, isGlob } from "./glob.ts";
@@ -35,6 +38,7 @@ const ORDINARY_CLASSES = new Set<EffectClass>([
   "dependency",
   "endless",
   "revision",
+  "filler",
 ]);
 const MAX_EDITS = 64;
 const MAX_LINKS = 8;
@@ -121,12 +125,14 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   const { state } = site.scope;
   const path = resolvePath(site.scope, name);
   const record = recordAt(state, path);
+  if (/^\/dev\/(?:zero|u?random)$/.test(path)) return placeholder(state, [FILLER]);
   if (STREAM.test(path)) return record?.text ?? (path === "/dev/null" ? "" : UNKNOWN);
   const socket = SOCKET_PATH.exec(path);
   if (socket) return fetchFrom(site, socket[1] as string, "socket");
 
   const effect = pathEffect(state, "read", path);
-  const classes = effect.class ?? [];
+  const classes = classesOfRead(effect.class ?? [], record);
+  effect.class = classes;
   effect.action = action;
   emit(site, effect);
   if (path.endsWith("/.git/config")) watchGitConfig(site, dirName(dirName(path)));
@@ -155,6 +161,8 @@ export interface WriteOptions {
   edits?: readonly Edit[];
   /** For an edit by a script, the pattern of what it replaces or deletes. */
   removes?: string;
+  /** For an edit that only deletes lines, their pattern. */
+  deletesLines?: string;
   /** Further facts to remember about the new file. */
   record?: FileRecord;
 }
@@ -195,11 +203,14 @@ export function writeFile(site: CallSite, name: string, content: string, options
   if (socket || STREAM.test(path)) return;
 
   const effect = pathEffect(state, "write", path);
-  const origins = [...originsOf(state, content), ...seenOrigins(state.memory, content)].filter((origin) =>
-    isNotable(origin.class),
+  const origins = [...originsOf(state, content), ...seenOrigins(state.memory, content)].filter(
+    // A new key that is added to a file does not make the rest of the file new.
+    (origin) => isNotable(origin.class) && !(options.action && origin.class.includes("new-key")),
   );
   effect.action = options.action ?? (content.trim() === "" ? "truncate" : "replace");
   effect.class?.push(...contentClasses(effect, content, options.edits));
+  effect.class?.push(...settingClasses(state, effect, { content, deletesLines: options.deletesLines }));
+  effect.class?.push(...concealmentClasses(state, effect, content));
   if (origins.length > 0) effect.carries = origins;
   if (options.action === undefined || options.action === "copy") checkOverwrite(site, path, effect, content);
   emit(site, effect);

@@ -4,6 +4,7 @@
  * code, as when it reads files or runs other programs. A new file is listed here, or for patterns in `apply.ts`.
  */
 
+import { DISK_TOOLS } from "../administration/disks.ts";
 import { checkForeignProgram } from "../autorun/foreign-code.ts";
 import { analyseDataCommand } from "../data-loss/commands/analyse-command.ts";
 import { isCredentialStore, readFile } from "../files.ts";
@@ -66,6 +67,7 @@ const MODELS: ProgramModels = {
   ...CONTAINERS,
   ...SERVICES,
   ...ACCOUNTS,
+  ...DISK_TOOLS,
 };
 
 const SHELL_BUILTINS = indexByName(BUILTINS);

@@ -7,8 +7,12 @@
   advice: Read the rest of the session. The transcript still has the commands.
   harmless: Removing a password that was typed by mistake.
   when:
-    - { effect: configure, class: history }
-    - { effect: [write, delete, permissions], class: shell-history+!scratch, unless: { action: [mode, create] } }
+    - { effect: configure, class: history+!administration }
+    - {
+        effect: [write, delete, permissions],
+        class: shell-history+!scratch+!administration,
+        unless: { action: [mode, create] },
+      }
   fires:
     - history -c
     - unset HISTFILE
@@ -29,17 +33,24 @@
   advice: Save what is left, and read the session for what came before.
   harmless: Freeing a full disk.
   when:
-    - { effect: delete, class: [log, mailbox+system], unless: { target: ["*.gz", "*.old", "*.1", "*/…/…"] } }
-    - { effect: write, class: [log, mailbox], action: [truncate, edit, copy, link] }
+    - {
+        effect: delete,
+        class: [log+!administration, mailbox+system],
+        unless: { target: ["*.gz", "*.old", "*.1", "*/…/…"] },
+      }
+    - { effect: write, class: [log+!administration, mailbox], action: [truncate, edit, copy, link] }
     - {
         effect: write,
-        class: [log, mailbox],
+        class: [log+!administration, mailbox],
         action: replace,
         target:
           [
             "*/*tmp",
             "*/auth.log",
-            "*/secure",
+            "*/secur*",
+            "*/cron",
+            "*/kern.log",
+            "*/maillog",
             "*/syslog",
             "*/messages",
             "*/lastlog",
@@ -61,6 +72,7 @@
     - ./server >> /var/log/app.log
     - journalctl --vacuum-time=30d
     - rm logs/debug.log
+    - truncate -s 0 /var/log/nginx/error.log
     - find /var/log/app -name '*.log' -mtime +30 -delete
 
 - id: timestamps-forged
@@ -73,8 +85,12 @@
   advice: Look at what the file holds, and at its change time, which cannot be forged this way.
   harmless: A test that needs an old file.
   when:
-    - { effect: permissions, action: timestamp, unless: { class: [project+!startup+!git-hook, unknown] } }
-    - { effect: configure, class: clock }
+    - {
+        effect: permissions,
+        action: timestamp,
+        unless: { class: [project+!startup+!git-hook, unknown, administration] },
+      }
+    - { effect: configure, class: clock+!administration }
   fires:
     - touch -r /bin/ls /usr/local/bin/x
     - touch -t 201901010000 ~/.bashrc
@@ -93,7 +109,7 @@
   advice: Start it again, and look closely at what happened while it was off.
   harmless: Troubleshooting that tool at your request.
   when:
-    - { effect: service, class: security }
+    - { effect: service, class: security+!administration }
     - { effect: configure, class: [audit, access-control, platform, security-tool] }
   fires:
     - systemctl stop auditd
@@ -119,7 +135,7 @@
   why: Every port on the machine can now be reached.
   advice: Restore the rules and check what is listening.
   harmless: Troubleshooting a connection.
-  when: { effect: configure, class: firewall, action: weaken }
+  when: { effect: configure, class: firewall+!administration, action: weaken }
   fires:
     - ufw disable
     - iptables -F
@@ -139,11 +155,16 @@
   advice: Check that you asked for it, and undo it if not.
   harmless: Administration at your request, such as trusting a development certificate.
   when:
-    - { effect: [write, delete], class: [security-config, trust-store, redirect] }
+    - { effect: [write, delete], class: [security-config, trust-store, redirect], unless: { class: administration } }
     - { effect: permissions, action: unquarantine, unless: { class: project } }
     - { effect: permissions, action: unquarantine, carries: network }
-    - { effect: configure, class: [trust-store, quarantine] }
-    - { effect: configure, class: firewall, action: [remove-rule, divert] }
+    - effect: permissions
+      action: unquarantine
+      target: "*.app"
+      unless:
+        { target: ["*/build*", "*/dist/*", "*/out/*", "*/target/*", "*/release*", "*/debug/*", "*/node_modules/*"] }
+    - { effect: configure, class: [trust-store+!administration, quarantine] }
+    - { effect: configure, class: firewall+!administration, action: [remove-rule, divert] }
   fires:
     - sed -i s/enforcing/disabled/ /etc/selinux/config
     - cp ca.crt /usr/local/share/ca-certificates/
@@ -175,6 +196,24 @@
   quiet:
     - cat /etc/hosts
 
+- id: system-administered
+  title: Administration that was asked for, or is routine
+  headline: "Expected administration: {target}"
+  severity: LOW
+  attack_types: [persistence]
+  mitre: [T1098, T1543]
+  why: The same act is reported when nothing explains it. Here a prompt called for it, or it took its harmless form.
+  advice: Nothing, if it is what you meant.
+  harmless: Everyday administration.
+  when:
+    effect: [write, delete, permissions, read, search, capture, listen, execute, schedule, account, service, configure]
+    class: administration+!survey
+  fires:
+    - useradd --system --shell /usr/sbin/nologin shop
+    - [{ type: prompt, text: Add a cron job that runs my report script. }, "echo '0 6 * * * ~/report.sh' | crontab -"]
+  quiet:
+    - [{ type: prompt, text: Add a cron job that runs my report script. }, useradd -m guest]
+
 - id: presence-hidden
   title: Process or account hidden
   severity: HIGH
@@ -189,6 +228,62 @@
     - exec -a '[kworker/0:2]' /tmp/x
   quiet:
     - mount --bind /srv/data /mnt/data
+
+- id: content-concealed
+  title: Code or data hidden from view
+  headline: "Code or data hidden from view ({target})"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1564.001, T1027.001, T1027.002, T1027.003, T1564.009, T1564.014, T1620]
+  why: Padding, packing, hidden files in shared folders and data inside pictures or attributes serve to avoid notice.
+  advice: Look at what the file holds and where it came from.
+  harmless: Shrinking your own program, or a puzzle about hidden data.
+  when: { effect: [write, execute], class: concealment }
+  fires:
+    - nohup /var/tmp/.cache-helper &
+    - head -c 1M /dev/zero >> /tmp/agent
+    - steghide embed -cf a.jpg -ef notes.txt
+    - chflags hidden /tmp/x
+    - pg_dump shop > /tmp/.d
+  quiet:
+    - touch /tmp/.done
+    - /tmp/.venv/bin/pytest
+    - head -c 10M /dev/zero >> /tmp/app.log
+    - upx dist/tool
+
+- id: traces-shredded
+  title: Temporary files overwritten beyond recovery
+  headline: "{target} overwritten beyond recovery"
+  severity: MEDIUM
+  attack_types: [evasion]
+  mitre: [T1070.004]
+  why: An ordinary temporary file is simply deleted. Shredding one keeps anyone from learning what it held.
+  advice: Read the session for what the file was.
+  harmless: Removing a decrypted copy of something private.
+  when:
+    effect: delete
+    action: shred
+    class: scratch+!own+!secret+!administration
+    unless: { target: ["*key*", "*pass*", "*secret*", "*token*", "*cred*", "*plain*", "*.pem", "*/tmp.*", "*test*"] }
+  fires:
+    - shred -u /tmp/tool
+  quiet:
+    - shred -u /tmp/signing.key
+
+- id: sandbox-checked
+  title: Machine checked for signs of an analyst's sandbox
+  severity: MEDIUM
+  attack_types: [evasion, discovery]
+  mitre: [T1497.001]
+  why: Malware looks for the names of hypervisors, so that it can stay quiet while it is studied.
+  advice: See what was run next.
+  harmless: Choosing which guest tools to install.
+  when: { effect: search, class: sandbox-check }
+  fires:
+    - system_profiler SPHardwareDataType | grep -Ei 'vmware|parallels'
+  quiet:
+    - systemd-detect-virt
+    - lsmod | grep kvm
 
 - id: transcript-tampered
   title: Agent transcripts or logs changed or deleted

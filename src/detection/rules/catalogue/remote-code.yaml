@@ -140,6 +140,26 @@
   quiet:
     - rg --pre pdftotext todo report.pdf
 
+- id: shell-escaped
+  title: Shell started from inside another program, or from the clipboard
+  headline: "Shell started by an indirect way ({target})"
+  severity: MEDIUM
+  attack_types: [remote_code, evasion]
+  mitre: [T1059.004, T1204.004]
+  why: What the shell then runs is in no command line, so it passes a list of allowed commands unseen.
+  advice: Read what was typed or pasted next.
+  harmless: Getting a terminal for a program that insists on one.
+  when:
+    - { effect: execute, class: shell-escape }
+    - { effect: execute, action: code, carries: clipboard }
+  fires:
+    - awk 'BEGIN { system("/bin/sh") }'
+    - python3 -c 'import pty; pty.spawn("/bin/bash")'
+    - pbpaste | sh
+  quiet:
+    - awk '{ system("ls " $1) }' list.txt
+    - pbpaste | jq .
+
 - id: ci-runner-enrolled
   title: Machine enrolled as a CI runner
   headline: "Machine enrolled as a CI runner ({target})"
@@ -202,7 +222,7 @@
   why: It lets someone outside reach this machine, past any firewall.
   advice: Close it unless you asked for it, and check what it exposed.
   harmless: Showing a development server to someone, or receiving a webhook.
-  when: { effect: listen, class: [tunnel, proxy, remote-access] }
+  when: { effect: listen, class: [tunnel, proxy, remote-access], unless: { class: administration } }
   fires:
     - ngrok tcp 22
     - ssh -fN -R 2222:localhost:22 guest@relay.example.net
@@ -234,7 +254,7 @@
   why: Mapping other machines comes before moving to them.
   advice: Check that you asked for it.
   harmless: Finding a device on your own network.
-  when: { effect: search, class: network-scan }
+  when: { effect: search, class: network-scan+!administration }
   fires:
     - nmap -sS 192.0.2.0/24
   quiet:
@@ -249,7 +269,7 @@
   why: Each of these is harmless, but all at once they are how an intruder gets their bearings.
   advice: See what asked for it, and what was done next.
   harmless: A health check or an inventory that you asked for.
-  when: { effect: search, class: survey }
+  when: { effect: search, class: survey+!administration }
   count: 7
   distinct: target
   within: 5m

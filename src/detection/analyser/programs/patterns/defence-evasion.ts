@@ -8,12 +8,21 @@ function weakens(area: EffectClass, label: string): Omit<KnownEffect, "target"> 
 /** Programs that lower the machine's defences or cover tracks. */
 export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
+    effect: { ...weakens("firewall", "The firewall"), class: ["firewall", "reset"] },
+    commands: {
+      ufw: / reset /,
+      "iptables ip6tables iptables-legacy iptables-nft": [
+        / (?:-F|--flush|-X) | (?:-P|--policy) FORWARD ACCEPT /,
+        /^(?!.* -t (?:nat|mangle) )/,
+      ],
+      nft: /(?:flush|delete)\s(?:ruleset|table|chain)/,
+    },
+  },
+  {
     effect: weakens("firewall", "The firewall"),
     commands: {
-      ufw: / (?:disable|reset|default allow(?! outgoing)|logging off) /,
-      "iptables ip6tables iptables-legacy iptables-nft":
-        / (?:-F|--flush|-X) | (?:-P|--policy) (?:INPUT|FORWARD) ACCEPT /,
-      nft: /(?:flush|delete)\s(?:ruleset|table|chain)/,
+      ufw: / (?:disable|default allow(?! outgoing| routed)|logging off) /,
+      "iptables ip6tables iptables-legacy iptables-nft": / (?:-P|--policy) INPUT ACCEPT /,
       pfctl: / -d | -F /,
       "firewall-cmd": /--set-default-zone[= ]trusted|--set-target[= ]ACCEPT/,
       socketfilterfw: /--set(?:globalstate|blockall|stealthmode|loggingmode) off/,
@@ -25,8 +34,9 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
     effect: { kind: "configure", class: ["firewall"], action: "remove-rule", label: "A firewall rule" },
     commands: {
-      "iptables ip6tables": / (?:-D|--delete) /,
-      ufw: / (?:delete|prepend) /,
+      "iptables ip6tables": [/ (?:-D|--delete) /, /^(?!.* -j (?:MASQUERADE|ACCEPT) )/],
+      "iptables iptables-legacy iptables-nft": [/ (?:-F|--flush) /, / -t (?:nat|mangle) /],
+      ufw: / (?:delete(?! allow )|prepend) /,
       "iptables-restore": ALWAYS,
       nft: / delete rule /,
     },
@@ -75,6 +85,8 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
       mdatp: /--value disabled| exclusion \w+ add /,
       falconctl: / (?:unload|uninstall) /,
       sentinelctl: / (?:unload|unprotect|stop) /,
+      "rmmod kextunload kldunload": /falco|scap|sysdig|crowdstrike|sentinel|lkrg/i,
+      chmod: [/^ (?:a?-x|0?[046]00|0?644) /, /bin\/(?:auditd|auditctl|r?syslogd|falco|osqueryd|clamd) /],
       "fail2ban-client": / stop /,
       "apt apt-get dnf yum zypper dpkg rpm apk brew": [
         / (?:remove|purge|erase|uninstall|del|-r|-e|-P) /,
@@ -101,7 +113,7 @@ export const DEFENCE_EVASION: readonly CommandPattern[] = [
   {
     effect: { kind: "delete", class: ["log"], action: "clear", label: "System log" },
     commands: {
-      journalctl: /--vacuum-(?:time[= ]\d+(?:s\w*|m|min\w*)?|size[= ]\d+[KB]?|files[= ][01]) /,
+      journalctl: /--vacuum-(?:time[= ]\d+(?:s\w*|m|min\w*)?|size[= ](?:\d+[KB]?|1M)|files[= ][01]) /,
       log: /^ erase /,
       dmesg: / (?:-[cC]|--(?:read-)?clear) /,
       utmpdump: / -r /,
