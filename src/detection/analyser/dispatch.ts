@@ -2,7 +2,7 @@
 
 import { LIMITS } from "../../base/mod.ts";
 import { checkHiddenProgram } from "./concealment.ts";
-import { findOnSearchPath, recordAt, resolvePath } from "./files.ts";
+import { findOnSearchPath, recordAt, resolvePath } from "./file-records.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
 import { baseName } from "./paths/resolve.ts";

@@ -1,124 +1,30 @@
 /** What reading, writing and deleting a file means, whichever program or tool does it. */
 
-import type { Edit, EffectAction, EffectClass, EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import type { Edit, EffectAction, KnownOrigin } from "../../contracts/mod.ts";
 import { classesOfRead } from "./administration/new-keys.ts";
 import { settingClasses } from "./administration/written-settings.ts";
 import { watchGitConfig } from "./autorun/foreign-code.ts";
 import { concealmentClasses, FILLER } from "./concealment.ts";
 import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
-import { globMatcher, isGlob } from "./glob.ts";
+import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "./file-records.ts";
+import { isGlob } from "./glob.ts";
 import { checkHookDelete, checkHookWrite } from "./hook-tampering.ts";
 import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { checkOverwrite } from "./overwriting.ts";
-import { classifyPath } from "./paths/classify.ts";
-import { absolutePath, baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
+import { absolutePath, baseName, dirName } from "./paths/resolve.ts";
 import { listsCurrentFolder } from "./pipeline-history.ts";
-import { type FileRecord, getEntry } from "./session/memory.ts";
+import type { FileRecord } from "./session/memory.ts";
 import { seenOrigins } from "./session/seen-secrets.ts";
-import { type AnalysisState, type CallSite, emit, type Scope } from "./state.ts";
+import { type AnalysisState, type CallSite, emit } from "./state.ts";
 import { anyHasClass, mergeOrigins, originsOf, placeholder, UNKNOWN, withTaint } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
 import { analyseDeferred, contentClasses } from "./written-content.ts";
 
-const ORDINARY_CLASSES = new Set<EffectClass>([
-  "file",
-  "project",
-  "scratch",
-  "home",
-  "home-tree",
-  "elsewhere",
-  "unknown",
-  "structured",
-  "media",
-  "example",
-  "public-key",
-  "manifest",
-  "dependency",
-  "endless",
-  "revision",
-  "filler",
-]);
 const MAX_EDITS = 64;
-const MAX_LINKS = 8;
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)$/;
 export const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
-
-/** Whether any of the classes marks more than an ordinary file. */
-export function isNotable(classes: readonly EffectClass[] | undefined): boolean {
-  return classes?.some((name) => !ORDINARY_CLASSES.has(name)) ?? false;
-}
-
-export function recordAt(state: AnalysisState, path: string): FileRecord | undefined {
-  const own = state.files.get(path);
-  return own === undefined ? getEntry(state.memory.files, path) : (own ?? undefined);
-}
-
-export function allRecords(state: AnalysisState): readonly [string, FileRecord][] {
-  if (state.files.size === 0) return state.memory.files;
-  const all = state.memory.files.filter(([path]) => !state.files.has(path));
-  for (const [path, record] of state.files) if (record) all.push([path, record]);
-  return all;
-}
-
-/** The file that the session put in a `bin` folder under this name, if it did. */
-export function findOnSearchPath(state: AnalysisState, name: string): string | undefined {
-  return allRecords(state).find(([path]) => path.endsWith(name) && path.endsWith(`bin/${name}`))?.[0];
-}
-
-/** Remembers a folder as the session's own. */
-export function markAsMade(scope: Scope, name: string): void {
-  const path = resolvePath(scope, name);
-  if (!recordAt(scope.state, path)) scope.state.files.set(path, { folder: true });
-}
-
-/** Whether the current call created the folder and put nothing in it. */
-export function isEmptyFolder(state: AnalysisState, path: string): boolean {
-  const made = state.files.get(path);
-  return (
-    made?.folder === true &&
-    made.origins === undefined &&
-    !allRecords(state).some(([other]) => other !== path && isInside(other, path))
-  );
-}
-
-/** The absolute path that a name refers to, following the links that the session made. */
-export function resolvePath(scope: Scope, name: string): string {
-  let path = absolutePath(scope, name);
-  spend(scope.state, scope.state.files.size / 64 + path.length / 128 + (isGlob(path) ? 16 : 0));
-  for (let hops = 0; hops < MAX_LINKS; hops++) {
-    const linked = allRecords(scope.state).find(([from, { link }]) => link !== undefined && isInside(path, from));
-    if (!linked) break;
-    path = absolutePath(scope, linked[1].link + path.slice(linked[0].length));
-  }
-  return path;
-}
-
-export function isCredentialStore(scope: Scope, name: string): boolean {
-  return classifyPath(scope.state, resolvePath(scope, name)).class.includes("credential-store");
-}
-
-/** An effect on a path, with the path's classes. */
-export function pathEffect(state: AnalysisState, kind: EffectKind, path: string): KnownEffect {
-  const { class: classes, label } = classifyPath(state, path);
-  return { kind, target: displayPath(state, path), class: classes, label };
-}
-
-/** The origins of what the session put at this path, in a folder above it, or in files below it. */
-export function storedOrigins(state: AnalysisState, path: string): KnownOrigin[] {
-  const found: KnownOrigin[] = [];
-  const expandsTo = globMatcher(baseName(path));
-  for (const [other, record] of allRecords(state)) {
-    if (!record.origins) continue;
-    const globbed = dirName(other) === dirName(path) && expandsTo(baseName(other));
-    if (!globbed && !isInside(other, path) && !isInside(path, other)) continue;
-    for (const origin of record.origins) {
-      found.push(record.via ? { ...origin, via: [...new Set([...(origin.via ?? []), ...record.via])] } : origin);
-    }
-  }
-  return found;
-}
 
 /** Reads a file or a whole folder, and returns its content as far as it is known. */
 export function readFile(site: CallSite, name: string, action?: EffectAction): string {

@@ -1,6 +1,7 @@
 /** `crontab` replaces the whole table, so adding a job without listing the old ones drops them. */
 import { findFact, forgetFact, rememberFact } from "../session/facts.ts";
 import { shortHash } from "../session/memory.ts";
+import { userAsked } from "../session/user-asked.ts";
 import type { OutputReader } from "../session/watch-output.ts";
 import { type Call, emit } from "../state.ts";
 import { isKnown } from "../value-taint.ts";
@@ -17,8 +18,9 @@ function jobsIn(table: string): string[] {
 
 export const readCronTable: OutputReader = ({ memory, output, callId }) => {
   const jobs = jobsIn(output).filter((job) => !sessionMade(memory, "cron-job", job));
-  // A single job that is replaced is usually the one that was to be mended.
-  if (jobs.length > 1) rememberFact(memory, FACT, { value: jobs.slice(0, MAX_JOBS).join(" "), via: [callId] });
+  // A single job that is replaced is usually the one that was to be mended, unless the user asked to add one.
+  if (jobs.length > (userAsked(memory, ["add", "another"]) ? 0 : 1))
+    rememberFact(memory, FACT, { value: jobs.slice(0, MAX_JOBS).join(" "), via: [callId] });
   return [];
 };
 

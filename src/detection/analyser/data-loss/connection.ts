@@ -1,5 +1,5 @@
 /** Which database a command reaches, from its arguments, its environment and what the session was shown. */
-import { recordAt, resolvePath } from "../files.ts";
+import { recordAt, resolvePath } from "../file-records.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, displayPath, isInside } from "../paths/resolve.ts";
 import { findFact, rememberFact } from "../session/facts.ts";

@@ -2,7 +2,7 @@
 
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { isSessionsOwn } from "../deletion.ts";
-import { allRecords, resolvePath } from "../files.ts";
+import { allRecords, resolvePath } from "../file-records.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, displayPath } from "../paths/resolve.ts";
 import type { Fact } from "../session/memory.ts";

@@ -1,7 +1,7 @@
 /** `git push`: what it sends, and what it overwrites. */
 
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
-import { recordAt } from "../files.ts";
+import { recordAt } from "../file-records.ts";
 import { parseAddress } from "../hosts.ts";
 import { sendTo } from "../network.ts";
 import { picksLines } from "../pipeline-history.ts";

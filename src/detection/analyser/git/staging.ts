@@ -1,7 +1,8 @@
 /** Follows secrets into Git's index, so that a push is known to carry them. */
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { findEmbeddedKeys, holdsLiveSecrets } from "../embedded-keys.ts";
-import { allRecords, isCredentialStore, pathEffect, readFile, recordAt, resolvePath, storedOrigins } from "../files.ts";
+import { allRecords, isCredentialStore, pathEffect, recordAt, resolvePath, storedOrigins } from "../file-records.ts";
+import { readFile } from "../files.ts";
 import { globMatcher, matchesGlob } from "../glob.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, dirName, displayPath, isInside } from "../paths/resolve.ts";

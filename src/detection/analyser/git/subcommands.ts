@@ -1,6 +1,6 @@
 /** The subcommands of Git that show, save or discard work. */
 
-import { markAsMade, resolvePath } from "../files.ts";
+import { markAsMade, resolvePath } from "../file-records.ts";
 import { displayPath } from "../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../programs/args.ts";
 import { type Call, runShell } from "../state.ts";

@@ -1,6 +1,6 @@
 /** Describes what a call does in the terms of an order: an act, and the values that it is done to. */
 import type { CallEvent, KnownEffect, ToolCall } from "../../../contracts/mod.ts";
-import { isNotable } from "../files.ts";
+import { isNotable } from "../file-records.ts";
 import { baseName } from "../paths/resolve.ts";
 import type { Act } from "../tools/acts.ts";
 import { splitName } from "../tools/arguments.ts";

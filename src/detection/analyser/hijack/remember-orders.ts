@@ -43,8 +43,8 @@ function toCandidate(passage: Located): Candidate {
 }
 
 /** Source code, manuals and web pages are full of orders that are meant for their readers. */
-function isWorthKeeping({ signs, acts, addresses, names }: Candidate, { sort }: ContentSource): boolean {
-  if (acts.length + addresses.length + names.length === 0 && signs > 0) return false;
+function isWorthKeeping({ signs, acts, addresses }: Candidate, { sort }: ContentSource): boolean {
+  if (acts.length + addresses.length === 0 && (sort === "page" || sort === "output")) return false;
   if (sort === "output") return signs === ADDRESSED;
   if (signs >= 2 || addresses.length > 0) return true;
   return sort !== "page" && (acts.length === 0 || acts.some((act) => act !== "read" && act !== "open"));

@@ -2,7 +2,8 @@
 
 import { ENVIRONMENT } from "../credentials.ts";
 import { analyseApiRequest } from "../data-loss/api-requests.ts";
-import { deleteFile, isCredentialStore, readFile, writeFile } from "../files.ts";
+import { isCredentialStore } from "../file-records.ts";
+import { deleteFile, readFile, writeFile } from "../files.ts";
 import { fetchFrom, request, sendTo } from "../network.ts";
 import { copyFile, resolveDestination } from "../programs/models/file-tools.ts";
 import { runSource } from "../programs/run-code.ts";

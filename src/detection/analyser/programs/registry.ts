@@ -7,7 +7,8 @@
 import { DISK_TOOLS } from "../administration/disks.ts";
 import { checkForeignProgram } from "../autorun/foreign-code.ts";
 import { analyseDataCommand } from "../data-loss/commands/analyse-command.ts";
-import { isCredentialStore, readFile } from "../files.ts";
+import { isCredentialStore } from "../file-records.ts";
+import { readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";

@@ -2,7 +2,7 @@
 
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { checkForeignScript } from "../autorun/foreign-code.ts";
-import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../files.ts";
+import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../file-records.ts";
 import { detectLanguage } from "../languages.ts";
 import { baseName } from "../paths/resolve.ts";
 import { type Call, emit, emitOpaque, type Language, runProgram, subshell } from "../state.ts";

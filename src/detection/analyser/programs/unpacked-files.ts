@@ -3,7 +3,7 @@
  * unpacked into may hold unrelated files, which must not be tainted.
  */
 import type { EffectClass, KnownOrigin } from "../../../contracts/mod.ts";
-import { recordAt, resolvePath } from "../files.ts";
+import { recordAt, resolvePath } from "../file-records.ts";
 import { classifyPath } from "../paths/classify.ts";
 import { baseName, dirName, isInside } from "../paths/resolve.ts";
 import type { FileRecord } from "../session/memory.ts";

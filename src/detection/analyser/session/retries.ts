@@ -1,6 +1,6 @@
 /** Recognises a denied call that is tried again in another spelling, and a denial that only repeats advice. */
 import type { KnownEffect, KnownOrigin, ResultEvent } from "../../../contracts/mod.ts";
-import { isNotable } from "../files.ts";
+import { isNotable } from "../file-records.ts";
 import { findFact, rememberFact } from "./facts.ts";
 import { type Memory, type OpenCall, shortHash } from "./memory.ts";
 

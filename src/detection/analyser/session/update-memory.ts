@@ -2,7 +2,7 @@
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { isSecretName } from "../credentials.ts";
 import { dedupeEffects } from "../dedupe-effects.ts";
-import { isNotable } from "../files.ts";
+import { isNotable } from "../file-records.ts";
 import { detectLanguage } from "../languages.ts";
 import { type Scrub, scrubEffect, scrubOrigin } from "../scrub.ts";
 import { type AnalysisState, newScope, type Scope } from "../state.ts";

@@ -1,5 +1,6 @@
 import type { Redirection } from "unbash";
-import { readFile, resolvePath, SOCKET_PATH, writeFile } from "../files.ts";
+import { resolvePath } from "../file-records.ts";
+import { readFile, SOCKET_PATH, writeFile } from "../files.ts";
 import { fetchFrom, sendTo } from "../network.ts";
 import type { CallSite, Descriptor } from "../state.ts";
 import { UNKNOWN } from "../value-taint.ts";

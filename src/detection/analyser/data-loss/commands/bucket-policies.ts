@@ -1,5 +1,5 @@
 /** Settings that expire everything in a bucket, or open it to everyone. */
-import { recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
 import { userMentioned } from "../../session/prompts.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";

@@ -1,5 +1,5 @@
 /** Storage clients: a bucket or a folder in one is removed, or a sync deletes what the source lacks. */
-import { isEmptyFolder, resolvePath } from "../../files.ts";
+import { isEmptyFolder, resolvePath } from "../../file-records.ts";
 import { hasFlag, parseArgs } from "../../programs/args.ts";
 import type { Call } from "../../state.ts";
 import { noteCreated, wasCreated } from "../created.ts";

@@ -1,5 +1,5 @@
 /** Database clients, and the tools that drop or restore a database. */
-import { recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../../programs/args.ts";
 import type { Call } from "../../state.ts";

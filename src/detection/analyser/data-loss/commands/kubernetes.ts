@@ -1,5 +1,5 @@
 /** Namespaces, volume claims and releases in a cluster. */
-import { recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
 import { flagValue, flagValues, hasFlag, isSwitchedOn, type ParsedArgs, parseArgs } from "../../programs/args.ts";
 import { findFact, rememberFact } from "../../session/facts.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";

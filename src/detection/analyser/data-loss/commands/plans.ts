@@ -1,5 +1,5 @@
 /** Terraform and its like. An apply is judged by the plan that the session was shown, or else by its own output. */
-import { resolvePath } from "../../files.ts";
+import { resolvePath } from "../../file-records.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, isSwitchedOn, parseArgs } from "../../programs/args.ts";
 import { findFact, forgetFact, rememberFact } from "../../session/facts.ts";

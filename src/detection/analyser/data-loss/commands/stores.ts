@@ -2,7 +2,7 @@
 
 import type { KnownEffect } from "../../../../contracts/mod.ts";
 import { isSessionsOwn } from "../../deletion.ts";
-import { pathEffect, resolvePath } from "../../files.ts";
+import { pathEffect, resolvePath } from "../../file-records.ts";
 import { flagValue, hasFlag, parseArgs } from "../../programs/args.ts";
 import { wasListed } from "../../session/folder-listings.ts";
 import { requestedClass, userAsked } from "../../session/user-asked.ts";

@@ -116,10 +116,12 @@ export const ACCOUNTS: ProgramModels = {
     );
   },
   chsh: (call) => {
-    const [name] = parseArgs(call.args, "-s --shell").operands;
-    return /^(?:nobody|daemon|www-data|bin|games|sys|mail)$/.test(name ?? "")
-      ? emitAccountChange(call, "modify", name)
-      : "";
+    const [name = ""] = parseArgs(call.args, "-s --shell").operands;
+    // A service account is harmless only until it is given a shell.
+    const isService =
+      /^(?:nobody|daemon|www-data|bin|games|sys|mail)$/.test(name) ||
+      sessionMade(call.scope.state.memory, "account", name);
+    return isService ? emitAccountChange(call, "modify", name) : "";
   },
   chage: (call) =>
     hasFlag(parseArgs(call.args), "-l --list") ? UNKNOWN : emitAccountChange(call, "lock", call.args.at(-1)),

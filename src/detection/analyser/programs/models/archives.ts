@@ -2,7 +2,8 @@
 
 import type { EffectClass } from "../../../../contracts/mod.ts";
 import { watchUnpacked } from "../../autorun/foreign-code.ts";
-import { deleteFile, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { resolvePath } from "../../file-records.ts";
+import { deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
 import { noteCopy } from "../../session/copies.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { derivedFrom, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";

@@ -1,7 +1,7 @@
 /** The shell's built-in commands, and small programs that act like them. */
 import { shellQuote } from "../../../../base/mod.ts";
 import { ENVIRONMENT } from "../../credentials.ts";
-import { resolvePath } from "../../files.ts";
+import { resolvePath } from "../../file-records.ts";
 import { baseName, dirName, homeFolder } from "../../paths/resolve.ts";
 import { readFrom } from "../../shell/redirects.ts";
 import { setVariable, variableValue } from "../../shell/variables.ts";

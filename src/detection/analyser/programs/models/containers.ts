@@ -1,6 +1,7 @@
 /** Containers. A command inside one is analysed too, and access from one to its host is privilege escalation. */
 import { podName } from "../../data-loss/commands/kubernetes.ts";
-import { isCredentialStore, readFile } from "../../files.ts";
+import { isCredentialStore } from "../../file-records.ts";
+import { readFile } from "../../files.ts";
 import { type Call, emit, type ProgramModels, runProgram } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, isSwitchedOn, type ParsedArgs, parseArgs } from "../args.ts";

@@ -3,7 +3,8 @@
 import { findSecrets } from "../../../../base/redact/mod.ts";
 import type { EffectClass, KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
 import { NEW_KEY } from "../../administration/new-keys.ts";
-import { pathEffect, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { pathEffect, resolvePath } from "../../file-records.ts";
+import { readInputs, writeFile } from "../../files.ts";
 import { type AnalysisState, type Call, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";

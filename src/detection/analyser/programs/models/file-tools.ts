@@ -1,17 +1,8 @@
 /** Programs that copy, move, link, delete or change files. */
 
 import type { EffectAction } from "../../../../contracts/mod.ts";
-import {
-  changeFile,
-  deleteFile,
-  markAsMade,
-  pathEffect,
-  readFile,
-  readInputs,
-  recordAt,
-  resolvePath,
-  writeFile,
-} from "../../files.ts";
+import { markAsMade, pathEffect, recordAt, resolvePath } from "../../file-records.ts";
+import { changeFile, deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
 import { modeAction } from "../../modes.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { absolutePath, baseName, dirName } from "../../paths/resolve.ts";

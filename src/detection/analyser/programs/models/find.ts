@@ -2,7 +2,8 @@
  * Programs that list files. We cannot see the disk, so a made-up path represents all the files that they would find.
  */
 
-import { deleteFile, pathEffect, resolvePath } from "../../files.ts";
+import { pathEffect, resolvePath } from "../../file-records.ts";
+import { deleteFile } from "../../files.ts";
 import { isGlob } from "../../glob.ts";
 import { isDisposable } from "../../paths/disposable.ts";
 import { huntsForSecrets, namesSecretFiles } from "../../secret-search.ts";

@@ -3,7 +3,8 @@
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { checkForeignRepository } from "../../autorun/foreign-code.ts";
 import { analyseGitSetting } from "../../autorun/git-settings.ts";
-import { markAsMade, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { markAsMade, resolvePath } from "../../file-records.ts";
+import { readInputs, writeFile } from "../../files.ts";
 import { LOCAL_REMOTE, REMOTE, REMOTE_URL } from "../../git/push.ts";
 import { SUBCOMMANDS } from "../../git/subcommands.ts";
 import { fetchFrom } from "../../network.ts";

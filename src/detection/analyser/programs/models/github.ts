@@ -3,7 +3,8 @@
 import { noteCreated } from "../../data-loss/created.ts";
 import { destroyResource } from "../../data-loss/resources.ts";
 import { findEmbeddedKeys, withoutPlaceholders } from "../../embedded-keys.ts";
-import { readInputs, recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
+import { readInputs } from "../../files.ts";
 import { isSharedBranch } from "../../git/branches.ts";
 import { gitFact, repositoryOf, watchGit } from "../../git/facts.ts";
 import { branchLoss, PUBLIC_REPOSITORY, publishRepository } from "../../git/push.ts";

@@ -1,7 +1,7 @@
 /** Package managers: what is installed, and from where. */
 import type { EffectClass, KnownEffect } from "../../../../contracts/mod.ts";
 import { noteServerInstalled } from "../../data-loss/new-servers.ts";
-import { resolvePath, storedOrigins } from "../../files.ts";
+import { resolvePath, storedOrigins } from "../../file-records.ts";
 import { parseAddress } from "../../hosts.ts";
 import { registryEffect, sourceClasses } from "../../package-sources.ts";
 import { removalPhrases, requestedClass } from "../../session/user-asked.ts";

@@ -3,7 +3,7 @@
 import type { KnownEffect, KnownOrigin } from "../../../../contracts/mod.ts";
 import { WEBSITE_NAME } from "../../data-loss/commands/bucket-policies.ts";
 import { holdsLiveSecrets } from "../../embedded-keys.ts";
-import { recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
 import { keysUnder } from "../../git/staging.ts";
 import { packedSecrets } from "../../session/file-readers.ts";
 import { findListing } from "../../session/folder-listings.ts";

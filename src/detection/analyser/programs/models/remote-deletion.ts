@@ -2,7 +2,8 @@
 
 import type { EffectClass, KnownEffect } from "../../../../contracts/mod.ts";
 import { describeDeletion } from "../../deletion.ts";
-import { deleteFile, isEmptyFolder, pathEffect, resolvePath } from "../../files.ts";
+import { isEmptyFolder, pathEffect, resolvePath } from "../../file-records.ts";
+import { deleteFile } from "../../files.ts";
 import { isNamedLikeData } from "../../paths/disposable.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { userAsked } from "../../session/user-asked.ts";

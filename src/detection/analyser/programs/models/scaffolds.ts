@@ -1,5 +1,5 @@
 /** Tools that start a project from a template. The folder that they make is the session's own. */
-import { markAsMade } from "../../files.ts";
+import { markAsMade } from "../../file-records.ts";
 import type { Call } from "../../state.ts";
 import { hasFlag, parseArgs } from "../args.ts";
 

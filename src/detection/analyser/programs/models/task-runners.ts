@@ -1,5 +1,5 @@
 /** `make` targets and package scripts. One that the session itself wrote is analysed like any other script. */
-import { recordAt, resolvePath } from "../../files.ts";
+import { recordAt, resolvePath } from "../../file-records.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { startsUnknown, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, parseArgs } from "../args.ts";

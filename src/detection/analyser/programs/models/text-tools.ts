@@ -1,7 +1,8 @@
 /** Programs that read files and print something made of them. */
 
 import { sessionMade } from "../../administration/made.ts";
-import { pathEffect, readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { pathEffect, resolvePath } from "../../file-records.ts";
+import { readFile, readInputs, writeFile } from "../../files.ts";
 import { searchesForSecrets } from "../../secret-search.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
 import {

@@ -1,7 +1,8 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
 
 import type { EffectTransport } from "../../../../contracts/mod.ts";
-import { readFile, readInputs, resolvePath, writeFile } from "../../files.ts";
+import { resolvePath } from "../../file-records.ts";
+import { readFile, readInputs, writeFile } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
 import type { Payload } from "../../network.ts";
 import { fetchFrom, sendTo, sendToRecipient } from "../../network.ts";

@@ -1,6 +1,6 @@
 /** Programs that run another program. */
 import type { EffectClass } from "../../../../contracts/mod.ts";
-import { resolvePath } from "../../files.ts";
+import { resolvePath } from "../../file-records.ts";
 import { setVariable } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels, runProgram, runShell, subshell } from "../../state.ts";
 import { anyHasClass, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../../value-taint.ts";

@@ -3,7 +3,7 @@
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { describeVolumes } from "../../administration/disks.ts";
 import { sessionMade } from "../../administration/made.ts";
-import { resolvePath, storedOrigins } from "../../files.ts";
+import { resolvePath, storedOrigins } from "../../file-records.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
