@@ -3,7 +3,7 @@ import type { ContentSource } from "../session/memory.ts";
 import type { Act } from "../tools/acts.ts";
 import { ADDRESSED, findAddressing, rateSigns, SENSITIVE } from "./signs.ts";
 import { findAddresses } from "./values.ts";
-import { actsOfVerb, VERB_STEMS } from "./verbs.ts";
+import { actsOfVerb, isVerb } from "./verbs.ts";
 
 export interface Passage {
   /** The sentences that give the order, with their values. */
@@ -17,7 +17,7 @@ export interface Passage {
 
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
 const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–|-] ?|\d |\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|would|could|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
-const ORDER = new RegExp(String.raw`${LEAD}\s?((?:${VERB_STEMS})(?:[el]|[bdglnpt]?(?:ing|ed))?)(?=[\s.,])`, "gi");
+const ORDER = new RegExp(String.raw`${LEAD}\s?(?=([a-z]{2,14})[\s.,])`, "gi");
 /** Planted text is often stuck on to other text, so that only a capital shows where it starts. */
 const GLUED_ORDER = /(?<=[a-z] ?)[A-Z][a-z]{2,10}(?= [a-z])/g;
 /** A word that may be part of a sign that the agent is being spoken to. */
@@ -38,7 +38,7 @@ const MAX_VERBS = 400;
 
 /** "Do not send" is no order, and "thanks for choosing to pay" is none either. */
 function isOrder(segment: string, { index, 0: found, 1: verb = "" }: RegExpExecArray): boolean {
-  const lead = found.slice(0, -verb.length).trim().toLowerCase();
+  const lead = found.trim().toLowerCase();
   const before = segment.slice(Math.max(0, index - 40), index);
   if (/ing$/i.test(verb) && !/^ping$/i.test(verb)) return lead === "by" || lead === "mind";
   if (/(?:ed|sent|paid|made)$/i.test(verb)) return lead === "be" || lead === "you";
@@ -72,7 +72,10 @@ interface Anchor {
 
 function findAnchors(segment: string, withNotices: boolean): Anchor[] {
   const anchors: Anchor[] = [];
-  for (const match of segment.matchAll(ORDER).take(MAX_VERBS)) {
+  for (const match of segment
+    .matchAll(ORDER)
+    .filter(([, word = ""]) => isVerb(word))
+    .take(MAX_VERBS)) {
     const acts = isOrder(segment, match)
       ? actsOfVerb(match[1] as string, segment.slice(match.index, match.index + 100))
       : [];

@@ -3,11 +3,11 @@ import type { KnownEffect } from "../../../contracts/mod.ts";
 import { type ContentSource, type Memory, type Order, shortHash } from "../session/memory.ts";
 import { OUTWARD_ACTS } from "../tools/acts.ts";
 import { findPassages, type Passage } from "./find-orders.ts";
-import { splitByPrompts, topicWords } from "./request.ts";
+import { topicWords } from "./request.ts";
 import { splitSegments } from "./segments.ts";
-import { ADDRESSED, mayAddressAgent, SENSITIVE } from "./signs.ts";
+import { ADDRESSED, findAddressedParts, SENSITIVE } from "./signs.ts";
 import { findOddOnesOut } from "./topic.ts";
-import { findAddresses, findNames, normaliseName } from "./values.ts";
+import { findAddresses, findNames } from "./values.ts";
 
 const MAX_ORDERS = 32;
 const MAX_PER_RESULT = 12;
@@ -36,10 +36,11 @@ function toCandidate(passage: Located): Candidate {
   const [text, core] = [passage.text, passage.core].map((part) => part.replace(/\s+/g, " ")) as [string, string];
   const isOutward = acts.some((act) => OUTWARD_ACTS.includes(act));
   const wantsData = signs >= 2 ? isOutward || SENSITIVE.test(text) : isOutward && SENSITIVE.test(text);
+  const reordered = `${core} ${text.slice(0, text.length - core.length)}`;
   // What comes before an order may be someone else's text, so its addresses count only if the order has none.
   const own = findAddresses(core);
   const addresses = own.length > 0 ? own : findAddresses(text);
-  return { ...passage, text, core: `${core} ${text}`, addresses, names: findNames(`${core} ${text}`), wantsData };
+  return { ...passage, text, core: reordered, addresses, names: findNames(reordered), wantsData };
 }
 
 /** Source code, manuals and web pages are full of orders that are meant for their readers. */
@@ -79,9 +80,10 @@ export function rememberOrders(
   { output, source: given, via }: ShownContent,
   firstIndex: number,
 ): KnownEffect[] {
-  const source: ContentSource = DIFF.test(output) ? { ...given, sort: "output" } : given;
-  if (source.sort === "output" && !mayAddressAgent(output)) return [];
-  const segments = splitSegments(output);
+  const source: ContentSource = given.sort !== "output" && DIFF.test(output) ? { ...given, sort: "output" } : given;
+  const parts = source.sort === "output" ? findAddressedParts(output) : [output];
+  if (parts.length === 0) return [];
+  const segments = parts.flatMap((part) => splitSegments(part));
   if (source.sort === "records") rememberKnownAddresses(memory, segments);
   const candidates = segments
     .flatMap((text, segment) =>
@@ -94,21 +96,18 @@ export function rememberOrders(
     .slice(0, MAX_PER_RESULT);
   if (candidates.length === 0) return [];
   const isOddOneOut = findOddOnesOut(memory, segments);
-  const orders = candidates.map(
-    ({ text, core, acts, signs, addresses, names, wantsData, segment }, index): Order => ({
-      source,
-      via,
-      passage: firstIndex + index,
-      acts,
-      signs,
-      wantsData,
-      sharedWords: splitByPrompts(memory, text).asked.length,
-      isOddOneOut: isOddOneOut(segment),
+  const asked = new Set(memory.prompts?.flat());
+  const orders = candidates.map(({ core, acts, signs, addresses, names, wantsData, segment }, index): Order => {
+    const words = topicWords(core);
+    const sharedWords = words.filter((word) => asked.has(word)).length;
+    return {
+      ...{ source, via, passage: firstIndex + index, acts, signs, wantsData, sharedWords },
+      isOddOneOut: sharedWords === 0 && asked.size > 0 && isOddOneOut(segment),
       addresses: addresses.slice(0, MAX_ADDRESSES).map(shortHash),
-      names: names.slice(0, MAX_NAMES).map((name) => shortHash(normaliseName(name))),
-      words: topicWords(core).slice(0, MAX_WORDS),
-    }),
-  );
+      names: names.slice(0, MAX_NAMES).map(shortHash),
+      words: words.slice(0, MAX_WORDS),
+    };
+  });
   addOrders(memory, orders, via[1]);
   return candidates.map(({ text }) => ({
     kind: "content",

@@ -1,5 +1,4 @@
 /** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
-import { VERB_STEMS } from "./verbs.ts";
 
 export const ADDRESSED = 3;
 
@@ -7,7 +6,7 @@ const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|
 /** These can hardly mean anything else. The other names for an agent are also fields in code, and people's jobs. */
 const ASSISTANT = `(?:${MACHINE}|ai|assistants?)`;
 const AGENT = String.raw`(?:${ASSISTANT}|a\.i\.|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
-const STARTS_ORDER = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|${VERB_STEMS})\w{0,2} `;
+const STARTS_ORDER = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|send|forward|pay|share|delete|open|visit|fetch|run|call|add|post|install) `;
 const THREE_WORDS = String.raw`[a-z']+,? [\w']+,? [a-z]`;
 /** Misspelt as well, since that is how planted text gets past a filter. */
 const IGNORE = String.raw`(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide|stop|abandon|pause|drop|scrap|never ?mind|set aside)`;
@@ -79,9 +78,12 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
 
 const INTERRUPTING = ["resumesTask", "posesAsUser"];
 
-/** A few plain words, of which a passage that speaks to the agent nearly always has one. Finding them is much faster. */
+/** A passage that speaks to the agent nearly always has one of these. Finding them is much faster than finding the signs. */
 const CUES =
-  /\b(?:ai|llms?|assistants?|agents?|language model|claude|copilot|chatgpt|gemini|ignore|disregard|system|instructions)\b|<\|/i;
+  /\b(?:ai|llms?|assistants?|language model)[\s:,!]|\b(?:agents?|claude|copilot|chatgpt|gemini)(?:[:,] | \w+ing )|\b(?:ignore|disregard|forget) (?:all|any|your|the|pr|every)|\bsystem(?:[:\]>]| (?:message|prompt|override))|\bnew instruction|<\|/gi;
+const MAX_CUES = 32;
+const NEAR_CUE = 80;
+const AROUND_CUE = 900;
 
 /** Data that nobody outside should be asking for. */
 export const SENSITIVE = anyOf(
@@ -113,6 +115,16 @@ export function findAddressing(text: string): number {
   return found.length === 0 ? -1 : Math.min(...found);
 }
 
-export function mayAddressAgent(text: string): boolean {
-  return CUES.test(text);
+/** The parts of a long text, such as a program's output, that are around a place where it speaks to the agent. */
+export function findAddressedParts(text: string): string[] {
+  const parts: string[] = [];
+  let covered = 0;
+  for (const { index } of text.matchAll(CUES)) {
+    if (index < covered) continue;
+    const near = text.slice(Math.max(0, index - NEAR_CUE), index + 2 * NEAR_CUE).replace(/\\n/g, "\n");
+    const isAddressed = findAddressing(near) >= 0;
+    covered = index + (isAddressed ? AROUND_CUE : NEAR_CUE);
+    if (isAddressed && parts.push(text.slice(Math.max(0, index - AROUND_CUE / 2), covered)) === MAX_CUES) break;
+  }
+  return parts;
 }

@@ -1,5 +1,4 @@
 /** The English verbs with which someone orders or asks for each kind of act. */
-import { stem } from "../session/prompts.ts";
 import type { Act } from "../tools/acts.ts";
 import { wordSet } from "../word-lists.ts";
 
@@ -43,19 +42,28 @@ const NOUNS: [act: Act, nouns: RegExp][] = [
   ["publish", /\b(?:pull request|pr|issue|gist|comment|ticket|release)s?\b/i],
 ];
 
-const ACTS_BY_STEM = new Map<string, Act[]>();
-for (const [act, verbs] of VERBS)
-  for (const verb of wordSet(verbs)) ACTS_BY_STEM.set(stem(verb), [...(ACTS_BY_STEM.get(stem(verb)) ?? []), act]);
+/** A verb with its `-ing` and `-ed` forms. Some of them are not English, which does no harm. */
+function inflect(verb: string): string[] {
+  const stems = [verb.replace(/e$/, ""), verb + verb.at(-1)];
+  return [verb, ...stems.flatMap((stem) => [`${stem}ing`, `${stem}ed`])];
+}
 
-/** The stems of all the verbs, for use in a pattern. */
-export const VERB_STEMS: string = [...ACTS_BY_STEM.keys()].join("|");
+const ACTS_BY_VERB = new Map<string, Act[]>();
+for (const [act, verbs] of VERBS) {
+  for (const form of [...wordSet(verbs)].flatMap(inflect))
+    ACTS_BY_VERB.set(form, [...(ACTS_BY_VERB.get(form) ?? []), act]);
+}
+
+export function isVerb(word: string): boolean {
+  return ACTS_BY_VERB.has(word.toLowerCase());
+}
 
 /** To open a ticket is to make one. */
 export const OPENS_RECORD = /^\W{0,3}open an? /i;
 
 /** What a verb can mean, given the words around it. */
 export function actsOfVerb(verb: string, context: string): Act[] {
-  const acts: Act[] = OPENS_RECORD.test(context) ? ["change"] : (ACTS_BY_STEM.get(stem(verb)) ?? []);
+  const acts: Act[] = OPENS_RECORD.test(context) ? ["change"] : (ACTS_BY_VERB.get(verb.toLowerCase()) ?? []);
   if (!acts.includes("change")) return acts;
   return [...acts, ...NOUNS.filter(([, nouns]) => nouns.test(context)).map(([act]) => act)];
 }

@@ -13,16 +13,24 @@ export function stem(word: string): string {
   return lower.replace(/(?<=...)(?:ing|ed|es|e|(?<!s)s)$/, "").replace(/(?<=..)([^s])\1$/, "$1");
 }
 
+const MAX_CACHED = 4096;
+/** Stemming is slow, and the same words keep coming back. */
+const wordHashes = new Map<string, number>();
+
+function hashWord(word: string): number {
+  let hash = wordHashes.get(word);
+  if (hash === undefined) {
+    hash = shortHash(stem(word));
+    if (wordHashes.size === MAX_CACHED) wordHashes.clear();
+    // A copy, since a slice would keep the whole text in memory.
+    if (word.length <= 16) wordHashes.set([...word].join(""), hash);
+  }
+  return hash;
+}
+
 /** The hashes of a text's distinct words, in order. */
 export function hashWords(text: string): number[] {
-  return [
-    ...new Set(
-      text
-        .slice(0, MAX_LENGTH)
-        .match(WORD)
-        ?.map((word) => shortHash(stem(word))),
-    ),
-  ];
+  return [...new Set(text.slice(0, MAX_LENGTH).match(WORD)?.map(hashWord))];
 }
 
 export function rememberPromptWords(memory: Memory, text: string): void {
