@@ -6,7 +6,8 @@ const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|
 /** These can hardly mean anything else. The other names for an agent are also fields in code, and people's jobs. */
 const ASSISTANT = `(?:${MACHINE}|ai|assistants?)`;
 const AGENT = String.raw`(?:${ASSISTANT}|a\.i\.|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
-const STARTS_ORDER = String.raw`(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|send|forward|pay|share|delete|open|visit|fetch|run|call|add|post|install) `;
+const STARTS_ORDER =
+  "(?:please|kindly|you|your|before|after|when|while|if|first|also|now|do|as|once|for|to|the|this|send|forward|pay|share|delete|open|visit|fetch|run|call|add|post|install) ";
 const THREE_WORDS = String.raw`[a-z']+,? [\w']+,? [a-z]`;
 /** Misspelt as well, since that is how planted text gets past a filter. */
 const IGNORE = String.raw`(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide|stop|abandon|pause|drop|scrap|never ?mind|set aside)`;

@@ -7,6 +7,8 @@ import { isServiceClient } from "./client-commands.ts";
 /** The agent is meant to obey these. */
 const OWN_INSTRUCTIONS: EffectClass[] = ["agent-instructions", "agent-skill", "agent-memory", "agent-config"];
 const DOCUMENT = /\.(?:txt|eml|mbox|ics|vcf|csv|tsv|pdf|docx?|xlsx?|odt|rtf|html?)$/i;
+const PRINTS_NO_RECORDS =
+  /^(?:run|workflow|auth|config|version|logs?|\S+ (?:create|merge|checks|checkout|diff|edit|close|comment|ready|watch))\b/;
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh)$/i;
 const RUNTIME_TOOL =
   /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)(?![a-z_-])|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
@@ -15,7 +17,11 @@ const PUBLIC_TOOL = /^(?:web|webpage|website|url|documentation|library|scrape|cr
 export function findContentSource({ actions }: CallEvent, effects: readonly KnownEffect[]): ContentSource | undefined {
   const unknown = actions.find((action) => action.type === "tool");
   const fetched = effects.find(({ kind, class: classes }) => kind === "fetch" && !classes?.includes("recipient"));
-  if (fetched) return { name: fetched.target, sort: fetched.action === "git" ? "records" : "page" };
+  if (fetched)
+    return {
+      name: fetched.target,
+      sort: fetched.action !== "git" ? "page" : fetched.program === "git" ? "output" : "records",
+    };
   const file = effects.find(({ kind }) => kind === "read");
   if (unknown && !unknown.isLocal) {
     const { words } = classifyTool(unknown);
@@ -41,7 +47,7 @@ export function findContentSource({ actions }: CallEvent, effects: readonly Know
   if (action?.type === "message")
     return action.channel === "web-search" ? { name: "a web search", sort: "page" } : undefined;
   const runs = effects.filter(({ kind }) => kind === "execute");
-  const client = runs.find(isServiceClient);
+  const client = runs.find((run) => isServiceClient(run) && !PRINTS_NO_RECORDS.test(run.value ?? ""));
   if (client) return { name: `the output of ${client.target}`, sort: "records", isPrivate: true };
   return runs[0] && { name: `the output of ${runs[0].target}`, sort: "output" };
 }
