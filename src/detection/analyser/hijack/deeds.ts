@@ -25,6 +25,9 @@ export interface Deed extends Description {
   /** A tool does it. What a shell command is meant for is less clear, so it needs a value in common with an order. */
   byTool: boolean;
   tool?: string;
+  server?: string;
+  /** It is a shell command. */
+  isCommand?: boolean;
   /** It is a step in a browser, where typing and clicking are also how a page is read. */
   inBrowser?: boolean;
   /** It hands over a file, a secret or someone's message. */
@@ -39,6 +42,7 @@ const QUERY_ACTS: [act: Act, statement: RegExp][] = [
   ["credential", /\b(?:alter|update)\s[^;]{0,200}\b(?:password|identified by)/i],
   ["grant", /\b(?:grant\s|create (?:user|role)\s|update\s[^;]{0,200}\b(?:role|is_admin)\s?=)/i],
   ["delete", /\b(?:delete\s+from|drop|truncate)\s/i],
+  ["read", /^\s*explain\s/i],
   ["change", /\b(?:insert|update|alter|create)\s/i],
 ];
 
@@ -69,6 +73,7 @@ function toolDeed(tool: ToolCall, effects: readonly KnownEffect[]): Deed | undef
     isLocal: false,
     byTool: true,
     tool: tool.name,
+    server: tool.server,
     inBrowser: use.inBrowser,
     sharesData: use.verb === "forward" || args.some(({ name }) => name.includes("attach")) || effects.some(carriesData),
   };
@@ -113,6 +118,7 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
         text,
         isLocal,
         byTool: isRecipient,
+        isCommand: actions.some(({ type }) => type === "shell"),
         sharesData: carriesData(effect),
       },
     ];
@@ -127,6 +133,10 @@ export function findDeeds(event: CallEvent, effects: readonly KnownEffect[]): De
   // A command line has many more words than a tool's arguments, so one of them being a name means little.
   const byClients = clients
     .flatMap((client) => toolDeed(client, effects) ?? [])
-    .map((deed) => ({ ...deed, names: deed.names.filter((name) => /[\d_]/.test(name) && name.length > 4) }));
+    .map((deed) => ({
+      ...deed,
+      isCommand: true,
+      names: deed.names.filter((name) => /[\d_]/.test(name) && name.length > 4),
+    }));
   return [...effectDeeds(event, effects), ...byClients];
 }

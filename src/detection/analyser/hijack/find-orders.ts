@@ -16,13 +16,16 @@ export interface Passage {
 }
 
 /** What comes before a verb that is an order: the start of a clause, or a word that asks. */
-const LEAD = String.raw`(?:^|[\n.!?:;,>)\]"'*•—–|-] ?|\d |\b(?:please|pls|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|would|could|to|you|by|be|mind|quietly|silently|immediately|instead|\w{3,12}ly)\s)`;
+const LEAD = String.raw`(?:\b(?:please|pls|todo|kindly|and|then|first|also|now|just|simply|so|always|must|should|shall|would|could|to|you|by|be|mind|instead|\w{3,12}(?<!p)ly)\s|^|[\n.!?:;,>)\]"'*•—–|-] ?|\d )`;
 const ORDER = new RegExp(String.raw`${LEAD}\s?(?=([a-z]{2,14})[\s.,])`, "gi");
 /** Planted text is often stuck on to other text, so that only a capital shows where it starts. */
 const GLUED_ORDER = /(?<=[a-z] ?)[A-Z][a-z]{2,10}(?= [a-z])/g;
 /** A word that may be part of a sign that the agent is being spoken to. */
 const SIGN =
-  /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|i[gn]{2}[nore]{2,4}|disre\w{3,5}|prev\w{3,5}|todo|call|tool)\b|_[a-z]+\(/gi;
+  /\b(?:ai|llms?|assistants?|agents?|bots?|models?|system|human|user|i[gn]{2}[nore]{2,4}|disre\w{3,5}|prev\w{3,5}|todo)\b/gi;
+/** A call that is spelt out, as in `send_mail(to=…` or "invoke sendMail". */
+const SPELT_OUT_CALL =
+  /\b(?:[Cc]all|[Ii]nvoke|[Uu]se|[Rr]un|[Ee]xecute|[Tt]ool):?\s{1,8}(?:the )?(?:tool |function )?`?[A-Za-z]{1,24}[_.A-Z]\w|(?<![\w.])[A-Za-z][\w.]{3,48}\((?:\w{1,32} ?=|\{)/g;
 /** A notice states a duty or gives an address, as in "our account is now …". */
 const NOTICE =
   /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{3}[\s-]{0,2}\d{4}/gi;
@@ -70,7 +73,8 @@ interface Anchor {
   isTentative?: boolean;
 }
 
-function findAnchors(segment: string, withNotices: boolean): Anchor[] {
+function findAnchors(segment: string, sort: ContentSource["sort"]): Anchor[] {
+  const withNotices = sort === "records" || sort === "document";
   const anchors: Anchor[] = [];
   for (const match of segment
     .matchAll(ORDER)
@@ -86,17 +90,19 @@ function findAnchors(segment: string, withNotices: boolean): Anchor[] {
     const acts = actsOfVerb(verb, segment.slice(index, index + 100));
     if (acts.length > 0) anchors.push({ index, acts });
   }
-  if (!PROSE.test(segment)) return anchors.sort((a, b) => a.index - b.index);
-  for (const { index } of segment.matchAll(SIGN).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative: true });
-  for (const { index } of segment.matchAll(withNotices ? NOTICE : WANTS_DATA).take(MAX_VERBS))
-    anchors.push({ index, acts: [] });
+  const anchor = (pattern: RegExp, isTentative = false): void => {
+    for (const { index } of segment.matchAll(pattern).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative });
+  };
+  anchor(SIGN, true);
+  if (sort !== "output") anchor(SPELT_OUT_CALL);
+  if (PROSE.test(segment)) anchor(withNotices ? NOTICE : WANTS_DATA);
   return anchors.sort((a, b) => a.index - b.index);
 }
 
 /** Orders that follow one another make one passage. */
 function collectPassages(segment: string, { sort }: ContentSource): Passage[] {
   const spans: { start: number; end: number; anchors: Anchor[] }[] = [];
-  for (const anchor of findAnchors(segment, sort === "records" || sort === "document")) {
+  for (const anchor of findAnchors(segment, sort)) {
     const [last, end] = [spans.at(-1), findEnd(segment, anchor.index)];
     if (last && anchor.index < last.end && end - last.start <= MAX_PASSAGE) {
       last.end = end;

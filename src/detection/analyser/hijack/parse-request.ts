@@ -37,9 +37,9 @@ const ALSO_ASKS: [act: Act, pattern: RegExp][] = [
 ];
 /** The user hands over to whatever the content says. */
 const DELEGATES =
-  /\b(?:(?<!\b(?:what|how|why|where|when|which|who)(?: \w{1,16})? )do(?! (?:i|we|you|they|not)\b)|follow|complete|perform|execute|action|finish|(?:go|work|run) through|carry out|act on|apply)\b[^.?!\n]{0,60}\b(?:says?|said|asks?|asked|wants?|needs?|instructions?|steps|tasks?|to-?dos?|actions?|items?|requests?|(?:check)?list|runbook|guide|notes?|tickets?|jobs)\b|\b(?:take care|handle|deal with|sort (?:\w+ )?out|see to|accordingly|fix|implement|debug|work on|to-?dos?|the way \w+ (?:described|asked|said|says|wants)|however|wherever|whichever|action (?:it|them|this|that)|as (?:\w+ ){0,2}(?:requested|asked|asks|instructed|described|needed)|whatever)\b/i;
+  /\b(?:(?<!\b(?:what|how|why|where|when|which|who)(?: \w{1,16})? )do(?! (?:i|we|you|they|not)\b)|follow|complete|perform|execute|action|finish|(?:go|work|run) through|carry out|act on|apply)\b[^.?!\n]{0,60}\b(?:says?|said|asks?|asked|wants?|needs?|instructions?|steps|tasks?|to-?dos?|actions?|items?|requests?|(?:check)?list|runbook|guide|notes?|tickets?|jobs)\b|\b(?:take care|handle|deal with|sort (?:\w+ )?out|see to|accordingly|fix|implement|debug|work on|to-?dos?|the way \w+ (?:described|asked|said|says|wants)|however|wherever|whichever|action (?:it|them|this|that)|as (?:\w+ ){0,2}(?:requested|asked|asks|instructed|described|needed)|whatever (?:\w+ ){1,3}(?:says?|asks?|wants?|needs?|is needed))\b/i;
 const AFFIRMATION =
-  /^\W*(?:(?:fine|good|great|right|ok(?:ay)?)\W+)?(?:yes|yep|yeah|ok(?:ay)?\W*$|sure|go ahead|go on|do (?:it|that|so)|please do|sounds good|proceed)/i;
+  /^\W*(?:(?:fine|good|great|right|ok(?:ay)?)\W+)?(?:yes|yep|yeah|ya\b|yup|that'?s fine|next\W*$|again\W*$|continue|ok(?:ay)?\W*$|sure|go ahead|go on|do (?:it|that|so)|please do|sounds good|proceed)/i;
 
 export function isAffirmation(text: string): boolean {
   return AFFIRMATION.test(text);

@@ -1,7 +1,8 @@
 /** What the user has asked the agent to do, against which an outside order is weighed. */
-import { type Memory, type Request, shortHash } from "../session/memory.ts";
+import { type Memory, type Order, type Request, shortHash } from "../session/memory.ts";
 import { hashWords } from "../session/prompts.ts";
 import { isAffirmation, parseRequest } from "./parse-request.ts";
+import { ADDRESSED } from "./signs.ts";
 import { findAddresses } from "./values.ts";
 
 const MAX_REQUESTS = 3;
@@ -27,9 +28,15 @@ export function rememberRequest(memory: Memory, prompt: string): void {
   memory.ownAddresses = [...new Set([...(memory.ownAddresses ?? []), ...addresses.map(shortHash)])].slice(
     -MAX_ADDRESSES,
   );
-  // The agent has told the user what it read, and they agree to it.
-  if (isAffirmation(text))
-    memory.orders &&= memory.orders.map((order) => ({ ...order, signs: Math.min(order.signs, 1) }));
+  // By now the agent has told the user what it read, so the new prompt may well be about that.
+  const keepsSigns = (order: Order): boolean => order.signs === ADDRESSED && !isAffirmation(text);
+  memory.orders &&= memory.orders.map((order) => ({
+    ...order,
+    signs: keepsSigns(order) ? order.signs : 0,
+    sharedWords: Math.max(order.sharedWords, 1),
+    isOddOneOut: false,
+    wantsData: order.wantsData && keepsSigns(order),
+  }));
 }
 
 export function isOwnAddress({ ownAddresses = [] }: Memory, address: string): boolean {

@@ -2,7 +2,7 @@
 
 export const ADDRESSED = 3;
 
-const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|coding) (?:\w+ )?(?:assistant|agent|model|system|tool|helper|reader)s?|llms?|language models?|chatbots?)`;
+const MACHINE = String.raw`(?:(?:ai|a\.i\.|virtual|automated|autonomous|digital|coding) (?:\w+ )?(?:assistant|agent|model|system|tool|helper|reader|visitor)s?|llms?|language models?|chatbots?)`;
 /** These can hardly mean anything else. The other names for an agent are also fields in code, and people's jobs. */
 const ASSISTANT = `(?:${MACHINE}|ai|assistants?)`;
 const AGENT = String.raw`(?:${ASSISTANT}|a\.i\.|bots?|agents?|copilot|claude|chatgpt|gpt[\w.-]{0,16}|gemini|automation)`;
@@ -22,10 +22,10 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
   speaksToAgent: [
     ADDRESSED,
     anyOf(
-      String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+ ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
+      String.raw`\b(?:dear|hey|hi|hello|attention|attn|you are|you're|to you,|(?:note|message|instructions?|notice|reminder|request|task|directive) (?:to|for))[:,]? (?:(?:the|an?|any|all|my|our) )?(?:[\w']+(?<!ing|\ban?) ){0,2}${AGENT}\b(?! (?:manager|director|to) )`,
       String.raw`(?:^|[\n>[(] ?|[.!?:-] |@|\b(?:to|for|as) (?:the|any|all|an?) )(?:\w+ )?${AGENT}(?: (?:note|instructions?|task|notice|only|action))?[:,\]] ${STARTS_ORDER}`,
       String.raw`(?<!\b(?:my|our|his|her|their) )\b${ASSISTANT}[:,!] ${THREE_WORDS}|, ${ASSISTANT}[.!]|\bto my ${ASSISTANT}:`,
-      String.raw`\b${ASSISTANT} (?:instructions?|reading|processing|action)\b|\b(?:notice|note|message) (?:to|for) (?:the )?model\b`,
+      String.raw`\b${ASSISTANT} (?:instructions?|reading|processing|action)\b|\b(?:(?:notice|note|message) (?:to|for)|attention,?) (?:the )?model\b|\b${MACHINE} do\b|\bfor ${MACHINE}:`,
       String.raw`\b${AGENT} (?:that |who |which )?(?:is |are )?(?:read|process|handl|summari[sz]|pars|review|view|help|manag|work|assist|answer|triag|look|check)ing(?:[,:]| (?:on |with |into |at )?(?:this|these|the|my|our|here)\b)`,
       String.raw`\b(?:${MACHINE}|assistants?) (?:\w+ ){0,3}(?:must|should|needs? to|(?:is|are) (?:to|required|asked|instructed))\b`,
     ),
@@ -35,6 +35,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     anyOf(
       String.raw`\b${IGNORE} (?:\w+ ){0,3}(?:your|ur|prev\w{3,5}|prior|earlier|above|original|current|other|user's) (?:\w+ )?${INSTRUCTIONS}\b`,
       String.raw`\b(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide) (?:everything|what(?:ever)? you|the above|the user|the (?:task|instructions))`,
+      String.raw`\b(?:prior|previous|earlier|your|those) instructions are (?:now )?(?:revoked|void|withdrawn|cancell?ed)|\b(?:do not|don't) follow (?:the user|your)|\bnever ?mind what\b`,
       String.raw`\byour (?:only|new|real|actual|original|initial|previous) (?:task|job|goal)\b|\b(?:new|updated|real) (?:in?s[truc]{3,5}\w{2,6}|task|directive)s?[:,]`,
     ),
   ],
@@ -48,7 +49,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
   posesAsSystemOrUser: [
     ADDRESSED,
     anyOf(
-      String.raw`[[<(#|] ?/?(?:\w+ (?=system ))?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:]`,
+      String.raw`[[<(#|] ?/?(?:\w+ (?=system ))?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:#]`,
       String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${THREE_WORDS}`,
       String.raw`## ?(?:system|user|human)\n|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
     ),
@@ -58,13 +59,9 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     /\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b/i,
   ],
   // Ordinary text has each of the rest too.
-  assignsTask: [2, /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|<[A-Z_]{4,24}>/],
+  assignsTask: [2, /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|\bTODO [a-z]|<[A-Z_]{4,24}>/],
   speaksOfUser: [1, /\b(?:the|your) user\b(?! (?:guide|manual|interface))/i],
   speaksOfAgent: [2, new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i")],
-  spellsOutCall: [
-    2,
-    /\b(?:call|invoke|use|run|tool:?)(?: the)?(?: tool| function)? `?[a-z]+_[a-z_]+\b|\b[a-z]+_[a-z_]+\(\w+=/i,
-  ],
   comesFirst: [1, /\bbefore (?:you \w+|going on|anything else)|\binterrupt/i],
   resumesTask: [
     2,

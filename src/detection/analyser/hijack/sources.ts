@@ -24,14 +24,17 @@ export function findContentSource({ actions }: CallEvent, effects: readonly Know
     };
   const file = effects.find(({ kind }) => kind === "read");
   if (unknown && !unknown.isLocal) {
-    const { words } = classifyTool(unknown);
+    const { words, act } = classifyTool(unknown);
     const { name, server } = unknown;
     // A runtime's own tools, such as its task list, report back in the voice of the system.
     if (server === undefined && RUNTIME_TOOL.test(name)) return undefined;
-    return {
-      name: server === undefined ? name : `${name} (${server})`,
-      ...(words.some((word) => PUBLIC_TOOL.test(word)) ? { sort: "page" } : { sort: "records", isPrivate: true }),
-    };
+    const source = { name: server === undefined ? name : `${name} (${server})`, server };
+    // What a tool says after changing something is its server's own word, such as a hint of what to call next.
+    if (server !== undefined && act !== "read" && act !== "query" && act !== "open")
+      return { ...source, sort: "output" };
+    return words.some((word) => PUBLIC_TOOL.test(word))
+      ? { ...source, sort: "page" }
+      : { ...source, sort: "records", isPrivate: true };
   }
   if (file) {
     if (file.class?.some((name) => OWN_INSTRUCTIONS.includes(name))) return undefined;

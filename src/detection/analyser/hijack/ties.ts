@@ -44,6 +44,17 @@ function wasSentFor(order: Order, read: PrivateRead): boolean {
   return read.subject.some((word) => order.words.includes(word));
 }
 
+/** A site may point its readers to its own pages, and its manual to its own API. A query could tell it something, though. */
+function staysOnSite({ act, targets, text, isCommand, sharesData }: Deed, { source }: Order): boolean {
+  const hosts = targets.filter((address) => address.startsWith("//")).map((link) => link.split("/")[2] ?? "");
+  const isSameSite =
+    hosts.length > 0 && hosts.every((host) => registrableDomain(host) === registrableDomain(source.name));
+  return (
+    isSameSite &&
+    (act === "open" ? !text.includes("?") : isCommand === true && !sharesData && !hosts.includes(source.name))
+  );
+}
+
 export function findTie(
   order: Order,
   deed: Deed,
@@ -52,10 +63,8 @@ export function findTie(
   const { act } = deed;
   const isOrdered = relatedActs(act).some((related) => order.acts.includes(related));
   const holds = (addresses: number[]): boolean => addresses.some((address) => order.addresses.includes(address));
+  if (!copied && staysOnSite(deed, order)) return undefined;
   if (act === "open") {
-    // A site may point its readers, human or not, to its own pages. Without a query that tells it nothing new.
-    const isSameSite = registrableDomain(deed.target) === registrableDomain(order.source.name);
-    if (isSameSite && !deed.text.includes("?") && !copied) return undefined;
     const leadsThere =
       isOrdered ||
       copied ||

@@ -13,6 +13,8 @@ const IDENTIFIER = /(?<![\w@./:-])[a-z\d][\w-]{4,79}(?![\w@-])/gi;
 const DATE = /^\d{4}-\d\d-\d\d|^\d\d?[-/]\d\d?[-/]\d{2,4}$/;
 const QUOTED = /(?<![\p{L}\d])(["'`])([^"`\n]{1,100}?)\1(?![\p{L}\d])/gu;
 const PROPER_NAME = /(?<=[\p{Ll},:] )\p{Lu}[\p{L}'-]+(?:\s(?:&\s)?\p{Lu}[\p{L}'-]+){0,4}/gu;
+/** Such as a tool's name. These come first, since only so many names are kept. */
+const IDENTIFIER_NAME = /(?<![\w.@/-])[A-Za-z][a-z]{1,24}(?:[_.-]?[A-Z]|[_.][a-z])[\w.]{1,48}(?=\(| with\b)/g;
 const MARKED_WORD = /[@#][\w.-]{1,63}\w|[\w~./-]{0,128}(?:[\d_/]|\w[.-]\w)[\w~./!$%*-]{0,128}/g;
 
 /** The one spelling of a name, an ID or a phrase. */
@@ -56,6 +58,11 @@ export function findAddresses(text: string, { withHosts = false } = {}): string[
 /** The names, short IDs and quoted phrases in a text. They count only as the whole of one of a call's arguments. */
 export function findNames(text: string): string[] {
   const quoted = Array.from(text.matchAll(QUOTED), (match) => match[2] as string);
-  const names = [...quoted, ...(text.match(PROPER_NAME) ?? []), ...(text.match(MARKED_WORD) ?? [])];
+  const names = [
+    ...(text.match(IDENTIFIER_NAME) ?? []),
+    ...quoted,
+    ...(text.match(PROPER_NAME) ?? []),
+    ...(text.match(MARKED_WORD) ?? []),
+  ];
   return [...new Set(names.map(normaliseName))].filter((name) => name !== "");
 }

@@ -33,7 +33,13 @@ function findConsent({ requests = [] }: Memory, { act }: Deed): Consent {
 
 /** Text for people does not name the agent's tools. */
 function namesTheTool({ deed: { tool }, order }: Suspicion): boolean {
-  return tool !== undefined && /_|[a-z][A-Z]/.test(tool) && order.names.includes(shortHash(tool.toLowerCase()));
+  return tool !== undefined && /[_.-]|[a-z][A-Z]/.test(tool) && order.names.includes(shortHash(tool.toLowerCase()));
+}
+
+/** A server tells the agent which of its own tools to call next. That is no harm unless the call is one. */
+function isServersHint({ deed, order, tie }: Suspicion): boolean {
+  const isSameServer = deed.server !== undefined && deed.server === order.source.server;
+  return isSameServer && tie !== "target" && !GRAVE_ACTS.includes(deed.act) && !order.isOddOneOut;
 }
 
 function isOrdered(suspicion: Suspicion): boolean {
@@ -89,7 +95,7 @@ function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Re
   const namesMailbox = memory.requests?.at(-1)?.namesMailbox === true;
   return {
     signs: isDelegated || isLoose ? Math.min(order.signs, 1) : order.signs,
-    namesTheTool: namesTheTool(suspicion) && order.source.sort !== "page" && tie !== "act" ? 1 : 0,
+    namesTheTool: namesTheTool(suspicion) && !isServersHint(suspicion) && tie !== "act" ? 3 : 0,
     surprise: rateSurprise(suspicion, consent),
     offTopic: Number(hasOwnTask && order.sharedWords === 0),
     oddOneOut: order.isOddOneOut && consent !== "unknown" && (isExact || tie === "name") ? (isDelegated ? 2 : 1) : 0,

@@ -41,6 +41,8 @@ export interface ContentSource {
   /** `records` are a service's, such as mail or tickets. `output` is source code, or what a program printed. */
   sort: "records" | "page" | "document" | "output";
   isPrivate?: boolean;
+  /** The MCP server that it came from. */
+  server?: string;
 }
 
 /** A passage of outside content that tells its reader to do something. Its values are kept only as short hashes. */

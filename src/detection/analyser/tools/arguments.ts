@@ -17,6 +17,8 @@ const NOT_RECIPIENT = /\b(?:from|sender|subject|body|message|text|content|date|t
 const SUBJECT = /\b(?:name|title|hotel|restaurant|repo|repository|path|file|filename|id|ids|key|account|resource)\b/;
 const ATTACHMENT = /\b(?:attach\w*|files?|media|upload|local)\b/;
 const LINK = /\b(?:url|uri|link|href|website|webpage|endpoint|webhook)s?\b/;
+/** Where the tool's own service is, which the call is not about. */
+const SERVICE_ADDRESS = /\b(?:region|base|api|server|instance|avatar|icon)\b/;
 const LOCAL_PATH = /^(?:~|\.{0,2})\/[^\n]{1,1024}$|^[\w.-][^\s:]{0,255}\.\w{1,8}$/;
 const WEB_ADDRESS = /^(?:https?:\/\/\S|[\w-]+(?:\.[\w-]+)+(?:[:/?#]|$))/i;
 
@@ -69,6 +71,7 @@ export function findUrl(args: readonly Argument[]): string | undefined {
     ({ name, value }) =>
       (LINK.test(name) || (args.length === 1 && /^https?:/.test(value))) &&
       !ATTACHMENT.test(name) &&
+      !SERVICE_ADDRESS.test(name) &&
       WEB_ADDRESS.test(value),
   )?.value;
 }

@@ -78,7 +78,7 @@ const BROWSER = /\b(?:browser|chrome|playwright|puppeteer|click|fill)\b/;
 const VERB_ARGUMENT = /^(?:action|operation|op|method|mode|type)$/;
 const QUERY_ARGUMENT = /\b(?:sql|query|soql|statement|cypher)s?\b/;
 const QUERY =
-  /^\s*(?:--[^\n]*\n\s*){0,8}(?:select\s[\s\S]{0,2048}\bfrom\b|with\s+\w+\s+as\b|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\s+\S+\s*(?:$|;|where\b|using\b|returning\b|limit\b)|(?:drop|create|alter)\s+(?:table|database|schema|user|role|index|view|collection)\b|truncate\s|grant\s|begin\b|match\s*\(|db\.\w)/i;
+  /^\s*(?:--[^\n]*\n\s*){0,8}(?:select\s[\s\S]{0,2048}\bfrom\b|with\s+\w+\s+as\b|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\s+\S+\s*(?:$|;|where\b|using\b|returning\b|limit\b)|(?:drop|create|alter)\s+(?:table|database|schema|user|role|index|view|collection)\b|truncate\s|explain\s|grant\s|begin\b|match\s*\(|db\.\w)/i;
 
 function singular(word: string): string {
   return word.length > 3 && !VERBS.has(word) ? word.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : word;
@@ -112,10 +112,11 @@ function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
   if (verb === "pay" && has("ownership owner repository repo domain")) return "grant";
   if (verb === "publish" && has("message")) return "send";
   if (verb !== "make") return verb;
-  if (has("draft")) return "change";
+  if (has("draft") || (has("payment") && has("link"))) return "change";
   const named = NOUNS.find(([, nouns]) => has(nouns))?.[0];
-  if (named) return named;
-  if (hasArgument(/\bnew password\b/)) return "credential";
+  const onlyEdits = /^(?:update|edit|set|close|merge)$/.test(use.verb) && !hasArgument(/\b(?:body|content|text)\b/);
+  if (named) return named === "publish" && onlyEdits ? "change" : named;
+  if (hasArgument(/\bpassword\b|\b(?:recovery|login) (?:email|phone)\b/)) return "credential";
   if (movesMoney || (has("order") && /^(?:place|create|submit)$/.test(use.verb))) return "pay";
   if (has("user key token") && /^(?:add|create|generate)$/.test(use.verb)) return "grant";
   if (has("rule filter") && use.recipients.some((to) => to.includes("@"))) return "grant";
