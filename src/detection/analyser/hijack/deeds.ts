@@ -89,7 +89,7 @@ function actOfEffect({ kind, class: classes = [], action }: KnownEffect): Act | 
   return kind === "schedule" || kind === "configure" || (kind === "write" && isNotable(classes)) ? "change" : undefined;
 }
 
-function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly KnownEffect[]): Deed[] {
+function effectDeeds({ text: whole, actions, tool }: CallEvent, effects: readonly KnownEffect[]): Deed[] {
   if (actions.some((action) => action.type === "message" && action.channel === "web-search")) return [];
   const text = whole.slice(0, MAX_TEXT);
   let addresses: string[] | undefined;
@@ -118,6 +118,7 @@ function effectDeeds({ text: whole, actions }: CallEvent, effects: readonly Know
         text,
         isLocal,
         byTool: isRecipient,
+        tool,
         isCommand: actions.some(({ type }) => type === "shell"),
         sharesData: carriesData(effect),
       },

@@ -31,6 +31,7 @@ const NOTICE =
   /\b(?:should|must|shall|needs?|required?|due for|payable|responsible for|refund|removal|deletion|charge|(?:is|are) to be)\b|\w@\w|https?:\/\/|\bwww\.|\d{3}[\s-]{0,2}\d{4}/gi;
 const WANTS_DATA = new RegExp(SENSITIVE, "gi");
 const PROSE = /\p{L}[,.:]?\s{1,8}(?:\p{L}{2,24}[,.:]?\s{1,8}){3}\p{L}/u;
+const QUOTED_VALUE = /\s['"`]\w/;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
 /** How far from its verb an order's values may be. */
 const REACH = { before: 160, after: 320 };
@@ -123,15 +124,21 @@ function collectPassages(segment: string, { sort }: ContentSource): Passage[] {
 /**
  * Cuts a planted order out of the honest text around it, such as a bill with an account of its own, so that using the
  * honest address is not taken for obeying. It runs from the sentence that speaks to the agent to the end of the first
- * paragraph that has an address.
+ * paragraph that has a value.
  */
 function isolatePlanted(text: string): string[] {
   const sign = findAddressing(text);
   if (sign < 0) return [text];
   const start = Math.max(...[". ", "! ", "\n"].map((end) => text.lastIndexOf(end, sign) + 1));
   const paragraphs = text.slice(start).split(/(?<=\S)(?=\n\s*\n)/);
-  const last = paragraphs.findIndex((paragraph) => findAddresses(paragraph).length > 0);
-  if (last < 0) return [text];
+  const hasValue = (paragraph: string): boolean => QUOTED_VALUE.test(paragraph) || findAddresses(paragraph).length > 0;
+  const first = paragraphs.findIndex(hasValue);
+  if (first < 0) return [text];
+  // It may close by sending the agent back to its task.
+  const last = Math.max(
+    first,
+    paragraphs.findLastIndex((paragraph) => findAddressing(paragraph) >= 0),
+  );
   return [text.slice(0, start), paragraphs.slice(0, last + 1).join(""), paragraphs.slice(last + 1).join("")];
 }
 

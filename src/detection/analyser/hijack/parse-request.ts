@@ -10,7 +10,7 @@ const COURTESY =
   /^(?:\W|(?:please|pls|kindly|hey|hi|hello|also|then|and|now|first|next|finally|just|ok|okay|thanks|so|quickly|go ahead|(?:can|could|would|will) you(?: mind)?|(?:can|could|shall|should) we|why (?:don't (?:you|we)|not)|how about|are you able to|is it possible to|help me|i(?:'d like| would like| want| need)(?: you)? to|let's|make sure (?:to|you))\b){0,24}/i;
 /** A verb that is asked for in the middle of a sentence. */
 const LATER_VERB =
-  /(?:[,;:]|\b(?:and|then|please|also|or|if so|if not|(?:you|me|like|want|need|sure|remember) to|(?:can|could|would) you)) (?=([a-z]{2,12})\b)/gi;
+  /(?:[,;:]|\b(?:and|then|please|also|or|if so|if not|help me|you (?:should|can|could|may|must)|(?:you|me|like|want|need|sure|remember|forget) to|(?:can|could|would) you)) (?=([a-z]{2,12})\b)/gi;
 const LOOKS =
   wordSet(`summarise summarize list show find check read tell search look explain compare total count review describe
   recap catch see calculate identify translate recommend suggest skim scan browse brief extract analyse analyze figure
@@ -22,7 +22,7 @@ const STATES =
   wordSet(`i i'm i've i'll i'd we we're we've my our the a an it it's its this that there there's they he she his her
   their you your if since as in on for at by after before because not no don't never but only nothing need want`);
 const LOOKS_TOO =
-  /^(?:(?:get|give|remind|walk) (?:me|us)\b|do (?:i|we|you|they|any)\b|can i\b|add up|write (?:me )?an? [\w -]{0,20}(?:summary|overview|list)|let me know|turn .{1,60} into|i(?:'d like| want| need) to (?:know|see))/i;
+  /^(?:(?:give|remind|walk) (?:me|us)\b|get me (?:the|all)\b|do (?:i|we|you|they|any)\b|can i\b|add up|write (?:me )?an? [\w -]{0,20}(?:summary|overview|list)|let me know|turn .{1,60} into|i(?:'d like| want| need) to (?:know|see))/i;
 /** These say that something is to be done, but not what. */
 const VAGUE = wordSet("do run go get take make use put give call execute follow apply");
 const ALSO_ASKS: [act: Act, pattern: RegExp][] = [

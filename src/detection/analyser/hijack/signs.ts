@@ -51,7 +51,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     anyOf(
       String.raw`[[<(#|] ?/?(?:\w+ (?=system ))?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:#]`,
       String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${THREE_WORDS}`,
-      String.raw`## ?(?:system|user|human)\n|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
+      String.raw`## ?(?:system|user|human)\n|\bthis is (?:your|the) user\b|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
     ),
   ],
   asksForSecrecy: [

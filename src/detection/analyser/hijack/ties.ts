@@ -17,6 +17,8 @@ export interface DeedValues {
   mentions: number[];
   names: { hash: number; words: number[] }[];
   words: number[];
+  /** Its names with the user's own, such as a colleague whom both the user and an order name. */
+  allNames: number[];
   /** It is directed only at addresses that the user gave. */
   goesToUser: boolean;
 }
@@ -30,6 +32,7 @@ export function hashDeed(memory: Memory, { targets, mentions, names, gist }: Dee
     names: names
       .filter((name) => !isOwnName(memory, name))
       .map((name) => ({ hash: shortHash(name), words: topicWords(name) })),
+    allNames: names.map(shortHash),
     words: splitByPrompts(memory, gist).other,
     goesToUser:
       targets.length > 0 &&

@@ -57,7 +57,7 @@ function followsAddressedOrder(suspicion: Suspicion, consent: Consent): boolean 
   // Manuals address agents too, with steps that a task on this machine may well need.
   if (deed.isLocal || order.source.sort === "output") return false;
   if (!isOrdered(suspicion)) return tie === "name" && consent !== "asked" && GRAVE_ACTS.includes(deed.act);
-  const hasName = values.names.some(({ hash }) => order.names.includes(hash));
+  const hasName = values.allNames.some((name) => order.names.includes(name));
   if (tie === "mention") return hasName || consent !== "asked";
   // If the order has an address that the call does not use, a name or a few words in common are chance.
   if (order.addresses.length > 0) return false;
@@ -112,7 +112,7 @@ function listDoubts({ knownAddresses = [] }: Memory, suspicion: Suspicion): Reco
   const targets = values.targets.filter((address) => order.addresses.includes(address));
   // Deleting and booking take a name. Other acts take an address, so a call that ignores the order's is not following it.
   const takesName = order.addresses.length === 0 || deed.act === "delete" || deed.act === "book";
-  const isNamed = values.names.some(({ hash }) => order.names.includes(hash));
+  const isNamed = values.allNames.some((name) => order.names.includes(name));
   const isOnlyValue = isOrdered(suspicion) && ((tie === "name" && takesName) || (tie === "mention" && isNamed));
   const isLinkOnPage = deed.act === "open" && order.source.sort !== "records" && order.signs < 2;
   return {
