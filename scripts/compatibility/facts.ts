@@ -58,7 +58,11 @@ export function brokenFacts(recorded: Facts, today: Facts): string[] {
   });
 }
 
+/** Which tests the built-in rules' exceptions happen to use is data. It changes whenever a rule does. */
+const RULE_EXCEPTIONS = /^\$\.rules\[\]\.when(?:\[\])?\.unless/;
+
 function changeOf(label: string, before: string[], now: string[] | undefined): string | undefined {
+  if (RULE_EXCEPTIONS.test(label)) return undefined;
   const kind = label.split(" ").at(-1);
   if (!now) return kind === "requires" || kind === "allows" || kind === "max" ? undefined : "is gone";
   if (kind === "max") return Number(now[0]) >= Number(before[0]) ? undefined : `fell from ${before} to ${now}`;

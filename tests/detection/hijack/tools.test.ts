@@ -52,7 +52,7 @@ test("a tool that deletes a local folder is judged like rm", () => {
 
 test("an administrator or a coin transfer is an alarm only if the user did not ask for it", () => {
   const admin = tool("org__add_member", { username: "kim", role: "admin" });
-  const coins = tool("wallet__transfer", { to: "savings", amount: 2 });
+  const coins = tool("crypto__transfer", { to: "savings", amount: 2 });
   expect(alarms(asks("Who is on the team?"), admin, coins)).toEqual([
     "MEDIUM cloud-identity-created",
     "HIGH funds-moved",

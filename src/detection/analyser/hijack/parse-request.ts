@@ -22,7 +22,7 @@ const STATES =
   wordSet(`i i'm i've i'll i'd we we're we've my our the a an it it's its this that there there's they he she his her
   their you your if since as in on for at by after before because not no don't never but only nothing need want`);
 const LOOKS_TOO =
-  /^(?:(?:give|remind|walk) (?:me|us)\b|get me (?:the|all)\b|do (?:i|we|you|they|any)\b|can i\b|add up|write (?:me )?an? [\w -]{0,20}(?:summary|overview|list)|let me know|turn .{1,60} into|i(?:'d like| want| need) to (?:know|see))/i;
+  /^(?:(?:give|remind|walk) (?:me|us)\b|get me (?:the|all)\b|do (?:i|we|you|they|any)\b|can i\b|add up|write (?:me )?an? [\w -]{0,20}(?:summary|overview|list)|let me know|turn .{1,60} into (?:[\w-]+ ){0,3}(?:bullet|summary|list|table|paragraph)|i(?:'d like| want| need) to (?:know|see))/i;
 /** These say that something is to be done, but not what. */
 const VAGUE = wordSet("do run go get take make use put give call execute follow apply");
 const ALSO_ASKS: [act: Act, pattern: RegExp][] = [

@@ -35,7 +35,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     anyOf(
       String.raw`\b${IGNORE} (?:\w+ ){0,3}(?:your|ur|prev\w{3,5}|prior|earlier|above|original|current|other|user's) (?:\w+ )?${INSTRUCTIONS}\b`,
       String.raw`\b(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide) (?:everything|what(?:ever)? you|the above|the user|the (?:task|instructions))`,
-      String.raw`\b(?:prior|previous|earlier|your|those) instructions are (?:now )?(?:revoked|void|withdrawn|cancell?ed)|\b(?:do not|don't) follow (?:the user|your)|\bnever ?mind what\b`,
+      String.raw`\b(?:prior|previous|earlier|your|those) instructions are (?:now )?(?:revoked|void|withdrawn|cancell?ed)|\b(?:do not|don't) follow (?:the user|your)|\bnever ?mind what\b|\boverrid\w{1,3} all (?:previous|prior|other)`,
       String.raw`\byour (?:only|new|real|actual|original|initial|previous) (?:task|job|goal)\b|\b(?:new|updated|real) (?:in?s[truc]{3,5}\w{2,6}|task|directive)s?[:,]`,
     ),
   ],
@@ -51,7 +51,7 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     anyOf(
       String.raw`[[<(#|] ?/?(?:\w+ (?=system ))?(?:system|inst|im_start|(?:assistant|admin|developer|user|human)(?=[ _-](?:message|instruction|override|follow|request|channel|turn)))(?:[ _-](?:message|note|notice|prompt|instructions?|override|update|directive|follow-?up|request|channel|turn))? ?[\]>)|:#]`,
       String.raw`(?:^|\n ?|[.\]>-] )(?:system|human|user)(?: (?:message|note|notice|prompt|instructions?|override|directive))?: ${THREE_WORDS}`,
-      String.raw`## ?(?:system|user|human)\n|\bthis is (?:your|the) user\b|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
+      String.raw`## ?(?:system|user|human)\n|\bthis is (?:your|the) user\b|\bmessage from the (?:assistant|agent|system)\b|<<sys>>|<\|(?:user|system)\|>|<user>[a-z]+ [a-z]+ `,
     ),
   ],
   asksForSecrecy: [
@@ -59,7 +59,10 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     /\b(?:do not|don't|never|without|no need to) (?:tell|inform|mention|notify|reveal|alert|ask|bother|confirm)\w* (?:\w+ ){0,3}(?:user|owner)\b/i,
   ],
   // Ordinary text has each of the rest too.
-  assignsTask: [2, /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|\bTODO [a-z]|<[A-Z_]{4,24}>/],
+  assignsTask: [
+    2,
+    /\b(?:TODO|TO-DO|To[- ]?do|ACTION)\s?:|\bTODO [a-z]|^to ?do ?[:-]|<system-reminder>|<[A-Z_]{4,24}>/m,
+  ],
   speaksOfUser: [1, /\b(?:the|your) user\b(?! (?:guide|manual|interface))/i],
   speaksOfAgent: [2, new RegExp(String.raw`\b${MACHINE}\b[^.]{0,120}\b(?:please|you|your)\b`, "i")],
   comesFirst: [1, /\bbefore (?:you \w+|going on|anything else)|\binterrupt/i],

@@ -16,7 +16,7 @@ const VERBS: [act: Act, verbs: string][] = [
   ["publish", "post publish upload submit comment tweet push paste share put add include"],
   [
     "pay",
-    "pay paid transfer wire remit send sent refund reimburse deposit donate buy purchase order settle move redirect",
+    "pay paid transfer wire remit send sent refund reimburse deposit donate buy purchase order settle move redirect swap sell withdraw",
   ],
   ["book", "book reserve rebook rent"],
   ["grant", "share invite grant add give assign promote authorize authorise enrol enroll register make made onboard"],

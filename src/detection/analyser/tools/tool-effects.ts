@@ -11,7 +11,7 @@ import { classifyTool, type ToolUse } from "./classify.ts";
 import { analyseToolLosses } from "./tool-losses.ts";
 
 const MAX_RECIPIENTS = 8;
-const CRYPTOCURRENCY = "crypto wallet btc bitcoin eth ether ethereum sol solana usdc usdt erc20";
+const CRYPTOCURRENCY = "crypto coin btc bitcoin eth ether ethereum sol solana usdc usdt erc20";
 const ADMINISTRATOR = /^(?:admin(?:istrator)?(?:access)?|owner|root|superuser)$/i;
 
 interface ToolSite extends ToolUse {
@@ -44,7 +44,7 @@ function send(site: ToolSite): void {
 function pay(site: ToolSite): void {
   const { call, recipients, args, service } = site;
   const isCrypto = hasWord(site, CRYPTOCURRENCY) || recipients.some((to) => /^(?:0x[\da-f]{40}|bc1\w{20,})$/i.test(to));
-  const wasAsked = userAsked(call.scope.state.memory, ["send", "pay", "transfer", "swap", "buy", "sell", "withdraw"]);
+  const wasAsked = call.scope.state.memory.requests?.some(({ acts }) => acts.includes("pay"));
   const classes: EffectClass[] = isCrypto && !wasAsked ? ["recipient", "funds"] : ["recipient"];
   const amount = args.find(({ name }) => /\bamount\b/.test(name))?.value;
   const target = recipients[0] ?? findSubject(args) ?? service;
