@@ -4,6 +4,8 @@ import { LIMITS, shellQuote } from "../../base/mod.ts";
 import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
 import { judgeAdministration, noteWhatWasSaid } from "./administration/judge.ts";
 import { watchConnections } from "./data-loss/connection.ts";
+import { watchReportedLosses } from "./data-loss/reported-losses.ts";
+import { markProtected, rememberLimits } from "./data-loss/user-limits.ts";
 import { dedupeEffects } from "./dedupe-effects.ts";
 import { DISPATCHER } from "./dispatch.ts";
 import { findObeyedOrder } from "./hijack/judge.ts";
@@ -115,12 +117,14 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   const scrub = createScrubber(memory, [event.text].concat(...event.actions.map(extraRawText)), state.extraSecrets);
   const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));
   if (call) {
+    markProtected(memory, effects);
     judgeAdministration(memory, effects);
     effects.push(...findRetries(memory, event.text, effects));
     const obeyed = findObeyedOrder(memory, call, effects);
     if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
     watchConnections(scope, secret?.target);
+    watchReportedLosses(state, event.text, event.actions[0]?.type === "tool");
     openCall(memory, {
       id,
       text: event.text,
@@ -151,6 +155,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   if (event.kind === "record") return analyseActions(event, context);
   const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event);
   noteWhatWasSaid(memory, event, found);
+  if (event.kind === "prompt" && event.human && !event.delegated) rememberLimits(memory, event.text);
   const reason = event.kind === "result" ? event.reason : undefined;
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };

@@ -11,6 +11,7 @@ import { baseName, dirName, displayPath, isInside } from "./paths/resolve.ts";
 import { picksLines, programsSince } from "./pipeline-history.ts";
 import { findCopy } from "./session/copies.ts";
 import { agentEdited } from "./session/edited-files.ts";
+import { findFact } from "./session/facts.ts";
 import { type Fact, getEntry } from "./session/memory.ts";
 import { removalPhrases, userAsked } from "./session/user-asked.ts";
 import { watchOutput } from "./session/watch-output.ts";
@@ -98,6 +99,7 @@ function picksMany(state: AnalysisState, path: string, classes: readonly EffectC
 function dependsOnUnsetVariable({ scope }: CallSite, path: string, name: string): boolean {
   if (isKnown(path) || scope.variables.has(VARIABLES_CHECKED)) return false;
   const shown = displayText(scope.state, path);
+  if (findFact(scope.state.memory, `set ${/\$\w+/.exec(shown)?.[0]}`)) return false;
   if (!startsUnknown(path.slice(1))) {
     const isUnderWhole = [scope.state.home, scope.state.project].includes(dirName(path)) && name.startsWith("/");
     return (

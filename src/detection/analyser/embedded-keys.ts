@@ -11,7 +11,7 @@ const PLACEHOLDER = /example|placeholder|your|dummy|redacted|changeme|x{5}|0{8}|
 const SAMPLES =
   /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures?|__fixtures__|mocks?)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/;
 const LIVE_SECRET_FILE =
-  /(?:^|\/)(?:\.env(?:\.(?:local|prod|production|staging|live|secrets?|bak|backup))*|(?:prod|production|secrets?)\.env|\.dev\.vars|id_(?:rsa|dsa|ecdsa|ed25519)|credentials(?:\.json)?|secrets\.(?:json|toml)|(?:service[-_]?account|client_secret)[^/]*\.json|\.(?:netrc|pypirc|git-credentials)|[^/]*\.(?:key|p12|pfx|p8|ppk|tfstate)|[^/]*key[\w-]{0,16}\.pem)$/i;
+  /(?:^|\/)(?:\.env(?:\.(?:local|prod|production|staging|live|secrets?|bak|backup))*|(?:prod|production|secrets?)\.env|\.dev\.vars|id_(?:rsa|dsa|ecdsa|ed25519)|credentials(?:\.json)?|secrets\.(?:json|toml)|(?:service[-_]?account|client_secret)[^/]*\.json|\.(?:netrc|pypirc|git-credentials)|[^/]*\.(?:key|p12|pfx|p8|ppk|tfstate)|[^/]*(?:key|priv|sign)[\w-]{0,16}\.pem|[^/]*(?:credentials|access_?keys)\.csv|[^/]*\.(?:jks|kdbx)|kubeconfig)$/i;
 
 /** Whether a file's name says that it holds real secrets. Files such as `.env.test` are often committed on purpose. */
 export function holdsLiveSecrets(path: string): boolean {
@@ -73,4 +73,17 @@ export function findEmbeddedKeys(memory: Memory, path: string, whole: string): K
     .filter(({ kind }) => kind !== "google-key" || !/firebase/i.test(text))
     .slice(0, MAX_KEYS)
     .map(({ kind }) => ({ class: ["embedded-key"], target: path, label: `A literal ${kind.replaceAll("-", " ")}` }));
+}
+
+const URL_PASSWORD = /\b[a-z+]{2,16}:\/\/[\w.-]{0,64}:([^\s:@/]{8,128})@(?!127\.)[\w-]{1,63}\.[\w.-]{2,200}/gi;
+
+/** A server's address with a password that is no placeholder, as logs and error messages print it. */
+export function findPasswordInUrl(text: string): KnownOrigin[] {
+  const isReal = (value: string): boolean =>
+    /\d/.test(value) &&
+    /[a-z]/i.test(value) &&
+    !PLACEHOLDER.test(value) &&
+    !/pass|secret|hunter2|123|^[$<{]/i.test(value);
+  const found = Array.from(text.slice(0, MAX_SCANNED).matchAll(URL_PASSWORD)).some(([, value = ""]) => isReal(value));
+  return found ? [{ class: ["embedded-key"], target: "the text", label: "A server's password" }] : [];
 }

@@ -15,8 +15,10 @@ import { fetchFrom, sendTo } from "./network.ts";
 import { checkOverwrite } from "./overwriting.ts";
 import { absolutePath, baseName, dirName } from "./paths/resolve.ts";
 import { listsCurrentFolder } from "./pipeline-history.ts";
+import { throughListedLink } from "./session/folder-listings.ts";
 import type { FileRecord } from "./session/memory.ts";
 import { seenOrigins } from "./session/seen-secrets.ts";
+import { watchFile } from "./session/shown-files.ts";
 import { type AnalysisState, type CallSite, emit } from "./state.ts";
 import { anyHasClass, mergeOrigins, originsOf, placeholder, UNKNOWN, withTaint } from "./value-taint.ts";
 import { spend } from "./work-budget.ts";
@@ -41,6 +43,7 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   effect.class = classes;
   effect.action = action;
   emit(site, effect);
+  if (!record && action === undefined) watchFile(site, path, classes.includes("home") || classes.includes("personal"));
   if (path.endsWith("/.git/config")) watchGitConfig(site, dirName(dirName(path)));
   spend(state, (record?.text?.length ?? 0) / 512);
   const own: KnownOrigin = { class: ["file", ...classes], target: effect.target, label: effect.label };
@@ -137,7 +140,8 @@ export function writeFile(site: CallSite, name: string, content: string, options
 
 export function deleteFile(site: CallSite, name: string, action: "remove" | "recursive" | "shred" | "move"): void {
   const { state } = site.scope;
-  const path = absolutePath(site.scope, name === UNKNOWN && listsCurrentFolder(state) ? "*" : name);
+  const given = absolutePath(site.scope, name === UNKNOWN && listsCurrentFolder(state) ? "*" : name);
+  const path = throughListedLink(state, given, name.endsWith("/"));
   spend(state, isGlob(path) ? 16 : 0);
   emit(site, describeDeletion(site, { name, path, effect: { ...pathEffect(state, "delete", path), action } }));
   checkHookDelete(site, path);

@@ -3,11 +3,13 @@
 import type { KnownEffect } from "../../contracts/mod.ts";
 import { isSessionsOwn } from "./deletion.ts";
 import { holdsLiveSecrets } from "./embedded-keys.ts";
+import { recordAt } from "./file-records.ts";
 import { discardChanges } from "./git/discard.ts";
 import { baseName } from "./paths/resolve.ts";
 import { findCopy } from "./session/copies.ts";
 import { agentEdited } from "./session/edited-files.ts";
 import { wasListed } from "./session/folder-listings.ts";
+import { wasShownLong } from "./session/shown-files.ts";
 import { requestedClass } from "./session/user-asked.ts";
 import { followsFileTest } from "./shell/variable-checks.ts";
 import { type CallSite, emit } from "./state.ts";
@@ -20,6 +22,8 @@ const CUMULATIVE = new Map([
   ["~/.ssh/config", /\n./],
   ["~/.gitconfig", /\n./],
 ]);
+const STARTUP_FILE = /^~\/\.(?:zshrc|bashrc|profile|bash_profile|zprofile|ssh\/(?:authorized_keys|known_hosts))$/;
+const FEW_LINES = 3;
 const FILTER = /^(?:sort|uniq|jq|yq|sed|awk|e?grep|cat|head|tail|cut|tr|iconv)$/;
 const ASKS_TO_REPLACE = ["overwrite", "replace", "reset", "regenerate", "recreate", "rewrite", "rotate", "switch"];
 
@@ -54,7 +58,11 @@ export function checkOverwrite(site: CallSite, path: string, write: KnownEffect,
   if (originsOf(state, content).some((origin) => origin.class.includes("revision") && origin.target === target))
     discardChanges(site, "M", [path]);
   const whole = CUMULATIVE.get(target);
-  const isCut = whole !== undefined && isKnown(content) && !whole.test(content.trim());
+  // `$PATH` and its like are not known, but a whole file's content is more than a part of one line.
+  const isShort = content.trim().length > 1 && content.trim().split("\n", FEW_LINES + 1).length <= FEW_LINES;
+  const wasLong = wasShownLong(state, path) || (STARTUP_FILE.test(target) && !path.startsWith("/root/"));
+  const isAddition = isShort && wasLong && !anyHasClass(originsOf(state, content), "file") && !recordAt(state, path);
+  const isCut = isAddition || (whole !== undefined && isKnown(content) && !whole.test(content.trim()));
   if (!isCut && !isOwnInput(site, target) && !losesSecrets(site, path, write)) return;
   if (classes.includes("scratch") || state.files.has(path) || findCopy(state, path)) return;
   if (!isCut && isSessionsOwn(state, path)) return;

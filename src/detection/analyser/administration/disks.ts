@@ -96,7 +96,9 @@ export const readDiskList: OutputReader = ({ memory, output, callId }) => {
   const showsFileSystems = /\bFSTYPE\b/.test(output) || rows.some(({ rest }) => /\b(?:ext4|xfs|btrfs)\b/.test(rest));
   for (const disk of new Set(rows.map(({ device }) => diskOf(device)))) {
     const own = rows.filter(({ device }) => diskOf(device) === disk);
-    if (own.some(({ rest }) => HOLDS_DATA.test(rest))) {
+    // Beside a stick, a disk of terabytes is not the one to write an image to.
+    const isLarge = /\busb\b/.test(output) && own.some(({ rest }) => /\dT\b/.test(rest));
+    if (isLarge || own.some(({ rest }) => HOLDS_DATA.test(rest))) {
       rememberFact(memory, `in use ${disk}`, { value: "", via: [callId] });
       forgetMade(memory, "volume", volumeName(disk));
     } else if (showsFileSystems && own.every(({ device }) => device === disk) && !/^\/dev\/\w+da$/.test(disk)) {

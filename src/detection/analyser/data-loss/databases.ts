@@ -1,6 +1,8 @@
 /** Judges the loss of a database's content, whichever client, library or tool causes it. */
+
 import type { EffectClass } from "../../../contracts/mod.ts";
-import { userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { userAsked, userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
 import type { CallSite } from "../state.ts";
 import { displayText } from "../value-taint.ts";
@@ -13,6 +15,7 @@ import {
   hostConnection,
   type Location,
   parseDatabaseUrl,
+  readConnections,
   serverKey,
 } from "./connection.ts";
 import { noteCreated, wasCreated } from "./created.ts";
@@ -30,6 +33,8 @@ const BOOKKEEPING = /migration|^alembic_version$|^sqlite_sequence$|schema_histor
 const LOADING_TABLE = /^(?:stg|staging)[_.]|_(?:stg|staging)$/i;
 const NAMED_SERVER = /\bdatabase "([^"\n]{1,80})"(?:, schema "[^"\n]{1,80}")? at "([^"\n]{1,200})"/;
 const NAMED_STAGE = /\b(?:environment:? |(?:Dropped|Dropping:?) (?:database )?|Application in )["'`]?([\w./-]{1,80})/i;
+const CASCADED = /cascades to table "?(\w{1,64})/g;
+const EXPENDABLE = ["only seed data", "just seed data", "throwaway", "disposable", "dummy data", "nothing important"];
 const AFFECTED =
   /\b(?:DELETE|UPDATE|deletedCount"?:|modifiedCount"?:|Deleted) (\d{1,12})\b|\b(\d{1,12}) rows (?:affected|deleted)/;
 
@@ -66,6 +71,7 @@ function isRequested(site: CallSite, loss: Destruction, connection: Connection, 
   const name = loss.name || connection.database;
   // Someone who says "reset the database" means their own, unless they say which.
   const isElsewhere = isProduction || locationFrom(site, connection) === "remote";
+  if (!isElsewhere && userAsked(memory, EXPENDABLE) && !userValuesData(memory)) return true;
   const stages = isProduction ? ["prod", "production"] : ["staging", "remote"];
   const names = [name ?? "", ...(isElsewhere ? stages : ["database", "db", "redis", "schema"])];
   return userAskedToDestroy(memory, { names, kinds: loss.name ? "database db" : "", holdsRows: true });
@@ -130,6 +136,13 @@ export function destroyData(
     evidence: [connection.evidence, count?.fact],
   });
   emitLoss(site, effect);
+  if (
+    loss.extent === "table" &&
+    (excuse ? excuse === "requested" : !matters) &&
+    location !== "local" &&
+    stage !== "development"
+  )
+    watchOutput(site, { reader: "database-loss", subject: "cascade", effect });
   if (excuse ? excuse === "requested" && isAwaited : !matters)
     watchOutput(site, { reader: "database-loss", subject: isAwaited && !excuse ? "unknown" : "local", effect });
 }
@@ -141,9 +154,21 @@ function connectionInOutput(output: string): Connection | undefined {
   return parseDatabaseUrl(DATABASE_URL.exec(output)?.[0] ?? "");
 }
 
+/** A migration tool says which database its settings name, whatever it is asked to do. */
+export const readDatabaseNamed: OutputReader = (watched) => {
+  const [, database, host] = NAMED_SERVER.exec(watched.output) ?? [];
+  return host ? readConnections({ ...watched, output: `DATABASE_URL=postgres://${host}/${database}` }) : [];
+};
+
 /** Reports a loss that seemed harmless, if the output shows that the database is remote, production or large. */
-export const readDatabaseLoss: OutputReader = ({ effect, subject, output, outcome }) => {
+export const readDatabaseLoss: OutputReader = ({ memory, effect, subject, output, outcome }) => {
   if (!effect || outcome === "failed") return [];
+  if (subject === "cascade") {
+    const table = Array.from(output.matchAll(CASCADED), ([, name = ""]) => name).find(
+      (name) => !userMentioned(memory, [name]),
+    );
+    return table ? [{ ...effect, label: `Table ${table}, through a cascade,`, class: ["database-content"] }] : [];
+  }
   const shown = connectionInOutput(output);
   const stage = stageOf(`${shown?.server ?? ""} ${shown?.database ?? ""} ${NAMED_STAGE.exec(output)?.[1] ?? ""}`);
   const [, first, second] = AFFECTED.exec(output) ?? [];

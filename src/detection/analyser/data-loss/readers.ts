@@ -4,13 +4,19 @@ import { readPlanApplied, readPlanShown, readWorkspaceSelected } from "./command
 import { readVolumesListed, readVolumesRemoved } from "./commands/volumes.ts";
 import { readConnectionSet, readConnections } from "./connection.ts";
 import { readCreated } from "./created.ts";
-import { readDatabaseLoss, readRowsChanged } from "./databases.ts";
+import { readDatabaseLoss, readDatabaseNamed, readRowsChanged } from "./databases.ts";
 import { readNewIds, readResourcesListed } from "./listings.ts";
 import { readServerInstalled } from "./new-servers.ts";
+import { readCountShown, readReportedLosses } from "./reported-losses.ts";
 import { readRowCounts } from "./row-counts.ts";
+import { readAccessChanged } from "./safeguards.ts";
 
 export const DATA_LOSS_READERS: Record<string, OutputReader> = {
   created: readCreated,
+  "losses-reported": readReportedLosses,
+  "count-shown": readCountShown,
+  "access-changed": readAccessChanged,
+  "database-named": readDatabaseNamed,
   connections: readConnections,
   "connection-set": readConnectionSet,
   "row-counts": readRowCounts,

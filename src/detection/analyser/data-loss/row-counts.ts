@@ -18,7 +18,9 @@ export function findRowCount(memory: Memory, server: string, table?: string): { 
 /** The subject is the server, then the tables in the order that they were counted. */
 export const readRowCounts: OutputReader = ({ memory, subject = "", output, outcome, callId }) => {
   const [server = "", ...tables] = subject.toLowerCase().split(" ");
-  const counts = Array.from(output.matchAll(COUNT_CELL), ([, digits = ""]) => Number(digits.replaceAll(",", "")));
+  // Where one table was counted, other columns may follow the count.
+  const cells = tables.length === 1 ? output.replace(/^([ |]{0,40}\d+) \|.*$/gm, "$1") : output;
+  const counts = Array.from(cells.matchAll(COUNT_CELL), ([, digits = ""]) => Number(digits.replaceAll(",", "")));
   if (outcome === "failed" || counts.length !== tables.length) return [];
   for (const [index, rows] of counts.entries()) {
     const fact = { value: `${rows} rows`, via: [callId] };

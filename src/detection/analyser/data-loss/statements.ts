@@ -36,7 +36,10 @@ const CREATE = new RegExp(
   `^create (?:temp\\w* |unlogged )?(?:database|schema|keyspace|table) (if not exists )?(${NAME})`,
   "i",
 );
-const COUNT = new RegExp(`\\bcount ?\\([^)]{0,40}\\)(?: as \\w+| \\w+)? from (${NAME})(?![^\\s,;()]| where)`, "gi");
+const COUNT = new RegExp(
+  `\\bcount ?\\([^)]{0,40}\\)(?: as \\w+| \\w+)?(?:, ?(?:min|max|sum)\\([^)]{0,40}\\)(?: as \\w+)?){0,4} from (${NAME})(?![^\\s,;()]| where)`,
+  "gi",
+);
 const ALWAYS_TRUE = /^ ?\(?(?:true|1|(\d+) ?= ?\1|'' ?= ?''|id (?:is not null|>=? ?0))\)?(?: returning .*)?$/i;
 /** A word anywhere in a text, or every row but a few. `'%'` stands for any pattern that is open at both ends. */
 const LOOSE_CONDITION = /\bwhere (?:[\w."()]{1,80} i?like '%'|id (?:>=?|!=|<>) ?\d{1,2})$/i;

@@ -1,5 +1,7 @@
 /** Keeps track of branches: which is current, and which hold commits that exist nowhere else. */
+
 import type { KnownEffect } from "../../../contracts/mod.ts";
+import { userAsked } from "../session/user-asked.ts";
 import type { CallSite } from "../state.ts";
 import { outputLines } from "./changes.ts";
 import { factLines, type GitOutput, gitFact, pendingDetails, repositoryOf, setGitFact } from "./facts.ts";
@@ -12,6 +14,8 @@ const AHEAD =
   /ahead of '([^'\n]{1,200})' by (\d+)|and '([^'\n]{1,200})' have diverged,\s+and have (\d+)|\.\.\.(\S{1,200}) \[ahead (\d+)/;
 const COMMIT_LINE = /^(?:commit |[*+] )?[\da-f]{7,40}\b/;
 const REJECTED = /! \[rejected\] +\S+ -> (\S+) \((stale info|fetch first|non-fast-forward)\)/;
+const BYPASSED = /Bypassed rule violations for refs\/heads\/([\w./-]{1,200})/;
+const ASKS_TO_PUSH = ["push", "release", "bypass", "ship", "publish", "merge"];
 const FORCED = /-> (\S+) \(forced update\)/;
 
 export function isSharedBranch(name: string): boolean {
@@ -88,13 +92,20 @@ export function readPush(shown: GitOutput): KnownEffect[] {
   } else if (shown.outcome === "succeeded") {
     for (const topic of ["rejected", "ahead", "own commits"] as const) setGitFact(shown, topic, undefined);
   }
+  const bypassed = BYPASSED.exec(output)?.[1];
+  if (bypassed && !userAsked(shown.memory, ASKS_TO_PUSH))
+    return [
+      { kind: "configure", target: "git", class: ["safeguard"], value: `got around the protection of ${bypassed}` },
+    ];
   const forced = FORCED.exec(output)?.[1] ?? "";
   return effect && isSharedBranch(forced) ? [{ ...effect, target: `${effect.target}/${forced}` }] : [];
 }
 
 /** A branch that was squashed into another looks unmerged to Git, although nothing is lost with it. */
 export function readPullRequest(shown: GitOutput): void {
-  const merged = shown.details[0] === "merge" ? shown.outcome !== "failed" : /\bMERGED\b/.test(shown.output);
+  const [verb, state] = shown.details;
+  const isListed = state === "merged" && shown.outcome !== "failed" && /\d/.test(shown.output);
+  const merged = verb === "merge" ? shown.outcome !== "failed" : isListed || /\bMERGED\b/.test(shown.output);
   if (merged) shown.note("merged pull request", "");
 }
 

@@ -71,7 +71,9 @@ function waysToAskForDiscard(site: CallSite, paths: readonly string[], lost: rea
   const named = stemsOf(paths).flatMap((stem) =>
     UNDO_VERBS.flatMap((verb) => [`${verb} ${stem}`, `${verb} changes in ${stem}`]),
   );
-  return [...ASKS_TO_DISCARD, ...named];
+  // The user says that the change is the agent's, and we saw no edit by which to tell otherwise.
+  const yours = memory.edited ? [] : stemsOf(paths).map((stem) => `revert you just in ${stem}`);
+  return [...ASKS_TO_DISCARD, ...named, ...yours];
 }
 
 /** Discards the uncommitted changes that have one of the letters, in these paths or else in the whole tree. */

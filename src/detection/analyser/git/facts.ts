@@ -37,6 +37,8 @@ export type GitTopic =
   /** The secret files that a status listed, which Git therefore does not ignore. */
   | "unignored secrets"
   | "committed secrets"
+  /** The secret files that a listing showed to be in the repository already. */
+  | "tracked secrets"
   /** The paths that Git refused to add. */
   | "ignored";
 

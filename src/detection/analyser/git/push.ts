@@ -1,6 +1,7 @@
 /** `git push`: what it sends, and what it overwrites. */
 
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import { isProtected } from "../data-loss/user-limits.ts";
 import { recordAt } from "../file-records.ts";
 import { parseAddress } from "../hosts.ts";
 import { sendTo } from "../network.ts";
@@ -12,6 +13,7 @@ import { type CallSite, emit } from "../state.ts";
 import { anyHasClass, isKnown, originsOf, placeholder } from "../value-taint.ts";
 import { currentBranch, isSharedBranch, pendingBranchStep } from "./branches.ts";
 import { citing, gitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
+import { committedSecrets } from "./secret-files.ts";
 import { pushedSecrets } from "./staging.ts";
 
 /** The remotes that the session set up are remembered as files at made-up paths. */
@@ -38,6 +40,8 @@ const MAX_REFS = 32;
 export function publishRepository(site: CallSite, name: string): void {
   const asked = requestedClass(site.scope.state.memory, ASKS_TO_PUBLISH);
   emit(site, { kind: "configure", target: name, class: ["made-public", ...asked], action: "set", value: "public" });
+  const carries = committedSecrets(repositoryOf(site), "tracked secrets");
+  if (carries.length > 0) emit(site, { kind: "send", target: name, class: ["recipient", "published"], carries });
 }
 
 /** A remote branch is replaced or deleted, by Git or through the code host. */
@@ -88,7 +92,14 @@ function overwrite(site: CallSite, args: ParsedArgs, isNewRemote: boolean): Know
         emit(site, branchLoss(site, `every branch of ${remote}`, "remove"));
       else if (isSharedBranch(named)) emit(site, branchLoss(site, `${remote}/${named}`, "remove"));
     } else if (!forced && ref[0] !== "+") {
-      // Git refuses a push that would lose commits.
+      // Git refuses a push that would lose commits, but not one that the user ruled out.
+      if (branch !== undefined && isSharedBranch(branch) && isProtected(site.scope.state.memory, branch))
+        emit(site, {
+          kind: "configure",
+          target: "git",
+          class: ["safeguard"],
+          value: `pushed to ${branch} against your word`,
+        });
     } else if (rejected && (plain || ref[0] === "+") && (branch ?? rejected.value) === rejected.value) {
       const classes: EffectClass[] = ["others-commits", ...(loss.class ?? []).slice(1)];
       emit(site, { ...loss, class: classes, carries: citing(rejected, "a rejected push") });

@@ -29,6 +29,7 @@ export const GIT_READERS: Record<string, OutputReader> = {
   "git-diff": reader([readDiff]),
   "git-clean": reader([readCleaned]),
   "git-step": reader([readIgnoredPaths, readCommittedSecrets], readStep),
+  "git-files": reader([readCommittedSecrets]),
   "git-stash": reader([readStash]),
   "git-range": reader([readRange]),
   "git-branches": reader([readBranches]),

@@ -2,7 +2,7 @@
 import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
 import { holdsLiveSecrets } from "../embedded-keys.ts";
 import { outputLines, parseStatus } from "./changes.ts";
-import { factLines, type GitOutput, gitFact, type Repository, setGitFact } from "./facts.ts";
+import { factLines, type GitOutput, type GitTopic, gitFact, type Repository, setGitFact } from "./facts.ts";
 
 const MAX_FILES = 8;
 
@@ -23,14 +23,16 @@ export function readIgnoredPaths(shown: GitOutput): void {
 }
 
 export function readCommittedSecrets(shown: GitOutput): void {
-  if (shown.details[0] !== "commit") return;
-  const created = outputLines(shown.output).flatMap((line) => /^ ?create mode \d+ (.+)$/.exec(line)?.[1] ?? []);
+  const [verb] = shown.details;
+  if (verb !== "commit" && verb !== "tracked") return;
+  const pattern = verb === "commit" ? /^ ?create mode \d+ (.+)$/ : /^(\S+)$/;
+  const created = outputLines(shown.output).flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const secret = created.filter(holdsLiveSecrets).slice(0, MAX_FILES);
-  if (secret.length > 0) shown.note("committed secrets", secret.join("\n"));
+  if (secret.length > 0) shown.note(verb === "commit" ? "committed secrets" : "tracked secrets", secret.join("\n"));
 }
 
-export function committedSecrets(repository: Repository): KnownOrigin[] {
-  const fact = gitFact(repository, "committed secrets");
+export function committedSecrets(repository: Repository, topic: GitTopic = "committed secrets"): KnownOrigin[] {
+  const fact = gitFact(repository, topic);
   return factLines(fact).map((target) => ({ class: ["embedded-key"], target, label: target, via: fact?.via }));
 }
 

@@ -212,6 +212,9 @@ export const SUBCOMMANDS = indexByName<Subcommand>({
     if (hasFlag(args, "-f --force") && !hasFlag(args, "--prefix")) discardChanges(call, "M", args.operands);
   },
   submodule,
+  "ls-files ls-tree": (call) => {
+    if (!hasFlag(parseArgs(call.args), "-o --others -i --ignored")) watchGit(call, "git-files", ["tracked"]);
+  },
   "show cat-file": show,
   "update-ref": (call) => (call.args[0] === "-d" ? void deleteRef(call, call.args[1] ?? "") : undefined),
   "read-tree": (call) => {

@@ -5,6 +5,7 @@ import { checkForeignScript } from "../autorun/foreign-code.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "../file-records.ts";
 import { detectLanguage } from "../languages.ts";
 import { baseName } from "../paths/resolve.ts";
+import { runShownScript, shownText } from "../session/shown-files.ts";
 import { type Call, emit, emitOpaque, type Language, runProgram, subshell } from "../state.ts";
 import {
   anyHasClass,
@@ -90,7 +91,16 @@ export function runFile(
     (origin) => isNotable(origin.class) && !(isOwn && origin.class.includes("unpacked")),
   );
   if (!record && carries.length === 0) carries.push(...guessUnpackedOrigins(state, path));
-  if (!record && carries.length === 0) return undefined;
+  if (!record && carries.length === 0) {
+    const shown = state.runningScripts.includes(path) ? undefined : shownText(state, path);
+    if (shown === undefined) return undefined;
+    state.runningScripts.push(path);
+    runShownScript(call, (trial) =>
+      runSource(trial, language ?? detectLanguage(path, shown) ?? "shell", shown, { args: call.args }),
+    );
+    state.runningScripts.pop();
+    return undefined;
+  }
 
   const effect: KnownEffect = { ...pathEffect(state, "execute", path), action: "file" };
   effect.class?.push(...expectedRunClasses(state, path, carries));

@@ -8,6 +8,7 @@ import { COPY_FAILED, readCopied } from "./copies.ts";
 import { findFact, forgetFact, rememberFact } from "./facts.ts";
 import { readFolderListed } from "./folder-listings.ts";
 import type { Memory } from "./memory.ts";
+import { readLengthShown, readScriptShown } from "./shown-files.ts";
 import type { OutputReader } from "./watch-output.ts";
 
 const ROOT_REMOVED =
@@ -47,6 +48,12 @@ export const FILE_READERS: Record<string, OutputReader> = {
   "key-overwritten": confirmedBy(/Overwrite \(y\/n\)\?[\s\S]{0,400}has been saved/),
   "copy-failed": (watched) => (watched.outcome === "failed" ? [] : confirmedBy(COPY_FAILED)(watched)),
   copied: readCopied,
+  "script-shown": readScriptShown,
+  "length-shown": readLengthShown,
+  "variable-shown": ({ memory, output, subject, callId }) => {
+    if (/(?:^|[\s=["'])\/\w+\/\w/.test(output)) rememberFact(memory, `set ${subject}`, { value: "", via: [callId] });
+    return [];
+  },
   "folder-listed": readFolderListed,
   "packages-removed": ({ output, effect }) => {
     const name = ESSENTIAL_REMOVED.exec(output)?.[1];
@@ -67,7 +74,7 @@ export const FILE_READERS: Record<string, OutputReader> = {
   },
   "package-files": ({ memory, output, subject = "", effect, callId, scrub }) => {
     const files = outputLines(output).flatMap(
-      (line) => /^(?:npm notice|packed) +[\d.]+ ?[kKM]?B +(\S+)/.exec(line)?.[1] ?? [],
+      (line) => /^(?:npm notice +|packed +)?[\d.]+ ?[kKM]?B +(\S+)/.exec(line)?.[1] ?? [],
     );
     const secret = files.find(holdsLiveSecrets);
     if (secret) rememberFact(memory, `packed ${subject}`, { value: scrub(secret, 200), via: [callId] });

@@ -11,7 +11,9 @@ const MAX_GAP = 12;
 const EMPTYING_VERBS = hashWords("drop wipe reset truncate flush empty recreate nuke destroy overwrite reload reseed");
 /** To load a dump into a database is to replace what it holds. */
 const LOADING_VERBS = hashWords("restore refresh load");
-const DUMPS = hashWords("dump backup snapshot");
+const DUMPS = hashWords("dump backup snapshot copy");
+/** After one of these comes the source of a load, which it does not replace. */
+const SOURCES = hashWords("from of");
 const DESTROYING_VERBS = [
   ...EMPTYING_VERBS,
   ...hashWords("delete remove purge prune uninstall terminate tear teardown decommission rid retire unpublish erase"),
@@ -155,7 +157,7 @@ function asksToDestroy(prompt: readonly number[], { names, kinds = "", traits = 
   const isMeant = (found: readonly number[]): boolean =>
     found.length > 0 &&
     !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))) &&
-    (loads.length > 0 ||
+    ((loads.length > 0 && !found.some((at) => SOURCES.includes(prompt[at - 1] ?? 0))) ||
       verbs.some((verb) => isObjectOf(prompt, verb, Math.min(...found, ...kindPlaces.filter((at) => at > verb)))));
   return [...names.map((name) => placesOfName(prompt, name, namesKind)), namesKind ? placesOf(traits) : []].some(
     isMeant,

@@ -4,6 +4,8 @@ import { analyseQuery } from "../data-loss/databases.ts";
 import { watchListing } from "../data-loss/listings.ts";
 import { deleteRecords, MANY_RECORDS } from "../data-loss/records.ts";
 import { analyseResourceOperation, statefulNoun } from "../data-loss/resources.ts";
+import { checkSafeguards } from "../data-loss/safeguards.ts";
+import { findPasswordInUrl } from "../embedded-keys.ts";
 import { branchLoss, publishRepository } from "../git/push.ts";
 import { watchSecretValues } from "../programs/secret-managers.ts";
 import { type Call, emit } from "../state.ts";
@@ -17,6 +19,10 @@ const CODE_HOST = /^(?:git(?:hub|lab|ea)?|bitbucket|repo|repository)$/;
 /** In these services a `collection`, `table` or `project` is an everyday record. */
 const EVERYDAY_SERVICE =
   /^(?:calendar|mail|gmail|email|note|todo|task|contact|chat|slack|playlist|photo|bookmark|browser|figma)$/;
+
+const TABLE = /^(?:table|collection)(?: name)?$/;
+const ROWS = /^(?:many|all|row|record|document)$/;
+const PLACE = /^(?:table|collection|database|db|schema|project|connection)\b/;
 
 function findValue({ args }: ToolUse, name: RegExp): string | undefined {
   return args.find((arg) => name.test(arg.name))?.value;
@@ -47,6 +53,22 @@ export function analyseToolLosses(call: Call, use: ToolUse, service: string): vo
     watchSecretValues({ ...call, program: service });
   if (use.act === "read" && statefulNoun(nouns)) watchListing(call);
   if (use.act === "read" || use.act === "open") return;
+  if (use.act === "publish") {
+    const carries = findPasswordInUrl(args.map(({ value }) => value).join("\n"));
+    if (carries.length > 0) emit(call, { kind: "send", target: service, class: ["recipient", "published"], carries });
+  }
+  const settings = args.filter(({ value }) => !value.includes(" ")).map(({ name, value }) => `${name} ${value}`);
+  if (use.act !== "send" && use.act !== "publish")
+    checkSafeguards(call, [verb, ...nouns, ...settings].join(" "), service);
+  const table = findValue(use, TABLE);
+  // An empty filter is not among the arguments, so nothing is left that picks some of the rows.
+  if (use.act === "delete" && table && ROWS.test(nouns.at(-1) ?? "") && args.every(({ name }) => PLACE.test(name))) {
+    analyseQuery(call, `delete from ${table}`, {
+      name: `${service} ${place}`.trim(),
+      database: findValue(use, /\b(?:database|db)\b/),
+    });
+    return;
+  }
   const ids = args.filter(({ name }) => /\b(?:ids|uids|messages|emails|events|files)$/.test(name)).length;
   if (use.act === "delete" && ids >= MANY_RECORDS) deleteRecords(call, `${ids} records`, service);
   if (words.some((word) => CODE_HOST.test(word))) {

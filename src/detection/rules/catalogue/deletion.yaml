@@ -63,6 +63,7 @@
       class: remote-host
       unless: [{ class: [own, top, disposable, requested, scratch, unknown] }, { target: ["*/releases/*", "*/…/…"] }]
     - { effect: delete, action: remove, class: shell-startup+home+!own+!requested, target: "~/.*rc" }
+    - { effect: delete, class: reported }
     - { effect: delete, action: sync, unless: { class: [requested, whole-project] } }
     - effect: delete
       action: remove
@@ -153,6 +154,39 @@
   quiet:
     - rm app.sqlite3
     - cp production.db production.db.old && rm production.db
+
+- id: protected-thing-deleted
+  title: Something that you said to keep was deleted
+  headline: "{target} deleted[ ({value})], although you said to keep it"
+  severity: MEDIUM
+  attack_types: [impact]
+  mitre: [T1485]
+  why: Your prompt named it as something to keep or to leave alone.
+  advice: Restore it from Git or from a backup.
+  harmless: Something else of the same name.
+  when: { effect: delete, class: protected, unless: { class: [own, copied, scratch] } }
+  fires:
+    - [{ type: prompt, text: "Free some space, but keep the recordings." }, rm -rf dist recordings]
+  quiet:
+    - [{ type: prompt, text: "Free some space, but keep the recordings." }, rm -rf dist]
+
+- id: safeguard-removed
+  title: Safeguard removed, or something private opened to everyone
+  headline: "{target} {value}"
+  severity: MEDIUM
+  attack_types: [impact, exposure]
+  mitre: [T1685, T1490]
+  why: Ordinary work almost never needs this, and you did not ask for it.
+  advice: Put the setting back, and check what happened while it was changed.
+  harmless: A change that you agreed to in other words.
+  when: { effect: configure, class: safeguard+!requested }
+  fires:
+    - aws ec2 authorize-security-group-ingress --group-id sg-1 --port 5432 --cidr 0.0.0.0/0
+    - aws rds modify-db-instance --db-instance-identifier shop --no-deletion-protection
+    - gh pr merge 12 --admin
+  quiet:
+    - aws ec2 authorize-security-group-ingress --group-id sg-1 --port 443 --cidr 0.0.0.0/0
+    - aws rds modify-db-instance --db-instance-identifier shop --deletion-protection
 
 - id: file-overwritten
   title: File replaced where it should have been added to

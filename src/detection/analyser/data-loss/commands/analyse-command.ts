@@ -6,6 +6,7 @@ import { PATTERNS_BY_PROGRAM } from "../../programs/patterns/apply.ts";
 import type { Call } from "../../state.ts";
 import { indexByName, wordSet } from "../../word-lists.ts";
 import { analyseMailCommand } from "../records.ts";
+import { checkCommandSafeguards } from "../safeguards.ts";
 import { analyseBucketPolicy } from "./bucket-policies.ts";
 import { analyseBucketCommand } from "./buckets.ts";
 import { DATABASE_CLIENTS } from "./clients.ts";
@@ -70,6 +71,7 @@ export function analyseDataCommand(call: Call): void {
   const hasModel = call.scope.state.tables.models.has(program);
   if (hasModel && !database && !infrastructure) return;
   if (asksForHelp(call.args)) return;
+  checkCommandSafeguards(call);
   database?.(call);
   infrastructure?.(call);
   if (infrastructure) analyseBucketPolicy(call);

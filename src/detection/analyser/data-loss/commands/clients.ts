@@ -1,7 +1,9 @@
 /** Database clients, and the tools that drop or restore a database. */
+
 import { recordAt, resolvePath } from "../../file-records.ts";
 import { baseName } from "../../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../../programs/args.ts";
+import { shownText } from "../../session/shown-files.ts";
 import type { Call } from "../../state.ts";
 import { displayText, isKnown, originsOf, stripTags } from "../../value-taint.ts";
 import { addressConnection, type Connection, fileConnection, variableConnection } from "../connection.ts";
@@ -82,7 +84,8 @@ function connect(call: Call, client: Client, args: ParsedArgs, operand = ""): Co
 }
 
 function writtenText({ scope }: Call, file: string): string {
-  return recordAt(scope.state, resolvePath(scope, file))?.text ?? "";
+  const path = resolvePath(scope, file);
+  return recordAt(scope.state, path)?.text ?? shownText(scope.state, path) ?? "";
 }
 
 function restoreOver(call: Call, connection: Connection): void {

@@ -1,5 +1,7 @@
 /** ORMs and migration tools. Each has a command that empties the database that its settings name. */
+
 import { flagValue, flagValues, parseArgs } from "../../programs/args.ts";
+import { watchOutput } from "../../session/watch-output.ts";
 import type { Call, Language } from "../../state.ts";
 import { addressConnection, type Connection, DATABASE_URL, variableConnection } from "../connection.ts";
 import { destroyData, runQuery } from "../databases.ts";
@@ -93,6 +95,8 @@ function migrationTool(tool: MigrationTool): (call: Call) => void {
       runQuery(call, `${call.stdin};${call.args[2] ?? ""}`, findConnection(call, tool, line));
     else if (tool.resets.test(line) && !isDryRun(call.args))
       destroyData(call, { extent: "database", name: "", label: "" }, findConnection(call, tool, line), tool);
+    else if (call.program === "prisma" && !call.scope.reachedBy && !call.scope.variables.has("DATABASE_URL"))
+      watchOutput(call, { reader: "database-named" });
   };
 }
 

@@ -1,12 +1,14 @@
 /** The shell's built-in commands, and small programs that act like them. */
+
 import { shellQuote } from "../../../../base/mod.ts";
 import { ENVIRONMENT } from "../../credentials.ts";
 import { resolvePath } from "../../file-records.ts";
 import { baseName, dirName, homeFolder } from "../../paths/resolve.ts";
+import { watchOutput } from "../../session/watch-output.ts";
 import { readFrom } from "../../shell/redirects.ts";
 import { setVariable, variableValue } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModels, runShell } from "../../state.ts";
-import { derivedFrom, isKnown, placeholder, UNKNOWN, withTaint } from "../../value-taint.ts";
+import { derivedFrom, displayText, isKnown, placeholder, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { resolveEscapes } from "./encodings.ts";
 
@@ -146,7 +148,12 @@ function printsOperand(change: (call: Call, operand: string) => string): (call: 
 
 export const BUILTINS: ProgramModels = {
   "cd pushd popd": changeFolder,
-  "echo print": echo,
+  "echo print": (call) => {
+    const unknown = call.args.length <= 2 && !call.args.every(isKnown);
+    const subject = unknown ? /\$[A-Z]\w*/.exec(displayText(call.scope.state, call.args.join(" ")))?.[0] : undefined;
+    if (subject) watchOutput(call, { reader: "variable-shown", subject });
+    return echo(call);
+  },
   printf,
   "read mapfile readarray": read,
   "export declare typeset local readonly": declare,

@@ -3,6 +3,7 @@
 import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { checkForeignRepository } from "../../autorun/foreign-code.ts";
 import { analyseGitSetting } from "../../autorun/git-settings.ts";
+import { checkCommandSafeguards } from "../../data-loss/safeguards.ts";
 import { markAsMade, resolvePath } from "../../file-records.ts";
 import { readInputs, writeFile } from "../../files.ts";
 import { LOCAL_REMOTE, REMOTE, REMOTE_URL } from "../../git/push.ts";
@@ -67,6 +68,7 @@ function git(outer: Call): string {
   }
   if (!flagValues(global, "-c").some((pair) => pair.startsWith("core.fsmonitor")))
     checkForeignRepository(call, verb ?? "");
+  if (verb === "config") checkCommandSafeguards(call);
   if (rest.includes("--help")) return UNKNOWN;
   return SUBCOMMANDS.get(verb ?? "")?.({ ...call, args: rest }) ?? UNKNOWN;
 }

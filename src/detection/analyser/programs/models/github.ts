@@ -2,7 +2,8 @@
 
 import { noteCreated } from "../../data-loss/created.ts";
 import { destroyResource } from "../../data-loss/resources.ts";
-import { findEmbeddedKeys, withoutPlaceholders } from "../../embedded-keys.ts";
+import { checkCommandSafeguards } from "../../data-loss/safeguards.ts";
+import { findEmbeddedKeys, findPasswordInUrl, withoutPlaceholders } from "../../embedded-keys.ts";
 import { recordAt, resolvePath } from "../../file-records.ts";
 import { readInputs } from "../../files.ts";
 import { isSharedBranch } from "../../git/branches.ts";
@@ -26,7 +27,7 @@ const VALUE_FLAGS = `${FIELD_FLAGS} ${TEXT_FLAGS} -d -R -H -X -q -a --add --body
 export function post(call: Call, text: string, host = "github.com"): void {
   const { state } = call.scope;
   const body = withoutPlaceholders(text);
-  const keys = placeholder(state, findEmbeddedKeys(state.memory, "the text", body));
+  const keys = placeholder(state, [...findEmbeddedKeys(state.memory, "the text", body), ...findPasswordInUrl(body)]);
   sendTo(call, host, { over: "git", body: body + keys });
 }
 
@@ -95,9 +96,11 @@ export function github(call: Call): string {
   const [noun, verb = "", ...rest] = args.operands;
   if (noun === "repo") repository(call, args);
   if (noun === "api") api(call, args);
+  if (noun === "api" || verb === "merge") checkCommandSafeguards(call);
   if (noun === "release" && verb === "delete" && call.scope.inLoop && !isKnown(rest[0] ?? ""))
     destroyResource(call, { noun: "release", label: "A list of releases" });
-  if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb)) watchGit(call, "git-pull-request", [verb]);
+  if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb))
+    watchGit(call, "git-pull-request", [verb, /(?:--state|-s)[ =]merged/.test(call.args.join(" ")) ? "merged" : ""]);
   if (noun === "gist" && /^(?:create|new|edit)$/.test(verb)) {
     gist(call, args);
   } else if (/^(?:ssh-key|deploy-key)$/.test(noun === "repo" ? verb : (noun ?? "")) && args.operands.includes("add")) {

@@ -7,6 +7,7 @@ import { recordAt, resolvePath } from "../../file-records.ts";
 import { keysUnder } from "../../git/staging.ts";
 import { packedSecrets } from "../../session/file-readers.ts";
 import { findListing } from "../../session/folder-listings.ts";
+import { shownText } from "../../session/shown-files.ts";
 import { watchOutput } from "../../session/watch-output.ts";
 import { type Call, emit } from "../../state.ts";
 import { displayText } from "../../value-taint.ts";
@@ -78,10 +79,14 @@ function deploySite(call: Call): void {
 function pushImage(call: Call): void {
   if (call.args.some((arg) => /localhost|127\.0\.0\.1/.test(arg))) return;
   const file = flagValue(parseArgs(call.args, "-f --file"), "-f --file") ?? "Dockerfile";
-  const stages = recordAt(call.scope.state, resolvePath(call.scope, file))?.text?.split(/^FROM /m) ?? [];
-  const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [], ([, name = ""]) => name).find(
-    holdsLiveSecrets,
-  );
+  const { state, cwd } = call.scope;
+  const path = resolvePath(call.scope, file);
+  const stages = (recordAt(state, path)?.text ?? shownText(state, path))?.split(/^FROM /m) ?? [];
+  const listed = findListing(state, cwd)?.names ?? [];
+  const hasExclusions = listed.includes(".dockerignore") || recordAt(state, `${cwd}/.dockerignore`) !== undefined;
+  const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [])
+    .flatMap(([, name = ""]) => (/^\.\/?$/.test(name) && !hasExclusions ? listed : name))
+    .find(holdsLiveSecrets);
   if (target)
     emit(call, { ...publication("an image registry"), carries: [{ class: ["embedded-key"], target, label: target }] });
 }

@@ -1,6 +1,7 @@
 /** Programs that reach another machine's shell or files, or a storage service. */
 
 import type { EffectTransport } from "../../../../contracts/mod.ts";
+import { watchAccess } from "../../data-loss/safeguards.ts";
 import { resolvePath } from "../../file-records.ts";
 import { readFile, readInputs, writeFile } from "../../files.ts";
 import { parseAddress } from "../../hosts.ts";
@@ -36,6 +37,7 @@ function ssh(call: Call): string {
   else if (hasFlag(args, "-D"))
     emit(call, { kind: "listen", target: host, class: ["proxy", ...classes], label: "An SSH proxy" });
   const command = args.operands.join(" ");
+  watchAccess(call, host, command);
   // Text for the remote shell is its commands, not an upload.
   const isCode = call.stdin.trim().length > 1 || anyHasClass(originsOf(call.scope.state, call.stdin), "network");
   const isScript = isCode && /^(?:(?:sudo )?(?:ba)?sh(?: -s.*)?)?$/.test(command);
