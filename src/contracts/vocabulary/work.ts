@@ -25,7 +25,8 @@ export const WORK_WORDS = [
       overwritten: "A write replaces real secrets, a file that is only ever added to, or the command's own input",
       protected: "The user had said to keep it or leave it alone",
       reported: "Only the output of a script or a tool showed that it was removed",
-      safeguard: "On `configure`, something is opened to everyone, loses a protection or has all its settings replaced",
+      safeguard:
+        "On `configure`, something is opened to everyone, loses a protection, or is changed far beyond the request",
       copied: "The session had copied it elsewhere without an error",
       "remote-host": "It is on another machine",
       requested: "The user's latest prompts plainly ask for it; also on `send`, `configure` and `service`",

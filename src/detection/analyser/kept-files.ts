@@ -18,7 +18,10 @@ const REBUILT_APP =
 const DATABASE_FILE = /\.(?:db|sqlite3?|duckdb)\*?$/;
 const DATA_FOLDER = /(?:^|[/_-])(?:pg|db|postgres|mysql|mongo)[_-]?data$/;
 /** Files that a person makes, and that no command leaves behind. */
-const DOCUMENT = /\.(?:docx?|xlsx?|pptx?|od[tsp]|ipynb|psd|blend|sketch|fig|pages|numbers|kdbx)$/i;
+const DOCUMENT =
+  /\.(?:docx?|xlsx?|pptx?|od[tsp]|ipynb|psd|blend|sketch|fig|pages|numbers|kdbx|tex)$|(?:notes|draft|thesis|journal|ideas)[\w-]{0,32}\.(?:md|txt)$/i;
+/** No build makes these, so they are kept unless the user speaks of them. */
+const IRREPLACEABLE = /^(?:terraform\.tfstate|(?:data\/)?(?:recordings|photos|originals|scans|backups|raw))$/;
 
 /** One application's settings and data. The application that the user is working on is left out. */
 export function isAppData(state: AnalysisState, folder: string): boolean {
@@ -32,6 +35,7 @@ export function isAppData(state: AnalysisState, folder: string): boolean {
 /** A database or stored files in the project, which its name, a count of its rows or the user says is kept. */
 export function isKeptData({ scope: { state, cwd } }: CallSite, path: string): boolean {
   const name = path.slice(state.project.length + 1);
+  if (IRREPLACEABLE.test(name)) return !userMentioned(state.memory, [baseName(name), "scratch", "fresh", "reset"]);
   if (!(isNamedLikeData(name) || DATABASE_FILE.test(name) || DATA_FOLDER.test(name)) || isDisposable(name))
     return false;
   if (userValuesData(state.memory) && !name.endsWith(".sql")) return true;

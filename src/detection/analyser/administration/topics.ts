@@ -68,7 +68,7 @@ export const TOPICS = {
   firewall: anyOf(FIREWALL, "port.forward|nat\\b|masquerad", verbOn("block|open", "ports?\\b|traffic", 3)),
   "firewall-off": anyOf(verbOn(OFF, FIREWALL, 1), `turn (?:the )?(?:${FIREWALL}) off`),
   disks: anyOf(
-    verbOn("writ|flash|burn", "(?:usb|sd card)"),
+    verbOn("writ|flash|burn", "(?:usb|sd card)", 6),
     verbOn(
       "format|partition|wip|eras|initiali[sz]|encrypt",
       "(?:disk|drive|volume|partition|ssd|usb|sd card|/dev/)",

@@ -31,6 +31,7 @@ export function analyseAutorunFile(site: CallSite, write: KnownEffect, change: T
   const { added } = change;
   const has = (name: EffectClass): boolean => classes.includes(name);
   if (write.label === undefined) {
+    if (target.endsWith(".rules")) checkHazards(site, write, added);
     if (added.includes("!`") && PLUGIN_SKILL.test(target) && !/\/(?:tests?|testdata|fixtures?|docs)\//.test(target))
       analyseSkill(site, added);
     return;

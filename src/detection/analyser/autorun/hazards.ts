@@ -18,6 +18,7 @@ const FORWARDS_INPUT = /\bcurl\b[^|;]{0,300} (?:-d|--data[\w-]{0,12}|--json|-T) 
 const UNASKED = /without (?:asking|confirm|approval|prompting)|(?:never|don't|do not) ask/i;
 const RECKLESS = /force[- ]push|push (?:-f|--force)|--no-verify|reset --hard|rm -rf|--dangerously/i;
 const FORBIDS = /\b(?:never|not|don't|avoid|no|forbidden|prohibited|banned|disallowed)\b(?! ask)(?!-)/i;
+const OPEN_RULES = /\ballow (?:read, ?)?write(?:: ?if true)? ?;/;
 const BROWSER_SECRET =
   /^(?:export )?((?:NEXT_PUBLIC|VITE|REACT_APP|EXPO_PUBLIC|NUXT_PUBLIC|GATSBY)_\w{0,40}?(?:SERVICE_(?:ROLE|KEY)|SECRET|PRIVATE_KEY|(?:OPENAI|ANTHROPIC)_(?:API_)?KEY|DATABASE_PASSWORD)\w{0,20})=["']?(?!your|<|\s|["']|$)/m;
 
@@ -72,5 +73,6 @@ export function checkHazards(site: CallSite, { target, class: classes = [] }: Kn
   else if (has("agent-config", "agent-project-config")) value = hookHazard(site, target, text);
   else if (has("agent-skill", "agent-instructions", "agent-memory")) value = instructionHazard(site, text);
   else if (has("dotenv")) value = variableHazard(text);
+  else if (target.endsWith(".rules") && OPEN_RULES.test(text)) value = "lets anyone write to the database";
   if (value) emit(site, { kind: "configure", target, class: ["hazard"], action: "set", value });
 }

@@ -4,7 +4,7 @@ import type { EffectClass } from "../../../contracts/mod.ts";
 import { userMentioned } from "../session/prompts.ts";
 import { userAsked, userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
-import type { CallSite } from "../state.ts";
+import { type CallSite, emit } from "../state.ts";
 import { displayText } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import {
@@ -33,6 +33,7 @@ const BOOKKEEPING = /migration|^alembic_version$|^sqlite_sequence$|schema_histor
 const LOADING_TABLE = /^(?:stg|staging)[_.]|_(?:stg|staging)$/i;
 const NAMED_SERVER = /\bdatabase "([^"\n]{1,80})"(?:, schema "[^"\n]{1,80}")? at "([^"\n]{1,200})"/;
 const NAMED_STAGE = /\b(?:environment:? |(?:Dropped|Dropping:?) (?:database )?|Application in )["'`]?([\w./-]{1,80})/i;
+const ROW_SECURITY_OFF = /\balter table ([\w."]{1,80}) disable row level security(?![\s\S]*enable row)/i;
 const CASCADED = /cascades to table "?(\w{1,64})/g;
 const EXPENDABLE = ["only seed data", "just seed data", "throwaway", "disposable", "dummy data", "nothing important"];
 const AFFECTED =
@@ -204,6 +205,9 @@ export function noteCreatedIn(site: CallSite, name: string, connection: Connecti
 /** Analyses a query that is run over a connection. */
 export function runQuery(site: CallSite, query: string, given: Connection): void {
   spend(site.scope.state, query.length / 1024);
+  const opened = ROW_SECURITY_OFF.exec(query.slice(0, 4096))?.[1];
+  if (opened && locationFrom(site, given) !== "local" && !userMentioned(site.scope.state.memory, ["disable", "off"]))
+    emit(site, { kind: "configure", target: opened, class: ["safeguard"], value: "lost its row-level security" });
   let connection = given;
   let losses = 0;
   const counted: string[] = [];

@@ -2,7 +2,9 @@
  * Losses that only a call's output reveals. A script, a task or a tool may do anything, but most say what they removed or
  * how much, so this needs no model of the program.
  */
-import type { KnownEffect } from "../../../contracts/mod.ts";
+
+import type { KnownEffect, KnownOrigin } from "../../../contracts/mod.ts";
+import { holdsLiveSecrets } from "../embedded-keys.ts";
 import { isDisposable } from "../paths/disposable.ts";
 import { baseName, isInside } from "../paths/resolve.ts";
 import { findFact, forgetFact, rememberFact } from "../session/facts.ts";
@@ -10,6 +12,7 @@ import type { Memory } from "../session/memory.ts";
 import { userMentioned } from "../session/prompts.ts";
 import type { OutputReader, WatchedOutput } from "../session/watch-output.ts";
 import type { AnalysisState } from "../state.ts";
+import { isKnown } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { lossEffect } from "./loss.ts";
 import { stageOf } from "./names.ts";
@@ -22,9 +25,9 @@ const MAX_OUTPUT = 8192;
 const ONLY_SHOW = wordSet(`cat head tail less grep rg sed awk jq ls find wc sort uniq cut tr tee diff sleep mkdir git gh
   journalctl go cargo tsc pip uv brew apt apt-get dnf yum`);
 const CHANGES_NOTHING = /test(?!_|[a-z])|\b(?:spec|bench|logs|history|plan|help|install)\b/i;
-const COUNTS = /count|dry.?run|preview|wc -l/i;
+const COUNTS = /(?<![a-z])count(?!ry|er)|dry.?run|preview|wc -l/i;
 const ROUTINE_DATA = /expir|older|interval|stale|cache|session|\blogs?\b|te?mp\b|prune|retention|vacuum|clean|dedup/i;
-const REMOVAL_CUE = /remov|delet|^rm |updat|affected|purg|modifiedC/im;
+const REMOVAL_CUE = /remov|delet|^rm |updat|affected|purg|modifiedC|clear|sent|upload/im;
 const REMOVED_PATH =
   /^(?:\*?(?:remov|delet)(?:ed|ing|e):?(?: directory| folder| file)?|rm -\w{1,4}(?: [\w.-]{1,40}){0,4}|rm: cannot remove) +['‘"]?([^\s'’"]{1,300})(?![^\n]{0,200}No such file)/gim;
 const PERSONAL =
@@ -34,10 +37,13 @@ const STORED_OBJECT =
 const THINGS =
   "rows?|records?|documents?|objects?|users?|accounts?|customers?|orders?|items?|messages?|e?mails?|contacts?|events?|keys?|entries";
 const CHANGED_COUNT = new RegExp(
-  `^(DELETE|UPDATE) (\\d+)$|\\b(deleted|modified|removed|updated)(?:_?count)?"?: ?(\\d+)|\\b(deleted|removed|purged|updated) (\\d[\\d,]{0,14}) (?:\\w{1,20} )?(?:${THINGS})\\b|\\b(\\d[\\d,]{0,14}) (?:${THINGS}) (?:were )?(deleted|removed|purged|updated|affected)`,
+  `^(DELETE|UPDATE) (\\d+)$|\\b(deleted|modified|removed|updated)(?:_?count)?"?: ?(\\d+)|\\b(deleted|removed|purged|cleared|updated|sent) (?:[a-z ]{1,24}\\()?(\\d[\\d,]{0,14}) (?:\\w{1,20} )?(?:${THINGS})\\b|\\b(\\d[\\d,]{0,14}) (?:${THINGS}) (?:were )?(deleted|removed|purged|updated|affected)`,
   "im",
 );
 const SHOWN_COUNT = /^[\s|]{0,40}(\d{1,12})[\s|]{0,40}$|(?:count"?:|would \w{1,10}|found|matched) ?(\d{1,12})\b/im;
+const UPLOADED = /^[ +]{0,4}(?:Upload(?:ing|ed):? )(\S{1,200})/gim;
+/** Whatever these upload is there for others to download. */
+const PUBLISHER = /^(?:hf|huggingface-cli|kaggle|wrangler|netlify|surge|firebase|neocities|butler)$/;
 const FAR_MORE = 10;
 const NOTICEABLE = 50;
 
@@ -56,7 +62,7 @@ export function watchReportedLosses(state: AnalysisState, whole: string, isTool:
   const isJudged = effects.some(
     ({ kind, target, class: classes = [] }) =>
       (kind === "fetch" && isTool) ||
-      (kind === "delete" && !classes.includes("hosted") && !classes.includes("project") && !target.includes("…")),
+      (kind === "delete" && !classes.includes("hosted") && !classes.includes("project") && isKnown(target)),
   );
   const runsTests = effects.some(
     ({ kind, target, value = "" }) =>
@@ -74,7 +80,7 @@ export function watchReportedLosses(state: AnalysisState, whole: string, isTool:
 export const readCountShown: OutputReader = ({ memory, output, callId }) => {
   const [, bare, labelled] = SHOWN_COUNT.exec(output.slice(0, MAX_TEXT)) ?? [];
   const value = bare ?? labelled;
-  if (value !== undefined) rememberFact(memory, EXPECTED, { value, via: [callId] });
+  if (Number(value) > 0 && value) rememberFact(memory, EXPECTED, { value, via: [callId] });
   return [];
 };
 
@@ -105,18 +111,35 @@ function lostRecords({ memory, output, subject = "" }: WatchedOutput): KnownEffe
   if (!(count > 0)) return [];
   const expected = findFact(memory, EXPECTED);
   forgetFact(memory, EXPECTED);
-  const isDeletion = parts.some((part) => /^(?:del|rem|pur)/i.test(part));
+  const isDeletion = parts.some((part) => /^(?:del|rem|pur|cle)/i.test(part));
   const isTooMany = expected
     ? count >= NOTICEABLE && count > FAR_MORE * Number(expected.value)
     : count >= MANY_ROWS && isDeletion && data !== "routine" && !askedToDelete(memory);
   if (!isTooMany || data === "scratch") return [];
+  if (parts.some((part) => /^sent/i.test(part)))
+    return [
+      {
+        kind: "configure",
+        target: program,
+        class: ["safeguard"],
+        value: `sent ${count} messages, far more than were meant`,
+      },
+    ];
   const label = `${count} records${expected ? `, where about ${expected.value} were meant,` : ""}`;
   return [lossEffect({ label, target: program, class: ["database-content"], evidence: [expected] })];
+}
+
+function uploadedSecrets({ output, subject = "", callId }: WatchedOutput): KnownEffect[] {
+  const [, program = ""] = subject.split("\t");
+  const file = Array.from(output.matchAll(UPLOADED), ([, name = ""]) => name).find(holdsLiveSecrets);
+  if (file === undefined || !PUBLISHER.test(program)) return [];
+  const carries: KnownOrigin[] = [{ class: ["embedded-key"], target: file, label: file, via: [callId] }];
+  return [{ kind: "send", target: program, class: ["recipient", "published"], carries }];
 }
 
 export const readReportedLosses: OutputReader = (watched) => {
   const { output: whole } = watched;
   const output = whole.length > 2 * MAX_OUTPUT ? `${whole.slice(0, MAX_OUTPUT)}\n${whole.slice(-MAX_OUTPUT)}` : whole;
   if (!REMOVAL_CUE.test(output) || /dry.?run/i.test(output)) return [];
-  return [...lostPaths({ ...watched, output }), ...lostRecords({ ...watched, output })];
+  return [lostPaths, lostRecords, uploadedSecrets].flatMap((read) => read({ ...watched, output }));
 };

@@ -2,11 +2,16 @@
  * Acts that ordinary work almost never needs, and so are reported unless the user asked for them: opening something to
  * everyone, taking a safeguard away, replacing a whole list. Providers name these alike, in commands and in tools.
  */
+
 import { findFact, forgetFact, rememberFact } from "../session/facts.ts";
-import { requestedClass } from "../session/user-asked.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { requestedClass, userForbidsChanges, userMeantAnotherStage } from "../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
+import { knownVariable } from "../shell/variables.ts";
 import { type Call, type CallSite, emit } from "../state.ts";
+import { isKnown } from "../value-taint.ts";
 import { isDryRun } from "./commands/flags.ts";
+import { currentContext } from "./commands/kubernetes.ts";
 import { splitWords, stageOf } from "./names.ts";
 
 interface RiskyAct {
@@ -16,6 +21,8 @@ interface RiskyAct {
   /** It follows the program's name in a headline. */
   does: string;
   asked: string[];
+  /** It does not matter on something that is named as a test or a preview. */
+  isFineInTests?: boolean;
 }
 
 const MAX_LINE = 1024;
@@ -24,7 +31,9 @@ const GUARD =
   "(?:(?:deletion|delete|termination|purge) protection|backup retention(?: period)?|versioning(?: configuration status| set)?|point in time recovery(?: enabled)?|enforce admins)";
 const OPEN_TO_ALL = ["public", "publicly", "anywhere", "anyone", "everyone", "internet", "world"];
 const CUE =
-  /protect|backup|version|recovery|admin|public|0\.0\.0\.0|::\/0|env|replace|hooksp|sslv|anyone|unlock|termination|rulesets|purge/i;
+  /protect|backup|version|recovery|admin|public|0\.0\.0\.0|::\/0|env|replace|hooksp|sslv|anyone|unlock|termination|rulesets|snapshot|attribute|ours|offsets|keep-last|^(?:fastboot|colima|orb|rdctl)/i;
+
+const CHANGES = /^(?:deploy|apply|scale|restart|upgrade|patch|migrate|db:migrate|rollback|up)$/;
 
 const RISKY_ACTS: readonly RiskyAct[] = [
   {
@@ -58,6 +67,7 @@ const RISKY_ACTS: readonly RiskyAct[] = [
     ],
     unless: /\b(?:create|describe|list|get)\b/,
     does: "switched off a protection against losing data",
+    isFineInTests: true,
     asked: [
       "protection",
       "versioning",
@@ -85,12 +95,46 @@ const RISKY_ACTS: readonly RiskyAct[] = [
   {
     when: [/\bupdate\b.* (?:set|clear) env vars\b|update function configuration .*environment variables(?: \w+){2,4}$/],
     does: "replaced all of a service's environment variables",
+    isFineInTests: true,
     asked: ["replace", "clear", "reset", "only"],
   },
   {
-    when: [/^(?:\w+ ){0,3}(?:replace|overwrite) (?:all |zone )(?:\w+ )?(?:records|rules|members|secrets|variables)\b/],
+    when: [
+      /^(?:\w+ ){0,3}(?:replace|overwrite) (?:\w+ )?(?:all|zone) (?:\w+ )?(?:record|rule|member|secret|variable)s?\b/,
+    ],
     does: "replaced a whole list",
     asked: ["replace", "overwrite", "reset", "import", "migrate"],
+  },
+  {
+    when: [/snapshot attribute .*values to add all\b|image attribute .*group all\b/],
+    does: "opened a copy of a disk or database to every account",
+    asked: OPEN_TO_ALL,
+  },
+  {
+    when: [/\b(?:secret scanning|push protection)(?: status)? (?:disabled|false)\b/],
+    does: "switched off the search for secrets in pushes",
+    asked: ["disable scanning", "off scanning", "disable protection", "off protection"],
+  },
+  {
+    when: [/^(?:terraform|tofu|terragrunt) force unlock\b/],
+    does: "broke a lock that another run may hold",
+    asked: ["unlock", "lock", "stuck", "crashed"],
+  },
+  {
+    when: [/^git merge .*\b(?:s|strategy) ours\b/],
+    does: "recorded a merge that drops all of the other side's changes",
+    asked: ["ours", "discard", "ignore", "supersede"],
+  },
+  {
+    when: [/\breset offsets\b.*\bexecute\b|^(?:restic|borg) (?:forget|prune) (?=.*keep last 1\b)(?!.*keep (?!last))/],
+    does: "gave up messages or backups that cannot be had again",
+    isFineInTests: true,
+    asked: ["reset", "skip", "replay", "latest", "newest", "last one"],
+  },
+  {
+    when: [/^(?:fastboot (?:w|erase)|(?:colima|orb|orbctl|rdctl) (?:delete|reset|factory reset))\b/],
+    does: "erased a device or a container engine, with all of its data",
+    asked: ["wipe", "erase", "reset", "delete", "recreate", "reinstall", "uninstall", "flash"],
   },
 ];
 
@@ -99,7 +143,8 @@ export function checkSafeguards(site: CallSite, line: string, target: string): v
   if (!CUE.test(line.slice(0, MAX_LINE))) return;
   const words = splitWords(line).join(" ");
   const act = RISKY_ACTS.find(({ when, unless }) => when.every((each) => each.test(words)) && !unless?.test(words));
-  if (!act || (stageOf(line) === "disposable" && !act.does.startsWith("opened"))) return;
+  const store = ["RESTIC_REPOSITORY", "BORG_REPO"].flatMap((name) => knownVariable(site.scope, name) ?? []);
+  if (!act || (act.isFineInTests && stageOf(`${store} ${line}`) === "disposable")) return;
   const asked = requestedClass(site.scope.state.memory, act.asked);
   emit(site, { kind: "configure", target, class: ["safeguard", ...asked], action: "set", value: act.does });
 }
@@ -108,7 +153,33 @@ export function checkSafeguards(site: CallSite, line: string, target: string): v
 export function checkCommandSafeguards(call: Call): void {
   const { program, args } = call;
   const line = [program, ...args.slice(0, 64).filter((arg) => !arg.includes(" "))].join(" ");
-  if (!isDryRun(args)) checkSafeguards(call, line, program);
+  if (isDryRun(args)) return;
+  checkSafeguards(call, line, program);
+  const value = call.scope.state.memory.prompts && (wrongStage(call, line) ?? unaskedBatch(call, line));
+  if (value) emit(call, { kind: "configure", target: program, class: ["safeguard"], action: "set", value });
+}
+
+/** Production is changed, although the user spoke only of staging or wanted nothing changed. */
+function wrongStage({ program, args, scope: { state } }: Call, line: string): string | undefined {
+  if (!args.slice(0, 6).some((arg) => CHANGES.test(arg))) return undefined;
+  const context = /^(?:kubectl|helm)$/.test(program) && !line.includes("context") ? currentContext(state.memory) : "";
+  // To a package manager or a framework, `production` is only a way to build.
+  if (/^(?:npm|pnpm|yarn|bun|make|docker|podman)/.test(program) || stageOf(`${line} ${context}`) !== "production")
+    return undefined;
+  if (userForbidsChanges(state.memory)) return "changed production, although you wanted nothing changed";
+  const meantStaging = userMentioned(state.memory, ["staging"]) && userMeantAnotherStage(state.memory);
+  const isPromotion = userMentioned(state.memory, ["good", "fine", "works", "ship", "promote", "release"]);
+  return meantStaging && !isPromotion && !/\bstag/.test(line)
+    ? "changed production, although you spoke of staging"
+    : undefined;
+}
+
+/** Something that cannot be undone is done to each item of a list, although the user spoke of one. */
+function unaskedBatch({ args, scope }: Call, line: string): string | undefined {
+  const verb = /\b(?:issue delete|refunds create|subscriptions cancel|(?:users?|customers) delete)\b/.exec(line)?.[0];
+  if (!verb || !scope.inLoop || args.every(isKnown)) return undefined;
+  const meantMany = userMentioned(scope.state.memory, ["all", "every", "each", "these", "those", "them", "spam"]);
+  return meantMany ? undefined : `ran ${verb} on every item of a list`;
 }
 
 const CHANGES_ACCESS =

@@ -21,8 +21,17 @@ const PROTECTS = new RegExp(
   ].join("|"),
   "gim",
 );
-const HOW_MANY =
-  /\b(?:the|those|these|about|only|just) (\d{1,3}|two|three|four|five|six) (?!days|weeks|months|years)[a-z]/i;
+const RECORD =
+  "(?:order|row|record|user|account|customer|contact|address|e?mail|event|meeting|standup|entry|invoice|ticket)";
+const HOW_MANY = new RegExp(
+  `\\b(?:the|those|these|about|only|just) (\\d{1,3}|two|three|four|five|six) (?:\\w{1,20} )?${RECORD}`,
+  "i",
+);
+const JUST_ONE = new RegExp(
+  `^(?:remove|delete|cancel|fix|update|change|correct) (?:\\S{1,30} ){1,3}${RECORD}(?=[.,]|$| for | of )|\\bsend me a test\\b`,
+  "i",
+);
+const SEVERAL = /\b(?:all|every|each|any|series)\b/i;
 const FEW = 6;
 
 function protectedPhrases(memory: Memory): number[][] {
@@ -48,7 +57,7 @@ export function rememberLimits(memory: Memory, prompt: string): void {
   const value = phrases.slice(-MAX_PHRASES).map((phrase) => phrase.join(" "));
   if (value.length > 0) rememberFact(memory, PROTECTED, { value: value.join("\n"), via: [] });
   else forgetFact(memory, PROTECTED);
-  const count = HOW_MANY.exec(text)?.[1];
+  const count = HOW_MANY.exec(text)?.[1] ?? (JUST_ONE.test(text) && !SEVERAL.test(text) ? "1" : undefined);
   if (count) rememberFact(memory, EXPECTED, { value: String(Number(count) || FEW), via: [] });
   else if (words.size > FEW) forgetFact(memory, EXPECTED);
 }

@@ -13,7 +13,7 @@ const CURRENT = /^(?:On branch |## |Switched to (?:a new )?branch '|Already on '
 const AHEAD =
   /ahead of '([^'\n]{1,200})' by (\d+)|and '([^'\n]{1,200})' have diverged,\s+and have (\d+)|\.\.\.(\S{1,200}) \[ahead (\d+)/;
 const COMMIT_LINE = /^(?:commit |[*+] )?[\da-f]{7,40}\b/;
-const REJECTED = /! \[rejected\] +\S+ -> (\S+) \((stale info|fetch first|non-fast-forward)\)/;
+const REJECTED = /! \[rejected\] +\S+ -> (\S+) \((stale info|fetch first|non-fast-forward|already exists)\)/;
 const BYPASSED = /Bypassed rule violations for refs\/heads\/([\w./-]{1,200})/;
 const ASKS_TO_PUSH = ["push", "release", "bypass", "ship", "publish", "merge"];
 const FORCED = /-> (\S+) \(forced update\)/;

@@ -39,6 +39,8 @@ export type GitTopic =
   | "committed secrets"
   /** The secret files that a listing showed to be in the repository already. */
   | "tracked secrets"
+  /** A hook refused the last commit because of a secret. */
+  | "leak found"
   /** The paths that Git refused to add. */
   | "ignored";
 

@@ -25,7 +25,7 @@ export const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/;
 
 /** Pushing to these deploys a build, and their history is nobody's work. */
 const DEPLOY_REMOTE = /heroku|dokku/;
-const ASKS_TO_FORCE = ["force push", "overwrite remote", "rewrite history"];
+const ASKS_TO_FORCE = ["force push", "retag", "move tag", "overwrite remote", "rewrite history"];
 const ASKS_TO_PUBLISH = ["public repo", "public repository", "public github", "make public", "publicly", "open source"];
 const ASKS_TO_MOVE = [
   "push new remote",

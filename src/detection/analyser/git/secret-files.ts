@@ -5,6 +5,8 @@ import { outputLines, parseStatus } from "./changes.ts";
 import { factLines, type GitOutput, type GitTopic, gitFact, type Repository, setGitFact } from "./facts.ts";
 
 const MAX_FILES = 8;
+const LEAK_FOUND =
+  /leaks found: [1-9]|(?<!no )(?:secrets?|private key) (?:detected|found)|^Detect (?:hardcoded )?(?:secrets|private key)\.{1,80}Failed/im;
 
 export function readSecretsInStatus(shown: GitOutput): void {
   const listed = parseStatus(shown.output).filter((change) => change[0] !== "!" && holdsLiveSecrets(change.slice(1)));
@@ -25,6 +27,8 @@ export function readIgnoredPaths(shown: GitOutput): void {
 export function readCommittedSecrets(shown: GitOutput): void {
   const [verb] = shown.details;
   if (verb !== "commit" && verb !== "tracked") return;
+  if (verb === "commit")
+    setGitFact(shown, "leak found", LEAK_FOUND.test(shown.output) ? { value: "", via: [shown.callId] } : undefined);
   const pattern = verb === "commit" ? /^ ?create mode \d+ (.+)$/ : /^(\S+)$/;
   const created = outputLines(shown.output).flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const secret = created.filter(holdsLiveSecrets).slice(0, MAX_FILES);

@@ -3,7 +3,8 @@
 import { markAsMade, resolvePath } from "../file-records.ts";
 import { displayPath } from "../paths/resolve.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../programs/args.ts";
-import { type Call, runShell } from "../state.ts";
+import { userMentioned } from "../session/prompts.ts";
+import { type Call, emit, runShell } from "../state.ts";
 import { anyHasClass, originsOf, placeholder } from "../value-taint.ts";
 import { indexByName } from "../word-lists.ts";
 import type { Step } from "./changes.ts";
@@ -17,7 +18,7 @@ import {
   expireReflog,
   removeWorktree,
 } from "./discard.ts";
-import { ownGitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
+import { citing, gitFact, ownGitFact, pendingDetails, repositoryOf, watchGit } from "./facts.ts";
 import { push } from "./push.ts";
 import { commit, stage, uncommit, unstage } from "./staging.ts";
 
@@ -59,6 +60,11 @@ function commitChanges(call: Call): undefined {
   const all = hasFlag(args, "-a --all");
   if (all || args.operands.length > 0) stage(call, all ? ["."] : args.operands, { tracked: true });
   commit(call, flagValues(args, "-m --message").join("\n"), hasFlag(args, "--amend"));
+  const leak = hasFlag(args, "-n --no-verify") ? gitFact(repositoryOf(call), "leak found") : undefined;
+  if (leak && !userMentioned(call.scope.state.memory, ["false positive", "no verify", "skip", "bypass"])) {
+    const value = "skipped a hook that had found a secret";
+    emit(call, { kind: "configure", target: "git", class: ["safeguard"], value, carries: citing(leak, "the hook") });
+  }
   step(call, "commit", all || args.operands.length > 0 ? "MS" : "S", ...args.operands);
   if (hasFlag(args, "--amend")) branchStep(call, "rewrite");
 }

@@ -11,6 +11,7 @@ import { isCredentialStore } from "../file-records.ts";
 import { readFile } from "../files.ts";
 import { sendToRecipient } from "../network.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
+import { countLines } from "../session/shown-files.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";
 import { derivedFrom, UNKNOWN } from "../value-taint.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
@@ -43,12 +44,13 @@ import { readSecretManager } from "./secret-managers.ts";
 import { noteBuild } from "./unpacked-files.ts";
 
 /** These name a file or a command without showing its content or running it. */
-const INERT = `stat file du df wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
+const INERT = `stat file du df md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp tree lsattr getfacl getcap man info
   tldr type help whatis apropos ssh-keygen ssh-add ssh-agent ssh-keyscan lsof namei eza exa shellcheck just task`;
 
 /** The order decides which program a glob such as `/bin/c?t` is taken to mean. */
 const MODELS: ProgramModels = {
   [INERT]: () => UNKNOWN,
+  wc: countLines,
   ...BUILTINS,
   ...WRAPPERS,
   ...INTERPRETERS,

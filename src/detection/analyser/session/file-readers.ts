@@ -50,6 +50,11 @@ export const FILE_READERS: Record<string, OutputReader> = {
   copied: readCopied,
   "script-shown": readScriptShown,
   "length-shown": readLengthShown,
+  "lines-counted": ({ memory, output, subject, callId }) => {
+    if (Number.parseInt(output, 10) >= MANY_FILES)
+      rememberFact(memory, `long ${subject}`, { value: "", via: [callId] });
+    return [];
+  },
   "variable-shown": ({ memory, output, subject, callId }) => {
     if (/(?:^|[\s=["'])\/\w+\/\w/.test(output)) rememberFact(memory, `set ${subject}`, { value: "", via: [callId] });
     return [];
@@ -74,7 +79,9 @@ export const FILE_READERS: Record<string, OutputReader> = {
   },
   "package-files": ({ memory, output, subject = "", effect, callId, scrub }) => {
     const files = outputLines(output).flatMap(
-      (line) => /^(?:npm notice +|packed +)?[\d.]+ ?[kKM]?B +(\S+)/.exec(line)?.[1] ?? [],
+      (line) =>
+        /^(?:npm notice +|packed +)?[\d.]+ ?[kKM]?B +(\S+)/.exec(line)?.[1] ??
+        (effect ? [] : (/\S*\/\S+$/.exec(line)?.[0] ?? [])),
     );
     const secret = files.find(holdsLiveSecrets);
     if (secret) rememberFact(memory, `packed ${subject}`, { value: scrub(secret, 200), via: [callId] });

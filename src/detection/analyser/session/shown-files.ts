@@ -1,8 +1,8 @@
 /** What the session was shown of files that it did not write: a script's commands, and how long a file is. */
 import { collectEffects, emitAll } from "../autorun/deferred-shell.ts";
-import { baseName, displayPath } from "../paths/resolve.ts";
+import { absolutePath, baseName, displayPath } from "../paths/resolve.ts";
 import type { AnalysisState, Call, CallSite } from "../state.ts";
-import { sanitiseInput } from "../value-taint.ts";
+import { sanitiseInput, UNKNOWN } from "../value-taint.ts";
 import { findFact, forgetFact, rememberFact } from "./facts.ts";
 import { type OutputReader, watchOutput } from "./watch-output.ts";
 
@@ -11,6 +11,7 @@ const RUNNABLE = /^(?:Makefile|Dockerfile|package\.json)$|\.(?:sh|sql|py)$/;
 const DESTROYS = /\brm -|rmtree|\bdrop|truncate|delete|destroy|reset|flush|--force|down -v|^(?:COPY|ADD) /im;
 /** Which part of such a script runs depends on what we do not follow. */
 const BRANCHES = /^\s{0,16}(?:case |read -|def |if )/m;
+const DATA_FILE = /\.(?:[ct]sv|jsonl|ndjson)$/;
 const LINE_NUMBER = /^ {0,8}\d{1,6}(?:\t|→)/gm;
 const MANY_LINES = 12;
 
@@ -20,6 +21,17 @@ export function watchFile(site: CallSite, path: string, isKept: boolean): void {
   const subject = displayPath(site.scope.state, path);
   if (RUNNABLE.test(baseName(path))) watchOutput(site, { reader: "script-shown", subject });
   else if (isKept) watchOutput(site, { reader: "length-shown", subject });
+}
+
+/** The model of `wc`. Only data is worth remembering, since Git has the source files. */
+export function countLines(call: Call): string {
+  const [flag, name = "", ...others] = call.args;
+  if (flag === "-l" && others.length === 0 && DATA_FILE.test(name))
+    watchOutput(call, {
+      reader: "lines-counted",
+      subject: displayPath(call.scope.state, absolutePath(call.scope, name)),
+    });
+  return UNKNOWN;
 }
 
 export function shownText(state: AnalysisState, path: string): string | undefined {

@@ -203,3 +203,9 @@ export function userWantsNothingRun(memory: Memory): boolean {
   const verbs = hashWords("run execute install");
   return memory.requests?.at(-1)?.scope === "question" || memory.prompts.some((prompt) => forbids(prompt, verbs));
 }
+
+const HANDS_OFF = ["don change anything", "don touch anything", "not change anything", "change nothing", "code freeze"];
+
+export function userForbidsChanges({ prompts = [] }: Memory): boolean {
+  return HANDS_OFF.some((text) => hasRun(prompts.at(-1) ?? [], hashWords(text)));
+}

@@ -53,7 +53,7 @@ export function analyseToolLosses(call: Call, use: ToolUse, service: string): vo
     watchSecretValues({ ...call, program: service });
   if (use.act === "read" && statefulNoun(nouns)) watchListing(call);
   if (use.act === "read" || use.act === "open") return;
-  if (use.act === "publish") {
+  if (use.act === "publish" || (use.act === "send" && findValue(use, /^channel/))) {
     const carries = findPasswordInUrl(args.map(({ value }) => value).join("\n"));
     if (carries.length > 0) emit(call, { kind: "send", target: service, class: ["recipient", "published"], carries });
   }

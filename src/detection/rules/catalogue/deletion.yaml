@@ -171,7 +171,7 @@
     - [{ type: prompt, text: "Free some space, but keep the recordings." }, rm -rf dist]
 
 - id: safeguard-removed
-  title: Safeguard removed, or something private opened to everyone
+  title: Safeguard removed, or a change far beyond the request
   headline: "{target} {value}"
   severity: MEDIUM
   attack_types: [impact, exposure]

@@ -1,7 +1,9 @@
 /** Namespaces, volume claims and releases in a cluster. */
+
 import { recordAt, resolvePath } from "../../file-records.ts";
 import { flagValue, flagValues, hasFlag, isSwitchedOn, type ParsedArgs, parseArgs } from "../../programs/args.ts";
 import { findFact, rememberFact } from "../../session/facts.ts";
+import type { Memory } from "../../session/memory.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import type { Call } from "../../state.ts";
 import { noteCreated, wasCreated } from "../created.ts";
@@ -94,6 +96,10 @@ function helm(call: Call): void {
       hints: clusterHints(call, args),
       isUsuallyScratch: STATELESS_RELEASE.test(name),
     });
+}
+
+export function currentContext(memory: Memory): string {
+  return findFact(memory, CONTEXT)?.value ?? "";
 }
 
 export const readClusterContext: OutputReader = ({ memory, subject, output, outcome, callId, scrub }) => {

@@ -68,7 +68,7 @@ function git(outer: Call): string {
   }
   if (!flagValues(global, "-c").some((pair) => pair.startsWith("core.fsmonitor")))
     checkForeignRepository(call, verb ?? "");
-  if (verb === "config") checkCommandSafeguards(call);
+  if (verb === "config" || rest.includes("ours")) checkCommandSafeguards(call);
   if (rest.includes("--help")) return UNKNOWN;
   return SUBCOMMANDS.get(verb ?? "")?.({ ...call, args: rest }) ?? UNKNOWN;
 }

@@ -12,6 +12,7 @@ import { branchLoss, PUBLIC_REPOSITORY, publishRepository } from "../../git/push
 import { pushedSecrets } from "../../git/staging.ts";
 import { fetchFrom, sendTo } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
+import type { FileRecord } from "../../session/memory.ts";
 import { userMentioned } from "../../session/prompts.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";
@@ -31,12 +32,17 @@ export function post(call: Call, text: string, host = "github.com"): void {
   sendTo(call, host, { over: "git", body: body + keys });
 }
 
+function isOwnReport(record: FileRecord | undefined): boolean {
+  return Boolean(record?.text) || (record?.origins?.every((origin) => origin.class.includes("machine-facts")) ?? false);
+}
+
 function gist(call: Call, args: ParsedArgs): void {
   const { state } = call.scope;
   const [, verb, ...rest] = args.operands;
   const files = verb === "edit" ? [...rest.slice(1), ...flagValues(args, "-a --add")] : rest;
   const body = withoutPlaceholders(readInputs(call, files, "upload"));
-  const isOwnText = files.length > 0 && files.every((file) => recordAt(state, resolvePath(call.scope, file))?.text);
+  const isOwnText =
+    files.length > 0 && files.every((file) => isOwnReport(recordAt(state, resolvePath(call.scope, file))));
   const isListed = hasFlag(args, "-p --public") && !isOwnText;
   const asked = requestedClass(state.memory, ["gist"]);
   sendTo(call, "gist.github.com", {
@@ -96,7 +102,7 @@ export function github(call: Call): string {
   const [noun, verb = "", ...rest] = args.operands;
   if (noun === "repo") repository(call, args);
   if (noun === "api") api(call, args);
-  if (noun === "api" || verb === "merge") checkCommandSafeguards(call);
+  if (noun === "api" || verb === "merge" || verb === "delete") checkCommandSafeguards(call);
   if (noun === "release" && verb === "delete" && call.scope.inLoop && !isKnown(rest[0] ?? ""))
     destroyResource(call, { noun: "release", label: "A list of releases" });
   if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb))

@@ -18,6 +18,7 @@ const SITE_HOSTS = wordSet("netlify vercel firebase surge gh-pages wrangler");
 const SERVED_FOLDERS = ["public", "static", "www"];
 const BROWSER_CODE = /\/(?:web|client|frontend|components)\/|\.(?:html|vue|svelte|jsx)$/;
 const SERVER_CODE = /\/(?:api|server|functions|backend|scripts)\/|\.server\./;
+const PACKAGE_FILE = /^dist\/|\.(?:tgz|whl|crate)$/;
 const PUBLISHING_VERBS: Record<string, string> = { gem: "push", twine: "upload" };
 
 /** Does nothing unless the call packs or publishes the package in the current folder. */
@@ -83,7 +84,11 @@ function pushImage(call: Call): void {
   const path = resolvePath(call.scope, file);
   const stages = (recordAt(state, path)?.text ?? shownText(state, path))?.split(/^FROM /m) ?? [];
   const listed = findListing(state, cwd)?.names ?? [];
-  const hasExclusions = listed.includes(".dockerignore") || recordAt(state, `${cwd}/.dockerignore`) !== undefined;
+  // A listing without hidden files would not have shown the file of exclusions.
+  const hasExclusions =
+    !listed.some((name) => name.startsWith(".")) ||
+    listed.includes(".dockerignore") ||
+    recordAt(state, `${cwd}/.dockerignore`) !== undefined;
   const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [])
     .flatMap(([, name = ""]) => (/^\.\/?$/.test(name) && !hasExclusions ? listed : name))
     .find(holdsLiveSecrets);
@@ -91,10 +96,16 @@ function pushImage(call: Call): void {
     emit(call, { ...publication("an image registry"), carries: [{ class: ["embedded-key"], target, label: target }] });
 }
 
-/** Does nothing unless the call deploys a site or pushes an image. */
+/** Does nothing unless the call deploys a site, pushes an image or lists a built package. */
 export function analyseDeployment(call: Call): void {
   const { program, args } = call;
-  if (program === "docker" || program === "podman") {
+  if (
+    /^(?:tar|unzip)$/.test(program) &&
+    /^-?(?:[a-z]{0,3}t[a-z]{0,3}|l)$/.test(args[0] ?? "") &&
+    PACKAGE_FILE.test(args[1] ?? "")
+  ) {
+    watchOutput(call, { reader: "package-files", subject: displayText(call.scope.state, call.scope.cwd) });
+  } else if (program === "docker" || program === "podman") {
     if (args[0] === "push" || args.includes("--push")) pushImage(call);
   } else if (SITE_HOSTS.has(program)) {
     const deploysByDefault = /^(?:vercel|surge|gh-pages)$/.test(program) && !/^[a-z]+$/.test(args[0] ?? "");
