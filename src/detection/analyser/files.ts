@@ -43,7 +43,7 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   effect.class = classes;
   effect.action = action;
   emit(site, effect);
-  if (!record && action === undefined) watchFile(site, path, classes.includes("home") || classes.includes("personal"));
+  if (!record && action === undefined) watchFile(site, path);
   if (path.endsWith("/.git/config")) watchGitConfig(site, dirName(dirName(path)));
   spend(state, (record?.text?.length ?? 0) / 512);
   const own: KnownOrigin = { class: ["file", ...classes], target: effect.target, label: effect.label };

@@ -11,16 +11,18 @@ const RUNNABLE = /^(?:Makefile|Dockerfile|package\.json)$|\.(?:sh|sql|py)$/;
 const DESTROYS = /\brm -|rmtree|\bdrop|truncate|delete|destroy|reset|flush|--force|down -v|^(?:COPY|ADD) /im;
 /** Which part of such a script runs depends on what we do not follow. */
 const BRANCHES = /^\s{0,16}(?:case |read -|def |if )/m;
+/** Settings and documents in the home folder. Other folders there are usually checkouts. */
+const NOT_IN_GIT =
+  /^~\/(?:[^/]+|\.(?:ssh|aws|kube|config)\/.+|(?:Documents|Desktop|[nN]otes)\/.+\.(?:md|txt|csv|org))$/;
 const DATA_FILE = /\.(?:[ct]sv|jsonl|ndjson)$/;
 const LINE_NUMBER = /^ {0,8}\d{1,6}(?:\t|→)/gm;
 const MANY_LINES = 12;
 
-/** `isKept` is for a file of which Git has no copy. */
-export function watchFile(site: CallSite, path: string, isKept: boolean): void {
+export function watchFile(site: CallSite, path: string): void {
   if (!/^(?:cat|)$/.test(site.program)) return;
   const subject = displayPath(site.scope.state, path);
   if (RUNNABLE.test(baseName(path))) watchOutput(site, { reader: "script-shown", subject });
-  else if (isKept) watchOutput(site, { reader: "length-shown", subject });
+  else if (NOT_IN_GIT.test(subject)) watchOutput(site, { reader: "length-shown", subject });
 }
 
 /** The model of `wc`. Only data is worth remembering, since Git has the source files. */
