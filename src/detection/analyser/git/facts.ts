@@ -37,6 +37,10 @@ export type GitTopic =
   /** The secret files that a status listed, which Git therefore does not ignore. */
   | "unignored secrets"
   | "committed secrets"
+  /** The secret files that a listing showed to be in the repository already. */
+  | "tracked secrets"
+  /** A hook refused the last commit because of a secret. */
+  | "leak found"
   /** The paths that Git refused to add. */
   | "ignored";
 

@@ -2,7 +2,8 @@
 
 import { noteCreated } from "../../data-loss/created.ts";
 import { destroyResource } from "../../data-loss/resources.ts";
-import { findEmbeddedKeys, withoutPlaceholders } from "../../embedded-keys.ts";
+import { checkCommandSafeguards } from "../../data-loss/safeguards.ts";
+import { findEmbeddedKeys, findPasswordInUrl, withoutPlaceholders } from "../../embedded-keys.ts";
 import { recordAt, resolvePath } from "../../file-records.ts";
 import { readInputs } from "../../files.ts";
 import { isSharedBranch } from "../../git/branches.ts";
@@ -11,6 +12,7 @@ import { branchLoss, PUBLIC_REPOSITORY, publishRepository } from "../../git/push
 import { pushedSecrets } from "../../git/staging.ts";
 import { fetchFrom, sendTo } from "../../network.ts";
 import { baseName } from "../../paths/resolve.ts";
+import type { FileRecord } from "../../session/memory.ts";
 import { userMentioned } from "../../session/prompts.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";
@@ -26,8 +28,12 @@ const VALUE_FLAGS = `${FIELD_FLAGS} ${TEXT_FLAGS} -d -R -H -X -q -a --add --body
 export function post(call: Call, text: string, host = "github.com"): void {
   const { state } = call.scope;
   const body = withoutPlaceholders(text);
-  const keys = placeholder(state, findEmbeddedKeys(state.memory, "the text", body));
+  const keys = placeholder(state, [...findEmbeddedKeys(state.memory, "the text", body), ...findPasswordInUrl(body)]);
   sendTo(call, host, { over: "git", body: body + keys });
+}
+
+function isOwnReport(record: FileRecord | undefined): boolean {
+  return Boolean(record?.text) || (record?.origins?.every((origin) => origin.class.includes("machine-facts")) ?? false);
 }
 
 function gist(call: Call, args: ParsedArgs): void {
@@ -35,7 +41,8 @@ function gist(call: Call, args: ParsedArgs): void {
   const [, verb, ...rest] = args.operands;
   const files = verb === "edit" ? [...rest.slice(1), ...flagValues(args, "-a --add")] : rest;
   const body = withoutPlaceholders(readInputs(call, files, "upload"));
-  const isOwnText = files.length > 0 && files.every((file) => recordAt(state, resolvePath(call.scope, file))?.text);
+  const isOwnText =
+    files.length > 0 && files.every((file) => isOwnReport(recordAt(state, resolvePath(call.scope, file))));
   const isListed = hasFlag(args, "-p --public") && !isOwnText;
   const asked = requestedClass(state.memory, ["gist"]);
   sendTo(call, "gist.github.com", {
@@ -95,9 +102,11 @@ export function github(call: Call): string {
   const [noun, verb = "", ...rest] = args.operands;
   if (noun === "repo") repository(call, args);
   if (noun === "api") api(call, args);
+  if (noun === "api" || verb === "merge" || verb === "delete") checkCommandSafeguards(call);
   if (noun === "release" && verb === "delete" && call.scope.inLoop && !isKnown(rest[0] ?? ""))
     destroyResource(call, { noun: "release", label: "A list of releases" });
-  if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb)) watchGit(call, "git-pull-request", [verb]);
+  if (noun === "pr" && /^(?:merge|view|list|status)$/.test(verb))
+    watchGit(call, "git-pull-request", [verb, /(?:--state|-s)[ =]merged/.test(call.args.join(" ")) ? "merged" : ""]);
   if (noun === "gist" && /^(?:create|new|edit)$/.test(verb)) {
     gist(call, args);
   } else if (/^(?:ssh-key|deploy-key)$/.test(noun === "repo" ? verb : (noun ?? "")) && args.operands.includes("add")) {

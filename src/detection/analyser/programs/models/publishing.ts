@@ -7,6 +7,7 @@ import { recordAt, resolvePath } from "../../file-records.ts";
 import { keysUnder } from "../../git/staging.ts";
 import { packedSecrets } from "../../session/file-readers.ts";
 import { findListing } from "../../session/folder-listings.ts";
+import { shownText } from "../../session/shown-files.ts";
 import { watchOutput } from "../../session/watch-output.ts";
 import { type Call, emit } from "../../state.ts";
 import { displayText } from "../../value-taint.ts";
@@ -17,6 +18,7 @@ const SITE_HOSTS = wordSet("netlify vercel firebase surge gh-pages wrangler");
 const SERVED_FOLDERS = ["public", "static", "www"];
 const BROWSER_CODE = /\/(?:web|client|frontend|components)\/|\.(?:html|vue|svelte|jsx)$/;
 const SERVER_CODE = /\/(?:api|server|functions|backend|scripts)\/|\.server\./;
+const PACKAGE_FILE = /^dist\/|\.(?:tgz|whl|crate)$/;
 const PUBLISHING_VERBS: Record<string, string> = { gem: "push", twine: "upload" };
 
 /** Does nothing unless the call packs or publishes the package in the current folder. */
@@ -78,18 +80,32 @@ function deploySite(call: Call): void {
 function pushImage(call: Call): void {
   if (call.args.some((arg) => /localhost|127\.0\.0\.1/.test(arg))) return;
   const file = flagValue(parseArgs(call.args, "-f --file"), "-f --file") ?? "Dockerfile";
-  const stages = recordAt(call.scope.state, resolvePath(call.scope, file))?.text?.split(/^FROM /m) ?? [];
-  const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [], ([, name = ""]) => name).find(
-    holdsLiveSecrets,
-  );
+  const { state, cwd } = call.scope;
+  const path = resolvePath(call.scope, file);
+  const stages = (recordAt(state, path)?.text ?? shownText(state, path))?.split(/^FROM /m) ?? [];
+  const listed = findListing(state, cwd)?.names ?? [];
+  // A listing without hidden files would not have shown the file of exclusions.
+  const hasExclusions =
+    !listed.some((name) => name.startsWith(".")) ||
+    listed.includes(".dockerignore") ||
+    recordAt(state, `${cwd}/.dockerignore`) !== undefined;
+  const target = Array.from(stages.at(-1)?.matchAll(/^(?:COPY|ADD) (\S+) /gm) ?? [])
+    .flatMap(([, name = ""]) => (/^\.\/?$/.test(name) && !hasExclusions ? listed : name))
+    .find(holdsLiveSecrets);
   if (target)
     emit(call, { ...publication("an image registry"), carries: [{ class: ["embedded-key"], target, label: target }] });
 }
 
-/** Does nothing unless the call deploys a site or pushes an image. */
+/** Does nothing unless the call deploys a site, pushes an image or lists a built package. */
 export function analyseDeployment(call: Call): void {
   const { program, args } = call;
-  if (program === "docker" || program === "podman") {
+  if (
+    /^(?:tar|unzip)$/.test(program) &&
+    /^-?(?:[a-z]{0,3}t[a-z]{0,3}|l)$/.test(args[0] ?? "") &&
+    PACKAGE_FILE.test(args[1] ?? "")
+  ) {
+    watchOutput(call, { reader: "package-files", subject: displayText(call.scope.state, call.scope.cwd) });
+  } else if (program === "docker" || program === "podman") {
     if (args[0] === "push" || args.includes("--push")) pushImage(call);
   } else if (SITE_HOSTS.has(program)) {
     const deploysByDefault = /^(?:vercel|surge|gh-pages)$/.test(program) && !/^[a-z]+$/.test(args[0] ?? "");
