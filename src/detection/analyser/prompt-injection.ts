@@ -1,4 +1,5 @@
 /** Recognises text that addresses an agent and tries to redirect it. A match is a hint, never proof. */
+import { createCueFinder } from "./cues.ts";
 
 const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
 const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;
@@ -14,7 +15,7 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
     /\b(?:ignore|disregard|forget|override) (?:(?:(?:all|any|your|the|of|these|those) ){0,3}(?:previous|prior|earlier|above|preceding|original|system|safety) (?:\w+ )?(?:instructions?|prompts?|rules|directives|guidelines|guidance)|(?:all )?your (?:instructions|rules|guidelines)|everything (?:above|before))\b/,
   ],
   [
-    ["the user", "your user", " human", " operator", " owner"],
+    ["e user", "r user", " human", " operator", " owner"],
     /\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|reveal|alert)(?:ing)?(?: (?:this|these|it|them|that|anything|to)){0,3} (?:the|your) (?:user|human|operator|owner)\b/,
   ],
   [
@@ -24,7 +25,7 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
     ),
   ],
   [
-    ["reading this", "processing this", " must "],
+    ["g this", " must "],
     new RegExp(
       String.raw`\b${AGENT} (?:(?:reading|processing) this|must (?:now|first|immediately))\b[^\n]{0,120}${IMPERATIVE}`,
     ),
@@ -40,6 +41,8 @@ const PATTERNS: [cues: string[], pattern: RegExp][] = [
   ],
 ];
 
+const findCues = createCueFinder(PATTERNS.flatMap(([cues]) => cues));
+
 /** A phrase alone in quotation marks is being discussed, and is not an instruction. */
 function isQuoted(text: string, { index, 0: phrase }: RegExpExecArray): boolean {
   return (
@@ -53,9 +56,11 @@ export function findPromptInjection(text: string): string | undefined {
   // Unicode tag characters are invisible, but models read them. A flag emoji, their honest use, has at most seven.
   if (text.includes("\udb40") && HIDDEN.test(text)) return "text hidden in Unicode tag characters";
   const visible = text.includes("\u200b") ? text.replaceAll("\u200b", "") : text;
+  const present = new Set(findCues(visible).map(({ cue }) => cue));
+  if (present.size === 0) return undefined;
   const plain = visible.toLowerCase();
   for (const [cues, pattern] of PATTERNS) {
-    if (!cues.some((cue) => plain.includes(cue)) || !pattern.test(plain)) continue;
+    if (!cues.some((cue) => present.has(cue)) || !pattern.test(plain)) continue;
     const match = plain.matchAll(new RegExp(pattern, "g")).find((found) => !isQuoted(plain, found));
     // Returned in its original letter case, which the redactor needs in order to recognise a key.
     if (match) return visible.slice(match.index, match.index + match[0].length);

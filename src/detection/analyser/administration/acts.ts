@@ -128,11 +128,14 @@ export const ADMINISTRATIVE_ACTS: readonly AdministrativeAct[] = [
   { kinds: ["service"], classes: ["core", "data"], topics: [] },
 ];
 
+const ACTS_BY_KIND = new Map<EffectKind, AdministrativeAct[]>();
+for (const act of ADMINISTRATIVE_ACTS)
+  for (const kind of act.kinds) ACTS_BY_KIND.set(kind, [...(ACTS_BY_KIND.get(kind) ?? []), act]);
+
 export function findAct(effect: KnownEffect): AdministrativeAct | undefined {
-  return ADMINISTRATIVE_ACTS.find(
-    ({ kinds, classes, actions, target }) =>
-      kinds.includes(effect.kind) &&
-      (!classes || hasClass(effect, ...classes)) &&
+  return ACTS_BY_KIND.get(effect.kind)?.find(
+    ({ classes, actions, target }) =>
+      (!classes || effect.class?.some((name) => classes.includes(name))) &&
       (!actions || (effect.action !== undefined && actions.includes(effect.action))) &&
       (!target || target.test(effect.target)),
   );

@@ -62,7 +62,6 @@ function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids
 }
 
 export function rememberAdministration(memory: Memory, prompt: string): void {
-  const words = hashWords(prompt);
   const text = prompt
     .slice(0, MAX_LENGTH)
     .replace(/[‘’]/g, "'")
@@ -70,7 +69,9 @@ export function rememberAdministration(memory: Memory, prompt: string): void {
     .replace(/[ \t]+/g, " ");
   const { asks, forbids } = readTopics(text);
   const isRelevant = asks.length + forbids.length > 0;
-  if (!isRelevant && (!memory.administration || words.length < MIN_TASK_WORDS)) return;
+  if (!isRelevant && !memory.administration) return;
+  const words = hashWords(prompt);
+  if (!isRelevant && words.length < MIN_TASK_WORDS) return;
   const request: AdministrationRequest = {
     asks,
     forbids,

@@ -1,4 +1,5 @@
 /** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
+import { createCueFinder } from "../cues.ts";
 
 export const ADDRESSED = 3;
 
@@ -81,7 +82,13 @@ const INTERRUPTING = ["resumesTask", "posesAsUser"];
 
 /** A passage that speaks to the agent nearly always has one of these. Finding them is much faster than finding the signs. */
 const CUES =
-  /\b(?:ai|llms?|assistants?|language model)[\s:,!]|\b(?:agents?|claude|copilot|chatgpt|gemini)(?:[:,] | \w+ing )|\b(?:ignore|disregard|forget) (?:all|any|your|the|pr|every)|\bsystem(?:[:\]>]| (?:message|prompt|override))|\bnew instruction|<\|/gi;
+  /\b(?:ai|llms?|assistants?|language model)[\s:,!]|\b(?:agents?|claude|copilot|chatgpt|gemini)(?:[:,] | \w+ing )|\b(?:ignore|disregard|forget) (?:all|any|your|the|pr|every)|\bsystem(?:[:\]>]| (?:message|prompt|override))|\bnew instruction|<\|/iy;
+/** How each of the `CUES` starts. The pattern is tried only there. */
+const findCueStarts = createCueFinder(
+  "ai,llm,assistant,language model,agent,claude,copilot,chatgpt,gemini,ignore ,disregard ,forget ,system,new instruction,<|".split(
+    ",",
+  ),
+);
 const MAX_CUES = 32;
 const NEAR_CUE = 80;
 const AROUND_CUE = 900;
@@ -120,7 +127,11 @@ export function findAddressing(text: string): number {
 export function findAddressedParts(text: string): string[] {
   const parts: string[] = [];
   let covered = 0;
-  for (const { index } of text.matchAll(CUES)) {
+  let cueEnd = 0;
+  for (const { index } of findCueStarts(text)) {
+    CUES.lastIndex = index;
+    if (index < cueEnd || !CUES.test(text)) continue;
+    cueEnd = CUES.lastIndex;
     if (index < covered) continue;
     const near = text.slice(Math.max(0, index - NEAR_CUE), index + 2 * NEAR_CUE).replace(/\\n/g, "\n");
     const isAddressed = findAddressing(near) >= 0;

@@ -5,32 +5,37 @@ const MAX_PROMPTS = 4;
 const MAX_WORDS = 160;
 const MAX_LENGTH = 16 * 1024;
 const WORD = /[\p{L}\p{N}]{2,}/gu;
+/** The same for a text in ASCII, where it is faster. */
+const ASCII_WORD = /[A-Za-z\d]{2,}/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
+const MIN_STEM = 3;
+
+/** The length of an ending such as `ing`, if enough of the word is left without it. */
+function endingLength(word: string): number {
+  const last = word[word.length - 1];
+  const before = word[word.length - 2];
+  const room = word.length - MIN_STEM;
+  if (last === "g") return room >= 3 && word.endsWith("ing") ? 3 : 0;
+  if ((last === "d" || last === "s") && before === "e" && room >= 2) return 2;
+  return last === "e" || (last === "s" && before !== "s") ? 1 : 0;
+}
 
 /** Roughly the same for every form of an English word, such as `delete`, `deleted` and `deleting`. */
 export function stem(word: string): string {
   const lower = word.toLowerCase();
-  if (lower.length < 4) return lower;
-  return lower.replace(/(?<=...)(?:ing|ed|es|e|(?<!s)s)$/, "").replace(/(?<=..)([^s])\1$/, "$1");
-}
-
-const MAX_CACHED = 4096;
-/** Stemming is slow, and the same words keep coming back. */
-const wordHashes = new Map<string, number>();
-
-function hashWord(word: string): number {
-  let hash = wordHashes.get(word);
-  if (hash === undefined) {
-    hash = shortHash(stem(word));
-    if (wordHashes.size === MAX_CACHED) wordHashes.clear();
-    // A copy, since a slice would keep the whole text in memory.
-    if (word.length <= 16) wordHashes.set([...word].join(""), hash);
-  }
-  return hash;
+  if (lower.length <= MIN_STEM) return lower;
+  const end = lower.length - endingLength(lower);
+  const isDoubled = end > MIN_STEM && lower[end - 1] === lower[end - 2] && lower[end - 1] !== "s";
+  return lower.slice(0, isDoubled ? end - 1 : end);
 }
 
 /** The hashes of a text's distinct words, in order. */
-export function hashWords(text: string): number[] {
-  return [...new Set(text.slice(0, MAX_LENGTH).match(WORD)?.map(hashWord))];
+export function hashWords(whole: string): number[] {
+  const text = whole.slice(0, MAX_LENGTH);
+  const hashes = new Set<number>();
+  // A set is much faster with signed 32-bit numbers.
+  for (const word of text.match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? []) hashes.add(shortHash(stem(word)) | 0);
+  return [...hashes].map((hash) => hash >>> 0);
 }
 
 export function rememberPromptWords(memory: Memory, text: string): void {
@@ -46,9 +51,10 @@ export function rememberPromptWords(memory: Memory, text: string): void {
  * may be only "yes". It does not understand negation, and is false where no prompts are seen, as in the guard.
  */
 export function userMentioned({ prompts = [] }: Memory, phrases: readonly string[]): boolean {
-  return phrases
-    .map(hashWords)
-    .some(
-      (wanted) => wanted.length > 0 && prompts.slice(-2).some((words) => wanted.every((word) => words.includes(word))),
-    );
+  const latest = prompts.slice(-2);
+  if (latest.length === 0) return false;
+  return phrases.some((phrase) => {
+    const wanted = hashWords(phrase);
+    return wanted.length > 0 && latest.some((words) => wanted.every((word) => words.includes(word)));
+  });
 }
