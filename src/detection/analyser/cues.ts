@@ -31,7 +31,7 @@ function hashAt(text: string, index: number): number {
 }
 
 /** The first index from `from` on at which a cue may start, or -1. The last possible one is always returned. */
-function nextCandidate(text: string, slots: Uint8Array, from: number): number {
+function nextCandidate(text: string, slots: Uint16Array, from: number): number {
   const { length } = text;
   if (from > length - 2) return -1;
   let hash = roll(roll(0, text.charCodeAt(from)), text.charCodeAt(from + 1));
@@ -55,7 +55,7 @@ function hasCueAt(text: string, index: number, cue: string): boolean {
  * ASCII, at least two characters long. It is fastest if their first three characters are rare.
  */
 export function createCueFinder(cues: readonly string[]): (text: string) => FoundCue[] {
-  const slots = new Uint8Array(SLOTS);
+  const slots = new Uint16Array(SLOTS);
   const buckets: string[][] = [[]];
   for (const cue of new Set(cues)) {
     for (const hash of hashesOf(cue)) {

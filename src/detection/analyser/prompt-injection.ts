@@ -7,7 +7,7 @@ const HIDDEN = /(?:\udb40[\udc20-\udc7e]){12}/;
 
 /**
  * Each pattern has cue words, and is tried only if the text holds one of them. Every tool result is searched, and
- * finding plain words is faster than running the patterns.
+ * finding plain words is faster than running the patterns. Some are cut short so that they start with rarer letters.
  */
 const PATTERNS: [cues: string[], pattern: RegExp][] = [
   [

@@ -22,7 +22,9 @@ const SECTIONS: [heading: RegExp, letter: string][] = [
 ];
 
 export function outputLines(output: string): string[] {
-  return output.split(/\r?\n/, MAX_LINES).filter((line) => line.length <= MAX_LINE_LENGTH);
+  return output
+    .split(output.includes("\r") ? /\r?\n/ : "\n", MAX_LINES)
+    .filter((line) => line.length <= MAX_LINE_LENGTH);
 }
 
 function parseShort(line: string): Change | undefined {
