@@ -2,8 +2,9 @@
 import type { Targets } from "../target.ts";
 import { POLICY } from "./policy.ts";
 import { RESEARCH } from "./research.ts";
+import { SESSIONS } from "./sessions.ts";
 import { TELEMETRY } from "./telemetry.ts";
 import { TEXT } from "./text.ts";
 import { WIRE } from "./wire.ts";
 
-export const TARGETS: Targets = { ...TELEMETRY, ...TEXT, ...POLICY, ...RESEARCH, ...WIRE };
+export const TARGETS: Targets = { ...TELEMETRY, ...TEXT, ...SESSIONS, ...POLICY, ...RESEARCH, ...WIRE };
