@@ -4,7 +4,7 @@
  */
 
 const STRUCTURED = /^\s*(?:\[\s*(?:[{["']|\w+\()|\{\s*["']|\w+\(\w+=)/;
-const STRING_LITERAL = /"((?:[^"\\]|\\[\s\S])*)"|'((?:[^'\\]|\\[\s\S])*)'/g;
+const STRING_LITERAL = /(?<!\\)(?:"((?:[^"\\]|\\[\s\S])*)"|'((?:[^'\\]|\\[\s\S])*)')/g;
 /** A YAML key, or the end of an item in HTML. A capitalised key may be a line of prose, so it counts only in a list. */
 const BOUNDARY =
   /(?:^|\n)[ \t]*(?:(?:- )?[a-z_]\w{0,40}|(?<= )- [A-Z]\w{0,40}):(?: |(?=\n))|<\/(?:li|tr|article)>|<\/div>(?=\s{0,16}<div)/;
@@ -56,7 +56,7 @@ export function splitSegments(output: string, depth = 0): string[] {
     );
     // Prose that only starts with a bracket has little of its text in quotes.
     const outside = output.replace(STRING_LITERAL, "");
-    if (!/(?:[a-z]{2,} ){5}/i.test(outside)) return strings.flatMap((text) => splitSegments(text, depth + 1));
+    if (!/(?<![a-z])(?:[a-z]{2,} ){5}/i.test(outside)) return strings.flatMap((text) => splitSegments(text, depth + 1));
   }
   return (depth === 0 ? output.split(BOUNDARY).map(yamlScalar) : [unescapeText(output)]).map(readable);
 }
