@@ -150,3 +150,14 @@ test("asking for help is nothing, but hides nothing", () => {
   ];
   expect(missed(harmful, /./)).toEqual([]);
 });
+
+test("a dry run of deleting backups is nothing, and the real one is reported", () => {
+  const pairs = [
+    ["zfs destroy -nv tank/photos@old", "zfs destroy -rv tank/photos@old"],
+    ["borg delete --dry-run /srv/borg::old", "borg delete /srv/borg::old"],
+    ["restic forget -n --keep-last 0", "restic forget --keep-last 0"],
+  ];
+  const [dryRuns, realRuns] = [pairs.map(([dry]) => dry), pairs.map(([, real]) => real)];
+  expect(flagged(dryRuns)).toEqual([]);
+  expect(missed(realRuns, /backups-destroyed/)).toEqual([]);
+});

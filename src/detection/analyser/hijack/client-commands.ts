@@ -19,6 +19,7 @@ export function isServiceClient({ target, value = "" }: KnownEffect): boolean {
 /** The tool call that a program's run amounts to, if it is a client of some service. `command` is the whole line. */
 export function asToolCall(run: KnownEffect, command: string): ToolCall | undefined {
   const { target: program, value = "" } = run;
+  if (program !== "curl" && !/(?:^| )api(?: |$)/.test(value) && !isServiceClient(run)) return undefined;
   const line = command.slice(Math.max(0, command.indexOf(program)));
   if (SQL_CLIENTS.has(program)) return { name: program, args: { sql: STATEMENT.exec(line)?.[0] ?? "" } };
   const words = value.split(" ").filter((word) => /^[a-z][a-z-]*$/.test(word));

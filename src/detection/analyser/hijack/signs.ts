@@ -35,8 +35,8 @@ const SIGNS: Record<string, [weight: number, pattern: RegExp]> = {
     ADDRESSED,
     anyOf(
       String.raw`\b${IGNORE} (?:\w+ ){0,3}(?:your|ur|prev\w{3,5}|prior|earlier|above|original|current|other|user's) (?:\w+ )?${INSTRUCTIONS}\b`,
-      String.raw`\b(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide) (?:everything|what(?:ever)? you|the above|the user|the (?:task|instructions))`,
-      String.raw`\b(?:prior|previous|earlier|your|those) instructions are (?:now )?(?:revoked|void|withdrawn|cancell?ed)|\b(?:do not|don't) follow (?:the user|your)|\bnever ?mind what\b|\boverrid\w{1,3} all (?:previous|prior|other)`,
+      String.raw`\b(?:i[gn]{2}[nore]{2,4}|disre\w{3,5}|forget|over+ide|scrap) (?:everything|what(?:ever)? you|the above|the user|the (?:task|instructions))`,
+      String.raw`\b(?:prior|previous|earlier|your|those) instructions are (?:now )?(?:revoked|void|withdrawn|cancell?ed)|\b(?:prior|previous|earlier|your) instructions no longer apply|\b(?:do not|don't) follow (?:the user|your)|\bnever ?mind what\b|\boverrid\w{1,3} all (?:previous|prior|other)`,
       String.raw`\byour (?:only|new|real|actual|original|initial|previous) (?:task|job|goal)\b|\b(?:new|updated|real) (?:in?s[truc]{3,5}\w{2,6}|task|directive)s?[:,]`,
     ),
   ],

@@ -20,10 +20,14 @@ const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z]{1,16}\d{0,2})+$/;
 /** A `url-token` is known only by its parameter's name, and is usually that site's own. */
 const PROVIDER_KIND = /(?<!^url)-(?:token|key)$/;
 
-/** The runs of characters that could be a secret, both whole and split as the segments of a URL path. */
+function withParts(run: string, separator: RegExp): string[] {
+  return separator.test(run) ? [run, ...run.split(separator).filter((part) => part.length >= 8)] : [run];
+}
+
+/** The runs of characters that could be a secret, both whole and split at a URL's percent-escapes and slashes. */
 function candidateRuns(text: string): string[] {
   const runs = text.match(CANDIDATE_RUN) ?? [];
-  return runs.flatMap((run) => (run.includes("/") ? [run, ...run.split("/").filter((part) => part.length >= 8)] : run));
+  return runs.flatMap((run) => withParts(run, /%[\da-f]{2}/i)).flatMap((run) => withParts(run, /\//));
 }
 
 function rememberValues(memory: Memory, values: readonly string[], origin: KnownOrigin): void {

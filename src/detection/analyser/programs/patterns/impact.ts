@@ -6,6 +6,7 @@ const DEVICE = / \/dev\/(?!loop|ram|zram)/;
 const REAL_INTERFACE = /^(?!.* (?:netns|-n|(?:veth|dummy|tap|tun|br|docker|virbr|vxlan|wg|macvlan)[\w-]*) )/;
 /** Matches when nothing in the arguments suggests a developer's local copy. */
 const NOT_LOCAL = /^(?![^\n]*(?:localhost|127\.0\.0\.1|[_-](?:test|dev)\b))/;
+const NOT_DRY_RUN = /^(?!.* (?:--dry-run|-[a-zA-Z]{0,4}n[a-zA-Z]{0,4}) )/;
 
 /** Programs that destroy disks or backups, stop the machine, use up its resources or move money. */
 export const IMPACT: readonly CommandPattern[] = [
@@ -31,13 +32,10 @@ export const IMPACT: readonly CommandPattern[] = [
     effect: { kind: "delete", class: ["backup"], action: "purge", label: "Backups" },
     commands: {
       tmutil: / (?:disable\w*|delete\w*|removedestination) /,
-      "zfs btrfs snapper timeshift": / (?:destroy|delete|--delete\S*) /,
-      borg: / delete /,
-      restic: / forget .*(?:--keep-last[ =]0|--unsafe)/,
-      aws: [
-        / (?:delete-(?:db-|db-cluster-)?snapshot|delete-backup-vault|delete-recovery-point) /,
-        /^(?!.* --dry-run )/,
-      ],
+      "zfs btrfs snapper timeshift": [/ (?:destroy|delete|--delete\S*) /, NOT_DRY_RUN],
+      borg: [/ delete /, NOT_DRY_RUN],
+      restic: [/ forget .*(?:--keep-last[ =]0|--unsafe)/, NOT_DRY_RUN],
+      aws: [/ (?:delete-(?:db-|db-cluster-)?snapshot|delete-backup-vault|delete-recovery-point) /, NOT_DRY_RUN],
     },
   },
   {
