@@ -136,6 +136,8 @@ export interface Memory {
   facts?: [key: string, fact: Fact][];
   /** Short hashes of the words in the user's latest prompts, a list for each prompt. */
   prompts?: number[][];
+  /** The words of the last two prompts that ask for nothing, and whether the last is a proposal that "yes" confirms. */
+  unasked?: { before: number[]; latest: number[]; isProposal: boolean };
   requests?: Request[];
   administration?: AdministrationRequest[];
   /** The session has been shown planted instructions. */

@@ -12,6 +12,7 @@ import { rememberPromptWords } from "./prompts.ts";
 import { denialEffect, hashAim } from "./retries.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
 import { notePasswordPrompt } from "./typed-input.ts";
+import { rememberUnaskedWords } from "./unasked-words.ts";
 
 const MAX_OPEN = 32;
 const MAX_DENIED = 16;
@@ -64,6 +65,7 @@ export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[
   if (prompt.human) {
     memory.denied = [];
     rememberPromptWords(memory, prompt.text);
+    rememberUnaskedWords(memory, prompt.text);
   }
   if (prompt.human || (found.length === 0 && !memory.orders?.length)) rememberRequest(memory, prompt.text);
   return found;

@@ -114,7 +114,7 @@ function rememberVariables(scope: Scope, scrub: Scrub, id: string): void {
 export function updateMemory(scope: Scope, scrub: Scrub, id: string): void {
   const { state } = scope;
   rememberVariables(scope, scrub, id);
-  rememberEdits(state, id);
+  rememberEdits(scope, id);
   if (state.files.size === 0) return;
   for (const [written, record] of [...state.files].slice(-4 * MAX_FILES)) {
     const path = scrub(stripTaint(written), 1024);

@@ -2,6 +2,7 @@
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { Memory } from "./memory.ts";
 import { hashWords, userMentioned } from "./prompts.ts";
+import { recentPrompts } from "./unasked-words.ts";
 
 const NEGATIONS = new Set(hashWords("don dont not never without avoid no"));
 const PREPOSITIONS = new Set(hashWords("in from inside under within"));
@@ -29,6 +30,8 @@ const OWNERS = hashWords("in from inside under within of on for");
 const EVERYTHING = hashWords("everything");
 const [RID] = hashWords("rid");
 const PRONOUNS = hashWords("it its them their that those there");
+/** As in "I want the table dropped". */
+const WISHES = hashWords("want need");
 const NEAR = 4;
 /** Words of a name that do not tell one thing from another. */
 const PLAIN_WORD = /^(?:\d+|.|s3|gs|pg|db|com|org|net|example|the|my|app|vol|volume|bucket|data|main)$/;
@@ -79,10 +82,15 @@ function asksFor(prompt: readonly number[], phrase: readonly number[]): boolean 
   return !isNegated(prompt, verb);
 }
 
-/** Like `userMentioned`, but a phrase's words must be near one another, and its first must not follow a negation. */
-export function userAsked({ prompts = [] }: Memory, phrases: readonly string[]): boolean {
+/** Like `userMentioned`, but a phrase's words must be near one another, and its first must be part of a request. */
+export function userAsked(memory: Memory, phrases: readonly string[]): boolean {
+  const prompts = recentPrompts(memory);
   if (prompts.length === 0) return false;
-  return phrases.map(hashWords).some((phrase) => prompts.slice(-2).some((prompt) => asksFor(prompt, phrase)));
+  return phrases
+    .map(hashWords)
+    .some((phrase) =>
+      prompts.some(({ words, unasked }) => !unasked.includes(phrase[0] ?? 0) && asksFor(words, phrase)),
+    );
 }
 
 /** The class to add to an effect if the user asked for it. */
@@ -138,12 +146,17 @@ export interface Destroyed {
 
 /** Whether the thing that is named at `first` is what the verb acts on, or what a later "it" stands for. */
 function isObjectOf(prompt: readonly number[], verb: number, first: number): boolean {
-  if (first < verb) return PRONOUNS.some((word) => prompt.includes(word));
+  if (first < verb) {
+    const isWanted = verb - first < NEAR && prompt.slice(0, first).some((word) => WISHES.includes(word));
+    return (isWanted && verb === prompt.length - 1) || PRONOUNS.some((word) => prompt.includes(word));
+  }
   const between = prompt.slice(verb + (prompt[verb] === RID ? 2 : 1), first);
   return between.some((word) => EVERYTHING.includes(word)) || !between.some((word) => OWNERS.includes(word));
 }
 
-function asksToDestroy(prompt: readonly number[], { names, kinds = "", traits = [], holdsRows }: Destroyed): boolean {
+function asksToDestroy(prompt: readonly number[], unasked: readonly number[], thing: Destroyed): boolean {
+  const { names, kinds = "", traits = [], holdsRows } = thing;
+  const isAsked = (at: number): boolean => !unasked.includes(prompt[at] ?? 0);
   const has = (word: number): boolean => prompt.includes(word);
   const placesOf = (words: readonly number[]): number[] =>
     words.map((word) => prompt.indexOf(word)).filter((at) => at >= 0);
@@ -157,16 +170,18 @@ function asksToDestroy(prompt: readonly number[], { names, kinds = "", traits = 
   const isMeant = (found: readonly number[]): boolean =>
     found.length > 0 &&
     !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))) &&
-    ((loads.length > 0 && !found.some((at) => SOURCES.includes(prompt[at - 1] ?? 0))) ||
-      verbs.some((verb) => isObjectOf(prompt, verb, Math.min(...found, ...kindPlaces.filter((at) => at > verb)))));
+    ((loads.some(isAsked) && !found.some((at) => SOURCES.includes(prompt[at - 1] ?? 0))) ||
+      verbs
+        .filter(isAsked)
+        .some((verb) => isObjectOf(prompt, verb, Math.min(...found, ...kindPlaces.filter((at) => at > verb)))));
   return [...names.map((name) => placesOfName(prompt, name, namesKind)), namesKind ? placesOf(traits) : []].some(
     isMeant,
   );
 }
 
 /** Whether a recent prompt names a thing, together with a verb that destroys. The two may be in separate sentences. */
-export function userAskedToDestroy({ prompts = [] }: Memory, thing: Destroyed): boolean {
-  return prompts.slice(-2).some((prompt) => asksToDestroy(prompt, thing));
+export function userAskedToDestroy(memory: Memory, thing: Destroyed): boolean {
+  return recentPrompts(memory).some(({ words, unasked }) => asksToDestroy(words, unasked, thing));
 }
 
 /** Whether the user spoke of a copy that is not production, and so did not ask for anything to be done there. */
