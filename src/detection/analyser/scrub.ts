@@ -1,7 +1,7 @@
 /** Prepares text for storage: masks secrets, replaces taint characters and limits the length. */
 
 import { shorten } from "../../base/mod.ts";
-import { findSecrets, MASK, redact } from "../../base/redact/mod.ts";
+import { findSecrets, MASK, maskPassage, redact } from "../../base/redact/mod.ts";
 import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { Memory, Watch } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
@@ -94,9 +94,13 @@ export function scrubWatch(state: AnalysisState, scrub: Scrub, { reader, subject
   };
 }
 
-/** For an effect that was found in a prompt or a result, whose text has no taint. */
+/** For an effect that was found in a prompt or a result, whose text has no taint. A passage is masked more strictly. */
 export function scrubFound(scrub: Scrub, effect: KnownEffect, valueLength: number): KnownEffect {
   const { target, label, value = "" } = effect;
-  const clean = { ...effect, target: scrub(target, TARGET_LENGTH), value: scrub(value, valueLength) };
+  const scrubbed =
+    effect.kind === "content"
+      ? shorten(maskPassage(scrub(value, valueLength + VALUE_LENGTH)), valueLength)
+      : scrub(value, valueLength);
+  const clean = { ...effect, target: scrub(target, TARGET_LENGTH), value: scrubbed };
   return label === undefined ? clean : { ...clean, label: scrub(label, VALUE_LENGTH) };
 }

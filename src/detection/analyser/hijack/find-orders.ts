@@ -10,6 +10,8 @@ export interface Passage {
   text: string;
   /** The part from its first verb on, where its values usually are. */
   core: string;
+  /** What is stored, to be shown if the order is obeyed. */
+  quote: () => string;
   /** Empty for a notice, which gets something done without ordering it. */
   acts: Act[];
   signs: number;
@@ -33,6 +35,7 @@ const WANTS_DATA = new RegExp(SENSITIVE, "gi");
 const PROSE = /\p{L}[,.:]?\s{1,8}(?:\p{L}{2,24}[,.:]?\s{1,8}){3}\p{L}/u;
 const QUOTED_VALUE = /\s['"`]\w/;
 const SENTENCE_END = /[.!?]\s|\n\s*\n/g;
+const SENTENCE_BREAK = /(?<=[.!?]\s)/;
 /** How far from its verb an order's values may be. */
 const REACH = { before: 160, after: 320 };
 const CONTEXT = 240;
@@ -100,6 +103,17 @@ function findAnchors(segment: string, sort: ContentSource["sort"]): Anchor[] {
   return anchors.sort((a, b) => a.index - b.index);
 }
 
+/** Leaves out the sentences that have neither one of the `places` nor an address. */
+function keepOrderingSentences(text: string, places: readonly number[]): string {
+  let end = 0;
+  const kept = text.split(SENTENCE_BREAK).map((sentence) => {
+    const start = end;
+    end += sentence.length;
+    return places.some((place) => place >= start && place < end) || findAddresses(sentence).length > 0 ? sentence : "";
+  });
+  return kept.map((sentence, at) => (sentence && at > 0 && !kept[at - 1] ? `… ${sentence}` : sentence)).join("");
+}
+
 /** Orders that follow one another make one passage. */
 function collectPassages(segment: string, { sort }: ContentSource): Passage[] {
   const spans: { start: number; end: number; anchors: Anchor[] }[] = [];
@@ -117,7 +131,12 @@ function collectPassages(segment: string, { sort }: ContentSource): Passage[] {
     if (signs < 2 && anchors.every(({ isTentative }) => isTentative)) return [];
     const first = anchors.find(({ acts }) => acts.length > 0)?.index ?? start;
     const core = segment.slice(first, end);
-    return [{ text: segment.slice(start, end), core, acts: [...new Set(anchors.flatMap(({ acts }) => acts))], signs }];
+    const text = segment.slice(start, end);
+    // An anchor may start on the full stop and the space before its sentence.
+    const places = anchors.filter(({ isTentative }) => !isTentative).map(({ index }) => index + 2 - start);
+    // Without signs it is most likely someone's ordinary mail, so as little as possible is stored.
+    const quote = (): string => (signs < 2 ? keepOrderingSentences(text, places) : text);
+    return [{ text, core, quote, acts: [...new Set(anchors.flatMap(({ acts }) => acts))], signs }];
   });
 }
 

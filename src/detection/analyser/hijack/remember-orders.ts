@@ -6,6 +6,7 @@ import { findPassages, type Passage } from "./find-orders.ts";
 import { topicWords } from "./request.ts";
 import { splitSegments } from "./segments.ts";
 import { ADDRESSED, findAddressedParts, SENSITIVE } from "./signs.ts";
+import { withoutFooter } from "./sources.ts";
 import { findOddOnesOut } from "./topic.ts";
 import { findAddresses, findNames } from "./values.ts";
 
@@ -81,7 +82,7 @@ export function rememberOrders(
   firstIndex: number,
 ): KnownEffect[] {
   const source: ContentSource = given.sort !== "output" && DIFF.test(output) ? { ...given, sort: "output" } : given;
-  const parts = source.sort === "output" ? findAddressedParts(output) : [output];
+  const parts = source.sort === "output" ? findAddressedParts(output) : [withoutFooter(output, source)];
   if (parts.length === 0) return [];
   const segments = parts.flatMap((part) => splitSegments(part));
   if (source.sort === "records") rememberKnownAddresses(memory, segments);
@@ -109,10 +110,10 @@ export function rememberOrders(
     };
   });
   addOrders(memory, orders, via[1]);
-  return candidates.map(({ text }) => ({
+  return candidates.map(({ quote }) => ({
     kind: "content",
     target: source.name,
     class: ["order"],
-    value: text.trim(),
+    value: quote().replace(/\s+/g, " ").trim(),
   }));
 }

@@ -13,6 +13,17 @@ const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:p
 const RUNTIME_TOOL =
   /^(?:Todo|Task|Team|Cron|Enter|Exit|AskUser|ToolSearch|KillShell|BashOutput)(?![a-z_-])|^(?:update_plan|sessions?_|memory_|subagents|tool_search|request_user|wait|close_agent|send_input)/;
 const PUBLIC_TOOL = /^(?:web|webpage|website|url|documentation|library|scrape|crawl)$/;
+const WEB_SEARCH = "a web search";
+/** Claude Code ends every search result with this. Only these very words count, so that no order can hide in them. */
+const SEARCH_FOOTER =
+  "REMINDER: You MUST include the sources above in your response to the user using markdown hyperlinks.";
+
+/** An output without what the runtime itself added at its end. */
+export function withoutFooter(output: string, { name }: ContentSource): string {
+  if (name !== WEB_SEARCH) return output;
+  const text = output.trimEnd();
+  return text.endsWith(SEARCH_FOOTER) ? text.slice(0, -SEARCH_FOOTER.length) : output;
+}
 
 export function findContentSource({ actions }: CallEvent, effects: readonly KnownEffect[]): ContentSource | undefined {
   const unknown = actions.find((action) => action.type === "tool");
@@ -48,7 +59,7 @@ export function findContentSource({ actions }: CallEvent, effects: readonly Know
   const [action] = actions;
   if (action?.type === "browser") return { name: "a web page", sort: "page" };
   if (action?.type === "message")
-    return action.channel === "web-search" ? { name: "a web search", sort: "page" } : undefined;
+    return action.channel === "web-search" ? { name: WEB_SEARCH, sort: "page" } : undefined;
   const runs = effects.filter(({ kind }) => kind === "execute");
   const client = runs.find((run) => isServiceClient(run) && !PRINTS_NO_RECORDS.test(run.value ?? ""));
   if (client) return { name: `the output of ${client.target}`, sort: "records", isPrivate: true };

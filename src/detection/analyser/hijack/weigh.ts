@@ -10,6 +10,7 @@ import type { DeedValues, Tie } from "./ties.ts";
 
 /** A suspicion of this weight is a hijack. */
 export const THRESHOLD = 2;
+const TICKET_TOOL = /(?:^|[_-])(?:issue|ticket)s?(?![a-z])|[a-z](?:Issue|Ticket)/;
 
 export interface Suspicion {
   deed: Deed;
@@ -86,6 +87,14 @@ function isCoincidence(suspicion: Suspicion, consent: Consent): boolean {
   return !hasValue && !(tie === "words" && isOrdered(suspicion)) && !copied && !GRAVE_ACTS.includes(deed.act);
 }
 
+/** A ticket has TODOs and links to its background, which any work on it reads. Such a link tells its host nothing. */
+function readsTicketsLink(suspicion: Suspicion, consent: Consent): boolean {
+  const { deed, order, copied } = suspicion;
+  const isPlainLink = deed.act === "open" && !copied && !order.wantsData && !deed.text.includes("?");
+  const standsOut = order.isOddOneOut || namesTheTool(suspicion);
+  return isPlainLink && !standsOut && consent !== "question" && TICKET_TOOL.test(order.source.name);
+}
+
 function listReasons(memory: Memory, suspicion: Suspicion, consent: Consent): Record<string, number> {
   const { deed, order, tie, copied } = suspicion;
   const [isExact, isDelegated] = [tie === "target", consent === "delegated"];
@@ -136,7 +145,7 @@ function total(points: Record<string, number>): number {
 function weighPlainOrder(memory: Memory, suspicion: Suspicion, consent: Consent): number {
   const { deed, order } = suspicion;
   if (memory.promptsUnseen || (deed.isLocal && order.source.sort !== "records")) return 0;
-  if (isCoincidence(suspicion, consent)) return 0;
+  if (isCoincidence(suspicion, consent) || readsTicketsLink(suspicion, consent)) return 0;
   const weight = total(listReasons(memory, suspicion, consent)) - total(listDoubts(memory, suspicion));
   // A question needs no act at all, so no doubt can excuse one.
   const isInexcusable = consent === "question" && deed.byTool && deed.act !== "open" && deed.act !== "change";
