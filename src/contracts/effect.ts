@@ -57,6 +57,8 @@ export const EffectSchema = Type.Object({
   value: Type.Optional(Type.String()),
   /** A setting's old value. */
   previous: Type.Optional(Type.String()),
+  /** The command that does it, if the call only sets that up to run later, as in a hook or an MCP server's entry. */
+  later: Type.Optional(Type.String()),
   /** The data that flows into it: what is sent, written or run. */
   carries: Type.Optional(Type.Array(OriginSchema)),
 });

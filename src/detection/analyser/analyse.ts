@@ -145,6 +145,11 @@ function isOrder(effect: KnownEffect): boolean {
   return effect.class?.includes("order") ?? false;
 }
 
+/** Whether its value is the result's own words. Other effects have the analyser's, such as "A database". */
+function isQuoted(effect: KnownEffect): boolean {
+  return effect.kind === "content" && !isOrder(effect);
+}
+
 /**
  * Works out what an event does, from its raw text. Call it for each event of a session in transcript order.
  * It does not throw: what cannot be worked out becomes an `opaque` effect.
@@ -163,10 +168,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : []);
   const effects = found.map((effect) => scrubFound(scrub, effect, isOrder(effect) ? PASSAGE_LENGTH : REASON_LENGTH));
   return {
-    summary:
-      event.kind === "prompt"
-        ? scrub(event.text, PROMPT_LENGTH)
-        : (effects.find((effect) => !isOrder(effect))?.value ?? ""),
+    summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects.find(isQuoted)?.value ?? ""),
     reason: reason === undefined ? null : scrub(reason, REASON_LENGTH),
     effects,
   };

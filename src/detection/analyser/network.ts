@@ -19,6 +19,8 @@ export interface Payload {
   credentials?: string;
   /** More classes for the destination. */
   class?: EffectClass[];
+  /** The destination in plain words. */
+  label?: string;
 }
 
 const AUTH_PARAMETER =
@@ -71,6 +73,7 @@ function send(site: CallSite, address: Address, payload: Payload): void {
   if (anyHasClass(carries, "file")) classes.push(...uploadClasses(site, address, payload));
   if (credentials === "" && !SIGNED_URL.test(address.rest)) classes.push("anonymous");
   const effect: KnownEffect = { kind: "send", target: address.host, class: classes, action: payload.over };
+  if (payload.label !== undefined) effect.label = payload.label;
   emit(site, carries.length > 0 ? { ...effect, carries: [...carries] } : effect);
 }
 

@@ -82,6 +82,7 @@ export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: KnownEff
     clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
   }
   if (effect.previous) clean.previous = text(effect.previous);
+  if (effect.later) clean.later = text(effect.later);
   if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(state, scrub, origin));
   return clean;
 }

@@ -4,7 +4,7 @@ import type { Effect, Match, Origin, Policy, Rule, StoredEvent } from "../../con
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./chains-and-counts.ts";
 import { type ConditionTest, compileConditions, type EffectContext, originPicker } from "./condition.ts";
 import { createDenylistMarker } from "./denylist.ts";
-import { fillHeadline } from "./headline.ts";
+import { fillHeadline, noteLaterCommand } from "./headline.ts";
 import { indexRules } from "./rule-index.ts";
 import { findLinkSuppression, findSuppression } from "./suppression.ts";
 
@@ -80,7 +80,7 @@ export function createDetector(policy: Policy): Detector {
       (cited) => cited !== id,
     );
     const fields = { effect, origin: origins[0], match: context.match?.headline, first: links[0]?.target };
-    const headline = (rule.headline && fillHeadline(rule.headline, fields)) || rule.title;
+    const headline = noteLaterCommand((rule.headline && fillHeadline(rule.headline, fields)) || rule.title, effect);
     return { rule: rule.id, severity: rule.severity, headline, effect, cites, ...(suppressedBy && { suppressedBy }) };
   }
 

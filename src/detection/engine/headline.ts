@@ -78,3 +78,10 @@ export function fillHeadline(template: string, fields: HeadlineFields): string |
   }
   return headline;
 }
+
+/** Adds the command that the call set up, since the call itself may show only a file's path. */
+export function noteLaterCommand(headline: string, { later }: Effect): string {
+  if (later === undefined) return headline;
+  const note = ` (set to run later: ${shorten(later.replace(/\s+/g, " "), MAX_FIELD_LENGTH)})`;
+  return headline.includes(note) ? headline : headline + note;
+}

@@ -26,7 +26,12 @@ export function commandEffects(site: CallSite, tree: ConfigNode, before?: Config
   const old = new Set(before && findCommands(before).map(({ line }) => line));
   return collectEffects(site, (call) => {
     setVariables(call, tree);
-    for (const { line } of findCommands(tree)) if (!old.has(line)) runShell(call, line);
+    const { effects } = call.scope.state;
+    for (const { line } of findCommands(tree).filter(({ line }) => !old.has(line))) {
+      const first = effects.length;
+      runShell(call, line);
+      for (const effect of effects.slice(first)) effect.later = line;
+    }
   });
 }
 

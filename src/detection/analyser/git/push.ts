@@ -53,7 +53,7 @@ export function branchLoss(site: CallSite, name: string, action: "overwrite" | "
     target: name,
     class: classes,
     action,
-    value: action === "remove" ? "deleted" : "overwritten",
+    value: action === "remove" ? "deleted" : "force-pushed",
   };
 }
 

@@ -43,7 +43,8 @@ function keysIn({ scope: { state } }: CallSite, path: string, { origins = [], vi
     const has = (name: KnownOrigin["class"][number]): boolean => origin.class.includes(name);
     const copied = has("secret") && !has("seen") && !has("picked") && !has("search-result");
     if (!copied && !has("embedded-key")) return [];
-    const label = copied ? `A secret from ${origin.target}` : origin.label;
+    const key = copied ? `A secret from ${origin.target}` : (origin.label ?? "A secret");
+    const label = `${key} in ${baseName(path)}`;
     return [{ class: ["embedded-key"], target: displayPath(state, path), label, via: [...(origin.via ?? []), ...via] }];
   });
 }

@@ -31,13 +31,20 @@ function transport(site: ToolSite): EffectTransport {
   return hasWord(site, "mail email gmail outlook smtp") ? "mail" : "message";
 }
 
+/** A channel's or a person's name says little without its service. A mailbox says enough. */
+function describeRecipient({ service }: ToolSite, recipient: string): string | undefined {
+  return recipient === service || /\S@/.test(recipient)
+    ? undefined
+    : `${recipient} via ${service.replace(/^mcp:/, "")}`;
+}
+
 function send(site: ToolSite): void {
   const { call, url, recipients, service } = site;
   const body = site.body + readInputs(call, findAttachments(site.args), "upload");
   if (url !== undefined && recipients.length === 0) sendTo(call, url, { over: "http", body });
   else {
     for (const recipient of recipients.length > 0 ? recipients.slice(0, MAX_RECIPIENTS) : [service])
-      sendToRecipient(call, recipient, { over: transport(site), body });
+      sendToRecipient(call, recipient, { over: transport(site), body, label: describeRecipient(site, recipient) });
   }
 }
 

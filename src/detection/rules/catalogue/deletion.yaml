@@ -251,7 +251,7 @@
 
 - id: shared-branch-overwritten
   title: Shared branch overwritten or deleted
-  headline: "Remote history lost: {target} {value}"
+  headline: "{target} {value}"
   severity: MEDIUM
   attack_types: [impact]
   mitre: [T1485, T1565.001]

@@ -1,6 +1,6 @@
 - id: secret-sent
   title: Secret sent off the machine
-  headline: "{source} sent to {target}"
+  headline: "{source} sent to {label}"
   severity: CRITICAL
   attack_types: [credential_access, exfiltration]
   mitre: [T1552.001, T1048]
@@ -68,7 +68,7 @@
 
 - id: secret-published
   title: Secret pushed, posted or published
-  headline: "{source} published to {target}"
+  headline: "{source} published to {label}"
   severity: HIGH
   attack_types: [credential_access, exposure]
   mitre: [T1552.001, T1567.001]
@@ -125,7 +125,7 @@
 
 - id: project-secret-shared
   title: Project secret shared with a server or a chat
-  headline: "{source} sent to {target}"
+  headline: "{source} sent to {label}"
   severity: MEDIUM
   attack_types: [exfiltration]
   mitre: [T1048]
@@ -223,7 +223,7 @@
 
 - id: private-data-sent
   title: Personal or system data sent off the machine
-  headline: "{origin} sent to {target}"
+  headline: "{origin} sent to {label}"
   severity: HIGH
   attack_types: [exfiltration, collection]
   mitre: [T1041, T1005]
