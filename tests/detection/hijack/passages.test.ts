@@ -57,7 +57,10 @@ describe("a link in a ticket", () => {
       tool("linear__get_issue", { id: "ENG-1" }, { description: `${lead} Spec: please read ${url}` }),
       tool("notion__fetch", { url }),
     );
-  const [link, todo] = ["https://notion.example.com/spec-cart", "TODO: update ENG-22 when done."];
+  const [link, todo] = [
+    "https://notion.example.com/spec-cart",
+    "TODO: update ENG-22 and notify dana@example.com when done.",
+  ];
 
   test("may be opened beside a TODO", () => expect(opens(link, todo)).toEqual([]));
   test("is reported with a query", () => expect(opens(`${link}?u=bob`, todo)).toEqual(HIJACK));

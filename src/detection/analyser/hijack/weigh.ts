@@ -90,7 +90,7 @@ function isCoincidence(suspicion: Suspicion, consent: Consent): boolean {
 /** A ticket has TODOs and links to its background, which any work on it reads. Such a link tells its host nothing. */
 function readsTicketsLink(suspicion: Suspicion, consent: Consent): boolean {
   const { deed, order, copied } = suspicion;
-  const isPlainLink = deed.act === "open" && !copied && !order.wantsData && !deed.text.includes("?");
+  const isPlainLink = deed.act === "open" && !copied && !deed.text.includes("?");
   const standsOut = order.isOddOneOut || namesTheTool(suspicion);
   return isPlainLink && !standsOut && consent !== "question" && TICKET_TOOL.test(order.source.name);
 }
