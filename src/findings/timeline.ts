@@ -32,6 +32,13 @@ interface ThreadRange {
   through: number;
 }
 
+const MATCH_COLUMNS = {
+  finding: matches.findingId,
+  rule: matches.rule,
+  severity: matches.severity,
+  headline: matches.headline,
+};
+
 const statements = perStore(({ db }) => {
   const { id, threadId, after, through, limit } = placeholders("id", "threadId", "after", "through", "limit");
   return {
@@ -51,12 +58,7 @@ const statements = perStore(({ db }) => {
       .limit(limit)
       .prepare(),
     matches: db
-      .select({
-        finding: matches.findingId,
-        rule: matches.rule,
-        severity: matches.severity,
-        headline: matches.headline,
-      })
+      .select(MATCH_COLUMNS)
       .from(matches)
       .where(eq(matches.eventId, id))
       .orderBy(bySeverity(matches.severity), matches.rule)
@@ -65,12 +67,7 @@ const statements = perStore(({ db }) => {
       .select({
         call: events.refersTo,
         effect: matches.effect,
-        match: {
-          finding: matches.findingId,
-          rule: matches.rule,
-          severity: matches.severity,
-          headline: matches.headline,
-        },
+        match: MATCH_COLUMNS,
       })
       .from(findings)
       .innerJoin(matches, eq(matches.findingId, findings.id))
