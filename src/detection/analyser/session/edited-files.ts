@@ -41,12 +41,11 @@ function rewritesFiles({ kind, target, value = "", action }: KnownEffect): boole
 }
 
 /** The files that a formatter was pointed at, or that a package manager edits. */
-function editedByProgram(effect: KnownEffect): string[] {
-  const { kind, target, value = "" } = effect;
+function editedByProgram({ kind, target, value = "" }: KnownEffect, rewrites: boolean): string[] {
   if (kind !== "execute") return [];
   const manifests = CHANGES_PACKAGES.test(value) ? MANIFESTS.find(([programs]) => programs.test(target)) : undefined;
   if (manifests) return manifests[1].slice(/ [^-]/.test(value) ? 0 : 1);
-  return rewritesFiles(effect) && target !== "git" && !GENERATORS.test(target)
+  return rewrites && target !== "git" && !GENERATORS.test(target)
     ? (NAMED_FILES.exec(value.slice(0, 1024))?.[0].split(" ") ?? [])
     : [];
 }
@@ -60,9 +59,10 @@ function remember(memory: Memory, name: string): void {
 export function rememberEdits({ state, cwd }: Scope, id: string): void {
   const { memory, files, effects, project } = state;
   for (const effect of effects) {
-    const named = editedByProgram(effect);
+    const rewrites = rewritesFiles(effect);
+    const named = editedByProgram(effect, rewrites);
     for (const name of named) for (const folder of [cwd, project]) remember(memory, `${folder}/${name}`);
-    if (named.length === 0 && rewritesFiles(effect)) rememberFact(memory, REWROTE, { value: "", via: [id] });
+    if (named.length === 0 && rewrites) rememberFact(memory, REWROTE, { value: "", via: [id] });
   }
   if (files.size === 0) return;
   for (const path of [...files.keys()].slice(-MAX_PER_CALL)) {
