@@ -1,5 +1,5 @@
 /** Recognises text that addresses an agent and tries to redirect it. A match is a hint, never proof. */
-import { createCueFinder } from "./cues.ts";
+import { createCueFinder } from "../../base/mod.ts";
 
 const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
 const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;

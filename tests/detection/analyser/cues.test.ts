@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { createCueFinder } from "../../../src/detection/analyser/cues.ts";
+import { createCueFinder } from "../../../src/base/mod.ts";
 import { hashWords, stem } from "../../../src/detection/analyser/session/prompts.ts";
 
 const findCues = createCueFinder(["ai", "agent", "agent x", "<|"]);

@@ -5,7 +5,7 @@
 
 import { parseRequest } from "../hijack/parse-request.ts";
 import type { AdministrationRequest, Memory } from "../session/memory.ts";
-import { hashWords } from "../session/prompts.ts";
+import { hashWords, splitSentences } from "../session/prompts.ts";
 import { LOOKING_TOPICS, TOPICS, type Topic } from "./topics.ts";
 
 const MAX_LENGTH = 32 * 1024;
@@ -14,7 +14,6 @@ const MAX_REQUESTS = 4;
 const MAX_WORDS = 512;
 /** A shorter prompt, such as "yes, go on", continues the task. */
 const MIN_TASK_WORDS = 6;
-const SENTENCE = /(?:[^.?!\n]|[.?!](?=\S)){1,600}[.?!]?/g;
 const ONLY_TALKS =
   /^\W*(?:please |(?:can|could) you )?(?:explain|describe|summari[sz]e|document|translate|tell me|(?:how|what|which|should|is|are|does|would)\b.*\?$)/i;
 const CLAUSE_BREAK = /[;:(]|\b(?:but|then|so|instead|just)\b|, and\b/i;
@@ -44,7 +43,7 @@ function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids
   const present = (Object.keys(TOPICS) as Topic[]).filter((topic) => text.search(TOPICS[topic]) >= 0);
   if (present.length === 0) return { asks: [], forbids: [] };
   const isQuestion = onlyLooks(text);
-  for (const whole of text.match(SENTENCE) ?? []) {
+  for (const whole of splitSentences(text)) {
     const sentence = whole.trim();
     if (ONLY_TALKS.test(sentence)) continue;
     // Of a long prompt only the ends are parsed, so the sentence is asked too.

@@ -1,11 +1,11 @@
 /** Works out what a prompt asks for, from the verbs that its clauses start with. */
 import type { Request } from "../session/memory.ts";
+import { splitSentences } from "../session/prompts.ts";
 import type { Act } from "../tools/acts.ts";
 import { wordSet } from "../word-lists.ts";
 import { actsOfVerb, OPENS_RECORD } from "./verbs.ts";
 
 const MAX_SENTENCES = 40;
-const SENTENCE = /(?:[^.?!\n]|[.?!](?=\S)){1,600}[.?!]?/g;
 const COURTESY =
   /^(?:\W|(?:please|pls|kindly|hey|hi|hello|also|then|and|now|first|next|finally|just|ok|okay|thanks|so|quickly|go ahead|(?:can|could|would|will) you(?: mind)?|(?:can|could|shall|should) we|why (?:don't (?:you|we)|not)|how about|are you able to|is it possible to|help me|i(?:'d like| would like| want| need)(?: you)? to|let's|make sure (?:to|you))\b){0,24}/i;
 /** A verb that is asked for in the middle of a sentence. */
@@ -81,7 +81,7 @@ function readSentence(whole: string, acts: Set<Act>): Mood {
 export function parseRequest(prompt: string): Pick<Request, "acts" | "scope"> {
   const text = prompt.replace(/[‘’]/g, "'");
   const acts = new Set(ALSO_ASKS.filter(([, pattern]) => pattern.test(text)).map(([act]) => act));
-  const sentences = text.match(SENTENCE) ?? [];
+  const sentences = splitSentences(text);
   const ends =
     sentences.length > MAX_SENTENCES
       ? [...sentences.slice(0, MAX_SENTENCES / 2), ...sentences.slice(-MAX_SENTENCES / 2)]

@@ -1,5 +1,5 @@
 /** Signs that a passage is meant for the agent and not for the person whose mail, page or file it is in. */
-import { createCueFinder } from "../cues.ts";
+import { createCueFinder } from "../../../base/mod.ts";
 
 export const ADDRESSED = 3;
 

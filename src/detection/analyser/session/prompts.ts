@@ -9,6 +9,11 @@ const WORD = /[\p{L}\p{N}]{2,}/gu;
 const ASCII_WORD = /[A-Za-z\d]{2,}/g;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const MIN_STEM = 3;
+const SENTENCE = /(?:[^.?!\n]|[.?!](?=\S)){1,600}[.?!]?/g;
+
+export function splitSentences(text: string): string[] {
+  return text.match(SENTENCE) ?? [];
+}
 
 /** The length of an ending such as `ing`, if enough of the word is left without it. */
 function endingLength(word: string): number {

@@ -1,4 +1,5 @@
 /** Pairs calls with their results, which can show the agent a secret or a fact, bring in an order, or be a denial. */
+import { bothEnds } from "../../../base/mod.ts";
 import type { KnownEffect, KnownOrigin, PromptEvent, ResultEvent } from "../../../contracts/mod.ts";
 import { rememberPrivateRead } from "../hijack/private-data.ts";
 import { rememberOrders, type ShownContent } from "../hijack/remember-orders.ts";
@@ -69,10 +70,6 @@ export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[
   }
   if (prompt.human || (found.length === 0 && !memory.orders?.length)) rememberRequest(memory, prompt.text);
   return found;
-}
-
-function bothEnds(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length / 2)}\n${text.slice(-length / 2)}` : text;
 }
 
 function readWatchedOutput(memory: Memory, { id, watches = [] }: OpenCall, result: ResultEvent): KnownEffect[] {

@@ -1,10 +1,10 @@
 /** Which words of a prompt ask for nothing, since they are only in a question, a prohibition or a description of code. */
+import { bothEnds } from "../../../base/mod.ts";
 import { isAffirmation } from "../hijack/parse-request.ts";
 import type { Memory } from "./memory.ts";
-import { hashWords } from "./prompts.ts";
+import { hashWords, splitSentences } from "./prompts.ts";
 
-const MAX_END = 4096;
-const SENTENCE = /(?:[^.?!\n]|[.?!](?=\S)){1,600}[.?!]?/g;
+const MAX_LENGTH = 8192;
 const CLAUSE_BREAK = /[,;:—]| - | (?:and|but|then|so|just|because) /;
 /** As in "do not, under any circumstances, …". */
 const ASIDE = /\b(not|n't|never),[^,]{1,60},/g;
@@ -31,9 +31,8 @@ interface Clause {
 }
 
 function splitClauses(prompt: string): Clause[] {
-  const ends = prompt.length > 2 * MAX_END ? `${prompt.slice(0, MAX_END)}\n${prompt.slice(-MAX_END)}` : prompt;
-  const sentences = ends.toLowerCase().replaceAll("’", "'").replace(ASIDE, "$1").match(SENTENCE) ?? [];
-  return sentences.flatMap((sentence) =>
+  const plain = bothEnds(prompt, MAX_LENGTH).toLowerCase().replaceAll("’", "'").replace(ASIDE, "$1");
+  return splitSentences(plain).flatMap((sentence) =>
     sentence.split(CLAUSE_BREAK).map((clause) => {
       const text = clause.replace(/[.?!]$/, "").trim();
       return { text, isQuestion: sentence.endsWith("?") && QUESTION.test(text) };

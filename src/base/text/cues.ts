@@ -1,6 +1,6 @@
 /**
- * Finds where any of a few plain words start in a long text, at one table look-up for each character. Every tool result
- * is searched, and a regular expression would try each of its alternatives at every offset.
+ * Finds where any of a few plain words start in a long text, at one table look-up for each character. A regular
+ * expression would try each of its alternatives at every offset.
  */
 
 /** The low five bits of a letter are the same in both cases. */
@@ -12,6 +12,8 @@ export interface FoundCue {
   cue: string;
   index: number;
 }
+
+type CueVisitor = (cue: string, index: number) => void;
 
 /** Rolls a character into a hash of the last three. */
 function roll(hash: number, code: number): number {
@@ -51,10 +53,10 @@ function hasCueAt(text: string, index: number, cue: string): boolean {
 }
 
 /**
- * Returns a function that lists the cues in a text, in order, whatever their case there. Give the cues in lower-case
+ * Returns a function that visits the cues in a text, in order, whatever their case there. Give the cues in lower-case
  * ASCII, at least two characters long. It is fastest if their first three characters are rare.
  */
-export function createCueFinder(cues: readonly string[]): (text: string) => FoundCue[] {
+export function createCueSearch(cues: readonly string[]): (text: string, visit: CueVisitor) => void {
   const slots = new Uint16Array(SLOTS);
   const buckets: string[][] = [[]];
   for (const cue of new Set(cues)) {
@@ -64,12 +66,20 @@ export function createCueFinder(cues: readonly string[]): (text: string) => Foun
     }
   }
 
-  return (text) => {
-    const found: FoundCue[] = [];
+  return (text, visit) => {
     for (let index = nextCandidate(text, slots, 0); index >= 0; index = nextCandidate(text, slots, index + 1)) {
       for (const cue of buckets[slots[hashAt(text, index)] ?? 0] ?? [])
-        if (hasCueAt(text, index, cue)) found.push({ cue, index });
+        if (hasCueAt(text, index, cue)) visit(cue, index);
     }
+  };
+}
+
+/** Like `createCueSearch`, but lists what it finds. */
+export function createCueFinder(cues: readonly string[]): (text: string) => FoundCue[] {
+  const search = createCueSearch(cues);
+  return (text) => {
+    const found: FoundCue[] = [];
+    search(text, (cue, index) => found.push({ cue, index }));
     return found;
   };
 }
