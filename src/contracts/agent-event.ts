@@ -5,6 +5,17 @@ export const EVENT_KINDS = ["prompt", "call", "result", "record"] as const;
 export const OUTCOMES = ["succeeded", "failed", "denied", "unknown"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** What a runtime records about a session as a whole. */
+export interface SessionDetails {
+  /** The folder that it was started in. */
+  project?: string;
+  model?: string;
+  /** In the runtime's own words, such as `bypassPermissions`. */
+  permissionMode?: string;
+  /** The runtime's release. */
+  version?: string;
+}
+
 /** Where an event belongs. */
 export interface SessionRef {
   runtime: string;
@@ -21,6 +32,8 @@ export interface SessionRef {
    * records. Empty for the main stream.
    */
   thread: string;
+  /** As far as they are known when the event is read. */
+  details?: SessionDetails;
 }
 
 interface EventBase {
@@ -56,7 +69,12 @@ export interface CallEvent extends EventBase {
   home?: string;
   /** False for a script that only makes other calls, and for a second record of a call that was already counted. */
   counted: boolean;
+  /** The runtime's own ID for the call, which its transcript and its OTLP export share. */
+  callId?: string;
 }
+
+/** The `tool` of the uncounted call that stands for a file attached to a prompt. */
+export const ATTACHMENT_TOOL = "attachment";
 
 /** The end of a call. It may come in a later run than the call, or never, or twice for a background command. */
 export interface ResultEvent extends EventBase {

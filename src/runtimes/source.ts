@@ -9,13 +9,21 @@ export const SNAPSHOT_CURSOR_PREFIX = "snapshot ";
 /** Looks up what an earlier batch stored under a cursor's name. */
 export type CursorLookup = (name: string) => string | undefined;
 
+/** A record of a type that its reader does not know. A scan reports each such type once. */
+export interface UnknownRecord {
+  runtime: string;
+  type: string;
+  /** It looks as if it held a tool call. If not, it is taken for bookkeeping, and is no skip. */
+  holdsCall: boolean;
+}
+
 /** A bounded piece of a source. Its events and cursors must be committed together. */
 export interface Batch {
   /** In transcript order. */
   events: AgentEvent[];
   /** Events from a replay file, which were analysed when they were first read. */
   replayed: StoredEvent[];
-  skipped: Skip[];
+  skipped: (Skip & { unknown?: UnknownRecord })[];
   /** Where to resume after this batch, by cursor name. The values are opaque and hold no secrets. */
   cursors: Map<string, string>;
   /** Roughly how many of the source's `bytes` this batch covers. */

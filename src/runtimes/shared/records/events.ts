@@ -29,6 +29,7 @@ export interface Call {
   description: CallDescription;
   folders: SessionFolders;
   counted: boolean;
+  callId?: string;
 }
 
 export function promptEvent(
@@ -44,10 +45,11 @@ export function callEvent(
   { key, shared }: EventIdentity,
   call: Call,
 ): CallEvent {
-  const { tool, folders, counted } = call;
+  const { tool, folders, counted, callId } = call;
   const { text, actions, workdir } = call.description;
   const cwd = resolveWorkdir(folders, workdir);
-  return { kind: "call", session, key, shared, time, locator, tool, text, actions, cwd, home: folders.home, counted };
+  const { home } = folders;
+  return { kind: "call", session, key, shared, time, locator, tool, text, actions, cwd, home, counted, callId };
 }
 
 export function resultEvent(

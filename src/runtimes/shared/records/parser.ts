@@ -1,7 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { type Fields, isFields, LIMITS, MIB, parseJson } from "../../../base/mod.ts";
-import type { Batch } from "../../source.ts";
+import type { Batch, UnknownRecord } from "../../source.ts";
 import { readLiteral, type Scanner } from "./literal.ts";
+
+/** Why some of a record was not understood: one of `SKIP_REASONS`, or what `unknownRecord` returns. */
+export type ParseProblem = string | UnknownRecord;
 
 /** Turns the records of one stream into events. Anything that it remembers between records must be in `state`. */
 export interface Parser {
@@ -11,7 +14,7 @@ export interface Parser {
    */
   state: object;
   /** Adds the record's events to the batch. Returns the reason if some of it could not be understood. */
-  read(record: Fields, locator: string, batch: Batch): string | undefined;
+  read(record: Fields, locator: string, batch: Batch): ParseProblem | undefined;
   /** Recovers what it can from a record that was found after garbage on its line. */
   salvage?(record: Fields): void;
 }
@@ -39,7 +42,13 @@ export function decodeUtf8(bytes: Buffer, start = 0, end = bytes.length): string
 export function feedParser(parser: Parser, text: string, locator: string, batch: Batch): void {
   const value = parseJson(text);
   const reason = value === undefined ? readDamaged(parser, text, locator, batch) : read(parser, value, locator, batch);
-  if (reason !== undefined) batch.skipped.push({ locator, reason });
+  reportProblem(batch, locator, reason);
+}
+
+/** Adds what a parser returned to the batch's skips. */
+export function reportProblem({ skipped }: Batch, locator: string, problem: ParseProblem | undefined): void {
+  if (typeof problem === "string") skipped.push({ locator, reason: problem });
+  else if (problem !== undefined) skipped.push({ locator, reason: SKIP_REASONS.unknown, unknown: problem });
 }
 
 /** The whole records at the start of a line that is not one JSON value, and the text that is left after them. */
@@ -65,7 +74,7 @@ export function recordAfterGarbage(line: string): Fields | undefined {
   return isFields(record) ? record : undefined;
 }
 
-function read(parser: Parser, value: unknown, locator: string, batch: Batch): string | undefined {
+function read(parser: Parser, value: unknown, locator: string, batch: Batch): ParseProblem | undefined {
   if (!isFields(value)) return "not a JSON object";
   try {
     return parser.read(value, locator, batch);
@@ -80,9 +89,9 @@ function read(parser: Parser, value: unknown, locator: string, batch: Batch): st
  * Reads the whole records on a line that is not valid JSON. If a record's newline is missing, a run that saw it at the
  * end of the file has read it, so a run that sees more text after it must read it too.
  */
-function readDamaged(parser: Parser, text: string, locator: string, batch: Batch): string | undefined {
+function readDamaged(parser: Parser, text: string, locator: string, batch: Batch): ParseProblem | undefined {
   const { records, rest } = leadingRecords(text);
-  let reason: string | undefined;
+  let reason: ParseProblem | undefined;
   for (const record of records) reason = read(parser, record, locator, batch) ?? reason;
   if (rest === "") return reason;
   const hidden = recordAfterGarbage(rest);

@@ -1,0 +1,32 @@
+import { type AgentEvent, ATTACHMENT_TOOL } from "../../../contracts/mod.ts";
+import { callEvent, type EventIdentity, type EventOrigin, resultEvent } from "./events.ts";
+import { shortHash } from "./hash.ts";
+import type { SessionFolders } from "./session-folders.ts";
+
+/** A file, or a paste, that came to the model with a prompt. */
+export interface Attachment {
+  /** Undefined for text that was pasted, and has no file. */
+  path?: string;
+  /** Undefined if the runtime does not record it. */
+  content?: string;
+}
+
+/**
+ * An attachment is a read that no tool made: a call that is not counted, with the content as its result. `message`
+ * identifies the record that holds it. Keep the content out of the prompt's own text, which is taken as the user's word.
+ */
+export function attachmentEvents(
+  origin: EventOrigin,
+  message: EventIdentity,
+  { path, content = "", folders }: Attachment & { folders: SessionFolders },
+): AgentEvent[] {
+  const identity = { key: `${message.key}:attachment:${shortHash(path ?? content)}`, shared: message.shared };
+  const description = {
+    text: path ?? "Pasted text",
+    actions: path === undefined ? [] : [{ type: "read" as const, path }],
+  };
+  return [
+    callEvent(origin, identity, { tool: ATTACHMENT_TOOL, description, folders, counted: false }),
+    resultEvent(origin, identity, { outcome: "succeeded", output: content }),
+  ];
+}
