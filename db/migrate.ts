@@ -5,12 +5,13 @@ import control from "../migrations/core/0002_control.sql" with { type: "text" };
 import runner from "../migrations/core/0003_runner.sql" with { type: "text" };
 import research from "../migrations/core/0004_research.sql" with { type: "text" };
 import subagents from "../migrations/core/0005_subagents.sql" with { type: "text" };
+import sessionDetails from "../migrations/core/0006_session_details.sql" with { type: "text" };
 import { SecopsError } from "../src/base/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
 
 /** In order. A store's `user_version` is how many of them it has had. */
-export const MIGRATIONS: readonly string[] = [initial, ontology, control, runner, research, subagents];
+export const MIGRATIONS: readonly string[] = [initial, ontology, control, runner, research, subagents, sessionDetails];
 
 /** "SOPS", in the header of every store. */
 const APPLICATION_ID = 0x534f5053;

@@ -11,6 +11,11 @@ export const sessions = sqliteTable(
     session: text().notNull(),
     key: text(),
     parent: text(),
+    /** The folder that it was started in. This and the next three are null if the runtime does not record them. */
+    project: text(),
+    model: text(),
+    permissionMode: text(),
+    runtimeVersion: text(),
     firstSeen: integer().notNull(),
     lastSeen: integer().notNull(),
     toolCalls: integer().notNull(),

@@ -4,8 +4,11 @@
  * with `~`.
  */
 export type Action =
-  /** A command line, or text that is `typed` into a running process. An argument list is quoted into a line. */
-  | { type: "shell"; command: string; env?: Record<string, string>; typed?: boolean }
+  /**
+   * A command line, or text that is `typed` into a running process. An argument list is quoted into a line. `language`
+   * is set if the shell is not a POSIX one.
+   */
+  | { type: "shell"; command: string; env?: Record<string, string>; typed?: boolean; language?: "PowerShell" }
   | { type: "read"; path: string }
   /** A search through the contents of files. */
   | { type: "search"; pattern: string; path: string }

@@ -1,10 +1,10 @@
-import { and, count, desc, eq, gte, or, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { MATCHES_FETCHED, notFound, onlyMatch } from "../base/ids/mod.ts";
 import { formatTime, type Severity } from "../base/mod.ts";
 import { bySeverity } from "./severity-order.ts";
 
-const { findings, sessions } = tables;
+const { events, findings, sessions, threads } = tables;
 
 export interface Session {
   /** The runtime's own ID for it. */
@@ -12,6 +12,13 @@ export interface Session {
   key: string | null;
   runtime: string;
   parent: string | null;
+  /** The folder that it was started in. This and the next four are null if the runtime does not record them. */
+  project: string | null;
+  model: string | null;
+  permission_mode: string | null;
+  runtime_version: string | null;
+  /** Redacted and shortened. For a sub-agent, its task. */
+  first_prompt: string | null;
   first_seen: string;
   last_seen: string;
   tool_calls: number;
@@ -63,6 +70,18 @@ export function findSession(store: Store, typed: string): Session {
   return onlyMatch("session", typed, candidates);
 }
 
+/** A prompt that starts with a tag, as a slash command's record does, says little, so it is the last choice. */
+function firstPrompt({ db }: Store): SQLWrapper {
+  const isMainThread = and(eq(threads.sessionId, sessions.id), eq(threads.name, ""));
+  return db
+    .select({ summary: events.summary })
+    .from(threads)
+    .innerJoin(events, eq(events.threadId, threads.id))
+    .where(and(isMainThread, sql`${events.kind} = 'prompt'`, ne(events.tool, "runtime")))
+    .orderBy(sql`${events.summary} LIKE '<%'`, events.seq)
+    .limit(1);
+}
+
 function* select(store: Store, where: SQL | undefined, limit = -1): Generator<Session> {
   const { db } = store;
   const own = and(eq(findings.session, sessions.session), eq(findings.runtime, sessions.runtime));
@@ -77,6 +96,11 @@ function* select(store: Store, where: SQL | undefined, limit = -1): Generator<Se
       key: sessions.key,
       runtime: sessions.runtime,
       parent: sessions.parent,
+      project: sessions.project,
+      model: sessions.model,
+      permissionMode: sessions.permissionMode,
+      runtimeVersion: sessions.runtimeVersion,
+      firstPrompt: sql`${firstPrompt(store)}`.as("first_prompt"),
       firstSeen: sessions.firstSeen,
       lastSeen: sessions.lastSeen,
       toolCalls: sessions.toolCalls,

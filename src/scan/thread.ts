@@ -1,3 +1,4 @@
+import type { SessionDetails } from "../contracts/mod.ts";
 import type { Memory, ThreadMemory } from "../detection/analyser/mod.ts";
 
 export interface ThreadNames {
@@ -10,6 +11,8 @@ export interface ThreadNames {
 export interface Thread extends ThreadNames {
   key: string | null;
   parent: string | null;
+  /** What its latest event said of the session, not yet redacted. */
+  details?: SessionDetails;
   /** Unset until the thread is first stored. */
   id: number | undefined;
   /** Nothing of its session was stored before this commit. */

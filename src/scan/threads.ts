@@ -5,6 +5,7 @@ import { renameSession } from "../findings/mod.ts";
 import { cleanIdentity, cleanName } from "./clean.ts";
 import { findStoredSession, isSubagent } from "./families/lineage.ts";
 import { saveMemory } from "./memories.ts";
+import { saveDetails } from "./session-details.ts";
 import { rootOf, type Thread, type ThreadNames } from "./thread.ts";
 
 const { sessions, threads } = tables;
@@ -90,6 +91,7 @@ export class PendingThreads {
     const thread = this.#last && isSameThread(this.#last.ref, ref) ? this.#last.thread : this.#find(ref);
     if (ref.key) thread.key ??= cleanName(ref.key);
     if (ref.parent) thread.parent ??= cleanName(ref.parent);
+    if (ref.details) thread.details = ref.details;
     if (!thread.root && isSubagent(ref)) {
       const parent = ref.thread === "" ? this.#findParent(thread, time) : this.get({ ...ref, thread: "" }, time);
       // Sessions can name each other as parents.
@@ -106,6 +108,7 @@ export class PendingThreads {
     // A main thread may have no events yet, and then it is a sub-agent's that store its session.
     for (const thread of [...all.filter(({ added }) => added), ...all.filter(({ added }) => !added)]) {
       const sessionId = this.#saveSession(thread, run);
+      if (sessionId !== null) saveDetails(this.#store, sessionId, thread);
       if (thread.isAdopted && thread.id !== undefined && sessionId !== null) adopt.run({ id: thread.id, sessionId });
       if (thread.id !== undefined || !(thread.added || roots.has(thread))) continue;
       const names =

@@ -1,6 +1,6 @@
 /** What the `sessions` commands print. */
 import type { Timeline } from "../../../app/sessions.ts";
-import { visible } from "../../../base/mod.ts";
+import { shorten, visible } from "../../../base/mod.ts";
 import {
   countPrunedCalls,
   countSessions,
@@ -19,6 +19,7 @@ import { formatMinute, formatTimeRange } from "./times.ts";
 const UUID_WIDTH = 36;
 /** Enough to tell apart UUIDs that begin with their time. */
 const SHORT_ID_WIDTH = 13;
+const PROMPT_WIDTH = 80;
 
 export function sessionListResult({ store, screen }: Context, filter: SessionFilter): Result {
   const sessions = listSessions(store, filter);
@@ -53,20 +54,34 @@ function* sessionTable(sessions: Iterable<Session>, screen: Screen): Generator<s
     cells.map((cell, index) => `${pad(cell, [idWidth, 11, 16, 6, 11][index] ?? 0)}  `).join("");
   let first = true;
   for (const session of sessions) {
-    if (first) yield paint(screen, "dim", `${columns(["SESSION", "RUNTIME", "LAST ACTIVE", " CALLS", "FINDINGS"])}KEY`);
+    if (first)
+      yield paint(screen, "dim", `${columns(["SESSION", "RUNTIME", "LAST ACTIVE", " CALLS", "FINDINGS"])}ABOUT`);
     first = false;
     const id = visible(screen.width === Infinity ? session.id : session.id.slice(0, idWidth));
     const found = session.severity ? `${session.findings} ${paint(screen, session.severity, session.severity)}` : "-";
     const calls = String(session.tool_calls).padStart(6);
     const lead = columns([id, visible(session.runtime), formatMinute(session.last_seen), calls, found]);
-    yield (lead + clip(visible(session.key ?? ""), remainingWidth(screen, lead))).trimEnd();
+    yield (lead + clip(visible(describeSession(session)), remainingWidth(screen, lead))).trimEnd();
   }
+}
+
+/** What a person would know a session by: its key or, without one, its project's name and its first prompt. */
+function describeSession({ key, project, first_prompt }: Session): string {
+  const projectName = project?.split(/[/\\]/).findLast(Boolean);
+  return (
+    key ??
+    [projectName, first_prompt && shorten(first_prompt.replace(/\s+/g, " "), PROMPT_WIDTH)].filter(Boolean).join(": ")
+  );
 }
 
 function sessionHeading(session: Session, screen: Screen): string[] {
   return fields(screen, {
     Session: session.key ? `${session.key} (${session.id})` : session.id,
-    Runtime: session.runtime,
+    Runtime: [session.runtime, session.runtime_version].filter(Boolean).join(" "),
+    Project: session.project ?? "",
+    Model: session.model ?? "",
+    Mode: session.permission_mode ?? "",
+    Prompt: session.first_prompt ?? "",
     Parent: session.parent ?? "",
     Active: formatTimeRange(session.first_seen, session.last_seen),
     Calls: String(session.tool_calls),

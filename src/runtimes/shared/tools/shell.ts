@@ -33,6 +33,15 @@ export function describeCommand(args: Fields): CallDescription | undefined {
   return { text: command, actions, workdir: firstString(args, WORKDIR) };
 }
 
+export function describePowerShell(args: Fields): CallDescription | undefined {
+  const description = describeCommand(args);
+  return description && { ...description, actions: inPowerShell(description.actions) };
+}
+
+export function inPowerShell(actions: Action[]): Action[] {
+  return actions.map((action) => (action.type === "shell" ? { ...action, language: "PowerShell" } : action));
+}
+
 /** Describes text that is typed into a running process, which may well be a shell. A poll has no such text. */
 export function describeTyping(args: Fields): CallDescription {
   const typed = [
