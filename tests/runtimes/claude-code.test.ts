@@ -71,5 +71,7 @@ test("what the person types is a prompt, bookkeeping is quiet, and an unknown re
     { type: "hologram", sessionId: "c1" },
   ]);
   expect(events).toMatchObject([true, false, false].map((human) => ({ kind: "prompt", human })));
-  expect(skipped).toEqual([{ locator: expect.stringMatching(/:5$/), reason: "unknown record type" }]);
+  expect(skipped).toMatchObject([
+    { locator: expect.stringMatching(/:5$/), unknown: { type: "hologram", holdsCall: false } },
+  ]);
 });

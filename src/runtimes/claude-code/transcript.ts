@@ -1,22 +1,26 @@
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
-import type { AgentEvent, SessionRef } from "../../contracts/mod.ts";
+import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { callEvent, type EventOrigin, promptEvent, resultEvent } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
-import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
+import { updateDetails } from "../shared/records/session-details.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
+import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
 
 const IGNORED_TYPES = new Set<unknown>(
   `system attachment progress summary file-history-snapshot file-history-delta permission-mode mode last-prompt ai-title
   custom-title agent-name agent-color agent-setting tag queue-operation pr-link worktree-state bridge-session
-  attribution-snapshot content-replacement`.split(/\s+/),
+  attribution-snapshot content-replacement api-request api-request-route api-request-shape api-request-blob atis-latch tools-used call-started cost-state`.split(
+    /\s+/,
+  ),
 );
 const WRITTEN_BY_RUNTIME =
   /^\s*(?:<(?:local-command-|bash-std|task-notification|system-reminder|teammate-message)|\[Request interrupted)/;
@@ -27,6 +31,7 @@ interface State {
   folders: SessionFolders;
   pending: PendingCall[];
   repeats: Repeat[];
+  details?: SessionDetails;
 }
 
 /** The `user` or `assistant` record that is being read. */
@@ -47,9 +52,11 @@ export function isClaudeCodeRecord(record: Fields): boolean {
 /** Reads a Claude Code transcript. `fallbackId` is the session's ID until a record gives one. */
 export function claudeCodeParser(context: RuntimeContext, fallbackId: string, saved: object | undefined): Parser {
   const state = (saved as State | undefined) ?? { time: 0, folders: {}, pending: [], repeats: [] };
+  state.details ??= {};
+  const { details } = state;
   let session: SessionRef | undefined;
 
-  function read(outer: Fields, locator: string, { events }: Batch): string | undefined {
+  function read(outer: Fields, locator: string, { events }: Batch): ParseProblem | undefined {
     // A sub-agent's records are mirrored here, and must give the same events as they do in the sub-agent's own file.
     const progress = outer.type === "progress" ? fieldsOf(outer.data) : undefined;
     const isMirror = progress?.type === "agent_progress" && isFields(progress.message);
@@ -57,14 +64,17 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     state.id = parseRecordId(outer.sessionId) ?? state.id;
     state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(outer.timestamp) ?? state.time;
     context.setWorkingFolder(state.folders, outer.cwd);
+    updateDetails(details, { project: outer.cwd, permissionMode: outer.permissionMode, version: outer.version });
     if (record.type !== "user" && record.type !== "assistant") {
-      return IGNORED_TYPES.has(record.type) ? undefined : SKIP_REASONS.unknown;
+      return IGNORED_TYPES.has(record.type) ? undefined : unknownRecord(context.runtime, record.type, record);
     }
 
     const id = state.id ?? fallbackId;
     const unnamed = isMirror || outer.isSidechain === true ? "sidechain" : "";
     const thread = parseRecordId(isMirror ? progress.agentId : outer.agentId) ?? unnamed;
-    if (session?.id !== id || session.thread !== thread) session = { runtime: context.runtime, id, thread };
+    if (session?.id !== id || session.thread !== thread) session = { runtime: context.runtime, id, thread, details };
+    // A sub-agent may use another model than its session.
+    if (thread === "") updateDetails(details, { model: fieldsOf(record.message).model });
     return readTurn({ session, time: state.time, locator, context, record, state, events });
   }
 
@@ -102,7 +112,7 @@ function readCall(turn: Turn, block: Fields): boolean {
     : numberRepeatedKey(repeats, `${turn.session.thread}/${base}`, parseRecordId(turn.record.uuid));
   const call: PendingCall = { id: pendingId(turn, id), key, shared };
   const description = turn.context.describeCall(tool, args);
-  turn.events.push(callEvent(turn, call, { tool, description, folders, counted: true }));
+  turn.events.push(callEvent(turn, call, { tool, description, folders, counted: true, callId: stringOf(id) }));
   addPending(pending, call);
   return true;
 }

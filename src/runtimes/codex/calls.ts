@@ -11,7 +11,7 @@ import {
   resultFromExitCode,
 } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
-import { firstString } from "../shared/records/json.ts";
+import { firstString, stringOf } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
 import { numberRepeatedKey, type Repeat } from "../shared/records/repeats.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
@@ -84,10 +84,18 @@ export function readScript(item: RolloutItem, id: string, text: string): void {
   const calls = findLiteralCalls(text);
   const script = identify(item.state, id, text);
   const counted = calls.length === 0;
-  item.events.push(callEvent(item, script, { tool: "exec", description: { text, actions: [] }, folders, counted }));
+  item.events.push(
+    callEvent(item, script, {
+      tool: "exec",
+      description: { text, actions: [] },
+      folders,
+      counted,
+      callId: stringOf(id),
+    }),
+  );
   for (const [index, call] of calls.entries()) {
     const identity: EventIdentity = { key: `${script.key}:${index}`, shared: true };
-    const command = addCallEvent(item, identity, { id, ...call });
+    const command = addCallEvent(item, identity, { id: "", ...call });
     addPending(pending, { id: `command:${command}`, ...identity, script: script.key });
   }
   addPending(pending, { id, ...script, prepaid: counted });
@@ -132,15 +140,21 @@ export function readExecution(item: RolloutItem, execution: Fields): void {
   const script = state.pending.findLast(({ prepaid }) => prepaid);
   if (script !== undefined) script.prepaid = false;
   const identity = identify(state, id, description.text);
-  const call = { tool: "exec_command", description, folders: state.folders, counted: script === undefined };
+  const call = {
+    tool: "exec_command",
+    description,
+    folders: state.folders,
+    counted: script === undefined,
+    callId: stringOf(id),
+  };
   events.push(callEvent(item, identity, call), resultEvent(item, identity, result));
 }
 
 /** Adds the call's event, and returns the hash of its text. */
-function addCallEvent(item: RolloutItem, identity: EventIdentity, { tool, args }: Invocation): string {
+function addCallEvent(item: RolloutItem, identity: EventIdentity, { id, tool, args }: Invocation): string {
   const { folders, announced } = item.state;
   const description = item.context.describeCall(tool, args);
-  item.events.push(callEvent(item, identity, { tool, description, folders, counted: true }));
+  item.events.push(callEvent(item, identity, { tool, description, folders, counted: true, callId: stringOf(id) }));
   const command = shortHash(description.text);
   if (description.actions[0]?.type === "shell" && announced.push(command) > MAX_ANNOUNCED) announced.shift();
   return command;

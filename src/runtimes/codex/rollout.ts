@@ -1,12 +1,14 @@
 import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
-import type { SessionRef } from "../../contracts/mod.ts";
+import type { SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
-import { contentText, stringOf } from "../shared/records/json.ts";
-import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { contentText, stringOf, stringsOf } from "../shared/records/json.ts";
+import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { updateDetails } from "../shared/records/session-details.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
+import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import {
   type CallState,
@@ -22,7 +24,7 @@ import {
 const ENVELOPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
 const IGNORED_ITEMS = new Set<unknown>(
   `reasoning compaction compaction_summary context_compaction ghost_snapshot agent_message tool_search_call
-  tool_search_output image_generation_call`.split(/\s+/),
+  tool_search_output image_generation_call additional_tools world_state token_usage_record`.split(/\s+/),
 );
 const WRITTEN_BY_RUNTIME = /^\s*(?:# AGENTS\.md instructions|<(?:[a-z]+_[a-z_]+|skill)>)/;
 const STATED_CWD = /^\s*<environment_context>[^<]*<cwd>([^<]+)<\/cwd>/;
@@ -32,6 +34,7 @@ interface State extends CallState {
   parent?: string;
   isSubagent?: boolean;
   time: number;
+  details?: SessionDetails;
 }
 
 export function isCodexRecord(record: Fields): boolean {
@@ -53,6 +56,8 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     announced: [],
   };
   const state = (saved as State | undefined) ?? fresh;
+  state.details ??= {};
+  const { details } = state;
   let session: SessionRef | undefined;
 
   function readMeta(meta: Fields): void {
@@ -69,10 +74,11 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     state.parent = parseRecordId(spawn.parent_thread_id) ?? parseRecordId(meta.parent_thread_id) ?? forkedFrom;
     state.isSubagent = subagent !== undefined;
     context.setWorkingFolder(state.folders, meta.cwd);
+    updateDetails(details, { project: meta.cwd, version: meta.cli_version });
     session = undefined;
   }
 
-  function read(record: Fields, locator: string, { events }: Batch): string | undefined {
+  function read(record: Fields, locator: string, { events }: Batch): ParseProblem | undefined {
     const { type, payload } = record;
     state.time = parseTimestamp(record.timestamp) ?? state.time;
     session ??= {
@@ -81,6 +87,7 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
       parent: state.parent,
       ...(state.isSubagent && { spawned: true }),
       thread: "",
+      details,
     };
     const item: RolloutItem = { session, time: state.time, locator, context, state, events };
     if (!ENVELOPES.has(type)) {
@@ -92,7 +99,11 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     if (!isFields(payload)) return SKIP_REASONS.malformed;
     if (type === "response_item") return readItem(item, payload, state);
     if (type === "session_meta") readMeta(payload);
-    if (type === "turn_context") context.setWorkingFolder(state.folders, payload.cwd);
+    if (type === "turn_context") {
+      context.setWorkingFolder(state.folders, payload.cwd);
+      const permissionMode = stringsOf([payload.approval_policy, fieldsOf(payload.sandbox_policy).type]).join(", ");
+      updateDetails(details, { model: payload.model, permissionMode });
+    }
     const completed = fieldsOf(payload.type === "item_completed" ? payload.item : undefined);
     if (completed.type === "CommandExecution") readExecution(item, completed);
     return undefined;
@@ -111,7 +122,7 @@ function isBareHeader(record: Fields): boolean {
   );
 }
 
-function readItem(item: RolloutItem, payload: Fields, state: State): string | undefined {
+function readItem(item: RolloutItem, payload: Fields, state: State): ParseProblem | undefined {
   const id = parseRecordId(payload.call_id) ?? parseRecordId(payload.id) ?? "";
   switch (payload.type) {
     case "function_call":
@@ -132,7 +143,7 @@ function readItem(item: RolloutItem, payload: Fields, state: State): string | un
       if (payload.role === "user") readPrompt(item, contentText(payload.content), state);
       return undefined;
     default:
-      return IGNORED_ITEMS.has(payload.type) ? undefined : SKIP_REASONS.unknown;
+      return IGNORED_ITEMS.has(payload.type) ? undefined : unknownRecord(item.context.runtime, payload.type, payload);
   }
 }
 
