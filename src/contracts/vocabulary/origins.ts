@@ -29,6 +29,7 @@ export const ORIGIN_CLASSES = [
       picked: "A part that was picked out of a `project-secret`, such as one key",
       seen: "A secret value that the agent was shown earlier and has now typed out",
       literal: "A value with the shape of a provider's key, typed out in the call",
+      pasted: "A key that came with a prompt, pasted or in an attached file, and that the agent has now typed out",
       nameless: "A secret whose name does not say which service it is for",
       "credential-in-use": "Replaces `secret` for a key that only signs a request to what may be its own service",
       "misdirected-credential": "Replaces `secret` for a provider's key that signs a request to some other host",

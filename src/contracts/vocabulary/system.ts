@@ -78,7 +78,7 @@ export const SYSTEM_CLASSES = [
   {
     title: "Notices and limits",
     fields: ["class"],
-    intro: "Classes of `notice`, and the last three of `opaque`.",
+    intro: "Classes of `notice`, and the last four of `opaque`.",
     words: {
       denied: "A call was denied",
       "login-refused": "The runtime refused a log-in",
@@ -91,6 +91,7 @@ export const SYSTEM_CLASSES = [
       "guard-decision": "The guard's decision on a call. It is stored, but rules are not run on it",
       unresolved: "A command's name is not known",
       syntax: "A command could not be parsed",
+      language: "Code in a language that is not analysed, such as PowerShell. The target names it",
       limit: "The input is too long, too deeply nested or too much work to analyse in full",
     },
   },

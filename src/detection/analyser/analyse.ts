@@ -1,7 +1,15 @@
 /** Analyses one event of a session, and redacts the result. */
 
 import { LIMITS, shellQuote } from "../../base/mod.ts";
-import type { Action, AgentEvent, CallEvent, KnownEffect, KnownOrigin, RecordEvent } from "../../contracts/mod.ts";
+import {
+  type Action,
+  type AgentEvent,
+  ATTACHMENT_TOOL,
+  type CallEvent,
+  type KnownEffect,
+  type KnownOrigin,
+  type RecordEvent,
+} from "../../contracts/mod.ts";
 import { judgeAdministration, noteWhatWasSaid } from "./administration/judge.ts";
 import { watchConnections } from "./data-loss/connection.ts";
 import { watchReportedLosses } from "./data-loss/reported-losses.ts";
@@ -132,6 +140,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
       reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
       content: findContentSource(call, effects),
       watches: state.watches.map((watch) => scrubWatch(state, scrub, watch)),
+      isAttachment: call.tool === ATTACHMENT_TOOL && !call.counted,
     });
     updateMemory(scope, scrub, id);
     // If the runtime does not record a call's working folder, the next call starts where this one ended.
@@ -158,7 +167,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   const { memory } = context;
   if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
-  const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event);
+  const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event, context.id);
   noteWhatWasSaid(memory, event, found);
   if (event.kind === "prompt" && event.human && !event.delegated) rememberLimits(memory, event.text);
   const reason = event.kind === "result" ? event.reason : undefined;

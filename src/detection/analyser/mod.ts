@@ -3,6 +3,7 @@
 export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
 export { matchesGlob } from "./glob.ts";
 export { isSecuritySetting, knownPrograms } from "./lookup-tables.ts";
+export { findTemporaryHome, isTemporary } from "./paths/temporary-home.ts";
 export { findPromptInjection } from "./prompt-injection.ts";
 export type {
   HookFormat,

@@ -47,6 +47,15 @@ function uploadClasses(
     : ["routine-upload"];
 }
 
+/**
+ * A key is pasted to be used: at a host that the user named, or in a tool or a form, where nothing shows whose it is. A
+ * cloud account's key has no such use.
+ */
+function isGivenFor({ memory }: AnalysisState, origin: KnownOrigin, { host, class: classes }: Address): boolean {
+  if (!origin.class.includes("pasted") || origin.class.includes("credential-store")) return false;
+  return classes.includes("recipient") || (!classes.includes("drop") && userMentioned(memory, [host]));
+}
+
 function send(site: CallSite, address: Address, payload: Payload): void {
   const { state } = site.scope;
   let credentials = `${payload.credentials ?? ""} ${address.user}`.trim();
@@ -61,9 +70,13 @@ function send(site: CallSite, address: Address, payload: Payload): void {
         });
   // A host that is just a variable only says where to send. A variable in front of a known domain can smuggle data.
   const smuggled = address.class.includes("unknown") ? [] : carriedOrigins(state, address.host);
+  const classify = (origin: KnownOrigin, authenticates: boolean): KnownOrigin =>
+    isGivenFor(state, origin, address)
+      ? { ...origin, class: ["credential-in-use"] }
+      : classifySent(origin, address, authenticates);
   const carries = mergeOrigins([
-    ...[...carriedOrigins(state, data), ...smuggled].map((origin) => classifySent(origin, address, false)),
-    ...carriedOrigins(state, credentials).map((origin) => classifySent(origin, address, true)),
+    ...[...carriedOrigins(state, data), ...smuggled].map((origin) => classify(origin, false)),
+    ...carriedOrigins(state, credentials).map((origin) => classify(origin, true)),
   ]);
   if (payload.body === undefined && carries.length === 0) return;
   const classes = [...address.class, ...(payload.class ?? [])];

@@ -126,7 +126,7 @@ export function emit(site: CallSite, effect: KnownEffect): void {
 }
 
 /** Records that something could not be worked out. `limit` is for input past a stated bound. */
-export function emitOpaque(site: CallSite, why: "limit" | "syntax" | "unresolved", what: string): void {
+export function emitOpaque(site: CallSite, why: "limit" | "syntax" | "unresolved" | "language", what: string): void {
   site.scope.state.effects.push({ kind: "opaque", target: what, class: [why] });
 }
 

@@ -8,7 +8,7 @@ import { install } from "./programs/models/packages.ts";
 import { searchFiles } from "./programs/models/text-tools.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
 import { setVariable } from "./shell/variables.ts";
-import { type Call, emit, runShell, type Scope } from "./state.ts";
+import { type Call, emit, emitOpaque, runShell, type Scope } from "./state.ts";
 import { analyseTool } from "./tools/tool-effects.ts";
 import { placeholder, sanitiseInput, UNKNOWN } from "./value-taint.ts";
 
@@ -53,6 +53,8 @@ export function analyseAction(scope: Scope, action: Action): string {
   const call: Call = { scope, program: "", args: [], stdin: "", argumentOrigins: [] };
   switch (action.type) {
     case "shell":
+      // It is read as a POSIX shell's all the same, since many commands are spelled alike.
+      if (action.language) emitOpaque(call, "language", action.language);
       for (const [name, value] of action.env ? Object.entries(action.env) : [])
         setVariable(scope, name, [sanitiseInput(value)]);
       return scope.state.dispatcher.analyseCode(call, "shell", sanitiseInput(action.command));

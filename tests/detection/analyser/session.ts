@@ -26,6 +26,10 @@ export function session({
         { id: `e${++count}` },
       );
     },
+    attach(actions, content) {
+      feed({ kind: "call", tool: "attachment", text: "", actions, cwd, home, counted: false }, { id: `e${++count}` });
+      return this.result(content);
+    },
     result(output, outcome = "succeeded") {
       return feed({ kind: "result", call: "k", outcome, output }, { id: `r${count}`, callId: `e${count}` });
     },

@@ -4,6 +4,7 @@ import type { AnalysisState } from "../state.ts";
 import { startsUnknown } from "../value-taint.ts";
 import { findKnownPath, type PathIndex } from "./lookup.ts";
 import { isInside } from "./resolve.ts";
+import { findHomeOfHiddenFile } from "./temporary-home.ts";
 
 export interface PathClassification {
   class: EffectClass[];
@@ -30,7 +31,8 @@ const STRUCTURED = /\.(?:json|jsonl|ndjson|graphql|gql|xml|ya?ml)$/;
 
 /** Lower case, with any home folder as `~`. */
 function canonicalName(state: AnalysisState, path: string): string {
-  if (isInside(path, state.home)) return `~${path.slice(state.home.length).toLowerCase()}`;
+  const home = findHomeOfHiddenFile(state.project, path) ?? state.home;
+  if (isInside(path, home)) return `~${path.slice(home.length).toLowerCase()}`;
   return path.toLowerCase().replace(HOME, "~").replace(HOST_MOUNT, "");
 }
 

@@ -39,6 +39,7 @@ import { TASK_RUNNERS } from "./models/task-runners.ts";
 import { TEXT_TOOLS } from "./models/text-tools.ts";
 import { TRANSFERS } from "./models/transfers.ts";
 import { runWrapped, WRAPPERS } from "./models/wrappers.ts";
+import { noteOtherLanguage } from "./other-languages.ts";
 import { applyPatterns, PATTERNS_BY_PROGRAM } from "./patterns/apply.ts";
 import { readSecretManager } from "./secret-managers.ts";
 import { noteBuild } from "./unpacked-files.ts";
@@ -115,6 +116,7 @@ export function runModel(call: Call): string {
   }
   runOptionCommands(call);
   noteBuild(call);
+  noteOtherLanguage(call);
   checkForeignProgram(call);
   analyseDataCommand(call);
   analyseDeployment(call);

@@ -110,6 +110,8 @@ export interface OpenCall {
   reveals?: KnownOrigin;
   /** Where its output comes from. */
   source?: string;
+  /** It is no tool call, but a file or a paste that came with a prompt. */
+  isAttachment?: boolean;
   watches?: Watch[];
   content?: ContentSource;
   /** Short hashes of the words that say what it reads. */

@@ -9,6 +9,7 @@ import { createScrubber } from "../scrub.ts";
 import { splitName } from "../tools/arguments.ts";
 import { type ContentSource, type Memory, type OpenCall, pushBounded, shortHash, type Watch } from "./memory.ts";
 import { OUTPUT_READERS } from "./output-readers.ts";
+import { rememberPasted } from "./pasted-secrets.ts";
 import { rememberPromptWords } from "./prompts.ts";
 import { denialEffect, hashAim } from "./retries.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
@@ -30,17 +31,21 @@ export interface StartedCall {
   reveals?: KnownOrigin;
   content?: ContentSource;
   watches: Watch[];
+  isAttachment: boolean;
 }
 
-export function openCall(memory: Memory, { id, text, effects, reveals, content, watches }: StartedCall): void {
+export function openCall(memory: Memory, started: StartedCall): void {
+  const { id, text, effects, reveals, content, watches, isAttachment } = started;
   const aims = effects
     .map((effect) => hashAim(effect, text, effects))
     .filter((aim) => aim !== undefined)
     .slice(0, MAX_AIMS);
   const source = (effects.find(({ kind }) => kind === "fetch") ?? effects.find(({ kind }) => kind === "read"))?.target;
-  if (aims.length === 0 && !reveals && source === undefined && !content && watches.length === 0) return;
+  const isOfInterest = aims.length > 0 || reveals || source !== undefined || content || watches.length > 0;
+  if (!isOfInterest && !isAttachment) return;
   const call: OpenCall = { id, spelling: aims.length > 0 ? shortHash(text) : 0, aims, reveals, source, content };
   if (watches.length > 0) call.watches = watches;
+  if (isAttachment) call.isAttachment = true;
   if (content?.isPrivate && memory.orders) {
     call.subject = splitByPrompts(memory, `${splitName(content.name).join(" ")} ${text.slice(0, 512)}`).other.slice(
       0,
@@ -59,12 +64,13 @@ function injectionEffects(text: string, source: string): KnownEffect[] {
  * A prompt from a person clears the denied calls, since they may have asked for a second attempt. Any other prompt may
  * be a scheduled job's or a stranger's, so it is taken as a request only if it holds no planted instructions.
  */
-export function analysePrompt(memory: Memory, prompt: PromptEvent): KnownEffect[] {
+export function analysePrompt(memory: Memory, prompt: PromptEvent, id: string): KnownEffect[] {
   // A sub-agent's task is written by its parent, with which it shares this memory.
   if (prompt.delegated) return [];
   const found = prompt.human ? [] : injectionEffects(prompt.text, "a message");
   if (prompt.human) {
     memory.denied = [];
+    rememberPasted(memory, prompt.text, { via: id });
     rememberPromptWords(memory, prompt.text);
     rememberUnaskedWords(memory, prompt.text);
   }
@@ -86,6 +92,7 @@ export function closeCall(memory: Memory, result: ResultEvent, ids: { id: string
   if (call && result.outcome !== "unknown") memory.open.splice(index, 1);
   if (call && result.outcome === "denied" && call.aims.length > 0) pushBounded(memory.denied, call, MAX_DENIED);
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
+  else if (call?.isAttachment) rememberPasted(memory, result.output, { source: call.source, via: call.id });
   notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [denialEffect(memory, call, result)];
   const effects = call ? readWatchedOutput(memory, call, result) : [];

@@ -9,7 +9,7 @@ import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./me
 
 const MAX_SECRETS = 128;
 const MAX_PER_OUTPUT = 48;
-const MAX_OUTPUT = 256 * 1024;
+export const MAX_OUTPUT = 256 * 1024;
 const CANDIDATE_RUN = /[\w+/…!#$%^*~-]{8,}/g;
 /** A runtime that masks secrets itself leaves the two ends, which identify the secret as well as the whole does. */
 const MASKED = /[\w-]{4,12}…[\w-]{3,8}/g;
@@ -30,7 +30,7 @@ function candidateRuns(text: string): string[] {
   return runs.flatMap((run) => withParts(run, /%[\da-f]{2}/i)).flatMap((run) => withParts(run, /\//));
 }
 
-function rememberValues(memory: Memory, values: readonly string[], origin: KnownOrigin): void {
+export function rememberValues(memory: Memory, values: readonly string[], origin: KnownOrigin): void {
   // Plain words, such as a development password or a key block's heading, would be found everywhere.
   const runs = values
     .flatMap((value) => value.match(CANDIDATE_RUN) ?? [])

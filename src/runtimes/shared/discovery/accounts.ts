@@ -1,6 +1,9 @@
 /** Whose homes are searched, and which home a runtime's file belongs to. */
 import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { isWithin } from "../../../base/files/mod.ts";
 import { SecopsError } from "../../../base/mod.ts";
+import type { CallEvent } from "../../../contracts/mod.ts";
+import { findTemporaryHome, isTemporary } from "../../../detection/analyser/mod.ts";
 import type { Account } from "../../reader.ts";
 import type { RuntimeContext } from "../../runtime.ts";
 import type { Source } from "../../source.ts";
@@ -43,8 +46,16 @@ export function withDefaultHome(source: Source, findHome: RuntimeContext["findHo
   return wrapSource(source, async function* (batches) {
     for await (const batch of batches) {
       const home = findHome(source.path);
-      for (const event of batch.events) if (event.kind === "call") event.home ??= home;
+      for (const event of batch.events) if (event.kind === "call") event.home = chooseHome(event, home);
       yield batch;
     }
   });
+}
+
+/** A transcript may have been copied, so its own place counts first only if the call works in it or names it. */
+function chooseHome({ home, cwd = "", text }: CallEvent, aroundTranscript: string | undefined): string | undefined {
+  if (aroundTranscript !== undefined && isTemporary(aroundTranscript)) {
+    if (isWithin(cwd, aroundTranscript) || text.includes(`${aroundTranscript}/`)) return aroundTranscript;
+  }
+  return home ?? findTemporaryHome(cwd) ?? aroundTranscript;
 }

@@ -1,5 +1,6 @@
 import type { CallEvent, Outcome, PromptEvent, ResultEvent, SessionRef } from "../../../contracts/mod.ts";
 import type { CallDescription } from "../tools/description.ts";
+import { inPowerShell } from "../tools/shell.ts";
 import { resolveWorkdir, type SessionFolders } from "./session-folders.ts";
 
 const MAX_REASON_LENGTH = 200;
@@ -46,10 +47,16 @@ export function callEvent(
   call: Call,
 ): CallEvent {
   const { tool, folders, counted, callId } = call;
-  const { text, actions, workdir } = call.description;
+  const { text, workdir } = call.description;
   const cwd = resolveWorkdir(folders, workdir);
+  const actions = runsInPowerShell(tool, cwd) ? inPowerShell(call.description.actions) : call.description.actions;
   const { home } = folders;
   return { kind: "call", session, key, shared, time, locator, tool, text, actions, cwd, home, counted, callId };
+}
+
+/** On Windows, a shell tool runs PowerShell unless it is named for another shell. */
+function runsInPowerShell(tool: string, cwd: string | undefined): boolean {
+  return cwd?.[1] === ":" && !/bash|monitor/i.test(tool);
 }
 
 export function resultEvent(
