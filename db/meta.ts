@@ -21,6 +21,8 @@ type MetaKey =
   | "deferred_match_at"
   /** How many unreadable records scans have skipped past. */
   | "unread_records"
+  /** The records of unknown types that scans have passed over, and the calls in languages that are not analysed. */
+  | "coverage"
   /** The last revision of a session whose installs are stored, and the last that matching has queued work for. */
   | "installs_revision"
   | "queued_revision"

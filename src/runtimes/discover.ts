@@ -12,7 +12,8 @@ import { inReadingOrder } from "./shared/discovery/reading-order.ts";
 import { createRecogniser } from "./shared/discovery/recognise.ts";
 import { type FileSearch, searchPath } from "./shared/discovery/search.ts";
 import { describeReadError, isNotFound } from "./shared/stream/read-errors.ts";
-import type { Discovery, Source } from "./source.ts";
+import type { Discovery, Source, UnwatchedAgent } from "./source.ts";
+import { findAgentsWithoutReader, findUnreadRuntime } from "./unwatched.ts";
 
 export interface DiscoverOptions extends Account {
   /** Files and folders that a walk skips, such as our own data folder. They are still read when given as a path. */
@@ -26,7 +27,7 @@ export interface DiscoverOptions extends Account {
 }
 
 interface RuntimeSearch {
-  displayName: string;
+  runtime: Runtime;
   reader: Reader;
   state: StateSearch | undefined;
 }
@@ -56,12 +57,35 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
     const source = withDefaultHome(found, findHome);
     sources.push(memo?.follow(source) ?? source);
   }
-  return { startedAt, sources, skipped: search.skipped, errors: search.errors, looked, watched: search.watched };
+  const { skipped, errors, watched } = search;
+  const unread = searches.filter(({ runtime }) => !sources.some((source) => source.runtime === runtime.name));
+  return {
+    startedAt,
+    sources,
+    skipped,
+    errors,
+    looked,
+    watched,
+    unwatched: findUnwatched(search.account, unread, given),
+  };
+}
+
+/** A PATH may be a copy of a home, so the agents without a reader are looked for in it too. */
+function findUnwatched(ours: Account, unread: RuntimeSearch[], given: string[]): UnwatchedAgent[] {
+  const accounts = given.length > 0 ? [ours] : listAccounts(ours);
+  const reason = given.length > 0 ? "it is not in the paths that were given" : "no transcript of it was found";
+  return [
+    ...unread.flatMap(({ runtime, reader }) => {
+      const locations = accounts.flatMap((account) => reader.defaultLocations(account));
+      return findUnreadRuntime(runtime, locations, reason) ?? [];
+    }),
+    ...findAgentsWithoutReader([...new Set([...accounts.map(({ home }) => home), ...given])]),
+  ];
 }
 
 async function loadReader(runtime: Runtime, runtimes: readonly Runtime[]): Promise<Omit<RuntimeSearch, "state">> {
   const { createReader } = await runtime.loadReader();
-  return { displayName: runtime.displayName, reader: createReader(createContext(runtime.name, runtimes)) };
+  return { runtime, reader: createReader(createContext(runtime.name, runtimes)) };
 }
 
 function startSearch(readers: Reader[], { env, home, exclude = [], tmp = "/tmp", memo }: DiscoverOptions): FileSearch {
@@ -98,7 +122,7 @@ function skipReason({ skipped }: Search, path: string): string | undefined {
 }
 
 function nothingRecognised(runtimes: RuntimeSearch[]): string {
-  const names = runtimes.map(({ displayName }) => displayName).join(", ");
+  const names = runtimes.map(({ runtime }) => runtime.displayName).join(", ");
   return `holds no ${names.replace(/, (?!.*, )/, " or ")} telemetry that this release recognises`;
 }
 

@@ -34,5 +34,7 @@ export {
   SNAPSHOT_CURSOR_PREFIX,
   type Source,
   type Transcript,
+  type UnknownRecord,
+  type UnwatchedAgent,
 } from "./source.ts";
 export { type RuntimeVersion, runtimeVersion } from "./version.ts";

@@ -66,6 +66,17 @@ export interface Source {
   close?(): void;
 }
 
+/** An agent that is installed, and of which nothing is read. */
+export interface UnwatchedAgent {
+  /** As its makers spell it. */
+  agent: string;
+  /** Null for an agent that has no reader. */
+  runtime: string | null;
+  /** The folder that shows it to be installed. */
+  path: string;
+  reason: string;
+}
+
 export interface Discovery {
   /** When the search began, in epoch milliseconds. */
   startedAt: number;
@@ -84,4 +95,5 @@ export interface Discovery {
    * covers only its direct entries.
    */
   watched: Set<string>;
+  unwatched?: UnwatchedAgent[];
 }

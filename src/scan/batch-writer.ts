@@ -2,6 +2,7 @@ import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../
 import { updateEvidenceOutcome } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
+import { addCoverage, addToStoredCoverage, countUnanalysed, countUnknownRecord, emptyCoverage } from "./coverage.ts";
 import { insertEvents, markSeen, reanalyseEvent, updateCallOutcome } from "./event-table.ts";
 import { collectGarbageIfLarge } from "./limit-memory.ts";
 import { PendingCommit } from "./pending-commit.ts";
@@ -21,6 +22,8 @@ export interface NewEvents {
 export class BatchWriter {
   /** How many of the events that it was given were new. */
   readonly added: NewEvents = { events: 0, toolCalls: 0 };
+  /** What its commits have held that was not understood. */
+  readonly coverage = emptyCoverage();
 
   readonly #store: Store;
   readonly #scan: ScanContext;
@@ -29,6 +32,7 @@ export class BatchWriter {
   #records = 0;
   #skippedRecords = 0;
   #characters = 0;
+  #uncommitted = emptyCoverage();
 
   constructor(store: Store, scan: ScanContext) {
     this.#store = store;
@@ -51,7 +55,10 @@ export class BatchWriter {
     });
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
 
-    if (batch.cursors.size > 0) this.#skippedRecords += batch.skipped.length;
+    for (const { locator, unknown } of batch.skipped) {
+      if (unknown) countUnknownRecord(this.#uncommitted, unknown, locator);
+      if (batch.cursors.size > 0 && unknown?.holdsCall !== false) this.#skippedRecords++;
+    }
 
     const newRows = pending.rows.slice(before).filter((row) => !row.deferred);
     this.added.events += newRows.length;
@@ -65,13 +72,18 @@ export class BatchWriter {
   commit(): void {
     const [store, pending] = [this.#store, this.#pending];
     if (!pending) return;
+    const coverage = this.#uncommitted;
+    for (const { effects } of [...pending.rows, ...pending.reanalysed]) countUnanalysed(coverage, effects);
     store.write(() => {
       pending.threads.save(this.#scan.run);
+      addToStoredCoverage(store, coverage);
       writeEvents(store, pending);
       writeCursors(store, this.#cursors);
       if (this.#skippedRecords > 0)
         writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#skippedRecords);
     });
+    addCoverage(this.coverage, coverage);
+    this.#uncommitted = emptyCoverage();
     this.#cursors.clear();
     this.#pending = undefined;
     this.#records = 0;

@@ -7,6 +7,7 @@ import { type Batch, type Discovery, SNAPSHOT_CURSOR_PREFIX, type Source } from 
 import { BatchWriter, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
+import { type Coverage, resetCoverage, unknownCallSkips } from "./coverage.ts";
 import { releaseDeferredEvents } from "./deferred-events.ts";
 import { ReadingPlan } from "./families/reading-plan.ts";
 import { rewindEvaluation } from "./run-rules.ts";
@@ -20,8 +21,11 @@ export interface IngestResult extends NewEvents {
   /** The first 1,000 of `skippedTotal`. */
   skipped: Skip[];
   skippedTotal: number;
+  /** Records that earlier scans skipped, and that are not read again. */
+  skippedEarlier: number;
   /** Failures that mean the scan cannot be taken as an all-clear. */
   errors: Skip[];
+  coverage: Coverage;
 }
 
 /** Reads what is new in each source into the store. A source that fails does not stop the others. */
@@ -29,14 +33,17 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
   const { sources, startedAt } = discovery;
   using _sources = { [Symbol.dispose]: () => closeSources(sources) };
   resetForNewAnalyser(store, scan);
+  const skippedEarlier = readNumber(store, "unread_records");
+  const writer = new BatchWriter(store, scan);
   const result: IngestResult = {
     ...releaseDeferredEvents(store, scan),
     readable: 0,
     skipped: [],
     skippedTotal: 0,
+    skippedEarlier,
     errors: [],
+    coverage: writer.coverage,
   };
-  const writer = new BatchWriter(store, scan);
   const totalBytes = sources.reduce((sum, source) => sum + source.bytes, 0) || 1;
   let doneBytes = 0;
 
@@ -68,8 +75,9 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     let firstSkip: Skip | undefined;
     for await (const batch of readBatches(source, plan, result.errors)) {
       writer.add(batch);
-      skip(batch.skipped);
-      firstSkip ??= batch.skipped[0];
+      // Records of unknown types are reported by type, at the end.
+      skip(batch.skipped.filter(({ unknown }) => !unknown));
+      firstSkip ??= batch.skipped.find(({ unknown }) => unknown?.holdsCall !== false);
       advanced ||= batch.cursors.size + batch.events.length + batch.replayed.length > 0;
       bytes = Math.min(bytes + batch.bytes, source.bytes);
       scan.observer.progress?.("ingest", (doneBytes + bytes) / totalBytes);
@@ -84,6 +92,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
     scan.observer.progress?.("ingest", doneBytes / totalBytes);
   }
   writer.commit();
+  skip(unknownCallSkips(writer.coverage));
   locations.save(store);
   result.events += writer.added.events;
   result.toolCalls += writer.added.toolCalls;
@@ -128,6 +137,7 @@ function resetForNewAnalyser(store: Store, scan: ScanContext): void {
       .where(notLike(tables.cursors.value, `${SNAPSHOT_CURSOR_PREFIX}%`))
       .run();
     store.db.delete(tables.analyserMemories).run();
+    resetCoverage(store);
     rewindEvaluation(store);
     writeMeta(store, "analyser_version", ANALYSER_VERSION);
   });

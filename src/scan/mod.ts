@@ -1,6 +1,7 @@
 /** The scan, stage by stage: ingest, replay files, evaluation. If it is killed, each stage resumes where it stopped. */
 
 export type { ScanObserver, ScanStage } from "./context.ts";
+export { readCoverage } from "./coverage.ts";
 export { listScans, toCollectorResult } from "./history.ts";
 export { collectGarbageIfLarge } from "./limit-memory.ts";
 export { createAbortablePause } from "./pause.ts";
@@ -9,3 +10,4 @@ export type { LiveRun } from "./result.ts";
 export { openRunLog, RUN_LOG_RETENTION, type RunLog } from "./run-log.ts";
 export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";
+export { describeUnwatched, listUnwatched } from "./unwatched.ts";

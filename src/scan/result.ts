@@ -1,7 +1,9 @@
 import type { SeverityBreakdown, Skip } from "../contracts/mod.ts";
+import type { UnwatchedAgent } from "../runtimes/mod.ts";
+import type { Coverage } from "./coverage.ts";
 
 /** What one scan did. Unless a field says otherwise, it counts only this scan's work. */
-export interface LiveRun {
+export interface LiveRun extends Coverage {
   /** Sessions with new events. */
   sessions: number;
   tool_calls: number;
@@ -18,6 +20,8 @@ export interface LiveRun {
   skipped_total: number;
   /** Records that earlier runs skipped, and that are not read again. */
   skipped_earlier: number;
+  /** The agents that are installed, and of which nothing was read. */
+  unwatched: UnwatchedAgent[];
   /** Failures that mean the scan cannot be taken as an all-clear. Everything else was still read. */
   errors: Skip[];
   /** How many files and databases were recognised, by runtime. */

@@ -7,11 +7,13 @@ import { countFindings, reportPath } from "../findings/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import type { ScanContext, ScanObserver } from "./context.ts";
+import { emptyCoverage } from "./coverage.ts";
 import { saveScan, toCollectorResult } from "./history.ts";
 import { type IngestResult, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
 import { checkPolicyChange, evaluate, rewindEvaluation } from "./run-rules.ts";
+import { listUnwatched } from "./unwatched.ts";
 
 export interface LiveOptions {
   /** State folders, folders of transcripts, or files. With none, the runtimes' default locations. */
@@ -34,18 +36,7 @@ export interface LiveOptions {
   signal?: AbortSignal;
 }
 
-type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked">;
-
-const NOTHING_READ: ReadResult = {
-  events: 0,
-  toolCalls: 0,
-  readable: 0,
-  skipped: [],
-  skippedTotal: 0,
-  errors: [],
-  sources: {},
-  looked: [],
-};
+type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked" | "unwatched">;
 
 /**
  * Updates everything that depends on the findings, while the scan lock is still held, and returns how many more
@@ -96,9 +87,8 @@ async function runStages(
   const { skipExport = false, writeReports = true, scan, loaded, finish } = options;
   const { observer } = scan;
   const { dataDir } = config;
-  const skippedEarlier = readNumber(store, "unread_records");
   observer.progress?.("ingest", 0);
-  const read = skipExport ? NOTHING_READ : await readSources(store, config, options, scan);
+  const read = skipExport ? nothingRead(store) : await readSources(store, config, options, scan);
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
   const policyFindings = checkPolicyChange(store, loaded, scan);
@@ -119,7 +109,9 @@ async function runStages(
     suppressed,
     skipped: read.skipped,
     skipped_total: read.skippedTotal,
-    skipped_earlier: skippedEarlier,
+    skipped_earlier: read.skippedEarlier,
+    ...read.coverage,
+    unwatched: read.unwatched,
     errors: read.errors,
     sources: read.sources,
     looked: read.looked,
@@ -140,7 +132,8 @@ async function readSources(
   scan.observer.discovered?.(discovery.watched);
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
-  return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator) };
+  const unwatched = listUnwatched(store, discovery);
+  return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator), unwatched };
 }
 
 /**
@@ -154,4 +147,20 @@ function relaxSyncing({ sqlite }: Store): Disposable {
 
 function countSessions({ db }: Store, { run }: ScanContext): number {
   return db.select({ total: count() }).from(tables.sessions).where(eq(tables.sessions.lastRun, run)).get()?.total ?? 0;
+}
+
+function nothingRead(store: Store): ReadResult {
+  return {
+    events: 0,
+    toolCalls: 0,
+    readable: 0,
+    skipped: [],
+    skippedTotal: 0,
+    skippedEarlier: readNumber(store, "unread_records"),
+    errors: [],
+    coverage: emptyCoverage(),
+    sources: {},
+    looked: [],
+    unwatched: [],
+  };
 }

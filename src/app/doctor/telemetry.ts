@@ -1,15 +1,25 @@
 import { counted } from "../../base/mod.ts";
-import { discover, runtimeVersion } from "../../runtimes/mod.ts";
+import { type Discovery, discover, runtimeVersion } from "../../runtimes/mod.ts";
 import { listSourceLocations } from "../../scan/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
+import { checkCoverage } from "./coverage.ts";
 import { formatSize } from "./data-folder.ts";
 
 const MAX_LISTED_ERRORS = 5;
 
 /** Finds telemetry the way a scan does, but does not read the events in it. */
-export async function* checkTelemetry({ config, store, paths, command }: CheckContext): AsyncGenerator<CheckOutcome> {
-  const { env, home, dataDir } = config;
-  const { sources, skipped, errors, looked } = await discover(paths, { env, home, exclude: [dataDir] });
+export async function* checkTelemetry(context: CheckContext): AsyncGenerator<CheckOutcome> {
+  const { env, home, dataDir } = context.config;
+  const discovery = await discover(context.paths, { env, home, exclude: [dataDir] });
+  yield* checkSources(context, discovery);
+  yield* checkCoverage(context, discovery);
+}
+
+async function* checkSources(
+  { store, paths, command }: CheckContext,
+  discovery: Discovery,
+): AsyncGenerator<CheckOutcome> {
+  const { sources, skipped, errors, looked } = discovery;
   for (const [runtime, runtimeSources] of Map.groupBy(sources, (source) => source.runtime)) {
     const release = await runtimeVersion(runtime, runtimeSources);
     const bytes = runtimeSources.reduce((sum, source) => sum + source.bytes, 0);
@@ -22,7 +32,9 @@ export async function* checkTelemetry({ config, store, paths, command }: CheckCo
   }
   const unreadable = [...errors, ...skipped];
   for (const { locator, reason } of unreadable.slice(0, MAX_LISTED_ERRORS)) {
-    const fix = /does not know/.test(reason) ? "Upgrade secops" : "Check the path, and that this user may read it";
+    const fix = /not know|release knows/.test(reason)
+      ? "Upgrade secops"
+      : "Check the path, and that this user may read it";
     yield problem(`Cannot read ${locator}: ${reason}`, fix);
   }
   if (unreadable.length > MAX_LISTED_ERRORS) {

@@ -3,7 +3,7 @@ import type { Store } from "../../../db/mod.ts";
 import { runLive, type ScanOptions } from "../../app/scan.ts";
 import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
-import { type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
+import { describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
 import type { Result } from "./result.ts";
 import { EXIT } from "./run.ts";
@@ -80,6 +80,7 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
       [
         "Found no agent telemetry, so nothing was checked. Looked in:",
         ...run.looked.map((path) => `  ${visible(path)}`),
+        ...run.unwatched.map((agent) => visible(describeUnwatched(agent))),
         `Name a folder with: ${context.command("live", "PATH")}`,
         `Or try an example:  ${context.program} demo`,
       ].join("\n"),

@@ -8,6 +8,7 @@ import { toCollectorResult } from "../history.ts";
 import { createAbortablePause } from "../pause.ts";
 import type { LiveRun } from "../result.ts";
 import type { LiveOptions } from "../run-scan.ts";
+import { describeUnwatched } from "../unwatched.ts";
 import { createChangeFeed, type ScanUpdate } from "./change-feed.ts";
 import { startDeliveryLoop } from "./delivery-loop.ts";
 import { FileEvents } from "./file-events.ts";
@@ -143,6 +144,8 @@ function listWarnings(run: LiveRun, watchError: Error | undefined): string[] {
     const others = run.skipped_total > 1 ? ` (and ${run.skipped_total - 1} more)` : "";
     problems.push(`Skipped ${first.locator}: ${first.reason}${others}`);
   }
+  problems.push(...run.unwatched.map(describeUnwatched));
+  for (const { language } of run.unanalysed_calls) problems.push(`Read calls in ${language}, which is not analysed`);
   if (watchError) {
     const code = codeOf(watchError) || watchError.message;
     problems.push(

@@ -2,6 +2,7 @@ import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Finding } from "../../../contracts/mod.ts";
 import type { LiveRun } from "../../../scan/mod.ts";
 import { paint, wrapIndented } from "../terminal/mod.ts";
+import { coverageSection, unknownTypesNote } from "./coverage-section.ts";
 import { findingCard } from "./finding-table.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 
@@ -18,10 +19,17 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   const { screen } = options;
   const { CRITICAL, HIGH, MEDIUM, LOW, INFO } = run.needs_attention;
   const serious = CRITICAL + HIGH + MEDIUM;
-  const lines = [...wrapIndented(screen, "", whatWasRead(run)), ...skippedSection(run, options), ""];
+  const lines = [
+    ...wrapIndented(screen, "", whatWasRead(run)),
+    ...unknownTypesNote(run, options),
+    ...skippedSection(run, options),
+    ...coverageSection(run, options),
+    "",
+  ];
 
   if (serious === 0) {
-    const complete = run.errors.length === 0 && run.skipped_total + run.skipped_earlier === 0;
+    const gaps = [...run.errors, ...run.unwatched, ...run.unanalysed_calls];
+    const complete = gaps.length === 0 && run.skipped_total + run.skipped_earlier === 0;
     lines.push(paint(screen, "bold", `Nothing ${complete ? "" : "that could be read "}needs attention.`));
   } else {
     const need = counted(serious, "finding needs", "findings need");

@@ -17,6 +17,8 @@ export interface Inspection {
   bytes: number;
   /** False for a file whose first line may not be completely written yet. */
   hasBegun: boolean;
+  /** It has no format, and yet looks like some agent's transcript. */
+  resemblesTranscript: boolean;
 }
 
 interface MemoEntry {

@@ -9,11 +9,16 @@ import { isPresent } from "../stream/presence.ts";
 import { describeReadError } from "../stream/read-errors.ts";
 import { detectFormat } from "./detect-format.ts";
 import type { Inspection, SourceMemo } from "./memo.ts";
+import { resemblesTranscript } from "./resembles-transcript.ts";
 
 /** Lock files, and the files that SQLite keeps beside a database. */
 const SIDE_FILE = /\.lock$|-(?:wal|shm|journal)$/;
 const JSON_LINES_NAME = /\.(?:jsonl|ndjson)(?:\.|$)/;
 const OTHER: Recognition = { kind: "other" };
+const UNKNOWN_TRANSCRIPT: Recognition = {
+  kind: "skip",
+  reason: "looks like a transcript, but is not in a format that this release knows",
+};
 
 export function createRecogniser(readers: Reader[], memo: SourceMemo | undefined): Search["recognise"] {
   const ignored = [SIDE_FILE, ...readers.flatMap(({ ignoredFiles }) => ignoredFiles ?? [])];
@@ -29,13 +34,15 @@ export function createRecogniser(readers: Reader[], memo: SourceMemo | undefined
     const isLikely = isNamed || shouldBeDatabase || byPath !== undefined || JSON_LINES_NAME.test(name);
     try {
       const inspectNow = (): Promise<Inspection> => inspect(path, formats, { byPath, isLikely });
-      const { format: index, bytes, hasBegun } = await (memo?.recall(path, inspectNow) ?? inspectNow());
+      const inspection = await (memo?.recall(path, inspectNow) ?? inspectNow());
+      const { format: index, bytes, hasBegun } = inspection;
       if (index === "sqlite") return await recogniseDatabase({ path, bytes }, databases);
       const format = index === undefined ? undefined : formats[index];
       if (format) return { kind: "source", source: await format.createSource({ path, bytes }), format };
       if (shouldBeDatabase && bytes > 0) return { kind: "error", reason: "not an SQLite database" };
       const isExpected = hasBegun && formats.some(({ expectedAt }) => expectedAt?.test(path));
-      return isExpected ? { kind: "skip", reason: "not in a transcript format that this release knows" } : OTHER;
+      if (isExpected) return { kind: "skip", reason: "not in a transcript format that this release knows" };
+      return inspection.resemblesTranscript ? UNKNOWN_TRANSCRIPT : OTHER;
     } catch (error) {
       // Runtimes rename and remove files all the time, so a file that has just gone is not worth reporting.
       if (!isLikely || codeOf(error) === "ENOENT") return OTHER;
@@ -52,7 +59,12 @@ async function inspect(
   using input = openFile(path);
   const hasBegun = input.sealed || input.size > input.head.length || input.head.includes("\n");
   const format = byPath ?? (await detectFormat(input, formats, isLikely));
-  return { format: typeof format === "object" ? formats.indexOf(format) : format, bytes: input.size, hasBegun };
+  return {
+    format: typeof format === "object" ? formats.indexOf(format) : format,
+    bytes: input.size,
+    hasBegun,
+    resemblesTranscript: format === undefined && hasBegun && (await resemblesTranscript(basename(path), input)),
+  };
 }
 
 async function recogniseDatabase(file: FoundFile, formats: DatabaseFormat[]): Promise<Recognition> {
