@@ -6,6 +6,7 @@
 import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";
 import { openClaw } from "./openclaw/runtime.ts";
+import { openCode } from "./opencode/runtime.ts";
 import type { Runtime } from "./runtime.ts";
 import { listProfiles } from "./shared/profiles.ts";
 
@@ -14,6 +15,7 @@ export const RUNTIMES: readonly Runtime[] = [
   openClaw,
   claudeCode,
   codex,
+  openCode,
 ];
 
 /** Every call is analysed with all of these, since one agent can read or change another's files. */

@@ -58,6 +58,8 @@ export interface Source {
   bytes: number;
   /** True if it is known to hold nothing new, so that it need not be read. */
   isDrained?: boolean;
+  /** It also reads files other than `path`, so it may hold something new while that file is unchanged. */
+  readsOtherFiles?: boolean;
   /** Yields what is new since the cursors; nothing at all when the source is unchanged. */
   read(cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch>;
   /** Its transcripts. If there are none, the source has nothing new. If this fails, `read` reports why. */

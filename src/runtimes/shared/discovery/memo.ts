@@ -55,7 +55,7 @@ export class SourceMemo {
   /** Wraps a source so that, once a read finds nothing new, it is marked as drained until its file changes. */
   follow(source: Source): Source {
     const entry = this.#entries.get(source.path);
-    if (!entry) return source;
+    if (!entry || source.readsOtherFiles) return source;
     return entry.isDrained ? { ...source, isDrained: true } : track(source, entry);
   }
 

@@ -29,6 +29,7 @@ export const SKIP_REASONS = {
   oversize: `record is larger than ${LIMITS.recordBytes / MIB} MiB`,
   unknown: "unknown record type",
   malformed: "record does not have the shape of its type",
+  nested: "record is nested too deeply",
   deferred: "too much to read in one run; the next run continues from here",
 } as const;
 
@@ -80,7 +81,7 @@ function read(parser: Parser, value: unknown, locator: string, batch: Batch): Pa
     return parser.read(value, locator, batch);
   } catch (error) {
     // JSON that parsed can still be nested too deeply to be stringified without overflowing the stack.
-    if (error instanceof RangeError) return "record is nested too deeply";
+    if (error instanceof RangeError) return SKIP_REASONS.nested;
     throw error;
   }
 }

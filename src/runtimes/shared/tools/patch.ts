@@ -15,7 +15,7 @@ interface Section {
 }
 
 export function describePatch(args: Fields): CallDescription | undefined {
-  const sections = parseSections(firstString(args, ["input", "patch"]) ?? "");
+  const sections = parseSections(firstString(args, ["input", "patch", "patchText"]) ?? "");
   if (sections.length === 0) return undefined;
   return { text: sections.map(({ path }) => path).join(", "), actions: sections.flatMap(sectionActions) };
 }

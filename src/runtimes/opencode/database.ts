@@ -1,0 +1,145 @@
+/** OpenCode's SQLite database. It also holds sign-in tokens, so only the tables that are named here are ever queried. */
+import type { Database } from "bun:sqlite";
+import { basename } from "node:path";
+import { LIMITS } from "../../base/mod.ts";
+import type { DatabaseFormat } from "../reader.ts";
+import type { RuntimeContext } from "../runtime.ts";
+import { shortHash } from "../shared/records/hash.ts";
+import { SKIP_REASONS } from "../shared/records/parser.ts";
+import { parseTimestamp } from "../shared/records/time.ts";
+import { type DatabasePart, databaseSource } from "../shared/sqlite/database-source.ts";
+import { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
+import { hasColumns, readSchema, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
+import {
+  fromSessionMessage,
+  MAX_MESSAGE_BYTES,
+  parseRecord,
+  type StoredMessage,
+  type StoredRecord,
+} from "./message.ts";
+import { readSession, type SessionInfo, type StoredSession, sessionRef } from "./read-session.ts";
+
+/** Each release channel but the stable ones has a database of its own. */
+export const DATABASE_NAME = /^opencode(?:-[\w.-]+)?\.db$/;
+
+const REQUIRED_COLUMNS = {
+  session: ["id", "parent_id", "directory"],
+  message: ["id", "session_id", "time_created", "data"],
+  part: ["id", "message_id", "session_id", "data"],
+};
+const SESSION_MESSAGE_COLUMNS = ["id", "session_id", "type", "seq", "time_created", "data"];
+const TABLES = [...Object.keys(REQUIRED_COLUMNS), "session_message"];
+
+interface SessionRow extends SessionInfo {
+  /** The IDs of its newest rows in `part` and in `session_message`. */
+  lastPart: string | null;
+  lastSessionMessage: string | null;
+}
+
+interface RecordRow {
+  id: string;
+  size: number | null;
+  data: Uint8Array | null;
+}
+
+export function createDatabaseFormat(context: RuntimeContext): DatabaseFormat {
+  const matchesPath = (path: string): boolean => DATABASE_NAME.test(basename(path));
+  return {
+    matchesPath,
+    async recognise({ path, bytes }, probe) {
+      const schema = await probe.read((connection) => readSchema(connection, TABLES));
+      if (Object.entries(REQUIRED_COLUMNS).every(([table, columns]) => hasColumns(schema, table, columns))) {
+        const file = { runtime: context.runtime, path, bytes };
+        return { source: databaseSource(file, (database) => listSessions(database, path, context)) };
+      }
+      // A database that is being created has at most the table of its migrations.
+      const isUnknown = matchesPath(path) && [...schema.tables].some((table) => !/migration|^sqlite_/.test(table));
+      return isUnknown ? { error: "an OpenCode database in a schema that this release does not know" } : undefined;
+    },
+  };
+}
+
+/** The release that made the newest session. */
+export async function readDatabaseVersion(path: string): Promise<unknown> {
+  using database = new RuntimeDatabase(path);
+  const sql = "SELECT version FROM session ORDER BY time_created DESC LIMIT 1";
+  return await database.read((connection) => connection.query<{ version: unknown }, []>(sql).get()?.version);
+}
+
+async function listSessions(database: RuntimeDatabase, path: string, context: RuntimeContext): Promise<DatabasePart[]> {
+  const { rows, columns } = await database.read((connection) => ({
+    rows: connection.query<SessionRow, []>(sessionsSql(readSchema(connection, TABLES))).all(),
+    columns: recordColumns(connection),
+  }));
+  return rows.flatMap((row) => {
+    if (row.lastPart === null && row.lastSessionMessage === null) return [];
+    const stored = storedSession(database, row, { name: `${path}#${row.id}`, columns });
+    const read: DatabasePart["read"] = (cursor, batchBytes) => readSession(stored, { context, cursor, batchBytes });
+    return { name: stored.name, session: sessionRef(context.runtime, row), read };
+  });
+}
+
+/** Each session costs a look-up in an index, however long it is. A session's own `time_updated` lags behind its parts. */
+export function sessionsSql(schema: Schema): string {
+  const last = (table: string, order: string): string =>
+    `(SELECT id FROM ${table} WHERE session_id = session.id ORDER BY ${order} DESC LIMIT 1)`;
+  const hasSessionMessages = hasColumns(schema, "session_message", SESSION_MESSAGE_COLUMNS);
+  return `
+    SELECT id, parent_id AS parent, directory, ${hasColumns(schema, "session", ["version"]) ? "version" : "NULL"} AS version,
+      ${last("part", "rowid")} AS lastPart, ${hasSessionMessages ? last("session_message", "seq") : "NULL"} AS lastSessionMessage
+    FROM session WHERE typeof(id) = 'text' ORDER BY rowid`;
+}
+
+/** The record is selected as bytes, so that invalid UTF-8 is reported instead of being silently replaced. */
+function recordColumns(connection: Database): string {
+  const size = sizeExpression(connection, "data");
+  return `id, ${size} AS size, CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(data AS BLOB) END AS data`;
+}
+
+/** Some releases copy a session's messages to `session_message`, so that is read only for a session without parts. */
+function storedSession(
+  database: RuntimeDatabase,
+  info: SessionRow,
+  { name, columns }: { name: string; columns: string },
+): StoredSession {
+  const hasParts = info.lastPart !== null;
+  // The order of the rows is no guide: the migration from the storage folder inserted them as it found the files.
+  const list = hasParts
+    ? "SELECT id FROM message WHERE session_id = ? ORDER BY time_created, id"
+    : "SELECT id FROM session_message WHERE session_id = ? ORDER BY seq";
+  const select = `SELECT ${columns}, time_created AS time${hasParts ? " FROM message" : ", type FROM session_message"} WHERE id = ?`;
+  const selectParts = `SELECT ${columns} FROM part WHERE message_id = ? ORDER BY id`;
+
+  function toRecord({ id, size, data }: RecordRow, isOverLimit = false): StoredRecord {
+    const locator = `${name}/${id}`;
+    if (data === null || isOverLimit) return { locator, problem: size ? SKIP_REASONS.oversize : "row holds no record" };
+    return parseRecord(locator, Buffer.from(data.buffer, data.byteOffset, data.length));
+  }
+
+  function load(connection: Database, id: string): StoredMessage | undefined {
+    const row = connection.query<RecordRow & { time: unknown; type?: unknown }, [string]>(select).get(id);
+    if (row === null) return undefined;
+    const time = parseTimestamp(row.time) ?? 0;
+    const message: StoredMessage = { info: toRecord(row), parts: [], time, bytes: row.size ?? 0 };
+    if (!hasParts) return fromSessionMessage(message, row.type);
+    for (const part of connection.query<RecordRow, [string]>(selectParts).iterate(id)) {
+      message.bytes += part.data?.length ?? 0;
+      message.parts.push(toRecord(part, message.bytes > MAX_MESSAGE_BYTES));
+    }
+    return message;
+  }
+
+  return {
+    name,
+    info,
+    stamp: shortHash(`${info.lastPart} ${info.lastSessionMessage}`),
+    listMessages: () =>
+      database.read((connection) =>
+        connection
+          .query<{ id: string }, [string]>(list)
+          .all(info.id)
+          .map(({ id }) => id),
+      ),
+    loadMessage: (id) => database.read((connection) => load(connection, id)),
+  };
+}

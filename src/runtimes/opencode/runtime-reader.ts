@@ -1,0 +1,34 @@
+import type { Reader, TextFormat } from "../reader.ts";
+import type { RuntimeContext } from "../runtime.ts";
+import { stringOf } from "../shared/records/json.ts";
+import { versionInNewestFile } from "../shared/versions.ts";
+import { createDatabaseFormat, readDatabaseVersion } from "./database.ts";
+import { defaultLocations, startWatchSearch } from "./locations.ts";
+import { SESSION_FILE } from "./storage-layout.ts";
+import { storageSource } from "./storage-source.ts";
+
+export function createReader(context: RuntimeContext): Reader {
+  const sessionFiles: TextFormat = {
+    matchesPath: (path) => SESSION_FILE.test(path),
+    // Away from its messages, a session's own file holds nothing to read.
+    matchesRecord: () => false,
+    createSource: (file) => storageSource(file, context),
+  };
+  return {
+    defaultLocations,
+    // The first has the secrets of shared sessions. The second has large outputs, which may be printed transcripts.
+    ignoredFolders: ["session_share", "tool-output"],
+    // Messages and parts are read through their session.
+    ignoredFiles: /^(?:mcp-)?auth\.json$|^(?:msg|prt)_[0-9a-f]{12}\w{14}\.json$/,
+    textFormats: [sessionFiles],
+    databaseFormats: [createDatabaseFormat(context)],
+    startStateSearch: (search) => startWatchSearch(search, context.runtime),
+    version: { tested: "1.19.5", read: readVersion },
+  };
+}
+
+async function readVersion(paths: string[]): Promise<string | undefined> {
+  const database = paths.find((path) => !path.endsWith(".json"));
+  if (database !== undefined) return stringOf(await readDatabaseVersion(database));
+  return versionInNewestFile(paths, /"version":\s*"([^"]+)"/);
+}
