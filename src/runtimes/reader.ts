@@ -44,7 +44,7 @@ export interface Location {
 /** A regular file, by its real path. */
 export type FoundFile = Pick<Source, "path" | "bytes">;
 
-/** A kind of file that holds JSON. The three tests are tried in the order below, each over all formats. */
+/** A kind of file that holds JSON. Each test is tried over all formats before the next, the path first. */
 export interface TextFormat {
   /** Recognises a file by its path alone, whatever it holds. */
   matchesPath?(path: string): boolean;
@@ -53,7 +53,12 @@ export interface TextFormat {
   /** Recognises a file by one of its first records. */
   matchesRecord(record: Fields): boolean;
   /**
-   * The same, for a record that follows garbage on its line. Accept only a file's header: other records are quoted in
+   * Recognises a file that is one JSON document, on any number of lines, by the fields in its first 4 KiB. The last of
+   * them may be cut short. It is also given the start of the first record of a file of lines.
+   */
+  matchesDocument?(start: Fields): boolean;
+  /**
+   * Like `matchesRecord`, for a record that follows garbage on its line. Accept only a file's header: other records are quoted in
    * logs and documents too often.
    */
   matchesDamagedHeader?(record: Fields): boolean;

@@ -46,6 +46,11 @@ export function feedParser(parser: Parser, text: string, locator: string, batch:
   reportProblem(batch, locator, reason);
 }
 
+/** The same for a record that is already parsed. */
+export function feedRecord(parser: Parser, record: unknown, locator: string, batch: Batch): void {
+  reportProblem(batch, locator, read(parser, record, locator, batch));
+}
+
 /** Adds what a parser returned to the batch's skips. */
 export function reportProblem({ skipped }: Batch, locator: string, problem: ParseProblem | undefined): void {
   if (typeof problem === "string") skipped.push({ locator, reason: problem });

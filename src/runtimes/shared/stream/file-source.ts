@@ -4,11 +4,19 @@ import { transcriptName } from "../discovery/paths.ts";
 import type { ParserFactory } from "../records/parser.ts";
 import { failedBatch } from "./batch.ts";
 import { isFinished } from "./cursor-encoding.ts";
-import { changedSince, changeStamp, openFile } from "./input.ts";
+import { changedSince, changeStamp, type Input, openFile } from "./input.ts";
 import { describeReadError } from "./read-errors.ts";
 import { type LineOptions, readLines } from "./read-lines.ts";
 
-type SourceFile = Pick<Source, "runtime" | "path" | "bytes">;
+export type SourceFile = Pick<Source, "runtime" | "path" | "bytes">;
+
+interface ReadOptions {
+  cursor: string | undefined;
+  batchBytes?: number;
+}
+
+/** Yields what follows the cursor in a file that has changed. */
+type InputReader = (input: Input, options: ReadOptions) => AsyncIterable<Batch>;
 
 /** A source for a file that has one JSON record on each line. */
 export function fileSource(file: SourceFile, createParser: ParserFactory, options: LineOptions = {}): Source {
@@ -17,14 +25,19 @@ export function fileSource(file: SourceFile, createParser: ParserFactory, option
     runtime,
     path,
     bytes,
-    read: (cursors) => readFile(path, createParser, { ...options, cursor: cursors(path) }),
+    read: (cursors) => readFile(path, lineReader(path, createParser, options), { cursor: cursors(path) }),
   };
 }
 
 /** The same for a session's transcript, which may be one of an agent's and its sub-agents'. */
-export function transcriptSource({ runtime, path, bytes }: SourceFile, createParser: ParserFactory): Source {
+export function transcriptSource(file: SourceFile, createParser: ParserFactory): Source {
+  return singleTranscriptSource(file, lineReader(file.path, createParser));
+}
+
+/** A source for a file that is one transcript, in any layout. Its cursor is named after its path. */
+export function singleTranscriptSource({ runtime, path, bytes }: SourceFile, readInput: InputReader): Source {
   async function* read(cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch> {
-    if (!except?.has(path)) yield* readFile(path, createParser, { cursor: cursors(path) });
+    if (!except?.has(path)) yield* readFile(path, readInput, { cursor: cursors(path) });
   }
 
   async function listTranscripts(cursors: CursorLookup): Promise<Transcript[]> {
@@ -34,7 +47,7 @@ export function transcriptSource({ runtime, path, bytes }: SourceFile, createPar
         name: path,
         namedAfter: transcriptName(path),
         changedSince: (time) => changedSince(path, time),
-        read: (cursor, batchBytes) => readFile(path, createParser, { cursor, batchBytes }),
+        read: (cursor, batchBytes) => readFile(path, readInput, { cursor, batchBytes }),
       },
     ];
   }
@@ -46,15 +59,15 @@ function isUnchanged(path: string, cursor: string | undefined): boolean {
   return cursor !== undefined && isFinished(cursor, changeStamp(statSync(path)));
 }
 
-async function* readFile(
-  path: string,
-  createParser: ParserFactory,
-  options: LineOptions & { cursor: string | undefined; batchBytes?: number },
-): AsyncIterable<Batch> {
+function lineReader(name: string, createParser: ParserFactory, lineOptions: LineOptions = {}): InputReader {
+  return (input, options) => readLines(input, { ...lineOptions, ...options, name, createParser });
+}
+
+async function* readFile(path: string, readInput: InputReader, options: ReadOptions): AsyncIterable<Batch> {
   try {
     if (isUnchanged(path, options.cursor)) return;
     using input = openFile(path);
-    yield* readLines(input, { ...options, name: path, createParser });
+    yield* readInput(input, options);
   } catch (error) {
     yield failedBatch(path, describeReadError(error));
   }
