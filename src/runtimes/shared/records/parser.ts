@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { type Fields, isFields, LIMITS, MIB, parseJson } from "../../../base/mod.ts";
 import type { Batch, UnknownRecord } from "../../source.ts";
-import { readLiteral, type Scanner } from "./literal.ts";
+import { recordAfterGarbage, splitDamagedLine } from "./damaged-line.ts";
 
 /** Why some of a record was not understood: one of `SKIP_REASONS`, or what `unknownRecord` returns. */
 export type ParseProblem = string | UnknownRecord;
@@ -57,29 +57,6 @@ export function reportProblem({ skipped }: Batch, locator: string, problem: Pars
   else if (problem !== undefined) skipped.push({ locator, reason: SKIP_REASONS.unknown, unknown: problem });
 }
 
-/** The whole records at the start of a line that is not one JSON value, and the text that is left after them. */
-export function leadingRecords(line: string): { records: Fields[]; rest: string } {
-  const records: Fields[] = [];
-  // Trimming also removes a byte order mark.
-  let rest = line.trim();
-  while (rest.startsWith("{")) {
-    const scanner: Scanner = { text: rest, at: 0 };
-    readLiteral(scanner);
-    const record = parseJson(rest.slice(0, scanner.at));
-    if (!isFields(record)) break;
-    records.push(record);
-    rest = rest.slice(scanner.at).trimStart();
-  }
-  return { records, rest };
-}
-
-/** The record that ends a line which starts with something else. */
-export function recordAfterGarbage(line: string): Fields | undefined {
-  const start = line.indexOf('{"', 1);
-  const record = start < 0 ? undefined : parseJson(line.slice(start));
-  return isFields(record) ? record : undefined;
-}
-
 function read(parser: Parser, value: unknown, locator: string, batch: Batch): ParseProblem | undefined {
   if (!isFields(value)) return "not a JSON object";
   try {
@@ -96,11 +73,16 @@ function read(parser: Parser, value: unknown, locator: string, batch: Batch): Pa
  * end of the file has read it, so a run that sees more text after it must read it too.
  */
 function readDamaged(parser: Parser, text: string, locator: string, batch: Batch): ParseProblem | undefined {
-  const { records, rest } = leadingRecords(text);
   let reason: ParseProblem | undefined;
-  for (const record of records) reason = read(parser, record, locator, batch) ?? reason;
-  if (rest === "") return reason;
-  const hidden = recordAfterGarbage(rest);
-  if (hidden !== undefined) parser.salvage?.(hidden);
-  return SKIP_REASONS.corrupt;
+  let isDamaged = false;
+  for (const piece of splitDamagedLine(text)) {
+    if (piece.record !== undefined) {
+      reason = read(parser, piece.record, locator, batch) ?? reason;
+      continue;
+    }
+    isDamaged = true;
+    const hidden = recordAfterGarbage(piece.damage);
+    if (hidden !== undefined) parser.salvage?.(hidden);
+  }
+  return isDamaged ? SKIP_REASONS.corrupt : reason;
 }

@@ -1,5 +1,5 @@
 import { type Fields, isFields, parseJson } from "../../../base/mod.ts";
-import { leadingRecords, recordAfterGarbage } from "../records/parser.ts";
+import { recordAfterGarbage, splitDamagedLine } from "../records/damaged-line.ts";
 import type { Input } from "./input.ts";
 import { LineSplitter } from "./line-splitter.ts";
 
@@ -28,11 +28,12 @@ export async function* readFirstRecords(input: Input, maxBytes = Number.POSITIVE
   yield* parseLine(splitter.rest()?.text);
 }
 
-function parseLine(line = ""): FirstRecord[] {
+function* parseLine(line = ""): Iterable<FirstRecord> {
   const value = parseJson(line);
-  if (value !== undefined) return isFields(value) ? [{ record: value }] : [];
-  const { records, rest } = leadingRecords(line);
-  const leading = records.map((record) => ({ record }));
-  const record = recordAfterGarbage(rest);
-  return record === undefined ? leading : [...leading, { record, followsGarbage: true }];
+  if (isFields(value)) yield { record: value };
+  if (value !== undefined) return;
+  for (const piece of splitDamagedLine(line)) {
+    const record = piece.record === undefined ? recordAfterGarbage(piece.damage) : piece.record;
+    if (record !== undefined) yield { record, followsGarbage: piece.record === undefined };
+  }
 }

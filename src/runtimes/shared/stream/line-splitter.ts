@@ -2,6 +2,8 @@ import { LIMITS } from "../../../base/mod.ts";
 import { decodeUtf8, SKIP_REASONS } from "../records/parser.ts";
 
 const NEWLINE = 0x0a;
+/** The first bytes of a character, followed by a new record or by NULs in place of the rest. */
+const CUT_CHARACTER = /(?:[\xC2-\xDF]|[\xE0-\xEF][\x80-\xBF]?|[\xF0-\xF4][\x80-\xBF]{0,2})(?=\{"|\0)/g;
 
 /** How far a stream has been consumed. */
 export interface Position {
@@ -76,8 +78,16 @@ export class LineSplitter {
   #line(number: number, start: number, end: number): Line {
     const text =
       this.#heldBytes === 0
-        ? decodeUtf8(this.#chunk, start, end)
-        : decodeUtf8(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
+        ? decodeLine(this.#chunk, start, end)
+        : decodeLine(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
     return text === undefined ? { number, problem: SKIP_REASONS.encoding } : { number, text };
   }
+}
+
+/** A record may be cut off inside a character. A NUL takes that character's place, so that what follows is still read. */
+function decodeLine(bytes: Buffer, start = 0, end = bytes.length): string | undefined {
+  return (
+    decodeUtf8(bytes, start, end) ??
+    decodeUtf8(Buffer.from(bytes.toString("latin1", start, end).replace(CUT_CHARACTER, "\0"), "latin1"))
+  );
 }

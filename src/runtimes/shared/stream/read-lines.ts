@@ -1,5 +1,6 @@
 import type { Batch } from "../../source.ts";
-import { feedParser, leadingRecords, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
+import { endsInWholeRecord } from "../records/damaged-line.ts";
+import { feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
 import { emptyBatch, isFull } from "./batch.ts";
 import { decodeCursor, encodeCursor } from "./cursor-encoding.ts";
 import type { Chunks } from "./encodings.ts";
@@ -103,9 +104,9 @@ function cursorIfValid(cursor: LineCursor | undefined, input: Input): LineCursor
   return hasGrown && input.fingerprint(cursor.position.offset) === cursor.fingerprint ? cursor : undefined;
 }
 
-/** Whether a line that has no newline holds only whole records. A file with bare CRs as line ends is one such line. */
+/** Whether a line that has no newline can be read now. A file with bare CRs as line ends is one such line. */
 function isComplete(line: Line): boolean {
-  return line.text !== undefined && leadingRecords(line.text).rest === "";
+  return line.text !== undefined && endsInWholeRecord(line.text);
 }
 
 function readLine(parser: Parser, line: Line, { name, requiredText }: ReadLinesOptions, batch: Batch): void {
