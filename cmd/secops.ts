@@ -50,6 +50,8 @@ export const secops = defineCommand({
   },
 });
 
-// The compiled binary has only this entry point, so the daemon's worker thread starts here too.
-if (!Bun.isMainThread) await import("../src/app/daemon/worker.ts");
-else if (import.meta.main) await runTool(secops);
+// The compiled binary has only this entry point, so the threads of the daemon and of the intake start here too.
+if (!Bun.isMainThread) {
+  const { workerData } = await import("node:worker_threads");
+  await (workerData.task === "intake" ? import("../src/app/intake/worker.ts") : import("../src/app/daemon/worker.ts"));
+} else if (import.meta.main) await runTool(secops);

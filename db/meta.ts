@@ -23,6 +23,11 @@ type MetaKey =
   | "unread_records"
   /** The records of unknown types that scans have passed over, and the calls in languages that are not analysed. */
   | "coverage"
+  /** When an event of an OTLP export was last stored, and how many calls have been exported without their arguments. */
+  | "exported_at"
+  | "withheld_calls"
+  /** The threads whose families the rules must see again, as a JSON list. */
+  | "stale_threads"
   /** The last revision of a session whose installs are stored, and the last that matching has queued work for. */
   | "installs_revision"
   | "queued_revision"

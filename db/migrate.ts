@@ -6,12 +6,22 @@ import runner from "../migrations/core/0003_runner.sql" with { type: "text" };
 import research from "../migrations/core/0004_research.sql" with { type: "text" };
 import subagents from "../migrations/core/0005_subagents.sql" with { type: "text" };
 import sessionDetails from "../migrations/core/0006_session_details.sql" with { type: "text" };
+import otlp from "../migrations/core/0007_otlp.sql" with { type: "text" };
 import { SecopsError } from "../src/base/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
 
 /** In order. A store's `user_version` is how many of them it has had. */
-export const MIGRATIONS: readonly string[] = [initial, ontology, control, runner, research, subagents, sessionDetails];
+export const MIGRATIONS: readonly string[] = [
+  initial,
+  ontology,
+  control,
+  runner,
+  research,
+  subagents,
+  sessionDetails,
+  otlp,
+];
 
 /** "SOPS", in the header of every store. */
 const APPLICATION_ID = 0x534f5053;

@@ -45,7 +45,10 @@ export const threads = sqliteTable(
      */
     rootId: integer(),
   },
-  (table) => [uniqueIndex("threads_by_name").on(table.sessionId, table.runtime, table.name)],
+  (table) => [
+    uniqueIndex("threads_by_name").on(table.sessionId, table.runtime, table.name),
+    index("threads_by_root").on(table.rootId).where(sql`root_id IS NOT NULL`),
+  ],
 );
 
 export const events = sqliteTable(
@@ -73,10 +76,15 @@ export const events = sqliteTable(
     readAt: integer().notNull(),
     /** Deferred: it is older than the `--since` of the scan that read it, so no scan has counted it yet. */
     held: integer({ mode: "boolean" }).notNull(),
+    /** Null if it was read from a transcript alone, `export` if from an OTLP export alone, or `both`. */
+    origin: text().$type<"export" | "both">(),
+    /** For a call or a prompt, short hashes by which its copy of the other origin is recognised. */
+    fingerprint: integer(),
   },
   (table) => [
     index("events_by_thread").on(table.threadId),
     index("prompts_by_thread").on(table.threadId).where(sql`kind = 'prompt'`),
+    index("exports_by_thread").on(table.threadId).where(sql`origin = 'export'`),
     index("held_events").on(table.time).where(sql`held = 1`),
   ],
 );

@@ -46,6 +46,10 @@ interface EventBase {
   time: number;
   /** Where it was read: `path:line`, or `path#session/seq` in a database. */
   locator: string;
+  /** It comes from an OTLP export, so a transcript may hold a richer copy of it under another key. */
+  exported?: true;
+  /** The export leaves out the prompt's text or the call's arguments, and `text` only says so. */
+  withheld?: true;
 }
 
 /** A user-role message. `human` is false for those that the runtime or an outside sender wrote. */

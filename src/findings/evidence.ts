@@ -20,6 +20,15 @@ const statements = perStore(({ sqlite }) => ({
     `UPDATE evidence SET outcome = ?1, reason = ?2
      WHERE event_id = ?3 AND (outcome <> ?1 OR reason IS NOT ?2) RETURNING finding_id`,
   ),
+  reword: sqlite.prepare<{ id: string }, [tool: string, summary: string, locator: string, event: string]>(
+    `UPDATE evidence SET tool = ?1, summary = iif(kind = 'result', summary, ?2), locator = ?3
+     WHERE event_id = ?4 AND locator <> ?3 RETURNING finding_id AS id`,
+  ),
+  rewordAsked: sqlite.prepare<{ id: string }, [text: string, event: string, seq: number]>(
+    `UPDATE findings SET asked = json_set(asked, '$.text', ?1)
+     WHERE thread_id = (SELECT thread_id FROM events WHERE seq = ?3) AND asked ->> 'event_id' = ?2
+       AND asked ->> 'text' <> ?1 RETURNING id`,
+  ),
 }));
 
 /** Copies events into a finding, once each, and a result with its call. One that is no longer stored is left out. */
@@ -44,4 +53,15 @@ export function updateEvidenceOutcome(
 ): void {
   for (const row of statements(store).settle.all(call.outcome, call.reason, call.id))
     bumpRevision(store, row.finding_id);
+}
+
+/** Gives the findings that quote an exported event the text of its transcript, in the caller's transaction. */
+export function updateEvidenceText(
+  store: Store,
+  event: Record<"id" | "kind" | "tool" | "summary" | "locator", string> & { seq: number },
+): void {
+  const { reword, rewordAsked } = statements(store);
+  const { id, kind, tool, summary, locator, seq } = event;
+  const asking = kind === "prompt" ? rewordAsked.all(summary, id, seq) : [];
+  for (const finding of [...reword.all(tool, summary, locator, id), ...asking]) bumpRevision(store, finding.id);
 }

@@ -1,7 +1,7 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
 export { findingsCsv } from "./csv.ts";
-export { updateEvidenceOutcome } from "./evidence.ts";
+export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
 export { isGuardDecision } from "./guard-decision.ts";
 export { guardDecisionMatches } from "./guard-matches.ts";

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Account, Reader, Search, StateSearch } from "./reader.ts";
+import { type LoadedReader, listOtlpFormats, loadReaders } from "./readers.ts";
 import { RUNTIMES } from "./registry.ts";
 import type { Runtime } from "./runtime.ts";
 import { createContext } from "./shared/context.ts";
@@ -11,6 +12,7 @@ import { realPathOrResolved } from "./shared/discovery/paths.ts";
 import { inReadingOrder } from "./shared/discovery/reading-order.ts";
 import { createRecogniser } from "./shared/discovery/recognise.ts";
 import { type FileSearch, searchPath } from "./shared/discovery/search.ts";
+import { otlpFileFormats } from "./shared/otlp/files.ts";
 import { describeReadError, isNotFound } from "./shared/stream/read-errors.ts";
 import type { Discovery, Source, UnwatchedAgent } from "./source.ts";
 import { findAgentsWithoutReader, findUnreadRuntime } from "./unwatched.ts";
@@ -36,11 +38,8 @@ interface RuntimeSearch {
 export async function discover(paths: string[], options: DiscoverOptions): Promise<Discovery> {
   const { memo, runtimes = RUNTIMES } = options;
   const startedAt = Date.now();
-  const loaded = await Promise.all(runtimes.map((runtime) => loadReader(runtime, runtimes)));
-  const search = startSearch(
-    loaded.map(({ reader }) => reader),
-    options,
-  );
+  const loaded = await loadReaders(runtimes);
+  const search = startSearch(loaded, options);
   const searches = loaded.map((runtime) => ({ ...runtime, state: runtime.reader.startStateSearch?.(search) }));
 
   const given = [...new Set(paths.map((path) => resolve(path)))];
@@ -83,18 +82,15 @@ function findUnwatched(ours: Account, unread: RuntimeSearch[], given: string[]):
   ];
 }
 
-async function loadReader(runtime: Runtime, runtimes: readonly Runtime[]): Promise<Omit<RuntimeSearch, "state">> {
-  const { createReader } = await runtime.loadReader();
-  return { runtime, reader: createReader(createContext(runtime.name, runtimes)) };
-}
-
-function startSearch(readers: Reader[], { env, home, exclude = [], tmp = "/tmp", memo }: DiscoverOptions): FileSearch {
+function startSearch(loaded: LoadedReader[], options: DiscoverOptions): FileSearch {
+  const { env, home, exclude = [], tmp = "/tmp", memo, runtimes = RUNTIMES } = options;
+  const readers = loaded.map(({ reader }) => reader);
   return {
     account: { env, home },
     tmp,
     exclude: exclude.map(realPathOrResolved),
     ignoredFolders: readers.flatMap(({ ignoredFolders = [] }) => ignoredFolders),
-    recognise: createRecogniser(readers, memo),
+    recognise: createRecogniser(readers, otlpFileFormats(listOtlpFormats(loaded, runtimes)), memo),
     found: [],
     seen: new Map(),
     watched: new Set(),

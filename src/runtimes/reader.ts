@@ -2,6 +2,7 @@
 
 import type { Fields } from "../base/mod.ts";
 import type { Environment } from "../base/settings/mod.ts";
+import type { OtlpFormat } from "./shared/otlp/format.ts";
 import type { RuntimeDatabase } from "./shared/sqlite/runtime-database.ts";
 import type { Discovery, Source } from "./source.ts";
 
@@ -18,6 +19,8 @@ export interface Reader {
   ignoredFiles?: RegExp;
   textFormats?: TextFormat[];
   databaseFormats?: DatabaseFormat[];
+  /** How to read what it exports over OTLP, to a server or into a file. */
+  otlp?: OtlpFormat;
   /** For a runtime that has more to read than transcripts, such as settings that are compared between scans. */
   startStateSearch?(search: Search): StateSearch;
   version?: {
@@ -83,7 +86,7 @@ export interface DatabaseFormat {
  */
 export interface SortKey {
   /** Defaults to `files`, which is the older kind of store. Replay files hold the least detail, so they come last. */
-  stage?: "files" | "databases" | "copies-of-databases" | "replays";
+  stage?: "files" | "databases" | "copies-of-databases" | "exports" | "replays";
   /** Keeps related files together. Defaults to the path. */
   group?: string;
   time?: number;

@@ -1,12 +1,21 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
-import { updateEvidenceOutcome } from "../findings/mod.ts";
+import { counted } from "../base/mod.ts";
+import { updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
 import { addCoverage, addToStoredCoverage, countUnanalysed, countUnknownRecord, emptyCoverage } from "./coverage.ts";
-import { insertEvents, markSeen, reanalyseEvent, updateCallOutcome } from "./event-table.ts";
+import {
+  insertEvents,
+  markPaired,
+  markSeen,
+  reanalyseEvent,
+  replaceExported,
+  updateCallOutcome,
+} from "./event-table.ts";
 import { collectGarbageIfLarge } from "./limit-memory.ts";
 import { PendingCommit } from "./pending-commit.ts";
 import { rewindEvaluation } from "./run-rules.ts";
+import { markFamiliesStale } from "./stale-families.ts";
 import { bumpSessionRevisions } from "./threads.ts";
 
 /** A commit costs as much as dozens of events, so small batches are collected until they reach either limit. */
@@ -24,11 +33,15 @@ export class BatchWriter {
   readonly added: NewEvents = { events: 0, toolCalls: 0 };
   /** What its commits have held that was not understood. */
   readonly coverage = emptyCoverage();
+  /** How many of the committed calls ran, and were exported without their arguments. */
+  withheldCalls = 0;
 
   readonly #store: Store;
   readonly #scan: ScanContext;
   readonly #cursors = new Map<string, string>();
   #pending: PendingCommit | undefined;
+  /** Whether the pending events come from an export. */
+  #isExport = false;
   #records = 0;
   #skippedRecords = 0;
   #characters = 0;
@@ -44,6 +57,10 @@ export class BatchWriter {
   }
 
   add(batch: Batch): void {
+    const isExport = batch.events[0] ? batch.events[0].exported === true : this.#isExport;
+    // An event's copy of the other origin is looked for only among the committed ones.
+    if (isExport !== this.#isExport) this.commit();
+    this.#isExport = isExport;
     if (!this.#pending) collectGarbageIfLarge();
     this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
     const pending = this.#pending;
@@ -78,6 +95,7 @@ export class BatchWriter {
       pending.threads.save(this.#scan.run);
       addToStoredCoverage(store, coverage);
       writeEvents(store, pending);
+      if (this.#isExport) this.#recordExport(pending);
       writeCursors(store, this.#cursors);
       if (this.#skippedRecords > 0)
         writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#skippedRecords);
@@ -90,6 +108,17 @@ export class BatchWriter {
     this.#skippedRecords = 0;
     this.#characters = 0;
   }
+
+  #recordExport({ seen, updatedCalls, withheld }: PendingCommit): void {
+    if (seen.size + updatedCalls.size > 0) writeMeta(this.#store, "exported_at", Date.now());
+    const count = withheld.filter(({ outcome }) => outcome !== "denied").length;
+    if (count > 0) writeMeta(this.#store, "withheld_calls", readNumber(this.#store, "withheld_calls") + count);
+    this.withheldCalls += count;
+  }
+}
+
+export function describeWithheldCalls(count: number): string {
+  return `No rule could check ${counted(count, "call")} that an agent exported over OTLP without arguments`;
 }
 
 function writeEvents(store: Store, pending: PendingCommit): void {
@@ -105,7 +134,14 @@ function writeEvents(store: Store, pending: PendingCommit): void {
     // If only the newer analyser finds effects in a result, it is stored at the `seq` that was reserved after its call.
     if (!stored && row.kind === "result" && row.effects.length > 0 && row.thread.id) insertEvents(store, [row], now);
   }
-  bumpSessionRevisions(store, [...pending.updatedCalls, ...pending.reanalysed]);
+  for (const seq of pending.paired) markPaired(store, seq);
+  const changed = pending.replacements.filter((row) => replaceExported(store, row, now));
+  for (const row of pending.replacements) updateEvidenceText(store, row);
+  markFamiliesStale(
+    store,
+    changed.map(({ seq }) => seq),
+  );
+  bumpSessionRevisions(store, [...pending.updatedCalls, ...pending.reanalysed, ...pending.replacements]);
   if (pending.reanalysed.length > 0) rewindEvaluation(store);
   writeMeta(store, "event_seq", pending.lastSeq);
 }

@@ -4,7 +4,7 @@ import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Skip } from "../contracts/mod.ts";
 import { ANALYSER_VERSION } from "../detection/analyser/mod.ts";
 import { type Batch, type Discovery, SNAPSHOT_CURSOR_PREFIX, type Source } from "../runtimes/mod.ts";
-import { BatchWriter, type NewEvents } from "./batch-writer.ts";
+import { BatchWriter, describeWithheldCalls, type NewEvents } from "./batch-writer.ts";
 import { cleanLocator, cleanSkip } from "./clean.ts";
 import type { ScanContext } from "./context.ts";
 import { type Coverage, resetCoverage, unknownCallSkips } from "./coverage.ts";
@@ -93,6 +93,7 @@ export async function ingest(store: Store, discovery: Discovery, scan: ScanConte
   }
   writer.commit();
   skip(unknownCallSkips(writer.coverage));
+  if (writer.withheldCalls > 0) scan.observer.warn?.(describeWithheldCalls(writer.withheldCalls));
   locations.save(store);
   result.events += writer.added.events;
   result.toolCalls += writer.added.toolCalls;
@@ -127,7 +128,7 @@ async function* readBatches(source: Source, plan: ReadingPlan, errors: Skip[]): 
 }
 
 /** A newer analyser finds more in the same transcripts, so each is read again from its start. */
-function resetForNewAnalyser(store: Store, scan: ScanContext): void {
+export function resetForNewAnalyser(store: Store, scan: ScanContext): void {
   const stored = readNumber(store, "analyser_version");
   if (stored >= ANALYSER_VERSION) return;
   if (stored > 0) scan.observer.notice?.("The analyser is newer than the store, so the transcripts are read again");

@@ -37,6 +37,14 @@ export function withMemory<T>(store: Store, thread: Thread, work: (memory: Memor
   return withThreadMemory(root.memory, thread.ownMemory, work);
 }
 
+/** Runs `work` on the memory of what the family's OTLP export has shown. */
+export function withExportMemory<T>(store: Store, thread: Thread, work: (memory: Memory) => T): T {
+  return withMemory(store, rootOf(thread), (memory) => {
+    memory.exported ??= { ...newMemory(), promptsUnseen: true };
+    return work(memory.exported);
+  });
+}
+
 /** Call it in the transaction that stores the thread's events. */
 export function saveMemory(store: Store, threadId: number, { memory, ownMemory }: Thread): void {
   const changed = ownMemory ?? memory;

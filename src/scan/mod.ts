@@ -1,5 +1,6 @@
 /** The scan, stage by stage: ingest, replay files, evaluation. If it is killed, each stage resumes where it stopped. */
 
+export { describeWithheldCalls } from "./batch-writer.ts";
 export type { ScanObserver, ScanStage } from "./context.ts";
 export { readCoverage } from "./coverage.ts";
 export { listScans, toCollectorResult } from "./history.ts";
@@ -10,4 +11,5 @@ export type { LiveRun } from "./result.ts";
 export { openRunLog, RUN_LOG_RETENTION, type RunLog } from "./run-log.ts";
 export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";
+export { type StoredExport, storeExport } from "./store-export.ts";
 export { describeUnwatched, listUnwatched } from "./unwatched.ts";

@@ -1,11 +1,12 @@
 import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
-import { ANALYSER_VERSION, type Analysis, analyse } from "../detection/analyser/mod.ts";
+import { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "../detection/analyser/mod.ts";
 import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 import { cleanLocator, cleanName, cleanReplayed, cleanTime } from "./clean.ts";
+import { CopyFinder, fingerprintOf } from "./copies.ts";
 import { createEventIdGenerator } from "./event-id.ts";
-import { type EventRow, findCall, findSeen, isSeqFree, type Seen, type StoredCall } from "./event-table.ts";
-import { withMemory } from "./memories.ts";
+import { type EventRow, findCall, findRow, findSeen, type Seen, type StoredCall } from "./event-table.ts";
+import { withExportMemory, withMemory } from "./memories.ts";
 import type { Thread } from "./thread.ts";
 import { PendingThreads } from "./threads.ts";
 
@@ -19,6 +20,12 @@ export class PendingCommit {
   readonly rows: EventRow[] = [];
   /** Events that were stored earlier, and that a newer analyser has now analysed again. */
   readonly reanalysed: EventRow[] = [];
+  /** Transcripts' copies of events that were stored from an export. */
+  readonly replacements: EventRow[] = [];
+  /** The `seq` of each stored event whose exported copy has now come. */
+  readonly paired: number[] = [];
+  /** The new calls that were exported without their arguments. */
+  readonly withheld: EventRow[] = [];
   /** Calls of earlier commits whose outcome has changed. */
   readonly updatedCalls = new Set<StoredCall>();
   lastSeq: number;
@@ -29,67 +36,110 @@ export class PendingCommit {
   readonly #replayedSeq: number;
   readonly #calls = new Map<string, StoredCall>();
   readonly #eventId = createEventIdGenerator();
+  readonly #copies: CopyFinder;
 
   constructor(store: Store, since: number) {
     this.#store = store;
     this.#since = since;
+    this.#copies = new CopyFinder(store);
     this.threads = new PendingThreads(store);
     this.lastSeq = readNumber(store, "event_seq");
     this.#firstSeq = this.lastSeq + 1;
     this.#replayedSeq = readNumber(store, "replayed_seq");
   }
 
-  /** Adds an event from a transcript, unless this version of the analyser has already seen it. */
+  /** Adds an event from a transcript or an export, unless this version of the analyser has already seen it. */
   add(event: AgentEvent): void {
     const thread = this.threads.get(event.session, cleanTime(event.time));
     if (event.kind === "result") {
       this.#addResult(event, thread);
       return;
     }
-    const id = this.#eventId(event, event.key);
-    const earlier = this.#findSeen(id, event, thread);
+    const seenId = this.#eventId(event, event.key);
+    const earlier = this.#findSeen(seenId, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
-    const analysis = withMemory(this.#store, thread, (memory) =>
-      analyse(event, { profiles: RUNTIME_PROFILES, id, memory }),
-    );
+    const copy = this.#findCopy(event, thread, earlier);
+    const id = copy?.id ?? seenId;
+    const analysis = this.#analyse(event, thread, { id });
     const refersTo = event.kind === "record" && event.mends !== undefined ? this.#eventId(event, event.mends) : null;
-    const seq = earlier?.seq ?? ++this.lastSeq;
+    const seq = earlier?.seq ?? copy?.seq ?? ++this.lastSeq;
     // Reserve the `seq` after a call for its result, in which a later analyser may find effects.
-    if (!earlier && event.kind === "call") this.lastSeq++;
-    this.#addAnalysed(this.#toRow(event, analysis, { id, seq, thread, refersTo }), earlier !== undefined);
+    if (!earlier && !copy && event.kind === "call") this.lastSeq++;
+    this.seen.set(seenId, { seq, analyser: ANALYSER_VERSION });
+    if (copy) this.#calls.set(seenId, { ...copy, origin: "both" });
+    // The transcript's copy is the richer one, so an export adds only to its own memory.
+    if (copy && event.exported) {
+      this.paired.push(seq);
+      return;
+    }
+    const row = this.#toRow(event, analysis, { id, seq, thread, refersTo });
+    if (copy) this.replacements.push(row);
+    else if (earlier) this.reanalysed.push(row);
+    else this.#addRow(row);
+    if (event.withheld && event.kind === "call" && !earlier) this.withheld.push(row);
+  }
+
+  /** The row of the same event from the other origin. For an event that is read again, the row that they share. */
+  #findCopy(event: AgentEvent, thread: Thread, earlier: Seen | undefined): StoredCall | undefined {
+    if (event.kind !== "call" && event.kind !== "prompt") return undefined;
+    if (!earlier) return this.#copies.take(event, thread);
+    const row = this.#copies.hasExports ? findRow(this.#store, earlier.seq) : undefined;
+    return row?.origin === "both" ? row : undefined;
+  }
+
+  #analyse(event: AgentEvent, thread: Thread, ids: Pick<AnalysisContext, "id" | "callId">): Analysis {
+    return (event.exported ? withExportMemory : withMemory)(this.#store, thread, (memory) =>
+      analyse(event, { profiles: RUNTIME_PROFILES, id: ids.id, callId: ids.callId, memory }),
+    );
   }
 
   /**
    * Most results only say how their call ended. That goes in the call's row, so they need no row in `seen`.
    */
   #addResult(event: ResultEvent, thread: Thread): void {
-    const callId = this.#eventId(event, event.call);
-    const id = this.#eventId(event, event.key);
-    const call = this.#findCall(callId);
-    const analysis = withMemory(this.#store, thread, (memory) =>
-      analyse(event, { profiles: RUNTIME_PROFILES, id, memory, callId }),
-    );
+    const seenCallId = this.#eventId(event, event.call);
+    const call = this.#findCall(seenCallId);
+    const isResent = event.exported && !this.seen.has(seenCallId) && call?.outcome !== "unknown";
+    if (isResent) return;
+    const isPaired = call?.origin === "both";
+    const copy = isPaired && !event.exported ? this.#findExportedResult(call) : undefined;
+    const seenId = this.#eventId(event, event.key);
+    const [id, callId] = [copy?.id ?? seenId, call?.id ?? seenCallId];
+    const analysis = this.#analyse(event, thread, { id, callId });
     // A result that settles nothing leaves no trace, so it is taken to be as old as its call, if that is read again.
-    const isReread = event.outcome === "unknown" && this.seen.has(callId);
+    const isReread = event.outcome === "unknown" && this.seen.has(seenCallId);
     const readBefore = call !== undefined && call.seq < this.#firstSeq && (call.outcome !== "unknown" || isReread);
-    const late = this.#setOutcome(call, { outcome: event.outcome, reason: analysis.reason });
+    const ending = { outcome: event.outcome, reason: analysis.reason };
+    const late = this.#setOutcome(call, ending, { overrides: isPaired && !event.exported });
     const isEmpty = !late && analysis.effects.length === 0;
-    if (isEmpty && !readBefore) return;
+    if ((isEmpty && !readBefore) || (isPaired && event.exported)) return;
 
-    const earlier = this.#findSeen(id, event, thread);
+    const earlier = this.#findSeen(seenId, event, thread);
     // An empty result goes on only to replace what an older analyser found in it.
     if (earlier ? earlier.analyser >= ANALYSER_VERSION : isEmpty) return;
-    const existingSeq = earlier?.seq ?? (readBefore && !late ? this.#takeReservedSeq(call) : undefined);
-    this.#addAnalysed(
-      this.#toRow(event, analysis, { id, seq: existingSeq ?? ++this.lastSeq, thread, refersTo: callId }),
-      existingSeq !== undefined,
-    );
+    const existingSeq = earlier?.seq ?? copy?.seq ?? (readBefore && !late ? this.#takeReservedSeq(call) : undefined);
+    // An exported result goes right after its call, where the transcript's copy looks for it.
+    const isBesideCall = event.exported && call !== undefined && call.seq >= this.#firstSeq;
+    const seq = existingSeq ?? (isBesideCall ? call.seq + 1 : ++this.lastSeq);
+    const row = this.#toRow(event, analysis, { id, seq, thread, refersTo: callId, tool: call?.tool });
+    this.seen.set(seenId, { seq, analyser: ANALYSER_VERSION });
+    if (existingSeq === undefined) this.#addRow(row);
+    else (isPaired ? this.replacements : this.reanalysed).push(row);
+  }
+
+  #findExportedResult(call: StoredCall): StoredCall | undefined {
+    const row = findRow(this.#store, call.seq + 1);
+    return row?.origin === "export" && !this.#isRewritten(row.seq) ? row : undefined;
   }
 
   /** The `seq` after a call, unless one of its results has it already. */
   #takeReservedSeq(call: StoredCall): number | undefined {
     const seq = call.seq + 1;
-    return isSeqFree(this.#store, seq) && !this.reanalysed.some((row) => row.seq === seq) ? seq : undefined;
+    return findRow(this.#store, seq) || this.#isRewritten(seq) ? undefined : seq;
+  }
+
+  #isRewritten(seq: number): boolean {
+    return [this.reanalysed, this.replacements].some((rows) => rows.some((row) => row.seq === seq));
   }
 
   #findSeen(id: string, event: AgentEvent, thread: Thread): Seen | undefined {
@@ -99,7 +149,7 @@ export class PendingCommit {
   #toRow(
     event: AgentEvent,
     { summary, reason, effects }: Analysis,
-    position: Pick<EventRow, "id" | "seq" | "thread" | "refersTo">,
+    position: Pick<EventRow, "id" | "seq" | "thread" | "refersTo"> & { tool?: string },
   ): EventRow {
     const { id, seq, thread, refersTo } = position;
     const time = cleanTime(event.time);
@@ -109,7 +159,7 @@ export class PendingCommit {
       thread,
       kind: event.kind,
       time,
-      tool: toolName(event, event.kind === "result" && refersTo ? this.#findCall(refersTo) : undefined),
+      tool: toolName(event, position.tool),
       summary,
       outcome: event.kind === "result" ? event.outcome : event.kind === "call" ? "unknown" : "succeeded",
       reason,
@@ -119,13 +169,9 @@ export class PendingCommit {
       effects,
       analyser: ANALYSER_VERSION,
       deferred: seq >= this.#firstSeq && time < this.#since,
+      origin: event.exported ? "export" : null,
+      fingerprint: fingerprintOf(event),
     };
-  }
-
-  #addAnalysed(row: EventRow, readBefore: boolean): void {
-    this.seen.set(row.id, { seq: row.seq, analyser: ANALYSER_VERSION });
-    if (readBefore) this.reanalysed.push(row);
-    else this.#addRow(row);
   }
 
   /** Adds an event from a replay file. If its transcript is read later, the event is analysed again from that. */
@@ -145,6 +191,8 @@ export class PendingCommit {
       refersTo: event.refers_to === null ? null : cleanName(event.refers_to),
       locator: cleanLocator(event.locator),
       deferred: time < this.#since,
+      origin: null,
+      fingerprint: null,
     };
     const late = kind === "result" && row.refersTo !== null && this.#setOutcome(this.#findCall(row.refersTo), row);
     if (kind !== "result" || late || row.effects.length > 0) this.#addRow(row);
@@ -162,14 +210,20 @@ export class PendingCommit {
   }
 
   /**
-   * Sets a call's outcome, if it has none yet. Returns true if a replay file already has the call without that outcome.
+   * Sets a call's outcome, if it has none yet or a transcript `overrides` an export's. Returns true if a replay file
+   * already has the call without an outcome.
    */
-  #setOutcome(call: StoredCall | undefined, { outcome, reason }: Pick<EventRow, "outcome" | "reason">): boolean {
-    if (call?.outcome !== "unknown" || outcome === "unknown") return false;
+  #setOutcome(
+    call: StoredCall | undefined,
+    { outcome, reason }: Pick<EventRow, "outcome" | "reason">,
+    { overrides = false } = {},
+  ): boolean {
+    const wasOpen = call?.outcome === "unknown";
+    if (!call || outcome === "unknown" || !(wasOpen || overrides)) return false;
     call.outcome = outcome;
     call.reason = reason;
     if (call.seq < this.#firstSeq) this.updatedCalls.add(call);
-    return call.seq <= this.#replayedSeq;
+    return wasOpen && call.seq <= this.#replayedSeq;
   }
 
   #findCall(id: string): StoredCall | undefined {
@@ -179,7 +233,7 @@ export class PendingCommit {
   }
 }
 
-function toolName(event: AgentEvent, call: StoredCall | undefined): string {
+function toolName(event: AgentEvent, callTool = "unknown"): string {
   if (event.kind === "prompt") return event.human ? "user" : event.delegated ? "agent" : "runtime";
-  return event.kind === "result" ? (call?.tool ?? "unknown") : cleanName(event.tool);
+  return event.kind === "result" ? callTool : cleanName(event.tool);
 }

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import { perStore, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import type { Effect, Policy } from "../contracts/mod.ts";
 import { createDetector } from "../detection/engine/mod.ts";
@@ -12,6 +13,7 @@ import {
 import type { ScanContext } from "./context.ts";
 import { PendingStates } from "./detector-states.ts";
 import { collectGarbageIfLarge } from "./limit-memory.ts";
+import { clearStaleFamilies, listStaleFamilies } from "./stale-families.ts";
 
 const { detectorStates } = tables;
 
@@ -25,10 +27,13 @@ export interface EvaluationResult {
   suppressed: number;
 }
 
+const ROWS = `SELECT seq, id, thread_id AS threadId, kind, tool, time, refers_to AS refersTo, effects, read_at AS readAt
+  FROM events WHERE (effects IS NOT NULL OR kind = 'record')`;
+
 const statements = perStore(({ sqlite }) => ({
-  page: sqlite.prepare<Row, [number, number]>(
-    `SELECT seq, id, thread_id AS threadId, kind, tool, time, refers_to AS refersTo, effects, read_at AS readAt
-     FROM events WHERE seq > ? AND seq <= ? AND (effects IS NOT NULL OR kind = 'record') ORDER BY seq`,
+  page: sqlite.prepare<Row, [number, number]>(`${ROWS} AND seq > ? AND seq <= ? ORDER BY seq`),
+  family: sqlite.prepare<Row, [root: number, lastSeq: number]>(
+    `${ROWS} AND thread_id IN (SELECT ?1 UNION SELECT id FROM threads WHERE root_id = ?1) AND +seq <= ?2 ORDER BY +seq`,
   ),
   text: sqlite.prepare<{ summary: string }, [number]>("SELECT summary FROM events WHERE seq = ?"),
 }));
@@ -38,6 +43,7 @@ export function rewindEvaluation(store: Store): void {
   store.db.delete(detectorStates).run();
   writeMeta(store, "evaluated_seq", 0);
   writeMeta(store, "deferred_match_at", "");
+  clearStaleFamilies(store);
 }
 
 /**
@@ -64,16 +70,16 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
   const result = { newFindings: 0, suppressed: 0 };
   const start = readNumber(store, "evaluated_seq");
   const end = readNumber(store, "event_seq");
-  if (start >= end) return result;
+  const stale = listStaleFamilies(store);
+  if (start >= end && stale.length === 0) return result;
   const detector = createDetector(policy);
   const rules = new Map(policy.rules.map((rule) => [rule.id, rule]));
 
-  for (let from = start; from < end; from += PAGE) {
-    collectGarbageIfLarge();
-    const to = Math.min(from + PAGE, end);
+  /** `checkpoint` runs in the transaction that records the matches. */
+  function evaluateRows(rows: Row[], checkpoint?: () => void): void {
     const states = new PendingStates(store);
     const matched: MatchedEvent[] = [];
-    for (const row of statements(store).page.all(from, to)) {
+    for (const row of rows) {
       const { id, kind, time, readAt, threadId } = row;
       const { state, thread } = states.get(threadId);
       const text = () => statements(store).text.get(row.seq)?.summary;
@@ -92,8 +98,21 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       result.newFindings += opened;
       result.suppressed += suppressed;
       states.save();
-      writeMeta(store, "evaluated_seq", to);
+      checkpoint?.();
     });
+  }
+
+  for (const root of stale) {
+    store.write(() => store.db.delete(detectorStates).where(eq(detectorStates.threadId, root)).run());
+    evaluateRows(statements(store).family.all(root, start));
+    await scan.observer.pause?.();
+  }
+  if (stale.length > 0) store.write(() => clearStaleFamilies(store));
+
+  for (let from = start; from < end; from += PAGE) {
+    collectGarbageIfLarge();
+    const to = Math.min(from + PAGE, end);
+    evaluateRows(statements(store).page.all(from, to), () => writeMeta(store, "evaluated_seq", to));
     scan.observer.progress?.("evaluate", (to - start) / (end - start));
     await scan.observer.pause?.();
   }

@@ -20,6 +20,8 @@ export interface LiveOptions {
   paths?: string[];
   /** Read nothing, and evaluate all that is stored. */
   skipExport?: boolean;
+  /** Read nothing, and evaluate only what the rules have not seen, such as the events of OTLP requests. */
+  storedOnly?: boolean;
   /** Count and report only events from this time on. The older ones wait in the store for a later run. */
   since?: number;
   observer?: ScanObserver;
@@ -84,18 +86,18 @@ async function runStages(
   config: Config,
   options: RunOptions & { scan: ScanContext; loaded: LoadedPolicy },
 ): Promise<LiveRun> {
-  const { skipExport = false, writeReports = true, scan, loaded, finish } = options;
+  const { skipExport = false, storedOnly = false, writeReports = true, scan, loaded, finish } = options;
   const { observer } = scan;
   const { dataDir } = config;
   observer.progress?.("ingest", 0);
-  const read = skipExport ? nothingRead(store) : await readSources(store, config, options, scan);
+  const read = skipExport || storedOnly ? nothingRead(store) : await readSources(store, config, options, scan);
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
   const policyFindings = checkPolicyChange(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
-  const hasChecked = skipExport || read.readable > 0;
+  const hasChecked = skipExport || storedOnly || read.readable > 0;
   const packageFindings = await finish(scan, hasChecked);
   if (hasChecked) store.write(() => writeMeta(store, "last_run_at", Date.now()));
 

@@ -56,26 +56,9 @@ export class SourceLocationTally {
   /** A stored time or problem is kept until a later one replaces it. */
   save(store: Store): void {
     if (this.#totals.size === 0) return;
-    const { db } = store;
-    const now = Date.now();
     store.write(() => {
-      for (const [place, { runtimes, bytes, readable, advanced, problem }] of this.#totals) {
-        const skip = problem && cleanSkip(problem);
-        const row = {
-          place: cleanLocator(place),
-          runtimes,
-          bytes: Math.round(bytes),
-          triedAt: now,
-          ...(readable && { readAt: now }),
-          ...(advanced && { changedAt: now }),
-          ...(skip && { problem: `${skip.locator}: ${skip.reason}`, problemAt: now }),
-        };
-        db.insert(sourcePlaces).values(row).onConflictDoUpdate({ target: sourcePlaces.place, set: row }).run();
-      }
-      const latest = db.select({ place: sourcePlaces.place }).from(sourcePlaces).orderBy(desc(sourcePlaces.triedAt));
-      db.delete(sourcePlaces)
-        .where(notInArray(sourcePlaces.place, latest.limit(MAX_LOCATIONS)))
-        .run();
+      for (const [place, totals] of this.#totals) saveLocation(store, place, totals);
+      pruneLocations(store);
     });
   }
 
@@ -100,6 +83,31 @@ export class SourceLocationTally {
       if (at === dirname(at)) return dirname(path);
     }
   }
+}
+
+/** Records how reading one location went, in the caller's transaction. */
+export function saveLocation({ db }: Store, place: string, totals: LocationTotals): void {
+  const { runtimes, bytes, readable, advanced, problem } = totals;
+  const now = Date.now();
+  const skip = problem && cleanSkip(problem);
+  const row = {
+    place: cleanLocator(place),
+    runtimes,
+    bytes: Math.round(bytes),
+    triedAt: now,
+    ...(readable && { readAt: now }),
+    ...(advanced && { changedAt: now }),
+    ...(skip && { problem: `${skip.locator}: ${skip.reason}`, problemAt: now }),
+  };
+  db.insert(sourcePlaces).values(row).onConflictDoUpdate({ target: sourcePlaces.place, set: row }).run();
+}
+
+/** Forgets all but the locations that were tried last. */
+function pruneLocations({ db }: Store): void {
+  const latest = db.select({ place: sourcePlaces.place }).from(sourcePlaces).orderBy(desc(sourcePlaces.triedAt));
+  db.delete(sourcePlaces)
+    .where(notInArray(sourcePlaces.place, latest.limit(MAX_LOCATIONS)))
+    .run();
 }
 
 /** Ordered by path. `after` is the last path of the previous page. */

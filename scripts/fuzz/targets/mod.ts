@@ -1,5 +1,6 @@
 /** A target for each of our parsers. No input is ever executed, or used as the address of a request. */
 import type { Targets } from "../target.ts";
+import { OTLP } from "./otlp.ts";
 import { POLICY } from "./policy.ts";
 import { RESEARCH } from "./research.ts";
 import { SESSIONS } from "./sessions.ts";
@@ -7,4 +8,4 @@ import { TELEMETRY } from "./telemetry.ts";
 import { TEXT } from "./text.ts";
 import { WIRE } from "./wire.ts";
 
-export const TARGETS: Targets = { ...TELEMETRY, ...TEXT, ...SESSIONS, ...POLICY, ...RESEARCH, ...WIRE };
+export const TARGETS: Targets = { ...TELEMETRY, ...OTLP, ...TEXT, ...SESSIONS, ...POLICY, ...RESEARCH, ...WIRE };

@@ -1,6 +1,6 @@
 /** Checks the settings. Each is validated by the same function that reads it when secops runs. */
 import { join } from "node:path";
-import { isLoopbackName, parseRateLimit, parseTokens, ROLES, tokenVariable } from "../../base/http/mod.ts";
+import { isLoopbackName, LOCAL_ROLES, parseRateLimit, parseTokens, tokenVariable } from "../../base/http/mod.ts";
 import { didYouMean, messageOf } from "../../base/mod.ts";
 import {
   type Config,
@@ -40,8 +40,10 @@ function listSettingReaders(config: Config, setNames: Set<string>): (() => unkno
     ...KNOWN_SETTINGS.map((name) => () => config.setting(name)),
     () => readRetentionPeriods(config),
     // Each role's tokens are checked alone, so that one bad token does not hide another, and then all together.
-    ...ROLES.map((role) => () => parseTokens((name) => (name === tokenVariable(role) ? config.setting(name) : ""))),
-    () => parseTokens(config.setting),
+    ...LOCAL_ROLES.map(
+      (role) => () => parseTokens((name) => (name === tokenVariable(role) ? config.setting(name) : ""), [role]),
+    ),
+    () => parseTokens(config.setting, LOCAL_ROLES),
     () => parseRateLimit(config.setting("SECOPS_RATE_LIMIT")),
     () => parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
     () => approvalTtlMs({ config }),

@@ -4,6 +4,7 @@ import { listSourceLocations } from "../../scan/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { checkCoverage } from "./coverage.ts";
 import { formatSize } from "./data-folder.ts";
+import { checkExports } from "./exports.ts";
 
 const MAX_LISTED_ERRORS = 5;
 
@@ -15,10 +16,8 @@ export async function* checkTelemetry(context: CheckContext): AsyncGenerator<Che
   yield* checkCoverage(context, discovery);
 }
 
-async function* checkSources(
-  { store, paths, command }: CheckContext,
-  discovery: Discovery,
-): AsyncGenerator<CheckOutcome> {
+async function* checkSources(context: CheckContext, discovery: Discovery): AsyncGenerator<CheckOutcome> {
+  const { store, paths, command } = context;
   const { sources, skipped, errors, looked } = discovery;
   for (const [runtime, runtimeSources] of Map.groupBy(sources, (source) => source.runtime)) {
     const release = await runtimeVersion(runtime, runtimeSources);
@@ -51,7 +50,9 @@ async function* checkSources(
       `Fix the cause, then run ${command("live", ...paths)}`,
     );
   }
-  if (sources.length + unreadable.length > 0) return;
+  const exports = [...checkExports(context)];
+  yield* exports;
+  if (sources.length + unreadable.length + exports.length > 0) return;
   const lastRead = places.findLast(({ read_at }) => read_at !== null);
   if (lastRead && !looked.includes(lastRead.place)) {
     yield warning(

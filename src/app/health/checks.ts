@@ -8,6 +8,7 @@ import { HEALTH_STATES, type Health, type HealthCheck } from "../../contracts/mo
 import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
 import { projectionBacklog } from "../../projection/mod.ts";
+import { describeWithheldCalls } from "../../scan/mod.ts";
 
 /** A report that is older than this means that scans have stopped. */
 export const MAX_REPORT_AGE_HOURS = 24;
@@ -27,6 +28,8 @@ export function checkHealth(store: Store | undefined, config: Config, { now = Da
       toHealthCheck("outbox", checkOutbox(store), true),
       toHealthCheck("unread_records", checkUnreadRecords(store), true),
     );
+    const exportedAt = readNumber(store, "exported_at");
+    if (exportedAt > 0) checks.push(toHealthCheck("otlp", checkExports(store, now - exportedAt), true));
   }
   const worst = HEALTH_STATES.findLast((candidate) =>
     checks.some(({ state, informational }) => !informational && state === candidate),
@@ -73,6 +76,12 @@ function checkOutbox(store: Store): CheckOutcome {
   const lastError = backoff ? ` The last attempt failed: ${backoff.reason}` : "";
   const state = backoff || set_aside > 0 ? "warning" : "ok";
   return [state, `Requests waiting to be sent to the edge: ${depth}. Refused and set aside: ${set_aside}.${lastError}`];
+}
+
+function checkExports(store: Store, age: number): CheckOutcome {
+  const withheld = readNumber(store, "withheld_calls");
+  const last = `The last event that was exported over OTLP came ${formatAge(age)} ago.`;
+  return withheld === 0 ? ["ok", last] : ["warning", `${last} ${describeWithheldCalls(withheld)}.`];
 }
 
 function checkUnreadRecords(store: Store): CheckOutcome {

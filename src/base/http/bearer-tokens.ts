@@ -3,6 +3,9 @@ import { MASK } from "../redact/mod.ts";
 
 export const ROLES = ["read", "intelligence", "bridge", "operator"] as const;
 export type Role = (typeof ROLES)[number];
+/** The local server also knows `ingest`, which may send it OTLP and has no part in the API. */
+export const LOCAL_ROLES = [...ROLES, "ingest"] as const;
+export type LocalRole = (typeof LOCAL_ROLES)[number];
 
 const MIN_LENGTH = 24;
 const LABEL = /^[\w.@-]{1,64}$/;
@@ -11,7 +14,7 @@ const BEARER = /^Bearer +(\S+)$/i;
 
 /** Whoever holds one token. The same token always gives the same object. */
 export interface Caller {
-  role: Role;
+  role: LocalRole;
   label: string | undefined;
   /** Its name in the records: the label, or else the role and a fingerprint of the token. */
   actor: string;
@@ -27,19 +30,22 @@ export interface Tokens {
 }
 
 interface Credential {
-  role: Role;
+  role: LocalRole;
   label: string | undefined;
   token: string;
   caller?: Caller;
 }
 
-export function tokenVariable(role: Role): `SECOPS_${string}` {
+export function tokenVariable(role: LocalRole): `SECOPS_${string}` {
   return `SECOPS_${role.toUpperCase()}_TOKEN`;
 }
 
 /** Reads each role's list of `token` or `label:token`. A role that is unset refuses everyone. */
-export function parseTokens(setting: (name: `SECOPS_${string}`) => string | undefined): Tokens {
-  const credentials = ROLES.flatMap((role) => parseCredentials(role, setting(tokenVariable(role)) ?? ""));
+export function parseTokens(
+  setting: (name: `SECOPS_${string}`) => string | undefined,
+  roles: readonly LocalRole[] = ROLES,
+): Tokens {
+  const credentials = roles.flatMap((role) => parseCredentials(role, setting(tokenVariable(role)) ?? ""));
   checkDistinct(credentials);
   return {
     machines: new Set(credentials.flatMap(({ role, label }) => (role === "bridge" && label ? [label] : []))),
@@ -60,7 +66,7 @@ export function parseTokens(setting: (name: `SECOPS_${string}`) => string | unde
 }
 
 /** An error names an entry by its position, since any part of it may be the secret. */
-function parseCredentials(role: Role, list: string): Credential[] {
+function parseCredentials(role: LocalRole, list: string): Credential[] {
   const entries = list.split(",").map((entry) => entry.trim());
   return entries.filter(Boolean).map((entry, index) => {
     const colon = entry.indexOf(":");

@@ -1,7 +1,16 @@
 /** HTTP for clients and servers: bounded requests, backoff, tokens, host checks and rate limits. Pure. */
 
 export { backoffMs, isWaiting } from "./backoff.ts";
-export { type Caller, parseTokens, ROLES, type Role, type Tokens, tokenVariable } from "./bearer-tokens.ts";
+export {
+  type Caller,
+  LOCAL_ROLES,
+  type LocalRole,
+  parseTokens,
+  ROLES,
+  type Role,
+  type Tokens,
+  tokenVariable,
+} from "./bearer-tokens.ts";
 export { cannotListen, createHostCheck, formatServerUrl, isLoopback } from "./hosts.ts";
 export { isLoopbackName } from "./loopback.ts";
 export { classifyError, classifyStatus, type SendOutcome } from "./outcome.ts";

@@ -38,6 +38,9 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
     SECOPS_INTELLIGENCE_TOKEN: { meaning: "Tokens that may read risk" },
     SECOPS_BRIDGE_TOKEN: { meaning: "Tokens that may sync records and act as a runner" },
     SECOPS_OPERATOR_TOKEN: { meaning: "Tokens that may triage, queue commands, and change cases and actions" },
+    SECOPS_INGEST_TOKEN: {
+      meaning: "Tokens that may send OTLP to `serve` and `daemon`, and do nothing else. The intake is off without one",
+    },
     SECOPS_RATE_LIMIT: {
       meaning: "Requests a minute for each token, counted in each process. 0 means no limit",
       default: "6000",

@@ -131,6 +131,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     const obeyed = findObeyedOrder(memory, call, effects);
     if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
+    if (event.exported && (secret || event.withheld)) memory.unseenSecrets = "certain";
     watchConnections(scope, secret?.target);
     watchReportedLosses(state, event.text, event.actions[0]?.type === "tool");
     openCall(memory, {
@@ -165,6 +166,9 @@ function isQuoted(effect: KnownEffect): boolean {
  */
 export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   const { memory } = context;
+  if (event.exported) memory.unseenSecrets ??= "possible";
+  if (event.exported && event.kind === "prompt") memory.promptsUnseen = event.withheld;
+  if (event.withheld && event.kind === "prompt") return { summary: event.text, reason: null, effects: [] };
   if (event.kind === "call") return analyseActions(resolveTypedInput(memory, event), context);
   if (event.kind === "record") return analyseActions(event, context);
   const found = event.kind === "result" ? closeCall(memory, event, context) : analysePrompt(memory, event, context.id);

@@ -5,6 +5,7 @@ import { findSecrets, MASK, maskPassage, redact } from "../../base/redact/mod.ts
 import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { Memory, Watch } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
+import { findUnseenSecrets, maskUnseenSecrets } from "./session/unseen-secrets.ts";
 import type { AnalysisState } from "./state.ts";
 import { displayText } from "./value-taint.ts";
 
@@ -48,6 +49,7 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
   const values = secretValues(raw, extraSecrets);
   if (values.length > 0) rememberTyped(memory, values);
   const [own = ""] = raw;
+  const guessed = findUnseenSecrets(memory, own.slice(0, SCANNED_ENDS)).flatMap(spellings);
   const hasNoSecrets = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {
     let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
@@ -55,7 +57,8 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
     if (!hasNoSecrets || !own.includes(clean)) clean = redact(clean);
     for (const value of values) if (value.length >= MIN_VALUE_LENGTH) clean = clean.replaceAll(value, MASK);
     for (const [value] of findSeenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
-    return shorten(clean, limit);
+    for (const value of guessed) clean = clean.replaceAll(value, MASK);
+    return shorten(maskUnseenSecrets(memory, clean), limit);
   };
 }
 

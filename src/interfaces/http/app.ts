@@ -5,10 +5,11 @@ import { CONTROL_PATH } from "./control-routes.ts";
 import { HEALTH_PATH, OPENAPI_PATH, openApiDocument } from "./openapi.ts";
 import { createRequestHandler, type RequestHandler, type RequestHandlerOptions } from "./request-handler.ts";
 import { jsonResponse } from "./responses.ts";
-import type { OpenRoute, Route } from "./route.ts";
+import type { OpenRoute, ProtocolRoute, Route } from "./route.ts";
 
 export interface HttpAppOptions extends RequestHandlerOptions {
   routes: Route[];
+  protocols?: ProtocolRoute[];
   open?: OpenRoute[];
   /** If this is set, the app serves the `whoami` route. */
   site?: Site;
@@ -20,7 +21,7 @@ export interface HttpAppOptions extends RequestHandlerOptions {
 
 /** Returns the compiled app, whose `fetch` handles a request. */
 export function createHttpApp(options: HttpAppOptions): Elysia {
-  const { routes, open = [], site, checkRequest, adapter } = options;
+  const { routes, protocols = [], open = [], site, checkRequest, adapter } = options;
   if (routes.some(({ unscoped }) => unscoped) && routes.some(({ path }) => path.startsWith(CONTROL_PATH))) {
     throw new Error(
       "Cannot serve the control routes beside a sync that is not scoped: use sharedRoutes(ontology, control)",
@@ -32,14 +33,16 @@ export function createHttpApp(options: HttpAppOptions): Elysia {
 
   app.onRequest(({ request }) => {
     const problem = checkRequest?.(request);
-    return problem && handler.reject(problem);
+    if (!problem) return undefined;
+    const route = protocols.find(({ path }) => path === pathOf(request));
+    return handler.reject(problem, {}, route && (() => route.refuse(problem, request)));
   });
   app.onError(({ code, error, request }) =>
     code === "NOT_FOUND" ? rejectUnknownRoute(handler, routes, request) : handler.reject(error),
   );
   app.get(HEALTH_PATH, () => jsonResponse({ status: "ok" }));
   app.get(OPENAPI_PATH, () => {
-    document ??= openApiDocument(routes, site);
+    document ??= openApiDocument(routes, site, protocols);
     return jsonResponse(document);
   });
   if (site) app.get(WHOAMI_PATH, ({ request }) => handler.whoami(site, request));
@@ -52,11 +55,18 @@ export function createHttpApp(options: HttpAppOptions): Elysia {
       parse: "none",
     });
   }
+  for (const route of protocols) {
+    app.all(route.path, ({ request }) => handler.serveProtocol(route, request), { parse: "none" });
+  }
   return app.compile();
 }
 
+function pathOf({ url }: Request): string {
+  return url.replace(/^\w+:\/\/[^/]*|\?.*$/g, "");
+}
+
 function rejectUnknownRoute(handler: RequestHandler, routes: Route[], request: Request): Response {
-  const segments = request.url.replace(/^\w+:\/\/[^/]*|\?.*$/g, "").split("/");
+  const segments = pathOf(request).split("/");
   const matchesPath = (template: string[]): boolean =>
     template.length === segments.length && template.every((part, at) => part === "{id}" || part === segments[at]);
   const allow = [...routes, ...[HEALTH_PATH, OPENAPI_PATH].map((path) => ({ method: "GET", path }))]

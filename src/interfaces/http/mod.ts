@@ -7,5 +7,5 @@ export { readJson } from "./body.ts";
 export { sharedRoutes } from "./control-routes.ts";
 export { buildOverview, buildTimeAxis, type FindingGroup } from "./finding-overview.ts";
 export { ontologyRoutes } from "./ontology-routes.ts";
-export { jsonResponse } from "./responses.ts";
-export { type Call, defineRoute, type OpenRoute, type Route } from "./route.ts";
+export { jsonResponse, protocolResponse } from "./responses.ts";
+export { type Call, defineRoute, type OpenRoute, type ProtocolRoute, type Route } from "./route.ts";

@@ -2,7 +2,7 @@ import { type TSchema, Type } from "@sinclair/typebox";
 import { ROLES, tokenVariable } from "../../base/http/mod.ts";
 import { PROBLEM_STATUS, type ProblemCode } from "../../base/mod.ts";
 import { IdentitySchema, ProblemSchema, SCHEMA_VERSION, type Site, WHOAMI_PATH } from "../../contracts/mod.ts";
-import type { Route } from "./route.ts";
+import type { ProtocolRoute, Route } from "./route.ts";
 
 export const HEALTH_PATH = "/healthz";
 export const OPENAPI_PATH = "/api/v1/openapi.json";
@@ -11,7 +11,7 @@ const TEXT = Type.String();
 const RETRY_AFTER = { "Retry-After": "Seconds to wait" };
 
 /** The OpenAPI 3.1 description of these routes and of those that need no token. */
-export function openApiDocument(routes: Route[], site?: Site): object {
+export function openApiDocument(routes: Route[], site?: Site, protocols: ProtocolRoute[] = []): object {
   const paths: Record<string, Record<string, object>> = {
     [HEALTH_PATH]: openOperation("health", "Check that the server is up", Type.Object({ status: Type.Literal("ok") })),
     [OPENAPI_PATH]: openOperation("openapi", "Get the OpenAPI description of this API", Type.Object({ openapi: TEXT })),
@@ -20,7 +20,12 @@ export function openApiDocument(routes: Route[], site?: Site): object {
   for (const route of routes) {
     paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: describeOperation(route) };
   }
-  const schemes = ROLES.map((role) => [role, { type: "http", scheme: "bearer", description: tokenVariable(role) }]);
+  for (const route of protocols) paths[route.path] = { [route.method.toLowerCase()]: describeProtocolOperation(route) };
+  const roles = new Set([...ROLES, ...protocols.map(({ role }) => role)]);
+  const schemes = [...roles].map((role) => [
+    role,
+    { type: "http", scheme: "bearer", description: tokenVariable(role) },
+  ]);
   return {
     openapi: "3.1.0",
     info: { title: "secops", version: SCHEMA_VERSION },
@@ -71,6 +76,23 @@ function describeOperation(route: Route): object {
       200: { description: summary, headers: describeHeaders(headers?.response), ...jsonContent(response) },
       ...Object.fromEntries(problemStatuses(route).map((status) => [status, describeProblem(status)])),
     },
+  };
+}
+
+function describeProtocolOperation({ name, summary, role, protocol }: ProtocolRoute): object {
+  const content = Object.fromEntries(protocol.mediaTypes.map((type) => [type, {}]));
+  const errors = protocol.errors.map((status) => [
+    status,
+    { ...describeProblem(status), description: protocol.error, content },
+  ]);
+  return {
+    operationId: name,
+    summary,
+    tags: [protocol.name],
+    security: [{ [role]: [] }],
+    parameters: [],
+    requestBody: { required: true, description: protocol.body, content },
+    responses: { 200: { description: protocol.response, content }, ...Object.fromEntries(errors) },
   };
 }
 

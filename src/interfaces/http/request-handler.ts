@@ -9,7 +9,7 @@ import { type Identity, type Site, type Visitor, WHOAMI_PATH } from "../../contr
 import { readJson } from "./body.ts";
 import { readId, readQuery } from "./parameters.ts";
 import { jsonResponse, problemResponse } from "./responses.ts";
-import type { Call, Route } from "./route.ts";
+import type { Call, ProtocolRoute, Route } from "./route.ts";
 
 export interface RequestHandlerOptions {
   tokens: Tokens;
@@ -30,9 +30,17 @@ export interface RequestHandlerOptions {
 
 export interface RequestHandler {
   serve(route: Route, request: Request): Promise<Response>;
+  /** Takes a request of any method. */
+  serveProtocol(route: ProtocolRoute, request: Request): Promise<Response>;
   whoami(site: Site, request: Request): Promise<Response>;
   /** Rejects a request that reached no route. */
-  reject(error: unknown, headers?: Record<string, string>): Response;
+  reject(error: unknown, headers?: Record<string, string>, respond?: typeof problemResponse): Response;
+}
+
+interface Refusal {
+  problem: ProblemError;
+  caller?: Caller;
+  headers?: Record<string, string>;
 }
 
 /** An unknown method and path are logged as this, so that a caller cannot fill the log by varying them. */
@@ -74,11 +82,26 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
 
   function rejectAndCount(
     { method, path }: typeof NO_ROUTE,
-    problem: ProblemError,
-    { caller, headers }: { caller?: Caller; headers?: Record<string, string> } = {},
+    { problem, caller, headers }: Refusal,
+    respond = problemResponse,
   ): Response {
     accessLog.tally({ caller, method, route: path, status: PROBLEM_STATUS[problem.code], code: problem.code });
-    return problemResponse(problem, headers);
+    return respond(problem, headers);
+  }
+
+  async function admit({ role }: Route | ProtocolRoute, request: Request): Promise<Caller | Refusal> {
+    const callers = await authenticate(request).catch(toProblem);
+    if (callers instanceof ProblemError) return { problem: callers };
+    const caller = callers.find((known) => known.role === role) ?? callers[0];
+    if (!caller) return { problem: new ProblemError("unauthenticated", UNKNOWN_TOKEN) };
+    if (caller.role !== role) {
+      const detail = `This route takes the ${role} token, not the ${caller.role} token`;
+      return { problem: new ProblemError("wrong_token", detail), caller };
+    }
+    const wait = secondsToWait(caller);
+    if (wait === 0) return caller;
+    const problem = new ProblemError("rate_limited", `This token may make ${options.rateLimit} requests a minute`);
+    return { problem, caller, headers: { "retry-after": `${wait}` } };
   }
 
   async function runRoute(route: Route, request: Request, caller: Caller): Promise<Response> {
@@ -118,32 +141,43 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
 
   return {
     async serve(route, request) {
-      const callers = await authenticate(request).catch(toProblem);
-      if (callers instanceof ProblemError) return rejectAndCount(route, callers);
-      const caller = callers.find(({ role }) => role === route.role) ?? callers[0];
-      if (!caller) return rejectAndCount(route, new ProblemError("unauthenticated", UNKNOWN_TOKEN));
-      if (caller.role !== route.role) {
-        const detail = `This route takes the ${route.role} token, not the ${caller.role} token`;
-        return rejectAndCount(route, new ProblemError("wrong_token", detail), { caller });
+      const admitted = await admit(route, request);
+      return "problem" in admitted ? rejectAndCount(route, admitted) : runRoute(route, request, admitted);
+    },
+    async serveProtocol(route, request) {
+      const refuse: typeof problemResponse = (problem, headers) => route.refuse(problem, request, headers);
+      if (request.method !== route.method) {
+        const problem = new ProblemError("method_not_allowed", `This path takes only ${route.method}`);
+        return rejectAndCount(NO_ROUTE, { problem, headers: { allow: route.method } }, refuse);
       }
-      const wait = secondsToWait(caller);
-      if (wait === 0) return runRoute(route, request, caller);
-      const detail = `This token may make ${options.rateLimit} requests a minute`;
-      return rejectAndCount(route, new ProblemError("rate_limited", detail), {
-        caller,
-        headers: { "retry-after": `${wait}` },
-      });
+      const admitted = await admit(route, request);
+      if ("problem" in admitted) return rejectAndCount(route, admitted, refuse);
+      const outcome = await route.handle(request, admitted).catch(toProblem);
+      const [response, code] = outcome instanceof ProblemError ? [refuse(outcome), outcome.code] : [outcome];
+      accessLog.record(
+        { caller: admitted, method: route.method, route: route.path, status: response.status, code },
+        "",
+      );
+      return response;
     },
     async whoami({ server, workspace }, request) {
       const callers = await authenticate(request);
       const [caller] = callers;
       // An unknown token is an error here too, so that attempts to guess one show in the access log.
+      const route = { method: "GET", path: WHOAMI_PATH };
       if (!caller && request.headers.has("authorization")) {
-        return rejectAndCount({ method: "GET", path: WHOAMI_PATH }, new ProblemError("unauthenticated", UNKNOWN_TOKEN));
+        return rejectAndCount(route, { problem: new ProblemError("unauthenticated", UNKNOWN_TOKEN) });
+      }
+      const roles = callers.flatMap(({ role }) => (role === "ingest" ? [] : role));
+      if (caller && roles.length === 0) {
+        return rejectAndCount(route, {
+          problem: new ProblemError("wrong_token", "The ingest token may only send OTLP"),
+          caller,
+        });
       }
       const details = caller && { actor: caller.actor, workspace };
-      return jsonResponse({ server, roles: callers.map(({ role }) => role), ...details } satisfies Identity);
+      return jsonResponse({ server, roles, ...details } satisfies Identity);
     },
-    reject: (error, headers) => rejectAndCount(NO_ROUTE, toProblem(error), { headers }),
+    reject: (error, headers, respond) => rejectAndCount(NO_ROUTE, { problem: toProblem(error), headers }, respond),
   };
 }

@@ -13,9 +13,11 @@ const TITLES: Record<ProblemCode, string> = {
   wrong_token: "Wrong token",
   workspace_out_of_scope: "Workspace out of scope",
   not_found: "Not found",
+  method_not_allowed: "Method not allowed",
   lease_lost: "Lease lost",
   invalid_transition: "Invalid transition",
   payload_too_large: "Payload too large",
+  unsupported_media_type: "Unsupported media type",
   invalid_id: "Invalid ID",
   invalid_package_version: "Invalid package version",
   unknown_entity_type: "Unknown entity type",
@@ -44,5 +46,16 @@ export function problemResponse(error: ProblemError, headers: Record<string, str
   return new Response(JSON.stringify(problem), {
     status: problem.status,
     headers: { ...HEADERS, "content-type": "application/problem+json", ...PROBLEM_HEADERS[code], ...headers },
+  });
+}
+
+/** A response whose body another protocol defines. If it reports a `problem`, it has that one's status and headers. */
+export function protocolResponse(
+  body: string | Uint8Array<ArrayBuffer>,
+  { type, problem, headers }: { type: string; problem?: ProblemError; headers?: Record<string, string> },
+): Response {
+  return new Response(body, {
+    status: problem ? PROBLEM_STATUS[problem.code] : 200,
+    headers: { ...HEADERS, "content-type": type, ...(problem && PROBLEM_HEADERS[problem.code]), ...headers },
   });
 }

@@ -1,6 +1,6 @@
 import type { Static, TObject, TSchema } from "@sinclair/typebox";
-import type { Caller, Role } from "../../base/http/mod.ts";
-import type { Fields } from "../../base/mod.ts";
+import type { Caller, LocalRole, Role } from "../../base/http/mod.ts";
+import type { Fields, ProblemError } from "../../base/mod.ts";
 import type { TokenScope } from "../../fleet/control/mod.ts";
 
 /** A request that has been authenticated and validated. */
@@ -50,6 +50,16 @@ export interface Route<
   /** The headers that it reads and sets, each with its meaning. */
   headers?: { request: Record<string, string>; response: Record<string, string> };
   handle(call: Call<Static<Query>, Static<Body>>): Static<Result> | Promise<Static<Result>>;
+}
+
+/** A protected route whose bodies another protocol defines, those of its errors included. */
+export interface ProtocolRoute extends Pick<Route, "name" | "summary" | "method" | "path"> {
+  role: LocalRole;
+  /** For the OpenAPI document: what its bodies are, in words, and the error statuses that it may return. */
+  protocol: { name: string; mediaTypes: string[]; body: string; response: string; error: string; errors: number[] };
+  /** Called only after the token has been accepted. It may throw a `ProblemError`. */
+  handle(request: Request, caller: Caller): Promise<Response>;
+  refuse(problem: ProblemError, request: Request, headers?: Record<string, string>): Response;
 }
 
 /** A route that needs no token: the dashboard's files, and signing in. Its path may end in `*`. */

@@ -4,6 +4,7 @@ import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
+import { CLAUDE_CODE_OTLP } from "./otlp.ts";
 import { claudeCodeParser, isClaudeCodeRecord } from "./transcript.ts";
 
 export function createReader(context: RuntimeContext): Reader {
@@ -23,6 +24,7 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFolders: ["tool-results"],
     ignoredFiles: /\.meta\.json$|^\.credentials\.json$|^journal\.jsonl$/,
     textFormats: [transcripts],
+    otlp: CLAUDE_CODE_OTLP,
     version: { tested: "2.1.170", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },
   };
 }

@@ -4,6 +4,7 @@ import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
+import { CODEX_OTLP } from "./otlp.ts";
 import { codexParser, isCodexRecord } from "./rollout.ts";
 
 const SESSION_ID_IN_NAME = /^rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_.]+)/;
@@ -23,6 +24,7 @@ export function createReader(context: RuntimeContext): Reader {
       toLocations([parsePathVariable(env.CODEX_HOME, home), join(home, ".codex")], ["sessions", "archived_sessions"]),
     ignoredFiles: /^auth\.json$/,
     textFormats: [rollouts],
+    otlp: CODEX_OTLP,
     version: { tested: "0.139.0", read: (paths) => versionInNewestFile(paths, /"cli_version":\s*"([^"]+)"/) },
   };
 }

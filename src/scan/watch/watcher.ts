@@ -79,7 +79,7 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
     if (update.findings.length > 0 || writeReports) deliveries.send();
     options.onScan(update);
 
-    for (const problem of listWarnings(run, events.problem)) warnings.add(problem);
+    for (const problem of listWarnings(run, events.problem, config)) warnings.add(problem);
     warnings.endRound();
     notices.endRound();
     if (start - walWrittenAt < WAL_RESCAN_MS / 2) timer.wakeWithin(WAL_RESCAN_MS);
@@ -135,9 +135,11 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
   };
 }
 
-function listWarnings(run: LiveRun, watchError: Error | undefined): string[] {
+function listWarnings(run: LiveRun, watchError: Error | undefined, config: Config): string[] {
   const { reason, message } = toCollectorResult(run);
-  const problems = reason === "no_telemetry" ? [`${message}. It is read as soon as it appears`] : [];
+  // A server that takes OTLP may have no agents of its own.
+  const isBlind = reason === "no_telemetry" && !config.setting("SECOPS_INGEST_TOKEN");
+  const problems = isBlind ? [`${message}. It is read as soon as it appears`] : [];
   for (const { locator, reason } of run.errors) problems.push(`Cannot read ${locator}: ${reason}`);
   const [first] = run.skipped;
   if (first && run.errors.length === 0) {

@@ -148,6 +148,13 @@ export interface Memory {
   made?: number[];
   /** The prompts are not shown to the analyser, so their absence says nothing. */
   promptsUnseen?: boolean;
+  /** The agent may have been shown secrets that the analyser was not, or is known to have been; see unseen-secrets.ts. */
+  unseenSecrets?: "possible" | "certain";
+  /**
+   * What the session's OTLP export has shown. It is kept apart, so that a transcript is analysed in the same way
+   * whether or not the export of its calls came first.
+   */
+  exported?: Memory;
   orders?: Order[];
   privateReads?: PrivateRead[];
   /** Short hashes of the addresses that the user gave, and of those that a service listed as a field of a record. */

@@ -1,6 +1,7 @@
 import { explainStoreError, type Store, sqliteDriver, writeWhenFree } from "../../../../db/mod.ts";
 import type { App } from "../../../app/app.ts";
 import { startChangeQueue } from "../../../app/change-queue.ts";
+import { startIntake } from "../../../app/intake/mod.ts";
 import { localControl } from "../../../app/local-control.ts";
 import type { RunningServer, ServerOptions } from "../../../app/server.ts";
 import { startAccessLog } from "../../../audit/access-log/mod.ts";
@@ -18,6 +19,7 @@ import { candidateRoutes } from "./candidate-routes.ts";
 import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { modelRoutes } from "./model-routes.ts";
+import { otlpRoutes } from "./otlp-routes.ts";
 import { corePageRoutes } from "./page.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { createSignIn } from "./sign-in.ts";
@@ -56,6 +58,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const ontology = createOntology({ sql: sqliteDriver(store), workspace, now: Date.now });
   const accessLog = startAccessLog(sqliteDriver(store), workspace, warn);
   const signIn = createSignIn({ signInTokens: openSignInTokens(config), allowedHosts, port: () => port });
+  const intake = startIntake(store, config, warn);
   const http = createHttpApp({
     routes: [
       ...sharedRoutes(ontology, control),
@@ -71,6 +74,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...modelRoutes(app, ontology),
       ...actionRoutes(app, ontology),
     ],
+    protocols: otlpRoutes(intake),
     open: [...corePageRoutes(), ...signIn.routes],
     site: { server: "core", workspace },
     tokens,
@@ -83,6 +87,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
     onError: (error) => warn(`A request failed: ${(error instanceof Error && error.stack) || messageOf(error)}`),
   });
   const server = await listen(http.fetch, options).catch(async (error) => {
+    await intake.stop();
     await accessLog.close();
     throw error;
   });
@@ -105,6 +110,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       const deadline = setTimeout(() => server.stop(true), SHUTDOWN_GRACE_MS);
       await server.stop();
       clearTimeout(deadline);
+      await intake.stop();
       await changes.stop();
       await accessLog.close();
     },

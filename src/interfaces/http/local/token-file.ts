@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { acquireLock, type Store } from "../../../../db/mod.ts";
 import { makePrivateFolder } from "../../../base/files/mod.ts";
-import { parseTokens, ROLES, type Tokens, tokenVariable } from "../../../base/http/mod.ts";
+import { LOCAL_ROLES, parseTokens, ROLES, type Tokens, tokenVariable } from "../../../base/http/mod.ts";
 import { messageOf, SecopsError } from "../../../base/mod.ts";
 import { type Config, loadConfig } from "../../../base/settings/mod.ts";
 
@@ -13,11 +13,14 @@ export interface LoadedTokens {
   envFile: string;
 }
 
-/** Loads the API tokens. For a role that has none, it generates one and saves it in `secops.env`. */
+/**
+ * Loads the tokens. For a role of the API that has none, it generates one and saves it in `secops.env`. It makes no
+ * ingest token, so the OTLP intake is off until one is set.
+ */
 export async function loadTokens(store: Store, config: Config): Promise<LoadedTokens> {
   const envFile = join(config.dataDir, "secops.env");
   // Parsed first, so that an invalid token stops the server before anything is written.
-  const tokens = parseTokens(config.setting);
+  const tokens = parseTokens(config.setting, LOCAL_ROLES);
   if (listUnsetTokens(config).length === 0) return { tokens, generated: [], envFile };
 
   makePrivateFolder(config.dataDir);
@@ -30,7 +33,7 @@ export async function loadTokens(store: Store, config: Config): Promise<LoadedTo
     envFile,
     generated.map((name) => `${name}=${newToken()}\n`),
   );
-  return { tokens: parseTokens(reread().setting), generated, envFile };
+  return { tokens: parseTokens(reread().setting, LOCAL_ROLES), generated, envFile };
 }
 
 function listUnsetTokens(config: Config): string[] {

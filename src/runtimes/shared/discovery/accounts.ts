@@ -46,7 +46,8 @@ export function withDefaultHome(source: Source, findHome: RuntimeContext["findHo
   return wrapSource(source, async function* (batches) {
     for await (const batch of batches) {
       const home = findHome(source.path);
-      for (const event of batch.events) if (event.kind === "call") event.home = chooseHome(event, home);
+      for (const event of batch.events)
+        if (event.kind === "call" && !event.exported) event.home = chooseHome(event, home);
       yield batch;
     }
   });

@@ -6,7 +6,8 @@ const STAGES: Record<Required<SortKey>["stage"], number> = {
   files: 0,
   databases: 1,
   "copies-of-databases": 2,
-  replays: 3,
+  exports: 3,
+  replays: 4,
 };
 
 interface Ranked extends Required<SortKey> {

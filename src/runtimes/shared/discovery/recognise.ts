@@ -20,9 +20,10 @@ const UNKNOWN_TRANSCRIPT: Recognition = {
   reason: "looks like a transcript, but is not in a format that this release knows",
 };
 
-export function createRecogniser(readers: Reader[], memo: SourceMemo | undefined): Search["recognise"] {
+/** `common` are the formats that belong to no one runtime. */
+export function createRecogniser(readers: Reader[], common: TextFormat[], memo?: SourceMemo): Search["recognise"] {
   const ignored = [SIDE_FILE, ...readers.flatMap(({ ignoredFiles }) => ignoredFiles ?? [])];
-  const formats = [REPLAY_FILES, ...readers.flatMap(({ textFormats = [] }) => textFormats)];
+  const formats = [REPLAY_FILES, ...common, ...readers.flatMap(({ textFormats = [] }) => textFormats)];
   const databases = readers.flatMap(({ databaseFormats = [] }) => databaseFormats);
 
   return async (path, isNamed) => {

@@ -1,0 +1,87 @@
+/** Exports that were saved to files: a JSON request on each line, or the protobuf body of one request. */
+import { basename } from "node:path";
+import type { FoundFile, SortKey, TextFormat } from "../../reader.ts";
+import type { Batch, CursorLookup, Source } from "../../source.ts";
+import type { Parser } from "../records/parser.ts";
+import { emptyBatch } from "../stream/batch.ts";
+import { encodeCursor, isFinished } from "../stream/cursor-encoding.ts";
+import { fileSource } from "../stream/file-source.ts";
+import { type Input, openFile } from "../stream/input.ts";
+import { UNKNOWN_SERVICE } from "./gen-ai.ts";
+import { type BoundFormat, type ReadOptions, readRecords } from "./read-records.ts";
+import { OTLP_LIMITS, OtlpError } from "./record.ts";
+import { isExportRequest, listRecords } from "./request.ts";
+
+/** Protobuf does not say what it holds, so the name must. */
+const PROTOBUF_NAME = /^(?:.*[._-])?(logs|traces)(?:[._-].*)?\.(?:pb|binpb)$/;
+
+export function otlpFileFormats(formats: readonly BoundFormat[]): TextFormat[] {
+  // After the transcripts, which hold more of the same calls.
+  const sortKeys = (paths: string[]): SortKey[] => paths.map(() => ({ stage: "exports" }));
+  return [
+    {
+      opening: /^\{"resource(?:Logs|Spans|Metrics)":\[/,
+      matchesRecord: isExportRequest,
+      createSource: (file) => jsonSource(file, formats),
+      sortKeys,
+    },
+    {
+      matchesPath: (path) => PROTOBUF_NAME.test(basename(path)),
+      matchesRecord: () => false,
+      createSource: (file) => ({
+        ...file,
+        runtime: UNKNOWN_SERVICE,
+        read: (cursors) => readProtobuf({ formats, cursors, locator: file.path }),
+      }),
+      sortKeys,
+    },
+  ];
+}
+
+function jsonSource(file: FoundFile, formats: readonly BoundFormat[]): Source {
+  const named = { ...file, runtime: UNKNOWN_SERVICE };
+  return { ...named, read: (cursors) => fileSource(named, () => requestParser(formats, cursors)).read(cursors) };
+}
+
+function requestParser(formats: readonly BoundFormat[], cursors: CursorLookup): Parser {
+  return {
+    state: {},
+    read(request, locator, batch) {
+      if (!isExportRequest(request)) return "not an OTLP request";
+      try {
+        readRecords(listRecords(request), batch, { formats, locator, cursors });
+        return undefined;
+      } catch (error) {
+        return reasonOf(error);
+      }
+    },
+  };
+}
+
+async function* readProtobuf(options: ReadOptions): AsyncIterable<Batch> {
+  const { locator: path, cursors } = options;
+  using input = openFile(path);
+  if (isFinished(cursors(path), input.stamp)) return;
+  const batch = { ...emptyBatch(), bytes: input.size };
+  const { decodeProtobuf } = await import("./protobuf.ts");
+  try {
+    if (input.size > OTLP_LIMITS.bodyBytes) throw new OtlpError("too-large", "larger than one OTLP request may be");
+    const signal = PROTOBUF_NAME.exec(basename(path))?.[1] === "traces" ? "traces" : "logs";
+    readRecords(listRecords(decodeProtobuf(await readAll(input), signal)), batch, options);
+  } catch (error) {
+    batch.skipped.push({ locator: path, reason: reasonOf(error) });
+  }
+  batch.cursors.set(path, encodeCursor({}, input.stamp));
+  yield batch;
+}
+
+async function readAll(input: Input): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of input.chunks(0)) chunks.push(Buffer.from(chunk));
+  return Buffer.concat(chunks);
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof OtlpError) return error.message;
+  throw error;
+}

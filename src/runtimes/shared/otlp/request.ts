@@ -1,0 +1,87 @@
+/** Reads an export request in the shape of OTLP's JSON encoding. Unknown fields are ignored, as OTLP requires. */
+import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
+import { stringOf } from "../records/json.ts";
+import { parseTimestamp } from "../records/time.ts";
+import { numberOf, OTLP_LIMITS, OtlpError, type OtlpRecord } from "./record.ts";
+
+const SIGNALS = [
+  { signal: "logs", resources: "resourceLogs", scopes: "scopeLogs", records: "logRecords" },
+  { signal: "traces", resources: "resourceSpans", scopes: "scopeSpans", records: "spans" },
+] as const;
+const HEX_ID = /^[\da-f]{16,32}$/i;
+const NANOSECONDS_PER_MS = 1e6;
+const ERROR_STATUS = new Set<unknown>([2, "2", "STATUS_CODE_ERROR"]);
+
+type Source = Pick<OtlpRecord, "signal" | "resource" | "scope">;
+
+/** Metrics count too, although they are not read: some exporters write every signal to one place. */
+export function isExportRequest(record: Fields): boolean {
+  return [record.resourceLogs, record.resourceSpans, record.resourceMetrics].some(Array.isArray);
+}
+
+/** The log records and spans of a request, in order of time. Throws an `OtlpError` if it does not have OTLP's shape. */
+export function listRecords(request: unknown): OtlpRecord[] {
+  if (!isFields(request)) throw new OtlpError("malformed", "the request is not an object");
+  const found: OtlpRecord[] = [];
+  for (const { signal, resources, scopes, records } of SIGNALS) {
+    for (const group of messagesOf(request, resources)) {
+      const resource = readAttributes(fieldsOf(group.resource).attributes);
+      for (const scoped of messagesOf(group, scopes)) {
+        const source = { signal, resource, scope: stringOf(fieldsOf(scoped.scope).name) ?? "" };
+        for (const record of messagesOf(scoped, records)) {
+          if (found.push(readRecord(record, source)) <= OTLP_LIMITS.records) continue;
+          throw new OtlpError("too-large", `the request has more than ${OTLP_LIMITS.records} records`);
+        }
+      }
+    }
+  }
+  return found.sort((a, b) => a.time - b.time);
+}
+
+function messagesOf(message: Fields, name: string): Fields[] {
+  const list = message[name] ?? [];
+  if (Array.isArray(list) && list.every(isFields)) return list;
+  throw new OtlpError("malformed", `${name} is not a list of objects`);
+}
+
+function readRecord(record: Fields, source: Source): OtlpRecord {
+  const attributes = readAttributes(record.attributes);
+  const body = readValue(record.body, 0);
+  const common = { ...source, attributes, body, traceId: readId(record.traceId), spanId: readId(record.spanId) };
+  if (source.signal === "logs") {
+    const stated = parseTimestamp(attributes["event.timestamp"]);
+    const time = stated ?? readTime(record.timeUnixNano) ?? readTime(record.observedTimeUnixNano) ?? 0;
+    const name = stringOf(attributes["event.name"]) ?? stringOf(record.eventName) ?? "";
+    return { ...common, name, time, startTime: time };
+  }
+  const startTime = readTime(record.startTimeUnixNano);
+  const time = readTime(record.endTimeUnixNano) ?? startTime ?? 0;
+  const status = fieldsOf(record.status);
+  const error = ERROR_STATUS.has(status.code) ? (stringOf(status.message) ?? "") : undefined;
+  return { ...common, name: stringOf(record.name) ?? "", time, startTime: startTime ?? time, error };
+}
+
+function readId(id: unknown): string {
+  return typeof id === "string" && HEX_ID.test(id) ? id.toLowerCase() : "";
+}
+
+function readTime(nanoseconds: unknown): number | undefined {
+  const time = Math.round((numberOf(nanoseconds) ?? 0) / NANOSECONDS_PER_MS);
+  return time > 0 ? time : undefined;
+}
+
+function readAttributes(list: unknown, depth = 0): Fields {
+  const pairs = Array.isArray(list) ? list.filter(isFields) : [];
+  return Object.fromEntries(pairs.map(({ key, value }) => [stringOf(key) ?? "", readValue(value, depth)]));
+}
+
+/** An `AnyValue`. Bytes are left out, since no agent puts a call in them. */
+function readValue(value: unknown, depth: number): unknown {
+  if (!isFields(value) || depth >= OTLP_LIMITS.valueDepth) return undefined;
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } = value;
+  if (typeof stringValue === "string") return stringValue;
+  if (typeof boolValue === "boolean") return boolValue;
+  if (isFields(kvlistValue)) return readAttributes(kvlistValue.values, depth + 1);
+  if (!isFields(arrayValue)) return numberOf(intValue ?? doubleValue);
+  return Array.isArray(arrayValue.values) ? arrayValue.values.map((item) => readValue(item, depth + 1)) : [];
+}
