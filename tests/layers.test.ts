@@ -126,8 +126,8 @@ test("a module is imported from outside only through its mod.ts", () => {
     (file.startsWith("src/guard/") && target === "src/runtimes/guard-exports.ts") ||
     // A command loads its own use cases and views, and no others.
     ["src/app", "src/interfaces/cli"].includes(moduleOf(target)) ||
-    // The entry of the daemon's second thread.
-    (file === "cmd/secops.ts" && target === "src/app/daemon/worker.ts");
+    // The entries of the daemon's and the intake's threads.
+    (file === "cmd/secops.ts" && /^src\/app\/(?:daemon|intake)\/worker\.ts$/.test(target));
   const direct = imports.filter(
     ({ file, target }) =>
       target.startsWith("src/") && !target.endsWith("/mod.ts") && !file.startsWith(`${moduleOf(target)}/`),

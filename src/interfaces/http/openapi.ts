@@ -80,7 +80,7 @@ function describeOperation(route: Route): object {
 }
 
 function describeProtocolOperation({ name, summary, role, protocol }: ProtocolRoute): object {
-  const content = Object.fromEntries(protocol.mediaTypes.map((type) => [type, {}]));
+  const content = Object.fromEntries(protocol.mediaTypes.map((type) => [type, { schema: Type.Object({}) }]));
   const errors = protocol.errors.map((status) => [
     status,
     { ...describeProblem(status), description: protocol.error, content },

@@ -4,6 +4,7 @@ import { stringOf } from "../shared/records/json.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { createDatabaseFormat, readDatabaseVersion } from "./database.ts";
 import { defaultLocations, startWatchSearch } from "./locations.ts";
+import { OPENCODE_OTLP } from "./otlp.ts";
 import { SESSION_FILE } from "./storage-layout.ts";
 import { storageSource } from "./storage-source.ts";
 
@@ -23,6 +24,7 @@ export function createReader(context: RuntimeContext): Reader {
     textFormats: [sessionFiles],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startWatchSearch(search, context.runtime),
+    otlp: OPENCODE_OTLP,
     version: { tested: "1.19.5", read: readVersion },
   };
 }

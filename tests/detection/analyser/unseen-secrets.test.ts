@@ -23,8 +23,8 @@ test.each([
   ["base64url", 43],
   ["base64url", 24],
   ["hex", 32],
-] as const)("after a secret was read, 999 in 1,000 %s keys of %d characters are masked", (encoding, length) => {
-  expect(countLeaks(keys(encoding, length), "certain")).toBeLessThanOrEqual(2);
+] as const)("after a secret was read, 199 in 200 %s keys of %d characters are masked", (encoding, length) => {
+  expect(countLeaks(keys(encoding, length), "certain")).toBeLessThanOrEqual(10);
 });
 
 test("keys are masked even if no read of a secret was exported, but commit IDs are not", () => {

@@ -1,5 +1,5 @@
 import type { AgentEvent, SessionDetails } from "../../../contracts/mod.ts";
-import type { RuntimeContext } from "../../runtime.ts";
+import type { RuntimeContext } from "../../runtime-context.ts";
 import type { ParseProblem } from "../records/parser.ts";
 import type { SessionFolders } from "../records/session-folders.ts";
 import type { OtlpRecord } from "./record.ts";

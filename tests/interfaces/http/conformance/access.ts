@@ -22,9 +22,14 @@ const ROUTES = [
   "GET /api/v1/openapi.json open",
 ];
 
+/** The OTLP routes have a token and errors of their own, and their own tests. */
+async function apiOperationsAt(url: string): ReturnType<typeof operationsAt> {
+  return (await operationsAt(url)).filter(({ path }) => !path.startsWith("/v1/"));
+}
+
 export function accessSuite(target: () => Target): void {
   test("the document lists every route with its token, its ID and its problems", async () => {
-    const operations = await operationsAt(target().url);
+    const operations = await apiOperationsAt(target().url);
     const listed = operations.map(({ method, path, role }) => `${method} ${path} ${role ?? "open"}`);
     expect(listed).toEqual(expect.arrayContaining(ROUTES));
     for (const { path, parameters, responses } of operations.filter(({ role }) => role)) {
@@ -37,7 +42,7 @@ export function accessSuite(target: () => Target): void {
 
   test("every route takes its own token and no other, before it looks at anything else", async () => {
     const { url, tokens } = target();
-    for (const { method, path, role, responses } of await operationsAt(url)) {
+    for (const { method, path, role, responses } of await apiOperationsAt(url)) {
       if (!role) continue;
       const send = (authorization?: string): Promise<Response> =>
         fetch(`${url}${path.replace("{id}", "%zz")}?limit=none`, {
