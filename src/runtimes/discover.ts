@@ -127,7 +127,8 @@ async function searchDefaultLocations(search: FileSearch, runtimes: RuntimeSearc
   const locations = listAccounts(search.account).flatMap((account) =>
     runtimes.flatMap((runtime) => runtime.reader.defaultLocations(account).map((found) => ({ ...found, runtime }))),
   );
-  for (const { folder, entries } of locations) {
+  for (const { folder, entries, watched = [] } of locations) {
+    for (const name of watched) search.watched.add(join(folder, name));
     for (const entry of entries) await searchIfPresent(search, join(folder, entry));
   }
   const looked = locations.map(({ folder }) => folder);

@@ -42,6 +42,8 @@ export interface Location {
   folder: string;
   /** The subfolders or files in it that hold telemetry. The rest is workspaces, caches and credentials. */
   entries: string[];
+  /** Folders in it, or the starts of names, where a change can add to `entries`. They are watched and not searched. */
+  watched?: string[];
 }
 
 /** A regular file, by its real path. */

@@ -5,6 +5,7 @@
 
 import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";
+import { cursor } from "./cursor/runtime.ts";
 import { openClaw } from "./openclaw/runtime.ts";
 import { openCode } from "./opencode/runtime.ts";
 import type { Runtime } from "./runtime.ts";
@@ -16,6 +17,7 @@ export const RUNTIMES: readonly Runtime[] = [
   claudeCode,
   codex,
   openCode,
+  cursor,
 ];
 
 /** Every call is analysed with all of these, since one agent can read or change another's files. */

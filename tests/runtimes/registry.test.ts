@@ -117,7 +117,13 @@ test("every folder but shared is a runtime in the registry", () => {
 });
 
 test("nothing in shared names a runtime or imports the registry", () => {
-  const names = RUNTIMES.flatMap(({ name, displayName, ownFolder }) => [name, displayName, ownFolder.source]);
+  const all = RUNTIMES.flatMap(({ name, displayName, ownFolder }) => [name, displayName, ownFolder.source]);
+  // A cursor is also a place in a source, so that runtime is known here only by the names in its database.
+  const names = [
+    ...all.filter((name) => !/^cursor$/i.test(name) && !name.startsWith("\\.cursor")),
+    "vscdb",
+    "bubbleId",
+  ];
   const mention = new RegExp(`\\b(?:${names.join("|")})\\b|/registry\\.ts`, "i");
   const shared = [...new Bun.Glob("shared/**/*.ts").scanSync(SOURCE)];
   expect(shared.length).toBeGreaterThan(30);

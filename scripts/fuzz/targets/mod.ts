@@ -1,5 +1,6 @@
 /** A target for each of our parsers. No input is ever executed, or used as the address of a request. */
 import type { Targets } from "../target.ts";
+import { OPENCODE_AND_CURSOR } from "./opencode-cursor.ts";
 import { OTLP } from "./otlp.ts";
 import { POLICY } from "./policy.ts";
 import { RESEARCH } from "./research.ts";
@@ -8,4 +9,13 @@ import { TELEMETRY } from "./telemetry.ts";
 import { TEXT } from "./text.ts";
 import { WIRE } from "./wire.ts";
 
-export const TARGETS: Targets = { ...TELEMETRY, ...OTLP, ...TEXT, ...SESSIONS, ...POLICY, ...RESEARCH, ...WIRE };
+export const TARGETS: Targets = {
+  ...TELEMETRY,
+  ...OPENCODE_AND_CURSOR,
+  ...OTLP,
+  ...TEXT,
+  ...SESSIONS,
+  ...POLICY,
+  ...RESEARCH,
+  ...WIRE,
+};

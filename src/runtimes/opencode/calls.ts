@@ -54,14 +54,17 @@ export function callEvents(part: Fields, origin: EventOrigin, scope: MessageScop
   const callId = parseRecordId(part.callID);
   const count = (scope.callIds.get(callId ?? "") ?? 0) + 1;
   scope.callIds.set(callId ?? "", count);
-  // The model is still writing the arguments.
-  if (state.status === "pending") return [];
+  const args = parseArguments(state.input);
+  // The model is still writing the arguments, or they have not been recorded yet.
+  if (state.status === "pending" || (state.status === "running" && Object.keys(args).length === 0)) return [];
 
   const tool = canonicalToolName(recorded);
   const slot = `${scope.created}:${callId ?? ""}:${count}`;
-  const call = { slot, callId, tool, args: parseArguments(state.input), result: parseOpenCodeResult(tool, state) };
+  const call = { slot, callId, tool, args, result: parseOpenCodeResult(tool, state) };
   // A time of 0 stands for one that is not known yet.
-  const start = parseTimestamp(fieldsOf(state.time).start) || origin.time;
+  const recordedStart = parseTimestamp(fieldsOf(state.time).start) || origin.time;
+  // Some releases set a task's start again once its sub-agent has been prompted.
+  const start = tool === "task" ? Math.min(recordedStart, origin.time) : recordedStart;
   const end = Math.max(start, parseTimestamp(fieldsOf(state.time).end) ?? 0);
   return unwrap(call, fieldsOf(state.metadata)).flatMap(({ slot, callId, tool, args, result, isWrapper }) => {
     const identity = { key: `${slot}=${shortHash(tool + JSON.stringify(args))}`, shared: true };

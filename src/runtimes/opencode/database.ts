@@ -23,7 +23,7 @@ import { readSession, type SessionInfo, type StoredSession, sessionRef } from ".
 export const DATABASE_NAME = /^opencode(?:-[\w.-]+)?\.db$/;
 
 const REQUIRED_COLUMNS = {
-  session: ["id", "parent_id", "directory"],
+  session: ["id", "parent_id", "directory", "time_created"],
   message: ["id", "session_id", "time_created", "data"],
   part: ["id", "message_id", "session_id", "data"],
 };
@@ -87,7 +87,7 @@ export function sessionsSql(schema: Schema): string {
   return `
     SELECT id, parent_id AS parent, directory, ${hasColumns(schema, "session", ["version"]) ? "version" : "NULL"} AS version,
       ${last("part", "rowid")} AS lastPart, ${hasSessionMessages ? last("session_message", "seq") : "NULL"} AS lastSessionMessage
-    FROM session WHERE typeof(id) = 'text' ORDER BY rowid`;
+    FROM session WHERE typeof(id) = 'text' ORDER BY time_created, rowid`;
 }
 
 /** The record is selected as bytes, so that invalid UTF-8 is reported instead of being silently replaced. */

@@ -1,7 +1,7 @@
 /** Where OpenCode keeps its sessions, and which folders the watcher needs besides those that a search walks. */
 import { basename, dirname, join, resolve } from "node:path";
 import type { Account, Location, Search, StateSearch } from "../reader.ts";
-import { listFolder, parsePathVariable } from "../shared/discovery/paths.ts";
+import { listNamesIfReadable, parsePathVariable } from "../shared/discovery/paths.ts";
 import { changedSince } from "../shared/stream/input.ts";
 import { DATABASE_NAME } from "./database.ts";
 import { layoutOf, SESSION_FILE } from "./storage-layout.ts";
@@ -15,9 +15,10 @@ export function defaultLocations({ env, home }: Account): Location[] {
   const bases = new Set([parsePathVariable(env.XDG_DATA_HOME, home), join(home, ".local/share")]);
   const folders = [...bases].flatMap((base) => (base === undefined ? [] : join(base, "opencode")));
   const locations = folders.map((folder) => {
-    const databases = listNames(folder).filter((name) => DATABASE_NAME.test(name));
-    const projects = listNames(join(folder, "project")).map((name) => `project/${name}/storage/session/info`);
-    return { folder, entries: [...new Set(["opencode.db", ...databases]), "storage/session", ...projects] };
+    const databases = listNamesIfReadable(folder).filter((name) => DATABASE_NAME.test(name));
+    const projects = listNamesIfReadable(join(folder, "project")).map((name) => `project/${name}/storage/session/info`);
+    const entries = [...new Set(["opencode.db", ...databases]), "storage/session", ...projects];
+    return { folder, entries, watched: ["opencode-", "project"] };
   });
   const named = env.OPENCODE_DB?.trim();
   if (!named || named === ":memory:") return locations;
@@ -30,31 +31,21 @@ export function startWatchSearch(search: Search, runtime: string): StateSearch {
   return {
     addSettingsFile: () => false,
     addFromPath: () => false,
-    async addFromDefaults(folders) {
-      // A watched name is a prefix, so the first covers every channel's database.
-      for (const folder of folders) for (const name of ["opencode-", "project"]) search.watched.add(join(folder, name));
-      return [];
-    },
+    addFromDefaults: async () => [],
     async finish() {
       for (const { source } of search.found) {
         if (source.runtime !== runtime || !SESSION_FILE.test(source.path)) continue;
-        if (!changedSince(source.path, Date.now() - ACTIVE_MS)) continue;
-        for (const folder of unlessUnreadable(() => listActiveFolders(layoutOf(source.path))))
-          search.watched.add(folder);
+        for (const folder of foldersToWatch(source.path)) search.watched.add(folder);
       }
       return [];
     },
   };
 }
 
-function listNames(folder: string): string[] {
-  return unlessUnreadable(() => listFolder(folder)).map((path) => basename(path));
-}
-
-/** A folder that cannot be listed is reported when it is searched or read. */
-function unlessUnreadable(list: () => string[]): string[] {
+/** A session that cannot be listed is reported when it is read. */
+function foldersToWatch(sessionFile: string): string[] {
   try {
-    return list();
+    return changedSince(sessionFile, Date.now() - ACTIVE_MS) ? listActiveFolders(layoutOf(sessionFile)) : [];
   } catch {
     return [];
   }

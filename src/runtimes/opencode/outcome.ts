@@ -18,6 +18,8 @@ export function parseOpenCodeResult(tool: string, state: Fields): CallResult | u
   const output = contentText(state.output);
   // When OpenCode migrated its first format, a call that had thrown became a completed one with this mark.
   if (metadata.error === true) return fromError(tool, output, metadata);
+  // The first releases ended a call that was cut off with this result.
+  if (output === "request was aborted") return { outcome: "failed", reason: "interrupted", output };
   // A call with arguments that its tool does not take is recorded as a call of `invalid`.
   if (tool === "invalid") return { outcome: "failed", reason: "invalid call", output };
   if (typeof metadata.exit === "number") return resultFromExitCode(metadata.exit, output);

@@ -139,7 +139,8 @@ function addNew(batch: Batch, { events, problems }: MessageContent, before: stri
  */
 function withChangedCalls(events: AgentEvent[], given: string[]): AgentEvent[] {
   if (given.length === 0) return events;
-  const firstKeys = new Map(given.toReversed().map((key) => [slotOf(key), key]));
+  const callKeys = given.filter((key) => !key.endsWith(":result"));
+  const firstKeys = new Map(callKeys.toReversed().map((key) => [slotOf(key), key]));
   return events.flatMap((event): AgentEvent[] => {
     if (!event.shared) return [event];
     const key = event.kind === "result" ? event.call : event.key;

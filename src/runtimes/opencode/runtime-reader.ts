@@ -5,7 +5,7 @@ import { versionInNewestFile } from "../shared/versions.ts";
 import { createDatabaseFormat, readDatabaseVersion } from "./database.ts";
 import { defaultLocations, startWatchSearch } from "./locations.ts";
 import { OPENCODE_OTLP } from "./otlp.ts";
-import { SESSION_FILE } from "./storage-layout.ts";
+import { SESSION_FILE, sessionClock } from "./storage-layout.ts";
 import { storageSource } from "./storage-source.ts";
 
 export function createReader(context: RuntimeContext): Reader {
@@ -13,6 +13,8 @@ export function createReader(context: RuntimeContext): Reader {
     matchesPath: (path) => SESSION_FILE.test(path),
     // Away from its messages, a session's own file holds nothing to read.
     matchesRecord: () => false,
+    // A fork repeats its original's calls, which belong to the session that is read first.
+    sortKeys: (paths) => paths.map((path) => ({ group: context.runtime, time: sessionClock(path) })),
     createSource: (file) => storageSource(file, context),
   };
   return {

@@ -30,6 +30,11 @@ export function layoutOf(sessionFile: string): SessionLayout {
   return { id, messages: join(root, "message", id), partsOf: (message) => join(parts, message) };
 }
 
+/** A number that is higher for a later session. The clock in a session's ID runs backwards. */
+export function sessionClock(sessionFile: string): number {
+  return -Number.parseInt(/^ses_([0-9a-f]{12})/.exec(basename(sessionFile))?.[1] ?? "0", 16);
+}
+
 /**
  * The IDs of the objects in a folder, oldest first. An ID starts with a clock that wraps every 26 months, so if some are
  * from each end of its range, the low ones are the later.

@@ -70,7 +70,11 @@ export function newMachine() {
     sessions: () => [...listSessions(store)],
     /** What must be the same however the session was read. */
     contents: () => ({
-      calls: calls().map(({ id, summary, outcome, effects }) => ({ id, summary, outcome, effects })),
+      calls: calls().map(({ id, summary, outcome, effects }) => ({
+        ...{ id, summary, outcome },
+        // If a format records no folder, `~` is the home that holds it.
+        effects: JSON.stringify(effects).replaceAll(home.path, "~"),
+      })),
       sessions: [...listSessions(store)].map(({ first_seen, last_seen, ...rest }) => rest),
       findings: [...listFindings(store, {})].map(({ id, title, severity, rules }) => ({ id, title, severity, rules })),
     }),

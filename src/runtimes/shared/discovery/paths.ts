@@ -23,6 +23,15 @@ export function listFolder(folder: string): string[] {
   }
 }
 
+/** The names in a folder, for choosing what to search. None if it cannot be listed. */
+export function listNamesIfReadable(folder: string): string[] {
+  try {
+    return listFolder(folder).map((path) => basename(path));
+  } catch {
+    return [];
+  }
+}
+
 /** The absolute path in an environment variable's value, with `~` expanded. Undefined if it is unset or blank. */
 export function parsePathVariable(value: string | undefined, home: string): string | undefined {
   const path = value?.trim();
