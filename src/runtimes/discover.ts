@@ -90,7 +90,11 @@ function startSearch(loaded: LoadedReader[], options: DiscoverOptions): FileSear
     tmp,
     exclude: exclude.map(realPathOrResolved),
     ignoredFolders: readers.flatMap(({ ignoredFolders = [] }) => ignoredFolders),
-    recognise: createRecogniser(readers, otlpFileFormats(listOtlpFormats(loaded, runtimes)), memo),
+    recognise: createRecogniser(readers, {
+      common: otlpFileFormats(listOtlpFormats(loaded, runtimes)),
+      account: { env, home },
+      memo,
+    }),
     found: [],
     seen: new Map(),
     watched: new Set(),

@@ -51,6 +51,11 @@ export type FoundFile = Pick<Source, "path" | "bytes">;
 
 /** A kind of file that holds JSON. Each test is tried over all formats before the next, the path first. */
 export interface TextFormat {
+  /**
+   * For a format that another runtime also writes: it is tried only at these paths, and there before any other. The
+   * account is the one that secops runs as.
+   */
+  onlyAt?(path: string, account: Account): boolean;
   /** Recognises a file by its path alone, whatever it holds. */
   matchesPath?(path: string): boolean;
   /** Recognises a file by its first bytes, which saves parsing a long first record on every scan. */

@@ -14,42 +14,37 @@ export const OTHER_AGENTS_PROFILE: RuntimeProfile = {
     projectConfig: `*/mcp.json$ */mcp-config.json$ */mcp_config.json$ */*mcp_settings.json$ */claude_desktop_config.json$
       */.*/hooks.json$ */hooks/hooks.json$ */.*-plugin/plugin.json$ */gemini-extension.json$
       */.gemini/settings.json ~/.gemini/policies ~/.gemini/trustedfolders.json */.qwen/settings.json
-      */.pi/settings.json ~/.pi/agent/settings.json ~/.pi/agent/models.json
-      ~/.copilot/config.json ~/.copilot/settings.json ~/.copilot/hooks/*.json */.github/hooks/*.json
-      */.github/copilot/settings*.json ~/.codeium/windsurf/hooks.json
+      ~/.codeium/windsurf/hooks.json
       */.continue/config.* */.continue/permissions.yaml */.continue/mcpservers */.continuerc.json
       */.aider.conf.yml */.amp/settings.json ~/.config/amp/settings.json ~/.config/goose/config.yaml
       */.kiro/hooks */.kiro/agents/*.json */.kiro/settings */.amazonq/cli-agents ~/.aws/amazonq/cli-agents
       */.factory/settings*.json ~/.factory/config.json */.augment/settings*.json */crush.json$ */.crush.json$
       ~/.cline/data/globalstate.json */.kilocode/cli/config.json`,
-    managedConfig: `/etc/gemini-cli /etc/qwen-code /etc/github-copilot /etc/windsurf
-      /library/application+support/geminicli /library/application+support/qwencode
-      /library/application+support/githubcopilot`,
+    managedConfig: `/etc/gemini-cli /etc/qwen-code /etc/windsurf
+      /library/application+support/geminicli /library/application+support/qwencode`,
     credentials: `~/.gemini/oauth_creds.json ~/.gemini/mcp-oauth-tokens*.json ~/.qwen/oauth_creds.json
-      ~/.pi/agent/auth.json
-      ~/.copilot/mcp-oauth-config ~/.local/share/amp/secrets.json
+      ~/.local/share/amp/secrets.json
       ~/.config/goose/secrets.yaml ~/.cline/data/secrets.json ~/.continue/auth.json ~/.aider/oauth-keys.env
       ~/.factory/auth* ~/.augment/session.json ~/.local/share/amazon-q/data.sqlite3 ~/.local/share/kiro-cli/data.sqlite3
       ~/.mcp-auth`,
-    extensions: "~/.pi/agent/extensions ~/documents/cline/hooks",
-    skills: `~/.agents/skills ~/.gemini/skills ~/.qwen/skills ~/.copilot/skills ~/.pi/agent/skills
+    extensions: "~/documents/cline/hooks",
+    skills: `~/.agents/skills ~/.gemini/skills ~/.qwen/skills
       */.*/skill*/*/skill.md$ */.*/command*/*.md$
       */.*/commands/*/*.md$ */.*/commands/*.toml$ */.*/commands/*/*.toml$ */.*/agents/*.md$`,
-    globalInstructions: `~/.gemini/gemini.md ~/.qwen/qwen.md ~/.pi/agent/agents.md
-      ~/.copilot/copilot-instructions.md ~/.codeium/windsurf/memories ~/documents/cline/rules ~/.config/goose/.goosehints`,
+    globalInstructions: `~/.gemini/gemini.md ~/.qwen/qwen.md
+      ~/.codeium/windsurf/memories ~/documents/cline/rules ~/.config/goose/.goosehints`,
     projectInstructions: `*/agents.md$ */agent.md$ */agents.override.md$ */gemini.md$ */qwen.md$
-      */copilot-instructions.md$ */.github/instructions/*.md$ */.windsurfrules$ */.clinerules$ */.clinerules/*.md$
+      */.windsurfrules$ */.clinerules$ */.clinerules/*.md$
       */.roorules$ */.*/rules*/*.md$ */.*/rules/*.mdc$ */.goosehints$ */.kiro/steering */.junie/guidelines.md`,
   },
   hosts: { installers: "ampcode.com aider.chat cli.kiro.dev zed.dev" },
-  codingAgents: `gemini gemini-cli qwen qwen-code aider q kiro-cli copilot amp cline cn
+  codingAgents: `gemini gemini-cli qwen qwen-code aider q kiro-cli amp cline cn
     droid crush auggie kilocode`,
   unguardedFlags: [
     /--yolo\b/,
     /--dangerously[\w-]+/,
     /--trust-all-tools/,
     /--approval-mode[= ]yolo\b/,
-    /--allow-all(?:-tools)?(?![\w-])/,
     /--skip-permissions-unsafe/,
     /--yes-always/,
   ],
@@ -80,7 +75,6 @@ export const OTHER_AGENTS_PROFILE: RuntimeProfile = {
         weak: /^(?:yolo|allow-all|unrestricted|bypassPermissions)$/,
       },
       { name: /(?:^|\.)GOOSE_MODE$/, weak: /^auto$/, weakByDefault: true },
-      { name: /(?:^|\.)COPILOT_ALLOW_ALL$/, weak: "on" },
       {
         name: /(?:^|\.)tool_permissions\.default$/,
         weak: /^allow$/,

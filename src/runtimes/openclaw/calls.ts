@@ -1,14 +1,14 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import type { AgentEvent } from "../../contracts/mod.ts";
-import type { RuntimeContext } from "../runtime.ts";
+import type { CallBlock, Entry, LogState } from "../shared/entries/parser.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
-import { callEvent, type EventOrigin, exitEvent, resultEvent } from "../shared/records/events.ts";
+import { callEvent, exitEvent, resultEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
-import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseOpenClawResult } from "./outcome.ts";
 import { codeModeScript, hashCall, type Invocation, unwrapToolCall } from "./wrapped-calls.ts";
+
+const PROCESS_TOOLS = new Set(["process", "gateway_process", "sandbox_process"]);
 
 interface OpenCall extends PendingCall {
   /** For a `tool_call` wrapper, the hash of the call inside it. */
@@ -24,35 +24,23 @@ interface OpenCall extends PendingCall {
   polls?: string;
 }
 
-export interface CallState {
-  folders: SessionFolders;
+export interface CallState extends LogState {
   pending: OpenCall[];
   /** Background commands that are still running, by OpenClaw's ID for the process. */
   running: PendingCall[];
 }
 
-/** The entry of a transcript that is being read. */
-export interface TranscriptEntry extends EventOrigin {
-  id: string;
-  context: RuntimeContext;
-  state: CallState;
-  events: AgentEvent[];
-}
+export type TranscriptEntry = Entry<CallState>;
 
-/** Reads one call block of an assistant message. Returns false if it names no tool. */
-export function readCall(entry: TranscriptEntry, block: Fields, index: number): boolean {
-  const name = stringOf(block.name);
-  if (name === undefined) return false;
-  const args = blockArguments(block);
-  const inner = name === "tool_call" ? unwrapToolCall(args) : undefined;
-  const id = parseRecordId(block.id) ?? "";
-  const call = openCall(entry, inner ?? { tool: name, args }, { id, key: `${entry.id}:${index}:${id}`, counted: true });
+export function readCall(entry: TranscriptEntry, { id, index, tool, args }: CallBlock): void {
+  const inner = tool === "tool_call" ? unwrapToolCall(args) : undefined;
+  const call = openCall(entry, inner ?? { tool, args }, { id, key: `${entry.id}:${index}:${id}`, counted: true });
   if (inner !== undefined) call.wraps = hashCall(inner);
   addPending(entry.state.pending, call);
-  return true;
 }
 
-export function readResult(entry: TranscriptEntry, message: Fields): void {
+export function readResult(entry: TranscriptEntry): undefined {
+  const { message } = entry;
   const { pending } = entry.state;
   const call = takePending(pending, parseRecordId(message.toolCallId ?? message.toolUseId) ?? "");
   if (call === undefined) return;
@@ -84,21 +72,15 @@ export function readNested(entry: TranscriptEntry, details: Fields): boolean {
   return true;
 }
 
-/** If the stream was interrupted, the partial JSON supplies the arguments that were never completed. */
-function blockArguments(block: Fields): Fields {
-  const args = parseArguments(block.arguments ?? block.input ?? block.args);
-  const partial = stringOf(block.partialJson) ?? stringOf(block.partialArgs);
-  return partial === undefined ? args : { ...parseArguments(partial), ...args };
-}
-
 function openCall(entry: TranscriptEntry, invocation: Invocation, as: PendingCall & { counted: boolean }): OpenCall {
   const { tool, args } = invocation;
   const script = codeModeScript(invocation);
   const description = script === undefined ? entry.context.describeCall(tool, args) : { text: script, actions: [] };
   const counted = as.counted && script === undefined;
   const call: OpenCall = { id: as.id, key: as.key };
-  entry.events.push(callEvent(entry, call, { tool, description, folders: entry.state.folders, counted }));
-  if (tool === "process") call.polls = parseRecordId(args.sessionId);
+  const { folders } = entry.state;
+  entry.events.push(callEvent(entry, call, { tool, description, folders, counted, callId: as.id || undefined }));
+  if (PROCESS_TOOLS.has(tool)) call.polls = parseRecordId(args.sessionId);
   if (tool === "exec" && script === undefined) {
     call.prepaid = true;
     call.inSessionFolder = description.workdir === undefined && args.host === undefined && args.node === undefined;

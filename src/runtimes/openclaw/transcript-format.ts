@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import type { SortKey, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
+import { isLogHeader, isLogRecord } from "../shared/entries/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { readFirstRecords } from "../shared/stream/first-records.ts";
@@ -9,7 +10,7 @@ import { openFile } from "../shared/stream/input.ts";
 import { isCheckpoint, isCopyOfDatabase, isEarlierCopy, sessionIdFromFileName } from "./file-names.ts";
 import { createSessionIndex } from "./session-index.ts";
 import { createSpawnerIndex } from "./spawner-index.ts";
-import { isOpenClawRecord, openClawParser, type TranscriptOrigin } from "./transcript.ts";
+import { openClawParser, type TranscriptOrigin } from "./transcript.ts";
 
 export function createTranscriptFormat(context: RuntimeContext): TextFormat {
   const index = createSessionIndex();
@@ -21,8 +22,8 @@ export function createTranscriptFormat(context: RuntimeContext): TextFormat {
     findSpawner: (id) => spawners(dirname(path), id),
   });
   return {
-    matchesRecord: isOpenClawRecord,
-    matchesDamagedHeader: (record) => record.type === "session" && isOpenClawRecord(record),
+    matchesRecord: isLogRecord,
+    matchesDamagedHeader: isLogHeader,
     expectedAt: /\/agents\/[^/]+\/sessions\/(?:cold\/)?[^/]+\.jsonl[^/]*$/,
     createSource: (file) =>
       transcriptSource({ runtime: context.runtime, ...file }, (saved) =>

@@ -1,28 +1,23 @@
-import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
+import { type Fields, fieldsOf } from "../../base/mod.ts";
 import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
-import { promptEvent } from "../shared/records/events.ts";
+import { entryParser } from "../shared/entries/parser.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
-import { type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
-import { parseTimestamp } from "../shared/records/time.ts";
-import type { Batch } from "../source.ts";
+import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { unknownRecord } from "../shared/records/unknown.ts";
 import { type CallState, readCall, readNested, readResult, type TranscriptEntry } from "./calls.ts";
 import { sessionIdFromFileName } from "./file-names.ts";
-import { withoutWarning } from "./outcome.ts";
+import { readPrompt, SUBAGENT_TASK } from "./prompts.ts";
 import type { SessionNames } from "./session-names.ts";
 
-const IGNORED_TYPES = new Set<unknown>(
-  "model_change thinking_level_change custom custom_message compaction reset branch_summary label session_info".split(
-    " ",
-  ),
-);
-const IGNORED_ROLES = new Set<unknown>(["system", "compactionSummary", "branchSummary"]);
-const CALL_BLOCKS = new Set<unknown>(["toolCall", "toolUse", "tool_use", "functionCall"]);
 const NESTED_CALL = "openclaw.nested-tool.v1";
-const WRITTEN_BY_RUNTIME =
-  /^(?:\[[^\]\n]{0,40}\] )?(?:\[(?:Subagent Context|OpenClaw |cron:)|System: |OpenClaw runtime context|A new session was started via|Read HEARTBEAT\.md)|<<<(?:EXTERNAL_UNTRUSTED_CONTENT|BEGIN_OPENCLAW_INTERNAL_CONTEXT)/;
-const SUBAGENT_TASK = /^(?:\[[^\]\n]{0,40}\] )?\[Subagent Context\]/;
+
+const ROLES = new Map([
+  ["custom", readCustom],
+  ["toolResult", readResult],
+  ["user", readPrompt],
+]);
 
 export interface TranscriptOrigin {
   /** The session ID from the file name or the database row, used if the transcript has no header. */
@@ -38,96 +33,54 @@ interface State extends CallState {
   id?: string;
   parent?: string;
   spawner?: string;
-  time: number;
-}
-
-export function isOpenClawRecord(record: Fields): boolean {
-  if (record.type === "session") return typeof record.id === "string" && ("cwd" in record || "version" in record);
-  return record.type === "message" && typeof fieldsOf(record.message).role === "string";
 }
 
 /** Reads OpenClaw's transcript events, which are the same in its files and in its database. */
 export function openClawParser(context: RuntimeContext, origin: TranscriptOrigin, saved: object | undefined): Parser {
-  const state = (saved as State | undefined) ?? { folders: {}, pending: [], running: [], time: 0 };
+  // A cursor from an earlier release has no details.
+  const state: State = { folders: {}, pending: [], running: [], time: 0, details: {}, ...saved };
   let session: SessionRef | undefined;
 
   function readHeader(header: Fields): void {
     const id = origin.overridesHeader ? origin.id : parseRecordId(header.id);
     const parent = origin.overridesHeader ? undefined : stringOf(header.parentSession);
-    if (id !== state.id) Object.assign(state, { id, spawner: undefined, folders: {}, pending: [], running: [] });
+    if (id !== state.id) {
+      Object.assign(state, { id, spawner: undefined, folders: {}, details: {}, pending: [], running: [] });
+    }
     state.parent = parent === undefined ? undefined : parseRecordId(sessionIdFromFileName(parent));
-    state.time = parseTimestamp(header.timestamp) ?? state.time;
-    context.setWorkingFolder(state.folders, header.cwd);
     session = undefined;
   }
 
   function currentSession(): SessionRef {
-    const id = state.id ?? origin.id;
+    const { id = origin.id, details } = state;
     const names = origin.findNames(id) ?? (state.spawner ? { parent: state.spawner, spawned: true } : undefined);
-    return { runtime: context.runtime, id, ...names, parent: names?.parent ?? state.parent, thread: "" };
+    return { runtime: context.runtime, id, ...names, parent: names?.parent ?? state.parent, thread: "", details };
   }
 
-  function read(record: Fields, locator: string, { events }: Batch): string | undefined {
-    const { type, message } = record;
-    state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(fieldsOf(message).timestamp) ?? state.time;
-    if (type === "session") {
-      readHeader(record);
-      return undefined;
-    }
-    if (type !== "message") return IGNORED_TYPES.has(type) ? undefined : SKIP_REASONS.unknown;
-    if (!isFields(message)) return SKIP_REASONS.malformed;
+  function sessionOf(message: Fields): SessionRef {
     session ??= currentSession();
     if (message.role === "user" && !session.key && !state.spawner && SUBAGENT_TASK.test(contentText(message.content))) {
       state.spawner = origin.findSpawner?.(state.id ?? origin.id);
       session = currentSession();
     }
-    const id = parseRecordId(record.id) ?? shortHash(JSON.stringify(record));
-    return readMessage({ session, time: state.time, locator, id, context, state, events }, message);
+    return session;
   }
 
-  return { state, read, salvage: (record) => (record.type === "session" ? readHeader(record) : undefined) };
+  return entryParser(context, state, {
+    readHeader,
+    sessionOf,
+    entryId: (record) => parseRecordId(record.id) ?? shortHash(JSON.stringify(record)),
+    // OpenClaw names itself as the provider of the messages that it writes in the assistant's name.
+    modelOf: ({ provider, model }) => (provider === "openclaw" || provider === "clawdbot" ? undefined : model),
+    readCall,
+    roles: ROLES,
+  });
 }
 
-function readMessage(entry: TranscriptEntry, message: Fields): string | undefined {
-  switch (message.role) {
-    case "assistant":
-      return readBlocks(entry, message.content ?? []);
-    case "toolResult":
-      readResult(entry, message);
-      return undefined;
-    case "user":
-      readPrompt(entry, message);
-      return undefined;
-    case "custom":
-      if (message.customType === NESTED_CALL) {
-        return readNested(entry, fieldsOf(message.details)) ? undefined : SKIP_REASONS.malformed;
-      }
-      // A newer version of the nested record would hold calls, so report it instead of ignoring it.
-      return stringOf(message.customType)?.startsWith("openclaw.nested-tool") ? SKIP_REASONS.unknown : undefined;
-    default:
-      return IGNORED_ROLES.has(message.role) ? undefined : SKIP_REASONS.unknown;
-  }
-}
-
-function readBlocks(entry: TranscriptEntry, content: unknown): string | undefined {
-  if (!Array.isArray(content)) return typeof content === "string" ? undefined : SKIP_REASONS.malformed;
-  let reason: string | undefined;
-  for (let index = 0; index < content.length; index++) {
-    const block = fieldsOf(content[index]);
-    if (CALL_BLOCKS.has(block.type)) reason = readCall(entry, block, index) ? reason : SKIP_REASONS.malformed;
-    // A block of an unknown type that has a name and arguments is a call that we cannot read, so report it.
-    else if (block.name !== undefined && (block.arguments ?? block.input) !== undefined) reason = SKIP_REASONS.unknown;
-  }
-  return reason;
-}
-
-function readPrompt(entry: TranscriptEntry, message: Fields): void {
-  const text = withoutWarning(contentText(message.content));
-  if (text === "") return;
-  const { kind = "external_user", sourceTool } = fieldsOf(message.provenance);
-  const isOwner = fieldsOf(message.__openclaw).senderIsOwner !== false;
-  const human = isOwner && kind === "external_user" && !WRITTEN_BY_RUNTIME.test(text);
-  // Anyone can send a message that looks like a task, so it is believed only in a session that is known to be spawned.
-  const delegated = entry.session.spawned && (SUBAGENT_TASK.test(text) || sourceTool === "sessions_send");
-  entry.events.push(promptEvent(entry, { key: entry.id }, { text, human, delegated }));
+function readCustom(entry: TranscriptEntry): ParseProblem | undefined {
+  const { customType, details } = entry.message;
+  if (customType === NESTED_CALL) return readNested(entry, fieldsOf(details)) ? undefined : SKIP_REASONS.malformed;
+  // A newer version of the nested record would hold calls, so report it instead of ignoring it.
+  if (!stringOf(customType)?.startsWith("openclaw.nested-tool")) return undefined;
+  return { ...unknownRecord(entry.context.runtime, customType, entry.message), holdsCall: true };
 }

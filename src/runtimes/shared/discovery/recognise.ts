@@ -1,7 +1,7 @@
 /** Decides what a file is, and so which runtime reads it. */
 import { basename } from "node:path";
 import { codeOf } from "../../../base/mod.ts";
-import type { DatabaseFormat, FoundFile, Reader, Recognition, Search, TextFormat } from "../../reader.ts";
+import type { Account, DatabaseFormat, FoundFile, Reader, Recognition, Search, TextFormat } from "../../reader.ts";
 import { REPLAY_FILES } from "../secops-files/replay-format.ts";
 import { RuntimeDatabase } from "../sqlite/runtime-database.ts";
 import { openFile } from "../stream/input.ts";
@@ -21,10 +21,15 @@ const UNKNOWN_TRANSCRIPT: Recognition = {
 };
 
 /** `common` are the formats that belong to no one runtime. */
-export function createRecogniser(readers: Reader[], common: TextFormat[], memo?: SourceMemo): Search["recognise"] {
+export function createRecogniser(
+  readers: Reader[],
+  { common, account, memo }: { common: TextFormat[]; account: Account; memo?: SourceMemo },
+): Search["recognise"] {
   const ignored = [SIDE_FILE, ...readers.flatMap(({ ignoredFiles }) => ignoredFiles ?? [])];
   const formats = [REPLAY_FILES, ...common, ...readers.flatMap(({ textFormats = [] }) => textFormats)];
   const databases = readers.flatMap(({ databaseFormats = [] }) => databaseFormats);
+  const general = formats.filter(({ onlyAt }) => onlyAt === undefined);
+  const formatsAt = (path: string) => [...formats.filter(({ onlyAt }) => onlyAt?.(path, account)), ...general];
 
   return async (path, isNamed) => {
     const name = basename(path);
@@ -34,7 +39,8 @@ export function createRecogniser(readers: Reader[], common: TextFormat[], memo?:
     const byPath = formats.find(({ matchesPath }) => matchesPath?.(path));
     const isLikely = isNamed || shouldBeDatabase || byPath !== undefined || JSON_LINES_NAME.test(name);
     try {
-      const inspectNow = (): Promise<Inspection> => inspect(path, formats, { byPath, isLikely });
+      const inspectNow = (): Promise<Inspection> =>
+        inspect(path, formats, { candidates: formatsAt(path), byPath, isLikely });
       const inspection = await (memo?.recall(path, inspectNow) ?? inspectNow());
       const { format: index, bytes, hasBegun } = inspection;
       if (index === "sqlite") return await recogniseDatabase({ path, bytes }, databases);
@@ -55,11 +61,11 @@ export function createRecogniser(readers: Reader[], common: TextFormat[], memo?:
 async function inspect(
   path: string,
   formats: TextFormat[],
-  { byPath, isLikely }: { byPath: TextFormat | undefined; isLikely: boolean },
+  { candidates, byPath, isLikely }: { candidates: TextFormat[]; byPath: TextFormat | undefined; isLikely: boolean },
 ): Promise<Inspection> {
   using input = openFile(path);
   const hasBegun = input.sealed || input.size > input.head.length || input.head.includes("\n");
-  const format = byPath ?? (await detectFormat(input, formats, isLikely));
+  const format = byPath ?? (await detectFormat(input, candidates, isLikely));
   return {
     format: typeof format === "object" ? formats.indexOf(format) : format,
     bytes: input.size,

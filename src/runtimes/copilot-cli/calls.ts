@@ -1,0 +1,112 @@
+import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
+import { parseArguments } from "../shared/records/arguments.ts";
+import { attachmentEvents } from "../shared/records/attachments.ts";
+import {
+  type CallResult,
+  callEvent,
+  type EventOrigin,
+  exitEvent,
+  promptEvent,
+  resultEvent,
+  resultFromExitCode,
+} from "../shared/records/events.ts";
+import { parseRecordId } from "../shared/records/hash.ts";
+import { stringOf } from "../shared/records/json.ts";
+import { SKIP_REASONS } from "../shared/records/parser.ts";
+import { addPending, takePending } from "../shared/records/pending.ts";
+import { parseCopilotResult } from "./outcome.ts";
+import { identify, type OpenCall, STARTS_WITH_UUID, type Turn } from "./state.ts";
+import { normaliseToolName } from "./tools.ts";
+
+const SHELL_TOOL = /^(?:(read|write)_)?(?:bash|powershell)$/;
+const POLL_TOOL = /^read_(?:bash|powershell|agent)$/;
+
+/** An assistant message repeats the calls that follow it, so it gives no events. */
+export function noteRequests({ data, state }: Turn): undefined {
+  for (const { name, toolCallId } of listOf(data.toolRequests).map(fieldsOf)) {
+    const id = parseRecordId(toolCallId) ?? "";
+    if (POLL_TOOL.test(stringOf(name) ?? "") && STARTS_WITH_UUID.test(id)) addPending(state.requestedPolls, id);
+  }
+}
+
+export function readCall(turn: Turn): string | undefined {
+  const { data, state, session } = turn;
+  const name = stringOf(data.toolName);
+  if (name === undefined) return SKIP_REASONS.malformed;
+  const callId = parseRecordId(data.toolCallId);
+  const id = callId ?? "";
+  if (state.pending.some((call) => call.isTyped && call.id === id)) return undefined;
+
+  const tool = normaliseToolName(name, data);
+  const args = callArguments(data.arguments);
+  const description = turn.context.describeCall(tool, args);
+  if (args.requestSandboxBypass === true) description.actions.push({ type: "elevate", target: "sandbox" });
+  const call: OpenCall = { id, ...identify(turn), thread: session.thread };
+  const [isShell, verb] = SHELL_TOOL.exec(tool) ?? [];
+  if (isShell) call.gives = "shell";
+  else if (tool === "view" || (tool === "str_replace_editor" && args.command === "view")) call.gives = "file";
+  if (verb) call.polls = parseRecordId(args.shellId ?? args.sessionId) ?? "";
+
+  // When background work ends, the runtime fetches its output with a call of its own.
+  const isRuntimes = POLL_TOOL.test(tool) && STARTS_WITH_UUID.test(id) && !state.requestedPolls.includes(id);
+  const counted = !isRuntimes && data.isAttachment !== true;
+  turn.events.push(callEvent(turn, call, { tool, description, folders: state.folders, counted, callId }));
+  addPending(state.pending, call);
+  return undefined;
+}
+
+/** A patch is given as plain text. */
+function callArguments(value: unknown): Fields {
+  return typeof value === "string" && !/^\s*\{/.test(value) ? { input: value } : parseArguments(value);
+}
+
+/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
+export function readTypedCommand(turn: Turn): undefined {
+  const { data, state, session } = turn;
+  const identity = identify(turn);
+  const command = stringOf(parseArguments(data.arguments).command);
+  if (command !== undefined) turn.events.push(promptEvent(turn, identity, { text: `!${command}`, human: true }));
+  const id = parseRecordId(data.toolCallId) ?? "";
+  addPending(state.pending, { id, ...identity, thread: session.thread, isTyped: true });
+}
+
+export function readResult(turn: Turn): undefined {
+  const { data, state, events } = turn;
+  const call = takeCall(turn);
+  if (call === undefined) return;
+  const { result, hasExited, runsIn } = parseCopilotResult(data, call.gives);
+  if (call.isTyped) {
+    if (result.output) events.push(...attachmentEvents(turn, call, { content: result.output, folders: state.folders }));
+    return;
+  }
+  events.push(resultEvent(inThread(turn, call.thread), call, result));
+  if (call.polls !== undefined) {
+    if (hasExited) endCommand(turn, call.polls, result);
+  } else if (runsIn !== undefined) {
+    addPending(state.running, { id: runsIn, key: call.key, shared: call.shared, thread: call.thread });
+  }
+}
+
+/** Sub-agents run in parallel and may use the same short IDs. Early releases name the thread only in the result. */
+function takeCall({ data, state: { pending }, session }: Turn): OpenCall | undefined {
+  const id = parseRecordId(data.toolCallId) ?? "";
+  const index = pending.findLastIndex((call) => call.id === id && call.thread === session.thread);
+  return index < 0 ? takePending(pending, id) : pending.splice(index, 1)[0];
+}
+
+/** A command that nobody polls is seen to end only in the runtime's notice to the model. */
+export function readNotification(turn: Turn): undefined {
+  const { type, shellId, exitCode } = fieldsOf(turn.data.kind);
+  if (type === "shell_completed" && typeof exitCode === "number") {
+    endCommand(turn, parseRecordId(shellId), resultFromExitCode(exitCode, ""));
+  }
+}
+
+function endCommand(turn: Turn, shell: string | undefined, result: CallResult): void {
+  const command = takePending(turn.state.running, shell);
+  if (command !== undefined) turn.events.push(exitEvent(inThread(turn, command.thread), command, result));
+}
+
+function inThread({ session, time, locator }: Turn, thread: string): EventOrigin {
+  return { session: session.thread === thread ? session : { ...session, thread }, time, locator };
+}

@@ -1,0 +1,65 @@
+import { type Fields, fieldsOf } from "../../base/mod.ts";
+import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { parseRecordId } from "../shared/records/hash.ts";
+import { contentText, stringOf } from "../shared/records/json.ts";
+
+/** A shell tool adds one of these as the last line of its output. The wording differs between releases. */
+const EXITED = /^<(?:[^>]{0,200} )?(?:exited|completed) with exit code (-?\d+)>$/;
+const RUNNING = /^<command (?:started in (?:detached )?background )?with (?:shellId|sessionId|id): ([^\s>]+)(.*)/i;
+const STILL_RUNNING = /^>?$|still running|moved to background|did not (?:exit|produce)/;
+/** For the refusals that the earliest releases record without a code. */
+const DENIAL =
+  /^(?:Permission denied (?:and|because)|Permission to run this tool|Denied by \w+ hook|The user rejected)/;
+const LINE_NUMBER = /^\d+\.(?: |$)/gm;
+
+/** What kind of output a tool gives. */
+export type OutputKind = "shell" | "file";
+
+export interface Ending {
+  result: CallResult;
+  /** The command has ended, whether it was this call's own or the one that it polls. */
+  hasExited?: boolean;
+  /** The ID of the shell in which the command goes on running. */
+  runsIn?: string;
+}
+
+/** How a call ended, from the data of its `tool.execution_complete`. */
+export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): Ending {
+  const error = fieldsOf(data.error);
+  const content = stringOf(data.result) ?? contentText(fieldsOf(data.result).content);
+  const output = content || (stringOf(error.message) ?? stringOf(data.error) ?? "");
+  const hasFailed = data.success === false;
+  if (hasFailed && error.code === "rejected") {
+    return { result: { outcome: "denied", reason: "refused by the user", output } };
+  }
+  if (data.success !== true && (error.code === "denied" || (error.code === undefined && isDenial(output)))) {
+    return { result: { outcome: "denied", reason: summariseError(output), output } };
+  }
+
+  const status = kind === "shell" ? lastLine(output) : "";
+  const code = Number(fieldsOf(data.shellExecution).exitCode ?? EXITED.exec(status)?.[1]);
+  if (Number.isInteger(code) && !(hasFailed && code === 0)) {
+    return { result: resultFromExitCode(code, output), hasExited: true };
+  }
+  if (hasFailed) return { result: { outcome: "failed", reason: summariseError(output), output } };
+  const [, shell, rest = ""] = RUNNING.exec(status) ?? [];
+  if (shell !== undefined && STILL_RUNNING.test(rest)) {
+    return { result: { outcome: "unknown", output }, runsIn: parseRecordId(shell) };
+  }
+  return { result: { outcome: "succeeded", output: kind === "file" ? withoutLineNumbers(output) : output } };
+}
+
+/** A command that ran has its status on a line after whatever it printed. */
+function isDenial(output: string): boolean {
+  return DENIAL.test(output) && !output.trimEnd().endsWith(">");
+}
+
+function lastLine(output: string): string {
+  const text = output.trimEnd();
+  return text.slice(text.lastIndexOf("\n") + 1);
+}
+
+/** Earlier releases number the lines of a file, which would hide a secret that spans several. */
+function withoutLineNumbers(output: string): string {
+  return /^\d+\. /.test(output) ? output.replace(LINE_NUMBER, "") : output;
+}
