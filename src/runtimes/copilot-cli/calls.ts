@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
+import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { attachmentEvents } from "../shared/records/attachments.ts";
 import {
@@ -21,14 +21,6 @@ import { normaliseToolName } from "./tools.ts";
 const SHELL_TOOL = /^(?:(read|write)_)?(?:bash|powershell)$/;
 const POLL_TOOL = /^read_(?:bash|powershell|agent)$/;
 
-/** An assistant message repeats the calls that follow it, so it gives no events. */
-export function noteRequests({ data, state }: Turn): undefined {
-  for (const { name, toolCallId } of listOf(data.toolRequests).map(fieldsOf)) {
-    const id = parseRecordId(toolCallId) ?? "";
-    if (POLL_TOOL.test(stringOf(name) ?? "") && STARTS_WITH_UUID.test(id)) addPending(state.requestedPolls, id);
-  }
-}
-
 export function readCall(turn: Turn): string | undefined {
   const { data, state, session } = turn;
   const name = stringOf(data.toolName);
@@ -47,8 +39,9 @@ export function readCall(turn: Turn): string | undefined {
   else if (tool === "view" || (tool === "str_replace_editor" && args.command === "view")) call.gives = "file";
   if (verb) call.polls = parseRecordId(args.shellId ?? args.sessionId) ?? "";
 
-  // When background work ends, the runtime fetches its output with a call of its own.
-  const isRuntimes = POLL_TOOL.test(tool) && STARTS_WITH_UUID.test(id) && !state.requestedPolls.includes(id);
+  // When background work ends, the runtime fetches its output with a call that it writes in the model's name.
+  const isRuntimes = state.isNotified && POLL_TOOL.test(tool) && STARTS_WITH_UUID.test(id) && data.model === undefined;
+  if (!isRuntimes) state.isNotified = false;
   const counted = !isRuntimes && data.isAttachment !== true;
   turn.events.push(callEvent(turn, call, { tool, description, folders: state.folders, counted, callId }));
   addPending(state.pending, call);
@@ -96,6 +89,7 @@ function takeCall({ data, state: { pending }, session }: Turn): OpenCall | undef
 
 /** A command that nobody polls is seen to end only in the runtime's notice to the model. */
 export function readNotification(turn: Turn): undefined {
+  turn.state.isNotified = true;
   const { type, shellId, exitCode } = fieldsOf(turn.data.kind);
   if (type === "shell_completed" && typeof exitCode === "number") {
     endCommand(turn, parseRecordId(shellId), resultFromExitCode(exitCode, ""));

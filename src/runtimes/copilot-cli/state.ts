@@ -27,8 +27,8 @@ export interface State {
   pending: OpenCall[];
   /** Background commands that are still running, by the ID of their shell. */
   running: (PendingCall & { thread: string })[];
-  /** The IDs of the latest polls that the model asked for, which tell them from the runtime's own. */
-  requestedPolls: string[];
+  /** The runtime has given a notice of background work, and the model has made no call since. */
+  isNotified: boolean;
 }
 
 /** The session event that is being read. */
@@ -41,7 +41,7 @@ export interface Turn extends EventOrigin {
 }
 
 export function initialState(): State {
-  return { time: 0, folders: {}, details: {}, pending: [], running: [], requestedPolls: [] };
+  return { time: 0, folders: {}, details: {}, pending: [], running: [], isNotified: false };
 }
 
 /** A fork copies each record with its ID, but changes the paths in it, so a random ID alone is the key. */

@@ -9,7 +9,7 @@ import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import { BOOKKEEPING_TYPES } from "./bookkeeping.ts";
-import { noteRequests, readCall, readNotification, readResult, readTypedCommand } from "./calls.ts";
+import { readCall, readNotification, readResult, readTypedCommand } from "./calls.ts";
 import { historyEvents } from "./history.ts";
 import { readPrompt, readSkill } from "./prompts.ts";
 import { initialState, type State, type Turn } from "./state.ts";
@@ -26,7 +26,8 @@ const READERS = new Map<unknown, (turn: Turn) => ParseProblem | undefined>([
   ["session.info", readInfo],
   ["user.message", readPrompt],
   ["skill.invoked", readSkill],
-  ["assistant.message", noteRequests],
+  // Its `toolRequests` only repeat the calls that follow it.
+  ["assistant.message", () => undefined],
   ["tool.user_requested", readTypedCommand],
   ["tool.execution_start", readCall],
   ["tool.execution_complete", readResult],
