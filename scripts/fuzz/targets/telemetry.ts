@@ -51,7 +51,7 @@ const REPLAYED = { id: "0".repeat(24), session_key: null, kind: "call", outcome:
 const DECISION = { type: "decision", decision: "blocked", call: "1", rule: "secret-sent", severity: "HIGH" };
 
 /** Reads and analyses a state folder with this file in it. Returns the reasons for anything that was skipped. */
-function stateFile(name: string, ...seeds: Target["seeds"]): Target {
+export function stateFile(name: string, ...seeds: Target["seeds"]): Target {
   async function call(input: Buffer, folder: string): Promise<string> {
     save(folder, `${SESSIONS}/s1.jsonl`, SHORT);
     const path = save(folder, name, input);
