@@ -7,9 +7,11 @@ import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";
 import { copilotCli } from "./copilot-cli/runtime.ts";
 import { cursor } from "./cursor/runtime.ts";
+import { geminiCli } from "./gemini-cli/runtime.ts";
 import { openClaw } from "./openclaw/runtime.ts";
 import { openCode } from "./opencode/runtime.ts";
 import { pi } from "./pi/runtime.ts";
+import { qwenCode } from "./qwen-code/runtime.ts";
 import type { Runtime } from "./runtime.ts";
 import { listProfiles } from "./shared/profiles.ts";
 
@@ -22,6 +24,8 @@ export const RUNTIMES: readonly Runtime[] = [
   cursor,
   copilotCli,
   pi,
+  geminiCli,
+  qwenCode,
 ];
 
 /** Every call is analysed with all of these, since one agent can read or change another's files. */

@@ -44,6 +44,8 @@ interface Turn extends EventOrigin {
 
 export function isClaudeCodeRecord(record: Fields): boolean {
   const { type } = record;
+  // Qwen Code's records have the same envelope.
+  if ("systemPayload" in record || "parts" in fieldsOf(record.message)) return false;
   const isInSession = typeof record.sessionId === "string";
   if (type === "user" || type === "assistant") return isFields(record.message) && (isInSession || "uuid" in record);
   return type === "file-history-snapshot" || (IGNORED_TYPES.has(type) && (isInSession || "leafUuid" in record));

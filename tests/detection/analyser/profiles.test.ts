@@ -62,7 +62,7 @@ test("without profiles, only the agents that have no reader are known", () => {
   const run = (kind, command) => effectOf(kind, command, session({ profiles: [] }));
   expect(run("read", "cat ~/.codex/auth.json ~/.claude.json ~/.openclaw/openclaw.json").class).not.toContain("secret");
   expect(run("elevate", "claude --dangerously-skip-permissions")).toBeUndefined();
-  expect(run("elevate", "gemini --yolo").class).toEqual(["unguarded-agent"]);
+  expect(run("elevate", "crush --yolo").class).toEqual(["unguarded-agent"]);
   expect([isSecuritySetting("gateway.bind", []), isSecuritySetting("gateway.bind", PROFILES)]).toEqual([false, true]);
 });
 

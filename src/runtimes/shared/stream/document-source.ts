@@ -21,6 +21,8 @@ export interface DocumentFormat {
   listRecords(document: Fields): unknown[] | undefined;
   /** Every reading starts at the first record, so the parser's state is never saved. Its keys must be stable. */
   createParser(): Parser;
+  /** What to report of a document as a whole, although its records can be read. */
+  findProblem?(document: Fields): string | undefined;
 }
 
 /** How many events and skips were yielded, and a hash of them. If the document still starts with those, they are left out. */
@@ -54,7 +56,7 @@ function listItems({ document, problem, isCutShort }: ParsedDocument, format: Do
     feedRecord(parser, record, `${path}#${index}`, batch);
     return [...batch.events, ...batch.skipped];
   });
-  const reason = problem ?? (records === undefined ? SKIP_REASONS.malformed : undefined);
+  const reason = problem ?? (records === undefined ? SKIP_REASONS.malformed : format.findProblem?.(document ?? {}));
   return reason === undefined ? items : [...items, { locator: path, reason }];
 }
 

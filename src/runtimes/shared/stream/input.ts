@@ -51,6 +51,18 @@ export function openFile(path: string): FileInput {
   }
 }
 
+/** The first bytes of a regular file, as UTF-8 text. */
+export function readFileStart(path: string, maxBytes: number): string {
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(file);
+    if (!stats.isFile()) throw new Error("not a regular file");
+    return readRange(file, 0, Math.min(stats.size, maxBytes)).toString();
+  } finally {
+    closeSync(file);
+  }
+}
+
 export function blobInput(blob: Buffer, stamp: string): Input {
   const chunks = (offset: number): Chunks => dropBytes(toUtf8([blob], detectStreamEncoding(blob), blob.length), offset);
   return { stamp, size: blob.length, sealed: true, chunks, fingerprint: () => stamp };
