@@ -202,6 +202,17 @@ test("a home that was migrated through every layout has each call once", async (
   expect(events).toHaveLength(9);
 });
 
+test("an export is recognised under any name, and adds nothing to the database that it came from", async () => {
+  using home = scratch();
+  const messages = [asked(T - 1, "Go"), ...commands(2)];
+  const info = { id: "ses_1", projectID: "global", directory: "/srv/app" };
+  const path = home.write("saved", JSON.stringify({ info, messages }, null, 2));
+  const session = { id: "ses_1", details: { project: "/srv/app" } };
+  expect(await readAll(path)).toMatchObject({ calls: [{ session }, { session }], skipped: [] });
+  writeDatabase(home, chat(...messages));
+  expect((await readAll(home.path)).events).toHaveLength(5);
+});
+
 describe("the database", () => {
   test("is found by XDG_DATA_HOME, OPENCODE_DB and its channel", async () => {
     using home = scratch();

@@ -46,6 +46,10 @@ const MESSAGES = [
     metadata: { time, tool: { c: { exit: 0, time } }, assistant: { modelID: "m" } },
   },
 ];
+const EXPORT = {
+  info: { id: "ses_1", projectID: "p" },
+  messages: MESSAGES.map(({ parts, ...info }) => ({ info, parts })),
+};
 const WHOLE_MESSAGE = {
   ...{ time, command, text: "Go", files: [{ uri: "file:///a" }] },
   content: [{ type: "tool", id: "c", name: "bash", time, state: { status: "completed", input: { command } } }],
@@ -102,6 +106,7 @@ export const OPENCODE_AND_CURSOR: Targets = {
     save(folder, "storage/session/info/s.json", json({ id: "s" }));
     save(folder, "storage/session/message/s/m.json", input);
   }),
+  "opencode-export": stored([json(EXPORT)], (input, folder) => save(folder, "export.json", input)),
   "cursor-transcript": stored([TRANSCRIPT], (input, folder) => save(folder, `${TRANSCRIPTS}/c/c.jsonl`, input)),
   "cursor-bubble": stored(BUBBLES.map(json), (input, folder) => {
     using database = openEditor(join(folder, "state.vscdb"));

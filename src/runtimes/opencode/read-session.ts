@@ -13,7 +13,7 @@ import { decodeCursor, encodeCursor, isFinished } from "../shared/stream/cursor-
 import type { Batch } from "../source.ts";
 import { slotOf } from "./calls.ts";
 import type { StoredMessage } from "./message.ts";
-import { type MessageContent, readMessage } from "./message-events.ts";
+import { type MessageContent, readMessage, type SessionScope } from "./message-events.ts";
 
 /** A message is written before its parts, so the last few can still grow even if they look finished. */
 const RECENT_MESSAGES = 2;
@@ -64,6 +64,17 @@ export function sessionRef(runtime: string, info: SessionInfo): SessionRef {
   return { runtime, id: info.id, thread: "", ...(parent !== undefined && { parent, spawned: true }) };
 }
 
+/** `folders` and `details` are updated in place, here and as each message is read. */
+export function startSession(
+  context: RuntimeContext,
+  info: SessionInfo,
+  { folders, details }: Pick<SessionCursor, "folders" | "details">,
+): SessionScope {
+  if (folders.cwd === undefined) context.setWorkingFolder(folders, info.directory);
+  updateDetails(details, { project: info.directory, version: info.version });
+  return { context, folders, session: { ...sessionRef(context.runtime, info), details } };
+}
+
 export async function* readSession(
   stored: StoredSession,
   { context, cursor, batchBytes }: { context: RuntimeContext; cursor: string | undefined; batchBytes?: number },
@@ -72,10 +83,7 @@ export async function* readSession(
   if (stamp !== undefined && isFinished(cursor, stamp)) return;
   const ids = await stored.listMessages();
   const state = resume(decodeCursor<SessionCursor>(cursor), ids);
-  const { folders, details } = state;
-  if (folders.cwd === undefined) context.setWorkingFolder(folders, info.directory);
-  updateDetails(details, { project: info.directory, version: info.version });
-  const scope = { context, folders, session: { ...sessionRef(context.runtime, info), details } };
+  const scope = startSession(context, info, state);
   let batch = emptyBatch();
   let lastCursor = cursor;
 

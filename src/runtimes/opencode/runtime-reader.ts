@@ -3,6 +3,7 @@ import type { RuntimeContext } from "../runtime.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { createDatabaseFormat, readDatabaseVersion } from "./database.ts";
+import { createExportFormat } from "./export-format.ts";
 import { defaultLocations, startWatchSearch } from "./locations.ts";
 import { OPENCODE_OTLP } from "./otlp.ts";
 import { SESSION_FILE, sessionClock } from "./storage-layout.ts";
@@ -23,7 +24,7 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFolders: ["session_share", "tool-output"],
     // Messages and parts are read through their session.
     ignoredFiles: /^(?:mcp-)?auth\.json$|^(?:msg|prt)_[0-9a-f]{12}\w{14}\.json$/,
-    textFormats: [sessionFiles],
+    textFormats: [sessionFiles, createExportFormat(context)],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startWatchSearch(search, context.runtime),
     otlp: OPENCODE_OTLP,
