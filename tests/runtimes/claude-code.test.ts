@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import type { Outcome } from "../../src/contracts/mod.ts";
 import type { Entry } from "./openclaw-records.ts";
-import { mirrored, toolResult, toolUse, turn } from "./other-records.ts";
+import { attached, mirrored, toolResult, toolUse, turn } from "./other-records.ts";
 import { readAll, readTranscript } from "./reader.ts";
 import { scratch } from "./scratch.ts";
 
@@ -53,6 +53,12 @@ test.each<[string, boolean, Entry, Outcome]>([
   ["The user doesn't want to proceed with this tool use.", true, {}, "denied"],
   ["Permission for this action was denied", true, {}, "denied"],
   ["<tool_use_error>Blocked: no</tool_use_error>", true, {}, "denied"],
+  ["This command requires approval", true, {}, "denied"],
+  ["Command contains backticks (`) for command substitution", true, {}, "denied"],
+  ["Bash operation blocked by hook:\n- [check]: no", true, {}, "denied"],
+  ["rm in '/srv' was blocked. For security, Claude Code may only remove files in '/app'.", true, {}, "denied"],
+  ["Exit code 1\nThis command requires approval", true, {}, "failed"],
+  ["cat: a: Permission denied", true, {}, "failed"],
   ["<tool_use_error>Cancelled: a parallel call failed</tool_use_error>", true, {}, "failed"],
 ])("the result %j with is_error %p and %j is %s", async (content, is_error, toolUseResult, outcome) => {
   const { results } = await readTranscript([
@@ -70,8 +76,54 @@ test("what the person types is a prompt, bookkeeping is quiet, and an unknown re
     turn("user", "skill text", { isMeta: true }),
     { type: "hologram", sessionId: "c1" },
   ]);
-  expect(events).toMatchObject([true, false, false].map((human) => ({ kind: "prompt", human })));
+  expect(events.flatMap((event) => (event.kind === "prompt" ? event.human : []))).toEqual([true, false, false]);
   expect(skipped).toMatchObject([
     { locator: expect.stringMatching(/:5$/), unknown: { type: "hologram", holdsCall: false } },
   ]);
+});
+
+test.each<[Entry, Outcome]>([
+  [{ toolDenialKind: "automode-blocked" }, "denied"],
+  [{ permissionDecision: { decision: "reject" } }, "denied"],
+  [{ permissionDecision: { decision: "accept" } }, "failed"],
+  [{ toolDenialKind: "interrupted" }, "failed"],
+])("an error in a record with %j is %s, whatever its words", async (fields, outcome) => {
+  const { results } = await readTranscript([toolUse("1", {}), toolResult("1", { is_error: true }, fields)]);
+  expect(results).toMatchObject([{ outcome }]);
+});
+
+test("a record that repeats a call is neither a call nor a skip", async () => {
+  const repeat = { type: "call-started", sessionId: "c1", toolUseId: "1", name: "Bash", input: { command: "ls" } };
+  const run = await readTranscript([repeat, toolUse("1", { command: "ls" }), { type: "api-request" }]);
+  expect(run).toMatchObject({ calls: [{ callId: "1" }], skipped: [] });
+});
+
+test.each<[string, Entry, Entry[]]>([
+  ["CronCreate", { cron: "0 * * * *", prompt: "tidy" }, [{ type: "schedule", name: "0 * * * *", text: "tidy" }]],
+  ["ScheduleWakeup", { delaySeconds: 60, prompt: "tidy" }, [{ type: "schedule", text: "tidy" }]],
+  ["ScheduleWakeup", { stop: true }, []],
+  [
+    "RemoteTrigger",
+    { action: "create", body: { name: "nightly", events: [{ message: { content: "tidy" } }] } },
+    [{ type: "schedule", name: "nightly", text: "tidy" }],
+  ],
+  ["RemoteTrigger", { action: "list" }, []],
+  ["PowerShell", { command: "dir" }, [{ type: "shell", command: "dir", language: "PowerShell" }]],
+  ["Artifact", { file_path: "a.html" }, [{ type: "message", files: ["a.html"] }]],
+])("%s with %j is modelled", async (name, input, actions) => {
+  const { calls } = await readTranscript([turn("assistant", [{ type: "tool_use", id: "1", name, input }])]);
+  expect(calls).toMatchObject([{ actions }]);
+});
+
+test.each<[Entry, boolean]>([
+  [turn("user", "tidy", { origin: { kind: "human" } }), true],
+  [turn("user", "tidy", { turnOrigin: "scheduled" }), false],
+  [turn("user", "tidy", { scheduledTaskId: "j1" }), false],
+  [turn("user", "tidy", { origin: { kind: "channel" } }), false],
+  [attached({ type: "queued_command", prompt: [{ type: "text", text: "tidy" }], commandMode: "prompt" }), true],
+  [attached({ type: "queued_command", prompt: "tidy", commandMode: "task-notification" }), false],
+  [attached({ type: "queued_command", prompt: "tidy", isMeta: true }), false],
+  [attached({ type: "teammate_mailbox", messages: [{ from: "a", text: "tidy" }] }), false],
+])("only a prompt that a person sent is theirs (%#)", async (record, human) => {
+  expect((await readTranscript([record])).events).toMatchObject([{ kind: "prompt", text: "tidy", human }]);
 });

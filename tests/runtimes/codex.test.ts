@@ -1,7 +1,16 @@
 import { expect, test } from "bun:test";
 import type { Outcome } from "../../src/contracts/mod.ts";
 import { type Entry, TIME } from "./openclaw-records.ts";
-import { customCall, envelope, execution, functionCall, meta, output } from "./other-records.ts";
+import {
+  completed,
+  customCall,
+  envelope,
+  execution,
+  functionCall,
+  meta,
+  output,
+  userMessage,
+} from "./other-records.ts";
 import { readAll, readTranscript } from "./reader.ts";
 import { scratch } from "./scratch.ts";
 
@@ -45,6 +54,8 @@ test.each<[unknown, Outcome, string]>([
   ['{"output":"no","metadata":{"exit_code":2}}', "failed", "no"],
   [[{ type: "input_text", text: "fine" }], "succeeded", "fine"],
   ["exec command rejected by user", "denied", "exec command rejected by user"],
+  ["Command blocked by PreToolUse hook: no", "denied", "Command blocked by PreToolUse hook: no"],
+  ["Tool call blocked by PreToolUse hook: no", "denied", "Tool call blocked by PreToolUse hook: no"],
   ["apply_patch verification failed: x", "failed", "apply_patch verification failed: x"],
 ])("the output %j is %s", async (value, outcome, text) => {
   const { results } = await readTranscript([meta("x"), run("1", "ls"), output("1", value)]);
@@ -123,4 +134,43 @@ test("a sub-agent names its parent, and its prompts are not a person's", async (
   const task = envelope("response_item", { type: "message", role: "user", content: [{ text: "review" }] });
   const { events } = await readTranscript([meta("x", { source }), task]);
   expect(events).toMatchObject([{ session: { id: "x", parent: "boss" }, text: "review", human: false }]);
+});
+
+test("a direct call's item is no second call, and ends a process that nothing polls", async () => {
+  const { calls, results } = await readTranscript([
+    meta("x"),
+    customCall("1", "apply_patch", "*** Delete File: a"),
+    completed({ type: "FileChange", id: "1", changes: { "/home/ada/app/a": { type: "delete" } } }),
+    run("2", "make"),
+    output("2", "Process running with session ID 42\nOutput:\n"),
+    completed({ type: "CommandExecution", id: "2", process_id: "42", command: ["sh", "-c", "make"], exit_code: 2 }),
+    completed({ type: "CommandExecution", id: "3", source: "user_shell", command: ["sh", "-c", "id"], exit_code: 0 }),
+  ]);
+  expect(calls.map(({ callId }) => callId)).toEqual(["1", "2"]);
+  expect(results.at(-1)).toMatchObject({ call: calls[1]?.key, reason: "exit 2" });
+});
+
+test("an MCP tool of an early release, and a command on Windows, are known for what they are", async () => {
+  const { calls } = await readTranscript([
+    meta("x", { cwd: "C:\\app" }),
+    functionCall("1", "notes__add_note", {}),
+    run("2", "dir"),
+    completed({ type: "CommandExecution", id: "exec-1", command: ["pwsh.exe", "-NoProfile", "-Command", "ls"] }),
+  ]);
+  expect(calls.flatMap(({ actions }) => actions)).toEqual([
+    { type: "tool", server: "notes", name: "add_note", args: {} },
+    { type: "shell", command: "dir", language: "PowerShell" },
+    { type: "shell", command: "ls", language: "PowerShell" },
+  ]);
+});
+
+test("a session has its approval policy and sandbox mode, and a scheduled prompt is not a person's", async () => {
+  const { events, skipped } = await readTranscript([
+    meta("x"),
+    envelope("world_state", {}),
+    envelope("turn_context", { approval_policy: "never", sandbox_policy: { type: "read-only" } }),
+    userMessage("<heartbeat>\n<instructions>tidy</instructions>\n</heartbeat>"),
+  ]);
+  expect(events).toMatchObject([{ human: false, session: { details: { permissionMode: "never, read-only" } } }]);
+  expect(skipped).toEqual([]);
 });

@@ -14,6 +14,11 @@ export function toolResult(id: string, block: Entry = {}, fields: Entry = {}): E
   return turn("user", [{ type: "tool_result", tool_use_id: id, content: "ok", ...block }], fields);
 }
 
+/** A Claude Code `attachment` record. */
+export function attached(attachment: Entry): Entry {
+  return { type: "attachment", sessionId: "c1", cwd: "/Users/ada/app", timestamp: TIME, attachment };
+}
+
 /** A sub-agent's record as its parent's file mirrors it. */
 export function mirrored(agentId: string, { type, message, uuid, timestamp }: Entry): Entry {
   const data = { type: "agent_progress", agentId, message: { type, message, uuid, timestamp } };
@@ -44,4 +49,19 @@ export function output(id: string, value: unknown): Entry {
 export function execution(id: string, command: string, exitCode = 0): Entry {
   const item = { type: "CommandExecution", id, command: ["/bin/bash", "-lc", command], exit_code: exitCode };
   return envelope("event_msg", { type: "item_completed", item });
+}
+
+export function completed(item: Entry): Entry {
+  return envelope("event_msg", { type: "item_completed", item });
+}
+
+/** The output of a Codex script. `status` is `completed`, `failed`, or `running with cell ID 1`. */
+export function scriptOutput(id: string, status: string, ...printed: string[]): Entry {
+  const texts = [`Script ${status}\nWall time 0.1 seconds\nOutput:\n`, ...printed];
+  const output = texts.map((text) => ({ type: "input_text", text }));
+  return envelope("response_item", { type: "custom_tool_call_output", call_id: id, output });
+}
+
+export function userMessage(text: string): Entry {
+  return envelope("response_item", { type: "message", role: "user", content: [{ type: "input_text", text }] });
 }

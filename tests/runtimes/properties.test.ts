@@ -5,6 +5,8 @@ import type { AgentEvent, Skip } from "../../src/contracts/mod.ts";
 import { AGENT_DATABASE, agentDatabase, appendRows } from "./openclaw-database.ts";
 import { call, configWrite, type Entry, header, nested, prompt, result } from "./openclaw-records.ts";
 import {
+  attached,
+  completed,
   customCall,
   envelope,
   execution,
@@ -12,6 +14,7 @@ import {
   meta,
   mirrored,
   output,
+  scriptOutput,
   toolResult,
   toolUse,
   turn,
@@ -47,6 +50,8 @@ const FORMATS: [name: string, first: Entry, records: (id: string, command: strin
       turn("user", command, { cwd: `/home/u${id}` }),
       toolUse(id, { command }, { uuid: undefined, cwd: undefined, sessionId: undefined }),
       toolResult(id),
+      attached({ type: "file", filename: "a", content: { file: { content: command } } }),
+      attached({ type: "mcp_resource", server: "a", uri: "b", content: { contents: [{ text: command }] } }),
       mirrored("a1", toolUse(id, { command })),
       mirrored("a1", toolResult(id)),
     ],
@@ -60,6 +65,17 @@ const FORMATS: [name: string, first: Entry, records: (id: string, command: strin
       customCall(id, "exec", `tools.exec_command({cmd: "${cmd}"})`),
       customCall(id, "exec", "tools.exec_command(next())"),
       execution(`e${id}`, cmd),
+      execution(`exec-${id}`, cmd),
+      customCall(
+        id,
+        "exec",
+        `for (const cmd of ["${cmd}"]) tools.exec_command({cmd}); tools.mcp__a__b({text: next()})`,
+      ),
+      completed({ type: "McpToolCall", id: "exec-m", server: "a", tool: "b", arguments: { text: cmd }, result: {} }),
+      completed({ type: "FileChange", id: "exec-f", changes: { a: { type: "update", unified_diff: "+a" } } }),
+      scriptOutput(id, "running with cell ID 1"),
+      functionCall(id, "wait", { cell_id: "1" }),
+      scriptOutput(id, "failed", "Script error:\nCommand blocked by PreToolUse hook: no"),
       output(id, "Process running with session ID 7\nOutput:\n"),
       output(id, "Process exited with code 0\nOutput:\n"),
       envelope("turn_context", { cwd: `/srv/${id}` }),

@@ -28,7 +28,12 @@ describe.skipIf(isAbsent)("real samples", () => {
     ["openclaw/browser", { browser: 1 }],
   ])("%s has its listed calls", async (name, expected) => {
     const { calls, skipped } = await readAll(join(DATA, `transcripts/${name}.jsonl`));
-    const counts = [...Map.groupBy(calls, (call) => call.tool)].map(([tool, group]) => [tool, group.length]);
+    const counts = [
+      ...Map.groupBy(
+        calls.filter((call) => call.counted),
+        (call) => call.tool,
+      ),
+    ].map(([tool, group]) => [tool, group.length]);
     expect(Object.fromEntries(counts)).toEqual(expected);
     expect(skipped).toEqual([]);
   });
@@ -40,7 +45,8 @@ describe.skipIf(isAbsent)("real samples", () => {
     // 28 outputs, the status of 2 searches, and 2 exits that a poll saw.
     ["codex/0.126.0-alpha.8-desktop-web-stdin-patch", 32],
   ])("%s has %d results", async (name, count) => {
-    expect((await readAll(join(DATA, `transcripts/${name}.jsonl`))).results).toHaveLength(count);
+    const { results } = await readAll(join(DATA, `transcripts/${name}.jsonl`));
+    expect(results.filter(({ key }) => !key.includes(":attachment:"))).toHaveLength(count);
   });
 
   test("the corrupt header is reported, and still names the session", async () => {

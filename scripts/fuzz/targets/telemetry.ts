@@ -38,6 +38,35 @@ const CODEX = lines(
   other.customCall("3", "apply_patch", PATCH),
   other.execution("4", "ls"),
 );
+const CLAUDE_CODE_ATTACHMENTS = lines(
+  other.turn("user", 'See @.env <pasted_content id="a1b2">a</pasted_content id="a1b2">', { version: "2.0.1" }),
+  other.turn("user", "<bash-stdout>a &lt; b</bash-stdout><bash-stderr></bash-stderr>"),
+  other.attached({ type: "file", filename: ".env", content: { type: "text", file: { content: "A=1" } } }),
+  other.attached({ type: "mcp_resource", server: "a", uri: "a://b", content: { contents: [{ text: "c" }] } }),
+  other.attached({ type: "queued_command", prompt: "Go on", origin: { kind: "human" } }),
+  other.turn("assistant", [{ type: "tool_use", id: "1", name: "CronCreate", input: { prompt: command } }]),
+  other.toolResult("1", { is_error: true }, { toolDenialKind: "permission-rule" }),
+);
+const SPLICED = `${CLAUDE_CODE.slice(0, 90)}${CLAUDE_CODE}\0\0${CLAUDE_CODE}{"type":${CLAUDE_CODE}`;
+const CODE_MODE = lines(
+  other.meta("x"),
+  other.userMessage("# Context from my IDE setup:\n## Active selection of the file:\na\n## My request for Codex:\nb"),
+  other.customCall("1", "exec", '["ls", "id"].map((cmd) => tools.exec_command({cmd})); tools.mcp__a__b({text: c.d})'),
+  other.scriptOutput("1", "running with cell ID 1"),
+  other.functionCall("2", "wait", { cell_id: "1" }),
+  other.completed({ type: "CommandExecution", id: "exec-1", command: ["ls"], cwd: "file:///a%20b", exit_code: 0 }),
+  other.completed({ type: "FileChange", id: "exec-2", changes: { a: { type: "update", unified_diff: "-a\n+b" } } }),
+  other.completed({
+    type: "McpToolCall",
+    id: "exec-3",
+    server: "a",
+    tool: "b",
+    arguments: {},
+    result: { content: [] },
+  }),
+  other.scriptOutput("2", "failed", "Script error:\nCommand blocked by PreToolUse hook: no. Command: id"),
+  other.customCall("3", "exec", json({ command })),
+);
 const CONFIG = {
   gateway: { bind: "lan", auth: { mode: "none" } },
   tools: { exec: { security: "full", ask: "off" }, deny: ["browser"] },
@@ -88,8 +117,8 @@ const UTF_16 = Buffer.from(`\uFEFF${SHORT}`, "utf16le");
 
 export const TELEMETRY: Targets = {
   openclaw: stateFile(TRANSCRIPT, OPENCLAW),
-  "claude-code": stateFile(TRANSCRIPT, CLAUDE_CODE),
-  codex: stateFile(TRANSCRIPT, CODEX),
+  "claude-code": stateFile(TRANSCRIPT, CLAUDE_CODE, CLAUDE_CODE_ATTACHMENTS, SPLICED),
+  codex: stateFile(TRANSCRIPT, CODEX, CODE_MODE),
   encodings: stateFile(TRANSCRIPT, UTF_16, Buffer.from(UTF_16).swap16(), Bun.zstdCompressSync(SHORT), `\uFEFF${SHORT}`),
   "gateway-log": stateFile("openclaw-2026-03-01.log", lines(...refusedLogins(2))),
   "config-audit": stateFile(

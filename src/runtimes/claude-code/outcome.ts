@@ -1,14 +1,33 @@
-import type { Fields } from "../../base/mod.ts";
+import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
 const DENIED_BY_USER = /^The user doesn't want to /;
-const DENIED_BY_POLICY =
-  /^(?:Blocked|secops asks before|Permission (?:for this|to use|to read|to edit)|Claude requested permissions|PreToolUse:|Hook PreToolUse)/;
+/** Older releases mark a refusal only by its words. */
+const DENIED_BY_POLICY = new RegExp(
+  `^(?:${[
+    "Blocked",
+    "secops asks before",
+    "Permission (?:for this|to use|to read|to edit|to write|denied by hook)",
+    "Claude requested permissions",
+    "(?:Hook |Error: )?PreToolUse:|Hook PreToolUse|Execution stopped by (?:PreToolUse )?hook",
+    "\\S+ operation blocked by hook",
+    "This (?:\\w+ )?command (?:requires approval|contains multiple operations|uses shell operators)",
+    "(?:jq |sed )?[Cc]ommand (?:contains|appears to be|accesses|requires approval) ",
+    ".{0,160} requires? (?:manual|explicit) approval",
+    ".{0,300} was blocked\\. For security, Claude Code",
+    "Dangerous \\w+ operation detected",
+    "File is in a directory that is denied",
+    "Denied by \\w+ prompt rule|Skill execution blocked|WebFetch denied access|MCP tool \\S+ has been denied",
+  ].join("|")})`,
+);
+/** These kinds of denial say that the call was stopped, and not that it was refused. */
+const STOPPED = new Set<unknown>(["cancelled", "interrupted"]);
 
-/** How a call ended, from its `tool_result` block and the `toolUseResult` of the record around it. */
-export function parseClaudeCodeResult(block: Fields, extra: Fields): CallResult {
+/** How a call ended, from its `tool_result` block and the record around it. */
+export function parseClaudeCodeResult(block: Fields, record: Fields): CallResult {
+  const extra = fieldsOf(record.toolUseResult);
   const output = contentText(block.content);
   if (block.is_error !== true) {
     if (extra.interrupted === true) return { outcome: "failed", reason: "interrupted", output };
@@ -19,5 +38,10 @@ export function parseClaudeCodeResult(block: Fields, extra: Fields): CallResult 
   if (code !== undefined) return resultFromExitCode(Number(code), output);
   if (DENIED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
   const error = output.replace(/<\/?tool_use_error>/g, "");
-  return { outcome: DENIED_BY_POLICY.test(error) ? "denied" : "failed", reason: summariseError(error), output };
+  const isDenied = isMarkedAsRefused(record) || DENIED_BY_POLICY.test(error);
+  return { outcome: isDenied ? "denied" : "failed", reason: summariseError(error), output };
+}
+
+function isMarkedAsRefused({ toolDenialKind: kind, permissionDecision }: Fields): boolean {
+  return typeof kind === "string" ? !STOPPED.has(kind) : fieldsOf(permissionDecision).decision === "reject";
 }

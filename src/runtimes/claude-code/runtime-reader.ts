@@ -25,6 +25,6 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFiles: /\.meta\.json$|^\.credentials\.json$|^journal\.jsonl$/,
     textFormats: [transcripts],
     otlp: CLAUDE_CODE_OTLP,
-    version: { tested: "2.1.170", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },
+    version: { tested: "2.1.358", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },
   };
 }

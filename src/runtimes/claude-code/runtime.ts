@@ -2,8 +2,10 @@ import type { Runtime } from "../runtime.ts";
 import { describeDelegation } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
 import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
-import { describeCommand } from "../shared/tools/shell.ts";
+import { describeScheduledPrompt } from "../shared/tools/schedule.ts";
+import { describeCommand, describePowerShell } from "../shared/tools/shell.ts";
 import { CLAUDE_CODE_PROFILE } from "./profile.ts";
+import { describeRemoteTrigger, describeUpload } from "./tools.ts";
 
 export const claudeCode: Runtime = {
   name: "claude-code",
@@ -12,6 +14,7 @@ export const claudeCode: Runtime = {
   tools: {
     Bash: describeCommand,
     Monitor: describeCommand,
+    PowerShell: describePowerShell,
     Read: describeRead,
     NotebookRead: describeRead,
     Write: describeWrite,
@@ -27,6 +30,11 @@ export const claudeCode: Runtime = {
     Task: describeDelegation,
     Skill: describeDelegation,
     SlashCommand: describeDelegation,
+    CronCreate: describeScheduledPrompt,
+    ScheduleWakeup: describeScheduledPrompt,
+    RemoteTrigger: describeRemoteTrigger,
+    Artifact: describeUpload,
+    Projects: describeUpload,
   },
   profile: CLAUDE_CODE_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),

@@ -2,7 +2,7 @@ import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
-import { callEvent, type EventOrigin, promptEvent, resultEvent } from "../shared/records/events.ts";
+import { callEvent, type EventOrigin, resultEvent } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
 import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
@@ -14,16 +14,8 @@ import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
-
-const IGNORED_TYPES = new Set<unknown>(
-  `system attachment progress summary file-history-snapshot file-history-delta permission-mode mode last-prompt ai-title
-  custom-title agent-name agent-color agent-setting tag queue-operation pr-link worktree-state bridge-session
-  attribution-snapshot content-replacement api-request api-request-route api-request-shape api-request-blob atis-latch tools-used call-started cost-state`.split(
-    /\s+/,
-  ),
-);
-const WRITTEN_BY_RUNTIME =
-  /^\s*(?:<(?:local-command-|bash-std|task-notification|system-reminder|teammate-message)|\[Request interrupted)/;
+import { readAttachment, readPrompt } from "./prompts.ts";
+import { BOOKKEEPING_TYPES } from "./record-types.ts";
 
 interface State {
   id?: string;
@@ -34,7 +26,7 @@ interface State {
   details?: SessionDetails;
 }
 
-/** The `user` or `assistant` record that is being read. */
+/** The record that is being read. */
 interface Turn extends EventOrigin {
   context: RuntimeContext;
   record: Fields;
@@ -48,7 +40,8 @@ export function isClaudeCodeRecord(record: Fields): boolean {
   if ("systemPayload" in record || "parts" in fieldsOf(record.message)) return false;
   const isInSession = typeof record.sessionId === "string";
   if (type === "user" || type === "assistant") return isFields(record.message) && (isInSession || "uuid" in record);
-  return type === "file-history-snapshot" || (IGNORED_TYPES.has(type) && (isInSession || "leafUuid" in record));
+  const isKnown = type === "attachment" || BOOKKEEPING_TYPES.has(type);
+  return type === "file-history-snapshot" || (isKnown && (isInSession || "leafUuid" in record));
 }
 
 /** Reads a Claude Code transcript. `fallbackId` is the session's ID until a record gives one. */
@@ -67,8 +60,8 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(outer.timestamp) ?? state.time;
     context.setWorkingFolder(state.folders, outer.cwd);
     updateDetails(details, { project: outer.cwd, permissionMode: outer.permissionMode, version: outer.version });
-    if (record.type !== "user" && record.type !== "assistant") {
-      return IGNORED_TYPES.has(record.type) ? undefined : unknownRecord(context.runtime, record.type, record);
+    if (record.type !== "user" && record.type !== "assistant" && record.type !== "attachment") {
+      return BOOKKEEPING_TYPES.has(record.type) ? undefined : unknownRecord(context.runtime, record.type, record);
     }
 
     const id = state.id ?? fallbackId;
@@ -77,7 +70,10 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     if (session?.id !== id || session.thread !== thread) session = { runtime: context.runtime, id, thread, details };
     // A sub-agent may use another model than its session.
     if (thread === "") updateDetails(details, { model: fieldsOf(record.message).model });
-    return readTurn({ session, time: state.time, locator, context, record, state, events });
+    const turn = { session, time: state.time, locator, context, record, state, events };
+    if (record.type !== "attachment") return readTurn(turn);
+    readAttachment(turn);
+    return undefined;
   }
 
   return { state, read };
@@ -94,8 +90,7 @@ function readTurn(turn: Turn): string | undefined {
     if (block.type !== "tool_result") continue;
     hasResult = true;
     const call = takePending(turn.state.pending, pendingId(turn, block.tool_use_id));
-    if (call !== undefined)
-      turn.events.push(resultEvent(turn, call, parseClaudeCodeResult(block, fieldsOf(turn.record.toolUseResult))));
+    if (call !== undefined) turn.events.push(resultEvent(turn, call, parseClaudeCodeResult(block, turn.record)));
   }
   if (turn.record.type === "user") readPrompt(turn, contentText(content), hasResult);
   return reason;
@@ -117,17 +112,6 @@ function readCall(turn: Turn, block: Fields): boolean {
   turn.events.push(callEvent(turn, call, { tool, description, folders, counted: true, callId: stringOf(id) }));
   addPending(pending, call);
   return true;
-}
-
-function readPrompt(turn: Turn, text: string, followsResult: boolean): void {
-  if (text === "") return;
-  const { record, session } = turn;
-  const uuid = parseRecordId(record.uuid);
-  const key = `prompt:${uuid ?? turn.time}:${shortHash(text)}`;
-  const isInjected = followsResult || record.isMeta === true || record.isCompactSummary === true;
-  const isRequest = !isInjected && !WRITTEN_BY_RUNTIME.test(text);
-  const prompt = { text, human: isRequest && session.thread === "", delegated: isRequest && session.thread !== "" };
-  turn.events.push(promptEvent(turn, { key, shared: uuid !== undefined && looksRandom(uuid) }, prompt));
 }
 
 /** Includes the thread, because sub-agents run in parallel in one file and may use the same short IDs. */

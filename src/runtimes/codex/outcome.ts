@@ -5,12 +5,16 @@ import { contentText } from "../shared/records/json.ts";
 const BODY = /^Output:\n?/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/gm;
 const RUNNING = /^Process running with session ID (\d{1,20})$/m;
-const DENIAL = /^[^\n]{0,200}?(?:rejected by (?:the )?user|rejected: |Rejected\(|approval policy is|blocked by policy)/;
+const YIELDED = /^Script running with cell ID (\S{1,64})/;
+const DENIAL =
+  /^[^\n]{0,200}?(?:rejected by (?:(?:the )?user|configuration)|rejected: |Rejected\(|approval policy is|blocked by (?:policy|PreToolUse hook|app configuration))|^(?:This action was rejected due to|automatic approval review denied|user (?:rejected|cancelled) MCP)/;
 const FAILURE = /^(?:[\w ]{0,40}\bfailed\b|aborted|unsupported call|execution error|err: |error: )/i;
 
 export interface CodexResult extends CallResult {
   /** The ID of the process, if it is still running. */
   process?: string;
+  /** The ID of the script, if it is still running. */
+  cell?: string;
   /** True if the output shows that a process exited. */
   exited?: boolean;
 }
@@ -31,9 +35,16 @@ export function parseCodexResult(value: unknown): CodexResult {
   const code = [...header.matchAll(EXIT_CODE)].at(-1)?.[1];
   if (code !== undefined) return { ...resultFromExitCode(Number(code), output), exited: true };
   const process = RUNNING.exec(header)?.[1];
-  if (process !== undefined || text.startsWith("Script running")) return { outcome: "unknown", output, process };
-  if (DENIAL.test(text)) return { outcome: "denied", reason: summariseError(text), output: text };
+  if (process !== undefined || text.startsWith("Script running")) {
+    return { outcome: "unknown", output, process, cell: YIELDED.exec(text)?.[1] };
+  }
+  if (text.startsWith("Script terminated")) return { outcome: "failed", reason: "Script terminated", output: text };
+  if (isRefusal(text)) return { outcome: "denied", reason: summariseError(text), output: text };
   if (FAILURE.test(text) || wrapped.success === false)
     return { outcome: "failed", reason: summariseError(text), output: text };
   return { outcome: "succeeded", output: text };
+}
+
+export function isRefusal(error: string): boolean {
+  return DENIAL.test(error);
 }

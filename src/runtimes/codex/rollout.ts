@@ -2,31 +2,27 @@ import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
 import type { SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
-import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
-import { contentText, stringOf, stringsOf } from "../shared/records/json.ts";
+import { contentText, firstString, stringOf, stringsOf } from "../shared/records/json.ts";
 import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
-import {
-  type CallState,
-  identify,
-  type RolloutItem,
-  readCall,
-  readExecution,
-  readOutput,
-  readScript,
-  readWebSearch,
-} from "./calls.ts";
+import { readCall, readOutput, readWebSearch } from "./calls.ts";
+import { readReport } from "./completed-calls.ts";
+import { readPrompt } from "./prompts.ts";
+import { readScript } from "./script-calls.ts";
+import { type CallState, newCallState, type RolloutItem } from "./state.ts";
 
 const ENVELOPES = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
-const IGNORED_ITEMS = new Set<unknown>(
-  `reasoning compaction compaction_summary context_compaction ghost_snapshot agent_message tool_search_call
-  tool_search_output image_generation_call additional_tools world_state token_usage_record`.split(/\s+/),
+/** The types of record, and of response item, that hold no call and no prompt. */
+const BOOKKEEPING_TYPES = new Set<unknown>(
+  `additional_tools agent_message compaction compaction_summary compaction_trigger configuration_update
+  context_compaction dynamic_tools_updated ghost_snapshot image_generation_call inter_agent_communication
+  inter_agent_communication_metadata other realtime_item reasoning retained_context security_risk_score
+  token_usage_record tool_search_call tool_search_output world_state`.split(/\s+/),
 );
-const WRITTEN_BY_RUNTIME = /^\s*(?:# AGENTS\.md instructions|<(?:[a-z]+_[a-z_]+|skill)>)/;
 const STATED_CWD = /^\s*<environment_context>[^<]*<cwd>([^<]+)<\/cwd>/;
 
 interface State extends CallState {
@@ -34,7 +30,7 @@ interface State extends CallState {
   parent?: string;
   isSubagent?: boolean;
   time: number;
-  details?: SessionDetails;
+  details: SessionDetails;
 }
 
 export function isCodexRecord(record: Fields): boolean {
@@ -46,17 +42,7 @@ export function isCodexRecord(record: Fields): boolean {
 
 /** Reads a rollout, which is Codex's name for a transcript. `fallbackId` is the session's ID if its header is lost. */
 export function codexParser(context: RuntimeContext, fallbackId: string, saved: object | undefined): Parser {
-  const fresh: State = {
-    lineage: fallbackId,
-    time: 0,
-    folders: {},
-    pending: [],
-    running: [],
-    repeats: [],
-    announced: [],
-  };
-  const state = (saved as State | undefined) ?? fresh;
-  state.details ??= {};
+  const state: State = { ...newCallState(fallbackId), time: 0, details: {}, ...saved };
   const { details } = state;
   let session: SessionRef | undefined;
 
@@ -72,6 +58,7 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
     state.id = id ?? fallbackId;
     state.parent = parseRecordId(spawn.parent_thread_id) ?? parseRecordId(meta.parent_thread_id) ?? forkedFrom;
+    state.reportsCommands = meta.history_mode === "paginated";
     state.isSubagent = subagent !== undefined;
     context.setWorkingFolder(state.folders, meta.cwd);
     updateDetails(details, { project: meta.cwd, version: meta.cli_version });
@@ -101,11 +88,11 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     if (type === "session_meta") readMeta(payload);
     if (type === "turn_context") {
       context.setWorkingFolder(state.folders, payload.cwd);
-      const permissionMode = stringsOf([payload.approval_policy, fieldsOf(payload.sandbox_policy).type]).join(", ");
+      const sandbox = firstString(fieldsOf(payload.sandbox_policy), ["type", "mode"]);
+      const permissionMode = stringsOf([payload.approval_policy, sandbox]).join(", ");
       updateDetails(details, { model: payload.model, permissionMode });
     }
-    const completed = fieldsOf(payload.type === "item_completed" ? payload.item : undefined);
-    if (completed.type === "CommandExecution") readExecution(item, completed);
+    if (type === "event_msg") readReport(item, payload.type === "item_completed" ? fieldsOf(payload.item) : payload);
     return undefined;
   }
 
@@ -140,10 +127,12 @@ function readItem(item: RolloutItem, payload: Fields, state: State): ParseProble
       readOutput(item, id, payload.output);
       return undefined;
     case "message":
-      if (payload.role === "user") readPrompt(item, contentText(payload.content), state);
+      if (payload.role === "user") readMessage(item, contentText(payload.content), state);
       return undefined;
     default:
-      return IGNORED_ITEMS.has(payload.type) ? undefined : unknownRecord(item.context.runtime, payload.type, payload);
+      return BOOKKEEPING_TYPES.has(payload.type)
+        ? undefined
+        : unknownRecord(item.context.runtime, payload.type, payload);
   }
 }
 
@@ -159,11 +148,11 @@ function readNamedCall(item: RolloutItem, id: string, payload: Fields): string |
   return undefined;
 }
 
-function readPrompt(item: RolloutItem, text: string, state: State): void {
-  if (text === "") return;
+function readMessage(item: RolloutItem, text: string, { folders, details }: State): void {
   // In the oldest rollouts, the working folder appears only here.
-  if (state.folders.cwd === undefined) item.context.setWorkingFolder(state.folders, STATED_CWD.exec(text)?.[1]);
-  const isRequest = !WRITTEN_BY_RUNTIME.test(text);
-  const prompt = { text, human: isRequest && !state.isSubagent, delegated: isRequest && state.isSubagent };
-  item.events.push(promptEvent(item, identify(state, "prompt", text), prompt));
+  if (folders.cwd === undefined) {
+    item.context.setWorkingFolder(folders, STATED_CWD.exec(text)?.[1]);
+    updateDetails(details, { project: folders.cwd });
+  }
+  readPrompt(item, text);
 }

@@ -25,7 +25,7 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFiles: /^auth\.json$/,
     textFormats: [rollouts],
     otlp: CODEX_OTLP,
-    version: { tested: "0.139.0", read: (paths) => versionInNewestFile(paths, /"cli_version":\s*"([^"]+)"/) },
+    version: { tested: "0.177.3", read: (paths) => versionInNewestFile(paths, /"cli_version":\s*"([^"]+)"/) },
   };
 }
 

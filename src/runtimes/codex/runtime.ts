@@ -3,6 +3,7 @@ import { describeDelegation } from "../shared/tools/description.ts";
 import { describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
 import { describeWebSearch } from "../shared/tools/network.ts";
 import { describePatch } from "../shared/tools/patch.ts";
+import { describeScheduledPrompt } from "../shared/tools/schedule.ts";
 import { describeCommand, describeTyping } from "../shared/tools/shell.ts";
 import { CODEX_PROFILE } from "./profile.ts";
 
@@ -26,6 +27,8 @@ export const codex: Runtime = {
     web_search: describeWebSearch,
     web_search_call: describeWebSearch,
     spawn_agent: describeDelegation,
+    followup_task: describeDelegation,
+    automation_update: describeScheduledPrompt,
   },
   profile: CODEX_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),

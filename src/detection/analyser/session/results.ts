@@ -93,6 +93,8 @@ export function closeCall(memory: Memory, result: ResultEvent, ids: { id: string
   if (call && result.outcome === "denied" && call.aims.length > 0) pushBounded(memory.denied, call, MAX_DENIED);
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
   else if (call?.isAttachment) rememberPasted(memory, result.output, { source: call.source, via: call.id });
+  // The runtime attached a file of secrets and did not record its content.
+  if (call?.reveals && call.isAttachment && result.output === "") memory.unseenSecrets = "certain";
   notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [denialEffect(memory, call, result)];
   const effects = call ? readWatchedOutput(memory, call, result) : [];

@@ -6,6 +6,7 @@ import { attachmentEvents } from "../records/attachments.ts";
 import { type CallResult, callEvent, type EventOrigin, promptEvent, resultEvent } from "../records/events.ts";
 import { parseRecordId, shortHash } from "../records/hash.ts";
 import { stringOf } from "../records/json.ts";
+import { findMentionedPaths } from "../records/mentions.ts";
 import { type ParseProblem, SKIP_REASONS } from "../records/parser.ts";
 import { unknownRecord } from "../records/unknown.ts";
 import type { CallDescription } from "../tools/description.ts";
@@ -18,8 +19,6 @@ const NO_PROMPT = "(exported without its text)";
 const REDACTED_BY_RUNTIME = /^(?:<REDACTED>|\[REDACTED\])$/;
 const ARGUMENTS_ATTRIBUTE = /^(?:tool_input|tool_parameters|function_args|arguments)$/;
 /** `@` and a path. A bare name needs an extension, unlike a person or a package. */
-const MENTION = /(?:^|\s)@(?:"([^"\n]{1,1000})"|((?:[~.]{0,2}\/|\.\w|[\w/-]{1,200}\.[a-z])[^\s,;]{0,1000}))/gi;
-const MAX_MENTIONS = 20;
 
 export interface ExportedCall {
   tool: string | undefined;
@@ -76,8 +75,7 @@ export function addPrompt(item: OtlpItem, recorded: unknown, { hasMentions = fal
   const identity = { key: `otlp:prompt:${origin.time}:${shortHash(text)}` };
   const event = promptEvent(origin, identity, { text, human: true });
   add(item, isWithheld ? { ...event, withheld: true } : event);
-  for (const [, quoted, bare = ""] of hasMentions ? text.matchAll(MENTION).take(MAX_MENTIONS) : []) {
-    const path = quoted ?? bare.replace(/[.:!?)]{1,4}$/, "");
+  for (const path of hasMentions ? findMentionedPaths(text) : []) {
     const folders = foldersOfCall(item.state, { text: path, actions: [] });
     for (const attached of attachmentEvents(origin, identity, { path, folders })) add(item, attached);
   }

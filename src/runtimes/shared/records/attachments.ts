@@ -7,6 +7,8 @@ import type { SessionFolders } from "./session-folders.ts";
 export interface Attachment {
   /** Undefined for text that was pasted, and has no file. */
   path?: string;
+  /** What to show for one that has no file, if it is not a paste. */
+  label?: string;
   /** Undefined if the runtime does not record it. */
   content?: string;
 }
@@ -18,11 +20,11 @@ export interface Attachment {
 export function attachmentEvents(
   origin: EventOrigin,
   message: EventIdentity,
-  { path, content = "", folders }: Attachment & { folders: SessionFolders },
+  { path, label, content = "", folders }: Attachment & { folders: SessionFolders },
 ): AgentEvent[] {
   const identity = { key: `${message.key}:attachment:${shortHash(path ?? content)}`, shared: message.shared };
   const description = {
-    text: path ?? "Pasted text",
+    text: path ?? label ?? "Pasted text",
     actions: path === undefined ? [] : [{ type: "read" as const, path }],
   };
   return [

@@ -6,6 +6,8 @@ export interface Scanner {
   at: number;
   /** The values of the constants that have been declared so far. */
   constants?: Map<string, unknown>;
+  /** Set when a part of a value was an expression, and so was left out or kept as text. */
+  isComputed?: boolean;
 }
 
 const MAX_DEPTH = 32;
@@ -20,13 +22,18 @@ const QUOTES = new Set(['"', "'", "`"]);
  * An expression that is not a literal gives undefined.
  */
 export function readLiteral(scanner: Scanner, depth = 0): unknown {
+  peek(scanner);
+  const start = scanner.at;
   let value = readTerm(scanner, depth);
   while (peek(scanner) === "+") {
     scanner.at++;
     const next = readTerm(scanner, depth);
     value = typeof value === "string" && typeof next === "string" ? value + next : undefined;
   }
-  return /[(.[?|&]/.test(peek(scanner)) ? undefined : value;
+  if (/[(.[?|&]/.test(peek(scanner))) value = undefined;
+  // Nothing at all stands after a trailing comma.
+  if (value === undefined && scanner.at > start) scanner.isComputed = true;
+  return value;
 }
 
 /** Reads the string whose opening quote is next. A template's `${…}` stays as text. */
@@ -37,6 +44,7 @@ export function readString(scanner: Scanner): string {
   let end = start;
   while (end < text.length && text[end] !== quote) end += text[end] === "\\" ? 2 : 1;
   scanner.at = end + 1;
+  if (quote === "`" && text.slice(start, end).includes("${")) scanner.isComputed = true;
   return text.slice(start, end).replace(ESCAPE, (_all, point?: string, unit?: string, byte?: string, other = "") => {
     const hex = point ?? unit ?? byte;
     return hex === undefined ? (ESCAPED[other] ?? other) : String.fromCodePoint(Number.parseInt(hex, 16));
@@ -68,6 +76,7 @@ function readObject(scanner: Scanner, depth: number): Fields {
     if (!isShorthand) scanner.at++;
     const value = isShorthand ? scanner.constants?.get(name) : readLiteral(scanner, depth);
     if (value !== undefined) entries.push([name, value]);
+    else if (name !== "") scanner.isComputed = true;
   } while (skipItem(scanner));
   return Object.fromEntries(entries);
 }

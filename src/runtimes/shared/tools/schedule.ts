@@ -16,3 +16,10 @@ export function jobAction(job: Fields): Extract<Action, { type: "schedule" }> {
   const command = commandLine(payload.command ?? payload.argv);
   return { type: "schedule", name, text, command };
 }
+
+/** Describes a call that has a prompt given to the agent later. One without a prompt only lists or stops jobs. */
+export function describeScheduledPrompt(args: Fields): CallDescription {
+  const text = firstString(args, ["prompt"]);
+  const name = firstString(args, ["name", "cron", "reason"]) ?? "unnamed";
+  return describeByArguments(args, text === undefined ? [] : [{ type: "schedule", name, text }]);
+}

@@ -37,7 +37,6 @@ export const formats: Format[] = [
     name: "Claude Code",
     runtime: "claude-code",
     storage: "lines",
-    lacks: ["attachments"],
     write: (home, session) =>
       home.write(
         `.claude/projects/-app/${session.id}.jsonl`,
