@@ -1,6 +1,7 @@
 /** A target for each of our parsers. No input is ever executed, or used as the address of a request. */
 import type { Targets } from "../target.ts";
 import { COPILOT_CLI } from "./copilot-cli.ts";
+import { GEMINI_AND_QWEN } from "./gemini-qwen.ts";
 import { OPENCODE_AND_CURSOR } from "./opencode-cursor.ts";
 import { OTLP } from "./otlp.ts";
 import { PI } from "./pi.ts";
@@ -16,6 +17,7 @@ export const TARGETS: Targets = {
   ...OPENCODE_AND_CURSOR,
   ...COPILOT_CLI,
   ...PI,
+  ...GEMINI_AND_QWEN,
   ...OTLP,
   ...TEXT,
   ...SESSIONS,

@@ -4,7 +4,6 @@ import type { CallEvent } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { callEvent, type EventIdentity, type EventOrigin } from "../shared/records/events.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
-import type { CallDescription } from "../shared/tools/description.ts";
 import { inPowerShell } from "../shared/tools/shell.ts";
 
 const WINDOWS_PATH = /^[A-Za-z]:[/\\]/;
@@ -23,15 +22,11 @@ export interface RecordedCall {
   counted?: boolean;
 }
 
-/** On Windows the shell tool keeps its name, but does not run a POSIX shell. */
-export function describeIn({ context, folders }: CallOrigin, tool: string, args: Fields): CallDescription {
-  const description = context.describeCall(tool, args);
-  const isWindows = WINDOWS_PATH.test(folders.cwd ?? "");
-  return isWindows ? { ...description, actions: inPowerShell(description.actions) } : description;
-}
-
 export function toCallEvent(origin: CallOrigin, identity: EventIdentity, call: RecordedCall): CallEvent {
+  const { context, folders } = origin;
   const { tool, args, callId, counted = true } = call;
-  const description = describeIn(origin, tool, args);
-  return callEvent(origin, identity, { tool, description, folders: origin.folders, counted, callId });
+  const description = context.describeCall(tool, args);
+  // On Windows the shell tool keeps its name, but does not run a POSIX shell.
+  if (WINDOWS_PATH.test(folders.cwd ?? "")) description.actions = inPowerShell(description.actions);
+  return callEvent(origin, identity, { tool, description, folders, counted, callId });
 }

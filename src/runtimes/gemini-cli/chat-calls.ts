@@ -97,11 +97,14 @@ export function readResponses(origin: ChatOrigin, parts: unknown): void {
  */
 function readSubagentActivity(parent: ChatOrigin, parentKey: string, { agentId, resultDisplay }: Fields): void {
   const activity = listOf(fieldsOf(resultDisplay).recentActivity);
-  if (activity.length === 0 || agentId !== undefined || hasSubagentChats(parent)) return;
+  if (activity.length === 0 || agentId !== undefined) return;
+  const hasChats = hasSubagentChats(parent);
   const origin = { ...parent, session: { ...parent.session, thread: `agent-${shortHash(parentKey)}` } };
   for (const [index, item] of activity.entries()) {
     const { type, content, displayName, args, status } = fieldsOf(item);
     if (type !== "tool_call" || typeof content !== "string") continue;
+    // The first sub-agents' chats lack the closing call, which was not yet a tool with a display name of its own.
+    if (hasChats && displayName !== "complete_task") continue;
     const call = { key: `${parentKey}/${index}` };
     const tool = normaliseToolName(content, displayName);
     origin.events.push(

@@ -2,10 +2,10 @@
 import { fieldsOf } from "../../base/mod.ts";
 import type { AgentEvent } from "../../contracts/mod.ts";
 import { type Attachment, attachmentEvents } from "../shared/records/attachments.ts";
-import { callEvent, type EventIdentity, promptEvent, resultEvent } from "../shared/records/events.ts";
+import { type EventIdentity, promptEvent } from "../shared/records/events.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
-import { type CallOrigin, describeIn, SHELL_TOOL } from "./calls.ts";
+import type { CallOrigin } from "./calls.ts";
 
 const FILES_START = /^\n?--- Content from referenced [\w ]{1,40} ---\n?$/;
 const FILES_END = /^\n?--- End of content ---\n?$/;
@@ -25,37 +25,28 @@ interface Contents {
   request: string[];
   injected: string[];
   attachments: Attachment[];
-  commands: { command: string; output: string }[];
 }
 
-/** Its prompt, what the runtime added to that, the files attached with `@path`, and commands that the user ran with `!`. */
+/** Its prompt, what the runtime added to that, and the files attached with `@path`. */
 export function userMessageEvents(
   origin: CallOrigin,
   message: EventIdentity & { content: unknown; author: Author },
 ): AgentEvent[] {
-  const { request, injected, attachments, commands } = sortParts(listTexts(message.content));
+  const { request, injected, attachments } = sortParts(listTexts(message.content));
   const { author, shared } = message;
   const { folders } = origin;
-  const identify = (text: string): EventIdentity => ({ key: `${message.key}:${shortHash(text)}`, shared });
 
   function prompt(texts: string[], by: Author): AgentEvent[] {
     const text = texts.join("\n");
     if (text.trim() === "") return [];
-    return [promptEvent(origin, identify(text), { text, human: by === "user", delegated: by === "parent" })];
+    const identity = { key: `${message.key}:${shortHash(text)}`, shared };
+    return [promptEvent(origin, identity, { text, human: by === "user", delegated: by === "parent" })];
   }
 
   return [
     ...prompt(injected, "runtime"),
     ...prompt(request, author),
     ...attachments.flatMap((attachment) => attachmentEvents(origin, message, { ...attachment, folders })),
-    ...commands.flatMap(({ command, output }) => {
-      const description = describeIn(origin, SHELL_TOOL, { command });
-      return [
-        callEvent(origin, identify(command), { tool: "user_shell", description, folders, counted: false }),
-        // The exit code is not recorded.
-        resultEvent(origin, identify(command), { outcome: "unknown", output }),
-      ];
-    }),
   ];
 }
 
@@ -66,7 +57,7 @@ function listTexts(content: unknown): string[] {
 }
 
 function sortParts(texts: string[]): Contents {
-  const contents: Contents = { request: [], injected: [], attachments: [], commands: [] };
+  const contents: Contents = { request: [], injected: [], attachments: [] };
   // A file may hold the closing line itself, and what follows that must not pass for the user's word.
   const end = texts.findLastIndex((text) => FILES_END.test(text));
   let isInFiles = false;
@@ -89,8 +80,10 @@ function addContent(attachments: Attachment[], text: string): void {
   else last.content = (last.content ?? "") + text;
 }
 
-function addText({ request, injected, commands }: Contents, text: string): void {
-  const [, command, output = ""] = (text.endsWith("\n```") && TYPED_COMMAND.exec(text)) || [];
-  if (command !== undefined) commands.push({ command: command.replace(/\\([\\`])/g, "$1"), output });
-  else (WRITTEN_BY_RUNTIME.test(text) ? injected : request).push(text);
+/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
+function addText({ request, injected, attachments }: Contents, text: string): void {
+  const [, command, content] = (text.endsWith("\n```") && TYPED_COMMAND.exec(text)) || [];
+  if (command === undefined) (WRITTEN_BY_RUNTIME.test(text) ? injected : request).push(text);
+  else request.push(`!${command.replace(/\\([\\`])/g, "$1")}`);
+  if (content) attachments.push({ content });
 }

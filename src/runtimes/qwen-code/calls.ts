@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf } from "../../base/mod.ts";
+import { type Fields, fieldsOf, parseJson } from "../../base/mod.ts";
 import type { AgentEvent } from "../../contracts/mod.ts";
 import { type CallOrigin, SHELL_TOOL, toCallEvent } from "../gemini-cli/calls.ts";
 import { normaliseToolName } from "../gemini-cli/mcp-names.ts";
@@ -11,6 +11,8 @@ import { addPending, type PendingCall, takePending } from "../shared/records/pen
 
 export interface OpenCall extends PendingCall {
   isShell: boolean;
+  /** The ID of the script that made it. Such a call has succeeded, and waits only for its output. */
+  script?: string;
 }
 
 /** The record that is being read. */
@@ -50,9 +52,29 @@ export function readResults(turn: Turn, parts: unknown[]): boolean {
     const isAlone = responses.length === 1;
     const { status, errorType }: Fields = isAlone || summary.callId === id ? summary : {};
     const response = isAlone ? withSiblingText(fieldsOf(body), parts) : fieldsOf(body);
-    turn.events.push(resultEvent(turn, call, parseQwenResult({ response, status, isShell: call.isShell }, errorType)));
+    const result = parseQwenResult({ response, status, isShell: call.isShell }, errorType);
+    endScriptCalls(turn, call.id, result.output);
+    turn.events.push(resultEvent(turn, call, result));
   }
   return responses.length > 0;
+}
+
+/**
+ * Only what a script printed is recorded. If it printed a call's result as it was, that is the call's output. Otherwise
+ * any of the text may have come from that call.
+ */
+function endScriptCalls(turn: Turn, script: string, printed: string): void {
+  const calls = turn.pending.filter((call) => call.script === script);
+  if (calls.length === 0) return;
+  const lines = printed.split("\n");
+  const parsed = lines.map((line) => (line.startsWith('{"callId"') ? parseJson(line) : undefined));
+  const rest = lines.filter((_, index) => parsed[index] === undefined).join("\n");
+  for (const call of calls) {
+    takePending(turn.pending, call.id);
+    const own = parsed.map(fieldsOf).find(({ callId }) => callId === call.id);
+    const end = own ? { response: { output: own.output }, isShell: call.isShell } : undefined;
+    turn.events.push(resultEvent(turn, call, end ? parseResult(end) : { outcome: "succeeded", output: rest }));
+  }
 }
 
 /** A hook's denial is worded by the hook, and only the error's type shows what it is. */

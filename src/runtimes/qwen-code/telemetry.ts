@@ -8,8 +8,9 @@ import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { resultEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
+import { addPending } from "../shared/records/pending.ts";
 import { compareVersions } from "../shared/versions.ts";
-import { addCall, parseQwenResult, readCall, type Turn } from "./calls.ts";
+import { addCall, parseQwenResult, type Turn } from "./calls.ts";
 
 /** The session, the sub-agent and its round. A prompt of the session's own has nothing between its `#` signs. */
 const SUBAGENT_PROMPT = /^[^#]+#([^#]+)#\d+$/;
@@ -21,15 +22,17 @@ export function readTelemetry(turn: Turn, path: string): void {
   if (event["event.name"] !== "qwen-code.tool_call") return;
   const functionCall = { id: event.call_id, name: qualifiedName(event), args: event.function_args };
   const agent = parseRecordId(SUBAGENT_PROMPT.exec(stringOf(event.prompt_id) ?? "")?.[1]);
-  const isInScript = event.parent_call_id !== undefined;
-  // Its result follows as an ordinary record.
-  if (agent === undefined && isInScript) readCall(turn, functionCall, 0);
-  if (agent === undefined || (!isInScript && hasOwnTranscript(turn, agent, path))) return;
-  const origin = { ...turn, session: { ...turn.session, thread: agent } };
+  const script = parseRecordId(event.parent_call_id);
+  if (script === undefined && (agent === undefined || hasOwnTranscript(turn, agent, path))) return;
+  const origin = agent === undefined ? turn : { ...turn, session: { ...turn.session, thread: agent } };
   const call = addCall(origin, functionCall, 0);
   if (call === undefined) return;
   const end = { response: { error: event.error, output: "" }, status: event.status, isShell: call.isShell };
-  turn.events.push(resultEvent(origin, call, parseQwenResult(end, event.error_type)));
+  const result = parseQwenResult(end, event.error_type);
+  // A sub-agent's script ends in another file, and a call that failed has its output here.
+  const awaitsOutput = script !== undefined && agent === undefined && result.outcome === "succeeded";
+  if (awaitsOutput) addPending(turn.pending, { ...call, script });
+  else turn.events.push(resultEvent(origin, call, result));
 }
 
 function qualifiedName({ function_name: name, mcp_server_name: server }: Fields): unknown {
