@@ -70,6 +70,12 @@ test("a half-written document waits; one that stays so is reported once, and its
   expect((await read()).batches).toEqual([]);
 });
 
+test("a document that is written to its end and damaged is read as far as it can be, and reported at once", async () => {
+  using folder = scratch();
+  const path = folder.write("a.json", notes("a", "b").replace('"b"', '"b",'));
+  expect(await follow(path)()).toMatchObject({ keys: ["a", "b"], skips: ["not valid JSON"] });
+});
+
 test("a document of another shape, or one that is too large, is reported", async () => {
   using folder = scratch();
   expect((await follow(folder.write("a.json", "{}"))()).skips).toEqual(["record does not have the shape of its type"]);

@@ -245,6 +245,13 @@ test("chats are found under GEMINI_CLI_HOME and the sandbox's folder, and side f
   expect({ counted: counted.sort(), skipped }).toEqual({ counted: ["ls", "pwd"], skipped: [] });
 });
 
+test("a copy of a document whose header follows its messages is recognised", async () => {
+  const { lastUpdated, ...rest } = header();
+  const messages = [userMessage("u", "Go"), ran("1", "ls"), userMessage("v", "a ".repeat(4000))];
+  const { calls } = await readTranscript(JSON.stringify({ lastUpdated, messages, ...rest }, null, 2));
+  expect(calls).toMatchObject([{ text: "ls", session: { runtime: "gemini-cli", id: "s1" } }]);
+});
+
 test("an unknown record and a call without a name are reported", async () => {
   const unknown = { $insert: { toolCalls: [shellCall("1", "ls")] } };
   const { skipped } = await readTranscript([header(), unknown, modelMessage("m", { id: "1" })]);

@@ -5,7 +5,10 @@ import type { DocumentFormat } from "../shared/stream/document-source.ts";
 import { chatParser, isChatHeader } from "./chat.ts";
 
 export function isChatDocument(start: Fields): boolean {
-  return isChatHeader(start) && "messages" in start;
+  if (isChatHeader(start)) return "messages" in start;
+  // If a copy's keys were sorted, the messages come before most of the header.
+  const first = fieldsOf(listOf(start.messages)[0]);
+  return "lastUpdated" in start && first.type === "user" && ["id", "timestamp", "content"].every((key) => key in first);
 }
 
 /** Early Qwen Code wrote the same documents, with its own name as the type of the model's messages. */

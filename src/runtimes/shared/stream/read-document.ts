@@ -13,7 +13,7 @@ export interface ParsedDocument {
   document?: Fields;
   /** What is wrong with it, worded as the reason for a skip. */
   problem?: string;
-  /** It is not valid JSON, as a document is while it is being written. */
+  /** It is not valid JSON, and may still be being written. */
   isIncomplete?: boolean;
   /** It ends early, so the last value in `document` may be only the start of what was written. */
   isCutShort?: boolean;
@@ -32,7 +32,10 @@ export async function readDocument(input: Input, maxBytes = MAX_DOCUMENT_BYTES):
   if (value !== undefined) return { problem: "not a JSON object" };
   const scanner: Scanner = { text, at: 0 };
   const document = readStart(scanner);
-  return { document, problem: SKIP_REASONS.corrupt, isIncomplete: true, isCutShort: scanner.at >= text.length };
+  // In an indented document, only the last brace starts a line.
+  const isIncomplete = !/^\{\s*\n[ \t]/.test(text) || !text.endsWith("\n}");
+  const isCutShort = isIncomplete && scanner.at >= text.length;
+  return { document, problem: SKIP_REASONS.corrupt, isIncomplete, isCutShort };
 }
 
 /** The fields in a document's first 4 KiB. The last of them may be cut short. */
