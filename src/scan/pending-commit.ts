@@ -110,7 +110,10 @@ export class PendingCommit {
     const isReread = event.outcome === "unknown" && this.seen.has(seenCallId);
     const readBefore = call !== undefined && call.seq < this.#firstSeq && (call.outcome !== "unknown" || isReread);
     const ending = { outcome: event.outcome, reason: analysis.reason };
-    const late = this.#setOutcome(call, ending, { overrides: isPaired && !event.exported });
+    // An older reader may have missed a refusal. A stored call is in `seen` only when a newer analyser reads it
+    // again, so an edit of the transcript does not change an outcome.
+    const correctsOutcome = event.outcome === "denied" && readBefore && this.seen.has(seenCallId);
+    const late = this.#setOutcome(call, ending, { overrides: (isPaired || correctsOutcome) && !event.exported });
     const isEmpty = !late && analysis.effects.length === 0;
     if ((isEmpty && !readBefore) || (isPaired && event.exported)) return;
 
@@ -210,7 +213,7 @@ export class PendingCommit {
   }
 
   /**
-   * Sets a call's outcome, if it has none yet or a transcript `overrides` an export's. Returns true if a replay file
+   * Sets a call's outcome, if it has none yet or this one `overrides` it. Returns true if a replay file
    * already has the call without an outcome.
    */
   #setOutcome(

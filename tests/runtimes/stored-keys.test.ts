@@ -1,5 +1,6 @@
 /** A newer analyser reads every transcript again. An event whose key had changed would be counted and reported twice. */
 import { expect, test } from "bun:test";
+import { newMachine } from "./conformance/story.ts";
 import {
   completed,
   customCall,
@@ -7,6 +8,7 @@ import {
   functionCall,
   meta,
   scriptOutput,
+  toolResult,
   toolUse,
   turn,
   userMessage,
@@ -61,4 +63,17 @@ test("Claude Code's and Codex's events keep the keys that stores hold, and no ot
     .flatMap((run) => run.events)
     .map((event) => [event.key, event.kind === "call" && event.counted] as const);
   expect(new Map(events.filter(([key, counted]) => counted || STORED.has(key)))).toEqual(STORED);
+});
+
+test("a newer analyser corrects a refusal that was stored as a failure, and an edited transcript does not", async () => {
+  using machine = newMachine();
+  async function outcomesAfter(content: string) {
+    const records = [toolUse("1", { command: "ls" }), toolResult("1", { is_error: true, content })];
+    await machine.scan({ paths: [machine.home.write("t.jsonl", records)] });
+    return machine.contents().calls.map(({ outcome }) => outcome);
+  }
+  expect(await outcomesAfter("No such file")).toEqual(["failed"]);
+  expect(await outcomesAfter("This command requires approval")).toEqual(["failed"]);
+  machine.store.sqlite.run("UPDATE seen SET analyser = 1; UPDATE meta SET value = 1 WHERE key = 'analyser_version'");
+  expect(await outcomesAfter("This command requires approval")).toEqual(["denied"]);
 });
