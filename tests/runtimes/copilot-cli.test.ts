@@ -53,14 +53,18 @@ test.each<[Entry, Outcome]>([
   [result("1", "<command with sessionId: 3 is still running after 30 seconds. Wait.>"), "unknown"],
   [result("1", "<command started in detached background with ID: 3>"), "unknown"],
   [failure("1", "Permission denied: /etc/shadow", "failure"), "failed"],
+  [result("1", "ok", { shellExecution: { exitCode: { valueOf: 1, toString: 1 } } }), "succeeded"],
   [failure("1", "No", "rejected"), "denied"],
   [failure("1", "Denied by preToolUse hook: no"), "denied"],
 ])("the result %# of a command", async (ending, outcome) => {
   expect((await read(call("1", "bash", { command: "ls" }), ending)).results).toMatchObject([{ outcome }]);
 });
 
-test("a file's line numbers are dropped, and its text is no exit code", async () => {
-  const { results } = await read(call("1", "view", { path: "a" }), result("1", "1. a\n2. <exited with exit code 2>"));
+test.each([
+  "1. a\n2. <exited with exit code 2>",
+  "\ndiff --git a/a b/a\nindex 0000000..0000000 100644\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@\n a\n <exited with exit code 2>",
+])("a file that is shown as %j gives its plain text, which is no exit code", async (shown) => {
+  const { results } = await read(call("1", "view", { path: "a" }), result("1", shown));
   expect(results).toMatchObject([{ outcome: "succeeded", output: "a\n<exited with exit code 2>" }]);
 });
 

@@ -10,6 +10,7 @@ const STILL_RUNNING = /^>?$|still running|moved to background|did not (?:exit|pr
 /** For the refusals that the earliest releases record without a code. */
 const DENIAL =
   /^(?:Permission denied (?:and|because)|Permission to run this tool|Denied by \w+ hook|The user rejected)/;
+const DIFF_HEADER = /^\n?diff --git .*\nindex 0{7}\.\.0{7}.*\n--- .*\n\+\+\+ .*\n@@ .*\n/;
 const LINE_NUMBER = /^\d+\.(?: |$)/gm;
 
 /** What kind of output a tool gives. */
@@ -37,7 +38,8 @@ export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): 
   }
 
   const status = kind === "shell" ? lastLine(output) : "";
-  const code = Number(fieldsOf(data.shellExecution).exitCode ?? EXITED.exec(status)?.[1]);
+  const { exitCode } = fieldsOf(data.shellExecution);
+  const code = typeof exitCode === "number" ? exitCode : Number(EXITED.exec(status)?.[1]);
   if (Number.isInteger(code) && !(hasFailed && code === 0)) {
     return { result: resultFromExitCode(code, output), hasExited: true };
   }
@@ -46,7 +48,7 @@ export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): 
   if (shell !== undefined && STILL_RUNNING.test(rest)) {
     return { result: { outcome: "unknown", output }, runsIn: parseRecordId(shell) };
   }
-  return { result: { outcome: "succeeded", output: kind === "file" ? withoutLineNumbers(output) : output } };
+  return { result: { outcome: "succeeded", output: kind === "file" ? fileText(output) : output } };
 }
 
 /** A command that ran has its status on a line after whatever it printed. */
@@ -59,7 +61,9 @@ function lastLine(output: string): string {
   return text.slice(text.lastIndexOf("\n") + 1);
 }
 
-/** Earlier releases number the lines of a file, which would hide a secret that spans several. */
-function withoutLineNumbers(output: string): string {
+/** Earlier releases number a file's lines or show it as a diff, which would hide a secret that spans several lines. */
+function fileText(output: string): string {
+  const header = DIFF_HEADER.exec(output);
+  if (header) return output.slice(header[0].length).replace(/^ /gm, "");
   return /^\d+\. /.test(output) ? output.replace(LINE_NUMBER, "") : output;
 }
