@@ -22,6 +22,8 @@ export interface Runtime {
   worksInOwnFolder?: boolean;
   /** The model that describes each of its tools, by the tool's name. Case does not matter. */
   tools: Record<string, ToolModel>;
+  /** The same for tools that are known only in this runtime, because a plugin of another may well use their names. */
+  privateTools?: Record<string, ToolModel>;
   /** What the analyser must know about it: its sensitive paths, its dangerous flags and its security settings. */
   profile: RuntimeProfile;
   /** Imports `./runtime-reader.ts`. Keep that file name: it is how the guard's bundle for Node leaves readers out. */

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import type { Action, Outcome } from "../../src/contracts/mod.ts";
 import { CREDENTIALS, newMachine, UPLOAD } from "./conformance/story.ts";
 import { call, event, exchange, failure, history, result, SESSION, start, uuid } from "./copilot-records.ts";
-import { type Entry, TIME } from "./openclaw-records.ts";
+import { type Entry, header, call as openClawCall, TIME } from "./openclaw-records.ts";
 import { readAll, readerWith, readTranscript } from "./reader.ts";
 import { scratch } from "./scratch.ts";
 
@@ -66,6 +66,12 @@ test.each([
 ])("a file that is shown as %j gives its plain text, which is no exit code", async (shown) => {
   const { results } = await read(call("1", "view", { path: "a" }), result("1", shown));
   expect(results).toMatchObject([{ outcome: "succeeded", output: "a\n<exited with exit code 2>" }]);
+});
+
+test("in another runtime, a tool with the name of one that has no effect here is still analysed", async () => {
+  const args = { description: "Tidy", query: "DROP TABLE todos" };
+  const { calls } = await readTranscript([header(), openClawCall("1", "sql", args)]);
+  expect(calls).toMatchObject([{ actions: [{ type: "tool", name: "sql" }] }]);
 });
 
 test("a background command ends at a poll or a notice, and the runtime's own poll is not counted", async () => {

@@ -19,26 +19,20 @@ import {
 /** These only poll a shell, talk to the user, or keep the session's own notes. */
 const WITHOUT_EFFECT = `read_bash stop_bash list_bash read_powershell stop_powershell list_powershell read_agent
   list_agents report_intent update_todo ask_user task_complete fetch_copilot_cli_documentation store_memory vote_memory
-  read_memories exit_plan_mode session_history get_context_remaining new_context context_board read_inbox
-  tool_search_tool_regex`;
+  read_memories exit_plan_mode session_history get_context_remaining new_context context_board tool_search_tool_regex`;
 
 export const copilotCli: Runtime = {
   name: "copilot-cli",
   displayName: "Copilot CLI",
   ownFolder: /\.copilot/,
   tools: {
-    ...Object.fromEntries(WITHOUT_EFFECT.split(/\s+/).map((name) => [name, (args) => describeByArguments(args)])),
     bash: describeCommand,
     powershell: describePowerShell,
     write_bash: describeInput,
     write_powershell: describePowerShellInput,
-    view: describeRead,
-    show_file: describeRead,
     read_file: describeRead,
-    create: describeCreate,
     edit: describeEdit,
     str_replace: describeEdit,
-    insert: describeEdit,
     str_replace_editor: describeEditor,
     apply_patch: describePatch,
     grep: describeGrep,
@@ -46,6 +40,13 @@ export const copilotCli: Runtime = {
     glob: describeGlob,
     web_fetch: describeFetch,
     web_search: describeWebSearch,
+  },
+  privateTools: {
+    ...Object.fromEntries(WITHOUT_EFFECT.split(/\s+/).map((name) => [name, (args) => describeByArguments(args)])),
+    view: describeRead,
+    show_file: describeRead,
+    create: describeCreate,
+    insert: describeEdit,
     sql: describeSessionQuery,
     session_store_sql: describeSessionQuery,
     manage_schedule: describeTimer,
@@ -53,7 +54,6 @@ export const copilotCli: Runtime = {
     skill: describeDelegation,
     write_agent: describeDelegation,
     send_inbox: describeDelegation,
-
     search_code_subagent: describeDelegation,
     execution_subagent: describeDelegation,
     run_dynamic_workflow: describeDelegation,

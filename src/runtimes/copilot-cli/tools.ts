@@ -68,10 +68,10 @@ export function describePowerShellInput(args: Fields): CallDescription {
   return { ...description, actions: inPowerShell(description.actions) };
 }
 
-/** SQL on the session's scratch database or its search index. Another agent's `sql` tool takes no `description`. */
+/** SQL on the session's scratch database or its search index. */
 export function describeSessionQuery(args: Fields): CallDescription | undefined {
   const query = stringOf(args.query);
-  return query === undefined || args.description === undefined ? undefined : { text: query, actions: [] };
+  return query === undefined ? undefined : { text: query, actions: [] };
 }
 
 /** Only a call that creates a schedule has a prompt. The others list, stop or re-arm one. */

@@ -20,8 +20,10 @@ export const pi: Runtime = {
     write: withPlainPath(describeWrite),
     edit: withPlainPath(describeEdit),
     grep: withPlainPath(describeSearch),
-    find: (args) => (args.pattern === undefined ? undefined : describeListing(args)),
     ls: describeListing,
+  },
+  privateTools: {
+    find: describeListing,
     codemode: ({ code }) => (typeof code === "string" ? { text: code, actions: [] } : undefined),
   },
   profile: PI_PROFILE,

@@ -32,12 +32,13 @@ export function createContext(runtime: string, runtimes: readonly Runtime[]): Ru
 }
 
 /**
- * Every runtime's tools, by name in lower case. One agent can run another's tools or hooks, so all names are known in
- * all runtimes. Where two use the same name, this runtime's own model wins, and then the first in the list.
+ * Every runtime's tools, by name in lower case. One agent can run another's tools or hooks, so all but the private
+ * ones are known everywhere. Where two use the same name, this runtime's own model wins, and then the first in the list.
  */
 function indexTools(runtime: string, runtimes: readonly Runtime[]): Map<string, ToolModel> {
   const models = new Map<string, ToolModel>();
-  for (const { tools } of [...runtimes.toReversed(), ...runtimes.filter(({ name }) => name === runtime)]) {
+  const own = runtimes.find(({ name }) => name === runtime);
+  for (const tools of [...runtimes.map((each) => each.tools).toReversed(), { ...own?.tools, ...own?.privateTools }]) {
     for (const [tool, model] of Object.entries(tools)) models.set(tool.toLowerCase(), model);
   }
   return models;
