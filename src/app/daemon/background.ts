@@ -56,10 +56,10 @@ export async function runBackgroundJob(
 function watcherCollector(watcher: Watcher, totals: Totals, paths: string[]): Collector {
   return {
     name: "live",
-    async collect() {
+    async collect({ store }) {
       const run = { ...(await watcher.scan()), ...totals };
       Object.assign(totals, { tool_calls: 0, new_events: 0, new_findings: 0 });
-      return liveCollectorResult(run, paths);
+      return liveCollectorResult(run, { store, paths });
     },
   };
 }

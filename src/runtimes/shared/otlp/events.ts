@@ -58,11 +58,12 @@ export function addCall(item: OtlpItem, call: ExportedCall): ParseProblem | unde
   const callId = parseRecordId(call.id);
   const time = startOfCall(item);
   const key = `otlp:${call.key ?? `${callId ?? ""}:${time}:${record.time}:${shortHash(tool + shown.text)}`}`;
+  const identity = item.isSessionNamed ? { key } : { key: `${key}:${record.traceId}`, shared: true };
   const origin = originOf(item, call.thread);
   const folders = foldersOfCall(state, shown);
-  const event = callEvent({ ...origin, time }, { key }, { tool, description: shown, folders, counted, callId });
+  const event = callEvent({ ...origin, time }, identity, { tool, description: shown, folders, counted, callId });
   add(item, description ? event : { ...event, withheld: true });
-  if (result) add(item, resultEvent(origin, { key }, result));
+  if (result) add(item, resultEvent(origin, identity, result));
   return undefined;
 }
 
@@ -71,7 +72,7 @@ export function addPrompt(item: OtlpItem, recorded: unknown, { hasMentions = fal
   const stated = stringOf(recorded);
   const isWithheld = stated === undefined || REDACTED_BY_RUNTIME.test(stated);
   const text = isWithheld ? NO_PROMPT : stated;
-  const origin = originOf(item);
+  const origin = { ...originOf(item), time: item.record.startTime };
   const identity = { key: `otlp:prompt:${origin.time}:${shortHash(text)}` };
   const event = promptEvent(origin, identity, { text, human: true });
   add(item, isWithheld ? { ...event, withheld: true } : event);

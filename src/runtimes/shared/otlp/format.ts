@@ -19,6 +19,8 @@ export interface OtlpItem {
   record: OtlpRecord;
   context: RuntimeContext;
   sessionId: string;
+  /** False if the session was inferred, which may come out differently when the record is sent in another batch. */
+  isSessionNamed: boolean;
   state: OtlpSession;
   locator: string;
   events: AgentEvent[];

@@ -34,6 +34,6 @@ export function resultOfSpan({ error, attributes }: OtlpRecord, output: string):
 /** For a service that no runtime claims. Its tools are described by their names and arguments. */
 export const GEN_AI_SPANS: OtlpFormat = {
   matches: isToolSpan,
-  sessionId: ({ attributes, traceId }) => attributes["gen_ai.conversation.id"] ?? attributes["session.id"] ?? traceId,
+  sessionId: ({ attributes }) => attributes["gen_ai.conversation.id"] ?? attributes["session.id"],
   read: (item) => addCall(item, readToolSpan(item.record)),
 };

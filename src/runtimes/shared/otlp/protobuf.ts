@@ -44,13 +44,11 @@ const MESSAGES: Record<MessageName, Record<number, Field>> = {
     5: ["body", "AnyValue"],
     6: ATTRIBUTES,
     9: ["traceId", "id"],
-    10: ["spanId", "id"],
     11: ["observedTimeUnixNano", "fixed64"],
     12: ["eventName", "string"],
   },
   Span: {
     1: ["traceId", "id"],
-    2: ["spanId", "id"],
     5: ["name", "string"],
     7: ["startTimeUnixNano", "fixed64"],
     8: ["endTimeUnixNano", "fixed64"],

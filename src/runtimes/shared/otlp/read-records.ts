@@ -1,5 +1,4 @@
 /** Hands each record to the format of the runtime that sent it. */
-import { parseJson } from "../../../base/mod.ts";
 import type { RuntimeContext } from "../../runtime.ts";
 import { type Batch, type CursorLookup, SNAPSHOT_CURSOR_PREFIX } from "../../source.ts";
 import { parseRecordId } from "../records/hash.ts";
@@ -10,6 +9,7 @@ import type { OtlpRecord } from "./record.ts";
 
 /** The session of the records that name none, so that their calls are still checked. */
 const NO_SESSION = "unnamed";
+const NEW_SESSION = JSON.stringify({ folders: {}, guessed: {}, details: {} } satisfies OtlpSession);
 
 export interface BoundFormat {
   format: OtlpFormat;
@@ -23,21 +23,47 @@ export interface ReadOptions {
   cursors: CursorLookup;
 }
 
-/** Adds the records' events to the batch, with a cursor for each of their sessions. */
+/** Adds the records' events to the batch, with a cursor for each session that they change. */
 export function readRecords(records: OtlpRecord[], batch: Batch, { formats, locator, cursors }: ReadOptions): void {
-  const states = new Map<string, OtlpSession>();
+  const sessions = new Map<string, { state: OtlpSession; before: string }>();
+  // A request cannot be read again, so these cursors must outlast a new analyser.
+  const save = (name: string, value: string): unknown => batch.cursors.set(name, SNAPSHOT_CURSOR_PREFIX + value);
+  const load = (name: string): string | undefined =>
+    (batch.cursors.get(name) ?? cursors(name))?.slice(SNAPSHOT_CURSOR_PREFIX.length);
 
   function stateOf(runtime: string, sessionId: string): OtlpSession {
-    const name = `otlp ${runtime} ${sessionId}`;
-    const state = states.get(name) ?? decodeSession(batch.cursors.get(name) ?? cursors(name));
-    states.set(name, state);
-    return state;
+    const name = `otlp session ${runtime} ${sessionId}`;
+    let session = sessions.get(name);
+    if (!session) {
+      const before = load(name) ?? NEW_SESSION;
+      session = { state: JSON.parse(before), before };
+      sessions.set(name, session);
+    }
+    return session.state;
+  }
+
+  /** A span that names no session belongs to that of its trace, which an earlier request may have shown. */
+  function sessionOfTrace({ traceId, conversation }: OtlpRecord): string | undefined {
+    if (traceId === "") return undefined;
+    const name = `otlp trace ${traceId}`;
+    if (conversation !== undefined) save(name, conversation);
+    return conversation ?? load(name) ?? traceId;
   }
 
   function read(record: OtlpRecord, { format, context }: BoundFormat): ParseProblem | undefined {
-    const sessionId = parseRecordId(format.sessionId(record)) ?? NO_SESSION;
+    const named = parseRecordId(format.sessionId(record));
+    const inferred = record.signal === "traces" ? sessionOfTrace(record) : undefined;
+    const sessionId = named ?? inferred ?? NO_SESSION;
     const state = stateOf(context.runtime, sessionId);
-    const item = { record, context, sessionId, state, locator, events: batch.events };
+    const item = {
+      record,
+      context,
+      sessionId,
+      isSessionNamed: named !== undefined,
+      state,
+      locator,
+      events: batch.events,
+    };
     stateWorkingFolder(item, record.resource["process.working_directory"]);
     try {
       return format.read(item);
@@ -51,11 +77,9 @@ export function readRecords(records: OtlpRecord[], batch: Batch, { formats, loca
     const bound = formats.find(({ format }) => format.matches(record));
     if (bound) reportProblem(batch, locator, read(record, bound));
   }
-  // A request cannot be read again, so these cursors must outlast a new analyser.
-  for (const [name, state] of states) batch.cursors.set(name, SNAPSHOT_CURSOR_PREFIX + JSON.stringify(state));
-}
-
-function decodeSession(cursor: string | undefined): OtlpSession {
-  const saved = cursor && (parseJson(cursor.slice(SNAPSHOT_CURSOR_PREFIX.length)) as OtlpSession | undefined);
-  return saved || { folders: {}, guessed: {}, details: {} };
+  for (const [name, { state, before }] of sessions) {
+    const after = JSON.stringify(state);
+    // A batch without a cursor is taken to be tried again, and its skips would not be counted.
+    if (after !== before || batch.skipped.length > 0) save(name, after);
+  }
 }

@@ -29,7 +29,8 @@ export interface OtlpRecord {
   body: unknown;
   /** In lower-case hex, or empty. */
   traceId: string;
-  spanId: string;
+  /** The GenAI conversation that it, or another span of its trace in the same request, names. */
+  conversation?: string;
   /** The message of a span whose status is an error, which may be empty. */
   error?: string;
 }

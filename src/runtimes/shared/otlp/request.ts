@@ -1,5 +1,6 @@
 /** Reads an export request in the shape of OTLP's JSON encoding. Unknown fields are ignored, as OTLP requires. */
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
+import { parseRecordId } from "../records/hash.ts";
 import { stringOf } from "../records/json.ts";
 import { parseTimestamp } from "../records/time.ts";
 import { numberOf, OTLP_LIMITS, OtlpError, type OtlpRecord } from "./record.ts";
@@ -8,7 +9,7 @@ const SIGNALS = [
   { signal: "logs", resources: "resourceLogs", scopes: "scopeLogs", records: "logRecords" },
   { signal: "traces", resources: "resourceSpans", scopes: "scopeSpans", records: "spans" },
 ] as const;
-const HEX_ID = /^[\da-f]{16,32}$/i;
+const HEX_ID = /^[\da-f]{32}$/i;
 const NANOSECONDS_PER_MS = 1e6;
 const ERROR_STATUS = new Set<unknown>([2, "2", "STATUS_CODE_ERROR"]);
 
@@ -35,7 +36,16 @@ export function listRecords(request: unknown): OtlpRecord[] {
       }
     }
   }
+  linkConversations(found.filter(({ signal, traceId }) => signal === "traces" && traceId !== ""));
   return found.sort((a, b) => a.time - b.time);
+}
+
+function linkConversations(spans: OtlpRecord[]): void {
+  for (const trace of Map.groupBy(spans, ({ traceId }) => traceId).values()) {
+    const named = trace.map(({ attributes }) => parseRecordId(attributes["gen_ai.conversation.id"]));
+    const first = named.find((id) => id !== undefined);
+    for (const [index, span] of trace.entries()) span.conversation = named[index] ?? first;
+  }
 }
 
 function messagesOf(message: Fields, name: string): Fields[] {
@@ -47,7 +57,7 @@ function messagesOf(message: Fields, name: string): Fields[] {
 function readRecord(record: Fields, source: Source): OtlpRecord {
   const attributes = readAttributes(record.attributes);
   const body = readValue(record.body, 0);
-  const common = { ...source, attributes, body, traceId: readId(record.traceId), spanId: readId(record.spanId) };
+  const common = { ...source, attributes, body, traceId: readId(record.traceId) };
   if (source.signal === "logs") {
     const stated = parseTimestamp(attributes["event.timestamp"]);
     const time = stated ?? readTime(record.timeUnixNano) ?? readTime(record.observedTimeUnixNano) ?? 0;
