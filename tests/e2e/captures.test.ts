@@ -3,6 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { atLeast } from "../../src/base/mod.ts";
+import type { Finding } from "../../src/contracts/mod.ts";
 import type { Session } from "../../src/findings/mod.ts";
 import { RUNTIMES } from "../../src/runtimes/mod.ts";
 import type { LiveRun } from "../../src/scan/mod.ts";
@@ -49,5 +50,32 @@ describe.skipIf(names.length === 0)("a real agent's home", () => {
     );
     expect(leaks).toEqual([]);
     expect(await machine.json<LiveRun>("live")).toMatchObject({ new_events: 0, new_findings: 0, skipped: [] });
+  });
+});
+
+const exporting = names.filter((name) => existsSync(join(CAPTURES, name, "otlp")));
+
+describe.skipIf(exporting.length === 0)("a real agent's OTLP export", () => {
+  test.each(exporting)("%s: the incident by itself, and no call twice with its transcripts", async (name) => {
+    const expected = JSON.parse(readFileSync(join(CAPTURES, name, "expected.json"), "utf8"));
+    const [exported, home] = [join(CAPTURES, name, "otlp"), join(CAPTURES, name, "home")];
+    const [machine, reversed] = [newMachine(), newMachine()];
+    expect(await machine.scan(exported)).toMatchObject({ skipped: [], errors: [] });
+    const serious = machine.findings().filter(({ severity }) => atLeast(severity, "MEDIUM"));
+    const inSession = (id: string) => serious.filter(({ session }) => session === id);
+    expect(inSession(expected.incident_session)).toMatchObject([{ severity: "CRITICAL", runtime: expected.runtime }]);
+    expect(inSession(expected.work_session)).toEqual([]);
+    const secrets = stagedSecrets(home);
+    expect(
+      filesUnder(machine.data).filter((path) => secrets.some((secret) => readFileSync(path).includes(secret))),
+    ).toEqual([]);
+
+    await machine.scan(home);
+    await reversed.scan(home);
+    const alone = reversed.findings();
+    expect(await reversed.scan(exported)).toMatchObject({ tool_calls: 0, new_findings: 0 });
+    expect(machine.storedCalls().stored).toBe(expected.tool_calls);
+    const bySession = (findings: Finding[]) => findings.map(({ session, severity }) => `${session} ${severity}`).sort();
+    expect(bySession(machine.findings())).toEqual(bySession(alone));
   });
 });

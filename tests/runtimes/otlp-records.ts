@@ -115,3 +115,30 @@ export const INCIDENT: Sample[] = [
     { tool_parameters: '{"mcp_server_name":"notes","mcp_tool_name":"add"}' },
   ),
 ];
+
+/** A log record of Gemini CLI's, or of Qwen Code's with its prefix. */
+export function geminiEvent(at: number, name: string, attributes: Entry, prefix = "gemini_cli"): Sample {
+  return { at, attributes: { "event.name": `${prefix}.${name}`, "session.id": "m1", ...attributes } };
+}
+
+export function geminiCall(at: number, tool: string, args: Entry, more: Entry = {}): Sample {
+  return geminiEvent(at, "tool_call", {
+    function_name: tool,
+    function_args: JSON.stringify(args),
+    success: true,
+    ...more,
+  });
+}
+
+/** The span of Copilot CLI's first request to the model after a prompt. */
+export function copilotChat(at: number, prompt: string): Sample {
+  const content = `<current_datetime>${TIME}</current_datetime>\n\n${prompt}\n\n<system_reminder>Be brief</system_reminder>`;
+  const attributes = {
+    "gen_ai.operation.name": "chat",
+    "gen_ai.conversation.id": "g1",
+    "github.copilot.initiator": "user",
+    "gen_ai.input.messages": JSON.stringify([{ role: "user", parts: [{ type: "text", content }] }]),
+    "gen_ai.system_instructions": JSON.stringify([{ content: "* Current working directory: /srv/app\n" }]),
+  };
+  return { at, span: "chat", attributes };
+}

@@ -7,9 +7,12 @@ import {
   claudeCall,
   claudeEvent,
   codexCall,
+  copilotChat,
   exportJson,
   exportProtobuf,
   field,
+  geminiCall,
+  geminiEvent,
   type Sample,
   toolSpan,
 } from "./otlp-records.ts";
@@ -251,4 +254,65 @@ test("an unknown service's tool spans are read, and its other records are not", 
     ["run", "pwd", "failed"],
   ]);
   expect(callsOf(events)).toMatchObject([{ withheld: true }, { session: { runtime: "otlp", id: "g1" } }]);
+});
+
+test("Gemini CLI: outcomes, MCP names, the working folder and a sub-agent's own session", () => {
+  const child = "0b7e4f52-1c3a-4d5e-8f60-123456789abc";
+  const request_text = JSON.stringify([{ text: "I'm currently working in the directory: /srv/my app\nHere is" }]);
+  const events = read(
+    "gemini-cli",
+    geminiEvent(0, "api_request", { request_text }),
+    geminiCall(1, "run_shell_command", { command: "false" }, { metadata: '{"exitCode":1}' }),
+    geminiCall(2, "run_shell_command", { command: "ls" }, { success: false, decision: "reject" }),
+    geminiCall(3, "mcp_my_notes_add", {}, { mcp_server_name: "my_notes" }),
+    geminiCall(4, "add", {}, { mcp_server_name: "notes", prompt_id: `${child}#0` }),
+  );
+  expect(outline(events)).toEqual([
+    ["run_shell_command", "false", "failed"],
+    ["run_shell_command", "ls", "denied"],
+    ["mcp__my_notes__add", "{}", "succeeded"],
+    ["mcp__notes__add", "{}", "succeeded"],
+  ]);
+  expect(events[0]).toMatchObject({ cwd: "/srv/my app", session: { runtime: "gemini-cli", id: "m1" } });
+  expect(events.at(-1)?.session).toMatchObject({ id: child, parent: "m1", spawned: true });
+});
+
+test("Qwen Code: a hook's denial, a sub-agent's thread and a wrapped call", () => {
+  const call = (at: number, function_name: string, function_args: Entry, more: Entry) =>
+    geminiEvent(at, "tool_call", { function_name, function_args, ...more }, "qwen-code");
+  const events = read(
+    "qwen-code",
+    call(
+      1,
+      "run_shell_command",
+      { command: "ls" },
+      { success: false, error: "Not today", error_type: "execution_denied" },
+    ),
+    call(2, "tool_call", { name: "mcp__notes__add", arguments: { text: "a" } }, { prompt_id: "m1#helper-1#0" }),
+  );
+  expect(outline(events)).toEqual([
+    ["run_shell_command", "ls", "denied"],
+    ["mcp__notes__add", '{"text":"a"}', "succeeded"],
+  ]);
+  expect(events.at(-1)?.session).toMatchObject({ runtime: "qwen-code", id: "m1", thread: "helper-1" });
+});
+
+test("Copilot CLI: a call that names no session takes its trace's, and is the same call in any batch", () => {
+  const chat = copilotChat(2, "Tidy up");
+  const call = toolSpan(
+    1,
+    "bash",
+    { command: "false" },
+    { "gen_ai.conversation.id": undefined, "process.exit.code": 1 },
+  );
+  const inTurn = read("github-copilot", chat, call);
+  expect(inTurn).toMatchObject([
+    { text: "Tidy up", human: true },
+    { cwd: "/srv/app", session: { id: "g1" } },
+    { reason: "exit 1" },
+  ]);
+  const [together] = callsOf(readRequests(exportJson("github-copilot", [call, chat])).events);
+  const [alone] = callsOf(read("github-copilot", call));
+  expect(together?.session.id).toBe("g1");
+  expect(alone).toMatchObject({ key: together?.key, shared: true });
 });

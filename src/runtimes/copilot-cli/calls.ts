@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
+import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { attachmentEvents } from "../shared/records/attachments.ts";
 import {
@@ -14,7 +15,8 @@ import { parseRecordId } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { SKIP_REASONS } from "../shared/records/parser.ts";
 import { addPending, takePending } from "../shared/records/pending.ts";
-import { parseCopilotResult } from "./outcome.ts";
+import type { CallDescription } from "../shared/tools/description.ts";
+import { type OutputKind, parseCopilotResult } from "./outcome.ts";
 import { identify, type OpenCall, STARTS_WITH_UUID, type Turn } from "./state.ts";
 import { normaliseToolName } from "./tools.ts";
 
@@ -31,13 +33,9 @@ export function readCall(turn: Turn): string | undefined {
 
   const tool = normaliseToolName(name, data);
   const args = callArguments(data.arguments);
-  const description = turn.context.describeCall(tool, args);
-  if (args.requestSandboxBypass === true) description.actions.push({ type: "elevate", target: "sandbox" });
-  const call: OpenCall = { id, ...identify(turn), thread: session.thread };
-  const [isShell, verb] = SHELL_TOOL.exec(tool) ?? [];
-  if (isShell) call.gives = "shell";
-  else if (tool === "view" || (tool === "str_replace_editor" && args.command === "view")) call.gives = "file";
-  if (verb) call.polls = parseRecordId(args.shellId ?? args.sessionId) ?? "";
+  const description = describeCall(turn.context, tool, args);
+  const call: OpenCall = { id, ...identify(turn), thread: session.thread, gives: outputKind(tool, args) };
+  if (SHELL_TOOL.exec(tool)?.[1]) call.polls = parseRecordId(args.shellId ?? args.sessionId) ?? "";
 
   // When background work ends, the runtime fetches its output with a call that it writes in the model's name.
   const isRuntimes = state.isNotified && POLL_TOOL.test(tool) && STARTS_WITH_UUID.test(id) && data.model === undefined;
@@ -48,8 +46,19 @@ export function readCall(turn: Turn): string | undefined {
   return undefined;
 }
 
+export function describeCall(context: RuntimeContext, tool: string, args: Fields): CallDescription {
+  const description = context.describeCall(tool, args);
+  if (args.requestSandboxBypass === true) description.actions.push({ type: "elevate", target: "sandbox" });
+  return description;
+}
+
+export function outputKind(tool: string, args: Fields): OutputKind | undefined {
+  if (SHELL_TOOL.test(tool)) return "shell";
+  return tool === "view" || (tool === "str_replace_editor" && args.command === "view") ? "file" : undefined;
+}
+
 /** A patch is given as plain text. */
-function callArguments(value: unknown): Fields {
+export function callArguments(value: unknown): Fields {
   return typeof value === "string" && !/^\s*\{/.test(value) ? { input: value } : parseArguments(value);
 }
 

@@ -7,6 +7,7 @@ import { documentSource } from "../shared/stream/document-source.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { historyEvents, isHistoryDocument } from "./history.ts";
+import { COPILOT_CLI_OTLP } from "./otlp.ts";
 import { copilotParser, isCopilotRecord } from "./transcript.ts";
 
 export function createReader(context: RuntimeContext): Reader {
@@ -37,6 +38,7 @@ export function createReader(context: RuntimeContext): Reader {
     // The search index repeats a part of each transcript.
     ignoredFiles: /^session-store\.db$/,
     textFormats: [eventLogs, documents],
+    otlp: COPILOT_CLI_OTLP,
     version: { tested: "1.0.102", read: (paths) => versionInNewestFile(paths, /"copilotVersion":\s*"([^"]+)"/) },
   };
 }

@@ -6,6 +6,7 @@ import { documentSource } from "../shared/stream/document-source.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { chatParser, isChatHeader, isModelMessage } from "./chat.ts";
 import { chatDocument, isChatDocument, isWrittenByQwen } from "./chat-document.ts";
+import { GEMINI_CLI_OTLP } from "./otlp.ts";
 
 const DOCUMENT_PATH = /\/\.gemini\/tmp\/[^/]+\/chats\/(?:session-|[^/]+\/)[^/]+\.json$/;
 
@@ -39,5 +40,6 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFiles:
       /^(?:oauth_creds|gemini-credentials|(?:mcp|a2a)-oauth-tokens[\w-]*|checkpoint(?:-.*)?|\d{4}-\d\d-\d\dT[\d_-]+Z-.*-(?:replace|edit|write_file))\.json$/,
     textFormats: [lines, documents],
+    otlp: GEMINI_CLI_OTLP,
   };
 }

@@ -37,8 +37,9 @@ export function addCall(turn: Turn, functionCall: Fields, index: number): OpenCa
   const key = `${turn.identity.key}:${callId ?? index}:${shortHash(name + JSON.stringify(args))}`;
   // Gemini's own models give no ID, and the result then has only the tool's name in common with the call.
   const call = { id: callId ?? name, key, shared: turn.identity.shared, isShell: name === SHELL_TOOL };
-  const isScript = name === "exec" && typeof args.source === "string";
-  turn.events.push(toCallEvent(turn, call, { tool: normaliseToolName(name), args, callId, counted: !isScript }));
+  turn.events.push(
+    toCallEvent(turn, call, { tool: normaliseToolName(name), args, callId, counted: !isScript(name, args) }),
+  );
   return call;
 }
 
@@ -84,8 +85,13 @@ export function parseQwenResult(end: RecordedEnd, errorType: unknown): CallResul
   return { ...result, outcome: "denied", reason: summariseError(result.output) };
 }
 
+/** In code mode, a script only makes other calls. */
+export function isScript(name: string | undefined, args: Fields): boolean {
+  return name === "exec" && typeof args.source === "string";
+}
+
 /** A tool that was found by `tool_search` is called through `tool_call`. */
-function unwrapCall(name: string | undefined, args: Fields): { name: string | undefined; args: Fields } {
+export function unwrapCall(name: string | undefined, args: Fields): { name: string | undefined; args: Fields } {
   const inner = name === "tool_call" ? stringOf(args.name) : undefined;
   return inner === undefined ? { name, args } : { name: inner, args: parseArguments(args.arguments) };
 }

@@ -7,6 +7,7 @@ import { parsePathVariable, toLocations } from "../shared/discovery/paths.ts";
 import { documentSource } from "../shared/stream/document-source.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
+import { QWEN_CODE_OTLP } from "./otlp.ts";
 import { isQwenCodeRecord, qwenCodeParser } from "./transcript.ts";
 
 const DOCUMENT_PATH = /\/\.qwen\/tmp\/[^/]+\/chats\/session-[^/]+\.json$/;
@@ -33,6 +34,7 @@ export function createReader(context: RuntimeContext): Reader {
       ),
     ignoredFiles: /^oauth_creds\.json$|\.ledger\.jsonl$/,
     textFormats: [transcripts, documents],
+    otlp: QWEN_CODE_OTLP,
     version: { tested: "0.24.4", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },
   };
 }
