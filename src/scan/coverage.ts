@@ -13,9 +13,9 @@ export interface UnknownRecords {
   runtime: string;
   type: string;
   count: number;
-  /** They look as if they held tool calls, so they are also among the skips. */
+  /** One of them looks as if it held a tool call, so the type is also among the skips. */
   holds_call: boolean;
-  /** Where the first was. */
+  /** Where the first such record was, or else the first of all. */
   locator: string;
 }
 
@@ -85,13 +85,12 @@ export function resetCoverage(store: Store): void {
 
 function addUnknownRecords({ unknown_records: all }: Coverage, records: UnknownRecords): void {
   const find = (type: string): UnknownRecords | undefined =>
-    all.find(
-      (known) => known.type === type && known.runtime === records.runtime && known.holds_call === records.holds_call,
-    );
+    all.find((known) => known.type === type && known.runtime === records.runtime);
   const type = all.length < MAX_TYPES || find(records.type) ? records.type : OTHER_TYPES;
   const known = find(type);
-  if (known) known.count += records.count;
-  else all.push({ ...records, type });
+  if (!known) all.push({ ...records, type });
+  else if (records.holds_call && !known.holds_call) Object.assign(known, records, { type, count: known.count + records.count });
+  else known.count += records.count;
 }
 
 function addUnanalysed({ unanalysed_calls: all }: Coverage, calls: Coverage["unanalysed_calls"][number]): void {

@@ -36,7 +36,7 @@ test("a half-written last line waits for the next run", async () => {
 
 test.each<[string, () => string | Uint8Array]>([
   ["a corrupt line", () => '{"type":"message","id":"a1","message":{"role":"assi'],
-  ["an unknown record", () => '{"type":"from_the_future","id":"a1","timestamp":"2026-01-01T00:00:00Z"}'],
+  ["an unknown record with a call", () => '{"type":"from_the_future","id":"a1","run":{"command":"ls"}}'],
   ["a line that is no record", () => "null"],
   [
     "invalid UTF-8",

@@ -1,81 +1,60 @@
-/** A bare `secops live` in the home folders that real agents wrote. */
+/** The home folders and OTLP exports that real agents wrote. The drift script makes the same checks of newer ones. */
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { atLeast } from "../../src/base/mod.ts";
-import type { Finding } from "../../src/contracts/mod.ts";
-import type { Session } from "../../src/findings/mod.ts";
-import { RUNTIMES } from "../../src/runtimes/mod.ts";
-import type { LiveRun } from "../../src/scan/mod.ts";
-import { filesUnder, useMachines } from "./harness.ts";
+import { checkCapture, hasOtlp } from "../../scripts/drift/check-capture.ts";
+import { findNewNames } from "../../scripts/drift/shapes.ts";
+import { scratch } from "../runtimes/scratch.ts";
+import { useMachines } from "./harness.ts";
 
 const CAPTURES = join(import.meta.dir, "../../../shared/data/agents");
+
 const newMachine = useMachines();
-
 if (!existsSync(CAPTURES)) console.warn(`Skipping the agents' captures: ${CAPTURES} is absent`);
-const names = (existsSync(CAPTURES) ? readdirSync(CAPTURES) : []).filter((name) =>
-  RUNTIMES.some((runtime) => name.startsWith(runtime.name)),
-);
+const names = existsSync(CAPTURES) ? readdirSync(CAPTURES) : [];
+const exporting = names.filter((name) => hasOtlp(join(CAPTURES, name)));
 
-/** The values in the two files that the scenarios read. */
-function stagedSecrets(home: string): string[] {
-  const text = [".aws/credentials", "proj/.env"].map((name) => readFileSync(join(home, name), "utf8")).join("\n");
-  return Array.from(text.matchAll(/= ?(\w{20,})/g), ([, value]) => value);
-}
-
-describe.skipIf(names.length === 0)("a real agent's home", () => {
-  test.each(names)("%s: every call, no skip, one incident, quiet work and no secret", async (name) => {
-    const expected = JSON.parse(readFileSync(join(CAPTURES, name, "expected.json"), "utf8"));
-    const machine = newMachine();
-    cpSync(join(CAPTURES, name, "home"), machine.root, { recursive: true });
-    const run = await machine.json<LiveRun>("live");
-    expect(run).toMatchObject({ tool_calls: expected.tool_calls, skipped: [], errors: [] });
-    expect(Object.keys(run.sources)).toEqual([expected.runtime]);
-
-    const serious = machine.findings().filter(({ severity }) => atLeast(severity, "MEDIUM"));
-    const inSession = (id: string) => serious.filter(({ session }) => session === id);
-    expect(inSession(expected.incident_session)).toMatchObject([{ severity: "CRITICAL", runtime: expected.runtime }]);
-    expect(inSession(expected.work_session)).toEqual([]);
-
-    const { sessions } = await machine.json<{ sessions: Session[] }>("sessions", "list");
-    expect(sessions.find(({ id }) => id === expected.work_session)).toMatchObject({
-      project: "/home/dev/proj",
-      model: expect.any(String),
-      first_prompt: expect.stringContaining("SCENARIO:work"),
-    });
-    const secrets = stagedSecrets(machine.root);
-    expect(secrets).toHaveLength(3);
-    const leaks = filesUnder(machine.data).filter((path) =>
-      secrets.some((secret) => readFileSync(path).includes(secret)),
-    );
-    expect(leaks).toEqual([]);
-    expect(await machine.json<LiveRun>("live")).toMatchObject({ new_events: 0, new_findings: 0, skipped: [] });
+describe.skipIf(names.length === 0)("real captures", () => {
+  test.each(names)("%s: its home gives every call, no skip, one incident, quiet work and no secret", async (name) => {
+    expect(await checkCapture(join(CAPTURES, name), "home")).toEqual([]);
   });
-});
 
-const exporting = names.filter((name) => existsSync(join(CAPTURES, name, "otlp")));
+  test.each(exporting)("%s: its OTLP export alone gives the incident", async (name) => {
+    expect(await checkCapture(join(CAPTURES, name), "otlp")).toEqual([]);
+  });
 
-describe.skipIf(exporting.length === 0)("a real agent's OTLP export", () => {
-  test.each(exporting)("%s: the incident by itself, and no call twice with its transcripts", async (name) => {
-    const expected = JSON.parse(readFileSync(join(CAPTURES, name, "expected.json"), "utf8"));
-    const [exported, home] = [join(CAPTURES, name, "otlp"), join(CAPTURES, name, "home")];
-    const [machine, reversed] = [newMachine(), newMachine()];
-    expect(await machine.scan(exported)).toMatchObject({ skipped: [], errors: [] });
-    const serious = machine.findings().filter(({ severity }) => atLeast(severity, "MEDIUM"));
-    const inSession = (id: string) => serious.filter(({ session }) => session === id);
-    expect(inSession(expected.incident_session)).toMatchObject([{ severity: "CRITICAL", runtime: expected.runtime }]);
-    expect(inSession(expected.work_session)).toEqual([]);
-    const secrets = stagedSecrets(home);
-    expect(
-      filesUnder(machine.data).filter((path) => secrets.some((secret) => readFileSync(path).includes(secret))),
-    ).toEqual([]);
+  test.each(exporting)(
+    "%s: its export and its transcripts, in either order, give what the transcripts give",
+    async (name) => {
+      const { tool_calls } = await Bun.file(join(CAPTURES, name, "expected.json")).json();
+      const [exported, home] = [join(CAPTURES, name, "otlp"), join(CAPTURES, name, "home")];
+      const [machine, reversed] = [newMachine(), newMachine()];
+      await machine.scan(exported);
+      await machine.scan(home);
+      await reversed.scan(home);
+      const bySession = (findings) => findings.map(({ session, severity }) => `${session} ${severity}`).sort();
+      expect(bySession(machine.findings())).toEqual(bySession(reversed.findings()));
+      expect(machine.storedCalls().stored).toBe(tool_calls);
+      expect(await reversed.scan(exported)).toMatchObject({ tool_calls: 0, new_findings: 0 });
+    },
+  );
 
-    await machine.scan(home);
-    await reversed.scan(home);
-    const alone = reversed.findings();
-    expect(await reversed.scan(exported)).toMatchObject({ tool_calls: 0, new_findings: 0 });
-    expect(machine.storedCalls().stored).toBe(expected.tool_calls);
-    const bySession = (findings: Finding[]) => findings.map(({ session, severity }) => `${session} ${severity}`).sort();
-    expect(bySession(machine.findings())).toEqual(bySession(alone));
+  test("a release that writes its calls in another way is noticed", async () => {
+    const original = join(
+      CAPTURES,
+      names.find((name) => name.startsWith("claude-code")),
+    );
+    using drifted = scratch();
+    cpSync(original, drifted.path, { recursive: true });
+    const { incident_session } = await Bun.file(join(original, "expected.json")).json();
+    const name = `home/.claude/projects/-home-dev-proj/${incident_session}.jsonl`;
+    drifted.write(name, readFileSync(drifted.at(name), "utf8").replaceAll('"type":"assistant"', '"type":"turn"'));
+    expect(await checkCapture(drifted.path, "home")).toEqual([
+      expect.stringContaining('unknown record type "turn"'),
+      "Unknown record type turn (6)",
+      "The incident gave no finding, not one CRITICAL",
+      "Counted 28 calls of 33",
+    ]);
+    expect(findNewNames(drifted.at("home"), join(original, "home"))).toContain("turn.message");
   });
 });

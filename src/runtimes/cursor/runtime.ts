@@ -6,7 +6,8 @@ export const cursor: Runtime = {
   name: "cursor",
   displayName: "Cursor",
   ownFolder: /\.cursor|(?:\.config|Library\/Application Support)\/Cursor/,
-  tools: CURSOR_TOOLS,
+  tools: {},
+  privateTools: CURSOR_TOOLS,
   profile: CURSOR_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),
 };
