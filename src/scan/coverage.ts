@@ -89,7 +89,8 @@ function addUnknownRecords({ unknown_records: all }: Coverage, records: UnknownR
   const type = all.length < MAX_TYPES || find(records.type) ? records.type : OTHER_TYPES;
   const known = find(type);
   if (!known) all.push({ ...records, type });
-  else if (records.holds_call && !known.holds_call) Object.assign(known, records, { type, count: known.count + records.count });
+  else if (records.holds_call && !known.holds_call)
+    Object.assign(known, records, { type, count: known.count + records.count });
   else known.count += records.count;
 }
 
