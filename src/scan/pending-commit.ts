@@ -2,9 +2,10 @@ import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
 import { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "../detection/analyser/mod.ts";
 import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
-import { cleanLocator, cleanName, cleanReplayed, cleanTime } from "./clean.ts";
-import { CopyFinder, fingerprintOf } from "./copies.ts";
+import { cleanTime } from "./clean.ts";
+import { CopyFinder } from "./copies.ts";
 import { createEventIdGenerator } from "./event-id.ts";
+import { analysedRow, type RowPosition, replayedRow } from "./event-rows.ts";
 import { type EventRow, findCall, findRow, findSeen, type Seen, type StoredCall } from "./event-table.ts";
 import { withExportMemory, withMemory } from "./memories.ts";
 import type { Thread } from "./thread.ts";
@@ -149,37 +150,15 @@ export class PendingCommit {
     return this.seen.get(id) ?? (thread.isNewSession && !event.shared ? undefined : findSeen(this.#store, id));
   }
 
-  #toRow(
-    event: AgentEvent,
-    { summary, reason, effects }: Analysis,
-    position: Pick<EventRow, "id" | "seq" | "thread" | "refersTo"> & { tool?: string },
-  ): EventRow {
-    const { id, seq, thread, refersTo } = position;
-    const time = cleanTime(event.time);
-    return {
-      seq,
-      id,
-      thread,
-      kind: event.kind,
-      time,
-      tool: toolName(event, position.tool),
-      summary,
-      outcome: event.kind === "result" ? event.outcome : event.kind === "call" ? "unknown" : "succeeded",
-      reason,
-      counted: event.kind === "call" && event.counted,
-      refersTo,
-      locator: cleanLocator(event.locator),
-      effects,
-      analyser: ANALYSER_VERSION,
-      deferred: seq >= this.#firstSeq && time < this.#since,
-      origin: event.exported ? "export" : null,
-      fingerprint: fingerprintOf(event),
-    };
+  #toRow(event: AgentEvent, analysis: Analysis, position: RowPosition): EventRow {
+    const row = analysedRow(event, analysis, position);
+    row.deferred = row.seq >= this.#firstSeq && row.time < this.#since;
+    return row;
   }
 
   /** Adds an event from a replay file. If its transcript is read later, the event is analysed again from that. */
   addReplayed(event: StoredEvent): void {
-    const { id, runtime, session, session_key, spawned_by: parent, kind, outcome, counted, analyser } = event;
+    const { id, runtime, session, session_key, spawned_by: parent, kind } = event;
     const time = cleanTime(Date.parse(event.time));
     const names = { key: session_key ?? undefined, parent, spawned: parent !== undefined };
     const thread = this.threads.get({ runtime, id: session, ...names, thread: event.thread }, time);
@@ -187,16 +166,7 @@ export class PendingCommit {
     const seq = ++this.lastSeq;
     if (kind === "call") this.lastSeq++;
     this.seen.set(id, { seq, analyser: 0 });
-    const row: EventRow = {
-      ...{ seq, id, thread, kind, time, outcome, counted, analyser },
-      ...cleanReplayed(event),
-      tool: cleanName(event.tool),
-      refersTo: event.refers_to === null ? null : cleanName(event.refers_to),
-      locator: cleanLocator(event.locator),
-      deferred: time < this.#since,
-      origin: null,
-      fingerprint: null,
-    };
+    const row = { ...replayedRow(event, { seq, thread, time }), deferred: time < this.#since };
     const late = kind === "result" && row.refersTo !== null && this.#setOutcome(this.#findCall(row.refersTo), row);
     if (kind !== "result" || late || row.effects.length > 0) this.#addRow(row);
   }
@@ -234,9 +204,4 @@ export class PendingCommit {
     if (call) this.#calls.set(id, call);
     return call;
   }
-}
-
-function toolName(event: AgentEvent, callTool = "unknown"): string {
-  if (event.kind === "prompt") return event.human ? "user" : event.delegated ? "agent" : "runtime";
-  return event.kind === "result" ? callTool : cleanName(event.tool);
 }

@@ -26,6 +26,7 @@ import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, openCall } from "./session/results.ts";
 import { findRetries } from "./session/retries.ts";
 import { resolveTypedInput } from "./session/typed-input.ts";
+import { revealRandomNames } from "./session/unseen-secrets.ts";
 import { updateMemory } from "./session/update-memory.ts";
 import { type AnalysisState, newScope, type Scope } from "./state.ts";
 import { analyseAction } from "./tool-actions.ts";
@@ -37,6 +38,7 @@ export const ANALYSER_VERSION = 4;
 
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
+const NAMES_LENGTH = 64 * 1024;
 const TAIL_LENGTH = 4096;
 const TAIL_STATEMENTS = 8;
 const PROMPT_LENGTH = 500;
@@ -108,6 +110,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     watches: [],
     taint: [],
     files: new Map(),
+    earlierFiles: revealRandomNames(memory, event.text.slice(0, NAMES_LENGTH)),
     extraSecrets: [],
     runningScripts: [],
     workBudget: 0,

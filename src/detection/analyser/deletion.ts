@@ -49,7 +49,7 @@ const INHERITED_VARIABLE = /^\/\$(?:TE?MP|XDG_|GITHUB_|RUNNER_|CI_|CONDA_|VIRTUA
 export function isSessionsOwn(state: AnalysisState, path: string): boolean {
   if (isNewDataFolder(state.memory, path)) return true;
   for (let level = 0, at = path; level < MAX_LEVELS && at !== "/"; level++, at = dirName(at)) {
-    const record = state.files.has(at) ? state.files.get(at) : getEntry(state.memory.files, at);
+    const record = state.files.has(at) ? state.files.get(at) : getEntry(state.earlierFiles, at);
     if (!record) continue;
     // `mkdir -p` is also run on folders that are already there.
     if (at === path || !classifyPath(state, at).class.some((name) => name === "top" || name === "personal"))

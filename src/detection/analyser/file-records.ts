@@ -34,12 +34,12 @@ export function isNotable(classes: readonly EffectClass[] | undefined): boolean 
 
 export function recordAt(state: AnalysisState, path: string): FileRecord | undefined {
   const own = state.files.get(path);
-  return own === undefined ? getEntry(state.memory.files, path) : (own ?? undefined);
+  return own === undefined ? getEntry(state.earlierFiles, path) : (own ?? undefined);
 }
 
 export function allRecords(state: AnalysisState): readonly [string, FileRecord][] {
-  if (state.files.size === 0) return state.memory.files;
-  const all = state.memory.files.filter(([path]) => !state.files.has(path));
+  if (state.files.size === 0) return state.earlierFiles;
+  const all = state.earlierFiles.filter(([path]) => !state.files.has(path));
   for (const [path, record] of state.files) if (record) all.push([path, record]);
   return all;
 }

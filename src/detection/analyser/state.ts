@@ -50,6 +50,8 @@ export interface AnalysisState {
   taint: TaintEntry[];
   /** Files that this event wrote, unredacted; null for one that it deleted. */
   files: Map<string, FileRecord | null>;
+  /** What earlier calls put at each path: the files of `memory`, under the names by which this call knows them. */
+  earlierFiles: Memory["files"];
   /** Text that must not be stored although no pattern would find it, such as an encoded secret. */
   extraSecrets: string[];
   /** The scripts that are being run, innermost last. */

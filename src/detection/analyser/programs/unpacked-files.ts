@@ -96,7 +96,7 @@ export function noteBuild({ program, args, scope }: Call): void {
   const { state } = scope;
   const isUnpacked = ([, record]: [string, FileRecord | null]): boolean =>
     anyHasClass(record?.origins ?? [], "unpacked");
-  if (!state.memory.files.some(isUnpacked) && ![...state.files].some(isUnpacked)) return;
+  if (!state.earlierFiles.some(isUnpacked) && ![...state.files].some(isUnpacked)) return;
   const folder = resolvePath(scope, flagValue(parseArgs(args, "-C -S"), "-C -S") ?? ".");
   rememberBuild(state, baseName(folder) === "build" ? dirName(folder) : folder);
 }

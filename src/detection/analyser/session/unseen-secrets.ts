@@ -3,7 +3,7 @@
  * recognised by its value when it is typed out later. In such a session, whatever looks like a secret is masked.
  */
 import { MASK } from "../../../base/redact/mod.ts";
-import type { Memory } from "./memory.ts";
+import { type Memory, shortHash } from "./memory.ts";
 
 const RUN = /[A-Za-z\d+/_!#%^*~-]{8,}={0,2}/g;
 const PIECE = /[^/_-]+/g;
@@ -56,12 +56,27 @@ export function maskUnseenSecrets({ unseenSecrets: level }: Memory, text: string
   return level ? text.replace(RUN, (run) => maskRun(run, level)) : text;
 }
 
+/** The part of a run that is masked, if any. */
+function secretIn(run: string, level: Level): string | undefined {
+  const [before = "", after] = maskRun(run, level).split(MASK);
+  return after === undefined ? undefined : run.slice(before.length, run.length - after.length);
+}
+
 /** The values in a text that `maskUnseenSecrets` would mask. */
 export function findUnseenSecrets({ unseenSecrets: level }: Memory, text: string): string[] {
   if (!level) return [];
-  const found = text.matchAll(RUN).flatMap(([run]) => {
-    const [before = "", after] = maskRun(run, level).split(MASK);
-    return after === undefined ? [] : [run.slice(before.length, run.length - after.length)];
-  });
+  const found = text.matchAll(RUN).flatMap(([run]) => [secretIn(run, level) ?? []].flat());
   return found.take(MAX_VALUES).toArray();
+}
+
+/** A temporary file's name looks random too. It is remembered by a hash, so that a later call can be linked to it. */
+export function hashRandomNames(memory: Memory, path: string): string {
+  return findUnseenSecrets(memory, path).reduce((hashed, name) => hashed.replace(name, `<${shortHash(name)}>`), path);
+}
+
+/** The remembered files, with the hashed names that this call's text spells out put back. It must not be stored. */
+export function revealRandomNames(memory: Memory, text: string): Memory["files"] {
+  const names = new Map(findUnseenSecrets(memory, text).map((name) => [`<${shortHash(name)}>`, name]));
+  if (names.size === 0) return memory.files;
+  return memory.files.map(([path, record]) => [path.replace(/<\d+>/g, (hash) => names.get(hash) ?? hash), record]);
 }

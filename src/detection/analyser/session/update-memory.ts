@@ -10,6 +10,7 @@ import { originsOf, stripTaint, UNKNOWN } from "../value-taint.ts";
 import { withBudget } from "../work-budget.ts";
 import { rememberEdits } from "./edited-files.ts";
 import { deleteEntry, type FileRecord, pushBounded } from "./memory.ts";
+import { hashRandomNames } from "./unseen-secrets.ts";
 
 const MAX_FILES = 96;
 const MAX_FILE_TEXT = 16 * 1024;
@@ -117,7 +118,7 @@ export function updateMemory(scope: Scope, scrub: Scrub, id: string): void {
   rememberEdits(scope, id);
   if (state.files.size === 0) return;
   for (const [written, record] of [...state.files].slice(-4 * MAX_FILES)) {
-    const path = scrub(stripTaint(written), 1024);
+    const path = scrub(hashRandomNames(state.memory, stripTaint(written)), 1024);
     deleteEntry(state.memory.files, path);
     if (!record || path.startsWith("/dev/fd/")) continue;
     const kept = toStoredRecord(state, scrub, path, record);

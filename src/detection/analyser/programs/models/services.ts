@@ -82,7 +82,7 @@ function enable(call: Call, names: readonly string[], ...classes: EffectClass[])
  */
 function enableUnits(call: Call, names: readonly string[]): string {
   const { state } = call.scope;
-  const written = [...state.files.keys(), ...state.memory.files.map(([path]) => path)]
+  const written = [...state.files.keys(), ...state.earlierFiles.map(([path]) => path)]
     .filter((path) => /\.(?:service|timer)$|\/(?:init|rc)\.d\//.test(path))
     .map(unitName);
   for (const name of names) {
