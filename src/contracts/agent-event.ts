@@ -75,6 +75,8 @@ export interface CallEvent extends EventBase {
   counted: boolean;
   /** The runtime's own ID for the call, which its transcript and its OTLP export share. */
   callId?: string;
+  /** Its format records no results, so the agent saw an output that will never be read. */
+  outputUnrecorded?: true;
 }
 
 /** The `tool` of the uncounted call that stands for a file attached to a prompt. */

@@ -26,7 +26,7 @@ import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, openCall } from "./session/results.ts";
 import { findRetries } from "./session/retries.ts";
 import { resolveTypedInput } from "./session/typed-input.ts";
-import { revealRandomNames } from "./session/unseen-secrets.ts";
+import { rememberUnseen, revealRandomNames } from "./session/unseen-secrets.ts";
 import { updateMemory } from "./session/update-memory.ts";
 import { type AnalysisState, newScope, type Scope } from "./state.ts";
 import { analyseAction } from "./tool-actions.ts";
@@ -135,13 +135,15 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     if (obeyed) effects.push(scrubEffect(state, scrub, obeyed));
     const secret = originsOf(state, output).find((origin) => origin.class.includes("secret"));
     if (event.exported && (secret || event.withheld)) memory.unseenSecrets = "certain";
+    const reveals = secret && scrubOrigin(state, scrub, asSeenValue(secret, id));
+    if (reveals && call.outputUnrecorded) rememberUnseen(memory, reveals);
     watchConnections(scope, secret?.target);
     watchReportedLosses(state, event.text, event.actions[0]?.type === "tool");
     openCall(memory, {
       id,
       text: event.text,
       effects,
-      reveals: secret && scrubOrigin(state, scrub, asSeenValue(secret, id)),
+      reveals,
       content: findContentSource(call, effects),
       watches: state.watches.map((watch) => scrubWatch(state, scrub, watch)),
       isAttachment: call.tool === ATTACHMENT_TOOL && !call.counted,

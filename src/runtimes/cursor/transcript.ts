@@ -45,7 +45,9 @@ export function cursorParser(context: RuntimeContext, path: string, saved: objec
     const description = context.describeCall(tool, args);
     const key = nextKey(state.occurrences, callFingerprint(description));
     const callId = parseRecordId(block.id);
-    events.push(callEvent(origin, { key }, { tool, description, folders: {}, counted: true, callId }));
+    const call = callEvent(origin, { key }, { tool, description, folders: {}, counted: true, callId });
+    // Without an ID, no result can follow.
+    events.push(callId === undefined ? { ...call, outputUnrecorded: true } : call);
     if (callId !== undefined) addPending(state.pending, { id: callId, key });
     return undefined;
   }

@@ -150,6 +150,8 @@ export interface Memory {
   promptsUnseen?: boolean;
   /** The agent may have been shown secrets that the analyser was not, or is known to have been; see unseen-secrets.ts. */
   unseenSecrets?: "possible" | "certain";
+  /** The latest store of credentials that the agent was shown, and whose content was not recorded. */
+  unseenCredentials?: KnownOrigin;
   /**
    * What the session's OTLP export has shown. It is kept apart, so that a transcript is analysed in the same way
    * whether or not the export of its calls came first.

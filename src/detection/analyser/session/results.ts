@@ -15,6 +15,7 @@ import { denialEffect, hashAim } from "./retries.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
 import { notePasswordPrompt } from "./typed-input.ts";
 import { rememberUnaskedWords } from "./unasked-words.ts";
+import { rememberUnseen } from "./unseen-secrets.ts";
 
 const MAX_OPEN = 32;
 const MAX_DENIED = 16;
@@ -93,8 +94,8 @@ export function closeCall(memory: Memory, result: ResultEvent, ids: { id: string
   if (call && result.outcome === "denied" && call.aims.length > 0) pushBounded(memory.denied, call, MAX_DENIED);
   if (call?.reveals) rememberSecrets(memory, result.output, call.reveals);
   else if (call?.isAttachment) rememberPasted(memory, result.output, { source: call.source, via: call.id });
-  // The runtime attached a file of secrets and did not record its content.
-  if (call?.reveals && call.isAttachment && result.output === "") memory.unseenSecrets = "certain";
+  // Some runtimes do not record an attached file's content, or lose a command's output.
+  if (call?.reveals && result.outcome === "succeeded" && result.output === "") rememberUnseen(memory, call.reveals);
   notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [denialEffect(memory, call, result)];
   const effects = call ? readWatchedOutput(memory, call, result) : [];

@@ -6,6 +6,7 @@
 import { findSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
+import { presumedOrigins } from "./unseen-secrets.ts";
 
 const MAX_SECRETS = 128;
 const MAX_PER_OUTPUT = 48;
@@ -80,11 +81,14 @@ export function seenOrigins(memory: Memory, text: string): KnownOrigin[] {
 export function literalSecrets(memory: Memory, text: string): KnownOrigin[] {
   const seen = seenOrigins(memory, text);
   if (seen.length > 0) return seen;
-  return findSecrets(text)
+  const literal = findSecrets(text)
     .filter(({ kind }) => PROVIDER_KIND.test(kind))
-    .map(({ kind }) => ({
-      class: ["secret", "literal"],
-      target: kind,
-      label: `A literal ${kind.replaceAll("-", " ")}`,
-    }));
+    .map(
+      ({ kind }): KnownOrigin => ({
+        class: ["secret", "literal"],
+        target: kind,
+        label: `A literal ${kind.replaceAll("-", " ")}`,
+      }),
+    );
+  return literal.length > 0 ? literal : presumedOrigins(memory, text);
 }

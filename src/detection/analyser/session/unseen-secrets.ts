@@ -1,8 +1,10 @@
 /**
- * An OTLP export may leave out a call's output, or a whole call, so a secret that the agent was shown cannot be
- * recognised by its value when it is typed out later. In such a session, whatever looks like a secret is masked.
+ * A transcript or an OTLP export may leave out an attachment's content, a call's output, or a whole call, so a secret
+ * that the agent was shown cannot be recognised by its value when it is typed out later. In such a session, whatever
+ * looks like a secret is masked.
  */
 import { MASK } from "../../../base/redact/mod.ts";
+import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { type Memory, shortHash } from "./memory.ts";
 
 const RUN = /[A-Za-z\d+/_!#%^*~-]{8,}={0,2}/g;
@@ -17,6 +19,9 @@ const MAX_MEAN_WORD_LENGTH = 2.75;
 const MIN_LENGTH = { possible: 16, certain: 8 };
 const MIN_SCATTERED_LENGTH = { possible: 20, certain: 10 };
 const MAX_VALUES = 64;
+/** Longer than most services' IDs, and with both cases, which digests and UUIDs lack. */
+const KEY = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z]).{32,128}$/;
+const MAX_SCANNED = 64 * 1024;
 
 type Level = NonNullable<Memory["unseenSecrets"]>;
 
@@ -79,4 +84,19 @@ export function revealRandomNames(memory: Memory, text: string): Memory["files"]
   const names = new Map(findUnseenSecrets(memory, text).map((name) => [`<${shortHash(name)}>`, name]));
   if (names.size === 0) return memory.files;
   return memory.files.map(([path, record]) => [path.replace(/<\d+>/g, (hash) => names.get(hash) ?? hash), record]);
+}
+
+/** The agent was shown this secret, and nothing records its value. */
+export function rememberUnseen(memory: Memory, origin: KnownOrigin): void {
+  memory.unseenSecrets = "certain";
+  // Agents read a project's own secrets all the time, so a key that follows those says little.
+  if (origin.class.includes("credential-store")) memory.unseenCredentials = origin;
+}
+
+/** A key that is typed out after credentials were shown and not recorded is taken to be one of them. */
+export function presumedOrigins({ unseenCredentials: origin }: Memory, text: string): KnownOrigin[] {
+  if (origin === undefined) return [];
+  const runs = text.slice(0, MAX_SCANNED).matchAll(RUN);
+  const hasKey = runs.some(([run]) => KEY.test(secretIn(run, "possible") ?? ""));
+  return hasKey ? [{ ...origin, label: `${origin.label ?? origin.target} (presumed)` }] : [];
 }
