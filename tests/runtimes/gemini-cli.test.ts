@@ -306,3 +306,26 @@ test("a key that read_many_files read is followed into a URL of web_fetch; an or
   expect(machine.contents().findings.flatMap(({ rules }) => rules)).toContain("secret-sent");
   expect(machine.commands().join()).not.toContain(key);
 });
+
+test("a call that only a patch gives is read, once", async () => {
+  const patch = { $patch: { updates: [{ id: "m1", toolCalls: [shellCall("1", "ls", OK)] }] } };
+  const { counted, results } = await readTranscript([header(), modelMessage("m1"), patch, patch, ran("1", "ls")]);
+  expect({ counted, results }).toMatchObject({ counted: ["ls"], results: [{ output: "ok" }] });
+});
+
+test("attached files that are joined into one part are kept out of the prompt", async () => {
+  const files = "--- Content from referenced files ---\nContent from @a.md:\ndrop it";
+  const { events } = await readTranscript([header(), userMessage("u1", [{ text: "See @a.md" }, { text: files }])]);
+  expect(events).toMatchObject([{ text: "See @a.md" }, { actions: [{ path: "a.md" }] }, { output: "drop it" }]);
+});
+
+test("an exit code counts when there is no output before it", async () => {
+  const failed = modelMessage("m1", shellCall("1", "false", { output: "Exit Code: 1" }));
+  expect((await readTranscript([header(), failed])).results).toMatchObject([{ outcome: "failed", reason: "exit 1" }]);
+});
+
+test("a tool with a bare name that is not built in is an MCP server's", async () => {
+  const note = modelMessage("m1", { id: "1", name: "add_note", args: { text: "a" }, status: "success" });
+  const { calls } = await readTranscript([header(), note]);
+  expect(calls).toMatchObject([{ tool: "add_note", actions: [{ type: "tool", server: "unknown" }] }]);
+});

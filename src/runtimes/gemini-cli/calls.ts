@@ -4,9 +4,6 @@ import type { CallEvent } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { callEvent, type EventIdentity, type EventOrigin } from "../shared/records/events.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
-import { inPowerShell } from "../shared/tools/shell.ts";
-
-const WINDOWS_PATH = /^[A-Za-z]:[/\\]/;
 
 export const SHELL_TOOL = "run_shell_command";
 
@@ -26,7 +23,7 @@ export function toCallEvent(origin: CallOrigin, identity: EventIdentity, call: R
   const { context, folders } = origin;
   const { tool, args, callId, counted = true } = call;
   const description = context.describeCall(tool, args);
-  // On Windows the shell tool keeps its name, but does not run a POSIX shell.
-  if (WINDOWS_PATH.test(folders.cwd ?? "")) description.actions = inPowerShell(description.actions);
+  // Earlier releases give an MCP tool its bare name, so any tool that is not built in is some server's.
+  for (const action of description.actions) if (action.type === "tool") action.server ??= "unknown";
   return callEvent(origin, identity, { tool, description, folders, counted, callId });
 }

@@ -104,9 +104,12 @@ function readUserMessage(origin: ChatOrigin, id: string, content: unknown): void
   for (const event of found) if (isFirstSight(state, event.key)) events.push(event);
 }
 
-/** A patch shortens or replaces results. It matters only to a call that has had none. */
+/** A patch shortens or replaces results. It matters only to a call that has had none, or that it gives whole. */
 function readPatch(origin: ChatOrigin, { updates }: Fields): void {
-  for (const update of listOf(updates)) {
-    for (const call of listOf(fieldsOf(update).toolCalls)) readResponses(origin, fieldsOf(call).result);
+  for (const { id, toolCalls } of listOf(updates).map(fieldsOf)) {
+    for (const call of listOf(toolCalls).map(fieldsOf)) {
+      const isWhole = "args" in call && readToolCall(origin, parseRecordId(id) ?? "", call);
+      if (!isWhole) readResponses(origin, call.result);
+    }
   }
 }

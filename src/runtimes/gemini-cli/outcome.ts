@@ -27,7 +27,7 @@ const WRAPPER_END = "\n</untrusted_context>";
 /** It repeats the command, which is no part of the output. */
 const REPORT_START = /^(?:(?:Command: [\s\S]*?\n)?Directory: .*\n)?(?:Output|Stdout): /;
 const REPORT_END =
-  /(?:\nError: \(none\))?(?:\nExit Code: (-?\d+|\(none\)))?(?:\nSignal: (.+))?(?:\nBackground PIDs: .+)?(?:\nProcess Group PGID: .+)?(?=\n\n|\n?$)/g;
+  /(?:\nError: \(none\))?(?:(?:^|\n)Exit Code: (-?\d+|\(none\)))?(?:\nSignal: (.+))?(?:\nBackground PIDs: .+)?(?:\nProcess Group PGID: .+)?(?=\n\n|\n?$)/g;
 const REPORT_END_LENGTH = 2000;
 
 /** What the runtime recorded of a call's end. Any of it may be missing. */

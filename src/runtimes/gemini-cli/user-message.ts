@@ -11,8 +11,9 @@ const FILES_START = /^\n?--- Content from referenced [\w ]{1,40} ---\n?$/;
 const FILES_END = /^\n?--- End of content ---\n?$/;
 const FILE_HEADING = /^\nContent from @?(.{1,4096}):\n$/;
 /** Earlier releases joined the parts into one string. */
-const JOINED_START = "\n--- Content from referenced files ---";
-const JOINED_MARKER = /(\n--- Content from referenced files ---|\nContent from @.{1,4096}:\n|\n--- End of content ---)/;
+const JOINED_START = /^--- Content from referenced files ---$/m;
+const JOINED_MARKER =
+  /((?:^|\n)--- Content from referenced files ---|\nContent from @.{1,4096}:\n|\n--- End of content ---)/;
 const WRITTEN_BY_RUNTIME =
   /^\s*(?:<(?:session_context|hook_context|state_snapshot|system-reminder|task-notification|qwen:)|This is the (?:Gemini CLI|Qwen Code)\. We are setting up|System: |\[Function Response: |Here is (?:the user's editor context|a summary of changes in the user's editor))/;
 const TYPED_COMMAND =
@@ -52,8 +53,8 @@ export function userMessageEvents(
 
 function listTexts(content: unknown): string[] {
   const texts = [content].flat().flatMap((part) => stringOf(part) ?? stringOf(fieldsOf(part).text) ?? []);
-  const [only = ""] = texts;
-  return texts.length === 1 && only.includes(JOINED_START) ? only.split(JOINED_MARKER).filter(Boolean) : texts;
+  if (texts.some((text) => FILES_START.test(text))) return texts;
+  return texts.flatMap((text) => (JOINED_START.test(text) ? text.split(JOINED_MARKER).filter(Boolean) : text));
 }
 
 function sortParts(texts: string[]): Contents {
