@@ -116,3 +116,9 @@ test("bookkeeping is no skip, and an unknown type is named", async () => {
   const { skipped } = await read(...known, { type: "mood" });
   expect(skipped).toMatchObject([{ unknown: { runtime: "pi", type: "mood", holdsCall: false } }]);
 });
+
+test("a result that does not name its tool is judged by its call's", async () => {
+  const blocked = { role: "toolResult", toolCallId: "1", content: "Not in this folder", isError: true };
+  const { results } = await read(LS, { type: "message", message: blocked });
+  expect(results).toMatchObject([{ outcome: "denied" }]);
+});

@@ -4,7 +4,7 @@ import { type CallResult, callEvent, resultEvent, summariseError } from "../shar
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
 import { addPending, type PendingCall, takePending } from "../shared/records/pending.ts";
-import { parsePiResult } from "./outcome.ts";
+import { isBuiltIn, parsePiResult } from "./outcome.ts";
 
 const SCRIPT_TOOL = "codemode";
 /** pi cuts a nested call's error to this length, and with it the exit code at its end. */
@@ -14,7 +14,8 @@ const INCOMPLETE = "a script made calls that pi did not record in full";
 export interface State extends LogState {
   id?: string;
   parent?: string;
-  pending: PendingCall[];
+  /** With the name of a built-in tool, which a result need not repeat. */
+  pending: (PendingCall & { tool?: string })[];
 }
 
 /** A message's own time makes its hash unique across sessions, so that a fork's copy of it is the same event. */
@@ -25,7 +26,7 @@ export function isShared({ message }: Entry<State>): boolean {
 export function readCall(entry: Entry<State>, { id, index, tool, args }: CallBlock): void {
   const call: PendingCall = { id, key: `${entry.id}:${index}`, shared: isShared(entry) };
   addCallEvent(entry, call, { tool, args });
-  addPending(entry.state.pending, call);
+  addPending(entry.state.pending, { ...call, tool: isBuiltIn(tool) ? tool : undefined });
 }
 
 export function readResult(entry: Entry<State>): string | undefined {
@@ -42,7 +43,7 @@ export function readResult(entry: Entry<State>): string | undefined {
     addCallEvent(entry, identity, { tool, args: fieldsOf(record.arguments) });
     entry.events.push(resultEvent(entry, identity, nestedResult(tool, record, nested.length === 1 ? output : "")));
   }
-  const result = parsePiResult(stringOf(message.toolName) ?? "", output, message.isError === true);
+  const result = parsePiResult(call.tool ?? stringOf(message.toolName) ?? "", output, message.isError === true);
   entry.events.push(resultEvent(entry, call, result));
   const isExplained =
     nested.some(({ status }) => status === "unfinished") && nested.every((it) => isFields(it.arguments));

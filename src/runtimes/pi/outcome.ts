@@ -34,3 +34,7 @@ function isBlock(tool: string, reason: string): boolean {
   if (FILE_TOOL.test(tool)) return !FILE_FAILURE.test(reason);
   return SHELL_TOOL.test(tool) || BLOCK.test(reason);
 }
+
+export function isBuiltIn(tool: string): boolean {
+  return SHELL_TOOL.test(tool) || FILE_TOOL.test(tool);
+}
