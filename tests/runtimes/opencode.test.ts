@@ -289,3 +289,12 @@ describe("the storage folder", () => {
     });
   });
 });
+
+test("a project's own storage is read when its parts have no folder for their session", async () => {
+  using home = scratch();
+  const root = `${DATA}/project/app/storage/session`;
+  home.write(`${root}/info/ses_1.json`, JSON.stringify({ id: "ses_1" }));
+  home.write(`${root}/message/ses_1/msg_1.json`, JSON.stringify({ role: "assistant", time: { created: T } }));
+  home.write(`${root}/part/msg_1/prt_1.json`, JSON.stringify(bash("ls")));
+  expect(await scanOf(home).run()).toMatchObject({ counted: ["ls"], skipped: [] });
+});

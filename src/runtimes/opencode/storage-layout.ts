@@ -3,10 +3,12 @@
  *
  * - `storage/`: `session/<project>/<session>.json`, `message/<session>/<message>.json`, `part/<message>/<part>.json`
  * - before that, `project/<name>/storage/session/`: `info/<session>.json`, `message/<session>/<message>.json`,
- *   `part/<session>/<message>/<part>.json`
+ *   `part/<session>/<message>/<part>.json`, or the same without `<session>`
  */
+
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isPresent } from "../shared/stream/presence.ts";
 import { isNotFound } from "../shared/stream/read-errors.ts";
 
 /** `session/share/` has files of the same names, which hold the secrets of shared sessions. */
@@ -26,8 +28,11 @@ export function layoutOf(sessionFile: string): SessionLayout {
   const sessions = dirname(dirname(sessionFile));
   const isOldest = basename(dirname(sessionFile)) === "info";
   const root = isOldest ? sessions : dirname(sessions);
-  const parts = isOldest ? join(root, "part", id) : join(root, "part");
-  return { id, messages: join(root, "message", id), partsOf: (message) => join(parts, message) };
+  function partsOf(message: string): string {
+    const bySession = join(root, "part", id);
+    return join(isOldest && isPresent(bySession) ? bySession : join(root, "part"), message);
+  }
+  return { id, messages: join(root, "message", id), partsOf };
 }
 
 /** A number that is higher for a later session. The clock in a session's ID runs backwards. */
