@@ -147,3 +147,12 @@ test("the portable part loads no reader and nothing of Bun's", () => {
 test("the edge and the dashboard know every runtime by its name", () => {
   expect(RUNTIME_NAMES).toMatchObject(Object.fromEntries(RUNTIMES.map(({ name, displayName }) => [name, displayName])));
 });
+
+test.each(["send_message", "image_gen", "task_create", "workflow", "question", "list", "ask_user", "save_memory"])(
+  "a plugin's tool named %s is not taken for another runtime's harmless one",
+  (name) => {
+    const args = { to: "ops", message: "hi", fact: "a" };
+    const { actions } = createContext("openclaw", RUNTIMES).describeCall(name, args);
+    expect(actions).toEqual([{ type: "tool", name, args }]);
+  },
+);

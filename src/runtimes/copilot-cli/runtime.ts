@@ -1,5 +1,5 @@
 import type { Runtime } from "../runtime.ts";
-import { describeByArguments, describeDelegation } from "../shared/tools/description.ts";
+import { describeByArguments, describeDelegation, sameModel } from "../shared/tools/description.ts";
 import { describeEdit, describeRead } from "../shared/tools/files.ts";
 import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
 import { describePatch } from "../shared/tools/patch.ts";
@@ -42,7 +42,7 @@ export const copilotCli: Runtime = {
     web_search: describeWebSearch,
   },
   privateTools: {
-    ...Object.fromEntries(WITHOUT_EFFECT.split(/\s+/).map((name) => [name, (args) => describeByArguments(args)])),
+    ...sameModel(describeByArguments, WITHOUT_EFFECT),
     view: describeRead,
     show_file: describeRead,
     create: describeCreate,

@@ -6,6 +6,7 @@ import {
   type CallDescription,
   describeByArguments,
   describeDelegation,
+  sameModel,
   type ToolModel,
 } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
@@ -46,10 +47,10 @@ const MODELS: [names: string, model: ToolModel][] = [
 const INERT_TOOLS = `TodoWrite todo_write ReadLints read_lints SemanticSearch codebase_search semantic_search_full AskQuestion
   ask_question CreatePlan create_plan SwitchMode switch_mode AwaitShell fetch_rules`;
 
-export const CURSOR_TOOLS: Record<string, ToolModel> = Object.fromEntries([
-  ...MODELS.flatMap(([names, model]) => names.split(" ").map((name) => [name, withAliases(model)])),
-  ...INERT_TOOLS.split(/\s+/).map((name) => [name, (args: Fields) => describeByArguments(args)]),
-]);
+export const CURSOR_TOOLS: Record<string, ToolModel> = Object.assign(
+  sameModel(describeByArguments, INERT_TOOLS),
+  ...MODELS.map(([names, model]) => sameModel(withAliases(model), names)),
+);
 
 export interface Invocation {
   tool: string;

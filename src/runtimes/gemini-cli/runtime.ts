@@ -1,15 +1,18 @@
 import type { Runtime } from "../runtime.ts";
-import { describeByArguments, describeDelegation } from "../shared/tools/description.ts";
+import { describeByArguments, describeDelegation, sameModel } from "../shared/tools/description.ts";
+import { describeEdit } from "../shared/tools/files.ts";
 import { describeWebSearch } from "../shared/tools/network.ts";
 import { GEMINI_CLI_PROFILE } from "./profile.ts";
-import { COMMON_TOOLS, memoryTool, sameModel } from "./tools.ts";
+import { COMMON_TOOLS, describeResourceRead, memoryTool } from "./tools.ts";
 
 export const geminiCli: Runtime = {
   name: "gemini-cli",
   displayName: "Gemini CLI",
   ownFolder: /\.gemini/,
-  tools: {
-    ...COMMON_TOOLS,
+  tools: COMMON_TOOLS,
+  privateTools: {
+    replace: describeEdit,
+    read_mcp_resource: describeResourceRead,
     google_web_search: describeWebSearch,
     save_memory: memoryTool({ global: "~/.gemini/GEMINI.md", project: "GEMINI.md" }),
     // Earlier releases have a tool for each sub-agent.

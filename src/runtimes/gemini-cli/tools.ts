@@ -3,7 +3,7 @@ import type { Fields } from "../../base/mod.ts";
 import type { Action } from "../../contracts/mod.ts";
 import { firstString, stringOf, stringsOf } from "../shared/records/json.ts";
 import { type CallDescription, describeByArguments, type ToolModel } from "../shared/tools/description.ts";
-import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
+import { describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
 import { describeFetch } from "../shared/tools/network.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
 
@@ -16,19 +16,12 @@ export const COMMON_TOOLS: Record<string, ToolModel> = {
   read_file: (args) => describeRead({ file: args.absolute_path, ...args }),
   read_many_files: describeManyReads,
   write_file: describeWrite,
-  replace: describeEdit,
   grep_search: describeGrep,
   search_file_content: describeGrep,
   glob: describeListing,
   list_directory: describeListing,
   web_fetch: (args) => describeFetch(args) ?? describeFetchByPrompt(args),
-  read_mcp_resource: describeResourceRead,
 };
-
-/** A part of a tool table. The names are separated by white space. */
-export function sameModel(model: ToolModel, names: string): Record<string, ToolModel> {
-  return Object.fromEntries(names.split(/\s+/).map((name) => [name, model]));
-}
 
 export function describeShell(args: Fields): CallDescription | undefined {
   const description = describeCommand({ workdir: firstString(args, ["dir_path", "directory"]), ...args });
@@ -72,7 +65,7 @@ function describeFetchByPrompt(args: Fields): CallDescription | undefined {
   return { text: prompt, actions: [...urls].slice(0, MAX_URLS).map((url): Action => ({ type: "fetch", url })) };
 }
 
-function describeResourceRead(args: Fields): CallDescription {
+export function describeResourceRead(args: Fields): CallDescription {
   const server = firstString(args, ["server_name", "serverName"]) ?? "mcp";
   return describeByArguments(args, [{ type: "tool", name: "read_resource", server, args }]);
 }

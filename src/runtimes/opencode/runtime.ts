@@ -6,7 +6,8 @@ export const openCode: Runtime = {
   name: "opencode",
   displayName: "OpenCode",
   ownFolder: /\.local[/\\]share[/\\]opencode/,
-  tools: OPENCODE_TOOLS,
+  tools: {},
+  privateTools: OPENCODE_TOOLS,
   profile: OPENCODE_PROFILE,
   loadReader: () => import("./runtime-reader.ts"),
 };

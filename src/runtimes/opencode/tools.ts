@@ -5,6 +5,7 @@ import {
   type CallDescription,
   describeByArguments,
   describeDelegation,
+  sameModel,
   type ToolModel,
 } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
@@ -34,13 +35,13 @@ const SINGLE_TOOLS = new Map<string, ToolModel>(
 );
 
 /** These act on nothing outside the session, or only ask a language server about the code. */
-const INERT_TOOLS = "todowrite todoread question invalid plan_enter plan_exit lsp lsp_diagnostics lsp_hover".split(" ");
+const INERT_TOOLS = "todowrite todoread question invalid plan_enter plan_exit lsp lsp_diagnostics lsp_hover";
 /** Built in, although their names have the shape of an MCP tool's. */
 const RESOURCE_TOOLS = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 
 export const OPENCODE_TOOLS: Record<string, ToolModel> = {
   ...Object.fromEntries(SINGLE_TOOLS),
-  ...Object.fromEntries(INERT_TOOLS.map((name) => [name, (args: Fields) => describeByArguments(args)])),
+  ...sameModel(describeByArguments, INERT_TOOLS),
   batch: describeBatch,
 };
 

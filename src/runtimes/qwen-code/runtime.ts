@@ -1,8 +1,13 @@
 import type { Fields } from "../../base/mod.ts";
-import { COMMON_TOOLS, describeShell, memoryTool, sameModel } from "../gemini-cli/tools.ts";
+import { COMMON_TOOLS, describeResourceRead, describeShell, memoryTool } from "../gemini-cli/tools.ts";
 import type { Runtime } from "../runtime.ts";
 import { stringOf } from "../shared/records/json.ts";
-import { type CallDescription, describeByArguments, describeDelegation } from "../shared/tools/description.ts";
+import {
+  type CallDescription,
+  describeByArguments,
+  describeDelegation,
+  sameModel,
+} from "../shared/tools/description.ts";
 import { describeEdit, describeRead } from "../shared/tools/files.ts";
 import { describeWebSearch } from "../shared/tools/network.ts";
 import { QWEN_CODE_PROFILE } from "./profile.ts";
@@ -11,8 +16,10 @@ export const qwenCode: Runtime = {
   name: "qwen-code",
   displayName: "Qwen Code",
   ownFolder: /\.qwen/,
-  tools: {
-    ...COMMON_TOOLS,
+  tools: COMMON_TOOLS,
+  privateTools: {
+    replace: describeEdit,
+    read_mcp_resource: describeResourceRead,
     monitor: describeShell,
     edit: describeEdit,
     notebook_edit: describeEdit,

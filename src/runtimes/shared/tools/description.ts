@@ -25,3 +25,8 @@ export function describeByArguments(args: Fields, actions: Action[] = []): CallD
 export function describeDelegation(args: Fields): CallDescription {
   return describeByArguments(args);
 }
+
+/** A part of a tool table. The names are separated by white space. */
+export function sameModel(model: ToolModel, names: string): Record<string, ToolModel> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, model]));
+}
