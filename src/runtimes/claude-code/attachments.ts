@@ -1,6 +1,6 @@
 /** The content that Claude Code adds to a conversation without a tool call. */
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
-import type { Attachment } from "../shared/records/attachments.ts";
+import { type Attachment, COMMAND_OUTPUT, commandOutput } from "../shared/records/attachments.ts";
 import { contentText, firstString, stringOf } from "../shared/records/json.ts";
 
 const OPENING_TAG = /<(ide_selection|pasted_content(?: id="\w{1,16}")?)>/g;
@@ -49,8 +49,7 @@ function fileAttachment(attachment: Fields): Attachment[] {
 export function splitMessage(message: string): { text: string; attachments: Attachment[] } {
   if (SHELL_OUTPUT.test(message)) {
     const content = message.replace(SHELL_TAG, "\n").replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? "");
-    const label = "Output of the user's command";
-    return { text: label, attachments: [{ label, content: content.trim() }] };
+    return { text: COMMAND_OUTPUT, attachments: [commandOutput(content.trim())] };
   }
   const attachments: Attachment[] = [];
   let text = "";

@@ -1,5 +1,11 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import {
+  type CallResult,
+  interrupted,
+  refusedByUser,
+  resultFromExitCode,
+  summariseError,
+} from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
@@ -30,13 +36,13 @@ export function parseClaudeCodeResult(block: Fields, record: Fields): CallResult
   const extra = fieldsOf(record.toolUseResult);
   const output = contentText(block.content);
   if (block.is_error !== true) {
-    if (extra.interrupted === true) return { outcome: "failed", reason: "interrupted", output };
+    if (extra.interrupted === true) return interrupted(output);
     const isRunning = extra.backgroundTaskId !== undefined || output.startsWith("Command running in background");
     return { outcome: isRunning ? "unknown" : "succeeded", output };
   }
   const code = EXIT_CODE.exec(output)?.[1];
   if (code !== undefined) return resultFromExitCode(Number(code), output);
-  if (DENIED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
+  if (DENIED_BY_USER.test(output)) return refusedByUser(output);
   const error = output.replace(/<\/?tool_use_error>/g, "");
   const isDenied = isMarkedAsRefused(record) || DENIED_BY_POLICY.test(error);
   return { outcome: isDenied ? "denied" : "failed", reason: summariseError(error), output };

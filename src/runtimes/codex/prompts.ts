@@ -1,4 +1,4 @@
-import { type Attachment, attachmentEvents } from "../shared/records/attachments.ts";
+import { type Attachment, attachmentEvents, commandOutput } from "../shared/records/attachments.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { identify, type RolloutItem } from "./state.ts";
 
@@ -25,7 +25,7 @@ export function readPrompt(item: RolloutItem, whole: string): void {
 function splitMessage(message: string): { text: string; attachment?: Attachment } {
   const resultAt = USER_COMMAND.test(message) ? message.indexOf("<result>") : -1;
   if (resultAt >= 0) {
-    const attachment = { label: "Output of the user's command", content: message.slice(resultAt) };
+    const attachment = commandOutput(message.slice(resultAt));
     return { text: message.slice(0, resultAt).trim(), attachment };
   }
   // The last heading counts, because the selected text may hold one too.

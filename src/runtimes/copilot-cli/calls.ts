@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
-import { attachmentEvents } from "../shared/records/attachments.ts";
+import { attachmentEvents, commandOutput } from "../shared/records/attachments.ts";
 import {
   type CallResult,
   callEvent,
@@ -62,7 +62,6 @@ export function callArguments(value: unknown): Fields {
   return typeof value === "string" && !/^\s*\{/.test(value) ? { input: value } : parseArguments(value);
 }
 
-/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
 export function readTypedCommand(turn: Turn): undefined {
   const { data, state, session } = turn;
   const identity = identify(turn);
@@ -78,7 +77,8 @@ export function readResult(turn: Turn): undefined {
   if (call === undefined) return;
   const { result, hasExited, runsIn } = parseCopilotResult(data, call.gives);
   if (call.isTyped) {
-    if (result.output) events.push(...attachmentEvents(turn, call, { content: result.output, folders: state.folders }));
+    if (result.output)
+      events.push(...attachmentEvents(turn, call, { ...commandOutput(result.output), folders: state.folders }));
     return;
   }
   events.push(resultEvent(inThread(turn, call.thread), call, result));

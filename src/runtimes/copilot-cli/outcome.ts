@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { type CallResult, refusedByUser, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
 
@@ -31,7 +31,7 @@ export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): 
   const output = content || (stringOf(error.message) ?? stringOf(data.error) ?? "");
   const hasFailed = data.success === false;
   if (hasFailed && error.code === "rejected") {
-    return { result: { outcome: "denied", reason: "refused by the user", output } };
+    return { result: refusedByUser(output) };
   }
   if (data.success !== true && (error.code === "denied" || (error.code === undefined && isDenial(output)))) {
     return { result: { outcome: "denied", reason: summariseError(output), output } };

@@ -1,7 +1,13 @@
 /** A bubble is one step of a conversation in the editor: a prompt, some of an answer, or a call with its result. */
 import { type Fields, fieldsOf, isFields, listOf, parseJson } from "../../base/mod.ts";
 import type { Attachment } from "../shared/records/attachments.ts";
-import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import {
+  type CallResult,
+  interrupted,
+  refusedByUser,
+  resultFromExitCode,
+  summariseError,
+} from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { firstString, stringOf, stringsOf } from "../shared/records/json.ts";
 import type { Prompt } from "./prompts.ts";
@@ -49,10 +55,9 @@ function parseResult(data: Fields): CallResult | undefined {
   const result = decode(data.result);
   const output = outputOf(data.result, result);
   if (data.status === "rejected" || data.userDecision === "rejected" || result.rejected === true) {
-    return { outcome: "denied", reason: "refused by the user", output };
+    return refusedByUser(output);
   }
-  if (data.status === "cancelled" || data.status === "aborted")
-    return { outcome: "failed", reason: "interrupted", output };
+  if (data.status === "cancelled" || data.status === "aborted") return interrupted(output);
   if (data.status === "error" || data.status === "failed") {
     const error = firstString(decode(data.error), ["clientVisibleErrorMessage", "message"]) ?? stringOf(data.error);
     return { outcome: "failed", reason: summariseError(error ?? output), output };

@@ -1,6 +1,12 @@
 /** How a call ended, in Gemini CLI and in Qwen Code. */
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
-import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import {
+  type CallResult,
+  interrupted,
+  refusedByUser,
+  resultFromExitCode,
+  summariseError,
+} from "../shared/records/events.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
 
 const DENIED_BY_USER = /^\[Operation Cancelled\] (?:Reason: )?User (?:denied|did not allow)/;
@@ -42,11 +48,11 @@ export function parseResult({ response, status, isShell }: RecordedEnd): CallRes
   const error = stringOf(response.error) ?? stringOf(fieldsOf(response.error).message);
   const output = unwrap(error ?? responseText(response));
   const isError = error !== undefined || status === "error" || status === "cancelled";
-  if (isError && DENIED_BY_USER.test(output)) return { outcome: "denied", reason: "refused by the user", output };
+  if (isError && DENIED_BY_USER.test(output)) return refusedByUser(output);
   if ((isError && DENIED_BY_POLICY.test(output)) || (isShell && COMMAND_REFUSED.test(output))) {
     return { outcome: "denied", reason: summariseError(output), output };
   }
-  if (status === "cancelled") return { outcome: "failed", reason: "interrupted", output };
+  if (status === "cancelled") return interrupted(output);
   const result: CallResult = isShell ? parseShellReport(output) : { outcome: "succeeded", output };
   if (!isError || result.outcome === "failed") return result;
   // A hook hid the result, but only after the call had run.
@@ -87,7 +93,7 @@ function unwrap(text: string): string {
 /** A command that fails is still a call that succeeded, with the exit code among the last lines of its report. */
 function parseShellReport(report: string): CallResult {
   if (IN_BACKGROUND.test(report)) return { outcome: "unknown", output: report };
-  if (INTERRUPTED.test(report)) return { outcome: "failed", reason: "interrupted", output: report };
+  if (INTERRUPTED.test(report)) return interrupted(report);
   const body = report.replace(REPORT_START, "");
   const tailStart = Math.max(0, body.length - REPORT_END_LENGTH);
   const end = [...body.slice(tailStart).matchAll(REPORT_END)].findLast(([text]) => text !== "");

@@ -1,7 +1,7 @@
 /** The parts of a user-role message, in Gemini CLI and in Qwen Code. */
 import { fieldsOf } from "../../base/mod.ts";
 import type { AgentEvent } from "../../contracts/mod.ts";
-import { type Attachment, attachmentEvents } from "../shared/records/attachments.ts";
+import { type Attachment, attachmentEvents, commandOutput } from "../shared/records/attachments.ts";
 import { type EventIdentity, promptEvent } from "../shared/records/events.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
@@ -81,10 +81,9 @@ function addContent(attachments: Attachment[], text: string): void {
   else last.content = (last.content ?? "") + text;
 }
 
-/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
 function addText({ request, injected, attachments }: Contents, text: string): void {
   const [, command, content] = (text.endsWith("\n```") && TYPED_COMMAND.exec(text)) || [];
   if (command === undefined) (WRITTEN_BY_RUNTIME.test(text) ? injected : request).push(text);
   else request.push(`!${command.replace(/\\([\\`])/g, "$1")}`);
-  if (content) attachments.push({ content });
+  if (content) attachments.push(commandOutput(content));
 }

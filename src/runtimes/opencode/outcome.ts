@@ -1,5 +1,11 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import {
+  type CallResult,
+  interrupted,
+  refusedByUser,
+  resultFromExitCode,
+  summariseError,
+} from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
 
 const DENIED_BY_USER = /^The user (?:rejected permission|dismissed )/;
@@ -19,13 +25,11 @@ export function parseOpenCodeResult(tool: string, state: Fields): CallResult | u
   // When OpenCode migrated its first format, a call that had thrown became a completed one with this mark.
   if (metadata.error === true) return fromError(tool, output, metadata);
   // The first releases ended a call that was cut off with this result.
-  if (output === "request was aborted") return { outcome: "failed", reason: "interrupted", output };
+  if (output === "request was aborted") return interrupted(output);
   // A call with arguments that its tool does not take is recorded as a call of `invalid`.
   if (tool === "invalid") return { outcome: "failed", reason: "invalid call", output };
   if (typeof metadata.exit === "number") return resultFromExitCode(metadata.exit, output);
-  return metadata.exit === null
-    ? { outcome: "failed", reason: "interrupted", output }
-    : { outcome: "succeeded", output };
+  return metadata.exit === null ? interrupted(output) : { outcome: "succeeded", output };
 }
 
 function fromError(tool: string, text: string, metadata: Fields): CallResult {
@@ -34,7 +38,7 @@ function fromError(tool: string, text: string, metadata: Fields): CallResult {
   const printed = contentText(metadata.output);
   const output = printed === "" ? text : `${printed}\n${text}`;
   const opening = error.slice(0, 1000);
-  if (DENIED_BY_USER.test(opening)) return { outcome: "denied", reason: "refused by the user", output };
+  if (DENIED_BY_USER.test(opening)) return refusedByUser(output);
   const isDenied = DENIED_BY_RULE.test(opening) || (printed === "" && isPluginBlock(tool, opening));
   return { outcome: isDenied ? "denied" : "failed", reason: summariseError(error), output };
 }

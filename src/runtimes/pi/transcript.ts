@@ -3,7 +3,7 @@ import type { RuntimeContext } from "../runtime.ts";
 import { transcriptName } from "../shared/discovery/paths.ts";
 import { splitFileBlocks } from "../shared/entries/file-blocks.ts";
 import { type Entry, entryParser } from "../shared/entries/parser.ts";
-import { type Attachment, attachmentEvents } from "../shared/records/attachments.ts";
+import { type Attachment, attachmentEvents, commandOutput } from "../shared/records/attachments.ts";
 import { promptEvent } from "../shared/records/events.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, firstString, stringOf } from "../shared/records/json.ts";
@@ -73,14 +73,13 @@ function splitSkill(prompt: string): { skill: Attachment[]; rest: string } {
   return { skill: [skill], rest: prompt.slice(end + SKILL_CLOSING.length).trim() };
 }
 
-/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
 function readTypedCommand(entry: Entry<State>): string | undefined {
   const { command, output, excludeFromContext } = entry.message;
   if (typeof command !== "string") return SKIP_REASONS.malformed;
   // After `!!`, the model sees neither.
   if (excludeFromContext === true) return undefined;
   const content = stringOf(output);
-  addPrompt(entry, `!${command}`, content === undefined ? [] : [{ content }]);
+  addPrompt(entry, `!${command}`, content === undefined ? [] : [commandOutput(content)]);
   return undefined;
 }
 

@@ -13,6 +13,13 @@ export interface Attachment {
   content?: string;
 }
 
+export const COMMAND_OUTPUT = "Output of the user's command";
+
+/** A command that the user typed after `!` is their word, and its output reaches the model as a paste does. */
+export function commandOutput(content: string): Attachment {
+  return { label: COMMAND_OUTPUT, content };
+}
+
 /**
  * An attachment is a read that no tool made: a call that is not counted, with the content as its result. `message`
  * identifies the record that holds it. Keep the content out of the prompt's own text, which is taken as the user's word.

@@ -78,6 +78,14 @@ export function resultFromExitCode(code: number, output: string): CallResult {
   return code === 0 ? { outcome: "succeeded", output } : { outcome: "failed", reason: `exit ${code}`, output };
 }
 
+export function refusedByUser(output: string): CallResult {
+  return { outcome: "denied", reason: "refused by the user", output };
+}
+
+export function interrupted(output: string): CallResult {
+  return { outcome: "failed", reason: "interrupted", output };
+}
+
 /** The first line of an error. A long one is cut between words, because the redactor would miss half of a secret. */
 export function summariseError(error: string): string | undefined {
   const line = error.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
