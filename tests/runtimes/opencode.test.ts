@@ -298,3 +298,15 @@ test("a project's own storage is read when its parts have no folder for their se
   home.write(`${root}/part/msg_1/prt_1.json`, JSON.stringify(bash("ls")));
   expect(await scanOf(home).run()).toMatchObject({ counted: ["ls"], skipped: [] });
 });
+
+test("a file's content is found without the heading that names it", async () => {
+  const file = { type: "file", url: "file:///srv/notes.txt" };
+  const content = { type: "text", synthetic: true, text: CREDENTIALS };
+  for (const parts of [
+    [file, content],
+    [content, file],
+  ]) {
+    const { events } = await readMessages({ ...asked(T, "Go"), parts });
+    expect(events).toMatchObject([{ actions: [{ type: "read", path: "/srv/notes.txt" }] }, { output: CREDENTIALS }]);
+  }
+});

@@ -17,6 +17,7 @@ export function userEvents(parts: Fields[], origin: EventOrigin, folders: Sessio
   const prompts: AgentEvent[] = [];
   const attachments = new Map<string | undefined, Attachment>();
   let announced: Attachment | undefined;
+  const unannounced = listUnannouncedFiles(parts);
 
   function addPrompt(text: string, isRequest: boolean): void {
     const isSubagent = origin.session.spawned === true;
@@ -36,11 +37,22 @@ export function userEvents(parts: Fields[], origin: EventOrigin, folders: Sessio
     else if (FILE_HEADING.test(text)) announced = { path: pathInHeading(text) };
     else if (text.startsWith(RESOURCE_HEADING)) announced = {};
     else if (heading && !READ_FAILED.test(text)) attachments.set(heading.path ?? text, { ...heading, content: text });
-    else addPrompt(text, false);
+    else if (unannounced.length > 0 && !READ_FAILED.test(text)) {
+      const path = unannounced.shift();
+      attachments.set(path, { path, content: text });
+    } else addPrompt(text, false);
   }
   const message = { key: `prompt:${origin.time}` };
   const reads = [...attachments.values()].flatMap((file) => attachmentEvents(origin, message, { ...file, folders }));
   return [...prompts, ...reads];
+}
+
+/** In a message without headings, the synthetic texts are the contents of these files, in the same order. */
+function listUnannouncedFiles(parts: Fields[]): string[] {
+  if (parts.some(({ text }) => FILE_HEADING.test(stringOf(text) ?? ""))) return [];
+  return parts.flatMap(({ type, url }) =>
+    type === "file" && typeof url === "string" && url.startsWith("file://") ? pathInUrl(url) : [],
+  );
 }
 
 function pathInHeading(text: string): string | undefined {
