@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -309,4 +310,18 @@ test("a file's content is found without the heading that names it", async () => 
     const { events } = await readMessages({ ...asked(T, "Go"), parts });
     expect(events).toMatchObject([{ actions: [{ type: "read", path: "/srv/notes.txt" }] }, { output: CREDENTIALS }]);
   }
+});
+
+test("a database needs no columns but the IDs, the folder and the records", async () => {
+  using home = scratch();
+  const path = home.write("opencode.db", "");
+  using database = new Database(path);
+  database.run(`
+    CREATE TABLE session (id, parent_id, directory);
+    CREATE TABLE message (id, session_id, data);
+    CREATE TABLE part (id, message_id, session_id, data);
+    INSERT INTO session VALUES ('ses_1', NULL, '/srv');
+    INSERT INTO message VALUES ('msg_1', 'ses_1', '{"role": "assistant"}')`);
+  database.run("INSERT INTO part VALUES ('prt_1', 'msg_1', 'ses_1', ?)", [JSON.stringify(bash("ls"))]);
+  expect(await readAll(path)).toMatchObject({ counted: ["ls"], skipped: [], errors: [] });
 });

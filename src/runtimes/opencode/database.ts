@@ -23,8 +23,8 @@ import { readSession, type SessionInfo, type StoredSession, sessionRef } from ".
 export const DATABASE_NAME = /^opencode(?:-[\w.-]+)?\.db$/;
 
 const REQUIRED_COLUMNS = {
-  session: ["id", "parent_id", "directory", "time_created"],
-  message: ["id", "session_id", "time_created", "data"],
+  session: ["id", "parent_id", "directory"],
+  message: ["id", "session_id", "data"],
   part: ["id", "message_id", "session_id", "data"],
 };
 const SESSION_MESSAGE_COLUMNS = ["id", "session_id", "type", "seq", "time_created", "data"];
@@ -62,18 +62,26 @@ export function createDatabaseFormat(context: RuntimeContext): DatabaseFormat {
 /** The release that made the newest session. */
 export async function readDatabaseVersion(path: string): Promise<unknown> {
   using database = new RuntimeDatabase(path);
-  const sql = "SELECT version FROM session ORDER BY time_created DESC LIMIT 1";
-  return await database.read((connection) => connection.query<{ version: unknown }, []>(sql).get()?.version);
+  return await database.read((connection) => {
+    const schema = readSchema(connection, ["session"]);
+    const [version, created] = ["version", "time_created"].map((column) => optionalColumn(schema, "session", column));
+    const sql = `SELECT ${version} AS version FROM session ORDER BY ${created} DESC LIMIT 1`;
+    return connection.query<{ version: unknown }, []>(sql).get()?.version;
+  });
 }
 
 async function listSessions(database: RuntimeDatabase, path: string, context: RuntimeContext): Promise<DatabasePart[]> {
-  const { rows, columns } = await database.read((connection) => ({
-    rows: connection.query<SessionRow, []>(sessionsSql(readSchema(connection, TABLES))).all(),
-    columns: recordColumns(connection),
-  }));
+  const { rows, ...sql } = await database.read((connection) => {
+    const schema = readSchema(connection, TABLES);
+    return {
+      rows: connection.query<SessionRow, []>(sessionsSql(schema)).all(),
+      columns: recordColumns(connection),
+      messageTime: optionalColumn(schema, "message", "time_created"),
+    };
+  });
   return rows.flatMap((row) => {
     if (row.lastPart === null && row.lastSessionMessage === null) return [];
-    const stored = storedSession(database, row, { name: `${path}#${row.id}`, columns });
+    const stored = storedSession(database, row, { name: `${path}#${row.id}`, ...sql });
     const read: DatabasePart["read"] = (cursor, batchBytes) => readSession(stored, { context, cursor, batchBytes });
     return { name: stored.name, session: sessionRef(context.runtime, row), read };
   });
@@ -85,9 +93,13 @@ export function sessionsSql(schema: Schema): string {
     `(SELECT id FROM ${table} WHERE session_id = session.id ORDER BY ${order} DESC LIMIT 1)`;
   const hasSessionMessages = hasColumns(schema, "session_message", SESSION_MESSAGE_COLUMNS);
   return `
-    SELECT id, parent_id AS parent, directory, ${hasColumns(schema, "session", ["version"]) ? "version" : "NULL"} AS version,
+    SELECT id, parent_id AS parent, directory, ${optionalColumn(schema, "session", "version")} AS version,
       ${last("part", "rowid")} AS lastPart, ${hasSessionMessages ? last("session_message", "seq") : "NULL"} AS lastSessionMessage
-    FROM session WHERE typeof(id) = 'text' ORDER BY time_created, rowid`;
+    FROM session WHERE typeof(id) = 'text' ORDER BY ${optionalColumn(schema, "session", "time_created")}, rowid`;
+}
+
+function optionalColumn(schema: Schema, table: string, column: string): string {
+  return hasColumns(schema, table, [column]) ? column : "NULL";
 }
 
 /** The record is selected as bytes, so that invalid UTF-8 is reported instead of being silently replaced. */
@@ -100,14 +112,16 @@ function recordColumns(connection: Database): string {
 function storedSession(
   database: RuntimeDatabase,
   info: SessionRow,
-  { name, columns }: { name: string; columns: string },
+  { name, columns, messageTime }: { name: string; columns: string; messageTime: string },
 ): StoredSession {
   const hasParts = info.lastPart !== null;
   // The order of the rows is no guide: the migration from the storage folder inserted them as it found the files.
   const list = hasParts
-    ? "SELECT id FROM message WHERE session_id = ? ORDER BY time_created, id"
+    ? `SELECT id FROM message WHERE session_id = ? ORDER BY ${messageTime}, id`
     : "SELECT id FROM session_message WHERE session_id = ? ORDER BY seq";
-  const select = `SELECT ${columns}, time_created AS time${hasParts ? " FROM message" : ", type FROM session_message"} WHERE id = ?`;
+  const select = hasParts
+    ? `SELECT ${columns}, ${messageTime} AS time FROM message WHERE id = ?`
+    : `SELECT ${columns}, time_created AS time, type FROM session_message WHERE id = ?`;
   const selectParts = `SELECT ${columns} FROM part WHERE message_id = ? ORDER BY id`;
 
   function toRecord({ id, size, data }: RecordRow, isOverLimit = false): StoredRecord {
