@@ -16,7 +16,7 @@ export function unknownRecord(runtime: string, type: unknown, record: Fields): U
 }
 
 /** Whether something in a record has a command, or a name with arguments, as every runtime's calls do. */
-export function seemsToHoldCall(record: Fields): boolean {
+function seemsToHoldCall(record: Fields): boolean {
   const queue: unknown[] = [record];
   for (const value of queue) {
     if (isFields(value) && isCall(value)) return true;
