@@ -241,6 +241,22 @@ test("OpenCode: the logs give a session's folder and parent, and the traces its 
   expect(events[0]).toMatchObject({ cwd: "/srv/app", session: { id: "ses_b", parent: "ses_a", spawned: true } });
 });
 
+test("no cursor holds a token that a record gives as a model, a folder or an ID", () => {
+  const token = "ghp_R8x2Lq9Vt4Zm7Kc1Wd5Hn3Bp6Ys0Jf2GaFAKE";
+  const ofSubagent = { "session.id": token, prompt_id: "3f0c9a52-7b1e-4d68-9c34-5a2e8d71b6f0#1" };
+  const requests = [
+    exportJson("claude-code", [claudeEvent(0, "api_request", { model: token })], {
+      "process.working_directory": `/srv/${token}`,
+    }),
+    exportJson("gemini-cli", [geminiCall(0, "glob", {}, ofSubagent)]),
+    exportJson("a", [toolSpan(0, "bash", {}, { "gen_ai.conversation.id": token })]),
+  ];
+  const batches = requests.flatMap((request) => [...decode(asJson(request), "here")(() => undefined)]);
+  const saved = batches.flatMap(({ cursors }) => [...cursors.values()]).join();
+  expect(saved).toContain('"parent":');
+  expect(saved).not.toContain(token);
+});
+
 test("an unknown service's tool spans are read, and its other records are not", () => {
   const unnamed = toolSpan(
     3,

@@ -25,8 +25,8 @@ async function readAtOnce(format: Format, whole = STORY) {
   return machine.contents();
 }
 
-function filesWithSecret(folder: string): string[] {
-  return filesUnder(folder).filter((path) => readFileSync(path).includes(SECRET));
+function filesWithSecret(folder: string, secret = SECRET): string[] {
+  return filesUnder(folder).filter((path) => readFileSync(path).includes(secret));
 }
 
 describe.each(FORMATS.map((format) => [format.name, format] as const))("%s", (_, format) => {
@@ -81,6 +81,18 @@ describe.each(FORMATS.map((format) => [format.name, format] as const))("%s", (_,
       }
       expect({ stops, calls, ...machine.contents() }).toEqual({ stops, calls: COMMANDS.length, ...expected });
     }
+  });
+
+  test("stores no token from a session's ID, folder or model, and still gives the same in several runs", async () => {
+    const token = "ghp_R8x2Lq9Vt4Zm7Kc1Wd5Hn3Bp6Ys0Jf2GaFAKE";
+    const story = { ...STORY, id: token, cwd: `/home/ada/${token}`, model: token };
+    using machine = newMachine();
+    for (const count of [2, 12, story.steps.length]) {
+      format.write(machine.home, upTo(story, count));
+      expect(await machine.scan()).toMatchObject(CLEAN);
+    }
+    expect(machine.contents()).toEqual(await readAtOnce(format, story));
+    expect(filesWithSecret(machine.data.path, token)).toEqual([]);
   });
 
   // A test that does not apply is left out, so that the skips of a run are only what could not be checked.

@@ -18,7 +18,6 @@ const NO_ARGUMENTS = "(exported without its arguments)";
 const NO_PROMPT = "(exported without its text)";
 const REDACTED_BY_RUNTIME = /^(?:<REDACTED>|\[REDACTED\])$/;
 const ARGUMENTS_ATTRIBUTE = /^(?:tool_input|tool_parameters|function_args|arguments)$/;
-/** `@` and a path. A bare name needs an extension, unlike a person or a package. */
 
 export interface ExportedCall {
   tool: string | undefined;
