@@ -116,6 +116,14 @@ describe("decoding", () => {
   ])("protobuf with %s is refused", (_name, bytes) => {
     expect(() => decodeBody(asProtobuf(bytes))).toThrow(OtlpError);
   });
+
+  test("JSON with a million objects or lists is refused, and brackets in a text are not counted", () => {
+    for (const item of [{}, []]) {
+      expect(() => decodeBody(asJson({ a: "\\", later: Array(1_000_000).fill(item) }))).toThrow("objects and lists");
+    }
+    const text = `"${"{[".repeat(1_000_000)}`;
+    expect(decodeBody(asJson(exportJson("a", [{ at: 0, attributes: { text } }])))).toHaveLength(1);
+  });
 });
 
 describe("Claude Code", () => {

@@ -7,6 +7,8 @@ export const OTLP_LIMITS = {
   records: 20_000,
   /** The fields of one protobuf request. Two bytes on the wire can become an object in memory. */
   fields: 2_000_000,
+  /** The objects and lists of one JSON request. Sixteen kilobytes of gzip can hold five million. */
+  objects: 1_000_000,
   /** Lists and maps inside one attribute. What lies deeper is left out. */
   valueDepth: 32,
 } as const;
