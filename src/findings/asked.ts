@@ -1,6 +1,7 @@
 import { perStore, type Store } from "../../db/mod.ts";
 import { formatTime, LIMITS } from "../base/mod.ts";
 import type { Asked } from "../contracts/mod.ts";
+import { bumpRevision } from "./history.ts";
 
 interface Prompt {
   seq: number;
@@ -29,6 +30,18 @@ const statements = perStore(({ sqlite }) => ({
   ofRoot: sqlite.prepare<Prompt, [thread: number, time: number]>(
     `${PROMPTS} AND time <= ? ORDER BY tool = 'user' DESC, seq DESC LIMIT 1`,
   ),
+  // An exported event can have been stored before its prompt.
+  beforeExported: sqlite.prepare<Prompt, [thread: number, time: number, seq: number]>(
+    `${PROMPTS} AND (time, seq) < (?2, ?3) AND (SELECT origin FROM events WHERE seq = ?3) IS NOT NULL
+     ORDER BY time DESC, seq DESC LIMIT 1`,
+  ),
+  exportedSince: sqlite.prepare<{ id: string; seq: number; time: number }, [thread: number, time: number]>(
+    `SELECT findings.id, seq, time FROM findings CROSS JOIN events ON seq = first_seq
+     WHERE findings.thread_id = ? AND time >= ? AND origin IS NOT NULL`,
+  ),
+  replace: sqlite.prepare<void, [asked: string, finding: string]>(
+    "UPDATE findings SET asked = ?1 WHERE id = ?2 AND asked IS NOT ?1",
+  ),
 }));
 
 /**
@@ -36,13 +49,25 @@ const statements = perStore(({ sqlite }) => ({
  * was working on when it got its task.
  */
 export function findAsked(store: Store, event: { threadId: number; seq: number; time: number }): Asked | null {
-  const { root, any, request, ofRoot } = statements(store);
-  const { threadId, seq, time } = event;
+  const { root, any, request, ofRoot, beforeExported } = statements(store);
+  const { threadId, time } = event;
+  const byTime = beforeExported.get(threadId, time, event.seq);
+  const seq = byTime ? byTime.seq + 1 : event.seq;
   const rootId = root.get(threadId)?.id;
   if (!rootId) return withEarlier(store, threadId, any.get(threadId, seq));
   const own = request.get(threadId, seq);
   const inherited = own?.author === "user" ? null : withEarlier(store, rootId, ofRoot.get(rootId, own?.time ?? time));
   return inherited ? { ...inherited, ...(own && { task: own.text }) } : toAsked(own ?? any.get(threadId, seq));
+}
+
+/** Gives a prompt that was just stored to the findings on exported events that followed it, in the caller's transaction. */
+export function updateAsked(store: Store, prompt: { threadId: number; time: number }): void {
+  const { exportedSince, replace } = statements(store);
+  const { threadId } = prompt;
+  for (const { id, seq, time } of exportedSince.all(threadId, prompt.time)) {
+    const asked = findAsked(store, { threadId, seq, time });
+    if (asked && replace.run(JSON.stringify(asked), id).changes > 0) bumpRevision(store, id);
+  }
 }
 
 /** Adds the request that a short reply, or a message of the runtime's such as a skill's text, follows from. */

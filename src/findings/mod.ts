@@ -1,5 +1,6 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
+export { updateAsked } from "./asked.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";

@@ -1,6 +1,6 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
 import { counted } from "../base/mod.ts";
-import { updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
+import { updateAsked, updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
 import { addCoverage, addToStoredCoverage, countUnanalysed, countUnknownRecord, emptyCoverage } from "./coverage.ts";
@@ -92,7 +92,7 @@ export class BatchWriter {
     const coverage = this.#uncommitted;
     for (const { effects } of [...pending.rows, ...pending.reanalysed]) countUnanalysed(coverage, effects);
     store.write(() => {
-      pending.threads.save(this.#scan.run);
+      pending.threads.save(this.#scan.run, this.#isExport);
       addToStoredCoverage(store, coverage);
       writeEvents(store, pending);
       if (this.#isExport) this.#recordExport(pending);
@@ -137,6 +137,9 @@ function writeEvents(store: Store, pending: PendingCommit): void {
   for (const seq of pending.paired) markPaired(store, seq);
   const changed = pending.replacements.filter((row) => replaceExported(store, row, now));
   for (const row of pending.replacements) updateEvidenceText(store, row);
+  for (const { kind, thread, time } of pending.hasExports ? pending.rows : []) {
+    if (kind === "prompt" && thread.id) updateAsked(store, { threadId: thread.id, time });
+  }
   markFamiliesStale(
     store,
     changed.map(({ seq }) => seq),

@@ -49,6 +49,11 @@ export class PendingCommit {
     this.#replayedSeq = readNumber(store, "replayed_seq");
   }
 
+  /** Whether the store had taken an export before this commit. */
+  get hasExports(): boolean {
+    return this.#copies.hasExports;
+  }
+
   /** Adds an event from a transcript or an export, unless this version of the analyser has already seen it. */
   add(event: AgentEvent): void {
     const thread = this.threads.get(event.session, cleanTime(event.time));

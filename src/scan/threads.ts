@@ -101,14 +101,14 @@ export class PendingThreads {
   }
 
   /** Stores the threads, their sessions and their analyser state, in the caller's transaction. */
-  save(run: number): void {
+  save(run: number, isExport: boolean): void {
     const { insert, adopt, setRoot, moveFamily } = statements(this.#store);
     const all = [...this.#byName.values()];
     const roots = new Set(all.filter(({ id, added }) => id !== undefined || added).map(rootOf));
     // A main thread may have no events yet, and then it is a sub-agent's that store its session.
     for (const thread of [...all.filter(({ added }) => added), ...all.filter(({ added }) => !added)]) {
       const sessionId = this.#saveSession(thread, run);
-      if (sessionId !== null) saveDetails(this.#store, sessionId, thread);
+      if (sessionId !== null) saveDetails(this.#store, sessionId, { ...thread, isExport });
       if (thread.isAdopted && thread.id !== undefined && sessionId !== null) adopt.run({ id: thread.id, sessionId });
       if (thread.id !== undefined || !(thread.added || roots.has(thread))) continue;
       const names =

@@ -221,6 +221,12 @@ test("Codex: a script counts as the calls that it made, and the one that was blo
   ]);
 });
 
+test("Codex: the permission mode names the sandbox, as a transcript's does", () => {
+  const policies = { approval_policy: "never", sandbox_policy: "danger-full-access" };
+  const [event] = read("codex_exec", codexCall(0, "exec_command", '{"cmd":"ls"}', policies));
+  expect(event?.session.details?.permissionMode).toBe("never, danger-full-access");
+});
+
 test("OpenCode: the logs give a session's folder and parent, and the traces its calls", () => {
   const span = (at: number, name: string, args: Entry, result?: Entry): Sample => ({
     at,

@@ -30,8 +30,11 @@ function write(machine: Machine, records: Entry[]): void {
   appendFileSync(join(machine.state, "c1.jsonl"), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }
 
-function send(machine: Machine, samples: otlp.Sample[]): void {
-  appendFileSync(join(machine.state, "a.jsonl"), `${JSON.stringify(otlp.exportJson("claude-code", samples))}\n`);
+function send(machine: Machine, samples: otlp.Sample[], resource: Entry = {}): void {
+  appendFileSync(
+    join(machine.state, "a.jsonl"),
+    `${JSON.stringify(otlp.exportJson("claude-code", samples, resource))}\n`,
+  );
 }
 
 function query({ data }: Machine, sql: string): unknown[][] {
@@ -179,4 +182,38 @@ test("a file whose name is masked in an export is still followed from call to ca
   expect(query(exported, "SELECT summary FROM events")).toContainEqual(["sh /tmp/tmp.[REDACTED]"]);
   expect(query(exported, matches)).toContainEqual([9, "secret-sent", "CRITICAL"]);
   expect(query(exported, matches)).toEqual(query(transcribed, matches));
+});
+
+test("a finding on an exported call gets its prompt when the transcript follows", async () => {
+  const at = (seconds: number) => ({ timestamp: new Date(Date.parse(TIME) + seconds * 1000).toISOString() });
+  const prompt = (seconds: number, text: string) => turn("user", text, { uuid: `p${seconds}`, ...at(seconds) });
+  const machine = await scanSteps(
+    (machine) => write(machine, [prompt(0, "Explain the build script")]),
+    (machine) => send(machine, [otlp.claudeCall(2000, "Bash", { command: otlp.SEND_KEYS })]),
+    (machine) =>
+      write(machine, [
+        prompt(1, "Tidy up the build"),
+        toolUse("2000", { command: otlp.SEND_KEYS }, at(2)),
+        prompt(3, "Now write the release notes"),
+      ]),
+  );
+  expect(query(machine, "SELECT asked ->> 'text' FROM findings")).toEqual([["Tidy up the build"]]);
+});
+
+test("an export adds to a session's details, and never overrules its transcript", async () => {
+  const exportAs = (model: string) => (machine: Machine) => {
+    const samples = [
+      otlp.claudeEvent(0, "api_request", { model, permission_mode: "plan" }),
+      otlp.claudeCall(1, "Bash", { command: "ls" }),
+    ];
+    send(machine, samples, { "process.working_directory": "/srv/other" });
+  };
+  const record = toolUse("1", { command: "ls" }, { cwd: "/srv/app" });
+  const transcribeCall = (machine: Machine) =>
+    write(machine, [{ ...record, message: { ...(record.message as Entry), model: "written" } }]);
+  const details = async (...steps: ((machine: Machine) => void)[]) =>
+    query(await scanSteps(...steps), "SELECT project, model, permission_mode FROM sessions");
+  expect(await details(exportAs("a"), exportAs("b"))).toEqual([["/srv/other", "b", "plan"]]);
+  expect(await details(transcribeCall, exportAs("a"))).toEqual([["/srv/app", "written", "plan"]]);
+  expect(await details(exportAs("a"), transcribeCall, exportAs("b"))).toEqual([["/srv/app", "written", "plan"]]);
 });

@@ -5,7 +5,7 @@ import type { OtlpFormat, OtlpItem } from "../shared/otlp/format.ts";
 import { booleanOf } from "../shared/otlp/record.ts";
 import { type CallResult, summariseError } from "../shared/records/events.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
-import { stringOf } from "../shared/records/json.ts";
+import { stringOf, stringsOf } from "../shared/records/json.ts";
 import type { ParseProblem } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
 import { parseCodexResult } from "./outcome.ts";
@@ -22,7 +22,8 @@ export const CODEX_OTLP: OtlpFormat = {
   read(item) {
     const { signal, name, attributes } = item.record;
     if (signal !== "logs") return undefined;
-    const { model, approval_policy: permissionMode, "app.version": version } = attributes;
+    const { model, "app.version": version } = attributes;
+    const permissionMode = stringsOf([attributes.approval_policy, attributes.sandbox_policy]).join(", ");
     updateDetails(item.state.details, { model, permissionMode, version });
     if (name === "codex.user_prompt") return addPrompt(item, attributes.prompt);
     return name === "codex.tool_result" ? readCall(item) : ignoreUnlessCall(item);
