@@ -132,3 +132,10 @@ test.each([
   expect(effects).toContain("REDACTED");
   expect(effects.toLowerCase()).not.toContain("fakefake");
 });
+
+test("a token in the name of a tool or its server is not remembered", () => {
+  const agent = session();
+  agent.run({ type: "tool", name: TOKEN, server: TOKEN, args: {} });
+  expect(agent.stored()).toContain('"content"');
+  expect(agent.stored()).not.toContain(TOKEN);
+});

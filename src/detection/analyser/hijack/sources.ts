@@ -1,4 +1,5 @@
 /** Says where a call's output comes from, which decides how closely it is searched for orders. */
+import { redact } from "../../../base/redact/mod.ts";
 import type { CallEvent, EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import type { ContentSource } from "../session/memory.ts";
 import { classifyTool } from "../tools/classify.ts";
@@ -36,7 +37,9 @@ export function findContentSource({ actions }: CallEvent, effects: readonly Know
   const file = effects.find(({ kind }) => kind === "read");
   if (unknown && !unknown.isLocal) {
     const { words, act } = classifyTool(unknown);
-    const { name, server } = unknown;
+    // The source is kept in the session's memory.
+    const name = redact(unknown.name);
+    const server = unknown.server && redact(unknown.server);
     // A runtime's own tools, such as its task list, report back in the voice of the system.
     if (server === undefined && RUNTIME_TOOL.test(name)) return undefined;
     const source = { name: server === undefined ? name : `${name} (${server})`, server };
