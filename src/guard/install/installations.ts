@@ -1,7 +1,7 @@
 /** The record of where `guard install` has put the guard. It holds none of the agents' settings. */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cannotRead, decodeText, replaceFile } from "../../base/files/mod.ts";
+import { cannotRead, decodeText, describeFileError, replaceFile } from "../../base/files/mod.ts";
 import { fieldsOf, isFields, parseJson, SecopsError } from "../../base/mod.ts";
 
 const FORMAT = "secops.guard-installations.v1";
@@ -49,7 +49,7 @@ export function readInstallations(dataDir: string): Map<string, GuardInstallatio
   try {
     text = decodeText(readFileSync(path));
   } catch (cause) {
-    throw cannotRead(path, cause);
+    throw cannotRead(path, describeFileError(cause), cause);
   }
   const { format, agents } = fieldsOf(parseJson(text.trim()));
   if (format !== FORMAT || !isFields(agents) || !Object.values(agents).every(isInstallation)) {
