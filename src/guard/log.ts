@@ -1,22 +1,59 @@
-import { appendFileSync, statSync } from "node:fs";
+/** What the guard writes down: its decisions and faults, and apart from them, that it judged a call. */
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder } from "../base/files/mod.ts";
-import { MIB } from "../base/mod.ts";
-import { GUARD_LOG, type GuardLogEntry } from "../runtimes/guard-exports.ts";
+import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder, type Retention } from "../base/files/mod.ts";
+import { formatTime, MIB } from "../base/mod.ts";
+import {
+  GUARD_LOG,
+  type GuardLogEntry,
+  hashName,
+  JUDGED_CALL_FILES,
+  type JudgedCallEntry,
+  judgedCallsFolder,
+  parseJudgedCalls,
+} from "../runtimes/guard-exports.ts";
 
-const MAX_FILE_BYTES = MIB;
-const RETENTION = { names: GUARD_LOG.names, files: 16, bytes: 16 * MAX_FILE_BYTES };
+const LOG_FILES: Retention = { names: GUARD_LOG.names, files: 16, bytes: 16 * MIB };
 
-function currentFile(folder: string): string {
+function currentFile(folder: string, retention: Retention): string {
   makePrivateFolder(folder);
-  const [newest] = newestFirst(folder, RETENTION);
-  if (newest && statSync(join(folder, newest)).size < MAX_FILE_BYTES) return join(folder, newest);
+  const [newest] = newestFirst(folder, retention);
+  if (newest && statSync(join(folder, newest)).size < retention.bytes / retention.files) return join(folder, newest);
   const path = createStampedFile(folder, ".jsonl");
-  pruneFolder(folder, RETENTION);
+  pruneFolder(folder, retention);
   return path;
 }
 
 /** Uses a single write in append mode, so that lines from several processes do not interleave. */
+function appendLine(folder: string, retention: Retention, entry: object): void {
+  appendFileSync(currentFile(folder, retention), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+}
+
 export function appendEntry(dataDir: string, entry: GuardLogEntry): void {
-  appendFileSync(currentFile(join(dataDir, GUARD_LOG.folder)), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+  appendLine(join(dataDir, GUARD_LOG.folder), LOG_FILES, entry);
+}
+
+/** Lets a scan tell that the guard saw this call. The IDs must be the transcript's. Throws if it cannot be written. */
+export function recordJudgedCall(
+  dataDir: string,
+  call: { runtime: string; session: string; thread?: string; callId?: string; tool: string },
+): void {
+  const entry: JudgedCallEntry = {
+    time: Date.now(),
+    session: hashName(call.session),
+    thread: call.thread ? hashName(call.thread) : undefined,
+    call: call.callId ? hashName(call.callId) : undefined,
+    tool: hashName(call.tool),
+  };
+  appendLine(judgedCallsFolder(dataDir, call.runtime), JUDGED_CALL_FILES, entry);
+}
+
+/** When the guard last judged a call of this runtime, in RFC 3339. */
+export function lastJudgedCall(dataDir: string, runtime: string): string | undefined {
+  const folder = judgedCallsFolder(dataDir, runtime);
+  for (const name of existsSync(folder) ? newestFirst(folder, JUDGED_CALL_FILES) : []) {
+    const last = parseJudgedCalls(readFileSync(join(folder, name), "utf8")).at(-1);
+    if (last) return formatTime(last.time);
+  }
+  return undefined;
 }

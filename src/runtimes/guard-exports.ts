@@ -16,3 +16,10 @@ export {
   type GuardFault,
   type GuardLogEntry,
 } from "./shared/secops-files/guard-log-entry.ts";
+export {
+  hashName,
+  JUDGED_CALL_FILES,
+  type JudgedCallEntry,
+  judgedCallsFolder,
+  parseJudgedCalls,
+} from "./shared/secops-files/judged-calls.ts";
