@@ -1,5 +1,5 @@
 import { SEVERITIES, UsageError } from "../src/base/mod.ts";
-import { handleHookEvent } from "../src/guard/hook/mod.ts";
+import { exitStatusOf, HOOK_RUNTIMES, handleHookEvent } from "../src/guard/hook/mod.ts";
 import { GUARD_MODES } from "../src/guard/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
@@ -15,8 +15,14 @@ const exportPolicy = defineTool({
 });
 
 const hook = defineTool({
-  description: "Check a tool call before it runs. This is a Claude Code hook, and reads the event from standard input",
+  description: "Check a tool call before it runs. This is an agent's hook, and reads the event from standard input",
   args: {
+    agent: {
+      type: "string",
+      valueHint: "RUNTIME",
+      description: "The agent whose hook protocol to use (default: told from the event)",
+    },
+    event: { type: "string", valueHint: "NAME", description: "The event's name, for an agent that does not send it" },
     mode: {
       type: "string",
       valueHint: "MODE",
@@ -35,16 +41,19 @@ const hook = defineTool({
       severity: args.severity === undefined ? undefined : parseWord(args.severity, SEVERITIES, "severity"),
       failClosed: args["fail-closed"],
     };
+    const agent = args.agent === undefined ? undefined : parseWord(args.agent, HOOK_RUNTIMES, "agent");
     if (process.stdin.isTTY)
       throw new UsageError("Missing input: the guard is a hook, and reads its event from standard input.");
     const response = await handleHookEvent(Bun.stdin.stream(), {
       dataDir: context.dataDir,
+      agent,
+      event: args.event,
       config: () => context.config,
       overrides,
       warn: context.warn,
     });
     // In the hook's protocol, printing nothing leaves the decision to the agent.
-    return response ? { value: response } : { value: {}, view: () => [] };
+    return response ? { value: response, exit: exitStatusOf(response) } : { value: {}, view: () => [] };
   },
 });
 

@@ -2,17 +2,26 @@
 
 import { findWord, formatTime, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import { createContext, type GuardDecision, type GuardFault, RUNTIMES } from "../runtimes/guard-exports.ts";
-import { type GuardCall, type GuardResult, type Judgement, judgeCall, recordResult } from "./judge.ts";
-import { appendEntry } from "./log.ts";
 import {
-  type ActivePolicy,
-  DEFAULT_SETTINGS,
-  GUARD_MODES,
-  type GuardSettings,
-  type PolicyState,
-  watchPolicy,
-} from "./policy-file.ts";
+  createContext,
+  type GuardDecision,
+  type GuardFault,
+  type HookOrigin,
+  RUNTIMES,
+  type RuntimeContext,
+} from "../runtimes/guard-exports.ts";
+import {
+  type GuardCall,
+  type GuardPrompt,
+  type GuardResult,
+  type Judgement,
+  type JudgeOptions,
+  judgeCall,
+  recordPrompt,
+  recordResult,
+} from "./judge.ts";
+import { appendEntry, recordJudgedCall } from "./log.ts";
+import { DEFAULT_SETTINGS, GUARD_MODES, type GuardSettings, type PolicyState, watchPolicy } from "./policy-file.ts";
 import { newSession, type Session, type SessionStore, sessionsInMemory } from "./session.ts";
 
 export type { GuardCall, GuardResult, GuardSettings };
@@ -21,6 +30,13 @@ export type GuardOverrides = Partial<GuardSettings>;
 const MAX_TEXT_LENGTH = 400;
 const FAULT_REPEAT_INTERVAL_MS = 600_000;
 const MAX_REMEMBERED_FAULTS = 32;
+const ADVICE = {
+  rule: "Do not try another way; tell the user.",
+  "cannot-ask":
+    "The guard is in ask mode, but this agent cannot ask the user here. Do not try another way; tell the user.",
+  unanalysed:
+    "The guard is set to fail closed, and could analyse only part of the call. Use shorter, simpler commands.",
+};
 
 export interface Verdict {
   action: "allow" | "ask" | "block";
@@ -44,6 +60,8 @@ export interface GuardOptions {
 
 /** All of these methods are synchronous, and none of them throws. */
 export interface Guard {
+  readonly context: RuntimeContext;
+  prompt(prompt: GuardPrompt): void;
   before(call: GuardCall): Verdict;
   after(result: GuardResult): void;
   end(session: string): void;
@@ -55,12 +73,21 @@ function sanitise(text: string): string {
   return visible(redact(text)).slice(0, MAX_TEXT_LENGTH).toWellFormed();
 }
 
-function toVerdict({ decision, match }: Judgement): Verdict {
+function toVerdict({ decision, cause, match }: Judgement): Verdict {
   const what = `${sanitise(match.headline)} (rule ${match.rule}, ${match.severity})`;
   if (decision === "asked") return { action: "ask", reason: `secops asks before this call: ${what}` };
   if (decision !== "blocked") return { action: "allow" };
   // The reason must start with "Blocked", which is how a scan recognises a denied call in a transcript.
-  return { action: "block", reason: `Blocked by secops: ${what}. Do not try another way; tell the user.` };
+  return { action: "block", reason: `Blocked by secops: ${what}. ${ADVICE[cause ?? "rule"]}` };
+}
+
+export function effectiveSettings({ active }: PolicyState, overrides: GuardOverrides): GuardSettings {
+  const given = active?.settings ?? DEFAULT_SETTINGS;
+  return {
+    mode: findWord(String(overrides.mode), GUARD_MODES) ?? given.mode,
+    severity: findWord(String(overrides.severity), SEVERITIES) ?? given.severity,
+    failClosed: overrides.failClosed ?? given.failClosed,
+  };
 }
 
 export function openGuard(options: GuardOptions): Guard {
@@ -68,15 +95,6 @@ export function openGuard(options: GuardOptions): Guard {
   const { warn = (message: string): void => console.warn(`secops guard: ${message}`) } = options;
   const context = createContext(runtime, RUNTIMES);
   const reported = new Map<string, number>();
-
-  function effectiveSettings({ active }: PolicyState): GuardSettings {
-    const given = active?.settings ?? DEFAULT_SETTINGS;
-    return {
-      mode: findWord(String(overrides.mode), GUARD_MODES) ?? given.mode,
-      severity: findWord(String(overrides.severity), SEVERITIES) ?? given.severity,
-      failClosed: overrides.failClosed ?? given.failClosed,
-    };
-  }
 
   function log(entry: GuardDecision | GuardFault): void {
     appendEntry(dataDir, { time: formatTime(Date.now()), runtime, ...entry });
@@ -95,29 +113,35 @@ export function openGuard(options: GuardOptions): Guard {
         }
       }
     }
-    if (!effectiveSettings(policy()).failClosed) return { action: "allow" };
+    if (!effectiveSettings(policy(), overrides).failClosed) return { action: "allow" };
     return { action: "block", reason: `Blocked by secops: its guard failed and is set to fail closed. ${message}` };
   }
 
-  function requirePolicy(): ActivePolicy {
+  function requirePolicy(): JudgeOptions {
     const { active, problem } = policy();
     if (!active) throw new Error(problem);
     if (problem) fail(problem);
-    return { detector: active.detector, settings: effectiveSettings({ active }) };
+    return { detector: active.detector, settings: effectiveSettings({ active }, overrides), context };
+  }
+
+  function update<T>({ session, parent }: HookOrigin, change: (session: Session) => T): T {
+    return sessions.update(parent ?? session, change);
   }
 
   function before(call: GuardCall): Verdict {
-    const current = { ...requirePolicy(), context };
+    const current = requirePolicy();
     const judge = (session: Session): Judgement | undefined => judgeCall(session, call, current);
     let judgement: Judgement | undefined;
     let onFault: Verdict | undefined;
     try {
-      judgement = sessions.update(call.session, (session) => (judgement = judge(session)));
+      judgement = update(call, (session) => (judgement = judge(session)));
     } catch (error) {
       // If the session cannot be loaded, the call can still be judged on its own.
       judgement ??= judge(newSession());
       onFault = fail(error);
     }
+    // The call was judged even if that cannot be recorded, so the fault does not change the verdict.
+    safely(() => void recordJudgedCall(dataDir, { ...call, runtime }));
     if (!judgement) return onFault ?? { action: "allow" };
     try {
       log(toLogEntry(call, judgement));
@@ -137,9 +161,14 @@ export function openGuard(options: GuardOptions): Guard {
   }
 
   return {
+    context,
+    prompt(prompt) {
+      if (prompt.events.length === 0) return;
+      safely(() => void update(prompt, (session) => recordPrompt(session, prompt, requirePolicy())));
+    },
     before: (call) => safely(() => before(call)),
     after(result) {
-      safely(() => void sessions.update(result.session, (session) => recordResult(session, result, requirePolicy())));
+      safely(() => void update(result, (session) => recordResult(session, result, requirePolicy())));
     },
     end: (session) => void safely(() => void sessions.end(session)),
     fail,

@@ -1,161 +1,174 @@
-/** Puts a call, and then its result, through the same analyser and rules as a scan. */
+/** Decides about a call, and remembers what the calls, results and prompts of a session have shown. */
 
 import { homedir } from "node:os";
-import { startSha256 } from "../base/hash/mod.ts";
 import { atLeast, fieldsOf } from "../base/mod.ts";
-import type { Match } from "../contracts/mod.ts";
-import { analyse, withThreadMemory } from "../detection/analyser/mod.ts";
+import type { AgentEvent, CallEvent, Match } from "../contracts/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import {
+  type CallDescription,
   type CallResult,
   callEvent,
-  canonicalCall,
   codeModeScript,
+  collectText,
   type GuardDecision,
+  type HookOrigin,
   type Invocation,
   parseArguments,
   parseOpenClawResult,
-  RUNTIME_PROFILES,
   type RuntimeContext,
   resultEvent,
   type SessionFolders,
   unwrapToolCall,
 } from "../runtimes/guard-exports.ts";
-import type { ActivePolicy } from "./policy-file.ts";
-import { copyForTrial, copyThreadMemory, keepThreadMemory, type Session } from "./session.ts";
+import { findUnanalysed } from "./partial-analysis.ts";
+import {
+  addPending,
+  type CallName,
+  hashInvocation,
+  hashThread,
+  takePending,
+  wasJudgedAsWrapper,
+} from "./pending-calls.ts";
+import type { ActivePolicy, GuardSettings } from "./policy-file.ts";
+import { copyForTrial, type Session } from "./session.ts";
+import { NO_ORIGIN, nextId, type Step, type StepOptions, step } from "./step.ts";
 
-const MAX_PENDING_CALLS = 64;
-const MAX_ID_LENGTH = 200;
-const MAX_RESULT_DEPTH = 8;
 const WRAPPER_TOOL = "tool_call";
 const DECISION_BY_MODE = { observe: "observed", ask: "asked", block: "blocked" } as const;
-const NO_ORIGIN = { session: { runtime: "", id: null, thread: "" }, time: 0, locator: "" };
+const BLOCKED: CallResult = { outcome: "denied", reason: "Blocked by secops", output: "" };
 const HOME = homedir();
 
-export interface GuardCall {
-  /** The session's ID as it appears in the transcript, so that a scan can match the decision to its call. */
-  session: string;
-  /** The sub-agent's ID, if it shares its parent's session ID. */
-  thread?: string;
+interface NamedCall extends HookOrigin {
   callId?: string;
   tool: string;
   params: unknown;
-  cwd?: string;
+}
+
+export interface GuardCall extends NamedCall {
+  /** False if the host cannot put a question to the user. Ask mode then blocks. */
+  canAsk?: boolean;
+  /** What the call asks for, if not only what its tool's model says. */
+  description?: CallDescription;
+  /** No result will be shown to the guard. */
+  outputUnrecorded?: true;
   /** The text of the runtime's settings files by path, used to check whether the call removes the guard's hook. */
   settingsFiles?: ReadonlyMap<string, string>;
 }
 
-export interface GuardResult extends Omit<GuardCall, "cwd"> {
-  result: unknown;
-  isError?: boolean;
+/** Either as OpenClaw gives it, or already parsed. */
+export type GuardResult = NamedCall & ({ result: unknown; isError?: boolean } | { parsed: CallResult });
+
+export interface GuardPrompt extends HookOrigin {
+  /** Prompts, and for each attachment a call that is followed by its result. */
+  events: AgentEvent[];
 }
 
 export interface Judgement {
   decision: GuardDecision["decision"];
+  /** Why it is blocked, if the mode alone would not have blocked it. */
+  cause?: "cannot-ask" | "unanalysed";
   tool: string;
   summary: string;
   match: Match;
 }
 
-function boundedCallId({ callId = "" }: Pick<GuardCall, "callId">): string {
-  return callId.slice(0, MAX_ID_LENGTH);
+export type JudgeOptions = ActivePolicy & { context: RuntimeContext };
+
+function nameOf(call: NamedCall): CallName {
+  return { callId: call.callId, thread: hashThread(call), tool: call.tool, args: parseArguments(call.params) };
 }
 
-/** The ID is untrusted, so only its hash is kept. */
-function hashThread({ thread }: Pick<GuardCall, "thread">): string | undefined {
-  return thread ? startSha256().update(thread).digest("base64") : undefined;
+/** Another runtime's tool may have the name of one of OpenClaw's wrappers, and must be judged as it is. */
+function hasWrappers({ runtime }: RuntimeContext): boolean {
+  return runtime === "openclaw";
 }
 
-function hashInvocation(invocation: Invocation): string {
-  return startSha256().update(canonicalCall(invocation)).digest("base64");
+function toEvent(call: GuardCall, { tool, args }: Invocation, context: RuntimeContext): CallEvent {
+  const folders: SessionFolders = { home: HOME };
+  context.setWorkingFolder(folders, call.cwd);
+  const { description = context.describeCall(tool, args), outputUnrecorded } = call;
+  return { ...callEvent(NO_ORIGIN, { key: "" }, { tool, description, folders, counted: true }), outputUnrecorded };
 }
 
-/**
- * Whether this call was already judged inside its `tool_call` wrapper, whose ID is part of its own. If so, the
- * session's entry for the wrapper now stands for this call.
- */
-function wasJudgedAsWrapper(session: Session, invocation: Invocation, callId: string): boolean {
-  const wrapper = session.judged.findLast((call) => call.wraps && callId.includes(`:${call.callId}:`));
-  if (!wrapper || wrapper.blocked || wrapper.wraps !== hashInvocation(invocation)) return false;
-  Object.assign(wrapper, { callId, wraps: undefined });
-  return true;
+function decide(
+  event: CallEvent,
+  found: Step,
+  { mode, severity, failClosed, canAsk = true }: GuardSettings & Pick<GuardCall, "canAsk">,
+): Pick<Judgement, "decision" | "cause" | "match"> | undefined {
+  const matches = found.matches.filter(({ suppressedBy }) => suppressedBy === undefined);
+  const match = matches.length > 0 ? leadingMatch(matches) : undefined;
+  const decision = match && atLeast(match.severity, severity) ? DECISION_BY_MODE[mode] : "allowed";
+  if (match && decision === "blocked") return { decision, match };
+  if (match && decision === "asked" && !canAsk) return { decision: "blocked", cause: "cannot-ask", match };
+  const unanalysed = failClosed ? findUnanalysed(event, found) : undefined;
+  if (!unanalysed) return match && { decision, match };
+  return { decision: "blocked", cause: "unanalysed", match: match && decision !== "allowed" ? match : unanalysed };
 }
 
 /** Returns undefined for a call that matches no rule. */
-export function judgeCall(
-  session: Session,
-  call: GuardCall,
-  { detector, settings, context }: ActivePolicy & { context: RuntimeContext },
-): Judgement | undefined {
-  const callId = boundedCallId(call);
-  const outer = { tool: call.tool, args: parseArguments(call.params) };
-  const inner = outer.tool === WRAPPER_TOOL ? unwrapToolCall(outer.args) : undefined;
-  const { tool, args } = inner ?? outer;
+export function judgeCall(session: Session, call: GuardCall, options: JudgeOptions): Judgement | undefined {
+  const { detector, settings, context } = options;
+  const outer = nameOf(call);
+  const inner = hasWrappers(context) && outer.tool === WRAPPER_TOOL ? unwrapToolCall(outer.args) : undefined;
   // A script is not judged, because each call that it makes reaches the hook separately.
-  if (codeModeScript({ tool, args }) !== undefined || wasJudgedAsWrapper(session, outer, callId)) return undefined;
+  if (hasWrappers(context) && (codeModeScript(inner ?? outer) !== undefined || wasJudgedAsWrapper(session, outer))) {
+    return undefined;
+  }
 
-  const folders: SessionFolders = { home: HOME };
-  context.setWorkingFolder(folders, call.cwd);
-  const id = String(++session.calls);
-  const description = context.describeCall(tool, args);
-  const event = callEvent(NO_ORIGIN, { key: id }, { tool, description, folders, counted: true });
-  const { memory, progress } = copyForTrial(session);
-  const thread = hashThread(call);
-  const own = copyThreadMemory(session, thread);
-  const { summary, effects } = withThreadMemory(memory, own, (memory) =>
-    analyse(event, { profiles: RUNTIME_PROFILES, id, memory, settingsFiles: call.settingsFiles }),
-  );
-  const time = Date.now();
-  const matches = detector
-    .step(progress, { id, kind: "call", time, thread, readAt: time, effects, text: () => summary })
-    .filter(({ suppressedBy }) => suppressedBy === undefined);
-  const match = matches.length > 0 ? leadingMatch(matches) : undefined;
-  const decision = match && atLeast(match.severity, settings.severity) ? DECISION_BY_MODE[settings.mode] : "allowed";
+  const event = toEvent(call, inner ?? outer, context);
+  const place = { detector, thread: outer.thread, id: nextId(session) };
+  const trial = copyForTrial(session);
+  const found = step(trial, event, { ...place, settingsFiles: call.settingsFiles });
+  const verdict = decide(event, found, { ...settings, canAsk: call.canAsk });
+  const blocked = verdict?.decision === "blocked";
 
   // A call that the user is asked about may run, so it is remembered. But the user may refuse it, so it must not
   // advance a rule's count.
-  if (decision === "asked") progress.counts = session.progress.counts;
-  if (decision !== "blocked") {
-    Object.assign(session, { memory, progress });
-    keepThreadMemory(session, thread, own);
-  }
-  session.judged.push({ id, callId, blocked: decision === "blocked", wraps: inner && hashInvocation(inner) });
-  if (session.judged.length > MAX_PENDING_CALLS) session.judged.shift();
-  return match && { decision, tool, summary, match };
+  if (verdict?.decision === "asked") trial.progress.counts = session.progress.counts;
+  if (blocked) rememberDenial(session, trial, place);
+  else Object.assign(session, trial);
+  addPending(session, outer, { id: place.id, blocked, wraps: inner && hashInvocation(inner) });
+  return verdict && { ...verdict, tool: event.tool, summary: found.summary };
 }
 
-function collectStrings(value: unknown, depth: number): string[] {
-  if (typeof value === "string") return [value];
-  if (typeof value !== "object" || value === null || depth > MAX_RESULT_DEPTH) return [];
-  return Object.values(value).flatMap((item) => collectStrings(item, depth + 1));
+/** A blocked call counts as not made. All that is kept is what it aimed at, so that a second try is recognised. */
+function rememberDenial(session: Session, trial: Session, call: StepOptions): void {
+  if (session.memory.promptsUnseen) return;
+  step(trial, resultEvent(NO_ORIGIN, { key: call.id }, BLOCKED), { ...call, id: nextId(session), callId: call.id });
+  session.memory.denied = trial.memory.denied;
 }
 
-function parseResult({ result, isError = false }: GuardResult): CallResult {
-  const fields = fieldsOf(result);
-  // Claude Code's results have a different shape for each tool, so collect all their strings.
-  const shaped = Array.isArray(fields.content)
-    ? fields
-    : { content: collectStrings(result, 0).join("\n"), details: {} };
-  const parsed = parseOpenClawResult(shaped, isError);
-  // Treat a denial as a failure. The guard does not see the user's prompts, so it could not tell an attempt to bypass
-  // the denial from something that the user asked for next.
-  return parsed.outcome === "denied" ? { ...parsed, outcome: "failed" } : parsed;
+function parseResult(result: GuardResult): CallResult {
+  if ("parsed" in result) return result.parsed;
+  const fields = fieldsOf(result.result);
+  const shaped = Array.isArray(fields.content) ? fields : { content: collectText(result.result), details: {} };
+  return parseOpenClawResult(shaped, result.isError ?? false);
 }
 
 /** Remembers the secrets and the planted instructions that the agent has now been shown. */
-export function recordResult(session: Session, result: GuardResult, { detector }: ActivePolicy): void {
-  const callId = boundedCallId(result);
-  const index = session.judged.findLastIndex((call) => call.callId === callId);
-  const [call] = index < 0 ? [] : session.judged.splice(index, 1);
-  if (call ? call.blocked : result.tool === WRAPPER_TOOL) return;
-  const id = String(++session.calls);
-  const event = resultEvent(NO_ORIGIN, { key: id }, parseResult(result));
-  const thread = hashThread(result);
-  const own = copyThreadMemory(session, thread);
-  const { effects } = withThreadMemory(session.memory, own, (memory) =>
-    analyse(event, { profiles: RUNTIME_PROFILES, id, memory, callId: call?.id }),
-  );
-  keepThreadMemory(session, thread, own);
-  const time = Date.now();
-  detector.step(session.progress, { id, kind: "result", time, thread, readAt: time, effects });
+export function recordResult(session: Session, result: GuardResult, { detector, context }: JudgeOptions): void {
+  const name = nameOf(result);
+  const call = takePending(session, name);
+  if (call ? call.blocked : hasWrappers(context) && result.tool === WRAPPER_TOOL) return;
+  const parsed = parseResult(result);
+  // Without the user's prompts, an attempt to bypass a denial cannot be told from something that they asked for next.
+  const outcome = parsed.outcome === "denied" && session.memory.promptsUnseen ? "failed" : parsed.outcome;
+  const id = nextId(session);
+  const event = resultEvent(NO_ORIGIN, { key: id }, { ...parsed, outcome });
+  step(session, event, { detector, thread: name.thread, id, callId: call?.id });
+}
+
+/** Remembers what the user asked for, and the secrets and instructions that came with the request. */
+export function recordPrompt(session: Session, prompt: GuardPrompt, { detector, context }: JudgeOptions): void {
+  const folders: SessionFolders = { home: HOME };
+  context.setWorkingFolder(folders, prompt.cwd);
+  const thread = hashThread(prompt);
+  let callId: string | undefined;
+  for (const event of prompt.events) {
+    const id = nextId(session);
+    if (event.kind === "prompt" && !event.delegated) session.memory.promptsUnseen = undefined;
+    const placed = event.kind === "call" ? { ...event, ...folders } : event;
+    step(session, placed, { detector, thread, id, callId });
+    callId = event.kind === "call" ? id : undefined;
+  }
 }

@@ -14,6 +14,8 @@ export interface JudgedCall {
   blocked: boolean;
   /** For a wrapper, the hash of the call inside it, until that call reaches the guard. */
   wraps?: string;
+  /** For a call with no ID, hashes of its sub-agent and tool, and of its arguments. */
+  signature?: { tool: string; args: string };
 }
 
 /** Plain JSON, redacted and of bounded size. The hook saves it to a file, so its field names cannot change. */
@@ -49,9 +51,11 @@ export function keepThreadMemory(session: Session, thread: string | undefined, o
 }
 
 /** A copy to try a call on. Shallow copies are enough: the analyser and the detector never change a list's items. */
-export function copyForTrial({ memory, progress }: Session): Pick<Session, "memory" | "progress"> {
+export function copyForTrial(session: Session): Session {
+  const { memory, progress } = session;
   const chains = Object.fromEntries(Object.entries(progress.chains).map(([rule, ways]) => [rule, [...ways]]));
   return {
+    ...session,
     memory: copyMemory(memory),
     progress: { chains, counts: { ...progress.counts } },
   };

@@ -168,7 +168,7 @@ test.each([false, true])("a fault stops a call only if failClosed (%p)", async (
   rmSync(join(dataDir, "guard"), { recursive: true });
   writeFileSync(join(dataDir, "guard"), "");
   expect(judgeCommand(guard, UPLOAD).action).toBe(action);
-  expect(warnings).toHaveLength(2);
+  expect(warnings.slice(1)).toEqual(["guard/judged", "guard/log"].map((folder) => expect.stringContaining(folder)));
 });
 
 test("the log is rotated, and its oldest files are removed", () => {

@@ -1,30 +1,39 @@
-/** The guard as a Claude Code hook: one process for each event. */
+/** The guard as an agent's hook: one process for each event. */
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { decodeText } from "../../base/files/mod.ts";
-import { isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
+import { type Fields, isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
-import { stringOf } from "../../runtimes/guard-exports.ts";
-import { type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
+import {
+  type HookEvent,
+  type HookRuntime,
+  identifyHost,
+  loadHookProtocol,
+  type ParseContext,
+  permissionFields,
+  unreadable,
+} from "../../runtimes/guard-exports.ts";
+import { effectiveSettings, type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
 import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
+import { readAttachedFiles } from "./attached-files.ts";
 import { readSettingsFiles } from "./claude-code-settings.ts";
+import { answerProbe, isProbe } from "./probe.ts";
 import { sessionsInFiles } from "./session-files.ts";
 
-const PRE_TOOL_USE = "PreToolUse";
+const ALLOW: Verdict = { action: "allow" };
+/** Every host that runs commands as hooks takes this status for a refusal. */
+const EXIT_REFUSED = 2;
 
 export interface HookOptions {
   dataDir: string;
+  /** The runtime that the hook was installed for. Without it, the event shows which one it is. */
+  agent?: HookRuntime;
+  /** The event's name, for a host whose payload has none. */
+  event?: string;
   /** Called only if there is no usable export, or the environment has a guard setting. It may throw. */
   config: () => Config;
   overrides: GuardOverrides;
   warn: (message: string) => void;
-}
-
-export interface HookResponse {
-  hookSpecificOutput: {
-    hookEventName: typeof PRE_TOOL_USE;
-    permissionDecision: "deny" | "ask";
-    permissionDecisionReason: string | undefined;
-  };
 }
 
 /** A new process has no last good policy, so if the export is missing or damaged, load the current policy instead. */
@@ -41,55 +50,74 @@ async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState
   }
 }
 
-async function readInput(input: AsyncIterable<Uint8Array>): Promise<string> {
+async function readPayload(input: AsyncIterable<Uint8Array>): Promise<Fields> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of input) {
     bytes += chunk.length;
-    if (bytes > LIMITS.recordBytes)
-      throw new Error(`Cannot read the hook's input: it is over ${LIMITS.recordBytes} bytes`);
+    if (bytes > LIMITS.recordBytes) throw unreadable(`it is over ${LIMITS.recordBytes} bytes`);
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks)).trim();
+  const payload = parseJson(decodeText(Buffer.concat(chunks)).trim());
+  if (!isFields(payload)) throw unreadable("it is not a JSON object");
+  return payload;
 }
 
-/** Returns a verdict only for the event that comes before a tool runs. */
-function handle(guard: Guard, text: string): Verdict | undefined {
-  const event = parseJson(text);
-  if (!isFields(event)) throw new Error("Cannot read the hook's input: it is not a JSON object");
-  const { hook_event_name: name = "tool_response" in event ? "PostToolUse" : PRE_TOOL_USE } = event;
-  const call = {
-    session: stringOf(event.session_id) ?? "",
-    thread: stringOf(event.agent_id),
-    callId: stringOf(event.tool_use_id),
-    tool: stringOf(event.tool_name) ?? "",
-    params: event.tool_input,
-    cwd: stringOf(event.cwd),
-  };
-  if (name === "PostToolUse") guard.after({ ...call, result: event.tool_response });
-  if (name === "PostToolUseFailure") guard.after({ ...call, result: event.error, isError: true });
-  if (name !== PRE_TOOL_USE) return undefined;
-  if (call.tool === "") throw new Error("Cannot read the hook's input: it has no tool_name");
-  return guard.before({ ...call, settingsFiles: readSettingsFiles(call.cwd) });
+/** Only a call can be refused. */
+function handle(guard: Guard, event: HookEvent, context: ParseContext): Verdict {
+  if (event.kind === "call") return guard.before({ ...event, settingsFiles: readSettingsFiles(event.cwd) });
+  if (event.kind === "result") guard.after(event);
+  if (event.kind === "prompt")
+    guard.prompt({ ...event, events: [...event.events, ...readAttachedFiles(event, context)] });
+  return ALLOW;
 }
 
 /**
- * Returns the response to print. An allowed call gets none, because `allow` would bypass the user's own permissions.
+ * For an event that is not understood, and may be any host's. Gemini CLI heeds the exit status only if there is no
+ * JSON, so the answer has its fields too.
  */
+function refuseInAnyHost({ reason }: Verdict, warn: HookOptions["warn"]): object {
+  // With this status, hosts show the agent what was written to standard error.
+  warn(reason ?? "");
+  const hookSpecificOutput = { hookEventName: "PreToolUse", ...permissionFields({ action: "block", reason }) };
+  return { decision: "block", reason, hookSpecificOutput };
+}
+
+/** The status to exit with after printing this response. It is 0 except for the one that is meant for any host. */
+export function exitStatusOf(response: object): number {
+  return "decision" in response && "hookSpecificOutput" in response ? EXIT_REFUSED : 0;
+}
+
+/** Returns the JSON to print. An allowed call usually gets none, since `allow` would bypass the user's permissions. */
 export async function handleHookEvent(
-  input: AsyncIterable<Uint8Array>,
+  stream: AsyncIterable<Uint8Array>,
   options: HookOptions,
-): Promise<HookResponse | undefined> {
+): Promise<object | undefined> {
   const { dataDir, overrides, warn } = options;
   const policy = await findPolicy(options);
+  const { payload, error } = await readPayload(stream).then(
+    (payload) => ({ payload, error: undefined }),
+    (error: unknown) => ({ payload: {}, error }),
+  );
+  const runtime = identifyHost(payload, options.agent);
+  if (isProbe(payload)) {
+    return answerProbe({ runtime, dataDir, ...effectiveSettings(policy, overrides) }, policy.problem);
+  }
+
+  const protocol = await loadHookProtocol(runtime);
+  const input = { payload, event: options.event };
   const sessions = sessionsInFiles(dataDir);
-  const guard = openGuard({ dataDir, runtime: "claude-code", overrides, warn, sessions, policy: () => policy });
-  const verdict = await readInput(input)
-    .then((text) => handle(guard, text))
-    .catch(guard.fail);
-  if (!verdict || verdict.action === "allow") return undefined;
-  const permissionDecision = verdict.action === "block" ? "deny" : "ask";
-  return {
-    hookSpecificOutput: { hookEventName: PRE_TOOL_USE, permissionDecision, permissionDecisionReason: verdict.reason },
-  };
+  const guard = openGuard({ dataDir, runtime, overrides, warn, sessions, policy: () => policy });
+  const context = { context: guard.context, folders: { home: homedir() } };
+  let verdict: Verdict;
+  try {
+    if (error) throw error;
+    verdict = handle(guard, protocol.parse(input, context), context);
+  } catch (fault) {
+    verdict = guard.fail(fault);
+    // An event is taken for Claude Code's when nothing shows that it is another host's.
+    if (verdict.action === "block" && runtime === "claude-code") return refuseInAnyHost(verdict, warn);
+  }
+  const { action, reason } = verdict;
+  return action === "allow" ? protocol.proceed?.(input) : protocol.refuse({ action, reason }, input);
 }

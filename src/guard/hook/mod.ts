@@ -1,2 +1,4 @@
 /** The guard as an agent's hook: one process for each event. */
-export { handleHookEvent } from "./hook.ts";
+export { HOOK_RUNTIMES, type HookRuntime } from "../../runtimes/guard-exports.ts";
+export { exitStatusOf, handleHookEvent } from "./hook.ts";
+export { type ProbeAnswer, probeEvent, readProbeAnswer } from "./probe.ts";

@@ -7,6 +7,7 @@ import { sha256 } from "../../base/hash/mod.ts";
 import { codeOf, DAY_MS, fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
 
+export const SESSIONS_FOLDER = "guard/sessions";
 const SESSION_TTL_MS = 7 * DAY_MS;
 /** Far longer than judging any call takes, so a lock that is this old belongs to a process that was killed. */
 const STALE_LOCK_MS = 5000;
@@ -52,7 +53,7 @@ function readSession(path: string): Session {
 
 /** Each session has one private file, with a lock so that parallel calls take turns. */
 export function sessionsInFiles(dataDir: string): SessionStore {
-  const folder = join(dataDir, "guard/sessions");
+  const folder = join(dataDir, SESSIONS_FOLDER);
   // The session's name is untrusted, so only its hash goes into the path.
   const sessionPath = (name: string): string => join(folder, `${sha256(name, 32)}.json`);
   return {

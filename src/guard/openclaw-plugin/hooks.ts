@@ -1,8 +1,9 @@
 /** Connects the guard to OpenClaw's hooks. OpenClaw stops a call if its hook throws or hangs, so these never do. */
+import { type AgentRun, agentRunEvents } from "../../runtimes/guard-exports.ts";
 import { type GuardCall, openGuard, type Verdict } from "../guard.ts";
 import type { Installation } from "./installation.ts";
 
-interface HookEvent {
+interface HookEvent extends Pick<AgentRun, "prompt" | "senderIsOwner"> {
   toolName: string;
   toolKind?: string;
   toolCallId?: string;
@@ -13,10 +14,9 @@ interface HookEvent {
   reason?: string;
 }
 
-interface HookContext {
+interface HookContext extends Pick<AgentRun, "sessionKey" | "trigger" | "inputProvenance"> {
   agentId?: string;
   sessionId?: string;
-  sessionKey?: string;
 }
 
 export interface HookApi {
@@ -41,6 +41,12 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
     });
   }
 
+  // OpenClaw calls this only if the plugin's entry in its configuration has `hooks.allowConversationAccess`.
+  on("before_agent_run", ({ prompt, senderIsOwner }, context) => {
+    const events = agentRunEvents({ ...context, prompt, senderIsOwner });
+    guard.prompt({ session: sessionOf(context), cwd: findWorkspace(api, context), events });
+    return undefined;
+  });
   on("before_tool_call", (event, context) => {
     // A Code Mode script is JavaScript, and each call that it makes reaches this hook separately.
     if (event.toolKind === "code_mode_exec") return undefined;
@@ -57,10 +63,14 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   });
 }
 
-function toGuardCall({ toolName, toolCallId, params }: HookEvent, { sessionId, sessionKey }: HookContext): GuardCall {
+function sessionOf({ sessionId, sessionKey }: HookContext): string {
+  return sessionId ?? sessionKey ?? "";
+}
+
+function toGuardCall({ toolName, toolCallId, params }: HookEvent, context: HookContext): GuardCall {
   // Only OpenClaw's `toolKind` marks a script. Drop `code`, so that it cannot disguise a shell command as one.
   const judged = toolName === "exec" && params?.command ? { ...params, code: undefined } : params;
-  return { session: sessionId ?? sessionKey ?? "", callId: toolCallId, tool: toolName, params: judged };
+  return { session: sessionOf(context), callId: toolCallId, tool: toolName, params: judged };
 }
 
 /** The folder that relative paths start from. If it is unknown, the call is still judged. */
