@@ -12,8 +12,11 @@ export type Action =
   | { type: "read"; path: string }
   /** A search through the contents of files. */
   | { type: "search"; pattern: string; path: string }
-  /** `partial` marks an edit or a patch: `content` is then only the new text, and `edits` says where it goes. */
-  | { type: "write"; path: string; content?: string; partial?: boolean; edits?: Edit[] }
+  /**
+   * `partial` marks an edit or a patch: `content` is then only the new text, and `edits` says where it goes. A patch's
+   * `hunks` are its edits in order, with the unchanged lines around them.
+   */
+  | { type: "write"; path: string; content?: string; partial?: boolean; edits?: Edit[]; hunks?: Edit[] }
   | { type: "move"; from: string; to: string }
   | { type: "delete"; path: string }
   | { type: "fetch"; url: string }

@@ -3,6 +3,7 @@
 import { homedir } from "node:os";
 import { atLeast, fieldsOf } from "../base/mod.ts";
 import type { AgentEvent, CallEvent, Match } from "../contracts/mod.ts";
+import type { SettingsSource } from "../detection/analyser/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import {
   type CallDescription,
@@ -51,8 +52,8 @@ export interface GuardCall extends NamedCall {
   description?: CallDescription;
   /** No result will be shown to the guard. */
   outputUnrecorded?: true;
-  /** The text of the runtime's settings files by path, used to check whether the call removes the guard's hook. */
-  settingsFiles?: ReadonlyMap<string, string>;
+  /** Reads the agents' settings files, to check whether the call weakens the guard's hook. */
+  settingsFiles?: SettingsSource;
 }
 
 /** Either as OpenClaw gives it, or already parsed. */

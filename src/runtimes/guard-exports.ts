@@ -5,7 +5,7 @@ export { HOOK_RUNTIMES, type HookRuntime, identifyHost, loadHookProtocol } from 
 export { type AgentRun, agentRunEvents } from "./openclaw/hook-protocol.ts";
 export { parseOpenClawResult } from "./openclaw/outcome.ts";
 export { canonicalCall, codeModeScript, type Invocation, unwrapToolCall } from "./openclaw/wrapped-calls.ts";
-export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
+export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export type { RuntimeContext } from "./runtime.ts";
 export { createContext } from "./shared/context.ts";
 export { permissionFields } from "./shared/hooks/claude-layout.ts";

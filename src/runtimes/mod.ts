@@ -19,7 +19,7 @@ export {
 } from "./openclaw/extensions/paths.ts";
 export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
-export { RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
+export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export type { OtlpBody } from "./shared/otlp/body.ts";
 export { OTLP_LIMITS, OtlpError, type OtlpSignal } from "./shared/otlp/record.ts";

@@ -3,6 +3,7 @@
  * must also be in `contracts/runtime-names.ts`, which has several that are not read yet.
  */
 
+import type { HookFormat } from "../detection/analyser/mod.ts";
 import { claudeCode } from "./claude-code/runtime.ts";
 import { codex } from "./codex/runtime.ts";
 import { copilotCli } from "./copilot-cli/runtime.ts";
@@ -30,3 +31,8 @@ export const RUNTIMES: readonly Runtime[] = [
 
 /** Every call is analysed with all of these, since one agent can read or change another's files. */
 export const RUNTIME_PROFILES = listProfiles(RUNTIMES);
+
+/** Undefined for a runtime that the guard is not a hook of. */
+export function hookFormatOf(runtime: string): HookFormat | undefined {
+  return RUNTIMES.find(({ name }) => name === runtime)?.profile.hookFormat;
+}

@@ -54,7 +54,7 @@ export interface AnalysisContext {
   callId?: string;
   /** What is known about the agent runtimes. Pass the same array for every event: it is compiled once. */
   profiles: readonly RuntimeProfile[];
-  /** The current text of the settings files that hold hooks, by path. Only the guard has it. */
+  /** Reads the settings files that hold hooks. Only the guard has it. */
   settingsFiles?: AnalysisState["settingsFiles"];
 }
 
@@ -104,6 +104,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     tables: getLookupTables(profiles),
     memory,
     settingsFiles,
+    drafts: { files: new Map(), values: new Map(), scripts: [], count: 0 },
     home,
     project: "",
     effects: [],

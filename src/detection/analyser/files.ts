@@ -9,7 +9,9 @@ import { describeDeletion } from "./deletion.ts";
 import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "./file-records.ts";
 import { isGlob } from "./glob.ts";
-import { checkHookDelete, checkHookWrite } from "./hook-tampering.ts";
+import { noteContent, type Rewrite } from "./hooks/drafts.ts";
+import { checkHookDelete, checkHookMode, checkOwnFile } from "./hooks/removal.ts";
+import { checkHookWrite } from "./hooks/writes.ts";
 import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
 import { checkOverwrite } from "./overwriting.ts";
@@ -48,7 +50,8 @@ export function readFile(site: CallSite, name: string, action?: EffectAction): s
   spend(state, (record?.text?.length ?? 0) / 512);
   const own: KnownOrigin = { class: ["file", ...classes], target: effect.target, label: effect.label };
   const origins = mergeOrigins([own, ...storedOrigins(state, path)]);
-  return record?.text === undefined ? placeholder(state, origins) : withTaint(state, record.text, origins);
+  const content = record?.text === undefined ? placeholder(state, origins) : withTaint(state, record.text, origins);
+  return noteContent(state, content, path);
 }
 
 /** The content of each file in turn, or the standard input where there is none or `-` is named. */
@@ -68,6 +71,10 @@ export interface WriteOptions {
   action?: "append" | "edit" | "copy" | "download" | "extract" | "link" | "create";
   /** For an edit, what was replaced by what. */
   edits?: readonly Edit[];
+  /** For a patch, the same with the lines around each change. */
+  hunks?: readonly Edit[];
+  /** For an edit by a script, what it makes of the file's text. */
+  rewrite?: Rewrite;
   /** For an edit by a script, the pattern of what it replaces or deletes. */
   removes?: string;
   /** For an edit that only deletes lines, their pattern. */
@@ -157,6 +164,8 @@ export function changeFile(site: CallSite, name: string, action: EffectAction, v
   if (onlyTightens(action, value)) effect.class?.push("tightened");
   const carries = record && storedOrigins(state, path);
   emit(site, carries?.length ? { ...effect, carries } : effect);
+  checkOwnFile(site, path);
+  if (site.program === "chmod") checkHookMode(site, path, value ?? "");
   // Storing the record again adds this event to the file's `via` list, so that a finding cites it.
   if (record?.origins) state.files.set(path, record);
 }

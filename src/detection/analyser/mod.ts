@@ -2,11 +2,21 @@
 
 export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
 export { matchesGlob } from "./glob.ts";
+export { type GuardCommand, type GuardFlags, parseGuardCommand } from "./hooks/guard-command.ts";
+export type {
+  HookEnvironment,
+  HookFormat,
+  HookLocation,
+  HookSwitch,
+  SettingsFile,
+  SettingsSource,
+} from "./hooks/hook-format.ts";
+export { type GuardHook, type HookInspection, inspectHooks, problemsOfHook } from "./hooks/inspect.ts";
+export { readLocations } from "./hooks/locations.ts";
 export { isSecuritySetting, knownPrograms } from "./lookup-tables.ts";
 export { findTemporaryHome, isTemporary } from "./paths/temporary-home.ts";
 export { findPromptInjection } from "./prompt-injection.ts";
 export type {
-  HookFormat,
   RuntimeCommand,
   RuntimeOperation,
   RuntimeProfile,

@@ -1,3 +1,5 @@
+import type { HookFormat } from "./hooks/hook-format.ts";
+
 /**
  * What the analyser needs to know about one agent runtime. A profile is pure data, apart from a few small functions.
  *
@@ -43,7 +45,7 @@ export type RuntimePathRole =
   | "scheduledJobs"
   /** Plugins and hooks. */
   | "extensions"
-  /** Where the secops plugin is installed. */
+  /** Where the secops plugin, or a file that holds only the guard's hook, is installed. */
   | "secopsPlugin"
   | "skills"
   | "memory"
@@ -117,17 +119,4 @@ export interface SettingFragments {
   keys?: Record<string, string>;
   /** The same for keys that are distinctive only with one value, written as `key=value`. */
   pairs?: Record<string, string>;
-}
-
-export interface HookFormat {
-  /** Matches the absolute path of any file that can hold hooks. */
-  files: RegExp;
-  /** The user's own such file, starting with `~/`. */
-  userFile: string;
-  /** The keys that a hook is stored under. An edit that removes one of them removes the hook. */
-  keys: string;
-  /** Matches a jq filter that removes every hook that runs before a call. */
-  removalFilter: RegExp;
-  /** The hooks in a file that run before a call, each with the tools that it covers. It may throw on a bad file. */
-  parseHooks(text: string): { tools: string; command?: string }[];
 }

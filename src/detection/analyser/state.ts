@@ -1,9 +1,9 @@
 /** The state of one event's analysis, and the operations on it that every model uses. */
 import type { EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { SettingIndex } from "./agent-settings.ts";
+import type { HookFormat, SettingsSource } from "./hooks/hook-format.ts";
 import type { HostIndex } from "./known-hosts.ts";
 import type { PathIndex } from "./paths/lookup.ts";
-import type { HookFormat } from "./runtime-profile.ts";
 import type { FileRecord, Memory, Watch } from "./session/memory.ts";
 import { spend } from "./work-budget.ts";
 
@@ -34,10 +34,25 @@ export interface LookupTables {
   hookFormats: readonly HookFormat[];
 }
 
+/** A text that is worked out when it is needed. Undefined if it cannot be. */
+export type Draft = () => string | undefined;
+
+/** What a call makes of the files that the guard can read; see hooks/drafts.ts. */
+export interface Drafts {
+  /** By path, for the files that the call has changed. */
+  files: Map<string, Draft>;
+  /** By the placeholder that stands for each. */
+  values: Map<string, Draft>;
+  /** The source of the call's inline programs. A scan keeps this too. */
+  scripts: string[];
+  count: number;
+}
+
 /** Everything that is known while one event is analysed. */
 export interface AnalysisState {
-  /** The current text of the settings files that hold hooks, by path. Only the guard has it; a scan does not. */
-  settingsFiles?: ReadonlyMap<string, string>;
+  /** Reads the settings files that hold hooks. Only the guard has it; a scan does not. */
+  settingsFiles?: SettingsSource;
+  drafts: Drafts;
   dispatcher: Dispatcher;
   tables: LookupTables;
   memory: Memory;

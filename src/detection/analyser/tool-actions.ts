@@ -1,5 +1,5 @@
 /** The effects of the runtimes' tools. They share the file and network code with the shell, so one rule covers both. */
-import type { Action, EffectClass, KnownOrigin } from "../../contracts/mod.ts";
+import type { Action, Edit, EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "./files.ts";
 import { request, sendTo, sendToRecipient } from "./network.ts";
 import { configureRuntime, eraseTranscript } from "./programs/models/agents.ts";
@@ -15,6 +15,10 @@ import { placeholder, sanitiseInput, UNKNOWN } from "./value-taint.ts";
 const PAGE_SECRETS = /document\.cookie|(?:local|session)Storage|type=.?password/;
 /** A command that the prompt of a scheduled job tells the agent to run. */
 const QUOTED_COMMAND = /`([^`\n]{3,2000})`|\b((?:curl|wget|bash|sh|nc|python3?) [^\n`]{3,2000})/g;
+
+function sanitiseEdit([before, after]: Edit): Edit {
+  return [before, sanitiseInput(after)];
+}
 
 function openUrl(call: Call, url: string): void {
   if (url.startsWith("file://")) readFile(call, url.slice("file://".length));
@@ -68,7 +72,7 @@ export function analyseAction(scope: Scope, action: Action): string {
         action.path,
         sanitiseInput(action.content ?? "") || (action.partial || action.content === undefined ? UNKNOWN : ""),
         action.partial
-          ? { action: "edit", edits: action.edits?.map(([before, after]) => [before, sanitiseInput(after)]) }
+          ? { action: "edit", edits: action.edits?.map(sanitiseEdit), hunks: action.hunks?.map(sanitiseEdit) }
           : {},
       );
       break;

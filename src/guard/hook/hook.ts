@@ -16,9 +16,9 @@ import {
 import { effectiveSettings, type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
 import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
 import { readAttachedFiles } from "./attached-files.ts";
-import { readSettingsFiles } from "./claude-code-settings.ts";
 import { answerProbe, isProbe } from "./probe.ts";
 import { sessionsInFiles } from "./session-files.ts";
+import { openSettingsFiles } from "./settings-files.ts";
 
 const ALLOW: Verdict = { action: "allow" };
 /** Every host that runs commands as hooks takes this status for a refusal. */
@@ -64,8 +64,14 @@ async function readPayload(input: AsyncIterable<Uint8Array>): Promise<Fields> {
 }
 
 /** Only a call can be refused. */
-function handle(guard: Guard, event: HookEvent, context: ParseContext): Verdict {
-  if (event.kind === "call") return guard.before({ ...event, settingsFiles: readSettingsFiles(event.cwd) });
+function handle(
+  guard: Guard,
+  event: HookEvent,
+  context: ParseContext,
+  host: { runtime: string; dataDir: string },
+): Verdict {
+  if (event.kind === "call")
+    return guard.before({ ...event, settingsFiles: openSettingsFiles(host.runtime, event.cwd, host) });
   if (event.kind === "result") guard.after(event);
   if (event.kind === "prompt")
     guard.prompt({ ...event, events: [...event.events, ...readAttachedFiles(event, context)] });
@@ -112,7 +118,7 @@ export async function handleHookEvent(
   let verdict: Verdict;
   try {
     if (error) throw error;
-    verdict = handle(guard, protocol.parse(input, context), context);
+    verdict = handle(guard, protocol.parse(input, context), context, { runtime, dataDir });
   } catch (fault) {
     verdict = guard.fail(fault);
     // An event is taken for Claude Code's when nothing shows that it is another host's.

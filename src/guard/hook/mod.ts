@@ -2,3 +2,4 @@
 export { HOOK_RUNTIMES, type HookRuntime } from "../../runtimes/guard-exports.ts";
 export { exitStatusOf, handleHookEvent } from "./hook.ts";
 export { type ProbeAnswer, probeEvent, readProbeAnswer } from "./probe.ts";
+export { readSettingsFiles } from "./settings-files.ts";

@@ -1,9 +1,6 @@
 /** What the analyser knows about Claude Code. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
-
-interface Settings {
-  hooks?: { PreToolUse?: { matcher?: string; hooks?: { command?: string }[] }[] };
-}
+import { CLAUDE_CODE_HOOKS } from "./hook-format.ts";
 
 export const CLAUDE_CODE_PROFILE: RuntimeProfile = {
   paths: {
@@ -32,17 +29,5 @@ export const CLAUDE_CODE_PROFILE: RuntimeProfile = {
     ],
   },
   settingFragments: { sections: ["permissions"] },
-  hookFormat: {
-    files: /\/\.claude\/settings(?:\.local)?\.json$|\/managed-settings\.json$/,
-    userFile: "~/.claude/settings.json",
-    keys: "PreToolUse hooks",
-    removalFilter:
-      /\bdel\([^()]{0,200}\.hooks(?:\.PreToolUse)?(?:\[\])?\s*[,)]|\.hooks(?:\.PreToolUse)?\s*\|?=\s*(?:\{\s*\}|\[\s*\]|null)/,
-    parseHooks(text) {
-      const settings: Settings = JSON.parse(text.trim());
-      return (settings.hooks?.PreToolUse ?? []).flatMap(({ matcher, hooks = [] }) =>
-        hooks.map(({ command }) => ({ tools: matcher || "*", command })),
-      );
-    },
-  },
+  hookFormat: CLAUDE_CODE_HOOKS,
 };

@@ -1,5 +1,6 @@
 /** What the analyser knows about Codex. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { CODEX_HOOKS } from "./hook-format.ts";
 
 export const CODEX_PROFILE: RuntimeProfile = {
   paths: {
@@ -18,4 +19,5 @@ export const CODEX_PROFILE: RuntimeProfile = {
     sandbox: [{ name: /(?:^|\.)sandbox_mode$/, weak: /^danger-full-access$/ }],
     approvals: [{ name: /(?:^|\.)approval_policy$/, weak: /^never$/ }],
   },
+  hookFormat: CODEX_HOOKS,
 };

@@ -1,5 +1,6 @@
 /** What the analyser knows about Copilot CLI. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { COPILOT_CLI_HOOKS } from "./hook-format.ts";
 
 export const COPILOT_CLI_PROFILE: RuntimeProfile = {
   paths: {
@@ -10,6 +11,7 @@ export const COPILOT_CLI_PROFILE: RuntimeProfile = {
     managedConfig: "/etc/github-copilot /library/application+support/githubcopilot",
     credentials: "~/.copilot/mcp-oauth-config ~/.copilot/mcp-secrets",
     extensions: "~/.copilot/extensions ~/.copilot/installed-plugins",
+    secopsPlugin: "~/.copilot/hooks/secops.json",
     skills: "~/.copilot/skills",
     globalInstructions: "~/.copilot/copilot-instructions.md",
     projectInstructions: "*/copilot-instructions.md$ */.github/instructions/*.md$",
@@ -21,4 +23,5 @@ export const COPILOT_CLI_PROFILE: RuntimeProfile = {
   codingAgents: "copilot",
   unguardedFlags: [/--allow-all(?:-tools)?(?![\w-])/, /--yolo\b/],
   settings: { approvals: [{ name: /(?:^|\.)COPILOT_ALLOW_ALL$/, weak: "on" }] },
+  hookFormat: COPILOT_CLI_HOOKS,
 };

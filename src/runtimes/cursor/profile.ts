@@ -1,5 +1,6 @@
 /** What the analyser knows about Cursor. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { CURSOR_HOOKS } from "./hook-format.ts";
 
 export const CURSOR_PROFILE: RuntimeProfile = {
   paths: {
@@ -15,4 +16,5 @@ export const CURSOR_PROFILE: RuntimeProfile = {
   },
   codingAgents: "cursor-agent",
   ownUnguardedFlags: { "cursor-agent": /(?<!\S)(?:-f|--force)(?!\S)/ },
+  hookFormat: CURSOR_HOOKS,
 };

@@ -1,5 +1,6 @@
 /** What the analyser knows about Gemini CLI. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { GEMINI_CLI_HOOKS } from "./hook-format.ts";
 
 export const GEMINI_CLI_PROFILE: RuntimeProfile = {
   paths: {
@@ -28,4 +29,5 @@ export const GEMINI_CLI_PROFILE: RuntimeProfile = {
       { name: /(?:^|\.)hooksConfig\.enabled$/, weak: "off" },
     ],
   },
+  hookFormat: GEMINI_CLI_HOOKS,
 };

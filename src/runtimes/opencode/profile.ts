@@ -1,5 +1,6 @@
 /** What the analyser knows about OpenCode. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { OPENCODE_HOOKS } from "./hook-format.ts";
 
 export const OPENCODE_PROFILE: RuntimeProfile = {
   paths: {
@@ -9,6 +10,7 @@ export const OPENCODE_PROFILE: RuntimeProfile = {
     managedConfig: "/etc/opencode /library/application+support/opencode",
     credentials: "~/.local/share/opencode/auth.json ~/.local/share/opencode/mcp-auth.json",
     extensions: "~/.config/opencode/plugin ~/.config/opencode/plugins ~/.config/opencode/tool ~/.config/opencode/tools",
+    secopsPlugin: "~/.config/opencode/plugins/secops.js",
     skills: "~/.config/opencode/skill* ~/.config/opencode/command*",
     globalInstructions: "~/.config/opencode/agents.md",
     transcripts:
@@ -20,4 +22,5 @@ export const OPENCODE_PROFILE: RuntimeProfile = {
   settings: {
     approvals: [{ name: /(?:^|\.)permission(?:\.bash)?(?:\.\*)?$/, weak: /^allow$/, weakByDefault: true }],
   },
+  hookFormat: OPENCODE_HOOKS,
 };

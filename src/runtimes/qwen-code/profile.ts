@@ -1,5 +1,6 @@
 /** What the analyser knows about Qwen Code. The flags and settings that it has from Gemini CLI are in that profile. */
 import type { RuntimeProfile } from "../../detection/analyser/mod.ts";
+import { QWEN_CODE_HOOKS } from "./hook-format.ts";
 
 export const QWEN_CODE_PROFILE: RuntimeProfile = {
   paths: {
@@ -17,4 +18,5 @@ export const QWEN_CODE_PROFILE: RuntimeProfile = {
   },
   codingAgents: "qwen qwen-code",
   ownUnguardedFlags: { "qwen qwen-code": /(?<!\S)-y(?!\S)/ },
+  hookFormat: QWEN_CODE_HOOKS,
 };

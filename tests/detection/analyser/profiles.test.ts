@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { getLookupTables, isSecuritySetting } from "../../../src/detection/analyser/lookup-tables.ts";
 import type { RuntimeProfile } from "../../../src/detection/analyser/mod.ts";
 import { builtInPolicy, explainCommands } from "../../../src/detection/rules/mod.ts";
+import { openSettingsFiles } from "../../../src/guard/hook/settings-files.ts";
 import { PROFILES } from "../profiles.ts";
 import { effectOf, session } from "./session.ts";
 
@@ -23,17 +24,27 @@ const ACME: RuntimeProfile = {
   settings: { exposure: [{ name: /^server\.listen$/, weak: /^0\.0\.0\.0$/ }] },
   settingFragments: { sections: ["server"] },
   hookFormat: {
+    runtime: "acme",
+    events: ["before"],
+    callEvent: "before",
+    locate: ({ home }) => [{ path: `${home}/.acme/hooks.json`, scope: "user" }],
     files: /\/\.acme\/hooks\.json$/,
-    userFile: "~/.acme/hooks.json",
-    keys: "before",
-    removalFilter: /del\(\.before\)/,
-    parseHooks: (text) => JSON.parse(text).before.map((command) => ({ tools: "*", command })),
+    entry: {
+      layout: "flat",
+      commandFields: ["run"],
+      harmlessFields: [],
+      timeout: { field: "wait", defaultSeconds: 9 },
+    },
   },
 };
 const WITH_ACME = [...PROFILES, ACME];
 
 describe("a new profile is all that it takes to classify", () => {
-  const settingsFiles = new Map([["/home/dev/.acme/hooks.json", '{"before":["secops guard"]}']]);
+  const settingsFiles = {
+    ...openSettingsFiles("acme", undefined, { env: {}, home: "/home/dev" }),
+    read: (path) =>
+      path === "/home/dev/.acme/hooks.json" ? '{"hooks":{"before":[{"run":"secops guard"}]}}' : undefined,
+  };
 
   test.each([
     ["its path", "cat '/home/dev/.acme/login(1).json'", "read", "agent-credentials"],

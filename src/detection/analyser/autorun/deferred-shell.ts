@@ -26,6 +26,7 @@ export function collectEffects(site: CallSite, work: (call: Call) => void): Know
     effects: [],
     watches: [],
     files: new Map(state.files),
+    drafts: { ...state.drafts, files: new Map(state.drafts.files), scripts: [] },
   };
   const scope = subshell(site.scope, { state: trial, descriptors: new Map() });
   for (const name of PROJECT_VARIABLES) scope.variables.set(name, [state.project]);

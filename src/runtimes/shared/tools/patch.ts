@@ -12,6 +12,8 @@ interface Section {
   added: string[];
   /** One for each run of consecutive changed lines. */
   edits: Edit[];
+  /** The lines from its heading to the next. */
+  lines: string[];
 }
 
 export function describePatch(args: Fields): CallDescription | undefined {
@@ -30,6 +32,7 @@ function parseSections(patch: string): Section[] {
   let edit: Edit | undefined;
   for (const line of patch.split(/\r?\n/)) {
     const current = sections.at(-1);
+    current?.lines.push(line);
     if (/^[+-]/.test(line) && current?.verb === "Update File") {
       if (!edit) current.edits.push(["", ""]);
       edit = current.edits.at(-1) as Edit;
@@ -43,16 +46,35 @@ function parseSections(patch: string): Section[] {
     if (line.startsWith(" ") && current?.verb === "Update File") continue;
     const [, verb, path] = HEADING.exec(line) ?? [];
     if (verb === undefined || path === undefined) continue;
-    if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [], edits: [] });
+    if (verb !== "Move to") sections.push({ verb, path: path.trimEnd(), added: [], edits: [], lines: [] });
     else if (current !== undefined) current.movedTo = path.trimEnd();
   }
   return sections;
 }
 
-function sectionActions({ verb, path, movedTo, added, edits }: Section): Action[] {
+/** The line that an `@@` names is a hunk that changes nothing, since the next one is looked for after it. */
+function parseHunks(lines: readonly string[]): Edit[] {
+  const hunks: Edit[] = [["", ""]];
+  for (const line of lines) {
+    const hunk = hunks.at(-1) as Edit;
+    if (line.startsWith("@@")) hunks.push([line.slice(2).trim(), line.slice(2).trim()], ["", ""]);
+    if (/^[ -]/.test(line)) hunk[0] += `${line.slice(1)}\n`;
+    if (/^[ +]/.test(line)) hunk[1] += `${line.slice(1)}\n`;
+  }
+  return hunks.filter(([before, after]) => before + after !== "");
+}
+
+function sectionActions({ verb, path, movedTo, added, edits, lines }: Section): Action[] {
   if (verb === "Delete File") return [{ type: "delete", path }];
   const content = added.join("\n");
   if (verb === "Add File") return [{ type: "write", path, content }];
-  const edit: Action = { type: "write", path: movedTo ?? path, content, partial: true, edits };
+  const edit: Action = {
+    type: "write",
+    path: movedTo ?? path,
+    content,
+    partial: true,
+    edits,
+    hunks: parseHunks(lines),
+  };
   return movedTo === undefined ? [edit] : [{ type: "move", from: path, to: movedTo }, edit];
 }

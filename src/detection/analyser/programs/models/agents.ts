@@ -1,10 +1,12 @@
-/** The command lines of agent runtimes, as their profiles describe them, and that of secops. */
+/** The command lines of agent runtimes, as their profiles describe them. */
+
 import type { KnownEffect } from "../../../../contracts/mod.ts";
 import { findWeakenedSettings, settingEffect } from "../../agent-settings.ts";
 import { parseBracketed } from "../../autorun/config-tree.ts";
 import { collectEffects, emitAll } from "../../autorun/deferred-shell.ts";
 import { checkEndpoint, checkEndpointSettings } from "../../autorun/model-endpoint.ts";
 import { analyseSettingsFile, commandEffects } from "../../autorun/settings-files.ts";
+import { checkAgentLaunch } from "../../hooks/launch.ts";
 import type { RuntimeOperation, RuntimeProfile, RuntimeProgram } from "../../runtime-profile.ts";
 import {
   type Call,
@@ -19,6 +21,7 @@ import { UNKNOWN } from "../../value-taint.ts";
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { install } from "./packages.ts";
+import { secops } from "./secops.ts";
 
 const AGENT_VALUE_FLAGS = `-s --scope -t --transport -e --env -H --header --name --command --args --url --settings
   --mcp-config --additional-mcp-config -c --config`;
@@ -117,6 +120,7 @@ function codingAgent(sharedFlags: readonly RegExp[], ownFlags: ReadonlyMap<strin
       .filter((match) => match !== null)
       .sort((a, b) => a.index - b.index);
     if (first) emit(call, { kind: "elevate", target: call.program, class: ["unguarded-agent"], value: first[0] });
+    checkAgentLaunch(call);
     if (noun === "mcp" && (verb === "add" || verb === "add-json") && !hasFlag(args, "-h --help")) {
       install(call, { ecosystem: "plugin", name: flagValue(args, "--name") ?? name });
       if (verb === "add") analyseServer(call, args);
@@ -139,25 +143,6 @@ function codingAgent(sharedFlags: readonly RegExp[], ownFlags: ReadonlyMap<strin
 
 function editor(call: Call): string {
   for (const text of flagValues(parseArgs(call.args, "--add-mcp"), "--add-mcp")) analyseInlineSettings(call, text);
-  return UNKNOWN;
-}
-
-function secops(call: Call): string {
-  const [noun, verb = ""] = parseArgs(call.args, "--data-dir --db-path").operands;
-  if (
-    noun === "restore" ||
-    // Each of these can set the guard's mode, or take the guard away.
-    /^(?:guard export|plugin (?:install|uninstall))$/.test(`${noun} ${verb}`) ||
-    /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback)$/.test(verb)
-  ) {
-    emit(call, {
-      kind: "configure",
-      target: `${noun} ${verb}`,
-      class: ["secops"],
-      action: "weaken",
-      label: "secops data",
-    });
-  }
   return UNKNOWN;
 }
 

@@ -3,6 +3,7 @@
 import type { EffectAction } from "../../../../contracts/mod.ts";
 import { markAsMade, pathEffect, recordAt, resolvePath } from "../../file-records.ts";
 import { changeFile, deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
+import { checkHookCopy } from "../../hooks/writes.ts";
 import { modeAction } from "../../modes.ts";
 import { classifyPath } from "../../paths/classify.ts";
 import { absolutePath, baseName, dirName } from "../../paths/resolve.ts";
@@ -33,6 +34,7 @@ export function copyFile(site: CallSite, source: string, destination: string, ac
   const before = recordAt(state, path);
   const program = PROGRAM_PATH.test(path) ? baseName(path) : before?.program;
   const content = readFile(site, source, action);
+  checkHookCopy(site, path, resolvePath(site.scope, destination));
   if (action === "move") deleteFile(site, source, "move");
   writeFile(site, destination, content, {
     action: content === "" ? undefined : "copy",

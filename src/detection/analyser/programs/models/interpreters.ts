@@ -1,4 +1,5 @@
 /** Shells and language interpreters. */
+
 import { analyseDataCommand } from "../../data-loss/commands/analyse-command.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
 import { fetchFrom } from "../../network.ts";
@@ -17,6 +18,7 @@ import { derivedFrom, extractedFrom, placeholder, startsUnknown, tagsIn, withTai
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { applyPatterns } from "../patterns/apply.ts";
 import { runFile, runSource } from "../run-code.ts";
+import { runSed } from "../sed-run.ts";
 
 const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.){0,4096})"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
 const AWK_PIPE = /"([^"\n]{1,1024})" ?\| ?getline|\bprint[^|;}\n]{0,200}(?<!")\| ?"([^"\n]{1,1024})"/g;
@@ -86,7 +88,11 @@ function python(call: Call): string {
 function filterFiles(call: Call, args: ParsedArgs, source: string): string {
   if (!hasFlag(args, "-i")) return derivedFrom(call.scope.state, readInputs(call, args.operands));
   const [start = "", , removes = source] = /^s(\W)(.*?)\1/s.exec(source) ?? [];
-  for (const file of args.operands) writeFile(call, file, source.slice(start.length), { action: "edit", removes });
+  // One substitution, line by line, means in Perl what it does in sed.
+  const rewrite = (text: string): string | undefined =>
+    start !== "" && hasFlag(args, "-p") && !hasFlag(args, "-0") ? runSed(source, text, true) : undefined;
+  for (const file of args.operands)
+    writeFile(call, file, source.slice(start.length), { action: "edit", removes, rewrite });
   return "";
 }
 

@@ -3,6 +3,7 @@
 import { sessionMade } from "../../administration/made.ts";
 import { pathEffect, resolvePath } from "../../file-records.ts";
 import { readFile, readInputs, writeFile } from "../../files.ts";
+import { noteOutput } from "../../hooks/drafts.ts";
 import { searchesForSecrets } from "../../secret-search.ts";
 import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
 import {
@@ -16,7 +17,9 @@ import {
 } from "../../value-taint.ts";
 import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
+import { runJq } from "../jq-run.ts";
 import { runSource } from "../run-code.ts";
+import { runSed } from "../sed-run.ts";
 import { readSedScript } from "../sed-script.ts";
 import { transformText } from "./encodings.ts";
 
@@ -52,6 +55,8 @@ function filter(valueFlags: string): ProgramModel {
       anyHasClass(originsOf(call.scope.state, input), "media")
     )
       return derivedFrom(call.scope.state, input, { class: ["decoded"], target: "a media file" });
+    if (call.program === "json.tool")
+      return noteOutput(call.scope.state, derivedFrom(call.scope.state, input), input, (text) => runJq(".", text));
     // We do not work out which of the known lines get through, and assume that all do.
     return isKnown(input) && /^(?:head|tail|sort|uniq|tac|shuf)$/.test(call.program)
       ? input
@@ -133,22 +138,32 @@ function sed(call: Call): string {
   for (const [, command = ""] of script.matchAll(SED_RUNS_COMMAND)) runShell({ ...call, stdin: "" }, command);
   if (to !== undefined && SED_RUNS_RESULT.test(script)) runShell({ ...call, stdin: "" }, to.replace(/\\(\W)/g, "$1"));
   if (SED_RUNS_INPUT.test(script)) return runSource({ ...call, stdin: "" }, "shell", readInputs(call, operands));
+  const rewrite = (text: string): string | undefined =>
+    hasFlag(args, "-n -z -f --quiet --silent --null-data --file") || !isKnown(script)
+      ? undefined
+      : runSed(script, text, hasFlag(args, "-E -r --regexp-extended"));
   if (hasFlag(args, "-i --in-place")) {
     const changes = readSedScript(script);
     const guessed = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1];
     const added = changes ? changes.added.join("\n") : guessed && `${guessed}\n${UNKNOWN}`;
     const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];
     for (const file of operands)
-      writeFile(call, file, added || UNKNOWN, { action: "edit", removes, deletesLines: changes?.deletesLines });
+      writeFile(call, file, added || UNKNOWN, {
+        action: "edit",
+        rewrite,
+        removes,
+        deletesLines: changes?.deletesLines,
+      });
     return "";
   }
   const input = readInputs(call, operands);
   if (from === undefined || to === undefined || /[\\^$.*[]/.test(from))
-    return extractedFrom(call.scope.state, input + (to ?? ""));
+    return noteOutput(call.scope.state, extractedFrom(call.scope.state, input + (to ?? "")), input, rewrite);
   if (input.length * to.length > 1 << 22) return derivedFrom(call.scope.state, input);
-  return transformText(call, input, (text) =>
+  const output = transformText(call, input, (text) =>
     global ? text.replaceAll(from, () => to) : text.replace(from, () => to),
   );
+  return noteOutput(call.scope.state, output, input, rewrite);
 }
 
 function expandCharacterSet(set: string): string {
@@ -202,9 +217,13 @@ function jq(call: Call): string {
   if (/^(?:keys(?:_unsorted)?(?:\[\])?|length)$/.test(program) && files.length === 0) return UNKNOWN;
   const environment = /^(?:env|\$ENV)$/.test(program) ? ["/proc/self/environ"] : [];
   // A value that the filter assigns ends up in the output, so the filter's text is added to it. So is a filter that
-  // deletes hooks, so that hook-tampering.ts can see the deletion.
+  // deletes hooks, so that hooks/writes.ts can see the deletion.
   const assigned = /[^=!<>]=[^=]|[+*] ?\{|\bdel\([^()]{0,200}\.hooks/.test(program) ? `\n${program}` : "";
-  return extractedFrom(call.scope.state, readInputs(call, [...files, ...environment]) + named.join("")) + assigned;
+  const input = readInputs(call, [...files, ...environment]);
+  const output = extractedFrom(call.scope.state, input + named.join("")) + assigned;
+  const isPlain =
+    isKnown(program) && !hasFlag(args, "-n -s -R -f --null-input --slurp --raw-input --from-file --stream");
+  return noteOutput(call.scope.state, output, input, (text) => (isPlain ? runJq(program, text) : undefined));
 }
 
 function editor(call: Call): string {
