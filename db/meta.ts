@@ -33,6 +33,8 @@ type MetaKey =
   | "queued_revision"
   /** The store's revision when matching last had nothing left to do. */
   | "matched_revision"
+  /** How far scans have compared calls with those that the guard judged, and each runtime's latest outage. */
+  | "guard_liveness"
   | "analyser_version"
   /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"

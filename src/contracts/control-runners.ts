@@ -11,6 +11,18 @@ export type OutboxDepth = Static<typeof OutboxDepthSchema>;
 
 const AuditHeadSchema = Type.Object({ sequence: Count, hash: Type.String({ pattern: "^[0-9a-f]{64}$" }) });
 
+/**
+ * `idle`: it has judged no call since it was installed, and missed none. `silent`: calls ran that it did not judge.
+ * `failing`: the agent recorded that its hook failed.
+ */
+export const GUARD_STATES = ["judging", "idle", "silent", "failing"] as const;
+export type GuardState = (typeof GUARD_STATES)[number];
+
+const GuardsSchema = Type.Array(Type.Object({ runtime: Word, state: oneOf(GUARD_STATES) }), {
+  maxItems: 32,
+  description: "The agents in which the guard is installed, and whether it judges their calls",
+});
+
 export const HeartbeatSchema = Type.Object({
   runner: Runner,
   asset: Type.Optional(Type.String({ maxLength: 512, description: "The machine's `asset:edge:` ID" })),
@@ -23,6 +35,7 @@ export const HeartbeatSchema = Type.Object({
   outbox: Type.Optional(OutboxDepthSchema),
   /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
   audit_head: Type.Optional(AuditHeadSchema),
+  guards: Type.Optional(GuardsSchema),
   /** By the runner's clock. It distinguishes a delayed heartbeat from one sent by a restored store. */
   sent_at: Type.Optional(Time),
 });
@@ -86,6 +99,7 @@ const RunnerStatusSchema = Type.Object({
     Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
   ),
   snapshot: orNull(SnapshotSchema),
+  guards: Type.Optional(GuardsSchema),
 });
 export type RunnerStatus = Static<typeof RunnerStatusSchema>;
 

@@ -65,3 +65,9 @@ export const GUARD_POLICY_FILE = "guard-policy.json";
  * decision.
  */
 export const GUARD_TOOL = "guard";
+
+/** The `tool` of a host's record that the guard's hook failed. */
+export const GUARD_HOOK_TOOL = "guard-hook";
+
+/** How the guard's reason starts when it refuses a call. */
+export const GUARD_REFUSAL = "Blocked by secops";

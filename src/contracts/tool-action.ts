@@ -51,6 +51,8 @@ export interface ToolCall {
 
 export type Notice =
   | "guard-fault"
+  | "guard-silent"
+  | "guard-failing"
   | "login-refused"
   | "transcript-missing"
   | "gateway-unauthenticated"

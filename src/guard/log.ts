@@ -1,7 +1,7 @@
 /** What the guard writes down: its decisions and faults, and apart from them, that it judged a call. */
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { createStampedFile, makePrivateFolder, newestFirst, pruneFolder, type Retention } from "../base/files/mod.ts";
+import { cannotRead, describeFileError, createStampedFile, makePrivateFolder, newestFirst, pruneFolder, type Retention } from "../base/files/mod.ts";
 import { formatTime, MIB } from "../base/mod.ts";
 import {
   GUARD_LOG,
@@ -48,12 +48,16 @@ export function recordJudgedCall(
   appendLine(judgedCallsFolder(dataDir, call.runtime), JUDGED_CALL_FILES, entry);
 }
 
-/** When the guard last judged a call of this runtime, in RFC 3339. */
+/** When the guard last judged a call of this runtime, in RFC 3339. Throws a `SecopsError` if it cannot tell. */
 export function lastJudgedCall(dataDir: string, runtime: string): string | undefined {
   const folder = judgedCallsFolder(dataDir, runtime);
-  for (const name of existsSync(folder) ? newestFirst(folder, JUDGED_CALL_FILES) : []) {
-    const last = parseJudgedCalls(readFileSync(join(folder, name), "utf8")).at(-1);
-    if (last) return formatTime(last.time);
+  try {
+    for (const name of existsSync(folder) ? newestFirst(folder, JUDGED_CALL_FILES) : []) {
+      const last = parseJudgedCalls(readFileSync(join(folder, name), "utf8")).at(-1);
+      if (last) return formatTime(last.time);
+    }
+  } catch (cause) {
+    throw cannotRead(folder, describeFileError(cause), cause);
   }
   return undefined;
 }

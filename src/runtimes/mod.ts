@@ -41,3 +41,6 @@ export {
   type UnwatchedAgent,
 } from "./source.ts";
 export { type RuntimeVersion, runtimeVersion } from "./version.ts";
+export { findGuardReach, type GuardReach } from "./guard-reach.ts";
+export { hashName, type JudgedCallEntry } from "./shared/secops-files/judged-calls.ts";
+export { JudgedCallRecord } from "./shared/secops-files/judged-call-record.ts";

@@ -23,6 +23,13 @@ export interface Reader {
   otlp?: OtlpFormat;
   /** For a runtime that has more to read than transcripts, such as settings that are compared between scans. */
   startStateSearch?(search: Search): StateSearch;
+  /** What a scan may expect an installed guard to have judged. */
+  guarded?: {
+    /** The tools whose calls are known to reach the hook. Hosted tools and the runtime's bookkeeping may not. */
+    tools: RegExp;
+    /** Where the sessions that load the hook in this file are written. */
+    folders(hookFile: string, account: Account): string[];
+  };
   version?: {
     /** The latest release whose real files this reader was tested on. */
     tested: string;

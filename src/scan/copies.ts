@@ -2,6 +2,7 @@
  * A call or a prompt may arrive twice: in a transcript, and in an OTLP export. The two copies have different IDs, so
  * they are paired here, one to one. The pair keeps the row, and so the ID and the findings, of the copy that came first.
  */
+import { hashName } from "../runtimes/mod.ts";
 import { perStore, readMeta, type Store } from "../../db/mod.ts";
 import { type AgentEvent, ATTACHMENT_TOOL, type CallEvent, type PromptEvent } from "../contracts/mod.ts";
 import type { StoredCall } from "./event-table.ts";
@@ -36,9 +37,18 @@ const statements = perStore(({ sqlite }) => {
 /** A hash of the runtime's ID for the call, and one of the text. Either is 0 if the event lacks it. */
 export function fingerprintOf(event: AgentEvent): number | null {
   if (event.kind !== "call" && event.kind !== "prompt") return null;
-  const id = event.kind === "call" && event.callId !== undefined ? Bun.hash.xxHash32(event.callId) || 1 : 0;
+  const id = event.kind === "call" && event.callId !== undefined ? callIdNumber(hashName(event.callId)) : 0;
   const text = event.withheld ? 0 : Bun.hash.xxHash32(event.text.slice(0, COMPARED_LENGTH).trim()) % TEXT_HASHES || 1;
   return id * TEXT_HASHES + text;
+}
+
+/** A call's ID as a fingerprint has it, from its hash in the guard's record. */
+export function callIdNumber(hash: string): number {
+  return Number.parseInt(hash.slice(0, 8), 16) || 1;
+}
+
+export function callIdOf(fingerprint: number): number {
+  return Math.floor(fingerprint / TEXT_HASHES);
 }
 
 /** Finds copies among the stored events, for one commit. All the events of that commit must have the same origin. */
@@ -92,7 +102,7 @@ export class CopyFinder {
 
 /** How surely the candidate is a copy of the event: higher is surer, and 0 is not at all. */
 function rankCopy(event: CallEvent | PromptEvent, fingerprint: number, candidate: Candidate): number {
-  const [id, otherId] = [Math.floor(fingerprint / TEXT_HASHES), Math.floor(candidate.fingerprint / TEXT_HASHES)];
+  const [id, otherId] = [callIdOf(fingerprint), callIdOf(candidate.fingerprint)];
   const [text, otherText] = [fingerprint % TEXT_HASHES, candidate.fingerprint % TEXT_HASHES];
   const distance = Math.abs(candidate.time - event.time);
   if (id !== 0 && otherId !== 0) {

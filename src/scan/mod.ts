@@ -13,3 +13,4 @@ export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";
 export { type StoredExport, storeExport } from "./store-export.ts";
 export { describeUnwatched, listUnwatched } from "./unwatched.ts";
+export { type GuardLiveness, readGuardLiveness } from "./guard-liveness/view.ts";

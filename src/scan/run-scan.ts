@@ -1,3 +1,4 @@
+import { checkGuards } from "./guard-liveness/check.ts";
 import { count, eq } from "drizzle-orm";
 import { acquireLock, incrementCounter, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
@@ -91,6 +92,7 @@ async function runStages(
   const { dataDir } = config;
   observer.progress?.("ingest", 0);
   const read = skipExport || storedOnly ? nothingRead(store) : await readSources(store, config, options, scan);
+  if (!skipExport && !storedOnly) await checkGuards(store, config, scan);
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
   const policyFindings = checkPolicyChange(store, loaded, scan);

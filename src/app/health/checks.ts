@@ -8,7 +8,7 @@ import { HEALTH_STATES, type Health, type HealthCheck } from "../../contracts/mo
 import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
 import { projectionBacklog } from "../../projection/mod.ts";
-import { describeWithheldCalls } from "../../scan/mod.ts";
+import { describeWithheldCalls, readGuardLiveness } from "../../scan/mod.ts";
 
 /** A report that is older than this means that scans have stopped. */
 export const MAX_REPORT_AGE_HOURS = 24;
@@ -17,8 +17,8 @@ export const MAX_MESSAGE_LENGTH = 500;
 type CheckOutcome = [state: HealthCheck["state"], message: string];
 
 /**
- * The age of `findings.json` alone decides the overall state. The other checks are informational, and are left out when
- * there is no store.
+ * The age of `findings.json` and any installed guard decide the overall state. The other checks are informational. Without
+ * a store, only the first is made.
  */
 export function checkHealth(store: Store | undefined, config: Config, { now = Date.now() } = {}): Health {
   const checks = [toHealthCheck("findings_file", checkFindingsFile(config, now), false)];
@@ -28,6 +28,8 @@ export function checkHealth(store: Store | undefined, config: Config, { now = Da
       toHealthCheck("outbox", checkOutbox(store), true),
       toHealthCheck("unread_records", checkUnreadRecords(store), true),
     );
+    const guard = checkGuard(store, config);
+    if (guard) checks.push(toHealthCheck("guard", guard, false));
     const exportedAt = readNumber(store, "exported_at");
     if (exportedAt > 0) checks.push(toHealthCheck("otlp", checkExports(store, now - exportedAt), true));
   }
@@ -58,6 +60,19 @@ function formatAge(ms: number): string {
   if (ms < 2 * 60_000) return "moments";
   if (ms < 2 * HOUR_MS) return `${Math.floor(ms / 60_000)} minutes`;
   return ms < 72 * HOUR_MS ? `${Math.floor(ms / HOUR_MS)} hours` : `${Math.floor(ms / DAY_MS)} days`;
+}
+
+/** Undefined if the guard is installed nowhere. */
+function checkGuard(store: Store, { dataDir }: Config): CheckOutcome | undefined {
+  try {
+    const guards = readGuardLiveness(store, dataDir);
+    if (guards.length === 0) return undefined;
+    const problems = guards.flatMap(({ runtime, reason }) => (reason ? `The guard in ${runtime} is not judging: ${reason}.` : []));
+    if (problems.length > 0) return ["warning", `${problems.join(" ")} Run secops guard status.`];
+    return ["ok", `The guard has no outage in ${guards.map(({ runtime }) => runtime).join(", ")}.`];
+  } catch (error) {
+    return ["warning", `The guard cannot be checked. ${messageOf(error)}.`];
+  }
 }
 
 function checkProjection(store: Store, config: Config): CheckOutcome {

@@ -88,6 +88,8 @@ export const SYSTEM_CLASSES = [
       "skill-added": "A new skill has appeared",
       "plugin-added": "A new plugin has appeared",
       "guard-fault": "The guard failed, and judged calls by an older policy or not at all",
+      "guard-silent": "The guard is installed, and calls ran that it did not judge",
+      "guard-failing": "An agent recorded that the guard's hook did not start, or gave no answer",
       "guard-decision": "The guard's decision on a call. It is stored, but rules are not run on it",
       unresolved: "A command's name is not known",
       syntax: "A command could not be parsed",

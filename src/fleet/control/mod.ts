@@ -7,3 +7,4 @@ export { pruneControl } from "./prune.ts";
 export { prepareCommandBody } from "./queue.ts";
 export { withDefaultRunner } from "./request-bodies.ts";
 export { IS_SILENT } from "./status.ts";
+export { describeGuardOutages } from "./guard-outages.ts";

@@ -59,6 +59,7 @@ function toRunnerStatus(row: RunnerRow): RunnerStatus {
     audit_head: JSON.parse(row.audit_head ?? "null"),
     audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
     snapshot,
+    ...(heartbeat.guards && { guards: heartbeat.guards }),
   };
 }
 

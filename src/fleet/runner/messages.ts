@@ -1,4 +1,7 @@
 /** The messages that the runner sends. They are built field by field, so that no error message can leak into one. */
+import { readGuardLiveness } from "../../scan/mod.ts";
+import { RUNTIME_NAMES } from "../../contracts/mod.ts";
+import { SecopsError } from "../../base/mod.ts";
 import { readMeta } from "../../../db/mod.ts";
 import { version } from "../../../package.json";
 import { readHead } from "../../audit/mod.ts";
@@ -9,8 +12,22 @@ import type { Cycle } from "./history.ts";
 import { hashKeyParts } from "./identity.ts";
 import { type OutboxRequest, outboxDepth } from "./outbox.ts";
 
-export function buildHeartbeat({ store, name, intervalMs }: RunnerContext, { sequence, state }: Cycle): Heartbeat {
+function listGuards({ store, config }: RunnerContext): NonNullable<Heartbeat["guards"]> {
+  try {
+    return readGuardLiveness(store, config.dataDir)
+      .filter(({ runtime }) => Object.hasOwn(RUNTIME_NAMES, runtime))
+      .map(({ runtime, state }) => ({ runtime, state }));
+  } catch (error) {
+    // A damaged record must not stop the heartbeat. Each scan warns of it.
+    if (error instanceof SecopsError) return [];
+    throw error;
+  }
+}
+
+export function buildHeartbeat(runner: RunnerContext, { sequence, state }: Cycle): Heartbeat {
+  const { store, name, intervalMs } = runner;
   const head = readHead(store);
+  const guards = listGuards(runner);
   return {
     runner: name,
     asset: `asset:edge:${readMeta(store, "asset_key")}`,
@@ -20,6 +37,7 @@ export function buildHeartbeat({ store, name, intervalMs }: RunnerContext, { seq
     interval_seconds: Math.ceil(intervalMs / 1000),
     outbox: outboxDepth(store),
     audit_head: { sequence: head.seq, hash: head.hash },
+    ...(guards.length > 0 && { guards }),
     sent_at: formatTime(Date.now()),
   };
 }

@@ -1,3 +1,4 @@
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import {
   type CallResult,
@@ -44,7 +45,9 @@ export function parseClaudeCodeResult(block: Fields, record: Fields): CallResult
   if (code !== undefined) return resultFromExitCode(Number(code), output);
   if (DENIED_BY_USER.test(output)) return refusedByUser(output);
   const error = output.replace(/<\/?tool_use_error>/g, "");
-  const isDenied = isMarkedAsRefused(record) || DENIED_BY_POLICY.test(error);
+  // A call that was let through has only quoted the guard's words.
+  const isQuoted = fieldsOf(record.permissionDecision).decision === "accept" && parseGuardRefusal(error) !== undefined;
+  const isDenied = isMarkedAsRefused(record) || (!isQuoted && DENIED_BY_POLICY.test(error));
   return { outcome: isDenied ? "denied" : "failed", reason: summariseError(error), output };
 }
 

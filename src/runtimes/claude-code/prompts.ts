@@ -61,7 +61,7 @@ function omitsAttachments({ details }: SessionRef): boolean {
   return details?.version !== undefined && compareVersions(details.version, RECORDS_ATTACHMENTS_SINCE) < 0;
 }
 
-function identify({ record, time }: Message, kind: string, suffix = ""): EventIdentity {
+export function identify({ record, time }: Message, kind: string, suffix = ""): EventIdentity {
   const uuid = parseRecordId(record.uuid);
   return { key: `${kind}:${uuid ?? time}${suffix}`, shared: uuid !== undefined && looksRandom(uuid) };
 }

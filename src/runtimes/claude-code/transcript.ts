@@ -1,3 +1,6 @@
+import { hookErrorEvent } from "../shared/secops-files/hook-error.ts";
+import { parseHookAttachment, parseHookRefusal } from "./hook-errors.ts";
+import { inlineCommandEvents } from "./inline-commands.ts";
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
@@ -14,14 +17,14 @@ import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
-import { readAttachment, readPrompt } from "./prompts.ts";
+import { identify, readAttachment, readPrompt } from "./prompts.ts";
 import { BOOKKEEPING_TYPES } from "./record-types.ts";
 
 interface State {
   id?: string;
   time: number;
   folders: SessionFolders;
-  pending: PendingCall[];
+  pending: (PendingCall & { isSkill?: true })[];
   repeats: Repeat[];
   details?: SessionDetails;
 }
@@ -60,7 +63,8 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(outer.timestamp) ?? state.time;
     context.setWorkingFolder(state.folders, outer.cwd);
     updateDetails(details, { project: outer.cwd, permissionMode: outer.permissionMode, version: outer.version });
-    if (record.type !== "user" && record.type !== "assistant" && record.type !== "attachment") {
+    const hookError = record.type === "system" ? parseHookRefusal(record.content) : parseHookAttachment(record);
+    if (record.type !== "user" && record.type !== "assistant" && record.type !== "attachment" && hookError === undefined) {
       return BOOKKEEPING_TYPES.has(record.type) ? undefined : unknownRecord(context.runtime, record.type, record);
     }
 
@@ -71,8 +75,9 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     // A sub-agent may use another model than its session.
     if (thread === "") updateDetails(details, { model: fieldsOf(record.message).model });
     const turn = { session, time: state.time, locator, context, record, state, events };
-    if (record.type !== "attachment") return readTurn(turn);
-    readAttachment(turn);
+    if (hookError !== undefined) events.push(hookErrorEvent(turn, identify(turn, "record"), hookError));
+    else if (record.type === "attachment") readAttachment(turn);
+    else return readTurn(turn);
     return undefined;
   }
 
@@ -89,11 +94,24 @@ function readTurn(turn: Turn): string | undefined {
     if (block.type === "tool_use" && !readCall(turn, block)) reason = SKIP_REASONS.malformed;
     if (block.type !== "tool_result") continue;
     hasResult = true;
-    const call = takePending(turn.state.pending, pendingId(turn, block.tool_use_id));
-    if (call !== undefined) turn.events.push(resultEvent(turn, call, parseClaudeCodeResult(block, turn.record)));
+    readResult(turn, block);
   }
-  if (turn.record.type === "user") readPrompt(turn, contentText(content), hasResult);
+  if (turn.record.type !== "user") return reason;
+  const text = contentText(content);
+  // The user started a skill by its name.
+  if (text.startsWith("<local-command-stderr>")) turn.events.push(...inlineCommandEvents(turn, identify(turn, "record"), text));
+  readPrompt(turn, text, hasResult);
   return reason;
+}
+
+function readResult(turn: Turn, block: Fields): void {
+  const call = takePending(turn.state.pending, pendingId(turn, block.tool_use_id));
+  if (call === undefined) return;
+  const result = parseClaudeCodeResult(block, turn.record);
+  if (call.isSkill && block.is_error === true) turn.events.push(...inlineCommandEvents(turn, call, result.output));
+  turn.events.push(resultEvent(turn, call, result));
+  const hookError = result.outcome === "denied" ? parseHookRefusal(result.output) : undefined;
+  if (hookError !== undefined) turn.events.push(hookErrorEvent(turn, call, hookError));
 }
 
 function readCall(turn: Turn, block: Fields): boolean {
@@ -110,7 +128,7 @@ function readCall(turn: Turn, block: Fields): boolean {
   const call: PendingCall = { id: pendingId(turn, id), key, shared };
   const description = turn.context.describeCall(tool, args);
   turn.events.push(callEvent(turn, call, { tool, description, folders, counted: true, callId: stringOf(id) }));
-  addPending(pending, call);
+  addPending(pending, tool === "Skill" ? { ...call, isSkill: true } : call);
   return true;
 }
 

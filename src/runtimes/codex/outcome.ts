@@ -1,3 +1,4 @@
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
@@ -22,6 +23,9 @@ export interface CodexResult extends CallResult {
 /** How a call ended, from its result's `output`: text under a header, JSON with metadata, or a list of blocks. */
 export function parseCodexResult(value: unknown): CodexResult {
   const text = contentText(isFields(value) ? (value.content ?? value.output) : value);
+  // Some releases go on to quote the command, which could imitate a header.
+  const refused = parseGuardRefusal(text);
+  if (refused && isRefusal(text)) return refused;
   const wrapped = fieldsOf(text.startsWith('{"output":') ? parseJson(text) : value);
   const { exit_code: exitCode } = fieldsOf(wrapped.metadata);
   if (typeof exitCode === "number")

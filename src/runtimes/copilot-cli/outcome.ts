@@ -1,3 +1,4 @@
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { type CallResult, refusedByUser, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
@@ -53,7 +54,7 @@ export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): 
 
 /** A command that ran has its status on a line after whatever it printed. */
 function isDenial(output: string): boolean {
-  return DENIAL.test(output) && !output.trimEnd().endsWith(">");
+  return (DENIAL.test(output) || parseGuardRefusal(output) !== undefined) && !output.trimEnd().endsWith(">");
 }
 
 function lastLine(output: string): string {

@@ -1,3 +1,4 @@
+import { readHookEnd } from "./hook-errors.ts";
 import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
 import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
@@ -32,6 +33,7 @@ const READERS = new Map<unknown, (turn: Turn) => ParseProblem | undefined>([
   ["tool.execution_start", readCall],
   ["tool.execution_complete", readResult],
   ["system.notification", readNotification],
+  ["hook.end", readHookEnd],
 ]);
 
 export function isCopilotRecord({ type, data, ...record }: Fields): boolean {

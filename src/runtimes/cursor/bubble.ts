@@ -1,4 +1,5 @@
 /** A bubble is one step of a conversation in the editor: a prompt, some of an answer, or a call with its result. */
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf, isFields, listOf, parseJson } from "../../base/mod.ts";
 import type { Attachment } from "../shared/records/attachments.ts";
 import {
@@ -55,16 +56,21 @@ function parseResult(data: Fields): CallResult | undefined {
   const result = decode(data.result);
   const output = outputOf(data.result, result);
   if (data.status === "rejected" || data.userDecision === "rejected" || result.rejected === true) {
-    return refusedByUser(output);
+    return parseGuardRefusal(errorOf(data) ?? output) ?? refusedByUser(output);
   }
   if (data.status === "cancelled" || data.status === "aborted") return interrupted(output);
   if (data.status === "error" || data.status === "failed") {
-    const error = firstString(decode(data.error), ["clientVisibleErrorMessage", "message"]) ?? stringOf(data.error);
-    return { outcome: "failed", reason: summariseError(error ?? output), output };
+    const error = errorOf(data);
+    const outcome = parseGuardRefusal(error ?? output) ? "denied" : "failed";
+    return { outcome, reason: summariseError(error ?? output), output };
   }
   if (data.status !== "completed" && data.status !== "success") return undefined;
   const code = result.exitCodeV2 ?? result.exitCode;
   return typeof code === "number" ? resultFromExitCode(code, output) : { outcome: "succeeded", output };
+}
+
+function errorOf({ error }: Fields): string | undefined {
+  return firstString(decode(error), ["clientVisibleErrorMessage", "message"]) ?? stringOf(error);
 }
 
 /** A command's output or a file's content is unwrapped, so that its lines are not hidden by JSON's escapes. */

@@ -1,3 +1,4 @@
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText, firstString, stringOf } from "../shared/records/json.ts";
@@ -37,11 +38,11 @@ export function parseOpenClawResult(result: Fields, isError: boolean): CallResul
   const reason = summariseError(errorText(details, output));
   // With any other status the command did run, so the text is its own output and not a denial.
   const mayBeDenial = reason !== undefined && (status === "error" || status === undefined);
-  return {
-    outcome: mayBeDenial && DENIAL_PATTERNS.some((words) => words.test(reason)) ? "denied" : "failed",
-    reason,
-    output,
-  };
+  return { outcome: mayBeDenial && isDenial(reason) ? "denied" : "failed", reason, output };
+}
+
+function isDenial(reason: string): boolean {
+  return parseGuardRefusal(reason) !== undefined || DENIAL_PATTERNS.some((words) => words.test(withoutQuotedRefusal(reason)));
 }
 
 /** A failure's details are also written as the result's text, which remains if the `details` field was dropped. */

@@ -1,3 +1,4 @@
+import { activeStateFolder } from "./discovery/locations.ts";
 import type { Reader } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { toLocations } from "../shared/discovery/paths.ts";
@@ -14,6 +15,7 @@ export function createReader(context: RuntimeContext): Reader {
   return {
     defaultLocations: (account) => toLocations(defaultStateFolders(account), ["agents", "sessions", "logs", "state"]),
     ignoredFiles: /\.trajectory[.-]|^(?:sessions|auth|auth-profiles)\.json$/,
+    guarded: { tools: /^(?:exec|read|write|edit|apply_patch|web_fetch)$/, folders: (_plugin, { env, home }) => [activeStateFolder(env, home)] },
     textFormats: [transcripts, GATEWAY_LOGS, CONFIG_AUDIT_FILES],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startStateSearch(search, context, transcripts),

@@ -1,3 +1,4 @@
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import {
   type CallResult,
@@ -39,7 +40,8 @@ function fromError(tool: string, text: string, metadata: Fields): CallResult {
   const output = printed === "" ? text : `${printed}\n${text}`;
   const opening = error.slice(0, 1000);
   if (DENIED_BY_USER.test(opening)) return refusedByUser(output);
-  const isDenied = DENIED_BY_RULE.test(opening) || (printed === "" && isPluginBlock(tool, opening));
+  const isBlocked = parseGuardRefusal(opening) !== undefined || isPluginBlock(tool, withoutQuotedRefusal(opening));
+  const isDenied = DENIED_BY_RULE.test(opening) || (printed === "" && isBlocked);
   return { outcome: isDenied ? "denied" : "failed", reason: summariseError(error), output };
 }
 

@@ -1,3 +1,4 @@
+import { isWithin } from "../../base/files/mod.ts";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { stringOf } from "../shared/records/json.ts";
@@ -24,6 +25,7 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFolders: ["session_share", "tool-output"],
     // Messages and parts are read through their session.
     ignoredFiles: /^(?:mcp-)?auth\.json$|^(?:msg|prt)_[0-9a-f]{12}\w{14}\.json$/,
+    guarded: { tools: /^(?:bash|read|write|edit|apply_patch|grep|glob|webfetch)$/, folders: (file, account) => isWithin(file, account.env.XDG_CONFIG_HOME || account.home) ? defaultLocations(account).map(({ folder }) => folder) : [] },
     textFormats: [sessionFiles, createExportFormat(context)],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startWatchSearch(search, context.runtime),

@@ -1,3 +1,4 @@
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 
 const SHELL_TOOL = /^(?:bash|powershell)$/;
@@ -26,7 +27,8 @@ export function parsePiResult(tool: string, output: string, isError: boolean): C
   if (Number(code)) return resultFromExitCode(Number(code), output);
   if (status !== undefined) return { outcome: "failed", reason: summariseError(lastLine), output };
   const reason = summariseError(output);
-  return { outcome: reason !== undefined && isBlock(tool, reason) ? "denied" : "failed", reason, output };
+  const isDenied = reason !== undefined && isBlock(tool, withoutQuotedRefusal(reason));
+  return parseGuardRefusal(output) ?? { outcome: isDenied ? "denied" : "failed", reason, output };
 }
 
 function isBlock(tool: string, reason: string): boolean {

@@ -134,3 +134,37 @@
     - { type: notice, notice: guard-fault, target: openclaw, value: Cannot use guard-policy.json, record: true }
   quiet:
     - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }
+
+- id: guard-not-judging
+  title: The secops guard is installed, but is not judging calls
+  headline: "The secops guard is not judging calls in {target}"
+  severity: HIGH
+  attack_types: [guard_tampering]
+  mitre: [T1685]
+  why: Calls ran that the guard never saw, so it could not have stopped them. The agent skips its hook, or the hook fails.
+  advice: >-
+    Run `secops guard status`, and `secops guard install` to repair what it finds. Then restart the agent, and in Codex
+    trust the hook with /hooks. Look through the findings of the sessions that ran unguarded.
+  harmless: You started the agent without hooks, as `claude --bare` does, or have not restarted it since the install.
+  when: { effect: notice, class: guard-silent }
+  fires:
+    - { type: notice, notice: guard-silent, target: codex, record: true }
+  quiet:
+    - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }
+
+- id: guard-hook-failed
+  title: The secops guard's hook failed to run
+  headline: "The secops guard's hook failed to run in {target}"
+  severity: HIGH
+  attack_types: [guard_tampering]
+  mitre: [T1685]
+  why: The hook did not start, or gave no answer. Calls then run unjudged or, if it is set to fail closed, are all refused.
+  advice: >-
+    The evidence has the agent's error. On the machine where the agent ran, run `secops guard install`, which gives the
+    hook an absolute path, and check it with `secops guard status`.
+  harmless: The hook timed out once on an overloaded machine, or secops was being upgraded at that moment.
+  when: { effect: notice, class: guard-failing }
+  fires:
+    - { type: notice, notice: guard-failing, target: claude-code, value: exit 127, record: true }
+  quiet:
+    - { type: notice, notice: login-refused, target: 127.0.0.1, record: true }

@@ -1,3 +1,4 @@
+import { describeGuardOutages } from "../../../fleet/control/mod.ts";
 import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Command, ControlStatus, RunnerStatus } from "../../../contracts/mod.ts";
 import { paint } from "../terminal/mod.ts";
@@ -61,7 +62,7 @@ function runnerRow({ runner, silent, state, last_heartbeat, outbox, version, sna
   ];
 }
 
-function problemLines({ runner, audit_alarm: alarm, snapshot }: RunnerStatus): string[] {
+function problemLines({ runner, audit_alarm: alarm, snapshot, guards }: RunnerStatus): string[] {
   const collectors = (snapshot?.collectors ?? [])
     .filter(({ state }) => state !== "succeeded")
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
@@ -72,7 +73,7 @@ function problemLines({ runner, audit_alarm: alarm, snapshot }: RunnerStatus): s
   const audit = alarm
     ? [`its audit trail ${change} on ${formatMinute(alarm.at)} UTC: it was restored or rewritten`]
     : [];
-  return [...audit, ...collectors].map((text) => visible(`  ${runner}: ${text}`));
+  return [...audit, ...describeGuardOutages(guards), ...collectors].map((text) => visible(`  ${runner}: ${text}`));
 }
 
 export function fleetStatusLines(fleet: ControlStatus, { screen, location }: ControlView): string[] {

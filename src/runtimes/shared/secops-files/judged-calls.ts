@@ -34,5 +34,5 @@ export function parseJudgedCalls(text: string): JudgedCallEntry[] {
 
 function isEntry(value: unknown): value is JudgedCallEntry {
   if (!isFields(value) || typeof value.session !== "string" || typeof value.tool !== "string") return false;
-  return typeof value.time === "number" && !Number.isNaN(new Date(value.time).getTime());
+  return typeof value.time === "number" && value.time >= 0 && value.time < Date.UTC(9999, 0);
 }

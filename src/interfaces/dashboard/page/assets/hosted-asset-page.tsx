@@ -1,3 +1,4 @@
+import { GuardOutageNotice } from "../automation/guard-outage-notice.tsx";
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import type { FindingsPage } from "../../../../contracts/finding-api.ts";
@@ -99,6 +100,7 @@ function HostedAssetBody({ view: { entity, provenance } }: { view: EntityView })
           This machine has stopped reporting. The data below is from <Time at={runner.last_heartbeat} exact />.
         </Notice>
       )}
+      <GuardOutageNotice runner={runner} />
       <div class="asset-settings">
         <StatCards
           stats={{ ...settingStats(entity.properties), "Last heartbeat": <LastHeartbeat runner={runner} /> }}

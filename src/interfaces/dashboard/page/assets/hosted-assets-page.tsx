@@ -3,6 +3,8 @@
  * snapshots have the counts of open findings.
  */
 
+import { describeGuardOutages } from "../../../../fleet/control/guard-outages.ts";
+import { Tag } from "../ui/tags.tsx";
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
@@ -40,6 +42,7 @@ export function LastHeartbeat({ runner }: { runner: RunnerStatus | undefined }):
   return (
     <>
       <Time at={runner.last_heartbeat} /> {runner.silent && <StateTag state="silent" />}
+      {describeGuardOutages(runner.guards).length > 0 && <Tag tone="critical">Guard not judging</Tag>}
     </>
   );
 }

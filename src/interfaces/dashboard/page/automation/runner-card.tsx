@@ -1,3 +1,4 @@
+import { GuardOutageNotice } from "./guard-outage-notice.tsx";
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import type { RunnerStatus } from "../../../../contracts/mod.ts";
@@ -30,6 +31,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
           This runner has missed at least three heartbeats. Its activity since the last one is unknown.
         </Notice>
       )}
+      <GuardOutageNotice runner={status} />
       {alarm && (
         <Notice tone="critical">
           Its audit trail{" "}
@@ -49,6 +51,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
             Interval: interval ? formatDuration(interval * 1000) : undefined,
             Outbox: outbox && `${outbox.depth} waiting${outbox.set_aside > 0 ? `, ${outbox.set_aside} set aside` : ""}`,
             "Audit trail": status.audit_head && counted(status.audit_head.sequence, "entry", "entries"),
+            Guard: status.guards?.map((guard) => `${guard.runtime} ${guard.state}`).join(", "),
             Version: status.version,
           }}
         />

@@ -1,0 +1,36 @@
+import type { Store } from "../../../db/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import type { GuardState } from "../../contracts/mod.ts";
+import { readInstallations } from "../../guard/install/mod.ts";
+import { lastJudgedCall } from "../../guard/mod.ts";
+import { describeOutage } from "./outages.ts";
+import { readState } from "./state.ts";
+
+/** What scans have found of one installed guard. Times are RFC 3339. */
+export interface GuardLiveness {
+  runtime: string;
+  state: GuardState;
+  /** When it last judged a call. */
+  last_call: string | null;
+  /** If it is `silent` or `failing`: why, as a redacted clause, and when that began. */
+  reason?: string;
+  since?: string;
+}
+
+/**
+ * One for each recorded installation. An outage ends, with no scan needed, when the guard judges a call or is installed
+ * anew. Throws a `SecopsError` if the guard's files cannot be read.
+ */
+export function readGuardLiveness(store: Store | undefined, dataDir: string): GuardLiveness[] {
+  const runtimes = store ? readState(store).runtimes : {};
+  return [...readInstallations(dataDir)].map(([runtime, installation]): GuardLiveness => {
+    const last_call = lastJudgedCall(dataDir, runtime) ?? null;
+    const [installedAt, judgedAt] = [Date.parse(installation.since), last_call ? Date.parse(last_call) : 0];
+    const outage = runtimes[runtime]?.outage;
+    if (!outage || outage.to < Math.max(installedAt, judgedAt)) {
+      return { runtime, state: judgedAt >= installedAt ? "judging" : "idle", last_call };
+    }
+    const state = outage.error === undefined ? "silent" : "failing";
+    return { runtime, state, last_call, reason: describeOutage(outage), since: formatTime(outage.from) };
+  });
+}
