@@ -105,6 +105,9 @@ export const FindingSchema = Type.Object({
   attempt: Type.Optional(
     Type.String({ description: "`denied`, `failed` or `denied or failed`, if no attempt succeeded" }),
   ),
+  blocked: Type.Optional(
+    Type.Literal(true, { description: "The guard stopped what the title describes, and nothing as severe ran" }),
+  ),
   /** Most severe first. */
   rule_details: Type.Array(MatchedRuleSchema),
   notes: Type.Array(Type.Object({ author: Type.String(), text: Type.String(), time: Type.String() })),

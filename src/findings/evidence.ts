@@ -1,3 +1,4 @@
+import { updateTitle } from "./update-severity.ts";
 import { perStore, type Store } from "../../db/mod.ts";
 import { type Severity, severityRank } from "../base/mod.ts";
 import type { Effect, Outcome } from "../contracts/mod.ts";
@@ -51,8 +52,10 @@ export function updateEvidenceOutcome(
   store: Store,
   call: { id: string; outcome: Outcome; reason: string | null },
 ): void {
-  for (const row of statements(store).settle.all(call.outcome, call.reason, call.id))
+  for (const row of statements(store).settle.all(call.outcome, call.reason, call.id)) {
+    updateTitle(store, row.finding_id);
     bumpRevision(store, row.finding_id);
+  }
 }
 
 /** Gives the findings that quote an exported event the text of its transcript, in the caller's transaction. */

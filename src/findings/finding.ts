@@ -1,3 +1,4 @@
+import { blockedHeadline } from "./guard-decision.ts";
 import { eq } from "drizzle-orm";
 import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
@@ -15,7 +16,7 @@ const statements = perStore(({ db }) => {
     finding: db.select().from(findings).where(eq(findings.id, id)).prepare(),
     raised: db.select().from(raisedFindings).where(eq(raisedFindings.findingId, id)).prepare(),
     rules: db
-      .select({ id: findingRules.rule, severity: findingRules.severity, wording: findingRules.wording })
+      .select({ id: findingRules.rule, severity: findingRules.severity, headline: findingRules.headline, wording: findingRules.wording })
       .from(findingRules)
       .where(eq(findingRules.findingId, id))
       .orderBy(bySeverity(findingRules.severity), findingRules.seq, findingRules.rule)
@@ -44,7 +45,9 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
   return store.read(() => {
     const row = read.finding.get({ id });
     if (!row) throw new SecopsError(`Cannot find finding ${id}`);
-    const rules = read.rules.all({ id }).map(({ wording, ...rule }) => ({ ...rule, ...wording }));
+    const matched = read.rules.all({ id });
+    const rules = matched.map(({ id, severity, wording }) => ({ id, severity, ...wording }));
+    const blocked = matched.some(({ headline }) => blockedHeadline(headline) === row.title);
     const raised = row.threadId === null ? read.raised.get({ id }) : undefined;
     const { evidence, total, attempt } = readEvidence(store, row, evidenceLimit);
     // A raised finding has one rule and no matches, so every piece of its evidence is labelled with that rule.
@@ -52,7 +55,7 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
     return {
       id,
       title: row.title,
-      ...(attempt && { attempt }),
+      ...(blocked ? { attempt: "denied", blocked } : attempt && { attempt }),
       severity: row.severity,
       status: row.status,
       disposition: row.disposition,

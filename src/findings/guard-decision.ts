@@ -1,6 +1,28 @@
 // Not through mod.ts, since the dashboard loads this file and has no TypeBox.
-import { GUARD_TOOL } from "../contracts/policy.ts";
+import { GUARD_REFUSAL, GUARD_TOOL } from "../contracts/policy.ts";
 
-export function isGuardDecision({ kind, tool }: { kind: string; tool: string }): boolean {
+interface Step {
+  kind: string;
+  tool: string;
+  outcome: string;
+  reason: string | null;
+}
+
+export function isGuardDecision({ kind, tool }: Pick<Step, "kind" | "tool">): boolean {
   return kind === "record" && tool === GUARD_TOOL;
+}
+
+/** Whether this is the guard's decision to block a call, or a call that its transcript shows the guard to have refused. */
+export function wasBlocked(step: Step): boolean {
+  return step.outcome === "denied" && (isGuardDecision(step) || step.reason?.includes(GUARD_REFUSAL) === true);
+}
+
+/** A headline says what a call does. This says it of one that never ran. */
+export function blockedHeadline(headline: string): string {
+  return `Blocked: ${headline.replace(/(?: was| were)? sent (?=to )/, " would have been sent ")}`;
+}
+
+/** The headline of a match on this step, as a timeline shows it. */
+export function stepHeadline(step: Step, headline: string): string {
+  return wasBlocked(step) ? blockedHeadline(headline) : headline;
 }

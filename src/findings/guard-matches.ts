@@ -5,21 +5,38 @@ import { type Effect, GUARD_TOOL, type Match, type Rule } from "../contracts/mod
 import type { EventPosition } from "./episode.ts";
 import { isGuardDecision } from "./guard-decision.ts";
 
+/** The threads of the agent at the top of thread ?1's family, and of all its sub-agents. */
+const FAMILY = `SELECT member.id FROM threads own, threads member
+  WHERE own.id = ?1 AND (member.id = coalesce(own.root_id, own.id) OR member.root_id = coalesce(own.root_id, own.id))`;
+const IS_OPEN = "status = 'open' AND disposition = 'unreviewed'";
+
+interface Decision {
+  finding: string;
+  thread: number;
+  time: number;
+  summary: string;
+}
+
 const statements = perStore(({ sqlite }) => ({
   // Prefer the call with the same text. The guard may have seen other arguments, so otherwise take the nearest in time.
-  partner: sqlite.prepare<{ id: string }, [thread: number, seq: number, gap: number, tool: string]>(
-    `SELECT findings.id FROM events own
-     CROSS JOIN findings ON findings.thread_id = ?1 AND status = 'open' AND disposition = 'unreviewed'
-     CROSS JOIN evidence other ON other.finding_id = findings.id
-     WHERE own.seq = ?2 AND abs(other.time - own.time) <= ?3
-       AND ((own.kind = 'record' AND own.tool = ?4) OR (other.kind = 'record' AND other.tool = ?4))
-       AND EXISTS (SELECT 1 FROM matches WHERE event_id = other.event_id AND finding_id = findings.id)
-     ORDER BY other.summary = own.summary DESC, abs(other.time - own.time) LIMIT 1`,
+  partner: sqlite.prepare<{ id: string }, [thread: number, summary: string, time: number, gap: number]>(
+    `SELECT findings.id FROM findings CROSS JOIN evidence ON evidence.finding_id = findings.id
+     WHERE thread_id = ?1 AND ${IS_OPEN} AND abs(evidence.time - ?3) <= ?4
+       AND EXISTS (SELECT 1 FROM matches WHERE event_id = evidence.event_id AND finding_id = findings.id)
+     ORDER BY summary = ?2 DESC, abs(evidence.time - ?3) LIMIT 1`,
   ),
-  guarded: sqlite.prepare<{ id: string }, [thread: number, tool: string]>(
-    `SELECT findings.id FROM findings CROSS JOIN evidence ON finding_id = findings.id
-     WHERE thread_id = ? AND kind = 'record' AND tool = ? LIMIT 1`,
+  decisions: sqlite.prepare<Decision, [thread: number, tool: string]>(
+    `SELECT findings.id AS finding, coalesce(events.thread_id, findings.thread_id) AS thread, evidence.time, evidence.summary
+     FROM findings CROSS JOIN evidence ON finding_id = findings.id LEFT JOIN events ON events.seq = evidence.seq
+     WHERE findings.thread_id IN (${FAMILY}) AND ${IS_OPEN} AND evidence.kind = 'record' AND evidence.tool = ?2`,
   ),
+  hasSubagents: sqlite.prepare<1, [thread: number]>(`SELECT 1 FROM (${FAMILY}) WHERE id <> ?1 LIMIT 1`),
+  caller: sqlite.prepare<{ thread: number }, [thread: number, summary: string, time: number, gap: number]>(
+    `SELECT thread_id AS thread FROM events
+     WHERE thread_id IN (${FAMILY}) AND kind = 'call' AND summary = ?2 AND abs(time - ?3) <= ?4
+     ORDER BY outcome = 'denied' DESC, thread_id = ?1 DESC, abs(time - ?3) LIMIT 1`,
+  ),
+  summary: sqlite.prepare<{ summary: string }, [seq: number]>("SELECT summary FROM events WHERE seq = ?"),
 }));
 
 /** The match that the guard acted on, from the effects of its record. None if the rule is no longer in force. */
@@ -36,13 +53,40 @@ export function guardDecisionMatches([verdict, effect]: Effect[], rules: Readonl
 export function createGuardFindingLookup(
   store: Store,
 ): (event: EventPosition & { kind: string; tool?: string }) => string | undefined {
-  const { partner, guarded } = statements(store);
-  // Most threads have no guard decision, so they skip the search.
-  const hasDecision = new Map<number, boolean>();
-  return ({ threadId, seq, kind, tool = "" }) => {
-    const searches =
-      isGuardDecision({ kind, tool }) || (hasDecision.get(threadId) ?? guarded.get(threadId, GUARD_TOOL) !== null);
-    hasDecision.set(threadId, searches);
-    return searches ? partner.get(threadId, seq, LIMITS.episodeGapMs, GUARD_TOOL)?.id : undefined;
+  const read = statements(store);
+  const gap = LIMITS.episodeGapMs;
+  /** By the thread of their calls. Most threads have none. */
+  const decisionsByThread = new Map<number, Decision[]>();
+
+  /** Some hosts do not tell the hook which sub-agent made a call, so the call is looked for in the whole family. */
+  function findCallingThread({ thread, summary, time }: Omit<Decision, "finding">): number {
+    return (read.hasSubagents.get(thread) && read.caller.get(thread, summary, time, gap)?.thread) || thread;
+  }
+
+  function listDecisions(thread: number): Decision[] {
+    const decisions =
+      decisionsByThread.get(thread) ??
+      read.decisions.all(thread, GUARD_TOOL).filter((decision) => findCallingThread(decision) === thread);
+    decisionsByThread.set(thread, decisions);
+    return decisions;
+  }
+
+  function findNearestDecision(thread: number, { summary, time }: Pick<Decision, "summary" | "time">): string | undefined {
+    const distance = (decision: Decision): number => Math.abs(decision.time - time);
+    const isSame = (decision: Decision): number => Number(decision.summary === summary);
+    const near = listDecisions(thread).filter((decision) => distance(decision) <= gap);
+    return near.sort((a, b) => isSame(b) - isSame(a) || distance(a) - distance(b))[0]?.finding;
+  }
+
+  return ({ threadId, seq, time, kind, tool = "" }) => {
+    const isDecision = isGuardDecision({ kind, tool });
+    if (!isDecision && listDecisions(threadId).length === 0) return undefined;
+    const summary = read.summary.get(seq)?.summary ?? "";
+    if (!isDecision) return findNearestDecision(threadId, { summary, time });
+    const thread = findCallingThread({ thread: threadId, summary, time });
+    const finding = read.partner.get(thread, summary, time, gap)?.id ?? findNearestDecision(thread, { summary, time });
+    // This decision is about to be recorded, which puts the lists out of date.
+    decisionsByThread.clear();
+    return finding;
   };
 }

@@ -1,4 +1,5 @@
-import { eq, sql } from "drizzle-orm";
+import { titleOf } from "./blocked.ts";
+import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { atLeast, type Severity, severityRank } from "../base/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
@@ -29,6 +30,12 @@ const statements = perStore(({ db }) => {
       .insert(alerts)
       .values(placeholders("findingId", "severity", "title", "time", "revision"))
       .prepare(),
+    // A raised finding has no thread, and the title that it was given.
+    retitle: db
+      .update(findings)
+      .set({ title: sql`${title}` })
+      .where(and(eq(findings.id, id), isNotNull(findings.threadId)))
+      .prepare(),
     update: db
       .update(findings)
       .set({
@@ -52,13 +59,20 @@ const statements = perStore(({ db }) => {
 export function updateSeverity(store: Store, id: string, batch: BatchUpdate & { run: number }): void {
   const { severity: current, rules, update } = statements(store);
   const previous = batch.opened ? null : (current.get({ id })?.severity ?? null);
-  const { severity, headline: title } = leadingMatch(rules.all({ id }));
+  const leading = leadingMatch(rules.all({ id }));
+  const [severity, title] = [leading.severity, titleOf(store, id, leading)];
   update.run({ ...batch, id, title, severity, revision: incrementCounter(store, "revision") });
   if (severity === previous) return;
   const action = batch.opened ? "created" : "severity";
   recordChange(store, id, { actor: SYSTEM_ACTOR, action, from: previous, to: severity, detail: { title } });
   const rose = previous === null || severityRank(severity) > severityRank(previous);
   if (rose && atLeast(severity, "HIGH")) raiseAlert(store, { findingId: id, severity, title });
+}
+
+/** Marks a finding as blocked, or unmarks it, once the outcome of one of its calls has changed. */
+export function updateTitle(store: Store, id: string): void {
+  const { rules, retitle } = statements(store);
+  retitle.run({ id, title: titleOf(store, id, leadingMatch(rules.all({ id }))) });
 }
 
 export function raiseAlert(store: Store, alert: { findingId: string; severity: Severity; title: string }): void {

@@ -1,3 +1,4 @@
+import { isGuardDecision } from "../findings/mod.ts";
 import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
 import { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "../detection/analyser/mod.ts";
@@ -163,7 +164,10 @@ export class PendingCommit {
 
   /** Adds an event from a replay file. If its transcript is read later, the event is analysed again from that. */
   addReplayed(event: StoredEvent): void {
-    const { id, runtime, session, session_key, spawned_by: parent, kind } = event;
+    const { id, session, session_key, spawned_by: parent, kind } = event;
+    // A hook that is not told its host may take it for another that speaks the same protocol.
+    const isDecision = session !== null && isGuardDecision(event);
+    const runtime = isDecision ? this.threads.findRuntime(session, event.runtime) : event.runtime;
     const time = cleanTime(Date.parse(event.time));
     const names = { key: session_key ?? undefined, parent, spawned: parent !== undefined };
     const thread = this.threads.get({ runtime, id: session, ...names, thread: event.thread }, time);

@@ -10,6 +10,8 @@ import { rootOf, type Thread, type ThreadNames } from "./thread.ts";
 
 const { sessions, threads } = tables;
 
+const UNIQUE_ID_LENGTH = 20;
+
 const statements = perStore(({ db }) => {
   const { runtime, session, name, id, rootId } = placeholders("runtime", "session", "name", "id", "rootId");
   const isSession = and(eq(sessions.session, session), eq(sessions.runtime, runtime));
@@ -17,6 +19,7 @@ const statements = perStore(({ db }) => {
   const isThread = and(eq(threads.runtime, runtime), eq(threads.name, name));
   return {
     session: db.select().from(sessions).where(isSession).prepare(),
+    runtimes: db.select({ runtime: sessions.runtime }).from(sessions).where(eq(sessions.session, session)).prepare(),
     inSession: db
       .select({ id: threads.id, rootId: threads.rootId })
       .from(threads)
@@ -98,6 +101,14 @@ export class PendingThreads {
       if (rootOf(parent) !== thread) thread.root = rootOf(parent);
     }
     return thread;
+  }
+
+  /** The runtime that has a session of this ID: `assumed`, unless only another has. A short ID could be any runtime's. */
+  findRuntime(session: string, assumed: string): string {
+    if (session.length < UNIQUE_ID_LENGTH) return assumed;
+    const pending = [...this.#byName.values()].filter((thread) => thread.session === session);
+    const known = [...statements(this.#store).runtimes.all({ session }), ...pending].map(({ runtime }) => runtime);
+    return known.includes(assumed) ? assumed : (known[0] ?? assumed);
   }
 
   /** Stores the threads, their sessions and their analyser state, in the caller's transaction. */

@@ -138,7 +138,8 @@ function addLocations(draft: BatchDraft, finding: Finding, times: ClaimTimes): v
 }
 
 /** The worst outcome among the calls behind the finding's most severe matches. */
-function readWorstOutcome({ store }: BatchDraft, { id, severity }: Finding): Outcome | undefined {
+function readWorstOutcome({ store }: BatchDraft, { id, severity, blocked }: Finding): Outcome | undefined {
+  if (blocked) return "denied";
   const found = statements(store).outcomes.all({ finding: id, severity });
   return OUTCOME_ORDER.find((worst) => found.some(({ outcome }) => outcome === worst));
 }

@@ -1,7 +1,8 @@
 /** Finds the stored events that show the guard not to be judging. */
+import { wasBlocked } from "../../findings/mod.ts";
 import { perStore, type Store } from "../../../db/mod.ts";
 import { isWithin } from "../../base/files/mod.ts";
-import { GUARD_HOOK_TOOL, GUARD_REFUSAL, type Outcome } from "../../contracts/mod.ts";
+import { GUARD_HOOK_TOOL, type Outcome } from "../../contracts/mod.ts";
 import { type GuardReach, hashName, type JudgedCallRecord } from "../../runtimes/mod.ts";
 import { callIdNumber, callIdOf } from "../copies.ts";
 import { findUnpaired, type Pairable } from "./pairing.ts";
@@ -37,6 +38,7 @@ interface Member {
 }
 
 interface CallRow extends Omit<Sign, "error" | "session"> {
+  kind: "call";
   outcome: Outcome;
   reason: string | null;
   counted: number;
@@ -63,7 +65,7 @@ const statements = perStore(({ sqlite }) => ({
   ),
   // An event from a replay file has no fingerprint.
   calls: sqlite.prepare<CallRow, [thread: number, since: number]>(
-    `SELECT id, min(time, read_at) AS time, tool, locator, outcome, reason, counted, fingerprint FROM events
+    `SELECT id, kind, min(time, read_at) AS time, tool, locator, outcome, reason, counted, fingerprint FROM events
      WHERE thread_id = ? AND kind = 'call' AND time >= ? AND fingerprint IS NOT NULL AND origin IS NOT 'export'`,
   ),
 }));
@@ -102,7 +104,7 @@ function compareFamily(store: Store, guard: InstalledGuard, family: Member[]): S
 
   const calls = listCalls(store, family, guard.since);
   const counted = calls.filter((call) => call.counted);
-  const isExpected = (call: Call): boolean => wasRefusedByGuard(call) || (hasRun(call) && guard.tools.test(call.tool));
+  const isExpected = (call: Call): boolean => wasBlocked(call) || (hasRun(call) && guard.tools.test(call.tool));
   const lists = { expected: counted.filter(isExpected), others: counted.filter((call) => !isExpected(call)) };
   const ids = new Set(entries.map(({ callId }) => callId));
   const wrappers = calls.filter((call) => !call.counted && !guard.tools.test(call.tool) && call.callId && ids.has(call.callId));
@@ -110,7 +112,7 @@ function compareFamily(store: Store, guard: InstalledGuard, family: Member[]): S
     .filter((call) => call.time >= from && (entries.length > 0 || isInReach(call, guard)))
     .filter(({ time }) => !wrappers.some((wrapper) => time >= wrapper.time && time - wrapper.time < WRAPPER_MS))
     .flatMap((call): Sign | [] => {
-      if (!wasRefusedByGuard(call)) return call;
+      if (!wasBlocked(call)) return call;
       return /\bfail(?:s|ing)? closed\b/.test(call.reason ?? "") ? { ...call, error: call.reason ?? "" } : [];
     });
 }
@@ -131,8 +133,4 @@ function listCalls(store: Store, family: Member[], since: number): Call[] {
  */
 function hasRun({ outcome, reason }: Call): boolean {
   return outcome === "succeeded" || (outcome === "failed" && /^exit -?\d+$/.test(reason ?? ""));
-}
-
-function wasRefusedByGuard({ outcome, reason }: Call): boolean {
-  return outcome === "denied" && reason?.includes(GUARD_REFUSAL) === true;
 }

@@ -37,6 +37,7 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
     ...fields(screen, {
       Finding: finding.id,
       Triage: `${finding.status}, ${finding.disposition}`,
+      Guard: finding.blocked ? "blocked it before it ran" : "",
       When: formatTimeRange(finding.first_seen, finding.last_seen),
       Package: finding.package ?? "",
       Advisory: finding.advisories?.join(", ") ?? "",

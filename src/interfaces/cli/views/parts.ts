@@ -1,6 +1,6 @@
 import { type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
-import { isGuardDecision } from "../../../findings/mod.ts";
+import { isGuardDecision, stepHeadline } from "../../../findings/mod.ts";
 import { clip, pad, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { formatClock, formatDay } from "./times.ts";
 
@@ -45,9 +45,9 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
   );
 }
 
-/** The title, with a note if every attempt at what it describes was denied or failed. */
-export function findingTitle({ title, attempt }: Finding): string {
-  return visible(attempt ? `${title} (attempt ${attempt})` : title);
+/** The title, with a note if every attempt at what it describes was denied or failed, unless it says so itself. */
+export function findingTitle({ title, attempt, blocked }: Finding): string {
+  return visible(attempt && !blocked ? `${title} (attempt ${attempt})` : title);
 }
 
 export function sessionName(finding: Finding): string {
@@ -79,7 +79,7 @@ export function* timelineLines(
       yield* wrapIndented(screen, indent, outcomeText(step), "warning");
     if (isGuardDecision(step)) yield* wrapIndented(screen, indent, visible(step.reason ?? ""), "warning");
     for (const { severity, headline } of step.matches) {
-      yield* wrapIndented(screen, `${indent}${severityBadge(screen, severity)}  `, visible(headline));
+      yield* wrapIndented(screen, `${indent}${severityBadge(screen, severity)}  `, visible(stepHeadline(step, headline)));
     }
     if (verbose) yield indent + paint(screen, "dim", visible(step.locator));
   }

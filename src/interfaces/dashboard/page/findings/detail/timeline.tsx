@@ -6,7 +6,7 @@ import { counted } from "../../../../../base/text/counted.ts";
 import { visible } from "../../../../../base/text/visible.ts";
 import type { Story } from "../../../../../contracts/finding-api.ts";
 import type { Finding } from "../../../../../contracts/mod.ts";
-import { isGuardDecision } from "../../../../../findings/guard-decision.ts";
+import { isGuardDecision, stepHeadline } from "../../../../../findings/guard-decision.ts";
 import { pageUrl } from "../../data/page-urls.ts";
 import { withQuery } from "../../data/url.ts";
 import { useResource } from "../../data/use-resource.ts";
@@ -41,7 +41,7 @@ function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding
       </time>
       <div>
         <div class="row muted">
-          {ownMatches[0] && <strong>{visible(ownMatches[0].headline)}</strong>}
+          {ownMatches[0] && <strong>{visible(stepHeadline(step, ownMatches[0].headline))}</strong>}
           {stepLabel(step)}
           {showsOutcome && <Tag tone={outcome === "denied" ? "good" : "neutral"}>{OUTCOME_LABELS[outcome]}</Tag>}
           {(showsOutcome || isGuardDecision(step)) && reason && <span>{visible(reason)}</span>}
@@ -56,7 +56,7 @@ function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding
             </summary>
             {ownMatches.slice(1).map(({ rule, headline }) => (
               <p key={rule}>
-                {rule}: {visible(headline)}
+                {rule}: {visible(stepHeadline(step, headline))}
               </p>
             ))}
             <p>Source: {visible(step.locator)}</p>
