@@ -30,7 +30,9 @@ function wereAllStopped(steps: Step[]): boolean {
     if (step.outcome === "succeeded" || step.reason?.startsWith("exit ")) return false;
     if (step.reason?.startsWith("not run")) return true;
     // Some formats do not record how a call ended.
-    const index = decisions.findIndex(({ summary, headline }) => summary === step.summary || headline === step.headline);
+    const index = decisions.findIndex(
+      ({ summary, headline }) => summary === step.summary || headline === step.headline,
+    );
     if (index >= 0) decisions.splice(index, 1);
     return index >= 0;
   };

@@ -1,8 +1,8 @@
-import { updateTitle } from "./update-severity.ts";
 import { perStore, type Store } from "../../db/mod.ts";
 import { type Severity, severityRank } from "../base/mod.ts";
 import type { Effect, Outcome } from "../contracts/mod.ts";
 import { bumpRevision } from "./history.ts";
+import { updateTitle } from "./update-severity.ts";
 
 const statements = perStore(({ sqlite }) => ({
   copy: sqlite.prepare<void, [finding: string, weight: number, event: string]>(

@@ -1,8 +1,8 @@
-import { blockedHeadline } from "./guard-decision.ts";
 import { eq } from "drizzle-orm";
 import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
 import type { Finding } from "../contracts/mod.ts";
+import { blockedHeadline } from "./guard-decision.ts";
 import { readEvidence } from "./read-evidence.ts";
 import { bySeverity } from "./severity-order.ts";
 
@@ -16,7 +16,12 @@ const statements = perStore(({ db }) => {
     finding: db.select().from(findings).where(eq(findings.id, id)).prepare(),
     raised: db.select().from(raisedFindings).where(eq(raisedFindings.findingId, id)).prepare(),
     rules: db
-      .select({ id: findingRules.rule, severity: findingRules.severity, headline: findingRules.headline, wording: findingRules.wording })
+      .select({
+        id: findingRules.rule,
+        severity: findingRules.severity,
+        headline: findingRules.headline,
+        wording: findingRules.wording,
+      })
       .from(findingRules)
       .where(eq(findingRules.findingId, id))
       .orderBy(bySeverity(findingRules.severity), findingRules.seq, findingRules.rule)

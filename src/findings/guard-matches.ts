@@ -71,7 +71,10 @@ export function createGuardFindingLookup(
     return decisions;
   }
 
-  function findNearestDecision(thread: number, { summary, time }: Pick<Decision, "summary" | "time">): string | undefined {
+  function findNearestDecision(
+    thread: number,
+    { summary, time }: Pick<Decision, "summary" | "time">,
+  ): string | undefined {
     const distance = (decision: Decision): number => Math.abs(decision.time - time);
     const isSame = (decision: Decision): number => Number(decision.summary === summary);
     const near = listDecisions(thread).filter((decision) => distance(decision) <= gap);

@@ -1,8 +1,8 @@
-import { titleOf } from "./blocked.ts";
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../db/mod.ts";
 import { atLeast, type Severity, severityRank } from "../base/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
+import { titleOf } from "./blocked.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";
 
 const { alerts, findingRules, findings } = tables;

@@ -1,7 +1,15 @@
 /** What the guard writes down: its decisions and faults, and apart from them, that it judged a call. */
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cannotRead, describeFileError, createStampedFile, makePrivateFolder, newestFirst, pruneFolder, type Retention } from "../base/files/mod.ts";
+import {
+  cannotRead,
+  createStampedFile,
+  describeFileError,
+  makePrivateFolder,
+  newestFirst,
+  pruneFolder,
+  type Retention,
+} from "../base/files/mod.ts";
 import { formatTime, MIB } from "../base/mod.ts";
 import {
   GUARD_LOG,

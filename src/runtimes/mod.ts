@@ -4,6 +4,7 @@
  */
 
 export { type DiscoverOptions, discover } from "./discover.ts";
+export { findGuardReach, type GuardReach } from "./guard-reach.ts";
 export { activeStateFolder } from "./openclaw/discovery/locations.ts";
 export {
   type ExtensionKey,
@@ -26,6 +27,8 @@ export { OTLP_LIMITS, OtlpError, type OtlpSignal } from "./shared/otlp/record.ts
 export { readLiteral } from "./shared/records/literal.ts";
 export { parseTimestamp } from "./shared/records/time.ts";
 export { addGuardLog } from "./shared/secops-files/guard-log-source.ts";
+export { JudgedCallRecord } from "./shared/secops-files/judged-call-record.ts";
+export { hashName, type JudgedCallEntry } from "./shared/secops-files/judged-calls.ts";
 export { emptyBatch, failedBatch } from "./shared/stream/batch.ts";
 export { decodeCursor, encodeCursor } from "./shared/stream/cursor-encoding.ts";
 export { isPresent } from "./shared/stream/presence.ts";
@@ -41,6 +44,3 @@ export {
   type UnwatchedAgent,
 } from "./source.ts";
 export { type RuntimeVersion, runtimeVersion } from "./version.ts";
-export { findGuardReach, type GuardReach } from "./guard-reach.ts";
-export { hashName, type JudgedCallEntry } from "./shared/secops-files/judged-calls.ts";
-export { JudgedCallRecord } from "./shared/secops-files/judged-call-record.ts";

@@ -2,9 +2,10 @@
  * A call or a prompt may arrive twice: in a transcript, and in an OTLP export. The two copies have different IDs, so
  * they are paired here, one to one. The pair keeps the row, and so the ID and the findings, of the copy that came first.
  */
-import { hashName } from "../runtimes/mod.ts";
+
 import { perStore, readMeta, type Store } from "../../db/mod.ts";
 import { type AgentEvent, ATTACHMENT_TOOL, type CallEvent, type PromptEvent } from "../contracts/mod.ts";
+import { hashName } from "../runtimes/mod.ts";
 import type { StoredCall } from "./event-table.ts";
 import { rootOf, type Thread } from "./thread.ts";
 

@@ -3,6 +3,7 @@
 export { describeWithheldCalls } from "./batch-writer.ts";
 export type { ScanObserver, ScanStage } from "./context.ts";
 export { readCoverage } from "./coverage.ts";
+export { type GuardLiveness, readGuardLiveness } from "./guard-liveness/view.ts";
 export { listScans, toCollectorResult } from "./history.ts";
 export { collectGarbageIfLarge } from "./limit-memory.ts";
 export { createAbortablePause } from "./pause.ts";
@@ -13,4 +14,3 @@ export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";
 export { type StoredExport, storeExport } from "./store-export.ts";
 export { describeUnwatched, listUnwatched } from "./unwatched.ts";
-export { type GuardLiveness, readGuardLiveness } from "./guard-liveness/view.ts";

@@ -1,7 +1,7 @@
-import { isGuardDecision } from "../findings/mod.ts";
 import { readNumber, type Store } from "../../db/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
 import { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "../detection/analyser/mod.ts";
+import { isGuardDecision } from "../findings/mod.ts";
 import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 import { cleanTime } from "./clean.ts";
 import { CopyFinder } from "./copies.ts";

@@ -1,4 +1,3 @@
-import { checkGuards } from "./guard-liveness/check.ts";
 import { count, eq } from "drizzle-orm";
 import { acquireLock, incrementCounter, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
@@ -9,6 +8,7 @@ import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { cleanLocator } from "./clean.ts";
 import type { ScanContext, ScanObserver } from "./context.ts";
 import { emptyCoverage } from "./coverage.ts";
+import { checkGuards } from "./guard-liveness/check.ts";
 import { saveScan, toCollectorResult } from "./history.ts";
 import { type IngestResult, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";

@@ -68,7 +68,8 @@ for (const first of ["transcript", "decision", "neither"]) {
 
       expect(setup.findings()).toHaveLength(2);
       for (const { evidence, title, rules, first_seen } of setup.findings()) {
-        expect([title, rules[0]]).toEqual(["AWS credentials sent to files.example.net", "secret-sent"]);
+        const verb = mode === "block" ? "Blocked: AWS credentials would have been sent" : "AWS credentials sent";
+        expect([title, rules[0]]).toEqual([`${verb} to files.example.net`, "secret-sent"]);
         expect(evidence.toSorted((a, b) => a.time.localeCompare(b.time))).toMatchObject([
           { kind: "call", outcome: ran, time: first_seen },
           { kind: "record", tool: "guard", summary: UPLOAD, outcome, reason },

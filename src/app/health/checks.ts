@@ -67,7 +67,9 @@ function checkGuard(store: Store, { dataDir }: Config): CheckOutcome | undefined
   try {
     const guards = readGuardLiveness(store, dataDir);
     if (guards.length === 0) return undefined;
-    const problems = guards.flatMap(({ runtime, reason }) => (reason ? `The guard in ${runtime} is not judging: ${reason}.` : []));
+    const problems = guards.flatMap(({ runtime, reason }) =>
+      reason ? `The guard in ${runtime} is not judging: ${reason}.` : [],
+    );
     if (problems.length > 0) return ["warning", `${problems.join(" ")} Run secops guard status.`];
     return ["ok", `The guard has no outage in ${guards.map(({ runtime }) => runtime).join(", ")}.`];
   } catch (error) {

@@ -1,12 +1,11 @@
 /** The messages that the runner sends. They are built field by field, so that no error message can leak into one. */
-import { readGuardLiveness } from "../../scan/mod.ts";
-import { RUNTIME_NAMES } from "../../contracts/mod.ts";
-import { SecopsError } from "../../base/mod.ts";
+
 import { readMeta } from "../../../db/mod.ts";
 import { version } from "../../../package.json";
 import { readHead } from "../../audit/mod.ts";
-import { formatTime } from "../../base/mod.ts";
-import { CONTROL_LIMITS, type Heartbeat, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
+import { formatTime, SecopsError } from "../../base/mod.ts";
+import { CONTROL_LIMITS, type Heartbeat, RUNTIME_NAMES, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
+import { readGuardLiveness } from "../../scan/mod.ts";
 import type { RunnerContext } from "./context.ts";
 import type { Cycle } from "./history.ts";
 import { hashKeyParts } from "./identity.ts";

@@ -1,7 +1,13 @@
 /** A skill's inline command is in the transcript only if it failed or was refused permission. */
 import type { AgentEvent } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
-import { type CallResult, callEvent, type EventIdentity, type EventOrigin, resultEvent } from "../shared/records/events.ts";
+import {
+  type CallResult,
+  callEvent,
+  type EventIdentity,
+  type EventOrigin,
+  resultEvent,
+} from "../shared/records/events.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
 
 const FAILURE =

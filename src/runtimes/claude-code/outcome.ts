@@ -1,4 +1,3 @@
-import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import {
   type CallResult,
@@ -8,6 +7,7 @@ import {
   summariseError,
 } from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)/;
 const DENIED_BY_USER = /^The user doesn't want to /;

@@ -1,5 +1,4 @@
-import { dirname } from "node:path";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
@@ -24,7 +23,10 @@ export function createReader(context: RuntimeContext): Reader {
     // Large tool outputs are kept there, and one of them may be a transcript that a command printed.
     ignoredFolders: ["tool-results"],
     ignoredFiles: /\.meta\.json$|^\.credentials\.json$|^journal\.jsonl$/,
-    guarded: { tools: /^(?:Bash|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|Glob|WebFetch|mcp__.+)$/, folders: (file) => [dirname(file)] },
+    guarded: {
+      tools: /^(?:Bash|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|Glob|WebFetch|mcp__.+)$/,
+      folders: (file) => [dirname(file)],
+    },
     textFormats: [transcripts],
     otlp: CLAUDE_CODE_OTLP,
     version: { tested: "2.1.358", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },

@@ -1,6 +1,3 @@
-import { hookErrorEvent } from "../shared/secops-files/hook-error.ts";
-import { parseHookAttachment, parseHookRefusal } from "./hook-errors.ts";
-import { inlineCommandEvents } from "./inline-commands.ts";
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
@@ -15,7 +12,10 @@ import { updateDetails } from "../shared/records/session-details.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
+import { hookErrorEvent } from "../shared/secops-files/hook-error.ts";
 import type { Batch } from "../source.ts";
+import { parseHookAttachment, parseHookRefusal } from "./hook-errors.ts";
+import { inlineCommandEvents } from "./inline-commands.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
 import { identify, readAttachment, readPrompt } from "./prompts.ts";
 import { BOOKKEEPING_TYPES } from "./record-types.ts";
@@ -64,7 +64,12 @@ export function claudeCodeParser(context: RuntimeContext, fallbackId: string, sa
     context.setWorkingFolder(state.folders, outer.cwd);
     updateDetails(details, { project: outer.cwd, permissionMode: outer.permissionMode, version: outer.version });
     const hookError = record.type === "system" ? parseHookRefusal(record.content) : parseHookAttachment(record);
-    if (record.type !== "user" && record.type !== "assistant" && record.type !== "attachment" && hookError === undefined) {
+    if (
+      record.type !== "user" &&
+      record.type !== "assistant" &&
+      record.type !== "attachment" &&
+      hookError === undefined
+    ) {
       return BOOKKEEPING_TYPES.has(record.type) ? undefined : unknownRecord(context.runtime, record.type, record);
     }
 
@@ -99,7 +104,8 @@ function readTurn(turn: Turn): string | undefined {
   if (turn.record.type !== "user") return reason;
   const text = contentText(content);
   // The user started a skill by its name.
-  if (text.startsWith("<local-command-stderr>")) turn.events.push(...inlineCommandEvents(turn, identify(turn, "record"), text));
+  if (text.startsWith("<local-command-stderr>"))
+    turn.events.push(...inlineCommandEvents(turn, identify(turn, "record"), text));
   readPrompt(turn, text, hasResult);
   return reason;
 }

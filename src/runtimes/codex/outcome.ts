@@ -1,7 +1,7 @@
-import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 const BODY = /^Output:\n?/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/gm;

@@ -1,5 +1,4 @@
-import { dirname } from "node:path";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations, transcriptName } from "../shared/discovery/paths.ts";
@@ -24,7 +23,10 @@ export function createReader(context: RuntimeContext): Reader {
     defaultLocations: ({ env, home }) =>
       toLocations([parsePathVariable(env.CODEX_HOME, home), join(home, ".codex")], ["sessions", "archived_sessions"]),
     ignoredFiles: /^auth\.json$/,
-    guarded: { tools: /^(?:exec_command|shell|shell_command|apply_patch|mcp__.+)$/, folders: (file) => [dirname(file)] },
+    guarded: {
+      tools: /^(?:exec_command|shell|shell_command|apply_patch|mcp__.+)$/,
+      folders: (file) => [dirname(file)],
+    },
     textFormats: [rollouts],
     otlp: CODEX_OTLP,
     version: { tested: "0.177.3", read: (paths) => versionInNewestFile(paths, /"cli_version":\s*"([^"]+)"/) },

@@ -1,8 +1,8 @@
-import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { type CallResult, refusedByUser, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 /** A shell tool adds one of these as the last line of its output. The wording differs between releases. */
 const EXITED = /^<(?:[^>]{0,200} )?(?:exited|completed) with exit code (-?\d+)>$/;

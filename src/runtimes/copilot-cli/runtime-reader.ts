@@ -37,7 +37,10 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFolders: ["rewind-snapshots", "mcp-oauth-config", "mcp-secrets"],
     // The search index repeats a part of each transcript.
     ignoredFiles: /^session-store\.db$/,
-    guarded: { tools: /^(?:bash|powershell|view|create|edit|apply_patch|web_fetch|mcp__.+)$/, folders: (file) => [dirname(dirname(file))] },
+    guarded: {
+      tools: /^(?:bash|powershell|view|create|edit|apply_patch|web_fetch|mcp__.+)$/,
+      folders: (file) => [dirname(dirname(file))],
+    },
     textFormats: [eventLogs, documents],
     otlp: COPILOT_CLI_OTLP,
     version: { tested: "1.0.102", read: (paths) => versionInNewestFile(paths, /"copilotVersion":\s*"([^"]+)"/) },

@@ -1,4 +1,3 @@
-import { readHookEnd } from "./hook-errors.ts";
 import { type Fields, fieldsOf, isFields } from "../../base/mod.ts";
 import type { SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
@@ -12,6 +11,7 @@ import type { Batch } from "../source.ts";
 import { BOOKKEEPING_TYPES } from "./bookkeeping.ts";
 import { readCall, readNotification, readResult, readTypedCommand } from "./calls.ts";
 import { historyEvents } from "./history.ts";
+import { readHookEnd } from "./hook-errors.ts";
 import { readPrompt, readSkill } from "./prompts.ts";
 import { initialState, type State, type Turn } from "./state.ts";
 

@@ -1,5 +1,5 @@
 /** A bubble is one step of a conversation in the editor: a prompt, some of an answer, or a call with its result. */
-import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
+
 import { type Fields, fieldsOf, isFields, listOf, parseJson } from "../../base/mod.ts";
 import type { Attachment } from "../shared/records/attachments.ts";
 import {
@@ -11,6 +11,7 @@ import {
 } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { firstString, stringOf, stringsOf } from "../shared/records/json.ts";
+import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 import type { Prompt } from "./prompts.ts";
 import { canonicalCall, type Invocation } from "./tools.ts";
 

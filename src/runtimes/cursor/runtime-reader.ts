@@ -1,5 +1,5 @@
-import { isWithin } from "../../base/files/mod.ts";
 import { join } from "node:path";
+import { isWithin } from "../../base/files/mod.ts";
 import type { Account, Location, Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { listNamesIfReadable, parsePathVariable, toLocations } from "../shared/discovery/paths.ts";
@@ -22,7 +22,11 @@ export function createReader(context: RuntimeContext): Reader {
     // Large tool outputs are kept there, and one of them may be a transcript that a command printed.
     ignoredFolders: ["agent-tools"],
     ignoredFiles: /^(?:mcp-)?auth\.json$/,
-    guarded: { tools: /^(?:Shell|run_terminal_(?:cmd|command|command_v2))$/, folders: (file, account) => isWithin(file, account.home) ? defaultLocations(account).map(({ folder }) => folder) : [] },
+    guarded: {
+      tools: /^(?:Shell|run_terminal_(?:cmd|command|command_v2))$/,
+      folders: (file, account) =>
+        isWithin(file, account.home) ? defaultLocations(account).map(({ folder }) => folder) : [],
+    },
     textFormats: [transcripts],
     databaseFormats: [createDatabaseFormat(context)],
   };

@@ -1,5 +1,4 @@
-import { dirname } from "node:path";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations } from "../shared/discovery/paths.ts";
@@ -40,7 +39,10 @@ export function createReader(context: RuntimeContext): Reader {
     // A checkpoint is a copy of a chat's history. The name of an automatic one is a time, a file and a tool.
     ignoredFiles:
       /^(?:oauth_creds|gemini-credentials|(?:mcp|a2a)-oauth-tokens[\w-]*|checkpoint(?:-.*)?|\d{4}-\d\d-\d\dT[\d_-]+Z-.*-(?:replace|edit|write_file))\.json$/,
-    guarded: { tools: /^(?:run_shell_command|read_file|write_file|replace|web_fetch|mcp_.+)$/, folders: (file) => [dirname(file)] },
+    guarded: {
+      tools: /^(?:run_shell_command|read_file|write_file|replace|web_fetch|mcp_.+)$/,
+      folders: (file) => [dirname(file)],
+    },
     textFormats: [lines, documents],
     otlp: GEMINI_CLI_OTLP,
   };

@@ -1,7 +1,7 @@
-import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf, parseJson } from "../../base/mod.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { contentText, firstString, stringOf } from "../shared/records/json.ts";
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 /** OpenClaw puts a warning above external text. It lists what injections ask for, so we would mistake it for one. */
 const WARNING_START = "SECURITY NOTICE: The following content is from an EXTERNAL";
@@ -42,7 +42,9 @@ export function parseOpenClawResult(result: Fields, isError: boolean): CallResul
 }
 
 function isDenial(reason: string): boolean {
-  return parseGuardRefusal(reason) !== undefined || DENIAL_PATTERNS.some((words) => words.test(withoutQuotedRefusal(reason)));
+  return (
+    parseGuardRefusal(reason) !== undefined || DENIAL_PATTERNS.some((words) => words.test(withoutQuotedRefusal(reason)))
+  );
 }
 
 /** A failure's details are also written as the result's text, which remains if the `details` field was dropped. */

@@ -1,10 +1,9 @@
-import { activeStateFolder } from "./discovery/locations.ts";
 import type { Reader } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { toLocations } from "../shared/discovery/paths.ts";
 import { CONFIG_AUDIT_FILES } from "./config-audit.ts";
 import { createDatabaseFormat } from "./database-format.ts";
-import { defaultStateFolders } from "./discovery/locations.ts";
+import { activeStateFolder, defaultStateFolders } from "./discovery/locations.ts";
 import { startStateSearch } from "./discovery/state-search.ts";
 import { GATEWAY_LOGS } from "./gateway-log.ts";
 import { readVersion } from "./state/version.ts";
@@ -15,7 +14,10 @@ export function createReader(context: RuntimeContext): Reader {
   return {
     defaultLocations: (account) => toLocations(defaultStateFolders(account), ["agents", "sessions", "logs", "state"]),
     ignoredFiles: /\.trajectory[.-]|^(?:sessions|auth|auth-profiles)\.json$/,
-    guarded: { tools: /^(?:exec|read|write|edit|apply_patch|web_fetch)$/, folders: (_plugin, { env, home }) => [activeStateFolder(env, home)] },
+    guarded: {
+      tools: /^(?:exec|read|write|edit|apply_patch|web_fetch)$/,
+      folders: (_plugin, { env, home }) => [activeStateFolder(env, home)],
+    },
     textFormats: [transcripts, GATEWAY_LOGS, CONFIG_AUDIT_FILES],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startStateSearch(search, context, transcripts),

@@ -1,4 +1,3 @@
-import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import {
   type CallResult,
@@ -8,6 +7,7 @@ import {
   summariseError,
 } from "../shared/records/events.ts";
 import { contentText } from "../shared/records/json.ts";
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 const DENIED_BY_USER = /^The user (?:rejected permission|dismissed )/;
 const DENIED_BY_RULE =

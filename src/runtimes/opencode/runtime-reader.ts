@@ -25,7 +25,13 @@ export function createReader(context: RuntimeContext): Reader {
     ignoredFolders: ["session_share", "tool-output"],
     // Messages and parts are read through their session.
     ignoredFiles: /^(?:mcp-)?auth\.json$|^(?:msg|prt)_[0-9a-f]{12}\w{14}\.json$/,
-    guarded: { tools: /^(?:bash|read|write|edit|apply_patch|grep|glob|webfetch)$/, folders: (file, account) => isWithin(file, account.env.XDG_CONFIG_HOME || account.home) ? defaultLocations(account).map(({ folder }) => folder) : [] },
+    guarded: {
+      tools: /^(?:bash|read|write|edit|apply_patch|grep|glob|webfetch)$/,
+      folders: (file, account) =>
+        isWithin(file, account.env.XDG_CONFIG_HOME || account.home)
+          ? defaultLocations(account).map(({ folder }) => folder)
+          : [],
+    },
     textFormats: [sessionFiles, createExportFormat(context)],
     databaseFormats: [createDatabaseFormat(context)],
     startStateSearch: (search) => startWatchSearch(search, context.runtime),

@@ -1,5 +1,5 @@
-import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
+import { parseGuardRefusal, withoutQuotedRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 const SHELL_TOOL = /^(?:bash|powershell)$/;
 const FILE_TOOL = /^(?:read|write|edit|grep|find|ls)$/;

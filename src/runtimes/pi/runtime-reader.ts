@@ -44,7 +44,10 @@ export function createReader(context: RuntimeContext): Reader {
       ...toLocations(chosenBy(account), ["."]),
     ],
     ignoredFiles: /^(?:auth|oauth|mcp-auth)\.json$/,
-    guarded: { tools: /^(?:bash|powershell|read|write|edit|grep|find|ls)$/, folders: (file, account) => [dirname(dirname(file)), ...chosenBy(account)] },
+    guarded: {
+      tools: /^(?:bash|powershell|read|write|edit|grep|find|ls)$/,
+      folders: (file, account) => [dirname(dirname(file)), ...chosenBy(account)],
+    },
     textFormats: [sessions],
   };
 }

@@ -1,5 +1,4 @@
-import { dirname } from "node:path";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import { chatDocument, isChatDocument, isWrittenByQwen } from "../gemini-cli/chat-document.ts";
 import type { Reader, TextFormat } from "../reader.ts";
@@ -34,7 +33,10 @@ export function createReader(context: RuntimeContext): Reader {
         ["projects", "tmp"],
       ),
     ignoredFiles: /^oauth_creds\.json$|\.ledger\.jsonl$/,
-    guarded: { tools: /^(?:run_shell_command|read_file|write_file|edit|web_fetch|mcp__.+)$/, folders: (file, { env, home }) => [dirname(file), parsePathVariable(env.QWEN_RUNTIME_DIR, home) ?? []].flat() },
+    guarded: {
+      tools: /^(?:run_shell_command|read_file|write_file|edit|web_fetch|mcp__.+)$/,
+      folders: (file, { env, home }) => [dirname(file), parsePathVariable(env.QWEN_RUNTIME_DIR, home) ?? []].flat(),
+    },
     textFormats: [transcripts, documents],
     otlp: QWEN_CODE_OTLP,
     version: { tested: "0.24.4", read: (paths) => versionInNewestFile(paths, /"version":\s*"([^"]+)"/) },

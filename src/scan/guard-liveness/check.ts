@@ -63,7 +63,11 @@ async function checkRuntime(
   const isOurs = (sign: Sign): boolean => reach !== undefined && isInReach(sign, reach);
 
   // A hook's error is plain evidence wherever it is read, but says nothing of a guard that was installed elsewhere.
-  const other = addSigns(state.otherOutage, errors.filter((sign) => !isOurs(sign)), { runtime, record });
+  const other = addSigns(
+    state.otherOutage,
+    errors.filter((sign) => !isOurs(sign)),
+    { runtime, record },
+  );
   state.otherOutage = other.outage;
   if (!reach) return other.events;
 

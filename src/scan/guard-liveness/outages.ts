@@ -35,7 +35,10 @@ export function addSigns(
     outage.to = time;
     if (error === undefined) outage.calls++;
     else outage.error = error;
-    outage.sessions = [...outage.sessions.filter(([name]) => name !== session).slice(1 - MAX_SESSIONS), [session, time]];
+    outage.sessions = [
+      ...outage.sessions.filter(([name]) => name !== session).slice(1 - MAX_SESSIONS),
+      [session, time],
+    ];
   }
   return { outage, events: started.map(([first, whole]) => toEvent(context.runtime, first, whole)) };
 }

@@ -1,8 +1,9 @@
 /** Finds the stored events that show the guard not to be judging. */
-import { wasBlocked } from "../../findings/mod.ts";
+
 import { perStore, type Store } from "../../../db/mod.ts";
 import { isWithin } from "../../base/files/mod.ts";
 import { GUARD_HOOK_TOOL, type Outcome } from "../../contracts/mod.ts";
+import { wasBlocked } from "../../findings/mod.ts";
 import { type GuardReach, hashName, type JudgedCallRecord } from "../../runtimes/mod.ts";
 import { callIdNumber, callIdOf } from "../copies.ts";
 import { findUnpaired, type Pairable } from "./pairing.ts";
@@ -107,7 +108,9 @@ function compareFamily(store: Store, guard: InstalledGuard, family: Member[]): S
   const isExpected = (call: Call): boolean => wasBlocked(call) || (hasRun(call) && guard.tools.test(call.tool));
   const lists = { expected: counted.filter(isExpected), others: counted.filter((call) => !isExpected(call)) };
   const ids = new Set(entries.map(({ callId }) => callId));
-  const wrappers = calls.filter((call) => !call.counted && !guard.tools.test(call.tool) && call.callId && ids.has(call.callId));
+  const wrappers = calls.filter(
+    (call) => !call.counted && !guard.tools.test(call.tool) && call.callId && ids.has(call.callId),
+  );
   return findUnpaired(lists, entries)
     .filter((call) => call.time >= from && (entries.length > 0 || isInReach(call, guard)))
     .filter(({ time }) => !wrappers.some((wrapper) => time >= wrapper.time && time - wrapper.time < WRAPPER_MS))
@@ -122,7 +125,12 @@ function listCalls(store: Store, family: Member[], since: number): Call[] {
     .flatMap(({ thread, session }) =>
       statements(store)
         .calls.all(thread, since)
-        .map((row) => ({ ...row, session: session ?? "", callId: callIdOf(row.fingerprint), toolHash: hashName(row.tool) })),
+        .map((row) => ({
+          ...row,
+          session: session ?? "",
+          callId: callIdOf(row.fingerprint),
+          toolHash: hashName(row.tool),
+        })),
     )
     .sort((a, b) => a.time - b.time);
 }

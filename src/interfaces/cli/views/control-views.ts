@@ -1,6 +1,6 @@
-import { describeGuardOutages } from "../../../fleet/control/mod.ts";
 import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Command, ControlStatus, RunnerStatus } from "../../../contracts/mod.ts";
+import { describeGuardOutages } from "../../../fleet/control/mod.ts";
 import { paint } from "../terminal/mod.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";

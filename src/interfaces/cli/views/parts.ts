@@ -79,7 +79,11 @@ export function* timelineLines(
       yield* wrapIndented(screen, indent, outcomeText(step), "warning");
     if (isGuardDecision(step)) yield* wrapIndented(screen, indent, visible(step.reason ?? ""), "warning");
     for (const { severity, headline } of step.matches) {
-      yield* wrapIndented(screen, `${indent}${severityBadge(screen, severity)}  `, visible(stepHeadline(step, headline)));
+      yield* wrapIndented(
+        screen,
+        `${indent}${severityBadge(screen, severity)}  `,
+        visible(stepHeadline(step, headline)),
+      );
     }
     if (verbose) yield indent + paint(screen, "dim", visible(step.locator));
   }

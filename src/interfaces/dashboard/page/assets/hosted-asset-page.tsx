@@ -1,8 +1,8 @@
-import { GuardOutageNotice } from "../automation/guard-outage-notice.tsx";
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import type { FindingsPage } from "../../../../contracts/finding-api.ts";
 import type { ControlStatus, Entity, EntityView, Neighbors } from "../../../../contracts/mod.ts";
+import { GuardOutageNotice } from "../automation/guard-outage-notice.tsx";
 import { entityPath } from "../data/api.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { useQuery, withQuery } from "../data/url.ts";

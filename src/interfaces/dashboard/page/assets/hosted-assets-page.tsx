@@ -3,12 +3,11 @@
  * snapshots have the counts of open findings.
  */
 
-import { describeGuardOutages } from "../../../../fleet/control/guard-outages.ts";
-import { Tag } from "../ui/tags.tsx";
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
 import type { ControlStatus, Entity, RunnerStatus, SearchPage } from "../../../../contracts/mod.ts";
+import { describeGuardOutages } from "../../../../fleet/control/guard-outages.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { useQuery, withQuery } from "../data/url.ts";
 import { useResource } from "../data/use-resource.ts";
@@ -20,7 +19,7 @@ import { Link } from "../ui/link.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
-import { StateTag } from "../ui/tags.tsx";
+import { StateTag, Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { settingColumns } from "./asset-settings.tsx";
 import { SeverityCounts } from "./open-findings.tsx";

@@ -1,4 +1,3 @@
-import { GuardOutageNotice } from "./guard-outage-notice.tsx";
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import type { RunnerStatus } from "../../../../contracts/mod.ts";
@@ -10,6 +9,7 @@ import { PropertyList } from "../ui/property-list.tsx";
 import { StateTag, Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { CollectorResults } from "./collector-results.tsx";
+import { GuardOutageNotice } from "./guard-outage-notice.tsx";
 
 export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
   const { runner, silent, state, outbox, audit_alarm: alarm, snapshot, interval_seconds: interval } = status;

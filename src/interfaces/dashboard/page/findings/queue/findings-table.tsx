@@ -102,7 +102,11 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
                   </td>
                   <td class="main">
                     <Link to={pageUrl.finding(id)}>{visible(title)}</Link>{" "}
-                    {finding.blocked ? <Tag tone="good">Blocked by the guard</Tag> : finding.attempt && <Tag>Attempt {finding.attempt}</Tag>}
+                    {finding.blocked ? (
+                      <Tag tone="good">Blocked by the guard</Tag>
+                    ) : (
+                      finding.attempt && <Tag>Attempt {finding.attempt}</Tag>
+                    )}
                     <div class="muted">{formatSubtitle(finding)}</div>
                   </td>
                   {isEdge && (
