@@ -1,5 +1,5 @@
 /** How the guard's refusal of a call reads in a transcript. */
-import { GUARD_REFUSAL } from "../../../contracts/policy.ts";
+import { GUARD_REFUSAL } from "../../../contracts/mod.ts";
 import { type CallResult, summariseError } from "../records/events.ts";
 
 /** What the hosts put before a hook's reason. */
