@@ -99,3 +99,16 @@ test("processes side by side lose nothing, print nothing unless they deny, and e
   });
   expect((await spawn(home, "{nope", "--fail-closed")).stdout).toContain('"deny"');
 });
+
+test("the command takes a runtime's name and an event's, and exits with 2 if it cannot tell the host", async () => {
+  const home = newFolder();
+  await exportGuardPolicy(testConfig(home, { SECOPS_GUARD_MODE: "block" }));
+  const call = JSON.stringify({ sessionId: "one", toolName: "bash", toolArgs: { command: UPLOAD } });
+  const [before, after, unknown] = await Promise.all([
+    spawn(home, call, "--agent", "copilot-cli", "--event", "preToolUse"),
+    spawn(home, call, "--agent", "copilot-cli", "--event", "postToolUse"),
+    spawn(home, '{"action":"run"}', "--fail-closed"),
+  ]);
+  expect(JSON.parse(before.stdout)).toMatchObject({ permissionDecision: "deny" });
+  expect([before.status, after, unknown.status]).toEqual([0, { stdout: "", status: 0 }, 2]);
+});

@@ -1,7 +1,7 @@
 /** The word of a list that was typed, in any case and with `-` for `_`. */
 export function findWord<Word extends string>(typed: string, words: readonly Word[]): Word | undefined {
   const wanted = normaliseWord(typed);
-  return words.find((word) => word.toLowerCase() === wanted);
+  return words.find((word) => normaliseWord(word) === wanted);
 }
 
 export function normaliseWord(typed: string): string {
