@@ -1,5 +1,7 @@
 /** Writes under a temporary name and renames, so that a reader sees the old file or the new one, whole. */
 import {
+  chmodSync,
+  chownSync,
   closeSync,
   fsyncSync,
   openSync,
@@ -25,6 +27,8 @@ type Chunks = Iterable<string | Uint8Array>;
 export interface ReplaceOptions {
   /** The new file gets the modification time of the one that it replaces. */
   keepTime?: boolean;
+  /** For a file that is not ours: it keeps its mode and owner, and its folder, which must exist, is left as it is. */
+  keepAccess?: boolean;
 }
 
 export function replaceFile(path: string, chunks: Chunks, options: ReplaceOptions = {}): void {
@@ -32,21 +36,31 @@ export function replaceFile(path: string, chunks: Chunks, options: ReplaceOption
 }
 
 /** Like `replaceFile`, but yields after each chunk so that other work can run. Stopping early leaves the old file. */
-export function* replaceInSteps(path: string, chunks: Chunks, { keepTime }: ReplaceOptions = {}): Generator<void> {
+export function* replaceInSteps(path: string, chunks: Chunks, options: ReplaceOptions = {}): Generator<void> {
+  const { keepTime, keepAccess } = options;
   const folder = dirname(path);
   const temporary = join(folder, `.${basename(path)}${THREAD}.${process.pid}.secops-tmp`);
-  makePrivateFolder(folder);
+  if (!keepAccess) makePrivateFolder(folder);
   try {
     removeAbandoned(temporary);
     yield* writeChunks(temporary, chunks);
     const old = keepTime && statSync(path, { throwIfNoEntry: false });
     if (old) utimesSync(temporary, old.atime, old.mtime);
+    if (keepAccess) copyAccess(path, temporary);
     renameSync(temporary, path);
   } catch (cause) {
     throw (cause as NodeJS.ErrnoException).syscall ? cannotWrite(path, cause) : cause;
   } finally {
     rmSync(temporary, { force: true });
   }
+}
+
+function copyAccess(from: string, to: string): void {
+  const old = statSync(from, { throwIfNoEntry: false });
+  if (!old) return;
+  const { uid, gid } = statSync(to);
+  if (uid !== old.uid || gid !== old.gid) chownSync(to, old.uid, old.gid);
+  chmodSync(to, old.mode);
 }
 
 function* writeChunks(path: string, chunks: Chunks): Generator<void> {

@@ -16,6 +16,8 @@ export interface OriginalState {
   empty?: Record<string, string>;
   /** The top-level keys, other than the hooks, that were added. */
   addedKeys?: string[];
+  /** It had hooks even without those keys. */
+  hadHooks?: boolean;
 }
 
 export interface GuardInstallation {

@@ -1,11 +1,12 @@
 /** Generates and writes the plugin's three files. */
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../../package.json";
 import { makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { OWN_PLUGIN } from "../../runtimes/mod.ts";
+import { ownCommand } from "./own-command.ts";
 import { bundlePlugin } from "./bundle.ts";
 import type { Installation } from "./installation.ts";
 import { QUERIES } from "./tools.ts";
@@ -58,21 +59,4 @@ export function readInstallation(folder: string): Installation | undefined {
   } catch {
     return undefined;
   }
-}
-
-/**
- * The command that starts secops. The path is absolute, because the gateway's PATH differs from ours and may include a
- * folder that an agent can write to.
- */
-function ownCommand(): Installation["command"] {
-  if (Bun.isStandaloneExecutable) return [installedLink() ?? process.execPath];
-  return [process.execPath, "--no-env-file", join(import.meta.dir, "../../../cmd/secops.ts")];
-}
-
-/**
- * install.sh keeps each release in `lib/secops/RELEASE`. That path changes with an upgrade; its link in `bin` does not.
- */
-function installedLink(): string | undefined {
-  const link = join(process.execPath, "../../../../bin/secops");
-  return existsSync(link) && realpathSync(link) === process.execPath ? link : undefined;
 }
