@@ -5,6 +5,7 @@
 
 export { type DiscoverOptions, discover } from "./discover.ts";
 export { findGuardReach, type GuardReach } from "./guard-reach.ts";
+export { findInstalledRuntimes } from "./installed.ts";
 export { activeStateFolder } from "./openclaw/discovery/locations.ts";
 export {
   type ExtensionKey,
@@ -18,6 +19,7 @@ export {
   findLoadedExtensions,
   type LoadedExtension,
 } from "./openclaw/extensions/paths.ts";
+export { findPluginSwitch } from "./openclaw/extensions/plugin-switch.ts";
 export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";

@@ -54,7 +54,7 @@ export function findUnreadRuntime(runtime: Runtime, locations: Location[], reaso
   return path === undefined ? undefined : { agent: runtime.displayName, runtime: runtime.name, path, reason };
 }
 
-function showsInstallation(folder: string): boolean {
+export function showsInstallation(folder: string): boolean {
   try {
     return readdirSync(folder).some((name) => !MADE_BY_OTHERS.has(name));
   } catch {

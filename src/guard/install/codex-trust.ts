@@ -24,9 +24,9 @@ function readHookStates(configPath: string): Fields {
 
 /** Undefined for a handler with settings that we never write, whose part in the hash is not known. */
 function hashOf(event: string, matcher: unknown, handler: Fields): string | undefined {
-  const { type, command, timeout = DEFAULT_TIMEOUT_SECONDS, ...others } = handler;
+  const { type, command, onFailure, timeout = DEFAULT_TIMEOUT_SECONDS, ...others } = handler;
   if (Object.keys(others).length > 0) return undefined;
-  const identity = { event_name: event, matcher, hooks: [{ type, command, timeout, async: false }] };
+  const identity = { event_name: event, matcher, hooks: [{ type, command, onFailure, timeout, async: false }] };
   return `sha256:${sha256(canonicalJson(identity))}`;
 }
 

@@ -27,7 +27,8 @@ export interface GuardInstallation {
   files: string[];
   /** The command that the agent runs, without `--event`. For OpenClaw, the command that has the plugin's settings. */
   argv: string[];
-  original?: OriginalState;
+  /** By file. */
+  originals?: Record<string, OriginalState>;
 }
 
 export function installationsPath(dataDir: string): string {

@@ -7,9 +7,9 @@ import { createScanner, getNodeValue, type Node, type ParseError, parseTree, pri
 export type JsonPath = (string | number)[];
 
 /** Undefined if the text holds no value. Throws a `SyntaxError` that names the line. */
-export function parseDocument(text: string): Node | undefined {
+export function parseDocument(text: string, { allowTrailingComma = true } = {}): Node | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const root = parseTree(text, errors, { allowTrailingComma, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return root;
   const reason = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");

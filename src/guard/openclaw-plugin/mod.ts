@@ -2,4 +2,5 @@
 
 export { installPlugin, pluginStatus, uninstallPlugin } from "./install.ts";
 export { CONSENT_FLAGS } from "./openclaw-cli.ts";
+export { ownCommand } from "./own-command.ts";
 export { writePlugin } from "./plugin-files.ts";

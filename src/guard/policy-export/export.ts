@@ -54,9 +54,12 @@ interface WriteOptions {
   keepsRules?: boolean;
 }
 
-/** Without a store, the known-malicious packages stay as they were until the next scan. */
-export function exportGuardPolicy(config: Config, store?: Store): Promise<ExportedPolicy> {
-  return writePolicy(config, { store, keepsSettings: false });
+/**
+ * Without a store, the known-malicious packages stay as they were until the next scan. With `keepsSettings`, a setting
+ * that is not set keeps its exported value.
+ */
+export function exportGuardPolicy(config: Config, store?: Store, { keepsSettings = false } = {}): Promise<ExportedPolicy> {
+  return writePolicy(config, { store, keepsSettings });
 }
 
 /** Whether a refresh would leave the file as it is. Throws if the file or the policy cannot be read. */

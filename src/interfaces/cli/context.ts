@@ -3,7 +3,7 @@ import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "
 import { explainStoreError, openStore, type Store } from "../../../db/mod.ts";
 import { type App, createApp } from "../../app/app.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
-import { SecopsError, shellQuote, visible } from "../../base/mod.ts";
+import { quoteIfNeeded, SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import {
   type Config,
@@ -135,8 +135,4 @@ export class Context implements App, Disposable {
     this.#stderr.lines([(labels[type] ?? "") + redact(args.join(" ")).split("\n").map(visible).join("\n")]);
     this.#stderr.flush();
   }
-}
-
-function quoteIfNeeded(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }

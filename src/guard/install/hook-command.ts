@@ -1,0 +1,61 @@
+/** The command that an agent runs, and the entries of its settings that hold it. */
+import { type Fields, quoteIfNeeded } from "../../base/mod.ts";
+import { type HookFormat, parseGuardCommand } from "../../detection/analyser/mod.ts";
+import { ownCommand } from "../openclaw-plugin/mod.ts";
+import type { WantedHooks } from "./hook-entries.ts";
+import type { HookFlags } from "./host.ts";
+
+export type EntryFormat = NonNullable<HookFormat["entry"]>;
+
+/** Most agents let a call through when its hook times out, so this is far more than the hook needs. */
+const TIMEOUT_SECONDS = 60;
+
+/** The events, besides the one before a tool call, at which the guard can refuse a call. */
+const OTHER_CALL_EVENTS = ["PreSkillShellCommand"];
+
+export function hookArgv(runtime: string, { mode, severity, failClosed, dataDir }: HookFlags & { dataDir?: string }): string[] {
+  return [
+    ...ownCommand(),
+    ...["guard", "--agent", runtime, "--mode", mode],
+    ...(severity ? ["--severity", severity] : []),
+    ...(failClosed ? ["--fail-closed"] : []),
+    ...(dataDir ? ["--data-dir", dataDir] : []),
+  ];
+}
+
+export function commandLine(argv: readonly string[]): string {
+  return argv.map(quoteIfNeeded).join(" ");
+}
+
+/** Also one of ours that was edited, but not a command of the user's own that starts the guard among other things. */
+export function isGuardHandler({ commandFields }: EntryFormat, handler: Fields): boolean {
+  return commandFields.some((name) => {
+    const command = typeof handler[name] === "string" ? parseGuardCommand(handler[name]) : undefined;
+    return command !== undefined && (!command.problem || Boolean(command.flags.agent && command.flags.dataDir));
+  });
+}
+
+export function requiredSettings({ layout }: EntryFormat): Fields {
+  return layout === "flat" ? { version: 1 } : {};
+}
+
+/** The agent's own switch is set only where a call is at stake, so a broken guard does not also refuse every prompt. */
+export function wantedHooks(
+  { runtime, events, callEvent }: HookFormat,
+  { entry, argv }: { entry: EntryFormat; argv: string[] },
+): WantedHooks {
+  const { layout, commandFields, harmlessFields, timeout, failClosed } = entry;
+  const isInMilliseconds = timeout.toSeconds?.(TIMEOUT_SECONDS * 1000) === TIMEOUT_SECONDS;
+  function entryFor(event: string): Fields {
+    const canRefuse = event === callEvent || OTHER_CALL_EVENTS.includes(event);
+    const handler = {
+      ...(runtime !== "cursor" && { type: "command" }),
+      ...(harmlessFields.includes("name") && { name: "secops" }),
+      [commandFields[0] as string]: commandLine(runtime === "copilot-cli" ? [...argv, "--event", event] : argv),
+      [timeout.field]: isInMilliseconds ? TIMEOUT_SECONDS * 1000 : TIMEOUT_SECONDS,
+      ...(failClosed && canRefuse && argv.includes("--fail-closed") && Object.fromEntries([failClosed])),
+    };
+    return layout === "flat" ? handler : { ...(event.includes("Tool") && { matcher: "*" }), hooks: [handler] };
+  }
+  return { entries: Object.fromEntries(events.map((event) => [event, entryFor(event)])), required: requiredSettings(entry) };
+}
