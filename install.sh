@@ -485,11 +485,19 @@ rollback() {
   say "Rolled back from secops ${current%-*} to ${old%-*}" "" "Next:" "  $(typed) doctor"
 }
 
+# Some agents refuse every call when their hook's program is missing, so the guard goes before the program does.
+remove_guard() {
+  [ -z "$system" ] && grep -Fqs "\"$link\"" "$data/guard/installed.json" || return 0
+  "$link" --data-dir "$data" guard uninstall ||
+    say "warning: The guard is still in some agent. Remove it from that agent's settings by hand" >&2
+}
+
 uninstall() {
   if [ -z "$current" ] && [ ! -f "$root/install.sh" ]; then
     say "secops is not installed in $prefix"
     return
   fi
+  remove_guard
   remove_units
   rm -f "$link" "$root/previous" "$root/system" "$root/data-dir" "$root/install.sh" "$root/secops.cron"
   for path in "$root"/*/RELEASE; do
@@ -498,7 +506,7 @@ uninstall() {
   rmdir "$root" 2>/dev/null || true
   say "Removed secops from $prefix. Your data stays in $data"
   [ -z "$system" ] || say "So do the account secops and /etc/secops"
-  say "If you added a cron line, a Claude Code hook or the OpenClaw plugin, remove that too."
+  say "If you added a cron line, or a hook or plugin that is still there, remove that too."
 }
 
 # How to type secops so that it reaches this installation's data.
@@ -511,7 +519,7 @@ typed() {
 say_next() {
   case :$PATH: in *:"$prefix/bin":*) ;; *) say "$prefix/bin is not on your PATH." ;; esac
   [ -z "$current" ] || [ "$current" = "$new" ] ||
-    say "Restart any secops that you started by hand, and run \`plugin install\` again if you use the plugin."
+    say "Restart any secops that you started by hand, and run \`guard install\` again if you use the guard."
   say "" "Next:"
   [ -n "$system" ] || say "  $(typed) live"
   say "  $(typed) doctor"

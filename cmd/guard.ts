@@ -57,6 +57,15 @@ const hook = defineTool({
   },
 });
 
-export const guard = { ...hook, subCommands: { export: exportPolicy } };
+export const guard = {
+  ...hook,
+  // Loaded lazily too.
+  subCommands: {
+    install: async () => (await import("../src/interfaces/cli/guard-tools.ts")).install,
+    uninstall: async () => (await import("../src/interfaces/cli/guard-tools.ts")).uninstall,
+    status: async () => (await import("../src/interfaces/cli/guard-tools.ts")).status,
+    export: exportPolicy,
+  },
+};
 
 if (import.meta.main) await runTool(guard, "guard");

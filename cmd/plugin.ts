@@ -1,8 +1,7 @@
 import { defineCommand, type ParsedArgs } from "citty";
-import { exportOpenClawPlugin, inspectOpenClawPlugin, installOpenClawPlugin } from "../src/app/plugin.ts";
+import { exportOpenClawPlugin, inspectOpenClawPlugin, installOpenClawPlugin, uninstallOpenClawPlugin } from "../src/app/plugin.ts";
 import { SEVERITIES, UsageError } from "../src/base/mod.ts";
 import { GUARD_MODES, type GuardSettings } from "../src/guard/mod.ts";
-import { uninstallPlugin } from "../src/guard/openclaw-plugin/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 import {
   pluginExportResult,
@@ -58,8 +57,8 @@ const status = defineTool({
 const uninstall = defineTool({
   description: "Remove the plugin from OpenClaw",
   args: STATE_DIR_ARGS,
-  async run(args, { config }) {
-    return pluginUninstallResult(await uninstallPlugin(config, { stateDir: args["state-dir"] }));
+  async run(args, context) {
+    return pluginUninstallResult(await uninstallOpenClawPlugin(context, args["state-dir"]));
   },
 });
 

@@ -1,11 +1,15 @@
 /** Installing, exporting and inspecting the OpenClaw plugin. */
 import { resolve } from "node:path";
-import type { Config } from "../base/settings/mod.ts";
+import { formatTime } from "../base/mod.ts";
+import { type Config, localUser } from "../base/settings/mod.ts";
+import { hookArgv } from "../guard/install/mod.ts";
 import { type GuardSettings, readGuardPolicy } from "../guard/mod.ts";
-import { installPlugin, pluginStatus, writePlugin } from "../guard/openclaw-plugin/mod.ts";
+import { installPlugin, pluginStatus, uninstallPlugin, writePlugin } from "../guard/openclaw-plugin/mod.ts";
 import { exportGuardPolicy } from "../guard/policy-export/mod.ts";
 import type { App } from "./app.ts";
 import { findExistingStore } from "./existing-store.ts";
+import { auditGuardChange, recordInstallation } from "./guard-record.ts";
+import { loadInstallations } from "./guard-status.ts";
 
 export interface ExportedPlugin {
   path: string;
@@ -33,7 +37,27 @@ export async function installOpenClawPlugin(
 ): Promise<InstalledPlugin> {
   const guard = await prepareGuard(app.config, overrides);
   const { installed, path } = await installPlugin(app.config, { overrides, stateDir, store: findExistingStore(app) });
+  if (installed) {
+    const argv = hookArgv("openclaw", { ...guard, dataDir: app.config.dataDir });
+    recordInstallation(app.config.dataDir, "openclaw", { since: formatTime(Date.now()), files: [path], argv });
+    audit(app, "install", path);
+  }
   return { installed, path, guard };
+}
+
+export async function uninstallOpenClawPlugin(app: App, stateDir?: string): Promise<{ removed: boolean; path: string }> {
+  const { config } = app;
+  const { removed, path } = await uninstallPlugin(config, { stateDir });
+  const isRecorded = loadInstallations(config.dataDir).installations.get("openclaw")?.files.includes(path);
+  if (isRecorded) recordInstallation(config.dataDir, "openclaw", undefined);
+  if (removed) audit(app, "uninstall", path);
+  return { removed, path };
+}
+
+/** The `plugin` commands create no store. */
+function audit(app: App, action: "install" | "uninstall", path: string): void {
+  const store = findExistingStore(app);
+  if (store) auditGuardChange(store, { actor: localUser(app.config.env), action, runtime: "openclaw", files: [path] });
 }
 
 export async function exportOpenClawPlugin(
