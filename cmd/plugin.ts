@@ -1,5 +1,10 @@
 import { defineCommand, type ParsedArgs } from "citty";
-import { exportOpenClawPlugin, inspectOpenClawPlugin, installOpenClawPlugin, uninstallOpenClawPlugin } from "../src/app/plugin.ts";
+import {
+  exportOpenClawPlugin,
+  inspectOpenClawPlugin,
+  installOpenClawPlugin,
+  uninstallOpenClawPlugin,
+} from "../src/app/plugin.ts";
 import { SEVERITIES, UsageError } from "../src/base/mod.ts";
 import { GUARD_MODES, type GuardSettings } from "../src/guard/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";

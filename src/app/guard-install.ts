@@ -4,14 +4,31 @@ import { formatTime, messageOf, SecopsError } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { RUNTIME_NAMES } from "../contracts/mod.ts";
-import { describeFailClosedLimit, type FileChange, GUARDED_RUNTIMES, type GuardedRuntime, type GuardHost, type GuardInstallation, type HookFlags, type ManagedSettings, managedSettings, openHost } from "../guard/install/mod.ts";
+import {
+  describeFailClosedLimit,
+  type FileChange,
+  GUARDED_RUNTIMES,
+  type GuardedRuntime,
+  type GuardHost,
+  type GuardInstallation,
+  type HookFlags,
+  type ManagedSettings,
+  managedSettings,
+  openHost,
+} from "../guard/install/mod.ts";
 import { type GuardSettings, readGuardPolicy } from "../guard/mod.ts";
 import { ownCommand } from "../guard/openclaw-plugin/mod.ts";
 import { currentPolicy, exportGuardPolicy } from "../guard/policy-export/mod.ts";
 import { findInstalledRuntimes } from "../runtimes/mod.ts";
 import type { App } from "./app.ts";
 import { auditGuardChange, recordInstallation } from "./guard-record.ts";
-import { type GuardStatus, type GuardStatusOptions, inspectGuard, loadInstallations, toGuardStatus } from "./guard-status.ts";
+import {
+  type GuardStatus,
+  type GuardStatusOptions,
+  inspectGuard,
+  loadInstallations,
+  toGuardStatus,
+} from "./guard-status.ts";
 
 export interface GuardChangeRequest extends GuardStatusOptions {
   actor: string;
@@ -26,7 +43,12 @@ export interface GuardInstallRequest extends GuardChangeRequest {
 interface Outcome {
   changes: FileChange[];
   /** The settings that were, or would be, installed, and where the mode came from. */
-  settings?: { mode: GuardSettings["mode"]; severity: GuardSettings["severity"]; fail_closed: boolean; mode_from: "flag" | "kept" | "default" };
+  settings?: {
+    mode: GuardSettings["mode"];
+    severity: GuardSettings["severity"];
+    fail_closed: boolean;
+    mode_from: "flag" | "kept" | "default";
+  };
   /** What the user should know. */
   notes: string[];
   /** What is left for the user to do. */
@@ -82,9 +104,14 @@ async function changeEach<Each extends Target>(
     const outcome = await change(target).catch(
       (error): Outcome => ({ changes: [], notes: [], next_steps: [], error: redact(messageOf(error)) }),
     );
-    const inspection = await inspectGuard(config, runtime, loadInstallations(config.dataDir).installations.get(runtime));
+    const inspection = await inspectGuard(
+      config,
+      runtime,
+      loadInstallations(config.dataDir).installations.get(runtime),
+    );
     if (outcome.error) inspection.problems.unshift({ message: outcome.error, fix: "Fix this error, and try again" });
-    else if (outcome.settings && !request.dryRun) outcome.next_steps.unshift(...new Set(inspection.problems.flatMap(({ fix }) => fix ?? [])));
+    else if (outcome.settings && !request.dryRun)
+      outcome.next_steps.unshift(...new Set(inspection.problems.flatMap(({ fix }) => fix ?? [])));
     const status = toGuardStatus(inspection, { ...request, runtime, config, found: found.includes(runtime) });
     agents.push({ ...status, changed: outcome.changes.length > 0, ...outcome });
   }
@@ -92,7 +119,10 @@ async function changeEach<Each extends Target>(
 }
 
 /** The settings of the user's guard in this agent, with what its flags leave to its policy filled in. */
-async function readSettingsInForce({ host }: Target, policy: GuardSettings): Promise<(HookFlags & { dataDir: string }) | undefined> {
+async function readSettingsInForce(
+  { host }: Target,
+  policy: GuardSettings,
+): Promise<(HookFlags & { dataDir: string }) | undefined> {
   // Installing reports the same error, for this agent alone.
   const flags = await host.readFlags().catch(() => undefined);
   if (!flags) return undefined;
@@ -111,15 +141,22 @@ export async function installGuard(app: App, request: GuardInstallRequest): Prom
   const found = await findInstalledRuntimes(config);
   const runtimes = request.runtimes ?? GUARDED_RUNTIMES.filter((runtime) => found.includes(runtime));
   if (runtimes.length === 0) {
-    throw new SecopsError(`No agent was found in ${config.home} or on the PATH. Name one with --agent: ${GUARDED_RUNTIMES.join(", ")}`);
+    throw new SecopsError(
+      `No agent was found in ${config.home} or on the PATH. Name one with --agent: ${GUARDED_RUNTIMES.join(", ")}`,
+    );
   }
   const { settings: policy } = await currentPolicy(config, exportedSettings(config.dataDir));
   if (given.failClosed === false && policy.failClosed) {
-    throw new SecopsError(`Cannot use --fail-open: the policy fails closed. Unset SECOPS_GUARD_FAIL_CLOSED, and run ${request.command("guard", "export")}`);
+    throw new SecopsError(
+      `Cannot use --fail-open: the policy fails closed. Unset SECOPS_GUARD_FAIL_CLOSED, and run ${request.command("guard", "export")}`,
+    );
   }
   // Read before the export, which may change the policy that a hook without flags follows.
   const targets = await Promise.all(
-    openTargets(config, runtimes).map(async (target) => ({ ...target, before: await readSettingsInForce(target, policy) })),
+    openTargets(config, runtimes).map(async (target) => ({
+      ...target,
+      before: await readSettingsInForce(target, policy),
+    })),
   );
   const store = dryRun ? undefined : app.store;
   if (store) await exportGuardPolicy(config, store, { keepsSettings: true });
@@ -130,7 +167,8 @@ export async function installGuard(app: App, request: GuardInstallRequest): Prom
       severity: given.severity ?? before?.severity,
       failClosed: given.failClosed ?? (before?.failClosed || policy.failClosed),
     };
-    const wasWorking = store && installation && (await inspectGuard(config, runtime, installation)).inForce !== undefined;
+    const wasWorking =
+      store && installation && (await inspectGuard(config, runtime, installation)).inForce !== undefined;
     const { changes, ...installed } = await host.install(flags, { dryRun, store });
     const settings = { mode: flags.mode, severity: flags.severity ?? policy.severity, fail_closed: flags.failClosed };
     if (store) {
@@ -139,7 +177,10 @@ export async function installGuard(app: App, request: GuardInstallRequest): Prom
       const files = changes.map(({ file }) => file);
       if (files.length > 0) auditGuardChange(store, { actor, action: "install", runtime, files, detail: settings });
     }
-    const moved = before && before.dataDir !== config.dataDir && `Its data folder changes from ${before.dataDir} to ${config.dataDir}`;
+    const moved =
+      before &&
+      before.dataDir !== config.dataDir &&
+      `Its data folder changes from ${before.dataDir} to ${config.dataDir}`;
     const trust = dryRun && runtime === "codex" ? ["Trust the hooks in Codex, with /hooks"] : [];
     return {
       changes,
@@ -179,7 +220,11 @@ export async function describeManagedGuard(
   { runtimes = GUARDED_RUNTIMES, settings }: Pick<GuardInstallRequest, "runtimes" | "settings">,
 ): Promise<ManagedGuard> {
   const { settings: policy } = await currentPolicy(config, exportedSettings(config.dataDir));
-  const flags = { ...settings, mode: settings.mode ?? policy.mode, failClosed: settings.failClosed ?? policy.failClosed };
+  const flags = {
+    ...settings,
+    mode: settings.mode ?? policy.mode,
+    failClosed: settings.failClosed ?? policy.failClosed,
+  };
   return {
     agents: runtimes.map((runtime) => ({ runtime, mode: flags.mode, ...managedSettings(runtime, flags) })),
     private_program: ownCommand().find((word) => isWithin(word, config.home)),

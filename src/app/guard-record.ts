@@ -6,7 +6,11 @@ import { type GuardInstallation, writeInstallations } from "../guard/install/mod
 import { loadInstallations } from "./guard-status.ts";
 
 /** Without `installation`, the runtime is forgotten. A record that would stay the same is not written. */
-export function recordInstallation(dataDir: string, runtime: string, installation: GuardInstallation | undefined): void {
+export function recordInstallation(
+  dataDir: string,
+  runtime: string,
+  installation: GuardInstallation | undefined,
+): void {
   const { installations } = loadInstallations(dataDir);
   if (Bun.deepEquals(installations.get(runtime), installation)) return;
   if (installation) installations.set(runtime, installation);
@@ -16,8 +20,16 @@ export function recordInstallation(dataDir: string, runtime: string, installatio
 
 export function auditGuardChange(
   store: Store,
-  { actor, action, runtime, files, detail }: { actor: string; action: "install" | "uninstall"; runtime: string; files: string[]; detail?: object },
+  {
+    actor,
+    action,
+    runtime,
+    files,
+    detail,
+  }: { actor: string; action: "install" | "uninstall"; runtime: string; files: string[]; detail?: object },
 ): void {
   const entry = { actor: redact(actor), action: `guard.${action}`, subject: runtime };
-  store.write(() => appendAudit(store, { ...entry, detail: { ...detail, files: [...new Set(files)].map((file) => redact(file)) } }));
+  store.write(() =>
+    appendAudit(store, { ...entry, detail: { ...detail, files: [...new Set(files)].map((file) => redact(file)) } }),
+  );
 }

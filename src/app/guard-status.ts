@@ -2,7 +2,15 @@
 import { messageOf, type Severity } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { GUARDED_RUNTIMES, type GuardedRuntime, type GuardInstallation, type GuardProblem, type Inspection, openHost, readInstallations } from "../guard/install/mod.ts";
+import {
+  GUARDED_RUNTIMES,
+  type GuardedRuntime,
+  type GuardInstallation,
+  type GuardProblem,
+  type Inspection,
+  openHost,
+  readInstallations,
+} from "../guard/install/mod.ts";
 import { type GuardSettings, lastJudgedCall } from "../guard/mod.ts";
 import { findInstalledRuntimes } from "../runtimes/mod.ts";
 import { inspectGuardLiveness } from "./guard-liveness.ts";
@@ -38,7 +46,10 @@ export interface GuardReport {
 }
 
 /** A damaged record counts as empty, since the agents' own settings say what is installed. */
-export function loadInstallations(dataDir: string): { installations: Map<string, GuardInstallation>; problem?: string } {
+export function loadInstallations(dataDir: string): {
+  installations: Map<string, GuardInstallation>;
+  problem?: string;
+} {
   try {
     return { installations: readInstallations(dataDir) };
   } catch (error) {
@@ -47,7 +58,11 @@ export function loadInstallations(dataDir: string): { installations: Map<string,
 }
 
 /** Never throws: what cannot be checked is a problem. */
-export async function inspectGuard(config: Config, runtime: GuardedRuntime, installation: GuardInstallation | undefined): Promise<Inspection> {
+export async function inspectGuard(
+  config: Config,
+  runtime: GuardedRuntime,
+  installation: GuardInstallation | undefined,
+): Promise<Inspection> {
   try {
     const inspection = await openHost(runtime, { config, cwd: process.cwd(), installation }).inspect();
     const { files, problems, warnings, inForce } = inspection;
@@ -57,7 +72,9 @@ export async function inspectGuard(config: Config, runtime: GuardedRuntime, inst
       problems.push({ message: `No hook in ${files.join(", ")} would judge a call` });
     }
     if (inForce && inForce.dataDir !== config.dataDir) {
-      warnings.push({ message: `It writes its log to ${inForce.dataDir}, where a scan into this data folder does not look` });
+      warnings.push({
+        message: `It writes its log to ${inForce.dataDir}, where a scan into this data folder does not look`,
+      });
     }
     return inspection;
   } catch (error) {

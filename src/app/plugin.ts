@@ -45,7 +45,10 @@ export async function installOpenClawPlugin(
   return { installed, path, guard };
 }
 
-export async function uninstallOpenClawPlugin(app: App, stateDir?: string): Promise<{ removed: boolean; path: string }> {
+export async function uninstallOpenClawPlugin(
+  app: App,
+  stateDir?: string,
+): Promise<{ removed: boolean; path: string }> {
   const { config } = app;
   const { removed, path } = await uninstallPlugin(config, { stateDir });
   const isRecorded = loadInstallations(config.dataDir).installations.get("openclaw")?.files.includes(path);

@@ -34,7 +34,9 @@ async function* checkAgents({ config, command }: CheckContext): AsyncGenerator<C
     const name = RUNTIME_NAMES[runtime];
     if (state === "broken") yield problem(`${name}: ${status.problem}`, status.fix ?? "");
     else if (state === "active") {
-      yield ok(`${name}: the guard is active, in ${mode} mode. ${last_call ? `It last judged a call at ${last_call}` : "It has judged no call yet"}`);
+      yield ok(
+        `${name}: the guard is active, in ${mode} mode. ${last_call ? `It last judged a call at ${last_call}` : "It has judged no call yet"}`,
+      );
     } else if (found && isInUse) {
       yield warning(`${name} has no guard`, `Run ${command("guard", "install", "--agent", runtime)}`);
     }

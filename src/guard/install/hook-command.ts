@@ -13,7 +13,10 @@ const TIMEOUT_SECONDS = 60;
 /** The events, besides the one before a tool call, at which the guard can refuse a call. */
 const OTHER_CALL_EVENTS = ["PreSkillShellCommand"];
 
-export function hookArgv(runtime: string, { mode, severity, failClosed, dataDir }: HookFlags & { dataDir?: string }): string[] {
+export function hookArgv(
+  runtime: string,
+  { mode, severity, failClosed, dataDir }: HookFlags & { dataDir?: string },
+): string[] {
   return [
     ...ownCommand(),
     ...["guard", "--agent", runtime, "--mode", mode],
@@ -57,5 +60,8 @@ export function wantedHooks(
     };
     return layout === "flat" ? handler : { ...(event.includes("Tool") && { matcher: "*" }), hooks: [handler] };
   }
-  return { entries: Object.fromEntries(events.map((event) => [event, entryFor(event)])), required: requiredSettings(entry) };
+  return {
+    entries: Object.fromEntries(events.map((event) => [event, entryFor(event)])),
+    required: requiredSettings(entry),
+  };
 }

@@ -1,7 +1,19 @@
 /** Makes our entries under `hooks` in a settings text exactly the wanted ones, and touches no others. */
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { OriginalState } from "./installations.ts";
-import { appendMember, endOf, findNode, insideOf, type JsonPath, lineBreakOf, parseDocument, removeMember, replaceMember, splice, valueAt } from "./json-edits.ts";
+import {
+  appendMember,
+  endOf,
+  findNode,
+  insideOf,
+  type JsonPath,
+  lineBreakOf,
+  parseDocument,
+  removeMember,
+  replaceMember,
+  splice,
+  valueAt,
+} from "./json-edits.ts";
 
 export interface WantedHooks {
   /** One entry for each event's list: a handler, or a group of one handler under `hooks`. */
@@ -43,7 +55,9 @@ function append(edit: Edit, path: JsonPath, member: { key?: string; value: unkno
   const container = findNode(edit.text, path);
   const expected = member.key === undefined ? "array" : "object";
   if (container?.type !== expected) {
-    throw new SyntaxError(`${path.join(".") || "its top level"} is not ${expected === "array" ? "a list" : "an object"}`);
+    throw new SyntaxError(
+      `${path.join(".") || "its top level"} is not ${expected === "array" ? "a list" : "an object"}`,
+    );
   }
   const inside = edit.text.slice(...insideOf(container));
   if (inside.trim() === "") edit.original.empty = { ...edit.original.empty, [pointerTo(path)]: inside };

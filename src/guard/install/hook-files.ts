@@ -1,6 +1,7 @@
 /** Works out what each of an agent's files must become, and then writes them. */
-import { redact } from "../../base/redact/mod.ts";
+
 import { SecopsError } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
 import type { HookFormat } from "../../detection/analyser/mod.ts";
 import { argvOfHostModule, hostModuleSource, type ModuleRuntime } from "../host-modules/mod.ts";
 import { commandLine, isGuardHandler, requiredSettings, wantedHooks } from "./hook-command.ts";
@@ -33,10 +34,16 @@ function moduleChange(change: EntryChange["change"], argv: string[] | undefined)
   return { change, at: "module", value: argv ? commandLine(argv) : "edited, or from another release" };
 }
 
-function planModule(runtime: ModuleRuntime, file: SettingsFile, { argv, original }: PlanOptions & { argv: string[] }): EditedHooks {
+function planModule(
+  runtime: ModuleRuntime,
+  file: SettingsFile,
+  { argv, original }: PlanOptions & { argv: string[] },
+): EditedHooks {
   const [text, old] = [hostModuleSource(runtime, argv), file.text && argvOfHostModule(file.text)];
   if (file.text && !old && !original) {
-    throw new SecopsError(`Cannot write ${file.path}: it is not a module that secops wrote. Move it, and install again`);
+    throw new SecopsError(
+      `Cannot write ${file.path}: it is not a module that secops wrote. Move it, and install again`,
+    );
   }
   const changes = [...(file.text ? [moduleChange("remove", old || undefined)] : []), moduleChange("add", argv)];
   return { text, original: { file: "missing", ...original }, changes: text === file.text ? [] : changes };
@@ -50,7 +57,10 @@ export function planInstall(format: HookFormat, options: PlanOptions & { argv: s
     // No agent reads a file that has a trailing comma, so a hook in one would not run.
     parseDocument(file.text ?? "", { allowTrailingComma: false });
     const wanted = wantedHooks(format, { entry, argv: options.argv });
-    return addHooks(file.text, wanted, { isOurs: (handler) => isGuardHandler(entry, handler), original: options.original });
+    return addHooks(file.text, wanted, {
+      isOurs: (handler) => isGuardHandler(entry, handler),
+      original: options.original,
+    });
   });
 }
 
@@ -67,7 +77,10 @@ export function planUninstall({ entry }: HookFormat, { path, original }: PlanOpt
   // Whoever made a link to the file wants it to stay.
   const known = original ?? (isLink(path) ? { file: "present" } : undefined);
   return plan(file, () =>
-    removeHooks(text, requiredSettings(entry), { isOurs: (handler) => isGuardHandler(entry, handler), original: known }),
+    removeHooks(text, requiredSettings(entry), {
+      isOurs: (handler) => isGuardHandler(entry, handler),
+      original: known,
+    }),
   );
 }
 

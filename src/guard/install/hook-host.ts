@@ -20,13 +20,20 @@ export function hookHost(format: HookFormat, context: HostContext): GuardHost {
   }
 
   function planRemovals(paths: string[]): FilePlan[] {
-    return [...new Set(paths)].map((path) => planUninstall(format, { path, original: installation?.originals?.[path] }));
+    return [...new Set(paths)].map((path) =>
+      planUninstall(format, { path, original: installation?.originals?.[path] }),
+    );
   }
 
   return {
     async readFlags() {
-      const hooks = findHooks(format, context).hooks.filter(({ scope, event }) => scope === "user" && event === format.callEvent);
-      const found = hooks.map(({ flags, hostFailsClosed }) => ({ ...flags, failClosed: flags.failClosed || hostFailsClosed }));
+      const hooks = findHooks(format, context).hooks.filter(
+        ({ scope, event }) => scope === "user" && event === format.callEvent,
+      );
+      const found = hooks.map(({ flags, hostFailsClosed }) => ({
+        ...flags,
+        failClosed: flags.failClosed || hostFailsClosed,
+      }));
       const flags = strictestOf(found) ?? parseGuardCommand(commandLine(installation?.argv ?? []))?.flags;
       if (!flags) return undefined;
       const { mode, severity, failClosed, dataDir = findDataDir({}, env) } = flags;

@@ -2,7 +2,15 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { messageOf } from "../../base/mod.ts";
-import { type GuardHook, type HookFormat, type HookInspection, inspectHooks, parseGuardCommand, problemsOfHook, type SettingsFile } from "../../detection/analyser/mod.ts";
+import {
+  type GuardHook,
+  type HookFormat,
+  type HookInspection,
+  inspectHooks,
+  parseGuardCommand,
+  problemsOfHook,
+  type SettingsFile,
+} from "../../detection/analyser/mod.ts";
 import { type ProbeAnswer, readSettingsFiles } from "../hook/mod.ts";
 import { argvOfHostModule } from "../host-modules/mod.ts";
 import { GUARD_MODES, type GuardSettings, lastJudgedCall } from "../mod.ts";
@@ -24,13 +32,18 @@ interface ProbedHook {
   answer: ProbeAnswer | undefined;
 }
 
-export function strictestOf<Settings extends Partial<Pick<GuardSettings, "mode">>>(all: Settings[]): Settings | undefined {
+export function strictestOf<Settings extends Partial<Pick<GuardSettings, "mode">>>(
+  all: Settings[],
+): Settings | undefined {
   const rank = ({ mode }: Settings): number => (mode ? GUARD_MODES.indexOf(mode) : 0.5);
   return all.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
 /** Includes the files that we installed into under other environment variables, such as `CLAUDE_CONFIG_DIR`. */
-export function findHooks(format: HookFormat, { config, cwd, installation }: HostContext): HookInspection & { files: SettingsFile[] } {
+export function findHooks(
+  format: HookFormat,
+  { config, cwd, installation }: HostContext,
+): HookInspection & { files: SettingsFile[] } {
   const files = readSettingsFiles(format.runtime, cwd, { env: config.env, home: config.home });
   for (const path of installation?.files ?? []) {
     if (files.some((file) => file.path === path) || !existsSync(path)) continue;
@@ -49,13 +62,20 @@ function chooseProbes({ callEvent, entry }: HookFormat, hooks: GuardHook[]): Gua
 }
 
 function describeFailure({ hook, answer }: ProbedHook): GuardProblem[] {
-  if (!answer) return [{ message: `The hook in ${hook.file} was not run to check it: it is a project's, and names another program or data folder` }];
+  if (!answer)
+    return [
+      {
+        message: `The hook in ${hook.file} was not run to check it: it is a project's, and names another program or data folder`,
+      },
+    ];
   return answer.problem ? [{ message: `The hook in ${hook.file} does not work. ${answer.problem}` }] : [];
 }
 
 function describeObstacle(message: string): GuardProblem {
   if (message.includes("switched off")) return { message, fix: "Switch the agent's hooks on again" };
-  return /not valid JSON|invalid setting/.test(message) ? { message, fix: "Correct that file. The agent may not allow comments in it" } : { message };
+  return /not valid JSON|invalid setting/.test(message)
+    ? { message, fix: "Correct that file. The agent may not allow comments in it" }
+    : { message };
 }
 
 /** Undefined if the hook needs no trust, or has it. */
@@ -67,7 +87,10 @@ function findTrustProblem(format: HookFormat, hook: GuardHook, files: SettingsFi
   if (hook.scope !== "user" || file.path.endsWith(".toml")) return hook.trust.hash ? undefined : distrusted;
   try {
     const configPath = join(dirname(file.path), "config.toml");
-    const trust = readCodexTrust({ ...file, text: file.text.trim() }, { configPath, isOurs: (handler) => isGuardHandler(entry, handler) });
+    const trust = readCodexTrust(
+      { ...file, text: file.text.trim() },
+      { configPath, isOurs: (handler) => isGuardHandler(entry, handler) },
+    );
     if (trust === "modified") return { message: TRUST_PROBLEMS.modified, fix: TRUST_FIX };
     return trust === "untrusted" ? distrusted : undefined;
   } catch (error) {
@@ -80,10 +103,16 @@ function hasJudgedSinceEdit({ runtime }: HookFormat, { file }: GuardHook, dataDi
   return Date.parse(lastJudgedCall(dataDir, runtime) ?? "") > statSync(file).mtimeMs;
 }
 
-function* findWeaknesses(hook: GuardHook, inForce: GuardSettings, { installation }: HostContext): Generator<GuardProblem> {
+function* findWeaknesses(
+  hook: GuardHook,
+  inForce: GuardSettings,
+  { installation }: HostContext,
+): Generator<GuardProblem> {
   const [program = ""] = hook.program;
   if (!isAbsolute(program) && !/^(?:~|\$\{?HOME\}?)\//.test(program)) {
-    yield { message: `The hook in ${hook.file} starts only if ${program} is on the agent's PATH, which may differ from this one` };
+    yield {
+      message: `The hook in ${hook.file} starts only if ${program} is on the agent's PATH, which may differ from this one`,
+    };
   }
   if (hook.scope === "project") yield { message: `The hook in ${hook.file} guards only this project` };
   const installed = parseGuardCommand(commandLine(installation?.argv ?? []))?.flags.mode;
@@ -111,18 +140,25 @@ export async function inspectHookHost(format: HookFormat, context: HostContext):
 
   // A hook that was made by hand for 1.0.0 has fewer events. It sees less, but it works.
   const forCalls = inspectHooks({ ...format, events: [format.callEvent] }, files, { argvOfModule: argvOfHostModule });
-  (best && !installation && forCalls.problems.length === 0 ? warnings : problems).push(...obstacles.map(describeObstacle));
-  for (const result of probed) (best && result.hook.file !== best.hook.file ? warnings : problems).push(...describeFailure(result));
+  (best && !installation && forCalls.problems.length === 0 ? warnings : problems).push(
+    ...obstacles.map(describeObstacle),
+  );
+  for (const result of probed)
+    (best && result.hook.file !== best.hook.file ? warnings : problems).push(...describeFailure(result));
   if (!best) {
     problems.push(...candidates.flatMap(({ distrust }) => distrust ?? []));
     return inspection;
   }
   const { hook, distrust, mode, severity, failClosed, dataDir } = best;
-  if (distrust) warnings.push({ ...distrust, message: `${distrust.message}, except in runs that bypass its trust in hooks` });
+  if (distrust)
+    warnings.push({ ...distrust, message: `${distrust.message}, except in runs that bypass its trust in hooks` });
   warnings.push(...findWeaknesses(hook, best, context));
   if (variables.length > 0) {
     const names = variables.map((variable) => variable.split("=")[0]).join(", ");
-    warnings.push({ message: `The agent's settings give the hook its own ${names}, which this check did not use`, fix: "Check those values" });
+    warnings.push({
+      message: `The agent's settings give the hook its own ${names}, which this check did not use`,
+      fix: "Check those values",
+    });
   }
   return { ...inspection, inForce: { mode, severity, failClosed, dataDir } };
 }

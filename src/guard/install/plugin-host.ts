@@ -61,17 +61,25 @@ export function pluginHost({ config, installation: recorded }: HostContext): Gua
       const inspection: Inspection = { files: state === "absent" ? [] : [path], problems: [], warnings: [] };
       const { problems } = inspection;
       if (state === "different") {
-        problems.push({ message: `The plugin in ${path} is from another release or installation of secops, or was edited` });
+        problems.push({
+          message: `The plugin in ${path} is from another release or installation of secops, or was edited`,
+        });
       }
       if (!installation) return inspection;
       try {
         const off = await findPluginSwitch(stateFolderOf(path), config);
         if (off) {
-          problems.push({ message: `The plugin is switched off by ${off.setting} in ${off.file}`, fix: "Change that setting, and restart the gateway" });
+          problems.push({
+            message: `The plugin is switched off by ${off.setting} in ${off.file}`,
+            fix: "Change that setting, and restart the gateway",
+          });
           return inspection;
         }
       } catch (error) {
-        inspection.warnings.push({ message: `Cannot tell whether the plugin is switched on. ${messageOf(error)}`, fix: "Correct OpenClaw's configuration" });
+        inspection.warnings.push({
+          message: `Cannot tell whether the plugin is switched on. ${messageOf(error)}`,
+          fix: "Correct OpenClaw's configuration",
+        });
       }
       const { dataDir, overrides } = installation;
       try {

@@ -1,5 +1,18 @@
 /** Reads and writes a file that belongs to an agent, keeping its byte order mark, mode, owner and symbolic link. */
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { cannotRead, describeFileError, isWithin, replaceFile } from "../../base/files/mod.ts";
 import { codeOf, SecopsError } from "../../base/mod.ts";

@@ -6,9 +6,9 @@ import { makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { OWN_PLUGIN } from "../../runtimes/mod.ts";
-import { ownCommand } from "./own-command.ts";
 import { bundlePlugin } from "./bundle.ts";
 import type { Installation } from "./installation.ts";
+import { ownCommand } from "./own-command.ts";
 import { QUERIES } from "./tools.ts";
 
 const DECLARATION = "const SECOPS_INSTALLATION = ";

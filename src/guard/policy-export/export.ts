@@ -58,7 +58,11 @@ interface WriteOptions {
  * Without a store, the known-malicious packages stay as they were until the next scan. With `keepsSettings`, a setting
  * that is not set keeps its exported value.
  */
-export function exportGuardPolicy(config: Config, store?: Store, { keepsSettings = false } = {}): Promise<ExportedPolicy> {
+export function exportGuardPolicy(
+  config: Config,
+  store?: Store,
+  { keepsSettings = false } = {},
+): Promise<ExportedPolicy> {
   return writePolicy(config, { store, keepsSettings });
 }
 

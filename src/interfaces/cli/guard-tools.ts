@@ -6,7 +6,12 @@ import { GUARDED_RUNTIMES } from "../../guard/install/mod.ts";
 import { GUARD_MODES } from "../../guard/mod.ts";
 import { defineTool } from "./tool.ts";
 import { parseWord, parseWords } from "./values.ts";
-import { guardInstallResult, guardStatusResult, guardUninstallResult, managedGuardResult } from "./views/guard-results.ts";
+import {
+  guardInstallResult,
+  guardStatusResult,
+  guardUninstallResult,
+  managedGuardResult,
+} from "./views/guard-results.ts";
 
 const DRY_RUN = { type: "boolean", description: "Show what would change, and write nothing" } as const;
 
@@ -18,12 +23,22 @@ export const install = defineTool({
   description: "Put the guard into each agent's settings, or change its flags there",
   args: {
     agent: agentFlag("every one that is found"),
-    mode: { type: "string", valueHint: "MODE", description: "observe, ask or block (default: the mode in force, or the policy's, or observe)" },
+    mode: {
+      type: "string",
+      valueHint: "MODE",
+      description: "observe, ask or block (default: the mode in force, or the policy's, or observe)",
+    },
     severity: { type: "string", valueHint: "LEVEL", description: "Apply the mode to calls of this severity and above" },
-    "fail-closed": { type: "boolean", description: "Block the call if the guard fails or, where the agent allows, cannot start" },
+    "fail-closed": {
+      type: "boolean",
+      description: "Block the call if the guard fails or, where the agent allows, cannot start",
+    },
     "fail-open": { type: "boolean", description: "Undo an earlier --fail-closed" },
     "dry-run": DRY_RUN,
-    managed: { type: "boolean", description: "Print the settings that an administrator would deploy, and write nothing" },
+    managed: {
+      type: "boolean",
+      description: "Print the settings that an administrator would deploy, and write nothing",
+    },
   },
   async run(args, context) {
     if (args["fail-closed"] && args["fail-open"]) throw new UsageError("Choose one of --fail-closed and --fail-open.");

@@ -11,7 +11,11 @@ import { section, type ViewOptions } from "./parts.ts";
 
 const NAME_WIDTH = 13;
 const INDENT = " ".repeat(NAME_WIDTH);
-const STATES = { active: ["bold", "active"], not_installed: ["dim", "not installed"], broken: ["error", "broken"] } as const;
+const STATES = {
+  active: ["bold", "active"],
+  not_installed: ["dim", "not installed"],
+  broken: ["error", "broken"],
+} as const;
 
 function heading({ runtime }: GuardStatus, text: string): string {
   return pad(RUNTIME_NAMES[runtime], NAME_WIDTH) + text;
@@ -44,7 +48,10 @@ function statusLines(status: GuardStatus, screen: Screen): string[] {
 }
 
 /** Fails if a guard is broken, or an agent that was asked about has none. */
-export function guardStatusResult(report: GuardReport, { screen, command, isNamed }: ViewOptions & { isNamed: boolean }): Result {
+export function guardStatusResult(
+  report: GuardReport,
+  { screen, command, isNamed }: ViewOptions & { isNamed: boolean },
+): Result {
   const { agents, problem } = report;
   const shown = agents.filter(({ state, found }) => isNamed || found || state !== "not_installed");
   const isFailure = agents.some(({ state }) => state === "broken" || (isNamed && state === "not_installed"));
@@ -52,7 +59,9 @@ export function guardStatusResult(report: GuardReport, { screen, command, isName
   return {
     value: report,
     view: () => (shown.length > 0 ? shown.flatMap((status) => statusLines(status, screen)) : ["No agent was found."]),
-    hint: () => unguarded.length > 0 && `To install it, run ${command("guard", "install", "--agent", unguarded.join(","), "--mode", "block")}`,
+    hint: () =>
+      unguarded.length > 0 &&
+      `To install it, run ${command("guard", "install", "--agent", unguarded.join(","), "--mode", "block")}`,
     errors: problem ? [problem] : [],
     exit: isFailure || problem ? EXIT.failed : EXIT.done,
   };
@@ -80,7 +89,10 @@ function errorsOf({ agents }: GuardChanges): string[] {
   return agents.flatMap(({ runtime, error }) => (error ? `${RUNTIME_NAMES[runtime]}: ${error}` : []));
 }
 
-function installLines(agent: GuardChange, { screen, verbose, isDryRun }: ViewOptions & { isDryRun: boolean }): string[] {
+function installLines(
+  agent: GuardChange,
+  { screen, verbose, isDryRun }: ViewOptions & { isDryRun: boolean },
+): string[] {
   const { settings, changed, files, notes, problem } = agent;
   if (!settings) return [heading(agent, paint(screen, "error", "failed"))];
   const mode = `${settings.mode} mode${{ flag: "", kept: " (as before)", default: " (the default)" }[settings.mode_from]}`;
@@ -101,14 +113,20 @@ export function guardInstallResult(result: GuardChanges, options: ViewOptions): 
   const { screen, command } = options;
   const { agents, dry_run: isDryRun } = result;
   const installed = agents.flatMap(({ settings }) => settings ?? []);
-  const meanings = installed.map(({ mode, severity, fail_closed }) => guardSettingsLine({ mode, severity, failClosed: fail_closed }));
+  const meanings = installed.map(({ mode, severity, fail_closed }) =>
+    guardSettingsLine({ mode, severity, failClosed: fail_closed }),
+  );
   const observing = agents.filter(({ settings }) => settings?.mode === "observe" && settings.mode_from !== "flag");
   if (observing.length > 0) {
     const runtimes = observing.map(({ runtime }) => runtime).join(",");
-    meanings.push(`Observe mode stops nothing. To block, run ${command("guard", "install", "--agent", runtimes, "--mode", "block")}`);
+    meanings.push(
+      `Observe mode stops nothing. To block, run ${command("guard", "install", "--agent", runtimes, "--mode", "block")}`,
+    );
   }
   const errors = errorsOf(result);
-  const isDead = !isDryRun && agents.some(({ fix, next_steps }) => fix !== undefined && !next_steps.some((step) => fix.includes(step)));
+  const isDead =
+    !isDryRun &&
+    agents.some(({ fix, next_steps }) => fix !== undefined && !next_steps.some((step) => fix.includes(step)));
   return {
     value: result,
     view: () => [
@@ -121,15 +139,23 @@ export function guardInstallResult(result: GuardChanges, options: ViewOptions): 
   };
 }
 
-function uninstallLines(agent: GuardChange, { screen, verbose, isDryRun }: ViewOptions & { isDryRun: boolean }): string[] {
+function uninstallLines(
+  agent: GuardChange,
+  { screen, verbose, isDryRun }: ViewOptions & { isDryRun: boolean },
+): string[] {
   const { changed, changes, files, error } = agent;
   if (error) return [heading(agent, paint(screen, "error", "failed"))];
   const left = files.filter((path) => !isDryRun || !changes.some(({ file }) => file === path));
   if (!changed && left.length === 0) return [];
   return [
-    heading(agent, changed ? `${isDryRun ? "would be removed" : "removed"} from ${changedFiles(agent)}` : "nothing to remove"),
+    heading(
+      agent,
+      changed ? `${isDryRun ? "would be removed" : "removed"} from ${changedFiles(agent)}` : "nothing to remove",
+    ),
     ...(isDryRun || verbose ? changeLines(agent) : []),
-    ...left.flatMap((path) => noteLines(screen, `${path} still starts the guard, in a way that secops did not set up`, "Edit it by hand")),
+    ...left.flatMap((path) =>
+      noteLines(screen, `${path} still starts the guard, in a way that secops did not set up`, "Edit it by hand"),
+    ),
   ];
 }
 
@@ -149,11 +175,21 @@ export function managedGuardResult(managed: ManagedGuard): Result {
     value: managed,
     view: () =>
       agents.flatMap(({ runtime, mode, path, settings }) =>
-        path ? [`${RUNTIME_NAMES[runtime]}, in ${mode} mode: add this to ${path}`, ...JSON.stringify(settings, null, 2).split("\n"), ""] : [],
+        path
+          ? [
+              `${RUNTIME_NAMES[runtime]}, in ${mode} mode: add this to ${path}`,
+              ...JSON.stringify(settings, null, 2).split("\n"),
+              "",
+            ]
+          : [],
       ),
-    hint: () => without.length > 0 && `There are no managed hooks in ${without.join(", ")}. Each user runs guard install for those.`,
+    hint: () =>
+      without.length > 0 &&
+      `There are no managed hooks in ${without.join(", ")}. Each user runs guard install for those.`,
     warnings: private_program
-      ? [`These settings name ${private_program}, which is in your home. Print them with a secops that was installed with --system`]
+      ? [
+          `These settings name ${private_program}, which is in your home. Print them with a secops that was installed with --system`,
+        ]
       : [],
   };
 }

@@ -18,6 +18,6 @@ export async function findPluginSwitch(
     "plugins.deny": listOf(deny).includes(OWN_PLUGIN),
     "plugins.allow": listOf(allow).length > 0 && !listOf(allow).includes(OWN_PLUGIN),
   };
-  const setting = Object.keys(switches).find((name) => switches[name]);
+  const setting = Object.entries(switches).find(([, isOff]) => isOff)?.[0];
   return setting === undefined ? undefined : { setting, file: path };
 }
