@@ -12,7 +12,7 @@ import { loadConfig } from "../../src/base/settings/mod.ts";
 import { readCodexTrust } from "../../src/guard/install/codex-trust.ts";
 import { commandLine } from "../../src/guard/install/hook-command.ts";
 import { openHost } from "../../src/guard/install/mod.ts";
-import { recordJudgedCall } from "../../src/guard/mod.ts";
+import { recordJudgedCall } from "../../src/guard/log.ts";
 import { ownCommand } from "../../src/guard/openclaw-plugin/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
 import { filesUnder, useMachines } from "../e2e/harness.ts";
