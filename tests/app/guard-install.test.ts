@@ -1,5 +1,17 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { openStore } from "../../db/mod.ts";
 import { createApp } from "../../src/app/app.ts";
@@ -29,7 +41,12 @@ function newHome(files = {}) {
   const { root } = newMachine();
   const home = join(root, "Ada's home");
   const dataDir = join(root, `the "data" $HOME's`);
-  const env = { HOME: home, PATH: join(root, "bin"), SECOPS_DATA_DIR: dataDir, BUN_RUNTIME_TRANSPILER_CACHE_PATH: CACHE };
+  const env = {
+    HOME: home,
+    PATH: join(root, "bin"),
+    SECOPS_DATA_DIR: dataDir,
+    BUN_RUNTIME_TRANSPILER_CACHE_PATH: CACHE,
+  };
   const config = loadConfig({}, env);
   const path = (name) => join(home, name);
   function write(name, text, mode = 0o644) {
@@ -101,7 +118,9 @@ test("a linked file keeps its link, mode, mark and comments, and none of it reac
   const { install, uninstall, path, read, write, config } = newHome({ ".gemini/trustedFolders.json": "{}" });
   write("dotfiles/gemini.json", original, 0o640);
   symlinkSync("../dotfiles/gemini.json", path(".gemini/settings.json"));
-  expect(await install()).toMatchObject([{ runtime: "gemini-cli", state: "active", settings: { mode: "observe", mode_from: "default" } }]);
+  expect(await install()).toMatchObject([
+    { runtime: "gemini-cli", state: "active", settings: { mode: "observe", mode_from: "default" } },
+  ]);
   expect(await install(undefined, { mode: "ask" })).toMatchObject([{ mode: "ask", changed: true }]);
   expect(read("dotfiles/gemini.json")).toStartWith(original.slice(0, -3));
   expect(read("dotfiles/gemini.json").match(/--mode \w+|[^\r]\n/g)).toEqual(Array(3).fill("--mode ask"));
@@ -133,13 +152,19 @@ test("an agent is found by its program, but not by a folder of skills", async ()
 test("a hand-made hook is reported, and adopted with the settings that were in force", async () => {
   const { install, status, write, read, config } = newHome({ [CLAUDE]: handMade("secops guard") });
   await exportGuardPolicy(loadConfig({}, { ...config.env, SECOPS_GUARD_MODE: "ask" }));
-  expect(await status("claude-code")).toMatchObject({ state: "broken", mode: null, problem: expect.stringContaining("127") });
+  expect(await status("claude-code")).toMatchObject({
+    state: "broken",
+    mode: null,
+    problem: expect.stringContaining("127"),
+  });
   write("../bin/secops", `#!/bin/sh\nexec ${SECOPS} "$@"`, 0o755);
   const working = await status("claude-code");
   expect(working).toMatchObject({ state: "active", mode: "ask" });
   expect(JSON.stringify(working?.warnings)).toMatch(/no hook for UserPromptSubmit.*agent's PATH/);
 
-  expect(await install()).toMatchObject([{ state: "active", mode: "ask", warnings: [], settings: { mode_from: "kept" } }]);
+  expect(await install()).toMatchObject([
+    { state: "active", mode: "ask", warnings: [], settings: { mode_from: "kept" } },
+  ]);
   expect(read(CLAUDE).match(/ guard\b/g)).toHaveLength(5);
   write(CLAUDE, handMade("secops guard --mode block --severity medium --fail-closed", "secops guard"));
   expect(await install()).toMatchObject([{ mode: "block", severity: "MEDIUM", fail_closed: true }]);
@@ -170,7 +195,10 @@ test("status and doctor agree on a guard that works, is off, cannot start or is 
     ["{}", "is gone"],
   ]) {
     write(CLAUDE, text);
-    expect(await status("claude-code")).toMatchObject({ state: "broken", problem: expect.stringContaining(problem as string) });
+    expect(await status("claude-code")).toMatchObject({
+      state: "broken",
+      problem: expect.stringContaining(problem as string),
+    });
     expect(await doctor()).toMatch(new RegExp(`^problem Claude Code: .*${problem}`, "m"));
   }
   writeFileSync(join(config.dataDir, "guard/installed.json"), "{");
@@ -179,7 +207,9 @@ test("status and doctor agree on a guard that works, is off, cannot start or is 
 });
 
 test("a hook that never answers is ended", async () => {
-  const { write, status } = newHome({ [CLAUDE]: handMade("secops guard").replaceAll('"type"', '"timeout": 0.2, "type"') });
+  const { write, status } = newHome({
+    [CLAUDE]: handMade("secops guard").replaceAll('"type"', '"timeout": 0.2, "type"'),
+  });
   write("../bin/secops", "#!/bin/sh\n/bin/sleep 600 & wait", 0o755);
   expect((await status("claude-code"))?.problem).toContain("did not answer within 0.2 s");
 });
@@ -208,14 +238,22 @@ test("a project's hook is run only if it is our own program with our data folder
 test("Codex's trust is read by position and hash", () => {
   const { write, path } = newHome();
   const handler = { type: "command", command: "/nope a", timeout: 30, onFailure: "block" };
-  const file = { path: path("hooks.json"), text: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "*", hooks: [handler] }] } }) };
+  const file = {
+    path: path("hooks.json"),
+    text: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "*", hooks: [handler] }] } }),
+  };
   const trust = (line) => {
     write("config.toml", `[hooks.state."${file.path}:pre_tool_use:0:0"]\n${line}`);
     return readCodexTrust(file, { configPath: path("config.toml"), isOurs: () => true });
   };
   // The hash that Codex 0.177.3 gives this hook.
   const hash = 'trusted_hash = "sha256:56136cb74a079bb2533282ce4f0f424be628310de5f5264fec20ddf937f039f8"';
-  expect(["", hash, hash.replace("56", "00"), `${hash}\nenabled = false`].map(trust)).toEqual(["untrusted", "trusted", "modified", "disabled"]);
+  expect(["", hash, hash.replace("56", "00"), `${hash}\nenabled = false`].map(trust)).toEqual([
+    "untrusted",
+    "trusted",
+    "modified",
+    "disabled",
+  ]);
 });
 
 test("OpenClaw's plugin is installed once, and is broken when stale, switched off or gone", async () => {
@@ -226,7 +264,9 @@ test("OpenClaw's plugin is installed once, and is broken when stale, switched of
     mkdir -p "$copy"; rm -r "$copy"; [ "$2" != install ] || cp -R "$3" "$copy"`;
   write("../bin/openclaw", `#!/bin/sh\n${script}`);
   chmodSync(path("../bin/openclaw"), 0o755);
-  expect(await install(undefined, { mode: "block" })).toMatchObject([{ state: "active", mode: "block", changed: true }]);
+  expect(await install(undefined, { mode: "block" })).toMatchObject([
+    { state: "active", mode: "block", changed: true },
+  ]);
   expect(await install()).toMatchObject([{ mode: "block", changed: false }]);
   appendFileSync(path(".openclaw/extensions/secops/index.js"), ";");
   expect((await status("openclaw"))?.problem).toContain("from another release");
@@ -248,7 +288,14 @@ test("managed settings name no data folder", async () => {
 test("on the command line, a dry run writes nothing, and a scan after installing finds nothing", async () => {
   const machine = newMachine();
   const settings = join(machine.root, CLAUDE);
-  const prompt = { type: "user", sessionId: "s", uuid: "u", timestamp: "2026-01-01T00:00:00Z", cwd: "/p", message: { role: "user", content: "Hello" } };
+  const prompt = {
+    type: "user",
+    sessionId: "s",
+    uuid: "u",
+    timestamp: "2026-01-01T00:00:00Z",
+    cwd: "/p",
+    message: { role: "user", content: "Hello" },
+  };
   await Bun.write(join(machine.root, ".claude/projects/p/s.jsonl"), `${JSON.stringify(prompt)}\n`);
   await Bun.write(settings, `{"env":{"KEY":"${SECRET}"}}`);
   const guard = (...words) => machine.run("guard", ...words, "--agent", "claude-code");
@@ -259,7 +306,10 @@ test("on the command line, a dry run writes nothing, and a scan after installing
 
   await machine.output("live");
   expect((await guard("install", "--mode", "block")).code).toBe(0);
-  expect(await guard("status")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Claude Code +active, block mode/) });
+  expect(await guard("status")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Claude Code +active, block mode/),
+  });
   await machine.output("live");
   expect(machine.findings()).toEqual([]);
 });
