@@ -57,10 +57,16 @@ export function createGuardFindingLookup(
   const gap = LIMITS.episodeGapMs;
   /** By the thread of their calls. Most threads have none. */
   const decisionsByThread = new Map<number, Decision[]>();
+  const callingThreads = new Map<string, number>();
 
   /** Some hosts do not tell the hook which sub-agent made a call, so the call is looked for in the whole family. */
   function findCallingThread({ thread, summary, time }: Omit<Decision, "finding">): number {
-    return (read.hasSubagents.get(thread) && read.caller.get(thread, summary, time, gap)?.thread) || thread;
+    const key = `${thread} ${time} ${summary}`;
+    const found =
+      callingThreads.get(key) ??
+      ((read.hasSubagents.get(thread) && read.caller.get(thread, summary, time, gap)?.thread) || thread);
+    callingThreads.set(key, found);
+    return found;
   }
 
   function listDecisions(thread: number): Decision[] {

@@ -105,3 +105,24 @@ test("the audit trail reads as sentences, and hostile text stays text", async ()
   ]);
   expect(root.querySelectorAll('td a[href="/findings/OCF-1"]')).toHaveLength(2);
 });
+
+test("a guard that is not judging shows on its runner's card", async () => {
+  const guards = [
+    { runtime: "codex", state: "silent" },
+    { runtime: "pi", state: "judging" },
+  ];
+  const runners = [{ runner: "build-2", silent: false, state: "succeeded", last_heartbeat: TIME, guards }];
+  dom.stubApi({ "/control/status": { runners, runner_count: 1, silent: [], silent_count: 0, commands: {} } });
+  const root = await dom.render(h(RunnersTab, {}), "/automation");
+  const card = await dom.waitFor(() => root.querySelector(".runner"));
+  expect(card.textContent.match(/guard in \S+ is not judging/g)).toEqual(["guard in codex is not judging"]);
+});
+
+test("the health tab does not blame the scans for a guard that is not judging", async () => {
+  const check = (name, state) => ({ name, state, informational: false, message: "" });
+  const checks = [check("findings_file", "ok"), check("guard", "warning")];
+  dom.stubApi({ "/health": { state: "warning", checked_at: TIME, checks } });
+  const root = await dom.render(h(HealthTab, {}), "/system");
+  await dom.waitFor(() => root.querySelector("table"));
+  expect(root.textContent).toMatch(/The guard needs attention.*Scans are up to date/);
+});

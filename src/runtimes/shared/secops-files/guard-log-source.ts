@@ -7,6 +7,7 @@ import { sha256Json } from "../../../base/hash/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
 import { formatTime, HOUR_MS } from "../../../base/mod.ts";
 import { type Effect, EffectSchema, GUARD_TOOL, type StoredEvent } from "../../../contracts/mod.ts";
+import { findLoggedHost } from "../../logged-host.ts";
 import type { Batch, Discovery } from "../../source.ts";
 import { stringOf } from "../records/json.ts";
 import { SKIP_REASONS } from "../records/parser.ts";
@@ -23,19 +24,6 @@ const OUTCOME_BY_DECISION = new Map<unknown, Pick<StoredEvent, "outcome" | "reas
   ["asked", { outcome: "unknown", reason: "the guard asked for approval" }],
   ["observed", { outcome: "unknown", reason: "would have been blocked; the guard only observes" }],
 ]);
-
-const UUID_V7 = /^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-/;
-const QWEN_TOOL = /^(?:run_shell_command|read_file|write_file|edit|web_fetch)$/;
-
-/**
- * The hook of 1.0.0 logs `claude-code` in any host that speaks its protocol. Claude Code's session IDs are of UUID
- * version 4 unless it is given one, and it has none of Qwen Code's tools.
- */
-function findHost({ session, call, tool }: Fields, logged: string): string {
-  if (logged !== "claude-code" || !stringOf(call)) return logged;
-  if (QWEN_TOOL.test(stringOf(tool) ?? "")) return "qwen-code";
-  return UUID_V7.test(stringOf(session) ?? "") && !stringOf(call)?.startsWith("toolu_") ? "codex" : logged;
-}
 
 /** The guard has already analysed the call, so a decision becomes a stored event and is not analysed again. */
 function readDecision(record: Fields, origin: Pick<StoredEvent, "runtime" | "time" | "locator">): StoredEvent | null {
@@ -67,7 +55,7 @@ function readEntry(record: Fields, locator: string, batch: Batch): string | unde
   if (record.type === "decision") {
     // The guard took no action, and the scan finds the same match in the transcript.
     if (record.decision === "allowed") return undefined;
-    const event = readDecision(record, { runtime: findHost(record, runtime), time: formatTime(time), locator });
+    const event = readDecision(record, { runtime: findLoggedHost(record, runtime), time: formatTime(time), locator });
     if (!event) return SKIP_REASONS.malformed;
     batch.replayed.push(event);
     return undefined;

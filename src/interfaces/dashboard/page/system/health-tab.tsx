@@ -22,6 +22,7 @@ const STATE_DISPLAY = {
 /** Each check's label, and the page that has more detail. */
 const CHECKS: Record<string, { label: string; to: string }> = {
   findings_file: { label: "Findings file", to: "/automation/runs" },
+  guard: { label: "Guard", to: "/findings" },
   projection: { label: "Object updates", to: "/system/quality" },
   outbox: { label: "Outbox", to: "/automation/outbox" },
   unread_records: { label: "Unreadable records", to: "/system/sources" },
@@ -49,6 +50,33 @@ const COLUMNS: Column<HealthCheck>[] = [
   },
 ];
 
+function HealthSummary(props: Pick<Health, "state" | "checks"> & { checkedAt: string }): JSX.Element {
+  const stateOf = (name: string) => props.checks.find((check) => check.name === name)?.state;
+  const isGuardDown = stateOf("guard") === "warning";
+  const state = isGuardDown ? (stateOf("findings_file") ?? "ok") : props.state;
+  return (
+    <>
+      {isGuardDown && (
+        <Notice tone="critical">
+          <strong>The guard needs attention.</strong> Run <code>secops guard status</code>.
+        </Notice>
+      )}
+      <Notice tone={STATE_DISPLAY[state].tone}>
+        <strong>{STATE_DISPLAY[state].summary}</strong>{" "}
+        {state === "ok" ? (
+          <>
+            Checked <Time at={props.checkedAt} />.
+          </>
+        ) : (
+          <>
+            Run <code>secops live</code> now, or keep <code>secops runner</code> running.
+          </>
+        )}
+      </Notice>
+    </>
+  );
+}
+
 export function HealthTab(): JSX.Element {
   const isEdge = useIsEdge();
   const health = useResource<Health>(isEdge ? undefined : "/health");
@@ -67,20 +95,7 @@ export function HealthTab(): JSX.Element {
       <Loaded resource={health}>
         {({ state, checked_at, checks }) => (
           <>
-            {!health.error && (
-              <Notice tone={STATE_DISPLAY[state].tone}>
-                <strong>{STATE_DISPLAY[state].summary}</strong>{" "}
-                {state === "ok" ? (
-                  <>
-                    Checked <Time at={checked_at} />.
-                  </>
-                ) : (
-                  <>
-                    Run <code>secops live</code> now, or keep <code>secops runner</code> running.
-                  </>
-                )}
-              </Notice>
-            )}
+            {!health.error && <HealthSummary checks={checks} checkedAt={checked_at} state={state} />}
             <Table
               label="Health checks"
               rows={checks}
