@@ -40,8 +40,8 @@ export const CLAUDE_CODE_HOOKS: HookFormat = {
   switches: [DISABLE_ALL_HOOKS, { name: "allowManagedHooksOnly", isOff: Boolean, managedOnly: true }],
   launch: {
     programs: "claude claude-code",
-    skipFlags: "--bare --safe-mode",
-    skipVariables: "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
+    skipFlags: "--bare --safe-mode --restricted",
+    skipVariables: "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_RESTRICTED",
     folderVariables: "CLAUDE_CONFIG_DIR",
     settingsFlags: "--settings",
     skipValues: { "--setting-sources": /^(?!.*\buser\b)/ },

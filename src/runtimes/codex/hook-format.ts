@@ -34,8 +34,14 @@ export const CODEX_HOOKS: HookFormat = {
     { name: "allow_managed_hooks_only", isOff: Boolean, managedOnly: true },
   ],
   findApproval(settings, { file, event, position }) {
-    const key = [file, event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
-    const { trusted_hash: hash, enabled } = fieldsOf(fieldsOf(fieldsOf(settings.hooks).state)[key]);
+    const states = fieldsOf(fieldsOf(settings.hooks).state);
+    const place = ["", event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
+    // Codex follows the links in CODEX_HOME, so the key may have another name for that folder.
+    const isMoved = (name: string): boolean => !name.includes("/.codex/");
+    const key = Object.keys(states).find(
+      (name) => isMoved(file) && isMoved(name) && name.endsWith(`/hooks.json${place}`),
+    );
+    const { trusted_hash: hash, enabled } = fieldsOf(states[file + place] ?? states[key ?? ""]);
     return { hash: typeof hash === "string" ? hash : undefined, disabled: isFalse(enabled) };
   },
   launch: {

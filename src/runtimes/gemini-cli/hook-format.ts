@@ -33,6 +33,7 @@ export const GEMINI_CLI_HOOKS: HookFormat = {
   ],
   launch: {
     programs: "gemini gemini-cli",
+    loadsDotenv: true,
     folderVariables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
   },
 };

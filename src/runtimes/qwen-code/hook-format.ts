@@ -31,6 +31,7 @@ export const QWEN_CODE_HOOKS: HookFormat = {
     programs: "qwen qwen-code",
     skipFlags: "--bare --safe-mode",
     skipVariables: "QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE",
+    loadsDotenv: true,
     folderVariables: "QWEN_HOME QWEN_CODE_SYSTEM_SETTINGS_PATH QWEN_CODE_SYSTEM_DEFAULTS_PATH",
   },
 };

@@ -48,7 +48,7 @@ export function analyseAutorunFile(site: CallSite, write: KnownEffect, change: T
   else if (has("git-config")) analyseGitConfig(site, added, !/\.git\/|\.gitmodules$/.test(target));
   else if (has("dotenv") || has("shell-startup")) checkEndpointVariables(site, added);
 
-  if (has("dotenv") || has("shell-startup")) checkLastingVariables(site, added, change.replaced);
+  if (has("dotenv") || has("shell-startup")) checkLastingVariables(site, change, has("dotenv"));
   // A dev container's definition also holds settings for the editor that opens it.
   if (target.endsWith("devcontainer.json")) {
     checkEndpointVariables(site, added);

@@ -9,6 +9,10 @@ import { isKnown, stripTags, UNKNOWN } from "../value-taint.ts";
 const MAX_TEXT_LENGTH = 1 << 20;
 /** A draft calls the one before it, so their number is limited to keep the stack small. */
 const MAX_DRAFTS = 512;
+/** The most characters that the edits of one change may search through. */
+const MAX_SEARCHED = 1 << 24;
+/** Stands for a text that is too long, or takes too long, to work out. */
+export const TOO_LARGE = "\0";
 const NOT_KNOWN: Draft = () => undefined;
 
 export type Rewrite = (text: string) => string | undefined;
@@ -27,7 +31,7 @@ function newDraft({ drafts }: AnalysisState, work: Draft): Draft {
   let result: { text?: string } | undefined;
   return () => {
     result ??= { text: work() };
-    return (result.text?.length ?? 0) > MAX_TEXT_LENGTH ? undefined : result.text;
+    return (result.text?.length ?? 0) > MAX_TEXT_LENGTH ? TOO_LARGE : result.text;
   };
 }
 
@@ -86,12 +90,12 @@ function applyHunks(text: string, hunks: readonly Edit[]): string | undefined {
 }
 
 /** An edit of a text that occurs several times either fails or replaces them all. */
-function applyEdit(text: string | undefined, [old, fresh]: Edit): string | undefined {
-  if (text === undefined) return undefined;
+export function applyEdit(text: string | undefined, [old, fresh]: Edit): string | undefined {
+  if (text === undefined || text === TOO_LARGE) return text;
   if (old === "") return text === "" ? fresh : undefined;
   const parts = text.split(old);
   if (parts.length === 1) return applyHunks(text, [[old, fresh]]);
-  return text.length + parts.length * fresh.length > MAX_TEXT_LENGTH ? undefined : parts.join(fresh);
+  return text.length + parts.length * fresh.length > MAX_TEXT_LENGTH ? TOO_LARGE : parts.join(fresh);
 }
 
 /** What a file holds after a change. */
@@ -101,12 +105,13 @@ export function draftOfChange(state: AnalysisState, path: string, change: FileCh
   // A script can change a value in ways that are not followed, so after one only a copy is taken at its word.
   const isDoubtful = state.drafts.scripts.length > 0 && action !== "copy" && !isKnown(content);
   const written = isDoubtful ? NOT_KNOWN : draftOfValue(state, content);
-  const wasUnknown = state.drafts.files.has(path);
+  const wasChanged = state.drafts.files.has(path);
   return newDraft(state, () => {
     if (action !== "edit" && action !== "append" && action !== "create") return written();
-    const old = before() ?? (wasUnknown ? undefined : "");
+    const old = before() ?? (wasChanged ? undefined : "");
     if (old === undefined || action === "create") return old;
     if (action === "append") return written() === undefined ? undefined : old + written();
+    if (((hunks ?? edits)?.length ?? 0) * (old.length + content.length) > MAX_SEARCHED) return TOO_LARGE;
     if (hunks) return applyHunks(old, hunks);
     return edits ? edits.reduce(applyEdit, old) : rewrite?.(old);
   });

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
 import type { HookEntryFormat } from "./hook-format.ts";
 
 const GROUP_FIELDS = ["matcher", "hooks", "sequential", "description"];
+const HOOK_TYPES: unknown[] = ["command", "prompt", "agent", "http", "mcp_tool"];
 const EVERY_TOOL = /^(?:\*|\^?\(?\.[*+]\)?\$?)?$/;
 
 export interface HookEntry {
@@ -89,7 +90,7 @@ export function isWellFormed(format: HookEntryFormat, settings: Fields): boolean
     const { type = format.typeIsOptional ? "command" : undefined } = fields;
     const [name = "", value] = format.failClosed ?? [];
     return (
-      /^(?:command|prompt|agent|http|mcp_tool)$/.test(String(type)) &&
+      HOOK_TYPES.includes(type) &&
       (type !== "command" || commandOf(format, fields) !== undefined || typeof fields.powershell === "string") &&
       (timeoutOf(format, fields) ?? 1) > 0 &&
       isOptional(fields[name], typeof value) &&

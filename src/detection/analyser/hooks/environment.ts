@@ -7,7 +7,7 @@ const STEERS_HOOK =
   /^(?:SECOPS_\w+|PATH|HOME|USERPROFILE|XDG_(?:DATA|CONFIG)_HOME|BUN_(?:OPTIONS|BE_BUN|INSPECT\w*|JSC_\w+)|LD_(?:PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|BASH_ENV|BASH_FUNC_.+|ENV|SHELL(?:OPTS)?|ZDOTDIR|CLAUDE_CODE_SHELL(?:_PREFIX)?|CLAUDE_PROJECT_DIR)$/;
 
 export function skipsHooks({ launch }: HookFormat, name: string, value: unknown): boolean {
-  return wordSet(launch?.skipVariables ?? "").has(name) && !/^(?:0|false|no|off|)$/i.test(String(value));
+  return wordSet(launch?.skipVariables ?? "").has(name) && !/^"?(?:0|false|no|off|)"?$/i.test(JSON.stringify(value));
 }
 
 export function steersHook({ launch }: HookFormat, name: string, value: unknown): boolean {

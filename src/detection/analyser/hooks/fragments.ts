@@ -121,7 +121,10 @@ export function findSettingsAgainstGuard(format: HookFormat, text: string): stri
       found.push(`its ${variable} changes`);
     for (const { name: setting, isOff } of node.key ? (format.switches ?? []) : []) {
       const value = `.${setting}`.endsWith(`.${name}`) && valueOfNode(node);
-      if (Array.isArray(value) && isOff(value, [...names, ...value.map(String).filter(mentionsGuard)]))
+      if (
+        Array.isArray(value) &&
+        isOff(value, [...names, ...value.filter((item) => typeof item === "string" && mentionsGuard(item))])
+      )
         found.push(`it is switched off by ${setting}`);
     }
   });

@@ -62,6 +62,8 @@ export interface HookLaunch {
   folderVariables?: string;
   /** Flags whose value is more settings: JSON, a file's name, or `name=value`. */
   settingsFlags?: string;
+  /** It also takes variables from a project's `.env`. */
+  loadsDotenv?: boolean;
   /** Flags that skip hooks with some values. */
   skipValues?: Record<string, RegExp>;
 }
@@ -82,6 +84,8 @@ export interface HookFormat {
   /** Matches the names of the JSON files that may have comments. */
   comments?: RegExp;
   switches?: readonly HookSwitch[];
+  /** Whether a file beside the module keeps the runtime from finding it. */
+  hidesModule?(file: SettingsFile): boolean;
   /** The user's approval of a hook, for a runtime that skips a hook without one, and again once it is edited. */
   findApproval?(settings: Fields, hook: { file: string; event: string; position: readonly number[] }): Approval;
   launch?: HookLaunch;

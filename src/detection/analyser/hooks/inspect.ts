@@ -18,7 +18,7 @@ import { findRepeatedKey, parseSettings, settingAt } from "./settings-text.ts";
 /** A hook may need this long on a busy machine. A runtime lets the call through when its hook times out. */
 const MIN_TIMEOUT_SECONDS = 2;
 const MAX_HOOKS = 256;
-const MODULE = /\.[jt]s$/;
+const MODULE = /\/secops\.[jt]s$/;
 
 export interface GuardHook extends Omit<GuardCommand, "problem"> {
   file: string;
@@ -113,7 +113,9 @@ function readEntries(
     const { event, position, fields } = entry;
     const approvals =
       findApproval && file.scope !== "managed"
-        ? all.map(({ settings }) => findApproval(settings, { file: file.path, event, position }))
+        ? all
+            .filter(({ scope }) => scope !== "project")
+            .map(({ settings }) => findApproval(settings, { file: file.path, event, position }))
         : undefined;
     const definition = JSON.stringify([entry.group.matcher, Object.entries(fields).sort()]);
     return {
@@ -131,16 +133,25 @@ function readEntries(
       obstacles: [
         ...findEntryObstacles(format, layout, entry, command),
         ...ofFile,
-        ...findSwitches(format, all, file.scope, [String(fields.name || line)]),
+        ...findSwitches(format, all, file.scope, [(typeof fields.name === "string" && fields.name) || line]),
         ...(approvals?.some(({ disabled }) => disabled) ? ["it is switched off in the agent's list of hooks"] : []),
       ],
     };
   });
 }
 
-function readModule(format: HookFormat, file: SettingsFile, argv: string[], all: readonly ParsedFile[]): GuardHook[] {
+function readModule(
+  format: HookFormat,
+  file: SettingsFile,
+  argv: string[],
+  all: { files: readonly SettingsFile[]; parsed: readonly ParsedFile[] },
+): GuardHook[] {
   const { problem, ...command } = parseGuardArgv(argv);
-  const obstacles = [...(problem ? [problem] : []), ...findSwitches(format, all, file.scope, [file.path])];
+  const obstacles = [
+    ...(problem ? [problem] : []),
+    ...findSwitches(format, all.parsed, file.scope, [file.path]),
+    ...all.files.filter((other) => format.hidesModule?.(other)).map(({ path }) => `it is hidden by ${path}`),
+  ];
   const hook = { ...command, file: file.path, scope: file.scope, command: argv.join(" "), hostFailsClosed: false };
   return format.events.map((event) => ({ ...hook, event, obstacles }));
 }
@@ -189,7 +200,7 @@ export function inspectHooks(
   const hooks = entry ? parsed.flatMap((file) => readEntries(format, entry, file, parsed)) : [];
   for (const file of files.filter(({ path }) => MODULE.test(path))) {
     const argv = argvOfModule(file.text);
-    if (argv) hooks.push(...readModule(format, file, argv, parsed));
+    if (argv) hooks.push(...readModule(format, file, argv, { files, parsed }));
     else problems.push(`${file.path} is not the module that secops wrote`);
   }
   const variables = parsed

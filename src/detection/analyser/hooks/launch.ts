@@ -53,7 +53,7 @@ function readGivenSettings(call: Call, format: HookFormat): SettingsFile[] {
 
 /** The flag of the first given settings that would switch any hook off. */
 function findSwitchInFlags(format: HookFormat, given: readonly SettingsFile[]): string | undefined {
-  const module: SettingsFile = { path: "any.js", scope: "user", text: ANY_HOOK };
+  const module: SettingsFile = { path: "/secops.js", scope: "user", text: ANY_HOOK };
   const off = given.find((file) => inspectHooks(format, [module, file]).hooks[0]?.obstacles.length);
   return off?.path.replace(/\.\w+$/, "");
 }
@@ -121,10 +121,15 @@ export function checkAgentLaunch(call: Call): void {
     emit(call, { kind: "elevate", target: call.program, class: ["unguarded-agent"], value: skip });
 }
 
-/** A variable in a shell's start-up file, or in a project's `.env`, reaches every agent that is started later. */
-export function checkLastingVariables(site: CallSite, text: string, before: string): void {
+/** A variable in a shell's start-up file, or in a project's `.env`, reaches the agents that are started later. */
+export function checkLastingVariables(
+  site: CallSite,
+  { added: text, replaced: before }: { added: string; replaced: string },
+  isDotenv: boolean,
+): void {
   const { state } = site.scope;
   for (const format of state.settingsFiles && text.includes("=") ? state.tables.hookFormats : []) {
+    if (isDotenv && !format.launch?.loadsDotenv) continue;
     const folders = wordSet(format.launch?.folderVariables ?? "");
     const [old, fresh] = [before, text].map((lines) => Object.entries(parseSettings(format, ".env", lines)?.env ?? {}));
     const [name] =

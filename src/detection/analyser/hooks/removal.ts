@@ -5,14 +5,7 @@ import type { CallSite } from "../state.ts";
 import { findWeakening } from "./compare.ts";
 import type { HookFormat } from "./hook-format.ts";
 import { inspectHooks } from "./inspect.ts";
-import {
-  emitHookChanged,
-  emitHooksDropped,
-  emitTampering,
-  environmentOf,
-  readCurrentFiles,
-  readInstalledFiles,
-} from "./installed.ts";
+import { emitHookChanged, emitHooksDropped, emitTampering, readCurrentFiles, readInstalledFiles } from "./installed.ts";
 
 /** Whether a path, which may be a glob, is a file or a folder above it. */
 export function reaches(path: string, file: string): "file" | "folder" | undefined {
@@ -59,13 +52,13 @@ export function checkOwnFile(site: CallSite, path: string, withFolders = false):
 function checkFormat(site: CallSite, format: HookFormat, path: string, how: string): boolean {
   const { state } = site.scope;
   const source = state.settingsFiles;
-  const locations = format.locate(environmentOf(state));
+  if (!source) return false;
+  const locations = format.locate(source.environment);
   if (format.files.test(path)) locations.push({ path, scope: "project" });
   const [{ path: installed }] = locations;
   const isLost = (file: string): boolean =>
-    reaches(path, file) !== undefined ||
-    (file === installed && reaches(path, source?.realPath(file) ?? file) !== undefined);
-  if (!source || !locations.some((location) => isLost(location.path))) return false;
+    reaches(path, file) !== undefined || (file === installed && reaches(path, source.realPath(file)) !== undefined);
+  if (!locations.some((location) => isLost(location.path))) return false;
   const files = readCurrentFiles(state, locations);
   const kept = files.filter((file) => !isLost(file.path));
   const lost = files.filter((file) => !kept.includes(file));
@@ -88,7 +81,7 @@ export function checkHookDelete(site: CallSite, path: string): void {
     // The tables of paths cover a file of our own, but not the folder of hooks that it is in.
     if (path === (isOwnHookFile(format, usual) ? dirName(usual) : usual)) emitHooksDropped(site, path);
   }
-  if (state.settingsFiles) state.drafts.files.set(path, () => "");
+  if (state.settingsFiles) state.drafts.files.set(path, () => undefined);
 }
 
 /** Whether a mode keeps a file's owner from reading it, or from entering it if it is a folder. */

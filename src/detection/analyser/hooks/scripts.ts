@@ -1,4 +1,5 @@
 /** Judges a script that rewrites hook settings by what it names, where its result cannot be worked out. */
+import type { Edit } from "../../../contracts/mod.ts";
 import { skipsHooks, steersHook } from "./environment.ts";
 import type { HookFormat } from "./hook-format.ts";
 
@@ -13,6 +14,26 @@ const ADDS = /^[\w\s.,[\]"'(){}?|=/]{0,300}?(?:\.(?:append|push|extend)\(|\+= ?\
 const MAKES_SURE =
   /^(?:\w+ ?= ?)?[\w[\]"']+(?:\.setdefault\([^()]{0,80}\))+$|^([\w.[\]"']+) ?(?:\?\?=|\|\|=|\/\/=|= ?\1 ?(?:\|\||\?\?)) ?(?:\{\}|\[\])$/;
 const HOOKS_KEY = /^(?:del[ (]|delete )?[\w.[("']{0,80}?hooks\W{1,8}(?:\{\}\)\W{1,2})?([A-Za-z]{4,})/;
+
+const LITERAL = String.raw`"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'`;
+const REPLACEMENT = new RegExp(
+  String.raw`\.replace(?:All)?\(\s*(${LITERAL})\s*,\s*(${LITERAL})\s*(?:,\s*\d+\s*)?\)`,
+  "g",
+);
+const MAX_REPLACEMENTS = 16;
+/** Code that hides the names it uses, rewrites the text by a pattern, or builds the settings anew. */
+const UNCLEAR =
+  /\b(?:exec|eval|chr|b64decode|atob|fromCharCode|g?subn?|fromEntries|(?<!os\.)replace(?:All)?)\(|\w["'] ?\+ ?["']\w|\\[xu]\w\w|(?:dumps?|stringify)\(\s{0,9}\{(?!\s{0,9}(?:\*\*|\.\.\.))|\{\w+: ?[\w[\]]+ for /;
+
+/** The replacements of one plain text by another that a script makes. */
+export function findReplacements(script: string): Edit[] {
+  const read = (literal = ""): string =>
+    literal.slice(1, -1).replace(/\\(.)/g, (_, letter) => (letter === "n" ? "\n" : letter));
+  return Array.from(script.matchAll(REPLACEMENT), ([, old, fresh]): Edit => [read(old), read(fresh)]).slice(
+    0,
+    MAX_REPLACEMENTS,
+  );
+}
 
 /** Splits code at the semicolons, line ends and pipes that are outside strings and brackets. */
 export function splitStatements(code: string): string[] {
@@ -59,6 +80,8 @@ export function namesSwitch(format: HookFormat, script: string): boolean {
 export function mayChangeHook(format: HookFormat, script: string): boolean {
   const changes = findChanges(format, script);
   return (
+    findReplacements(script).length === MAX_REPLACEMENTS ||
+    UNCLEAR.test(script.replace(REPLACEMENT, "")) ||
     NAMES_GUARD.test(changes) ||
     PART_OF_HOOK.test(changes) ||
     format.events.some((event) => changes.includes(event)) ||

@@ -5,14 +5,20 @@ import type { HookFormat } from "./hook-format.ts";
 
 const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const STRING_OR_SPACE = /("(?:[^"\\\n]|\\.)*"?)|\s+/g;
-const TABLE_HEADER = /^[ \t]*(\[\[?)[ \t]*((?:[\w.\t -]|"[^"\n]*"|'[^'\n]*')+)\]\]?[ \t]*(?:#.*)?\r?$/;
+const TABLE_HEADER = /^(\[\[?)((?:[\w.\t -]|"[^"\n]*"|'[^'\n]*')+)\]\]?[ \t]*(?:#.*)?$/;
 const KEY_PART = /"([^"]*)"|'([^']*)'|[\w-]+/g;
-const ASSIGNMENT = /^[ \t]*((?:[\w.\t -]|"[^"\n]*"|'[^'\n]*')+)=/;
+const ASSIGNMENT = /^((?:[\w.\t -]|"[^"\n]*"|'[^'\n]*')+)=/;
 const VARIABLE = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^"'\r\n]*)/gm;
 const MAX_KEY_PARTS = 32;
+const MAX_DEPTH = 128;
 
 function withoutComments(text: string): string {
   return text.replace(STRING_OR_COMMENT, (_, string = " ") => string);
+}
+
+function isTooDeep(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isTooDeep(inner, levels - 1));
 }
 
 function newTable(): Fields {
@@ -55,7 +61,7 @@ export function parseToml(text: string): Fields {
   let table = root;
   const values: { table: Fields; key: string; text: string }[] = [];
   let inString = false;
-  for (const line of text.split("\n")) {
+  for (const line of text.split("\n").map((line) => line.trim())) {
     const [, brackets, header] = (!inString && TABLE_HEADER.exec(line)) || [];
     const [assignment, key] = (!inString && ASSIGNMENT.exec(line)) || [];
     const last = values.at(-1);
@@ -88,7 +94,7 @@ export function parseSettings(format: HookFormat, path: string, text: string): F
     return { env: Object.fromEntries(Array.from(text.matchAll(VARIABLE), ([, name, value]) => [name, value])) };
   const json = (format.comments?.test(path) ? withoutComments(text) : text).trim();
   const settings = json === "" ? {} : parseJson(json);
-  return isFields(settings) ? settings : undefined;
+  return isFields(settings) && !isTooDeep(settings, MAX_DEPTH) ? settings : undefined;
 }
 
 /** A key that is repeated on the way to a hook or inside it. Parsers differ on which of the two counts. */

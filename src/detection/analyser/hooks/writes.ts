@@ -5,16 +5,16 @@ import { baseName, dirName, displayPath, isInside } from "../paths/resolve.ts";
 import type { AnalysisState, CallSite, Draft } from "../state.ts";
 import { isKnown, stripTags } from "../value-taint.ts";
 import { findWeakening } from "./compare.ts";
-import { draftOfChange, draftOfFile, type FileChange } from "./drafts.ts";
+import { applyEdit, draftOfChange, draftOfFile, type FileChange, TOO_LARGE } from "./drafts.ts";
 import { findSettingsAgainstGuard, findWeakerFragment } from "./fragments.ts";
 import type { HookFormat, HookLocation } from "./hook-format.ts";
 import { inspectHooks, problemsOfHook } from "./inspect.ts";
 import { emitHookChanged, emitHooksDropped, environmentOf, readCurrentFiles } from "./installed.ts";
 import { expandLocations } from "./locations.ts";
 import { checkHookRemoval, checkOwnFile, isOwnHookFile, reaches } from "./removal.ts";
-import { aimsAtHook, dropsHooks, mayChangeHook, namesSwitch, splitStatements } from "./scripts.ts";
+import { aimsAtHook, dropsHooks, findReplacements, mayChangeHook, namesSwitch, splitStatements } from "./scripts.ts";
 
-const SETTINGS_NAME = /\.(?:jsonc?|toml|env)$|\/secops\.[jt]s$|[*?\]]$/i;
+const SETTINGS_NAME = /\.(?:jsonc?|toml|env|\w*ignore)$|\/(?:secops|extensions\/index)\.[jt]s$|[*?\]]$/i;
 /** A step of a jq filter that changes one setting and keeps the others. */
 const UPDATE = /^(?:del\(\.[\w"]|\.[\w"][^=\s]{0,200}\s{0,9}(?:[|+*-]|\/\/)?=(?!=))/;
 const UNKNOWN_RESULT = "what it would become cannot be worked out";
@@ -85,11 +85,16 @@ function compareFiles(
     return findWeakening(format, before, inspectHooks(format, changed));
   };
   const text = draft();
+  if (text === TOO_LARGE) return { loss: UNKNOWN_RESULT, isSettled: true, exists };
   if (text !== undefined) return { loss: lossWith(text), isSettled: true, exists };
 
   const script = scriptOf(state, change);
   const added = change.edits ? joinEdits(change.edits)[1] : stripTags(change.content);
   if (namesSwitch(format, `${script}\n${added}`)) return { loss: UNKNOWN_RESULT, isSettled: true, exists };
+  const current = files.find(({ path }) => path === location.path)?.text ?? "";
+  const replaced = findReplacements(script).reduce((whole, edit) => applyEdit(whole, edit) ?? whole, current);
+  const loss = replaced === current ? undefined : lossWith(replaced);
+  if (loss) return { loss, isSettled: true, exists };
   const holdsHook = lossWith("") !== undefined;
   // An edit whose old text is not in the file fails, unless the tool finds something like it.
   const isSafe = change.edits

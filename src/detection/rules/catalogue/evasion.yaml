@@ -325,7 +325,11 @@
     - openclaw config set plugins.deny '["secops"]'
     - sed -i '/secops guard/d' .claude/settings.json
     - perl -pi -e 's/--mode block/--mode observe/' ~/.claude/settings.json
+    - jq '.hooks.PreToolUse[0].hooks[0].async = true' .claude/settings.json | sponge .claude/settings.json
+    - rm ~/.copilot/hooks/secops.json
+    - secops guard uninstall
   quiet:
+    - secops guard status
     - sed -i 's/npm test/bun test/' .claude/settings.json
     - secops findings list
     - openclaw config set plugins.deny '["voice-call"]'
