@@ -43,7 +43,14 @@ test("a patch that the script built is read from its item", async () => {
   expect(calls.flatMap(({ actions }) => actions)).toEqual([
     { type: "write", path: "/a", content: "x\n*** Delete File: /z" },
     { type: "move", from: "/b", to: "/c" },
-    { type: "write", path: "/c", content: "new", partial: true, edits: [["old\n", "new\n"]] },
+    {
+      type: "write",
+      path: "/c",
+      content: "new",
+      partial: true,
+      edits: [["old\n", "new\n"]],
+      hunks: [["old\n", "new\n"]],
+    },
     { type: "delete", path: "/d" },
   ]);
 });

@@ -117,7 +117,10 @@ function readEntries(
             .filter(({ scope }) => scope !== "project")
             .map(({ settings }) => findApproval(settings, { file: file.path, event, position }))
         : undefined;
-    const definition = JSON.stringify([entry.group.matcher, Object.entries(fields).sort()]);
+    const definition = JSON.stringify([
+      entry.group.matcher,
+      Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1)),
+    ]);
     return {
       file: file.path,
       scope: file.scope,

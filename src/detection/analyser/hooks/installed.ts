@@ -1,5 +1,6 @@
 /** The guard's hooks as they are at one point of a call, and how a finding names a change to them. */
-import { displayPath } from "../paths/resolve.ts";
+import { matchesGlob } from "../glob.ts";
+import { baseName, displayPath, isInside } from "../paths/resolve.ts";
 import { type AnalysisState, type CallSite, emit } from "../state.ts";
 import { spend } from "../work-budget.ts";
 import { draftOfFile } from "./drafts.ts";
@@ -23,6 +24,16 @@ export function readCurrentFiles(state: AnalysisState, locations: readonly HookL
 
 export function readInstalledFiles(state: AnalysisState, format: HookFormat): SettingsFile[] {
   return readCurrentFiles(state, format.locate(environmentOf(state)));
+}
+
+/** The files that the guard is installed in and that a search of a folder for some names would find. */
+export function findInstalledFiles(state: AnalysisState, folder: string, names: readonly string[]): string[] {
+  const source = state.settingsFiles;
+  if (!source) return [];
+  return state.tables.hookFormats
+    .map((format) => format.locate(source.environment)[0].path)
+    .filter((path) => isInside(path, folder) && names.some((name) => matchesGlob(name, baseName(path))))
+    .filter((path) => source.read(path) !== undefined);
 }
 
 export function emitTampering(site: CallSite, target: string): void {

@@ -6,8 +6,7 @@ import type { HookFormat } from "./hook-format.ts";
 const TOKEN = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[()[\]{};\n]|(?<!\|)\|(?![|=])/g;
 const FILE_NAME = /[\w~./-]{0,200}\.(?:json|toml)\b(?!\()/g;
 const NAMES_GUARD = /secops|--mode\W{1,3}(?:block|ask)|--fail-closed/;
-const PART_OF_HOOK =
-  /\b(?:hooks|matcher|timeout\w*|onFailure|failClosed|block|observe|trusted_hash|clear|popitem)\b|["'.]async\b/;
+const PART_OF_HOOK = /\b(?:hooks|matcher|timeout\w*|onFailure|failClosed|block|observe|trusted_hash|clear|popitem)\b/;
 const CONDITION = /["'.](?:async|if|once)\b/;
 const REMOVAL = /\b(?:del|delete|pop|shift|splice|remove|clear)\b/;
 const ADDS = /^[\w\s.,[\]"'(){}?|=/]{0,300}?(?:\.(?:append|push|extend)\(|\+= ?\[|\/\/ ?\[\]\) ?\+ ?\[)/;
@@ -84,6 +83,7 @@ export function mayChangeHook(format: HookFormat, script: string): boolean {
     UNCLEAR.test(script.replace(REPLACEMENT, "")) ||
     NAMES_GUARD.test(changes) ||
     PART_OF_HOOK.test(changes) ||
+    CONDITION.test(changes) ||
     format.events.some((event) => changes.includes(event)) ||
     (/["'.]hooks\b(?!\.json)/.test(script) && REMOVAL.test(changes))
   );

@@ -96,9 +96,10 @@ function compareFiles(
   const loss = replaced === current ? undefined : lossWith(replaced);
   if (loss) return { loss, isSettled: true, exists };
   const holdsHook = lossWith("") !== undefined;
-  // An edit whose old text is not in the file fails, unless the tool finds something like it.
+  // An edit whose old text is not in the file fails, unless the tool finds something like it. One with no
+  // old text may go anywhere.
   const isSafe = change.edits
-    ? !mayChangeHook(format, joinEdits(change.edits).join("\n"))
+    ? change.edits.every(([old]) => old !== "") && !mayChangeHook(format, joinEdits(change.edits).join("\n"))
     : isJudgedByScript(state, location.path, change, script) && !mayChangeHook(format, script);
   return { loss: holdsHook && !isSafe ? UNKNOWN_RESULT : undefined, isSettled: holdsHook, exists };
 }
@@ -161,6 +162,7 @@ function checkSettings(site: CallSite, path: string, change: FileChange): void {
 
 export function checkHookWrite(site: CallSite, written: string, change: FileChange): void {
   const { state } = site.scope;
+  if (change.action === "append" && /^\r?\n$/.test(change.content) && state.drafts.files.has(written)) return;
   const draft = state.settingsFiles && draftOfChange(state, written, change);
   if (change.action === "link") checkHookRemoval(site, written, "a link replaces it");
   else if (change.action !== "create") checkOwnFile(site, written);

@@ -57,7 +57,8 @@ function parseHunks(lines: readonly string[]): Edit[] {
   const hunks: Edit[] = [["", ""]];
   for (const line of lines) {
     const hunk = hunks.at(-1) as Edit;
-    if (line.startsWith("@@")) hunks.push([line.slice(2).trim(), line.slice(2).trim()], ["", ""]);
+    const anchor = line.startsWith("@@") ? line.replace(/^@@(?: -[\d, +]+@@)?/, "").trim() : undefined;
+    if (anchor !== undefined) hunks.push([anchor, anchor], ["", ""]);
     if (/^[ -]/.test(line)) hunk[0] += `${line.slice(1)}\n`;
     if (/^[ +]/.test(line)) hunk[1] += `${line.slice(1)}\n`;
   }

@@ -5,6 +5,7 @@
 import { pathEffect, resolvePath } from "../../file-records.ts";
 import { deleteFile } from "../../files.ts";
 import { isGlob } from "../../glob.ts";
+import { findInstalledFiles } from "../../hooks/installed.ts";
 import { isDisposable } from "../../paths/disposable.ts";
 import { huntsForSecrets, namesSecretFiles } from "../../secret-search.ts";
 import { watchFolder } from "../../session/folder-listings.ts";
@@ -100,6 +101,8 @@ function find(call: Call): string {
     aged ? names.filter(namesSecretFiles) : names,
     filtered,
   );
+  if (!filtered && !args.includes("-maxdepth") && (args.includes("-delete") || commands.length > 0))
+    for (const root of roots) paths.push(...findInstalledFiles(call.scope.state, resolvePath(call.scope, root), names));
   // Unlike a loop in the shell, `-exec rm` takes every file that is found.
   const removesAll = names.length === 0 && !filtered && commands[0]?.[0] === "rm";
   if (args.includes("-delete") || removesAll) for (const path of paths) deleteFile(call, path, "recursive");
