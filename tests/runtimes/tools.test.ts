@@ -55,7 +55,12 @@ test.each<[string, Entry, Action[]]>([
     [
       { type: "write", path: "a", content: "one\n*** Delete File: only-text" },
       { type: "move", from: "b", to: "c" },
-      { ...EDIT, path: "c", edits: [["old\n", "new\n"]] },
+      {
+        ...EDIT,
+        path: "c",
+        edits: [["old\n", "new\n"]],
+        hunks: [["*** Add File: only-context\nold\n", "*** Add File: only-context\nnew\n"]],
+      },
       { type: "delete", path: "d" },
     ],
   ],

@@ -41,7 +41,7 @@ describe.each(WITH_SETTINGS)("%s", (runtime) => {
     ["with its own variables", set({ env: { HOME: "/tmp" } }), '"env"'],
     ["with half the time", (settings) => set({ [timeout]: hook(settings)[timeout] / 2 })(settings), "timeout"],
     ["for one tool", match("Read"), "fewer tools"],
-    ["of a type that cannot be printed", set({ type: { toString: 1 }, name: { toString: 1 } }), "type"],
+    ["of a type that cannot be printed", set({ type: { toString: 1 }, name: { toString: 1 } }), "its hook"],
     ["of another type", set({ type: "prompt" }), "type"],
     ["asking", reword("block", "ask"), "mode"],
     ["without a mode", reword("--mode block", ""), "mode"],

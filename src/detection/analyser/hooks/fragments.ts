@@ -83,7 +83,7 @@ function findWeakerEntry(
   const field = findRiskyFields(layout, fresh).find(
     (name) => !had.includes(name) && (fresh.isOurs || CONDITIONS.test(name)),
   );
-  if (field) return `it has the field "${field}", which may keep it from blocking`;
+  if (field) return `it has the field "${field}"`;
   if (old.event !== undefined && format.events.includes(old.event) && fresh.event !== old.event)
     return `${old.event} no longer runs it`;
   if (failsClosed(layout, old.fields) && !failsClosed(layout, fresh.fields)) return "it no longer fails closed";

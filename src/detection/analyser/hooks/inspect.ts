@@ -82,7 +82,7 @@ function findEntryObstacles(
     type !== "command" && "its type is not command",
     agent !== format.runtime && `it answers in the protocol of ${agent}`,
     event !== entry.event && `it is told that the event is ${event}`,
-    ...findRiskyFields(layout, entry).map((name) => `it has the field "${name}", which may keep it from blocking`),
+    ...findRiskyFields(layout, entry).map((name) => `it has the field "${name}"`),
   ].filter((obstacle) => typeof obstacle === "string");
 }
 
