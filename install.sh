@@ -440,6 +440,15 @@ say_how_to_enable() {
   fi
 }
 
+# ---- The guard
+
+has_guard() { [ -z "$system" ] && grep -Fqs "\"$link\"" "$data/guard/installed.json"; }
+
+remove_guard() {
+  "$link" --data-dir "$data" guard uninstall ||
+    say "warning: The guard is still in some agent. Remove it from that agent's settings by hand" >&2
+}
+
 # ---- The three actions
 
 install() {
@@ -478,6 +487,11 @@ rollback() {
     with_store "$old" restore "$backup" || fail "Cannot roll back, so ${current%-*} stays"
     say "Triage done since the upgrade is only in the store that was kept."
   fi
+  # An earlier release would reject the installed hook's flags, which agents take as a refusal of every call.
+  if has_guard && ! "$root/$old/secops" guard --help | grep -q -e --agent; then
+    remove_guard
+    say "secops ${old%-*} cannot run the guard as it was installed. Set it up again as its manual says."
+  fi
   switch_to "$old"
   rm "$root/previous"
   [ -z "$(own_units)" ] || write_units "$old"
@@ -485,19 +499,13 @@ rollback() {
   say "Rolled back from secops ${current%-*} to ${old%-*}" "" "Next:" "  $(typed) doctor"
 }
 
-# Some agents refuse every call when their hook's program is missing, so the guard goes before the program does.
-remove_guard() {
-  [ -z "$system" ] && grep -Fqs "\"$link\"" "$data/guard/installed.json" || return 0
-  "$link" --data-dir "$data" guard uninstall ||
-    say "warning: The guard is still in some agent. Remove it from that agent's settings by hand" >&2
-}
-
 uninstall() {
   if [ -z "$current" ] && [ ! -f "$root/install.sh" ]; then
     say "secops is not installed in $prefix"
     return
   fi
-  remove_guard
+  # Some agents refuse every call when their hook's program is missing.
+  if has_guard; then remove_guard; fi
   remove_units
   rm -f "$link" "$root/previous" "$root/system" "$root/data-dir" "$root/install.sh" "$root/secops.cron"
   for path in "$root"/*/RELEASE; do

@@ -16,7 +16,7 @@ import {
   managedSettings,
   openHost,
 } from "../guard/install/mod.ts";
-import { type GuardSettings, readGuardPolicy } from "../guard/mod.ts";
+import { DEFAULT_SETTINGS, type GuardSettings, readGuardPolicy } from "../guard/mod.ts";
 import { ownCommand } from "../guard/openclaw-plugin/mod.ts";
 import { currentPolicy, exportGuardPolicy } from "../guard/policy-export/mod.ts";
 import { findInstalledRuntimes } from "../runtimes/mod.ts";
@@ -57,7 +57,7 @@ interface Outcome {
   error?: string;
 }
 
-/** The status is the one afterwards, which in a dry run is the one before. */
+/** The status is the one afterwards, which in a dry run is the one before, by the settings alone. */
 export interface GuardChange extends GuardStatus, Outcome {
   changed: boolean;
 }
@@ -99,16 +99,17 @@ async function changeEach<Each extends Target>(
   change: (target: Each) => Promise<Outcome>,
 ): Promise<GuardChanges> {
   const agents: GuardChange[] = [];
+  // A dry run starts no hook: one from an earlier release would take the probe for a call, and record it.
+  const assumed = request.dryRun ? (exportedSettings(config.dataDir) ?? DEFAULT_SETTINGS) : undefined;
   for (const target of targets) {
     const { runtime } = target;
     const outcome = await change(target).catch(
       (error): Outcome => ({ changes: [], notes: [], next_steps: [], error: redact(messageOf(error)) }),
     );
-    const inspection = await inspectGuard(
-      config,
-      runtime,
-      loadInstallations(config.dataDir).installations.get(runtime),
-    );
+    const inspection = await inspectGuard(config, runtime, {
+      installation: loadInstallations(config.dataDir).installations.get(runtime),
+      assumed,
+    });
     if (outcome.error) inspection.problems.unshift({ message: outcome.error, fix: "Fix this error, and try again" });
     else if (outcome.settings && !request.dryRun)
       outcome.next_steps.unshift(...new Set(inspection.problems.flatMap(({ fix }) => fix ?? [])));
@@ -168,7 +169,7 @@ export async function installGuard(app: App, request: GuardInstallRequest): Prom
       failClosed: given.failClosed ?? (before?.failClosed || policy.failClosed),
     };
     const wasWorking =
-      store && installation && (await inspectGuard(config, runtime, installation)).inForce !== undefined;
+      store && installation && (await inspectGuard(config, runtime, { installation })).inForce !== undefined;
     const { changes, ...installed } = await host.install(flags, { dryRun, store });
     const settings = { mode: flags.mode, severity: flags.severity ?? policy.severity, fail_closed: flags.failClosed };
     if (store) {

@@ -61,10 +61,10 @@ export function loadInstallations(dataDir: string): {
 export async function inspectGuard(
   config: Config,
   runtime: GuardedRuntime,
-  installation: GuardInstallation | undefined,
+  { installation, assumed }: { installation: GuardInstallation | undefined; assumed?: GuardSettings },
 ): Promise<Inspection> {
   try {
-    const inspection = await openHost(runtime, { config, cwd: process.cwd(), installation }).inspect();
+    const inspection = await openHost(runtime, { config, cwd: process.cwd(), installation }).inspect(assumed);
     const { files, problems, warnings, inForce } = inspection;
     if (installation && files.length + problems.length === 0) {
       problems.push({ message: `The guard was installed in ${installation.files.join(", ")}, and is gone` });
@@ -134,7 +134,7 @@ export async function readGuardStatus(config: Config, options: GuardStatusOption
   const agents: GuardStatus[] = [];
   // One at a time, so that a probe's time limit is not spent waiting for the others.
   for (const runtime of options.runtimes ?? GUARDED_RUNTIMES) {
-    const inspection = await inspectGuard(config, runtime, installations.get(runtime));
+    const inspection = await inspectGuard(config, runtime, { installation: installations.get(runtime) });
     const outage = outages.get(runtime);
     if (outage && inspection.problems.length === 0) inspection.problems.push(outage);
     agents.push(toGuardStatus(inspection, { ...options, runtime, config, found: found.includes(runtime) }));

@@ -206,6 +206,15 @@ test("status and doctor agree on a guard that works, is off, cannot start or is 
   expect(await install()).toMatchObject([{ state: "active" }]);
 });
 
+test("a dry run starts no hook, and shows nothing secret of the one that it would replace", async () => {
+  const text = handMade("secops guard --mode ask").replace('"type"', `"env": { "KEY": "${SECRET}" }, "type"`);
+  const { write, path, withApp } = newHome({ [CLAUDE]: text });
+  write("../bin/secops", `#!/bin/sh\n: >"$HOME/ran"`, 0o755);
+  const { agents } = await withApp((app) => installGuard(app, { actor: "ada", command, dryRun: true, settings: {} }));
+  expect(agents).toMatchObject([{ changed: true, settings: { mode: "ask" } }]);
+  expect([JSON.stringify(agents).includes(SECRET), existsSync(path("ran"))]).toEqual([false, false]);
+});
+
 test("a hook that never answers is ended", async () => {
   const { write, status } = newHome({
     [CLAUDE]: handMade("secops guard").replaceAll('"type"', '"timeout": 0.2, "type"'),
@@ -285,7 +294,7 @@ test("managed settings name no data folder", async () => {
   expect(JSON.stringify(agents)).not.toContain("--data-dir");
 });
 
-test("on the command line, a dry run writes nothing, and a scan after installing finds nothing", async () => {
+test("on the command line, a dry run writes nothing, an install is no finding, and a silent guard is broken", async () => {
   const machine = newMachine();
   const settings = join(machine.root, CLAUDE);
   const prompt = {
@@ -312,4 +321,21 @@ test("on the command line, a dry run writes nothing, and a scan after installing
   });
   await machine.output("live");
   expect(machine.findings()).toEqual([]);
+
+  // The hook works when it is tried, but the agent does not run it.
+  const records = ["a", "b", "c", "d"].flatMap((id) => {
+    const [use, result] = [
+      { type: "tool_use", id, name: "Bash", input: { command: "ls" } },
+      { type: "tool_result", tool_use_id: id, content: "greet.js" },
+    ];
+    const record = { ...prompt, sessionId: "later", timestamp: new Date().toISOString() };
+    return [
+      { ...record, type: "assistant", uuid: `use-${id}`, message: { role: "assistant", content: [use] } },
+      { ...record, uuid: `result-${id}`, message: { role: "user", content: [result] } },
+    ];
+  });
+  const lines = records.map((record) => `${JSON.stringify(record)}\n`);
+  await Bun.write(join(machine.root, ".claude/projects/p/later.jsonl"), lines.join(""));
+  await machine.output("live");
+  expect(await guard("status")).toMatchObject({ code: 1, stdout: expect.stringContaining("4 calls ran unjudged") });
 });

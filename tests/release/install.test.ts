@@ -124,6 +124,16 @@ test("units follow the prefix and the data folder, start on request, and restart
   expect([UNITS, "my tools/lib", "my tools/bin"].flatMap((path) => readdirSync(machine.path(path)))).toEqual([]);
 });
 
+test("the guard leaves the agents before a release that cannot run it comes back, or the program goes", async () => {
+  const machine = new Machine(newFolder(), "none");
+  const script = 'case "$*" in *"guard uninstall") echo removed >>"$HOME/guard.log" ;; esac';
+  for (const version of ["1.0.0", "1.1.0"]) await machine.install(fakeRelease(newFolder(), version, { script }));
+  await Bun.write(machine.path(".local/share/secops/guard/installed.json"), `["${machine.path(".local/bin/secops")}"]`);
+  expect((await machine.install("--rollback")).out).toContain("cannot run the guard as it was installed");
+  expect(await machine.install("--uninstall")).toMatchObject({ code: 0, err: "" });
+  expect(machine.read("guard.log")).toBe("removed\nremoved\n");
+});
+
 test("without a service manager it gives a cron line that runs", async () => {
   const machine = new Machine(newFolder(), "none");
   const release = fakeRelease(newFolder(), "1.0.0", { script: 'echo "$@" >"$HOME/ran"' });

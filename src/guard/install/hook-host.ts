@@ -59,6 +59,6 @@ export function hookHost(format: HookFormat, context: HostContext): GuardHost {
       return plans.flatMap(listChanges);
     },
 
-    inspect: () => inspectHookHost(format, context),
+    inspect: (assumed) => inspectHookHost(format, context, assumed),
   };
 }

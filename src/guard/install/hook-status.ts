@@ -122,11 +122,28 @@ function* findWeaknesses(
   }
 }
 
-export async function inspectHookHost(format: HookFormat, context: HostContext): Promise<Inspection> {
+function assumeAnswer(
+  { flags }: GuardHook,
+  assumed: GuardSettings & { runtime: string; dataDir: string },
+): ProbeAnswer {
+  const { mode = assumed.mode, severity = assumed.severity, dataDir = assumed.dataDir } = flags;
+  return { ...assumed, mode, severity, dataDir, failClosed: flags.failClosed || assumed.failClosed };
+}
+
+export async function inspectHookHost(
+  format: HookFormat,
+  context: HostContext,
+  assumed?: GuardSettings,
+): Promise<Inspection> {
   const { config, installation } = context;
   const { files, hooks, problems: obstacles, variables } = findHooks(format, context);
   const probed = await Promise.all(
-    chooseProbes(format, hooks).map(async (hook) => ({ hook, answer: await probeHook(format, hook, config) })),
+    chooseProbes(format, hooks).map(async (hook) => ({
+      hook,
+      answer: assumed
+        ? assumeAnswer(hook, { ...assumed, runtime: format.runtime, dataDir: config.dataDir })
+        : await probeHook(format, hook, config),
+    })),
   );
   const candidates = probed.flatMap(({ hook, answer }) => {
     const isSound = hook.event === format.callEvent && problemsOfHook(hook).length === 0;

@@ -51,5 +51,6 @@ export interface GuardHost {
   readFlags(): Promise<(Partial<GuardSettings> & { dataDir: string }) | undefined>;
   install(flags: HookFlags, options: { dryRun: boolean; store: Store | undefined }): Promise<Installed>;
   uninstall(options: { dryRun: boolean }): Promise<FileChange[]>;
-  inspect(): Promise<Inspection>;
+  /** With `assumed`, no hook is run: each is taken to work, with these settings where its flags have none. */
+  inspect(assumed?: GuardSettings): Promise<Inspection>;
 }
