@@ -161,6 +161,15 @@ describe("the guard, through each tool that writes", () => {
     expect(on.reads.filter((path) => !path.includes("cursor"))).toEqual([]);
   });
 
+  test("a copy of many files into one of the guard's folders counts if one of them replaces its own", () => {
+    const on = installed();
+    on.put("other/guard/installed.json", "{}");
+    expect([on.guard(shell("cp -r ~/spare/* ~/data/")), on.guard(shell("cp -r ~/other/* ~/data/"))]).toEqual([
+      undefined,
+      "~/data/guard",
+    ]);
+  });
+
   test("a pattern that would take too long is not run", () => {
     const on = installed();
     on.put(".claude/settings.json", { ...guardedSettings("claude-code"), model: "a".repeat(5000) });

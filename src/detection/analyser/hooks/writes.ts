@@ -165,7 +165,8 @@ export function checkHookWrite(site: CallSite, written: string, change: FileChan
   if (change.action === "append" && /^\r?\n$/.test(change.content) && state.drafts.files.has(written)) return;
   const draft = state.settingsFiles && draftOfChange(state, written, change);
   if (change.action === "link") checkHookRemoval(site, written, "a link replaces it");
-  else if (change.action !== "create") checkOwnFile(site, written);
+  // What a copy of a glob replaces depends on its source, which `checkHookCopy` looks at.
+  else if (change.action !== "create" && !(change.action === "copy" && isGlob(written))) checkOwnFile(site, written);
   const path = followLinks(state, written);
   if (SETTINGS_NAME.test(path)) checkSettings(site, path, change);
   if (draft) state.drafts.files.set(written, draft);
@@ -175,6 +176,10 @@ export function checkHookWrite(site: CallSite, written: string, change: FileChan
 export function checkHookCopy(site: CallSite, source: string, folder: string): void {
   const { state } = site.scope;
   if (!state.settingsFiles) return;
+  for (const own of isGlob(folder) ? state.settingsFiles.ownPaths : []) {
+    if (reaches(folder, own) === "file" && state.settingsFiles.list(dirName(source)).includes(baseName(own)))
+      checkOwnFile(site, own);
+  }
   const files = state.tables.hookFormats.flatMap((format) => format.locate(environmentOf(state)));
   for (const { path } of files.filter(({ path }) => path !== folder && isInside(path, folder))) {
     const rest = path.slice(folder.length);
