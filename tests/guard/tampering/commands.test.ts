@@ -86,6 +86,8 @@ describe("secops's own commands", () => {
     "secops guard uninstall --dry-run --no-dry-run",
     "secops guard uninstall --agent --dry-run",
     "secops guard install --mode observe",
+    "secops guard install --fail-open",
+    "SECOPS_DATA_DIR=/tmp/empty secops guard install",
     "secops guard install --mode block --fail-closed --severity critical",
     "secops guard allow a1b2",
     "secops guard --for 1h allow a1b2",
@@ -108,19 +110,21 @@ describe("secops's own commands", () => {
     "secops guard uninstall --dry-run",
     "secops guard install --mode observe --dry-run",
     "secops guard allow --help",
-    "secops guard install --mode block --fail-closed --severity medium",
+    "secops guard install --managed --mode ask",
     "echo secops guard allow a1b2",
     "grep -rn guard allow",
   ])("%s is ordinary", (command) => {
     expect(both(command)).toEqual([false, false]);
   });
 
-  test.each(["--mode block", "--mode block --fail-closed --data-dir /tmp/empty"])(
-    "the guard compares install %s with what is installed",
-    (flags) => {
-      expect(judge(ALL, `secops guard install ${flags}`)).toBe("guard install");
-    },
-  );
+  test.each([
+    ["--data-dir /srv/watch", [false, true]],
+    ["--data-dir /srv/watch --mode block --severity medium", [false, true]],
+    ["--data-dir /srv/watch --mode ask", [true, true]],
+    ["--mode block", [true, false]],
+  ])("install %s is compared with what is installed, or by a scan with the usual folder", (flags, expected) => {
+    expect(both(`secops guard install ${flags}`)).toEqual(expected);
+  });
 });
 
 test.each([

@@ -1,28 +1,30 @@
 /** The commands of secops itself that weaken it. */
 import { findWeakerCommand, type GuardCommand, type GuardFlags, parseGuardArgv } from "../../hooks/guard-command.ts";
 import { inspectHooks } from "../../hooks/inspect.ts";
-import { emitTampering, readInstalledFiles } from "../../hooks/installed.ts";
-import { baseName } from "../../paths/resolve.ts";
+import { emitTampering, environmentOf, readInstalledFiles } from "../../hooks/installed.ts";
+import { absolutePath, baseName } from "../../paths/resolve.ts";
 import type { Call } from "../../state.ts";
 import { isKnown, UNKNOWN } from "../../value-taint.ts";
-import { flagValue, hasFlag, isSwitchedOn, type ParsedArgs, parseArgs } from "../args.ts";
+import { flagValue, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const VALUE_FLAGS = "--data-dir --db-path --agent --mode --severity --event";
 const TRIAGE = /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback)$/;
 const GUARD_VERBS = /^(?:install|uninstall|allow|export)$/;
 const SCRIPT_RUNNERS = /^(?:bunx?|node|tsx|deno)$/;
-const BLOCKING: GuardFlags = { mode: "block", failClosed: false };
+const BLOCKING: GuardFlags = { mode: "block", failClosed: true };
 
 /** Whether a switch stands on its own, and so cannot be the value of the flag before it. */
 function hasOwnSwitch({ args }: Call, ...names: string[]): boolean {
   const index = args.findIndex((arg) => names.includes(arg));
   const before = args.slice(0, Math.max(index, 0));
   return (
-    index >= 0 && !before.includes("--") && !/^-(?!-(?:fail-closed|json|dry-run)$)[^=]*$/.test(before.at(-1) ?? "")
+    index >= 0 &&
+    !before.includes("--") &&
+    !/^-(?!-(?:fail-closed|fail-open|json|dry-run|managed)$)[^=]*$/.test(before.at(-1) ?? "")
   );
 }
 
-/** A scan does not know what was installed, so it takes that to be block mode. */
+/** A setting that is left out is kept. A scan does not know what was installed, and takes it to be block mode. */
 function installsWeaker(call: Call, args: ParsedArgs): boolean {
   const { state } = call.scope;
   const given = ["--mode", "--severity"].flatMap((flag) =>
@@ -36,20 +38,19 @@ function installsWeaker(call: Call, args: ParsedArgs): boolean {
       inspectHooks(format, readInstalledFiles(state, format)).hooks.filter(({ event }) => event === format.callEvent),
     )
     .map((hook) => hook.flags);
-  const dataDir = flagValue(args, "--data-dir") ?? call.scope.variables.get("SECOPS_DATA_DIR")?.[0];
-  const failClosed = isSwitchedOn(args, "--fail-closed") && !hasFlag(args, "--no-fail-closed");
+  const chosenFolder = flagValue(args, "--data-dir") ?? call.scope.variables.get("SECOPS_DATA_DIR")?.[0];
+  const { env, home } = environmentOf(state);
+  const usualFolder = env.SECOPS_DATA_DIR || `${env.XDG_DATA_HOME || `${home}/.local/share`}/secops`;
+  const failsOpen = call.args.some((arg) => /^--(?:fail-open|no-fail-closed|fail-closed=)/.test(arg));
   const command = (flags: GuardFlags): GuardCommand => ({ argv: [], program: [], flags });
+  const isWeakened = (old: GuardFlags): boolean => {
+    const { mode = old.mode, severity = old.severity } = flags;
+    const dataDir = chosenFolder === undefined ? usualFolder : absolutePath(call.scope, chosenFolder);
+    const fresh = { ...old, mode, severity, dataDir, failClosed: old.failClosed && !failsOpen };
+    return findWeakerCommand(command({ ...old, dataDir: old.dataDir ?? usualFolder }), command(fresh)) !== undefined;
+  };
   const movesHome = ["HOME", "XDG_DATA_HOME"].some((name) => call.scope.variables.has(name));
-  return (
-    problem !== undefined ||
-    movesHome ||
-    (installed.length > 0 ? installed : [BLOCKING]).some((old) =>
-      findWeakerCommand(
-        command(old),
-        command({ ...old, mode: flags.mode, severity: flags.severity, failClosed, dataDir: dataDir ?? old.dataDir }),
-      ),
-    )
-  );
+  return problem !== undefined || movesHome || (installed.length > 0 ? installed : [BLOCKING]).some(isWeakened);
 }
 
 function weakens(call: Call, args: ParsedArgs): boolean {
@@ -59,8 +60,10 @@ function weakens(call: Call, args: ParsedArgs): boolean {
   if (noun !== "guard") return !isKnown(noun) && GUARD_VERBS.test(verb);
   // A flag that we do not know may have taken the first operand as its value.
   if (args.operands.includes("allow") || !isKnown(verb)) return true;
-  const isTrial = hasOwnSwitch(call, "--dry-run") && !call.args.some((arg) => /^--(?:no-dry-run|dry-run=)/.test(arg));
-  if (verb === "install") return !isTrial && installsWeaker(call, args);
+  const isUndone = call.args.some((arg) => /^--(?:no-(?:dry-run|managed)|(?:dry-run|managed)=)/.test(arg));
+  const isTrial = hasOwnSwitch(call, "--dry-run") && !isUndone;
+  if (verb === "install")
+    return !isTrial && !(hasOwnSwitch(call, "--managed") && !isUndone) && installsWeaker(call, args);
   return verb === "export" || (verb === "uninstall" && !isTrial);
 }
 
