@@ -1,5 +1,5 @@
 /** Finds the guard's hooks in a runtime's settings, and says what would keep them from running or from blocking. */
-import { type Fields, fieldsOf } from "../../../base/mod.ts";
+import { type Fields, fieldsOf, listOf, parseJson } from "../../../base/mod.ts";
 import {
   commandOf,
   failsClosed,
@@ -47,12 +47,19 @@ export interface HookInspection {
 }
 
 export interface InspectOptions {
-  /** The command that a generated module starts, or undefined if the text is not one. Without it, any text counts. */
+  /** The command that a generated module starts, or undefined if the text is not one. Without it, the text is not checked. */
   argvOfModule?(text: string): string[] | undefined;
 }
 
 interface ParsedFile extends SettingsFile {
   settings: Fields;
+}
+
+/** The list of words in a module. The analyser need not check the rest, since any change to the file is tampering. */
+function findArgv(text: string): string[] | undefined {
+  const line = text.split("\n").find((line) => line.includes('"guard"')) ?? "";
+  const words = listOf(parseJson(line.slice(line.indexOf("["), line.lastIndexOf("]") + 1)));
+  return words.length > 0 ? words.filter((word) => typeof word === "string") : undefined;
 }
 
 function findSwitches(format: HookFormat, files: readonly ParsedFile[], scope: string, names: string[]): string[] {
@@ -191,7 +198,7 @@ export function inspectHooks(
   files: readonly SettingsFile[],
   options: InspectOptions = {},
 ): HookInspection {
-  const { argvOfModule = (text) => (text.trim() === "" ? undefined : ["secops", "guard"]) } = options;
+  const { argvOfModule = findArgv } = options;
   const problems: string[] = [];
   const parsed = files.flatMap((file): ParsedFile[] => {
     if (MODULE.test(file.path)) return [];

@@ -15,7 +15,7 @@ import { parseSettings } from "./settings-text.ts";
 /** Commands that make no tool calls. */
 const NO_SESSION = /^(?:-h|--help|-[vV]|--version|help|doctor|update|upgrade|log(?:in|out)|auth|config|completion)$/;
 /** Stands for a sound hook where the files are not in view. */
-const ANY_HOOK = "secops guard";
+const ANY_HOOK = '["secops", "guard"]';
 
 /** Each use of the flags, with the word after it. Most flags are not known, so the line is not parsed as a whole. */
 function findFlags(args: readonly string[], names = ""): [flag: string, value: string][] {
