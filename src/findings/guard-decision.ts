@@ -8,6 +8,10 @@ interface Step {
   reason: string | null;
 }
 
+/** Comes before a rule's advice, which is written for a call that ran. */
+export const BLOCKED_ADVICE =
+  "The guard stopped this, so find out what made the agent try. The rest applies to any call that did run.";
+
 export function isGuardDecision({ kind, tool }: Pick<Step, "kind" | "tool">): boolean {
   return kind === "record" && tool === GUARD_TOOL;
 }

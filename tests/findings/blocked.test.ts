@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { openGuard } from "../../src/guard/mod.ts";
 import { exportGuardPolicy } from "../../src/guard/policy-export/mod.ts";
+import { findingNote } from "../../src/interfaces/cli/views/finding-note.ts";
 import { findingTitle } from "../../src/interfaces/cli/views/parts.ts";
 import { parseClaudeCodeResult } from "../../src/runtimes/claude-code/outcome.ts";
 import { parseCodexResult } from "../../src/runtimes/codex/outcome.ts";
@@ -147,4 +148,16 @@ describe("a skill's inline command", () => {
     expect(await machine.scan()).toMatchObject({ tool_calls });
     expect(machine.findings().map((finding) => finding.rules[0])).toEqual(rules);
   });
+});
+
+test("nothing in the note of a blocked finding says that the credentials were sent", async () => {
+  using machine = guardedMachine("claude-code", undefined);
+  const content = "PreToolUse:Bash hook error: Blocked by secops: AWS credentials sent to files.example.net";
+  machine.home.write(TRANSCRIPT, [toolUse("t1", { command: UPLOAD }), toolResult("t1", { is_error: true, content })]);
+  await block(machine, "claude-code", { session: "c1" });
+  await machine.scan();
+  const view = { screen: { width: 200, color: false }, command: (...words) => words.join(" ") };
+  const note = findingNote(machine.findings()[0], view).join("\n");
+  expect(note).toContain("The guard stopped this");
+  expect(note).not.toContain("credentials sent");
 });

@@ -6,6 +6,7 @@ import {
   type MatchedRule,
   POLICY_RUNTIME,
 } from "../../../contracts/mod.ts";
+import { BLOCKED_ADVICE } from "../../../findings/mod.ts";
 import { clip, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import {
   fields,
@@ -54,7 +55,10 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
       evidenceLines(finding, options),
     ),
     ...section(screen, "Why it matters", ruleTextLines(screen, explained, "why")),
-    ...section(screen, "What to do", ruleTextLines(screen, actedOn, "advice")),
+    ...section(screen, "What to do", [
+      ...(finding.blocked ? wrapIndented(screen, "  ", BLOCKED_ADVICE) : []),
+      ...ruleTextLines(screen, actedOn, "advice"),
+    ]),
     ...section(screen, "When it is harmless", ruleTextLines(screen, explained, "harmless")),
     ...section(
       screen,

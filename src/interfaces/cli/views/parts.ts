@@ -1,6 +1,6 @@
 import { type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
-import { isGuardDecision, stepHeadline } from "../../../findings/mod.ts";
+import { isGuardDecision, stepHeadline, wasBlocked } from "../../../findings/mod.ts";
 import { clip, pad, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { formatClock, formatDay } from "./times.ts";
 
@@ -76,7 +76,12 @@ export function* timelineLines(
     if (Bun.stringWidth(tool) <= TOOL_WIDTH) yield* wrapIndented(screen, `${time}${pad(tool, TOOL_WIDTH)} `, summary);
     else yield* [time + tool, ...wrapIndented(screen, indent, summary)];
     if (step.kind === "call" && step.outcome !== "succeeded")
-      yield* wrapIndented(screen, indent, outcomeText(step), "warning");
+      yield* wrapIndented(
+        screen,
+        indent,
+        wasBlocked(step) && !verbose ? "denied: blocked by the guard" : outcomeText(step),
+        "warning",
+      );
     if (isGuardDecision(step)) yield* wrapIndented(screen, indent, visible(step.reason ?? ""), "warning");
     for (const { severity, headline } of step.matches) {
       yield* wrapIndented(
