@@ -92,7 +92,6 @@ function toEvent(call: GuardCall, { tool, args }: Invocation, context: RuntimeCo
 }
 
 function decide(
-  event: CallEvent,
   found: Step,
   { mode, severity, failClosed, canAsk = true }: GuardSettings & Pick<GuardCall, "canAsk">,
 ): Pick<Judgement, "decision" | "cause" | "match"> | undefined {
@@ -101,7 +100,7 @@ function decide(
   const decision = match && atLeast(match.severity, severity) ? DECISION_BY_MODE[mode] : "allowed";
   if (match && decision === "blocked") return { decision, match };
   if (match && decision === "asked" && !canAsk) return { decision: "blocked", cause: "cannot-ask", match };
-  const unanalysed = failClosed ? findUnanalysed(event, found) : undefined;
+  const unanalysed = failClosed ? findUnanalysed(found) : undefined;
   if (!unanalysed) return match && { decision, match };
   return { decision: "blocked", cause: "unanalysed", match: match && decision !== "allowed" ? match : unanalysed };
 }
@@ -120,7 +119,7 @@ export function judgeCall(session: Session, call: GuardCall, options: JudgeOptio
   const place = { detector, thread: outer.thread, id: nextId(session) };
   const trial = copyForTrial(session);
   const found = step(trial, event, { ...place, settingsFiles: call.settingsFiles });
-  const verdict = decide(event, found, { ...settings, canAsk: call.canAsk });
+  const verdict = decide(found, { ...settings, canAsk: call.canAsk });
   const blocked = verdict?.decision === "blocked";
 
   // A call that the user is asked about may run, so it is remembered. But the user may refuse it, so it must not

@@ -174,16 +174,16 @@ describe("a command that is only partly analysed", () => {
   test.each([
     ["padding", padded],
     ["nesting", `${"echo $(".repeat(40)}ls${")".repeat(40)}`],
-    ["a syntax error", "if true; then echo 'a"],
   ])("is refused in any mode when it does: %s", async (_, command) => {
     const hook = await openHook(newFolder(), { mode: "observe", failClosed: true });
     expect(await hook.send(call(command))).toEqual(HOSTS["claude-code"].denial(expect.stringContaining("only part")));
     expect(hook.log()).toMatchObject([{ decision: "blocked", rule: "not-analysed" }]);
   });
 
-  test("does not include one in another language", async () => {
+  test("does not include one in another language, or with a syntax error", async () => {
     const hook = await openHook(newFolder(), { mode: "block", failClosed: true });
     const script = call("if (Test-Path a) { Get-Content a }");
     expect(await hook.send({ ...script, tool_name: "PowerShell" })).toBeUndefined();
+    expect(await hook.send(call("ls (a|b)"))).toBeUndefined();
   });
 });
