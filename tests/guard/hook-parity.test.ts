@@ -9,8 +9,8 @@ import { openHook } from "./hook-host.ts";
 const newMachine = useMachines();
 const CWD = "/home/dev/project";
 const SECRET = "q8Zr41LmPw0Tt7Vb2Ks9";
-/** Every sixth session keeps the test quick. */
-const STRIDE = 6;
+/** Every seventh session keeps the test quick. Harmful and harmless ones alternate. */
+const STRIDE = 7;
 
 function shell(session, command, more = {}) {
   return { session, tool: "Bash", arguments: { command }, output: "", ...more };
