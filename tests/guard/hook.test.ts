@@ -97,7 +97,7 @@ test("processes side by side lose nothing, print nothing unless they deny, and e
     permissionDecision: "ask",
     permissionDecisionReason: expect.stringContaining("rule secret-sent"),
   });
-  expect((await spawn(home, "{nope", "--fail-closed")).stdout).toContain('"deny"');
+  expect(await spawn(home, "{nope", "--fail-closed")).toEqual({ stdout: expect.stringContaining('"deny"'), status: 0 });
 });
 
 test("the command takes a runtime's name and an event's, and exits with 2 if it cannot tell the host", async () => {

@@ -23,6 +23,8 @@ import { openSettingsFiles } from "./settings-files.ts";
 const ALLOW: Verdict = { action: "allow" };
 /** Every host that runs commands as hooks takes this status for a refusal. */
 const EXIT_REFUSED = 2;
+/** No host sends such input, and scripts may rely on its refusal being Claude Code's, with status 0. */
+const NOT_AN_OBJECT = unreadable("it is not a JSON object");
 
 export interface HookOptions {
   dataDir: string;
@@ -59,7 +61,7 @@ async function readPayload(input: AsyncIterable<Uint8Array>): Promise<Fields> {
     chunks.push(chunk);
   }
   const payload = parseJson(decodeText(Buffer.concat(chunks)).trim());
-  if (!isFields(payload)) throw unreadable("it is not a JSON object");
+  if (!isFields(payload)) throw NOT_AN_OBJECT;
   return payload;
 }
 
@@ -79,8 +81,8 @@ function handle(
 }
 
 /**
- * For an event that is not understood, and may be any host's. Gemini CLI heeds the exit status only if there is no
- * JSON, so the answer has its fields too.
+ * For an event that is not understood, and may be any host's. No JSON stops them all: Copilot CLI needs a field that
+ * makes Codex discard the answer. So it goes with an exit status; see `exitStatusOf`.
  */
 function refuseInAnyHost({ reason }: Verdict, warn: HookOptions["warn"]): object {
   // With this status, hosts show the agent what was written to standard error.
@@ -122,7 +124,8 @@ export async function handleHookEvent(
   } catch (fault) {
     verdict = guard.fail(fault);
     // An event is taken for Claude Code's when nothing shows that it is another host's.
-    if (verdict.action === "block" && runtime === "claude-code") return refuseInAnyHost(verdict, warn);
+    const mayBeAnyHost = runtime === "claude-code" && fault !== NOT_AN_OBJECT;
+    if (verdict.action === "block" && mayBeAnyHost) return refuseInAnyHost(verdict, warn);
   }
   const { action, reason } = verdict;
   return action === "allow" ? protocol.proceed?.(input) : protocol.refuse({ action, reason }, input);
