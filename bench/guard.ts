@@ -9,10 +9,9 @@ import { loadConfig } from "../src/base/settings/mod.ts";
 import { exportGuardPolicy } from "../src/guard/policy-export/mod.ts";
 import { loadCorpus } from "./corpus.ts";
 import type { Pass } from "./guard-calls.ts";
-import { measure, median } from "./measure.ts";
+import { measure } from "./measure.ts";
 
 const TARGET_MS = 1;
-const HOOK_STARTS = 9;
 
 function quantile(times: number[], share: number): number {
   return times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] ?? Number.NaN;
@@ -56,18 +55,6 @@ try {
       process.exitCode = 1;
     }
   }
-
-  const event = join(dataDir, "event.json");
-  await Bun.write(
-    event,
-    JSON.stringify({ session_id: "one", tool_name: "Bash", tool_input: { command: "git status" } }),
-  );
-  const hook = [process.execPath, join(import.meta.dir, "../cmd/secops.ts"), "guard", "--data-dir", dataDir];
-  const starts = Array.from(
-    { length: HOOK_STARTS },
-    () => measure(["sh", "-c", 'exec "$@" < "$0"', event, ...hook]).seconds,
-  );
-  console.log(`secops guard, from start to exit: ${(median(starts) * 1000).toFixed(0)} ms (median of ${HOOK_STARTS})`);
   console.log(`Load ${loadavg()[0]?.toFixed(1)} on ${availableParallelism()} cores`);
 } finally {
   rmSync(dataDir, { recursive: true, force: true });
