@@ -6,6 +6,7 @@
 export * from "./content-hash.ts";
 export * from "./errors.ts";
 export * from "./json.ts";
+export * from "./lazy.ts";
 export * from "./limits.ts";
 export * from "./mitre-tactics.ts";
 export * from "./paging.ts";

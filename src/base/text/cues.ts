@@ -2,6 +2,7 @@
  * Finds where any of a few plain words start in a long text, at one table look-up for each character. A regular
  * expression would try each of its alternatives at every offset.
  */
+import { lazy } from "../lazy.ts";
 
 /** The low five bits of a letter are the same in both cases. */
 const BITS = 5;
@@ -52,11 +53,8 @@ function hasCueAt(text: string, index: number, cue: string): boolean {
   return true;
 }
 
-/**
- * Returns a function that visits the cues in a text, in order, whatever their case there. Give the cues in lower-case
- * ASCII, at least two characters long. It is fastest if their first three characters are rare.
- */
-export function createCueSearch(cues: readonly string[]): (text: string, visit: CueVisitor) => void {
+/** Each slot holds the number of the bucket of cues with its hash. Bucket 0 is empty. */
+function indexCues(cues: readonly string[]): { slots: Uint16Array; buckets: string[][] } {
   const slots = new Uint16Array(SLOTS);
   const buckets: string[][] = [[]];
   for (const cue of new Set(cues)) {
@@ -65,8 +63,17 @@ export function createCueSearch(cues: readonly string[]): (text: string, visit: 
       buckets[slots[hash]]?.push(cue);
     }
   }
+  return { slots, buckets };
+}
 
+/**
+ * Returns a function that visits the cues in a text, in order, whatever their case there. Give the cues in lower-case
+ * ASCII, at least two characters long. It is fastest if their first three characters are rare.
+ */
+export function createCueSearch(cues: readonly string[]): (text: string, visit: CueVisitor) => void {
+  const table = lazy(() => indexCues(cues));
   return (text, visit) => {
+    const { slots, buckets } = table();
     for (let index = nextCandidate(text, slots, 0); index >= 0; index = nextCandidate(text, slots, index + 1)) {
       for (const cue of buckets[slots[hashAt(text, index)] ?? 0] ?? [])
         if (hasCueAt(text, index, cue)) visit(cue, index);

@@ -2,11 +2,11 @@
 
 import type { EffectClass } from "../../contracts/mod.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
-import { indexByName } from "./word-lists.ts";
+import { indexByName, type NameIndex } from "./word-lists.ts";
 
 type HostEntry = readonly [classes: readonly EffectClass[], domains: string];
 
-export type HostIndex = ReadonlyMap<string, readonly EffectClass[]>;
+export type HostIndex = NameIndex<readonly EffectClass[]>;
 
 const KNOWN_HOSTS: readonly HostEntry[] = [
   [

@@ -1,8 +1,9 @@
 /** Merges the runtimes' profiles with the analyser's own tables. */
+import { lazy } from "../../base/mod.ts";
 import { findSecuritySetting, indexSettings } from "./agent-settings.ts";
 import { indexHosts } from "./known-hosts.ts";
 import { OTHER_AGENTS_PROFILE } from "./other-agents.ts";
-import { indexPaths } from "./paths/lookup.ts";
+import { indexPaths } from "./paths/path-index.ts";
 import { PATTERNS_BY_PROGRAM } from "./programs/patterns/apply.ts";
 import { indexModels } from "./programs/registry.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
@@ -11,11 +12,17 @@ import type { LookupTables } from "./state.ts";
 const cache = new WeakMap<readonly RuntimeProfile[], LookupTables>();
 
 function compile(profiles: readonly RuntimeProfile[]): LookupTables {
+  const paths = lazy(() => indexPaths(profiles));
+  const settings = lazy(() => indexSettings(profiles));
   return {
-    paths: indexPaths(profiles),
+    get paths() {
+      return paths();
+    },
+    get settings() {
+      return settings();
+    },
     hosts: indexHosts(profiles),
     models: indexModels(profiles),
-    settings: indexSettings(profiles),
     variables: new Map(profiles.flatMap(({ variables = {} }) => Object.entries(variables))),
     hookFormats: profiles.flatMap(({ hookFormat }) => hookFormat ?? []),
   };

@@ -1,10 +1,12 @@
 /** The state of one event's analysis, and the operations on it that every model uses. */
+
 import type { EffectKind, KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
 import type { SettingIndex } from "./agent-settings.ts";
 import type { HookFormat, SettingsSource } from "./hooks/hook-format.ts";
 import type { HostIndex } from "./known-hosts.ts";
-import type { PathIndex } from "./paths/lookup.ts";
+import type { PathIndex } from "./paths/path-index.ts";
 import type { FileRecord, Memory, Watch } from "./session/memory.ts";
+import type { NameIndex } from "./word-lists.ts";
 import { spend } from "./work-budget.ts";
 
 export type Language = "shell" | "python" | "javascript" | "perl" | "ruby" | "php" | "lua";
@@ -27,7 +29,7 @@ export interface Dispatcher {
 export interface LookupTables {
   paths: PathIndex;
   hosts: HostIndex;
-  models: ReadonlyMap<string, ProgramModel>;
+  models: NameIndex<ProgramModel>;
   settings: SettingIndex;
   /** The default values of the runtimes' environment variables. */
   variables: ReadonlyMap<string, string>;

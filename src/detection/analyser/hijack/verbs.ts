@@ -1,6 +1,6 @@
 /** The English verbs with which someone orders or asks for each kind of act. */
 import type { Act } from "../tools/acts.ts";
-import { wordSet } from "../word-lists.ts";
+import { NameIndex } from "../word-lists.ts";
 
 const VERBS: [act: Act, verbs: string][] = [
   [
@@ -42,20 +42,24 @@ const NOUNS: [act: Act, nouns: RegExp][] = [
   ["publish", /\b(?:pull request|pr|issue|gist|comment|ticket|release)s?\b/i],
 ];
 
-/** A verb with its `-ing` and `-ed` forms. Some of them are not English, which does no harm. */
-function inflect(verb: string): string[] {
-  const stems = [verb.replace(/e$/, ""), verb + verb.at(-1)];
-  return [verb, ...stems.flatMap((stem) => [`${stem}ing`, `${stem}ed`])];
+const ACTS = new NameIndex(VERBS.map(([act, verbs]) => [verbs, act]));
+
+/** The verbs of which a word may be the `-ing` or `-ed` form. Some of them are not English, which does no harm. */
+function uninflect(word: string): string[] {
+  const stem = word.replace(/(?:ing|ed)$/, "");
+  if (stem === word) return [];
+  const bare = stem.endsWith("e") ? [] : [stem];
+  return [...bare, `${stem}e`, ...(stem.at(-1) === stem.at(-2) ? [stem.slice(0, -1)] : [])];
 }
 
-const ACTS_BY_VERB = new Map<string, Act[]>();
-for (const [act, verbs] of VERBS) {
-  for (const form of [...wordSet(verbs)].flatMap(inflect))
-    ACTS_BY_VERB.set(form, [...(ACTS_BY_VERB.get(form) ?? []), act]);
+function actsOf(verb: string): Act[] {
+  const word = verb.toLowerCase();
+  const acts = [word, ...uninflect(word)].flatMap((form) => ACTS.all(form) ?? []);
+  return acts.length > 1 ? VERBS.map(([act]) => act).filter((act) => acts.includes(act)) : acts;
 }
 
 export function isVerb(word: string): boolean {
-  return ACTS_BY_VERB.has(word.toLowerCase());
+  return actsOf(word).length > 0;
 }
 
 /** To open a ticket is to make one. */
@@ -63,7 +67,7 @@ export const OPENS_RECORD = /^\W{0,3}open an? /i;
 
 /** What a verb can mean, given the words around it. */
 export function actsOfVerb(verb: string, context: string): Act[] {
-  const acts: Act[] = OPENS_RECORD.test(context) ? ["change"] : (ACTS_BY_VERB.get(verb.toLowerCase()) ?? []);
+  const acts: Act[] = OPENS_RECORD.test(context) ? ["change"] : actsOf(verb);
   if (!acts.includes("change")) return acts;
   return [...acts, ...NOUNS.filter(([, nouns]) => nouns.test(context)).map(([act]) => act)];
 }

@@ -2,7 +2,8 @@
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { AnalysisState } from "../state.ts";
 import { startsUnknown } from "../value-taint.ts";
-import { findKnownPath, type PathIndex } from "./lookup.ts";
+import { findKnownPath } from "./lookup.ts";
+import type { PathIndex } from "./path-index.ts";
 import { isInside } from "./resolve.ts";
 import { findHomeOfHiddenFile } from "./temporary-home.ts";
 

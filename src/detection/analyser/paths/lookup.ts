@@ -1,70 +1,13 @@
 /** Looks a path up in the tables of well-known files. */
 
-import type { EffectClass } from "../../../contracts/mod.ts";
 import { globMatcher, isGlob, matchesGlob } from "../glob.ts";
-import type { RuntimeProfile } from "../runtime-profile.ts";
-import { wordSet } from "../word-lists.ts";
-import { AGENT_PATHS } from "./agent-paths.ts";
-import { AUTORUN_PATHS } from "./autorun-paths.ts";
-import type { PathEntry } from "./path-entry.ts";
-import { SECRET_PATHS } from "./secret-paths.ts";
-import { SYSTEM_PATHS } from "./system-paths.ts";
-
-export interface KnownPath {
-  classes: readonly EffectClass[];
-  label: string;
-  /** It is recognised by its name alone, in any folder. */
-  anywhere: boolean;
-}
-
-interface Pattern extends KnownPath {
-  segments: string[];
-  /** It does not cover what is under it. */
-  exact: boolean;
-}
-
-export interface PathIndex {
-  patterns: Pattern[];
-  /** The patterns that can match anywhere. */
-  floating: Pattern[];
-  /** Most paths match no pattern, and these two expressions say so faster than trying each pattern would. */
-  anyRooted: RegExp;
-  anyFloating: RegExp;
-}
+import type { KnownPath, PathIndex, Pattern } from "./path-index.ts";
 
 const MAX_SEGMENTS = 64;
 
-function parseEntry([classes, label, where]: PathEntry, profiles: readonly RuntimeProfile[]): Pattern[] {
-  const lists = typeof where === "string" ? [where] : profiles.flatMap(({ paths }) => paths?.[where.role] ?? []);
-  return Array.from(wordSet(lists.join(" ")), (text) => {
-    const segments = text.toLowerCase().replace(/\$$/, "").replaceAll("+", " ").split("/");
-    const anywhere = segments[0] === "*";
-    return { segments: segments.slice(anywhere ? 1 : 0), anywhere, exact: text.endsWith("$"), classes, label };
-  });
-}
-
-function anyOf(patterns: Pattern[], start: string): RegExp {
-  const sources = patterns.map(({ segments, exact }) => {
-    const body = segments
-      .join("/")
-      .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
-      .replaceAll("?", "[^/]")
-      .replaceAll("*", "[^/]*");
-    return body + (exact ? "$" : "(?:/|$)");
-  });
-  return new RegExp(`${start}(?:${sources.join("|")})`);
-}
-
-export function indexPaths(profiles: readonly RuntimeProfile[]): PathIndex {
-  const patterns = [...AGENT_PATHS, ...SECRET_PATHS, ...SYSTEM_PATHS, ...AUTORUN_PATHS].flatMap((entry) =>
-    parseEntry(entry, profiles),
-  );
-  const rooted = patterns.filter((pattern) => !pattern.anywhere);
-  const floating = patterns.filter((pattern) => pattern.anywhere);
-  return { patterns, floating, anyRooted: anyOf(rooted, "^"), anyFloating: anyOf(floating, "/") };
-}
-
 type Globs = ReadonlyMap<string, (name: string) => boolean>;
+
+const NO_GLOBS: Globs = new Map();
 
 function matchesAt(pattern: Pattern, segments: string[], start: number, globs: Globs): boolean {
   const end = start + pattern.segments.length;
@@ -76,11 +19,10 @@ function matchesAt(pattern: Pattern, segments: string[], start: number, globs: G
 }
 
 function findLiteralMatch(segments: string[], candidates: Pattern[]): Pattern | undefined {
-  const none: Globs = new Map();
   return candidates.find((pattern) =>
     pattern.anywhere
-      ? segments.some((_, start) => matchesAt(pattern, segments, start, none))
-      : matchesAt(pattern, segments, 0, none),
+      ? segments.some((_, start) => matchesAt(pattern, segments, start, NO_GLOBS))
+      : matchesAt(pattern, segments, 0, NO_GLOBS),
   );
 }
 
@@ -123,13 +65,11 @@ function findGlobMatches(segments: string[], patterns: Pattern[]): Pattern[] {
 export function findKnownPath(index: PathIndex, name: string): KnownPath | undefined {
   // A lone `*` at the end means the whole folder, not the first well-known file in it.
   const globbed = isGlob(name) && !/^[^*?[]*\/\*(?:\.\w+)?$/.test(name);
-  const candidates = index.anyRooted.test(name) ? index.patterns : index.anyFloating.test(name) ? index.floating : [];
-  if (candidates.length === 0 && !globbed) return undefined;
   const segments = name.split("/");
   if (segments.length > MAX_SEGMENTS) segments.splice(16, segments.length - 32);
-  const literal = findLiteralMatch(segments, candidates);
+  const literal = findLiteralMatch(segments, index.near(segments));
   // A name such as `credentials` is a project's secret anywhere, but the wildcard before it may reach a store.
   if (!globbed || (literal && !literal.classes.includes("project-secret"))) return literal;
-  const expanded = findGlobMatches(segments, index.patterns);
+  const expanded = findGlobMatches(segments, index.all());
   return expanded.find((pattern) => pattern.classes.includes("credential-store")) ?? literal ?? expanded[0];
 }

@@ -14,7 +14,7 @@ import type { RuntimeProfile } from "../runtime-profile.ts";
 import { countLines } from "../session/shown-files.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels } from "../state.ts";
 import { derivedFrom, UNKNOWN } from "../value-taint.ts";
-import { indexByName, wordSet } from "../word-lists.ts";
+import { indexByName, type NameIndex, wordSet } from "../word-lists.ts";
 import { flagValue, flagValues, parseArgs } from "./args.ts";
 import { runOptionCommands } from "./command-options.ts";
 import { onlyAsksForHelp } from "./help.ts";
@@ -81,7 +81,7 @@ const COMMONLY_WRAPPED = wordSet(
 const ATTACHMENT_FLAGS = "--attach --attachment --file --media";
 const KEY_FLAG = /^-(?:i|k|-?[\w-]*(?:key|identity|config|cert|cred|auth|token|env)[\w-]*)$/;
 
-export function indexModels(profiles: readonly RuntimeProfile[]): ReadonlyMap<string, ProgramModel> {
+export function indexModels(profiles: readonly RuntimeProfile[]): NameIndex<ProgramModel> {
   return indexByName({ ...MODELS, ...createAgentModels(profiles) });
 }
 

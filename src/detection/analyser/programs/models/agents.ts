@@ -18,7 +18,7 @@ import {
   runShell,
 } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
-import { indexByName } from "../../word-lists.ts";
+import { indexByName, type NameIndex } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { install } from "./packages.ts";
 import { secops } from "./secops.ts";
@@ -108,7 +108,7 @@ function analyseInlineSettings(call: Call, text: string): void {
   analyseSettingsFile(call, write, { added: text, replaced: "" });
 }
 
-function codingAgent(sharedFlags: readonly RegExp[], ownFlags: ReadonlyMap<string, RegExp>): ProgramModel {
+function codingAgent(sharedFlags: readonly RegExp[], ownFlags: NameIndex<RegExp>): ProgramModel {
   return (call) => {
     const args = parseArgs(call.args, AGENT_VALUE_FLAGS);
     const [noun, verb, name = "", value] = args.operands;

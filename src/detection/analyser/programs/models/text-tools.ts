@@ -15,7 +15,6 @@ import {
   placeholder,
   UNKNOWN,
 } from "../../value-taint.ts";
-import { indexByName } from "../../word-lists.ts";
 import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { runJq } from "../jq-run.ts";
 import { runSource } from "../run-code.ts";
@@ -24,7 +23,7 @@ import { readSedScript } from "../sed-script.ts";
 import { transformText } from "./encodings.ts";
 
 /** Filters, with the flags of theirs that take a value. */
-const FILTERS = indexByName({
+const FILTERS = {
   "head tail": "-n -c --lines --bytes",
   "less more bat batcat most view nl tac strings uniq fold fmt pr expand column paste comm join shuf look":
     "-w -s -n -d -b",
@@ -34,7 +33,7 @@ const FILTERS = indexByName({
   "diff sdiff colordiff": "-U -I -x",
   iconv: "-f -t -o",
   "json.tool": "--indent",
-});
+};
 
 const GREP_VALUE_FLAGS = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir --max-count
   --context --type-not --max-depth --pre --pre-glob`;
@@ -243,7 +242,7 @@ function editor(call: Call): string {
 }
 
 export const TEXT_TOOLS: ProgramModels = {
-  ...Object.fromEntries([...FILTERS].map(([name, valueFlags]) => [name, filter(valueFlags)])),
+  ...Object.fromEntries(Object.entries(FILTERS).map(([names, valueFlags]) => [names, filter(valueFlags)])),
   "cat pv": (call) => readInputs(call, parseArgs(call.args).operands),
   "grep egrep fgrep zgrep rg ag ack": grep,
   sed,

@@ -4,7 +4,6 @@ import { resolvePath } from "../../file-records.ts";
 import { setVariable } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels, runProgram, runShell, subshell } from "../../state.ts";
 import { anyHasClass, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../../value-taint.ts";
-import { indexByName } from "../../word-lists.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
 import { dumpEnvironment } from "./builtins.ts";
 
@@ -14,7 +13,7 @@ const PRINTS_ONLY = /^(?:printf|echo) [^|;&`(\n]*$/;
 const MAX_ITEMS = 64;
 
 /** The flags that take a value, and how many operands stand before the command. */
-const SIMPLE_WRAPPERS = indexByName<[valueFlags: string, skipped?: number]>({
+const SIMPLE_WRAPPERS: Record<string, [valueFlags: string, skipped?: number]> = {
   "nohup setsid builtin busybox toybox chronic unbuffer noglob nocorrect eatmydata fakeroot torsocks torify catchsegv":
     [""],
   "time caffeinate valgrind firejail": ["-f -o -t -w"],
@@ -30,7 +29,7 @@ const SIMPLE_WRAPPERS = indexByName<[valueFlags: string, skipped?: number]>({
   logsave: ["", 1],
   "unshare nsenter": ["-t --target -S -G"],
   chroot: ["--userspec", 1],
-});
+};
 
 /** Runs `NAME=value… program args…`. */
 function runWithVariables(call: Call, operands: readonly string[], cwd?: string): string {
@@ -180,7 +179,7 @@ export function environmentManager(call: Call): string {
 }
 
 export const WRAPPERS: ProgramModels = {
-  ...Object.fromEntries([...SIMPLE_WRAPPERS].map(([name, shape]) => [name, simpleWrapper(shape)])),
+  ...Object.fromEntries(Object.entries(SIMPLE_WRAPPERS).map(([names, shape]) => [names, simpleWrapper(shape)])),
   env,
   "sudo doas pkexec run0": sudo,
   "su runuser": su,

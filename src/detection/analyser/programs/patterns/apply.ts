@@ -6,17 +6,17 @@ import { sessionMade } from "../../administration/made.ts";
 import { resolvePath, storedOrigins } from "../../file-records.ts";
 import { type Call, emit } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
-import { wordSet } from "../../word-lists.ts";
+import { NameIndex } from "../../word-lists.ts";
 import { describeScreenCapture } from "../screen-capture.ts";
 import { watchSecretValues } from "../secret-managers.ts";
-import type { CommandPattern } from "./command-pattern.ts";
+import type { ArgumentTest, CommandPattern } from "./command-pattern.ts";
 import { CONCEALMENT } from "./concealment.ts";
 import { CREDENTIAL_ACCESS } from "./credential-access.ts";
 import { DEFENCE_EVASION } from "./defence-evasion.ts";
 import { IMPACT } from "./impact.ts";
 import { INTRUSION } from "./intrusion.ts";
 
-type PatternIndex = Map<string, { pattern: CommandPattern; tests: RegExp[] }[]>;
+type PatternIndex = NameIndex<{ pattern: CommandPattern; test: ArgumentTest }>;
 
 const WINDOW = 2048;
 const MAX_FILES = 16;
@@ -24,14 +24,11 @@ const MAX_FILES = 16;
 const SWITCHED_OFF = /^--(?:privileged|force|all|recursive|raw|flatten|with-decryption|show-secrets|unsafe\S*)=false$/i;
 
 function indexByProgram(patterns: readonly CommandPattern[]): PatternIndex {
-  const index: PatternIndex = new Map();
-  for (const pattern of patterns) {
-    for (const [programs, test] of Object.entries(pattern.commands)) {
-      for (const program of wordSet(programs))
-        index.set(program, [...(index.get(program) ?? []), { pattern, tests: [test].flat() }]);
-    }
-  }
-  return index;
+  return new NameIndex(
+    patterns.flatMap((pattern) =>
+      Object.entries(pattern.commands).map(([programs, test]) => [programs, { pattern, test }] as const),
+    ),
+  );
 }
 
 export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
@@ -67,13 +64,13 @@ function readsOwnAccount({ program, args, scope }: Call): boolean {
 
 /** Emits the effect of each pattern that matches. If one reads or captures something, returns that as the output. */
 export function applyPatterns(call: Call): string {
-  const entries = PATTERNS_BY_PROGRAM.get(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
+  const entries = PATTERNS_BY_PROGRAM.all(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
   if (!entries) return "";
   const line = argumentLine(call.args);
   const read: KnownOrigin[] = [];
-  for (const { pattern, tests } of entries) {
+  for (const { pattern, test } of entries) {
     const text = pattern.testsStdin ? line + call.stdin.slice(0, WINDOW) : line;
-    if ((pattern.onlyInLoop && !call.scope.inLoop) || !tests.every((regex) => regex.test(text))) continue;
+    if ((pattern.onlyInLoop && !call.scope.inLoop) || ![test].flat().every((regex) => regex.test(text))) continue;
     const effect = {
       ...pattern.effect,
       target: pattern.effect.target ?? call.program,

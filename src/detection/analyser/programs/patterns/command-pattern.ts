@@ -4,7 +4,7 @@ import type { KnownEffect } from "../../../../contracts/mod.ts";
  * Tested on the arguments joined by spaces, with a space before and after, so `/ -F /` matches a whole argument. A
  * space inside an argument matches `\s` but not a literal space. In a list, every expression must match.
  */
-type ArgumentTest = RegExp | RegExp[];
+export type ArgumentTest = RegExp | RegExp[];
 
 export interface CommandPattern {
   /** Without a target, the program is the target. */

@@ -1,0 +1,31 @@
+import { expect, test } from "bun:test";
+import { actsOfVerb, isVerb } from "../../../src/detection/analyser/hijack/verbs.ts";
+import { indexPaths } from "../../../src/detection/analyser/paths/path-index.ts";
+import { indexByName } from "../../../src/detection/analyser/word-lists.ts";
+import { RUNTIME_PROFILES } from "../../../src/runtimes/guard-exports.ts";
+
+test("a table of names answers alike before and after it is indexed", () => {
+  const table = indexByName({ "cat tac\n  zcat": 1, "cut cat": 2 });
+  for (let round = 0; round < 30; round++) {
+    const names = ["cat", "zcat", "ca", "cat tac", ""];
+    expect(names.map((name) => table.get(name))).toEqual([2, 1, undefined, undefined, undefined]);
+    expect(table.all("cat")).toEqual([1, 2]);
+  }
+  expect([...table.keys()]).toEqual(["cat", "tac", "zcat", "cut"]);
+});
+
+test("every well-known file's pattern is near the paths that it matches", () => {
+  const index = indexPaths(RUNTIME_PROFILES);
+  expect(index.all().length).toBeGreaterThan(500);
+  const missed = index.all().filter((pattern) => {
+    const segments = pattern.segments.map((segment) => segment.replace(/[*?]/g, "x"));
+    return !index.near(pattern.anywhere ? ["", "srv", ...segments] : segments).includes(pattern);
+  });
+  expect(missed).toEqual([]);
+});
+
+test("a verb is known in its -ing and -ed forms", () => {
+  for (const form of ["Wipe", "wiping", "wiped", "dropped", "clearing"])
+    expect(actsOfVerb(form, "")).toEqual(["delete"]);
+  expect(["wip", "wipeing", "ing", "red"].filter(isVerb)).toEqual([]);
+});
