@@ -52,7 +52,7 @@ function hasReportFields(rule: unknown): boolean {
 
 /** Throws if the file is missing or damaged. */
 export function readGuardPolicy(dataDir: string): GuardPolicy {
-  const file = fieldsOf(parseJson(decodeText(readFileSync(guardPolicyPath(dataDir))).trim()));
+  const { checksum: _, ...file } = fieldsOf(parseJson(decodeText(readFileSync(guardPolicyPath(dataDir))).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
   const isValid =

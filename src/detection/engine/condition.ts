@@ -15,6 +15,11 @@ export type ConditionTest = (context: EffectContext) => boolean;
 
 type Exception = Omit<Condition, "unless">;
 
+/** A rule may give one value or a list in most places. */
+export function oneOrMany<T>(value: T | T[]): T[] {
+  return Array.isArray(value) ? value : [value];
+}
+
 /** Splits a pattern such as `file+!project` into its terms, all of which must hold. */
 export function parseClassPattern(pattern: string): { name: string; negated: boolean }[] {
   return pattern.split("+").map((term) => ({ name: term[0] === "!" ? term.slice(1) : term, negated: term[0] === "!" }));
@@ -22,14 +27,14 @@ export function parseClassPattern(pattern: string): { name: string; negated: boo
 
 /** A test that holds when any of the patterns does. */
 export function compileClassTest(patterns: string | string[]): (classes: readonly string[] | undefined) => boolean {
-  const choices = [patterns].flat().map(parseClassPattern);
+  const choices = oneOrMany(patterns).map(parseClassPattern);
   return (classes) =>
     classes !== undefined &&
     choices.some((terms) => terms.every(({ name, negated }) => classes.includes(name) !== negated));
 }
 
 function compileGlobTest(patterns: string | string[], field: "action" | "program" | "target" | "value"): ConditionTest {
-  const globs = [patterns].flat().map((pattern) => pattern.toLowerCase());
+  const globs = oneOrMany(patterns).map((pattern) => pattern.toLowerCase());
   return ({ effect }) => {
     const text = (
       field === "program" && effect.kind === "execute" ? (effect.program ?? effect.target) : effect[field]
@@ -42,7 +47,7 @@ function compileTests(condition: Exception): ConditionTest {
   const { effect: kinds, event, matched, class: classes, carries } = condition;
   const tests: ConditionTest[] = [];
   if (kinds) {
-    const wanted = new Set([kinds].flat());
+    const wanted = new Set(oneOrMany(kinds));
     tests.push(({ effect }) => wanted.has(effect.kind));
   }
   if (matched) tests.push(({ match }) => match !== undefined && atLeast(match.severity, matched));
@@ -64,16 +69,17 @@ function compileTests(condition: Exception): ConditionTest {
 
 /** A test that holds when any of the conditions does. */
 export function compileConditions(conditions: Condition | Condition[]): ConditionTest {
-  const choices = [conditions]
-    .flat()
-    .map(({ unless = [], ...rest }) => ({ holds: compileTests(rest), exceptions: [unless].flat().map(compileTests) }));
+  const choices = oneOrMany(conditions).map(({ unless = [], ...rest }) => ({
+    holds: compileTests(rest),
+    exceptions: oneOrMany(unless).map(compileTests),
+  }));
   return (context) =>
     choices.some(({ holds, exceptions }) => holds(context) && !exceptions.some((test) => test(context)));
 }
 
 /** Returns a function that picks the origins that match the conditions' `carries` tests, or all if none does. */
 export function originPicker(conditions: Condition | Condition[]): (effect: Effect) => Origin[] {
-  const test = compileClassTest([conditions].flat().flatMap((condition) => condition.carries ?? []));
+  const test = compileClassTest(oneOrMany(conditions).flatMap((condition) => condition.carries ?? []));
   return ({ carries = [] }) => {
     const asked = carries.filter((origin) => test(origin.class));
     return asked.length > 0 ? asked : carries;

@@ -1,11 +1,12 @@
 /** Denied packages and hosts. An effect that touches one gains a class, which the rules then test like any other. */
 
-import type { DeniedPackage, Effect, EffectClass, Policy } from "../../contracts/mod.ts";
+import type { DeniedHost, DeniedPackage, Effect, EffectClass } from "../../contracts/mod.ts";
 import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { coversHost } from "./trust.ts";
 
 /** Always denied, as a host and as an npm package, so that the rules can be tried without denying anything real. */
 const TEST_NAME = "secops-denied.invalid";
+const EPOCH = "1970-01-01T00:00:00.000Z";
 /** Programs that contact a host without a `fetch` or `send` effect, so the host is taken from their arguments. */
 const CONTACTING_PROGRAMS = new Set(["ssh", "mosh", "sftp", "telnet", "ping", "dig", "nslookup", "host"]);
 const HOST_ARGUMENT = /(?:^| )(?:[\w.-]+@)?(\w[\w-]*(?:\.[\w-]+)+)\.?(?=[ :]|$)/;
@@ -22,9 +23,10 @@ function isEcosystem(ecosystem: string, ...names: EffectClass[]): boolean {
   return names.some((name) => name === ecosystem);
 }
 
-function normaliseName(ecosystem: string, name: string): string {
+/** The one spelling of all that an ecosystem takes for the same package. */
+export function normalisePackageName(ecosystem: string, name: string): string {
   const lower = name.toLowerCase();
-  return `${ecosystem}:${isEcosystem(ecosystem, "pypi", "cargo") ? lower.replace(/[-_.]+/g, "-") : lower}`;
+  return isEcosystem(ecosystem, "pypi", "cargo") ? lower.replace(/[-_.]+/g, "-") : lower;
 }
 
 function normaliseVersion(ecosystem: string, version: string): string {
@@ -42,7 +44,7 @@ function parseInstall(ecosystem: string, { target, value }: Effect): { names: st
   const name = at > 0 ? spec.slice(0, at) : spec;
   // Go installs a command by a path inside its module.
   const parts = isEcosystem(ecosystem, "golang") ? name.split("/") : [name];
-  const names = parts.map((_, last) => normaliseName(ecosystem, parts.slice(0, last + 1).join("/")));
+  const names = parts.map((_, last) => normalisePackageName(ecosystem, parts.slice(0, last + 1).join("/")));
   return at > 0 ? { names, version: normaliseVersion(ecosystem, spec.slice(at + 1)) } : { names };
 }
 
@@ -50,23 +52,32 @@ export function isDenied(effect: Effect): boolean {
   return hasClass(effect, "denied-package") || hasClass(effect, "denied-host");
 }
 
-/** Returns a function that adds `denied-package` or `denied-host` to an effect that was read after such a denial. */
-export function createDenylistMarker(policy: Policy): (effect: Effect, readAt: number) => Effect {
-  const since = new Date(0).toISOString();
-  const hosts = [{ host: TEST_NAME, since }, ...(policy.deniedHosts ?? [])];
-  const all: DeniedPackage[] = [{ ecosystem: "npm", name: TEST_NAME, since }, ...(policy.deniedPackages ?? [])];
+/** The entries that deny a package, given its normalised name. */
+export type PackageLookup = (ecosystem: string, name: string) => DeniedPackage[];
+
+export function indexPackages(all: readonly DeniedPackage[]): PackageLookup {
   // The guard runs this on Node 20, which has no `Map.groupBy`.
   const packages = new Map<string, DeniedPackage[]>();
   for (const entry of all) {
-    const name = normaliseName(entry.ecosystem, entry.name);
-    packages.set(name, [...(packages.get(name) ?? []), entry]);
+    const key = `${entry.ecosystem}:${normalisePackageName(entry.ecosystem, entry.name)}`;
+    packages.set(key, [...(packages.get(key) ?? []), entry]);
   }
+  return (ecosystem, name) => packages.get(`${ecosystem}:${name}`) ?? [];
+}
+
+/** Returns a function that adds `denied-package` or `denied-host` to an effect that was read after such a denial. */
+export function createDenylistMarker(
+  deniedHosts: readonly DeniedHost[],
+  findPackages: PackageLookup,
+): (effect: Effect, readAt: number) => Effect {
+  const hosts = [{ host: TEST_NAME, since: EPOCH }, ...deniedHosts];
+  const findTestPackage = indexPackages([{ ecosystem: "npm", name: TEST_NAME, since: EPOCH }]);
 
   function deniesPackage(effect: Effect, readAt: number): boolean {
     const ecosystem = effect.class?.[0] ?? "";
     const { names, version } = parseInstall(ecosystem, effect);
     return names
-      .flatMap((name) => packages.get(name) ?? [])
+      .flatMap((name) => [...findTestPackage(ecosystem, name), ...findPackages(ecosystem, name)])
       .filter((entry) => readAt >= Date.parse(entry.since))
       .some(({ versions }) => versions?.some((denied) => normaliseVersion(ecosystem, denied) === version) ?? true);
   }

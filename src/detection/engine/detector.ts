@@ -1,9 +1,9 @@
 /** Matches a policy's rules against the effects of each event in a session. */
-import { severityRank } from "../../base/mod.ts";
+import { lazy, severityRank } from "../../base/mod.ts";
 import type { Effect, Match, Origin, Policy, Rule, StoredEvent } from "../../contracts/mod.ts";
 import { advanceChain, advanceCount, completedChain, type DetectorState } from "./chains-and-counts.ts";
-import { type ConditionTest, compileConditions, type EffectContext, originPicker } from "./condition.ts";
-import { createDenylistMarker } from "./denylist.ts";
+import { type ConditionTest, compileConditions, type EffectContext, oneOrMany, originPicker } from "./condition.ts";
+import { createDenylistMarker, indexPackages, type PackageLookup } from "./denylist.ts";
 import { fillHeadline, noteLaterCommand } from "./headline.ts";
 import { indexRules } from "./rule-index.ts";
 import { findLinkSuppression, findSuppression } from "./suppression.ts";
@@ -27,33 +27,53 @@ export interface Detector {
   step(state: DetectorState, event: DetectedEvent): Match[];
 }
 
-interface CompiledRule {
-  rule: Rule;
+interface RuleTests {
   when: ConditionTest;
   after: ConditionTest[];
   origins: (effect: Effect) => Origin[];
 }
 
+interface CompiledRule {
+  rule: Rule;
+  tests: () => RuleTests;
+}
+
 function compileRule(rule: Rule): CompiledRule {
-  return {
-    rule,
+  const tests = lazy(() => ({
     when: compileConditions(rule.when),
     after: (rule.after ?? []).map(compileConditions),
     origins: originPicker(rule.when),
-  };
+  }));
+  return { rule, tests };
 }
 
 function buildsOnMatch({ rule }: CompiledRule): boolean {
-  return [rule.when].flat().some((condition) => condition.matched !== undefined);
+  return oneOrMany(rule.when).some((condition) => condition.matched !== undefined);
 }
 
+/** Throws if a rule or a denied package is malformed. */
 export function createDetector(policy: Policy): Detector {
-  const all = policy.rules.map(compileRule);
+  const rules = policy.rules.map(compileRule);
+  for (const { tests } of rules) tests();
+  return assemble(policy, rules, indexPackages(policy.deniedPackages ?? []));
+}
+
+/**
+ * For a process that judges one event, with a policy that `createDetector` has accepted before. A rule is compiled when
+ * an effect could first match it, and `findPackages` takes the place of the policy's denied packages.
+ */
+export function createLazyDetector(policy: Policy, findPackages: PackageLookup): Detector {
+  return assemble(policy, policy.rules.map(compileRule), findPackages);
+}
+
+function assemble(policy: Policy, all: CompiledRule[], findPackages: PackageLookup): Detector {
   // Rules that build on other rules' matches go last.
-  const ordered = [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
-  const rulesFor = indexRules(ordered, ({ rule }) => [rule.when].flat());
-  const chainsFor = indexRules(all, ({ rule }) => rule.after?.flat() ?? []);
-  const markDenied = createDenylistMarker(policy);
+  const last = all.filter(buildsOnMatch);
+  const ordered = [...all.filter((rule) => !last.includes(rule)), ...last];
+  const rulesFor = indexRules(ordered, ({ rule }) => oneOrMany(rule.when));
+  const chains = all.filter(({ rule }) => rule.after);
+  const chainsFor = indexRules(chains, ({ rule }) => rule.after?.flat() ?? []);
+  const markDenied = createDenylistMarker(policy.deniedHosts ?? [], findPackages);
 
   function tryRule(
     compiled: CompiledRule,
@@ -62,10 +82,10 @@ export function createDetector(policy: Policy): Detector {
   ): Match | undefined {
     const { rule } = compiled;
     const { effect } = context;
-    if (!compiled.when(context)) return undefined;
+    if (!compiled.tests().when(context)) return undefined;
     const links = rule.after ? completedChain(state, rule, event) : [];
     if (!links) return undefined;
-    const origins = compiled.origins(effect);
+    const origins = compiled.tests().origins(effect);
     const { id, time, thread, readAt, text } = event;
     const suppression =
       findSuppression(policy, { rule: rule.id, effect, origins, readAt, text }) ??
@@ -100,7 +120,8 @@ export function createDetector(policy: Policy): Detector {
         // planted instructions.
         if (outranks && !buildsOnMatch(compiled)) context.match = match;
       }
-      for (const { rule, after } of chainsFor(effect)) {
+      for (const { rule, tests } of chainsFor(effect)) {
+        const { after } = tests();
         // Later links first, so that one effect is not two links of the same chain.
         for (let position = after.length - 1; position >= 0; position--) {
           if (!after[position]?.(context)) continue;

@@ -1,13 +1,13 @@
 import type { Condition, Effect } from "../../contracts/mod.ts";
-import { compileClassTest } from "./condition.ts";
+import { compileClassTest, oneOrMany } from "./condition.ts";
 
 const MAX_CACHED = 4096;
 
 function couldMatch(condition: Condition, effect: Effect): boolean {
   return (
-    (condition.effect === undefined || [condition.effect].flat().includes(effect.kind)) &&
-    (condition.class === undefined || compileClassTest(condition.class)(effect.class)) &&
-    (condition.carries === undefined || effect.carries !== undefined)
+    (condition.effect === undefined || oneOrMany(condition.effect).includes(effect.kind)) &&
+    (condition.carries === undefined || effect.carries !== undefined) &&
+    (condition.class === undefined || (effect.class !== undefined && compileClassTest(condition.class)(effect.class)))
   );
 }
 

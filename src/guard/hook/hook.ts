@@ -1,5 +1,5 @@
 /** The guard as an agent's hook: one process for each event. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { decodeText } from "../../base/files/mod.ts";
 import { type Fields, isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
@@ -15,6 +15,7 @@ import {
 } from "../../runtimes/guard-exports.ts";
 import { effectiveSettings, type Guard, type GuardOverrides, openGuard, type Verdict } from "../guard.ts";
 import { activatePolicy, guardPolicyPath, type PolicyState, watchPolicy } from "../policy-file.ts";
+import { activateLaidOutPolicy } from "../policy-layout.ts";
 import { readAttachedFiles } from "./attached-files.ts";
 import { answerProbe, isProbe } from "./probe.ts";
 import { sessionsInFiles } from "./session-files.ts";
@@ -38,9 +39,20 @@ export interface HookOptions {
   warn: (message: string) => void;
 }
 
+function readExport(dataDir: string): PolicyState {
+  const path = guardPolicyPath(dataDir);
+  try {
+    const active = activateLaidOutPolicy(readFileSync(path));
+    if (active) return { active };
+  } catch {
+    // Reading it whole finds the cause.
+  }
+  return existsSync(path) ? watchPolicy(dataDir)() : {};
+}
+
 /** A new process has no last good policy, so if the export is missing or damaged, load the current policy instead. */
 async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState> {
-  const exported = existsSync(guardPolicyPath(dataDir)) ? watchPolicy(dataDir)() : {};
+  const exported = readExport(dataDir);
   const { active } = exported;
   if (active && !Object.keys(process.env).some((name) => name.startsWith("SECOPS_GUARD_"))) return exported;
   try {

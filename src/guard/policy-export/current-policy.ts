@@ -41,7 +41,8 @@ export function tightenSettings(config: Config, exported: GuardSettings): GuardS
 export async function currentPolicy(config: Config, fallback: GuardSettings = DEFAULT_SETTINGS): Promise<GuardPolicy> {
   const settings = readGuardSettings(config, fallback);
   const { policy } = await loadPolicy(config.dataDir);
-  // The examples are most of a rule's text, and the guard has no use for them.
-  const rules: Policy["rules"] = policy.rules.map((rule) => ({ ...rule, fires: [], quiet: [] }));
+  // The examples and explanations are most of a rule's text, and the guard has no use for them.
+  const unused = { why: "", advice: "", harmless: "", attack_types: [], mitre: [], fires: [], quiet: [] };
+  const rules: Policy["rules"] = policy.rules.map((rule) => ({ ...rule, ...unused }));
   return { format: POLICY_FORMAT, settings, policy: { ...policy, rules } };
 }

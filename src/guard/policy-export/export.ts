@@ -1,5 +1,5 @@
 /** Writes the guard's policy file. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Store } from "../../../db/mod.ts";
 import { replaceFile } from "../../base/files/mod.ts";
@@ -9,6 +9,7 @@ import { loadPolicy } from "../../detection/rules/mod.ts";
 import { isPolicyReviewed } from "../../findings/mod.ts";
 import { advisoriesRevision } from "../../supply-chain/mod.ts";
 import { type GuardPolicy, type GuardSettings, guardPolicyPath, readGuardPolicy } from "../policy-file.ts";
+import { checkedPart, layOutPolicy } from "../policy-layout.ts";
 import { currentPolicy } from "./current-policy.ts";
 import { maliciousPackages } from "./malicious-packages.ts";
 
@@ -42,8 +43,8 @@ async function writePolicy(
     keepsRules && earlier ? { ...earlier } : await currentPolicy(config, keepsSettings ? earlier?.settings : undefined);
   file.malicious = store ? currentMaliciousPackages(store, earlier?.malicious) : earlier?.malicious;
   const path = guardPolicyPath(config.dataDir);
-  const text = JSON.stringify(file);
-  if (text !== JSON.stringify(earlier)) replaceFile(path, [text]);
+  const text = layOutPolicy(file);
+  if (!earlier || text !== readFileSync(path, "utf8")) replaceFile(path, [text]);
   const { settings, policy, malicious } = file;
   return { path, settings, rules: policy.rules.length, malicious_packages: malicious?.packages.length ?? 0 };
 }
@@ -71,7 +72,10 @@ export async function isGuardPolicyCurrent(config: Config, store?: Store): Promi
   const { malicious, ...earlier } = readGuardPolicy(config.dataDir);
   const file = await currentPolicy(loadConfig(config, { HOME: config.home }), earlier.settings);
   const hasPackages = !store || (malicious?.revision ?? 0) === advisoriesRevision(store);
-  return hasPackages && JSON.stringify(file) === JSON.stringify(earlier);
+  // The hook trusts the layout of a file whose checksum is right, so there the very text must be as we would write it.
+  const bytes = readFileSync(guardPolicyPath(config.dataDir));
+  const text = checkedPart(bytes) ? bytes.toString() : layOutPolicy({ ...earlier, malicious });
+  return hasPackages && text === layOutPolicy({ ...file, malicious });
 }
 
 /** A store that `--db-path` names, such as a backup, must not replace the packages that another store supplied. */
