@@ -1,8 +1,8 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
-import { defineCommand } from "citty";
-import { runTool } from "../src/interfaces/cli/mod.ts";
+// This file loads nothing until it knows what is asked of it, because it starts twice for each of an agent's tool calls.
+import type { CommandDef } from "citty";
 
-export const secops = defineCommand({
+export const secops: CommandDef = {
   meta: { description: "Find out what your AI agents did that deserves attention, and triage it" },
   subCommands: {
     // Scan
@@ -48,10 +48,22 @@ export const secops = defineCommand({
     restore: async () => (await import("./restore.ts")).restore,
     prune: async () => (await import("./prune.ts")).prune,
   },
-});
+};
+
+/** The hook ends before compiling its code could pay off, so the JIT waits this many times longer than usual. */
+const HOOK_JIT_SCALE = 50;
+
+async function main([first, ...rest]: string[]): Promise<void> {
+  if (first === "guard") {
+    Bun.unsafe.setJITPolicy(HOOK_JIT_SCALE);
+    if (await (await import("../src/interfaces/cli/hook.ts")).runAsHook(rest)) return;
+    Bun.unsafe.setJITPolicy(1);
+  }
+  await (await import("../src/interfaces/cli/run.ts")).runTool(secops);
+}
 
 // The compiled binary has only this entry point, so the threads of the daemon and of the intake start here too.
 if (!Bun.isMainThread) {
   const { workerData } = await import("node:worker_threads");
   await (workerData.task === "intake" ? import("../src/app/intake/worker.ts") : import("../src/app/daemon/worker.ts"));
-} else if (import.meta.main) await runTool(secops);
+} else if (import.meta.main) await main(process.argv.slice(2));

@@ -7,6 +7,8 @@ const FLAGS = [
   "--compile",
   "--bytecode",
   "--format=esm",
+  // A command then loads only its own code.
+  "--splitting",
   // Identifiers are not minified, so that stack traces stay readable.
   "--minify-syntax",
   "--minify-whitespace",

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { join } from "node:path";
 import { SecopsError } from "../mod.ts";
+import { absolute, type Environment, findDataDir } from "./data-folder.ts";
 import { readEnvFile } from "./env-file.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
-export type Environment = Record<string, string | undefined>;
+export type { Environment };
 
 export interface ConfigFlags {
   dataDir?: string;
@@ -40,23 +41,6 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
 
 export function readWorkspace(config: Config): string {
   return config.setting("SECOPS_WORKSPACE") || "default";
-}
-
-/** The flag, else `SECOPS_DATA_DIR`, else `secops` in the XDG data folder. */
-export function findDataDir(flags: ConfigFlags, env: Environment): string {
-  const home = env.HOME || homedir();
-  return absolute(flags.dataDir || env.SECOPS_DATA_DIR || defaultDataDir(env, home), home);
-}
-
-function defaultDataDir(env: Environment, home: string): string {
-  // The XDG specification says to ignore a relative path.
-  const base = env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(home, ".local/share");
-  return join(base, "secops");
-}
-
-/** A shell leaves the `~` of `--data-dir=~/x` alone, and so does a service manager. */
-function absolute(path: string, home: string): string {
-  return path === "~" || path.startsWith("~/") ? join(home, path.slice(1)) : resolve(path);
 }
 
 function fromSettings(settings: Settings, name: string): string | undefined {

@@ -65,7 +65,8 @@ export function sessionsInFiles(dataDir: string): SessionStore {
       if (isNew) prune(folder);
       const session = isNew ? newSession() : readSession(path);
       const result = change(session);
-      replaceFile(path, [JSON.stringify(session)]);
+      // A power cut ends the agent too, and a damaged session is reported and started again.
+      replaceFile(path, [JSON.stringify(session)], { skipSync: true });
       return result;
     },
     end: (name) => rmSync(sessionPath(name), { force: true }),

@@ -23,8 +23,17 @@ export async function runTool(command: CommandDef, ...path: string[]): Promise<v
     process.exitCode = result?.exit ?? (result?.errors?.length ? EXIT.failed : EXIT.done);
   } catch (error) {
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
-    reportFailure(context.explainError(error), line, context);
+    reportFailure(context.explainError(error), line.path, context);
   }
+}
+
+/** For a command that ran without `runTool`: reports its warnings, and the error that ended it, as `runTool` would. */
+export function reportProblems({ warnings, error }: { warnings: string[]; error?: unknown }): void {
+  using context = new Context(process.env);
+  for (const warning of warnings) context.warn(warning);
+  if (error === undefined) return;
+  process.exitCode = EXIT.failed;
+  reportFailure(error, [], context);
 }
 
 async function dispatch(line: CommandLine, context: Context): Promise<Result | undefined> {
@@ -48,11 +57,11 @@ async function dispatch(line: CommandLine, context: Context): Promise<Result | u
   return result as Result | undefined;
 }
 
-function reportFailure(error: unknown, line: CommandLine, context: Context): void {
+function reportFailure(error: unknown, path: string[], context: Context): void {
   const { log, out } = context;
   const isExpected = error instanceof SecopsError;
   log.error(isExpected ? error.message : `Unexpected failure: ${messageOf(error)}`);
-  if (error instanceof UsageError) log.info(`See ${[context.program, ...line.path].join(" ")} --help`);
+  if (error instanceof UsageError) log.info(`See ${[context.program, ...path].join(" ")} --help`);
   else if (error instanceof Error && context.verbose) log.debug(error.stack);
   else if (!isExpected) log.info("Run it again with --verbose to see the stack trace.");
   if (out.discardPending() && context.json) {
