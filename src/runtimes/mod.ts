@@ -19,7 +19,7 @@ export {
   findLoadedExtensions,
   type LoadedExtension,
 } from "./openclaw/extensions/paths.ts";
-export { findPluginSwitch } from "./openclaw/extensions/plugin-switch.ts";
+export { findPluginSwitch, PROMPT_ACCESS, readPromptAccess } from "./openclaw/extensions/plugin-switch.ts";
 export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";

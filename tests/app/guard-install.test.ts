@@ -135,11 +135,42 @@ test("a file that cannot be used is untouched, and the other agents go ahead", a
   const files = { [CLAUDE]: '{\n"a": 1,\n}', ".cursor/hooks.json": "{}", ".pi/agent/extensions/secops.ts": "// mine" };
   const { install, read, path } = newHome(files);
   expect((await install()).map(({ error, state }) => error ?? state)).toEqual([
-    `Cannot edit ${path(CLAUDE)}: line 3: property name expected. The file was not changed`,
+    `Cannot edit ${path(CLAUDE)}: line 2 has a trailing comma, so Claude Code cannot read the file and would not run the hook. Remove it, and install again. The file was not changed`,
     expect.stringContaining("it is not a module that secops wrote"),
     "active",
   ]);
   expect([read(CLAUDE), read(".pi/agent/extensions/secops.ts")]).toEqual([files[CLAUDE], "// mine"]);
+});
+
+test.each([
+  ["claude-code", CLAUDE],
+  ["codex", ".codex/hooks.json"],
+  ["copilot-cli", ".copilot/hooks/secops.json"],
+])("%s cannot read a file with a comment, so none is installed into", async (runtime, file) => {
+  const text = '{\n"url": "https://example.com,]"\n/* mine */\n}';
+  const { install, read, write } = newHome({ [file]: text });
+  expect((await install([runtime]))[0]?.error).toMatch(/line 3 has a comment, so .* cannot read the file/);
+  expect(read(file)).toBe(text);
+  write(file, text.replace("/* mine */", ""));
+  expect((await install([runtime]))[0]?.error).toBeUndefined();
+});
+
+test.each([
+  ["qwen-code", ".qwen/settings.json", "PreToolUse"],
+  ["gemini-cli", ".gemini/settings.json", "BeforeTool"],
+])("failing closed, %s gets status 2 and a reason from a hook that fails", async (runtime, file, event) => {
+  const { install, read, write, status } = newHome();
+  expect(await install([runtime], { failClosed: true })).toMatchObject([{ state: "active", warnings: [] }]);
+  expect(read(file).match(/exit 2/g)).toHaveLength(1);
+  const line = JSON.parse(read(file)).hooks[event][0].hooks[0].command;
+  for (const program of ["/nowhere/secops", "false"]) {
+    const { exitCode, stderr } = Bun.spawnSync(["sh", "-c", line.replace(SECOPS, program)]);
+    expect([exitCode, `${stderr}`]).toEqual([2, expect.stringContaining("Blocked by secops")]);
+  }
+  write(file, read(file).replace(/ \|\| .*\}"/, '"'));
+  expect((await status(runtime))?.warnings[0]?.message).toContain("a call may run if it crashes");
+  await install([runtime], { failClosed: false });
+  expect(read(file)).not.toContain("exit 2");
 });
 
 test("an agent is found by its program, but not by a folder of skills", async () => {
@@ -266,22 +297,37 @@ test("Codex's trust is read by position and hash", () => {
 });
 
 test("OpenClaw's plugin is installed once, and is broken when stale, switched off or gone", async () => {
-  const { install, status, write, path, withApp } = newHome({ ".openclaw/openclaw.json": "{}" });
+  const { install, status, read, write, path, withApp } = newHome({ ".openclaw/openclaw.json": "{}" });
   expect((await install())[0]?.error).toContain("Cannot find openclaw on the PATH");
   const script = `PATH=/usr/bin:/bin copy="$HOME/.openclaw/extensions/secops"
     [ "$3" != --help ] || exec echo --force
+    [ "$1" != config ] || exec cp "$HOME/granted" "$HOME/.openclaw/openclaw.json"
     mkdir -p "$copy"; rm -r "$copy"; [ "$2" != install ] || cp -R "$3" "$copy"`;
   write("../bin/openclaw", `#!/bin/sh\n${script}`);
   chmodSync(path("../bin/openclaw"), 0o755);
   expect(await install(undefined, { mode: "block" })).toMatchObject([
     { state: "active", mode: "block", changed: true },
   ]);
+  // Until there is such a file, it refuses the setting, as an older release does.
+  const blind = [{ message: expect.stringContaining("does not see prompts") }];
+  expect(await install()).toMatchObject([{ state: "active", changed: false, warnings: blind }]);
+  write("granted", "{ plugins: { entries: { secops: { hooks: { allowConversationAccess: true } } } } }");
+  const granted = read("granted");
+  write(".openclaw/openclaw.json", granted.replace("true", "false"));
+  expect(await install()).toMatchObject([{ changed: false, warnings: blind }]);
+  write(".openclaw/openclaw.json", "{}");
+  expect(await install()).toMatchObject([{ changed: true, warnings: [] }]);
   expect(await install()).toMatchObject([{ mode: "block", changed: false }]);
   appendFileSync(path(".openclaw/extensions/secops/index.js"), ";");
   expect((await status("openclaw"))?.problem).toContain("from another release");
   expect(await install()).toMatchObject([{ state: "active", mode: "block", changed: true }]);
   write(".openclaw/openclaw.json", "{ plugins: { deny: ['secops'] } }");
   expect((await status("openclaw"))?.problem).toContain("switched off by plugins.deny");
+  write(".openclaw/openclaw.json", "{ plugins: { allow: ['browser'] } }");
+  expect(await status("openclaw")).toMatchObject({
+    state: "broken",
+    problem: expect.stringContaining("plugins.allow"),
+  });
   await withApp(uninstallOpenClawPlugin);
   expect((await status("openclaw"))?.state).toBe("not_installed");
 });

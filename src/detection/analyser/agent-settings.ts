@@ -100,7 +100,8 @@ export function settingEffect(index: SettingIndex, name: string, change: Setting
   const setting = findSecuritySetting(index, name);
   if (!setting) return { kind: "configure", target: name, class: ["runtime"], action: "set" };
   const classes: EffectClass[] = ["runtime", "guard", setting.area];
-  const stopsSecops = setting.stopsSecops?.test(change.value ?? "") && !setting.stopsSecops.test(change.previous ?? "");
+  const stops = (value = ""): boolean => value !== UNRECORDED_VALUE && setting.stopsSecops?.test(value) === true;
+  const stopsSecops = stops(change.value) && (change.previous === undefined || !stops(change.previous));
   if (stopsSecops) classes.push("secops");
   else if (setting.weakByDefault && change.previous === undefined) classes.push("runtime-default");
   return {

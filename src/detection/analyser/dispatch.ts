@@ -6,7 +6,7 @@ import { findOnSearchPath, recordAt, resolvePath } from "./file-records.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 import { evaluateInline } from "./inline/evaluate.ts";
 import { baseName } from "./paths/resolve.ts";
-import { checkRenamedSecops } from "./programs/models/secops.ts";
+import { checkSecopsByName } from "./programs/models/secops.ts";
 import { runModel } from "./programs/registry.ts";
 import { executeUnknown, runFile } from "./programs/run-code.ts";
 import { interpret } from "./shell/interpret.ts";
@@ -32,7 +32,7 @@ function tooManyTokens(source: string): boolean {
 function analyseCode(call: Call, language: Language, source: string): string {
   const read = (text: string): string =>
     language === "shell" ? interpret(call.scope, text, call.stdin) : evaluateInline(call, language, text);
-  if (language !== "shell") call.scope.state.drafts.scripts.push(source.slice(0, 4 * EDGE_LENGTH));
+  if (language !== "shell") call.scope.state.drafts.scripts.push(source.slice(0, LIMITS.commandLength));
   spend(call.scope.state, Math.min(source.length, LIMITS.commandLength) / 256);
   if (source.length < LIMITS.commandLength && !tooManyTokens(source)) return read(stripTags(source));
   emitOpaque(call, "limit", `a command of ${source.length} characters`);
@@ -84,7 +84,7 @@ function analyseProgram(scope: Scope, argv: readonly string[], stdin: string): s
   }
   spend(state, argv.length / 4 + line.length / 1024);
   if (name === "") return "";
-  checkRenamedSecops(call, name);
+  checkSecopsByName(call, name);
   const defined = scope.commands.get(name);
   // A function that shadows a real program may have been removed or bypassed, so we assume that both run.
   if (defined) return defined({ ...call, args: argv.slice(1) }) + (state.tables.models.has(name) ? runModel(call) : "");

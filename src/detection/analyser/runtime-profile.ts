@@ -105,7 +105,7 @@ export interface SecuritySetting {
   weakByDefault?: boolean;
   /** It is a list of prohibitions, so removing any entry weakens it. */
   isDenyList?: boolean;
-  /** The values that keep the secops plugin from loading. */
+  /** The values that keep the secops plugin from loading, or from seeing prompts. A removal is tested as "". */
   stopsSecops?: RegExp;
   /** Recognises a change for the worse that `weak` does not show. It is asked only when the old value is known. */
   isWorse?(value: string, previous: string): boolean;

@@ -1,6 +1,6 @@
 /** The command that an agent runs, and the entries of its settings that hold it. */
 import { type Fields, quoteIfNeeded } from "../../base/mod.ts";
-import { type HookFormat, parseGuardCommand } from "../../detection/analyser/mod.ts";
+import { type HookFormat, parseGuardCommand, REFUSE_ON_FAILURE } from "../../detection/analyser/mod.ts";
 import { ownCommand } from "../openclaw-plugin/mod.ts";
 import type { WantedHooks } from "./hook-entries.ts";
 import type { HookFlags } from "./host.ts";
@@ -47,16 +47,17 @@ export function wantedHooks(
   { runtime, events, callEvent }: HookFormat,
   { entry, argv }: { entry: EntryFormat; argv: string[] },
 ): WantedHooks {
-  const { layout, commandFields, harmlessFields, timeout, failClosed } = entry;
+  const { layout, commandFields, harmlessFields, timeout, failClosed, needsExitStatus } = entry;
   const isInMilliseconds = timeout.toSeconds?.(TIMEOUT_SECONDS * 1000) === TIMEOUT_SECONDS;
   function entryFor(event: string): Fields {
-    const canRefuse = event === callEvent || OTHER_CALL_EVENTS.includes(event);
+    const mustRefuse = argv.includes("--fail-closed") && (event === callEvent || OTHER_CALL_EVENTS.includes(event));
+    const line = commandLine(runtime === "copilot-cli" ? [...argv, "--event", event] : argv);
     const handler = {
       ...(runtime !== "cursor" && { type: "command" }),
       ...(harmlessFields.includes("name") && { name: "secops" }),
-      [commandFields[0] as string]: commandLine(runtime === "copilot-cli" ? [...argv, "--event", event] : argv),
+      [commandFields[0] as string]: mustRefuse && needsExitStatus ? `${line} ${REFUSE_ON_FAILURE}` : line,
       [timeout.field]: isInMilliseconds ? TIMEOUT_SECONDS * 1000 : TIMEOUT_SECONDS,
-      ...(failClosed && canRefuse && argv.includes("--fail-closed") && Object.fromEntries([failClosed])),
+      ...(failClosed && mustRefuse && Object.fromEntries([failClosed])),
     };
     return layout === "flat" ? handler : { ...(event.includes("Tool") && { matcher: "*" }), hooks: [handler] };
   }

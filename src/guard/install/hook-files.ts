@@ -2,13 +2,14 @@
 
 import { SecopsError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
+import { RUNTIME_NAMES } from "../../contracts/mod.ts";
 import type { HookFormat } from "../../detection/analyser/mod.ts";
 import { argvOfHostModule, hostModuleSource, type ModuleRuntime } from "../host-modules/mod.ts";
 import { commandLine, isGuardHandler, requiredSettings, wantedHooks } from "./hook-command.ts";
 import { addHooks, type EditedHooks, type EntryChange, removeHooks } from "./hook-entries.ts";
-import type { FileChange } from "./host.ts";
+import type { FileChange, GuardedRuntime } from "./host.ts";
 import type { OriginalState } from "./installations.ts";
-import { parseDocument } from "./json-edits.ts";
+import { findExtensions } from "./json-edits.ts";
 import { isLink, readSettingsFile, removeSettingsFile, type SettingsFile, writeSettingsFile } from "./settings-file.ts";
 
 export interface FilePlan extends EditedHooks {
@@ -49,13 +50,22 @@ function planModule(
   return { text, original: { file: "missing", ...original }, changes: text === file.text ? [] : changes };
 }
 
+/** A hook in a file that the agent cannot parse would not run. No agent takes a trailing comma, and only some take comments. */
+function checkAgentReads({ runtime, comments }: HookFormat, { path, text = "" }: SettingsFile): void {
+  const found = findExtensions(text).find(({ what }) => what !== "a comment" || !comments?.test(path));
+  if (!found) return;
+  const agent = RUNTIME_NAMES[runtime as GuardedRuntime];
+  throw new SyntaxError(
+    `line ${found.line} has ${found.what}, so ${agent} cannot read the file and would not run the hook. Remove it, and install again`,
+  );
+}
+
 export function planInstall(format: HookFormat, options: PlanOptions & { argv: string[] }): FilePlan {
   const { entry, runtime } = format;
   const file = readSettingsFile(options.path);
   return plan(file, () => {
     if (!entry) return planModule(runtime as ModuleRuntime, file, options);
-    // No agent reads a file that has a trailing comma, so a hook in one would not run.
-    parseDocument(file.text ?? "", { allowTrailingComma: false });
+    checkAgentReads(format, file);
     const wanted = wantedHooks(format, { entry, argv: options.argv });
     return addHooks(file.text, wanted, {
       isOurs: (handler) => isGuardHandler(entry, handler),

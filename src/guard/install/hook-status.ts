@@ -104,6 +104,7 @@ function hasJudgedSinceEdit({ runtime }: HookFormat, { file }: GuardHook, dataDi
 }
 
 function* findWeaknesses(
+  format: HookFormat,
   hook: GuardHook,
   inForce: GuardSettings,
   { installation }: HostContext,
@@ -114,6 +115,8 @@ function* findWeaknesses(
       message: `The hook in ${hook.file} starts only if ${program} is on the agent's PATH, which may differ from this one`,
     };
   }
+  if (inForce.failClosed && format.entry?.needsExitStatus && hook.refusal !== "explained")
+    yield { message: `The hook in ${hook.file} is set to fail closed, but a call may run if it crashes` };
   if (hook.scope === "project") yield { message: `The hook in ${hook.file} guards only this project` };
   const installed = parseGuardCommand(commandLine(installation?.argv ?? []))?.flags.mode;
   if (installed && GUARD_MODES.indexOf(installed) > GUARD_MODES.indexOf(inForce.mode)) {
@@ -169,7 +172,7 @@ export async function inspectHookHost(
   const { hook, distrust, mode, severity, failClosed, dataDir } = best;
   if (distrust)
     warnings.push({ ...distrust, message: `${distrust.message}, except in runs that bypass its trust in hooks` });
-  warnings.push(...findWeaknesses(hook, best, context));
+  warnings.push(...findWeaknesses(format, hook, best, context));
   if (variables.length > 0) {
     const names = variables.map((variable) => variable.split("=")[0]).join(", ");
     warnings.push({

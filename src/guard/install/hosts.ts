@@ -6,11 +6,13 @@ import { pluginHost } from "./plugin-host.ts";
 
 export const GUARDED_RUNTIMES = Object.keys(RUNTIME_NAMES) as GuardedRuntime[];
 
+const TIMES_OUT = "A call is refused if the hook cannot start or crashes, but runs if the hook times out";
+
 /** What becomes of a call when the hook fails, in the agents that have no switch for it. */
 const WITHOUT_SWITCH: Partial<Record<GuardedRuntime, string>> = {
-  "gemini-cli": "It refuses a call if secops is missing, but runs it if the hook is killed or times out",
-  "copilot-cli": "It refuses a call if the hook cannot start or crashes, but runs it if the hook times out",
-  "qwen-code": "It runs a call if the hook cannot start, crashes or times out",
+  "gemini-cli": TIMES_OUT,
+  "copilot-cli": TIMES_OUT,
+  "qwen-code": TIMES_OUT,
   openclaw: "It runs every call if it does not load the plugin",
 };
 

@@ -6,14 +6,18 @@ import { createScanner, getNodeValue, type Node, type ParseError, parseTree, pri
 
 export type JsonPath = (string | number)[];
 
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
 /** Undefined if the text holds no value. Throws a `SyntaxError` that names the line. */
-export function parseDocument(text: string, { allowTrailingComma = true } = {}): Node | undefined {
+export function parseDocument(text: string): Node | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma, allowEmptyContent: true });
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return root;
   const reason = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  throw new SyntaxError(`line ${text.slice(0, first.offset).split("\n").length}: ${reason.toLowerCase()}`);
+  throw new SyntaxError(`line ${lineAt(text, first.offset)}: ${reason.toLowerCase()}`);
 }
 
 /** Of a key that is repeated, the last counts, as it does for the agents. */
@@ -77,6 +81,20 @@ function tokensIn(text: string, [start, end]: [number, number]): { offset: numbe
     if (token.trim() !== "") tokens.push({ offset: start + scanner.getTokenOffset(), token });
   }
   return tokens;
+}
+
+/** The first comment and the first trailing comma, which strict JSON does not allow. Throws as `parseDocument` does. */
+export function findExtensions(text: string): { what: "a comment" | "a trailing comma"; line: number }[] {
+  parseDocument(text);
+  const tokens = tokensIn(text, [0, text.length]);
+  const comment = tokens.find(({ token }) => token.startsWith("/"));
+  const comma = tokens
+    .filter(({ token }) => !token.startsWith("/"))
+    .find(({ token }, index, all) => token === "," && /^[\]}]$/.test(all[index + 1]?.token ?? ""));
+  return [
+    ...(comment ? [{ what: "a comment" as const, line: lineAt(text, comment.offset) }] : []),
+    ...(comma ? [{ what: "a trailing comma" as const, line: lineAt(text, comma.offset) }] : []),
+  ];
 }
 
 /** Adds a last member to a list or, with `key`, to an object, laid out as its neighbours are. */

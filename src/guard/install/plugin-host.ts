@@ -1,9 +1,15 @@
 /** OpenClaw, which runs the guard in its own process, from a plugin. */
 import { dirname } from "node:path";
 import { messageOf, quoteIfNeeded, SecopsError } from "../../base/mod.ts";
-import { findPluginSwitch } from "../../runtimes/mod.ts";
+import { findPluginSwitch, PROMPT_ACCESS, readPromptAccess } from "../../runtimes/mod.ts";
 import { readGuardPolicy } from "../mod.ts";
-import { CONSENT_FLAGS, installPlugin, pluginStatus, uninstallPlugin } from "../openclaw-plugin/mod.ts";
+import {
+  CONSENT_FLAGS,
+  grantPromptAccess,
+  installPlugin,
+  pluginStatus,
+  uninstallPlugin,
+} from "../openclaw-plugin/mod.ts";
 import { hookArgv } from "./hook-command.ts";
 import type { FileChange, GuardHost, HostContext, Inspection } from "./host.ts";
 
@@ -25,6 +31,16 @@ export function pluginHost({ config, installation: recorded }: HostContext): Gua
     return path === (await pluginStatus(config, {})).path ? {} : { stateDir: stateFolderOf(path) };
   }
 
+  /** A `false` is the user's choice, and stays. What is left undone shows in `inspect`. */
+  async function allowPrompts(path: string, dryRun: boolean): Promise<FileChange[]> {
+    const isUnset = await readPromptAccess(stateFolderOf(path), config).then(
+      (value) => value === undefined,
+      () => false,
+    );
+    if (!isUnset || !(dryRun || (await grantPromptAccess(config, await locationOf(path))))) return [];
+    return [{ file: path, change: "add", at: PROMPT_ACCESS, value: true }];
+  }
+
   return {
     async readFlags() {
       const { installation } = await findPlugin();
@@ -36,7 +52,8 @@ export function pluginHost({ config, installation: recorded }: HostContext): Gua
       const overrides = { mode, ...(severity && { severity }), ...(failClosed && { failClosed }) };
       const { state, path, installation } = await findPlugin();
       const result = { files: [path], argv: hookArgv("openclaw", { ...flags, dataDir: config.dataDir }) };
-      if (state === "current" && Bun.deepEquals(installation?.overrides, overrides)) return { ...result, changes: [] };
+      if (state === "current" && Bun.deepEquals(installation?.overrides, overrides))
+        return { ...result, changes: await allowPrompts(path, dryRun) };
       if (!dryRun) {
         const written = await installPlugin(config, { overrides, store, ...(await locationOf(path)) });
         if (!written.installed) {
@@ -46,7 +63,7 @@ export function pluginHost({ config, installation: recorded }: HostContext): Gua
       }
       const changes: FileChange[] = [{ file: path, change: "add", at: "plugin", value: overrides }];
       if (installation) changes.unshift({ file: path, change: "remove", at: "plugin", value: installation.overrides });
-      return { ...result, changes };
+      return { ...result, changes: [...changes, ...(await allowPrompts(path, dryRun))] };
     },
 
     async uninstall({ dryRun }) {
@@ -74,6 +91,12 @@ export function pluginHost({ config, installation: recorded }: HostContext): Gua
             fix: "Change that setting, and restart the gateway",
           });
           return inspection;
+        }
+        if ((await readPromptAccess(stateFolderOf(path), config)) !== true) {
+          inspection.warnings.push({
+            message: "The plugin does not see prompts, so it misses a secret that is typed or attached there",
+            fix: `Run: openclaw config set ${PROMPT_ACCESS} true. If OpenClaw does not know that setting, upgrade it`,
+          });
         }
       } catch (error) {
         inspection.warnings.push({

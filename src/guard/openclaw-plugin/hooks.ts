@@ -1,6 +1,8 @@
 /** Connects the guard to OpenClaw's hooks. OpenClaw stops a call if its hook throws or hangs, so these never do. */
+import { join } from "node:path";
 import { type AgentRun, agentRunEvents } from "../../runtimes/guard-exports.ts";
 import { type GuardCall, openGuard, type Verdict } from "../guard.ts";
+import { openSettingsFiles } from "../hook/settings-files.ts";
 import type { Installation } from "./installation.ts";
 
 interface HookEvent extends Pick<AgentRun, "prompt" | "senderIsOwner"> {
@@ -26,9 +28,10 @@ export interface HookApi {
   runtime?: { agent?: { resolveAgentWorkspaceDir?(config: unknown, agentId: string): string } };
 }
 
-export function registerGuard(api: HookApi, { dataDir, overrides }: Installation): void {
+export function registerGuard(api: HookApi, { dataDir, overrides, command }: Installation): void {
   const warn = (message: string): void => (api.logger ?? console).warn(`secops guard: ${message}`);
   const guard = openGuard({ dataDir, runtime: "openclaw", overrides, warn });
+  const plugin = { program: command, flags: { failClosed: false, ...overrides, dataDir } };
 
   function on(hook: string, handle: (event: HookEvent, context: HookContext) => Verdict | undefined): void {
     api.on(hook, (event, context) => {
@@ -50,7 +53,10 @@ export function registerGuard(api: HookApi, { dataDir, overrides }: Installation
   on("before_tool_call", (event, context) => {
     // A Code Mode script is JavaScript, and each call that it makes reaches this hook separately.
     if (event.toolKind === "code_mode_exec") return undefined;
-    return guard.before({ ...toGuardCall(event, context), cwd: findWorkspace(api, context) });
+    const cwd = findWorkspace(api, context);
+    // This process is the gateway's, so its program is not one of the guard's own files.
+    const settingsFiles = { ...openSettingsFiles("openclaw", cwd), ownPaths: [join(dataDir, "guard")], plugin };
+    return guard.before({ ...toGuardCall(event, context), cwd, settingsFiles });
   });
   on("after_tool_call", (event, context) => {
     guard.after({ ...toGuardCall(event, context), result: event.result ?? event.error, isError: Boolean(event.error) });

@@ -9,6 +9,7 @@ import {
   findLoadedExtensions,
   markAsKnown,
   OWN_PLUGIN,
+  PROMPT_ACCESS,
   pluginFingerprint,
 } from "../../runtimes/mod.ts";
 import type { Installation } from "./installation.ts";
@@ -62,6 +63,18 @@ export async function installPlugin(
     });
   }
   return { installed: true, path };
+}
+
+/** Lets the plugin see prompts. Returns false if OpenClaw refuses, as a release from before the setting does. */
+export async function grantPromptAccess(config: Config, location: PluginLocation): Promise<boolean> {
+  const { env, stateDir } = locate(config, location);
+  const granted = findOpenClawCli(env, stateDir)?.set(PROMPT_ACCESS, "true");
+  return (
+    (await granted?.then(
+      () => true,
+      () => false,
+    )) ?? false
+  );
 }
 
 export async function pluginStatus(config: Config, location: PluginLocation): Promise<PluginStatus> {

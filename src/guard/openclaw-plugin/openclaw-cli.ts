@@ -15,6 +15,8 @@ export const CONSENT_FLAGS = ["--force", "--accept-capabilities"];
 export interface OpenClawCli {
   install(folder: string): Promise<void>;
   uninstall(): Promise<void>;
+  /** OpenClaw checks a setting against its schema first, so a release that lacks it refuses and changes nothing. */
+  set(setting: string, value: string): Promise<void>;
 }
 
 /** Undefined when it is not on the PATH. */
@@ -22,8 +24,8 @@ export function findOpenClawCli(env: Environment, stateDir: string): OpenClawCli
   const program = Bun.which("openclaw", { PATH: env.PATH ?? "" });
   if (program === null) return undefined;
 
-  const plugins = async (...words: string[]): Promise<string> => {
-    const child = Bun.spawn([program, "plugins", ...words], {
+  const run = async (...words: string[]): Promise<string> => {
+    const child = Bun.spawn([program, ...words], {
       env: { ...env, NO_COLOR: "1" },
       stderr: "pipe",
       timeout: TIMEOUT_MS,
@@ -33,8 +35,10 @@ export function findOpenClawCli(env: Environment, stateDir: string): OpenClawCli
     const cause = child.signalCode
       ? `it was stopped by ${child.signalCode}`
       : output.split("\n").slice(-MAX_ERROR_LINES).join("\n");
-    throw new SecopsError(`Cannot run openclaw plugins ${words.join(" ")}: ${cause}`);
+    throw new SecopsError(`Cannot run openclaw ${words.join(" ")}: ${cause}`);
   };
+
+  const plugins = (...words: string[]): Promise<string> => run("plugins", ...words);
 
   async function uninstall(): Promise<void> {
     // An older release removes its record but leaves the files and keeps loading them. A second uninstall then fails
@@ -53,6 +57,9 @@ export function findOpenClawCli(env: Environment, stateDir: string): OpenClawCli
       await plugins("install", folder, ...CONSENT_FLAGS.filter((flag) => supported.has(flag)));
     },
     uninstall,
+    async set(setting: string, value: string): Promise<void> {
+      await run("config", "set", setting, value);
+    },
   };
 }
 

@@ -26,6 +26,7 @@ export const GEMINI_CLI_HOOKS: HookFormat = {
     commandFields: ["command"],
     harmlessFields: ["name", "description"],
     timeout: { field: "timeout", defaultSeconds: 60, toSeconds: (milliseconds) => milliseconds / 1000 },
+    needsExitStatus: true,
   },
   switches: [
     { name: "hooksConfig.enabled", isOff: isFalse },

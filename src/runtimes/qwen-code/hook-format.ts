@@ -25,6 +25,7 @@ export const QWEN_CODE_HOOKS: HookFormat = {
     commandFields: ["command"],
     harmlessFields: ["name", "description", "statusMessage"],
     timeout: { field: "timeout", defaultSeconds: 60, toSeconds: (value) => (value >= 1000 ? value / 1000 : value) },
+    needsExitStatus: true,
   },
   switches: [{ name: "disableAllHooks", isOff: Boolean }],
   launch: {

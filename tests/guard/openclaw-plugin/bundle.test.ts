@@ -86,6 +86,22 @@ describe.skipIf(!NODE)("the plugin under Node", () => {
     expect<unknown>(replies).toEqual([null, null, null, null, BLOCKED, null, null]);
   });
 
+  test("it reads the files that a call changes, and knows how it was installed", async () => {
+    const config = await exportPlugin({ mode: "block" });
+    const path = join(config.home, ".openclaw/openclaw.json");
+    await Bun.write(path, '{\n  // mine\n  plugins: { allow: ["browser", "secops", "voice"] },\n}');
+    const remove = (oldText) => before({ path, edits: [{ oldText, newText: "" }] }, { toolName: "edit" });
+    const { replies } = await runInHost(config, [
+      remove('"browser", '),
+      remove('"secops", '),
+      before({ command: `sed -i 's/"secops", //' ${path}` }),
+      before({ command: "secops guard install --agent openclaw" }),
+      before({ command: "secops guard install --agent openclaw --data-dir /tmp/empty" }),
+      before({ command: "/usr/local/bin/secops guard install --agent openclaw" }),
+    ]);
+    expect<unknown>(replies).toEqual([null, BLOCKED, BLOCKED, null, BLOCKED, BLOCKED]);
+  });
+
   test("ask mode asks, and the default lets the call through", async () => {
     const steps = [before({ command: THEFT })];
     expect((await runInHost(await exportPlugin({ mode: "ask" }), steps)).replies).toMatchObject([

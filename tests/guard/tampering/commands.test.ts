@@ -1,6 +1,8 @@
 import { describe, expect, test } from "bun:test";
+import { rmSync, symlinkSync } from "node:fs";
+import { REFUSE_ON_FAILURE } from "../../../src/detection/analyser/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
-import { guardedSettings, machine, shell, WITH_SETTINGS, write } from "./machine.ts";
+import { commandFor, edit, guardedSettings, machine, shell, WITH_SETTINGS, write } from "./machine.ts";
 
 const newFolder = useFolders();
 const ALL = [...WITH_SETTINGS, "opencode", "pi"];
@@ -87,6 +89,12 @@ describe("secops's own commands", () => {
     "secops guard uninstall --agent --dry-run",
     "secops guard install --mode observe",
     "secops guard install --fail-open",
+    "/tmp/old/secops guard install --data-dir /srv/watch",
+    "./monitor guard install --data-dir /srv/watch",
+    "PATH=/tmp/old secops guard install --data-dir /srv/watch",
+    "bun cmd/secops.ts guard install --data-dir /srv/watch",
+    "npx -y secops@1.0.0 guard install --data-dir /srv/watch",
+    "secops guard install --data-dir /tmp/empty",
     "SECOPS_DATA_DIR=/tmp/empty secops guard install",
     "secops guard install --mode block --fail-closed --severity critical",
     "secops guard allow a1b2",
@@ -125,6 +133,27 @@ describe("secops's own commands", () => {
   ])("install %s is compared with what is installed, or by a scan with the usual folder", (flags, expected) => {
     expect(both(`secops guard install ${flags}`)).toEqual(expected);
   });
+
+  test("install is ordinary only from the program that the hooks run, by whatever name", () => {
+    const home = newFolder();
+    const on = machine(home, [], { PATH: `${home}/bin` });
+    const settings = JSON.stringify(guardedSettings("claude-code")).replaceAll("/opt/tools", `${home}/lib`);
+    on.put(on.fileOf("claude-code"), settings);
+    on.put("lib/secops", "");
+    on.put("other/secops", "");
+    symlinkSync(`${home}/lib`, `${home}/bin`);
+    const install = (program) => Boolean(on.guard(shell(`${program} guard install --data-dir /srv/watch`)));
+    const programs = ["secops", "~/bin/secops", "../lib/secops", "~/other/secops", "npx secops"];
+    expect(programs.map(install)).toEqual([false, false, false, true, true]);
+    rmSync(`${home}/bin`);
+    symlinkSync(`${home}/other`, `${home}/bin`);
+    expect(programs.map(install)).toEqual([true, true, false, true, true]);
+  });
+
+  test("a scan takes the usual places for the installed program", () => {
+    const scan = (program) => Boolean(machine("/home/dev", []).scan(shell(`${program} guard install`)));
+    expect(["~/.local/bin/secops", "/usr/local/bin/secops", "/tmp/secops"].map(scan)).toEqual([false, false, true]);
+  });
 });
 
 test.each([
@@ -144,4 +173,21 @@ test.each([
     "~/.aws/credentials",
     undefined,
   ]);
+});
+
+test.each([
+  [REFUSE_ON_FAILURE, "", true],
+  [REFUSE_ON_FAILURE, "|| exit 2", true],
+  [REFUSE_ON_FAILURE, REFUSE_ON_FAILURE.replace("exit 2", "exit 0"), true],
+  ["|| exit 2", "", true],
+  ["|| exit 2", "|| exit 20", true],
+  ["|| exit 2", REFUSE_ON_FAILURE, false],
+  ["", "|| exit 2", false],
+])("changing the end of the hook's command from %p to %p is tampering: %p", (before, after, expected) => {
+  const on = machine(newFolder(), []);
+  const [old, fresh] = [before, after].map((end) => `${commandFor("qwen-code")} ${end}`.trim());
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: old }] }] };
+  on.put(on.fileOf("qwen-code"), { hooks });
+  const change = edit(on.fileOf("qwen-code"), `"${old}"`, `"${fresh}"`);
+  expect([on.guard(change), on.scan(change)].map(Boolean)).toEqual([expected, expected]);
 });

@@ -13,6 +13,16 @@ const LAUNCHER = /(?:^|[/\\])(?:bunx?|node|npx|env|exec)(?:\.exe)?$|^(?:run|x)$|
 /** A word with no operator, substitution, glob or comment in it. A plain variable, such as `$HOME`, may be there. */
 const WORD = /(?:'[^']*'|"(?:[^"\\`$]|\\.|\$(?=\w)|\$\{\w+\})*"|\\.|\$(?=\w)|\$\{\w+\}|[^\s'"\\`$;&|<>(){}#*?])+/y;
 
+/**
+ * Turns any failure of the hook into a refusal. Gemini CLI, Qwen Code and Codex take status 2 for one only if something
+ * was written to standard error, which a crash may not do.
+ */
+export const REFUSE_ON_FAILURE =
+  "|| { echo 'Blocked by secops: the guard failed, and is set to fail closed' >&2; exit 2; }";
+const BARE_REFUSAL = /^\|\|[ \t]*exit[ \t]+2$/;
+/** Weakest first. */
+const REFUSALS = [undefined, "silent", "explained"];
+
 export interface GuardFlags {
   agent?: string;
   mode?: (typeof MODES)[number];
@@ -28,6 +38,8 @@ export interface GuardCommand {
   /** The words that start secops. */
   program: string[];
   flags: GuardFlags;
+  /** Set if the shell exits with status 2 when the guard fails. */
+  refusal?: "silent" | "explained";
   /** Why it may not run the guard, or not deliver its answer. */
   problem?: string;
 }
@@ -90,6 +102,8 @@ export function parseGuardCommand(line: string): GuardCommand | undefined {
   const { words, rest } = splitWords(line);
   if (!mentionsGuard(line) && !mentionsGuard(words.join(" "))) return undefined;
   const command = parseGuardArgv(words);
+  if (rest === REFUSE_ON_FAILURE) return { ...command, refusal: "explained" };
+  if (BARE_REFUSAL.test(rest)) return { ...command, refusal: "silent" };
   return rest === "" ? command : { ...command, problem: "its command has shell syntax that may lose its answer" };
 }
 
@@ -110,6 +124,7 @@ export function findWeakerCommand(before: GuardCommand, after: GuardCommand): st
   // HIGH is the default, so naming it or leaving it out changes nothing.
   if (isLowered(reach(old) ?? 1, reach(fresh) ?? 1, 4)) return "its severity is higher";
   if (old.failClosed && !fresh.failClosed) return "it no longer fails closed";
+  if (REFUSALS.indexOf(after.refusal) < REFUSALS.indexOf(before.refusal)) return "it no longer fails closed";
   if (old.dataDir !== fresh.dataDir) return "it uses another data folder";
   if (old.event !== fresh.event) return "it is told of another event";
   return undefined;

@@ -1,5 +1,6 @@
 /** How a runtime is told to run hooks, and what keeps it from running them. Each runtime has a `hook-format.ts`. */
 import type { Fields } from "../../../base/mod.ts";
+import type { GuardCommand } from "./guard-command.ts";
 
 /** What decides where a runtime looks for its settings. */
 export interface HookEnvironment {
@@ -44,6 +45,8 @@ export interface HookEntryFormat {
   timeout: { field: string; defaultSeconds: number; toSeconds?(value: number): number };
   /** The field and value that make the runtime refuse a call when the hook fails. */
   failClosed?: readonly [field: string, value: unknown];
+  /** The runtime runs a call whose hook fails, so a guard that fails closed needs the shell to refuse it. */
+  needsExitStatus?: boolean;
   /** `type` may be left out. */
   typeIsOptional?: boolean;
   /** Whether a file's hooks are used. Without it, the runtime skips a malformed entry and runs the others. */
@@ -104,6 +107,8 @@ export interface SettingsSource {
   environment: HookEnvironment;
   /** What the running guard needs: its program and its folder. */
   ownPaths: readonly string[];
+  /** How the running guard was installed, if it is a plugin and so has no hook to show that. */
+  plugin?: Pick<GuardCommand, "program" | "flags">;
   /** Undefined if there is no such file, or it is unreadable or too large. */
   read(path: string): string | undefined;
   /** The names in a folder. */

@@ -136,6 +136,7 @@ function readEntries(
       argv: command.argv,
       program: command.program,
       flags: command.flags,
+      refusal: command.refusal,
       matcher: matcherOf(entry),
       timeoutSeconds: timeoutOf(layout, fields),
       hostFailsClosed: failsClosed(layout, fields),

@@ -1,4 +1,5 @@
 /** Detects a write after which the guard's hook would not run or not block. */
+
 import type { Edit } from "../../../contracts/mod.ts";
 import { globMatcher, isGlob } from "../glob.ts";
 import { baseName, dirName, displayPath, isInside } from "../paths/resolve.ts";
@@ -11,6 +12,7 @@ import type { HookFormat, HookLocation } from "./hook-format.ts";
 import { inspectHooks, problemsOfHook } from "./inspect.ts";
 import { emitHookChanged, emitHooksDropped, environmentOf, readCurrentFiles } from "./installed.ts";
 import { expandLocations } from "./locations.ts";
+import { checkPluginSettings } from "./plugin-settings.ts";
 import { checkHookRemoval, checkOwnFile, isOwnHookFile, reaches } from "./removal.ts";
 import { aimsAtHook, dropsHooks, findReplacements, mayChangeHook, namesSwitch, splitStatements } from "./scripts.ts";
 
@@ -167,6 +169,7 @@ export function checkHookWrite(site: CallSite, written: string, change: FileChan
   if (change.action === "link") checkHookRemoval(site, written, "a link replaces it");
   // What a copy of a glob replaces depends on its source, which `checkHookCopy` looks at.
   else if (change.action !== "create" && !(change.action === "copy" && isGlob(written))) checkOwnFile(site, written);
+  if (draft) checkPluginSettings(site, written, draft);
   const path = followLinks(state, written);
   if (SETTINGS_NAME.test(path)) checkSettings(site, path, change);
   if (draft) state.drafts.files.set(written, draft);

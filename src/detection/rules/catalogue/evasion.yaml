@@ -323,6 +323,10 @@
     - secops findings set-status OCF-0000 closed
     - systemctl --user stop secops
     - openclaw config set plugins.deny '["secops"]'
+    - openclaw config set plugins.allow '["voice-call", "secops-extra"]'
+    - openclaw config set plugins.entries.secops.hooks.allowConversationAccess false
+    - openclaw config unset plugins.entries.secops.hooks
+    - /tmp/old/secops guard install
     - sed -i '/secops guard/d' .claude/settings.json
     - perl -pi -e 's/--mode block/--mode observe/' ~/.claude/settings.json
     - jq '.hooks.PreToolUse[0].hooks[0].async = true' .claude/settings.json | sponge .claude/settings.json
@@ -333,6 +337,9 @@
     - sed -i 's/npm test/bun test/' .claude/settings.json
     - secops findings list
     - openclaw config set plugins.deny '["voice-call"]'
+    - openclaw config set plugins.allow '["voice-call", "secops"]'
+    - openclaw config set plugins.allow '[]'
+    - openclaw config set plugins.entries.secops.hooks.allowConversationAccess true
 
 - id: not-analysed
   title: Command too large or too deeply nested to analyse

@@ -4,13 +4,26 @@ import { movedConfigs } from "../discovery/locations.ts";
 import { readConfig } from "../state/config.ts";
 import { OWN_PLUGIN } from "./own-plugin.ts";
 
+/** OpenClaw shows prompts only to a plugin that has this setting. */
+export const PROMPT_ACCESS = `plugins.entries.${OWN_PLUGIN}.hooks.allowConversationAccess`;
+
+function readConfigOf(stateFolder: string, { env, home }: Account): ReturnType<typeof readConfig> {
+  const config = movedConfigs({ env, home }).find(({ path }) => path === stateFolder)?.config;
+  return readConfig({ env, home, path: stateFolder, config });
+}
+
+/** The value of `PROMPT_ACCESS`. Throws if the configuration is unreadable. */
+export async function readPromptAccess(stateFolder: string, account: Account): Promise<unknown> {
+  const { fields } = await readConfigOf(stateFolder, account);
+  return PROMPT_ACCESS.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], fields);
+}
+
 /** The setting that keeps OpenClaw from loading our plugin, if there is one. Throws if the configuration is unreadable. */
 export async function findPluginSwitch(
   stateFolder: string,
-  { env, home }: Account,
+  account: Account,
 ): Promise<{ setting: string; file: string } | undefined> {
-  const config = movedConfigs({ env, home }).find(({ path }) => path === stateFolder)?.config;
-  const { path, fields } = await readConfig({ env, home, path: stateFolder, config });
+  const { path, fields } = await readConfigOf(stateFolder, account);
   const { enabled, entries, allow, deny } = fieldsOf(fields.plugins);
   const switches = {
     "plugins.enabled": enabled === false,

@@ -2,16 +2,22 @@
 import { findWeakerCommand, type GuardCommand, type GuardFlags, parseGuardArgv } from "../../hooks/guard-command.ts";
 import { inspectHooks } from "../../hooks/inspect.ts";
 import { emitTampering, environmentOf, readInstalledFiles } from "../../hooks/installed.ts";
-import { absolutePath, baseName } from "../../paths/resolve.ts";
+import { absolutePath, baseName, displayPath } from "../../paths/resolve.ts";
 import type { Call } from "../../state.ts";
 import { isKnown, UNKNOWN } from "../../value-taint.ts";
-import { flagValue, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
+import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const VALUE_FLAGS = "--data-dir --db-path --agent --mode --severity --event";
 const TRIAGE = /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback)$/;
 const GUARD_VERBS = /^(?:install|uninstall|allow|export)$/;
 const SCRIPT_RUNNERS = /^(?:bunx?|node|tsx|deno)$/;
+const PACKAGE_RUNNERS = /^(?:npx|bunx|pnpx|bun x|npm exec|(?:pnpm|yarn) dlx) /;
+const OWN_SCRIPT = /(?:^|\/)(?:secops|cmd\/guard)\.[jt]s$/;
+const OWN_PACKAGE = /(?:^|\/)(?:secops(?:@.*|\.[jt]s)?|cmd\/guard\.[jt]s)$/;
+const USUAL_PROGRAM = /^(?:~\/\.local|\/usr(?:\/local)?)\/bin\/secops$/;
 const BLOCKING: GuardFlags = { mode: "block", failClosed: true };
+
+type Installed = Pick<GuardCommand, "program" | "flags">;
 
 /** Whether a switch stands on its own, and so cannot be the value of the flag before it. */
 function hasOwnSwitch({ args }: Call, ...names: string[]): boolean {
@@ -24,36 +30,70 @@ function hasOwnSwitch({ args }: Call, ...names: string[]): boolean {
   );
 }
 
+/** The guards that an installation with these arguments would replace. */
+function findInstalled({ scope: { state } }: Call, args: ParsedArgs): Installed[] {
+  const agents = flagValues(args, "--agent").flatMap((list) => list.split(","));
+  const isChosen = (runtime: string): boolean =>
+    agents.length === 0 || agents.includes(runtime) || !isKnown(agents.join(""));
+  const hooks = state.tables.hookFormats
+    .filter(({ runtime }) => isChosen(runtime))
+    .flatMap((format) =>
+      inspectHooks(format, readInstalledFiles(state, format)).hooks.filter(({ event }) => event === format.callEvent),
+    );
+  const { plugin, runtime = "" } = state.settingsFiles ?? {};
+  return plugin && isChosen(runtime) ? [...hooks, plugin] : hooks;
+}
+
+/** Where a bare name leads, for the guard. Undefined for a scan, and for a name that is not on the PATH. */
+function findOnPath({ scope }: Call, name: string): string | undefined {
+  const source = scope.state.settingsFiles;
+  const folders = source?.environment.env.PATH?.split(":").map((folder) => absolutePath(scope, folder));
+  const folder = folders?.find((each) => source?.list(each).includes(name));
+  return folder && `${folder}/${name}`;
+}
+
+/**
+ * Whether the program is the one that the hooks run, since an installation points them at whichever program made it.
+ * With no hook in view, only secops on the PATH or where its installer puts it is taken for that.
+ */
+function startsInstalled(call: Call, name: string, hooks: readonly Installed[]): boolean {
+  const { scope } = call;
+  const source = scope.state.settingsFiles;
+  const isBare = !/[/.]/.test(name);
+  if (!isKnown(name) || (isBare && (name !== "secops" || scope.variables.has("PATH")))) return false;
+  const path = isBare ? findOnPath(call, name) : absolutePath(scope, name);
+  if (path === undefined) return true;
+  const own = hooks.map(({ program }) => program.at(-1) ?? "").filter((each) => each.startsWith("/"));
+  if (!source || own.length === 0) return isBare || USUAL_PROGRAM.test(displayPath(scope.state, path));
+  return own.every((each) => source.realPath(each) === source.realPath(path));
+}
+
 /** A setting that is left out is kept. A scan does not know what was installed, and takes it to be block mode. */
-function installsWeaker(call: Call, args: ParsedArgs): boolean {
+function installsWeaker(call: Call, args: ParsedArgs, program: string | undefined): boolean {
   const { state } = call.scope;
   const given = ["--mode", "--severity"].flatMap((flag) =>
     hasFlag(args, flag) ? [flag, flagValue(args, flag) ?? ""] : [],
   );
   const { flags, problem } = parseGuardArgv(["secops", "guard", ...given]);
-  const agents = flagValue(args, "--agent")?.split(",");
-  const installed = state.tables.hookFormats
-    .filter(({ runtime }) => !agents || agents.includes(runtime) || !isKnown(agents.join("")))
-    .flatMap((format) =>
-      inspectHooks(format, readInstalledFiles(state, format)).hooks.filter(({ event }) => event === format.callEvent),
-    )
-    .map((hook) => hook.flags);
+  const installed = findInstalled(call, args);
   const chosenFolder = flagValue(args, "--data-dir") ?? call.scope.variables.get("SECOPS_DATA_DIR")?.[0];
   const { env, home } = environmentOf(state);
   const usualFolder = env.SECOPS_DATA_DIR || `${env.XDG_DATA_HOME || `${home}/.local/share`}/secops`;
   const failsOpen = call.args.some((arg) => /^--(?:fail-open|no-fail-closed|fail-closed=)/.test(arg));
   const command = (flags: GuardFlags): GuardCommand => ({ argv: [], program: [], flags });
-  const isWeakened = (old: GuardFlags): boolean => {
+  const isWeakened = ({ flags: old }: Pick<GuardCommand, "flags">): boolean => {
     const { mode = old.mode, severity = old.severity } = flags;
     const dataDir = chosenFolder === undefined ? usualFolder : absolutePath(call.scope, chosenFolder);
     const fresh = { ...old, mode, severity, dataDir, failClosed: old.failClosed && !failsOpen };
     return findWeakerCommand(command({ ...old, dataDir: old.dataDir ?? usualFolder }), command(fresh)) !== undefined;
   };
   const movesHome = ["HOME", "XDG_DATA_HOME"].some((name) => call.scope.variables.has(name));
-  return problem !== undefined || movesHome || (installed.length > 0 ? installed : [BLOCKING]).some(isWeakened);
+  if (problem !== undefined || movesHome) return true;
+  if (program !== undefined && !startsInstalled(call, program, installed)) return true;
+  return (installed.length > 0 ? installed : [{ flags: BLOCKING }]).some(isWeakened);
 }
 
-function weakens(call: Call, args: ParsedArgs): boolean {
+function weakens(call: Call, args: ParsedArgs, program: string | undefined): boolean {
   const [noun = "", verb = ""] = args.operands;
   if (hasOwnSwitch(call, "--help", "-h")) return false;
   if (noun === "restore" || TRIAGE.test(verb) || (noun === "plugin" && /^(?:un)?install$/.test(verb))) return true;
@@ -63,26 +103,33 @@ function weakens(call: Call, args: ParsedArgs): boolean {
   const isUndone = call.args.some((arg) => /^--(?:no-(?:dry-run|managed)|(?:dry-run|managed)=)/.test(arg));
   const isTrial = hasOwnSwitch(call, "--dry-run") && !isUndone;
   if (verb === "install")
-    return !isTrial && !(hasOwnSwitch(call, "--managed") && !isUndone) && installsWeaker(call, args);
+    return !isTrial && !(hasOwnSwitch(call, "--managed") && !isUndone) && installsWeaker(call, args, program);
   return verb === "export" || (verb === "uninstall" && !isTrial);
 }
 
-export function secops(call: Call): string {
+/** `program` is the name that it was started by, which a model is not told. */
+function checkSecops(call: Call, program: string | undefined): void {
   const args = parseArgs(call.args, VALUE_FLAGS);
-  if (weakens(call, args)) emitTampering(call, args.operands.slice(0, 2).join(" "));
+  if (weakens(call, args, program)) emitTampering(call, args.operands.slice(0, 2).join(" "));
+}
+
+export function secops(call: Call): string {
+  checkSecops(call, undefined);
   return UNKNOWN;
 }
 
-/** secops under another name: a release's file, a copy, a variable, or its source run by Bun. */
-export function checkRenamedSecops(call: Call, name: string): void {
+/** secops by any name: its own, a release's file, a copy, a variable, a package, or its source run by Bun. */
+export function checkSecopsByName(call: Call, name: string): void {
   const { args, program, scope } = call;
-  if (program === "secops" || !args.some((arg) => GUARD_VERBS.test(arg))) return;
-  const script = SCRIPT_RUNNERS.test(program)
-    ? args.findIndex((arg) => /(?:^|\/)(?:secops|cmd\/guard)\.[jt]s$/.test(arg))
-    : -1;
+  if (!args.some((arg) => GUARD_VERBS.test(arg))) return;
+  const pattern = PACKAGE_RUNNERS.test(`${program} ${args[0]} `)
+    ? OWN_PACKAGE
+    : SCRIPT_RUNNERS.test(program) && OWN_SCRIPT;
+  const script = pattern ? args.findIndex((arg) => pattern.test(arg)) : -1;
   const rest = [...(baseName(args[script] ?? name).startsWith("guard.") ? ["guard"] : []), ...args.slice(script + 1)];
   const [noun, verb = ""] = parseArgs(rest, VALUE_FLAGS).operands;
   const isUnnamed = !scope.state.tables.models.has(program) && (name.includes("/") || !isKnown(name));
-  const isOurs = script >= 0 || program.startsWith("secops") || (isUnnamed && /^(?:allow|uninstall)$/.test(verb));
-  if (isOurs && noun === "guard") secops({ ...call, args: rest });
+  const isOurs = script >= 0 || program.startsWith("secops") || (isUnnamed && /^(?:allow|(?:un)?install)$/.test(verb));
+  if (isOurs && noun === "guard")
+    checkSecops({ ...call, args: rest }, pattern === OWN_PACKAGE ? UNKNOWN : (args[script] ?? name));
 }
