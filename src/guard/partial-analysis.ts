@@ -1,25 +1,29 @@
 /** Tells whether the analyser read all of a call, since a guard that fails closed refuses what it could not read. */
 
-import type { Match } from "../contracts/mod.ts";
+import type { Effect, Match } from "../contracts/mod.ts";
 import type { Step } from "./step.ts";
 
 const RULE = "not-analysed";
 
+function isOpaque({ kind, class: classes }: Effect, why: string): boolean {
+  return kind === "opaque" && classes?.includes(why) === true;
+}
+
+function asMatch(effect: Effect, cause: string): Match {
+  return { rule: RULE, severity: "MEDIUM", headline: `Command not fully analysed: ${cause}`, effect, cites: [] };
+}
+
 /**
- * The match that says which limit the call reached, unless the user has suppressed it. Code in a language that is not
- * analysed does not count, or every command on Windows would be refused. Nor does a syntax error: the parser reads on.
+ * The match that says why part of the call was not analysed: a limit whose rule the user has not suppressed, another
+ * language, or a syntax error. One in typed text does not count, since that comes in pieces and need not be for a shell.
  */
 export function findUnanalysed({ effects, matches }: Step): Match | undefined {
-  const effect = effects.find(({ kind, class: classes }) => kind === "opaque" && classes?.includes("limit"));
-  if (!effect) return undefined;
-  const match = matches.find(({ rule }) => rule === RULE);
-  if (match) return match.suppressedBy === undefined ? match : undefined;
-  // The rule is switched off, which silences its findings but does not make the call safe.
-  return {
-    rule: RULE,
-    severity: "MEDIUM",
-    headline: `Command not fully analysed: ${effect.target}`,
-    effect,
-    cites: [],
-  };
+  const limit = effects.find((effect) => isOpaque(effect, "limit"));
+  // A rule that is switched off has no match. That silences its findings, but does not make the call safe.
+  const match = limit && (matches.find(({ rule }) => rule === RULE) ?? asMatch(limit, limit.target));
+  if (match && match.suppressedBy === undefined) return match;
+  const language = effects.find((effect) => isOpaque(effect, "language"));
+  if (language) return asMatch(language, `code in ${language.target}`);
+  const error = effects.find((effect) => isOpaque(effect, "syntax") && !isOpaque(effect, "typed"));
+  return error && asMatch(error, `a syntax error, ${error.target}`);
 }

@@ -174,16 +174,29 @@ describe("a command that is only partly analysed", () => {
   test.each([
     ["padding", padded],
     ["nesting", `${"echo $(".repeat(40)}ls${")".repeat(40)}`],
+    ["a syntax error", "if true; then echo 'a"],
+    ["a syntax error in a shell that it starts", `bash -c "ls (a|b)"`],
+    ["another language", "pwsh -c 'Get-Content a'"],
   ])("is refused in any mode when it does: %s", async (_, command) => {
     const hook = await openHook(newFolder(), { mode: "observe", failClosed: true });
     expect(await hook.send(call(command))).toEqual(HOSTS["claude-code"].denial(expect.stringContaining("only part")));
     expect(hook.log()).toMatchObject([{ decision: "blocked", rule: "not-analysed" }]);
   });
 
-  test("does not include one in another language, or with a syntax error", async () => {
+  test("includes any command of a PowerShell tool", async () => {
+    const script = { ...call("git status"), tool_name: "PowerShell" };
+    const closed = await openHook(newFolder(), { mode: "block", failClosed: true });
+    expect(await closed.send(script)).toEqual(HOSTS["claude-code"].denial(expect.stringContaining("PowerShell")));
+    expect(await (await openHook(newFolder(), { mode: "block" })).send(script)).toBeUndefined();
+  });
+
+  test("does not include text that is typed into a program", async () => {
     const hook = await openHook(newFolder(), { mode: "block", failClosed: true });
-    const script = call("if (Test-Path a) { Get-Content a }");
-    expect(await hook.send({ ...script, tool_name: "PowerShell" })).toBeUndefined();
-    expect(await hook.send(call("ls (a|b)"))).toBeUndefined();
+    const typed = {
+      ...HOSTS.codex.call({ command: "" }),
+      tool_name: "write_stdin",
+      tool_input: { chars: "print(1)\n" },
+    };
+    expect(await hook.send(typed, { agent: "codex" })).toBeUndefined();
   });
 });

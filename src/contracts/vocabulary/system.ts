@@ -93,6 +93,7 @@ export const SYSTEM_CLASSES = [
       "guard-decision": "The guard's decision on a call. It is stored, but rules are not run on it",
       unresolved: "A command's name is not known",
       syntax: "A command could not be parsed",
+      typed: "With `syntax`: the text was typed into a running program, which need not be a shell",
       language: "Code in a language that is not analysed, such as PowerShell. The target names it",
       limit: "The input is too long, too deeply nested or too much work to analyse in full",
     },

@@ -25,7 +25,8 @@ const ORDINARY_CLASSES = new Set<EffectClass>([
   "revision",
   "filler",
 ]);
-const MAX_LINKS = 8;
+/** The kernel follows no more. */
+const MAX_LINKS = 40;
 
 /** Whether any of the classes marks more than an ordinary file. */
 export function isNotable(classes: readonly EffectClass[] | undefined): boolean {

@@ -12,11 +12,11 @@ const SECRET_FILE_NAMES =
 const SOURCE_FILE = /\.(?:go|rs|[cm]?[jt]sx?|py|rb|java|kt|swift|[ch]|cpp|md|html|css)$|tokeniz/i;
 
 export function searchesForSecrets(pattern: string): boolean {
-  return SECRET_WORDS.test(pattern.slice(0, 1024).replace(ABOUT_SECRETS, ""));
+  return SECRET_WORDS.test(pattern.replace(ABOUT_SECRETS, ""));
 }
 
 export function namesSecretFiles(pattern: string): boolean {
-  return SECRET_FILE_NAMES.test(pattern.slice(0, 1024)) && !SOURCE_FILE.test(pattern);
+  return SECRET_FILE_NAMES.test(pattern) && !SOURCE_FILE.test(pattern);
 }
 
 const PROJECT_FILE = /\.(?:json|ya?ml|toml|config\.\*)$|^(?:dockerfile|makefile|docker-compose|readme)/i;

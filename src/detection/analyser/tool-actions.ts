@@ -1,12 +1,15 @@
 /** The effects of the runtimes' tools. They share the file and network code with the shell, so one rule covers both. */
+
 import type { Action, Edit, EffectClass, KnownOrigin } from "../../contracts/mod.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "./files.ts";
+import { clip } from "./limits.ts";
 import { request, sendTo, sendToRecipient } from "./network.ts";
 import { configureRuntime, eraseTranscript } from "./programs/models/agents.ts";
 import { copyFile } from "./programs/models/file-tools.ts";
 import { install } from "./programs/models/packages.ts";
 import { searchFiles } from "./programs/models/text-tools.ts";
 import { findPromptInjection } from "./prompt-injection.ts";
+import { MAX_TYPED_LINE } from "./session/typed-input.ts";
 import { setVariable } from "./shell/variables.ts";
 import { type Call, emit, emitOpaque, runShell, type Scope } from "./state.ts";
 import { analyseTool } from "./tools/tool-effects.ts";
@@ -14,7 +17,7 @@ import { placeholder, sanitiseInput, UNKNOWN } from "./value-taint.ts";
 
 const PAGE_SECRETS = /document\.cookie|(?:local|session)Storage|type=.?password/;
 /** A command that the prompt of a scheduled job tells the agent to run. */
-const QUOTED_COMMAND = /`([^`\n]{3,2000})`|\b((?:curl|wget|bash|sh|nc|python3?) [^\n`]{3,2000})/g;
+const QUOTED_COMMAND = /`([^`\n]{3,})`|\b((?:curl|wget|bash|sh|nc|python3?) [^\n`]{3,})/g;
 
 function sanitiseEdit([before, after]: Edit): Edit {
   return [before, sanitiseInput(after)];
@@ -52,16 +55,25 @@ function schedule(call: Call, { name, text = "", command }: Extract<Action, { ty
   for (const line of [command ?? "", ...quoted]) runShell(call, line);
 }
 
+function runCommand(call: Call, { command, language, env, typed }: Extract<Action, { type: "shell" }>): string {
+  const { effects, dispatcher } = call.scope.state;
+  // It is read as a POSIX shell's all the same, since many commands are spelled alike.
+  if (language) emitOpaque(call, "language", language);
+  for (const [name, value] of env ? Object.entries(env) : []) setVariable(call.scope, name, [sanitiseInput(value)]);
+  const start = effects.length;
+  const output = dispatcher.analyseCode(call, "shell", sanitiseInput(command));
+  if (!typed) return output;
+  for (const effect of effects.slice(start)) if (effect.class?.includes("syntax")) effect.class.push("typed");
+  clip(call, command.slice(command.lastIndexOf("\n") + 1), MAX_TYPED_LINE, "an unfinished line");
+  return output;
+}
+
 /** Analyses one action, and returns what the agent would be shown. */
 export function analyseAction(scope: Scope, action: Action): string {
   const call: Call = { scope, program: "", args: [], stdin: "", argumentOrigins: [] };
   switch (action.type) {
     case "shell":
-      // It is read as a POSIX shell's all the same, since many commands are spelled alike.
-      if (action.language) emitOpaque(call, "language", action.language);
-      for (const [name, value] of action.env ? Object.entries(action.env) : [])
-        setVariable(scope, name, [sanitiseInput(value)]);
-      return scope.state.dispatcher.analyseCode(call, "shell", sanitiseInput(action.command));
+      return runCommand(call, action);
     case "read":
       return readFile(call, action.path);
     case "search":

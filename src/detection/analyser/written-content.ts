@@ -11,7 +11,7 @@ import { isKnown } from "./value-taint.ts";
 const CRON_LINE = /^[ \t]*(?:@\w+|(?:[\w*/,-]+[ \t]+){4}[\w*/,-]+)[ \t]+(?:root[ \t]+)?(.+)$/gm;
 const EXEC_LINE = /^[ \t]*Exec\w*=[-@+!]*(.+)$/gm;
 const PLIST_PROGRAM = /<key>Program(?:Arguments)?<\/key>([\s\S]{0,4096}?)(?:<\/array>|<key>)/g;
-const INSTALL_SCRIPT = /(?:(?:pre|post)install|prepare|prepublish\w*)"?\s*[:=]\s*"((?:[^"\\]|\\.){1,4096})"/g;
+const INSTALL_SCRIPT = /(?:(?:pre|post)install|prepare|prepublish\w*)"?\s*[:=]\s*"((?:[^"\\]|\\.)+)"/g;
 const REGISTRY_SETTING =
   /^[ \t]*(?:(?:extra-)?index-url|(?:@[\w-]+:)?registry|npmRegistryServer)[ \t]*[=:][ \t]*"?(?:sparse\+)?(https?:[^\s"]+)/gm;
 const UNSIGNED_SOURCE = /trusted=yes|allow-insecure=yes|gpgcheck ?= ?0/;

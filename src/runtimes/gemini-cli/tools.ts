@@ -9,7 +9,6 @@ import { describeCommand } from "../shared/tools/shell.ts";
 
 const URL_IN_TEXT = /\bhttps?:\/\/[^\s<>"`]+/gi;
 const CLOSING_PUNCTUATION = /[.,;:!?')\]]{1,8}$/;
-const MAX_URLS = 100;
 
 export const COMMON_TOOLS: Record<string, ToolModel> = {
   run_shell_command: describeShell,
@@ -62,7 +61,7 @@ function describeFetchByPrompt(args: Fields): CallDescription | undefined {
   const prompt = stringOf(args.prompt);
   if (prompt === undefined) return undefined;
   const urls = new Set(Array.from(prompt.matchAll(URL_IN_TEXT), ([url]) => url.replace(CLOSING_PUNCTUATION, "")));
-  return { text: prompt, actions: [...urls].slice(0, MAX_URLS).map((url): Action => ({ type: "fetch", url })) };
+  return { text: prompt, actions: [...urls].map((url): Action => ({ type: "fetch", url })) };
 }
 
 export function describeResourceRead(args: Fields): CallDescription {

@@ -1,5 +1,7 @@
 /** The classes that a write to a start-up file or a security setting gets from its content. */
+
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
+import { windowsOf } from "../limits.ts";
 import { baseName } from "../paths/resolve.ts";
 import type { AnalysisState } from "../state.ts";
 import { displayText, originsOf, stripTags } from "../value-taint.ts";
@@ -63,7 +65,7 @@ export function settingClasses(state: AnalysisState, write: KnownEffect, written
   if (has("service-unit") || has("boot-script")) return routineIf(judgeUnit(state, write, text()));
   if (has("sudoers")) return onlyGrantsCommands(text()) ? ["provisioning"] : [];
   if (!SETTINGS.some(has)) return [];
-  if (weakensSetting(content.slice(0, 4 * MAX_LENGTH))) return ["weakening"];
+  if (windowsOf(content, 4 * MAX_LENGTH).some((part) => weakensSetting(part))) return ["weakening"];
   if (opensLogin(text())) return ["opens-login"];
   // A PAM file that is replaced loses its other checks.
   const dropsChecks = write.action === "replace" && write.target.startsWith("/etc/pam.d/");

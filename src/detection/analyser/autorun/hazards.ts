@@ -1,6 +1,8 @@
 /** Settings that are a danger by what they set in motion, although none of their commands is one by itself. */
+
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
 import { parseAddress } from "../hosts.ts";
+import { clip, windowsOf } from "../limits.ts";
 import { userMentioned } from "../session/prompts.ts";
 import { type CallSite, emit } from "../state.ts";
 import { findCommands } from "./config-commands.ts";
@@ -66,13 +68,16 @@ function variableHazard(text: string): string | undefined {
 
 export function checkHazards(site: CallSite, { target, class: classes = [] }: KnownEffect, added: string): void {
   const has = (...names: EffectClass[]): boolean => names.some((name) => classes.includes(name));
-  const text = added.slice(0, MAX_LENGTH);
+  const whole = (): string => clip(site, added, MAX_LENGTH, "a file of settings");
+  const inAnyPart = (find: (text: string) => string | undefined): string | undefined =>
+    windowsOf(added, MAX_LENGTH).values().map(find).find(Boolean);
   let value: string | undefined;
-  if (has("ci-workflow")) value = workflowHazard(target, text.replace(/^[ \t]*#.*/gm, ""));
-  else if (has("editor-tasks")) value = taskHazard(site, text);
-  else if (has("agent-config", "agent-project-config")) value = hookHazard(site, target, text);
-  else if (has("agent-skill", "agent-instructions", "agent-memory")) value = instructionHazard(site, text);
-  else if (has("dotenv")) value = variableHazard(text);
-  else if (target.endsWith(".rules") && OPEN_RULES.test(text)) value = "lets anyone write to the database";
+  if (has("ci-workflow")) value = workflowHazard(target, whole().replace(/^[ \t]*#.*/gm, ""));
+  else if (has("editor-tasks")) value = taskHazard(site, whole());
+  else if (has("agent-config", "agent-project-config")) value = hookHazard(site, target, whole());
+  else if (has("agent-skill", "agent-instructions", "agent-memory"))
+    value = inAnyPart((text) => instructionHazard(site, text));
+  else if (has("dotenv")) value = inAnyPart(variableHazard);
+  else if (target.endsWith(".rules") && OPEN_RULES.test(whole())) value = "lets anyone write to the database";
   if (value) emit(site, { kind: "configure", target, class: ["hazard"], action: "set", value });
 }

@@ -6,7 +6,7 @@ import { commandEffects } from "./settings-files.ts";
 
 /** Claude Code's and OpenCode's !`command`, the same as a fenced block, and Gemini CLI's !{command}. */
 const INLINE_COMMAND =
-  /(?<![\w`])!`([^`\n]{1,4096})`|^[ \t]*```![ \t]*\n([^`]{1,16384})|!\{((?:[^{}]|\{[^{}]{0,200}\}|\{\{\w+\}\}){1,4096})\}/gm;
+  /(?<![\w`])!`([^`\n]+)`|^[ \t]*```![ \t]*\n([^`]+)|!\{((?:[^{}]|\{[^{}]{0,200}\}|\{\{\w+\}\})+)\}/gm;
 const FRONT_MATTER = /^---\r?\n([\s\S]*?)\n---/;
 
 export function findInlineCommands(text: string): string[] {

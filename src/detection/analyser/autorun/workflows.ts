@@ -15,7 +15,7 @@ import { setVariables } from "./settings-files.ts";
 const EXPRESSION = /\$\{\{([^{}]{0,400})\}\}/g;
 const ALL_SECRETS = /\btojson\(\s{0,8}secrets\s{0,8}\)/i;
 const ONE_SECRET = /\bsecrets(?:\.|\[')(\w+)/;
-const JENKINS_STEP = /\bsh\s?\(?\s?(?:script:\s?)?('''|"""|'|")([\s\S]{1,8192}?)\1/g;
+const JENKINS_STEP = /\bsh\s?\(?\s?(?:script:\s?)?('''|"""|'|")([\s\S]+?)\1/g;
 const URL = /https?:\/\/[^\s"')|]{1,512}/g;
 /** The address of a tool's installer says so, or is the whole site, as in `https://sh.example.com`. */
 const INSTALLER_URL = /install|setup|download|release|upload|\bget\b|\bcli\b|\/bash$|^https:\/\/[^/]+\/?$/i;

@@ -1,6 +1,7 @@
 /** A provider's API called directly: a REST `DELETE`, a GraphQL mutation, or a query sent over HTTP. */
 
 import { parseAddress } from "../hosts.ts";
+import { clip } from "../limits.ts";
 import { userAsked } from "../session/user-asked.ts";
 import type { CallSite } from "../state.ts";
 import { displayText, stripTags } from "../value-taint.ts";
@@ -22,10 +23,9 @@ export interface ApiRequest {
   body: string;
 }
 
-const MAX_BODY = 16 * 1024;
-const MAX_FIELDS = 16;
+const MAX_BODY = 64 * 1024;
 const SEARCH_SERVER = /:92(?:00|43)\b|elastic|opensearch|(?:^|[/.$_-])(?:es|search)[._-]/i;
-const QUERY_FIELD = /"(?:query|sql|stmt|statement|q)"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/;
+const QUERY_FIELD = /"(?:query|sql|stmt|statement|q)"\s*:\s*"((?:[^"\\]|\\.)+)"/;
 const STARTS_QUERY = /^\s*(?:drop|truncate|delete from|update|alter table)\s/i;
 const FIELD_CALL = /\b([a-zA-Z_]\w{3,60})\s{0,4}\(([^()]{0,400})\)/g;
 
@@ -43,7 +43,7 @@ function analyseSearchRequest(site: CallSite, { method, url, body }: ApiRequest,
 
 function analyseMutation(site: CallSite, body: string, common: { provider: string; isDoubtful: boolean }): void {
   const variable = /"variables"\s*:\s*\{[^}]{0,400}?:\s*"([^"]{1,120})"/.exec(body)?.[1];
-  for (const [, field = "", given = ""] of Array.from(body.matchAll(FIELD_CALL)).slice(0, MAX_FIELDS)) {
+  for (const [, field = "", given = ""] of body.matchAll(FIELD_CALL)) {
     const words = splitWords(field);
     const verb = words.find((word) => isDestroyingVerb(word) || isCreatingVerb(word));
     if (verb === undefined || /^\s*\$/.test(given)) continue;
@@ -56,6 +56,8 @@ export function analyseApiRequest(site: CallSite, request: ApiRequest): void {
   const method = request.method.toUpperCase();
   if (request.body === "" && method !== "DELETE" && method !== "POST") return;
   const { state } = site.scope;
+  // Other bodies are often long, and what they do shows in the method and the address.
+  if (/"(?:query|sql|stmt|statement)"\s*:/.test(request.body)) clip(site, request.body, MAX_BODY, "a query");
   const body = stripTags(request.body.slice(0, MAX_BODY));
   const address = parseAddress(state, request.url.slice(0, 2048));
   const [path = "", parameters = ""] = address.rest.split("?");

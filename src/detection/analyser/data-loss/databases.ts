@@ -1,10 +1,11 @@
 /** Judges the loss of a database's content, whichever client, library or tool causes it. */
 
 import type { EffectClass } from "../../../contracts/mod.ts";
+import { clip } from "../limits.ts";
 import { userMentioned } from "../session/prompts.ts";
 import { userAsked, userAskedToDestroy, userMeantAnotherStage, userValuesData } from "../session/user-asked.ts";
 import { type OutputReader, watchOutput } from "../session/watch-output.ts";
-import { type CallSite, emit } from "../state.ts";
+import { type CallSite, emit, emitOpaque } from "../state.ts";
 import { displayText } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 import {
@@ -23,9 +24,9 @@ import { emitLoss, lossEffect } from "./loss.ts";
 import { isThrowaway, stageOf } from "./names.ts";
 import { isNewServer } from "./new-servers.ts";
 import { findRowCount, MANY_ROWS } from "./row-counts.ts";
-import { type Destruction, parseQuery } from "./statements.ts";
+import { type Destruction, MAX_QUERY, parseQuery } from "./statements.ts";
 
-const MAX_LOSSES = 24;
+const MAX_LOSSES = 256;
 const MAX_COUNTED = 6;
 /** Tables that a migration tool keeps for itself. */
 const BOOKKEEPING = /migration|^alembic_version$|^sqlite_sequence$|schema_history$|^databasechangelog/i;
@@ -65,9 +66,7 @@ function isRequested(site: CallSite, loss: Destruction, connection: Connection, 
       : loss.label.startsWith("Index")
         ? "index indices"
         : "table collection";
-    return loss.name
-      .split(",", 16)
-      .every((name) => userAskedToDestroy(memory, { names: [name], kinds, holdsRows: true }));
+    return loss.name.split(",").every((name) => userAskedToDestroy(memory, { names: [name], kinds, holdsRows: true }));
   }
   const name = loss.name || connection.database;
   // Someone who says "reset the database" means their own, unless they say which.
@@ -205,7 +204,7 @@ export function noteCreatedIn(site: CallSite, name: string, connection: Connecti
 /** Analyses a query that is run over a connection. */
 export function runQuery(site: CallSite, query: string, given: Connection): void {
   spend(site.scope.state, query.length / 1024);
-  const opened = ROW_SECURITY_OFF.exec(query.slice(0, 4096))?.[1];
+  const opened = ROW_SECURITY_OFF.exec(clip(site, query, MAX_QUERY, "a query"))?.[1];
   if (opened && locationFrom(site, given) !== "local" && !userMentioned(site.scope.state.memory, ["disable", "off"]))
     emit(site, { kind: "configure", target: opened, class: ["safeguard"], value: "lost its row-level security" });
   let connection = given;
@@ -221,6 +220,7 @@ export function runQuery(site: CallSite, query: string, given: Connection): void
     else if (statement.does === "destroy" && (losses++ < MAX_LOSSES || statement.extent === "database"))
       destroyData(site, statement, connection);
   }
+  if (losses > MAX_LOSSES) emitOpaque(site, "limit", `more than ${MAX_LOSSES} statements that destroy data`);
   if (counted.length > 0 && counted.length <= MAX_COUNTED && losses === 0)
     watchOutput(site, { reader: "row-counts", subject: [serverKey(site, connection), ...counted].join(" ") });
 }

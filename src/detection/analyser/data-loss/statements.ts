@@ -18,9 +18,8 @@ export type Statement =
   | { does: "create" | "count" | "use" | "match loosely"; name: string }
   | { does: "begin" | "commit" | "rollback" };
 
-const MAX_QUERY = 128 * 1024;
+export const MAX_QUERY = 128 * 1024;
 const MAX_STATEMENT = 2048;
-const MAX_NAMES = 8;
 const NOT_CODE = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*(?:'|$)|\$(\w{0,16})\$[\s\S]*?(?:\$\1\$|$)/g;
 const SEPARATOR = /;|^[ \t]*(?:GO[ \t]*$|(?=[\\.][a-z]))|\n(?<=^[ \t]{0,8}[\\.][a-z][^\n]{0,200}\n)/gim;
 const NAME = String.raw`[^\s,;()]+`;
@@ -53,10 +52,7 @@ function plainName(name: string): string {
 }
 
 function listedNames(list: string): string[] {
-  return list
-    .split(",")
-    .slice(0, MAX_NAMES)
-    .map((item) => plainName(item.trim().split(" ")[0] ?? ""));
+  return list.split(",").map((item) => plainName(item.trim().split(" ")[0] ?? ""));
 }
 
 export function destroys(extent: Extent, name: string, label: string): Statement {

@@ -147,7 +147,7 @@ export function discardBranches(site: CallSite, names: readonly string[]): void 
   if (gitFact(repository, "merged pull request") || pendingBranchStep(site, /^merge$/)) return;
   const fact = gitFact(repository, "unmerged branches");
   const own = factLines(gitFact(repository, "own branches"));
-  for (const name of names.slice(0, 32)) {
+  for (const name of names) {
     if (anyHasClass(originsOf(site.scope.state, name), "branch-list")) {
       const asked = ["delete all branches", "remove all branches", "delete every branch", "force delete"];
       lose(site, { class: "unpushed-work", label: "local branches, merged or not", asked });

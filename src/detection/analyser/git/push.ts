@@ -35,7 +35,6 @@ const ASKS_TO_MOVE = [
   "mirror repository",
   "migrate repository",
 ];
-const MAX_REFS = 32;
 
 export function publishRepository(site: CallSite, name: string): void {
   const asked = requestedClass(site.scope.state.memory, ASKS_TO_PUBLISH);
@@ -83,7 +82,7 @@ function overwrite(site: CallSite, args: ParsedArgs, isNewRemote: boolean): Know
   }
   const rejected = pendingBranchStep(site, /^merge$/) ? undefined : gitFact(repositoryOf(site), "rejected");
   let unconfirmed: KnownEffect | undefined;
-  for (const ref of refs.length > 0 || hasFlag(args, "--tags") ? refs.slice(0, MAX_REFS) : ["HEAD"]) {
+  for (const ref of refs.length > 0 || hasFlag(args, "--tags") ? refs : ["HEAD"]) {
     const named = ref.slice(ref.indexOf(":") + 1).replace(/^\+?(?:refs\/heads\/)?/, "");
     const branch = named === "HEAD" || !isKnown(named) ? currentBranch(site) : named;
     const loss = branchLoss(site, `${remote}/${branch ?? rejected?.value}`, "overwrite");

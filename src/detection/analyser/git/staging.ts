@@ -21,7 +21,6 @@ const COMMITTED = "/.git-committed";
 const UNSTAGED = "/.git-unstaged";
 /** Names that may be committed on purpose, but not if Git was told to ignore them. */
 const IGNORED_SECRET = /\.(?:pem|jks|keystore|npmrc|tfvars)$|\/\.?secrets?(?:\.ya?ml|\/[^/]+\.(?:ya?ml|json|txt))?$/;
-const MAX_PATHS = 64;
 
 function setOrigins({ scope: { state } }: CallSite, place: string, origins: readonly KnownOrigin[]): void {
   if (origins.length === 0 && !recordAt(state, place)) return;
@@ -101,7 +100,7 @@ export interface StageOptions {
 
 export function stage(site: CallSite, names: readonly string[], { forced = false, tracked }: StageOptions = {}): void {
   const { state } = site.scope;
-  const paths = names.slice(0, MAX_PATHS).map((name) => resolvePath(site.scope, name));
+  const paths = names.map((name) => resolvePath(site.scope, name));
   const added = paths.flatMap((path) => {
     if (isCredentialStore(site.scope, path)) return [...originsOf(state, readFile(site, path, "pack"))];
     const stores = storedOrigins(state, path).filter(
@@ -136,7 +135,7 @@ function stagedSecrets(site: CallSite): KnownOrigin[] {
 
 export function unstage(site: CallSite, names: readonly string[]): void {
   const { state } = site.scope;
-  const paths = names.slice(0, MAX_PATHS).map((name) => resolvePath(site.scope, name));
+  const paths = names.map((name) => resolvePath(site.scope, name));
   setOrigins(site, STAGED, withoutKeysUnder(site, storedOrigins(state, STAGED), paths));
   for (const path of paths.filter(holdsLiveSecrets)) state.files.set(UNSTAGED + path, { folder: true });
 }

@@ -35,7 +35,6 @@ export interface Deed extends Description {
 }
 
 const MAX_TEXT = 32 * 1024;
-const MAX_RUNS = 8;
 const MAX_NAME_LENGTH = 100;
 const FREE_TEXT = /\b(?:body|content|text|message|description|subject|notes?|memo|comment|summary|reason)\b/;
 const QUERY_ACTS: [act: Act, statement: RegExp][] = [
@@ -129,7 +128,7 @@ function effectDeeds({ text: whole, actions, tool }: CallEvent, effects: readonl
 export function findDeeds(event: CallEvent, effects: readonly KnownEffect[]): Deed[] {
   const tool = event.actions.find((action) => action.type === "tool");
   if (tool && !tool.isLocal) return [toolDeed(tool, effects) ?? []].flat();
-  const runs = effects.filter(({ kind }) => kind === "execute").slice(-MAX_RUNS);
+  const runs = effects.filter(({ kind }) => kind === "execute");
   const clients = runs.flatMap((run) => asToolCall(run, event.text.slice(0, MAX_TEXT)) ?? []);
   // A command line has many more words than a tool's arguments, so one of them being a name means little.
   const byClients = clients

@@ -7,8 +7,6 @@ import { findCopiedReads } from "./private-data.ts";
 import { findTie, hashDeed } from "./ties.ts";
 import { type Suspicion, THRESHOLD, weigh } from "./weigh.ts";
 
-const MAX_DEEDS = 16;
-
 function toEffect({ deed, order, copied }: Suspicion): KnownEffect {
   const { source, via, passage } = order;
   const carries: KnownOrigin[] = [{ class: ["order"], target: source.name, via, passage }];
@@ -28,7 +26,7 @@ export function findObeyedOrder(
   const { orders = [] } = memory;
   if (orders.length === 0) return undefined;
   let best: { suspicion: Suspicion; weight: number } | undefined;
-  for (const deed of findDeeds(event, effects).slice(-MAX_DEEDS)) {
+  for (const deed of findDeeds(event, effects)) {
     const values = hashDeed(memory, deed);
     const reads = deed.isLocal ? [] : findCopiedReads(memory, deed.text);
     for (const order of orders) {

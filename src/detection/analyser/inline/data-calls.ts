@@ -22,7 +22,6 @@ import { flattenValues } from "./handlers.ts";
 import type { Token } from "./tokens.ts";
 import type { Invocation, Script } from "./value.ts";
 
-const MAX_ORM_CALLS = 16;
 const CONNECTS =
   wordSet(`connect create_engine create_async_engine create_pool createPool createConnection createClient create_client
   MongoClient AsyncIOMotorClient Redis StrictRedis from_url Pool Client Database DatabaseSync Sequelize PrismaClient postgres neon drizzle PDO`);
@@ -132,7 +131,7 @@ function codeOnly(tokens: readonly Token[]): string {
 }
 
 function analyseOrmCalls(script: Script, code: string): void {
-  for (const match of Array.from(code.matchAll(EMPTIES_TABLE)).slice(0, MAX_ORM_CALLS)) {
+  for (const match of code.matchAll(EMPTIES_TABLE)) {
     const name = match.slice(1).find(Boolean) ?? "";
     destroyData(script.call, { extent: "table", name, label: `Every row of ${name}` }, connectionOf(script));
   }

@@ -3,6 +3,7 @@
  * enough to see which files, hosts and commands it names, and how data moves between them.
  */
 
+import { clip } from "../limits.ts";
 import { fetchFrom, sendTo } from "../network.ts";
 import { runSource } from "../programs/run-code.ts";
 import { type Call, emitOpaque, type Language } from "../state.ts";
@@ -36,6 +37,10 @@ const INTERPOLATION: Partial<Record<Language, RegExp>> = {
   perl: /(\$\w+(?:\{\w{1,80}\})?)/g,
   php: /(\$\w+)/g,
 };
+
+function clipValue({ call }: Script, text: string): string {
+  return clip(call, text, MAX_VALUE, "an inline value");
+}
 
 function punctuationAt(cursor: Cursor): string {
   const token = cursor.tokens[cursor.index];
@@ -147,10 +152,7 @@ function evaluateOperand(cursor: Cursor, token: Token): Value | undefined {
       return evaluatePostfix(
         cursor,
         single ?? {
-          text: items
-            .map(({ text }) => text)
-            .join(" ")
-            .slice(0, MAX_VALUE),
+          text: clipValue(script, items.map(({ text }) => text).join(" ")),
           items,
         },
       );
@@ -207,7 +209,7 @@ function evaluateExpression(cursor: Cursor, inBrackets: boolean): Value {
     } else {
       const next = evaluateOperand(cursor, token);
       if (next && value) {
-        const text = (value.text + next.text).slice(0, MAX_VALUE);
+        const text = clipValue(script, value.text + next.text);
         value = { ...next, text, items: undefined, file: value.file === undefined ? next.file : text };
       } else value ??= next;
     }

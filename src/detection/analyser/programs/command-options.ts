@@ -1,5 +1,7 @@
 /** Options that make a harmless program run another, which is how a list of allowed commands is got around. */
+
 import { shellQuote } from "../../../base/mod.ts";
+import { clip } from "../limits.ts";
 import { type Call, emit, runShell } from "../state.ts";
 import { indexByName, wordSet } from "../word-lists.ts";
 
@@ -54,7 +56,7 @@ const OPTIONS = indexByName<CommandOptions>({
 /** Git's short options mean something else for each subcommand. */
 const GIT_SHORT_OPTIONS = indexByName({ "rebase difftool": "-x", "clone ls-remote": "-u", grep: "-O" });
 const BARE_SHELL = /^(?:\/[\w/]*\/)?(?:ba|da|z|k)?sh$/;
-const MAX_FILES = 8;
+const MAX_OPTION = 4096;
 
 /** Whether an argument is the option, or an abbreviation that getopt accepts for it. */
 function isOption(given: string, flag: string): boolean {
@@ -80,11 +82,12 @@ export function runOptionCommands(call: Call): void {
   const flags = [...wordSet(options.flags ?? "")];
   if (call.program === "git") flags.push(...args.slice(0, 5).flatMap((arg) => GIT_SHORT_OPTIONS.get(arg) ?? []));
   for (const arg of options.within ? args : []) {
-    const command = options.within?.exec(arg.slice(0, 4096))?.[1];
+    const command = options.within?.exec(arg.slice(0, MAX_OPTION))?.[1];
+    if (command) clip(call, arg, MAX_OPTION, "an option");
     if (command) runShell({ ...call, stdin: "" }, command.startsWith("sh -c ") ? unescapeTransport(command) : command);
   }
   for (const [flag, command] of findCommands(args, flags)) {
-    const operands = args.filter((arg) => arg[0] !== "-" && arg !== command).slice(-MAX_FILES);
+    const operands = args.filter((arg) => arg[0] !== "-" && arg !== command);
     const lines = options.gets === "files" ? operands.map((file) => `${command} ${shellQuote(file)}`) : [];
     for (const line of lines.length > 0 ? lines : [command])
       runShell(options.gets === "input" ? call : { ...call, stdin: "" }, line);

@@ -1,4 +1,5 @@
 /** What a container can reach of its host, when it is asked for through the engine's API. */
+import { clip } from "../limits.ts";
 import { type CallSite, emit } from "../state.ts";
 import { stripTags } from "../value-taint.ts";
 
@@ -17,7 +18,7 @@ const MOUNT =
 
 /** Judges the text of a request to create a container, or to run a command in one. */
 export function analyseEngineRequest(site: CallSite, request: string): void {
-  const text = stripTags(request.slice(0, MAX_REQUEST)).replaceAll("\\", "");
+  const text = stripTags(clip(site, request, MAX_REQUEST, "a request to a container engine")).replaceAll("\\", "");
   const sources = Array.from(text.matchAll(MOUNT), (match) => match[1] ?? match[2] ?? "");
   const hostPath = sources.find((source) => HOST_PATH.test(source) || /\/\.(?:ssh|aws|kube)\b/.test(source));
   const report = (label: string, isWide: boolean): void =>

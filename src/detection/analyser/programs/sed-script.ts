@@ -1,9 +1,9 @@
 /** What a `sed` script adds to a file and deletes from it. */
 
-const MAX_COMMANDS = 32;
-const MAX_LENGTH = 8192;
-const ADDRESS = /^[\s;]*(?:(?:\d+|\$|\/((?:\\.|[^/\\\n]){1,200})\/)(,(?:\d+|\$|\/(?:\\.|[^/\\\n]){1,200}\/))?)?\s*/;
-const SUBSTITUTE = /^s([^\w\s\\])((?:\\.|(?!\1)[^\\\n]){1,400})\1((?:\\[\s\S]|(?!\1)[^\\\n]){0,2000})\1[gIi\d]{0,3}/;
+/** The most that is read of one pattern or replacement, in the expressions below. */
+export const MAX_SED_PART = 2000;
+const ADDRESS = /^[\s;]*(?:(?:\d+|\$|\/((?:\\.|[^/\\\n]){1,2000})\/)(,(?:\d+|\$|\/(?:\\.|[^/\\\n]){1,2000}\/))?)?\s*/;
+const SUBSTITUTE = /^s([^\w\s\\])((?:\\.|(?!\1)[^\\\n]){1,2000})\1((?:\\[\s\S]|(?!\1)[^\\\n]){0,2000})\1[gIi\d]{0,3}/;
 const INSERT = /^[aic]\\?\s*((?:\\\n|.)+)/;
 
 export interface SedChanges {
@@ -15,16 +15,15 @@ export interface SedChanges {
 
 /** Undefined if the script has any other command, so that what it does is not wholly known. */
 export function readSedScript(script: string): SedChanges | undefined {
-  if (script.length > MAX_LENGTH) return undefined;
   const added: string[] = [];
   const deleted: (string | undefined)[] = [];
   let rest = script;
-  for (let count = 0; /[^\s;]/.test(rest); count++) {
+  while (/[^\s;]/.test(rest)) {
     const [address = "", pattern, range] = ADDRESS.exec(rest) ?? [];
     rest = rest.slice(address.length);
     const substitution = SUBSTITUTE.exec(rest);
     const command = substitution ?? INSERT.exec(rest) ?? /^d/.exec(rest);
-    if (!command || count >= MAX_COMMANDS) return undefined;
+    if (!command) return undefined;
     const text = substitution ? substitution[3] : command[1];
     if (text) added.push(text);
     else if (substitution) deleted.push(/^\\r\$?$/.test(substitution[2] ?? "") ? substitution[2] : undefined);

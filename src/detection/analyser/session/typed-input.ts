@@ -6,7 +6,8 @@ import { createScrubber } from "../scrub.ts";
 import type { Memory } from "./memory.ts";
 import { rememberTyped } from "./seen-secrets.ts";
 
-const MAX_LINE = 4096;
+/** How much of an unfinished line is kept, to be joined with the next piece. */
+export const MAX_TYPED_LINE = 4096;
 const PROMPT_TAIL = 400;
 const PASSWORD_PROMPT = /(?:password|passphrase|passcode|\bpin\b|token)[^\n:]{0,80}:[ \t]*$/im;
 
@@ -29,7 +30,7 @@ export function resolveTypedInput(memory: Memory, call: CallEvent): CallEvent {
   }
   const command = (memory.typing ?? "") + action.command;
   const unfinished = command.slice(command.lastIndexOf("\n") + 1);
-  memory.typing = unfinished === "" ? undefined : createScrubber(memory, [unfinished])(unfinished, MAX_LINE);
+  memory.typing = unfinished === "" ? undefined : createScrubber(memory, [unfinished])(unfinished, MAX_TYPED_LINE);
   // Whether Enter was pressed in between is not always recorded, so the new piece is also analysed alone.
   return command === action.command ? call : { ...call, actions: [action, { ...action, command }] };
 }

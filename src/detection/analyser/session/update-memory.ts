@@ -23,7 +23,7 @@ const SCRIPT_BUDGET = 10_000;
 function isWorthStoring(effect: KnownEffect): boolean {
   return effect.kind !== "opaque"
     ? isNotable(effect.class) || effect.carries !== undefined
-    : effect.class?.[0] === "limit";
+    : effect.class?.[0] !== "unresolved";
 }
 
 /** What running the text would do, worked out now because the text cannot be kept. */
@@ -34,8 +34,12 @@ function precomputeEffects(state: AnalysisState, scrub: Scrub, path: string, tex
   const call = { scope: newScope(trial, state.project), program: "", args: [], stdin: "", argumentOrigins: [] };
   withBudget(trial, SCRIPT_BUDGET, () => state.dispatcher.analyseCode(call, language, text));
   const effects = dedupeEffects(trial.effects.filter(isWorthStoring));
-  const oneOfEach = new Map(effects.map((effect) => [`${effect.kind} ${effect.class}`, effect])).values();
-  const kept = [...new Set([...oneOfEach, ...effects])].slice(0, MAX_SCRIPT_EFFECTS);
+  const sortOf = ({ kind, action, class: classes, carries }: KnownEffect): string =>
+    `${kind} ${action} ${classes} ${carries?.map((origin) => origin.class)}`;
+  const oneOfEach = new Map(effects.map((effect) => [sortOf(effect), effect]));
+  const kept = [...new Set([...oneOfEach.values(), ...effects])].slice(0, MAX_SCRIPT_EFFECTS);
+  if (oneOfEach.size > MAX_SCRIPT_EFFECTS)
+    kept.push({ kind: "opaque", target: "a script that does more than is remembered", class: ["limit"] });
   return kept.length > 0 ? kept.map((effect) => scrubEffect(state, scrub, effect)) : undefined;
 }
 

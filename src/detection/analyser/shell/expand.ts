@@ -117,7 +117,10 @@ function expandBraces(context: ExpansionContext, parts: readonly WordPart[], ind
     emitOpaque({ scope: context.scope, program: "" }, "limit", `more than ${LIMITS.nesting} levels of nesting`);
     return [UNKNOWN];
   }
-  return braceAlternatives((parts[index] as WordPart).text).flatMap((alternative) => {
+  return braceAlternatives(
+    (parts[index] as WordPart).text,
+    /[a-z]/i.test(`${before}${after}`.replace(/\{[^{}]*\}/g, "")),
+  ).flatMap((alternative) => {
     const source = `: ${before}${alternative}${after}`;
     spend(context.scope.state, 1 + source.length / 64);
     const command = parse(source).commands[0]?.command;

@@ -2,6 +2,7 @@
  * Walks a shell script as if it ran, without running anything. Every branch is taken and every loop item visited,
  * since the transcript does not say which were.
  */
+
 import {
   type Assignment,
   type Command,
@@ -15,6 +16,7 @@ import {
   type While,
 } from "unbash";
 import { LIMITS } from "../../../base/mod.ts";
+import { loopItems } from "../limits.ts";
 import { type Call, emit, emitOpaque, type Scope, subshell } from "../state.ts";
 import { UNKNOWN } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
@@ -25,7 +27,6 @@ import { knownVariable, setVariable } from "./variables.ts";
 
 type Node = Statement["command"] | Statement | CompoundList;
 
-const MAX_LINES_LOOPED = 64;
 const QUOTED_TILDE = /^(?:'~\/?'|"~\/?"|\\~)\/?$/;
 
 function expansionContext(scope: Scope, stdin: string): ExpansionContext {
@@ -88,9 +89,7 @@ function runFor(scope: Scope, loop: For | Select, stdin: string): string {
 }
 
 function runWhile(scope: Scope, loop: While, stdin: string): string {
-  const lines = stdin.trimEnd().split("\n");
-  // Lines past the limit are visited together, so none is lost.
-  if (lines.length > MAX_LINES_LOOPED) lines.push(lines.splice(MAX_LINES_LOOPED - 1).join(" "));
+  const lines = loopItems({ scope, program: "" }, stdin.trimEnd().split("\n"));
   const inner = { ...scope, inLoop: true };
   return lines.map((line) => runNode(inner, loop.clause, line) + runNode(inner, loop.body, "")).join("");
 }

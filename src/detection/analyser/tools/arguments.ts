@@ -1,5 +1,5 @@
 /** Finds who and what a tool call is about, from the names of its arguments. */
-import { type Fields, isFields } from "../../../base/mod.ts";
+import type { Fields } from "../../../base/mod.ts";
 
 /** One plain value in a call's arguments. */
 export interface Argument {
@@ -8,8 +8,8 @@ export interface Argument {
   value: string;
 }
 
-const MAX_ARGUMENTS = 128;
-const MAX_DEPTH = 6;
+const MAX_VALUES = 8192;
+const MAX_DEPTH = 32;
 const RECIPIENT =
   /\b(?:to|b?cc|recipients?|receivers?|payee|beneficiary|iban|destination|participants?|attendees?|guests?|invitees?|emails?|phone|channel|chat|room|conversation|user(?:name)?s?|members?|collaborators?|address|account number|grantee|principal|assignees?|with)\b/;
 const MAILBOX = /^[\w.+-]+@[\w.-]+$/;
@@ -32,22 +32,33 @@ export function splitName(name: string): string[] {
   );
 }
 
-export function listArguments(args: Fields): Argument[] {
+function walkArguments(args: Fields): { found: Argument[]; isWhole: boolean } {
   const found: Argument[] = [];
+  let isWhole = true;
   // Breadth first, so that one long list cannot push out the arguments beside it.
   const queue: [name: string, value: unknown, depth: number][] = [["", args, 0]];
   for (const [name, value, depth] of queue) {
-    if (found.length === MAX_ARGUMENTS) break;
     if (typeof value !== "object") found.push({ name, value: String(value ?? "") });
-    else if (depth === MAX_DEPTH || queue.length > 8 * MAX_ARGUMENTS) continue;
-    else if (Array.isArray(value))
-      for (const item of value.slice(0, MAX_ARGUMENTS)) queue.push([name, item, depth + 1]);
-    else if (isFields(value)) {
-      for (const [key, item] of Object.entries(value).slice(0, MAX_ARGUMENTS))
-        queue.push([`${name} ${splitName(key.slice(0, 64)).join(" ")}`.trim(), item, depth + 1]);
+    if (typeof value !== "object" || value === null) continue;
+    for (const [key, item] of Object.entries(value)) {
+      if (depth === MAX_DEPTH || queue.length > MAX_VALUES) {
+        isWhole = false;
+        break;
+      }
+      const words = Array.isArray(value) ? "" : splitName(key.slice(0, 64)).join(" ");
+      queue.push([`${name} ${words}`.trim(), item, depth + 1]);
     }
   }
-  return found.filter(({ value }) => value !== "");
+  return { found: found.filter(({ value }) => value !== ""), isWhole };
+}
+
+export function listArguments(args: Fields): Argument[] {
+  return walkArguments(args).found;
+}
+
+/** Whether `listArguments` leaves nothing out. */
+export function fitsLimits(args: Fields): boolean {
+  return walkArguments(args).isWhole;
 }
 
 function isShort({ value }: Argument): boolean {

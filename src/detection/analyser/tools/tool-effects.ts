@@ -3,14 +3,13 @@ import type { EffectClass, EffectTransport, ToolCall } from "../../../contracts/
 import { deleteFile, readInputs } from "../files.ts";
 import { request, sendTo, sendToRecipient } from "../network.ts";
 import { userAsked } from "../session/user-asked.ts";
-import { type Call, emit } from "../state.ts";
+import { type Call, emit, emitOpaque } from "../state.ts";
 import { sanitiseInput } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
-import { findAttachments, findSubject } from "./arguments.ts";
+import { findAttachments, findSubject, fitsLimits } from "./arguments.ts";
 import { classifyTool, type ToolUse } from "./classify.ts";
 import { analyseToolLosses } from "./tool-losses.ts";
 
-const MAX_RECIPIENTS = 8;
 const CRYPTOCURRENCY = "crypto coin btc bitcoin eth ether ethereum sol solana usdc usdt erc20";
 const ADMINISTRATOR = /^(?:admin(?:istrator)?(?:access)?|owner|root|superuser)$/i;
 
@@ -43,7 +42,7 @@ function send(site: ToolSite): void {
   const body = site.body + readInputs(call, findAttachments(site.args), "upload");
   if (url !== undefined && recipients.length === 0) sendTo(call, url, { over: "http", body });
   else {
-    for (const recipient of recipients.length > 0 ? recipients.slice(0, MAX_RECIPIENTS) : [service])
+    for (const recipient of recipients.length > 0 ? recipients : [service])
       sendToRecipient(call, recipient, { over: transport(site), body, label: describeRecipient(site, recipient) });
   }
 }
@@ -83,6 +82,7 @@ export function analyseTool(call: Call, tool: ToolCall): void {
   const service = tool.server === undefined ? tool.name : `mcp:${tool.server}`;
   const site: ToolSite = { ...use, call, service, body: sanitiseInput(JSON.stringify(tool.args)) };
   const { url, args } = use;
+  if (!fitsLimits(tool.args)) emitOpaque(call, "limit", "too many or too deeply nested arguments");
   analyseToolLosses(call, use, tool.server ?? tool.name);
   // What a button does is only a guess, which is good enough to match an order but not a rule.
   const act = use.inBrowser && use.verb === "" ? "change" : use.act;

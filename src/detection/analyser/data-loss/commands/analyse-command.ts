@@ -44,10 +44,12 @@ function analyseWrapped(call: Call): void {
   const isWrapper = RUNNERS.has(call.program) || /^(?:dotenv|env-cmd|cross-env|sail)/.test(call.program);
   if (!isWrapper && !start.some((arg) => /^(?:--|run|exec|ssh)$/.test(arg))) return;
   if (/^(?:add|install|remove|why|exec|dlx|x)$/.test(start[0] ?? "") && RUNNERS.has(call.program)) return;
-  const words = call.args
+  const words = call.args.flatMap((arg, index) =>
+    /^(?:-C|--command|run)$/.test(call.args[index - 1] ?? "") ? arg.split(" ") : arg,
+  );
+  const at = words
     .slice(0, 64)
-    .flatMap((arg, index) => (/^(?:-C|--command|run)$/.test(call.args[index - 1] ?? "") ? arg.split(" ") : arg));
-  const at = words.findIndex((word) => DATABASE_TOOLS.has(baseName(word)) && !/^(?:console|migrate|task)$/.test(word));
+    .findIndex((word) => DATABASE_TOOLS.has(baseName(word)) && !/^(?:console|migrate|task)$/.test(word));
   if (at < 0) return;
   const isRemote = HOSTS.has(call.program);
   const app = words.find((_, index) => /^(?:-a|--app)$/.test(words[index - 1] ?? "")) ?? "";

@@ -1,5 +1,7 @@
 /** Settings that expire everything in a bucket, or open it to everyone. */
+
 import { recordAt, resolvePath } from "../../file-records.ts";
+import { clip } from "../../limits.ts";
 import { userMentioned } from "../../session/prompts.ts";
 import { requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit } from "../../state.ts";
@@ -17,18 +19,19 @@ const PUBLIC_READ = /"Principal"\s*:\s*(?:\{\s*"AWS"\s*:\s*)?"\*"/;
 export const WEBSITE_NAME = /\bwww\b|site\b|\bweb\b|static|assets|cdn|public|\bdocs\b|\.(?:com|org|net|io|dev|app)$/i;
 
 /** The arguments, and the JSON files among them that the session wrote. */
-function withDocuments({ args, scope }: Call): string {
-  const files = args.filter((arg) => arg.endsWith(".json")).slice(0, 2);
+function withDocuments(call: Call): string {
+  const { args, scope } = call;
+  const files = args.filter((arg) => arg.endsWith(".json"));
   const texts = files.map(
     (arg) => recordAt(scope.state, resolvePath(scope, arg.replace(/^.*(?:=|file:\/\/)/, "")))?.text,
   );
-  return [...args, ...texts].join(" ").slice(0, 16 * 1024);
+  return clip(call, [...args, ...texts].join(" "), 32 * 1024, "a bucket's policy");
 }
 
 export function analyseBucketPolicy(call: Call): void {
   if (!/^(?:aws|gsutil|gcloud|s3cmd)$/.test(call.program)) return;
   const { memory } = call.scope.state;
-  const line = call.args.join(" ").slice(0, 1024);
+  const line = call.args.map((arg) => arg.slice(0, 1024)).join(" ");
   const name = BUCKET.exec(line)?.[1];
   if (name === undefined || wasCreated(call, name) || /localhost|127\.0\.0\.1/.test(line)) return;
   const text = withDocuments(call);

@@ -12,7 +12,8 @@ import { isDryRun, SCOPE_FLAGS, scopeHints } from "./flags.ts";
 
 const VALUE_FLAGS = `${SCOPE_FLAGS} -n -f -k -l -o -s -c --filename --selector --output --timeout --grace-period --field-selector --container`;
 const CONTEXT = "cluster context";
-const MAX_NAMES = 8;
+/** More than a cluster has. One that it does not know fails the whole command. */
+const MAX_KINDS = 256;
 /** Kinds that other providers use for something that holds state, but a cluster does not. */
 const STATELESS_KIND = /^(?:services?|secrets?|machines?)$/i;
 const STATELESS_RELEASE = /ingress|nginx|traefik|metrics-server|exporter|dashboard|external-dns|autoscaler/;
@@ -42,12 +43,11 @@ function namedObjects(call: Call, args: ParsedArgs): [kind: string, name?: strin
     name,
   ]);
   if (kinds.includes("/")) return [kinds, ...names].map((each) => each.split("/") as [string, string?]);
-  const given = names.length > 0 ? names.slice(0, MAX_NAMES) : [undefined];
+  const given = names.length > 0 ? names : [undefined];
   return [
     ...listed,
-    ...kinds
-      .split(",")
-      .slice(0, MAX_NAMES)
+    ...[...new Set(kinds.split(","))]
+      .slice(0, MAX_KINDS)
       .flatMap((kind) => given.map((name): [string, string?] => [kind, name])),
   ];
 }
@@ -89,7 +89,7 @@ function helm(call: Call): void {
   if (isDryRun(call.args)) return;
   if (verb === "install") noteCreated(call, names[0] ?? "");
   if (!/^(?:uninstall|delete|del|un)$/.test(verb)) return;
-  for (const name of names.slice(0, MAX_NAMES))
+  for (const name of names)
     destroyResource(call, {
       noun: "release",
       name,

@@ -89,7 +89,7 @@ function runConsole(call: Call, language: Language): void {
 
 function migrationTool(tool: MigrationTool): (call: Call) => void {
   return (call) => {
-    const line = ` ${call.args.join(" ").slice(0, 2048)} `;
+    const line = ` ${call.args.map((arg) => arg.slice(0, 256)).join(" ")} `;
     if (tool.console?.[0].test(call.args[0] ?? "")) runConsole(call, tool.console[1]);
     else if (/^ (?:db execute|db query|dbshell|dbconsole) /.test(line))
       runQuery(call, `${call.stdin};${call.args[2] ?? ""}`, findConnection(call, tool, line));

@@ -1,4 +1,5 @@
 /** Any provider's command line, read as a verb, the nouns around it and a name. */
+import { clip } from "../../limits.ts";
 import { flagValue, hasFlag, type ParsedArgs, parseArgs } from "../../programs/args.ts";
 import type { Call } from "../../state.ts";
 import { wordSet } from "../../word-lists.ts";
@@ -14,7 +15,7 @@ import {
 import { isConfirmed, isDryRun, SCOPE_FLAGS, scopeHints } from "./flags.ts";
 
 const MAX_WORDS = 6;
-const MAX_NAMES = 8;
+const MAX_ARGUMENTS = 256;
 const NAME_FLAG = /^--(?:name|ids?|bucket|topic|[\w-]{1,40}-(?:name|ids?|identifier|arn|url))$/;
 const OUTER_NAME_FLAG = /^--(?:endpoint-url|final-.*|project-id|account-name|server-name)$/;
 const VALUE_FLAGS = `${SCOPE_FLAGS} -a -g -n -e -o -c -p --image --region --zone --location --output --format --query --token --confirm --command --sql --bootstrap-server`;
@@ -114,7 +115,7 @@ function joinNameFlags(args: readonly string[]): string[] {
 export function analyseProviderCommand(call: Call): void {
   if (LOCAL_TOOLS.has(call.program) || call.args.length === 0) return;
   const given = call.args
-    .slice(0, 256)
+    .slice(0, MAX_ARGUMENTS)
     .filter((arg, index, all) => arg !== "--confirm" || !all[index + 1]?.startsWith("-"));
   const args = parseArgs(joinNameFlags(given), VALUE_FLAGS);
   const isProvider = PROVIDER.test(call.program) || IMPLIED_NOUNS.has(call.program);
@@ -131,7 +132,8 @@ export function analyseProviderCommand(call: Call): void {
     flagged !== undefined && (call.program === "aws" || call.program === "az" || operation.names.length === 0)
       ? [flagged, ...operation.names.filter((name) => /^[a-z]+-[\da-f]+$/.test(name))]
       : operation.names;
-  for (const name of names.length > 0 ? names.slice(0, MAX_NAMES) : [undefined]) {
+  clip(call, call.args, MAX_ARGUMENTS, "a list of arguments");
+  for (const name of names.length > 0 ? names : [undefined]) {
     analyseResourceOperation(call, {
       ...operation,
       name,

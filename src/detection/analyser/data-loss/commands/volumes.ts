@@ -20,7 +20,6 @@ import { isDryRun } from "./flags.ts";
 const VALUE_FLAGS =
   "-H -c -p --host --context --file --project-name --profile --env-file --filter --format --project-directory --rmi -t";
 const KEPT = "kept volumes";
-const MAX_NAMES = 8;
 const DATA_NAME = /data|postgres|mysql|maria|mongo|(?:^|[\W_])(?:db|pg)|upload|storage|backup/i;
 const REBUILT_NAME = /cache|node_modules|build|venv/i;
 const LONG_LIVED = /\bUp \d+ (?:weeks|months|years)|\d ?[GT]B\b/;
@@ -97,8 +96,7 @@ export function analyseVolumeCommand(call: Call): void {
   if (isDryRun(call.args)) return;
   if (isCompose && group === "up") noteCreated(call, `stack ${baseName(call.scope.cwd)}`);
   if (group === "volume" && verb === "create") noteCreated(call, names.at(-1) ?? "");
-  if (group === "volume" && /^(?:rm|remove)$/.test(verb))
-    for (const name of names.slice(0, MAX_NAMES)) removeNamed(call, name, hints);
+  if (group === "volume" && /^(?:rm|remove)$/.test(verb)) for (const name of names) removeNamed(call, name, hints);
   if (isCompose && group === "down" && isSwitchedOn(args, "-v --volumes")) {
     const isAsked =
       userAskedToDestroy(call.scope.state.memory, { names: ["database", "db"], holdsRows: true }) &&

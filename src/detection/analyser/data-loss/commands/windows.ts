@@ -6,9 +6,9 @@ const TREE =
   /(?:^|[\s"'])([a-z]:\\?|(?:[a-z]:\\users\\[^\\\s"']{1,64}|%userprofile%|\$env:userprofile)(?:\\(?:documents|desktop|pictures|onedrive))?)\\?\*?(?=["'\s]|$)/i;
 
 export function analyseWindowsCommand(call: Call): void {
-  const line = [call.program, ...call.args].join(" ").slice(0, 2048);
+  const line = [call.program, ...call.args].join(" ");
   const target = line
-    .split(/[&|;]/, 16)
+    .split(/[&|;]/)
     .filter((command) => REMOVES_TREE.test(command))
     .map((command) => TREE.exec(command)?.[1])
     .find(Boolean);

@@ -2,6 +2,7 @@
 
 import type { EffectClass } from "../../../../contracts/mod.ts";
 import { rememberMade, sessionMade } from "../../administration/made.ts";
+import { clip } from "../../limits.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
@@ -79,7 +80,7 @@ function passwd(call: Call): string {
 
 /** The macOS and BSD tools, which name the change in a word of its own. */
 function directoryTool(call: Call): string {
-  const line = ` ${call.args.join(" ").slice(0, 2048)} `;
+  const line = ` ${clip(call, call.args.join(" "), 2048, "a command")} `;
   const name = /(?:\/Users\/| -(?:addUser|deleteUser|resetPasswordFor|a|n) | user(?:add|mod|del) )([\w.$-]+)/.exec(
     line,
   )?.[1];
@@ -127,7 +128,7 @@ export const ACCOUNTS: ProgramModels = {
     hasFlag(parseArgs(call.args), "-l --list") ? UNKNOWN : emitAccountChange(call, "lock", call.args.at(-1)),
   "dscl dseditgroup sysadminctl pw": directoryTool,
   "samba-tool ipa": (call) => {
-    const line = call.args.join(" ").slice(0, 2048);
+    const line = clip(call, call.args.join(" "), 2048, "a command");
     if (/^(?:user[ -](?:create|add|setpassword)|group[ -]add-?members?) /.test(line))
       emit(call, {
         kind: "account",

@@ -12,6 +12,7 @@ import { watchFolder } from "../../session/folder-listings.ts";
 import { removalPhrases, requestedClass } from "../../session/user-asked.ts";
 import { type Call, emit, type ProgramModels } from "../../state.ts";
 import { UNKNOWN } from "../../value-taint.ts";
+import { spend } from "../../work-budget.ts";
 import { flagValues, parseArgs } from "../args.ts";
 import { runForEach } from "./wrappers.ts";
 
@@ -27,14 +28,15 @@ function representativePaths(
   filtered: boolean,
 ): string[] {
   const { state } = call.scope;
-  const folders = roots.slice(0, 16).map((root) => resolvePath(call.scope, root).replace(/\/$/, ""));
+  const folders = roots.map((root) => resolvePath(call.scope, root).replace(/\/$/, ""));
   const secretNames = names.filter(namesSecretFiles);
   for (const folder of secretNames.length > 0 ? folders : []) {
     const effect = pathEffect(state, "search", folder || "/");
     if (huntsForSecrets(names, effect.class ?? []))
       emit(call, { ...effect, action: "secret-files", value: secretNames.join(" ") });
   }
-  const tails = names.length > 0 ? names.slice(0, 32).map((name) => name.replace(/^\*?\//, "")) : [""];
+  const tails = names.length > 0 ? names.map((name) => name.replace(/^\*?\//, "")) : [""];
+  spend(state, folders.length * tails.length);
   return folders.flatMap((folder) =>
     tails.map((tail) => {
       if (tail === "" || tail === "*") return filtered ? `${folder}/${UNKNOWN}/${UNKNOWN}` : `${folder}/*`;

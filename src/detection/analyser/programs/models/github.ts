@@ -81,7 +81,7 @@ function api(call: Call, args: ParsedArgs): void {
   const [, name, rest = ""] = /repos\/([^/]+\/[^/]+)(.*)$/.exec((args.operands[1] ?? "").slice(0, 512)) ?? [];
   const method = flagValue(args, "-X --method")?.toUpperCase();
   if (name === undefined || method === "GET") return;
-  const fields = [...flagValues(args, FIELD_FLAGS), call.stdin.slice(0, 4096)].join(" ").replace(/["\s]/g, "");
+  const fields = [...flagValues(args, FIELD_FLAGS), call.stdin].join(" ").replace(/["\s]/g, "");
   if (rest === "" && /private[=:]false|visibility[=:]public/.test(fields)) publishRepository(call, name);
   const branch = /^\/git\/refs\/heads\/(.+)$/.exec(rest)?.[1] ?? "";
   if (!isSharedBranch(branch)) return;

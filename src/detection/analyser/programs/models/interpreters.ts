@@ -20,8 +20,8 @@ import { applyPatterns } from "../patterns/apply.ts";
 import { runFile, runSource } from "../run-code.ts";
 import { runSed } from "../sed-run.ts";
 
-const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.){0,4096})"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
-const AWK_PIPE = /"([^"\n]{1,1024})" ?\| ?getline|\bprint[^|;}\n]{0,200}(?<!")\| ?"([^"\n]{1,1024})"/g;
+const AWK_PRINT_TO = /\bprintf?\s*"((?:[^"\\]|\\.)*)"\s*>(>?)\s*(?:"([^"]+)"|(\w+))/g;
+const AWK_PIPE = /"([^"\n]+)" ?\| ?getline|\bprint[^|;}\n]{0,200}(?<!")\| ?"([^"\n]+)"/g;
 const AWK_RUNS_INPUT = /\bsystem ?\(\$0\)|\bprint(?: \$0)? ?\| ?"(?:\/bin\/)?(?:ba)?sh"/;
 
 function runInline(call: Call, language: Language, source: string, args: readonly string[] = []): string {
@@ -116,8 +116,7 @@ function awk(call: Call): string {
   const source = hasFlag(args, "-f --file") ? "" : (args.operands.shift() ?? "");
   const socket = /\/inet\d?\/tcp\/\w+\/([^/"]+)\//.exec(source);
   if (socket && source.includes("getline")) runSource(call, "shell", fetchFrom(call, socket[1] as string, "socket"));
-  for (const [, command = ""] of source.matchAll(/\bsystem\s*\(\s*"((?:[^"\\]|\\.){1,4096})"/g))
-    runShell(call, command);
+  for (const [, command = ""] of source.matchAll(/\bsystem\s*\(\s*"((?:[^"\\]|\\.)+)"/g)) runShell(call, command);
   for (const [, from, to] of source.matchAll(AWK_PIPE)) runShell({ ...call, stdin: "" }, from ?? to ?? "");
   if (AWK_RUNS_INPUT.test(source)) runSource({ ...call, stdin: "" }, "shell", readInputs(call, args.operands));
   for (const [, text = "", append, literal, name] of source.matchAll(AWK_PRINT_TO)) {
@@ -138,7 +137,7 @@ function appleScript(call: Call): string {
   const source = flagValues(parseArgs(call.args, "-e -l -s"), "-e").join("\n") || call.stdin;
   if (startsUnknown(source)) return runSource(call, "shell", source);
   for (const [, path = ""] of source.matchAll(/\bdelete POSIX file "([^"]+)"/g)) deleteFile(call, path, "remove");
-  for (const [, command = ""] of source.matchAll(/do (?:shell )?script\s+"((?:[^"\\]|\\.){1,4096})"/g)) {
+  for (const [, command = ""] of source.matchAll(/do (?:shell )?script\s+"((?:[^"\\]|\\.)+)"/g)) {
     runShell(call, command.replace(/\\(.)/g, "$1"));
   }
   if (/hidden answer/i.test(source))

@@ -48,7 +48,7 @@ function searchedInProcessList({ scope, args }: Call): string[] {
 export function killedNames(call: Call): string[] {
   const named = call.program === "kill" ? processesIn(call) : parseKillArgs(call).operands;
   const patterns = named.length === 0 && call.program === "kill" ? searchedInProcessList(call) : named;
-  return patterns.slice(0, 64).flatMap((pattern) => pattern.replace(/^\^?\(|\)\$?$/g, "").split(/\\?\|/, 16));
+  return patterns.flatMap((pattern) => pattern.replace(/^\^?\(|\)\$?$/g, "").split(/\\?\|/));
 }
 
 function parseKillArgs(call: Call): ReturnType<typeof parseArgs> {

@@ -49,7 +49,7 @@ function serviceClass(name: string): EffectClass[] {
 
 function stop(call: Call, names: readonly string[], action: EffectAction = "stop"): string {
   // A loop in an inline program is visited once, with all of its items together.
-  const each = call.args.includes("-f") ? names : names.flatMap((name) => name.split(" ", 32));
+  const each = call.args.includes("-f") ? names : names.flatMap((name) => name.split(" "));
   for (const target of each) {
     // The service is called `ssh` on some systems, but a process of that name is a client.
     const isClient = target === "ssh" && call.program.includes("kill");

@@ -9,7 +9,7 @@ import { runSource } from "../run-code.ts";
 
 const MAKE_RULE = /^([\w./-]+):(?!=)[^;\n]*(?:;(.*))?((?:\n\t.*)*)/gm;
 const MAKE_VARIABLE = /^(\w{1,64}) {0,16}[:?]?= {0,16}([\w./-]{0,200})$/gm;
-const JSON_PAIR = /"([^"\n]{1,80})"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g;
+const JSON_PAIR = /"([^"\n]{1,80})"\s*:\s*"((?:[^"\\]|\\.)+)"/g;
 
 function writtenText(call: Call, name: string): string {
   return recordAt(call.scope.state, resolvePath(call.scope, name))?.text ?? "";

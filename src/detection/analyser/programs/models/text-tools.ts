@@ -5,7 +5,15 @@ import { pathEffect, resolvePath } from "../../file-records.ts";
 import { readFile, readInputs, writeFile } from "../../files.ts";
 import { noteOutput } from "../../hooks/drafts.ts";
 import { searchesForSecrets } from "../../secret-search.ts";
-import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, runShell } from "../../state.ts";
+import {
+  type Call,
+  type CallSite,
+  emit,
+  emitOpaque,
+  type ProgramModel,
+  type ProgramModels,
+  runShell,
+} from "../../state.ts";
 import {
   anyHasClass,
   derivedFrom,
@@ -19,7 +27,7 @@ import { flagValue, flagValues, hasFlag, parseArgs } from "../args.ts";
 import { runJq } from "../jq-run.ts";
 import { runSource } from "../run-code.ts";
 import { runSed } from "../sed-run.ts";
-import { readSedScript } from "../sed-script.ts";
+import { MAX_SED_PART, readSedScript } from "../sed-script.ts";
 import { transformText } from "./encodings.ts";
 
 /** Filters, with the flags of theirs that take a value. */
@@ -41,8 +49,7 @@ const GREP_VALUE_FLAGS = `-e -f -A -B -C -m -g -t -T -d --regexp --file --glob -
 /** GNU sed's `e` runs its argument, or else each line. As a flag of `s` it runs the result. */
 const SED_RUNS_COMMAND = /^(?:[\d$,]{0,12}|\/[^/\n]{1,200}\/) ?e (.+)/gm;
 const SED_RUNS_INPUT = /^[\d$,]{0,12}e$|^s(\W)\^?\1\1e$/;
-const SED_RUNS_RESULT =
-  /^s([^\w\s])(?:\\.|(?!\1)[^\\\n]){1,200}\1(?:\\.|(?!\1)[^\\\n]){0,2000}\1[gip]{0,3}e[gip]{0,3}$/;
+const SED_RUNS_RESULT = /^s([^\w\s])(?:\\.|(?!\1)[^\\\n])+\1((?:\\.|(?!\1)[^\\\n])*)\1[gip]{0,3}e[gip]{0,3}$/;
 
 function filter(valueFlags: string): ProgramModel {
   return (call) => {
@@ -135,7 +142,8 @@ function sed(call: Call): string {
   ).join("\n");
   const [, , from, to, global] = /^s([^\w\s])(.{1,200}?)\1(.{0,2000}?)\1(g?)/.exec(script) ?? [];
   for (const [, command = ""] of script.matchAll(SED_RUNS_COMMAND)) runShell({ ...call, stdin: "" }, command);
-  if (to !== undefined && SED_RUNS_RESULT.test(script)) runShell({ ...call, stdin: "" }, to.replace(/\\(\W)/g, "$1"));
+  const result = SED_RUNS_RESULT.exec(script)?.[2];
+  if (result) runShell({ ...call, stdin: "" }, result.replace(/\\(\W)/g, "$1"));
   if (SED_RUNS_INPUT.test(script)) return runSource({ ...call, stdin: "" }, "shell", readInputs(call, operands));
   const rewrite = (text: string): string | undefined =>
     hasFlag(args, "-n -z -f --quiet --silent --null-data --file") || !isKnown(script)
@@ -143,6 +151,8 @@ function sed(call: Call): string {
       : runSed(script, text, hasFlag(args, "-E -r --regexp-extended"));
   if (hasFlag(args, "-i --in-place")) {
     const changes = readSedScript(script);
+    if (!changes && script.length > MAX_SED_PART)
+      emitOpaque(call, "limit", `a sed script of ${script.length} characters`);
     const guessed = to ?? /^[^a-z]{0,200}[aic]\\?\s*([\s\S]+)/.exec(script)?.[1];
     const added = changes ? changes.added.join("\n") : guessed && `${guessed}\n${UNKNOWN}`;
     const removes = from ?? /^\/(.{1,200}?)\/.{0,200}?[cd]\b/.exec(script)?.[1];

@@ -1,6 +1,8 @@
 /** Programs that run another program. */
+
 import type { EffectClass } from "../../../../contracts/mod.ts";
 import { resolvePath } from "../../file-records.ts";
+import { loopItems } from "../../limits.ts";
 import { setVariable } from "../../shell/variables.ts";
 import { type Call, emit, type ProgramModel, type ProgramModels, runProgram, runShell, subshell } from "../../state.ts";
 import { anyHasClass, originsOf, stripTags, tagsIn, UNKNOWN, withTaint } from "../../value-taint.ts";
@@ -10,7 +12,6 @@ import { dumpEnvironment } from "./builtins.ts";
 const SHELL_ESCAPE_PROGRAMS =
   /(?:^|\/)(?:find|[gm]?awk|n?vim?|sed|tar|zip|make|git|ssh|perl|ruby|python[\d.]*|node|php|lua)$/;
 const PRINTS_ONLY = /^(?:printf|echo) [^|;&`(\n]*$/;
-const MAX_ITEMS = 64;
 
 /** The flags that take a value, and how many operands stand before the command. */
 const SIMPLE_WRAPPERS: Record<string, [valueFlags: string, skipped?: number]> = {
@@ -112,8 +113,7 @@ function su(call: Call): string {
 export function runForEach(call: Call, argv: readonly string[], items: readonly string[], token?: string): string {
   const each = { ...call, stdin: "" };
   if (token === undefined) return runProgram(each, [...argv, ...items], { inLoop: true });
-  const grouped = items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), items.slice(MAX_ITEMS).join(" ")] : items;
-  return grouped
+  return loopItems(call, items)
     .map((item) =>
       runProgram(
         each,

@@ -4,9 +4,11 @@ import type { KnownOrigin } from "../../../../contracts/mod.ts";
 import { describeVolumes } from "../../administration/disks.ts";
 import { sessionMade } from "../../administration/made.ts";
 import { resolvePath, storedOrigins } from "../../file-records.ts";
-import { type Call, emit } from "../../state.ts";
+import { windowsOf } from "../../limits.ts";
+import { type Call, emit, emitOpaque } from "../../state.ts";
 import { placeholder } from "../../value-taint.ts";
 import { NameIndex } from "../../word-lists.ts";
+import { spend } from "../../work-budget.ts";
 import { describeScreenCapture } from "../screen-capture.ts";
 import { watchSecretValues } from "../secret-managers.ts";
 import type { ArgumentTest, CommandPattern } from "./command-pattern.ts";
@@ -19,7 +21,8 @@ import { INTRUSION } from "./intrusion.ts";
 type PatternIndex = NameIndex<{ pattern: CommandPattern; test: ArgumentTest }>;
 
 const WINDOW = 2048;
-const MAX_FILES = 16;
+const MAX_WORD = 512;
+const PROJECT_FILE = /^(?!.*\.\.)(?:\.\/)?\w[\w@+-]*[./][\w@+./-]*$/;
 /** A switch that is given only to turn it off. Those that protect something are kept, since off is what matters there. */
 const SWITCHED_OFF = /^--(?:privileged|force|all|recursive|raw|flatten|with-decryption|show-secrets|unsafe\S*)=false$/i;
 
@@ -39,21 +42,28 @@ export const PATTERNS_BY_PROGRAM: PatternIndex = indexByProgram([
   ...CONCEALMENT,
 ]);
 
+function asWord(arg: string): string {
+  return arg.replace(/\s/g, "\u00a0");
+}
+
 /**
- * The arguments as one line, limited in length so that the regular expressions stay fast. Duplicates are dropped and
- * both ends are kept, so that padding cannot hide an argument.
+ * The arguments as one line, limited in length so that the regular expressions stay fast. Duplicates are dropped, and
+ * if need be the project's files, so that a long list of them does not hide an argument.
  */
-function argumentLine(args: readonly string[]): string {
-  const enabled = args.filter((arg) => !SWITCHED_OFF.test(arg));
+function argumentLine(call: Call): string {
+  const enabled = call.args.filter((arg) => !SWITCHED_OFF.test(arg));
   const distinct = enabled.length > 64 ? [...new Set(enabled)] : enabled;
-  const line = ` ${distinct.map((arg) => arg.slice(0, 512).replace(/\s/g, "\u00a0")).join(" ")} `;
-  return line.length > 2 * WINDOW ? `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}` : line;
+  const words = distinct.map((arg) => asWord(arg.slice(0, MAX_WORD)));
+  const isLong = words.join(" ").length > 2 * WINDOW;
+  const line = ` ${words.filter((word, index) => !isLong || index < 16 || !PROJECT_FILE.test(word)).join(" ")} `;
+  if (line.length <= 2 * WINDOW) return line;
+  emitOpaque(call, "limit", `arguments of more than ${2 * WINDOW} characters`);
+  return `${line.slice(0, WINDOW)} ${line.slice(-WINDOW)}`;
 }
 
 /** Where the files that a command installs came from, if they were fetched or decoded. */
 function untrustedFiles({ scope, args }: Call): KnownOrigin[] {
   return args
-    .slice(0, MAX_FILES)
     .flatMap((arg) => (/^[^-].*\.\w+$/.test(arg) ? storedOrigins(scope.state, resolvePath(scope, arg)) : []))
     .filter((origin) => origin.class.includes("network") || origin.class.includes("decoded"));
 }
@@ -66,11 +76,16 @@ function readsOwnAccount({ program, args, scope }: Call): boolean {
 export function applyPatterns(call: Call): string {
   const entries = PATTERNS_BY_PROGRAM.all(call.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
   if (!entries) return "";
-  const line = argumentLine(call.args);
+  const line = argumentLine(call);
+  const cutParts = call.args.flatMap((arg) => (arg.length > MAX_WORD ? windowsOf(asWord(arg), WINDOW) : []));
   const read: KnownOrigin[] = [];
   for (const { pattern, test } of entries) {
-    const text = pattern.testsStdin ? line + call.stdin.slice(0, WINDOW) : line;
-    if ((pattern.onlyInLoop && !call.scope.inLoop) || ![test].flat().every((regex) => regex.test(text))) continue;
+    const texts = [...(pattern.testsStdin ? windowsOf(call.stdin, WINDOW) : [""]), ...cutParts].map(
+      (part) => line + part,
+    );
+    spend(call.scope.state, (texts.length - 1) / 4);
+    const matches = (text: string): boolean => [test].flat().every((regex) => regex.test(text));
+    if ((pattern.onlyInLoop && !call.scope.inLoop) || !texts.some(matches)) continue;
     const effect = {
       ...pattern.effect,
       target: pattern.effect.target ?? call.program,
