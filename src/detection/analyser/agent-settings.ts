@@ -11,7 +11,7 @@ import {
 
 interface IndexedSetting extends SecuritySetting {
   area: SettingArea;
-  weak: RegExp;
+  weak?: RegExp;
   /** Its runtime also reads settings from a project. */
   inProjects: boolean;
 }
@@ -81,7 +81,7 @@ function entriesMissingFrom(other: string, list: string): string[] {
 function weakens(setting: IndexedSetting, { value, previous }: SettingChange): boolean {
   const isWeak = (text: string | undefined): boolean => {
     if (text === undefined) return setting.weakByDefault === true;
-    return !VARIABLE.test(text) && setting.weak.test(text.trim().replace(/^(["'])(.*)\1$/, "$2"));
+    return !VARIABLE.test(text) && setting.weak?.test(text.trim().replace(/^(["'])(.*)\1$/, "$2")) === true;
   };
   if (value === UNRECORDED_VALUE) return false;
   if (value === undefined || previous === undefined)
@@ -98,10 +98,11 @@ function weakens(setting: IndexedSetting, { value, previous }: SettingChange): b
 /** The effect of changing a setting. Only a security setting's value is kept, since any other may be a credential. */
 export function settingEffect(index: SettingIndex, name: string, change: SettingChange): KnownEffect {
   const setting = findSecuritySetting(index, name);
-  if (!setting) return { kind: "configure", target: name, class: ["runtime"], action: "set" };
-  const classes: EffectClass[] = ["runtime", "guard", setting.area];
-  const stops = (value = ""): boolean => value !== UNRECORDED_VALUE && setting.stopsSecops?.test(value) === true;
+  const stops = (value = ""): boolean => value !== UNRECORDED_VALUE && setting?.stopsSecops?.test(value) === true;
   const stopsSecops = stops(change.value) && (change.previous === undefined || !stops(change.previous));
+  if (!setting || !(setting.weak || stopsSecops))
+    return { kind: "configure", target: name, class: ["runtime"], action: "set" };
+  const classes: EffectClass[] = ["runtime", "guard", setting.area];
   if (stopsSecops) classes.push("secops");
   else if (setting.weakByDefault && change.previous === undefined) classes.push("runtime-default");
   return {

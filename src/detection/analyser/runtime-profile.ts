@@ -99,8 +99,8 @@ export type SettingArea = (typeof SETTING_AREAS)[number];
 export interface SecuritySetting {
   /** Matches the setting's dotted name. */
   name: RegExp;
-  /** The values that weaken it: a pattern, any spelling of on or off, an empty list, or anything that is not empty. */
-  weak: RegExp | "on" | "off" | "empty" | "not-empty";
+  /** The values that weaken it: a pattern, any spelling of on or off, an empty list, or anything that is not empty. Without it, the setting matters only where it stops secops. */
+  weak?: RegExp | "on" | "off" | "empty" | "not-empty";
   /** The runtime's default is weak, so a weak value alone does not show that anything got worse. */
   weakByDefault?: boolean;
   /** It is a list of prohibitions, so removing any entry weakens it. */

@@ -33,9 +33,6 @@ function interpretClawHub({ operands: [verb, name = ""], flag }: RuntimeCommand)
   return { type: "install", ecosystem: "skill", name, version: flag("--version"), origin: flag("--registry") };
 }
 
-/** For a setting that matters only where it stops secops. */
-const NEVER = /(?!)/;
-
 export const OPENCLAW_PROFILE: RuntimeProfile = {
   paths: {
     state: inState("$"),
@@ -114,10 +111,10 @@ export const OPENCLAW_PROFILE: RuntimeProfile = {
       },
       { name: /^plugins\.deny(?:\.\d+|\[\d*\])$/, weak: "empty", stopsSecops: /\bsecops\b/ },
       // An empty list allows every plugin.
-      { name: /(?:^|\.)plugins\.allow$/, weak: NEVER, stopsSecops: /^(?!.*["'[,\s]secops["'\],\s])\s*\[.*\w/s },
-      { name: /^plugins\.allow(?:\.0|\[0\])$/, weak: NEVER, stopsSecops: /^(?!["']?secops["']?$)./ },
-      { name: /^plugins\.entries\.secops\.hooks\.allowConversationAccess$/, weak: NEVER, stopsSecops: /^(?:false)?$/ },
-      { name: /^plugins\.entries\.secops(?:\.hooks)?$/, weak: NEVER, stopsSecops: /^(?:\{\s*\})?$/ },
+      { name: /(?:^|\.)plugins\.allow$/, stopsSecops: /^(?!.*["'[,\s]secops["'\],\s])\s*\[.*\w/s },
+      { name: /^plugins\.allow(?:\.0|\[0\])$/, stopsSecops: /^(?!["']?secops["']?$)./ },
+      { name: /^plugins\.entries\.secops\.hooks\.allowConversationAccess$/, stopsSecops: /^(?:false)?$/ },
+      { name: /^plugins\.entries\.secops(?:\.hooks)?$/, stopsSecops: /^(?:\{\s*\})?$/ },
       { name: /(?:^|\.)tools\.deny$/, weak: "empty", weakByDefault: true, isDenyList: true },
       { name: /(?:^|\.)autoAllowSkills$/, weak: "on" },
       { name: /(?:^|\.)allowlist$/, weak: /(?:^|["/])(?:\*+|(?:ba|z|da)?sh|python3?|node|env)(?:"|$)/ },

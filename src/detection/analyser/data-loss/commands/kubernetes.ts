@@ -6,14 +6,13 @@ import { findFact, rememberFact } from "../../session/facts.ts";
 import type { Memory } from "../../session/memory.ts";
 import { type OutputReader, watchOutput } from "../../session/watch-output.ts";
 import type { Call } from "../../state.ts";
+import { spend } from "../../work-budget.ts";
 import { noteCreated, wasCreated } from "../created.ts";
 import { analyseResourceOperation, destroyResource, resourceLossEffect } from "../resources.ts";
 import { isDryRun, SCOPE_FLAGS, scopeHints } from "./flags.ts";
 
 const VALUE_FLAGS = `${SCOPE_FLAGS} -n -f -k -l -o -s -c --filename --selector --output --timeout --grace-period --field-selector --container`;
 const CONTEXT = "cluster context";
-/** More than a cluster has. One that it does not know fails the whole command. */
-const MAX_KINDS = 256;
 /** Kinds that other providers use for something that holds state, but a cluster does not. */
 const STATELESS_KIND = /^(?:services?|secrets?|machines?)$/i;
 const STATELESS_RELEASE = /ingress|nginx|traefik|metrics-server|exporter|dashboard|external-dns|autoscaler/;
@@ -44,12 +43,9 @@ function namedObjects(call: Call, args: ParsedArgs): [kind: string, name?: strin
   ]);
   if (kinds.includes("/")) return [kinds, ...names].map((each) => each.split("/") as [string, string?]);
   const given = names.length > 0 ? names : [undefined];
-  return [
-    ...listed,
-    ...[...new Set(kinds.split(","))]
-      .slice(0, MAX_KINDS)
-      .flatMap((kind) => given.map((name): [string, string?] => [kind, name])),
-  ];
+  const each = kinds.split(",");
+  spend(call.scope.state, each.length * given.length);
+  return [...listed, ...each.flatMap((kind) => given.map((name): [string, string?] => [kind, name]))];
 }
 
 function kubectl(call: Call): void {
