@@ -124,6 +124,7 @@ test("a module is imported from outside only through its mod.ts", () => {
     file === "src/findings/guard-decision.ts" ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the runtimes' mod.ts brings.
     (file.startsWith("src/guard/") && target === "src/runtimes/guard-exports.ts") ||
+    (file === "src/guard/openclaw-plugin/hooks.ts" && target === "src/guard/hook/settings-files.ts") ||
     // A command loads its own use cases and views, and no others.
     ["src/app", "src/interfaces/cli"].includes(moduleOf(target)) ||
     // The entries of the daemon's and the intake's threads.
