@@ -64,6 +64,9 @@ export const guard = {
     install: async () => (await import("../src/interfaces/cli/guard-tools.ts")).install,
     uninstall: async () => (await import("../src/interfaces/cli/guard-tools.ts")).uninstall,
     status: async () => (await import("../src/interfaces/cli/guard-tools.ts")).status,
+    allow: async () => (await import("../src/interfaces/cli/allowance-tools.ts")).allow,
+    allowances: async () => (await import("../src/interfaces/cli/allowance-tools.ts")).allowances,
+    revoke: async () => (await import("../src/interfaces/cli/allowance-tools.ts")).revoke,
     export: exportPolicy,
   },
 };

@@ -108,6 +108,9 @@ export const FindingSchema = Type.Object({
   blocked: Type.Optional(
     Type.Literal(true, { description: "The guard stopped what the title describes, and nothing as severe ran" }),
   ),
+  allowed: Type.Optional(
+    Type.Literal(true, { description: "The user allowed one of its calls, with `guard allow`, after a block" }),
+  ),
   /** Most severe first. */
   rule_details: Type.Array(MatchedRuleSchema),
   notes: Type.Array(Type.Object({ author: Type.String(), text: Type.String(), time: Type.String() })),

@@ -71,3 +71,6 @@ export const GUARD_HOOK_TOOL = "guard-hook";
 
 /** How the guard's reason starts when it refuses a call. */
 export const GUARD_REFUSAL = "Blocked by secops";
+
+/** How the `reason` of a decision starts when the user's allowance let the call through. */
+export const GUARD_ALLOWED = "allowed by the user";

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { perStore, placeholders, resolveId, type Store, tables } from "../../db/mod.ts";
 import { formatTime, SecopsError } from "../base/mod.ts";
 import type { Finding } from "../contracts/mod.ts";
-import { blockedHeadline } from "./guard-decision.ts";
+import { blockedHeadline, wasAllowed } from "./guard-decision.ts";
 import { readEvidence } from "./read-evidence.ts";
 import { bySeverity } from "./severity-order.ts";
 
@@ -61,6 +61,7 @@ export function readFinding(store: Store, id: string, { evidenceLimit = EVIDENCE
       id,
       title: row.title,
       ...(blocked ? { attempt: "denied", blocked } : attempt && { attempt }),
+      ...(evidence.some(wasAllowed) && { allowed: true }),
       severity: row.severity,
       status: row.status,
       disposition: row.disposition,

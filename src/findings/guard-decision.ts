@@ -1,5 +1,5 @@
 // Not through mod.ts, since the dashboard loads this file and has no TypeBox.
-import { GUARD_REFUSAL, GUARD_TOOL } from "../contracts/policy.ts";
+import { GUARD_ALLOWED, GUARD_REFUSAL, GUARD_TOOL } from "../contracts/policy.ts";
 
 interface Step {
   kind: string;
@@ -12,6 +12,9 @@ interface Step {
 export const BLOCKED_ADVICE =
   "The guard stopped this, so find out what made the agent try. The rest applies to any call that did run.";
 
+export const ALLOWED_ADVICE =
+  "The user let a call through with secops guard allow. The audit trail shows who did, and when.";
+
 export function isGuardDecision({ kind, tool }: Pick<Step, "kind" | "tool">): boolean {
   return kind === "record" && tool === GUARD_TOOL;
 }
@@ -19,6 +22,11 @@ export function isGuardDecision({ kind, tool }: Pick<Step, "kind" | "tool">): bo
 /** Whether this is the guard's decision to block a call, or a call that its transcript shows the guard to have refused. */
 export function wasBlocked(step: Step): boolean {
   return step.outcome === "denied" && (isGuardDecision(step) || step.reason?.includes(GUARD_REFUSAL) === true);
+}
+
+/** Whether this is the guard's decision to let a call through because the user allowed it. */
+export function wasAllowed(step: Step): boolean {
+  return isGuardDecision(step) && step.reason?.startsWith(GUARD_ALLOWED) === true;
 }
 
 /** A headline says what a call does. This says it of one that never ran. */

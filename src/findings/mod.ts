@@ -4,7 +4,7 @@ export { updateAsked } from "./asked.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
-export { BLOCKED_ADVICE, isGuardDecision, stepHeadline, wasBlocked } from "./guard-decision.ts";
+export { ALLOWED_ADVICE, BLOCKED_ADVICE, isGuardDecision, stepHeadline, wasBlocked } from "./guard-decision.ts";
 export { guardDecisionMatches } from "./guard-matches.ts";
 export { SYSTEM_ACTOR } from "./history.ts";
 export { findingsJson } from "./json.ts";

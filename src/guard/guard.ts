@@ -10,6 +10,7 @@ import {
   RUNTIMES,
   type RuntimeContext,
 } from "../runtimes/guard-exports.ts";
+import type { Block, Review } from "./block.ts";
 import {
   type GuardCall,
   type GuardPrompt,
@@ -28,6 +29,7 @@ export type { GuardCall, GuardResult, GuardSettings };
 export type GuardOverrides = Partial<GuardSettings>;
 
 const MAX_TEXT_LENGTH = 400;
+const MAX_COMMAND_LENGTH = 1024;
 const FAULT_REPEAT_INTERVAL_MS = 600_000;
 const MAX_REMEMBERED_FAULTS = 32;
 const ADVICE = {
@@ -36,6 +38,8 @@ const ADVICE = {
     "The guard is in ask mode, but this agent cannot ask the user here. Do not try another way; tell the user.",
   unanalysed:
     "The guard is set to fail closed, and could analyse only part of the call. Use shorter, simpler commands.",
+  "self-allowance":
+    "Only the user can allow a blocked call, from their own terminal. Do not try another way; tell the user.",
 };
 
 export interface Verdict {
@@ -48,6 +52,8 @@ export interface GuardOptions {
   dataDir: string;
   /** The runtime's `name` in the registry. */
   runtime: string;
+  /** The program and arguments that start secops, if this process is not secops. A block's reason names them. */
+  program?: readonly string[];
   /** Settings that override those in the policy file. */
   overrides?: GuardOverrides;
   /** Called with each fault's redacted message, even if the log cannot be written. Defaults to the console. */
@@ -69,16 +75,19 @@ export interface Guard {
   fail(error: unknown): Verdict;
 }
 
-function sanitise(text: string): string {
-  return visible(redact(text)).slice(0, MAX_TEXT_LENGTH).toWellFormed();
+function sanitise(text: string, length = MAX_TEXT_LENGTH): string {
+  return visible(redact(text)).slice(0, length).toWellFormed();
 }
 
-function toVerdict({ decision, cause, match }: Judgement): Verdict {
+function toVerdict({ decision, cause, match, command }: Judgement): Verdict {
   const what = `${sanitise(match.headline)} (rule ${match.rule}, ${match.severity})`;
   if (decision === "asked") return { action: "ask", reason: `secops asks before this call: ${what}` };
   if (decision !== "blocked") return { action: "allow" };
+  const offer = command
+    ? ` The user can allow it once by running \`${sanitise(command, MAX_COMMAND_LENGTH)}\` in their own terminal, or for a while by adding \`--for 1h\`.`
+    : "";
   // The reason must start with "Blocked", which is how a scan recognises a denied call in a transcript.
-  return { action: "block", reason: `Blocked by secops: ${what}. ${ADVICE[cause ?? "rule"]}` };
+  return { action: "block", reason: `Blocked by secops: ${what}. ${ADVICE[cause ?? "rule"]}${offer}` };
 }
 
 export function effectiveSettings({ active }: PolicyState, overrides: GuardOverrides): GuardSettings {
@@ -117,11 +126,23 @@ export function openGuard(options: GuardOptions): Guard {
     return { action: "block", reason: `Blocked by secops: its guard failed and is set to fail closed. ${message}` };
   }
 
+  function review(block: Block): Review {
+    try {
+      // Only a block pays for loading this, and `import()` cannot be used since the guard is synchronous.
+      const { reviewBlock } = require("./allowances/mod.ts") as typeof import("./allowances/mod.ts");
+      return reviewBlock(block, { dataDir, runtime, program: options.program });
+    } catch (error) {
+      // The block stands, with no way through.
+      fail(error);
+      return {};
+    }
+  }
+
   function requirePolicy(): JudgeOptions {
     const { active, problem } = policy();
     if (!active) throw new Error(problem);
     if (problem) fail(problem);
-    return { detector: active.detector, settings: effectiveSettings({ active }, overrides), context };
+    return { detector: active.detector, settings: effectiveSettings({ active }, overrides), context, dataDir, review };
   }
 
   function update<T>({ session, parent }: HookOrigin, change: (session: Session) => T): T {
@@ -176,8 +197,8 @@ export function openGuard(options: GuardOptions): Guard {
 }
 
 function toLogEntry({ session, thread = "", callId = "" }: GuardCall, judgement: Judgement): GuardDecision {
-  const { decision, tool, summary, match } = judgement;
+  const { decision, tool, summary, match, allowance } = judgement;
   const { rule, severity, headline, effect } = match;
   const names = { session: sanitise(session), thread: sanitise(thread), call: sanitise(callId), tool: sanitise(tool) };
-  return { type: "decision", decision, ...names, summary, rule, severity, headline, effect };
+  return { type: "decision", decision, ...names, summary, rule, severity, headline, effect, allowance };
 }

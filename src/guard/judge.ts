@@ -21,9 +21,11 @@ import {
   type SessionFolders,
   unwrapToolCall,
 } from "../runtimes/guard-exports.ts";
+import type { Block, Review } from "./block.ts";
 import { findUnanalysed } from "./partial-analysis.ts";
 import {
   addPending,
+  boundedId,
   type CallName,
   hashInvocation,
   hashThread,
@@ -31,6 +33,7 @@ import {
   wasJudgedAsWrapper,
 } from "./pending-calls.ts";
 import type { ActivePolicy, GuardSettings } from "./policy-file.ts";
+import { findSelfAllowance } from "./self-allowance.ts";
 import { copyForTrial, type Session } from "./session.ts";
 import { NO_ORIGIN, nextId, type Step, type StepOptions, step } from "./step.ts";
 
@@ -67,13 +70,24 @@ export interface GuardPrompt extends HookOrigin {
 export interface Judgement {
   decision: GuardDecision["decision"];
   /** Why it is blocked, if the mode alone would not have blocked it. */
-  cause?: "cannot-ask" | "unanalysed";
+  cause?: "cannot-ask" | "unanalysed" | "self-allowance";
+  /** For a block, the command with which the user can allow the call. */
+  command?: string;
+  /** The code of the allowance that let it through. */
+  allowance?: string;
   tool: string;
   summary: string;
   match: Match;
 }
 
-export type JudgeOptions = ActivePolicy & { context: RuntimeContext };
+export interface JudgeOptions extends ActivePolicy {
+  context: RuntimeContext;
+  dataDir: string;
+  /** Called only for a call that would be blocked. It must not throw. */
+  review(block: Block): Review;
+}
+
+type Decision = Pick<Judgement, "decision" | "cause" | "match">;
 
 function nameOf(call: NamedCall): CallName {
   return { callId: call.callId, thread: hashThread(call), tool: call.tool, args: parseArguments(call.params) };
@@ -94,7 +108,7 @@ function toEvent(call: GuardCall, { tool, args }: Invocation, context: RuntimeCo
 function decide(
   found: Step,
   { mode, severity, failClosed, canAsk = true }: GuardSettings & Pick<GuardCall, "canAsk">,
-): Pick<Judgement, "decision" | "cause" | "match"> | undefined {
+): Decision | undefined {
   const matches = found.matches.filter(({ suppressedBy }) => suppressedBy === undefined);
   const match = matches.length > 0 ? leadingMatch(matches) : undefined;
   const decision = match && atLeast(match.severity, severity) ? DECISION_BY_MODE[mode] : "allowed";
@@ -105,7 +119,19 @@ function decide(
   return { decision: "blocked", cause: "unanalysed", match: match && decision !== "allowed" ? match : unanalysed };
 }
 
-/** Returns undefined for a call that matches no rule. */
+/** A guard that can block nothing has no use for allowances, so it only observes this too. */
+function refuseSelfAllowance(found: Step, event: CallEvent, { settings, dataDir }: JudgeOptions): Decision | undefined {
+  const canBlock = settings.mode !== "observe" || settings.failClosed;
+  const match = canBlock ? findSelfAllowance(found, event, dataDir) : undefined;
+  return match && { decision: "blocked", cause: "self-allowance", match };
+}
+
+function listBlockingMatches(found: Step, { match }: Decision, { severity }: GuardSettings): Match[] {
+  const blocks = (other: Match): boolean => other.suppressedBy === undefined && atLeast(other.severity, severity);
+  return [match, ...found.matches.filter((other) => other !== match && blocks(other))];
+}
+
+/** Returns undefined for a call that matches no rule, or that another of our hooks has let through by an allowance. */
 export function judgeCall(session: Session, call: GuardCall, options: JudgeOptions): Judgement | undefined {
   const { detector, settings, context } = options;
   const outer = nameOf(call);
@@ -119,16 +145,32 @@ export function judgeCall(session: Session, call: GuardCall, options: JudgeOptio
   const place = { detector, thread: outer.thread, id: nextId(session) };
   const trial = copyForTrial(session);
   const found = step(trial, event, { ...place, settingsFiles: call.settingsFiles });
-  const verdict = decide(found, { ...settings, canAsk: call.canAsk });
-  const blocked = verdict?.decision === "blocked";
+  const { effects, summary } = found;
+  const refusal = refuseSelfAllowance(found, event, options);
+  const verdict = refusal ?? decide(found, { ...settings, canAsk: call.canAsk });
+  const { use, isRepeat, command }: Review =
+    verdict?.decision === "blocked" && !refusal
+      ? options.review({
+          event,
+          args: (inner ?? outer).args,
+          callId: boundedId(outer),
+          summary,
+          effects,
+          matches: listBlockingMatches(found, verdict, settings),
+          pending: session.judged,
+        })
+      : {};
+  if (isRepeat) return undefined;
+  const blocked = verdict?.decision === "blocked" && !use;
 
   // A call that the user is asked about may run, so it is remembered. But the user may refuse it, so it must not
   // advance a rule's count.
   if (verdict?.decision === "asked") trial.progress.counts = session.progress.counts;
   if (blocked) rememberDenial(session, trial, place);
   else Object.assign(session, trial);
-  addPending(session, outer, { id: place.id, blocked, wraps: inner && hashInvocation(inner) });
-  return verdict && { ...verdict, tool: event.tool, summary: found.summary };
+  addPending(session, outer, { id: place.id, blocked, allowed: use, wraps: inner && hashInvocation(inner) });
+  const judgement = verdict && { ...verdict, command, tool: event.tool, summary };
+  return judgement && use ? { ...judgement, decision: "user-allowed", allowance: use.code } : judgement;
 }
 
 /** A blocked call counts as not made. All that is kept is what it aimed at, so that a second try is recognised. */

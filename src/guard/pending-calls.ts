@@ -36,7 +36,7 @@ export function hashInvocation(invocation: Invocation): string {
   return hash(canonicalCall(invocation));
 }
 
-function boundedId({ callId = "" }: CallName): string {
+export function boundedId({ callId = "" }: CallName): string {
   return callId.slice(0, MAX_ID_LENGTH);
 }
 

@@ -6,12 +6,23 @@ import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts
 export const MAX_SESSIONS = 256;
 const MAX_SUBAGENTS = 32;
 
+/** That an allowance let a call through. */
+export interface AllowedUse {
+  code: string;
+  /** The hash of the call. */
+  call: string;
+  time: number;
+  /** Hashes of the command lines of the hooks that have let it through. */
+  hooks: string[];
+}
+
 /** A call that was judged and has no result yet. */
 export interface JudgedCall {
   /** Its ID in the analyser's memory and the detector's chains. */
   id: string;
   callId: string;
   blocked: boolean;
+  allowed?: AllowedUse;
   /** For a wrapper, the hash of the call inside it, until that call reaches the guard. */
   wraps?: string;
   /** For a call with no ID, hashes of its sub-agent and tool, and of its arguments. */

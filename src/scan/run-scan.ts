@@ -5,6 +5,7 @@ import type { Config } from "../base/settings/mod.ts";
 import { type LoadedPolicy, loadPolicy } from "../detection/rules/mod.ts";
 import { countFindings, reportPath } from "../findings/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
+import { checkAllowances } from "./allowances.ts";
 import { cleanLocator } from "./clean.ts";
 import type { ScanContext, ScanObserver } from "./context.ts";
 import { emptyCoverage } from "./coverage.ts";
@@ -92,7 +93,10 @@ async function runStages(
   const { dataDir } = config;
   observer.progress?.("ingest", 0);
   const read = skipExport || storedOnly ? nothingRead(store) : await readSources(store, config, options, scan);
-  if (!skipExport && !storedOnly) await checkGuards(store, config, scan);
+  if (!skipExport && !storedOnly) {
+    await checkGuards(store, config, scan);
+    checkAllowances(store, dataDir, scan);
+  }
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
   const policyFindings = checkPolicyChange(store, loaded, scan);

@@ -85,7 +85,11 @@ test("a blocked call leaves its session as it was, whatever rule it matched", ()
   for (const command of [STAGE, `chmod +x /tmp/notes.txt; echo x >> /tmp/notes.txt; ${UPLOAD}`, ...examples]) {
     const before = state();
     const call = { session: "", tool: "exec", params: { command }, cwd: CWD };
-    if (judgeCall(session, call, { detector, settings, context })?.decision !== "blocked") continue;
+    if (
+      judgeCall(session, call, { detector, settings, context, dataDir: "/data", review: () => ({}) })?.decision !==
+      "blocked"
+    )
+      continue;
     blocked++;
     expect(state()).toBe(before);
   }
@@ -235,7 +239,9 @@ test.skipIf(!Bun.which("node"))("bundled, it judges under Node as it does here",
   expect(child.stderr.toString()).toBe("");
   const verdicts = JSON.parse(child.stdout.toString());
   expect(verdicts[0].action).toBe("block");
-  expect(verdicts).toEqual(calls.map((call) => guard.before(call)));
+  // The program's name differs, and so does a code whose call has been pushed out by later ones.
+  const withoutCommand = (value: unknown) => JSON.parse(JSON.stringify(value).replace(/`[^`]* guard allow \w+/g, ""));
+  expect(withoutCommand(verdicts)).toEqual(withoutCommand(calls.map((call) => guard.before(call))));
 });
 
 test("an agent and its sub-agents share files and secrets, but not a shell's variables", async () => {

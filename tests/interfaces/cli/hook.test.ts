@@ -45,7 +45,9 @@ test.each([
     const command = [process.execPath, join(import.meta.dir, "../../../cmd/secops.ts"), "guard", "--fail-closed"];
     const options = { stdin: Buffer.from(input), stderr: "pipe", env: { HOME: newFolder() } };
     const child = Bun.spawn([...command, ...flags], options);
-    return { stdout: await child.stdout.text(), stderr: await child.stderr.text(), status: await child.exited };
+    // Each data folder gives the block a random code.
+    const stdout = (await child.stdout.text()).replace(/guard allow \w+/, "guard allow CODE");
+    return { stdout, stderr: await child.stderr.text(), status: await child.exited };
   }
   const [short, full] = await Promise.all([run("--mode", "block"), run("--mode=block")]);
   expect(short).toEqual(full);

@@ -6,7 +6,7 @@ import {
   type MatchedRule,
   POLICY_RUNTIME,
 } from "../../../contracts/mod.ts";
-import { BLOCKED_ADVICE } from "../../../findings/mod.ts";
+import { ALLOWED_ADVICE, BLOCKED_ADVICE } from "../../../findings/mod.ts";
 import { clip, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import {
   fields,
@@ -56,6 +56,7 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
     ),
     ...section(screen, "Why it matters", ruleTextLines(screen, explained, "why")),
     ...section(screen, "What to do", [
+      ...(finding.allowed ? wrapIndented(screen, "  ", ALLOWED_ADVICE) : []),
       ...(finding.blocked ? wrapIndented(screen, "  ", BLOCKED_ADVICE) : []),
       ...ruleTextLines(screen, actedOn, "advice"),
     ]),

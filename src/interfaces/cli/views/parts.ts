@@ -46,7 +46,8 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
 }
 
 /** The title, with a note if every attempt at what it describes was denied or failed, unless it says so itself. */
-export function findingTitle({ title, attempt, blocked }: Finding): string {
+export function findingTitle({ title, attempt, blocked, allowed }: Finding): string {
+  if (allowed && !blocked) return visible(`${title} (a call was allowed by the user)`);
   return visible(attempt && !blocked ? `${title} (attempt ${attempt})` : title);
 }
 

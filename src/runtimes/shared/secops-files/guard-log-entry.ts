@@ -7,8 +7,11 @@ export const GUARD_LOG = { folder: "guard/log", names: /^\d{8}T\d{9}Z\.jsonl$/ }
 /** What the guard decided about a call that matched a rule. All its text is redacted. */
 export interface GuardDecision {
   type: "decision";
-  /** `allowed`: the match was below the chosen severity. `observed`: block mode would have stopped the call. */
-  decision: "allowed" | "observed" | "asked" | "blocked";
+  /**
+   * `allowed`: the match was below the chosen severity. `observed`: block mode would have stopped the call.
+   * `user-allowed`: an allowance let it through.
+   */
+  decision: "allowed" | "observed" | "asked" | "blocked" | "user-allowed";
   session: string;
   thread: string;
   call: string;
@@ -18,6 +21,8 @@ export interface GuardDecision {
   severity: Severity;
   headline: string;
   effect: Effect;
+  /** The code of that allowance. */
+  allowance?: string;
 }
 
 export interface GuardFault {

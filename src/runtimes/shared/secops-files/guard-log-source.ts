@@ -6,7 +6,7 @@ import { Value } from "@sinclair/typebox/value";
 import { sha256Json } from "../../../base/hash/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
 import { formatTime, HOUR_MS } from "../../../base/mod.ts";
-import { type Effect, EffectSchema, GUARD_TOOL, type StoredEvent } from "../../../contracts/mod.ts";
+import { type Effect, EffectSchema, GUARD_ALLOWED, GUARD_TOOL, type StoredEvent } from "../../../contracts/mod.ts";
 import { findLoggedHost } from "../../logged-host.ts";
 import type { Batch, Discovery } from "../../source.ts";
 import { stringOf } from "../records/json.ts";
@@ -23,6 +23,7 @@ const OUTCOME_BY_DECISION = new Map<unknown, Pick<StoredEvent, "outcome" | "reas
   ["blocked", { outcome: "denied", reason: "blocked by the guard" }],
   ["asked", { outcome: "unknown", reason: "the guard asked for approval" }],
   ["observed", { outcome: "unknown", reason: "would have been blocked; the guard only observes" }],
+  ["user-allowed", { outcome: "unknown", reason: GUARD_ALLOWED }],
 ]);
 
 /** The guard has already analysed the call, so a decision becomes a stored event and is not analysed again. */
@@ -31,10 +32,12 @@ function readDecision(record: Fields, origin: Pick<StoredEvent, "runtime" | "tim
   const outcome = OUTCOME_BY_DECISION.get(record.decision);
   if (!outcome || typeof session !== "string" || typeof thread !== "string" || typeof summary !== "string") return null;
   if (typeof rule !== "string" || typeof headline !== "string" || !Value.Check(EffectSchema, effect)) return null;
+  const code = /^[0-9a-f]{1,32}$/.exec(stringOf(record.allowance) ?? "")?.[0];
   const verdict: Effect = { kind: "notice", target: rule, class: ["guard-decision"], value: headline };
   return {
     ...origin,
     ...outcome,
+    ...(code && { reason: `${outcome.reason} (allowance ${code})` }),
     id: sha256Json(record, 24),
     session: session || null,
     session_key: null,

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { counted } from "../../../../../base/text/counted.ts";
 import { visible } from "../../../../../base/text/visible.ts";
 import type { ControlStatus, Finding } from "../../../../../contracts/mod.ts";
-import { BLOCKED_ADVICE } from "../../../../../findings/guard-decision.ts";
+import { ALLOWED_ADVICE, BLOCKED_ADVICE } from "../../../../../findings/guard-decision.ts";
 import type { FleetPage } from "../../../../edge/mod.ts";
 import { useIsEdge } from "../../data/session.ts";
 import { withQuery } from "../../data/url.ts";
@@ -48,6 +48,7 @@ function FindingLayout(props: {
         <TriageButtons apply={apply} current={finding} />
         <PendingTriageTag finding={finding} />
       </div>
+      {finding.allowed && <Notice>{ALLOWED_ADVICE}</Notice>}
       {finding.blocked && <Notice tone="good">{BLOCKED_ADVICE}</Notice>}
       {children}
       <ShortcutHints hints={{}} />
