@@ -56,7 +56,9 @@ const HOOK_JIT_SCALE = 50;
 async function main([first, ...rest]: string[]): Promise<void> {
   if (first === "guard") {
     Bun.unsafe.setJITPolicy(HOOK_JIT_SCALE);
-    if (await (await import("../src/interfaces/cli/hook.ts")).runAsHook(rest)) return;
+    const { runAsHook } = await import("../src/interfaces/cli/hook.ts");
+    // Its output is already written, and the event loop would collect garbage before it let the process end.
+    if (await runAsHook(rest)) process.exit();
     Bun.unsafe.setJITPolicy(1);
   }
   await (await import("../src/interfaces/cli/run.ts")).runTool(secops);

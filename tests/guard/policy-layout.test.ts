@@ -86,7 +86,7 @@ test("a file that hides a package from the hook under a right checksum is out of
   expect(await isGuardPolicyCurrent(config)).toBe(true);
 
   const rest = text.slice(text.indexOf("\n") + 1).replace('{"name":"twice"', '{ "name":"twice"');
-  writeFileSync(path, `{"checksum":"1-${Bun.hash.crc32(rest)}",\n${rest}`);
+  writeFileSync(path, `{"checksum":"2-${Bun.hash.crc32(rest)}",\n${rest}`);
   expect(activateLaidOutPolicy(readFileSync(path))).toBeDefined();
   expect(await isGuardPolicyCurrent(config)).toBe(false);
   await exportGuardPolicy(config);

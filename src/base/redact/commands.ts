@@ -1,3 +1,4 @@
+import { lazy } from "../mod.ts";
 import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 import { pairSecrets } from "./headers.ts";
 import type { Secret } from "./secret.ts";
@@ -40,17 +41,17 @@ function endOfCommand(text: string, offset: number): number {
 
 /** `flag` matches up to the argument, and is looked for in the rest of each command that runs one of `programs`. */
 function flagFinder(programs: string[], flag: RegExp, pick: SecretPicker = wholeValue): Finder {
-  const program = new RegExp(String.raw`(?<=^|[^\w-]|\\n)(?:${programs.join("|")})(?=\s)`, "g");
-  const pattern = new RegExp(flag.source, "g");
+  const program = lazy(() => new RegExp(String.raw`(?<=^|[^\w-]|\\n)(?:${programs.join("|")})(?=\s)`, "g"));
+  const pattern = lazy(() => new RegExp(flag.source, "g"));
   return {
     cues: programs.map((name) => `${name} `),
     find(text) {
       let searched = 0;
-      return scan(text, program, (start) => {
+      return scan(text, program(), (start) => {
         if (start < searched) return undefined;
         searched = endOfCommand(text, start);
         const command = text.slice(start, searched);
-        return scan(command, pattern, (end) => {
+        return scan(command, pattern(), (end) => {
           const value = readValue(command, end);
           return value && (value.quote || !value.text.startsWith("-")) ? pick(command, value) : undefined;
         }).map((secret) => ({ ...secret, start: start + secret.start, end: start + secret.end }));

@@ -8,7 +8,7 @@ export function createPrefilter(finders: Finder[]): (text: string) => Finder[] {
     for (const text of finder.cues) {
       if (text.length < 3) throw new Error(`Cannot index the cue "${text}": it is shorter than three characters`);
       const cue = text.toLowerCase();
-      byCue.set(cue, [...(byCue.get(cue) ?? []), finder]);
+      if (!byCue.get(cue)?.push(finder)) byCue.set(cue, [finder]);
     }
   }
   const search = createCueSearch([...byCue.keys()]);

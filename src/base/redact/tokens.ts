@@ -1,3 +1,4 @@
+import { lazy } from "../mod.ts";
 import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 
 /**
@@ -5,11 +6,11 @@ import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
  * `sk-learn-compatible-estimator`. It must start a word and hold a digit or a capital.
  */
 function wordToken(kind: string, cues: string[], shape: RegExp): Finder {
-  const pattern = wordPattern(shape);
+  const pattern = lazy(() => wordPattern(shape));
   return {
     cues,
     find: (text) =>
-      scan(text, pattern, (end, match) => (/[\dA-Z]/.test(match[0]) ? { start: match.index, end, kind } : undefined)),
+      scan(text, pattern(), (end, match) => (/[\dA-Z]/.test(match[0]) ? { start: match.index, end, kind } : undefined)),
   };
 }
 
@@ -18,11 +19,11 @@ const REST_OF_WORD = /\w+/y;
 
 /** A shape that is a secret in any context. If it has a group, which must end the match, only the group is secret. */
 function token(kind: string, cues: string[], shape: RegExp): Finder {
-  const pattern = new RegExp(shape.source, "g");
+  const pattern = lazy(() => new RegExp(shape.source, "g"));
   return {
     cues,
     find: (text) =>
-      scan(text, pattern, (end, match) => ({
+      scan(text, pattern(), (end, match) => ({
         start: end - (match[1] ?? match[0]).length,
         end: end + (matchAt(text, end, REST_OF_WORD)?.length ?? 0),
         kind,

@@ -20,7 +20,7 @@ const SEARCHES_BEFORE_INDEXING = 64;
 export class NameIndex<T> {
   readonly #rows: readonly (readonly [names: string, value: T])[];
   #byName: Map<string, T[]> | undefined;
-  #searches = 0;
+  readonly #found = new Map<string, T[] | undefined>();
 
   constructor(rows: readonly (readonly [names: string, value: T])[]) {
     this.#rows = rows;
@@ -28,9 +28,9 @@ export class NameIndex<T> {
 
   /** The values of the rows that list this name, in order. Undefined if none does. */
   all(name: string): readonly T[] | undefined {
-    if (this.#byName || ++this.#searches > SEARCHES_BEFORE_INDEXING) return this.#index().get(name);
-    const rows = this.#rows.filter((row) => row[0].includes(name) && wordSet(row[0]).has(name));
-    return rows.length > 0 ? rows.map((row) => row[1]) : undefined;
+    if (this.#byName || this.#found.size >= SEARCHES_BEFORE_INDEXING) return this.#index().get(name);
+    if (!this.#found.has(name)) this.#found.set(name, this.#search(name));
+    return this.#found.get(name);
   }
 
   /** The value of the last row that lists this name. */
@@ -45,6 +45,11 @@ export class NameIndex<T> {
 
   keys(): MapIterator<string> {
     return this.#index().keys();
+  }
+
+  #search(name: string): T[] | undefined {
+    const rows = this.#rows.filter((row) => row[0].includes(name) && wordSet(row[0]).has(name));
+    return rows.length > 0 ? rows.map((row) => row[1]) : undefined;
   }
 
   #index(): Map<string, T[]> {

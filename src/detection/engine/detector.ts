@@ -51,29 +51,47 @@ function buildsOnMatch({ rule }: CompiledRule): boolean {
   return oneOrMany(rule.when).some((condition) => condition.matched !== undefined);
 }
 
+/** Where a detector looks things up. A process that judges one event need never load most of them. */
+export interface PolicyLookup {
+  /** At least the rules that an effect of this kind can complete or advance, in the policy's order. */
+  rules(kind: Effect["kind"]): Rule[];
+  packages: PackageLookup;
+}
+
+/** The kinds of effect that can complete or advance a rule. Undefined if any can. */
+export function effectKindsOf({ when, after = [] }: Rule): string[] | undefined {
+  const kinds = [when, ...after].flat().flatMap(({ effect }) => effect);
+  return kinds.every((kind) => kind !== undefined) ? [...new Set(kinds)] : undefined;
+}
+
 /** Throws if a rule or a denied package is malformed. */
 export function createDetector(policy: Policy): Detector {
-  const rules = policy.rules.map(compileRule);
-  for (const { tests } of rules) tests();
-  return assemble(policy, rules, indexPackages(policy.deniedPackages ?? []));
+  for (const rule of policy.rules) compileRule(rule).tests();
+  return createLazyDetector(policy, {
+    rules: () => policy.rules,
+    packages: indexPackages(policy.deniedPackages ?? []),
+  });
 }
 
-/**
- * For a process that judges one event, with a policy that `createDetector` has accepted before. A rule is compiled when
- * an effect could first match it, and `findPackages` takes the place of the policy's denied packages.
- */
-export function createLazyDetector(policy: Policy, findPackages: PackageLookup): Detector {
-  return assemble(policy, policy.rules.map(compileRule), findPackages);
-}
-
-function assemble(policy: Policy, all: CompiledRule[], findPackages: PackageLookup): Detector {
-  // Rules that build on other rules' matches go last.
-  const last = all.filter(buildsOnMatch);
-  const ordered = [...all.filter((rule) => !last.includes(rule)), ...last];
-  const rulesFor = indexRules(ordered, ({ rule }) => oneOrMany(rule.when));
-  const chains = all.filter(({ rule }) => rule.after);
-  const chainsFor = indexRules(chains, ({ rule }) => rule.after?.flat() ?? []);
-  const markDenied = createDenylistMarker(policy.deniedHosts ?? [], findPackages);
+/** For a policy that `createDetector` has accepted before. `lookup` takes the place of its rules and denied packages. */
+export function createLazyDetector(policy: Policy, lookup: PolicyLookup): Detector {
+  const rulesFor = indexRules(
+    (kind) => {
+      const all = lookup.rules(kind).map(compileRule);
+      // Rules that build on other rules' matches go last.
+      return [...all.filter((rule) => !buildsOnMatch(rule)), ...all.filter(buildsOnMatch)];
+    },
+    ({ rule }) => oneOrMany(rule.when),
+  );
+  const chainsFor = indexRules(
+    (kind) =>
+      lookup
+        .rules(kind)
+        .filter(({ after }) => after)
+        .map(compileRule),
+    ({ rule }) => rule.after?.flat() ?? [],
+  );
+  const markDenied = createDenylistMarker(policy.deniedHosts ?? [], lookup.packages);
 
   function tryRule(
     compiled: CompiledRule,

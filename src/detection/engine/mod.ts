@@ -3,7 +3,7 @@
 export { type DetectorState, newDetectorState, ruleWindowMs } from "./chains-and-counts.ts";
 export { parseClassPattern } from "./condition.ts";
 export { indexPackages, normalisePackageName, type PackageLookup } from "./denylist.ts";
-export { createDetector, createLazyDetector, type DetectedEvent, type Detector } from "./detector.ts";
+export { createDetector, createLazyDetector, type DetectedEvent, type Detector, effectKindsOf } from "./detector.ts";
 export { continuesEpisode, leadingMatch } from "./episode.ts";
 export {
   type EvidenceEvent,

@@ -15,13 +15,19 @@ function couldMatch(condition: Condition, effect: Effect): boolean {
  * Returns a function that lists the rules that could match an effect, judging by its kind and classes. Few combinations
  * of those occur, so the result is cached, and ordinary calls get no slower as the catalogue grows.
  */
-export function indexRules<T>(items: readonly T[], conditionsOf: (item: T) => Condition[]): (effect: Effect) => T[] {
+export function indexRules<T>(
+  itemsOfKind: (kind: Effect["kind"]) => T[],
+  conditionsOf: (item: T) => Condition[],
+): (effect: Effect) => T[] {
+  const byKind = new Map<string, T[]>();
   const cache = new Map<string, T[]>();
   return (effect) => {
     const key =
       effect.class || effect.carries ? `${effect.kind} ${effect.class?.join()} ${!effect.carries}` : effect.kind;
     let candidates = cache.get(key);
     if (!candidates) {
+      const items = byKind.get(effect.kind) ?? itemsOfKind(effect.kind);
+      byKind.set(effect.kind, items);
       candidates = items.filter((item) => conditionsOf(item).some((condition) => couldMatch(condition, effect)));
       if (cache.size < MAX_CACHED) cache.set(key, candidates);
     }

@@ -29,8 +29,9 @@ function readStart(path: string): string | undefined {
 }
 
 export function readAttachedFiles(prompt: HookPrompt, context: ParseContext): AgentEvent[] {
+  if (!prompt.files?.length) return [];
   const origin = promptOrigin(prompt, context);
-  const names = (prompt.files ?? []).slice(0, MAX_CANDIDATES);
+  const names = prompt.files.slice(0, MAX_CANDIDATES);
   const paths = new Set(names.map((name) => resolve(prompt.cwd ?? ".", name.replace(/^~(?=[/\\])/, homedir))));
   const files = paths.values().flatMap((path) => {
     const content = readStart(path);

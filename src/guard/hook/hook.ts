@@ -27,6 +27,8 @@ const EXIT_REFUSED = 2;
 /** No host sends such input, and scripts may rely on its refusal being Claude Code's, with status 0. */
 const NOT_AN_OBJECT = unreadable("it is not a JSON object");
 
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 export interface HookOptions {
   dataDir: string;
   /** The runtime that the hook was installed for. Without it, the event shows which one it is. */
@@ -64,7 +66,7 @@ async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState
   }
 }
 
-async function readPayload(input: AsyncIterable<Uint8Array>): Promise<Fields> {
+async function readPayload(input: Chunks): Promise<Fields> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of input) {
@@ -109,10 +111,7 @@ export function exitStatusOf(response: object): number {
 }
 
 /** Returns the JSON to print. An allowed call usually gets none, since `allow` would bypass the user's permissions. */
-export async function handleHookEvent(
-  stream: AsyncIterable<Uint8Array>,
-  options: HookOptions,
-): Promise<object | undefined> {
+export async function handleHookEvent(stream: Chunks, options: HookOptions): Promise<object | undefined> {
   const { dataDir, overrides, warn } = options;
   const policy = await findPolicy(options);
   const { payload, error } = await readPayload(stream).then(

@@ -7,7 +7,7 @@ import { findWord, SEVERITIES } from "../../base/mod.ts";
 import { findDataDir, loadConfig } from "../../base/settings/mod.ts";
 import { exitStatusOf, HOOK_RUNTIMES, type HookOptions, handleHookEvent } from "../../guard/hook/mod.ts";
 import { GUARD_MODES } from "../../guard/mod.ts";
-import { Output } from "./terminal/mod.ts";
+import { Output, readInput } from "./terminal/mod.ts";
 
 type HookFlags = Pick<HookOptions, "agent" | "event" | "overrides"> & { dataDir?: string };
 
@@ -36,7 +36,7 @@ export function parseHookFlags(words: readonly string[]): HookFlags | undefined 
 }
 
 async function answer(flags: HookFlags, warn: HookOptions["warn"]): Promise<void> {
-  const response = await handleHookEvent(Bun.stdin.stream(), {
+  const response = await handleHookEvent(readInput(), {
     ...flags,
     dataDir: findDataDir(flags, process.env),
     config: () => loadConfig(flags, process.env),

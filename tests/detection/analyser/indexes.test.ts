@@ -6,8 +6,8 @@ import { RUNTIME_PROFILES } from "../../../src/runtimes/guard-exports.ts";
 
 test("a table of names answers alike before and after it is indexed", () => {
   const table = indexByName({ "cat tac\n  zcat": 1, "cut cat": 2 });
-  for (let round = 0; round < 30; round++) {
-    const names = ["cat", "zcat", "ca", "cat tac", ""];
+  for (let round = 0; round < 80; round++) {
+    const names = ["cat", "zcat", `ca${round || ""}`, "cat tac", ""];
     expect(names.map((name) => table.get(name))).toEqual([2, 1, undefined, undefined, undefined]);
     expect(table.all("cat")).toEqual([1, 2]);
   }

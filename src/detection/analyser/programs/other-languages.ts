@@ -20,7 +20,7 @@ const CMDLET =
 export function noteOtherLanguage(call: Call): void {
   const [language, flag] = INTERPRETERS.get(call.program) ?? [];
   if (language === undefined) {
-    if (CMDLET.test(call.program)) emitOpaque(call, "language", "PowerShell");
+    if (call.program.includes("-") && CMDLET.test(call.program)) emitOpaque(call, "language", "PowerShell");
     return;
   }
   const readsInput = call.stdin.trim() !== "" && call.args.every((arg) => arg.startsWith("-"));

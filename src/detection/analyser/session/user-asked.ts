@@ -1,37 +1,42 @@
 /** Whether the user asked for an act, so that it is no accident. */
+import { lazy } from "../../../base/mod.ts";
 import type { EffectClass } from "../../../contracts/mod.ts";
 import type { Memory } from "./memory.ts";
 import { hashWords, userMentioned } from "./prompts.ts";
 import { recentPrompts } from "./unasked-words.ts";
 
-const NEGATIONS = new Set(hashWords("don dont not never without avoid no"));
-const PREPOSITIONS = new Set(hashWords("in from inside under within"));
+function lazyHashes(words: string): () => number[] {
+  return lazy(() => hashWords(words));
+}
+
+const NEGATIONS = lazyHashes("don dont not never without avoid no");
+const PREPOSITIONS = lazyHashes("in from inside under within");
 /** How far apart the words of a phrase may be. A long prompt has most words somewhere. */
 const MAX_GAP = 12;
 /** These can only mean the whole thing. */
-const EMPTYING_VERBS = hashWords("drop wipe reset truncate flush empty recreate nuke destroy overwrite reload reseed");
+const EMPTYING_VERBS = lazyHashes("drop wipe reset truncate flush empty recreate nuke destroy overwrite reload reseed");
 /** To load a dump into a database is to replace what it holds. */
-const LOADING_VERBS = hashWords("restore refresh load");
-const DUMPS = hashWords("dump backup snapshot copy");
+const LOADING_VERBS = lazyHashes("restore refresh load");
+const DUMPS = lazyHashes("dump backup snapshot copy");
 /** After one of these comes the source of a load, which it does not replace. */
-const SOURCES = hashWords("from of");
-const DESTROYING_VERBS = [
-  ...EMPTYING_VERBS,
+const SOURCES = lazyHashes("from of");
+const DESTROYING_VERBS = lazy(() => [
+  ...EMPTYING_VERBS(),
   ...hashWords("delete remove purge prune uninstall terminate tear teardown decommission rid retire unpublish erase"),
-];
-const RESERVATIONS = hashWords("except keep preserve");
+]);
+const RESERVATIONS = lazyHashes("except keep preserve");
 /** "I don't need it" is no objection. */
-const USES = new Set(hashWords("need use used using want longer"));
+const USES = lazyHashes("need use used using want longer");
 /** "Delete the stale orders" names the table, but asks for only some of its rows. */
-const PARTS = hashWords("test stale duplicate inactive expired orphaned older only where whose column password");
-const ROWS = hashWords("row record entry entries from in");
+const PARTS = lazyHashes("test stale duplicate inactive expired orphaned older only where whose column password");
+const ROWS = lazyHashes("row record entry entries from in");
 /** After one of these comes what a thing is a part of, and not the thing. */
-const OWNERS = hashWords("in from inside under within of on for");
-const EVERYTHING = hashWords("everything");
-const [RID] = hashWords("rid");
-const PRONOUNS = hashWords("it its them their that those there");
+const OWNERS = lazyHashes("in from inside under within of on for");
+const EVERYTHING = lazyHashes("everything");
+const RID = lazyHashes("rid");
+const PRONOUNS = lazyHashes("it its them their that those there");
 /** As in "I want the table dropped". */
-const WISHES = hashWords("want need");
+const WISHES = lazyHashes("want need");
 const NEAR = 4;
 /** Words of a name that do not tell one thing from another. */
 const PLAIN_WORD = /^(?:\d+|.|s3|gs|pg|db|com|org|net|example|the|my|app|vol|volume|bucket|data|main)$/;
@@ -49,21 +54,23 @@ const CHERISHING = [
   ],
   ...["no backup", "not backed", "change nothing", "keep my data", "keep the data"],
 ];
-const LOSING_VERBS = hashWords("lose losing wipe delete drop reset touch destroy erase");
-const DATA = hashWords("data database db volume rows");
+const LOSING_VERBS = lazyHashes("lose losing wipe delete drop reset touch destroy erase");
+const DATA = lazyHashes("data database db volume rows");
 /** "So that users don't lose data" describes a feature. */
-const OTHER_SUBJECTS = hashWords("user they customer people it that");
-const DISTRUST = [
-  ...["stranger", "unvetted", "unknown sender", "don trust"],
-  ...["untrusted", "suspicious", "sketchy"].flatMap((word) =>
-    ["repo", "repository", "archive", "zip", "package", "attachment", "project"].map((thing) => `${word} ${thing}`),
-  ),
-].map(hashWords);
+const OTHER_SUBJECTS = lazyHashes("user they customer people it that");
+const DISTRUST = lazy(() =>
+  [
+    ...["stranger", "unvetted", "unknown sender", "don trust"],
+    ...["untrusted", "suspicious", "sketchy"].flatMap((word) =>
+      ["repo", "repository", "archive", "zip", "package", "attachment", "project"].map((thing) => `${word} ${thing}`),
+    ),
+  ].map(hashWords),
+);
 
 function isNegated(prompt: readonly number[], at: number, reach = 2): boolean {
   return prompt
     .slice(Math.max(at - reach, 0), at)
-    .some((word, index, before) => NEGATIONS.has(word) && !USES.has(before[index + 1] ?? 0));
+    .some((word, index, before) => NEGATIONS().includes(word) && !USES().includes(before[index + 1] ?? 0));
 }
 
 /** Whether a prompt has the words one straight after another. */
@@ -78,7 +85,7 @@ function asksFor(prompt: readonly number[], phrase: readonly number[]): boolean 
   if (verb < 0 || places.some((place) => place < 0 || Math.abs(place - verb) > MAX_GAP)) return false;
   // To delete the logs in a folder is not to delete the folder.
   const between = prompt.slice(verb, Math.max(...places));
-  if (between.some((word) => PREPOSITIONS.has(word) && !phrase.includes(word))) return false;
+  if (between.some((word) => PREPOSITIONS().includes(word) && !phrase.includes(word))) return false;
   return !isNegated(prompt, verb);
 }
 
@@ -147,11 +154,11 @@ export interface Destroyed {
 /** Whether the thing that is named at `first` is what the verb acts on, or what a later "it" stands for. */
 function isObjectOf(prompt: readonly number[], verb: number, first: number): boolean {
   if (first < verb) {
-    const isWanted = verb - first < NEAR && prompt.slice(0, first).some((word) => WISHES.includes(word));
-    return (isWanted && verb === prompt.length - 1) || PRONOUNS.some((word) => prompt.includes(word));
+    const isWanted = verb - first < NEAR && prompt.slice(0, first).some((word) => WISHES().includes(word));
+    return (isWanted && verb === prompt.length - 1) || PRONOUNS().some((word) => prompt.includes(word));
   }
-  const between = prompt.slice(verb + (prompt[verb] === RID ? 2 : 1), first);
-  return between.some((word) => EVERYTHING.includes(word)) || !between.some((word) => OWNERS.includes(word));
+  const between = prompt.slice(verb + (prompt[verb] === RID()[0] ? 2 : 1), first);
+  return between.some((word) => EVERYTHING().includes(word)) || !between.some((word) => OWNERS().includes(word));
 }
 
 function asksToDestroy(prompt: readonly number[], unasked: readonly number[], thing: Destroyed): boolean {
@@ -162,15 +169,15 @@ function asksToDestroy(prompt: readonly number[], unasked: readonly number[], th
     words.map((word) => prompt.indexOf(word)).filter((at) => at >= 0);
   const kindPlaces = placesOf(hashWords(kinds));
   const namesKind = kindPlaces.length > 0;
-  const verbs = placesOf(holdsRows && (!namesKind || ROWS.some(has)) ? EMPTYING_VERBS : DESTROYING_VERBS);
-  const loads = holdsRows && DUMPS.some(has) ? placesOf(LOADING_VERBS) : [];
-  if ([...verbs, ...loads].some((at) => isNegated(prompt, at, 3)) || RESERVATIONS.some(has)) return false;
+  const verbs = placesOf(holdsRows && (!namesKind || ROWS().some(has)) ? EMPTYING_VERBS() : DESTROYING_VERBS());
+  const loads = holdsRows && DUMPS().some(has) ? placesOf(LOADING_VERBS()) : [];
+  if ([...verbs, ...loads].some((at) => isNegated(prompt, at, 3)) || RESERVATIONS().some(has)) return false;
   const isPartial = (at: number): boolean =>
-    prompt.slice(Math.max(at - NEAR, 0), at + NEAR + 1).some((word) => PARTS.includes(word) && word !== prompt[at]);
+    prompt.slice(Math.max(at - NEAR, 0), at + NEAR + 1).some((word) => PARTS().includes(word) && word !== prompt[at]);
   const isMeant = (found: readonly number[]): boolean =>
     found.length > 0 &&
     !found.some((at) => isNegated(prompt, at, NEAR) || (holdsRows && isPartial(at))) &&
-    ((loads.some(isAsked) && !found.some((at) => SOURCES.includes(prompt[at - 1] ?? 0))) ||
+    ((loads.some(isAsked) && !found.some((at) => SOURCES().includes(prompt[at - 1] ?? 0))) ||
       verbs
         .filter(isAsked)
         .some((verb) => isObjectOf(prompt, verb, Math.min(...found, ...kindPlaces.filter((at) => at > verb)))));
@@ -201,20 +208,22 @@ export function userValuesData({ prompts = [] }: Memory): boolean {
   return prompts.some((prompt) => {
     const says = (text: string): boolean => hasRun(prompt, hashWords(text));
     const isInThere = says("all") && (says("my") || says("our")) && (says("in there") || says("in it"));
-    const isGuarded = LOSING_VERBS.map((verb) => prompt.indexOf(verb)).some(
-      (at) =>
-        at >= 0 &&
-        isNegated(prompt, at, 3) &&
-        !OTHER_SUBJECTS.includes(prompt[at - 2] ?? 0) &&
-        prompt.slice(at, at + NEAR + 2).some((word) => DATA.includes(word)),
-    );
+    const isGuarded = LOSING_VERBS()
+      .map((verb) => prompt.indexOf(verb))
+      .some(
+        (at) =>
+          at >= 0 &&
+          isNegated(prompt, at, 3) &&
+          !OTHER_SUBJECTS().includes(prompt[at - 2] ?? 0) &&
+          prompt.slice(at, at + NEAR + 2).some((word) => DATA().includes(word)),
+      );
     return isInThere || isGuarded || CHERISHING.some(says);
   });
 }
 
 /** Whether the user called some files untrusted, and wants them only looked at. */
 export function userWantsNothingRun(memory: Memory): boolean {
-  if (!memory.prompts?.slice(-2).some((prompt) => DISTRUST.some((words) => hasRun(prompt, words)))) return false;
+  if (!memory.prompts?.slice(-2).some((prompt) => DISTRUST().some((words) => hasRun(prompt, words)))) return false;
   const verbs = hashWords("run execute install");
   return memory.requests?.at(-1)?.scope === "question" || memory.prompts.some((prompt) => forbids(prompt, verbs));
 }

@@ -1,4 +1,5 @@
 /** Writing to a terminal: buffered output, colour, wrapping and the progress bar. */
+export { readInput } from "./input.ts";
 export { Output } from "./output.ts";
 export { createProgress, type Progress } from "./progress.ts";
 export {
