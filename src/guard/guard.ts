@@ -36,8 +36,7 @@ const ADVICE = {
   rule: "Do not try another way; tell the user.",
   "cannot-ask":
     "The guard is in ask mode, but this agent cannot ask the user here. Do not try another way; tell the user.",
-  unanalysed:
-    "The guard is set to fail closed, and could analyse only part of the call. Use shorter, simpler commands.",
+  unanalysed: "The guard is set to fail closed, and could not analyse the whole call. Use short, valid shell commands.",
   "self-allowance":
     "Only the user can allow a blocked call, from their own terminal. Do not try another way; tell the user.",
 };

@@ -1,6 +1,7 @@
 /** What the guard uses of this folder: the runtimes' tools and the format of its log. It also runs under Node. */
 
 export { fieldsOf } from "../base/mod.ts";
+export { permissionFields } from "./claude-code/hook-layout.ts";
 export { HOOK_RUNTIMES, type HookRuntime, identifyHost, loadHookProtocol } from "./hook-protocols.ts";
 export { type AgentRun, agentRunEvents } from "./openclaw/hook-protocol.ts";
 export { parseOpenClawResult } from "./openclaw/outcome.ts";
@@ -8,7 +9,6 @@ export { canonicalCall, codeModeScript, type Invocation, unwrapToolCall } from "
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export type { RuntimeContext } from "./runtime.ts";
 export { createContext } from "./shared/context.ts";
-export { permissionFields } from "./shared/hooks/claude-layout.ts";
 export { collectText, promptOrigin, unreadable } from "./shared/hooks/events.ts";
 export type { HookEvent, HookInput, HookOrigin, HookPrompt, ParseContext, Refusal } from "./shared/hooks/protocol.ts";
 export { parseArguments } from "./shared/records/arguments.ts";

@@ -30,7 +30,7 @@ export interface HookApi {
 
 export function registerGuard(api: HookApi, { dataDir, overrides, command }: Installation): void {
   const warn = (message: string): void => (api.logger ?? console).warn(`secops guard: ${message}`);
-  const guard = openGuard({ dataDir, runtime: "openclaw", overrides, warn });
+  const guard = openGuard({ dataDir, runtime: "openclaw", overrides, warn, program: command });
   const plugin = { program: command, flags: { failClosed: false, ...overrides, dataDir } };
 
   function on(hook: string, handle: (event: HookEvent, context: HookContext) => Verdict | undefined): void {

@@ -1,5 +1,4 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { readOrigin, refuseAsClaudeCode } from "../shared/hooks/claude-layout.ts";
 import {
   collectText,
   ignoreKnown,
@@ -14,6 +13,7 @@ import { parseArguments } from "../shared/records/arguments.ts";
 import { type CallResult, interrupted } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
+import { readOrigin, refuseAsClaudeCode } from "./hook-layout.ts";
 import { parseClaudeCodeResult } from "./outcome.ts";
 import { readPrompt } from "./prompts.ts";
 

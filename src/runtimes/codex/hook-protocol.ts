@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { readOrigin, refuseAsClaudeCode } from "../shared/hooks/claude-layout.ts";
+import { readOrigin, refuseAsClaudeCode } from "../claude-code/hook-layout.ts";
 import { ignoreKnown, promptOrigin, requireArguments, requireText, requireTool } from "../shared/hooks/events.ts";
 import type {
   HookEvent,

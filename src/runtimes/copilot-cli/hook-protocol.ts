@@ -1,6 +1,6 @@
 /** Copilot CLI has two styles of payload: its own, and one like Claude Code's for a hook with Claude Code's event name. */
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { permissionFields } from "../shared/hooks/claude-layout.ts";
+import { permissionFields } from "../claude-code/hook-layout.ts";
 import {
   collectText,
   ignoreKnown,

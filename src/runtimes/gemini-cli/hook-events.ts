@@ -1,6 +1,6 @@
 /** What the hooks of Gemini CLI and Qwen Code have in common. */
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { readOrigin } from "../shared/hooks/claude-layout.ts";
+import { readOrigin } from "../claude-code/hook-layout.ts";
 import { promptOrigin, requireText } from "../shared/hooks/events.ts";
 import type { HookCall, HookEvent, HookInvocation, ParseContext } from "../shared/hooks/protocol.ts";
 import { contentText } from "../shared/records/json.ts";

@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
-import { readOrigin } from "../shared/hooks/claude-layout.ts";
+import { readOrigin } from "../claude-code/hook-layout.ts";
 import { ignoreKnown, requireArguments, requireTool } from "../shared/hooks/events.ts";
 import type { HookEvent, HookInput, HookInvocation, HookProtocol, ParseContext } from "../shared/hooks/protocol.ts";
 import { toHookCall, toHookPrompt, toRecordedEnd } from "./hook-events.ts";

@@ -1,8 +1,8 @@
 import type { Fields } from "../../base/mod.ts";
+import { readOrigin, refuseAsClaudeCode } from "../claude-code/hook-layout.ts";
 import { toHookCall, toHookPrompt, toRecordedEnd } from "../gemini-cli/hook-events.ts";
 import { normaliseToolName } from "../gemini-cli/mcp-names.ts";
 import type { Author } from "../gemini-cli/user-message.ts";
-import { readOrigin, refuseAsClaudeCode } from "../shared/hooks/claude-layout.ts";
 import { ignoreKnown, requireArguments, requireTool } from "../shared/hooks/events.ts";
 import type { HookEvent, HookInput, HookInvocation, HookProtocol, ParseContext } from "../shared/hooks/protocol.ts";
 import { parseRecordId } from "../shared/records/hash.ts";

@@ -1,4 +1,5 @@
 /** The commands of secops itself that weaken it. */
+import { findWord } from "../../../../base/mod.ts";
 import { findWeakerCommand, type GuardCommand, type GuardFlags, parseGuardArgv } from "../../hooks/guard-command.ts";
 import { inspectHooks } from "../../hooks/inspect.ts";
 import { emitTampering, environmentOf, readInstalledFiles } from "../../hooks/installed.ts";
@@ -9,7 +10,7 @@ import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../a
 
 const VALUE_FLAGS = "--data-dir --db-path --agent --mode --severity --event";
 const TRIAGE = /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback)$/;
-const GUARD_VERBS = /^(?:install|uninstall|allow|export)$/;
+const GUARD_VERBS = /^(?:install|uninstall|allow|export)$/i;
 const SCRIPT_RUNNERS = /^(?:bunx?|node|tsx|deno)$/;
 const PACKAGE_RUNNERS = /^(?:npx|bunx|pnpx|bun x|npm exec|(?:pnpm|yarn) dlx) /;
 const OWN_SCRIPT = /(?:^|\/)(?:secops|cmd\/guard)\.[jt]s$/;
@@ -18,6 +19,14 @@ const USUAL_PROGRAM = /^(?:~\/\.local|\/usr(?:\/local)?)\/bin\/secops$/;
 const BLOCKING: GuardFlags = { mode: "block", failClosed: true };
 
 type Installed = Pick<GuardCommand, "program" | "flags">;
+
+/** Reads the arguments as secops does: `_` stands for `-`, and a command's letter case does not matter. */
+function parseAsSecops(typed: readonly string[]): { words: string[]; args: ParsedArgs } {
+  const words = typed.map((word) => word.replace(/^--[\w-]+/, (flag) => flag.replaceAll("_", "-")));
+  const args = parseArgs(words, VALUE_FLAGS);
+  const operands = args.operands.map((word) => (isKnown(word) ? word.toLowerCase().replaceAll("_", "-") : word));
+  return { words, args: { ...args, operands } };
+}
 
 /** Whether a switch stands on its own, and so cannot be the value of the flag before it. */
 function hasOwnSwitch({ args }: Call, ...names: string[]): boolean {
@@ -34,7 +43,7 @@ function hasOwnSwitch({ args }: Call, ...names: string[]): boolean {
 function findInstalled({ scope: { state } }: Call, args: ParsedArgs): Installed[] {
   const agents = flagValues(args, "--agent").flatMap((list) => list.split(","));
   const isChosen = (runtime: string): boolean =>
-    agents.length === 0 || agents.includes(runtime) || !isKnown(agents.join(""));
+    agents.length === 0 || agents.some((agent) => findWord(agent, [runtime])) || !isKnown(agents.join(""));
   const hooks = state.tables.hookFormats
     .filter(({ runtime }) => isChosen(runtime))
     .flatMap((format) =>
@@ -109,8 +118,8 @@ function weakens(call: Call, args: ParsedArgs, program: string | undefined): boo
 
 /** `program` is the name that it was started by, which a model is not told. */
 function checkSecops(call: Call, program: string | undefined): void {
-  const args = parseArgs(call.args, VALUE_FLAGS);
-  if (weakens(call, args, program)) emitTampering(call, args.operands.slice(0, 2).join(" "));
+  const { words, args } = parseAsSecops(call.args);
+  if (weakens({ ...call, args: words }, args, program)) emitTampering(call, args.operands.slice(0, 2).join(" "));
 }
 
 export function secops(call: Call): string {
@@ -127,7 +136,7 @@ export function checkSecopsByName(call: Call, name: string): void {
     : SCRIPT_RUNNERS.test(program) && OWN_SCRIPT;
   const script = pattern ? args.findIndex((arg) => pattern.test(arg)) : -1;
   const rest = [...(baseName(args[script] ?? name).startsWith("guard.") ? ["guard"] : []), ...args.slice(script + 1)];
-  const [noun, verb = ""] = parseArgs(rest, VALUE_FLAGS).operands;
+  const [noun, verb = ""] = parseAsSecops(rest).args.operands;
   const isUnnamed = !scope.state.tables.models.has(program) && (name.includes("/") || !isKnown(name));
   const isOurs = script >= 0 || program.startsWith("secops") || (isUnnamed && /^(?:allow|(?:un)?install)$/.test(verb));
   if (isOurs && noun === "guard")

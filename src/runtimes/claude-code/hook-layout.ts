@@ -1,8 +1,8 @@
 /** The fields and the answer of Claude Code's hooks, which other hosts have copied. */
-import type { Fields } from "../../../base/mod.ts";
-import { parseRecordId } from "../records/hash.ts";
-import { stringOf } from "../records/json.ts";
-import type { HookInput, HookOrigin, Refusal } from "./protocol.ts";
+import type { Fields } from "../../base/mod.ts";
+import type { HookInput, HookOrigin, Refusal } from "../shared/hooks/protocol.ts";
+import { parseRecordId } from "../shared/records/hash.ts";
+import { stringOf } from "../shared/records/json.ts";
 
 const BEFORE_CALL = new Set<unknown>(["PreToolUse", "PreSkillShellCommand"]);
 
