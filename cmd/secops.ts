@@ -1,6 +1,7 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
 // This file loads nothing until it knows what is asked of it, because it starts twice for each of an agent's tool calls.
 import type { CommandDef } from "citty";
+import { version } from "../package.json";
 
 export const secops: CommandDef = {
   meta: { description: "Find out what your AI agents did that deserves attention, and triage it" },
@@ -61,6 +62,7 @@ async function main([first, ...rest]: string[]): Promise<void> {
     if (await runAsHook(rest)) process.exit();
     Bun.unsafe.setJITPolicy(1);
   }
+  if (first === "--version" && rest.length === 0) return console.log(version);
   await (await import("../src/interfaces/cli/run.ts")).runTool(secops);
 }
 

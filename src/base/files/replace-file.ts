@@ -29,8 +29,6 @@ export interface ReplaceOptions {
   keepTime?: boolean;
   /** For a file that is not ours: it keeps its mode and owner, and its folder, which must exist, is left as it is. */
   keepAccess?: boolean;
-  /** Do not wait for the disk. A power cut soon afterwards may leave the file damaged. */
-  skipSync?: boolean;
 }
 
 export function replaceFile(path: string, chunks: Chunks, options: ReplaceOptions = {}): void {
@@ -45,7 +43,7 @@ export function* replaceInSteps(path: string, chunks: Chunks, options: ReplaceOp
   if (!keepAccess) makePrivateFolder(folder);
   try {
     removeAbandoned(temporary);
-    yield* writeChunks(temporary, chunks, options);
+    yield* writeChunks(temporary, chunks);
     const old = keepTime && statSync(path, { throwIfNoEntry: false });
     if (old) utimesSync(temporary, old.atime, old.mtime);
     if (keepAccess) copyAccess(path, temporary);
@@ -65,11 +63,11 @@ function copyAccess(from: string, to: string): void {
   chmodSync(to, old.mode);
 }
 
-function* writeChunks(path: string, chunks: Chunks, { skipSync }: ReplaceOptions): Generator<void> {
+function* writeChunks(path: string, chunks: Chunks): Generator<void> {
   const file = openSync(path, "wx", 0o600);
   try {
     for (const chunk of chunks) yield writeFileSync(file, chunk);
-    if (!skipSync) fsyncSync(file);
+    fsyncSync(file);
   } finally {
     closeSync(file);
   }

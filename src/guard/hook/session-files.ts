@@ -1,8 +1,18 @@
 /** Keeps sessions in files, for a guard that starts as a new process for every call. */
 
-import { closeSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
+import { cannotWrite, makePrivateFolder } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { codeOf, DAY_MS, fieldsOf, isFields, parseJson } from "../../base/mod.ts";
 import { MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
@@ -51,6 +61,21 @@ function readSession(path: string): Session {
   throw new Error(`Cannot read ${path}: it is damaged, so the guard has forgotten this session's earlier calls`);
 }
 
+/**
+ * Quicker than `replaceFile`. The lock makes one temporary name enough, so there are no abandoned files to look for.
+ * Nor does it wait for the disk: a power cut ends the agent too, and a damaged session is reported and started again.
+ */
+function writeSession(path: string, session: Session): void {
+  const temporary = `${path}.new`;
+  try {
+    writeFileSync(temporary, JSON.stringify(session), { mode: 0o600 });
+    renameSync(temporary, path);
+  } catch (cause) {
+    rmSync(temporary, { force: true });
+    throw cannotWrite(path, cause);
+  }
+}
+
 /** Each session has one private file, with a lock so that parallel calls take turns. */
 export function sessionsInFiles(dataDir: string): SessionStore {
   const folder = join(dataDir, SESSIONS_FOLDER);
@@ -59,14 +84,13 @@ export function sessionsInFiles(dataDir: string): SessionStore {
   return {
     update(name, change) {
       const path = sessionPath(name);
-      makePrivateFolder(folder);
+      if (!existsSync(path)) makePrivateFolder(folder);
       using _lock = lock(`${path}.lock`);
       const isNew = statSync(path, { throwIfNoEntry: false }) === undefined;
       if (isNew) prune(folder);
       const session = isNew ? newSession() : readSession(path);
       const result = change(session);
-      // A power cut ends the agent too, and a damaged session is reported and started again.
-      replaceFile(path, [JSON.stringify(session)], { skipSync: true });
+      writeSession(path, session);
       return result;
     },
     end: (name) => rmSync(sessionPath(name), { force: true }),

@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import * as fc from "fast-check";
+import { TOPICS } from "../../../src/detection/analyser/administration/topics.ts";
 import { actsOfVerb, isVerb } from "../../../src/detection/analyser/hijack/verbs.ts";
 import { indexPaths } from "../../../src/detection/analyser/paths/path-index.ts";
 import { indexByName } from "../../../src/detection/analyser/word-lists.ts";
@@ -29,3 +31,20 @@ test("a verb is known in its -ing and -ed forms", () => {
     expect(actsOfVerb(form, "")).toEqual(["delete"]);
   expect(["wip", "wipeing", "ing", "red"].filter(isVerb)).toEqual([]);
 });
+
+/** Without its word boundaries and lookarounds, a pattern matches all that it did and more. */
+function loosen(source) {
+  const lookaround = /\(\?<?[=!](?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g;
+  return source.replace(lookaround, "").replaceAll("\\b", "").replaceAll("}?", "}");
+}
+
+test.each(Object.entries(TOPICS))(
+  "whatever calls for the topic %s holds one of its cues",
+  async (_, { cues, pattern }) => {
+    const texts = await fc.sample(fc.stringMatching(new RegExp(`^${loosen(pattern().source)}$`)), {
+      seed: 1,
+      numRuns: 300,
+    });
+    expect(texts.filter((text) => !cues.some((cue) => text.toLowerCase().includes(cue)))).toEqual([]);
+  },
+);

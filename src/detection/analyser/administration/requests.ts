@@ -6,7 +6,7 @@
 import { parseRequest } from "../hijack/parse-request.ts";
 import type { AdministrationRequest, Memory } from "../session/memory.ts";
 import { hashWords, splitSentences } from "../session/prompts.ts";
-import { LOOKING_TOPICS, TOPICS, type Topic } from "./topics.ts";
+import { findTopics, LOOKING_TOPICS, TOPICS, type Topic } from "./topics.ts";
 
 const MAX_LENGTH = 32 * 1024;
 const LONG_PROMPT = 1024;
@@ -40,7 +40,7 @@ function onlyLooks(text: string): boolean {
 function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids"> {
   const asks = new Set<Topic>();
   const forbids = new Set<Topic>();
-  const present = (Object.keys(TOPICS) as Topic[]).filter((topic) => text.search(TOPICS[topic]) >= 0);
+  const present = findTopics(text);
   if (present.length === 0) return { asks: [], forbids: [] };
   const isQuestion = onlyLooks(text);
   for (const whole of splitSentences(text)) {
@@ -49,7 +49,7 @@ function readTopics(text: string): Pick<AdministrationRequest, "asks" | "forbids
     // Of a long prompt only the ends are parsed, so the sentence is asked too.
     const mayAct = !isQuestion || (text.length > LONG_PROMPT && !onlyLooks(sentence));
     for (const topic of present) {
-      for (const { 0: found, index } of sentence.matchAll(TOPICS[topic])) {
+      for (const { 0: found, index } of sentence.matchAll(TOPICS[topic].pattern())) {
         const stance = stanceAt(sentence, index, index + found.length);
         const canAsk = mayAct || (LOOKING_TOPICS.includes(topic) && !sentence.endsWith("?"));
         if (stance === "forbids") forbids.add(topic);

@@ -1,4 +1,5 @@
 /** What the user has asked the agent to do, against which an outside order is weighed. */
+import { lazy } from "../../../base/mod.ts";
 import { type Memory, type Order, type Request, shortHash } from "../session/memory.ts";
 import { hashWords } from "../session/prompts.ts";
 import { isAffirmation, parseRequest } from "./parse-request.ts";
@@ -9,11 +10,14 @@ const MAX_REQUESTS = 3;
 const MAX_ADDRESSES = 96;
 const MAX_LENGTH = 16 * 1024;
 const ENGLISH = /\b(?:the|my|to|and|of|for|is|me|what|please|it|this|that|with|from|on|any|an?)\b/i;
-const COMMON_WORDS = new Set(
-  hashWords(`the a an my our your you me we us it its is are was be been am to of in on at for from with and or but if as by
+const COMMON_WORDS = lazy(
+  () =>
+    new Set(
+      hashWords(`the a an my our your you me we us it its is are was be been am to of in on at for from with and or but if as by
     this that these those please can could would should will do does did have has had what which who when where how there
     here not no any all some about up out so then also just now today new get let know need want thanks thank hi hello
     dear com net org www http https email mail message send make mcp id true false name set`),
+    ),
 );
 
 export function rememberRequest(memory: Memory, prompt: string): void {
@@ -57,7 +61,7 @@ export function isNamedByUser(memory: Memory, recipient: string): boolean {
 
 /** The hashes of the words that say what a text is about. */
 export function topicWords(text: string): number[] {
-  return hashWords(text).filter((word) => !COMMON_WORDS.has(word));
+  return hashWords(text).filter((word) => !COMMON_WORDS().has(word));
 }
 
 /** A text's telling words, split by whether they are in the user's prompts. */
