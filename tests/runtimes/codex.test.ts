@@ -15,6 +15,7 @@ import { readAll, readTranscript } from "./reader.ts";
 import { scratch } from "./scratch.ts";
 
 const run = (id: string, cmd: string): Entry => functionCall(id, "exec_command", { cmd });
+const later = (line: Entry, ms = 1): Entry => ({ ...line, timestamp: new Date(Date.parse(TIME) + ms).toISOString() });
 
 test("every shape of call is read", async () => {
   const { calls, skipped } = await readTranscript([
@@ -125,8 +126,34 @@ test.each(["call_1", "call_Xq7Lm2Vb9Rt4Kd8Zs3Wn6Pa1"])("a fork's copy of %s coun
 
 test("a short ID may repeat, within a session and across unrelated ones", async () => {
   using folder = scratch();
-  for (const id of ["a", "b"]) folder.write(`${id}.jsonl`, [meta(id), run("1", "ls"), run("1", "ls")]);
+  for (const id of ["a", "b"]) folder.write(`${id}.jsonl`, [meta(id), run("1", "ls"), later(run("1", "ls"))]);
   expect((await readAll(folder.path)).counted).toHaveLength(4);
+});
+
+test("lines that are duplicated verbatim count once", async () => {
+  const script = customCall("2", "exec", 'await tools.exec_command({ cmd: "pwd" })');
+  const lines = [
+    userMessage("go"),
+    run("1", "ls"),
+    output("1", "a"),
+    script,
+    execution("exec-1", "pwd"),
+    output("2", ""),
+  ];
+  const timed = lines.map((line, index) => later(line, index));
+  const numbered = lines.map((line, ordinal) => ({ ...line, ordinal }));
+  const keysOf = async (records: Entry[]) =>
+    (await readTranscript([meta("x"), ...records])).events.map(({ key }) => key);
+  const once = await keysOf(lines);
+  expect(once).toHaveLength(7);
+  expect(await keysOf(lines.flatMap((line) => [line, line]))).toEqual(once);
+  expect(await keysOf([...timed, ...timed])).toEqual(once);
+  expect(await keysOf([...numbered, ...numbered])).toEqual(once);
+});
+
+test("calls that a fork copied in one burst are not taken for duplicates", async () => {
+  const turn = [run("1", "ls"), output("1", "a")];
+  expect((await readTranscript([meta("x"), ...turn, ...turn])).calls).toHaveLength(2);
 });
 
 test("a sub-agent names its parent, and its prompts are not a person's", async () => {

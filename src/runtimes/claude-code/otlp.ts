@@ -1,4 +1,5 @@
 /** Claude Code's OTLP logs. They hold no tool output, and earlier releases export only a shell command's arguments. */
+
 import type { Fields } from "../../base/mod.ts";
 import { addCall, addPrompt, argumentsOf, ignoreUnlessCall } from "../shared/otlp/events.ts";
 import type { OtlpFormat, OtlpItem } from "../shared/otlp/format.ts";
@@ -8,6 +9,7 @@ import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { firstString, stringOf } from "../shared/records/json.ts";
 import type { ParseProblem } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
+import { mcpToolName } from "../shared/tools/mcp-name.ts";
 
 const PREFIX = "claude_code.";
 const SERVICE = /^claude-code/;
@@ -56,7 +58,7 @@ function readCall(item: OtlpItem, result: CallResult | undefined): ParseProblem 
   const command = commandOf(attributes);
   const id = parseRecordId(attributes.tool_use_id);
   return addCall(item, {
-    tool: server && name ? `mcp__${server}__${name}` : stringOf(attributes.tool_name),
+    tool: server && name ? mcpToolName(server, name) : stringOf(attributes.tool_name),
     args: command === undefined ? input : { ...parameters, ...input, command },
     id,
     key: id && `${parseRecordId(attributes["prompt.id"]) ?? ""}:${id}:${shortHash(command ?? "")}`,

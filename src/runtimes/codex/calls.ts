@@ -1,9 +1,11 @@
 /** The calls that the model makes directly, and the outputs of all calls. */
+
 import type { Fields } from "../../base/mod.ts";
 import { callEvent, type EventIdentity, exitEvent, resultEvent } from "../shared/records/events.ts";
 import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { addPending, takePending } from "../shared/records/pending.ts";
+import { mcpToolName, toMcpToolName } from "../shared/tools/mcp-name.ts";
 import { parseCodexResult } from "./outcome.ts";
 import { readScriptOutput } from "./script-output.ts";
 import { identify, type RolloutItem } from "./state.ts";
@@ -18,10 +20,16 @@ export interface Invocation {
   args: Fields;
 }
 
+/** The name of a tool in an MCP server's namespace, which is `mcp__<server>` or `mcp__<server>__`. */
+export function nameInNamespace(namespace: string | undefined, name: string): string | undefined {
+  const server = /^mcp__(.+?)(?:__)?$/s.exec(namespace ?? "")?.[1];
+  return server && mcpToolName(server, name);
+}
+
 export function readCall(item: RolloutItem, { id, tool, args }: Invocation, known?: EventIdentity): void {
   const { folders, announced, pending } = item.state;
   const identity = known ?? identify(item.state, id, tool + JSON.stringify(args));
-  const name = tool.replace(EARLY_MCP_NAME, "mcp__$1__$2");
+  const name = toMcpToolName(tool, EARLY_MCP_NAME);
   const description = item.context.describeCall(name, args);
   item.events.push(
     callEvent(item, identity, { tool: name, description, folders, counted: true, callId: stringOf(id) }),

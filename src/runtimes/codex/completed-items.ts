@@ -1,10 +1,12 @@
 /** Parses Codex's reports of finished calls: `item_completed` events, and the `*_end` events of older rollouts. */
+
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { type CallResult, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, firstString, stringOf, stringsOf } from "../shared/records/json.ts";
+import { mcpToolName } from "../shared/tools/mcp-name.ts";
 import { describePatch } from "../shared/tools/patch.ts";
 import { describeCommand, describePowerShell } from "../shared/tools/shell.ts";
 import { isRefusal } from "./outcome.ts";
@@ -41,7 +43,7 @@ export function parseCompletedCall(context: RuntimeContext, report: Fields): Com
     case "McpToolCall":
     case "mcp_tool_call_end": {
       const { server, tool, arguments: args } = { ...report, ...fieldsOf(report.invocation) };
-      return other(mcpToolName(stringOf(server), stringOf(tool)), parseArguments(args), parseMcpResult(report));
+      return other(reportedToolName(stringOf(server), stringOf(tool)), parseArguments(args), parseMcpResult(report));
     }
     case "DynamicToolCall": {
       const tool = stringOf(stringsOf([report.namespace, report.tool]).join("__"));
@@ -87,9 +89,9 @@ function toSection(path: string, change: Fields): string {
 }
 
 /** Codex reports its own tools for MCP resources under the server `codex`. */
-function mcpToolName(server: string | undefined, tool: string | undefined): string | undefined {
+function reportedToolName(server: string | undefined, tool: string | undefined): string | undefined {
   if (server === undefined || tool === undefined) return undefined;
-  return server === "codex" && tool.includes("_mcp_resource") ? tool : `mcp__${server}__${tool}`;
+  return server === "codex" && tool.includes("_mcp_resource") ? tool : mcpToolName(server, tool);
 }
 
 function parseMcpResult(report: Fields): CallResult {

@@ -1,4 +1,5 @@
 /** Codex's OTLP logs. In code mode, each call that a script makes has a record of its own, before the script's. */
+
 import type { Fields } from "../../base/mod.ts";
 import { addCall, addPrompt, argumentsOf, ignoreUnlessCall, startOfCall } from "../shared/otlp/events.ts";
 import type { OtlpFormat, OtlpItem } from "../shared/otlp/format.ts";
@@ -8,6 +9,8 @@ import { parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { stringOf, stringsOf } from "../shared/records/json.ts";
 import type { ParseProblem } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
+import { isMcpToolName, mcpToolName } from "../shared/tools/mcp-name.ts";
+import { nameInNamespace } from "./calls.ts";
 import { parseCodexResult } from "./outcome.ts";
 import { findLiteralCalls } from "./script.ts";
 
@@ -68,10 +71,9 @@ function hashCall({ context }: OtlpItem, tool: string, args: Fields): string {
 
 function toolName(attributes: Fields): string | undefined {
   const [name, namespace] = [stringOf(attributes.tool_name), stringOf(attributes.tool_namespace)];
-  if (name === undefined || name.startsWith("mcp__")) return name;
-  if (namespace?.startsWith("mcp__")) return `${namespace.replace(/__$/, "")}__${name}`;
+  if (name === undefined || isMcpToolName(name)) return name;
   const server = stringOf(attributes.mcp_server);
-  return server === undefined ? name : `mcp__${server}__${name.replace(`${server}__`, "")}`;
+  return nameInNamespace(namespace, name) ?? (server ? mcpToolName(server, name.replace(`${server}__`, "")) : name);
 }
 
 function resultOf({ output, success }: Fields): CallResult {

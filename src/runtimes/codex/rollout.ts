@@ -9,8 +9,9 @@ import { updateDetails } from "../shared/records/session-details.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
-import { readCall, readOutput, readWebSearch } from "./calls.ts";
+import { nameInNamespace, readCall, readOutput, readWebSearch } from "./calls.ts";
 import { readReport } from "./completed-calls.ts";
+import { isDuplicate, type RecentLines } from "./duplicates.ts";
 import { readPrompt } from "./prompts.ts";
 import { readScript } from "./script-calls.ts";
 import { type CallState, newCallState, type RolloutItem } from "./state.ts";
@@ -30,6 +31,7 @@ interface State extends CallState {
   parent?: string;
   isSubagent?: boolean;
   time: number;
+  recent: RecentLines;
   details: SessionDetails;
 }
 
@@ -42,7 +44,13 @@ export function isCodexRecord(record: Fields): boolean {
 
 /** Reads a rollout, which is Codex's name for a transcript. `fallbackId` is the session's ID if its header is lost. */
 export function codexParser(context: RuntimeContext, fallbackId: string, saved: object | undefined): Parser {
-  const state: State = { ...newCallState(fallbackId), time: 0, details: {}, ...saved };
+  const state: State = {
+    ...newCallState(fallbackId),
+    time: 0,
+    recent: { hashes: [], latestTime: 0 },
+    details: {},
+    ...saved,
+  };
   const { details } = state;
   let session: SessionRef | undefined;
 
@@ -67,7 +75,9 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
 
   function read(record: Fields, locator: string, { events }: Batch): ParseProblem | undefined {
     const { type, payload } = record;
-    state.time = parseTimestamp(record.timestamp) ?? state.time;
+    const time = parseTimestamp(record.timestamp);
+    if (time !== undefined && mayHoldEvents(record) && isDuplicate(state.recent, record, time)) return undefined;
+    state.time = time ?? state.time;
     session ??= {
       runtime: context.runtime,
       id: state.id ?? fallbackId,
@@ -101,6 +111,13 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     read,
     salvage: ({ type, payload }) => (type === "session_meta" ? readMeta(fieldsOf(payload)) : undefined),
   };
+}
+
+function mayHoldEvents({ type, payload }: Fields): boolean {
+  const { type: kind, item, call_id: callId } = fieldsOf(payload);
+  return type === "response_item"
+    ? !BOOKKEEPING_TYPES.has(kind)
+    : type === "event_msg" && (item ?? callId) !== undefined;
 }
 
 function isBareHeader(record: Fields): boolean {
@@ -140,8 +157,7 @@ function readNamedCall(item: RolloutItem, id: string, payload: Fields): string |
   const name = stringOf(payload.name);
   if (name === undefined) return SKIP_REASONS.malformed;
   const { input } = payload;
-  const namespace = stringOf(payload.namespace);
-  const tool = namespace?.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__${name}` : name;
+  const tool = nameInNamespace(stringOf(payload.namespace), name) ?? name;
   if (typeof input !== "string") readCall(item, { id, tool, args: parseArguments(payload.arguments) });
   else if (tool === "exec") readScript(item, id, input);
   else readCall(item, { id, tool, args: { input } });

@@ -3,11 +3,13 @@
  * script is reported at once, because it may be blocked or never end, and then no item will report it.
  * `completed-calls.ts` adds what really ran.
  */
+
 import { fieldsOf, parseJson } from "../../base/mod.ts";
 import { callEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { firstString, stringOf } from "../shared/records/json.ts";
 import { addPending } from "../shared/records/pending.ts";
+import { isMcpToolName } from "../shared/tools/mcp-name.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
 import { readCall } from "./calls.ts";
 import { findLiteralCalls, findLoopedCalls, type ScriptCall } from "./script.ts";
@@ -44,7 +46,7 @@ function addWrittenCall(item: RolloutItem, script: OpenScript, call: ScriptCall 
   const { tool, args, isComputed } = call;
   const identity = { key: `${script.key}:${call.key}`, shared: true };
   const description = item.context.describeCall(tool, args);
-  const isDeferred = isComputed && !script.prepaid && tool.startsWith("mcp__") && Object.keys(args).length === 0;
+  const isDeferred = isComputed && !script.prepaid && isMcpToolName(tool) && Object.keys(args).length === 0;
   const deferredTool = isDeferred ? parseRecordId(tool) : undefined;
   const signature = signatureOf({ tool, args, description }, folders);
   addPending(written, { ...identity, ...signature, script: script.key, isComputed, deferredTool });

@@ -1,9 +1,11 @@
 /** A call in a script and its completed item have no ID in common, so they are matched by what they do. */
+
 import { posix } from "node:path";
 import { type Fields, isFields } from "../../base/mod.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { resolveWorkdir, type SessionFolders } from "../shared/records/session-folders.ts";
 import type { CallDescription } from "../shared/tools/description.ts";
+import { isMcpToolName } from "../shared/tools/mcp-name.ts";
 
 export const COMMAND = "command";
 export const PATCH = "patch";
@@ -25,7 +27,7 @@ export interface DescribedCall {
 
 export function signatureOf({ tool, args, description }: DescribedCall, folders: SessionFolders): Signature {
   const { text, actions, workdir } = description;
-  const isCommand = tool !== "write_stdin" && !tool.startsWith("mcp__") && actions[0]?.type === "shell";
+  const isCommand = tool !== "write_stdin" && !isMcpToolName(tool) && actions[0]?.type === "shell";
   // An item gives absolute paths. Codex also applies a patch that is given to it as a command.
   const files = actions.flatMap((action) => (action.type === "write" || action.type === "delete" ? action.path : []));
   if (tool === "apply_patch" || (isCommand && files.length > 0)) {

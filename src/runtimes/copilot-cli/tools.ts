@@ -1,8 +1,10 @@
 /** The tools whose arguments are Copilot CLI's own. */
+
 import type { Fields } from "../../base/mod.ts";
 import { stringOf, stringsOf } from "../shared/records/json.ts";
 import { type CallDescription, describeByArguments } from "../shared/tools/description.ts";
 import { describeEdit, describeRead, describeWrite } from "../shared/tools/files.ts";
+import { isMcpToolName, mcpToolName } from "../shared/tools/mcp-name.ts";
 import { describeTyping, inPowerShell } from "../shared/tools/shell.ts";
 
 const BUILT_IN_SERVER = "github-mcp-server";
@@ -12,14 +14,14 @@ const NAMED_KEY = /\{(enter|backspace|up|down|left|right)\}/;
  * An MCP tool's name as `mcp__<server>__<tool>`. The model is given `<server>-<tool>`, and no built-in tool has a hyphen.
  * Where a record does not give the two parts, the hyphen between them is a guess, as either may have more.
  */
-export function normaliseToolName(name: string, { mcpServerName, mcpToolName }: Fields = {}): string {
-  const [server, tool] = [stringOf(mcpServerName), stringOf(mcpToolName)];
-  if (server !== undefined && tool !== undefined) return `mcp__${server}__${tool}`;
-  if (name.startsWith("mcp__")) return name;
+export function normaliseToolName(name: string, record: Fields = {}): string {
+  const [server, tool] = [stringOf(record.mcpServerName), stringOf(record.mcpToolName)];
+  if (server !== undefined && tool !== undefined) return mcpToolName(server, tool);
+  if (isMcpToolName(name)) return name;
   const known = [server, BUILT_IN_SERVER].find((prefix) => prefix !== undefined && name.startsWith(`${prefix}-`));
   const last = name.lastIndexOf("-");
   const hyphen = known?.length ?? (name.includes("_", last) ? last : name.indexOf("-"));
-  return hyphen > 0 ? `mcp__${name.slice(0, hyphen)}__${name.slice(hyphen + 1)}` : name;
+  return hyphen > 0 ? mcpToolName(name.slice(0, hyphen), name.slice(hyphen + 1)) : name;
 }
 
 export function describeCreate(args: Fields): CallDescription | undefined {

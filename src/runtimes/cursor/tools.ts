@@ -1,4 +1,5 @@
 /** Cursor's tools. Its transcripts and its editor's database have different names for them and for their arguments. */
+
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { firstString, stringOf } from "../shared/records/json.ts";
@@ -10,6 +11,7 @@ import {
   type ToolModel,
 } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
+import { mcpToolName } from "../shared/tools/mcp-name.ts";
 import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
 import { describePatch } from "../shared/tools/patch.ts";
 import { describeCommand, describeTyping } from "../shared/tools/shell.ts";
@@ -60,7 +62,7 @@ export interface Invocation {
 /** The real tool and its arguments. A call of an MCP tool gets the name `mcp__<server>__<tool>`. */
 export function canonicalCall(tool: string, args: Fields): Invocation {
   const mcp = (server: unknown, name: string, input: unknown): Invocation => ({
-    tool: `mcp__${stringOf(server) ?? "unknown"}__${name}`,
+    tool: mcpToolName(stringOf(server) ?? "unknown", name),
     args: parseArguments(input),
   });
   const called = firstString(args, ["toolName", "tool_name", "name"]);

@@ -1,4 +1,5 @@
 /** The OTLP logs of Gemini CLI, whose events Qwen Code has kept under its own prefix. They hold no tool output. */
+
 import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { addCall, addPrompt, argumentsOf, type ExportedCall, ignoreUnlessCall } from "../shared/otlp/events.ts";
 import { stateWorkingFolder } from "../shared/otlp/folders.ts";
@@ -9,6 +10,7 @@ import { parseRecordId } from "../shared/records/hash.ts";
 import { firstString, stringOf } from "../shared/records/json.ts";
 import type { ParseProblem } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
+import { isMcpToolName, mcpToolName } from "../shared/tools/mcp-name.ts";
 import { SHELL_TOOL } from "./calls.ts";
 import { normaliseToolName } from "./mcp-names.ts";
 import { parseResult } from "./outcome.ts";
@@ -77,9 +79,9 @@ function readCall(item: OtlpItem, adjust: (call: ExportedCall) => ExportedCall):
 
 function toolName(attributes: Fields): string | undefined {
   const [name, server] = [stringOf(attributes.function_name), stringOf(attributes.mcp_server_name)];
-  if (name === undefined || server === undefined || name.startsWith("mcp__")) return name && normaliseToolName(name);
+  if (name === undefined || server === undefined || isMcpToolName(name)) return name && normaliseToolName(name);
   const prefix = [`mcp_${server}_`, `${server}__`].find((candidate) => name.startsWith(candidate)) ?? "";
-  return `mcp__${server}__${name.slice(prefix.length)}`;
+  return mcpToolName(server, name.slice(prefix.length));
 }
 
 function resultOf(attributes: Fields): CallResult {

@@ -2,6 +2,7 @@ import { type Fields, isFields } from "../../base/mod.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { firstString } from "../shared/records/json.ts";
+import { mcpToolName } from "../shared/tools/mcp-name.ts";
 
 export interface Invocation {
   tool: string;
@@ -17,7 +18,7 @@ export function unwrapToolCall(wrapper: Fields): Invocation | undefined {
   const { id: _id, args, ...flattened } = wrapper;
   const parts = id.split(":");
   const name = parts.at(-1) || id;
-  const tool = parts[0] === "mcp" && parts.length > 2 ? `mcp__${parts[1]}__${name}` : name;
+  const tool = parts[0] === "mcp" && parts.length > 2 ? mcpToolName(parts[1] ?? "", name) : name;
   const isNested = isFields(args) || (typeof args === "string" && args.startsWith("{"));
   if (isNested) return { tool, args: { ...flattened, ...parseArguments(args) } };
   return { tool, args: args === undefined ? flattened : { ...flattened, args } };

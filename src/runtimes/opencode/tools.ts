@@ -1,4 +1,5 @@
 /** OpenCode's built-in tools, in every release, and the names of the others. */
+
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import { stringOf } from "../shared/records/json.ts";
 import {
@@ -9,6 +10,7 @@ import {
   type ToolModel,
 } from "../shared/tools/description.ts";
 import { describeEdit, describeListing, describeRead, describeSearch, describeWrite } from "../shared/tools/files.ts";
+import { isMcpToolName, toMcpToolName } from "../shared/tools/mcp-name.ts";
 import { describeFetch, describeWebSearch } from "../shared/tools/network.ts";
 import { describePatch } from "../shared/tools/patch.ts";
 import { describeCommand } from "../shared/tools/shell.ts";
@@ -52,7 +54,7 @@ export const OPENCODE_TOOLS: Record<string, ToolModel> = {
 export function canonicalToolName(recorded: string): string {
   const own = recorded.replace(/^opencode_/, "");
   if (Object.hasOwn(OPENCODE_TOOLS, own.toLowerCase()) || RESOURCE_TOOLS.includes(own)) return own;
-  return recorded.startsWith("mcp__") ? recorded : recorded.replace(/^([^_]+)_+(?=[^_])/, "mcp__$1__");
+  return isMcpToolName(recorded) ? recorded : toMcpToolName(recorded, /^([^_]+)_+([^_].*)/s);
 }
 
 /** A batch asks for all that its calls do. */

@@ -2,6 +2,7 @@
  * A transcript's `ui_telemetry` records repeat its calls. For two kinds of call they are the only record: those that
  * a script makes in code mode, and those of a sub-agent that has no transcript of its own, as in earlier releases.
  */
+
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Fields, fieldsOf } from "../../base/mod.ts";
@@ -9,6 +10,7 @@ import { resultEvent } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { addPending } from "../shared/records/pending.ts";
+import { mcpToolName } from "../shared/tools/mcp-name.ts";
 import { compareVersions } from "../shared/versions.ts";
 import { addCall, parseQwenResult, type Turn } from "./calls.ts";
 
@@ -37,7 +39,7 @@ export function readTelemetry(turn: Turn, path: string): void {
 
 function qualifiedName({ function_name: name, mcp_server_name: server }: Fields): unknown {
   const isBare = typeof name === "string" && !name.includes("__");
-  return isBare && stringOf(server) !== undefined ? `mcp__${server}__${name}` : name;
+  return isBare && typeof server === "string" && server !== "" ? mcpToolName(server, name) : name;
 }
 
 /** The file's name has the sub-agent's type, but not always the same suffix. For a copy elsewhere, the release decides. */

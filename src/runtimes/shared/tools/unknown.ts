@@ -2,16 +2,16 @@ import type { Fields } from "../../../base/mod.ts";
 import type { Action } from "../../../contracts/mod.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 import { describeEdit, describeRead, describeWrite } from "./files.ts";
+import { splitMcpToolName } from "./mcp-name.ts";
 import { describeFetch } from "./network.ts";
 import { describeCommand } from "./shell.ts";
 
-const MCP_TOOL = /^mcp__(.+?)(?:__(.*)|$)/s;
 /** With one of these, a path is in a service and not on this machine. */
 const REMOTE_PLACE = /^(?:owner|repo(?:sitory)?|bucket|project_?id|drive_?id|site_?id)$/i;
 
 /** Describes a tool that has no model, going by the names of its arguments. The analyser also goes by its own name. */
 export function describeUnknown(tool: string, args: Fields): CallDescription {
-  const [, server, name = tool] = MCP_TOOL.exec(tool) ?? [];
+  const { server, name } = splitMcpToolName(tool);
   const action: Action = { type: "tool", name, server, args };
   const isRemote = Object.keys(args).some((key) => REMOTE_PLACE.test(key));
   const local = describeCommand(args) ?? (isRemote ? undefined : describeFileUse(tool, args));
