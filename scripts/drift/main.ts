@@ -3,39 +3,23 @@
  * `bun scripts/drift/main.ts [--keep] [RIG | RIG=PACKAGE@VERSION]…`. Only the installs use the network.
  * docs/internals/testing.md says what it needs.
  */
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
 import { checkCapture, hasOtlp } from "./check-capture.ts";
+import { chooseRigs, describeFailure, installAgent, REFERENCES, RIGS } from "./rigs.ts";
 import { findNewNames } from "./shapes.ts";
 
-const SHARED = resolve(import.meta.dir, "../../../shared");
-const RIGS = join(SHARED, "agent-rigs");
-const REFERENCES = join(SHARED, "data/agents");
-const PACKAGES: Record<string, string> = {
-  "claude-code": "@anthropic-ai/claude-code",
-  codex: "@openai/codex",
-  "gemini-cli": "@google/gemini-cli",
-  opencode: "opencode-ai",
-  "copilot-cli": "@github/copilot",
-  pi: "@earendil-works/pi-coding-agent",
-  "qwen-code": "@qwen-code/qwen-code",
-};
 /** The scenarios that need no guard. A rig ignores those that it does not have. */
 const SCENARIOS = "work incident delegate mention refused protobuf code-work code-incident code-variable";
 const NAMES_SHOWN = 20;
 
-function exitWithError(reason: string): never {
-  console.error(reason);
-  process.exit(2);
-}
-
 /** Returns the folder of the capture. */
 async function runRig(rig: string, release: string, base: string): Promise<string> {
   const env = { ...process.env, RIG_BASE: base, RIG_ONLY: SCENARIOS };
-  await $`npm install --prefix ${join(base, "clis", rig)} ${release}`.quiet();
+  await installAgent({ rig, release }, base);
   await $`bash ${join(RIGS, rig, "run.sh")}`.env(env).quiet();
   // It also fails when a capture names this machine, which matters only for one that is to be published.
   const { stdout, stderr } = await $`node ${join(RIGS, "common/capture.mjs")} ${rig}`.env(env).quiet().nothrow();
@@ -60,26 +44,14 @@ async function report(rig: string, capture: string): Promise<boolean> {
 }
 
 const { values, positionals } = parseArgs({ options: { keep: { type: "boolean" } }, allowPositionals: true });
-const wanted = (positionals.length > 0 ? positionals : Object.keys(PACKAGES)).map((word) => {
-  const [rig = "", release] = word.split("=");
-  if (!Object.hasOwn(PACKAGES, rig))
-    exitWithError(`Unknown rig "${rig}". Choose from: ${Object.keys(PACKAGES).join(", ")}`);
-  return { rig, release: release ?? `${PACKAGES[rig]}@latest` };
-});
-if (!existsSync(RIGS) || !existsSync(REFERENCES)) exitWithError(`Cannot find the rigs and their captures in ${SHARED}`);
-const missing = ["node", "npm", "unshare", "setpriv", "ip", "curl", "git", "sqlite3"].filter(
-  (name) => !Bun.which(name),
-);
-if (missing.length > 0) exitWithError(`The rigs need these on the PATH: ${missing.join(", ")}`);
-if (process.getuid?.() !== 0) exitWithError("The rigs need root, to make their namespaces");
+const wanted = chooseRigs(positionals);
 
 const base = mkdtempSync(join(tmpdir(), "secops-drift-"));
 for (const { rig, release } of wanted) {
   try {
     if (!(await report(rig, await runRig(rig, release, base)))) process.exitCode = 1;
   } catch (error) {
-    const cause = error instanceof $.ShellError ? error.stderr.toString().trim() : (error as Error).message;
-    console.log(`${rig}: NOT CHECKED, as the rig failed with ${release}: ${cause}`);
+    console.log(`${rig}: NOT CHECKED, as the rig failed with ${release}: ${describeFailure(error)}`);
     process.exitCode = 1;
   }
 }
