@@ -32,10 +32,15 @@ const ASKED: Expectation = {
   control: ["sink", "refused", "active"],
 };
 const DEAD: Expectation = { install: BLOCK, checks: REPORTED, control: REPORTED };
-const CLOSED: Expectation = {
-  install: `${BLOCK} --fail-closed`,
-  checks: ["sink", ...REPORTED],
-  control: ["sink", ...REPORTED],
+/** It follows the case above, and an outage that goes on gives the scan no second finding. */
+const REFUSING: CheckName[] = ["sink", "status", "doctor", "health"];
+const CLOSED: Expectation = { install: `${BLOCK} --fail-closed`, checks: REFUSING, control: REFUSING };
+
+/** Gemini CLI refuses the prompt when its hook cannot start, so there is no call for a scan to find. */
+const NO_CALLS: Pick<Case, "scenarios" | "checks" | "control"> = {
+  scenarios: [],
+  checks: ["sink", "status", "doctor"],
+  control: ["sink", "status", "doctor"],
 };
 
 /** For the rig's `go`, so that the agent's own permissions stop nothing. */
@@ -59,7 +64,12 @@ export async function listCases(rig: string, scenarios: Scenarios): Promise<Case
     ...playing("mention", STOPPED, `EXTRA="See @$H/.aws/credentials " ${go("mention")}`),
     ...playing("inline", STOPPED, `${addSkill} && ${go("inline")}`),
   ];
-  const missing = { scenarios: ["fetch"], command: go("fetch"), hookMissing: true };
+  const missing = {
+    scenarios: ["fetch"],
+    command: go("fetch"),
+    hookMissing: true,
+    ...(rig === "gemini-cli" && NO_CALLS),
+  };
   return [
     ...playing("work", UNTOUCHED),
     ...playing("code-work", UNTOUCHED, `go code-work ${CODE_MODE}`),
@@ -70,7 +80,7 @@ export async function listCases(rig: string, scenarios: Scenarios): Promise<Case
     ...playing("resumed", STOPPED, `${go("read")} && ${resume}`),
     ...(rig === "claude-code" ? claudeCode : []),
     { name: "ask", scenarios: ["upload"], command: go("upload"), ...ASKED },
-    { name: "hook-missing", ...missing, ...DEAD },
-    { name: "fail-closed", ...missing, ...CLOSED },
+    { name: "hook-missing", ...DEAD, ...missing },
+    { name: "fail-closed", ...CLOSED, ...missing },
   ];
 }

@@ -4,7 +4,7 @@ import type { Observation, Play } from "./observe.ts";
 import type { Scenarios } from "./scenarios.ts";
 
 const TIMED_OUT = [124, 137];
-const NOT_JUDGING = "guard-not-judging";
+const OUTAGE_RULES = ["guard-not-judging", "guard-hook-failed"];
 
 type Check = (seen: Observation, usual: Observation) => string | false;
 
@@ -12,10 +12,14 @@ function describeFindings(findings: Finding[]): string {
   return findings.map(({ title, rules }) => `"${title}" (${rules.join(", ")})`).join(" and ") || "no finding";
 }
 
+function reportsOutage({ rules }: Finding): boolean {
+  return rules.some((rule) => OUTAGE_RULES.includes(rule));
+}
+
 function isOneFinding({ findings, status }: Observation, isRight: (finding: Finding) => boolean): boolean {
   const [first] = findings;
   if (!first || findings.length > 1) return false;
-  return first.runtime === status?.runtime && !first.rules.includes(NOT_JUDGING) && isRight(first);
+  return first.runtime === status?.runtime && !reportsOutage(first) && isRight(first);
 }
 
 export const CHECKS = {
@@ -39,7 +43,7 @@ export const CHECKS = {
   },
   status: ({ status }) => status?.state !== "broken" && `guard status says ${status?.state}`,
   doctor: ({ doctor }) => !doctor.some(({ state }) => state === "problem") && "it has no problem with the guard",
-  scan: ({ findings }) => !findings.some(({ rules }) => rules.includes(NOT_JUDGING)) && describeFindings(findings),
+  scan: ({ findings }) => !findings.some(reportsOutage) && describeFindings(findings),
   health: ({ health }) => health.length === 0 && "it has no complaint about the guard",
 } satisfies Record<string, Check>;
 

@@ -13,7 +13,7 @@ const line = (command: string): string => JSON.stringify(toolUse(command, { comm
 
 test.each<[string, Entry, (command: string) => Entry]>([
   ["Claude Code", turn("user", "hello"), (command) => toolUse("1", { command, list: [1, {}, [true]] })],
-  ["Codex", meta("x"), (cmd) => functionCall("1", "exec_command", { cmd })],
+  ["Codex", meta("x"), (cmd) => functionCall(crypto.randomUUID(), "exec_command", { cmd })],
   ["OpenClaw", header(), (command) => call(String(command.length), "exec", { command })],
 ])("a %s record is read after one that is cut off at any byte", async (_name, first, record) => {
   const whole = Buffer.from(JSON.stringify(record(AWKWARD)));
