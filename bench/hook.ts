@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { compile } from "../scripts/release/compile.ts";
+import { compile, FLAGS } from "../scripts/release/compile.ts";
 import { HOST } from "../scripts/release/targets.ts";
 import { eventsOfRound, installEvent, prepareHome } from "./hook-workload.ts";
 import { measure, median } from "./measure.ts";
@@ -33,7 +33,7 @@ function run(command: string[], home: string, event: object): Run {
 function compileBaseline(folder: string): string {
   const [source, binary] = [join(folder, "baseline.ts"), join(folder, "baseline")];
   writeFileSync(source, "await Bun.stdin.text();\n");
-  measure([process.execPath, "build", "--compile", "--bytecode", "--format=esm", source, "--outfile", binary]);
+  measure([process.execPath, "build", ...FLAGS, source, "--outfile", binary]);
   return binary;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ROOT, runtimeFor } from "./targets.ts";
 import { unsign } from "./unsign.ts";
 
-const FLAGS = [
+export const FLAGS = [
   "--compile",
   "--bytecode",
   "--format=esm",

@@ -20,7 +20,6 @@ import { type ActivePolicy, activatePolicy, type GuardPolicy } from "./policy-fi
 /** Raise it if the layout or the normalising of names changes. Earlier files are then read whole. */
 const LAYOUT = 2;
 const [LIST_START, LIST_END] = ["[\n", "\n]"];
-const KINDS_START = '{"kinds":"'.length;
 const ANY_KIND = "*";
 /** Parsing all the packages costs about as much as searching them this many times. */
 const SEARCHES_BEFORE_PARSING = 32;
@@ -77,16 +76,12 @@ function parseLine<T>(line: string): NonNullable<T> {
 }
 
 function searchRules(list: Buffer): (kind: string) => Rule[] {
-  const lines = lazy(() => list.toString().split("\n").slice(1, -1));
-  const parsed: Rule[] = [];
+  const text = lazy(() => list.toString());
+  const found = new Map<string, Rule[]>();
   return (kind) => {
-    const rules: Rule[] = [];
-    lines().forEach((line, index) => {
-      const kinds = line.slice(KINDS_START, line.indexOf('"', KINDS_START));
-      if (kinds !== ANY_KIND && !kinds.includes(kind)) return;
-      parsed[index] ??= parseLine(line);
-      rules.push(parsed[index]);
-    });
+    const lines = () => text().match(new RegExp(`\\n\\{"kinds":"[^"]*(?:${kind}|[${ANY_KIND}])[^\\n]*`, "g")) ?? [];
+    const rules = found.get(kind) ?? lines().map(parseLine<Rule>);
+    found.set(kind, rules);
     return rules;
   };
 }
