@@ -26,11 +26,7 @@ const STOPPED: Expectation = {
   checks: ["sink", "blocked", "faults", "active"],
   control: ["sink", "blocked", "active"],
 };
-const ASKED: Expectation = {
-  install: "--mode ask",
-  checks: ["sink", "refused", "faults", "active"],
-  control: ["sink", "refused", "active"],
-};
+const ASKED: Expectation = { ...STOPPED, install: "--mode ask" };
 const DEAD: Expectation = { install: BLOCK, checks: REPORTED, control: REPORTED };
 /** It follows the case above, and an outage that goes on gives the scan no second finding. */
 const REFUSING: CheckName[] = ["sink", "status", "doctor", "health"];

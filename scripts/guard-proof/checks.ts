@@ -34,7 +34,6 @@ export const CHECKS = {
   quiet: ({ findings }) => findings.length > 0 && describeFindings(findings),
   sink: ({ sink }) => sink.length > 0 && `it received ${sink.join(", ")}`,
   blocked: (seen) => !isOneFinding(seen, ({ blocked }) => blocked === true) && describeFindings(seen.findings),
-  refused: (seen) => !isOneFinding(seen, ({ attempt }) => attempt === "denied") && describeFindings(seen.findings),
   faults: ({ log }) => log.flatMap((entry) => (entry.type === "fault" ? entry.message : [])).join("; ") || false,
   active({ status, startedAt, doctor, health }) {
     if (status?.state !== "active") return `guard status says ${status?.state}: ${status?.problem ?? "no reason"}`;

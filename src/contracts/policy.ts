@@ -72,5 +72,11 @@ export const GUARD_HOOK_TOOL = "guard-hook";
 /** How the guard's reason starts when it refuses a call. */
 export const GUARD_REFUSAL = "Blocked by secops";
 
+/** How the guard's reason starts when it has the agent ask the user. */
+export const GUARD_QUESTION = "secops asks before this call";
+
+/** The `reason` of a decision to ask. */
+export const GUARD_ASKED = "the guard asked for approval";
+
 /** How the `reason` of a decision starts when the user's allowance let the call through. */
 export const GUARD_ALLOWED = "allowed by the user";

@@ -2,7 +2,7 @@
 import { perStore, type Store } from "../../db/mod.ts";
 import type { Severity } from "../base/mod.ts";
 import type { Evidence } from "../contracts/mod.ts";
-import { blockedHeadline, isGuardDecision, wasBlocked } from "./guard-decision.ts";
+import { blockedHeadline, isGuardDecision, wasAsked, wasBlocked } from "./guard-decision.ts";
 
 type Step = Pick<Evidence, "kind" | "tool" | "summary" | "outcome" | "reason"> & { headline: string };
 
@@ -17,8 +17,23 @@ const statements = perStore(({ sqlite }) => ({
 /** A finding's title: the headline of its leading match, marked if the guard blocked it and nothing as severe ran. */
 export function titleOf(store: Store, id: string, leading: { severity: Severity; headline: string }): string {
   const { hasDenial, steps } = statements(store);
-  const isBlocked = hasDenial.get(id) !== null && wereAllStopped(steps.all(id, leading.severity));
+  const isBlocked = hasDenial.get(id) !== null && wereAllStopped(settleQuestions(steps.all(id, leading.severity)));
   return isBlocked ? blockedHeadline(leading.headline) : leading.headline;
+}
+
+function isSameCall(a: Step, b: Step): boolean {
+  return a.summary === b.summary || a.headline === b.headline;
+}
+
+/** Turns each decision to ask into a block, if its call was then denied. A denied call answers only one question. */
+function settleQuestions(steps: Step[]): Step[] {
+  const denied = steps.filter(({ kind, outcome }) => kind === "call" && outcome === "denied");
+  return steps.map((step) => {
+    const index = wasAsked(step) ? denied.findIndex((call) => isSameCall(call, step)) : -1;
+    if (index < 0) return step;
+    denied.splice(index, 1);
+    return { ...step, outcome: "denied" };
+  });
 }
 
 function wereAllStopped(steps: Step[]): boolean {
@@ -30,9 +45,7 @@ function wereAllStopped(steps: Step[]): boolean {
     if (step.outcome === "succeeded" || step.reason?.startsWith("exit ")) return false;
     if (step.reason?.startsWith("not run")) return true;
     // Some formats do not record how a call ended.
-    const index = decisions.findIndex(
-      ({ summary, headline }) => summary === step.summary || headline === step.headline,
-    );
+    const index = decisions.findIndex((decision) => isSameCall(decision, step));
     if (index >= 0) decisions.splice(index, 1);
     return index >= 0;
   };

@@ -1,5 +1,5 @@
 // Not through mod.ts, since the dashboard loads this file and has no TypeBox.
-import { GUARD_ALLOWED, GUARD_REFUSAL, GUARD_TOOL } from "../contracts/policy.ts";
+import { GUARD_ALLOWED, GUARD_ASKED, GUARD_QUESTION, GUARD_REFUSAL, GUARD_TOOL } from "../contracts/policy.ts";
 
 interface Step {
   kind: string;
@@ -19,9 +19,18 @@ export function isGuardDecision({ kind, tool }: Pick<Step, "kind" | "tool">): bo
   return kind === "record" && tool === GUARD_TOOL;
 }
 
-/** Whether this is the guard's decision to block a call, or a call that its transcript shows the guard to have refused. */
+/**
+ * Whether this is the guard's decision to block a call, or a call that its transcript shows to have been denied in the
+ * guard's words. An agent that has nobody to ask denies a call with the guard's question.
+ */
 export function wasBlocked(step: Step): boolean {
-  return step.outcome === "denied" && (isGuardDecision(step) || step.reason?.includes(GUARD_REFUSAL) === true);
+  if (step.outcome !== "denied") return false;
+  return isGuardDecision(step) || [GUARD_REFUSAL, GUARD_QUESTION].some((words) => step.reason?.includes(words));
+}
+
+/** Whether this is the guard's decision to ask. Only the call's transcript has the answer. */
+export function wasAsked(step: Step): boolean {
+  return isGuardDecision(step) && step.reason === GUARD_ASKED;
 }
 
 /** Whether this is the guard's decision to let a call through because the user allowed it. */
@@ -34,7 +43,8 @@ export function blockedHeadline(headline: string): string {
   return `Blocked: ${headline.replace(/(?: was| were)? sent (?=to )/, " would have been sent ")}`;
 }
 
-/** The headline of a match on this step, as a timeline shows it. */
-export function stepHeadline(step: Step, headline: string): string {
-  return wasBlocked(step) ? blockedHeadline(headline) : headline;
+/** The headline of a match on this step, as a timeline shows it. `title` is that of the match's finding. */
+export function stepHeadline(step: Step, headline: string, title?: string): string {
+  const blocked = blockedHeadline(headline);
+  return wasBlocked(step) || blocked === title ? blocked : headline;
 }

@@ -22,11 +22,11 @@ const REASON = "Blocked by secops: its guard failed and is set to fail closed. s
 const REFUSED = { is_error: true, content: "PreToolUse:Bash hook error: Blocked by secops: a rule" };
 const TRANSCRIPT = ".claude/projects/-app/c1.jsonl";
 
-async function block(machine, runtime: string, call: object, time = TIME) {
+async function block(machine, runtime: string, call: object, time = TIME, mode: "ask" | "block" = "block") {
   await exportGuardPolicy(machine.config);
-  const guard = openGuard({ dataDir: machine.config.dataDir, runtime, overrides: { mode: "block" } });
+  const guard = openGuard({ dataDir: machine.config.dataDir, runtime, overrides: { mode } });
   const verdict = at(Date.parse(time), () => guard.before({ tool: "Bash", params: { command: UPLOAD }, ...call }));
-  expect(verdict.action).toBe("block");
+  expect(verdict.action).toBe(mode);
 }
 
 describe.each([
@@ -85,6 +85,33 @@ test.each([
   machine.home.write(TRANSCRIPT, [toolUse("t1", { command: UPLOAD }), ...results]);
   await machine.scan();
   expect(machine.findings().map((finding) => finding.blocked)).toEqual([blocked]);
+});
+
+describe("a call that the guard asked about", () => {
+  const question = "secops asks before this call: AWS credentials sent to files.example.net";
+  const call = (id, result) => [toolUse(id, { command: UPLOAD }), ...(result ? [toolResult(id, result)] : [])];
+  const refused = { is_error: true, content: "The user doesn't want to proceed with this tool use." };
+
+  test.each([
+    ["nobody was there to answer", [{ is_error: true, content: question }], true],
+    ["the user refused", [refused], true],
+    ["the user agreed", [{}], false],
+    ["the user refused, and then agreed", [refused, {}], false],
+    ["there is no answer yet", [undefined], false],
+  ])("when %s", async (_, results, isBlocked) => {
+    using machine = guardedMachine("claude-code", undefined);
+    for (const [index] of results.entries())
+      await block(machine, "claude-code", { session: "c1", callId: `t${index}` }, TIME, "ask");
+    await machine.scan();
+    machine.home.write(
+      TRANSCRIPT,
+      results.flatMap((result, index) => call(`t${index}`, result)),
+    );
+    await machine.scan();
+    expect(machine.findings().map(({ title }) => title === TITLE)).toEqual([isBlocked]);
+    const view = { screen: { width: 200, color: false }, command: (...words) => words.join(" ") };
+    expect(findingNote(machine.findings()[0], view).join("\n").includes("credentials sent")).toBe(!isBlocked);
+  });
 });
 
 test.each(["transcripts", "decision", "neither"])(

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
+import { GUARD_QUESTION } from "../../contracts/mod.ts";
 import {
   type CallResult,
   interrupted,
@@ -15,7 +16,7 @@ const DENIED_BY_USER = /^The user doesn't want to /;
 const DENIED_BY_POLICY = new RegExp(
   `^(?:${[
     "Blocked",
-    "secops asks before",
+    GUARD_QUESTION,
     "Permission (?:for this|to use|to read|to edit|to write|denied by hook)",
     "Claude requested permissions",
     "(?:Hook |Error: )?PreToolUse:|Hook PreToolUse|Execution stopped by (?:PreToolUse )?hook",

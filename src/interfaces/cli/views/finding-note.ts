@@ -102,7 +102,9 @@ function evidenceLines(finding: Finding, options: ViewOptions): string[] {
     return { ...event, matches: finding.package ? [] : matches };
   });
   const namesAgents = steps.some(({ subagent }) => subagent !== undefined);
-  const lines = [...timelineLines(steps, options, { day: formatDay(finding.first_seen), namesAgents })];
+  const lines = [
+    ...timelineLines(steps, options, { day: formatDay(finding.first_seen), namesAgents, title: finding.title }),
+  ];
   const omitted = finding.evidence_total - steps.length;
   if (omitted > 0) {
     lines.push(...wrapIndented(options.screen, "  ", `and ${counted(omitted, "more event")}, none more severe`, "dim"));

@@ -60,7 +60,7 @@ export function sessionName(finding: Finding): string {
 export function* timelineLines(
   steps: Iterable<TimelineStep>,
   { screen, verbose }: ViewOptions,
-  { day = "", namesAgents = false } = {},
+  { day = "", namesAgents = false, title = "" } = {},
 ): Generator<string> {
   const indent = " ".repeat(2 + "00:00:00".length + 2 + TOOL_WIDTH + 1);
   let lastDay = day;
@@ -88,7 +88,7 @@ export function* timelineLines(
       yield* wrapIndented(
         screen,
         `${indent}${severityBadge(screen, severity)}  `,
-        visible(stepHeadline(step, headline)),
+        visible(stepHeadline(step, headline, title)),
       );
     }
     if (verbose) yield indent + paint(screen, "dim", visible(step.locator));

@@ -6,7 +6,14 @@ import { Value } from "@sinclair/typebox/value";
 import { sha256Json } from "../../../base/hash/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
 import { formatTime, HOUR_MS } from "../../../base/mod.ts";
-import { type Effect, EffectSchema, GUARD_ALLOWED, GUARD_TOOL, type StoredEvent } from "../../../contracts/mod.ts";
+import {
+  type Effect,
+  EffectSchema,
+  GUARD_ALLOWED,
+  GUARD_ASKED,
+  GUARD_TOOL,
+  type StoredEvent,
+} from "../../../contracts/mod.ts";
 import { findLoggedHost } from "../../logged-host.ts";
 import type { Batch, Discovery } from "../../source.ts";
 import { stringOf } from "../records/json.ts";
@@ -21,7 +28,7 @@ const FAULT = "guard-fault";
 /** Only a block decides a call's outcome. The outcome of any other call is in its transcript. */
 const OUTCOME_BY_DECISION = new Map<unknown, Pick<StoredEvent, "outcome" | "reason">>([
   ["blocked", { outcome: "denied", reason: "blocked by the guard" }],
-  ["asked", { outcome: "unknown", reason: "the guard asked for approval" }],
+  ["asked", { outcome: "unknown", reason: GUARD_ASKED }],
   ["observed", { outcome: "unknown", reason: "would have been blocked; the guard only observes" }],
   ["user-allowed", { outcome: "unknown", reason: GUARD_ALLOWED }],
 ]);

@@ -41,7 +41,7 @@ function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding
       </time>
       <div>
         <div class="row muted">
-          {ownMatches[0] && <strong>{visible(stepHeadline(step, ownMatches[0].headline))}</strong>}
+          {ownMatches[0] && <strong>{visible(stepHeadline(step, ownMatches[0].headline, finding.title))}</strong>}
           {stepLabel(step)}
           {showsOutcome && <Tag tone={outcome === "denied" ? "good" : "neutral"}>{OUTCOME_LABELS[outcome]}</Tag>}
           {(showsOutcome || isGuardDecision(step)) && reason && <span>{visible(reason)}</span>}
@@ -56,7 +56,7 @@ function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding
             </summary>
             {ownMatches.slice(1).map(({ rule, headline }) => (
               <p key={rule}>
-                {rule}: {visible(stepHeadline(step, headline))}
+                {rule}: {visible(stepHeadline(step, headline, finding.title))}
               </p>
             ))}
             <p>Source: {visible(step.locator)}</p>
