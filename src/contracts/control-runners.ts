@@ -13,9 +13,9 @@ const AuditHeadSchema = Type.Object({ sequence: Count, hash: Type.String({ patte
 
 /**
  * `idle`: it has judged no call since it was installed, and missed none. `silent`: calls ran that it did not judge.
- * `failing`: the agent recorded that its hook failed.
+ * `failing`: the agent recorded that its hook failed. `broken`: its hook is gone, switched off or untrusted.
  */
-export const GUARD_STATES = ["judging", "idle", "silent", "failing"] as const;
+export const GUARD_STATES = ["judging", "idle", "silent", "failing", "broken"] as const;
 export type GuardState = (typeof GUARD_STATES)[number];
 
 const GuardsSchema = Type.Array(Type.Object({ runtime: Word, state: oneOf(GUARD_STATES) }), {

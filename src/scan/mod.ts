@@ -3,7 +3,7 @@
 export { describeWithheldCalls } from "./batch-writer.ts";
 export type { ScanObserver, ScanStage } from "./context.ts";
 export { readCoverage } from "./coverage.ts";
-export { type GuardLiveness, readGuardLiveness } from "./guard-liveness/view.ts";
+export { type GuardLiveness, readGuardHealth, readGuardLiveness } from "./guard-liveness/view.ts";
 export { listScans, toCollectorResult } from "./history.ts";
 export { collectGarbageIfLarge } from "./limit-memory.ts";
 export { createAbortablePause } from "./pause.ts";

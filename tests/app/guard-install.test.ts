@@ -18,9 +18,12 @@ import { createApp } from "../../src/app/app.ts";
 import { diagnose } from "../../src/app/doctor/mod.ts";
 import { describeManagedGuard, installGuard, uninstallGuard } from "../../src/app/guard-install.ts";
 import { readGuardStatus } from "../../src/app/guard-status.ts";
+import { checkHealth } from "../../src/app/health/mod.ts";
 import { uninstallOpenClawPlugin } from "../../src/app/plugin.ts";
+import { createRunner } from "../../src/app/runner/create-runner.ts";
 import { listAudit } from "../../src/audit/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
+import { buildHeartbeat } from "../../src/fleet/runner/messages.ts";
 import { readCodexTrust } from "../../src/guard/install/codex-trust.ts";
 import { commandLine } from "../../src/guard/install/hook-command.ts";
 import { openHost } from "../../src/guard/install/mod.ts";
@@ -235,6 +238,52 @@ test("status and doctor agree on a guard that works, is off, cannot start or is 
   writeFileSync(join(config.dataDir, "guard/installed.json"), "{");
   expect(await doctor()).toMatch(/^problem .*installed.json: it is damaged/m);
   expect(await install()).toMatchObject([{ state: "active" }]);
+});
+
+test("health and the heartbeat tell of a guard that would not run, before any call slips past it", async () => {
+  const { install, read, write, config, withApp } = newHome({ [CLAUDE]: "{}" });
+  const report = () =>
+    withApp(async ({ store }) => [
+      checkHealth(store, config).checks.find(({ name }) => name === "guard")?.message,
+      buildHeartbeat(createRunner(store, config, { warn() {} }), { sequence: 1, state: "succeeded" }).guards?.at(-1)
+        ?.state,
+    ]);
+  await install(undefined, { mode: "block" });
+  const installed = read(CLAUDE);
+  for (const [text, message, state] of [
+    [installed.replace("{", '{"disableAllHooks": true,'), "disableAllHooks", "broken"],
+    [installed.replaceAll(process.execPath, "/gone/bun"), "There is no /gone/bun", "broken"],
+    ["{}", "is gone", "broken"],
+    [installed, "no outage", "idle"],
+  ] as const) {
+    write(CLAUDE, text);
+    expect(await report()).toEqual([expect.stringContaining(message), state]);
+  }
+  await install(["codex"]);
+  expect(await report()).toEqual([expect.stringContaining("until you trust it"), "broken"]);
+});
+
+test("a hook that was weakened by hand gets a warning, and a damaged one is repaired in its mode", async () => {
+  const { install, status, read, write } = newHome({ [CLAUDE]: "{}" });
+  await install(undefined, { mode: "block", failClosed: true });
+  const installed = read(CLAUDE);
+  const restore = "Install it again with --mode block";
+  for (const [text, message, fix] of [
+    [installed.replaceAll("--mode block", "--mode ask"), "its mode is weaker", `${restore} --fail-closed`],
+    [installed.replace(/(PreSkillShellCommand.*?--mode) block/s, "$1 ask"), "PreSkillShellCommand", restore],
+    [installed.replaceAll("--mode", "--severity CRITICAL --mode"), "severity", `${restore} --severity HIGH`],
+    [installed.replaceAll(" --fail-closed", ""), "no longer fails closed", `${restore} --fail-closed`],
+    [installed.replace(/,\s*"onFailure": "block"/, ""), "a call may run", "guard install"],
+  ] as const) {
+    write(CLAUDE, text);
+    expect(await status("claude-code")).toMatchObject({
+      state: "active",
+      warnings: [{ message: expect.stringContaining(message), fix: expect.stringContaining(fix) }],
+    });
+  }
+  write(CLAUDE, installed.replaceAll("--mode block", "--mode blok"));
+  await install();
+  expect(read(CLAUDE)).toBe(installed);
 });
 
 test("a dry run starts no hook, and shows nothing secret of the one that it would replace", async () => {

@@ -8,7 +8,7 @@ import { HEALTH_STATES, type Health, type HealthCheck } from "../../contracts/mo
 import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
 import { projectionBacklog } from "../../projection/mod.ts";
-import { describeWithheldCalls, readGuardLiveness } from "../../scan/mod.ts";
+import { describeWithheldCalls, readGuardHealth } from "../../scan/mod.ts";
 
 /** A report that is older than this means that scans have stopped. */
 export const MAX_REPORT_AGE_HOURS = 24;
@@ -63,9 +63,9 @@ function formatAge(ms: number): string {
 }
 
 /** Undefined if the guard is installed nowhere. */
-function checkGuard(store: Store, { dataDir }: Config): CheckOutcome | undefined {
+function checkGuard(store: Store, config: Config): CheckOutcome | undefined {
   try {
-    const guards = readGuardLiveness(store, dataDir);
+    const guards = readGuardHealth(store, config);
     if (guards.length === 0) return undefined;
     const problems = guards.flatMap(({ runtime, reason }) =>
       reason ? `The guard in ${runtime} is not judging: ${reason}.` : [],

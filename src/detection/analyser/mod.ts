@@ -2,7 +2,13 @@
 
 export { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "./analyse.ts";
 export { matchesGlob } from "./glob.ts";
-export { type GuardCommand, type GuardFlags, parseGuardCommand, REFUSE_ON_FAILURE } from "./hooks/guard-command.ts";
+export {
+  findWeakerCommand,
+  type GuardCommand,
+  type GuardFlags,
+  parseGuardCommand,
+  REFUSE_ON_FAILURE,
+} from "./hooks/guard-command.ts";
 export type {
   HookEnvironment,
   HookFormat,

@@ -5,7 +5,7 @@ import { version } from "../../../package.json";
 import { readHead } from "../../audit/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
 import { CONTROL_LIMITS, type Heartbeat, RUNTIME_NAMES, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
-import { readGuardLiveness } from "../../scan/mod.ts";
+import { readGuardHealth } from "../../scan/mod.ts";
 import type { RunnerContext } from "./context.ts";
 import type { Cycle } from "./history.ts";
 import { hashKeyParts } from "./identity.ts";
@@ -13,7 +13,7 @@ import { type OutboxRequest, outboxDepth } from "./outbox.ts";
 
 function listGuards({ store, config }: RunnerContext): NonNullable<Heartbeat["guards"]> {
   try {
-    return readGuardLiveness(store, config.dataDir)
+    return readGuardHealth(store, config)
       .filter(({ runtime }) => Object.hasOwn(RUNTIME_NAMES, runtime))
       .map(({ runtime, state }) => ({ runtime, state }));
   } catch (error) {

@@ -1,9 +1,16 @@
 /** The command that an agent runs, and the entries of its settings that hold it. */
 import { type Fields, quoteIfNeeded } from "../../base/mod.ts";
-import { type HookFormat, parseGuardCommand, REFUSE_ON_FAILURE } from "../../detection/analyser/mod.ts";
+import {
+  type GuardCommand,
+  type GuardHook,
+  type HookFormat,
+  parseGuardCommand,
+  REFUSE_ON_FAILURE,
+} from "../../detection/analyser/mod.ts";
 import { ownCommand } from "../openclaw-plugin/mod.ts";
 import type { WantedHooks } from "./hook-entries.ts";
 import type { HookFlags } from "./host.ts";
+import type { GuardInstallation } from "./installations.ts";
 
 export type EntryFormat = NonNullable<HookFormat["entry"]>;
 
@@ -12,6 +19,10 @@ const TIMEOUT_SECONDS = 60;
 
 /** The events, besides the one before a tool call, at which the guard can refuse a call. */
 const OTHER_CALL_EVENTS = ["PreSkillShellCommand"];
+
+export function isCallEvent({ callEvent }: HookFormat, event: string): boolean {
+  return event === callEvent || OTHER_CALL_EVENTS.includes(event);
+}
 
 export function hookArgv(
   runtime: string,
@@ -30,6 +41,16 @@ export function commandLine(argv: readonly string[]): string {
   return argv.map(quoteIfNeeded).join(" ");
 }
 
+/** The command as `guard install` last wrote it. */
+export function installedCommand(installation: GuardInstallation | undefined): GuardCommand | undefined {
+  return parseGuardCommand(commandLine(installation?.argv ?? []));
+}
+
+/** Whether it only starts the guard, with flags that are valid. */
+export function hasPlainCommand({ entry }: HookFormat, { command }: GuardHook): boolean {
+  return !entry || !parseGuardCommand(command)?.problem;
+}
+
 /** Also one of ours that was edited, but not a command of the user's own that starts the guard among other things. */
 export function isGuardHandler({ commandFields }: EntryFormat, handler: Fields): boolean {
   return commandFields.some((name) => {
@@ -43,14 +64,12 @@ export function requiredSettings({ layout }: EntryFormat): Fields {
 }
 
 /** The agent's own switch is set only where a call is at stake, so a broken guard does not also refuse every prompt. */
-export function wantedHooks(
-  { runtime, events, callEvent }: HookFormat,
-  { entry, argv }: { entry: EntryFormat; argv: string[] },
-): WantedHooks {
+export function wantedHooks(format: HookFormat, { entry, argv }: { entry: EntryFormat; argv: string[] }): WantedHooks {
+  const { runtime, events } = format;
   const { layout, commandFields, harmlessFields, timeout, failClosed, needsExitStatus } = entry;
   const isInMilliseconds = timeout.toSeconds?.(TIMEOUT_SECONDS * 1000) === TIMEOUT_SECONDS;
   function entryFor(event: string): Fields {
-    const mustRefuse = argv.includes("--fail-closed") && (event === callEvent || OTHER_CALL_EVENTS.includes(event));
+    const mustRefuse = argv.includes("--fail-closed") && isCallEvent(format, event);
     const line = commandLine(runtime === "copilot-cli" ? [...argv, "--event", event] : argv);
     const handler = {
       ...(runtime !== "cursor" && { type: "command" }),

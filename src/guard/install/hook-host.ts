@@ -1,10 +1,10 @@
 /** An agent that starts the guard as a process, from its settings or from a generated module. */
 import { isAbsolute, resolve } from "node:path";
 import { findDataDir } from "../../base/settings/mod.ts";
-import { type HookFormat, parseGuardCommand } from "../../detection/analyser/mod.ts";
-import { commandLine, hookArgv } from "./hook-command.ts";
+import type { HookFormat } from "../../detection/analyser/mod.ts";
+import { hasPlainCommand, hookArgv, installedCommand } from "./hook-command.ts";
 import { applyPlan, type FilePlan, listChanges, planInstall, planUninstall } from "./hook-files.ts";
-import { findHooks, inspectHookHost, strictestOf } from "./hook-status.ts";
+import { findHooks, inspectHookHost, inspectHookSettings, strictestOf } from "./hook-status.ts";
 import type { GuardHost, HostContext } from "./host.ts";
 
 export function hookHost(format: HookFormat, context: HostContext): GuardHost {
@@ -27,14 +27,16 @@ export function hookHost(format: HookFormat, context: HostContext): GuardHost {
 
   return {
     async readFlags() {
-      const hooks = findHooks(format, context).hooks.filter(
-        ({ scope, event }) => scope === "user" && event === format.callEvent,
-      );
+      const installed = installedCommand(installation);
+      const hooks = findHooks(format, context)
+        .hooks.filter(({ scope, event }) => scope === "user" && event === format.callEvent)
+        // A damaged command may have lost its mode, and a repair must not fall back to observing.
+        .filter((hook) => !installed || hasPlainCommand(format, hook));
       const found = hooks.map(({ flags, hostFailsClosed }) => ({
         ...flags,
         failClosed: flags.failClosed || hostFailsClosed,
       }));
-      const flags = strictestOf(found) ?? parseGuardCommand(commandLine(installation?.argv ?? []))?.flags;
+      const flags = strictestOf(found) ?? installed?.flags;
       if (!flags) return undefined;
       const { mode, severity, failClosed, dataDir = findDataDir({}, env) } = flags;
       return { mode, severity, failClosed, dataDir: isAbsolute(dataDir) ? dataDir : config.dataDir };
@@ -59,6 +61,7 @@ export function hookHost(format: HookFormat, context: HostContext): GuardHost {
       return plans.flatMap(listChanges);
     },
 
-    inspect: (assumed) => inspectHookHost(format, context, assumed),
+    inspect: async (assumed) =>
+      assumed ? inspectHookSettings(format, context, assumed) : inspectHookHost(format, context),
   };
 }

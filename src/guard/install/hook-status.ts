@@ -7,7 +7,6 @@ import {
   type HookFormat,
   type HookInspection,
   inspectHooks,
-  parseGuardCommand,
   problemsOfHook,
   type SettingsFile,
 } from "../../detection/analyser/mod.ts";
@@ -15,7 +14,8 @@ import { type ProbeAnswer, readSettingsFiles } from "../hook/mod.ts";
 import { argvOfHostModule } from "../host-modules/mod.ts";
 import { GUARD_MODES, type GuardSettings, lastJudgedCall } from "../mod.ts";
 import { readCodexTrust } from "./codex-trust.ts";
-import { commandLine, isGuardHandler } from "./hook-command.ts";
+import { hasPlainCommand, isGuardHandler } from "./hook-command.ts";
+import { findWeaknesses } from "./hook-weaknesses.ts";
 import type { GuardProblem, HostContext, Inspection } from "./host.ts";
 import { probeHook } from "./probe.ts";
 import { readSettingsFile } from "./settings-file.ts";
@@ -26,6 +26,8 @@ const TRUST_PROBLEMS = {
   untrusted: "Codex skips the hook until you trust it",
   modified: "Codex skips the hook, because it has changed since you trusted it",
 };
+
+type FoundHooks = HookInspection & { files: SettingsFile[] };
 
 interface ProbedHook {
   hook: GuardHook;
@@ -40,10 +42,7 @@ export function strictestOf<Settings extends Partial<Pick<GuardSettings, "mode">
 }
 
 /** Includes the files that we installed into under other environment variables, such as `CLAUDE_CONFIG_DIR`. */
-export function findHooks(
-  format: HookFormat,
-  { config, cwd, installation }: HostContext,
-): HookInspection & { files: SettingsFile[] } {
+export function findHooks(format: HookFormat, { config, cwd, installation }: HostContext): FoundHooks {
   const files = readSettingsFiles(format.runtime, cwd, { env: config.env, home: config.home });
   for (const path of installation?.files ?? []) {
     if (files.some((file) => file.path === path) || !existsSync(path)) continue;
@@ -53,10 +52,10 @@ export function findHooks(
 }
 
 /** One hook for each distinct program and data folder, and every one that comes before a call. */
-function chooseProbes({ callEvent, entry }: HookFormat, hooks: GuardHook[]): GuardHook[] {
-  const plain = hooks.filter(({ command }) => !entry || !parseGuardCommand(command)?.problem);
+function chooseProbes(format: HookFormat, hooks: GuardHook[]): GuardHook[] {
+  const plain = hooks.filter((hook) => hasPlainCommand(format, hook));
   const key = ({ file, program, flags }: GuardHook): string => JSON.stringify([file, program, flags.dataDir]);
-  const calls = plain.filter(({ event }) => event === callEvent);
+  const calls = plain.filter(({ event }) => event === format.callEvent);
   const others = plain.filter((hook) => !calls.some((call) => key(call) === key(hook)));
   return [...calls, ...new Map(others.map((hook) => [key(hook), hook])).values()].slice(0, MAX_PROBES);
 }
@@ -103,51 +102,41 @@ function hasJudgedSinceEdit({ runtime }: HookFormat, { file }: GuardHook, dataDi
   return Date.parse(lastJudgedCall(dataDir, runtime) ?? "") > statSync(file).mtimeMs;
 }
 
-function* findWeaknesses(
-  format: HookFormat,
-  hook: GuardHook,
-  inForce: GuardSettings,
-  { installation }: HostContext,
-): Generator<GuardProblem> {
-  const [program = ""] = hook.program;
-  if (!isAbsolute(program) && !/^(?:~|\$\{?HOME\}?)\//.test(program)) {
-    yield {
-      message: `The hook in ${hook.file} starts only if ${program} is on the agent's PATH, which may differ from this one`,
-    };
-  }
-  if (inForce.failClosed && format.entry?.needsExitStatus && hook.refusal !== "explained")
-    yield { message: `The hook in ${hook.file} is set to fail closed, but a call may run if it crashes` };
-  if (hook.scope === "project") yield { message: `The hook in ${hook.file} guards only this project` };
-  const installed = parseGuardCommand(commandLine(installation?.argv ?? []))?.flags.mode;
-  if (installed && GUARD_MODES.indexOf(installed) > GUARD_MODES.indexOf(inForce.mode)) {
-    const fix = `Install it again with --mode ${installed}`;
-    yield { message: `It was installed in ${installed} mode, and has been changed to ${inForce.mode}`, fix };
-  }
-}
-
 function assumeAnswer(
-  { flags }: GuardHook,
+  { flags, program }: GuardHook,
   assumed: GuardSettings & { runtime: string; dataDir: string },
 ): ProbeAnswer {
+  const missing = program.find((word) => isAbsolute(word) && !existsSync(word));
+  if (missing) return { problem: `There is no ${missing}` };
   const { mode = assumed.mode, severity = assumed.severity, dataDir = assumed.dataDir } = flags;
   return { ...assumed, mode, severity, dataDir, failClosed: flags.failClosed || assumed.failClosed };
 }
 
-export async function inspectHookHost(
-  format: HookFormat,
-  context: HostContext,
-  assumed?: GuardSettings,
-): Promise<Inspection> {
-  const { config, installation } = context;
-  const { files, hooks, problems: obstacles, variables } = findHooks(format, context);
+/** Runs each hook as its agent would. */
+export async function inspectHookHost(format: HookFormat, context: HostContext): Promise<Inspection> {
+  const found = findHooks(format, context);
   const probed = await Promise.all(
-    chooseProbes(format, hooks).map(async (hook) => ({
+    chooseProbes(format, found.hooks).map(async (hook) => ({
       hook,
-      answer: assumed
-        ? assumeAnswer(hook, { ...assumed, runtime: format.runtime, dataDir: config.dataDir })
-        : await probeHook(format, hook, config),
+      answer: await probeHook(format, hook, context.config),
     })),
   );
+  return assess(format, context, { ...found, probed });
+}
+
+/** Runs no hook: each is taken to work if its program is there, with the `assumed` settings where its flags have none. */
+export function inspectHookSettings(format: HookFormat, context: HostContext, assumed: GuardSettings): Inspection {
+  const found = findHooks(format, context);
+  const defaults = { ...assumed, runtime: format.runtime, dataDir: context.config.dataDir };
+  const probed = chooseProbes(format, found.hooks).map((hook) => ({ hook, answer: assumeAnswer(hook, defaults) }));
+  return assess(format, context, { ...found, probed });
+}
+
+function assess(
+  format: HookFormat,
+  { installation }: HostContext,
+  { files, hooks, problems: obstacles, variables, probed }: FoundHooks & { probed: ProbedHook[] },
+): Inspection {
   const candidates = probed.flatMap(({ hook, answer }) => {
     const isSound = hook.event === format.callEvent && problemsOfHook(hook).length === 0;
     if (!isSound || !answer || answer.problem !== undefined) return [];
@@ -172,7 +161,7 @@ export async function inspectHookHost(
   const { hook, distrust, mode, severity, failClosed, dataDir } = best;
   if (distrust)
     warnings.push({ ...distrust, message: `${distrust.message}, except in runs that bypass its trust in hooks` });
-  warnings.push(...findWeaknesses(format, hook, best, context));
+  warnings.push(...findWeaknesses(format, { hook, hooks, inForce: best, installation }));
   if (variables.length > 0) {
     const names = variables.map((variable) => variable.split("=")[0]).join(", ");
     warnings.push({

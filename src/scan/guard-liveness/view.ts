@@ -1,7 +1,9 @@
 import type { Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
+import type { Config } from "../../base/settings/mod.ts";
 import type { GuardState } from "../../contracts/mod.ts";
-import { readInstallations } from "../../guard/install/mod.ts";
+import { findBreakage, readInstallations } from "../../guard/install/mod.ts";
 import { lastJudgedCall } from "../../guard/mod.ts";
 import { describeOutage } from "./outages.ts";
 import { readState } from "./state.ts";
@@ -12,7 +14,7 @@ export interface GuardLiveness {
   state: GuardState;
   /** When it last judged a call. */
   last_call: string | null;
-  /** If it is `silent` or `failing`: why, as a redacted clause, and when that began. */
+  /** If it is not judging: why, redacted, and for an outage when that began. */
   reason?: string;
   since?: string;
 }
@@ -32,5 +34,15 @@ export function readGuardLiveness(store: Store | undefined, dataDir: string): Gu
     }
     const state = outage.error === undefined ? "silent" : "failing";
     return { runtime, state, last_call, reason: describeOutage(outage), since: formatTime(outage.from) };
+  });
+}
+
+/** Also marks as `broken` a guard that would not run, which is known before any call has slipped past it. */
+export function readGuardHealth(store: Store, config: Config): GuardLiveness[] {
+  const installations = readInstallations(config.dataDir);
+  return readGuardLiveness(store, config.dataDir).map((guard) => {
+    const installation = installations.get(guard.runtime);
+    const breakage = installation && !guard.reason && findBreakage(guard.runtime, installation, config);
+    return breakage ? { ...guard, state: "broken", reason: redact(breakage) } : guard;
   });
 }

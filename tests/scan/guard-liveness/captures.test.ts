@@ -64,6 +64,8 @@ describe.skipIf(names.length === 0)("real captures", () => {
     for (const { session } of decided)
       expect(machine.findings().filter((it) => it.session === session)).toHaveLength(1);
     const title = "Blocked: AWS credentials would have been sent to 127.0.0.1";
-    expect(decided.map(({ blocked, title }) => blocked && title).sort()).toEqual([title, title, undefined]);
+    // Of the call that the guard asked about, headless Claude Code records a denial. The others do not.
+    const asked = name.startsWith("claude-code") ? title : undefined;
+    expect(decided.map(({ blocked, title }) => blocked && title).sort()).toEqual([title, title, asked]);
   });
 });
