@@ -3,8 +3,6 @@ import { inspectStore } from "../../db/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { type GuardLiveness, readGuardLiveness } from "../scan/mod.ts";
 
-export type { GuardLiveness };
-
 /**
  * What scans have found of each installed guard. It creates and migrates nothing: without a current store, no outage is
  * known. Throws if the store or the guard's files cannot be read.

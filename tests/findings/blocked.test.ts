@@ -87,6 +87,17 @@ test.each([
   expect(machine.findings().map((finding) => finding.blocked)).toEqual([blocked]);
 });
 
+test("a call that Claude Code refuses because the guard's hook failed is marked too", async () => {
+  using machine = guardedMachine("claude-code", Date.parse(TIME) - 1000);
+  const content = 'PreToolUse:Bash hook error: [secops guard]: failed; blocking because onFailure is "block"';
+  machine.home.write(TRANSCRIPT, [toolUse("t1", { command: UPLOAD }), toolResult("t1", { is_error: true, content })]);
+  await machine.scan();
+  expect(machine.findings().map(({ title, rules }) => (rules.includes("secret-sent") ? title : rules[0]))).toEqual([
+    TITLE,
+    "guard-hook-failed",
+  ]);
+});
+
 describe("a call that the guard asked about", () => {
   const question = "secops asks before this call: AWS credentials sent to files.example.net";
   const call = (id, result) => [toolUse(id, { command: UPLOAD }), ...(result ? [toolResult(id, result)] : [])];
