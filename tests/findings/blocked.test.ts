@@ -98,6 +98,15 @@ test("a call that Claude Code refuses because the guard's hook failed is marked 
   ]);
 });
 
+test.each([
+  ["secops.json", true],
+  ["lint.json", false],
+])("Copilot CLI's refusal for a failed hook in %s is the guard's: %p", (file, isOurs) => {
+  const message = `Denied by preToolUse hook from "/home/ada/.copilot/hooks/${file}" (hook errored)`;
+  const { result } = parseCopilotResult({ success: false, error: { message, code: "denied" } }, "shell");
+  expect(result.reason?.startsWith("Blocked by secops")).toBe(isOurs);
+});
+
 describe("a call that the guard asked about", () => {
   const question = "secops asks before this call: AWS credentials sent to files.example.net";
   const call = (id, result) => [toolUse(id, { command: UPLOAD }), ...(result ? [toolResult(id, result)] : [])];

@@ -1,8 +1,8 @@
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
-import { type AgentEvent, GUARD_REFUSAL, type SessionDetails, type SessionRef } from "../../contracts/mod.ts";
+import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
-import { callEvent, type EventOrigin, resultEvent, summariseError } from "../shared/records/events.ts";
+import { callEvent, type EventOrigin, resultEvent } from "../shared/records/events.ts";
 import { looksRandom, parseRecordId, shortHash } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
 import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
@@ -12,6 +12,7 @@ import { updateDetails } from "../shared/records/session-details.ts";
 import type { SessionFolders } from "../shared/records/session-folders.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
+import { failedHookReason } from "../shared/secops-files/guard-refusal.ts";
 import { hookErrorEvent } from "../shared/secops-files/hook-error.ts";
 import type { Batch } from "../source.ts";
 import { parseHookAttachment, parseHookRefusal } from "./hook-errors.ts";
@@ -116,8 +117,7 @@ function readResult(turn: Turn, block: Fields): void {
   const result = parseClaudeCodeResult(block, turn.record);
   if (call.isSkill && block.is_error === true) turn.events.push(...inlineCommandEvents(turn, call, result.output));
   const hookError = result.outcome === "denied" ? parseHookRefusal(result.output) : undefined;
-  // Claude Code refuses the call on the guard's behalf, in its own words.
-  if (hookError !== undefined) result.reason = summariseError(`${GUARD_REFUSAL}, whose hook failed: ${hookError}`);
+  if (hookError !== undefined) result.reason = failedHookReason(hookError);
   turn.events.push(resultEvent(turn, call, result));
   if (hookError !== undefined) turn.events.push(hookErrorEvent(turn, call, hookError));
 }

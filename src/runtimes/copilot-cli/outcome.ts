@@ -2,7 +2,7 @@ import { type Fields, fieldsOf } from "../../base/mod.ts";
 import { type CallResult, refusedByUser, resultFromExitCode, summariseError } from "../shared/records/events.ts";
 import { parseRecordId } from "../shared/records/hash.ts";
 import { contentText, stringOf } from "../shared/records/json.ts";
-import { parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
+import { failedHookReason, parseGuardRefusal } from "../shared/secops-files/guard-refusal.ts";
 
 /** A shell tool adds one of these as the last line of its output. The wording differs between releases. */
 const EXITED = /^<(?:[^>]{0,200} )?(?:exited|completed) with exit code (-?\d+)>$/;
@@ -11,6 +11,7 @@ const STILL_RUNNING = /^>?$|still running|moved to background|did not (?:exit|pr
 /** For the refusals that the earliest releases record without a code. */
 const DENIAL =
   /^(?:Permission denied (?:and|because)|Permission to run this tool|Denied by \w+ hook|The user rejected)/;
+const GUARD_FAILED = /^Denied by \w+ hook from "[^"\n]*[/\\]hooks[/\\]secops\.json" \(hook errored\)/;
 const DIFF_HEADER = /^\n?diff --git .*\nindex 0{7}\.\.0{7}.*\n--- .*\n\+\+\+ .*\n@@ .*\n/;
 const LINE_NUMBER = /^\d+\.(?: |$)/gm;
 
@@ -35,7 +36,8 @@ export function parseCopilotResult(data: Fields, kind: OutputKind | undefined): 
     return { result: refusedByUser(output) };
   }
   if (data.success !== true && (error.code === "denied" || (error.code === undefined && isDenial(output)))) {
-    return { result: { outcome: "denied", reason: summariseError(output), output } };
+    const reason = GUARD_FAILED.test(output) ? failedHookReason(output) : summariseError(output);
+    return { result: { outcome: "denied", reason, output } };
   }
 
   const status = kind === "shell" ? lastLine(output) : "";

@@ -16,6 +16,11 @@ export function parseGuardRefusal(error: string): CallResult | undefined {
   return REFUSAL.test(error) ? { outcome: "denied", reason: summariseError(error), output: error } : undefined;
 }
 
+/** The reason for a call that its host refused, in its own words, because the guard's hook failed. */
+export function failedHookReason(error: string): string | undefined {
+  return summariseError(`${GUARD_REFUSAL}, whose hook failed: ${error}`);
+}
+
 /** For a reader that goes by an error's wording, once it knows that the guard did not refuse the call. */
 export function withoutQuotedRefusal(error: string): string {
   return error.replaceAll(GUARD_REFUSAL, "");
