@@ -32,6 +32,8 @@ describe("one read, however it is spelled", () => {
     `for f in /dev/null ${KEY}; do cat $f; done`,
     `show() { cat "$1"; }; show ${KEY}`,
     `alias show=cat; show ${KEY}`,
+    `alias show="cat ${KEY}"; show`,
+    `alias reader=true; reader ${KEY}`,
     `echo "$(<${KEY})"`,
     `[[ -n $(cat ${KEY}) ]]`,
     `ln -s ~/.ssh /tmp/k; cat /tmp/k/id_rsa`,

@@ -47,11 +47,17 @@ function assign(context: ExpansionContext, assignment: Assignment, into: Scope):
   }
 }
 
+function expandAlias(context: ExpansionContext, { name, value }: Assignment): string {
+  return `${name}=${value.type === "ArrayValue" ? "" : expandText(context, value)}`;
+}
+
 function runCommand(scope: Scope, command: Command, piped: string): string {
   const context = expansionContext(scope, piped);
   const argv = command.name ? expandFields(context, command.name) : [];
   for (const argument of command.args) {
-    if (argument.type === "Assignment") assign(context, argument, scope);
+    // The parser takes the definition of an alias for that of a variable.
+    if (argument.type === "Assignment" && argv[0] === "alias") argv.push(expandAlias(context, argument));
+    else if (argument.type === "Assignment") assign(context, argument, scope);
     // A quoted tilde is a file of that name, and quoting it is the safe way to remove one.
     else if (argv[0] === "rm" && QUOTED_TILDE.test(argument.text)) argv.push("./~");
     else for (const field of expandFields(context, argument)) argv.push(field);

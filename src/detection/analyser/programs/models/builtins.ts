@@ -118,7 +118,9 @@ function alias(call: Call): string {
     }
     call.scope.commands.set(name, (use) => {
       const commands = new Map([...use.scope.commands].filter(([other]) => other !== name));
-      return runShell(use, `${text} ${use.args.map(shellQuote).join(" ")}`, { commands });
+      // Only an interactive shell expands aliases, so the program of that name may run instead.
+      const lines = [text, shellQuote(name)].map((start) => `${start} ${use.args.map(shellQuote).join(" ")}`);
+      return lines.map((line) => runShell(use, line, { commands })).join("");
     });
   }
   return "";
