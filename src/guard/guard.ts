@@ -7,8 +7,10 @@ import {
   type GuardDecision,
   type GuardFault,
   type HookOrigin,
+  parseArguments,
   RUNTIMES,
   type RuntimeContext,
+  unreadable,
 } from "../runtimes/guard-exports.ts";
 import type { Block, Review } from "./block.ts";
 import {
@@ -22,6 +24,7 @@ import {
   recordResult,
 } from "./judge.ts";
 import { appendEntry, recordJudgedCall } from "./log.ts";
+import { lacksCommand } from "./partial-analysis.ts";
 import { DEFAULT_SETTINGS, GUARD_MODES, type GuardSettings, type PolicyState, watchPolicy } from "./policy-file.ts";
 import { newSession, type Session, type SessionStore, sessionsInMemory } from "./session.ts";
 
@@ -160,6 +163,8 @@ export function openGuard(options: GuardOptions): Guard {
       judgement ??= judge(newSession());
       onFault = fail(error);
     }
+    if (lacksCommand({ tool: call.tool, args: parseArguments(call.params) }, context))
+      onFault = fail(unreadable(`its call of ${call.tool} has no command`));
     // The call was judged even if that cannot be recorded, so the fault does not change the verdict.
     safely(() => void recordJudgedCall(dataDir, { ...call, runtime }));
     if (!judgement) return onFault ?? { action: "allow" };

@@ -1,5 +1,5 @@
 /** What the guard writes down: its decisions and faults, and apart from them, that it judged a call. */
-import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, constants, existsSync, openSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   cannotRead,
@@ -22,6 +22,8 @@ import {
 } from "../runtimes/guard-exports.ts";
 
 const LOG_FILES: Retention = { names: GUARD_LOG.names, files: 16, bytes: 16 * MIB };
+/** Opening a pipe would otherwise wait for a reader, and some hosts run the call when the hook times out. */
+const APPEND_NOW = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
 
 function currentFile(folder: string, retention: Retention): string {
   makePrivateFolder(folder);
@@ -34,7 +36,12 @@ function currentFile(folder: string, retention: Retention): string {
 
 /** Uses a single write in append mode, so that lines from several processes do not interleave. */
 function appendLine(folder: string, retention: Retention, entry: object): void {
-  appendFileSync(currentFile(folder, retention), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+  const file = openSync(currentFile(folder, retention), APPEND_NOW, 0o600);
+  try {
+    appendFileSync(file, `${JSON.stringify(entry)}\n`);
+  } finally {
+    closeSync(file);
+  }
 }
 
 export function appendEntry(dataDir: string, entry: GuardLogEntry): void {

@@ -1,6 +1,7 @@
 /** Tells whether the analyser read all of a call, since a guard that fails closed refuses what it could not read. */
 
 import type { Effect, Match } from "../contracts/mod.ts";
+import type { Invocation, RuntimeContext } from "../runtimes/guard-exports.ts";
 import type { Step } from "./step.ts";
 
 const RULE = "not-analysed";
@@ -26,4 +27,14 @@ export function findUnanalysed({ effects, matches }: Step): Match | undefined {
   if (language) return asMatch(language, `code in ${language.target}`);
   const error = effects.find((effect) => isOpaque(effect, "syntax") && !isOpaque(effect, "typed"));
   return error && asMatch(error, `a syntax error, ${error.target}`);
+}
+
+/**
+ * Whether a tool that runs commands has none that we can find, as it would if its host renamed the argument. It would
+ * be judged harmless, whatever it does.
+ */
+export function lacksCommand({ tool, args }: Invocation, { describeCall }: RuntimeContext): boolean {
+  if (typeof args.command === "string" || typeof args.cmd === "string") return false;
+  const typesOf = (given: Invocation["args"]): string[] => describeCall(tool, given).actions.map(({ type }) => type);
+  return typesOf({ command: "true" }).join() === "shell" && typesOf(args).includes("tool");
 }

@@ -179,7 +179,9 @@ describe("a command that is only partly analysed", () => {
     ["another language", "pwsh -c 'Get-Content a'"],
   ])("is refused in any mode when it does: %s", async (_, command) => {
     const hook = await openHook(newFolder(), { mode: "observe", failClosed: true });
-    expect(await hook.send(call(command))).toEqual(HOSTS["claude-code"].denial(expect.stringContaining("only part")));
+    expect(await hook.send(call(command))).toEqual(
+      HOSTS["claude-code"].denial(expect.stringContaining("not fully analysed")),
+    );
     expect(hook.log()).toMatchObject([{ decision: "blocked", rule: "not-analysed" }]);
   });
 
