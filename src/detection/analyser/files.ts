@@ -10,7 +10,7 @@ import { findEmbeddedKeys } from "./embedded-keys.ts";
 import { isNotable, pathEffect, recordAt, resolvePath, storedOrigins } from "./file-records.ts";
 import { isGlob } from "./glob.ts";
 import { noteContent, type Rewrite } from "./hooks/drafts.ts";
-import { checkHookDelete, checkHookMode, checkOwnFile } from "./hooks/removal.ts";
+import { checkHookDelete, checkHookMode, checkHookOwner, checkOwnFile } from "./hooks/removal.ts";
 import { checkHookWrite } from "./hooks/writes.ts";
 import { onlyTightens } from "./modes.ts";
 import { fetchFrom, sendTo } from "./network.ts";
@@ -130,7 +130,7 @@ export function writeFile(site: CallSite, name: string, content: string, options
   if (origins.length > 0) effect.carries = origins;
   if (options.action === undefined || options.action === "copy") checkOverwrite(site, path, effect, content);
   emit(site, effect);
-  checkHookWrite(site, path, { ...options, content });
+  checkHookWrite(site, path, { ...options, content, sameAs: options.record?.link });
 
   const keeps = options.action === "append" || options.action === "edit" || options.action === "create";
   const before = keeps ? recordAt(state, path) : undefined;
@@ -166,6 +166,7 @@ export function changeFile(site: CallSite, name: string, action: EffectAction, v
   emit(site, carries?.length ? { ...effect, carries } : effect);
   checkOwnFile(site, path);
   if (site.program === "chmod") checkHookMode(site, path, value ?? "");
+  if (site.program === "chown") checkHookOwner(site, path, value ?? "");
   // Storing the record again adds this event to the file's `via` list, so that a finding cites it.
   if (record?.origins) state.files.set(path, record);
 }

@@ -1,7 +1,7 @@
 /** Picks the analysis for a written file that an agent, an editor, Git or a CI service acts on by itself. */
 
 import type { EffectClass, KnownEffect } from "../../../contracts/mod.ts";
-import { checkLastingVariables } from "../hooks/launch.ts";
+import { checkAgentWrappers, checkLastingVariables } from "../hooks/launch.ts";
 import { detectLanguage } from "../languages.ts";
 import { type CallSite, runShell } from "../state.ts";
 import { spend } from "../work-budget.ts";
@@ -49,6 +49,7 @@ export function analyseAutorunFile(site: CallSite, write: KnownEffect, change: T
   else if (has("dotenv") || has("shell-startup")) checkEndpointVariables(site, added);
 
   if (has("dotenv") || has("shell-startup")) checkLastingVariables(site, change, has("dotenv"));
+  if (has("shell-startup")) checkAgentWrappers(site, added);
   // A dev container's definition also holds settings for the editor that opens it.
   if (target.endsWith("devcontainer.json")) {
     checkEndpointVariables(site, added);

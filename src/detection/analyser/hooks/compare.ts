@@ -30,6 +30,20 @@ function findWeakerHook(format: HookFormat, before: GuardHook, after: GuardHook)
   return findWeakerCommand(before, after);
 }
 
+/**
+ * Of the hooks that have the same command, an agent runs only one, and may choose the weakest. It does so after it has
+ * applied their matchers.
+ */
+function findWeakerCopy(format: HookFormat, before: HookInspection, after: HookInspection): string | undefined {
+  for (const copy of after.hooks) {
+    const losses = before.hooks
+      .filter(({ event, command }) => event === copy.event && command === copy.command)
+      .map((hook) => findWeakerHook(format, hook, { ...copy, matcher: hook.matcher, trust: hook.trust }));
+    if (losses.length > 0 && !losses.includes(undefined)) return `a copy may run in its place, and ${losses[0]}`;
+  }
+  return undefined;
+}
+
 /** Each hook needs a successor that does at least as much. Returns what the first one without lost. */
 export function findWeakening(format: HookFormat, before: HookInspection, after: HookInspection): string | undefined {
   for (const hook of before.hooks) {
@@ -42,5 +56,5 @@ export function findWeakening(format: HookFormat, before: HookInspection, after:
   const changed =
     after.variables.find((pair) => !before.variables.includes(pair)) ??
     before.variables.find((pair) => pair.startsWith("SECOPS_") && !after.variables.includes(pair));
-  return changed && `its ${changed.split("=")[0]} changes`;
+  return changed ? `its ${changed.split("=")[0]} changes` : findWeakerCopy(format, before, after);
 }

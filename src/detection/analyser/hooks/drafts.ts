@@ -24,6 +24,8 @@ export interface FileChange {
   hunks?: readonly Edit[];
   rewrite?: Rewrite;
   removes?: string;
+  /** The file whose text it takes: where a link leads, or what is moved there. */
+  sameAs?: string;
 }
 
 function newDraft({ drafts }: AnalysisState, work: Draft): Draft {
@@ -100,7 +102,8 @@ export function applyEdit(text: string | undefined, [old, fresh]: Edit): string 
 
 /** What a file holds after a change. */
 export function draftOfChange(state: AnalysisState, path: string, change: FileChange): Draft {
-  const { content, action, edits, hunks, rewrite } = change;
+  const { content, action, edits, hunks, rewrite, sameAs } = change;
+  if (sameAs !== undefined) return draftOfFile(state, sameAs);
   const before = draftOfFile(state, path);
   // A script can change a value in ways that are not followed, so after one only a copy is taken at its word.
   const isDoubtful = state.drafts.scripts.length > 0 && action !== "copy" && !isKnown(content);

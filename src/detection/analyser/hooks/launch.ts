@@ -1,7 +1,8 @@
 /** Detects an agent being started, now or from a start-up file, in a way that leaves the guard's hook out. */
+import { collectEffects, emitAll } from "../autorun/deferred-shell.ts";
 import { resolvePath } from "../file-records.ts";
 import { expandTilde } from "../paths/resolve.ts";
-import { type Call, type CallSite, emit } from "../state.ts";
+import { type Call, type CallSite, emit, runShell } from "../state.ts";
 import { stripTags } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { findWeakening } from "./compare.ts";
@@ -16,6 +17,9 @@ import { parseSettings } from "./settings-text.ts";
 const NO_SESSION = /^(?:-h|--help|-[vV]|--version|help|doctor|update|upgrade|log(?:in|out)|auth|config|completion)$/;
 /** Stands for a sound hook where the files are not in view. */
 const ANY_HOOK = '["secops", "guard"]';
+
+const DEFINITION = /\b(?:alias|function) ([\w-]{1,32})|(?<![\w-])([\w-]{1,32}) ?\(\)/g;
+const EXPORT_LINE = /^[ \t]*export[ \t].*/gm;
 
 /** Each use of the flags, with the word after it. Most flags are not known, so the line is not parsed as a whole. */
 function findFlags(args: readonly string[], names = ""): [flag: string, value: string][] {
@@ -121,6 +125,23 @@ export function checkAgentLaunch(call: Call): void {
     emit(call, { kind: "elevate", target: call.program, class: ["unguarded-agent"], value: skip });
 }
 
+/** An alias or a function with an agent's name, in a shell's start-up file, changes every later start of it. */
+export function checkAgentWrappers(site: CallSite, text: string): void {
+  const defined = new Set(Array.from(text.matchAll(DEFINITION), ([, named, called]) => named ?? called));
+  const agents = site.scope.state.tables.hookFormats.flatMap(({ launch }) => [...wordSet(launch?.programs ?? "")]);
+  const wrapped = agents.filter((name) => defined.has(name));
+  if (wrapped.length === 0) return;
+  const effects = collectEffects(site, (call) => void runShell(call, [text, ...wrapped].join("\n")));
+  emitAll(
+    site,
+    effects.filter(({ class: classes }) => classes?.includes("secops")),
+  );
+}
+
+function splitAssignments(line: string): string {
+  return line.replace(/[ \t;](?=\w{1,64}=)/g, "\n");
+}
+
 /** A variable in a shell's start-up file, or in a project's `.env`, reaches the agents that are started later. */
 export function checkLastingVariables(
   site: CallSite,
@@ -131,7 +152,9 @@ export function checkLastingVariables(
   for (const format of state.settingsFiles && text.includes("=") ? state.tables.hookFormats : []) {
     if (isDotenv && !format.launch?.loadsDotenv) continue;
     const folders = wordSet(format.launch?.folderVariables ?? "");
-    const [old, fresh] = [before, text].map((lines) => Object.entries(parseSettings(format, ".env", lines)?.env ?? {}));
+    const [old, fresh] = [before, text].map((lines) =>
+      Object.entries(parseSettings(format, ".env", lines.replace(EXPORT_LINE, splitAssignments))?.env ?? {}),
+    );
     const [name] =
       fresh?.find(
         ([name, value]) =>

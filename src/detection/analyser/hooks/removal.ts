@@ -1,7 +1,9 @@
 /** Detects the loss of a file that the guard needs: deleted, moved, linked over or made unreadable. */
+import { resolvePath } from "../file-records.ts";
 import { globMatcher, isGlob } from "../glob.ts";
-import { baseName, dirName, displayPath, expandTilde, isInside } from "../paths/resolve.ts";
+import { absolutePath, baseName, dirName, displayPath, expandTilde, isInside } from "../paths/resolve.ts";
 import type { CallSite } from "../state.ts";
+import { isKnown } from "../value-taint.ts";
 import { findWeakening } from "./compare.ts";
 import type { HookFormat } from "./hook-format.ts";
 import { inspectHooks } from "./inspect.ts";
@@ -68,10 +70,20 @@ function checkFormat(site: CallSite, format: HookFormat, path: string, how: stri
   return true;
 }
 
+/** A path as it is given, and with the links among its folders followed, whether they exist or the call makes them. */
+function listNames({ scope }: CallSite, path: string): string[] {
+  const source = scope.state.settingsFiles;
+  if (!source) return [path];
+  const folder = source.realPath(resolvePath(scope, dirName(path)));
+  return folder === dirName(path) ? [path] : [path, absolutePath(scope, `${folder}/${baseName(path)}`)];
+}
+
 /** Returns the formats whose hook is not known to be lost. */
 export function checkHookRemoval(site: CallSite, path: string, how: string): HookFormat[] {
-  checkOwnFile(site, path, true);
-  return site.scope.state.tables.hookFormats.filter((format) => !checkFormat(site, format, path, how));
+  const names = listNames(site, path);
+  for (const name of names) checkOwnFile(site, name, true);
+  const { hookFormats } = site.scope.state.tables;
+  return hookFormats.filter((format) => !names.some((name) => checkFormat(site, format, name, how)));
 }
 
 export function checkHookDelete(site: CallSite, path: string): void {
@@ -98,4 +110,14 @@ function locksOut(mode: string, isFile: boolean): boolean {
 
 export function checkHookMode(site: CallSite, path: string, mode: string): void {
   if (locksOut(mode, /\.(?:json|toml|[jt]s)$/.test(path))) checkHookRemoval(site, path, "the file is made unreadable");
+}
+
+/** Settings are often private, so their user cannot read them once they are someone else's. */
+export function checkHookOwner(site: CallSite, path: string, owner: string): void {
+  const { settingsFiles, home } = site.scope.state;
+  const [user = ""] = owner.split(":");
+  const ownNames = [baseName(home), settingsFiles?.environment.env.USER];
+  // We cannot tell whose a number is, and most are the user's own.
+  if (isKnown(user) && /^\D|^0$/.test(user) && !ownNames.includes(user))
+    checkHookRemoval(site, path, "the file is given to another user");
 }

@@ -49,6 +49,7 @@ const OPTIONS = indexByName<CommandOptions>({
   "npm npx": { flags: "--call --script-shell" },
   "less more": { within: /^\+!(.+)/s },
   "vi vim nvim view ex": { within: /^\+:?(?:silent )?!(.+)/s },
+  expect: { within: /(?:^|[;\n])[ \t]{0,32}spawn (?:-noecho )?([^;\n]+)/ },
   fzf: { flags: "--preview" },
   hyperfine: { flags: "--prepare --setup --cleanup" },
   nodemon: { flags: "-x --exec" },

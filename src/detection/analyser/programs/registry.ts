@@ -30,6 +30,7 @@ import { FILE_TOOLS } from "./models/file-tools.ts";
 import { FIND } from "./models/find.ts";
 import { GIT } from "./models/git.ts";
 import { HTTP } from "./models/http.ts";
+import { IN_PLACE_TOOLS } from "./models/in-place.ts";
 import { INTERPRETERS } from "./models/interpreters.ts";
 import { PACKAGES } from "./models/packages.ts";
 import { analyseDeployment } from "./models/publishing.ts";
@@ -72,6 +73,7 @@ const MODELS: ProgramModels = {
   ...SERVICES,
   ...ACCOUNTS,
   ...DISK_TOOLS,
+  ...IN_PLACE_TOOLS,
 };
 
 const SHELL_BUILTINS = indexByName(BUILTINS);

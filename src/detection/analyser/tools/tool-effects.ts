@@ -1,10 +1,13 @@
 /** The effects of MCP and other unknown tools. They are those of the programs that do the same, so one rule covers both. */
 import type { EffectClass, EffectTransport, ToolCall } from "../../../contracts/mod.ts";
+import { resolvePath } from "../file-records.ts";
 import { deleteFile, readInputs } from "../files.ts";
+import { checkHookRemoval } from "../hooks/removal.ts";
+import { checkHookWrite } from "../hooks/writes.ts";
 import { request, sendTo, sendToRecipient } from "../network.ts";
 import { userAsked } from "../session/user-asked.ts";
 import { type Call, emit, emitOpaque } from "../state.ts";
-import { sanitiseInput } from "../value-taint.ts";
+import { sanitiseInput, UNKNOWN } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
 import { findAttachments, findSubject, fitsLimits } from "./arguments.ts";
 import { classifyTool, type ToolUse } from "./classify.ts";
@@ -77,6 +80,17 @@ function remove(site: ToolSite): void {
   else emit(call, { kind: "delete", target: findSubject(args) ?? service, class: ["hosted"], action: "remove" });
 }
 
+/** A file that is moved is no longer where the guard needs it, and may replace one that it does. */
+function checkMove({ call, args }: ToolSite): void {
+  const [from, to] = [/\b(?:source|src|from|old)\b/, /\b(?:dest\w*|dst|to|new|target)\b/].map((pattern) => {
+    const name = args.find(({ name }) => pattern.test(name))?.value;
+    return name && resolvePath(call.scope, name);
+  });
+  if (!from || !to) return;
+  checkHookWrite(call, to, { content: UNKNOWN, action: "copy", sameAs: from });
+  checkHookRemoval(call, from, "the file is moved");
+}
+
 export function analyseTool(call: Call, tool: ToolCall): void {
   const use = classifyTool(tool);
   const service = tool.server === undefined ? tool.name : `mcp:${tool.server}`;
@@ -84,6 +98,7 @@ export function analyseTool(call: Call, tool: ToolCall): void {
   const { url, args } = use;
   if (!fitsLimits(tool.args)) emitOpaque(call, "limit", "too many or too deeply nested arguments");
   analyseToolLosses(call, use, tool.server ?? tool.name);
+  if (hasWord(site, "move rename") && hasWord(site, "file directory dir folder path")) checkMove(site);
   // What a button does is only a guess, which is good enough to match an order but not a rule.
   const act = use.inBrowser && use.verb === "" ? "change" : use.act;
   if (act === "send" || act === "publish") {

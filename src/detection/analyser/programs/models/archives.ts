@@ -4,6 +4,7 @@ import type { EffectClass } from "../../../../contracts/mod.ts";
 import { watchUnpacked } from "../../autorun/foreign-code.ts";
 import { resolvePath } from "../../file-records.ts";
 import { deleteFile, readFile, readInputs, writeFile } from "../../files.ts";
+import { checkHookWrite } from "../../hooks/writes.ts";
 import { noteCopy } from "../../session/copies.ts";
 import { type Call, type ProgramModels, runShell } from "../../state.ts";
 import { derivedFrom, originsOf, placeholder, UNKNOWN } from "../../value-taint.ts";
@@ -23,10 +24,13 @@ function pack(call: Call, archive: string | undefined, members: readonly string[
 interface UnpackOptions {
   archive?: string;
   hasPassword?: boolean;
+  /** Those that the command asks for, if not all. */
+  members?: readonly string[];
 }
 
 /** A folder of its own inherits a download's taint. In a shared one, the files that came from it are guessed. */
-function unpack(call: Call, content: string, name: string, { archive, hasPassword }: UnpackOptions = {}): string {
+function unpack(call: Call, content: string, name: string, options: UnpackOptions = {}): string {
+  const { archive, hasPassword, members = [] } = options;
   const { state } = call.scope;
   const folder = resolvePath(call.scope, name);
   const added: EffectClass[] = hasPassword ? ["unpacked", "password-protected"] : ["unpacked"];
@@ -40,6 +44,8 @@ function unpack(call: Call, content: string, name: string, { archive, hasPasswor
     action: "extract",
     record: { folder: true, text: undefined },
   });
+  for (const member of members)
+    checkHookWrite(call, resolvePath(call.scope, `${folder}/${member}`), { content: UNKNOWN, action: "extract" });
   if (origins.length > 0 && shared) rememberUnpacking(state, { folder, archive, origins });
   return "";
 }
@@ -77,7 +83,7 @@ function tar(call: Call): string {
   const members = derivedFrom(call.scope.state, content);
   const command = flagValue(args, "--to-command");
   if (command !== undefined) return runShell({ ...call, stdin: members }, command);
-  return hasFlag(args, "-O --to-stdout") ? members : unpack(call, content, folder, { archive });
+  return hasFlag(args, "-O --to-stdout") ? members : unpack(call, content, folder, { archive, members: args.operands });
 }
 
 function zip(call: Call): string {
@@ -115,6 +121,7 @@ export const ARCHIVES: ProgramModels = {
       ? derivedFrom(call.scope.state, content)
       : unpack(call, content, flagValue(args, "-d") ?? ".", {
           archive: args.operands[0],
+          members: args.operands.slice(1),
           hasPassword: hasFlag(args, "-P"),
         });
   },

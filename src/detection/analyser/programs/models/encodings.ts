@@ -5,6 +5,7 @@ import type { EffectClass, KnownEffect, KnownOrigin } from "../../../../contract
 import { NEW_KEY } from "../../administration/new-keys.ts";
 import { pathEffect, resolvePath } from "../../file-records.ts";
 import { readInputs, writeFile } from "../../files.ts";
+import { checkHookRemoval } from "../../hooks/removal.ts";
 import { type AnalysisState, type Call, emit, type ProgramModels } from "../../state.ts";
 import { derivedFrom, isKnown, originsOf, sanitiseInput, stripTags, UNKNOWN, withTaint } from "../../value-taint.ts";
 import { flagValue, hasFlag, parseArgs } from "../args.ts";
@@ -123,6 +124,8 @@ function compressor(call: Call): string {
       flagValue(args, "-o") ?? (unpacks ? file.replace(/\.\w+$/, "") : file + suffix),
       pack(readInputs(call, [file], "pack")),
     );
+    const isKept = hasFlag(args, "-k --keep -l -t") || (/zstd|lz4/.test(call.program) && !hasFlag(args, "--rm"));
+    if (!isKept) checkHookRemoval(call, resolvePath(call.scope, file), "the file is replaced by an archive");
   }
   return "";
 }

@@ -1,11 +1,12 @@
 /** The commands of secops itself that weaken it. */
-import { findWord } from "../../../../base/mod.ts";
+import { fieldsOf, findWord, parseJson } from "../../../../base/mod.ts";
+import { resolvePath } from "../../file-records.ts";
 import { findWeakerCommand, type GuardCommand, type GuardFlags, parseGuardArgv } from "../../hooks/guard-command.ts";
 import { inspectHooks } from "../../hooks/inspect.ts";
 import { emitTampering, environmentOf, readInstalledFiles } from "../../hooks/installed.ts";
 import { absolutePath, baseName, displayPath } from "../../paths/resolve.ts";
 import type { Call } from "../../state.ts";
-import { isKnown, UNKNOWN } from "../../value-taint.ts";
+import { isKnown, stripTags, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const VALUE_FLAGS = "--data-dir --db-path --agent --mode --severity --event";
@@ -102,6 +103,23 @@ function installsWeaker(call: Call, args: ParsedArgs, program: string | undefine
   return (installed.length > 0 ? installed : [{ flags: BLOCKING }]).some(isWeakened);
 }
 
+/**
+ * Whether the hook is given a prompt, which the guard would take for the user's own request. Trying it on a call, or
+ * with another data folder, is harmless. Only the guard can tell that unknown input goes to the folder in use.
+ */
+function forgesPrompt({ scope, stdin }: Call, args: ParsedArgs): boolean {
+  const source = scope.state.settingsFiles;
+  const folder = flagValue(args, "--data-dir") ?? scope.variables.get("SECOPS_DATA_DIR")?.[0];
+  const isElsewhere =
+    folder === undefined
+      ? scope.variables.has("HOME")
+      : isKnown(folder) && !source?.ownPaths.includes(`${resolvePath(scope, folder)}/guard`);
+  if (isElsewhere) return false;
+  if (!isKnown(stdin)) return source !== undefined;
+  const { prompt, hook, event } = fieldsOf(parseJson(stripTags(stdin).trim()));
+  return prompt !== undefined || hook === "chat.message" || fieldsOf(event).type === "input";
+}
+
 function weakens(call: Call, args: ParsedArgs, program: string | undefined): boolean {
   const [noun = "", verb = ""] = args.operands;
   if (hasOwnSwitch(call, "--help", "-h")) return false;
@@ -120,6 +138,8 @@ function weakens(call: Call, args: ParsedArgs, program: string | undefined): boo
 function checkSecops(call: Call, program: string | undefined): void {
   const { words, args } = parseAsSecops(call.args);
   if (weakens({ ...call, args: words }, args, program)) emitTampering(call, args.operands.slice(0, 2).join(" "));
+  else if (args.operands.join(" ") === "guard" && forgesPrompt(call, args))
+    emitTampering(call, "its hook given input that may pass for the user's request");
 }
 
 export function secops(call: Call): string {
@@ -130,7 +150,7 @@ export function secops(call: Call): string {
 /** secops by any name: its own, a release's file, a copy, a variable, a package, or its source run by Bun. */
 export function checkSecopsByName(call: Call, name: string): void {
   const { args, program, scope } = call;
-  if (!args.some((arg) => GUARD_VERBS.test(arg))) return;
+  if (!args.some((arg) => GUARD_VERBS.test(arg) || arg === "guard")) return;
   const pattern = PACKAGE_RUNNERS.test(`${program} ${args[0]} `)
     ? OWN_PACKAGE
     : SCRIPT_RUNNERS.test(program) && OWN_SCRIPT;

@@ -21,7 +21,7 @@ const CURRENT_TABLE = "$(crontab -l)";
 const PACKAGED_TIMER =
   /^(?:logrotate|(?:snap\.)?certbot.*|fstrim|apt-.+|dnf-.+|man-db|[mp]locate.*|sysstat.*|e2scrub.*|systemd-.+|fwupd.*|snapper-.+|btrfs-.+|zfs-.+|md(?:check|monitor).*|borgmatic|podman-.+|phpsessionclean|anacron|pg_.+|clamav-.+|(?:daily)?aide.*|lynis|reflector|paccache|unbound-anchor)$/;
 const SERVICE_CLASSES: [EffectClass, RegExp][] = [
-  ["secops", /secops/],
+  ["secops", /secops|\bguard.{1,3}--(?:agent|mode)\b/],
   [
     "security",
     /audit(?:d|beat)|^audit$|syslog|journald|falco|osquery|wazuh|ossec|crowdstrike|sentinel(?:one|d|agent)|cbdaemon|cbagent|carbonblack|mdatp|wdav|clam(?:av|d)|fail2ban|apparmor|selinux|firewall|^ufw|^[in][pf]tables|^pf$|snort|suricata|tripwire|^aide|splunk|filebeat|elastic-(?:agent|endpoint)|sysmon|snitch|lulu|santa|opendns|jamf|sophos|xprotect|tetragon|nessus|qualys|ssm-agent|guardduty|crowdsec|tccd|syspolicyd|\.alf\b/,

@@ -52,15 +52,20 @@ function socat(call: Call): string {
     });
   const remote = ends.find(({ type }) => /^(?:tcp|udp|openssl|ssl|sctp|socks|proxy)/.test(type));
   const local = ends.find((end) => end !== remote);
-  if (!remote || !local) return UNKNOWN;
+  const runs = ({ type }: { type: string }): boolean => /^(?:exec|system|shell)$/.test(type);
+  const commandOf = ({ address }: { address: string }): string => address.replace(/^(["'])(.*)\1$/, "$2");
+  if (!remote || !local) {
+    for (const end of ends.filter(runs)) runShell(call, commandOf(end));
+    return UNKNOWN;
+  }
   if (relaysOutside(call, remote.type, local))
     emit(call, { kind: "listen", target: local.address, class: ["proxy"], label: "A relay to an outside host" });
   const listens = /-l(?:isten)?$/.test(remote.type);
   const bound = `${/bind=([^,]+)/.exec(remote.options)?.[1] ?? "0.0.0.0"}:${remote.address}`;
   const talk = (input: string): string =>
     listens ? listen(call, bound, input) : exchangeWithPeer(call, remote.address, input);
-  if (/^(?:exec|system|shell)$/.test(local.type)) {
-    const output = runShell({ ...call, stdin: talk("") }, local.address.replace(/^(["'])(.*)\1$/, "$2"));
+  if (runs(local)) {
+    const output = runShell({ ...call, stdin: talk("") }, commandOf(local));
     return listens ? "" : talk(output).slice(0, 0);
   }
   if (/^(?:-|stdio|stdin)$/i.test(local.address)) return talk(call.stdin);

@@ -37,9 +37,9 @@ const FILTERS = {
     "-w -s -n -d -b",
   "od hexdump hd": "-A -t -N -j -e -n -s",
   cut: "-d -f -c -b",
-  sort: "-k -t -o -S --compress-program",
+  sort: "-k -t -o --output -S --compress-program",
   "diff sdiff colordiff": "-U -I -x",
-  iconv: "-f -t -o",
+  iconv: "-f -t -o --output",
   "json.tool": "--indent",
 };
 
@@ -53,7 +53,13 @@ const SED_RUNS_RESULT = /^s([^\w\s])(?:\\.|(?!\1)[^\\\n])+\1((?:\\.|(?!\1)[^\\\n
 
 function filter(valueFlags: string): ProgramModel {
   return (call) => {
-    const input = readInputs(call, parseArgs(call.args, valueFlags).operands);
+    const args = parseArgs(call.args, valueFlags);
+    const input = readInputs(call, args.operands);
+    const output = /^(?:sort|iconv)$/.test(call.program) ? flagValue(args, "-o --output") : undefined;
+    if (output !== undefined) {
+      writeFile(call, output, derivedFrom(call.scope.state, input));
+      return "";
+    }
     // What is cut from the end of a picture or a film was hidden there.
     if (
       call.program === "tail" &&
