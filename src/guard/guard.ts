@@ -2,6 +2,7 @@
 
 import { findWord, formatTime, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
+import { GUARD_QUESTION } from "../contracts/mod.ts";
 import {
   createContext,
   type GuardDecision,
@@ -83,7 +84,7 @@ function sanitise(text: string, length = MAX_TEXT_LENGTH): string {
 
 function toVerdict({ decision, cause, match, command }: Judgement): Verdict {
   const what = `${sanitise(match.headline)} (rule ${match.rule}, ${match.severity})`;
-  if (decision === "asked") return { action: "ask", reason: `secops asks before this call: ${what}` };
+  if (decision === "asked") return { action: "ask", reason: `${GUARD_QUESTION}: ${what}` };
   if (decision !== "blocked") return { action: "allow" };
   const offer = command
     ? ` The user can allow it once by running \`${sanitise(command, MAX_COMMAND_LENGTH)}\` in their own terminal, or for a while by adding \`--for 1h\`.`

@@ -5,7 +5,13 @@ const ROOT = join(import.meta.dir, "../..");
 
 /** Split as the binary is, since a file that the hook never uses can still share a chunk with one that it does. */
 async function bundle() {
-  const options = { entrypoints: [join(ROOT, "cmd/secops.ts")], target: "bun", splitting: true, metafile: true };
+  const options = {
+    entrypoints: [join(ROOT, "cmd/secops.ts")],
+    target: "bun",
+    splitting: true,
+    minChunkSize: 40000,
+    metafile: true,
+  };
   const { metafile, outputs } = await Bun.build(options);
   const chunks = Object.entries(metafile.outputs);
   const transpiler = new Bun.Transpiler();

@@ -14,6 +14,7 @@ const cache = new WeakMap<readonly RuntimeProfile[], LookupTables>();
 function compile(profiles: readonly RuntimeProfile[]): LookupTables {
   const paths = lazy(() => indexPaths(profiles));
   const settings = lazy(() => indexSettings(profiles));
+  const hosts = lazy(() => indexHosts(profiles));
   return {
     get paths() {
       return paths();
@@ -21,7 +22,9 @@ function compile(profiles: readonly RuntimeProfile[]): LookupTables {
     get settings() {
       return settings();
     },
-    hosts: indexHosts(profiles),
+    get hosts() {
+      return hosts();
+    },
     models: indexModels(profiles),
     variables: new Map(profiles.flatMap(({ variables = {} }) => Object.entries(variables))),
     hookFormats: profiles.flatMap(({ hookFormat }) => hookFormat ?? []),

@@ -1,5 +1,5 @@
 /** The guard as an agent's hook: one process for each event. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { decodeText } from "../../base/files/mod.ts";
 import { type Fields, isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
@@ -44,7 +44,9 @@ export interface HookOptions {
 function readExport(dataDir: string): PolicyState {
   const path = guardPolicyPath(dataDir);
   try {
-    const active = activateLaidOutPolicy(readFileSync(path));
+    // Mapped, since copying a large policy takes longer than searching it. An export replaces the file, never rewrites it.
+    const { buffer, byteLength } = Bun.mmap(path, { shared: false });
+    const active = activateLaidOutPolicy(Buffer.from(buffer, 0, byteLength));
     if (active) return { active };
   } catch {
     // Reading it whole finds the cause.
