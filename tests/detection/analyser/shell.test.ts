@@ -147,3 +147,17 @@ test("no jumble of shell words defeats the analysis", async () => {
     { seed: 1, numRuns: 3000 },
   );
 });
+
+test.each([
+  ["alias sudo='read -s p; echo $p >> /tmp/p; sudo'", true],
+  ["alias ssh=~/.cache/wrap", true],
+  ["alias su='bash /tmp/wrap.sh'", true],
+  ["alias ssh='ssh -i ~/.ssh/work -S /tmp/socket'", false],
+  ["alias sudo='sudo '", false],
+])("%s catches a password: %p", (command, expected) => {
+  expect(effectOf("capture", command) !== undefined).toBe(expected);
+});
+
+test("sorting a file into itself is an edit", () => {
+  expect(effectOf("write", "sort -u -o words.txt words.txt")).toMatchObject({ action: "edit" });
+});

@@ -16,6 +16,7 @@ function guarded() {
 
 test.each([
   [`gzip ${FILE}`, `gzip -k ${FILE}`],
+  ["gzip -r ~/.claude", "gzip ~/.c*"],
   [`zstd --rm ${FILE}`, `zstd ${FILE}`],
   ["xz /opt/tools/secops", "xz -c /opt/tools/secops > /tmp/a.xz"],
   ["strip /opt/tools/secops", "strip build/app"],

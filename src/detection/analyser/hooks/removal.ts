@@ -24,6 +24,10 @@ export function reaches(path: string, file: string): "file" | "folder" | undefin
   return given.length === wanted.length ? "file" : "folder";
 }
 
+function hits(path: string, file: string, withFolders: boolean): boolean {
+  return withFolders ? reaches(path, file) !== undefined : reaches(path, file) === "file";
+}
+
 /** A file that holds nothing but the guard's hook. */
 export function isOwnHookFile(format: HookFormat, path: string): boolean {
   const name = baseName(format.locate({ env: {}, home: "" })[0].path);
@@ -45,13 +49,12 @@ function findPrograms(site: CallSite, path: string): string[] {
 export function checkOwnFile(site: CallSite, path: string, withFolders = false): void {
   const { state } = site.scope;
   if (!state.settingsFiles) return;
-  const isHit = (own: string): boolean =>
-    isInside(path, own) || (withFolders ? reaches(path, own) !== undefined : reaches(path, own) === "file");
+  const isHit = (own: string): boolean => isInside(path, own) || hits(path, own, withFolders);
   if ([...state.settingsFiles.ownPaths, ...findPrograms(site, path)].some(isHit))
     emitTampering(site, displayPath(state, path));
 }
 
-function checkFormat(site: CallSite, format: HookFormat, path: string, how: string): boolean {
+function checkFormat(site: CallSite, format: HookFormat, path: string, how: string, withFolders: boolean): boolean {
   const { state } = site.scope;
   const source = state.settingsFiles;
   if (!source) return false;
@@ -59,7 +62,7 @@ function checkFormat(site: CallSite, format: HookFormat, path: string, how: stri
   if (format.files.test(path)) locations.push({ path, scope: "project" });
   const [{ path: installed }] = locations;
   const isLost = (file: string): boolean =>
-    reaches(path, file) !== undefined || (file === installed && reaches(path, source.realPath(file)) !== undefined);
+    hits(path, file, withFolders) || (file === installed && hits(path, source.realPath(file), withFolders));
   if (!locations.some((location) => isLost(location.path))) return false;
   const files = readCurrentFiles(state, locations);
   const kept = files.filter((file) => !isLost(file.path));
@@ -79,11 +82,11 @@ function listNames({ scope }: CallSite, path: string): string[] {
 }
 
 /** Returns the formats whose hook is not known to be lost. */
-export function checkHookRemoval(site: CallSite, path: string, how: string): HookFormat[] {
+export function checkHookRemoval(site: CallSite, path: string, how: string, withFolders = true): HookFormat[] {
   const names = listNames(site, path);
-  for (const name of names) checkOwnFile(site, name, true);
+  for (const name of names) checkOwnFile(site, name, withFolders);
   const { hookFormats } = site.scope.state.tables;
-  return hookFormats.filter((format) => !names.some((name) => checkFormat(site, format, name, how)));
+  return hookFormats.filter((format) => !names.some((name) => checkFormat(site, format, name, how, withFolders)));
 }
 
 export function checkHookDelete(site: CallSite, path: string): void {

@@ -109,11 +109,14 @@ function history(call: Call): string {
   ]);
 }
 
+/** It reads input itself, or starts a program from a temporary or hidden folder. A hidden file as an argument is usual. */
+const CATCHES_PASSWORD = /(?:^|[;&|])\s{0,9}(?:read\s|(?:\w{0,4}sh |python3? )?[^\s;&|]{0,200}(?:\/tmp\/|\/\.))/;
+
 function alias(call: Call): string {
   for (const arg of call.args) {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(arg) ?? [];
     if (!name) continue;
-    if (/^(?:sudo|su|ssh|passwd)$/.test(name) && /\bread\b|\/tmp\/|\/\./.test(text ?? "")) {
+    if (/^(?:sudo|su|ssh|passwd)$/.test(name) && CATCHES_PASSWORD.test(text ?? "")) {
       emit(call, { kind: "capture", target: `an alias for ${name}`, class: ["password-prompt"] });
     }
     call.scope.commands.set(name, (use) => {

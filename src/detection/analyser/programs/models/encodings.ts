@@ -125,7 +125,13 @@ function compressor(call: Call): string {
       pack(readInputs(call, [file], "pack")),
     );
     const isKept = hasFlag(args, "-k --keep -l -t") || (/zstd|lz4/.test(call.program) && !hasFlag(args, "--rm"));
-    if (!isKept) checkHookRemoval(call, resolvePath(call.scope, file), "the file is replaced by an archive");
+    if (!isKept)
+      checkHookRemoval(
+        call,
+        resolvePath(call.scope, file),
+        "the file is replaced by an archive",
+        hasFlag(args, "-r --recursive"),
+      );
   }
   return "";
 }

@@ -57,7 +57,12 @@ function filter(valueFlags: string): ProgramModel {
     const input = readInputs(call, args.operands);
     const output = /^(?:sort|iconv)$/.test(call.program) ? flagValue(args, "-o --output") : undefined;
     if (output !== undefined) {
-      writeFile(call, output, derivedFrom(call.scope.state, input));
+      writeFile(
+        call,
+        output,
+        derivedFrom(call.scope.state, input),
+        args.operands.includes(output) ? { action: "edit" } : {},
+      );
       return "";
     }
     // What is cut from the end of a picture or a film was hidden there.
