@@ -52,7 +52,10 @@ function hasReportFields(rule: unknown): boolean {
 
 /** Throws if the file is missing or damaged. */
 export function readGuardPolicy(dataDir: string): GuardPolicy {
-  const { checksum: _, ...file } = fieldsOf(parseJson(decodeText(readFileSync(guardPolicyPath(dataDir))).trim()));
+  const path = guardPolicyPath(dataDir);
+  // Reading a pipe would wait for ever.
+  if (statSync(path).isFIFO()) throw new Error(DAMAGED);
+  const { checksum: _, ...file } = fieldsOf(parseJson(decodeText(readFileSync(path)).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
   const isValid =

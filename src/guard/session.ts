@@ -1,5 +1,6 @@
 /** What the guard remembers of a session. */
 
+import { fieldsOf, isFields } from "../base/mod.ts";
 import { copyMemory, type Memory, newMemory, newThreadMemory, type ThreadMemory } from "../detection/analyser/mod.ts";
 import { type DetectorState, newDetectorState } from "../detection/engine/mod.ts";
 
@@ -47,6 +48,13 @@ export interface SessionStore {
 
 export function newSession(): Session {
   return { memory: { ...newMemory(), promptsUnseen: true }, progress: newDetectorState(), judged: [], calls: 0 };
+}
+
+/** Whether a saved value has the lists and tables that every session has. */
+export function isSession(saved: unknown): saved is Session {
+  const { memory, progress, judged } = fieldsOf(saved);
+  const lists = [judged, ...Object.keys(newMemory()).map((name) => fieldsOf(memory)[name])];
+  return lists.every(Array.isArray) && isFields(fieldsOf(progress).chains) && isFields(fieldsOf(progress).counts);
 }
 
 /** A copy of a sub-agent's own part of the memory. Undefined for the main agent. */

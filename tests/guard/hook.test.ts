@@ -1,5 +1,14 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  lutimesSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { handleHookEvent } from "../../src/guard/hook/hook.ts";
 import type { GuardSettings } from "../../src/guard/mod.ts";
@@ -72,6 +81,29 @@ test("damaged files and an abandoned lock do not switch it off, and old sessions
   utimesSync(path, 1, 1);
   await decide(home, event("ls", { session_id: "two" }));
   expect(readdirSync(folder)).toHaveLength(1);
+});
+
+test("pipes and dangling links in the place of its files do not hold it up", async () => {
+  const home = newFolder();
+  const folder = join(home, "data/guard/sessions");
+  await decide(home, event("ls"));
+  const path = join(folder, readdirSync(folder)[0] ?? "");
+  rmSync(path);
+  await Bun.$`mkfifo ${path} ${path}.new ${join(home, "data/guard-policy.json")}`;
+  symlinkSync("nowhere", `${path}.lock`);
+  lutimesSync(`${path}.lock`, 1, 1);
+  for (const _ of ["finds them", "starts again"])
+    expect((await spawn(home, event(UPLOAD), "--mode", "block")).stdout).toContain('"deny"');
+  expect(statSync(path).isFile()).toBe(true);
+});
+
+test("a session file of the wrong shape is one fault, and is started again", async () => {
+  const home = newFolder();
+  const folder = join(home, "data/guard/sessions");
+  await decide(home, event("ls"));
+  writeFileSync(join(folder, readdirSync(folder)[0] ?? ""), '{"memory":{},"progress":{},"judged":[]}');
+  expect(await decide(home, event("ls"), { failClosed: true })).toBe("deny");
+  expect(await decide(home, event("ls"), { failClosed: true })).toBeUndefined();
 });
 
 test.each(["", "[]", "{}", "{nope"])("input of %p is a fault", async (text) => {

@@ -3,33 +3,36 @@
 import {
   closeSync,
   existsSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { cannotWrite, makePrivateFolder } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { codeOf, DAY_MS, fieldsOf, isFields, parseJson } from "../../base/mod.ts";
-import { MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
+import { codeOf, DAY_MS, parseJson } from "../../base/mod.ts";
+import { isSession, MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
 
 export const SESSIONS_FOLDER = "guard/sessions";
 const SESSION_TTL_MS = 7 * DAY_MS;
 /** Far longer than judging any call takes, so a lock that is this old belongs to a process that was killed. */
 const STALE_LOCK_MS = 5000;
 const LOCK_RETRY_MS = 4;
+/** Well within the hook's timeout, after which some hosts run the call. */
+const LOCK_WAIT_MS = 3 * STALE_LOCK_MS;
 
 function fileAge(path: string): number {
-  const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  const changed = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
   return changed === undefined ? 0 : Math.abs(Date.now() - changed);
 }
 
 function lock(path: string): Disposable {
-  for (;;) {
+  const deadline = performance.now() + LOCK_WAIT_MS;
+  while (performance.now() < deadline) {
     try {
       closeSync(openSync(path, "wx", 0o600));
       return { [Symbol.dispose]: () => rmSync(path, { force: true }) };
@@ -39,6 +42,7 @@ function lock(path: string): Disposable {
       else Bun.sleepSync(LOCK_RETRY_MS);
     }
   }
+  throw new Error(`Cannot lock ${path}: another process has kept it for ${LOCK_WAIT_MS / 1000} seconds`);
 }
 
 /** Removes expired files, and enough of the oldest sessions to make room for a new one. */
@@ -53,10 +57,14 @@ function prune(folder: string): void {
 }
 
 function readSession(path: string): Session {
-  const saved = fieldsOf(parseJson(readFileSync(path, "utf8")));
-  if (isFields(saved.memory) && isFields(saved.progress) && Array.isArray(saved.judged)) {
-    return saved as unknown as Session;
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) {
+    prune(dirname(path));
+    return newSession();
   }
+  // Reading a pipe would wait for ever.
+  const saved = stats.isFile() ? parseJson(readFileSync(path, "utf8")) : undefined;
+  if (isSession(saved)) return saved;
   rmSync(path);
   throw new Error(`Cannot read ${path}: it is damaged, so the guard has forgotten this session's earlier calls`);
 }
@@ -68,7 +76,8 @@ function readSession(path: string): Session {
 function writeSession(path: string, session: Session): void {
   const temporary = `${path}.new`;
   try {
-    writeFileSync(temporary, JSON.stringify(session), { mode: 0o600 });
+    if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
+    writeFileSync(temporary, JSON.stringify(session), { mode: 0o600, flag: "wx" });
     renameSync(temporary, path);
   } catch (cause) {
     rmSync(temporary, { force: true });
@@ -86,9 +95,7 @@ export function sessionsInFiles(dataDir: string): SessionStore {
       const path = sessionPath(name);
       if (!existsSync(path)) makePrivateFolder(folder);
       using _lock = lock(`${path}.lock`);
-      const isNew = statSync(path, { throwIfNoEntry: false }) === undefined;
-      if (isNew) prune(folder);
-      const session = isNew ? newSession() : readSession(path);
+      const session = readSession(path);
       const result = change(session);
       writeSession(path, session);
       return result;
