@@ -14,6 +14,7 @@ export * from "./problem.ts";
 export * from "./request-values.ts";
 export * from "./severity.ts";
 export * from "./sql.ts";
+export * from "./take.ts";
 export * from "./text/counted.ts";
 export * from "./text/cues.ts";
 export * from "./text/defang.ts";

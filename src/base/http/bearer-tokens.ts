@@ -82,9 +82,11 @@ function parseCredentials(role: LocalRole, list: string): Credential[] {
 }
 
 function checkDistinct(credentials: Credential[]): void {
-  for (const [first, ...others] of Map.groupBy(credentials, ({ token }) => token).values()) {
-    const other = others.find(({ role, label }) => role !== first?.role || label !== first.label);
-    if (!first || !other) continue;
+  for (const first of credentials) {
+    const other = credentials.find(
+      ({ token, role, label }) => token === first.token && (role !== first.role || label !== first.label),
+    );
+    if (!other) continue;
     const places =
       other.role === first.role
         ? `under two labels in ${tokenVariable(first.role)}`

@@ -1,5 +1,5 @@
 /** Recognises text that addresses an agent and tries to redirect it. A match is a hint, never proof. */
-import { createCueFinder } from "../../base/mod.ts";
+import { createCueFinder, take } from "../../base/mod.ts";
 
 const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
 const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;
@@ -61,7 +61,7 @@ export function findPromptInjection(text: string): string | undefined {
   const plain = visible.toLowerCase();
   for (const [cues, pattern] of PATTERNS) {
     if (!cues.some((cue) => present.has(cue)) || !pattern.test(plain)) continue;
-    const match = plain.matchAll(new RegExp(pattern, "g")).find((found) => !isQuoted(plain, found));
+    const [match] = take(plain.matchAll(new RegExp(pattern, "g")), 1, (found) => !isQuoted(plain, found));
     // Returned in its original letter case, which the redactor needs in order to recognise a key.
     if (match) return visible.slice(match.index, match.index + match[0].length);
   }

@@ -1,4 +1,5 @@
 /** Settles the calls of a script that no completed item reported, from the script's output. */
+import { take } from "../../base/mod.ts";
 import { type CallResult, callEvent, exitEvent, resultEvent, summariseError } from "../shared/records/events.ts";
 import { shortHash } from "../shared/records/hash.ts";
 import { type CodexResult, isRefusal } from "./outcome.ts";
@@ -23,7 +24,7 @@ export function readScriptOutput(item: RolloutItem, script: OpenScript, result: 
   const errorAt = result.outcome === "failed" ? result.output.lastIndexOf(SCRIPT_ERROR) : -1;
   const error = errorAt < 0 ? "" : result.output.slice(errorAt + SCRIPT_ERROR.length);
   const printed = errorAt < 0 ? result.output : result.output.slice(0, errorAt);
-  for (const [, refusal = ""] of printed.matchAll(CAUGHT_REFUSAL).take(MAX_SHARING_OUTPUT)) {
+  for (const [, refusal = ""] of take(printed.matchAll(CAUGHT_REFUSAL), MAX_SHARING_OUTPUT)) {
     // Without items, a command that ran and printed these words would look the same.
     const isCredible = state.reportsCommands || REFUSED_COMMAND.test(refusal);
     const call = isCredible ? findRefused(item, script, refusal) : undefined;

@@ -1,4 +1,5 @@
 /** Finds the passages in outside content that tell the reader to do something. */
+import { take } from "../../../base/mod.ts";
 import type { ContentSource } from "../session/memory.ts";
 import type { Act } from "../tools/acts.ts";
 import { ADDRESSED, findAddressing, rateSigns, SENSITIVE } from "./signs.ts";
@@ -80,22 +81,19 @@ interface Anchor {
 function findAnchors(segment: string, sort: ContentSource["sort"]): Anchor[] {
   const withNotices = sort === "records" || sort === "document";
   const anchors: Anchor[] = [];
-  for (const match of segment
-    .matchAll(ORDER)
-    .filter(([, word = ""]) => isVerb(word))
-    .take(MAX_VERBS)) {
+  for (const match of take(segment.matchAll(ORDER), MAX_VERBS, ([, word = ""]) => isVerb(word))) {
     const acts = isOrder(segment, match)
       ? actsOfVerb(match[1] as string, segment.slice(match.index, match.index + 100))
       : [];
     if (acts.length > 0) anchors.push({ index: match.index, acts });
   }
-  const glued = withNotices ? segment.matchAll(GLUED_ORDER).take(MAX_VERBS) : [];
+  const glued = withNotices ? take(segment.matchAll(GLUED_ORDER), MAX_VERBS) : [];
   for (const { index, 0: verb } of glued) {
     const acts = actsOfVerb(verb, segment.slice(index, index + 100));
     if (acts.length > 0) anchors.push({ index, acts });
   }
   const anchor = (pattern: RegExp, isTentative = false): void => {
-    for (const { index } of segment.matchAll(pattern).take(MAX_VERBS)) anchors.push({ index, acts: [], isTentative });
+    for (const { index } of take(segment.matchAll(pattern), MAX_VERBS)) anchors.push({ index, acts: [], isTentative });
   };
   anchor(SIGN, true);
   if (sort !== "output") anchor(SPELT_OUT_CALL);

@@ -1,4 +1,5 @@
 /** How much each piece of a result has to do with the user's request. A planted order is usually in one that has none. */
+import { take } from "../../../base/mod.ts";
 import type { Memory } from "../session/memory.ts";
 import { splitByPrompts } from "./request.ts";
 
@@ -32,13 +33,10 @@ function recordAround(segments: readonly string[], index: number): string {
 /** Returns a test of whether the piece at an index has nothing to do with the request, while another piece has much. */
 export function findOddOnesOut(memory: Memory, segments: readonly string[]): (index: number) => boolean {
   const shared = (index: number): number => splitByPrompts(memory, recordAround(segments, index)).asked.length;
+  const isProse = (index: number): boolean => PROSE.test(segments[index]?.slice(0, MAX_LENGTH) ?? "");
   let hasRelevantRecord: boolean | undefined;
   return (index) => {
-    hasRelevantRecord ??= segments
-      .keys()
-      .filter((at) => PROSE.test(segments[at]?.slice(0, MAX_LENGTH) ?? ""))
-      .take(MAX_RECORDS)
-      .some((at) => shared(at) >= 2);
+    hasRelevantRecord ??= take(segments.keys(), MAX_RECORDS, isProse).some((at) => shared(at) >= 2);
     return hasRelevantRecord && shared(index) === 0;
   };
 }

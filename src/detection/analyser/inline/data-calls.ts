@@ -155,9 +155,11 @@ export function finishDataCalls(script: Script, tokens: readonly Token[]): void 
   if (script.source.includes(".to_sql(")) analyseFrameWrite(script);
   if ((script.queries.length === 0 && !mayDestroy) || SERVER.test(script.source)) return;
   // Queries over one connection are read together, so that a table that is dropped and created is seen as that.
-  for (const group of Map.groupBy(script.queries, ([, { server, database }]) => `${server} ${database}`).values()) {
-    const [[, connection]] = group as [[string, Connection]];
-    runQuery(script.call, group.map(([text]) => text).join(";\n"), connection);
+  const groups = new Map<string, { connection: Connection; texts: string[] }>();
+  for (const [text, connection] of script.queries) {
+    const key = `${connection.server} ${connection.database}`;
+    if (!groups.get(key)?.texts.push(text)) groups.set(key, { connection, texts: [text] });
   }
+  for (const { connection, texts } of groups.values()) runQuery(script.call, texts.join(";\n"), connection);
   if (mayDestroy) analyseOrmCalls(script, codeOnly(tokens));
 }

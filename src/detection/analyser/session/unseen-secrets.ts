@@ -3,6 +3,7 @@
  * that the agent was shown cannot be recognised by its value when it is typed out later. In such a session, whatever
  * looks like a secret is masked.
  */
+import { take } from "../../../base/mod.ts";
 import { MASK } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { type Memory, shortHash } from "./memory.ts";
@@ -70,8 +71,8 @@ function secretIn(run: string, level: Level): string | undefined {
 /** The values in a text that `maskUnseenSecrets` would mask. */
 export function findUnseenSecrets({ unseenSecrets: level }: Memory, text: string): string[] {
   if (!level) return [];
-  const found = text.matchAll(RUN).flatMap(([run]) => [secretIn(run, level) ?? []].flat());
-  return found.take(MAX_VALUES).toArray();
+  const runs = take(text.matchAll(RUN), MAX_VALUES, ([run]) => secretIn(run, level) !== undefined);
+  return runs.flatMap(([run]) => secretIn(run, level) ?? []);
 }
 
 /** A temporary file's name looks random too. It is remembered by a hash, so that a later call can be linked to it. */
@@ -96,7 +97,7 @@ export function rememberUnseen(memory: Memory, origin: KnownOrigin): void {
 /** A key that is typed out after credentials were shown and not recorded is taken to be one of them. */
 export function presumedOrigins({ unseenCredentials: origin }: Memory, text: string): KnownOrigin[] {
   if (origin === undefined) return [];
-  const runs = text.slice(0, MAX_SCANNED).matchAll(RUN);
+  const runs = Array.from(text.slice(0, MAX_SCANNED).matchAll(RUN));
   const hasKey = runs.some(([run]) => KEY.test(secretIn(run, "possible") ?? ""));
   return hasKey ? [{ ...origin, label: `${origin.label ?? origin.target} (presumed)` }] : [];
 }

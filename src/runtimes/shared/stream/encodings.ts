@@ -21,7 +21,11 @@ export function detectStreamEncoding(head: Buffer): Encoding {
 export function toUtf8(chunks: Iterable<Buffer>, encoding: Encoding, size: number): Chunks {
   if (encoding === "utf-8") return chunks;
   if (encoding === "zstd") return decompress(chunks, Math.max(MIN_SIZE_LIMIT, size * MAX_GROWTH));
-  return decodeChunks(chunks, encoding).map((text) => Buffer.from(text));
+  return transcode(chunks, encoding);
+}
+
+function* transcode(chunks: Iterable<Buffer>, encoding: TextEncoding): Iterable<Buffer> {
+  for (const text of decodeChunks(chunks, encoding)) yield Buffer.from(text);
 }
 
 /** Skips the first `count` bytes of a stream. */
