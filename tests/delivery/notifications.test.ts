@@ -65,6 +65,22 @@ test("each service gets its own request format", async () => {
   expect(ntfy?.headers.get("authorization")).toBe(`Basic ${btoa("user:p@ss")}`);
 });
 
+test.each([
+  ["discord", "", "?wait=true"],
+  ["discord", "?thread_id=42", "?thread_id=42&wait=true"],
+  ["discord", "?wait=false&thread_id=42&wait=0", "?wait=true&thread_id=42"],
+  ["json", "?to=a%20b", "?to=a%20b"],
+])("only Discord is asked to confirm, and a failure keeps the alert: %s %s", async (format, typed, sent) => {
+  using fixture = new DeliveryFixture();
+  const env = { SECOPS_NOTIFY_FORMAT: format, SECOPS_NOTIFY_URL: fixture.origin + PATH + typed };
+  fixture.addFindings();
+  fixture.queuedResponders.push(() => Response.json({ message: "Unknown Channel" }, { status: 400 }));
+  expect(await deliver(fixture, env)).toEqual([expect.stringContaining("(1 waiting): HTTP 400")]);
+  expect(await deliver(fixture, env)).toEqual([]);
+  await deliver(fixture, env);
+  expect(fixture.requests.map(({ path, query }) => path + query)).toEqual([PATH + sent, PATH + sent]);
+});
+
 test("the host chooses the format", () => {
   const formatForHost = (host: string): string | undefined =>
     readWebhookSettings((name) => (name === "SECOPS_NOTIFY_URL" ? `https://${host}/x` : undefined))?.format;

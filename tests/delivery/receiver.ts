@@ -7,7 +7,7 @@ export function hec(status: number, code: number, headers?: Record<string, strin
 }
 
 export class Receiver implements Disposable {
-  readonly requests: { path: string; headers: Headers; body: string }[] = [];
+  readonly requests: { path: string; query: string; headers: Headers; body: string }[] = [];
   /** Each of these answers one request, in order. After them, the default responder answers. */
   readonly queuedResponders: Responder[] = [];
   defaultResponder = hec(200, 0);
@@ -15,7 +15,8 @@ export class Receiver implements Disposable {
     hostname: "127.0.0.1",
     port: 0,
     fetch: async (request) => {
-      this.requests.push({ path: new URL(request.url).pathname, headers: request.headers, body: await request.text() });
+      const { pathname: path, search: query } = new URL(request.url);
+      this.requests.push({ path, query, headers: request.headers, body: await request.text() });
       return (this.queuedResponders.shift() ?? this.defaultResponder)();
     },
   });

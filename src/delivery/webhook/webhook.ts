@@ -71,14 +71,22 @@ function toRequest(
   return { body: JSON.stringify(bodies[format]) };
 }
 
+/** Without `wait=true`, Discord answers before it has saved the message, and reports no failure to save it. */
+function requestUrl({ url, format }: Webhook): URL {
+  if (format !== "discord") return url;
+  const waiting = new URL(url);
+  waiting.searchParams.set("wait", "true");
+  return waiting;
+}
+
 /** Makes one attempt. The response body is never read, because it may repeat the secret URL. */
 export function sendNotification(
-  { url, format }: Webhook,
+  webhook: Webhook,
   notification: WebhookNotification,
   options: PostOptions,
 ): Promise<SendOutcome> {
-  const { body, headers } = toRequest(format, notification);
-  return post(url, body, { ...options, headers }).then(
+  const { body, headers } = toRequest(webhook.format, notification);
+  return post(requestUrl(webhook), body, { ...options, headers }).then(
     (reply): SendOutcome =>
       reply.status < 300
         ? { kind: "accepted" }
