@@ -4,6 +4,7 @@ import { post, RequestError } from "../../base/http/mod.ts";
 import { HOUR_MS, isFields, parseDuration, parseJson, SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { type Scrub, scrubAndShorten } from "../../base/settings/mod.ts";
+import { errorMessage } from "./error-message.ts";
 import type { Message } from "./prompt.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = "120";
@@ -20,7 +21,6 @@ export interface Endpoint {
 
 interface Completion {
   choices?: { finish_reason?: unknown; message?: { content?: unknown } }[];
-  error?: { message?: unknown } | string;
 }
 
 export function configuredEndpoint(config: Config): Endpoint {
@@ -62,19 +62,16 @@ async function postMessages({ url, name, token, timeoutMs }: Endpoint, messages:
   return [status, text];
 }
 
-function parseCompletion(text: string): Completion {
-  const parsed = parseJson(text);
-  return isFields(parsed) ? parsed : {};
-}
-
 /** The text of the model's answer. Tool calls and everything else in the reply are never read. */
 export async function requestCompletion(endpoint: Endpoint, messages: Message[], scrub: Scrub): Promise<string> {
   const [status, text] = await postMessages(endpoint, messages);
   if (status >= 300 && status < 400) throw new SecopsError(`it redirects (HTTP ${status}), and that is not followed`);
-  const { choices, error } = parseCompletion(text);
-  if (status >= 400 || (error && !choices)) {
-    const message = typeof error === "string" ? error : error?.message;
-    const quoted = typeof message === "string" ? `: ${scrubAndShorten(scrub, message, 300).replace(/\s+/g, " ")}` : "";
+  const reply = parseJson(text);
+  const { choices }: Completion = isFields(reply) ? reply : {};
+  const holdsError = [reply].flat().some((part) => isFields(part) && part.error);
+  if (status >= 400 || (holdsError && !choices)) {
+    const message = errorMessage(reply);
+    const quoted = message ? `: ${scrubAndShorten(scrub, message, 300).replace(/\s+/g, " ")}` : "";
     const setting = { 401: "TOKEN", 403: "TOKEN", 404: "URL and SECOPS_MODEL_NAME" }[status];
     throw new SecopsError(`HTTP ${status}${quoted}${setting ? ` (check SECOPS_MODEL_${setting})` : ""}`);
   }

@@ -109,6 +109,27 @@ test("a failure names its cause and stores no result", async () => {
   expect(new Set([...listAudit(fixture.store)].map(({ action }) => action))).toEqual(new Set(["model.asked"]));
 });
 
+test("an endpoint's reason is quoted however it is wrapped", async () => {
+  const fixture = await newFixture();
+  const error = { code: 400, message: "No such model", status: "INVALID_ARGUMENT" };
+  const cases: [number, string, string][] = [
+    [400, JSON.stringify([{ error }]), ": No such model"],
+    [200, JSON.stringify([{ error }]), ": No such model"],
+    [400, JSON.stringify([{ error }, { error }, { error: `Bad\n${MODEL_TOKEN}` }]), ": No such model; Bad [REDACTED]"],
+    [400, JSON.stringify({ error: [error] }), ": No such model"],
+    [400, JSON.stringify({ errors: [error] }), ": No such model"],
+    [400, '{"error": "Bad Request", "message": "No such model"}', ": No such model"],
+    [422, '{"detail": [{"loc": ["body"], "msg": "Field required"}]}', ": Field required"],
+    [400, '[null, 7, {"error": {"message": " "}}]', ""],
+    [400, "[".repeat(1000) + "]".repeat(1000), ""],
+    [502, "<html>", ""],
+  ];
+  for (const [status, body, reason] of cases) {
+    fixture.respond = () => new Response(body, { status });
+    await expect(fixture.explain()).rejects.toThrow(`: HTTP ${status}${reason}. No result was stored`);
+  }
+});
+
 test("the URL may be a host, a base or the whole", async () => {
   const fixture = await newFixture();
   for (const path of ["", "/v1/", "/v1/chat/completions"]) {
