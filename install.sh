@@ -413,11 +413,14 @@ start_units() {
 
 enable_units() {
   if [ "$os" = darwin ]; then set -- secops.daemon.plist secops.daily.plist; else set -- secops.service secops-daily.timer; fi
+  if ! has_manager; then
+    say "warning: Cannot enable $1 or $2: no service manager answers. secops is installed, but neither was started" >&2
+    return
+  fi
   for unit; do
-    manage enable "$unit" || fail "Cannot enable $unit"
-    say "Enabled $unit"
+    if manage enable "$unit"; then say "Enabled $unit"; else refused="${refused:+$refused or }$unit"; fi
   done
-  [ "$os $scope" != "linux user" ] || say "To keep them running while you are logged out: loginctl enable-linger"
+  [ -n "$refused" ] || [ "$os $scope" != "linux user" ] || say "To keep them running while you are logged out: loginctl enable-linger"
 }
 
 remove_units() {
@@ -454,7 +457,6 @@ remove_guard() {
 install() {
   if [ -n "$source" ]; then take_archive; else take_folder; fi
   identify
-  [ -z "$enable" ] || has_manager || fail "Cannot --enable: no service manager answers. Without that flag, you are given a cron line"
   [ -z "$system" ] || make_account
   place
   if [ -n "$system" ]; then : >"$root/system"; else say "$data" >"$root/data-dir"; fi
@@ -471,8 +473,10 @@ install() {
   mv -f "$root/.install.$$" "$root/install.sh"
   [ -z "$units" ] || write_units "$new"
   start_units
+  refused=''
   [ -z "$enable" ] || enable_units
   say_next
+  [ -z "$refused" ] || fail "Cannot enable $refused: the service manager refused. secops is installed"
 }
 
 rollback() {
@@ -531,7 +535,8 @@ say_next() {
   say "" "Next:"
   [ -n "$system" ] || say "  $(typed) live"
   say "  $(typed) doctor"
-  [ -n "$enable" ] || [ -z "$units" ] || say_how_to_enable
+  if [ -n "$enable" ] && has_manager; then return; fi
+  [ -z "$units" ] || say_how_to_enable
 }
 
 clean_up() {

@@ -137,10 +137,41 @@ test("the guard leaves the agents before a release that cannot run it comes back
 test("without a service manager it gives a cron line that runs", async () => {
   const machine = new Machine(newFolder(), "none");
   const release = fakeRelease(newFolder(), "1.0.0", { script: 'echo "$@" >"$HOME/ran"' });
-  expect((await machine.install(release, "--enable")).err).toContain("no service manager answers");
   const { out } = await machine.install(release, "--prefix", machine.path("my tools"));
   await machine.run("sh", "-c", /^ {2}0 \S+ \* \* \* (.*)/m.exec(out)?.[1] ?? "");
   expect(machine.read("ran")).toBe("daily\n");
+});
+
+test.each([
+  ["none", "", "secops.service or secops-daily.timer"],
+  ["systemd", "systemctl", "secops.service or secops-daily.timer"],
+  ["launchd", "launchctl", "secops.daemon.plist or secops.daily.plist"],
+] as const)(
+  "--enable installs and upgrades where no manager answers, and says so: %s",
+  async (manager, tool, units) => {
+    const machine = new Machine(newFolder(), manager);
+    if (tool) writeFileSync(machine.path("../tools", tool), "#!/bin/sh\nexit 1\n");
+    const target = manager === "launchd" ? LINUX.replace("linux", "darwin") : LINUX;
+    for (const version of ["1.0.0", "1.1.0"]) {
+      const { code, out, err } = await machine.install(fakeRelease(newFolder(), version, { target }), "--enable");
+      expect(code).toBe(0);
+      expect(err).toStartWith(`warning: Cannot enable ${units}: no service manager answers`);
+      expect(out).toContain("crontab -e");
+      expect(out).not.toMatch(/Enabled|linger/);
+      expect((await machine.secops("--version")).out).toBe(`${version}\n`);
+    }
+  },
+);
+
+test("a unit that the manager refuses is named, and the other is still enabled", async () => {
+  const machine = new Machine(newFolder());
+  const systemctl = '#!/bin/sh\ncase "$*" in *enable*secops.service) exit 1 ;; esac\n';
+  writeFileSync(machine.path("../tools/systemctl"), systemctl);
+  const { code, out, err } = await machine.install(first, "--enable");
+  expect(code).toBe(1);
+  expect(err).toBe("error: Cannot enable secops.service: the service manager refused. secops is installed\n");
+  expect(out).toContain("Enabled secops-daily.timer");
+  expect((await machine.secops("--version")).out).toBe("1.0.0\n");
 });
 
 test("launchd agents are installed on request, and reloaded on an upgrade", async () => {
