@@ -1,4 +1,9 @@
-#!/usr/bin/env -S bun --no-env-file --config=/dev/null
+#!/bin/sh
+//bin/sh -c :; case $(bun --version 2>/dev/null) in "" | 0.* | 1.[0-4].*) echo "error: Cannot run secops: it needs Bun 1.5 or later on PATH. Install that with: npm install --global bun (or see https://bun.sh)" >&2; exit 1 ;; esac
+//bin/sh -c :; exec bun --no-env-file --config=/dev/null "$0" "$@"
+// The lines above are comments to Bun and commands to sh, so the package's command can start where Bun is missing.
+// The current folder's .env and bunfig.toml are ignored: it may be an agent's.
+
 // This file loads nothing until it knows what is asked of it, because it starts twice for each of an agent's tool calls.
 import type { CommandDef } from "citty";
 import { version } from "../package.json";
